@@ -1,0 +1,25 @@
+//! `weft check`.
+
+use serde_json::{Value as Json, json};
+use weft_engine::prelude::{Content, Diagnostic};
+
+use super::{counted, say};
+
+/// Returns whether the project has no errors.
+pub fn check(content: &Content, as_json: bool) -> bool {
+    let of_playtests = content.playtests().values().flat_map(|file| content.read_playtest(file).1);
+    let diagnostics: Vec<_> = content.diagnostics.iter().cloned().chain(of_playtests).collect();
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    if as_json {
+        say(format_args!("{:#}", diagnostics.iter().map(to_json).collect::<Json>()));
+    } else {
+        say(format_args!("{}, {}", counted(errors, "error"), counted(diagnostics.len() - errors, "warning")));
+    }
+    errors == 0
+}
+
+fn to_json(diagnostic: &Diagnostic) -> Json {
+    let Diagnostic { file, line, column, severity, text, .. } = diagnostic;
+    json!({ "path": file.as_str(), "line": line, "column": column, "severity": severity.to_string(), "message": text })
+}

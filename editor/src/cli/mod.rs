@@ -1,0 +1,86 @@
+//! The command line: the window, or one of the tool commands.
+
+mod check;
+mod reference;
+mod test;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+use weft_engine::prelude::{Engine, Files, OpenError, Program, Registry};
+
+/// The Weft editor, and commands that work on a project.
+#[derive(Parser)]
+#[command(name = "weft", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The project's folder; with none, ./content if that is a project
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List all that is wrong with a project
+    Check {
+        project: PathBuf,
+        /// Write the list to standard output as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run a project's playtests, or those that are named
+    Test { project: PathBuf, names: Vec<String> },
+    /// Write a reference of the components and systems as Markdown, with a project's own if one is named
+    Reference { project: Option<PathBuf> },
+}
+
+/// Why a command could not do its work.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error("{0}")]
+    WrongCall(String),
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Reads the command line and does what it says, with the built-in components and whatever `plugin` registers.
+pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
+    let (arguments, engine) = (Arguments::parse(), Engine::new(plugin));
+    let result = match arguments.command {
+        Some(Command::Check { project, json }) => load(&engine, &project).map(|program| check::check(&program, json)),
+        Some(Command::Test { project, names }) => {
+            load(&engine, &project).and_then(|program| test::test(&program, &names))
+        }
+        Some(Command::Reference { project }) => reference::reference(&engine, project.as_deref()),
+        None => Err(Failure::Other("no window".into())),
+    };
+    match result {
+        Ok(is_sound) => ExitCode::from(u8::from(!is_sound)),
+        Err(failure) => {
+            eprintln!("weft: {failure}");
+            ExitCode::from(if matches!(failure, Failure::Open(OpenError::Unreadable { .. }) | Failure::WrongCall(_)) {
+                2
+            } else {
+                1
+            })
+        }
+    }
+}
+
+fn load(engine: &Engine, project: &Path) -> Result<Arc<Program>, Failure> {
+    Ok(engine.load(&Files::read(project)?))
+}
+
+/// Writes a line to standard output. A reader that has gone, as `head` does, is no error.
+fn say(line: impl std::fmt::Display) {
+    use std::io::Write;
+    _ = writeln!(std::io::stdout(), "{line}");
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

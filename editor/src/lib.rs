@@ -1,0 +1,5 @@
+//! The Weft editor and its tool commands.
+
+mod cli;
+
+pub use cli::run;

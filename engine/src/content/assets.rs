@@ -1,0 +1,109 @@
+//! Decodes images and reads the sheets that cut them up.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+
+use super::index::Index;
+use super::reader::Reader;
+use super::settings::bounded;
+use super::{Diagnostic, File, limits};
+use crate::draw::{Animation, Image, Sheet};
+use crate::schema::{AssetKind, Name, Value};
+
+const SHEET_ENDING: &str = ".sheet.json";
+
+pub(super) fn decode_png(bytes: &[u8]) -> Result<Image, String> {
+    let mut bounds = image::Limits::default();
+    (bounds.max_image_width, bounds.max_image_height) = (Some(limits::IMAGE_SIDE), Some(limits::IMAGE_SIDE));
+    let mut decoder = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png);
+    decoder.limits(bounds);
+    match decoder.decode().map(image::DynamicImage::into_rgba8) {
+        Ok(pixels) => Ok(Image { size: pixels.dimensions().into(), rgba: pixels.into_raw() }),
+        Err(image::ImageError::Limits(_)) => {
+            Err(format!("this image is more than {} pixels wide or high", limits::IMAGE_SIDE))
+        }
+        Err(error) => Err(format!("this is not a readable PNG image: {error}")),
+    }
+}
+
+/// Every image and sheet of the project, by path.
+pub(super) fn read_sheets(index: &Index, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Name, Sheet> {
+    let read = |(path, file): (&Name, &Arc<File>)| {
+        let sheet = if path.to_ascii_lowercase().ends_with(SHEET_ENDING) {
+            let mut reader = Reader::new(file, index);
+            let sheet = read_sheet(&mut reader, file);
+            diagnostics.extend(reader.finish());
+            sheet?
+        } else {
+            let image = if AssetKind::Image.accepts(path) {
+                file.image().clone().map(Some)
+            } else {
+                file.bytes().map(|_| None).map_err(String::from)
+            };
+            Sheet::whole(image.map_err(|cause| diagnostics.push(Diagnostic::error(file.path(), cause))).ok()??)
+        };
+        Some((path.clone(), sheet))
+    };
+    index.assets.iter().filter_map(read).collect()
+}
+
+fn read_sheet(reader: &mut Reader<'_>, file: &File) -> Option<Sheet> {
+    let root = reader.root(&["image", "frame_size", "animations"]);
+    if root.get("image").is_none() && file.root().is_some() {
+        reader.error("`image` is missing; it names the PNG that this sheet cuts up");
+    }
+    let image = reader.member(&root, "image", |reader, written| match reader.asset(AssetKind::Image, written)? {
+        path if path.to_ascii_lowercase().ends_with(SHEET_ENDING) => {
+            reader.fail("a sheet's image is a PNG, not another sheet")
+        }
+        path => reader.index.assets[&path].image().clone().ok(),
+    })?;
+    let frame_size = reader.member(&root, "frame_size", |reader, written| {
+        let size: UVec2 = bounded::<Vec2>(reader, "frame_size", written, 1.0, f64::MAX)?.as_uvec2();
+        let fits = size.cmple(image.size).all();
+        if fits {
+            Some(size)
+        } else {
+            reader.fail(format!("a frame cannot be larger than the image, which is {}", image.size))
+        }
+    });
+    let mut sheet = Sheet { frame_size: frame_size.unwrap_or(image.size), ..Sheet::whole(image) };
+    let last_frame = sheet.frame_count() - 1;
+    reader.member(&root, "animations", |reader, written| {
+        reader.members(written, |reader, name, written| {
+            sheet
+                .animations
+                .extend(read_animation(reader, written, last_frame).map(|animation| (name.clone(), animation)));
+        })
+    });
+    Some(sheet)
+}
+
+fn read_animation(reader: &mut Reader<'_>, written: &Value, last_frame: i64) -> Option<Animation> {
+    let record = reader.record(written)?;
+    reader.check_keys(record, &["frames", "fps", "loop", "messages", "doc"]);
+    let frame = |reader: &mut Reader<'_>, written: &Value| bounded(reader, "frame", written, 0.0, last_frame as f64);
+    let frames: Vec<i64> =
+        reader.member(record, "frames", |reader, written| reader.items(written, frame)).unwrap_or_default();
+    if frames.is_empty() {
+        return reader.fail("an animation needs `frames`, a list of frame numbers");
+    }
+    let mut messages = Vec::new();
+    reader.member(record, "messages", |reader, written| {
+        reader.members(written, |reader, place, message| {
+            match place.parse().ok().filter(|place| *place < frames.len()) {
+                Some(place) => messages.extend(reader.text(message).map(|message| (place, message))),
+                None => reader.error_of_key(format!(
+                    "`{place}` is not a place in `frames`; they count from 0 to {}",
+                    frames.len() - 1
+                )),
+            }
+        })
+    });
+    let fps =
+        reader.member(record, "fps", |reader, written| bounded(reader, "fps", written, 0.0, 1000.0)).unwrap_or(10.0);
+    Some(Animation { frames, fps, looping: reader.member(record, "loop", Reader::parse).unwrap_or(true), messages })
+}

@@ -1,0 +1,228 @@
+//! A project's files in memory. A file never changes: an edit or a reload makes a new one, so that whatever was
+//! derived from a file is still good for as long as the pointer is the same.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::json::{self, LineIndex, Parsed};
+use super::{Diagnostic, assets, limits};
+use crate::draw::Image;
+use crate::schema::{Name, Value};
+
+/// The file that makes a folder a project.
+pub const GAME_FILE: &str = "game.json";
+const FOLDERS: [&str; 6] = ["components", "entities", "worlds", "playtests", "assets", "addons"];
+
+/// Why a folder is no project.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// The folder cannot be read.
+    #[error("cannot open {}: {source}", path.display())]
+    Unreadable {
+        /// What was asked for.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The folder has no `game.json`.
+    #[error("{} is not a Weft project: it has no {GAME_FILE}", .0.display())]
+    NotAProject(PathBuf),
+}
+
+/// One version of one file, parsed or decoded on first use.
+#[derive(Debug)]
+pub struct File {
+    path: Name,
+    source: Source,
+    parsed: OnceLock<Parsed>,
+    image: OnceLock<Result<Arc<Image>, String>>,
+}
+
+#[derive(Debug)]
+enum Source {
+    Bytes(Arc<[u8]>),
+    /// The text is made only when something asks for it, which keeps a drag from rewriting it each frame.
+    Edited {
+        original: Arc<File>,
+        bytes: OnceLock<Arc<[u8]>>,
+    },
+    Unreadable(String),
+}
+
+impl File {
+    /// A file with these bytes.
+    pub fn new(path: &str, bytes: impl AsRef<[u8]>) -> Arc<Self> {
+        Self::with_source(path, Source::Bytes(bytes.as_ref().into()), OnceLock::new())
+    }
+
+    fn with_source(path: &str, source: Source, parsed: OnceLock<Parsed>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), source, parsed, image: OnceLock::new() })
+    }
+
+    /// This JSON file with another value, and as much of its text as still holds.
+    pub fn edited(self: &Arc<Self>, root: Value) -> Arc<Self> {
+        let original = if let Source::Edited { original, .. } = &self.source { original } else { self };
+        if original.root() == Some(&root) {
+            return original.clone();
+        }
+        let parsed = Parsed { root: Some(root), diagnostics: Vec::new() };
+        Self::with_source(
+            &self.path,
+            Source::Edited { original: original.clone(), bytes: OnceLock::new() },
+            parsed.into(),
+        )
+    }
+
+    /// Its path from the project's root, with forward slashes.
+    pub fn path(&self) -> &Name {
+        &self.path
+    }
+
+    /// Its content, or why that could not be read.
+    pub fn bytes(&self) -> Result<&Arc<[u8]>, &str> {
+        match &self.source {
+            Source::Bytes(bytes) => Ok(bytes),
+            Source::Unreadable(cause) => Err(cause),
+            Source::Edited { original, bytes } => Ok(bytes.get_or_init(|| {
+                let new = self.root().unwrap_or(&Value::Null);
+                let before = original.text().ok().zip(original.root());
+                before.map_or_else(|| json::print(new), |(text, old)| json::splice(text, old, new)).into_bytes().into()
+            })),
+        }
+    }
+
+    /// Its content as text.
+    pub fn text(&self) -> Result<&str, Diagnostic> {
+        let bytes = self.bytes().map_err(|cause| Diagnostic::error(&self.path, cause))?;
+        std::str::from_utf8(bytes).map_err(|error| {
+            let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+            let place = LineIndex::new(&valid).place(valid.len());
+            Diagnostic::error(&self.path, "this is not UTF-8 text; save the file with the UTF-8 encoding").at(place)
+        })
+    }
+
+    /// Its JSON value, or `None` if its syntax is broken.
+    pub fn root(&self) -> Option<&Value> {
+        self.parsed().root.as_ref()
+    }
+
+    /// What is wrong with its JSON syntax.
+    pub fn syntax_errors(&self) -> &[Diagnostic] {
+        &self.parsed().diagnostics
+    }
+
+    fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| match self.text() {
+            Ok(text) => json::parse(&self.path, text),
+            Err(diagnostic) => Parsed { root: None, diagnostics: vec![diagnostic] },
+        })
+    }
+
+    pub(super) fn image(&self) -> &Result<Arc<Image>, String> {
+        self.image.get_or_init(|| assets::decode_png(self.bytes()?).map(Arc::new))
+    }
+}
+
+/// The files of a project by path.
+#[derive(Clone, Debug, Default)]
+pub struct Files(BTreeMap<Name, Arc<File>>);
+
+impl Files {
+    /// Reads the project in a folder.
+    pub fn read(root: &Path) -> Result<Self, OpenError> {
+        root.read_dir().map_err(|source| OpenError::Unreadable { path: root.to_owned(), source })?;
+        let mut files = Self::default();
+        files.refresh(root, "");
+        if files.get(GAME_FILE).is_some() { Ok(files) } else { Err(OpenError::NotAProject(root.to_owned())) }
+    }
+
+    /// Reads a file or folder of the project again, and returns the paths whose content differs.
+    pub fn refresh(&mut self, root: &Path, part: &str) -> Vec<Name> {
+        let found = read_below(root, part);
+        let is_below = |path: &str| {
+            part.is_empty() || path.strip_prefix(part).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let mut changed: Vec<Name> =
+            self.0.keys().filter(|path| is_below(path) && !found.contains_key(*path)).cloned().collect();
+        changed.iter().for_each(|path| _ = self.0.remove(path));
+        for (path, file) in found {
+            if self.get(&path).is_none_or(|known| known.bytes() != file.bytes()) {
+                self.insert(file);
+                changed.push(path);
+            }
+        }
+        changed
+    }
+
+    /// The file at `path`.
+    pub fn get(&self, path: &str) -> Option<&Arc<File>> {
+        self.0.get(path)
+    }
+
+    /// Adds or replaces a file.
+    pub fn insert(&mut self, file: Arc<File>) {
+        self.0.insert(file.path.clone(), file);
+    }
+
+    /// Takes a file out.
+    pub fn remove(&mut self, path: &str) {
+        self.0.remove(path);
+    }
+
+    /// All files, ordered by path.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.0.values()
+    }
+}
+
+impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {
+    fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
+        Self(files.into_iter().map(|(path, bytes)| (path.as_ref().into(), File::new(path.as_ref(), bytes))).collect())
+    }
+}
+
+/// The project path of a file or folder, unless it is no content: outside the known folders, hidden, or a backup.
+pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
+    let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    let is_scratch = |part: &str| {
+        part.starts_with(['.', '#']) || [".swp", ".tmp", ".bak", ".orig", "~"].iter().any(|end| part.ends_with(end))
+    };
+    let is_known = parts.first().is_none_or(|first| first == GAME_FILE || FOLDERS.contains(&first.as_ref()));
+    (is_known && !parts.iter().any(|part| is_scratch(part))).then(|| parts.join("/").into())
+}
+
+fn read_below(root: &Path, part: &str) -> BTreeMap<Name, Arc<File>> {
+    let walk = walkdir::WalkDir::new(root.join(part)).follow_root_links(part.is_empty()).into_iter();
+    let entries = walk.filter_entry(|entry| project_path(root, entry.path()).is_some());
+    let read = |entry: walkdir::Result<walkdir::DirEntry>| {
+        let (place, bytes) = match entry {
+            Ok(entry) if entry.file_type().is_dir() || entry.depth() == 0 && part.is_empty() => return None,
+            Ok(entry) => (entry.path().to_owned(), read_inside(root, entry.path())),
+            Err(error) => (error.path()?.to_owned(), Err(error.into_io_error()?)),
+        };
+        let source = match bytes {
+            Ok(bytes) => Source::Bytes(bytes.into()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
+            Err(error) => Source::Unreadable(format!("cannot be read: {error}")),
+        };
+        let path = project_path(root, &place)?;
+        Some((path.clone(), File::with_source(&path, source, OnceLock::new())))
+    };
+    entries.filter_map(read).collect()
+}
+
+fn read_inside(root: &Path, path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !path.canonicalize()?.starts_with(root.canonicalize()?) {
+        Err(io::Error::other("it is a link that leads out of the project"))
+    } else if !metadata.is_file() {
+        Err(io::Error::other("it is not a plain file"))
+    } else if metadata.len() > limits::FILE_BYTES {
+        Err(io::Error::other(format!("it is larger than {} MB", limits::FILE_BYTES >> 20)))
+    } else {
+        std::fs::read(path)
+    }
+}

@@ -1,0 +1,93 @@
+//! Sorts files by what they are, with add-ons laid over the project, and knows every name that content may refer to.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Diagnostic, File, Files};
+use crate::schema::{Name, Value};
+
+/// The files that make one type or world: the project's, then each add-on's.
+pub(super) type Layers = Vec<Arc<File>>;
+
+pub(super) fn same_files(one: &[Arc<File>], other: &[Arc<File>]) -> bool {
+    one.len() == other.len() && one.iter().zip(other).all(|(one, other)| Arc::ptr_eq(one, other))
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Index {
+    pub components: BTreeMap<Name, Arc<File>>,
+    pub scripts: BTreeMap<Name, Arc<File>>,
+    pub types: BTreeMap<Name, Layers>,
+    pub worlds: BTreeMap<Name, Layers>,
+    pub playtests: BTreeMap<Name, Arc<File>>,
+    pub assets: BTreeMap<Name, Arc<File>>,
+    /// From each earlier name to the present one.
+    former_types: BTreeMap<Name, Name>,
+    former_worlds: BTreeMap<Name, Name>,
+}
+
+impl Index {
+    pub fn new(files: &Files, addons: &[Name], diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut index = Self::default();
+        for prefix in std::iter::once(String::new()).chain(addons.iter().map(|addon| format!("addons/{addon}/"))) {
+            for file in files.iter() {
+                if let Some(path) = file.path().strip_prefix(&prefix) {
+                    index.add(&prefix, path, file, diagnostics);
+                }
+            }
+        }
+        (index.former_types, index.former_worlds) = (former_names(&index.types), former_names(&index.worlds));
+        index
+    }
+
+    fn add(&mut self, prefix: &str, path: &str, file: &Arc<File>, diagnostics: &mut Vec<Diagnostic>) {
+        let (folder, rest) = path.split_once('/').unwrap_or((path, ""));
+        let (name, ending) = rest.rsplit_once('.').unwrap_or((rest, ""));
+        match (folder, ending) {
+            ("entities", "json") => self.types.entry(name.into()).or_default().push(file.clone()),
+            ("worlds", "json") => self.worlds.entry(name.into()).or_default().push(file.clone()),
+            ("playtests", "json") => _ = self.playtests.insert(name.into(), file.clone()),
+            ("components", "json" | "rhai") => {
+                let stem = name.rsplit('/').next().unwrap_or(name);
+                let known = if ending == "json" { &mut self.components } else { &mut self.scripts };
+                let twin = known.insert(stem.into(), file.clone());
+                if let Some(twin) = twin.filter(|twin| twin.path().starts_with(prefix)) {
+                    let text = format!("the component `{stem}` is also defined in {}; rename one", twin.path());
+                    diagnostics.push(Diagnostic::error(file.path(), text));
+                }
+            }
+            ("assets", _) => self.assets.extend([path.into(), file.path().clone()].map(|path| (path, file.clone()))),
+            ("addons", _) => {}
+            _ => diagnostics.extend(file.bytes().err().map(|cause| Diagnostic::error(file.path(), cause))),
+        }
+    }
+
+    /// The present name of a type.
+    pub fn type_name(&self, name: &str) -> Option<&Name> {
+        self.types.get_key_value(name).map(|(name, _)| name).or_else(|| self.former_types.get(name))
+    }
+
+    /// The present name of a world.
+    pub fn world_name(&self, name: &str) -> Option<&Name> {
+        self.worlds.get_key_value(name).map(|(name, _)| name).or_else(|| self.former_worlds.get(name))
+    }
+
+    /// Whether every reference resolves as it did against `other`.
+    pub fn has_same_names(&self, other: &Self) -> bool {
+        self.types.keys().eq(other.types.keys())
+            && self.worlds.keys().eq(other.worlds.keys())
+            && self.assets.keys().eq(other.assets.keys())
+            && (&self.former_types, &self.former_worlds) == (&other.former_types, &other.former_worlds)
+    }
+}
+
+fn former_names(documents: &BTreeMap<Name, Layers>) -> BTreeMap<Name, Name> {
+    let mut former = BTreeMap::new();
+    for (name, layers) in documents {
+        for was in layers.iter().filter_map(|file| file.root()?.get("was")) {
+            let names = was.as_list().unwrap_or(std::slice::from_ref(was)).iter().filter_map(Value::as_text);
+            former.extend(names.map(|old| (old.into(), name.clone())));
+        }
+    }
+    former
+}

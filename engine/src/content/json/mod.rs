@@ -1,0 +1,9 @@
+//! JSON as people write it: parsed with comments and trailing commas, located by path, and rewritten in place.
+
+mod parse;
+mod print;
+mod splice;
+
+pub(super) use parse::{LineIndex, Parsed, locate, parse};
+pub use print::print;
+pub(super) use splice::splice;

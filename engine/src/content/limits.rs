@@ -1,0 +1,9 @@
+//! Bounds on content, far above real use, that keep a mistake from exhausting memory or the stack.
+
+pub(super) const FILE_BYTES: u64 = 256 << 20;
+pub(super) const JSON_DEPTH: usize = 128;
+/// Of `extends` and of types used as children, together.
+pub(super) const INHERITANCE_DEPTH: usize = 64;
+/// In one world or one type, children included.
+pub(super) const ENTITIES: usize = 2_000_000;
+pub(super) const IMAGE_SIDE: u32 = 8192;

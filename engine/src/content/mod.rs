@@ -1,0 +1,35 @@
+//! From a project's files to resolved [`Content`]: parse, inherit, validate. Bad content is a value plus diagnostics.
+//! The schemas and checks to validate against are handed in as a [`Catalog`]; nothing here runs a game.
+
+mod assets;
+mod bindings;
+mod blueprint;
+mod catalog;
+mod components;
+mod diagnostic;
+mod files;
+mod index;
+pub mod json;
+mod limits;
+mod playtest;
+mod project;
+mod reader;
+mod settings;
+mod types;
+mod values;
+#[cfg(feature = "watch")]
+mod watch;
+mod worlds;
+
+pub use bindings::Binding;
+pub use blueprint::{Blueprint, EntitySpec, GAME_ID, is_valid_id};
+pub use catalog::{Catalog, Check};
+pub use diagnostic::{Diagnostic, Severity, Step, suggestion};
+pub use files::{File, Files, GAME_FILE, OpenError};
+pub use playtest::{Comparison, Expectation, InputChange, Playtest};
+pub use project::Content;
+pub use settings::GameSettings;
+pub use types::EntityType;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
+pub use worlds::WorldSpec;

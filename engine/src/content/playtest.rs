@@ -1,0 +1,231 @@
+//! Reads a playtest: recorded input, and what must come of it.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use glam::Vec2;
+use weft_derive::Field;
+
+use super::blueprint::{EntitySpec, GAME_ID, Vocabulary};
+use super::reader::Reader;
+use super::settings::{GameSettings, bounded};
+use super::suggestion;
+use crate::schema::{Color, Field as _, FieldSchema, FieldType, Name, Record, Value};
+
+const LAST_SEAT: f64 = 255.0;
+
+/// A run that can be repeated.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Playtest {
+    /// Where it starts, if not in the game's first world.
+    pub world: Option<Name>,
+    /// Seeds the random numbers.
+    pub seed: u64,
+    /// The entity where the world's travellers start.
+    pub at: Option<Name>,
+    /// How many steps it takes: as written, or else up to its last input or expectation.
+    pub ticks: u64,
+    /// Each change of input with the tick before which it is made, in order.
+    pub inputs: Vec<(u64, InputChange)>,
+    /// Each expectation with the number of steps after which it must hold, in order.
+    pub expectations: Vec<(u64, Expectation)>,
+    /// The entity `game` with the starting components.
+    pub(crate) game: Option<Arc<EntitySpec>>,
+}
+
+/// What a seat did between two ticks. Presses come first, so a press and a release together are a tap.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct InputChange {
+    /// Whose input it is.
+    pub seat: u8,
+    /// Actions that go to full strength.
+    pub press: Vec<Name>,
+    /// Actions that go to zero.
+    pub release: Vec<Name>,
+    /// Actions that go to a strength between 0 and 1.
+    pub strength: Vec<(Name, f32)>,
+    /// The pointer's new place in the view.
+    pub pointer: Option<Vec2>,
+}
+
+/// Something that must hold.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Expectation {
+    /// A field of an entity compares to a value.
+    Field {
+        /// The entity's id.
+        entity: Name,
+        /// `component.field`, and perhaps a part.
+        field: Name,
+        /// How to compare.
+        is: Comparison,
+        /// What to compare with.
+        value: Value,
+    },
+    /// So many entities have a tag.
+    Count {
+        /// The tag.
+        tag: Name,
+        /// How to compare.
+        is: Comparison,
+        /// What to compare with.
+        count: i64,
+    },
+    /// This world is on top; `None` if the game has ended.
+    World(Option<Name>),
+}
+
+/// How two values are compared, in rules and playtests.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is its sign")]
+pub enum Comparison {
+    #[field(name = "==")]
+    Equal,
+    #[field(name = "!=")]
+    NotEqual,
+    #[field(name = "<")]
+    Less,
+    #[field(name = "<=")]
+    AtMost,
+    #[field(name = ">")]
+    Greater,
+    #[field(name = ">=")]
+    AtLeast,
+}
+
+impl Comparison {
+    /// Whether `actual` stands so to `written`, which may be in the plain form.
+    pub fn holds(self, actual: &Value, written: &Value) -> bool {
+        let order = match (actual, written) {
+            (Value::Int(actual), Value::Int(written)) => Some(actual.cmp(written)),
+            (Value::Text(actual), Value::Text(written)) => Some(actual.cmp(written)),
+            (Value::Color(actual), Value::Text(written)) => {
+                (Color::parse(written) == Some(*actual)).then_some(Ordering::Equal)
+            }
+            _ => match actual.as_number().zip(written.as_number()) {
+                Some((actual, written)) => actual.partial_cmp(&written),
+                None => (actual == written
+                    || actual.to_json() == written.to_json()
+                        && !matches!((actual, written), (Value::Entity(_), _) | (_, Value::Entity(_))))
+                .then_some(Ordering::Equal),
+            },
+        };
+        match self {
+            Self::Equal => order == Some(Ordering::Equal),
+            Self::NotEqual => order != Some(Ordering::Equal),
+            Self::Less => order == Some(Ordering::Less),
+            Self::AtMost => order.is_some_and(Ordering::is_le),
+            Self::Greater => order == Some(Ordering::Greater),
+            Self::AtLeast => order.is_some_and(Ordering::is_ge),
+        }
+    }
+}
+
+impl Playtest {
+    pub(super) fn read(reader: &mut Reader<'_>, words: Vocabulary<'_>, game: &GameSettings) -> Self {
+        let root = reader.root(&["world", "seed", "ticks", "game", "at", "inputs", "expect"]);
+        let read_input = |reader: &mut Reader<'_>, written: &Value| read_input(reader, written, game);
+        let mut inputs =
+            reader.member(&root, "inputs", |reader, written| reader.items(written, read_input)).unwrap_or_default();
+        inputs.sort_by_key(|(tick, _)| *tick);
+        let ticks = reader.member(&root, "ticks", read_tick);
+        let read_expectation = |reader: &mut Reader<'_>, written: &Value| read_expectation(reader, written, ticks);
+        let expectations = reader
+            .member(&root, "expect", |reader, written| reader.items(written, read_expectation))
+            .unwrap_or_default();
+        let last_mentioned =
+            inputs.iter().map(|(tick, _)| tick + 1).chain(expectations.iter().filter_map(|(tick, _)| *tick)).max();
+        let ticks = ticks.or(last_mentioned).unwrap_or(0);
+        let mut expectations: Vec<_> =
+            expectations.into_iter().map(|(tick, expectation)| (tick.unwrap_or(ticks), expectation)).collect();
+        expectations.sort_by_key(|(tick, _)| *tick);
+        let game = reader.member(&root, "game", |reader, written| {
+            let mut blueprint = game.blueprint.clone();
+            blueprint.apply_components(written, reader, words);
+            blueprint.flatten(&GAME_ID.into(), None, words.schemas).into_iter().next().map(Arc::new)
+        });
+        Self {
+            world: reader.member(&root, "world", Reader::world_name),
+            seed: reader.member(&root, "seed", Reader::parse::<i64>).unwrap_or(0).cast_unsigned(),
+            at: reader.member(&root, "at", Reader::text),
+            ticks,
+            inputs,
+            expectations,
+            game,
+        }
+    }
+}
+
+fn read_tick(reader: &mut Reader<'_>, written: &Value) -> Option<u64> {
+    bounded(reader, "tick", written, 0.0, f64::MAX).map(i64::cast_unsigned)
+}
+
+fn read_input(reader: &mut Reader<'_>, written: &Value, game: &GameSettings) -> Option<(u64, InputChange)> {
+    let record = reader.record(written)?;
+    reader.check_keys(record, &["tick", "seat", "press", "release", "strength", "pointer", "doc"]);
+    let known = |reader: &mut Reader<'_>, action: Name| match game.actions.contains_key(&action) {
+        true => Some(action),
+        false => reader.fail(format!("there is no action `{action}`{}", suggestion(&action, game.actions.keys()))),
+    };
+    let mut actions = |key| {
+        let read = |reader: &mut Reader<'_>, written: &Value| {
+            reader.names(written)?.into_iter().map(|action| known(reader, action)).collect()
+        };
+        reader.member(record, key, read).unwrap_or_default()
+    };
+    let mut change = InputChange { press: actions("press"), release: actions("release"), ..InputChange::default() };
+    reader.member(record, "strength", |reader, written| {
+        reader.members(written, |reader, action, written| {
+            change.strength.extend(known(reader, action.clone()).zip(bounded(reader, "strength", written, 0.0, 1.0)));
+        })
+    });
+    change.pointer = reader.member(record, "pointer", Reader::parse);
+    change.seat = reader
+        .member(record, "seat", |reader, written| bounded::<i64>(reader, "seat", written, 0.0, LAST_SEAT))
+        .unwrap_or(0) as u8;
+    Some((reader.member(record, "tick", read_tick).unwrap_or(0), change))
+}
+
+fn read_expectation(
+    reader: &mut Reader<'_>,
+    written: &Value,
+    ticks: Option<u64>,
+) -> Option<(Option<u64>, Expectation)> {
+    let record: &Record = reader.record(written)?;
+    reader.check_keys(record, &["tick", "entity", "field", "is", "value", "tag", "count", "world", "doc"]);
+    let tick = reader.member(record, "tick", |reader, written| match (read_tick(reader, written)?, ticks) {
+        (tick, Some(ticks)) if tick > ticks => {
+            reader.fail(format!("the playtest ends after {ticks} ticks, so tick {tick} never comes"))
+        }
+        (tick, _) => Some(tick),
+    });
+    let is = reader.member(record, "is", Reader::parse).unwrap_or_default();
+    let has = |key| record.get(key).is_some();
+    let expectation = if has("field") && has("value") {
+        let (entity, field) =
+            (reader.member(record, "entity", Reader::text), reader.member(record, "field", Reader::text)?);
+        let value = reader.member(record, "value", Reader::parse)?;
+        match (entity, field.strip_prefix("game.")) {
+            (_, Some(field)) => Expectation::Field { entity: GAME_ID.into(), field: field.into(), is, value },
+            (Some(entity), None) => Expectation::Field { entity, field, is, value },
+            (None, None) => return reader.fail("say which `entity` has this field"),
+        }
+    } else if has("tag") && has("count") {
+        Expectation::Count {
+            tag: reader.member(record, "tag", Reader::text)?,
+            is,
+            count: reader.member(record, "count", Reader::parse)?,
+        }
+    } else if has("world") {
+        let world = FieldSchema::new("world", FieldType::World);
+        Expectation::World(Name::from_value(
+            &reader.member(record, "world", |reader, written| reader.value(&world, written, &Value::Null))?,
+        ))
+    } else {
+        return reader.fail("an expectation needs `entity`, `field` and `value`, or `tag` and `count`, or `world`");
+    };
+    Some((tick, expectation))
+}

@@ -1,0 +1,194 @@
+//! A whole project, resolved. Loading again reuses all that was made from unchanged files.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::assets::read_sheets;
+use super::blueprint::Vocabulary;
+use super::components::read_schemas;
+use super::index::{Index, same_files};
+use super::reader::Reader;
+use super::settings::listed_addons;
+use super::types::{Types, resolve_types};
+use super::worlds::Surroundings;
+use super::{Catalog, Diagnostic, EntityType, File, Files, GAME_FILE, GameSettings, Playtest, WorldSpec, json};
+use crate::draw::Sheet;
+use crate::schema::{Name, Schemas};
+
+/// Everything that a game is made from, and all that is wrong with it.
+pub struct Content {
+    /// From `game.json`.
+    pub game: GameSettings,
+    /// The built-in components and the project's own.
+    pub schemas: Arc<Schemas>,
+    /// Entity types by name.
+    pub types: BTreeMap<Name, Arc<EntityType>>,
+    /// Worlds by name.
+    pub worlds: BTreeMap<Name, Arc<WorldSpec>>,
+    /// Ordered by file and place.
+    pub diagnostics: Vec<Diagnostic>,
+    sheets: Arc<BTreeMap<Name, Sheet>>,
+    game_file: Arc<File>,
+    index: Index,
+    catalog: Arc<Catalog>,
+    schema_diagnostics: Vec<Diagnostic>,
+    asset_diagnostics: Vec<Diagnostic>,
+}
+
+impl Content {
+    pub(crate) fn load(files: &Files, catalog: &Arc<Catalog>, previous: Option<&Self>) -> Self {
+        let mut diagnostics = Vec::new();
+        let index = Index::new(files, &listed_addons(files), &mut diagnostics);
+        let previous_names = previous.filter(|old| old.index.has_same_names(&index));
+
+        let (schemas, schema_diagnostics) = match previous_names.filter(|old| {
+            same_entries(&old.index.components, &index.components) && old.index.scripts.keys().eq(index.scripts.keys())
+        }) {
+            Some(old) => (old.schemas.clone(), old.schema_diagnostics.clone()),
+            None => {
+                let (schemas, diagnostics) = read_schemas(&catalog.components, &index);
+                (Arc::new(schemas), diagnostics)
+            }
+        };
+        let mut asset_diagnostics = Vec::new();
+        let sheets = match previous.filter(|old| same_entries(&old.index.assets, &index.assets)) {
+            Some(old) => {
+                asset_diagnostics.clone_from(&old.asset_diagnostics);
+                old.sheets.clone()
+            }
+            None => Arc::new(read_sheets(&index, &mut asset_diagnostics)),
+        };
+
+        let previous = previous_names.filter(|old| old.schemas == schemas);
+        let words = Vocabulary { schemas: &schemas, catalog };
+        let types = resolve_types(&index, words, previous.map_or(&Types::new(), |old| &old.types));
+
+        let game_file = files.get(GAME_FILE).cloned().unwrap_or_else(|| {
+            diagnostics.push(Diagnostic::error(GAME_FILE, "this file is missing"));
+            File::new(GAME_FILE, "{}")
+        });
+        let mut reader = Reader::new(&game_file, &index);
+        let game = GameSettings::read(&mut reader, files, words, &types);
+        diagnostics.extend(reader.finish());
+
+        let around = Surroundings { index: &index, words, types: &types, game: &game };
+        let same_game = previous.is_some_and(|old| old.game == game);
+        let resolve = |(name, layers): (&Name, _)| match previous.and_then(|old| old.worlds.get(name)) {
+            Some(old) if same_game && old.is_current(layers, &types) => (name.clone(), old.clone()),
+            old => (name.clone(), Arc::new(WorldSpec::resolve(layers, &around, old.map(Arc::as_ref)))),
+        };
+        let worlds: BTreeMap<_, _> = index.worlds.iter().map(resolve).collect();
+
+        diagnostics.extend(schema_diagnostics.iter().chain(&asset_diagnostics).cloned());
+        diagnostics.extend(types.values().flat_map(|ty| &ty.diagnostics).cloned());
+        diagnostics.extend(worlds.values().flat_map(|world| &world.diagnostics).cloned());
+        let catalog = catalog.clone();
+        let mut content = Self {
+            game,
+            schemas,
+            types,
+            worlds,
+            diagnostics: Vec::new(),
+            sheets,
+            game_file,
+            index,
+            catalog,
+            schema_diagnostics,
+            asset_diagnostics,
+        };
+        content.add_diagnostics(diagnostics);
+        content
+    }
+
+    pub(crate) fn add_diagnostics(&mut self, more: Vec<Diagnostic>) {
+        self.diagnostics.extend(more);
+        self.diagnostics.sort();
+        self.diagnostics.dedup();
+    }
+
+    /// Whether anything keeps the game from starting.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The type that `name` means, now or earlier.
+    pub fn entity_type(&self, name: &str) -> Option<&Arc<EntityType>> {
+        self.types.get(self.index.type_name(name)?)
+    }
+
+    /// The world that `name` means, now or earlier, with its present name.
+    pub fn world(&self, name: &str) -> Option<(&Name, &Arc<WorldSpec>)> {
+        self.worlds.get_key_value(self.index.world_name(name)?)
+    }
+
+    /// The image or sprite sheet at `path`.
+    pub fn sheet(&self, path: &str) -> Option<&Sheet> {
+        self.sheets.get(path)
+    }
+
+    /// The assets by path.
+    pub fn assets(&self) -> &BTreeMap<Name, Arc<File>> {
+        &self.index.assets
+    }
+
+    /// The playtest files by name. They are no part of the game, so they are read only on request.
+    pub fn playtests(&self) -> &BTreeMap<Name, Arc<File>> {
+        &self.index.playtests
+    }
+
+    /// The file that defines a component, unless Rust code does.
+    pub fn component_file(&self, name: &str) -> Option<&Arc<File>> {
+        self.index.components.get(name)
+    }
+
+    /// The scripts by the name of their component.
+    pub fn scripts(&self) -> &BTreeMap<Name, Arc<File>> {
+        &self.index.scripts
+    }
+
+    /// Reads a playtest against this content.
+    pub fn read_playtest(&self, file: &File) -> (Playtest, Vec<Diagnostic>) {
+        let mut reader = Reader::new(file, &self.index);
+        let playtest =
+            Playtest::read(&mut reader, Vocabulary { schemas: &self.schemas, catalog: &self.catalog }, &self.game);
+        (playtest, reader.finish())
+    }
+
+    /// The same for two loads only if all that the simulation reads is the same.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let Index { components, scripts, types, worlds, assets, .. } = &self.index;
+        let sheets = assets.values().filter(|file| file.path().ends_with(".json"));
+        let files = components
+            .values()
+            .chain(scripts.values())
+            .chain(types.values().chain(worlds.values()).flatten())
+            .chain(sheets);
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        for file in files.chain([&self.game_file]) {
+            hasher.update(file.path().as_bytes());
+            hasher.update(file.bytes().map_or(&[][..], |bytes| bytes));
+        }
+        hasher.digest()
+    }
+
+    /// An error at the place where an entity of a world is written, or else at the world's start.
+    pub(crate) fn error_at(&self, world: &str, id: &str, text: String) -> Diagnostic {
+        let world = self.worlds.get(world);
+        match world.and_then(|world| world.source_of(id)) {
+            Some((file, place)) => {
+                let diagnostic =
+                    Diagnostic { path: vec!["entities".into(), place.into()], ..Diagnostic::error(file.path(), text) };
+                json::locate(file.text().unwrap_or_default(), vec![(diagnostic, false)]).remove(0)
+            }
+            None => Diagnostic::error(
+                world.and_then(|world| world.files().first()).map_or(GAME_FILE, |file| file.path()),
+                text,
+            ),
+        }
+    }
+}
+
+fn same_entries(one: &BTreeMap<Name, Arc<File>>, other: &BTreeMap<Name, Arc<File>>) -> bool {
+    let files = |entries: &BTreeMap<Name, Arc<File>>| entries.values().cloned().collect::<Vec<_>>();
+    one.keys().eq(other.keys()) && same_files(&files(one), &files(other))
+}

@@ -1,0 +1,144 @@
+//! Reads `game.json`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+use indexmap::IndexMap;
+
+use super::blueprint::{Blueprint, EntitySpec, GAME_ID, Vocabulary};
+use super::components::NAME_RULE;
+use super::reader::Reader;
+use super::types::Types;
+use super::{Binding, Catalog, Files, GAME_FILE, suggestion};
+use crate::schema::{Field, FieldSchema, Name, Record, Value, is_valid_name};
+
+/// The newest content format that this engine reads.
+const FORMAT: i64 = 1;
+const KEYS: [&str; 11] =
+    ["format", "title", "start", "view", "tick_rate", "actions", "systems", "components", "children", "tags", "addons"];
+
+/// What holds for the whole game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GameSettings {
+    /// The window's title.
+    pub title: Name,
+    /// The first world.
+    pub start: Option<Name>,
+    /// The size of what the camera shows at zoom 1.
+    pub view: Vec2,
+    /// Ticks in a second.
+    pub tick_rate: f32,
+    /// The controls of each action.
+    pub actions: IndexMap<Name, Vec<Binding>>,
+    /// The settings of every system, before a world's own.
+    pub systems: BTreeMap<Name, Record>,
+    /// The entity `game`, then its descendants.
+    pub entities: IndexMap<Name, Arc<EntitySpec>>,
+    pub(super) blueprint: Blueprint,
+}
+
+impl GameSettings {
+    pub(super) fn read(reader: &mut Reader<'_>, files: &Files, words: Vocabulary<'_>, types: &Types) -> Self {
+        let root = reader.root(&KEYS);
+        reader.member(&root, "format", |reader, written| {
+            match bounded::<i64>(reader, "format", written, 1.0, f64::MAX)? {
+                FORMAT => Some(()),
+                newer => reader.fail(format!(
+                    "this project is in format {newer}, and this Weft reads format {FORMAT}; update Weft"
+                )),
+            }
+        });
+        if root.get("start").is_none() && files.get(GAME_FILE).is_some_and(|file| file.root().is_some()) {
+            reader.error("`start` is missing; it names the first world");
+        }
+        reader.member(&root, "addons", |reader, written| {
+            reader.items(written, |reader, name| check_addon(reader, name, files))
+        });
+        let mut systems = words.catalog.systems.iter().map(|schema| (schema.name.clone(), schema.defaults())).collect();
+        overlay_systems(reader, &root, words.catalog, &mut systems);
+        let mut blueprint = Blueprint::default();
+        blueprint.apply(&root, reader, words, &mut |reader, written| {
+            Some(types.get(&reader.type_name(written)?)?.blueprint.clone())
+        });
+        let entities = blueprint.flatten(&GAME_ID.into(), None, words.schemas).into_iter();
+        Self {
+            title: reader.member(&root, "title", Reader::text).unwrap_or_else(|| "Weft game".into()),
+            start: reader.member(&root, "start", Reader::world_name),
+            view: reader
+                .member(&root, "view", |reader, written| bounded(reader, "view", written, 1.0, 8192.0))
+                .unwrap_or(Vec2::new(640.0, 360.0)),
+            tick_rate: reader
+                .member(&root, "tick_rate", |reader, written| bounded(reader, "tick_rate", written, 1.0, 1000.0))
+                .unwrap_or(60.0),
+            actions: read_actions(reader, &root),
+            systems,
+            entities: entities.map(|spec| (spec.id.clone(), Arc::new(spec))).collect(),
+            blueprint,
+        }
+    }
+}
+
+/// The add-ons that `game.json` lists. They decide which files count, so they are needed before it can be validated.
+pub(super) fn listed_addons(files: &Files) -> Vec<Name> {
+    let listed = files.get(GAME_FILE).and_then(|file| file.root()?.get("addons")?.as_list()).unwrap_or_default();
+    let names: indexmap::IndexSet<Name> = listed.iter().filter_map(Name::from_value).collect();
+    names.into_iter().collect()
+}
+
+fn check_addon(reader: &mut Reader<'_>, written: &Value, files: &Files) -> Option<()> {
+    let name = reader.text(written)?;
+    let present = || files.iter().filter_map(|file| Some(file.path().strip_prefix("addons/")?.split_once('/')?.0));
+    if present().any(|addon| addon == name) {
+        Some(())
+    } else {
+        reader.fail(format!("there is no add-on `{name}`{}", suggestion(&name, present())))
+    }
+}
+
+pub(super) fn bounded<T: Field>(reader: &mut Reader<'_>, name: &str, written: &Value, min: f64, max: f64) -> Option<T> {
+    let field = FieldSchema { min: Some(min), max: Some(max), ..FieldSchema::new(name, T::field_type()) };
+    T::from_value(&reader.value(&field, written, &field.default)?)
+}
+
+fn read_actions(reader: &mut Reader<'_>, root: &Record) -> IndexMap<Name, Vec<Binding>> {
+    let mut actions = Binding::default_actions();
+    let binding = |reader: &mut Reader<'_>, written: &Value| {
+        Binding::parse(&reader.text(written)?).map_err(|cause| reader.error(cause)).ok()
+    };
+    reader.member(root, "actions", |reader, written| {
+        reader.members(written, |reader, action, written| {
+            if is_valid_name(action) {
+                let bindings = if written.as_text().is_some() {
+                    binding(reader, written).map(|one| vec![one])
+                } else {
+                    reader.items(written, binding)
+                };
+                actions.insert(action.clone(), bindings.unwrap_or_default());
+            } else {
+                reader.error_of_key(format!("`{action}` cannot name an action: {NAME_RULE}"));
+            }
+        })
+    });
+    actions
+}
+
+/// Lays the `systems` member of `root` over the settings so far.
+pub(super) fn overlay_systems(
+    reader: &mut Reader<'_>,
+    root: &Record,
+    catalog: &Catalog,
+    systems: &mut BTreeMap<Name, Record>,
+) {
+    reader.member(root, "systems", |reader, written| {
+        reader.members(written, |reader, name, written| match catalog.systems.get(name).zip(systems.get_mut(name)) {
+            Some((schema, settings)) => {
+                if let Some(written) = reader.record(written) {
+                    reader.overlay(name, &schema.fields, written, settings);
+                }
+            }
+            None => reader.warn_of_key(format!("there is no system `{name}`{}", suggestion(name, systems.keys()))),
+        })
+    });
+}

@@ -1,0 +1,20 @@
+//! Entities and their data, in copy-on-write pages: a clone of a [`World`] costs a pointer for each page.
+//! Every walk goes by ascending index, so order survives a restore. Nothing here knows about time or files.
+
+mod column;
+mod commands;
+mod layout;
+mod named;
+mod query;
+mod slots;
+mod tree;
+mod world;
+
+pub(crate) use column::PAGE_SLOTS;
+pub use column::Storable;
+pub use commands::Commands;
+pub(crate) use layout::SlotLayout;
+pub(crate) use named::{ColumnId, Storage};
+pub use query::{Query, ReadQuery};
+pub(crate) use tree::Node;
+pub use world::World;

@@ -1,0 +1,181 @@
+//! Components by name, for content and tools. Those defined in JSON are columns of records; those defined in Rust
+//! are converted field by field, so a caller cannot tell them apart.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::World;
+use super::column::{AnyColumn, Column};
+use crate::schema::{Component, Entity, Name, Record, Schema, Value};
+
+pub(super) type NamedColumns = BTreeMap<Name, NamedColumn>;
+
+/// A column of one world.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ColumnId(usize);
+
+#[derive(Clone)]
+pub(super) struct NamedColumn {
+    schema: Arc<Schema>,
+    column: usize,
+    storage: Storage,
+}
+
+/// How to reach the rows of a column whose type is erased.
+#[derive(Clone, Copy)]
+pub(crate) struct Storage {
+    column: fn(&mut World) -> usize,
+    get: fn(&dyn AnyColumn, u32, usize) -> Option<Value>,
+    set: fn(&mut dyn AnyColumn, u32, usize, Value) -> Option<()>,
+    insert: fn(&mut dyn AnyColumn, u32, &Record) -> Option<()>,
+}
+
+impl Storage {
+    pub(crate) const RECORDS: Self = Self {
+        column: |world| {
+            world.columns.push(Box::new(Column::<Record>::default()));
+            world.columns.len() - 1
+        },
+        get: |column, row, field| column.typed::<Record>()?.get(row)?.at(field).cloned(),
+        set: |column, row, field, value| {
+            column.typed_mut::<Record>()?.get_mut(row)?.at_mut(field).map(|slot| *slot = value)
+        },
+        insert: |column, row, record| column.typed_mut().map(|column| column.insert(row, record.clone())),
+    };
+
+    pub(crate) fn of<C: Component>() -> Self {
+        Self {
+            column: World::ensure_column::<C>,
+            get: |column, row, field| Some(column.typed::<C>()?.get(row)?.field(field)),
+            set: |column, row, field, value| {
+                column.typed_mut::<C>()?.get_mut(row).map(|row| row.set_field(field, &value))
+            },
+            insert: |column, row, record| column.typed_mut().map(|column| column.insert(row, C::from_record(record))),
+        }
+    }
+}
+
+impl World {
+    /// Gives a column a name and a schema.
+    pub(crate) fn define(&mut self, schema: Arc<Schema>, storage: Storage) {
+        let column = (storage.column)(self);
+        Arc::make_mut(&mut self.named).insert(schema.name.clone(), NamedColumn { schema, column, storage });
+    }
+
+    /// Forgets a component's name. Take it from its holders first.
+    pub(crate) fn undefine(&mut self, name: &str) {
+        Arc::make_mut(&mut self.named).remove(name);
+    }
+
+    pub(crate) fn column_id(&self, name: &str) -> Option<ColumnId> {
+        self.named.get(name).map(|named| ColumnId(named.column))
+    }
+
+    pub(crate) fn holds(&self, entity: Entity, column: ColumnId) -> bool {
+        self.columns[column.0].holds(entity.index) && self.contains(entity)
+    }
+
+    pub(crate) fn holders(&self, column: ColumnId) -> Vec<Entity> {
+        self.columns[column.0].held_indices().into_iter().filter_map(|index| self.entity_at(index)).collect()
+    }
+
+    /// The schema of the component called `name`.
+    pub fn schema(&self, name: &str) -> Option<&Arc<Schema>> {
+        self.named.get(name).map(|named| &named.schema)
+    }
+
+    /// The schemas of the entity's components, in alphabetical order. An extender stands in for its bases.
+    pub fn schemas_of(&self, entity: Entity) -> impl Iterator<Item = &Arc<Schema>> {
+        let held = self.named.values().filter(|named| self.holds(entity, ColumnId(named.column)));
+        let mut schemas: Vec<_> = held.map(|named| &named.schema).collect();
+        let bases: Vec<&Name> = schemas.iter().flat_map(|schema| &schema.bases).collect();
+        schemas.retain(|schema| !bases.contains(&&schema.name));
+        schemas.into_iter()
+    }
+
+    /// Whether the entity has the component called `name`.
+    pub fn has_component(&self, entity: Entity, name: &str) -> bool {
+        self.column_id(name).is_some_and(|column| self.holds(entity, column))
+    }
+
+    /// A copy of all the fields of one of the entity's components.
+    pub fn component(&self, entity: Entity, name: &str) -> Option<Record> {
+        let named = self.held(entity, name)?;
+        let fields = named.schema.fields.iter().enumerate();
+        fields.map(|(index, field)| Some((field.name.clone(), self.read(named, entity, index)?))).collect()
+    }
+
+    /// A copy of one field. A link to an entity that is gone reads as null.
+    pub fn field(&self, entity: Entity, component: &str, field: &str) -> Option<Value> {
+        let named = self.held(entity, component)?;
+        self.read(named, entity, named.schema.field(field)?.0)
+    }
+
+    /// Writes one field, converted to its type. Returns false if there is no such field or the value does not fit.
+    pub fn set_field(&mut self, entity: Entity, component: &str, field: &str, value: &Value) -> bool {
+        let mut write = || {
+            let named = self.held(entity, component)?;
+            let (index, field) = named.schema.field(field)?;
+            let owner = self.owner(named, index);
+            let (mut value, column, set) = (field.convert(value)?, owner.column, owner.storage.set);
+            value.visit_references(&mut |reference| self.bind(reference));
+            set(self.columns[column].as_mut(), entity.index, index, value)
+        };
+        write().is_some()
+    }
+
+    /// Adds or replaces a component, given a whole record in its schema's order.
+    pub(crate) fn insert_component(&mut self, entity: Entity, name: &str, record: &Record) {
+        let Some(named) = self.named.get(name).filter(|_| self.contains(entity)) else { return };
+        let mut bound = record.clone();
+        bound.visit_references(&mut |reference| self.bind(reference));
+        for part in std::iter::once(named).chain(named.schema.bases.iter().filter_map(|base| self.named.get(base))) {
+            let own = bound.first(part.schema.fields.len());
+            (part.storage.insert)(self.columns[part.column].as_mut(), entity.index, &own);
+        }
+    }
+
+    /// Takes the component called `name` away, and tells whether the entity had it.
+    pub fn remove_component(&mut self, entity: Entity, name: &str) -> bool {
+        let Some(schema) = self.schemas_of(entity).find(|schema| schema.serves_as(name)).cloned() else { return false };
+        for part in std::iter::once(&schema.name).chain(&schema.bases).filter_map(|part| self.named.get(part)) {
+            self.columns[part.column].discard(entity.index);
+        }
+        true
+    }
+
+    /// Turns a link by id into a handle of this world.
+    pub(crate) fn bind(&self, reference: &mut Value) {
+        if let Value::Link(id) = reference {
+            *reference = self.find(id).map_or(Value::Null, Value::Entity);
+        }
+    }
+
+    /// Turns a handle into a link by id, which keeps its meaning outside this world.
+    pub(crate) fn unbind(&self, reference: &mut Value) {
+        if let Value::Entity(entity) = reference {
+            *reference = self.id(*entity).map_or(Value::Null, Value::Link);
+        }
+    }
+
+    fn held(&self, entity: Entity, name: &str) -> Option<&NamedColumn> {
+        self.named.get(name).filter(|named| self.holds(entity, ColumnId(named.column)))
+    }
+
+    /// An inherited field lives in its base's column, where the base's systems look for it.
+    fn owner<'a>(&'a self, named: &'a NamedColumn, field: usize) -> &'a NamedColumn {
+        let mut bases = named.schema.bases.iter().rev().filter_map(|base| self.named.get(base));
+        bases.find(|base| field < base.schema.fields.len()).unwrap_or(named)
+    }
+
+    fn read(&self, named: &NamedColumn, entity: Entity, field: usize) -> Option<Value> {
+        let named = self.owner(named, field);
+        let mut value = (named.storage.get)(self.columns[named.column].as_ref(), entity.index, field)?;
+        value.visit_references(&mut |reference| {
+            if matches!(reference, Value::Entity(target) if !self.contains(*target)) {
+                *reference = Value::Null;
+            }
+        });
+        Some(value)
+    }
+}

@@ -1,0 +1,104 @@
+//! Who an entity is, and the tree of parents and children. No walk recurses, so depth cannot overflow the stack.
+
+use std::sync::Arc;
+
+use super::World;
+use crate::schema::{Entity, Name};
+
+/// What every entity has.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Node {
+    /// An entity made at run time has only its number.
+    pub(super) id: Option<Name>,
+    number: u64,
+    parent: Option<Entity>,
+    children: Vec<Entity>,
+}
+
+impl Node {
+    pub(super) fn numbered(number: u64) -> Self {
+        Self { number, ..Self::default() }
+    }
+
+    /// Zero for an authored entity; otherwise it rises with each spawn.
+    pub(crate) fn number(&self) -> u64 {
+        self.number
+    }
+}
+
+impl World {
+    /// Makes an entity with a given id, in place of any that has it.
+    pub(crate) fn spawn_as(&mut self, id: Name) -> Entity {
+        if let Some(&namesake) = self.ids.get(&id) {
+            self.despawn(namesake);
+        }
+        let number = id.strip_prefix('~').and_then(|rest| rest.split('/').next()?.parse().ok()).unwrap_or(0);
+        let entity = self.spawn_node(Node { id: Some(id.clone()), number, ..Node::default() });
+        Arc::make_mut(&mut self.ids).insert(id, entity);
+        entity
+    }
+
+    /// The entity's id: the authored one, or `~` and a number.
+    pub fn id(&self, entity: Entity) -> Option<Name> {
+        let node = self.get::<Node>(entity)?;
+        Some(node.id.clone().unwrap_or_else(|| smol_str::format_smolstr!("~{}", node.number)))
+    }
+
+    /// The entity with this id.
+    pub fn find(&self, id: &str) -> Option<Entity> {
+        self.ids.get(id).copied().or_else(|| {
+            let number: u64 = id.strip_prefix('~')?.parse().ok()?;
+            self.iter::<&Node>().find(|(_, node)| node.id.is_none() && node.number == number).map(|(entity, _)| entity)
+        })
+    }
+
+    /// The entity's parent.
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.get::<Node>(entity)?.parent
+    }
+
+    /// The entity's children, in the order in which they were attached.
+    pub fn children(&self, entity: Entity) -> &[Entity] {
+        self.get::<Node>(entity).map_or(&[], |node| &node.children)
+    }
+
+    /// The entity, then its parent, and so on up.
+    pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::successors(Some(entity), |&entity| self.parent(entity))
+    }
+
+    /// The entity and its descendants, each parent before its children.
+    pub fn subtree(&self, entity: Entity) -> Vec<Entity> {
+        let mut found = Vec::from_iter(self.contains(entity).then_some(entity));
+        let mut next = 0;
+        while let Some(&parent) = found.get(next) {
+            found.extend_from_slice(self.children(parent));
+            next += 1;
+        }
+        found
+    }
+
+    /// Moves the entity in the tree. Returns false, and changes nothing, if either is gone or a cycle would form.
+    pub fn set_parent(&mut self, entity: Entity, parent: Option<Entity>) -> bool {
+        // A leaf cannot close a cycle, which spares building a long chain a walk for each link.
+        let is_leaf = self.children(entity).is_empty();
+        let closes_cycle = |parent| parent == entity || !is_leaf && self.lineage(parent).any(|above| above == entity);
+        if !self.contains(entity) || parent.is_some_and(|parent| !self.contains(parent) || closes_cycle(parent)) {
+            return false;
+        }
+        let former = self.parent(entity);
+        if former == parent {
+            return true;
+        }
+        if let Some(former) = former.and_then(|former| self.get_mut::<Node>(former)) {
+            former.children.retain(|&child| child != entity);
+        }
+        if let Some(parent) = parent.and_then(|parent| self.get_mut::<Node>(parent)) {
+            parent.children.push(entity);
+        }
+        if let Some(node) = self.get_mut::<Node>(entity) {
+            node.parent = parent;
+        }
+        true
+    }
+}

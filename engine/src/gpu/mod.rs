@@ -1,0 +1,12 @@
+//! Draws a frame with wgpu, into a window or off screen. No other module builds pipelines or textures.
+//! Every primitive is one instance of one pipeline, and images and glyphs share atlas pages, so a frame is
+//! one draw call for as long as it stays on one page.
+
+mod atlas;
+mod instances;
+mod offscreen;
+mod renderer;
+mod text;
+
+pub use offscreen::{GpuError, Offscreen};
+pub(crate) use renderer::{Prepared, Renderer};

@@ -1,0 +1,107 @@
+//! Weft: a deterministic, data-driven 2D game engine.
+//!
+//! A game's own Rust code needs only the [`prelude`]:
+//!
+//! ```
+//! use weft_engine::prelude::*;
+//!
+//! /// Turns without end.
+//! #[derive(Component, Clone)]
+//! #[component(requires(Transform))]
+//! struct Spin {
+//!     #[field(default = 90.0, unit = "°/s")]
+//!     speed: f32,
+//! }
+//!
+//! fn plugin(registry: &mut Registry) {
+//!     registry.component::<Spin>();
+//!     registry.system("spin", |context| {
+//!         let dt = context.dt;
+//!         context.world.each::<(&mut Transform, &Spin)>(|_, (transform, spin)| transform.rotation += spin.speed * dt);
+//!     });
+//! }
+//!
+//! let files = Files::from_iter([
+//!     ("game.json", r#"{ "start": "mill" }"#),
+//!     ("worlds/mill.json", r#"{ "entities": [{ "id": "wheel", "components": { "spin": { "speed": 60 } } }] }"#),
+//! ]);
+//! let mut game = Game::new(&Engine::new(plugin).load(&files), &Start::default())?;
+//! game.step();
+//! let wheel = game.world().find("wheel").unwrap();
+//! assert_eq!(game.world().get::<Transform>(wheel).unwrap().rotation, 1.0);
+//! # Ok::<(), StartError>(())
+//! ```
+
+// The derives name this crate as its users do.
+extern crate self as weft_engine;
+
+#[cfg(feature = "audio")]
+mod audio;
+mod content;
+mod draw;
+mod ecs;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod schema;
+mod script;
+mod sim;
+mod systems;
+#[cfg(feature = "view")]
+mod view;
+
+impl sim::Engine {
+    /// An engine with the built-in components and systems, scripts, and whatever `plugin` registers.
+    pub fn new(plugin: impl FnOnce(&mut sim::Registry)) -> Self {
+        Self::bare(|registry| {
+            systems::plugin(registry);
+            script::plugin(registry);
+            plugin(registry);
+        })
+    }
+}
+
+/// All that a game's plugin, or a program that embeds the engine, needs.
+pub mod prelude {
+    pub use glam::{Affine2, Vec2};
+    pub use weft_derive::{Component, Field};
+
+    pub use crate::content::{Check, Content, Diagnostic, Files, InputChange, OpenError, Severity};
+    pub use crate::draw::{Item, Primitive, Rect, Sound, Viewpoint};
+    pub use crate::ecs::{Commands, Query, ReadQuery, Storable, World};
+    pub use crate::schema::{
+        AssetKind, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List, Name,
+        Record, Schema, Schemas, SoundPath, TypeName, Value, WorldName,
+    };
+    pub use crate::sim::{
+        ComponentSetup, Context, Engine, Game, Input, LoadError, Message, Messages, Outbox, Persist, Phase, Program,
+        Random, Registry, RenderContext, SaveRequest, Saves, Start, StartError, SystemSetup, Transform, Traveller,
+        WorldChange,
+    };
+    pub use crate::systems::physics::{
+        Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, RayHit, Shape, Topdown,
+    };
+    pub use crate::systems::{Camera, Health, Motion, Sprite, Text};
+}
+
+/// What Weft's own editor, player and tests need beyond the prelude. It changes whenever they do.
+#[doc(hidden)]
+pub mod tooling {
+    #[cfg(feature = "audio")]
+    pub use crate::audio::Recorder;
+    #[cfg(feature = "watch")]
+    pub use crate::content::Watcher;
+    pub use crate::content::json::print;
+    pub use crate::content::{
+        Binding, Blueprint, EntitySpec, EntityType, File, GAME_FILE, GAME_ID, Playtest, Step, WorldSpec, is_valid_id,
+        suggestion,
+    };
+    pub use crate::draw::{Frame, Image, Sheet, Soundscape};
+    #[cfg(feature = "gpu")]
+    pub use crate::gpu::{GpuError, Offscreen};
+    pub use crate::schema::is_valid_name;
+    pub use crate::sim::{Failure, Poses, RenderOptions, Runner, stage_file, write_atomically};
+    pub use crate::systems::physics::WIREFRAMES;
+    pub use crate::systems::screen_origin;
+    #[cfg(feature = "view")]
+    pub use crate::view::{GameView, install_renderer, paint_frame};
+}

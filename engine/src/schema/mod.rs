@@ -1,0 +1,15 @@
+//! Values, field types and component schemas: the one description of data that everything else reads.
+//! Nothing here knows where values are stored or which file they came from.
+
+mod collections;
+mod color;
+mod convert;
+mod field;
+mod types;
+mod value;
+
+pub use collections::{List, Record};
+pub use color::Color;
+pub use field::{Component, Field, FontPath, ImagePath, SoundPath, TypeName, WorldName};
+pub use types::{AssetKind, FieldSchema, FieldType, Hint, Schema, Schemas, is_valid_name};
+pub use value::{Entity, Name, Value};

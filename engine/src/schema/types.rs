@@ -1,0 +1,299 @@
+//! What a field may hold, and what a component is made of.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use indexmap::IndexMap;
+
+use super::{Color, List, Name, Record, Value};
+
+/// The type of a field.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FieldType {
+    /// True or false.
+    Bool,
+    /// A 64-bit whole number.
+    Int,
+    /// A finite 32-bit number.
+    Float,
+    /// Any text.
+    Text,
+    /// One of these names; the first is the default.
+    Enum(Vec<Name>),
+    /// Two floats.
+    Vec2,
+    /// A colour.
+    Color,
+    /// A file of the project.
+    Asset(AssetKind),
+    /// A weak link to an entity.
+    Entity,
+    /// The name of an entity type.
+    Type,
+    /// The name of a world.
+    World,
+    /// Any number of values of one type.
+    List(Box<FieldSchema>),
+    /// Named members.
+    Record(Vec<FieldSchema>),
+    /// One of several records, told apart by `kind`; the first is the default.
+    Variant(Vec<(Name, Vec<FieldSchema>)>),
+    /// Any JSON, for values whose type is known only where they are used.
+    Any,
+}
+
+impl FieldType {
+    /// The value of a field that declares no default.
+    pub fn zero(&self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int => Value::Int(0),
+            Self::Float => Value::Float(0.0),
+            Self::Text => "".into(),
+            Self::Enum(cases) => cases.first().cloned().map_or(Value::Null, Value::Text),
+            Self::Vec2 => Value::Vec2(Vec2::ZERO),
+            Self::Color => Value::Color(Color::WHITE),
+            Self::Asset(_) | Self::Entity | Self::Type | Self::World | Self::Any => Value::Null,
+            Self::List(_) => Value::List(List::default()),
+            Self::Record(fields) => Value::Record(FieldSchema::defaults(fields)),
+            Self::Variant(cases) => cases
+                .first()
+                .map_or(Value::Null, |(kind, fields)| Value::Record(FieldSchema::variant_defaults(kind, fields))),
+        }
+    }
+
+    /// The type's name in a schema file.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::Text => "text",
+            Self::Enum(_) => "enum",
+            Self::Vec2 => "vec2",
+            Self::Color => "color",
+            Self::Asset(_) => "asset",
+            Self::Entity => "entity",
+            Self::Type => "type",
+            Self::World => "world",
+            Self::List(_) => "list",
+            Self::Record(_) => "record",
+            Self::Variant(_) => "variant",
+            Self::Any => "any",
+        }
+    }
+}
+
+/// What an asset field accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AssetKind {
+    /// Any file.
+    Any,
+    /// A picture or a sprite sheet.
+    Image,
+    /// A font.
+    Font,
+    /// A sound or music.
+    Sound,
+}
+
+impl AssetKind {
+    /// The endings of the file names of this kind.
+    pub fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Any => &[""],
+            Self::Image => &[".png", ".sheet.json"],
+            Self::Font => &[".ttf", ".otf"],
+            Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
+        }
+    }
+
+    /// Whether `path` names a file of this kind.
+    pub fn accepts(self, path: &str) -> bool {
+        let path = path.to_ascii_lowercase();
+        self.endings().iter().any(|ending| path.ends_with(ending))
+    }
+}
+
+/// What a field means in space, so that an editor can offer a handle without knowing the component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// Where the entity is, relative to its parent.
+    Position,
+    /// How large the entity is drawn, as a factor.
+    Scale,
+    /// A width and height. Zero means that something else decides.
+    Size,
+    /// A radius.
+    Radius,
+    /// The corners of an outline.
+    Points,
+    /// Text that may span lines.
+    Multiline,
+}
+
+/// One field of a component or record.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FieldSchema {
+    /// The key in content files.
+    pub name: Name,
+    /// What it holds.
+    pub ty: FieldType,
+    /// The value where none is written.
+    pub default: Value,
+    /// The least number allowed, for each part of a vector too.
+    pub min: Option<f64>,
+    /// The greatest number allowed.
+    pub max: Option<f64>,
+    /// What it means, for a designer.
+    pub doc: String,
+    /// Shown after a number.
+    pub unit: Name,
+    /// Earlier names, still read.
+    pub was: Vec<Name>,
+    /// Working state: hashed and dumped, but never authored or patched.
+    pub runtime: bool,
+    /// Its meaning for an editor.
+    pub hint: Option<Hint>,
+}
+
+impl FieldSchema {
+    /// A field with its type's zero as the default.
+    pub fn new(name: &str, ty: FieldType) -> Self {
+        let (default, doc, unit, was) = (ty.zero(), String::new(), Name::default(), Vec::new());
+        Self { name: name.into(), ty, default, min: None, max: None, doc, unit, was, runtime: false, hint: None }
+    }
+
+    /// Whether `name` is this field's name or an earlier one.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.was.iter().any(|old| old == name)
+    }
+
+    /// The field of `fields` that `name` means. A present name wins over an earlier one.
+    pub fn find<'a>(fields: &'a [Self], name: &str) -> Option<(usize, &'a Self)> {
+        let numbered = || fields.iter().enumerate();
+        numbered()
+            .find(|(_, field)| field.name == name)
+            .or_else(|| numbered().find(|(_, field)| field.answers_to(name)))
+    }
+
+    /// The record of the defaults of `fields`.
+    pub fn defaults(fields: &[Self]) -> Record {
+        fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect()
+    }
+
+    /// The record of a variant's case with nothing written.
+    pub fn variant_defaults(kind: &str, fields: &[Self]) -> Record {
+        let defaults = fields.iter().map(|field| (field.name.clone(), field.default.clone()));
+        std::iter::once(("kind".into(), kind.into())).chain(defaults).collect()
+    }
+}
+
+/// A component's description. One written in Rust and one written in JSON look the same.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Schema {
+    /// The key in content files.
+    pub name: Name,
+    /// What it does, for a designer.
+    pub doc: String,
+    /// The heading that it stands under in the matrix.
+    pub group: Name,
+    /// Its fields, in the order in which they are shown.
+    pub fields: Vec<FieldSchema>,
+    /// Components that are added along with it.
+    pub requires: Vec<Name>,
+    /// Earlier names, still read.
+    pub was: Vec<Name>,
+    /// Among logical components, higher sees a message first.
+    pub priority: i64,
+    /// The components that it extends and stands in for, nearest first. Their fields are its first ones.
+    pub bases: Vec<Name>,
+    /// It only lends fields, and no entity can have it.
+    pub is_abstract: bool,
+}
+
+impl Schema {
+    /// A schema with only a name and fields.
+    pub fn new(name: &str, fields: Vec<FieldSchema>) -> Self {
+        Self {
+            name: name.into(),
+            doc: String::new(),
+            group: "Project".into(),
+            fields,
+            requires: Vec::new(),
+            was: Vec::new(),
+            priority: 0,
+            bases: Vec::new(),
+            is_abstract: false,
+        }
+    }
+
+    /// Whether this is the component called `name`, or stands in for it.
+    pub fn serves_as(&self, name: &str) -> bool {
+        self.name == name || self.bases.iter().any(|base| base == name)
+    }
+
+    /// The field that `name` means, with its place.
+    pub fn field(&self, name: &str) -> Option<(usize, &FieldSchema)> {
+        FieldSchema::find(&self.fields, name)
+    }
+
+    /// The component with nothing written.
+    pub fn defaults(&self) -> Record {
+        FieldSchema::defaults(&self.fields)
+    }
+}
+
+/// The components that a project may use, in the order in which they were registered.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Schemas(IndexMap<Name, Arc<Schema>>);
+
+impl Schemas {
+    pub(crate) fn insert(&mut self, schema: Arc<Schema>) {
+        self.0.insert(schema.name.clone(), schema);
+    }
+
+    /// The schema that `name` means, now or earlier.
+    pub fn get(&self, name: &str) -> Option<&Arc<Schema>> {
+        self.0.get(name).or_else(|| self.iter().find(|schema| schema.was.iter().any(|old| old == name)))
+    }
+
+    /// All schemas.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Schema>> {
+        self.0.values()
+    }
+
+    /// The schemas under their headings, each heading where its first member was registered.
+    pub fn grouped(&self) -> Vec<(&Name, Vec<&Arc<Schema>>)> {
+        let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+        self.iter().for_each(|schema| groups.entry(&schema.group).or_default().push(schema));
+        groups.into_iter().collect()
+    }
+
+    /// All that `components` require, directly or not, and do not include.
+    pub fn missing_requirements<'a>(&self, components: impl IntoIterator<Item = &'a Name>) -> Vec<&Arc<Schema>> {
+        let mut present: Vec<&Arc<Schema>> = components.into_iter().filter_map(|name| self.get(name)).collect();
+        let given = present.len();
+        let mut next = 0;
+        while let Some(&schema) = present.get(next) {
+            for required in schema.requires.iter().filter_map(|name| self.get(name)) {
+                if !required.is_abstract && !present.iter().any(|known| known.serves_as(&required.name)) {
+                    present.push(required);
+                }
+            }
+            next += 1;
+        }
+        present.split_off(given)
+    }
+}
+
+/// Whether `name` may name a component, field, message or action.
+pub fn is_valid_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_lowercase())
+        && name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '_'))
+}

@@ -1,0 +1,119 @@
+//! The state of the handler that is running. Rhai's functions cannot borrow, so the world is lent to them through
+//! a thread-local for the length of one call. Writes are undone if the handler fails; all else waits until it succeeds.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rhai::{EvalAltResult, FuncRegistration, Module, RhaiNativeFunc, Variant};
+
+use crate::content::GAME_ID;
+use crate::ecs::World;
+use crate::schema::{Entity, Name};
+use crate::sim::{Context, Input, Message, Program, Random, Resources};
+
+/// The names under which Rhai looks for `x[name]`, `x[name] = y` and `x.name`.
+pub(super) const INDEX_GETTER: &str = "index$get$";
+pub(super) const INDEX_SETTER: &str = "index$set$";
+pub(super) const GETTER_PREFIX: &str = "get$";
+
+pub(super) type Outcome<T> = Result<T, Box<EvalAltResult>>;
+type Effect = Box<dyn FnOnce(&mut Context<'_>)>;
+type Undo = Box<dyn FnOnce(&mut World)>;
+
+pub(super) struct Call {
+    pub world: World,
+    pub resources: Resources,
+    pub program: Arc<Program>,
+    pub world_name: Name,
+    pub input: Input,
+    pub random: Random,
+    pub saved_slots: BTreeSet<Name>,
+    pub this: Entity,
+    pub message: Message,
+    /// What it made is its to set up.
+    pub created: BTreeSet<Entity>,
+    effects: Vec<Effect>,
+    undo: Vec<Undo>,
+}
+
+thread_local! {
+    static RUNNING: RefCell<Option<Call>> = const { RefCell::new(None) };
+}
+
+/// Runs `handler` with the context lent out.
+pub(super) fn transact(
+    context: &mut Context<'_>,
+    this: Entity,
+    message: &mut Message,
+    handler: impl FnOnce() -> Outcome<()>,
+) -> Outcome<()> {
+    RUNNING.set(Some(Call {
+        world: std::mem::take(context.world),
+        resources: std::mem::take(context.resources_mut()),
+        program: context.program.clone(),
+        world_name: context.world_name().clone(),
+        input: context.input.clone(),
+        random: context.random.clone(),
+        saved_slots: std::mem::take(&mut context.requests.slots),
+        this,
+        message: message.clone(),
+        created: BTreeSet::new(),
+        effects: Vec::new(),
+        undo: Vec::new(),
+    }));
+    let result = handler();
+    let Some(call) = RUNNING.take() else { return result };
+    (*context.world, context.requests.slots) = (call.world, call.saved_slots);
+    *context.resources_mut() = call.resources;
+    if result.is_ok() {
+        (*context.random, *message) = (call.random, call.message);
+        call.effects.into_iter().for_each(|effect| effect(context));
+    } else {
+        call.undo.into_iter().rev().for_each(|undo| undo(context.world));
+    }
+    result
+}
+
+/// Gives a script function the running call. Its error becomes the handler's failure.
+pub(super) fn with<T>(work: impl FnOnce(&mut Call) -> Result<T, String>) -> Outcome<T> {
+    RUNNING
+        .with_borrow_mut(|call| call.as_mut().map_or_else(|| Err("only a handler can do this".into()), work))
+        .map_err(Into::into)
+}
+
+impl Call {
+    /// Does something once the handler has succeeded.
+    pub fn later(&mut self, effect: impl FnOnce(&mut Context<'_>) + 'static) {
+        self.effects.push(Box::new(effect));
+    }
+
+    pub fn on_failure(&mut self, undo: impl FnOnce(&mut World) + 'static) {
+        self.undo.push(Box::new(undo));
+    }
+
+    pub fn id(&self, entity: Entity) -> Name {
+        self.world.id(entity).unwrap_or_default()
+    }
+
+    pub fn may_write(&self, entity: Entity) -> Result<(), String> {
+        let is_own = self.world.lineage(entity).any(|above| above == self.this || self.created.contains(&above));
+        if is_own || self.world.find(GAME_ID) == Some(entity) {
+            return Ok(());
+        }
+        Err("a handler changes only `this`, its descendants, `game` and what it has just created; send the other entity a message".into())
+    }
+}
+
+/// Registers a function. All are declared pure, since a handle is only a handle even where Rhai takes it for a constant.
+pub(super) fn function<A: 'static, const N: usize, const X: bool, R: Variant + Clone, const F: bool>(
+    module: &mut Module,
+    name: &str,
+    body: impl RhaiNativeFunc<A, N, X, R, F> + Send + Sync + 'static,
+) {
+    FuncRegistration::new(name)
+        .in_global_namespace()
+        .with_purity(true)
+        .with_volatility(true)
+        .set_into_module(module, body);
+}

@@ -1,0 +1,196 @@
+//! Script functions for input, worlds, saves, queries, sound and chance.
+
+use glam::Vec2;
+use rhai::{Dynamic, Map, Module};
+
+use super::call::{Call, Outcome, function, with};
+use super::convert::{finite_number, finite_point, from_script, handles, record};
+use crate::content::suggestion;
+use crate::draw::{Rect, Sound};
+use crate::schema::{AssetKind, Name, Value};
+use crate::sim::{SaveRequest, WorldChange};
+use crate::systems::physics::Space;
+use crate::systems::viewpoint;
+
+pub(super) fn register(module: &mut Module) {
+    input(module);
+    worlds(module);
+    queries(module);
+    sound(module);
+    function(module, "random", || with(|call| Ok(call.random.unit())));
+    function(module, "random", |low: Dynamic, high: Dynamic| {
+        with(|call| Ok(call.random.between(finite_number(&low)?, finite_number(&high)?)))
+    });
+    function(module, "random_int", |low: i64, high: i64| {
+        with(|call| {
+            Ok((i128::from(low.min(high)) + i128::from(call.random.bits()) % (i128::from(low.abs_diff(high)) + 1))
+                as i64)
+        })
+    });
+    function(module, "log", |context: rhai::NativeCallContext<'_>, value: Dynamic| -> Outcome<()> {
+        log(&context.call_fn::<rhai::ImmutableString>("to_string", (value,))?);
+        Ok(())
+    });
+}
+
+pub(super) fn log(text: &str) {
+    /// A bound for hosts that never look.
+    const MOST_LINES: usize = 10_000;
+    let text = text.to_owned();
+    _ = with(|call| {
+        call.later(move |context| context.outbox.log.extend((context.outbox.log.len() < MOST_LINES).then_some(text)));
+        Ok(())
+    });
+}
+
+fn input(module: &mut Module) {
+    function(module, "held", |action: &str| with(|call| Ok(call.input.held(call.action(action)?))));
+    function(module, "pressed", |action: &str| with(|call| Ok(call.input.pressed(call.action(action)?))));
+    function(module, "strength", |action: &str| with(|call| Ok(call.input.strength(call.action(action)?))));
+    function(module, "pointer_view", || with(|call| Ok(call.input.pointer())));
+    function(module, "pointer_moved", || with(|call| Ok(call.input.pointer_moved())));
+    function(module, "pointer", || {
+        with(|call| {
+            Ok(viewpoint(&call.world, call.program.game.view).to_world(call.input.pointer(), call.program.game.view))
+        })
+    });
+}
+
+fn worlds(module: &mut Module) {
+    function(module, "goto_world", |name: &str| with(|call| call.enter(name, &Dynamic::UNIT, false)));
+    function(module, "goto_world", |name: &str, data: Dynamic| with(|call| call.enter(name, &data, false)));
+    function(module, "push_world", |name: &str| with(|call| call.enter(name, &Dynamic::UNIT, true)));
+    function(module, "push_world", |name: &str, data: Dynamic| with(|call| call.enter(name, &data, true)));
+    function(module, "pop_world", || with(|call| call.change(WorldChange::Pop { result: Value::Null })));
+    function(module, "pop_world", |result: Dynamic| {
+        with(|call| call.change(WorldChange::Pop { result: from_script(&result, &call.world)? }))
+    });
+    function(module, "restart_world", || with(|call| call.change(WorldChange::Restart)));
+    function(module, "new_game", || with(|call| call.change(WorldChange::NewGame)));
+    function(module, "world_name", || with(|call| Ok(call.world_name.to_string())));
+    function(module, "save", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Save)));
+    function(module, "load", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Load)));
+    function(module, "has_save", |slot: Dynamic| with(|call| Ok(call.saved_slots.contains(slot.to_string().as_str()))));
+}
+
+fn queries(module: &mut Module) {
+    function(module, "raycast", |from: Vec2, to: Vec2| with(|call| call.raycast(from, to, None)));
+    function(module, "raycast", |from: Vec2, to: Vec2, tag: &str| with(|call| call.raycast(from, to, Some(tag))));
+    function(module, "in_box", |center: Vec2, size: Vec2| {
+        with(|call| {
+            let area = Rect::centered(finite_point(center)?, finite_point(size)?);
+            Ok(handles(call.resources.get::<Space>().into_iter().flat_map(|space| space.in_box(&call.world, area))))
+        })
+    });
+    function(module, "in_circle", |center: Vec2, radius: Dynamic| {
+        with(|call| {
+            let (center, radius) = (finite_point(center)?, finite_number(&radius)?);
+            Ok(handles(
+                call.resources
+                    .get::<Space>()
+                    .into_iter()
+                    .flat_map(|space| space.in_circle(&call.world, center, radius)),
+            ))
+        })
+    });
+}
+
+fn sound(module: &mut Module) {
+    function(module, "play_sound", |path: &str| with(|call| call.effect(path, 1.0, 1.0)));
+    function(module, "play_sound", |path: &str, volume: Dynamic| {
+        with(|call| call.effect(path, finite_number(&volume)?, 1.0))
+    });
+    function(module, "play_sound", |path: &str, volume: Dynamic, pitch: Dynamic| {
+        with(|call| call.effect(path, finite_number(&volume)?, finite_number(&pitch)?))
+    });
+    function(module, "play_note", |instrument: i64, key: i64, seconds: Dynamic| {
+        with(|call| call.note(Some(instrument), key, finite_number(&seconds)?, 0.8))
+    });
+    function(module, "play_note", |instrument: i64, key: i64, seconds: Dynamic, volume: Dynamic| {
+        with(|call| call.note(Some(instrument), key, finite_number(&seconds)?, finite_number(&volume)?))
+    });
+    function(module, "play_drum", |key: i64| with(|call| call.note(None, key, 0.5, 0.8)));
+    function(module, "play_drum", |key: i64, volume: Dynamic| {
+        with(|call| call.note(None, key, 0.5, finite_number(&volume)?))
+    });
+}
+
+impl Call {
+    fn action<'a>(&self, name: &'a str) -> Result<&'a str, String> {
+        let actions = &self.program.game.actions;
+        if actions.contains_key(name) {
+            Ok(name)
+        } else {
+            Err(format!("there is no action `{name}`{}", suggestion(name, actions.keys())))
+        }
+    }
+
+    fn change(&mut self, change: WorldChange) -> Result<(), String> {
+        self.later(move |context| context.change_world(change));
+        Ok(())
+    }
+
+    fn enter(&mut self, name: &str, data: &Dynamic, is_push: bool) -> Result<(), String> {
+        let missing = || format!("there is no world `{name}`{}", suggestion(name, self.program.worlds.keys()));
+        let (world, data) = (self.program.world(name).ok_or_else(missing)?.0.clone(), record(data, &self.world)?);
+        self.change(if is_push {
+            WorldChange::Push { world, data, by: Some(self.this) }
+        } else {
+            WorldChange::Goto { world, data }
+        })
+    }
+
+    /// A slot may be a name or a number.
+    fn request(&mut self, slot: &Dynamic, request: fn(Name) -> SaveRequest) -> Result<(), String> {
+        let slot = Name::from(slot.to_string());
+        SaveRequest::check_slot(&slot)?;
+        self.later(move |context| _ = context.request(request(slot)));
+        Ok(())
+    }
+
+    fn raycast(&self, from: Vec2, to: Vec2, tag: Option<&str>) -> Result<Dynamic, String> {
+        let (from, to) = (finite_point(from)?, finite_point(to)?);
+        Ok(self.resources.get::<Space>().and_then(|space| space.raycast(&self.world, from, to, tag)).map_or(
+            Dynamic::UNIT,
+            |hit| {
+                let members = [
+                    ("entity", Dynamic::from(hit.entity)),
+                    ("point", Dynamic::from(hit.point)),
+                    ("normal", Dynamic::from(hit.normal)),
+                    ("distance", hit.distance.into()),
+                ];
+                members.into_iter().map(|(name, value)| (name.into(), value)).collect::<Map>().into()
+            },
+        ))
+    }
+
+    fn effect(&mut self, path: &str, volume: f32, pitch: f32) -> Result<(), String> {
+        let assets = self.program.assets();
+        if !assets.contains_key(path) || !AssetKind::Sound.accepts(path) {
+            return Err(format!(
+                "there is no sound `{path}`{}",
+                suggestion(path, assets.keys().filter(|path| AssetKind::Sound.accepts(path)))
+            ));
+        }
+        let sound = Sound::Effect { path: path.into(), volume: volume.clamp(0.0, 4.0), pitch: pitch.clamp(0.05, 20.0) };
+        self.later(move |context| context.play(sound));
+        Ok(())
+    }
+
+    fn note(&mut self, instrument: Option<i64>, key: i64, seconds: f32, volume: f32) -> Result<(), String> {
+        let midi = |number: i64| {
+            u8::try_from(number)
+                .ok()
+                .filter(|number| *number < 128)
+                .ok_or_else(|| format!("instruments and keys go from 0 to 127, not {number}"))
+        };
+        let sound = Sound::Note {
+            instrument: instrument.map(midi).transpose()?,
+            key: midi(key)?,
+            volume: volume.clamp(0.0, 1.0),
+            seconds: seconds.clamp(0.0, 60.0),
+        };
+        self.later(move |context| context.play(sound));
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! What scripts can do with the message in hand, and how they send others.
+
+use rhai::{Dynamic, Module};
+
+use super::call::{Call, INDEX_GETTER, INDEX_SETTER, function, with};
+use super::convert::{finite_number, from_script, handle, message_name, optional_entity, record, to_script};
+use crate::schema::{Field, Name, Value};
+use crate::sim::Message;
+
+/// Stands for the message that the running handler was called with.
+#[derive(Clone)]
+pub(super) struct MessageHandle;
+
+pub(super) fn register(module: &mut Module) {
+    module.set_custom_type::<MessageHandle>("message");
+    function(module, INDEX_GETTER, |_: &mut MessageHandle, name: &str| with(|call| Ok(call.message_member(name))));
+    function(module, INDEX_SETTER, |_: &mut MessageHandle, name: &str, value: Dynamic| {
+        with(|call| {
+            let value = from_script(&value, &call.world)?;
+            // Rhai writes `msg.sender` back after a method call on it.
+            if from_script(&call.message_member(name), &call.world) != Ok(value.clone()) {
+                call.message.data.set(name, value);
+            }
+            Ok(())
+        })
+    });
+    function(module, "cancel", |_: &mut MessageHandle| {
+        with(|call| {
+            call.message.cancel();
+            Ok(())
+        })
+    });
+    function(module, "reply", |_: &mut MessageHandle| with(|call| call.reply(&Dynamic::UNIT)));
+    function(module, "reply", |_: &mut MessageHandle, data: Dynamic| with(|call| call.reply(&data)));
+
+    function(module, "send", |to: Dynamic, name: &str| with(|call| call.send(&to, name, &Dynamic::UNIT, None)));
+    function(module, "send", |to: Dynamic, name: &str, data: Dynamic| with(|call| call.send(&to, name, &data, None)));
+    function(module, "ask", |to: Dynamic, name: &str, data: Dynamic, reply: &str| {
+        with(|call| call.send(&to, name, &data, Some(message_name(reply)?.into())))
+    });
+    function(module, "emit", |name: &str| with(|call| call.emit(name, &Dynamic::UNIT, "")));
+    function(module, "emit", |name: &str, data: Dynamic| with(|call| call.emit(name, &data, "")));
+    function(module, "emit", |name: &str, data: Dynamic, scope: &str| with(|call| call.emit(name, &data, scope)));
+    function(module, "after", |seconds: Dynamic, name: &str| with(|call| call.after(&seconds, name, &Dynamic::UNIT)));
+    function(module, "after", |seconds: Dynamic, name: &str, data: Dynamic| {
+        with(|call| call.after(&seconds, name, &data))
+    });
+}
+
+impl Call {
+    fn message_member(&self, name: &str) -> Dynamic {
+        match (self.message.data.get(name), name) {
+            (Some(value), _) => to_script(value, &self.world),
+            (None, "sender") => handle(self.message.sender.filter(|&sender| self.world.contains(sender))),
+            (None, "phase") => to_script(&self.message.phase.to_value(), &self.world),
+            (None, _) => to_script(&Value::Null, &self.world),
+        }
+    }
+
+    fn compose(&self, name: &str, data: &Dynamic) -> Result<Message, String> {
+        Ok(Message { data: record(data, &self.world)?, ..Message::new(message_name(name)?).from(self.this) })
+    }
+
+    /// A message to `()` goes nowhere, since a link to something that is gone reads so.
+    fn send(&mut self, to: &Dynamic, name: &str, data: &Dynamic, reply_name: Option<Name>) -> Result<(), String> {
+        let message = Message { reply_name, ..self.compose(name, data)? };
+        if let Some(to) = optional_entity(to)? {
+            self.later(move |context| context.messages.send(to, message));
+        }
+        Ok(())
+    }
+
+    fn reply(&mut self, data: &Dynamic) -> Result<(), String> {
+        let (data, question, this) = (record(data, &self.world)?, self.message.clone(), self.this);
+        self.later(move |context| context.messages.reply(this, &question, data));
+        Ok(())
+    }
+
+    fn emit(&mut self, name: &str, data: &Dynamic, scope: &str) -> Result<(), String> {
+        let (message, scope) = (self.compose(name, data)?, Name::from(scope));
+        self.later(move |context| context.messages.emit(message, &scope));
+        Ok(())
+    }
+
+    fn after(&mut self, seconds: &Dynamic, name: &str, data: &Dynamic) -> Result<(), String> {
+        let (seconds, message, this) = (finite_number(seconds)?, self.compose(name, data)?, self.this);
+        self.later(move |context| context.messages.after(seconds, this, message));
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Carries messages to entities: straight, or up the tree and down again.
+
+use indexmap::IndexSet;
+
+use super::message::{Envelope, Fate};
+use super::{Context, Message, Phase};
+use crate::schema::{Entity, Name};
+
+/// How many messages may follow from others before a drain is taken to be endless, in a world with no entities.
+const BASE_BUDGET: usize = 20_000;
+const BUDGET_FOR_EACH_ENTITY: usize = 16;
+/// The last messages before the cut, which tell what the loop consists of.
+const WITNESSES: usize = 64;
+
+impl Context<'_> {
+    /// Whether sending this message to this entity could have any effect.
+    pub(crate) fn is_heard(&self, entity: Entity, message: &str) -> bool {
+        let route = self.program.route(message);
+        let mut handlers = route.handlers.iter().filter(|&&handler| !self.program.handlers[handler].is_for_cancelled);
+        !route.inboxes.is_empty() || handlers.any(|&handler| self.scene.audiences[handler].includes(self.world, entity))
+    }
+
+    /// Applies commands and delivers messages until none is left.
+    pub(super) fn settle(&mut self) {
+        self.commands.apply(self.world);
+        let mut budget = BASE_BUDGET + BUDGET_FOR_EACH_ENTITY * (self.messages.queue.len() + self.world.entity_count());
+        let mut witnesses = IndexSet::new();
+        while let Some(envelope) = self.messages.queue.pop_front() {
+            let (subject, name) = match &envelope {
+                Envelope::Direct { to, message } => (*to, &message.name),
+                Envelope::Emit { message, .. } => (message.sender, &message.name),
+            };
+            if budget <= WITNESSES {
+                witnesses.insert((subject, name.clone()));
+            }
+            if budget == 0 {
+                return self.cut_off(witnesses);
+            }
+            budget -= 1;
+            match envelope {
+                Envelope::Direct { to: Some(to), mut message } => self.deliver(to, &mut message),
+                Envelope::Direct { to: None, .. } => {}
+                // An emit is charged for its reach, or a loop of them in a large world would run for minutes.
+                Envelope::Emit { scope, message } => {
+                    budget -= (self.emit(&scope, message) / 4).min(budget.saturating_sub(WITNESSES))
+                }
+            }
+        }
+    }
+
+    fn cut_off(&mut self, witnesses: IndexSet<(Option<Entity>, Name)>) {
+        const MOST_NAMED: usize = 6;
+        self.messages.queue.clear();
+        let mut links: Vec<_> = witnesses
+            .iter()
+            .map(|(entity, name)| (entity.and_then(|entity| self.world.id(entity)).unwrap_or_default(), name, *entity))
+            .collect();
+        links.sort();
+        // Entities made at run time have new ids each time, which would make each cut a new diagnostic.
+        let describe = |(id, name, _): &(Name, &Name, _)| {
+            if id.is_empty() || id.starts_with('~') { format!("`{name}`") } else { format!("`{name}` at `{id}`") }
+        };
+        let names: IndexSet<_> = links.iter().map(describe).collect();
+        let text = format!(
+            "a chain of messages never ends and was cut off; the loop is {}",
+            Vec::from_iter(names.into_iter().take(MOST_NAMED)).join(", ")
+        );
+        let first = links.first().map(|(id, ..)| id.as_str()).unwrap_or_default();
+        self.outbox.report(self.program.error_at(&self.scene.name, first, text));
+    }
+
+    /// Sends a message to every entity that handles it, and settles what follows.
+    pub(super) fn broadcast(&mut self, message: &Message) {
+        for entity in self.listeners(&message.name) {
+            self.deliver(entity, &mut message.clone());
+        }
+        self.settle();
+    }
+
+    /// By ascending index.
+    fn listeners(&self, message: &str) -> Vec<Entity> {
+        let route = self.program.route(message);
+        let columns: Option<Vec<_>> =
+            route.handlers.iter().map(|&handler| self.scene.audiences[handler].column).collect();
+        let Some(columns) = columns.filter(|_| route.inboxes.is_empty()) else {
+            return self.world.entities().collect();
+        };
+        let mut listeners: Vec<_> = columns.into_iter().flat_map(|column| self.world.holders(column)).collect();
+        listeners.sort();
+        listeners.dedup();
+        listeners
+    }
+
+    fn deliver(&mut self, entity: Entity, message: &mut Message) {
+        let program = self.program;
+        let route = program.route(&message.name);
+        for &handler in &route.handlers {
+            let awaited = if program.handlers[handler].is_for_cancelled { Fate::Cancelled } else { Fate::Passing };
+            if message.fate == awaited && self.scene.audiences[handler].includes(self.world, entity) {
+                (program.handlers[handler].run)(self, entity, message);
+            }
+        }
+        if message.fate == Fate::Passing && self.world.contains(entity) {
+            for &system in &route.inboxes {
+                let system = &mut self.scene.systems[system];
+                system.inbox.extend(system.running.then(|| (entity, message.clone())));
+            }
+        }
+        if message.fate == Fate::Withheld {
+            message.fate = Fate::Passing;
+        }
+        self.commands.apply(self.world);
+    }
+
+    /// Returns how many entities it visited.
+    fn emit(&mut self, scope_tag: &str, mut message: Message) -> usize {
+        let lineage: Vec<Entity> = message.sender.into_iter().flat_map(|sender| self.world.lineage(sender)).collect();
+        let scope = lineage.iter().position(|&entity| self.world.has_tag(entity, scope_tag));
+        message.phase = Phase::Bubble;
+        for &ancestor in lineage.iter().take(scope.map_or(lineage.len(), |scope| scope + 1)).skip(1) {
+            self.deliver(ancestor, &mut message);
+            if message.fate == Fate::Cancelled {
+                return lineage.len();
+            }
+        }
+        message.phase = Phase::Reflect;
+        let tops = match scope {
+            // The scope saw it on its way up, unless it is the sender.
+            Some(0) => vec![lineage[0]],
+            Some(scope) => self.world.children(lineage[scope]).to_vec(),
+            None => self.world.entities().filter(|&entity| self.world.parent(entity).is_none()).collect(),
+        };
+        let mut pending: Vec<_> = tops.into_iter().rev().map(|entity| (entity, message.clone())).collect();
+        let mut visited = lineage.len();
+        while let Some((entity, mut copy)) = pending.pop() {
+            visited += 1;
+            self.deliver(entity, &mut copy);
+            if copy.fate != Fate::Cancelled {
+                pending.extend(self.world.children(entity).iter().rev().map(|&child| (child, copy.clone())));
+            }
+        }
+        visited
+    }
+}

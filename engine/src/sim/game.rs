@@ -1,0 +1,170 @@
+//! A running game: all of its state, and the step that advances it.
+
+use std::sync::Arc;
+
+use super::scene::Scene;
+use super::spawn::fill;
+use super::stack::Requests;
+use super::travel::{Arrival, Memory};
+use super::{Input, Outbox, Program, Random};
+use crate::content::{EntitySpec, GAME_ID, InputChange, Playtest, suggestion};
+use crate::ecs::World;
+use crate::schema::Name;
+
+/// How a game begins.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Start {
+    /// The first world, if not the one that `game.json` names.
+    pub world: Option<Name>,
+    /// Seeds the random numbers.
+    pub seed: u64,
+    /// The entity where the world's travellers start.
+    pub at: Option<Name>,
+    game: Option<Arc<EntitySpec>>,
+}
+
+impl Start {
+    /// In the named world.
+    pub fn in_world(name: &str) -> Self {
+        Self { world: Some(name.into()), ..Self::default() }
+    }
+}
+
+impl From<&Playtest> for Start {
+    fn from(playtest: &Playtest) -> Self {
+        Self {
+            world: playtest.world.clone(),
+            seed: playtest.seed,
+            at: playtest.at.clone(),
+            game: playtest.game.clone(),
+        }
+    }
+}
+
+/// The world to start in does not exist.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no world `{name}`{suggestion}")]
+pub struct StartError {
+    name: Name,
+    suggestion: String,
+}
+
+/// What all worlds of a game share.
+#[derive(Clone)]
+pub(super) struct Shared {
+    pub input: Input,
+    pub random: Random,
+    pub memory: Memory,
+    /// Carries the count of numbered entities from world to world, so that no id is used twice.
+    pub numbered: u64,
+    pub requests: Requests,
+    pub outbox: Outbox,
+}
+
+impl Shared {
+    pub fn new(random: Random) -> Self {
+        let (input, memory, requests, outbox) = Default::default();
+        Self { input, random, memory, numbered: 0, requests, outbox }
+    }
+}
+
+/// A game in progress. A clone is a snapshot: given the same input, both go on alike.
+#[derive(Clone)]
+pub struct Game {
+    pub(super) program: Arc<Program>,
+    pub(super) top: Scene,
+    /// From the bottom up.
+    pub(super) below: Vec<Scene>,
+    pub(super) shared: Shared,
+    pub(super) tick: u64,
+    /// The last world was popped. It stays in `top`, since it holds the entity `game`.
+    pub(super) has_ended: bool,
+}
+
+impl Game {
+    /// Loads the first world. Nothing has run yet.
+    pub fn new(program: &Arc<Program>, start: &Start) -> Result<Self, StartError> {
+        let name = start.world.clone().or_else(|| program.game.start.clone()).unwrap_or_default();
+        let Some((name, _)) = program.world(&name) else {
+            return Err(StartError { suggestion: suggestion(&name, program.worlds.keys()), name });
+        };
+        let mut shared = Shared::new(Random(start.seed));
+        let arrival = Arc::new(Arrival { at: start.at.clone(), ..Arrival::default() });
+        let mut top = Scene::enter(program, &mut shared, name, arrival, None);
+        if let Some((spec, game)) = start.game.as_ref().zip(top.world.find(GAME_ID)) {
+            fill(&mut top.world, game, spec);
+        }
+        Ok(Self { program: program.clone(), top, below: Vec::new(), shared, tick: 0, has_ended: false })
+    }
+
+    /// Changes the input for the next tick. Only seat 0 plays.
+    pub fn input(&mut self, change: &InputChange) {
+        if change.seat == 0 {
+            self.shared.input.apply(change);
+        }
+    }
+
+    /// Tells the game which slots hold a saved game. Like input, this changes what it does.
+    pub fn set_saved_slots(&mut self, slots: impl IntoIterator<Item = Name>) {
+        self.shared.requests.slots = slots.into_iter().collect();
+    }
+
+    /// Runs one tick of the top world.
+    pub fn step(&mut self) {
+        if self.has_ended {
+            return;
+        }
+        self.shared.requests.saves.clear();
+        self.top.tick(&self.program, &mut self.shared);
+        self.shared.input.end_tick();
+        self.tick += 1;
+        if let Some(change) = self.shared.requests.change.take() {
+            self.change_world(change);
+        }
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Whether the last world was popped.
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// The top world's entities.
+    pub fn world(&self) -> &World {
+        &self.top.world
+    }
+
+    /// The top world's entities, to change between ticks.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.top.world
+    }
+
+    /// The names of the worlds, from the bottom up.
+    pub fn stack(&self) -> Vec<&Name> {
+        self.scenes().filter(|_| !self.has_ended).map(|scene| &scene.state.name).collect()
+    }
+
+    /// The content that it runs.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// The input as the next tick will see it.
+    pub fn held_input(&self) -> &Input {
+        &self.shared.input
+    }
+
+    /// Takes what the game has to tell.
+    pub fn take_outbox(&mut self) -> Outbox {
+        self.shared.outbox.take()
+    }
+
+    pub(super) fn scenes(&self) -> impl DoubleEndedIterator<Item = &Scene> {
+        self.below.iter().chain([&self.top])
+    }
+}

@@ -1,0 +1,83 @@
+//! What one seat holds down, as actions. Devices are the view's business.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use crate::content::InputChange;
+use crate::schema::Name;
+
+/// An action counts as held from this strength on.
+const HELD: f32 = 0.5;
+
+/// The state of a player's actions during a tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    pub(crate) strengths: BTreeMap<Name, f32>,
+    pub(crate) pointer: Vec2,
+    /// Each action that went down (true) or up since the last tick, in order.
+    pub(super) edges: Vec<(Name, bool)>,
+    pub(super) pointer_moved: bool,
+}
+
+impl Input {
+    /// From 0 to 1: a key gives the ends, a stick all between.
+    pub fn strength(&self, action: &str) -> f32 {
+        self.strengths.get(action).copied().unwrap_or(0.0)
+    }
+
+    /// Whether the action is at half strength or more.
+    pub fn held(&self, action: &str) -> bool {
+        self.strength(action) >= HELD
+    }
+
+    /// Whether the action went down since the last tick.
+    pub fn pressed(&self, action: &str) -> bool {
+        self.edges.iter().any(|(name, down)| *down && name == action)
+    }
+
+    /// Whether the action went up since the last tick.
+    pub fn released(&self, action: &str) -> bool {
+        self.edges.iter().any(|(name, down)| !*down && name == action)
+    }
+
+    /// From -1 to 1.
+    pub fn axis(&self, negative: &str, positive: &str) -> f32 {
+        self.strength(positive) - self.strength(negative)
+    }
+
+    /// The pointer's place, from the view's top left corner.
+    pub fn pointer(&self) -> Vec2 {
+        self.pointer
+    }
+
+    /// Whether the pointer moved since the last tick.
+    pub fn pointer_moved(&self) -> bool {
+        self.pointer_moved
+    }
+
+    pub(super) fn apply(&mut self, change: &InputChange) {
+        change.press.iter().for_each(|action| self.set(action, 1.0));
+        change.release.iter().for_each(|action| self.set(action, 0.0));
+        change.strength.iter().for_each(|(action, strength)| self.set(action, strength.clamp(0.0, 1.0)));
+        if let Some(pointer) = change.pointer.filter(|pointer| pointer.is_finite() && *pointer != self.pointer) {
+            (self.pointer, self.pointer_moved) = (pointer, true);
+        }
+    }
+
+    fn set(&mut self, action: &Name, strength: f32) {
+        if self.held(action) != (strength >= HELD) {
+            self.edges.push((action.clone(), strength >= HELD));
+        }
+        if strength > 0.0 {
+            self.strengths.insert(action.clone(), strength)
+        } else {
+            self.strengths.remove(action)
+        };
+    }
+
+    pub(super) fn end_tick(&mut self) {
+        self.edges.clear();
+        self.pointer_moved = false;
+    }
+}

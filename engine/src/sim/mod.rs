@@ -1,0 +1,50 @@
+//! Plays registered systems over a stack of worlds, one fixed tick at a time. A tick is a pure function of a
+//! [`Game`] and its input. Nothing here knows a particular feature: with no systems, nothing moves or is drawn.
+
+mod context;
+mod dispatch;
+mod dump;
+mod field_path;
+mod game;
+mod input;
+mod message;
+mod outbox;
+mod patch;
+mod program;
+mod random;
+mod registry;
+mod render;
+mod replay;
+mod resources;
+mod runner;
+mod save;
+mod saved_entity;
+mod saves;
+mod scene;
+mod spawn;
+mod stack;
+mod transform;
+mod travel;
+
+pub use context::Context;
+pub(crate) use context::create;
+pub(crate) use field_path::{FieldPath, Subject};
+pub use game::{Game, Start, StartError};
+pub use input::Input;
+pub use message::{Message, Messages, Phase};
+pub use outbox::Outbox;
+pub use program::{Engine, Program};
+pub use random::Random;
+pub(crate) use registry::Handler;
+pub use registry::{ComponentSetup, Registry, SystemSetup};
+pub use render::{Poses, RenderContext, RenderOptions};
+pub use replay::Failure;
+use replay::Replay;
+pub(crate) use resources::Resources;
+pub use runner::Runner;
+pub use save::LoadError;
+pub use saves::{SaveRequest, Saves, stage_file, write_atomically};
+pub(crate) use spawn::Origin;
+pub use stack::WorldChange;
+pub use transform::Transform;
+pub use travel::{Persist, Traveller};

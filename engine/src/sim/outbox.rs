@@ -1,0 +1,40 @@
+//! What a game has to tell its host. None of it flows back into the simulation.
+
+use std::collections::BTreeSet;
+
+use crate::content::Diagnostic;
+use crate::draw::Sound;
+
+/// A fault that recurs each tick, or in a thousand entities, must not drown the rest.
+const MOST_DIAGNOSTICS: usize = 200;
+
+/// All that happened since the host last took it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outbox {
+    /// Faults of content that showed only at run time, each told once.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What to play, in order.
+    pub sounds: Vec<Sound>,
+    /// Lines that scripts logged.
+    pub log: Vec<String>,
+    told: BTreeSet<Diagnostic>,
+}
+
+impl Outbox {
+    pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
+        if self.told.len() < MOST_DIAGNOSTICS && self.told.insert(diagnostic.clone()) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub(super) fn take(&mut self) -> Self {
+        let told = std::mem::take(&mut self.told);
+        std::mem::replace(self, Self { told, ..Self::default() })
+    }
+
+    /// After a reload, a fault that is still there is news again.
+    pub(super) fn forget_told(&mut self) {
+        self.told.clear();
+    }
+}

@@ -1,0 +1,241 @@
+//! Where plugins, built-in or not, declare their components, handlers and systems.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::resources::Resources;
+use super::{Context, Message, RenderContext};
+use crate::content::{Catalog, Check, Content, Diagnostic};
+use crate::ecs::{Storable, Storage};
+use crate::schema::{Component, Entity, FieldSchema, FieldType, Name, Schema, Value};
+
+pub(crate) type HandlerFn = Arc<dyn Fn(&mut Context<'_>, Entity, &mut Message) + Send + Sync>;
+type SystemFn = fn(&mut Context<'_>);
+/// Finds the logical components that a project brings, and what is wrong with them.
+type LogicSource = Box<dyn Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync>;
+
+/// Code that sees messages at the entities that have a component.
+#[derive(Clone)]
+pub(crate) struct Handler {
+    /// `None` for every entity.
+    pub component: Option<Name>,
+    /// `None` for every message.
+    pub message: Option<Name>,
+    /// `None` for built-in behaviour, which comes after all logic.
+    pub priority: Option<i64>,
+    /// Extenders that bring this handler themselves.
+    pub except: Vec<Name>,
+    /// It runs only if the message was cancelled, rather than only if it was not.
+    pub is_for_cancelled: bool,
+    pub run: HandlerFn,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stage {
+    Simulation(SystemFn),
+    Render(fn(&mut RenderContext<'_>)),
+}
+
+pub(super) struct System {
+    /// Its name, and its settings: its own first, then those that all systems have.
+    pub schema: Schema,
+    pub stage: Stage,
+    pub start: Option<SystemFn>,
+    pub stop: Option<SystemFn>,
+    pub listens_to: Vec<Name>,
+    pub keeps: Option<Keeper>,
+}
+
+/// Carries a system's resource into the `resume` part of a saved game, and back.
+#[derive(Clone, Copy)]
+pub(super) struct Keeper {
+    pub store: fn(&Resources) -> Option<Vec<u8>>,
+    pub restore: fn(&mut Resources, &[u8]),
+}
+
+/// Collects what plugins bring. A plugin is a plain function that takes one.
+#[derive(Default)]
+pub struct Registry {
+    pub(super) catalog: Catalog,
+    pub(super) storages: BTreeMap<Name, Storage>,
+    pub(super) handlers: Vec<Handler>,
+    pub(super) systems: Vec<System>,
+    pub(super) logic_sources: Vec<LogicSource>,
+}
+
+impl Registry {
+    /// Lets content use `C`. Registering it again only gives access to its setup.
+    pub fn component<C: Component>(&mut self) -> ComponentSetup<'_, C> {
+        self.catalog.components.insert(Arc::new(C::schema()));
+        self.storages.insert(C::NAME.into(), Storage::of::<C>());
+        ComponentSetup { registry: self, component: PhantomData }
+    }
+
+    /// Adds a system that runs each tick, in place of any of that name.
+    pub fn system(&mut self, name: &str, update: fn(&mut Context<'_>)) -> SystemSetup<'_> {
+        self.add_system(name, Stage::Simulation(update))
+    }
+
+    /// Adds a system that runs each frame, and can only read and draw.
+    pub fn render_system(&mut self, name: &str, draw: fn(&mut RenderContext<'_>)) -> SystemSetup<'_> {
+        self.add_system(name, Stage::Render(draw))
+    }
+
+    /// Gives every entity a built-in behaviour.
+    pub fn on(&mut self, message: &str, handler: fn(&mut Context<'_>, Entity, &mut Message)) {
+        self.handlers.push(Handler {
+            component: None,
+            message: Some(message.into()),
+            priority: None,
+            except: Vec::new(),
+            is_for_cancelled: false,
+            run: Arc::new(handler),
+        });
+    }
+
+    pub(crate) fn logic_source(
+        &mut self,
+        source: impl Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync + 'static,
+    ) {
+        self.logic_sources.push(Box::new(source));
+    }
+
+    fn add_system(&mut self, name: &str, stage: Stage) -> SystemSetup<'_> {
+        let common =
+            |name, ty, default, doc: &str| FieldSchema { default, doc: doc.into(), ..FieldSchema::new(name, ty) };
+        let fields = vec![
+            common("enabled", FieldType::Bool, Value::Bool(true), "Whether it runs."),
+            common("priority", FieldType::Int, Value::Int(0), "Higher runs earlier."),
+            FieldSchema {
+                min: Some(1.0),
+                max: Some(1e6),
+                ..common("every", FieldType::Int, Value::Int(1), "It updates once in so many ticks.")
+            },
+        ];
+        self.systems.retain(|system| system.schema.name != name);
+        SystemSetup(self.systems.push_mut(System {
+            schema: Schema::new(name, fields),
+            stage,
+            start: None,
+            stop: None,
+            listens_to: Vec::new(),
+            keeps: None,
+        }))
+    }
+}
+
+/// Adds behaviour and checks to a component.
+pub struct ComponentSetup<'a, C> {
+    registry: &'a mut Registry,
+    component: PhantomData<C>,
+}
+
+impl<C: Component> ComponentSetup<'_, C> {
+    /// Handles a message as built-in behaviour: after logical components, and only if none cancelled it.
+    pub fn on(self, message: &str, handler: fn(&mut Context<'_>, Entity, &mut Message)) -> Self {
+        self.handle(Some(message.into()), None, handler)
+    }
+
+    /// Handles a message that a logical component of the entity cancelled.
+    pub(crate) fn on_cancelled(self, message: &str, handler: fn(&mut Context<'_>, Entity, &mut Message)) -> Self {
+        let setup = self.on(message, handler);
+        setup.registry.handlers.last_mut().into_iter().for_each(|handler| handler.is_for_cancelled = true);
+        setup
+    }
+
+    /// Makes it a logical component: `handler` sees every message, and may change or cancel it.
+    pub fn logic(self, priority: i64, handler: fn(&mut Context<'_>, Entity, &mut Message)) -> Self {
+        self.handle(None, Some(priority), handler)
+    }
+
+    /// Validates authored values beyond what their types say.
+    pub fn check(self, check: fn(&C, &mut Check<'_>)) -> Self {
+        self.registry
+            .catalog
+            .checks
+            .insert(C::NAME.into(), Box::new(move |record, findings| check(&C::from_record(record), findings)));
+        self
+    }
+
+    fn handle(
+        self,
+        message: Option<Name>,
+        priority: Option<i64>,
+        handler: fn(&mut Context<'_>, Entity, &mut Message),
+    ) -> Self {
+        self.registry.handlers.push(Handler {
+            component: Some(C::NAME.into()),
+            message,
+            priority,
+            except: Vec::new(),
+            is_for_cancelled: false,
+            run: Arc::new(handler),
+        });
+        self
+    }
+}
+
+/// Sets a system up. Content can override its priority and whether it is enabled, for the game or for one world.
+pub struct SystemSetup<'a>(&'a mut System);
+
+impl SystemSetup<'_> {
+    /// Higher runs earlier; equals run in the order in which they were added. The default is 0.
+    pub fn priority(self, priority: i64) -> Self {
+        self.with_default("priority", Value::Int(priority))
+    }
+
+    /// It runs only where content enables it.
+    pub fn disabled(self) -> Self {
+        self.with_default("enabled", Value::Bool(false))
+    }
+
+    /// Gives it the fields of `S` as settings. `S` must have the system's name.
+    ///
+    /// # Panics
+    /// If the names differ.
+    pub fn settings<S: Component>(self) -> Self {
+        assert_eq!(self.0.schema.name, S::NAME, "a system's settings bear its name");
+        let own = S::schema();
+        self.0.schema.fields.splice(..0, own.fields);
+        self.0.schema.doc = own.doc;
+        self
+    }
+
+    /// Runs before its first update in a world, and whenever a reload enables it.
+    pub fn on_start(self, start: fn(&mut Context<'_>)) -> Self {
+        self.0.start = Some(start);
+        self
+    }
+
+    /// Runs when its world is left for good, and whenever a reload disables it.
+    pub fn on_stop(self, stop: fn(&mut Context<'_>)) -> Self {
+        self.0.stop = Some(stop);
+        self
+    }
+
+    /// Keeps each message of this name that reaches an entity, for [`Context::inbox`].
+    pub fn listens_to(self, message: &str) -> Self {
+        self.0.listens_to.push(message.into());
+        self
+    }
+
+    /// Keeps its resource `T` in saved games, for as long as engine and content stay the same.
+    pub(crate) fn keeps<T: Storable + serde::Serialize + serde::de::DeserializeOwned>(self) -> Self {
+        self.0.keeps = Some(Keeper {
+            store: |resources| postcard::to_stdvec(resources.get::<T>()?).ok(),
+            restore: |resources, bytes| resources.put(Arc::new(postcard::from_bytes::<T>(bytes).unwrap_or_default())),
+        });
+        self
+    }
+
+    fn with_default(self, name: &str, default: Value) -> Self {
+        self.0
+            .schema
+            .fields
+            .iter_mut()
+            .filter(|field| field.name == name)
+            .for_each(|field| field.default = default.clone());
+        self
+    }
+}

@@ -1,0 +1,247 @@
+//! The render stage: systems that only read a world, and put what they draw in order.
+
+use glam::Vec2;
+
+use super::registry::Stage;
+use super::scene::Scene;
+use super::{Game, Origin, Transform};
+use crate::content::{Content, GAME_ID};
+use crate::draw::{Frame, Item, Pass, Rect, Soundscape, Viewpoint};
+use crate::ecs::{Node, Storable, World};
+use crate::schema::{Color, Component, Entity, Name};
+
+/// A move this long in one tick is a teleport, and is not smoothed.
+const LONGEST_GLIDE: f32 = 256.0;
+
+/// Where everything was before a tick, to draw the moments between ticks.
+#[derive(Clone)]
+pub struct Poses {
+    transforms: World,
+    world_name: Name,
+    world_tick: u64,
+}
+
+/// How a frame is drawn.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct RenderOptions<'a> {
+    /// The poses before the last tick, and how far the frame is from them to the present ones, from 0 to 1.
+    pub between: Option<(&'a Poses, f32)>,
+    /// Looks from elsewhere, through a view of this size, in place of the game's camera.
+    pub observer: Option<(Viewpoint, Vec2)>,
+    /// Render systems that run even where they are disabled.
+    pub forced: &'a [&'a str],
+}
+
+/// A world to read and a frame to draw into.
+pub struct RenderContext<'a> {
+    /// The world that is drawn, which need not be the top one.
+    pub world: &'a World,
+    /// The project.
+    pub content: &'a Content,
+    /// Where the game's camera looks. Set it before anything is drawn.
+    pub viewpoint: Viewpoint,
+    /// The top world, whose copy of `game` is the current one.
+    pub(crate) top: &'a World,
+    pub(crate) background: Color,
+    pub(crate) whole_pixels: bool,
+    pub(crate) soundscape: Soundscape,
+    /// The layers in which what is lower on the screen is drawn later.
+    pub(crate) y_sorted: Vec<i64>,
+    /// Whether an entity's children are sorted along with it. Those of a mere container, such as a room, are not.
+    pub(crate) is_figure: fn(&World, Entity) -> bool,
+    scene: &'a Scene,
+    between: Option<(&'a World, f32)>,
+    observer: Option<(Viewpoint, Vec2)>,
+    drawn: Vec<(DrawOrder, Entity, Item)>,
+}
+
+#[derive(Clone, Copy)]
+struct DrawOrder {
+    on_screen: bool,
+    layer: i64,
+    y: f32,
+    order: f32,
+    number: u64,
+    place: usize,
+}
+
+impl RenderContext<'_> {
+    /// The size of the game's view.
+    pub fn view(&self) -> Vec2 {
+        self.content.game.view
+    }
+
+    /// A system's settings in this world.
+    pub fn settings<S: Component>(&self) -> S {
+        self.scene.state.settings()
+    }
+
+    /// The entity's global transform at the frame's moment.
+    pub fn pose(&self, entity: Entity) -> Transform {
+        let locals = self.world.lineage(entity).filter_map(|entity| self.local(entity));
+        locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
+    }
+
+    /// The part of the world that the frame shows.
+    pub fn visible(&self) -> Rect {
+        self.observer.map_or_else(|| self.viewpoint.visible(self.view()), |(viewpoint, size)| viewpoint.visible(size))
+    }
+
+    /// Draws an item of an entity in the world, unless it is out of sight.
+    pub fn draw(&mut self, entity: Entity, layer: i64, item: Item) {
+        if item.primitive.bounds().placed(item.placement).overlaps(self.visible()) {
+            self.push(entity, layer, false, item);
+        }
+    }
+
+    /// Draws an item above the world, in view coordinates.
+    pub fn draw_on_screen(&mut self, entity: Entity, layer: i64, item: Item) {
+        self.push(entity, layer, true, item);
+    }
+
+    /// The seconds that this world has run at the frame's moment.
+    pub fn time(&self) -> f32 {
+        self.scene.state.tick as f32 / self.content.game.tick_rate - self.lag()
+    }
+
+    /// This world's `T`, if a system has made one.
+    pub fn resource<T: Storable>(&self) -> Option<&T> {
+        self.scene.state.resources.get()
+    }
+
+    /// The seconds by which the frame's moment lies before the last tick's end.
+    pub(crate) fn lag(&self) -> f32 {
+        self.between.map_or(0.0, |(_, progress)| (1.0 - progress) / self.content.game.tick_rate)
+    }
+
+    /// The entity's own transform at the frame's moment.
+    pub(crate) fn local(&self, entity: Entity) -> Option<Transform> {
+        let now = *self.world.get::<Transform>(entity)?;
+        let before = self.between.and_then(|(before, progress)| Some((before.get::<Transform>(entity)?, progress)));
+        Some(match before {
+            Some((before, progress)) if before.position.distance(now.position) < LONGEST_GLIDE => {
+                let turn = (now.rotation - before.rotation + 180.0).rem_euclid(360.0) - 180.0;
+                Transform {
+                    position: before.position.lerp(now.position, progress),
+                    rotation: now.rotation - turn * (1.0 - progress),
+                    ..now
+                }
+            }
+            _ => now,
+        })
+    }
+
+    fn push(&mut self, entity: Entity, layer: i64, on_screen: bool, item: Item) {
+        let world = self.world;
+        // Only the top world shows `game` and its children, or they would be drawn once for each world.
+        if !std::ptr::eq(world, self.top) && world.lineage(entity).last() == world.find(GAME_ID) {
+            return;
+        }
+        let leader = || world.lineage(entity).filter(|&above| (self.is_figure)(world, above)).last().unwrap_or(entity);
+        let y = if self.y_sorted.contains(&layer) { self.pose(leader()).position.y } else { 0.0 };
+        let (order, place) = world.get::<Origin>(entity).map_or((0.0, 0), |origin| (origin.order, origin.place));
+        let number = world.get::<Node>(entity).map_or(0, Node::number);
+        self.drawn.push((DrawOrder { on_screen, layer, y, order, number, place }, entity, item));
+    }
+
+    fn into_passes(mut self) -> [Pass; 2] {
+        self.drawn.sort_by(|(one, ..), (other, ..)| {
+            let by_layer = (one.on_screen, one.layer).cmp(&(other.on_screen, other.layer));
+            by_layer
+                .then(one.y.total_cmp(&other.y))
+                .then(one.order.total_cmp(&other.order))
+                .then((one.number, one.place).cmp(&(other.number, other.place)))
+        });
+        let (view, camera) = (self.view(), self.viewpoint);
+        // For an observer, the screen is a pane that lies over what the camera sees.
+        let (world_viewpoint, screen_viewpoint) = match self.observer {
+            Some((eye, _)) => {
+                (eye, Viewpoint { center: camera.to_view(eye.center, view), zoom: eye.zoom / camera.zoom })
+            }
+            None => (camera, Viewpoint::identity(view)),
+        };
+        let on_screen = self.drawn.split_off(self.drawn.partition_point(|(order, ..)| !order.on_screen));
+        [(world_viewpoint, self.drawn), (screen_viewpoint, on_screen)].map(|(viewpoint, drawn)| Pass {
+            viewpoint,
+            items: drawn.into_iter().map(|(_, entity, item)| (entity, item)).collect(),
+        })
+    }
+}
+
+impl Game {
+    /// Take these before a step, to draw the frames after it smoothly.
+    pub fn poses(&self) -> Poses {
+        let state = &self.top.state;
+        Poses {
+            transforms: self.top.world.snapshot_of::<Transform>(),
+            world_name: state.name.clone(),
+            world_tick: state.tick,
+        }
+    }
+
+    /// Runs the render systems over the top world and those that show through it.
+    pub fn render(&self, options: &RenderOptions<'_>) -> Frame {
+        let view = self.program.game.view;
+        let size = options.observer.map_or(view, |(_, size)| size);
+        let mut frame = Frame {
+            size,
+            background: Color::hex(0),
+            whole_pixels: false,
+            camera: Viewpoint::identity(view),
+            passes: Vec::new(),
+            soundscape: Soundscape::default(),
+        };
+        let scenes: Vec<_> = self.scenes().collect();
+        let lowest = scenes.iter().rposition(|scene| !scene.state.spec.transparent).unwrap_or(0);
+        for (height, scene) in scenes[lowest..].iter().enumerate() {
+            let context = self.render_scene(scene, options, frame.soundscape);
+            frame.soundscape = context.soundscape.clone();
+            if height == 0 {
+                (frame.background, frame.whole_pixels) = (context.background, context.whole_pixels);
+            }
+            frame.camera = context.viewpoint;
+            frame.passes.extend(context.into_passes());
+        }
+        frame
+    }
+
+    fn render_scene<'a>(
+        &'a self,
+        scene: &'a Scene,
+        options: &RenderOptions<'a>,
+        soundscape: Soundscape,
+    ) -> RenderContext<'a> {
+        let state = &scene.state;
+        let is_last_tick = |poses: &Poses| {
+            std::ptr::eq(scene, &self.top) && poses.world_name == state.name && poses.world_tick + 1 == state.tick
+        };
+        let mut context = RenderContext {
+            world: &scene.world,
+            content: &self.program,
+            viewpoint: Viewpoint::identity(self.program.game.view),
+            top: &self.top.world,
+            background: Color::hex(0),
+            whole_pixels: false,
+            soundscape,
+            y_sorted: Vec::new(),
+            is_figure: |_, _| false,
+            scene,
+            between: options
+                .between
+                .filter(|(poses, _)| is_last_tick(poses))
+                .map(|(poses, progress)| (&poses.transforms, progress)),
+            observer: options.observer,
+            drawn: Vec::new(),
+        };
+        for &index in state.schedule.iter() {
+            let system = &self.program.engine.registry.systems[index];
+            if let Stage::Render(draw) = system.stage
+                && (state.systems[index].enabled || options.forced.contains(&system.schema.name.as_str()))
+            {
+                draw(&mut context);
+            }
+        }
+        context
+    }
+}

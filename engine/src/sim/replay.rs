@@ -1,0 +1,102 @@
+//! Feeds a playtest's input to a game, and checks what it expects.
+
+use std::fmt;
+
+use super::spawn::unbound;
+use super::{FieldPath, Game};
+use crate::content::{Comparison, Expectation, Playtest};
+use crate::schema::{Field, Name, Value};
+
+/// An expectation that did not hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// After how many steps.
+    pub tick: u64,
+    /// What should have held.
+    pub expected: String,
+    /// What was found.
+    pub actual: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "at tick {}: expected {}, but {}", self.tick, self.expected, self.actual)
+    }
+}
+
+/// A place in a playtest. It counts steps itself, since loading a saved game sets the game's own count back.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    playtest: Playtest,
+    steps: u64,
+}
+
+impl Replay {
+    /// Begins at the tick that `game` has reached.
+    pub fn new(playtest: Playtest, game: &Game) -> Self {
+        Self { playtest, steps: game.tick() }
+    }
+
+    /// Gives the game the input for its next step. Call it once before each.
+    pub fn feed(&mut self, game: &mut Game) {
+        due(&self.playtest.inputs, self.steps).for_each(|change| game.input(change));
+        self.steps += 1;
+    }
+
+    /// The steps that remain of the playtest.
+    pub fn steps_left(&self) -> u64 {
+        self.playtest.ticks.saturating_sub(self.steps)
+    }
+
+    /// Checks what is expected after the steps so far.
+    pub fn failures(&self, game: &Game) -> Vec<Failure> {
+        let failed = due(&self.playtest.expectations, self.steps).filter_map(|expectation| check(expectation, game));
+        failed.map(|(expected, actual)| Failure { tick: self.steps, expected, actual }).collect()
+    }
+}
+
+fn due<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item = &T> {
+    timeline[timeline.partition_point(|(at, _)| *at < tick)..]
+        .iter()
+        .take_while(move |(at, _)| *at == tick)
+        .map(|(_, item)| item)
+}
+
+/// What was expected and what was found, if they differ.
+fn check(expectation: &Expectation, game: &Game) -> Option<(String, String)> {
+    let world = game.world();
+    let compare = |subject: String, is: Comparison, wanted: &Value, actual: Result<Value, String>| {
+        let expected = format!("{subject} {} {}", is.to_value(), wanted.to_json());
+        match actual {
+            Ok(actual) => (!is.holds(&actual, wanted)).then(|| (expected, format!("it is {}", actual.to_json()))),
+            Err(cause) => Some((expected, cause)),
+        }
+    };
+    match expectation {
+        Expectation::Field { entity: id, field, is, value } => {
+            let read = || {
+                let path = FieldPath::parse(field)?;
+                path.resolve(&game.program().schemas)?;
+                let entity = world.find(id).ok_or_else(|| format!("there is no entity `{id}`"))?;
+                path.read(world, entity)
+                    .map(|value| unbound(world, &value))
+                    .ok_or_else(|| format!("`{id}` has no `{field}`"))
+            };
+            compare(format!("{id}.{field}"), *is, value, read())
+        }
+        Expectation::Count { tag, is, count } => {
+            let actual = if game.has_ended() { 0 } else { world.tagged(tag).count() as i64 };
+            compare(format!("the count of `{tag}`"), *is, &Value::Int(*count), Ok(Value::Int(actual)))
+        }
+        Expectation::World(wanted) => {
+            let value = |name: Option<&Name>| name.cloned().map_or(Value::Null, Value::Text);
+            compare(
+                "the world".into(),
+                Comparison::Equal,
+                &value(wanted.as_ref()),
+                Ok(value(game.stack().last().copied())),
+            )
+        }
+    }
+}

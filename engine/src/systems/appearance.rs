@@ -1,0 +1,59 @@
+//! What an entity inherits from its ancestors when it is drawn: place, visibility, opacity and flashes.
+
+use glam::Affine2;
+
+use super::parallax::Parallax;
+use super::screen::screen_transform;
+use super::tweens::Flash;
+use super::{Health, Sprite, Text};
+use crate::draw::{Item, Primitive};
+use crate::ecs::World;
+use crate::schema::{Color, Entity};
+use crate::sim::RenderContext;
+
+pub(super) struct Appearance {
+    entity: Entity,
+    pub placement: Affine2,
+    is_on_screen: bool,
+    opacity: f32,
+    glow: Color,
+}
+
+/// The opacity that an entity's ancestors leave it, or `None` if one of them is hidden.
+pub(super) fn inherited_opacity(world: &World, entity: Entity) -> Option<f32> {
+    world.lineage(entity).skip(1).try_fold(1.0, |opacity, above| {
+        let of_sprite = world.get::<Sprite>(above).map(|sprite| (sprite.visible, sprite.color));
+        let (is_visible, color) = of_sprite
+            .or_else(|| world.get::<Text>(above).map(|text| (text.visible, text.color)))
+            .unwrap_or((true, Color::WHITE));
+        is_visible.then(|| opacity * color.opacity())
+    })
+}
+
+impl Appearance {
+    /// `None` if the entity is hidden.
+    pub fn of(context: &RenderContext<'_>, entity: Entity) -> Option<Self> {
+        let world = context.world;
+        let is_blinked_out =
+            world.lineage(entity).any(|above| world.get::<Health>(above).is_some_and(Health::is_blinked_out));
+        let opacity = inherited_opacity(world, entity)? * if is_blinked_out { 0.25 } else { 1.0 };
+        let glow = world.lineage(entity).find_map(|above| world.get::<Flash>(above)).map_or(Color::CLEAR, Flash::glow);
+        let on_screen = screen_transform(world, entity, context.view(), |above| context.local(above));
+        let mut pose = on_screen.unwrap_or_else(|| context.pose(entity));
+        if let Some(parallax) =
+            world.lineage(entity).find_map(|above| world.get::<Parallax>(above)).filter(|_| on_screen.is_none())
+        {
+            pose.position += parallax.shift(context);
+        }
+        Some(Self { entity, placement: pose.affine(), is_on_screen: on_screen.is_some(), opacity, glow })
+    }
+
+    pub fn draw(&self, context: &mut RenderContext<'_>, layer: i64, color: Color, primitive: Primitive) {
+        let item = Item { glow: self.glow, ..Item::new(self.placement, color.faded(self.opacity), primitive) };
+        if self.is_on_screen {
+            context.draw_on_screen(self.entity, layer, item)
+        } else {
+            context.draw(self.entity, layer, item)
+        }
+    }
+}

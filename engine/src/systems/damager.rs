@@ -1,0 +1,52 @@
+//! Things that hurt to touch.
+
+use weft_derive::Component;
+
+use super::Health;
+use super::condition::other_has_tag;
+use super::physics::Collider;
+use crate::ecs::World;
+use crate::schema::{Entity, Name};
+use crate::sim::{Context, Message, Registry};
+
+/// Sends `damage` once for each touch, and again when the victim's recovery ends while they still touch.
+/// It never hurts its own ancestors.
+#[derive(Component, Clone)]
+#[component(group = "Logic", requires(Collider))]
+pub struct Damager {
+    /// The `amount` of the message.
+    #[field(default = 1.0, min = 0.0)]
+    pub amount: f32,
+    /// It hurts only entities with this tag; with none, anything.
+    pub to_tag: Name,
+}
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry.component::<Damager>().on("touch", hurt).on("touching", hurt_again);
+}
+
+/// A limb with no health of its own passes the hurt to its body.
+fn victim(world: &World, touch: &Message) -> Option<Entity> {
+    let other = touch.other()?;
+    let is_limb = !world.has::<Health>(other) && world.get::<Collider>(other).is_some_and(|collider| !collider.sensor);
+    Some(touch.get("other_body").flatten().filter(|&body| is_limb && world.has::<Health>(body)).unwrap_or(other))
+}
+
+fn hurt(context: &mut Context<'_>, entity: Entity, touch: &mut Message) {
+    let world = &*context.world;
+    if let Some((damager, victim)) = world.get::<Damager>(entity).zip(victim(world, touch))
+        && other_has_tag(world, touch, &damager.to_tag)
+        && !world.lineage(entity).any(|above| above == victim)
+    {
+        context.messages.send(victim, Message::new("damage").from(entity).with("amount", damager.amount));
+    }
+}
+
+fn hurt_again(context: &mut Context<'_>, entity: Entity, touching: &mut Message) {
+    if victim(context.world, touching)
+        .and_then(|victim| context.world.get::<Health>(victim))
+        .is_some_and(|health| health.has_just_recovered)
+    {
+        hurt(context, entity, touching);
+    }
+}

@@ -1,0 +1,69 @@
+//! The built-in features, one to a file. They register through the same [`Registry`] as a game's own plugin.
+
+mod animator;
+mod appearance;
+mod button;
+mod camera;
+mod condition;
+mod crusher;
+mod damager;
+mod elevator;
+mod fall;
+mod health;
+mod lock;
+mod motion;
+mod move_to;
+mod parallax;
+mod particles;
+pub(crate) mod physics;
+mod rules;
+mod screen;
+mod snapshot;
+mod sound;
+mod spawner;
+mod sprite;
+mod text;
+mod timer;
+mod trigger;
+mod tweens;
+
+pub use camera::Camera;
+pub(crate) use camera::viewpoint;
+pub use health::Health;
+pub use motion::Motion;
+pub use screen::screen_origin;
+pub use sprite::Sprite;
+pub use text::Text;
+
+use crate::sim::Registry;
+
+/// The order here is that of the matrix's columns, and of systems with equal priority.
+pub(crate) fn plugin(registry: &mut Registry) {
+    let plugins = [
+        sprite::plugin,
+        text::plugin,
+        screen::plugin,
+        camera::plugin,
+        physics::plugin,
+        elevator::plugin,
+        fall::plugin,
+        crusher::plugin,
+        motion::plugin,
+        move_to::plugin,
+        health::plugin,
+        damager::plugin,
+        trigger::plugin,
+        rules::plugin,
+        timer::plugin,
+        spawner::plugin,
+        button::plugin,
+        lock::plugin,
+        snapshot::plugin,
+        animator::plugin,
+        parallax::plugin,
+        particles::plugin,
+        tweens::plugin,
+        sound::plugin,
+    ];
+    plugins.into_iter().for_each(|plugin| plugin(registry));
+}

@@ -1,0 +1,39 @@
+//! A walk to one point.
+
+use glam::Vec2;
+use weft_derive::Component;
+
+use crate::schema::Name;
+use crate::sim::{Context, Registry, Transform};
+
+/// Moves straight to a point, arrives exactly, removes itself, and sends `then` to its entity.
+#[derive(Component, Clone)]
+#[component(group = "Movement", requires(Transform))]
+pub struct MoveTo {
+    /// Relative to the parent, as `transform.position` is.
+    #[field(min = -1e9, max = 1e9)]
+    pub target: Vec2,
+    /// Along its way.
+    #[field(default = 100.0, min = 0.0, unit = "px/s")]
+    pub speed: f32,
+    /// The message on arrival.
+    pub then: Name,
+}
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry.component::<MoveTo>();
+    registry.system("move_to", advance);
+}
+
+fn advance(context: &mut Context<'_>) {
+    /// Rounding along the way must not cost a further tick.
+    const NEAR_ENOUGH: f32 = 1e-3;
+    context.world.each::<(&mut Transform, &MoveTo)>(|entity, (transform, walk)| {
+        transform.position = transform.position.move_towards(walk.target, walk.speed * context.dt);
+        if transform.position.distance(walk.target) < NEAR_ENOUGH {
+            transform.position = walk.target;
+            context.commands.remove::<MoveTo>(entity);
+            context.messages.notify(entity, &walk.then);
+        }
+    });
+}

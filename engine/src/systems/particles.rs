@@ -1,0 +1,141 @@
+//! Sparks, smoke and dust. They are no entities, and have random numbers of their own, so they never change a game.
+
+use glam::{Affine2, Vec2};
+use weft_derive::{Component, Field};
+
+use super::appearance::inherited_opacity;
+use crate::draw::{Item, Primitive, Rect};
+use crate::schema::{Color, Entity, ImagePath};
+use crate::sim::{Context, Random, Registry, RenderContext, Transform};
+
+const MOST_PARTICLES: usize = 4096;
+
+/// Gives off particles: steadily, and in a burst at the start and on each `burst` message.
+#[derive(Component, Clone)]
+#[component(group = "Effects", requires(Transform))]
+pub struct Particles {
+    /// How many it gives off steadily.
+    #[field(default = 20.0, min = 0.0, max = 1e4, unit = "/s")]
+    pub rate: f32,
+    /// How many a burst has.
+    #[field(min = 0.0, max = 4096.0)]
+    pub burst: i64,
+    /// When off, it bursts only on the message, and gives off nothing steadily.
+    #[field(default = true)]
+    pub emitting: bool,
+    /// Of each particle.
+    #[field(default = 0.6, min = 0.01, unit = "s")]
+    pub lifetime: f32,
+    /// The least and the most.
+    #[field(default = Vec2::new(20.0, 60.0), min = 0.0, max = 1e5, unit = "px/s")]
+    pub speed: Vec2,
+    /// 0 is to the right, and -90 is up.
+    #[field(default = -90.0, min = -360.0, max = 360.0, unit = "°")]
+    pub direction: f32,
+    /// The width of the fan.
+    #[field(default = 360.0, min = 0.0, max = 360.0, unit = "°")]
+    pub spread: f32,
+    /// Each starts somewhere in a box of this size.
+    #[field(min = 0.0, max = 1e6, unit = "px")]
+    pub area: Vec2,
+    /// The pull on each.
+    #[field(min = -1e5, max = 1e5, unit = "px/s²")]
+    pub gravity: Vec2,
+    /// At birth and at death.
+    #[field(default = Vec2::new(2.0, 1.0), min = 0.0, unit = "px")]
+    pub size: Vec2,
+    /// At birth.
+    pub color: Color,
+    /// At death.
+    #[field(default = Color::WHITE.faded(0.0))]
+    pub end_color: Color,
+    /// With none, each is a square. A sheet plays through over each one's life.
+    pub image: ImagePath,
+    /// Higher is drawn later.
+    pub layer: i64,
+    /// Removes the entity once no particle is left.
+    pub despawn: bool,
+    #[field(runtime, name = "_alive")]
+    alive: Vec<Particle>,
+    /// How many are yet to be given off; the fraction carries over.
+    #[field(runtime, name = "_owed")]
+    owed: f32,
+    /// 0 until the first update.
+    #[field(runtime, name = "_random")]
+    random: i64,
+}
+
+/// In world coordinates, so that a moving source leaves a trail.
+#[derive(Field, Clone)]
+struct Particle {
+    position: Vec2,
+    velocity: Vec2,
+    age: f32,
+}
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry.component::<Particles>().on("burst", |context, entity, _| {
+        context.world.get_mut::<Particles>(entity).into_iter().for_each(|source| source.owed += source.burst as f32);
+    });
+    registry
+        .system("particles", |context| {
+            let sources: Vec<_> = context.world.iter::<&Particles>().map(|(entity, _)| entity).collect();
+            sources.into_iter().for_each(|entity| _ = advance(context, entity));
+        })
+        .priority(super::physics::PRIORITY - 50);
+    registry.render_system("draw_particles", draw);
+}
+
+fn advance(context: &mut Context<'_>, entity: Entity) -> Option<()> {
+    let (pose, dt) = (context.world.global_transform(entity), context.dt);
+    let source = context.world.get_mut::<Particles>(entity)?;
+    if source.random == 0 {
+        source.random = (pose.position.x.to_bits() ^ entity.index) as i64 | 1;
+        source.owed += if source.emitting { source.burst as f32 } else { 0.0 };
+    }
+    let (gravity, lifetime) = (source.gravity, source.lifetime);
+    source.alive.retain_mut(|particle| {
+        particle.velocity += gravity * dt;
+        particle.position += particle.velocity * dt;
+        particle.age += dt;
+        particle.age < lifetime
+    });
+    source.owed += if source.emitting { source.rate * dt } else { 0.0 };
+    let mut random = Random(source.random.cast_unsigned());
+    for _ in 0..(source.owed as usize).min(MOST_PARTICLES.saturating_sub(source.alive.len())) {
+        let heading = Vec2::from_angle((source.direction + source.spread * (random.unit() - 0.5)).to_radians());
+        let position = pose.apply((Vec2::new(random.unit(), random.unit()) - 0.5) * source.area);
+        source.alive.push(Particle {
+            position,
+            velocity: pose.turn(heading) * random.between(source.speed.x, source.speed.y),
+            age: 0.0,
+        });
+    }
+    (source.owed, source.random) = (source.owed.fract(), random.0.cast_signed());
+    if source.despawn && source.alive.is_empty() && (source.rate == 0.0 || !source.emitting) {
+        context.commands.despawn(entity);
+    }
+    Some(())
+}
+
+fn draw(context: &mut RenderContext<'_>) {
+    let (world, content) = (context.world, context.content);
+    for (entity, source) in world.iter::<&Particles>() {
+        let Some(opacity) = inherited_opacity(world, entity) else { continue };
+        let sheet = source.image.0.as_ref().and_then(|path| content.sheet(path));
+        for particle in &source.alive {
+            let part = (particle.age / source.lifetime).min(0.999);
+            let area = Rect::centered(Vec2::ZERO, Vec2::splat(source.size.x + (source.size.y - source.size.x) * part));
+            let primitive = sheet.map_or(Primitive::RoundedBox { area, radius: 0.0 }, |sheet| {
+                let frame = sheet.frame((part * sheet.frame_count() as f32) as i64);
+                Primitive::Picture { image: sheet.image.clone(), source: frame, area, repeats: Vec2::ONE }
+            });
+            let placement = Affine2::from_translation(particle.position - particle.velocity * context.lag());
+            context.draw(
+                entity,
+                source.layer,
+                Item::new(placement, source.color.mixed(source.end_color, part).faded(opacity), primitive),
+            );
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Outlines of colliders and joints, drawn from the components so that they show in the editor too.
+
+use glam::{Affine2, Vec2};
+
+use super::{Body, BodyKind, Collider, Joint, JointKind};
+use crate::draw::{Item, Primitive};
+use crate::schema::{Color, Entity};
+use crate::sim::{Registry, RenderContext};
+
+/// The render system that outlines colliders and joints. It is off unless content or the host turns it on.
+pub const WIREFRAMES: &str = "wireframes";
+
+const SCENERY: Color = Color::hex(0x6fe39a);
+const DYNAMIC: Color = Color::hex(0xff8fb0);
+const KINEMATIC: Color = Color::hex(0x6fc3ff);
+const SENSOR: Color = Color::hex(0xffd966);
+const JOINT: Color = Color::hex(0xd9a6ff);
+const CROSS: f32 = 3.0;
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry.render_system(WIREFRAMES, draw).disabled();
+}
+
+fn draw(context: &mut RenderContext<'_>) {
+    let world = context.world;
+    for (entity, collider) in world.iter::<&Collider>() {
+        let color = match world.lineage(entity).find_map(|above| world.get::<Body>(above)).map(|body| body.kind) {
+            _ if collider.sensor => SENSOR,
+            Some(BodyKind::Dynamic) => DYNAMIC,
+            Some(BodyKind::Kinematic) => KINEMATIC,
+            Some(BodyKind::Static) | None => SCENERY,
+        };
+        let (pose, outline) = (context.pose(entity), collider.outline());
+        for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+            line(
+                context,
+                entity,
+                [pose.apply(*from), pose.apply(*to)],
+                color.faded(if collider.enabled { 1.0 } else { 0.3 }),
+            );
+        }
+    }
+    for (entity, joint) in world.iter::<&Joint>() {
+        let pose = context.pose(entity);
+        let anchor = pose.apply(joint.anchor);
+        let far = match (joint.kind, joint.target.filter(|&target| world.contains(target))) {
+            (JointKind::Distance, Some(target)) => context.pose(target).apply(joint.target_anchor),
+            (JointKind::Distance, None) => joint.pinned_at().unwrap_or(pose.position + joint.target_anchor),
+            (_, target) => target.map_or(anchor, |target| context.pose(target).position),
+        };
+        let strokes = [Vec2::splat(CROSS), Vec2::new(CROSS, -CROSS)].map(|arm| [anchor - arm, anchor + arm]);
+        for ends in strokes.into_iter().chain([[pose.position, anchor], [anchor, far]]) {
+            line(context, entity, ends, JOINT);
+        }
+    }
+}
+
+fn line(context: &mut RenderContext<'_>, entity: Entity, ends: [Vec2; 2], color: Color) {
+    context.draw(entity, i64::MAX, Item::new(Affine2::IDENTITY, color, Primitive::Line(ends)));
+}

@@ -1,0 +1,151 @@
+//! Pictures, and plain shapes for grey-boxing.
+
+use glam::{Affine2, BVec2, Vec2};
+use weft_derive::Component;
+
+use super::appearance::Appearance;
+use super::parallax::Parallax;
+use super::physics::{Collider, Shape};
+use crate::content::Content;
+use crate::draw::{Primitive, Rect, Sheet};
+use crate::ecs::World;
+use crate::schema::{Color, Entity, ImagePath};
+use crate::sim::{Registry, RenderContext, Transform};
+
+/// The size of a sprite that has nothing else to go by.
+const PLAIN_SIZE: Vec2 = Vec2::splat(32.0);
+
+/// Draws a picture. With no image it fills its collider's shape, for grey-boxing.
+#[derive(Component, Clone)]
+#[component(group = "Basics", requires(Transform))]
+pub struct Sprite {
+    /// A PNG, or a sheet that cuts one into frames.
+    pub image: ImagePath,
+    /// Of the sheet, counted along its rows from 0.
+    #[field(min = 0.0)]
+    pub frame: i64,
+    /// Tints it. Its alpha fades the children too.
+    pub color: Color,
+    /// At 0 it is the frame's size, or for a sliced or repeated sprite the collider's.
+    #[field(min = 0.0, max = 1e6, unit = "px", hint = Size)]
+    pub size: Vec2,
+    /// From the entity's centre.
+    #[field(unit = "px")]
+    pub offset: Vec2,
+    /// The width of the side borders and the height of the top and bottom ones, which keep their size.
+    #[field(min = 0.0, unit = "px")]
+    pub slice: Vec2,
+    /// The picture is tiled rather than stretched.
+    pub repeat: bool,
+    /// Mirrors it.
+    pub flip_x: bool,
+    /// Higher is drawn later.
+    pub layer: i64,
+    /// When off, the children are hidden too.
+    #[field(default = true)]
+    pub visible: bool,
+}
+
+/// Draws sprites, and says how the whole frame is put together.
+#[derive(Component, Clone)]
+struct Draw {
+    /// What is behind everything.
+    #[field(default = Color::hex(0x1b1e27))]
+    background: Color,
+    /// The layers in which what is lower on the screen is drawn later.
+    y_sort: Vec<i64>,
+    /// Enlarges the view only by whole factors, at the price of wider bars.
+    whole_pixels: bool,
+}
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry.component::<Sprite>();
+    registry.render_system("draw", draw).settings::<Draw>().priority(100);
+}
+
+impl Sprite {
+    /// Where its picture lies in the entity's frame.
+    pub(super) fn area(&self, world: &World, content: &Content, entity: Entity) -> Rect {
+        let sheet = self.image.0.as_ref().and_then(|path| content.sheet(path));
+        let is_elastic = self.repeat || self.slice != Vec2::ZERO || sheet.is_none();
+        let collider = world.get::<Collider>(entity).filter(|collider| is_elastic && collider.shape == Shape::Box);
+        let natural = collider
+            .map(|collider| collider.size)
+            .or(sheet.map(|sheet| sheet.frame_size.as_vec2()))
+            .unwrap_or(PLAIN_SIZE);
+        let follows = collider.filter(|_| self.size == Vec2::ZERO).map_or(Vec2::ZERO, |collider| collider.offset);
+        Rect::centered(self.offset + follows, Vec2::select(self.size.cmpeq(Vec2::ZERO), natural, self.size))
+    }
+}
+
+fn draw(context: &mut RenderContext<'_>) {
+    let (world, content, settings) = (context.world, context.content, context.settings::<Draw>());
+    (context.background, context.y_sorted, context.whole_pixels) =
+        (settings.background, settings.y_sort, settings.whole_pixels);
+    context.is_figure = World::has::<Sprite>;
+    for (entity, sprite) in world.iter::<&Sprite>().filter(|(_, sprite)| sprite.visible) {
+        let Some(mut look) = Appearance::of(context, entity) else { continue };
+        let mut area = sprite.area(world, content, entity);
+        let Some(path) = &sprite.image.0 else {
+            let shape = world.get::<Collider>(entity).filter(|_| sprite.size == Vec2::ZERO).map(Collider::fill);
+            if shape.is_some() {
+                look.placement *= Affine2::from_translation(sprite.offset);
+            }
+            shape
+                .unwrap_or_else(|| vec![Primitive::RoundedBox { area, radius: 0.0 }])
+                .into_iter()
+                .for_each(|piece| look.draw(context, sprite.layer, sprite.color, piece));
+            continue;
+        };
+        let Some(sheet) = content.sheet(path) else {
+            look.draw(context, sprite.layer, Color::hex(0xff00ff), Primitive::RoundedBox { area, radius: 0.0 });
+            continue;
+        };
+        if sprite.flip_x {
+            look.placement *= Affine2::from_scale(Vec2::new(-1.0, 1.0));
+        }
+        let source = sheet.frame(sprite.frame);
+        let wraps =
+            world.get::<Parallax>(entity).map_or(BVec2::FALSE, |parallax| BVec2::new(parallax.wrap_x, parallax.wrap_y));
+        if sprite.slice != Vec2::ZERO {
+            nine_slices(sheet, source, area, sprite)
+                .for_each(|piece| look.draw(context, sprite.layer, sprite.color, piece));
+            continue;
+        }
+        let period = if sprite.repeat { source.size() } else { area.size() };
+        if wraps.any() && look.placement.matrix2.determinant() != 0.0 {
+            let seen = context.visible().placed(look.placement.inverse());
+            let min = area.min + ((seen.min - area.min) / period).floor() * period;
+            area = Rect { min: Vec2::select(wraps, min, area.min), max: Vec2::select(wraps, seen.max + 1.0, area.max) };
+        }
+        look.draw(
+            context,
+            sprite.layer,
+            sprite.color,
+            Primitive::Picture { image: sheet.image.clone(), source, area, repeats: area.size() / period },
+        );
+    }
+}
+
+/// Corners keep their size; edges and the middle stretch or repeat. A panel too small for its borders crops them.
+fn nine_slices(sheet: &Sheet, source: Rect, area: Rect, sprite: &Sprite) -> impl Iterator<Item = Primitive> {
+    let border = sprite.slice.min(source.size() / 2.0);
+    let kept = border.min(area.size() / 2.0);
+    let sources =
+        [(source.min, source.min + kept), (source.min + border, source.max - border), (source.max - kept, source.max)];
+    let areas = [(area.min, area.min + kept), (area.min + kept, area.max - kept), (area.max - kept, area.max)];
+    (0..9).filter_map(move |cell| {
+        let pick = |spans: [(Vec2, Vec2); 3]| {
+            let (column, row) = (spans[cell % 3], spans[cell / 3]);
+            Rect { min: Vec2::new(column.0.x, row.0.y), max: Vec2::new(column.1.x, row.1.y) }
+        };
+        let (source, area) = (pick(sources), pick(areas));
+        let repeats = if sprite.repeat { area.size() / source.size() } else { Vec2::ONE };
+        (source.size().min(area.size()).min_element() > 0.0).then(|| Primitive::Picture {
+            image: sheet.image.clone(),
+            source,
+            area,
+            repeats,
+        })
+    })
+}

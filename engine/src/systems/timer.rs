@@ -1,0 +1,49 @@
+//! A message after a while.
+
+use weft_derive::Component;
+
+use super::condition::check_message_name;
+use crate::schema::Name;
+use crate::sim::{Context, Registry};
+
+/// Sends a message to its own entity after a while. `restart_timer` winds it up again.
+#[derive(Component, Clone)]
+#[component(group = "Logic")]
+pub struct Timer {
+    /// Until it rings.
+    #[field(default = 1.0, min = 0.0, unit = "s")]
+    pub seconds: f32,
+    /// What it sends.
+    #[field(default = Name::new_static("timeout"))]
+    pub message: Name,
+    /// Whether it starts over.
+    pub repeat: bool,
+    /// Whether it has rung for the last time.
+    #[field(runtime)]
+    pub done: bool,
+    #[field(runtime, name = "_waited")]
+    waited: i64,
+}
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry.component::<Timer>().check(|timer, check| check_message_name(&timer.message, "message", check)).on(
+        "restart_timer",
+        |context, entity, _| {
+            if let Some(timer) = context.world.get_mut::<Timer>(entity) {
+                (timer.done, timer.waited) = (false, 0);
+            }
+        },
+    );
+    registry.system("timer", count);
+}
+
+fn count(context: &mut Context<'_>) {
+    let updates_in = context.update_counter();
+    context.world.each::<&mut Timer>(|entity, timer| {
+        timer.waited += i64::from(!timer.done);
+        if !timer.done && timer.waited >= updates_in(timer.seconds) {
+            (timer.done, timer.waited) = (!timer.repeat, 0);
+            context.messages.notify(entity, &timer.message);
+        }
+    });
+}

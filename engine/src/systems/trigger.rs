@@ -1,0 +1,46 @@
+//! Areas that send a message when they are entered.
+
+use weft_derive::Component;
+
+use super::condition::{check_message_name, other_has_tag, recipients};
+use super::physics::Collider;
+use crate::schema::{Entity, Name};
+use crate::sim::{Context, Message, Registry};
+
+/// Sends a message when it is touched. The message's `by` is who touched it.
+#[derive(Component, Clone)]
+#[component(group = "Logic", requires(Collider))]
+pub struct Trigger {
+    /// What it sends.
+    pub message: Name,
+    /// Who gets it. With neither this nor `to_tag`, whoever touched it.
+    pub to: Option<Entity>,
+    /// All entities with this tag get it.
+    pub to_tag: Name,
+    /// Only entities with this tag set it off; with none, anything.
+    pub by_tag: Name,
+    /// It works only the first time.
+    pub once: bool,
+    /// Whether it has been set off.
+    #[field(runtime)]
+    pub fired: bool,
+}
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry
+        .component::<Trigger>()
+        .on("touch", fire)
+        .check(|trigger, check| check_message_name(&trigger.message, "message", check));
+}
+
+fn fire(context: &mut Context<'_>, entity: Entity, touch: &mut Message) {
+    let world = &*context.world;
+    let is_armed = |trigger: &&Trigger| {
+        !trigger.message.is_empty() && !(trigger.once && trigger.fired) && other_has_tag(world, touch, &trigger.by_tag)
+    };
+    let Some(trigger) = world.get::<Trigger>(entity).filter(is_armed).cloned() else { return };
+    for recipient in recipients(world, trigger.to, &trigger.to_tag, touch.other()) {
+        context.messages.send(recipient, Message::new(&trigger.message).from(entity).with("by", touch.other()));
+    }
+    context.world.insert(entity, Trigger { fired: true, ..trigger });
+}

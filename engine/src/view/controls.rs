@@ -1,0 +1,144 @@
+//! From keys, the mouse and gamepads to the strengths of actions.
+
+use std::collections::BTreeMap;
+
+use gilrs::{Axis, Button, EventType, Gilrs};
+
+use crate::content::{Binding, InputChange};
+use crate::sim::Game;
+
+const BUTTONS: [(Button, &str); 16] = [
+    (Button::South, "south"),
+    (Button::East, "east"),
+    (Button::West, "west"),
+    (Button::North, "north"),
+    (Button::DPadLeft, "dpad_left"),
+    (Button::DPadRight, "dpad_right"),
+    (Button::DPadUp, "dpad_up"),
+    (Button::DPadDown, "dpad_down"),
+    (Button::Start, "start"),
+    (Button::Select, "select"),
+    (Button::LeftTrigger, "left_shoulder"),
+    (Button::RightTrigger, "right_shoulder"),
+    (Button::LeftTrigger2, "left_trigger"),
+    (Button::RightTrigger2, "right_trigger"),
+    (Button::LeftThumb, "left_stick"),
+    (Button::RightThumb, "right_stick"),
+];
+/// Each axis with its negative and its positive direction.
+const AXES: [(Axis, [&str; 2]); 4] = [
+    (Axis::LeftStickX, ["left_stick_left", "left_stick_right"]),
+    (Axis::LeftStickY, ["left_stick_down", "left_stick_up"]),
+    (Axis::RightStickX, ["right_stick_left", "right_stick_right"]),
+    (Axis::RightStickY, ["right_stick_down", "right_stick_up"]),
+];
+/// A stick at rest is seldom exactly centred.
+const DEAD_ZONE: f32 = 0.15;
+
+pub(super) struct Controls {
+    /// `None` where the system offers no gamepads.
+    gamepads: Option<Gilrs>,
+    /// By control and, for a gamepad's, that pad's number.
+    strengths: BTreeMap<(Binding, usize), f32>,
+}
+
+impl Controls {
+    pub fn new() -> Self {
+        Self { gamepads: Gilrs::new().ok(), strengths: BTreeMap::new() }
+    }
+
+    /// Passes on each event by itself, so that a tap between two ticks is not lost.
+    pub fn feed(&mut self, game: &mut Game, events: &[egui::Event], has_focus: bool, is_hovered: bool) {
+        for (binding, is_down) in events.iter().filter_map(window_control) {
+            let counts = has_focus && (is_hovered || !matches!(binding, Binding::Mouse(_)));
+            self.strengths.insert((binding, 0), f32::from(is_down && counts));
+            self.tell(game);
+        }
+        while let Some(event) = self.gamepads.as_mut().and_then(Gilrs::next_event) {
+            let pad = usize::from(event.id);
+            match event.event {
+                EventType::Disconnected => {
+                    self.strengths.retain(|(binding, number), _| !matches!(binding, Binding::Pad(_)) || *number != pad)
+                }
+                EventType::ButtonChanged(button, value, _) => {
+                    self.strengths.extend(button_control(button).map(|binding| ((binding, pad), value)))
+                }
+                EventType::AxisChanged(axis, value, _) => {
+                    self.strengths.extend(stick_controls(axis, value).map(|(binding, value)| ((binding, pad), value)))
+                }
+                _ => continue,
+            }
+            self.tell(game);
+        }
+        // The release of a key may go to another window.
+        if !has_focus {
+            self.strengths.retain(|(binding, _), _| matches!(binding, Binding::Pad(_)));
+        }
+        self.tell(game);
+    }
+
+    fn tell(&self, game: &mut Game) {
+        let strength_of = |bindings: &[Binding]| {
+            self.strengths
+                .iter()
+                .filter(|((binding, _), _)| bindings.contains(binding))
+                .map(|(_, strength)| *strength)
+                .fold(0.0, f32::max)
+        };
+        let wanted =
+            game.program().game.actions.iter().map(|(action, bindings)| (action.clone(), strength_of(bindings)));
+        let strength = wanted.filter(|(action, strength)| game.held_input().strength(action) != *strength).collect();
+        game.input(&InputChange { strength, ..InputChange::default() });
+    }
+}
+
+fn window_control(event: &egui::Event) -> Option<(Binding, bool)> {
+    match *event {
+        egui::Event::Key { key, physical_key, pressed, .. } => {
+            Some((Binding::parse(physical_key.unwrap_or(key).name()).ok()?, pressed))
+        }
+        egui::Event::PointerButton { button, pressed, .. } => {
+            Some((Binding::Mouse(["left", "right", "middle"].get(button as usize)?), pressed))
+        }
+        _ => None,
+    }
+}
+
+fn button_control(button: Button) -> Option<Binding> {
+    BUTTONS.iter().find(|(known, _)| *known == button).map(|(_, name)| Binding::Pad(name))
+}
+
+fn stick_controls(axis: Axis, value: f32) -> impl Iterator<Item = (Binding, f32)> {
+    let strength = |tilt: f32| ((tilt - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
+    let directions = AXES.iter().filter(move |(known, _)| *known == axis).map(|(_, directions)| directions);
+    directions.flat_map(move |[negative, positive]| {
+        [(Binding::Pad(negative), strength(-value)), (Binding::Pad(positive), strength(value))]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_gamepad_control_can_be_bound() {
+        for name in BUTTONS.iter().map(|(_, name)| name).chain(AXES.iter().flat_map(|(_, names)| names)) {
+            assert_eq!(Binding::parse(&format!("pad:{name}")), Ok(Binding::Pad(name)));
+        }
+    }
+
+    #[test]
+    fn every_key_that_can_be_bound_is_one_that_a_window_reports() {
+        let reported: Vec<_> = egui::Key::ALL.iter().flat_map(|key| Binding::parse(key.name())).collect();
+        assert_eq!(Binding::keys().filter(|key| !reported.contains(key)).collect::<Vec<_>>(), []);
+    }
+
+    #[test]
+    fn a_stick_has_a_dead_zone_and_pushing_it_away_is_up() {
+        let tilt = |value| stick_controls(Axis::LeftStickY, value).collect::<Vec<_>>();
+        let (down, up) = (Binding::Pad("left_stick_down"), Binding::Pad("left_stick_up"));
+        assert_eq!(tilt(0.1), [(down, 0.0), (up, 0.0)]);
+        assert_eq!(tilt(1.0), [(down, 0.0), (up, 1.0)]);
+        assert!((tilt(-0.575)[0].1 - 0.5).abs() < 1e-6);
+    }
+}

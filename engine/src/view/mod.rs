@@ -1,0 +1,10 @@
+//! The one egui widget that shows a running game, feeds it input and plays its sound. The editor's Play and the
+//! player's window are both this, which is why they cannot disagree.
+
+mod controls;
+mod frame_timer;
+mod game_view;
+mod paint;
+
+pub use game_view::GameView;
+pub use paint::{install_renderer, paint_frame};

@@ -1,0 +1,155 @@
+//! What the window and the headless run share: opening the project, following its files, and writing the results.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{File, GpuError, Offscreen, Playtest, RenderOptions, Runner, Watcher, write_atomically};
+
+use crate::options::Options;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Read(PathBuf, io::Error),
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Write(PathBuf, io::Error),
+    #[error("{}: {}", .0.display(), .1)]
+    Load(PathBuf, LoadError),
+    #[error("the game does not start, because of the errors above")]
+    Content,
+    #[error("the game ran, but with the errors above")]
+    WhileRunning,
+    #[error("cannot watch the project: {0}")]
+    Watch(io::Error),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error("cannot open a window: {0}. To run without one, add --headless")]
+    Window(eframe::Error),
+}
+
+impl Failure {
+    /// 2 is a wrong call: something that it names is not there.
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(if matches!(self, Self::Open(OpenError::Unreadable { .. }) | Self::Start(_) | Self::Read(..)) {
+            2
+        } else {
+            1
+        })
+    }
+}
+
+pub struct Host {
+    root: PathBuf,
+    files: Files,
+    /// The last load, sound or not, which the next one builds on.
+    latest: Arc<Program>,
+    watcher: Option<Watcher>,
+    /// Whether a script or rule has failed.
+    pub has_seen_errors: bool,
+}
+
+impl Host {
+    pub fn open(options: &Options, engine: &Engine) -> Result<(Self, Runner), Failure> {
+        let files = Files::read(&options.project)?;
+        let program = engine.load(&files);
+        tell_and_refuse_errors(&program.diagnostics)?;
+        let playtest = options.input.as_deref().map(|path| read_playtest(path, &program)).transpose()?;
+        let game = match &options.load {
+            Some(path) => Game::load(&program, &String::from_utf8_lossy(&read(path)?))
+                .map_err(|error| Failure::Load(path.clone(), error))?,
+            None => {
+                let mut start = playtest.as_ref().map(Start::from).unwrap_or_default();
+                start.world = options.world.as_deref().map(Name::from).or(start.world);
+                start.seed = options.seed.unwrap_or(start.seed);
+                Game::new(&program, &start)?
+            }
+        };
+        // A replay must neither depend on the user's saved games nor overwrite them.
+        let saves =
+            save_folder(&program.game.title).filter(|_| playtest.is_none()).map_or_else(Saves::default, Saves::Folder);
+        let host =
+            Self { root: options.project.clone(), files, latest: program, watcher: None, has_seen_errors: false };
+        Ok((host, Runner::new(game, saves, playtest)))
+    }
+
+    pub fn watch(&mut self, wake: impl Fn() + Send + 'static) -> Result<(), Failure> {
+        self.watcher = Some(Watcher::new(&self.root, wake).map_err(Failure::Watch)?);
+        eprintln!("watching {}", self.root.display());
+        Ok(())
+    }
+
+    /// Patches the game if files have changed and are sound.
+    pub fn reload(&mut self, game: &mut Game) {
+        let changed = self.watcher.as_ref().map(|watcher| watcher.refresh(&mut self.files)).unwrap_or_default();
+        if changed.is_empty() {
+            return;
+        }
+        self.latest = self.latest.reload(&self.files);
+        if tell_and_refuse_errors(&self.latest.diagnostics).is_ok() {
+            game.patch(&self.latest);
+            eprintln!("reloaded {}", changed.join(", "));
+        } else {
+            eprintln!("the game goes on with the last good content");
+        }
+    }
+
+    /// The errors that keep the files from being played, if any.
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.latest.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+
+    pub fn tell(&mut self, outbox: &Outbox) {
+        outbox.log.iter().for_each(|line| eprintln!("{line}"));
+        self.has_seen_errors |= tell_and_refuse_errors(&outbox.diagnostics).is_err();
+    }
+}
+
+fn tell_and_refuse_errors(diagnostics: &[Diagnostic]) -> Result<(), Failure> {
+    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Content) } else { Ok(()) }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    std::fs::read(path).map_err(|error| Failure::Read(path.to_owned(), error))
+}
+
+fn read_playtest(path: &Path, content: &Content) -> Result<Playtest, Failure> {
+    let (playtest, diagnostics) = content.read_playtest(&File::new(&path.to_string_lossy(), read(path)?));
+    tell_and_refuse_errors(&diagnostics).map(|()| playtest)
+}
+
+fn save_folder(title: &str) -> Option<PathBuf> {
+    let name: String =
+        title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+    Some(dirs::data_dir()?.join("weft").join("saves").join(format!("{name}-game")))
+}
+
+pub fn write_results(game: &Game, options: &Options) -> Result<(), Failure> {
+    let failure = |path: &Path| {
+        let path = path.to_owned();
+        move |error| Failure::Write(path, error)
+    };
+    if let Some(path) = &options.save {
+        write_atomically(path, game.save().as_bytes()).map_err(failure(path))?;
+    }
+    if let Some(path) = &options.dump {
+        let text = format!("{}\n", game.dump());
+        if path == Path::new("-") {
+            io::stdout().write_all(text.as_bytes())
+        } else {
+            write_atomically(path, text.as_bytes())
+        }
+        .map_err(failure(path))?;
+    }
+    if let Some(path) = &options.screenshot {
+        Offscreen::new()?.draw(&game.render(&RenderOptions::default()))?.save_png(path).map_err(failure(path))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+/// Plays a Weft project.
+#[derive(clap::Parser)]
+#[command(
+    name = "weft-player",
+    version,
+    after_help = "In the window, F3 shows frame times, F4 outlines colliders and F11 fills the screen."
+)]
+pub struct Options {
+    /// The project's folder
+    #[arg(default_value = "content")]
+    pub project: PathBuf,
+    /// Start in this world
+    #[arg(long, value_name = "W", conflicts_with = "load")]
+    pub world: Option<String>,
+    /// Seed the random numbers
+    #[arg(long, value_name = "N", conflicts_with = "load")]
+    pub seed: Option<u64>,
+    /// Take the input, and the world and seed unless they are given, from a playtest file
+    #[arg(long, value_name = "PLAYTEST")]
+    pub input: Option<PathBuf>,
+    /// Stop after this many ticks
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Run with no window: as fast as it can, or at real speed with --watch
+    #[arg(long)]
+    pub headless: bool,
+    /// Patch the running game whenever a file changes
+    #[arg(long)]
+    pub watch: bool,
+    /// On exit, write the top world as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub dump: Option<PathBuf>,
+    /// On exit, write a picture of the view
+    #[arg(long, value_name = "PNG")]
+    pub screenshot: Option<PathBuf>,
+    /// On exit, write a saved game
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Go on from a saved game
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+}

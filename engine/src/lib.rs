@@ -87,7 +87,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod tooling {
     #[cfg(feature = "audio")]
-    pub use crate::audio::Recorder;
+    pub use crate::audio::{Recorder, Speakers};
     #[cfg(feature = "watch")]
     pub use crate::content::Watcher;
     pub use crate::content::json::print;
@@ -101,7 +101,7 @@ pub mod tooling {
     pub use crate::schema::is_valid_name;
     pub use crate::sim::{Failure, Poses, RenderOptions, Runner, stage_file, write_atomically};
     pub use crate::systems::physics::WIREFRAMES;
-    pub use crate::systems::screen_origin;
+    pub use crate::systems::{ENGINE_MESSAGES, screen_origin};
     #[cfg(feature = "view")]
     pub use crate::view::{GameView, install_renderer, paint_frame};
 }

@@ -39,6 +39,7 @@ pub struct FieldOptions {
     pub unit: Option<LitStr>,
     pub hint: Option<Ident>,
     pub was: Vec<LitStr>,
+    pub only_for: Vec<LitStr>,
     pub runtime: bool,
 }
 
@@ -55,11 +56,12 @@ impl FieldOptions {
                     Some("unit") => options.unit = Some(meta.value()?.parse()?),
                     Some("hint") => options.hint = Some(meta.value()?.parse()?),
                     Some("was") => options.was.push(meta.value()?.parse()?),
+                    Some("only_for") => options.only_for.push(meta.value()?.parse()?),
                     Some("runtime") => options.runtime = true,
                     _ => {
-                        return Err(
-                            meta.error("expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint` or `runtime`")
-                        );
+                        return Err(meta.error(
+                            "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `only_for` or `runtime`",
+                        ));
                     }
                 }
                 Ok(())

@@ -36,7 +36,7 @@ impl Member {
         let default = self.default_value();
         let (min, max) = (options.min.iter(), options.max.iter());
         let (unit, hint) = (options.unit.iter(), options.hint.iter());
-        let (was, runtime) = (&options.was, options.runtime);
+        let (was, only_for, runtime) = (&options.was, &options.only_for, options.runtime);
         quote!({
             let mut field = weft::FieldSchema::new(#name, <#ty as weft::Field>::field_type());
             field.default = <#ty as weft::Field>::to_value(&#default);
@@ -47,6 +47,7 @@ impl Member {
             #(field.unit = #unit.into();)*
             #(field.hint = Some(weft::Hint::#hint);)*
             #(field.was.push(#was.into());)*
+            #(field.only_for.push(#only_for.into());)*
             field
         })
     }

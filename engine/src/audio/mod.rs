@@ -15,7 +15,7 @@ use crate::draw::{Sound, Soundscape};
 
 /// The machine's speakers. The device is opened only once there is something to hear.
 #[derive(Default)]
-pub(crate) struct Speakers {
+pub struct Speakers {
     /// The inner `None` is a device that failed to open.
     mixer: Option<Option<Mixer<DefaultBackend>>>,
 }
@@ -38,6 +38,7 @@ impl Speakers {
         self.mixer.iter_mut().flatten().flat_map(|mixer| mixer.play(content, soundscape, sounds)).collect()
     }
 
+    /// Holds or resumes all that is playing.
     pub fn set_paused(&mut self, is_paused: bool) {
         self.mixer.iter_mut().flatten().for_each(|mixer| mixer.set_paused(is_paused));
     }

@@ -73,16 +73,33 @@ impl Binding {
         }
     }
 
+    /// Every mouse button and gamepad control that can be bound.
+    pub fn buttons() -> impl Iterator<Item = Self> {
+        MOUSE.split(' ').map(Self::Mouse).chain(PAD.split(' ').map(Self::Pad))
+    }
+
     /// Every key that can be bound.
     pub fn keys() -> impl Iterator<Item = Self> {
         KEYS.split(' ').map(Self::Key)
     }
 
-    pub(super) fn default_actions() -> IndexMap<Name, Vec<Self>> {
+    /// The actions that every game has.
+    pub fn default_actions() -> IndexMap<Name, Vec<Self>> {
         DEFAULTS
             .iter()
             .map(|(action, names)| ((*action).into(), names.split(' ').flat_map(Self::parse).collect()))
             .collect()
+    }
+}
+
+/// As `game.json` writes it.
+impl std::fmt::Display for Binding {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Key(name) => out.write_str(name),
+            Self::Mouse(name) => write!(out, "mouse:{name}"),
+            Self::Pad(name) => write!(out, "pad:{name}"),
+        }
     }
 }
 

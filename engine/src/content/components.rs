@@ -6,11 +6,13 @@ use std::sync::Arc;
 use super::index::Index;
 use super::reader::Reader;
 use super::{Diagnostic, limits, suggestion};
-use crate::schema::{AssetKind, FieldSchema, FieldType, Name, Record, Schema, Schemas, Value, is_valid_name};
+use crate::schema::{AssetKind, FieldSchema, FieldType, Hint, Name, Record, Schema, Schemas, Value, is_valid_name};
 
 const KEYS: [&str; 8] = ["fields", "requires", "priority", "sync", "extends", "abstract", "was", "group"];
-const FIELD_KEYS: [&str; 13] =
-    ["type", "default", "min", "max", "doc", "unit", "was", "runtime", "values", "kind", "of", "fields", "variants"];
+const FIELD_KEYS: [&str; 14] = [
+    "type", "default", "min", "max", "doc", "unit", "was", "runtime", "hint", "values", "kind", "of", "fields",
+    "variants",
+];
 const TYPES: [&str; 15] = [
     "bool", "int", "float", "text", "enum", "vec2", "color", "asset", "entity", "type", "world", "list", "record",
     "variant", "any",
@@ -169,6 +171,11 @@ fn read_field(
     }
     field.doc = reader.member(record, "doc", Reader::text).map_or(field.doc, String::from);
     field.unit = reader.member(record, "unit", Reader::text).unwrap_or(field.unit);
+    let hint = |reader: &mut Reader<'_>, written: &Value| {
+        let name = reader.one_of(written, Hint::WRITTEN.iter().map(|(name, _)| name))?;
+        Hint::WRITTEN.iter().find(|(known, _)| known == name).map(|(_, hint)| *hint)
+    };
+    field.hint = reader.member(record, "hint", hint).or(field.hint);
     field.was = reader.member(record, "was", Reader::names).unwrap_or(field.was);
     field.runtime = reader.member(record, "runtime", Reader::parse).unwrap_or(field.runtime);
     let default = reader.member(record, "default", |reader, written| reader.value(&field, written, &field.default));

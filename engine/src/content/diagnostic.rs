@@ -75,7 +75,8 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(file, text) }
     }
 
-    pub(crate) fn at(self, (line, column): (usize, usize)) -> Self {
+    /// The same at a line and column.
+    pub fn at(self, (line, column): (usize, usize)) -> Self {
         Self { line, column, ..self }
     }
 

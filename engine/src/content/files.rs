@@ -109,6 +109,11 @@ impl File {
         self.parsed().root.as_ref()
     }
 
+    /// The diagnostics with the line and column of their paths in this JSON file.
+    pub fn locate(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+        json::locate(self.text().unwrap_or_default(), diagnostics.into_iter().map(|found| (found, false)).collect())
+    }
+
     /// What is wrong with its JSON syntax.
     pub fn syntax_errors(&self) -> &[Diagnostic] {
         &self.parsed().diagnostics

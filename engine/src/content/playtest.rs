@@ -80,7 +80,6 @@ pub enum Expectation {
 
 /// How two values are compared, in rules and playtests.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is its sign")]
 pub enum Comparison {
     #[field(name = "==")]
     Equal,

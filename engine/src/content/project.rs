@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::settings::listed_addons;
 use super::types::{Types, resolve_types};
 use super::worlds::Surroundings;
-use super::{Catalog, Diagnostic, EntityType, File, Files, GAME_FILE, GameSettings, Playtest, WorldSpec, json};
+use super::{Catalog, Diagnostic, EntityType, File, Files, GAME_FILE, GameSettings, Playtest, WorldSpec};
 use crate::draw::Sheet;
 use crate::schema::{Name, Schemas};
 
@@ -178,7 +178,7 @@ impl Content {
             Some((file, place)) => {
                 let diagnostic =
                     Diagnostic { path: vec!["entities".into(), place.into()], ..Diagnostic::error(file.path(), text) };
-                json::locate(file.text().unwrap_or_default(), vec![(diagnostic, false)]).remove(0)
+                file.locate([diagnostic]).remove(0)
             }
             None => Diagnostic::error(
                 world.and_then(|world| world.files().first()).map_or(GAME_FILE, |file| file.path()),

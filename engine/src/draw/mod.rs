@@ -63,6 +63,17 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Only `source`, a part of an image, with nothing behind it.
+    pub fn of_picture(image: &Arc<Image>, source: Rect) -> Self {
+        let (size, nobody) = (source.size(), Entity { index: 0, generation: 0 });
+        let area = Rect { min: Vec2::ZERO, max: size };
+        let picture = Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE };
+        let (camera, items) =
+            (Viewpoint::identity(size), vec![(nobody, Item::new(Affine2::IDENTITY, Color::WHITE, picture))]);
+        let (passes, soundscape) = (vec![Pass { viewpoint: camera, items }], Soundscape::default());
+        Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape }
+    }
+
     /// The largest place for the view inside `target` device pixels, centred between bars.
     pub fn letterbox(&self, target: Vec2) -> Rect {
         let scale = (target / self.size).min_element();

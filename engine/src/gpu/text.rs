@@ -13,11 +13,16 @@ const LARGEST_RASTER: f32 = 256.0;
 /// A zooming camera asks for ever new sizes.
 const MOST_GLYPHS: usize = 8192;
 
+/// A font's bytes, and the font if they hold one.
+type Face = (Option<Arc<[u8]>>, Option<Font>);
+/// A letter's picture and its offset, unless it is blank.
+type Glyph = Option<(Arc<Image>, Vec2)>;
+
 #[derive(Default)]
 pub(super) struct Fonts {
     /// By the address of the font's bytes, which are kept so that it stays theirs; 0 is the built-in font.
-    faces: HashMap<usize, (Option<Arc<[u8]>>, Option<Font>)>,
-    glyphs: HashMap<(usize, char, u32), Option<(Arc<Image>, Vec2)>>,
+    faces: HashMap<usize, Face>,
+    glyphs: HashMap<(usize, char, u32), Glyph>,
 }
 
 impl Fonts {

@@ -5,11 +5,13 @@ mod collections;
 mod color;
 mod convert;
 mod field;
+mod hint;
 mod types;
 mod value;
 
 pub use collections::{List, Record};
 pub use color::Color;
 pub use field::{Component, Field, FontPath, ImagePath, SoundPath, TypeName, WorldName};
-pub use types::{AssetKind, FieldSchema, FieldType, Hint, Schema, Schemas, is_valid_name};
+pub use hint::Hint;
+pub use types::{AssetKind, FieldSchema, FieldType, Schema, Schemas, is_valid_name};
 pub use value::{Entity, Name, Value};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use indexmap::IndexMap;
 
-use super::{Color, List, Name, Record, Value};
+use super::{Color, Hint, List, Name, Record, Value};
 
 /// The type of a field.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,24 +117,6 @@ impl AssetKind {
     }
 }
 
-/// What a field means in space, so that an editor can offer a handle without knowing the component.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Hint {
-    /// Where the entity is, relative to its parent.
-    Position,
-    /// How large the entity is drawn, as a factor.
-    Scale,
-    /// A width and height. Zero means that something else decides.
-    Size,
-    /// A radius.
-    Radius,
-    /// The corners of an outline.
-    Points,
-    /// Text that may span lines.
-    Multiline,
-}
-
 /// One field of a component or record.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -159,13 +141,27 @@ pub struct FieldSchema {
     pub runtime: bool,
     /// Its meaning for an editor.
     pub hint: Option<Hint>,
+    /// The cases of its component's first enum in which it has an effect; with none, all.
+    pub only_for: Vec<Name>,
 }
 
 impl FieldSchema {
     /// A field with its type's zero as the default.
     pub fn new(name: &str, ty: FieldType) -> Self {
-        let (default, doc, unit, was) = (ty.zero(), String::new(), Name::default(), Vec::new());
-        Self { name: name.into(), ty, default, min: None, max: None, doc, unit, was, runtime: false, hint: None }
+        let (default, (doc, unit, was, only_for)) = (ty.zero(), Default::default());
+        Self {
+            name: name.into(),
+            ty,
+            default,
+            min: None,
+            max: None,
+            doc,
+            unit,
+            was,
+            runtime: false,
+            hint: None,
+            only_for,
+        }
     }
 
     /// Whether `name` is this field's name or an earlier one.
@@ -241,6 +237,16 @@ impl Schema {
     /// The field that `name` means, with its place.
     pub fn field(&self, name: &str) -> Option<(usize, &FieldSchema)> {
         FieldSchema::find(&self.fields, name)
+    }
+
+    /// The fields that a designer can write, and that have an effect given the other `values`.
+    pub fn fields_in_use<'a>(&'a self, values: &'a Record) -> impl Iterator<Item = &'a FieldSchema> {
+        let selector = self.fields.iter().find(|field| matches!(field.ty, FieldType::Enum(_)));
+        let case = selector.and_then(|field| values.get(&field.name)?.as_text());
+        let has_effect = move |field: &FieldSchema| {
+            field.only_for.is_empty() || field.only_for.iter().any(|only| Some(only.as_str()) == case)
+        };
+        self.fields.iter().filter(move |field| !field.runtime && has_effect(field))
     }
 
     /// The component with nothing written.

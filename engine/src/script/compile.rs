@@ -204,6 +204,9 @@ fn describe_syntax(error: &ParseErrorType, text: &str, position: Position) -> St
             format!("Rhai reserves the name `{name}`; reach it as `[\"{name}\"]`, as in `this[\"{name}\"]`")
         }
         (None, ParseErrorType::VariableUndefined(name)) => format!("there is no variable `{name}`"),
+        (None, ParseErrorType::AssignmentToInvalidLHS(_)) => {
+            "a call cannot stand left of `=`; name its result first, as in `let lid = this.child(\"lid\");`".into()
+        }
         (None, _) if line.trim_start().starts_with("import") => "a script cannot import anything".into(),
         (None, _) => error.to_string(),
     }

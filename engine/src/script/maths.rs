@@ -6,8 +6,11 @@ use rhai::{Dynamic, Module};
 use super::call::{GETTER_PREFIX, Outcome, function};
 use super::convert::number;
 
+type Unary = fn(f64) -> f64;
+type Binary<T> = fn(T, T) -> T;
+
 /// Worked out in double precision, so that `sin(30)` is 0.5.
-const UNARY: [(&str, fn(f64) -> f64); 15] = [
+const UNARY: [(&str, Unary); 15] = [
     ("sin", sin),
     ("cos", |degrees| sin(degrees + 90.0)),
     ("tan", |degrees| sin(degrees) / sin(degrees + 90.0)),
@@ -24,7 +27,7 @@ const UNARY: [(&str, fn(f64) -> f64); 15] = [
     ("fraction", f64::fract),
     ("to_float", |number| number),
 ];
-const BINARY: [(&str, fn(f64, f64) -> f64); 4] =
+const BINARY: [(&str, Binary<f64>); 4] =
     [("atan2", atan2), ("atan", atan2), ("pow", libm::pow), ("hypot", libm::hypot)];
 
 /// Exactly zero at each half turn, so that a right angle gives a clean axis.
@@ -80,7 +83,7 @@ fn vectors(module: &mut Module) {
             number(&part).map(|part| vector[axis] = part).map_err(Into::into)
         });
     }
-    let arithmetic: [(&str, fn(Vec2, Vec2) -> Vec2); 4] =
+    let arithmetic: [(&str, Binary<Vec2>); 4] =
         [("+", |a, b| a + b), ("-", |a, b| a - b), ("*", |a, b| a * b), ("/", |a, b| a / b)];
     for (name, operate) in arithmetic {
         function(module, name, operate);

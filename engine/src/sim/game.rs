@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::scene::Scene;
-use super::spawn::fill;
+use super::spawn::{Home, fill, spawn_specs};
 use super::stack::Requests;
 use super::travel::{Arrival, Memory};
 use super::{Input, Outbox, Program, Random};
-use crate::content::{EntitySpec, GAME_ID, InputChange, Playtest, suggestion};
+use crate::content::{EntitySpec, GAME_ID, InputChange, Playtest, WorldSpec, suggestion};
 use crate::ecs::World;
 use crate::schema::Name;
 
@@ -96,6 +96,19 @@ impl Game {
             fill(&mut top.world, game, spec);
         }
         Ok(Self { program: program.clone(), top, below: Vec::new(), shared, tick: 0, has_ended: false })
+    }
+
+    /// These entities alone, in no world, for an editor to draw.
+    #[doc(hidden)]
+    pub fn still_life<'a>(program: &Arc<Program>, specs: impl Iterator<Item = &'a EntitySpec> + Clone) -> Self {
+        let mut top = Scene::empty(program, &Name::default());
+        let mut settings = WorldSpec::default();
+        settings.systems = program.game.systems.clone();
+        top.state.spec = Arc::new(settings);
+        top.configure(program);
+        spawn_specs(&mut top.world, specs.enumerate().map(|(place, spec)| (spec, &Home::Nowhere, place)));
+        let shared = Shared::new(Random(0));
+        Self { program: program.clone(), top, below: Vec::new(), shared, tick: 0, has_ended: false }
     }
 
     /// Changes the input for the next tick. Only seat 0 plays.

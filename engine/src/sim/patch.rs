@@ -9,7 +9,7 @@ use super::spawn::{Captured, Home, Origin, Specs, spawn_specs};
 use super::{Game, Message, Program, Transform};
 use crate::content::{EntitySpec, GAME_ID};
 use crate::ecs::World;
-use crate::schema::{Component, Entity, FieldSchema, FieldType, Name, Record, Schemas, Value};
+use crate::schema::{Component, Entity, FieldSchema, FieldType, Name, Record, Schema, Schemas, Value};
 
 impl Game {
     /// Goes on with other content: changed values are written, added entities appear and removed ones go.
@@ -197,8 +197,9 @@ fn patched(
         let live = result.components.iter_mut().find(|(held, _)| held == name);
         match (authored_before(name), live, schemas.get(name)) {
             (Some((_, before)), Some((_, live)), Some(schema)) => {
+                let before = comparable(schema, before, live, after);
                 let position = live.get("position").cloned().filter(|_| keeps_position && name == Transform::NAME);
-                patch_record(&schema.fields, live, &schema.convert(before), after);
+                patch_record(&schema.fields, live, &before, after);
                 position.into_iter().for_each(|position| live.set("position", position));
             }
             (None, None, _) => result.components.push((name.clone(), after.clone())),
@@ -206,6 +207,22 @@ fn patched(
         }
     }
     result
+}
+
+/// What was authored `before`, in the present schema. A default that differs only because its field has another type
+/// is no authored change, and must not replace what play has written.
+fn comparable(schema: &Schema, before: &Record, live: &Record, after: &Record) -> Record {
+    let mut converted = schema.convert(before);
+    for field in schema.fields.iter().filter(|field| after.get(&field.name) == Some(&field.default)) {
+        let old = before.iter().find(|(name, _)| field.answers_to(name)).map(|(_, old)| old);
+        let is_retyped = old.is_some_and(|old| {
+            field.convert(old).is_some_and(|new| std::mem::discriminant(&new) != std::mem::discriminant(old))
+        });
+        if is_retyped && live.get(&field.name) != converted.get(&field.name) {
+            converted.set(&field.name, field.default.clone());
+        }
+    }
+    converted
 }
 
 fn patch_record(fields: &[FieldSchema], live: &mut Record, before: &Record, after: &Record) {

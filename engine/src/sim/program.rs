@@ -97,6 +97,19 @@ impl Program {
         self.engine.link(Content::load(files, &self.engine.catalog, Some(&self.content)))
     }
 
+    /// The engine that loaded it.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// Each message that Rust code or a script answers, with the component that does, if it is one.
+    pub fn handled_messages(&self) -> impl Iterator<Item = (&Name, Option<&Name>)> {
+        let of_handlers =
+            self.handlers.iter().filter_map(|handler| Some((handler.message.as_ref()?, handler.component.as_ref())));
+        let of_systems = self.engine.registry.systems.iter().flat_map(|system| &system.listens_to);
+        of_handlers.chain(of_systems.map(|message| (message, None)))
+    }
+
     pub(super) fn route(&self, message: &str) -> &Route {
         self.routes.get(message).unwrap_or(&self.other_route)
     }

@@ -38,7 +38,7 @@ pub(super) enum Stage {
 }
 
 pub(super) struct System {
-    /// Its name, and its settings: its own first, then those that all systems have.
+    /// Its name, the components that it uses, and its settings: its own first, then those that all systems have.
     pub schema: Schema,
     pub stage: Stage,
     pub start: Option<SystemFn>,
@@ -199,6 +199,12 @@ impl SystemSetup<'_> {
         let own = S::schema();
         self.0.schema.fields.splice(..0, own.fields);
         self.0.schema.doc = own.doc;
+        self
+    }
+
+    /// Says that it works on `C`, which the editor tells designers.
+    pub fn uses<C: Component>(self) -> Self {
+        self.0.schema.requires.push(C::NAME.into());
         self
     }
 

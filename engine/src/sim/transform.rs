@@ -15,7 +15,7 @@ pub struct Transform {
     #[field(hint = Position)]
     pub position: Vec2,
     /// Clockwise.
-    #[field(unit = "°")]
+    #[field(unit = "°", hint = Rotation)]
     pub rotation: f32,
     /// A factor for each axis; a negative one mirrors.
     #[field(default = Vec2::ONE, hint = Scale)]

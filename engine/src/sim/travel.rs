@@ -24,6 +24,7 @@ pub struct Traveller {}
 #[component(group = "Worlds")]
 pub struct Persist {
     /// Each is `component.field`.
+    #[field(hint = Field)]
     pub fields: Vec<Name>,
 }
 

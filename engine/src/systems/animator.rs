@@ -16,6 +16,7 @@ use crate::sim::{Context, Message, Registry};
 #[component(group = "Effects", requires(Sprite))]
 pub struct Animator {
     /// What is shown when no state fits.
+    #[field(hint = Animation)]
     pub animation: Name,
     /// The first whose conditions hold is shown.
     pub states: Vec<State>,
@@ -38,6 +39,7 @@ pub struct Animator {
 #[derive(Field, Clone)]
 pub struct State {
     /// Of the sprite's sheet.
+    #[field(hint = Animation)]
     animation: Name,
     /// All of these must hold.
     r#if: Vec<Condition>,
@@ -56,6 +58,8 @@ pub(super) fn plugin(registry: &mut Registry) {
             let entities: Vec<_> = context.world.iter::<&Animator>().map(|(entity, _)| entity).collect();
             entities.into_iter().for_each(|entity| _ = animate(context, entity));
         })
+        .uses::<Animator>()
+        .uses::<Sprite>()
         .priority(super::physics::PRIORITY - 50);
 }
 

@@ -31,7 +31,7 @@ pub struct Button {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Button>();
-    registry.system("button", update);
+    registry.system("button", update).uses::<Button>();
 }
 
 /// Where a button that can be used lies in the view.

@@ -60,8 +60,8 @@ struct LastSeen(Option<Viewpoint>);
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Camera>();
-    registry.system("camera", follow).priority(super::physics::PRIORITY - 100);
-    registry.render_system("viewpoint", look).priority(1000);
+    registry.system("camera", follow).uses::<Camera>().priority(super::physics::PRIORITY - 100);
+    registry.render_system("viewpoint", look).uses::<Camera>().priority(1000);
 }
 
 fn active(world: &World) -> Option<(Entity, &Camera)> {

@@ -11,10 +11,12 @@ use crate::sim::{FieldPath, Message, Subject};
 #[derive(Field, Clone)]
 pub struct Condition {
     /// `component.field`, perhaps after `game.` or `other.`, or `msg.field`.
+    #[field(hint = Field)]
     pub field: Name,
     /// How to compare.
     pub is: Comparison,
     /// A value, or `{ "from": FIELD }`.
+    #[field(hint = Operand)]
     pub value: Value,
 }
 

@@ -47,10 +47,13 @@ pub struct Crusher {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Crusher>().on("release", release);
-    registry.system("crusher", |context| {
-        let crushers: Vec<_> = context.world.iter::<&Crusher>().map(|(entity, _)| entity).collect();
-        crushers.into_iter().for_each(|entity| _ = advance(context, entity));
-    });
+    registry
+        .system("crusher", |context| {
+            let crushers: Vec<_> = context.world.iter::<&Crusher>().map(|(entity, _)| entity).collect();
+            crushers.into_iter().for_each(|entity| _ = advance(context, entity));
+        })
+        .uses::<Crusher>()
+        .uses::<Body>();
 }
 
 fn release(context: &mut Context<'_>, entity: Entity, _: &mut Message) {

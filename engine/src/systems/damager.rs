@@ -18,6 +18,7 @@ pub struct Damager {
     #[field(default = 1.0, min = 0.0)]
     pub amount: f32,
     /// It hurts only entities with this tag; with none, anything.
+    #[field(hint = Tag)]
     pub to_tag: Name,
 }
 

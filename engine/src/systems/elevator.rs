@@ -12,7 +12,7 @@ use crate::sim::{Context, Registry};
 #[component(group = "Movement", requires(Body, Collider))]
 pub struct Elevator {
     /// From its start to the far end.
-    #[field(default = Vec2::new(0.0, -96.0), min = -1e6, max = 1e6, unit = "px")]
+    #[field(default = Vec2::new(0.0, -96.0), min = -1e6, max = 1e6, unit = "px", hint = Path)]
     pub offset: Vec2,
     /// Along its way.
     #[field(default = 48.0, min = 0.0, max = 1e4, unit = "px/s")]
@@ -61,10 +61,13 @@ impl Track {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Elevator>();
-    registry.system("elevator", |context| {
-        let lifts: Vec<_> = context.world.iter::<&Elevator>().map(|(entity, _)| entity).collect();
-        lifts.into_iter().for_each(|entity| _ = shuttle(context, entity));
-    });
+    registry
+        .system("elevator", |context| {
+            let lifts: Vec<_> = context.world.iter::<&Elevator>().map(|(entity, _)| entity).collect();
+            lifts.into_iter().for_each(|entity| _ = shuttle(context, entity));
+        })
+        .uses::<Elevator>()
+        .uses::<Body>();
 }
 
 fn shuttle(context: &mut Context<'_>, entity: Entity) -> Option<()> {

@@ -47,7 +47,7 @@ pub(super) fn plugin(registry: &mut Registry) {
         .on("damage", take_damage)
         .on("heal", heal)
         .on("died", |context, entity, _| context.commands.despawn(entity));
-    registry.system("health", recover);
+    registry.system("health", recover).uses::<Health>();
 }
 
 fn amount(message: &Message) -> f32 {

@@ -37,6 +37,33 @@ pub use text::Text;
 
 use crate::sim::Registry;
 
+/// The messages that the engine and the built-in components send or know by name, besides those that they handle.
+pub const ENGINE_MESSAGES: &[&str] = &[
+    "start",
+    "tick",
+    "pressed",
+    "released",
+    "resumed",
+    "touch",
+    "touching",
+    "untouch",
+    "damage",
+    "hurt",
+    "died",
+    "recovered",
+    "jumped",
+    "landed",
+    "crushed",
+    "selected",
+    "deselected",
+    "clicked",
+    "typed",
+    "animation_end",
+    "timeout",
+    "lock",
+    "unlock",
+];
+
 /// The order here is that of the matrix's columns, and of systems with equal priority.
 pub(crate) fn plugin(registry: &mut Registry) {
     let plugins = [

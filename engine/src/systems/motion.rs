@@ -19,7 +19,7 @@ pub struct Motion {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Motion>();
-    registry.system("motion", advance);
+    registry.system("motion", advance).uses::<Motion>().uses::<Transform>();
 }
 
 fn advance(context: &mut Context<'_>) {

@@ -11,18 +11,19 @@ use crate::sim::{Context, Registry, Transform};
 #[component(group = "Movement", requires(Transform))]
 pub struct MoveTo {
     /// Relative to the parent, as `transform.position` is.
-    #[field(min = -1e9, max = 1e9)]
+    #[field(min = -1e9, max = 1e9, hint = Destination)]
     pub target: Vec2,
     /// Along its way.
     #[field(default = 100.0, min = 0.0, unit = "px/s")]
     pub speed: f32,
     /// The message on arrival.
+    #[field(hint = Message)]
     pub then: Name,
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<MoveTo>();
-    registry.system("move_to", advance);
+    registry.system("move_to", advance).uses::<MoveTo>().uses::<Transform>();
 }
 
 fn advance(context: &mut Context<'_>) {

@@ -82,8 +82,9 @@ pub(super) fn plugin(registry: &mut Registry) {
             let sources: Vec<_> = context.world.iter::<&Particles>().map(|(entity, _)| entity).collect();
             sources.into_iter().for_each(|entity| _ = advance(context, entity));
         })
+        .uses::<Particles>()
         .priority(super::physics::PRIORITY - 50);
-    registry.render_system("draw_particles", draw);
+    registry.render_system("draw_particles", draw).uses::<Particles>();
 }
 
 fn advance(context: &mut Context<'_>, entity: Entity) -> Option<()> {

@@ -23,8 +23,10 @@ pub struct Rules {
 #[derive(Field, Clone)]
 pub struct Rule {
     /// The message that it answers.
+    #[field(hint = Handled)]
     on: Name,
     /// Only if the other party has this tag.
+    #[field(hint = Tag)]
     by_tag: Name,
     /// Only if all of these hold.
     r#if: Vec<Condition>,
@@ -35,23 +37,30 @@ pub struct Rule {
 #[derive(Field, Clone)]
 enum Action {
     Set {
+        #[field(hint = Field)]
         field: Name,
+        #[field(hint = Operand)]
         value: Value,
     },
     Add {
+        #[field(hint = Field)]
         field: Name,
-        #[field(default = Value::Int(1))]
+        #[field(default = Value::Int(1), hint = Operand)]
         value: Value,
     },
     Send {
+        #[field(hint = Message)]
         message: Name,
         data: Value,
         to: Option<Entity>,
+        #[field(hint = Tag)]
         to_tag: Name,
     },
     Emit {
+        #[field(hint = Message)]
         message: Name,
         data: Value,
+        #[field(hint = Tag)]
         scope: Name,
     },
     Cancel,

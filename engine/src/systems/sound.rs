@@ -38,7 +38,7 @@ pub struct Volume {
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Music>();
     registry.component::<Volume>();
-    registry.render_system("sound", listen);
+    registry.render_system("sound", listen).uses::<Music>().uses::<Volume>();
 }
 
 fn listen(context: &mut RenderContext<'_>) {

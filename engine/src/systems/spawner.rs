@@ -38,7 +38,7 @@ pub struct Spawner {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Spawner>().on("spawn", |context, entity, _| _ = spawn(context, entity));
-    registry.system("spawner", count);
+    registry.system("spawner", count).uses::<Spawner>();
 }
 
 fn count(context: &mut Context<'_>) {

@@ -30,7 +30,7 @@ pub struct Sprite {
     #[field(min = 0.0, max = 1e6, unit = "px", hint = Size)]
     pub size: Vec2,
     /// From the entity's centre.
-    #[field(unit = "px")]
+    #[field(unit = "px", hint = Offset)]
     pub offset: Vec2,
     /// The width of the side borders and the height of the top and bottom ones, which keep their size.
     #[field(min = 0.0, unit = "px")]
@@ -60,7 +60,14 @@ struct Draw {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Sprite>();
-    registry.render_system("draw", draw).settings::<Draw>().priority(100);
+    registry
+        .render_system("draw", draw)
+        .uses::<Transform>()
+        .uses::<Sprite>()
+        .uses::<Parallax>()
+        .uses::<super::screen::Screen>()
+        .settings::<Draw>()
+        .priority(100);
 }
 
 impl Sprite {

@@ -13,7 +13,6 @@ use crate::sim::{Context, FieldPath, Registry, RenderContext, Subject, Transform
 
 /// Which side of a text lies at its position.
 #[derive(Field, Clone, Copy, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is its name")]
 pub enum Align {
     Center,
     Left,
@@ -22,7 +21,6 @@ pub enum Align {
 
 /// Which height of a text lies at its position.
 #[derive(Field, Clone, Copy, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is its name")]
 pub enum VerticalAlign {
     Center,
     Top,
@@ -34,7 +32,7 @@ pub enum VerticalAlign {
 #[component(group = "Basics", requires(Transform))]
 pub struct Text {
     /// What it says.
-    #[field(hint = Multiline)]
+    #[field(hint = Template)]
     pub text: Name,
     /// A TrueType or OpenType file; with none, the built-in font.
     pub font: FontPath,
@@ -78,8 +76,8 @@ pub(super) fn plugin(registry: &mut Registry) {
             text.begun = text.text.clone();
         }
     });
-    registry.system("typing", type_letters);
-    registry.render_system("text", draw);
+    registry.system("typing", type_letters).uses::<Text>();
+    registry.render_system("text", draw).uses::<Transform>().uses::<Text>().uses::<super::screen::Screen>();
 }
 
 /// `template` with each `{field}` replaced by what `field` gives for it.

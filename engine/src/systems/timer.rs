@@ -14,7 +14,7 @@ pub struct Timer {
     #[field(default = 1.0, min = 0.0, unit = "s")]
     pub seconds: f32,
     /// What it sends.
-    #[field(default = Name::new_static("timeout"))]
+    #[field(default = Name::new_static("timeout"), hint = Message)]
     pub message: Name,
     /// Whether it starts over.
     pub repeat: bool,
@@ -34,7 +34,7 @@ pub(super) fn plugin(registry: &mut Registry) {
             }
         },
     );
-    registry.system("timer", count);
+    registry.system("timer", count).uses::<Timer>();
 }
 
 fn count(context: &mut Context<'_>) {

@@ -12,12 +12,15 @@ use crate::sim::{Context, Message, Registry};
 #[component(group = "Logic", requires(Collider))]
 pub struct Trigger {
     /// What it sends.
+    #[field(hint = Message)]
     pub message: Name,
     /// Who gets it. With neither this nor `to_tag`, whoever touched it.
     pub to: Option<Entity>,
     /// All entities with this tag get it.
+    #[field(hint = Tag)]
     pub to_tag: Name,
     /// Only entities with this tag set it off; with none, anything.
+    #[field(hint = Tag)]
     pub by_tag: Name,
     /// It works only the first time.
     pub once: bool,
@@ -36,7 +39,8 @@ pub(super) fn plugin(registry: &mut Registry) {
 fn fire(context: &mut Context<'_>, entity: Entity, touch: &mut Message) {
     let world = &*context.world;
     let is_armed = |trigger: &&Trigger| {
-        !trigger.message.is_empty() && !(trigger.once && trigger.fired) && other_has_tag(world, touch, &trigger.by_tag)
+        let is_spent = trigger.once && trigger.fired;
+        !trigger.message.is_empty() && !is_spent && other_has_tag(world, touch, &trigger.by_tag)
     };
     let Some(trigger) = world.get::<Trigger>(entity).filter(is_armed).cloned() else { return };
     for recipient in recipients(world, trigger.to, &trigger.to_tag, touch.other()) {

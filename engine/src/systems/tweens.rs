@@ -37,6 +37,7 @@ pub struct Fade {
     #[field(default = 0.5, min = 0.0, unit = "s")]
     pub seconds: f32,
     /// The message at the end.
+    #[field(hint = Message)]
     pub then: Name,
     /// Removes the entity at the end.
     pub despawn: bool,
@@ -56,6 +57,7 @@ pub struct Flash {
     #[field(default = 0.15, min = 0.0, unit = "s")]
     pub seconds: f32,
     /// The message at the end.
+    #[field(hint = Message)]
     pub then: Name,
     #[field(runtime, name = "_updates")]
     updates: i64,
@@ -74,7 +76,7 @@ impl Flash {
 #[component(group = "Effects", requires(Transform))]
 pub struct Slide {
     /// How far.
-    #[field(min = -1e6, max = 1e6, unit = "px")]
+    #[field(min = -1e6, max = 1e6, unit = "px", hint = Path)]
     pub by: Vec2,
     /// How long it takes.
     #[field(default = 0.5, min = 0.0, unit = "s")]
@@ -83,6 +85,7 @@ pub struct Slide {
     #[field(default = Ease::InOut)]
     pub ease: Ease,
     /// The message at the end.
+    #[field(hint = Message)]
     pub then: Name,
     #[field(runtime, name = "_updates")]
     updates: i64,
@@ -92,7 +95,11 @@ pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Fade>();
     registry.component::<Flash>();
     registry.component::<Slide>();
-    registry.system("tweens", |context| [fade, flash, slide].into_iter().for_each(|tween| tween(context)));
+    registry
+        .system("tweens", |context| [fade, flash, slide].into_iter().for_each(|tween| tween(context)))
+        .uses::<Fade>()
+        .uses::<Flash>()
+        .uses::<Slide>();
 }
 
 /// Counts an update, and returns how much of the whole was done before it and is done now.

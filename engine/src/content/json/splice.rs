@@ -43,7 +43,8 @@ struct Written<'a> {
 
 /// An item of the new value, and which written item it continues, with that one's value.
 struct Wanted<'a> {
-    key: Option<&'a Name>,
+    /// Its key, if the text does not have that yet.
+    new_key: Option<&'a Name>,
     value: &'a Value,
     was: Option<(usize, &'a Value)>,
 }
@@ -59,7 +60,13 @@ impl<'a> Splicer<'a> {
             {
                 let was =
                     |key: &str| Some((object.properties.iter().position(|at| at.name.as_str() == key)?, old.get(key)?));
-                let wanted = new.iter().map(|(key, value)| Wanted { key: Some(key), value, was: was(key) });
+                // A new key in the place of one that is gone is that one renamed, and keeps its comments.
+                let renamed = |place: usize| was(old.iter().nth(place).filter(|(key, _)| new.get(key).is_none())?.0);
+                let wanted = new.iter().enumerate().map(|(place, (key, value))| Wanted {
+                    new_key: Some(key).filter(|key| old.get(key).is_none()),
+                    value,
+                    was: was(key).or_else(|| renamed(place)),
+                });
                 self.container(
                     span(node),
                     object.properties.iter().map(|at| (at.start(), &at.value)).collect(),
@@ -103,10 +110,11 @@ impl<'a> Splicer<'a> {
             };
             self.push_after_comment(&mut out, lead, in_line_comment);
             if let Some((_, source, old)) = source {
-                out.extend([source.head, &self.value(source.node, old, item.value, is_spread), source.before_comma]);
+                let head = item.new_key.map_or(source.head.to_owned(), |key| member(key, String::new()));
+                out.extend([head.as_str(), &self.value(source.node, old, item.value, is_spread), source.before_comma]);
             } else {
                 let value = if is_spread { self.with_newlines(fitted(item.value, indent)) } else { inline(item.value) };
-                out += &item.key.map_or_else(|| value.clone(), |key| member(key, value.clone()));
+                out += &item.new_key.map_or_else(|| value.clone(), |key| member(key, value.clone()));
             }
             let tail = source.map_or("", |(_, source, _)| source.tail);
             out.extend([if trailing_comma || place + 1 < wanted.len() { "," } else { "" }, tail]);
@@ -189,7 +197,7 @@ fn match_items<'a>(old: &'a [Value], new: &'a [Value]) -> Vec<Wanted<'a>> {
         sources[place] = Some(index);
     }
     let wanted = |(value, source): (&'a Value, Option<usize>)| Wanted {
-        key: None,
+        new_key: None,
         value,
         was: source.map(|index| (index, &old[index])),
     };
@@ -225,6 +233,15 @@ mod tests {
         );
         check("{ \"a\": 1, }", "{a: 1, b: 2}", "{ \"a\": 1, \"b\": 2, }");
         check("[1, 2]", "[0, 1, 2]", "[0, 1, 2]");
+    }
+
+    #[test]
+    fn a_renamed_key_keeps_its_comments_and_its_value_as_written() {
+        check(
+            "{\n  // why\n  a: 0.10, // so\n  b: 1\n}",
+            "{c: 0.1, b: 1}",
+            "{\n  // why\n  \"c\": 0.10, // so\n  b: 1\n}",
+        );
     }
 
     #[test]

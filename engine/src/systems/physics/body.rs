@@ -31,7 +31,7 @@ pub struct Body {
     #[field(unit = "°/s")]
     pub angular_velocity: f32,
     /// How much gravity pulls it.
-    #[field(default = 1.0, min = -1000.0, max = 1000.0)]
+    #[field(default = 1.0, min = -1000.0, max = 1000.0, hint = GravityScale)]
     pub gravity_scale: f32,
     /// It never turns.
     pub fixed_rotation: bool,

@@ -31,16 +31,16 @@ pub struct Collider {
     /// A box and a capsule use `size`, a circle `radius`, and a polygon `points`.
     pub shape: Shape,
     /// Width and height of a box or capsule.
-    #[field(default = Vec2::splat(32.0), min = 0.01, max = 1e6, unit = "px", hint = Size)]
+    #[field(default = Vec2::splat(32.0), min = 0.01, max = 1e6, unit = "px", hint = Size, only_for = "box", only_for = "capsule")]
     pub size: Vec2,
     /// Of a circle.
-    #[field(default = 16.0, min = 0.01, max = 1e6, unit = "px", hint = Radius)]
+    #[field(default = 16.0, min = 0.01, max = 1e6, unit = "px", hint = Radius, only_for = "circle")]
     pub radius: f32,
     /// The corners of a polygon, in order around it.
-    #[field(hint = Points)]
+    #[field(hint = Points, only_for = "polygon")]
     pub points: Vec<Vec2>,
     /// From the entity's centre.
-    #[field(min = -1e6, max = 1e6, unit = "px")]
+    #[field(min = -1e6, max = 1e6, unit = "px", hint = Offset)]
     pub offset: Vec2,
     /// When off, it neither blocks nor reports.
     #[field(default = true)]

@@ -41,16 +41,16 @@ pub struct Joint {
     /// What it is tied to; with none, the world.
     pub target: Option<Entity>,
     /// Where on this body the joint sits.
-    #[field(min = -1e6, max = 1e6, unit = "px")]
+    #[field(min = -1e6, max = 1e6, unit = "px", hint = Point)]
     pub anchor: Vec2,
     /// The far end of a distance joint: on the target, or with none, from where this body starts.
-    #[field(min = -1e6, max = 1e6, unit = "px")]
+    #[field(min = -1e6, max = 1e6, unit = "px", only_for = "distance")]
     pub target_anchor: Vec2,
     /// The direction in which a slider or wheel slides.
-    #[field(default = Vec2::Y, min = -1e6, max = 1e6)]
+    #[field(default = Vec2::Y, min = -1e6, max = 1e6, only_for = "prismatic", only_for = "wheel")]
     pub axis: Vec2,
     /// Of a distance joint; 0 keeps the distance at the start.
-    #[field(min = 0.0, max = 1e6, unit = "px")]
+    #[field(min = 0.0, max = 1e6, unit = "px", only_for = "distance")]
     pub length: f32,
     /// Least and most: degrees for a hinge, pixels for a slider or wheel. [0, 0] is no limit.
     #[field(min = -1e6, max = 1e6)]

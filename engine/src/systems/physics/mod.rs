@@ -36,7 +36,7 @@ pub(super) const PRIORITY: i64 = -100;
 #[derive(Component, Clone)]
 pub struct Physics {
     /// The pull on dynamic bodies.
-    #[field(default = Vec2::new(0.0, 980.0), min = -1e6, max = 1e6, unit = "px/s²")]
+    #[field(default = Vec2::new(0.0, 980.0), min = -1e6, max = 1e6, unit = "px/s²", hint = Gravity)]
     pub gravity: Vec2,
     /// No body moves faster.
     #[field(default = 12_000.0, min = 1.0, max = 1e6, unit = "px/s")]
@@ -54,7 +54,18 @@ pub(super) fn plugin(registry: &mut Registry) {
     platformer::plugin(registry);
     topdown::plugin(registry);
     wireframes::plugin(registry);
-    registry.system("physics", update).settings::<Physics>().priority(PRIORITY).on_start(start).keeps::<Space>();
+    registry
+        .system("physics", update)
+        .uses::<crate::sim::Transform>()
+        .uses::<Body>()
+        .uses::<Collider>()
+        .uses::<Joint>()
+        .uses::<Platformer>()
+        .uses::<Topdown>()
+        .settings::<Physics>()
+        .priority(PRIORITY)
+        .on_start(start)
+        .keeps::<Space>();
 }
 
 /// Lets the handlers of `start` cast rays.

@@ -12,10 +12,10 @@ use crate::sim::{Context, Registry};
 #[component(group = "Movement", requires(Body, Collider))]
 pub struct Platformer {
     /// The top running speed.
-    #[field(default = 220.0, min = 0.0, max = 1e5, unit = "px/s")]
+    #[field(default = 220.0, min = 0.0, max = 1e5, unit = "px/s", hint = RunSpeed)]
     pub speed: f32,
     /// How high a held jump peaks.
-    #[field(default = 96.0, min = 0.0, max = 1e5, unit = "px")]
+    #[field(default = 96.0, min = 0.0, max = 1e5, unit = "px", hint = JumpHeight)]
     pub jump_height: f32,
     /// Whether the player steers it.
     #[field(default = true)]
@@ -103,7 +103,7 @@ pub(super) struct Stride {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Platformer>();
-    registry.system("platformer", read_wishes);
+    registry.system("platformer", read_wishes).uses::<Platformer>();
 }
 
 fn read_wishes(context: &mut Context<'_>) {

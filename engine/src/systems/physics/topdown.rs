@@ -42,7 +42,7 @@ pub struct Topdown {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Topdown>();
-    registry.system("topdown", walk);
+    registry.system("topdown", walk).uses::<Topdown>().uses::<Body>();
 }
 
 fn walk(context: &mut Context<'_>) {

@@ -18,7 +18,7 @@ const JOINT: Color = Color::hex(0xd9a6ff);
 const CROSS: f32 = 3.0;
 
 pub(super) fn plugin(registry: &mut Registry) {
-    registry.render_system(WIREFRAMES, draw).disabled();
+    registry.render_system(WIREFRAMES, draw).uses::<Collider>().uses::<Joint>().disabled();
 }
 
 fn draw(context: &mut RenderContext<'_>) {

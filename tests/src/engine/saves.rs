@@ -1,0 +1,80 @@
+//! Saved games, with the same content and after an update.
+
+use weft_engine::prelude::*;
+
+use super::physics::FLOOR;
+use super::worlds::rooms;
+use crate::support::{Play, files};
+
+fn reloaded(play: &Play) -> Play {
+    let mut loaded = play.clone();
+    loaded.runner.game = Game::load(&Engine::new(|_| {}).load(&play.files), &play.game().save()).unwrap();
+    loaded
+}
+
+fn assert_goes_on_alike(play: &mut Play, ticks: usize) {
+    let mut loaded = reloaded(play);
+    assert_eq!(loaded.game().dump(), play.game().dump());
+    assert_eq!(loaded.trace(ticks, |play| play.game().hash()), play.trace(ticks, |play| play.game().hash()));
+}
+
+#[test]
+fn a_game_saved_amid_falling_and_spawning_goes_on_with_the_same_hashes() {
+    let mut play = Play::with_more(
+        &format!(
+            "{FLOOR}, {{ components: {{ transform: {{ position: [0, -200] }}, spawner: {{ type: 'rock', seconds: 0.2, area: [60, 0] }} }} }},
+             {{ components: {{ transform: {{ position: [-90, -16] }}, platformer: {{}}, health: {{ current: 99, recovery: 0.3 }}, particles: {{}} }} }}"
+        ),
+        &[("entities/rock.json", "{ components: { body: {}, collider: {}, damager: {}, sprite: {}, fade: { seconds: 2, despawn: true } } }")],
+    );
+    play.press("right");
+    (0..5).for_each(|_| assert_goes_on_alike(play.run(1), 45));
+}
+
+#[test]
+fn a_save_holds_the_whole_stack_and_what_persists() {
+    let mut play = rooms();
+    assert_goes_on_alike(&mut play, 2);
+    play.press("right").run(40).release("right").tap("jump").tap("pause");
+    assert_goes_on_alike(&mut play, 5);
+    let mut loaded = reloaded(&play);
+    assert!(!loaded.tap("left").tap("jump").has("key") && loaded.has("clock"));
+}
+
+#[test]
+fn a_script_saves_and_loads_a_slot() {
+    let mut play = rooms();
+    assert!(!play.tap("up").press("right").run(40).release("right").has("key"));
+    assert!(play.tap("down").has("key"));
+    assert_eq!(play.faults(), [""; 0]);
+}
+
+#[test]
+fn an_update_costs_only_what_no_longer_fits() {
+    let old = "{ fields: { gold: { type: 'int' }, name: { type: 'text' }, level: { type: 'int' }, speed: { type: 'int', default: 1 } } }";
+    let script = "fn on_start(msg) { this.purse.gold = 7; this.purse.name = \"Ada\"; this.purse.level = 3; this.add(\"curse\", #{}); }";
+    let entries = [("components/purse.json", old), ("components/purse.rhai", script), ("components/curse.json", "{}")];
+    let save = Play::with_more("{ id: 'a', components: { purse: {} } }", &entries).run(1).game().save();
+
+    let new = "{ was: ['purse'], fields: { coins: { type: 'float', was: ['gold'] }, name: { type: 'vec2' }, level: { type: 'text' }, speed: { type: 'int', default: 2 } } }";
+    let world = "{ entities: [{ id: 'new' }, { id: 'a', components: { wallet: {} } }] }";
+    let mut game = Game::load(
+        &Engine::new(|_| {}).load(&files(&[("components/wallet.json", new), ("worlds/level.json", world)])),
+        &save,
+    )
+    .unwrap();
+    assert_eq!(
+        game.dump()["entities"][1]["components"].to_string(),
+        r#"{"wallet":{"coins":7,"name":[0,0],"level":"3","speed":2}}"#
+    );
+    assert_eq!(game.take_outbox().diagnostics.len(), 2);
+}
+
+#[test]
+fn a_damaged_or_newer_save_is_refused_with_the_reason() {
+    let play = rooms();
+    let (save, load) =
+        (play.game().save(), |text: &str| Game::load(play.game().program(), text).err().unwrap().to_string());
+    assert!(load(&save[..save.len() / 2]).contains("damaged"));
+    assert!(load(&save.replace("\"format\":1", "\"format\":2")).contains("format 2"));
+}

@@ -1,0 +1,59 @@
+//! Projects on disk, and the two binaries.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// A project in a temporary folder.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new(entries: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for file in super::files(entries).iter() {
+            folder.write(file.path(), file.bytes().unwrap());
+        }
+        folder
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn file(&self, path: &str) -> String {
+        self.path().join(path).to_str().unwrap().to_owned()
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.path().join(path)).unwrap()
+    }
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Other people's levels, which the repository does not hold. Tests that read them are ignored unless asked for.
+pub fn levels() -> PathBuf {
+    std::env::var_os("WEFT_LEVELS").expect("WEFT_LEVELS names the folder of real levels").into()
+}
+
+/// `cargo test --workspace` builds both binaries, one folder above the test's own.
+pub fn binary(name: &str) -> Command {
+    let own = std::env::current_exe().unwrap();
+    let path = own.ancestors().nth(2).unwrap().join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "{} is missing; run `cargo test --workspace`", path.display());
+    Command::new(path)
+}
+
+/// The exit status, standard output and standard error.
+pub fn run(name: &str, arguments: &[&str]) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = binary(name).args(arguments).output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}

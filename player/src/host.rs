@@ -1,5 +1,6 @@
 //! What the window and the headless run share: opening the project, following its files, and writing the results.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -67,7 +68,11 @@ impl Host {
             None => {
                 let mut start = playtest.as_ref().map(Start::from).unwrap_or_default();
                 start.world = options.world.as_deref().map(Name::from).or(start.world);
-                start.seed = options.seed.unwrap_or(start.seed);
+                // A person should meet a new game each time; a run whose results are looked at must repeat.
+                let is_casual =
+                    !options.headless && playtest.is_none() && options.ticks.is_none() && options.dump.is_none();
+                start.seed =
+                    options.seed.unwrap_or(if is_casual { RandomState::new().hash_one(()) } else { start.seed });
                 Game::new(&program, &start)?
             }
         };

@@ -16,7 +16,7 @@ pub struct Options {
     /// Start in this world
     #[arg(long, value_name = "W", conflicts_with = "load")]
     pub world: Option<String>,
-    /// Seed the random numbers
+    /// Seed the random numbers; 0 unless given, but by chance in a window with no --input, --ticks or --dump
     #[arg(long, value_name = "N", conflicts_with = "load")]
     pub seed: Option<u64>,
     /// Take the input, and the world and seed unless they are given, from a playtest file

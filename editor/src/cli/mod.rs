@@ -2,7 +2,9 @@
 
 mod check;
 mod reference;
+mod rename;
 mod test;
+mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,6 +12,8 @@ use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 use weft_engine::prelude::{Engine, Files, OpenError, Program, Registry};
+
+use crate::document::{Template, finish_interrupted_save};
 
 /// The Weft editor, and commands that work on a project.
 #[derive(Parser)]
@@ -23,6 +27,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a project in a folder
+    New {
+        folder: PathBuf,
+        #[arg(long, value_enum, default_value_t)]
+        template: Template,
+    },
+    /// Rename something, and every use of it
+    Rename { project: PathBuf, what: rename::What, old: String, new: String },
     /// List all that is wrong with a project
     Check {
         project: PathBuf,
@@ -56,7 +68,9 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
             load(&engine, &project).and_then(|program| test::test(&program, &names))
         }
         Some(Command::Reference { project }) => reference::reference(&engine, project.as_deref()),
-        None => Err(Failure::Other("no window".into())),
+        Some(Command::New { folder, template }) => template.create(&folder).map(|()| true).map_err(Failure::WrongCall),
+        Some(Command::Rename { project, what, old, new }) => rename::rename(&engine, &project, what, &old, &new),
+        None => window::open(engine, arguments.project),
     };
     match result {
         Ok(is_sound) => ExitCode::from(u8::from(!is_sound)),
@@ -72,6 +86,7 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
 }
 
 fn load(engine: &Engine, project: &Path) -> Result<Arc<Program>, Failure> {
+    finish_interrupted_save(project)?;
     Ok(engine.load(&Files::read(project)?))
 }
 

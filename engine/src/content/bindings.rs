@@ -65,8 +65,10 @@ impl Binding {
                 find(PAD, name, "gamepad control").map(Self::Pad)
             }
             _ => {
-                let name =
-                    ["Key", "Digit", "Arrow"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
+                let after = |prefix: &str| {
+                    text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
+                };
+                let name = ["Key", "Digit", "Arrow"].into_iter().find_map(after).map_or(text, |(_, name)| name);
                 let alias = KEY_ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
                 find(KEYS, alias.map_or(name, |(_, plain)| plain), "key").map(Self::Key)
             }
@@ -117,7 +119,7 @@ mod tests {
     #[test]
     fn web_names_mean_the_same_keys() {
         assert_eq!(
-            ["KeyA", "Digit1", "ArrowLeft", "esc"].map(|name| Binding::parse(name).unwrap()),
+            ["KeyA", "Digit1", "arrowleft", "esc"].map(|name| Binding::parse(name).unwrap()),
             ["A", "1", "Left", "Escape"].map(Binding::Key)
         );
     }

@@ -9,7 +9,7 @@ use smol_str::format_smolstr;
 use super::catalog::{Catalog, Check};
 use super::reader::Reader;
 use super::{Diagnostic, limits, suggestion};
-use crate::schema::{Name, Record, Schema, Schemas, Value};
+use crate::schema::{FieldSchema, Name, Record, Schema, Schemas, Value};
 
 /// The id of the entity that outlives every world.
 pub const GAME_ID: &str = "game";
@@ -40,6 +40,8 @@ pub struct Blueprint {
     /// Counted as the tree is built, since a shared subtree may stand in it a great many times.
     descendants: usize,
     has_relative_links: bool,
+    /// The fields that some layer wrote, each with the farthest base of its component. An extender takes these over.
+    written: Vec<(Name, Name)>,
 }
 
 /// One entity, with every field and link resolved.
@@ -133,9 +135,7 @@ impl Blueprint {
         let (schema, mut record) = match relative {
             Some(held) if held.serves_as(&named.name) => (held, self.components.remove(&held.name).unwrap_or_default()),
             _ if *written == Value::Null => return,
-            Some(held) if named.serves_as(&held.name) => {
-                (named, take_over(named, held, &self.components.remove(&held.name).unwrap_or_default()))
-            }
+            Some(held) if named.serves_as(&held.name) => (named, self.take_over(named, held, family)),
             Some(held) => {
                 return reader.error_of_key(format!(
                     "`{name}` and `{}` both extend `{family}`, so an entity can have only one",
@@ -145,14 +145,50 @@ impl Blueprint {
             None => (named, named.defaults()),
         };
         if *written == Value::Null {
-            return;
+            return self.written.retain(|(owner, _)| owner != family);
         }
         if let Some(written) = reader.record(written) {
+            self.written.extend(written.iter().map(|(field, _)| (family.clone(), field.clone())));
             let inherited = relative.map(|_| record.clone());
             reader.overlay(&schema.name, &schema.fields, written, &mut record);
             report_checks(schema, inherited.as_ref(), &record, reader, words);
         }
         self.components.insert(schema.name.clone(), record);
+    }
+
+    /// Takes a base away, and returns its extender's record with the values that were set so far.
+    fn take_over(&mut self, extender: &Schema, base: &Schema, family: &Name) -> Record {
+        let (mut record, values) = (extender.defaults(), self.components.remove(&base.name).unwrap_or_default());
+        let is_set =
+            |field: &FieldSchema| self.written.iter().any(|(owner, key)| owner == family && field.answers_to(key));
+        for (field, value) in base.fields.iter().zip(values.values()).filter(|(field, _)| is_set(field)) {
+            record.set(&field.name, value.clone());
+        }
+        record
+    }
+
+    /// Warns of each link to a child that is not there. No world checks a type that is only made at run time.
+    pub(super) fn check_own_links(&self, reader: &mut Reader<'_>, schemas: &Schemas) {
+        let specs = if self.has_relative_links { self.flatten(&".".into(), None, schemas) } else { Vec::new() };
+        let ids: std::collections::BTreeSet<_> = specs.iter().map(|spec| &spec.id).collect();
+        for (component, record) in &self.components {
+            for (field, value) in record.iter() {
+                value.any_reference(&mut |link| {
+                    if let Value::Link(target) = link
+                        && target.starts_with('.')
+                        && !ids.contains(target)
+                    {
+                        let text = format!(
+                            "`{component}.{field}` points at `{target}`, and there is no such child{}",
+                            suggestion(target, &ids)
+                        );
+                        let path = ["components", component, field].map(Into::into).into();
+                        reader.note(Diagnostic { path, ..Diagnostic::warning("", text) }, false);
+                    }
+                    false
+                });
+            }
+        }
     }
 
     /// `parent_link` is how the root refers to this blueprint.
@@ -257,15 +293,6 @@ fn anchor_links(record: &mut Record, root: &str) {
             *id = format_smolstr!("{root}{rest}");
         }
     });
-}
-
-/// An extender's record, with the values that were set on its base.
-fn take_over(extender: &Schema, base: &Schema, values: &Record) -> Record {
-    let mut record = extender.defaults();
-    for (field, value) in base.fields.iter().zip(values.values()).filter(|(field, value)| field.default != **value) {
-        record.set(&field.name, value.clone());
-    }
-    record
 }
 
 /// Reports what this layer brought; a fault that was inherited is reported where it was written.

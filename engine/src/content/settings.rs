@@ -62,6 +62,7 @@ impl GameSettings {
         blueprint.apply(&root, reader, words, &mut |reader, written| {
             Some(types.get(&reader.type_name(written)?)?.blueprint.clone())
         });
+        blueprint.check_own_links(reader, words.schemas);
         let entities = blueprint.flatten(&GAME_ID.into(), None, words.schemas).into_iter();
         Self {
             title: reader.member(&root, "title", Reader::text).unwrap_or_else(|| "Weft game".into()),

@@ -108,6 +108,7 @@ impl Resolver<'_> {
             reader.member(root, "was", Reader::names);
             blueprint.apply(root, reader, words, &mut lookup);
         }
+        readers.last_mut().into_iter().for_each(|reader| blueprint.check_own_links(reader, words.schemas));
         let diagnostics = readers.into_iter().flat_map(Reader::finish).collect();
         EntityType { blueprint: Arc::new(blueprint), base, diagnostics, layers, uses, depth }
     }

@@ -1,5 +1,7 @@
 //! What a field means beyond its type.
 
+use super::FieldType;
+
 /// Lets an editor offer a handle or a list of names, and follow a rename, without knowing the component.
 /// On a list it holds for each item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,4 +73,24 @@ impl Hint {
         ("action", Self::Action),
         ("animation", Self::Animation),
     ];
+
+    /// Whether it means anything on a field of this type.
+    pub fn fits(self, ty: &FieldType) -> bool {
+        match self {
+            Self::Position
+            | Self::Scale
+            | Self::Size
+            | Self::Offset
+            | Self::Point
+            | Self::Path
+            | Self::Destination
+            | Self::Gravity => *ty == FieldType::Vec2,
+            Self::Rotation | Self::Radius | Self::JumpHeight | Self::RunSpeed | Self::GravityScale => {
+                *ty == FieldType::Float
+            }
+            Self::Points => matches!(ty, FieldType::List(item) if item.ty == FieldType::Vec2),
+            Self::Operand => *ty == FieldType::Any,
+            _ => *ty == FieldType::Text,
+        }
+    }
 }

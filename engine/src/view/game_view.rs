@@ -25,6 +25,8 @@ pub struct GameView {
     pub shows_timer: bool,
     /// How many more ticks may run, if there is a limit.
     pub ticks_left: Option<u64>,
+    /// Ticks to run in the next frame even if it is paused, with the input of that moment.
+    pub wanted_steps: u32,
     is_paused: bool,
     controls: Controls,
     speakers: Speakers,
@@ -45,6 +47,7 @@ impl GameView {
             shows_wireframes: false,
             shows_timer: false,
             ticks_left: None,
+            wanted_steps: 0,
             is_paused: false,
             controls,
             speakers,
@@ -66,8 +69,7 @@ impl GameView {
         self.speakers.set_paused(is_paused);
     }
 
-    /// Runs one tick, paused or not.
-    pub fn step(&mut self) {
+    fn step(&mut self) {
         if self.ticks_left != Some(0) {
             self.ticks_left = self.ticks_left.map(|left| left - 1);
             self.runner.step();
@@ -91,6 +93,7 @@ impl GameView {
         }
 
         let began = Instant::now();
+        (0..std::mem::take(&mut self.wanted_steps)).for_each(|_| self.step());
         let interval = self.catch_up(ui.input(|input| input.time));
         let simulation = began.elapsed();
         let between = self.poses.as_ref().filter(|_| !self.is_paused).map(|poses| (poses, self.backlog as f32));

@@ -7,6 +7,9 @@ use super::{Body, Collider};
 use crate::schema::Entity;
 use crate::sim::{Context, Registry};
 
+/// The most, in pixels a second, that a landing hands to a dynamic body. More would sink in before a joint can answer.
+const HARDEST_LANDING: f32 = 120.0;
+
 /// Runs and jumps, on `left`, `right` and `jump`. With `input` off, rules and scripts write `move` and `jump`.
 #[derive(Component, Clone, Debug)]
 #[component(group = "Movement", requires(Body, Collider))]
@@ -123,6 +126,13 @@ fn read_wishes(context: &mut Context<'_>) {
 }
 
 impl Platformer {
+    /// What it took for ground has turned out to let it through.
+    pub(super) fn lose_footing(&mut self, on: Entity) {
+        if self.ground == Some(on) {
+            (self.ground, self.grounded, self.grace) = (None, false, 0.0);
+        }
+    }
+
     pub(super) fn can_stand_on(&self, normal: Vec2) -> bool {
         -normal.y >= libm::cosf(self.max_slope.to_radians()) - 1e-4
     }
@@ -135,20 +145,30 @@ impl Platformer {
             None if is_launched => 0.0,
             None => (self.grace - dt).max(0.0),
         };
-        let carry = footing.map_or(Vec2::ZERO, |footing| footing.velocity);
-        let run = self.accelerate(velocity.x - footing.map_or(0.0, |_| self.carry.x), footing.is_some(), dt);
+        // In the air it keeps the drift of the lift that it left, so that a straight jump lands where it began.
+        if footing.is_none() && (self.at_wall || is_launched) {
+            self.carry = Vec2::ZERO;
+        }
+        let carry = footing.map_or(self.carry.with_y(0.0), |footing| footing.velocity);
+        let run = self.accelerate(velocity.x - self.carry.x, footing.is_some(), dt);
 
         let has_jumped = self.buffered > 0.0 && self.grace > 0.0 && gravity > 0.0;
         if let Some(footing) = footing.filter(|_| !has_jumped) {
             let mut along = carry + Vec2::new(run, -run * self.normal.x / self.normal.y);
             if footing.is_dynamic {
                 // Its weight goes straight into the ground, so that it tips a see-saw without sliding down it.
-                along += self.normal * ((velocity - along).dot(self.normal).min(0.0) - gravity * dt);
+                // Ground that gives way bears none of it, and is only followed.
+                let gives_way = carry.y - self.carry.y > 0.75 * gravity * dt && carry.y > 0.0;
+                let impact = (velocity - along).dot(self.normal).clamp(-HARDEST_LANDING, 0.0);
+                along += self.normal * if gives_way { -gravity * dt / 2.0 } else { impact - gravity * dt };
             }
             self.is_rising = false;
             return Stride { velocity: along, average: along, stays_on_ground: true, has_jumped };
         }
 
+        if footing.is_some_and(|footing| footing.is_dynamic) {
+            self.carry = Vec2::ZERO;
+        }
         let mut falling = velocity.y;
         self.is_rising &= falling < 0.0 && !is_launched;
         if has_jumped {

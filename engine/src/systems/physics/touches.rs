@@ -58,6 +58,9 @@ pub(super) fn own_motion(world: &World, entity: Entity) -> Option<Vec2> {
 
 pub(super) fn let_pass(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
     let Some(other) = message.other() else { return };
+    for (hero, ground) in [(entity, other), (other, entity)] {
+        context.world.get_mut::<super::Platformer>(hero).into_iter().for_each(|hero| hero.lose_footing(ground));
+    }
     context.with_resource(|_, space: &mut Space| {
         if let Some(touch) = space.touches.get_mut(&pair(entity, other)) {
             touch.is_passing = true;

@@ -1,0 +1,152 @@
+//! Every command, declared once. Menus, shortcuts, toolbar buttons and the palette are all derived from these.
+
+mod arrange;
+pub mod edit;
+pub mod file;
+pub mod play;
+pub mod view;
+
+use egui::{Key, KeyboardShortcut, Modifiers, Ui};
+use lucide_icons::Icon;
+
+use crate::widgets::{icon_toggle, labelled};
+use crate::workspace::Workspace;
+
+/// Each menu's groups of actions.
+pub const MENUS: [(&str, &[&[Action]]); 5] = [
+    ("File", file::MENU),
+    ("Edit", edit::MENU),
+    ("Arrange", arrange::MENU),
+    ("View", view::MENU),
+    ("Play", play::MENU),
+];
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const PLAIN: Modifiers = Modifiers::NONE;
+
+#[derive(Clone, Copy)]
+pub struct Action {
+    pub name: &'static str,
+    pub icon: Icon,
+    pub run: fn(&mut Workspace),
+    shortcuts: &'static [(Modifiers, Key)],
+    /// Its shortcut works even while text is being typed, or the game has the keyboard.
+    is_global: bool,
+    is_enabled: fn(&Workspace) -> bool,
+    is_on: fn(&Workspace) -> bool,
+}
+
+impl Action {
+    const fn new(name: &'static str, icon: Icon, run: fn(&mut Workspace)) -> Self {
+        Self { name, icon, run, shortcuts: &[], is_global: false, is_enabled: |_| true, is_on: |_| false }
+    }
+
+    const fn keys(self, shortcuts: &'static [(Modifiers, Key)]) -> Self {
+        Self { shortcuts, ..self }
+    }
+
+    const fn global_keys(self, shortcuts: &'static [(Modifiers, Key)]) -> Self {
+        Self { shortcuts, is_global: true, ..self }
+    }
+
+    const fn when(self, is_enabled: fn(&Workspace) -> bool) -> Self {
+        Self { is_enabled, ..self }
+    }
+
+    const fn lit(self, is_on: fn(&Workspace) -> bool) -> Self {
+        Self { is_on, ..self }
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten())
+    }
+
+    pub fn is_enabled(&self, workspace: &Workspace) -> bool {
+        (self.is_enabled)(workspace)
+    }
+
+    pub fn shortcut_text(&self, context: &egui::Context) -> String {
+        self.shortcuts
+            .first()
+            .map(|(modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)))
+            .unwrap_or_default()
+    }
+
+    pub fn button(&self, ui: &mut Ui, workspace: &mut Workspace) {
+        let response = ui
+            .add_enabled_ui(self.is_enabled(workspace), |ui| {
+                icon_toggle(ui, self.icon, self.name, (self.is_on)(workspace))
+            })
+            .inner;
+        let tip = format!("{}   {}", self.name, self.shortcut_text(ui.ctx()));
+        if response.on_hover_text(tip.trim_end()).on_disabled_hover_text(tip.trim_end()).clicked() {
+            workspace.queued.push(self.run);
+        }
+    }
+
+    pub fn menu_item(&self, ui: &mut Ui, workspace: &mut Workspace) {
+        let icon = if (self.is_on)(workspace) { Icon::Check } else { self.icon };
+        let button = egui::Button::new(labelled(icon, self.name)).shortcut_text(self.shortcut_text(ui.ctx()));
+        if ui.add_enabled(self.is_enabled(workspace), button).accessible_name(self.name).clicked() {
+            workspace.queued.push(self.run);
+            ui.close();
+        }
+    }
+}
+
+pub fn menu(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[Action]]) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|action| action.menu_item(ui, workspace));
+    }
+}
+
+/// Queues the actions whose keys were pressed: the global ones, or all others. Returns whether there were any.
+pub fn take_shortcuts(workspace: &mut Workspace, global: bool) -> bool {
+    let (context, before) = (workspace.context.clone(), workspace.queued.len());
+    let is_playing = workspace.play.is_some();
+    let mut take = |pressed: Modifiers, key: Key| {
+        // A plain key belongs to the running game.
+        let fits = |(modifiers, wanted): &(Modifiers, Key)| {
+            *wanted == key && pressed.matches_exact(*modifiers) && (global || !is_playing || modifiers.any())
+        };
+        let action = Action::all().find(|action| {
+            action.is_global == global && action.shortcuts.iter().any(fits) && action.is_enabled(workspace)
+        });
+        workspace.queued.extend(action.map(|action| action.run));
+        action.is_some()
+    };
+    let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
+    events.retain(|event| match event {
+        egui::Event::Key { key, modifiers, pressed: true, .. } => !take(*modifiers, *key),
+        egui::Event::Copy => !take(CTRL, Key::C),
+        egui::Event::Cut => !take(CTRL, Key::X),
+        _ => true,
+    });
+    context.input_mut(|input| input.events = events);
+    workspace.queued.len() > before
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_actions_share_a_name_or_a_shortcut() {
+        let all: Vec<_> = Action::all().collect();
+        for (index, one) in all.iter().enumerate() {
+            for other in &all[index + 1..] {
+                assert_ne!(one.name, other.name);
+                assert!(
+                    !one.shortcuts.iter().any(|keys| other.shortcuts.contains(keys)),
+                    "{} and {}",
+                    one.name,
+                    other.name
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The View menu.
+
+use egui::Key;
+use lucide_icons::Icon;
+use weft_engine::prelude::Viewpoint;
+
+use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
+use crate::workspace::{Panel, Request, Tool, Workspace};
+
+pub const PALETTE: Action =
+    Action::new("Search everything", Icon::Search, |workspace| workspace.requests.push(Request::Palette))
+        .global_keys(&[(CTRL, Key::K), (CTRL_SHIFT, Key::P)]);
+pub const SELECT: Action = Action::new("Select tool", Icon::MousePointer2, |workspace| workspace.tool = Tool::Select)
+    .keys(&[(PLAIN, Key::V)])
+    .lit(|workspace| workspace.tool == Tool::Select);
+pub const FRAME: Action =
+    Action::new("Frame the selection, or all", Icon::Scan, |workspace| workspace.wants_framing = true)
+        .keys(&[(PLAIN, Key::F)]);
+pub const GRID: Action = Action::new("Grid", Icon::Grid3x3, |workspace| workspace.views.shows_grid ^= true)
+    .keys(&[(PLAIN, Key::G)])
+    .lit(|workspace| workspace.views.shows_grid);
+pub const SNAP: Action = Action::new("Snap to the grid", Icon::Magnet, |workspace| workspace.views.snaps ^= true)
+    .keys(&[(PLAIN, Key::S)])
+    .lit(|workspace| workspace.views.snaps);
+pub const COLLIDERS: Action =
+    Action::new("Colliders and joints", Icon::Shapes, |workspace| workspace.views.shows_colliders ^= true)
+        .global_keys(&[(PLAIN, Key::F4)])
+        .lit(|workspace| workspace.views.shows_colliders);
+pub const LINKS: Action = Action::new("Links", Icon::Link, |workspace| workspace.views.shows_links ^= true)
+    .lit(|workspace| workspace.views.shows_links);
+pub const TIMER: Action = Action::new("Frame timer", Icon::Gauge, |workspace| workspace.views.shows_timer ^= true)
+    .global_keys(&[(PLAIN, Key::F3)])
+    .lit(|workspace| workspace.views.shows_timer);
+
+pub(super) const MENU: &[&[Action]] = &[
+    &[PALETTE, SELECT, FRAME, Action::new("Zoom to 100%", Icon::ZoomIn, reset_zoom).keys(&[(CTRL, Key::Num0)])],
+    &[GRID, SNAP, COLLIDERS, LINKS, TIMER],
+    &[
+        Action::new("Show the outline", Icon::ListTree, |workspace| show(workspace, Panel::Outline)),
+        Action::new("Show the types", Icon::Boxes, |workspace| show(workspace, Panel::Types)),
+        Action::new("Show the assets", Icon::Images, |workspace| show(workspace, Panel::Assets)),
+        Action::new("Show the inspector", Icon::SlidersHorizontal, |workspace| show(workspace, Panel::Inspector)),
+        Action::new("Show the matrix", Icon::Table2, |workspace| show(workspace, Panel::Matrix)),
+        Action::new("Show the problems", Icon::TriangleAlert, |workspace| show(workspace, Panel::Problems)),
+        Action::new("Show the history", Icon::History, |workspace| show(workspace, Panel::History)),
+    ],
+    &[
+        Action::new("Reset the layout", Icon::LayoutDashboard, |workspace| {
+            workspace.requests.push(Request::ResetLayout)
+        }),
+        Action::new("Switch between dark and light", Icon::Sun, |workspace| {
+            workspace.requests.push(Request::SwitchTheme)
+        }),
+    ],
+];
+
+fn show(workspace: &mut Workspace, panel: Panel) {
+    workspace.requests.push(Request::Show(panel));
+}
+
+fn reset_zoom(workspace: &mut Workspace) {
+    let scope = workspace.scope();
+    if let Some(camera) = workspace.views.camera(&scope) {
+        workspace.views.set_camera(&scope, Viewpoint { zoom: 1.0, ..camera });
+    }
+}

@@ -1,0 +1,140 @@
+//! The dock. Its viewport tabs follow the workspace's list of open scopes.
+
+use egui::Ui;
+use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabViewer};
+
+use crate::panels::{self, Panels};
+use crate::theme;
+use crate::workspace::{Panel, Workspace};
+
+pub struct Layout(DockState<Panel>);
+
+impl Default for Layout {
+    fn default() -> Self {
+        let mut dock = DockState::new(vec![Panel::Viewport(crate::document::Scope::Game)]);
+        let tree = dock.main_surface_mut();
+        let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Panel::Inspector]);
+        let [middle, left] = tree.split_left(rest, 0.22, vec![Panel::Outline]);
+        tree.split_below(left, 0.5, vec![Panel::Types, Panel::Assets]);
+        tree.split_below(middle, 0.6, vec![Panel::Matrix, Panel::Problems, Panel::History]);
+        Self(dock)
+    }
+}
+
+fn is_viewport(panel: &Panel) -> bool {
+    matches!(panel, Panel::Viewport(_))
+}
+
+impl Layout {
+    pub fn restored(stored: serde_json::Value) -> Self {
+        serde_json::from_value::<DockState<Panel>>(stored)
+            .ok()
+            .filter(|dock| dock.find_tab_from(is_viewport).is_some())
+            .map_or_else(Self::default, Self)
+    }
+
+    /// A rectangle that was never laid out is infinite, which JSON cannot hold.
+    pub fn stored(&self) -> serde_json::Value {
+        let text = serde_json::to_string(&self.0).unwrap_or_default();
+        serde_json::from_str(&text.replace("\"x\":null", "\"x\":0").replace("\"y\":null", "\"y\":0"))
+            .unwrap_or_default()
+    }
+
+    pub fn show_panel(&mut self, workspace: &Workspace, panel: Panel) {
+        self.follow(workspace);
+        if self.0.find_tab(&panel).is_none() && !is_viewport(&panel) {
+            self.add_beside(panel.clone(), |other| !is_viewport(other));
+        }
+        self.0.find_tab(&panel).into_iter().for_each(|path| _ = self.0.set_active_tab(path));
+    }
+
+    fn add_beside(&mut self, panel: Panel, is_neighbour: impl Fn(&Panel) -> bool) {
+        match self.0.find_tab_from(is_neighbour) {
+            Some(tab) => self
+                .0
+                .leaf_mut(NodePath::new(tab.surface, tab.node))
+                .into_iter()
+                .for_each(|leaf| leaf.append_tab(panel.clone())),
+            None => self.0.push_to_first_leaf(panel),
+        }
+    }
+
+    fn follow(&mut self, workspace: &Workspace) {
+        let mut has_changed = false;
+        for panel in workspace.views.open.iter().cloned().map(Panel::Viewport) {
+            if self.0.find_tab(&panel).is_none() {
+                self.add_beside(panel, is_viewport);
+                has_changed = true;
+            }
+        }
+        while let Some(stale) = self
+            .0
+            .find_tab_from(|panel| matches!(panel, Panel::Viewport(scope) if !workspace.views.open.contains(scope)))
+        {
+            self.0.remove_tab(stale);
+            has_changed = true;
+        }
+        self.0
+            .find_tab(&Panel::Viewport(workspace.scope()))
+            .filter(|_| has_changed)
+            .into_iter()
+            .for_each(|path| _ = self.0.set_active_tab(path));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, panels: &mut Panels) {
+        self.follow(workspace);
+        let mut viewer = Viewer { workspace, panels, shown: Vec::new() };
+        let area = DockArea::new(&mut self.0)
+            .style(theme::dock_style(ui))
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false);
+        area.show_inside(ui, &mut viewer);
+        // A click on another viewport's tab has put the active one out of sight.
+        if let Some(scope) = viewer
+            .shown
+            .first()
+            .filter(|_| !viewer.shown.contains(&viewer.workspace.views.active) && viewer.workspace.requests.is_empty())
+        {
+            viewer.workspace.open(scope.clone());
+        }
+    }
+}
+
+struct Viewer<'a> {
+    workspace: &'a mut Workspace,
+    panels: &'a mut Panels,
+    shown: Vec<crate::document::Scope>,
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Panel;
+
+    fn id(&mut self, panel: &mut Panel) -> egui::Id {
+        egui::Id::unique(&*panel)
+    }
+
+    fn title(&mut self, panel: &mut Panel) -> egui::WidgetText {
+        panels::title(panel, self.workspace).into()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
+        if let Panel::Viewport(scope) = panel {
+            self.shown.push(scope.clone());
+        }
+        self.panels.show(panel, ui, self.workspace);
+    }
+
+    fn is_closeable(&self, panel: &Panel) -> bool {
+        is_viewport(panel) && self.workspace.views.open.len() > 1
+    }
+
+    fn on_close(&mut self, panel: &mut Panel) -> egui_dock::tab_viewer::OnCloseResponse {
+        self.workspace.views.open.retain(|scope| *panel != Panel::Viewport(scope.clone()));
+        self.shown.clear();
+        egui_dock::tab_viewer::OnCloseResponse::Close
+    }
+
+    fn scroll_bars(&self, _: &Panel) -> [bool; 2] {
+        [false; 2]
+    }
+}

@@ -1,0 +1,28 @@
+//! `weft [PROJECT]`.
+
+use std::path::{Path, PathBuf};
+
+use weft_engine::prelude::{Engine, OpenError};
+use weft_engine::tooling::GAME_FILE;
+
+use super::Failure;
+use crate::app::Editor;
+
+pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, Failure> {
+    let project = project.or_else(|| Some(PathBuf::from("content")).filter(|root| root.join(GAME_FILE).exists()));
+    if let Some(root) = project.as_deref().filter(|root| !root.join(GAME_FILE).exists()) {
+        root.read_dir().map_err(|source| OpenError::Unreadable { path: root.into(), source })?;
+        return Err(OpenError::NotAProject(root.into()).into());
+    }
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Weft")
+        .with_inner_size([1440.0, 880.0])
+        .with_min_inner_size([900.0, 560.0])
+        .with_drag_and_drop(true);
+    let home = dirs::data_dir().map(|folder| folder.join(Path::new("weft")));
+    let create = |creation: &eframe::CreationContext<'_>| {
+        Ok(Box::new(Editor::new(creation, engine, home, project.as_deref())) as Box<dyn eframe::App>)
+    };
+    let result = eframe::run_native("Weft", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create));
+    result.map(|()| true).map_err(|error| Failure::Other(format!("cannot open a window: {error}")))
+}

@@ -1,0 +1,243 @@
+//! Finds every place where a file names something. Renaming, listing uses and completing names all rest on this.
+
+mod json;
+mod script;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Name, Value};
+use weft_engine::tooling::{File, Step};
+
+use super::Model;
+
+/// What sort of thing a name names.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Type,
+    World,
+    Asset,
+    Component,
+    /// With its owner: the component that declares it, then any records and cases on the way, joined by dots.
+    Field(Name),
+    /// A value of an enum, or a case of a variant, with the whole name of its field.
+    Case(Name),
+    Tag,
+    Message,
+    Action,
+}
+
+impl Kind {
+    pub fn named(self, name: &str) -> Symbol {
+        Symbol { kind: self, name: name.into() }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Type => "type",
+            Self::World => "world",
+            Self::Asset => "asset",
+            Self::Component => "component",
+            Self::Field(_) => "field",
+            Self::Case(_) => "enum value",
+            Self::Tag => "tag",
+            Self::Message => "message",
+            Self::Action => "action",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Symbol {
+    pub kind: Kind,
+    pub name: Name,
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            Kind::Field(owner) | Kind::Case(owner) => write!(out, "{owner}.{}", self.name),
+            _ => out.write_str(&self.name),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Use,
+    Definition,
+    /// Of a message.
+    Sent,
+    Handled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Spot {
+    /// In the text at this path.
+    Value(Vec<Step>),
+    /// In the key that ends this path.
+    Key(Vec<Step>),
+    Script,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Mention {
+    pub symbol: Symbol,
+    pub role: Role,
+    pub spot: Spot,
+    /// The name's bytes in that text or key, or in the script.
+    pub range: Range<usize>,
+}
+
+/// A place that names something, as a person is shown it.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub place: Diagnostic,
+    /// Otherwise a script merely has the same word, and a rename leaves it alone.
+    pub is_certain: bool,
+}
+
+impl Model {
+    pub(super) fn mentions(&self, file: &File, found: &mut dyn FnMut(Mention)) {
+        if file.path().ends_with(".rhai") {
+            script::scan(self, file.text().unwrap_or_default(), found);
+        } else if let Some(root) = file.path().ends_with(".json").then(|| file.root()).flatten() {
+            json::scan(self, file.path(), root, found);
+        }
+    }
+
+    pub(super) fn mentions_of(&self, symbol: &Symbol, file: &File) -> Vec<Mention> {
+        let mut all = Vec::new();
+        self.mentions(file, &mut |mention| all.extend((mention.symbol == *symbol).then_some(mention)));
+        all
+    }
+
+    /// Where a field or an enum value is declared.
+    pub(super) fn definition(&self, symbol: &Symbol) -> Option<(&Arc<File>, Mention)> {
+        let (Kind::Field(owner) | Kind::Case(owner)) = &symbol.kind else { return None };
+        let file = self.component_file(owner.split('.').next()?)?;
+        Some((file, self.mentions_of(symbol, file).into_iter().find(|mention| mention.role == Role::Definition)?))
+    }
+
+    /// Every use but the definition, and the words in scripts that may be one.
+    pub fn uses(&self, symbol: &Symbol) -> Vec<Use> {
+        let mut uses = Vec::new();
+        for file in self.files.iter() {
+            let mut mentions = self.mentions_of(symbol, file);
+            mentions.retain(|mention| mention.role != Role::Definition);
+            uses.extend(locate(file, &mentions, "").into_iter().map(|place| Use { place, is_certain: true }));
+            if file.path().ends_with(".rhai") {
+                let doubts = script::doubts(self, file.text().unwrap_or_default(), symbol);
+                uses.extend(locate(file, &doubts, "").into_iter().map(|place| Use { place, is_certain: false }));
+            }
+        }
+        uses
+    }
+
+    /// The symbol of a component's field, which belongs to the farthest base that has it.
+    pub fn field_symbol(&self, component: &Name, field: &FieldSchema) -> Symbol {
+        let base = |name: &Name| {
+            Some(self.schemas.get(self.component_file(name)?.root()?.get("extends")?.as_text()?)?.name.clone())
+        };
+        let chain = std::iter::successors(Some(component.clone()), base).take(self.schemas.iter().count());
+        let declares = |name: &Name| self.schemas.get(name).is_some_and(|schema| schema.field(&field.name).is_some());
+        Kind::Field(chain.take_while(declares).last().unwrap_or_else(|| component.clone())).named(&field.name)
+    }
+
+    /// What each step of `component.field.part` names, as far as it names anything, and the last field on the way.
+    fn follow_path(&self, path: &[&str]) -> (Vec<Option<Symbol>>, Option<(Symbol, FieldSchema)>) {
+        let Some(schema) = path.first().and_then(|name| self.schemas.get(name)) else { return (Vec::new(), None) };
+        let mut symbols = vec![Some(Kind::Component.named(&schema.name))];
+        let mut last = path
+            .get(1)
+            .and_then(|name| schema.field(name))
+            .map(|(_, field)| (self.field_symbol(&schema.name, field), field.clone()));
+        symbols.extend(last.iter().map(|(symbol, _)| Some(symbol.clone())));
+        for step in path.iter().skip(2) {
+            let Some((symbol, field)) = last.take() else { break };
+            last = match &field.ty {
+                FieldType::List(item) => Some((symbol, FieldSchema::clone(item))),
+                FieldType::Record(members) => FieldSchema::find(members, step)
+                    .map(|(_, member)| (Kind::Field(symbol.to_string().into()).named(&member.name), member.clone())),
+                FieldType::Vec2 => Some((symbol, FieldSchema::new(step, FieldType::Float))),
+                _ => None,
+            };
+            symbols.push(
+                last.as_ref().filter(|_| matches!(field.ty, FieldType::Record(_))).map(|(symbol, _)| symbol.clone()),
+            );
+        }
+        (symbols, last)
+    }
+
+    /// The field that a path in a rule or a text names.
+    pub fn field_at(&self, path: &str) -> Option<FieldSchema> {
+        let steps: Vec<_> = path.split('.').skip_while(|step| ["game", "other"].contains(step)).collect();
+        self.follow_path(&steps).1.map(|(_, field)| field)
+    }
+
+    /// What text in a field of this type names. `owner` is the field's whole name.
+    fn symbol_in(&self, field: &FieldSchema, owner: &str, written: &Value) -> Option<Symbol> {
+        let text = written.as_text()?;
+        Some(match &field.ty {
+            FieldType::Type => self.type_symbol(text),
+            FieldType::World => self.world_symbol(text),
+            FieldType::Asset(_) => Kind::Asset.named(&text.replace('\\', "/")),
+            FieldType::Enum(_) => Kind::Case(owner.into()).named(field.convert(written)?.as_text()?),
+            _ => return None,
+        })
+    }
+
+    fn type_symbol(&self, written: &str) -> Symbol {
+        Kind::Type.named(self.entity_type(written).and_then(|ty| ty.blueprint.type_name.as_deref()).unwrap_or(written))
+    }
+
+    fn world_symbol(&self, written: &str) -> Symbol {
+        Kind::World.named(self.world(written).map_or(written, |(name, _)| name))
+    }
+
+    fn component_symbol(&self, written: &str) -> Symbol {
+        Kind::Component.named(self.schemas.get(written).map_or(written, |schema| &schema.name))
+    }
+}
+
+/// The mentions as warnings. With no `text`, each quotes its line.
+pub(super) fn locate(file: &File, mentions: &[Mention], text: &str) -> Vec<Diagnostic> {
+    if mentions.is_empty() {
+        return Vec::new();
+    }
+    let source = file.text().unwrap_or_default();
+    let place = |mention: &Mention| {
+        let mut place = Diagnostic::warning(file.path(), text);
+        match &mention.spot {
+            Spot::Value(path) | Spot::Key(path) => place.path.clone_from(path),
+            Spot::Script => {
+                let before = &source[..mention.range.start];
+                place = place.at((
+                    before.matches('\n').count() + 1,
+                    before.chars().rev().take_while(|letter| *letter != '\n').count() + 1,
+                ));
+            }
+        }
+        place
+    };
+    let mut places: Vec<_> = mentions.iter().map(place).collect();
+    if mentions[0].spot != Spot::Script {
+        places = file.locate(places);
+    }
+    let lines: Vec<_> = source.lines().collect();
+    for place in places.iter_mut().filter(|_| text.is_empty()) {
+        const CONTEXT: usize = 36;
+        let line = lines.get(place.line - 1).copied().unwrap_or_default();
+        place.text = line
+            .chars()
+            .skip(place.column.saturating_sub(CONTEXT))
+            .take(2 * CONTEXT)
+            .collect::<String>()
+            .trim()
+            .to_owned();
+    }
+    places
+}

@@ -1,0 +1,41 @@
+//! The open project: its files as documents, the edits that change them, their history, and the way to the disk.
+//! Nothing here knows egui.
+
+mod cells;
+mod components;
+mod create;
+mod disk;
+mod draft;
+mod entities;
+mod field_edit;
+mod history;
+mod journal;
+mod layers;
+mod mentions;
+mod merge;
+mod model;
+mod plain;
+mod project;
+mod rename;
+mod schemas;
+mod subject;
+mod table;
+mod templates;
+mod transplant;
+mod vocabulary;
+
+pub use cells::{Column, cell_text, parse_typed};
+pub use disk::{finish_interrupted_save, read_outside};
+pub use draft::{Draft, Edited};
+pub use field_edit::{Change, FieldEdit, links_in, members_of};
+pub use journal::{Journal, Recovered};
+pub use layers::{Layers, Presence};
+pub use mentions::{Kind, Symbol, Use};
+pub use model::{Model, Specs};
+pub use plain::{items, lookup, record, steps};
+pub use project::{Conflict, Project};
+pub use schemas::FIELD_TYPES;
+pub use subject::{Scope, Subject};
+pub use table::{Plan, Table};
+pub use templates::Template;
+pub use vocabulary::Vocabulary;

@@ -1,0 +1,180 @@
+//! One state of the documents, with what the engine makes of them.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use indexmap::IndexMap;
+use weft_engine::prelude::*;
+use weft_engine::tooling::{EntitySpec, File, GAME_FILE, WorldSpec};
+
+use super::{Scope, Subject};
+
+/// For each path its new content, or `None` where the file is gone.
+pub type Changes = BTreeMap<Name, Option<Arc<File>>>;
+
+/// The resolved entities of a scope, by id.
+#[derive(Clone)]
+pub enum Specs {
+    OfWorld(Arc<WorldSpec>),
+    Flattened(Arc<IndexMap<Name, Arc<EntitySpec>>>),
+}
+
+impl Deref for Specs {
+    type Target = IndexMap<Name, Arc<EntitySpec>>;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::OfWorld(world) => &world.entities,
+            Self::Flattened(specs) => specs,
+        }
+    }
+}
+
+impl Specs {
+    /// An entity, then its ancestors.
+    pub fn lineage(&self, id: &str) -> impl Iterator<Item = &Arc<EntitySpec>> + use<'_> {
+        std::iter::successors(self.get(id), |spec| self.get(spec.parent.as_ref()?))
+    }
+
+    pub fn local(&self, id: &str) -> Transform {
+        self.get(id).and_then(|spec| spec.component(Transform::NAME)).map(Transform::from_record).unwrap_or_default()
+    }
+
+    pub fn global(&self, id: &str) -> Transform {
+        self.lineage(id).map(|spec| self.local(&spec.id)).reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
+    }
+
+    /// Those of `subjects` that lie below no other of them.
+    pub fn topmost<'a>(&self, subjects: &'a [Subject]) -> Vec<&'a Subject> {
+        let ids: std::collections::BTreeSet<_> = subjects.iter().map(|subject| &subject.id).collect();
+        subjects
+            .iter()
+            .filter(|subject| !self.lineage(&subject.id).skip(1).any(|above| ids.contains(&above.id)))
+            .collect()
+    }
+
+    /// `subjects` and all that lies below them, in the file's order.
+    pub fn families(&self, subjects: &[Subject]) -> Vec<&Arc<EntitySpec>> {
+        let ids: std::collections::BTreeSet<_> = subjects.iter().map(|subject| &subject.id).collect();
+        self.values().filter(|spec| self.lineage(&spec.id).any(|above| ids.contains(&above.id))).collect()
+    }
+}
+
+pub struct Model {
+    pub files: Files,
+    pub program: Arc<Program>,
+    specs: Mutex<BTreeMap<Scope, Specs>>,
+}
+
+impl Deref for Model {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.program
+    }
+}
+
+impl Model {
+    pub fn new(engine: &Engine, files: Files) -> Self {
+        Self { program: engine.load(&files), files, specs: Mutex::default() }
+    }
+
+    pub(super) fn changed(&self, changes: &Changes) -> Self {
+        let mut files = self.files.clone();
+        for (path, file) in changes {
+            match file {
+                Some(file) => files.insert(file.clone()),
+                None => files.remove(path),
+            }
+        }
+        Self { program: self.program.reload(&files), files, specs: Mutex::default() }
+    }
+
+    /// The files that a scope is read from: the project's, then each add-on's. Empty if there is no such scope.
+    pub fn files_of(&self, scope: &Scope) -> &[Arc<File>] {
+        let files = match scope {
+            Scope::World(name) => self.worlds.get(name).map(|world| world.files()),
+            Scope::Type(name) => self.types.get(name).map(|ty| ty.files()),
+            Scope::Game => self.files.get(GAME_FILE).map(std::slice::from_ref),
+        };
+        files.unwrap_or_default()
+    }
+
+    /// The scope that a file belongs to.
+    pub fn scope_of(&self, path: &str) -> Option<Scope> {
+        let (folder, name) = without_addon(path).strip_suffix(".json")?.split_once('/').unzip();
+        match folder {
+            Some("worlds") => name.map(|name| Scope::World(name.into())),
+            Some("entities") => name.map(|name| Scope::Type(name.into())),
+            _ => (path == GAME_FILE).then_some(Scope::Game),
+        }
+    }
+
+    pub fn specs(&self, scope: &Scope) -> Specs {
+        let flattened = || match scope {
+            Scope::World(name) => self.worlds.get(name).cloned().map(Specs::OfWorld),
+            Scope::Type(name) => {
+                let specs = self.types.get(name)?.blueprint.flatten(&scope.root()?.id, None, &self.schemas).into_iter();
+                Some(Specs::Flattened(Arc::new(specs.map(|spec| (spec.id.clone(), Arc::new(spec))).collect())))
+            }
+            Scope::Game => Some(Specs::Flattened(Arc::new(self.game.entities.clone()))),
+        };
+        let mut known = self.specs.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .entry(scope.clone())
+            .or_insert_with(|| flattened().unwrap_or_else(|| Specs::Flattened(Arc::default())))
+            .clone()
+    }
+
+    pub fn spec(&self, subject: &Subject) -> Option<Arc<EntitySpec>> {
+        self.specs(&subject.scope).get(&subject.id).cloned()
+    }
+
+    /// What a person calls it: its name, an id that someone chose, or else its type.
+    pub fn label(&self, subject: &Subject) -> Name {
+        let spec = self.spec(subject).unwrap_or_default();
+        let is_made_up = subject.id.starts_with('@') || is_random_id(&subject.id);
+        match (subject.as_type(), &spec.name, subject.as_part(), &spec.type_name) {
+            (Some(name), ..) | (_, Some(name), ..) => name.clone(),
+            (_, _, Some((_, name)), _) => name.into(),
+            (.., Some(ty)) if is_made_up => stem(ty).into(),
+            _ => subject.id.clone(),
+        }
+    }
+
+    /// A type, then the types that it extends.
+    pub fn ancestry(&self, name: &Name) -> impl Iterator<Item = &Name> + use<'_> {
+        let first = self.types.get_key_value(name).map(|(name, _)| name);
+        std::iter::successors(first, |name| self.types.get(*name)?.base.as_ref())
+    }
+
+    /// Every type with its depth, each followed by those that extend it.
+    pub fn type_tree(&self) -> Vec<(&Name, usize)> {
+        let mut lines: Vec<Vec<&Name>> = self.types.keys().map(|name| self.ancestry(name).collect()).collect();
+        lines.iter_mut().for_each(|line| line.reverse());
+        lines.sort();
+        lines.iter().filter_map(|line| Some((*line.last()?, line.len() - 1))).collect()
+    }
+}
+
+/// A path as it is inside its add-on, if it is in one.
+pub(super) fn without_addon(path: &str) -> &str {
+    path.strip_prefix("addons/").and_then(|rest| rest.split_once('/')).map_or(path, |(_, inside)| inside)
+}
+
+/// A name without its folders.
+pub(super) fn stem(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+const ID_LENGTH: usize = 8;
+
+/// Letters and digits in turn, so that it is never a word, and can be told from an id that a person wrote.
+pub(super) fn random_id() -> Name {
+    (0..ID_LENGTH).map(|place| if place % 2 == 0 { fastrand::lowercase() } else { fastrand::digit(10) }).collect()
+}
+
+fn is_random_id(id: &str) -> bool {
+    id.len() == ID_LENGTH && id.bytes().enumerate().all(|(place, letter)| letter.is_ascii_digit() == (place % 2 == 1))
+}

@@ -1,0 +1,200 @@
+//! Renames and deletes named things across the whole project.
+
+use std::sync::Arc;
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{Binding, ENGINE_MESSAGES, File, GAME_FILE, Step, suggestion};
+
+use super::mentions::{Mention, Spot};
+use super::model::without_addon;
+use super::{Draft, Edited, Kind, Model, Symbol, Use, plain};
+
+impl Model {
+    /// The files that are the thing itself, add-ons' included.
+    pub fn own_files(&self, symbol: &Symbol) -> Vec<Arc<File>> {
+        let is_own = |file: &&Arc<File>| {
+            let (path, name) = (without_addon(file.path()), symbol.name.as_str());
+            match symbol.kind {
+                Kind::Type => path == format!("entities/{name}.json"),
+                Kind::World => path == format!("worlds/{name}.json"),
+                Kind::Asset => path == name || file.path() == name,
+                Kind::Component => {
+                    path.starts_with("components/")
+                        && ["json", "rhai"].iter().any(|ending| path.ends_with(&format!("/{name}.{ending}")))
+                }
+                _ => false,
+            }
+        };
+        self.files.iter().filter(is_own).cloned().collect()
+    }
+
+    /// Why the project cannot rename or delete this, if it cannot.
+    pub fn check_owned(&self, symbol: &Symbol) -> Edited {
+        let (name, kind) = (&symbol.name, &symbol.kind);
+        let is_in_rust =
+            |component: &str| self.schemas.get(component).is_some() && self.component_file(component).is_none();
+        let is_built_in = match kind {
+            Kind::Component => is_in_rust(name),
+            Kind::Field(owner) | Kind::Case(owner) => is_in_rust(owner.split('.').next().unwrap_or_default()),
+            Kind::Action => Binding::default_actions().contains_key(name),
+            Kind::Message => {
+                let mut handlers = self.program.handled_messages().filter(|(message, _)| *message == name);
+                ENGINE_MESSAGES.contains(&name.as_str())
+                    || handlers.any(|(_, component)| component.is_none_or(|name| is_in_rust(name)))
+            }
+            _ => false,
+        };
+        let exists = match kind {
+            Kind::Field(_) | Kind::Case(_) => self.definition(symbol).is_some(),
+            Kind::Action => self.game.actions.contains_key(name),
+            Kind::Tag | Kind::Message => self.uses(symbol).iter().any(|found| found.is_certain),
+            _ => !self.own_files(symbol).is_empty(),
+        };
+        let near = match kind {
+            Kind::Type => suggestion(name, self.types.keys()),
+            Kind::World => suggestion(name, self.worlds.keys()),
+            Kind::Asset => suggestion(name, self.assets().keys()),
+            Kind::Component => suggestion(name, self.schemas.iter().map(|schema| &schema.name)),
+            _ => String::new(),
+        };
+        match (is_built_in, exists) {
+            (true, _) => Err(format!("The {kind} `{symbol}` belongs to the engine")),
+            (_, false) => Err(format!("There is no {kind} `{symbol}`{near}")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Why `symbol` cannot be given this name, if it cannot.
+    pub fn check_rename(&self, symbol: &Symbol, new: &str) -> Edited {
+        let ending = |path: &str| {
+            if path.ends_with(".sheet.json") {
+                "sheet.json".into()
+            } else {
+                path.rsplit('.').next().unwrap_or_default().to_lowercase()
+            }
+        };
+        if symbol.kind == Kind::Asset && ending(&symbol.name) != ending(new) {
+            return Err(format!("Keep the ending `.{}`, which says what the file is", ending(&symbol.name)));
+        }
+        if let Kind::Field(owner) = &symbol.kind
+            && let Some(heir) = self.schemas.iter().find(|schema| {
+                let inherits = schema.field(&symbol.name).is_some_and(|(_, field)| {
+                    self.field_symbol(&schema.name, field).kind == Kind::Field(owner.clone())
+                });
+                inherits && schema.fields.iter().any(|field| field.name == new)
+            })
+        {
+            return Err(format!("`{}` has a field `{new}` already", heir.name));
+        }
+        let only_changes_case = matches!(symbol.kind, Kind::Type | Kind::World | Kind::Asset)
+            && symbol.name != new
+            && symbol.name.to_lowercase() == new.to_lowercase();
+        if only_changes_case { Ok(()) } else { self.check_new_name(&symbol.kind.clone().named(new)) }
+    }
+}
+
+impl Draft {
+    /// Returns the words in scripts that may be further uses. With `keeps_old_name`, that is added to `was`, so that
+    /// saved games still load.
+    pub fn rename(&mut self, symbol: &Symbol, new: &str, keeps_old_name: bool) -> Edited<Vec<Use>> {
+        let model = self.model.clone();
+        model.check_owned(symbol)?;
+        model.check_rename(symbol, new)?;
+        if let Some(broken) = model.files.iter().find(|file| is_unreadable_content(file)) {
+            return Err(format!("{} is not valid JSON, so its uses cannot be found; mend it first", broken.path()));
+        }
+        let own_files = model.own_files(symbol);
+        let was = match model.definition(symbol) {
+            Some((file, Mention { spot: Spot::Key(path), .. })) if matches!(symbol.kind, Kind::Field(_)) => {
+                Some((file, path))
+            }
+            _ => own_files
+                .iter()
+                .find(|file| symbol.kind != Kind::Asset && file.path().ends_with(".json"))
+                .map(|file| (file, Vec::new())),
+        };
+        if let Some((file, path)) = was {
+            let mut names = self.at(file.path(), &path)?.get("was").cloned().unwrap_or_default();
+            plain::items(&mut names)
+                .retain(|name| name.as_text().is_none_or(|name| name != new && name != symbol.name));
+            plain::items(&mut names).extend(keeps_old_name.then(|| Value::Text(symbol.name.clone())));
+            self.set_member(file.path(), &path, "was", Some(names).filter(|names| !plain::is_blank(names)))?;
+        }
+        for file in model.files.iter() {
+            self.rewrite(file, model.mentions_of(symbol, file), new)?;
+        }
+        for old in own_files.iter().map(|file| file.path()) {
+            let (folder, ending) = old
+                .rsplit_once(&format!("{}.", symbol.name))
+                .map(|(folder, ending)| (folder, format!(".{ending}")))
+                .filter(|_| symbol.kind != Kind::Asset)
+                .unwrap_or_else(|| (old.strip_suffix(symbol.name.as_str()).unwrap_or_default(), String::new()));
+            let (path, file) = (format!("{folder}{new}{ending}"), self.file(old));
+            let bytes = file.as_ref().map(|file| file.bytes()).transpose().map_err(|cause| format!("{old} {cause}"))?;
+            self.put(old, None);
+            self.put(&path, bytes.map(|bytes| File::new(&path, bytes)));
+        }
+        self.refresh();
+        let mut doubts = self.model.uses(symbol);
+        doubts.retain(|found| !found.is_certain);
+        Ok(doubts)
+    }
+
+    fn rewrite(&mut self, file: &File, mut mentions: Vec<Mention>, new: &str) -> Edited {
+        // From the end and from the inside, so that the places of the others hold.
+        let depth = |mention: &Mention| if let Spot::Key(path) = &mention.spot { path.len() } else { usize::MAX };
+        mentions.sort_by_key(|mention| std::cmp::Reverse((depth(mention), mention.range.start)));
+        let mut script = None;
+        for Mention { spot, range, .. } in mentions {
+            match spot {
+                Spot::Script => {
+                    script.get_or_insert_with(|| file.text().unwrap_or_default().to_owned()).replace_range(range, new)
+                }
+                Spot::Value(path) => {
+                    let written = self.at(file.path(), &path)?;
+                    let mut text = written.to_string();
+                    text.replace_range(range, new);
+                    *written = text.as_str().into();
+                }
+                Spot::Key(path) => {
+                    if let [owner @ .., Step::Key(key)] = &path[..] {
+                        plain::rename_key(plain::record(self.at(file.path(), owner)?), key, new);
+                    }
+                }
+            }
+        }
+        script.into_iter().for_each(|text| self.put(file.path(), Some(File::new(file.path(), text))));
+        Ok(())
+    }
+
+    /// Deletes a thing. Where a component or a field is written on entities, that goes too; other uses stay, and
+    /// show as problems.
+    pub fn delete_symbol(&mut self, symbol: &Symbol) -> Edited {
+        let model = self.model.clone();
+        model.check_owned(symbol)?;
+        for file in
+            model.files.iter().filter(|_| matches!(symbol.kind, Kind::Component | Kind::Field(_) | Kind::Case(_)))
+        {
+            for mention in model.mentions_of(symbol, file).into_iter().rev() {
+                match (&mention.spot, mention.role) {
+                    (Spot::Key(path), _) | (Spot::Value(path), super::mentions::Role::Definition) => match &path[..] {
+                        [owner @ .., Step::Key(key)] => self.set_member(file.path(), owner, key, None)?,
+                        [list @ .., Step::Index(index)] => _ = plain::items(self.at(file.path(), list)?).remove(*index),
+                        [] => {}
+                    },
+                    _ => {}
+                }
+            }
+        }
+        if symbol.kind == Kind::Action {
+            self.set_member(GAME_FILE, &plain::steps(["actions"]), &symbol.name, None)?;
+        }
+        model.own_files(symbol).iter().for_each(|file| self.put(file.path(), None));
+        Ok(())
+    }
+}
+
+fn is_unreadable_content(file: &File) -> bool {
+    let is_content = !without_addon(file.path()).starts_with("assets/") || file.path().ends_with(".sheet.json");
+    is_content && file.path().ends_with(".json") && !file.syntax_errors().is_empty()
+}

@@ -1,0 +1,121 @@
+//! A section for each component that all of the selection has, generated from its schema.
+
+use egui::{RichText, Ui};
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+use weft_engine::tooling::Step;
+
+use crate::document::{Kind, Layers, Presence, Subject};
+use crate::theme::{ROW_HEIGHT, palette};
+use crate::widgets::{Entry, Form, Mark, icon_button, labelled, popup, search_or_new, section};
+use crate::workspace::{Tool, Workspace};
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
+    let model = workspace.model();
+    let is_shared = |schema: &Schema| all.iter().all(|layers| layers.spec.component(&schema.name).is_some());
+    for schema in model.schemas.iter().filter(|schema| is_shared(schema)) {
+        let (mut is_removed, mut is_inspected) = (false, false);
+        let tools = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            is_removed = icon_button(ui, Icon::X, &format!("Remove {}", schema.name)).clicked();
+            is_inspected = model.component_file(&schema.name).is_some()
+                && icon_button(ui, Icon::Pencil, &format!("Edit the schema of {}", schema.name)).clicked();
+            if let ([_], Presence::Inherited(giver) | Presence::Overridden(giver)) = (all, all[0].presence(schema)) {
+                ui.scope(|ui| {
+                    ui.set_max_width(ui.available_width() * 0.45);
+                    ui.add(egui::Label::new(RichText::new(format!("from {giver}")).small().weak()).truncate())
+                });
+            }
+        };
+        let heading = section(ui, &schema.name, true, tools, |ui| fields(ui, workspace, subjects, all, schema));
+        if workspace.revealed.as_ref() == Some(&schema.name) {
+            heading.scroll_to_me(Some(egui::Align::Min));
+            workspace.revealed = None;
+        }
+        if !schema.doc.is_empty() {
+            heading.on_hover_text(&schema.doc);
+        }
+        if is_removed {
+            workspace.edit_each(&format!("Remove {}", schema.name), subjects, |draft, subject| {
+                draft.remove_component(subject, &schema.name)
+            });
+        } else if is_inspected {
+            workspace.inspect(Kind::Component.named(&schema.name));
+        }
+    }
+    ui.add_space(4.0);
+    let button = ui
+        .add_sized([ui.available_width(), ROW_HEIGHT + 2.0], egui::Button::new(labelled(Icon::Plus, "Add component")))
+        .accessible_name("Add component");
+    let chosen = popup(&button, |ui| {
+        let missing = model.schemas.iter().filter(|schema| !schema.is_abstract && !is_shared(schema));
+        let entries =
+            missing.map(|schema| Entry::new(Some(&schema.name), schema.name.as_str()).noted(schema.group.as_str()));
+        search_or_new(ui, workspace.sources(), entries.collect(), |_| Some(Entry::new(None, "A new component…")))
+    });
+    match chosen {
+        Some(Some(name)) => {
+            workspace.edit_each(&format!("Add {name}"), subjects, |draft, subject| draft.add_component(subject, name));
+            workspace.revealed = Some(name.clone());
+        }
+        Some(None) => workspace.ask_new_component(subjects.to_vec()),
+        None => {}
+    }
+}
+
+fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>], schema: &Schema) {
+    let records: Vec<_> = all.iter().filter_map(|layers| layers.spec.component(&schema.name)).collect();
+    let problems = if let [only] = all { only.problems(&schema.name) } else { Vec::new() };
+    let shown: Vec<_> = schema.fields_in_use(records[0]).collect();
+    let show_problems = |ui: &mut Ui, is_about: &dyn Fn(Option<&Step>) -> bool| {
+        for (problem, _) in problems.iter().filter(|(_, path)| is_about(path.first())) {
+            ui.label(RichText::new(&problem.text).small().color(if problem.is_error() {
+                palette(ui).error
+            } else {
+                palette(ui).warning
+            }));
+        }
+    };
+    for field in &shown {
+        let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
+        let (name, is_overridden) =
+            (format!("{}.{}", schema.name, field.name), all.iter().any(|layers| layers.overrides(schema, field)));
+        let mut form = Form::new(workspace.sources(), subjects.first(), name.clone());
+        let label = form.show(ui, field, &values, if is_overridden { Mark::Overridden } else { Mark::Inherited });
+        let Form { edit, eyedropper, mut is_reverted, .. } = form;
+        show_problems(ui, &|step| step == Some(&(&field.name).into()));
+
+        let mut is_applied = false;
+        label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name} label")));
+        label.clone().on_hover_ui(|ui| {
+            ui.label(format!("{}: {}", field.name, field.doc).trim_end_matches(": "));
+            ui.weak(all[0].describe_source(schema, field));
+        });
+        label.context_menu(|ui| {
+            let target = all[0].parent_type().filter(|_| all.len() == 1 && is_overridden);
+            is_applied = target.is_some_and(|target| ui.button(format!("Apply to the type {target}")).clicked());
+            is_reverted |= ui.add_enabled(is_overridden, egui::Button::new("Revert")).clicked();
+        });
+        if let Some(edit) = edit {
+            workspace.edit_each(&format!("Set {name}"), subjects, |draft, subject| {
+                draft.edit_field(subject, &schema.name, &field.name, &edit)
+            });
+        } else if is_reverted {
+            workspace.edit_each(&format!("Revert {name}"), subjects, |draft, subject| {
+                draft.revert_field(subject, &schema.name, &field.name)
+            });
+        } else if is_applied {
+            workspace.edit_each(&format!("Apply {name} to the type"), subjects, |draft, subject| {
+                draft.apply_to_type(subject, &schema.name, &field.name)
+            });
+        } else if let Some(path) = eyedropper {
+            workspace.open(subjects[0].scope.clone());
+            workspace.select(subjects.to_vec());
+            workspace.tool = Tool::Eyedropper { component: schema.name.clone(), field: field.name.clone(), path };
+        }
+    }
+    show_problems(ui, &|step| shown.iter().all(|field| step != Some(&(&field.name).into())));
+    if shown.is_empty() {
+        ui.weak("It has no fields to set.");
+    }
+}

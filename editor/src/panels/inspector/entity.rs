@@ -1,0 +1,144 @@
+//! The selected entities or types: what they are made from, their tags, and their components.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+
+use super::{components, heading, plain_row, symbol_buttons};
+use crate::document::{Kind, Layers, Scope, Subject};
+use crate::theme::palette;
+use crate::widgets::{Entry, Picture, chip, dropdown, icon_button, labelled, popup, row, search_list, text_field};
+use crate::workspace::Workspace;
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
+    let model = workspace.model();
+    let all: Vec<_> = subjects.iter().map(|subject| model.layers(subject)).collect();
+    match &all[..] {
+        [only] => show_one(ui, workspace, only),
+        many => heading(
+            ui,
+            workspace,
+            &Picture::Icon(Icon::Boxes),
+            &format!("{} selected", many.len()),
+            "An edit goes to all of them",
+            |_, _| {},
+        ),
+    }
+    if subjects.iter().all(|subject| Some(subject) != Scope::Game.root().as_ref()) {
+        type_row(ui, workspace, subjects, &all);
+    }
+    tags_row(ui, workspace, subjects, &all);
+    ui.add_space(4.0);
+    components::show(ui, workspace, subjects, &all);
+}
+
+fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
+    let (model, subject) = (workspace.model(), &layers.subject);
+    let subtitle = match (subject.as_type(), &subject.scope) {
+        (Some(_), _) => "Entity type".into(),
+        (_, Scope::World(world)) => format!("{} in {world}", subject.id),
+        _ if subject.as_part().is_none() => "Outlives every world".into(),
+        (_, scope) => format!("Child of {scope}"),
+    };
+    heading(ui, workspace, &Picture::of(&model, subject), &model.label(subject), &subtitle, |ui, workspace| {
+        subject.as_type().into_iter().for_each(|name| symbol_buttons(ui, workspace, &Kind::Type.named(name)));
+        let scope = layers.spec.type_name.clone().map(Scope::Type).filter(|scope| *scope != workspace.views.active);
+        if let Some(scope) =
+            scope.filter(|_| icon_button(ui, Icon::Shapes, "Edit the type with its children").clicked())
+        {
+            workspace.open(scope);
+        }
+    });
+    if subject.as_type().is_none() {
+        let mut typed = None;
+        row(ui, "name", None, |ui| {
+            typed = text_field(ui, "Entity name", layers.spec.name.as_deref().unwrap_or_default(), "for people", false)
+        });
+        if let Some(name) = typed {
+            workspace.edit("Rename entity", |draft| {
+                draft.set_key(subject, "name", (!name.is_empty()).then(|| name.as_str().into()))
+            });
+        }
+    }
+    if layers.spec.order != 0.0
+        && let Some(order) = plain_row(
+            ui,
+            workspace,
+            "entity",
+            &FieldSchema::new("order", FieldType::Float),
+            &Value::Float(layers.spec.order),
+        )
+    {
+        workspace.edit("Set the order", |draft| {
+            draft.set_key(subject, "order", Some(order).filter(|order| order.as_number() != Some(0.0)))
+        });
+    }
+    for name in layers.removed_children() {
+        if ui.button(labelled(Icon::RotateCcw, &format!("Bring back the child {name}"))).clicked() {
+            workspace.edit("Bring back a child", |draft| draft.restore_child(subject, name));
+        }
+    }
+}
+
+fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
+    let model = workspace.model();
+    let made_from = |layers: &Layers<'_>| {
+        layers.subject.as_type().map_or(layers.spec.type_name.clone(), |name| model.types.get(name)?.base.clone())
+    };
+    let (first, label) = (made_from(&all[0]), if subjects[0].as_type().is_some() { "extends" } else { "type" });
+    let is_mixed = all.iter().any(|other| made_from(other) != first);
+    let mut chosen = None;
+    row(ui, label, None, |ui| {
+        let picture = first.clone().filter(|_| !is_mixed).map(|name| (Picture::Type(name), workspace.sources()));
+        let button = dropdown(ui, label, if is_mixed { "mixed" } else { first.as_deref().unwrap_or("none") }, picture);
+        let types =
+            model.types.keys().map(|name| Entry::new(Some(name), name.as_str()).pictured(Picture::Type(name.clone())));
+        chosen = popup(&button, |ui| {
+            search_list(ui, workspace.sources(), std::iter::once(Entry::new(None, "none")).chain(types).collect())
+        });
+    });
+    if let Some(name) = chosen {
+        workspace.edit_each("Change the type", subjects, |draft, subject| draft.set_type(subject, name));
+    }
+}
+
+fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
+    let mut change = None;
+    row(ui, "tags", None, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for tag in all[0].spec.tags.iter().filter(|tag| all.iter().all(|other| other.spec.tags.contains(tag))) {
+                let button = chip(ui, tag);
+                button.context_menu(|ui| {
+                    if ui.button("Rename tag").clicked() {
+                        workspace.ask_rename(Kind::Tag.named(tag));
+                    }
+                });
+                change = button.clicked().then(|| (tag.to_string(), false)).or(change.take());
+            }
+            let added = popup(&icon_button(ui, Icon::Plus, "Add a tag"), |ui| {
+                let known = workspace.vocabulary.tags.iter().map(|tag| Entry::new(tag.to_string(), tag.as_str()));
+                crate::widgets::search_or_new(ui, workspace.sources(), known.collect(), |text| {
+                    Some(Entry::new(text.to_owned(), text).noted("new tag"))
+                })
+            });
+            change = added.map(|tag| (tag, true)).or(change.take());
+        });
+    });
+    if let Some((tag, is_wanted)) = change {
+        workspace.edit_each(
+            &format!("{} the tag {tag}", if is_wanted { "Add" } else { "Remove" }),
+            subjects,
+            |draft, subject| draft.set_tag(subject, &tag, is_wanted),
+        );
+    }
+    for name in all.iter().filter(|_| all.len() == 1).flat_map(Layers::unknown_components) {
+        ui.colored_label(
+            palette(ui).warning,
+            labelled(Icon::TriangleAlert, &format!("{name} is no component of this project. It stays in the file.")),
+        );
+        if ui.button(format!("Remove {name}")).clicked() {
+            workspace
+                .edit_each(&format!("Remove {name}"), subjects, |draft, subject| draft.remove_component(subject, name));
+        }
+    }
+}

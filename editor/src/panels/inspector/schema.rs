@@ -1,0 +1,337 @@
+//! A component's schema. One of the project's can be edited here, with every field type.
+
+use egui::{Align, Layout, Ui};
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+use weft_engine::tooling::Step;
+
+use super::{heading, plain_row, symbol_buttons};
+use crate::document::{FIELD_TYPES, Kind, Symbol, lookup, steps};
+use crate::theme::palette;
+use crate::widgets::{
+    Entry, Picture, chip, described, dropdown, icon_button, labelled, popup, row, search_list, section, text_field,
+};
+use crate::workspace::Workspace;
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
+    let model = workspace.model();
+    let (Some(schema), file) = (model.schemas.get(name), model.component_file(name)) else { return };
+    heading(
+        ui,
+        workspace,
+        &Picture::Icon(Icon::Puzzle),
+        name,
+        if file.is_some() { "Component of this project" } else { "Built-in component" },
+        |ui, workspace| {
+            file.into_iter().for_each(|_| symbol_buttons(ui, workspace, &Kind::Component.named(name)));
+        },
+    );
+    let Some(file) = file else {
+        ui.label(&schema.doc);
+        for field in schema.fields.iter().filter(|field| !field.name.starts_with('_')) {
+            row(ui, &field.name, Some(palette(ui).text), |ui| {
+                _ = ui.add(egui::Label::new(egui::RichText::new(&field.doc).weak()).wrap())
+            });
+        }
+        return;
+    };
+    for problem in model.diagnostics.iter().filter(|problem| problem.file == *file.path()) {
+        ui.colored_label(if problem.is_error() { palette(ui).error } else { palette(ui).warning }, &problem.text);
+    }
+    let mut editor = SchemaEditor { workspace, file: file.path(), root: file.root().unwrap_or(&Value::Null) };
+    editor.setting(
+        ui,
+        &[],
+        name,
+        text("doc", "What it does. The matrix and the inspector show this.", true),
+        &schema.doc.as_str().into(),
+    );
+    editor.fields(ui, &steps(["fields"]), name, &schema.fields, |field| model.field_symbol(name, field));
+    ui.add_space(4.0);
+    section(ui, "More", false, |_| {}, |ui| editor.options(ui, schema));
+    let script = model.scripts().get(name).map(|script| script.path().clone());
+    if ui
+        .button(labelled(Icon::FileCode, if script.is_some() { "Open its script" } else { "Give it a script" }))
+        .on_hover_text("Scripts open in your own text editor")
+        .clicked()
+    {
+        script
+            .or_else(|| workspace.edit("Add a script", |draft| draft.create_script(name)))
+            .into_iter()
+            .for_each(|path| workspace.open_externally(&path));
+    }
+}
+
+fn text(name: &str, doc: &str, is_long: bool) -> FieldSchema {
+    let mut field = described(name, FieldType::Text, doc);
+    field.hint = is_long.then_some(Hint::Multiline);
+    field
+}
+
+fn one_of<'a>(name: &str, cases: impl IntoIterator<Item = &'a str>, doc: &str) -> FieldSchema {
+    described(name, FieldType::Enum(cases.into_iter().map(Name::from).collect()), doc)
+}
+
+struct SchemaEditor<'a> {
+    workspace: &'a mut Workspace,
+    file: &'a Name,
+    root: &'a Value,
+}
+
+impl SchemaEditor<'_> {
+    fn written(&self, path: &[Step], key: &str) -> Option<Value> {
+        lookup(self.root, path)?.get(key).cloned()
+    }
+
+    fn write(&mut self, path: &[Step], key: &str, value: Option<Value>) {
+        self.workspace
+            .edit(&format!("Set {key} in {}", self.file), |draft| draft.set_member(self.file, path, key, value));
+    }
+
+    /// A key that is left out of the file while it has its type's zero.
+    fn setting(&mut self, ui: &mut Ui, path: &[Step], owner: &str, key: FieldSchema, value: &Value) {
+        if let Some(new) = plain_row(ui, self.workspace, owner, &key, value) {
+            self.write(path, &key.name, Some(new).filter(|new| *new != key.default));
+        }
+    }
+
+    fn options(&mut self, ui: &mut Ui, schema: &Schema) {
+        let (model, name) = (self.workspace.model(), &schema.name);
+        let others = || model.schemas.iter().filter(|other| other.name != *name).map(|other| other.name.as_str());
+        self.setting(
+            ui,
+            &[],
+            name,
+            text("group", "The heading that it stands under in the matrix.", false),
+            &schema.group.as_str().into(),
+        );
+        let bases = std::iter::once("none").chain(others().filter(|other| model.component_file(other).is_some()));
+        self.setting(
+            ui,
+            &[],
+            name,
+            one_of("extends", bases, "It has that component's fields and handlers, and takes its place."),
+            &self.written(&[], "extends").unwrap_or("none".into()),
+        );
+        self.setting(
+            ui,
+            &[],
+            name,
+            described("abstract", FieldType::Bool, "It only lends its fields to those that extend it."),
+            &Value::Bool(schema.is_abstract),
+        );
+        self.setting(
+            ui,
+            &[],
+            name,
+            described("priority", FieldType::Int, "Higher sees a message first."),
+            &Value::Int(schema.priority),
+        );
+        self.setting(
+            ui,
+            &[],
+            name,
+            one_of("sync", ["none", "all", "owner"], "Who is told of its changes over a network."),
+            &self.written(&[], "sync").unwrap_or("none".into()),
+        );
+        let requires = described(
+            "requires",
+            FieldType::List(Box::new(one_of("item", others(), ""))),
+            "Components that are added along with it.",
+        );
+        self.setting(
+            ui,
+            &[],
+            name,
+            requires,
+            &self
+                .written(&[], "requires")
+                .filter(|list| list.as_list().is_some())
+                .unwrap_or(Value::List(List::default())),
+        );
+    }
+
+    /// `path` leads to an object of field definitions.
+    fn fields(
+        &mut self,
+        ui: &mut Ui,
+        path: &[Step],
+        owner: &str,
+        fields: &[FieldSchema],
+        symbol_of: impl Fn(&FieldSchema) -> Symbol,
+    ) {
+        for field in fields {
+            let (symbol, place) = (symbol_of(field), [path, &[(&field.name).into()]].concat());
+            if self.written(path, &field.name).is_none() {
+                row(ui, &field.name, None, |ui| _ = ui.weak(format!("{}, inherited", field.ty.name())));
+                continue;
+            }
+            let mut asked = (false, false);
+            let tools = |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.x = 1.0;
+                asked = (
+                    icon_button(ui, Icon::Trash2, &format!("Delete field {}", field.name)).clicked(),
+                    icon_button(ui, Icon::Pencil, &format!("Rename field {}", field.name)).clicked(),
+                );
+                ui.weak(field.ty.name());
+            };
+            section(ui, &field.name, fields.len() <= 4, tools, |ui| {
+                self.definition(ui, &place, &symbol.to_string(), field)
+            });
+            match asked {
+                (true, _) => self.workspace.ask_delete(symbol),
+                (_, true) => self.workspace.ask_rename(symbol),
+                _ => {}
+            }
+        }
+        let definition = Value::Record(Record::from([("type", "float".into())]));
+        self.adder(ui, Kind::Field(owner.into()), path, move |list, name| {
+            crate::document::record(list).set(name, definition.clone())
+        });
+    }
+
+    /// A button that asks for a name, and then lets `add` change what stands at `path`.
+    fn adder(&mut self, ui: &mut Ui, kind: Kind, path: &[Step], add: impl Fn(&mut Value, &str) + 'static) {
+        let (Kind::Field(owner) | Kind::Case(owner)) = &kind else { return };
+        let (title, file, path) = (format!("New {kind} of {owner}"), self.file.clone(), path.to_vec());
+        if ui.button(labelled(Icon::Plus, &format!("Add {kind}"))).accessible_name(&title).clicked() {
+            self.workspace.ask_name(kind, &title.clone(), "", move |workspace, name| {
+                workspace.try_edit(&title, |draft| draft.at(&file, &path).map(|place| add(place, name)))
+            });
+        }
+    }
+
+    fn definition(&mut self, ui: &mut Ui, path: &[Step], owner: &str, field: &FieldSchema) {
+        let mut chosen = None;
+        row(ui, "type", None, |ui| {
+            let button = dropdown(ui, &format!("{owner}.type"), field.ty.name(), None);
+            chosen = popup(&button, |ui| {
+                search_list(
+                    ui,
+                    self.workspace.sources(),
+                    FIELD_TYPES.iter().map(|(name, note)| Entry::new(*name, *name).noted(*note)).collect(),
+                )
+            });
+        });
+        if let Some(ty) = chosen.filter(|ty| *ty != field.ty.name()) {
+            self.workspace.edit(&format!("Make {owner} {ty}"), |draft| draft.retype_field(self.file, path, ty));
+        }
+        let inner = |key: &str| [path, &[key.into()]].concat();
+        match &field.ty {
+            FieldType::Enum(cases) => self.cases(ui, &inner("values"), owner, cases),
+            FieldType::Asset(_) => self.setting(
+                ui,
+                path,
+                owner,
+                one_of("kind", ["any", "image", "font", "sound"], "Which files fit."),
+                &self.written(path, "kind").unwrap_or("any".into()),
+            ),
+            FieldType::List(item) => {
+                _ = section(ui, "each item", true, |_| {}, |ui| self.definition(ui, &inner("of"), owner, item))
+            }
+            FieldType::Record(members) => self
+                .fields(ui, &inner("fields"), owner, members, |member| Kind::Field(owner.into()).named(&member.name)),
+            FieldType::Variant(cases) => self.variants(ui, &inner("variants"), owner, cases),
+            _ => {}
+        }
+        let mut default = field.clone();
+        (default.name, default.doc) = ("default".into(), "Its value where none is written.".into());
+        if !matches!(field.ty, FieldType::Entity | FieldType::Record(_))
+            && let Some(new) = plain_row(ui, self.workspace, owner, &default, &field.default)
+        {
+            self.write(path, "default", Some(new));
+        }
+        if matches!(field.ty, FieldType::Int | FieldType::Float | FieldType::Vec2) {
+            self.range(ui, path, owner, field);
+            self.setting(ui, path, owner, text("unit", "Shown after the number.", false), &field.unit.as_str().into());
+        }
+        let hints = std::iter::once("none")
+            .chain(Hint::WRITTEN.iter().filter(|(_, hint)| hint.fits(&field.ty)).map(|(name, _)| *name));
+        if hints.clone().count() > 1 {
+            self.setting(
+                ui,
+                path,
+                owner,
+                one_of("hint", hints, "What it means, so that the editor can offer a handle or a list of names."),
+                &self.written(path, "hint").unwrap_or("none".into()),
+            );
+        }
+        if path.last() != Some(&"of".into()) {
+            self.setting(ui, path, owner, text("doc", "What it means.", false), &field.doc.as_str().into());
+            self.setting(
+                ui,
+                path,
+                owner,
+                described("runtime", FieldType::Bool, "Only the running game writes it."),
+                &Value::Bool(field.runtime),
+            );
+        }
+    }
+
+    fn range(&mut self, ui: &mut Ui, path: &[Step], owner: &str, field: &FieldSchema) {
+        for (key, bound) in [("min", field.min), ("max", field.max)] {
+            let mut typed = None;
+            row(ui, key, None, |ui| {
+                typed = text_field(
+                    ui,
+                    &format!("{owner}.{key}"),
+                    &bound.map(|bound| bound.to_string()).unwrap_or_default(),
+                    "no limit",
+                    false,
+                )
+            });
+            match typed.as_deref().map(|text| (text.trim(), text.trim().replace(',', ".").parse::<f32>())) {
+                Some(("", _)) => self.write(path, key, None),
+                Some((_, Ok(number))) if number.is_finite() => self.write(path, key, Some(Value::Float(number))),
+                Some((text, _)) => _ = self.workspace.report::<()>(Err(format!("`{text}` is not a number"))),
+                None => {}
+            }
+        }
+    }
+
+    fn cases(&mut self, ui: &mut Ui, path: &[Step], owner: &str, cases: &[Name]) {
+        row(ui, "values", None, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for symbol in cases.iter().map(|case| Kind::Case(owner.into()).named(case)) {
+                    let button = if cases.len() > 1 { chip(ui, &symbol.name) } else { ui.button(symbol.name.as_str()) };
+                    button.context_menu(|ui| {
+                        if ui.button("Rename value").clicked() {
+                            self.workspace.ask_rename(symbol.clone());
+                        }
+                    });
+                    match button.clicked() {
+                        true if cases.len() > 1 => self.workspace.ask_delete(symbol),
+                        true => self.workspace.ask_rename(symbol),
+                        false => {}
+                    }
+                }
+                self.adder(ui, Kind::Case(owner.into()), path, |list, name| {
+                    crate::document::items(list).push(name.into())
+                });
+            });
+        });
+    }
+
+    fn variants(&mut self, ui: &mut Ui, path: &[Step], owner: &str, cases: &[(Name, Vec<FieldSchema>)]) {
+        for (case, members) in cases {
+            let (symbol, place) = (Kind::Case(owner.into()).named(case), [path, &[case.into()]].concat());
+            let inner = symbol.to_string();
+            ui.push_id(case, |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(format!("kind {case}"));
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        symbol_buttons(ui, self.workspace, &symbol)
+                    });
+                });
+                ui.indent("members", |ui| {
+                    self.fields(ui, &place, &inner, members, |member| {
+                        Kind::Field(inner.as_str().into()).named(&member.name)
+                    })
+                });
+            });
+        }
+        self.adder(ui, Kind::Case(owner.into()), path, |cases, name| {
+            crate::document::record(cases).set(name, Value::Record(Record::default()))
+        });
+    }
+}

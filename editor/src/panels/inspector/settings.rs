@@ -1,0 +1,147 @@
+//! The settings of the game or of a world, shown while nothing is selected.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+use weft_engine::tooling::GAME_FILE;
+
+use super::{actions, heading, plain_row, symbol_buttons};
+use crate::document::{Kind, Scope, lookup, steps};
+use crate::panels::scope_icon;
+use crate::widgets::{Form, Mark, Picture, described, empty_state, labelled, section};
+use crate::workspace::Workspace;
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    let (model, scope) = (workspace.model(), workspace.scope());
+    let (picture, Some(file)) = (Picture::Icon(scope_icon(&scope)), model.files_of(&scope).last()) else { return };
+    match &scope {
+        Scope::Type(_) => empty_state(
+            ui,
+            Icon::MousePointer2,
+            "Select the type or one of its children, in the viewport or the outline.",
+        ),
+        Scope::World(name) => {
+            heading(ui, workspace, &picture, name, "World. Select an entity to edit it", |ui, workspace| {
+                symbol_buttons(ui, workspace, &Kind::World.named(name))
+            });
+            let world = &model.worlds[name];
+            let transparent = described(
+                "transparent",
+                FieldType::Bool,
+                "The worlds below it in the stack show through, as under a pause menu.",
+            );
+            setting(ui, workspace, file.path(), &transparent, Value::Bool(world.transparent));
+            systems(ui, workspace, file.path(), &world.systems);
+        }
+        Scope::Game => {
+            heading(ui, workspace, &picture, &model.game.title, "Game settings", |_, _| {});
+            game(ui, workspace);
+            section(ui, "Input actions", true, |_| {}, |ui| actions::show(ui, workspace));
+            systems(ui, workspace, file.path(), &model.game.systems);
+        }
+    }
+}
+
+fn setting(ui: &mut Ui, workspace: &mut Workspace, file: &str, field: &FieldSchema, value: Value) {
+    if let Some(new) = plain_row(ui, workspace, "settings", field, &value) {
+        workspace.edit(&format!("Set {}", field.name), |draft| draft.set_member(file, &[], &field.name, Some(new)));
+    }
+}
+
+fn game(ui: &mut Ui, workspace: &mut Workspace) {
+    let model = workspace.model();
+    let bounded = |mut field: FieldSchema, max| {
+        (field.min, field.max) = (Some(1.0), Some(max));
+        field
+    };
+    let mut rows = vec![
+        (described("title", FieldType::Text, "The window's title."), Value::Text(model.game.title.clone())),
+        (
+            described("start", FieldType::World, "The first world."),
+            model.game.start.clone().map_or(Value::Null, Value::Text),
+        ),
+        (
+            bounded(described("view", FieldType::Vec2, "The size of what a camera shows at zoom 1."), 8192.0),
+            Value::Vec2(model.game.view),
+        ),
+        (
+            bounded(described("tick_rate", FieldType::Float, "Ticks in a second."), 1000.0),
+            Value::Float(model.game.tick_rate),
+        ),
+    ];
+    let present: indexmap::IndexSet<Name> = model
+        .files
+        .iter()
+        .filter_map(|file| Some(file.path().strip_prefix("addons/")?.split_once('/')?.0.into()))
+        .collect();
+    if !present.is_empty() {
+        let listed = model
+            .files
+            .get(GAME_FILE)
+            .and_then(|file| file.root()?.get("addons"))
+            .filter(|list| list.as_list().is_some());
+        let addon = FieldSchema::new("item", FieldType::Enum(present.into_iter().collect()));
+        rows.push((
+            described("addons", FieldType::List(Box::new(addon)), "Laid over the project, in order."),
+            listed.cloned().unwrap_or(Value::List(List::default())),
+        ));
+    }
+    rows.into_iter().for_each(|(field, value)| setting(ui, workspace, GAME_FILE, &field, value));
+    if ui
+        .button(labelled(Icon::Puzzle, "Components of the entity game"))
+        .on_hover_text("It outlives every world: put the score here, and a HUD among its children")
+        .clicked()
+    {
+        workspace.select(Scope::Game.root());
+    }
+}
+
+/// Systems with settings of their own come first, and open.
+fn systems(ui: &mut Ui, workspace: &mut Workspace, file: &str, settings: &std::collections::BTreeMap<Name, Record>) {
+    let model = workspace.model();
+    let fewest = model.program.engine().systems().iter().map(|system| system.fields.len()).min().unwrap_or(0);
+    let (rich, plain): (Vec<_>, Vec<_>) =
+        model.program.engine().systems().iter().partition(|system| system.fields.len() > fewest);
+    let mut show = |ui: &mut Ui, system: &Schema, is_open| {
+        section(
+            ui,
+            &system.name,
+            is_open,
+            |_| {},
+            |ui| {
+                system
+                    .fields
+                    .iter()
+                    .for_each(|field| system_field(ui, workspace, file, system, field, &settings[&system.name]))
+            },
+        );
+    };
+    ui.add_space(4.0);
+    rich.iter().for_each(|system| show(ui, system, true));
+    section(ui, "Other systems", false, |_| {}, |ui| plain.iter().for_each(|system| show(ui, system, false)));
+}
+
+fn system_field(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    file: &str,
+    system: &Schema,
+    field: &FieldSchema,
+    values: &Record,
+) {
+    let (model, path, name) =
+        (workspace.model(), steps(["systems", &system.name]), format!("{}.{}", system.name, field.name));
+    let is_written = model.files.get(file).and_then(|file| lookup(file.root()?, &path)?.get(&field.name)).is_some();
+    let (value, mut form) =
+        (values.get(&field.name).unwrap_or(&field.default), Form::new(workspace.sources(), None, name.clone()));
+    form.show(ui, field, &[value], if is_written { Mark::Overridden } else { Mark::Inherited })
+        .on_hover_text(&field.doc);
+    let Form { edit, is_reverted, .. } = form;
+    if let Some(edit) = edit {
+        workspace.edit(&format!("Set {name}"), |draft| draft.edit_setting(file, &path, field, value, &edit));
+    } else if is_reverted {
+        workspace.edit(&format!("Revert {name}"), |draft| {
+            draft.set_member(file, &path, &field.name, None).and_then(|()| draft.prune(file, &path, 1))
+        });
+    }
+}

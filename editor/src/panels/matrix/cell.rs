@@ -1,0 +1,287 @@
+//! One cell: how a row has a component, told by shape, or the value of a field.
+
+use egui::{Align, Color32, Key, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
+use lucide_icons::Icon;
+use weft_engine::prelude::{FieldSchema, FieldType, Schema, Value};
+
+use super::grid::Geometry;
+use super::{Editing, Matrix, Place};
+use crate::document::{Layers, Model, Presence, cell_text};
+use crate::theme::{self, Palette, ROW_HEIGHT, palette};
+use crate::widgets::{Form, Picture, elided, search_list};
+use crate::workspace::Workspace;
+
+impl Matrix {
+    pub(super) fn cell(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        layers: &Layers<'_>,
+        place: Place,
+        geometry: &Geometry,
+    ) -> Response {
+        let (model, column, rect) = (workspace.model(), self.sheet.columns[place.1].clone(), geometry.cell(place));
+        let response = ui.interact(rect, geometry.id.with(place), Sense::CLICK | Sense::DRAG);
+        let Some(schema) = model.schemas.get(&column.component) else { return response };
+        let (field, presence) = (column.schema(&model.schemas), layers.presence(schema));
+        let is_about = |path: &[_]| column.field.as_ref().is_none_or(|field| path.first() == Some(&field.into()));
+        let error = layers
+            .problems(&schema.name)
+            .into_iter()
+            .find(|(problem, path)| problem.is_error() && is_about(path))
+            .map(|(problem, _)| problem);
+        let state = match (&field, column.read(&layers.spec)) {
+            _ if error.is_some() => {
+                elided(
+                    ui,
+                    rect,
+                    Align::Center,
+                    &Icon::TriangleAlert.unicode().to_string(),
+                    theme::body(),
+                    palette(ui).error,
+                );
+                "error".into()
+            }
+            (Some(field), value) => value
+                .map(|value| paint_value(ui, workspace, rect, field, &value, layers.overrides(schema, field)))
+                .unwrap_or_default(),
+            (None, _) => {
+                paint_presence(ui.painter(), rect.center(), &presence, response.hovered(), palette(ui)).to_owned()
+            }
+        };
+        response.widget_info(|| {
+            let mut info =
+                egui::WidgetInfo::labeled(egui::Role::Cell, true, format!("{} {column}", model.label(&layers.subject)));
+            info.current_text_value = Some(state.clone());
+            info
+        });
+
+        let (is_pressed, extends) = ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
+        let is_in_range =
+            self.selected().is_some_and(|(rows, columns)| rows.contains(&place.0) && columns.contains(&place.1));
+        if is_pressed
+            && response.contains_pointer()
+            && !(is_in_range && ui.input(|input| input.pointer.secondary_down()))
+        {
+            self.confirm_typing(workspace);
+            self.go_to(workspace, place, extends);
+            ui.memory_mut(|memory| memory.request_focus(geometry.id));
+        }
+        if response.double_clicked() && field.is_some() {
+            self.begin_editing(workspace);
+        } else if response.clicked()
+            && field.is_none()
+            && !extends
+            && matches!(presence, Presence::Absent | Presence::Removed(_))
+        {
+            workspace.edit(&format!("Add {}", schema.name), |draft| draft.add_component(&layers.subject, &schema.name));
+        }
+        response.context_menu(|ui| self.cell_menu(ui, workspace, layers, schema, field.as_ref()));
+        response.on_hover_ui(|ui| {
+            ui.label(format!("{} · {column}", model.label(&layers.subject)));
+            error.into_iter().for_each(|error| _ = ui.colored_label(palette(ui).error, &error.text));
+            ui.weak(
+                field
+                    .as_ref()
+                    .filter(|_| !state.is_empty())
+                    .map_or_else(|| describe(&presence), |field| layers.describe_source(schema, field)),
+            );
+            overriders(&model, layers, schema, field.as_ref()).into_iter().for_each(|line| _ = ui.weak(line));
+        })
+    }
+
+    fn cell_menu(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        layers: &Layers<'_>,
+        schema: &Schema,
+        field: Option<&FieldSchema>,
+    ) {
+        let mut item = |text: &str, keys: &str| {
+            ui.add(egui::Button::new(text).shortcut_text(keys)).accessible_name(text).clicked()
+        };
+        if item("Copy cells", "Ctrl+C") {
+            self.copy(workspace);
+        }
+        if item("Fill down", "Ctrl+D") {
+            self.fill_down(workspace);
+        }
+        if item(if field.is_some() { "Revert" } else { "Remove the component" }, "Delete") {
+            self.clear(workspace);
+        }
+        if let Some((field, target)) = field.filter(|field| layers.overrides(schema, field)).zip(layers.parent_type())
+            && item(&format!("Apply to the type {target}"), "")
+        {
+            workspace.edit(&format!("Apply {} to the type", field.name), |draft| {
+                draft.apply_to_type(&layers.subject, &schema.name, &field.name)
+            });
+        }
+    }
+
+    pub(super) fn cell_editor(&mut self, ui: &mut Ui, workspace: &mut Workspace, cursor: Place, geometry: &Geometry) {
+        let (rect, id) = (geometry.cell(cursor), geometry.id.with("editor"));
+        match &mut self.editing {
+            Some(Editing::Typing { text, is_new }) => {
+                let edit = egui::TextEdit::singleline(text).id(id).lock_focus(false).align(egui::Align2::LEFT_CENTER);
+                let response =
+                    ui.place(rect.with_max_x(rect.right().max(rect.left() + 96.0)), edit).accessible_name("Cell");
+                if std::mem::take(is_new) {
+                    response.request_focus();
+                    crate::widgets::select_text(ui.ctx(), id, text.chars().count()..text.chars().count());
+                } else if !response.has_focus() {
+                    let [escape, enter, tab] = [Key::Escape, Key::Enter, Key::Tab]
+                        .map(|key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key)));
+                    self.editing.take_if(|_| escape);
+                    self.confirm_typing(workspace);
+                    if escape || enter || tab {
+                        ui.memory_mut(|memory| memory.request_focus(geometry.id));
+                    }
+                    if (enter || tab) && self.range.is_some_and(|(anchor, cursor)| anchor == cursor) {
+                        self.step(workspace, (enter.into(), tab.into()), false);
+                    }
+                }
+            }
+            Some(Editing::Choosing) => {
+                let (model, row, column) =
+                    (workspace.model(), self.sheet.rows[cursor.0].clone(), &self.sheet.columns[cursor.1]);
+                let (mut is_open, Some(field)) = (true, column.schema(&model.schemas)) else { return };
+                let popup = egui::Popup::new(id, ui.ctx().clone(), rect, ui.layer_id())
+                    .open_bool(&mut is_open)
+                    .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+                let list = |ui: &mut Ui| {
+                    ui.set_width(240.0);
+                    search_list(
+                        ui,
+                        workspace.sources(),
+                        Form::new(workspace.sources(), Some(&row), String::new()).choices(&field),
+                    )
+                };
+                let chosen = popup.show(list).and_then(|shown| shown.inner);
+                if let Some((value, table)) = chosen.as_ref().zip(self.selected_table(&model)) {
+                    workspace.carry_out("Set cells", table.typed(&cell_text(value)));
+                }
+                if chosen.is_some() || !is_open {
+                    self.editing = None;
+                    ui.memory_mut(|memory| memory.request_focus(geometry.id));
+                }
+            }
+            None => {}
+        }
+    }
+}
+
+fn describe(presence: &Presence) -> String {
+    match presence {
+        Presence::Absent => "It does not have this component. A click on the component's cell adds it".into(),
+        Presence::Own => "Its own. Delete or Space takes it away".into(),
+        Presence::Inherited(giver) => format!("Inherited from {giver}"),
+        Presence::Overridden(giver) => format!("Inherited from {giver}, with values of its own"),
+        Presence::Required => "There because another component requires it".into(),
+        Presence::Removed(giver) => format!("{giver} has it, and this removes it. Click to bring it back"),
+    }
+}
+
+/// How many of a type's instances write a value of their own.
+fn overriders(model: &Model, layers: &Layers<'_>, schema: &Schema, field: Option<&FieldSchema>) -> Option<String> {
+    layers.subject.as_type().and(layers.spec.component(&schema.name))?;
+    let mut instances = model.heirs(&layers.subject);
+    instances.retain(|heir| heir.subject.scope.root().is_none());
+    let overrides = |heir: &&Layers<'_>| {
+        field.map_or_else(
+            || matches!(heir.presence(schema), Presence::Overridden(_) | Presence::Removed(_)),
+            |field| heir.overrides(schema, field),
+        )
+    };
+    Some(format!("{} of {} instances override it", instances.iter().filter(overrides).count(), instances.len()))
+}
+
+/// Returns the state's name.
+fn paint_presence(
+    painter: &Painter,
+    center: Pos2,
+    presence: &Presence,
+    is_hovered: bool,
+    colors: &Palette,
+) -> &'static str {
+    const RADIUS: f32 = 5.0;
+    let cross = |arms: [egui::Vec2; 2], color: Color32| {
+        arms.into_iter().for_each(|arm| _ = painter.line_segment([center - arm, center + arm], Stroke::new(1.5, color)))
+    };
+    let ring = |color: Color32| _ = painter.circle_stroke(center, RADIUS, Stroke::new(1.5, color));
+    match presence {
+        Presence::Absent if is_hovered => cross([vec2(RADIUS, 0.0), vec2(0.0, RADIUS)], colors.weak),
+        Presence::Absent => {}
+        Presence::Own => {
+            _ = painter.rect_filled(
+                Rect::from_center_size(center, egui::Vec2::splat(2.0 * RADIUS + 1.0)),
+                2.0,
+                colors.accent,
+            )
+        }
+        Presence::Inherited(_) => ring(colors.accent),
+        Presence::Overridden(_) => {
+            ring(colors.accent);
+            painter.circle_filled(center, 2.5, colors.accent);
+        }
+        Presence::Required => {
+            _ = painter.rect_stroke(
+                Rect::from_center_size(center, egui::Vec2::splat(2.0 * RADIUS)),
+                2.0,
+                Stroke::new(1.2, colors.weak),
+                egui::StrokeKind::Inside,
+            )
+        }
+        Presence::Removed(_) => cross([vec2(4.0, 4.0), vec2(4.0, -4.0)], colors.warning),
+    }
+    match presence {
+        Presence::Absent => "absent",
+        Presence::Own => "own",
+        Presence::Inherited(_) => "inherited",
+        Presence::Overridden(_) => "overridden",
+        Presence::Required => "required",
+        Presence::Removed(_) => "removed",
+    }
+}
+
+/// A value that the row writes itself is bright, and has a mark in its corner. Returns the text.
+fn paint_value(ui: &Ui, workspace: &Workspace, rect: Rect, field: &FieldSchema, value: &Value, is_own: bool) -> String {
+    let (colors, mut inside) = (palette(ui), rect.shrink2(vec2(6.0, 0.0)));
+    let badge = Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), egui::Vec2::splat(ROW_HEIGHT - 6.0));
+    match (&field.ty, value) {
+        (_, Value::Color(color)) => {
+            _ = ui.painter().rect(
+                badge.shrink(2.0),
+                2.0,
+                theme::of_content(*color),
+                (1.0, colors.line),
+                egui::StrokeKind::Outside,
+            )
+        }
+        (FieldType::Type, Value::Text(name)) => workspace.sources().paint(ui, &Picture::Type(name.clone()), badge),
+        (FieldType::Asset(_), Value::Text(path)) => workspace.sources().paint(ui, &Picture::Asset(path.clone()), badge),
+        _ => inside.min.x -= badge.width() + 2.0,
+    }
+    inside.min.x += badge.width() + 2.0;
+    let (shown, align) = match (&field.ty, value) {
+        (_, Value::Bool(is_on)) => {
+            ((if *is_on { Icon::SquareCheck } else { Icon::Square }).unicode().to_string(), Align::Center)
+        }
+        (_, Value::Int(_) | Value::Float(_)) => (cell_text(value), Align::Max),
+        (FieldType::Asset(_), Value::Text(path)) => {
+            (path.rsplit('/').next().unwrap_or_default().to_owned(), Align::Min)
+        }
+        (_, Value::Null) => ("none".into(), Align::Min),
+        _ => (cell_text(value), Align::Min),
+    };
+    elided(ui, inside, align, &shown, theme::body(), if is_own { colors.strong } else { colors.weak });
+    if is_own {
+        let corner = rect.min + vec2(1.0, 1.0);
+        ui.painter().add(egui::Shape::convex_polygon(
+            vec![corner, corner + vec2(6.0, 0.0), corner + vec2(0.0, 6.0)],
+            colors.accent,
+            Stroke::NONE,
+        ));
+    }
+    if *value == Value::Null { shown } else { cell_text(value) }
+}

@@ -1,0 +1,226 @@
+//! The names above and beside the matrix.
+
+use egui::{Align, Rect, Sense, Ui, vec2};
+use lucide_icons::Icon;
+use weft_engine::prelude::Schema;
+
+use super::Matrix;
+use super::grid::{GROUP_HEIGHT, Geometry};
+use super::sheet::{Sorting, heading};
+use crate::actions::{self, edit};
+use crate::document::{Column, Kind, Scope};
+use crate::panels::types;
+use crate::theme::{self, ROW_HEIGHT, palette};
+use crate::widgets::{Picture, elided, labelled};
+use crate::workspace::Workspace;
+
+impl Matrix {
+    pub(super) fn headers(&mut self, ui: &mut Ui, workspace: &mut Workspace, geometry: &Geometry) {
+        let (&Geometry { view, body, .. }, (rows, columns), colors) = (geometry, self.in_sight(geometry), palette(ui));
+        ui.painter().rect_filled(view.with_max_y(body.top()), 0.0, colors.band);
+        let count = format!(
+            "{} {}",
+            self.sheet.rows.len(),
+            if self.shown.has_instances { format!("in {}", workspace.scope()) } else { "types".into() }
+        );
+        elided(
+            ui,
+            Rect::from_min_max(view.min + vec2(8.0, GROUP_HEIGHT), body.min),
+            Align::Min,
+            &count,
+            theme::small(),
+            colors.weak,
+        );
+
+        let mut above = Geometry::clipped(ui, view.with_min_x(body.left()).with_max_y(body.top()));
+        self.groups(&above, workspace, geometry);
+        columns.for_each(|column| self.column_header(&mut above, workspace, column, geometry));
+        let mut beside = Geometry::clipped(ui, view.with_min_y(body.top()).with_max_x(body.left()));
+        rows.for_each(|row| self.row_header(&mut beside, workspace, row, geometry));
+        ui.painter().vline(body.left(), view.y_range(), (1.0, colors.line));
+    }
+
+    /// Over closed columns stands their group, and over an open one's fields its name. Each stays in sight.
+    fn groups(&self, ui: &Ui, workspace: &Workspace, geometry: &Geometry) {
+        let schemas = &workspace.project.model().schemas;
+        let title = |column: &Column| {
+            if column.field.is_some() {
+                Some((column.component.clone(), true))
+            } else {
+                schemas.get(&column.component).map(|schema| (schema.group.clone(), false))
+            }
+        };
+        let mut first = 0;
+        for run in self.sheet.columns.chunk_by(|one, other| title(one) == title(other)) {
+            let span = geometry.cell((0, first)).union(geometry.cell((0, first + run.len() - 1)));
+            let rect = Rect::from_x_y_ranges(
+                span.left().max(geometry.body.left())..=span.right(),
+                geometry.view.top()..=geometry.view.top() + GROUP_HEIGHT + 2.0,
+            );
+            if let Some((title, is_component)) = title(&run[0]).filter(|_| rect.width() > 24.0) {
+                elided(
+                    ui,
+                    rect.shrink2(vec2(6.0, 0.0)),
+                    Align::Min,
+                    &title,
+                    theme::small(),
+                    if is_component { palette(ui).accent } else { palette(ui).weak },
+                );
+            }
+            ui.painter().vline(span.right(), geometry.view.top()..=geometry.body.top(), (1.0, palette(ui).line));
+            first += run.len();
+        }
+    }
+
+    fn column_header(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize, geometry: &Geometry) {
+        let (model, column, colors) = (workspace.model(), self.sheet.columns[index].clone(), palette(ui));
+        let (rect, Some(schema)) = (
+            Rect::from_x_y_ranges(
+                geometry.cell((0, index)).x_range(),
+                geometry.body.top() - ROW_HEIGHT..=geometry.body.top(),
+            ),
+            model.schemas.get(&column.component),
+        ) else {
+            return;
+        };
+        let response = ui.interact(rect, geometry.id.with(&column), Sense::CLICK);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ColumnHeader, true, column.to_string()));
+        let (is_open, sorting) = (
+            self.shown.open.contains(&schema.name),
+            self.shown.sorting.as_ref().filter(|sorting| sorting.column == column),
+        );
+        let icon = match (&column.field, sorting) {
+            (None, _) if Column::of_fields(schema).next().is_some() => {
+                Some(if is_open { Icon::ChevronLeft } else { Icon::ChevronRight })
+            }
+            (Some(_), Some(sorting)) => Some(if sorting.is_falling { Icon::ArrowDown } else { Icon::ArrowUp }),
+            _ => None,
+        };
+        if response.hovered() {
+            ui.painter().rect_filled(rect, 0.0, colors.control);
+        }
+        elided(
+            ui,
+            rect.shrink2(vec2(6.0, 0.0)),
+            Align::Min,
+            &heading(&column),
+            theme::body(),
+            if is_open && column.field.is_none() { colors.accent } else { colors.text },
+        );
+        elided(
+            ui,
+            rect.shrink2(vec2(3.0, 0.0)),
+            Align::Max,
+            &icon.map(|icon| icon.unicode().to_string()).unwrap_or_default(),
+            theme::small(),
+            colors.weak,
+        );
+
+        match (&column.field, sorting.map(|sorting| sorting.is_falling)) {
+            _ if !response.clicked() => {}
+            (None, _) if is_open => _ = self.shown.open.remove(&schema.name),
+            (None, _) => _ = self.shown.open.insert(schema.name.clone()),
+            (_, Some(true)) => self.shown.sorting = None,
+            (_, rising) => self.shown.sorting = Some(Sorting::new(&model, &self.sheet.rows, &column, rising.is_some())),
+        }
+        let field = column.schema(&model.schemas);
+        let response = response.on_hover_ui(|ui| match &field {
+            Some(field) => {
+                _ = (
+                    ui.label(format!("{column}: {}", field.doc).trim_end_matches(": ")),
+                    ui.weak("Click to sort by it"),
+                )
+            }
+            None => describe_component(ui, workspace, schema),
+        });
+        response.context_menu(|ui| {
+            if ui.button(labelled(Icon::Puzzle, "Show its schema")).accessible_name("Show its schema").clicked() {
+                workspace.inspect(Kind::Component.named(&schema.name));
+            }
+            if model.component_file(&schema.name).is_some() {
+                types::symbol_menu(
+                    ui,
+                    workspace,
+                    field.map_or(Kind::Component.named(&schema.name), |field| model.field_symbol(&schema.name, &field)),
+                );
+            }
+        });
+    }
+
+    fn row_header(&mut self, ui: &mut Ui, workspace: &mut Workspace, row: usize, geometry: &Geometry) {
+        let (model, subject, colors) = (workspace.model(), self.sheet.rows[row].clone(), palette(ui));
+        let rect =
+            Rect::from_x_y_ranges(geometry.view.left()..=geometry.body.left(), geometry.cell((row, 0)).y_range());
+        let (response, label) =
+            (ui.interact(rect, geometry.id.with(&subject), Sense::CLICK | Sense::DRAG), model.label(&subject));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::RowHeader, true, label.as_str()));
+        if workspace.selection.contains(&subject) || response.hovered() {
+            ui.painter().rect_filled(
+                rect,
+                0.0,
+                if workspace.selection.contains(&subject) { colors.selection } else { colors.band },
+            );
+        }
+        let left = rect.left() + 6.0 + self.sheet.depths[row].min(5) as f32 * 12.0;
+        workspace.sources().paint(
+            ui,
+            &Picture::of(&model, &subject),
+            Rect::from_min_size(egui::pos2(left, rect.top()), vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0),
+        );
+        elided(ui, rect.with_min_x(left + ROW_HEIGHT + 3.0), Align::Min, &label, theme::body(), colors.text);
+
+        if response.clicked() || response.secondary_clicked() && !workspace.selection.contains(&subject) {
+            let anchor =
+                self.range.filter(|_| ui.input(|input| input.modifiers.shift)).map_or(row, |(anchor, _)| anchor.0);
+            self.range = Some(((anchor, self.sheet.columns.len() - 1), (row, 0)));
+            workspace.select(self.sheet.rows[anchor.min(row)..=anchor.max(row)].to_vec());
+            // The keys then mean the row itself: Delete deletes it, and F2 renames it.
+            ui.memory_mut(|memory| memory.surrender_focus(geometry.id));
+            self.range = self.range.filter(|_| anchor != row);
+        }
+        match subject.as_type() {
+            Some(name) if response.double_clicked() => workspace.open(Scope::Type(name.clone())),
+            Some(name) => {
+                response.dnd_set_drag_payload(Picture::Type(name.clone()));
+                response.on_hover_text(name.as_str()).context_menu(|ui| types::menu(ui, workspace, name));
+            }
+            None if response.double_clicked() => workspace.wants_framing = true,
+            None => _ = response.context_menu(|ui| actions::menu(ui, workspace, edit::ON_SELECTION)),
+        }
+    }
+}
+
+fn describe_component(ui: &mut Ui, workspace: &Workspace, schema: &Schema) {
+    let model = workspace.project.model();
+    ui.label(format!("{}: {}", schema.name, schema.doc).trim_end_matches(": "));
+    let systems = model
+        .program
+        .engine()
+        .systems()
+        .iter()
+        .filter(|system| system.requires.iter().any(|used| schema.serves_as(used)));
+    let answered = model.program.handled_messages().filter(|(_, component)| *component == Some(&schema.name));
+    let scripts: indexmap::IndexSet<_> = model
+        .scripts()
+        .get(&schema.name)
+        .map(|script| script.path())
+        .into_iter()
+        .chain(workspace.vocabulary.scripts_using(&schema.name))
+        .collect();
+    let facts: [(_, Vec<_>); 4] = [
+        ("Requires", schema.requires.iter().collect()),
+        ("Systems", systems.map(|system| &system.name).collect()),
+        ("Scripts", scripts.into_iter().collect()),
+        ("Answers", answered.map(|(message, _)| message).collect()),
+    ];
+    for (what, names) in facts.iter().filter(|(_, names)| !names.is_empty()) {
+        const MOST_NAMED: usize = 8;
+        let more =
+            if names.len() > MOST_NAMED { format!(" and {} more", names.len() - MOST_NAMED) } else { String::new() };
+        ui.weak(format!(
+            "{what}: {}{more}",
+            names.iter().take(MOST_NAMED).map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    ui.weak("Click to open or close its fields");
+}

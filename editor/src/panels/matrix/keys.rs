@@ -1,0 +1,169 @@
+//! The keyboard and the clipboard in the matrix, as in a spreadsheet.
+
+use egui::{Event, Id, Key, Modifiers, Ui};
+use weft_engine::prelude::{FieldType, Value};
+
+use super::{Editing, Matrix};
+use crate::document::{Plan, Table, cell_text};
+use crate::workspace::Workspace;
+
+const PAGE: isize = 10;
+
+impl Matrix {
+    /// Takes the events that it understands, so that no shortcut of the window sees them.
+    pub(super) fn take_keys(&mut self, ui: &Ui, workspace: &mut Workspace, id: Id) {
+        let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
+        events.retain(|event| {
+            let is_on_field = self.is_on_field();
+            match (event, &mut self.editing) {
+                // What is typed quickly arrives before the text box has the keyboard.
+                (Event::Text(more), Some(Editing::Typing { text, .. })) => text.push_str(more),
+                (Event::Key { key: Key::Enter, pressed: true, .. }, Some(Editing::Typing { .. })) => {
+                    self.confirm_typing(workspace)
+                }
+                (Event::Text(text), _) if text != " " && is_on_field => {
+                    self.editing = Some(Editing::Typing { text: text.clone(), is_new: true })
+                }
+                (Event::Copy | Event::Cut, _) => self.copy(workspace),
+                (Event::Paste(text), _) => self.paste(workspace, text),
+                (Event::Key { key: Key::Escape, pressed: true, .. }, _) => {
+                    ui.memory_mut(|memory| memory.surrender_focus(id))
+                }
+                (Event::Key { key, modifiers, pressed: true, .. }, _) => return !self.key(workspace, *key, *modifiers),
+                _ => return true,
+            }
+            false
+        });
+        ui.input_mut(|input| input.events = events);
+    }
+
+    /// Returns whether the key is the matrix's.
+    fn key(&mut self, workspace: &mut Workspace, key: Key, modifiers: Modifiers) -> bool {
+        let (far, extends) = (if modifiers.command { isize::MAX } else { 1 }, modifiers.shift);
+        match key {
+            Key::ArrowUp => self.step(workspace, (-far, 0), extends),
+            Key::ArrowDown => self.step(workspace, (far, 0), extends),
+            Key::ArrowLeft => self.step(workspace, (0, -far), extends),
+            Key::ArrowRight => self.step(workspace, (0, far), extends),
+            Key::Tab => self.step(workspace, (0, if extends { -1 } else { 1 }), false),
+            Key::PageUp => self.step(workspace, (-PAGE, 0), extends),
+            Key::PageDown => self.step(workspace, (PAGE, 0), extends),
+            Key::Home => self.step(workspace, (0, isize::MIN), extends),
+            Key::End => self.step(workspace, (0, isize::MAX), extends),
+            Key::Enter | Key::F2 => self.begin_editing(workspace),
+            Key::Space => self.toggle(workspace),
+            Key::Delete | Key::Backspace => self.clear(workspace),
+            Key::D if modifiers.command => self.fill_down(workspace),
+            Key::A if modifiers.command => {
+                self.range = Some(((self.sheet.rows.len() - 1, self.sheet.columns.len() - 1), (0, 0)))
+            }
+            _ => return !modifiers.command,
+        }
+        true
+    }
+
+    pub(super) fn step(&mut self, workspace: &mut Workspace, (down, right): (isize, isize), extends: bool) {
+        let (row, column) = self.range.map_or((0, 0), |(_, cursor)| cursor);
+        let place = (
+            row.saturating_add_signed(down).min(self.sheet.rows.len() - 1),
+            column.saturating_add_signed(right).min(self.sheet.columns.len() - 1),
+        );
+        self.go_to(workspace, place, extends);
+        self.wants_cursor_in_sight = true;
+    }
+
+    fn is_on_field(&self) -> bool {
+        self.range.is_some_and(|(_, (_, column))| self.sheet.columns[column].field.is_some())
+    }
+
+    fn at_cursor(&self, workspace: &Workspace) -> Option<(Option<FieldType>, Option<Value>)> {
+        let (model, (_, (row, column))) = (workspace.project.model(), self.range?);
+        let (row, column) = (&self.sheet.rows[row], &self.sheet.columns[column]);
+        Some((column.schema(&model.schemas).map(|field| field.ty), model.spec(row).and_then(|spec| column.read(&spec))))
+    }
+
+    /// On a component's cell this opens or closes its column.
+    pub(super) fn begin_editing(&mut self, workspace: &mut Workspace) {
+        match (self.at_cursor(workspace), self.range) {
+            (Some((None, _)), Some((_, (_, column))))
+                if !self.shown.open.remove(&self.sheet.columns[column].component) =>
+            {
+                _ = self.shown.open.insert(self.sheet.columns[column].component.clone())
+            }
+            (Some((Some(FieldType::Bool), _)), _) => self.toggle(workspace),
+            (
+                Some((
+                    Some(
+                        FieldType::Enum(_)
+                        | FieldType::Type
+                        | FieldType::World
+                        | FieldType::Asset(_)
+                        | FieldType::Entity,
+                    ),
+                    _,
+                )),
+                _,
+            ) => self.editing = Some(Editing::Choosing),
+            (Some((Some(_), value)), _) => {
+                self.editing =
+                    Some(Editing::Typing { text: value.as_ref().map(cell_text).unwrap_or_default(), is_new: true })
+            }
+            _ => {}
+        }
+    }
+
+    fn with_selected(&self, workspace: &mut Workspace, label: &'static str, plan: impl FnOnce(Table<'_>) -> Plan) {
+        self.selected_table(&workspace.model()).map(plan).into_iter().for_each(|plan| workspace.carry_out(label, plan));
+    }
+
+    pub(super) fn confirm_typing(&mut self, workspace: &mut Workspace) {
+        if let Some(Editing::Typing { text, .. }) = self.editing.take() {
+            self.with_selected(workspace, "Set cells", |table| table.typed(&text));
+        }
+    }
+
+    /// Components and switches in the range all take the opposite of the cursor's state.
+    fn toggle(&mut self, workspace: &mut Workspace) {
+        if let Some((None | Some(FieldType::Bool), value)) = self.at_cursor(workspace) {
+            self.with_selected(workspace, "Switch cells", |table| table.switched(value != Some(Value::Bool(true))));
+        }
+    }
+
+    /// Removes the components in the range, or if it holds fields, reverts those.
+    pub(super) fn clear(&mut self, workspace: &mut Workspace) {
+        let model = workspace.model();
+        let Some(table) = self.selected_table(&model) else { return };
+        if table.columns.iter().all(|column| column.field.is_none()) {
+            return workspace.carry_out("Remove components", table.switched(false));
+        }
+        workspace.edit_each("Revert cells", table.rows, |draft, row| {
+            table
+                .columns
+                .iter()
+                .filter_map(|column| Some((&column.component, column.field.as_ref()?)))
+                .try_for_each(|(component, field)| draft.revert_field(row, component, field))
+        });
+    }
+
+    pub(super) fn fill_down(&mut self, workspace: &mut Workspace) {
+        if self.selected().is_some_and(|(rows, _)| rows.count() > 1) {
+            self.with_selected(workspace, "Fill down", |table| table.filled_down());
+        } else {
+            workspace.tell("Select two or more rows of cells; the top one is copied down");
+        }
+    }
+
+    pub(super) fn copy(&self, workspace: &Workspace) {
+        self.selected_table(&workspace.model())
+            .into_iter()
+            .for_each(|table| workspace.context.copy_text(table.to_tsv()));
+    }
+
+    fn paste(&mut self, workspace: &mut Workspace, text: &str) {
+        if let Some((rows, columns)) = self.selected() {
+            let all = Table { model: &workspace.model(), rows: &self.sheet.rows, columns: &self.sheet.columns };
+            let plan = all.pasted(text, (*rows.start(), *columns.start()), (rows.count(), columns.count()));
+            workspace.carry_out("Paste cells", plan);
+        }
+    }
+}

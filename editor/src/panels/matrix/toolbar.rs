@@ -1,0 +1,115 @@
+//! The row above the matrix: what its rows are, filters, and the way to and from spreadsheets.
+
+use std::path::Path;
+
+use egui::{Align, Layout, Ui};
+use lucide_icons::Icon;
+use weft_engine::tooling::{File, write_atomically};
+
+use super::Matrix;
+use crate::actions::file;
+use crate::document::{Column, Table};
+use crate::widgets::{Entry, icon_button, icon_toggle, labelled, popup, search_list, toolbar};
+use crate::workspace::{Browse, Dialog, Workspace};
+
+impl Matrix {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let model = workspace.model();
+        toolbar(ui, |ui| {
+            for (has_instances, label, tip) in
+                [(false, "Types", "A row for each type"), (true, "Instances", "A row for each entity in the viewport")]
+            {
+                if ui
+                    .selectable_label(self.shown.has_instances == has_instances, label)
+                    .accessible_name(format!("{label} as rows"))
+                    .on_hover_text(tip)
+                    .clicked()
+                {
+                    (self.shown.has_instances, self.shown.sorting) = (has_instances, None);
+                }
+            }
+            ui.separator();
+            self.shown.filter.show(ui, workspace.sources(), "rows", model.types.keys(), 380.0);
+            let button = icon_toggle(ui, Icon::Tag, "Filter by tag", self.shown.tag.is_some())
+                .on_hover_text(self.shown.tag.as_deref().unwrap_or("Filter by tag"));
+            let tags = workspace.vocabulary.tags.iter().map(|tag| Entry::new(Some(tag.clone()), tag.as_str()));
+            if let Some(tag) = popup(&button, |ui| {
+                search_list(ui, workspace.sources(), std::iter::once(Entry::new(None, "Any tag")).chain(tags).collect())
+            }) {
+                self.shown.tag = tag;
+            }
+            self.shown.hides_empty ^= icon_toggle(ui, Icon::EyeOff, "Hide empty columns", self.shown.hides_empty)
+                .on_hover_text("Hide empty columns")
+                .clicked();
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if icon_button(ui, Icon::FileOutput, "Export CSV").clicked() {
+                    self.ask_export(workspace);
+                }
+                if icon_button(ui, Icon::FileInput, "Import CSV").clicked() {
+                    self.ask_import(workspace);
+                }
+                if icon_button(ui, Icon::ArrowDownToLine, "Fill down   Ctrl+D").accessible_name("Fill down").clicked() {
+                    self.fill_down(workspace);
+                }
+                ui.separator();
+                for (label, action) in [("Component", file::NEW_COMPONENT), ("Type", file::NEW_TYPE)] {
+                    let tip = format!("{}   {}", action.name, action.shortcut_text(ui.ctx()));
+                    if ui
+                        .button(labelled(Icon::Plus, label))
+                        .accessible_name(format!("{} in the matrix", action.name))
+                        .on_hover_text(tip)
+                        .clicked()
+                    {
+                        workspace.queued.push(action.run);
+                    }
+                }
+            });
+        });
+    }
+
+    fn ask_export(&self, workspace: &mut Workspace) {
+        let (model, rows) = (workspace.model(), self.sheet.rows.clone());
+        let is_open = |column: &&Column| self.shown.open.is_empty() || self.shown.open.contains(&column.component);
+        let is_used = |column: &&Column| {
+            column.field.is_none()
+                && rows.iter().filter_map(|row| model.spec(row)).any(|spec| spec.component(&column.component).is_some())
+        };
+        let schemas = self
+            .sheet
+            .columns
+            .iter()
+            .filter(is_open)
+            .filter(is_used)
+            .filter_map(|column| model.schemas.get(&column.component));
+        let columns: Vec<_> = schemas.flat_map(|schema| Column::of_fields(schema)).collect();
+        let text = format!(
+            "{} rows, with the fields of {}.",
+            rows.len(),
+            if self.shown.open.is_empty() { "every component that they use" } else { "the open columns" }
+        );
+        let dialog = Dialog::new("Export CSV", text).path(&workspace.project.root.join("matrix.csv"), Browse::SaveFile);
+        workspace.dialog = Some(dialog.answer("Export", move |workspace, path| {
+            let csv = Table { model: &workspace.model(), rows: &rows, columns: &columns }.to_csv();
+            if !path.to_lowercase().ends_with(".csv") {
+                return Err("The file's name must end in .csv, so that no other kind of file is written over".into());
+            }
+            write_atomically(Path::new(path), csv.as_bytes())
+                .map_err(|error| format!("{path} cannot be written: {error}"))?;
+            workspace.tell(format!("Wrote {path}"));
+            Ok(())
+        }));
+    }
+
+    fn ask_import(&self, workspace: &mut Workspace) {
+        let (rows, columns) = (self.sheet.rows.clone(), self.sheet.columns.clone());
+        let text = "Its first column names the rows, and its headings are such as health.current. Cells that are empty or unchanged are left alone.";
+        let dialog = Dialog::new("Import CSV", text).path(&workspace.project.root.join("matrix.csv"), Browse::OpenFile);
+        workspace.dialog = Some(dialog.answer("Import", move |workspace, path| {
+            let file = File::new(path, crate::document::read_outside(Path::new(path))?);
+            let plan = Table { model: &workspace.model(), rows: &rows, columns: &columns }
+                .imported(file.text().map_err(|fault| fault.to_string())?)?;
+            workspace.carry_out("Import CSV", plan);
+            Ok(())
+        }));
+    }
+}

@@ -1,0 +1,215 @@
+//! The tree of the active scope: select, hide, lock, and drag to reparent.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use egui::{Align, Rect, ScrollArea, Sense, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::actions::{self, edit};
+use crate::document::{Model, Scope, Subject};
+use crate::theme::{self, ROW_HEIGHT, palette};
+use crate::widgets::{Picture, elided, empty_state, search_box, toolbar};
+use crate::workspace::Workspace;
+
+/// Deeper rows are indented no further, or their names would leave the panel.
+const DEEPEST_INDENT: usize = 8;
+
+struct Row {
+    subject: Subject,
+    depth: usize,
+    /// `None` if it has no children.
+    is_open: Option<bool>,
+}
+
+struct Dragged(Vec<Subject>);
+
+#[derive(Default)]
+pub struct Outline {
+    filter: String,
+    /// Those that are not as they start: an instance starts closed, and all else open.
+    toggled: BTreeSet<Subject>,
+    rows: Vec<Row>,
+    /// What the rows were made from.
+    source: Option<(Arc<Model>, Scope)>,
+    /// The selection that was last scrolled to.
+    followed: u64,
+}
+
+impl Outline {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        toolbar(ui, |ui| {
+            if search_box(ui, &mut self.filter, "Filter entities", ui.available_width() - ROW_HEIGHT - 3.0).changed() {
+                self.source = None;
+            }
+            edit::NEW_ENTITY.button(ui, workspace);
+        });
+        let (model, scope) = (workspace.model(), workspace.scope());
+        if self.source.as_ref().is_none_or(|(known, of)| !Arc::ptr_eq(known, &model) || *of != scope) {
+            self.rows = self.list(&model, &scope);
+            self.source = Some((model, scope));
+        }
+        if self.rows.is_empty() {
+            return empty_state(
+                ui,
+                Icon::ListTree,
+                if self.filter.is_empty() {
+                    "What you place in the world is listed here."
+                } else {
+                    "No entity fits the filter."
+                },
+            );
+        }
+        let is_new_selection =
+            std::mem::replace(&mut self.followed, workspace.selection_number) != workspace.selection_number;
+        let followed =
+            self.rows.iter().position(|row| is_new_selection && workspace.selection.first() == Some(&row.subject));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let space = ui.interact(ui.available_rect_before_wrap(), ui.make_persistent_id("space"), Sense::CLICK);
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len() + 1, |ui, range| {
+            if let Some(index) = followed {
+                let top = ui.cursor().min + vec2(0.0, (index as f32 - range.start as f32) * ROW_HEIGHT);
+                ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
+            }
+            range
+                .filter(|index| *index < self.rows.len())
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|index| self.row(ui, workspace, index));
+        });
+        if let Some(dragged) = space.dnd_release_payload::<Dragged>() {
+            reparent(workspace, &dragged.0, None);
+        } else if space.clicked() {
+            workspace.select([]);
+        }
+    }
+
+    fn list(&self, model: &Model, scope: &Scope) -> Vec<Row> {
+        let (specs, wanted) = (model.specs(scope), self.filter.to_lowercase());
+        if !wanted.is_empty() {
+            let fits = |subject: &Subject| {
+                let spec = &specs[&subject.id];
+                [model.label(subject), spec.id.clone()]
+                    .iter()
+                    .chain(&spec.type_name)
+                    .chain(&spec.tags)
+                    .any(|name| name.to_lowercase().contains(&wanted))
+            };
+            return specs
+                .keys()
+                .map(|id| scope.subject(id))
+                .filter(fits)
+                .map(|subject| Row { subject, depth: 0, is_open: None })
+                .collect();
+        }
+        let mut children: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        specs.values().rev().for_each(|spec| children.entry(spec.parent.as_ref()).or_default().push(&spec.id));
+        let (mut rows, mut pending): (_, Vec<_>) =
+            (Vec::new(), children.get(&None).into_iter().flatten().map(|id| (*id, 0)).collect());
+        while let Some((id, depth)) = pending.pop() {
+            let (subject, below) = (scope.subject(id), children.get(&Some(id)));
+            let is_open = below.map(|below| {
+                (scope.root().is_some() || below.iter().any(|child| !child.contains('/')))
+                    != self.toggled.contains(&subject)
+            });
+            pending
+                .extend(below.filter(|_| is_open == Some(true)).into_iter().flatten().map(|child| (*child, depth + 1)));
+            rows.push(Row { subject, depth, is_open });
+        }
+        rows
+    }
+
+    fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize) {
+        let (Row { subject, depth, is_open }, model, colors) = (&self.rows[index], workspace.model(), palette(ui));
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+        let (label, id) = (model.label(subject), ui.make_persistent_id(subject));
+        let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
+        let is_selected = workspace.selection.contains(subject);
+        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::TreeItem, true, is_selected, label.as_str()));
+        if is_selected || response.contains_pointer() {
+            ui.painter().rect_filled(rect, 0.0, if is_selected { colors.selection } else { colors.band });
+        }
+        let cell = |left: f32| Rect::from_min_size(egui::pos2(left, rect.top()), vec2(ROW_HEIGHT - 4.0, ROW_HEIGHT));
+        let is_clicked = |left: f32, icon: Icon, name: &str| {
+            elided(ui, cell(left), Align::Center, &icon.unicode().to_string(), theme::body(), colors.weak);
+            let button = ui.interact(cell(left), id.with(name), Sense::CLICK);
+            button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{name} {label}")));
+            button.on_hover_text(name).clicked()
+        };
+        let (left, mut right) = (rect.left() + 2.0 + (*depth).min(DEEPEST_INDENT) as f32 * 12.0, rect.right() - 6.0);
+        if is_open.is_some_and(|is_open| {
+            is_clicked(left, if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, "Fold or unfold")
+        }) {
+            toggle(&mut self.toggled, subject);
+            self.source = None;
+        }
+        let is_hidden = workspace.views.hidden.contains(subject);
+        let switches = [
+            (&mut workspace.views.hidden, [Icon::Eye, Icon::EyeOff], "Hide or show"),
+            (&mut workspace.views.locked, [Icon::LockOpen, Icon::Lock], "Lock or unlock"),
+        ];
+        for (set, icons, name) in switches {
+            if set.contains(subject) || response.contains_pointer() {
+                right -= ROW_HEIGHT - 4.0;
+                if is_clicked(right, icons[usize::from(set.contains(subject))], name) {
+                    toggle(set, subject);
+                }
+            }
+        }
+        workspace.sources().paint(ui, &Picture::of(&model, subject), cell(left + 18.0).shrink2(vec2(0.0, 2.0)));
+        let is_faint = is_hidden || subject.as_part().is_some() && subject.scope.root().is_none();
+        elided(
+            ui,
+            rect.with_min_x(left + 41.0).with_max_x(right),
+            Align::Min,
+            &label,
+            theme::body(),
+            if is_faint { colors.weak } else { colors.text },
+        );
+        self.respond(ui, workspace, index, &response);
+    }
+
+    fn respond(&self, ui: &Ui, workspace: &mut Workspace, index: usize, response: &egui::Response) {
+        let (subject, modifiers) = (&self.rows[index].subject, ui.input(|input| input.modifiers));
+        let is_selected = workspace.selection.contains(subject);
+        let anchor =
+            self.rows.iter().position(|row| modifiers.shift && workspace.selection.first() == Some(&row.subject));
+        match anchor {
+            _ if response.double_clicked() => workspace.wants_framing = true,
+            Some(anchor) if response.clicked() => {
+                let between = self.rows[anchor.min(index)..=anchor.max(index)].iter().map(|row| row.subject.clone());
+                workspace.select(if anchor <= index { between.collect::<Vec<_>>() } else { between.rev().collect() });
+            }
+            _ if response.clicked() && modifiers.command => workspace.toggle_selected(subject.clone()),
+            _ if response.clicked() || !is_selected && (response.secondary_clicked() || response.drag_started()) => {
+                workspace.select([subject.clone()])
+            }
+            _ => {}
+        }
+        response.dnd_set_drag_payload(Dragged(if response.drag_started() {
+            workspace.placed_selection()
+        } else {
+            Vec::new()
+        }));
+        if response.dnd_hover_payload::<Dragged>().is_some_and(|dragged| !dragged.0.contains(subject)) {
+            ui.painter().rect_stroke(response.rect, theme::RADIUS, (1.5, palette(ui).accent), egui::StrokeKind::Inside);
+        }
+        if let Some(dragged) = response.dnd_release_payload::<Dragged>().filter(|dragged| !dragged.0.contains(subject))
+        {
+            reparent(workspace, &dragged.0, Some(subject));
+        }
+        response.context_menu(|ui| actions::menu(ui, workspace, edit::ON_SELECTION));
+    }
+}
+
+fn toggle(set: &mut BTreeSet<Subject>, subject: &Subject) {
+    if !set.remove(subject) {
+        set.insert(subject.clone());
+    }
+}
+
+fn reparent(workspace: &mut Workspace, subjects: &[Subject], parent: Option<&Subject>) {
+    if let Some(moved) = workspace.edit("Change the parent", |draft| draft.reparent(subjects, parent)) {
+        workspace.select(moved);
+    }
+}

@@ -1,0 +1,74 @@
+//! Conflicts with the disk, all that is wrong with the content, and what the last Play said.
+
+use egui::{ScrollArea, Ui};
+use lucide_icons::Icon;
+use weft_engine::prelude::Value;
+
+use crate::document::Conflict;
+use crate::theme::{ROW_HEIGHT, palette};
+use crate::widgets::{empty_state, labelled, list_row, padded};
+use crate::workspace::Workspace;
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    if let Some(conflict) = workspace.project.conflicts.first().cloned() {
+        padded(ui, |ui| show_conflict(ui, workspace, &conflict));
+    }
+    let mut problems: Vec<_> = workspace.problems().collect();
+    problems.sort_by_key(|problem| problem.severity);
+    let (log, colors, mut clicked) = (&workspace.console.log, palette(ui), None);
+    if problems.is_empty() && log.is_empty() && workspace.project.conflicts.is_empty() {
+        return empty_state(
+            ui,
+            Icon::CircleCheck,
+            "Nothing is wrong. Errors, warnings and what scripts log appear here.",
+        );
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len() + log.len(), |ui, range| {
+        for index in range {
+            let Some(&problem) = problems.get(index) else {
+                list_row(ui, (Icon::Terminal, colors.weak), &log[index - problems.len()], "log", false);
+                continue;
+            };
+            let icon =
+                if problem.is_error() { (Icon::CircleX, colors.error) } else { (Icon::TriangleAlert, colors.warning) };
+            if list_row(ui, icon, &problem.text, &format!("{}:{}", problem.file, problem.line), false)
+                .on_hover_text(problem.to_string())
+                .clicked()
+            {
+                clicked = Some(problem.clone());
+            }
+        }
+    });
+    clicked.into_iter().for_each(|problem| workspace.go_to(&problem));
+}
+
+fn show_conflict(ui: &mut Ui, workspace: &mut Workspace, conflict: &Conflict) {
+    let side = |value: &Option<Value>| {
+        value
+            .as_ref()
+            .map_or("removed".into(), |value| value.to_json().to_string().chars().take(80).collect::<String>())
+    };
+    let text = match &conflict.clash {
+        Some(clash) => format!(
+            "{clash} in {} was changed here ({}) and on the disk ({}).",
+            conflict.file,
+            side(&clash.ours),
+            side(&clash.theirs)
+        ),
+        None => format!("{} was changed here and on the disk, and the two cannot be merged.", conflict.file),
+    };
+    ui.colored_label(palette(ui).warning, labelled(Icon::GitMerge, &text));
+    ui.horizontal(|ui| {
+        for (label, takes_theirs) in [("Keep mine", false), ("Take the disk's", true)] {
+            if ui.button(label).clicked() {
+                let result = workspace.project.resolve(0, takes_theirs);
+                workspace.notice = None;
+                workspace.report(result);
+            }
+        }
+        if workspace.project.conflicts.len() > 1 {
+            ui.weak(format!("{} more to choose", workspace.project.conflicts.len() - 1));
+        }
+    });
+}

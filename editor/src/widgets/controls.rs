@@ -1,0 +1,185 @@
+//! Small controls and layouts, so that every panel looks alike.
+
+use egui::{Align, Align2, Button, Color32, Id, Key, Layout, Rect, Response, RichText, Sense, TextEdit, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::theme::{self, ROW_HEIGHT, palette};
+
+pub fn labelled(icon: Icon, text: &str) -> String {
+    format!("{}  {text}", icon.unicode())
+}
+
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    icon_toggle(ui, icon, name, false).on_hover_text(name)
+}
+
+pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ROW_HEIGHT, ROW_HEIGHT), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, name));
+    let colors = palette(ui);
+    if is_on || response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, theme::RADIUS, if is_on { colors.selection } else { colors.hovered });
+    }
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        egui::FontId::proportional(14.0),
+        if is_on { colors.accent } else { colors.text },
+    );
+    response
+}
+
+pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(RichText::new(text).color(palette(ui).on_accent)).fill(palette(ui).accent))
+}
+
+/// A name that a click takes away.
+pub fn chip(ui: &mut Ui, text: &str) -> Response {
+    let name = format!("Remove {text}");
+    ui.add(Button::new(format!("{text} {}", Icon::X.unicode())).corner_radius(ROW_HEIGHT / 2.0))
+        .accessible_name(&name)
+        .on_hover_text(name)
+}
+
+/// Text in `rect`, cut short if it does not fit.
+pub fn elided(ui: &Ui, rect: Rect, align: Align, text: &str, font: egui::FontId, color: Color32) {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.replace('\n', " "), font, color);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(1.0));
+    let galley = ui.painter().layout_job(job);
+    ui.painter().galley(Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect).min, galley, color);
+}
+
+/// A line of a list: an icon, its text, and a faint note at the right.
+pub fn list_row(ui: &mut Ui, (icon, color): (Icon, Color32), text: &str, note: &str, is_current: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::ListItem, true, is_current, text));
+    let (colors, inside) = (palette(ui), rect.shrink2(vec2(8.0, 0.0)));
+    if is_current || response.hovered() {
+        ui.painter().rect_filled(rect, 0.0, if is_current { colors.selection } else { colors.band });
+    }
+    let note_width = (note.chars().count() as f32 * 6.5).min(inside.width() * 0.5);
+    elided(ui, inside, Align::Min, &icon.unicode().to_string(), theme::body(), color);
+    elided(ui, inside.with_min_x(inside.max.x - note_width), Align::Max, note, theme::small(), colors.weak);
+    elided(
+        ui,
+        inside.with_min_x(inside.min.x + 20.0).with_max_x(inside.max.x - note_width - 4.0),
+        Align::Min,
+        text,
+        theme::body(),
+        colors.text,
+    );
+    response
+}
+
+/// Selects a range of letters in the text box with this id.
+pub fn select_text(context: &egui::Context, id: Id, letters: std::ops::Range<usize>) {
+    let mut state = TextEdit::load_state(context, id).unwrap_or_default();
+    let [start, end] = [letters.start, letters.end].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(context, id);
+}
+
+pub fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    egui::Frame::NONE.inner_margin(8).show(ui, contents).inner
+}
+
+pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::Frame::NONE.inner_margin(egui::Margin::symmetric(6, 4)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.horizontal(contents);
+    });
+    ui.add_space(-ui.spacing().item_spacing.y);
+}
+
+/// What a panel shows when it has nothing to: what to do next.
+pub fn empty_state(ui: &mut Ui, icon: Icon, advice: &str) {
+    padded(ui, |ui| {
+        ui.vertical_centered(|ui| {
+            ui.add_space(8.0);
+            ui.label(RichText::new(icon.unicode()).size(22.0).weak());
+            ui.label(RichText::new(advice).weak());
+        })
+    });
+}
+
+pub fn search_box(ui: &mut Ui, text: &mut String, name: &str, width: f32) -> Response {
+    let hint = labelled(Icon::Search, name);
+    ui.add_sized([width, ROW_HEIGHT], TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER))
+        .accessible_name(name)
+}
+
+/// Fills the width that is left. Returns the text once it is confirmed, by Enter or by leaving the field.
+pub fn text_field(ui: &mut Ui, name: &str, value: &str, hint: &str, is_multiline: bool) -> Option<String> {
+    let id = ui.make_persistent_id(name);
+    let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
+    let edit = if is_multiline {
+        TextEdit::multiline(&mut typed).desired_rows(2)
+    } else {
+        TextEdit::singleline(&mut typed).align(egui::Align2::LEFT_CENTER)
+    };
+    let response = ui
+        .add(edit.id(id).hint_text(hint.to_owned()).desired_width(ui.available_width()).min_size(vec2(0.0, ROW_HEIGHT)))
+        .accessible_name(name);
+    if response.has_focus() {
+        if response.changed() {
+            ui.data_mut(|data| data.insert_temp(id, typed));
+        }
+        return None;
+    }
+    let was_typed = ui.data_mut(|data| data.remove_temp::<String>(id)).is_some() || response.changed();
+    (was_typed && typed != value && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(typed)
+}
+
+/// A label and, beside it in a column that all rows share, its control. Returns the label.
+pub fn row(ui: &mut Ui, label: &str, color: Option<Color32>, control: impl FnOnce(&mut Ui)) -> Response {
+    let (panel, left) = (ui.clip_rect().x_range(), ui.cursor().left());
+    let width = (panel.min + (panel.span() * 0.38).clamp(84.0, 150.0) - left).clamp(56.0, 150.0);
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    let line = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Min), |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::CLICK);
+        elided(ui, rect, Align::Min, label, theme::body(), color.unwrap_or(palette(ui).weak));
+        control(ui);
+        response
+    });
+    line.inner
+}
+
+/// A heading over a body that folds away. `tools` go at the heading's right end.
+pub fn section(
+    ui: &mut Ui,
+    title: &str,
+    is_open_at_first: bool,
+    tools: impl FnOnce(&mut Ui),
+    body: impl FnOnce(&mut Ui),
+) -> Response {
+    let id: Id = ui.make_persistent_id(title);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT + 2.0), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{title} section")));
+    let is_open = ui.data_mut(|data| {
+        let is_open = data.get_temp_mut_or(id, is_open_at_first);
+        *is_open ^= response.clicked();
+        *is_open
+    });
+    ui.painter().rect_filled(rect, theme::RADIUS, palette(ui).band);
+    let mut end = ui.new_child(
+        egui::UiBuilder::new().id_salt(id).max_rect(rect.shrink(1.0)).layout(Layout::right_to_left(Align::Center)),
+    );
+    tools(&mut end);
+    let heading = labelled(if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, title);
+    elided(
+        ui,
+        rect.shrink2(vec2(5.0, 0.0)).with_max_x(end.min_rect().left()),
+        Align::Min,
+        &heading,
+        theme::body(),
+        palette(ui).strong,
+    );
+    if is_open {
+        ui.push_id(id, |ui| {
+            egui::Frame::NONE.inner_margin(egui::Margin { left: 8, right: 0, top: 0, bottom: 4 }).show(ui, body)
+        });
+    }
+    response
+}

@@ -1,0 +1,217 @@
+//! Rows of editors generated from a field's schema. Lists, records and variants nest; a rule is just such a value.
+
+use egui::{Align, Layout, Response, Ui};
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+use weft_engine::tooling::Step;
+
+use super::{Picture, Thumbnails, icon_button, row};
+use crate::document::{Change, FieldEdit, Model, Subject, Vocabulary, members_of};
+use crate::theme::{self, ROW_HEIGHT, palette};
+
+/// What editors take their choices and pictures from.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    pub model: &'a Model,
+    pub vocabulary: &'a Vocabulary,
+    pub thumbnails: &'a Thumbnails,
+}
+
+impl Sources<'_> {
+    pub fn paint(&self, ui: &Ui, picture: &Picture, rect: egui::Rect) {
+        self.thumbnails.paint(ui, self.model, picture, rect);
+    }
+}
+
+/// How a field stands to the layers below.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    /// There are no layers here.
+    None,
+    Inherited,
+    Overridden,
+}
+
+/// The editors of one field. What the designer did is in its public members afterwards.
+pub struct Form<'a> {
+    pub edit: Option<FieldEdit>,
+    /// The place of a link that is to be picked in the viewport.
+    pub eyedropper: Option<Vec<Step>>,
+    pub is_reverted: bool,
+    pub(super) sources: Sources<'a>,
+    /// Whose field it is.
+    pub(super) subject: Option<&'a Subject>,
+    pub(super) path: Vec<Step>,
+    name: String,
+}
+
+impl<'a> Form<'a> {
+    /// `name` starts the accessible name of each control.
+    pub fn new(sources: Sources<'a>, subject: Option<&'a Subject>, name: String) -> Self {
+        Self { edit: None, eyedropper: None, is_reverted: false, sources, subject, path: Vec::new(), name }
+    }
+
+    /// Shows the values that the selected things have in a field, of which there is at least one. Returns the label.
+    pub fn show(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], mark: Mark) -> Response {
+        let colors = palette(ui);
+        ui.push_id(&field.name, |ui| {
+            let label = row(ui, &field.name, (mark == Mark::Overridden).then_some(colors.strong), |ui| {
+                ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                    match mark {
+                        Mark::Overridden => {
+                            self.is_reverted |=
+                                icon_button(ui, Icon::RotateCcw, &format!("Revert {}", self.name)).clicked()
+                        }
+                        Mark::Inherited => _ = ui.allocate_space(egui::Vec2::splat(ROW_HEIGHT)),
+                        Mark::None => {}
+                    }
+                    self.head(ui, field, values, None);
+                });
+            });
+            if mark == Mark::Overridden {
+                ui.painter().circle_filled(label.rect.left_center() - egui::vec2(6.0, 0.0), 2.5, colors.accent);
+            }
+            self.body(ui, field, values, None);
+            label
+        })
+        .inner
+    }
+
+    /// The accessible name of the control in hand.
+    pub(super) fn name(&self) -> String {
+        self.path.iter().fold(self.name.clone(), |name, step| match step {
+            Step::Key(key) => format!("{name}.{key}"),
+            Step::Index(index) => format!("{name}.{index}"),
+        })
+    }
+
+    pub(super) fn change(&mut self, change: Change) {
+        self.edit = Some(FieldEdit { path: self.path.clone(), change });
+    }
+
+    pub(super) fn at(&mut self, ui: &mut Ui, step: impl Into<Step>, show: impl FnOnce(&mut Self, &mut Ui)) {
+        self.path.push(step.into());
+        ui.push_id(self.path.last().cloned(), |ui| show(self, ui));
+        self.path.pop();
+    }
+
+    /// What stands beside the label. `operand_of` is the path in a neighbouring field.
+    fn head(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], operand_of: Option<&str>) {
+        let (value, is_mixed) = (values[0], values.iter().any(|other| other != &values[0]));
+        ui.with_layout(Layout::left_to_right(Align::Min), |ui| match &field.ty {
+            FieldType::List(_) | FieldType::Any if is_mixed => _ = ui.weak("mixed"),
+            FieldType::List(item) => {
+                let count = value.as_list().map_or(0, <[_]>::len);
+                if ui
+                    .button(super::labelled(Icon::Plus, "Add"))
+                    .accessible_name(format!("Add to {}", self.name()))
+                    .clicked()
+                {
+                    self.change(Change::Insert(count, item.default.clone()));
+                }
+            }
+            FieldType::Record(_) => {}
+            FieldType::Any => self.free_value(ui, value, operand_of),
+            _ => {
+                if let Some(new) = self.value_editor(ui, field, values) {
+                    self.change(Change::Set(new));
+                }
+            }
+        });
+    }
+
+    /// The rows below the label.
+    fn body(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], operand_of: Option<&str>) {
+        let is_mixed = values.iter().any(|other| other != &values[0]);
+        match &field.ty {
+            FieldType::List(item) if !is_mixed => {
+                let item = FieldSchema::clone(item);
+                let item = if item.hint.is_none() { with_hint(item, field.hint) } else { item };
+                let items = values[0].as_list().unwrap_or_default();
+                (0..items.len()).for_each(|index| self.item(ui, &item, items, index));
+            }
+            FieldType::Record(_) | FieldType::Variant(_)
+                if values.iter().all(|value| value.get("kind") == values[0].get("kind"))
+                    || matches!(field.ty, FieldType::Record(_)) =>
+            {
+                let members = members_of(field, values[0]);
+                let subject = members
+                    .iter()
+                    .find(|member| member.hint == Some(Hint::Field))
+                    .and_then(|member| values[0].get(&member.name)?.as_text());
+                members
+                    .iter()
+                    .filter(|member| !member.runtime)
+                    .for_each(|member| self.member(ui, member, values, subject));
+            }
+            FieldType::Any if !is_mixed && operand_of.is_none() => self.free_members(ui, values[0]),
+            _ => {}
+        }
+    }
+
+    fn member(&mut self, ui: &mut Ui, member: &FieldSchema, owners: &[&Value], subject: Option<&str>) {
+        let values: Vec<_> = owners.iter().map(|owner| owner.get(&member.name).unwrap_or(&member.default)).collect();
+        let operand_of = subject.filter(|_| member.hint == Some(Hint::Operand));
+        self.at(ui, &member.name, |form, ui| {
+            let label = row(ui, &member.name, None, |ui| form.head(ui, member, &values, operand_of));
+            if !member.doc.is_empty() {
+                label.on_hover_text(&member.doc);
+            }
+            form.body(ui, member, &values, operand_of);
+        });
+    }
+
+    fn item(&mut self, ui: &mut Ui, item: &FieldSchema, items: &[Value], index: usize) {
+        let is_card = matches!(item.ty, FieldType::Record(_) | FieldType::Variant(_) | FieldType::List(_));
+        let frame = egui::Frame::NONE.corner_radius(theme::RADIUS);
+        let frame = if is_card { frame.stroke((1.0, palette(ui).hovered)).inner_margin(4) } else { frame };
+        let name = format!("{}.{index}", self.name());
+        frame.show(ui, |ui| {
+            ui.allocate_ui_with_layout(
+                egui::vec2(ui.available_width(), ROW_HEIGHT),
+                Layout::right_to_left(Align::Min),
+                |ui| {
+                    ui.spacing_mut().item_spacing.x = 1.0;
+                    if icon_button(ui, Icon::X, &format!("Remove {name}")).clicked() {
+                        self.change(Change::Remove(index));
+                    }
+                    if items.len() > 1
+                        && ui
+                            .add_enabled_ui(index > 0, |ui| icon_button(ui, Icon::ArrowUp, &format!("Move {name} up")))
+                            .inner
+                            .clicked()
+                    {
+                        self.change(Change::Swap(index, index - 1));
+                    }
+                    match &item.ty {
+                        FieldType::Record(_) => {
+                            _ = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                                ui.add(egui::Label::new(summary(&items[index])).truncate())
+                            })
+                        }
+                        _ => self.at(ui, index, |form, ui| form.head(ui, item, &[&items[index]], None)),
+                    }
+                },
+            );
+            self.at(ui, index, |form, ui| form.body(ui, item, &[&items[index]], None));
+        });
+    }
+}
+
+fn with_hint(mut field: FieldSchema, hint: Option<Hint>) -> FieldSchema {
+    field.hint = hint;
+    field
+}
+
+/// A record's first member, which is what tells it from its neighbours: `on touch`.
+fn summary(record: &Value) -> String {
+    let first = record.as_record().and_then(|record| record.iter().next());
+    first.map(|(name, value)| format!("{name} {}", crate::document::cell_text(value))).unwrap_or_default()
+}
+
+/// A field for something that has no schema of its own, so that a form can edit it.
+pub fn described(name: &str, ty: FieldType, doc: &str) -> FieldSchema {
+    let mut field = FieldSchema::new(name, ty);
+    field.doc = doc.into();
+    field
+}

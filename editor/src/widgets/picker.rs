@@ -1,0 +1,129 @@
+//! Choosing one of many, by eye or by typing.
+
+use egui::{Align, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::{Picture, elided, search_box};
+use crate::theme::{self, ROW_HEIGHT, palette};
+
+const VISIBLE_ROWS: f32 = 12.0;
+
+pub struct Entry<T> {
+    pub value: T,
+    pub label: String,
+    /// Shown faintly at the right.
+    pub note: String,
+    pub picture: Option<Picture>,
+}
+
+impl<T> Entry<T> {
+    pub fn new(value: T, label: impl Into<String>) -> Self {
+        Self { value, label: label.into(), note: String::new(), picture: None }
+    }
+
+    pub fn noted(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
+    pub fn pictured(self, picture: Picture) -> Self {
+        Self { picture: Some(picture), ..self }
+    }
+}
+
+/// A button that fills the width that is left, and shows the present choice.
+pub fn dropdown(ui: &mut Ui, name: &str, text: &str, picture: Option<(Picture, super::Sources<'_>)>) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().max(ROW_HEIGHT), ROW_HEIGHT), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, name));
+    let (colors, mut inside) = (palette(ui), rect.shrink2(vec2(5.0, 0.0)));
+    ui.painter().rect_filled(rect, theme::RADIUS, ui.style().interact(&response).bg_fill);
+    if let Some((picture, sources)) = picture {
+        sources.paint(ui, &picture, Rect::from_min_size(rect.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0));
+        inside.min.x += ROW_HEIGHT - 2.0;
+    }
+    elided(ui, inside, Align::Max, &Icon::ChevronDown.unicode().to_string(), theme::small(), colors.weak);
+    elided(ui, inside.with_max_x(inside.max.x - 12.0), Align::Min, text, theme::body(), colors.text);
+    response
+}
+
+/// Shows `contents` under a button that was clicked, until they give something.
+pub fn popup<T>(button: &Response, contents: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
+    let shown = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(button.rect.width().max(240.0));
+        contents(ui).inspect(|_| ui.close())
+    });
+    shown?.inner
+}
+
+/// A search box over a list. The arrow keys move through it, and Enter chooses.
+pub fn search_list<T>(ui: &mut Ui, sources: super::Sources<'_>, entries: Vec<Entry<T>>) -> Option<T> {
+    search_or_new(ui, sources, entries, |_| None)
+}
+
+/// The same, with a last entry that `new` makes from the typed text, unless that names one of the others.
+pub fn search_or_new<T>(
+    ui: &mut Ui,
+    sources: super::Sources<'_>,
+    mut entries: Vec<Entry<T>>,
+    new: impl FnOnce(&str) -> Option<Entry<T>>,
+) -> Option<T> {
+    let (id, pass) = (ui.make_persistent_id("search"), ui.ctx().cumulative_frame_nr());
+    let kept = ui.data(|data| data.get_temp::<(String, usize, u64)>(id)).filter(|(.., last)| last + 1 >= pass);
+    let (mut query, mut cursor, _) = kept.unwrap_or_default();
+    let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
+        .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+    let search = search_box(ui, &mut query, "Search", ui.available_width());
+    search.request_focus();
+
+    let wanted = query.to_lowercase();
+    entries.retain(|entry| {
+        wanted
+            .split_whitespace()
+            .all(|word| entry.label.to_lowercase().contains(word) || entry.note.to_lowercase().starts_with(word))
+    });
+    if !wanted.is_empty() {
+        entries.sort_by_cached_key(|entry| (!entry.label.to_lowercase().starts_with(&wanted), entry.label.len()));
+    }
+    let is_known = entries.iter().any(|entry| entry.label == query.trim());
+    entries.extend(new(query.trim()).filter(|entry| !is_known && !entry.label.is_empty()));
+    cursor = if search.changed() {
+        0
+    } else {
+        (cursor + usize::from(down)).saturating_sub(up.into()).min(entries.len().saturating_sub(1))
+    };
+    ui.data_mut(|data| data.insert_temp(id, (query, cursor, pass)));
+
+    let mut chosen = Some(cursor).filter(|_| enter && !entries.is_empty());
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let mut area = ScrollArea::vertical()
+        .max_height(ROW_HEIGHT * VISIBLE_ROWS)
+        .min_scrolled_height(ROW_HEIGHT * VISIBLE_ROWS.min(entries.len() as f32));
+    if down || up || search.changed() {
+        area = area.vertical_scroll_offset(((cursor as f32 - VISIBLE_ROWS / 2.0) * ROW_HEIGHT).max(0.0));
+    }
+    area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, range| {
+        chosen =
+            range.filter(|&index| entry_row(ui, sources, &entries[index], index == cursor).clicked()).last().or(chosen);
+    });
+    if entries.is_empty() {
+        ui.weak("Nothing fits");
+    }
+    chosen.map(|index| entries.swap_remove(index).value)
+}
+
+fn entry_row<T>(ui: &mut Ui, sources: super::Sources<'_>, entry: &Entry<T>, is_current: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ListBoxOption, true, &entry.label));
+    let (colors, mut inside) = (palette(ui), rect.shrink2(vec2(6.0, 0.0)));
+    if is_current || response.hovered() {
+        ui.painter().rect_filled(rect, theme::RADIUS, if is_current { colors.selection } else { colors.control });
+    }
+    if let Some(picture) = &entry.picture {
+        sources.paint(ui, picture, Rect::from_min_size(rect.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0));
+        inside.min.x += ROW_HEIGHT - 2.0;
+    }
+    let note_width = if entry.note.is_empty() { 0.0 } else { inside.width() * 0.35 };
+    elided(ui, inside.with_min_x(inside.max.x - note_width), Align::Max, &entry.note, theme::small(), colors.weak);
+    elided(ui, inside.with_max_x(inside.max.x - note_width), Align::Min, &entry.label, theme::body(), colors.text);
+    response
+}

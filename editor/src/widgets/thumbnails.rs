@@ -1,0 +1,101 @@
+//! Small pictures of types and assets, drawn by the game's own renderer.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use egui::Ui;
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, paint_frame};
+
+use crate::document::{Model, Scope, Subject};
+use crate::theme::{self, palette, stage};
+
+/// How much of the space around an entity is looked at.
+const REACH: f32 = 2048.0;
+
+#[derive(Clone)]
+pub enum Picture {
+    Type(Name),
+    Asset(Name),
+    /// One frame of a sheet.
+    Frame(Name, i64),
+    Icon(Icon),
+}
+
+impl Picture {
+    pub fn of(model: &Model, subject: &Subject) -> Self {
+        model.spec(subject).and_then(|spec| spec.type_name.clone()).map_or(Self::Icon(Icon::Box), Self::Type)
+    }
+}
+
+#[derive(Default)]
+pub struct Thumbnails(RefCell<BTreeMap<Name, Option<(Frame, Rect)>>>);
+
+impl Thumbnails {
+    pub fn clear(&self) {
+        self.0.borrow_mut().clear();
+    }
+
+    /// What an instance at the origin draws, and the box around that.
+    pub fn of_type(&self, model: &Model, name: &Name) -> Option<(Frame, Rect)> {
+        self.0.borrow_mut().entry(name.clone()).or_insert_with(|| draw_type(model, name)).clone()
+    }
+
+    pub fn paint(&self, ui: &Ui, model: &Model, picture: &Picture, rect: egui::Rect) {
+        if !ui.is_rect_visible(rect) {
+            return;
+        }
+        let of_sheet = |path: &Name, number| {
+            let frame = model.sheet(path).map(|sheet| Frame::of_picture(&sheet.image, sheet.frame(number)))?;
+            let bounds = Rect { min: Vec2::ZERO, max: frame.size };
+            Some((frame, bounds))
+        };
+        let (drawn, icon) = match picture {
+            Picture::Type(name) => (self.of_type(model, name), Icon::Box),
+            Picture::Asset(path) if AssetKind::Sound.accepts(path) => (None, Icon::Music),
+            Picture::Asset(path) if AssetKind::Font.accepts(path) => (None, Icon::Type),
+            Picture::Asset(path) => (of_sheet(path, 0), Icon::File),
+            Picture::Frame(path, number) => (of_sheet(path, *number), Icon::File),
+            Picture::Icon(icon) => (None, *icon),
+        };
+        let Some((mut frame, bounds)) = drawn else {
+            let font = egui::FontId::proportional((rect.height() * 0.5).clamp(13.0, 28.0));
+            ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, icon.unicode(), font, palette(ui).weak);
+            return;
+        };
+        ui.painter().rect_filled(rect, theme::RADIUS - 1, stage::BACKDROP);
+        frame.size = Vec2::new(rect.width(), rect.height());
+        let fit = ((frame.size - (rect.height() / 8.0).min(8.0)) / bounds.size().max(Vec2::ONE)).min_element();
+        let viewpoint = Viewpoint { center: bounds.center(), zoom: if fit > 1.0 { fit.floor() } else { fit } };
+        frame.passes.iter_mut().for_each(|pass| pass.viewpoint = viewpoint);
+        // A picture that reaches out of the window would be squeezed into it.
+        if ui.ctx().content_rect().contains_rect(rect) {
+            paint_frame(ui.painter(), rect, frame);
+        }
+    }
+}
+
+fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
+    let specs = model.specs(&Scope::Type(name.clone()));
+    let mut game = Game::still_life(&model.program, specs.values().map(AsRef::as_ref));
+    let root = game.world().entities().next()?;
+    game.world_mut().get_mut::<Transform>(root).into_iter().for_each(|transform| transform.position = Vec2::ZERO);
+    [&[][..], &[WIREFRAMES]].into_iter().find_map(|forced| {
+        let mut options = RenderOptions::default();
+        (options.observer, options.forced) =
+            (Some((Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(REACH))), forced);
+        let mut frame = game.render(&options);
+        frame.passes.retain(|pass| !pass.items.is_empty());
+        frame.passes.truncate(1);
+        frame.background = Color::CLEAR;
+        let bounds = frame
+            .passes
+            .first()?
+            .items
+            .iter()
+            .map(|(_, item)| item.primitive.bounds().placed(item.placement))
+            .reduce(Rect::union)?;
+        Some((frame, bounds))
+    })
+}

@@ -1,0 +1,254 @@
+//! The one-line editor of each field type.
+
+use egui::{Align, DragValue, Layout, Ui, vec2};
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+
+use super::{Entry, Form, Picture, dropdown, icon_button, popup, search_list, text_field};
+use crate::document::{Change, Scope, cell_text, parse_typed};
+use crate::theme::ROW_HEIGHT;
+
+const MIXED: &str = "mixed";
+
+impl Form<'_> {
+    /// Fills the width that is left, and returns the new value.
+    pub(super) fn value_editor(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value]) -> Option<Value> {
+        let is_variant = matches!(field.ty, FieldType::Variant(_));
+        let shown = |value: &'_ Value| value.get("kind").filter(|_| is_variant).unwrap_or(value).clone();
+        let value = Some(shown(values[0])).filter(|first| values.iter().all(|other| shown(other) == *first));
+        match &field.ty {
+            FieldType::Bool => {
+                let mut is_on = value == Some(Value::Bool(true));
+                let checkbox = egui::Checkbox::new(&mut is_on, if value.is_none() { MIXED } else { "" })
+                    .indeterminate(value.is_none());
+                ui.add(checkbox).accessible_name(self.name()).changed().then_some(Value::Bool(is_on))
+            }
+            FieldType::Int | FieldType::Float => self.number(ui, field, &self.name(), value.as_ref(), &field.unit),
+            FieldType::Vec2 => self.vector(ui, field, values),
+            FieldType::Color => self.color(ui, value.as_ref()),
+            FieldType::Text => self.text(ui, field, value.as_ref()),
+            FieldType::Entity if self.subject.is_some() => {
+                let choose = |ui: &mut Ui| {
+                    if icon_button(ui, Icon::Pipette, &format!("Pick {} in the viewport", self.name())).clicked() {
+                        self.eyedropper = Some(self.path.clone());
+                    }
+                    self.choice(ui, field, value.as_ref())
+                };
+                ui.with_layout(Layout::right_to_left(Align::Min), choose).inner
+            }
+            _ => self.choice(ui, field, value.as_ref()),
+        }
+    }
+
+    fn number(&self, ui: &mut Ui, field: &FieldSchema, name: &str, value: Option<&Value>, unit: &str) -> Option<Value> {
+        let parse = |text: &str| {
+            let any_number = FieldSchema::new(name, FieldType::Float);
+            parse_typed(self.sources.model, &Scope::Game, &any_number, value.unwrap_or(&Value::Null), text)
+                .ok()?
+                .as_number()
+        };
+        let to_value = |number: f64| {
+            field.convert(&if field.ty == FieldType::Int {
+                Value::Int(number.round() as i64)
+            } else {
+                Value::Float(number as f32)
+            })
+        };
+        let Some(before) = value.and_then(Value::as_number) else {
+            return to_value(parse(&text_field(ui, name, "", MIXED, false)?)?);
+        };
+        let is_fine = field.ty == FieldType::Float
+            && !unit.starts_with(['p', '°'])
+            && before.abs() <= 10.0
+            && field.hint != Some(Hint::Position);
+        let mut number = before;
+        let drag = DragValue::new(&mut number)
+            .speed(if is_fine {
+                0.01
+            } else if field.ty == FieldType::Int {
+                0.2
+            } else {
+                1.0
+            })
+            .update_while_editing(false)
+            .custom_parser(parse)
+            .custom_formatter(|number, _| to_value(number).map_or_else(String::new, |value| value.to_string()))
+            .suffix(if unit.is_empty() { String::new() } else { format!(" {unit}") });
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        ui.add_sized([ui.available_width(), ROW_HEIGHT], drag).accessible_name(name);
+        to_value(number).filter(|new| number != before && Some(new) != value)
+    }
+
+    /// Each axis is an edit of its own, so that setting x leaves each y alone.
+    fn vector(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value]) -> Option<Value> {
+        let mut axis_field = field.clone();
+        axis_field.ty = FieldType::Float;
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let size = vec2(((ui.available_width() - 3.0) / 2.0).floor(), ROW_HEIGHT);
+        for (index, axis) in ["x", "y"].into_iter().enumerate() {
+            let name = format!("{}.{axis}", self.name());
+            let part = values[0]
+                .part(axis)
+                .filter(|first| values.iter().all(|other| other.part(axis).as_ref() == Some(first)));
+            ui.allocate_ui(size, |ui| {
+                self.at(ui, index, |form, ui| {
+                    axis_field.unit.clone_from(&field.unit);
+                    form.number(ui, &axis_field, &name, part.as_ref(), "")
+                        .into_iter()
+                        .for_each(|new| form.change(Change::Set(new)));
+                });
+            });
+        }
+        None
+    }
+
+    fn color(&self, ui: &mut Ui, value: Option<&Value>) -> Option<Value> {
+        let before = if let Some(Value::Color(color)) = value { *color } else { Color::WHITE };
+        let mut channels = before.0;
+        ui.spacing_mut().interact_size.x = 36.0;
+        let is_picked = ui
+            .color_edit_button_srgba_unmultiplied(&mut channels)
+            .accessible_name(format!("{} swatch", self.name()))
+            .changed();
+        let typed = text_field(ui, &self.name(), &value.map(cell_text).unwrap_or_default(), MIXED, false);
+        typed.and_then(|text| Color::parse(&text)).or(is_picked.then_some(Color(channels))).map(Value::Color)
+    }
+
+    fn text(&self, ui: &mut Ui, field: &FieldSchema, value: Option<&Value>) -> Option<Value> {
+        let is_multiline = matches!(field.hint, Some(Hint::Multiline | Hint::Template));
+        let edit = |ui: &mut Ui| {
+            let has_names = matches!(
+                field.hint,
+                Some(
+                    Hint::Tag
+                        | Hint::Message
+                        | Hint::Handled
+                        | Hint::Awaited
+                        | Hint::Action
+                        | Hint::Animation
+                        | Hint::Field
+                )
+            );
+            let list = has_names.then(|| icon_button(ui, Icon::ChevronDown, &format!("Choose {}", self.name())));
+            let chosen = list.and_then(|list| popup(&list, |ui| search_list(ui, self.sources, self.choices(field))));
+            let typed = text_field(
+                ui,
+                &self.name(),
+                &value.map(cell_text).unwrap_or_default(),
+                if value.is_none() { MIXED } else { "" },
+                is_multiline,
+            );
+            chosen.or(typed.map(|text| text.as_str().into()))
+        };
+        ui.with_layout(Layout::right_to_left(Align::Min), edit).inner
+    }
+
+    fn choice(&self, ui: &mut Ui, field: &FieldSchema, value: Option<&Value>) -> Option<Value> {
+        let (text, picture) = match (value, &field.ty, self.subject) {
+            (None, ..) => (MIXED.into(), None),
+            (Some(Value::Null), ..) => ("none".into(), None),
+            (Some(Value::Text(name)), FieldType::Type, _) => (name.to_string(), Some(Picture::Type(name.clone()))),
+            (Some(Value::Text(path)), FieldType::Asset(_), _) => {
+                (path.rsplit('/').next().unwrap_or_default().into(), Some(Picture::Asset(path.clone())))
+            }
+            (Some(Value::Link(id)), _, Some(subject)) => {
+                (self.sources.model.label(&subject.scope.subject(id)).into(), None)
+            }
+            (Some(other), ..) => (other.to_string(), None),
+        };
+        let button = dropdown(ui, &self.name(), &text, picture.map(|picture| (picture, self.sources)));
+        let dropped = button.dnd_release_payload::<Picture>().and_then(|payload| match (&*payload, &field.ty) {
+            (Picture::Asset(path), FieldType::Asset(kind)) if kind.accepts(path) => Some(Value::Text(path.clone())),
+            (Picture::Type(name), FieldType::Type) => Some(Value::Text(name.clone())),
+            _ => None,
+        });
+        popup(&button, |ui| search_list(ui, self.sources, self.choices(field))).or(dropped)
+    }
+
+    /// The values that a field can be given from a list.
+    pub fn choices(&self, field: &FieldSchema) -> Vec<Entry<Value>> {
+        let (model, vocabulary) = (self.sources.model, self.sources.vocabulary);
+        let named = |name: &Name| Entry::new(Value::Text(name.clone()), name.as_str());
+        let or_none = |entries: Vec<_>| std::iter::once(Entry::new(Value::Null, "none")).chain(entries).collect();
+        match (&field.ty, field.hint) {
+            (FieldType::Enum(cases), _) => cases.iter().map(named).collect(),
+            (FieldType::Variant(cases), _) => cases
+                .iter()
+                .map(|(kind, members)| {
+                    Entry::new(Value::Record(FieldSchema::variant_defaults(kind, members)), kind.as_str())
+                })
+                .collect(),
+            (FieldType::Type, _) => {
+                or_none(model.types.keys().map(|name| named(name).pictured(Picture::Type(name.clone()))).collect())
+            }
+            (FieldType::World, _) => or_none(model.worlds.keys().map(named).collect()),
+            (FieldType::Asset(kind), _) => {
+                let fitting = model.assets().keys().filter(|path| kind.accepts(path) && path.starts_with("assets/"));
+                or_none(
+                    fitting
+                        .map(|path| {
+                            Entry::new(Value::Text(path.clone()), path.trim_start_matches("assets/"))
+                                .pictured(Picture::Asset(path.clone()))
+                        })
+                        .collect(),
+                )
+            }
+            (FieldType::Entity, _) => {
+                let others = self
+                    .subject
+                    .iter()
+                    .flat_map(|own| model.specs(&own.scope).keys().map(|id| own.scope.subject(id)).collect::<Vec<_>>());
+                or_none(
+                    others
+                        .map(|other| {
+                            Entry::new(Value::Link(other.id.clone()), model.label(&other))
+                                .noted(other.id.as_str())
+                                .pictured(Picture::of(model, &other))
+                        })
+                        .collect(),
+                )
+            }
+            (_, Some(Hint::Tag)) => vocabulary.tags.iter().map(named).collect(),
+            (_, Some(Hint::Message | Hint::Handled | Hint::Awaited)) => vocabulary.messages.iter().map(named).collect(),
+            (_, Some(Hint::Action)) => model.game.actions.keys().map(named).collect(),
+            (_, Some(Hint::Animation)) => {
+                let spec = self.subject.and_then(|subject| model.spec(subject)).unwrap_or_default();
+                let sheets = spec
+                    .components
+                    .iter()
+                    .flat_map(|(_, record)| record.iter())
+                    .filter_map(|(_, value)| model.sheet(value.as_text()?));
+                sheets.flat_map(|sheet| sheet.animations.keys()).map(named).collect()
+            }
+            (_, Some(Hint::Field)) => self.field_paths().iter().map(named).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The fields of the subject and of `game`, what messages bring, and the fields that another entity may have.
+    fn field_paths(&self) -> Vec<Name> {
+        let model = self.sources.model;
+        let paths = |prefix: &str, schema: &Schema| {
+            let fields = schema.fields.iter().filter(|field| !field.name.starts_with('_'));
+            let parts = |field: &FieldSchema| if field.ty == FieldType::Vec2 { &["", ".x", ".y"][..] } else { &[""] };
+            fields
+                .flat_map(|field| {
+                    parts(field).iter().map(|part| Name::from(format!("{prefix}{}.{}{part}", schema.name, field.name)))
+                })
+                .collect::<Vec<_>>()
+        };
+        let of = |prefix: &str, subject: Option<&crate::document::Subject>| {
+            let spec = subject.and_then(|subject| model.spec(subject)).unwrap_or_default();
+            spec.components
+                .iter()
+                .filter_map(|(name, _)| model.schemas.get(name))
+                .flat_map(|schema| paths(prefix, schema))
+                .collect::<Vec<_>>()
+        };
+        let of_messages = ["action", "amount", "normal.x", "normal.y", "result", "animation"]
+            .map(|member| format!("msg.{member}").into());
+        let of_others = model.schemas.iter().flat_map(|schema| paths("other.", schema));
+        [of("", self.subject), of("game.", Scope::Game.root().as_ref()), of_messages.into(), of_others.collect()]
+            .concat()
+    }
+}

@@ -1,0 +1,103 @@
+//! How a project is being looked at. It is kept with the user's preferences, never in a content file.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use weft_engine::prelude::{Vec2, Viewpoint};
+
+use crate::document::{Model, Scope, Specs, Subject};
+
+/// A tab of the dock.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Panel {
+    Viewport(Scope),
+    Outline,
+    Types,
+    Assets,
+    Inspector,
+    Matrix,
+    Problems,
+    History,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Views {
+    /// Never empty once [`Views::keep_existing`] has run.
+    pub open: Vec<Scope>,
+    pub active: Scope,
+    pub hidden: BTreeSet<Subject>,
+    pub locked: BTreeSet<Subject>,
+    pub grid_size: f32,
+    pub shows_grid: bool,
+    pub snaps: bool,
+    pub shows_colliders: bool,
+    pub shows_links: bool,
+    pub shows_timer: bool,
+    cameras: Vec<(Scope, Vec2, f32)>,
+}
+
+impl Default for Views {
+    fn default() -> Self {
+        let (open, hidden, locked, cameras) = Default::default();
+        Self {
+            open,
+            active: Scope::Game,
+            hidden,
+            locked,
+            grid_size: 16.0,
+            shows_grid: true,
+            snaps: true,
+            shows_colliders: false,
+            shows_links: true,
+            shows_timer: false,
+            cameras,
+        }
+    }
+}
+
+impl Views {
+    pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=64.0;
+
+    pub fn open(&mut self, scope: Scope) {
+        if !self.open.contains(&scope) {
+            self.open.push(scope.clone());
+        }
+        self.active = scope;
+    }
+
+    pub(super) fn keep_existing(&mut self, model: &Model) {
+        self.open.retain(|scope| !model.files_of(scope).is_empty());
+        if self.open.is_empty() {
+            self.open.push(
+                model.game.start.as_ref().or(model.worlds.keys().next()).cloned().map_or(Scope::Game, Scope::World),
+            );
+        }
+        if !self.open.contains(&self.active) {
+            self.active = self.open[self.open.len() - 1].clone();
+        }
+        self.grid_size = self.grid_size.clamp(1.0, 1024.0);
+    }
+
+    pub(super) fn rename(&mut self, old: &Scope, new: &Scope) {
+        let scopes =
+            self.open.iter_mut().chain([&mut self.active]).chain(self.cameras.iter_mut().map(|(scope, ..)| scope));
+        scopes.filter(|scope| *scope == old).for_each(|scope| *scope = new.clone());
+    }
+
+    /// `None` until the scope has been shown.
+    pub fn camera(&self, scope: &Scope) -> Option<Viewpoint> {
+        let (_, center, zoom) = self.cameras.iter().find(|(known, ..)| known == scope)?;
+        Some(Viewpoint { center: *center, zoom: zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end()) })
+    }
+
+    pub fn set_camera(&mut self, scope: &Scope, camera: Viewpoint) {
+        self.cameras.retain(|(known, ..)| known != scope);
+        self.cameras.push((scope.clone(), camera.center, camera.zoom));
+    }
+
+    /// Whether the entity, or one above it, is in `set`.
+    pub fn is_within(set: &BTreeSet<Subject>, scope: &Scope, specs: &Specs, id: &str) -> bool {
+        !set.is_empty() && specs.lineage(id).any(|spec| set.contains(&scope.subject(&spec.id)))
+    }
+}

@@ -4,6 +4,7 @@ mod actions;
 mod app;
 mod cli;
 mod document;
+mod integration;
 mod panels;
 mod play;
 mod stage;

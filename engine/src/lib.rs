@@ -90,7 +90,7 @@ pub mod tooling {
     pub use crate::audio::{Recorder, Speakers};
     #[cfg(feature = "watch")]
     pub use crate::content::Watcher;
-    pub use crate::content::json::print;
+    pub use crate::content::json::{comments, format, print};
     pub use crate::content::{
         Binding, Blueprint, EntitySpec, EntityType, File, GAME_FILE, GAME_ID, Playtest, Step, WorldSpec, is_valid_id,
         suggestion,

@@ -4,7 +4,8 @@ use egui::Key;
 use lucide_icons::Icon;
 
 use super::{Action, CTRL, CTRL_SHIFT};
-use crate::document::Scope;
+use crate::document::{Draft, Scope};
+use crate::integration;
 use crate::workspace::{Destination, Panel, Request, Workspace};
 
 pub const NEW_TYPE: Action =
@@ -27,6 +28,11 @@ pub(super) const MENU: &[&[Action]] = &[
             .when(|workspace| workspace.views.active.root().is_none()),
     ],
     &[
+        Action::new("Format all files", Icon::Braces, format_all),
+        Action::new("Set up git merging", Icon::GitMerge, set_up_git),
+        Action::new("Write schemas for text editors", Icon::FileCode, write_schemas),
+    ],
+    &[
         Action::new("Open project", Icon::FolderOpen, Workspace::ask_open_project).global_keys(&[(CTRL, Key::O)]),
         Action::new("Close project", Icon::X, |workspace| workspace.leave(Destination::StartScreen)),
         Action::new("Quit", Icon::LogOut, |workspace| workspace.leave(Destination::Quit))
@@ -37,6 +43,29 @@ pub(super) const MENU: &[&[Action]] = &[
 fn save(workspace: &mut Workspace) {
     let result = workspace.save();
     workspace.report(result);
+}
+
+fn format_all(workspace: &mut Workspace) {
+    if let Some(faults) = workspace.edit("Format all files", Draft::format_all) {
+        workspace.tell(if faults.is_empty() {
+            "All files are in the canonical layout"
+        } else {
+            "Files that are not valid JSON were left as they are"
+        });
+    }
+}
+
+fn set_up_git(workspace: &mut Workspace) {
+    let result = integration::install_merge_driver(&workspace.project.root);
+    workspace
+        .report(result)
+        .into_iter()
+        .for_each(|()| workspace.tell("git now merges this project by entity and by field. Commit .gitattributes"));
+}
+
+fn write_schemas(workspace: &mut Workspace) {
+    let result = integration::write_schemas(&workspace.project.root, &workspace.model().program);
+    workspace.report(result).into_iter().for_each(|_| workspace.tell("Wrote schemas/ and .vscode/settings.json"));
 }
 
 /// The inspector shows a scope's settings while nothing in it is selected.

@@ -1,6 +1,7 @@
 //! The command line: the window, or one of the tool commands.
 
 mod check;
+mod files;
 mod reference;
 mod rename;
 mod test;
@@ -42,6 +43,17 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Give a project's files the canonical layout and spelling; comments stay
+    Fmt {
+        project: PathBuf,
+        /// Change nothing, and fail if anything would change
+        #[arg(long)]
+        check: bool,
+    },
+    /// Merge three versions of a file by entity and by field, into OURS; a merge driver for git
+    Merge { base: PathBuf, ours: PathBuf, theirs: PathBuf },
+    /// Write JSON Schemas of a project's files into its folder `schemas`, and set VS Code up to use them
+    Schema { project: PathBuf },
     /// Run a project's playtests, or those that are named
     Test { project: PathBuf, names: Vec<String> },
     /// Write a reference of the components and systems as Markdown, with a project's own if one is named
@@ -70,6 +82,9 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
         Some(Command::Reference { project }) => reference::reference(&engine, project.as_deref()),
         Some(Command::New { folder, template }) => template.create(&folder).map(|()| true).map_err(Failure::WrongCall),
         Some(Command::Rename { project, what, old, new }) => rename::rename(&engine, &project, what, &old, &new),
+        Some(Command::Fmt { project, check }) => files::format(&engine, &project, check),
+        Some(Command::Merge { base, ours, theirs }) => files::merge(&base, &ours, &theirs),
+        Some(Command::Schema { project }) => files::schema(&engine, &project),
         None => window::open(engine, arguments.project),
     };
     match result {

@@ -84,7 +84,7 @@ pub fn read_outside(path: &Path) -> Result<Vec<u8>, String> {
     bytes.map_err(|error| format!("{} cannot be read: {error}", path.display()))
 }
 
-/// Where a path of the project is written: through a link if it is one, but never outside the project.
+/// Where a path of the project is written, unless it or a link on the way leads out of the project.
 fn inside(root: &Path, path: &str) -> io::Result<PathBuf> {
     let place = root.join(path);
     let is_plain = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));

@@ -2,14 +2,11 @@
 //! clash is reported with theirs.
 
 use std::fmt;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use weft_engine::prelude::{Name, Value};
-use weft_engine::tooling::File;
 
 use super::plain;
-use super::project::has_same_content;
 
 /// One place that the two sides changed differently. `None` is a side that removed it.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,30 +43,6 @@ fn write(value: &mut Value, path: &[Name], new: Option<&Value>) {
         (value, [key], None) => _ = plain::record(value).remove(key),
         (value, [key, rest @ ..], _) => write(plain::member(plain::record(value), key), rest, new),
     }
-}
-
-type Version<'a> = Option<&'a Arc<File>>;
-
-/// The merged file in their text, and the clashes; a `None` among those stands for the file as a whole.
-pub(super) fn files(
-    base: Version<'_>,
-    ours: Version<'_>,
-    theirs: Version<'_>,
-) -> (Option<Arc<File>>, Vec<Option<Clash>>) {
-    if has_same_content(base, ours) || has_same_content(ours, theirs) {
-        return (theirs.cloned(), Vec::new());
-    }
-    if has_same_content(base, theirs) {
-        return (ours.cloned(), Vec::new());
-    }
-    let root = |file: Version<'_>| {
-        file.filter(|file| file.path().ends_with(".json") && file.syntax_errors().is_empty())?.root().cloned()
-    };
-    let (Some(our_root), Some(their_root), Some(text)) = (root(ours), root(theirs), theirs) else {
-        return (ours.cloned(), vec![None]);
-    };
-    let (merged, clashes) = values(root(base).as_ref(), &our_root, &their_root);
-    (Some(text.edited(merged)), clashes.into_iter().map(Some).collect())
 }
 
 pub(super) fn values(base: Option<&Value>, ours: &Value, theirs: &Value) -> (Value, Vec<Clash>) {

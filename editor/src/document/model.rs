@@ -163,6 +163,11 @@ pub(super) fn without_addon(path: &str) -> &str {
     path.strip_prefix("addons/").and_then(|rest| rest.split_once('/')).map_or(path, |(_, inside)| inside)
 }
 
+/// Whether Weft reads the file as JSON. Other JSON among the assets is the project's own business.
+pub(super) fn is_content_json(path: &str) -> bool {
+    path.ends_with(if without_addon(path).starts_with("assets/") { ".sheet.json" } else { ".json" })
+}
+
 /// A name without its folders.
 pub(super) fn stem(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)

@@ -9,9 +9,9 @@ use weft_engine::tooling::{File, Watcher};
 
 use super::draft::{is_same, renamed};
 use super::history::History;
-use super::merge::{self, Clash};
+use super::merge::Clash;
 use super::model::Changes;
-use super::{Draft, Edited, Model, Recovered, Subject, Symbol, disk};
+use super::{Draft, Edited, Model, Recovered, Subject, Symbol, disk, merge_text};
 
 /// Something that was changed both here and on the disk. The documents hold this side until the designer chooses.
 #[derive(Clone)]
@@ -153,7 +153,7 @@ impl Project {
         let mut merged = Changes::new();
         for (path, base, ours) in versions {
             let theirs = self.disk.get(&path).cloned();
-            let (file, clashes) = merge::files(base.as_ref(), ours.as_ref(), theirs.as_ref());
+            let (file, clashes) = merge_text::files(base.as_ref(), ours.as_ref(), theirs.as_ref());
             // A file that was caught half written is whole now.
             self.conflicts.retain(|conflict| conflict.file != path || conflict.clash.is_some());
             self.conflicts.extend(clashes.into_iter().map(|clash| Conflict {
@@ -190,6 +190,7 @@ impl Project {
 
     /// Writes all unsaved files, or none. What another program has written to them meanwhile is merged in first.
     pub fn save(&mut self) -> Edited {
+        disk::finish_interrupted_save(&self.root).map_err(|error| format!("The work is not saved: {error}"))?;
         let (root, paths) = (self.root.clone(), self.unsaved.clone());
         self.reread(|disk| paths.iter().flat_map(|path| disk.refresh(&root, path)).collect());
         if let Some(conflict) = self.conflicts.first() {

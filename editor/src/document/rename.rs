@@ -6,7 +6,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Binding, ENGINE_MESSAGES, File, GAME_FILE, Step, suggestion};
 
 use super::mentions::{Mention, Spot};
-use super::model::without_addon;
+use super::model::{is_content_json, without_addon};
 use super::{Draft, Edited, Kind, Model, Symbol, Use, plain};
 
 impl Model {
@@ -100,7 +100,9 @@ impl Draft {
         let model = self.model.clone();
         model.check_owned(symbol)?;
         model.check_rename(symbol, new)?;
-        if let Some(broken) = model.files.iter().find(|file| is_unreadable_content(file)) {
+        if let Some(broken) =
+            model.files.iter().find(|file| is_content_json(file.path()) && !file.syntax_errors().is_empty())
+        {
             return Err(format!("{} is not valid JSON, so its uses cannot be found; mend it first", broken.path()));
         }
         let own_files = model.own_files(symbol);
@@ -192,9 +194,4 @@ impl Draft {
         model.own_files(symbol).iter().for_each(|file| self.put(file.path(), None));
         Ok(())
     }
-}
-
-fn is_unreadable_content(file: &File) -> bool {
-    let is_content = !without_addon(file.path()).starts_with("assets/") || file.path().ends_with(".sheet.json");
-    is_content && file.path().ends_with(".json") && !file.syntax_errors().is_empty()
 }

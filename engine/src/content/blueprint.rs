@@ -229,8 +229,8 @@ impl Blueprint {
         }
         let others: usize =
             self.children.iter().filter(|(other, _)| *other != name).map(|(_, other)| other.entity_count()).sum();
-        if others + child.entity_count() >= limits::ENTITIES {
-            return reader.fail(format!("with this child there would be more than {} entities", limits::ENTITIES));
+        if others + child.entity_count() >= limits::FAMILY {
+            return reader.fail(format!("with this child there would be more than {} entities", limits::FAMILY));
         }
         self.children.insert(name.clone(), child);
         Some(())

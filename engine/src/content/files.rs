@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::encoding::{Encoding, decode_utf16};
 use super::json::{self, LineIndex, Parsed};
 use super::{Diagnostic, assets, limits};
 use crate::draw::Image;
@@ -38,6 +39,8 @@ pub struct File {
     path: Name,
     source: Source,
     parsed: OnceLock<Parsed>,
+    /// The text of a file in UTF-16, unless that is malformed.
+    decoded: OnceLock<Option<String>>,
     image: OnceLock<Result<Arc<Image>, String>>,
 }
 
@@ -59,7 +62,7 @@ impl File {
     }
 
     fn with_source(path: &str, source: Source, parsed: OnceLock<Parsed>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), source, parsed, image: OnceLock::new() })
+        Arc::new(Self { path: path.into(), source, parsed, decoded: OnceLock::new(), image: OnceLock::new() })
     }
 
     /// This JSON file with another value, and as much of its text as still holds.
@@ -89,7 +92,8 @@ impl File {
             Source::Edited { original, bytes } => Ok(bytes.get_or_init(|| {
                 let new = self.root().unwrap_or(&Value::Null);
                 let before = original.text().ok().zip(original.root());
-                before.map_or_else(|| json::print(new), |(text, old)| json::splice(text, old, new)).into_bytes().into()
+                let text = before.map_or_else(|| json::print(new), |(text, old)| json::splice(text, old, new));
+                original.bytes().map_or(Encoding::Utf8, |bytes| Encoding::of(bytes)).encode(text).into()
             })),
         }
     }
@@ -97,10 +101,20 @@ impl File {
     /// Its content as text.
     pub fn text(&self) -> Result<&str, Diagnostic> {
         let bytes = self.bytes().map_err(|cause| Diagnostic::error(&self.path, cause))?;
+        if let Encoding::Utf16 { is_big_endian } = Encoding::of(bytes) {
+            let text = self.decoded.get_or_init(|| decode_utf16(bytes, is_big_endian)).as_deref();
+            return text.ok_or_else(|| {
+                Diagnostic::error(
+                    &self.path,
+                    "this starts as UTF-16 text, but is not; save the file with the UTF-8 encoding",
+                )
+            });
+        }
         std::str::from_utf8(bytes).map_err(|error| {
             let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
             let place = LineIndex::new(&valid).place(valid.len());
-            Diagnostic::error(&self.path, "this is not UTF-8 text; save the file with the UTF-8 encoding").at(place)
+            Diagnostic::error(&self.path, "this is in a legacy encoding, such as Windows-1252; save the file as UTF-8")
+                .at(place)
         })
     }
 

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
-use super::{Diagnostic, File, Files};
+use super::{Diagnostic, File, Files, Step};
 use crate::schema::{Name, Value};
 
 /// The files that make one type or world: the project's, then each add-on's.
 pub(super) type Layers = Vec<Arc<File>>;
+
+/// A file, a place in it, and the plain spelling of what stands there.
+pub type Respelling = (Name, Vec<Step>, Value);
 
 pub(super) fn same_files(one: &[Arc<File>], other: &[Arc<File>]) -> bool {
     one.len() == other.len() && one.iter().zip(other).all(|(one, other)| Arc::ptr_eq(one, other))
@@ -21,6 +25,8 @@ pub(super) struct Index {
     pub worlds: BTreeMap<Name, Layers>,
     pub playtests: BTreeMap<Name, Arc<File>>,
     pub assets: BTreeMap<Name, Arc<File>>,
+    /// Where readers send what is not in the plain spelling.
+    pub respellings: Option<Sender<Respelling>>,
     /// From each earlier name to the present one.
     former_types: BTreeMap<Name, Name>,
     former_worlds: BTreeMap<Name, Name>,
@@ -34,6 +40,15 @@ impl Index {
                 if let Some(path) = file.path().strip_prefix(&prefix) {
                     index.add(&prefix, path, file, diagnostics);
                 }
+            }
+        }
+        let mut by_lower_case = BTreeMap::new();
+        for file in files.iter() {
+            if let Some(twin) = by_lower_case.insert(file.path().to_lowercase(), file.path()) {
+                let text = format!(
+                    "this name and {twin} differ only in letter case, so Windows and macOS would keep only one; rename one"
+                );
+                diagnostics.push(Diagnostic::error(file.path(), text));
             }
         }
         (index.former_types, index.former_worlds) = (former_names(&index.types), former_names(&index.worlds));

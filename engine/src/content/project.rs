@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::mpsc::{Sender, channel};
 
 use super::assets::read_sheets;
 use super::blueprint::Vocabulary;
 use super::components::read_schemas;
-use super::index::{Index, same_files};
+use super::index::{Index, Respelling, same_files};
 use super::reader::Reader;
 use super::settings::listed_addons;
 use super::types::{Types, resolve_types};
@@ -37,8 +38,26 @@ pub struct Content {
 
 impl Content {
     pub(crate) fn load(files: &Files, catalog: &Arc<Catalog>, previous: Option<&Self>) -> Self {
+        Self::load_noting(files, catalog, previous, None)
+    }
+
+    /// Every value that is read as something other than it is spelt, such as `"3"` for 3.
+    pub(crate) fn respellings(files: &Files, catalog: &Arc<Catalog>) -> Vec<Respelling> {
+        let (sender, found) = channel();
+        let content = Self::load_noting(files, catalog, None, Some(sender));
+        content.playtests().values().for_each(|file| _ = content.read_playtest(file));
+        found.try_iter().collect()
+    }
+
+    fn load_noting(
+        files: &Files,
+        catalog: &Arc<Catalog>,
+        previous: Option<&Self>,
+        respellings: Option<Sender<Respelling>>,
+    ) -> Self {
         let mut diagnostics = Vec::new();
-        let index = Index::new(files, &listed_addons(files), &mut diagnostics);
+        let mut index = Index::new(files, &listed_addons(files), &mut diagnostics);
+        index.respellings = respellings;
         let previous_names = previous.filter(|old| old.index.has_same_names(&index));
 
         let (schemas, schema_diagnostics) = match previous_names.filter(|old| {

@@ -32,6 +32,13 @@ impl<'a> Reader<'a> {
         diagnostics
     }
 
+    /// Notes that the value in hand has a plainer spelling, if someone has asked to know.
+    pub fn note_spelling(&self, written: &Value, meant: &Value) {
+        if let Some(respellings) = self.index.respellings.as_ref().filter(|_| meant.to_plain() != *written) {
+            _ = respellings.send((self.file.path().clone(), self.path.clone(), meant.to_plain()));
+        }
+    }
+
     pub fn finding_count(&self) -> usize {
         self.findings.len()
     }

@@ -42,6 +42,22 @@ impl Reader<'_> {
     }
 
     pub fn value(&mut self, field: &FieldSchema, written: &Value, below: &Value) -> Option<Value> {
+        let value = self.typed(field, written, below)?;
+        if matches!(
+            field.ty,
+            FieldType::Int
+                | FieldType::Float
+                | FieldType::Vec2
+                | FieldType::Enum(_)
+                | FieldType::Color
+                | FieldType::Asset(_)
+        ) {
+            self.note_spelling(written, &value);
+        }
+        Some(value)
+    }
+
+    fn typed(&mut self, field: &FieldSchema, written: &Value, below: &Value) -> Option<Value> {
         match (&field.ty, written) {
             (FieldType::Any, _) if holds_infinity(written) => self.fail("this holds a number that is not finite"),
             (FieldType::Any, _)
@@ -97,10 +113,13 @@ impl Reader<'_> {
     ) -> Option<&'c C> {
         let text = written.as_text().unwrap_or_default();
         let exact = cases.clone().find(|case| case.as_ref() == text);
-        exact.or_else(|| cases.clone().find(|case| case.as_ref().eq_ignore_ascii_case(text))).or_else(|| {
-            let all: Vec<_> = cases.clone().map(|case| format!("`{}`", case.as_ref())).collect();
-            self.fail(format!("`{written}` is not one of {}{}", all.join(", "), suggestion(text, cases)))
-        })
+        let in_other_case = || cases.clone().find(|case| case.as_ref().to_lowercase() == text.to_lowercase());
+        exact.or_else(|| in_other_case().inspect(|case| self.note_spelling(written, &case.as_ref().into()))).or_else(
+            || {
+                let all: Vec<_> = cases.clone().map(|case| format!("`{}`", case.as_ref())).collect();
+                self.fail(format!("`{written}` is not one of {}{}", all.join(", "), suggestion(text, cases)))
+            },
+        )
     }
 
     fn int(&mut self, field: &FieldSchema, written: &Value) -> Option<i64> {
@@ -122,8 +141,11 @@ impl Reader<'_> {
             _ => None,
         };
         let has_comma = written.as_text().is_some_and(|text| text.replacen(',', ".", 1).trim().parse::<f32>().is_ok());
-        let what =
-            if has_comma && number.is_none() { "a number with a decimal point, not a comma" } else { "a number" };
+        let what = match number {
+            None if has_comma => "a number with a decimal point, not a decimal comma",
+            Some(_) => "a finite number",
+            None => "a number",
+        };
         let number = number.filter(|number| number.is_finite()).or_else(|| self.expected(what, written))?;
         // Bounds are compared as floats, or a written 0.1 would fall short of a minimum of 0.1.
         let at_bound = [field.min, field.max].into_iter().flatten().any(|bound| bound as f32 == number);
@@ -150,6 +172,9 @@ impl Reader<'_> {
             (_, Some((x, y))) => {
                 (self.at("x", |reader| reader.float(field, x)), self.at("y", |reader| reader.float(field, y)))
             }
+            (Some([_, _, _] | [_, _, _, _]), _) => {
+                return self.expected("two numbers as [x, y], with no decimal comma", written);
+            }
             _ => return self.expected("two numbers as [x, y]", written),
         };
         Some(Vec2::new(x?, y?))
@@ -157,7 +182,16 @@ impl Reader<'_> {
 
     pub fn asset(&mut self, kind: AssetKind, written: &Value) -> Option<Name> {
         let path = self.text(written)?.replace('\\', "/");
-        if !self.index.assets.contains_key(path.as_str()) {
+        let is_missing = !self.index.assets.contains_key(path.as_str());
+        if let Some(known) = self
+            .index
+            .assets
+            .keys()
+            .take_while(|_| is_missing)
+            .find(|known| known.to_lowercase() == path.to_lowercase())
+        {
+            self.fail(format!("the asset `{path}` is written in the wrong letter case, which not every system forgives; it is `{known}`"))
+        } else if is_missing {
             let near = suggestion(&path, self.index.assets.keys());
             let advice = if near.is_empty() && !path.starts_with("assets/") {
                 "; assets live in the folder `assets`"

@@ -81,6 +81,17 @@ impl WorldSpec {
             overlay_systems(reader, &root, around.words.catalog, &mut world.systems);
             reader.member(&root, "entities", |reader, list| collect_entries(reader, list, layer, &mut written));
         }
+        // Counted before any is made, so that the refusal takes no memory.
+        let size = |entry: &Written| {
+            around.types.get(entry.record.get("type")?.as_text()?).map(|ty| ty.blueprint.entity_count())
+        };
+        let total: usize = written.values().map(|layers| layers.iter().rev().find_map(size).unwrap_or(1)).sum();
+        if let Some(reader) = readers.first_mut().filter(|_| total > limits::ENTITIES) {
+            reader.at("entities", |reader| {
+                reader.error(format!("this world would have {total} entities, and the most is {}", limits::ENTITIES))
+            });
+            written.clear();
+        }
         for (id, written) in written {
             let old = previous
                 .and_then(|previous| previous.entries.get(&id))

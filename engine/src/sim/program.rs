@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::registry::{Handler, Registry};
 use super::{Persist, Transform, Traveller};
-use crate::content::{Catalog, Content, Files};
+use crate::content::{Catalog, Content, Files, Respelling};
 use crate::ecs::Storage;
 use crate::schema::{Name, Schemas};
 
@@ -34,6 +34,12 @@ impl Engine {
     /// Resolves a project. This never fails: look at the result's diagnostics.
     pub fn load(&self, files: &Files) -> Arc<Program> {
         self.link(Content::load(files, &self.catalog, None))
+    }
+
+    /// What `weft fmt` rewrites.
+    #[doc(hidden)]
+    pub fn respellings(&self, files: &Files) -> Vec<Respelling> {
+        Content::respellings(files, &self.catalog)
     }
 
     /// The components that are written in Rust.

@@ -171,3 +171,16 @@ fn content_sets_the_order_and_pace_of_systems() {
     assert!((play.run(1).number("a.beats.seconds") - 0.05).abs() < 1e-6);
     assert_eq!(play.edit("worlds/level.json", "every: 3", "enabled: false").run(1).number("a.beats.started"), -9.0);
 }
+
+#[test]
+fn an_extender_takes_over_a_written_value_even_if_it_is_the_bases_default() {
+    let play = Play::with_more(
+        "{ id: 'a', type: 'cart', components: { big: {} } }, { id: 'b', components: { big: {} } }",
+        &[
+            ("components/cargo.json", "{ fields: { tons: { type: 'int' } } }"),
+            ("components/big.json", "{ extends: 'cargo', fields: { tons: { default: 5 } } }"),
+            ("entities/cart.json", "{ components: { cargo: { tons: 0 } } }"),
+        ],
+    );
+    assert_eq!([play.number("a.big.tons"), play.number("b.big.tons")], [0.0, 5.0]);
+}

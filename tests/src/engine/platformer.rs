@@ -171,3 +171,43 @@ fn rules_steer_a_walker_who_turns_at_ledges() {
         play.position("hero")
     );
 }
+
+#[test]
+fn a_straight_jump_from_a_sideways_lift_lands_where_it_began() {
+    let mut play = Play::world(
+        "{ id: 'hero', components: { transform: { position: [0, -32] }, platformer: {} } },
+         { id: 'lift', components: { collider: { size: [64, 32] }, elevator: { offset: [900, 0] } } }",
+    );
+    let place = |play: &Play| play.position("hero").x - play.position("lift").x;
+    let before = place(play.run(20));
+    assert!(play.press("jump").run(70).is("hero.platformer.grounded"));
+    assert!((place(&play) - before).abs() < 1.0, "{before} became {}", place(&play));
+}
+
+#[test]
+fn a_hard_landing_on_a_see_saw_neither_sinks_in_nor_bounces() {
+    let mut play = Play::world(
+        "{ id: 'hero', components: { transform: { position: [0, -220] }, platformer: {} } },
+         { id: 'plank', components: { collider: { size: [128, 16] }, joint: {} } }",
+    );
+    let after: Vec<_> = play
+        .trace(90, |play| (play.is("hero.platformer.grounded"), play.position("hero").y))
+        .into_iter()
+        .skip_while(|(is_grounded, _)| !is_grounded)
+        .collect();
+    assert!(
+        after.len() > 30 && after.iter().all(|(is_grounded, y)| *is_grounded && (y + 24.0).abs() < 1.5),
+        "{after:?}"
+    );
+}
+
+#[test]
+fn a_rider_does_not_push_a_falling_platform_down_faster_than_gravity() {
+    let mut play = Play::world(
+        "{ id: 'hero', components: { transform: { position: [0, -24] }, platformer: {} } },
+         { id: 'slab', components: { collider: { size: [96, 16] }, fall: { delay: 0.1 } } }",
+    );
+    let speed = play.run(20).number("slab.body.velocity.y");
+    let gained = play.run(30).number("slab.body.velocity.y") - speed;
+    assert!((gained - 490.0).abs() < 25.0, "it gained {gained} px/s in half a second");
+}

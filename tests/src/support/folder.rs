@@ -15,6 +15,22 @@ impl Folder {
         folder
     }
 
+    pub fn copy_of(project: &Path) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        weft_engine::prelude::Files::read(project)
+            .unwrap()
+            .iter()
+            .for_each(|file| folder.write(file.path(), file.bytes().unwrap()));
+        folder
+    }
+
+    /// A file's value at a JSON pointer, such as `/components/health`.
+    #[track_caller]
+    pub fn json(&self, path: &str, pointer: &str) -> serde_json::Value {
+        let root = weft_engine::tooling::File::new(path, self.read(path)).root().unwrap().to_json();
+        root.pointer(pointer).cloned().unwrap_or_default()
+    }
+
     pub fn path(&self) -> &Path {
         self.0.path()
     }
@@ -32,6 +48,16 @@ impl Folder {
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.path().join(path)).unwrap()
+    }
+}
+
+/// Waits for something that another thread or process brings about. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = std::time::Instant::now();
+    while !holds() {
+        assert!(began.elapsed().as_secs() < 60, "it never came about that {what}");
+        std::thread::sleep(std::time::Duration::from_millis(5));
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod folder;
 mod play;
+mod window;
 
-pub use folder::{Folder, binary, levels, repository, run};
+pub use folder::{Folder, binary, eventually, levels, repository, run};
 pub use play::{Play, files};
+pub use window::Window;

@@ -38,10 +38,10 @@ pub fn parse(file: &str, text: &str) -> Parsed {
         }
         Err(error) => {
             let cause = error.kind().to_string();
-            faults.push((
-                error.range().start,
-                format!("this is not valid JSON: {}{}", cause[..1].to_lowercase(), &cause[1..]),
-            ));
+            let general = || {
+                (error.range().start, format!("this is not valid JSON: {}{}", cause[..1].to_lowercase(), &cause[1..]))
+            };
+            faults.push(likely_cause(text, error.range().start).unwrap_or_else(general));
             None
         }
     };
@@ -50,6 +50,33 @@ pub fn parse(file: &str, text: &str) -> Parsed {
         .into_iter()
         .filter_map(|(offset, text)| Some(Diagnostic::error(file, text).at(lines.as_ref()?.place(offset))));
     Parsed { root, diagnostics: located.collect() }
+}
+
+/// The place and cause of a syntax error at `offset`, where it is one that people often make.
+fn likely_cause(text: &str, offset: usize) -> Option<(usize, String)> {
+    let starts_line = |at: &usize| *at == 0 || text[..*at].ends_with('\n');
+    if let Some(marker) = ["<<<<<<< ", "=======", ">>>>>>> "]
+        .iter()
+        .flat_map(|marker| text.match_indices(marker).map(|(at, _)| at).find(starts_line))
+        .min()
+    {
+        return Some((
+            marker,
+            "git left a conflict marker here; keep one of the two sides, and delete the markers".into(),
+        ));
+    }
+    let (before, rest) = text.split_at(text.floor_char_boundary(offset));
+    if ["NaN", "Infinity", "inf", "nan"].iter().any(|word| rest.trim_start_matches(['-', '+']).starts_with(word)) {
+        return Some((offset, "this number is not finite".into()));
+    }
+    // In `"a": 1,5` the parser takes 5 for the next key, and stumbles at it or just after.
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let whole = before
+        .trim_end()
+        .trim_end_matches(is_digit)
+        .strip_suffix(',')
+        .filter(|whole| whole.ends_with(is_digit) && text[whole.len() + 1..].starts_with(is_digit))?;
+    Some((whole.len(), "this looks like a decimal comma; JSON writes a decimal point".into()))
 }
 
 fn convert(node: &ast::Value<'_>, depth: usize, faults: &mut Vec<(usize, String)>) -> Option<Value> {
@@ -81,7 +108,7 @@ fn convert(node: &ast::Value<'_>, depth: usize, faults: &mut Vec<(usize, String)
     })
 }
 
-fn number(text: &str) -> Value {
+pub(super) fn number(text: &str) -> Value {
     let whole = text.parse().ok().or_else(|| i64::from_str_radix(text.strip_prefix("0x")?, 16).ok());
     // `16777217.0` is meant for an int field, and no float holds it.
     let too_long_for_a_float = || {

@@ -8,7 +8,7 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
 use super::parse::{split_mark, syntax_tree};
-use super::print::{fitted, inline, member, print, spread};
+use super::print::{Node, member, print};
 use crate::schema::{Name, Value};
 
 /// `text`, which reads as `old`, changed to read as `new`.
@@ -17,7 +17,11 @@ pub fn splice(text: &str, old: &Value, new: &Value) -> String {
     let Ok(Some(tree)) = syntax_tree(text) else { return print(new) };
     let splicer = Splicer { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
     let was_blank = old.as_record().is_some_and(|record| record.is_empty()) && !text[span(&tree)].contains('/');
-    let body = if was_blank { splicer.with_newlines(spread(new, "")) } else { splicer.value(&tree, old, new, true) };
+    let body = if was_blank {
+        splicer.with_newlines(Node::from(new).spread(""))
+    } else {
+        splicer.value(&tree, old, new, true)
+    };
     [mark, &text[..tree.start()], &body, &text[tree.end()..]].concat()
 }
 
@@ -79,8 +83,8 @@ impl<'a> Splicer<'a> {
                     array.elements.iter().map(|item| (item.start(), item)).collect(),
                     match_items(old, new),
                 ),
-            _ if may_spread => self.with_newlines(fitted(new, self.indent_at(node.start()))),
-            _ => inline(new),
+            _ if may_spread => self.with_newlines(Node::from(new).fitted(self.indent_at(node.start()))),
+            _ => Node::from(new).inline(),
         }
     }
 
@@ -113,7 +117,11 @@ impl<'a> Splicer<'a> {
                 let head = item.new_key.map_or(source.head.to_owned(), |key| member(key, String::new()));
                 out.extend([head.as_str(), &self.value(source.node, old, item.value, is_spread), source.before_comma]);
             } else {
-                let value = if is_spread { self.with_newlines(fitted(item.value, indent)) } else { inline(item.value) };
+                let value = if is_spread {
+                    self.with_newlines(Node::from(item.value).fitted(indent))
+                } else {
+                    Node::from(item.value).inline()
+                };
                 out += &item.new_key.map_or_else(|| value.clone(), |key| member(key, value.clone()));
             }
             let tail = source.map_or("", |(_, source, _)| source.tail);

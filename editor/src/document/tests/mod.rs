@@ -1,0 +1,91 @@
+//! Tests of the documents, each on a small project on the disk.
+
+mod editing;
+mod merging;
+mod random;
+mod renaming;
+mod tables;
+
+use weft_engine::prelude::*;
+
+use super::{Draft, Edited, Project, Scope, Subject};
+
+struct Bench {
+    project: Project,
+    folder: tempfile::TempDir,
+}
+
+/// The project has a `game.json` that starts in `level`, unless `files` bring one.
+fn open(files: &[(&str, &str)]) -> Bench {
+    let folder = tempfile::tempdir().unwrap();
+    [("game.json", "{ start: 'level' }"), ("worlds/level.json", "{ entities: [] }")]
+        .iter()
+        .chain(files)
+        .for_each(|(path, text)| write(folder.path(), path, text));
+    Bench { project: Project::open(&Engine::new(|_| {}), folder.path()).unwrap(), folder }
+}
+
+fn write(root: &std::path::Path, path: &str, text: &str) {
+    std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+    std::fs::write(root.join(path), text).unwrap();
+}
+
+fn level() -> Scope {
+    Scope::World("level".into())
+}
+
+fn placed(id: &str) -> Subject {
+    level().subject(id)
+}
+
+impl Bench {
+    #[track_caller]
+    fn edit<T>(&mut self, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> T {
+        let result = self.project.edit("Edit", edit).unwrap();
+        self.project.end_gesture();
+        result
+    }
+
+    #[track_caller]
+    fn set(&mut self, subject: &Subject, path: &str, value: Value) -> &mut Self {
+        let (component, field) = path.split_once('.').unwrap();
+        self.edit(|draft| draft.set_field(subject, component, field, value));
+        self
+    }
+
+    #[track_caller]
+    fn get(&self, subject: &Subject, path: &str) -> String {
+        let (component, field) = path.split_once('.').unwrap();
+        self.project.model().spec(subject).unwrap().component(component).unwrap().get(field).unwrap().to_string()
+    }
+
+    #[track_caller]
+    fn text(&self, path: &str) -> String {
+        self.project.model().files.get(path).unwrap().text().unwrap().to_owned()
+    }
+
+    #[track_caller]
+    fn on_disk(&self, path: &str) -> String {
+        std::fs::read_to_string(self.folder.path().join(path)).unwrap()
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        write(self.folder.path(), path, text);
+    }
+
+    #[track_caller]
+    fn save_and_reopen(&mut self) -> &mut Self {
+        self.project.save().unwrap();
+        self.project = self.second_editor();
+        self
+    }
+
+    fn second_editor(&self) -> Project {
+        Project::open(&Engine::new(|_| {}), self.folder.path()).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_sound(&self) {
+        assert_eq!(self.project.model().diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+    }
+}

@@ -1,0 +1,128 @@
+//! Schemas, rules, settings and names, all from the window.
+
+use serde_json::json;
+
+use crate::support::Window;
+
+const BAT: [(&str, &str); 2] = [
+    ("entities/bat.json", "{ tags: ['foe'], components: { health: { current: 3 } } }"),
+    ("worlds/level.json", "{ entities: [{ id: 'b1', type: 'bat' }] }"),
+];
+
+#[test]
+fn a_new_component_is_a_column_at_once_and_takes_every_field_type() {
+    let mut window = Window::open(&BAT);
+    assert!(window.click("New component in the matrix").enter("loot").shows("bat loot"));
+    window.click("New field of loot").enter("prize");
+    for ty in [
+        "int", "bool", "text", "enum", "vec2", "color", "asset", "entity", "type", "world", "list", "record",
+        "variant", "any", "float",
+    ] {
+        assert_eq!(window.choose("loot.prize.type", ty).saved("components/loot.json", "/fields/prize/type"), ty);
+        assert!(window.shows("0 errors"), "{ty}");
+    }
+    window.fill("loot.prize.default", "2.5").fill("loot.prize.max", "9");
+    assert_eq!(
+        window.saved("components/loot.json", "/fields/prize"),
+        json!({ "type": "float", "default": 2.5, "max": 9 })
+    );
+    window.choose("loot.prize.type", "enum").click("New enum value of loot.prize").enter("second");
+    assert_eq!(window.saved("components/loot.json", "/fields/prize/values"), json!(["first", "second"]));
+}
+
+#[test]
+fn a_rule_is_built_from_menus() {
+    let mut window = Window::open(&BAT);
+    window.click("RowHeader:bat").choose("Add component", "rules").click("Add to rules.list");
+    window.choose("Choose rules.list.0.on", "touch").choose("Choose rules.list.0.by_tag", "foe");
+    window
+        .click("Add to rules.list.0.if")
+        .choose("Choose rules.list.0.if.0.field", "health.current")
+        .choose("rules.list.0.if.0.is", ">");
+    window.click("Set rules.list.0.if.0.value").fill("rules.list.0.if.0.value", "1");
+    window
+        .click("Add to rules.list.0.do")
+        .choose("rules.list.0.do.0", "add")
+        .choose("Choose rules.list.0.do.0.field", "health.max");
+    window
+        .click("What rules.list.0.do.0.value is")
+        .click("The value of a field")
+        .choose("Choose rules.list.0.do.0.value", "msg.amount");
+    window.click("Add to rules.list.0.do").choose("rules.list.0.do.1", "despawn").click("Move rules.list.0.do.1 up");
+    let rule = json!({
+        "on": "touch", "by_tag": "foe", "if": [{ "field": "health.current", "is": ">", "value": 1 }],
+        "do": [{ "kind": "despawn" }, { "kind": "add", "field": "health.max", "value": { "from": "msg.amount" } }],
+    });
+    assert_eq!(window.saved("entities/bat.json", "/components/rules/list"), json!([rule]));
+}
+
+#[test]
+fn an_override_is_told_apart_reverted_and_applied_to_the_type() {
+    let mut window = Window::open(&BAT);
+    assert!(!window.click("TreeItem:b1").shows("Revert health.current"));
+    window.fill("health.current", "8").fill("health.max", "9").click("Revert health.current");
+    assert_eq!(window.entity("b1", "/components"), json!({ "health": { "max": 9 } }));
+    window.right_click("health.max label").click("Apply to the type bat");
+    assert_eq!(
+        (window.entity("b1", "/components"), window.saved("entities/bat.json", "/components/health/max")),
+        (json!(null), json!(9))
+    );
+}
+
+#[test]
+fn a_selection_becomes_a_type_and_an_instance_changes_its_type() {
+    let mut window = Window::open(&BAT);
+    window.click("TreeItem:b1").fill("health.max", "9").command("Make a type").enter("boss");
+    assert_eq!(
+        window.saved("entities/boss.json", ""),
+        json!({ "extends": "bat", "components": { "health": { "max": 9 } } })
+    );
+    assert_eq!(window.entity("b1", "/type"), "boss");
+    assert_eq!(window.choose("type", "bat").entity("b1", "/type"), "bat");
+}
+
+#[test]
+fn a_type_is_given_children_in_a_view_of_its_own() {
+    let mut window = Window::open(&[BAT[0], BAT[1], ("entities/wing.json", "{ components: { sprite: {} } }")]);
+    window.double_click("RowHeader:bat");
+    window
+        .drag(window.place_of("ListItem:wing"), window.place_of("Viewport of bat"))
+        .fill("transform.position.x", "12");
+    let wing = window.saved("entities/bat.json", "/children/wing");
+    assert_eq!((&wing["type"], &wing["components"]["transform"]["position"][0]), (&json!("wing"), &json!(12)));
+}
+
+#[test]
+fn game_settings_actions_and_a_worlds_systems_are_edited() {
+    let mut window = Window::open(&BAT);
+    assert_eq!(
+        window.fill("physics.gravity.y", "500").saved("worlds/level.json", "/systems"),
+        json!({ "physics": { "gravity": [0, 500] } })
+    );
+    assert_eq!(window.click("Revert physics.gravity").saved("worlds/level.json", "/systems"), json!(null));
+    window.command("Game settings").fill("settings.title", "Bats").fill("settings.view.x", "320");
+    window.click("Add action").enter("dash").choose("Add a control to dash", "pad:east").click("Remove Z");
+    let expected = json!({ "start": "level", "title": "Bats", "view": [320, 360], "actions": { "dash": ["pad:east"], "jump": ["Space", "pad:south"] } });
+    assert_eq!(window.saved("game.json", ""), expected);
+}
+
+#[test]
+fn a_rename_reaches_a_closed_world_and_one_undo_reverses_it() {
+    let mut window = Window::open(&[BAT[0], BAT[1], ("worlds/cave.json", "{ entities: [{ id: 'c', type: 'bat' }] }")]);
+    assert!(window.click("RowHeader:bat").key("F2").shows("worlds/cave.json:1"));
+    assert_eq!(window.enter("moth").saved("worlds/cave.json", "/entities/0/type"), "moth");
+    assert!(!window.folder.path().join("entities/bat.json").exists());
+    assert_eq!(window.key("Ctrl+Z").saved("worlds/cave.json", "/entities/0/type"), "bat");
+    assert_eq!(window.folder.read(BAT[0].0), BAT[0].1);
+    assert_eq!(window.command("Rename tag foe").enter("enemy").saved(BAT[0].0, "/tags"), json!(["enemy"]));
+}
+
+#[test]
+fn deleting_shows_the_uses_first_and_a_problem_leads_to_its_source() {
+    let mut window = Window::open(&BAT);
+    assert!(window.click("RowHeader:bat").key("Delete").shows("worlds/level.json:1"));
+    window.click("Delete in the dialog").click("1 errors, 0 warnings").click("there is no type `bat`");
+    assert!(window.shows("Entity name"));
+    window.key("Ctrl+Z").choose("Add component", "timer");
+    assert!(window.fill("timer.message", "ring").shows("nobody handles the message `ring`"));
+}

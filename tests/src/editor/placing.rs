@@ -1,0 +1,153 @@
+//! The viewport and the outline.
+
+use egui::{Key, Modifiers, PointerButton};
+use serde_json::json;
+
+use crate::support::Window;
+
+fn boxes() -> Window {
+    Window::open(&[
+        ("entities/box.json", "{ components: { sprite: {}, collider: {} } }"),
+        ("worlds/other.json", "{}"),
+        (
+            "worlds/level.json",
+            "{ entities: [{ id: 'a', type: 'box', components: { transform: { position: [96, 96] } } },
+                { id: 'b', type: 'box', components: { transform: { position: [160, 128] } } },
+                { id: 'c', type: 'box', components: { transform: { position: [320, 192] } } }] }",
+        ),
+    ])
+}
+
+#[test]
+fn a_drag_snaps_is_one_undo_step_and_escape_cancels_it() {
+    let mut window = boxes();
+    assert_eq!(window.drag_world([96.0, 96.0], [131.0, 45.0]).position("a"), json!([128, 48]));
+    assert_eq!(window.key("Ctrl+Z").position("a"), json!([96, 96]));
+    assert_eq!(window.hold(Modifiers::COMMAND).drag_world([96.0, 96.0], [131.0, 45.0]).position("a"), json!([131, 45]));
+    assert_eq!(
+        window.key("Ctrl+Z").hold(Modifiers::SHIFT).drag_world([96.0, 96.0], [131.0, 45.0]).position("a"),
+        json!([96, 48])
+    );
+    let (from, to) = (window.world([96.0, 48.0]), window.world([400.0, 48.0]));
+    window.begin_drag(from, to).set_key(Key::Escape, true).set_key(Key::Escape, false).point(to).button(
+        to,
+        PointerButton::Primary,
+        false,
+    );
+    assert_eq!(window.position("a"), json!([96, 48]));
+    assert_eq!(window.key("Right Shift+Down").position("a"), json!([97, 64]));
+}
+
+#[test]
+fn setting_x_for_several_leaves_each_y_alone() {
+    let mut window = boxes();
+    window.drag_world([40.0, 40.0], [200.0, 160.0]);
+    assert_eq!(window.value("transform.position.y"), "");
+    window.fill("transform.position.x", "10");
+    assert_eq!(["a", "b", "c"].map(|id| window.position(id)), [json!([10, 96]), json!([10, 128]), json!([320, 192])]);
+}
+
+#[test]
+fn handles_resize_the_collider_and_rotate() {
+    let mut window = boxes();
+    window.click_world([96.0, 96.0]).drag_world([112.0, 112.0], [145.0, 113.0]);
+    assert_eq!(
+        window.entity("a", "/components"),
+        json!({ "transform": { "position": [112, 96] }, "collider": { "size": [64, 32] } })
+    );
+    window.hold(Modifiers::SHIFT).drag_world([112.0, 58.0], [200.0, 92.0]);
+    assert_eq!(window.entity("a", "/components/transform/rotation"), 90);
+}
+
+#[test]
+fn a_selection_is_aligned_and_distributed() {
+    let mut window = boxes();
+    window.key("Ctrl+A").command("Align tops").command("Distribute across");
+    assert_eq!(["a", "b", "c"].map(|id| window.position(id)), [json!([96, 96]), json!([208, 96]), json!([320, 96])]);
+}
+
+#[test]
+fn the_outline_reparents_hides_and_locks() {
+    let mut window = boxes();
+    window.drag(window.place_of("TreeItem:b"), window.place_of("TreeItem:a"));
+    assert_eq!((window.entity("b", "/parent"), window.position("b")), (json!("a"), json!([64, 32])));
+    window.hover("TreeItem:a").click("Hide or show a").hover("TreeItem:c").click("Lock or unlock c");
+    for point in [[96.0, 96.0], [160.0, 128.0], [320.0, 192.0]] {
+        assert!(!window.click_world(point).shows("Entity name"), "{point:?}");
+    }
+    assert!(window.shows("Saved"), "view state is no content");
+}
+
+#[test]
+fn entities_are_duplicated_deleted_and_copied_to_another_world() {
+    let mut window = boxes();
+    let count = |window: &mut Window, world: &str| {
+        window.saved(&format!("worlds/{world}.json"), "/entities").as_array().unwrap().len()
+    };
+    assert_eq!(count(window.click_world([96.0, 96.0]).key("Ctrl+D"), "level"), 4);
+    assert_eq!(count(window.hold(Modifiers::ALT).drag_world([320.0, 192.0], [400.0, 192.0]), "level"), 5);
+    assert_eq!(window.position("c"), json!([320, 192]));
+    let text = window.key("Delete Ctrl+A").copy();
+    assert_eq!(count(window.choose("Open a world", "other").paste(&text), "other"), 4);
+}
+
+#[test]
+fn alt_click_takes_the_one_beneath() {
+    let mut window = boxes();
+    window.drag_world([160.0, 128.0], [96.0, 96.0]).hold(Modifiers::ALT).click_world([96.0, 96.0]).key("Right");
+    assert_eq!([window.position("a"), window.position("b")], [json!([97, 96]), json!([96, 96])]);
+}
+
+#[test]
+fn hints_give_handles_for_a_path_and_a_polygon_and_a_link_has_an_eyedropper() {
+    let mut window = boxes();
+    window.click_world([320.0, 192.0]).choose("Add component", "elevator").drag_world([320.0, 96.0], [417.0, 191.0]);
+    assert_eq!(window.entity("c", "/components/elevator"), json!({ "offset": [96, 0] }));
+
+    window
+        .click_world([96.0, 96.0])
+        .choose("collider.shape", "polygon")
+        .drag_world([112.0, 112.0], [128.0, 128.0])
+        .drag_world([96.0, 96.0], [80.0, 64.0]);
+    assert_eq!(window.entity("a", "/components/collider/points"), json!([[-16, 16], [-16, -32], [16, -16], [32, 32]]));
+
+    window
+        .click_world([160.0, 128.0])
+        .choose("Add component", "trigger")
+        .click("Pick trigger.to in the viewport")
+        .click_world([320.0, 192.0]);
+    assert_eq!(window.entity("b", "/components/trigger"), json!({ "to": "c" }));
+}
+
+#[test]
+fn a_dropped_image_is_cut_into_frames_animated_and_placed() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let (mut window, desktop) = (boxes(), tempfile::tempdir().unwrap());
+    image::RgbaImage::new(48, 16).save(desktop.path().join("bat.png")).unwrap();
+    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(desktop.path().join("bat.png"))));
+    window.settle().click("Cut into frames").click("Add animation").enter("fly").click("Preview fly").click("Sheet");
+    let sheet =
+        json!({ "image": "assets/bat.png", "frame_size": [16, 16], "animations": { "fly": { "frames": [0, 1] } } });
+    assert_eq!(window.saved("assets/bat.sheet.json", ""), sheet);
+    window.wait_for("Frame 0").wait_for("Frame 1");
+
+    window.drag(window.place_of("assets/bat.sheet.json"), window.world([480.0, 64.0]));
+    let entities = window.saved("worlds/level.json", "/entities");
+    assert!(
+        entities
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|entity| entity["components"]["sprite"]["image"] == "assets/bat.sheet.json")
+    );
+}

@@ -1,0 +1,88 @@
+//! The watcher follows the ways in which programs save.
+
+use std::fs;
+use std::io::Write;
+
+use weft_engine::prelude::Files;
+use weft_engine::tooling::Watcher;
+
+use crate::support::{Folder, eventually};
+
+struct Watched {
+    folder: Folder,
+    files: Files,
+    watcher: Watcher,
+    reported: Vec<String>,
+}
+
+impl Watched {
+    fn new() -> Self {
+        let folder = Folder::new(&[("worlds/a.json", "0")]);
+        Self {
+            files: Files::read(folder.path()).unwrap(),
+            watcher: Watcher::new(folder.path(), || {}).unwrap(),
+            folder,
+            reported: Vec::new(),
+        }
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, path: &str, text: Option<&str>) {
+        eventually(&format!("{path} is {text:?}"), || {
+            self.reported.extend(self.watcher.refresh(&mut self.files).into_iter().map(String::from));
+            self.files.get(path).map(|file| file.text().unwrap()) == text
+        });
+    }
+}
+
+#[test]
+fn saves_by_rename_by_delete_and_create_and_in_two_halves_are_followed() {
+    let mut watched = Watched::new();
+    let place = watched.folder.file("worlds/a.json");
+    watched.folder.write("worlds/.a.json.tmp", "1");
+    fs::rename(watched.folder.file("worlds/.a.json.tmp"), &place).unwrap();
+    watched.wait_for("worlds/a.json", Some("1"));
+
+    fs::remove_file(&place).unwrap();
+    watched.wait_for("worlds/a.json", None);
+    let mut file = fs::File::create(&place).unwrap();
+    file.write_all(b"[1,").unwrap();
+    watched.wait_for("worlds/a.json", Some("[1,"));
+    file.write_all(b" 2]").unwrap();
+    watched.wait_for("worlds/a.json", Some("[1, 2]"));
+}
+
+#[test]
+fn new_folders_with_hundreds_of_files_come_move_and_go() {
+    let mut watched = Watched::new();
+    let path = |top: &str, number: usize| format!("entities/{top}/{}/{number}.json", number % 20);
+    (0..400).for_each(|number| watched.folder.write(&path("new", number), "{}"));
+    (0..400).for_each(|number| watched.wait_for(&path("new", number), Some("{}")));
+    fs::rename(watched.folder.file("entities/new"), watched.folder.file("entities/moved")).unwrap();
+    watched.wait_for(&path("new", 7), None);
+    watched.folder.write(&path("moved", 7), "7");
+    watched.wait_for(&path("moved", 7), Some("7"));
+    fs::remove_dir_all(watched.folder.file("entities")).unwrap();
+    (0..400).for_each(|number| watched.wait_for(&path("moved", number), None));
+}
+
+#[test]
+fn swap_and_backup_files_and_a_save_of_known_bytes_are_no_news() {
+    let mut watched = Watched::new();
+    for noise in [
+        "worlds/.a.json.swp",
+        "worlds/a.json~",
+        "worlds/#a.json#",
+        "worlds/a.json.bak",
+        "worlds/a.json.orig",
+        ".git/index",
+        "notes.txt",
+    ] {
+        watched.folder.write(noise, "noise");
+    }
+    weft_engine::tooling::write_atomically(watched.folder.file("worlds/a.json").as_ref(), b"0").unwrap();
+    watched.folder.write("worlds/.last.tmp", "1");
+    fs::rename(watched.folder.file("worlds/.last.tmp"), watched.folder.file("worlds/last.json")).unwrap();
+    watched.wait_for("worlds/last.json", Some("1"));
+    assert_eq!(watched.reported, ["worlds/last.json"]);
+}

@@ -48,11 +48,11 @@ const DARK: Palette = Palette {
 };
 
 const LIGHT: Palette = Palette {
-    shell: hex(0xe3e6eb),
+    shell: hex(0xd8dce3),
     panel: hex(0xfafbfc),
     band: hex(0xeef0f4),
-    control: hex(0xe4e7ed),
-    hovered: hex(0xd4d9e2),
+    control: hex(0xe8ebf0),
+    hovered: hex(0xc9cfda),
     line: hex(0xd3d8e0),
     text: hex(0x1d222b),
     strong: hex(0x000000),
@@ -128,7 +128,13 @@ fn restyle(style: &mut egui::Style, colors: &Palette) {
         (vec2(6.0, 4.0), vec2(7.0, 3.0), vec2(ROW_HEIGHT, ROW_HEIGHT));
     (spacing.menu_margin, spacing.window_margin, spacing.tooltip_width, spacing.indent) =
         (Margin::same(6), Margin::same(16), 340.0, 12.0);
-    spacing.scroll = egui::style::ScrollStyle::thin();
+    spacing.scroll = egui::style::ScrollStyle {
+        floating_width: 4.0,
+        foreground_color: true,
+        dormant_handle_opacity: 0.25,
+        active_handle_opacity: 0.4,
+        ..egui::style::ScrollStyle::thin()
+    };
 
     let visuals = &mut style.visuals;
     (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
@@ -161,6 +167,7 @@ pub fn dock_style(ui: &egui::Ui) -> egui_dock::Style {
     (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) = (colors.shell, colors.shell, 26.0);
     style.tab_bar.corner_radius = CornerRadius::ZERO;
     let tab = &mut style.tab;
+    tab.tab_body.corner_radius = CornerRadius::ZERO;
     (tab.tab_body.bg_fill, tab.tab_body.stroke, tab.tab_body.inner_margin) = (colors.panel, Stroke::NONE, Margin::ZERO);
     let looks = [
         (&mut tab.active, colors.panel, colors.text),

@@ -52,8 +52,8 @@ fn has<const COUNT: usize>(workspace: &Workspace) -> bool {
     workspace.placed_selection().len() >= COUNT
 }
 
-fn boxes(workspace: &Workspace) -> Vec<(Subject, Rect)> {
-    let (model, scope, subjects) = (workspace.model(), workspace.scope(), workspace.placed_selection());
+fn boxes(workspace: &mut Workspace) -> Vec<(Subject, Rect)> {
+    let (model, scope, subjects) = (workspace.model(), workspace.scope(), workspace.unlocked_selection());
     let figures = Stage::new(&model, &scope).all_figures(&workspace.views);
     let with_box = |subject: &Subject| Some((subject.clone(), figures.get(&subject.id)?.area()));
     model.specs(&scope).topmost(&subjects).into_iter().filter_map(with_box).collect()
@@ -86,7 +86,7 @@ fn distribute(workspace: &mut Workspace, axis: usize) {
     let way = |(subject, area): (Subject, Rect)| {
         let start = next;
         next += area.size()[axis] + gap;
-        (subject, start - area.min[axis])
+        (subject, (start - area.min[axis]).round())
     };
     shift_all(workspace, "Distribute", axis, boxes.into_iter().map(way).collect());
 }

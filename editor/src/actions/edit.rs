@@ -56,7 +56,14 @@ fn go(workspace: &mut Workspace, steps: isize) {
     let done = workspace.project.history.done();
     let label =
         workspace.project.history.labels().nth(done.saturating_add_signed(steps.min(0))).unwrap_or_default().to_owned();
+    let (scope, before) = (workspace.scope(), workspace.model());
     workspace.project.go_to(done.saturating_add_signed(steps));
+    let (known, now) = (before.specs(&scope), workspace.model().specs(&scope));
+    let returned: Vec<_> =
+        now.keys().filter(|id| !known.contains_key(*id) && !id.starts_with('@')).map(|id| scope.subject(id)).collect();
+    if !returned.is_empty() {
+        workspace.select(now.topmost(&returned).into_iter().cloned());
+    }
     workspace.tell(format!("{}: {label}", if steps < 0 { "Undone" } else { "Redone" }));
 }
 
@@ -84,10 +91,13 @@ fn rename(workspace: &mut Workspace) {
 }
 
 fn delete(workspace: &mut Workspace) {
-    match (selected_symbol(workspace), workspace.placed_selection()) {
+    match (selected_symbol(workspace), workspace.unlocked_selection()) {
         (Some(symbol), _) => workspace.ask_delete(symbol),
         (None, subjects) => {
-            workspace.edit("Delete", |draft| draft.delete(&subjects)).into_iter().for_each(|()| workspace.select([]))
+            let emptied = workspace.edit(&workspace.labelled("Delete", &subjects), |draft| draft.delete(&subjects));
+            emptied.filter(|count| *count > 0).into_iter().for_each(|count| {
+                workspace.tell(format!("Links that pointed there are now empty: {count}. Undo brings them back"))
+            });
         }
     }
 }
@@ -97,8 +107,9 @@ fn copy(workspace: &mut Workspace) {
 }
 
 fn cut(workspace: &mut Workspace) {
+    let (scope, subjects) = (workspace.scope(), workspace.unlocked_selection());
     copy(workspace);
-    delete(workspace);
+    workspace.edit(&workspace.labelled("Cut", &subjects), |draft| draft.take_out(&scope, &subjects));
 }
 
 /// Where something new goes: under the pointer, or else in the middle of the viewport.
@@ -133,7 +144,7 @@ fn duplicate(workspace: &mut Workspace) {
 
 /// Moves the selection by a way in the world.
 pub fn shift(workspace: &mut Workspace, label: &str, way: Vec2) {
-    let subjects = workspace.placed_selection();
+    let subjects = workspace.unlocked_selection();
     let topmost: Vec<Subject> =
         workspace.model().specs(&workspace.scope()).topmost(&subjects).into_iter().cloned().collect();
     workspace.edit_each(label, &topmost, |draft, subject| draft.shift(subject, way));

@@ -107,11 +107,13 @@ pub fn menu(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[Action]]) {
 /// Queues the actions whose keys were pressed: the global ones, or all others. Returns whether there were any.
 pub fn take_shortcuts(workspace: &mut Workspace, global: bool) -> bool {
     let (context, before) = (workspace.context.clone(), workspace.queued.len());
-    let is_playing = workspace.play.is_some();
+    let is_playing = workspace.is_game_shown;
     let mut take = |pressed: Modifiers, key: Key| {
-        // A plain key belongs to the running game.
+        // The running game has the keyboard, but for undo and redo.
         let fits = |(modifiers, wanted): &(Modifiers, Key)| {
-            *wanted == key && pressed.matches_exact(*modifiers) && (global || !is_playing || modifiers.any())
+            *wanted == key
+                && pressed.matches_exact(*modifiers)
+                && (global || !is_playing || modifiers.command && matches!(key, Key::Z | Key::Y))
         };
         let action = Action::all().find(|action| {
             action.is_global == global && action.shortcuts.iter().any(fits) && action.is_enabled(workspace)

@@ -93,19 +93,20 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let errors = workspace.problems().filter(|problem| problem.is_error()).count();
-                let warnings = workspace.problems().count() - errors;
-                let color = if errors > 0 {
-                    colors.error
-                } else if warnings > 0 {
-                    colors.warning
-                } else {
-                    colors.weak
+                let (warnings, errors) =
+                    (workspace.problems().count() - errors, errors + workspace.project.conflicts.len());
+                let count = |icon: Icon, count: usize, color| {
+                    RichText::new(format!("{} {count}", icon.unicode())).color(if count > 0 {
+                        color
+                    } else {
+                        colors.weak
+                    })
                 };
-                let text =
-                    format!("{} {errors}   {} {warnings}", Icon::CircleX.unicode(), Icon::TriangleAlert.unicode());
+                let counts =
+                    (count(Icon::CircleX, errors, colors.error), count(Icon::TriangleAlert, warnings, colors.warning));
                 let name = format!("{errors} errors, {warnings} warnings");
                 if ui
-                    .add(egui::Button::new(RichText::new(text).color(color)).frame_when_inactive(false))
+                    .add(egui::Button::new(counts).gap(8.0).frame_when_inactive(false))
                     .accessible_name(&name)
                     .on_hover_text(name)
                     .clicked()

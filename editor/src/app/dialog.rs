@@ -11,6 +11,7 @@ use crate::widgets::{icon_button, list_row, primary_button, select_text};
 use crate::workspace::{Browse, Dialog, Workspace};
 
 const WIDTH: f32 = 460.0;
+const LIST_WIDTH: f32 = 760.0;
 
 #[derive(Default)]
 pub struct DialogWindow {
@@ -49,14 +50,15 @@ impl DialogWindow {
     }
 
     fn contents(&mut self, ui: &mut Ui, workspace: &Workspace, dialog: &mut Dialog) -> Option<Outcome> {
-        ui.set_width(WIDTH);
+        let whole = if dialog.uses.is_empty() && dialog.lines.is_empty() { WIDTH } else { LIST_WIDTH };
+        ui.set_width(whole);
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.heading(&dialog.title);
         let mut objection = None;
         if let Some(input) = &mut dialog.input {
             let (id, before) = (Id::unique("dialog input"), input.text.clone());
             ui.horizontal(|ui| {
-                let width = WIDTH - input.browse.map_or(0.0, |_| ROW_HEIGHT + 6.0);
+                let width = whole - input.browse.map_or(0.0, |_| ROW_HEIGHT + 6.0);
                 let edit = egui::TextEdit::singleline(&mut input.text)
                     .id(id)
                     .hint_text(input.label)
@@ -82,7 +84,7 @@ impl DialogWindow {
             None => {}
         }
         let mut outcome = list(ui, dialog);
-        ui.allocate_ui_with_layout(egui::vec2(WIDTH, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
+        ui.allocate_ui_with_layout(egui::vec2(whole, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
             for (index, (label, _)) in dialog.answers.iter().enumerate() {
                 let button = ui
                     .add_enabled_ui(objection.is_none(), |ui| {

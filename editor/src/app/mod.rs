@@ -41,7 +41,6 @@ impl Editor {
         let (context, preferences) = (&creation.egui_ctx, Preferences::load(home));
         creation.wgpu_render_state.iter().for_each(install_renderer);
         theme::install(context);
-        preferences.apply_theme(context);
         let mut editor =
             Self { engine, preferences, start_screen: StartScreen::default(), opening: None, session: None };
         project.into_iter().for_each(|root| editor.open(context, root.to_owned()));
@@ -62,7 +61,7 @@ impl Editor {
         match (request, &mut self.session) {
             (Request::SwitchTheme, _) => {
                 self.preferences.is_light ^= true;
-                self.preferences.apply_theme(context);
+                self.preferences.store();
             }
             (Request::Leave(destination), session) => {
                 session.take().into_iter().for_each(|session| session.close(&mut self.preferences));
@@ -82,6 +81,7 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
+        self.preferences.apply_theme(&context);
         match Task::finished(&mut self.opening) {
             Some(Ok(project)) => self.session = Some(Session::open(&context, project, &mut self.preferences)),
             Some(Err(error)) => self.start_screen.failure = Some(error.to_string()),

@@ -68,7 +68,8 @@ impl Session {
         let workspace = &mut self.workspace;
         let is_modal = workspace.dialog.is_some() || self.is_palette_open;
         let (was_typing, had_popup) = (context.text_edit_focused(), egui::Popup::is_any_open(&context));
-        if !is_modal && actions::take_shortcuts(workspace, true) && was_typing {
+        let wants_to_close = context.input(|input| input.viewport().close_requested());
+        if (!is_modal && actions::take_shortcuts(workspace, true) || wants_to_close) && was_typing {
             // Leaving the field confirms what was typed, before the command runs.
             context.memory_mut(egui::Memory::stop_text_input);
         }
@@ -139,8 +140,9 @@ fn take_editing_keys(workspace: &mut Workspace) {
         (Key::ArrowUp, Vec2::NEG_Y),
         (Key::ArrowDown, Vec2::Y),
     ];
-    let events = workspace.context.input(|input| input.events.clone());
-    for event in events.iter().filter(|_| workspace.play.is_none()).cloned().collect::<Vec<_>>() {
+    let events =
+        if workspace.is_game_shown { Vec::new() } else { workspace.context.input(|input| input.events.clone()) };
+    for event in events {
         match event {
             Event::Paste(text) => edit::paste(workspace, &text),
             Event::Key { key: Key::Escape, pressed: true, .. } if workspace.tool != Tool::Select => {
@@ -149,10 +151,9 @@ fn take_editing_keys(workspace: &mut Workspace) {
             Event::Key { key: Key::Escape, pressed: true, .. } => workspace.select([]),
             Event::Key { key, pressed: true, modifiers, .. } => {
                 let step = if modifiers.shift { workspace.views.grid_size } else { 1.0 };
-                ARROWS
-                    .iter()
-                    .filter(|(arrow, _)| *arrow == key)
-                    .for_each(|(_, way)| edit::shift(workspace, "Nudge", way * step));
+                ARROWS.iter().filter(|(arrow, _)| *arrow == key).for_each(|(_, way)| {
+                    edit::shift(workspace, &workspace.labelled("Nudge", &workspace.selection), way * step)
+                });
             }
             _ => {}
         }

@@ -65,6 +65,7 @@ impl StartScreen {
             ui.spacing_mut().item_spacing.y = 8.0;
             ui.label(RichText::new("Weft").size(40.0).color(palette(ui).accent));
             ui.weak("Compose types from components, place them in a world, and press Play.");
+            self.failure.iter().for_each(|failure| _ = ui.colored_label(palette(ui).error, failure));
             let title = |ui: &mut Ui, text: &str| (ui.add_space(14.0), ui.heading(text));
 
             title(ui, "New project");
@@ -80,7 +81,7 @@ impl StartScreen {
             chosen = folder_row(ui, "Folder that holds game.json", "Open", &mut self.old_folder, &mut self.browsers[1])
                 .then(|| self.old_folder.trim().into())
                 .or(chosen);
-            self.failure.iter().for_each(|failure| _ = ui.colored_label(palette(ui).error, failure));
+
             ui.spacing_mut().item_spacing.y = 0.0;
             for root in recent {
                 let name = root.file_name().unwrap_or_default().to_string_lossy();

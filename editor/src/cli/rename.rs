@@ -27,6 +27,7 @@ pub enum What {
 pub fn rename(engine: &Engine, root: &Path, what: What, old: &str, new: &str) -> Result<bool, Failure> {
     let owned = |kind: fn(Name) -> Kind| match (old.rsplit_once('.'), new.rsplit_once('.')) {
         (Some((owner, old)), Some((same, new))) if owner == same => Ok((kind(owner.into()), old, new)),
+        (Some((owner, old)), None) => Ok((kind(owner.into()), old, new)),
         _ => Err(Failure::WrongCall(
             "write both names whole and with the same owner, as in `loot.gold loot.coins`".into(),
         )),

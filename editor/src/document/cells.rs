@@ -65,6 +65,13 @@ pub fn cell_text(value: &Value) -> String {
     if *value == Value::Null { String::new() } else { value.to_string() }
 }
 
+/// Spreadsheets take text that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+pub(super) fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
+}
+
 /// Which decimal marks the other numbers of a table use.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Marks {

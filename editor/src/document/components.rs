@@ -6,7 +6,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::Step;
 
 use super::layers::is_key_of;
-use super::{Change, Draft, Edited, FieldEdit, Presence, Subject, links_in, plain};
+use super::{Change, Column, Draft, Edited, FieldEdit, Presence, Subject, links_in, plain};
 
 impl Draft {
     fn schema(&self, component: &str) -> Edited<Arc<Schema>> {
@@ -114,6 +114,21 @@ impl Draft {
             }
         }
         self.tidy(subject)
+    }
+
+    /// Gives one axis of a vector its inherited value, and reverts the field if that leaves nothing of the override.
+    pub fn revert_axis(&mut self, subject: &Subject, column: &Column) -> Edited {
+        let (Some(field), Some(own)) = (&column.field, self.model.spec(subject)) else { return Ok(()) };
+        self.revert_field(subject, &column.component, field)?;
+        self.refresh();
+        let other = Column { axis: column.axis.map(|axis| 1 - axis), ..column.clone() };
+        match other
+            .read(&own)
+            .filter(|kept| self.model.spec(subject).and_then(|now| other.read(&now)).as_ref() != Some(kept))
+        {
+            Some(kept) => self.edit_field(subject, &column.component, field, &other.edit(kept)),
+            None => Ok(()),
+        }
     }
 
     /// Moves an override into the nearest type, for all of its instances.

@@ -79,10 +79,13 @@ impl Draft {
         Ok(())
     }
 
-    /// A type that extends `base`; with none, one that has a place and can be seen.
+    /// A type that extends `base`; with none, one that has a place and a colour to be told by.
     pub fn create_type(&mut self, name: &str, base: Option<&Name>) -> Edited {
+        const COLORS: [&str; 8] =
+            ["#7cc4ff", "#8d9bab", "#ffd166", "#6fe39a", "#ff8fa3", "#b28dff", "#f0a35e", "#5fd9d2"];
+        let sprite = Record::from([("color", COLORS[self.model.types.len() % COLORS.len()].into())]);
         let visible =
-            Record::from([Transform::NAME, Sprite::NAME].map(|name| (name, Value::Record(Record::default()))));
+            Record::from([(Transform::NAME, Value::Record(Record::default())), (Sprite::NAME, Value::Record(sprite))]);
         self.create_type_from(
             name,
             Record::from([

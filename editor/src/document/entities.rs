@@ -26,7 +26,7 @@ impl Draft {
         self.set_field(&subject, Sprite::NAME, "image", Value::Text(image.clone())).map(|()| subject)
     }
 
-    /// Writes an entity that has no `id` or `parent` yet. Outside a world it is a child, named after `name`.
+    /// Writes an entity that has no `parent` yet, and in a world perhaps an `id`. Outside a world it is a child, named after `name`.
     pub(super) fn add_entry(
         &mut self,
         scope: &Scope,
@@ -47,7 +47,8 @@ impl Draft {
             children.set(&name, Value::Record(entry));
             return Ok(parent.part(&name));
         }
-        let (id, parent) = (random_id(), parent.map(|parent| self.lasting(parent)).transpose()?);
+        let id = entry.get("id").and_then(Name::from_value).unwrap_or_else(random_id);
+        let parent = parent.map(|parent| self.lasting(parent)).transpose()?;
         let entry = plain::overlaid(&Record::from([("id", Value::Text(id.clone()))]), &entry);
         let entries = plain::items(self.at(&self.file_of(scope)?, &plain::steps(["entities"]))?);
         // A place that follows from the id keeps two branches from adding at the same line.
@@ -63,21 +64,21 @@ impl Draft {
         let specs = self.model.specs(&Scope::Type(used.into()));
         let mut inside = specs.values().flat_map(|spec| &spec.type_name).flat_map(|name| self.model.ancestry(name));
         if inside.any(|name| name == own) {
-            Err(format!("`{own}` cannot be made of `{used}`, which is made of `{own}`"))
+            Err(format!("`{used}` cannot be used here: `{own}` would contain or extend itself"))
         } else {
             Ok(())
         }
     }
 
-    /// Deletes entities of one scope with all below them. Links to them become empty.
-    pub fn delete(&mut self, subjects: &[Subject]) -> Edited {
-        let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(()) };
+    /// Deletes entities of one scope with all below them. Returns how many links to them became empty.
+    pub fn delete(&mut self, subjects: &[Subject]) -> Edited<usize> {
+        let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(0) };
         let gone = self.take_out(scope, subjects)?;
         self.relink(scope, |_| true, |target| gone.contains(target).then_some(None))
     }
 
-    /// Returns the ids of all that went.
-    pub(super) fn take_out(&mut self, scope: &Scope, subjects: &[Subject]) -> Edited<BTreeSet<Name>> {
+    /// Takes entities out and leaves the links to them, which pasting them back mends. Returns the ids of all that went.
+    pub fn take_out(&mut self, scope: &Scope, subjects: &[Subject]) -> Edited<BTreeSet<Name>> {
         if let Some(root) = scope.root().filter(|root| subjects.contains(root)) {
             return Err(format!("`{root}` holds all else here, and cannot be taken out"));
         }
@@ -121,17 +122,20 @@ impl Draft {
     }
 
     /// Points the links of the chosen entities wherever `retarget` says: at an entity, at nothing, or as before.
+    /// Returns how many became empty.
     pub(super) fn relink(
         &mut self,
         scope: &Scope,
         is_chosen: impl Fn(&Name) -> bool,
         retarget: impl Fn(&Name) -> Option<Option<Name>>,
-    ) -> Edited {
+    ) -> Edited<usize> {
+        let mut emptied = 0;
         for spec in self.model.specs(scope).values().filter(|spec| is_chosen(&spec.id)) {
             for (component, record) in &spec.components {
                 for (field, value) in record.iter() {
                     for (path, target) in links_in(value) {
                         if let Some(new) = retarget(target).filter(|new| new.as_ref() != Some(target)) {
+                            emptied += usize::from(new.is_none());
                             let edit = FieldEdit { path, change: Change::Set(new.map_or(Value::Null, Value::Text)) };
                             self.edit_field(&scope.subject(&spec.id), component, field, &edit)?;
                         }
@@ -139,7 +143,7 @@ impl Draft {
                 }
             }
         }
-        Ok(())
+        Ok(emptied)
     }
 
     /// Gives entities of one scope another parent, where they are. Returns them, since a type's child changes its id.

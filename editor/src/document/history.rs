@@ -1,5 +1,9 @@
 //! Undo and redo. A step holds the other version of each file that it touched, so both are the same swap.
 
+use std::sync::Arc;
+
+use weft_engine::tooling::File;
+
 use super::model::Changes;
 
 struct Step {
@@ -27,6 +31,11 @@ impl History {
                 self.done += 1;
             }
         }
+    }
+
+    /// Each other version of a file, to be brought in line with a change that came from outside.
+    pub(super) fn versions_of(&mut self, path: &str) -> impl Iterator<Item = &mut Option<Arc<File>>> {
+        self.steps.iter_mut().filter_map(move |step| step.other.get_mut(path))
     }
 
     pub(super) fn end_gesture(&mut self) {

@@ -106,9 +106,7 @@ impl Journal {
     }
 
     pub fn note(&self, project: &Project) {
-        let versions =
-            |path: &Name| (path.clone(), project.on_disk(path).cloned(), project.model().files.get(path).cloned());
-        self.send(project.unsaved().iter().map(versions).collect());
+        self.send(project.unsaved_versions());
     }
 
     /// The designer has chosen to let the unsaved work go.

@@ -192,6 +192,11 @@ impl Layers<'_> {
         self.all.iter().find(|layer| !self.is_own(layer)).map(|layer| &layer.owner)
     }
 
+    /// What the subject's own layer has under a key, sound or not.
+    pub fn written(&self, key: &str) -> Option<&Value> {
+        self.all.iter().filter(|layer| self.is_own(layer)).find_map(|layer| layer.record.get(key))
+    }
+
     /// Whether it is a child that its parent has from a type.
     pub fn is_inherited_part(&self) -> bool {
         self.all[..self.placed].iter().any(|layer| !self.is_own(layer))

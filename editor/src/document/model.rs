@@ -101,6 +101,10 @@ impl Model {
         files.unwrap_or_default()
     }
 
+    pub fn is_unreadable(&self, scope: &Scope) -> bool {
+        self.files_of(scope).iter().any(|file| file.root().is_none())
+    }
+
     /// The scope that a file belongs to.
     pub fn scope_of(&self, path: &str) -> Option<Scope> {
         let (folder, name) = without_addon(path).strip_suffix(".json")?.split_once('/').unzip();

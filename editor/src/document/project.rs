@@ -10,7 +10,7 @@ use weft_engine::tooling::{File, Watcher};
 use super::draft::{is_same, renamed};
 use super::history::History;
 use super::merge::Clash;
-use super::model::Changes;
+use super::model::{Changes, is_content_json};
 use super::{Draft, Edited, Model, Recovered, Subject, Symbol, disk, merge_text};
 
 /// Something that was changed both here and on the disk. The documents hold this side until the designer chooses.
@@ -29,6 +29,8 @@ pub struct Project {
     model: Arc<Model>,
     /// The files as they were last read or written.
     disk: Files,
+    /// For a file that is broken or in conflict on the disk: the last version that both sides knew.
+    bases: Changes,
     unsaved: BTreeSet<Name>,
     named: BTreeMap<Subject, Subject>,
 }
@@ -37,9 +39,18 @@ impl Project {
     pub fn open(engine: &Engine, root: &Path) -> Result<Self, OpenError> {
         disk::finish_interrupted_save(root)?;
         let disk = Files::read(root)?;
-        let (history, conflicts, unsaved, named) = Default::default();
+        let (history, conflicts, bases, unsaved, named) = Default::default();
         let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
-        Ok(Self { root, history, conflicts, model: Arc::new(Model::new(engine, disk.clone())), disk, unsaved, named })
+        Ok(Self {
+            root,
+            history,
+            conflicts,
+            model: Arc::new(Model::new(engine, disk.clone())),
+            disk,
+            bases,
+            unsaved,
+            named,
+        })
     }
 
     /// A new one after each change, so its address tells whether anything derived from it is current.
@@ -52,8 +63,10 @@ impl Project {
         &self.unsaved
     }
 
-    pub fn on_disk(&self, path: &str) -> Option<&Arc<File>> {
-        self.disk.get(path)
+    /// Each unsaved file, with the version that its edits began from.
+    pub(super) fn unsaved_versions(&self) -> Vec<Versions> {
+        let base = |path: &Name| self.bases.get(path).cloned().unwrap_or_else(|| self.disk.get(path).cloned());
+        self.unsaved.iter().map(|path| (path.clone(), base(path), self.model.files.get(path).cloned())).collect()
     }
 
     /// Whether the disk knows a thing by this name, so that a saved game may too.
@@ -133,13 +146,30 @@ impl Project {
     fn reread(&mut self, refresh: impl FnOnce(&mut Files) -> Vec<Name>) -> Vec<Name> {
         let before = self.disk.clone();
         let paths = refresh(&mut self.disk);
-        let label = match &paths[..] {
-            [] => return paths,
-            [path] => format!("Reload {path}"),
-            many => format!("Reload {} files", many.len()),
-        };
-        let versions = |path: &Name| (path.clone(), before.get(path).cloned(), self.model.files.get(path).cloned());
-        self.merge_with_disk(&label, paths.iter().map(versions).collect());
+        let (mut edited, mut untouched) = (Vec::new(), Changes::new());
+        for path in &paths {
+            let (base, theirs) =
+                (self.bases.remove(path).unwrap_or_else(|| before.get(path).cloned()), self.disk.get(path));
+            if self.unsaved.contains(path) {
+                edited.push((path.clone(), base, self.model.files.get(path).cloned()));
+                continue;
+            }
+            // Work done outside is no step of this history: it is carried into each step, so that no undo takes it back.
+            if theirs.is_some_and(|file| !is_content_json(path) || file.syntax_errors().is_empty()) {
+                self.history
+                    .versions_of(path)
+                    .for_each(|version| *version = merge_text::files(base.as_ref(), version.as_ref(), theirs).0);
+            } else {
+                self.bases.insert(path.clone(), base);
+            }
+            untouched.insert(path.clone(), theirs.cloned());
+        }
+        if !untouched.is_empty() {
+            self.install(Arc::new(self.model.changed(&untouched)), &untouched);
+        }
+        if !edited.is_empty() {
+            self.merge_with_disk("Merge changes from the disk", edited);
+        }
         paths
     }
 
@@ -154,8 +184,8 @@ impl Project {
         for (path, base, ours) in versions {
             let theirs = self.disk.get(&path).cloned();
             let (file, clashes) = merge_text::files(base.as_ref(), ours.as_ref(), theirs.as_ref());
-            // A file that was caught half written is whole now.
-            self.conflicts.retain(|conflict| conflict.file != path || conflict.clash.is_some());
+            self.conflicts.retain(|conflict| conflict.file != path);
+            self.bases.extend((!clashes.is_empty()).then(|| (path.clone(), base)));
             self.conflicts.extend(clashes.into_iter().map(|clash| Conflict {
                 file: path.clone(),
                 clash,
@@ -185,6 +215,9 @@ impl Project {
             })?;
         }
         self.conflicts.remove(index);
+        if self.conflicts.iter().all(|other| other.file != file) {
+            self.bases.remove(&file);
+        }
         Ok(())
     }
 
@@ -204,6 +237,7 @@ impl Project {
         disk::write_all(&self.root, &changes, &mut || Ok(()))
             .map_err(|cause| format!("The work is not saved: {cause}"))?;
         for (path, file) in changes {
+            self.bases.remove(&path);
             match file {
                 Some(file) => self.disk.insert(file),
                 None => self.disk.remove(&path),

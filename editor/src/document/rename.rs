@@ -105,6 +105,17 @@ impl Draft {
         {
             return Err(format!("{} is not valid JSON, so its uses cannot be found; mend it first", broken.path()));
         }
+        let taken = symbol.kind.clone().named(new);
+        let is_engines = symbol.kind == Kind::Message
+            && (ENGINE_MESSAGES.contains(&new) || model.program.handled_messages().any(|(message, _)| message == new));
+        if matches!(symbol.kind, Kind::Tag | Kind::Message)
+            && (is_engines || model.uses(&taken).iter().any(|found| found.is_certain))
+        {
+            return Err(format!(
+                "The {} `{new}` is in use already, and the two could not be told apart again",
+                symbol.kind
+            ));
+        }
         let own_files = model.own_files(symbol);
         let was = match model.definition(symbol) {
             Some((file, Mention { spot: Spot::Key(path), .. })) if matches!(symbol.kind, Kind::Field(_)) => {
@@ -137,6 +148,14 @@ impl Draft {
             self.put(&path, bytes.map(|bytes| File::new(&path, bytes)));
         }
         self.refresh();
+        let errors =
+            |model: &Model| model.diagnostics.iter().filter(|found| found.is_error()).cloned().collect::<Vec<_>>();
+        let (known, now) = (errors(&model), errors(&self.model));
+        if let Some(error) =
+            now.iter().find(|error| now.len() > known.len() && known.iter().all(|old| old.text != error.text))
+        {
+            return Err(format!("That name would break {error}"));
+        }
         let mut doubts = self.model.uses(symbol);
         doubts.retain(|found| !found.is_certain);
         Ok(doubts)

@@ -1,13 +1,9 @@
-//! The matrix as a table for spreadsheets. Text that comes in first becomes a [`Plan`], so that all that is unsure
-//! about it can be shown before anything changes.
+//! The matrix as a table for spreadsheets. Text that comes in becomes a [`Plan`].
 
 use weft_engine::prelude::*;
 
-use super::cells::{Marks, one_of, parse_bool, parse_cell};
-use super::{Column, Draft, Edited, Model, Subject, cell_text, parse_typed};
-
-/// Spreadsheets take text that starts with one of these for a formula.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+use super::cells::{Marks, needs_guard, one_of};
+use super::{Column, Edited, Model, Plan, Subject, cell_text, parse_typed};
 
 /// Some cells of the matrix.
 #[derive(Clone, Copy)]
@@ -15,66 +11,6 @@ pub struct Table<'a> {
     pub model: &'a Model,
     pub rows: &'a [Subject],
     pub columns: &'a [Column],
-}
-
-/// What would be written, and what is left out and why.
-#[derive(Clone, Default)]
-pub struct Plan {
-    pub writes: Vec<(Subject, Column, Value)>,
-    pub doubts: Vec<String>,
-}
-
-impl Plan {
-    fn add(&mut self, model: &Model, row: &Subject, column: &Column, value: Edited<Value>) {
-        match value {
-            // What a cell holds already is left alone, or a round trip would turn inherited values into overrides.
-            Ok(value)
-                if model
-                    .spec(row)
-                    .and_then(|spec| column.read(&spec))
-                    .is_some_and(|present| present.to_json() == value.to_json()) => {}
-            Ok(value) => self.writes.push((row.clone(), column.clone(), value)),
-            Err(cause) => self.doubts.push(format!("{}, {column}: {cause}", model.label(row))),
-        }
-    }
-
-    fn add_text(&mut self, model: &Model, row: &Subject, column: &Column, text: &str, marks: Marks) {
-        let text = text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text);
-        let has_it = model.spec(row).is_some_and(|spec| spec.component(&column.component).is_some());
-        let can_be_empty =
-            |field: &FieldSchema| has_it && (field.ty == FieldType::Text || field.ty.zero() == Value::Null);
-        match column.schema(&model.schemas) {
-            field if text.trim().is_empty() && !field.as_ref().is_some_and(can_be_empty) => {}
-            Some(field) => self.add(model, row, column, parse_cell(model, &row.scope, &field, text, marks)),
-            None => self.add(model, row, column, parse_bool(text).map(Value::Bool)),
-        }
-    }
-
-    pub fn apply(&self, draft: &mut Draft) -> Edited {
-        let (mut presences, fields): (Vec<_>, Vec<_>) =
-            self.writes.iter().partition(|(_, column, _)| column.field.is_none());
-        // From the right, since a component stands after those that it needs.
-        presences.reverse();
-        let mut last = None;
-        for (row, column, value) in presences.into_iter().chain(fields) {
-            // A second write to one field, or to which components a row has, must see the first.
-            if last.replace((row, &column.component, &column.field)).is_some_and(|(before, component, field)| {
-                before == row && (field.is_none() || (component, field) == (&column.component, &column.field))
-            }) {
-                draft.refresh();
-            }
-            match &column.field {
-                Some(field) => draft.edit_field(row, &column.component, field, &column.edit(value.clone()))?,
-                None if *value == Value::Bool(true) => draft.add_component(row, &column.component)?,
-                None => draft.remove_component(row, &column.component)?,
-            }
-        }
-        Ok(())
-    }
-}
-
-fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
 }
 
 fn guarded(text: String) -> String {
@@ -139,10 +75,10 @@ impl Table<'_> {
         plan
     }
 
-    /// The first row's values in all the others.
+    /// The first row's values in all others that have the component.
     pub fn filled_down(&self) -> Plan {
         let mut plan = Plan::default();
-        for (row, column) in self.cells() {
+        for (row, column) in self.cells().filter(|(row, column)| self.value(row, column).is_some()) {
             self.value(&self.rows[0], column)
                 .into_iter()
                 .for_each(|value| plan.add(self.model, row, column, Ok(value)));
@@ -163,7 +99,13 @@ impl Table<'_> {
             .and_then(|column| column.schema(&self.model.schemas))
             .is_some_and(|field| field.ty == FieldType::Text);
         let delimiter = if !text.contains('\t') && text.contains(';') && !is_text { b';' } else { b'\t' };
-        let mut lines = read(text, delimiter);
+        // A spreadsheet quotes a cell whole. Other quotes belong to the text.
+        let is_prose = is_text
+            && !text.contains('\t')
+            && text.lines().any(|line| line.starts_with('"'))
+            && !text.trim_end().ends_with('"');
+        let mut lines =
+            if is_prose { text.lines().map(|line| vec![line.to_owned()]).collect() } else { read(text, delimiter) };
         let is_heading = |(cell, column): (&String, &Column)| {
             heading(cell) == column.to_string() || column.field.as_ref().is_some_and(|field| heading(cell) == *field)
         };
@@ -192,7 +134,7 @@ impl Table<'_> {
                 columns.len()
             ));
         }
-        plan
+        plan.with_heirs_named(self.model)
     }
 
     /// A table with headings such as `loot.coins`, and the names of rows in its first column.
@@ -241,6 +183,12 @@ impl Table<'_> {
             lines.iter().enumerate().skip(top + 1).filter(|(_, line)| line.iter().any(|cell| !cell.trim().is_empty()))
         {
             match one_of(line[0].trim_start_matches('\''), "row", names.iter()) {
+                Ok(_) if line.iter().skip(lines[top].len()).any(|cell| !cell.trim().is_empty()) => {
+                    plan.doubts.push(format!(
+                        "Line {} has more cells than there are headings; is a decimal comma not in quotes?",
+                        number + 1
+                    ));
+                }
                 Ok(name) if !seen.insert(name) => {
                     plan.doubts.push(format!("Line {}: `{name}` has had a line already", number + 1))
                 }
@@ -253,7 +201,7 @@ impl Table<'_> {
                 Err(cause) => plan.doubts.push(format!("Line {}: {cause}", number + 1)),
             }
         }
-        Ok(plan)
+        Ok(plan.with_heirs_named(model))
     }
 }
 

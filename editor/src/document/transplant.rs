@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, print};
+use weft_engine::tooling::{File, GAME_ID, Step, is_valid_id, print};
 
 use super::model::stem;
 use super::{Draft, Edited, Model, Scope, Subject, plain};
@@ -112,6 +112,15 @@ impl Draft {
                 .or_else(|| old_parent.filter(|id| before.contains_key(id)).map(|id| scope.subject(&id)));
             let name =
                 text(entry.get("type").cloned()).filter(|_| !old_id.contains('/')).unwrap_or_else(|| old_id.clone());
+            // An id that is free stays, so that what is cut and pasted is the same entity to links and scripts.
+            if scope.root().is_none()
+                && is_valid_id(&old_id)
+                && old_id != GAME_ID
+                && !before.contains_key(&old_id)
+                && !successors.contains_key(&old_id)
+            {
+                entry.set("id", Value::Text(old_id.clone()));
+            }
             let new = self.add_entry(scope, parent.as_ref(), stem(&name), entry)?;
             topmost.extend(copied_parent.is_none().then(|| new.clone()));
             successors.insert(old_id, new);
@@ -123,10 +132,11 @@ impl Draft {
             .iter()
             .map(|spec| spec.id.clone())
             .collect();
+        let lasting = self.model.clone();
         let retarget = |target: &Name| match successor(successors, target) {
             _ if planted.contains(target) => None,
             Some(new) => Some(Some(new.id)),
-            None => (!after.contains_key(target) && !target.starts_with(weft_engine::tooling::GAME_ID)).then_some(None),
+            None => (!after.contains_key(target) && !lasting.game.entities.contains_key(target)).then_some(None),
         };
         self.relink(scope, |id| planted.contains(id), retarget)?;
         Ok(topmost)
@@ -160,9 +170,17 @@ impl Draft {
         self.revert_field(&root, Transform::NAME, "position")?;
         self.plant(&root.scope, entries, &mut successors)?;
 
+        let (_, first_place) = self.site(topmost[0], None)?;
         self.take_out(world, &subjects)?;
         let mut instance = self.place(world, Some(&name.into()), pose.position)?;
         self.set_key(&instance, "parent", parent.map(Value::Text))?;
+        if let ((file, from), [list, Step::Index(to)]) = (self.site(&instance, None)?, &first_place[..])
+            && let [_, Step::Index(from)] = from[..]
+        {
+            let entries = plain::items(self.at(&file, std::slice::from_ref(list))?);
+            let entry = entries.remove(from);
+            entries.insert(entries.len().min(*to), entry);
+        }
         if let [only] = topmost[..] {
             self.set_key(&instance, "name", before[&only.id].name.clone().map(Value::Text))?;
             self.layer(&instance)?.set("id", Value::Text(only.id.clone()));

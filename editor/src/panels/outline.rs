@@ -27,8 +27,8 @@ struct Dragged(Vec<Subject>);
 #[derive(Default)]
 pub struct Outline {
     filter: String,
-    /// Those that are not as they start: an instance starts closed, and all else open.
-    toggled: BTreeSet<Subject>,
+    /// What the designer chose. Otherwise an instance is folded, and all else unfolded.
+    unfolded: BTreeMap<Subject, bool>,
     rows: Vec<Row>,
     /// What the rows were made from.
     source: Option<(Arc<Model>, Scope)>,
@@ -45,6 +45,14 @@ impl Outline {
             edit::NEW_ENTITY.button(ui, workspace);
         });
         let (model, scope) = (workspace.model(), workspace.scope());
+        let is_new_selection =
+            std::mem::replace(&mut self.followed, workspace.selection_number) != workspace.selection_number;
+        if let Some(first) = workspace.selection.first().filter(|first| is_new_selection && first.scope == scope) {
+            for above in model.specs(&scope).lineage(&first.id).skip(1) {
+                self.unfolded.insert(scope.subject(&above.id), true);
+                self.source = None;
+            }
+        }
         if self.source.as_ref().is_none_or(|(known, of)| !Arc::ptr_eq(known, &model) || *of != scope) {
             self.rows = self.list(&model, &scope);
             self.source = Some((model, scope));
@@ -53,15 +61,15 @@ impl Outline {
             return empty_state(
                 ui,
                 Icon::ListTree,
-                if self.filter.is_empty() {
+                if workspace.model().is_unreadable(&workspace.scope()) {
+                    "This file cannot be read; see Problems."
+                } else if self.filter.is_empty() {
                     "What you place in the world is listed here."
                 } else {
                     "No entity fits the filter."
                 },
             );
         }
-        let is_new_selection =
-            std::mem::replace(&mut self.followed, workspace.selection_number) != workspace.selection_number;
         let followed =
             self.rows.iter().position(|row| is_new_selection && workspace.selection.first() == Some(&row.subject));
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -109,8 +117,10 @@ impl Outline {
         while let Some((id, depth)) = pending.pop() {
             let (subject, below) = (scope.subject(id), children.get(&Some(id)));
             let is_open = below.map(|below| {
-                (scope.root().is_some() || below.iter().any(|child| !child.contains('/')))
-                    != self.toggled.contains(&subject)
+                self.unfolded
+                    .get(&subject)
+                    .copied()
+                    .unwrap_or_else(|| scope.root().is_some() || below.iter().any(|child| !child.contains('/')))
             });
             pending
                 .extend(below.filter(|_| is_open == Some(true)).into_iter().flatten().map(|child| (*child, depth + 1)));
@@ -140,7 +150,7 @@ impl Outline {
         if is_open.is_some_and(|is_open| {
             is_clicked(left, if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, "Fold or unfold")
         }) {
-            toggle(&mut self.toggled, subject);
+            self.unfolded.insert(subject.clone(), *is_open != Some(true));
             self.source = None;
         }
         let is_hidden = workspace.views.hidden.contains(subject);

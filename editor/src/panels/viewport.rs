@@ -9,7 +9,7 @@ use weft_engine::tooling::paint_frame;
 
 use crate::actions::{self, edit, view};
 use crate::document::Scope;
-use crate::stage::{Canvas, Figure, Stage};
+use crate::stage::{Canvas, Figure, Look, Stage};
 use crate::theme::{self, palette, stage};
 use crate::tools::{self, Drag, Scene};
 use crate::widgets::{elided, toolbar};
@@ -26,7 +26,7 @@ pub struct Viewports {
 impl Viewports {
     pub fn begin_frame(&mut self, workspace: &mut Workspace) {
         self.stages.retain(|scope, _| workspace.views.open.contains(scope));
-        workspace.last_pointer = workspace.pointer.take();
+        (workspace.last_pointer, workspace.is_game_shown) = (workspace.pointer.take(), false);
     }
 
     pub fn cancel_drag(&mut self) {
@@ -36,6 +36,7 @@ impl Viewports {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
         toolbar(ui, |ui| tool_row(ui, workspace, scope));
         if workspace.play.as_ref().is_some_and(|play| play.scope == *scope) {
+            workspace.is_game_shown = true;
             return show_game(ui, workspace);
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
@@ -77,7 +78,9 @@ impl Viewports {
             );
         }
         if model.specs(scope).is_empty() && workspace.tool == Tool::Select {
-            let advice = if model.types.is_empty() {
+            let advice = if model.is_unreadable(scope) {
+                "This world's file cannot be read. Problems says where, and a click there opens it."
+            } else if model.types.is_empty() {
                 "This world is empty. Make a type in the matrix, then drag it here."
             } else {
                 "This world is empty. Drag a type here, or click one and then place it."
@@ -123,7 +126,7 @@ fn tool_row(ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
             play.view.runner.game.tick()
         ),
         (_, Tool::Place(name)) => format!("Click to place {name}. Esc ends"),
-        (_, Tool::Eyedropper { field, .. }) => format!("Click the entity for {field}. Esc ends"),
+        (_, Tool::Eyedropper { component, field, .. }) => format!("Click the entity for {component}.{field}. Esc ends"),
         (_, Tool::Select) => String::new(),
     };
     if playing.is_some() {
@@ -184,12 +187,18 @@ fn framed(stage: &Stage, workspace: &Workspace, scope: &Scope, size: Vec2, is_as
     );
     let of_camera = stage.camera().visible(view);
     let area = if is_asked_for || matches!(scope, Scope::Type(_)) {
-        of_selection.or_else(|| area_of(figures.values().collect())).unwrap_or(of_camera)
+        of_selection
+            .or_else(|| area_of(figures.values().filter(|figure| figure.look == Look::Drawn).collect()))
+            .or_else(|| area_of(figures.values().collect()))
+            .unwrap_or(of_camera)
     } else {
         of_camera
     };
     let fit = (size * 0.88 / area.size().max(Vec2::splat(LEAST_SHOWN))).min_element();
-    Viewpoint { center: area.center(), zoom: if fit > 1.0 { fit.floor() } else { fit.max(*Views::ZOOMS.start()) } }
+    Viewpoint {
+        center: area.center(),
+        zoom: if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) },
+    }
 }
 
 /// Pans and zooms. Returns whether the pointer is taken up with that.

@@ -29,6 +29,8 @@ pub struct Figure {
     pub bounds: Rect,
     pub look: Look,
     pub is_locked: bool,
+    /// It is drawn as if far away.
+    pub is_distant: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,7 @@ impl Figure {
             bounds: Rect::default(),
             look: Look::Marker,
             is_locked: false,
+            is_distant: false,
         }
     }
 
@@ -126,7 +129,8 @@ impl Stage {
             };
             let (pose, is_locked) =
                 (parent.then(&specs.local(&id)), Views::is_within(&views.locked, &self.scope, &specs, &id));
-            Some(Figure { id, frame: parent, pose, bounds: Rect::default(), look: Look::Marker, is_locked })
+            let is_distant = world.lineage(entity).any(|above| world.has_component(above, "parallax"));
+            Some(Figure { id, frame: parent, pose, bounds: Rect::default(), look: Look::Marker, is_locked, is_distant })
         };
 
         let mut drawn: IndexMap<Entity, Figure> = IndexMap::new();

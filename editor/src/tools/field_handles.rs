@@ -10,6 +10,9 @@ use crate::workspace::Workspace;
 
 pub(super) const LABEL: &str = "Drag a handle";
 
+/// On the screen, in points. More handles than that would leave nothing to move a polygon by.
+const SHORTEST_EDGE: f32 = 28.0;
+
 /// What a polygon with too few points becomes when its handle is used.
 const FIRST_POINTS: [Vec2; 3] = [Vec2::new(-16.0, 16.0), Vec2::new(16.0, -16.0), Vec2::new(16.0, 16.0)];
 
@@ -37,7 +40,7 @@ enum Role {
 pub(super) fn of(scene: &Scene<'_>, workspace: &Workspace, figure: &Figure) -> Vec<FieldHandle> {
     let model = workspace.project.model();
     let Some(spec) = model.spec(&scene.subject(figure)).filter(|_| !figure.is_locked) else { return Vec::new() };
-    let (mut handles, from) = (Vec::new(), figure.pose.position);
+    let (mut handles, from, zoom) = (Vec::new(), figure.pose.position, scene.canvas.eye.zoom);
     for field in hinted(model, &spec) {
         let centred = figure.pose.then(&Transform::at(field.offset));
         // A shape that is just the figure has the resize grips; any other needs a handle of its own.
@@ -57,11 +60,20 @@ pub(super) fn of(scene: &Scene<'_>, workspace: &Workspace, figure: &Figure) -> V
             (.., Some(points)) if points.len() < FIRST_POINTS.len() => {
                 add(centred, FIRST_POINTS[2], Role::NewVertex(2))
             }
-            (.., Some(points)) => {
+            (.., Some(points))
+                if workspace.views.shows_colliders
+                    || figure.area().size().max_element() * zoom >= 2.0 * SHORTEST_EDGE =>
+            {
                 points.iter().enumerate().for_each(|(index, point)| add(centred, *point, Role::Vertex(index)));
-                (0..points.len()).for_each(|index| {
-                    add(centred, points[index].midpoint(points[(index + 1) % points.len()]), Role::NewVertex(index + 1))
-                });
+                (0..points.len())
+                    .filter(|index| points[*index].distance(points[(index + 1) % points.len()]) * zoom >= SHORTEST_EDGE)
+                    .for_each(|index| {
+                        add(
+                            centred,
+                            points[index].midpoint(points[(index + 1) % points.len()]),
+                            Role::NewVertex(index + 1),
+                        )
+                    });
             }
             _ => {}
         }
@@ -95,12 +107,12 @@ impl FieldHandle {
         workspace.edit(label, |draft| draft.edit_field(subject, &self.field.component, &self.field.field.name, edit));
     }
 
-    /// A right click or an Alt click takes a polygon's point away.
+    /// A right click takes a polygon's point away.
     pub fn click(self, scene: &Scene<'_>, workspace: &mut Workspace) {
         let Some(subject) = workspace.placed_selection().pop() else { return };
         let has_spare = self.field.points().is_some_and(|points| points.len() > FIRST_POINTS.len());
         match self.role {
-            Role::Vertex(index) if has_spare && (scene.modifiers.alt || scene.response.secondary_clicked()) => {
+            Role::Vertex(index) if has_spare && scene.response.secondary_clicked() => {
                 self.edit(workspace, "Remove a point", &subject, &Change::Remove(index).into())
             }
             _ => _ = self.grabbed(workspace, &subject),

@@ -60,7 +60,7 @@ impl Scene<'_> {
 
     /// Whether it fills the view or is painted afar, so that a drag on it is more likely meant as a box.
     fn is_backdrop(&self, figure: &Figure) -> bool {
-        figure.area().size().cmpge(self.canvas.visible().size() * 0.9).all()
+        figure.is_distant || figure.area().size().cmpge(self.canvas.visible().size() * 0.9).all()
     }
 
     /// What lies under a point and is not locked, from the front.
@@ -80,12 +80,17 @@ impl Scene<'_> {
         (point / self.step).round() * self.step
     }
 
-    /// The way nearest to `way` that brings an edge of `area` onto the grid, on each axis.
+    /// The way nearest to `way` that brings an edge of `area` onto the grid, or the middle of a small one.
     fn snap_way(&self, area: Rect, way: Vec2) -> Vec2 {
         if self.step <= 1.0 {
             return way.round();
         }
-        let [near, far] = [area.min, area.max].map(|edge| self.snap(edge + way) - edge);
-        Vec2::select((near - way).abs().cmple((far - way).abs()), near, far)
+        let [near, far, middle] = [area.min, area.max, area.center()].map(|line| self.snap(line + way) - line);
+        let by_edge = Vec2::select((near - way).abs().cmple((far - way).abs()), near, far);
+        Vec2::select(
+            area.size().cmplt(Vec2::splat(self.step)) & (middle - way).abs().cmple((by_edge - way).abs()),
+            middle,
+            by_edge,
+        )
     }
 }

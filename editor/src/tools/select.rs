@@ -12,7 +12,10 @@ use crate::theme::stage;
 use crate::workspace::Workspace;
 
 /// How near, in points, the pointer must be to a handle.
-pub(super) const REACH: f32 = 7.0;
+const REACH: f32 = 7.0;
+/// The same inside a figure that is smaller than this, where the handles would leave nothing to move it by.
+const INNER_REACH: f32 = 2.5;
+const SMALL: f32 = 28.0;
 
 pub struct Drag {
     from: Vec2,
@@ -21,7 +24,7 @@ pub struct Drag {
 
 enum DragKind {
     Box { kept: Vec<Subject> },
-    Move { label: &'static str, area: Rect, starts: Vec<(Subject, Transform, Transform)> },
+    Move { label: String, area: Rect, starts: Vec<(Subject, Transform, Transform)> },
     Grip(Grip, Vec<(Subject, Figure)>),
     Field(Subject, Box<FieldHandle>),
 }
@@ -31,6 +34,8 @@ pub(super) fn run(scene: &Scene<'_>, workspace: &mut Workspace, drag: &mut Optio
     let grips = transform_handles::of(scene, &selected);
     let handles = if let [only] = &selected[..] { field_handles::of(scene, workspace, only) } else { Vec::new() };
     selected.iter().for_each(|figure| scene.canvas.outline(figure.corners(), 1.5, stage::SELECTED));
+    let group = selected.iter().map(Figure::area).reduce(Rect::union).filter(|_| selected.len() > 1);
+    group.into_iter().for_each(|area| scene.canvas.outline(area.corners(), 1.0, stage::SELECTED.gamma_multiply(0.5)));
     grips.iter().for_each(|grip| grip.paint(scene));
     handles.iter().for_each(|handle| handle.paint(scene));
 
@@ -39,7 +44,10 @@ pub(super) fn run(scene: &Scene<'_>, workspace: &mut Workspace, drag: &mut Optio
         .ctx
         .input(|input| input.pointer.press_origin())
         .map_or(pointer, |origin| scene.canvas.to_world(origin));
-    let is_near = |at: Vec2| at.distance(origin) * scene.canvas.eye.zoom <= REACH;
+    let zoom = scene.canvas.eye.zoom;
+    let is_inside_small =
+        selected.iter().map(Figure::area).any(|area| area.contains(origin) && area.size().min_element() * zoom < SMALL);
+    let is_near = |at: Vec2| at.distance(origin) * zoom <= if is_inside_small { INNER_REACH } else { REACH };
     let (handle, grip) =
         (handles.into_iter().find(|handle| is_near(handle.at)), grips.into_iter().find(|grip| is_near(grip.at)));
     if drag.is_none() {
@@ -119,20 +127,27 @@ fn begin(
         .topmost(&subjects)
         .into_iter()
         .map(|subject| (subject.clone(), figure_of(subject)))
-        .filter(|(_, figure)| !figure.is_locked)
+        // A type has no place of its own: each instance brings one.
+        .filter(|(subject, figure)| {
+            !figure.is_locked && (subject.as_type().is_none() || handle.is_some() || grip.is_some())
+        })
         .unzip();
+    let duplicates = handle.is_none() && grip.is_none() && scene.modifiers.alt;
     let label = match (&handle, &grip) {
-        (Some(_), _) => field_handles::LABEL,
-        (_, Some(grip)) => grip.label(),
-        _ if scene.modifiers.alt => "Duplicate",
-        _ => "Move",
+        (Some(_), _) => field_handles::LABEL.into(),
+        (_, Some(grip)) => grip.label().into(),
+        _ => workspace.labelled(if duplicates { "Duplicate" } else { "Move" }, &subjects),
     };
-    let subjects = match label {
-        "Duplicate" => workspace
-            .edit(label, |draft| draft.duplicate(&subjects))
-            .inspect(|copies| workspace.select(copies.clone()))?,
-        _ => workspace.edit(label, |draft| subjects.iter().map(|subject| draft.lasting(subject)).collect())?,
-    };
+    let subjects = workspace.edit(&label, |draft| {
+        if duplicates {
+            draft.duplicate(&subjects)
+        } else {
+            subjects.iter().map(|subject| draft.lasting(subject)).collect()
+        }
+    })?;
+    if duplicates {
+        workspace.select(subjects.clone());
+    }
     Some(match (handle, grip) {
         (Some(handle), _) => {
             let subject = subjects.into_iter().next()?;

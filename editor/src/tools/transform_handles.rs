@@ -53,15 +53,9 @@ pub(super) fn of(scene: &Scene<'_>, selected: &[Figure]) -> Vec<Grip> {
         let sides = (0..9)
             .map(|cell| Vec2::new((cell % 3 - 1) as f32, (cell / 3 - 1) as f32))
             .filter(|side| *side != Vec2::ZERO);
-        // Along an edge that is short on the screen there is room for only one grip.
+        // The ends of a thin platform are what is pulled most, so corners give way first.
         let has_room = |side: &Vec2| {
-            (0..2).all(|axis| {
-                if on_screen[axis] < SMALLEST_GRIPPED {
-                    side[axis] == 0.0
-                } else {
-                    side[axis] != 0.0 || on_screen[axis] > 2.5 * SMALLEST_GRIPPED
-                }
-            })
+            (0..2).all(|axis| side[axis] == 0.0 || on_screen[axis] >= SMALLEST_GRIPPED * side.abs().element_sum())
         };
         grips.extend(
             sides
@@ -138,12 +132,12 @@ impl Grip {
             }
             (GripKind::Resize { side, fields }, [(subject, figure)]) => {
                 let (old, local) = (figure.bounds, figure.pose.unapply(scene.snap(self.at + to - from)));
-                let anchor = old.center() - side * old.size() / 2.0;
-                let stretch = Vec2::select(
-                    side.cmpeq(Vec2::ZERO),
-                    Vec2::ONE,
-                    ((local - anchor) * side).max(Vec2::ONE) / old.size(),
-                );
+                // A type grows about its centre, since its instances would not follow a change of its position.
+                let anchor =
+                    if subject.as_type().is_some() { Vec2::ZERO } else { old.center() - side * old.size() / 2.0 };
+                let length = ((old.center() + side * old.size() / 2.0 - anchor) * side).max(Vec2::splat(0.01));
+                let stretch =
+                    Vec2::select(side.cmpeq(Vec2::ZERO), Vec2::ONE, ((local - anchor) * side).max(Vec2::ONE) / length);
                 let factor =
                     if scene.modifiers.shift { Vec2::splat((stretch * side.abs()).max_element()) } else { stretch };
                 // Fields stretch where they are what gives the figure its size; a picture of fixed size needs the scale.

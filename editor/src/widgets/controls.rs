@@ -58,7 +58,8 @@ pub fn list_row(ui: &mut Ui, (icon, color): (Icon, Color32), text: &str, note: &
     if is_current || response.hovered() {
         ui.painter().rect_filled(rect, 0.0, if is_current { colors.selection } else { colors.band });
     }
-    let note_width = (note.chars().count() as f32 * 6.5).min(inside.width() * 0.5);
+    let note_width = (ui.painter().layout_no_wrap(note.into(), theme::small(), colors.weak).size().x + 1.0)
+        .min(inside.width() * 0.55);
     elided(ui, inside, Align::Min, &icon.unicode().to_string(), theme::body(), color);
     elided(ui, inside.with_min_x(inside.max.x - note_width), Align::Max, note, theme::small(), colors.weak);
     elided(
@@ -157,11 +158,8 @@ pub fn section(
     let id: Id = ui.make_persistent_id(title);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT + 2.0), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{title} section")));
-    let is_open = ui.data_mut(|data| {
-        let is_open = data.get_temp_mut_or(id, is_open_at_first);
-        *is_open ^= response.clicked();
-        *is_open
-    });
+    let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(is_open_at_first) != response.clicked();
+    ui.data_mut(|data| data.insert_temp(id, is_open));
     ui.painter().rect_filled(rect, theme::RADIUS, palette(ui).band);
     let mut end = ui.new_child(
         egui::UiBuilder::new().id_salt(id).max_rect(rect.shrink(1.0)).layout(Layout::right_to_left(Align::Center)),
@@ -178,7 +176,7 @@ pub fn section(
     );
     if is_open {
         ui.push_id(id, |ui| {
-            egui::Frame::NONE.inner_margin(egui::Margin { left: 8, right: 0, top: 0, bottom: 4 }).show(ui, body)
+            egui::Frame::NONE.inner_margin(egui::Margin { left: 0, right: 0, top: 0, bottom: 4 }).show(ui, body)
         });
     }
     response

@@ -69,7 +69,7 @@ impl<'a> Form<'a> {
                 });
             });
             if mark == Mark::Overridden {
-                ui.painter().circle_filled(label.rect.left_center() - egui::vec2(6.0, 0.0), 2.5, colors.accent);
+                ui.painter().circle_filled(label.rect.left_center() - egui::vec2(4.5, 0.0), 2.0, colors.accent);
             }
             self.body(ui, field, values, None);
             label
@@ -206,7 +206,9 @@ fn with_hint(mut field: FieldSchema, hint: Option<Hint>) -> FieldSchema {
 /// A record's first member, which is what tells it from its neighbours: `on touch`.
 fn summary(record: &Value) -> String {
     let first = record.as_record().and_then(|record| record.iter().next());
-    first.map(|(name, value)| format!("{name} {}", crate::document::cell_text(value))).unwrap_or_default()
+    let text =
+        first.map(|(name, value)| (name, crate::document::cell_text(value))).filter(|(_, text)| !text.is_empty());
+    text.map_or("New".into(), |(name, text)| format!("{name} {text}"))
 }
 
 /// A field for something that has no schema of its own, so that a form can edit it.

@@ -42,13 +42,14 @@ impl Form<'_> {
                         self.whole_editor(ui, &field, &field.convert(value).unwrap_or_default())
                     }
                     (None, None) => {
-                        ui.weak(if *value == Value::Null {
+                        let text = if *value == Value::Null {
                             "nothing".into()
                         } else if value.as_record().is_some() {
                             "named values".into()
                         } else {
                             value.to_string()
-                        });
+                        };
+                        ui.horizontal(|ui| ui.weak(text));
                         None
                     }
                 }

@@ -14,11 +14,13 @@ pub struct Entry<T> {
     /// Shown faintly at the right.
     pub note: String,
     pub picture: Option<Picture>,
+    /// The list opens on it.
+    pub is_current: bool,
 }
 
 impl<T> Entry<T> {
     pub fn new(value: T, label: impl Into<String>) -> Self {
-        Self { value, label: label.into(), note: String::new(), picture: None }
+        Self { value, label: label.into(), note: String::new(), picture: None, is_current: false }
     }
 
     pub fn noted(self, note: impl Into<String>) -> Self {
@@ -69,7 +71,9 @@ pub fn search_or_new<T>(
 ) -> Option<T> {
     let (id, pass) = (ui.make_persistent_id("search"), ui.ctx().cumulative_frame_nr());
     let kept = ui.data(|data| data.get_temp::<(String, usize, u64)>(id)).filter(|(.., last)| last + 1 >= pass);
-    let (mut query, mut cursor, _) = kept.unwrap_or_default();
+    let is_fresh = kept.is_none();
+    let (mut query, mut cursor, _) =
+        kept.unwrap_or_else(|| (String::new(), entries.iter().position(|entry| entry.is_current).unwrap_or(0), pass));
     let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
         .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
     let search = search_box(ui, &mut query, "Search", ui.available_width());
@@ -79,7 +83,7 @@ pub fn search_or_new<T>(
     entries.retain(|entry| {
         wanted
             .split_whitespace()
-            .all(|word| entry.label.to_lowercase().contains(word) || entry.note.to_lowercase().starts_with(word))
+            .all(|word| entry.label.to_lowercase().contains(word) || entry.note.eq_ignore_ascii_case(word))
     });
     if !wanted.is_empty() {
         entries.sort_by_cached_key(|entry| (!entry.label.to_lowercase().starts_with(&wanted), entry.label.len()));
@@ -98,7 +102,7 @@ pub fn search_or_new<T>(
     let mut area = ScrollArea::vertical()
         .max_height(ROW_HEIGHT * VISIBLE_ROWS)
         .min_scrolled_height(ROW_HEIGHT * VISIBLE_ROWS.min(entries.len() as f32));
-    if down || up || search.changed() {
+    if down || up || is_fresh || search.changed() {
         area = area.vertical_scroll_offset(((cursor as f32 - VISIBLE_ROWS / 2.0) * ROW_HEIGHT).max(0.0));
     }
     area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, range| {

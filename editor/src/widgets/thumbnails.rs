@@ -25,7 +25,10 @@ pub enum Picture {
 
 impl Picture {
     pub fn of(model: &Model, subject: &Subject) -> Self {
-        model.spec(subject).and_then(|spec| spec.type_name.clone()).map_or(Self::Icon(Icon::Box), Self::Type)
+        let spec = model.spec(subject).unwrap_or_default();
+        let values = spec.components.iter().flat_map(|(_, record)| record.iter());
+        let image = values.filter_map(|(_, value)| Name::from_value(value)).find(|path| model.sheet(path).is_some());
+        spec.type_name.clone().map(Self::Type).or(image.map(Self::Asset)).unwrap_or(Self::Icon(Icon::Box))
     }
 }
 

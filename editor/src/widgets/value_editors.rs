@@ -92,7 +92,6 @@ impl Form<'_> {
                 .filter(|first| values.iter().all(|other| other.part(axis).as_ref() == Some(first)));
             ui.allocate_ui(size, |ui| {
                 self.at(ui, index, |form, ui| {
-                    axis_field.unit.clone_from(&field.unit);
                     form.number(ui, &axis_field, &name, part.as_ref(), "")
                         .into_iter()
                         .for_each(|new| form.change(Change::Set(new)));
@@ -130,7 +129,8 @@ impl Form<'_> {
                 )
             );
             let list = has_names.then(|| icon_button(ui, Icon::ChevronDown, &format!("Choose {}", self.name())));
-            let chosen = list.and_then(|list| popup(&list, |ui| search_list(ui, self.sources, self.choices(field))));
+            let chosen =
+                list.and_then(|list| popup(&list, |ui| search_list(ui, self.sources, self.choices(field, value))));
             let typed = text_field(
                 ui,
                 &self.name(),
@@ -162,11 +162,19 @@ impl Form<'_> {
             (Picture::Type(name), FieldType::Type) => Some(Value::Text(name.clone())),
             _ => None,
         });
-        popup(&button, |ui| search_list(ui, self.sources, self.choices(field))).or(dropped)
+        popup(&button, |ui| search_list(ui, self.sources, self.choices(field, value))).or(dropped)
     }
 
     /// The values that a field can be given from a list.
-    pub fn choices(&self, field: &FieldSchema) -> Vec<Entry<Value>> {
+    pub fn choices(&self, field: &FieldSchema, present: Option<&Value>) -> Vec<Entry<Value>> {
+        let is_present = |value: &Value| Some(value.get("kind").unwrap_or(value)) == present;
+        self.all_choices(field)
+            .into_iter()
+            .map(|entry| Entry { is_current: is_present(&entry.value), ..entry })
+            .collect()
+    }
+
+    fn all_choices(&self, field: &FieldSchema) -> Vec<Entry<Value>> {
         let (model, vocabulary) = (self.sources.model, self.sources.vocabulary);
         let named = |name: &Name| Entry::new(Value::Text(name.clone()), name.as_str());
         let or_none = |entries: Vec<_>| std::iter::once(Entry::new(Value::Null, "none")).chain(entries).collect();

@@ -66,7 +66,7 @@ pub struct Workspace {
     pub selection_number: u64,
     /// A component or an asset, which the inspector shows in place of the selection.
     pub inspected: Option<Symbol>,
-    /// The component that the inspector and the matrix should scroll to.
+    /// The component that the inspector should scroll to.
     pub revealed: Option<Name>,
     pub wants_framing: bool,
     pub tool: Tool,
@@ -75,6 +75,8 @@ pub struct Workspace {
     /// The same as of the frame before, for what is drawn ahead of the viewports.
     pub last_pointer: Option<Vec2>,
     pub play: Option<Play>,
+    /// Whether a viewport has shown the running game in this frame.
+    pub is_game_shown: bool,
     pub console: Console,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
@@ -94,7 +96,7 @@ impl Workspace {
             .as_ref()
             .err()
             .map(|error| Notice { text: format!("Changes on the disk are not followed: {error}"), is_error: true });
-        views.keep_existing(project.model());
+        views.keep_existing(project.model(), None);
         let (vocabulary, thumbnails, selection, tool, console, requests, queued) = Default::default();
         Self {
             context: context.clone(),
@@ -111,6 +113,7 @@ impl Workspace {
             pointer: None,
             last_pointer: None,
             play: None,
+            is_game_shown: false,
             console,
             dialog: None,
             notice,
@@ -140,11 +143,22 @@ impl Workspace {
     }
 
     pub fn try_edit<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> Edited<T> {
+        let before = self.model();
         let result = self.project.edit(label, edit)?;
         self.selection = self.selection.iter().map(|subject| self.project.after_last_edit(subject)).collect();
-        self.notice = None;
-        self.context.request_repaint();
+        if !Arc::ptr_eq(&before, self.project.model()) {
+            self.notice = None;
+            self.context.request_repaint();
+        }
         Ok(result)
+    }
+
+    /// A step's name in the history: `Move chest`.
+    pub fn labelled(&self, verb: &str, subjects: &[Subject]) -> String {
+        match subjects {
+            [only] => format!("{verb} {}", self.project.model().label(only)),
+            many => format!("{verb} {} entities", many.len()),
+        }
     }
 
     /// Makes the same edit to each of `subjects`.
@@ -188,9 +202,20 @@ impl Workspace {
         self.selection.iter().filter(|subject| subject.scope == self.views.active).cloned().collect()
     }
 
+    /// The same without those that are locked, of which the designer is told.
+    pub fn unlocked_selection(&mut self) -> Vec<Subject> {
+        let (model, scope) = (self.model(), self.scope());
+        let is_locked =
+            |subject: &Subject| Views::is_within(&self.views.locked, &scope, &model.specs(&scope), &subject.id);
+        let (locked, free): (Vec<_>, Vec<_>) = self.placed_selection().into_iter().partition(is_locked);
+        locked.first().into_iter().for_each(|first| self.tell(format!("{} is locked", model.label(first))));
+        free
+    }
+
     pub fn inspect(&mut self, symbol: Symbol) {
         self.select([]);
         self.inspected = Some(symbol);
+        self.selection_number += 1;
         self.requests.push(Request::Show(Panel::Inspector));
     }
 
@@ -268,7 +293,7 @@ impl Workspace {
         let model = self.model();
         self.play.iter_mut().for_each(|play| play.follow(&model.program));
         self.selection.retain(|subject| model.spec(subject).is_some());
-        self.views.keep_existing(&model);
+        self.views.keep_existing(&model, self.play.as_ref().map(|play| &play.scope));
         self.inspected
             .take_if(|symbol| model.own_files(symbol).is_empty() && model.schemas.get(&symbol.name).is_none());
         if matches!(&self.tool, Tool::Place(name) if !model.types.contains_key(name)) {

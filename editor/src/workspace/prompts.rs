@@ -53,7 +53,7 @@ impl Workspace {
                     subjects.iter().try_for_each(|subject| draft.add_component(subject, name))
                 })?;
                 workspace.inspect(Kind::Component.named(name));
-                workspace.revealed = Some(name.into());
+
                 Ok(())
             },
         );
@@ -146,7 +146,7 @@ impl Workspace {
         let text = match symbol.kind {
             _ if uses.is_empty() => "Nothing uses it. Undo brings it back.",
             Kind::Component | Kind::Field(_) => {
-                "It is used here. It is taken off every entity; other uses will show in Problems."
+                "It is taken off every entity. Rules and scripts that use it must be mended by hand."
             }
             _ => "It is used here. These uses stay, and will show in Problems.",
         };
@@ -165,14 +165,19 @@ impl Workspace {
             (_, []) => _ = self.edit(label, |draft| plan.apply(draft)),
             (0, [only]) => _ = self.report::<()>(Err(only.clone())),
             (count, doubts) => {
-                let text = format!("Nothing has changed yet. {count} cells are clear, and these are not:");
+                let text = format!("Nothing has changed yet. Cells that can be written: {count}. These are unsure:");
                 let dialog = Dialog { lines: doubts.to_vec(), ..Dialog::new(label, text) };
-                self.dialog = Some(if count == 0 {
-                    dialog
+                let apply = |plan: Plan| {
+                    move |workspace: &mut Self, _: &str| workspace.try_edit(label, |draft| plan.apply(draft))
+                };
+                let mut literal = plan.clone();
+                literal.writes.append(&mut literal.held_back);
+                let has_heirs = !plan.held_back.is_empty();
+                let dialog = if count == 0 { dialog } else { dialog.answer("Write the others", apply(plan)) };
+                self.dialog = Some(if has_heirs {
+                    dialog.answer("Also keep old values as overrides", apply(literal))
                 } else {
-                    dialog.answer("Change the clear ones", move |workspace, _| {
-                        workspace.try_edit(label, |draft| plan.apply(draft))
-                    })
+                    dialog
                 });
             }
         }

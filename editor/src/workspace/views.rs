@@ -66,8 +66,9 @@ impl Views {
         self.active = scope;
     }
 
-    pub(super) fn keep_existing(&mut self, model: &Model) {
-        self.open.retain(|scope| !model.files_of(scope).is_empty());
+    /// The viewport of a running game stays, even if its world's file has gone.
+    pub(super) fn keep_existing(&mut self, model: &Model, playing: Option<&Scope>) {
+        self.open.retain(|scope| !model.files_of(scope).is_empty() || Some(scope) == playing);
         if self.open.is_empty() {
             self.open.push(
                 model.game.start.as_ref().or(model.worlds.keys().next()).cloned().map_or(Scope::Game, Scope::World),

@@ -147,14 +147,11 @@ impl<B: Backend<Error: Display>> Mixer<B> {
         }
         let mut bytes = Cursor::new(file.bytes().ok()?.clone());
         let decoded = if file.path().to_ascii_lowercase().ends_with(".mid") {
-            let midi = MidiFile::new(&mut bytes).map_err(|error| error.to_string());
-            midi.and_then(|midi| {
-                if midi.get_length() > 0.0 { Ok(Decoded::Midi(midi.into())) } else { Err("it has no notes".into()) }
+            guarded(|| MidiFile::new(&mut bytes).map(|midi| (midi.get_length(), midi))).and_then(|(length, midi)| {
+                if length > 0.0 { Ok(Decoded::Midi(midi.into())) } else { Err("it has no notes".into()) }
             })
         } else {
-            StaticSoundData::from_cursor(bytes)
-                .map(|samples| Decoded::Samples(samples.into()))
-                .map_err(|error| error.to_string())
+            guarded(|| StaticSoundData::from_cursor(bytes)).map(|samples| Decoded::Samples(samples.into()))
         };
         let decoded = decoded
             .map_err(|cause| {
@@ -170,7 +167,7 @@ impl<B: Backend<Error: Display>> Mixer<B> {
         let file = content.assets().values().find(|file| file.path().to_ascii_lowercase().ends_with(".sf2"));
         if self.font.as_ref().is_none_or(|(known, _)| known.as_ref().map(Arc::as_ptr) != file.map(Arc::as_ptr)) {
             let mut read = |path: &str, bytes: &[u8]| {
-                SoundFont::new(&mut Cursor::new(bytes))
+                guarded(|| SoundFont::new(&mut Cursor::new(bytes)))
                     .map_err(|error| {
                         self.faults.push(Diagnostic::warning(path, format!("this SoundFont cannot be used: {error}")))
                     })
@@ -183,4 +180,10 @@ impl<B: Backend<Error: Display>> Mixer<B> {
         }
         self.font.as_ref().map(|(_, font)| font.clone())
     }
+}
+
+/// Runs a decoder. They panic on some damaged files, which must be a fault of that file and no more.
+fn guarded<T, E: ToString>(decode: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode));
+    result.map_err(|_| "the file is damaged".to_owned())?.map_err(|error| error.to_string())
 }

@@ -85,7 +85,14 @@ fn read_sheet(reader: &mut Reader<'_>, file: &File) -> Option<Sheet> {
 fn read_animation(reader: &mut Reader<'_>, written: &Value, last_frame: i64) -> Option<Animation> {
     let record = reader.record(written)?;
     reader.check_keys(record, &["frames", "fps", "loop", "messages", "doc"]);
-    let frame = |reader: &mut Reader<'_>, written: &Value| bounded(reader, "frame", written, 0.0, last_frame as f64);
+    let frame = |reader: &mut Reader<'_>, written: &Value| {
+        let number = bounded(reader, "frame", written, 0.0, f64::MAX)?;
+        if number > last_frame {
+            reader.fail(format!("there is no frame {number}; this sheet's last is {last_frame}"))
+        } else {
+            Some(number)
+        }
+    };
     let frames: Vec<i64> =
         reader.member(record, "frames", |reader, written| reader.items(written, frame)).unwrap_or_default();
     if frames.is_empty() {

@@ -31,6 +31,7 @@ impl<'a> FieldPath<'a> {
             [component, field, ref parts @ ..] if !["game", "other"].contains(&component) => {
                 (Subject::This, component, field, parts)
             }
+            [""] => return Err("no field is chosen yet".into()),
             _ => return Err(format!("`{text}` does not name a field; write it as `component.field`")),
         };
         Ok(Self { subject, component, field, parts: parts.to_vec() })

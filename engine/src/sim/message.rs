@@ -191,7 +191,7 @@ impl Messages {
 
     pub(super) fn release_due(&mut self) {
         self.delayed.retain(|_, delayed| {
-            delayed.ticks_left -= 1;
+            delayed.ticks_left = delayed.ticks_left.saturating_sub(1);
             if delayed.ticks_left <= 0 {
                 self.queue.push_back(Envelope::Direct { to: delayed.to, message: delayed.message.clone() });
             }

@@ -122,6 +122,15 @@ impl Game {
             return Err(LoadError::Newer(newer));
         }
         let saved: SavedGame = serde_json::from_value(json).map_err(damaged)?;
+        if saved
+            .stack
+            .iter()
+            .map(|scene| scene.tick)
+            .chain([saved.tick, saved.numbered])
+            .any(|count| count > u64::MAX / 4)
+        {
+            return Err(LoadError::Damaged("one of its counts is out of range".into()));
+        }
         let random = u64::from_str_radix(&saved.random, 16)
             .map_err(|_| LoadError::Damaged("`random` is not a number".into()))?;
         let mut shared = Shared { numbered: saved.numbered, ..Shared::new(Random(random)) };

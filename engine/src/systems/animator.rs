@@ -32,7 +32,7 @@ pub struct Animator {
     #[field(runtime, name = "_once")]
     is_once: bool,
     /// Frames since `current` began; negative until the first is shown.
-    #[field(runtime, name = "_progress")]
+    #[field(runtime, name = "_progress", min = -1.0, max = 1e6)]
     progress: f32,
 }
 

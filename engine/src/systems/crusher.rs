@@ -3,6 +3,7 @@
 use glam::Vec2;
 use weft_derive::{Component, Field};
 
+use super::MOST_COUNTED;
 use super::elevator::Track;
 use super::physics::{Body, BodyKind, Collider, Physics};
 use crate::schema::Entity;
@@ -39,7 +40,7 @@ pub struct Crusher {
     #[field(runtime)]
     pub state: CrusherState,
     /// The updates that it has waited or rested.
-    #[field(runtime, name = "_waited")]
+    #[field(runtime, name = "_waited", min = 0.0, max = MOST_COUNTED)]
     waited: i64,
     #[field(runtime, name = "_track")]
     track: Track,

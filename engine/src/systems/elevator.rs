@@ -3,6 +3,7 @@
 use glam::Vec2;
 use weft_derive::Component;
 
+use super::MOST_COUNTED;
 use super::physics::{Body, BodyKind, Collider};
 use crate::schema::Entity;
 use crate::sim::{Context, Registry};
@@ -27,7 +28,7 @@ pub struct Elevator {
     track: Track,
     #[field(runtime, name = "_returning")]
     is_returning: bool,
-    #[field(runtime, name = "_waiting")]
+    #[field(runtime, name = "_waiting", min = 0.0, max = MOST_COUNTED)]
     ticks_to_wait: i64,
 }
 

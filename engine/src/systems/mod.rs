@@ -37,6 +37,9 @@ pub use text::Text;
 
 use crate::sim::Registry;
 
+/// The bound on fields that count. A script or an edited save may write any of them, and one more must not overflow.
+const MOST_COUNTED: f64 = 1e15;
+
 /// The messages that the engine and the built-in components send or know by name, besides those that they handle.
 pub const ENGINE_MESSAGES: &[&str] = &[
     "start",

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use weft_derive::Component;
 
+use super::MOST_COUNTED;
 use crate::schema::{Entity, TypeName};
 use crate::sim::{Context, Registry, Transform};
 
@@ -28,11 +29,11 @@ pub struct Spawner {
     #[field(default = true)]
     pub enabled: bool,
     /// How many it has made.
-    #[field(runtime)]
+    #[field(runtime, min = 0.0, max = MOST_COUNTED)]
     pub made: i64,
     #[field(runtime, name = "_alive")]
     alive: Vec<Option<Entity>>,
-    #[field(runtime, name = "_waited")]
+    #[field(runtime, name = "_waited", min = 0.0, max = MOST_COUNTED)]
     waited: i64,
 }
 

@@ -2,6 +2,7 @@
 
 use weft_derive::Component;
 
+use super::MOST_COUNTED;
 use super::condition::check_message_name;
 use crate::schema::Name;
 use crate::sim::{Context, Registry};
@@ -21,7 +22,7 @@ pub struct Timer {
     /// Whether it has rung for the last time.
     #[field(runtime)]
     pub done: bool,
-    #[field(runtime, name = "_waited")]
+    #[field(runtime, name = "_waited", min = 0.0, max = MOST_COUNTED)]
     waited: i64,
 }
 

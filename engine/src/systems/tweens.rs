@@ -3,6 +3,7 @@
 use glam::Vec2;
 use weft_derive::{Component, Field};
 
+use super::MOST_COUNTED;
 use super::{Sprite, Text};
 use crate::schema::{Color, Name};
 use crate::sim::{Context, Registry, Transform};
@@ -43,7 +44,7 @@ pub struct Fade {
     pub despawn: bool,
     #[field(runtime, name = "_from")]
     from: f32,
-    #[field(runtime, name = "_updates")]
+    #[field(runtime, name = "_updates", min = 0.0, max = MOST_COUNTED)]
     updates: i64,
 }
 
@@ -59,7 +60,7 @@ pub struct Flash {
     /// The message at the end.
     #[field(hint = Message)]
     pub then: Name,
-    #[field(runtime, name = "_updates")]
+    #[field(runtime, name = "_updates", min = 0.0, max = MOST_COUNTED)]
     updates: i64,
     #[field(runtime, name = "_part")]
     part: f32,
@@ -87,7 +88,7 @@ pub struct Slide {
     /// The message at the end.
     #[field(hint = Message)]
     pub then: Name,
-    #[field(runtime, name = "_updates")]
+    #[field(runtime, name = "_updates", min = 0.0, max = MOST_COUNTED)]
     updates: i64,
 }
 

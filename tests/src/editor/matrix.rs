@@ -86,7 +86,7 @@ fn ranges_go_to_the_clipboard_and_doubts_are_shown_before_a_paste_changes_anythi
             .shows("pot, loot.coins: `1,250` could be 1.250 or 1250")
     );
     assert_eq!(coins(&window), ["30", "30", "10"]);
-    assert_eq!(coins(window.click("Change the clear ones in the dialog")), ["7", "8", "10"]);
+    assert_eq!(coins(window.click("Write the others in the dialog")), ["7", "8", "10"]);
 }
 
 #[test]
@@ -108,4 +108,26 @@ fn cells_and_columns_tell_where_values_come_from_and_who_uses_them() {
     assert!(window.hover("foes/bat loot.coins").shows("1 of 2 instances override it"));
     assert!(window.hover("ColumnHeader:loot").shows("Scripts: components/thief.rhai"));
     assert!(window.hover("ColumnHeader:health").shows("Systems: health"));
+}
+
+#[test]
+fn the_keys_stay_with_the_matrix_through_fast_typing_tab_and_a_menu() {
+    let mut window = bestiary();
+    window.click("foes/bat loot.coins");
+    for text in ["1", "2", "3"] {
+        let enter = egui::Event::Key {
+            key: egui::Key::Enter,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        window.harness.input_mut().events.extend([egui::Event::Text(text.into()), enter]);
+    }
+    assert_eq!(coins(window.settle()), ["1", "2", "3"]);
+    assert_eq!(coins(window.type_text("4").key("Tab Left Up").type_text("5").key("Up").enter("6")), ["6", "5", "4"]);
+    assert_eq!(
+        coins(window.type_text("7").key("Escape").right_click("pot loot.coins").click("Copy cells").key("Delete")),
+        ["6", "5", "0"]
+    );
 }

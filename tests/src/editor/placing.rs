@@ -106,6 +106,7 @@ fn hints_give_handles_for_a_path_and_a_polygon_and_a_link_has_an_eyedropper() {
 
     window
         .click_world([96.0, 96.0])
+        .key("F4")
         .choose("collider.shape", "polygon")
         .drag_world([112.0, 112.0], [128.0, 128.0])
         .drag_world([96.0, 96.0], [80.0, 64.0]);
@@ -150,4 +151,14 @@ fn a_dropped_image_is_cut_into_frames_animated_and_placed() {
             .iter()
             .any(|entity| entity["components"]["sprite"]["image"] == "assets/bat.sheet.json")
     );
+}
+
+#[test]
+fn cut_and_paste_keeps_links_and_what_is_locked_stays_put() {
+    let mut window = boxes();
+    window.click_world([96.0, 96.0]).choose("Add component", "trigger").choose("trigger.to", "c");
+    let text = window.click_world([320.0, 192.0]).event(egui::Event::Cut).settle().clipboard.clone();
+    assert_eq!(window.paste(&text).entity("a", "/components/trigger/to"), "c");
+    assert!(window.shows("0 errors") && window.key("L Right Delete").shows("c is locked"));
+    assert_eq!(window.position("c"), json!([320, 192]));
 }

@@ -39,7 +39,7 @@ fn a_type_made_in_the_matrix_is_placed_played_reloaded_saved_and_run_in_the_play
     let fallen = only::<Transform>(&window).position;
     window.folder.write(
         "entities/crate.json",
-        window.folder.read("entities/crate.json").replace("\"sprite\": {}", "\"sprite\": { \"layer\": 7 }"),
+        window.folder.read("entities/crate.json").replace("\"color\"", "\"layer\": 7, \"color\""),
     );
     eventually("the game has the new layer", || only::<Sprite>(window.frames(1)).layer == 7);
     assert_eq!(only::<Transform>(&window).position, fallen);

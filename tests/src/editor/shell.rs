@@ -24,7 +24,7 @@ fn the_history_goes_to_any_step() {
         .key("Right")
         .fill("transform.rotation", "45")
         .command("Show the history")
-        .click("ListItem:Nudge");
+        .click("ListItem:Nudge a");
     assert_eq!(window.entity("a", "/components/transform"), json!({ "position": [1, 0], "rotation": 0 }));
     assert_eq!(window.key("Ctrl+Y").entity("a", "/components/transform/rotation"), 45);
 }
@@ -79,4 +79,56 @@ fn an_idle_editor_does_not_repaint() {
     let mut window = Window::open(&[LEVEL]);
     window.click("TreeItem:a").key("Right").point(egui::pos2(1000.0, 2.0)).frames(120);
     assert!(!window.harness.ctx.has_requested_repaint(), "{:?}", window.harness.ctx.repaint_causes());
+}
+
+/// Whatever can be clicked in the sample project, in any order.
+#[test]
+fn seeded_clicks_drags_and_keys_panic_nothing() {
+    let rounds = std::env::var("WEFT_MONKEY_STEPS").map_or(250, |steps| steps.parse().unwrap());
+    let mut window = Window::open(&[
+        (
+            "components/loot.json",
+            "{ fields: { coins: { type: 'int' }, drops: { type: 'list', of: { type: 'type' } } } }",
+        ),
+        (
+            "entities/bat.json",
+            "{ components: { loot: {}, sprite: {}, platformer: {}, rules: { list: [{ on: 'touch', do: [{}] }] } }, children: { wing: { components: { sprite: {} } } } }",
+        ),
+        (
+            "worlds/level.json",
+            "{ entities: [{ type: 'bat' }, { id: 'b', type: 'bat', components: { transform: { position: [320, 180] } } }] }",
+        ),
+    ]);
+    let mut random = fastrand::Rng::with_seed(std::env::var("WEFT_FUZZ_SEED").map_or(1, |seed| seed.parse().unwrap()));
+    // These would leave the project, or reach other programs and folders.
+    let avoided = ["File menu", "Search", "Browse", "script", "CSV", "Add an asset", ".json"];
+    for _ in 0..rounds {
+        let places = window.places(&avoided);
+        let (place, other) = (*random.choice(&places).unwrap(), *random.choice(&places).unwrap());
+        match random.u8(..12) {
+            0 => window.drag(place, other),
+            1 => window.click_at(place, egui::PointerButton::Secondary),
+            2 => window.enter(random.choice(["a", "b/c", "-5", "*2", "1e30", "é", "0"]).unwrap()),
+            3 | 4 => window.key(
+                random
+                    .choice([
+                        "Escape",
+                        "Delete",
+                        "Ctrl+Z",
+                        "Ctrl+Y",
+                        "Ctrl+D",
+                        "Ctrl+A",
+                        "Down",
+                        "Shift+Right",
+                        "F2",
+                        "F5",
+                        "F8",
+                        "F",
+                    ])
+                    .unwrap(),
+            ),
+            _ => window.click_at(place, egui::PointerButton::Primary),
+        };
+    }
+    assert!(window.shows("File menu"));
 }

@@ -36,11 +36,15 @@ const NUMBERS: [&str; 12] = [
 const PIECES: [&str; 14] =
     ["null", "[]", "{}", "\"\"", "true", "\"game\"", "\".\"", "\"é\"", "\"", "{", "]", ",", "()", "/*"];
 
-fn fuzz(round: impl FnMut(&mut Rng)) {
+/// `finds` are seeds that once panicked.
+fn fuzz(finds: &[u64], round: impl FnMut(&mut Rng)) {
     let setting = |name| std::env::var(name).map_or(0, |number: String| number.parse().unwrap());
     let (first, until, mut round) =
         (setting("WEFT_FUZZ_SEED"), Instant::now() + Duration::from_secs(setting("WEFT_FUZZ_SECONDS")), round);
-    let seeds = (first..).take_while(|seed| *seed < first + QUICK_ROUNDS || Instant::now() < until);
+    let seeds = finds
+        .iter()
+        .copied()
+        .chain((first..).take_while(|seed| *seed < first + QUICK_ROUNDS || Instant::now() < until));
     let (failed, passed): (Vec<_>, Vec<_>) = seeds.partition(|seed| {
         catch_unwind(AssertUnwindSafe(|| round(&mut Rng::with_seed(*seed))))
             .inspect_err(|_| eprintln!("seed {seed}"))
@@ -100,7 +104,7 @@ fn exercise(mut game: Game, ticks: usize) -> Game {
 fn fuzz_files(is_wanted: fn(&str) -> bool) {
     let (files, program) = arcade();
     let running = WORLDS.map(|(_, world)| exercise(Game::new(&program, &Start::in_world(world)).unwrap(), 5));
-    fuzz(|random| {
+    fuzz(&[], |random| {
         let (which, mut files) = (random.usize(..WORLDS.len()), files.clone());
         let fits = |file: &&Arc<File>| {
             is_wanted(file.path()) && (file.path().contains(WORLDS[which].0) || !file.path().contains('/'))
@@ -138,7 +142,7 @@ fn mutated_scripts_panic_nothing() {
 fn mutated_saved_games_panic_nothing() {
     let (_, program) = arcade();
     let saves = WORLDS.map(|(_, world)| exercise(Game::new(&program, &Start::in_world(world)).unwrap(), 30).save());
-    fuzz(|random| {
+    fuzz(&[158, 1094, 1250, 1326], |random| {
         let save = random.choice(&saves).unwrap();
         if let Ok(game) = Game::load(&program, &mutate_text(random, save)) {
             exercise(game, 4).save();
@@ -156,7 +160,7 @@ fn mutated_images_fonts_and_sounds_panic_nothing() {
         ("assets/sounds/coin.wav", "music: { track"),
         ("assets/music/menu.mid", "music: { track"),
     ];
-    fuzz(|random| {
+    fuzz(&[558, 10_285, 10_995], |random| {
         let (path, component) = random.choice(uses).unwrap();
         let mut files = crate::support::files(&[
             ("game.json", "{ start: 'level', view: [32, 32] }"),

@@ -121,6 +121,18 @@ impl Window {
         self.node(name).rect().center()
     }
 
+    /// The middle of everything that has a name, unless the name has one of `avoided` in it.
+    pub fn places(&self, avoided: &[&str]) -> Vec<Pos2> {
+        let is_wanted = |label: String| avoided.iter().all(|word| !label.contains(word));
+        let nodes = self.harness.query_all(
+            By::new().predicate(|node| node.label().is_some_and(is_wanted) && node.bounding_box().is_some()),
+        );
+        nodes
+            .map(|node| node.rect().center())
+            .filter(|place| place.y > 34.0 && self.harness.ctx.content_rect().contains(*place))
+            .collect()
+    }
+
     #[track_caller]
     pub fn value(&self, name: &str) -> String {
         self.node(name).value().unwrap_or_default()
@@ -145,18 +157,18 @@ impl Window {
         self.event(Event::PointerButton { pos, button, pressed, modifiers })
     }
 
-    fn click_with(&mut self, place: Pos2, button: PointerButton) -> &mut Self {
+    pub fn click_at(&mut self, place: Pos2, button: PointerButton) -> &mut Self {
         self.point(place).button(place, button, true).button(place, button, false).settle()
     }
 
     #[track_caller]
     pub fn click(&mut self, name: &str) -> &mut Self {
-        self.click_with(self.place_of(name), PointerButton::Primary)
+        self.click_at(self.place_of(name), PointerButton::Primary)
     }
 
     #[track_caller]
     pub fn right_click(&mut self, name: &str) -> &mut Self {
-        self.click_with(self.place_of(name), PointerButton::Secondary)
+        self.click_at(self.place_of(name), PointerButton::Secondary)
     }
 
     #[track_caller]
@@ -168,7 +180,7 @@ impl Window {
 
     #[track_caller]
     pub fn click_world(&mut self, point: [f32; 2]) -> &mut Self {
-        self.click_with(self.world(point), PointerButton::Primary)
+        self.click_at(self.world(point), PointerButton::Primary)
     }
 
     /// Rests the pointer on something until its tooltip shows.

@@ -2,6 +2,7 @@
 
 mod json;
 mod script;
+mod tokens;
 
 use std::fmt;
 use std::ops::Range;
@@ -229,7 +230,7 @@ pub(super) fn locate(file: &File, mentions: &[Mention], text: &str) -> Vec<Diagn
     }
     let lines: Vec<_> = source.lines().collect();
     for place in places.iter_mut().filter(|_| text.is_empty()) {
-        const CONTEXT: usize = 36;
+        const CONTEXT: usize = 30;
         let line = lines.get(place.line - 1).copied().unwrap_or_default();
         place.text = line
             .chars()

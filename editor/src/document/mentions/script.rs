@@ -1,9 +1,11 @@
 //! The names in a script. A script has no types, so only a few shapes of code are certain; other words are doubts.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use weft_engine::prelude::{FieldType, Hint, Value};
 
+use super::tokens::{Sort, Token, tokens};
 use super::{Kind, Mention, Role, Spot, Symbol};
 use crate::document::Model;
 
@@ -34,92 +36,38 @@ const ARGUMENTS: [(&str, usize, Kind, Role); 20] = [
 /// What these are followed by is a member of an entity.
 const ENTITIES: [&str; 6] = ["this", "game", "other", "other_body", "sender", "parent"];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Sort {
-    Word,
-    /// The inside of a string.
-    Text,
-    Sign,
-}
-
-#[derive(Clone, Copy)]
-struct Token<'a> {
-    sort: Sort,
-    text: &'a str,
-    start: usize,
-}
-
-impl Token<'_> {
-    fn range(&self) -> Range<usize> {
-        self.start..self.start + self.text.len()
-    }
-
-    fn is(&self, code: &str) -> bool {
-        self.sort != Sort::Text && self.text == code
-    }
-}
-
-fn tokens(source: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut at) = (Vec::new(), 0);
-    // For each open brace, whether it is the `${` of a template, whose text goes on after it.
-    let mut braces = Vec::new();
-    while let Some(first) = source[at..].chars().next() {
-        let rest = &source[at..];
-        let until = |end: &str| rest[1..].find(end).map_or(rest.len(), |found| 1 + found + end.len());
-        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let mut push = |sort, range: Range<usize>| {
-            tokens.push(Token { sort, text: &rest[range.clone()], start: at + range.start })
-        };
-        at += match first {
-            '/' if rest.starts_with("//") => until("\n"),
-            '/' if rest.starts_with("/*") => until("*/"),
-            '"' | '\'' => {
-                let mut is_escaped = false;
-                let end = rest[1..].find(|letter| {
-                    let was_escaped = is_escaped;
-                    is_escaped = letter == '\\' && !was_escaped;
-                    letter == first && !was_escaped
-                });
-                let end = end.map_or(rest.len(), |end| end + 1);
-                push(Sort::Text, 1..end);
-                (end + 1).min(rest.len())
-            }
-            '`' | '}' if first == '`' || braces.last() == Some(&true) => {
-                braces.pop_if(|_| first == '}');
-                let (end, code) = (until("`"), until("${"));
-                braces.extend((code < end).then_some(true));
-                end.min(code)
-            }
-            _ if is_word(first) => {
-                let end = rest.find(|letter| !is_word(letter)).unwrap_or(rest.len());
-                push(Sort::Word, 0..end);
-                end
-            }
-            _ => {
-                match first {
-                    '{' => braces.push(false),
-                    '}' => _ = braces.pop(),
-                    _ => {}
-                }
-                if !first.is_whitespace() && first != '?' {
-                    push(Sort::Sign, 0..first.len_utf8());
-                }
-                first.len_utf8()
-            }
-        };
-    }
-    tokens
-}
-
 pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) {
     let tokens = tokens(source);
     let mut note = |symbol, role, range| found(Mention { symbol, role, spot: Spot::Script, range });
     // The open brackets, each with the word before it and the commas so far.
     let mut calls: Vec<(&str, usize)> = Vec::new();
     let mut chain_end = 0;
+    // Variables that hold a component, and for each open brace the component whose fields it lists.
+    let (mut aliases, mut maps) = (BTreeMap::new(), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         let (before, after) = (at.checked_sub(1).map(|before| tokens[before]), tokens.get(at + 1));
         let follows = |code: &str| before.is_some_and(|before| before.is(code));
+        match token.text {
+            _ if token.sort == Sort::Text => {}
+            "fn" => aliases.clear(),
+            "let" => {
+                after.into_iter().for_each(|name| _ = aliases.insert(name.text, held_component(model, &tokens[at..])))
+            }
+            "{" => maps.push(listed_component(model, &tokens[..at], calls.last())),
+            "}" => _ = maps.pop(),
+            key if after.is_some_and(|after| after.is(":")) => {
+                let is_component_of_create =
+                    matches!(calls[..], [.., ("create", 2), _]) && model.schemas.get(key).is_some();
+                let path = maps
+                    .last()
+                    .copied()
+                    .flatten()
+                    .map_or(Vec::from_iter(is_component_of_create.then_some(key)), |component| vec![component, key]);
+                let named = model.follow_path(&path).0.into_iter().nth(path.len().saturating_sub(1)).flatten();
+                named.into_iter().for_each(|symbol| note(symbol, Role::Use, token.range()));
+            }
+            _ => {}
+        }
         match (token.sort, token.text) {
             (Sort::Sign, "(" | "[" | "{") => {
                 calls.push((before.filter(|_| token.is("(")).map_or("", |before| before.text), 0))
@@ -153,9 +101,23 @@ pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) 
             _ => {}
         }
         if at >= chain_end && (token.sort == Sort::Word || token.is(")") || token.is("]")) {
-            chain_end = scan_members(model, &tokens, at, &mut note);
+            chain_end = scan_members(model, &tokens, at, aliases.get(token.text).copied().flatten(), &mut note);
         }
     }
+}
+
+/// The component that `let name = entity.component;` puts into its variable.
+fn held_component<'a>(model: &Model, statement: &[Token<'a>]) -> Option<&'a str> {
+    let end = statement.iter().position(|token| token.is(";"))?;
+    let [_, _, _, entity, dot, name] = statement[..end] else { return None };
+    (ENTITIES.contains(&entity.text) && dot.is(".") && model.schemas.get(name.text).is_some()).then_some(name.text)
+}
+
+/// The component whose fields are the keys of the map that opens after `before`.
+fn listed_component<'a>(model: &Model, before: &[Token<'a>], call: Option<&(&str, usize)>) -> Option<&'a str> {
+    let [.., name, separator, hash] = before else { return None };
+    let is_argument = separator.is(",") && name.sort == Sort::Text && call == Some(&("add", 1));
+    (hash.is("#") && (is_argument || separator.is(":")) && model.schemas.get(name.text).is_some()).then_some(name.text)
 }
 
 /// Notes the components and fields in the `.a["b"].c` after the token at `start`, and returns the last token of that.
@@ -163,6 +125,7 @@ fn scan_members(
     model: &Model,
     tokens: &[Token<'_>],
     start: usize,
+    alias_of: Option<&str>,
     note: &mut dyn FnMut(Symbol, Role, Range<usize>),
 ) -> usize {
     let (mut chain, mut end) = (vec![tokens[start]], start + 1);
@@ -181,7 +144,8 @@ fn scan_members(
             _ => break,
         }
     }
-    let names: Vec<_> = chain.iter().map(|token| token.text).collect();
+    let mut names: Vec<_> = chain.iter().map(|token| token.text).collect();
+    names[0] = alias_of.unwrap_or(names[0]);
     let operator = tokens[end..].iter().take_while(|sign| sign.is("=") || sign.is("!")).count();
     let stands_alone = tokens.get(end + operator + 1).is_none_or(|next| !next.is("+"));
     let operand =
@@ -189,9 +153,13 @@ fn scan_members(
     if let (Some(action), ["msg", "action"]) = (operand, &names[..]) {
         note(Kind::Action.named(action.text), Role::Use, action.range());
     }
-    for first in (1..names.len()).filter(|first| names[first - 1] != "msg") {
-        let (symbols, last) = model.follow_path(&names[first..]);
-        if symbols.len() > 1 || symbols.len() == 1 && ENTITIES.contains(&names[first - 1]) {
+    for first in (usize::from(alias_of.is_none())..names.len()).filter(|first| !names[..*first].ends_with(&["msg"])) {
+        let (mut symbols, last) = model.follow_path(&names[first..]);
+        if symbols.len() > 1
+            || symbols.len() == 1 && names[..first].last().is_some_and(|owner| ENTITIES.contains(owner))
+        {
+            // A variable's own name stays.
+            symbols[0].take_if(|_| first == 0);
             chain[first..].iter().zip(symbols).for_each(|(token, symbol)| {
                 symbol.into_iter().for_each(|symbol| note(symbol, Role::Use, token.range()))
             });
@@ -216,7 +184,10 @@ pub(super) fn doubts(model: &Model, source: &str, symbol: &Symbol) -> Vec<Mentio
     let mut known = Vec::new();
     scan(model, source, &mut |mention| known.push(mention.range));
     let tokens = tokens(source);
-    let is_member = |at: usize| at > 0 && tokens[at - 1].is(".") || tokens.get(at + 1).is_some_and(|next| next.is(":"));
+    let is_member = |at: usize| {
+        matches!(tokens[..at], [.., owner, dot] if dot.is(".") && !owner.is("msg"))
+            || tokens.get(at + 1).is_some_and(|next| next.is(":"))
+    };
     let could_be = |(at, token): &(usize, &Token<'_>)| {
         let fits =
             token.sort == Sort::Text || matches!(symbol.kind, Kind::Component | Kind::Field(_)) && is_member(*at);

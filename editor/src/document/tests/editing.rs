@@ -92,10 +92,10 @@ fn entities_pasted_into_another_world_or_a_type_keep_the_links_among_them() {
     let both = bench.project.model().copy(&[placed("door"), placed("switch")]);
     let alone = bench.project.model().copy(&[placed("switch")]);
     for scope in [Scope::World("other".into()), Scope::Type("bat".into())] {
-        let pasted = bench.edit(|draft| draft.paste(&scope, &both));
-        assert_eq!(bench.get(&pasted[1], "trigger.to"), pasted[0].id);
         let pasted = bench.edit(|draft| draft.paste(&scope, &alone));
         assert_eq!(bench.get(&pasted[0], "trigger.to"), "null");
+        let pasted = bench.edit(|draft| draft.paste(&scope, &both));
+        assert_eq!(bench.get(&pasted[1], "trigger.to"), pasted[0].id);
     }
     bench.assert_sound();
 }

@@ -1,7 +1,7 @@
 //! The one merge, as the editor and git use it.
 
 use weft_engine::prelude::Value;
-use weft_engine::tooling::File;
+use weft_engine::tooling::{File, Watcher};
 
 use super::{open, placed};
 use crate::document::{Draft, merge_for_git};
@@ -88,4 +88,36 @@ fn two_editors_on_one_project_keep_each_others_work_and_a_clash_waits_for_a_choi
     other.go_to(other.history.done() - 1);
     other.save().unwrap();
     assert!(bench.on_disk("worlds/level.json").contains("\"current\": 6"));
+}
+
+/// Waits until the project has taken in this text of `level`.
+fn write_outside(bench: &mut super::Bench, watcher: &Watcher, text: &str) {
+    bench.write("worlds/.level.tmp", text);
+    std::fs::rename(bench.folder.path().join("worlds/.level.tmp"), bench.folder.path().join("worlds/level.json"))
+        .unwrap();
+    let mut tries = std::iter::repeat_with(|| std::thread::sleep(std::time::Duration::from_millis(5))).take(12_000);
+    assert!(tries.any(|()| !bench.project.follow(watcher).is_empty()));
+}
+
+#[test]
+fn no_undo_takes_back_what_was_written_outside() {
+    let mut bench = open(&[("worlds/level.json", BASE)]);
+    let watcher = Watcher::new(bench.folder.path(), || {}).unwrap();
+    bench.set(&placed("a"), "health.current", Value::Int(5)).project.save().unwrap();
+    let outside = bench.on_disk("worlds/level.json").replace("\"max\": 2", "\"max\": 9");
+    write_outside(&mut bench, &watcher, "{ broken");
+    write_outside(&mut bench, &watcher, &outside);
+    bench.project.go_to(0);
+    assert_eq!(bench.text("worlds/level.json"), BASE.replace("\"max\": 2", "\"max\": 9"));
+}
+
+#[test]
+fn a_file_that_is_broken_for_a_moment_costs_no_unsaved_edit() {
+    let mut bench = open(&[("worlds/level.json", BASE)]);
+    let watcher = Watcher::new(bench.folder.path(), || {}).unwrap();
+    bench.edit(|draft| draft.delete(&[placed("b")]));
+    write_outside(&mut bench, &watcher, "{ broken");
+    assert_eq!(bench.project.conflicts.len(), 1);
+    write_outside(&mut bench, &watcher, BASE);
+    assert!(bench.project.conflicts.is_empty() && bench.project.model().spec(&placed("b")).is_none());
 }

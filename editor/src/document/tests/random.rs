@@ -25,7 +25,7 @@ fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &Scope, renames: bool
     let component = random.choice(["health", "platformer", "rules", "collider", "trigger"]).unwrap();
     match random.u8(..if renames { 17 } else { 14 }) {
         0 => draft.place(scope, ty, Vec2::new(random.f32(), 8.0)).map(drop),
-        1 => draft.delete(&both[..1]),
+        1 => draft.delete(&both[..1]).map(drop),
         2 => draft.duplicate(&both).map(drop),
         3 => draft.paste(scope, &model.copy(&both)).map(drop),
         4 => draft.reparent(&both[..1], random.bool().then_some(other)).map(drop),

@@ -10,6 +10,9 @@ fn on_rob(msg) {
     if msg.action == "dig" && held("dig") && msg.other.has_tag("rich") && this.loot.rarity == "rare" {
         send(create("bat", vec2(0, 0)), "rob", #{ gold: this.loot.gold });
         log(`gold: ${game["loot"].gold}`);
+        let own = this.loot;
+        this.add("loot", #{ gold: own.gold });
+        create("bat", vec2(0, 0), #{ loot: #{ gold: 1 } });
         goto_world("cave");
         this.sprite.image = "assets/a.ttf";
     }
@@ -92,6 +95,8 @@ fn what_the_engine_owns_and_names_that_are_taken_are_refused() {
         (Kind::Component.named("sprite"), "art"),
         (Kind::Message.named("damage"), "harm"),
         (Kind::Action.named("jump"), "hop"),
+        (Kind::Message.named("rob"), "touch"),
+        (Kind::Component.named("loot"), "if"),
         (Kind::Type.named("bat"), "Boss"),
         (Kind::Type.named("bat"), "../x"),
         (Kind::Asset.named("assets/a.ttf"), "assets/a.png"),

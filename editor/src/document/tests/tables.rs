@@ -71,6 +71,17 @@ fn what_is_unsure_is_named_cell_by_cell() {
 }
 
 #[test]
+fn an_heir_that_would_follow_its_type_against_the_text_and_a_line_with_too_many_cells_are_named() {
+    let plan = with_table(&open(&FILES), |table| table.imported("type,loot.coins\nbat,20\nboss,10\nrock,1,5").unwrap());
+    let doubts = [
+        "Line 4 has more cells than there are headings; is a decimal comma not in quotes?",
+        "boss, loot.coins: it would follow bat to 20, but the text has 10",
+    ];
+    assert_eq!((plan.writes.len(), plan.held_back.len()), (1, 1));
+    assert_eq!(plan.doubts, doubts);
+}
+
+#[test]
 fn an_empty_line_in_one_pasted_column_keeps_the_rows_in_step() {
     let plan = with_table(&open(&FILES), |table| table.pasted("Coins\r\n1\r\n\r\n3\r\n", (0, 0), (1, 1)));
     assert_eq!(described(&plan), ["bat loot.coins 1", "rock loot.coins 3"]);

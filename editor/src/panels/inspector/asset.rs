@@ -3,7 +3,7 @@
 use egui::{Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, Sheet, Soundscape, Speakers, is_valid_name, paint_frame};
+use weft_engine::tooling::{Frame, Sheet, Soundscape, Speakers, Step, is_valid_name, paint_frame};
 
 use super::{heading, plain_row, symbol_buttons};
 use crate::document::{Kind, lookup, steps};
@@ -28,11 +28,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut P
         symbol_buttons(ui, workspace, &Kind::Asset.named(path))
     });
     let Some(file) = model.assets().get(path).map(|file| file.path()) else { return };
-    model
-        .diagnostics
-        .iter()
-        .filter(|problem| problem.file == *file)
-        .for_each(|problem| _ = ui.colored_label(palette(ui).error, &problem.text));
+
     match model.sheet(path) {
         _ if AssetKind::Sound.accepts(path) => sound(ui, workspace, path, preview),
         Some(sheet) if path.ends_with(".json") => slices(ui, workspace, path, file, sheet, preview),
@@ -47,6 +43,11 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut P
             }
         }
         _ => {}
+    }
+    for problem in model.diagnostics.iter().filter(|problem| problem.file == *file) {
+        let animation =
+            if let [_, Step::Key(name), ..] = &problem.path[..] { format!("{name}: ") } else { String::new() };
+        ui.colored_label(palette(ui).error, animation + problem.text.as_str());
     }
 }
 
@@ -84,7 +85,8 @@ fn whole_image(ui: &mut Ui, sheet: &Sheet) -> (Rect, egui::Response) {
             ),
         );
     }
-    (rect, response.accessible_name("Sheet"))
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Sheet"));
+    (rect, response)
 }
 
 fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, sheet: &Sheet, preview: &mut Preview) {
@@ -191,11 +193,15 @@ fn animation(
         }
         let listed = |items: Vec<String>| items.join(" ");
         let (mut frames, mut messages) = (None, None);
+        // As written, with any that the sheet no longer has.
+        let written = workspace.model().files.get(file).and_then(|file| {
+            lookup(file.root()?, &steps(["animations", name, "frames"]))?.as_list().map(<[_]>::to_vec)
+        });
         row(ui, "frames", None, |ui| {
             frames = text_field(
                 ui,
                 &format!("{name}.frames"),
-                &listed(animation.frames.iter().map(i64::to_string).collect()),
+                &listed(written.iter().flatten().map(Value::to_string).collect()),
                 "",
                 false,
             )

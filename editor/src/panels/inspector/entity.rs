@@ -87,12 +87,20 @@ fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
     };
     let (first, label) = (made_from(&all[0]), if subjects[0].as_type().is_some() { "extends" } else { "type" });
     let is_mixed = all.iter().any(|other| made_from(other) != first);
+    let missing = all[0].written(label).and_then(Value::as_text).map(|name| format!("{name} (missing)"));
     let mut chosen = None;
     row(ui, label, None, |ui| {
         let picture = first.clone().filter(|_| !is_mixed).map(|name| (Picture::Type(name), workspace.sources()));
-        let button = dropdown(ui, label, if is_mixed { "mixed" } else { first.as_deref().unwrap_or("none") }, picture);
-        let types =
-            model.types.keys().map(|name| Entry::new(Some(name), name.as_str()).pictured(Picture::Type(name.clone())));
+        let button = dropdown(
+            ui,
+            label,
+            if is_mixed { "mixed" } else { first.as_deref().or(missing.as_deref()).unwrap_or("none") },
+            picture,
+        );
+        let types = model.types.keys().map(|name| Entry {
+            is_current: first.as_ref() == Some(name),
+            ..Entry::new(Some(name), name.as_str()).pictured(Picture::Type(name.clone()))
+        });
         chosen = popup(&button, |ui| {
             search_list(ui, workspace.sources(), std::iter::once(Entry::new(None, "none")).chain(types).collect())
         });

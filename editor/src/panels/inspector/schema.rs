@@ -194,7 +194,20 @@ impl SchemaEditor<'_> {
     fn adder(&mut self, ui: &mut Ui, kind: Kind, path: &[Step], add: impl Fn(&mut Value, &str) + 'static) {
         let (Kind::Field(owner) | Kind::Case(owner)) = &kind else { return };
         let (title, file, path) = (format!("New {kind} of {owner}"), self.file.clone(), path.to_vec());
-        if ui.button(labelled(Icon::Plus, &format!("Add {kind}"))).accessible_name(&title).clicked() {
+        if ui
+            .button(labelled(
+                Icon::Plus,
+                if path.last() == Some(&"variants".into()) {
+                    "Add kind"
+                } else if matches!(kind, Kind::Case(_)) {
+                    "Add value"
+                } else {
+                    "Add field"
+                },
+            ))
+            .accessible_name(&title)
+            .clicked()
+        {
             self.workspace.ask_name(kind, &title.clone(), "", move |workspace, name| {
                 workspace.try_edit(&title, |draft| draft.at(&file, &path).map(|place| add(place, name)))
             });
@@ -204,7 +217,12 @@ impl SchemaEditor<'_> {
     fn definition(&mut self, ui: &mut Ui, path: &[Step], owner: &str, field: &FieldSchema) {
         let mut chosen = None;
         row(ui, "type", None, |ui| {
-            let button = dropdown(ui, &format!("{owner}.type"), field.ty.name(), None);
+            let button = dropdown(
+                ui,
+                &format!("{owner}{}.type", if path.last() == Some(&"of".into()) { ".of" } else { "" }),
+                field.ty.name(),
+                None,
+            );
             chosen = popup(&button, |ui| {
                 search_list(
                     ui,
@@ -282,6 +300,13 @@ impl SchemaEditor<'_> {
             });
             match typed.as_deref().map(|text| (text.trim(), text.trim().replace(',', ".").parse::<f32>())) {
                 Some(("", _)) => self.write(path, key, None),
+                Some((_, Ok(number)))
+                    if [field.min, field.max][usize::from(key == "min")].is_some_and(|other| {
+                        (f64::from(number) > other) == (key == "min") && f64::from(number) != other
+                    }) =>
+                {
+                    self.workspace.report::<()>(Err("`min` cannot be more than `max`".into()));
+                }
                 Some((_, Ok(number))) if number.is_finite() => self.write(path, key, Some(Value::Float(number))),
                 Some((text, _)) => _ = self.workspace.report::<()>(Err(format!("`{text}` is not a number"))),
                 None => {}

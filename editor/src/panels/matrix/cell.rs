@@ -1,6 +1,6 @@
 //! One cell: how a row has a component, told by shape, or the value of a field.
 
-use egui::{Align, Color32, Key, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
+use egui::{Align, Color32, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::{FieldSchema, FieldType, Schema, Value};
 
@@ -87,6 +87,9 @@ impl Matrix {
                     .map_or_else(|| describe(&presence), |field| layers.describe_source(schema, field)),
             );
             overriders(&model, layers, schema, field.as_ref()).into_iter().for_each(|line| _ = ui.weak(line));
+            if field.as_ref().is_some_and(|field| matches!(field.ty, FieldType::Int | FieldType::Float)) {
+                ui.weak("Type a number, or *1.1, /2, +5 or -=5, for all selected cells");
+            }
         })
     }
 
@@ -104,6 +107,9 @@ impl Matrix {
         if item("Copy cells", "Ctrl+C") {
             self.copy(workspace);
         }
+        if item("Paste cells", "Ctrl+V") {
+            workspace.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+        }
         if item("Fill down", "Ctrl+D") {
             self.fill_down(workspace);
         }
@@ -120,26 +126,20 @@ impl Matrix {
     }
 
     pub(super) fn cell_editor(&mut self, ui: &mut Ui, workspace: &mut Workspace, cursor: Place, geometry: &Geometry) {
-        let (rect, id) = (geometry.cell(cursor), geometry.id.with("editor"));
+        let (rect, id) = (geometry.cell(cursor), geometry.editor_id());
         match &mut self.editing {
             Some(Editing::Typing { text, is_new }) => {
-                let edit = egui::TextEdit::singleline(text).id(id).lock_focus(false).align(egui::Align2::LEFT_CENTER);
+                let edit = egui::TextEdit::singleline(text)
+                    .id(id)
+                    .event_filter(super::keys::ALL_KEYS)
+                    .align(egui::Align2::LEFT_CENTER);
                 let response =
                     ui.place(rect.with_max_x(rect.right().max(rect.left() + 96.0)), edit).accessible_name("Cell");
                 if std::mem::take(is_new) {
                     response.request_focus();
                     crate::widgets::select_text(ui.ctx(), id, text.chars().count()..text.chars().count());
                 } else if !response.has_focus() {
-                    let [escape, enter, tab] = [Key::Escape, Key::Enter, Key::Tab]
-                        .map(|key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key)));
-                    self.editing.take_if(|_| escape);
                     self.confirm_typing(workspace);
-                    if escape || enter || tab {
-                        ui.memory_mut(|memory| memory.request_focus(geometry.id));
-                    }
-                    if (enter || tab) && self.range.is_some_and(|(anchor, cursor)| anchor == cursor) {
-                        self.step(workspace, (enter.into(), tab.into()), false);
-                    }
                 }
             }
             Some(Editing::Choosing) => {
@@ -154,7 +154,8 @@ impl Matrix {
                     search_list(
                         ui,
                         workspace.sources(),
-                        Form::new(workspace.sources(), Some(&row), String::new()).choices(&field),
+                        Form::new(workspace.sources(), Some(&row), String::new())
+                            .choices(&field, model.spec(&row).and_then(|spec| column.read(&spec)).as_ref()),
                     )
                 };
                 let chosen = popup.show(list).and_then(|shown| shown.inner);
@@ -193,7 +194,8 @@ fn overriders(model: &Model, layers: &Layers<'_>, schema: &Schema, field: Option
             |field| heir.overrides(schema, field),
         )
     };
-    Some(format!("{} of {} instances override it", instances.iter().filter(overrides).count(), instances.len()))
+    (!instances.is_empty())
+        .then(|| format!("{} of {} instances override it", instances.iter().filter(overrides).count(), instances.len()))
 }
 
 /// Returns the state's name.
@@ -225,12 +227,9 @@ fn paint_presence(
             painter.circle_filled(center, 2.5, colors.accent);
         }
         Presence::Required => {
-            _ = painter.rect_stroke(
-                Rect::from_center_size(center, egui::Vec2::splat(2.0 * RADIUS)),
-                2.0,
-                Stroke::new(1.2, colors.weak),
-                egui::StrokeKind::Inside,
-            )
+            let corners =
+                [vec2(0.0, -4.5), vec2(4.5, 0.0), vec2(0.0, 4.5), vec2(-4.5, 0.0)].map(|corner| center + corner);
+            painter.add(egui::Shape::convex_polygon(corners.into(), colors.weak, Stroke::NONE));
         }
         Presence::Removed(_) => cross([vec2(4.0, 4.0), vec2(4.0, -4.0)], colors.warning),
     }

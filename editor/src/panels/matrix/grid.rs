@@ -6,7 +6,7 @@ use super::{Matrix, Place};
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::workspace::Workspace;
 
-pub(super) const NAME_WIDTH: f32 = 170.0;
+pub(super) const NAME_WIDTH: f32 = 184.0;
 pub(super) const GROUP_HEIGHT: f32 = 16.0;
 const HEADER_HEIGHT: f32 = GROUP_HEIGHT + ROW_HEIGHT;
 
@@ -29,6 +29,10 @@ impl Geometry {
             pos2(self.origin.x + self.edges[column], top),
             pos2(self.origin.x + self.edges[column + 1], top + ROW_HEIGHT),
         )
+    }
+
+    pub fn editor_id(&self) -> Id {
+        self.id.with("editor")
     }
 
     fn place_at(&self, point: egui::Pos2, rows: usize) -> Place {
@@ -68,20 +72,10 @@ impl Matrix {
                     origin: content.min + headers,
                     edges,
                 };
-                let focus = ui.interact(view, id, Sense::focusable_noninteractive());
-                focus.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Grid, true, "Matrix grid"));
-                ui.memory_mut(|memory| {
-                    memory.set_focus_lock_filter(
-                        id,
-                        egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true },
-                    )
-                });
-                if focus.has_focus() && workspace.dialog.is_none() {
-                    self.take_keys(ui, workspace, id);
-                }
-                self.cells(&mut Geometry::clipped(ui, geometry.body), workspace, &geometry, focus.has_focus());
+                let has_focus = self.hold_keyboard(ui, workspace, &geometry);
+                self.cells(&mut Geometry::clipped(ui, geometry.body), workspace, &geometry, has_focus);
                 self.headers(ui, workspace, &geometry);
-                self.scroll(ui, &geometry, headers);
+                self.scroll(ui, workspace, &geometry, headers);
             });
     }
 
@@ -144,11 +138,16 @@ impl Matrix {
         }
     }
 
-    fn scroll(&mut self, ui: &Ui, geometry: &Geometry, headers: egui::Vec2) {
-        let column = self
-            .revealed
-            .take()
-            .and_then(|name| self.sheet.columns.iter().rposition(|column| column.component == name));
+    fn scroll(&mut self, ui: &Ui, workspace: &Workspace, geometry: &Geometry, headers: egui::Vec2) {
+        let revealed = self.revealed.take_if(|_| self.sheet.is_current(workspace, &self.shown));
+        let fits =
+            |first: usize, last: &usize| self.sheet.edges[last + 1] - self.sheet.edges[first] < geometry.body.width();
+        let column = revealed.and_then(|name| {
+            let first = self.sheet.columns.iter().position(|column| column.component == name)?;
+            (first..self.sheet.columns.len())
+                .take_while(|last| self.sheet.columns[*last].component == name && (*last == first || fits(first, last)))
+                .last()
+        });
         let of_column = column.map(|column| {
             geometry.cell((0, column)).with_min_y(geometry.body.top()).with_max_y(geometry.body.top() + 1.0)
         });
@@ -156,7 +155,17 @@ impl Matrix {
             .range
             .filter(|_| std::mem::take(&mut self.wants_cursor_in_sight))
             .map(|(_, cursor)| geometry.cell(cursor));
-        if let Some(rect) = of_cursor.or(of_column) {
+        let is_new_selection =
+            std::mem::replace(&mut self.followed_selection, workspace.selection_number) != workspace.selection_number;
+        let row = self
+            .sheet
+            .rows
+            .iter()
+            .take_while(|_| is_new_selection)
+            .position(|row| workspace.selection.first() == Some(row));
+        let of_row = row
+            .map(|row| geometry.cell((row, 0)).with_min_x(geometry.body.left()).with_max_x(geometry.body.left() + 1.0));
+        if let Some(rect) = of_cursor.or(of_column).or(of_row) {
             ui.scroll_to_rect_animation(
                 Rect::from_min_max(rect.min - headers, rect.max),
                 None,

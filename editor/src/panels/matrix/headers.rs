@@ -19,9 +19,9 @@ impl Matrix {
         let (&Geometry { view, body, .. }, (rows, columns), colors) = (geometry, self.in_sight(geometry), palette(ui));
         ui.painter().rect_filled(view.with_max_y(body.top()), 0.0, colors.band);
         let count = format!(
-            "{} {}",
-            self.sheet.rows.len(),
-            if self.shown.has_instances { format!("in {}", workspace.scope()) } else { "types".into() }
+            "{} ({})",
+            if self.shown.has_instances { format!("In {}", workspace.scope()) } else { "Types".into() },
+            self.sheet.rows.len()
         );
         elided(
             ui,
@@ -119,7 +119,10 @@ impl Matrix {
         match (&column.field, sorting.map(|sorting| sorting.is_falling)) {
             _ if !response.clicked() => {}
             (None, _) if is_open => _ = self.shown.open.remove(&schema.name),
-            (None, _) => _ = self.shown.open.insert(schema.name.clone()),
+            (None, _) => {
+                self.shown.open.insert(schema.name.clone());
+                self.revealed = Some(schema.name.clone());
+            }
             (_, Some(true)) => self.shown.sorting = None,
             (_, rising) => self.shown.sorting = Some(Sorting::new(&model, &self.sheet.rows, &column, rising.is_some())),
         }
@@ -167,16 +170,28 @@ impl Matrix {
             &Picture::of(&model, &subject),
             Rect::from_min_size(egui::pos2(left, rect.top()), vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0),
         );
-        elided(ui, rect.with_min_x(left + ROW_HEIGHT + 3.0), Align::Min, &label, theme::body(), colors.text);
+        // Under its base, a type's folder would only push its name out of sight.
+        let shown = label.rsplit('/').next().filter(|_| self.sheet.depths[row] > 0).unwrap_or(&label);
+        elided(
+            ui,
+            rect.with_min_x(left + ROW_HEIGHT + 3.0).with_max_x(rect.right() - 4.0),
+            Align::Min,
+            shown,
+            theme::body(),
+            colors.text,
+        );
 
         if response.clicked() || response.secondary_clicked() && !workspace.selection.contains(&subject) {
-            let anchor =
-                self.range.filter(|_| ui.input(|input| input.modifiers.shift)).map_or(row, |(anchor, _)| anchor.0);
-            self.range = Some(((anchor, self.sheet.columns.len() - 1), (row, 0)));
+            let anchor = self
+                .sheet
+                .rows
+                .iter()
+                .position(|other| ui.input(|input| input.modifiers.shift) && workspace.selection.first() == Some(other))
+                .unwrap_or(row);
             workspace.select(self.sheet.rows[anchor.min(row)..=anchor.max(row)].to_vec());
-            // The keys then mean the row itself: Delete deletes it, and F2 renames it.
+            // The keys then mean the rows themselves: Delete deletes them, and F2 renames one.
+            self.own_selection = None;
             ui.memory_mut(|memory| memory.surrender_focus(geometry.id));
-            self.range = self.range.filter(|_| anchor != row);
         }
         match subject.as_type() {
             Some(name) if response.double_clicked() => workspace.open(Scope::Type(name.clone())),

@@ -1,35 +1,96 @@
 //! The keyboard and the clipboard in the matrix, as in a spreadsheet.
 
-use egui::{Event, Id, Key, Modifiers, Ui};
+use egui::{Event, Key, Modifiers, Sense, Ui};
 use weft_engine::prelude::{FieldType, Value};
 
-use super::{Editing, Matrix};
-use crate::document::{Plan, Table, cell_text};
+use super::grid::Geometry;
+use super::{Editing, Matrix, is_overlaid};
+use crate::document::{Column, Plan, Table, cell_text};
 use crate::workspace::Workspace;
 
 const PAGE: isize = 10;
+pub(super) const ALL_KEYS: egui::EventFilter =
+    egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+
+/// The way that the cursor goes, if the event ends the typing in a cell.
+fn ends_typing(event: &Event) -> Option<(isize, isize)> {
+    let Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
+    let forward = if modifiers.shift { -1 } else { 1 };
+    match key {
+        Key::Enter => Some((forward, 0)),
+        Key::Tab => Some((0, forward)),
+        Key::ArrowUp => Some((-1, 0)),
+        Key::ArrowDown => Some((1, 0)),
+        Key::Escape => Some((0, 0)),
+        _ => None,
+    }
+}
 
 impl Matrix {
+    /// Returns whether the matrix has the keyboard.
+    pub(super) fn hold_keyboard(&mut self, ui: &Ui, workspace: &mut Workspace, geometry: &Geometry) -> bool {
+        let (grid, is_free) =
+            (geometry.id, !is_overlaid(ui, workspace) && !matches!(self.editing, Some(Editing::Choosing)));
+        let focused = ui.memory(|memory| memory.focused()).or(Some(grid).filter(|_| self.own_selection.is_some()));
+        let has_focus = is_free && focused.is_some_and(|id| id == grid || id == geometry.editor_id());
+        // Events come in order, so that fast typing lands in the right cells; the text box sees only its own.
+        if has_focus
+            && (focused == Some(grid)
+                || ui.input(|input| input.events.iter().any(|event| ends_typing(event).is_some())))
+        {
+            self.take_keys(ui, workspace);
+            ui.memory_mut(|memory| {
+                memory.move_focus(egui::FocusDirection::None);
+                if self.own_selection.is_none() {
+                    memory.surrender_focus(grid)
+                } else if memory.focused() != Some(grid) {
+                    memory.request_focus(grid)
+                }
+            });
+        }
+        let response = ui.interact(geometry.view, grid, Sense::focusable_noninteractive());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Grid, true, "Matrix grid"));
+        if response.gained_focus() && self.range.is_none() {
+            self.go_to(workspace, (0, 0), false);
+        }
+        ui.memory_mut(|memory| {
+            [grid, geometry.editor_id()].into_iter().for_each(|id| memory.set_focus_lock_filter(id, ALL_KEYS))
+        });
+        has_focus
+    }
+
     /// Takes the events that it understands, so that no shortcut of the window sees them.
-    pub(super) fn take_keys(&mut self, ui: &Ui, workspace: &mut Workspace, id: Id) {
+    fn take_keys(&mut self, ui: &Ui, workspace: &mut Workspace) {
         let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
         events.retain(|event| {
             let is_on_field = self.is_on_field();
-            match (event, &mut self.editing) {
-                // What is typed quickly arrives before the text box has the keyboard.
-                (Event::Text(more), Some(Editing::Typing { text, .. })) => text.push_str(more),
-                (Event::Key { key: Key::Enter, pressed: true, .. }, Some(Editing::Typing { .. })) => {
-                    self.confirm_typing(workspace)
+            match (event, &mut self.editing, ends_typing(event)) {
+                (Event::Key { key: Key::Escape, pressed: true, .. }, Some(_), _) => self.editing = None,
+                (Event::Key { key: Key::Escape, pressed: true, .. }, None, _) => self.own_selection = None,
+                (_, Some(_), Some(way)) => {
+                    self.confirm_typing(workspace);
+                    if self.range.is_some_and(|(anchor, cursor)| anchor == cursor) {
+                        self.step(workspace, way, false);
+                    }
                 }
-                (Event::Text(text), _) if text != " " && is_on_field => {
+                (Event::Text(more) | Event::Paste(more), Some(Editing::Typing { text, .. }), _) => text.push_str(more),
+                (Event::Key { key: Key::Backspace, pressed: true, .. }, Some(Editing::Typing { text, .. }), _) => {
+                    _ = text.pop()
+                }
+                (Event::Key { .. }, Some(_), _) => {}
+                (Event::Text(text), ..) if text != " " && is_on_field => {
                     self.editing = Some(Editing::Typing { text: text.clone(), is_new: true })
                 }
-                (Event::Copy | Event::Cut, _) => self.copy(workspace),
-                (Event::Paste(text), _) => self.paste(workspace, text),
-                (Event::Key { key: Key::Escape, pressed: true, .. }, _) => {
-                    ui.memory_mut(|memory| memory.surrender_focus(id))
+                (Event::Copy | Event::Cut, ..) => {
+                    self.copy(workspace);
+                    if *event == Event::Cut {
+                        self.clear(workspace);
+                    }
                 }
-                (Event::Key { key, modifiers, pressed: true, .. }, _) => return !self.key(workspace, *key, *modifiers),
+                (Event::Paste(text), ..) => self.paste(workspace, text),
+                (Event::Key { key, modifiers, pressed: true, .. }, ..) => {
+                    return !self.key(workspace, *key, *modifiers);
+                }
                 _ => return true,
             }
             false
@@ -55,7 +116,8 @@ impl Matrix {
             Key::Delete | Key::Backspace => self.clear(workspace),
             Key::D if modifiers.command => self.fill_down(workspace),
             Key::A if modifiers.command => {
-                self.range = Some(((self.sheet.rows.len() - 1, self.sheet.columns.len() - 1), (0, 0)))
+                self.go_to(workspace, (self.sheet.rows.len() - 1, self.sheet.columns.len() - 1), false);
+                self.go_to(workspace, (0, 0), true);
             }
             _ => return !modifiers.command,
         }
@@ -114,6 +176,7 @@ impl Matrix {
 
     fn with_selected(&self, workspace: &mut Workspace, label: &'static str, plan: impl FnOnce(Table<'_>) -> Plan) {
         self.selected_table(&workspace.model()).map(plan).into_iter().for_each(|plan| workspace.carry_out(label, plan));
+        workspace.project.end_gesture();
     }
 
     pub(super) fn confirm_typing(&mut self, workspace: &mut Workspace) {
@@ -137,11 +200,16 @@ impl Matrix {
             return workspace.carry_out("Remove components", table.switched(false));
         }
         workspace.edit_each("Revert cells", table.rows, |draft, row| {
-            table
-                .columns
-                .iter()
-                .filter_map(|column| Some((&column.component, column.field.as_ref()?)))
-                .try_for_each(|(component, field)| draft.revert_field(row, component, field))
+            let is_lone_axis = |column: &Column| {
+                column
+                    .axis
+                    .is_some_and(|axis| !table.columns.contains(&Column { axis: Some(1 - axis), ..column.clone() }))
+            };
+            table.columns.iter().try_for_each(|column| match &column.field {
+                Some(_) if is_lone_axis(column) => draft.revert_axis(row, column),
+                Some(field) => draft.revert_field(row, &column.component, field),
+                None => Ok(()),
+            })
         });
     }
 

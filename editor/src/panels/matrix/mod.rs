@@ -29,6 +29,10 @@ pub struct Matrix {
     range: Option<(Place, Place)>,
     editing: Option<Editing>,
     wants_cursor_in_sight: bool,
+    /// The selection that the range made. While that stands, the keys come back here after a menu or a dialog.
+    own_selection: Option<u64>,
+    /// The selection that was last scrolled to.
+    followed_selection: u64,
     /// A component whose column should come into sight.
     revealed: Option<Name>,
 }
@@ -42,13 +46,31 @@ enum Editing {
     Choosing,
 }
 
+/// Whether a menu or a dialog has the keyboard for now.
+fn is_overlaid(ui: &Ui, workspace: &Workspace) -> bool {
+    workspace.dialog.is_some()
+        || egui::Popup::is_any_open(ui.ctx())
+        || ui.memory(|memory| memory.top_modal_layer().is_some())
+}
+
 impl Matrix {
     pub fn reveal(&mut self, workspace: &Workspace) {
-        self.revealed = workspace.revealed.clone().filter(|_| workspace.inspected.is_some()).or(self.revealed.take());
+        self.revealed = workspace
+            .inspected
+            .as_ref()
+            .filter(|_| self.followed_selection != workspace.selection_number)
+            .map(|symbol| symbol.name.clone())
+            .or(self.revealed.take());
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        workspace.revealed.take_if(|_| workspace.inspected.is_some());
+        let is_pressed_elsewhere = ui.input(|input| input.pointer.any_pressed())
+            && !ui.rect_contains_pointer(ui.max_rect())
+            && !is_overlaid(ui, workspace);
+        self.own_selection.take_if(|own| *own != workspace.selection_number || is_pressed_elsewhere);
+        if self.own_selection.is_none() && self.editing.is_none() {
+            self.range = None;
+        }
         self.toolbar(ui, workspace);
         self.refresh(workspace);
         if !self.sheet.rows.is_empty() {
@@ -107,5 +129,6 @@ impl Matrix {
         self.range = Some((self.range.filter(|_| extends).map_or(place, |(anchor, _)| anchor), place));
         self.selected().into_iter().for_each(|(rows, _)| workspace.select(self.sheet.rows[rows].to_vec()));
         workspace.revealed = Some(self.sheet.columns[place.1].component.clone());
+        (self.own_selection, self.followed_selection) = (Some(workspace.selection_number), workspace.selection_number);
     }
 }

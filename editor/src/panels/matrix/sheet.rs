@@ -121,7 +121,7 @@ fn width(model: &Model, column: &Column) -> f32 {
         Some(FieldType::Enum(_) | FieldType::Color) => 88.0,
         Some(_) => 128.0,
     };
-    (heading(column).len() as f32 * LETTER_WIDTH + 24.0).max(least)
+    (heading(column).len() as f32 * LETTER_WIDTH + 27.0).max(least)
 }
 
 fn rows(model: &Model, scope: &Scope, shown: &Shown) -> Vec<(Subject, usize)> {

@@ -7,6 +7,7 @@ use lucide_icons::Icon;
 use weft_engine::tooling::{File, write_atomically};
 
 use super::Matrix;
+use super::sheet::{Sheet, Shown};
 use crate::actions::file;
 use crate::document::{Column, Table};
 use crate::widgets::{Entry, icon_button, icon_toggle, labelled, popup, search_list, toolbar};
@@ -93,15 +94,25 @@ impl Matrix {
             if !path.to_lowercase().ends_with(".csv") {
                 return Err("The file's name must end in .csv, so that no other kind of file is written over".into());
             }
-            write_atomically(Path::new(path), csv.as_bytes())
-                .map_err(|error| format!("{path} cannot be written: {error}"))?;
-            workspace.tell(format!("Wrote {path}"));
+            let (exists, path) = (Path::new(path).exists(), path.to_owned());
+            let question = Dialog::new("Replace the file?", format!("{path} is there already."));
+            let write = move |workspace: &mut Workspace, _: &str| {
+                write_atomically(Path::new(&path), csv.as_bytes())
+                    .map_err(|error| format!("{path} cannot be written: {error}"))?;
+                workspace.tell(format!("Wrote {path}"));
+                Ok(())
+            };
+            if !exists {
+                return write(workspace, "");
+            }
+            workspace.dialog = Some(question.answer("Replace", write));
             Ok(())
         }));
     }
 
     fn ask_import(&self, workspace: &mut Workspace) {
-        let (rows, columns) = (self.sheet.rows.clone(), self.sheet.columns.clone());
+        let unfiltered = Shown { has_instances: self.shown.has_instances, ..Shown::default() };
+        let (rows, columns) = (Sheet::new(workspace, &unfiltered).rows, self.sheet.columns.clone());
         let text = "Its first column names the rows, and its headings are such as health.current. Cells that are empty or unchanged are left alone.";
         let dialog = Dialog::new("Import CSV", text).path(&workspace.project.root.join("matrix.csv"), Browse::OpenFile);
         workspace.dialog = Some(dialog.answer("Import", move |workspace, path| {

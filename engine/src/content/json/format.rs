@@ -47,7 +47,7 @@ fn comments_in(gap: &str) -> impl Iterator<Item = (String, bool)> {
                 Some(block) => block.find("*/")? + 4,
                 None => rest.find(['\r', '\n']).unwrap_or(rest.len()),
             };
-        Some((gap[start..at].trim_end().to_owned(), !gap[..start].contains('\n')))
+        Some((gap[start..at].trim_end().to_owned(), !gap[..start].contains(['\r', '\n'])))
     })
 }
 

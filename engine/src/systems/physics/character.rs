@@ -68,6 +68,7 @@ impl Space {
             let footing = own.zip(hero.ground.and_then(|ground| self.proxy_of(ground))).map(|(own, ground)| Footing {
                 velocity: self.velocity_at(ground, nearest_foot(self.placed(own), self.placed(ground))),
                 is_dynamic: self.is_dynamic(ground),
+                is_falling: self.is_falling(ground, own),
             });
             stride = hero.stride(velocity, footing, gravity, context.dt);
             stride.average = limit_speed(stride.average, self.max_speed());
@@ -137,6 +138,20 @@ impl Space {
             }
         }
         (end, velocity)
+    }
+
+    /// Whether `ground` is on its way down, with no joint, and touches nothing but its `rider`.
+    fn is_falling(&self, ground: &ColliderProxy, rider: &ColliderProxy) -> bool {
+        ground.owner.is_some_and(|(_, handle)| {
+            let body = &self.rapier.bodies[handle];
+            let mut contacts = body.colliders().iter().flat_map(|&collider| self.rapier.contact_pairs_with(collider));
+            let is_free = contacts
+                .all(|pair| !pair.has_any_active_contact() || [pair.collider1, pair.collider2].contains(&rider.handle));
+            is_free
+                && body.gravity_scale() > 0.0
+                && body.linvel().y > 0.0
+                && self.rapier.impulse_joints_with(handle).next().is_none()
+        })
     }
 
     /// Whether the solver knows something that the sweep does not: a joint, a dynamic body, or another of its colliders.

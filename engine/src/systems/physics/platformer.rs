@@ -92,6 +92,8 @@ pub struct Platformer {
 pub(super) struct Footing {
     pub velocity: Vec2,
     pub is_dynamic: bool,
+    /// It is dynamic, and nothing holds it up.
+    pub is_falling: bool,
 }
 
 /// One tick's move.
@@ -157,10 +159,10 @@ impl Platformer {
             let mut along = carry + Vec2::new(run, -run * self.normal.x / self.normal.y);
             if footing.is_dynamic {
                 // Its weight goes straight into the ground, so that it tips a see-saw without sliding down it.
-                // Ground that gives way bears none of it, and is only followed.
-                let gives_way = carry.y - self.carry.y > 0.75 * gravity * dt && carry.y > 0.0;
+                // Ground that is itself falling bears none of it, and is only followed.
+
                 let impact = (velocity - along).dot(self.normal).clamp(-HARDEST_LANDING, 0.0);
-                along += self.normal * if gives_way { -gravity * dt / 2.0 } else { impact - gravity * dt };
+                along += self.normal * if footing.is_falling { 0.0 } else { impact - gravity * dt };
             }
             self.is_rising = false;
             return Stride { velocity: along, average: along, stays_on_ground: true, has_jumped };

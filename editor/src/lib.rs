@@ -5,6 +5,7 @@ mod app;
 mod cli;
 mod document;
 mod integration;
+mod painting;
 mod panels;
 mod play;
 mod stage;

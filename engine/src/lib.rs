@@ -62,15 +62,15 @@ impl sim::Engine {
 
 /// All that a game's plugin, or a program that embeds the engine, needs.
 pub mod prelude {
-    pub use glam::{Affine2, Vec2};
+    pub use glam::{Affine2, IVec2, UVec2, Vec2};
     pub use weft_derive::{Component, Field};
 
     pub use crate::content::{Check, Content, Diagnostic, Files, InputChange, OpenError, Severity};
     pub use crate::draw::{Item, Primitive, Rect, Sound, Viewpoint};
     pub use crate::ecs::{Commands, Query, ReadQuery, Storable, World};
     pub use crate::schema::{
-        AssetKind, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List, Name,
-        Record, Schema, Schemas, SoundPath, TypeName, Value, WorldName,
+        AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
+        Name, Record, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value, WorldName,
     };
     pub use crate::sim::{
         ComponentSetup, Context, Engine, Game, Input, LoadError, Message, Messages, Outbox, Persist, Phase, Program,
@@ -80,7 +80,7 @@ pub mod prelude {
     pub use crate::systems::physics::{
         Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, RayHit, Shape, Topdown,
     };
-    pub use crate::systems::{Camera, Health, Motion, Sprite, Text};
+    pub use crate::systems::{Camera, DrawOrder, Health, Motion, Orientation, Sprite, Stagger, Text, Tilemap};
 }
 
 /// What Weft's own editor, player and tests need beyond the prelude. It changes whenever they do.
@@ -92,10 +92,13 @@ pub mod tooling {
     pub use crate::content::Watcher;
     pub use crate::content::json::{comments, format, print};
     pub use crate::content::{
-        Binding, Blueprint, EntitySpec, EntityType, File, GAME_FILE, GAME_ID, Playtest, Step, WorldSpec, is_valid_id,
-        suggestion,
+        Binding, Blueprint, EntitySpec, EntityType, File, GAME_FILE, GAME_ID, MapPlace, Playtest, Step, WorldSpec,
+        is_valid_id, suggestion,
     };
-    pub use crate::draw::{Frame, Image, Sheet, Soundscape};
+    pub use crate::draw::{
+        Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
+        TilesetLayout,
+    };
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{GpuError, Offscreen};
     pub use crate::schema::is_valid_name;

@@ -4,5 +4,6 @@ mod architecture;
 mod commands;
 mod editor;
 mod engine;
+mod importing;
 mod player;
 mod support;

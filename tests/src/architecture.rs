@@ -6,9 +6,10 @@ use crate::support::repository;
 
 /// A module may name only those before it.
 const ENGINE: [&str; 10] = ["schema", "ecs", "draw", "content", "sim", "systems", "script", "gpu", "audio", "view"];
-const EDITOR: [&str; 13] = [
+const EDITOR: [&str; 14] = [
     "document",
     "integration",
+    "painting",
     "play",
     "task",
     "theme",

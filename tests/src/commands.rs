@@ -176,6 +176,7 @@ fn an_independent_validator_accepts_all_content_by_the_written_schemas_and_refus
     let kinds = [
         ("game.json", "game"),
         (".sheet.json", "sheet"),
+        (".tileset.json", "tileset"),
         ("components/", "component"),
         ("entities/", "entity"),
         ("worlds/", "world"),

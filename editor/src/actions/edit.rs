@@ -91,6 +91,9 @@ fn rename(workspace: &mut Workspace) {
 }
 
 fn delete(workspace: &mut Workspace) {
+    if super::tiles::is_painting(workspace) {
+        return super::tiles::clear_block(workspace);
+    }
     match (selected_symbol(workspace), workspace.unlocked_selection()) {
         (Some(symbol), _) => workspace.ask_delete(symbol),
         (None, subjects) => {

@@ -19,7 +19,8 @@ pub const ADD_ASSET: Action = Action::new("Add an asset", Icon::FileInput, Works
 pub const SAVE: Action = Action::new("Save", Icon::Save, save).global_keys(&[(CTRL, Key::S)]);
 
 pub(super) const MENU: &[&[Action]] = &[
-    &[NEW_TYPE, NEW_WORLD, NEW_COMPONENT, ADD_ASSET],
+    &[NEW_TYPE, NEW_WORLD, NEW_COMPONENT],
+    &[ADD_ASSET, Action::new("Import a map or sprite sheet", Icon::Import, Workspace::ask_import)],
     &[SAVE],
     &[
         Action::new("Game settings", Icon::Settings, |workspace| show_settings(workspace, Scope::Game))

@@ -4,6 +4,7 @@ mod arrange;
 pub mod edit;
 pub mod file;
 pub mod play;
+pub mod tiles;
 pub mod view;
 
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
@@ -13,10 +14,11 @@ use crate::widgets::{icon_toggle, labelled};
 use crate::workspace::Workspace;
 
 /// Each menu's groups of actions.
-pub const MENUS: [(&str, &[&[Action]]); 5] = [
+pub const MENUS: [(&str, &[&[Action]]); 6] = [
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Arrange", arrange::MENU),
+    ("Tiles", tiles::MENU),
     ("View", view::MENU),
     ("Play", play::MENU),
 ];

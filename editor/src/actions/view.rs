@@ -39,6 +39,8 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Show the outline", Icon::ListTree, |workspace| show(workspace, Panel::Outline)),
         Action::new("Show the types", Icon::Boxes, |workspace| show(workspace, Panel::Types)),
         Action::new("Show the assets", Icon::Images, |workspace| show(workspace, Panel::Assets)),
+        Action::new("Show the tiles", Icon::LayoutGrid, |workspace| show(workspace, Panel::Tiles)),
+        Action::new("Show the map of worlds", Icon::Map, |workspace| show(workspace, Panel::Map)),
         Action::new("Show the inspector", Icon::SlidersHorizontal, |workspace| show(workspace, Panel::Inspector)),
         Action::new("Show the matrix", Icon::Table2, |workspace| show(workspace, Panel::Matrix)),
         Action::new("Show the problems", Icon::TriangleAlert, |workspace| show(workspace, Panel::Problems)),

@@ -126,6 +126,12 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
                             .join("\n"),
                     ),
                 };
+                if let Some(job) = workspace.jobs.front() {
+                    let is_cancelled = ui.button("Cancel").accessible_name("Cancel the work").clicked();
+                    ui.label(&job.label);
+                    ui.spinner();
+                    workspace.jobs.pop_front_if(|_| is_cancelled);
+                }
                 if let Some(notice) = &workspace.notice {
                     let text =
                         RichText::new(&notice.text).color(if notice.is_error { colors.error } else { colors.text });

@@ -149,7 +149,7 @@ fn take_editing_keys(workspace: &mut Workspace) {
                 workspace.tool = Tool::Select
             }
             Event::Key { key: Key::Escape, pressed: true, .. } => workspace.select([]),
-            Event::Key { key, pressed: true, modifiers, .. } => {
+            Event::Key { key, pressed: true, modifiers, .. } if !matches!(workspace.tool, Tool::Paint(_)) => {
                 let step = if modifiers.shift { workspace.views.grid_size } else { 1.0 };
                 ARROWS.iter().filter(|(arrow, _)| *arrow == key).for_each(|(_, way)| {
                     edit::shift(workspace, &workspace.labelled("Nudge", &workspace.selection), way * step)
@@ -166,7 +166,7 @@ fn take_window_events(workspace: &mut Workspace) {
     let (dropped, wants_to_close) =
         workspace.context.input(|input| (input.raw.dropped_files.clone(), input.viewport().close_requested()));
     for file in dropped {
-        let result = workspace.import_asset(file.path());
+        let result = workspace.take_file(file.path());
         workspace.report(result);
     }
     if wants_to_close {

@@ -2,8 +2,10 @@
 
 mod check;
 mod files;
+mod import;
 mod reference;
 mod rename;
+mod render;
 mod test;
 mod window;
 
@@ -33,6 +35,21 @@ enum Command {
         folder: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         template: Template,
+    },
+    /// Bring in a file of Tiled, LDtk, Aseprite or TexturePacker
+    Import {
+        file: PathBuf,
+        /// The project, which is made if it is not there
+        #[arg(long, value_name = "PROJECT")]
+        into: PathBuf,
+        #[command(flatten)]
+        choice: import::Choice,
+    },
+    /// Draw a world to a PNG file, one pixel for each unit
+    Render {
+        project: PathBuf,
+        #[command(flatten)]
+        options: render::Options,
     },
     /// Rename something, and every use of it
     Rename { project: PathBuf, what: rename::What, old: String, new: String },
@@ -82,6 +99,10 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
         Some(Command::Reference { project }) => reference::reference(&engine, project.as_deref()),
         Some(Command::New { folder, template }) => template.create(&folder).map(|()| true).map_err(Failure::WrongCall),
         Some(Command::Rename { project, what, old, new }) => rename::rename(&engine, &project, what, &old, &new),
+        Some(Command::Import { file, into, choice }) => import::import(&engine, &file, &into, &choice),
+        Some(Command::Render { project, options }) => {
+            load(&engine, &project).and_then(|program| render::render(&program, &options))
+        }
         Some(Command::Fmt { project, check }) => files::format(&engine, &project, check),
         Some(Command::Merge { base, ours, theirs }) => files::merge(&base, &ours, &theirs),
         Some(Command::Schema { project }) => files::schema(&engine, &project),

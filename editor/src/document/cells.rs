@@ -62,7 +62,11 @@ impl Column {
 }
 
 pub fn cell_text(value: &Value) -> String {
-    if *value == Value::Null { String::new() } else { value.to_string() }
+    match value {
+        Value::Null => String::new(),
+        Value::Cells(cells) => (if cells.is_empty() { "empty" } else { "painted" }).into(),
+        _ => value.to_string(),
+    }
 }
 
 /// Spreadsheets take text that starts with one of these for a formula.

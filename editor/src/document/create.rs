@@ -73,7 +73,7 @@ fn is_portable_path(path: &str) -> bool {
 }
 
 impl Draft {
-    fn create(&mut self, kind: Kind, name: &str, path: &str, root: Record) -> Edited {
+    pub(super) fn create(&mut self, kind: Kind, name: &str, path: &str, root: Record) -> Edited {
         self.model.check_new_name(&kind.named(name))?;
         self.put(path, Some(File::new(path, print(&Value::Record(root)))));
         Ok(())

@@ -1,10 +1,10 @@
-//! The three-way merge: by entity id, by field and by tag. Where both sides changed one thing, ours stands and the
+//! The three-way merge: by entity id, field, tag and cell. Where both sides changed one thing, ours stands and the
 //! clash is reported with theirs.
 
 use std::fmt;
 
 use indexmap::IndexMap;
-use weft_engine::prelude::{Name, Value};
+use weft_engine::prelude::{Cells, Field, Name, Value};
 
 use super::plain;
 
@@ -35,6 +35,10 @@ fn write(value: &mut Value, path: &[Name], new: Option<&Value>) {
     let has_id = |entry: &Value, id: &str| entry.get("id").and_then(Value::as_text) == Some(id);
     match (value, path, new) {
         (value, [], new) => *value = new.cloned().unwrap_or_default(),
+        (Value::Cells(cells), [cell], _) => {
+            let tile = new.and_then(|tile| tile.as_text()?.parse().ok());
+            Cells::cell_named(cell).into_iter().for_each(|cell| cells.set(cell, tile));
+        }
         (Value::List(entries), [id], None) => entries.items_mut().retain(|entry| !has_id(entry, id)),
         (Value::List(entries), [id, rest @ ..], _) => match entries.iter().position(|entry| has_id(entry, id)) {
             Some(place) => write(&mut entries.items_mut()[place], rest, new),
@@ -66,10 +70,27 @@ impl Merger {
         if base == ours {
             return theirs.cloned();
         }
-        self.merge_parts(base, ours, theirs).or_else(|| {
+        self.merge_cells([base, ours, theirs]).or_else(|| self.merge_parts(base, ours, theirs)).or_else(|| {
             self.clashes.push(Clash { path: self.path.clone(), ours: ours.cloned(), theirs: theirs.cloned() });
             ours.cloned()
         })
+    }
+
+    /// `None` unless all are the cells of a layer. One that writes none has none.
+    fn merge_cells(&mut self, sides: [Option<&Value>; 3]) -> Option<Value> {
+        let [base, ours, theirs] = sides.map(|side| side.map_or(Some(Cells::default()), Cells::from_value));
+        let (base, mut ours, theirs) = (base?, ours?, theirs?);
+        for cell in base.differences(&theirs) {
+            if ours.get(cell) == base.get(cell) {
+                ours.set(cell, theirs.get(cell));
+            } else if ours.get(cell) != theirs.get(cell) {
+                let [ours, theirs] =
+                    [&ours, &theirs].map(|side| side.get(cell).map(|tile| tile.to_string().as_str().into()));
+                let path = [&self.path[..], &[format!("{},{}", cell.x, cell.y).into()]].concat();
+                self.clashes.push(Clash { path, ours, theirs });
+            }
+        }
+        Some(Value::Cells(ours))
     }
 
     /// `None` unless both sides consist of parts that can be told apart.

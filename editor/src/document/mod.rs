@@ -10,6 +10,7 @@ mod entities;
 mod field_edit;
 mod format;
 mod history;
+mod import;
 mod journal;
 mod layers;
 mod mentions;
@@ -26,6 +27,7 @@ mod table;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod transplant;
 mod vocabulary;
 
@@ -33,6 +35,7 @@ pub use cells::{Column, cell_text, parse_typed};
 pub use disk::{finish_interrupted_save, read_outside};
 pub use draft::{Draft, Edited};
 pub use field_edit::{Change, FieldEdit, links_in, members_of};
+pub use import::Imported;
 pub use journal::{Journal, Recovered};
 pub use layers::{Layers, Presence};
 pub use mentions::{Kind, Symbol, Use};

@@ -169,7 +169,12 @@ pub(super) fn without_addon(path: &str) -> &str {
 
 /// Whether Weft reads the file as JSON. Other JSON among the assets is the project's own business.
 pub(super) fn is_content_json(path: &str) -> bool {
-    path.ends_with(if without_addon(path).starts_with("assets/") { ".sheet.json" } else { ".json" })
+    if without_addon(path).starts_with("assets/") { described_ending(path).is_some() } else { path.ends_with(".json") }
+}
+
+/// The ending of an asset that describes how an image is cut up.
+pub(super) fn described_ending(path: &str) -> Option<&'static str> {
+    [".sheet.json", ".tileset.json"].into_iter().find(|ending| path.ends_with(ending))
 }
 
 /// A name without its folders.

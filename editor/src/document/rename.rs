@@ -67,11 +67,8 @@ impl Model {
     /// Why `symbol` cannot be given this name, if it cannot.
     pub fn check_rename(&self, symbol: &Symbol, new: &str) -> Edited {
         let ending = |path: &str| {
-            if path.ends_with(".sheet.json") {
-                "sheet.json".into()
-            } else {
-                path.rsplit('.').next().unwrap_or_default().to_lowercase()
-            }
+            let last = || path.rsplit('.').next().unwrap_or_default();
+            super::model::described_ending(path).map_or_else(last, |ending| &ending[1..]).to_lowercase()
         };
         if symbol.kind == Kind::Asset && ending(&symbol.name) != ending(new) {
             return Err(format!("Keep the ending `.{}`, which says what the file is", ending(&symbol.name)));

@@ -1,7 +1,9 @@
 //! What a new project starts from.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use weft_engine::prelude::Name;
 use weft_engine::tooling::{File, GAME_FILE};
 
 use super::{Edited, disk};
@@ -39,20 +41,32 @@ impl Template {
 
     /// Writes a project, titled after its folder. No file that is there already is touched.
     pub fn create(self, root: &Path) -> Edited {
-        if let Some((taken, _)) = self.files().iter().find(|(path, _)| root.join(path).symlink_metadata().is_ok()) {
+        self.create_with(root, &[], None)
+    }
+
+    /// The same with more files. If they have a world to `start` in, the template's own is left out.
+    pub fn create_with(self, root: &Path, more: &[Arc<File>], start: Option<&Name>) -> Edited {
+        let own = self.files().iter().filter(|(path, _)| start.is_none() || !path.starts_with("worlds/"));
+        let files: Vec<_> = own.map(|(path, text)| File::new(path, text)).chain(more.iter().cloned()).collect();
+        if let Some(taken) =
+            files.iter().map(|file| file.path()).find(|path| root.join(path).symlink_metadata().is_ok())
+        {
             return Err(format!("{} has a file {taken} already; choose another folder", root.display()));
         }
         let real = std::fs::create_dir_all(root)
             .and_then(|()| root.canonicalize())
             .map_err(|error| format!("{} cannot be made: {error}", root.display()))?;
-        let titled = |(path, text): &(&str, &str)| {
-            let mut file = File::new(path, text);
-            if let (GAME_FILE, Some(mut settings), Some(title)) = (*path, file.root().cloned(), real.file_name()) {
-                super::plain::record(&mut settings).set("title", title.to_string_lossy().as_ref().into());
+        let titled = |mut file: Arc<File>| {
+            if let Some((mut settings, title)) =
+                (file.path() == GAME_FILE).then(|| file.root().cloned().zip(real.file_name())).flatten()
+            {
+                let record = super::plain::record(&mut settings);
+                record.set("title", title.to_string_lossy().as_ref().into());
+                start.into_iter().for_each(|world| record.set("start", world.as_str().into()));
                 file = file.edited(settings);
             }
-            ((*path).into(), Some(file))
+            (file.path().clone(), Some(file))
         };
-        disk::write_all(root, &self.files().iter().map(titled).collect(), &mut || Ok(()))
+        disk::write_all(root, &files.into_iter().map(titled).collect(), &mut || Ok(()))
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use weft_engine::tooling::write_atomically;
 
-const PATTERNS: [&str; 7] = [
+const PATTERNS: [&str; 8] = [
     "/game.json",
     "/components/**/*.json",
     "/entities/**/*.json",
@@ -13,6 +13,7 @@ const PATTERNS: [&str; 7] = [
     "/playtests/**/*.json",
     "/addons/**/*.json",
     "*.sheet.json",
+    "*.tileset.json",
 ];
 
 /// The attributes are committed with the project. The driver is a setting of each clone, so everyone runs this once.

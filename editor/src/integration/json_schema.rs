@@ -4,18 +4,19 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Binding, File, print, write_atomically};
+use weft_engine::tooling::{Binding, File, MapPlace, TerrainKind, TileDetails, TilesetLayout, print, write_atomically};
 
 use crate::document::{FIELD_TYPES, items, reach, record, steps};
 
 /// Each schema with the files that it is for.
-const KINDS: [(&str, &str); 6] = [
+const KINDS: [(&str, &str); 7] = [
     ("game", "/game.json"),
     ("component", "**/components/**/*.json"),
     ("entity", "**/entities/**/*.json"),
     ("world", "**/worlds/**/*.json"),
     ("playtest", "**/playtests/**/*.json"),
     ("sheet", "*.sheet.json"),
+    ("tileset", "*.tileset.json"),
 ];
 
 /// Writes `schemas/`, and points VS Code at it. Returns the paths that were written.
@@ -132,6 +133,9 @@ fn of_field(field: &FieldSchema) -> Json {
             json!({ "type": "string", "format": "color-hex", "pattern": "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$" })
         }
         FieldType::Asset(kind) => or_null(link(&format!("{kind:?}Asset"))),
+        FieldType::Cells => {
+            with(map(json!({ "type": "string" })), json!({ "propertyNames": { "pattern": "^-?[0-9]+,-?[0-9]+$" } }))
+        }
         FieldType::Entity => json!({ "type": ["string", "null"] }),
         FieldType::Type => or_null(link("type")),
         FieldType::World => or_null(link("world")),
@@ -143,6 +147,10 @@ fn of_field(field: &FieldSchema) -> Json {
         _ => json!({}),
     };
     with(schema, json!({ "description": field.doc, "default": field.default.to_json() }))
+}
+
+fn of_type<T: Field>() -> Json {
+    of_field(&FieldSchema::new("", T::field_type()))
 }
 
 fn of_schemas(schemas: &Schemas, wrap: fn(Json) -> Json) -> Json {
@@ -161,8 +169,7 @@ fn of_schemas(schemas: &Schemas, wrap: fn(Json) -> Json) -> Json {
 fn document(program: &Program, kind: &str) -> Json {
     let (text, whole, flag) =
         (json!({ "type": "string" }), json!({ "type": "integer", "minimum": 0 }), json!({ "type": "boolean" }));
-    let (names, pair) =
-        (json!({ "anyOf": [text, list(text.clone())] }), of_field(&FieldSchema::new("pair", FieldType::Vec2)));
+    let (names, pair) = (json!({ "anyOf": [text, list(text.clone())] }), of_type::<Vec2>());
     let layer = json!({ "tags": names, "components": link("components"), "children": map(or_null(link("child"))), "name": text, "order": { "type": "number" } });
     let (action, component) = (
         one_of(program.game.actions.keys().map(Name::as_str)),
@@ -179,7 +186,7 @@ fn document(program: &Program, kind: &str) -> Json {
         ),
         "entity" => with(layer.clone(), json!({ "extends": or_null(link("type")), "was": names })),
         "world" => json!({
-            "transparent": flag, "systems": link("systems"), "was": names,
+            "transparent": flag, "map": of_type::<MapPlace>(), "systems": link("systems"), "was": names,
             "entities": list(object(with(layer.clone(), json!({ "id": text, "type": or_null(link("type")), "parent": or_null(text.clone()) })))),
         }),
         "component" => json!({
@@ -191,6 +198,13 @@ fn document(program: &Program, kind: &str) -> Json {
             "inputs": list(object(json!({ "tick": whole, "seat": whole, "press": list(action.clone()), "release": list(action), "pointer": pair, "strength": map(json!({ "type": "number" })) }))),
             "expect": list(object(json!({ "tick": whole, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "tag": text, "count": whole, "world": or_null(link("world")) }))),
         }),
+        "tileset" => with(
+            of_type::<TilesetLayout>()["properties"].take(),
+            json!({
+                "tiles": map(of_type::<TileDetails>()),
+                "terrains": map(object(json!({ "kind": of_type::<TerrainKind>(), "tiles": map(text.clone()) }))),
+            }),
+        ),
         _ => json!({
             "image": link("ImageAsset"), "frame_size": pair,
             "animations": map(object(json!({ "frames": list(whole.clone()), "fps": { "type": "number", "minimum": 0 }, "loop": flag, "messages": map(text.clone()) }))),
@@ -204,11 +218,11 @@ fn document(program: &Program, kind: &str) -> Json {
         "child": object(with(layer, json!({ "type": link("type") }))),
         "field": object(json!({
             "type": one_of(FIELD_TYPES.map(|(name, _)| name)), "default": {}, "min": { "type": "number" }, "max": { "type": "number" }, "unit": text, "was": names, "runtime": flag,
-            "hint": one_of(Hint::WRITTEN.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "any"]),
+            "hint": one_of(Hint::WRITTEN.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "any"]),
             "of": link("field"), "fields": map(link("field")), "variants": map(map(link("field"))),
         })),
     });
-    for kind in [AssetKind::Any, AssetKind::Image, AssetKind::Font, AssetKind::Sound] {
+    for kind in [AssetKind::Any, AssetKind::Image, AssetKind::Font, AssetKind::Sound, AssetKind::Tileset] {
         definitions[format!("{kind:?}Asset")] =
             one_of(program.assets().keys().filter(|path| kind.accepts(path)).map(Name::as_str));
     }

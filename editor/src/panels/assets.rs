@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::tiles::{self, Filter};
+use super::gallery::{self, Filter};
 use super::types::symbol_menu;
 use crate::actions::file;
 use crate::document::Kind;
@@ -37,7 +37,7 @@ impl Assets {
             );
         }
         let current = workspace.inspected.clone().filter(|symbol| symbol.kind == Kind::Asset).map(|symbol| symbol.name);
-        tiles::show(ui, workspace, &paths, Picture::Asset, current.as_ref(), |workspace, path, response| {
+        gallery::show(ui, workspace, &paths, Picture::Asset, current.as_ref(), |workspace, path, response| {
             if response.clicked() {
                 workspace.inspect(Kind::Asset.named(path));
             }

@@ -1,8 +1,10 @@
 //! One file or folder for each tab of the dock.
 
 mod assets;
+mod gallery;
 mod history;
 mod inspector;
+mod map;
 mod matrix;
 mod outline;
 mod problems;
@@ -24,6 +26,8 @@ pub struct Panels {
     outline: outline::Outline,
     types: types::Types,
     assets: assets::Assets,
+    tiles: tiles::Tiles,
+    map: map::Map,
     inspector: inspector::Inspector,
     matrix: matrix::Matrix,
 }
@@ -46,6 +50,8 @@ impl Panels {
             Panel::Outline => self.outline.show(ui, workspace),
             Panel::Types => self.types.show(ui, workspace),
             Panel::Assets => self.assets.show(ui, workspace),
+            Panel::Tiles => self.tiles.show(ui, workspace),
+            Panel::Map => self.map.show(ui, workspace),
             Panel::Inspector => self.inspector.show(ui, workspace),
             Panel::Matrix => self.matrix.show(ui, workspace),
             Panel::Problems => problems::show(ui, workspace),

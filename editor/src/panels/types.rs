@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
-use super::tiles::{self, Filter};
+use super::gallery::{self, Filter};
 use crate::actions::file;
 use crate::document::{Kind, Scope};
 use crate::theme::ROW_HEIGHT;
@@ -36,7 +36,7 @@ impl Types {
             );
         }
         let current = if let Tool::Place(name) = &workspace.tool { Some(name.clone()) } else { None };
-        tiles::show(ui, workspace, &names, Picture::Type, current.as_ref(), |workspace, name, response| {
+        gallery::show(ui, workspace, &names, Picture::Type, current.as_ref(), |workspace, name, response| {
             if response.double_clicked() {
                 workspace.open(Scope::Type(name.clone()));
             } else if response.clicked() {

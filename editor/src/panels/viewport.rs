@@ -3,22 +3,23 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use egui::{Align, Align2, Key, Layout, PointerButton, Response, Sense, Ui};
+use egui::{Align, Align2, Layout, Response, Sense, Ui};
 use weft_engine::prelude::{Rect, Vec2, Viewpoint};
 use weft_engine::tooling::paint_frame;
 
-use crate::actions::{self, edit, view};
+use crate::actions::{self, edit, tiles, view};
 use crate::document::Scope;
-use crate::stage::{Canvas, Figure, Look, Stage};
+use crate::stage::{Atlas, Canvas, Figure, Look, Stage, worlds_on};
 use crate::theme::{self, palette, stage};
-use crate::tools::{self, Drag, Scene};
+use crate::tools::{self, Gesture, Scene};
 use crate::widgets::{elided, toolbar};
 use crate::workspace::{Tool, Views, Workspace};
 
 #[derive(Default)]
 pub struct Viewports {
     stages: BTreeMap<Scope, Stage>,
-    drag: Option<Drag>,
+    neighbours: Atlas,
+    gesture: Gesture,
     /// Where the pointer was when the context menu opened over it.
     menu_place: Option<Vec2>,
 }
@@ -30,7 +31,7 @@ impl Viewports {
     }
 
     pub fn cancel_drag(&mut self) {
-        self.drag = None;
+        self.gesture = Gesture::default();
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
@@ -58,14 +59,24 @@ impl Viewports {
             .filter(|_| !wants_framing)
             .unwrap_or_else(|| framed(stage, workspace, scope, size, wants_framing));
         let mut canvas = Canvas { painter: ui.painter_at(rect), rect, eye };
-        let is_panning = navigate(ui, &response, &mut canvas);
+        let is_panning = canvas.navigate(ui, &response);
         workspace.views.set_camera(scope, canvas.eye);
 
         let (frame, figures) = stage.look(canvas.eye, size, &workspace.views);
         let camera = frame.camera.visible(model.game.view);
         paint_frame(&canvas.painter, rect, frame);
-        if workspace.views.shows_grid {
-            canvas.grid(workspace.views.grid_size);
+        if is_active {
+            self.show_neighbours(workspace, &canvas, &response);
+        }
+        let painted = workspace.tile_layer().filter(|_| is_active && matches!(workspace.tool, Tool::Paint(_)));
+        match painted.filter(|_| workspace.views.shows_grid) {
+            Some((subject, layer)) => {
+                let pose =
+                    figures.get(&subject.id).map_or_else(|| model.specs(scope).global(&subject.id), Figure::shown_pose);
+                canvas.cells(&layer, &pose);
+            }
+            None if workspace.views.shows_grid => canvas.grid(workspace.views.grid_size),
+            None => {}
         }
         if !matches!(scope, Scope::Type(_)) {
             canvas.outline(camera.corners(), 1.0, stage::MARKER.gamma_multiply(0.5));
@@ -98,8 +109,8 @@ impl Viewports {
                 modifiers,
                 step,
             };
-            let mut no_drag = None;
-            tools::run(&scene, workspace, if is_active { &mut self.drag } else { &mut no_drag });
+            let mut no_gesture = Gesture::default();
+            tools::run(&scene, workspace, if is_active { &mut self.gesture } else { &mut no_gesture });
         }
         let pointer = response.hover_pos().map(|place| canvas.to_world(place));
         self.menu_place = if response.secondary_clicked() {
@@ -112,6 +123,28 @@ impl Viewports {
             response.context_menu(|ui| {
                 actions::menu(ui, workspace, &[edit::ON_SELECTION, &[&[edit::NEW_ENTITY]]].concat())
             });
+        }
+    }
+
+    /// The other worlds of the active one's map. A double click opens one.
+    fn show_neighbours(&mut self, workspace: &mut Workspace, canvas: &Canvas, response: &Response) {
+        const OPACITY: f32 = 0.45;
+        let (model, Scope::World(name)) = (workspace.model(), workspace.scope()) else { return };
+        let Some(place) = model.worlds.get(&name).and_then(|world| world.map.as_ref()) else { return };
+        let own = Rect { min: Vec2::ZERO, max: place.size };
+        let mut others = worlds_on(&model, &place.name, place.position);
+        // One that lies over this world, as another floor does, would hide it.
+        others.retain(|other| other.name != name && !other.area.overlaps(own.grown(Vec2::NEG_ONE)));
+        self.neighbours.paint(canvas, &model, &others, OPACITY);
+        canvas.outline(own.corners(), 1.0, stage::MARKER);
+        let clicked =
+            response.interact_pointer_pos().filter(|_| response.double_clicked() && workspace.tool == Tool::Select);
+        if let Some(other) =
+            clicked.and_then(|place| others.iter().find(|other| other.area.contains(canvas.to_world(place))))
+        {
+            let scope = Scope::World(other.name.clone());
+            workspace.views.set_camera(&scope, Viewpoint { center: canvas.eye.center - other.origin, ..canvas.eye });
+            workspace.open(scope);
         }
     }
 }
@@ -127,14 +160,21 @@ fn tool_row(ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
         ),
         (_, Tool::Place(name)) => format!("Click to place {name}. Esc ends"),
         (_, Tool::Eyedropper { component, field, .. }) => format!("Click the entity for {component}.{field}. Esc ends"),
+        (_, Tool::Paint(_)) => "Right button erases, Alt picks".into(),
         (_, Tool::Select) => String::new(),
     };
     if playing.is_some() {
         [view::COLLIDERS, view::TIMER].iter().for_each(|action| action.button(ui, workspace));
     } else {
-        [view::SELECT, view::FRAME].iter().for_each(|action| action.button(ui, workspace));
+        let is_painting = matches!(workspace.tool, Tool::Paint(_));
+        let of_tiles = if is_painting { tiles::TOOLS } else { &tiles::TOOLS[..1] };
+        [view::SELECT].iter().chain(of_tiles).for_each(|action| action.button(ui, workspace));
         ui.separator();
-        [view::GRID, view::SNAP].iter().for_each(|action| action.button(ui, workspace));
+        if is_painting {
+            tiles::OF_THE_STAMP.iter().for_each(|action| action.button(ui, workspace));
+            ui.separator();
+        }
+        [view::FRAME, view::GRID, view::SNAP].iter().for_each(|action| action.button(ui, workspace));
         let size =
             egui::DragValue::new(&mut workspace.views.grid_size).range(1.0..=1024.0).max_decimals(0).suffix(" px");
         ui.add(size).accessible_name("Grid size").on_hover_text("Grid size");
@@ -199,43 +239,4 @@ fn framed(stage: &Stage, workspace: &Workspace, scope: &Scope, size: Vec2, is_as
         center: area.center(),
         zoom: if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) },
     }
-}
-
-/// Pans and zooms. Returns whether the pointer is taken up with that.
-fn navigate(ui: &Ui, response: &Response, canvas: &mut Canvas) -> bool {
-    const ZOOM_OF_A_NOTCH: f32 = 1.25;
-    let holds_space = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
-    let is_panning = holds_space && response.contains_pointer() || response.dragged_by(PointerButton::Middle);
-    let mut shift = if is_panning { response.drag_delta() } else { egui::Vec2::ZERO };
-    if is_panning {
-        ui.ctx().set_cursor_icon(if response.dragged() { egui::CursorIcon::Grabbing } else { egui::CursorIcon::Grab });
-    }
-    if let Some(place) = response.hover_pos() {
-        let (before, mut factor) = (canvas.to_world(place), 1.0);
-        // A wheel turns by lines, and two fingers move by points.
-        ui.input(|input| {
-            for event in &input.events {
-                match *event {
-                    egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, modifiers, .. }
-                        if !modifiers.command =>
-                    {
-                        shift += delta
-                    }
-                    egui::Event::MouseWheel { unit, delta, .. } => {
-                        factor *= ZOOM_OF_A_NOTCH.powf(if unit == egui::MouseWheelUnit::Point {
-                            delta.y / 40.0
-                        } else {
-                            delta.y
-                        })
-                    }
-                    egui::Event::Zoom(pinch) => factor *= pinch,
-                    _ => {}
-                }
-            }
-        });
-        canvas.eye.zoom = (canvas.eye.zoom * factor).clamp(*Views::ZOOMS.start(), *Views::ZOOMS.end());
-        canvas.eye.center += before - canvas.to_world(place);
-    }
-    canvas.eye.center -= Vec2::new(shift.x, shift.y) / canvas.eye.zoom;
-    is_panning
 }

@@ -1,9 +1,11 @@
 //! Between the world and the points of a viewport, and the marks that are drawn over it.
 
-use egui::{Color32, Painter, Pos2, Shape, Stroke};
-use weft_engine::prelude::{Rect, Vec2, Viewpoint};
+use egui::{Color32, Key, Painter, PointerButton, Pos2, Response, Shape, Stroke, Ui};
+use weft_engine::prelude::{Rect, Tilemap, Transform, Vec2, Viewpoint};
 
+use crate::painting::Block;
 use crate::theme::stage;
+use crate::workspace::Views;
 
 pub struct Canvas {
     pub painter: Painter,
@@ -26,6 +28,51 @@ impl Canvas {
 
     pub fn visible(&self) -> Rect {
         self.eye.visible(self.size())
+    }
+
+    /// Pans and zooms. Returns whether the pointer is taken up with that.
+    pub fn navigate(&mut self, ui: &Ui, response: &Response) -> bool {
+        const ZOOM_OF_A_NOTCH: f32 = 1.25;
+        let holds_space = ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused();
+        let is_panning = holds_space && response.contains_pointer() || response.dragged_by(PointerButton::Middle);
+        let mut shift = if is_panning { response.drag_delta() } else { egui::Vec2::ZERO };
+        if is_panning {
+            ui.ctx().set_cursor_icon(if response.dragged() {
+                egui::CursorIcon::Grabbing
+            } else {
+                egui::CursorIcon::Grab
+            });
+        }
+        if let Some(place) = response.hover_pos() {
+            let (before, mut factor) = (self.to_world(place), 1.0);
+            // A wheel turns by lines, and two fingers move by points.
+            ui.input(|input| {
+                for event in &input.events {
+                    match *event {
+                        egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, modifiers, .. }
+                            if !modifiers.command =>
+                        {
+                            shift += delta
+                        }
+                        egui::Event::MouseWheel { unit, delta, .. } => {
+                            factor *= ZOOM_OF_A_NOTCH.powf(if unit == egui::MouseWheelUnit::Point {
+                                delta.y / 40.0
+                            } else {
+                                delta.y
+                            })
+                        }
+                        egui::Event::Zoom(pinch) => factor *= pinch,
+                        _ => {}
+                    }
+                }
+            });
+            if factor != 1.0 {
+                self.eye.zoom = (self.eye.zoom * factor).clamp(*Views::ZOOMS.start(), *Views::ZOOMS.end());
+                self.eye.center += before - self.to_world(place);
+            }
+        }
+        self.eye.center -= Vec2::new(shift.x, shift.y) / self.eye.zoom;
+        is_panning
     }
 
     pub fn outline(&self, corners: [Vec2; 4], width: f32, color: Color32) {
@@ -59,6 +106,19 @@ impl Canvas {
 
     pub fn dot(&self, at: Pos2, radius: f32, color: Color32) {
         self.painter.circle(at, radius, color, Stroke::new(1.0, stage::SHADOW));
+    }
+
+    /// The outlines of a layer's cells, unless they would crowd.
+    pub fn cells(&self, layer: &Tilemap, pose: &Transform) {
+        const MOST_OUTLINED: f32 = 12_000.0;
+        let (min, max) = layer.cells_around(Rect::around(self.visible().corners().map(|corner| pose.unapply(corner))));
+        let block = Block { min, max };
+        for cell in block.cells().take_while(|_| block.size().as_vec2().element_product() < MOST_OUTLINED) {
+            // Each cell draws half of its sides, and its neighbours the rest.
+            let corners = layer.cell_outline(cell);
+            let half = corners[..=corners.len() / 2].iter().map(|corner| self.to_screen(pose.apply(*corner)));
+            self.painter.add(Shape::line(half.collect(), Stroke::new(1.0, stage::GRID)));
+        }
     }
 
     /// Lines every `step`, or every so many steps where they would crowd, and the axes.

@@ -1,5 +1,6 @@
 //! The edit view of a scope: a game that never ticks, drawn by the game's renderer, and where each entity is in it.
 
+mod atlas;
 mod canvas;
 mod hints;
 
@@ -9,6 +10,7 @@ use indexmap::IndexMap;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, screen_origin};
 
+pub use atlas::{Atlas, Placed, worlds_on};
 pub use canvas::Canvas;
 pub use hints::{Hinted, hinted};
 
@@ -31,6 +33,8 @@ pub struct Figure {
     pub is_locked: bool,
     /// It is drawn as if far away.
     pub is_distant: bool,
+    /// For a tile layer: its cells, and how far from its pose parallax draws them.
+    pub tiles: Option<(Tilemap, Vec2)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +58,23 @@ impl Figure {
             look: Look::Marker,
             is_locked: false,
             is_distant: false,
+            tiles: None,
         }
+    }
+
+    /// Where a tile layer is drawn.
+    pub fn shown_pose(&self) -> Transform {
+        Transform {
+            position: self.pose.position + self.tiles.as_ref().map_or(Vec2::ZERO, |(_, shift)| *shift),
+            ..self.pose
+        }
+    }
+
+    /// Whether a point misses it, because it is a tile layer with no tile there.
+    pub fn has_gap_at(&self, point: Vec2) -> bool {
+        self.tiles
+            .as_ref()
+            .is_some_and(|(layer, _)| layer.cells.get(layer.cell_at(self.shown_pose().unapply(point))).is_none())
     }
 
     pub fn corners(&self) -> [Vec2; 4] {
@@ -106,12 +126,16 @@ impl Stage {
         self.look(Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(EVERYWHERE), views).1
     }
 
+    fn picture(&self, eye: Viewpoint, size: Vec2, forced: &[&str]) -> Frame {
+        let mut options = RenderOptions::default();
+        (options.observer, options.forced) = (Some((eye, size)), forced);
+        self.game.render(&options)
+    }
+
     /// The picture from a viewpoint, without what is hidden, and the entities in it.
     pub fn look(&self, eye: Viewpoint, size: Vec2, views: &Views) -> (Frame, Figures) {
         let (world, view, specs) = (self.game.world(), self.model.game.view, self.model.specs(&self.scope));
-        let mut options = RenderOptions::default();
-        (options.observer, options.forced) = (Some((eye, size)), &[WIREFRAMES]);
-        let mut frame = self.game.render(&options);
+        let mut frame = self.picture(eye, size, &[WIREFRAMES]);
         let screen = Transform {
             position: frame.camera.to_world(Vec2::ZERO, view),
             rotation: 0.0,
@@ -130,7 +154,16 @@ impl Stage {
             let (pose, is_locked) =
                 (parent.then(&specs.local(&id)), Views::is_within(&views.locked, &self.scope, &specs, &id));
             let is_distant = world.lineage(entity).any(|above| world.has_component(above, "parallax"));
-            Some(Figure { id, frame: parent, pose, bounds: Rect::default(), look: Look::Marker, is_locked, is_distant })
+            Some(Figure {
+                id,
+                frame: parent,
+                pose,
+                bounds: Rect::default(),
+                look: Look::Marker,
+                is_locked,
+                is_distant,
+                tiles: None,
+            })
         };
 
         let mut drawn: IndexMap<Entity, Figure> = IndexMap::new();
@@ -149,6 +182,11 @@ impl Stage {
                 );
                 (found.bounds, found.look) =
                     (if found.look == Look::Drawn { found.bounds.union(bounds) } else { bounds }, Look::Drawn);
+                if let Some(layer) =
+                    world.get::<Tilemap>(*entity).filter(|_| matches!(item.primitive, Primitive::Mosaic(_)))
+                {
+                    found.tiles = Some((layer.clone(), (to_world * item.placement).translation - found.pose.position));
+                }
                 drawn.insert(*entity, found);
             }
         }

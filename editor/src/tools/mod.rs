@@ -3,14 +3,13 @@
 mod eyedropper;
 mod field_handles;
 mod guides;
+mod paint;
 mod place;
 mod select;
 mod transform_handles;
 
 use egui::{Modifiers, Response};
 use weft_engine::prelude::{Rect, Vec2};
-
-pub use select::Drag;
 
 use crate::document::{Scope, Subject};
 use crate::stage::{Canvas, Figure, Figures, Look};
@@ -27,11 +26,19 @@ pub struct Scene<'a> {
     pub step: f32,
 }
 
-pub fn run(scene: &Scene<'_>, workspace: &mut Workspace, drag: &mut Option<Drag>) {
+/// What the pointer has in hand, from a press to its release.
+#[derive(Default)]
+pub struct Gesture {
+    drag: Option<select::Drag>,
+    dab: Option<paint::Dab>,
+}
+
+pub fn run(scene: &Scene<'_>, workspace: &mut Workspace, gesture: &mut Gesture) {
     guides::paint(scene, workspace);
     place::take_drops(scene, workspace);
     match workspace.tool.clone() {
-        Tool::Select => select::run(scene, workspace, drag),
+        Tool::Select => select::run(scene, workspace, &mut gesture.drag),
+        Tool::Paint(mode) => paint::run(scene, workspace, mode, &mut gesture.dab),
         Tool::Place(name) => place::run(scene, workspace, &name),
         Tool::Eyedropper { component, field, path } => eyedropper::run(scene, workspace, &component, &field, path),
     }
@@ -60,7 +67,9 @@ impl Scene<'_> {
 
     /// Whether it fills the view or is painted afar, so that a drag on it is more likely meant as a box.
     fn is_backdrop(&self, figure: &Figure) -> bool {
-        figure.is_distant || figure.area().size().cmpge(self.canvas.visible().size() * 0.9).all()
+        figure.is_distant
+            || figure.tiles.is_some()
+            || figure.area().size().cmpge(self.canvas.visible().size() * 0.9).all()
     }
 
     /// What lies under a point and is not locked, from the front.
@@ -72,7 +81,9 @@ impl Scene<'_> {
             } else {
                 slack / figure.pose.scale.abs().max(Vec2::splat(1e-3))
             };
-            !figure.is_locked && figure.bounds.grown(reach).contains(figure.pose.unapply(point))
+            !figure.is_locked
+                && !figure.has_gap_at(point)
+                && figure.bounds.grown(reach).contains(figure.pose.unapply(point))
         })
     }
 

@@ -111,6 +111,7 @@ impl<'a> Form<'a> {
                 }
             }
             FieldType::Record(_) => {}
+            FieldType::Cells => _ = ui.weak("Press B to paint"),
             FieldType::Any => self.free_value(ui, value, operand_of),
             _ => {
                 if let Some(new) = self.value_editor(ui, field, values) {

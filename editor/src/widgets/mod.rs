@@ -5,6 +5,7 @@ mod form;
 mod free_value;
 mod picker;
 mod thumbnails;
+mod tile_sheet;
 mod value_editors;
 
 pub use controls::{
@@ -14,3 +15,4 @@ pub use controls::{
 pub use form::{Form, Mark, Sources, described};
 pub use picker::{Entry, dropdown, popup, search_list, search_or_new};
 pub use thumbnails::{Picture, Thumbnails};
+pub use tile_sheet::TileSheet;

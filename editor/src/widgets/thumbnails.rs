@@ -28,7 +28,8 @@ impl Picture {
         let spec = model.spec(subject).unwrap_or_default();
         let values = spec.components.iter().flat_map(|(_, record)| record.iter());
         let image = values.filter_map(|(_, value)| Name::from_value(value)).find(|path| model.sheet(path).is_some());
-        spec.type_name.clone().map(Self::Type).or(image.map(Self::Asset)).unwrap_or(Self::Icon(Icon::Box))
+        let icon = if spec.component(Tilemap::NAME).is_some() { Icon::LayoutGrid } else { Icon::Box };
+        spec.type_name.clone().map(Self::Type).or(image.map(Self::Asset)).unwrap_or(Self::Icon(icon))
     }
 }
 
@@ -58,6 +59,9 @@ impl Thumbnails {
             Picture::Type(name) => (self.of_type(model, name), Icon::Box),
             Picture::Asset(path) if AssetKind::Sound.accepts(path) => (None, Icon::Music),
             Picture::Asset(path) if AssetKind::Font.accepts(path) => (None, Icon::Type),
+            Picture::Asset(path) if AssetKind::Tileset.accepts(path) => {
+                (model.tileset(path).and_then(|set| of_sheet(set.layout.image.0.as_ref()?, 0)), Icon::LayoutGrid)
+            }
             Picture::Asset(path) => (of_sheet(path, 0), Icon::File),
             Picture::Frame(path, number) => (of_sheet(path, *number), Icon::File),
             Picture::Icon(icon) => (None, *icon),

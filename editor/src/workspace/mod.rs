@@ -1,19 +1,23 @@
 //! An open project with all that its panels share: the selection, the tool in hand, the running game, the dialog.
 
 mod dialog;
+mod importing;
+mod jobs;
 mod prompts;
 mod views;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use weft_engine::prelude::{Diagnostic, Name, Vec2};
+use weft_engine::prelude::{Diagnostic, Name, Tilemap, Vec2};
 use weft_engine::tooling::{Step, Watcher};
 
 pub use dialog::{Browse, Dialog};
 pub use views::{Panel, Views};
 
 use crate::document::{Draft, Edited, Kind, Model, Project, Scope, Subject, Symbol, Vocabulary};
+use crate::painting::{Brush, Mode};
 use crate::play::{Console, Play};
 use crate::widgets::{Sources, Thumbnails};
 
@@ -23,6 +27,7 @@ pub enum Tool {
     #[default]
     Select,
     Place(Name),
+    Paint(Mode),
     /// Points a link of the selected entities at what is clicked.
     Eyedropper {
         component: Name,
@@ -70,6 +75,8 @@ pub struct Workspace {
     pub revealed: Option<Name>,
     pub wants_framing: bool,
     pub tool: Tool,
+    pub brush: Brush,
+    pub jobs: VecDeque<jobs::Job>,
     /// Where the pointer is in the world, while it is over a viewport.
     pub pointer: Option<Vec2>,
     /// The same as of the frame before, for what is drawn ahead of the viewports.
@@ -110,6 +117,8 @@ impl Workspace {
             revealed: None,
             wants_framing: false,
             tool,
+            brush: Brush::default(),
+            jobs: VecDeque::new(),
             pointer: None,
             last_pointer: None,
             play: None,
@@ -184,6 +193,9 @@ impl Workspace {
         if subjects != self.selection || self.inspected.is_some() {
             (self.selection, self.inspected) = (subjects, None);
             self.selection_number += 1;
+            if matches!(self.tool, Tool::Paint(_)) && self.tile_layer().is_none() {
+                self.tool = Tool::Select;
+            }
             self.context.request_repaint();
         }
     }
@@ -210,6 +222,12 @@ impl Workspace {
         let (locked, free): (Vec<_>, Vec<_>) = self.placed_selection().into_iter().partition(is_locked);
         locked.first().into_iter().for_each(|first| self.tell(format!("{} is locked", model.label(first))));
         free
+    }
+
+    /// The selected tile layer, which the tile tools work on.
+    pub fn tile_layer(&self) -> Option<(Subject, Tilemap)> {
+        let subject = self.selection.first().filter(|subject| subject.scope == self.views.active)?;
+        Some((subject.clone(), self.project.model().tile_layer(subject)?))
     }
 
     pub fn inspect(&mut self, symbol: Symbol) {
@@ -281,6 +299,9 @@ impl Workspace {
     /// Returns whether a finished edit has changed them.
     pub fn catch_up(&mut self) -> bool {
         let is_in_gesture = self.project.history.is_in_gesture();
+        if !is_in_gesture {
+            self.finish_job();
+        }
         if let Some(watcher) = self.watcher.as_ref().filter(|_| !is_in_gesture) {
             let conflicts = self.project.conflicts.len();
             match &self.project.follow(watcher)[..] {

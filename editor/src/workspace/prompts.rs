@@ -4,7 +4,7 @@ use std::path::Path;
 
 use weft_engine::prelude::{Name, Value};
 
-use super::{Browse, Destination, Dialog, Panel, Request, Tool, Workspace};
+use super::{Browse, Destination, Dialog, Request, Tool, Workspace};
 use crate::document::{Edited, Kind, Plan, Scope, Subject, Symbol};
 
 impl Workspace {
@@ -193,25 +193,6 @@ impl Workspace {
             workspace.leave(Destination::Project(path.into()));
             Ok(())
         }));
-    }
-
-    pub fn ask_import_asset(&mut self) {
-        let dialog =
-            Dialog::new("Add an asset", "It is copied into the project. Files can also be dropped on the window.");
-        self.dialog = Some(
-            dialog
-                .path(Path::new(""), Browse::OpenFile)
-                .answer("Add", |workspace, path| workspace.import_asset(Path::new(path))),
-        );
-    }
-
-    pub fn import_asset(&mut self, path: &Path) -> Edited {
-        let (bytes, name) =
-            (crate::document::read_outside(path)?, path.file_name().unwrap_or_default().to_string_lossy());
-        let added = self.try_edit("Add assets", |draft| draft.add_asset("assets", &name, &bytes))?;
-        self.inspect(Kind::Asset.named(&added));
-        self.requests.push(Request::Show(Panel::Assets));
-        Ok(())
     }
 
     /// Leaves the project, after asking about unsaved work.

@@ -14,6 +14,8 @@ pub enum Panel {
     Outline,
     Types,
     Assets,
+    Tiles,
+    Map,
     Inspector,
     Matrix,
     Problems,

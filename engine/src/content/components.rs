@@ -223,9 +223,10 @@ fn read_type(reader: &mut Reader<'_>, record: &Record) -> Option<FieldType> {
 }
 
 fn read_asset_kind(reader: &mut Reader<'_>, written: &Value) -> Option<AssetKind> {
-    Some(match *reader.one_of(written, ["image", "font", "sound", "any"].iter())? {
+    Some(match *reader.one_of(written, ["image", "font", "sound", "tileset", "any"].iter())? {
         "image" => AssetKind::Image,
         "font" => AssetKind::Font,
+        "tileset" => AssetKind::Tileset,
         "sound" => AssetKind::Sound,
         _ => AssetKind::Any,
     })

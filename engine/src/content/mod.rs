@@ -16,6 +16,7 @@ mod playtest;
 mod project;
 mod reader;
 mod settings;
+mod tilesets;
 mod types;
 mod values;
 #[cfg(feature = "watch")]
@@ -34,4 +35,4 @@ pub use settings::GameSettings;
 pub use types::EntityType;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
-pub use worlds::WorldSpec;
+pub use worlds::{MapPlace, WorldSpec};

@@ -10,10 +10,11 @@ use super::components::read_schemas;
 use super::index::{Index, Respelling, same_files};
 use super::reader::Reader;
 use super::settings::listed_addons;
+use super::tilesets::read_tilesets;
 use super::types::{Types, resolve_types};
 use super::worlds::Surroundings;
 use super::{Catalog, Diagnostic, EntityType, File, Files, GAME_FILE, GameSettings, Playtest, WorldSpec};
-use crate::draw::Sheet;
+use crate::draw::{Sheet, Tileset};
 use crate::schema::{Name, Schemas};
 
 /// Everything that a game is made from, and all that is wrong with it.
@@ -29,6 +30,7 @@ pub struct Content {
     /// Ordered by file and place.
     pub diagnostics: Vec<Diagnostic>,
     sheets: Arc<BTreeMap<Name, Sheet>>,
+    tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
     game_file: Arc<File>,
     index: Index,
     catalog: Arc<Catalog>,
@@ -70,12 +72,15 @@ impl Content {
             }
         };
         let mut asset_diagnostics = Vec::new();
-        let sheets = match previous.filter(|old| same_entries(&old.index.assets, &index.assets)) {
+        let (sheets, tilesets) = match previous.filter(|old| same_entries(&old.index.assets, &index.assets)) {
             Some(old) => {
                 asset_diagnostics.clone_from(&old.asset_diagnostics);
-                old.sheets.clone()
+                (old.sheets.clone(), old.tilesets.clone())
             }
-            None => Arc::new(read_sheets(&index, &mut asset_diagnostics)),
+            None => (
+                Arc::new(read_sheets(&index, &mut asset_diagnostics)),
+                Arc::new(read_tilesets(&index, &mut asset_diagnostics)),
+            ),
         };
 
         let previous = previous_names.filter(|old| old.schemas == schemas);
@@ -109,6 +114,7 @@ impl Content {
             worlds,
             diagnostics: Vec::new(),
             sheets,
+            tilesets,
             game_file,
             index,
             catalog,
@@ -143,6 +149,11 @@ impl Content {
     /// The image or sprite sheet at `path`.
     pub fn sheet(&self, path: &str) -> Option<&Sheet> {
         self.sheets.get(path)
+    }
+
+    /// The tileset at `path`.
+    pub fn tileset(&self, path: &str) -> Option<&Arc<Tileset>> {
+        self.tilesets.get(path)
     }
 
     /// The assets by path.

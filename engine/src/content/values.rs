@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::reader::Reader;
 use super::suggestion;
-use crate::schema::{AssetKind, Color, Field, FieldSchema, FieldType, Name, Record, Value};
+use crate::schema::{AssetKind, Cells, Color, Field, FieldSchema, FieldType, Name, Record, Value};
 
 impl Reader<'_> {
     /// Reads a Rust type through its schema.
@@ -63,11 +63,13 @@ impl Reader<'_> {
             (FieldType::Any, _)
             | (FieldType::Bool, Value::Bool(_))
             | (FieldType::Text, Value::Text(_))
+            | (FieldType::Cells, Value::Cells(_))
             | (FieldType::Asset(_) | FieldType::Entity | FieldType::Type | FieldType::World, Value::Null) => {
                 Some(written.clone())
             }
             (FieldType::Bool, _) => self.expected("true or false", written),
             (FieldType::Text, _) => self.expected("text in quotes", written),
+            (FieldType::Cells, _) => self.cells(written).map(Value::Cells),
             (FieldType::Int, _) => self.int(field, written).map(Value::Int),
             (FieldType::Float, _) => self.float(field, written).map(Value::Float),
             (FieldType::Vec2, _) => self.vector(field, written).map(Value::Vec2),
@@ -93,6 +95,16 @@ impl Reader<'_> {
             }
             (FieldType::Variant(cases), _) => self.variant(cases, written, below.as_record()?).map(Value::Record),
         }
+    }
+
+    fn cells(&mut self, written: &Value) -> Option<Cells> {
+        let mut cells = Cells::default();
+        self.members(written, |reader, start, run| {
+            if let Some(Err(cause)) = reader.text(run).map(|run| cells.add_run(start, &run)) {
+                reader.error(cause);
+            }
+        })?;
+        Some(cells)
     }
 
     fn variant(&mut self, cases: &[(Name, Vec<FieldSchema>)], written: &Value, below: &Record) -> Option<Record> {

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec2;
 use indexmap::{IndexMap, IndexSet};
 use smol_str::format_smolstr;
+use weft_derive::Field;
 
 use super::blueprint::{Blueprint, EntitySpec, GAME_ID, ID_RULE, Vocabulary, is_valid_id};
 use super::index::{Index, Layers, same_files};
@@ -16,6 +18,20 @@ use crate::schema::{Name, Record, Value};
 
 const ENTRY_KEYS: [&str; 9] = ["id", "type", "parent", "tags", "components", "children", "name", "order", "doc"];
 
+/// Where a world lies among others. Only the editor reads it.
+#[derive(Field, Clone, Debug, PartialEq)]
+pub struct MapPlace {
+    /// Worlds with the same name here share a map.
+    #[field(default = Name::from("map"))]
+    pub name: Name,
+    /// Where the world's origin lies on the map.
+    #[field(min = -1e9, max = 1e9, unit = "px")]
+    pub position: Vec2,
+    /// What the world covers, from its origin.
+    #[field(default = Vec2::new(640.0, 360.0), min = 0.0, max = 1e9, unit = "px")]
+    pub size: Vec2,
+}
+
 /// A resolved world.
 #[derive(Debug, Default)]
 pub struct WorldSpec {
@@ -23,6 +39,8 @@ pub struct WorldSpec {
     pub entities: IndexMap<Name, Arc<EntitySpec>>,
     /// Whether the worlds below it show through.
     pub transparent: bool,
+    /// Its place on a map of worlds.
+    pub map: Option<MapPlace>,
     /// The settings of every system.
     pub systems: BTreeMap<Name, Record>,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -75,8 +93,9 @@ impl WorldSpec {
         let mut readers: Vec<_> = layers.iter().map(|file| Reader::new(file, around.index)).collect();
         let mut written = IndexMap::new();
         for (layer, reader) in readers.iter_mut().enumerate() {
-            let root = reader.root(&["entities", "systems", "transparent", "was"]);
+            let root = reader.root(&["entities", "systems", "transparent", "map", "was"]);
             world.transparent = reader.member(&root, "transparent", Reader::parse).unwrap_or(world.transparent);
+            world.map = reader.member(&root, "map", Reader::parse).or(world.map);
             reader.member(&root, "was", Reader::names);
             overlay_systems(reader, &root, around.words.catalog, &mut world.systems);
             reader.member(&root, "entities", |reader, list| collect_entries(reader, list, layer, &mut written));

@@ -3,6 +3,7 @@
 mod image;
 mod rect;
 mod sound;
+mod tileset;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use glam::{Affine2, Vec2};
 pub use self::image::{Animation, Image, Sheet};
 pub use rect::Rect;
 pub use sound::{Sound, Soundscape, Track};
+pub use tileset::{Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset, TilesetLayout};
 
 use crate::schema::{Color, Entity, Name};
 
@@ -65,11 +67,14 @@ pub struct Frame {
 impl Frame {
     /// Only `source`, a part of an image, with nothing behind it.
     pub fn of_picture(image: &Arc<Image>, source: Rect) -> Self {
-        let (size, nobody) = (source.size(), Entity { index: 0, generation: 0 });
-        let area = Rect { min: Vec2::ZERO, max: size };
+        let area = Rect { min: Vec2::ZERO, max: source.size() };
         let picture = Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE };
-        let (camera, items) =
-            (Viewpoint::identity(size), vec![(nobody, Item::new(Affine2::IDENTITY, Color::WHITE, picture))]);
+        Self::of_items([Item::new(Affine2::IDENTITY, Color::WHITE, picture)], Viewpoint::identity(area.max), area.max)
+    }
+
+    /// Only these items, with nothing behind them.
+    pub fn of_items(items: impl IntoIterator<Item = Item>, camera: Viewpoint, size: Vec2) -> Self {
+        let items = items.into_iter().map(|item| (Entity { index: 0, generation: 0 }, item)).collect();
         let (passes, soundscape) = (vec![Pass { viewpoint: camera, items }], Soundscape::default());
         Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape }
     }
@@ -136,6 +141,8 @@ pub enum Primitive {
         /// The radius of its corners.
         radius: f32,
     },
+    /// Many small pictures.
+    Mosaic(Arc<Mosaic>),
     /// A filled triangle.
     Triangle([Vec2; 3]),
     /// A hairline at any zoom.
@@ -149,11 +156,37 @@ impl Primitive {
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Picture { area, .. } | Self::RoundedBox { area, .. } => *area,
+            Self::Mosaic(mosaic) => mosaic.bounds,
             Self::Triangle(corners) => Rect::around(*corners),
             Self::Line(ends) => Rect::around(*ends),
             Self::Text(block) => block.estimated_bounds(),
         }
     }
+}
+
+/// The tiles of a layer that are in sight.
+#[derive(Debug)]
+pub struct Mosaic {
+    /// From back to front.
+    pub pieces: Vec<Piece>,
+    bounds: Rect,
+}
+
+impl Mosaic {
+    pub(crate) fn new(pieces: Vec<Piece>) -> Self {
+        Self { bounds: Rect::around(pieces.iter().flat_map(|piece| piece.corners)), pieces }
+    }
+}
+
+/// One picture of a [`Mosaic`].
+#[derive(Debug)]
+pub struct Piece {
+    /// The pixels.
+    pub image: Arc<Image>,
+    /// The part that is shown.
+    pub source: Rect,
+    /// Where that part's corners go, clockwise from its top left one.
+    pub corners: [Vec2; 4],
 }
 
 /// Text and how to set it.

@@ -104,7 +104,10 @@ impl Atlas {
     /// Alpha is multiplied in, so that blending two texels leaves no dark fringe.
     fn upload(&self, image: &Image, slot: Slot) {
         let multiply = |pixel: &[u8; 4]| {
-            [0, 1, 2].map(|at| (u16::from(pixel[at]) * u16::from(pixel[3]) / 255) as u8).into_iter().chain([pixel[3]])
+            [0, 1, 2]
+                .map(|at| ((u16::from(pixel[at]) * u16::from(pixel[3]) + 127) / 255) as u8)
+                .into_iter()
+                .chain([pixel[3]])
         };
         let pixels: Vec<u8> = image.rgba.as_chunks().0.iter().flat_map(multiply).collect();
         let origin = wgpu::Origin3d { x: slot.corner.x as u32, y: slot.corner.y as u32, z: 0 };

@@ -14,8 +14,11 @@ use crate::draw::{Frame, Image, Item, Primitive, Rect};
 const PICTURE: u32 = 0;
 const ROUNDED_BOX: u32 = 1;
 const TRIANGLE: u32 = 2;
+const COARSE_PICTURE: u32 = 3;
 /// In device pixels.
 const LINE_WIDTH: f32 = 1.5;
+/// Keeps both edges of a box that lies exactly between pixels rounding the same way.
+const BIAS: f32 = 0.51;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -65,9 +68,25 @@ impl<'a> Instances<'a> {
 
     fn add(&mut self, item: &Item, to_pixels: Affine2, fonts: &mut Fonts) {
         let plain = Instance { color: item.color.0, glow: item.glow.0, kind: ROUNDED_BOX, ..Instance::default() };
+        let pictured = Instance { kind: PICTURE, repeats: Vec2::ONE, ..plain };
         match &item.primitive {
             Primitive::Picture { image, source, area, repeats } => {
-                self.picture(image, *source, corners(*area, to_pixels), Instance { repeats: *repeats, ..plain })
+                self.picture(image, *source, corners(*area, to_pixels), Instance { repeats: *repeats, ..pictured })
+            }
+            Primitive::Mosaic(mosaic) => {
+                for piece in &mosaic.pieces {
+                    let [origin, along_x, _, along_y] = piece.corners.map(|corner| to_pixels.transform_point2(corner));
+                    let is_upright = [along_x, along_y].iter().all(|corner| corner.cmpeq(origin).any());
+                    // Neighbours share corners, and so round alike.
+                    let corners = [origin, along_x, along_y]
+                        .map(|corner| if is_upright { (corner + BIAS).floor() } else { corner });
+                    self.picture(
+                        &piece.image,
+                        piece.source,
+                        corners,
+                        Instance { kind: if is_upright { PICTURE } else { COARSE_PICTURE }, ..pictured },
+                    );
+                }
             }
             Primitive::RoundedBox { area, radius } => self.push(
                 corners(*area, to_pixels),
@@ -87,7 +106,7 @@ impl<'a> Instances<'a> {
             Primitive::Text(block) => {
                 for (image, area) in fonts.set(block, to_pixels.matrix2.y_axis.length()) {
                     let whole = Rect { min: Vec2::ZERO, max: image.size.as_vec2() };
-                    self.picture(&image, whole, corners(area, to_pixels), Instance { repeats: Vec2::ONE, ..plain });
+                    self.picture(&image, whole, corners(area, to_pixels), pictured);
                 }
             }
         }
@@ -96,11 +115,7 @@ impl<'a> Instances<'a> {
     fn picture(&mut self, image: &Arc<Image>, source: Rect, corners: [Vec2; 3], instance: Instance) {
         if let Some(slot) = self.atlas.slot(image) {
             let (corner, size) = (slot.corner + source.min, source.size());
-            self.push(
-                corners,
-                Instance { kind: PICTURE, source: [corner.x, corner.y, size.x, size.y], ..instance },
-                Some(slot.page),
-            );
+            self.push(corners, Instance { source: [corner.x, corner.y, size.x, size.y], ..instance }, Some(slot.page));
         }
     }
 
@@ -118,8 +133,6 @@ impl<'a> Instances<'a> {
 
 /// A corner of `area` and its two neighbours. An upright box lands on whole pixels, so it is sharp and leaves no seams.
 fn corners(area: Rect, to_pixels: Affine2) -> [Vec2; 3] {
-    /// Keeps both edges of a box that lies exactly between pixels rounding the same way.
-    const BIAS: f32 = 0.51;
     let [origin, along_x, opposite, along_y] = area.corners().map(|corner| to_pixels.transform_point2(corner));
     if to_pixels.matrix2.x_axis.y != 0.0 || to_pixels.matrix2.y_axis.x != 0.0 {
         return [origin, along_x, along_y];

@@ -3,6 +3,8 @@
 const PICTURE: u32 = 0u;
 const ROUNDED_BOX: u32 = 1u;
 const TRIANGLE: u32 = 2u;
+// A picture whose texels are not blended at all: a tile that is turned, as Tiled draws it.
+const COARSE_PICTURE: u32 = 3u;
 
 struct Instance {
     // A corner and the two sides that leave it, in clip space.
@@ -67,6 +69,8 @@ fn shade(fragment: Fragment) -> @location(0) vec4f {
     var base = vec4f(1.0);
     if fragment.kind == PICTURE {
         base = picture(fragment, pixel);
+    } else if fragment.kind == COARSE_PICTURE {
+        base = picture(fragment, vec2f(0.0));
     } else if fragment.kind == ROUNDED_BOX && fragment.source.z > 0.0 {
         base = rounded_box(fragment, pixel);
     }

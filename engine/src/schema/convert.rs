@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Color, FieldSchema, FieldType, Record, Schema, Value};
+use super::{Cells, Color, FieldSchema, FieldType, Record, Schema, Value};
 
 impl FieldSchema {
     /// `value` as this field's type, clamped to its range, or `None` if it has no such meaning.
@@ -11,13 +11,17 @@ impl FieldSchema {
             (FieldType::Any, _) | (FieldType::Bool, Value::Bool(_)) | (FieldType::Color, Value::Color(_)) => {
                 value.clone()
             }
+            (FieldType::Cells, Value::Cells(_)) => value.clone(),
+            (FieldType::Cells, Value::Record(runs)) => Value::Cells(Cells::from_runs(runs)?),
             (FieldType::Bool, Value::Text(text)) => Value::Bool(text.parse().ok()?),
             (FieldType::Bool, _) => Value::Bool(value.as_number()? != 0.0),
             // An int that is in range skips the detour through a double, which would round it.
             (FieldType::Int, Value::Int(number)) if self.clamp(*number as f64) == *number as f64 => value.clone(),
             (FieldType::Int, _) => Value::Int(self.clamp(number(value)?).round() as i64),
             (FieldType::Float, _) => Value::Float(self.float(value)?),
-            (FieldType::Text, Value::Null | Value::Entity(_) | Value::List(_) | Value::Record(_)) => return None,
+            (FieldType::Text, Value::Null | Value::Entity(_) | Value::List(_) | Value::Record(_) | Value::Cells(_)) => {
+                return None;
+            }
             (FieldType::Text, _) => Value::Text(value.to_string().into()),
             (FieldType::Enum(cases), Value::Text(text)) => Value::Text(
                 cases

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{AssetKind, Color, Entity, FieldSchema, FieldType, Name, Record, Schema, Value};
+use super::{AssetKind, Cells, Color, Entity, FieldSchema, FieldType, Name, Record, Schema, Value};
 
 /// A struct that designers can add to entities. Derive it.
 pub trait Component: Clone + Default + Send + Sync + 'static {
@@ -56,7 +56,7 @@ macro_rules! plain_field {
     )*};
 }
 
-plain_field!(bool => Bool, i64 => Int, f32 => Float, Name => Text, Vec2 => Vec2, Color => Color);
+plain_field!(bool => Bool, i64 => Int, f32 => Float, Name => Text, Vec2 => Vec2, Color => Color, Cells => Cells);
 
 macro_rules! reference_field {
     ($($(#[$doc:meta])* $rust:ident => $ty:expr),*) => {$(
@@ -87,6 +87,8 @@ reference_field!(
     FontPath => FieldType::Asset(AssetKind::Font),
     /// A field that names a sound or a piece of music.
     SoundPath => FieldType::Asset(AssetKind::Sound),
+    /// A field that names a tileset.
+    TilesetPath => FieldType::Asset(AssetKind::Tileset),
     /// A field that names an entity type.
     TypeName => FieldType::Type,
     /// A field that names a world.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use indexmap::IndexMap;
 
-use super::{Color, Hint, List, Name, Record, Value};
+use super::{Cells, Color, Hint, List, Name, Record, Value};
 
 /// The type of a field.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,8 @@ pub enum FieldType {
     Record(Vec<FieldSchema>),
     /// One of several records, told apart by `kind`; the first is the default.
     Variant(Vec<(Name, Vec<FieldSchema>)>),
+    /// The cells of a tile layer.
+    Cells,
     /// Any JSON, for values whose type is known only where they are used.
     Any,
 }
@@ -56,6 +58,7 @@ impl FieldType {
             Self::Color => Value::Color(Color::WHITE),
             Self::Asset(_) | Self::Entity | Self::Type | Self::World | Self::Any => Value::Null,
             Self::List(_) => Value::List(List::default()),
+            Self::Cells => Value::Cells(Cells::default()),
             Self::Record(fields) => Value::Record(FieldSchema::defaults(fields)),
             Self::Variant(cases) => cases
                 .first()
@@ -80,6 +83,7 @@ impl FieldType {
             Self::List(_) => "list",
             Self::Record(_) => "record",
             Self::Variant(_) => "variant",
+            Self::Cells => "cells",
             Self::Any => "any",
         }
     }
@@ -97,6 +101,8 @@ pub enum AssetKind {
     Font,
     /// A sound or music.
     Sound,
+    /// A set of tiles.
+    Tileset,
 }
 
 impl AssetKind {
@@ -105,6 +111,7 @@ impl AssetKind {
         match self {
             Self::Any => &[""],
             Self::Image => &[".png", ".sheet.json"],
+            Self::Tileset => &[".tileset.json"],
             Self::Font => &[".ttf", ".otf"],
             Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
         }

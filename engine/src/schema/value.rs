@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec2;
 use serde_json::Value as Json;
 
-use super::{Color, List, Record};
+use super::{Cells, Color, List, Record};
 
 /// A short immutable string that is cheap to clone.
 pub type Name = smol_str::SmolStr;
@@ -19,7 +19,8 @@ pub struct Entity {
 
 /// The value of a field, whatever its type. A clone shares its lists and records until one of them is written.
 ///
-/// A parsed file is a `Value` too, in the plain form: only nulls, bools, numbers, text, lists and records.
+/// A parsed file is a `Value` too, in the plain form: only nulls, bools, numbers, text, lists and records,
+/// and the cells of tile layers.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -46,6 +47,8 @@ pub enum Value {
     List(List),
     /// A `record`, or a `variant` with its `kind` first.
     Record(Record),
+    /// The cells of a tile layer.
+    Cells(Cells),
 }
 
 impl Value {
@@ -128,7 +131,14 @@ impl Value {
 
     /// This value as it reads back from a file.
     pub fn to_plain(&self) -> Self {
-        Self::from_json(&self.to_json())
+        match self {
+            Self::Cells(_) => self.clone(),
+            Self::List(items) => Self::List(items.iter().map(Self::to_plain).collect()),
+            Self::Record(record) => {
+                Self::Record(record.iter().map(|(name, value)| (name.clone(), value.to_plain())).collect())
+            }
+            _ => Self::from_json(&self.to_json()),
+        }
     }
 
     /// The form that content files use. A live handle has none, and becomes `null`.
@@ -143,6 +153,7 @@ impl Value {
             Self::Color(color) => color.to_string().into(),
             Self::List(items) => items.iter().map(Self::to_json).collect(),
             Self::Record(record) => record.to_json(),
+            Self::Cells(cells) => cells.to_runs().to_json(),
         }
     }
 

@@ -9,7 +9,7 @@ use rhai::{
 
 use super::call;
 use super::messages::MessageHandle;
-use super::{entities, functions, maths, messages};
+use super::{entities, functions, maths, messages, tiles};
 use crate::content::{Diagnostic, File, GAME_ID};
 use crate::schema::{Entity, Name};
 use crate::sim::{Context, Message};
@@ -30,7 +30,7 @@ impl Library {
         static LIBRARY: OnceLock<Library> = OnceLock::new();
         LIBRARY.get_or_init(|| {
             let mut own = Module::new();
-            [maths::register, entities::register, messages::register, functions::register]
+            [maths::register, entities::register, tiles::register, messages::register, functions::register]
                 .into_iter()
                 .for_each(|register| register(&mut own));
             Self(vec![

@@ -20,6 +20,7 @@ pub(super) fn to_script(value: &Value, world: &World) -> Dynamic {
         Value::Vec2(vector) => Dynamic::from(*vector),
         Value::Color(color) => color.to_string().into(),
         Value::Entity(entity) => handle(Some(*entity).filter(|&entity| world.contains(entity))),
+        Value::Cells(cells) => to_script(&Value::Record(cells.to_runs()), world),
         Value::Link(id) => handle(world.find(id)),
         Value::List(items) => items.iter().map(|item| to_script(item, world)).collect::<Array>().into(),
         Value::Record(record) => {

@@ -8,6 +8,7 @@ mod entities;
 mod functions;
 mod maths;
 mod messages;
+mod tiles;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};

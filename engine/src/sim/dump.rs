@@ -111,6 +111,11 @@ impl StateHasher {
                 items.iter().for_each(|item| self.value(item));
             }
             Value::Record(record) => self.record(record),
+            Value::Cells(cells) => cells.iter().for_each(|(cell, tile)| {
+                [cell.x.cast_unsigned(), cell.y.cast_unsigned(), tile.bits()]
+                    .iter()
+                    .for_each(|part| self.0.update(&part.to_le_bytes()));
+            }),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! What an entity inherits from its ancestors when it is drawn: place, visibility, opacity and flashes.
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 
 use super::parallax::Parallax;
 use super::screen::screen_transform;
 use super::tweens::Flash;
 use super::{Health, Sprite, Text};
-use crate::draw::{Item, Primitive};
+use crate::draw::{Item, Primitive, Rect};
 use crate::ecs::World;
 use crate::schema::{Color, Entity};
 use crate::sim::RenderContext;
@@ -46,6 +46,11 @@ impl Appearance {
             pose.position += parallax.shift(context);
         }
         Some(Self { entity, placement: pose.affine(), is_on_screen: on_screen.is_some(), opacity, glow })
+    }
+
+    /// What the frame shows of the space that `placement` leads to.
+    pub fn visible(&self, context: &RenderContext<'_>) -> Rect {
+        if self.is_on_screen { Rect { min: Vec2::ZERO, max: context.view() } } else { context.visible() }
     }
 
     pub fn draw(&self, context: &mut RenderContext<'_>, layer: i64, color: Color, primitive: Primitive) {

@@ -23,6 +23,7 @@ mod sound;
 mod spawner;
 mod sprite;
 mod text;
+mod tiles;
 mod timer;
 mod trigger;
 mod tweens;
@@ -34,6 +35,7 @@ pub use motion::Motion;
 pub use screen::screen_origin;
 pub use sprite::Sprite;
 pub use text::Text;
+pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap};
 
 use crate::sim::Registry;
 
@@ -71,6 +73,7 @@ pub const ENGINE_MESSAGES: &[&str] = &[
 pub(crate) fn plugin(registry: &mut Registry) {
     let plugins = [
         sprite::plugin,
+        tiles::plugin,
         text::plugin,
         screen::plugin,
         camera::plugin,

@@ -12,6 +12,9 @@ pub struct Parallax {
     /// How much of the camera's movement it shows: 1 is the world's, and 0 stays in the middle of the view.
     #[field(default = Vec2::splat(0.5), min = -100.0, max = 100.0)]
     pub factor: Vec2,
+    /// While the camera looks here, it is drawn at its own position.
+    #[field(min = -1e9, max = 1e9, unit = "px")]
+    pub origin: Vec2,
     /// It drifts by itself.
     #[field(min = -1e5, max = 1e5, unit = "px/s")]
     pub scroll: Vec2,
@@ -23,7 +26,7 @@ pub struct Parallax {
 
 impl Parallax {
     pub(super) fn shift(&self, context: &RenderContext<'_>) -> Vec2 {
-        context.viewpoint.center * (1.0 - self.factor) + self.scroll * context.time()
+        (context.viewpoint.center - self.origin) * (1.0 - self.factor) + self.scroll * context.time()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod composing;
 mod matrix;
+mod painting;
 mod placing;
 mod playing;
 mod shell;

@@ -7,8 +7,8 @@ use weft_engine::tooling::{File, Image, Offscreen, RenderOptions, WIREFRAMES};
 
 use crate::support::{Play, files};
 
-const RED: [u8; 4] = [255, 0, 0, 255];
-const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub const RED: [u8; 4] = [255, 0, 0, 255];
+pub const BLUE: [u8; 4] = [0, 0, 255, 255];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
 pub fn png(width: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
@@ -26,12 +26,12 @@ fn scene(entities: &str) -> Play {
     Play::with(&Engine::new(|_| {}), files)
 }
 
-fn draw_with(play: &Play, options: &RenderOptions<'_>) -> Image {
+pub fn draw_with(play: &Play, options: &RenderOptions<'_>) -> Image {
     static GPU: LazyLock<Mutex<Offscreen>> = LazyLock::new(|| Mutex::new(Offscreen::new().unwrap()));
     GPU.lock().unwrap().draw(&play.game().render(options)).unwrap()
 }
 
-fn draw(play: &Play) -> Image {
+pub fn draw(play: &Play) -> Image {
     draw_with(play, &RenderOptions::default())
 }
 

@@ -2,7 +2,7 @@
 
 mod components;
 mod content;
-mod drawing;
+pub mod drawing;
 mod ecs;
 mod fuzz;
 mod limits;
@@ -14,5 +14,6 @@ mod saves;
 mod scripts;
 mod sound;
 mod spellings;
+mod tiles;
 mod watching;
 mod worlds;

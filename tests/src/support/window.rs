@@ -173,8 +173,15 @@ impl Window {
 
     #[track_caller]
     pub fn double_click(&mut self, name: &str) -> &mut Self {
+        self.double_click_at(self.place_of(name))
+    }
+
+    pub fn double_click_at(&mut self, place: Pos2) -> &mut Self {
         self.allow_double_clicks(true);
-        self.frames(70).click(name).click(name).allow_double_clicks(false);
+        self.frames(70)
+            .click_at(place, PointerButton::Primary)
+            .click_at(place, PointerButton::Primary)
+            .allow_double_clicks(false);
         self
     }
 

@@ -19,6 +19,7 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
         Some("components") => scanner.schema(stem(file).trim_end_matches(".json"), root),
         Some("playtests") => scanner.playtest(root),
         _ if file.ends_with(".sheet.json") => scanner.sheet(root),
+        _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
         _ => {}
     }
 }
@@ -275,8 +276,20 @@ impl Scanner<'_> {
         });
     }
 
+    fn image(&mut self, owner: &Value) {
+        self.names(owner, "image", |path| Kind::Asset.named(&path.replace('\\', "/")));
+    }
+
+    fn tileset(&mut self, root: &Value) {
+        self.image(root);
+        self.members_of(root, "tiles", |scanner, _, tile| {
+            scanner.image(tile);
+            scanner.names(tile, "tags", |tag| Kind::Tag.named(tag));
+        });
+    }
+
     fn sheet(&mut self, root: &Value) {
-        self.names(root, "image", |path| Kind::Asset.named(&path.replace('\\', "/")));
+        self.image(root);
         self.members_of(root, "animations", |scanner, _, animation| {
             scanner.members_of(animation, "messages", |scanner, _, message| {
                 scanner.note_text(message, Role::Sent, |name| Kind::Message.named(name))

@@ -5,6 +5,7 @@ mod merging;
 mod random;
 mod renaming;
 mod tables;
+mod tiles;
 
 use weft_engine::prelude::*;
 

@@ -1,4 +1,4 @@
-//! An asset: an image to cut into frames, a sheet's animations with a preview, or a sound to hear.
+//! An asset: an image to cut into frames or tiles, a sheet's animations with a preview, or a sound to hear.
 
 use egui::{Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
@@ -9,7 +9,7 @@ use super::{heading, plain_row, symbol_buttons};
 use crate::document::{Kind, lookup, steps};
 use crate::theme::{palette, stage};
 use crate::widgets::{Picture, described, icon_button, icon_toggle, labelled, row, section, text_field};
-use crate::workspace::{Dialog, Workspace};
+use crate::workspace::{Dialog, Panel, Request, Workspace};
 
 const PICTURE_HEIGHT: f32 = 200.0;
 
@@ -19,6 +19,7 @@ pub struct Preview {
     speakers: Option<Speakers>,
     /// The animation that runs, and that clicked frames are added to.
     animation: Option<Name>,
+    tileset: super::tileset::TilesetEditor,
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut Preview) {
@@ -29,6 +30,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut P
     });
     let Some(file) = model.assets().get(path).map(|file| file.path()) else { return };
 
+    model.tileset(path).into_iter().for_each(|set| preview.tileset.show(ui, workspace, file, set));
     match model.sheet(path) {
         _ if AssetKind::Sound.accepts(path) => sound(ui, workspace, path, preview),
         Some(sheet) if path.ends_with(".json") => slices(ui, workspace, path, file, sheet, preview),
@@ -40,6 +42,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut P
                     .edit("Make a sheet", |draft| draft.create_sheet(path))
                     .into_iter()
                     .for_each(|sheet| workspace.inspect(Kind::Asset.named(&sheet)));
+            }
+            if ui.button(labelled(Icon::LayoutGrid, "Make a tileset")).accessible_name("Make a tileset").clicked() {
+                let side = workspace.views.grid_size;
+                if let Some(set) = workspace.edit("Make a tileset", |draft| draft.create_tileset(path, side)) {
+                    workspace.inspect(Kind::Asset.named(&set));
+                    workspace.requests.push(Request::Show(Panel::Tiles));
+                }
             }
         }
         _ => {}

@@ -6,6 +6,8 @@ mod components;
 mod entity;
 mod schema;
 mod settings;
+mod terrains;
+mod tileset;
 
 use egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, vec2};
 

@@ -241,7 +241,7 @@ impl SchemaEditor<'_> {
                 ui,
                 path,
                 owner,
-                one_of("kind", ["any", "image", "font", "sound"], "Which files fit."),
+                one_of("kind", ["any", "image", "font", "sound", "tileset"], "Which files fit."),
                 &self.written(path, "kind").unwrap_or("any".into()),
             ),
             FieldType::List(item) => {

@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
-use weft_engine::tooling::GAME_FILE;
+use weft_engine::tooling::{GAME_FILE, MapPlace};
 
 use super::{actions, heading, plain_row, symbol_buttons};
 use crate::document::{Kind, Scope, lookup, steps};
@@ -31,6 +31,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 "The worlds below it in the stack show through, as under a pause menu.",
             );
             setting(ui, workspace, file.path(), &transparent, Value::Bool(world.transparent));
+            if let Some(place) = &world.map {
+                let map = described("map", MapPlace::field_type(), "Its place among other worlds.");
+                setting(ui, workspace, file.path(), &map, place.to_value());
+                if ui.button("Take it off the map").clicked() {
+                    workspace.edit("Take a world off the map", |draft| draft.set_member(file.path(), &[], "map", None));
+                }
+            }
             systems(ui, workspace, file.path(), &world.systems);
         }
         Scope::Game => {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use weft_engine::prelude::{FieldType, Name, Value};
 
 use crate::document::{Column, Model, Scope, Subject, cell_text};
-use crate::panels::tiles::Filter;
+use crate::panels::gallery::Filter;
 use crate::workspace::Workspace;
 
 /// Enough for the widest letters of the interface's font, on average.

@@ -6,9 +6,11 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 
 use crate::content::{Diagnostic, Step, limits};
-use crate::schema::{Name, Value};
+use crate::schema::{Cells, Name, Value};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
+const LAYER_KEY: &str = "tilemap";
+pub(super) const CELLS_KEY: &str = "cells";
 
 /// A file's value, if its syntax is sound, and all that is wrong with its text.
 #[derive(Debug, Default)]
@@ -98,7 +100,8 @@ fn convert(node: &ast::Value<'_>, depth: usize, faults: &mut Vec<(usize, String)
             for property in &object.properties {
                 let key = property.name.as_str();
                 if seen.insert(key) {
-                    members.push((Name::from(key), convert(&property.value, depth + 1, faults)?));
+                    let value = convert(&property.value, depth + 1, faults)?;
+                    members.push((Name::from(key), if key == LAYER_KEY { with_packed_cells(value) } else { value }));
                 } else {
                     faults.push((property.start(), format!("the key `{key}` is written twice; keep one")));
                 }
@@ -106,6 +109,15 @@ fn convert(node: &ast::Value<'_>, depth: usize, faults: &mut Vec<(usize, String)
             Value::Record(members.into_iter().collect())
         }
     })
+}
+
+/// Sound cells are kept packed even in the plain form, so that an edit to a large layer copies and compares little.
+fn with_packed_cells(mut layer: Value) -> Value {
+    let cells = layer.get(CELLS_KEY).and_then(Value::as_record).and_then(Cells::from_runs);
+    if let (Value::Record(record), Some(cells)) = (&mut layer, cells) {
+        record.set(CELLS_KEY, Value::Cells(cells));
+    }
+    layer
 }
 
 pub(super) fn number(text: &str) -> Value {

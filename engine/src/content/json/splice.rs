@@ -1,7 +1,7 @@
 //! Writes an edited value into the text that it was read from, so that only what changed is rewritten.
 //! `jsonc-parser`'s own editing spreads each inserted object over many lines, which would end one entity, one line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use jsonc_parser::ast;
@@ -9,7 +9,7 @@ use jsonc_parser::common::Ranged;
 
 use super::parse::{split_mark, syntax_tree};
 use super::print::{Node, member, print};
-use crate::schema::{Name, Value};
+use crate::schema::{Name, Record, Value};
 
 /// `text`, which reads as `old`, changed to read as `new`.
 pub fn splice(text: &str, old: &Value, new: &Value) -> String {
@@ -62,20 +62,16 @@ impl<'a> Splicer<'a> {
             (ast::Value::Object(object), Value::Record(old), Value::Record(new))
                 if !is_bare(object.properties.len()) =>
             {
-                let was =
-                    |key: &str| Some((object.properties.iter().position(|at| at.name.as_str() == key)?, old.get(key)?));
-                // A new key in the place of one that is gone is that one renamed, and keeps its comments.
-                let renamed = |place: usize| was(old.iter().nth(place).filter(|(key, _)| new.get(key).is_none())?.0);
-                let wanted = new.iter().enumerate().map(|(place, (key, value))| Wanted {
-                    new_key: Some(key).filter(|key| old.get(key).is_none()),
-                    value,
-                    was: was(key).or_else(|| renamed(place)),
-                });
-                self.container(
-                    span(node),
-                    object.properties.iter().map(|at| (at.start(), &at.value)).collect(),
-                    wanted.collect(),
-                )
+                self.object(object, old, new)
+            }
+            (ast::Value::Object(object), _, Value::Cells(new)) if !is_bare(object.properties.len()) => {
+                let run = |run: &ast::ObjectProp<'_>| {
+                    (
+                        run.name.as_str().into(),
+                        run.value.as_string_lit().map_or(Value::Null, |text| text.value.as_ref().into()),
+                    )
+                };
+                self.object(object, &object.properties.iter().map(run).collect(), &new.to_runs())
             }
             (ast::Value::Array(array), Value::List(old), Value::List(new)) if !is_bare(array.elements.len()) => self
                 .container(
@@ -83,9 +79,39 @@ impl<'a> Splicer<'a> {
                     array.elements.iter().map(|item| (item.start(), item)).collect(),
                     match_items(old, new),
                 ),
-            _ if may_spread => self.with_newlines(Node::from(new).fitted(self.indent_at(node.start()))),
-            _ => Node::from(new).inline(),
+            _ => self.new_text(new, node.start(), may_spread.then(|| self.indent_at(node.start()))),
         }
+    }
+
+    fn object(&self, object: &'a ast::Object<'a>, old: &Record, new: &Record) -> String {
+        let places: BTreeMap<_, _> =
+            object.properties.iter().enumerate().rev().map(|(place, at)| (at.name.as_str(), place)).collect();
+        let (old_keys, kept): (Vec<_>, BTreeSet<_>) =
+            (old.iter().map(|(key, _)| key).collect(), new.iter().map(|(key, _)| key).collect());
+        let old: BTreeMap<_, _> = old.iter().collect();
+        let was = |key: &Name| Some((*places.get(key.as_str())?, *old.get(key)?));
+        // A new key in the place of one that is gone is that one renamed, and keeps its comments.
+        let renamed = |place: usize| was(old_keys.get(place).filter(|key| !kept.contains(*key))?);
+        let wanted = new.iter().enumerate().map(|(place, (key, value))| Wanted {
+            new_key: Some(key).filter(|key| !old.contains_key(key)),
+            value,
+            was: was(key).or_else(|| renamed(place)),
+        });
+        self.container(
+            span(object),
+            object.properties.iter().map(|at| (at.start(), &at.value)).collect(),
+            wanted.collect(),
+        )
+    }
+
+    /// A value that the text does not have yet: on a line of its own with `indent`, or else within the one at `offset`.
+    fn new_text(&self, value: &Value, offset: usize, indent: Option<&str>) -> String {
+        let (node, line) = (Node::from(value), indent.unwrap_or_else(|| self.indent_at(offset)));
+        self.with_newlines(match value {
+            Value::Cells(_) => node.spread(line),
+            _ if indent.is_some() => node.fitted(line),
+            _ => node.inline(line),
+        })
     }
 
     fn container(
@@ -117,11 +143,7 @@ impl<'a> Splicer<'a> {
                 let head = item.new_key.map_or(source.head.to_owned(), |key| member(key, String::new()));
                 out.extend([head.as_str(), &self.value(source.node, old, item.value, is_spread), source.before_comma]);
             } else {
-                let value = if is_spread {
-                    self.with_newlines(Node::from(item.value).fitted(indent))
-                } else {
-                    Node::from(item.value).inline()
-                };
+                let value = self.new_text(item.value, range.start, is_spread.then_some(indent));
                 out += &item.new_key.map_or_else(|| value.clone(), |key| member(key, value.clone()));
             }
             let tail = source.map_or("", |(_, source, _)| source.tail);

@@ -1,0 +1,122 @@
+//! The tile palette: which layer is painted, and with what.
+
+use std::collections::BTreeSet;
+
+use egui::{Ui, vec2};
+use lucide_icons::Icon;
+use weft_engine::prelude::Name;
+
+use crate::actions::tiles::{NEW_LAYER, take_up};
+use crate::document::Kind;
+use crate::painting::{Mode, Stamp};
+use crate::theme::ROW_HEIGHT;
+use crate::widgets::{
+    Entry, Picture, TileSheet, dropdown, empty_state, icon_button, labelled, popup, search_list, toolbar,
+};
+use crate::workspace::{Tool, Workspace};
+
+#[derive(Default)]
+pub struct Tiles {
+    /// The tileset that is shown, with the number of the selection that it is shown for.
+    chosen: Option<(Name, u64)>,
+}
+
+impl Tiles {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let (model, layer) = (workspace.model(), workspace.tile_layer());
+        let of_layer = layer.iter().flat_map(|(_, layer)| &layer.tilesets).filter_map(|path| path.0.as_ref());
+        let fresh =
+            self.chosen.iter().filter(|(_, number)| *number == workspace.selection_number).map(|(path, _)| path);
+        let candidates = fresh.chain(of_layer).chain(self.chosen.iter().map(|(path, _)| path)).chain(model.tilesets());
+        let Some((path, set)) = candidates.into_iter().find_map(|path| Some((path.clone(), model.tileset(path)?)))
+        else {
+            let advice =
+                "Drop a sheet of tiles on this window, then press Make a tileset. Or drop a Tiled or LDtk file.";
+            return empty_state(ui, Icon::LayoutGrid, advice);
+        };
+        self.chosen = Some((path.clone(), workspace.selection_number));
+        toolbar(ui, |ui| {
+            let shown = layer.as_ref().map_or("No layer".into(), |(subject, _)| model.label(subject));
+            let layers = || {
+                model
+                    .tile_layers(&workspace.scope())
+                    .into_iter()
+                    .rev()
+                    .map(|layer| Entry::new(layer.clone(), model.label(&layer)))
+                    .collect()
+            };
+            if let Some(layer) = chooser(ui, workspace, "Tile layer", (&shown, Picture::Icon(Icon::Layers)), layers) {
+                workspace.select([layer]);
+            }
+            NEW_LAYER.button(ui, workspace);
+        });
+        toolbar(ui, |ui| {
+            let short =
+                |path: &Name| path.rsplit('/').next().unwrap_or(path).trim_end_matches(".tileset.json").to_owned();
+            let sets = || {
+                model
+                    .tilesets()
+                    .map(|path| Entry::new(path.clone(), short(path)).pictured(Picture::Asset(path.clone())))
+                    .collect()
+            };
+            if let Some(path) =
+                chooser(ui, workspace, "Tileset", (&short(&path), Picture::Icon(Icon::LayoutGrid)), sets)
+            {
+                self.chosen = Some((path, workspace.selection_number));
+            }
+            if icon_button(ui, Icon::Pencil, "Edit the tileset").clicked() {
+                workspace.inspect(Kind::Asset.named(&path));
+            }
+        });
+        let mut has_chosen = false;
+        egui::Frame::NONE.inner_margin(6).show(ui, |ui| {
+            let brush = &mut workspace.brush;
+            ui.horizontal_wrapped(|ui| {
+                for terrain in set.terrains.keys().map(|name| (path.clone(), name.clone())) {
+                    let button = egui::Button::new(labelled(Icon::Mountain, &terrain.1))
+                        .selected(brush.terrain.as_ref() == Some(&terrain));
+                    if ui
+                        .add(button)
+                        .accessible_name(format!("Terrain {}", terrain.1))
+                        .on_hover_text("Paint tiles that join up")
+                        .clicked()
+                    {
+                        (brush.terrain, has_chosen) = (Some(terrain), true);
+                    }
+                }
+            });
+            TileSheet::show(ui, set, "Tile palette", ui.available_height(), |ui, sheet, response| {
+                if let Some(block) = sheet.dragged(response) {
+                    let tiles =
+                        sheet.tiles_in(block).map(|(slot, tile)| (slot - block.min, path.clone(), tile)).collect();
+                    brush.hold(Stamp { size: block.size(), tiles });
+                }
+                has_chosen |= response.clicked() || response.drag_stopped();
+                let held = brush.stamp.tiles.iter().filter(|(_, set, _)| *set == path && brush.terrain.is_none());
+                let held: BTreeSet<_> = held.map(|(.., tile)| tile.plain()).collect();
+                sheet.mark(ui, |tile| held.contains(&tile));
+            });
+        });
+        if has_chosen {
+            let mode = match workspace.tool {
+                Tool::Paint(mode @ (Mode::Line | Mode::Rectangle | Mode::Fill)) => mode,
+                _ => Mode::Brush,
+            };
+            take_up(workspace, mode);
+            self.chosen = Some((path, workspace.selection_number));
+        }
+    }
+}
+
+/// A list to choose from, with room for one button beside it.
+fn chooser<T>(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    name: &str,
+    (text, picture): (&str, Picture),
+    entries: impl FnOnce() -> Vec<Entry<T>>,
+) -> Option<T> {
+    let size = vec2((ui.available_width() - ROW_HEIGHT - 3.0).max(40.0), ROW_HEIGHT);
+    let button = ui.allocate_ui(size, |ui| dropdown(ui, name, text, Some((picture, workspace.sources())))).inner;
+    popup(&button.on_hover_text(name), |ui| search_list(ui, workspace.sources(), entries()))
+}

@@ -1,0 +1,123 @@
+//! A tileset laid out in slots, of which a drag selects a block. Tiles with images of their own follow the sheet's.
+
+use egui::{Response, ScrollArea, Sense, Ui, vec2};
+use weft_engine::prelude::*;
+use weft_engine::tooling::{Frame, Tileset, paint_frame};
+
+use crate::painting::Block;
+use crate::theme::stage;
+
+const SLOT_SIDES: std::ops::RangeInclusive<f32> = 8.0..=128.0;
+const SEPARATE_SIDE: f32 = 40.0;
+
+pub struct TileSheet<'a> {
+    set: &'a Tileset,
+    grid: IVec2,
+    separate: Vec<Tile>,
+    columns: i32,
+    /// Of a slot, in points.
+    slot: egui::Vec2,
+    rect: egui::Rect,
+}
+
+impl<'a> TileSheet<'a> {
+    /// `respond` draws over the sheet and takes its clicks. Ctrl and the wheel zoom it.
+    pub fn show(
+        ui: &mut Ui,
+        set: &'a Tileset,
+        name: &str,
+        height: f32,
+        respond: impl FnOnce(&mut Ui, &Self, &Response),
+    ) {
+        let (grid, id, width) = (set.grid().as_ivec2(), ui.make_persistent_id(name), ui.available_width() - 8.0);
+        let is_in_grid = |tile: &Tile| tile.place().cmplt(set.grid()).all();
+        let separate: Vec<_> = set.separate_tiles().filter(|tile| !is_in_grid(tile)).collect();
+        let natural = if grid.x > 0 { (width / grid.x as f32).clamp(16.0, 48.0) } else { SEPARATE_SIDE };
+        let side = ui.data(|data| data.get_temp(id)).unwrap_or(natural);
+        let slot = (vec2(1.0, (set.layout.tile_size.y / set.layout.tile_size.x).clamp(0.25, 4.0)) * side).floor();
+        let columns = if grid.x > 0 { grid.x } else { ((width / side) as i32).max(1) };
+        let rows = grid.y + separate.len().div_ceil(columns as usize) as i32;
+        ScrollArea::both().id_salt(id).max_height(height).auto_shrink([false, true]).show(ui, |ui| {
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(columns as f32, rows as f32) * slot, Sense::CLICK | Sense::DRAG);
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, name));
+            let zoom = ui.input(|input| input.zoom_delta());
+            if response.hovered() && zoom != 1.0 {
+                ui.data_mut(|data| data.insert_temp(id, (side * zoom).clamp(*SLOT_SIDES.start(), *SLOT_SIDES.end())));
+            }
+            let sheet = Self { set, grid, separate, columns, slot, rect };
+            sheet.paint(ui);
+            respond(ui, &sheet, &response);
+        });
+    }
+
+    fn paint(&self, ui: &Ui) {
+        let (seen, plain) = (self.rect.intersect(ui.clip_rect()), |point: egui::Vec2| Vec2::new(point.x, point.y));
+        if !seen.is_positive() {
+            return;
+        }
+        let item = |(slot, tile): (IVec2, Tile)| {
+            let ((image, source), area) = (self.set.picture(tile)?, self.picture_rect(slot, tile)?);
+            let area = Rect::centered(plain(area.center() - seen.min), plain(area.size()));
+            Some(Item::new(
+                Affine2::IDENTITY,
+                Color::WHITE,
+                Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE },
+            ))
+        };
+        let size = plain(seen.size());
+        ui.painter().rect_filled(seen, 0.0, stage::BACKDROP);
+        paint_frame(
+            ui.painter(),
+            seen,
+            Frame::of_items(self.visible_tiles(ui).filter_map(item), Viewpoint::identity(size), size),
+        );
+    }
+
+    pub fn visible_tiles(&self, ui: &Ui) -> impl Iterator<Item = (IVec2, Tile)> + use<'_, 'a> {
+        self.tiles_in(Block::between(self.slot_at(ui.clip_rect().min), self.slot_at(ui.clip_rect().max)))
+    }
+
+    pub fn tiles_in(&self, block: Block) -> impl Iterator<Item = (IVec2, Tile)> {
+        block.cells().filter_map(|slot| Some((slot, self.tile(slot)?)))
+    }
+
+    pub fn tile(&self, slot: IVec2) -> Option<Tile> {
+        match usize::try_from((slot.y - self.grid.y) * self.columns + slot.x) {
+            Ok(index) => self.separate.get(index).copied(),
+            Err(_) => Tile::new(0, slot.as_uvec2()),
+        }
+    }
+
+    pub fn slot_at(&self, point: egui::Pos2) -> IVec2 {
+        let place = (self.rect.shrink(0.5).clamp(point) - self.rect.min) / self.slot;
+        IVec2::new(place.x as i32, place.y as i32).max(IVec2::ZERO)
+    }
+
+    pub fn slot_rect(&self, slot: IVec2) -> egui::Rect {
+        egui::Rect::from_min_size(self.rect.min + vec2(slot.x as f32, slot.y as f32) * self.slot, self.slot)
+    }
+
+    /// Where the tile's picture is drawn: as large as fits its slot.
+    pub fn picture_rect(&self, slot: IVec2, tile: Tile) -> Option<egui::Rect> {
+        let size = egui::Vec2::from(self.set.picture(tile)?.1.size().to_array());
+        let fitted =
+            if tile.place().cmplt(self.set.grid()).all() { self.slot } else { size * (self.slot / size).min_elem() };
+        Some(egui::Rect::from_center_size(self.slot_rect(slot).center(), fitted))
+    }
+
+    /// The block that a click or a drag has in hand.
+    pub fn dragged(&self, response: &Response) -> Option<Block> {
+        let pointer = response.interact_pointer_pos().filter(|_| response.clicked() || response.dragged())?;
+        let origin = response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
+        Some(Block::between(self.slot_at(origin), self.slot_at(pointer)))
+    }
+
+    /// Outlines the tiles that are chosen.
+    pub fn mark(&self, ui: &Ui, is_chosen: impl Fn(Tile) -> bool) {
+        for (slot, _) in self.visible_tiles(ui).filter(|(_, tile)| is_chosen(*tile)) {
+            let fill = stage::SELECTED.gamma_multiply(0.2);
+            ui.painter().rect(self.slot_rect(slot), 0.0, fill, (1.5, stage::SELECTED), egui::StrokeKind::Inside);
+        }
+    }
+}

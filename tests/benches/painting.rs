@@ -1,0 +1,58 @@
+//! A brush stroke of 500 cells in the editor's window, from the press to the frame after the release, on a small map
+//! and a large one. Both are full, and equally much of them is in sight.
+
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../src/support/mod.rs"]
+mod support;
+
+use std::time::{Duration, Instant};
+
+use egui::PointerButton;
+use support::{Folder, Window};
+
+const ROUNDS: usize = 9;
+const ROW: f32 = 25.0;
+const ROWS: usize = 20;
+
+fn open(side: i32) -> Window {
+    let (run, half) = ("0,0 ".repeat(16), side / 2);
+    let starts = (-half..half).flat_map(|y| (-half..half).step_by(16).map(move |x| (x, y)));
+    let cells: String = starts.map(|(x, y)| format!("'{x},{y}': '{}',\n", run.trim_end())).collect();
+    let world = format!(
+        "{{ entities: [{{ id: 'a', components: {{ tilemap: {{ tilesets: ['assets/a.tileset.json'], cells: {{\n{cells}}} }} }} }}] }}"
+    );
+    let folder = Folder::new(&[("worlds/level.json", &world), ("assets/a.tileset.json", "{ image: 'assets/a.png' }")]);
+    image::RgbaImage::new(32, 16).save(folder.file("assets/a.png")).unwrap();
+    let mut window = Window::on(folder);
+    let second_tile = window.key("B").place_of("Tile palette") + egui::vec2(10.0, 0.0);
+    window.click_at(second_tile, PointerButton::Primary);
+    window
+}
+
+/// To and fro over 25 by 20 cells.
+fn stroke(window: &mut Window) -> Duration {
+    let ends = |row: usize| if row.is_multiple_of(2) { [0.5, ROW - 0.5] } else { [ROW - 0.5, 0.5] };
+    let path: Vec<_> =
+        (0..ROWS).flat_map(|row| ends(row).map(|x| window.world([x * 16.0, row as f32 * 16.0 + 8.0]))).collect();
+    window.key("X").point(path[0]);
+    let began = Instant::now();
+    window.button(path[0], PointerButton::Primary, true);
+    path.iter().for_each(|place| _ = window.point(*place));
+    window.button(path[path.len() - 1], PointerButton::Primary, false).frames(1);
+    began.elapsed()
+}
+
+fn main() {
+    let [small, large] = [256, 4096].map(|side| {
+        let mut window = open(side);
+        let mut times: Vec<_> = (0..ROUNDS).map(|_| stroke(&mut window)).collect();
+        let painted = window.key("Ctrl+S").folder.read("worlds/level.json").matches("1,0x").count();
+        assert_eq!(painted, 500, "the strokes did not paint");
+        times.sort();
+        times[ROUNDS / 2]
+    });
+    println!(
+        "a stroke of 500 cells: {small:.1?} on 256x256, {large:.1?} on 4096x4096: {:.2}",
+        large.div_duration_f64(small)
+    );
+}

@@ -1,0 +1,158 @@
+//! The tile tools, the tileset editor, the map of worlds, and imports into the window.
+
+use egui::{Modifiers, PointerButton, vec2};
+use serde_json::{Value as Json, json};
+
+use crate::engine::drawing::png;
+use crate::support::{Folder, Window};
+
+const SET: &str = "assets/a.tileset.json";
+/// The side of a slot in the palette, where the panel is wide enough.
+const SLOT: f32 = 48.0;
+
+/// A sheet of four by four tiles, each with a terrain's sides as the bits of its number.
+fn easel() -> Window {
+    let sides = |number: usize| {
+        ["n", "e", "s", "w"]
+            .iter()
+            .enumerate()
+            .filter(|(bit, _)| number >> bit & 1 == 1)
+            .map(|(_, side)| *side)
+            .collect::<Vec<_>>()
+    };
+    let tiles: serde_json::Map<_, _> =
+        (0..16).map(|number| (format!("{},{}", number % 4, number / 4), sides(number).join(" ").into())).collect();
+    let set = json!({ "image": "assets/a.png", "terrains": { "pipe": { "kind": "edge", "tiles": tiles } } });
+    let folder = Folder::new(&[("worlds/level.json", "{ entities: [] }"), (SET, &set.to_string())]);
+    folder.write("assets/a.png", png(64, &[[9, 99, 9, 255]; 64 * 64]));
+    let mut window = Window::on(folder);
+    window.key("B");
+    window
+}
+
+fn slot(window: &Window, sheet: &str, [x, y]: [i8; 2]) -> egui::Pos2 {
+    window.place_of(sheet) + vec2(f32::from(x) - 1.5, f32::from(y) - 1.5) * SLOT
+}
+
+fn take<'w>(window: &'w mut Window, from: [i8; 2], to: [i8; 2]) -> &'w mut Window {
+    window.drag(slot(window, "Tile palette", from), slot(window, "Tile palette", to) + vec2(9.0, 9.0))
+}
+
+fn at(cell: [i8; 2]) -> [f32; 2] {
+    cell.map(|part| f32::from(part) * 16.0 + 8.0)
+}
+
+fn cells(window: &mut Window) -> Json {
+    window.saved("worlds/level.json", "/entities/0/components/tilemap/cells")
+}
+
+#[test]
+fn a_stroke_has_no_gaps_and_is_one_undo_step() {
+    let mut window = easel();
+    assert_eq!(
+        cells(take(&mut window, [1, 0], [1, 0]).drag_world(at([0, 1]), at([4, 1]))),
+        json!({ "0,1": "1,0 1,0 1,0 1,0 1,0" })
+    );
+    assert_eq!(cells(window.key("E").click_world(at([1, 1]))), json!({ "0,1": "1,0 . 1,0 1,0 1,0" }));
+    assert_eq!(cells(window.key("Ctrl+Z Ctrl+Z")), Json::Null);
+}
+
+#[test]
+fn a_stamp_is_flipped_turned_and_picked_up_again() {
+    let mut window = easel();
+    take(&mut window, [0, 0], [1, 0]).key("X").click_world(at([0, 0])).key("X Z").click_world(at([3, 0]));
+    window.hold(Modifiers::ALT).click_world(at([0, 0])).hold(Modifiers::NONE).click_world(at([0, 1]));
+    assert_eq!(cells(&mut window), json!({ "0,0": "1,0x 0,0x . 0,0dx", "0,1": "1,0x . . 1,0dx" }));
+}
+
+#[test]
+fn rectangle_line_fill_and_move() {
+    let mut window = easel();
+    take(&mut window, [0, 0], [0, 0]).key("R").drag_world(at([0, 0]), at([2, 2]));
+    take(&mut window, [1, 0], [1, 0]).key("N").drag_world(at([0, 0]), at([2, 2]));
+    take(&mut window, [2, 0], [2, 0]).key("U").click_world(at([2, 0]));
+    assert_eq!(cells(&mut window), json!({ "0,0": "1,0 2,0 2,0", "0,1": "0,0 1,0 2,0", "0,2": "0,0 0,0 1,0" }));
+    window
+        .key("M")
+        .drag_world(at([0, 1]), at([2, 2]))
+        .key("Delete")
+        .drag_world(at([0, 0]), at([1, 0]))
+        .drag_world(at([0, 0]), at([1, 3]));
+    assert_eq!(cells(&mut window), json!({ "0,0": ". . 2,0", "0,3": ". 1,0 2,0" }));
+}
+
+#[test]
+fn random_variants_come_from_the_stamp() {
+    let mut window = easel();
+    take(&mut window, [0, 0], [1, 0]).key("D R").drag_world(at([0, 0]), at([15, 5]));
+    let text = cells(&mut window).to_string();
+    assert!(text.contains("0,0 0,0") && text.contains("1,0 1,0") && !text.contains("2,0"), "{text}");
+}
+
+#[test]
+fn a_terrain_fits_its_tiles_around_each_stroke() {
+    let mut window = easel();
+    window.click("Terrain pipe").drag_world(at([0, 0]), at([2, 0])).click_world(at([1, 1]));
+    assert_eq!(cells(&mut window), json!({ "0,0": "2,0 2,3 0,2", "0,1": ". 1,0" }));
+    window.click_at(window.world(at([2, 0])), PointerButton::Secondary);
+    assert_eq!(cells(&mut window), json!({ "0,0": "2,0 0,3", "0,1": ". 1,0" }));
+}
+
+#[test]
+fn an_isometric_layer_is_painted_by_its_diamonds() {
+    let mut window = easel();
+    take(&mut window, [0, 0], [0, 0]).choose("tilemap.orientation", "isometric").click_world([8.0, 48.0]);
+    assert_eq!(cells(&mut window), json!({ "0,2": ". . . 0,0" }));
+}
+
+#[test]
+fn the_tileset_editor_sets_collision_animation_and_terrain() {
+    let mut window = easel();
+    window.click("Edit the tileset");
+    let [first, second] = [[0, 0], [1, 0]].map(|place| slot(&window, "Tiles of the set", place));
+    window.drag(first, second).choose("tile.collision", "slope").click("Animate the first through all");
+    let frames = json!([{}, { "tile": "1,0" }]);
+    assert_eq!(
+        window.saved(SET, "/tiles"),
+        json!({ "0,0": { "collision": "slope", "frames": frames }, "1,0": { "collision": "slope" } })
+    );
+    window.click_at(second, PointerButton::Primary).choose("tile.collision", "polygon").click("Add to tile.polygons");
+    let middle = window.place_of("Close-up");
+    window.drag(middle - vec2(63.0, 63.0), middle);
+    assert_eq!(window.saved(SET, "/tiles/1,0/polygons/0"), json!([[8, 8], [16, 0], [16, 16], [0, 16]]));
+    window.click("Mark pipe").click_at(first + vec2(SLOT / 3.0, 0.0), PointerButton::Primary);
+    assert_eq!(window.saved(SET, "/terrains/pipe/tiles/0,0"), "e");
+}
+
+#[test]
+fn worlds_are_put_on_a_map_moved_there_and_opened_from_beside_each_other() {
+    let mut window = Window::open(&[("worlds/cave.json", "{ map: { position: [-640, 0] } }")]);
+    window.command("Show the map of worlds").click("Put on the map");
+    assert_eq!(
+        window.saved("worlds/level.json", "/map"),
+        json!({ "name": "map", "position": [0, 0], "size": [640, 360] })
+    );
+    let from = window.place_of("Map of worlds") - vec2(100.0, 0.0);
+    window.drag(from, from + vec2(0.0, 30.0));
+    assert!(window.saved("worlds/cave.json", "/map/position/1").as_i64().is_some_and(|y| y > 0 && y % 16 == 0));
+    window.double_click_at(window.world([-100.0, 200.0]));
+    assert!(window.shows("Viewport of cave"));
+}
+
+#[test]
+fn an_import_reports_is_one_undo_step_and_asks_before_it_replaces() {
+    let mut window = Window::open(&[]);
+    window.folder.write("pit.tmx", crate::importing::MAP);
+    let path = window.folder.file("pit.tmx");
+    window.command("Import a map").enter(&path).wait_for("a placeholder stands in").key("Enter");
+    assert!(window.shows("Viewport of pit") && window.shows("unsaved"));
+    window
+        .key("Ctrl+A Delete")
+        .command("Import a map")
+        .enter(&path)
+        .wait_for("Replace these files?")
+        .click("Keep mine in the dialog");
+    assert_eq!(window.key("Enter").saved("worlds/pit.json", "/entities/0/components/tilemap"), Json::Null);
+    window.key("Ctrl+Z Ctrl+Z Ctrl+S");
+    assert!(!window.folder.path().join("worlds/pit.json").exists());
+}

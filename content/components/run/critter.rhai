@@ -2,6 +2,7 @@
 const STOMP_HEIGHT = 10;
 
 fn on_touch(msg) {
+    if msg.other.has_tag("water") { send(this, "damage"); }
     let fox = msg.other;
     if !fox.has("fox") { return; }
     if fox.star_power.left > 0 {

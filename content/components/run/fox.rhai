@@ -1,4 +1,14 @@
-fn on_start(msg) { this.fox.haven = this.world_position; }
+// A traveller brings its camera along, and gets no `start` in the next level.
+fn on_arrive(msg) {
+    let view = msg.sender.camera;
+    this.camera.bounds_min = view.bounds_min;
+    this.camera.bounds_max = view.bounds_max;
+    this.camera.offset = view.offset;
+    this.fox.haven = this.world_position;
+    this.health.current = this.health.max;
+}
+
+fn on_stay_behind(msg) { this.remove("traveller"); }
 
 fn on_lamp_lit(msg) { this.fox.haven = msg.sender.world_position; }
 

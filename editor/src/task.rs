@@ -1,22 +1,35 @@
 //! Work that may take long, off the UI thread. Dropping a task cancels it: its result is thrown away.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
-pub struct Task<T>(Receiver<T>);
+pub struct Task<T> {
+    result: Receiver<T>,
+    _is_wanted: Arc<()>,
+}
 
 impl<T: Send + 'static> Task<T> {
     pub fn spawn(context: &egui::Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
-        let (context, (send, result)) = (context.clone(), channel());
+        Self::spawn_while_wanted(context, |_| Some(work()))
+    }
+
+    /// `work` can ask whether the task is still there, and give up if it is not.
+    pub fn spawn_while_wanted(
+        context: &egui::Context,
+        work: impl FnOnce(&dyn Fn() -> bool) -> Option<T> + Send + 'static,
+    ) -> Self {
+        let (context, (send, result), token) = (context.clone(), channel(), Arc::new(()));
+        let watched = Arc::downgrade(&token);
         std::thread::spawn(move || {
-            _ = send.send(work());
+            work(&|| watched.strong_count() > 0).into_iter().for_each(|result| _ = send.send(result));
             context.request_repaint();
         });
-        Self(result)
+        Self { result, _is_wanted: token }
     }
 
     /// The result of the task in `slot`, which is emptied, once there is one.
     pub fn finished(slot: &mut Option<Self>) -> Option<T> {
-        let result = slot.as_ref()?.0.try_recv().ok()?;
+        let result = slot.as_ref()?.result.try_recv().ok()?;
         *slot = None;
         Some(result)
     }

@@ -25,6 +25,10 @@ pub struct Palette {
     pub error: Color32,
 }
 
+/// For the lines of a plot, on either background.
+pub const SERIES: [Color32; 6] =
+    [hex(0x3d9bf0), hex(0xf08c2e), hex(0x2fb56b), hex(0xd95fc4), hex(0xc9b21e), hex(0xe85454)];
+
 const fn hex(rgb: u32) -> Color32 {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Color32::from_rgb(red, green, blue)
@@ -73,6 +77,8 @@ pub mod stage {
     pub const HANDLE: Color32 = hex(0xffffff);
     pub const FIELD_HANDLE: Color32 = hex(0xffc857);
     pub const LINK: Color32 = hex(0xe79cff);
+    pub const OLD_TRAIL: Color32 = hex(0xe8ecf2);
+    pub const NEW_TRAIL: Color32 = hex(0x5ff08f);
     pub const MARKER: Color32 = hex(0xaab3c2);
     pub const SHADOW: Color32 = Color32::from_black_alpha(150);
     pub const GRID: Color32 = Color32::from_rgba_premultiplied(14, 14, 16, 22);

@@ -92,8 +92,8 @@ pub mod tooling {
     pub use crate::content::Watcher;
     pub use crate::content::json::{comments, format, print};
     pub use crate::content::{
-        Binding, Blueprint, EntitySpec, EntityType, File, GAME_FILE, GAME_ID, MapPlace, Playtest, Step, WorldSpec,
-        is_valid_id, suggestion,
+        Binding, Blueprint, Comparison, EntitySpec, EntityType, Expectation, File, GAME_FILE, GAME_ID, MapPlace,
+        Playtest, Setting, Step, WorldSpec, is_valid_id, suggestion,
     };
     pub use crate::draw::{
         Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
@@ -102,9 +102,11 @@ pub mod tooling {
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{GpuError, Offscreen};
     pub use crate::schema::is_valid_name;
-    pub use crate::sim::{Failure, Poses, RenderOptions, Runner, stage_file, write_atomically};
+    pub use crate::sim::{
+        Failure, Keep, Poses, Probe, Recording, RenderOptions, Runner, Sighting, stage_file, write_atomically,
+    };
     pub use crate::systems::physics::WIREFRAMES;
     pub use crate::systems::{ENGINE_MESSAGES, screen_origin};
     #[cfg(feature = "view")]
-    pub use crate::view::{GameView, install_renderer, paint_frame};
+    pub use crate::view::{GameView, Shown, install_renderer, paint_frame};
 }

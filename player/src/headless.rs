@@ -2,30 +2,29 @@
 
 use std::time::{Duration, Instant};
 
-use weft_engine::prelude::Game;
-use weft_engine::tooling::Runner;
+use weft_engine::tooling::Recording;
 
 use crate::host::{Failure, Host};
 use crate::options::Options;
 
 /// Runs for `--ticks`, or else to the end of the playtest, or else until the game ends.
-pub fn play(host: &mut Host, mut runner: Runner, options: &Options) -> Result<Game, Failure> {
+pub fn play(host: &mut Host, mut run: Recording, options: &Options) -> Result<Recording, Failure> {
     if options.watch {
         host.watch(|| {})?;
     }
-    let mut next_tick = Instant::now();
-    for _ in 0..options.ticks.or(runner.steps_left()).unwrap_or(u64::MAX) {
-        if runner.game.has_ended() {
+    let (mut next_tick, recorded) = (Instant::now(), options.input.as_ref().map(|_| run.length() - run.position()));
+    for _ in 0..options.ticks.or(recorded).unwrap_or(u64::MAX) {
+        if run.game().has_ended() {
             break;
         }
         if options.watch {
-            next_tick += Duration::from_secs_f32(1.0 / runner.game.program().game.tick_rate);
+            next_tick += Duration::from_secs_f32(1.0 / run.game().program().game.tick_rate);
             std::thread::sleep(next_tick.saturating_duration_since(Instant::now()));
-            host.reload(&mut runner.game);
+            host.reload(run.game_mut());
         }
-        runner.step();
-        host.tell(&runner.game.take_outbox());
+        run.step();
+        host.tell(&run.game_mut().take_outbox());
     }
-    host.tell(&runner.game.take_outbox());
-    Ok(runner.game)
+    host.tell(&run.game_mut().take_outbox());
+    Ok(run)
 }

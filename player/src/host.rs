@@ -7,7 +7,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, GpuError, Offscreen, Playtest, RenderOptions, Runner, Watcher, write_atomically};
+use weft_engine::tooling::{
+    File, GpuError, Keep, Offscreen, Playtest, Recording, RenderOptions, Watcher, print, write_atomically,
+};
 
 use crate::options::Options;
 
@@ -57,31 +59,35 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn open(options: &Options, engine: &Engine) -> Result<(Self, Runner), Failure> {
+    pub fn open(options: &Options, engine: &Engine) -> Result<(Self, Recording), Failure> {
         let files = Files::read(&options.project)?;
         let program = engine.load(&files);
         tell_and_refuse_errors(&program.diagnostics)?;
         let playtest = options.input.as_deref().map(|path| read_playtest(path, &program)).transpose()?;
+        let mut script = playtest.clone().unwrap_or_default();
         let game = match &options.load {
             Some(path) => Game::load(&program, &String::from_utf8_lossy(&read(path)?))
                 .map_err(|error| Failure::Load(path.clone(), error))?,
             None => {
-                let mut start = playtest.as_ref().map(Start::from).unwrap_or_default();
-                start.world = options.world.as_deref().map(Name::from).or(start.world);
+                script.world = options.world.as_deref().map(Name::from).or(script.world);
                 // A person should meet a new game each time; a run whose results are looked at must repeat.
                 let is_casual =
                     !options.headless && playtest.is_none() && options.ticks.is_none() && options.dump.is_none();
-                start.seed =
-                    options.seed.unwrap_or(if is_casual { RandomState::new().hash_one(()) } else { start.seed });
-                Game::new(&program, &start)?
+                script.seed =
+                    options.seed.unwrap_or(if is_casual { RandomState::new().hash_one(()) } else { script.seed });
+                Game::new(&program, &Start::from(&script))?
             }
         };
         // A replay must neither depend on the user's saved games nor overwrite them.
-        let saves =
-            save_folder(&program.game.title).filter(|_| playtest.is_none()).map_or_else(Saves::default, Saves::Folder);
+        let saves = save_folder(&program.game.title)
+            .filter(|_| playtest.is_none() && options.record.is_none())
+            .map_or_else(Saves::default, Saves::Folder);
         let host =
             Self { root: options.project.clone(), files, latest: program, watcher: None, has_seen_errors: false };
-        Ok((host, Runner::new(game, saves, playtest)))
+        Ok((
+            host,
+            Recording::new(game, saves, script, if options.record.is_some() { Keep::Input } else { Keep::Nothing }),
+        ))
     }
 
     pub fn watch(&mut self, wake: impl Fn() + Send + 'static) -> Result<(), Failure> {
@@ -136,11 +142,16 @@ fn save_folder(title: &str) -> Option<PathBuf> {
     Some(dirs::data_dir()?.join("weft").join("saves").join(format!("{name}-game")))
 }
 
-pub fn write_results(game: &Game, options: &Options) -> Result<(), Failure> {
+pub fn write_results(mut run: Recording, options: &Options) -> Result<(), Failure> {
     let failure = |path: &Path| {
         let path = path.to_owned();
         move |error| Failure::Write(path, error)
     };
+    if let Some(path) = &options.record {
+        run.cut();
+        write_atomically(path, print(&run.playtest().to_value()).as_bytes()).map_err(failure(path))?;
+    }
+    let game = run.game();
     if let Some(path) = &options.save {
         write_atomically(path, game.save().as_bytes()).map_err(failure(path))?;
     }

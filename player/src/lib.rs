@@ -25,12 +25,12 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
 }
 
 fn play(options: &Options, engine: &Engine) -> Result<(), Failure> {
-    let (mut host, runner) = Host::open(options, engine)?;
-    let game = if options.headless {
-        headless::play(&mut host, runner, options)?
+    let (mut host, run) = Host::open(options, engine)?;
+    let run = if options.headless {
+        headless::play(&mut host, run, options)?
     } else {
-        window::play(&mut host, runner, options)?
+        window::play(&mut host, run, options)?
     };
-    host::write_results(&game, options)?;
+    host::write_results(run, options)?;
     if options.headless && host.has_seen_errors { Err(Failure::WhileRunning) } else { Ok(()) }
 }

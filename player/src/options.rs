@@ -40,6 +40,9 @@ pub struct Options {
     /// On exit, write a saved game
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// On exit, write all input as a playtest, which the editor opens on its timeline
+    #[arg(long, value_name = "FILE", conflicts_with = "load")]
+    pub record: Option<PathBuf>,
     /// Go on from a saved game
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,

@@ -1,8 +1,7 @@
 //! Plays in a window.
 
 use egui::{Color32, Key, ViewportCommand};
-use weft_engine::prelude::Game;
-use weft_engine::tooling::{GameView, Runner, install_renderer};
+use weft_engine::tooling::{GameView, Recording, install_renderer};
 
 use crate::host::{Failure, Host};
 use crate::options::Options;
@@ -10,14 +9,14 @@ use crate::options::Options;
 /// The window starts at the largest whole multiple of the view that fits in this.
 const ROOMY: egui::Vec2 = egui::vec2(1400.0, 800.0);
 
-pub fn play(host: &mut Host, runner: Runner, options: &Options) -> Result<Game, Failure> {
-    let settings = &runner.game.program().game;
+pub fn play(host: &mut Host, run: Recording, options: &Options) -> Result<Recording, Failure> {
+    let settings = &run.game().program().game;
     let (title, view_size) = (settings.title.to_string(), egui::vec2(settings.view.x, settings.view.y));
     let fit = (ROOMY / view_size).min_elem();
     let viewport = egui::ViewportBuilder::default()
         .with_title(&title)
         .with_inner_size(view_size * if fit >= 1.0 { fit.floor() } else { fit });
-    let mut view = GameView::new(runner);
+    let mut view = GameView::new(run);
     view.ticks_left = options.ticks;
     if options.watch {
         // A running game repaints all the time, so it needs no waking.
@@ -30,7 +29,7 @@ pub fn play(host: &mut Host, runner: Runner, options: &Options) -> Result<Game, 
     };
     eframe::run_native(&title, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
         .map_err(Failure::Window)?;
-    Ok(view.runner.game)
+    Ok(view.run)
 }
 
 struct Window<'a> {
@@ -48,7 +47,7 @@ impl eframe::App for Window<'_> {
                 ui.input(|input| input.viewport().fullscreen != Some(true)),
             ));
         }
-        self.host.reload(&mut self.view.runner.game);
+        self.host.reload(self.view.run.game_mut());
         let area = ui.max_rect();
         self.host.tell(&self.view.show(ui));
         if let Some(error) = self.host.errors().next() {
@@ -62,7 +61,7 @@ impl eframe::App for Window<'_> {
             ui.painter().rect_filled(banner, 0.0, Color32::DARK_RED);
             ui.painter().galley(banner.min + egui::vec2(8.0, 6.0), text, Color32::WHITE);
         }
-        if self.view.ticks_left == Some(0) || self.view.runner.game.has_ended() {
+        if self.view.ticks_left == Some(0) || self.view.run.game().has_ended() {
             ui.send_viewport_cmd(ViewportCommand::Close);
         }
     }

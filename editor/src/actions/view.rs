@@ -28,13 +28,16 @@ pub const COLLIDERS: Action =
         .lit(|workspace| workspace.views.shows_colliders);
 pub const LINKS: Action = Action::new("Links", Icon::Link, |workspace| workspace.views.shows_links ^= true)
     .lit(|workspace| workspace.views.shows_links);
+pub const TRAILS: Action =
+    Action::new("Trails of the last run", Icon::Route, |workspace| workspace.views.shows_trails ^= true)
+        .lit(|workspace| workspace.views.shows_trails);
 pub const TIMER: Action = Action::new("Frame timer", Icon::Gauge, |workspace| workspace.views.shows_timer ^= true)
     .global_keys(&[(PLAIN, Key::F3)])
     .lit(|workspace| workspace.views.shows_timer);
 
 pub(super) const MENU: &[&[Action]] = &[
     &[PALETTE, SELECT, FRAME, Action::new("Zoom to 100%", Icon::ZoomIn, reset_zoom).keys(&[(CTRL, Key::Num0)])],
-    &[GRID, SNAP, COLLIDERS, LINKS, TIMER],
+    &[GRID, SNAP, COLLIDERS, LINKS, TRAILS, TIMER],
     &[
         Action::new("Show the outline", Icon::ListTree, |workspace| show(workspace, Panel::Outline)),
         Action::new("Show the types", Icon::Boxes, |workspace| show(workspace, Panel::Types)),
@@ -44,6 +47,10 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Show the inspector", Icon::SlidersHorizontal, |workspace| show(workspace, Panel::Inspector)),
         Action::new("Show the matrix", Icon::Table2, |workspace| show(workspace, Panel::Matrix)),
         Action::new("Show the problems", Icon::TriangleAlert, |workspace| show(workspace, Panel::Problems)),
+        Action::new("Show the timeline", Icon::Rewind, |workspace| show(workspace, Panel::Timeline)),
+        Action::new("Show the messages", Icon::MessageSquare, |workspace| show(workspace, Panel::Messages)),
+        Action::new("Show the profiler", Icon::Gauge, |workspace| show(workspace, Panel::Profiler)),
+        Action::new("Show the playtests", Icon::FlaskConical, |workspace| show(workspace, Panel::Playtests)),
         Action::new("Show the history", Icon::History, |workspace| show(workspace, Panel::History)),
     ],
     &[

@@ -13,10 +13,22 @@ impl Default for Layout {
     fn default() -> Self {
         let mut dock = DockState::new(vec![Panel::Viewport(crate::document::Scope::Game)]);
         let tree = dock.main_surface_mut();
-        let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Panel::Inspector]);
+        let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Panel::Inspector, Panel::History]);
         let [middle, left] = tree.split_left(rest, 0.22, vec![Panel::Outline]);
         tree.split_below(left, 0.5, vec![Panel::Types, Panel::Assets, Panel::Tiles]);
-        tree.split_below(middle, 0.6, vec![Panel::Matrix, Panel::Map, Panel::Problems, Panel::History]);
+        tree.split_below(
+            middle,
+            0.6,
+            vec![
+                Panel::Matrix,
+                Panel::Map,
+                Panel::Problems,
+                Panel::Timeline,
+                Panel::Messages,
+                Panel::Profiler,
+                Panel::Playtests,
+            ],
+        );
         Self(dock)
     }
 }

@@ -49,7 +49,7 @@ impl Editor {
 
     /// The game that Play is running.
     pub fn game(&self) -> Option<&weft_engine::prelude::Game> {
-        Some(&self.session.as_ref()?.workspace.play.as_ref()?.view.runner.game)
+        Some(self.session.as_ref()?.workspace.play.as_ref()?.game())
     }
 
     fn open(&mut self, context: &egui::Context, root: PathBuf) {

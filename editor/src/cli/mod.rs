@@ -72,7 +72,13 @@ enum Command {
     /// Write JSON Schemas of a project's files into its folder `schemas`, and set VS Code up to use them
     Schema { project: PathBuf },
     /// Run a project's playtests, or those that are named
-    Test { project: PathBuf, names: Vec<String> },
+    Test {
+        project: PathBuf,
+        names: Vec<String>,
+        /// Write the results as JUnit XML too
+        #[arg(long, value_name = "FILE")]
+        junit: Option<PathBuf>,
+    },
     /// Write a reference of the components and systems as Markdown, with a project's own if one is named
     Reference { project: Option<PathBuf> },
 }
@@ -93,8 +99,8 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
     let (arguments, engine) = (Arguments::parse(), Engine::new(plugin));
     let result = match arguments.command {
         Some(Command::Check { project, json }) => load(&engine, &project).map(|program| check::check(&program, json)),
-        Some(Command::Test { project, names }) => {
-            load(&engine, &project).and_then(|program| test::test(&program, &names))
+        Some(Command::Test { project, names, junit }) => {
+            load(&engine, &project).and_then(|program| test::test(&program, &names, junit.as_deref()))
         }
         Some(Command::Reference { project }) => reference::reference(&engine, project.as_deref()),
         Some(Command::New { folder, template }) => template.create(&folder).map(|()| true).map_err(Failure::WrongCall),

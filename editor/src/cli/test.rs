@@ -1,14 +1,17 @@
 //! `weft test`.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use weft_engine::prelude::{Diagnostic, Game, Program, Saves, Start};
-use weft_engine::tooling::{File, Runner, suggestion};
+use quick_xml::escape::escape;
+use weft_engine::prelude::{Name, Program};
+use weft_engine::tooling::{suggestion, write_atomically};
 
 use super::{Failure, say};
+use crate::play::Verdict;
 
 /// Returns whether all passed. A name may also be a folder of playtests.
-pub fn test(program: &Arc<Program>, names: &[String]) -> Result<bool, Failure> {
+pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> Result<bool, Failure> {
     program.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
     if program.has_errors() {
         return Err(Failure::Other("no playtest was run, because of the errors above".into()));
@@ -21,37 +24,43 @@ pub fn test(program: &Arc<Program>, names: &[String]) -> Result<bool, Failure> {
     if let Some(unknown) = names.iter().find(|wanted| !all.keys().any(|name| selects(wanted, name))) {
         return Err(Failure::WrongCall(format!("there is no playtest `{unknown}`{}", suggestion(unknown, all.keys()))));
     }
-    let (mut passed, mut failed) = (0, 0);
+    let mut verdicts = Vec::new();
     for (name, file) in
         all.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| selects(wanted, name)))
     {
-        let faults = play(program, file);
-        say(format_args!("{} {name}", if faults.is_empty() { "ok  " } else { "FAIL" }));
-        faults.iter().for_each(|fault| say(format_args!("     {fault}")));
-        *if faults.is_empty() { &mut passed } else { &mut failed } += 1;
+        let verdict = Verdict::of(program, file, &|| true).unwrap_or_default();
+        verdict.output.iter().for_each(|line| eprintln!("{line}"));
+        say(format_args!("{} {name}", if verdict.faults.is_empty() { "ok  " } else { "FAIL" }));
+        verdict.faults.iter().for_each(|fault| say(format_args!("     {fault}")));
+        verdicts.push((name, verdict));
     }
-    say(format_args!("{passed} passed, {failed} failed"));
+    let failed = verdicts.iter().filter(|(_, verdict)| !verdict.faults.is_empty()).count();
+    say(format_args!("{} passed, {failed} failed", verdicts.len() - failed));
+    if let Some(path) = junit {
+        write_atomically(path, as_junit(&program.game.title, &verdicts, failed).as_bytes())
+            .map_err(|error| Failure::Other(format!("{} cannot be written: {error}", path.display())))?;
+    }
     Ok(failed == 0)
 }
 
-/// All that makes the playtest fail: errors in its file, expectations that do not hold, and scripts that fail.
-fn play(program: &Arc<Program>, file: &File) -> Vec<String> {
-    let errors = |diagnostics: &[Diagnostic]| -> Vec<String> {
-        diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-        diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(Diagnostic::to_string).collect()
+fn as_junit(title: &str, verdicts: &[(&Name, Verdict)], failed: usize) -> String {
+    // XML has no way to write most control characters.
+    let text =
+        |text: &str| escape(text.replace(|letter: char| letter.is_control() && letter != '\n', " ")).into_owned();
+    let case = |(name, verdict): &(&Name, Verdict)| {
+        let failure = verdict.faults.first().map(|first| {
+            format!("<failure message=\"{}\">{}</failure>", text(first), text(&verdict.faults.join("\n")))
+        });
+        format!(
+            "    <testcase classname=\"playtests\" name=\"{}\">{}</testcase>\n",
+            text(name),
+            failure.unwrap_or_default()
+        )
     };
-    let (playtest, diagnostics) = program.read_playtest(file);
-    let mut faults = errors(&diagnostics);
-    match Game::new(program, &Start::from(&playtest)) {
-        Ok(game) if faults.is_empty() => {
-            let mut runner = Runner::new(game, Saves::default(), Some(playtest));
-            faults.extend(runner.play_through().iter().map(ToString::to_string));
-            let outbox = runner.game.take_outbox();
-            outbox.log.iter().for_each(|line| eprintln!("{line}"));
-            faults.extend(errors(&outbox.diagnostics));
-        }
-        Ok(_) => {}
-        Err(error) => faults.push(error.to_string()),
-    }
-    faults
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"{}\" tests=\"{}\" failures=\"{failed}\">\n{}  </testsuite>\n</testsuites>\n",
+        text(title),
+        verdicts.len(),
+        verdicts.iter().map(case).collect::<String>(),
+    )
 }

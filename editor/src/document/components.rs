@@ -83,6 +83,15 @@ impl Draft {
     pub fn edit_field(&mut self, subject: &Subject, component: &str, field: &str, edit: &FieldEdit) -> Edited {
         let schema = self.schema(component)?;
         let (_, field) = schema.field(field).ok_or_else(|| format!("`{component}` has no field `{field}`"))?;
+        if subject.scope == super::Scope::Live {
+            self.live_edits.push(super::LiveEdit {
+                id: subject.id.clone(),
+                component: schema.name.clone(),
+                field: field.clone(),
+                edit: edit.clone(),
+            });
+            return Ok(());
+        }
         let spec = self.model.spec(subject).unwrap_or_default();
         let resolved = spec.component(&schema.name).and_then(|record| record.get(&field.name));
         if resolved.is_none() {

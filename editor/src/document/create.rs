@@ -1,7 +1,7 @@
 //! New files: types, worlds, components, scripts and assets.
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, is_valid_name, print};
+use weft_engine::tooling::{File, Playtest, is_valid_name, print};
 
 use super::{Draft, Edited, Kind, Model, Symbol};
 
@@ -114,6 +114,16 @@ impl Draft {
             &format!("components/{name}.json"),
             Record::from([("fields", Value::Record(Record::default()))]),
         )
+    }
+
+    /// Under the name of its world and a free number, which it returns.
+    pub fn add_playtest(&mut self, playtest: &Playtest) -> Edited<String> {
+        let world = playtest.world.as_deref().unwrap_or("game");
+        let mut names = (1..).map(|number| format!("{world}-{number}"));
+        let name = names.find(|name| !self.model.playtests().contains_key(name.as_str())).unwrap_or_default();
+        let path = format!("playtests/{name}.json");
+        self.put(&path, Some(File::new(&path, print(&playtest.to_value()))));
+        Ok(name)
     }
 
     /// Returns the script's path.

@@ -3,16 +3,25 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weft_engine::prelude::{Name, Record, Value};
+use weft_engine::prelude::{FieldSchema, Name, Record, Value};
 use weft_engine::tooling::{File, Step};
 
 use super::model::{Changes, random_id};
-use super::{Model, Scope, Subject, plain};
+use super::{FieldEdit, Model, Scope, Subject, plain};
 
 /// An edit's result, or why it is refused, in words for a designer.
 pub type Edited<T = ()> = Result<T, String>;
 
+/// An edit to a running entity. Whoever runs the game decides where it goes.
+pub struct LiveEdit {
+    pub id: Name,
+    pub component: Name,
+    pub field: FieldSchema,
+    pub edit: FieldEdit,
+}
+
 pub struct Draft {
+    pub live_edits: Vec<LiveEdit>,
     /// The documents as of the start, or of the last [`Draft::refresh`].
     pub model: Arc<Model>,
     /// Entities that were written without an id, with the one that they have now.
@@ -27,7 +36,7 @@ pub struct Draft {
 impl Draft {
     pub(super) fn new(model: Arc<Model>) -> Self {
         let (named, roots, pending, changes) = Default::default();
-        Self { model, named, roots, pending, changes }
+        Self { live_edits: Vec::new(), model, named, roots, pending, changes }
     }
 
     /// Resolves what has been done so far, so that a further step can build on it.
@@ -107,7 +116,10 @@ impl Draft {
             .files_of(scope)
             .first()
             .map(|file| file.path().clone())
-            .ok_or_else(|| format!("`{scope}` no longer exists"))
+            .ok_or_else(|| match scope {
+                Scope::Live => "Only values can be changed in the running game. The inspector's pencil leads to the entity as it is written".into(),
+                _ => format!("`{scope}` no longer exists"),
+            })
     }
 
     /// The subject under an id that lasts. One that was written without an id gets one.

@@ -33,7 +33,7 @@ mod vocabulary;
 
 pub use cells::{Column, cell_text, parse_typed};
 pub use disk::{finish_interrupted_save, read_outside};
-pub use draft::{Draft, Edited};
+pub use draft::{Draft, Edited, LiveEdit};
 pub use field_edit::{Change, FieldEdit, links_in, members_of};
 pub use import::Imported;
 pub use journal::{Journal, Recovered};

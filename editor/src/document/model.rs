@@ -91,12 +91,29 @@ impl Model {
         Self { program: self.program.reload(&files), files, specs: Mutex::default() }
     }
 
+    /// The same documents, with the game's top world as [`Scope::Live`].
+    pub fn with_live(&self, game: &Game) -> Self {
+        let written = game.stack().last().and_then(|name| self.worlds.get(*name));
+        let spec = |entity| {
+            let mut spec = game.captured(entity);
+            spec.name = written.and_then(|world| world.entities.get(&spec.id)?.name.clone());
+            (spec.id.clone(), Arc::new(spec))
+        };
+        let live = Specs::Flattened(Arc::new(game.world().entities().map(spec).collect()));
+        Self {
+            files: self.files.clone(),
+            program: self.program.clone(),
+            specs: Mutex::new([(Scope::Live, live)].into()),
+        }
+    }
+
     /// The files that a scope is read from: the project's, then each add-on's. Empty if there is no such scope.
     pub fn files_of(&self, scope: &Scope) -> &[Arc<File>] {
         let files = match scope {
             Scope::World(name) => self.worlds.get(name).map(|world| world.files()),
             Scope::Type(name) => self.types.get(name).map(|ty| ty.files()),
             Scope::Game => self.files.get(GAME_FILE).map(std::slice::from_ref),
+            Scope::Live => None,
         };
         files.unwrap_or_default()
     }
@@ -123,6 +140,7 @@ impl Model {
                 Some(Specs::Flattened(Arc::new(specs.map(|spec| (spec.id.clone(), Arc::new(spec))).collect())))
             }
             Scope::Game => Some(Specs::Flattened(Arc::new(self.game.entities.clone()))),
+            Scope::Live => None,
         };
         let mut known = self.specs.lock().unwrap_or_else(PoisonError::into_inner);
         known
@@ -138,7 +156,7 @@ impl Model {
     /// What a person calls it: its name, an id that someone chose, or else its type.
     pub fn label(&self, subject: &Subject) -> Name {
         let spec = self.spec(subject).unwrap_or_default();
-        let is_made_up = subject.id.starts_with('@') || is_random_id(&subject.id);
+        let is_made_up = subject.id.starts_with(['@', '~']) || is_random_id(&subject.id);
         match (subject.as_type(), &spec.name, subject.as_part(), &spec.type_name) {
             (Some(name), ..) | (_, Some(name), ..) => name.clone(),
             (_, _, Some((_, name)), _) => name.into(),

@@ -15,6 +15,8 @@ pub enum Scope {
     World(Name),
     Type(Name),
     Game,
+    /// The top world of the running game. No file holds it.
+    Live,
 }
 
 impl Scope {
@@ -25,7 +27,7 @@ impl Scope {
     /// The entity that all others here are children of. A world has none.
     pub fn root(&self) -> Option<Subject> {
         match self {
-            Self::World(_) => None,
+            Self::World(_) | Self::Live => None,
             Self::Type(_) => Some(self.subject(TYPE_ROOT)),
             Self::Game => Some(self.subject(GAME_ID)),
         }
@@ -37,6 +39,7 @@ impl fmt::Display for Scope {
         match self {
             Self::World(name) | Self::Type(name) => out.write_str(name),
             Self::Game => out.write_str(GAME_ID),
+            Self::Live => out.write_str("the running game"),
         }
     }
 }

@@ -196,7 +196,8 @@ fn document(program: &Program, kind: &str) -> Json {
         "playtest" => json!({
             "world": link("world"), "seed": { "type": "integer" }, "ticks": whole, "at": text, "game": link("components"),
             "inputs": list(object(json!({ "tick": whole, "seat": whole, "press": list(action.clone()), "release": list(action), "pointer": pair, "strength": map(json!({ "type": "number" })) }))),
-            "expect": list(object(json!({ "tick": whole, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "tag": text, "count": whole, "world": or_null(link("world")) }))),
+            "set": list(object(json!({ "tick": whole, "entity": text, "field": text, "value": {} }))),
+        "expect": list(object(json!({ "tick": whole, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "tag": text, "count": whole, "world": or_null(link("world")) }))),
         }),
         "tileset" => with(
             of_type::<TilesetLayout>()["properties"].take(),

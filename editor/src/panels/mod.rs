@@ -2,13 +2,18 @@
 
 mod assets;
 mod gallery;
+mod game;
 mod history;
 mod inspector;
 mod map;
 mod matrix;
+mod messages;
 mod outline;
+mod playtests;
 mod problems;
+mod profiler;
 mod tiles;
+mod timeline;
 mod types;
 mod viewport;
 
@@ -30,6 +35,8 @@ pub struct Panels {
     map: map::Map,
     inspector: inspector::Inspector,
     matrix: matrix::Matrix,
+    messages: messages::Messages,
+    playtests: playtests::Playtests,
 }
 
 impl Panels {
@@ -55,6 +62,10 @@ impl Panels {
             Panel::Inspector => self.inspector.show(ui, workspace),
             Panel::Matrix => self.matrix.show(ui, workspace),
             Panel::Problems => problems::show(ui, workspace),
+            Panel::Timeline => timeline::show(ui, workspace),
+            Panel::Messages => self.messages.show(ui, workspace),
+            Panel::Profiler => profiler::show(ui, workspace),
+            Panel::Playtests => self.playtests.show(ui, workspace),
             Panel::History => history::show(ui, workspace),
         }
     }
@@ -75,6 +86,12 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
             0 => "Problems".into(),
             count => format!("Problems {count}"),
         },
+        Panel::Playtests => {
+            match workspace.replays.verdicts.values().filter(|(_, verdict)| !verdict.faults.is_empty()).count() {
+                0 => "Playtests".into(),
+                count => format!("Playtests {}{count}", Icon::CircleX.unicode()),
+            }
+        }
         other => format!("{other:?}"),
     }
 }
@@ -84,5 +101,6 @@ pub fn scope_icon(scope: &Scope) -> Icon {
         Scope::World(_) => Icon::Globe,
         Scope::Type(_) => Icon::Box,
         Scope::Game => Icon::Settings,
+        Scope::Live => Icon::Play,
     }
 }

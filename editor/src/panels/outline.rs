@@ -44,7 +44,7 @@ impl Outline {
             }
             edit::NEW_ENTITY.button(ui, workspace);
         });
-        let (model, scope) = (workspace.model(), workspace.scope());
+        let (model, scope) = (workspace.model(), workspace.listed_scope());
         let is_new_selection =
             std::mem::replace(&mut self.followed, workspace.selection_number) != workspace.selection_number;
         if let Some(first) = workspace.selection.first().filter(|first| is_new_selection && first.scope == scope) {

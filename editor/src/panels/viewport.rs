@@ -1,7 +1,6 @@
 //! A scope to edit, or the running game.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use egui::{Align, Align2, Layout, Response, Sense, Ui};
 use weft_engine::prelude::{Rect, Vec2, Viewpoint};
@@ -38,7 +37,7 @@ impl Viewports {
         toolbar(ui, |ui| tool_row(ui, workspace, scope));
         if workspace.play.as_ref().is_some_and(|play| play.scope == *scope) {
             workspace.is_game_shown = true;
-            return show_game(ui, workspace);
+            return super::game::show(ui, workspace);
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("Viewport of {scope}")));
@@ -48,8 +47,11 @@ impl Viewports {
         if response.is_pointer_button_down_on() || response.clicked() {
             workspace.views.active = scope.clone();
         }
-        let (model, size, is_active) =
-            (workspace.model(), Vec2::new(rect.width(), rect.height()), workspace.views.active == *scope);
+        let (model, size, is_active) = (
+            workspace.project.model().clone(),
+            Vec2::new(rect.width(), rect.height()),
+            workspace.views.active == *scope,
+        );
         let stage = self.stages.entry(scope.clone()).or_insert_with(|| Stage::new(&model, scope));
         stage.follow(&model);
         let wants_framing = is_active && std::mem::take(&mut workspace.wants_framing);
@@ -98,6 +100,7 @@ impl Viewports {
             };
             canvas.painter.text(rect.center(), Align2::CENTER_CENTER, advice, theme::body(), stage::MARKER);
         }
+        super::game::paint_trails(&canvas, workspace, scope);
         let modifiers = ui.input(|input| input.modifiers);
         let step = if workspace.views.snaps != modifiers.command { workspace.views.grid_size } else { 1.0 };
         if !is_panning && (is_active || response.contains_pointer()) {
@@ -155,8 +158,14 @@ fn tool_row(ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
         (Some(_), _) if workspace.project.model().has_errors() => "The game goes on with the last good content".into(),
         (Some(play), _) => format!(
             "{} at tick {}",
-            if play.view.is_paused() { "Paused" } else { "Playing" },
-            play.view.runner.game.tick()
+            if play.view.is_paused() {
+                "Click to inspect. Paused"
+            } else if play.view.run.is_in_past() {
+                "Watching"
+            } else {
+                "Playing"
+            },
+            play.view.run.position()
         ),
         (_, Tool::Place(name)) => format!("Click to place {name}. Esc ends"),
         (_, Tool::Eyedropper { component, field, .. }) => format!("Click the entity for {component}.{field}. Esc ends"),
@@ -164,7 +173,7 @@ fn tool_row(ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
         (_, Tool::Select) => String::new(),
     };
     if playing.is_some() {
-        [view::COLLIDERS, view::TIMER].iter().for_each(|action| action.button(ui, workspace));
+        [view::COLLIDERS, view::TRAILS, view::TIMER].iter().for_each(|action| action.button(ui, workspace));
     } else {
         let is_painting = matches!(workspace.tool, Tool::Paint(_));
         let of_tiles = if is_painting { tiles::TOOLS } else { &tiles::TOOLS[..1] };
@@ -179,34 +188,11 @@ fn tool_row(ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
             egui::DragValue::new(&mut workspace.views.grid_size).range(1.0..=1024.0).max_decimals(0).suffix(" px");
         ui.add(size).accessible_name("Grid size").on_hover_text("Grid size");
         ui.separator();
-        [view::COLLIDERS, view::LINKS].iter().for_each(|action| action.button(ui, workspace));
+        [view::COLLIDERS, view::LINKS, view::TRAILS].iter().for_each(|action| action.button(ui, workspace));
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         elided(ui, ui.max_rect().shrink2(egui::vec2(6.0, 0.0)), Align::Max, &advice, theme::body(), palette(ui).accent)
     });
-}
-
-fn show_game(ui: &mut Ui, workspace: &mut Workspace) {
-    let Some(play) = &mut workspace.play else { return };
-    (play.view.shows_wireframes, play.view.shows_timer) =
-        (workspace.views.shows_colliders, workspace.views.shows_timer);
-
-    // The game shares nothing that it can change with the documents, so dropping it leaves all else sound.
-    match catch_unwind(AssertUnwindSafe(|| play.view.show(ui))) {
-        Ok(outbox) => workspace.console.add(outbox),
-        Err(panic) => {
-            let cause = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied())
-                .unwrap_or("no cause was given");
-            workspace.report::<()>(Err(format!("The game crashed, and was stopped: {cause}")));
-            workspace.play = None;
-        }
-    }
-    if workspace.play.take_if(|play| play.view.runner.game.has_ended()).is_some() {
-        workspace.tell("The game ended: its last world was popped");
-    }
 }
 
 /// Looks at the selection or at everything. A world's first view is what its camera sees.

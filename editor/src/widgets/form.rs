@@ -30,6 +30,10 @@ pub enum Mark {
     None,
     Inherited,
     Overridden,
+    /// It is a running value, which a playtest can be made to expect.
+    Running {
+        is_pinned: bool,
+    },
 }
 
 /// The editors of one field. What the designer did is in its public members afterwards.
@@ -38,6 +42,7 @@ pub struct Form<'a> {
     /// The place of a link that is to be picked in the viewport.
     pub eyedropper: Option<Vec<Step>>,
     pub is_reverted: bool,
+    pub is_pin_toggled: bool,
     pub(super) sources: Sources<'a>,
     /// Whose field it is.
     pub(super) subject: Option<&'a Subject>,
@@ -48,7 +53,16 @@ pub struct Form<'a> {
 impl<'a> Form<'a> {
     /// `name` starts the accessible name of each control.
     pub fn new(sources: Sources<'a>, subject: Option<&'a Subject>, name: String) -> Self {
-        Self { edit: None, eyedropper: None, is_reverted: false, sources, subject, path: Vec::new(), name }
+        Self {
+            edit: None,
+            eyedropper: None,
+            is_reverted: false,
+            is_pin_toggled: false,
+            sources,
+            subject,
+            path: Vec::new(),
+            name,
+        }
     }
 
     /// Shows the values that the selected things have in a field, of which there is at least one. Returns the label.
@@ -63,6 +77,12 @@ impl<'a> Form<'a> {
                                 icon_button(ui, Icon::RotateCcw, &format!("Revert {}", self.name)).clicked()
                         }
                         Mark::Inherited => _ = ui.allocate_space(egui::Vec2::splat(ROW_HEIGHT)),
+                        Mark::Running { is_pinned } => {
+                            let pin = super::icon_toggle(ui, Icon::Pin, &format!("Expect {}", self.name), is_pinned);
+                            self.is_pin_toggled = pin
+                                .on_hover_text("Make a playtest of this run expect this value at this tick")
+                                .clicked();
+                        }
                         Mark::None => {}
                     }
                     self.head(ui, field, values, None);

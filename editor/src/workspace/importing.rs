@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use weft_engine::tooling::File;
+
 use super::{Browse, Dialog, Panel, Request, Workspace};
 use crate::document::{Edited, Imported, Kind, Scope, read_outside};
 
@@ -31,6 +33,11 @@ impl Workspace {
 
     pub fn take_file(&mut self, path: &Path) -> Edited {
         let (bytes, name) = (read_outside(path)?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        let file = File::new(&name, &bytes);
+        if name.ends_with(".json") && file.root().is_some_and(|root| root.get("ticks").or(root.get("inputs")).is_some())
+        {
+            return self.open_playtest(&file, None);
+        }
         if weft_import::is_importable(path) {
             let (engine, path) = (self.model().program.engine().clone(), path.to_owned());
             self.start_job(

@@ -18,9 +18,18 @@ impl Workspace {
         work: impl FnOnce() -> T + Send + 'static,
         finish: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
-        let task = Task::spawn(&self.context, move || {
-            let result = work();
-            Box::new(move |workspace: &mut Self| finish(workspace, result)) as Ending
+        self.start_job_while_wanted(label, |_| Some(work()), finish);
+    }
+
+    /// The same for work that can give up once it is cancelled.
+    pub fn start_job_while_wanted<T: Send + 'static>(
+        &mut self,
+        label: String,
+        work: impl FnOnce(&dyn Fn() -> bool) -> Option<T> + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let task = Task::spawn_while_wanted(&self.context, move |is_wanted| {
+            work(is_wanted).map(|result| Box::new(move |workspace: &mut Self| finish(workspace, result)) as Ending)
         });
         self.jobs.push_back(Job { label, task: Some(task) });
     }

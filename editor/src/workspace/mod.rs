@@ -3,7 +3,9 @@
 mod dialog;
 mod importing;
 mod jobs;
+mod playing;
 mod prompts;
+mod replays;
 mod views;
 
 use std::collections::VecDeque;
@@ -11,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use weft_engine::prelude::{Diagnostic, Name, Tilemap, Vec2};
-use weft_engine::tooling::{Step, Watcher};
+use weft_engine::tooling::{Recording, Step, Watcher};
 
 pub use dialog::{Browse, Dialog};
 pub use views::{Panel, Views};
@@ -82,6 +84,12 @@ pub struct Workspace {
     /// The same as of the frame before, for what is drawn ahead of the viewports.
     pub last_pointer: Option<Vec2>,
     pub play: Option<Play>,
+    /// Once Play has stopped, with the viewport that showed it.
+    pub last_run: Option<(Scope, Recording)>,
+    pub replays: replays::Replays,
+    live: Option<playing::Live>,
+    /// The content has changed while the game stood at a recorded step.
+    has_edited_the_past: bool,
     /// Whether a viewport has shown the running game in this frame.
     pub is_game_shown: bool,
     pub console: Console,
@@ -122,6 +130,10 @@ impl Workspace {
             pointer: None,
             last_pointer: None,
             play: None,
+            last_run: None,
+            replays: Default::default(),
+            live: None,
+            has_edited_the_past: false,
             is_game_shown: false,
             console,
             dialog: None,
@@ -133,12 +145,22 @@ impl Workspace {
         }
     }
 
+    /// The documents, and during Play the running world too.
     pub fn model(&self) -> Arc<Model> {
-        self.project.model().clone()
+        self.shown_model().clone()
+    }
+
+    fn shown_model(&self) -> &Arc<Model> {
+        let documents = self.project.model();
+        self.live
+            .as_ref()
+            .map(|live| &live.model)
+            .filter(|live| Arc::ptr_eq(&live.program, &documents.program))
+            .unwrap_or(documents)
     }
 
     pub fn sources(&self) -> Sources<'_> {
-        Sources { model: self.project.model(), vocabulary: &self.vocabulary, thumbnails: &self.thumbnails }
+        Sources { model: self.shown_model(), vocabulary: &self.vocabulary, thumbnails: &self.thumbnails }
     }
 
     pub fn scope(&self) -> Scope {
@@ -152,8 +174,14 @@ impl Workspace {
     }
 
     pub fn try_edit<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> Edited<T> {
-        let before = self.model();
-        let result = self.project.edit(label, edit)?;
+        let (before, play) = (self.project.model().clone(), self.play.as_ref());
+        let (result, temporary) =
+            self.project.edit(label, |draft| Ok((edit(draft)?, playing::route_live_edits(draft, play)?)))?;
+        if let Some(play) = &mut self.play {
+            temporary.into_iter().for_each(|setting| play.set(setting));
+            self.follow_content();
+            self.read_live_values(true);
+        }
         self.selection = self.selection.iter().map(|subject| self.project.after_last_edit(subject)).collect();
         if !Arc::ptr_eq(&before, self.project.model()) {
             self.notice = None;
@@ -165,7 +193,7 @@ impl Workspace {
     /// A step's name in the history: `Move chest`.
     pub fn labelled(&self, verb: &str, subjects: &[Subject]) -> String {
         match subjects {
-            [only] => format!("{verb} {}", self.project.model().label(only)),
+            [only] => format!("{verb} {}", self.shown_model().label(only)),
             many => format!("{verb} {} entities", many.len()),
         }
     }
@@ -201,7 +229,8 @@ impl Workspace {
     }
 
     pub fn toggle_selected(&mut self, subject: Subject) {
-        let mut subjects = self.placed_selection();
+        let mut subjects: Vec<_> =
+            self.selection.iter().filter(|other| other.scope == subject.scope).cloned().collect();
         match subjects.iter().position(|other| *other == subject) {
             Some(place) => _ = subjects.remove(place),
             None => subjects.push(subject),
@@ -311,16 +340,24 @@ impl Workspace {
                 many => self.tell(format!("Reloaded {} files", many.len())),
             }
         }
-        let model = self.model();
-        self.play.iter_mut().for_each(|play| play.follow(&model.program));
-        self.selection.retain(|subject| model.spec(subject).is_some());
+        let model = self.project.model().clone();
+        self.follow_content();
+        self.read_live_values(false);
+        // A running entity that is gone is there again at an earlier tick.
+        self.selection.retain(|subject| {
+            if subject.scope == Scope::Live { self.play.is_some() } else { model.spec(subject).is_some() }
+        });
         self.views.keep_existing(&model, self.play.as_ref().map(|play| &play.scope));
         self.inspected
             .take_if(|symbol| model.own_files(symbol).is_empty() && model.schemas.get(&symbol.name).is_none());
         if matches!(&self.tool, Tool::Place(name) if !model.types.contains_key(name)) {
             self.tool = Tool::Select;
         }
-        self.play.take_if(|play| !self.views.open.contains(&play.scope));
+        if self.play.as_ref().is_some_and(|play| !self.views.open.contains(&play.scope)) {
+            self.end_play();
+        }
+        self.follow_trails();
+        self.follow_playtests();
         let is_news = !is_in_gesture && self.digested.as_ref().is_none_or(|digested| !Arc::ptr_eq(digested, &model));
         if is_news {
             self.vocabulary.update(&model);

@@ -20,6 +20,10 @@ pub enum Panel {
     Matrix,
     Problems,
     History,
+    Timeline,
+    Messages,
+    Profiler,
+    Playtests,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,6 +40,7 @@ pub struct Views {
     pub shows_colliders: bool,
     pub shows_links: bool,
     pub shows_timer: bool,
+    pub shows_trails: bool,
     cameras: Vec<(Scope, Vec2, f32)>,
 }
 
@@ -53,6 +58,7 @@ impl Default for Views {
             shows_colliders: false,
             shows_links: true,
             shows_timer: false,
+            shows_trails: true,
             cameras,
         }
     }

@@ -28,10 +28,24 @@ pub struct Playtest {
     pub ticks: u64,
     /// Each change of input with the tick before which it is made, in order.
     pub inputs: Vec<(u64, InputChange)>,
+    /// Fields that are set by hand, each with the tick before which that is done, in order.
+    pub settings: Vec<(u64, Setting)>,
     /// Each expectation with the number of steps after which it must hold, in order.
     pub expectations: Vec<(u64, Expectation)>,
     /// The entity `game` with the starting components.
     pub(crate) game: Option<Arc<EntitySpec>>,
+    pub(crate) written_game: Option<Value>,
+}
+
+/// A field of a running entity, and its new value.
+#[derive(Field, Clone, Debug, PartialEq)]
+pub struct Setting {
+    /// The entity's id.
+    pub entity: Name,
+    /// `component.field`, and perhaps a part.
+    pub field: Name,
+    /// What it is set to.
+    pub value: Value,
 }
 
 /// What a seat did between two ticks. Presses come first, so a press and a release together are a tap.
@@ -81,16 +95,22 @@ pub enum Expectation {
 /// How two values are compared, in rules and playtests.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
+    /// The same.
     #[field(name = "==")]
     Equal,
+    /// Anything else.
     #[field(name = "!=")]
     NotEqual,
+    /// Below.
     #[field(name = "<")]
     Less,
+    /// Below or the same.
     #[field(name = "<=")]
     AtMost,
+    /// Above.
     #[field(name = ">")]
     Greater,
+    /// Above or the same.
     #[field(name = ">=")]
     AtLeast,
 }
@@ -125,11 +145,14 @@ impl Comparison {
 
 impl Playtest {
     pub(super) fn read(reader: &mut Reader<'_>, words: Vocabulary<'_>, game: &GameSettings) -> Self {
-        let root = reader.root(&["world", "seed", "ticks", "game", "at", "inputs", "expect"]);
+        let root = reader.root(&["world", "seed", "ticks", "game", "at", "inputs", "set", "expect"]);
         let read_input = |reader: &mut Reader<'_>, written: &Value| read_input(reader, written, game);
         let mut inputs =
             reader.member(&root, "inputs", |reader, written| reader.items(written, read_input)).unwrap_or_default();
         inputs.sort_by_key(|(tick, _)| *tick);
+        let mut settings =
+            reader.member(&root, "set", |reader, written| reader.items(written, read_setting)).unwrap_or_default();
+        settings.sort_by_key(|(tick, _)| *tick);
         let ticks = reader.member(&root, "ticks", read_tick);
         let read_expectation = |reader: &mut Reader<'_>, written: &Value| read_expectation(reader, written, ticks);
         let expectations = reader
@@ -152,14 +175,26 @@ impl Playtest {
             at: reader.member(&root, "at", Reader::text),
             ticks,
             inputs,
+            settings,
             expectations,
             game,
+            written_game: root.get("game").cloned(),
         }
     }
 }
 
 fn read_tick(reader: &mut Reader<'_>, written: &Value) -> Option<u64> {
     bounded(reader, "tick", written, 0.0, f64::MAX).map(i64::cast_unsigned)
+}
+
+fn read_setting(reader: &mut Reader<'_>, written: &Value) -> Option<(u64, Setting)> {
+    let mut record = reader.record(written)?.clone();
+    let tick = reader.member(&record, "tick", read_tick).unwrap_or(0);
+    record.remove("tick");
+    if ["entity", "field", "value"].iter().any(|key| record.get(key).is_none()) {
+        return reader.fail("a setting needs `entity`, `field` and `value`");
+    }
+    Some((tick, reader.parse(&Value::Record(record))?))
 }
 
 fn read_input(reader: &mut Reader<'_>, written: &Value, game: &GameSettings) -> Option<(u64, InputChange)> {

@@ -138,6 +138,8 @@ pub trait AnyColumn: Any + Send + Sync {
     fn holds(&self, index: u32) -> bool;
     fn discard(&mut self, index: u32) -> bool;
     fn held_indices(&self) -> Vec<u32>;
+    /// The address and the size of each page.
+    fn pages(&self) -> Vec<(usize, usize)>;
 }
 
 impl<T: Storable> AnyColumn for Column<T> {
@@ -155,6 +157,13 @@ impl<T: Storable> AnyColumn for Column<T> {
 
     fn held_indices(&self) -> Vec<u32> {
         self.indices().collect()
+    }
+
+    fn pages(&self) -> Vec<(usize, usize)> {
+        self.pages
+            .iter()
+            .filter_map(|entry| Some((Arc::as_ptr(entry.page.as_ref()?).addr(), size_of::<Page<T>>())))
+            .collect()
     }
 }
 

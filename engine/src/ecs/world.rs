@@ -136,6 +136,11 @@ impl World {
         column.pages_written_since(std::mem::replace(clock, column.clock())).collect()
     }
 
+    /// The address and the size of each page, which tell what two snapshots share.
+    pub(crate) fn pages(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.columns.iter().flat_map(|column| column.pages())
+    }
+
     /// A snapshot that holds only `T`, so that writes to other columns copy nothing.
     pub(crate) fn snapshot_of<T: Storable>(&self) -> Self {
         let mut snapshot = Self { slots: self.slots.clone(), ..Self::default() };

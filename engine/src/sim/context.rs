@@ -9,7 +9,7 @@ use super::resources::Resources;
 use super::scene::SceneState;
 use super::spawn::{Home, spawn_specs};
 use super::stack::{Requests, WorldChange};
-use super::{Input, Message, Messages, Outbox, Program, Random, SaveRequest, Transform};
+use super::{Input, Message, Messages, Outbox, Probe, Program, Random, SaveRequest, Sighting, Transform};
 use crate::content::{Content, GAME_ID, suggestion};
 use crate::draw::Sound;
 use crate::ecs::{Commands, Storable, World};
@@ -34,6 +34,7 @@ pub struct Context<'a> {
     pub(super) scene: &'a mut SceneState,
     pub(crate) requests: &'a mut Requests,
     pub(crate) outbox: &'a mut Outbox,
+    pub(super) probe: Option<&'a dyn Probe>,
     pub(super) inbox: Vec<(Entity, Message)>,
 }
 
@@ -70,6 +71,12 @@ impl<'a> Context<'a> {
         let result = work(self, Arc::make_mut(&mut resource));
         self.scene.resources.put(resource);
         result
+    }
+
+    pub(super) fn show(&self, sighting: Sighting<'_>) {
+        if let Some(probe) = self.probe {
+            probe.see(self.world, sighting);
+        }
     }
 
     pub(crate) fn resources(&self) -> &Resources {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::message::{Envelope, Fate};
-use super::{Context, Message, Phase};
+use super::{Context, Message, Phase, Sighting};
 use crate::schema::{Entity, Name};
 
 /// How many messages may follow from others before a drain is taken to be endless, in a world with no entities.
@@ -26,12 +26,13 @@ impl Context<'_> {
         let mut budget = BASE_BUDGET + BUDGET_FOR_EACH_ENTITY * (self.messages.queue.len() + self.world.entity_count());
         let mut witnesses = IndexSet::new();
         while let Some(envelope) = self.messages.queue.pop_front() {
-            let (subject, name) = match &envelope {
-                Envelope::Direct { to, message } => (*to, &message.name),
-                Envelope::Emit { message, .. } => (message.sender, &message.name),
+            let (subject, to, message) = match &envelope {
+                Envelope::Direct { to, message } => (*to, *to, message),
+                Envelope::Emit { message, .. } => (message.sender, None, message),
             };
+            self.show(Sighting::Sent(message, to));
             if budget <= WITNESSES {
-                witnesses.insert((subject, name.clone()));
+                witnesses.insert((subject, message.name.clone()));
             }
             if budget == 0 {
                 return self.cut_off(witnesses);
@@ -71,6 +72,7 @@ impl Context<'_> {
 
     /// Sends a message to every entity that handles it, and settles what follows.
     pub(super) fn broadcast(&mut self, message: &Message) {
+        self.show(Sighting::Sent(message, None));
         for entity in self.listeners(&message.name) {
             self.deliver(entity, &mut message.clone());
         }
@@ -97,7 +99,17 @@ impl Context<'_> {
         for &handler in &route.handlers {
             let awaited = if program.handlers[handler].is_for_cancelled { Fate::Cancelled } else { Fate::Passing };
             if message.fate == awaited && self.scene.audiences[handler].includes(self.world, entity) {
-                (program.handlers[handler].run)(self, entity, message);
+                let (handler, before) = (&program.handlers[handler], self.probe.map(|_| message.clone()));
+                self.show(Sighting::Began);
+                (handler.run)(self, entity, message);
+                if let Some(before) = &before {
+                    self.show(Sighting::Handled {
+                        entity,
+                        component: handler.component.as_ref(),
+                        before,
+                        after: message,
+                    });
+                }
             }
         }
         if message.fate == Fate::Passing && self.world.contains(entity) {

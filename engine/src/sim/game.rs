@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::scene::Scene;
-use super::spawn::{Home, fill, spawn_specs};
+use super::spawn::{Captured, Home, fill, spawn_specs};
 use super::stack::Requests;
 use super::travel::{Arrival, Memory};
-use super::{Input, Outbox, Program, Random};
+use super::{Input, Outbox, Probe, Program, Random};
 use crate::content::{EntitySpec, GAME_ID, InputChange, Playtest, WorldSpec, suggestion};
 use crate::ecs::World;
-use crate::schema::Name;
+use crate::schema::{Entity, Name};
 
 /// How a game begins.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,10 @@ pub struct StartError {
 #[derive(Clone)]
 pub(super) struct Shared {
     pub input: Input,
+    /// The changes that made `input` what it is since the last tick, and what it was then.
+    pub given: Vec<InputChange>,
+    pub input_at_tick: Option<Input>,
+    pub probe: Option<Arc<dyn Probe>>,
     pub random: Random,
     pub memory: Memory,
     /// Carries the count of numbered entities from world to world, so that no id is used twice.
@@ -65,7 +69,17 @@ pub(super) struct Shared {
 impl Shared {
     pub fn new(random: Random) -> Self {
         let (input, memory, requests, outbox) = Default::default();
-        Self { input, random, memory, numbered: 0, requests, outbox }
+        Self {
+            input,
+            given: Vec::new(),
+            input_at_tick: None,
+            probe: None,
+            random,
+            memory,
+            numbered: 0,
+            requests,
+            outbox,
+        }
     }
 }
 
@@ -113,9 +127,36 @@ impl Game {
 
     /// Changes the input for the next tick. Only seat 0 plays.
     pub fn input(&mut self, change: &InputChange) {
-        if change.seat == 0 {
-            self.shared.input.apply(change);
+        let Shared { input, given, input_at_tick, .. } = &mut self.shared;
+        if change.seat != 0 || !input.is_changed_by(change) {
+            return;
         }
+        let before = input_at_tick.get_or_insert_with(|| input.clone()).pointer;
+        input.apply(change);
+        input.pointer_moved = input.pointer != before;
+        // Of a pointer's way between two ticks only the end counts.
+        let only_points =
+            |change: &InputChange| *change == InputChange { pointer: change.pointer, ..InputChange::default() };
+        given.pop_if(|last| only_points(last) && change.pointer.is_some());
+        given.push(change.clone());
+    }
+
+    /// Takes back the input that was given since the last tick.
+    pub(super) fn withdraw_input(&mut self) {
+        self.shared.given.clear();
+        self.shared.input_at_tick.take().into_iter().for_each(|input| self.shared.input = input);
+    }
+
+    /// Has a tool look on, or with `None` stops that.
+    #[doc(hidden)]
+    pub fn set_probe(&mut self, probe: Option<Arc<dyn Probe>>) {
+        self.shared.probe = probe;
+    }
+
+    /// An entity of the top world as it is now, with its links as ids.
+    #[doc(hidden)]
+    pub fn captured(&self, entity: Entity) -> EntitySpec {
+        Captured::new(&self.top.world, entity).spec
     }
 
     /// Tells the game which slots hold a saved game. Like input, this changes what it does.
@@ -125,6 +166,8 @@ impl Game {
 
     /// Runs one tick of the top world.
     pub fn step(&mut self) {
+        self.shared.given.clear();
+        self.shared.input_at_tick = None;
         if self.has_ended {
             return;
         }

@@ -60,9 +60,13 @@ impl Input {
         change.press.iter().for_each(|action| self.set(action, 1.0));
         change.release.iter().for_each(|action| self.set(action, 0.0));
         change.strength.iter().for_each(|(action, strength)| self.set(action, strength.clamp(0.0, 1.0)));
-        if let Some(pointer) = change.pointer.filter(|pointer| pointer.is_finite() && *pointer != self.pointer) {
-            (self.pointer, self.pointer_moved) = (pointer, true);
-        }
+        self.pointer = change.pointer.filter(|pointer| pointer.is_finite()).unwrap_or(self.pointer);
+    }
+
+    /// Whether applying the change could make any difference.
+    pub(super) fn is_changed_by(&self, change: &InputChange) -> bool {
+        change.press.len() + change.release.len() + change.strength.len() > 0
+            || change.pointer.is_some_and(|pointer| pointer.is_finite() && pointer != self.pointer)
     }
 
     fn set(&mut self, action: &Name, strength: f32) {

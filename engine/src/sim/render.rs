@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::registry::Stage;
 use super::scene::Scene;
-use super::{Game, Origin, Transform};
+use super::{Game, Origin, Sighting, Transform};
 use crate::content::{Content, GAME_ID};
 use crate::draw::{Frame, Item, Pass, Rect, Soundscape, Viewpoint};
 use crate::ecs::{Node, Storable, World};
@@ -239,7 +239,14 @@ impl Game {
             if let Stage::Render(draw) = system.stage
                 && (state.systems[index].enabled || options.forced.contains(&system.schema.name.as_str()))
             {
+                let show = |sighting| {
+                    if let Some(probe) = &self.shared.probe {
+                        probe.see(&scene.world, sighting)
+                    }
+                };
+                show(Sighting::Began);
                 draw(&mut context);
+                show(Sighting::System(&system.schema.name));
             }
         }
         context

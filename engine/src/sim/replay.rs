@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::spawn::unbound;
 use super::{FieldPath, Game};
-use crate::content::{Comparison, Expectation, Playtest};
+use crate::content::{Comparison, Diagnostic, Expectation, Playtest, Setting};
 use crate::schema::{Field, Name, Value};
 
 /// An expectation that did not hold.
@@ -40,6 +40,7 @@ impl Replay {
 
     /// Gives the game the input for its next step. Call it once before each.
     pub fn feed(&mut self, game: &mut Game) {
+        due(&self.playtest.settings, self.steps).for_each(|setting| game.set(setting));
         due(&self.playtest.inputs, self.steps).for_each(|change| game.input(change));
         self.steps += 1;
     }
@@ -56,11 +57,27 @@ impl Replay {
     }
 }
 
-fn due<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item = &T> {
+pub(super) fn due<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item = &T> {
     timeline[timeline.partition_point(|(at, _)| *at < tick)..]
         .iter()
         .take_while(move |(at, _)| *at == tick)
         .map(|(_, item)| item)
+}
+
+impl Game {
+    /// Writes a field between ticks. One that is not there, or does not take the value, becomes a diagnostic.
+    pub(super) fn set(&mut self, Setting { entity, field, value }: &Setting) {
+        let world = self.world_mut();
+        let written = FieldPath::parse(field)
+            .ok()
+            .zip(world.find(entity))
+            .and_then(|(path, target)| path.write(world, target, value.clone()));
+        if written.is_none() {
+            self.shared
+                .outbox
+                .report(Diagnostic::error("playtest", format!("`{entity}.{field}` cannot be set to {value}")));
+        }
+    }
 }
 
 /// What was expected and what was found, if they differ.

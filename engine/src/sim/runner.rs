@@ -36,10 +36,15 @@ impl Runner {
 
     /// Plays the playtest to its end, and returns each expectation that did not hold.
     pub fn play_through(&mut self) -> Vec<Failure> {
+        self.play_while(&|| true)
+    }
+
+    /// The same, but it gives up once it is no longer wanted.
+    pub fn play_while(&mut self, is_wanted: &dyn Fn() -> bool) -> Vec<Failure> {
         let check =
             |runner: &Self| runner.replay.as_ref().map(|replay| replay.failures(&runner.game)).unwrap_or_default();
         let mut failures = check(self);
-        while self.steps_left().is_some_and(|left| left > 0) {
+        while self.steps_left().is_some_and(|left| left > 0) && is_wanted() {
             self.step();
             failures.extend(check(self));
         }

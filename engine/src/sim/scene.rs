@@ -7,7 +7,7 @@ use super::game::Shared;
 use super::registry::Stage;
 use super::resources::Resources;
 use super::travel::Arrival;
-use super::{Context, Message, Messages, Program};
+use super::{Context, Message, Messages, Program, Sighting};
 use crate::content::WorldSpec;
 use crate::ecs::{ColumnId, Commands, World};
 use crate::schema::{Component, Entity, Field, Name};
@@ -114,6 +114,7 @@ impl Scene {
             scene: &mut self.state,
             requests: &mut shared.requests,
             outbox: &mut shared.outbox,
+            probe: shared.probe.as_deref(),
             inbox: Vec::new(),
         }
     }
@@ -135,7 +136,9 @@ impl Scene {
                 && context.scene.tick.is_multiple_of(state.every)
             {
                 (context.dt, context.inbox) = (dt * state.every as f32, std::mem::take(&mut state.inbox));
+                context.show(Sighting::Began);
                 update(&mut context);
+                context.show(Sighting::System(&program.engine.registry.systems[index].schema.name));
                 (context.dt, context.inbox) = (dt, Vec::new());
                 context.settle();
             }

@@ -47,12 +47,12 @@ impl Controls {
         Self { gamepads: Gilrs::new().ok(), strengths: BTreeMap::new() }
     }
 
-    /// Passes on each event by itself, so that a tap between two ticks is not lost.
-    pub fn feed(&mut self, game: &mut Game, events: &[egui::Event], has_focus: bool, is_hovered: bool) {
+    /// Passes on each event by itself, so that a tap between two ticks is not lost. With no game it only keeps track.
+    pub fn feed(&mut self, mut game: Option<&mut Game>, events: &[egui::Event], has_focus: bool, is_hovered: bool) {
         for (binding, is_down) in events.iter().filter_map(window_control) {
             let counts = has_focus && (is_hovered || !matches!(binding, Binding::Mouse(_)));
             self.strengths.insert((binding, 0), f32::from(is_down && counts));
-            self.tell(game);
+            self.tell(game.as_deref_mut());
         }
         while let Some(event) = self.gamepads.as_mut().and_then(Gilrs::next_event) {
             let pad = usize::from(event.id);
@@ -68,7 +68,7 @@ impl Controls {
                 }
                 _ => continue,
             }
-            self.tell(game);
+            self.tell(game.as_deref_mut());
         }
         // The release of a key may go to another window.
         if !has_focus {
@@ -77,7 +77,8 @@ impl Controls {
         self.tell(game);
     }
 
-    fn tell(&self, game: &mut Game) {
+    fn tell(&self, game: Option<&mut Game>) {
+        let Some(game) = game else { return };
         let strength_of = |bindings: &[Binding]| {
             self.strengths
                 .iter()

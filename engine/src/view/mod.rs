@@ -6,5 +6,5 @@ mod frame_timer;
 mod game_view;
 mod paint;
 
-pub use game_view::GameView;
+pub use game_view::{GameView, Shown};
 pub use paint::{install_renderer, paint_frame};

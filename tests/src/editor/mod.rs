@@ -6,3 +6,4 @@ mod painting;
 mod placing;
 mod playing;
 mod shell;
+mod time;

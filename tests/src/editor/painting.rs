@@ -34,7 +34,7 @@ fn slot(window: &Window, sheet: &str, [x, y]: [i8; 2]) -> egui::Pos2 {
     window.place_of(sheet) + vec2(f32::from(x) - 1.5, f32::from(y) - 1.5) * SLOT
 }
 
-fn take<'w>(window: &'w mut Window, from: [i8; 2], to: [i8; 2]) -> &'w mut Window {
+fn take(window: &mut Window, from: [i8; 2], to: [i8; 2]) -> &mut Window {
     window.drag(slot(window, "Tile palette", from), slot(window, "Tile palette", to) + vec2(9.0, 9.0))
 }
 

@@ -10,6 +10,7 @@ mod messages;
 mod physics;
 mod platformer;
 mod reload;
+mod rewinding;
 mod saves;
 mod scripts;
 mod sound;

@@ -121,6 +121,11 @@ impl Window {
         self.node(name).rect().center()
     }
 
+    #[track_caller]
+    pub fn size_of(&self, name: &str) -> egui::Vec2 {
+        self.node(name).rect().size()
+    }
+
     /// The middle of everything that has a name, unless the name has one of `avoided` in it.
     pub fn places(&self, avoided: &[&str]) -> Vec<Pos2> {
         let is_wanted = |label: String| avoided.iter().all(|word| !label.contains(word));

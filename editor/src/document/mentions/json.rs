@@ -263,7 +263,7 @@ impl Scanner<'_> {
                 scanner.note_key(Kind::Action.named(action), Role::Use, action)
             });
         });
-        self.each(root, "expect", |scanner, expectation| {
+        let scan = |scanner: &mut Self, expectation: &Value| {
             scanner.names(expectation, "world", |name| model.world_symbol(name));
             scanner.names(expectation, "tag", |tag| Kind::Tag.named(tag));
             if let Some(path) = expectation.get("field").and_then(Value::as_text) {
@@ -273,7 +273,8 @@ impl Scanner<'_> {
                     .into_iter()
                     .for_each(|value| scanner.at("value", |scanner| scanner.operand(path, value)));
             }
-        });
+        };
+        ["set", "expect"].into_iter().for_each(|key| self.each(root, key, scan));
     }
 
     fn image(&mut self, owner: &Value) {

@@ -4,6 +4,7 @@ mod actions;
 mod asset;
 mod components;
 mod entity;
+mod live;
 mod schema;
 mod settings;
 mod terrains;
@@ -11,7 +12,7 @@ mod tileset;
 
 use egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, vec2};
 
-use crate::document::{Kind, Subject, Symbol};
+use crate::document::{Kind, Scope, Subject, Symbol};
 use crate::theme::{self, palette};
 use crate::widgets::{Picture, elided, padded};
 use crate::workspace::Workspace;
@@ -45,6 +46,7 @@ impl Inspector {
                         Some(Symbol { kind: Kind::Asset, name }) => asset::show(ui, workspace, name, &mut self.preview),
                         Some(Symbol { name, .. }) => schema::show(ui, workspace, name),
                         None if subjects.is_empty() => settings::show(ui, workspace),
+                        None if subjects[0].scope == Scope::Live => live::show(ui, workspace, &subjects),
                         None => entity::show(ui, workspace, &subjects),
                     })
                 });

@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let (model, scope) = (workspace.model(), workspace.scope());
     let (picture, Some(file)) = (Picture::Icon(scope_icon(&scope)), model.files_of(&scope).last()) else { return };
     match &scope {
-        Scope::Type(_) => empty_state(
+        Scope::Type(_) | Scope::Live => empty_state(
             ui,
             Icon::MousePointer2,
             "Select the type or one of its children, in the viewport or the outline.",

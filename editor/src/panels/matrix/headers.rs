@@ -20,7 +20,7 @@ impl Matrix {
         ui.painter().rect_filled(view.with_max_y(body.top()), 0.0, colors.band);
         let count = format!(
             "{} ({})",
-            if self.shown.has_instances { format!("In {}", workspace.scope()) } else { "Types".into() },
+            if self.shown.has_instances { format!("In {}", workspace.listed_scope()) } else { "Types".into() },
             self.sheet.rows.len()
         );
         elided(

@@ -139,7 +139,7 @@ impl Matrix {
     }
 
     fn at_cursor(&self, workspace: &Workspace) -> Option<(Option<FieldType>, Option<Value>)> {
-        let (model, (_, (row, column))) = (workspace.project.model(), self.range?);
+        let (model, (_, (row, column))) = (&workspace.model(), self.range?);
         let (row, column) = (&self.sheet.rows[row], &self.sheet.columns[column]);
         Some((column.schema(&model.schemas).map(|field| field.ty), model.spec(row).and_then(|spec| column.read(&spec))))
     }

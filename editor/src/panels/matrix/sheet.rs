@@ -70,15 +70,20 @@ pub struct Sheet {
     source: Option<(Arc<Model>, Scope, Shown)>,
 }
 
+/// Types do not change as a game runs, so their rows need not follow it.
+fn source(workspace: &Workspace, shown: &Shown) -> Arc<Model> {
+    if shown.has_instances { workspace.model() } else { workspace.project.model().clone() }
+}
+
 impl Sheet {
     pub fn is_current(&self, workspace: &Workspace, shown: &Shown) -> bool {
         self.source.as_ref().is_some_and(|(model, scope, known)| {
-            Arc::ptr_eq(model, workspace.project.model()) && *scope == workspace.views.active && known == shown
+            Arc::ptr_eq(model, &source(workspace, shown)) && *scope == workspace.listed_scope() && known == shown
         })
     }
 
     pub fn new(workspace: &Workspace, shown: &Shown) -> Self {
-        let (model, scope) = (workspace.model(), workspace.scope());
+        let (model, scope) = (source(workspace, shown), workspace.listed_scope());
         let (rows, depths): (Vec<_>, Vec<_>) = rows(&model, &scope, shown).into_iter().unzip();
         let specs: Vec<_> = rows.iter().filter(|_| shown.hides_empty).filter_map(|row| model.spec(row)).collect();
         let used: BTreeSet<_> = specs.iter().flat_map(|spec| &spec.components).map(|(name, _)| name).collect();

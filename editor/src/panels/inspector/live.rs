@@ -1,0 +1,100 @@
+//! A running entity, with its working state.
+
+use egui::{RichText, Ui};
+use lucide_icons::Icon;
+use weft_engine::prelude::*;
+use weft_engine::tooling::{Comparison, Expectation};
+
+use super::heading;
+use crate::document::Subject;
+use crate::theme::palette;
+use crate::widgets::{Form, Mark, Picture, icon_button, section};
+use crate::workspace::Workspace;
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
+    let (model, subject) = (workspace.model(), &subjects[0]);
+    let specs: Vec<_> = subjects.iter().filter_map(|subject| model.spec(subject)).collect();
+    let Some(spec) = specs.first() else {
+        ui.weak(format!("{subject} is not there at this tick."));
+        return;
+    };
+    let title = if subjects.len() > 1 { format!("{} entities", subjects.len()).into() } else { model.label(subject) };
+    let what = spec.type_name.as_ref().map_or("Running".into(), |name| format!("Running {name}"));
+    heading(ui, workspace, &Picture::of(&model, subject), &title, &what, |ui, workspace| {
+        let written =
+            workspace.authored_subject(&subject.id).or_else(|| spec.type_name.as_deref().map(Subject::of_type));
+        if written.is_some() && icon_button(ui, Icon::Pencil, "Edit it as it is written").clicked() {
+            workspace.select(written);
+        }
+    });
+    if !spec.tags.is_empty() {
+        ui.weak(format!("Tags: {}", spec.tags.join(", ")));
+    }
+    for schema in model.schemas.iter().filter(|schema| specs.iter().all(|spec| spec.component(&schema.name).is_some()))
+    {
+        let records: Vec<_> = specs.iter().filter_map(|spec| spec.component(&schema.name)).collect();
+        let fields = schema.fields_in_use(records[0]).chain(schema.fields.iter().filter(|field| field.runtime));
+        section(
+            ui,
+            &schema.name,
+            true,
+            |_| {},
+            |ui| {
+                for field in fields {
+                    let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
+                    row(ui, workspace, subjects, (&schema.name, field), &values);
+                }
+            },
+        );
+    }
+}
+
+fn row(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    subjects: &[Subject],
+    (component, field): (&Name, &FieldSchema),
+    values: &[&Value],
+) {
+    let (id, path) = (&subjects[0].id, Name::from(format!("{component}.{}", field.name)));
+    let Some(play) = &workspace.play else { return };
+    let is_temporary = play.temporary.iter().any(|(_, setting)| (&setting.entity, &setting.field) == (id, &path));
+    let step = play.view.run.position();
+    let is_pin = |(at, expected): &(u64, Expectation)| matches!(expected, Expectation::Field { entity, field, .. } if *at == step && entity == id && format!("{field}.").starts_with(&format!("{path}.")));
+    let is_pinned = play.view.run.expectations().iter().any(is_pin);
+    let mut form = Form::new(workspace.sources(), subjects.first(), path.to_string());
+    form.show(ui, field, values, Mark::Running { is_pinned }).on_hover_text(format!("{}: {}", field.name, field.doc));
+    let Form { edit, is_pin_toggled, .. } = form;
+    if is_temporary {
+        ui.label(RichText::new("Temporary: changed for this run only").small().color(palette(ui).warning));
+    }
+    if let Some(edit) = edit {
+        workspace.edit_each(&format!("Set {path}"), subjects, |draft, subject| {
+            draft.edit_field(subject, component, &field.name, &edit)
+        });
+    } else if let Some(play) = workspace.play.as_mut().filter(|_| is_pin_toggled) {
+        let expectations = play.view.run.expectations_mut();
+        expectations.retain(|known| !is_pin(known));
+        expectations
+            .extend(pins(id, &path, values[0]).into_iter().filter(|_| !is_pinned).map(|expected| (step, expected)));
+        expectations.sort_by_key(|(at, _)| *at);
+    }
+}
+
+/// A number that physics has made is expected to within a unit, so that a harmless change does not fail the test.
+fn pins(entity: &Name, field: &str, value: &Value) -> Vec<Expectation> {
+    let expect = |is, value| Expectation::Field { entity: entity.clone(), field: field.into(), is, value };
+    match value {
+        Value::Vec2(vector) => [("x", vector.x), ("y", vector.y)]
+            .iter()
+            .flat_map(|(axis, part)| pins(entity, &format!("{field}.{axis}"), &Value::Float(*part)))
+            .collect(),
+        Value::Float(number) if number.fract() != 0.0 => {
+            vec![
+                expect(Comparison::AtLeast, Value::Float((number - 0.5).floor())),
+                expect(Comparison::AtMost, Value::Float((number + 0.5).ceil())),
+            ]
+        }
+        _ => vec![expect(Comparison::Equal, value.to_plain())],
+    }
+}

@@ -1,0 +1,111 @@
+//! The messages of the run, each with its sender, its route, and what was done to it on the way.
+
+use std::fmt::Write;
+
+use egui::{ScrollArea, Ui};
+use lucide_icons::Icon;
+use weft_engine::prelude::{Name, Phase};
+
+use crate::document::Scope;
+use crate::play::Logged;
+use crate::theme::{ROW_HEIGHT, palette};
+use crate::widgets::{empty_state, icon_toggle, list_row, search_box, toolbar};
+use crate::workspace::Workspace;
+
+#[derive(Default)]
+pub struct Messages {
+    filter: String,
+    /// The entities whose messages alone are listed.
+    only: Vec<Name>,
+}
+
+impl Messages {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let Some(now) = workspace.run().map(|run| run.position()) else {
+            return empty_state(
+                ui,
+                Icon::MessageSquare,
+                "Press Play. Each message is listed here, with who sent, changed or cancelled it.",
+            );
+        };
+        workspace.analyse();
+        toolbar(ui, |ui| {
+            search_box(ui, &mut self.filter, "Filter messages", 200.0);
+            let name = "Only those of the selection";
+            if icon_toggle(ui, Icon::Crosshair, name, !self.only.is_empty()).on_hover_text(name).clicked() {
+                let selected = workspace.selection.iter().map(|subject| subject.id.clone());
+                self.only = if self.only.is_empty() { selected.collect() } else { Vec::new() };
+            }
+            ui.weak("`tick` and `touching` are left out");
+        });
+        let wanted = self.filter.to_lowercase();
+        let fits = |message: &&Logged| {
+            let parties =
+                || message.sender.iter().chain(&message.target).chain(message.route.iter().map(|hop| &hop.entity));
+            let mut names = parties().chain([&message.name]).chain(message.route.iter().map(|hop| &hop.component));
+            (self.only.is_empty() || parties().any(|id| self.only.contains(id)))
+                && (wanted.is_empty() || names.any(|name| name.contains(&wanted)))
+        };
+        let (listed, colors): (Vec<_>, _) =
+            (workspace.replays.analysis.messages.iter().filter(fits).collect(), palette(ui));
+        let mut clicked = None;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+            ui,
+            ROW_HEIGHT,
+            listed.len(),
+            |ui, range| {
+                for message in &listed[range] {
+                    let is_altered = message.route.iter().any(|hop| hop.effect.is_some());
+                    let icon = if is_altered {
+                        (Icon::MessageSquareWarning, colors.warning)
+                    } else {
+                        (Icon::MessageSquare, colors.weak)
+                    };
+                    let (from, route) =
+                        (message.sender.as_ref().map(|id| format!(" from {id}")).unwrap_or_default(), route(message));
+                    let text = format!("{}   {}{from} to {}", message.step, message.name, route.join(", then "));
+                    let row = list_row(ui, icon, &text, &message.data, message.step == now);
+                    if row
+                        .on_hover_text(format!("{}{from}\n{}\n\n{}", message.name, message.data, route.join("\n")))
+                        .clicked()
+                    {
+                        clicked = Some((message.step, message.target.clone().or_else(|| message.sender.clone())));
+                    }
+                }
+            },
+        );
+        if let Some((step, id)) = clicked {
+            let subject = id.map(|id| Scope::Live.subject(&id));
+            workspace.seek(step);
+            // What the message has ended was last there a tick before.
+            if subject.as_ref().is_some_and(|subject| workspace.model().spec(subject).is_none()) {
+                workspace.seek(step - 1);
+            }
+            workspace.select(subject);
+        }
+    }
+}
+
+/// A line for each entity on the way, such as `hero (armour changed it to amount 1, health)`.
+fn route(message: &Logged) -> Vec<String> {
+    let of_entity = |hops: &[crate::play::Hop]| {
+        let mut line =
+            format!("{}{} (", hops[0].entity, if hops[0].phase == Phase::Bubble { " on the way up" } else { "" });
+        for hop in hops {
+            _ = write!(
+                line,
+                "{}{}, ",
+                hop.component,
+                hop.effect.as_ref().map(|effect| format!(" {effect}")).unwrap_or_default()
+            );
+        }
+        format!("{})", line.trim_end_matches(", "))
+    };
+    let lines: Vec<_> = message.route.chunk_by(|one, other| one.entity == other.entity).map(of_entity).collect();
+    if lines.is_empty() {
+        vec![format!("{}, with no handler", message.target.as_deref().unwrap_or("all"))]
+    } else {
+        lines
+    }
+}

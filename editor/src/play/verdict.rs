@@ -1,0 +1,43 @@
+//! How a playtest went.
+
+use std::sync::Arc;
+
+use weft_engine::prelude::{Diagnostic, Game, Program, Saves, Start};
+use weft_engine::tooling::{File, Runner};
+
+#[derive(Clone, Default)]
+pub struct Verdict {
+    /// Errors in its file, expectations that do not hold, and scripts that fail.
+    pub faults: Vec<String>,
+    /// The step of the first expectation that does not hold.
+    pub first_failure: Option<u64>,
+    /// Warnings, and what scripts logged.
+    pub output: Vec<String>,
+}
+
+impl Verdict {
+    /// `None` if it was no longer wanted.
+    pub fn of(program: &Arc<Program>, file: &File, is_wanted: &dyn Fn() -> bool) -> Option<Self> {
+        let ((playtest, diagnostics), mut verdict) = (program.read_playtest(file), Self::default());
+        verdict.add(&diagnostics);
+        match Game::new(program, &Start::from(&playtest)) {
+            Ok(game) if verdict.faults.is_empty() => {
+                let mut runner = Runner::new(game, Saves::default(), Some(playtest));
+                let failures = runner.play_while(is_wanted);
+                verdict.first_failure = failures.first().map(|failure| failure.tick);
+                verdict.faults.extend(failures.iter().map(ToString::to_string));
+                let outbox = runner.game.take_outbox();
+                verdict.output.extend(outbox.log);
+                verdict.add(&outbox.diagnostics);
+            }
+            Ok(_) => {}
+            Err(error) => verdict.faults.push(error.to_string()),
+        }
+        is_wanted().then_some(verdict)
+    }
+
+    fn add(&mut self, diagnostics: &[Diagnostic]) {
+        self.output.extend(diagnostics.iter().map(Diagnostic::to_string));
+        self.faults.extend(diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(Diagnostic::to_string));
+    }
+}

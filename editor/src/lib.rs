@@ -4,6 +4,7 @@ mod actions;
 mod app;
 mod cli;
 mod document;
+mod export;
 mod integration;
 mod painting;
 mod panels;

@@ -93,7 +93,7 @@ pub mod tooling {
     pub use crate::content::json::{comments, format, print};
     pub use crate::content::{
         Binding, Blueprint, Comparison, EntitySpec, EntityType, Expectation, File, GAME_FILE, GAME_ID, MapPlace,
-        Playtest, Setting, Step, WorldSpec, is_valid_id, suggestion,
+        PACK_FILE, Playtest, Setting, Step, WorldSpec, is_content_folder, is_valid_id, suggestion, zipped,
     };
     pub use crate::draw::{
         Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
@@ -106,7 +106,7 @@ pub mod tooling {
         Failure, Keep, Poses, Probe, Recording, RenderOptions, Runner, Sighting, stage_file, write_atomically,
     };
     pub use crate::systems::physics::WIREFRAMES;
-    pub use crate::systems::{ENGINE_MESSAGES, screen_origin};
+    pub use crate::systems::{ENGINE_MESSAGES, layer_or_self, screen_origin};
     #[cfg(feature = "view")]
     pub use crate::view::{GameView, Shown, install_renderer, paint_frame};
 }

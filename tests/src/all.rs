@@ -1,9 +1,11 @@
 //! Tests of Weft as its users meet it: content in, behaviour out.
 
 mod architecture;
+mod browser;
 mod commands;
 mod editor;
 mod engine;
 mod importing;
 mod player;
+mod shipping;
 mod support;

@@ -6,8 +6,9 @@ use crate::support::repository;
 
 /// A module may name only those before it.
 const ENGINE: [&str; 10] = ["schema", "ecs", "draw", "content", "sim", "systems", "script", "gpu", "audio", "view"];
-const EDITOR: [&str; 14] = [
+const EDITOR: [&str; 15] = [
     "document",
+    "export",
     "integration",
     "painting",
     "play",
@@ -63,7 +64,7 @@ fn libraries_stay_in_their_rooms() {
     assert_absent("engine/src", &["wgpu::"], &["gpu", "view/paint.rs"]);
     assert_absent("engine/src", &["kira"], &["audio"]);
     assert_absent("engine/src", &["rhai::"], &["script"]);
-    ["editor/src/document", "editor/src/integration", "editor/src/play"]
+    ["editor/src/document", "editor/src/export", "editor/src/integration", "editor/src/painting", "editor/src/play"]
         .into_iter()
         .for_each(|place| assert_absent(place, &["egui"], &[]));
     assert!(!std::fs::read_to_string(repository().join("player/Cargo.toml")).unwrap().contains("weft-editor"));

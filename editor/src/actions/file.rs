@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::{Action, CTRL, CTRL_SHIFT};
 use crate::document::{Draft, Scope};
+use crate::export::Target;
 use crate::integration;
 use crate::workspace::{Destination, Panel, Request, Workspace};
 
@@ -22,6 +23,11 @@ pub(super) const MENU: &[&[Action]] = &[
     &[NEW_TYPE, NEW_WORLD, NEW_COMPONENT],
     &[ADD_ASSET, Action::new("Import a map or sprite sheet", Icon::Import, Workspace::ask_import)],
     &[SAVE],
+    &[
+        Action::new("Export for the desktop", Icon::Package, |workspace| workspace.ask_export(Target::Native))
+            .global_keys(&[(CTRL, Key::E)]),
+        Action::new("Export for the web", Icon::Globe, |workspace| workspace.ask_export(Target::Web)),
+    ],
     &[
         Action::new("Game settings", Icon::Settings, |workspace| show_settings(workspace, Scope::Game))
             .global_keys(&[(CTRL, Key::Comma)]),

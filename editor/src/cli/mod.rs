@@ -1,6 +1,7 @@
 //! The command line: the window, or one of the tool commands.
 
 mod check;
+mod export;
 mod files;
 mod import;
 mod reference;
@@ -50,6 +51,12 @@ enum Command {
         project: PathBuf,
         #[command(flatten)]
         options: render::Options,
+    },
+    /// Check a project, and write a game that others can play
+    Export {
+        project: PathBuf,
+        #[command(flatten)]
+        options: export::Options,
     },
     /// Rename something, and every use of it
     Rename { project: PathBuf, what: rename::What, old: String, new: String },
@@ -109,6 +116,7 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
         Some(Command::Render { project, options }) => {
             load(&engine, &project).and_then(|program| render::render(&program, &options))
         }
+        Some(Command::Export { project, options }) => export::export(&engine, &project, options),
         Some(Command::Fmt { project, check }) => files::format(&engine, &project, check),
         Some(Command::Merge { base, ours, theirs }) => files::merge(&base, &ours, &theirs),
         Some(Command::Schema { project }) => files::schema(&engine, &project),

@@ -54,7 +54,7 @@ impl Model {
 }
 
 /// Whether every system can hold a file of this name, and Weft would not take it for a backup.
-fn is_portable_path(path: &str) -> bool {
+pub fn is_portable_path(path: &str) -> bool {
     let is_fine = |part: &str| {
         let stem = part.split('.').next().unwrap_or_default().to_ascii_lowercase();
         let is_device = ["con", "prn", "aux", "nul"].contains(&stem.as_str())

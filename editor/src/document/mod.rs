@@ -32,6 +32,7 @@ mod transplant;
 mod vocabulary;
 
 pub use cells::{Column, cell_text, parse_typed};
+pub use create::is_portable_path;
 pub use disk::{finish_interrupted_save, read_outside};
 pub use draft::{Draft, Edited, LiveEdit};
 pub use field_edit::{Change, FieldEdit, links_in, members_of};

@@ -180,7 +180,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "game" => with(
             layer.clone(),
             json!({
-                "format": { "const": 1 }, "title": text, "start": link("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
+                "format": { "const": 1 }, "title": text, "icon": of_type::<ImagePath>(), "start": link("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
                 "actions": map(list(one_of(controls.iter().map(String::as_str)))), "systems": link("systems"), "addons": list(text.clone()),
             }),
         ),

@@ -17,6 +17,8 @@ pub struct Messages {
     filter: String,
     /// The entities whose messages alone are listed.
     only: Vec<Name>,
+    /// The tick that was last scrolled to.
+    followed: u64,
 }
 
 impl Messages {
@@ -50,31 +52,31 @@ impl Messages {
             (workspace.replays.analysis.messages.iter().filter(fits).collect(), palette(ui));
         let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
-            ui,
-            ROW_HEIGHT,
-            listed.len(),
-            |ui, range| {
-                for message in &listed[range] {
-                    let is_altered = message.route.iter().any(|hop| hop.effect.is_some());
-                    let icon = if is_altered {
-                        (Icon::MessageSquareWarning, colors.warning)
-                    } else {
-                        (Icon::MessageSquare, colors.weak)
-                    };
-                    let (from, route) =
-                        (message.sender.as_ref().map(|id| format!(" from {id}")).unwrap_or_default(), route(message));
-                    let text = format!("{}   {}{from} to {}", message.step, message.name, route.join(", then "));
-                    let row = list_row(ui, icon, &text, &message.data, message.step == now);
-                    if row
-                        .on_hover_text(format!("{}{from}\n{}\n\n{}", message.name, message.data, route.join("\n")))
-                        .clicked()
-                    {
-                        clicked = Some((message.step, message.target.clone().or_else(|| message.sender.clone())));
-                    }
+        let mut area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
+        if std::mem::replace(&mut self.followed, now) != now && !ui.rect_contains_pointer(ui.max_rect()) {
+            let above = listed.partition_point(|message| message.step <= now) as f32 * ROW_HEIGHT;
+            area = area.vertical_scroll_offset((above - ui.available_height() * 0.7).max(0.0));
+        }
+        area.show_rows(ui, ROW_HEIGHT, listed.len(), |ui, range| {
+            for message in &listed[range] {
+                let is_altered = message.route.iter().any(|hop| hop.effect.is_some());
+                let icon = if is_altered {
+                    (Icon::MessageSquareWarning, colors.warning)
+                } else {
+                    (Icon::MessageSquare, colors.weak)
+                };
+                let (from, route) =
+                    (message.sender.as_ref().map(|id| format!(" from {id}")).unwrap_or_default(), route(message));
+                let text = format!("{}   {}{from} to {}", message.step, message.name, route.join(", then "));
+                let row = list_row(ui, icon, &text, &message.data, message.step == now);
+                if row
+                    .on_hover_text(format!("{}{from}\n{}\n\n{}", message.name, message.data, route.join("\n")))
+                    .clicked()
+                {
+                    clicked = Some((message.step, message.target.clone().or_else(|| message.sender.clone())));
                 }
-            },
-        );
+            }
+        });
         if let Some((step, id)) = clicked {
             let subject = id.map(|id| Scope::Live.subject(&id));
             workspace.seek(step);
@@ -103,9 +105,6 @@ fn route(message: &Logged) -> Vec<String> {
         format!("{})", line.trim_end_matches(", "))
     };
     let lines: Vec<_> = message.route.chunk_by(|one, other| one.entity == other.entity).map(of_entity).collect();
-    if lines.is_empty() {
-        vec![format!("{}, with no handler", message.target.as_deref().unwrap_or("all"))]
-    } else {
-        lines
-    }
+    let unheard = || message.target.as_ref().map_or("all".into(), |id| format!("{id}, which has no handler"));
+    if lines.is_empty() { vec![unheard()] } else { lines }
 }

@@ -6,10 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Probe, Recording, RenderOptions, Sighting};
+use weft_engine::tooling::{Probe, Recording, RenderOptions, Sighting, layer_or_self};
 
 /// These come in every tick, and would bury the rest.
 const UNLOGGED: [&str; 2] = ["tick", "touching"];
+/// These go to everything that has rules, so a route would tell nothing.
+const UNROUTED: [&str; 2] = ["pressed", "released"];
 const MOST_MESSAGES: usize = 50_000;
 const MOST_HOPS: usize = 24;
 /// Drawing is timed only so often, since it costs more than a tick and tells of nothing else.
@@ -90,6 +92,11 @@ impl Analysis {
 
     fn add_messages(&mut self, step: u64, mut messages: Vec<Logged>) {
         messages.retain(|message| message.target.is_some() || message.sender.is_some());
+        for input in
+            messages.iter_mut().filter(|message| UNROUTED.contains(&message.name.as_str()) && message.sender.is_none())
+        {
+            (input.target, input.route) = (None, Vec::new());
+        }
         let names: indexmap::IndexSet<_> = messages.iter().map(|message| message.name.as_str()).collect();
         self.marks.extend((!names.is_empty()).then(|| (step, MarkKind::Message, Vec::from_iter(names).join(", "))));
         let dead =
@@ -134,7 +141,7 @@ impl Probe for Onlooker {
     fn see(&self, world: &World, sighting: Sighting<'_>) {
         let (now, mut seen) = (Instant::now(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
         let elapsed = seen.began.take().map_or(0.0, |began| (now - began).as_secs_f32() * 1e6);
-        let id = |entity: Option<Entity>| world.id(entity?);
+        let id = |entity: Option<Entity>| telling_id(world, entity?);
         match sighting {
             Sighting::Began => seen.began = Some(Instant::now()),
             Sighting::System(name) => *seen.times.entry(name.clone()).or_default() += elapsed,
@@ -171,6 +178,11 @@ impl Probe for Onlooker {
     }
 }
 
+/// A stretch of a tile layer's outline goes by its layer.
+fn telling_id(world: &World, entity: Entity) -> Option<Name> {
+    world.id(layer_or_self(world, entity))
+}
+
 fn effect(world: &World, before: &Message, after: &Message) -> Option<String> {
     let changed = after.data.iter().filter(|(key, value)| before.data.get(key) != Some(value));
     match () {
@@ -183,7 +195,7 @@ fn effect(world: &World, before: &Message, after: &Message) -> Option<String> {
 
 fn describe<'a>(world: &World, members: impl Iterator<Item = (&'a Name, &'a Value)>) -> String {
     let member = |(key, value): (&Name, &Value)| match value {
-        Value::Entity(entity) => format!("{key} {}", world.id(*entity).unwrap_or_default()),
+        Value::Entity(entity) => format!("{key} {}", telling_id(world, *entity).unwrap_or_default()),
         _ => format!("{key} {value}"),
     };
     members.filter(|(_, value)| **value != Value::Null).map(member).collect::<Vec<_>>().join(", ")

@@ -77,6 +77,12 @@ pub fn search_or_new<T>(
     let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
         .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
     let search = search_box(ui, &mut query, "Search", ui.available_width());
+    // The box gets the keyboard a frame after it appears, and what a quick hand types meanwhile must count.
+    if !search.has_focus() {
+        let typed = |event: &egui::Event| if let egui::Event::Text(text) = event { Some(text.clone()) } else { None };
+        query.extend(ui.input(|input| input.events.iter().filter_map(typed).collect::<Vec<_>>()));
+        super::select_text(ui.ctx(), search.id, query.chars().count()..query.chars().count());
+    }
     search.request_focus();
 
     let wanted = query.to_lowercase();

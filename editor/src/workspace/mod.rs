@@ -1,6 +1,7 @@
 //! An open project with all that its panels share: the selection, the tool in hand, the running game, the dialog.
 
 mod dialog;
+mod exporting;
 mod importing;
 mod jobs;
 mod playing;

@@ -16,7 +16,7 @@ use crate::schema::{Name, Value};
 pub const GAME_FILE: &str = "game.json";
 const FOLDERS: [&str; 6] = ["components", "entities", "worlds", "playtests", "assets", "addons"];
 
-/// Why a folder is no project.
+/// Why a folder is no project, or a file no pack.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
@@ -31,6 +31,19 @@ pub enum OpenError {
     /// The folder has no `game.json`.
     #[error("{} is not a Weft project: it has no {GAME_FILE}", .0.display())]
     NotAProject(PathBuf),
+    /// The file is no pack, or not all of one.
+    #[error("{} is damaged, or is no pack of a game ({source}); download or export it again", path.display())]
+    DamagedPack {
+        /// What was asked for.
+        path: PathBuf,
+        /// What is wrong with it.
+        source: io::Error,
+    },
+}
+
+/// Whether a project's folder of this name holds content.
+pub fn is_content_folder(name: &str) -> bool {
+    FOLDERS.contains(&name)
 }
 
 /// One version of one file, parsed or decoded on first use.
@@ -158,6 +171,15 @@ impl Files {
         if files.get(GAME_FILE).is_some() { Ok(files) } else { Err(OpenError::NotAProject(root.to_owned())) }
     }
 
+    /// Reads a project's folder, or a pack.
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        if !path.is_file() {
+            return Self::read(path);
+        }
+        let bytes = std::fs::read(path).map_err(|source| OpenError::Unreadable { path: path.to_owned(), source })?;
+        Self::from_pack(&bytes).map_err(|source| OpenError::DamagedPack { path: path.to_owned(), source })
+    }
+
     /// Reads a file or folder of the project again, and returns the paths whose content differs.
     pub fn refresh(&mut self, root: &Path, part: &str) -> Vec<Name> {
         let found = read_below(root, part);
@@ -209,7 +231,7 @@ pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
     let is_scratch = |part: &str| {
         part.starts_with(['.', '#']) || [".swp", ".tmp", ".bak", ".orig", "~"].iter().any(|end| part.ends_with(end))
     };
-    let is_known = parts.first().is_none_or(|first| first == GAME_FILE || FOLDERS.contains(&first.as_ref()));
+    let is_known = parts.first().is_none_or(|first| first == GAME_FILE || is_content_folder(first));
     (is_known && !parts.iter().any(|part| is_scratch(part))).then(|| parts.join("/").into())
 }
 

@@ -9,3 +9,5 @@ pub(super) const FAMILY: usize = 100_000;
 /// In one world, children included.
 pub(super) const ENTITIES: usize = 2_000_000;
 pub(super) const IMAGE_SIDE: u32 = 8192;
+/// All the files of a pack, unpacked.
+pub(super) const PACK_BYTES: u64 = 2 << 30;

@@ -11,12 +11,24 @@ use super::components::NAME_RULE;
 use super::reader::Reader;
 use super::types::Types;
 use super::{Binding, Catalog, Files, GAME_FILE, suggestion};
-use crate::schema::{Field, FieldSchema, Name, Record, Value, is_valid_name};
+use crate::schema::{Field, FieldSchema, ImagePath, Name, Record, Value, is_valid_name};
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 11] =
-    ["format", "title", "start", "view", "tick_rate", "actions", "systems", "components", "children", "tags", "addons"];
+const KEYS: [&str; 12] = [
+    "format",
+    "title",
+    "icon",
+    "start",
+    "view",
+    "tick_rate",
+    "actions",
+    "systems",
+    "components",
+    "children",
+    "tags",
+    "addons",
+];
 
 /// What holds for the whole game.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +36,8 @@ const KEYS: [&str; 11] =
 pub struct GameSettings {
     /// The window's title.
     pub title: Name,
+    /// The window's icon.
+    pub icon: ImagePath,
     /// The first world.
     pub start: Option<Name>,
     /// The size of what the camera shows at zoom 1.
@@ -66,6 +80,12 @@ impl GameSettings {
         let entities = blueprint.flatten(&GAME_ID.into(), None, words.schemas).into_iter();
         Self {
             title: reader.member(&root, "title", Reader::text).unwrap_or_else(|| "Weft game".into()),
+            icon: reader
+                .member(&root, "icon", |reader, written| match reader.parse::<ImagePath>(written)? {
+                    ImagePath(Some(path)) if path.ends_with(".json") => reader.fail("an icon is a PNG, not a sheet"),
+                    icon => Some(icon),
+                })
+                .unwrap_or_default(),
             start: reader.member(&root, "start", Reader::world_name),
             view: reader
                 .member(&root, "view", |reader, written| bounded(reader, "view", written, 1.0, 8192.0))

@@ -78,6 +78,11 @@ impl Recording {
         &self.runner.game
     }
 
+    /// What the game has saved.
+    pub fn saves(&self) -> &Saves {
+        &self.runner.saves
+    }
+
     /// For input and for the outbox. Any other change is not recorded.
     pub fn game_mut(&mut self) -> &mut Game {
         &mut self.runner.game

@@ -8,7 +8,7 @@ use crate::content::Playtest;
 pub struct Runner {
     /// The game.
     pub game: Game,
-    saves: Saves,
+    pub(super) saves: Saves,
     replay: Option<Replay>,
 }
 

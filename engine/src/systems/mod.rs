@@ -35,7 +35,7 @@ pub use motion::Motion;
 pub use screen::screen_origin;
 pub use sprite::Sprite;
 pub use text::Text;
-pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap};
+pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap, layer_or_self};
 
 use crate::sim::Registry;
 

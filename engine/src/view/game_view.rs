@@ -1,8 +1,9 @@
 //! Runs ticks as real time passes, and shows the moments between them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec2;
+use web_time::Instant;
 
 use super::controls::Controls;
 use super::frame_timer::{FrameTimer, Sample};

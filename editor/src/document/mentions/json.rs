@@ -78,6 +78,7 @@ impl Scanner<'_> {
     }
 
     fn game(&mut self, root: &Value) {
+        self.image(root, "icon");
         let model = self.model;
         self.names(root, "start", |name| model.world_symbol(name));
         self.members_of(root, "actions", |scanner, action, _| {
@@ -277,20 +278,20 @@ impl Scanner<'_> {
         ["set", "expect"].into_iter().for_each(|key| self.each(root, key, scan));
     }
 
-    fn image(&mut self, owner: &Value) {
-        self.names(owner, "image", |path| Kind::Asset.named(&path.replace('\\', "/")));
+    fn image(&mut self, owner: &Value, key: &str) {
+        self.names(owner, key, |path| Kind::Asset.named(&path.replace('\\', "/")));
     }
 
     fn tileset(&mut self, root: &Value) {
-        self.image(root);
+        self.image(root, "image");
         self.members_of(root, "tiles", |scanner, _, tile| {
-            scanner.image(tile);
+            scanner.image(tile, "image");
             scanner.names(tile, "tags", |tag| Kind::Tag.named(tag));
         });
     }
 
     fn sheet(&mut self, root: &Value) {
-        self.image(root);
+        self.image(root, "image");
         self.members_of(root, "animations", |scanner, _, animation| {
             scanner.members_of(animation, "messages", |scanner, _, message| {
                 scanner.note_text(message, Role::Sent, |name| Kind::Message.named(name))

@@ -40,7 +40,7 @@ struct Part<'a> {
 }
 
 /// The layer that an entity is a stretch of, or else the entity.
-pub(in crate::systems) fn layer_or_self(world: &World, entity: Entity) -> Entity {
+pub fn layer_or_self(world: &World, entity: Entity) -> Entity {
     world.parent(entity).filter(|&layer| world.has::<Tilemap>(layer) && is_stretch(world, entity)).unwrap_or(entity)
 }
 

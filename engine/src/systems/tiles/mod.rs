@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use weft_derive::{Component, Field};
 
-pub(super) use colliders::layer_or_self;
+pub use colliders::layer_or_self;
 
 use crate::content::Content;
 use crate::draw::{TileDetails, Tileset};

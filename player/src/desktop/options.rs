@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use weft_engine::tooling::PACK_FILE;
+
 /// Plays a Weft project.
 #[derive(clap::Parser)]
 #[command(
     name = "weft-player",
     version,
-    after_help = "In the window, F3 shows frame times, F4 outlines colliders and F11 fills the screen."
+    after_help = "In the window, F3 shows frame times, F4 outlines colliders and F11 or Alt+Enter fills the screen."
 )]
 pub struct Options {
-    /// The project's folder
-    #[arg(default_value = "content")]
-    pub project: PathBuf,
+    /// A project's folder or a pack; with neither, game.pack beside this program, or else ./content
+    project: Option<PathBuf>,
     /// Start in this world
     #[arg(long, value_name = "W", conflicts_with = "load")]
     pub world: Option<String>,
@@ -46,4 +47,18 @@ pub struct Options {
     /// Go on from a saved game
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn project(&self) -> PathBuf {
+        let own = std::env::current_exe().and_then(|own| own.canonicalize()).unwrap_or_default();
+        let (pack, folder) = (own.with_file_name(PACK_FILE), PathBuf::from("content"));
+        // With neither there, it is the pack that a player of an exported game should hear of.
+        self.project.clone().unwrap_or(if pack.exists() || !folder.exists() { pack } else { folder })
+    }
+
+    /// Whether a person is just playing. A run whose results are looked at must repeat, and depend on nothing else.
+    pub fn is_casual(&self) -> bool {
+        !self.headless && self.input.is_none() && self.ticks.is_none() && self.dump.is_none()
+    }
 }

@@ -11,7 +11,8 @@ use weft_engine::tooling::{
     File, GpuError, Keep, Offscreen, Playtest, Recording, RenderOptions, Watcher, print, write_atomically,
 };
 
-use crate::options::Options;
+use super::options::Options;
+use super::settings::data_place;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -25,15 +26,18 @@ pub enum Failure {
     Write(PathBuf, io::Error),
     #[error("{}: {}", .0.display(), .1)]
     Load(PathBuf, LoadError),
-    #[error("the game does not start, because of the errors above")]
-    Content,
+    #[error("the game does not start, because of errors in its content. The first is: {0}")]
+    Content(String),
     #[error("the game ran, but with the errors above")]
     WhileRunning,
     #[error("cannot watch the project: {0}")]
     Watch(io::Error),
     #[error(transparent)]
     Gpu(#[from] GpuError),
-    #[error("cannot open a window: {0}. To run without one, add --headless")]
+    #[error(
+        "cannot open a window: {0}. It needs a display and a graphics driver for Vulkan, Metal, DirectX 12 or OpenGL; on Debian and \
+         Ubuntu, mesa-vulkan-drivers has one that needs no graphics card. To run with no window, add --headless"
+    )]
     Window(eframe::Error),
 }
 
@@ -60,7 +64,8 @@ pub struct Host {
 
 impl Host {
     pub fn open(options: &Options, engine: &Engine) -> Result<(Self, Recording), Failure> {
-        let files = Files::read(&options.project)?;
+        let root = options.project();
+        let files = Files::open(&root)?;
         let program = engine.load(&files);
         tell_and_refuse_errors(&program.diagnostics)?;
         let playtest = options.input.as_deref().map(|path| read_playtest(path, &program)).transpose()?;
@@ -70,20 +75,20 @@ impl Host {
                 .map_err(|error| Failure::Load(path.clone(), error))?,
             None => {
                 script.world = options.world.as_deref().map(Name::from).or(script.world);
-                // A person should meet a new game each time; a run whose results are looked at must repeat.
-                let is_casual =
-                    !options.headless && playtest.is_none() && options.ticks.is_none() && options.dump.is_none();
-                script.seed =
-                    options.seed.unwrap_or(if is_casual { RandomState::new().hash_one(()) } else { script.seed });
+
+                script.seed = options.seed.unwrap_or(if options.is_casual() {
+                    RandomState::new().hash_one(())
+                } else {
+                    script.seed
+                });
                 Game::new(&program, &Start::from(&script))?
             }
         };
         // A replay must neither depend on the user's saved games nor overwrite them.
-        let saves = save_folder(&program.game.title)
+        let saves = data_place("saves", &program.game.title)
             .filter(|_| playtest.is_none() && options.record.is_none())
             .map_or_else(Saves::default, Saves::Folder);
-        let host =
-            Self { root: options.project.clone(), files, latest: program, watcher: None, has_seen_errors: false };
+        let host = Self { root, files, latest: program, watcher: None, has_seen_errors: false };
         Ok((
             host,
             Recording::new(game, saves, script, if options.record.is_some() { Keep::Input } else { Keep::Nothing }),
@@ -91,6 +96,9 @@ impl Host {
     }
 
     pub fn watch(&mut self, wake: impl Fn() + Send + 'static) -> Result<(), Failure> {
+        if self.root.is_file() {
+            return Err(Failure::Watch(io::Error::other("a pack does not change; name the project's folder")));
+        }
         self.watcher = Some(Watcher::new(&self.root, wake).map_err(Failure::Watch)?);
         eprintln!("watching {}", self.root.display());
         Ok(())
@@ -124,7 +132,10 @@ impl Host {
 
 fn tell_and_refuse_errors(diagnostics: &[Diagnostic]) -> Result<(), Failure> {
     diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-    if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Content) } else { Ok(()) }
+    diagnostics
+        .iter()
+        .find(|diagnostic| diagnostic.is_error())
+        .map_or(Ok(()), |first| Err(Failure::Content(first.text.clone())))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -134,12 +145,6 @@ fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 fn read_playtest(path: &Path, content: &Content) -> Result<Playtest, Failure> {
     let (playtest, diagnostics) = content.read_playtest(&File::new(&path.to_string_lossy(), read(path)?));
     tell_and_refuse_errors(&diagnostics).map(|()| playtest)
-}
-
-fn save_folder(title: &str) -> Option<PathBuf> {
-    let name: String =
-        title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
-    Some(dirs::data_dir()?.join("weft").join("saves").join(format!("{name}-game")))
 }
 
 pub fn write_results(mut run: Recording, options: &Options) -> Result<(), Failure> {

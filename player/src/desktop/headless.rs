@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use weft_engine::tooling::Recording;
 
-use crate::host::{Failure, Host};
-use crate::options::Options;
+use super::host::{Failure, Host};
+use super::options::Options;
 
 /// Runs for `--ticks`, or else to the end of the playtest, or else until the game ends.
 pub fn play(host: &mut Host, mut run: Recording, options: &Options) -> Result<Recording, Failure> {

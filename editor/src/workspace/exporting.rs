@@ -1,0 +1,40 @@
+//! File > Export.
+
+use std::path::{Path, PathBuf};
+
+use super::{Browse, Dialog, Panel, Request, Workspace};
+use crate::export::{Export, Target};
+
+impl Workspace {
+    pub fn ask_export(&mut self, target: Target) {
+        if self.project.model().has_errors() {
+            self.requests.push(Request::Show(Panel::Problems));
+            self.report::<()>(Err("A game with errors is not exported. Problems lists them".into()));
+            return;
+        }
+        let (title, folder) =
+            if target == Target::Web { ("Export for the web", "web") } else { ("Export for the desktop", "desktop") };
+        let dialog =
+            Dialog::new(title, "The game and a zip of it go into this folder, with the edits that are not saved yet.");
+        self.dialog = Some(dialog.path(&self.project.root.join("export").join(folder), Browse::Folder).answer(
+            "Export",
+            move |workspace, out| {
+                workspace.export(Export { target, out: workspace.project.root.join(Path::new(out)), player: None });
+                Ok(())
+            },
+        ));
+    }
+
+    fn export(&mut self, export: Export) {
+        let (root, model, out) = (self.project.root.clone(), self.project.model().clone(), export.out.clone());
+        let finish = move |workspace: &mut Self, result: Result<PathBuf, String>| {
+            let show = move |_: &mut Self, _: &str| open::that_detached(&out).map_err(|error| error.to_string());
+            workspace.dialog = Some(match result {
+                Ok(zip) => Dialog::new("The game is exported", format!("Share {}", zip.display()))
+                    .answer("Show the folder", show),
+                Err(cause) => Dialog::new("Nothing was exported", cause),
+            });
+        };
+        self.start_job("Exporting".into(), move || export.write(&root, &model.files, &model), finish);
+    }
+}

@@ -1,0 +1,3 @@
+fn on_lap(msg) {
+    this.orbit.radius += 10.0;
+}

@@ -1,0 +1,75 @@
+//! Plays in a window.
+
+use egui::{IconData, Key, Modifiers, ViewportCommand};
+use weft_engine::prelude::Content;
+use weft_engine::tooling::{Recording, install_renderer};
+
+use super::host::{Failure, Host};
+use super::options::Options;
+use super::settings::Settings;
+use crate::screen::Screen;
+
+/// The window starts at the largest whole multiple of the view that fits in this.
+const ROOMY: egui::Vec2 = egui::vec2(1400.0, 800.0);
+
+pub fn play(host: &mut Host, run: Recording, options: &Options) -> Result<Recording, Failure> {
+    let content = run.game().program().clone();
+    let (title, view) = (content.game.title.as_str(), egui::Vec2::from(content.game.view.to_array()));
+    let (stored, fit) = (options.is_casual().then(|| Settings::of(title)), (ROOMY / view).min_elem());
+    let mut settings = stored.unwrap_or_default();
+    let viewport = egui::ViewportBuilder::default()
+        .with_title(title)
+        .with_icon(icon(&content))
+        .with_fullscreen(settings.fullscreen)
+        .with_inner_size(settings.size.map_or(view * if fit >= 1.0 { fit.floor() } else { fit }, Into::into));
+    let mut screen = Screen::new(run);
+    // Whoever watches files is working in another window, and wants to see the change.
+    (screen.view.ticks_left, screen.pauses_unfocused) = (options.ticks, options.is_casual() && !options.watch);
+    if options.watch {
+        // A running game repaints all the time, so it needs no waking.
+        host.watch(|| {})?;
+    }
+    let window = Window { host, screen: &mut screen, settings: &mut settings };
+    let create = |context: &eframe::CreationContext<'_>| {
+        context.wgpu_render_state.iter().for_each(install_renderer);
+        Ok(Box::new(window) as Box<dyn eframe::App>)
+    };
+    eframe::run_native(title, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
+        .map_err(Failure::Window)?;
+    if stored.is_some_and(|stored| stored != settings) {
+        settings.store(title);
+    }
+    Ok(screen.view.run)
+}
+
+/// With none the system shows its own.
+fn icon(content: &Content) -> IconData {
+    let image = content.game.icon.0.as_ref().and_then(|path| content.sheet(path)).map(|sheet| &sheet.image);
+    image
+        .map(|image| IconData { rgba: image.rgba.clone(), width: image.size.x, height: image.size.y })
+        .unwrap_or_default()
+}
+
+struct Window<'a> {
+    host: &'a mut Host,
+    screen: &'a mut Screen,
+    settings: &'a mut Settings,
+}
+
+impl eframe::App for Window<'_> {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.settings.fullscreen = ui.input(|input| input.viewport().fullscreen == Some(true));
+        if !self.settings.fullscreen {
+            self.settings.size = Some(ui.max_rect().size().into());
+        }
+        if ui.input_mut(|input| input.key_pressed(Key::F11) || input.consume_key(Modifiers::ALT, Key::Enter)) {
+            ui.send_viewport_cmd(ViewportCommand::Fullscreen(!self.settings.fullscreen));
+        }
+        self.host.reload(self.screen.view.run.game_mut());
+        let outbox = self.screen.show(ui, self.host.errors().next().map(ToString::to_string));
+        self.host.tell(&outbox);
+        if self.screen.view.ticks_left == Some(0) || self.screen.view.run.game().has_ended() {
+            ui.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a window and a page both show: the game, and over it a fault or the word that it is paused.
+
+use egui::{Align2, Color32, FontId, Key, Ui};
+use weft_engine::prelude::Outbox;
+use weft_engine::tooling::{GameView, Recording};
+
+pub struct Screen {
+    pub view: GameView,
+    /// Whether it stands still while another window has the keyboard.
+    pub pauses_unfocused: bool,
+    /// Some systems never say that a window has the focus, and there it must not wait for that.
+    has_had_focus: bool,
+}
+
+impl Screen {
+    pub fn new(run: Recording) -> Self {
+        Self { view: GameView::new(run), pauses_unfocused: true, has_had_focus: false }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, fault: Option<String>) -> Outbox {
+        let is_pressed = |key| ui.input(|input| input.key_pressed(key));
+        self.view.shows_timer ^= is_pressed(Key::F3);
+        self.view.shows_wireframes ^= is_pressed(Key::F4);
+        let has_focus = ui.input(|input| input.focused);
+        self.has_had_focus |= has_focus;
+        let is_paused = self.pauses_unfocused && self.has_had_focus && !has_focus;
+        if is_paused != self.view.is_paused() {
+            self.view.set_paused(is_paused);
+        }
+        let (area, outbox, painter) = (ui.max_rect(), self.view.show(ui), ui.painter());
+        if is_paused {
+            painter.rect_filled(area, 0.0, Color32::from_black_alpha(140));
+            painter.text(
+                area.center(),
+                Align2::CENTER_CENTER,
+                "Paused. Click to go on",
+                FontId::proportional(24.0),
+                Color32::WHITE,
+            );
+        }
+        if let Some(fault) = fault {
+            let text = painter.layout(fault, FontId::monospace(13.0), Color32::WHITE, area.width() - 16.0);
+            let banner = area.with_min_y(area.max.y - text.size().y - 12.0);
+            painter.rect_filled(banner, 0.0, Color32::DARK_RED);
+            painter.galley(banner.min + egui::vec2(8.0, 6.0), text, Color32::WHITE);
+        }
+        outbox
+    }
+}
+
+/// A title as the name that a game's saves and settings are kept under.
+pub fn storage_name(title: &str) -> String {
+    let name: String =
+        title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+    format!("{name}-game")
+}

@@ -101,12 +101,12 @@ pub mod tooling {
     };
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{GpuError, Offscreen};
-    pub use crate::schema::is_valid_name;
+    pub use crate::schema::{NameMap, is_valid_name};
     pub use crate::sim::{
         Failure, Keep, Poses, Probe, Recording, RenderOptions, Runner, Sighting, stage_file, write_atomically,
     };
     pub use crate::systems::physics::WIREFRAMES;
-    pub use crate::systems::{ENGINE_MESSAGES, layer_or_self, screen_origin};
+    pub use crate::systems::{ENGINE_MESSAGES, layer_or_self, maybe_unseen, screen_origin};
     #[cfg(feature = "view")]
     pub use crate::view::{GameView, Shown, install_renderer, paint_frame};
 }

@@ -88,3 +88,10 @@ fn a_watching_player_survives_a_broken_file_and_takes_the_mended_one() {
     assert!(player.wait().unwrap().success());
     assert_eq!(folder.json("dump", "/stack"), json!([]));
 }
+
+#[test]
+fn stats_count_the_ticks_that_ran() {
+    let folder = Folder::new(&[("worlds/level.json", "{}")]);
+    let (_, _, said) = crate::support::run("weft-player", &[&folder.file(""), "--headless", "--ticks", "7", "--stats"]);
+    assert!(said.starts_with("load: ") && said.contains("\n7 ticks: p50 "), "{said}");
+}

@@ -114,7 +114,14 @@ fn parse_number(text: &str, marks: Marks) -> Edited<f64> {
         .map(|letter| if letter == '−' { '-' } else { letter })
         .collect();
     let grouping = match (bare.rfind(','), bare.rfind('.')) {
-        (Some(comma), Some(point)) => Some(if comma < point { ',' } else { '.' }),
+        (Some(comma), Some(point)) => {
+            let mark = if comma < point { ',' } else { '.' };
+            Some(
+                could_be_grouped(&bare[..comma.max(point)], mark)
+                    .then_some(mark)
+                    .ok_or_else(|| format!("`{text}` is not a number"))?,
+            )
+        }
         _ => [',', '.'].into_iter().find(|mark| could_be_grouped(&bare, *mark) && bare.matches(*mark).count() > 1),
     };
     let is_unsure =

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use indexmap::IndexMap;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, File, GAME_FILE, WorldSpec};
+use weft_engine::tooling::{EntitySpec, File, GAME_FILE, NameMap, WorldSpec};
 
 use super::{Scope, Subject};
 
@@ -17,11 +16,11 @@ pub type Changes = BTreeMap<Name, Option<Arc<File>>>;
 #[derive(Clone)]
 pub enum Specs {
     OfWorld(Arc<WorldSpec>),
-    Flattened(Arc<IndexMap<Name, Arc<EntitySpec>>>),
+    Flattened(Arc<NameMap<Arc<EntitySpec>>>),
 }
 
 impl Deref for Specs {
-    type Target = IndexMap<Name, Arc<EntitySpec>>;
+    type Target = NameMap<Arc<EntitySpec>>;
 
     fn deref(&self) -> &Self::Target {
         match self {
@@ -35,6 +34,14 @@ impl Specs {
     /// An entity, then its ancestors.
     pub fn lineage(&self, id: &str) -> impl Iterator<Item = &Arc<EntitySpec>> + use<'_> {
         std::iter::successors(self.get(id), |spec| self.get(spec.parent.as_ref()?))
+    }
+
+    /// Whether the same entities stand in the same order under the same parents.
+    pub fn has_same_tree(&self, other: &Self) -> bool {
+        let is_alike = |(one, other): (&Arc<EntitySpec>, _)| {
+            Arc::ptr_eq(one, other) || (&one.id, &one.parent) == (&other.id, &other.parent)
+        };
+        self.len() == other.len() && self.values().zip(other.values()).all(is_alike)
     }
 
     pub fn local(&self, id: &str) -> Transform {

@@ -9,14 +9,14 @@ use weft_engine::tooling::{ENGINE_MESSAGES, File, suggestion};
 use super::mentions::{Mention, Role, Spot, locate};
 use super::{Kind, Model};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Vocabulary {
     pub tags: BTreeSet<Name>,
     pub messages: BTreeSet<Name>,
     /// Messages that nobody handles, and what is wrong with playtests.
     pub problems: Vec<Diagnostic>,
     schemas: Arc<Schemas>,
-    files: BTreeMap<Name, (Arc<File>, Vec<Mention>)>,
+    files: BTreeMap<Name, (Arc<File>, Arc<[Mention]>)>,
 }
 
 impl Vocabulary {
@@ -33,11 +33,11 @@ impl Vocabulary {
                     };
                     let mut mentions = Vec::new();
                     model.mentions(file, &mut |mention| mentions.extend(Some(mention).filter(is_kept)));
-                    (file.clone(), mentions)
+                    (file.clone(), mentions.into())
                 });
             self.files.insert(file.path().clone(), scanned);
         }
-        let all = || self.files.values().flat_map(|(_, mentions)| mentions);
+        let all = || self.files.values().flat_map(|(_, mentions)| mentions.iter());
         let named = |kind: Kind| {
             all().filter(move |mention| mention.symbol.kind == kind).map(|mention| mention.symbol.name.clone())
         };

@@ -53,10 +53,14 @@ impl Outline {
                 self.source = None;
             }
         }
-        if self.source.as_ref().is_none_or(|(known, of)| !Arc::ptr_eq(known, &model) || *of != scope) {
+        let is_alike = |known: &Arc<Model>| {
+            Arc::ptr_eq(known, &model)
+                || self.filter.is_empty() && known.specs(&scope).has_same_tree(&model.specs(&scope))
+        };
+        if self.source.as_ref().is_none_or(|(known, of)| *of != scope || !is_alike(known)) {
             self.rows = self.list(&model, &scope);
-            self.source = Some((model, scope));
         }
+        self.source = Some((model, scope));
         if self.rows.is_empty() {
             return empty_state(
                 ui,
@@ -70,8 +74,7 @@ impl Outline {
                 },
             );
         }
-        let followed =
-            self.rows.iter().position(|row| is_new_selection && workspace.selection.first() == Some(&row.subject));
+        let followed = is_new_selection.then(|| self.row_of_selection(workspace)).flatten();
         ui.spacing_mut().item_spacing.y = 0.0;
         let space = ui.interact(ui.available_rect_before_wrap(), ui.make_persistent_id("space"), Sense::CLICK);
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len() + 1, |ui, range| {
@@ -90,6 +93,11 @@ impl Outline {
         } else if space.clicked() {
             workspace.select([]);
         }
+    }
+
+    fn row_of_selection(&self, workspace: &Workspace) -> Option<usize> {
+        let first = workspace.selection.first()?;
+        self.rows.iter().position(|row| row.subject.id == first.id && row.subject.scope == first.scope)
     }
 
     fn list(&self, model: &Model, scope: &Scope) -> Vec<Row> {
@@ -182,8 +190,7 @@ impl Outline {
     fn respond(&self, ui: &Ui, workspace: &mut Workspace, index: usize, response: &egui::Response) {
         let (subject, modifiers) = (&self.rows[index].subject, ui.input(|input| input.modifiers));
         let is_selected = workspace.selection.contains(subject);
-        let anchor =
-            self.rows.iter().position(|row| modifiers.shift && workspace.selection.first() == Some(&row.subject));
+        let anchor = (modifiers.shift && response.clicked()).then(|| self.row_of_selection(workspace)).flatten();
         match anchor {
             _ if response.double_clicked() => workspace.wants_framing = true,
             Some(anchor) if response.clicked() => {

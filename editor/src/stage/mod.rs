@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, screen_origin};
+use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, maybe_unseen, screen_origin};
 
 pub use atlas::{Atlas, Placed, worlds_on};
 pub use canvas::Canvas;
@@ -94,6 +94,8 @@ pub struct Stage {
     model: Arc<Model>,
     scope: Scope,
     game: Game,
+    /// Those that may have to be shown by a mark or an outline, though they draw nothing.
+    maybe_unseen: Vec<Entity>,
 }
 
 impl Stage {
@@ -102,7 +104,7 @@ impl Stage {
             if let Scope::World(name) = scope { Game::new(&model.program, &Start::in_world(name)).ok() } else { None };
         let game = of_world
             .unwrap_or_else(|| Game::still_life(&model.program, model.specs(scope).values().map(AsRef::as_ref)));
-        Self { model: model.clone(), scope: scope.clone(), game }
+        Self { model: model.clone(), scope: scope.clone(), maybe_unseen: maybe_unseen(game.world()), game }
     }
 
     pub fn follow(&mut self, model: &Arc<Model>) {
@@ -110,7 +112,7 @@ impl Stage {
             _ if Arc::ptr_eq(&self.model, model) => {}
             Scope::World(_) => {
                 self.game.patch(&model.program);
-                self.model = model.clone();
+                (self.model, self.maybe_unseen) = (model.clone(), maybe_unseen(self.game.world()));
             }
             scope => *self = Self::new(model, scope),
         }
@@ -196,9 +198,11 @@ impl Stage {
                 && !eye.visible(size).contains(world.global_transform(entity).position)
         };
         let mut unseen = Vec::new();
-        for mut found in world
-            .entities()
-            .filter(|entity| !drawn.contains_key(entity) && world.has::<Transform>(*entity) && !draws(*entity))
+        for mut found in self
+            .maybe_unseen
+            .iter()
+            .copied()
+            .filter(|entity| !drawn.contains_key(entity) && !draws(*entity))
             .filter_map(figure)
         {
             let shape = hinted(&self.model, &specs[&found.id]).iter().filter_map(Hinted::shape).reduce(Rect::union);

@@ -22,6 +22,7 @@ pub use views::{Panel, Views};
 use crate::document::{Draft, Edited, Kind, Model, Project, Scope, Subject, Symbol, Vocabulary};
 use crate::painting::{Brush, Mode};
 use crate::play::{Console, Play};
+use crate::task::Task;
 use crate::widgets::{Sources, Thumbnails};
 
 /// What a click in the viewport does.
@@ -100,6 +101,8 @@ pub struct Workspace {
     /// Commands that run once all panels have had their turn, so that a value that is being typed counts.
     pub queued: Vec<fn(&mut Workspace)>,
     watcher: Option<Watcher>,
+    scanning: Option<Task<Vocabulary>>,
+    is_vocabulary_stale: bool,
     /// The documents that the vocabulary and thumbnails are of.
     digested: Option<Arc<Model>>,
 }
@@ -143,6 +146,8 @@ impl Workspace {
             queued,
             watcher: watcher.ok(),
             digested: None,
+            scanning: None,
+            is_vocabulary_stale: false,
         }
     }
 
@@ -361,11 +366,30 @@ impl Workspace {
         self.follow_playtests();
         let is_news = !is_in_gesture && self.digested.as_ref().is_none_or(|digested| !Arc::ptr_eq(digested, &model));
         if is_news {
-            self.vocabulary.update(&model);
             self.thumbnails.clear();
             self.digested = Some(model);
         }
+        self.follow_vocabulary(is_news);
         is_news
+    }
+
+    /// In a large project it is brought up to date in the background, one version at a time.
+    fn follow_vocabulary(&mut self, is_news: bool) {
+        const MOST_ENTITIES_AT_ONCE: usize = 5000;
+        Task::finished(&mut self.scanning).into_iter().for_each(|vocabulary| self.vocabulary = vocabulary);
+        self.is_vocabulary_stale |= is_news;
+        if self.scanning.is_some() || !std::mem::take(&mut self.is_vocabulary_stale) {
+            return;
+        }
+        let model = self.project.model().clone();
+        if model.worlds.values().map(|world| world.entities.len()).sum::<usize>() <= MOST_ENTITIES_AT_ONCE {
+            return self.vocabulary.update(&model);
+        }
+        let mut vocabulary = self.vocabulary.clone();
+        self.scanning = Some(Task::spawn(&self.context, move || {
+            vocabulary.update(&model);
+            vocabulary
+        }));
     }
 
     /// All that is wrong: with the documents, and in the last Play.

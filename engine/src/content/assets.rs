@@ -1,6 +1,5 @@
 //! Decodes images and reads the sheets that cut them up.
 
-use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use super::reader::Reader;
 use super::settings::bounded;
 use super::{Diagnostic, File, limits};
 use crate::draw::{Animation, Image, Sheet};
-use crate::schema::{AssetKind, Name, Value};
+use crate::schema::{AssetKind, Name, NameMap, Value};
 
 const SHEET_ENDING: &str = ".sheet.json";
 
@@ -30,7 +29,7 @@ pub(super) fn decode_png(bytes: &[u8]) -> Result<Image, String> {
 }
 
 /// Every image and sheet of the project, by path.
-pub(super) fn read_sheets(index: &Index, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Name, Sheet> {
+pub(super) fn read_sheets(index: &Index, diagnostics: &mut Vec<Diagnostic>) -> NameMap<Sheet> {
     let read = |(path, file): (&Name, &Arc<File>)| {
         let sheet = if path.to_ascii_lowercase().ends_with(SHEET_ENDING) {
             let mut reader = Reader::new(file, index);

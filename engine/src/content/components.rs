@@ -159,7 +159,8 @@ fn read_field(
         (None, None) => return reader.fail(format!("the field `{name}` needs a `type`")),
     };
     let bound = |reader: &mut Reader<'_>, value: &Value| {
-        value.as_number().filter(|bound| bound.is_finite()).or_else(|| reader.expected("a number", value))
+        let number = value.as_number().or_else(|| value.as_text()?.trim().parse().ok());
+        number.filter(|bound: &f64| bound.is_finite()).or_else(|| reader.expected("a number", value))
     };
     field.min = reader.member(record, "min", bound).or(field.min);
     field.max = reader.member(record, "max", bound).or(field.max);

@@ -15,7 +15,7 @@ use super::types::{Types, resolve_types};
 use super::worlds::Surroundings;
 use super::{Catalog, Diagnostic, EntityType, File, Files, GAME_FILE, GameSettings, Playtest, WorldSpec};
 use crate::draw::{Sheet, Tileset};
-use crate::schema::{Name, Schemas};
+use crate::schema::{Name, NameMap, Schemas};
 
 /// Everything that a game is made from, and all that is wrong with it.
 pub struct Content {
@@ -29,7 +29,7 @@ pub struct Content {
     pub worlds: BTreeMap<Name, Arc<WorldSpec>>,
     /// Ordered by file and place.
     pub diagnostics: Vec<Diagnostic>,
-    sheets: Arc<BTreeMap<Name, Sheet>>,
+    sheets: Arc<NameMap<Sheet>>,
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
     game_file: Arc<File>,
     index: Index,
@@ -99,7 +99,13 @@ impl Content {
         let same_game = previous.is_some_and(|old| old.game == game);
         let resolve = |(name, layers): (&Name, _)| match previous.and_then(|old| old.worlds.get(name)) {
             Some(old) if same_game && old.is_current(layers, &types) => (name.clone(), old.clone()),
-            old => (name.clone(), Arc::new(WorldSpec::resolve(layers, &around, old.map(Arc::as_ref)))),
+            old => {
+                let revised = old.filter(|_| same_game).and_then(|old| old.revised(layers, &around));
+                (
+                    name.clone(),
+                    Arc::new(revised.unwrap_or_else(|| WorldSpec::resolve(layers, &around, old.map(Arc::as_ref)))),
+                )
+            }
         };
         let worlds: BTreeMap<_, _> = index.worlds.iter().map(resolve).collect();
 

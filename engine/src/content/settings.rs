@@ -11,7 +11,7 @@ use super::components::NAME_RULE;
 use super::reader::Reader;
 use super::types::Types;
 use super::{Binding, Catalog, Files, GAME_FILE, suggestion};
-use crate::schema::{Field, FieldSchema, ImagePath, Name, Record, Value, is_valid_name};
+use crate::schema::{Field, FieldSchema, ImagePath, Name, NameMap, Record, Value, is_valid_name};
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
@@ -49,7 +49,7 @@ pub struct GameSettings {
     /// The settings of every system, before a world's own.
     pub systems: BTreeMap<Name, Record>,
     /// The entity `game`, then its descendants.
-    pub entities: IndexMap<Name, Arc<EntitySpec>>,
+    pub entities: NameMap<Arc<EntitySpec>>,
     pub(super) blueprint: Blueprint,
 }
 

@@ -62,7 +62,11 @@ impl Sheet {
     }
 
     /// The pixels of a frame, counted along the rows. Numbers past the end wrap around.
+    #[inline]
     pub fn frame(&self, number: i64) -> Rect {
+        if number == 0 {
+            return Rect { min: Vec2::ZERO, max: self.frame_size.as_vec2() };
+        }
         let (number, columns) = (number.rem_euclid(self.frame_count()) as u32, self.image.size.x / self.frame_size.x);
         let min: Vec2 = (UVec2::new(number % columns, number / columns) * self.frame_size).as_vec2();
         Rect { min, max: min + self.frame_size.as_vec2() }

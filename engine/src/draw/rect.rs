@@ -58,7 +58,10 @@ impl Rect {
     }
 
     /// The box around this one once it is placed.
+    #[inline]
     pub fn placed(self, placement: Affine2) -> Self {
-        Self::around(self.corners().map(|corner| placement.transform_point2(corner)))
+        let half = placement.matrix2.abs() * (self.size() / 2.0).abs();
+        let center = placement.transform_point2(self.center());
+        Self { min: center - half, max: center + half }
     }
 }

@@ -1,7 +1,10 @@
-//! One type's values for all entities: pages indexed by entity, each with a presence mask and a change mark.
+//! One type's values for all entities: pages indexed by entity, each with a presence mask and a mask of changes.
 
 use std::any::Any;
-use std::sync::Arc;
+
+use triomphe::Arc;
+
+use super::Indices;
 
 pub(crate) const PAGE_SLOTS: usize = 512;
 pub(super) const PAGE_WORDS: usize = PAGE_SLOTS / 64;
@@ -24,15 +27,14 @@ struct Page<T>(Rows<T>);
 struct PageEntry<T> {
     /// Outside the shared page, so that a removal or a skipped page copies nothing.
     mask: Mask,
-    /// The column's clock at the last write.
-    written: u64,
+    /// The slots that were written, filled or emptied since those were last taken.
+    written: Mask,
     page: Option<Arc<Page<T>>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Column<T> {
     pages: Vec<PageEntry<T>>,
-    clock: u64,
 }
 
 fn split(index: u32) -> (usize, usize) {
@@ -43,9 +45,9 @@ fn has_bit(mask: &Mask, slot: usize) -> bool {
     mask[slot / 64] >> (slot % 64) & 1 == 1
 }
 
-/// The slots that `mask` holds, ascending.
-pub(super) fn set_slots(mask: Mask) -> impl Iterator<Item = usize> {
-    mask.into_iter().enumerate().flat_map(|(word, mut bits)| {
+/// The places of the bits that are set, ascending.
+pub(super) fn set_bits(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.into_iter().enumerate().flat_map(|(word, mut bits)| {
         std::iter::from_fn(move || {
             let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
             bits &= bits - 1;
@@ -55,41 +57,48 @@ pub(super) fn set_slots(mask: Mask) -> impl Iterator<Item = usize> {
 }
 
 impl<T: Storable> Column<T> {
+    #[inline]
     pub(super) fn contains(&self, index: u32) -> bool {
         let (page, slot) = split(index);
         self.pages.get(page).is_some_and(|entry| has_bit(&entry.mask, slot))
     }
 
-    pub(super) fn get(&self, index: u32) -> Option<&T> {
+    #[inline]
+    pub(crate) fn get(&self, index: u32) -> Option<&T> {
         let (page, slot) = split(index);
-        self.contains(index).then(|| Some(&self.rows(page)?[slot]))?
+        Some(&self.pages.get(page).filter(|entry| has_bit(&entry.mask, slot))?.page.as_ref()?.0[slot])
     }
 
+    #[inline]
     pub(super) fn get_mut(&mut self, index: u32) -> Option<&mut T> {
         let (page, slot) = split(index);
-        self.contains(index).then(|| &mut self.rows_mut(page)[slot])
+        self.pages.get_mut(page).filter(|entry| has_bit(&entry.mask, slot)).map(|entry| entry.row_mut(slot))
     }
 
+    #[inline]
     pub(super) fn insert(&mut self, index: u32, value: T) {
         let (page, slot) = split(index);
         if self.pages.len() <= page {
-            self.pages.resize_with(page + 1, || PageEntry { mask: Mask::default(), written: 0, page: None });
+            self.pages.resize_with(page + 1, || PageEntry {
+                mask: Mask::default(),
+                written: Mask::default(),
+                page: None,
+            });
         }
-        self.rows_mut(page)[slot] = value;
-        self.pages[page].mask[slot / 64] |= 1 << (slot % 64);
+        let entry = &mut self.pages[page];
+        entry.mask[slot / 64] |= 1 << (slot % 64);
+        *entry.row_mut(slot) = value;
     }
 
+    #[inline]
     pub(super) fn remove(&mut self, index: u32) -> bool {
-        if !self.contains(index) {
-            return false;
-        }
         let (page, slot) = split(index);
+        let Some(entry) = self.pages.get_mut(page).filter(|entry| has_bit(&entry.mask, slot)) else { return false };
         if std::mem::needs_drop::<T>() {
-            self.rows_mut(page)[slot] = T::default();
+            *entry.row_mut(slot) = T::default();
         }
-        self.clock += 1;
-        self.pages[page].written = self.clock;
-        self.pages[page].mask[slot / 64] &= !(1 << (slot % 64));
+        entry.written[slot / 64] |= 1 << (slot % 64);
+        entry.mask[slot / 64] &= !(1 << (slot % 64));
         true
     }
 
@@ -105,30 +114,46 @@ impl<T: Storable> Column<T> {
         Some(&self.pages.get(page)?.page.as_ref()?.0)
     }
 
-    /// Marks the page as changed, and copies it first if a snapshot shares it.
-    pub(super) fn rows_mut(&mut self, page: usize) -> &mut Rows<T> {
-        self.clock += 1;
+    /// Marks these slots as written.
+    pub(super) fn rows_mut(&mut self, page: usize, slots: &Mask) -> &mut Rows<T> {
         let entry = &mut self.pages[page];
-        entry.written = self.clock;
-        &mut Arc::make_mut(entry.page.get_or_insert_with(Self::empty_page)).0
-    }
-
-    #[cold]
-    fn empty_page() -> Arc<Page<T>> {
-        Arc::new(Page(std::array::from_fn(|_| T::default())))
+        entry.written.iter_mut().zip(slots).for_each(|(written, slots)| *written |= slots);
+        entry.rows_mut()
     }
 
     pub(super) fn indices(&self) -> impl Iterator<Item = u32> {
         let pages = self.pages.iter().enumerate();
-        pages.flat_map(|(page, entry)| set_slots(entry.mask).map(move |slot| (page * PAGE_SLOTS + slot) as u32))
+        pages.flat_map(|(page, entry)| set_bits(entry.mask).map(move |slot| (page * PAGE_SLOTS + slot) as u32))
     }
 
-    pub(super) fn clock(&self) -> u64 {
-        self.clock
+    pub(super) fn take_written(&mut self) -> Indices {
+        Indices(self.pages.iter_mut().flat_map(|entry| std::mem::take(&mut entry.written)).collect())
+    }
+}
+
+impl<T: Storable> PageEntry<T> {
+    /// Copies the page first if a snapshot shares it.
+    #[inline]
+    fn rows_mut(&mut self) -> &mut Rows<T> {
+        if !self.page.as_ref().is_some_and(Arc::is_unique) {
+            self.make_own();
+        }
+        &mut self.page.as_mut().and_then(Arc::get_mut).expect("the page was just made this column's own").0
     }
 
-    pub(super) fn pages_written_since(&self, clock: u64) -> impl Iterator<Item = usize> {
-        self.pages.iter().enumerate().filter(move |(_, entry)| entry.written > clock).map(|(page, _)| page)
+    #[inline]
+    fn row_mut(&mut self, slot: usize) -> &mut T {
+        self.written[slot / 64] |= 1 << (slot % 64);
+        &mut self.rows_mut()[slot]
+    }
+
+    /// Out of line, or every write would set up a stack frame as large as a page.
+    #[cold]
+    #[inline(never)]
+    fn make_own(&mut self) {
+        self.page = Some(Arc::new(
+            self.page.as_deref().cloned().unwrap_or_else(|| Page(std::array::from_fn(|_| T::default()))),
+        ));
     }
 }
 
@@ -137,7 +162,7 @@ pub trait AnyColumn: Any + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn AnyColumn>;
     fn holds(&self, index: u32) -> bool;
     fn discard(&mut self, index: u32) -> bool;
-    fn held_indices(&self) -> Vec<u32>;
+    fn held(&self) -> Indices;
     /// The address and the size of each page.
     fn pages(&self) -> Vec<(usize, usize)>;
 }
@@ -155,8 +180,8 @@ impl<T: Storable> AnyColumn for Column<T> {
         self.remove(index)
     }
 
-    fn held_indices(&self) -> Vec<u32> {
-        self.indices().collect()
+    fn held(&self) -> Indices {
+        Indices(self.pages.iter().flat_map(|entry| entry.mask).collect())
     }
 
     fn pages(&self) -> Vec<(usize, usize)> {
@@ -188,15 +213,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_write_after_a_snapshot_copies_and_marks_one_page() {
+    fn a_write_after_a_snapshot_copies_one_page_and_marks_one_slot() {
         let mut column = Column::default();
         (0..2000).for_each(|index| column.insert(index, index));
+        column.take_written();
         let snapshot = column.clone();
         *column.get_mut(600).unwrap() = 0;
         let copied: Vec<_> =
             (0..4).filter(|&page| !std::ptr::eq(column.rows(page).unwrap(), snapshot.rows(page).unwrap())).collect();
         assert_eq!(copied, [1]);
-        assert_eq!(column.pages_written_since(snapshot.clock()).collect::<Vec<_>>(), [1]);
+        assert_eq!(column.take_written().iter().collect::<Vec<_>>(), [600]);
         assert_eq!(snapshot.get(600), Some(&600));
     }
 }

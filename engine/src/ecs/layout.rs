@@ -26,7 +26,11 @@ impl World {
     /// Gives a world that has no entities those of `layout`, with the very same handles.
     pub(crate) fn restore_layout(&mut self, layout: &SlotLayout) {
         self.slots = Slots::with_history(&layout.history, layout.nodes.iter().map(|(entity, _)| *entity));
-        layout.nodes.iter().for_each(|(entity, node)| self.insert(*entity, node.clone()));
+        for (entity, node) in &layout.nodes {
+            self.insert(*entity, node.clone());
+            self.mark_parent(*entity);
+            self.mark_children(*entity);
+        }
         self.ids =
             Arc::new(layout.nodes.iter().filter_map(|(entity, node)| Some((node.id.clone()?, *entity))).collect());
     }

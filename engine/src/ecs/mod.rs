@@ -3,6 +3,7 @@
 
 mod column;
 mod commands;
+mod indices;
 mod layout;
 mod named;
 mod query;
@@ -10,9 +11,10 @@ mod slots;
 mod tree;
 mod world;
 
-pub(crate) use column::PAGE_SLOTS;
+pub(crate) use column::Column;
 pub use column::Storable;
 pub use commands::Commands;
+pub(crate) use indices::{ByIndex, Indices};
 pub(crate) use layout::SlotLayout;
 pub(crate) use named::{ColumnId, Storage};
 pub use query::{Query, ReadQuery};

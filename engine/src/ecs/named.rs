@@ -1,14 +1,14 @@
 //! Components by name, for content and tools. Those defined in JSON are columns of records; those defined in Rust
 //! are converted field by field, so a caller cannot tell them apart.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::World;
 use super::column::{AnyColumn, Column};
-use crate::schema::{Component, Entity, Name, Record, Schema, Value};
+use super::{Indices, World};
+use crate::schema::{Component, Entity, Name, NameMap, Record, Schema, Value};
 
-pub(super) type NamedColumns = BTreeMap<Name, NamedColumn>;
+/// In alphabetical order.
+pub(super) type NamedColumns = NameMap<NamedColumn>;
 
 /// A column of one world.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,12 +59,12 @@ impl World {
     /// Gives a column a name and a schema.
     pub(crate) fn define(&mut self, schema: Arc<Schema>, storage: Storage) {
         let column = (storage.column)(self);
-        Arc::make_mut(&mut self.named).insert(schema.name.clone(), NamedColumn { schema, column, storage });
+        Arc::make_mut(&mut self.named).insert_sorted(schema.name.clone(), NamedColumn { schema, column, storage });
     }
 
     /// Forgets a component's name. Take it from its holders first.
     pub(crate) fn undefine(&mut self, name: &str) {
-        Arc::make_mut(&mut self.named).remove(name);
+        Arc::make_mut(&mut self.named).shift_remove(name);
     }
 
     pub(crate) fn column_id(&self, name: &str) -> Option<ColumnId> {
@@ -75,8 +75,8 @@ impl World {
         self.columns[column.0].holds(entity.index) && self.contains(entity)
     }
 
-    pub(crate) fn holders(&self, column: ColumnId) -> Vec<Entity> {
-        self.columns[column.0].held_indices().into_iter().filter_map(|index| self.entity_at(index)).collect()
+    pub(crate) fn holders(&self, column: ColumnId) -> Indices {
+        self.columns[column.0].held()
     }
 
     /// The schema of the component called `name`.

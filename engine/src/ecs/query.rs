@@ -1,7 +1,7 @@
 //! Typed queries: AND the columns' masks, then run straight over the rows wherever a mask word is full.
 
 use super::World;
-use super::column::{Column, Mask, PAGE_SLOTS, Rows, Storable, set_slots};
+use super::column::{Column, Mask, PAGE_SLOTS, Rows, Storable, set_bits};
 use crate::schema::Entity;
 
 impl World {
@@ -47,7 +47,7 @@ pub trait Term {
     type Page<'a>;
     type Row<'a>;
 
-    fn page(column: &mut Column<Self::Stored>, page: usize) -> Option<Self::Page<'_>>;
+    fn page<'a>(column: &'a mut Column<Self::Stored>, page: usize, slots: &Mask) -> Option<Self::Page<'a>>;
     fn row<'a>(page: &'a mut Self::Page<'_>, slot: usize) -> Self::Row<'a>;
 }
 
@@ -56,7 +56,7 @@ impl<T: Storable> Term for &T {
     type Page<'a> = &'a Rows<T>;
     type Row<'a> = &'a T;
 
-    fn page(column: &mut Column<T>, page: usize) -> Option<&Rows<T>> {
+    fn page<'a>(column: &'a mut Column<T>, page: usize, _: &Mask) -> Option<&'a Rows<T>> {
         column.rows(page)
     }
 
@@ -71,8 +71,8 @@ impl<T: Storable> Term for &mut T {
     type Page<'a> = &'a mut Rows<T>;
     type Row<'a> = &'a mut T;
 
-    fn page(column: &mut Column<T>, page: usize) -> Option<&mut Rows<T>> {
-        Some(column.rows_mut(page))
+    fn page<'a>(column: &'a mut Column<T>, page: usize, slots: &Mask) -> Option<&'a mut Rows<T>> {
+        Some(column.rows_mut(page, slots))
     }
 
     #[inline]
@@ -124,7 +124,7 @@ macro_rules! tuple_query {
                 for page in 0..$first.page_count() {
                     let mask = intersect([$($term.mask(page)),*]);
                     let Some(generations) = world.slots.generations(page).filter(|_| mask != Mask::default()) else { continue };
-                    $(let Some(mut $term) = <$term as Term>::page($term, page) else { continue };)*
+                    $(let Some(mut $term) = <$term as Term>::page($term, page, &mask) else { continue };)*
                     visit_slots(mask, |slot| {
                         visit(entity_in(page, generations, slot), ($(<$term as Term>::row(&mut $term, slot),)*));
                     });
@@ -140,7 +140,7 @@ macro_rules! tuple_query {
                     let mask = intersect([$($term?.mask(page)),*]);
                     let generations = world.slots.generations(page)?;
                     $(let $term = $term?.rows(page)?;)*
-                    Some(set_slots(mask).map(move |slot| (entity_in(page, generations, slot), ($(&$term[slot],)*))))
+                    Some(set_bits(mask).map(move |slot| (entity_in(page, generations, slot), ($(&$term[slot],)*))))
                 };
                 (0..$first.map_or(0, Column::page_count)).filter_map(rows_of).flatten()
             }

@@ -13,6 +13,7 @@ pub struct Slots {
 }
 
 impl Slots {
+    #[inline]
     pub(super) fn allocate(&mut self) -> Entity {
         let word_at = |word: usize| self.generations.mask(word / PAGE_WORDS)[word % PAGE_WORDS];
         let mut word = self.first_open_word;
@@ -28,6 +29,7 @@ impl Slots {
         entity
     }
 
+    #[inline]
     pub(super) fn free(&mut self, entity: Entity) {
         self.alive -= usize::from(self.generations.remove(entity.index));
         self.first_open_word = self.first_open_word.min(entity.index as usize / 64);
@@ -53,10 +55,12 @@ impl Slots {
         slots
     }
 
+    #[inline]
     pub(super) fn contains(&self, entity: Entity) -> bool {
         self.generations.get(entity.index) == Some(&entity.generation)
     }
 
+    #[inline]
     pub(super) fn at(&self, index: u32) -> Option<Entity> {
         self.generations.get(index).map(|&generation| Entity { index, generation })
     }

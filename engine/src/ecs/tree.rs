@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::World;
+use super::{Indices, World};
 use crate::schema::{Entity, Name};
 
 /// What every entity has.
@@ -13,11 +13,27 @@ pub(crate) struct Node {
     number: u64,
     parent: Option<Entity>,
     children: Vec<Entity>,
+    /// Rises along its parent's children, so that a few of them can be put in order without a look at the rest.
+    rank: u64,
 }
+
+/// These two mark the entities that are linked in the tree, so that the others can be passed over by the word.
+#[derive(Clone, Default)]
+struct HasParent;
+#[derive(Clone, Default)]
+struct HasChildren;
 
 impl Node {
     pub(super) fn numbered(number: u64) -> Self {
         Self { number, ..Self::default() }
+    }
+
+    pub(super) fn is_alone(&self) -> bool {
+        self.parent.is_none() && self.children.is_empty()
+    }
+
+    pub(crate) fn rank(&self) -> u64 {
+        self.rank
     }
 
     /// Zero for an authored entity; otherwise it rises with each spawn.
@@ -78,6 +94,17 @@ impl World {
         found
     }
 
+    /// Whether the entity has no more than so many descendants. It looks at no more than that.
+    pub(crate) fn has_at_most_below(&self, entity: Entity, mut most: usize) -> bool {
+        let mut pending = vec![entity];
+        while let Some(children) = pending.pop().map(|parent| self.children(parent)) {
+            let Some(left) = most.checked_sub(children.len()) else { return false };
+            most = left;
+            pending.extend(children);
+        }
+        true
+    }
+
     /// Moves the entity in the tree. Returns false, and changes nothing, if either is gone or a cycle would form.
     pub fn set_parent(&mut self, entity: Entity, parent: Option<Entity>) -> bool {
         // A leaf cannot close a cycle, which spares building a long chain a walk for each link.
@@ -90,6 +117,8 @@ impl World {
         if former == parent {
             return true;
         }
+        let last = parent.and_then(|parent| self.get::<Node>(*self.children(parent).last()?));
+        let rank = last.map_or(0, |last| last.rank.saturating_add(1));
         if let Some(former) = former.and_then(|former| self.get_mut::<Node>(former)) {
             former.children.retain(|&child| child != entity);
         }
@@ -97,8 +126,49 @@ impl World {
             parent.children.push(entity);
         }
         if let Some(node) = self.get_mut::<Node>(entity) {
-            node.parent = parent;
+            (node.parent, node.rank) = (parent, rank);
         }
+        self.mark_parent(entity);
+        [parent, former].into_iter().flatten().for_each(|changed| self.mark_children(changed));
         true
+    }
+
+    pub(super) fn mark_parent(&mut self, entity: Entity) {
+        if self.parent(entity).is_some() {
+            self.insert(entity, HasParent)
+        } else {
+            _ = self.remove::<HasParent>(entity)
+        }
+    }
+
+    pub(super) fn mark_children(&mut self, entity: Entity) {
+        if self.children(entity).is_empty() {
+            _ = self.remove::<HasChildren>(entity)
+        } else {
+            self.insert(entity, HasChildren)
+        }
+    }
+
+    pub(crate) fn with_parents(&self) -> Indices {
+        self.holders_of::<HasParent>()
+    }
+
+    /// Those that have got another parent, or lost theirs, since this was last called.
+    pub(crate) fn take_reparented(&mut self) -> Indices {
+        self.take_written::<HasParent>()
+    }
+
+    /// These, and all that lies below them.
+    pub(crate) fn with_descendants(&self, mut indices: Indices) -> Indices {
+        let mut pending: Vec<_> = indices
+            .clone()
+            .and(&self.holders_of::<HasChildren>())
+            .iter()
+            .filter_map(|index| self.entity_at(index))
+            .collect();
+        while let Some(parent) = pending.pop() {
+            pending.extend(self.children(parent).iter().filter(|child| indices.insert(child.index)));
+        }
+        indices
     }
 }

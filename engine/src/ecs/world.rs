@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
+use super::Indices;
 use super::column::{AnyColumn, Column, Storable};
 use super::named::NamedColumns;
 use super::slots::Slots;
@@ -16,10 +17,10 @@ use crate::schema::{Entity, Name};
 pub struct World {
     pub(super) slots: Slots,
     pub(super) columns: Vec<Box<dyn AnyColumn>>,
-    /// Only looked up, never walked, so its order cannot reach the simulation.
+    /// Like `ids` it is only looked up, never walked, so its order cannot reach the simulation.
     by_type: Arc<HashMap<TypeId, usize, BuildHasherDefault<TypeIdHasher>>>,
     pub(super) named: Arc<NamedColumns>,
-    pub(super) ids: Arc<BTreeMap<Name, Entity>>,
+    pub(super) ids: Arc<HashMap<Name, Entity, foldhash::fast::FixedState>>,
     tags: BTreeMap<Name, Column<()>>,
     /// How many entities were given a number in place of an authored id.
     pub(crate) numbered: u64,
@@ -27,6 +28,7 @@ pub struct World {
 
 impl World {
     /// Makes an entity at once. Inside a query, use [`Commands::spawn`](super::Commands::spawn).
+    #[inline]
     pub fn spawn(&mut self) -> Entity {
         self.numbered += 1;
         self.spawn_node(Node::numbered(self.numbered))
@@ -40,18 +42,27 @@ impl World {
 
     /// Removes an entity and its descendants.
     pub fn despawn(&mut self, entity: Entity) {
-        self.set_parent(entity, None);
-        for doomed in self.subtree(entity) {
-            if let Some(id) = self.get::<Node>(doomed).and_then(|node| node.id.clone()) {
-                Arc::make_mut(&mut self.ids).remove(&id);
+        match self.get::<Node>(entity) {
+            Some(node) if node.is_alone() => self.discard(entity, node.id.clone()),
+            _ => {
+                self.set_parent(entity, None);
+                self.subtree(entity)
+                    .into_iter()
+                    .for_each(|doomed| self.discard(doomed, self.get::<Node>(doomed).and_then(|node| node.id.clone())));
             }
-            self.columns.iter_mut().for_each(|column| _ = column.discard(doomed.index));
-            self.tags.values_mut().for_each(|column| _ = column.remove(doomed.index));
-            self.slots.free(doomed);
         }
     }
 
+    #[inline]
+    fn discard(&mut self, entity: Entity, id: Option<Name>) {
+        id.into_iter().for_each(|id| _ = Arc::make_mut(&mut self.ids).remove(&id));
+        self.columns.iter_mut().for_each(|column| _ = column.discard(entity.index));
+        self.tags.values_mut().for_each(|column| _ = column.remove(entity.index));
+        self.slots.free(entity);
+    }
+
     /// Whether the entity is alive.
+    #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.slots.contains(entity)
     }
@@ -71,6 +82,7 @@ impl World {
     }
 
     /// Adds or replaces the entity's `T`. Does nothing to an entity that is gone.
+    #[inline]
     pub fn insert<T: Storable>(&mut self, entity: Entity, value: T) {
         if self.contains(entity) {
             let index = self.ensure_column::<T>();
@@ -81,21 +93,25 @@ impl World {
     }
 
     /// Takes the entity's `T` away, and tells whether it had one.
+    #[inline]
     pub fn remove<T: Storable>(&mut self, entity: Entity) -> bool {
         self.contains(entity) && self.column_mut::<T>().is_some_and(|column| column.remove(entity.index))
     }
 
     /// The entity's `T`.
+    #[inline]
     pub fn get<T: Storable>(&self, entity: Entity) -> Option<&T> {
         self.column()?.get(entity.index).filter(|_| self.contains(entity))
     }
 
     /// The entity's `T`, to change.
+    #[inline]
     pub fn get_mut<T: Storable>(&mut self, entity: Entity) -> Option<&mut T> {
         self.contains(entity).then(|| self.column_mut()?.get_mut(entity.index))?
     }
 
     /// Whether the entity has a `T`.
+    #[inline]
     pub fn has<T: Storable>(&self, entity: Entity) -> bool {
         self.get::<T>(entity).is_some()
     }
@@ -130,10 +146,13 @@ impl World {
         self.tags.get(tag).into_iter().flat_map(Column::indices).filter_map(|index| self.slots.at(index))
     }
 
-    /// The pages where a `T` was written, added or removed since `clock`, which is then brought up to date.
-    pub(crate) fn changed_pages<T: Storable>(&self, clock: &mut u64) -> Vec<usize> {
-        let Some(column) = self.column::<T>() else { return Vec::new() };
-        column.pages_written_since(std::mem::replace(clock, column.clock())).collect()
+    /// Where a `T` was written, added or removed since this was last called. So each type can have one such reader.
+    pub(crate) fn take_written<T: Storable>(&mut self) -> Indices {
+        self.column_mut::<T>().map(Column::take_written).unwrap_or_default()
+    }
+
+    pub(crate) fn holders_of<T: Storable>(&self) -> Indices {
+        self.column::<T>().map(AnyColumn::held).unwrap_or_default()
     }
 
     /// The address and the size of each page, which tell what two snapshots share.
@@ -149,10 +168,12 @@ impl World {
         snapshot
     }
 
+    #[inline]
     pub(super) fn column_index<T: Storable>(&self) -> Option<usize> {
         self.by_type.get(&TypeId::of::<T>()).copied()
     }
 
+    #[inline]
     pub(super) fn ensure_column<T: Storable>(&mut self) -> usize {
         self.column_index::<T>().unwrap_or_else(|| {
             Arc::make_mut(&mut self.by_type).insert(TypeId::of::<T>(), self.columns.len());
@@ -161,10 +182,12 @@ impl World {
         })
     }
 
-    pub(super) fn column<T: Storable>(&self) -> Option<&Column<T>> {
+    #[inline]
+    pub(crate) fn column<T: Storable>(&self) -> Option<&Column<T>> {
         self.columns[self.column_index::<T>()?].typed()
     }
 
+    #[inline]
     fn column_mut<T: Storable>(&mut self) -> Option<&mut Column<T>> {
         let index = self.column_index::<T>()?;
         self.columns[index].typed_mut()
@@ -180,10 +203,12 @@ impl Hasher for TypeIdHasher {
         self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
     }
 
+    #[inline]
     fn write_u64(&mut self, hash: u64) {
         self.0 = hash;
     }
 
+    #[inline]
     fn finish(&self) -> u64 {
         self.0
     }

@@ -30,7 +30,7 @@ pub(super) struct Atlas {
     layout: wgpu::BindGroupLayout,
     pub pages: Vec<Page>,
     /// By the image's address, which the weak pointer keeps from being reused.
-    slots: HashMap<usize, (Weak<Image>, Slot)>,
+    slots: HashMap<usize, (Weak<Image>, Slot), foldhash::fast::FixedState>,
     /// How many pages the first frame since the last sweep filled.
     needed: Option<usize>,
 }
@@ -42,7 +42,7 @@ impl Atlas {
             queue: queue.clone(),
             layout,
             pages: Vec::new(),
-            slots: HashMap::new(),
+            slots: HashMap::default(),
             needed: None,
         }
     }

@@ -49,8 +49,10 @@ pub(super) struct Instances<'a> {
 }
 
 impl<'a> Instances<'a> {
-    pub fn of(frame: &Frame, target: Vec2, atlas: &'a mut Atlas, fonts: &mut Fonts) -> Self {
-        let mut instances = Self { atlas, target, all: Vec::new(), runs: Vec::new() };
+    /// `all` lends its memory.
+    pub fn of(frame: &Frame, target: Vec2, atlas: &'a mut Atlas, fonts: &mut Fonts, mut all: Vec<Instance>) -> Self {
+        all.clear();
+        let mut instances = Self { atlas, target, all, runs: Vec::new() };
         let backdrop = Primitive::RoundedBox { area: Rect { min: Vec2::ZERO, max: target }, radius: 0.0 };
         instances.add(&Item::new(Affine2::IDENTITY, frame.background, backdrop), Affine2::IDENTITY, fonts);
         for pass in &frame.passes {

@@ -87,6 +87,14 @@ impl Offscreen {
         })
     }
 
+    /// Does the processor's part of [`Offscreen::draw`], and returns how many bytes of instances that hands the device.
+    pub fn prepare_only(&mut self, frame: &Frame) -> usize {
+        let prepared = self.renderer.prepare(frame, frame.size);
+        self.draw_calls = prepared.draw_calls();
+        self.queue.submit([]);
+        prepared.bytes()
+    }
+
     /// How many draw calls the last frame took.
     pub fn draw_calls(&self) -> usize {
         self.draw_calls

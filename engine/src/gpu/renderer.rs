@@ -15,6 +15,8 @@ pub(crate) struct Renderer {
     pipeline: wgpu::RenderPipeline,
     atlas: Atlas,
     fonts: Fonts,
+    /// The last frame's, kept for their memory.
+    instances: Vec<Instance>,
 }
 
 /// A frame on the GPU, to be painted into a viewport of the size that it was prepared for.
@@ -64,13 +66,15 @@ impl Renderer {
             atlas: Atlas::new(device, queue, pipeline.get_bind_group_layout(0)),
             pipeline,
             fonts: Fonts::default(),
+            instances: Vec::new(),
         }
     }
 
     /// `target` is the viewport's size in device pixels.
     pub fn prepare(&mut self, frame: &Frame, target: Vec2) -> Prepared {
         self.atlas.begin_frame();
-        let Instances { mut all, mut runs, .. } = Instances::of(frame, target, &mut self.atlas, &mut self.fonts);
+        let Instances { mut all, mut runs, .. } =
+            Instances::of(frame, target, &mut self.atlas, &mut self.fonts, std::mem::take(&mut self.instances));
         let most = (self.device.limits().max_buffer_size / size_of::<Instance>() as u64).min(u32::MAX.into()) as u32;
         all.truncate(most as usize);
         runs.iter_mut().for_each(|(_, run)| *run = run.start.min(most)..run.end.min(most));
@@ -80,6 +84,7 @@ impl Renderer {
             contents,
             usage: wgpu::BufferUsages::VERTEX,
         });
+        self.instances = all;
         let runs = runs.into_iter().map(|(page, run)| (self.atlas.pages[page].bind_group.clone(), run)).collect();
         Prepared { pipeline: self.pipeline.clone(), instances, runs }
     }
@@ -93,6 +98,10 @@ impl Prepared {
             pass.set_bind_group(0, page, &[]);
             pass.draw(0..4, run.clone());
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.instances.size() as usize
     }
 
     pub fn draw_calls(&self) -> usize {

@@ -18,4 +18,4 @@ pub use field::{Component, Field, FontPath, ImagePath, SoundPath, TilesetPath, T
 pub use hint::Hint;
 pub use tile::Tile;
 pub use types::{AssetKind, FieldSchema, FieldType, Schema, Schemas, is_valid_name};
-pub use value::{Entity, Name, Value};
+pub use value::{Entity, Name, NameMap, Value};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use indexmap::IndexMap;
 
-use super::{Cells, Color, Hint, List, Name, Record, Value};
+use super::{Cells, Color, Hint, List, Name, NameMap, Record, Value};
 
 /// The type of a field.
 #[derive(Clone, Debug, PartialEq)]
@@ -264,7 +264,7 @@ impl Schema {
 
 /// The components that a project may use, in the order in which they were registered.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Schemas(IndexMap<Name, Arc<Schema>>);
+pub struct Schemas(NameMap<Arc<Schema>>);
 
 impl Schemas {
     pub(crate) fn insert(&mut self, schema: Arc<Schema>) {

@@ -10,6 +10,9 @@ use super::{Cells, Color, List, Record};
 /// A short immutable string that is cheap to clone.
 pub type Name = smol_str::SmolStr;
 
+/// Values by name, in the order in which they came. Its hash is quick, and the same on every run.
+pub type NameMap<T> = indexmap::IndexMap<Name, T, foldhash::fast::FixedState>;
+
 /// A handle to an entity of one world. It stays invalid once the entity is gone, even if the slot is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Entity {

@@ -1,21 +1,22 @@
 //! The state of the handler that is running. Rhai's functions cannot borrow, so the world is lent to them through
 //! a thread-local for the length of one call. Writes are undone if the handler fails; all else waits until it succeeds.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rhai::{EvalAltResult, FuncRegistration, Module, RhaiNativeFunc, Variant};
+use rhai::{Dynamic, EvalAltResult, FuncRegistration, Module, RhaiNativeFunc, Variant};
 
 use crate::content::GAME_ID;
 use crate::ecs::World;
 use crate::schema::{Entity, Name};
 use crate::sim::{Context, Input, Message, Program, Random, Resources};
 
-/// The names under which Rhai looks for `x[name]`, `x[name] = y` and `x.name`.
-pub(super) const INDEX_GETTER: &str = "index$get$";
-pub(super) const INDEX_SETTER: &str = "index$set$";
+/// The names under which Rhai looks for `x[name]`, `x[name] = y`, `x.name` and `x.name = y`.
+const INDEX_GETTER: &str = "index$get$";
+const INDEX_SETTER: &str = "index$set$";
 pub(super) const GETTER_PREFIX: &str = "get$";
+const SETTER_PREFIX: &str = "set$";
 
 pub(super) type Outcome<T> = Result<T, Box<EvalAltResult>>;
 type Effect = Box<dyn FnOnce(&mut Context<'_>)>;
@@ -39,6 +40,8 @@ pub(super) struct Call {
 
 thread_local! {
     static RUNNING: RefCell<Option<Call>> = const { RefCell::new(None) };
+    /// Takes the lent world's place meanwhile. Making an empty one for each call would cost three allocations.
+    static STAND_IN: Cell<Option<World>> = const { Cell::new(None) };
 }
 
 /// Runs `handler` with the context lent out.
@@ -49,7 +52,7 @@ pub(super) fn transact(
     handler: impl FnOnce() -> Outcome<()>,
 ) -> Outcome<()> {
     RUNNING.set(Some(Call {
-        world: std::mem::take(context.world),
+        world: std::mem::replace(context.world, STAND_IN.take().unwrap_or_default()),
         resources: std::mem::take(context.resources_mut()),
         program: context.program.clone(),
         world_name: context.world_name().clone(),
@@ -64,7 +67,8 @@ pub(super) fn transact(
     }));
     let result = handler();
     let Some(call) = RUNNING.take() else { return result };
-    (*context.world, context.requests.slots) = (call.world, call.saved_slots);
+    STAND_IN.set(Some(std::mem::replace(context.world, call.world)));
+    context.requests.slots = call.saved_slots;
     *context.resources_mut() = call.resources;
     if result.is_ok() {
         (*context.random, *message) = (call.random, call.message);
@@ -97,12 +101,34 @@ impl Call {
     }
 
     pub fn may_write(&self, entity: Entity) -> Result<(), String> {
-        let is_own = self.world.lineage(entity).any(|above| above == self.this || self.created.contains(&above));
+        let is_own = entity == self.this
+            || self.world.lineage(entity).any(|above| above == self.this || self.created.contains(&above));
         if is_own || self.world.find(GAME_ID) == Some(entity) {
             return Ok(());
         }
         Err("a handler changes only `this`, its descendants, `game` and what it has just created; send the other entity a message".into())
     }
+}
+
+/// A handle whose members are known only when a script runs.
+pub(super) trait Members: Variant + Clone {
+    fn get(&self, call: &mut Call, name: &str) -> Result<Dynamic, String>;
+    fn set(&self, call: &mut Call, name: &str, value: &Dynamic) -> Result<(), String>;
+}
+
+pub(super) fn indexers<T: Members>(module: &mut Module) {
+    function(module, INDEX_GETTER, |handle: &mut T, name: &str| with(|call| handle.get(call, name)));
+    function(module, INDEX_SETTER, |handle: &mut T, name: &str, value: Dynamic| {
+        with(|call| handle.set(call, name, &value))
+    });
+}
+
+pub(super) fn property<T: Members>(module: &mut Module, name: &Name) {
+    let (read, written) = (name.clone(), name.clone());
+    function(module, &format!("{GETTER_PREFIX}{name}"), move |handle: &mut T| with(|call| handle.get(call, &read)));
+    function(module, &format!("{SETTER_PREFIX}{name}"), move |handle: &mut T, value: Dynamic| {
+        with(|call| handle.set(call, &written, &value))
+    });
 }
 
 /// Registers a function. All are declared pure, since a handle is only a handle even where Rhai takes it for a constant.

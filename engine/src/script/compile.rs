@@ -1,10 +1,11 @@
 //! Compiles one script inside its sandbox, runs its handlers, and words its errors.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rhai::packages::{self, Package};
 use rhai::{
-    AST, ASTFlags, CallFnOptions, Dynamic, Engine, EvalAltResult, Module, ParseErrorType, Position, Scope, Stmt,
+    AST, ASTFlags, ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, GlobalRuntimeState, Module,
+    ParseErrorType, Position, Scope, Stmt,
 };
 
 use super::call;
@@ -85,6 +86,8 @@ pub(super) struct Script {
     file: Arc<File>,
     engine: Engine,
     ast: AST,
+    /// What Rhai has learnt about which function each call means. It would start afresh for each handler, which doubles the cost of one.
+    idle: Mutex<Vec<(GlobalRuntimeState, Caches)>>,
 }
 
 impl Script {
@@ -117,6 +120,8 @@ impl Script {
             .set_strict_variables(true);
         let ast = engine.compile_with_scope(&scope, text).map_err(parse_error)?;
 
+        engine.register_global_module(properties(&ast).into());
+
         let entry = |function: rhai::ScriptFnMetadata<'_>| {
             let message = function.name.strip_prefix("on_")?.into();
             Some(match function.params.len() {
@@ -131,18 +136,27 @@ impl Script {
         let mut entries = ast.iter_functions().filter_map(entry).collect::<Result<Vec<_>, _>>()?;
         // Rhai's order of functions differs from run to run.
         entries.sort_by_key(|entry| (entry.message.clone(), entry.takes_message));
-        Ok(Self { entries, file: file.clone(), engine, ast })
+        Ok(Self { entries, file: file.clone(), engine, ast, idle: Mutex::default() })
     }
 
     pub fn run(&self, entry: &Entry, context: &mut Context<'_>, entity: Entity, message: &mut Message) {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = idle().pop().unwrap_or_else(|| {
+            let mut global = self.engine.new_global_runtime_state();
+            global.lib.push(self.ast.shared_lib().clone());
+            (global, Caches::new())
+        });
         let result = call::transact(context, entity, message, || {
-            let mut this = Dynamic::from(entity);
-            let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
-            let arguments = Vec::from_iter(entry.takes_message.then_some(MessageHandle));
-            self.engine
-                .call_fn_with_options::<Dynamic>(options, &mut Scope::new(), &self.ast, &entry.function, arguments)
+            let ((global, caches), mut scope) = (&mut state, Scope::new());
+            global.num_operations = Default::default();
+            let (mut this, mut handle) = (Dynamic::from(entity), Dynamic::from(MessageHandle));
+            let arguments = &mut [&mut this, &mut handle][..1 + usize::from(entry.takes_message)];
+            EvalContext::new(&self.engine, global, caches, &mut scope, None)
+                .call_fn_raw(&entry.function, true, true, arguments)
                 .map(drop)
         });
+        // A handler that failed may have left anything behind.
+        idle().extend(result.is_ok().then_some(state));
         if let Err(error) = result {
             context.outbox.report(self.describe(entry, *error));
         }
@@ -172,6 +186,24 @@ impl Script {
         };
         located(&self.file, position, format!("`{}` failed: {cause}", entry.function))
     }
+}
+
+/// A getter and a setter for each property that a script names. Rhai would fall back on the indexers, but only after making up an error.
+fn properties(ast: &AST) -> Module {
+    let (mut module, mut names) = (Module::new(), std::collections::BTreeSet::new());
+    ast.walk(&mut |path| {
+        if let Some(ASTNode::Expr(Expr::Property(property, _))) = path.last() {
+            names.insert(Name::from(property.2.as_str()));
+        }
+        true
+    });
+    for name in names {
+        call::property::<Entity>(&mut module, &name);
+        call::property::<entities::ComponentHandle>(&mut module, &name);
+        call::property::<MessageHandle>(&mut module, &name);
+    }
+    module.build_index();
+    module
 }
 
 fn is_literal_constant(statement: &Stmt) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use rhai::{Dynamic, Module};
 
-use super::call::{Call, INDEX_GETTER, INDEX_SETTER, Outcome, function, with};
+use super::call::{Call, Members, Outcome, function, indexers, with};
 use super::convert::{finite_point, from_script, handle, handles, optional_entity, record, to_script};
 use crate::content::suggestion;
 use crate::schema::{Entity, Name, Record, Schema, Value};
@@ -18,19 +18,30 @@ pub(super) struct ComponentHandle {
     pub name: Name,
 }
 
+impl Members for Entity {
+    fn get(&self, call: &mut Call, name: &str) -> Result<Dynamic, String> {
+        call.member(*self, name)
+    }
+
+    fn set(&self, call: &mut Call, name: &str, value: &Dynamic) -> Result<(), String> {
+        call.set_member(*self, name, value)
+    }
+}
+
+impl Members for ComponentHandle {
+    fn get(&self, call: &mut Call, field: &str) -> Result<Dynamic, String> {
+        Ok(to_script(&call.field(self.entity, &self.name, field)?, &call.world))
+    }
+
+    fn set(&self, call: &mut Call, field: &str, value: &Dynamic) -> Result<(), String> {
+        call.set_field(self.entity, &self.name, field, &from_script(value, &call.world)?)
+    }
+}
+
 pub(super) fn register(module: &mut Module) {
     module.set_custom_type::<Entity>("entity").set_custom_type::<ComponentHandle>("component");
-    // Rhai falls back on these for any property that it does not know.
-    function(module, INDEX_GETTER, |entity: &mut Entity, name: &str| with(|call| call.member(*entity, name)));
-    function(module, INDEX_SETTER, |entity: &mut Entity, name: &str, value: Dynamic| {
-        with(|call| call.set_member(*entity, name, &value))
-    });
-    function(module, INDEX_GETTER, |component: &mut ComponentHandle, field: &str| {
-        with(|call| Ok(to_script(&call.field(component.entity, &component.name, field)?, &call.world)))
-    });
-    function(module, INDEX_SETTER, |component: &mut ComponentHandle, field: &str, value: Dynamic| {
-        with(|call| call.set_field(component.entity, &component.name, field, &from_script(&value, &call.world)?))
-    });
+    indexers::<Entity>(module);
+    indexers::<ComponentHandle>(module);
     function(module, "==", |one: Entity, other: Entity| one == other);
     function(module, "!=", |one: Entity, other: Entity| one != other);
     for (operator, answer) in [("==", false), ("!=", true)] {
@@ -115,7 +126,8 @@ impl Call {
     /// After `this.a.b = c`, Rhai writes `this.a` back. That changes nothing, and must need no right to write.
     fn set_member(&mut self, entity: Entity, name: &str, value: &Dynamic) -> Result<(), String> {
         if value.read_lock::<ComponentHandle>().is_some_and(|handle| {
-            handle.entity == entity && self.schema(name).is_ok_and(|schema| schema.name == handle.name)
+            handle.entity == entity
+                && (handle.name == name || self.schema(name).is_ok_and(|schema| schema.name == handle.name))
         }) {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use rhai::{Dynamic, Module};
 
-use super::call::{Call, INDEX_GETTER, INDEX_SETTER, function, with};
+use super::call::{Call, Members, function, indexers, with};
 use super::convert::{finite_number, from_script, handle, message_name, optional_entity, record, to_script};
 use crate::schema::{Field, Name, Value};
 use crate::sim::Message;
@@ -11,19 +11,24 @@ use crate::sim::Message;
 #[derive(Clone)]
 pub(super) struct MessageHandle;
 
+impl Members for MessageHandle {
+    fn get(&self, call: &mut Call, name: &str) -> Result<Dynamic, String> {
+        Ok(call.message_member(name))
+    }
+
+    fn set(&self, call: &mut Call, name: &str, value: &Dynamic) -> Result<(), String> {
+        let value = from_script(value, &call.world)?;
+        // Rhai writes `msg.sender` back after a method call on it.
+        if from_script(&call.message_member(name), &call.world) != Ok(value.clone()) {
+            call.message.data.set(name, value);
+        }
+        Ok(())
+    }
+}
+
 pub(super) fn register(module: &mut Module) {
     module.set_custom_type::<MessageHandle>("message");
-    function(module, INDEX_GETTER, |_: &mut MessageHandle, name: &str| with(|call| Ok(call.message_member(name))));
-    function(module, INDEX_SETTER, |_: &mut MessageHandle, name: &str, value: Dynamic| {
-        with(|call| {
-            let value = from_script(&value, &call.world)?;
-            // Rhai writes `msg.sender` back after a method call on it.
-            if from_script(&call.message_member(name), &call.world) != Ok(value.clone()) {
-                call.message.data.set(name, value);
-            }
-            Ok(())
-        })
-    });
+    indexers::<MessageHandle>(module);
     function(module, "cancel", |_: &mut MessageHandle| {
         with(|call| {
             call.message.cancel();

@@ -1,9 +1,12 @@
 //! Carries messages to entities: straight, or up the tree and down again.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexSet;
 
 use super::message::{Envelope, Fate};
 use super::{Context, Message, Phase, Sighting};
+use crate::ecs::{Indices, Node, World};
 use crate::schema::{Entity, Name};
 
 /// How many messages may follow from others before a drain is taken to be endless, in a world with no entities.
@@ -73,24 +76,28 @@ impl Context<'_> {
     /// Sends a message to every entity that handles it, and settles what follows.
     pub(super) fn broadcast(&mut self, message: &Message) {
         self.show(Sighting::Sent(message, None));
-        for entity in self.listeners(&message.name) {
+        for entity in self.living(&self.audience(&message.name)) {
             self.deliver(entity, &mut message.clone());
         }
         self.settle();
     }
 
+    /// The entities at which this message could have any effect.
+    pub(crate) fn audience(&self, message: &str) -> Indices {
+        let (route, everyone) = (self.program.route(message), || self.world.holders_of::<Node>());
+        let handlers = route.handlers.iter().filter(|&&handler| !self.program.handlers[handler].is_for_cancelled);
+        let of_handlers = handlers.map(|&handler| {
+            self.scene.audiences[handler].column.map_or_else(everyone, |column| self.world.holders(column))
+        });
+        of_handlers
+            .chain((!route.inboxes.is_empty()).then(everyone))
+            .reduce(|all, more| all.or(&more))
+            .unwrap_or_default()
+    }
+
     /// By ascending index.
-    fn listeners(&self, message: &str) -> Vec<Entity> {
-        let route = self.program.route(message);
-        let columns: Option<Vec<_>> =
-            route.handlers.iter().map(|&handler| self.scene.audiences[handler].column).collect();
-        let Some(columns) = columns.filter(|_| route.inboxes.is_empty()) else {
-            return self.world.entities().collect();
-        };
-        let mut listeners: Vec<_> = columns.into_iter().flat_map(|column| self.world.holders(column)).collect();
-        listeners.sort();
-        listeners.dedup();
-        listeners
+    fn living(&self, indices: &Indices) -> Vec<Entity> {
+        indices.iter().filter_map(|index| self.world.entity_at(index)).collect()
     }
 
     fn deliver(&mut self, entity: Entity, message: &mut Message) {
@@ -136,21 +143,47 @@ impl Context<'_> {
             }
         }
         message.phase = Phase::Reflect;
-        let tops = match scope {
-            // The scope saw it on its way up, unless it is the sender.
-            Some(0) => vec![lineage[0]],
-            Some(scope) => self.world.children(lineage[scope]).to_vec(),
-            None => self.world.entities().filter(|&entity| self.world.parent(entity).is_none()).collect(),
+        let (audience, top) = (self.audience(&message.name), scope.map(|scope| lineage[scope]));
+        let ways = self.ways_to(&audience, top);
+        let below = |world: &World, parent: Option<Entity>| -> Vec<Entity> {
+            match (&ways, parent) {
+                (Some(ways), _) => ways.get(&parent).cloned().unwrap_or_default(),
+                (None, Some(parent)) => world.children(parent).to_vec(),
+                (None, None) => world.entities().filter(|&entity| world.parent(entity).is_none()).collect(),
+            }
         };
+        // The scope saw it on its way up, unless it is the sender.
+        let tops = if scope == Some(0) { vec![lineage[0]] } else { below(self.world, top) };
         let mut pending: Vec<_> = tops.into_iter().rev().map(|entity| (entity, message.clone())).collect();
         let mut visited = lineage.len();
         while let Some((entity, mut copy)) = pending.pop() {
             visited += 1;
-            self.deliver(entity, &mut copy);
+            if audience.contains(entity.index) {
+                self.deliver(entity, &mut copy);
+            }
             if copy.fate != Fate::Cancelled {
-                pending.extend(self.world.children(entity).iter().rev().map(|&child| (child, copy.clone())));
+                pending.extend(below(self.world, Some(entity)).into_iter().rev().map(|child| (child, copy.clone())));
             }
         }
         visited
+    }
+
+    /// The tree with only the branches that lead to `audience`: each parent's children, in order.
+    /// `None` where so little lies below `scope` that it is quicker to walk all of that.
+    fn ways_to(&self, audience: &Indices, scope: Option<Entity>) -> Option<BTreeMap<Option<Entity>, Vec<Entity>>> {
+        /// Finding a way costs about as much as walking past so many entities.
+        const COST: usize = 8;
+        let most = audience.count() * COST;
+        if scope.map_or(self.world.entity_count() <= most, |scope| self.world.has_at_most_below(scope, most)) {
+            return None;
+        }
+        let (mut ways, mut known) = (BTreeMap::<_, Vec<_>>::new(), Indices::default());
+        for listener in self.living(audience) {
+            let new = self.world.lineage(listener).take_while(|entity| known.insert(entity.index));
+            new.for_each(|entity| ways.entry(self.world.parent(entity)).or_default().push(entity));
+        }
+        ways.values_mut()
+            .for_each(|children| children.sort_by_key(|&child| (self.world.get::<Node>(child).map(Node::rank), child)));
+        Some(ways)
     }
 }

@@ -30,9 +30,14 @@ impl Scene {
         let own = Home::World(self.state.name.clone());
         self.configure(new);
         let mut homes = BTreeSet::from([(Home::Game, Name::from(GAME_ID)), (own.clone(), Name::default())]);
-        homes.extend(self.world.iter::<&Origin>().filter(|(_, origin)| origin.home != own).filter_map(
-            |(entity, origin)| {
-                match &origin.home {
+        // Where all that lives is the world's own or the game's, as in an editor, there is no need to look.
+        let has_guests = self.world.numbered > 0 || self.state.tick > 0 || !self.arrival.travellers.entities.is_empty();
+        homes.extend(
+            self.world
+                .iter::<&Origin>()
+                .take_while(|_| has_guests)
+                .filter(|(_, origin)| origin.home != own)
+                .filter_map(|(entity, origin)| match &origin.home {
                     Home::Type(name)
                         if old
                             .entity_type(name)
@@ -43,9 +48,8 @@ impl Scene {
                     }
                     Home::World(_) => Some((origin.home.clone(), Name::default())),
                     _ => None,
-                }
-            },
-        ));
+                }),
+        );
         for (home, id) in homes {
             if let Some((before, after)) = home
                 .specs(old, &id)
@@ -92,6 +96,14 @@ fn migrate_columns(world: &mut World, old: &Program, new: &Program) {
     }
 }
 
+/// Those of `specs`, with their places, that are not the very ones that `other` has there.
+fn changed<'a>(specs: &'a Specs, other: &Specs) -> Vec<(usize, &'a Arc<EntitySpec>)> {
+    let is_kept = |(place, spec): &(usize, &Arc<EntitySpec>)| {
+        other.get_index(*place).is_some_and(|(_, known)| Arc::ptr_eq(known, spec))
+    };
+    specs.values().enumerate().filter(|entry| !is_kept(entry)).collect()
+}
+
 /// Patches the entities that come from one home, and returns those that it added.
 fn patch_home(
     world: &mut World,
@@ -107,8 +119,9 @@ fn patch_home(
     // Of another home only a part is here, so a new entity comes only to a parent that is.
     let mut arriving = BTreeSet::new();
     let mut additions = Vec::new();
-    for (place, spec) in
-        after.values().enumerate().filter(|(_, spec)| !before.contains_key(&spec.id) && world.find(&spec.id).is_none())
+    let (incoming, outgoing) = (changed(after, before), changed(before, after));
+    for &(place, spec) in
+        incoming.iter().filter(|(_, spec)| !before.contains_key(&spec.id) && world.find(&spec.id).is_none())
     {
         let is_coming = |parent: &Name| {
             arriving.contains(parent) || is_own_world && !before.contains_key(parent) && !spec.id.contains('/')
@@ -121,11 +134,8 @@ fn patch_home(
     let added = spawn_specs(world, additions.into_iter());
 
     let mut moves = Vec::new();
-    for (place, (id, new)) in after.iter().enumerate() {
-        let unchanged =
-            |(old_place, _, old): &(usize, _, &Arc<EntitySpec>)| *old_place == place && Arc::ptr_eq(old, new);
-        let Some((_, _, old)) = before.get_full(id).filter(|old| !unchanged(old)) else { continue };
-        let Some(entity) = living(world, id) else { continue };
+    for (place, new) in incoming {
+        let Some((old, entity)) = before.get(&new.id).zip(living(world, &new.id)) else { continue };
         world.insert(entity, Origin::new(new, home, place));
         if old != new {
             // Such an instance was put where it is by whoever made it, or by the door that it came through.
@@ -139,7 +149,7 @@ fn patch_home(
     moves.iter().for_each(|(entity, parent)| {
         _ = world.set_parent(*entity, parent.as_ref().and_then(|parent| world.find(parent)))
     });
-    for id in before.keys().filter(|id| !after.contains_key(*id)) {
+    for id in outgoing.iter().map(|(_, spec)| &spec.id).filter(|id| !after.contains_key(*id)) {
         living(world, id).into_iter().for_each(|entity| world.despawn(entity));
     }
     added

@@ -7,7 +7,7 @@ use super::scene::Scene;
 use super::{Game, Origin, Sighting, Transform};
 use crate::content::{Content, GAME_ID};
 use crate::draw::{Frame, Item, Pass, Rect, Soundscape, Viewpoint};
-use crate::ecs::{Node, Storable, World};
+use crate::ecs::{Column, Node, Storable, World};
 use crate::schema::{Color, Component, Entity, Name};
 
 /// A move this long in one tick is a teleport, and is not smoothed.
@@ -51,19 +51,44 @@ pub struct RenderContext<'a> {
     /// Whether an entity's children are sorted along with it. Those of a mere container, such as a room, are not.
     pub(crate) is_figure: fn(&World, Entity) -> bool,
     scene: &'a Scene,
-    between: Option<(&'a World, f32)>,
+    between: Option<(&'a Column<Transform>, f32)>,
+    /// Looked up once, since every item needs them.
+    transforms: Option<&'a Column<Transform>>,
+    origins: Option<&'a Column<Origin>>,
+    nodes: Option<&'a Column<Node>>,
+    /// The entities that were there at the poses before.
+    earlier: Option<&'a World>,
     observer: Option<(Viewpoint, Vec2)>,
-    drawn: Vec<(DrawOrder, Entity, Item)>,
+    /// What lies in the world, and what on the screen.
+    drawn: [Drawn; 2],
 }
 
-#[derive(Clone, Copy)]
-struct DrawOrder {
-    on_screen: bool,
-    layer: i64,
-    y: f32,
-    order: f32,
-    number: u64,
-    place: usize,
+/// Layer, y, order, number and place.
+type DrawOrder = (i64, i32, i32, u64, u32);
+
+/// A whole number that sorts as the float does.
+fn sortable(number: f32) -> i32 {
+    let bits = number.to_bits().cast_signed();
+    bits ^ ((bits >> 31) & i32::MAX)
+}
+
+/// The orders are kept apart from the items, which are large, and mostly come in order already.
+#[derive(Default)]
+struct Drawn {
+    orders: Vec<DrawOrder>,
+    items: Vec<(Entity, Item)>,
+}
+
+impl Drawn {
+    fn into_sorted(self) -> Vec<(Entity, Item)> {
+        if self.orders.is_sorted() {
+            return self.items;
+        }
+        let mut places: Vec<_> = self.orders.into_iter().zip(0u32..).collect();
+        places.sort();
+        let mut items: Vec<_> = self.items.into_iter().map(Some).collect();
+        places.into_iter().filter_map(|(_, place)| items[place as usize].take()).collect()
+    }
 }
 
 impl RenderContext<'_> {
@@ -89,6 +114,7 @@ impl RenderContext<'_> {
     }
 
     /// Draws an item of an entity in the world, unless it is out of sight.
+    #[inline]
     pub fn draw(&mut self, entity: Entity, layer: i64, item: Item) {
         if item.primitive.bounds().placed(item.placement).overlaps(self.visible()) {
             self.push(entity, layer, false, item);
@@ -116,12 +142,17 @@ impl RenderContext<'_> {
     }
 
     /// The entity's own transform at the frame's moment.
+    #[inline]
     pub(crate) fn local(&self, entity: Entity) -> Option<Transform> {
-        let now = *self.world.get::<Transform>(entity)?;
-        let before = self.between.and_then(|(before, progress)| Some((before.get::<Transform>(entity)?, progress)));
+        let now = *self.transforms?.get(entity.index)?;
+        let between = self.between.filter(|_| self.earlier.is_some_and(|earlier| earlier.contains(entity)));
+        let before = between.and_then(|(before, progress)| Some((before.get(entity.index)?, progress)));
         Some(match before {
-            Some((before, progress)) if before.position.distance(now.position) < LONGEST_GLIDE => {
-                let turn = (now.rotation - before.rotation + 180.0).rem_euclid(360.0) - 180.0;
+            Some((before, progress))
+                if before.position.distance_squared(now.position) < LONGEST_GLIDE * LONGEST_GLIDE =>
+            {
+                let turn = now.rotation - before.rotation;
+                let turn = if turn.abs() <= 180.0 { turn } else { (turn + 180.0).rem_euclid(360.0) - 180.0 };
                 Transform {
                     position: before.position.lerp(now.position, progress),
                     rotation: now.rotation - turn * (1.0 - progress),
@@ -132,6 +163,7 @@ impl RenderContext<'_> {
         })
     }
 
+    #[inline]
     fn push(&mut self, entity: Entity, layer: i64, on_screen: bool, item: Item) {
         let world = self.world;
         // Only the top world shows `game` and its children, or they would be drawn once for each world.
@@ -140,19 +172,17 @@ impl RenderContext<'_> {
         }
         let leader = || world.lineage(entity).filter(|&above| (self.is_figure)(world, above)).last().unwrap_or(entity);
         let y = if self.y_sorted.contains(&layer) { self.pose(leader()).position.y } else { 0.0 };
-        let (order, place) = world.get::<Origin>(entity).map_or((0.0, 0), |origin| (origin.order, origin.place));
-        let number = world.get::<Node>(entity).map_or(0, Node::number);
-        self.drawn.push((DrawOrder { on_screen, layer, y, order, number, place }, entity, item));
+        let (order, place) = self
+            .origins
+            .and_then(|origins| origins.get(entity.index))
+            .map_or((0.0, 0), |origin| (origin.order, origin.place));
+        let number = self.nodes.and_then(|nodes| nodes.get(entity.index)).map_or(0, Node::number);
+        let drawn = &mut self.drawn[usize::from(on_screen)];
+        drawn.orders.push((layer, sortable(y), sortable(order), number, place as u32));
+        drawn.items.push((entity, item));
     }
 
-    fn into_passes(mut self) -> [Pass; 2] {
-        self.drawn.sort_by(|(one, ..), (other, ..)| {
-            let by_layer = (one.on_screen, one.layer).cmp(&(other.on_screen, other.layer));
-            by_layer
-                .then(one.y.total_cmp(&other.y))
-                .then(one.order.total_cmp(&other.order))
-                .then((one.number, one.place).cmp(&(other.number, other.place)))
-        });
+    fn into_passes(self) -> [Pass; 2] {
         let (view, camera) = (self.view(), self.viewpoint);
         // For an observer, the screen is a pane that lies over what the camera sees.
         let (world_viewpoint, screen_viewpoint) = match self.observer {
@@ -161,11 +191,8 @@ impl RenderContext<'_> {
             }
             None => (camera, Viewpoint::identity(view)),
         };
-        let on_screen = self.drawn.split_off(self.drawn.partition_point(|(order, ..)| !order.on_screen));
-        [(world_viewpoint, self.drawn), (screen_viewpoint, on_screen)].map(|(viewpoint, drawn)| Pass {
-            viewpoint,
-            items: drawn.into_iter().map(|(_, entity, item)| (entity, item)).collect(),
-        })
+        let [in_world, on_screen] = self.drawn.map(Drawn::into_sorted);
+        [Pass { viewpoint: world_viewpoint, items: in_world }, Pass { viewpoint: screen_viewpoint, items: on_screen }]
     }
 }
 
@@ -216,6 +243,7 @@ impl Game {
         let is_last_tick = |poses: &Poses| {
             std::ptr::eq(scene, &self.top) && poses.world_name == state.name && poses.world_tick + 1 == state.tick
         };
+        let between = options.between.filter(|(poses, _)| is_last_tick(poses));
         let mut context = RenderContext {
             world: &scene.world,
             content: &self.program,
@@ -227,12 +255,13 @@ impl Game {
             y_sorted: Vec::new(),
             is_figure: |_, _| false,
             scene,
-            between: options
-                .between
-                .filter(|(poses, _)| is_last_tick(poses))
-                .map(|(poses, progress)| (&poses.transforms, progress)),
+            between: between.and_then(|(poses, progress)| Some((poses.transforms.column()?, progress))),
+            transforms: scene.world.column(),
+            origins: scene.world.column(),
+            nodes: scene.world.column(),
+            earlier: between.map(|(poses, _)| &poses.transforms),
             observer: options.observer,
-            drawn: Vec::new(),
+            drawn: Default::default(),
         };
         for &index in state.schedule.iter() {
             let system = &self.program.engine.registry.systems[index];

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use crate::content::{Content, EntitySpec};
 use crate::ecs::World;
-use crate::schema::{Entity, Name, Value};
+use crate::schema::{Entity, Name, NameMap, Value};
 
-pub(super) type Specs = IndexMap<Name, Arc<EntitySpec>>;
+pub(super) type Specs = NameMap<Arc<EntitySpec>>;
 
 /// Where an entity's authored values are found.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]

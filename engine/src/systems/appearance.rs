@@ -3,11 +3,11 @@
 use glam::{Affine2, Vec2};
 
 use super::parallax::Parallax;
-use super::screen::screen_transform;
+use super::screen::{Screen, screen_transform};
 use super::tweens::Flash;
 use super::{Health, Sprite, Text};
 use crate::draw::{Item, Primitive, Rect};
-use crate::ecs::World;
+use crate::ecs::{Indices, World};
 use crate::schema::{Color, Entity};
 use crate::sim::RenderContext;
 
@@ -30,7 +30,33 @@ pub(super) fn inherited_opacity(world: &World, entity: Entity) -> Option<f32> {
     })
 }
 
+/// The entities that are not [plain](Appearance::plain).
+pub(super) fn special_entities(world: &World) -> Indices {
+    let mut special = world
+        .with_parents()
+        .or(&world.holders_of::<Flash>())
+        .or(&world.holders_of::<Screen>())
+        .or(&world.holders_of::<Parallax>());
+    world
+        .iter::<&Health>()
+        .filter(|(_, health)| health.is_blinked_out())
+        .for_each(|(entity, _)| _ = special.insert(entity.index));
+    special
+}
+
 impl Appearance {
+    /// Of an entity that only its own transform places. Crowds are of these, so it asks nothing else.
+    #[inline]
+    pub fn plain(context: &RenderContext<'_>, entity: Entity) -> Self {
+        Self {
+            entity,
+            placement: context.local(entity).unwrap_or_default().affine(),
+            is_on_screen: false,
+            opacity: 1.0,
+            glow: Color::CLEAR,
+        }
+    }
+
     /// `None` if the entity is hidden.
     pub fn of(context: &RenderContext<'_>, entity: Entity) -> Option<Self> {
         let world = context.world;
@@ -53,8 +79,10 @@ impl Appearance {
         if self.is_on_screen { Rect { min: Vec2::ZERO, max: context.view() } } else { context.visible() }
     }
 
+    #[inline]
     pub fn draw(&self, context: &mut RenderContext<'_>, layer: i64, color: Color, primitive: Primitive) {
-        let item = Item { glow: self.glow, ..Item::new(self.placement, color.faded(self.opacity), primitive) };
+        let color = if self.opacity == 1.0 { color } else { color.faded(self.opacity) };
+        let item = Item { glow: self.glow, ..Item::new(self.placement, color, primitive) };
         if self.is_on_screen {
             context.draw_on_screen(self.entity, layer, item)
         } else {

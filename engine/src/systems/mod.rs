@@ -33,7 +33,7 @@ pub(crate) use camera::viewpoint;
 pub use health::Health;
 pub use motion::Motion;
 pub use screen::screen_origin;
-pub use sprite::Sprite;
+pub use sprite::{Sprite, maybe_unseen};
 pub use text::Text;
 pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap, layer_or_self};
 

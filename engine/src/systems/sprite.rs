@@ -3,7 +3,7 @@
 use glam::{Affine2, BVec2, Vec2};
 use weft_derive::Component;
 
-use super::appearance::Appearance;
+use super::appearance::{Appearance, special_entities};
 use super::parallax::Parallax;
 use super::physics::{Collider, Shape};
 use crate::content::Content;
@@ -73,9 +73,14 @@ pub(super) fn plugin(registry: &mut Registry) {
 impl Sprite {
     /// Where its picture lies in the entity's frame.
     pub(super) fn area(&self, world: &World, content: &Content, entity: Entity) -> Rect {
-        let sheet = self.image.0.as_ref().and_then(|path| content.sheet(path));
+        self.area_with(world, entity, self.image.0.as_ref().and_then(|path| content.sheet(path)))
+    }
+
+    #[inline]
+    fn area_with(&self, world: &World, entity: Entity, sheet: Option<&Sheet>) -> Rect {
         let is_elastic = self.repeat || self.slice != Vec2::ZERO || sheet.is_none();
-        let collider = world.get::<Collider>(entity).filter(|collider| is_elastic && collider.shape == Shape::Box);
+        let collider =
+            is_elastic.then(|| world.get::<Collider>(entity)).flatten().filter(|collider| collider.shape == Shape::Box);
         let natural = collider
             .map(|collider| collider.size)
             .or(sheet.map(|sheet| sheet.frame_size.as_vec2()))
@@ -86,40 +91,51 @@ impl Sprite {
 }
 
 fn draw(context: &mut RenderContext<'_>) {
-    let (world, content, settings) = (context.world, context.content, context.settings::<Draw>());
+    let (world, settings) = (context.world, context.settings::<Draw>());
     (context.background, context.y_sorted, context.whole_pixels) =
         (settings.background, settings.y_sort, settings.whole_pixels);
     context.is_figure = World::has::<Sprite>;
-    for (entity, sprite) in world.iter::<&Sprite>().filter(|(_, sprite)| sprite.visible) {
-        let Some(mut look) = Appearance::of(context, entity) else { continue };
-        let mut area = sprite.area(world, content, entity);
-        let Some(path) = &sprite.image.0 else {
-            let shape = world.get::<Collider>(entity).filter(|_| sprite.size == Vec2::ZERO).map(Collider::fill);
+    let special = special_entities(world);
+    world.iter::<&Sprite>().filter(|(_, sprite)| sprite.visible).for_each(|(entity, sprite)| {
+        let is_special = special.contains(entity.index);
+        if let Some(look) =
+            if is_special { Appearance::of(context, entity) } else { Some(Appearance::plain(context, entity)) }
+        {
+            sprite.draw(context, entity, look, is_special.then(|| world.get::<Parallax>(entity)).flatten());
+        }
+    });
+}
+
+impl Sprite {
+    #[inline]
+    fn draw(&self, context: &mut RenderContext<'_>, entity: Entity, mut look: Appearance, parallax: Option<&Parallax>) {
+        let (world, sheet) = (context.world, self.image.0.as_ref().map(|path| context.content.sheet(path)));
+        let mut area = self.area_with(world, entity, sheet.flatten());
+        let Some(sheet) = sheet else {
+            let shape = world.get::<Collider>(entity).filter(|_| self.size == Vec2::ZERO).map(Collider::fill);
             if shape.is_some() {
-                look.placement *= Affine2::from_translation(sprite.offset);
+                look.placement *= Affine2::from_translation(self.offset);
             }
             shape
                 .unwrap_or_else(|| vec![Primitive::RoundedBox { area, radius: 0.0 }])
                 .into_iter()
-                .for_each(|piece| look.draw(context, sprite.layer, sprite.color, piece));
-            continue;
+                .for_each(|piece| look.draw(context, self.layer, self.color, piece));
+            return;
         };
-        let Some(sheet) = content.sheet(path) else {
-            look.draw(context, sprite.layer, Color::hex(0xff00ff), Primitive::RoundedBox { area, radius: 0.0 });
-            continue;
+        let Some(sheet) = sheet else {
+            look.draw(context, self.layer, Color::hex(0xff00ff), Primitive::RoundedBox { area, radius: 0.0 });
+            return;
         };
-        if sprite.flip_x {
+        if self.flip_x {
             look.placement *= Affine2::from_scale(Vec2::new(-1.0, 1.0));
         }
-        let source = sheet.frame(sprite.frame);
-        let wraps =
-            world.get::<Parallax>(entity).map_or(BVec2::FALSE, |parallax| BVec2::new(parallax.wrap_x, parallax.wrap_y));
-        if sprite.slice != Vec2::ZERO {
-            nine_slices(sheet, source, area, sprite)
-                .for_each(|piece| look.draw(context, sprite.layer, sprite.color, piece));
-            continue;
+        let source = sheet.frame(self.frame);
+        let wraps = parallax.map_or(BVec2::FALSE, |parallax| BVec2::new(parallax.wrap_x, parallax.wrap_y));
+        if self.slice != Vec2::ZERO {
+            nine_slices(sheet, source, area, self).for_each(|piece| look.draw(context, self.layer, self.color, piece));
+            return;
         }
-        let period = if sprite.repeat { source.size() } else { area.size() };
+        let period = if self.repeat { source.size() } else { area.size() };
         if wraps.any() && look.placement.matrix2.determinant() != 0.0 {
             let seen = context.visible().placed(look.placement.inverse());
             let min = area.min + ((seen.min - area.min) / period).floor() * period;
@@ -127,8 +143,8 @@ fn draw(context: &mut RenderContext<'_>) {
         }
         look.draw(
             context,
-            sprite.layer,
-            sprite.color,
+            self.layer,
+            self.color,
             Primitive::Picture { image: sheet.image.clone(), source, area, repeats: area.size() / period },
         );
     }
@@ -155,4 +171,15 @@ fn nine_slices(sheet: &Sheet, source: Rect, area: Rect, sprite: &Sprite) -> impl
             repeats,
         })
     })
+}
+
+/// The entities with a place that may draw nothing even when they are in sight.
+pub fn maybe_unseen(world: &World) -> Vec<Entity> {
+    let mut doubtful =
+        world.holders_of::<Transform>().without(&world.holders_of::<Sprite>().without(&world.with_parents()));
+    world
+        .iter::<&Sprite>()
+        .filter(|(_, sprite)| !sprite.visible)
+        .for_each(|(entity, _)| _ = doubtful.insert(entity.index));
+    doubtful.iter().filter_map(|index| world.entity_at(index)).collect()
 }

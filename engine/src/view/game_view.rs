@@ -48,6 +48,8 @@ pub struct GameView {
     pub ticks_left: Option<u64>,
     /// Ticks to run in the next frame even if it is paused, with the input of that moment.
     pub wanted_steps: u32,
+    /// How long each tick of the last frame took.
+    pub tick_times: Vec<Duration>,
     is_paused: bool,
     controls: Controls,
     speakers: Speakers,
@@ -72,6 +74,7 @@ impl GameView {
             shows_timer: false,
             ticks_left: None,
             wanted_steps: 0,
+            tick_times: Vec::new(),
             is_paused: false,
             controls,
             speakers,
@@ -97,8 +100,9 @@ impl GameView {
     fn step(&mut self) {
         if self.ticks_left != Some(0) {
             self.ticks_left = self.ticks_left.map(|left| left - 1);
-            let was_in_past = self.run.is_in_past();
+            let (was_in_past, began) = (self.run.is_in_past(), Instant::now());
             self.run.step();
+            self.tick_times.push(began.elapsed());
             if self.is_inspected && was_in_past && !self.run.is_in_past() {
                 self.set_paused(true);
             }
@@ -121,6 +125,7 @@ impl GameView {
         let game = (!self.run.is_in_past()).then(|| self.run.game_mut());
         ui.input(|input| self.controls.feed(game, &input.events, has_focus, is_hovered));
 
+        self.tick_times.clear();
         let began = Instant::now();
         (0..std::mem::take(&mut self.wanted_steps)).for_each(|_| self.step());
         let interval = self.catch_up(ui.input(|input| input.time));

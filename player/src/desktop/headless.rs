@@ -22,7 +22,9 @@ pub fn play(host: &mut Host, mut run: Recording, options: &Options) -> Result<Re
             std::thread::sleep(next_tick.saturating_duration_since(Instant::now()));
             host.reload(run.game_mut());
         }
+        let began = Instant::now();
         run.step();
+        host.stats.iter_mut().for_each(|stats| stats.ticks.push(began.elapsed()));
         host.tell(&run.game_mut().take_outbox());
     }
     host.tell(&run.game_mut().take_outbox());

@@ -60,6 +60,8 @@ pub struct Host {
     watcher: Option<Watcher>,
     /// Whether a script or rule has failed.
     pub has_seen_errors: bool,
+    /// If they were asked for.
+    pub stats: Option<super::stats::Stats>,
 }
 
 impl Host {
@@ -88,7 +90,7 @@ impl Host {
         let saves = data_place("saves", &program.game.title)
             .filter(|_| playtest.is_none() && options.record.is_none())
             .map_or_else(Saves::default, Saves::Folder);
-        let host = Self { root, files, latest: program, watcher: None, has_seen_errors: false };
+        let host = Self { root, files, latest: program, watcher: None, has_seen_errors: false, stats: None };
         Ok((
             host,
             Recording::new(game, saves, script, if options.record.is_some() { Keep::Input } else { Keep::Nothing }),

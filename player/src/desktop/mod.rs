@@ -5,6 +5,7 @@ mod headless;
 mod host;
 mod options;
 mod settings;
+mod stats;
 mod window;
 
 use std::io::IsTerminal;
@@ -27,12 +28,15 @@ pub fn play(engine: &Engine) -> ExitCode {
 }
 
 fn try_to_play(options: &Options, engine: &Engine) -> Result<(), Failure> {
+    let began = std::time::Instant::now();
     let (mut host, run) = Host::open(options, engine)?;
+    host.stats = options.stats.then(|| stats::Stats { load: began.elapsed(), ..Default::default() });
     let run = if options.headless {
         headless::play(&mut host, run, options)?
     } else {
         window::play(&mut host, run, options)?
     };
+    host.stats.take().into_iter().for_each(stats::Stats::print);
     host::write_results(run, options)?;
     if options.headless && host.has_seen_errors { Err(Failure::WhileRunning) } else { Ok(()) }
 }

@@ -35,6 +35,9 @@ pub struct Options {
     /// On exit, write the top world as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     pub dump: Option<PathBuf>,
+    /// On exit, print the time of the load, and percentiles of the ticks and frames
+    #[arg(long)]
+    pub stats: bool,
     /// On exit, write a picture of the view
     #[arg(long, value_name = "PNG")]
     pub screenshot: Option<PathBuf>,

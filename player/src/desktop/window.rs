@@ -68,6 +68,10 @@ impl eframe::App for Window<'_> {
         self.host.reload(self.screen.view.run.game_mut());
         let outbox = self.screen.show(ui, self.host.errors().next().map(ToString::to_string));
         self.host.tell(&outbox);
+        if let Some(stats) = &mut self.host.stats {
+            stats.ticks.extend(&self.screen.view.tick_times);
+            stats.frames.push(std::time::Duration::from_secs_f32(ui.input(|input| input.unstable_dt)));
+        }
         if self.screen.view.ticks_left == Some(0) || self.screen.view.run.game().has_ended() {
             ui.send_viewport_cmd(ViewportCommand::Close);
         }

@@ -17,4 +17,5 @@ mod sound;
 mod spellings;
 mod tiles;
 mod watching;
+mod work;
 mod worlds;

@@ -1,11 +1,14 @@
 //! What the tests share. Content is written in place, with the bare keys and single quotes that the parser accepts.
 
 mod browser;
+mod crowds;
 mod folder;
 mod play;
 mod window;
 
 pub use browser::{Browser, serve};
+#[allow(unused_imports, reason = "only the benchmarks use some")]
+pub use crowds::{crate_world, crowd, start, ten_minutes};
 pub use folder::{Folder, binary, eventually, levels, repository, run};
 pub use play::{Play, files};
 pub use window::Window;

@@ -1,6 +1,5 @@
 // Fetches the game behind a loading bar, and hands it to the player through `window.weft`.
 // `?input=FILE` plays a playtest that lies beside the page; with `&headless` it only works out the dump.
-import start from "./player.js";
 
 const [cover, bar, status] = ["cover", "bar", "status"].map((id) => document.getElementById(id));
 const query = new URLSearchParams(location.search);
@@ -48,7 +47,9 @@ try {
     },
     fail,
   };
-  await start({ module_or_path: program });
+  // Imported only now, since it keeps the AudioContext that it finds.
+  const player = await import("./player.js");
+  await player.default({ module_or_path: program });
 } catch (error) {
   fail(error.message);
 }

@@ -9,6 +9,8 @@ use crate::content::{Diagnostic, Step, limits};
 use crate::schema::{Cells, Name, Value};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Up to so many keys, comparing each with each is quicker than a set.
+const FEW_KEYS: usize = 12;
 const LAYER_KEY: &str = "tilemap";
 pub(super) const CELLS_KEY: &str = "cells";
 
@@ -68,6 +70,12 @@ fn likely_cause(text: &str, offset: usize) -> Option<(usize, String)> {
         ));
     }
     let (before, rest) = text.split_at(text.floor_char_boundary(offset));
+    if rest.starts_with(['“', '”', '‘', '’']) {
+        return Some((offset, "this is a curly quote, as word processors make them; JSON needs a straight one".into()));
+    }
+    if rest.starts_with("```") {
+        return Some((offset, "this is a fence from Markdown; delete its line".into()));
+    }
     if ["NaN", "Infinity", "inf", "nan"].iter().any(|word| rest.trim_start_matches(['-', '+']).starts_with(word)) {
         return Some((offset, "this number is not finite".into()));
     }
@@ -96,10 +104,15 @@ fn convert(node: &ast::Value<'_>, depth: usize, faults: &mut Vec<(usize, String)
         }
         ast::Value::Object(object) => {
             let mut seen = BTreeSet::new();
-            let mut members = Vec::with_capacity(object.properties.len());
+            let mut members: Vec<(Name, _)> = Vec::with_capacity(object.properties.len());
             for property in &object.properties {
                 let key = property.name.as_str();
-                if seen.insert(key) {
+                let is_new = if object.properties.len() > FEW_KEYS {
+                    seen.insert(key)
+                } else {
+                    members.iter().all(|(known, _)| known != key)
+                };
+                if is_new {
                     let value = convert(&property.value, depth + 1, faults)?;
                     members.push((Name::from(key), if key == LAYER_KEY { with_packed_cells(value) } else { value }));
                 } else {

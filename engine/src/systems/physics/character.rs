@@ -59,7 +59,7 @@ impl Space {
     }
 
     fn plan_walk(&mut self, context: &mut Context<'_>, entity: Entity) -> Option<Walk> {
-        let proxy = self.bodies.get(&entity.index).filter(|proxy| proxy.body.kind != BodyKind::Static)?;
+        let proxy = self.bodies.get(entity.index).filter(|proxy| proxy.body.kind != BodyKind::Static)?;
         let (body, gravity) = (proxy.handle, self.rapier.gravity.y * proxy.body.gravity_scale);
         let (mut start, velocity) = (self.rapier.bodies[body].translation(), self.rapier.bodies[body].linvel());
         let mut stride = Stride { velocity, average: velocity, stays_on_ground: false, has_jumped: false };

@@ -8,12 +8,13 @@ use rapier2d::prelude::{ColliderHandle, PairFilterContext, PhysicsHooks, SolverF
 use super::shape::Placed;
 use super::space::ColliderProxy;
 use super::touches::{Pair, Touch, pair};
+use crate::ecs::ByIndex;
 
 /// How far something may have sunk into a one-way platform and still count as above it.
 const SINKING: f32 = 0.3;
 
 pub(super) struct Filter<'a> {
-    pub colliders: &'a BTreeMap<u32, ColliderProxy>,
+    pub colliders: &'a ByIndex<ColliderProxy>,
     pub touches: &'a BTreeMap<Pair, Touch>,
 }
 
@@ -49,7 +50,7 @@ impl PhysicsHooks for Filter<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let side = |handle: ColliderHandle| {
             let collider = &context.colliders[handle];
-            Some((self.colliders.get(&(collider.user_data as u32))?, Placed::of(collider)))
+            Some((self.colliders.get(collider.user_data as u32)?, Placed::of(collider)))
         };
         self.is_solid(side(context.collider1)?, side(context.collider2)?).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
     }

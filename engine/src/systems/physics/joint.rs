@@ -179,9 +179,9 @@ impl Space {
             world.remove::<Joint>(entity);
         }
         let mut joint = world.get::<Joint>(entity)?.clone();
-        let own = self.bodies.get(&entity.index)?;
+        let own = self.bodies.get(entity.index)?;
         let target =
-            joint.target.and_then(|target| world.lineage(target).find_map(|above| self.bodies.get(&above.index)));
+            joint.target.and_then(|target| world.lineage(target).find_map(|above| self.bodies.get(above.index)));
         let bodies = [target.map_or(self.ground, |target| target.handle), own.handle];
         let was_teleported = teleported.contains(&entity.index)
             || target.is_some_and(|target| teleported.contains(&target.entity.index));

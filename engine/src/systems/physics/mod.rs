@@ -2,8 +2,10 @@
 //! Components are the truth: each tick the solver is brought up to date with them, stepped, and read back.
 
 mod body;
+mod candidates;
 mod character;
 mod collider;
+mod darts;
 mod filter;
 mod joint;
 mod platformer;

@@ -30,8 +30,16 @@ impl Space {
     pub(crate) fn raycast(&self, world: &World, from: Vec2, to: Vec2, tag: Option<&str>) -> Option<RayHit> {
         let (direction, length) = ((to - from).try_normalize()?, from.distance(to));
         let queries = self.rapier.query_pipeline();
-        let hits = queries.intersect_ray(Ray::new(from, direction), length, true).filter_map(|(_, collider, hit)| {
-            let proxy = self.colliders.get(&(collider.user_data as u32))?;
+        let ray = Ray::new(from, direction);
+        let of_dart = |index| {
+            let Placed { shape, pose } = self.placed(self.colliders.get(index)?);
+            Some((index, shape.cast_ray_and_get_normal(&pose, &ray, length, true)?))
+        };
+        let of_darts = tag.into_iter().flat_map(|_| self.darts.near(Rect::around([from, to]))).filter_map(of_dart);
+        let in_tree =
+            queries.intersect_ray(ray, length, true).map(|(_, collider, hit)| (collider.user_data as u32, hit));
+        let hits = in_tree.chain(of_darts).filter_map(|(index, hit)| {
+            let proxy = self.colliders.get(index)?;
             let counts = world.contains(proxy.entity)
                 && tag.map_or(!proxy.collider.sensor, |tag| world.has_tag(proxy.entity, tag));
             let distance = hit.time_of_impact;

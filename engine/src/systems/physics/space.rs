@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use rapier2d::parry::bounding_volume::Aabb;
-use rapier2d::prelude::{ColliderHandle, ImpulseJointHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
+use rapier2d::prelude::{
+    ColliderHandle, ImpulseJointHandle, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+};
 use serde::{Deserialize, Serialize};
 
+use super::darts::Darts;
 use super::filter::Filter;
 use super::shape::Placed;
 use super::touches::{Pair, Touch};
 use super::{Body, Collider, Joint, Physics};
 use crate::draw::Rect;
+use crate::ecs::{ByIndex, Indices};
 use crate::schema::{Entity, Name};
 use crate::sim::Transform;
 
@@ -26,17 +30,17 @@ pub(crate) struct Space {
     /// What joints with no target hold on to.
     pub(super) ground: RigidBodyHandle,
     /// Each by entity index.
-    pub(super) bodies: BTreeMap<u32, BodyProxy>,
-    pub(super) colliders: BTreeMap<u32, ColliderProxy>,
+    pub(super) bodies: ByIndex<BodyProxy>,
+    pub(super) colliders: ByIndex<ColliderProxy>,
+    /// Those colliders that the solver holds switched off, with where they really are.
+    pub(super) darts: Darts,
+    pub(super) one_way: Indices,
     pub(super) joints: BTreeMap<u32, JointProxy>,
     pub(super) touches: BTreeMap<Pair, Touch>,
     /// The colliders that are new or were moved by hand since the last step.
     pub(super) displaced: Vec<u32>,
     /// A layer's place here is its bit.
     pub(super) layers: Vec<Name>,
-    /// How far each watched column was read. They are lost in a saved game, which only costs one full comparison.
-    #[serde(skip)]
-    pub(super) clocks: [u64; 7],
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -71,7 +75,8 @@ pub(super) struct JointProxy {
 
 /// A body that may have moved in a step, and where it was.
 pub(super) struct Awake {
-    pub index: u32,
+    pub entity: Entity,
+    pub handle: RigidBodyHandle,
     pub before: rapier2d::prelude::Pose,
 }
 
@@ -84,7 +89,7 @@ impl Default for Space {
         // A recycled contact skips the filter, whose answer changes as things pass through each other.
         parameters.contact_recycling = false;
         let ground = rapier.insert_body(RigidBodyBuilder::fixed());
-        let (bodies, colliders, joints, touches, displaced, clocks) = Default::default();
+        let (bodies, colliders, joints, touches, displaced, darts, one_way) = Default::default();
         let mut space = Self {
             rapier: Solver(rapier),
             ground,
@@ -94,7 +99,8 @@ impl Default for Space {
             touches,
             displaced,
             layers: vec!["default".into()],
-            clocks,
+            darts,
+            one_way,
         };
         space.configure(&Physics::default(), 1.0 / 60.0);
         space
@@ -118,41 +124,55 @@ impl Space {
     pub(super) fn step(&mut self) -> Vec<Awake> {
         let moving = self.bodies.iter().filter(|(_, proxy)| proxy.body.kind != super::BodyKind::Static);
         let mut awake: Vec<_> = moving
-            .map(|(&index, proxy)| Awake { index, before: *self.rapier.bodies[proxy.handle].position() })
+            .map(|(_, proxy)| Awake {
+                entity: proxy.entity,
+                handle: proxy.handle,
+                before: *self.rapier.bodies[proxy.handle].position(),
+            })
             .collect();
         self.rapier.step_with_events(&Filter { colliders: &self.colliders, touches: &self.touches }, &());
         awake.retain(|body| {
-            let proxy = &self.bodies[&body.index];
-            let rigid = &self.rapier.bodies[proxy.handle];
-            !rigid.is_sleeping() || *rigid.position() != body.before || rigid.linvel() != proxy.body.velocity
+            let (rigid, told) = (&self.rapier.bodies[body.handle], self.bodies.get(body.entity.index));
+            !rigid.is_sleeping()
+                || *rigid.position() != body.before
+                || told.is_some_and(|told| rigid.linvel() != told.body.velocity)
         });
         awake
     }
 
     pub(super) fn proxy_of(&self, entity: Entity) -> Option<&ColliderProxy> {
-        self.colliders.get(&entity.index).filter(|proxy| proxy.entity == entity)
+        self.colliders.get(entity.index).filter(|proxy| proxy.entity == entity)
     }
 
     pub(super) fn placed(&self, proxy: &ColliderProxy) -> Placed<'_> {
-        Placed::of(&self.rapier.colliders[proxy.handle])
+        let placed = Placed::of(&self.rapier.colliders[proxy.handle]);
+        self.darts.all.get(proxy.entity.index).map_or(placed, |dart| Placed { pose: dart.pose, ..placed })
     }
 
     /// The colliders whose boxes meet `area`, by ascending index.
     pub(super) fn colliders_near(&self, area: Rect) -> Vec<&ColliderProxy> {
-        let queries = self.rapier.query_pipeline();
-        let found = queries.intersect_aabb_conservative(Aabb::new(area.min, area.max));
         let mut near: Vec<_> =
-            found.filter_map(|(_, collider)| self.colliders.get(&(collider.user_data as u32))).collect();
+            self.in_tree(area).chain(self.darts.near(area)).filter_map(|index| self.colliders.get(index)).collect();
         near.sort_by_key(|proxy| proxy.entity);
         near
     }
 
+    /// The indices of those, darts apart, in no set order.
+    pub(super) fn in_tree(&self, area: Rect) -> impl Iterator<Item = u32> {
+        let queries = self.rapier.query_pipeline();
+        let found = queries.intersect_aabb_conservative(Aabb::new(area.min, area.max));
+        found.map(|(_, collider)| collider.user_data as u32).collect::<Vec<_>>().into_iter()
+    }
+
+    pub(super) fn groups(&self, proxy: &ColliderProxy) -> InteractionGroups {
+        self.rapier.colliders[proxy.handle].collision_groups()
+    }
+
     /// Whether two colliders belong to different bodies and accept each other's layers.
     pub(super) fn can_meet(&self, one: &ColliderProxy, other: &ColliderProxy) -> bool {
-        let groups = |proxy: &ColliderProxy| self.rapier.colliders[proxy.handle].collision_groups();
         one.entity != other.entity
             && (one.owner.is_none() || one.owner != other.owner)
-            && groups(one).test(groups(other))
+            && self.groups(one).test(self.groups(other))
     }
 
     pub(super) fn is_dynamic(&self, proxy: &ColliderProxy) -> bool {

@@ -1,4 +1,4 @@
-//! Keeps the solver and the components in step. Only pages that were written since the last tick are compared.
+//! Keeps the solver and the components in step. Only entities that were written since the last tick are compared.
 
 use std::collections::BTreeSet;
 
@@ -9,12 +9,15 @@ use rapier2d::prelude::{
 };
 
 use super::character::SKIN;
+use super::darts::{self, Dart};
 use super::shape::{self, pose_of};
 use super::space::{Awake, BodyProxy, ColliderProxy, Space};
-use super::{Body, Collider, Joint, Platformer, Topdown};
-use crate::ecs::{Node, PAGE_SLOTS, World};
+use super::touches::{own_motion, way_at};
+use super::{Body, Collider, Platformer, Topdown};
+use crate::ecs::{Indices, World};
 use crate::schema::{Entity, Name};
 use crate::sim::{Context, Transform};
+use crate::systems::Motion;
 
 /// Beyond this a float cannot tell pixels apart, and soon the solver's sums are not finite.
 const FARTHEST: f32 = 1e9;
@@ -24,60 +27,49 @@ const MOST_LAYERS: usize = 32;
 
 impl Space {
     pub(super) fn follow_components(&mut self, context: &mut Context<'_>) {
-        let suspects = self.suspects(context.world);
+        let suspects = self.suspects(context.world, context.dt);
         let teleported: BTreeSet<u32> =
-            suspects.iter().copied().filter(|&index| self.follow_body(context.world, index)).collect();
-        suspects.iter().for_each(|&index| self.follow_collider(context, index));
+            suspects.iter().filter(|&index| self.follow_body(context.world, index)).collect();
+        suspects.iter().for_each(|index| self.follow_collider(context, index));
+        self.darts.fill_grid();
         self.follow_joints(context.world, &teleported);
         self.rapier.0.bodies.propagate_modified_body_positions_to_colliders(&mut self.rapier.0.colliders);
         for index in self.displaced.clone() {
-            if let Some(proxy) = self.colliders.get(&index) {
+            if let Some(proxy) = self.colliders.get(index).filter(|_| self.darts.all.get(index).is_none()) {
                 self.refresh_bounds(proxy.handle);
             }
         }
     }
 
-    fn changed_pages(&mut self, world: &World) -> BTreeSet<usize> {
-        let [transforms, bodies, colliders, joints, platformers, topdowns, nodes] = &mut self.clocks;
-        let pages = [
-            world.changed_pages::<Transform>(transforms),
-            world.changed_pages::<Body>(bodies),
-            world.changed_pages::<Collider>(colliders),
-            world.changed_pages::<Joint>(joints),
-            world.changed_pages::<Platformer>(platformers),
-            world.changed_pages::<Topdown>(topdowns),
-            world.changed_pages::<Node>(nodes),
-        ];
-        pages.into_iter().flatten().collect()
+    /// The indices whose body or collider may differ. Darts that have only moved are dealt with here.
+    fn suspects(&mut self, world: &mut World, dt: f32) -> Indices {
+        let (moved, reshaped) =
+            (world.take_written::<Transform>(), world.take_written::<Body>().or(&world.take_written::<Collider>()));
+        let steered =
+            world.take_written::<Platformer>().or(&world.take_written::<Topdown>()).or(&world.take_written::<Motion>());
+        let altered = world.take_reparented().or(&steered).or(&reshaped);
+        let flown = self.move_darts(world, moved.clone().without(&altered), dt);
+        let changed = world.with_descendants(moved.or(&altered)).without(&flown);
+        changed.and(&world.holders_of::<Collider>().or(&world.holders_of::<Body>())).or(&reshaped)
     }
 
-    /// The indices whose body or collider may differ: those on changed pages, and all below them in the tree.
-    fn suspects(&mut self, world: &World) -> Vec<u32> {
-        let pages = self.changed_pages(world);
-        let mut suspects: Vec<u32> = pages
-            .iter()
-            .flat_map(|page| page * PAGE_SLOTS..(page + 1) * PAGE_SLOTS)
-            .map(|index| index as u32)
-            .collect();
-        let mut next = 0;
-        while let Some(&index) = suspects.get(next) {
-            let children = world.entity_at(index).map_or(&[][..], |entity| world.children(entity));
-            suspects.extend(
-                children
-                    .iter()
-                    .map(|child| child.index)
-                    .filter(|&child| !pages.contains(&(child as usize / PAGE_SLOTS))),
-            );
-            next += 1;
-        }
-        let is_physical = |entity| world.has::<Collider>(entity) || world.has::<Body>(entity);
-        suspects.retain(|index| {
-            world.entity_at(*index).is_some_and(is_physical)
-                || self.colliders.contains_key(index)
-                || self.bodies.contains_key(index)
+    /// Returns those of `moved` that it has brought up to date.
+    fn move_darts(&mut self, world: &World, moved: Indices, dt: f32) -> Indices {
+        let candidates = moved.and(self.darts.all.indices()).without(&world.with_parents());
+        let (mut flown, Some((transforms, motions))) =
+            (candidates.clone(), world.column::<Transform>().zip(world.column::<Motion>()))
+        else {
+            return Indices::default();
+        };
+        candidates.iter().for_each(|index| {
+            match (self.darts.all.get_mut(index), transforms.get(index), motions.get(index)) {
+                (Some(dart), Some(frame), Some(motion)) if frame.scale == dart.frame.scale && is_sane(frame) => {
+                    dart.move_to(*frame, way_at(motion.velocity, dt))
+                }
+                _ => flown.remove(index),
+            }
         });
-        suspects.sort_unstable();
-        suspects
+        flown
     }
 
     /// Returns whether the body was teleported.
@@ -87,15 +79,15 @@ impl Space {
             .and_then(|entity| Some((entity, world.get::<Body>(entity)?, world.global_transform(entity))));
         let wanted = wanted.filter(|(.., global)| is_sane(global));
         if let Some(stale) =
-            self.bodies.get(&index).filter(|proxy| wanted.is_none_or(|(entity, ..)| entity != proxy.entity))
+            self.bodies.get(index).filter(|proxy| wanted.is_none_or(|(entity, ..)| entity != proxy.entity))
         {
             // Its colliders find their new owner, or their end, when they are followed next.
             self.rapier.remove_body_with_colliders(stale.handle, false);
-            self.bodies.remove(&index);
+            self.bodies.remove(index);
         }
         let Some((entity, body, global)) = wanted else { return false };
         let (is_character, max_speed) = (is_character(world, entity), self.max_speed());
-        let Some(proxy) = self.bodies.get_mut(&index) else {
+        let Some(proxy) = self.bodies.get_mut(index) else {
             let mut rigid = RigidBodyBuilder::dynamic()
                 .pose(pose_of(&global))
                 .ccd_enabled(true)
@@ -136,15 +128,17 @@ impl Space {
         let owner = owner.map(|owner| (owner.entity, owner.handle));
         let is_character = owner.is_some_and(|(owner, _)| owner == entity) && is_character(world, entity);
         let pose = pose_of(&Transform { position: frame.apply(collider.offset), ..frame });
-        let known = self.colliders.get_mut(&index).filter(|proxy| proxy.entity == entity);
-        let has_moved = known.as_ref().is_some_and(|proxy| proxy.has_moved || proxy.frame != frame)
-            || super::touches::own_motion(world, entity).is_some();
+        let known = self.colliders.get_mut(index).filter(|proxy| proxy.entity == entity);
+        let swept = own_motion(world, entity).map(|velocity| way_at(velocity, context.dt));
+        let has_moved = known.as_ref().is_some_and(|proxy| proxy.has_moved || proxy.frame != frame) || swept.is_some();
         let is_same = |proxy: &&mut ColliderProxy| {
             (proxy.owner, proxy.frame.scale, proxy.is_character) == (owner, frame.scale, is_character)
                 && proxy.collider == *collider
         };
         if let Some(proxy) = known.filter(is_same) {
-            if proxy.frame != frame {
+            if let Some(dart) = self.darts.all.get_mut(index) {
+                dart.move_to(frame, swept.unwrap_or_default());
+            } else if proxy.frame != frame {
                 let raw = &mut self.rapier.colliders[proxy.handle];
                 if owner.is_some() {
                     raw.set_position_wrt_parent(pose)
@@ -165,7 +159,16 @@ impl Space {
             context.report(entity, format!("a world can use at most {MOST_LAYERS} collision layers"));
         }
         let or_else = |bits: Option<Group>, fallback| bits.filter(|bits| !bits.is_empty()).unwrap_or(fallback);
+        let groups = InteractionGroups::all()
+            .with_memberships(or_else(layers, Group::GROUP_1))
+            .with_filter(or_else(meets, Group::ALL));
+        let bounds = shape.compute_local_aabb();
+        let radius = bounds.mins.abs().max(bounds.maxs.abs()).length();
+        let dart = swept
+            .filter(|_| collider.sensor && owner.is_none() && radius <= darts::CELL)
+            .map(|swept| Dart::new(frame, collider.offset, radius, groups, swept));
         let builder = ColliderBuilder::new(shape)
+            .enabled(dart.is_none())
             .position(pose)
             .user_data(index.into())
             .sensor(collider.sensor)
@@ -175,11 +178,7 @@ impl Space {
             .friction_combine_rule(CoefficientCombineRule::Min)
             .restitution(collider.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
-            .collision_groups(
-                InteractionGroups::all()
-                    .with_memberships(or_else(layers, Group::GROUP_1))
-                    .with_filter(or_else(meets, Group::ALL)),
-            )
+            .collision_groups(groups)
             .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
             // What sensors touch is found in `touches`, along their whole path.
             .active_collision_types(if collider.sensor {
@@ -188,13 +187,21 @@ impl Space {
                 ActiveCollisionTypes::default()
             });
         let handle = self.rapier.insert_collider(builder, owner.map(|(_, handle)| handle));
+        if collider.one_way {
+            self.one_way.insert(index);
+        }
         self.colliders.insert(index, ColliderProxy { entity, handle, collider, owner, frame, is_character, has_moved });
-        self.displaced.push(index);
+        match dart {
+            Some(dart) => self.darts.all.insert(index, dart),
+            None => self.displaced.push(index),
+        }
     }
 
     fn drop_collider(&mut self, index: u32) {
-        if let Some(proxy) = self.colliders.remove(&index) {
+        if let Some(proxy) = self.colliders.remove(index) {
             self.rapier.remove_collider(proxy.handle);
+            self.darts.all.remove(index);
+            self.one_way.remove(index);
         }
     }
 
@@ -203,7 +210,7 @@ impl Space {
         let mut frame = Transform::default();
         for above in world.lineage(entity) {
             if world.has::<Body>(above) {
-                let owner = self.bodies.get(&above.index)?;
+                let owner = self.bodies.get(above.index)?;
                 return Some((
                     Some(owner),
                     Transform { scale: owner.global.scale, ..Transform::default() }.then(&frame),
@@ -227,15 +234,17 @@ impl Space {
 
     pub(super) fn write_back(&mut self, world: &mut World, awake: &[Awake]) {
         // A body below a moved one stays where it is, so its local transform changes too. Parents go first.
-        let family = awake.iter().flat_map(|body| world.subtree(self.bodies[&body.index].entity));
+        let mut stepped = Indices::default();
+        awake.iter().for_each(|body| _ = stepped.insert(body.entity.index));
+        let family = world.with_descendants(stepped).and(self.bodies.indices());
         let mut moved: Vec<_> = family
-            .filter(|entity| self.bodies.contains_key(&entity.index))
+            .iter()
+            .filter_map(|index| world.entity_at(index))
             .map(|entity| (world.lineage(entity).count(), entity))
             .collect();
         moved.sort_unstable();
-        moved.dedup();
         for (_, entity) in moved {
-            let Some(proxy) = self.bodies.get_mut(&entity.index) else { continue };
+            let Some(proxy) = self.bodies.get_mut(entity.index) else { continue };
             let rigid = &self.rapier.bodies[proxy.handle];
             let is_upright = proxy.body.fixed_rotation || proxy.is_character || rigid.is_fixed();
             let has_turned = !is_upright && *rigid.rotation() != pose_of(&proxy.global).rotation;
@@ -255,7 +264,12 @@ impl Space {
             proxy.global = world.global_transform(entity);
         }
         // Our own writes are no news to us.
-        self.changed_pages(world);
+        _ = (
+            world.take_written::<Transform>(),
+            world.take_written::<Body>(),
+            world.take_written::<Platformer>(),
+            world.take_written::<Topdown>(),
+        );
     }
 }
 

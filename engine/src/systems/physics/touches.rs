@@ -10,7 +10,7 @@ use super::BodyKind;
 use super::filter::{Filter, top_direction};
 use super::shape::Placed;
 use super::space::{Awake, ColliderProxy, Space};
-use crate::ecs::World;
+use crate::ecs::{ByIndex, World};
 use crate::schema::Entity;
 use crate::sim::{Context, Message};
 use crate::systems::motion::Motion;
@@ -56,6 +56,12 @@ pub(super) fn own_motion(world: &World, entity: Entity) -> Option<Vec2> {
     world.lineage(entity).filter_map(velocity).reduce(|one, other| one + other).filter(|velocity| velocity.is_finite())
 }
 
+/// How far that takes it in a step.
+#[inline]
+pub(super) fn way_at(velocity: Vec2, dt: f32) -> Vec2 {
+    if velocity.is_finite() { velocity * dt } else { Vec2::ZERO }
+}
+
 pub(super) fn let_pass(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
     let Some(other) = message.other() else { return };
     for (hero, ground) in [(entity, other), (other, entity)] {
@@ -64,7 +70,7 @@ pub(super) fn let_pass(context: &mut Context<'_>, entity: Entity, message: &mut 
     context.with_resource(|_, space: &mut Space| {
         if let Some(touch) = space.touches.get_mut(&pair(entity, other)) {
             touch.is_passing = true;
-            for body in touch.bodies.into_iter().flatten().filter_map(|body| space.bodies.get(&body.index)) {
+            for body in touch.bodies.into_iter().flatten().filter_map(|body| space.bodies.get(body.index)) {
                 space.rapier.wake_up(body.handle, true);
             }
         }
@@ -75,7 +81,7 @@ impl Space {
     pub(super) fn report_touches(&mut self, context: &mut Context<'_>, awake: &[Awake]) {
         let movers = self.movers(context, awake);
         let found = self.find_touches(context, &movers);
-        let is_still = |entity: Entity| !movers.contains_key(&entity.index) && self.proxy_of(entity).is_some();
+        let is_still = |entity: Entity| self.swept(&movers, entity.index).is_none() && self.proxy_of(entity).is_some();
         let mut touches: BTreeMap<_, _> = found.iter().map(|(&pair, &(_, touch))| (pair, touch)).collect();
         touches.extend(
             self.touches
@@ -98,58 +104,56 @@ impl Space {
             .filter(|(pair, _)| self.touches.contains_key(pair))
             .for_each(|(&pair, touch)| tell(context, "touching", pair, touch));
         self.touches = touches;
+        self.darts.all.packed_mut().for_each(|dart| dart.swept = None);
     }
 
-    /// The colliders that are new or have moved, each with the way that it swept.
-    fn movers(&mut self, context: &Context<'_>, awake: &[Awake]) -> BTreeMap<u32, Vec2> {
-        let displaced = std::mem::take(&mut self.displaced);
-        let swept = |proxy: &ColliderProxy| {
-            own_motion(context.world, proxy.entity)
-                .map_or(Vec2::ZERO, |velocity| super::body::limit_speed(velocity, 1e7) * context.dt)
-        };
-        let mut movers: BTreeMap<_, _> =
-            displaced.into_iter().filter_map(|index| Some((index, swept(self.colliders.get(&index)?)))).collect();
+    /// How far a collider came, if it is new or has moved.
+    fn swept(&self, movers: &ByIndex<Vec2>, index: u32) -> Option<Vec2> {
+        self.darts.all.get(index).map_or(movers.get(index).copied(), |dart| dart.swept)
+    }
+
+    /// The colliders that are new or have moved, darts apart, each with the way that it swept.
+    fn movers(&mut self, context: &Context<'_>, awake: &[Awake]) -> ByIndex<Vec2> {
+        let mut movers = ByIndex::default();
+        for index in std::mem::take(&mut self.displaced) {
+            if let Some(proxy) = self.colliders.get(index).filter(|_| self.darts.all.get(index).is_none()) {
+                movers.insert(index, way_at(own_motion(context.world, proxy.entity).unwrap_or_default(), context.dt));
+            }
+        }
         for body in awake {
-            let rigid = &self.rapier.bodies[self.bodies[&body.index].handle];
-            for &handle in rigid.colliders() {
-                *movers.entry(self.rapier.colliders[handle].user_data as u32).or_default() +=
-                    rigid.translation() - body.before.translation;
+            let rigid = &self.rapier.bodies[body.handle];
+            for index in rigid.colliders().iter().map(|&handle| self.rapier.colliders[handle].user_data as u32) {
+                movers.insert(
+                    index,
+                    movers.get(index).copied().unwrap_or_default() + (rigid.translation() - body.before.translation),
+                );
             }
         }
         movers
     }
 
     /// The pairs with a mover in them that touch, each with the part of the tick at which they met.
-    fn find_touches(&self, context: &Context<'_>, movers: &BTreeMap<u32, Vec2>) -> BTreeMap<Pair, (f32, Touch)> {
+    fn find_touches(&self, context: &Context<'_>, movers: &ByIndex<Vec2>) -> BTreeMap<Pair, (f32, Touch)> {
         let side = |proxy| Side {
             proxy,
             placed: self.placed(proxy),
-            shift: movers.get(&proxy.entity.index).copied().unwrap_or_default(),
-        };
-        let listens = |proxy: &ColliderProxy| {
-            proxy.collider.one_way
-                || ["touch", "touching", "untouch"].iter().any(|name| context.is_heard(proxy.entity, name))
+            shift: self.swept(movers, proxy.entity.index).unwrap_or_default(),
         };
         let is_mobile = |proxy: &ColliderProxy| {
             proxy.has_moved
-                || proxy.owner.is_some_and(|(owner, _)| self.bodies[&owner.index].body.kind != BodyKind::Static)
+                || proxy
+                    .owner
+                    .and_then(|(owner, _)| self.bodies.get(owner.index))
+                    .is_some_and(|owner| owner.body.kind != BodyKind::Static)
         };
         let mut found = BTreeMap::new();
-        for mover in movers.keys().filter_map(|index| self.colliders.get(index)).map(side) {
-            let path = mover.placed.bounds().union(mover.placed.shifted(-mover.shift).bounds());
-            for other in self.colliders_near(path.grown(Vec2::splat(PARTING_GAP))) {
-                let key = pair(mover.proxy.entity, other.entity);
-                if self.can_meet(mover.proxy, other)
-                    && (is_mobile(mover.proxy) || is_mobile(other))
-                    && !found.contains_key(&key)
-                    && (listens(mover.proxy) || listens(other))
-                {
-                    let (first, second) =
-                        if key.0 == other.entity { (side(other), mover) } else { (mover, side(other)) };
-                    found.extend(self.touch(first, second).map(|touch| (key, touch)));
-                }
+        self.find_candidates(movers, &self.attentive(context), PARTING_GAP, |one, other| {
+            let key = pair(one.entity, other.entity);
+            if self.can_meet(one, other) && (is_mobile(one) || is_mobile(other)) && !found.contains_key(&key) {
+                let (first, second) = if key.0 == one.entity { (one, other) } else { (other, one) };
+                found.extend(self.touch(side(first), side(second)).map(|touch| (key, touch)));
             }
-        }
+        });
         found
     }
 

@@ -1,10 +1,12 @@
 //! Resolves a world's file, and those that add-ons lay over it, into a flat list of entities.
 
+mod revision;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use smol_str::format_smolstr;
 use weft_derive::Field;
 
@@ -14,7 +16,7 @@ use super::reader::Reader;
 use super::settings::{GameSettings, overlay_systems};
 use super::types::Types;
 use super::{Diagnostic, File, Step, limits, suggestion};
-use crate::schema::{Name, Record, Value};
+use crate::schema::{Name, NameMap, Record, Value};
 
 const ENTRY_KEYS: [&str; 9] = ["id", "type", "parent", "tags", "components", "children", "name", "order", "doc"];
 
@@ -33,10 +35,10 @@ pub struct MapPlace {
 }
 
 /// A resolved world.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WorldSpec {
     /// Its entities by id, in the file's order, each instance followed by its type's children.
-    pub entities: IndexMap<Name, Arc<EntitySpec>>,
+    pub entities: NameMap<Arc<EntitySpec>>,
     /// Whether the worlds below it show through.
     pub transparent: bool,
     /// Its place on a map of worlds.
@@ -45,7 +47,11 @@ pub struct WorldSpec {
     pub systems: BTreeMap<Name, Record>,
     pub(super) diagnostics: Vec<Diagnostic>,
     layers: Layers,
-    entries: IndexMap<Name, Entry>,
+    entries: Vec<Arc<Entry>>,
+    /// For each of `entities`, its place in `entries`.
+    entry_places: Arc<Vec<u32>>,
+    /// The types that any entry was built from.
+    uses: BTreeMap<Name, Arc<Blueprint>>,
 }
 
 /// One item of the `entities` list, kept so that an edit elsewhere need not resolve it again.
@@ -80,18 +86,26 @@ impl WorldSpec {
 
     /// The file and the place in its `entities` where the entity, or the instance that it is part of, is written.
     pub fn source_of(&self, id: &str) -> Option<(&Arc<File>, usize)> {
-        let written = self.entries.get(id.split('/').next()?)?.written.last()?;
+        let written = self.entry(id.split('/').next()?)?.written.last()?;
         Some((&self.layers[written.layer], written.place))
     }
 
     pub(super) fn is_current(&self, layers: &Layers, types: &Types) -> bool {
-        same_files(&self.layers, layers) && self.entries.values().all(|entry| entry.has_current_types(types))
+        same_files(&self.layers, layers) && self.has_current_types(types)
+    }
+
+    fn has_current_types(&self, types: &Types) -> bool {
+        self.uses.iter().all(|(name, was)| is_current(types, name, was))
+    }
+
+    fn entry(&self, id: &str) -> Option<&Entry> {
+        Some(&self.entries[self.entry_places[self.entities.get_index_of(id)?] as usize])
     }
 
     pub(super) fn resolve(layers: &Layers, around: &Surroundings<'_>, previous: Option<&Self>) -> Self {
         let mut world = Self { systems: around.game.systems.clone(), layers: layers.clone(), ..Self::default() };
         let mut readers: Vec<_> = layers.iter().map(|file| Reader::new(file, around.index)).collect();
-        let mut written = IndexMap::new();
+        let mut written = NameMap::default();
         for (layer, reader) in readers.iter_mut().enumerate() {
             let root = reader.root(&["entities", "systems", "transparent", "map", "was"]);
             world.transparent = reader.member(&root, "transparent", Reader::parse).unwrap_or(world.transparent);
@@ -111,27 +125,31 @@ impl WorldSpec {
             });
             written.clear();
         }
+        let mut entry_places = Vec::with_capacity(written.len());
+        world.entities.reserve(written.len());
         for (id, written) in written {
-            let old = previous
-                .and_then(|previous| previous.entries.get(&id))
-                .filter(|old| old.still_means(&written, around.types));
+            let old =
+                previous.and_then(|previous| previous.entry(&id)).filter(|old| old.still_means(&written, around.types));
             let room = limits::ENTITIES.saturating_sub(world.entities.len());
             let entry = match old {
                 Some(old) => Entry { written, ..old.clone() },
                 None => Entry::resolve(&id, written, &mut readers, around, room),
             };
             world.entities.extend(entry.specs.iter().map(|spec| (spec.id.clone(), spec.clone())));
-            world.entries.insert(id, entry);
+            entry_places.resize(world.entities.len(), world.entries.len() as u32);
+            world.uses.extend(entry.uses.iter().cloned());
+            world.entries.push(Arc::new(entry));
         }
+        world.entry_places = Arc::new(entry_places);
         world.check_parents(&mut readers, around.game);
-        world.check_links(&mut readers, around.game);
+        world.entities.values().for_each(|spec| world.check_links(spec, &mut readers, around.game));
         world.diagnostics = readers.into_iter().flat_map(Reader::finish).collect();
         world
     }
 
     fn report(&self, readers: &mut [Reader<'_>], id: &str, path: &[&str], text: String) {
         let mut parts = id.split('/');
-        let Some(written) = parts.next().and_then(|root| self.entries.get(root)?.written.last()) else { return };
+        let Some(written) = parts.next().and_then(|root| self.entry(root)?.written.last()) else { return };
         let steps = parts.flat_map(|child| ["children", child]).chain(path.iter().copied()).map(Step::from);
         let path = ["entities".into(), written.place.into()].into_iter().chain(steps).collect();
         readers[written.layer].note(Diagnostic { path, ..Diagnostic::error("", text) }, false);
@@ -141,6 +159,7 @@ impl WorldSpec {
     fn check_parents(&mut self, readers: &mut [Reader<'_>], game: &GameSettings) {
         let mut is_settled = vec![false; self.entities.len()];
         for start in 0..self.entities.len() {
+            is_settled[start] |= self.entities[start].parent.is_none();
             let mut trail = IndexSet::new();
             let mut at = start;
             while !is_settled[at] && trail.insert(at) {
@@ -165,32 +184,37 @@ impl WorldSpec {
         }
     }
 
-    fn check_links(&self, readers: &mut [Reader<'_>], game: &GameSettings) {
-        for spec in self.entities.values() {
-            for (component, record) in &spec.components {
-                for (field, value) in record.iter() {
-                    value.any_reference(&mut |link| {
-                        if let Value::Link(target) = link
-                            && !self.entities.contains_key(target)
-                            && !game.entities.contains_key(target)
-                        {
-                            let near = suggestion(target, self.entities.keys());
-                            let text = format!("`{component}.{field}` of `{}` points at `{target}`, which this world does not have{near}", spec.id);
-                            self.report(readers, &spec.id, &["components", component, field], text);
-                        }
-                        false
-                    });
-                }
+    fn check_links(&self, spec: &EntitySpec, readers: &mut [Reader<'_>], game: &GameSettings) {
+        for (component, record) in &spec.components {
+            for (field, value) in record.iter() {
+                value.any_reference(&mut |link| {
+                    if let Value::Link(target) = link
+                        && !self.entities.contains_key(target)
+                        && !game.entities.contains_key(target)
+                    {
+                        let near = suggestion(target, self.entities.keys());
+                        let text = format!(
+                            "`{component}.{field}` of `{}` points at `{target}`, which this world does not have{near}",
+                            spec.id
+                        );
+                        self.report(readers, &spec.id, &["components", component, field], text);
+                    }
+                    false
+                });
             }
         }
     }
+}
+
+fn is_current(types: &Types, name: &Name, was: &Arc<Blueprint>) -> bool {
+    types.get(name).is_some_and(|now| Arc::ptr_eq(&now.blueprint, was))
 }
 
 fn collect_entries(
     reader: &mut Reader<'_>,
     list: &Value,
     layer: usize,
-    entries: &mut IndexMap<Name, Vec<Written>>,
+    entries: &mut NameMap<Vec<Written>>,
 ) -> Option<()> {
     let mut places = 0..;
     let collect = |reader: &mut Reader<'_>, item: &Value| {
@@ -206,21 +230,17 @@ fn collect_entries(
         let id = id.unwrap_or_else(|| {
             if layer == 0 { format_smolstr!("@{place}") } else { format_smolstr!("@{layer}-{place}") }
         });
-        entries.entry(id).or_default().push(Written { layer, place, record });
+        entries.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(Written { layer, place, record });
         Some(())
     };
     reader.items(list, collect).map(drop)
 }
 
 impl Entry {
-    fn has_current_types(&self, types: &Types) -> bool {
-        self.uses.iter().all(|(name, was)| types.get(name).is_some_and(|now| Arc::ptr_eq(&now.blueprint, was)))
-    }
-
     fn still_means(&self, written: &[Written], types: &Types) -> bool {
         self.is_clean
             && self.written.iter().map(|old| &old.record).eq(written.iter().map(|new| &new.record))
-            && self.has_current_types(types)
+            && self.uses.iter().all(|(name, was)| is_current(types, name, was))
     }
 
     fn resolve(
@@ -232,7 +252,7 @@ impl Entry {
     ) -> Self {
         let findings = |readers: &[Reader<'_>]| readers.iter().map(Reader::finding_count).sum::<usize>();
         let findings_before = findings(readers);
-        let mut uses = Vec::new();
+        let mut uses = Vec::with_capacity(1);
         let mut lookup = |reader: &mut Reader<'_>, written: &Value| {
             let name = reader.type_name(written)?;
             let blueprint = around.types.get(&name)?.blueprint.clone();

@@ -1,14 +1,12 @@
 //! A brush stroke of 500 cells in the editor's window, from the press to the frame after the release, on a small map
 //! and a large one. Both are full, and equally much of them is in sight.
 
-#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
-#[path = "../src/support/mod.rs"]
-mod support;
-
 use std::time::{Duration, Instant};
 
 use egui::PointerButton;
-use support::{Folder, Window};
+
+use crate::support::{Folder, Window};
+use crate::timing::{median, report};
 
 const ROUNDS: usize = 9;
 const ROW: f32 = 25.0;
@@ -42,17 +40,13 @@ fn stroke(window: &mut Window) -> Duration {
     began.elapsed()
 }
 
-fn main() {
+pub fn run() {
     let [small, large] = [256, 4096].map(|side| {
         let mut window = open(side);
-        let mut times: Vec<_> = (0..ROUNDS).map(|_| stroke(&mut window)).collect();
+        let time = median((0..ROUNDS).map(|_| stroke(&mut window)));
         let painted = window.key("Ctrl+S").folder.read("worlds/level.json").matches("1,0x").count();
         assert_eq!(painted, 500, "the strokes did not paint");
-        times.sort();
-        times[ROUNDS / 2]
+        time
     });
-    println!(
-        "a stroke of 500 cells: {small:.1?} on 256x256, {large:.1?} on 4096x4096: {:.2}",
-        large.div_duration_f64(small)
-    );
+    report("a stroke of 500 cells on 4096x4096", large, "256x256", small);
 }

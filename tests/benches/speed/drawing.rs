@@ -1,0 +1,42 @@
+//! The processor's part in drawing: from the world to a buffer of instances that is ready for the GPU.
+
+use weft_engine::tooling::{File, Offscreen, RenderOptions};
+
+use crate::support::{crowd, start};
+use crate::timing::{median, report, timed};
+
+const COUNT: usize = 100_000;
+
+pub fn run() {
+    let sprite = |number: usize| {
+        let (x, y, image) = (number % 600, number / 600, number % 10);
+        format!(
+            "components: {{ transform: {{ position: [{x}, {y}] }}, motion: {{ velocity: [9, 9] }}, sprite: {{ image: 'assets/{image}.png' }} }}"
+        )
+    };
+    let mut files = crowd(COUNT, sprite, &[]);
+    for number in 0..10 {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::RgbaImage::from_pixel(2, 2, image::Rgba([number * 20, 0, 0, 255]))
+            .write_to(&mut bytes, image::ImageFormat::Png)
+            .unwrap();
+        files.insert(File::new(&format!("assets/{number}.png"), bytes.get_ref()));
+    }
+    let (mut game, mut device, mut bytes) = (start(&files), Offscreen::new().unwrap(), 0);
+    let ours = median((0..21).map(|_| {
+        let poses = game.poses();
+        game.step();
+        let mut options = RenderOptions::default();
+        options.between = Some((&poses, 0.5));
+        timed(|| bytes = device.prepare_only(&game.render(&options)))
+    }));
+    assert!(bytes > COUNT * 40, "not all were drawn");
+    let (source, mut target) = (vec![1u8; bytes], vec![2u8; bytes]);
+    let copy = median((0..21).map(|_| timed(|| std::hint::black_box(&mut target).copy_from_slice(&source))));
+    report(
+        &format!("draw 100,000 moving sprites, in {} call(s)", device.draw_calls()),
+        ours,
+        "copying their instances",
+        copy,
+    );
+}

@@ -1,0 +1,32 @@
+//! Weft beside its peers, and beside itself at other sizes. Words on the command line pick groups: `cargo bench --workspace --bench speed -- ecs`.
+
+mod content;
+mod drawing;
+mod ecs;
+mod editor;
+mod painting;
+mod physics;
+mod recording;
+mod simulation;
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../../src/support/mod.rs"]
+mod support;
+mod timing;
+
+fn main() {
+    let groups: [(&str, fn()); 8] = [
+        ("ecs", ecs::run),
+        ("simulation", simulation::run),
+        ("physics", physics::run),
+        ("drawing", drawing::run),
+        ("content", content::run),
+        ("recording", recording::run),
+        ("editor", editor::run),
+        ("painting", painting::run),
+    ];
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    groups
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+        .for_each(|(_, run)| run());
+}

@@ -1,0 +1,96 @@
+//! Whole ticks: beside Godot 3 moving nodes from GDScript, and with messages in a large tree.
+
+use std::process::Command;
+use std::time::Duration;
+
+use weft_engine::prelude::*;
+
+use crate::support::{Folder, crowd, start};
+use crate::timing::{race, report};
+
+/// One loop over all nodes, which is faster than a `_process` in each. It prints the median microseconds of a pass.
+const GDSCRIPT: &str = "extends SceneTree
+func _init():
+\tvar nodes = []
+\tfor _i in range(100000):
+\t\tnodes.append(Node2D.new())
+\t\troot.add_child(nodes[-1])
+\tvar step = Vector2(60, 30) / 60.0
+\tvar times = []
+\tfor _pass in range(21):
+\t\tvar began = OS.get_ticks_usec()
+\t\tfor node in nodes:
+\t\t\tnode.position += step
+\t\ttimes.append(OS.get_ticks_usec() - began)
+\ttimes.sort()
+\tprint('median ', times[10], ' x ', nodes[-1].position.x)
+\tOS.kill(OS.get_process_id())
+";
+
+fn godot_for_100_000() -> Option<Duration> {
+    let folder = Folder::new(&[("move.gd", GDSCRIPT)]);
+    let output = Command::new("stdbuf")
+        .args(["-oL", "godot3-server", "-s", "move.gd"])
+        .current_dir(folder.path())
+        .output()
+        .ok()?;
+    let said = String::from_utf8_lossy(&output.stdout);
+    Some(Duration::from_micros(said.split_once("median ")?.1.split_once(" x 21")?.0.parse().ok()?))
+}
+
+fn tick_of(mut game: Game) -> Duration {
+    let [time] = race(30, [&mut || game.step()]);
+    let moved =
+        game.world().iter::<&Transform>().filter(|(_, transform)| (transform.position.x - 60.0).abs() < 0.01).count();
+    assert_eq!(moved + 1, game.world().entity_count(), "not all have moved");
+    time
+}
+
+/// Each node has ten children. Every so many listen, and the last emits in each tick.
+fn tree(size: usize) -> Game {
+    let entity = |number: usize| {
+        let parent = if number == 0 { String::new() } else { format!("parent: 'e{}',", (number - 1) / 10) };
+        let role = if number == size - 1 {
+            "crier: {}"
+        } else if number.is_multiple_of(size / 100) {
+            "health: { current: 1, max: 1e6 }"
+        } else {
+            ""
+        };
+        format!("{parent} components: {{ {role} }}")
+    };
+    start(&crowd(
+        size,
+        entity,
+        &[("components/crier.json", "{}"), ("components/crier.rhai", "fn on_tick() { emit(\"heal\"); }")],
+    ))
+}
+
+pub fn run() {
+    let movers =
+        |count| tick_of(start(&crowd(count, |_| "components: { motion: { velocity: [60, 30] } }".into(), &[])));
+    let script = [
+        ("components/mover.json", "{ requires: 'transform' }"),
+        ("components/mover.rhai", "fn on_tick(msg) { this.transform.position += vec2(60.0, 30.0) * msg.dt; }"),
+    ];
+    let (moving, scripted) =
+        (movers(100_000), tick_of(start(&crowd(10_000, |_| "components: { mover: {} }".into(), &script))));
+    match godot_for_100_000() {
+        Some(godot) => {
+            report("a tick of 100,000 with motion", moving, "Godot 3", godot);
+            report("a tick of 10,000 with on_tick", scripted, "Godot 3", godot / 10);
+        }
+        None => println!(
+            "godot3-server is not installed; 100,000 with motion take {moving:.2?}, and 10,000 with on_tick {scripted:.2?}"
+        ),
+    }
+    report("a tick of 100,000 with motion", moving, "10,000", movers(10_000));
+
+    let [mut large, mut small] = [50_000, 5_000].map(tree);
+    let [ours, theirs] = race(200, [&mut || large.step(), &mut || small.step()]);
+    assert!(
+        large.world().iter::<&Health>().filter(|(_, health)| health.current > 400.0).count() == 100,
+        "not all have heard"
+    );
+    report("emit to 100 in a tree of 50,000", ours, "a tree of 5,000", theirs);
+}

@@ -97,8 +97,15 @@ impl Content {
 
         let around = Surroundings { index: &index, words, types: &types, game: &game };
         let same_game = previous.is_some_and(|old| old.game == game);
+        let is_kept = |name: &Name, old: &Arc<EntityType>| types.get(name).is_some_and(|new| Arc::ptr_eq(old, new));
+        let changed: Vec<_> = previous
+            .iter()
+            .flat_map(|old| &old.types)
+            .filter(|(name, old)| !is_kept(name, old))
+            .map(|(name, _)| name)
+            .collect();
         let resolve = |(name, layers): (&Name, _)| match previous.and_then(|old| old.worlds.get(name)) {
-            Some(old) if same_game && old.is_current(layers, &types) => (name.clone(), old.clone()),
+            Some(old) if same_game && old.is_current(layers, &changed) => (name.clone(), old.clone()),
             old => {
                 let revised = old.filter(|_| same_game).and_then(|old| old.revised(layers, &around));
                 (

@@ -127,7 +127,7 @@ impl<T: Storable> Column<T> {
     }
 
     pub(super) fn take_written(&mut self) -> Indices {
-        Indices(self.pages.iter_mut().flat_map(|entry| std::mem::take(&mut entry.written)).collect())
+        Indices(Vec::from_iter(self.pages.iter_mut().map(|entry| std::mem::take(&mut entry.written))).into_flattened())
     }
 }
 
@@ -181,7 +181,7 @@ impl<T: Storable> AnyColumn for Column<T> {
     }
 
     fn held(&self) -> Indices {
-        Indices(self.pages.iter().flat_map(|entry| entry.mask).collect())
+        Indices(Vec::from_iter(self.pages.iter().map(|entry| entry.mask)).into_flattened())
     }
 
     fn pages(&self) -> Vec<(usize, usize)> {

@@ -23,18 +23,18 @@ pub(crate) struct FieldPath<'a> {
 
 impl<'a> FieldPath<'a> {
     pub fn parse(text: &'a str) -> Result<Self, String> {
-        let steps: Vec<_> = text.split('.').collect();
-        let (subject, component, field, parts) = match steps[..] {
-            ["msg", field, ref parts @ ..] => (Subject::Message, "", field, parts),
-            ["game", component, field, ref parts @ ..] => (Subject::Game, component, field, parts),
-            ["other", component, field, ref parts @ ..] => (Subject::Other, component, field, parts),
-            [component, field, ref parts @ ..] if !["game", "other"].contains(&component) => {
-                (Subject::This, component, field, parts)
-            }
-            [""] => return Err("no field is chosen yet".into()),
-            _ => return Err(format!("`{text}` does not name a field; write it as `component.field`")),
+        let mut steps = text.split('.');
+        let (subject, component) = match steps.next().unwrap_or_default() {
+            "msg" => (Subject::Message, Some("")),
+            "game" => (Subject::Game, steps.next()),
+            "other" => (Subject::Other, steps.next()),
+            component => (Subject::This, Some(component)),
         };
-        Ok(Self { subject, component, field, parts: parts.to_vec() })
+        match component.zip(steps.next()) {
+            Some((component, field)) => Ok(Self { subject, component, field, parts: steps.collect() }),
+            None if text.is_empty() => Err("no field is chosen yet".into()),
+            None => Err(format!("`{text}` does not name a field; write it as `component.field`")),
+        }
     }
 
     /// The schema of what the path names; `None` where only the running game knows.

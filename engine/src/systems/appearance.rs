@@ -9,7 +9,7 @@ use super::{Health, Sprite, Text};
 use crate::draw::{Item, Primitive, Rect};
 use crate::ecs::{Indices, World};
 use crate::schema::{Color, Entity};
-use crate::sim::RenderContext;
+use crate::sim::{RenderContext, Transform};
 
 pub(super) struct Appearance {
     entity: Entity,
@@ -47,14 +47,8 @@ pub(super) fn special_entities(world: &World) -> Indices {
 impl Appearance {
     /// Of an entity that only its own transform places. Crowds are of these, so it asks nothing else.
     #[inline]
-    pub fn plain(context: &RenderContext<'_>, entity: Entity) -> Self {
-        Self {
-            entity,
-            placement: context.local(entity).unwrap_or_default().affine(),
-            is_on_screen: false,
-            opacity: 1.0,
-            glow: Color::CLEAR,
-        }
+    pub fn plain(entity: Entity, pose: Transform) -> Self {
+        Self { entity, placement: pose.affine(), is_on_screen: false, opacity: 1.0, glow: Color::CLEAR }
     }
 
     /// `None` if the entity is hidden.

@@ -73,14 +73,13 @@ pub(super) fn plugin(registry: &mut Registry) {
 impl Sprite {
     /// Where its picture lies in the entity's frame.
     pub(super) fn area(&self, world: &World, content: &Content, entity: Entity) -> Rect {
-        self.area_with(world, entity, self.image.0.as_ref().and_then(|path| content.sheet(path)))
+        self.area_with(world.get(entity), self.image.0.as_ref().and_then(|path| content.sheet(path)))
     }
 
     #[inline]
-    fn area_with(&self, world: &World, entity: Entity, sheet: Option<&Sheet>) -> Rect {
+    fn area_with(&self, collider: Option<&Collider>, sheet: Option<&Sheet>) -> Rect {
         let is_elastic = self.repeat || self.slice != Vec2::ZERO || sheet.is_none();
-        let collider =
-            is_elastic.then(|| world.get::<Collider>(entity)).flatten().filter(|collider| collider.shape == Shape::Box);
+        let collider = collider.filter(|collider| is_elastic && collider.shape == Shape::Box);
         let natural = collider
             .map(|collider| collider.size)
             .or(sheet.map(|sheet| sheet.frame_size.as_vec2()))
@@ -95,32 +94,45 @@ fn draw(context: &mut RenderContext<'_>) {
     (context.background, context.y_sorted, context.whole_pixels) =
         (settings.background, settings.y_sort, settings.whole_pixels);
     context.is_figure = World::has::<Sprite>;
-    let special = special_entities(world);
+    let (special, colliders, visible) = (special_entities(world), world.column::<Collider>(), context.visible());
     world.iter::<&Sprite>().filter(|(_, sprite)| sprite.visible).for_each(|(entity, sprite)| {
-        let is_special = special.contains(entity.index);
-        if let Some(look) =
-            if is_special { Appearance::of(context, entity) } else { Some(Appearance::plain(context, entity)) }
+        let sheet = sprite.image.0.as_ref().map(|path| context.content.sheet(path));
+        let collider = colliders.and_then(|colliders| colliders.get(entity.index));
+        let area = sprite.area_with(collider, sheet.flatten());
+        let shape = collider.filter(|_| sheet.is_none() && sprite.size == Vec2::ZERO);
+        if special.contains(entity.index) {
+            let Some(look) = Appearance::of(context, entity) else { return };
+            return sprite.draw(context, look, (sheet, area, shape), world.get::<Parallax>(entity));
+        }
+        // Most of a large world is out of sight, and is left out here by a bound that holds at any angle.
+        let pose = context.local(entity).unwrap_or_default();
+        let reach = (area.min.abs().max(area.max.abs()) * pose.scale.abs()).element_sum();
+        if shape.is_some_and(|shape| shape.shape != Shape::Box)
+            || visible.grown(Vec2::splat(reach)).contains(pose.position)
         {
-            sprite.draw(context, entity, look, is_special.then(|| world.get::<Parallax>(entity)).flatten());
+            sprite.draw(context, Appearance::plain(entity, pose), (sheet, area, shape), None);
         }
     });
 }
 
+/// The sheet, if an image is named, and whether it was found; where the picture lies; and the collider to fill.
+type Picture<'a> = (Option<Option<&'a Sheet>>, Rect, Option<&'a Collider>);
+
 impl Sprite {
     #[inline]
-    fn draw(&self, context: &mut RenderContext<'_>, entity: Entity, mut look: Appearance, parallax: Option<&Parallax>) {
-        let (world, sheet) = (context.world, self.image.0.as_ref().map(|path| context.content.sheet(path)));
-        let mut area = self.area_with(world, entity, sheet.flatten());
+    fn draw(
+        &self,
+        context: &mut RenderContext<'_>,
+        mut look: Appearance,
+        (sheet, mut area, shape): Picture<'_>,
+        parallax: Option<&Parallax>,
+    ) {
+        if let Some(shape) = shape {
+            look.placement *= Affine2::from_translation(self.offset);
+            return shape.fill().for_each(|piece| look.draw(context, self.layer, self.color, piece));
+        }
         let Some(sheet) = sheet else {
-            let shape = world.get::<Collider>(entity).filter(|_| self.size == Vec2::ZERO).map(Collider::fill);
-            if shape.is_some() {
-                look.placement *= Affine2::from_translation(self.offset);
-            }
-            shape
-                .unwrap_or_else(|| vec![Primitive::RoundedBox { area, radius: 0.0 }])
-                .into_iter()
-                .for_each(|piece| look.draw(context, self.layer, self.color, piece));
-            return;
+            return look.draw(context, self.layer, self.color, Primitive::RoundedBox { area, radius: 0.0 });
         };
         let Some(sheet) = sheet else {
             look.draw(context, self.layer, Color::hex(0xff00ff), Primitive::RoundedBox { area, radius: 0.0 });
@@ -181,5 +193,8 @@ pub fn maybe_unseen(world: &World) -> Vec<Entity> {
         .iter::<&Sprite>()
         .filter(|(_, sprite)| !sprite.visible)
         .for_each(|(entity, _)| _ = doubtful.insert(entity.index));
+    // A polygon may have too few points to fill.
+    let polygons = world.iter::<&Collider>().filter(|(_, collider)| collider.shape == Shape::Polygon);
+    polygons.for_each(|(entity, _)| _ = doubtful.insert(entity.index));
     doubtful.iter().filter_map(|index| world.entity_at(index)).collect()
 }

@@ -43,7 +43,7 @@ fn in_world(count: usize) -> [Duration; 6] {
     );
     window.point(first).button(first, PointerButton::Primary, true);
     let drag = median((1..16u8).map(|step| timed(|| _ = window.point(first + vec2(f32::from(step) * 16.0, 8.0)))));
-    window.button(first, PointerButton::Primary, false).settle().hold(Modifiers::COMMAND);
+    window.button(first + vec2(240.0, 8.0), PointerButton::Primary, false).settle().hold(Modifiers::COMMAND);
     let undo = median(
         [Key::Z, Key::Y]
             .repeat(5)

@@ -13,6 +13,10 @@ mod simulation;
 mod support;
 mod timing;
 
+/// As in the editor and the player. The peers in this process have it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     let groups: [(&str, fn()); 8] = [
         ("ecs", ecs::run),

@@ -12,9 +12,12 @@ use crate::timing::{race, report};
 const GDSCRIPT: &str = "extends SceneTree
 func _init():
 \tvar nodes = []
-\tfor _i in range(100000):
-\t\tnodes.append(Node2D.new())
-\t\troot.add_child(nodes[-1])
+\tfor _group in range(COUNT / 100):
+\t\tvar parent = Node2D.new()
+\t\troot.add_child(parent)
+\t\tfor _i in range(100):
+\t\t\tnodes.append(Node2D.new())
+\t\t\tparent.add_child(nodes[-1])
 \tvar step = Vector2(60, 30) / 60.0
 \tvar times = []
 \tfor _pass in range(21):
@@ -24,16 +27,15 @@ func _init():
 \t\ttimes.append(OS.get_ticks_usec() - began)
 \ttimes.sort()
 \tprint('median ', times[10], ' x ', nodes[-1].position.x)
-\tOS.kill(OS.get_process_id())
+\tquit()
 ";
 
-fn godot_for_100_000() -> Option<Duration> {
-    let folder = Folder::new(&[("move.gd", GDSCRIPT)]);
-    let output = Command::new("stdbuf")
-        .args(["-oL", "godot3-server", "-s", "move.gd"])
-        .current_dir(folder.path())
-        .output()
-        .ok()?;
+fn godot_for(count: usize) -> Option<Duration> {
+    // Each new node queues a call, and the queue must hold them all.
+    let settings = "[memory]\nlimits/message_queue/max_size_kb=8192\n";
+    let folder =
+        Folder::new(&[("move.gd", &GDSCRIPT.replace("COUNT", &count.to_string())), ("project.godot", settings)]);
+    let output = Command::new("godot3-server").args(["-s", "move.gd"]).current_dir(folder.path()).output().ok()?;
     let said = String::from_utf8_lossy(&output.stdout);
     Some(Duration::from_micros(said.split_once("median ")?.1.split_once(" x 21")?.0.parse().ok()?))
 }
@@ -70,15 +72,15 @@ pub fn run() {
     let movers =
         |count| tick_of(start(&crowd(count, |_| "components: { motion: { velocity: [60, 30] } }".into(), &[])));
     let script = [
-        ("components/mover.json", "{ requires: 'transform' }"),
+        ("components/mover.json", "{ requires: ['transform'] }"),
         ("components/mover.rhai", "fn on_tick(msg) { this.transform.position += vec2(60.0, 30.0) * msg.dt; }"),
     ];
     let (moving, scripted) =
         (movers(100_000), tick_of(start(&crowd(10_000, |_| "components: { mover: {} }".into(), &script))));
-    match godot_for_100_000() {
-        Some(godot) => {
-            report("a tick of 100,000 with motion", moving, "Godot 3", godot);
-            report("a tick of 10,000 with on_tick", scripted, "Godot 3", godot / 10);
+    match godot_for(100_000).zip(godot_for(10_000)) {
+        Some((many, few)) => {
+            report("a tick of 100,000 with motion", moving, "Godot 3", many);
+            report("a tick of 10,000 with on_tick", scripted, "Godot 3", few);
         }
         None => println!(
             "godot3-server is not installed; 100,000 with motion take {moving:.2?}, and 10,000 with on_tick {scripted:.2?}"

@@ -50,8 +50,10 @@ impl Matrix {
                 schemas.get(&column.component).map(|schema| (schema.group.clone(), false))
             }
         };
-        let mut first = 0;
-        for run in self.sheet.columns.chunk_by(|one, other| title(one) == title(other)) {
+        let columns = self.in_sight(geometry).1;
+        // One more, so that a run that goes on out of sight gets no line at the edge.
+        let (mut first, last) = (*columns.start(), (columns.end() + 1).min(self.sheet.columns.len() - 1));
+        for run in self.sheet.columns[first..=last].chunk_by(|one, other| title(one) == title(other)) {
             let span = geometry.cell((0, first)).union(geometry.cell((0, first + run.len() - 1)));
             let rect = Rect::from_x_y_ranges(
                 span.left().max(geometry.body.left())..=span.right(),

@@ -4,6 +4,7 @@ mod format;
 mod parse;
 mod print;
 mod splice;
+mod strict;
 
 pub use format::{comments, format};
 pub(super) use parse::{LineIndex, Parsed, locate, parse};

@@ -10,8 +10,8 @@ use crate::schema::{Cells, Name, Value};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 /// Up to so many keys, comparing each with each is quicker than a set.
-const FEW_KEYS: usize = 12;
-const LAYER_KEY: &str = "tilemap";
+pub(super) const FEW_KEYS: usize = 12;
+pub(super) const LAYER_KEY: &str = "tilemap";
 pub(super) const CELLS_KEY: &str = "cells";
 
 /// A file's value, if its syntax is sound, and all that is wrong with its text.
@@ -33,6 +33,9 @@ pub(super) fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>, jsonc_pa
 
 pub fn parse(file: &str, text: &str) -> Parsed {
     let (_, text) = split_mark(text);
+    if let Some(root) = super::strict::parse(text) {
+        return Parsed { root: Some(root), diagnostics: Vec::new() };
+    }
     let mut faults = Vec::new();
     let root = match syntax_tree(text) {
         Ok(Some(tree)) => convert(&tree, 0, &mut faults),
@@ -125,7 +128,7 @@ fn convert(node: &ast::Value<'_>, depth: usize, faults: &mut Vec<(usize, String)
 }
 
 /// Sound cells are kept packed even in the plain form, so that an edit to a large layer copies and compares little.
-fn with_packed_cells(mut layer: Value) -> Value {
+pub(super) fn with_packed_cells(mut layer: Value) -> Value {
     let cells = layer.get(CELLS_KEY).and_then(Value::as_record).and_then(Cells::from_runs);
     if let (Value::Record(record), Some(cells)) = (&mut layer, cells) {
         record.set(CELLS_KEY, Value::Cells(cells));

@@ -90,8 +90,8 @@ impl WorldSpec {
         Some((&self.layers[written.layer], written.place))
     }
 
-    pub(super) fn is_current(&self, layers: &Layers, types: &Types) -> bool {
-        same_files(&self.layers, layers) && self.has_current_types(types)
+    pub(super) fn is_current(&self, layers: &Layers, changed_types: &[&Name]) -> bool {
+        same_files(&self.layers, layers) && changed_types.iter().all(|name| !self.uses.contains_key(*name))
     }
 
     fn has_current_types(&self, types: &Types) -> bool {

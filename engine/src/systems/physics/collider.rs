@@ -78,7 +78,7 @@ impl Collider {
     }
 
     /// The box and corner radius of any shape but a polygon, in the entity's frame.
-    fn rounded_box(&self) -> Option<(Rect, f32)> {
+    pub(super) fn rounded_box(&self) -> Option<(Rect, f32)> {
         let (size, radius) = match self.shape {
             Shape::Box => (self.size, 0.0),
             Shape::Circle => (Vec2::splat(self.radius * 2.0), self.radius),
@@ -89,14 +89,12 @@ impl Collider {
     }
 
     /// The shape, filled, in the entity's frame.
-    pub(crate) fn fill(&self) -> Vec<Primitive> {
-        match self.rounded_box() {
-            Some((area, radius)) => vec![Primitive::RoundedBox { area, radius }],
-            None => {
-                let triangles = triangulate(&self.points).unwrap_or_default().into_iter();
-                triangles.map(|corners| Primitive::Triangle(corners.map(|corner| corner + self.offset))).collect()
-            }
-        }
+    pub(crate) fn fill(&self) -> impl Iterator<Item = Primitive> {
+        let rounded = self.rounded_box().map(|(area, radius)| Primitive::RoundedBox { area, radius });
+        let triangles = rounded.is_none().then(|| triangulate(&self.points)).flatten().into_iter().flatten();
+        rounded
+            .into_iter()
+            .chain(triangles.map(|corners| Primitive::Triangle(corners.map(|corner| corner + self.offset))))
     }
 
     /// Points around the shape, in the entity's frame.

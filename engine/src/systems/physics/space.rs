@@ -86,8 +86,7 @@ impl Default for Space {
         let parameters = &mut rapier.integration_parameters;
         parameters.length_unit = LENGTH_UNIT;
         parameters.normalized_max_corrective_velocity = SEPARATION_SPEED / LENGTH_UNIT;
-        // A recycled contact skips the filter, whose answer changes as things pass through each other.
-        parameters.contact_recycling = false;
+
         let ground = rapier.insert_body(RigidBodyBuilder::fixed());
         let (bodies, colliders, joints, touches, displaced, darts, one_way) = Default::default();
         let mut space = Self {
@@ -130,7 +129,14 @@ impl Space {
                 before: *self.rapier.bodies[proxy.handle].position(),
             })
             .collect();
-        self.rapier.step_with_events(&Filter { colliders: &self.colliders, touches: &self.touches }, &());
+        let needs_filter = self.one_way.count() > 0 || self.touches.values().any(|touch| touch.is_passing);
+        // A recycled contact skips the filter, whose answer changes as things pass through each other.
+        self.rapier.integration_parameters.contact_recycling = !needs_filter;
+        if needs_filter {
+            self.rapier.step_with_events(&Filter { colliders: &self.colliders, touches: &self.touches }, &());
+        } else {
+            self.rapier.step();
+        }
         awake.retain(|body| {
             let (rigid, told) = (&self.rapier.bodies[body.handle], self.bodies.get(body.entity.index));
             !rigid.is_sleeping()

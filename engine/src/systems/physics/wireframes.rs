@@ -24,13 +24,17 @@ pub(super) fn plugin(registry: &mut Registry) {
 fn draw(context: &mut RenderContext<'_>) {
     let world = context.world;
     for (entity, collider) in world.iter::<&Collider>() {
+        let pose = context.pose(entity);
+        if collider.rounded_box().is_some_and(|(area, _)| !area.placed(pose.affine()).overlaps(context.visible())) {
+            continue;
+        }
         let color = match world.lineage(entity).find_map(|above| world.get::<Body>(above)).map(|body| body.kind) {
             _ if collider.sensor => SENSOR,
             Some(BodyKind::Dynamic) => DYNAMIC,
             Some(BodyKind::Kinematic) => KINEMATIC,
             Some(BodyKind::Static) | None => SCENERY,
         };
-        let (pose, outline) = (context.pose(entity), collider.outline());
+        let outline = collider.outline();
         for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
             line(
                 context,

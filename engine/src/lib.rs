@@ -42,6 +42,7 @@ mod draw;
 mod ecs;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod net;
 mod schema;
 mod script;
 mod sim;
@@ -70,12 +71,12 @@ pub mod prelude {
     pub use crate::ecs::{Commands, Query, ReadQuery, Storable, World};
     pub use crate::schema::{
         AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
-        Name, Record, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value, WorldName,
+        Name, Record, Replication, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value, WorldName,
     };
     pub use crate::sim::{
         ComponentSetup, Context, Engine, Game, Input, LoadError, Message, Messages, Outbox, Persist, Phase, Program,
-        Random, Registry, RenderContext, SaveRequest, Saves, Start, StartError, SystemSetup, Transform, Traveller,
-        WorldChange,
+        Random, Registry, RenderContext, SaveRequest, Saves, Seat, Start, StartError, SystemSetup, Transform,
+        Traveller, WorldChange,
     };
     pub use crate::systems::physics::{
         Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, RayHit, Shape, Topdown,
@@ -101,6 +102,9 @@ pub mod tooling {
     };
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{GpuError, Offscreen};
+    pub use crate::net::{Delivery, Ending, Event, Guest, GuestLink, Host, HostLink, LocalNetwork, Peer, Session};
+    #[cfg(feature = "udp")]
+    pub use crate::net::{UdpGuest, UdpHost};
     pub use crate::schema::{NameMap, is_valid_name};
     pub use crate::sim::{
         Failure, Keep, Poses, Probe, Recording, RenderOptions, Runner, Sighting, stage_file, write_atomically,
@@ -108,5 +112,5 @@ pub mod tooling {
     pub use crate::systems::physics::WIREFRAMES;
     pub use crate::systems::{ENGINE_MESSAGES, layer_or_self, maybe_unseen, screen_origin};
     #[cfg(feature = "view")]
-    pub use crate::view::{GameView, Shown, install_renderer, paint_frame};
+    pub use crate::view::{GameView, Shown, Sitters, install_renderer, paint_frame, split};
 }

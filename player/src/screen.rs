@@ -28,12 +28,14 @@ impl Screen {
             self.view.set_paused(is_paused);
         }
         let (area, outbox, painter) = (ui.max_rect(), self.view.show(ui), ui.painter());
-        if is_paused {
+        let is_joining =
+            self.view.session.as_ref().is_some_and(|session| session.seat().is_none() && session.ending().is_none());
+        if is_paused || is_joining {
             painter.rect_filled(area, 0.0, Color32::from_black_alpha(140));
             painter.text(
                 area.center(),
                 Align2::CENTER_CENTER,
-                "Paused. Click to go on",
+                if is_paused { "Paused. Click to go on" } else { "Joining the host" },
                 FontId::proportional(24.0),
                 Color32::WHITE,
             );

@@ -6,6 +6,7 @@ mod commands;
 mod editor;
 mod engine;
 mod importing;
+mod network;
 mod player;
 mod shipping;
 mod support;

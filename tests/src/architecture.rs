@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::support::repository;
 
 /// A module may name only those before it.
-const ENGINE: [&str; 10] = ["schema", "ecs", "draw", "content", "sim", "systems", "script", "gpu", "audio", "view"];
+const ENGINE: [&str; 11] =
+    ["schema", "ecs", "draw", "content", "sim", "systems", "script", "net", "gpu", "audio", "view"];
 const EDITOR: [&str; 15] = [
     "document",
     "export",
@@ -62,6 +63,7 @@ fn no_module_imports_upward() {
 fn libraries_stay_in_their_rooms() {
     assert_absent("engine/src", &["rapier2d"], &["systems/physics"]);
     assert_absent("engine/src", &["wgpu::"], &["gpu", "view/paint.rs"]);
+    assert_absent("engine/src", &["renet", "UdpSocket"], &["net/udp"]);
     assert_absent("engine/src", &["kira"], &["audio"]);
     assert_absent("engine/src", &["rhai::"], &["script"]);
     ["editor/src/document", "editor/src/export", "editor/src/integration", "editor/src/painting", "editor/src/play"]

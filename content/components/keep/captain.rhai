@@ -10,13 +10,13 @@ fn on_stalk(msg) {
 }
 
 fn on_tick(msg) {
-    let hero = tagged("hero")[0];
+    let hero = nearest("hero");
     let follows = this.captain.state == "stalk" && hero.parent == this.parent;
     this.topdown["move"] = if follows { hero.world_position - this.world_position } else { vec2(0, 0) };
 }
 
 fn on_wind_up(msg) {
-    let hero = tagged("hero")[0];
+    let hero = nearest("hero");
     if hero.parent != this.parent { return send(this, "stalk"); }
     this.captain.state = "windup";
     let mark = create(this.captain.mark, hero.world_position);

@@ -3,7 +3,7 @@ const EMPTY = 1;
 const HALF = 2;
 
 fn on_tick(msg) {
-    let left = tagged("hero")[0].health.current;
+    let left = this.parent.health.current;
     for heart in this.children {
         heart.sprite.frame = if left >= 2 { FULL } else if left >= 1 { HALF } else { EMPTY };
         left -= 2;

@@ -2,12 +2,24 @@ const CELESTA = 8;
 const SCALE = [0, 2, 3, 5, 7, 8, 10];
 
 fn on_tick(msg) {
-    let cell = this.cell_at(tagged("hero")[0].world_position);
+    let cell = this.trodden();
     if this.rune_floor.solved || cell == this.rune_floor.underfoot { return; }
     this.rune_floor.underfoot = cell;
     let is_rune = "rune" in this.tile_tags(cell.x, cell.y);
     if !is_rune || this.tile(cell.x, cell.y) == this.rune_floor.lit { this.put_out(); }
     if is_rune { this.light(cell); }
+}
+
+// Of several heroes, the first who stands on a rune counts.
+fn trodden() {
+    let heroes = tagged("hero");
+    for hero in heroes {
+        let cell = this.cell_at(hero.world_position);
+        if "rune" in this.tile_tags(cell.x, cell.y) {
+            return cell;
+        }
+    }
+    this.cell_at(heroes[0].world_position)
 }
 
 fn light(cell) {

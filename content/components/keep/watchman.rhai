@@ -55,7 +55,7 @@ fn hunt() {
     this.topdown["move"] = vec2(0, 0);
     if this.animator.current in ["attack", "hurt"] { return; }
     let here = this.world_position;
-    let hero = tagged("hero")[0];
+    let hero = nearest("hero");
     let gap = hero.world_position - here;
     if gap.length < this.watchman.range {
         this.blade.aim = gap.angle;

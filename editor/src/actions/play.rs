@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Vec2;
 
 use super::{Action, PLAIN};
-use crate::play::Play;
+use crate::play::{Play, SecondSeat};
 use crate::workspace::{Panel, Request, Workspace};
 
 pub const PLAY: Action = Action::new("Play", Icon::Play, |workspace| start(workspace, None))
@@ -47,8 +47,18 @@ const FROM_CURSOR: Action = Action::new("Play from the cursor", Icon::Crosshair,
     start(workspace, workspace.pointer.or(center));
 });
 
+const TWO_SEATS: Action = Action::new("Play with two seats", Icon::Users, |workspace| {
+    start(workspace, None);
+    workspace
+        .play
+        .iter_mut()
+        .filter(|play| play.second_seat.is_none())
+        .for_each(|play| play.second_seat = Some(SecondSeat::join(&mut play.view)));
+})
+.global_keys(&[(Modifiers::SHIFT, Key::F5)]);
+
 pub(super) const MENU: &[&[Action]] = &[
-    &[PLAY, FROM_CURSOR.global_keys(&[(PLAIN, Key::F6)])],
+    &[PLAY, FROM_CURSOR.global_keys(&[(PLAIN, Key::F6)]), TWO_SEATS],
     &[PAUSE, STEP, STOP],
     &[REWIND, STEP_BACK, WATCH, TO_END, TAKE_REPLAY],
     &[KEEP_POSITIONS, SAVE_PLAYTEST, OPEN_RECORDING],

@@ -57,7 +57,7 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Reset the layout", Icon::LayoutDashboard, |workspace| {
             workspace.requests.push(Request::ResetLayout)
         }),
-        Action::new("Switch between dark and light", Icon::Sun, |workspace| {
+        Action::new("Switch between the dark and light themes", Icon::Sun, |workspace| {
             workspace.requests.push(Request::SwitchTheme)
         }),
     ],

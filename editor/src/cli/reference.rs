@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use weft_engine::prelude::{Engine, FieldSchema, FieldType, Schema, Value};
+use weft_engine::prelude::{Engine, FieldSchema, FieldType, Replication, Schema, Value};
 
 use super::{Failure, load, say};
 
@@ -36,7 +36,9 @@ pub fn reference(engine: &Engine, project: Option<&Path>) -> Result<bool, Failur
 fn describe(schema: &Schema, left_out: &[&str]) {
     let requires: Vec<_> = schema.requires.iter().map(|name| format!("`{name}`")).collect();
     let requires = if requires.is_empty() { String::new() } else { format!(" Requires {}.", requires.join(" and ")) };
-    say(format_args!("\n### `{}`\n\n{}{requires}", schema.name, schema.doc));
+    let sync =
+        if schema.sync == Replication::None { String::new() } else { format!(" Synced to `{}`.", schema.sync.name()) };
+    say(format_args!("\n### `{}`\n\n{}{requires}{sync}", schema.name, schema.doc));
     let fields: Vec<_> = schema
         .fields
         .iter()

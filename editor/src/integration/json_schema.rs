@@ -181,7 +181,8 @@ fn document(program: &Program, kind: &str) -> Json {
             layer.clone(),
             json!({
                 "format": { "const": 1 }, "title": text, "icon": of_type::<ImagePath>(), "start": link("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
-                "actions": map(list(one_of(controls.iter().map(String::as_str)))), "systems": link("systems"), "addons": list(text.clone()),
+                "actions": map(list(one_of(controls.iter().map(String::as_str)))), "seats": list(map(list(one_of(controls.iter().map(String::as_str))))),
+                "systems": link("systems"), "addons": list(text.clone()),
             }),
         ),
         "entity" => with(layer.clone(), json!({ "extends": or_null(link("type")), "was": names })),
@@ -195,7 +196,7 @@ fn document(program: &Program, kind: &str) -> Json {
         }),
         "playtest" => json!({
             "world": link("world"), "seed": { "type": "integer" }, "ticks": whole, "at": text, "game": link("components"),
-            "inputs": list(object(json!({ "tick": whole, "seat": whole, "press": list(action.clone()), "release": list(action), "pointer": pair, "strength": map(json!({ "type": "number" })) }))),
+            "inputs": list(object(json!({ "tick": whole, "seat": whole, "press": list(action.clone()), "release": list(action), "pointer": pair, "present": flag, "places": map(pair.clone()), "strength": map(json!({ "type": "number" })) }))),
             "set": list(object(json!({ "tick": whole, "entity": text, "field": text, "value": {} }))),
         "expect": list(object(json!({ "tick": whole, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "tag": text, "count": whole, "world": or_null(link("world")) }))),
         }),

@@ -3,12 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use egui::{Shape, Ui};
-use weft_engine::prelude::{Primitive, Rect, Vec2, Viewpoint, World};
-use weft_engine::tooling::Shown;
+use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint, World};
+use weft_engine::tooling::{Session, Shown, split};
 
 use crate::document::Scope;
+use crate::play::{Play, SecondSeat};
 use crate::stage::Canvas;
-use crate::theme::stage;
+use crate::theme::{palette, stage};
+use crate::widgets::toolbar;
 use crate::workspace::Workspace;
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
@@ -18,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let had_ended = play.game().has_ended();
 
     // The game shares nothing that it can change with the documents, so dropping it leaves all else sound.
-    match catch_unwind(AssertUnwindSafe(|| play.view.show(ui))) {
+    match catch_unwind(AssertUnwindSafe(|| show_seats(ui, play))) {
         Ok(outbox) => workspace.console.add(outbox),
         Err(panic) => {
             let cause = panic
@@ -39,6 +41,35 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         let (world, is_paused) = (play.game().world().clone(), play.view.is_paused());
         inspect(ui, workspace, &shown, &world, is_paused);
     }
+}
+
+/// The host, and beside or below it the guest, if there is one.
+fn show_seats(ui: &mut Ui, play: &mut Play) -> Outbox {
+    let Some(second) = &mut play.second_seat else { return play.view.show(ui) };
+    second.keep_pace_with(&play.view);
+    toolbar(ui, |ui| {
+        let slider =
+            egui::Slider::new(&mut second.latency, 0..=SecondSeat::LONGEST_LATENCY).suffix(" ms").text("Latency");
+        let slider = ui.add(slider).on_hover_text("From the guest to the host and back");
+        // The keys go back to the game.
+        if slider.drag_stopped() {
+            slider.surrender_focus();
+        }
+        let keys =
+            play.view.run.game().program().game.seats.first().into_iter().flat_map(|keys| keys.values().flatten());
+        let keys: indexmap::IndexSet<_> = keys.map(ToString::to_string).collect();
+        match second.view.session.as_ref().and_then(Session::ending) {
+            Some(ending) => ui.colored_label(palette(ui).error, ending.to_string()),
+            None => ui.weak(format!("The host comes first. The guest has {}", Vec::from_iter(keys).join(" "))),
+        };
+    });
+    let (area, view) = (ui.available_rect_before_wrap(), play.view.run.game().program().game.view);
+    let mut outboxes = split(area, 2, view)
+        .zip([&mut play.view, &mut second.view])
+        .map(|(pane, view)| view.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(pane))));
+    let of_host = outboxes.next().unwrap_or_default();
+    outboxes.for_each(drop);
+    of_host
 }
 
 /// A click picks an entity while the game is paused, or with Alt.

@@ -1,6 +1,7 @@
 //! The game that Play runs, and what can be learnt from its recording. It reads the documents, and never writes one.
 
 mod analysis;
+mod second_seat;
 mod trails;
 mod verdict;
 
@@ -10,6 +11,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{GameView, Keep, Playtest, Recording, Setting};
 
 pub use analysis::{Analysis, Hop, Logged, MarkKind};
+pub use second_seat::SecondSeat;
 pub use trails::{Trail, trace};
 pub use verdict::Verdict;
 
@@ -21,6 +23,7 @@ const KEEP: Keep = Keep::Snapshots(256 << 20);
 
 pub struct Play {
     pub view: GameView,
+    pub second_seat: Option<SecondSeat>,
     /// The viewport that shows it.
     pub scope: Scope,
     /// Each field that was changed for this run only, with its world.
@@ -61,7 +64,7 @@ impl Play {
     pub fn of(run: Recording, scope: Scope) -> Self {
         let mut view = GameView::new(run);
         view.is_inspected = true;
-        Self { view, scope, temporary: Vec::new() }
+        Self { view, second_seat: None, scope, temporary: Vec::new() }
     }
 
     pub fn game(&self) -> &Game {

@@ -7,6 +7,7 @@ pub struct ComponentOptions {
     pub name: Option<String>,
     pub group: Option<String>,
     pub requires: Vec<Path>,
+    pub sync: Option<Ident>,
 }
 
 impl ComponentOptions {
@@ -17,11 +18,12 @@ impl ComponentOptions {
                 match meta.path.get_ident().map(Ident::to_string).as_deref() {
                     Some("name") => options.name = Some(meta.value()?.parse::<LitStr>()?.value()),
                     Some("group") => options.group = Some(meta.value()?.parse::<LitStr>()?.value()),
+                    Some("sync") => options.sync = Some(meta.value()?.parse()?),
                     Some("requires") => meta.parse_nested_meta(|required| {
                         options.requires.push(required.path);
                         Ok(())
                     })?,
-                    _ => return Err(meta.error("expected `name`, `group` or `requires`")),
+                    _ => return Err(meta.error("expected `name`, `group`, `sync` or `requires`")),
                 }
                 Ok(())
             })?;
@@ -41,6 +43,7 @@ pub struct FieldOptions {
     pub was: Vec<LitStr>,
     pub only_for: Vec<LitStr>,
     pub runtime: bool,
+    pub local: bool,
 }
 
 impl FieldOptions {
@@ -58,9 +61,10 @@ impl FieldOptions {
                     Some("was") => options.was.push(meta.value()?.parse()?),
                     Some("only_for") => options.only_for.push(meta.value()?.parse()?),
                     Some("runtime") => options.runtime = true,
+ Some("local") => (options.runtime, options.local) = (true, true),
                     _ => {
                         return Err(meta.error(
-                            "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `only_for` or `runtime`",
+                            "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `only_for`, `runtime` or `local`",
                         ));
                     }
                 }

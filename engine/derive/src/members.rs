@@ -36,12 +36,13 @@ impl Member {
         let default = self.default_value();
         let (min, max) = (options.min.iter(), options.max.iter());
         let (unit, hint) = (options.unit.iter(), options.hint.iter());
-        let (was, only_for, runtime) = (&options.was, &options.only_for, options.runtime);
+        let (was, only_for, runtime, local) = (&options.was, &options.only_for, options.runtime, options.local);
         quote!({
             let mut field = weft::FieldSchema::new(#name, <#ty as weft::Field>::field_type());
             field.default = <#ty as weft::Field>::to_value(&#default);
             field.doc = #doc.into();
             field.runtime = #runtime;
+            field.local = #local;
             #(field.min = Some(f64::from(#min));)*
             #(field.max = Some(f64::from(#max));)*
             #(field.unit = #unit.into();)*

@@ -38,6 +38,9 @@ const DEFAULTS: [(&str, &str); 9] = [
     ("click", "mouse:left"),
 ];
 
+const SECOND_SEAT: [(&str, &str); 7] =
+    [("left", "J"), ("right", "L"), ("up", "I"), ("down", "K"), ("jump", "U"), ("fire", "O"), ("accept", "U")];
+
 /// A control that drives an action, under its one plain name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -87,11 +90,20 @@ impl Binding {
 
     /// The actions that every game has.
     pub fn default_actions() -> IndexMap<Name, Vec<Self>> {
-        DEFAULTS
-            .iter()
-            .map(|(action, names)| ((*action).into(), names.split(' ').flat_map(Self::parse).collect()))
-            .collect()
+        parsed(&DEFAULTS)
     }
+
+    /// The keys of seat 1 in a game that lists none.
+    pub(super) fn second_seat() -> IndexMap<Name, Vec<Self>> {
+        parsed(&SECOND_SEAT)
+    }
+}
+
+fn parsed(table: &[(&str, &str)]) -> IndexMap<Name, Vec<Binding>> {
+    table
+        .iter()
+        .map(|(action, names)| ((*action).into(), names.split(' ').flat_map(Binding::parse).collect()))
+        .collect()
 }
 
 /// As `game.json` writes it.
@@ -111,7 +123,7 @@ mod tests {
 
     #[test]
     fn every_default_binding_exists() {
-        for name in DEFAULTS.iter().flat_map(|(_, names)| names.split(' ')) {
+        for name in DEFAULTS.iter().chain(&SECOND_SEAT).flat_map(|(_, names)| names.split(' ')) {
             assert!(Binding::parse(name).is_ok(), "{name}");
         }
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::index::Index;
 use super::reader::Reader;
 use super::{Diagnostic, limits, suggestion};
-use crate::schema::{AssetKind, FieldSchema, FieldType, Hint, Name, Record, Schema, Schemas, Value, is_valid_name};
+use crate::schema::{
+    AssetKind, FieldSchema, FieldType, Hint, Name, Record, Replication, Schema, Schemas, Value, is_valid_name,
+};
 
 const KEYS: [&str; 8] = ["fields", "requires", "priority", "sync", "extends", "abstract", "was", "group"];
 const FIELD_KEYS: [&str; 14] = [
@@ -73,8 +75,8 @@ impl Loader<'_> {
     fn schema(&mut self, name: &str, root: &Record, reader: &mut Reader<'_>) -> Schema {
         let mut schema = Schema::new(name, Vec::new());
         if let Some(base) = reader.member(root, "extends", |reader, written| self.base(reader, written)) {
-            (schema.fields, schema.requires, schema.priority) =
-                (base.fields.clone(), base.requires.clone(), base.priority);
+            (schema.fields, schema.requires, schema.priority, schema.sync) =
+                (base.fields.clone(), base.requires.clone(), base.priority, base.sync);
             if !base.is_abstract {
                 schema.bases = std::iter::once(&base.name).chain(&base.bases).cloned().collect();
             }
@@ -89,8 +91,11 @@ impl Loader<'_> {
         schema.was = reader.member(root, "was", Reader::names).unwrap_or_default();
         schema.priority = reader.member(root, "priority", Reader::parse).unwrap_or(schema.priority);
         schema.is_abstract = reader.member(root, "abstract", Reader::parse).unwrap_or(false);
-        reader
-            .member(root, "sync", |reader, written| reader.one_of(written, ["none", "all", "owner"].iter()).map(drop));
+        let sync = |reader: &mut Reader<'_>, written: &Value| {
+            let name = reader.one_of(written, Replication::WRITTEN.iter().map(|(name, _)| name))?;
+            Replication::WRITTEN.iter().find(|(known, _)| known == name).map(|(_, sync)| *sync)
+        };
+        schema.sync = reader.member(root, "sync", sync).unwrap_or(schema.sync);
         schema
     }
 

@@ -13,11 +13,15 @@ use super::{File, Files, GAME_FILE, limits};
 pub const PACK_FILE: &str = "game.pack";
 
 impl Files {
+    /// All but the playtests.
+    pub(crate) fn shipped(&self) -> impl Iterator<Item = &std::sync::Arc<File>> {
+        self.iter().filter(|file| !file.path().starts_with("playtests/"))
+    }
+
     /// All but the playtests. Equal content gives equal bytes.
     pub fn to_pack(&self) -> io::Result<Vec<u8>> {
-        let shipped = self.iter().filter(|file| !file.path().starts_with("playtests/"));
         let entries =
-            shipped.map(|file| Ok((file.path().as_str(), &file.bytes().map_err(io::Error::other)?[..], false)));
+            self.shipped().map(|file| Ok((file.path().as_str(), &file.bytes().map_err(io::Error::other)?[..], false)));
         zipped(entries.collect::<io::Result<Vec<_>>>()?)
     }
 

@@ -62,6 +62,17 @@ pub struct InputChange {
     pub strength: Vec<(Name, f32)>,
     /// The pointer's new place in the view.
     pub pointer: Option<Vec2>,
+    /// Takes the seat, as any input does, or with `false` leaves it.
+    pub is_present: Option<bool>,
+    /// Where a guest has moved the entities, by id, that `authority` lends to it.
+    pub(crate) places: Vec<(Name, Vec2)>,
+}
+
+impl InputChange {
+    /// Takes a seat, or leaves it.
+    pub fn presence(seat: u8, is_present: bool) -> Self {
+        Self { seat, is_present: Some(is_present), ..Self::default() }
+    }
 }
 
 /// Something that must hold.
@@ -199,7 +210,7 @@ fn read_setting(reader: &mut Reader<'_>, written: &Value) -> Option<(u64, Settin
 
 fn read_input(reader: &mut Reader<'_>, written: &Value, game: &GameSettings) -> Option<(u64, InputChange)> {
     let record = reader.record(written)?;
-    reader.check_keys(record, &["tick", "seat", "press", "release", "strength", "pointer", "doc"]);
+    reader.check_keys(record, &["tick", "seat", "press", "release", "strength", "pointer", "present", "places", "doc"]);
     let known = |reader: &mut Reader<'_>, action: Name| match game.actions.contains_key(&action) {
         true => Some(action),
         false => reader.fail(format!("there is no action `{action}`{}", suggestion(&action, game.actions.keys()))),
@@ -217,6 +228,12 @@ fn read_input(reader: &mut Reader<'_>, written: &Value, game: &GameSettings) -> 
         })
     });
     change.pointer = reader.member(record, "pointer", Reader::parse);
+    change.is_present = reader.member(record, "present", Reader::parse);
+    reader.member(record, "places", |reader, written| {
+        reader.members(written, |reader, id, written| {
+            change.places.extend(reader.parse(written).map(|place| (id.clone(), place)))
+        })
+    });
     change.seat = reader
         .member(record, "seat", |reader, written| bounded::<i64>(reader, "seat", written, 0.0, LAST_SEAT))
         .unwrap_or(0) as u8;

@@ -55,6 +55,13 @@ fn inputs(tick: u64, change: &InputChange) -> impl Iterator<Item = Value> {
         ("press", names(&change.press)),
         ("release", names(&change.release)),
         ("pointer", change.pointer.map(Value::Vec2)),
+        ("present", change.is_present.map(Value::Bool)),
+        (
+            "places",
+            (!change.places.is_empty()).then(|| {
+                Value::Record(change.places.iter().map(|(id, place)| (id.clone(), Value::Vec2(*place))).collect())
+            }),
+        ),
     ];
     let entries = std::iter::once(whole).chain(change.strength.iter().map(of_strength));
     let seat = (change.seat > 0).then(|| Value::Int(change.seat.into()));

@@ -32,6 +32,7 @@ pub struct Content {
     sheets: Arc<NameMap<Sheet>>,
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
     game_file: Arc<File>,
+    files: Files,
     index: Index,
     catalog: Arc<Catalog>,
     schema_diagnostics: Vec<Diagnostic>,
@@ -129,6 +130,7 @@ impl Content {
             sheets,
             tilesets,
             game_file,
+            files: files.clone(),
             index,
             catalog,
             schema_diagnostics,
@@ -142,6 +144,10 @@ impl Content {
         self.diagnostics.extend(more);
         self.diagnostics.sort();
         self.diagnostics.dedup();
+    }
+
+    pub(crate) fn files(&self) -> &Files {
+        &self.files
     }
 
     /// Whether anything keeps the game from starting.

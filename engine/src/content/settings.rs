@@ -15,7 +15,7 @@ use crate::schema::{Field, FieldSchema, ImagePath, Name, NameMap, Record, Value,
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "format",
     "title",
     "icon",
@@ -23,6 +23,7 @@ const KEYS: [&str; 12] = [
     "view",
     "tick_rate",
     "actions",
+    "seats",
     "systems",
     "components",
     "children",
@@ -46,6 +47,10 @@ pub struct GameSettings {
     pub tick_rate: f32,
     /// The controls of each action.
     pub actions: IndexMap<Name, Vec<Binding>>,
+    /// The keys of seat 1 and those after it, when they share a machine.
+    pub seats: Vec<IndexMap<Name, Vec<Binding>>>,
+    /// Whether those are the project's own.
+    pub(crate) lists_seats: bool,
     /// The settings of every system, before a world's own.
     pub systems: BTreeMap<Name, Record>,
     /// The entity `game`, then its descendants.
@@ -78,6 +83,9 @@ impl GameSettings {
         });
         blueprint.check_own_links(reader, words.schemas);
         let entities = blueprint.flatten(&GAME_ID.into(), None, words.schemas).into_iter();
+        let mut actions = Binding::default_actions();
+        actions.extend(reader.member(&root, "actions", read_actions).unwrap_or_default());
+        let seats = reader.member(&root, "seats", |reader, written| read_seats(reader, written, &actions));
         Self {
             title: reader.member(&root, "title", Reader::text).unwrap_or_else(|| "Weft game".into()),
             icon: reader
@@ -93,7 +101,9 @@ impl GameSettings {
             tick_rate: reader
                 .member(&root, "tick_rate", |reader, written| bounded(reader, "tick_rate", written, 1.0, 1000.0))
                 .unwrap_or(60.0),
-            actions: read_actions(reader, &root),
+            lists_seats: seats.is_some(),
+            seats: seats.unwrap_or_else(|| vec![Binding::second_seat()]),
+            actions,
             systems,
             entities: entities.map(|spec| (spec.id.clone(), Arc::new(spec))).collect(),
             blueprint,
@@ -123,26 +133,49 @@ pub(super) fn bounded<T: Field>(reader: &mut Reader<'_>, name: &str, written: &V
     T::from_value(&reader.value(&field, written, &field.default)?)
 }
 
-fn read_actions(reader: &mut Reader<'_>, root: &Record) -> IndexMap<Name, Vec<Binding>> {
-    let mut actions = Binding::default_actions();
+type Actions = IndexMap<Name, Vec<Binding>>;
+
+fn read_actions(reader: &mut Reader<'_>, written: &Value) -> Option<Actions> {
+    let mut actions = Actions::new();
     let binding = |reader: &mut Reader<'_>, written: &Value| {
         Binding::parse(&reader.text(written)?).map_err(|cause| reader.error(cause)).ok()
     };
-    reader.member(root, "actions", |reader, written| {
-        reader.members(written, |reader, action, written| {
-            if is_valid_name(action) {
-                let bindings = if written.as_text().is_some() {
-                    binding(reader, written).map(|one| vec![one])
-                } else {
-                    reader.items(written, binding)
-                };
-                actions.insert(action.clone(), bindings.unwrap_or_default());
+    reader.members(written, |reader, action, written| {
+        if is_valid_name(action) {
+            let bindings = if written.as_text().is_some() {
+                binding(reader, written).map(|one| vec![one])
             } else {
-                reader.error_of_key(format!("`{action}` cannot name an action: {NAME_RULE}"));
+                reader.items(written, binding)
+            };
+            actions.insert(action.clone(), bindings.unwrap_or_default());
+        } else {
+            reader.error_of_key(format!("`{action}` cannot name an action: {NAME_RULE}"));
+        }
+    })?;
+    Some(actions)
+}
+
+fn read_seats(reader: &mut Reader<'_>, written: &Value, actions: &Actions) -> Option<Vec<Actions>> {
+    const MOST: usize = 7;
+    let seats = reader.items(written, |reader, written| {
+        let keys = read_actions(reader, written)?;
+        for (action, bindings) in &keys {
+            if !actions.contains_key(action) {
+                let text = format!("there is no action `{action}`{}", suggestion(action, actions.keys()));
+                reader.at(action.as_str(), |reader| reader.error_of_key(text));
+            } else if bindings.iter().any(|binding| matches!(binding, Binding::Pad(_))) {
+                reader.at(action.as_str(), |reader| {
+                    reader.error("a seat lists only keys; its gamepad has the controls of `actions`")
+                });
             }
-        })
-    });
-    actions
+        }
+        Some(keys)
+    })?;
+    if seats.len() > MOST {
+        reader.fail(format!("at most {MOST} seats can share a machine with seat 0"))
+    } else {
+        Some(seats)
+    }
 }
 
 /// Lays the `systems` member of `root` over the settings so far.

@@ -3,7 +3,7 @@
 use crate::schema::Name;
 
 /// Something to play once, now.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Sound {
     /// A sound file.
@@ -26,6 +26,20 @@ pub enum Sound {
         /// How long the key is held.
         seconds: f32,
     },
+}
+
+impl Sound {
+    /// Whether its numbers are in the ranges that rules and scripts keep to.
+    pub(crate) fn is_playable(&self) -> bool {
+        match *self {
+            Self::Effect { volume, pitch, .. } => (0.0..=4.0).contains(&volume) && (0.05..=20.0).contains(&pitch),
+            Self::Note { instrument, key, volume, seconds } => {
+                instrument.unwrap_or(0).max(key) < 128
+                    && (0.0..=1.0).contains(&volume)
+                    && (0.0..=60.0).contains(&seconds)
+            }
+        }
+    }
 }
 
 /// What should be heard for as long as a frame says so.

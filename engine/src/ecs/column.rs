@@ -35,6 +35,15 @@ struct PageEntry<T> {
 #[derive(Clone, Default)]
 pub struct Column<T> {
     pages: Vec<PageEntry<T>>,
+    /// For each reader, what the other has taken of `written`. It is kept only once both read.
+    unread: Option<Box<[Indices; 2]>>,
+}
+
+/// Who asks what was written. Each is told of each write once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    System,
+    Network,
 }
 
 fn split(index: u32) -> (usize, usize) {
@@ -126,8 +135,17 @@ impl<T: Storable> Column<T> {
         pages.flat_map(|(page, entry)| set_bits(entry.mask).map(move |slot| (page * PAGE_SLOTS + slot) as u32))
     }
 
-    pub(super) fn take_written(&mut self) -> Indices {
-        Indices(Vec::from_iter(self.pages.iter_mut().map(|entry| std::mem::take(&mut entry.written))).into_flattened())
+    pub(super) fn take_written(&mut self, reader: Reader) -> Indices {
+        let written = Indices(
+            Vec::from_iter(self.pages.iter_mut().map(|entry| std::mem::take(&mut entry.written))).into_flattened(),
+        );
+        if reader == Reader::Network {
+            self.unread.get_or_insert_default();
+        }
+        let Some(unread) = &mut self.unread else { return written };
+        let (own, other) = (reader as usize, 1 - reader as usize);
+        unread[other] = std::mem::take(&mut unread[other]).or(&written);
+        written.or(&std::mem::take(&mut unread[own]))
     }
 }
 
@@ -163,6 +181,7 @@ pub trait AnyColumn: Any + Send + Sync {
     fn holds(&self, index: u32) -> bool;
     fn discard(&mut self, index: u32) -> bool;
     fn held(&self) -> Indices;
+    fn take_news(&mut self) -> Indices;
     /// The address and the size of each page.
     fn pages(&self) -> Vec<(usize, usize)>;
 }
@@ -182,6 +201,10 @@ impl<T: Storable> AnyColumn for Column<T> {
 
     fn held(&self) -> Indices {
         Indices(Vec::from_iter(self.pages.iter().map(|entry| entry.mask)).into_flattened())
+    }
+
+    fn take_news(&mut self) -> Indices {
+        self.take_written(Reader::Network)
     }
 
     fn pages(&self) -> Vec<(usize, usize)> {
@@ -216,13 +239,13 @@ mod tests {
     fn a_write_after_a_snapshot_copies_one_page_and_marks_one_slot() {
         let mut column = Column::default();
         (0..2000).for_each(|index| column.insert(index, index));
-        column.take_written();
+        column.take_written(Reader::System);
         let snapshot = column.clone();
         *column.get_mut(600).unwrap() = 0;
         let copied: Vec<_> =
             (0..4).filter(|&page| !std::ptr::eq(column.rows(page).unwrap(), snapshot.rows(page).unwrap())).collect();
         assert_eq!(copied, [1]);
-        assert_eq!(column.take_written().iter().collect::<Vec<_>>(), [600]);
+        assert_eq!(column.take_written(Reader::System).iter().collect::<Vec<_>>(), [600]);
         assert_eq!(snapshot.get(600), Some(&600));
     }
 }

@@ -52,6 +52,14 @@ impl Indices {
     }
 }
 
+impl FromIterator<u32> for Indices {
+    fn from_iter<I: IntoIterator<Item = u32>>(indices: I) -> Self {
+        let mut all = Self::default();
+        indices.into_iter().for_each(|index| _ = all.insert(index));
+        all
+    }
+}
+
 /// Values by entity index, packed, so that a copy costs what is there and a lookup costs no search.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ByIndex<T> {

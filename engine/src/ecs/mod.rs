@@ -6,6 +6,7 @@ mod commands;
 mod indices;
 mod layout;
 mod named;
+mod news;
 mod query;
 mod slots;
 mod tree;

@@ -12,7 +12,7 @@ pub(super) type NamedColumns = NameMap<NamedColumn>;
 
 /// A column of one world.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct ColumnId(usize);
+pub(crate) struct ColumnId(pub(super) usize);
 
 #[derive(Clone)]
 pub(super) struct NamedColumn {
@@ -109,6 +109,11 @@ impl World {
     pub fn field(&self, entity: Entity, component: &str, field: &str) -> Option<Value> {
         let named = self.held(entity, component)?;
         self.read(named, entity, named.schema.field(field)?.0)
+    }
+
+    /// The same by the field's place.
+    pub(crate) fn field_at(&self, entity: Entity, component: &str, field: usize) -> Option<Value> {
+        self.read(self.held(entity, component)?, entity, field)
     }
 
     /// Writes one field, converted to its type. Returns false if there is no such field or the value does not fit.

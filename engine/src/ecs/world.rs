@@ -6,7 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
 use super::Indices;
-use super::column::{AnyColumn, Column, Storable};
+use super::column::{AnyColumn, Column, Reader, Storable};
 use super::named::NamedColumns;
 use super::slots::Slots;
 use super::tree::Node;
@@ -21,9 +21,11 @@ pub struct World {
     by_type: Arc<HashMap<TypeId, usize, BuildHasherDefault<TypeIdHasher>>>,
     pub(super) named: Arc<NamedColumns>,
     pub(super) ids: Arc<HashMap<Name, Entity, foldhash::fast::FixedState>>,
-    tags: BTreeMap<Name, Column<()>>,
+    pub(super) tags: BTreeMap<Name, Column<()>>,
     /// How many entities were given a number in place of an authored id.
     pub(crate) numbered: u64,
+    /// The mark of whoever last took its news.
+    pub(crate) followed: u64,
 }
 
 impl World {
@@ -148,7 +150,7 @@ impl World {
 
     /// Where a `T` was written, added or removed since this was last called. So each type can have one such reader.
     pub(crate) fn take_written<T: Storable>(&mut self) -> Indices {
-        self.column_mut::<T>().map(Column::take_written).unwrap_or_default()
+        self.column_mut::<T>().map(|column| column.take_written(Reader::System)).unwrap_or_default()
     }
 
     pub(crate) fn holders_of<T: Storable>(&self) -> Indices {
@@ -188,7 +190,7 @@ impl World {
     }
 
     #[inline]
-    fn column_mut<T: Storable>(&mut self) -> Option<&mut Column<T>> {
+    pub(super) fn column_mut<T: Storable>(&mut self) -> Option<&mut Column<T>> {
         let index = self.column_index::<T>()?;
         self.columns[index].typed_mut()
     }

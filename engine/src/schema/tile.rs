@@ -33,7 +33,7 @@ impl Tile {
             .then(|| Self::pack((set as u32) << SET_SHIFT | place.y << PLACE_BITS | place.x))
     }
 
-    fn pack(bits: u32) -> Self {
+    pub(crate) fn pack(bits: u32) -> Self {
         const PRESENT: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
         Self(PRESENT | bits)
     }

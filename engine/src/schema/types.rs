@@ -146,6 +146,8 @@ pub struct FieldSchema {
     pub was: Vec<Name>,
     /// Working state: hashed and dumped, but never authored or patched.
     pub runtime: bool,
+    /// Runtime state that each machine of a shared game works out for itself.
+    pub local: bool,
     /// Its meaning for an editor.
     pub hint: Option<Hint>,
     /// The cases of its component's first enum in which it has an effect; with none, all.
@@ -166,6 +168,7 @@ impl FieldSchema {
             unit,
             was,
             runtime: false,
+            local: false,
             hint: None,
             only_for,
         }
@@ -196,6 +199,29 @@ impl FieldSchema {
     }
 }
 
+/// Who is told of a component's changes over a network.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Replication {
+    /// No one.
+    #[default]
+    None,
+    /// Every guest.
+    All,
+    /// The guest whose seat the entity has.
+    Owner,
+}
+
+impl Replication {
+    /// Each with its word in a schema file.
+    pub(crate) const WRITTEN: [(&str, Self); 3] = [("none", Self::None), ("all", Self::All), ("owner", Self::Owner)];
+
+    /// Its word in a schema file.
+    pub fn name(self) -> &'static str {
+        Self::WRITTEN[self as usize].0
+    }
+}
+
 /// A component's description. One written in Rust and one written in JSON look the same.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -218,6 +244,8 @@ pub struct Schema {
     pub bases: Vec<Name>,
     /// It only lends fields, and no entity can have it.
     pub is_abstract: bool,
+    /// Who is told of its changes.
+    pub sync: Replication,
 }
 
 impl Schema {
@@ -233,6 +261,7 @@ impl Schema {
             priority: 0,
             bases: Vec::new(),
             is_abstract: false,
+            sync: Replication::None,
         }
     }
 
@@ -274,6 +303,15 @@ impl Schemas {
     /// The schema that `name` means, now or earlier.
     pub fn get(&self, name: &str) -> Option<&Arc<Schema>> {
         self.0.get(name).or_else(|| self.iter().find(|schema| schema.was.iter().any(|old| old == name)))
+    }
+
+    /// The schema with this present name, and its place.
+    pub(crate) fn numbered(&self, name: &str) -> Option<(usize, &Arc<Schema>)> {
+        self.0.get_full(name).map(|(place, _, schema)| (place, schema))
+    }
+
+    pub(crate) fn at(&self, place: usize) -> Option<&Arc<Schema>> {
+        self.0.get_index(place).map(|(_, schema)| schema)
     }
 
     /// All schemas.

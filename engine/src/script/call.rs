@@ -28,6 +28,8 @@ pub(super) struct Call {
     pub program: Arc<Program>,
     pub world_name: Name,
     pub input: Input,
+    /// Those beside 0 that are taken.
+    pub seats: Vec<u8>,
     pub random: Random,
     pub saved_slots: BTreeSet<Name>,
     pub this: Entity,
@@ -51,12 +53,14 @@ pub(super) fn transact(
     message: &mut Message,
     handler: impl FnOnce() -> Outcome<()>,
 ) -> Outcome<()> {
+    let input = context.input_of(this).clone();
     RUNNING.set(Some(Call {
         world: std::mem::replace(context.world, STAND_IN.take().unwrap_or_default()),
         resources: std::mem::take(context.resources_mut()),
         program: context.program.clone(),
         world_name: context.world_name().clone(),
-        input: context.input.clone(),
+        input,
+        seats: context.seats().skip(1).collect(),
         random: context.random.clone(),
         saved_slots: std::mem::take(&mut context.requests.slots),
         this,

@@ -7,7 +7,7 @@ use super::call::{Call, Outcome, function, with};
 use super::convert::{finite_number, finite_point, from_script, handles, record};
 use crate::content::suggestion;
 use crate::draw::{Rect, Sound};
-use crate::schema::{AssetKind, Name, Value};
+use crate::schema::{AssetKind, Entity, Name, Value};
 use crate::sim::{SaveRequest, WorldChange};
 use crate::systems::physics::Space;
 use crate::systems::viewpoint;
@@ -47,11 +47,17 @@ fn input(module: &mut Module) {
     function(module, "held", |action: &str| with(|call| Ok(call.input.held(call.action(action)?))));
     function(module, "pressed", |action: &str| with(|call| Ok(call.input.pressed(call.action(action)?))));
     function(module, "strength", |action: &str| with(|call| Ok(call.input.strength(call.action(action)?))));
+    function(module, "seats", || {
+        with(|call| {
+            Ok([0].iter().chain(&call.seats).map(|seat| Dynamic::from(i64::from(*seat))).collect::<rhai::Array>())
+        })
+    });
     function(module, "pointer_view", || with(|call| Ok(call.input.pointer())));
     function(module, "pointer_moved", || with(|call| Ok(call.input.pointer_moved())));
     function(module, "pointer", || {
         with(|call| {
-            Ok(viewpoint(&call.world, call.program.game.view).to_world(call.input.pointer(), call.program.game.view))
+            Ok(viewpoint(&call.world, call.program.game.view, call.world.seat_of(call.this))
+                .to_world(call.input.pointer(), call.program.game.view))
         })
     });
 }
@@ -76,6 +82,16 @@ fn worlds(module: &mut Module) {
 fn queries(module: &mut Module) {
     function(module, "raycast", |from: Vec2, to: Vec2| with(|call| call.raycast(from, to, None)));
     function(module, "raycast", |from: Vec2, to: Vec2, tag: &str| with(|call| call.raycast(from, to, Some(tag))));
+    function(module, "nearest", |tag: &str| {
+        with(|call| {
+            let position = |entity| call.world.global_transform(entity).position;
+            let distance = |entity: &Entity| position(*entity).distance_squared(position(call.this));
+            let others = call.world.tagged(tag).filter(|entity| *entity != call.this);
+            Ok(others
+                .min_by(|one, other| distance(one).total_cmp(&distance(other)))
+                .map_or(Dynamic::UNIT, Dynamic::from))
+        })
+    });
     function(module, "in_box", |center: Vec2, size: Vec2| {
         with(|call| {
             let area = Rect::centered(finite_point(center)?, finite_point(size)?);

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::message::steps_in;
 use super::resources::Resources;
 use super::scene::SceneState;
+use super::seats::Inputs;
 use super::spawn::{Home, spawn_specs};
 use super::stack::{Requests, WorldChange};
 use super::{Input, Message, Messages, Outbox, Probe, Program, Random, SaveRequest, Sighting, Transform};
@@ -24,12 +25,17 @@ pub struct Context<'a> {
     pub commands: Commands,
     /// Delivered when the system, or the message in hand, is done.
     pub messages: &'a mut Messages,
-    /// The player's input.
+    /// The input of seat 0; [`Context::input_of`] gives an entity's own.
     pub input: &'a Input,
     /// The game's random numbers.
     pub random: &'a mut Random,
     /// The seconds that this update covers.
     pub dt: f32,
+    pub(crate) inputs: &'a Inputs,
+    /// The game only shows a host's.
+    pub(crate) is_replica: bool,
+    /// The entity whose handler is running.
+    pub(super) subject: Option<Entity>,
     pub(crate) program: &'a Arc<Program>,
     pub(super) scene: &'a mut SceneState,
     pub(crate) requests: &'a mut Requests,
@@ -116,11 +122,7 @@ impl<'a> Context<'a> {
 
     /// Plays a sound, if anyone listens.
     pub fn play(&mut self, sound: Sound) {
-        /// More than a mixer can play, and a bound for hosts that never look.
-        const MOST_WAITING: usize = 256;
-        if self.outbox.sounds.len() < MOST_WAITING {
-            self.outbox.sounds.push(sound);
-        }
+        self.outbox.play(sound, self.subject.into_iter().flat_map(|subject| self.world.lineage(subject)).collect());
     }
 
     /// How many updates of the running system cover `seconds`. Counting these is exact, where adding up `dt` is not.

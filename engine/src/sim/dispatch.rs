@@ -73,11 +73,13 @@ impl Context<'_> {
         self.outbox.report(self.program.error_at(&self.scene.name, first, text));
     }
 
-    /// Sends a message to every entity that handles it, and settles what follows.
-    pub(super) fn broadcast(&mut self, message: &Message) {
+    /// Sends a message to every entity that handles it and is meant, and settles what follows.
+    pub(super) fn broadcast(&mut self, message: &Message, is_meant: impl Fn(&World, Entity) -> bool) {
         self.show(Sighting::Sent(message, None));
         for entity in self.living(&self.audience(&message.name)) {
-            self.deliver(entity, &mut message.clone());
+            if is_meant(self.world, entity) {
+                self.deliver(entity, &mut message.clone());
+            }
         }
         self.settle();
     }
@@ -108,7 +110,9 @@ impl Context<'_> {
             if message.fate == awaited && self.scene.audiences[handler].includes(self.world, entity) {
                 let (handler, before) = (&program.handlers[handler], self.probe.map(|_| message.clone()));
                 self.show(Sighting::Began);
+                self.subject = Some(entity);
                 (handler.run)(self, entity, message);
+                self.subject = None;
                 if let Some(before) = &before {
                     self.show(Sighting::Handled {
                         entity,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::scene::Scene;
+use super::seats::Inputs;
 use super::spawn::{Captured, Home, fill, spawn_specs};
 use super::stack::Requests;
 use super::travel::{Arrival, Memory};
@@ -53,10 +54,12 @@ pub struct StartError {
 /// What all worlds of a game share.
 #[derive(Clone)]
 pub(super) struct Shared {
-    pub input: Input,
-    /// The changes that made `input` what it is since the last tick, and what it was then.
+    pub inputs: Inputs,
+    /// The changes that made `inputs` what they are since the last tick, and what they were then.
     pub given: Vec<InputChange>,
-    pub input_at_tick: Option<Input>,
+    pub inputs_at_tick: Option<Inputs>,
+    /// Only a replica has this: the input that its host has yet to be sent.
+    pub unsent: Option<Vec<InputChange>>,
     pub probe: Option<Arc<dyn Probe>>,
     pub random: Random,
     pub memory: Memory,
@@ -68,11 +71,12 @@ pub(super) struct Shared {
 
 impl Shared {
     pub fn new(random: Random) -> Self {
-        let (input, memory, requests, outbox) = Default::default();
+        let (inputs, memory, requests, outbox) = Default::default();
         Self {
-            input,
+            inputs,
             given: Vec::new(),
-            input_at_tick: None,
+            inputs_at_tick: None,
+            unsent: None,
             probe: None,
             random,
             memory,
@@ -125,18 +129,22 @@ impl Game {
         Self { program: program.clone(), top, below: Vec::new(), shared, tick: 0, has_ended: false }
     }
 
-    /// Changes the input for the next tick. Only seat 0 plays.
+    /// Changes a seat's input for the next tick.
     pub fn input(&mut self, change: &InputChange) {
-        let Shared { input, given, input_at_tick, .. } = &mut self.shared;
-        if change.seat != 0 || !input.is_changed_by(change) {
+        let Shared { inputs, given, inputs_at_tick, unsent, .. } = &mut self.shared;
+        // All that a guest is given is its own.
+        let own = unsent.is_some().then(|| InputChange { seat: 0, ..change.clone() });
+        let change = own.as_ref().unwrap_or(change);
+        if !inputs.is_changed_by(change) {
             return;
         }
-        let before = input_at_tick.get_or_insert_with(|| input.clone()).pointer;
-        input.apply(change);
-        input.pointer_moved = input.pointer != before;
+        let before = inputs_at_tick.get_or_insert_with(|| inputs.clone());
+        inputs.apply(change, before);
+        unsent.iter_mut().for_each(|unsent| unsent.push(change.clone()));
         // Of a pointer's way between two ticks only the end counts.
-        let only_points =
-            |change: &InputChange| *change == InputChange { pointer: change.pointer, ..InputChange::default() };
+        let only_points = |last: &InputChange| {
+            *last == InputChange { seat: change.seat, pointer: last.pointer, ..InputChange::default() }
+        };
         given.pop_if(|last| only_points(last) && change.pointer.is_some());
         given.push(change.clone());
     }
@@ -144,7 +152,7 @@ impl Game {
     /// Takes back the input that was given since the last tick.
     pub(super) fn withdraw_input(&mut self) {
         self.shared.given.clear();
-        self.shared.input_at_tick.take().into_iter().for_each(|input| self.shared.input = input);
+        self.shared.inputs_at_tick.take().into_iter().for_each(|inputs| self.shared.inputs = inputs);
     }
 
     /// Has a tool look on, or with `None` stops that.
@@ -167,13 +175,14 @@ impl Game {
     /// Runs one tick of the top world.
     pub fn step(&mut self) {
         self.shared.given.clear();
-        self.shared.input_at_tick = None;
+        self.shared.inputs_at_tick = None;
         if self.has_ended {
             return;
         }
         self.shared.requests.saves.clear();
+        self.spread_seat_news();
         self.top.tick(&self.program, &mut self.shared);
-        self.shared.input.end_tick();
+        self.shared.inputs.end_tick();
         self.tick += 1;
         if let Some(change) = self.shared.requests.change.take() {
             self.change_world(change);
@@ -210,9 +219,9 @@ impl Game {
         &self.program
     }
 
-    /// The input as the next tick will see it.
-    pub fn held_input(&self) -> &Input {
-        &self.shared.input
+    /// A seat's input as the next tick will see it.
+    pub fn held_input(&self, seat: u8) -> &Input {
+        self.shared.inputs.of(seat)
     }
 
     /// Takes what the game has to tell.

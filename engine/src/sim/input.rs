@@ -18,9 +18,19 @@ pub struct Input {
     /// Each action that went down (true) or up since the last tick, in order.
     pub(super) edges: Vec<(Name, bool)>,
     pub(super) pointer_moved: bool,
+    /// Where a guest has moved what is lent to it.
+    pub(crate) places: Vec<(Name, Vec2)>,
 }
 
 impl Input {
+    pub(super) const NONE: Self = Self {
+        strengths: BTreeMap::new(),
+        pointer: Vec2::ZERO,
+        edges: Vec::new(),
+        pointer_moved: false,
+        places: Vec::new(),
+    };
+
     /// From 0 to 1: a key gives the ends, a stick all between.
     pub fn strength(&self, action: &str) -> f32 {
         self.strengths.get(action).copied().unwrap_or(0.0)
@@ -61,11 +71,12 @@ impl Input {
         change.release.iter().for_each(|action| self.set(action, 0.0));
         change.strength.iter().for_each(|(action, strength)| self.set(action, strength.clamp(0.0, 1.0)));
         self.pointer = change.pointer.filter(|pointer| pointer.is_finite()).unwrap_or(self.pointer);
+        self.places.extend_from_slice(&change.places);
     }
 
     /// Whether applying the change could make any difference.
     pub(super) fn is_changed_by(&self, change: &InputChange) -> bool {
-        change.press.len() + change.release.len() + change.strength.len() > 0
+        change.press.len() + change.release.len() + change.strength.len() + change.places.len() > 0
             || change.pointer.is_some_and(|pointer| pointer.is_finite() && pointer != self.pointer)
     }
 
@@ -82,6 +93,7 @@ impl Input {
 
     pub(super) fn end_tick(&mut self) {
         self.edges.clear();
+        self.places.clear();
         self.pointer_moved = false;
     }
 }

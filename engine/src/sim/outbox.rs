@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::content::Diagnostic;
 use crate::draw::Sound;
+use crate::schema::Entity;
 
 /// A fault that recurs each tick, or in a thousand entities, must not drown the rest.
 const MOST_DIAGNOSTICS: usize = 200;
@@ -18,6 +19,8 @@ pub struct Outbox {
     pub sounds: Vec<Sound>,
     /// Lines that scripts logged.
     pub log: Vec<String>,
+    /// For each sound, the entity that made it and its ancestors.
+    sources: Vec<Vec<Entity>>,
     told: BTreeSet<Diagnostic>,
 }
 
@@ -26,6 +29,19 @@ impl Outbox {
         if self.told.len() < MOST_DIAGNOSTICS && self.told.insert(diagnostic.clone()) {
             self.diagnostics.push(diagnostic);
         }
+    }
+
+    pub(crate) fn play(&mut self, sound: Sound, source: Vec<Entity>) {
+        /// More than a mixer can play, and a bound for hosts that never look.
+        const MOST_WAITING: usize = 256;
+        if self.sounds.len() < MOST_WAITING {
+            self.sounds.push(sound);
+            self.sources.push(source);
+        }
+    }
+
+    pub(crate) fn sounds_with_sources(&self) -> impl Iterator<Item = (Sound, Vec<Entity>)> {
+        self.sounds.iter().cloned().zip(self.sources.iter().cloned())
     }
 
     pub(super) fn take(&mut self) -> Self {

@@ -103,6 +103,11 @@ impl Recording {
         self.step < self.length
     }
 
+    /// Whether input that the game is given now would keep a recorded future intact.
+    pub(crate) fn takes_input(&self) -> bool {
+        !self.is_in_past() || self.keep == Keep::Nothing
+    }
+
     /// Whether all of it has run on this content.
     pub fn is_wholly_of(&self, program: &Arc<Program>) -> bool {
         self.patched.is_empty() && Arc::ptr_eq(self.game().program(), program)

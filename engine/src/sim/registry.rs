@@ -45,6 +45,7 @@ pub(super) struct System {
     pub stop: Option<SystemFn>,
     pub listens_to: Vec<Name>,
     pub keeps: Option<Keeper>,
+    pub runs_on_guests: bool,
 }
 
 /// Carries a system's resource into the `resume` part of a saved game, and back.
@@ -121,6 +122,7 @@ impl Registry {
             stop: None,
             listens_to: Vec::new(),
             keeps: None,
+            runs_on_guests: false,
         }))
     }
 }
@@ -223,6 +225,12 @@ impl SystemSetup<'_> {
     /// Keeps each message of this name that reaches an entity, for [`Context::inbox`].
     pub fn listens_to(self, message: &str) -> Self {
         self.0.listens_to.push(message.into());
+        self
+    }
+
+    /// It runs on guests too, where the messages that it sends go nowhere.
+    pub(crate) fn on_guests(self) -> Self {
+        self.0.runs_on_guests = true;
         self
     }
 

@@ -13,6 +13,18 @@ use crate::schema::{Color, Component, Entity, Name};
 /// A move this long in one tick is a teleport, and is not smoothed.
 const LONGEST_GLIDE: f32 = 256.0;
 
+/// A part of the way from one pose to the next, unless that is a teleport.
+#[inline]
+pub(crate) fn glided(before: &Transform, now: &Transform, part: f32) -> Option<Transform> {
+    let turn = now.rotation - before.rotation;
+    let turn = if turn.abs() <= 180.0 { turn } else { (turn + 180.0).rem_euclid(360.0) - 180.0 };
+    (before.position.distance_squared(now.position) < LONGEST_GLIDE * LONGEST_GLIDE).then(|| Transform {
+        position: before.position.lerp(now.position, part),
+        rotation: now.rotation - turn * (1.0 - part),
+        ..*now
+    })
+}
+
 /// Where everything was before a tick, to draw the moments between ticks.
 #[derive(Clone)]
 pub struct Poses {
@@ -31,6 +43,8 @@ pub struct RenderOptions<'a> {
     pub observer: Option<(Viewpoint, Vec2)>,
     /// Render systems that run even where they are disabled.
     pub forced: &'a [&'a str],
+    /// Whose view it is. With none it is everyone's: all screens show, through the first camera.
+    pub seat: Option<u8>,
 }
 
 /// A world to read and a frame to draw into.
@@ -43,6 +57,7 @@ pub struct RenderContext<'a> {
     pub viewpoint: Viewpoint,
     /// The top world, whose copy of `game` is the current one.
     pub(crate) top: &'a World,
+    pub(crate) seat: Option<u8>,
     pub(crate) background: Color,
     pub(crate) whole_pixels: bool,
     pub(crate) soundscape: Soundscape,
@@ -123,7 +138,10 @@ impl RenderContext<'_> {
 
     /// Draws an item above the world, in view coordinates.
     pub fn draw_on_screen(&mut self, entity: Entity, layer: i64, item: Item) {
-        self.push(entity, layer, true, item);
+        let is_anothers = |seat| self.world.seat_above(entity).is_some() && !self.world.obeys(entity, seat);
+        if !self.seat.is_some_and(is_anothers) {
+            self.push(entity, layer, true, item);
+        }
     }
 
     /// The seconds that this world has run at the frame's moment.
@@ -146,21 +164,7 @@ impl RenderContext<'_> {
     pub(crate) fn local(&self, entity: Entity) -> Option<Transform> {
         let now = *self.transforms?.get(entity.index)?;
         let between = self.between.filter(|_| self.earlier.is_some_and(|earlier| earlier.contains(entity)));
-        let before = between.and_then(|(before, progress)| Some((before.get(entity.index)?, progress)));
-        Some(match before {
-            Some((before, progress))
-                if before.position.distance_squared(now.position) < LONGEST_GLIDE * LONGEST_GLIDE =>
-            {
-                let turn = now.rotation - before.rotation;
-                let turn = if turn.abs() <= 180.0 { turn } else { (turn + 180.0).rem_euclid(360.0) - 180.0 };
-                Transform {
-                    position: before.position.lerp(now.position, progress),
-                    rotation: now.rotation - turn * (1.0 - progress),
-                    ..now
-                }
-            }
-            _ => now,
-        })
+        Some(between.and_then(|(before, progress)| glided(before.get(entity.index)?, &now, progress)).unwrap_or(now))
     }
 
     #[inline]
@@ -207,6 +211,17 @@ impl Game {
         }
     }
 
+    /// How many worlds lie below the lowest that is drawn.
+    fn hidden_worlds(&self) -> usize {
+        Vec::from_iter(self.scenes()).iter().rposition(|scene| !scene.state.spec.transparent).unwrap_or(0)
+    }
+
+    /// The lowest world that is drawn.
+    #[cfg(feature = "view")]
+    pub(crate) fn shown_world(&self) -> &World {
+        &self.below.get(self.hidden_worlds()).unwrap_or(&self.top).world
+    }
+
     /// Runs the render systems over the top world and those that show through it.
     pub fn render(&self, options: &RenderOptions<'_>) -> Frame {
         let view = self.program.game.view;
@@ -219,9 +234,7 @@ impl Game {
             passes: Vec::new(),
             soundscape: Soundscape::default(),
         };
-        let scenes: Vec<_> = self.scenes().collect();
-        let lowest = scenes.iter().rposition(|scene| !scene.state.spec.transparent).unwrap_or(0);
-        for (height, scene) in scenes[lowest..].iter().enumerate() {
+        for (height, scene) in self.scenes().skip(self.hidden_worlds()).enumerate() {
             let context = self.render_scene(scene, options, frame.soundscape);
             frame.soundscape = context.soundscape.clone();
             if height == 0 {
@@ -249,6 +262,7 @@ impl Game {
             content: &self.program,
             viewpoint: Viewpoint::identity(self.program.game.view),
             top: &self.top.world,
+            seat: options.seat,
             background: Color::hex(0),
             whole_pixels: false,
             soundscape,

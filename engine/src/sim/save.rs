@@ -48,6 +48,9 @@ struct SavedGame {
     ended: bool,
     held: BTreeMap<Name, f32>,
     pointer: Vec2,
+    /// The same two for each other seat that is taken.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    seats: BTreeMap<u8, (BTreeMap<Name, f32>, Vec2)>,
     /// For each world, each persistent entity's fields, or null once it is gone.
     memory: BTreeMap<Name, BTreeMap<Name, Json>>,
     stack: Vec<SavedScene>,
@@ -104,8 +107,16 @@ impl Game {
             random: format!("{:016x}", self.shared.random.0),
             numbered: self.top.world.numbered,
             ended: self.has_ended,
-            held: self.shared.input.strengths.clone(),
-            pointer: self.shared.input.pointer,
+            held: self.held_input(0).strengths.clone(),
+            pointer: self.held_input(0).pointer,
+            seats: self
+                .shared
+                .inputs
+                .seats
+                .iter()
+                .skip(1)
+                .map(|(seat, input)| (*seat, (input.strengths.clone(), input.pointer)))
+                .collect(),
             memory: self.shared.memory.iter().map(|(world, entities)| (world.clone(), remembered(entities))).collect(),
             stack: self.scenes().map(|scene| SavedScene::new(scene, &self.program)).collect(),
             resume: Json::Null,
@@ -134,7 +145,11 @@ impl Game {
         let random = u64::from_str_radix(&saved.random, 16)
             .map_err(|_| LoadError::Damaged("`random` is not a number".into()))?;
         let mut shared = Shared { numbered: saved.numbered, ..Shared::new(Random(random)) };
-        (shared.input.strengths, shared.input.pointer) = (saved.held.clone(), saved.pointer);
+        for (seat, held) in saved.seats.clone().into_iter().chain([(0, (saved.held.clone(), saved.pointer))]) {
+            let input = shared.inputs.seats.entry(seat).or_default();
+            (input.strengths, input.pointer) = held;
+        }
+        shared.inputs.merge();
         for (world, entities) in &saved.memory {
             let remembered = entities.iter().map(|(id, fields)| (id.clone(), decode(fields).as_record().cloned()));
             shared.memory.extend(program.world(world).map(|(name, _)| (name.clone(), remembered.collect())));

@@ -26,7 +26,7 @@ pub(super) struct SavedEntity {
 }
 
 /// Looks authored entities up, and resolves each source once.
-pub(super) struct Sources<'a> {
+pub(crate) struct Sources<'a> {
     content: &'a Content,
     known: BTreeMap<(Home, Name), Option<SpecSource>>,
 }
@@ -36,7 +36,7 @@ impl<'a> Sources<'a> {
         Self { content, known: BTreeMap::new() }
     }
 
-    fn find(&mut self, home: &Home, id: &Name) -> Option<(usize, EntitySpec)> {
+    pub fn find(&mut self, home: &Home, id: &Name) -> Option<(usize, EntitySpec)> {
         let root = if matches!(home, Home::Type(_)) { id.split('/').next()?.into() } else { Name::default() };
         let specs = self.known.entry((home.clone(), root)).or_insert_with(|| home.specs(self.content, id)).as_ref()?;
         specs.get_full(id).map(|(place, _, spec)| (place, EntitySpec::clone(spec)))

@@ -84,7 +84,8 @@ impl Saves {
         let text = text.map_err(|error| format!("the saved game could not be read: {error}"))?;
         let mut loaded = Game::load(&game.program, &text).map_err(|error| error.to_string())?;
         // The player's hands are where they are now, not where they were at the save.
-        loaded.shared.input = game.shared.input.clone();
+        loaded.shared.inputs = game.shared.inputs.clone();
+        loaded.below.iter_mut().chain([&mut loaded.top]).for_each(|scene| scene.expect_seats(&game.shared.inputs));
         loaded.shared.requests.slots = game.shared.requests.slots.clone();
         let notes = std::mem::replace(&mut loaded.shared.outbox, std::mem::take(&mut game.shared.outbox));
         notes.diagnostics.into_iter().for_each(|note| loaded.shared.outbox.report(note));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::game::Shared;
 use super::registry::Stage;
 use super::resources::Resources;
+use super::seats::SeatNews;
 use super::travel::Arrival;
 use super::{Context, Message, Messages, Program, Sighting};
 use crate::content::WorldSpec;
@@ -38,6 +39,7 @@ pub(super) struct SceneState {
     pub audiences: Arc<[Audience]>,
     /// Entities that came from elsewhere since the last tick.
     pub newcomers: Vec<Entity>,
+    pub seat_news: Vec<SeatNews>,
 }
 
 #[derive(Clone, Default)]
@@ -107,7 +109,10 @@ impl Scene {
             world: &mut self.world,
             commands: Commands::default(),
             messages: &mut self.messages,
-            input: &shared.input,
+            input: shared.inputs.of(0),
+            inputs: &shared.inputs,
+            is_replica: shared.unsent.is_some(),
+            subject: None,
             random: &mut shared.random,
             dt: 1.0 / program.game.tick_rate,
             program,
@@ -122,13 +127,13 @@ impl Scene {
     pub fn tick(&mut self, program: &Arc<Program>, shared: &mut Shared) {
         self.settle_systems(program, shared, |system| system.enabled);
         let mut context = self.context(program, shared);
-        context.messages.release_due();
-        context.settle();
-        for (action, down) in &context.input.edges {
-            context.broadcast(&Message::new(if *down { "pressed" } else { "released" }).with("action", action.clone()));
+        let (dt, is_replica) = (context.dt, context.is_replica);
+        if !is_replica {
+            context.messages.release_due();
+            context.settle();
+            context.announce_input();
+            context.broadcast(&Message::new("tick").with("dt", dt), |_, _| true);
         }
-        let dt = context.dt;
-        context.broadcast(&Message::new("tick").with("dt", dt));
         for &index in context.scene.schedule.clone().iter() {
             let state = &mut context.scene.systems[index];
             if let Stage::Simulation(update) = program.engine.registry.systems[index].stage
@@ -140,6 +145,9 @@ impl Scene {
                 update(&mut context);
                 context.show(Sighting::System(&program.engine.registry.systems[index].schema.name));
                 (context.dt, context.inbox) = (dt, Vec::new());
+                if is_replica {
+                    context.messages.queue.clear();
+                }
                 context.settle();
             }
         }
@@ -152,7 +160,7 @@ impl Scene {
         let mut context = self.context(program, shared);
         for &index in context.scene.schedule.clone().iter() {
             let (state, system) = (&mut context.scene.systems[index], &program.engine.registry.systems[index]);
-            if state.running != wanted(state) {
+            if state.running != (wanted(state) && (system.runs_on_guests || !context.is_replica)) {
                 state.running = !state.running;
                 state.inbox.clear();
                 if let Some(hook) = if state.running { system.start } else { system.stop } {

@@ -64,7 +64,7 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub(super) fn new(spec: &EntitySpec, home: &Home, place: usize) -> Self {
+    pub fn new(spec: &EntitySpec, home: &Home, place: usize) -> Self {
         Self { home: home.clone(), type_name: spec.type_name.clone(), order: spec.order, place }
     }
 }

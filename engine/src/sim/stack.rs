@@ -11,7 +11,7 @@ use crate::content::suggestion;
 use crate::schema::{Entity, Name, Record, Value};
 
 /// More overlays than this means that something pushes without end.
-const TALLEST_STACK: usize = 64;
+pub(crate) const TALLEST_STACK: usize = 64;
 
 /// A change to the stack of worlds.
 #[derive(Clone, Debug, PartialEq)]

@@ -9,7 +9,7 @@ use crate::schema::Entity;
 
 /// Where the entity is, relative to its parent.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(group = "Basics")]
+#[component(group = "Basics", sync = All)]
 pub struct Transform {
     /// Its centre; +y is down. Writing it teleports.
     #[field(hint = Position)]

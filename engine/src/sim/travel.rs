@@ -111,6 +111,7 @@ impl Scene {
 
         scene.recall(&remembered);
         scene.place_travellers(&arrival, program, shared);
+        scene.expect_seats(&shared.inputs);
         game.into_iter().chain([&arrival.travellers]).for_each(|luggage| scene.unpack_delayed(&luggage.delayed));
         let data: Option<Value> = bound(&scene.world, &Value::Record(arrival.data.clone()));
         let data = data.as_ref().and_then(Value::as_record).cloned().unwrap_or_default();

@@ -54,13 +54,14 @@ fn place(context: &Context<'_>, entity: Entity, button: &Button) -> Option<Rect>
         None => Rect::around(
             area.placed(world.global_transform(entity).affine())
                 .corners()
-                .map(|corner| viewpoint(world, view).to_view(corner, view)),
+                .map(|corner| viewpoint(world, view, world.seat_of(entity)).to_view(corner, view)),
         ),
     })
 }
 
 fn update(context: &mut Context<'_>) {
-    let input = context.input;
+    // The buttons of a world are one menu, which the first one's seat works.
+    let Some(input) = context.world.iter::<&Button>().next().map(|(first, _)| context.input_of(first)) else { return };
     let buttons: Vec<_> = context
         .world
         .iter::<&Button>()

@@ -10,7 +10,7 @@ use crate::sim::{Context, Registry, RenderContext, Transform};
 
 /// The view follows the entity that has this. With no camera, the view's top left corner is the world's origin.
 #[derive(Component, Clone)]
-#[component(group = "Basics", requires(Transform))]
+#[component(group = "Basics", requires(Transform), sync = All)]
 pub struct Camera {
     /// Greater is nearer.
     #[field(default = 1.0, min = 0.01, max = 100.0)]
@@ -27,18 +27,18 @@ pub struct Camera {
     /// The bottom right corner of what it may show.
     #[field(unit = "px")]
     pub bounds_max: Vec2,
-    /// Of several cameras the first that is enabled counts.
+    /// A seat looks through the first of its own that is enabled, or else through the first of all.
     #[field(default = true)]
     pub enabled: bool,
     /// How far the view trembles; it dies down by itself.
     #[field(runtime, min = 0.0, max = 1000.0, unit = "px")]
     pub shake: f32,
     /// From where it should look to where it does, now and a tick ago.
-    #[field(runtime, name = "_lag")]
+    #[field(local, name = "_lag")]
     lag: Vec2,
-    #[field(runtime, name = "_lag_before")]
+    #[field(local, name = "_lag_before")]
     lag_before: Vec2,
-    #[field(runtime, name = "_aim")]
+    #[field(local, name = "_aim")]
     aim: Vec<Vec2>,
 }
 
@@ -60,25 +60,39 @@ struct LastSeen(Option<Viewpoint>);
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Camera>();
-    registry.system("camera", follow).uses::<Camera>().priority(super::physics::PRIORITY - 100);
+    registry.system("camera", follow_all).on_guests().uses::<Camera>().priority(super::physics::PRIORITY - 100);
     registry.render_system("viewpoint", look).uses::<Camera>().priority(1000);
 }
 
-fn active(world: &World) -> Option<(Entity, &Camera)> {
-    world.iter::<&Camera>().find(|(_, camera)| camera.enabled)
+fn enabled(world: &World) -> impl Iterator<Item = (Entity, &Camera)> {
+    world.iter::<&Camera>().filter(|(_, camera)| camera.enabled)
 }
 
-/// Where the camera looks at the end of the last tick.
-pub(crate) fn viewpoint(world: &World, view: Vec2) -> Viewpoint {
-    active(world).map_or(Viewpoint::identity(view), |(entity, camera)| Viewpoint {
+fn active(world: &World, seat: u8) -> Option<(Entity, &Camera)> {
+    enabled(world).find(|(entity, _)| world.seat_of(*entity) == seat).or_else(|| enabled(world).next())
+}
+
+/// Where a seat's camera looks at the end of the last tick.
+pub(crate) fn viewpoint(world: &World, view: Vec2, seat: u8) -> Viewpoint {
+    active(world, seat).map_or(Viewpoint::identity(view), |(entity, camera)| Viewpoint {
         center: camera.aim_at(world.global_transform(entity).position, view) + camera.lag,
         zoom: camera.zoom,
     })
 }
 
-fn follow(context: &mut Context<'_>) {
+fn follow_all(context: &mut Context<'_>) {
+    let mut seats = std::collections::BTreeSet::new();
+    let firsts =
+        enabled(context.world).map(|(entity, _)| entity).filter(|entity| seats.insert(context.world.seat_of(*entity)));
+    Vec::from_iter(firsts).into_iter().for_each(|entity| follow(context, entity));
+    if !seats.is_empty() {
+        let seen = viewpoint(context.world, context.content().game.view, 0);
+        context.with_resource(|_, last: &mut LastSeen| last.0 = Some(seen));
+    }
+}
+
+fn follow(context: &mut Context<'_>, entity: Entity) {
     const SHAKE_HALF_LIFE: f32 = 0.08;
-    let Some((entity, _)) = active(context.world) else { return };
     let (position, view, dt) =
         (context.world.global_transform(entity).position, context.content().game.view, context.dt);
     let has_arrived = context.newcomers().contains(&entity);
@@ -89,12 +103,14 @@ fn follow(context: &mut Context<'_>) {
     (camera.lag_before, camera.lag) =
         if is_cut { Default::default() } else { (camera.lag, left_behind * libm::expf(-dt / camera.smoothing)) };
     camera.aim = vec![aim];
-    camera.shake = Some(camera.shake * libm::exp2f(-dt / SHAKE_HALF_LIFE)).filter(|shake| *shake > 0.1).unwrap_or(0.0);
-    context.with_resource(|context, last: &mut LastSeen| last.0 = Some(viewpoint(context.world, view)));
+    if !context.is_replica {
+        camera.shake =
+            Some(camera.shake * libm::exp2f(-dt / SHAKE_HALF_LIFE)).filter(|shake| *shake > 0.1).unwrap_or(0.0);
+    }
 }
 
 fn look(context: &mut RenderContext<'_>) {
-    let seen = active(context.world).map(|(entity, camera)| {
+    let seen = active(context.world, context.seat.unwrap_or(0)).map(|(entity, camera)| {
         let lag = camera.lag.lerp(camera.lag_before, context.lag() * context.content.game.tick_rate);
         let tremble = Vec2::from_angle(context.time() * 150.0) * camera.shake;
         Viewpoint {

@@ -7,7 +7,7 @@ use crate::sim::{Context, Message, Registry};
 
 /// `damage` lowers it and `heal` raises it. At zero the entity gets `died` and, unless that is cancelled, is removed.
 #[derive(Component, Clone)]
-#[component(group = "Logic")]
+#[component(group = "Logic", sync = All)]
 pub struct Health {
     /// What is left.
     #[field(default = 1.0, min = 0.0)]
@@ -79,12 +79,16 @@ fn heal(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
 
 fn recover(context: &mut Context<'_>) {
     let dt = context.dt;
-    context.world.each::<&mut Health>(|entity, health| {
+    // Those at rest are not written, so that snapshots and guests can pass them over.
+    let busy =
+        context.world.iter::<&Health>().filter(|(_, health)| health.recovering > 0.0 || health.has_just_recovered);
+    for entity in Vec::from_iter(busy.map(|(entity, _)| entity)) {
+        let Some(health) = context.world.get_mut::<Health>(entity) else { continue };
         // Half a tick of slack keeps rounding from adding a tick.
         health.has_just_recovered = health.recovering > 0.0 && health.recovering < dt * 1.5;
         health.recovering = if health.has_just_recovered { 0.0 } else { (health.recovering - dt).max(0.0) };
         if health.has_just_recovered {
             context.messages.notify(entity, "recovered");
         }
-    });
+    }
 }

@@ -18,6 +18,7 @@ mod particles;
 pub(crate) mod physics;
 mod rules;
 mod screen;
+mod seats;
 mod snapshot;
 mod sound;
 mod spawner;
@@ -33,6 +34,7 @@ pub(crate) use camera::viewpoint;
 pub use health::Health;
 pub use motion::Motion;
 pub use screen::screen_origin;
+pub(crate) use seats::Zones;
 pub use sprite::{Sprite, maybe_unseen};
 pub use text::Text;
 pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap, layer_or_self};
@@ -49,6 +51,8 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "pressed",
     "released",
     "resumed",
+    "joined",
+    "left",
     "touch",
     "touching",
     "untouch",
@@ -97,6 +101,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
         particles::plugin,
         tweens::plugin,
         sound::plugin,
+        seats::plugin,
     ];
     plugins.into_iter().for_each(|plugin| plugin(registry));
 }

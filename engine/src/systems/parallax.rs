@@ -7,7 +7,7 @@ use crate::sim::{Registry, RenderContext, Transform};
 
 /// Draws the entity and its children as if they were farther away, or nearer. Only the picture moves.
 #[derive(Component, Clone)]
-#[component(group = "Effects", requires(Transform))]
+#[component(group = "Effects", requires(Transform), sync = All)]
 pub struct Parallax {
     /// How much of the camera's movement it shows: 1 is the world's, and 0 stays in the middle of the view.
     #[field(default = Vec2::splat(0.5), min = -100.0, max = 100.0)]

@@ -12,7 +12,7 @@ const MOST_PARTICLES: usize = 4096;
 
 /// Gives off particles: steadily, and in a burst at the start and on each `burst` message.
 #[derive(Component, Clone)]
-#[component(group = "Effects", requires(Transform))]
+#[component(group = "Effects", requires(Transform), sync = All)]
 pub struct Particles {
     /// How many it gives off steadily.
     #[field(default = 20.0, min = 0.0, max = 1e4, unit = "/s")]
@@ -55,14 +55,19 @@ pub struct Particles {
     pub layer: i64,
     /// Removes the entity once no particle is left.
     pub despawn: bool,
-    #[field(runtime, name = "_alive")]
+    #[field(local, name = "_alive")]
     alive: Vec<Particle>,
     /// How many are yet to be given off; the fraction carries over.
-    #[field(runtime, name = "_owed")]
+    #[field(local, name = "_owed")]
     owed: f32,
     /// 0 until the first update.
-    #[field(runtime, name = "_random")]
+    #[field(local, name = "_random")]
     random: i64,
+    /// How many bursts it was sent, and how many of those it has given off. A guest gives them off itself.
+    #[field(runtime, name = "_bursts", min = 0.0, max = super::MOST_COUNTED)]
+    bursts: i64,
+    #[field(local, name = "_bursts_done", min = 0.0, max = super::MOST_COUNTED)]
+    bursts_done: i64,
 }
 
 /// In world coordinates, so that a moving source leaves a trail.
@@ -75,7 +80,7 @@ struct Particle {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Particles>().on("burst", |context, entity, _| {
-        context.world.get_mut::<Particles>(entity).into_iter().for_each(|source| source.owed += source.burst as f32);
+        context.world.get_mut::<Particles>(entity).into_iter().for_each(|source| source.bursts += 1);
     });
     registry
         .system("particles", |context| {
@@ -83,6 +88,7 @@ pub(super) fn plugin(registry: &mut Registry) {
             sources.into_iter().for_each(|entity| _ = advance(context, entity));
         })
         .uses::<Particles>()
+        .on_guests()
         .priority(super::physics::PRIORITY - 50);
     registry.render_system("draw_particles", draw).uses::<Particles>();
 }
@@ -94,6 +100,10 @@ fn advance(context: &mut Context<'_>, entity: Entity) -> Option<()> {
         source.random = (pose.position.x.to_bits() ^ entity.index) as i64 | 1;
         source.owed += if source.emitting { source.burst as f32 } else { 0.0 };
     }
+    /// More were sent before a guest came.
+    const MOST_BURSTS_AT_ONCE: i64 = 4;
+    source.owed += ((source.bursts - source.bursts_done).clamp(0, MOST_BURSTS_AT_ONCE) * source.burst) as f32;
+    source.bursts_done = source.bursts;
     let (gravity, lifetime) = (source.gravity, source.lifetime);
     source.alive.retain_mut(|particle| {
         particle.velocity += gravity * dt;
@@ -113,7 +123,7 @@ fn advance(context: &mut Context<'_>, entity: Entity) -> Option<()> {
         });
     }
     (source.owed, source.random) = (source.owed.fract(), random.0.cast_signed());
-    if source.despawn && source.alive.is_empty() && (source.rate == 0.0 || !source.emitting) {
+    if source.despawn && !context.is_replica && source.alive.is_empty() && (source.rate == 0.0 || !source.emitting) {
         context.commands.despawn(entity);
     }
     Some(())

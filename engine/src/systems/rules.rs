@@ -10,7 +10,7 @@ use super::condition::{
 use crate::content::Check;
 use crate::draw::Sound;
 use crate::schema::{Entity, Name, Record, SoundPath, TypeName, Value, WorldName};
-use crate::sim::{Context, FieldPath, Message, Registry, SaveRequest, Subject, WorldChange};
+use crate::sim::{Context, FieldPath, Message, Registry, SaveRequest, Seat, Subject, WorldChange};
 
 /// Logic without code: a logical component of priority 0.
 #[derive(Component, Clone)]
@@ -148,7 +148,15 @@ impl Action {
             Self::Cancel => message.cancel(),
             Self::Spawn { r#type, offset } => {
                 let position = scope.world.global_transform(entity).apply(*offset);
-                context.create(r#type.0.as_deref().ok_or("it names no type")?, position)?;
+                let made = context.create(r#type.0.as_deref().ok_or("it names no type")?, position)?;
+                // A rule has no other way to say whose hero this is.
+                if let Some((seat, number)) = context
+                    .world
+                    .get_mut::<Seat>(made)
+                    .zip(message.get::<i64>("seat").filter(|_| message.name == "joined"))
+                {
+                    seat.number = number.clamp(0, u8::MAX.into());
+                }
             }
             Self::Despawn => context.commands.despawn(entity),
             Self::Sound { sound, volume } => context.play(Sound::Effect {

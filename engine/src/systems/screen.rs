@@ -23,7 +23,7 @@ pub enum Anchor {
 
 /// Places the entity and its children in the view, above the world.
 #[derive(Component, Clone)]
-#[component(group = "Basics", requires(Transform))]
+#[component(group = "Basics", requires(Transform), sync = All)]
 pub struct Screen {
     /// The point of the view from which its position is measured.
     pub anchor: Anchor,

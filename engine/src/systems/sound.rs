@@ -8,7 +8,7 @@ use crate::sim::{Registry, RenderContext};
 
 /// Plays a track for as long as the entity's world is shown. Of several, the last in the topmost world counts.
 #[derive(Component, Clone)]
-#[component(group = "Sound")]
+#[component(group = "Sound", sync = All)]
 pub struct Music {
     /// A sound or MIDI file. Changing it changes the music; with none there is silence.
     pub track: SoundPath,
@@ -22,7 +22,7 @@ pub struct Music {
 
 /// How loud each group of sounds is. Put it on `game`.
 #[derive(Component, Clone)]
-#[component(group = "Sound")]
+#[component(group = "Sound", sync = All)]
 pub struct Volume {
     /// Everything.
     #[field(default = 1.0, min = 0.0, max = 2.0)]

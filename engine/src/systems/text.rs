@@ -29,7 +29,7 @@ pub enum VerticalAlign {
 
 /// Draws text. `{game.score.points}` or `{health.current}` shows a live field, and `{{` is a brace.
 #[derive(Component, Clone)]
-#[component(group = "Basics", requires(Transform))]
+#[component(group = "Basics", requires(Transform), sync = All)]
 pub struct Text {
     /// What it says.
     #[field(hint = Template)]
@@ -103,6 +103,16 @@ impl Text {
             }
             None
         });
+    }
+
+    /// The components whose fields it shows.
+    pub(crate) fn shown_components(&self) -> Vec<Name> {
+        let mut names = Vec::new();
+        interpolate(&self.text, |path| {
+            names.extend(FieldPath::parse(path).map(|path| path.component.into()));
+            None
+        });
+        names
     }
 
     fn resolved(&self, world: &World, top: &World, entity: Entity) -> String {

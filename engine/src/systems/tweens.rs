@@ -50,7 +50,7 @@ pub struct Fade {
 
 /// Lights its entity and children up in one colour, which dies away.
 #[derive(Component, Clone)]
-#[component(group = "Effects")]
+#[component(group = "Effects", sync = All)]
 pub struct Flash {
     /// Its alpha is the strength at the start.
     pub color: Color,

@@ -1,9 +1,8 @@
 //! From keys, the mouse and gamepads to the strengths of actions.
 
-use std::collections::BTreeMap;
-
 use gilrs::{Axis, Button, EventType, Gilrs};
 
+use super::devices::{Devices, Sitters};
 use crate::content::{Binding, InputChange};
 use crate::sim::Game;
 
@@ -38,58 +37,75 @@ const DEAD_ZONE: f32 = 0.15;
 pub(super) struct Controls {
     /// `None` where the system offers no gamepads.
     gamepads: Option<Gilrs>,
-    /// By control and, for a gamepad's, that pad's number.
-    strengths: BTreeMap<(Binding, usize), f32>,
+    devices: Devices,
 }
 
 impl Controls {
     pub fn new() -> Self {
-        Self { gamepads: Gilrs::new().ok(), strengths: BTreeMap::new() }
+        Self { gamepads: Gilrs::new().ok(), devices: Devices::default() }
     }
 
     /// Passes on each event by itself, so that a tap between two ticks is not lost. With no game it only keeps track.
-    pub fn feed(&mut self, mut game: Option<&mut Game>, events: &[egui::Event], has_focus: bool, is_hovered: bool) {
+    pub fn feed(
+        &mut self,
+        mut game: Option<&mut Game>,
+        sitters: Sitters,
+        events: &[egui::Event],
+        has_focus: bool,
+        is_hovered: bool,
+    ) {
         for (binding, is_down) in events.iter().filter_map(window_control) {
             let counts = has_focus && (is_hovered || !matches!(binding, Binding::Mouse(_)));
-            self.strengths.insert((binding, 0), f32::from(is_down && counts));
-            self.tell(game.as_deref_mut());
+            self.devices.strengths.insert((binding, 0), f32::from(is_down && counts));
+            self.tell(game.as_deref_mut(), sitters);
         }
         while let Some(event) = self.gamepads.as_mut().and_then(Gilrs::next_event) {
-            let pad = usize::from(event.id);
+            let (pad, devices) = (usize::from(event.id), &mut self.devices);
             match event.event {
                 EventType::Disconnected => {
-                    self.strengths.retain(|(binding, number), _| !matches!(binding, Binding::Pad(_)) || *number != pad)
+                    devices
+                        .strengths
+                        .retain(|(binding, number), _| !matches!(binding, Binding::Pad(_)) || *number != pad);
+                    devices.pads.remove(&pad);
+                }
+                EventType::ButtonPressed(button, _) => {
+                    if let Some((control, game)) = button_control(button).zip(game.as_deref()) {
+                        devices.press_on_pad(pad, control, &game.program().game, sitters.count(game));
+                    }
                 }
                 EventType::ButtonChanged(button, value, _) => {
-                    self.strengths.extend(button_control(button).map(|binding| ((binding, pad), value)))
+                    devices.strengths.extend(button_control(button).map(|binding| ((binding, pad), value)))
                 }
-                EventType::AxisChanged(axis, value, _) => {
-                    self.strengths.extend(stick_controls(axis, value).map(|(binding, value)| ((binding, pad), value)))
-                }
+                EventType::AxisChanged(axis, value, _) => devices
+                    .strengths
+                    .extend(stick_controls(axis, value).map(|(binding, value)| ((binding, pad), value))),
                 _ => continue,
             }
-            self.tell(game.as_deref_mut());
+            self.tell(game.as_deref_mut(), sitters);
         }
         // The release of a key may go to another window.
         if !has_focus {
-            self.strengths.retain(|(binding, _), _| matches!(binding, Binding::Pad(_)));
+            self.devices.strengths.retain(|(binding, _), _| matches!(binding, Binding::Pad(_)));
         }
-        self.tell(game);
+        self.tell(game, sitters);
     }
 
-    fn tell(&self, game: Option<&mut Game>) {
+    fn tell(&self, game: Option<&mut Game>, sitters: Sitters) {
         let Some(game) = game else { return };
-        let strength_of = |bindings: &[Binding]| {
-            self.strengths
-                .iter()
-                .filter(|((binding, _), _)| bindings.contains(binding))
-                .map(|(_, strength)| *strength)
-                .fold(0.0, f32::max)
-        };
-        let wanted =
-            game.program().game.actions.iter().map(|(action, bindings)| (action.clone(), strength_of(bindings)));
-        let strength = wanted.filter(|(action, strength)| game.held_input().strength(action) != *strength).collect();
-        game.input(&InputChange { strength, ..InputChange::default() });
+        let (program, beside) =
+            (game.program().clone(), if let Sitters::Beside(own) = sitters { Some(own) } else { None });
+        let is_playing: Vec<_> =
+            (0..sitters.count(game)).map(|seat| beside.is_some() || game.seats().any(|taken| taken == seat)).collect();
+        for devices_of in (0..is_playing.len() as u8).filter(|seat| beside.is_none_or(|own| own == *seat)) {
+            let seat = if beside.is_some() { 0 } else { devices_of };
+            let wanted =
+                program.game.actions.keys().map(|action| {
+                    (action.clone(), self.devices.strength(&program.game, &is_playing, devices_of, action))
+                });
+            let strength =
+                wanted.filter(|(action, strength)| game.held_input(seat).strength(action) != *strength).collect();
+            game.input(&InputChange { seat, strength, ..InputChange::default() });
+        }
     }
 }
 

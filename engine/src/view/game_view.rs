@@ -7,12 +7,15 @@ use web_time::Instant;
 
 use super::controls::Controls;
 use super::frame_timer::{FrameTimer, Sample};
-use super::paint_frame;
+use super::panes::{letterboxed, split};
+use super::{Sitters, paint_frame};
 use crate::audio::Speakers;
 use crate::content::InputChange;
-use crate::draw::{Item, Viewpoint};
+use crate::draw::{Frame, Item, Viewpoint};
+use crate::net::Session;
 use crate::schema::Entity;
 use crate::sim::{Outbox, Poses, Recording, RenderOptions};
+use crate::systems::Camera;
 use crate::systems::physics::WIREFRAMES;
 
 /// After a longer stall the game slows down, rather than racing to catch up.
@@ -30,10 +33,22 @@ pub struct Shown {
     pub response: egui::Response,
 }
 
+impl Shown {
+    fn of(frame: &Frame, picture: egui::Rect, response: &egui::Response) -> Self {
+        let top = frame.passes.iter().skip(frame.passes.len().saturating_sub(2));
+        let passes = top.map(|pass| (pass.viewpoint, pass.items.clone())).collect();
+        Self { picture, view: frame.size, passes, response: response.clone() }
+    }
+}
+
 /// A running game in a window.
 pub struct GameView {
     /// The game. Devices are ignored while it plays what is recorded.
     pub run: Recording,
+    /// Its part in a game over a network.
+    pub session: Option<Session>,
+    /// Who has the keys and gamepads.
+    pub sitters: Sitters,
     /// Game time for each second of real time.
     pub speed: f64,
     /// An editor looks on: it fills `shown`, pauses where the recording ends, and leaves the editor those clicks that pick.
@@ -67,6 +82,8 @@ impl GameView {
         let controls = Controls::new();
         Self {
             run,
+            session: None,
+            sitters: Sitters::default(),
             speed: 1.0,
             is_inspected: false,
             shown: None,
@@ -99,9 +116,11 @@ impl GameView {
 
     fn step(&mut self) {
         if self.ticks_left != Some(0) {
-            self.ticks_left = self.ticks_left.map(|left| left - 1);
             let (was_in_past, began) = (self.run.is_in_past(), Instant::now());
-            self.run.step();
+            if !Session::step(self.session.as_mut(), &mut self.run) {
+                return;
+            }
+            self.ticks_left = self.ticks_left.map(|left| left - 1);
             self.tick_times.push(began.elapsed());
             if self.is_inspected && was_in_past && !self.run.is_in_past() {
                 self.set_paused(true);
@@ -112,18 +131,30 @@ impl GameView {
     /// Fills the space that is left in `ui`, and returns what the game has to tell. It takes the keyboard whenever
     /// nothing else has it.
     pub fn show(&mut self, ui: &mut egui::Ui) -> Outbox {
+        // The second of two views lives on the first one's focus, and leaves the sound to it.
+        let is_second = self.sitters == Sitters::Beside(1);
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Game"));
-        if response.is_pointer_button_down_on() || response.clicked() || ui.memory(|memory| memory.focused().is_none())
-        {
-            response.request_focus();
-        }
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Canvas, true, if is_second { "Game of the guest" } else { "Game" })
+        });
+        let keyboard = egui::Id::unique("the keyboard of the game");
+        let holder =
+            if is_second { ui.data(|data| data.get_temp(keyboard)).unwrap_or(response.id) } else { response.id };
+        ui.data_mut(|data| data.insert_temp(keyboard, holder));
         let all_keys = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, all_keys));
+        let (is_pressed, is_in_front) =
+            (response.is_pointer_button_down_on() || response.clicked(), ui.input(|input| input.focused));
+        let has_focus = ui.memory_mut(|memory| {
+            if is_pressed || memory.focused().is_none() {
+                memory.request_focus(holder);
+            }
+            memory.set_focus_lock_filter(holder, all_keys);
+            is_in_front && memory.has_focus(holder)
+        });
         let is_picking = self.is_inspected && (self.is_paused || ui.input(|input| input.modifiers.alt));
-        let (has_focus, is_hovered) = (response.has_focus(), response.contains_pointer() && !is_picking);
+        let is_hovered = response.contains_pointer() && !is_picking;
         let game = (!self.run.is_in_past()).then(|| self.run.game_mut());
-        ui.input(|input| self.controls.feed(game, &input.events, has_focus, is_hovered));
+        ui.input(|input| self.controls.feed(game, self.sitters, &input.events, has_focus, is_hovered));
 
         self.tick_times.clear();
         let began = Instant::now();
@@ -132,30 +163,28 @@ impl GameView {
         let simulation = began.elapsed();
         let between = self.poses.as_ref().filter(|_| !self.is_paused).map(|poses| (poses, self.backlog as f32));
         let forced: &[&str] = if self.shows_wireframes { &[WIREFRAMES] } else { &[] };
-        let frame = self.run.game().render(&RenderOptions { between, forced, ..RenderOptions::default() });
+        let render =
+            |seat| self.run.game().render(&RenderOptions { between, forced, seat, ..RenderOptions::default() });
+        let frames: Vec<_> = self.viewers().into_iter().map(render).collect();
         self.timer.record(Sample { interval, simulation, drawing: began.elapsed() - simulation });
-
         let mut outbox = self.run.game_mut().take_outbox();
-        outbox.diagnostics.extend(self.speakers.play(self.run.game().program(), &frame.soundscape, &outbox.sounds));
-        let scale = ui.pixels_per_point();
-        let place = frame.letterbox(Vec2::new(rect.width(), rect.height()) * scale);
-        let point = |pixel: Vec2| (rect.min * scale).round() / scale + egui::vec2(pixel.x, pixel.y) / scale;
-        let picture = egui::Rect::from_min_max(point(place.min), point(place.max));
-        if !is_picking && !self.run.is_in_past() {
-            self.follow_pointer(&response, picture, frame.size);
+        if let Some(first) = frames.first().filter(|_| !is_second) {
+            outbox.diagnostics.extend(self.speakers.play(self.run.game().program(), &first.soundscape, &outbox.sounds));
         }
-        self.shown = self.is_inspected.then(|| {
-            let top = frame.passes.iter().skip(frame.passes.len().saturating_sub(2));
-            Shown {
-                picture,
-                view: frame.size,
-                passes: top.map(|pass| (pass.viewpoint, pass.items.clone())).collect(),
-                response,
-            }
-        });
+
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, egui::Color32::BLACK);
-        paint_frame(&painter, picture, frame);
+        let panes = split(rect, frames.len(), self.run.game().program().game.view);
+        for (place, (frame, pane)) in frames.into_iter().zip(panes).enumerate() {
+            let picture = letterboxed(&frame, pane, ui.pixels_per_point());
+            if place == 0 && !is_picking && !self.run.is_in_past() {
+                self.follow_pointer(&response, picture, frame.size);
+            }
+            if place == 0 {
+                self.shown = self.is_inspected.then(|| Shown::of(&frame, picture, &response));
+            }
+            paint_frame(&painter, picture, frame);
+        }
         if self.shows_timer {
             self.timer.paint(&painter, rect.min, self.run.game().world().entity_count());
         }
@@ -163,6 +192,19 @@ impl GameView {
             ui.request_repaint();
         }
         outbox
+    }
+
+    /// Seats that share this machine get a picture each, if they have cameras of their own.
+    fn viewers(&self) -> Vec<Option<u8>> {
+        if let Some(session) = &self.session {
+            return vec![session.seat()];
+        }
+        let (game, world) = (self.run.game(), self.run.game().shown_world());
+        let has_camera = |seat: &u8| {
+            world.iter::<&Camera>().any(|(entity, camera)| camera.enabled && world.seat_of(entity) == *seat)
+        };
+        let seats: Vec<_> = game.seats().filter(has_camera).map(Some).collect();
+        if seats.len() > 1 { seats } else { vec![None] }
     }
 
     /// Runs the ticks that are due, and returns the time since the last frame.

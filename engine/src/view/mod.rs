@@ -2,9 +2,13 @@
 //! player's window are both this, which is why they cannot disagree.
 
 mod controls;
+mod devices;
 mod frame_timer;
 mod game_view;
 mod paint;
+mod panes;
 
+pub use devices::Sitters;
 pub use game_view::{GameView, Shown};
 pub use paint::{install_renderer, paint_frame};
+pub use panes::split;

@@ -1,6 +1,6 @@
 //! Tells of a failure where no one would see standard error.
 
-use super::host::Failure;
+use super::shell::Failure;
 
 const TITLE: &str = "The game cannot run";
 

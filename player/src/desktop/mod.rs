@@ -2,9 +2,10 @@
 
 mod alert;
 mod headless;
-mod host;
+mod network;
 mod options;
 mod settings;
+mod shell;
 mod stats;
 mod window;
 
@@ -13,9 +14,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use weft_engine::prelude::Engine;
+use weft_engine::tooling::{Ending, Session};
 
-use host::{Failure, Host};
 use options::Options;
+use shell::{Failure, Shell};
 
 pub fn play(engine: &Engine) -> ExitCode {
     let Err(failure) = try_to_play(&Options::parse(), engine) else { return ExitCode::SUCCESS };
@@ -29,14 +31,23 @@ pub fn play(engine: &Engine) -> ExitCode {
 
 fn try_to_play(options: &Options, engine: &Engine) -> Result<(), Failure> {
     let began = std::time::Instant::now();
-    let (mut host, run) = Host::open(options, engine)?;
-    host.stats = options.stats.then(|| stats::Stats { load: began.elapsed(), ..Default::default() });
-    let run = if options.headless {
-        headless::play(&mut host, run, options)?
-    } else {
-        window::play(&mut host, run, options)?
-    };
-    host.stats.take().into_iter().for_each(stats::Stats::print);
-    host::write_results(run, options)?;
-    if options.headless && host.has_seen_errors { Err(Failure::WhileRunning) } else { Ok(()) }
+    let (mut shell, mut run) = Shell::open(options, engine)?;
+    shell.stats = options.stats.then(|| stats::Stats { load: began.elapsed(), ..Default::default() });
+    let session = network::open(options, run.game_mut())?;
+    let play = if options.headless { headless::play } else { window::play };
+    let (mut run, mut session) = play(&mut shell, run, session, options)?;
+    session.iter_mut().for_each(|session| session.close(&mut run));
+    shell.tell(&run.game_mut().take_outbox());
+    shell.stats.take().into_iter().for_each(stats::Stats::print);
+    let seat = session.as_ref().and_then(Session::seat);
+    // A guest that never got a seat knows nothing.
+    if session.is_none() || seat.is_some() {
+        shell::write_results(run, seat, options)?;
+    }
+    match session.as_ref().and_then(Session::ending) {
+        Some(Ending::Failed(cause)) => return Err(Failure::CutOff(cause.clone())),
+        Some(ending) => eprintln!("{ending}"),
+        None => {}
+    }
+    if options.headless && shell.has_seen_errors { Err(Failure::WhileRunning) } else { Ok(()) }
 }

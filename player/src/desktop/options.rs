@@ -26,7 +26,7 @@ pub struct Options {
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
-    /// Run with no window: as fast as it can, or at real speed with --watch
+    /// Run with no window: as fast as it can, or at real speed with --watch, --host or --join
     #[arg(long)]
     pub headless: bool,
     /// Patch the running game whenever a file changes
@@ -50,6 +50,15 @@ pub struct Options {
     /// Go on from a saved game
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
+    /// Run the game for guests, at a port of this machine, or with --key at an address such as 0.0.0.0:7777
+    #[arg(long, value_name = "ADDRESS", group = "network")]
+    pub host: Option<String>,
+    /// Take the next seat in a host's game
+    #[arg(long, value_name = "ADDRESS", group = "network", conflicts_with_all = ["load", "save", "record"])]
+    pub join: Option<String>,
+    /// The secret that a host and its guests share
+    #[arg(long, value_name = "TEXT", requires = "network")]
+    pub key: Option<String>,
 }
 
 impl Options {
@@ -58,6 +67,11 @@ impl Options {
         let (pack, folder) = (own.with_file_name(PACK_FILE), PathBuf::from("content"));
         // With neither there, it is the pack that a player of an exported game should hear of.
         self.project.clone().unwrap_or(if pack.exists() || !folder.exists() { pack } else { folder })
+    }
+
+    /// A guest gets its host's changes in place of its own.
+    pub fn follows_files(&self) -> bool {
+        self.watch && self.join.is_none()
     }
 
     /// Whether a person is just playing. A run whose results are looked at must repeat, and depend on nothing else.

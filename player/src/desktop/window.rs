@@ -2,17 +2,22 @@
 
 use egui::{IconData, Key, Modifiers, ViewportCommand};
 use weft_engine::prelude::Content;
-use weft_engine::tooling::{Recording, install_renderer};
+use weft_engine::tooling::{Recording, Session, Sitters, install_renderer};
 
-use super::host::{Failure, Host};
 use super::options::Options;
 use super::settings::Settings;
+use super::shell::{Failure, Shell};
 use crate::screen::Screen;
 
 /// The window starts at the largest whole multiple of the view that fits in this.
 const ROOMY: egui::Vec2 = egui::vec2(1400.0, 800.0);
 
-pub fn play(host: &mut Host, run: Recording, options: &Options) -> Result<Recording, Failure> {
+pub fn play(
+    shell: &mut Shell,
+    run: Recording,
+    session: Option<Session>,
+    options: &Options,
+) -> Result<(Recording, Option<Session>), Failure> {
     let content = run.game().program().clone();
     let (title, view) = (content.game.title.as_str(), egui::Vec2::from(content.game.view.to_array()));
     let (stored, fit) = (options.is_casual().then(|| Settings::of(title)), (ROOMY / view).min_elem());
@@ -24,12 +29,16 @@ pub fn play(host: &mut Host, run: Recording, options: &Options) -> Result<Record
         .with_inner_size(settings.size.map_or(view * if fit >= 1.0 { fit.floor() } else { fit }, Into::into));
     let mut screen = Screen::new(run);
     // Whoever watches files is working in another window, and wants to see the change.
-    (screen.view.ticks_left, screen.pauses_unfocused) = (options.ticks, options.is_casual() && !options.watch);
-    if options.watch {
-        // A running game repaints all the time, so it needs no waking.
-        host.watch(|| {})?;
+    (screen.view.ticks_left, screen.pauses_unfocused) =
+        (options.ticks, options.is_casual() && !options.watch && session.is_none());
+    if session.is_some() {
+        (screen.view.session, screen.view.sitters) = (session, Sitters::One);
     }
-    let window = Window { host, screen: &mut screen, settings: &mut settings };
+    if options.follows_files() {
+        // A running game repaints all the time, so it needs no waking.
+        shell.watch(|| {})?;
+    }
+    let window = Window { shell, screen: &mut screen, settings: &mut settings, is_casual: options.is_casual() };
     let create = |context: &eframe::CreationContext<'_>| {
         context.wgpu_render_state.iter().for_each(install_renderer);
         Ok(Box::new(window) as Box<dyn eframe::App>)
@@ -39,7 +48,7 @@ pub fn play(host: &mut Host, run: Recording, options: &Options) -> Result<Record
     if stored.is_some_and(|stored| stored != settings) {
         settings.store(title);
     }
-    Ok(screen.view.run)
+    Ok((screen.view.run, screen.view.session))
 }
 
 /// With none the system shows its own.
@@ -51,9 +60,10 @@ fn icon(content: &Content) -> IconData {
 }
 
 struct Window<'a> {
-    host: &'a mut Host,
+    shell: &'a mut Shell,
     screen: &'a mut Screen,
     settings: &'a mut Settings,
+    is_casual: bool,
 }
 
 impl eframe::App for Window<'_> {
@@ -65,14 +75,17 @@ impl eframe::App for Window<'_> {
         if ui.input_mut(|input| input.key_pressed(Key::F11) || input.consume_key(Modifiers::ALT, Key::Enter)) {
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(!self.settings.fullscreen));
         }
-        self.host.reload(self.screen.view.run.game_mut());
-        let outbox = self.screen.show(ui, self.host.errors().next().map(ToString::to_string));
-        self.host.tell(&outbox);
-        if let Some(stats) = &mut self.host.stats {
+        self.shell.reload(self.screen.view.run.game_mut());
+        let ending = self.screen.view.session.as_ref().and_then(Session::ending).map(ToString::to_string);
+        // A person gets to read why the game is over.
+        let is_cut_off = ending.is_some() && !self.is_casual;
+        let outbox = self.screen.show(ui, ending.or_else(|| self.shell.errors().next().map(ToString::to_string)));
+        self.shell.tell(&outbox);
+        if let Some(stats) = &mut self.shell.stats {
             stats.ticks.extend(&self.screen.view.tick_times);
             stats.frames.push(std::time::Duration::from_secs_f32(ui.input(|input| input.unstable_dt)));
         }
-        if self.screen.view.ticks_left == Some(0) || self.screen.view.run.game().has_ended() {
+        if is_cut_off || self.screen.view.ticks_left == Some(0) || self.screen.view.run.game().has_ended() {
             ui.send_viewport_cmd(ViewportCommand::Close);
         }
     }

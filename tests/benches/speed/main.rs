@@ -4,6 +4,7 @@ mod content;
 mod drawing;
 mod ecs;
 mod editor;
+mod network;
 mod painting;
 mod physics;
 mod recording;
@@ -18,13 +19,14 @@ mod timing;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 9] = [
         ("ecs", ecs::run),
         ("simulation", simulation::run),
         ("physics", physics::run),
         ("drawing", drawing::run),
         ("content", content::run),
         ("recording", recording::run),
+        ("network", network::run),
         ("editor", editor::run),
         ("painting", painting::run),
     ];

@@ -5,5 +5,6 @@ mod matrix;
 mod painting;
 mod placing;
 mod playing;
+mod seats;
 mod shell;
 mod time;

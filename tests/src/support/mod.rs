@@ -3,12 +3,16 @@
 mod browser;
 mod crowds;
 mod folder;
+mod party;
 mod play;
+mod relay;
 mod window;
 
 pub use browser::{Browser, serve};
 #[allow(unused_imports, reason = "only the benchmarks use some")]
 pub use crowds::{crate_world, crowd, start, ten_minutes};
 pub use folder::{Folder, binary, eventually, levels, repository, run};
+pub use party::{Party, SHARED, synced};
 pub use play::{Play, files};
+pub use relay::Relay;
 pub use window::Window;

@@ -84,6 +84,9 @@ impl Scanner<'_> {
         self.members_of(root, "actions", |scanner, action, _| {
             scanner.note_key(Kind::Action.named(action), Role::Definition, action)
         });
+        self.members_of(root, "seats", |scanner, action, _| {
+            scanner.note_key(Kind::Action.named(action), Role::Use, action)
+        });
         self.layer(root);
     }
 

@@ -132,7 +132,7 @@ impl SchemaEditor<'_> {
             &[],
             name,
             one_of("sync", ["none", "all", "owner"], "Who is told of its changes over a network."),
-            &self.written(&[], "sync").unwrap_or("none".into()),
+            &schema.sync.name().into(),
         );
         let requires = described(
             "requires",

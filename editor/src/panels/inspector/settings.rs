@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{GAME_FILE, MapPlace};
+use weft_engine::tooling::{Binding, GAME_FILE, MapPlace};
 
 use super::{actions, heading, plain_row, symbol_buttons};
 use crate::document::{Kind, Scope, lookup, steps};
@@ -44,6 +44,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             heading(ui, workspace, &picture, &model.game.title, "Game settings", |_, _| {});
             game(ui, workspace);
             section(ui, "Input actions", true, |_| {}, |ui| actions::show(ui, workspace));
+            section(ui, "Keys of more seats", false, |_| {}, |ui| seats(ui, workspace));
             systems(ui, workspace, file.path(), &model.game.systems);
         }
     }
@@ -102,6 +103,23 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
     {
         workspace.select(Scope::Game.root());
     }
+}
+
+/// For each seat after the first, the keys of each action.
+fn seats(ui: &mut Ui, workspace: &mut Workspace) {
+    let model = workspace.model();
+    let key = FieldSchema::new("item", FieldType::Enum(Binding::keys().map(|key| key.to_string().into()).collect()));
+    let fields =
+        model.game.actions.keys().map(|action| FieldSchema::new(action, FieldType::List(Box::new(key.clone()))));
+    let seat = FieldSchema::new("item", FieldType::Record(fields.collect()));
+    let names = |keys: Option<&Vec<Binding>>| {
+        Value::List(keys.into_iter().flatten().map(|key| key.to_string().as_str().into()).collect())
+    };
+    let value = model.game.seats.iter().map(|keys| {
+        Value::Record(model.game.actions.keys().map(|action| (action.clone(), names(keys.get(action)))).collect())
+    });
+    let field = described("seats", FieldType::List(Box::new(seat)), "Players who share this keyboard with seat 0.");
+    setting(ui, workspace, GAME_FILE, &field, Value::List(value.collect()));
 }
 
 /// Systems with settings of their own come first, and open.

@@ -26,7 +26,7 @@ pub enum Shape {
 /// A shape that blocks bodies and reports touches. It belongs to the nearest body at or above it; with none it
 /// stays where its transform is.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[component(group = "Physics", requires(Transform))]
+#[component(group = "Physics", requires(Transform), sync = All)]
 pub struct Collider {
     /// A box and a capsule use `size`, a circle `radius`, and a polygon `points`.
     pub shape: Shape,

@@ -1,6 +1,7 @@
 //! Rigid bodies, contacts and walking, on Rapier. No other module names that library.
 //! Components are the truth: each tick the solver is brought up to date with them, stepped, and read back.
 
+mod authority;
 mod body;
 mod candidates;
 mod character;
@@ -20,6 +21,7 @@ mod wireframes;
 use glam::Vec2;
 use weft_derive::Component;
 
+pub(crate) use authority::{Authority, driver, lendable};
 pub use body::{Body, BodyKind};
 pub use collider::{Collider, Shape};
 pub use joint::{Joint, JointKind};
@@ -56,8 +58,10 @@ pub(super) fn plugin(registry: &mut Registry) {
     platformer::plugin(registry);
     topdown::plugin(registry);
     wireframes::plugin(registry);
+    authority::plugin(registry);
     registry
-        .system("physics", update)
+        .system("physics", |context| authority::own_moves(context, |context, _| update(context)))
+        .on_guests()
         .uses::<crate::sim::Transform>()
         .uses::<Body>()
         .uses::<Collider>()

@@ -108,17 +108,18 @@ pub(super) struct Stride {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Platformer>();
-    registry.system("platformer", read_wishes).uses::<Platformer>();
+    registry.system("platformer", read_wishes).on_guests().uses::<Platformer>();
 }
 
 fn read_wishes(context: &mut Context<'_>) {
-    let (input, dt) = (context.input, context.dt);
-    context.world.each::<&mut Platformer>(|_, hero| {
-        if hero.input {
+    let (mut inputs, dt) = (context.inputs_of::<Platformer>(|hero| hero.input), context.dt);
+    context.world.each::<&mut Platformer>(|entity, hero| {
+        let input = inputs.remove(&entity);
+        if let Some(input) = input {
             (hero.r#move, hero.jump) = (input.axis("left", "right"), input.held("jump"));
         }
         // A key that is still down from a menu is no press.
-        let is_pressed = if hero.input { input.pressed("jump") } else { hero.jump && !hero.was_held };
+        let is_pressed = input.map_or(hero.jump && !hero.was_held, |input| input.pressed("jump"));
         hero.buffered = if is_pressed { hero.jump_buffer + dt / 2.0 } else { (hero.buffered - dt).max(0.0) };
         hero.was_held = hero.jump;
         if hero.r#move != 0.0 {

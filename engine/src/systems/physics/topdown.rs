@@ -42,15 +42,19 @@ pub struct Topdown {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Topdown>();
-    registry.system("topdown", walk).uses::<Topdown>().uses::<Body>();
+    registry
+        .system("topdown", |context| super::authority::own_moves(context, |context, _| walk(context)))
+        .on_guests()
+        .uses::<Topdown>()
+        .uses::<Body>();
 }
 
 fn walk(context: &mut Context<'_>) {
     /// Lets a slow walker, too, recover from a push.
     const LEAST_PACE: f32 = 100.0;
-    let (input, dt) = (context.input, context.dt);
-    context.world.each::<(&mut Topdown, &mut Body)>(|_, (walker, body)| {
-        if walker.input {
+    let (mut inputs, dt) = (context.inputs_of::<Topdown>(|walker| walker.input), context.dt);
+    context.world.each::<(&mut Topdown, &mut Body)>(|entity, (walker, body)| {
+        if let Some(input) = inputs.remove(&entity) {
             walker.r#move = Vec2::new(input.axis("left", "right"), input.axis("up", "down"));
         }
         let wish = super::body::limit_speed(walker.r#move, 1.0);

@@ -58,7 +58,7 @@ pub enum DrawOrder {
 
 /// A layer of tiles, as large as it is painted. Its position is the corner of cell 0,0.
 #[derive(Component, Clone, PartialEq)]
-#[component(group = "Basics", requires(Transform))]
+#[component(group = "Basics", requires(Transform), sync = All)]
 pub struct Tilemap {
     /// The shape of its cells.
     pub orientation: Orientation,

@@ -11,6 +11,7 @@ use weft_engine::tooling::{
     File, GpuError, Keep, Offscreen, Playtest, Recording, RenderOptions, Watcher, print, write_atomically,
 };
 
+use super::network::NetworkError;
 use super::options::Options;
 use super::settings::data_place;
 
@@ -30,6 +31,10 @@ pub enum Failure {
     Content(String),
     #[error("the game ran, but with the errors above")]
     WhileRunning,
+    #[error(transparent)]
+    Network(#[from] NetworkError),
+    #[error("{0}")]
+    CutOff(String),
     #[error("cannot watch the project: {0}")]
     Watch(io::Error),
     #[error(transparent)]
@@ -44,15 +49,23 @@ pub enum Failure {
 impl Failure {
     /// 2 is a wrong call: something that it names is not there.
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if matches!(self, Self::Open(OpenError::Unreadable { .. }) | Self::Start(_) | Self::Read(..)) {
-            2
-        } else {
-            1
-        })
+        ExitCode::from(
+            if matches!(
+                self,
+                Self::Open(OpenError::Unreadable { .. })
+                    | Self::Start(_)
+                    | Self::Read(..)
+                    | Self::Network(NetworkError::Address(..) | NetworkError::NoKey(_))
+            ) {
+                2
+            } else {
+                1
+            },
+        )
     }
 }
 
-pub struct Host {
+pub struct Shell {
     root: PathBuf,
     files: Files,
     /// The last load, sound or not, which the next one builds on.
@@ -64,7 +77,7 @@ pub struct Host {
     pub stats: Option<super::stats::Stats>,
 }
 
-impl Host {
+impl Shell {
     pub fn open(options: &Options, engine: &Engine) -> Result<(Self, Recording), Failure> {
         let root = options.project();
         let files = Files::open(&root)?;
@@ -75,6 +88,10 @@ impl Host {
         let game = match &options.load {
             Some(path) => Game::load(&program, &String::from_utf8_lossy(&read(path)?))
                 .map_err(|error| Failure::Load(path.clone(), error))?,
+            None if options.join.is_some() => {
+                script.settings.clear();
+                Game::replica(&program)
+            }
             None => {
                 script.world = options.world.as_deref().map(Name::from).or(script.world);
 
@@ -90,9 +107,9 @@ impl Host {
         let saves = data_place("saves", &program.game.title)
             .filter(|_| playtest.is_none() && options.record.is_none())
             .map_or_else(Saves::default, Saves::Folder);
-        let host = Self { root, files, latest: program, watcher: None, has_seen_errors: false, stats: None };
+        let shell = Self { root, files, latest: program, watcher: None, has_seen_errors: false, stats: None };
         Ok((
-            host,
+            shell,
             Recording::new(game, saves, script, if options.record.is_some() { Keep::Input } else { Keep::Nothing }),
         ))
     }
@@ -149,7 +166,7 @@ fn read_playtest(path: &Path, content: &Content) -> Result<Playtest, Failure> {
     tell_and_refuse_errors(&diagnostics).map(|()| playtest)
 }
 
-pub fn write_results(mut run: Recording, options: &Options) -> Result<(), Failure> {
+pub fn write_results(mut run: Recording, seat: Option<u8>, options: &Options) -> Result<(), Failure> {
     let failure = |path: &Path| {
         let path = path.to_owned();
         move |error| Failure::Write(path, error)
@@ -172,7 +189,9 @@ pub fn write_results(mut run: Recording, options: &Options) -> Result<(), Failur
         .map_err(failure(path))?;
     }
     if let Some(path) = &options.screenshot {
-        Offscreen::new()?.draw(&game.render(&RenderOptions::default()))?.save_png(path).map_err(failure(path))?;
+        let mut view = RenderOptions::default();
+        view.seat = seat;
+        Offscreen::new()?.draw(&game.render(&view))?.save_png(path).map_err(failure(path))?;
     }
     Ok(())
 }

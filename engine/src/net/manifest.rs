@@ -1,0 +1,74 @@
+//! Whether two machines have the same game, and what a reload changed of it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::wire::encode;
+use crate::content::File;
+use crate::schema::Name;
+use crate::sim::Program;
+
+/// A hash of each file that a pack would hold.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Manifest(BTreeMap<Name, u64>);
+
+impl Manifest {
+    pub fn of(program: &Program) -> Self {
+        let components = program.engine().components().iter();
+        let shapes: Vec<_> = components
+            .map(|schema| {
+                (&schema.name, schema.sync as u8, Vec::from_iter(schema.fields.iter().map(|field| &field.name)))
+            })
+            .collect();
+        let of_code = ("the components that are written in Rust".into(), xxh3_64(&encode(&shapes)));
+        Self(program.files().shipped().map(|file| (file.path().clone(), hash(file))).chain([of_code]).collect())
+    }
+
+    pub fn digest(&self) -> u64 {
+        xxh3_64(&encode(self))
+    }
+
+    /// For the guest who has this one.
+    pub fn difference_from(&self, of_host: &Self) -> String {
+        const MOST_NAMED: usize = 3;
+        let extra = self.0.keys().filter(|path| !of_host.0.contains_key(*path));
+        let differing: Vec<_> = of_host
+            .0
+            .iter()
+            .filter(|(path, hash)| self.0.get(*path) != Some(hash))
+            .map(|(path, _)| path)
+            .chain(extra)
+            .collect();
+        let named: Vec<_> = differing.iter().take(MOST_NAMED).map(|path| path.as_str()).collect();
+        let more = if differing.len() > MOST_NAMED {
+            format!(" and {} more", differing.len() - MOST_NAMED)
+        } else {
+            String::new()
+        };
+        format!("the host's content differs from this one, in {}{more}", named.join(", "))
+    }
+}
+
+/// Git may give each system its own line endings.
+fn hash(file: &File) -> u64 {
+    let bytes = file.bytes().map_or(&[][..], |bytes| bytes);
+    if [".json", ".rhai"].iter().any(|ending| file.path().ends_with(ending)) {
+        return xxh3_64(&Vec::from_iter(bytes.iter().copied().filter(|byte| *byte != b'\r')));
+    }
+    xxh3_64(bytes)
+}
+
+/// The files that turn `old` into `new`.
+pub(super) fn changed_files(old: &Program, new: &Program) -> Vec<(Name, Option<Vec<u8>>)> {
+    let is_kept = |file: &Arc<File>| {
+        old.files().get(file.path()).is_some_and(|known| Arc::ptr_eq(known, file) || known.bytes() == file.bytes())
+    };
+    let gone = old.files().shipped().filter(|file| new.files().get(file.path()).is_none());
+    let written = new.files().shipped().filter(|file| !is_kept(file));
+    gone.map(|file| (file.path().clone(), None))
+        .chain(written.map(|file| (file.path().clone(), file.bytes().ok().map(|bytes| bytes.to_vec()))))
+        .collect()
+}

@@ -1,0 +1,182 @@
+//! Who is playing, and whose input drives what.
+
+use std::collections::BTreeMap;
+
+use weft_derive::Component;
+
+use super::scene::Scene;
+use super::{Context, Game, Input, Message};
+use crate::content::{GAME_ID, InputChange};
+use crate::ecs::World;
+use crate::schema::Entity;
+
+/// Says whose input drives the entity and its children; without one, seat 0 does. That seat alone gets their `owner`
+/// components, sees what they put on the screen, and looks through their camera.
+#[derive(Component, Clone)]
+#[component(group = "Players", sync = All)]
+pub struct Seat {
+    /// The host has 0, and each who joins the lowest that is free.
+    #[field(min = 0.0, max = 255.0)]
+    pub number: i64,
+    /// Every seat drives and sees it, as for a menu.
+    pub everyone: bool,
+    /// The entity is removed once its seat is empty.
+    pub leaves: bool,
+}
+
+impl World {
+    /// The `seat` at or above the entity.
+    pub(crate) fn seat_above(&self, entity: Entity) -> Option<&Seat> {
+        let seats = self.column::<Seat>()?;
+        self.lineage(entity).find_map(|above| seats.get(above.index))
+    }
+
+    /// The number of the seat that the entity belongs to.
+    pub fn seat_of(&self, entity: Entity) -> u8 {
+        self.seat_above(entity).map_or(0, |seat| seat.number as u8)
+    }
+
+    /// Whether that seat's input reaches the entity.
+    pub(crate) fn obeys(&self, entity: Entity, seat: u8) -> bool {
+        self.seat_above(entity).map_or(seat == 0, |own| own.everyone || own.number == i64::from(seat))
+    }
+}
+
+/// The input of each seat that is taken. Seat 0 always is.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Inputs {
+    pub(super) seats: BTreeMap<u8, Input>,
+    /// All of them as one.
+    everyone: Input,
+    /// Each seat that was taken (true) or left since the last tick.
+    pub(super) news: Vec<(u8, bool)>,
+}
+
+static NO_INPUT: Input = Input::NONE;
+
+impl Default for Inputs {
+    fn default() -> Self {
+        Self { seats: [(0, Input::NONE)].into(), everyone: Input::NONE, news: Vec::new() }
+    }
+}
+
+impl Inputs {
+    pub fn of(&self, seat: u8) -> &Input {
+        self.seats.get(&seat).unwrap_or(&NO_INPUT)
+    }
+
+    pub fn taken(&self) -> impl Iterator<Item = u8> {
+        self.seats.keys().copied()
+    }
+
+    pub(super) fn is_changed_by(&self, change: &InputChange) -> bool {
+        let is_taken = self.seats.contains_key(&change.seat);
+        change.is_present.is_some_and(|is_present| is_present != is_taken) || self.of(change.seat).is_changed_by(change)
+    }
+
+    /// Any input takes an empty seat. `at_tick` is how things were at the last tick.
+    pub(super) fn apply(&mut self, change: &InputChange, at_tick: &Self) {
+        let seat = change.seat;
+        if change.is_present == Some(false) && seat != 0 {
+            self.news.extend(self.seats.remove(&seat).map(|_| (seat, false)));
+        } else {
+            self.news.extend((!self.seats.contains_key(&seat)).then_some((seat, true)));
+            let input = self.seats.entry(seat).or_default();
+            input.apply(change);
+            input.pointer_moved = input.pointer != at_tick.of(seat).pointer;
+        }
+        self.merge();
+    }
+
+    pub(super) fn merge(&mut self) {
+        let all = &mut self.everyone;
+        (all.strengths, all.edges, all.pointer_moved) = Default::default();
+        for (action, strength) in self.seats.values().flat_map(|input| &input.strengths) {
+            all.strengths.insert(action.clone(), all.strength(action).max(*strength));
+        }
+        all.edges.extend(self.seats.values().flat_map(|input| input.edges.clone()));
+        if let Some(input) = self.seats.values().find(|input| input.pointer_moved || input.pressed("click")) {
+            (all.pointer, all.pointer_moved) = (input.pointer, input.pointer_moved);
+        }
+    }
+
+    pub(super) fn end_tick(&mut self) {
+        self.seats.values_mut().chain([&mut self.everyone]).for_each(Input::end_tick);
+    }
+}
+
+/// A seat that a world has yet to hear was taken or left.
+#[derive(Clone)]
+pub(super) struct SeatNews {
+    seat: u8,
+    is_taken: bool,
+    /// The entity `game` is in every world, and must hear it only once.
+    is_for_game: bool,
+}
+
+impl<'a> Context<'a> {
+    /// The input that drives the entity: that of its `seat`, or else of seat 0.
+    pub fn input_of(&self, entity: Entity) -> &'a Input {
+        // A guest has only its own, and moves only what is its own.
+        match self.world.seat_above(entity).filter(|_| !self.is_replica) {
+            Some(seat) if seat.everyone => &self.inputs.everyone,
+            Some(seat) => self.inputs.of(seat.number as u8),
+            None => self.input,
+        }
+    }
+
+    /// The same for each entity whose `T` is steered, to use inside a query.
+    pub(crate) fn inputs_of<T: crate::ecs::Storable>(&self, is_steered: fn(&T) -> bool) -> BTreeMap<Entity, &'a Input> {
+        self.world
+            .iter::<&T>()
+            .filter(|(_, part)| is_steered(part))
+            .map(|(entity, _)| (entity, self.input_of(entity)))
+            .collect()
+    }
+
+    /// The seats that are taken, from 0 up.
+    pub fn seats(&self) -> impl Iterator<Item = u8> + use<'a> {
+        self.inputs.taken()
+    }
+
+    pub(super) fn announce_input(&mut self) {
+        for SeatNews { seat, is_taken, is_for_game } in std::mem::take(&mut self.scene.seat_news) {
+            let message = Message::new(if is_taken { "joined" } else { "left" }).with("seat", i64::from(seat));
+            self.broadcast(&message, |world, entity| {
+                is_for_game || world.lineage(entity).last() != world.find(GAME_ID)
+            });
+        }
+        for (&seat, input) in &self.inputs.seats {
+            for (action, down) in &input.edges {
+                let message = Message::new(if *down { "pressed" } else { "released" }).with("action", action.clone());
+                self.broadcast(&message.with("seat", i64::from(seat)), |world, entity| world.obeys(entity, seat));
+            }
+        }
+    }
+}
+
+impl Scene {
+    /// A world that is entered or loaded hears of each guest who has no entity in it.
+    pub(super) fn expect_seats(&mut self, inputs: &Inputs) {
+        let is_missing = |seat: &u8| self.world.iter::<&Seat>().all(|(_, own)| own.number != i64::from(*seat));
+        let missing = inputs.taken().skip(1).filter(is_missing);
+        self.state.seat_news = missing.map(|seat| SeatNews { seat, is_taken: true, is_for_game: false }).collect();
+    }
+}
+
+impl Game {
+    /// The seats that are taken, from 0 up.
+    pub fn seats(&self) -> impl Iterator<Item = u8> {
+        self.shared.inputs.taken()
+    }
+
+    /// A world below the top one hears when it runs again.
+    pub(super) fn spread_seat_news(&mut self) {
+        for (seat, is_taken) in std::mem::take(&mut self.shared.inputs.news) {
+            self.top.state.seat_news.push(SeatNews { seat, is_taken, is_for_game: true });
+            self.below
+                .iter_mut()
+                .for_each(|scene| scene.state.seat_news.push(SeatNews { seat, is_taken, is_for_game: false }));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Guests and hosts that send what they should not. Messages are overheard from a real game and then spoilt.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{Delivery, Ending, GuestLink};
+
+use crate::support::Party;
+
+type Tamper = Box<dyn FnMut(&mut Vec<u8>)>;
+
+/// A guest's line, on which what goes out and what comes in can be changed.
+struct Tapped<L> {
+    link: L,
+    sent: Tamper,
+    received: Tamper,
+}
+
+impl<L: GuestLink> GuestLink for Tapped<L> {
+    fn receive(&mut self) -> Result<Vec<Vec<u8>>, String> {
+        let mut messages = self.link.receive()?;
+        messages.iter_mut().for_each(&mut self.received);
+        Ok(messages)
+    }
+
+    fn send(&mut self, delivery: Delivery, mut message: Vec<u8>) {
+        (self.sent)(&mut message);
+        self.link.send(delivery, message);
+    }
+
+    fn close(&mut self) {
+        self.link.close();
+    }
+}
+
+fn join_tapped(
+    party: &mut Party,
+    sent: impl FnMut(&mut Vec<u8>) + 'static,
+    received: impl FnMut(&mut Vec<u8>) + 'static,
+) {
+    let program = party.game(0).program().clone();
+    party.join_by(
+        Tapped { link: party.network.connect(), sent: Box::new(sent), received: Box::new(received) },
+        &program,
+    );
+}
+
+fn spoil(random: &mut fastrand::Rng, bytes: &mut Vec<u8>) {
+    let at = random.usize(..bytes.len());
+    match random.u8(..8) {
+        0 => bytes.truncate(at),
+        1 => _ = bytes.splice(at..=at, [0xff; 9].into_iter().take(random.usize(1..10)).chain([1])),
+        2 => {
+            _ = bytes.splice(
+                at..(at + 4).min(bytes.len()),
+                random.choice([f32::NAN, f32::MAX, -1e30]).unwrap().to_le_bytes(),
+            )
+        }
+        3 => bytes[at] = bytes[at].wrapping_add(1),
+        4 | 5 => bytes[at] = random.u8(..12),
+        _ => bytes[at] = random.u8(..),
+    }
+}
+
+#[test]
+fn spoilt_messages_in_either_direction_panic_nothing_and_harm_no_other_guest() {
+    let setting = |name| std::env::var(name).map_or(0, |text| text.parse::<u64>().unwrap());
+    let (began, mut dropped) = (std::time::Instant::now(), 0);
+    let scenery = "{ id: 'a', components: { sprite: {}, motion: { velocity: [9, 9] }, particles: {}, text: { text: 'hi', typing_speed: 9 }, camera: {} } },
+        { parent: 'a', components: { fame: { friend: 'a' }, collider: { shape: 'polygon', points: [[0, 0], [9, 0], [0, 9]] } } }";
+    let rounds = (0..).take_while(|round| *round < 120 || began.elapsed().as_secs() < setting("WEFT_FUZZ_SECONDS"));
+    for seed in rounds.map(|round| round + setting("WEFT_FUZZ_SEED")) {
+        eprintln!("seed {seed}");
+        let mut party = Party::in_world(scenery, &[]);
+        party.network.set_quality(seed as u32 % 3, 0.2);
+        party.join().run(12);
+        for is_outward in [true, false].repeat(4) {
+            let mut random = fastrand::Rng::with_seed(seed * 64 + party.members.len() as u64);
+            let chance = random.u8(1..12);
+            let tamper = move |bytes: &mut Vec<u8>| {
+                if random.u8(..chance) == 0 {
+                    spoil(&mut random, bytes);
+                }
+            };
+            if is_outward { join_tapped(&mut party, tamper, |_| {}) } else { join_tapped(&mut party, |_| {}, tamper) }
+        }
+        for tick in 0..30 {
+            (2..party.members.len()).for_each(|guest| _ = party.hold(guest, "right", (tick % 3) as f32 / 2.0));
+            party.run(1);
+        }
+        party.members.iter().for_each(|(_, run)| _ = run.game().render(&Default::default()));
+        dropped += party.members.iter().filter(|(session, _)| session.ending().is_some()).count();
+        assert!(party.members[1].0.ending().is_none() && party.place(0, 1) == Vec2::ZERO);
+        assert_eq!(party.game(0).world().field(party.hero(0, 1), "fame", "steps"), Some(Value::Int(0)));
+    }
+    assert!(dropped > 300, "only {dropped} were dropped");
+}
+
+#[test]
+fn no_private_or_unsynced_value_is_in_any_byte_that_another_guest_gets() {
+    let mut party = Party::in_world("", &[]);
+    let heard = [(); 2].map(|()| Rc::new(RefCell::new(Vec::<u8>::new())));
+    for log in heard.clone() {
+        join_tapped(&mut party, |_| {}, move |bytes| log.borrow_mut().extend(&*bytes));
+    }
+    party.run(5).hold(1, "fire", 1.0).hold(2, "fire", 1.0).run(20);
+    let holds = |guest: usize| {
+        ["secret1", "secret2", "twist"].map(|word| String::from_utf8_lossy(&heard[guest].borrow()).contains(word))
+    };
+    assert_eq!([holds(0), holds(1)], [[true, false, false], [false, true, false]]);
+}
+
+#[test]
+fn a_guest_cannot_move_what_is_not_lent_to_it() {
+    let mut party = Party::in_world("", &[]);
+    party.join().join().run(9);
+    let (other, world) = (party.hero(2, 1), party.game_mut(2).world_mut());
+    // With a body there, the guest's own code reports it.
+    world.insert(other, Body::default());
+    world.insert(other, Transform::at(Vec2::splat(20.0)));
+    assert_eq!(party.run(20).place(0, 1), Vec2::ZERO);
+}
+
+#[test]
+fn another_version_is_refused_by_name() {
+    let mut party = Party::in_world("", &[]);
+    join_tapped(&mut party, |hello| hello[2] = b'9', |_| {});
+    let Some(Ending::Failed(cause)) = party.run(5).members[1].0.ending() else { panic!("it was let in") };
+    assert!(cause.contains("it has version 9") && cause.contains(env!("CARGO_PKG_VERSION")), "{cause}");
+}

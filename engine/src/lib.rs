@@ -50,6 +50,10 @@ mod systems;
 #[cfg(feature = "view")]
 mod view;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/plugins.md")]
+struct ExamplesOfTheManual;
+
 impl sim::Engine {
     /// An engine with the built-in components and systems, scripts, and whatever `plugin` registers.
     pub fn new(plugin: impl FnOnce(&mut sim::Registry)) -> Self {
@@ -61,12 +65,12 @@ impl sim::Engine {
     }
 }
 
-/// All that a game's plugin, or a program that embeds the engine, needs.
+/// All that a game's plugin, or a program that embeds the engine, needs. What is documented here is kept for good.
 pub mod prelude {
     pub use glam::{Affine2, IVec2, UVec2, Vec2};
     pub use weft_derive::{Component, Field};
 
-    pub use crate::content::{Check, Content, Diagnostic, Files, InputChange, OpenError, Severity};
+    pub use crate::content::{Check, Content, Diagnostic, Files, GameSettings, InputChange, OpenError, Severity};
     pub use crate::draw::{Item, Primitive, Rect, Sound, Viewpoint};
     pub use crate::ecs::{Commands, Query, ReadQuery, Storable, World};
     pub use crate::schema::{
@@ -109,8 +113,8 @@ pub mod tooling {
     pub use crate::sim::{
         Failure, Keep, Poses, Probe, Recording, RenderOptions, Runner, Sighting, stage_file, write_atomically,
     };
-    pub use crate::systems::physics::WIREFRAMES;
-    pub use crate::systems::{ENGINE_MESSAGES, layer_or_self, maybe_unseen, screen_origin};
+    pub use crate::systems::physics::{WIREFRAMES, whole_of};
+    pub use crate::systems::{ENGINE_MESSAGES, maybe_unseen, screen_origin};
     #[cfg(feature = "view")]
     pub use crate::view::{GameView, Shown, Sitters, install_renderer, paint_frame, split};
 }

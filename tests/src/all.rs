@@ -8,5 +8,6 @@ mod engine;
 mod importing;
 mod network;
 mod player;
+mod promises;
 mod shipping;
 mod support;

@@ -1,9 +1,9 @@
 //! New files: types, worlds, components, scripts and assets.
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Playtest, is_valid_name, print};
+use weft_engine::tooling::{File, Playtest, print};
 
-use super::{Draft, Edited, Kind, Model, Symbol};
+use super::{Draft, Edited, Kind};
 
 const SCRIPT: &str = "\
 // Each function on_MESSAGE sees that message at every entity with this component.
@@ -11,66 +11,6 @@ const SCRIPT: &str = "\
 fn on_start(msg) {
 }
 ";
-
-impl Model {
-    /// Why `symbol` cannot be the name of something new, if it cannot.
-    pub fn check_new_name(&self, symbol: &Symbol) -> Edited {
-        let Symbol { kind, name } = symbol;
-        let is_taken = |mut names: Box<dyn Iterator<Item = &Name> + '_>| {
-            names.any(|other| other.to_lowercase() == name.to_lowercase())
-        };
-        let (is_valid, rule) = match kind {
-            Kind::Type | Kind::World | Kind::Asset => {
-                (is_portable_path(name), "use no `\\ : * ? \" < > |`, and start and end no part with a dot or a blank")
-            }
-            Kind::Tag | Kind::Case(_) => (
-                !name.is_empty() && !name.starts_with('-') && name.trim() == name,
-                "do not start it with `-` or a blank",
-            ),
-            _ => (is_valid_name(name), "use small letters, digits and `_`, and start with a letter"),
-        };
-        let taken = match kind {
-            Kind::Type => is_taken(Box::new(self.types.keys())),
-            Kind::World => is_taken(Box::new(self.worlds.keys())),
-            Kind::Asset => is_taken(Box::new(self.assets().keys())),
-            Kind::Action => is_taken(Box::new(self.game.actions.keys())),
-            Kind::Component => {
-                ["game", "id", "msg", "other"].contains(&name.as_str())
-                    || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))
-            }
-            Kind::Field(_) | Kind::Case(_) => self.definition(symbol).is_some(),
-            Kind::Tag | Kind::Message => false,
-        };
-        match () {
-            () if name.is_empty() => Err(format!("The {kind} needs a name")),
-            () if !is_valid => Err(format!("`{name}` cannot be the name: {rule}")),
-            () if *kind == Kind::Asset && !name.starts_with("assets/") => {
-                Err("An asset's path starts with `assets/`".into())
-            }
-            () if taken => Err(format!("The name `{name}` is taken")),
-            () => Ok(()),
-        }
-    }
-}
-
-/// Whether every system can hold a file of this name, and Weft would not take it for a backup.
-pub fn is_portable_path(path: &str) -> bool {
-    let is_fine = |part: &str| {
-        let stem = part.split('.').next().unwrap_or_default().to_ascii_lowercase();
-        let is_device = ["con", "prn", "aux", "nul"].contains(&stem.as_str())
-            || stem.len() == 4
-                && (stem.starts_with("com") || stem.starts_with("lpt"))
-                && stem.ends_with(|last: char| last.is_ascii_digit());
-        let has_odd_ends = part.starts_with(['.', ' ', '#'])
-            || part.ends_with(['.', ' ', '~'])
-            || [".swp", ".tmp", ".bak", ".orig"].iter().any(|end| part.ends_with(end));
-        (1..200).contains(&part.len())
-            && !is_device
-            && !has_odd_ends
-            && !part.contains(|letter: char| letter.is_control() || "\\:*?\"<>|".contains(letter))
-    };
-    path.split('/').all(is_fine)
-}
 
 impl Draft {
     pub(super) fn create(&mut self, kind: Kind, name: &str, path: &str, root: Record) -> Edited {

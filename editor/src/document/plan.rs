@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use weft_engine::prelude::*;
 
-use super::cells::{Marks, needs_guard, parse_bool, parse_cell};
+use super::cells::{needs_guard, parse_bool, parse_cell};
+use super::numbers::Marks;
 use super::{Column, Draft, Edited, Model, Presence, Subject};
 
 /// What would be written, and what is left out and why.

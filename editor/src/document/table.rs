@@ -2,7 +2,8 @@
 
 use weft_engine::prelude::*;
 
-use super::cells::{Marks, needs_guard, one_of};
+use super::cells::{needs_guard, one_of};
+use super::numbers::Marks;
 use super::{Column, Edited, Model, Plan, Subject, cell_text, parse_typed};
 
 /// Some cells of the matrix.

@@ -30,20 +30,19 @@ impl Draft {
     pub fn create_tile_layer(&mut self, scope: &Scope, tileset: Option<&Name>) -> Edited<Subject> {
         let (model, others) = (self.model.clone(), self.model.tile_layers(scope));
         let cell_size = tileset.and_then(|path| model.tileset(path)).map(|set| set.layout.tile_size);
-        let first =
-            Tilemap { cell_size: cell_size.unwrap_or(Tilemap::default().cell_size), layer: -1, ..Tilemap::default() };
-        let Tilemap { orientation, cell_size, stagger, hex_side, layer, .. } =
-            others.last().and_then(|last| model.tile_layer(last)).unwrap_or(first);
+        let mut new = Tilemap::default();
+        (new.cell_size, new.layer) = (cell_size.unwrap_or(new.cell_size), -1);
+        if let Some(last) = others.last().and_then(|last| model.tile_layer(last)) {
+            (new.orientation, new.stagger, new.hex_side) = (last.orientation, last.stagger, last.hex_side);
+            (new.cell_size, new.layer) = (last.cell_size, last.layer);
+        }
         let position = others.last().map_or(Vec2::ZERO, |last| model.specs(scope).global(&last.id).position);
         let subject = self.place(scope, None, position)?;
         self.set_key(&subject, "name", Some(format!("tiles {}", others.len() + 1).as_str().into()))?;
         self.refresh();
         self.add_component(&subject, Tilemap::NAME)?;
         self.refresh();
-        self.set_tile_layer(
-            &subject,
-            &Tilemap { orientation, cell_size, stagger, hex_side, layer, ..Tilemap::default() },
-        )?;
+        self.set_tile_layer(&subject, &new)?;
         Ok(subject)
     }
 

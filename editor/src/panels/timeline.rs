@@ -7,7 +7,7 @@ use weft_engine::tooling::{Expectation, Recording};
 use crate::actions::play;
 use crate::play::MarkKind;
 use crate::theme::{self, palette};
-use crate::widgets::{empty_state, labelled, padded, toolbar};
+use crate::widgets::{empty_state, labelled_button, padded, toolbar};
 use crate::workspace::Workspace;
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 1.0, 2.0, 4.0];
@@ -142,8 +142,7 @@ fn expectations(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
                 Expectation::Count { tag, .. } => format!("count of {tag}"),
                 _ => "world".into(),
             };
-            if ui
-                .button(labelled(Icon::Pin, &format!("{step}: {text}")))
+            if labelled_button(ui, Icon::Pin, &format!("{step}: {text}"))
                 .on_hover_text("Expected at this tick. Click to go there")
                 .clicked()
             {

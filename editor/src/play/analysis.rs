@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Probe, Recording, RenderOptions, Sighting, layer_or_self};
+use weft_engine::tooling::{Probe, Recording, RenderOptions, Sighting, whole_of};
 
 /// These come in every tick, and would bury the rest.
 const UNLOGGED: [&str; 2] = ["tick", "touching"];
@@ -180,7 +180,7 @@ impl Probe for Onlooker {
 
 /// A stretch of a tile layer's outline goes by its layer.
 fn telling_id(world: &World, entity: Entity) -> Option<Name> {
-    world.id(layer_or_self(world, entity))
+    world.id(whole_of(world, entity))
 }
 
 fn effect(world: &World, before: &Message, after: &Message) -> Option<String> {

@@ -155,10 +155,8 @@ impl OnLayer<'_> {
         let (brush, model, canvas) = (&workspace.brush, workspace.project.model(), self.scene.canvas);
         let stamps = matches!(mode, Mode::Brush | Mode::Line) && !self.scene.modifiers.alt;
         let block = if stamps { brush.footprint(cell) } else { Block::between(cell, cell) };
-        let (mut ghost, stroke) = (
-            Tilemap { cells: Cells::default(), ..self.layer.clone() },
-            Stroke { content: model, brush, origin: block.min, seed: 0 },
-        );
+        let (mut ghost, stroke) = (self.layer.clone(), Stroke { content: model, brush, origin: block.min, seed: 0 });
+        ghost.cells = Cells::default();
         if stamps && stroke.paint(&mut ghost, &Vec::from_iter(block.cells())).is_ok() {
             let mosaic = ghost.mosaic(model, canvas.visible().placed(self.pose.affine().inverse()), 0.0);
             let item =

@@ -9,6 +9,11 @@ pub fn labelled(icon: Icon, text: &str) -> String {
     format!("{}  {text}", icon.unicode())
 }
 
+/// Its icon is left out of its accessible name.
+pub fn labelled_button(ui: &mut Ui, icon: Icon, text: &str) -> Response {
+    ui.button(labelled(icon, text)).accessible_name(text)
+}
+
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     icon_toggle(ui, icon, name, false).on_hover_text(name)
 }

@@ -28,9 +28,15 @@ impl Picture {
         let spec = model.spec(subject).unwrap_or_default();
         let values = spec.components.iter().flat_map(|(_, record)| record.iter());
         let image = values.filter_map(|(_, value)| Name::from_value(value)).find(|path| model.sheet(path).is_some());
-        let icon = if spec.component(Tilemap::NAME).is_some() { Icon::LayoutGrid } else { Icon::Box };
+        let icon = icon_for(|component| spec.component(component).is_some());
         spec.type_name.clone().map(Self::Type).or(image.map(Self::Asset)).unwrap_or(Self::Icon(icon))
     }
+}
+
+/// What stands for an entity that has no picture, by its components.
+fn icon_for(has: impl Fn(&str) -> bool) -> Icon {
+    let icons = [(Tilemap::NAME, Icon::LayoutGrid), (Text::NAME, Icon::Type), (Camera::NAME, Icon::Video)];
+    icons.into_iter().find(|(component, _)| has(component)).map_or(Icon::Box, |(_, icon)| icon)
 }
 
 #[derive(Default)]
@@ -56,7 +62,11 @@ impl Thumbnails {
             Some((frame, bounds))
         };
         let (drawn, icon) = match picture {
-            Picture::Type(name) => (self.of_type(model, name), Icon::Box),
+            Picture::Type(name) => {
+                let has =
+                    |part: &str| model.types.get(name).is_some_and(|ty| ty.blueprint.components.contains_key(part));
+                (self.of_type(model, name), icon_for(has))
+            }
             Picture::Asset(path) if AssetKind::Sound.accepts(path) => (None, Icon::Music),
             Picture::Asset(path) if AssetKind::Font.accepts(path) => (None, Icon::Type),
             Picture::Asset(path) if AssetKind::Tileset.accepts(path) => {
@@ -102,7 +112,8 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
             .items
             .iter()
             .map(|(_, item)| item.primitive.bounds().placed(item.placement))
-            .reduce(Rect::union)?;
+            .reduce(Rect::union)
+            .filter(|bounds| bounds.size().x > 0.0)?;
         Some((frame, bounds))
     })
 }

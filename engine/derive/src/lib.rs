@@ -12,9 +12,9 @@ use syn::{DeriveInput, parse_macro_input};
 ///
 /// Doc comments become the schema's docs.
 ///
-/// - `#[component(..)]` takes `name = ".."`, `group = ".."` and `requires(A, B)`.
+/// - `#[component(..)]` takes `name = ".."`, `group = ".."`, `requires(A, B)` and `sync = All` or `Owner`.
 /// - `#[field(..)]` takes `default = EXPR`, `min`, `max`, `unit = ".."`, `name = ".."`, `was = ".."`,
-///   `hint = HINT` and `runtime`.
+///   `hint = HINT`, `only_for = "case"`, `runtime`, and `local` for runtime state that is never sent to guests.
 #[proc_macro_derive(Component, attributes(component, field))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     component::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()

@@ -6,6 +6,7 @@ use crate::schema::Name;
 
 /// How bad a problem is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Severity {
     /// The game does not start.
     Error,
@@ -61,21 +62,25 @@ pub struct Diagnostic {
     /// What is wrong, for a designer.
     pub text: String,
     /// The way to the value inside the file; empty where the file as a whole is meant.
+    #[doc(hidden)]
     pub path: Vec<Step>,
 }
 
 impl Diagnostic {
     /// An error at the start of a file.
+    #[doc(hidden)]
     pub fn error(file: &str, text: impl Into<String>) -> Self {
         Self { file: file.into(), line: 1, column: 1, severity: Severity::Error, text: text.into(), path: Vec::new() }
     }
 
     /// A warning at the start of a file.
+    #[doc(hidden)]
     pub fn warning(file: &str, text: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(file, text) }
     }
 
     /// The same at a line and column.
+    #[doc(hidden)]
     pub fn at(self, (line, column): (usize, usize)) -> Self {
         Self { line, column, ..self }
     }

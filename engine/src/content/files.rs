@@ -6,15 +6,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::disk::{GAME_FILE, read_below};
 use super::encoding::{Encoding, decode_utf16};
 use super::json::{self, LineIndex, Parsed};
-use super::{Diagnostic, assets, limits};
+use super::{Diagnostic, assets};
 use crate::draw::Image;
 use crate::schema::{Name, Value};
-
-/// The file that makes a folder a project.
-pub const GAME_FILE: &str = "game.json";
-const FOLDERS: [&str; 6] = ["components", "entities", "worlds", "playtests", "assets", "addons"];
 
 /// Why a folder is no project, or a file no pack.
 #[derive(Debug, thiserror::Error)]
@@ -39,11 +36,6 @@ pub enum OpenError {
         /// What is wrong with it.
         source: io::Error,
     },
-}
-
-/// Whether a project's folder of this name holds content.
-pub fn is_content_folder(name: &str) -> bool {
-    FOLDERS.contains(&name)
 }
 
 /// One version of one file, parsed or decoded on first use.
@@ -181,6 +173,7 @@ impl Files {
     }
 
     /// Reads a file or folder of the project again, and returns the paths whose content differs.
+    #[doc(hidden)]
     pub fn refresh(&mut self, root: &Path, part: &str) -> Vec<Name> {
         let found = read_below(root, part);
         let is_below = |path: &str| {
@@ -189,7 +182,10 @@ impl Files {
         let mut changed: Vec<Name> =
             self.0.keys().filter(|path| is_below(path) && !found.contains_key(*path)).cloned().collect();
         changed.iter().for_each(|path| _ = self.0.remove(path));
-        for (path, file) in found {
+        for (path, bytes) in found {
+            let unreadable = |error| Source::Unreadable(format!("cannot be read: {error}"));
+            let source = bytes.map_or_else(unreadable, |bytes| Source::Bytes(bytes.into()));
+            let file = File::with_source(&path, source, OnceLock::new());
             if self.get(&path).is_none_or(|known| known.bytes() != file.bytes()) {
                 self.insert(file);
                 changed.push(path);
@@ -199,13 +195,20 @@ impl Files {
     }
 
     /// The file at `path`.
+    #[doc(hidden)]
     pub fn get(&self, path: &str) -> Option<&Arc<File>> {
         self.0.get(path)
     }
 
     /// Adds or replaces a file.
+    #[doc(hidden)]
     pub fn insert(&mut self, file: Arc<File>) {
         self.0.insert(file.path.clone(), file);
+    }
+
+    /// Adds or replaces the file at `path`, in memory.
+    pub fn set(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
+        self.insert(File::new(path, bytes));
     }
 
     /// Takes a file out.
@@ -214,6 +217,7 @@ impl Files {
     }
 
     /// All files, ordered by path.
+    #[doc(hidden)]
     pub fn iter(&self) -> impl Iterator<Item = &Arc<File>> {
         self.0.values()
     }
@@ -222,48 +226,5 @@ impl Files {
 impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
         Self(files.into_iter().map(|(path, bytes)| (path.as_ref().into(), File::new(path.as_ref(), bytes))).collect())
-    }
-}
-
-/// The project path of a file or folder, unless it is no content: outside the known folders, hidden, or a backup.
-pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
-    let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-    let is_scratch = |part: &str| {
-        part.starts_with(['.', '#']) || [".swp", ".tmp", ".bak", ".orig", "~"].iter().any(|end| part.ends_with(end))
-    };
-    let is_known = parts.first().is_none_or(|first| first == GAME_FILE || is_content_folder(first));
-    (is_known && !parts.iter().any(|part| is_scratch(part))).then(|| parts.join("/").into())
-}
-
-fn read_below(root: &Path, part: &str) -> BTreeMap<Name, Arc<File>> {
-    let walk = walkdir::WalkDir::new(root.join(part)).follow_root_links(part.is_empty()).into_iter();
-    let entries = walk.filter_entry(|entry| project_path(root, entry.path()).is_some());
-    let read = |entry: walkdir::Result<walkdir::DirEntry>| {
-        let (place, bytes) = match entry {
-            Ok(entry) if entry.file_type().is_dir() || entry.depth() == 0 && part.is_empty() => return None,
-            Ok(entry) => (entry.path().to_owned(), read_inside(root, entry.path())),
-            Err(error) => (error.path()?.to_owned(), Err(error.into_io_error()?)),
-        };
-        let source = match bytes {
-            Ok(bytes) => Source::Bytes(bytes.into()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
-            Err(error) => Source::Unreadable(format!("cannot be read: {error}")),
-        };
-        let path = project_path(root, &place)?;
-        Some((path.clone(), File::with_source(&path, source, OnceLock::new())))
-    };
-    entries.filter_map(read).collect()
-}
-
-fn read_inside(root: &Path, path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = path.metadata()?;
-    if !path.canonicalize()?.starts_with(root.canonicalize()?) {
-        Err(io::Error::other("it is a link that leads out of the project"))
-    } else if !metadata.is_file() {
-        Err(io::Error::other("it is not a plain file"))
-    } else if metadata.len() > limits::FILE_BYTES {
-        Err(io::Error::other(format!("it is larger than {} MB", limits::FILE_BYTES >> 20)))
-    } else {
-        std::fs::read(path)
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::files::project_path;
+use super::disk::project_path;
 use super::{File, Files, GAME_FILE, limits};
 
 /// The name of a pack beside an exported player.

@@ -24,8 +24,10 @@ pub struct Content {
     /// The built-in components and the project's own.
     pub schemas: Arc<Schemas>,
     /// Entity types by name.
+    #[doc(hidden)]
     pub types: BTreeMap<Name, Arc<EntityType>>,
     /// Worlds by name.
+    #[doc(hidden)]
     pub worlds: BTreeMap<Name, Arc<WorldSpec>>,
     /// Ordered by file and place.
     pub diagnostics: Vec<Diagnostic>,
@@ -156,46 +158,55 @@ impl Content {
     }
 
     /// The type that `name` means, now or earlier.
+    #[doc(hidden)]
     pub fn entity_type(&self, name: &str) -> Option<&Arc<EntityType>> {
         self.types.get(self.index.type_name(name)?)
     }
 
     /// The world that `name` means, now or earlier, with its present name.
+    #[doc(hidden)]
     pub fn world(&self, name: &str) -> Option<(&Name, &Arc<WorldSpec>)> {
         self.worlds.get_key_value(self.index.world_name(name)?)
     }
 
     /// The image or sprite sheet at `path`.
+    #[doc(hidden)]
     pub fn sheet(&self, path: &str) -> Option<&Sheet> {
         self.sheets.get(path)
     }
 
     /// The tileset at `path`.
+    #[doc(hidden)]
     pub fn tileset(&self, path: &str) -> Option<&Arc<Tileset>> {
         self.tilesets.get(path)
     }
 
     /// The assets by path.
+    #[doc(hidden)]
     pub fn assets(&self) -> &BTreeMap<Name, Arc<File>> {
         &self.index.assets
     }
 
     /// The playtest files by name. They are no part of the game, so they are read only on request.
+    #[doc(hidden)]
     pub fn playtests(&self) -> &BTreeMap<Name, Arc<File>> {
         &self.index.playtests
     }
 
     /// The file that defines a component, unless Rust code does.
+    #[doc(hidden)]
     pub fn component_file(&self, name: &str) -> Option<&Arc<File>> {
         self.index.components.get(name)
     }
 
     /// The scripts by the name of their component.
+    #[doc(hidden)]
     pub fn scripts(&self) -> &BTreeMap<Name, Arc<File>> {
         &self.index.scripts
     }
 
     /// Reads a playtest against this content.
+    #[doc(hidden)]
     pub fn read_playtest(&self, file: &File) -> (Playtest, Vec<Diagnostic>) {
         let mut reader = Reader::new(file, &self.index);
         let playtest =

@@ -46,14 +46,18 @@ pub struct GameSettings {
     /// Ticks in a second.
     pub tick_rate: f32,
     /// The controls of each action.
+    #[doc(hidden)]
     pub actions: IndexMap<Name, Vec<Binding>>,
     /// The keys of seat 1 and those after it, when they share a machine.
+    #[doc(hidden)]
     pub seats: Vec<IndexMap<Name, Vec<Binding>>>,
     /// Whether those are the project's own.
     pub(crate) lists_seats: bool,
     /// The settings of every system, before a world's own.
+    #[doc(hidden)]
     pub systems: BTreeMap<Name, Record>,
     /// The entity `game`, then its descendants.
+    #[doc(hidden)]
     pub entities: NameMap<Arc<EntitySpec>>,
     pub(super) blueprint: Blueprint,
 }

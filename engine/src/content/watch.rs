@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use notify::Watcher as _;
 
-use super::files::{Files, project_path};
+use super::Files;
+use super::disk::project_path;
 use crate::schema::Name;
 
 /// A save is often several operations, so a batch ends only after this much quiet.

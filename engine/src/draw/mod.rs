@@ -119,11 +119,12 @@ impl Item {
     }
 }
 
-/// A shape in its own coordinates.
+/// A shape in its own coordinates. [`Primitive::text`] and `RenderContext::picture` make two more kinds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Primitive {
     /// Part of an image, stretched over `area`.
+    #[doc(hidden)]
     Picture {
         /// The pixels.
         image: Arc<Image>,
@@ -142,16 +143,24 @@ pub enum Primitive {
         radius: f32,
     },
     /// Many small pictures.
+    #[doc(hidden)]
     Mosaic(Arc<Mosaic>),
     /// A filled triangle.
     Triangle([Vec2; 3]),
     /// A hairline at any zoom.
     Line([Vec2; 2]),
     /// Lines of text.
+    #[doc(hidden)]
     Text(Box<TextBlock>),
 }
 
 impl Primitive {
+    /// Text in the built-in font, centred on the origin.
+    pub fn text(text: &str, size: f32) -> Self {
+        let pivot = Vec2::splat(0.5);
+        Self::Text(Box::new(TextBlock { text: text.into(), font: None, size, width: 0.0, pivot, shown: usize::MAX }))
+    }
+
     /// A box around the shape. That of text is an estimate, since only a device knows the glyphs.
     pub fn bounds(&self) -> Rect {
         match self {

@@ -7,6 +7,7 @@ use crate::schema::Name;
 #[non_exhaustive]
 pub enum Sound {
     /// A sound file.
+    #[non_exhaustive]
     Effect {
         /// The asset.
         path: Name,
@@ -29,6 +30,11 @@ pub enum Sound {
 }
 
 impl Sound {
+    /// The file at `path`, with factors on its loudness (up to 4) and its speed (0.05 to 20).
+    pub fn effect(path: &str, volume: f32, pitch: f32) -> Self {
+        Self::Effect { path: path.into(), volume: volume.clamp(0.0, 4.0), pitch: pitch.clamp(0.05, 20.0) }
+    }
+
     /// Whether its numbers are in the ranges that rules and scripts keep to.
     pub(crate) fn is_playable(&self) -> bool {
         match *self {

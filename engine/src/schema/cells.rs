@@ -79,6 +79,7 @@ impl Cells {
     }
 
     /// The filled cells from `min` to `max`, chunk by chunk. Only every `stride`th column and row counts.
+    #[doc(hidden)]
     pub fn within(&self, min: IVec2, max: IVec2, stride: usize) -> impl Iterator<Item = (IVec2, Tile)> {
         let steps = move || (0..SIDE as usize).step_by(stride);
         let cells = self.chunks_within(min, max).flat_map(move |(place, chunk)| {
@@ -99,6 +100,7 @@ impl Cells {
     }
 
     /// The cells in which the two differ. What they share is not looked at.
+    #[doc(hidden)]
     pub fn differences(&self, other: &Self) -> Vec<IVec2> {
         let mut found = Vec::new();
         let keys: BTreeSet<_> = self.0.keys().chain(other.0.keys()).collect();
@@ -138,7 +140,7 @@ impl Cells {
     }
 
     /// The form that files use: one member for each run of a row, from the top left.
-    pub fn to_runs(&self) -> Record {
+    pub(crate) fn to_runs(&self) -> Record {
         let mut runs = Vec::new();
         for (place, chunk) in self.chunks_within(IVec2::splat(-Self::REACH), IVec2::splat(Self::REACH)) {
             let rows = chunk.chunks(SIDE as usize).zip(place.y * SIDE..);
@@ -163,12 +165,13 @@ impl Cells {
     }
 
     /// The reverse of [`Cells::to_runs`]; `None` if anything is wrong.
-    pub fn from_runs(runs: &Record) -> Option<Self> {
+    pub(crate) fn from_runs(runs: &Record) -> Option<Self> {
         let mut cells = Self::default();
         runs.iter().try_for_each(|(start, run)| cells.add_run(start, run.as_text()?).ok()).map(|()| cells)
     }
 
     /// Reads a cell's name, such as `16,-4`.
+    #[doc(hidden)]
     pub fn cell_named(name: &str) -> Option<IVec2> {
         let (x, y) = name.split_once(',')?;
         Some(IVec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?))

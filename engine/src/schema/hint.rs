@@ -59,6 +59,7 @@ pub enum Hint {
 
 impl Hint {
     /// Those that a component's JSON file may give, with the names that they have there.
+    #[doc(hidden)]
     pub const WRITTEN: &[(&str, Self)] = &[
         ("size", Self::Size),
         ("radius", Self::Radius),
@@ -75,6 +76,7 @@ impl Hint {
     ];
 
     /// Whether it means anything on a field of this type.
+    #[doc(hidden)]
     pub fn fits(self, ty: &FieldType) -> bool {
         match self {
             Self::Position

@@ -107,6 +107,7 @@ pub enum AssetKind {
 
 impl AssetKind {
     /// The endings of the file names of this kind.
+    #[doc(hidden)]
     pub fn endings(self) -> &'static [&'static str] {
         match self {
             Self::Any => &[""],
@@ -118,6 +119,7 @@ impl AssetKind {
     }
 
     /// Whether `path` names a file of this kind.
+    #[doc(hidden)]
     pub fn accepts(self, path: &str) -> bool {
         let path = path.to_ascii_lowercase();
         self.endings().iter().any(|ending| path.ends_with(ending))
@@ -175,11 +177,13 @@ impl FieldSchema {
     }
 
     /// Whether `name` is this field's name or an earlier one.
+    #[doc(hidden)]
     pub fn answers_to(&self, name: &str) -> bool {
         self.name == name || self.was.iter().any(|old| old == name)
     }
 
     /// The field of `fields` that `name` means. A present name wins over an earlier one.
+    #[doc(hidden)]
     pub fn find<'a>(fields: &'a [Self], name: &str) -> Option<(usize, &'a Self)> {
         let numbered = || fields.iter().enumerate();
         numbered()
@@ -188,11 +192,13 @@ impl FieldSchema {
     }
 
     /// The record of the defaults of `fields`.
+    #[doc(hidden)]
     pub fn defaults(fields: &[Self]) -> Record {
         fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect()
     }
 
     /// The record of a variant's case with nothing written.
+    #[doc(hidden)]
     pub fn variant_defaults(kind: &str, fields: &[Self]) -> Record {
         let defaults = fields.iter().map(|field| (field.name.clone(), field.default.clone()));
         std::iter::once(("kind".into(), kind.into())).chain(defaults).collect()
@@ -276,6 +282,7 @@ impl Schema {
     }
 
     /// The fields that a designer can write, and that have an effect given the other `values`.
+    #[doc(hidden)]
     pub fn fields_in_use<'a>(&'a self, values: &'a Record) -> impl Iterator<Item = &'a FieldSchema> {
         let selector = self.fields.iter().find(|field| matches!(field.ty, FieldType::Enum(_)));
         let case = selector.and_then(|field| values.get(&field.name)?.as_text());
@@ -320,6 +327,7 @@ impl Schemas {
     }
 
     /// The schemas under their headings, each heading where its first member was registered.
+    #[doc(hidden)]
     pub fn grouped(&self) -> Vec<(&Name, Vec<&Arc<Schema>>)> {
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
         self.iter().for_each(|schema| groups.entry(&schema.group).or_default().push(schema));
@@ -327,6 +335,7 @@ impl Schemas {
     }
 
     /// All that `components` require, directly or not, and do not include.
+    #[doc(hidden)]
     pub fn missing_requirements<'a>(&self, components: impl IntoIterator<Item = &'a Name>) -> Vec<&Arc<Schema>> {
         let mut present: Vec<&Arc<Schema>> = components.into_iter().filter_map(|name| self.get(name)).collect();
         let given = present.len();

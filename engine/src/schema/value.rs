@@ -85,6 +85,7 @@ impl Value {
     }
 
     /// A vector's `x` or `y`, a record's member or a list's item.
+    #[doc(hidden)]
     pub fn part(&self, name: &str) -> Option<Value> {
         match (self, name) {
             (Self::Vec2(vector), "x") => Some(Self::Float(vector.x)),
@@ -133,6 +134,7 @@ impl Value {
     }
 
     /// This value as it reads back from a file.
+    #[doc(hidden)]
     pub fn to_plain(&self) -> Self {
         match self {
             Self::Cells(_) => self.clone(),

@@ -188,7 +188,7 @@ impl Call {
                 suggestion(path, assets.keys().filter(|path| AssetKind::Sound.accepts(path)))
             ));
         }
-        let sound = Sound::Effect { path: path.into(), volume: volume.clamp(0.0, 4.0), pitch: pitch.clamp(0.05, 20.0) };
+        let sound = Sound::effect(path, volume, pitch);
         self.later(move |context| context.play(sound));
         Ok(())
     }

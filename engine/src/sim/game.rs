@@ -32,6 +32,7 @@ impl Start {
     }
 }
 
+#[doc(hidden)]
 impl From<&Playtest> for Start {
     fn from(playtest: &Playtest) -> Self {
         Self {

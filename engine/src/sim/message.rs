@@ -8,6 +8,7 @@ use crate::schema::{Entity, Name, Record, Value};
 
 /// How a message came to the entity that sees it.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Phase {
     /// It was sent to this entity.
     Direct,

@@ -20,6 +20,7 @@ pub struct Engine {
 
 impl Engine {
     /// An engine with only what `plugin` registers, beside the components that the world stack itself reads.
+    #[doc(hidden)]
     pub fn bare(plugin: impl FnOnce(&mut Registry)) -> Self {
         let mut registry = Registry::default();
         registry.component::<Transform>();
@@ -109,6 +110,7 @@ impl Program {
     }
 
     /// Each message that Rust code or a script answers, with the component that does, if it is one.
+    #[doc(hidden)]
     pub fn handled_messages(&self) -> impl Iterator<Item = (&Name, Option<&Name>)> {
         let of_handlers =
             self.handlers.iter().filter_map(|handler| Some((handler.message.as_ref()?, handler.component.as_ref())));

@@ -6,9 +6,9 @@ use super::registry::Stage;
 use super::scene::Scene;
 use super::{Game, Origin, Sighting, Transform};
 use crate::content::{Content, GAME_ID};
-use crate::draw::{Frame, Item, Pass, Rect, Soundscape, Viewpoint};
+use crate::draw::{Frame, Item, Pass, Primitive, Rect, Soundscape, Viewpoint};
 use crate::ecs::{Column, Node, Storable, World};
-use crate::schema::{Color, Component, Entity, Name};
+use crate::schema::{Color, Component, Entity, ImagePath, Name};
 
 /// A move this long in one tick is a teleport, and is not smoothed.
 const LONGEST_GLIDE: f32 = 256.0;
@@ -95,6 +95,11 @@ struct Drawn {
 }
 
 impl Drawn {
+    /// Room that is never filled is never touched, and costs less than growing by copies.
+    fn with_room_for(count: usize) -> Self {
+        Self { orders: Vec::with_capacity(count), items: Vec::with_capacity(count) }
+    }
+
     fn into_sorted(self) -> Vec<(Entity, Item)> {
         if self.orders.is_sorted() {
             return self.items;
@@ -126,6 +131,14 @@ impl RenderContext<'_> {
     /// The part of the world that the frame shows.
     pub fn visible(&self) -> Rect {
         self.observer.map_or_else(|| self.viewpoint.visible(self.view()), |(viewpoint, size)| viewpoint.visible(size))
+    }
+
+    /// A frame of an image or a sheet of the project, at its own size and centred on the origin.
+    pub fn picture(&self, image: &ImagePath, frame: i64) -> Option<Primitive> {
+        let sheet = self.content.sheet(image.0.as_ref()?)?;
+        let source = sheet.frame(frame);
+        let area = Rect::centered(Vec2::ZERO, source.size());
+        Some(Primitive::Picture { image: sheet.image.clone(), source, area, repeats: Vec2::ONE })
     }
 
     /// Draws an item of an entity in the world, unless it is out of sight.
@@ -202,6 +215,7 @@ impl RenderContext<'_> {
 
 impl Game {
     /// Take these before a step, to draw the frames after it smoothly.
+    #[doc(hidden)]
     pub fn poses(&self) -> Poses {
         let state = &self.top.state;
         Poses {
@@ -223,6 +237,7 @@ impl Game {
     }
 
     /// Runs the render systems over the top world and those that show through it.
+    #[doc(hidden)]
     pub fn render(&self, options: &RenderOptions<'_>) -> Frame {
         let view = self.program.game.view;
         let size = options.observer.map_or(view, |(_, size)| size);
@@ -275,7 +290,7 @@ impl Game {
             nodes: scene.world.column(),
             earlier: between.map(|(poses, _)| &poses.transforms),
             observer: options.observer,
-            drawn: Default::default(),
+            drawn: [Drawn::with_room_for(scene.world.entity_count()), Drawn::default()],
         };
         for &index in state.schedule.iter() {
             let system = &self.program.engine.registry.systems[index];

@@ -14,6 +14,7 @@ use crate::schema::Entity;
 /// components, sees what they put on the screen, and looks through their camera.
 #[derive(Component, Clone)]
 #[component(group = "Players", sync = All)]
+#[non_exhaustive]
 pub struct Seat {
     /// The host has 0, and each who joins the lowest that is free.
     #[field(min = 0.0, max = 255.0)]

@@ -17,11 +17,13 @@ use crate::schema::{Component as _, Entity, Name, Record, Value};
 /// Goes along on `goto`, with its children, and replaces any entity there that has its id.
 #[derive(Component, Clone)]
 #[component(group = "Worlds")]
+#[non_exhaustive]
 pub struct Traveller {}
 
 /// Its removal, and the listed fields, are remembered across visits to its world and in saved games.
 #[derive(Component, Clone)]
 #[component(group = "Worlds")]
+#[non_exhaustive]
 pub struct Persist {
     /// Each is `component.field`.
     #[field(hint = Field)]

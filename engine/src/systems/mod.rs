@@ -37,7 +37,7 @@ pub use screen::screen_origin;
 pub(crate) use seats::Zones;
 pub use sprite::{Sprite, maybe_unseen};
 pub use text::Text;
-pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap, layer_or_self};
+pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap};
 
 use crate::sim::Registry;
 

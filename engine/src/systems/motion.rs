@@ -8,6 +8,7 @@ use crate::sim::{Context, Registry, Transform};
 /// Moves in a straight line, through everything. Its sensor still reports touches along its whole path.
 #[derive(Component, Clone, Copy)]
 #[component(group = "Movement", requires(Transform))]
+#[non_exhaustive]
 pub struct Motion {
     /// In its parent's axes.
     #[field(min = -1e7, max = 1e7, unit = "px/s")]

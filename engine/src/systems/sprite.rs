@@ -18,6 +18,7 @@ const PLAIN_SIZE: Vec2 = Vec2::splat(32.0);
 /// Draws a picture. With no image it fills its collider's shape, for grey-boxing.
 #[derive(Component, Clone)]
 #[component(group = "Basics", requires(Transform), sync = All)]
+#[non_exhaustive]
 pub struct Sprite {
     /// A PNG, or a sheet that cuts one into frames.
     pub image: ImagePath,

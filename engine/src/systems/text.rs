@@ -13,7 +13,7 @@ use crate::sim::{Context, FieldPath, Registry, RenderContext, Subject, Transform
 
 /// Which side of a text lies at its position.
 #[derive(Field, Clone, Copy, PartialEq, Eq)]
-pub enum Align {
+pub(crate) enum Align {
     Center,
     Left,
     Right,
@@ -21,7 +21,7 @@ pub enum Align {
 
 /// Which height of a text lies at its position.
 #[derive(Field, Clone, Copy, PartialEq, Eq)]
-pub enum VerticalAlign {
+pub(crate) enum VerticalAlign {
     Center,
     Top,
     Bottom,
@@ -48,9 +48,9 @@ pub struct Text {
     #[field(min = 0.0, unit = "px")]
     pub width: f32,
     /// Which side of the text lies at its position.
-    pub align: Align,
+    pub(crate) align: Align,
     /// Which height of the text lies at its position.
-    pub valign: VerticalAlign,
+    pub(crate) valign: VerticalAlign,
     /// Higher is drawn later.
     pub layer: i64,
     /// When off, the children are hidden too.

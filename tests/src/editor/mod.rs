@@ -1,6 +1,7 @@
 //! The editor's window.
 
 mod composing;
+mod manual;
 mod matrix;
 mod painting;
 mod placing;

@@ -1,8 +1,8 @@
 //! The editor's window with no display, worked as a person works it: by pointing at what is named, and by keys.
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
-use egui_kittest::Harness;
 use egui_kittest::kittest::{By, NodeT, Queryable};
+use egui_kittest::{Harness, HarnessBuilder};
 use serde_json::Value as Json;
 use weft_editor::Editor;
 use weft_engine::prelude::{Engine, Game, Registry};
@@ -31,18 +31,40 @@ impl Window {
     }
 
     pub fn start(folder: Folder, home: tempfile::TempDir, opens_project: bool, plugin: fn(&mut Registry)) -> Self {
-        let builder = Harness::builder()
-            .with_size([2000.0, 1600.0])
-            .with_step_dt(1.0 / 60.0)
-            .with_accessibility_check(false)
-            .allow_missing_glyphs();
+        let mut window =
+            Self::build(Harness::builder().with_size([2000.0, 1600.0]), folder, home, opens_project, plugin);
+        if opens_project {
+            window.key("Ctrl+0");
+        }
+        window
+    }
+
+    /// As large as a laptop's, and with a renderer.
+    pub fn for_pictures(folder: Folder, opens_project: bool) -> Self {
+        Self::build(
+            Harness::builder().with_size([1440.0, 900.0]).wgpu(),
+            folder,
+            tempfile::tempdir().unwrap(),
+            opens_project,
+            |_| {},
+        )
+    }
+
+    fn build(
+        builder: HarnessBuilder<Editor>,
+        folder: Folder,
+        home: tempfile::TempDir,
+        opens_project: bool,
+        plugin: fn(&mut Registry),
+    ) -> Self {
+        let builder = builder.with_step_dt(1.0 / 60.0).with_accessibility_check(false).allow_missing_glyphs();
         let harness = builder.build_eframe(|creation| {
             Editor::new(creation, Engine::new(plugin), Some(home.path().into()), opens_project.then(|| folder.path()))
         });
         let mut window = Self { harness, folder, clipboard: String::new(), home };
         window.allow_double_clicks(false);
         if opens_project {
-            window.wait_for("File menu").key("Ctrl+0");
+            window.wait_for("File menu");
         }
         window
     }
@@ -83,6 +105,12 @@ impl Window {
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> &mut Self {
         eventually(&format!("the window shows {text}"), || self.frames(1).shows(text));
+        self.settle()
+    }
+
+    #[track_caller]
+    pub fn wait_until_enabled(&mut self, name: &str) -> &mut Self {
+        eventually(&format!("{name} can be pressed"), || !self.frames(1).node(name).accesskit_node().is_disabled());
         self.settle()
     }
 
@@ -195,6 +223,12 @@ impl Window {
         self.click_at(self.world(point), PointerButton::Primary)
     }
 
+    #[track_caller]
+    pub fn scroll_to(&mut self, name: &str) -> &mut Self {
+        self.node(name).scroll_to_me();
+        self.frames(40)
+    }
+
     /// Rests the pointer on something until its tooltip shows.
     #[track_caller]
     pub fn hover(&mut self, name: &str) -> &mut Self {
@@ -244,7 +278,12 @@ impl Window {
     /// Replaces the text of a field, and confirms it.
     #[track_caller]
     pub fn fill(&mut self, name: &str, text: &str) -> &mut Self {
-        self.click(name).key("Ctrl+A").enter(text)
+        self.fill_without_enter(name, text).key("Enter")
+    }
+
+    #[track_caller]
+    pub fn fill_without_enter(&mut self, name: &str, text: &str) -> &mut Self {
+        self.click(name).key("Ctrl+A").type_text(text)
     }
 
     /// Opens a list, and takes the entry that `text` finds.

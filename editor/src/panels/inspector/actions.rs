@@ -7,7 +7,7 @@ use weft_engine::tooling::{Binding, GAME_FILE};
 
 use crate::document::{Edited, Kind, steps};
 use crate::panels::types::symbol_menu;
-use crate::widgets::{Entry, chip, icon_button, labelled, popup, row, search_list};
+use crate::widgets::{Entry, chip, icon_button, labelled_button, popup, row, search_list};
 use crate::workspace::Workspace;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.report(result);
         }
     }
-    if ui.button(labelled(Icon::Plus, "Add action")).accessible_name("Add action").clicked() {
+    if labelled_button(ui, Icon::Plus, "Add action").clicked() {
         workspace.ask_name(
             Kind::Action,
             "New action",

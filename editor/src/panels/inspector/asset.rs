@@ -8,7 +8,9 @@ use weft_engine::tooling::{Frame, Sheet, Soundscape, Speakers, Step, is_valid_na
 use super::{heading, plain_row, symbol_buttons};
 use crate::document::{Kind, lookup, steps};
 use crate::theme::{palette, stage};
-use crate::widgets::{Picture, described, icon_button, icon_toggle, labelled, row, section, text_field};
+use crate::widgets::{
+    Picture, described, icon_button, icon_toggle, labelled, labelled_button, row, section, text_field,
+};
 use crate::workspace::{Dialog, Panel, Request, Workspace};
 
 const PICTURE_HEIGHT: f32 = 200.0;
@@ -37,13 +39,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut P
         Some(sheet) if AssetKind::Image.accepts(path) => {
             whole_image(ui, sheet);
             ui.weak(format!("{} by {} pixels", sheet.image.size.x, sheet.image.size.y));
-            if ui.button(labelled(Icon::Grid3x3, "Cut into frames")).accessible_name("Cut into frames").clicked() {
+            if labelled_button(ui, Icon::Grid3x3, "Cut into frames").clicked() {
                 workspace
                     .edit("Make a sheet", |draft| draft.create_sheet(path))
                     .into_iter()
                     .for_each(|sheet| workspace.inspect(Kind::Asset.named(&sheet)));
             }
-            if ui.button(labelled(Icon::LayoutGrid, "Make a tileset")).accessible_name("Make a tileset").clicked() {
+            if labelled_button(ui, Icon::LayoutGrid, "Make a tileset").clicked() {
                 let side = workspace.views.grid_size;
                 if let Some(set) = workspace.edit("Make a tileset", |draft| draft.create_tileset(path, side)) {
                     workspace.inspect(Kind::Asset.named(&set));
@@ -62,8 +64,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut P
 
 fn sound(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut Preview) {
     ui.horizontal(|ui| {
-        if ui.button(labelled(Icon::Play, "Listen")).accessible_name("Listen").clicked() {
-            let effect = Sound::Effect { path: path.clone(), volume: 1.0, pitch: 1.0 };
+        if labelled_button(ui, Icon::Play, "Listen").clicked() {
+            let effect = Sound::effect(path, 1.0, 1.0);
             let faults = preview.speakers.insert(Speakers::default()).play(
                 workspace.project.model(),
                 &Soundscape::default(),
@@ -144,7 +146,7 @@ fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, shee
         });
     }
     sheet.animations.keys().for_each(|name| animation(ui, workspace, (path, file), sheet, name, preview));
-    if ui.button(labelled(Icon::Plus, "Add animation")).accessible_name("Add animation").clicked() {
+    if labelled_button(ui, Icon::Plus, "Add animation").clicked() {
         let (file, taken): (_, Vec<_>) = (file.clone(), sheet.animations.keys().cloned().collect());
         let check = move |_: &_, name: &str| {
             if is_valid_name(name) && !taken.contains(&name.into()) {

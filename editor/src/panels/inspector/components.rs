@@ -13,6 +13,7 @@ use crate::workspace::{Tool, Workspace};
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
     let model = workspace.model();
     let is_shared = |schema: &Schema| all.iter().all(|layers| layers.spec.component(&schema.name).is_some());
+    add_button(ui, workspace, subjects, &is_shared);
     for schema in model.schemas.iter().filter(|schema| is_shared(schema)) {
         let (mut is_removed, mut is_inspected) = (false, false);
         let tools = |ui: &mut Ui| {
@@ -43,7 +44,11 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
             workspace.inspect(Kind::Component.named(&schema.name));
         }
     }
-    ui.add_space(4.0);
+}
+
+/// It stands above the components, where no number of them pushes it out of sight.
+fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], is_shared: &dyn Fn(&Schema) -> bool) {
+    let model = workspace.model();
     let button = ui
         .add_sized([ui.available_width(), ROW_HEIGHT + 2.0], egui::Button::new(labelled(Icon::Plus, "Add component")))
         .accessible_name("Add component");

@@ -7,7 +7,9 @@ use weft_engine::prelude::*;
 use super::{components, heading, plain_row, symbol_buttons};
 use crate::document::{Kind, Layers, Scope, Subject};
 use crate::theme::palette;
-use crate::widgets::{Entry, Picture, chip, dropdown, icon_button, labelled, popup, row, search_list, text_field};
+use crate::widgets::{
+    Entry, Picture, chip, dropdown, icon_button, labelled, labelled_button, popup, row, search_list, text_field,
+};
 use crate::workspace::Workspace;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
@@ -74,7 +76,7 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
         });
     }
     for name in layers.removed_children() {
-        if ui.button(labelled(Icon::RotateCcw, &format!("Bring back the child {name}"))).clicked() {
+        if labelled_button(ui, Icon::RotateCcw, &format!("Bring back the child {name}")).clicked() {
             workspace.edit("Bring back a child", |draft| draft.restore_child(subject, name));
         }
     }

@@ -9,7 +9,8 @@ use super::{heading, plain_row, symbol_buttons};
 use crate::document::{FIELD_TYPES, Kind, Symbol, lookup, steps};
 use crate::theme::palette;
 use crate::widgets::{
-    Entry, Picture, chip, described, dropdown, icon_button, labelled, popup, row, search_list, section, text_field,
+    Entry, Picture, chip, described, dropdown, icon_button, labelled, labelled_button, popup, row, search_list,
+    section, text_field,
 };
 use crate::workspace::Workspace;
 
@@ -50,8 +51,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
     ui.add_space(4.0);
     section(ui, "More", false, |_| {}, |ui| editor.options(ui, schema));
     let script = model.scripts().get(name).map(|script| script.path().clone());
-    if ui
-        .button(labelled(Icon::FileCode, if script.is_some() { "Open its script" } else { "Give it a script" }))
+    if labelled_button(ui, Icon::FileCode, if script.is_some() { "Open its script" } else { "Give it a script" })
         .on_hover_text("Scripts open in your own text editor")
         .clicked()
     {

@@ -8,7 +8,7 @@ use weft_engine::tooling::{Binding, GAME_FILE, MapPlace};
 use super::{actions, heading, plain_row, symbol_buttons};
 use crate::document::{Kind, Scope, lookup, steps};
 use crate::panels::scope_icon;
-use crate::widgets::{Form, Mark, Picture, described, empty_state, labelled, section};
+use crate::widgets::{Form, Mark, Picture, described, empty_state, labelled_button, section};
 use crate::workspace::Workspace;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
@@ -96,8 +96,7 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
         ));
     }
     rows.into_iter().for_each(|(field, value)| setting(ui, workspace, GAME_FILE, &field, value));
-    if ui
-        .button(labelled(Icon::Puzzle, "Components of the entity game"))
+    if labelled_button(ui, Icon::Puzzle, "Components of the entity game")
         .on_hover_text("It outlives every world: put the score here, and a HUD among its children")
         .clicked()
     {

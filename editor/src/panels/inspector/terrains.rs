@@ -10,7 +10,7 @@ use super::tileset::TilesetEditor;
 use crate::document::steps;
 use crate::painting::Block;
 use crate::theme::stage;
-use crate::widgets::{TileSheet, described, icon_button, icon_toggle, labelled, section};
+use crate::widgets::{TileSheet, described, icon_button, icon_toggle, labelled_button, section};
 use crate::workspace::{Dialog, Workspace};
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, file: &Name, set: &Tileset, editor: &mut TilesetEditor) {
@@ -55,7 +55,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, file: &Name, set: &Ti
         }
     }
     editor.terrain.take_if(|name| !set.terrains.contains_key(name));
-    if ui.button(labelled(Icon::Plus, "Add terrain")).accessible_name("Add terrain").clicked() {
+    if labelled_button(ui, Icon::Plus, "Add terrain").clicked() {
         let (file, taken): (_, Vec<_>) = (file.clone(), set.terrains.keys().cloned().collect());
         let check = move |_: &_, name: &str| {
             if name.is_empty() || taken.contains(&name.into()) { Err("Use a new name".into()) } else { Ok(()) }

@@ -11,7 +11,7 @@ use crate::actions::{self, edit};
 use crate::document::{Column, Kind, Scope};
 use crate::panels::types;
 use crate::theme::{self, ROW_HEIGHT, palette};
-use crate::widgets::{Picture, elided, labelled};
+use crate::widgets::{Picture, elided, labelled_button};
 use crate::workspace::Workspace;
 
 impl Matrix {
@@ -139,7 +139,7 @@ impl Matrix {
             None => describe_component(ui, workspace, schema),
         });
         response.context_menu(|ui| {
-            if ui.button(labelled(Icon::Puzzle, "Show its schema")).accessible_name("Show its schema").clicked() {
+            if labelled_button(ui, Icon::Puzzle, "Show its schema").clicked() {
                 workspace.inspect(Kind::Component.named(&schema.name));
             }
             if model.component_file(&schema.name).is_some() {

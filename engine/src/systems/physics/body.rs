@@ -9,6 +9,7 @@ use crate::sim::Transform;
 
 /// What moves a body.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum BodyKind {
     /// Gravity and collisions.
     Dynamic,
@@ -21,6 +22,7 @@ pub enum BodyKind {
 /// Moves the entity by the laws of physics, with the colliders at and below it.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(group = "Physics", requires(Transform))]
+#[non_exhaustive]
 pub struct Body {
     /// Dynamic bodies fall and collide, static ones stay, and kinematic ones follow their velocity.
     pub kind: BodyKind,

@@ -2,21 +2,21 @@
 
 use glam::Vec2;
 
+use super::Compound;
 use super::space::{ColliderProxy, Space};
 use crate::draw::Rect;
 use crate::ecs::{ByIndex, Indices};
 use crate::sim::Context;
-use crate::systems::Tilemap;
 
 impl Space {
     /// The colliders whose touches matter: someone handles them, or they decide what a one-way platform blocks.
     pub(super) fn attentive(&self, context: &Context<'_>) -> Indices {
         let heard = ["touch", "touching", "untouch"].map(|name| context.audience(name));
         let mut all = heard.iter().fold(self.one_way.clone(), Indices::or);
-        for (layer, _) in
-            context.world.iter::<&Tilemap>().filter(|(layer, _)| heard.iter().any(|heard| heard.contains(layer.index)))
+        for (whole, _) in
+            context.world.iter::<&Compound>().filter(|(whole, _)| heard.iter().any(|heard| heard.contains(whole.index)))
         {
-            context.world.children(layer).iter().for_each(|stretch| _ = all.insert(stretch.index));
+            context.world.children(whole).iter().for_each(|part| _ = all.insert(part.index));
         }
         all.and(self.colliders.indices())
     }

@@ -12,6 +12,7 @@ use crate::sim::Transform;
 
 /// The form of a collider.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Shape {
     /// Of `size`.
     Box,
@@ -27,6 +28,7 @@ pub enum Shape {
 /// stays where its transform is.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(group = "Physics", requires(Transform), sync = All)]
+#[non_exhaustive]
 pub struct Collider {
     /// A box and a capsule use `size`, a circle `radius`, and a polygon `points`.
     pub shape: Shape,

@@ -19,6 +19,7 @@ const ROD_FREQUENCY: f32 = 60.0;
 
 /// What a joint allows.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum JointKind {
     /// Turning about the anchor.
     Revolute,

@@ -6,6 +6,7 @@ mod body;
 mod candidates;
 mod character;
 mod collider;
+mod compound;
 mod darts;
 mod filter;
 mod joint;
@@ -16,6 +17,7 @@ mod space;
 mod sync;
 mod topdown;
 mod touches;
+mod walker;
 mod wireframes;
 
 use glam::Vec2;
@@ -24,6 +26,8 @@ use weft_derive::Component;
 pub(crate) use authority::{Authority, driver, lendable};
 pub use body::{Body, BodyKind};
 pub use collider::{Collider, Shape};
+pub use compound::whole_of;
+pub(super) use compound::{Compound, PART_MARK, is_part};
 pub use joint::{Joint, JointKind};
 pub use platformer::Platformer;
 pub use queries::RayHit;
@@ -38,6 +42,7 @@ pub(super) const PRIORITY: i64 = -100;
 
 /// Moves bodies and reports touches.
 #[derive(Component, Clone)]
+#[non_exhaustive]
 pub struct Physics {
     /// The pull on dynamic bodies.
     #[field(default = Vec2::new(0.0, 980.0), min = -1e6, max = 1e6, unit = "px/s²", hint = Gravity)]

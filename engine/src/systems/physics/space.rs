@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::prelude::{
-    ColliderHandle, ImpulseJointHandle, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+    ActiveHooks, ColliderHandle, ImpulseJointHandle, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 use serde::{Deserialize, Serialize};
 
@@ -129,14 +129,9 @@ impl Space {
                 before: *self.rapier.bodies[proxy.handle].position(),
             })
             .collect();
-        let needs_filter = self.one_way.count() > 0 || self.touches.values().any(|touch| touch.is_passing);
-        // A recycled contact skips the filter, whose answer changes as things pass through each other.
-        self.rapier.integration_parameters.contact_recycling = !needs_filter;
-        if needs_filter {
-            self.rapier.step_with_events(&Filter { colliders: &self.colliders, touches: &self.touches }, &());
-        } else {
-            self.rapier.step();
-        }
+        self.choose_sweeps();
+        self.filter_passing_pairs();
+        self.rapier.step_with_events(&Filter { colliders: &self.colliders, touches: &self.touches }, &());
         awake.retain(|body| {
             let (rigid, told) = (&self.rapier.bodies[body.handle], self.bodies.get(body.entity.index));
             !rigid.is_sleeping()
@@ -144,6 +139,26 @@ impl Space {
                 || told.is_some_and(|told| rigid.linvel() != told.body.velocity)
         });
         awake
+    }
+
+    /// Rapier sweeps each fast body against scenery. Its costly full sweep adds only kinematic bodies, so it waits for one.
+    fn choose_sweeps(&mut self) {
+        let is_needed = self.bodies.packed().iter().any(|(_, proxy)| proxy.body.kind == super::BodyKind::Kinematic);
+        for (_, proxy) in self.bodies.iter() {
+            if self.rapier.bodies[proxy.handle].is_ccd_enabled() != is_needed {
+                self.rapier.bodies[proxy.handle].enable_ccd(is_needed);
+            }
+        }
+    }
+
+    /// A filtered collider's contacts are worked out anew in each step, so only those that need it are filtered.
+    fn filter_passing_pairs(&mut self) {
+        let passing = self.touches.iter().filter(|(_, touch)| touch.is_passing);
+        for proxy in passing.filter_map(|((one, _), _)| self.colliders.get(one.index)) {
+            if self.rapier.colliders[proxy.handle].active_hooks().is_empty() {
+                self.rapier.colliders[proxy.handle].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+            }
+        }
     }
 
     pub(super) fn proxy_of(&self, entity: Entity) -> Option<&ColliderProxy> {

@@ -8,11 +8,11 @@ use rapier2d::prelude::{
     RigidBodyBuilder,
 };
 
-use super::character::SKIN;
 use super::darts::{self, Dart};
 use super::shape::{self, pose_of};
 use super::space::{Awake, BodyProxy, ColliderProxy, Space};
 use super::touches::{own_motion, way_at};
+use super::walker::SKIN;
 use super::{Body, Collider, Platformer, Topdown};
 use crate::ecs::{Indices, World};
 use crate::schema::{Entity, Name};
@@ -88,11 +88,7 @@ impl Space {
         let Some((entity, body, global)) = wanted else { return false };
         let (is_character, max_speed) = (is_character(world, entity), self.max_speed());
         let Some(proxy) = self.bodies.get_mut(index) else {
-            let mut rigid = RigidBodyBuilder::dynamic()
-                .pose(pose_of(&global))
-                .ccd_enabled(true)
-                .additional_mass(LEAST_MASS)
-                .build();
+            let mut rigid = RigidBodyBuilder::dynamic().pose(pose_of(&global)).additional_mass(LEAST_MASS).build();
             body.configure(&mut rigid, is_character, max_speed);
             let handle = self.rapier.insert_body(rigid);
             self.bodies.insert(index, BodyProxy { entity, handle, body: body.clone(), global, is_character });
@@ -179,7 +175,12 @@ impl Space {
             .restitution(collider.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .collision_groups(groups)
-            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
+            // A character is filtered too, since it needs its exact contacts in each step.
+            .active_hooks(if collider.one_way || is_character {
+                ActiveHooks::FILTER_CONTACT_PAIRS
+            } else {
+                ActiveHooks::empty()
+            })
             // What sensors touch is found in `touches`, along their whole path.
             .active_collision_types(if collider.sensor {
                 ActiveCollisionTypes::empty()

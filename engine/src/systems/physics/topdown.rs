@@ -9,6 +9,7 @@ use crate::sim::{Context, Registry};
 /// The nearest of the four ways.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is its name")]
+#[non_exhaustive]
 pub enum Facing {
     Down,
     Up,
@@ -19,6 +20,7 @@ pub enum Facing {
 /// Walks on `left`, `right`, `up` and `down`, slides along walls, and ignores gravity.
 #[derive(Component, Clone, Debug)]
 #[component(group = "Movement", requires(Body, Collider))]
+#[non_exhaustive]
 pub struct Topdown {
     /// The top speed, diagonals included.
     #[field(default = 120.0, min = 0.0, max = 1e5, unit = "px/s")]

@@ -230,7 +230,7 @@ fn tell(context: &mut Context<'_>, name: &str, (first, second): Pair, touch: &To
     for (to, other, other_body, normal) in
         [(first, second, touch.bodies[1], touch.normal), (second, first, touch.bodies[0], Vec2::ZERO - touch.normal)]
     {
-        let to = crate::systems::tiles::layer_or_self(context.world, to);
+        let to = super::whole_of(context.world, to);
         if context.is_heard(to, name) {
             let message = Message::new(name)
                 .from(other)

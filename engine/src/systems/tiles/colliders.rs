@@ -15,10 +15,8 @@ use crate::draw::{Rect, TileCollision, TileDetails, Tileset};
 use crate::ecs::World;
 use crate::schema::{Cells, Entity, Name};
 use crate::sim::{Context, Transform};
-use crate::systems::physics::{Collider, Shape};
+use crate::systems::physics::{Collider, Compound, PART_MARK, Shape, is_part};
 
-/// In the id of a stretch, between the layer's and its own. No authored id has it.
-const MARK: &str = "/#";
 const THICKNESS: f32 = 2.0;
 const MOST_STRETCHES: usize = 200_000;
 
@@ -37,15 +35,6 @@ struct Part<'a> {
     position: Vec2,
     collider: Collider,
     tags: &'a [Name],
-}
-
-/// The layer that an entity is a stretch of, or else the entity.
-pub fn layer_or_self(world: &World, entity: Entity) -> Entity {
-    world.parent(entity).filter(|&layer| world.has::<Tilemap>(layer) && is_stretch(world, entity)).unwrap_or(entity)
-}
-
-fn is_stretch(world: &World, entity: Entity) -> bool {
-    world.id(entity).is_some_and(|id| id.contains(MARK))
 }
 
 pub(super) fn update(context: &mut Context<'_>) {
@@ -116,15 +105,16 @@ fn replace_children(world: &mut World, layer: Entity, parts: Vec<Part<'_>>) {
     let (owner, own_tags): (_, Vec<_>) = (world.id(layer).unwrap_or_default(), world.tags(layer).cloned().collect());
     let id = |part: &Part<'_>| {
         let bytes = postcard::to_stdvec(&(part.position, &part.collider, part.tags, &own_tags)).unwrap_or_default();
-        format_smolstr!("{owner}{MARK}{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
+        format_smolstr!("{owner}{PART_MARK}{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
     };
     let ids: Vec<_> = parts.iter().map(id).collect();
     let wanted: BTreeSet<_> = ids.iter().collect();
     for child in world.children(layer).to_vec() {
-        if is_stretch(world, child) && world.id(child).is_some_and(|id| !wanted.contains(&id)) {
+        if is_part(world, child) && world.id(child).is_some_and(|id| !wanted.contains(&id)) {
             world.despawn(child);
         }
     }
+    world.insert(layer, Compound);
     for (id, part) in ids.into_iter().zip(parts) {
         if world.find(&id).is_none() {
             let child = world.spawn_as(id);

@@ -10,8 +10,6 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use weft_derive::{Component, Field};
 
-pub use colliders::layer_or_self;
-
 use crate::content::Content;
 use crate::draw::{TileDetails, Tileset};
 use crate::schema::{Cells, Color, Name, Tile, TilesetPath};
@@ -19,6 +17,7 @@ use crate::sim::{Registry, Transform};
 
 /// The shape of a layer's cells.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Orientation {
     /// Boxes in rows and columns.
     Orthogonal,
@@ -32,6 +31,7 @@ pub enum Orientation {
 
 /// Which lines of a staggered or hexagonal layer are shifted by half a cell.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stagger {
     /// To the right.
     OddRows,
@@ -45,6 +45,7 @@ pub enum Stagger {
 
 /// The order in which the cells of an orthogonal layer are drawn, row by row.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DrawOrder {
     /// From the top left.
     RightDown,
@@ -59,6 +60,7 @@ pub enum DrawOrder {
 /// A layer of tiles, as large as it is painted. Its position is the corner of cell 0,0.
 #[derive(Component, Clone, PartialEq)]
 #[component(group = "Basics", requires(Transform), sync = All)]
+#[non_exhaustive]
 pub struct Tilemap {
     /// The shape of its cells.
     pub orientation: Orientation,
@@ -97,11 +99,13 @@ pub struct Tilemap {
 
 impl Tilemap {
     /// The tileset that a tile of this layer is from.
+    #[doc(hidden)]
     pub fn tileset<'a>(&self, content: &'a Content, tile: Tile) -> Option<&'a Arc<Tileset>> {
         content.tileset(self.tilesets.get(tile.set())?.0.as_ref()?)
     }
 
     /// What its tileset says about the tile in a cell.
+    #[doc(hidden)]
     pub fn details<'a>(&self, content: &'a Content, cell: IVec2) -> Option<&'a TileDetails> {
         let tile = self.cells.get(cell)?;
         self.tileset(content, tile)?.details.get(&tile.plain())

@@ -1,0 +1,20 @@
+//! Entities that collide through generated children, such as tile layers, and hear those parts' touches.
+
+use crate::ecs::World;
+use crate::schema::Entity;
+
+/// In the id of a part, between the whole's and its own. No authored id has it.
+pub(crate) const PART_MARK: &str = "/#";
+
+/// Marks an entity that has parts.
+#[derive(Clone, Default)]
+pub(crate) struct Compound;
+
+pub(crate) fn is_part(world: &World, entity: Entity) -> bool {
+    world.id(entity).is_some_and(|id| id.contains(PART_MARK))
+}
+
+/// The entity that this one is a part of, or else this one.
+pub fn whole_of(world: &World, entity: Entity) -> Entity {
+    world.parent(entity).filter(|&whole| world.has::<Compound>(whole) && is_part(world, entity)).unwrap_or(entity)
+}

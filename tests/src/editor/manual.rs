@@ -1,0 +1,106 @@
+//! Follows the tutorial step by step, and makes the manual's pictures when `scripts/pictures` asks for them.
+
+use egui::Key;
+use serde_json::json;
+
+use crate::support::{Folder, Window, repository, run};
+
+fn picture(window: &mut Window, name: &str) {
+    assert!(
+        repository().join("docs/images").join(name).exists() || std::env::var_os("WEFT_PICTURES").is_some(),
+        "{name}"
+    );
+    let image = window.event(egui::Event::PointerGone).frames(30).harness.render().unwrap();
+    // The start screen fills only the top of the window.
+    let image =
+        if name == "start.png" { image::imageops::crop_imm(&image, 340, 80, 760, 420).to_image() } else { image };
+    std::env::var_os("WEFT_PICTURES")
+        .into_iter()
+        .for_each(|folder| image.save(std::path::Path::new(&folder).join(name)).unwrap());
+}
+
+fn place(window: &mut Window, name: &str, point: [f32; 2]) {
+    window.drag(window.place_of(&format!("ListItem:{name}")), window.world(point));
+}
+
+fn run_and_jump(window: &mut Window, before: usize, after: usize) -> &mut Window {
+    window.key("F5").frames(40).set_key(Key::ArrowRight, true).frames(before).set_key(Key::Space, true).frames(after);
+    window.set_key(Key::Space, false).set_key(Key::ArrowRight, false).frames(10)
+}
+
+#[test]
+fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
+    let mut window = Window::for_pictures(Folder::new(&[]), false);
+    let root = window.folder.file("my-game");
+    window.settle().click("Empty").fill_without_enter("Folder of the new project", "my-game");
+    picture(&mut window, "start.png");
+    window.fill("Folder of the new project", &root).wait_for("File menu").key("Ctrl+0");
+
+    window.key("Ctrl+T").enter("ground").click("ground collider");
+    window.key("Ctrl+T").enter("hero").choose("Add component", "platformer");
+    assert_eq!([window.value("hero body"), window.value("hero collider")], ["own", "own"]);
+
+    place(&mut window, "ground", [96.0, 304.0]);
+    window.drag_world([112.0, 304.0], [560.0, 304.0]);
+    place(&mut window, "hero", [112.0, 240.0]);
+    picture(&mut window, "placed.png");
+
+    window
+        .key("Ctrl+Shift+N")
+        .enter("score")
+        .click("New field of score")
+        .enter("points")
+        .choose("score.points.type", "int");
+    window.key("Ctrl+Comma").click("Components of the entity game").choose("Add component", "score");
+    window
+        .choose("Open a world", "level")
+        .key("Ctrl+T")
+        .enter("label")
+        .click("Remove sprite")
+        .choose("Add component", "text");
+    window.fill_without_enter("text.text", "Coins: {game.score.points}");
+    place(&mut window, "label", [320.0, 48.0]);
+
+    window.key("Ctrl+T").enter("coin").choose("Add component", "collider").click("collider.sensor");
+    window.click("collider section").click("sprite section").click("transform section");
+    window.choose("Add component", "rules").click("Add to rules.list").choose("Choose rules.list.0.on", "touch");
+    window
+        .click("Add to rules.list.0.do")
+        .choose("rules.list.0.do.0", "add")
+        .choose("Choose rules.list.0.do.0.field", "game.score.points");
+    window.click("Add to rules.list.0.do").choose("rules.list.0.do.1", "despawn");
+    place(&mut window, "coin", [304.0, 176.0]);
+    picture(&mut window, "rule.png");
+    let points = |window: &Window| window.game().dump()["game"]["score"]["points"].clone();
+    assert_eq!(points(run_and_jump(&mut window, 28, 60)), 1);
+
+    window.key("F8").click_world([112.0, 240.0]).scroll_to("platformer.max_slope").fill("platformer.jump_height", "40");
+    window.command("Show the timeline").wait_until_enabled("Replay the run on the new content");
+    picture(&mut window, "replay.png");
+    window.key("Ctrl+Z").command("Save the run as a playtest").wait_for("1 passed, 0 failed").key("Ctrl+S");
+
+    let (out, playtest) = (window.folder.file("out"), format!("{root}/playtests/level-1.json"));
+    assert_eq!(run("weft", &["export", &root, "--out", &out]).0, 0);
+    let pack = std::fs::read_dir(&out)
+        .unwrap()
+        .map(|entry| entry.unwrap().path().join("game.pack"))
+        .chain([format!("{out}/game.pack").into()])
+        .find(|pack| pack.exists());
+    let (_, dump, errors) =
+        run("weft-player", &[pack.unwrap().to_str().unwrap(), "--headless", "--input", &playtest, "--dump", "-"]);
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&dump).expect(&errors)["game"]["score"],
+        json!({ "points": 1 })
+    );
+}
+
+#[test]
+fn the_first_picture_shows_a_sample_game_and_its_last_run() {
+    let mut window = Window::for_pictures(Folder::copy_of(&repository().join("content")), true);
+    window.command("Show the playtests").click("Run after each edit").command("Show the matrix").command("run/level");
+    window.fill("Filter rows", "run/").click("Hide empty columns").fill("Filter types", "run/").click("Links");
+    run_and_jump(&mut window, 35, 50).key("F8").click("TreeItem:fox");
+
+    assert!(window.shows("platformer.jump_height") && window.shows("Viewport of run/level"));
+    picture(&mut window, "editor.png");
+}

@@ -1,4 +1,4 @@
-//! New files: types, worlds, components, scripts and assets.
+//! New files: types, worlds, components, playtests and scripts.
 
 use weft_engine::prelude::*;
 use weft_engine::tooling::{File, Playtest, print};
@@ -47,13 +47,11 @@ impl Draft {
         )
     }
 
-    pub fn create_component(&mut self, name: &str) -> Edited {
-        self.create(
-            Kind::Component,
-            name,
-            &format!("components/{name}.json"),
-            Record::from([("fields", Value::Record(Record::default()))]),
-        )
+    /// `path` is its name, perhaps after folders. Returns the name.
+    pub fn create_component<'a>(&mut self, path: &'a str) -> Edited<&'a str> {
+        let (name, root) =
+            (self.model.check_new_component(path)?, Record::from([("fields", Value::Record(Record::default()))]));
+        self.create(Kind::Component, name, &format!("components/{path}.json"), root).map(|()| name)
     }
 
     /// Under the name of its world and a free number, which it returns.
@@ -72,35 +70,6 @@ impl Draft {
         let path = format!("{}.rhai", schema.path().trim_end_matches(".json"));
         if self.file(&path).is_none() {
             self.put(&path, Some(File::new(&path, SCRIPT)));
-        }
-        Ok(path.into())
-    }
-
-    /// Adds a file to a folder of the project, under a free name unless it is there already. Returns its path.
-    pub fn add_asset(&mut self, folder: &str, file_name: &str, bytes: &[u8]) -> Edited<Name> {
-        let (stem, ending) = file_name.split_at(file_name.find('.').unwrap_or(file_name.len()));
-        let mut paths = (1..).map(|number| {
-            if number == 1 { format!("{folder}/{file_name}") } else { format!("{folder}/{stem}-{number}{ending}") }
-        });
-        let path = paths
-            .find(|path| self.file(path).is_none_or(|known| known.bytes().is_ok_and(|known| **known == *bytes)))
-            .unwrap_or_default();
-        if self.file(&path).is_none() {
-            self.model.check_new_name(&Kind::Asset.named(&path))?;
-            self.put(&path, Some(File::new(&path, bytes)));
-        }
-        Ok(path.into())
-    }
-
-    /// A sheet beside an image, with square frames if the image is a strip. Returns its path.
-    pub fn create_sheet(&mut self, image: &Name) -> Edited<Name> {
-        let size = self.model.sheet(image).ok_or_else(|| format!("{image} is no image"))?.image.size;
-        let side = size.min_element();
-        let frame = if size.max_element().is_multiple_of(side) { Vec2::splat(side as f32) } else { size.as_vec2() };
-        let root = Record::from([("image", Value::Text(image.clone())), ("frame_size", Value::Vec2(frame).to_plain())]);
-        let path = format!("{}.sheet.json", image.rsplit_once('.').map_or(image.as_str(), |(stem, _)| stem));
-        if self.file(&path).is_none() {
-            self.create(Kind::Asset, &path, &path, root)?;
         }
         Ok(path.into())
     }

@@ -1,6 +1,7 @@
 //! The open project: its files as documents, the edits that change them, their history, and the way to the disk.
 //! Nothing here knows egui.
 
+mod assets;
 mod cells;
 mod components;
 mod create;

@@ -3,9 +3,19 @@
 use weft_engine::prelude::Name;
 use weft_engine::tooling::is_valid_name;
 
+use super::model::stem;
 use super::{Edited, Kind, Model, Symbol};
 
+const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, and start and end no part with a dot or a blank";
+
 impl Model {
+    /// The name in `path`, whose folders only say where the component's file lies.
+    pub fn check_new_component<'a>(&self, path: &'a str) -> Edited<&'a str> {
+        let name = stem(path);
+        self.check_new_name(&Kind::Component.named(name))?;
+        if is_portable_path(path) { Ok(name) } else { Err(format!("`{path}` cannot be the name: {PATH_RULE}")) }
+    }
+
     /// Why `symbol` cannot be the name of something new, if it cannot.
     pub fn check_new_name(&self, symbol: &Symbol) -> Edited {
         let Symbol { kind, name } = symbol;
@@ -13,9 +23,7 @@ impl Model {
             names.any(|other| other.to_lowercase() == name.to_lowercase())
         };
         let (is_valid, rule) = match kind {
-            Kind::Type | Kind::World | Kind::Asset => {
-                (is_portable_path(name), "use no `\\ : * ? \" < > |`, and start and end no part with a dot or a blank")
-            }
+            Kind::Type | Kind::World | Kind::Asset => (is_portable_path(name), PATH_RULE),
             Kind::Tag | Kind::Case(_) => (
                 !name.is_empty() && !name.starts_with('-') && name.trim() == name,
                 "do not start it with `-` or a blank",

@@ -95,7 +95,7 @@ pub fn show(
                 );
                 elided(
                     ui,
-                    rect.with_min_y(rect.bottom() - 17.0),
+                    rect.with_min_y(rect.bottom() - 17.0).shrink2(vec2(2.0, 0.0)),
                     Align::Center,
                     name.rsplit('/').next().unwrap_or(name),
                     theme::small(),

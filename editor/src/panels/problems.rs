@@ -5,13 +5,21 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Value;
 
 use crate::document::Conflict;
+use crate::play::Console;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{empty_state, labelled, list_row, padded};
+use crate::widgets::{empty_state, labelled, labelled_button, list_row, padded, toolbar};
 use crate::workspace::Workspace;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if let Some(conflict) = workspace.project.conflicts.first().cloned() {
         padded(ui, |ui| show_conflict(ui, workspace, &conflict));
+    }
+    if workspace.console.faults.len() + workspace.console.log.len() > 0 {
+        toolbar(ui, |ui| {
+            if labelled_button(ui, Icon::Eraser, "Clear what Play said").clicked() {
+                workspace.console = Console::default();
+            }
+        });
     }
     let mut problems: Vec<_> = workspace.problems().collect();
     problems.sort_by_key(|problem| problem.severity);

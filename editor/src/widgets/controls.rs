@@ -55,6 +55,11 @@ pub fn elided(ui: &Ui, rect: Rect, align: Align, text: &str, font: egui::FontId,
     ui.painter().galley(Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect).min, galley, color);
 }
 
+/// What a faint note takes of a line, of which it leaves the text a good part.
+pub(super) fn note_width(ui: &Ui, note: &str, line: Rect) -> f32 {
+    (ui.painter().layout_no_wrap(note.into(), theme::small(), palette(ui).weak).size().x + 1.0).min(line.width() * 0.55)
+}
+
 /// A line of a list: an icon, its text, and a faint note at the right.
 pub fn list_row(ui: &mut Ui, (icon, color): (Icon, Color32), text: &str, note: &str, is_current: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
@@ -63,8 +68,7 @@ pub fn list_row(ui: &mut Ui, (icon, color): (Icon, Color32), text: &str, note: &
     if is_current || response.hovered() {
         ui.painter().rect_filled(rect, 0.0, if is_current { colors.selection } else { colors.band });
     }
-    let note_width = (ui.painter().layout_no_wrap(note.into(), theme::small(), colors.weak).size().x + 1.0)
-        .min(inside.width() * 0.55);
+    let note_width = note_width(ui, note, inside);
     elided(ui, inside, Align::Min, &icon.unicode().to_string(), theme::body(), color);
     elided(ui, inside.with_min_x(inside.max.x - note_width), Align::Max, note, theme::small(), colors.weak);
     elided(
@@ -163,8 +167,10 @@ pub fn section(
     let id: Id = ui.make_persistent_id(title);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT + 2.0), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{title} section")));
-    let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(is_open_at_first) != response.clicked();
-    ui.data_mut(|data| data.insert_temp(id, is_open));
+    // By title alone, so that it stays folded as the selection changes.
+    let fold = Id::unique(("section", title));
+    let is_open = ui.data(|data| data.get_temp(fold)).unwrap_or(is_open_at_first) != response.clicked();
+    ui.data_mut(|data| data.insert_temp(fold, is_open));
     ui.painter().rect_filled(rect, theme::RADIUS, palette(ui).band);
     let mut end = ui.new_child(
         egui::UiBuilder::new().id_salt(id).max_rect(rect.shrink(1.0)).layout(Layout::right_to_left(Align::Center)),

@@ -3,6 +3,7 @@
 use egui::{Align, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
+use super::controls::note_width;
 use super::{Picture, elided, search_box};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
@@ -132,7 +133,7 @@ fn entry_row<T>(ui: &mut Ui, sources: super::Sources<'_>, entry: &Entry<T>, is_c
         sources.paint(ui, picture, Rect::from_min_size(rect.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0));
         inside.min.x += ROW_HEIGHT - 2.0;
     }
-    let note_width = if entry.note.is_empty() { 0.0 } else { inside.width() * 0.35 };
+    let note_width = note_width(ui, &entry.note, inside);
     elided(ui, inside.with_min_x(inside.max.x - note_width), Align::Max, &entry.note, theme::small(), colors.weak);
     elided(ui, inside.with_max_x(inside.max.x - note_width), Align::Min, &entry.label, theme::body(), colors.text);
     response

@@ -10,8 +10,10 @@ use crate::document::{Edited, Imported, Kind, Scope, read_outside};
 
 impl Workspace {
     pub fn ask_import_asset(&mut self) {
-        let dialog =
-            Dialog::new("Add an asset", "It is copied into the project. Files can also be dropped on the window.");
+        let dialog = Dialog::new(
+            "Add an asset",
+            "A file, or a folder of them. It is copied into the project, and can also be dropped on the window.",
+        );
         self.dialog = Some(
             dialog
                 .path(Path::new(""), Browse::OpenFile)
@@ -31,7 +33,17 @@ impl Workspace {
         );
     }
 
+    fn take_folder(&mut self, path: &Path) -> Edited {
+        let count = self.try_edit("Add assets", |draft| draft.add_asset_folder(path))?;
+        self.tell(format!("Images, sounds and fonts added: {count}"));
+        self.requests.push(Request::Show(Panel::Assets));
+        Ok(())
+    }
+
     pub fn take_file(&mut self, path: &Path) -> Edited {
+        if path.is_dir() {
+            return self.take_folder(path);
+        }
         let (bytes, name) = (read_outside(path)?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
         let file = File::new(&name, &bytes);
         if name.ends_with(".json") && file.root().is_some_and(|root| root.get("ticks").or(root.get("inputs")).is_some())

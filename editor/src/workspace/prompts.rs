@@ -42,21 +42,19 @@ impl Workspace {
 
     /// The new component is added to `subjects`.
     pub fn ask_new_component(&mut self, subjects: Vec<Subject>) {
-        self.ask_name(
-            Kind::Component,
-            "New component",
-            "It becomes a column of the matrix. Its fields come next.",
-            move |workspace, name| {
-                workspace.try_edit(&format!("Create component {name}"), |draft| {
-                    draft.create_component(name)?;
-                    draft.refresh();
-                    subjects.iter().try_for_each(|subject| draft.add_component(subject, name))
-                })?;
-                workspace.inspect(Kind::Component.named(name));
-
-                Ok(())
-            },
-        );
+        let dialog =
+            Dialog::new("New component", "It becomes a column of the matrix. A slash puts its file in a folder.");
+        let create = move |workspace: &mut Self, path: &str| {
+            let name = workspace.try_edit(&format!("Create component {path}"), |draft| {
+                let name = draft.create_component(path)?;
+                draft.refresh();
+                subjects.iter().try_for_each(|subject| draft.add_component(subject, name)).map(|()| name)
+            })?;
+            workspace.inspect(Kind::Component.named(name));
+            Ok(())
+        };
+        self.dialog =
+            Some(dialog.name("", |model, path| model.check_new_component(path).map(drop)).answer("Create", create));
     }
 
     pub fn ask_make_type(&mut self) {

@@ -70,6 +70,10 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
         .choose("Choose rules.list.0.do.0.field", "game.score.points");
     window.click("Add to rules.list.0.do").choose("rules.list.0.do.1", "despawn");
     place(&mut window, "coin", [304.0, 176.0]);
+    assert!(
+        window.shows("coin sprite") && !window.shows("collider.sensor"),
+        "the matrix came back, and folds are kept"
+    );
     picture(&mut window, "rule.png");
     let points = |window: &Window| window.game().dump()["game"]["score"]["points"].clone();
     assert_eq!(points(run_and_jump(&mut window, 28, 60)), 1);
@@ -99,7 +103,12 @@ fn the_first_picture_shows_a_sample_game_and_its_last_run() {
     let mut window = Window::for_pictures(Folder::copy_of(&repository().join("content")), true);
     window.command("Show the playtests").click("Run after each edit").command("Show the matrix").command("run/level");
     window.fill("Filter rows", "run/").click("Hide empty columns").fill("Filter types", "run/").click("Links");
-    run_and_jump(&mut window, 35, 50).key("F8").click("TreeItem:fox");
+    run_and_jump(&mut window, 35, 50).key("F8").click("TreeItem:fox").command("Show the problems");
+    // A machine with no sound device is warned of that.
+    if window.shows("Clear what Play said") {
+        window.click("Clear what Play said");
+    }
+    window.command("Show the matrix");
 
     assert!(window.shows("platformer.jump_height") && window.shows("Viewport of run/level"));
     picture(&mut window, "editor.png");

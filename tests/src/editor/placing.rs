@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers, PointerButton};
 use serde_json::json;
 
-use crate::support::Window;
+use crate::support::{Folder, Window};
 
 fn boxes() -> Window {
     Window::open(&[
@@ -118,6 +118,22 @@ fn hints_give_handles_for_a_path_and_a_polygon_and_a_link_has_an_eyedropper() {
         .click("Pick trigger.to in the viewport")
         .click_world([320.0, 192.0]);
     assert_eq!(window.entity("b", "/components/trigger"), json!({ "to": "c" }));
+}
+
+#[test]
+fn a_folder_of_assets_and_a_new_component_keep_their_folders() {
+    let (mut window, desktop) =
+        (boxes(), Folder::new(&[("art/notes.txt", ""), ("art/ui/a.txt", ""), ("art/.old/a.png", "")]));
+    ["art/bat.png", "art/ui/heart.png"]
+        .into_iter()
+        .for_each(|path| image::RgbaImage::new(8, 8).save(desktop.file(path)).unwrap());
+    window.command("Add an asset").enter(&desktop.file("art")).key("Ctrl+Shift+N").enter("../armor");
+    assert!(window.shows("cannot be the name"));
+    window.fill("Name", "foes/armor").key("Ctrl+S");
+    let files = weft_engine::prelude::Files::read(window.folder.path()).unwrap();
+    let new =
+        files.iter().map(|file| file.path().as_str()).filter(|path| path.contains("art") || path.contains("armor"));
+    assert_eq!(Vec::from_iter(new), ["assets/art/bat.png", "assets/art/ui/heart.png", "components/foes/armor.json"]);
 }
 
 #[test]

@@ -134,7 +134,10 @@ fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, shee
     ui.weak(if current.is_some() {
         "Click a frame to add it to the animation.".into()
     } else {
-        format!("{} frames", sheet.frame_count())
+        match sheet.frame_count() {
+            1 => "One frame. Set frame_size to cut it into more".into(),
+            count => format!("{count} frames"),
+        }
     });
     let mut size = described("frame_size", FieldType::Vec2, "Of one frame, in pixels.");
     (size.min, size.unit) = (Some(1.0), "px".into());

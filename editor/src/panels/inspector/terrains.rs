@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, file: &Name, set: &Ti
                         .iter()
                         .try_for_each(|(slot, tile)| draft.set_terrain_tile(file, name, *tile, Some(ways(*slot))))
                 });
-                editor.terrain = Some(name.clone());
+                editor.patched = Some(name.clone());
             }
         });
         if is_toggled {
@@ -80,27 +80,32 @@ pub(super) fn mark(
     sheet: &TileSheet<'_>,
     response: &Response,
 ) {
-    let part = |slot, way: IVec2| {
-        let rect = sheet.slot_rect(slot);
-        egui::Rect::from_center_size(
-            rect.center() + vec2(way.x as f32, way.y as f32) * rect.size() / 3.0,
-            rect.size() / 3.0,
-        )
-    };
-    for (slot, ways) in sheet.visible_tiles(ui).filter_map(|(slot, tile)| Some((slot, terrain.tiles.get(&tile)?))) {
-        let marked = Terrain::WAYS.iter().enumerate().filter(|(bit, _)| ways >> bit & 1 == 1).map(|(_, (_, way))| *way);
-        marked.chain([IVec2::ZERO]).for_each(|way| {
-            _ = ui.painter().rect_filled(part(slot, way).shrink(0.5), 0.0, stage::LINK.gamma_multiply(0.65))
-        });
-    }
+    paint_marks(ui, terrain, sheet);
     let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked() || response.secondary_clicked())
     else {
         return;
     };
     let slot = sheet.slot_at(pointer);
     if let Some(tile) = sheet.tile(slot) {
-        let clicked = Terrain::ways_where(|way| part(slot, way).contains(pointer)) & terrain.kind.ways();
+        let clicked = Terrain::ways_where(|way| part(sheet, slot, way).contains(pointer)) & terrain.kind.ways();
         let ways = response.clicked().then(|| terrain.tiles.get(&tile).unwrap_or(&0) ^ clicked);
         workspace.edit("Mark a terrain", |draft| draft.set_terrain_tile(file, name, tile, ways));
     }
+}
+
+pub(super) fn paint_marks(ui: &Ui, terrain: &Terrain, sheet: &TileSheet<'_>) {
+    for (slot, ways) in sheet.visible_tiles(ui).filter_map(|(slot, tile)| Some((slot, terrain.tiles.get(&tile)?))) {
+        let marked = Terrain::WAYS.iter().enumerate().filter(|(bit, _)| ways >> bit & 1 == 1).map(|(_, (_, way))| *way);
+        marked.chain([IVec2::ZERO]).for_each(|way| {
+            _ = ui.painter().rect_filled(part(sheet, slot, way).shrink(0.5), 0.0, stage::LINK.gamma_multiply(0.65))
+        });
+    }
+}
+
+fn part(sheet: &TileSheet<'_>, slot: IVec2, way: IVec2) -> egui::Rect {
+    let rect = sheet.slot_rect(slot);
+    egui::Rect::from_center_size(
+        rect.center() + vec2(way.x as f32, way.y as f32) * rect.size() / 3.0,
+        rect.size() / 3.0,
+    )
 }

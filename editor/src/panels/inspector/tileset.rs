@@ -9,7 +9,7 @@ use super::{plain_row, terrains};
 use crate::document::{Change, FieldEdit, members_of};
 use crate::painting::Block;
 use crate::theme::stage;
-use crate::widgets::{Form, Mark, TileSheet, labelled, section};
+use crate::widgets::{Form, Mark, TileSheet, labelled_button, section};
 use crate::workspace::Workspace;
 
 const SHEET_HEIGHT: f32 = 260.0;
@@ -21,6 +21,8 @@ pub struct TilesetEditor {
     pub tiles: Vec<(IVec2, Tile)>,
     /// The terrain that clicks on the sheet mark.
     pub terrain: Option<Name>,
+    /// The terrain that last got a patch, whose marks show while tiles are selected.
+    pub patched: Option<Name>,
     /// The polygon and the corner that is being dragged.
     corner: Option<(usize, usize)>,
 }
@@ -42,6 +44,9 @@ impl TilesetEditor {
                 {
                     paint_collision(ui, details, rect.shrink(1.0), part.size());
                 }
+            }
+            if let Some(terrain) = self.patched.as_ref().and_then(|name| set.terrains.get(name)) {
+                terrains::paint_marks(ui, terrain, sheet);
             }
             sheet.mark(ui, |tile| self.tiles.iter().any(|(_, chosen)| *chosen == tile));
         });
@@ -96,11 +101,7 @@ impl TilesetEditor {
             self.close_up(ui, set, only, &first)
                 .into_iter()
                 .for_each(|edit| edit_tiles(workspace, file, set, &tiles, "polygons", &edit));
-        } else if ui
-            .button(labelled(Icon::Film, "Animate the first through all"))
-            .accessible_name("Animate the first through all")
-            .clicked()
-        {
+        } else if labelled_button(ui, Icon::Film, "Animate the first through all").clicked() {
             let frames: Vec<_> =
                 tiles.iter().map(|tile| TileFrame { tile: tile.to_string().into(), ..TileFrame::default() }).collect();
             edit_tiles(workspace, file, set, &tiles[..1], "frames", &FieldEdit::set(frames.to_value()));

@@ -138,6 +138,16 @@ impl Matrix {
         }
     }
 
+    /// What to bring into sight of a row. The columns stay, unless the row has nothing in any of them.
+    fn sight_of(&self, row: usize, workspace: &Workspace, geometry: &Geometry) -> Rect {
+        let spec = workspace.model().spec(&self.sheet.rows[row]).unwrap_or_default();
+        let is_held = |column: &usize| spec.component(&self.sheet.columns[*column].component).is_some();
+        match (0..self.sheet.columns.len()).find(is_held) {
+            Some(first) if !self.in_sight(geometry).1.any(|column| is_held(&column)) => geometry.cell((row, first)),
+            _ => geometry.cell((row, 0)).with_min_x(geometry.body.left()).with_max_x(geometry.body.left() + 1.0),
+        }
+    }
+
     fn scroll(&mut self, ui: &Ui, workspace: &Workspace, geometry: &Geometry, headers: egui::Vec2) {
         let revealed = self.revealed.take_if(|_| self.sheet.is_current(workspace, &self.shown));
         let fits =
@@ -163,8 +173,7 @@ impl Matrix {
             .iter()
             .take_while(|_| is_new_selection)
             .position(|row| workspace.selection.first() == Some(row));
-        let of_row = row
-            .map(|row| geometry.cell((row, 0)).with_min_x(geometry.body.left()).with_max_x(geometry.body.left() + 1.0));
+        let of_row = row.map(|row| self.sight_of(row, workspace, geometry));
         if let Some(rect) = of_cursor.or(of_column).or(of_row) {
             ui.scroll_to_rect_animation(
                 Rect::from_min_max(rect.min - headers, rect.max),

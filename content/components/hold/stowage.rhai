@@ -4,6 +4,10 @@ fn on_start(msg) {
     save("hold");
 }
 
+fn on_pressed(msg) {
+    if msg.action == "pause" { push_world("ui/pause", #{ text: score() }); }
+}
+
 fn on_tally(msg) {
     if tagged("cargo").all(|other| other.cargo.stowed) {
         emit("all_stowed");
@@ -15,10 +19,14 @@ fn on_sign_off(msg) {
     game.manifest.total_moves += game.manifest.moves;
     game.manifest.total_pushes += game.manifest.pushes;
     play_sound("assets/sounds/win.wav");
-    let text = `${game.manifest.moves} moves, ${game.manifest.pushes} pushes` + "\n" + `The fewest moves: ${this.stowage.par}`;
-    push_world("hold/stowed", #{ text: text });
+    push_world("hold/stowed", #{ text: score() + "\nThe fewest moves: " + this.stowage.par });
 }
 
 fn on_resumed(msg) {
-    if msg.result == "quit" { new_game(); } else { goto_world(this.stowage.next); }
+    if msg.result == "next" { goto_world(this.stowage.next); }
+    if msg.result == "quit" { new_game(); }
+}
+
+fn score() {
+    `Moves ${game.manifest.moves}   Pushes ${game.manifest.pushes}`
 }

@@ -81,7 +81,7 @@ pub mod stage {
     pub const NEW_TRAIL: Color32 = hex(0x5ff08f);
     pub const MARKER: Color32 = hex(0xaab3c2);
     pub const SHADOW: Color32 = Color32::from_black_alpha(150);
-    pub const GRID: Color32 = Color32::from_rgba_premultiplied(14, 14, 16, 22);
+    pub const GRID: Color32 = Color32::from_rgba_premultiplied(20, 20, 23, 34);
     pub const AXIS: Color32 = Color32::from_rgba_premultiplied(48, 48, 54, 70);
 }
 

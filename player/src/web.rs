@@ -125,6 +125,9 @@ impl Store {
     }
 
     fn follow(&mut self, slots: &BTreeMap<Name, String>) {
+        for (slot, _) in self.written.extract_if(.., |slot, _| !slots.contains_key(slot)) {
+            self.storage.iter().for_each(|storage| _ = storage.remove_item(&format!("{}{slot}", self.prefix)));
+        }
         for (slot, text) in slots {
             if self.written.get(slot) != Some(text) {
                 let is_kept = self

@@ -22,6 +22,10 @@ pub const GRID: Action = Action::new("Grid", Icon::Grid3x3, |workspace| workspac
 pub const SNAP: Action = Action::new("Snap to the grid", Icon::Magnet, |workspace| workspace.views.snaps ^= true)
     .keys(&[(PLAIN, Key::S)])
     .lit(|workspace| workspace.views.snaps);
+pub const SNAP_TO_CELLS: Action =
+    Action::new("Snap to the middle of cells", Icon::Focus, |workspace| workspace.views.snaps_to_cells ^= true)
+        .when(|workspace| workspace.views.snaps)
+        .lit(|workspace| workspace.views.snaps_to_cells);
 pub const COLLIDERS: Action =
     Action::new("Colliders and joints", Icon::Shapes, |workspace| workspace.views.shows_colliders ^= true)
         .global_keys(&[(PLAIN, Key::F4)])
@@ -37,7 +41,7 @@ pub const TIMER: Action = Action::new("Frame timer", Icon::Gauge, |workspace| wo
 
 pub(super) const MENU: &[&[Action]] = &[
     &[PALETTE, SELECT, FRAME, Action::new("Zoom to 100%", Icon::ZoomIn, reset_zoom).keys(&[(CTRL, Key::Num0)])],
-    &[GRID, SNAP, COLLIDERS, LINKS, TRAILS, TIMER],
+    &[GRID, SNAP, SNAP_TO_CELLS, COLLIDERS, LINKS, TRAILS, TIMER],
     &[
         Action::new("Show the outline", Icon::ListTree, |workspace| show(workspace, Panel::Outline)),
         Action::new("Show the types", Icon::Boxes, |workspace| show(workspace, Panel::Types)),

@@ -3,6 +3,7 @@
 mod bars;
 mod dialog;
 mod layout;
+mod pacing;
 mod palette;
 mod preferences;
 mod session;
@@ -17,6 +18,7 @@ use crate::document::Project;
 use crate::task::Task;
 use crate::theme;
 use crate::workspace::{Destination, Request};
+use pacing::Pacing;
 use preferences::Preferences;
 use session::Session;
 use start_screen::StartScreen;
@@ -28,6 +30,7 @@ pub struct Editor {
     start_screen: StartScreen,
     opening: Option<Task<Result<Project, OpenError>>>,
     session: Option<Session>,
+    pacing: Pacing,
 }
 
 impl Editor {
@@ -41,8 +44,8 @@ impl Editor {
         let (context, preferences) = (&creation.egui_ctx, Preferences::load(home));
         creation.wgpu_render_state.iter().for_each(install_renderer);
         theme::install(context);
-        let mut editor =
-            Self { engine, preferences, start_screen: StartScreen::default(), opening: None, session: None };
+        let (start_screen, pacing) = Default::default();
+        let mut editor = Self { engine, preferences, start_screen, opening: None, session: None, pacing };
         project.into_iter().for_each(|root| editor.open(context, root.to_owned()));
         editor
     }
@@ -79,6 +82,13 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        let is_modal = self.session.as_ref().is_some_and(Session::is_modal);
+        if self.pacing.pace(&mut input.events, is_modal && !context.text_edit_focused()) {
+            context.request_repaint();
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.preferences.apply_theme(&context);

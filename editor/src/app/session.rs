@@ -61,12 +61,15 @@ impl Session {
         }
     }
 
+    pub fn is_modal(&self) -> bool {
+        self.workspace.dialog.is_some() || self.is_palette_open
+    }
+
     pub fn show(&mut self, ui: &mut Ui) -> Vec<Request> {
         let (workspace, context) = (&mut self.workspace, ui.ctx().clone());
         let is_news = workspace.catch_up();
         self.note_changes(is_news);
-        let workspace = &mut self.workspace;
-        let is_modal = workspace.dialog.is_some() || self.is_palette_open;
+        let (is_modal, workspace) = (self.is_modal(), &mut self.workspace);
         let (was_typing, had_popup) = (context.text_edit_focused(), egui::Popup::is_any_open(&context));
         let wants_to_close = context.input(|input| input.viewport().close_requested());
         if (!is_modal && actions::take_shortcuts(workspace, true) || wants_to_close) && was_typing {

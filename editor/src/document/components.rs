@@ -102,7 +102,11 @@ impl Draft {
             *target = self.lasting(&subject.scope.subject(target))?.id;
         }
         let (components, key) = self.written(subject, &schema)?;
-        edit.apply(field, plain::record(plain::member(components, &key)), resolved.unwrap_or(&field.default));
+        let written = plain::record(plain::member(components, &key));
+        edit.apply(field, written, resolved.unwrap_or(&field.default));
+        if schema.name == Sprite::NAME && field.name == "image" && resolved == Some(&field.default) {
+            super::create::drop_stand_in_color(written);
+        }
         Ok(())
     }
 

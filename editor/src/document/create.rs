@@ -12,6 +12,21 @@ fn on_start(msg) {
 }
 ";
 
+/// They tell new types apart until those have pictures.
+const STAND_IN_COLORS: [&str; 8] =
+    ["#7cc4ff", "#8d9bab", "#ffd166", "#6fe39a", "#ff8fa3", "#b28dff", "#f0a35e", "#5fd9d2"];
+
+/// Takes the colour that a new type was given out of its written `sprite`, where it would dye a picture.
+pub(super) fn drop_stand_in_color(sprite: &mut Record) {
+    if sprite.get("color").and_then(Value::as_text).is_some_and(|color| STAND_IN_COLORS.contains(&color)) {
+        sprite.remove("color");
+    }
+}
+
+fn playtest_path(name: &str) -> String {
+    format!("playtests/{name}.json")
+}
+
 impl Draft {
     pub(super) fn create(&mut self, kind: Kind, name: &str, path: &str, root: Record) -> Edited {
         self.model.check_new_name(&kind.named(name))?;
@@ -21,9 +36,7 @@ impl Draft {
 
     /// A type that extends `base`; with none, one that has a place and a colour to be told by.
     pub fn create_type(&mut self, name: &str, base: Option<&Name>) -> Edited {
-        const COLORS: [&str; 8] =
-            ["#7cc4ff", "#8d9bab", "#ffd166", "#6fe39a", "#ff8fa3", "#b28dff", "#f0a35e", "#5fd9d2"];
-        let sprite = Record::from([("color", COLORS[self.model.types.len() % COLORS.len()].into())]);
+        let sprite = Record::from([("color", STAND_IN_COLORS[self.model.types.len() % STAND_IN_COLORS.len()].into())]);
         let visible =
             Record::from([(Transform::NAME, Value::Record(Record::default())), (Sprite::NAME, Value::Record(sprite))]);
         self.create_type_from(
@@ -54,14 +67,22 @@ impl Draft {
         self.create(Kind::Component, name, &format!("components/{path}.json"), root).map(|()| name)
     }
 
-    /// Under the name of its world and a free number, which it returns.
-    pub fn add_playtest(&mut self, playtest: &Playtest) -> Edited<String> {
-        let world = playtest.world.as_deref().unwrap_or("game");
-        let mut names = (1..).map(|number| format!("{world}-{number}"));
-        let name = names.find(|name| !self.model.playtests().contains_key(name.as_str())).unwrap_or_default();
-        let path = format!("playtests/{name}.json");
+    pub fn add_playtest(&mut self, name: &str, playtest: &Playtest) -> Edited {
+        self.model.check_new_playtest(name)?;
+        let path = playtest_path(name);
         self.put(&path, Some(File::new(&path, print(&playtest.to_value()))));
-        Ok(name)
+        Ok(())
+    }
+
+    /// Gives a playtest's file another name, or with `None` deletes it.
+    pub fn move_playtest(&mut self, file: &File, name: Option<&str>) -> Edited {
+        if let Some(name) = name {
+            self.model.check_new_playtest(name)?;
+            let (path, bytes) = (playtest_path(name), file.bytes().map_err(|error| error.to_string())?);
+            self.put(&path, Some(File::new(&path, &bytes[..])));
+        }
+        self.put(file.path(), None);
+        Ok(())
     }
 
     /// Returns the script's path.

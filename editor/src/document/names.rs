@@ -8,12 +8,23 @@ use super::{Edited, Kind, Model, Symbol};
 
 const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, and start and end no part with a dot or a blank";
 
+fn check_path(path: &str) -> Edited {
+    if is_portable_path(path) { Ok(()) } else { Err(format!("`{path}` cannot be the name: {PATH_RULE}")) }
+}
+
 impl Model {
     /// The name in `path`, whose folders only say where the component's file lies.
     pub fn check_new_component<'a>(&self, path: &'a str) -> Edited<&'a str> {
         let name = stem(path);
         self.check_new_name(&Kind::Component.named(name))?;
-        if is_portable_path(path) { Ok(name) } else { Err(format!("`{path}` cannot be the name: {PATH_RULE}")) }
+        check_path(path).map(|()| name)
+    }
+
+    pub fn check_new_playtest(&self, name: &str) -> Edited {
+        if self.playtests().keys().any(|other| other.to_lowercase() == name.to_lowercase()) {
+            return Err(format!("There is a playtest `{name}` already"));
+        }
+        check_path(name)
     }
 
     /// Why `symbol` cannot be the name of something new, if it cannot.

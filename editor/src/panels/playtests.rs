@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
+use weft_engine::tooling::File;
 
 use crate::actions::play;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{empty_state, list_row, toolbar};
-use crate::workspace::Workspace;
+use crate::widgets::{empty_state, labelled, list_row, toolbar};
+use crate::workspace::{Dialog, Workspace};
 
 #[derive(Default)]
 pub struct Playtests {
@@ -45,6 +46,7 @@ impl Playtests {
         }
         let verdicts = &workspace.replays.verdicts;
         let (mut listed, mut clicked): (Vec<_>, _) = (model.playtests().iter().collect(), None);
+        let mut moved = None;
         listed.sort_by_key(|(name, _)| verdicts.get(*name).is_none_or(|(_, verdict)| verdict.faults.is_empty()));
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, listed.len(), |ui, range| {
@@ -60,6 +62,11 @@ impl Playtests {
                     _ => (Icon::CircleDashed, colors.weak),
                 };
                 let row = list_row(ui, icon, name, faults.first().map_or("", String::as_str), false);
+                row.context_menu(|ui| {
+                    let mut item = |icon, text: &str| ui.button(labelled(icon, text)).accessible_name(text).clicked();
+                    let wishes = (item(Icon::Pencil, "Rename the playtest"), item(Icon::Trash2, "Delete the playtest"));
+                    moved = (wishes.0 || wishes.1).then_some((name, file, wishes.0));
+                });
                 if row
                     .on_hover_text([faults, &["Click to open it on the timeline".into()]].concat().join("\n"))
                     .clicked()
@@ -68,9 +75,22 @@ impl Playtests {
                 }
             }
         });
+        match moved {
+            Some((name, file, true)) => ask_rename(workspace, name, file.clone()),
+            Some((_, file, false)) => _ = workspace.edit("Delete a playtest", |draft| draft.move_playtest(file, None)),
+            None => {}
+        }
         if let Some((file, step)) = clicked {
             let result = workspace.open_playtest(file, step);
             workspace.report(result);
         }
     }
+}
+
+fn ask_rename(workspace: &mut Workspace, name: &str, file: Arc<File>) {
+    let rename = move |workspace: &mut Workspace, name: &str| {
+        workspace.try_edit("Rename a playtest", |draft| draft.move_playtest(&file, Some(name)))
+    };
+    let dialog = Dialog::new("Rename playtest", "A slash puts it in a folder.");
+    workspace.dialog = Some(dialog.name(name, |_, _| Ok(())).answer("Rename", rename));
 }

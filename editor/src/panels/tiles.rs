@@ -24,10 +24,16 @@ pub struct Tiles {
 impl Tiles {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let (model, layer) = (workspace.model(), workspace.tile_layer());
+        let layer = layer.or_else(|| {
+            let last = model.tile_layers(&workspace.scope()).pop()?;
+            Some((last.clone(), model.tile_layer(&last)?))
+        });
         let of_layer = layer.iter().flat_map(|(_, layer)| &layer.tilesets).filter_map(|path| path.0.as_ref());
+        let inspected = workspace.inspected.iter().filter(|symbol| symbol.kind == Kind::Asset).map(|asset| &asset.name);
         let fresh =
             self.chosen.iter().filter(|(_, number)| *number == workspace.selection_number).map(|(path, _)| path);
-        let candidates = fresh.chain(of_layer).chain(self.chosen.iter().map(|(path, _)| path)).chain(model.tilesets());
+        let candidates = fresh.chain(inspected).chain(of_layer);
+        let candidates = candidates.chain(self.chosen.iter().map(|(path, _)| path)).chain(model.tilesets());
         let Some((path, set)) = candidates.into_iter().find_map(|path| Some((path.clone(), model.tileset(path)?)))
         else {
             let advice =

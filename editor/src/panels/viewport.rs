@@ -111,6 +111,7 @@ impl Viewports {
                 response: &response,
                 modifiers,
                 step,
+                snaps_to_cells: workspace.views.snaps_to_cells,
             };
             let mut no_gesture = Gesture::default();
             tools::run(&scene, workspace, if is_active { &mut self.gesture } else { &mut no_gesture });
@@ -183,7 +184,9 @@ fn tool_row(ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
             tiles::OF_THE_STAMP.iter().for_each(|action| action.button(ui, workspace));
             ui.separator();
         }
-        [view::FRAME, view::GRID, view::SNAP].iter().for_each(|action| action.button(ui, workspace));
+        [view::FRAME, view::GRID, view::SNAP, view::SNAP_TO_CELLS]
+            .iter()
+            .for_each(|action| action.button(ui, workspace));
         let size =
             egui::DragValue::new(&mut workspace.views.grid_size).range(1.0..=1024.0).max_decimals(0).suffix(" px");
         ui.add(size).accessible_name("Grid size").on_hover_text("Grid size");

@@ -24,6 +24,7 @@ pub struct Scene<'a> {
     pub modifiers: Modifiers,
     /// What positions are rounded to: the grid, or a pixel.
     pub step: f32,
+    pub snaps_to_cells: bool,
 }
 
 /// What the pointer has in hand, from a press to its release.
@@ -91,10 +92,22 @@ impl Scene<'_> {
         (point / self.step).round() * self.step
     }
 
+    /// Of the frontmost tile layer in sight, or else of the grid.
+    fn middle_of_cell(&self, point: Vec2) -> Vec2 {
+        let layer = self.figures.values().rev().find_map(|figure| Some((&figure.tiles.as_ref()?.0, figure.pose)));
+        match layer {
+            Some((layer, pose)) => pose.apply(layer.cell_box(layer.cell_at(pose.unapply(point))).center()),
+            None => ((point / self.step).floor() + 0.5) * self.step,
+        }
+    }
+
     /// The way nearest to `way` that brings an edge of `area` onto the grid, or the middle of a small one.
-    fn snap_way(&self, area: Rect, way: Vec2) -> Vec2 {
+    /// Or the way that brings `origin` to the middle of a cell.
+    fn snap_way(&self, origin: Vec2, area: Rect, way: Vec2) -> Vec2 {
         if self.step <= 1.0 {
             return way.round();
+        } else if self.snaps_to_cells {
+            return self.middle_of_cell(origin + way) - origin;
         }
         let [near, far, middle] = [area.min, area.max, area.center()].map(|line| self.snap(line + way) - line);
         let by_edge = Vec2::select((near - way).abs().cmple((far - way).abs()), near, far);

@@ -41,7 +41,7 @@ pub(super) fn take_drops(scene: &Scene<'_>, workspace: &mut Workspace) {
 fn show_ghost(scene: &Scene<'_>, workspace: &Workspace, name: &Name) -> Option<Vec2> {
     let (canvas, drawn) = (scene.canvas, workspace.thumbnails.of_type(workspace.project.model(), name));
     let bounds = drawn.as_ref().map(|(_, bounds)| *bounds).unwrap_or_default();
-    let position = scene.snap_way(bounds, scene.pointer()?);
+    let position = scene.snap_way(Vec2::ZERO, bounds, scene.pointer()?);
     if let Some((mut frame, _)) = drawn {
         frame.size = canvas.size();
         for pass in &mut frame.passes {

@@ -199,7 +199,8 @@ fn follow(scene: &Scene<'_>, workspace: &mut Workspace, kind: &DragKind, from: V
             } else {
                 Vec2::Y
             };
-            let way = scene.snap_way(*area, free) * axes;
+            let origin = starts.first().map_or(area.center(), |(.., pose)| pose.position);
+            let way = scene.snap_way(origin, *area, free) * axes;
             workspace.edit(label, |draft| {
                 starts.iter().try_for_each(|(subject, frame, pose)| {
                     draft.set_transform(subject, frame.child_for(&Transform { position: pose.position + way, ..*pose }))

@@ -1,9 +1,12 @@
 //! File > Export.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Browse, Dialog, Panel, Request, Workspace};
 use crate::export::{Export, Target};
+
+const EXPORTS: &str = "export";
 
 impl Workspace {
     pub fn ask_export(&mut self, target: Target) {
@@ -16,7 +19,7 @@ impl Workspace {
             if target == Target::Web { ("Export for the web", "web") } else { ("Export for the desktop", "desktop") };
         let dialog =
             Dialog::new(title, "The game and a zip of it go into this folder, with the edits that are not saved yet.");
-        self.dialog = Some(dialog.path(&self.project.root.join("export").join(folder), Browse::Folder).answer(
+        self.dialog = Some(dialog.path(&self.project.root.join(EXPORTS).join(folder), Browse::Folder).answer(
             "Export",
             move |workspace, out| {
                 workspace.export(Export { target, out: workspace.project.root.join(Path::new(out)), player: None });
@@ -35,6 +38,15 @@ impl Workspace {
                 Err(cause) => Dialog::new("Nothing was exported", cause),
             });
         };
-        self.start_job("Exporting".into(), move || export.write(&root, &model.files, &model), finish);
+        let write = move || export.write(&root, &model.files, &model).inspect(|_| hide_from_git(&root, &export.out));
+        self.start_job("Exporting".into(), write, finish);
+    }
+}
+
+/// The proposed folder lies in the project, and players of 50 MB do not belong in its history.
+fn hide_from_git(project: &Path, out: &Path) {
+    let exports = project.join(EXPORTS);
+    if out.starts_with(&exports) {
+        _ = std::fs::File::create_new(exports.join(".gitignore")).and_then(|mut file| file.write_all(b"*\n"));
     }
 }

@@ -165,10 +165,16 @@ impl Workspace {
         let (mut playtest, end) = (run.playtest(), Expectation::World(run.game().stack().last().copied().cloned()));
         playtest.expectations.retain(|(tick, known)| (*tick, known) != (playtest.ticks, &end));
         playtest.expectations.push((playtest.ticks, end));
-        if let Some(name) = self.edit("Save the run as a playtest", |draft| draft.add_playtest(&playtest)) {
-            self.tell(format!("The run is the playtest {name}"));
-            self.requests.push(Request::Show(Panel::Playtests));
-        }
+        let (model, title) = (self.model(), "Save the run as a playtest");
+        let mut names = (1..).map(|number| format!("{}-{number}", playtest.world.as_deref().unwrap_or("game")));
+        let name = names.find(|name| !model.playtests().contains_key(name.as_str())).unwrap_or_default();
+        let save = move |workspace: &mut Self, name: &str| {
+            workspace.try_edit(title, |draft| draft.add_playtest(name, &playtest))?;
+            workspace.requests.push(Request::Show(Panel::Playtests));
+            Ok(())
+        };
+        let dialog = Dialog::new(title, "A slash puts it in a folder.");
+        self.dialog = Some(dialog.name(&name, Model::check_new_playtest).answer("Save", save));
     }
 
     /// Plays a playtest to its end, and shows it on the timeline at `step`.

@@ -33,11 +33,16 @@ impl Workspace {
     }
 
     pub fn ask_new_world(&mut self) {
-        self.ask_name(Kind::World, "New world", "A level, a menu or an overlay.", |workspace, name| {
-            workspace.try_edit(&format!("Create world {name}"), |draft| draft.create_world(name))?;
-            workspace.open(Scope::World(name.into()));
-            Ok(())
-        });
+        self.ask_name(
+            Kind::World,
+            "New world",
+            "A level, a menu or an overlay. A slash puts it in a folder.",
+            |workspace, name| {
+                workspace.try_edit(&format!("Create world {name}"), |draft| draft.create_world(name))?;
+                workspace.open(Scope::World(name.into()));
+                Ok(())
+            },
+        );
     }
 
     /// The new component is added to `subjects`.
@@ -74,7 +79,7 @@ impl Workspace {
 
     pub fn ask_entity_name(&mut self, subject: Subject) {
         let dialog =
-            Dialog::new("Rename entity", "The name is for people. Links and scripts go by the id, which stays.");
+            Dialog::new("Rename entity", "The name is for people. Links and scripts go by the id, in the inspector.");
         self.dialog =
             Some(dialog.name(&self.model().label(&subject), |_, _| Ok(())).answer("Rename", move |workspace, name| {
                 workspace.try_edit("Rename entity", |draft| {

@@ -232,6 +232,9 @@ fn describe_syntax(error: &ParseErrorType, text: &str, position: Position) -> St
         .skip(1)
         .filter_map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
     match (members.into_iter().find(|name| crate::schema::is_valid_name(name) && is_reserved(name)), error) {
+        (Some(name), _) if line.contains(&format!(".{name}(")) => {
+            format!("Rhai reserves the name `{name}`; give the function another")
+        }
         (Some(name), _) => {
             format!("Rhai reserves the name `{name}`; reach it as `[\"{name}\"]`, as in `this[\"{name}\"]`")
         }

@@ -76,6 +76,7 @@ fn worlds(module: &mut Module) {
     function(module, "world_name", || with(|call| Ok(call.world_name.to_string())));
     function(module, "save", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Save)));
     function(module, "load", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Load)));
+    function(module, "delete_save", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Delete)));
     function(module, "has_save", |slot: Dynamic| with(|call| Ok(call.saved_slots.contains(slot.to_string().as_str()))));
 }
 

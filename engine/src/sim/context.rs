@@ -112,7 +112,7 @@ impl<'a> Context<'a> {
 
     /// Asks the host to save or load after this tick. Fails if the slot's name is not a plain one.
     pub fn request(&mut self, request: SaveRequest) -> Result<(), String> {
-        let (SaveRequest::Save(slot) | SaveRequest::Load(slot)) = &request;
+        let (SaveRequest::Save(slot) | SaveRequest::Load(slot) | SaveRequest::Delete(slot)) = &request;
         SaveRequest::check_slot(slot)?;
         if !self.requests.saves.contains(&request) {
             self.requests.saves.push(request);

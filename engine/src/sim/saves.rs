@@ -16,6 +16,8 @@ pub enum SaveRequest {
     Save(Name),
     /// Go on from a slot.
     Load(Name),
+    /// Empty a slot, if it holds a game.
+    Delete(Name),
 }
 
 impl SaveRequest {
@@ -68,8 +70,12 @@ impl Saves {
                     self.write(slot, game.save()).map_err(|error| format!("the game could not be saved: {error}")),
                 ),
                 SaveRequest::Load(slot) => (slot, self.load(slot, game)),
+                SaveRequest::Delete(slot) => {
+                    (slot, self.delete(slot).map_err(|error| format!("the saved game could not be deleted: {error}")))
+                }
             };
             match result {
+                Ok(()) if matches!(request, SaveRequest::Delete(_)) => _ = game.shared.requests.slots.remove(slot),
                 Ok(()) => _ = game.shared.requests.slots.insert(slot.clone()),
                 Err(cause) => game.shared.outbox.report(Diagnostic::warning(&self.place(slot), cause)),
             }
@@ -97,6 +103,17 @@ impl Saves {
         match self {
             Self::Memory(slots) => _ = slots.insert(slot.clone(), text),
             Self::Folder(_) => write_atomically(Path::new(&self.place(slot)), text.as_bytes())?,
+        }
+        Ok(())
+    }
+
+    fn delete(&mut self, slot: &Name) -> io::Result<()> {
+        match self {
+            Self::Memory(slots) => _ = slots.remove(slot),
+            Self::Folder(_) => match std::fs::remove_file(self.place(slot)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                result => result?,
+            },
         }
         Ok(())
     }

@@ -96,6 +96,10 @@ enum Action {
         #[field(default = Name::new_static("save"))]
         slot: Name,
     },
+    DeleteSave {
+        #[field(default = Name::new_static("save"))]
+        slot: Name,
+    },
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
@@ -181,6 +185,7 @@ impl Action {
             Self::NewGame => context.change_world(WorldChange::NewGame),
             Self::Save { slot } => context.request(SaveRequest::Save(slot.clone()))?,
             Self::Load { slot } => context.request(SaveRequest::Load(slot.clone()))?,
+            Self::DeleteSave { slot } => context.request(SaveRequest::Delete(slot.clone()))?,
         }
         Ok(())
     }
@@ -206,7 +211,7 @@ impl Action {
             Self::Spawn { r#type, .. } => r#type.0.is_none().then_some("type"),
             Self::Sound { sound, .. } => sound.0.is_none().then_some("sound"),
             Self::Goto { world, .. } | Self::Push { world, .. } => world.0.is_none().then_some("world"),
-            Self::Save { slot } | Self::Load { slot } => {
+            Self::Save { slot } | Self::Load { slot } | Self::DeleteSave { slot } => {
                 SaveRequest::check_slot(slot).unwrap_or_else(|cause| check.error(&at("slot"), cause));
                 None
             }

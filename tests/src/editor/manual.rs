@@ -81,7 +81,12 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
     window.key("F8").click_world([112.0, 240.0]).scroll_to("platformer.max_slope").fill("platformer.jump_height", "40");
     window.command("Show the timeline").wait_until_enabled("Replay the run on the new content");
     picture(&mut window, "replay.png");
-    window.key("Ctrl+Z").command("Save the run as a playtest").wait_for("1 passed, 0 failed").key("Ctrl+S");
+    window
+        .key("Ctrl+Z")
+        .command("Save the run as a playtest")
+        .key("Enter")
+        .wait_for("1 passed, 0 failed")
+        .key("Ctrl+S");
 
     let (out, playtest) = (window.folder.file("out"), format!("{root}/playtests/level-1.json"));
     assert_eq!(run("weft", &["export", &root, "--out", &out]).0, 0);

@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers, PointerButton};
 use serde_json::json;
 
+use crate::engine::drawing::png;
 use crate::support::{Folder, Window};
 
 fn boxes() -> Window {
@@ -16,6 +17,49 @@ fn boxes() -> Window {
                 { id: 'c', type: 'box', components: { transform: { position: [320, 192] } } }] }",
         ),
     ])
+}
+
+#[test]
+fn things_snap_to_the_middle_of_a_layers_cells_or_else_the_grids() {
+    let mut window = boxes();
+    window.click("Snap to the middle of cells");
+    assert_eq!(window.drag_world([96.0, 96.0], [131.0, 45.0]).position("a"), json!([136, 40]));
+
+    let layer = "{ id: 'floor', components: { transform: { position: [3, 5] },
+        tilemap: { tilesets: ['assets/a.tileset.json'], cell_size: [20, 20], cells: { '0,0': '0,0' } } } }";
+    let folder = Folder::new(&[
+        ("worlds/level.json", &format!("{{ entities: [{layer}] }}")),
+        ("entities/box.json", "{ components: { sprite: {} } }"),
+        ("assets/a.tileset.json", "{ image: 'assets/a.png' }"),
+    ]);
+    folder.write("assets/a.png", png(16, &[[9, 99, 9, 255]; 256]));
+    let mut window = Window::on(folder);
+    window.click("Snap to the middle of cells").click("ListItem:box").click_world([108.0, 50.0]);
+    assert_eq!(window.position("box"), json!([113, 55]));
+}
+
+#[test]
+fn a_new_types_stand_in_colour_does_not_dye_its_first_picture() {
+    let folder = Folder::new(&[("worlds/level.json", "{}")]);
+    folder.write("assets/a.png", png(1, &[[9, 99, 9, 255]]));
+    let mut window = Window::on(folder);
+    assert!(window.key("Ctrl+T").enter("crate").saved("entities/crate.json", "/components/sprite/color").is_string());
+    let sprite = window.choose("sprite.image", "a.png").saved("entities/crate.json", "/components/sprite");
+    assert_eq!(sprite, json!({ "image": "assets/a.png" }));
+}
+
+#[test]
+fn a_new_id_is_followed_by_children_and_links_and_a_taken_one_is_refused() {
+    let mut window = Window::open(&[(
+        "worlds/level.json",
+        "{ entities: [{ id: 'a', components: { body: {} } }, { id: 'ab' }, { id: 'c', parent: 'a' }, { id: 'd', parent: 'ab' },
+            { id: 'e', components: { body: {}, joint: { target: 'a' } } }] }",
+    )]);
+    assert!(window.click("TreeItem:a").fill("Entity id", "ab").shows("The id `ab` is taken"));
+    window.fill("Entity id", "post");
+    let found = [("post", "/id"), ("c", "/parent"), ("d", "/parent"), ("e", "/components/joint/target")];
+    assert_eq!(found.map(|(id, pointer)| window.entity(id, pointer)), ["post", "post", "ab", "post"]);
+    assert_eq!(window.key("Ctrl+Z").entity("c", "/parent"), "a");
 }
 
 #[test]

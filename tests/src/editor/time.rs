@@ -109,13 +109,18 @@ fn a_message_tells_who_changed_it_and_leads_to_its_tick_and_the_profiler_names_t
 fn a_saved_run_passes_until_an_edit_breaks_it_and_then_opens_at_its_failure() {
     let mut window = played();
     let pinned = window.key("Shift+F10").click("TreeItem:hero").click("Expect transform.position").game().tick();
-    window.click("Save the run as a playtest").key("F8 Ctrl+S").wait_for("1 passed, 0 failed");
+    window.click("Save the run as a playtest").enter("walks/far").key("F8 Ctrl+S").wait_for("1 passed, 0 failed");
     assert_eq!(run("weft", &["test", &window.folder.file("")]).0, 0);
+    let written = window.folder.read("playtests/walks/far.json");
+    window.right_click("walks/far").click("Rename the playtest").enter("away").key("Ctrl+S");
+    assert_eq!(window.folder.read("playtests/away.json"), written);
+    assert!(!window.right_click("away").click("Delete the playtest").shows("1 passed"));
+    window.key("Ctrl+Z Ctrl+Z").wait_for("1 passed, 0 failed");
     window
         .click("TreeItem:hero")
         .fill("platformer.speed", "50")
         .wait_for("0 passed, 1 failed")
-        .click("level-1")
+        .click("walks/far")
         .wait_for("Go to the start of the run");
     assert_eq!(window.game().tick(), pinned);
     let report = window.key("Ctrl+S").folder.file("report.xml");

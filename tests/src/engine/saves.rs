@@ -1,6 +1,7 @@
 //! Saved games, with the same content and after an update.
 
 use weft_engine::prelude::*;
+use weft_engine::tooling::Runner;
 
 use super::physics::FLOOR;
 use super::worlds::rooms;
@@ -47,6 +48,30 @@ fn a_script_saves_and_loads_a_slot() {
     assert!(!play.tap("up").press("right").run(40).release("right").has("key"));
     assert!(play.tap("down").has("key"));
     assert_eq!(play.faults(), [""; 0]);
+}
+
+#[test]
+fn a_deleted_save_is_gone_from_memory_and_from_the_disk() {
+    let script = r#"fn on_pressed(msg) {
+        switch msg.action { "up" => save("a"), "down" => delete_save("a"), _ => this.keeper.has = has_save("a") }
+    }"#;
+    let schema = ("components/keeper.json", "{ fields: { has: { type: 'bool' } } }");
+    let rules = "rules: { list: [{ on: 'released', if: [], do: [{ kind: 'delete_save', slot: 'empty' }] }] }";
+    let play = Play::with_more(
+        &format!("{{ id: 'a', components: {{ keeper: {{}}, {rules} }} }}"),
+        &[schema, ("components/keeper.rhai", script)],
+    );
+    let folder = tempfile::tempdir().unwrap();
+    for (saves, files_kept) in [(Saves::default(), 0), (Saves::Folder(folder.path().into()), 1)] {
+        let mut play = play.clone();
+        play.runner = Runner::new(play.game().clone(), saves, None);
+        let mut after = |action| {
+            let has = play.tap(action).tap("left").game().dump()["entities"][0]["components"]["keeper"]["has"] == true;
+            (has, folder.path().read_dir().unwrap().count())
+        };
+        assert_eq!([after("up"), after("down"), after("down")], [(true, files_kept), (false, 0), (false, 0)]);
+        assert_eq!(play.faults(), [""; 0]);
+    }
 }
 
 #[test]

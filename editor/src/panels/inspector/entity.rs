@@ -62,6 +62,9 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
             });
         }
     }
+    if matches!(subject.scope, Scope::World(_)) && subject.as_part().is_none() {
+        id_row(ui, workspace, subject);
+    }
     if layers.spec.order != 0.0
         && let Some(order) = plain_row(
             ui,
@@ -79,6 +82,16 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
         if labelled_button(ui, Icon::RotateCcw, &format!("Bring back the child {name}")).clicked() {
             workspace.edit("Bring back a child", |draft| draft.restore_child(subject, name));
         }
+    }
+}
+
+fn id_row(ui: &mut Ui, workspace: &mut Workspace, subject: &Subject) {
+    let (written, mut typed) = (if subject.id.starts_with('@') { "" } else { subject.id.as_str() }, None);
+    row(ui, "id", None, |ui| typed = text_field(ui, "Entity id", written, "for scripts", false));
+    let Some(id) = typed.filter(|id| id != written) else { return };
+    if let Some(new) = workspace.edit("Change the id", |draft| draft.change_id(subject, &id)) {
+        workspace.select([new]);
+        workspace.tell("Links in this world follow the id. Scripts, doors and playtests that name the old one do not");
     }
 }
 

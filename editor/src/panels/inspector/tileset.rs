@@ -1,6 +1,6 @@
 //! The tileset editor: how the image is cut, what the selected tiles block and do, and which terrains they form.
 
-use egui::{Sense, Shape, Ui, vec2};
+use egui::{Align2, Sense, Shape, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, TileCollision, TileDetails, TileFrame, Tileset, TilesetLayout, paint_frame};
@@ -8,7 +8,7 @@ use weft_engine::tooling::{Frame, TileCollision, TileDetails, TileFrame, Tileset
 use super::{plain_row, terrains};
 use crate::document::{Change, FieldEdit, members_of};
 use crate::painting::Block;
-use crate::theme::stage;
+use crate::theme::{self, stage};
 use crate::widgets::{Form, Mark, TileSheet, labelled_button, section};
 use crate::workspace::Workspace;
 
@@ -43,6 +43,7 @@ impl TilesetEditor {
                     set.details.get(&tile).zip(sheet.picture_rect(slot, tile)).zip(set.picture(tile))
                 {
                     paint_collision(ui, details, rect.shrink(1.0), part.size());
+                    paint_badges(ui, details, rect);
                 }
             }
             if let Some(terrain) = self.patched.as_ref().and_then(|name| set.terrains.get(name)) {
@@ -105,6 +106,7 @@ impl TilesetEditor {
             let frames: Vec<_> =
                 tiles.iter().map(|tile| TileFrame { tile: tile.to_string().into(), ..TileFrame::default() }).collect();
             edit_tiles(workspace, file, set, &tiles[..1], "frames", &FieldEdit::set(frames.to_value()));
+            self.tiles.truncate(1);
         }
         let is_in_use = |field: &FieldSchema| match field.name.as_str() {
             "heights" => first.collision == TileCollision::Slope,
@@ -187,6 +189,19 @@ fn edit_tiles(workspace: &mut Workspace, file: &str, set: &Tileset, tiles: &[Til
 }
 
 /// `rect` shows a picture of `size` pixels.
+/// Tells which tiles have tags, and which are animated.
+fn paint_badges(ui: &Ui, details: &TileDetails, rect: egui::Rect) {
+    let badges = [
+        (Icon::Tag, details.tags.len(), Align2::LEFT_BOTTOM),
+        (Icon::Film, details.frames.len(), Align2::RIGHT_BOTTOM),
+    ];
+    for (icon, _, corner) in badges.into_iter().filter(|(_, count, _)| *count > 0) {
+        let badge = corner.align_size_within_rect(vec2(13.0, 13.0), rect.shrink(2.0));
+        ui.painter().rect_filled(badge, 2.0, stage::SHADOW);
+        ui.painter().text(badge.center(), Align2::CENTER_CENTER, icon.unicode(), theme::small(), stage::HANDLE);
+    }
+}
+
 fn paint_collision(ui: &Ui, details: &TileDetails, rect: egui::Rect, size: Vec2) {
     let color = if details.collision == TileCollision::Sensor { stage::LINK } else { stage::FIELD_HANDLE };
     let shapes = if details.collision == TileCollision::OneWay {

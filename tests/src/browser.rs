@@ -24,7 +24,7 @@ fn published(project: &Path) -> (Folder, String) {
 fn each_games_winning_run_ends_on_the_hash_of_the_native_player() {
     let (content, mut browser) = (repository().join("content"), Browser::start());
     let (folder, page) = published(&content);
-    for game in ["run", "keep", "breaker", "swarm", "sandbox"] {
+    for game in ["run", "keep", "breaker", "swarm", "sandbox", "hold"] {
         let input = folder.file(&format!("web/{game}.json"));
         std::fs::copy(content.join(format!("playtests/{game}/win.json")), &input).unwrap();
         let native = run("weft-player", &[content.to_str().unwrap(), "--headless", "--input", &input, "--dump", "-"]).1;
@@ -62,7 +62,8 @@ fn the_page_draws_takes_keys_and_sounds() {
 #[test]
 #[ignore = "needs the web player and Chromium"]
 fn a_save_outlasts_the_page_and_a_damaged_pack_is_told_of() {
-    let script = r#"fn on_start(msg) { if has_save("slot") { pop_world(); } } fn on_pressed(msg) { save("slot"); }"#;
+    let script = r#"fn on_start(msg) { if has_save("slot") { delete_save("slot"); pop_world(); } }
+        fn on_pressed(msg) { save("slot"); }"#;
     let project = Folder::new(&[
         ("worlds/level.json", "{ entities: [{ components: { keeper: {} } }] }"),
         ("components/keeper.json", "{}"),
@@ -71,7 +72,7 @@ fn a_save_outlasts_the_page_and_a_damaged_pack_is_told_of() {
     let ((folder, page), mut browser) = (published(project.path()), Browser::start());
     browser.open(&page).wait_for(STARTED);
     browser.press_enter().wait_for("localStorage.length == 1");
-    browser.open(&page).wait_for("window.weft.dump");
+    browser.open(&page).wait_for("window.weft.dump && localStorage.length == 0");
     folder.write("web/game.pack", "cut short");
     let status = "document.getElementById('status').textContent.includes('game.pack is damaged')";
     browser.open(&page);

@@ -44,7 +44,7 @@ fn start(program: &Arc<Program>, game: &str, ticks: u64) -> Recording {
 #[test]
 fn each_game_rewound_to_random_ticks_replays_to_the_same_hashes_and_so_on_another_thread() {
     let program = Engine::new(|_| {}).load(&Files::read(&repository().join("content")).unwrap());
-    for game in ["run", "keep", "breaker", "swarm", "sandbox"] {
+    for game in ["run", "keep", "breaker", "swarm", "sandbox", "hold"] {
         let mut run = start(&program, game, 700);
         let (expected, beside) = std::thread::scope(|scope| {
             let beside = scope.spawn(|| hashes(&mut start(&program, game, 700)));

@@ -8,7 +8,7 @@ use weft_engine::tooling::File;
 
 use crate::actions::play;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{empty_state, labelled, list_row, toolbar};
+use crate::widgets::{empty_state, labelled_button, list_row, toolbar};
 use crate::workspace::{Dialog, Workspace};
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Playtests {
         }
         let verdicts = &workspace.replays.verdicts;
         let (mut listed, mut clicked): (Vec<_>, _) = (model.playtests().iter().collect(), None);
-        let mut moved = None;
+        let (mut renamed, mut deleted) = (None, None);
         listed.sort_by_key(|(name, _)| verdicts.get(*name).is_none_or(|(_, verdict)| verdict.faults.is_empty()));
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, listed.len(), |ui, range| {
@@ -63,9 +63,9 @@ impl Playtests {
                 };
                 let row = list_row(ui, icon, name, faults.first().map_or("", String::as_str), false);
                 row.context_menu(|ui| {
-                    let mut item = |icon, text: &str| ui.button(labelled(icon, text)).accessible_name(text).clicked();
-                    let wishes = (item(Icon::Pencil, "Rename the playtest"), item(Icon::Trash2, "Delete the playtest"));
-                    moved = (wishes.0 || wishes.1).then_some((name, file, wishes.0));
+                    renamed =
+                        labelled_button(ui, Icon::Pencil, "Rename the playtest").clicked().then_some((name, file));
+                    deleted = labelled_button(ui, Icon::Trash2, "Delete the playtest").clicked().then_some(file);
                 });
                 if row
                     .on_hover_text([faults, &["Click to open it on the timeline".into()]].concat().join("\n"))
@@ -75,10 +75,11 @@ impl Playtests {
                 }
             }
         });
-        match moved {
-            Some((name, file, true)) => ask_rename(workspace, name, file.clone()),
-            Some((_, file, false)) => _ = workspace.edit("Delete a playtest", |draft| draft.move_playtest(file, None)),
-            None => {}
+        if let Some((name, file)) = renamed {
+            ask_rename(workspace, name, file.clone());
+        }
+        if let Some(file) = deleted {
+            workspace.edit("Delete a playtest", |draft| draft.move_playtest(file, None));
         }
         if let Some((file, step)) = clicked {
             let result = workspace.open_playtest(file, step);

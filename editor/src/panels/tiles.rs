@@ -1,13 +1,14 @@
 //! The tile palette: which layer is painted, and with what.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use egui::{Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use crate::actions::tiles::{NEW_LAYER, take_up};
-use crate::document::Kind;
+use crate::document::{Kind, Model, Scope, Subject};
 use crate::painting::{Mode, Stamp};
 use crate::theme::ROW_HEIGHT;
 use crate::widgets::{
@@ -19,13 +20,21 @@ use crate::workspace::{Tool, Workspace};
 pub struct Tiles {
     /// The tileset that is shown, with the number of the selection that it is shown for.
     chosen: Option<(Name, u64)>,
+    /// A scope's last layer as of a model, since finding it visits every entity.
+    last_layer: Option<(Arc<Model>, Scope, Option<Subject>)>,
 }
 
 impl Tiles {
+    fn last_layer(&mut self, model: &Arc<Model>, scope: Scope) -> Option<Subject> {
+        self.last_layer.take_if(|(of, within, _)| !Arc::ptr_eq(of, model) || *within != scope);
+        let find = || (model.clone(), scope.clone(), model.tile_layers(&scope).pop());
+        self.last_layer.get_or_insert_with(find).2.clone()
+    }
+
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let (model, layer) = (workspace.model(), workspace.tile_layer());
         let layer = layer.or_else(|| {
-            let last = model.tile_layers(&workspace.scope()).pop()?;
+            let last = self.last_layer(&model, workspace.scope())?;
             Some((last.clone(), model.tile_layer(&last)?))
         });
         let of_layer = layer.iter().flat_map(|(_, layer)| &layer.tilesets).filter_map(|path| path.0.as_ref());

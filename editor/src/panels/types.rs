@@ -8,7 +8,7 @@ use super::gallery::{self, Filter};
 use crate::actions::file;
 use crate::document::{Kind, Scope};
 use crate::theme::ROW_HEIGHT;
-use crate::widgets::{Picture, empty_state, labelled, toolbar};
+use crate::widgets::{Picture, empty_state, labelled, labelled_button, toolbar};
 use crate::workspace::{Tool, Workspace};
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl Types {
 
 /// What can be done to a type, wherever it is shown.
 pub fn menu(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
-    let mut item = |icon, text: &str| ui.button(labelled(icon, text)).accessible_name(text).clicked();
+    let mut item = |icon, text: &str| labelled_button(ui, icon, text).clicked();
     if item(Icon::MousePointer2, "Place it") {
         workspace.tool = Tool::Place(name.clone());
     }

@@ -3,6 +3,7 @@
 use weft_engine::prelude::*;
 use weft_engine::tooling::{File, Playtest, print};
 
+use super::model::without_addon;
 use super::{Draft, Edited, Kind};
 
 const SCRIPT: &str = "\
@@ -74,11 +75,16 @@ impl Draft {
         Ok(())
     }
 
-    /// Gives a playtest's file another name, or with `None` deletes it.
+    /// Gives a playtest's file another name within its add-on, or with `None` deletes it.
     pub fn move_playtest(&mut self, file: &File, name: Option<&str>) -> Edited {
         if let Some(name) = name {
+            let addon = file.path().strip_suffix(without_addon(file.path())).unwrap_or_default();
+            let path = format!("{addon}{}", playtest_path(name));
+            if path == file.path().as_str() {
+                return Ok(());
+            }
             self.model.check_new_playtest(name)?;
-            let (path, bytes) = (playtest_path(name), file.bytes().map_err(|error| error.to_string())?);
+            let bytes = file.bytes().map_err(|error| error.to_string())?;
             self.put(&path, Some(File::new(&path, &bytes[..])));
         }
         self.put(file.path(), None);

@@ -107,6 +107,18 @@ fn what_the_engine_owns_and_names_that_are_taken_are_refused() {
 }
 
 #[test]
+fn a_renamed_playtest_stays_in_its_addon_and_may_keep_its_name() {
+    let (old, text) = ("addons/wings/playtests/glide.json", "{ ticks: 3 }");
+    for name in ["glide", "far/soar"] {
+        let mut bench = open(&[("game.json", "{ start: 'level', addons: ['wings'] }"), (old, text)]);
+        let file = bench.project.model().playtests()["glide"].clone();
+        bench.edit(|draft| draft.move_playtest(&file, Some(name)));
+        assert_eq!(bench.text(&format!("addons/wings/playtests/{name}.json")), text);
+        assert_eq!(bench.project.model().playtests().len(), 1);
+    }
+}
+
+#[test]
 fn deleting_a_field_takes_it_off_every_entity() {
     let mut bench = open(&FILES);
     bench.edit(|draft| draft.delete_symbol(&Kind::Field("loot".into()).named("drops")));

@@ -47,6 +47,10 @@ impl Rect {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    pub(crate) fn shifted(self, shift: Vec2) -> Self {
+        Self { min: self.min + shift, max: self.max + shift }
+    }
+
     /// Whether the boxes share a point.
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()

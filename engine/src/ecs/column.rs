@@ -30,6 +30,15 @@ struct PageEntry<T> {
     /// The slots that were written, filled or emptied since those were last taken.
     written: Mask,
     page: Option<Arc<Page<T>>>,
+    /// The rows in use, as they were last packed.
+    packed: Option<Arc<[T]>>,
+    is_packed_current: bool,
+}
+
+impl<T> Default for PageEntry<T> {
+    fn default() -> Self {
+        Self { mask: Mask::default(), written: Mask::default(), page: None, packed: None, is_packed_current: false }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -88,11 +97,7 @@ impl<T: Storable> Column<T> {
     pub(super) fn insert(&mut self, index: u32, value: T) {
         let (page, slot) = split(index);
         if self.pages.len() <= page {
-            self.pages.resize_with(page + 1, || PageEntry {
-                mask: Mask::default(),
-                written: Mask::default(),
-                page: None,
-            });
+            self.pages.resize_with(page + 1, PageEntry::default);
         }
         let entry = &mut self.pages[page];
         entry.mask[slot / 64] |= 1 << (slot % 64);
@@ -108,6 +113,7 @@ impl<T: Storable> Column<T> {
         }
         entry.written[slot / 64] |= 1 << (slot % 64);
         entry.mask[slot / 64] &= !(1 << (slot % 64));
+        entry.is_packed_current = false;
         true
     }
 
@@ -153,6 +159,7 @@ impl<T: Storable> PageEntry<T> {
     /// Copies the page first if a snapshot shares it.
     #[inline]
     fn rows_mut(&mut self) -> &mut Rows<T> {
+        self.is_packed_current = false;
         if !self.page.as_ref().is_some_and(Arc::is_unique) {
             self.make_own();
         }
@@ -173,6 +180,34 @@ impl<T: Storable> PageEntry<T> {
             self.page.as_deref().cloned().unwrap_or_else(|| Page(std::array::from_fn(|_| T::default()))),
         ));
     }
+
+    /// A copy that has only the rows in use, unless most are. Until the next write, all such copies share those.
+    fn pack(&mut self) -> Self {
+        let count = self.mask.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        if !self.is_packed_current {
+            let sparse = self.page.as_ref().filter(|_| count <= PAGE_SLOTS * 3 / 4);
+            self.packed = sparse.map(|page| {
+                let mut rows = Vec::with_capacity(count);
+                rows.extend(set_bits(self.mask).map(|slot| page.0[slot].clone()));
+                rows.into()
+            });
+            self.is_packed_current = true;
+        }
+        let page = self.page.clone().filter(|_| self.packed.is_none());
+        Self { page, packed: self.packed.clone(), ..*self }
+    }
+
+    fn stored(&self) -> &[T] {
+        self.page.as_ref().map(|page| &page.0[..]).or(self.packed.as_deref()).unwrap_or_default()
+    }
+
+    fn unpack(&mut self) {
+        if let Some(packed) = self.packed.clone().filter(|_| self.page.is_none()) {
+            let (slots, rows) = (set_bits(self.mask), self.rows_mut());
+            slots.zip(packed.iter()).for_each(|(slot, row)| rows[slot] = row.clone());
+            self.is_packed_current = true;
+        }
+    }
 }
 
 /// What a world does to a column without knowing its type.
@@ -180,10 +215,13 @@ pub trait AnyColumn: Any + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn AnyColumn>;
     fn holds(&self, index: u32) -> bool;
     fn discard(&mut self, index: u32) -> bool;
-    fn held(&self) -> Indices;
+    fn with_held(&self, indices: Indices) -> Indices;
     fn take_news(&mut self) -> Indices;
-    /// The address and the size of each page.
-    fn pages(&self) -> Vec<(usize, usize)>;
+    /// A copy that is of no use until it is unpacked.
+    fn pack(&mut self) -> Box<dyn AnyColumn>;
+    fn unpack(&mut self);
+    /// The bytes that this packed copy does not share with an earlier one.
+    fn bytes_beyond(&self, earlier: Option<&dyn AnyColumn>) -> usize;
 }
 
 impl<T: Storable> AnyColumn for Column<T> {
@@ -199,19 +237,33 @@ impl<T: Storable> AnyColumn for Column<T> {
         self.remove(index)
     }
 
-    fn held(&self) -> Indices {
-        Indices(Vec::from_iter(self.pages.iter().map(|entry| entry.mask)).into_flattened())
+    fn with_held(&self, Indices(mut words): Indices) -> Indices {
+        words.resize(words.len().max(self.pages.len() * PAGE_WORDS), 0);
+        for (words, entry) in words.chunks_exact_mut(PAGE_WORDS).zip(&self.pages) {
+            words.iter_mut().zip(entry.mask).for_each(|(word, held)| *word |= held);
+        }
+        Indices(words)
     }
 
     fn take_news(&mut self) -> Indices {
         self.take_written(Reader::Network)
     }
 
-    fn pages(&self) -> Vec<(usize, usize)> {
-        self.pages
-            .iter()
-            .filter_map(|entry| Some((Arc::as_ptr(entry.page.as_ref()?).addr(), size_of::<Page<T>>())))
-            .collect()
+    fn pack(&mut self) -> Box<dyn AnyColumn> {
+        Box::new(Self { pages: self.pages.iter_mut().map(PageEntry::pack).collect(), unread: self.unread.clone() })
+    }
+
+    fn unpack(&mut self) {
+        self.pages.iter_mut().for_each(PageEntry::unpack);
+    }
+
+    fn bytes_beyond(&self, earlier: Option<&dyn AnyColumn>) -> usize {
+        let earlier = earlier.and_then(<dyn AnyColumn>::typed::<T>).map_or(&[][..], |column| &column.pages);
+        let new = |(page, entry): (usize, &PageEntry<T>)| match (entry.stored(), earlier.get(page)) {
+            (rows, Some(earlier)) if std::ptr::eq(rows, earlier.stored()) => 0,
+            (rows, _) => size_of_val(rows),
+        };
+        size_of::<Self>() + size_of_val(&*self.pages) + self.pages.iter().enumerate().map(new).sum::<usize>()
     }
 }
 

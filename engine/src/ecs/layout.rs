@@ -1,7 +1,5 @@
 //! Which entity has which slot, and the order of children: all that decides the order of visits.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::slots::Slots;
@@ -31,7 +29,6 @@ impl World {
             self.mark_parent(*entity);
             self.mark_children(*entity);
         }
-        self.ids =
-            Arc::new(layout.nodes.iter().filter_map(|(entity, node)| Some((node.id.clone()?, *entity))).collect());
+        self.index_ids();
     }
 }

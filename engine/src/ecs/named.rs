@@ -16,17 +16,17 @@ pub(crate) struct ColumnId(pub(super) usize);
 
 #[derive(Clone)]
 pub(super) struct NamedColumn {
-    schema: Arc<Schema>,
-    column: usize,
-    storage: Storage,
+    pub schema: Arc<Schema>,
+    pub column: usize,
+    pub storage: Storage,
 }
 
 /// How to reach the rows of a column whose type is erased.
 #[derive(Clone, Copy)]
 pub(crate) struct Storage {
     column: fn(&mut World) -> usize,
-    get: fn(&dyn AnyColumn, u32, usize) -> Option<Value>,
-    set: fn(&mut dyn AnyColumn, u32, usize, Value) -> Option<()>,
+    pub(super) get: fn(&dyn AnyColumn, u32, usize) -> Option<Value>,
+    pub(super) set: fn(&mut dyn AnyColumn, u32, usize, Value) -> Option<()>,
     insert: fn(&mut dyn AnyColumn, u32, &Record) -> Option<()>,
 }
 
@@ -71,12 +71,14 @@ impl World {
         self.named.get(name).map(|named| ColumnId(named.column))
     }
 
+    #[inline]
     pub(crate) fn holds(&self, entity: Entity, column: ColumnId) -> bool {
         self.columns[column.0].holds(entity.index) && self.contains(entity)
     }
 
-    pub(crate) fn holders(&self, column: ColumnId) -> Indices {
-        self.columns[column.0].held()
+    /// These, and the column's holders.
+    pub(crate) fn with_holders(&self, indices: Indices, column: ColumnId) -> Indices {
+        self.columns[column.0].with_held(indices)
     }
 
     /// The schema of the component called `name`.
@@ -168,7 +170,7 @@ impl World {
     }
 
     /// An inherited field lives in its base's column, where the base's systems look for it.
-    fn owner<'a>(&'a self, named: &'a NamedColumn, field: usize) -> &'a NamedColumn {
+    pub(super) fn owner<'a>(&'a self, named: &'a NamedColumn, field: usize) -> &'a NamedColumn {
         let mut bases = named.schema.bases.iter().rev().filter_map(|base| self.named.get(base));
         bases.find(|base| field < base.schema.fields.len()).unwrap_or(named)
     }

@@ -68,6 +68,12 @@ impl World {
         })
     }
 
+    /// Learns anew which entity has which id.
+    pub(super) fn index_ids(&mut self) {
+        self.ids =
+            Arc::new(self.iter::<&Node>().filter_map(|(entity, node)| Some((node.id.clone()?, entity))).collect());
+    }
+
     /// The entity's parent.
     pub fn parent(&self, entity: Entity) -> Option<Entity> {
         self.get::<Node>(entity)?.parent
@@ -80,7 +86,8 @@ impl World {
 
     /// The entity, then its parent, and so on up.
     pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::successors(Some(entity), |&entity| self.parent(entity))
+        let nodes = self.column::<Node>().filter(|_| self.contains(entity));
+        std::iter::successors(Some(entity), move |entity| nodes?.get(entity.index)?.parent)
     }
 
     /// The entity and its descendants, each parent before its children.

@@ -22,6 +22,8 @@ pub struct World {
     pub(super) named: Arc<NamedColumns>,
     pub(super) ids: Arc<HashMap<Name, Entity, foldhash::fast::FixedState>>,
     pub(super) tags: BTreeMap<Name, Column<()>>,
+    /// Rises whenever a tag is given or taken.
+    pub(crate) tag_changes: u64,
     /// How many entities were given a number in place of an authored id.
     pub(crate) numbered: u64,
     /// The mark of whoever last took its news.
@@ -122,13 +124,14 @@ impl World {
     pub fn tag(&mut self, entity: Entity, tag: &str) {
         if self.contains(entity) {
             self.tags.entry(tag.into()).or_default().insert(entity.index, ());
+            self.tag_changes += 1;
         }
     }
 
     /// Takes a tag away.
     pub fn untag(&mut self, entity: Entity, tag: &str) {
         if let Some(column) = self.tags.get_mut(tag).filter(|_| self.slots.contains(entity)) {
-            column.remove(entity.index);
+            self.tag_changes += u64::from(column.remove(entity.index));
         }
     }
 
@@ -154,12 +157,7 @@ impl World {
     }
 
     pub(crate) fn holders_of<T: Storable>(&self) -> Indices {
-        self.column::<T>().map(AnyColumn::held).unwrap_or_default()
-    }
-
-    /// The address and the size of each page, which tell what two snapshots share.
-    pub(crate) fn pages(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.columns.iter().flat_map(|column| column.pages())
+        self.column::<T>().map(|column| column.with_held(Indices::default())).unwrap_or_default()
     }
 
     /// A snapshot that holds only `T`, so that writes to other columns copy nothing.

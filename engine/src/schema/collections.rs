@@ -40,7 +40,8 @@ impl FromIterator<Value> for List {
 
 /// Named values in order. A component's record follows its schema's order.
 #[derive(Clone, Debug, Default)]
-pub struct Record(Arc<Vec<(Name, Value)>>);
+// An empty one allocates nothing, since every vacant row of a column holds one.
+pub struct Record(Option<Arc<Vec<(Name, Value)>>>);
 
 impl Record {
     /// The member called `name`.
@@ -57,23 +58,23 @@ impl Record {
     pub fn set(&mut self, name: &str, value: Value) {
         match self.get_mut(name) {
             Some(slot) => *slot = value,
-            None => Arc::make_mut(&mut self.0).push((name.into(), value)),
+            None => self.members_mut().push((name.into(), value)),
         }
     }
 
     /// Takes a member out.
     pub fn remove(&mut self, name: &str) -> Option<Value> {
-        self.position(name).map(|index| Arc::make_mut(&mut self.0).remove(index).1)
+        self.position(name).map(|index| self.members_mut().remove(index).1)
     }
 
     /// The members in order.
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
-        self.0.iter().map(|(name, value)| (name, value))
+        self.members().iter().map(|(name, value)| (name, value))
     }
 
     /// Whether it has no members.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.members().is_empty()
     }
 
     /// The form that content files use.
@@ -82,19 +83,19 @@ impl Record {
     }
 
     pub(crate) fn values(&self) -> impl Iterator<Item = &Value> {
-        self.0.iter().map(|(_, value)| value)
+        self.members().iter().map(|(_, value)| value)
     }
 
     pub(crate) fn at(&self, index: usize) -> Option<&Value> {
-        self.0.get(index).map(|(_, value)| value)
+        self.members().get(index).map(|(_, value)| value)
     }
 
     pub(crate) fn at_mut(&mut self, index: usize) -> Option<&mut Value> {
-        Arc::make_mut(&mut self.0).get_mut(index).map(|(_, value)| value)
+        self.members_mut().get_mut(index).map(|(_, value)| value)
     }
 
     pub(crate) fn first(&self, count: usize) -> Self {
-        if count >= self.0.len() { self.clone() } else { self.0[..count].iter().cloned().collect() }
+        if count >= self.members().len() { self.clone() } else { self.members()[..count].iter().cloned().collect() }
     }
 
     pub(crate) fn has_references(&self) -> bool {
@@ -103,24 +104,32 @@ impl Record {
 
     pub(crate) fn visit_references(&mut self, visit: &mut impl FnMut(&mut Value)) {
         if self.has_references() {
-            Arc::make_mut(&mut self.0).iter_mut().for_each(|(_, value)| value.visit_references(visit));
+            self.members_mut().iter_mut().for_each(|(_, value)| value.visit_references(visit));
         }
     }
 
+    fn members(&self) -> &[(Name, Value)] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    fn members_mut(&mut self) -> &mut Vec<(Name, Value)> {
+        Arc::make_mut(self.0.get_or_insert_default())
+    }
+
     fn position(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|(key, _)| key == name)
+        self.members().iter().position(|(key, _)| key == name)
     }
 }
 
 impl PartialEq for Record {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        std::ptr::eq(self.members(), other.members()) || self.members() == other.members()
     }
 }
 
 impl FromIterator<(Name, Value)> for Record {
     fn from_iter<I: IntoIterator<Item = (Name, Value)>>(members: I) -> Self {
-        Self(Arc::new(members.into_iter().collect()))
+        Self(Some(Arc::new(members.into_iter().collect())))
     }
 }
 

@@ -11,7 +11,7 @@ impl FieldSchema {
             (FieldType::Any, _) | (FieldType::Bool, Value::Bool(_)) | (FieldType::Color, Value::Color(_)) => {
                 value.clone()
             }
-            (FieldType::Cells, Value::Cells(_)) => value.clone(),
+            (FieldType::Cells, Value::Cells(_)) | (FieldType::Text, Value::Text(_)) => value.clone(),
             (FieldType::Cells, Value::Record(runs)) => Value::Cells(Cells::from_runs(runs)?),
             (FieldType::Bool, Value::Text(text)) => Value::Bool(text.parse().ok()?),
             (FieldType::Bool, _) => Value::Bool(value.as_number()? != 0.0),

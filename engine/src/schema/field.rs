@@ -1,5 +1,7 @@
 //! The bridge between Rust types and schemas. The derives of the same names implement these traits.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::{AssetKind, Cells, Color, Entity, FieldSchema, FieldType, Name, Record, Schema, Value};
@@ -134,5 +136,20 @@ impl<T: Field> Field for Vec<T> {
 
     fn from_value(value: &Value) -> Option<Self> {
         if let Value::List(items) = value { items.iter().map(T::from_value).collect() } else { None }
+    }
+}
+
+/// A list that copies of its component share.
+impl<T: Field> Field for Arc<[T]> {
+    fn field_type() -> FieldType {
+        Vec::<T>::field_type()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(T::to_value).collect())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        Vec::from_value(value).map(Self::from)
     }
 }

@@ -10,8 +10,10 @@ use rhai::{
 
 use super::call;
 use super::messages::MessageHandle;
+use super::shortcut::Plan;
 use super::{entities, functions, maths, messages, tiles};
 use crate::content::{Diagnostic, File, GAME_ID};
+use crate::ecs::World;
 use crate::schema::{Entity, Name};
 use crate::sim::{Context, Message};
 
@@ -137,6 +139,11 @@ impl Script {
         // Rhai's order of functions differs from run to run.
         entries.sort_by_key(|entry| (entry.message.clone(), entry.takes_message));
         Ok(Self { entries, file: file.clone(), engine, ast, idle: Mutex::default() })
+    }
+
+    /// `None` where Rhai's operators are not its built-in ones, which are those that the shortcut knows.
+    pub fn plan(&self, entry: &Entry, world: &World) -> Option<Plan> {
+        self.engine.fast_operators().then(|| Plan::new(&self.ast, world, &entry.function, entry.takes_message))
     }
 
     pub fn run(&self, entry: &Entry, context: &mut Context<'_>, entity: Entity, message: &mut Message) {

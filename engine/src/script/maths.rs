@@ -6,11 +6,11 @@ use rhai::{Dynamic, Module};
 use super::call::{GETTER_PREFIX, Outcome, function};
 use super::convert::number;
 
-type Unary = fn(f64) -> f64;
-type Binary<T> = fn(T, T) -> T;
+pub(super) type Unary = fn(f64) -> f64;
+pub(super) type Binary<T> = fn(T, T) -> T;
 
 /// Worked out in double precision, so that `sin(30)` is 0.5.
-const UNARY: [(&str, Unary); 15] = [
+pub(super) const UNARY: [(&str, Unary); 15] = [
     ("sin", sin),
     ("cos", |degrees| sin(degrees + 90.0)),
     ("tan", |degrees| sin(degrees) / sin(degrees + 90.0)),
@@ -27,7 +27,7 @@ const UNARY: [(&str, Unary); 15] = [
     ("fraction", f64::fract),
     ("to_float", |number| number),
 ];
-const BINARY: [(&str, Binary<f64>); 4] =
+pub(super) const BINARY: [(&str, Binary<f64>); 4] =
     [("atan2", atan2), ("atan", atan2), ("pow", libm::pow), ("hypot", libm::hypot)];
 
 /// Exactly zero at each half turn, so that a right angle gives a clean axis.

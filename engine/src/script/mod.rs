@@ -8,10 +8,11 @@ mod entities;
 mod functions;
 mod maths;
 mod messages;
+mod shortcut;
 mod tiles;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use compile::{Library, Script};
 
@@ -58,14 +59,20 @@ fn handlers(content: &Content, scripts: &BTreeMap<Name, Compiled>) -> Vec<Handle
                 .collect()
         };
         for (script, entry) in nearest.into_values() {
-            let (script, entry) = (script.clone(), entry.clone());
+            let (script, entry, plan) = (script.clone(), entry.clone(), OnceLock::new());
             handlers.push(Handler {
                 component: Some(schema.name.clone()),
                 message: Some(entry.message.clone()),
                 priority: Some(schema.priority),
                 except: extenders(),
                 is_for_cancelled: false,
-                run: Arc::new(move |context, entity, message| script.run(&entry, context, entity, message)),
+                concerned: None,
+                run: Arc::new(move |context, entity, message| {
+                    let plan = plan.get_or_init(|| script.plan(&entry, context.world));
+                    if !plan.as_ref().is_some_and(|plan| plan.run(context, entity, message)) {
+                        script.run(&entry, context, entity, message);
+                    }
+                }),
             });
         }
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 
 use super::message::{Envelope, Fate};
-use super::{Context, Message, Phase, Sighting};
+use super::program::Route;
+use super::{Context, Handler, Message, Phase, Sighting};
 use crate::ecs::{Indices, Node, World};
 use crate::schema::{Entity, Name};
 
@@ -26,8 +27,11 @@ impl Context<'_> {
     /// Applies commands and delivers messages until none is left.
     pub(super) fn settle(&mut self) {
         self.commands.apply(self.world);
+        if self.messages.queue.is_empty() {
+            return;
+        }
         let mut budget = BASE_BUDGET + BUDGET_FOR_EACH_ENTITY * (self.messages.queue.len() + self.world.entity_count());
-        let mut witnesses = IndexSet::new();
+        let (mut witnesses, program) = (IndexSet::new(), self.program);
         while let Some(envelope) = self.messages.queue.pop_front() {
             let (subject, to, message) = match &envelope {
                 Envelope::Direct { to, message } => (*to, *to, message),
@@ -42,7 +46,9 @@ impl Context<'_> {
             }
             budget -= 1;
             match envelope {
-                Envelope::Direct { to: Some(to), mut message } => self.deliver(to, &mut message),
+                Envelope::Direct { to: Some(to), mut message } => {
+                    self.deliver(program.route(&message.name), to, &mut message)
+                }
                 Envelope::Direct { to: None, .. } => {}
                 // An emit is charged for its reach, or a loop of them in a large world would run for minutes.
                 Envelope::Emit { scope, message } => {
@@ -76,9 +82,11 @@ impl Context<'_> {
     /// Sends a message to every entity that handles it and is meant, and settles what follows.
     pub(super) fn broadcast(&mut self, message: &Message, is_meant: impl Fn(&World, Entity) -> bool) {
         self.show(Sighting::Sent(message, None));
-        for entity in self.living(&self.audience(&message.name)) {
+        let route = self.program.route(&message.name);
+        let audience = self.gather(route, |handler| Some(handler.concerned?(self.world, &message.name)));
+        for entity in self.living(&audience) {
             if is_meant(self.world, entity) {
-                self.deliver(entity, &mut message.clone());
+                self.deliver(route, entity, &mut message.clone());
             }
         }
         self.settle();
@@ -86,15 +94,21 @@ impl Context<'_> {
 
     /// The entities at which this message could have any effect.
     pub(crate) fn audience(&self, message: &str) -> Indices {
-        let (route, everyone) = (self.program.route(message), || self.world.holders_of::<Node>());
-        let handlers = route.handlers.iter().filter(|&&handler| !self.program.handlers[handler].is_for_cancelled);
-        let of_handlers = handlers.map(|&handler| {
-            self.scene.audiences[handler].column.map_or_else(everyone, |column| self.world.holders(column))
-        });
-        of_handlers
-            .chain((!route.inboxes.is_empty()).then(everyone))
-            .reduce(|all, more| all.or(&more))
-            .unwrap_or_default()
+        self.gather(self.program.route(message), |_| None)
+    }
+
+    /// All who have one of the route's handlers, or for a handler only those to whom it is `narrowed`.
+    fn gather(&self, route: &Route, narrowed: impl Fn(&Handler) -> Option<Indices>) -> Indices {
+        let everyone = || self.world.holders_of::<Node>();
+        let handlers = route.handlers.iter().map(|&at| (&self.program.handlers[at], self.scene.audiences[at].column));
+        let start = if route.inboxes.is_empty() { Indices::default() } else { everyone() };
+        handlers.filter(|(handler, _)| !handler.is_for_cancelled).fold(start, |all, (handler, column)| {
+            match (narrowed(handler), column) {
+                (Some(few), _) => all.or(&few),
+                (None, Some(column)) => self.world.with_holders(all, column),
+                (None, None) => everyone(),
+            }
+        })
     }
 
     /// By ascending index.
@@ -102,9 +116,8 @@ impl Context<'_> {
         indices.iter().filter_map(|index| self.world.entity_at(index)).collect()
     }
 
-    fn deliver(&mut self, entity: Entity, message: &mut Message) {
+    fn deliver(&mut self, route: &Route, entity: Entity, message: &mut Message) {
         let program = self.program;
-        let route = program.route(&message.name);
         for &handler in &route.handlers {
             let awaited = if program.handlers[handler].is_for_cancelled { Fate::Cancelled } else { Fate::Passing };
             if message.fate == awaited && self.scene.audiences[handler].includes(self.world, entity) {
@@ -141,7 +154,7 @@ impl Context<'_> {
         let scope = lineage.iter().position(|&entity| self.world.has_tag(entity, scope_tag));
         message.phase = Phase::Bubble;
         for &ancestor in lineage.iter().take(scope.map_or(lineage.len(), |scope| scope + 1)).skip(1) {
-            self.deliver(ancestor, &mut message);
+            self.deliver(self.program.route(&message.name), ancestor, &mut message);
             if message.fate == Fate::Cancelled {
                 return lineage.len();
             }
@@ -163,7 +176,7 @@ impl Context<'_> {
         while let Some((entity, mut copy)) = pending.pop() {
             visited += 1;
             if audience.contains(entity.index) {
-                self.deliver(entity, &mut copy);
+                self.deliver(self.program.route(&copy.name), entity, &mut copy);
             }
             if copy.fate != Fate::Cancelled {
                 pending.extend(below(self.world, Some(entity)).into_iter().rev().map(|child| (child, copy.clone())));

@@ -230,6 +230,11 @@ impl Game {
         self.shared.outbox.take()
     }
 
+    /// From the bottom up.
+    pub(crate) fn worlds_mut(&mut self) -> impl Iterator<Item = &mut World> {
+        self.below.iter_mut().chain([&mut self.top]).map(|scene| &mut scene.world)
+    }
+
     pub(super) fn scenes(&self) -> impl DoubleEndedIterator<Item = &Scene> {
         self.below.iter().chain([&self.top])
     }

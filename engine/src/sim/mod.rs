@@ -7,6 +7,7 @@ mod dump;
 mod field_path;
 mod game;
 mod input;
+mod keyframe;
 mod message;
 mod outbox;
 mod patch;

@@ -1,7 +1,6 @@
 //! An [`Engine`] is a finished set of plugins; with a project's files it makes a [`Program`], which games run.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::registry::{Handler, Registry};
 use super::{Persist, Transform, Traveller};
 use crate::content::{Catalog, Content, Files, Respelling};
 use crate::ecs::Storage;
-use crate::schema::{Name, Schemas};
+use crate::schema::{Name, NameMap, Schemas};
 
 /// The components and systems that projects can use. A clone shares them.
 #[derive(Clone)]
@@ -94,7 +93,7 @@ pub struct Program {
     content: Content,
     pub(super) engine: Engine,
     pub(super) handlers: Vec<Handler>,
-    routes: BTreeMap<Name, Route>,
+    routes: NameMap<Route>,
     other_route: Route,
 }
 

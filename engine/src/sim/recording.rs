@@ -1,17 +1,15 @@
 //! A run that can be wound to any of its steps. It keeps what came from outside, and a snapshot now and then;
 //! every other state is simulated again from the snapshot before it.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::keyframe::Keyframe;
 use super::replay::due;
 use super::{Game, Program, Runner, Saves, Start, StartError};
 use crate::content::{Expectation, File, Playtest, Setting, json};
 
 /// A seek runs fewer ticks than this, until the snapshots have to be thinned out.
-const FIRST_SPACING: u64 = 48;
-/// What the solver and other resources are taken to hold for each entity, since a snapshot cannot measure them.
-const BYTES_BESIDE_PAGES: usize = 1024;
+const FIRST_SPACING: u64 = 36;
 
 /// How much a [`Recording`] keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +31,7 @@ pub struct Recording {
     /// The steps at which the game went on with new content. Each has a snapshot, taken after that.
     patched: Vec<u64>,
     keep: Keep,
-    snapshots: Vec<(u64, Arc<Runner>)>,
+    snapshots: Vec<(u64, Arc<Keyframe>)>,
     spacing: u64,
     bytes: usize,
     step: u64,
@@ -147,7 +145,7 @@ impl Recording {
         let is_useful =
             |(at, _): &&(u64, _)| step < self.step || *at > self.step || !self.game().shared.given.is_empty();
         if let Some((at, snapshot)) = before.filter(is_useful) {
-            (self.step, self.runner) = (*at, Runner::clone(snapshot));
+            (self.step, self.runner) = (*at, snapshot.restore());
         }
         while self.step < step {
             self.step();
@@ -206,22 +204,21 @@ impl Recording {
 
     fn arrive(&mut self) {
         match self.is_edited_at(self.step).then(|| due(&self.snapshots, self.step).next()).flatten() {
-            Some(snapshot) => self.runner = Runner::clone(snapshot),
+            Some(snapshot) => self.runner = snapshot.restore(),
             None => due(&self.script.settings, self.step).for_each(|setting| self.runner.game.set(setting)),
         }
-        if self.snapshots.last().is_none_or(|(at, _)| self.step >= at + self.spacing) {
+        // Entering a world and its first tick cost as much as dozens of others, so no seek should run those.
+        let spacing = if self.game().top.state.tick <= 1 && !self.game().has_ended() { 1 } else { self.spacing };
+        if self.snapshots.last().is_none_or(|(at, _)| self.step >= at + spacing) {
             self.take_snapshot();
         }
     }
 
     fn take_snapshot(&mut self) {
         let Keep::Snapshots(budget) = self.keep else { return };
-        let mut snapshot = self.runner.clone();
-        snapshot.game.take_outbox();
-        snapshot.game.withdraw_input();
-        snapshot.game.set_probe(None);
+        let snapshot = Keyframe::take(&mut self.runner);
         if self.snapshots.pop_if(|(at, _)| *at == self.step).is_none() {
-            self.bytes += weight(&snapshot, self.snapshots.last().map(|(_, last)| &**last));
+            self.bytes += snapshot.bytes_beyond(self.snapshots.last().map(|(_, last)| &**last));
         }
         self.snapshots.push((self.step, Arc::new(snapshot)));
         if self.bytes > budget {
@@ -244,13 +241,6 @@ impl Recording {
     fn count_bytes(&mut self) {
         let previous = std::iter::once(None).chain(self.snapshots.iter().map(|(_, snapshot)| Some(&**snapshot)));
         self.bytes =
-            self.snapshots.iter().zip(previous).map(|((_, snapshot), previous)| weight(snapshot, previous)).sum();
+            self.snapshots.iter().zip(previous).map(|((_, snapshot), previous)| snapshot.bytes_beyond(previous)).sum();
     }
-}
-
-/// What a snapshot adds to the one before it.
-fn weight(snapshot: &Runner, previous: Option<&Runner>) -> usize {
-    let pages = |runner: &Runner| runner.game.scenes().flat_map(|scene| scene.world.pages()).collect::<BTreeSet<_>>();
-    let own: usize = pages(snapshot).difference(&previous.map(pages).unwrap_or_default()).map(|(_, bytes)| bytes).sum();
-    own + snapshot.game.world().entity_count() * BYTES_BESIDE_PAGES
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::resources::Resources;
 use super::{Context, Message, RenderContext};
 use crate::content::{Catalog, Check, Content, Diagnostic};
-use crate::ecs::{Storable, Storage};
+use crate::ecs::{Indices, Storable, Storage, World};
 use crate::schema::{Component, Entity, FieldSchema, FieldType, Name, Schema, Value};
 
 pub(crate) type HandlerFn = Arc<dyn Fn(&mut Context<'_>, Entity, &mut Message) + Send + Sync>;
@@ -28,6 +28,8 @@ pub(crate) struct Handler {
     pub except: Vec<Name>,
     /// It runs only if the message was cancelled, rather than only if it was not.
     pub is_for_cancelled: bool,
+    /// For a handler of every message: those of its holders to whom one of this name can matter.
+    pub concerned: Option<fn(&World, &str) -> Indices>,
     pub run: HandlerFn,
 }
 
@@ -91,6 +93,7 @@ impl Registry {
             priority: None,
             except: Vec::new(),
             is_for_cancelled: false,
+            concerned: None,
             run: Arc::new(handler),
         });
     }
@@ -151,6 +154,12 @@ impl<C: Component> ComponentSetup<'_, C> {
         self.handle(None, Some(priority), handler)
     }
 
+    /// Spares its logic the messages to all, such as `tick`, except at the holders that `concerned` names for each.
+    pub(crate) fn only_for(self, concerned: fn(&World, &str) -> Indices) -> Self {
+        self.registry.handlers.last_mut().into_iter().for_each(|handler| handler.concerned = Some(concerned));
+        self
+    }
+
     /// Validates authored values beyond what their types say.
     pub fn check(self, check: fn(&C, &mut Check<'_>)) -> Self {
         self.registry
@@ -172,6 +181,7 @@ impl<C: Component> ComponentSetup<'_, C> {
             priority,
             except: Vec::new(),
             is_for_cancelled: false,
+            concerned: None,
             run: Arc::new(handler),
         });
         self

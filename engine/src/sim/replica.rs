@@ -46,10 +46,6 @@ impl Game {
         self.scenes().map(|scene| (&scene.state.name, &scene.world))
     }
 
-    pub(crate) fn worlds_mut(&mut self) -> impl Iterator<Item = &mut World> {
-        self.below.iter_mut().chain([&mut self.top]).map(|scene| &mut scene.world)
-    }
-
     pub(crate) fn outbox_mut(&mut self) -> &mut Outbox {
         &mut self.shared.outbox
     }

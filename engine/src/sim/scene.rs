@@ -57,9 +57,16 @@ pub(super) struct Audience {
 }
 
 impl Audience {
+    #[inline(always)]
     pub fn includes(&self, world: &World, entity: Entity) -> bool {
         self.column.map_or_else(|| world.contains(entity), |column| world.holds(entity, column))
-            && !self.except.iter().any(|&column| world.holds(entity, column))
+            && (self.except.is_empty() || !self.excepts(world, entity))
+    }
+
+    /// Out of line, since `includes` is asked of each handler for each message.
+    #[inline(never)]
+    fn excepts(&self, world: &World, entity: Entity) -> bool {
+        self.except.iter().any(|&column| world.holds(entity, column))
     }
 }
 

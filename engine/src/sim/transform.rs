@@ -79,7 +79,8 @@ impl Transform {
 impl World {
     /// The entity's transform with those of its ancestors applied. One that has none passes its parent's on.
     pub fn global_transform(&self, entity: Entity) -> Transform {
-        let locals = self.lineage(entity).filter_map(|entity| self.get::<Transform>(entity).copied());
+        let transforms = self.column::<Transform>().filter(|_| self.contains(entity));
+        let locals = self.lineage(entity).filter_map(|entity| transforms?.get(entity.index).copied());
         locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
     }
 

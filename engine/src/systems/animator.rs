@@ -1,14 +1,17 @@
 //! Plays the animations of a sprite's sheet.
 
+use std::sync::Arc;
+
 use weft_derive::{Component, Field};
 
 use super::condition::{Condition, Scope, check_conditions};
 use super::physics::{Facing, Platformer, Topdown};
 use super::{Motion, Sprite};
 use crate::content::suggestion;
+use crate::draw::Animation;
 use crate::ecs::World;
 use crate::schema::{Entity, Name};
-use crate::sim::{Context, Message, Registry};
+use crate::sim::{Context, Message, Messages, Registry};
 
 /// Sets its sprite's frame. `play` (with `animation`) shows one once; at the end of one that does not loop, or that
 /// was played so, the entity gets `animation_end` (with `animation`).
@@ -19,7 +22,7 @@ pub struct Animator {
     #[field(hint = Animation)]
     pub animation: Name,
     /// The first whose conditions hold is shown.
-    pub states: Vec<State>,
+    pub states: Arc<[State]>,
     /// A factor on the sheet's pace.
     #[field(default = 1.0, min = 0.0, max = 100.0)]
     pub speed: f32,
@@ -53,14 +56,7 @@ pub(super) fn plugin(registry: &mut Registry) {
             .enumerate()
             .for_each(|(index, state)| check_conditions(&state.r#if, &format!("states.{index}.if"), check));
     });
-    registry
-        .system("animator", |context| {
-            let entities: Vec<_> = context.world.iter::<&Animator>().map(|(entity, _)| entity).collect();
-            entities.into_iter().for_each(|entity| _ = animate(context, entity));
-        })
-        .uses::<Animator>()
-        .uses::<Sprite>()
-        .priority(super::physics::PRIORITY - 50);
+    registry.system("animator", update).uses::<Animator>().uses::<Sprite>().priority(super::physics::PRIORITY - 50);
 }
 
 fn play_once(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
@@ -77,51 +73,76 @@ fn faces_left(world: &World, entity: Entity) -> Option<bool> {
     })
 }
 
-fn animate(context: &mut Context<'_>, entity: Entity) -> Option<()> {
-    let world = &*context.world;
-    let (animator, scope) = (world.get::<Animator>(entity)?, Scope { world, entity, message: &Message::default() });
-    let chosen = || {
-        animator
-            .states
-            .iter()
-            .find(|state| scope.satisfies(&state.r#if))
-            .map_or(&animator.animation, |state| &state.animation)
-    };
-    let name = if animator.is_once { &animator.current } else { chosen() }.clone();
-    if let Some(flip) = faces_left(world, entity).filter(|_| animator.face) {
-        context.world.get_mut::<Sprite>(entity)?.flip_x = flip;
-    }
-    let sheet =
-        context.content().sheet(context.world.get::<Sprite>(entity)?.image.0.as_ref().filter(|_| !name.is_empty())?)?;
-    let animator = context.world.get_mut::<Animator>(entity)?;
-    let Some(animation) = sheet.animations.get(&name) else {
-        animator.is_once = false;
-        context.report(
-            entity,
-            format!("its sheet has no animation `{name}`{}", suggestion(&name, sheet.animations.keys())),
-        );
-        return None;
-    };
-    let length = animation.frames.len() as i64;
-    let before = if animator.current == name { animator.progress } else { -1.0 };
-    let loops = animation.looping && !animator.is_once;
-    // A hair is added, so that six steps of a sixth make one.
-    let progress = if before < 0.0 { 1e-3 } else { before + animation.fps * animator.speed * context.dt };
-    let progress = progress.min(if loops { before + length as f32 + 1.0 } else { length as f32 });
-    for reached in before.floor() as i64 + 1..=progress as i64 {
-        if reached == length && !loops {
-            animator.is_once = false;
-            context.messages.send(entity, Message::new("animation_end").with("animation", name.clone()));
-        } else {
-            animation
-                .messages
-                .iter()
-                .filter(|(place, _)| *place as i64 == reached % length)
-                .for_each(|(_, message)| context.messages.notify(entity, message));
+/// What an animator makes of the entity's other components.
+struct Cue {
+    entity: Entity,
+    /// The place of the first state that fits.
+    state: Option<usize>,
+    faces_left: Option<bool>,
+}
+
+fn cues(world: &World) -> Vec<Cue> {
+    let (message, mut cues) = (&Message::default(), Vec::new());
+    world.iter::<&Animator>().for_each(|(entity, animator)| {
+        if animator.face || !animator.states.is_empty() {
+            let state =
+                animator.states.iter().position(|state| Scope { world, entity, message }.satisfies(&state.r#if));
+            cues.push(Cue { entity, state, faces_left: animator.face.then(|| faces_left(world, entity)).flatten() });
         }
+    });
+    cues
+}
+
+fn update(context: &mut Context<'_>) {
+    let (cues, content, dt) = (cues(context.world), context.content(), context.dt);
+    // Neighbours mostly show the same, so the last one's animation spares looking it up.
+    let (mut last, mut faults) = (None::<(Name, &Name, &Animation)>, Vec::new());
+    context.world.each::<(&mut Animator, &mut Sprite)>(|entity, (animator, sprite)| {
+        let cue = cues.binary_search_by_key(&entity, |cue| cue.entity).ok().map(|place| &cues[place]);
+        sprite.flip_x = cue.and_then(|cue| cue.faces_left).unwrap_or(sprite.flip_x);
+        let name = match cue.and_then(|cue| cue.state) {
+            _ if animator.is_once => &animator.current,
+            Some(state) => &animator.states[state].animation,
+            None => &animator.animation,
+        };
+        let Some(image) = sprite.image.0.as_ref().filter(|_| !name.is_empty()) else { return };
+        if last.as_ref().is_none_or(|last| last.0 != *image || last.1 != name) {
+            let Some(sheet) = content.sheet(image) else { return };
+            last = sheet.animations.get_key_value(name).map(|(name, animation)| (image.clone(), name, animation));
+            if last.is_none() {
+                let hint = suggestion(name, sheet.animations.keys());
+                faults.push((entity, format!("its sheet has no animation `{name}`{hint}")));
+                animator.is_once = false;
+            }
+        }
+        if let Some((_, name, animation)) = last {
+            sprite.frame = animator.advance(name, animation, dt, entity, context.messages);
+        }
+    });
+    faults.into_iter().for_each(|(entity, text)| context.report(entity, text));
+}
+
+impl Animator {
+    /// Returns the frame to show.
+    fn advance(&mut self, name: &Name, animation: &Animation, dt: f32, entity: Entity, messages: &mut Messages) -> i64 {
+        if self.current != *name {
+            (self.current, self.progress) = (name.clone(), -1.0);
+        }
+        let (length, before) = (animation.frames.len() as i64, self.progress);
+        let loops = animation.looping && !self.is_once;
+        // A hair is added, so that six steps of a sixth make one.
+        let progress = if before < 0.0 { 1e-3 } else { before + animation.fps * self.speed * dt };
+        let progress = progress.min(if loops { before + length as f32 + 1.0 } else { length as f32 });
+        for reached in if before < 0.0 { 0 } else { before as i64 + 1 }..progress as i64 + 1 {
+            if reached == length && !loops {
+                self.is_once = false;
+                messages.send(entity, Message::new("animation_end").with("animation", name.clone()));
+            } else {
+                let due = animation.messages.iter().filter(|(place, _)| *place as i64 == reached % length);
+                due.for_each(|(_, message)| messages.notify(entity, message));
+            }
+        }
+        self.progress = if loops && progress >= length as f32 { progress % length as f32 } else { progress };
+        animation.frames[(self.progress as i64).min(length - 1) as usize]
     }
-    (animator.current, animator.progress) = (name, if loops { progress % length as f32 } else { progress });
-    let frame = animation.frames[(animator.progress as i64).min(length - 1) as usize];
-    context.world.get_mut::<Sprite>(entity)?.frame = frame;
-    Some(())
 }

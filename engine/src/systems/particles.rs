@@ -84,13 +84,26 @@ pub(super) fn plugin(registry: &mut Registry) {
     });
     registry
         .system("particles", |context| {
-            let sources: Vec<_> = context.world.iter::<&Particles>().map(|(entity, _)| entity).collect();
+            let sources: Vec<_> = context
+                .world
+                .iter::<&Particles>()
+                .filter(|(_, source)| !source.is_idle())
+                .map(|(entity, _)| entity)
+                .collect();
             sources.into_iter().for_each(|entity| _ = advance(context, entity));
         })
         .uses::<Particles>()
         .on_guests()
         .priority(super::physics::PRIORITY - 50);
     registry.render_system("draw_particles", draw).uses::<Particles>();
+}
+
+impl Particles {
+    /// Whether an update would change nothing.
+    fn is_idle(&self) -> bool {
+        let has_work = self.random == 0 || self.emitting || self.owed >= 1.0 || self.bursts != self.bursts_done;
+        !has_work && self.alive.is_empty() && !self.despawn
+    }
 }
 
 fn advance(context: &mut Context<'_>, entity: Entity) -> Option<()> {

@@ -1,5 +1,7 @@
 //! Logic without code: on a message, if some fields are so, do some things.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use weft_derive::{Component, Field};
 
@@ -9,6 +11,7 @@ use super::condition::{
 };
 use crate::content::Check;
 use crate::draw::Sound;
+use crate::ecs::{Indices, World};
 use crate::schema::{Entity, Name, Record, SoundPath, TypeName, Value, WorldName};
 use crate::sim::{Context, FieldPath, Message, Registry, SaveRequest, Seat, Subject, WorldChange};
 
@@ -17,7 +20,7 @@ use crate::sim::{Context, FieldPath, Message, Registry, SaveRequest, Seat, Subje
 #[component(group = "Logic")]
 pub struct Rules {
     /// Each that fits a message runs, in order, until one cancels it.
-    pub list: Vec<Rule>,
+    pub list: Arc<[Rule]>,
 }
 
 #[derive(Field, Clone)]
@@ -103,12 +106,20 @@ enum Action {
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
-    registry.component::<Rules>().logic(0, run).check(Rules::check);
+    registry.component::<Rules>().logic(0, run).only_for(concerned).check(Rules::check);
+}
+
+fn concerned(world: &World, message: &str) -> Indices {
+    let with_rule = world.iter::<&Rules>().filter(|(_, rules)| rules.answers(message));
+    with_rule.map(|(entity, _)| entity.index).collect()
 }
 
 fn run(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
-    let Some(rules) = context.world.get::<Rules>(entity) else { return };
-    for rule in rules.list.iter().filter(|rule| rule.on == message.name).cloned().collect::<Vec<_>>() {
+    let Some(rules) = context.world.get::<Rules>(entity).filter(|rules| rules.answers(&message.name)).cloned() else {
+        return;
+    };
+    let name = message.name.clone();
+    for rule in rules.list.iter().filter(|rule| rule.on == name) {
         let world = &*context.world;
         if !message.is_cancelled()
             && other_has_tag(world, message, &rule.by_tag)
@@ -224,6 +235,10 @@ impl Action {
 }
 
 impl Rules {
+    fn answers(&self, message: &str) -> bool {
+        self.list.iter().any(|rule| rule.on == message)
+    }
+
     fn check(&self, check: &mut Check<'_>) {
         for (index, rule) in self.list.iter().enumerate() {
             if rule.on.is_empty() {

@@ -16,6 +16,7 @@ mod scripts;
 mod seats;
 mod sharing;
 mod sharing_guards;
+mod shortcut;
 mod sound;
 mod spellings;
 mod tiles;

@@ -160,6 +160,23 @@ fn he_pushes_a_crate_and_stops_at_a_wall() {
 }
 
 #[test]
+fn a_crate_from_afar_never_knocks_him_into_the_floor_or_a_wall() {
+    for speed in [300, 1200, 2400, 3900] {
+        for (start, velocity) in [([0, -300], [0, speed]), ([-100, -17], [speed, 0])] {
+            let crate_ = format!(
+                "{{ id: 'crate', components: {{ transform: {{ position: {start:?} }}, body: {{ velocity: {velocity:?} }}, collider: {{}} }} }}"
+            );
+            let parts = [FLOOR, &block(32.0, -50.0, "size: [32, 100]", ""), &hero(0.0, -16.0), &crate_];
+            let mut play = Play::world(&parts.join(","));
+            let path = play.trace(90, |play| play.position("hero"));
+            assert!(path.iter().all(|at| at.x < 1.0 && at.y < -15.0), "at {velocity:?}: {path:?}");
+            let apart = (play.position("hero") - play.position("crate")).abs().max_element();
+            assert!(apart > 30.0 && play.is("hero.platformer.grounded"), "at {velocity:?}, {apart} apart");
+        }
+    }
+}
+
+#[test]
 fn rules_steer_a_walker_who_turns_at_ledges() {
     let walker = "{ id: 'hero', components: { transform: { position: [0, -16] }, platformer: { input: false, speed: 60 }, rules: { list: [
         { on: 'start', do: [{ kind: 'set', field: 'platformer.move', value: 1 }] },

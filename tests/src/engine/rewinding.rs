@@ -5,7 +5,7 @@ use std::sync::Arc;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{File, Keep, Playtest, Recording, Setting, print};
 
-use crate::support::{Play, repository};
+use crate::support::{Play, crowd, repository};
 
 const ROOMY: Keep = Keep::Snapshots(1 << 30);
 
@@ -57,6 +57,36 @@ fn each_game_rewound_to_random_ticks_replays_to_the_same_hashes_and_so_on_anothe
     }
 }
 
+fn allocated(run: &mut Recording) -> usize {
+    allocation_counter::measure(|| run.seek(run.length())).bytes_current as usize
+}
+
+#[test]
+fn a_recording_knows_about_how_much_memory_it_takes() {
+    let program = Engine::new(|_| {}).load(&Files::read(&repository().join("content")).unwrap());
+    let mut run = start(&program, "run", 1500);
+    let (real, reckoned) = (allocated(&mut run), run.bytes());
+    assert!(real.abs_diff(reckoned) < real / 4, "{real} bytes were reckoned as {reckoned}");
+}
+
+#[test]
+fn snapshots_share_the_rows_that_stand_still_and_copy_only_the_rows_in_use() {
+    let [still, sparse, full] = [usize::MAX, 64, 1].map(|every| {
+        let entity = |number: usize| {
+            let motion = if number % every == every - 1 { "motion: { velocity: [9, 0] }" } else { "" };
+            format!("components: {{ {motion} }}")
+        };
+        let program = Engine::new(|_| {}).load(&crowd(4096, entity, &[]));
+        let mut script = Playtest::default();
+        script.ticks = 720;
+        let mut run = Recording::start(&program, script, ROOMY).unwrap();
+        run.seek(2);
+        allocated(&mut run)
+    });
+    assert!(still < sparse && sparse - still < (full - still) / 10, "{still}, {sparse} and {full}");
+    assert!(still < full / 3, "{still} and {full}");
+}
+
 const WORLD: &str = "{ id: 'hero', components: { transform: { position: [0, 0] }, platformer: { speed: 100 } } },
     { id: 'floor', components: { transform: { position: [0, 32] }, collider: { size: [9000, 32] } } }";
 
@@ -87,14 +117,14 @@ fn lift(run: &mut Recording) {
 #[test]
 fn patches_and_settings_are_part_of_the_past_even_once_snapshots_are_thinned_out() {
     let mut play = Play::world(WORLD);
-    let (before, budget) = (play.clone(), 1 << 20);
+    let (before, budget) = (play.clone(), improvise(&play, ROOMY, |_| {}).0.bytes() / 2);
     let faster = play.edit("worlds/level.json", "speed: 100", "speed: 300").game().program().clone();
     let (mut run, expected) = improvise(&before, Keep::Snapshots(budget), |run| match run.position() {
         101 => run.patch(&faster),
         333 => lift(run),
         _ => {}
     });
-    assert!(run.bytes() <= budget && improvise(&before, ROOMY, |_| {}).0.bytes() > budget);
+    assert!(run.bytes() <= budget);
     run.seek(0);
     assert!(hashes(&mut run) == expected);
     assert_rewinds(&mut run, &expected, "the run");

@@ -71,6 +71,15 @@ fn what_touches_a_tile_sees_its_tags_and_the_layers_own_components_act() {
 }
 
 #[test]
+fn a_layers_stretches_follow_the_tags_that_it_is_given_and_loses_in_play() {
+    let script = "fn on_pressed() { this.tag(\"wet\"); } fn on_released() { this.untag(\"wet\"); }";
+    let layer = tiles("'0,4': '0,0 0,0 0,0'") + ", tap: {}";
+    let mut play = level(&layer, HERO, &[("components/tap.json", "{}"), ("components/tap.rhai", script)]);
+    assert_eq!(play.run(3).press("jump").run(2).count("wet"), 1 + stretches(&play));
+    assert_eq!(play.release("jump").run(2).count("wet"), 0);
+}
+
+#[test]
 fn a_script_digs_a_hole_that_a_saved_game_keeps() {
     let script = "fn on_pressed(msg) {
         let cell = this.cell_at(entity(\"hero\").world_position + vec2(0, 16));

@@ -50,14 +50,16 @@ impl Space {
         for mover in
             proxies(&if asks_listeners { movers.indices().clone().and(attentive) } else { movers.indices().clone() })
         {
-            self.in_tree(path(mover)).for_each(|other| offer(mover, other));
+            self.in_tree(path(mover), |other| offer(mover, other));
         }
         if asks_listeners {
             let farthest = movers.packed().iter().fold(Vec2::ZERO, |most, (_, swept)| most.max(swept.abs()));
             for listener in proxies(&listeners) {
-                self.in_tree(path(listener).grown(farthest))
-                    .filter(|other| deaf.contains(*other))
-                    .for_each(|other| offer(listener, other));
+                self.in_tree(path(listener).grown(farthest), |other| {
+                    if deaf.contains(other) {
+                        offer(listener, other);
+                    }
+                });
             }
         }
 
@@ -84,7 +86,7 @@ impl Space {
                 continue;
             };
             if asks_darts {
-                self.in_tree(area).for_each(|other| offer(proxy, other));
+                self.in_tree(area, |other| offer(proxy, other));
             }
             if dart.groups.test(self.darts.groups) {
                 self.darts.near(area).for_each(|other| offer(proxy, other));

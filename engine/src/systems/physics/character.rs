@@ -9,8 +9,9 @@ use super::filter::Filter;
 use super::platformer::{Footing, Stride};
 use super::shape::{Placed, shifted};
 use super::space::{ColliderProxy, Space};
-use super::walker::{Obstacle, RUN_UP, Walker, ground_reach, nearest_foot};
+use super::walker::{Obstacle, RUN_UP, Walker, ground_reach, nearest_foot, sweep};
 use super::{BodyKind, Platformer, Topdown};
+use crate::ecs::Indices;
 use crate::schema::Entity;
 use crate::sim::{Context, Message};
 
@@ -20,6 +21,20 @@ pub(super) struct Walk {
     body: RigidBodyHandle,
     start: Vec2,
     stride: Stride,
+    is_alone: bool,
+}
+
+/// What a look around a character shows, before it moves.
+#[derive(Clone, Copy)]
+struct Surroundings {
+    /// Nothing could jostle it in this step.
+    is_alone: bool,
+    /// Not even the box of anything solid lies ahead, as on level ground.
+    has_free_run: bool,
+}
+
+pub(super) fn loners(walks: &[Walk]) -> Indices {
+    walks.iter().filter(|walk| walk.is_alone).map(|walk| walk.entity.index).collect()
 }
 
 impl Space {
@@ -37,18 +52,24 @@ impl Space {
         let (body, gravity) = (proxy.handle, self.rapier.gravity.y * proxy.body.gravity_scale);
         let (mut start, velocity) = (self.rapier.bodies[body].translation(), self.rapier.bodies[body].linvel());
         let mut stride = Stride { velocity, average: velocity, stays_on_ground: false, has_jumped: false };
+        let mut is_alone = false;
         if let Some(hero) = context.world.get_mut::<Platformer>(entity) {
             let own = self.proxy_of(entity);
             let footing = own.zip(hero.ground.and_then(|ground| self.proxy_of(ground))).map(|(own, ground)| Footing {
-                velocity: self.velocity_at(ground, nearest_foot(self.placed(own), self.placed(ground))),
+                velocity: self
+                    .velocity_at(ground, nearest_foot(self.placed(own).bounds(), self.placed(ground).bounds())),
                 is_dynamic: self.is_dynamic(ground),
                 is_falling: self.is_falling(ground, own),
             });
             stride = hero.stride(velocity, footing, gravity, context.dt);
             stride.average = limit_speed(stride.average, self.max_speed());
-            if let Some(own) = own.filter(|_| stride.stays_on_ground) {
+            if let Some(own) = own {
                 let motion = (stride.average - footing.map_or(Vec2::ZERO, |footing| footing.velocity)) * context.dt;
-                start.y -= self.walker(own, self.placed(own), motion, Some(hero), 0.0).step_up(motion.x);
+                let around = self.surroundings(own, body, stride.average * context.dt, motion.x);
+                is_alone = around.is_alone;
+                if stride.stays_on_ground && !around.has_free_run {
+                    start.y -= self.walker(own, self.placed(own), motion, Some(hero), 0.0).step_up(motion.x);
+                }
             }
         }
         if stride.has_jumped {
@@ -57,7 +78,7 @@ impl Space {
         let rigid = &mut self.rapier.bodies[body];
         rigid.set_translation(start, true);
         rigid.set_linvel(stride.average, true);
-        Some(Walk { entity, body, start, stride })
+        Some(Walk { entity, body, start, stride, is_alone })
     }
 
     pub(super) fn finish_walks(&mut self, context: &mut Context<'_>, walks: Vec<Walk>) {
@@ -114,6 +135,27 @@ impl Space {
         (end, velocity)
     }
 
+    /// `run` is the part of `motion` that it makes along its ground.
+    fn surroundings(&self, own: &ColliderProxy, body: RigidBodyHandle, motion: Vec2, run: f32) -> Surroundings {
+        /// A body that comes from farther in one step meets a character whom no ground holds up, until the next.
+        const ROOM: f32 = 24.0;
+        let bounds = self.placed(own).bounds();
+        let (way, colliders) = (sweep(bounds, Vec2::new(run, 0.0)), self.rapier.bodies[body].colliders());
+        let is_other_solid =
+            |handle: &ColliderHandle| *handle != own.handle && !self.rapier.colliders[*handle].is_sensor();
+        let is_alone = !colliders.iter().any(is_other_solid) && self.rapier.impulse_joints_with(body).next().is_none();
+        let mut around = Surroundings { is_alone, has_free_run: true };
+        self.in_tree(sweep(bounds, motion).grown(Vec2::splat(ROOM)).union(way), |index| {
+            if let Some(other) =
+                self.colliders.get(index).filter(|other| !other.collider.sensor && self.can_meet(own, other))
+            {
+                around.is_alone &= !self.is_dynamic(other);
+                around.has_free_run &= !self.placed(other).bounds().overlaps(way);
+            }
+        });
+        around
+    }
+
     /// Whether `ground` is on its way down, with no joint, and touches nothing but its `rider`.
     fn is_falling(&self, ground: &ColliderProxy, rider: &ColliderProxy) -> bool {
         ground.owner.is_some_and(|(_, handle)| {
@@ -154,17 +196,18 @@ impl Space {
         dt: f32,
     ) -> Walker<'a> {
         let filter = Filter { colliders: &self.colliders, touches: &self.touches };
-        let reach = platformer.map_or(0.0, |hero| ground_reach(hero, motion.x))
-            + start.bounds().size().x.min(16.0)
-            + 2.0 * RUN_UP;
-        let area = start.bounds().union(start.shifted(motion).bounds()).grown(Vec2::splat(reach));
+        let own_bounds = start.bounds();
+        let reach =
+            platformer.map_or(0.0, |hero| ground_reach(hero, motion.x)) + own_bounds.size().x.min(16.0) + 2.0 * RUN_UP;
+        let area = own_bounds.union(start.shifted(motion).bounds()).grown(Vec2::splat(reach));
         let near =
             self.colliders_near(area).into_iter().filter(|other| !other.collider.sensor && self.can_meet(own, other));
         let obstacles = near.filter_map(|proxy| {
             let placed = self.placed(proxy);
-            let velocity = self.velocity_at(proxy, nearest_foot(start, placed));
+            let bounds = placed.bounds();
+            let velocity = self.velocity_at(proxy, nearest_foot(own_bounds, bounds));
             let is_solid = filter.is_solid((own, start), (proxy, placed.shifted(-velocity * dt)));
-            is_solid.then(|| Obstacle { proxy, placed, velocity, is_dynamic: self.is_dynamic(proxy) })
+            is_solid.then(|| Obstacle { proxy, placed, bounds, velocity, is_dynamic: self.is_dynamic(proxy) })
         });
         Walker { placed: start, velocity: Vec2::ZERO, obstacles: obstacles.collect(), platformer, dt }
     }

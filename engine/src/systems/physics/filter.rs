@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use rapier2d::prelude::{ColliderHandle, PairFilterContext, PhysicsHooks, SolverFlags};
+use rapier2d::prelude::{ColliderHandle, PairFilterContext, PhysicsHooks, RigidBodyHandle, SolverFlags};
 
 use super::shape::Placed;
 use super::space::ColliderProxy;
 use super::touches::{Pair, Touch, pair};
-use crate::ecs::ByIndex;
+use crate::ecs::{ByIndex, Indices};
 
 /// How far something may have sunk into a one-way platform and still count as above it.
 const SINKING: f32 = 0.3;
@@ -46,12 +46,23 @@ fn is_above(thing: Placed<'_>, platform: Placed<'_>) -> bool {
         .is_some_and(|(gap, normal)| gap > -SINKING && normal.dot(top_direction(platform)) > 0.01)
 }
 
-impl PhysicsHooks for Filter<'_> {
+/// The filter as the solver asks it.
+pub(super) struct Hooks<'a> {
+    pub filter: Filter<'a>,
+    /// Characters that only a sweep will move in this step, so that their contacts with scenery would be wasted.
+    pub loners: &'a Indices,
+}
+
+impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let side = |handle: ColliderHandle| {
             let collider = &context.colliders[handle];
-            Some((self.colliders.get(collider.user_data as u32)?, Placed::of(collider)))
+            Some((self.filter.colliders.get(collider.user_data as u32)?, Placed::of(collider)))
         };
-        self.is_solid(side(context.collider1)?, side(context.collider2)?).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+        let (one, other) = (side(context.collider1)?, side(context.collider2)?);
+        let is_dynamic = |body: Option<RigidBodyHandle>| body.is_some_and(|body| context.bodies[body].is_dynamic());
+        let is_wasted = [one, other].iter().any(|(proxy, _)| self.loners.contains(proxy.entity.index))
+            && !(is_dynamic(context.rigid_body1) && is_dynamic(context.rigid_body2));
+        (!is_wasted && self.filter.is_solid(one, other)).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
 }

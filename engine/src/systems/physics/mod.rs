@@ -89,7 +89,7 @@ fn update(context: &mut Context<'_>) {
         space.configure(&context.settings(), context.dt);
         space.follow_components(context);
         let walks = space.plan_walks(context);
-        let awake = space.step();
+        let awake = space.step(&character::loners(&walks));
         space.finish_walks(context, walks);
         space.write_back(context.world, &awake);
         space.report_touches(context, &awake);

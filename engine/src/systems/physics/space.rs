@@ -1,6 +1,7 @@
 //! The solver's state for one world, and its record of what it was last told.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec2;
 use rapier2d::parry::bounding_volume::Aabb;
@@ -10,7 +11,7 @@ use rapier2d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::darts::Darts;
-use super::filter::Filter;
+use super::filter::{Filter, Hooks};
 use super::shape::Placed;
 use super::touches::{Pair, Touch};
 use super::{Body, Collider, Joint, Physics};
@@ -56,7 +57,8 @@ pub(super) struct BodyProxy {
 pub(super) struct ColliderProxy {
     pub entity: Entity,
     pub handle: ColliderHandle,
-    pub collider: Collider,
+    /// Shared, since a snapshot copies every proxy.
+    pub collider: Arc<Collider>,
     pub owner: Option<(Entity, RigidBodyHandle)>,
     /// Relative to the owner, or else to the world; the scale is always the global one.
     pub frame: Transform,
@@ -120,7 +122,7 @@ impl Space {
         self.rapier.integration_parameters.normalized_max_linear_velocity * LENGTH_UNIT
     }
 
-    pub(super) fn step(&mut self) -> Vec<Awake> {
+    pub(super) fn step(&mut self, loners: &Indices) -> Vec<Awake> {
         let moving = self.bodies.iter().filter(|(_, proxy)| proxy.body.kind != super::BodyKind::Static);
         let mut awake: Vec<_> = moving
             .map(|(_, proxy)| Awake {
@@ -131,7 +133,8 @@ impl Space {
             .collect();
         self.choose_sweeps();
         self.filter_passing_pairs();
-        self.rapier.step_with_events(&Filter { colliders: &self.colliders, touches: &self.touches }, &());
+        let filter = Filter { colliders: &self.colliders, touches: &self.touches };
+        self.rapier.step_with_events(&Hooks { filter, loners }, &());
         awake.retain(|body| {
             let (rigid, told) = (&self.rapier.bodies[body.handle], self.bodies.get(body.entity.index));
             !rigid.is_sleeping()
@@ -172,17 +175,18 @@ impl Space {
 
     /// The colliders whose boxes meet `area`, by ascending index.
     pub(super) fn colliders_near(&self, area: Rect) -> Vec<&ColliderProxy> {
-        let mut near: Vec<_> =
-            self.in_tree(area).chain(self.darts.near(area)).filter_map(|index| self.colliders.get(index)).collect();
+        let mut near = Vec::with_capacity(8);
+        self.in_tree(area, |index| near.extend(self.colliders.get(index)));
+        near.extend(self.darts.near(area).filter_map(|index| self.colliders.get(index)));
         near.sort_by_key(|proxy| proxy.entity);
         near
     }
 
-    /// The indices of those, darts apart, in no set order.
-    pub(super) fn in_tree(&self, area: Rect) -> impl Iterator<Item = u32> {
+    /// Gives `found` the indices of those, darts apart, in no set order.
+    pub(super) fn in_tree(&self, area: Rect, mut found: impl FnMut(u32)) {
         let queries = self.rapier.query_pipeline();
-        let found = queries.intersect_aabb_conservative(Aabb::new(area.min, area.max));
-        found.map(|(_, collider)| collider.user_data as u32).collect::<Vec<_>>().into_iter()
+        let near = queries.intersect_aabb_conservative(Aabb::new(area.min, area.max));
+        near.for_each(|(_, collider)| found(collider.user_data as u32));
     }
 
     pub(super) fn groups(&self, proxy: &ColliderProxy) -> InteractionGroups {

@@ -1,6 +1,7 @@
 //! Keeps the solver and the components in step. Only entities that were written since the last tick are compared.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::Vec2;
 use rapier2d::prelude::{
@@ -45,9 +46,14 @@ impl Space {
     fn suspects(&mut self, world: &mut World, dt: f32) -> Indices {
         let (moved, reshaped) =
             (world.take_written::<Transform>(), world.take_written::<Body>().or(&world.take_written::<Collider>()));
-        let steered =
-            world.take_written::<Platformer>().or(&world.take_written::<Topdown>()).or(&world.take_written::<Motion>());
-        let altered = world.take_reparented().or(&steered).or(&reshaped);
+        let steered = world.take_written::<Platformer>().or(&world.take_written::<Topdown>());
+        // Of a character's fields the solver knows none, only that it is one.
+        let is_recast = |index: &u32| {
+            let known = self.bodies.get(*index);
+            known.is_none_or(|proxy| proxy.is_character != is_character(world, proxy.entity))
+        };
+        let recast: Indices = steered.iter().filter(is_recast).collect();
+        let altered = world.take_reparented().or(&world.take_written::<Motion>()).or(&recast).or(&reshaped);
         let flown = self.move_darts(world, moved.clone().without(&altered), dt);
         let changed = world.with_descendants(moved.or(&altered)).without(&flown);
         changed.and(&world.holders_of::<Collider>().or(&world.holders_of::<Body>())).or(&reshaped)
@@ -129,7 +135,7 @@ impl Space {
         let has_moved = known.as_ref().is_some_and(|proxy| proxy.has_moved || proxy.frame != frame) || swept.is_some();
         let is_same = |proxy: &&mut ColliderProxy| {
             (proxy.owner, proxy.frame.scale, proxy.is_character) == (owner, frame.scale, is_character)
-                && proxy.collider == *collider
+                && *proxy.collider == *collider
         };
         if let Some(proxy) = known.filter(is_same) {
             if let Some(dart) = self.darts.all.get_mut(index) {
@@ -149,7 +155,7 @@ impl Space {
 
         self.drop_collider(index);
         let Some(shape) = shape::build(collider, frame.scale, if is_character { SKIN } else { 0.0 }) else { return };
-        let collider = collider.clone();
+        let collider = Arc::new(collider.clone());
         let (layers, meets) = (self.layer_bits(&collider.layers), self.layer_bits(&collider.meets));
         if layers.is_none() || meets.is_none() {
             context.report(entity, format!("a world can use at most {MOST_LAYERS} collision layers"));

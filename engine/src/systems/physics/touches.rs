@@ -10,8 +10,8 @@ use super::BodyKind;
 use super::filter::{Filter, top_direction};
 use super::shape::Placed;
 use super::space::{Awake, ColliderProxy, Space};
-use crate::ecs::{ByIndex, World};
-use crate::schema::Entity;
+use crate::ecs::{ByIndex, Indices, World};
+use crate::schema::{Entity, Field, Value};
 use crate::sim::{Context, Message};
 use crate::systems::motion::Motion;
 
@@ -80,7 +80,8 @@ pub(super) fn let_pass(context: &mut Context<'_>, entity: Entity, message: &mut 
 impl Space {
     pub(super) fn report_touches(&mut self, context: &mut Context<'_>, awake: &[Awake]) {
         let movers = self.movers(context, awake);
-        let found = self.find_touches(context, &movers);
+        let attentive = self.attentive(context);
+        let found = self.find_touches(&movers, &attentive);
         let is_still = |entity: Entity| self.swept(&movers, entity.index).is_none() && self.proxy_of(entity).is_some();
         let mut touches: BTreeMap<_, _> = found.iter().map(|(&pair, &(_, touch))| (pair, touch)).collect();
         touches.extend(
@@ -97,12 +98,12 @@ impl Space {
         self.touches
             .iter()
             .filter(|(pair, _)| !touches.contains_key(pair))
-            .for_each(|(&pair, touch)| tell(context, "untouch", pair, touch));
-        begun.iter().for_each(|(pair, (_, touch))| tell(context, "touch", *pair, touch));
+            .for_each(|(&pair, touch)| tell(context, "untouch", pair, touch, None));
+        begun.iter().for_each(|(pair, (_, touch))| tell(context, "touch", *pair, touch, Some(&attentive)));
         touches
             .iter()
             .filter(|(pair, _)| self.touches.contains_key(pair))
-            .for_each(|(&pair, touch)| tell(context, "touching", pair, touch));
+            .for_each(|(&pair, touch)| tell(context, "touching", pair, touch, Some(&attentive)));
         self.touches = touches;
         self.darts.all.packed_mut().for_each(|dart| dart.swept = None);
     }
@@ -133,7 +134,7 @@ impl Space {
     }
 
     /// The pairs with a mover in them that touch, each with the part of the tick at which they met.
-    fn find_touches(&self, context: &Context<'_>, movers: &ByIndex<Vec2>) -> BTreeMap<Pair, (f32, Touch)> {
+    fn find_touches(&self, movers: &ByIndex<Vec2>, attentive: &Indices) -> BTreeMap<Pair, (f32, Touch)> {
         let side = |proxy| Side {
             proxy,
             placed: self.placed(proxy),
@@ -147,7 +148,7 @@ impl Space {
                     .is_some_and(|owner| owner.body.kind != BodyKind::Static)
         };
         let mut found = BTreeMap::new();
-        self.find_candidates(movers, &self.attentive(context), PARTING_GAP, |one, other| {
+        self.find_candidates(movers, attentive, PARTING_GAP, |one, other| {
             let key = pair(one.entity, other.entity);
             if self.can_meet(one, other) && (is_mobile(one) || is_mobile(other)) && !found.contains_key(&key) {
                 let (first, second) = if key.0 == one.entity { (one, other) } else { (other, one) };
@@ -226,18 +227,22 @@ fn passes_through(start: Placed<'_>, motion: Vec2, entry: f32, other: Placed<'_>
     start.shifted(motion * f32::midpoint(entry, exit)).gap_to(other, 0.0).is_some_and(|(gap, _)| gap < -SENSOR_DEPTH)
 }
 
-fn tell(context: &mut Context<'_>, name: &str, (first, second): Pair, touch: &Touch) {
+/// `attentive` spares asking the others. It has only colliders, and one who parts may have lost theirs.
+fn tell(context: &mut Context<'_>, name: &str, (first, second): Pair, touch: &Touch, attentive: Option<&Indices>) {
     for (to, other, other_body, normal) in
         [(first, second, touch.bodies[1], touch.normal), (second, first, touch.bodies[0], Vec2::ZERO - touch.normal)]
     {
+        if attentive.is_some_and(|attentive| !attentive.contains(to.index)) {
+            continue;
+        }
         let to = super::whole_of(context.world, to);
         if context.is_heard(to, name) {
-            let message = Message::new(name)
-                .from(other)
-                .with("other", Some(other))
-                .with("other_body", other_body)
-                .with("normal", normal);
-            context.messages.send(to, message);
+            let data = [
+                ("other", Value::Entity(other)),
+                ("other_body", other_body.to_value()),
+                ("normal", Value::Vec2(normal)),
+            ];
+            context.messages.send(to, Message { data: data.into(), ..Message::new(name).from(other) });
         }
     }
 }

@@ -15,11 +15,14 @@ const SLACK: f32 = 0.02;
 /// Probes start this far back, since a cast that starts in contact has no reliable normal.
 pub(super) const RUN_UP: f32 = 1.0;
 const MOST_SLIDES: usize = 4;
+/// Covers the rounding in boxes, which spare most obstacles an exact test. It is below the gap to level ground.
+const BOX_MARGIN: f32 = 0.01;
 
 pub(super) struct Obstacle<'a> {
     pub proxy: &'a ColliderProxy,
     /// At the tick's end.
     pub placed: Placed<'a>,
+    pub bounds: Rect,
     pub velocity: Vec2,
     pub is_dynamic: bool,
 }
@@ -35,9 +38,13 @@ pub(super) struct Walker<'a> {
 }
 
 /// About where a character bears on something, which is what counts if that thing turns.
-pub(super) fn nearest_foot(character: Placed<'_>, ground: Placed<'_>) -> Vec2 {
-    let (own, other) = (character.bounds(), ground.bounds());
-    Vec2::new(own.center().x.max(other.min.x).min(other.max.x), own.max.y)
+pub(super) fn nearest_foot(character: Rect, ground: Rect) -> Vec2 {
+    Vec2::new(character.center().x.max(ground.min.x).min(ground.max.x), character.max.y)
+}
+
+/// All that a box passes over.
+pub(super) fn sweep(bounds: Rect, motion: Vec2) -> Rect {
+    bounds.union(bounds.shifted(motion)).grown(Vec2::splat(BOX_MARGIN))
 }
 
 /// How far the ground may drop away during a tick in which the character runs `distance`, and still hold it.
@@ -54,9 +61,13 @@ impl<'a> Walker<'a> {
         self.placed = self.placed.shifted(shift);
     }
 
+    fn within(&self, area: Rect) -> impl Iterator<Item = &Obstacle<'a>> {
+        self.obstacles.iter().filter(move |obstacle| obstacle.bounds.overlaps(area))
+    }
+
     /// All that `from` meets along `motion`, with the distance, while the obstacles stand still.
     fn probe(&self, from: Placed<'a>, motion: Vec2) -> impl Iterator<Item = (f32, Vec2, &Obstacle<'a>)> {
-        self.obstacles.iter().filter_map(move |obstacle| {
+        self.within(sweep(from.bounds(), motion)).filter_map(move |obstacle| {
             let (part, normal) = from.cast(motion, obstacle.placed).filter(|(_, normal)| obstacle.blocks(*normal))?;
             Some((part * motion.length(), normal, obstacle))
         })
@@ -73,27 +84,30 @@ impl<'a> Walker<'a> {
     pub(super) fn step_up(&self, distance: f32) -> f32 {
         let height = self.platformer.map_or(0.0, |hero| hero.step_height);
         let lift = Vec2::new(0.0, -height);
-        if distance.abs() < SKIN || height == 0.0 || self.probe(self.placed, lift).next().is_some() {
+        if distance.abs() < SKIN || height == 0.0 {
             return 0.0;
         }
         let is_blocked = self.probe(self.placed, Vec2::new(distance, 0.0)).any(|(_, normal, _)| !self.is_floor(normal));
         let ahead = self.placed.shifted(lift + Vec2::new(distance, 0.0));
+        let has_headroom = || self.probe(self.placed, lift).next().is_none();
         let is_clear = || self.probe(self.placed.shifted(lift), Vec2::new(distance, 0.0)).next().is_none();
         let has_tread = || {
             self.probe(ahead, -lift * 2.0)
                 .min_by(|one, other| one.0.total_cmp(&other.0))
                 .is_some_and(|(_, normal, _)| self.is_floor(normal))
         };
-        if is_blocked && is_clear() && has_tread() { height } else { 0.0 }
+        if is_blocked && has_headroom() && is_clear() && has_tread() { height } else { 0.0 }
     }
 
     /// Moves by `motion`, along whatever is in the way. The solver has dealt with dynamic things if `is_jostled`.
     pub(super) fn slide(&mut self, mut motion: Vec2, is_jostled: bool, is_on_ground: bool) {
         let mut time_left = self.dt;
         for _ in 0..MOST_SLIDES {
+            let bounds = self.placed.bounds();
             let hits =
                 self.obstacles.iter().filter(|obstacle| !(is_jostled && obstacle.is_dynamic)).filter_map(|obstacle| {
                     let drift = obstacle.velocity * time_left;
+                    sweep(bounds, motion - drift).overlaps(obstacle.bounds.shifted(-drift)).then_some(())?;
                     let (part, normal) = self.placed.cast(motion - drift, obstacle.placed.shifted(-drift))?;
                     obstacle.blocks(normal).then_some((part, normal, obstacle.velocity, obstacle.is_dynamic))
                 });
@@ -124,8 +138,8 @@ impl<'a> Walker<'a> {
     /// Restores the gap to all scenery, deepest overlap first.
     pub(super) fn push_out(&mut self) {
         for _ in 0..MOST_SLIDES {
-            let gaps =
-                self.obstacles.iter().filter(|obstacle| !obstacle.is_dynamic && !obstacle.proxy.collider.one_way);
+            let near = self.within(self.placed.bounds().grown(Vec2::splat(SKIN - SLACK + BOX_MARGIN)));
+            let gaps = near.filter(|obstacle| !obstacle.is_dynamic && !obstacle.proxy.collider.one_way);
             let gaps = gaps
                 .filter_map(|obstacle| Some((self.placed.gap_to(obstacle.placed, SKIN - SLACK)?, obstacle.velocity)));
             let Some(((gap, normal), velocity)) = gaps.min_by(|one, other| one.0.0.total_cmp(&other.0.0)) else {
@@ -170,7 +184,7 @@ impl<'a> Walker<'a> {
         let nearest = hits.iter().map(|(distance, ..)| *distance).fold(distance, f32::min);
         let drop = nearest - RUN_UP + SKIN / normal.y;
         (hero.ground, hero.normal) = (Some(ground.proxy.entity), normal);
-        hero.carry = velocity_at(ground.proxy, nearest_foot(self.placed, ground.placed));
+        hero.carry = velocity_at(ground.proxy, nearest_foot(self.placed.bounds(), ground.bounds));
         let is_dynamic = ground.is_dynamic;
         if drop > SLACK || drop < -SLACK && !is_dynamic {
             self.shift(Vec2::new(0.0, drop));
@@ -193,11 +207,15 @@ impl<'a> Walker<'a> {
         let front = Vec2::new(bounds.center().x + hero.facing * (bounds.size().x / 2.0 + RUN_UP), bounds.center().y);
         let toe = Placed { shape: &toe, pose: rapier2d::prelude::Pose::new(front, 0.0) };
         let depth = Vec2::new(0.0, bounds.size().y / 2.0 + ground_reach(hero, bounds.size().x + RUN_UP));
-        let is_supported = self
-            .obstacles
-            .iter()
-            .any(|obstacle| toe.cast(depth, obstacle.placed).is_some() || toe.gap_to(obstacle.placed, 0.0).is_some());
-        hero.at_ledge = hero.ground.is_some() && !is_supported;
+        // The way down cannot miss what spans it and lies wholly at its height, as a stretch of tiles does.
+        let lies_across =
+            |Rect { min, max }| min.x < front.x && front.x < max.x && front.y < min.y && max.y < front.y + depth.y;
+        let supports = |obstacle: &Obstacle<'_>| {
+            lies_across(obstacle.bounds)
+                || toe.cast(depth, obstacle.placed).is_some()
+                || toe.gap_to(obstacle.placed, 0.0).is_some()
+        };
+        hero.at_ledge = hero.ground.is_some() && !self.within(sweep(toe.bounds(), depth)).any(supports);
     }
 }
 

@@ -2,7 +2,7 @@
 //! so a change to a layer leaves the other stretches, and what touches them, alone.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glam::{IVec2, Vec2};
 use indexmap::IndexSet;
@@ -14,7 +14,7 @@ use crate::content::Content;
 use crate::draw::{Rect, TileCollision, TileDetails, Tileset};
 use crate::ecs::World;
 use crate::schema::{Cells, Entity, Name};
-use crate::sim::{Context, Transform};
+use crate::sim::{Context, Program, Transform};
 use crate::systems::physics::{Collider, Compound, PART_MARK, Shape, is_part};
 
 const THICKNESS: f32 = 2.0;
@@ -23,6 +23,10 @@ const MOST_STRETCHES: usize = 200_000;
 /// What each layer's children were made from.
 #[derive(Clone, Default)]
 struct Built(BTreeMap<Entity, Source>);
+
+/// The program and the count of tag changes with which all layers were last compared.
+#[derive(Clone, Default)]
+struct Compared(Weak<Program>, u64);
 
 #[derive(Clone)]
 struct Source {
@@ -38,11 +42,19 @@ struct Part<'a> {
 }
 
 pub(super) fn update(context: &mut Context<'_>) {
+    let is_context_new = context.with_resource(|context, compared: &mut Compared| {
+        let now = Compared(Arc::downgrade(context.program), context.world.tag_changes);
+        let before = std::mem::replace(compared, now);
+        !before.0.ptr_eq(&compared.0) || before.1 != compared.1
+    });
     let (content, world) = (context.content(), &*context.world);
     let no_layers = Built::default();
     let built = context.resources().get::<Built>().unwrap_or(&no_layers);
     let is_stale = |(entity, layer): &(Entity, &Tilemap)| {
-        !built.0.get(entity).is_some_and(|old| old.layer == **layer && old.has_same_context(content, world, *entity))
+        built
+            .0
+            .get(entity)
+            .is_none_or(|old| old.layer != **layer || is_context_new && !old.has_same_context(content, world, *entity))
     };
     let stale = world.iter::<&Tilemap>().filter(is_stale).map(|(entity, _)| entity);
     let changed: Vec<_> =

@@ -186,11 +186,10 @@ impl<T: Storable> PageEntry<T> {
         let count = self.mask.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         if !self.is_packed_current {
             let sparse = self.page.as_ref().filter(|_| count <= PAGE_SLOTS * 3 / 4);
-            self.packed = sparse.map(|page| {
-                let mut rows = Vec::with_capacity(count);
-                rows.extend(set_bits(self.mask).map(|slot| page.0[slot].clone()));
-                rows.into()
-            });
+            // From an iterator that knows its length, the rows are cloned straight into place.
+            let mut slots = set_bits(self.mask);
+            self.packed =
+                sparse.map(|page| (0..count).map(|_| page.0[slots.next().unwrap_or_default()].clone()).collect());
             self.is_packed_current = true;
         }
         let page = self.page.clone().filter(|_| self.packed.is_none());

@@ -123,6 +123,7 @@ impl Context<'_> {
             if message.fate == awaited && self.scene.audiences[handler].includes(self.world, entity) {
                 let (handler, before) = (&program.handlers[handler], self.probe.map(|_| message.clone()));
                 self.show(Sighting::Began);
+                self.messages.handled += 1;
                 self.subject = Some(entity);
                 (handler.run)(self, entity, message);
                 self.subject = None;

@@ -3,8 +3,9 @@
 use super::Runner;
 use crate::ecs::PackedWorld;
 
-/// What the solver and other resources are taken to hold for each entity, since a keyframe cannot measure them.
-const BYTES_BESIDE_ROWS: usize = 750;
+/// What the solver and other resources are taken to hold, since a keyframe cannot measure them.
+const BYTES_OF_ANY: usize = 24_000;
+const BYTES_FOR_EACH_ENTITY: usize = 680;
 
 pub(super) struct Keyframe {
     /// Its worlds are empty.
@@ -37,6 +38,6 @@ impl Keyframe {
         let worlds = self.worlds.iter().enumerate();
         let of_rows: usize =
             worlds.map(|(place, own)| own.bytes_beyond(earlier.and_then(|one| one.worlds.get(place)))).sum();
-        of_rows + self.worlds.last().map_or(0, PackedWorld::entity_count) * BYTES_BESIDE_ROWS
+        of_rows + BYTES_OF_ANY + self.worlds.last().map_or(0, PackedWorld::entity_count) * BYTES_FOR_EACH_ENTITY
     }
 }

@@ -144,6 +144,8 @@ pub struct Messages {
     /// Those that fall due together arrive by entity, then by name.
     pub(super) delayed: BTreeMap<(Entity, Name), Delayed>,
     pub(super) tick_rate: f32,
+    /// How many handlers have run, by which a recording tells how dear its ticks are. It is no part of the state.
+    pub(super) handled: u64,
 }
 
 impl Messages {

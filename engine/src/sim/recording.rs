@@ -8,8 +8,10 @@ use super::replay::due;
 use super::{Game, Program, Runner, Saves, Start, StartError};
 use crate::content::{Expectation, File, Playtest, Setting, json};
 
-/// A seek runs fewer ticks than this, until the snapshots have to be thinned out.
-const FIRST_SPACING: u64 = 36;
+/// The ticks between snapshots in a busy stretch, until they have to be thinned out. A quiet one has half as many again.
+const FIRST_SPACING: u64 = 34;
+/// A stretch is busy once it has called so many handlers for each tick of the spacing.
+const BUSY: u64 = 52;
 
 /// How much a [`Recording`] keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -207,15 +209,27 @@ impl Recording {
             Some(snapshot) => self.runner = snapshot.restore(),
             None => due(&self.script.settings, self.step).for_each(|setting| self.runner.game.set(setting)),
         }
-        // Entering a world and its first tick cost as much as dozens of others, so no seek should run those.
-        let spacing = if self.game().top.state.tick <= 1 && !self.game().has_ended() { 1 } else { self.spacing };
-        if self.snapshots.last().is_none_or(|(at, _)| self.step >= at + spacing) {
+        if self.snapshots.last().is_none_or(|(at, _)| self.step >= at + self.present_spacing()) {
             self.take_snapshot();
+        }
+    }
+
+    /// Snapshots lie closer where ticks cost more, so that a seek takes about as long anywhere.
+    fn present_spacing(&self) -> u64 {
+        let (game, scene) = (self.game(), &self.game().top);
+        if scene.state.tick <= 1 && !game.has_ended() {
+            // Entering a world and its first tick cost as much as dozens of others.
+            1
+        } else if scene.messages.handled >= self.spacing * BUSY {
+            self.spacing
+        } else {
+            self.spacing * 3 / 2
         }
     }
 
     fn take_snapshot(&mut self) {
         let Keep::Snapshots(budget) = self.keep else { return };
+        self.runner.game.top.messages.handled = 0;
         let snapshot = Keyframe::take(&mut self.runner);
         if self.snapshots.pop_if(|(at, _)| *at == self.step).is_none() {
             self.bytes += snapshot.bytes_beyond(self.snapshots.last().map(|(_, last)| &**last));

@@ -200,8 +200,17 @@ impl<T: Storable> PageEntry<T> {
         self.page.as_ref().map(|page| &page.0[..]).or(self.packed.as_deref()).unwrap_or_default()
     }
 
-    fn unpack(&mut self) {
+    /// Gives up its page, emptied, unless a snapshot shares that.
+    fn vacate(&mut self) -> Option<Arc<Page<T>>> {
+        let mut page = self.page.take()?;
+        let rows = &mut Arc::get_mut(&mut page)?.0;
+        set_bits(self.mask).for_each(|slot| rows[slot] = T::default());
+        Some(page)
+    }
+
+    fn unpack(&mut self, spent: Option<&mut Self>) {
         if let Some(packed) = self.packed.clone().filter(|_| self.page.is_none()) {
+            self.page = spent.and_then(Self::vacate);
             let (slots, rows) = (set_bits(self.mask), self.rows_mut());
             slots.zip(packed.iter()).for_each(|(slot, row)| rows[slot] = row.clone());
             self.is_packed_current = true;
@@ -218,7 +227,8 @@ pub trait AnyColumn: Any + Send + Sync {
     fn take_news(&mut self) -> Indices;
     /// A copy that is of no use until it is unpacked.
     fn pack(&mut self) -> Box<dyn AnyColumn>;
-    fn unpack(&mut self);
+    /// Takes what pages it can from `spent`, which is of no use afterwards.
+    fn unpack(&mut self, spent: Option<&mut dyn AnyColumn>);
     /// The bytes that this packed copy does not share with an earlier one.
     fn bytes_beyond(&self, earlier: Option<&dyn AnyColumn>) -> usize;
 }
@@ -252,8 +262,9 @@ impl<T: Storable> AnyColumn for Column<T> {
         Box::new(Self { pages: self.pages.iter_mut().map(PageEntry::pack).collect(), unread: self.unread.clone() })
     }
 
-    fn unpack(&mut self) {
-        self.pages.iter_mut().for_each(PageEntry::unpack);
+    fn unpack(&mut self, spent: Option<&mut dyn AnyColumn>) {
+        let mut spent = spent.and_then(<dyn AnyColumn>::typed_mut::<T>).into_iter().flat_map(|one| &mut one.pages);
+        self.pages.iter_mut().for_each(|entry| entry.unpack(spent.next()));
     }
 
     fn bytes_beyond(&self, earlier: Option<&dyn AnyColumn>) -> usize {
@@ -298,5 +309,23 @@ mod tests {
         assert_eq!(copied, [1]);
         assert_eq!(column.take_written(Reader::System).iter().collect::<Vec<_>>(), [600]);
         assert_eq!(snapshot.get(600), Some(&600));
+    }
+
+    #[test]
+    fn unpacking_reuses_a_spent_page_and_drops_its_rows_but_spares_a_shared_one() {
+        let (mut column, later) = (Column::default(), std::sync::Arc::new(3));
+        [1, 600].into_iter().for_each(|index| column.insert(index, std::sync::Arc::new(index)));
+        let mut packed = column.pack();
+        let snapshot = column.clone();
+        column.insert(2, later.clone());
+        let pages = |column: &Column<_>| [0, 1].map(|page| std::ptr::from_ref(column.rows(page).unwrap()));
+        let spent = pages(&column);
+        packed.unpack(Some(&mut column));
+        let unpacked = packed.typed().unwrap();
+        assert_eq!([0, 1].map(|page| pages(unpacked)[page] == spent[page]), [true, false]);
+        assert_eq!(std::sync::Arc::strong_count(&later), 1);
+        for column in [unpacked, &snapshot] {
+            assert_eq!(column.indices().map(|index| **column.get(index).unwrap()).collect::<Vec<_>>(), [1, 600]);
+        }
     }
 }

@@ -21,10 +21,12 @@ impl World {
 }
 
 impl PackedWorld {
-    pub fn unpack(&self) -> World {
+    /// It reuses the pages of `spent`, since most of a new page's cost is in its empty slots.
+    pub fn unpack(&self, spent: Option<World>) -> World {
+        let mut spent = spent.into_iter().flat_map(|world| world.columns);
         let mut world = self.rest.clone();
         world.columns = self.columns.clone();
-        world.columns.iter_mut().for_each(|column| column.unpack());
+        world.columns.iter_mut().for_each(|column| column.unpack(spent.next().as_deref_mut()));
         world.index_ids();
         world
     }

@@ -27,10 +27,10 @@ impl Keyframe {
         Self { rest, worlds }
     }
 
-    pub fn restore(&self) -> Runner {
-        let mut runner = self.rest.clone();
-        runner.game.worlds_mut().zip(&self.worlds).for_each(|(place, world)| *place = world.unpack());
-        runner
+    pub fn restore(&self, runner: &mut Runner) {
+        let mut old = std::mem::replace(runner, self.rest.clone());
+        let mut spent = old.game.worlds_mut().map(std::mem::take);
+        runner.game.worlds_mut().zip(&self.worlds).for_each(|(place, world)| *place = world.unpack(spent.next()));
     }
 
     /// About what it adds to the one before it.

@@ -9,7 +9,7 @@ use super::{Game, Program, Runner, Saves, Start, StartError};
 use crate::content::{Expectation, File, Playtest, Setting, json};
 
 /// The ticks between snapshots in a busy stretch, until they have to be thinned out. A quiet one has half as many again.
-const FIRST_SPACING: u64 = 34;
+const FIRST_SPACING: u64 = 30;
 /// A stretch is busy once it has called so many handlers for each tick of the spacing.
 const BUSY: u64 = 52;
 
@@ -147,7 +147,8 @@ impl Recording {
         let is_useful =
             |(at, _): &&(u64, _)| step < self.step || *at > self.step || !self.game().shared.given.is_empty();
         if let Some((at, snapshot)) = before.filter(is_useful) {
-            (self.step, self.runner) = (*at, snapshot.restore());
+            snapshot.restore(&mut self.runner);
+            self.step = *at;
         }
         while self.step < step {
             self.step();
@@ -206,7 +207,7 @@ impl Recording {
 
     fn arrive(&mut self) {
         match self.is_edited_at(self.step).then(|| due(&self.snapshots, self.step).next()).flatten() {
-            Some(snapshot) => self.runner = snapshot.restore(),
+            Some(snapshot) => snapshot.restore(&mut self.runner),
             None => due(&self.script.settings, self.step).for_each(|setting| self.runner.game.set(setting)),
         }
         if self.snapshots.last().is_none_or(|(at, _)| self.step >= at + self.present_spacing()) {

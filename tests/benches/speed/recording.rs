@@ -1,51 +1,79 @@
 //! What recording, seeking and replaying cost in ten minutes of the platformer.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use weft_engine::tooling::{Keep, Recording};
 
 use crate::support::ten_minutes;
-use crate::timing::{best_of_each, report, timed};
+use crate::timing::{report, timed};
 
-/// The two runs take turns of so many ticks, so that a busy machine slows both alike.
+/// What is compared takes turns of so many ticks, so that a busy machine slows both sides alike.
 const TURN: u64 = 480;
-const ROUNDS: usize = 3;
+/// As in the editor.
+const ROOMY: Keep = Keep::Snapshots(256 << 20);
 
 pub fn run() {
-    // All stay alive, so that no recording is spared the cost of new memory.
-    let mut pairs = [(); ROUNDS].map(|()| [Keep::Nothing, Keep::Snapshots(256 << 20)].map(ten_minutes));
-    let turns = best_of_each(pairs.each_mut().map(play_in_turns));
-    let [[plain, mut recorded], ..] = pairs;
-    let ticks = plain.length();
-    let [tick, recorded_tick] = [0, 1].map(|run| turns.iter().skip(run).step_by(2).sum::<Duration>() / ticks as u32);
-    assert_eq!(plain.game().hash(), recorded.game().hash());
-    report("a recorded tick of the platformer", recorded_tick, "unrecorded", tick);
+    // Memory's first use is the system's cost, and far higher in a virtual machine that must ask its host for it.
+    let first = record("a recorded tick of the platformer, in new memory", 0);
+    let mut recorded = record("the same, in memory that has been used", 8 << 20);
+    seek(&mut recorded);
 
-    let seeks = best_of_each([(); ROUNDS].map(|()| seek_at_random(&mut recorded)));
-    report("the slowest of 400 seeks", seeks.into_iter().max().unwrap(), "a tick", tick);
-
-    let mut again = recorded.with_content(plain.game().program()).unwrap();
-    report("playing ten minutes again", timed(|| again.seek(ticks)), "real time", Duration::from_secs(600));
-    assert_eq!(again.game().hash(), plain.game().hash());
+    let mut again = recorded.with_content(first.game().program()).unwrap();
+    report("playing ten minutes again", timed(|| again.seek(first.length())), "real time", Duration::from_secs(600));
+    assert_eq!(again.game().hash(), first.game().hash());
 }
 
-/// The time of each turn, in the order in which they were taken.
-fn play_in_turns(runs: &mut [Recording; 2]) -> Vec<Duration> {
-    let (mut times, mut in_levels, ticks) = (Vec::new(), 0, runs[0].length());
-    for end in (TURN..=ticks).step_by(TURN as usize) {
-        times.extend(runs.each_mut().map(|run| timed(|| run.seek(end))));
+fn turn_ends(run: &Recording) -> impl Iterator<Item = u64> + use<> {
+    (TURN..=run.length()).step_by(TURN as usize)
+}
+
+/// Before each turn, `used` bytes are written and handed back to the allocator.
+fn record(work: &str, used: usize) -> Recording {
+    let mut runs = [Keep::Nothing, ROOMY].map(ten_minutes);
+    let (mut times, mut in_levels, ticks) = ([Duration::ZERO; 2], 0, runs[0].length());
+    for end in turn_ends(&runs[0]) {
+        drop(std::hint::black_box(vec![1_u8; used]));
+        runs.iter_mut().zip(&mut times).for_each(|(run, time)| *time += timed(|| run.seek(end)));
         in_levels += u64::from(runs[0].game().stack().last().is_some_and(|world| world.starts_with("run/"))) * TURN;
     }
+    let ([plain, recorded], [tick, recorded_tick]) = (runs, times.map(|time| time / ticks as u32));
+    assert_eq!(plain.game().hash(), recorded.game().hash());
     assert!(in_levels > ticks * 9 / 10, "only {in_levels} ticks were played in a level");
-    times
+    report(work, recorded_tick, "unrecorded", tick);
+    recorded
 }
 
-/// Each seek comes from the far end, so that it has to restore a snapshot.
-fn seek_at_random(run: &mut Recording) -> Vec<Duration> {
-    let (mut random, end) = (fastrand::Rng::with_seed(1), run.length());
-    let seek = |step| {
-        run.seek(end);
-        timed(|| run.seek(step))
+/// Those that lie furthest from the snapshot before them.
+fn steps_before_snapshots() -> Vec<u64> {
+    let mut run = ten_minutes(ROOMY);
+    let steps = 0..run.length();
+    let is_last = |step: &u64| {
+        let before = run.bytes();
+        run.seek(step + 1);
+        run.bytes() != before
     };
-    (0..400).map(|_| random.u64(..end)).map(seek).collect()
+    steps.filter(is_last).collect()
+}
+
+/// The slowest of single times would be the machine's worst moment. So the likeliest seeks are timed again after
+/// each turn of an unrecorded run, and a mean is set against a mean.
+fn seek(recorded: &mut Recording) {
+    let ticks = recorded.length();
+    let mut from_the_end = |step| {
+        recorded.seek(ticks);
+        timed(|| recorded.seek(step))
+    };
+    let mut seeks: Vec<_> = steps_before_snapshots().into_iter().map(|step| (step, Duration::ZERO)).collect();
+    (0..5).for_each(|_| seeks.iter_mut().for_each(|(step, time)| *time += from_the_end(*step)));
+    seeks.sort_by_key(|(_, time)| Reverse(*time));
+
+    let mut likeliest: Vec<_> = seeks[..20].iter().map(|(step, _)| (*step, Duration::ZERO)).collect();
+    let (mut plain, mut played) = (ten_minutes(Keep::Nothing), Duration::ZERO);
+    for end in turn_ends(&plain) {
+        played += timed(|| plain.seek(end));
+        likeliest.iter_mut().for_each(|(step, time)| *time += from_the_end(*step));
+    }
+    let slowest = likeliest.iter().map(|(_, time)| *time / (ticks / TURN) as u32).max().unwrap();
+    report("the slowest seek", slowest, "a tick", played / ticks as u32);
 }

@@ -16,12 +16,6 @@ pub fn median(times: impl IntoIterator<Item = Duration>) -> Duration {
     times[times.len() / 2]
 }
 
-/// The least time of each piece of work, from rounds that each did all the pieces. A busy moment spoils neighbours in one round only.
-pub fn best_of_each(rounds: impl IntoIterator<Item = Vec<Duration>>) -> Vec<Duration> {
-    let least = |best: Vec<Duration>, round| best.into_iter().zip(round).map(|(one, other)| one.min(other)).collect();
-    rounds.into_iter().reduce(least).unwrap_or_default()
-}
-
 /// The median time of each. They take turns, so that a busy machine slows all alike. The second of two passes is timed,
 /// since the first only brings that contender's data back into the cache.
 pub fn race<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut(); N]) -> [Duration; N] {

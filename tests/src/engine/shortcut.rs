@@ -6,7 +6,7 @@ use crate::support::Play;
 
 /// The shortcut does not know this call, so a handler that begins with it is left to Rhai.
 const DETOUR: &str = "world_name();";
-const WORLD: &str = "{ id: 'a', tags: ['one'], components: { probe: {}, transform: { position: [1, 2] } },
+const WORLD: &str = "{ id: 'a', tags: ['one'], components: { probe: {}, seat: {}, transform: { position: [1, 2] } },
       children: { hat: { components: { transform: {} } } } },
     { id: 'wall', components: { transform: { position: [100, 2] } } }";
 const SCHEMA: &str = "{ fields: { n: { type: 'int', default: 3 }, f: { type: 'float', default: 0.1, max: 500 },
@@ -61,7 +61,7 @@ impl Kind {
             Self::Number => {
                 "(N + N); (N - N); (N * N); (N / N); (N % N); (-(N)); abs(N); min(N, N); max(N, N); clamp(N, N, N);
                  sin(N); floor(N); (N).round(); atan2(N, N); sign(N); (V).length(); (V).x; twice(N); this.bump(N);
-                 (if B { N } else { N })"
+                 this.bump(N).max(N); (if B { N } else { N })"
             }
             Self::Bool => {
                 "(N < N); (N <= N); (N > N); (N >= N); (N == N); (N != N); (B && B); (B || B); (!(B)); (B == B);
@@ -129,6 +129,17 @@ fn outcome(first_line: &str, body: &str) -> ((u64, Vec<String>), u64) {
     play.run(1).press("right").run(2);
     let allocations = allocation_counter::measure(|| _ = play.run(1)).count_total;
     ((play.game().hash(), play.faults()), allocations)
+}
+
+#[test]
+fn a_handler_that_reads_after_its_own_write_sees_what_it_would_in_rhai() {
+    for body in [
+        "this.probe.f = this.bump(0).max(this.probe.n);",
+        "this.seat.number = 1; this.probe.b = held(\"right\"); this.seat.number = 0;",
+    ] {
+        let (short, long) = (outcome("", body).0, outcome(DETOUR, body).0);
+        assert!(short == long && long.1.is_empty(), "{body}: {short:?} and {long:?}");
+    }
 }
 
 #[test]

@@ -198,7 +198,7 @@ impl Planner<'_> {
             Expr::Dot(link, ..) | Expr::Index(link, ..) => {
                 // Rhai works out a chain's arguments before its root.
                 let root = self.without_writes(|planner| planner.expression(&link.lhs))?;
-                self.chain(root, expression)?
+                self.chain(root, expression, self.writes)?
             }
             _ => return None,
         })
@@ -209,7 +209,7 @@ impl Planner<'_> {
     }
 
     /// Rhai nests a chain to the right: `a.b.c` is `a.(b.c)`.
-    fn chain(&mut self, target: Node, link: &Expr) -> Option<Node> {
+    fn chain(&mut self, target: Node, link: &Expr, writes_at_root: usize) -> Option<Node> {
         let (Expr::Dot(sides, flags, _) | Expr::Index(sides, flags, _)) = link else { return None };
         let (step, rest) = match &sides.rhs {
             _ if flags.contains(ASTFlags::NEGATED) => return None,
@@ -219,13 +219,15 @@ impl Planner<'_> {
             step => (step, None),
         };
         let reached = match (link, step) {
+            // Rhai has worked these arguments out before the earlier method wrote.
+            (_, Expr::MethodCall(call, _)) if !call.args.is_empty() && self.writes > writes_at_root => return None,
             (Expr::Dot(..), Expr::MethodCall(call, _)) => self.call(call, Some(target))?,
             (Expr::Dot(..), Expr::Property(property, _)) => target.then(self.member(&property.2)),
             (Expr::Index(..), Expr::StringConstant(name, _)) => target.then(Member { axis: None, ..self.member(name) }),
             _ => return None,
         };
         match rest {
-            Some(rest) => self.chain(reached, rest),
+            Some(rest) => self.chain(reached, rest, writes_at_root),
             None => Some(reached),
         }
     }

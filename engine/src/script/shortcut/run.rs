@@ -6,12 +6,13 @@ use super::sums::Operator;
 use crate::content::GAME_ID;
 use crate::ecs::{ComponentNumber, FieldNumber, Overwritten};
 use crate::schema::Entity;
-use crate::sim::{Context, Message};
+use crate::sim::{Context, Input, Message};
 
 impl Plan {
     /// Returns whether that was the whole call. If not, nothing has changed.
     pub fn run(&self, context: &mut Context<'_>, this: Entity, message: &Message) -> bool {
-        let mut run = Run { context, this, message, variables: Default::default(), returned: None, undo: Vec::new() };
+        let (input, variables) = (context.input_of(this), Default::default());
+        let mut run = Run { context, this, message, input, variables, returned: None, undo: Vec::new() };
         (run.variables[0], run.variables[1]) = (Item::Entity(this), Item::Message);
         let is_done = run.evaluate(&self.0).is_some();
         if !is_done {
@@ -26,6 +27,8 @@ struct Run<'a, 'world> {
     context: &'a mut Context<'world>,
     this: Entity,
     message: &'a Message,
+    /// As it was when the call began, though the handler may change its seat.
+    input: &'world Input,
     variables: [Item; MOST_VARIABLES],
     returned: Option<Item>,
     undo: Vec<Overwritten>,
@@ -88,7 +91,7 @@ impl Run<'_, '_> {
             *argument = self.evaluate(node)?;
         }
         let (world, content) = (&*self.context.world, self.context.content());
-        let input = |action: &str| content.game.actions.contains_key(action).then(|| self.context.input_of(self.this));
+        let input = |action: &str| content.game.actions.contains_key(action).then_some(self.input);
         Some(match (function, &arguments[..nodes.len()]) {
             (Function::Formula(formula), arguments) => formula.apply(arguments)?,
             (Function::Has, [Item::Entity(entity), Item::Text(name)]) => {

@@ -34,6 +34,19 @@ fn a_tiny_fast_body_stops_at_a_thin_wall_and_fires_a_thin_trigger_once() {
 }
 
 #[test]
+fn a_fast_body_touches_a_kinematic_platformer_who_had_nothing_near_him() {
+    let mut play = Play::with_more(
+        "{ id: 'shot', components: { transform: { position: [-60, 0] }, body: { velocity: [6000, 0], gravity_scale: 0 },
+            collider: { shape: 'circle', radius: 4 } } },
+         { id: 'hero', components: { body: { kind: 'kinematic', gravity_scale: 0 }, platformer: {}, feeler: {} } }",
+        &FEELER,
+    );
+    let log = play.run(5).log();
+    assert!(log.iter().any(|line| line.starts_with("touch shot")), "{log:?}");
+    assert!(play.position("shot").x < play.position("hero").x);
+}
+
+#[test]
 fn a_contact_is_one_touch_then_touching_then_one_untouch() {
     let crate_ = "{ id: 'box', components: { transform: { position: [0, -40] }, body: {}, collider: {}, feeler: {} } }";
     let mut play = Play::with_more(&format!("{FLOOR}, {crate_}"), &FEELER);

@@ -143,7 +143,9 @@ impl Space {
         let (way, colliders) = (sweep(bounds, Vec2::new(run, 0.0)), self.rapier.bodies[body].colliders());
         let is_other_solid =
             |handle: &ColliderHandle| *handle != own.handle && !self.rapier.colliders[*handle].is_sensor();
-        let is_alone = !colliders.iter().any(is_other_solid) && self.rapier.impulse_joints_with(body).next().is_none();
+        let is_alone = self.rapier.bodies[body].is_dynamic()
+            && !colliders.iter().any(is_other_solid)
+            && self.rapier.impulse_joints_with(body).next().is_none();
         let mut around = Surroundings { is_alone, has_free_run: true };
         self.in_tree(sweep(bounds, motion).grown(Vec2::splat(ROOM)).union(way), |index| {
             if let Some(other) =

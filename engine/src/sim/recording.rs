@@ -12,6 +12,8 @@ use crate::content::{Expectation, File, Playtest, Setting, json};
 const FIRST_SPACING: u64 = 30;
 /// A stretch is busy once it has called so many handlers for each tick of the spacing.
 const BUSY: u64 = 52;
+/// Within one spacing, so that a world that restarts in every tick does not fill the budget.
+const MOST_ENTRY_SNAPSHOTS: usize = 4;
 
 /// How much a [`Recording`] keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -218,7 +220,11 @@ impl Recording {
     /// Snapshots lie closer where ticks cost more, so that a seek takes about as long anywhere.
     fn present_spacing(&self) -> u64 {
         let (game, scene) = (self.game(), &self.game().top);
-        if scene.state.tick <= 1 && !game.has_ended() {
+        let is_crowded = || {
+            let earliest = self.snapshots.iter().nth_back(MOST_ENTRY_SNAPSHOTS - 1);
+            earliest.is_some_and(|(at, _)| at + self.spacing > self.step)
+        };
+        if scene.state.tick <= 1 && !game.has_ended() && !is_crowded() {
             // Entering a world and its first tick cost as much as dozens of others.
             1
         } else if scene.messages.handled >= self.spacing * BUSY {

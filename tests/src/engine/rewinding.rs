@@ -87,6 +87,19 @@ fn snapshots_share_the_rows_that_stand_still_and_copy_only_the_rows_in_use() {
     assert!(still < full / 3, "{still} and {full}");
 }
 
+#[test]
+fn a_world_that_restarts_in_every_tick_is_not_kept_at_every_tick() {
+    let play = Play::world("{ components: { rules: { list: [{ on: 'tick', do: [{ kind: 'restart' }] }] } } }");
+    let mut run = Recording::start(play.game().program(), Playtest::default(), ROOMY).unwrap();
+    let takes_snapshot = |_: &u32| {
+        let before = run.bytes();
+        run.step();
+        run.bytes() != before
+    };
+    let snapshots = (0..600).filter(takes_snapshot).count();
+    assert!((20..=80).contains(&snapshots), "{snapshots}");
+}
+
 const WORLD: &str = "{ id: 'hero', components: { transform: { position: [0, 0] }, platformer: { speed: 100 } } },
     { id: 'floor', components: { transform: { position: [0, 32] }, collider: { size: [9000, 32] } } }";
 

@@ -36,7 +36,7 @@ fn a_tiny_fast_body_stops_at_a_thin_wall_and_fires_a_thin_trigger_once() {
 #[test]
 fn a_fast_body_touches_a_kinematic_platformer_who_had_nothing_near_him() {
     let mut play = Play::with_more(
-        "{ id: 'shot', components: { transform: { position: [-60, 0] }, body: { velocity: [6000, 0], gravity_scale: 0 },
+        "{ id: 'shot', components: { transform: { position: [-45, 0] }, body: { velocity: [6000, 0], gravity_scale: 0 },
             collider: { shape: 'circle', radius: 4 } } },
          { id: 'hero', components: { body: { kind: 'kinematic', gravity_scale: 0 }, platformer: {}, feeler: {} } }",
         &FEELER,

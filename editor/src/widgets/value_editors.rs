@@ -1,6 +1,6 @@
 //! The one-line editor of each field type.
 
-use egui::{Align, DragValue, Layout, Ui, vec2};
+use egui::{Align, Direction, DragValue, Layout, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 
@@ -74,8 +74,12 @@ impl Form<'_> {
             .custom_parser(parse)
             .custom_formatter(|number, _| to_value(number).map_or_else(String::new, |value| value.to_string()))
             .suffix(if unit.is_empty() { String::new() } else { format!(" {unit}") });
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        ui.add_sized([ui.available_width(), ROW_HEIGHT], drag).accessible_name(name);
+        // A `DragValue` grows with its digits, and would push the rest of the row out of the panel.
+        let (_, place) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let layout = Layout::centered_and_justified(Direction::LeftToRight);
+        let mut cell = ui.new_child(UiBuilder::new().max_rect(place).layout(layout));
+        cell.shrink_clip_rect(place.expand(1.0));
+        cell.add(drag).accessible_name(name);
         to_value(number).filter(|new| number != before && Some(new) != value)
     }
 

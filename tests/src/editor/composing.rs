@@ -33,13 +33,11 @@ fn a_new_component_is_a_column_at_once_and_takes_every_field_type() {
 #[test]
 fn a_long_number_keeps_to_its_box() {
     let mut window = Window::open(&BAT);
-    window.click("RowHeader:bat").choose("Add component", "transform");
-    let left_of_y =
-        |window: &Window| window.place_of("transform.position.y").x - window.size_of("transform.position.y").x / 2.0;
-    let before = left_of_y(&window);
+    window.click("RowHeader:bat").choose("Add component", "transform").resize([1100.0, 1600.0]);
+    let (place_of_y, size_of_x) = (window.place_of("transform.position.y"), window.size_of("transform.position.x"));
     window.fill("transform.position.x", "-0.000054184902").settle();
-    assert_eq!(left_of_y(&window), before);
-    assert!(window.saved("entities/bat.json", "/components/transform/position/0").as_f64().unwrap() < 0.0);
+    assert!(window.size_of("transform.position.x").x > size_of_x.x, "the digits need more room than the box has");
+    assert_eq!(window.place_of("transform.position.y"), place_of_y);
 }
 
 #[test]

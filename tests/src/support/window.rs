@@ -93,6 +93,11 @@ impl Window {
         self
     }
 
+    pub fn resize(&mut self, size: [f32; 2]) -> &mut Self {
+        self.harness.set_size(size.into());
+        self.settle()
+    }
+
     pub fn event(&mut self, event: Event) -> &mut Self {
         self.harness.event(event);
         self.frames(1)

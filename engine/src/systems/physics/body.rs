@@ -19,7 +19,7 @@ pub enum BodyKind {
     Kinematic,
 }
 
-/// Moves the entity by the laws of physics, with the colliders at and below it.
+/// Moves the entity by the laws of physics, with the colliders at and below it. A fast one can pass through a dynamic body.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(group = "Physics", requires(Transform))]
 #[non_exhaustive]

@@ -75,7 +75,8 @@ pub mod prelude {
     pub use crate::ecs::{Commands, Query, ReadQuery, Storable, World};
     pub use crate::schema::{
         AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
-        Name, Record, Replication, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value, WorldName,
+        Name, Record, Replication, Retention, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value,
+        WorldName,
     };
     pub use crate::sim::{
         ComponentSetup, Context, Engine, Game, Input, LoadError, Message, Messages, Outbox, Persist, Phase, Program,
@@ -98,7 +99,8 @@ pub mod tooling {
     pub use crate::content::json::{comments, format, print};
     pub use crate::content::{
         Binding, Blueprint, Comparison, EntitySpec, EntityType, Expectation, File, GAME_FILE, GAME_ID, MapPlace,
-        PACK_FILE, Playtest, Setting, Step, WorldSpec, is_content_folder, is_valid_id, suggestion, zipped,
+        NameKind, PACK_FILE, Playtest, RENAMES_FILE, Rename, Setting, Step, WorldSpec, is_content_folder, is_valid_id,
+        replace_file, stage_file, suggestion, write_atomically, zipped,
     };
     pub use crate::draw::{
         Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
@@ -111,7 +113,8 @@ pub mod tooling {
     pub use crate::net::{UdpGuest, UdpHost};
     pub use crate::schema::{NameMap, is_valid_name};
     pub use crate::sim::{
-        Failure, Keep, Poses, Probe, Recording, RenderOptions, Runner, Sighting, stage_file, write_atomically,
+        Failure, FolderStorage, Keep, PlayerSettings, Poses, Probe, Profile, Recording, RenderOptions, Runner,
+        Sighting, Storage, titled_name,
     };
     pub use crate::systems::physics::{WIREFRAMES, whole_of};
     pub use crate::systems::{ENGINE_MESSAGES, maybe_unseen, screen_origin};

@@ -3,6 +3,7 @@
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod screen;
+mod settings;
 #[cfg(target_family = "wasm")]
 mod web;
 

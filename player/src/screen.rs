@@ -4,17 +4,21 @@ use egui::{Align2, Color32, FontId, Key, Ui};
 use weft_engine::prelude::Outbox;
 use weft_engine::tooling::{GameView, Recording};
 
+const ALERT_SECONDS: f64 = 10.0;
+
 pub struct Screen {
     pub view: GameView,
     /// Whether it stands still while another window has the keyboard.
     pub pauses_unfocused: bool,
     /// Some systems never say that a window has the focus, and there it must not wait for that.
     has_had_focus: bool,
+    /// The latest fault with a saved game, and the time until which it is shown.
+    alert: Option<(String, f64)>,
 }
 
 impl Screen {
     pub fn new(run: Recording) -> Self {
-        Self { view: GameView::new(run), pauses_unfocused: true, has_had_focus: false }
+        Self { view: GameView::new(run), pauses_unfocused: true, has_had_focus: false, alert: None }
     }
 
     pub fn show(&mut self, ui: &mut Ui, fault: Option<String>) -> Outbox {
@@ -40,7 +44,12 @@ impl Screen {
                 Color32::WHITE,
             );
         }
-        if let Some(fault) = fault {
+        let now = ui.input(|input| input.time);
+        self.alert.take_if(|(_, end)| *end < now);
+        if let Some(text) = &outbox.alert {
+            self.alert = Some((text.clone(), now + ALERT_SECONDS));
+        }
+        if let Some(fault) = self.alert.clone().map(|(text, _)| text).or(fault) {
             let text = painter.layout(fault, FontId::monospace(13.0), Color32::WHITE, area.width() - 16.0);
             let banner = area.with_min_y(area.max.y - text.size().y - 12.0);
             painter.rect_filled(banner, 0.0, Color32::DARK_RED);
@@ -48,11 +57,4 @@ impl Screen {
         }
         outbox
     }
-}
-
-/// A title as the name that a game's saves and settings are kept under.
-pub fn storage_name(title: &str) -> String {
-    let name: String =
-        title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
-    format!("{name}-game")
 }

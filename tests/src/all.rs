@@ -9,5 +9,6 @@ mod importing;
 mod network;
 mod player;
 mod promises;
+mod saving;
 mod shipping;
 mod support;

@@ -78,3 +78,38 @@ fn a_save_outlasts_the_page_and_a_damaged_pack_is_told_of() {
     browser.open(&page);
     eventually("the page tells of the damage", || browser.value(status) == true);
 }
+
+#[test]
+#[ignore = "needs the web player and Chromium"]
+fn a_released_save_is_taken_over_and_a_stale_tab_does_not_overwrite_what_another_saved() {
+    let project = Folder::copy_of(&repository().join("tests/fixtures/format-1/voyage"));
+    let script = r#"fn on_start(msg) { if this.id == "game" { load("trip"); } }
+        fn on_loaded(msg) { if this.id == "game" { log(`gold ${game.purse.gold} volume ${game.volume.master}`); } }
+        fn on_pressed(msg) { if this.id == "game" { game.purse.gold += 10; game.volume.master = 0.5; save("trip"); } }
+        fn on_save_failed(msg) { if this.id == "game" { log("refused"); } }"#;
+    project.write("components/purse.rhai", script);
+    project.write("components/sailor.rhai", "");
+    let ((_folder, page), mut browser) = (published(project.path()), Browser::start());
+    let released =
+        std::fs::read_to_string(repository().join("tests/fixtures/format-1/voyage-saves/isle.json")).unwrap();
+    let prepare = format!(
+        "localStorage['weft/Voyage-game/trip'] = {}; window.lines = ''; console.log = (line) => window.lines += line;",
+        json!(released)
+    );
+    let open = |browser: &mut Browser, logged: &str| {
+        browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": prepare }));
+        browser.open(&page).wait_for(STARTED);
+        browser.wait_for(&format!("window.lines.includes('{logged}')"));
+    };
+    open(&mut browser, "gold 2 volume 0.25");
+    let stale = browser.new_tab();
+    open(&mut browser, "gold 2 volume 0.25");
+    let stored = |text: &str| format!("Object.values(localStorage).some((item) => item.includes('{text}'))");
+    browser.press_enter().wait_for(&stored(r#""gold":12"#));
+    browser.wait_for(&stored(r#""master":0.5"#));
+    browser.switch_to(stale);
+    browser.press_enter().wait_for("window.lines.includes('refused')");
+    browser.screenshot().save(Path::new(env!("CARGO_TARGET_TMPDIR")).join("web-stale-tab.png")).unwrap();
+    browser.new_tab();
+    open(&mut browser, "gold 12 volume 0.5");
+}

@@ -102,3 +102,52 @@ fn the_plugin_compiles_and_does_what_it_did() {
     assert_eq!((world.tagged("sack").count(), world.find("miller")), (1, None));
     assert!(plugin::play(&files, 130).unwrap().world().find("miller").is_some(), "the second lap restarts the world");
 }
+
+/// What is written of each entity, by id, so that neither their order nor fields that later versions add count.
+#[track_caller]
+fn assert_holds(now: &Json, dump: &str) {
+    fn is_within(old: &Json, new: &Json) -> bool {
+        old.as_object().map_or(old == new, |members| members.iter().all(|(key, old)| is_within(old, &new[key])))
+    }
+    let old: Json =
+        serde_json::from_slice(&std::fs::read(fixture(&format!("voyage-saves/{dump}.json"))).unwrap()).unwrap();
+    let lasting = |dump: &Json| {
+        let entities = dump["entities"].as_array().unwrap().iter();
+        let by_id = entities.map(|entity| (entity["id"].as_str().unwrap().to_owned(), entity.clone()));
+        Json::Object(by_id.filter(|(id, _)| !id.contains("/#")).collect())
+    };
+    let (before, after) = (lasting(&old), lasting(now));
+    assert_eq!(before.as_object().unwrap().len(), after.as_object().unwrap().len());
+    assert!(is_within(&before, &after), "{before:#}\n{after:#}");
+    assert!(["tick", "stack", "game"].iter().all(|key| is_within(&old[key], &now[key])), "{now:#}");
+}
+
+#[test]
+fn the_released_players_saves_load_whole_and_go_on_as_it_did() {
+    for (save, tick) in [("isle", 18), ("paused", 25)] {
+        for end in [tick, 99, 105] {
+            let (save, input) = (fixture(&format!("voyage-saves/{save}.json")), fixture("voyage/playtests/out.json"));
+            let arguments = ["--load", &save, "--input", &input, "--ticks", &(end - tick).to_string()];
+            let (status, out, errors) =
+                run("weft-player", &[&[&fixture("voyage"), "--headless", "--dump", "-"], &arguments[..]].concat());
+            assert_eq!((status, errors.as_str()), (0, ""));
+            assert_holds(&serde_json::from_str(&out).unwrap(), &format!("dump-{end}"));
+        }
+    }
+}
+
+#[test]
+fn a_released_save_outlasts_an_update_too() {
+    let mut files = Files::read(fixture("voyage").as_ref()).unwrap();
+    let isle = files.get("worlds/isle.json").unwrap().text().unwrap();
+    files.set("worlds/isle.json", isle.replacen('[', "[{ id: 'well', components: { purse: {} } },", 1));
+    files.remove("worlds/port.json");
+    files.set("game.json", "{ start: 'isle', components: { volume: {}, purse: {} } }");
+    let save = std::fs::read_to_string(fixture("voyage-saves/isle.json")).unwrap();
+    let mut game = Game::load(&Engine::new(|_| {}).load(&files), &save).unwrap();
+    game.step();
+    let world = game.world();
+    let starts = |id| world.field(world.find(id).unwrap(), "purse", "starts").unwrap().to_string();
+    assert_eq!(["well", "hut", "hero"].map(starts), ["1", "1", "1"]);
+    assert_eq!(["exit", "coin", "armed", "worn"].map(|tag| world.tagged(tag).count()), [1, 0, 1, 1]);
+}

@@ -7,7 +7,7 @@ use weft_engine::tooling::zipped;
 
 use crate::support::{Folder, Window, binary, run};
 
-const TITLED: (&str, &str) = ("game.json", "{ start: 'level', title: '2248: Merge & </title> Slash' }");
+const TITLED: (&str, &str) = ("game.json", "{ id: 'merge', start: 'level', title: '2248: Merge & </title> Slash' }");
 const LEVEL: (&str, &str) = ("worlds/level.json", "{}");
 
 fn export(project: &Folder, out: &Folder, more: &[&str]) -> (i32, String) {

@@ -75,7 +75,7 @@ fn walk_to(cell, way, pushing, count) {
     this.pose(if pushing { "push" } else { "walk" }, way);
     game.manifest.moves += count;
     if pushing { game.manifest.pushes += count; }
-    save("hold");
+    save("hold", #{ moves: game.manifest.total_moves + game.manifest.moves });
 }
 
 fn pose(doing, way) {

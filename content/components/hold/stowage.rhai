@@ -1,7 +1,7 @@
 fn on_start(msg) {
     game.manifest.moves = 0;
     game.manifest.pushes = 0;
-    save("hold");
+    save("hold", #{ moves: game.manifest.total_moves });
 }
 
 fn on_pressed(msg) {

@@ -56,8 +56,14 @@ impl Editor {
     }
 
     fn open(&mut self, context: &egui::Context, root: PathBuf) {
-        let engine = self.engine.clone();
-        self.opening = Some(Task::spawn(context, move || Project::open(&engine, &root)));
+        let (engine, user_data) = (self.engine.clone(), self.preferences.home.clone());
+        let open = move || {
+            let mut project = Project::open(&engine, &root)?;
+            // A project that cannot be written to still opens. An export tries again, and says why it cannot.
+            _ = project.ensure_game_id(user_data.as_deref());
+            Ok(project)
+        };
+        self.opening = Some(Task::spawn(context, open));
     }
 
     fn serve(&mut self, context: &egui::Context, request: Request) {

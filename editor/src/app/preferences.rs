@@ -20,7 +20,8 @@ pub struct Preferences {
     pub layout: serde_json::Value,
     pub views: BTreeMap<PathBuf, Views>,
     #[serde(skip)]
-    home: Option<PathBuf>,
+    /// Weft's folder of the user's data.
+    pub home: Option<PathBuf>,
 }
 
 impl Preferences {

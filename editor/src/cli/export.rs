@@ -21,7 +21,14 @@ pub struct Options {
 }
 
 pub fn export(engine: &Engine, root: &Path, Options { out, target, player }: Options) -> Result<bool, Failure> {
-    let model = Project::open(engine, root)?.model().clone();
+    let mut project = Project::open(engine, root)?;
+    if !project.model().has_errors() && project.model().game.id.is_none() {
+        match project.ensure_game_id(super::user_data().as_deref()) {
+            Ok(()) => say("wrote an `id` into game.json; commit it, since players' saves go by it"),
+            Err(cause) => eprintln!("weft: {cause}. Until it has one, players' saves go by the game's folder"),
+        }
+    }
+    let model = project.model().clone();
     model.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
     let zip = Export { target, out, player }.write(root, &model.files, &model).map_err(Failure::Other)?;
     say(format_args!("exported {}", zip.display()));

@@ -140,6 +140,11 @@ fn load(engine: &Engine, project: &Path) -> Result<Arc<Program>, Failure> {
     Ok(engine.load(&Files::read(project)?))
 }
 
+/// Weft's folder of the user's data.
+fn user_data() -> Option<PathBuf> {
+    dirs::data_dir().map(|folder| folder.join("weft"))
+}
+
 /// Writes a line to standard output. A reader that has gone, as `head` does, is no error.
 fn say(line: impl std::fmt::Display) {
     use std::io::Write;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use weft_engine::prelude::{Engine, FieldSchema, FieldType, Replication, Schema, Value};
+use weft_engine::prelude::{Engine, FieldSchema, FieldType, Replication, Retention, Schema, Value};
 
 use super::{Failure, load, say};
 
@@ -38,7 +38,9 @@ fn describe(schema: &Schema, left_out: &[&str]) {
     let requires = if requires.is_empty() { String::new() } else { format!(" Requires {}.", requires.join(" and ")) };
     let sync =
         if schema.sync == Replication::None { String::new() } else { format!(" Synced to `{}`.", schema.sync.name()) };
-    say(format_args!("\n### `{}`\n\n{}{requires}{sync}", schema.name, schema.doc));
+    let keep =
+        if schema.keep == Retention::Settings { " On `game` it is a setting, which is each player's own." } else { "" };
+    say(format_args!("\n### `{}`\n\n{}{requires}{sync}{keep}", schema.name, schema.doc));
     let fields: Vec<_> = schema
         .fields
         .iter()

@@ -5,7 +5,7 @@ use std::path::Path;
 use weft_engine::prelude::{Engine, Name};
 
 use super::{Failure, counted, say};
-use crate::document::{Kind, Project};
+use crate::document::{IdChange, Kind, Project};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum What {
@@ -22,6 +22,8 @@ pub enum What {
     Action,
     World,
     Asset,
+    /// Of an entity: as world.id, or alone for every world that has it
+    Id,
 }
 
 pub fn rename(engine: &Engine, root: &Path, what: What, old: &str, new: &str) -> Result<bool, Failure> {
@@ -42,14 +44,23 @@ pub fn rename(engine: &Engine, root: &Path, what: What, old: &str, new: &str) ->
         What::Action => (Kind::Action, old, new),
         What::World => (Kind::World, old, new),
         What::Asset => (Kind::Asset, old, new),
+        What::Id => {
+            let (world, old) = old.rsplit_once(['.', '/', ':']).unwrap_or(("", old));
+            let with_world = new.rsplit_once(['.', '/', ':']).filter(|(same, _)| *same == world);
+            (Kind::Id(world.into()), old, with_world.map_or(new, |(_, id)| id))
+        }
     };
     let (mut project, symbol) = (Project::open(engine, root)?, kind.named(old));
-    project
-        .model()
-        .check_owned(&symbol)
-        .and_then(|()| project.model().check_rename(&symbol, new))
-        .map_err(Failure::WrongCall)?;
-    let doubts = project.edit("Rename", |draft| draft.rename(&symbol, new, true)).map_err(Failure::Other)?;
+    let model = project.model().clone();
+    let doubts = if let Kind::Id(world) = &symbol.kind {
+        let world = Some(world.as_str()).filter(|world| !world.is_empty());
+        let change = IdChange::new(&model, world, old, new).map_err(Failure::WrongCall)?;
+        project.edit("Rename", |draft| draft.change_id(&change))
+    } else {
+        model.check_owned(&symbol).and_then(|()| model.check_rename(&symbol, new)).map_err(Failure::WrongCall)?;
+        project.edit("Rename", |draft| draft.rename(&symbol, new, true))
+    };
+    let doubts = doubts.map_err(Failure::Other)?;
     let changed = project.unsaved().len();
     project.save().map_err(Failure::Other)?;
     for mut doubt in doubts.into_iter().map(|found| found.place) {

@@ -1,6 +1,6 @@
 //! `weft [PROJECT]`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use weft_engine::prelude::{Engine, OpenError};
 use weft_engine::tooling::GAME_FILE;
@@ -19,7 +19,7 @@ pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, Failure> {
         .with_inner_size([1440.0, 880.0])
         .with_min_inner_size([900.0, 560.0])
         .with_drag_and_drop(true);
-    let home = dirs::data_dir().map(|folder| folder.join(Path::new("weft")));
+    let home = super::user_data();
     let create = |creation: &eframe::CreationContext<'_>| {
         Ok(Box::new(Editor::new(creation, engine, home, project.as_deref())) as Box<dyn eframe::App>)
     };

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use weft_engine::prelude::OpenError;
-use weft_engine::tooling::{stage_file, write_atomically};
+use weft_engine::tooling::{replace_file, stage_file, write_atomically};
 
 use super::model::Changes;
 
@@ -64,7 +64,7 @@ fn carry_out(root: &Path, moves: &Moves, before_step: &mut dyn FnMut() -> io::Re
     for (path, staged) in moves {
         let place = inside(root, path)?;
         let result = before_step().and_then(|()| match staged {
-            Some(name) => std::fs::rename(staged_place(path, name)?, &place),
+            Some(name) => replace_file(&staged_place(path, name)?, &place),
             None if has_moved_any => Ok(()),
             None => std::fs::remove_file(&place),
         });

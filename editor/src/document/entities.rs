@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{GAME_ID, is_valid_id};
+use weft_engine::tooling::is_valid_id;
 
 use super::model::{random_id, stem};
 use super::{Change, Draft, Edited, FieldEdit, Scope, Subject, links_in, plain};
@@ -144,31 +144,6 @@ impl Draft {
             }
         }
         Ok(emptied)
-    }
-
-    /// Gives an entity of a world another id, which that world's links and children follow. Returns it under that id.
-    pub fn change_id(&mut self, subject: &Subject, id: &str) -> Edited<Subject> {
-        let (scope, before) = (&subject.scope, self.model.specs(&subject.scope));
-        if !is_valid_id(id) {
-            return Err(format!("`{id}` cannot be an id: use letters, digits, `_` and `-`"));
-        } else if before.contains_key(id) || id == GAME_ID {
-            return Err(format!("The id `{id}` is taken"));
-        } else if self.model.layers(subject).placed > 1 {
-            return Err(format!("An add-on changes `{}` by its id, so that must stay", subject.id));
-        }
-        let follow = |old: &Name| {
-            let rest = old.strip_prefix(subject.id.as_str()).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-            Some(Name::from(format!("{id}{rest}")))
-        };
-        for spec in before.values().filter(|spec| !spec.id.contains('/')) {
-            if let Some(parent) = spec.parent.as_ref().and_then(follow) {
-                self.set_key(&scope.subject(&spec.id), "parent", Some(Value::Text(parent)))?;
-            }
-        }
-        self.layer(subject)?.set("id", id.into());
-        self.refresh();
-        self.relink(scope, |_| true, |target| follow(target).map(Some))?;
-        Ok(scope.subject(id))
     }
 
     /// Gives entities of one scope another parent, where they are. Returns them, since a type's child changes its id.

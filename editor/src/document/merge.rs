@@ -129,7 +129,7 @@ impl Merger {
     }
 }
 
-/// The members of an object, the entities of a world by id, or the names in a set.
+/// The members of an object, the entities of a world by id, the entries of the log of renames, or the names in a set.
 fn parts<'a>(key: &str, value: &'a Value) -> Option<Parts<'a>> {
     let Value::List(items) = value else {
         return Some(value.as_record()?.iter().map(|(key, value)| (key.clone(), value)).collect());
@@ -138,7 +138,7 @@ fn parts<'a>(key: &str, value: &'a Value) -> Option<Parts<'a>> {
     for item in items.iter() {
         let name = match (key, item.get("id").unwrap_or(item)) {
             ("entities" | "tags" | "requires" | "was" | "addons", Value::Text(name)) => name.clone(),
-            ("entities", entry @ Value::Record(_)) => {
+            ("entities" | "renames", entry @ Value::Record(_)) => {
                 (0..).map(|twin| Name::from(format!("{entry}{twin}"))).find(|name| !parts.contains_key(name))?
             }
             _ => return None,

@@ -51,7 +51,7 @@ impl Model {
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))
             }
             Kind::Field(_) | Kind::Case(_) => self.definition(symbol).is_some(),
-            Kind::Tag | Kind::Message => false,
+            Kind::Tag | Kind::Message | Kind::Id(_) => false,
         };
         match () {
             () if name.is_empty() => Err(format!("The {kind} needs a name")),

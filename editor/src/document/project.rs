@@ -69,7 +69,7 @@ impl Project {
         self.unsaved.iter().map(|path| (path.clone(), base(path), self.model.files.get(path).cloned())).collect()
     }
 
-    /// Whether the disk knows a thing by this name, so that a saved game may too.
+    /// Whether the disk knows a thing by this name, so that other files and branches may too.
     pub fn is_saved(&self, symbol: &Symbol) -> bool {
         match self.model.definition(symbol) {
             Some((file, _)) => {
@@ -141,6 +141,17 @@ impl Project {
     /// Takes in what has changed on the disk, and returns those paths.
     pub fn follow(&mut self, watcher: &Watcher) -> Vec<Name> {
         self.reread(|disk| watcher.refresh(disk))
+    }
+
+    /// The same for one file, without waiting for the watcher.
+    pub(super) fn follow_file(&mut self, path: &str) {
+        let root = self.root.clone();
+        self.reread(|disk| disk.refresh(&root, path));
+    }
+
+    /// A file as it was last read or written.
+    pub(super) fn on_disk(&self, path: &str) -> Option<&Arc<File>> {
+        self.disk.get(path)
     }
 
     fn reread(&mut self, refresh: impl FnOnce(&mut Files) -> Vec<Name>) -> Vec<Name> {

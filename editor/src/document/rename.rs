@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Binding, ENGINE_MESSAGES, File, GAME_FILE, Step, suggestion};
+use weft_engine::tooling::{
+    Binding, ENGINE_MESSAGES, File, GAME_FILE, NameKind, RENAMES_FILE, Rename, Step, print, suggestion,
+};
 
 use super::mentions::{Mention, Spot};
 use super::model::{is_content_json, without_addon};
@@ -64,6 +66,15 @@ impl Model {
         }
     }
 
+    pub(super) fn check_readable(&self) -> Edited {
+        match self.files.iter().find(|file| is_content_json(file.path()) && !file.syntax_errors().is_empty()) {
+            Some(broken) => {
+                Err(format!("{} is not valid JSON, so its uses cannot be found; mend it first", broken.path()))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Why `symbol` cannot be given this name, if it cannot.
     pub fn check_rename(&self, symbol: &Symbol, new: &str) -> Edited {
         let ending = |path: &str| {
@@ -92,16 +103,12 @@ impl Model {
 
 impl Draft {
     /// Returns the words in scripts that may be further uses. With `keeps_old_name`, that is added to `was`, so that
-    /// saved games still load.
+    /// files from elsewhere may still use it.
     pub fn rename(&mut self, symbol: &Symbol, new: &str, keeps_old_name: bool) -> Edited<Vec<Use>> {
         let model = self.model.clone();
         model.check_owned(symbol)?;
         model.check_rename(symbol, new)?;
-        if let Some(broken) =
-            model.files.iter().find(|file| is_content_json(file.path()) && !file.syntax_errors().is_empty())
-        {
-            return Err(format!("{} is not valid JSON, so its uses cannot be found; mend it first", broken.path()));
-        }
+        model.check_readable()?;
         let taken = symbol.kind.clone().named(new);
         let is_engines = symbol.kind == Kind::Message
             && (ENGINE_MESSAGES.contains(&new) || model.program.handled_messages().any(|(message, _)| message == new));
@@ -144,6 +151,7 @@ impl Draft {
             self.put(old, None);
             self.put(&path, bytes.map(|bytes| File::new(&path, bytes)));
         }
+        self.log_rename(symbol, new)?;
         self.refresh();
         let errors =
             |model: &Model| model.diagnostics.iter().filter(|found| found.is_error()).cloned().collect::<Vec<_>>();
@@ -158,7 +166,36 @@ impl Draft {
         Ok(doubts)
     }
 
-    fn rewrite(&mut self, file: &File, mut mentions: Vec<Mention>, new: &str) -> Edited {
+    /// Adds to the log by which saved games follow.
+    pub(super) fn log_rename(&mut self, symbol: &Symbol, new: &str) -> Edited {
+        let (kind, of) = match &symbol.kind {
+            Kind::Type => (NameKind::Type, None),
+            Kind::World => (NameKind::World, None),
+            Kind::Asset => (NameKind::Asset, None),
+            Kind::Component => (NameKind::Component, None),
+            Kind::Field(owner) => (NameKind::Field, Some(owner)),
+            Kind::Case(owner) => (NameKind::Value, Some(owner)),
+            Kind::Tag => (NameKind::Tag, None),
+            Kind::Message => (NameKind::Message, None),
+            Kind::Action => (NameKind::Action, None),
+            Kind::Id(world) => (NameKind::Id, Some(world)),
+        };
+        let mut entry =
+            Rename { kind, of: of.cloned().unwrap_or_default(), from: symbol.name.clone(), to: new.into() }.to_value();
+        if of.is_none() {
+            plain::record(&mut entry).remove("of");
+        }
+        if self.file(RENAMES_FILE).is_some() {
+            plain::items(self.at(RENAMES_FILE, &plain::steps(["renames"]))?).push(entry);
+        } else {
+            let doc = "Players' saved games follow these renames, the oldest first. Keep this file with the project.";
+            let log = Record::from([("doc", doc.into()), ("renames", Value::List([entry].into_iter().collect()))]);
+            self.put(RENAMES_FILE, Some(File::new(RENAMES_FILE, print(&Value::Record(log)))));
+        }
+        Ok(())
+    }
+
+    pub(super) fn rewrite(&mut self, file: &File, mut mentions: Vec<Mention>, new: &str) -> Edited {
         // From the end and from the inside, so that the places of the others hold.
         let depth = |mention: &Mention| if let Spot::Key(path) = &mention.spot { path.len() } else { usize::MAX };
         mentions.sort_by_key(|mention| std::cmp::Reverse((depth(mention), mention.range.start)));
@@ -176,7 +213,9 @@ impl Draft {
                 }
                 Spot::Key(path) => {
                     if let [owner @ .., Step::Key(key)] = &path[..] {
-                        plain::rename_key(plain::record(self.at(file.path(), owner)?), key, new);
+                        let mut renamed = key.to_string();
+                        renamed.replace_range(range, new);
+                        plain::rename_key(plain::record(self.at(file.path(), owner)?), key, &renamed);
                     }
                 }
             }

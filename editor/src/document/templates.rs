@@ -39,7 +39,7 @@ impl Template {
         }
     }
 
-    /// Writes a project, titled after its folder. No file that is there already is touched.
+    /// Writes a project, with an id of its own and titled after its folder. No file that is there already is touched.
     pub fn create(self, root: &Path) -> Edited {
         self.create_with(root, &[], None)
     }
@@ -62,6 +62,7 @@ impl Template {
             {
                 let record = super::plain::record(&mut settings);
                 record.set("title", title.to_string_lossy().as_ref().into());
+                super::game_id::write_new_id(record);
                 start.into_iter().for_each(|world| record.set("start", world.as_str().into()));
                 file = file.edited(settings);
             }

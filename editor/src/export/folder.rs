@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use weft_engine::tooling::{is_content_folder, stage_file};
+use weft_engine::tooling::{is_content_folder, replace_file, stage_file};
 
 use super::Part;
 
@@ -58,16 +58,16 @@ fn replace(out: &Path, mut known: List, parts: &[Part]) -> io::Result<()> {
     // While files are being replaced, both versions of each count as ours, so that the next export can finish.
     new.iter().for_each(|(name, sums)| known.entry(name.clone()).or_default().extend(sums));
     let note = |list: &List| {
-        serde_json::to_vec(list).map_err(io::Error::other).and_then(|bytes| {
-            stage_file(&out.join(LIST_FILE), &bytes)?.persist(out.join(LIST_FILE)).map_err(|failure| failure.error)
-        })
+        serde_json::to_vec(list)
+            .map_err(io::Error::other)
+            .and_then(|bytes| replace_file(stage_file(&out.join(LIST_FILE), &bytes)?.path(), &out.join(LIST_FILE)))
     };
     note(&known)?;
     known.keys().filter(|name| !new.contains_key(*name)).try_for_each(|stale| std::fs::remove_file(out.join(stale)))?;
     for (file, part) in staged.into_iter().zip(parts) {
-        file.persist(out.join(&part.name))?;
+        replace_file(file.path(), &out.join(&part.name))?;
     }
-    note(&new).map(drop)
+    note(&new)
 }
 
 fn stage(out: &Path, part: &Part) -> io::Result<tempfile::NamedTempFile> {

@@ -5,8 +5,9 @@ use std::process::Command;
 
 use weft_engine::tooling::write_atomically;
 
-const PATTERNS: [&str; 8] = [
+const PATTERNS: [&str; 9] = [
     "/game.json",
+    "/renames.json",
     "/components/**/*.json",
     "/entities/**/*.json",
     "/worlds/**/*.json",

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Binding, File, MapPlace, TerrainKind, TileDetails, TilesetLayout, print, write_atomically};
+use weft_engine::tooling::{
+    Binding, File, MapPlace, Rename, TerrainKind, TileDetails, TilesetLayout, print, write_atomically,
+};
 
 use crate::document::{FIELD_TYPES, items, reach, record, steps};
 
 /// Each schema with the files that it is for.
-const KINDS: [(&str, &str); 7] = [
+const KINDS: [(&str, &str); 8] = [
     ("game", "/game.json"),
     ("component", "**/components/**/*.json"),
     ("entity", "**/entities/**/*.json"),
@@ -17,6 +19,7 @@ const KINDS: [(&str, &str); 7] = [
     ("playtest", "**/playtests/**/*.json"),
     ("sheet", "*.sheet.json"),
     ("tileset", "*.tileset.json"),
+    ("renames", "/renames.json"),
 ];
 
 /// Writes `schemas/`, and points VS Code at it. Returns the paths that were written.
@@ -180,11 +183,12 @@ fn document(program: &Program, kind: &str) -> Json {
         "game" => with(
             layer.clone(),
             json!({
-                "format": { "const": 1 }, "title": text, "icon": of_type::<ImagePath>(), "start": link("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
+                "format": { "const": 1 }, "id": text, "title": text, "icon": of_type::<ImagePath>(), "start": link("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
                 "actions": map(list(one_of(controls.iter().map(String::as_str)))), "seats": list(map(list(one_of(controls.iter().map(String::as_str))))),
                 "systems": link("systems"), "addons": list(text.clone()),
             }),
         ),
+        "renames" => json!({ "renames": list(of_type::<Rename>()) }),
         "entity" => with(layer.clone(), json!({ "extends": or_null(link("type")), "was": names })),
         "world" => json!({
             "transparent": flag, "map": of_type::<MapPlace>(), "systems": link("systems"), "was": names,
@@ -192,7 +196,7 @@ fn document(program: &Program, kind: &str) -> Json {
         }),
         "component" => json!({
             "fields": map(link("field")), "requires": list(component.clone()), "extends": component, "abstract": flag,
-            "priority": { "type": "integer" }, "sync": one_of(["none", "all", "owner"]), "group": text, "was": names,
+            "priority": { "type": "integer" }, "sync": one_of(["none", "all", "owner"]), "keep": one_of(["saves", "settings"]), "group": text, "was": names,
         }),
         "playtest" => json!({
             "world": link("world"), "seed": { "type": "integer" }, "ticks": whole, "at": text, "game": link("components"),

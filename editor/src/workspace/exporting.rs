@@ -29,6 +29,8 @@ impl Workspace {
     }
 
     fn export(&mut self, export: Export) {
+        let given = self.project.ensure_game_id(None);
+        self.report(given);
         let (root, model, out) = (self.project.root.clone(), self.project.model().clone(), export.out.clone());
         let finish = move |workspace: &mut Self, result: Result<PathBuf, String>| {
             let show = move |_: &mut Self, _: &str| open::that_detached(&out).map_err(|error| error.to_string());

@@ -5,7 +5,7 @@ use std::path::Path;
 use weft_engine::prelude::{Name, Value};
 
 use super::{Browse, Destination, Dialog, Request, Tool, Workspace};
-use crate::document::{Edited, Kind, Plan, Scope, Subject, Symbol};
+use crate::document::{Edited, IdChange, Kind, Plan, Scope, Subject, Symbol, Use};
 
 impl Workspace {
     /// Asks for the name of something new.
@@ -130,14 +130,29 @@ impl Workspace {
             .iter_mut()
             .filter(|inspected| *inspected == symbol)
             .for_each(|inspected| inspected.name = new.into());
+        self.show_doubts(symbol, uses);
+        Ok(())
+    }
+
+    /// Gives an entity of a world another id, and selects it under that.
+    pub fn change_id(&mut self, subject: &Subject, id: &str) {
+        let Scope::World(world) = &subject.scope else { return };
+        let Some(change) = self.report(IdChange::new(&self.model(), Some(world), &subject.id, id)) else { return };
+        let Some(uses) = self.edit("Change the id", |draft| draft.change_id(&change)) else { return };
+        self.select([subject.scope.subject(id)]);
+        self.tell(match change.worlds.len() {
+            1 => "Links, doors, scripts, playtests and saved games follow the id".into(),
+            count => format!("It is a traveller, so its id has changed in all {count} worlds that have it"),
+        });
+        self.show_doubts(&Kind::Id(world.clone()).named(&subject.id), uses);
+    }
+
+    fn show_doubts(&mut self, symbol: &Symbol, uses: Vec<Use>) {
         if !uses.is_empty() {
-            let text = format!(
-                "Scripts still have the word {} here. Change those that mean the {}.",
-                symbol.name, symbol.kind
-            );
+            let text =
+                format!("The word {} still stands here. Change those that mean the {}.", symbol.name, symbol.kind);
             self.dialog = Some(Dialog { uses, ..Dialog::new("Check these by hand", text) });
         }
-        Ok(())
     }
 
     pub fn ask_delete(&mut self, symbol: Symbol) {

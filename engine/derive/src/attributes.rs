@@ -8,6 +8,7 @@ pub struct ComponentOptions {
     pub group: Option<String>,
     pub requires: Vec<Path>,
     pub sync: Option<Ident>,
+    pub keep: Option<Ident>,
 }
 
 impl ComponentOptions {
@@ -19,11 +20,12 @@ impl ComponentOptions {
                     Some("name") => options.name = Some(meta.value()?.parse::<LitStr>()?.value()),
                     Some("group") => options.group = Some(meta.value()?.parse::<LitStr>()?.value()),
                     Some("sync") => options.sync = Some(meta.value()?.parse()?),
+                    Some("keep") => options.keep = Some(meta.value()?.parse()?),
                     Some("requires") => meta.parse_nested_meta(|required| {
                         options.requires.push(required.path);
                         Ok(())
                     })?,
-                    _ => return Err(meta.error("expected `name`, `group`, `sync` or `requires`")),
+                    _ => return Err(meta.error("expected `name`, `group`, `sync`, `keep` or `requires`")),
                 }
                 Ok(())
             })?;

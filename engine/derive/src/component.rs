@@ -13,9 +13,10 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         return Err(Error::new_spanned(input, "a component is a struct"));
     };
     let ident = &input.ident;
-    let ComponentOptions { name, group, requires, sync } = ComponentOptions::parse(&input.attrs)?;
+    let ComponentOptions { name, group, requires, sync, keep } = ComponentOptions::parse(&input.attrs)?;
     let name = name.unwrap_or_else(|| ident.to_string().to_snake_case());
     let (group, sync, doc) = (group.iter(), sync.iter(), doc_comment(&input.attrs));
+    let keep = keep.iter();
     let members = members(&data.fields)?;
     let (schemas, defaults) = (schemas(&members), defaults(&members));
     let idents: Vec<_> = members.iter().map(|member| &member.ident).collect();
@@ -40,6 +41,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     schema.doc = #doc.into();
                     #(schema.group = #group.into();)*
                     #(schema.sync = weft::Replication::#sync;)*
+                    #(schema.keep = weft::Retention::#keep;)*
                     #(schema.requires.push(<#requires as weft::Component>::NAME.into());)*
                     schema
                 }

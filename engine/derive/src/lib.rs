@@ -12,7 +12,8 @@ use syn::{DeriveInput, parse_macro_input};
 ///
 /// Doc comments become the schema's docs.
 ///
-/// - `#[component(..)]` takes `name = ".."`, `group = ".."`, `requires(A, B)` and `sync = All` or `Owner`.
+/// - `#[component(..)]` takes `name = ".."`, `group = ".."`, `requires(A, B)`, `sync = All` or `Owner`,
+///   and `keep = Settings`.
 /// - `#[field(..)]` takes `default = EXPR`, `min`, `max`, `unit = ".."`, `name = ".."`, `was = ".."`,
 ///   `hint = HINT`, `only_for = "case"`, `runtime`, and `local` for runtime state that is never sent to guests.
 #[proc_macro_derive(Component, attributes(component, field))]

@@ -7,10 +7,11 @@ use super::index::Index;
 use super::reader::Reader;
 use super::{Diagnostic, limits, suggestion};
 use crate::schema::{
-    AssetKind, FieldSchema, FieldType, Hint, Name, Record, Replication, Schema, Schemas, Value, is_valid_name,
+    AssetKind, FieldSchema, FieldType, Hint, Name, Record, Replication, Retention, Schema, Schemas, Value,
+    is_valid_name,
 };
 
-const KEYS: [&str; 8] = ["fields", "requires", "priority", "sync", "extends", "abstract", "was", "group"];
+const KEYS: [&str; 9] = ["fields", "requires", "priority", "sync", "keep", "extends", "abstract", "was", "group"];
 const FIELD_KEYS: [&str; 14] = [
     "type", "default", "min", "max", "doc", "unit", "was", "runtime", "hint", "values", "kind", "of", "fields",
     "variants",
@@ -77,6 +78,8 @@ impl Loader<'_> {
         if let Some(base) = reader.member(root, "extends", |reader, written| self.base(reader, written)) {
             (schema.fields, schema.requires, schema.priority, schema.sync) =
                 (base.fields.clone(), base.requires.clone(), base.priority, base.sync);
+            schema.keep = base.keep;
+            schema.ancestors = std::iter::once(&base.name).chain(&base.ancestors).cloned().collect();
             if !base.is_abstract {
                 schema.bases = std::iter::once(&base.name).chain(&base.bases).cloned().collect();
             }
@@ -91,11 +94,11 @@ impl Loader<'_> {
         schema.was = reader.member(root, "was", Reader::names).unwrap_or_default();
         schema.priority = reader.member(root, "priority", Reader::parse).unwrap_or(schema.priority);
         schema.is_abstract = reader.member(root, "abstract", Reader::parse).unwrap_or(false);
-        let sync = |reader: &mut Reader<'_>, written: &Value| {
-            let name = reader.one_of(written, Replication::WRITTEN.iter().map(|(name, _)| name))?;
-            Replication::WRITTEN.iter().find(|(known, _)| known == name).map(|(_, sync)| *sync)
-        };
-        schema.sync = reader.member(root, "sync", sync).unwrap_or(schema.sync);
+        schema.sync = reader
+            .member(root, "sync", |reader, word| named(reader, word, &Replication::WRITTEN))
+            .unwrap_or(schema.sync);
+        schema.keep =
+            reader.member(root, "keep", |reader, word| named(reader, word, &Retention::WRITTEN)).unwrap_or(schema.keep);
         schema
     }
 
@@ -129,6 +132,12 @@ impl Loader<'_> {
         self.load(&name);
         self.schemas.get(&name).cloned()
     }
+}
+
+/// The one of `choices` whose word is written.
+fn named<T: Copy>(reader: &mut Reader<'_>, written: &Value, choices: &[(&str, T)]) -> Option<T> {
+    let name = reader.one_of(written, choices.iter().map(|(name, _)| name))?;
+    choices.iter().find(|(known, _)| known == name).map(|(_, choice)| *choice)
 }
 
 /// Adds fields to `fields`. One that is there already is inherited, and keeps its place and type.
@@ -177,11 +186,7 @@ fn read_field(
     }
     field.doc = reader.member(record, "doc", Reader::text).map_or(field.doc, String::from);
     field.unit = reader.member(record, "unit", Reader::text).unwrap_or(field.unit);
-    let hint = |reader: &mut Reader<'_>, written: &Value| {
-        let name = reader.one_of(written, Hint::WRITTEN.iter().map(|(name, _)| name))?;
-        Hint::WRITTEN.iter().find(|(known, _)| known == name).map(|(_, hint)| *hint)
-    };
-    field.hint = reader.member(record, "hint", hint).or(field.hint);
+    field.hint = reader.member(record, "hint", |reader, word| named(reader, word, Hint::WRITTEN)).or(field.hint);
     field.was = reader.member(record, "was", Reader::names).unwrap_or(field.was);
     field.runtime = reader.member(record, "runtime", Reader::parse).unwrap_or(field.runtime);
     let default = reader.member(record, "default", |reader, written| reader.value(&field, written, &field.default));

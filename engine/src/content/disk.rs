@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use super::limits;
+use super::{RENAMES_FILE, limits};
 use crate::schema::Name;
 
 /// The file that makes a folder a project.
@@ -22,7 +22,8 @@ pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
     let is_scratch = |part: &str| {
         part.starts_with(['.', '#']) || [".swp", ".tmp", ".bak", ".orig", "~"].iter().any(|end| part.ends_with(end))
     };
-    let is_known = parts.first().is_none_or(|first| first == GAME_FILE || is_content_folder(first));
+    let is_known =
+        parts.first().is_none_or(|first| first == GAME_FILE || first == RENAMES_FILE || is_content_folder(first));
     (is_known && !parts.iter().any(|part| is_scratch(part))).then(|| parts.join("/").into())
 }
 

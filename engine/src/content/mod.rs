@@ -2,6 +2,7 @@
 //! The schemas and checks to validate against are handed in as a [`Catalog`]; nothing here runs a game.
 
 mod assets;
+mod atomic;
 mod bindings;
 mod blueprint;
 mod catalog;
@@ -18,6 +19,7 @@ mod playtest;
 mod playtest_text;
 mod project;
 mod reader;
+mod renames;
 mod settings;
 mod tilesets;
 mod types;
@@ -26,6 +28,7 @@ mod values;
 mod watch;
 mod worlds;
 
+pub use atomic::{replace_file, stage_file, write_atomically};
 pub use bindings::Binding;
 pub use blueprint::{Blueprint, EntitySpec, GAME_ID, is_valid_id};
 pub use catalog::{Catalog, Check};
@@ -36,8 +39,11 @@ pub use index::Respelling;
 pub use pack::{PACK_FILE, zipped};
 pub use playtest::{Comparison, Expectation, InputChange, Playtest, Setting};
 pub use project::Content;
+pub use renames::{NameKind, RENAMES_FILE, Rename};
+pub(crate) use renames::{Renames, rename_keys};
 pub use settings::GameSettings;
 pub use types::EntityType;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
+pub(crate) use worlds::WrittenEntry;
 pub use worlds::{MapPlace, WorldSpec};

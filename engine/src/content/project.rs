@@ -1,14 +1,15 @@
 //! A whole project, resolved. Loading again reuses all that was made from unchanged files.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, OnceLock};
 
 use super::assets::read_sheets;
 use super::blueprint::Vocabulary;
 use super::components::read_schemas;
 use super::index::{Index, Respelling, same_files};
 use super::reader::Reader;
+use super::renames::{RENAMES_FILE, Rename, read_renames};
 use super::settings::listed_addons;
 use super::tilesets::read_tilesets;
 use super::types::{Types, resolve_types};
@@ -31,6 +32,9 @@ pub struct Content {
     pub worlds: BTreeMap<Name, Arc<WorldSpec>>,
     /// Ordered by file and place.
     pub diagnostics: Vec<Diagnostic>,
+    /// From `renames.json`, the oldest first.
+    pub(crate) renames: Vec<Rename>,
+    fingerprint: OnceLock<String>,
     sheets: Arc<NameMap<Sheet>>,
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
     game_file: Arc<File>,
@@ -98,6 +102,12 @@ impl Content {
         let game = GameSettings::read(&mut reader, files, words, &types);
         diagnostics.extend(reader.finish());
 
+        let mut renames = Vec::new();
+        if let Some(mut reader) = files.get(RENAMES_FILE).map(|file| Reader::new(file, &index)) {
+            renames = read_renames(&mut reader);
+            diagnostics.extend(reader.finish());
+        }
+
         let around = Surroundings { index: &index, words, types: &types, game: &game };
         let same_game = previous.is_some_and(|old| old.game == game);
         let is_kept = |name: &Name, old: &Arc<EntityType>| types.get(name).is_some_and(|new| Arc::ptr_eq(old, new));
@@ -129,6 +139,8 @@ impl Content {
             types,
             worlds,
             diagnostics: Vec::new(),
+            renames,
+            fingerprint: OnceLock::new(),
             sheets,
             tilesets,
             game_file,
@@ -215,7 +227,11 @@ impl Content {
     }
 
     /// The same for two loads only if all that the simulation reads is the same.
-    pub(crate) fn fingerprint(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> &str {
+        self.fingerprint.get_or_init(|| format!("{:016x}", self.hash_of_files()))
+    }
+
+    fn hash_of_files(&self) -> u64 {
         let Index { components, scripts, types, worlds, assets, .. } = &self.index;
         let sheets = assets.values().filter(|file| file.path().ends_with(".json"));
         let files = components
@@ -224,9 +240,12 @@ impl Content {
             .chain(types.values().chain(worlds.values()).flatten())
             .chain(sheets);
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        for file in files.chain([&self.game_file]) {
+        for file in files.chain([&self.game_file]).chain(self.files.get(RENAMES_FILE)) {
             hasher.update(file.path().as_bytes());
             hasher.update(file.bytes().map_or(&[][..], |bytes| bytes));
+        }
+        for path in assets.keys() {
+            hasher.update(path.as_bytes());
         }
         hasher.digest()
     }

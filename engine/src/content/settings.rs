@@ -15,8 +15,9 @@ use crate::schema::{Field, FieldSchema, ImagePath, Name, NameMap, Record, Value,
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "format",
+    "id",
     "title",
     "icon",
     "start",
@@ -35,6 +36,8 @@ const KEYS: [&str; 13] = [
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GameSettings {
+    /// What saves and settings go by. It stays the same for as long as the game lives.
+    pub id: Option<Name>,
     /// The window's title.
     pub title: Name,
     /// The window's icon.
@@ -91,6 +94,7 @@ impl GameSettings {
         actions.extend(reader.member(&root, "actions", read_actions).unwrap_or_default());
         let seats = reader.member(&root, "seats", |reader, written| read_seats(reader, written, &actions));
         Self {
+            id: reader.member(&root, "id", read_id),
             title: reader.member(&root, "title", Reader::text).unwrap_or_else(|| "Weft game".into()),
             icon: reader
                 .member(&root, "icon", |reader, written| match reader.parse::<ImagePath>(written)? {
@@ -113,6 +117,16 @@ impl GameSettings {
             blueprint,
         }
     }
+}
+
+/// A blank one counts as none, so that the editor fills it in.
+fn read_id(reader: &mut Reader<'_>, written: &Value) -> Option<Name> {
+    let id = match written {
+        Value::Null => return None,
+        Value::Int(_) => written.to_string().into(),
+        _ => reader.text(written)?,
+    };
+    Some(Name::from(id.trim())).filter(|id| !id.is_empty())
 }
 
 /// The add-ons that `game.json` lists. They decide which files count, so they are needed before it can be validated.

@@ -102,9 +102,16 @@ impl World {
 
     /// A copy of all the fields of one of the entity's components.
     pub fn component(&self, entity: Entity, name: &str) -> Option<Record> {
+        let mut record = self.stored_component(entity, name)?;
+        record.visit_references(&mut |reference| self.clear_if_gone(reference));
+        Some(record)
+    }
+
+    /// The same as it is stored, where a link to an entity that is gone differs from no link.
+    pub(crate) fn stored_component(&self, entity: Entity, name: &str) -> Option<Record> {
         let named = self.held(entity, name)?;
         let fields = named.schema.fields.iter().enumerate();
-        fields.map(|(index, field)| Some((field.name.clone(), self.read(named, entity, index)?))).collect()
+        fields.map(|(index, field)| Some((field.name.clone(), self.stored(named, entity, index)?))).collect()
     }
 
     /// A copy of one field. A link to an entity that is gone reads as null.
@@ -113,7 +120,13 @@ impl World {
         self.read(named, entity, named.schema.field(field)?.0)
     }
 
-    /// The same by the field's place.
+    /// The same as it is stored.
+    pub(crate) fn stored_field(&self, entity: Entity, component: &str, field: &str) -> Option<Value> {
+        let named = self.held(entity, component)?;
+        self.stored(named, entity, named.schema.field(field)?.0)
+    }
+
+    /// A copy of one field by its index.
     pub(crate) fn field_at(&self, entity: Entity, component: &str, field: usize) -> Option<Value> {
         self.read(self.held(entity, component)?, entity, field)
     }
@@ -151,17 +164,17 @@ impl World {
         true
     }
 
-    /// Turns a link by id into a handle of this world.
+    /// Turns a link by id into a handle of this world, which is a dead one if no entity has the id.
     pub(crate) fn bind(&self, reference: &mut Value) {
         if let Value::Link(id) = reference {
-            *reference = self.find(id).map_or(Value::Null, Value::Entity);
+            *reference = Value::Entity(self.find(id).unwrap_or(Entity::GONE));
         }
     }
 
     /// Turns a handle into a link by id, which keeps its meaning outside this world.
     pub(crate) fn unbind(&self, reference: &mut Value) {
         if let Value::Entity(entity) = reference {
-            *reference = self.id(*entity).map_or(Value::Null, Value::Link);
+            *reference = Value::Link(self.id(*entity).unwrap_or_default());
         }
     }
 
@@ -175,14 +188,20 @@ impl World {
         bases.find(|base| field < base.schema.fields.len()).unwrap_or(named)
     }
 
-    fn read(&self, named: &NamedColumn, entity: Entity, field: usize) -> Option<Value> {
+    fn stored(&self, named: &NamedColumn, entity: Entity, field: usize) -> Option<Value> {
         let named = self.owner(named, field);
-        let mut value = (named.storage.get)(self.columns[named.column].as_ref(), entity.index, field)?;
-        value.visit_references(&mut |reference| {
-            if matches!(reference, Value::Entity(target) if !self.contains(*target)) {
-                *reference = Value::Null;
-            }
-        });
+        (named.storage.get)(self.columns[named.column].as_ref(), entity.index, field)
+    }
+
+    fn read(&self, named: &NamedColumn, entity: Entity, field: usize) -> Option<Value> {
+        let mut value = self.stored(named, entity, field)?;
+        value.visit_references(&mut |reference| self.clear_if_gone(reference));
         Some(value)
+    }
+
+    fn clear_if_gone(&self, reference: &mut Value) {
+        if matches!(reference, Value::Entity(target) if !self.contains(*target)) {
+            *reference = Value::Null;
+        }
     }
 }

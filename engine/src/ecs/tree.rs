@@ -140,6 +140,21 @@ impl World {
         true
     }
 
+    /// Puts the children that `order` lists in that order, after any others.
+    pub(crate) fn order_children(&mut self, parent: Entity, order: &[Entity]) {
+        let mut children = self.children(parent).to_vec();
+        let positions: std::collections::BTreeMap<_, _> = order.iter().zip(0usize..).collect();
+        children.sort_by_key(|child| positions.get(child));
+        for (rank, &child) in (0..).zip(&children) {
+            if let Some(node) = self.get_mut::<Node>(child) {
+                node.rank = rank;
+            }
+        }
+        if let Some(node) = self.get_mut::<Node>(parent) {
+            node.children = children;
+        }
+    }
+
     pub(super) fn mark_parent(&mut self, entity: Entity) {
         if self.parent(entity).is_some() {
             self.insert(entity, HasParent)

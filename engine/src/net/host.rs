@@ -9,7 +9,7 @@ use super::visitor::Visitor;
 use super::wire::{ToGuest, ToHost, VERSION, decode, encode};
 use super::{Delivery, Event, HostLink, Peer};
 use crate::content::{Diagnostic, InputChange};
-use crate::schema::{Name, Replication};
+use crate::schema::{Name, Replication, Retention};
 use crate::sim::{Game, Recording};
 
 use crate::systems::{Text, Zones};
@@ -174,7 +174,12 @@ impl Host {
             .filter_map(|slot| world.get::<Text>(world.entity_at(slot)?))
             .flat_map(Text::shown_components)
             .collect();
-        let is_stale = |name: &&Name| program.schemas.get(name).is_some_and(|schema| schema.sync == Replication::None);
+        let is_stale = |name: &&Name| {
+            program
+                .schemas
+                .get(name)
+                .is_some_and(|schema| schema.sync == Replication::None && schema.keep != Retention::Settings)
+        };
         for (name, file) in shown.iter().filter(is_stale).filter_map(|name| Some((name, program.component_file(name)?)))
         {
             let text =

@@ -8,7 +8,7 @@ use super::policy::{baseline, is_local, is_movement};
 use super::wire::{Flat, PartNews, Whole};
 use crate::ecs::{Indices, World};
 use crate::schema::{Entity, Name, Record, Replication, Schema, Value};
-use crate::sim::{Game, Home, Origin, Program, Sources};
+use crate::sim::{Game, Home, Origin, Program, Sources, is_setting};
 use crate::systems::physics::driver;
 
 #[derive(Default)]
@@ -131,16 +131,18 @@ impl WorldMirror {
 impl Shape {
     fn of(world: &World, entity: Entity) -> Self {
         let is_lent = driver(world, entity).is_some();
-        let travels =
-            |schema: &&Arc<Schema>| if is_movement(schema) { is_lent } else { schema.sync != Replication::None };
+        let id = world.id(entity).unwrap_or_default();
+        let travels = |schema: &&Arc<Schema>| {
+            !is_setting(&id, schema) && if is_movement(schema) { is_lent } else { schema.sync != Replication::None }
+        };
         Self {
             entity,
-            id: world.id(entity).unwrap_or_default(),
             parent: world.parent(entity),
             tags: world.tags(entity).cloned().collect(),
             seat: world.seat_of(entity),
             is_lent,
             schemas: world.schemas_of(entity).filter(travels).map(|schema| schema.name.clone()).collect(),
+            id,
         }
     }
 }

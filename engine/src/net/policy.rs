@@ -2,6 +2,7 @@
 
 use crate::content::EntitySpec;
 use crate::schema::{Component, FieldSchema, Record, Replication, Schema};
+use crate::sim::is_setting;
 use crate::systems::physics::{Body, Joint, Platformer, Topdown};
 
 /// Whether a guest's physics would act on it. A guest has it only for what is lent to it; all else is scenery there.
@@ -10,8 +11,9 @@ pub(super) fn is_movement(schema: &Schema) -> bool {
 }
 
 /// Whether a guest takes it from its own content, and hears of no change to it.
-pub(super) fn stays_as_authored(schema: &Schema) -> bool {
-    schema.sync == Replication::None && !is_movement(schema) && !schema.serves_as(Joint::NAME)
+/// Its settings are its own, whatever their `sync`.
+pub(super) fn stays_as_authored(id: &str, schema: &Schema) -> bool {
+    is_setting(id, schema) || schema.sync == Replication::None && !is_movement(schema) && !schema.serves_as(Joint::NAME)
 }
 
 /// Whether each machine works it out for itself.

@@ -64,7 +64,10 @@ impl Replica {
         self.0.extend(new.iter().map(|news| WorldReplica { epoch: news.epoch, ..WorldReplica::default() }));
         let program = game.program().clone();
         let mut worlds = self.0.iter_mut().zip(&update.stack).zip(game.worlds_mut());
-        worlds.try_for_each(|((replica, news), world)| replica.apply(news, world, &program))
+        worlds.try_for_each(|((replica, news), world)| replica.apply(news, world, &program))?;
+        drop(worlds);
+        game.apply_settings();
+        Some(())
     }
 
     /// Moves things a part of the way to where a later update has them, when those between were lost.
@@ -158,7 +161,7 @@ impl WorldReplica {
         world.insert(entity, Origin::new(&authored, &whole.home, place));
         world.insert(entity, Slot(slot));
         for (name, record) in &authored.components {
-            if program.schemas.get(name).is_some_and(|schema| stays_as_authored(schema)) {
+            if program.schemas.get(name).is_some_and(|schema| stays_as_authored(&whole.id, schema)) {
                 world.insert_component(entity, name, record);
             }
         }
@@ -173,8 +176,9 @@ impl WorldReplica {
 
         let schemas: Vec<_> =
             whole.parts.iter().map(|part| program.schemas.at(part.schema as usize)).collect::<Option<_>>()?;
-        let is_stale =
-            |held: &&Arc<Schema>| !stays_as_authored(held) && schemas.iter().all(|told| told.name != held.name);
+        let is_stale = |held: &&Arc<Schema>| {
+            !stays_as_authored(&whole.id, held) && schemas.iter().all(|told| told.name != held.name)
+        };
         Vec::from_iter(world.schemas_of(entity).filter(is_stale).cloned())
             .iter()
             .for_each(|held| _ = world.remove_component(entity, &held.name));

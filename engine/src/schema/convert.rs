@@ -35,6 +35,7 @@ impl FieldSchema {
             (FieldType::Color, Value::Text(text)) => Value::Color(Color::parse(text)?),
             (FieldType::Asset(_) | FieldType::Type | FieldType::World, Value::Null | Value::Text(_))
             | (FieldType::Entity, Value::Null | Value::Entity(_) | Value::Link(_)) => value.clone(),
+            (FieldType::Entity, Value::Text(id)) if id.is_empty() => Value::Null,
             (FieldType::Entity, Value::Text(id)) => Value::Link(id.clone()),
             (FieldType::List(item), Value::List(items)) => Value::List(
                 items.iter().map(|value| item.convert(value).unwrap_or_else(|| item.default.clone())).collect(),

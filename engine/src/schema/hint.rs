@@ -55,6 +55,8 @@ pub enum Hint {
     Field,
     /// A value for the field that a neighbouring [`Hint::Field`] names.
     Operand,
+    /// The id of an entity: in the world that a neighbouring field names, or else in its own.
+    Id,
 }
 
 impl Hint {
@@ -73,6 +75,7 @@ impl Hint {
         ("message", Self::Message),
         ("action", Self::Action),
         ("animation", Self::Animation),
+        ("id", Self::Id),
     ];
 
     /// Whether it means anything on a field of this type.

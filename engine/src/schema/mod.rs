@@ -17,5 +17,5 @@ pub use color::Color;
 pub use field::{Component, Field, FontPath, ImagePath, SoundPath, TilesetPath, TypeName, WorldName};
 pub use hint::Hint;
 pub use tile::Tile;
-pub use types::{AssetKind, FieldSchema, FieldType, Replication, Schema, Schemas, is_valid_name};
+pub use types::{AssetKind, FieldSchema, FieldType, Replication, Retention, Schema, Schemas, is_valid_name};
 pub use value::{Entity, Name, NameMap, Value};

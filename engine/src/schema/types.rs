@@ -182,6 +182,13 @@ impl FieldSchema {
         self.name == name || self.was.iter().any(|old| old == name)
     }
 
+    /// Whether it holds an id as text, as a door's `at` does. `siblings` are the fields beside it.
+    #[doc(hidden)]
+    pub fn names_entity(&self, siblings: &[Self]) -> bool {
+        let is_door = || self.name == "at" && siblings.iter().any(|field| field.ty == FieldType::World);
+        self.hint == Some(Hint::Id) || self.hint.is_none() && self.ty == FieldType::Text && is_door()
+    }
+
     /// The field of `fields` that `name` means. A present name wins over an earlier one.
     #[doc(hidden)]
     pub fn find<'a>(fields: &'a [Self], name: &str) -> Option<(usize, &'a Self)> {
@@ -228,6 +235,27 @@ impl Replication {
     }
 }
 
+/// Where the values of a component of `game` are kept between runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Retention {
+    /// In saved games.
+    #[default]
+    Saves,
+    /// In the player's settings, which outlive `load` and `new_game` and reach no guest.
+    Settings,
+}
+
+impl Retention {
+    /// Each with its word in a schema file.
+    pub(crate) const WRITTEN: [(&str, Self); 2] = [("saves", Self::Saves), ("settings", Self::Settings)];
+
+    /// Its word in a schema file.
+    pub fn name(self) -> &'static str {
+        Self::WRITTEN[self as usize].0
+    }
+}
+
 /// A component's description. One written in Rust and one written in JSON look the same.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -252,6 +280,10 @@ pub struct Schema {
     pub is_abstract: bool,
     /// Who is told of its changes.
     pub sync: Replication,
+    /// Where it is kept when `game` has it.
+    pub keep: Retention,
+    /// All that it extends, nearest first, with the abstract ones.
+    pub(crate) ancestors: Vec<Name>,
 }
 
 impl Schema {
@@ -268,6 +300,8 @@ impl Schema {
             bases: Vec::new(),
             is_abstract: false,
             sync: Replication::None,
+            keep: Retention::Saves,
+            ancestors: Vec::new(),
         }
     }
 

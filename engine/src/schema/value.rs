@@ -20,6 +20,11 @@ pub struct Entity {
     pub(crate) generation: u32,
 }
 
+impl Entity {
+    /// Stands for an entity that is gone. No living one has the generation 0.
+    pub(crate) const GONE: Self = Self { index: 0, generation: 0 };
+}
+
 /// The value of a field, whatever its type. A clone shares its lists and records until one of them is written.
 ///
 /// A parsed file is a `Value` too, in the plain form: only nulls, bools, numbers, text, lists and records,
@@ -44,7 +49,7 @@ pub enum Value {
     Color(Color),
     /// An entity of the running world.
     Entity(Entity),
-    /// An entity by id: what an `entity` field holds outside a running world.
+    /// An entity by id: what an `entity` field holds outside a running world. The empty id is one that is gone.
     Link(Name),
     /// A `list`.
     List(List),
@@ -150,6 +155,7 @@ impl Value {
     pub fn to_json(&self) -> Json {
         match self {
             Self::Null | Self::Entity(_) => Json::Null,
+            Self::Link(id) if id.is_empty() => Json::Null,
             Self::Bool(value) => (*value).into(),
             Self::Int(number) => (*number).into(),
             Self::Float(number) => float_json(*number),

@@ -10,7 +10,7 @@ use rhai::{Dynamic, EvalAltResult, FuncRegistration, Module, RhaiNativeFunc, Var
 use crate::content::GAME_ID;
 use crate::ecs::World;
 use crate::schema::{Entity, Name};
-use crate::sim::{Context, Input, Message, Program, Random, Resources};
+use crate::sim::{Context, Input, Message, Program, Random, Resources, Slots};
 
 /// The names under which Rhai looks for `x[name]`, `x[name] = y`, `x.name` and `x.name = y`.
 const INDEX_GETTER: &str = "index$get$";
@@ -31,7 +31,8 @@ pub(super) struct Call {
     /// Those beside 0 that are taken.
     pub seats: Vec<u8>,
     pub random: Random,
-    pub saved_slots: BTreeSet<Name>,
+    pub saved_slots: Arc<Slots>,
+    pub play_time: f64,
     pub this: Entity,
     pub message: Message,
     /// What it made is its to set up.
@@ -62,7 +63,8 @@ pub(super) fn transact(
         input,
         seats: context.seats().skip(1).collect(),
         random: context.random.clone(),
-        saved_slots: std::mem::take(&mut context.requests.slots),
+        saved_slots: context.requests.slots.clone(),
+        play_time: context.play_time(),
         this,
         message: message.clone(),
         created: BTreeSet::new(),
@@ -72,7 +74,6 @@ pub(super) fn transact(
     let result = handler();
     let Some(call) = RUNNING.take() else { return result };
     STAND_IN.set(Some(std::mem::replace(context.world, call.world)));
-    context.requests.slots = call.saved_slots;
     *context.resources_mut() = call.resources;
     if result.is_ok() {
         (*context.random, *message) = (call.random, call.message);

@@ -166,6 +166,7 @@ impl Call {
             let converted = self.schema(component)?.field(field).and_then(|(_, field)| field.convert(value));
             return if converted == Some(before) { Ok(()) } else { Err(refusal) };
         }
+        let before = self.world.stored_field(entity, component, field).unwrap_or(before);
         if !self.world.set_field(entity, component, field, value) {
             return Err(format!("`{component}.{field}` cannot be {}", value.to_json()));
         }
@@ -184,7 +185,7 @@ impl Call {
         let named = self.schema(name)?.clone();
         let family = named.bases.last().unwrap_or(&named.name);
         let held = self.world.schemas_of(entity).find(|held| held.serves_as(family)).cloned();
-        let values = held.as_ref().and_then(|held| self.world.component(entity, &held.name)).unwrap_or_default();
+        let values = held.as_ref().and_then(|held| self.world.stored_component(entity, &held.name)).unwrap_or_default();
         let replacement = match &held {
             _ if named.is_abstract => return Err(format!("`{name}` is abstract; add a component that extends it")),
             Some(held) if held.name == named.name => is_fresh.then(|| named.defaults()),
@@ -222,7 +223,9 @@ impl Call {
         self.may_write(entity)?;
         let name = self.schema(name)?.name.clone();
         let held = self.world.schemas_of(entity).find(|held| held.serves_as(&name)).map(|held| held.name.clone());
-        if let Some((held, record)) = held.and_then(|held| Some((held.clone(), self.world.component(entity, &held)?))) {
+        if let Some((held, record)) =
+            held.and_then(|held| Some((held.clone(), self.world.stored_component(entity, &held)?)))
+        {
             self.world.remove_component(entity, &held);
             self.on_failure(move |world| world.insert_component(entity, &held, &record));
         }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use rhai::{Dynamic, Map, Module};
 
 use super::call::{Call, Outcome, function, with};
-use super::convert::{finite_number, finite_point, from_script, handles, record};
+use super::convert::{finite_number, finite_point, from_script, handles, record, to_script};
 use crate::content::suggestion;
 use crate::draw::{Rect, Sound};
 use crate::schema::{AssetKind, Entity, Name, Value};
@@ -15,6 +15,7 @@ use crate::systems::viewpoint;
 pub(super) fn register(module: &mut Module) {
     input(module);
     worlds(module);
+    saves(module);
     queries(module);
     sound(module);
     function(module, "random", || with(|call| Ok(call.random.unit())));
@@ -74,10 +75,31 @@ fn worlds(module: &mut Module) {
     function(module, "restart_world", || with(|call| call.change(WorldChange::Restart)));
     function(module, "new_game", || with(|call| call.change(WorldChange::NewGame)));
     function(module, "world_name", || with(|call| Ok(call.world_name.to_string())));
+}
+
+fn saves(module: &mut Module) {
     function(module, "save", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Save)));
+    function(module, "save", |slot: Dynamic, info: Dynamic| {
+        with(|call| {
+            let info = record(&info, &call.world)?;
+            call.request(&slot, |slot| SaveRequest::SaveWithInfo(slot, info))
+        })
+    });
     function(module, "load", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Load)));
     function(module, "delete_save", |slot: Dynamic| with(|call| call.request(&slot, SaveRequest::Delete)));
-    function(module, "has_save", |slot: Dynamic| with(|call| Ok(call.saved_slots.contains(slot.to_string().as_str()))));
+    function(module, "has_save", |slot: Dynamic| {
+        with(|call| Ok(call.saved_slots.contains_key(slot.to_string().as_str())))
+    });
+    function(module, "save_info", |slot: Dynamic| {
+        with(|call| {
+            let info = call.saved_slots.get(slot.to_string().as_str()).map(|slot| Value::Record(slot.info.clone()));
+            Ok(to_script(&info.unwrap_or_default(), &call.world))
+        })
+    });
+    function(module, "saves", || {
+        with(|call| Ok(call.saved_slots.keys().map(|slot| slot.as_str().into()).collect::<rhai::Array>()))
+    });
+    function(module, "play_time", || with(|call| Ok(call.play_time as f32)));
 }
 
 fn queries(module: &mut Module) {
@@ -158,10 +180,11 @@ impl Call {
     }
 
     /// A slot may be a name or a number.
-    fn request(&mut self, slot: &Dynamic, request: fn(Name) -> SaveRequest) -> Result<(), String> {
+    fn request(&mut self, slot: &Dynamic, request: impl FnOnce(Name) -> SaveRequest) -> Result<(), String> {
         let slot = Name::from(slot.to_string());
         SaveRequest::check_slot(&slot)?;
-        self.later(move |context| _ = context.request(request(slot)));
+        let request = request(slot);
+        self.later(move |context| _ = context.request(request));
         Ok(())
     }
 

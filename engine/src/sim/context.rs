@@ -14,7 +14,7 @@ use super::{Input, Message, Messages, Outbox, Probe, Program, Random, SaveReques
 use crate::content::{Content, GAME_ID, suggestion};
 use crate::draw::Sound;
 use crate::ecs::{Commands, Storable, World};
-use crate::schema::{Component, Entity, Name};
+use crate::schema::{Component, Entity, Name, Record};
 
 /// The running world and the means to change it. The public fields can be borrowed apart, so that a query's
 /// closure can send messages and queue commands.
@@ -32,6 +32,7 @@ pub struct Context<'a> {
     /// The seconds that this update covers.
     pub dt: f32,
     pub(crate) inputs: &'a Inputs,
+    pub(super) played: u64,
     /// The game only shows a host's.
     pub(crate) is_replica: bool,
     /// The entity whose handler is running.
@@ -112,12 +113,26 @@ impl<'a> Context<'a> {
 
     /// Asks the host to save or load after this tick. Fails if the slot's name is not a plain one.
     pub fn request(&mut self, request: SaveRequest) -> Result<(), String> {
-        let (SaveRequest::Save(slot) | SaveRequest::Load(slot) | SaveRequest::Delete(slot)) = &request;
-        SaveRequest::check_slot(slot)?;
+        SaveRequest::check_slot(request.slot())?;
         if !self.requests.saves.contains(&request) {
             self.requests.saves.push(request);
         }
         Ok(())
+    }
+
+    /// The slots that hold a saved game, in the order of their names.
+    pub fn saved_slots(&self) -> impl Iterator<Item = &Name> {
+        self.requests.slots.keys()
+    }
+
+    /// What a slot was saved with, if it holds a game.
+    pub fn save_info(&self, slot: &str) -> Option<&Record> {
+        self.requests.slots.get(slot).map(|slot| &slot.info)
+    }
+
+    /// The seconds that have been played since the game was last new, over all saves and loads.
+    pub fn play_time(&self) -> f64 {
+        self.played as f64 / f64::from(self.program.game.tick_rate)
     }
 
     /// Plays a sound, if anyone listens.

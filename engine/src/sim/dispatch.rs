@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 
 use super::message::{Envelope, Fate};
 use super::program::Route;
-use super::{Context, Handler, Message, Phase, Sighting};
+use super::scene::{Scene, SceneState};
+use super::{Context, Message, Phase, Program, Sighting};
 use crate::ecs::{Indices, Node, World};
 use crate::schema::{Entity, Name};
 
@@ -83,7 +84,7 @@ impl Context<'_> {
     pub(super) fn broadcast(&mut self, message: &Message, is_meant: impl Fn(&World, Entity) -> bool) {
         self.show(Sighting::Sent(message, None));
         let route = self.program.route(&message.name);
-        let audience = self.gather(route, |handler| Some(handler.concerned?(self.world, &message.name)));
+        let audience = gather(self.world, self.scene, self.program, route, Some(&message.name));
         for entity in self.living(&audience) {
             if is_meant(self.world, entity) {
                 self.deliver(route, entity, &mut message.clone());
@@ -94,21 +95,7 @@ impl Context<'_> {
 
     /// The entities at which this message could have any effect.
     pub(crate) fn audience(&self, message: &str) -> Indices {
-        self.gather(self.program.route(message), |_| None)
-    }
-
-    /// All who have one of the route's handlers, or for a handler only those to whom it is `narrowed`.
-    fn gather(&self, route: &Route, narrowed: impl Fn(&Handler) -> Option<Indices>) -> Indices {
-        let everyone = || self.world.holders_of::<Node>();
-        let handlers = route.handlers.iter().map(|&at| (&self.program.handlers[at], self.scene.audiences[at].column));
-        let start = if route.inboxes.is_empty() { Indices::default() } else { everyone() };
-        handlers.filter(|(handler, _)| !handler.is_for_cancelled).fold(start, |all, (handler, column)| {
-            match (narrowed(handler), column) {
-                (Some(few), _) => all.or(&few),
-                (None, Some(column)) => self.world.with_holders(all, column),
-                (None, None) => everyone(),
-            }
-        })
+        gather(self.world, self.scene, self.program, self.program.route(message), None)
     }
 
     /// By ascending index.
@@ -204,4 +191,25 @@ impl Context<'_> {
             .for_each(|children| children.sort_by_key(|&child| (self.world.get::<Node>(child).map(Node::rank), child)));
         Some(ways)
     }
+}
+
+impl Scene {
+    /// The entities that would hear this message if it were sent to all.
+    pub(super) fn audience_of_broadcast(&self, program: &Program, message: &str) -> Indices {
+        gather(&self.world, &self.state, program, program.route(message), Some(message))
+    }
+}
+
+/// All who have one of the route's handlers. For a `broadcast`, a handler may narrow that to those whom it concerns.
+fn gather(world: &World, scene: &SceneState, program: &Program, route: &Route, broadcast: Option<&str>) -> Indices {
+    let everyone = || world.holders_of::<Node>();
+    let handlers = route.handlers.iter().map(|&at| (&program.handlers[at], scene.audiences[at].column));
+    let start = if route.inboxes.is_empty() { Indices::default() } else { everyone() };
+    handlers.filter(|(handler, _)| !handler.is_for_cancelled).fold(start, |all, (handler, column)| {
+        match (handler.concerned.zip(broadcast), column) {
+            (Some((concerned, message)), _) => all.or(&concerned(world, message)),
+            (None, Some(column)) => world.with_holders(all, column),
+            (None, None) => everyone(),
+        }
+    })
 }

@@ -4,20 +4,22 @@ use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Game;
+use super::memory::Memory;
 use super::scene::Scene;
 use super::spawn::{Captured, unbound};
 use crate::content::{EntitySpec, GAME_ID};
 use crate::schema::{Record, Value};
 
 impl Game {
-    /// Covers the tick, the random state, the stack, pending messages, and each entity's id, parent, tags and fields.
-    /// Hashes compare within one version of the engine.
+    /// Covers the tick, the random state, the stack, pending messages, what worlds remember, and each entity's id,
+    /// parent, tags and fields. Hashes compare within one version of the engine.
     pub fn hash(&self) -> u64 {
         let mut hasher = StateHasher(Xxh3::new());
-        [self.tick, self.shared.random.0, self.stack().len() as u64]
+        [self.tick, self.shared.played, self.shared.random.0, self.stack().len() as u64]
             .into_iter()
             .for_each(|number| hasher.number(number));
         self.scenes().for_each(|scene| hasher.scene(scene));
+        hasher.memory(&self.shared.memory);
         hasher.0.digest()
     }
 
@@ -71,6 +73,17 @@ impl StateHasher {
             for (name, record) in &spec.components {
                 self.text(name);
                 self.record(record);
+            }
+        }
+    }
+
+    fn memory(&mut self, memory: &Memory) {
+        for (world, remembered) in memory {
+            self.text(world);
+            self.number(remembered.len() as u64);
+            for (id, fields) in remembered {
+                self.text(id);
+                self.value(&fields.clone().map_or(Value::Null, Value::Record));
             }
         }
     }

@@ -77,7 +77,7 @@ impl<'a> FieldPath<'a> {
 
     /// Returns `None` if the entity lacks the field, or the value does not fit.
     pub fn write(&self, world: &mut World, entity: Entity, value: Value) -> Option<()> {
-        let mut whole = world.field(entity, self.component, self.field)?;
+        let mut whole = world.stored_field(entity, self.component, self.field)?;
         whole.set_part(&self.parts, value)?;
         world.set_field(entity, self.component, self.field, &whole).then_some(())
     }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use super::memory::Memory;
 use super::scene::Scene;
 use super::seats::Inputs;
 use super::spawn::{Captured, Home, fill, spawn_specs};
 use super::stack::Requests;
-use super::travel::{Arrival, Memory};
-use super::{Input, Outbox, Probe, Program, Random};
+use super::travel::Arrival;
+use super::{Input, Outbox, PlayerSettings, Probe, Program, Random};
 use crate::content::{EntitySpec, GAME_ID, InputChange, Playtest, WorldSpec, suggestion};
 use crate::ecs::World;
-use crate::schema::{Entity, Name};
+use crate::schema::{Entity, Name, Value};
 
 /// How a game begins.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +65,9 @@ pub(super) struct Shared {
     pub probe: Option<Arc<dyn Probe>>,
     pub random: Random,
     pub memory: Memory,
+    pub settings: PlayerSettings,
+    /// The ticks since the game was last new.
+    pub played: u64,
     /// Carries the count of numbered entities from world to world, so that no id is used twice.
     pub numbered: u64,
     pub requests: Requests,
@@ -81,6 +85,8 @@ impl Shared {
             probe: None,
             random,
             memory,
+            settings: PlayerSettings::default(),
+            played: 0,
             numbered: 0,
             requests,
             outbox,
@@ -165,12 +171,22 @@ impl Game {
     /// An entity of the top world as it is now, with its links as ids.
     #[doc(hidden)]
     pub fn captured(&self, entity: Entity) -> EntitySpec {
-        Captured::new(&self.top.world, entity).spec
+        let mut spec = Captured::new(&self.top.world, entity).spec;
+        for (_, record) in &mut spec.components {
+            record.visit_references(&mut |link| {
+                if matches!(link, Value::Link(id) if id.is_empty()) {
+                    *link = Value::Null;
+                }
+            });
+        }
+        spec
     }
 
     /// Tells the game which slots hold a saved game. Like input, this changes what it does.
+    /// [`Saves::announce`](super::Saves::announce) also tells it what each says of itself.
     pub fn set_saved_slots(&mut self, slots: impl IntoIterator<Item = Name>) {
-        self.shared.requests.slots = slots.into_iter().collect();
+        self.shared.requests.slots = Arc::new(slots.into_iter().map(|slot| (slot, Default::default())).collect());
+        self.shared.requests.knows_slots = false;
     }
 
     /// Runs one tick of the top world.
@@ -185,6 +201,8 @@ impl Game {
         self.top.tick(&self.program, &mut self.shared);
         self.shared.inputs.end_tick();
         self.tick += 1;
+        self.shared.played += 1;
+        self.note_settings();
         if let Some(change) = self.shared.requests.change.take() {
             self.change_world(change);
         }
@@ -193,6 +211,11 @@ impl Game {
     /// How many ticks have run.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// The seconds that have been played since the game was last new, over all saves and loads.
+    pub fn play_time(&self) -> f64 {
+        self.shared.played as f64 / f64::from(self.program.game.tick_rate)
     }
 
     /// Whether the last world was popped.

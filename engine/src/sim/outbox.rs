@@ -19,6 +19,8 @@ pub struct Outbox {
     pub sounds: Vec<Sound>,
     /// Lines that scripts logged.
     pub log: Vec<String>,
+    /// A fault with a saved game that the player should be shown, since they see no terminal.
+    pub alert: Option<String>,
     /// For each sound, the entity that made it and its ancestors.
     sources: Vec<Vec<Entity>>,
     told: BTreeSet<Diagnostic>,
@@ -28,6 +30,15 @@ impl Outbox {
     pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
         if self.told.len() < MOST_DIAGNOSTICS && self.told.insert(diagnostic.clone()) {
             self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// The warnings of a load are the only record of what it dropped, so none is left out.
+    pub(super) fn report_all(&mut self, diagnostics: Vec<Diagnostic>) {
+        for diagnostic in diagnostics {
+            if !self.diagnostics.contains(&diagnostic) {
+                self.diagnostics.push(diagnostic);
+            }
         }
     }
 

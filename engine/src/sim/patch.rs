@@ -4,21 +4,42 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::game::Shared;
+use super::ids::{root_of, unmarked};
+use super::save::has_moved_entries;
 use super::scene::Scene;
+use super::sources::{as_seen_from, authored_id};
 use super::spawn::{Captured, Home, Origin, Specs, spawn_specs};
-use super::{Game, Message, Program, Transform};
-use crate::content::{EntitySpec, GAME_ID};
+use super::{Game, Message, Program, Sources, Transform};
+use crate::content::{EntitySpec, GAME_ID, Renames};
 use crate::ecs::World;
 use crate::schema::{Component, Entity, FieldSchema, FieldType, Name, Record, Schema, Schemas, Value};
 
 impl Game {
     /// Goes on with other content: changed values are written, added entities appear and removed ones go.
     pub fn patch(&mut self, program: &Arc<Program>) {
-        let old = std::mem::replace(&mut self.program, program.clone());
         self.shared.outbox.forget_told();
+        if self.tick > 0 && self.follow_identities(program) {
+            return;
+        }
+        let seconds = self.play_time();
+        let old = std::mem::replace(&mut self.program, program.clone());
+        self.shared.played = (seconds * f64::from(program.game.tick_rate)).round() as u64;
         for scene in self.below.iter_mut().chain([&mut self.top]) {
             scene.patch(&old, program, &mut self.shared);
         }
+    }
+
+    /// A patch goes by names and ids. Where those have changed, this moves to `new` as a load would, and returns true.
+    fn follow_identities(&mut self, new: &Arc<Program>) -> bool {
+        let renames = Renames::between(&self.program, new);
+        let travellers = self.scenes().flat_map(|scene| &scene.arrival.travellers.entities);
+        let homes =
+            travellers.filter_map(|traveller| if let Home::World(name) = &traveller.home { Some(name) } else { None });
+        let worlds: BTreeSet<_> =
+            self.scenes().map(|scene| &scene.state.name).chain(self.shared.memory.keys()).chain(homes).collect();
+        let has_changed =
+            !renames.is_empty() || worlds.iter().any(|world| has_moved_entries(&self.program, new, world));
+        has_changed && self.migrate(new, &renames).is_ok()
     }
 }
 
@@ -46,7 +67,11 @@ impl Scene {
                     {
                         Some((origin.home.clone(), self.world.id(entity)?.split('/').next()?.into()))
                     }
-                    Home::World(_) => Some((origin.home.clone(), Name::default())),
+                    Home::World(_) => {
+                        let id = self.world.id(entity)?;
+                        let root = root_of(&id);
+                        Some((origin.home.clone(), if unmarked(root) == root { Name::default() } else { root.into() }))
+                    }
                     _ => None,
                 }),
         );
@@ -56,7 +81,12 @@ impl Scene {
                 .zip(home.specs(new, &id))
                 .filter(|(before, after)| !std::ptr::eq(&**before, &**after))
             {
-                let added = patch_home(&mut self.world, &home, home == own, &before, &after, &new.schemas);
+                let added = if authored_id(&home, &id) == id {
+                    patch_home(&mut self.world, &home, home == own, &before, &after, &new.schemas)
+                } else {
+                    let [before, after] = [&before, &after].map(|specs| entry_as_seen_from(&id, specs, &home));
+                    patch_home(&mut self.world, &home, false, &before, &after, &new.schemas)
+                };
                 self.context(new, shared).start(added, &Message::new("start"));
             }
         }
@@ -64,6 +94,13 @@ impl Scene {
             patch_captured(traveller, old, new);
         }
     }
+}
+
+/// The entities of one entry, under the marked number that it travels with.
+fn entry_as_seen_from(id: &Name, specs: &Specs, home: &Home) -> Specs {
+    let parts =
+        specs.values().filter(|spec| root_of(&spec.id) == unmarked(id)).map(|spec| as_seen_from(id, spec, home));
+    parts.map(|spec| (spec.id.clone(), Arc::new(spec))).collect()
 }
 
 /// Keeps the values of each component whose schema changed, as far as they can be converted.
@@ -79,7 +116,7 @@ fn migrate_columns(world: &mut World, old: &Program, new: &Program) {
         let held: Vec<_> =
             world.schemas_of(entity).filter(|held| stale.contains(held)).map(|held| held.name.clone()).collect();
         for name in held {
-            rows.extend(world.component(entity, &name).map(|record| (entity, name.clone(), record)));
+            rows.extend(world.stored_component(entity, &name).map(|record| (entity, name.clone(), record)));
             world.remove_component(entity, &name);
         }
     }
@@ -182,7 +219,7 @@ fn patch_captured(traveller: &mut Captured, old: &Program, new: &Program) {
     };
     let spec = &mut traveller.spec;
     spec.components = spec.components.iter().filter_map(convert).collect();
-    let authored = |program: &Program| traveller.home.specs(program, &spec.id)?.get(&spec.id).cloned();
+    let authored = |program: &Program| Some(Sources::new(program).find(&traveller.home, &spec.id)?.1);
     if let Some((before, after)) = authored(old).zip(authored(new)) {
         *spec = patched(spec, &before, &after, &new.schemas, spec.parent.is_none());
     }
@@ -246,6 +283,15 @@ fn patch_record(fields: &[FieldSchema], live: &mut Record, before: &Record, afte
                 Some(Value::Record(after)),
             ) => {
                 patch_record(inner, live, before, after);
+            }
+            (_, Some(Value::Cells(live)), Some(Value::Cells(before)), Some(Value::Cells(after))) => {
+                // What play has dug or built elsewhere in the layer stays.
+                if live == before {
+                    live.clone_from(after);
+                }
+                for cell in before.differences(after) {
+                    live.set(cell, after.get(cell));
+                }
             }
             (_, Some(live), _, Some(after)) => *live = after.clone(),
             _ => {}

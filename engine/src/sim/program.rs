@@ -8,7 +8,7 @@ use super::registry::{Handler, Registry};
 use super::{Persist, Transform, Traveller};
 use crate::content::{Catalog, Content, Files, Respelling};
 use crate::ecs::Storage;
-use crate::schema::{Name, NameMap, Schemas};
+use crate::schema::{Name, NameMap, Retention, Schema, Schemas};
 
 /// The components and systems that projects can use. A clone shares them.
 #[derive(Clone)]
@@ -76,7 +76,9 @@ impl Engine {
             .chain(self.registry.systems.iter().flat_map(|system| &system.listens_to));
         let routes = names.map(|name| (name.clone(), route(Some(name)))).collect();
         let other_route = route(None);
-        Arc::new(Program { content, engine: self.clone(), handlers, routes, other_route })
+        let settings_schemas =
+            content.schemas.iter().filter(|schema| schema.keep == Retention::Settings).cloned().collect();
+        Arc::new(Program { content, settings_schemas, engine: self.clone(), handlers, routes, other_route })
     }
 }
 
@@ -93,6 +95,8 @@ pub struct Program {
     content: Content,
     pub(super) engine: Engine,
     pub(super) handlers: Vec<Handler>,
+    /// The components that are settings when `game` has them.
+    pub(super) settings_schemas: Vec<Arc<Schema>>,
     routes: NameMap<Route>,
     other_route: Route,
 }

@@ -46,7 +46,11 @@ pub struct Recording {
 
 impl Recording {
     /// Begins at the tick that `game` has reached. What `script` has after that is its future.
-    pub fn new(game: Game, saves: Saves, script: Playtest, keep: Keep) -> Self {
+    pub fn new(game: Game, saves: Saves, mut script: Playtest, keep: Keep) -> Self {
+        // The settings that it begins with came from outside, so a replay needs them too.
+        let settings = game.settings().as_input().filter(|_| game.shared.unsent.is_none());
+        let first = script.settings.partition_point(|(at, _)| *at < game.tick());
+        script.settings.splice(first..first, settings.map(|setting| (game.tick(), setting)));
         let (step, runner) = (game.tick(), Runner::new(game, saves, None));
         let (length, script) = (script.ticks.max(step), Arc::new(script));
         let (patched, snapshots, bytes, lineage) = Default::default();

@@ -11,6 +11,7 @@ use crate::ecs::{Indices, Storable, Storage, World};
 use crate::schema::{Component, Entity, FieldSchema, FieldType, Name, Schema, Value};
 
 pub(crate) type HandlerFn = Arc<dyn Fn(&mut Context<'_>, Entity, &mut Message) + Send + Sync>;
+type SaveFn = Box<dyn Fn(&Resources, &World) -> Option<Value> + Send + Sync>;
 type SystemFn = fn(&mut Context<'_>);
 /// Finds the logical components that a project brings, and what is wrong with them.
 type LogicSource = Box<dyn Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync>;
@@ -47,13 +48,16 @@ pub(super) struct System {
     pub stop: Option<SystemFn>,
     pub listens_to: Vec<Name>,
     pub keeps: Option<Keeper>,
+    pub on_save: Option<SaveFn>,
+    pub on_load: Option<fn(&mut Context<'_>, &Value)>,
     pub runs_on_guests: bool,
 }
 
 /// Carries a system's resource into the `resume` part of a saved game, and back.
 #[derive(Clone, Copy)]
 pub(super) struct Keeper {
-    pub store: fn(&Resources) -> Option<Vec<u8>>,
+    /// Fails if the resource takes more than so many bytes.
+    pub store: fn(&Resources, usize) -> postcard::Result<Option<Vec<u8>>>,
     pub restore: fn(&mut Resources, &[u8]),
 }
 
@@ -125,6 +129,8 @@ impl Registry {
             stop: None,
             listens_to: Vec::new(),
             keeps: None,
+            on_save: None,
+            on_load: None,
             runs_on_guests: false,
         }))
     }
@@ -232,6 +238,20 @@ impl SystemSetup<'_> {
         self
     }
 
+    /// Puts a value that stands for its resource `T` into saved games, for [`SystemSetup::on_load`]. Entities in that
+    /// value follow updates as links do.
+    pub fn on_save<T: Storable>(self, save: fn(&T, &World) -> Value) -> Self {
+        self.0.on_save = Some(Box::new(move |resources, world| Some(save(resources.get()?, world))));
+        self
+    }
+
+    /// Runs in place of `on_start` when a world that it had started in is loaded, to rebuild its resources.
+    /// It gets the value of [`SystemSetup::on_save`], or null.
+    pub fn on_load(self, load: fn(&mut Context<'_>, &Value)) -> Self {
+        self.0.on_load = Some(load);
+        self
+    }
+
     /// Keeps each message of this name that reaches an entity, for [`Context::inbox`].
     pub fn listens_to(self, message: &str) -> Self {
         self.0.listens_to.push(message.into());
@@ -244,10 +264,13 @@ impl SystemSetup<'_> {
         self
     }
 
-    /// Keeps its resource `T` in saved games, for as long as engine and content stay the same.
+    /// Keeps its whole resource `T` in saved games where that is cheap. Such a load does not call `on_load`.
     pub(crate) fn keeps<T: Storable + serde::Serialize + serde::de::DeserializeOwned>(self) -> Self {
         self.0.keeps = Some(Keeper {
-            store: |resources| postcard::to_stdvec(resources.get::<T>()?).ok(),
+            store: |resources, max_bytes| {
+                let write = |resource: &T| Ok(postcard::to_slice(resource, &mut vec![0; max_bytes])?.to_vec());
+                resources.get::<T>().map(write).transpose()
+            },
             restore: |resources, bytes| resources.put(Arc::new(postcard::from_bytes::<T>(bytes).unwrap_or_default())),
         });
         self

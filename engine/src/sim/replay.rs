@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::spawn::unbound;
 use super::{FieldPath, Game};
-use crate::content::{Comparison, Diagnostic, Expectation, Playtest, Setting};
+use crate::content::{Comparison, Diagnostic, Expectation, GAME_ID, Playtest, Setting};
 use crate::schema::{Field, Name, Value};
 
 /// An expectation that did not hold.
@@ -67,6 +67,9 @@ pub(super) fn due<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item = &
 impl Game {
     /// Writes a field between ticks. One that is not there, or does not take the value, becomes a diagnostic.
     pub(super) fn set(&mut self, Setting { entity, field, value }: &Setting) {
+        if let Some((component, _)) = field.split_once('.').filter(|_| entity == GAME_ID) {
+            self.ensure_settings_component(component);
+        }
         let world = self.world_mut();
         let written = FieldPath::parse(field)
             .ok()

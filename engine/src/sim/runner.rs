@@ -15,7 +15,7 @@ pub struct Runner {
 impl Runner {
     /// Tells the game which slots exist.
     pub fn new(mut game: Game, saves: Saves, playtest: Option<Playtest>) -> Self {
-        game.set_saved_slots(saves.slots());
+        saves.announce(&mut game);
         let replay = playtest.map(|playtest| Replay::new(playtest, &game));
         Self { game, saves, replay }
     }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::game::Shared;
+use super::notice::Notice;
 use super::registry::Stage;
 use super::resources::Resources;
-use super::seats::SeatNews;
 use super::travel::Arrival;
 use super::{Context, Message, Messages, Program, Sighting};
 use crate::content::WorldSpec;
@@ -39,7 +39,7 @@ pub(super) struct SceneState {
     pub audiences: Arc<[Audience]>,
     /// Entities that came from elsewhere since the last tick.
     pub newcomers: Vec<Entity>,
-    pub seat_news: Vec<SeatNews>,
+    pub notices: Vec<Notice>,
 }
 
 #[derive(Clone, Default)]
@@ -121,6 +121,7 @@ impl Scene {
             is_replica: shared.unsent.is_some(),
             subject: None,
             random: &mut shared.random,
+            played: shared.played,
             dt: 1.0 / program.game.tick_rate,
             program,
             scene: &mut self.state,
@@ -138,6 +139,7 @@ impl Scene {
         if !is_replica {
             context.messages.release_due();
             context.settle();
+            context.deliver_notices();
             context.announce_input();
             context.broadcast(&Message::new("tick").with("dt", dt), |_, _| true);
         }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use weft_derive::Component;
 
+use super::notice::Notice;
 use super::scene::Scene;
 use super::{Context, Game, Input, Message};
-use crate::content::{GAME_ID, InputChange};
+use crate::content::InputChange;
 use crate::ecs::World;
 use crate::schema::Entity;
 
@@ -106,13 +107,8 @@ impl Inputs {
     }
 }
 
-/// A seat that a world has yet to hear was taken or left.
-#[derive(Clone)]
-pub(super) struct SeatNews {
-    seat: u8,
-    is_taken: bool,
-    /// The entity `game` is in every world, and must hear it only once.
-    is_for_game: bool,
+fn seat_message(seat: u8, is_taken: bool) -> Message {
+    Message::new(if is_taken { "joined" } else { "left" }).with("seat", i64::from(seat))
 }
 
 impl<'a> Context<'a> {
@@ -141,12 +137,6 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn announce_input(&mut self) {
-        for SeatNews { seat, is_taken, is_for_game } in std::mem::take(&mut self.scene.seat_news) {
-            let message = Message::new(if is_taken { "joined" } else { "left" }).with("seat", i64::from(seat));
-            self.broadcast(&message, |world, entity| {
-                is_for_game || world.lineage(entity).last() != world.find(GAME_ID)
-            });
-        }
         for (&seat, input) in &self.inputs.seats {
             for (action, down) in &input.edges {
                 let message = Message::new(if *down { "pressed" } else { "released" }).with("action", action.clone());
@@ -161,7 +151,8 @@ impl Scene {
     pub(super) fn expect_seats(&mut self, inputs: &Inputs) {
         let is_missing = |seat: &u8| self.world.iter::<&Seat>().all(|(_, own)| own.number != i64::from(*seat));
         let missing = inputs.taken().skip(1).filter(is_missing);
-        self.state.seat_news = missing.map(|seat| SeatNews { seat, is_taken: true, is_for_game: false }).collect();
+        self.state.notices =
+            missing.map(|seat| Notice { message: seat_message(seat, true), is_for_game: false }).collect();
     }
 }
 
@@ -171,13 +162,9 @@ impl Game {
         self.shared.inputs.taken()
     }
 
-    /// A world below the top one hears when it runs again.
     pub(super) fn spread_seat_news(&mut self) {
         for (seat, is_taken) in std::mem::take(&mut self.shared.inputs.news) {
-            self.top.state.seat_news.push(SeatNews { seat, is_taken, is_for_game: true });
-            self.below
-                .iter_mut()
-                .for_each(|scene| scene.state.seat_news.push(SeatNews { seat, is_taken, is_for_game: false }));
+            self.notify_all(&seat_message(seat, is_taken));
         }
     }
 }

@@ -81,7 +81,7 @@ impl Captured {
     pub fn new(world: &World, entity: Entity) -> Self {
         let origin = world.get::<Origin>(entity).cloned().unwrap_or_default();
         let components = world.schemas_of(entity).filter_map(|schema| {
-            let mut record = world.component(entity, &schema.name)?;
+            let mut record = world.stored_component(entity, &schema.name)?;
             record.visit_references(&mut |reference| world.unbind(reference));
             Some((schema.name.clone(), record))
         });

@@ -1,12 +1,11 @@
 //! Changes to the stack of worlds. They are asked for during a tick, and made at its end.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::scene::Scene;
 use super::spawn::{bound, unbound};
 use super::travel::Arrival;
-use super::{Game, Message, SaveRequest};
+use super::{Game, Message, SaveRequest, Slots};
 use crate::content::suggestion;
 use crate::schema::{Entity, Name, Record, Value};
 
@@ -50,7 +49,9 @@ pub(crate) struct Requests {
     pub change: Option<WorldChange>,
     pub saves: Vec<SaveRequest>,
     /// The slots that hold a game, as far as the host has told.
-    pub slots: BTreeSet<Name>,
+    pub slots: Arc<Slots>,
+    /// The host has read them from its storage, so a slot that is not listed was empty.
+    pub knows_slots: bool,
 }
 
 impl Game {
@@ -86,7 +87,10 @@ impl Game {
 
     fn goto(&mut self, world: &str, data: Record) -> Result<(), String> {
         let (name, arrival) = (self.known_world(world)?, self.arrival(data));
-        let travellers = self.top.take_travellers();
+        let mut travellers = self.top.take_travellers();
+        if let Some(destination) = self.program.worlds.get(&name) {
+            travellers.make_ids_free(&name, destination);
+        }
         self.top.remember(&mut self.shared.memory);
         self.replace_top(&name, Arc::new(Arrival { travellers, ..arrival }));
         Ok(())
@@ -94,7 +98,7 @@ impl Game {
 
     fn replace_top(&mut self, name: &Name, arrival: Arc<Arrival>) {
         self.top.settle_systems(&self.program, &mut self.shared, |_| false);
-        let scene = Scene::enter(&self.program, &mut self.shared, name, arrival, Some(&self.top.pack_game()));
+        let scene = Scene::enter(&self.program, &mut self.shared, name, arrival, Some(&self.top.pack_game(name)));
         self.top = Scene { pushed_by: self.top.pushed_by.take(), ..scene };
     }
 
@@ -103,7 +107,7 @@ impl Game {
         if self.below.len() >= TALLEST_STACK {
             return Err(format!("`{name}` cannot be pushed: the stack holds {TALLEST_STACK} worlds already"));
         }
-        let mut scene = Scene::enter(&self.program, &mut self.shared, &name, arrival, Some(&self.top.pack_game()));
+        let mut scene = Scene::enter(&self.program, &mut self.shared, &name, arrival, Some(&self.top.pack_game(&name)));
         scene.pushed_by = by.and_then(|entity| self.top.world.id(entity));
         self.below.push(std::mem::replace(&mut self.top, scene));
         Ok(())
@@ -115,7 +119,7 @@ impl Game {
         let Some(resumed) = self.below.pop() else { return self.has_ended = true };
         let popped = std::mem::replace(&mut self.top, resumed);
         self.top.world.numbered = self.shared.numbered;
-        self.top.unpack_game(&popped.pack_game());
+        self.top.unpack_game(&popped.pack_game(&self.top.state.name));
         if let Some(pusher) = popped.pushed_by.as_ref().and_then(|id| self.top.world.find(id)) {
             let result: Value = bound(&self.top.world, &unbound(&popped.world, result)).unwrap_or_default();
             self.top.messages.send(pusher, Message::new("resumed").with("result", result));
@@ -129,7 +133,9 @@ impl Game {
         }
         self.below.clear();
         self.shared.memory.clear();
+        self.shared.played = 0;
         self.top = Scene::enter(&self.program, &mut self.shared, &name, Arc::default(), None);
+        self.apply_settings();
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! What crosses from one world to the next: the entity `game`, travellers, and the memory of what persists.
+//! What crosses from one world to the next: the entity `game`, and travellers.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,11 +6,12 @@ use std::sync::Arc;
 use weft_derive::Component;
 
 use super::game::Shared;
+use super::ids::{is_positional, marked, root_of, unmarked, visit_ids, with_root};
 use super::message::Delayed;
 use super::scene::Scene;
 use super::spawn::{Captured, Home, bound, fill_existing, spawn_specs, unbound};
-use super::{FieldPath, Message, Program, Subject, Transform};
-use crate::content::{Check, EntitySpec, GAME_ID, suggestion};
+use super::{Message, Program, Transform};
+use crate::content::{EntitySpec, GAME_ID, WorldSpec, suggestion};
 use crate::ecs::World;
 use crate::schema::{Component as _, Entity, Name, Record, Value};
 
@@ -20,41 +21,75 @@ use crate::schema::{Component as _, Entity, Name, Record, Value};
 #[non_exhaustive]
 pub struct Traveller {}
 
-/// Its removal, and the listed fields, are remembered across visits to its world and in saved games.
-#[derive(Component, Clone)]
-#[component(group = "Worlds")]
-#[non_exhaustive]
-pub struct Persist {
-    /// Each is `component.field`.
-    #[field(hint = Field)]
-    pub fields: Vec<Name>,
-}
-
-impl Persist {
-    pub(super) fn check(&self, check: &mut Check<'_>) {
-        for (index, field) in self.fields.iter().enumerate() {
-            let own = |path: FieldPath<'_>| {
-                if path.subject == Subject::This {
-                    path.resolve(check.schemas())
-                } else {
-                    Err("only the entity's own fields persist".into())
-                }
-            };
-            if let Err(cause) = FieldPath::parse(field).and_then(own) {
-                check.error(&format!("fields.{index}"), cause);
-            }
-        }
-    }
-}
-
-/// For each world and each persistent entity in it: its fields by path, or `None` once it is gone.
-pub(super) type Memory = BTreeMap<Name, BTreeMap<Name, Option<Record>>>;
-
 /// Entities between two worlds, with the messages that they have yet to send themselves.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Luggage {
     pub entities: Vec<Captured>,
     pub delayed: Vec<Value>,
+    /// The ids of those that an update has added, and that are still to get `start`.
+    pub unstarted: Vec<Name>,
+}
+
+impl Luggage {
+    /// By its id, the entity of a world that each stands in for: its namesake. One with no id has none, so it takes
+    /// its own entry, or else a traveller with no id that has its number or its type.
+    fn replaced_in(&self, name: &Name, world: &WorldSpec) -> BTreeMap<Name, Name> {
+        let is_entry = |spec: &EntitySpec| is_positional(&spec.id) && !spec.id.contains('/');
+        let (entries, others): (Vec<_>, Vec<_>) = self.entities.iter().partition(|entity| is_entry(&entity.spec));
+        let named = others.iter().map(|entity| &entity.spec.id).filter(|id| !is_positional(id));
+        let mut replaced: BTreeMap<_, _> = named.map(|id| (id.clone(), id.clone())).collect();
+        let travels = |spec: &EntitySpec| spec.component(Traveller::NAME).is_some();
+        for Captured { spec, home, .. } in entries {
+            let number = unmarked(&spec.id);
+            let native = if *home == Home::World(name.clone()) {
+                world.entities.get(number)
+            } else {
+                let is_free = |other: &&Arc<EntitySpec>| {
+                    travels(spec) && is_entry(other) && travels(other) && !replaced.values().any(|id| *id == other.id)
+                };
+                let rank = |other: &&Arc<EntitySpec>| (other.type_name != spec.type_name, other.id != number);
+                world.entities.values().filter(is_free).min_by_key(rank).filter(|other| rank(other) != (true, true))
+            };
+            replaced.extend(native.map(|native| (spec.id.clone(), native.id.clone())));
+        }
+        replaced
+    }
+
+    /// Marks the number of each traveller with no id where another entity of the destination has that number.
+    pub fn make_ids_free(&mut self, name: &Name, destination: &WorldSpec) {
+        let mut entries: Vec<_> = self.entities.iter().filter(|entity| is_positional(&entity.spec.id)).collect();
+        entries.sort_by_key(|entity| entity.home != Home::World(name.clone()));
+        let (replaced, mut new_ids) = (self.replaced_in(name, destination), BTreeMap::<Name, Name>::new());
+        for root in entries.iter().map(|entity| root_of(&entity.spec.id)) {
+            let is_taken = |id: &str| {
+                destination.entities.contains_key(id) && replaced.get(root).is_none_or(|own| own != id)
+                    || new_ids.values().any(|other| other == id)
+            };
+            if !new_ids.contains_key(root) {
+                new_ids.insert(root.into(), marked(unmarked(root), is_taken));
+            }
+        }
+        self.renumber(&new_ids);
+    }
+
+    /// Gives entities with no id their new numbers. A link to any other such entity would reach a stranger.
+    fn renumber(&mut self, new_ids: &BTreeMap<Name, Name>) {
+        let mut follow = |id: &mut Name| {
+            if is_positional(id) {
+                *id = new_ids.get(root_of(id)).map(|root| with_root(id, root)).unwrap_or_default();
+            }
+        };
+        for entity in &mut self.entities {
+            visit_ids(&mut entity.spec, &mut follow);
+        }
+        for delayed in &mut self.delayed {
+            delayed.visit_references(&mut |link| {
+                if let Value::Link(id) = link {
+                    follow(id);
+                }
+            });
+        }
+    }
 }
 
 /// How a world is entered.
@@ -82,7 +117,8 @@ impl Scene {
         let remembered = shared.memory.get(name).cloned().unwrap_or_default();
         let travellers = &arrival.travellers.entities;
         let gone = remembered.iter().filter(|(_, fields)| fields.is_none()).map(|(id, _)| id);
-        let absent: BTreeSet<&Name> = gone.chain(travellers.iter().map(|traveller| &traveller.spec.id)).collect();
+        let replaced = arrival.travellers.replaced_in(name, &spec);
+        let absent: BTreeSet<&Name> = gone.chain(replaced.values()).collect();
         let is_present = |entity: &EntitySpec| {
             let mut lineage = std::iter::successors(Some(entity), |entity| {
                 spec.entities.get(entity.parent.as_ref()?).map(Arc::as_ref)
@@ -110,9 +146,10 @@ impl Scene {
         let mut fresh = spawn_specs(&mut scene.world, all);
         scene.state.newcomers = fresh.split_off(lasting.len() + natives.len());
         fresh.drain(..if game.is_some() { lasting.len() } else { 0 });
+        fresh.extend(arrival.travellers.unstarted.iter().filter_map(|id| scene.world.find(id)));
 
-        scene.recall(&remembered);
-        scene.place_travellers(&arrival, program, shared);
+        scene.recall(&remembered, program, &mut shared.outbox);
+        scene.place_travellers(&arrival, &replaced, program, shared);
         scene.expect_seats(&shared.inputs);
         game.into_iter().chain([&arrival.travellers]).for_each(|luggage| scene.unpack_delayed(&luggage.delayed));
         let data: Option<Value> = bound(&scene.world, &Value::Record(arrival.data.clone()));
@@ -121,21 +158,14 @@ impl Scene {
         Self { arrival, ..scene }
     }
 
-    fn recall(&mut self, remembered: &BTreeMap<Name, Option<Record>>) {
-        for (id, fields) in remembered {
-            let (Some(entity), Some(fields)) =
-                (self.world.find(id).filter(|entity| !self.state.newcomers.contains(entity)), fields)
-            else {
-                continue;
-            };
-            for (path, value) in fields.iter() {
-                FieldPath::parse(path).ok().and_then(|path| path.write(&mut self.world, entity, value.clone()));
-            }
-        }
-    }
-
     /// Travellers arrive at the named entity, or else where the entity that they replace would have stood.
-    fn place_travellers(&mut self, arrival: &Arrival, program: &Program, shared: &mut Shared) {
+    fn place_travellers(
+        &mut self,
+        arrival: &Arrival,
+        replaced: &BTreeMap<Name, Name>,
+        program: &Program,
+        shared: &mut Shared,
+    ) {
         let spec = self.state.spec.clone();
         let authored = |id: &Name| {
             let lineage = std::iter::successors(Some(spec.entities.get(id)?), |entity| {
@@ -155,7 +185,7 @@ impl Scene {
             })
         });
         for entity in traveller_roots(&self.world) {
-            let Some(id) = self.world.id(entity) else { continue };
+            let id = self.world.id(entity).and_then(|id| replaced.get(&id).cloned()).unwrap_or_default();
             let came = self.state.newcomers.contains(&entity);
             if came {
                 self.world.set_parent(
@@ -185,6 +215,7 @@ impl Scene {
         Luggage {
             delayed: delayed.map(|(_, delayed)| unbound(&self.world, delayed)).collect(),
             entities: entities.iter().map(|&entity| Captured::new(&self.world, entity)).collect(),
+            unstarted: Vec::new(),
         }
     }
 
@@ -195,8 +226,13 @@ impl Scene {
             .extend(bound.filter_map(|delayed| Some(((delayed.to?, delayed.message.name.clone()), delayed))));
     }
 
-    pub fn pack_game(&self) -> Luggage {
-        self.pack(&Vec::from_iter(self.world.find(GAME_ID)))
+    pub fn pack_game(&self, destination: &Name) -> Luggage {
+        let mut game = self.pack(&Vec::from_iter(self.world.find(GAME_ID)));
+        if *destination != self.state.name {
+            let carried = game.entities.iter().map(|entity| Name::from(root_of(&entity.spec.id)));
+            game.renumber(&carried.map(|root| (root.clone(), root)).collect());
+        }
+        game
     }
 
     /// Takes the travellers out of this world.
@@ -230,25 +266,36 @@ impl Scene {
             let present = Captured::new(world, entity).spec;
             present.tags.iter().for_each(|tag| world.untag(entity, tag));
             present.components.iter().for_each(|(name, _)| _ = world.remove_component(entity, name));
-            fill_existing(world, kept);
+            let mut kept = kept.clone();
+            for (name, record) in &mut kept.spec.components {
+                if let Some(own) = present.component(name) {
+                    mend_links(record, own);
+                }
+            }
+            fill_existing(world, &kept);
         }
         self.unpack_delayed(&game.delayed);
     }
+}
 
-    /// Notes what persists of this world.
-    pub fn remember(&self, memory: &mut Memory) {
-        let persistent =
-            self.state.spec.entities.values().filter_map(|spec| Some((spec, spec.component(Persist::NAME)?)));
-        let notes = persistent.map(|(spec, persist)| {
-            let fields = |entity| {
-                let paths = Persist::from_record(persist).fields.into_iter();
-                let read =
-                    |path: &Name| Some(unbound(&self.world, &FieldPath::parse(path).ok()?.read(&self.world, entity)?));
-                paths.filter_map(|path| Some((path.clone(), read(&path)?))).collect()
-            };
-            (spec.id.clone(), self.world.find(&spec.id).map(fields))
-        });
-        memory.insert(self.state.name.clone(), notes.collect());
+/// An overlay sees the links of `game` into the world below as dead. Back there, they are as that world kept them.
+fn mend_links(returned: &mut Record, own: &Record) {
+    fn mend(returned: &mut Value, own: &Value) {
+        match (returned, own) {
+            (Value::Link(id), Value::Link(kept)) if id.is_empty() => id.clone_from(kept),
+            (Value::Record(returned), Value::Record(own)) => mend_links(returned, own),
+            (Value::List(returned), Value::List(own)) if returned.len() >= own.len() => {
+                for (returned, own) in returned.items_mut().iter_mut().zip(own.iter()) {
+                    mend(returned, own);
+                }
+            }
+            _ => {}
+        }
+    }
+    for (name, own) in own.iter().filter(|(_, own)| own.any_reference(&mut |_| true)) {
+        if let Some(returned) = returned.get_mut(name) {
+            mend(returned, own);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ const ALWAYS_PASS: [&str; 4] = ["start", "tick", "touching", "snapshot"];
 const MOST_HELD: usize = 10_000;
 
 /// Runs before all else. While locked it holds messages; `unlock` delivers them in order, and `lock` locks it.
-/// `start`, `tick`, `touching` and `snapshot` pass.
+/// `start`, `tick`, `touching`, `loaded` and `snapshot` pass.
 #[derive(Component, Clone)]
 #[component(group = "Logic")]
 pub struct Lock {
@@ -29,7 +29,9 @@ pub(super) fn plugin(registry: &mut Registry) {
 
 fn guard(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
     let name = message.name.clone();
-    let passes = |lock: &Lock| ALWAYS_PASS.contains(&name.as_str()) || lock.pass.contains(&name);
+    // Held back, it would come long after the load, and pile up with each.
+    let is_load = name == "loaded" && message.sender.is_none();
+    let passes = |lock: &Lock| is_load || ALWAYS_PASS.contains(&name.as_str()) || lock.pass.contains(&name);
     let is_idle = |lock: &Lock| {
         name != "lock" && name != "unlock" && if lock.locked { passes(lock) } else { lock.held.is_empty() }
     };

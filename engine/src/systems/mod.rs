@@ -17,6 +17,7 @@ mod parallax;
 mod particles;
 pub(crate) mod physics;
 mod rules;
+mod saving;
 mod screen;
 mod seats;
 mod snapshot;
@@ -51,6 +52,9 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "pressed",
     "released",
     "resumed",
+    "loaded",
+    "load_failed",
+    "save_failed",
     "joined",
     "left",
     "touch",
@@ -102,6 +106,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
         tweens::plugin,
         sound::plugin,
         seats::plugin,
+        saving::plugin,
     ];
     plugins.into_iter().for_each(|plugin| plugin(registry));
 }

@@ -79,6 +79,7 @@ enum Action {
     },
     Goto {
         world: WorldName,
+        #[field(hint = Id)]
         at: Name,
         data: Value,
     },
@@ -94,6 +95,7 @@ enum Action {
     Save {
         #[field(default = Name::new_static("save"))]
         slot: Name,
+        info: Value,
     },
     Load {
         #[field(default = Name::new_static("save"))]
@@ -194,7 +196,7 @@ impl Action {
             Self::Pop { result } => context.change_world(WorldChange::Pop { result: evaluate(result)? }),
             Self::Restart => context.change_world(WorldChange::Restart),
             Self::NewGame => context.change_world(WorldChange::NewGame),
-            Self::Save { slot } => context.request(SaveRequest::Save(slot.clone()))?,
+            Self::Save { slot, info } => context.request(SaveRequest::SaveWithInfo(slot.clone(), record(info)))?,
             Self::Load { slot } => context.request(SaveRequest::Load(slot.clone()))?,
             Self::DeleteSave { slot } => context.request(SaveRequest::Delete(slot.clone()))?,
         }
@@ -222,7 +224,13 @@ impl Action {
             Self::Spawn { r#type, .. } => r#type.0.is_none().then_some("type"),
             Self::Sound { sound, .. } => sound.0.is_none().then_some("sound"),
             Self::Goto { world, .. } | Self::Push { world, .. } => world.0.is_none().then_some("world"),
-            Self::Save { slot } | Self::Load { slot } | Self::DeleteSave { slot } => {
+            Self::Save { slot, .. } | Self::Load { slot } | Self::DeleteSave { slot } => {
+                if let Self::Save { info, .. } = self {
+                    check_sources(info, &at("info"), check);
+                    if *info != Value::Null && info.as_record().is_none() {
+                        check.error(&at("info"), "`info` needs named values, as in { \"level\": 3 }");
+                    }
+                }
                 SaveRequest::check_slot(slot).unwrap_or_else(|cause| check.error(&at("slot"), cause));
                 None
             }

@@ -1,4 +1,4 @@
-//! Music and volume are components, so that they follow saves, reloads and the stack of worlds by themselves.
+//! Music and volume are components, so that they follow reloads and the stack of worlds by themselves.
 
 use weft_derive::Component;
 
@@ -22,7 +22,7 @@ pub struct Music {
 
 /// How loud each group of sounds is. Put it on `game`.
 #[derive(Component, Clone)]
-#[component(group = "Sound", sync = All)]
+#[component(group = "Sound", sync = All, keep = Settings)]
 pub struct Volume {
     /// Everything.
     #[field(default = 1.0, min = 0.0, max = 2.0)]

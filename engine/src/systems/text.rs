@@ -65,7 +65,7 @@ pub struct Text {
     #[field(runtime, name = "_letters")]
     letters: f32,
     /// The text that `letters` counts in.
-    #[field(runtime, name = "_begun")]
+    #[field(runtime, name = "_begun", hint = Template)]
     begun: Name,
 }
 

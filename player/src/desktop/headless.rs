@@ -7,7 +7,7 @@ use weft_engine::tooling::{Recording, Session};
 use super::options::Options;
 use super::shell::{Failure, Shell};
 
-/// Runs for `--ticks`, or else to the end of the playtest, or else until the game ends.
+/// Runs for `--ticks`, or else to the end of the playtest, or else until the game ends or is stopped.
 pub fn play(
     shell: &mut Shell,
     mut run: Recording,
@@ -24,6 +24,7 @@ pub fn play(
     let is_waiting = |session: &Session| session.seat().is_none();
     while (ticks_left > 0 || session.as_ref().is_some_and(is_waiting))
         && !run.game().has_ended()
+        && !shell.stop.is_made()
         && session.as_ref().and_then(Session::ending).is_none()
     {
         if options.watch || session.is_some() {
@@ -40,6 +41,7 @@ pub fn play(
             shell.stats.iter_mut().for_each(|stats| stats.ticks.push(began.elapsed()));
         }
         shell.tell(&run.game_mut().take_outbox());
+        shell.follow_settings(run.game());
     }
     Ok((run, session))
 }

@@ -4,9 +4,10 @@ mod alert;
 mod headless;
 mod network;
 mod options;
-mod settings;
 mod shell;
+mod signals;
 mod stats;
+mod user_data;
 mod window;
 
 use std::io::IsTerminal;
@@ -38,6 +39,7 @@ fn try_to_play(options: &Options, engine: &Engine) -> Result<(), Failure> {
     let (mut run, mut session) = play(&mut shell, run, session, options)?;
     session.iter_mut().for_each(|session| session.close(&mut run));
     shell.tell(&run.game_mut().take_outbox());
+    shell.store_settings(run.game());
     shell.stats.take().into_iter().for_each(stats::Stats::print);
     let seat = session.as_ref().and_then(Session::seat);
     // A guest that never got a seat knows nothing.

@@ -5,15 +5,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use weft_engine::prelude::*;
 use weft_engine::tooling::{
-    File, GpuError, Keep, Offscreen, Playtest, Recording, RenderOptions, Watcher, print, write_atomically,
+    File, GpuError, Keep, Offscreen, Playtest, Profile, Recording, RenderOptions, Watcher, print, write_atomically,
 };
 
 use super::network::NetworkError;
 use super::options::Options;
-use super::settings::data_place;
+use super::signals::StopRequest;
+use super::user_data::open_profile;
+use crate::settings::SettingsKeeper;
+
+/// A slider that is being dragged is written no more often than this.
+const SETTINGS_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -71,6 +77,11 @@ pub struct Shell {
     /// The last load, sound or not, which the next one builds on.
     latest: Arc<Program>,
     watcher: Option<Watcher>,
+    /// A replay has none of these two.
+    pub profile: Option<Profile>,
+    settings: Option<SettingsKeeper>,
+    settings_written: Option<Instant>,
+    pub stop: StopRequest,
     /// Whether a script or rule has failed.
     pub has_seen_errors: bool,
     /// If they were asked for.
@@ -85,7 +96,7 @@ impl Shell {
         tell_and_refuse_errors(&program.diagnostics)?;
         let playtest = options.input.as_deref().map(|path| read_playtest(path, &program)).transpose()?;
         let mut script = playtest.clone().unwrap_or_default();
-        let game = match &options.load {
+        let mut game = match &options.load {
             Some(path) => Game::load(&program, &String::from_utf8_lossy(&read(path)?))
                 .map_err(|error| Failure::Load(path.clone(), error))?,
             None if options.join.is_some() => {
@@ -103,11 +114,25 @@ impl Shell {
                 Game::new(&program, &Start::from(&script))?
             }
         };
-        // A replay must neither depend on the user's saved games nor overwrite them.
-        let saves = data_place("saves", &program.game.title)
-            .filter(|_| playtest.is_none() && options.record.is_none())
-            .map_or_else(Saves::default, Saves::Folder);
-        let shell = Self { root, files, latest: program, watcher: None, has_seen_errors: false, stats: None };
+        // A replay must neither depend on the user's saves and settings nor overwrite them.
+        let mut warnings = Vec::new();
+        let profile = if playtest.is_some() { None } else { open_profile(&root, &program, &mut warnings) };
+        let settings = profile.clone().map(|profile| SettingsKeeper::open(profile, &mut game, &mut warnings));
+        tell_and_refuse_errors(&warnings)?;
+        // A recording holds the settings that it began with, but could not hold the slots.
+        let saves = profile.as_ref().filter(|_| options.record.is_none()).map(Profile::saves).unwrap_or_default();
+        let shell = Self {
+            root,
+            files,
+            latest: program,
+            watcher: None,
+            profile,
+            settings,
+            settings_written: None,
+            stop: StopRequest::listen(),
+            has_seen_errors: false,
+            stats: None,
+        };
         Ok((
             shell,
             Recording::new(game, saves, script, if options.record.is_some() { Keep::Input } else { Keep::Nothing }),
@@ -135,6 +160,22 @@ impl Shell {
             eprintln!("reloaded {}", changed.join(", "));
         } else {
             eprintln!("the game goes on with the last good content");
+        }
+    }
+
+    /// Stores the settings if they have changed, and the last write was a while ago.
+    pub fn follow_settings(&mut self, game: &Game) {
+        if self.settings.as_ref().is_some_and(|settings| settings.has_changes(game))
+            && self.settings_written.is_none_or(|then| then.elapsed() >= SETTINGS_INTERVAL)
+        {
+            self.store_settings(game);
+            self.settings_written = Some(Instant::now());
+        }
+    }
+
+    pub fn store_settings(&mut self, game: &Game) {
+        if let Some(Err(failure)) = self.settings.as_mut().map(|settings| settings.store(game)) {
+            eprintln!("{failure}");
         }
     }
 

@@ -5,8 +5,8 @@ use weft_engine::prelude::Content;
 use weft_engine::tooling::{Recording, Session, Sitters, install_renderer};
 
 use super::options::Options;
-use super::settings::Settings;
 use super::shell::{Failure, Shell};
+use super::user_data::WindowState;
 use crate::screen::Screen;
 
 /// The window starts at the largest whole multiple of the view that fits in this.
@@ -20,8 +20,9 @@ pub fn play(
 ) -> Result<(Recording, Option<Session>), Failure> {
     let content = run.game().program().clone();
     let (title, view) = (content.game.title.as_str(), egui::Vec2::from(content.game.view.to_array()));
-    let (stored, fit) = (options.is_casual().then(|| Settings::of(title)), (ROOMY / view).min_elem());
-    let mut settings = stored.unwrap_or_default();
+    let storage = shell.profile.as_ref().filter(|_| options.is_casual()).map(|profile| profile.settings.clone());
+    let stored = storage.as_deref().map(WindowState::read).unwrap_or_default();
+    let (mut settings, fit) = (stored, (ROOMY / view).min_elem());
     let viewport = egui::ViewportBuilder::default()
         .with_title(title)
         .with_icon(icon(&content))
@@ -38,15 +39,19 @@ pub fn play(
         // A running game repaints all the time, so it needs no waking.
         shell.watch(|| {})?;
     }
+    let stop = shell.stop.clone();
     let window = Window { shell, screen: &mut screen, settings: &mut settings, is_casual: options.is_casual() };
     let create = |context: &eframe::CreationContext<'_>| {
         context.wgpu_render_state.iter().for_each(install_renderer);
+        // A paused game draws no frames until something wakes it.
+        let egui = context.egui_ctx.clone();
+        stop.when_made(move || egui.request_repaint());
         Ok(Box::new(window) as Box<dyn eframe::App>)
     };
     eframe::run_native(title, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
         .map_err(Failure::Window)?;
-    if stored.is_some_and(|stored| stored != settings) {
-        settings.store(title);
+    if let Some(storage) = storage.filter(|_| stored != settings) {
+        settings.write(&*storage);
     }
     Ok((screen.view.run, screen.view.session))
 }
@@ -62,11 +67,18 @@ fn icon(content: &Content) -> IconData {
 struct Window<'a> {
     shell: &'a mut Shell,
     screen: &'a mut Screen,
-    settings: &'a mut Settings,
+    settings: &'a mut WindowState,
     is_casual: bool,
 }
 
 impl eframe::App for Window<'_> {
+    /// This runs while the window is minimised too.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if self.shell.stop.is_made() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.settings.fullscreen = ui.input(|input| input.viewport().fullscreen == Some(true));
         if !self.settings.fullscreen {
@@ -81,6 +93,7 @@ impl eframe::App for Window<'_> {
         let is_cut_off = ending.is_some() && !self.is_casual;
         let outbox = self.screen.show(ui, ending.or_else(|| self.shell.errors().next().map(ToString::to_string)));
         self.shell.tell(&outbox);
+        self.shell.follow_settings(self.screen.view.run.game());
         if let Some(stats) = &mut self.shell.stats {
             stats.ticks.extend(&self.screen.view.tick_times);
             stats.frames.push(std::time::Duration::from_secs_f32(ui.input(|input| input.unstable_dt)));

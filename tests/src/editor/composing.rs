@@ -113,7 +113,9 @@ fn game_settings_actions_and_a_worlds_systems_are_edited() {
     window.command("Game settings").fill("settings.title", "Bats").fill("settings.view.x", "320");
     window.click("Add action").enter("dash").choose("Add a control to dash", "pad:east").click("Remove Z");
     let expected = json!({ "start": "level", "title": "Bats", "view": [320, 360], "actions": { "dash": ["pad:east"], "jump": ["Space", "pad:south"] } });
-    assert_eq!(window.saved("game.json", ""), expected);
+    let mut saved = window.saved("game.json", "");
+    let id = saved.as_object_mut().unwrap().remove("id").unwrap();
+    assert_eq!((saved, id.as_str().map(str::len)), (expected, Some(16)), "opening the project gave it an id");
 }
 
 #[test]

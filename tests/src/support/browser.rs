@@ -62,11 +62,25 @@ impl Browser {
             session: Json::Null,
             _profile: profile,
         };
-        let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
-        browser.session =
-            browser.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))["sessionId"].take();
-        browser.call("Page.enable", json!({}));
+        browser.new_tab();
         browser
+    }
+
+    /// Goes on in a new tab, and returns the one before it.
+    pub fn new_tab(&mut self) -> Json {
+        let before = self.session.take();
+        let target = self.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
+        self.session =
+            self.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))["sessionId"].take();
+        self.call("Page.enable", json!({}));
+        before
+    }
+
+    /// Goes on in another tab, and returns the one before it.
+    pub fn switch_to(&mut self, tab: Json) -> Json {
+        let before = std::mem::replace(&mut self.session, tab);
+        self.call("Page.bringToFront", json!({}));
+        before
     }
 
     pub fn call(&mut self, method: &str, parameters: Json) -> Json {

@@ -75,7 +75,10 @@ pub fn binary(name: &str) -> Command {
     let own = std::env::current_exe().unwrap();
     let path = own.ancestors().nth(2).unwrap().join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is missing; run `cargo test --workspace`", path.display());
-    Command::new(path)
+    let mut command = Command::new(path);
+    // No test may read or write the saves and settings of whoever runs it.
+    command.env("XDG_DATA_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("data"));
+    command
 }
 
 /// The exit status, standard output and standard error.

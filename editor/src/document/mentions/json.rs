@@ -11,11 +11,12 @@ use crate::document::field_edit::members_of;
 use crate::document::model::{stem, without_addon};
 
 pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMut(Mention)) {
-    let mut scanner = Scanner { model, path: Vec::new(), found };
+    let world = without_addon(file).strip_prefix("worlds/").and_then(|name| name.strip_suffix(".json"));
+    let mut scanner = Scanner { model, world: world.unwrap_or_default().into(), path: Vec::new(), found };
     match without_addon(file).split('/').next() {
         Some(GAME_FILE) => scanner.game(root),
         Some("entities") => scanner.layer(root),
-        Some("worlds") => scanner.each(root, "entities", Scanner::layer),
+        Some("worlds") => scanner.each(root, "entities", Scanner::entry),
         Some("components") => scanner.schema(stem(file).trim_end_matches(".json"), root),
         Some("playtests") => scanner.playtest(root),
         _ if file.ends_with(".sheet.json") => scanner.sheet(root),
@@ -24,8 +25,17 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
     }
 }
 
+pub(super) fn scan_component(model: &Model, world: &str, name: &str, written: &Value, found: &mut dyn FnMut(Mention)) {
+    Scanner { model, world: world.into(), path: Vec::new(), found }.fields(name, written);
+}
+
+/// The members of messages that hold an entity or its id.
+const ENTITIES_OF_MESSAGES: [&str; 5] = ["msg.sender", "msg.other", "msg.other_body", "msg.by", "msg.at"];
+
 struct Scanner<'a> {
     model: &'a Model,
+    /// Whose ids are meant here, or empty if that is open.
+    world: Name,
     path: Vec<Step>,
     found: &'a mut dyn FnMut(Mention),
 }
@@ -77,6 +87,29 @@ impl Scanner<'_> {
         self.each(owner, key, |scanner, value| scanner.note_text(value, Role::Use, &symbol));
     }
 
+    fn note_id(&mut self, value: &Value, role: Role) {
+        if let Some(text) = value.as_text().filter(|text| !text.is_empty() && !text.starts_with('.')) {
+            let (symbol, length) = self.model.id_symbol(&self.world, text);
+            self.note(symbol, role, 0..length);
+        }
+    }
+
+    fn ids(&mut self, owner: &Value, key: &str) {
+        self.each(owner, key, |scanner, id| scanner.note_id(id, Role::Use));
+    }
+
+    fn in_world(&mut self, world: &str, scan: impl FnOnce(&mut Self)) {
+        let own = std::mem::replace(&mut self.world, world.into());
+        scan(self);
+        self.world = own;
+    }
+
+    fn entry(&mut self, entry: &Value) {
+        self.each(entry, "id", |scanner, id| scanner.note_id(id, Role::Definition));
+        self.ids(entry, "parent");
+        self.layer(entry);
+    }
+
     fn game(&mut self, root: &Value) {
         self.image(root, "icon");
         let model = self.model;
@@ -104,9 +137,13 @@ impl Scanner<'_> {
     }
 
     fn component(&mut self, key: &Name, written: &Value) {
+        self.note_key(self.model.component_symbol(key), Role::Use, key);
+        self.fields(key, written);
+    }
+
+    fn fields(&mut self, component: &str, written: &Value) {
         let model = self.model;
-        self.note_key(model.component_symbol(key), Role::Use, key);
-        if let Some(schema) = model.schemas.get(key) {
+        if let Some(schema) = model.schemas.get(component) {
             self.record(&schema.fields, written, |field| model.field_symbol(&schema.name, field));
         }
     }
@@ -116,6 +153,12 @@ impl Scanner<'_> {
             .iter()
             .find(|field| field.hint == Some(Hint::Field))
             .and_then(|field| written.get(&field.name)?.as_text());
+        // A door's `at` is an id of the world that it leads to.
+        let leads_to = fields.iter().find(|field| field.ty == FieldType::World).map(|field| written.get(&field.name));
+        let destination = match leads_to {
+            None | Some(Some(Value::Null)) => self.world.clone(),
+            Some(world) => world.and_then(Value::as_text).unwrap_or_default().into(),
+        };
         self.members(written, |scanner, key, value| {
             if let Some((_, field)) = FieldSchema::find(fields, key) {
                 let symbol = symbol_of(field);
@@ -123,7 +166,13 @@ impl Scanner<'_> {
                 scanner.note_key(symbol, Role::Use, key);
                 match subject.filter(|_| field.hint == Some(Hint::Operand)) {
                     Some(subject) => scanner.operand(subject, value),
+                    None if field.names_entity(fields) => {
+                        scanner.in_world(&destination, |scanner| scanner.value(field, Some(Hint::Id), &owner, value));
+                    }
                     None => scanner.value(field, field.hint, &owner, value),
+                }
+                if field.ty == FieldType::Any && leads_to.is_some() {
+                    scanner.in_world(&destination, |scanner| scanner.ids(value, "at"));
                 }
             }
         });
@@ -147,6 +196,8 @@ impl Scanner<'_> {
                 });
             }
             (FieldType::Any, _) => self.sources(written),
+            (FieldType::Entity, _) => self.note_id(written, Role::Use),
+            (FieldType::Text, _) if hint == Some(Hint::Id) => self.note_id(written, Role::Use),
             (FieldType::Text, Value::Text(text)) => self.hinted(hint, text),
             _ => self
                 .model
@@ -195,10 +246,16 @@ impl Scanner<'_> {
 
     /// A value that is compared with, or written to, the field at `subject`.
     fn operand(&mut self, subject: &str, written: &Value) {
-        let field = Scanner { model: self.model, path: Vec::new(), found: &mut drop }.follow(subject, 0);
+        let field = Scanner { model: self.model, world: Name::default(), path: Vec::new(), found: &mut drop }
+            .follow(subject, 0);
         match field {
             _ if written.get("from").is_some() => self.sources(written),
             _ if subject == "msg.action" => self.note_text(written, Role::Use, |action| Kind::Action.named(action)),
+            _ if ENTITIES_OF_MESSAGES.contains(&subject) => self.note_id(written, Role::Use),
+            // The world of an id that is written to a field is not known here.
+            Some((symbol, field)) if self.model.holds_id(&symbol, &field) => {
+                self.in_world("", |scanner| scanner.value(&field, Some(Hint::Id), &symbol.to_string(), written));
+            }
             Some((symbol, field)) => self.value(&field, field.hint, &symbol.to_string(), written),
             None => {}
         }
@@ -227,6 +284,9 @@ impl Scanner<'_> {
             if let Some((_, field)) = FieldSchema::find(fields, key) {
                 scanner.note_key(symbol_of(field), Role::Definition, key);
                 scanner.definition(field, &symbol_of(field).to_string(), definition);
+                if field.hint.is_none() && field.names_entity(fields) {
+                    scanner.ids(definition, "default");
+                }
             }
         });
     }
@@ -258,17 +318,24 @@ impl Scanner<'_> {
     fn playtest(&mut self, root: &Value) {
         let model = self.model;
         self.names(root, "world", |name| model.world_symbol(name));
+        let first = root.get("world").and_then(Value::as_text).or(model.game.start.as_deref());
+        self.in_world(first.unwrap_or_default(), |scanner| scanner.ids(root, "at"));
         self.members_of(root, "game", Self::component);
         self.each(root, "inputs", |scanner, input| {
             ["press", "release"]
                 .into_iter()
                 .for_each(|key| scanner.names(input, key, |action| Kind::Action.named(action)));
+            scanner.members_of(input, "places", |scanner, id, _| {
+                let (symbol, length) = model.id_symbol("", id);
+                scanner.note_key(symbol, Role::Use, &id[..length]);
+            });
             scanner.members_of(input, "strength", |scanner, action, _| {
                 scanner.note_key(Kind::Action.named(action), Role::Use, action)
             });
         });
         let scan = |scanner: &mut Self, expectation: &Value| {
             scanner.names(expectation, "world", |name| model.world_symbol(name));
+            scanner.ids(expectation, "entity");
             scanner.names(expectation, "tag", |tag| Kind::Tag.named(tag));
             if let Some(path) = expectation.get("field").and_then(Value::as_text) {
                 scanner.at("field", |scanner| scanner.field_path(path, 0));

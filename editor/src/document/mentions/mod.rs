@@ -11,7 +11,7 @@ use std::sync::Arc;
 use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Name, Value};
 use weft_engine::tooling::{File, Step};
 
-use super::Model;
+use super::{Model, Scope};
 
 /// What sort of thing a name names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,8 @@ pub enum Kind {
     Tag,
     Message,
     Action,
+    /// An entity's id, with its world. That is empty where the file does not say which it means.
+    Id(Name),
 }
 
 impl Kind {
@@ -47,6 +49,7 @@ impl fmt::Display for Kind {
             Self::Tag => "tag",
             Self::Message => "message",
             Self::Action => "action",
+            Self::Id(_) => "id",
         })
     }
 }
@@ -108,6 +111,13 @@ impl Model {
         } else if let Some(root) = file.path().ends_with(".json").then(|| file.root()).flatten() {
             json::scan(self, file.path(), root, found);
         }
+    }
+
+    /// The mentions in the plain form of an entity's component, with paths from its fields down.
+    pub(super) fn mentions_in_component(&self, scope: &Scope, component: &str, fields: &Value) -> Vec<Mention> {
+        let (mut all, world) = (Vec::new(), if let Scope::World(name) = scope { name.as_str() } else { "" });
+        json::scan_component(self, world, component, fields, &mut |mention| all.push(mention));
+        all
     }
 
     pub(super) fn mentions_of(&self, symbol: &Symbol, file: &File) -> Vec<Mention> {
@@ -189,6 +199,18 @@ impl Model {
             FieldType::Enum(_) => Kind::Case(owner.into()).named(field.convert(written)?.as_text()?),
             _ => return None,
         })
+    }
+
+    /// Whether a component's text field holds an id.
+    fn holds_id(&self, symbol: &Symbol, field: &FieldSchema) -> bool {
+        let siblings = if let Kind::Field(owner) = &symbol.kind { self.schemas.get(owner) } else { None };
+        field.names_entity(siblings.map_or(&[], |schema| &schema.fields))
+    }
+
+    /// The id that `text` starts with, and its length. What follows a `/` is a child's name.
+    fn id_symbol(&self, world: &str, text: &str) -> (Symbol, usize) {
+        let id = text.split('/').next().unwrap_or(text);
+        (Kind::Id(self.world_symbol(world).name).named(id), id.len())
     }
 
     fn type_symbol(&self, written: &str) -> Symbol {

@@ -80,6 +80,9 @@ pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) 
             (Sort::Text, path) if model.assets().contains_key(path) => {
                 note(Kind::Asset.named(path), Role::Use, token.range())
             }
+            (Sort::Text, _) if let Some(world) = world_of_id(&tokens, at, &calls) => {
+                note_id(model, world, token, &mut note)
+            }
             (Sort::Text, name)
                 if (follows("(") || follows(",")) && after.is_some_and(|after| after.is(",") || after.is(")")) =>
             {
@@ -104,6 +107,27 @@ pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) 
             chain_end = scan_members(model, &tokens, at, aliases.get(token.text).copied().flatten(), &mut note);
         }
     }
+}
+
+/// If the text at `at` is an id, as in `entity("gate")` or `goto_world("cave", #{ at: "gate" })`: its world, or "".
+fn world_of_id<'a>(tokens: &[Token<'a>], at: usize, calls: &[(&str, usize)]) -> Option<&'a str> {
+    let next = tokens.get(at + 1)?;
+    match (&tokens[..at], calls) {
+        ([.., open], [.., ("entity", 0)]) if open.is("(") && next.is(")") => Some(""),
+        ([.., key, colon], [.., ("goto_world" | "push_world", 1), _])
+            if key.text == "at" && colon.is(":") && !next.is("+") =>
+        {
+            let call = tokens[..at].iter().rposition(|token| token.is("goto_world") || token.is("push_world"))?;
+            let (world, comma) = (tokens.get(call + 2)?, tokens.get(call + 3)?);
+            Some(if world.sort == Sort::Text && comma.is(",") { world.text } else { "" })
+        }
+        _ => None,
+    }
+}
+
+fn note_id(model: &Model, world: &str, text: &Token<'_>, note: &mut dyn FnMut(Symbol, Role, Range<usize>)) {
+    let (symbol, length) = model.id_symbol(world, text.text);
+    note(symbol, Role::Use, text.start..text.start + length);
 }
 
 /// The component that `let name = entity.component;` puts into its variable.
@@ -153,6 +177,14 @@ fn scan_members(
     if let (Some(action), ["msg", "action"]) = (operand, &names[..]) {
         note(Kind::Action.named(action.text), Role::Use, action.range());
     }
+    let is_id = match names[..] {
+        ["msg", "at"] | ["msg", "by", "id"] => true,
+        [.., owner, "id"] => ENTITIES.contains(&owner),
+        _ => false,
+    };
+    if let Some(id) = operand.filter(|_| is_id) {
+        note_id(model, "", id, note);
+    }
     for first in (usize::from(alias_of.is_none())..names.len()).filter(|first| !names[..*first].ends_with(&["msg"])) {
         let (mut symbols, last) = model.follow_path(&names[first..]);
         if symbols.len() > 1
@@ -166,6 +198,9 @@ fn scan_members(
             if let Some(((owner, field), operand)) =
                 last.zip(operand).filter(|((_, field), _)| !matches!(field.ty, FieldType::Asset(_)))
             {
+                if field.ty == FieldType::Entity || model.holds_id(&owner, &field) {
+                    note_id(model, "", operand, note);
+                }
                 let symbol = match field.hint {
                     Some(Hint::Tag) => Some(Kind::Tag.named(operand.text)),
                     Some(Hint::Message) => Some(Kind::Message.named(operand.text)),
@@ -191,7 +226,8 @@ pub(super) fn doubts(model: &Model, source: &str, symbol: &Symbol) -> Vec<Mentio
     let could_be = |(at, token): &(usize, &Token<'_>)| {
         let fits =
             token.sort == Sort::Text || matches!(symbol.kind, Kind::Component | Kind::Field(_)) && is_member(*at);
-        fits && token.text == symbol.name && !known.contains(&token.range())
+        let word = if matches!(symbol.kind, Kind::Id(_)) { token.text.split('/').next() } else { Some(token.text) };
+        fits && word == Some(&symbol.name) && !known.iter().any(|range| range.start == token.start)
     };
     let doubt = |(_, token): (usize, &Token<'_>)| Mention {
         symbol: symbol.clone(),

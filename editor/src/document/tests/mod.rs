@@ -1,11 +1,13 @@
 //! Tests of the documents, each on a small project on the disk.
 
 mod editing;
+mod ids;
 mod merging;
 mod random;
 mod renaming;
 mod tables;
 mod tiles;
+mod updates;
 
 use weft_engine::prelude::*;
 

@@ -35,9 +35,9 @@ const FILES: [(&str, &str); 9] = [
     ("playtests/p.json", "{ world: 'cave', game: { loot: { gold: 3 } }, inputs: [{ press: ['dig'], strength: { dig: 1 } }], expect: [{ field: 'game.loot.rarity', value: 'rare' }, { tag: 'rich', count: 1 }, { world: 'cave' }] }"),
 ];
 
-/// The files that still have `word`, each with how often.
+/// The files that still have `word`, each with how often. The log of renames is meant to.
 fn leftovers(bench: &Bench, word: &str) -> Vec<(String, usize)> {
-    let counts = bench.project.model().files.iter().map(|file| {
+    let counts = bench.project.model().files.iter().filter(|file| file.path() != "renames.json").map(|file| {
         (file.path().to_string(), file.path().matches(word).count() + file.text().unwrap().matches(word).count())
     });
     counts.filter(|(_, count)| *count > 0).collect()

@@ -89,10 +89,7 @@ fn id_row(ui: &mut Ui, workspace: &mut Workspace, subject: &Subject) {
     let (written, mut typed) = (if subject.id.starts_with('@') { "" } else { subject.id.as_str() }, None);
     row(ui, "id", None, |ui| typed = text_field(ui, "Entity id", written, "for scripts", false));
     let Some(id) = typed.filter(|id| id != written) else { return };
-    if let Some(new) = workspace.edit("Change the id", |draft| draft.change_id(subject, &id)) {
-        workspace.select([new]);
-        workspace.tell("Links in this world follow the id. Scripts, doors and playtests that name the old one do not");
-    }
+    workspace.change_id(subject, &id);
 }
 
 fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {

@@ -134,6 +134,17 @@ impl SchemaEditor<'_> {
             one_of("sync", ["none", "all", "owner"], "Who is told of its changes over a network."),
             &schema.sync.name().into(),
         );
+        self.setting(
+            ui,
+            &[],
+            name,
+            one_of(
+                "keep",
+                ["saves", "settings"],
+                "On game, settings stay out of saves and outlive a load or a new game.",
+            ),
+            &schema.keep.name().into(),
+        );
         let requires = described(
             "requires",
             FieldType::List(Box::new(one_of("item", others(), ""))),

@@ -70,6 +70,20 @@ struct Written {
     record: Record,
 }
 
+/// An item of `entities`, as it is written and as it resolves.
+pub(crate) struct WrittenEntry<'a> {
+    /// The instance itself, without its children.
+    pub spec: &'a EntitySpec,
+    written: &'a [Written],
+}
+
+impl<'a> WrittenEntry<'a> {
+    /// The item in the project's file, then in each add-on's.
+    pub fn layers(&self) -> impl Iterator<Item = &'a Record> + use<'a> {
+        self.written.iter().map(|written| &written.record)
+    }
+}
+
 /// What worlds are resolved against.
 pub(super) struct Surroundings<'a> {
     pub index: &'a Index,
@@ -88,6 +102,21 @@ impl WorldSpec {
     pub fn source_of(&self, id: &str) -> Option<(&Arc<File>, usize)> {
         let written = self.entry(id.split('/').next()?)?.written.last()?;
         Some((&self.layers[written.layer], written.place))
+    }
+
+    pub(crate) fn written_entries(&self) -> impl Iterator<Item = WrittenEntry<'_>> {
+        self.entries
+            .iter()
+            .filter_map(|entry| Some(WrittenEntry { spec: entry.specs.first()?, written: &entry.written }))
+    }
+
+    /// Whether each entry that has no id is written the same, and at the same position, in `other`.
+    pub(crate) fn has_same_entries_without_id(&self, other: &Self) -> bool {
+        self.written_entries().filter(|entry| entry.spec.id.starts_with('@')).all(|entry| {
+            other
+                .entry(&entry.spec.id)
+                .is_some_and(|same| same.written.iter().map(|written| &written.record).eq(entry.layers()))
+        })
     }
 
     pub(super) fn is_current(&self, layers: &Layers, changed_types: &[&Name]) -> bool {

@@ -2,9 +2,7 @@
 
 use crate::ecs::World;
 use crate::schema::Entity;
-
-/// In the id of a part, between the whole's and its own. No authored id has it.
-pub(crate) const PART_MARK: &str = "/#";
+use crate::sim::PART_MARK;
 
 /// Marks an entity that has parts.
 #[derive(Clone, Default)]

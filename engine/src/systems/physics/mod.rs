@@ -12,6 +12,7 @@ mod filter;
 mod joint;
 mod platformer;
 mod queries;
+mod saving;
 mod shape;
 mod space;
 mod sync;
@@ -27,7 +28,7 @@ pub(crate) use authority::{Authority, driver, lendable};
 pub use body::{Body, BodyKind};
 pub use collider::{Collider, Shape};
 pub use compound::whole_of;
-pub(super) use compound::{Compound, PART_MARK, is_part};
+pub(super) use compound::{Compound, is_part};
 pub use joint::{Joint, JointKind};
 pub use platformer::Platformer;
 pub use queries::RayHit;
@@ -76,6 +77,8 @@ pub(super) fn plugin(registry: &mut Registry) {
         .settings::<Physics>()
         .priority(PRIORITY)
         .on_start(start)
+        .on_save(saving::save)
+        .on_load(saving::load)
         .keeps::<Space>();
 }
 

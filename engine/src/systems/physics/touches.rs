@@ -32,13 +32,13 @@ pub(super) fn pair(one: Entity, other: Entity) -> Pair {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Touch {
     /// Points at the pair's first entity.
-    normal: Vec2,
+    pub normal: Vec2,
     /// The entities of their bodies.
-    bodies: [Option<Entity>; 2],
+    pub bodies: [Option<Entity>; 2],
     /// A handler cancelled the touch, so the two do not block each other until they part.
     pub is_passing: bool,
     /// They met during the tick and are apart again.
-    is_fleeting: bool,
+    pub is_fleeting: bool,
 }
 
 /// A collider at the tick's end, and how far it came.
@@ -140,22 +140,22 @@ impl Space {
             placed: self.placed(proxy),
             shift: self.swept(movers, proxy.entity.index).unwrap_or_default(),
         };
-        let is_mobile = |proxy: &ColliderProxy| {
-            proxy.has_moved
-                || proxy
-                    .owner
-                    .and_then(|(owner, _)| self.bodies.get(owner.index))
-                    .is_some_and(|owner| owner.body.kind != BodyKind::Static)
-        };
         let mut found = BTreeMap::new();
         self.find_candidates(movers, attentive, PARTING_GAP, |one, other| {
             let key = pair(one.entity, other.entity);
-            if self.can_meet(one, other) && (is_mobile(one) || is_mobile(other)) && !found.contains_key(&key) {
+            if self.can_meet(one, other) && (self.is_mobile(one) || self.is_mobile(other)) && !found.contains_key(&key)
+            {
                 let (first, second) = if key.0 == one.entity { (one, other) } else { (other, one) };
                 found.extend(self.touch(side(first), side(second)).map(|touch| (key, touch)));
             }
         });
         found
+    }
+
+    /// Whether it is more than scenery.
+    pub(super) fn is_mobile(&self, proxy: &ColliderProxy) -> bool {
+        let body = proxy.owner.and_then(|(owner, _)| self.bodies.get(owner.index));
+        proxy.has_moved || body.is_some_and(|owner| owner.body.kind != BodyKind::Static)
     }
 
     fn touch(&self, first: Side<'_>, second: Side<'_>) -> Option<(f32, Touch)> {

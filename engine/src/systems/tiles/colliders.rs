@@ -14,8 +14,8 @@ use crate::content::Content;
 use crate::draw::{Rect, TileCollision, TileDetails, Tileset};
 use crate::ecs::World;
 use crate::schema::{Cells, Entity, Name};
-use crate::sim::{Context, Program, Transform};
-use crate::systems::physics::{Collider, Compound, PART_MARK, Shape, is_part};
+use crate::sim::{Context, PART_MARK, Program, Transform};
+use crate::systems::physics::{Collider, Compound, Shape, is_part};
 
 const THICKNESS: f32 = 2.0;
 const MOST_STRETCHES: usize = 200_000;

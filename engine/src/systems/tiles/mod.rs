@@ -124,5 +124,6 @@ pub(super) fn plugin(registry: &mut Registry) {
         .system("tile_colliders", colliders::update)
         .uses::<Tilemap>()
         .priority(super::physics::PRIORITY + 1)
-        .on_start(colliders::update);
+        .on_start(colliders::update)
+        .on_load(|context, _| colliders::update(context));
 }

@@ -1,5 +1,12 @@
 //! Saved games, with the same content and after an update.
 
+mod identity;
+mod renames;
+mod settings;
+mod size;
+mod slots;
+mod updates;
+
 use weft_engine::prelude::*;
 use weft_engine::tooling::Runner;
 
@@ -11,6 +18,39 @@ fn reloaded(play: &Play) -> Play {
     let mut loaded = play.clone();
     loaded.runner.game = Game::load(&Engine::new(|_| {}).load(&play.files), &play.game().save()).unwrap();
     loaded
+}
+
+/// The game after a save, an update that writes these files, and a load. An empty text deletes its file.
+fn updated(play: &Play, update: &[(&str, &str)]) -> Play {
+    let mut loaded = play.clone();
+    for (path, text) in update {
+        if text.is_empty() { loaded.files.remove(path) } else { loaded.files.set(path, text) }
+    }
+    let program = Engine::new(|_| {}).load(&loaded.files);
+    assert!(!program.has_errors(), "{:#?}", program.diagnostics);
+    loaded.runner.game = Game::load(&program, &play.game().save()).unwrap();
+    loaded
+}
+
+/// The same update under `--watch`.
+fn watched(play: &Play, update: &[(&str, &str)]) -> Play {
+    let mut patched = Play { files: updated(play, update).files, ..play.clone() };
+    patched.runner.game.patch(&play.game().program().reload(&patched.files));
+    patched
+}
+
+fn world(entities: &str) -> String {
+    format!("{{ entities: [{entities}] }}")
+}
+
+/// A rule that does `actions` on the press of an action.
+fn on(action: &str, actions: &str) -> String {
+    format!("{{ on: 'pressed', if: [{{ field: 'msg.action', value: '{action}' }}], do: [{actions}] }}")
+}
+
+/// The warnings of a load, without their place.
+fn warnings(play: &mut Play) -> Vec<String> {
+    play.runner.game.take_outbox().diagnostics.into_iter().map(|warning| warning.text).collect()
 }
 
 fn assert_goes_on_alike(play: &mut Play, ticks: usize) {
@@ -101,5 +141,5 @@ fn a_damaged_or_newer_save_is_refused_with_the_reason() {
     let (save, load) =
         (play.game().save(), |text: &str| Game::load(play.game().program(), text).err().unwrap().to_string());
     assert!(load(&save[..save.len() / 2]).contains("damaged"));
-    assert!(load(&save.replace("\"format\":1", "\"format\":2")).contains("format 2"));
+    assert!(load(&save.replace("\"format\":2", "\"format\":3")).contains("format 3"));
 }

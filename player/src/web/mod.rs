@@ -1,15 +1,19 @@
 //! Plays in a page. The page's loader has put the pack and its callbacks into `window.weft`.
 
-use std::collections::BTreeMap;
+mod storage;
+
 use std::process::ExitCode;
 
 use eframe::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Function, Reflect, Uint8Array};
-use web_sys::{HtmlCanvasElement, Storage};
+use web_sys::HtmlCanvasElement;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Keep, Playtest, Recording, install_renderer};
+use weft_engine::tooling::{File, Keep, Playtest, Profile, Recording, install_renderer};
 
-use crate::screen::{Screen, storage_name};
+use crate::screen::Screen;
+use crate::settings::SettingsKeeper;
+
+const NO_STORAGE: &str = "The browser's storage is turned off, so saves last only while the page is open";
 
 pub fn play(engine: &Engine) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| tell_page("fail", &panic.to_string())));
@@ -36,6 +40,12 @@ fn tell_page(callback: &str, text: &str) {
     _ = from_page(callback).dyn_ref::<Function>().map(|callback| callback.call1(&JsValue::NULL, &text.into()));
 }
 
+fn log(lines: impl Iterator<Item = String>) {
+    for line in lines {
+        web_sys::console::log_1(&line.into());
+    }
+}
+
 fn refuse_errors(diagnostics: &[Diagnostic]) -> Result<(), String> {
     diagnostics.iter().find(|diagnostic| diagnostic.is_error()).map_or(Ok(()), |error| Err(error.to_string()))
 }
@@ -48,13 +58,16 @@ async fn start(engine: &Engine) -> Result<(), String> {
     let mut script = Playtest::default();
     script.seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
     let input = bytes_from_page("input").map(|bytes| program.read_playtest(&File::new("input", bytes)));
-    // A replay must neither depend on the user's saved games nor overwrite them.
-    let store = input.is_none().then(|| Store::open(&program.game.title));
+    // A replay must neither depend on the user's saves and settings nor overwrite them.
+    let (is_replay, mut warnings) = (input.is_some(), Vec::new());
+    let profile = if is_replay { None } else { storage::open_profile(&program, &mut warnings) };
     if let Some((playtest, diagnostics)) = input {
         script = refuse_errors(&diagnostics).map(|()| playtest)?;
     }
-    let game = Game::new(&program, &Start::from(&script)).map_err(|error| error.to_string())?;
-    let saves = Saves::Memory(store.as_ref().map(|store| store.written.clone()).unwrap_or_default());
+    let mut game = Game::new(&program, &Start::from(&script)).map_err(|error| error.to_string())?;
+    let saves = profile.as_ref().map(Profile::saves).unwrap_or_default();
+    let settings = profile.map(|profile| SettingsKeeper::open(profile, &mut game, &mut warnings));
+    log(warnings.iter().map(Diagnostic::to_string));
     let mut run = Recording::new(game, saves, script, Keep::Nothing);
     if from_page("headless").is_truthy() {
         run.seek(run.length());
@@ -64,7 +77,8 @@ async fn start(engine: &Engine) -> Result<(), String> {
     let element = web_sys::window().and_then(|window| window.document()?.get_element_by_id("game"));
     let canvas: HtmlCanvasElement =
         element.and_then(|element| element.dyn_into().ok()).ok_or("the page has no canvas `game`")?;
-    let page = Page { screen: Screen::new(run), store, has_ended: false };
+    let page =
+        Page { screen: Screen::new(run), lacks_storage: settings.is_none() && !is_replay, settings, has_ended: false };
     let create = |context: &eframe::CreationContext<'_>| {
         context.wgpu_render_state.iter().for_each(install_renderer);
         Ok(Box::new(page) as Box<dyn eframe::App>)
@@ -80,65 +94,21 @@ async fn start(engine: &Engine) -> Result<(), String> {
 
 struct Page {
     screen: Screen,
-    store: Option<Store>,
+    settings: Option<SettingsKeeper>,
+    lacks_storage: bool,
     has_ended: bool,
 }
 
 impl eframe::App for Page {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let outbox = self.screen.show(ui, self.store.as_ref().and_then(|store| store.fault.clone()));
-        let lines = outbox.diagnostics.iter().map(Diagnostic::to_string).chain(outbox.log);
-        lines.for_each(|line| web_sys::console::log_1(&line.into()));
+        let has_saved = matches!(self.screen.view.run.saves(), Saves::Memory(slots) if !slots.is_empty());
+        let outbox = self.screen.show(ui, (self.lacks_storage && has_saved).then(|| NO_STORAGE.into()));
         let run = &self.screen.view.run;
-        if let (Some(store), Saves::Memory(slots)) = (&mut self.store, run.saves()) {
-            store.follow(slots);
-        }
+        // A page gets no sure word of its end, so each change is stored at once.
+        let failure = self.settings.as_mut().and_then(|settings| settings.store(run.game()).err());
+        log(outbox.diagnostics.iter().chain(&failure).map(Diagnostic::to_string).chain(outbox.log));
         if run.game().has_ended() && !std::mem::replace(&mut self.has_ended, true) {
             tell_page("ended", &run.game().dump().to_string());
-        }
-    }
-}
-
-/// The game's saves in the browser's storage.
-struct Store {
-    /// `None` where the browser allows none.
-    storage: Option<Storage>,
-    prefix: String,
-    written: BTreeMap<Name, String>,
-    fault: Option<String>,
-}
-
-impl Store {
-    fn open(title: &str) -> Self {
-        let (storage, prefix) = (
-            web_sys::window().and_then(|window| window.local_storage().ok()?),
-            format!("weft/{}/", storage_name(title)),
-        );
-        let slot = |storage: &Storage, index| {
-            let key = storage.key(index).ok()??;
-            Some((key.strip_prefix(&prefix)?.into(), storage.get_item(&key).ok()??))
-        };
-        let slots = storage
-            .iter()
-            .flat_map(|storage| (0..storage.length().unwrap_or(0)).filter_map(move |index| slot(storage, index)));
-        Self { written: slots.collect(), storage, prefix, fault: None }
-    }
-
-    fn follow(&mut self, slots: &BTreeMap<Name, String>) {
-        for (slot, _) in self.written.extract_if(.., |slot, _| !slots.contains_key(slot)) {
-            self.storage.iter().for_each(|storage| _ = storage.remove_item(&format!("{}{slot}", self.prefix)));
-        }
-        for (slot, text) in slots {
-            if self.written.get(slot) != Some(text) {
-                let is_kept = self
-                    .storage
-                    .as_ref()
-                    .is_some_and(|storage| storage.set_item(&format!("{}{slot}", self.prefix), text).is_ok());
-                self.fault = (!is_kept).then(|| {
-                    "The browser's storage is full or turned off, so this save lasts only while the page is open".into()
-                });
-                self.written.insert(slot.clone(), text.clone());
-            }
         }
     }
 }

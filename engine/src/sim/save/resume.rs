@@ -1,0 +1,135 @@
+//! The opaque part of a save: entity handles and the solver's state, with which a game goes on exactly. It is used
+//! only where engine and content are the same, and written only where it is small beside what play has changed.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::document::SavedGame;
+use super::value::Tagged;
+use crate::ecs::SlotLayout;
+use crate::schema::{Entity, Name, Record, Value};
+use crate::sim::changes::changed_fields;
+use crate::sim::ids::is_generated;
+use crate::sim::scene::Scene;
+use crate::sim::spawn::{Captured, fill_existing};
+use crate::sim::{Game, Program};
+
+/// A state is not even compressed if that would have to shrink it more than this.
+const MAX_RATIO: usize = 12;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ResumedScene {
+    layout: SlotLayout,
+    newcomers: Vec<Entity>,
+    /// What each system keeps.
+    kept: Vec<Option<Vec<u8>>>,
+    /// The JSON of a list of [`Generated`], which postcard cannot describe.
+    generated: String,
+}
+
+/// An entity that a system has derived: its id, parent, tags and components.
+type Generated = (Name, Option<Name>, Vec<Name>, Tagged);
+
+/// The bytes that the part may take. A few changed entities may bring a small level's solver along, and nothing a large one's.
+fn budget(saved: &SavedGame) -> usize {
+    let changed: usize =
+        saved.stack.iter().map(|scene| serde_json::to_vec(&scene.entities).map_or(0, |json| json.len())).sum();
+    2_000 + (32 * changed).min(48_000 + 2 * changed)
+}
+
+/// Null where it would cost too much.
+pub(super) fn write(game: &Game, saved: &SavedGame) -> Json {
+    let readable = serde_json::to_vec(&saved.stack).unwrap_or_default();
+    let budget = budget(saved);
+    let compress = || {
+        let scenes = game.scenes().map(|scene| ResumedScene::new(scene, &game.program, budget * MAX_RATIO));
+        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::new(2));
+        encoder.write_all(&postcard::to_stdvec(&scenes.collect::<Option<Vec<_>>>()?).ok()?).ok()?;
+        encoder.finish().ok()
+    };
+    match compress().map(|state| BASE64_STANDARD.encode(state)).filter(|state| state.len() <= budget) {
+        Some(state) => json!({ "fits": seal(&game.program, &readable, &state), "state": state }),
+        None => Json::Null,
+    }
+}
+
+/// One for each scene, or none.
+pub(super) fn read(saved: &SavedGame, program: &Program) -> Vec<ResumedScene> {
+    let decompress = || {
+        let (state, readable) = (saved.resume["state"].as_str()?, serde_json::to_vec(&saved.stack).ok()?);
+        let packed =
+            BASE64_STANDARD.decode(state).ok().filter(|_| saved.resume["fits"] == seal(program, &readable, state))?;
+        let mut bytes = Vec::new();
+        DeflateDecoder::new(&packed[..]).read_to_end(&mut bytes).ok()?;
+        postcard::from_bytes(&bytes).ok()
+    };
+    decompress().unwrap_or_default()
+}
+
+/// Ties the state to this engine, this content and the readable part, which someone may have edited.
+fn seal(program: &Program, readable: &[u8], state: &str) -> String {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    let systems = program.engine.registry.systems.iter().map(|system| system.schema.name.as_bytes());
+    let parts = [env!("CARGO_PKG_VERSION").as_bytes(), program.fingerprint().as_bytes(), readable, state.as_bytes()];
+    for part in parts.into_iter().chain(systems) {
+        hasher.update(part);
+    }
+    format!("{:016x}", hasher.digest())
+}
+
+impl ResumedScene {
+    /// `None` if it would take more than about `max_bytes`.
+    fn new(scene: &Scene, program: &Program, max_bytes: usize) -> Option<Self> {
+        /// What an entity's handle and id take at the least.
+        const BYTES_OF_AN_ENTITY: usize = 16;
+        let world = &scene.world;
+        let room = max_bytes.checked_sub(world.entity_count() * BYTES_OF_AN_ENTITY)?;
+        let mut kept = Vec::new();
+        for system in &program.engine.registry.systems {
+            kept.push(system.keeps.map_or(Ok(None), |keeps| (keeps.store)(&scene.state.resources, room)).ok()?);
+        }
+        let describe = |entity| -> Generated {
+            let spec = Captured::new(world, entity).spec;
+            let changed = |(name, record): &(Name, Record)| {
+                let schema = program.schemas.get(name)?;
+                Some((name.clone(), Value::Record(changed_fields(&schema.fields, record, &schema.defaults(), None))))
+            };
+            let components: Record = spec.components.iter().filter_map(changed).collect();
+            (spec.id, spec.parent, spec.tags, components.into())
+        };
+        let generated = world.entities().filter(|&entity| world.id(entity).is_some_and(|id| is_generated(&id)));
+        let generated = serde_json::to_string(&Vec::from_iter(generated.map(describe))).ok()?;
+        Some(Self { layout: world.layout(), newcomers: scene.state.newcomers.clone(), kept, generated })
+    }
+
+    pub fn restore<'a>(self, scene: &mut Scene, entities: impl Iterator<Item = &'a Captured>, program: &Arc<Program>) {
+        scene.world.restore_layout(&self.layout);
+        for entity in entities {
+            fill_existing(&mut scene.world, entity);
+        }
+        for (id, parent, tags, components) in
+            serde_json::from_str::<Vec<Generated>>(&self.generated).unwrap_or_default()
+        {
+            let whole = |(name, fields): (&Name, &Value)| {
+                Some((name.clone(), program.schemas.get(name)?.convert(fields.as_record()?)))
+            };
+            let components = components.record().iter().filter_map(whole).collect();
+            let spec = crate::content::EntitySpec { id, parent, tags, components, ..Default::default() };
+            fill_existing(&mut scene.world, &Captured { spec, home: crate::sim::Home::Nowhere, place: 0 });
+        }
+        scene.state.newcomers = self.newcomers;
+        for (system, bytes) in program.engine.registry.systems.iter().zip(&self.kept) {
+            if let Some((keeps, bytes)) = system.keeps.zip(bytes.as_ref()) {
+                (keeps.restore)(&mut scene.state.resources, bytes);
+            }
+        }
+    }
+}

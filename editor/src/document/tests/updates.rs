@@ -127,8 +127,8 @@ fn rearrange(model: &mut Arc<Model>, world: &str, removes: bool, random: &mut Rn
 /// A game's state by path, under first names and first ids.
 struct State {
     values: BTreeMap<String, String>,
-    /// From each entity's first id to its own.
-    ids: BTreeMap<String, String>,
+    /// From each first id to the present ones, since several worlds may have it.
+    ids: BTreeMap<String, Vec<String>>,
 }
 
 impl State {
@@ -140,7 +140,7 @@ impl State {
         for entity in dump["entities"].as_array().unwrap() {
             let id = entity["id"].as_str().unwrap();
             if !id.contains("/#") {
-                state.ids.insert(first_id(game, &top, id), id.into());
+                state.ids.entry(first_id(game, &top, id)).or_default().push(id.into());
                 state.add(game, &top, &first_id(game, &top, id), entity);
             }
         }
@@ -150,7 +150,7 @@ impl State {
         }
         for (world, entities) in save["memory"].as_object().unwrap() {
             for (id, fields) in entities.as_object().unwrap() {
-                state.ids.insert(first_id(game, world, id), id.clone());
+                state.ids.entry(first_id(game, world, id)).or_default().push(id.clone());
                 state.add(game, world, &format!("{}.remembered by {world}", first_id(game, world, id)), fields);
             }
         }
@@ -207,10 +207,10 @@ fn check(seed: u64, game: &str, base: &Arc<Model>) -> BTreeMap<String, Symbol> {
     let (old, new) = (State::of(&before), State::of(&after));
     let entry = |path: &str| path.split(['.', '/']).next().unwrap().to_owned();
     for (path, value) in old.values.iter().filter(|(path, value)| new.values.get(*path) != Some(value)) {
-        let id = old.ids.get(&entry(path)).cloned().unwrap_or_default();
+        let mut ids = old.ids.get(&entry(path)).into_iter().flatten();
         let is_named =
-            [format!("`{id}`"), format!("`{id}/"), format!("`{id} (")].iter().any(|name| warnings.contains(name));
-        let was_untouched = !save.contains(&format!("\"id\":\"{id}\"")) && !path.contains("remembered");
+            ids.clone().any(|id| ["`", "/", " ("].iter().any(|end| warnings.contains(&format!("`{id}{end}"))));
+        let was_untouched = !path.contains("remembered") && ids.any(|id| !save.contains(&format!("\"id\":\"{id}\"")));
         let is_excused = is_named && !removed.is_empty()
             || removed.contains(&entry(path)) && was_untouched
             || removed.contains(&entry(value));

@@ -41,18 +41,21 @@ impl Group<'_> {
             restored.extend(self.restore(saved, &mut sources, migration).map(|entity| (saved, entity)));
         }
         let removed: BTreeSet<_> = self.removed.iter().map(|(home, id)| (home, id)).collect();
-        let visitors: BTreeSet<_> =
-            restored.iter().filter(|(_, entity)| !is_native(&entity.home)).map(|(saved, _)| &saved.id).collect();
-
-        let mut entities = NameMap::default();
-        let content = migration.content;
+        let (content, mut entities) = (migration.content, NameMap::default());
         let world = content.worlds.get(self.world).cloned().unwrap_or_default();
+        // A traveller stands in for its namesake, and for all that is below that one.
+        let visitors = restored.iter().filter(|(_, entity)| self.lists_all_removed && !is_native(&entity.home));
+        let mut pending: Vec<_> =
+            visitors.map(|(saved, _)| saved.id.clone()).filter(|id| world.entities.contains_key(id)).collect();
+        let mut replaced = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if replaced.insert(id.clone()) {
+                pending.extend(sources.children(&own, &id).into_iter().map(|(_, child)| child.id));
+            }
+        }
         for (home, specs) in [(&Home::Game, &content.game.entities), (&own, &world.entities)] {
             for (place, spec) in specs.values().enumerate().filter(|_| self.has_natives) {
-                // A traveller stands in for its namesake, and for all that is below that one.
-                let mut lineage = std::iter::successors(Some(spec), |spec| specs.get(spec.parent.as_ref()?));
-                let is_replaced = self.lists_all_removed && lineage.any(|above| visitors.contains(&above.id));
-                if !removed.contains(&(home, &spec.id)) && !is_replaced {
+                if !removed.contains(&(home, &spec.id)) && !replaced.contains(&spec.id) {
                     entities.insert(spec.id.clone(), Captured { spec: (**spec).clone(), home: home.clone(), place });
                 }
             }
@@ -103,6 +106,8 @@ impl Group<'_> {
             }
             (home, _) => match sources.find(home, &saved.id) {
                 Some((place, spec)) => Captured { spec, home: home.clone(), place },
+                // Nothing is lost with a child that play has left alone.
+                None if saved.id.contains('/') && saved.parent.is_none() && saved.changes.is_empty() => return None,
                 None => {
                     migration.lose(match home {
                         Home::Type(name) if migration.content.entity_type(name).is_none() => {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use smol_str::format_smolstr;
 
-use super::document::{SavedGame, SavedScene, visit_links};
+use super::document::{SavedEntity, SavedGame, SavedScene, visit_links};
 use super::fit::Migration;
 use super::roster::{Match, Roster};
-use crate::content::{NameKind, Renames};
-use crate::schema::{Name, Value};
-use crate::sim::Home;
+use crate::content::{Content, NameKind, Renames, is_valid_id};
+use crate::schema::{Component as _, Name, Value};
 use crate::sim::ids::{is_positional, marked, root_of, unmarked, with_root};
+use crate::sim::{Home, Traveller};
 
 /// By world, what each entity with no id is called now. One that is gone has a label that no entity has.
 pub(super) type Positions = BTreeMap<Name, BTreeMap<Name, Name>>;
@@ -107,7 +107,7 @@ impl Ids<'_> {
         moved.cloned().unwrap_or_else(|| self.renames.within(NameKind::Id, world, root))
     }
 
-    fn follow_scene(self, scene: &mut SavedScene, migration: &Migration<'_>) {
+    fn follow_scene(self, scene: &mut SavedScene, migration: &mut Migration<'_>) {
         let world = scene.world.clone();
         let own = Home::World(world.clone());
         let visitors = self.visitors(scene, migration);
@@ -142,7 +142,7 @@ impl Ids<'_> {
     }
 
     /// The present id of each entry that has come from another world.
-    fn visitors(self, scene: &SavedScene, migration: &Migration<'_>) -> BTreeMap<Name, Name> {
+    fn visitors(self, scene: &SavedScene, migration: &mut Migration<'_>) -> BTreeMap<Name, Name> {
         let natives = migration.content.worlds.get(&scene.world).cloned().unwrap_or_default();
         let own = Home::World(scene.world.clone());
         let removed = scene.removed.iter().filter(|(home, _)| *home == own);
@@ -165,10 +165,34 @@ impl Ids<'_> {
             {
                 // With its own entry gone, it goes by the one that it replaces here.
                 present = self.present(&scene.world, root);
+                if let Some(successor) = self.successor(entity, home, scene, migration.content) {
+                    migration.turn_to(&scene.world, root);
+                    migration
+                        .lose(format!("a traveller's id is gone, so it goes on as `{successor}`, which has its type"));
+                    present = successor;
+                }
             }
             taken.insert(present.clone());
             visitors.insert(root.into(), present);
         }
         visitors
+    }
+
+    /// The one new traveller of its type, here or in its home, for a traveller whose id no world has any more.
+    /// Without this, an id that was changed by hand would make two heroes.
+    fn successor(self, traveller: &SavedEntity, home: &Name, scene: &SavedScene, content: &Content) -> Option<Name> {
+        let (id, type_name) = (self.present(&scene.world, &traveller.id), &traveller.source.as_ref()?.type_name);
+        if traveller.id.contains('/') || content.worlds.values().any(|world| world.entities.contains_key(&id)) {
+            return None;
+        }
+        let named = scene.entities.iter().map(|entity| &entity.id).chain(scene.removed.iter().map(|(_, id)| id));
+        let known: BTreeSet<_> =
+            named.flat_map(|id| [self.present(&scene.world, id), self.present(home, id)]).collect();
+        let worlds = [&scene.world, home].into_iter().filter_map(|name| content.worlds.get(name));
+        let alike = worlds.flat_map(|world| world.entities.values()).filter(|spec| {
+            spec.component(Traveller::NAME).is_some() && spec.type_name == *type_name && is_valid_id(&spec.id)
+        });
+        let mut new: BTreeSet<_> = alike.map(|spec| spec.id.clone()).filter(|id| !known.contains(id)).collect();
+        new.pop_first().filter(|_| new.is_empty())
     }
 }

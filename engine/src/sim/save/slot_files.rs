@@ -80,7 +80,9 @@ impl SlotFiles<'_> {
     pub fn write(&self, text: &[u8], latest: Option<&Contents>) -> io::Result<()> {
         if let Some(latest) = latest {
             // The new progress matters more than a spare copy, so a failure here does not stop it.
-            _ = self.storage.write(&self.name(if latest.saved.is_ok() { PREVIOUS } else { SET_ASIDE }), &latest.bytes);
+            _ = self
+                .storage
+                .copy(&self.name(CURRENT), &self.name(if latest.saved.is_ok() { PREVIOUS } else { SET_ASIDE }));
         }
         self.storage.write(&self.name(CURRENT), text)
     }

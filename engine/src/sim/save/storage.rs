@@ -13,6 +13,10 @@ pub trait Storage: std::fmt::Debug + Send + Sync {
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>>;
     /// Adds or replaces a text.
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()>;
+    /// Makes a spare copy of a text, which a crash may leave incomplete.
+    fn copy(&self, from: &str, to: &str) -> io::Result<()> {
+        self.read(from)?.map_or(Ok(()), |bytes| self.write(to, &bytes))
+    }
     /// Takes a text out, if it is there.
     fn remove(&self, name: &str) -> io::Result<()>;
     /// How a message names the text.
@@ -38,6 +42,11 @@ impl Storage for FolderStorage {
 
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         write_atomically(&self.0.join(name), bytes)
+    }
+
+    /// It does not wait for the disk, since a game may save at every step.
+    fn copy(&self, from: &str, to: &str) -> io::Result<()> {
+        std::fs::copy(self.0.join(from), self.0.join(to)).map(drop)
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {

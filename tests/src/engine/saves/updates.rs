@@ -93,6 +93,17 @@ fn a_traveller_outlives_the_world_that_he_came_from_with_all_that_it_said_of_him
 }
 
 #[test]
+fn a_travellers_id_that_was_changed_by_hand_makes_no_second_hero() {
+    let update = [
+        (LEVEL, &world(&HERO.replace("id: 'hero'", "id: 'ada'"))[..]),
+        ("worlds/cave.json", &world("{ id: 'ada', type: 'hero' }")),
+    ];
+    let mut after = updated(&in_the_cave(), &update);
+    assert_eq!((after.number("ada.health.current"), after.has("hero")), (4.0, false));
+    assert!(warnings(&mut after).iter().any(|warning| warning.contains("goes on as `ada`")));
+}
+
+#[test]
 fn a_traveller_is_set_down_when_an_update_removes_his_parent() {
     let room = "{ id: 'room', components: { transform: { position: [50, 0] } } }, { id: 'hero', type: 'hero', parent: 'room' }";
     let mut play = Play::with_more(

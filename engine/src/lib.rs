@@ -99,8 +99,8 @@ pub mod tooling {
     pub use crate::content::json::{comments, format, print};
     pub use crate::content::{
         Binding, Blueprint, Comparison, EntitySpec, EntityType, Expectation, File, GAME_FILE, GAME_ID, MapPlace,
-        NameKind, PACK_FILE, Playtest, RENAMES_FILE, Rename, Setting, Step, WorldSpec, is_content_folder, is_valid_id,
-        replace_file, stage_file, suggestion, write_atomically, zipped,
+        NameKind, PACK_FILE, Playtest, RENAMES_FILE, Rename, Setting, Step, WorldSpec, is_content_folder,
+        is_made_up_id, is_valid_id, replace_file, stage_file, suggestion, write_atomically, zipped,
     };
     pub use crate::draw::{
         Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
@@ -114,7 +114,7 @@ pub mod tooling {
     pub use crate::schema::{NameMap, is_valid_name};
     pub use crate::sim::{
         Failure, FolderStorage, Keep, PlayerSettings, Poses, Probe, Profile, Recording, RenderOptions, Runner,
-        Sighting, Storage, titled_name,
+        Sighting, Storage, titled_name, titled_names,
     };
     pub use crate::systems::physics::{WIREFRAMES, whole_of};
     pub use crate::systems::{ENGINE_MESSAGES, maybe_unseen, screen_origin};

@@ -151,3 +151,19 @@ fn a_released_save_outlasts_an_update_too() {
     assert_eq!(["well", "hut", "hero"].map(starts), ["1", "1", "1"]);
     assert_eq!(["exit", "coin", "armed", "worn"].map(|tag| world.tagged(tag).count()), [1, 0, 1, 1]);
 }
+
+#[test]
+fn what_a_released_save_remembers_of_an_entity_with_no_id_outlasts_an_insertion() {
+    let mut files = Files::read(fixture("voyage").as_ref()).unwrap();
+    let port = files.get("worlds/port.json").unwrap().text().unwrap();
+    files.set("worlds/port.json", port.replacen('[', "[{ id: 'well' },", 1));
+    let save = std::fs::read_to_string(fixture("voyage-saves/isle.json")).unwrap();
+    let mut game = Game::load(&Engine::new(|_| {}).load(&files), &save).unwrap();
+    let mut tap = InputChange::default();
+    tap.press.push("right".into());
+    game.input(&tap);
+    game.step();
+    let found =
+        (game.world().find("well").is_some(), game.world().find("pier").is_some(), game.world().tagged("coin").count());
+    assert_eq!((found, game.take_outbox().diagnostics), ((true, true, 0), vec![]));
+}

@@ -103,6 +103,9 @@ mod data_folder {
 
         let voyage = Folder::copy_of(&fixtures.join("voyage"));
         voyage.write("components/sailor.rhai", "");
+        // The player skips the update that brings the id, and gets one with another title.
+        user.run("weft", &["export", &voyage.file(""), "--out", &voyage.file("out")]);
+        voyage.write("game.json", voyage.read("game.json").replace("\"Voyage\"", "\"Voyage II\""));
         let after = |script: &str| {
             voyage.write(
                 "components/purse.rhai",

@@ -45,7 +45,7 @@ pub fn rename(engine: &Engine, root: &Path, what: What, old: &str, new: &str) ->
         What::World => (Kind::World, old, new),
         What::Asset => (Kind::Asset, old, new),
         What::Id => {
-            let (world, old) = old.rsplit_once(['.', '/', ':']).unwrap_or(("", old));
+            let (world, old) = old.rsplit_once(['.', ':']).or_else(|| old.rsplit_once('/')).unwrap_or(("", old));
             let with_world = new.rsplit_once(['.', '/', ':']).filter(|(same, _)| *same == world);
             (Kind::Id(world.into()), old, with_world.map_or(new, |(_, id)| id))
         }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use weft_engine::prelude::{Record, Value};
-use weft_engine::tooling::{GAME_FILE, Profile};
+use weft_engine::tooling::{GAME_FILE, Profile, titled_name};
 
 use super::model::Changes;
 use super::{Edited, Project, disk, plain};
 
 /// Writes a new id into the members of game.json. With 80 random bits, no two games get the same.
-pub(super) fn write_new_id(settings: &mut Record) {
-    let id: String = (0..16).map(|_| fastrand::digit(32)).collect();
+pub(super) fn write_new_id(settings: &mut Record, prefix: &str) {
+    let id: String = prefix.chars().chain((0..16).map(|_| fastrand::digit(32))).collect();
     let later: Vec<_> = settings
         .iter()
         .map(|(key, _)| key.clone())
@@ -36,7 +36,8 @@ impl Project {
         if settings.get("id").is_some_and(|id| *id != Value::Null && !id.to_string().trim().is_empty()) {
             return Ok(());
         }
-        write_new_id(&mut settings);
+        // The game may have been released with saves that go by this title, and the id keeps the way to them.
+        write_new_id(&mut settings, &format!("{}-", titled_name(&self.model().game.title)));
         let changes = Changes::from([(GAME_FILE.into(), Some(file.edited(Value::Record(settings))))]);
         disk::write_all(&self.root, &changes, &mut || Ok(()))
             .map_err(|cause| format!("the game cannot be given an id: {cause}"))?;

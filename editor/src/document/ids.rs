@@ -30,7 +30,10 @@ impl IdChange {
         });
         let named = named.transpose()?.map(|(name, _)| name);
         let is_meant = |name: &Name| named.is_none_or(|named| named == name);
-        if old.contains('/') || !holders.iter().any(|(name, _)| is_meant(name)) {
+        if old.contains('/') {
+            return Err(format!("`{old}` is a child, which has a name in its parent and no id of its own"));
+        }
+        if !holders.iter().any(|(name, _)| is_meant(name)) {
             let worlds = model.worlds.iter().filter(|(name, _)| is_meant(name));
             let near =
                 suggestion(old, worlds.flat_map(|(_, world)| world.entities.keys()).filter(|id| !id.contains('/')));

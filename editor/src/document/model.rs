@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, File, GAME_FILE, NameMap, WorldSpec};
+use weft_engine::tooling::{EntitySpec, File, GAME_FILE, NameMap, WorldSpec, is_made_up_id};
 
 use super::{Scope, Subject};
 
@@ -163,7 +163,7 @@ impl Model {
     /// What a person calls it: its name, an id that someone chose, or else its type.
     pub fn label(&self, subject: &Subject) -> Name {
         let spec = self.spec(subject).unwrap_or_default();
-        let is_made_up = subject.id.starts_with(['@', '~']) || is_random_id(&subject.id);
+        let is_made_up = subject.id.starts_with(['@', '~']) || is_made_up_id(&subject.id);
         match (subject.as_type(), &spec.name, subject.as_part(), &spec.type_name) {
             (Some(name), ..) | (_, Some(name), ..) => name.clone(),
             (_, _, Some((_, name)), _) if name.starts_with('#') => "outline".into(),
@@ -210,11 +210,7 @@ pub(super) fn stem(name: &str) -> &str {
 
 const ID_LENGTH: usize = 8;
 
-/// Letters and digits in turn, so that it is never a word, and can be told from an id that a person wrote.
+/// Letters and digits in turn, by which `is_made_up_id` tells it from an id that a person wrote.
 pub(super) fn random_id() -> Name {
     (0..ID_LENGTH).map(|place| if place % 2 == 0 { fastrand::lowercase() } else { fastrand::digit(10) }).collect()
-}
-
-fn is_random_id(id: &str) -> bool {
-    id.len() == ID_LENGTH && id.bytes().enumerate().all(|(place, letter)| letter.is_ascii_digit() == (place % 2 == 1))
 }

@@ -62,7 +62,7 @@ impl Template {
             {
                 let record = super::plain::record(&mut settings);
                 record.set("title", title.to_string_lossy().as_ref().into());
-                super::game_id::write_new_id(record);
+                super::game_id::write_new_id(record, "");
                 start.into_iter().for_each(|world| record.set("start", world.as_str().into()));
                 file = file.edited(settings);
             }

@@ -39,8 +39,8 @@ pub use index::Respelling;
 pub use pack::{PACK_FILE, zipped};
 pub use playtest::{Comparison, Expectation, InputChange, Playtest, Setting};
 pub use project::Content;
-pub use renames::{NameKind, RENAMES_FILE, Rename};
-pub(crate) use renames::{Renames, rename_keys};
+pub use renames::{NameKind, RENAMES_FILE, Rename, is_made_up_id};
+pub(crate) use renames::{Renames, displaced, is_displaced, rename_keys};
 pub use settings::GameSettings;
 pub use types::EntityType;
 #[cfg(feature = "watch")]

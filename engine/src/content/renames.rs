@@ -87,7 +87,27 @@ fn unknown<'a>(log: &'a [Rename], known: &[u32]) -> Vec<&'a Rename> {
 
 /// From the names of an earlier version to the present ones. Owners are given by their present names.
 #[derive(Default)]
-pub(crate) struct Renames(BTreeMap<(NameKind, Name, Name), Name>);
+pub(crate) struct Renames {
+    names: BTreeMap<(NameKind, Name, Name), Name>,
+    /// The worlds and types that were deleted, and whose names others have taken.
+    replaced: BTreeSet<(NameKind, Name)>,
+}
+
+const DISPLACED: &str = " (the deleted one)";
+
+/// Stands for something that was deleted and whose name another has taken. Nothing has such a name.
+pub(crate) fn displaced(name: &str) -> Name {
+    smol_str::format_smolstr!("{name}{DISPLACED}")
+}
+
+pub(crate) fn is_displaced(name: &str) -> bool {
+    name.ends_with(DISPLACED)
+}
+
+/// Whether the editor made the id up: it writes four letters and four digits in turn, which is never a word.
+pub fn is_made_up_id(id: &str) -> bool {
+    id.len() == 8 && id.bytes().enumerate().all(|(index, letter)| letter.is_ascii_digit() == (index % 2 == 1))
+}
 
 impl Renames {
     /// What has been renamed since a version whose log had the keys `known`.
@@ -115,7 +135,18 @@ impl Renames {
                 _ => Name::default(),
             };
             let present = renames.within(*kind, &owner, to);
-            renames.0.insert((*kind, owner, from.clone()), present);
+            // Unless an earlier entry moves it away, what had the new name before was deleted.
+            // An id that the editor made up marks a fresh entity, which is meant to take the deleted one's role.
+            match kind {
+                NameKind::Id if is_made_up_id(from) => {}
+                NameKind::Id | NameKind::Component | NameKind::Field | NameKind::Value => {
+                    renames.names.insert((*kind, owner.clone(), to.clone()), displaced(to));
+                }
+                NameKind::World | NameKind::Type => _ = renames.replaced.insert((*kind, to.clone())),
+                _ => {}
+            }
+            renames.replaced.remove(&(*kind, from.clone()));
+            renames.names.insert((*kind, owner, from.clone()), present);
         }
         renames
     }
@@ -132,12 +163,17 @@ impl Renames {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.names.is_empty()
     }
 
     /// The present name, if `name` was renamed.
     pub fn find(&self, kind: NameKind, owner: &str, name: &str) -> Option<&Name> {
-        if self.is_empty() { None } else { self.0.get(&(kind, owner.into(), name.into())) }
+        if self.is_empty() { None } else { self.names.get(&(kind, owner.into(), name.into())) }
+    }
+
+    /// Whether this world or type was deleted, and another renamed to its name.
+    pub fn is_replaced(&self, kind: NameKind, name: &Name) -> bool {
+        self.replaced.contains(&(kind, name.clone()))
     }
 
     /// The present name of something that has an owner.
@@ -168,6 +204,6 @@ impl Renames {
 
     /// From each present name to an earlier one, whatever its kind.
     pub fn inverse(&self) -> BTreeMap<&str, &str> {
-        self.0.iter().map(|((_, _, earlier), present)| (present.as_str(), earlier.as_str())).collect()
+        self.names.iter().map(|((_, _, earlier), present)| (present.as_str(), earlier.as_str())).collect()
     }
 }

@@ -57,7 +57,7 @@ use replay::Replay;
 pub(crate) use resources::Resources;
 pub use runner::Runner;
 pub(crate) use save::Slots;
-pub use save::{FolderStorage, LoadError, Profile, SaveRequest, Saves, Storage, titled_name};
+pub use save::{FolderStorage, LoadError, Profile, SaveRequest, Saves, Storage, titled_name, titled_names};
 pub use seats::Seat;
 pub use settings::PlayerSettings;
 pub(crate) use settings::is_setting;

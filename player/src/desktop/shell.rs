@@ -114,11 +114,16 @@ impl Shell {
                 Game::new(&program, &Start::from(&script))?
             }
         };
+        let mut warnings = game.take_outbox().diagnostics;
+        if let Some(path) = &options.load {
+            for warning in &mut warnings {
+                warning.file = path.to_string_lossy().into();
+            }
+        }
         // A replay must neither depend on the user's saves and settings nor overwrite them.
-        let mut warnings = Vec::new();
         let profile = if playtest.is_some() { None } else { open_profile(&root, &program, &mut warnings) };
         let settings = profile.clone().map(|profile| SettingsKeeper::open(profile, &mut game, &mut warnings));
-        tell_and_refuse_errors(&warnings)?;
+        let has_seen_errors = tell_and_refuse_errors(&warnings).is_err();
         // A recording holds the settings that it began with, but could not hold the slots.
         let saves = profile.as_ref().filter(|_| options.record.is_none()).map(Profile::saves).unwrap_or_default();
         let shell = Self {
@@ -130,7 +135,7 @@ impl Shell {
             settings,
             settings_written: None,
             stop: StopRequest::listen(),
-            has_seen_errors: false,
+            has_seen_errors,
             stats: None,
         };
         Ok((

@@ -4,19 +4,21 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use weft_engine::prelude::{Content, Diagnostic};
-use weft_engine::tooling::{FolderStorage, Profile, Storage, titled_name};
+use weft_engine::tooling::{FolderStorage, Profile, Storage, titled_names};
 
 const WINDOW: &str = "window.json";
 
 /// `None` on a system that has no data folder.
 pub fn open_profile(project: &Path, content: &Content, warnings: &mut Vec<Diagnostic>) -> Option<Profile> {
-    let (folder, titled) = (dirs::data_dir()?.join("weft"), titled_name(&content.game.title));
+    let folder = dirs::data_dir()?.join("weft");
     let profile = Profile::in_folder(&folder, content.game.id.as_deref(), project, warnings);
-    profile.copy_titled(&FolderStorage(folder.join("saves").join(&titled)), ".json", content, warnings);
-    if let Ok(window) = std::fs::read(folder.join("settings").join(format!("{titled}.json")))
-        && matches!(profile.settings.read(WINDOW), Ok(None))
-    {
-        _ = profile.settings.write(WINDOW, &window);
+    for titled in titled_names(&content.game) {
+        profile.copy_titled(&FolderStorage(folder.join("saves").join(&titled)), ".json", content, warnings);
+        if let Ok(window) = std::fs::read(folder.join("settings").join(format!("{titled}.json")))
+            && matches!(profile.settings.read(WINDOW), Ok(None))
+        {
+            _ = profile.settings.write(WINDOW, &window);
+        }
     }
     Some(profile)
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use weft_engine::prelude::{Content, Diagnostic};
-use weft_engine::tooling::{Profile, Storage, titled_name};
+use weft_engine::tooling::{Profile, Storage, titled_names};
 
 /// The items whose keys start with this prefix.
 #[derive(Debug)]
@@ -17,7 +17,9 @@ pub fn open_profile(content: &Content, warnings: &mut Vec<Diagnostic>) -> Option
     let folder = page.rsplit_once('/').map_or("", |(folder, _)| folder);
     let open = |name: &str| Arc::new(LocalStorage(format!("weft/{name}/"))) as Arc<dyn Storage>;
     let profile = Profile::open(&open, content.game.id.as_deref(), folder, warnings);
-    profile.copy_titled(&*open(&titled_name(&content.game.title)), "", content, warnings);
+    for titled in titled_names(&content.game) {
+        profile.copy_titled(&*open(&titled), "", content, warnings);
+    }
     Some(profile)
 }
 

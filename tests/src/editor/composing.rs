@@ -115,7 +115,7 @@ fn game_settings_actions_and_a_worlds_systems_are_edited() {
     let expected = json!({ "start": "level", "title": "Bats", "view": [320, 360], "actions": { "dash": ["pad:east"], "jump": ["Space", "pad:south"] } });
     let mut saved = window.saved("game.json", "");
     let id = saved.as_object_mut().unwrap().remove("id").unwrap();
-    assert_eq!((saved, id.as_str().map(str::len)), (expected, Some(16)), "opening the project gave it an id");
+    assert_eq!((saved, id.is_string()), (expected, true), "opening the project gave it an id");
 }
 
 #[test]

@@ -75,9 +75,16 @@ pub(crate) struct WrittenEntry<'a> {
     /// The instance itself, without its children.
     pub spec: &'a EntitySpec,
     written: &'a [Written],
+    world: &'a WorldSpec,
 }
 
 impl<'a> WrittenEntry<'a> {
+    /// The instance, then its ancestors.
+    pub fn lineage(&self) -> impl Iterator<Item = &'a EntitySpec> + use<'a> {
+        let entities = &self.world.entities;
+        std::iter::successors(Some(self.spec), |spec| entities.get(spec.parent.as_ref()?).map(Arc::as_ref))
+    }
+
     /// The item in the project's file, then in each add-on's.
     pub fn layers(&self) -> impl Iterator<Item = &'a Record> + use<'a> {
         self.written.iter().map(|written| &written.record)
@@ -107,7 +114,7 @@ impl WorldSpec {
     pub(crate) fn written_entries(&self) -> impl Iterator<Item = WrittenEntry<'_>> {
         self.entries
             .iter()
-            .filter_map(|entry| Some(WrittenEntry { spec: entry.specs.first()?, written: &entry.written }))
+            .filter_map(|entry| Some(WrittenEntry { spec: entry.specs.first()?, written: &entry.written, world: self }))
     }
 
     /// Whether each entry that has no id is written the same, and at the same position, in `other`.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
+use indexmap::IndexSet;
 use serde::Deserialize;
 use smol_str::format_smolstr;
 
@@ -12,9 +13,12 @@ use super::document::{SavedGame, SavedScene, SavedSource};
 use super::fit::Migration;
 use super::identify::Positions;
 use crate::content::{NameKind, WorldSpec};
-use crate::schema::Name;
-use crate::sim::Home;
+use crate::schema::{Component as _, Name};
 use crate::sim::ids::{is_positional, root_of};
+use crate::sim::{Home, Persist};
+
+const UNSURE: &str = "this older save knows entities with no id only by their order in the file, and their number has \
+    changed, so progress may be on the wrong one";
 
 type Handle = (u32, u32);
 /// Id, number, parent, children and rank.
@@ -56,9 +60,11 @@ pub(super) fn upgrade(saved: &mut SavedGame, migration: &mut Migration<'_>) -> P
         let Some(world) = migration.content.worlds.get(name).filter(|_| !positions.contains_key(name)) else {
             continue;
         };
-        let given_ids = entities.keys().filter_map(|id| Some((root_of(id).into(), at_position(world, root_of(id))?)));
-        let given_ids = given_ids.filter(|(old, new): &(Name, Name)| old == new || !entities.contains_key(new));
-        positions.insert(name.clone(), given_ids.collect());
+        // Format 1 lists every persistent entity, changed or not.
+        let persistent = world.entities.values().filter(|spec| spec.component(Persist::NAME).is_some());
+        let new = persistent.map(|spec| root_of(&spec.id)).filter(|root| is_positional(root)).collect();
+        let known = entities.keys().map(|id| root_of(id)).collect();
+        positions.insert(name.clone(), align(name, world, &known, new, entities.keys(), migration));
     }
     positions
 }
@@ -84,24 +90,38 @@ fn positions_in(world: &WorldSpec, scene: &SavedScene, migration: &mut Migration
     let removed = scene.removed.iter().filter(|(home, _)| *home == own).map(|(_, id)| id);
     let living = scene.started.iter().flatten().filter(|id| !visitors.contains(id));
     let known: BTreeSet<_> = living.chain(removed.clone()).map(|id| root_of(id)).collect();
+    let new = world.entities.keys().map(|id| root_of(id)).filter(|root| is_positional(root)).collect();
+    let changed = scene.entities.iter().filter(|entity| entity.home == own).map(|entity| &entity.id);
+    align(&scene.world, world, &known, new, changed.chain(removed), migration)
+}
+
+/// Pairs the entries with no id among `known`, which the save lists, with those of `new`. Where that is unsure, it
+/// warns of each of `changed`.
+fn align<'a>(
+    name: &Name,
+    world: &WorldSpec,
+    known: &BTreeSet<&str>,
+    new: IndexSet<&str>,
+    changed: impl Iterator<Item = &'a Name>,
+    migration: &mut Migration<'_>,
+) -> BTreeMap<Name, Name> {
     let mut old: Vec<_> = known.iter().copied().filter(|id| is_positional(id)).collect();
     old.sort_by_key(|id| position(id));
-    let new: Vec<_> = world.entities.keys().filter(|id| is_positional(id) && !id.contains('/')).collect();
     if old.len() == new.len() {
-        return old.into_iter().map(Name::from).zip(new.into_iter().cloned()).collect();
+        return old.into_iter().map(Name::from).zip(new.into_iter().map(Name::from)).collect();
     }
-
-    let known: BTreeSet<_> = known.iter().map(|id| migration.renames.within(NameKind::Id, &scene.world, id)).collect();
+    let known: BTreeSet<_> = known.iter().map(|id| migration.renames.within(NameKind::Id, name, id)).collect();
     let present = |id: &str| at_position(world, id).filter(|new| is_positional(new) || !known.contains(new));
-    let found: BTreeMap<Name, Name> =
-        old.iter().map(|&id| (id.into(), present(id).unwrap_or_else(|| format_smolstr!("{id} (gone)")))).collect();
+    let found: BTreeMap<Name, Name> = old
+        .iter()
+        .map(|&id| (id.into(), present(id).unwrap_or_else(|| format_smolstr!("{id} (in the old file)"))))
+        .collect();
     // The editor gives an entry an id without moving it. Any other change in their number may have shifted them.
     let given_ids = found.values().filter(|id| !is_positional(id)).count();
     if old.len() != new.len() + given_ids {
-        let changed = scene.entities.iter().filter(|entity| entity.home == own).map(|entity| &entity.id);
-        for id in changed.chain(removed).filter(|id| is_positional(id)) {
-            migration.turn_to(&scene.world, root_of(id));
-            migration.lose("this older save knows entities with no id only by position, and their number has changed, so progress may be on the wrong one");
+        for id in changed.filter(|id| is_positional(id)) {
+            migration.turn_to(name, root_of(id));
+            migration.lose(UNSURE);
         }
     }
     found

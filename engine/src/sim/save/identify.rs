@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use smol_str::format_smolstr;
-
 use super::document::{SavedEntity, SavedGame, SavedScene, visit_links};
 use super::fit::Migration;
 use super::roster::{Match, Roster};
-use crate::content::{Content, NameKind, Renames, is_valid_id};
-use crate::schema::{Component as _, Name, Value};
+use crate::content::{Content, NameKind, Renames, displaced, is_displaced, is_valid_id};
+use crate::schema::{Component as _, Field as _, Name, Value};
 use crate::sim::ids::{is_positional, marked, root_of, unmarked, with_root};
 use crate::sim::{Home, Traveller};
 
@@ -17,6 +15,16 @@ pub(super) type Positions = BTreeMap<Name, BTreeMap<Name, Name>>;
 
 pub(super) fn follow_worlds_and_types(saved: &mut SavedGame, migration: &mut Migration<'_>) {
     let (renames, content) = (migration.renames, migration.content);
+    let worlds =
+        saved.stack.iter().map(|scene| &scene.world).chain(saved.memory.keys()).map(|name| (NameKind::World, name));
+    let entities = saved.stack.iter().flat_map(|scene| &scene.entities);
+    let types = entities
+        .filter_map(|entity| if let Home::Type(name) = &entity.home { Some((NameKind::Type, name)) } else { None });
+    for (kind, name) in worlds.chain(types).filter(|(kind, name)| renames.is_replaced(*kind, name)) {
+        let kind = kind.to_value();
+        migration
+            .warn(format!("the {kind} `{name}` was replaced by another of that name, which takes over its progress"));
+    }
     let follow = |home: &mut Home| match home {
         Home::World(name) => *name = renames.world(name, content),
         Home::Type(name) => *name = renames.entity_type(name, content),
@@ -35,9 +43,9 @@ pub(super) fn follow_worlds_and_types(saved: &mut SavedGame, migration: &mut Mig
         }
     }
     saved.rosters = rekeyed(std::mem::take(&mut saved.rosters), |name| renames.world(name, content)).0;
-    let displaced;
-    (saved.memory, displaced) = rekeyed(std::mem::take(&mut saved.memory), |name| renames.world(name, content));
-    for name in displaced {
+    let lost;
+    (saved.memory, lost) = rekeyed(std::mem::take(&mut saved.memory), |name| renames.world(name, content));
+    for name in lost {
         migration.warn(format!("another world is now called `{name}`, so what the old one remembered is dropped"));
     }
 }
@@ -46,13 +54,13 @@ pub(super) fn follow_worlds_and_types(saved: &mut SavedGame, migration: &mut Mig
 fn rekeyed<T>(map: BTreeMap<Name, T>, present: impl Fn(&Name) -> Name) -> (BTreeMap<Name, T>, Vec<Name>) {
     let mut entries: Vec<_> = map.into_iter().map(|(old, value)| (present(&old), old, value)).collect();
     entries.sort_by_key(|(new, old, _)| new != old);
-    let (mut result, mut displaced) = (BTreeMap::new(), Vec::new());
+    let (mut result, mut lost) = (BTreeMap::new(), Vec::new());
     for (new, _, value) in entries {
         if result.insert(new.clone(), value).is_some() {
-            displaced.push(new);
+            lost.push(new);
         }
     }
-    (result, displaced)
+    (result, lost)
 }
 
 pub(super) fn find_positions(rosters: &BTreeMap<Name, Roster>, migration: &mut Migration<'_>) -> Positions {
@@ -64,7 +72,8 @@ pub(super) fn find_positions(rosters: &BTreeMap<Name, Roster>, migration: &mut M
                 Match::Found(new) => new,
                 Match::Guessed(new) => {
                     migration.turn_to(name, &roster.label(&old));
-                    migration.lose("an entity with no id is no longer where it was, so its progress goes to the one that has its position in the file");
+                    migration
+                        .lose("an entity with no id cannot be told for sure, so its progress goes to the likeliest");
                     new
                 }
                 Match::Gone => roster.label(&old),
@@ -85,9 +94,9 @@ pub(super) fn follow_ids(saved: &mut SavedGame, positions: &Positions, migration
         for fields in entities.values_mut() {
             visit_links(&mut fields.0, &mut |id| *id = present(id));
         }
-        let displaced;
-        (*entities, displaced) = rekeyed(std::mem::take(entities), present);
-        for id in displaced {
+        let lost;
+        (*entities, lost) = rekeyed(std::mem::take(entities), present);
+        for id in lost {
             migration.turn_to(world, &id);
             migration.lose("another entity has this id now, so what was remembered of the old one is dropped");
         }
@@ -107,10 +116,18 @@ impl Ids<'_> {
         moved.cloned().unwrap_or_else(|| self.renames.within(NameKind::Id, world, root))
     }
 
+    /// The same for a traveller, who goes on as whoever has taken his id.
+    fn of_traveller(self, world: &str, root: &str) -> Name {
+        Some(self.present(world, root)).filter(|id| !is_displaced(id)).unwrap_or_else(|| root.into())
+    }
+
     fn follow_scene(self, scene: &mut SavedScene, migration: &mut Migration<'_>) {
         let world = scene.world.clone();
         let own = Home::World(world.clone());
+        self.cut_loose(scene, migration.content);
         let visitors = self.visitors(scene, migration);
+        let travellers: BTreeSet<_> =
+            scene.entities.iter().filter(|entity| entity.source.is_some()).map(|entity| entity.id.clone()).collect();
         // An entity that was deleted must not pass its progress to one that has been given its id.
         let mut mentioned = BTreeSet::new();
         scene.visit_ids(&mut |home, id| {
@@ -121,7 +138,8 @@ impl Ids<'_> {
         let taken: BTreeSet<_> =
             mentioned.iter().filter_map(|root| self.renames.find(NameKind::Id, &world, root)).collect();
         let native = |root: &str| match self.renames.find(NameKind::Id, &world, root) {
-            None if taken.contains(&Name::from(root)) => format_smolstr!("{root} (the earlier one)"),
+            None if taken.contains(&Name::from(root)) => displaced(root),
+            _ if travellers.contains(root) && !taken.contains(&Name::from(root)) => self.of_traveller(&world, root),
             _ => self.present(&world, root),
         };
         scene.visit_ids(&mut |home, id| {
@@ -141,6 +159,29 @@ impl Ids<'_> {
         }
     }
 
+    /// Takes the home from each traveller whose entry had no id and is gone, since another entry may have its number.
+    fn cut_loose(self, scene: &mut SavedScene, content: &Content) {
+        let came: BTreeSet<_> = scene
+            .travellers
+            .iter()
+            .map(|traveller| (traveller.home.clone(), Name::from(root_of(&traveller.id))))
+            .collect();
+        let entities =
+            scene.entities.iter_mut().chain(&mut scene.travellers).map(|entity| (&mut entity.home, &entity.id));
+        let removed = scene.removed.iter_mut().chain(&mut scene.travellers_removed).map(|(home, id)| (home, &*id));
+        for (home, id) in entities.chain(removed) {
+            if is_positional(id)
+                && came.contains(&(home.clone(), root_of(id).into()))
+                && let Home::World(name) = home
+            {
+                let present = self.present(name, unmarked(root_of(id)));
+                if !content.worlds.get(name).is_some_and(|world| world.entities.contains_key(&present)) {
+                    *name = Name::default();
+                }
+            }
+        }
+    }
+
     /// The present id of each entry that has come from another world.
     fn visitors(self, scene: &SavedScene, migration: &mut Migration<'_>) -> BTreeMap<Name, Name> {
         let natives = migration.content.worlds.get(&scene.world).cloned().unwrap_or_default();
@@ -154,7 +195,7 @@ impl Ids<'_> {
             if visitors.contains_key(root) {
                 continue;
             }
-            let mut present = self.present(home, unmarked(root));
+            let mut present = self.of_traveller(home, unmarked(root));
             if !migration.is_updated {
                 present = root.into();
             } else if is_positional(&present) {
@@ -164,7 +205,7 @@ impl Ids<'_> {
                 && !migration.content.worlds.get(home).is_some_and(|home| home.entities.contains_key(root))
             {
                 // With its own entry gone, it goes by the one that it replaces here.
-                present = self.present(&scene.world, root);
+                present = self.of_traveller(&scene.world, root);
                 if let Some(successor) = self.successor(entity, home, scene, migration.content) {
                     migration.turn_to(&scene.world, root);
                     migration
@@ -181,7 +222,7 @@ impl Ids<'_> {
     /// The one new traveller of its type, here or in its home, for a traveller whose id no world has any more.
     /// Without this, an id that was changed by hand would make two heroes.
     fn successor(self, traveller: &SavedEntity, home: &Name, scene: &SavedScene, content: &Content) -> Option<Name> {
-        let (id, type_name) = (self.present(&scene.world, &traveller.id), &traveller.source.as_ref()?.type_name);
+        let (id, type_name) = (self.of_traveller(&scene.world, &traveller.id), &traveller.source.as_ref()?.type_name);
         if traveller.id.contains('/') || content.worlds.values().any(|world| world.entities.contains_key(&id)) {
             return None;
         }

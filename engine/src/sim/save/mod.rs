@@ -6,6 +6,7 @@
 mod capture;
 mod document;
 mod entities;
+mod entry_hash;
 mod fit;
 mod follow;
 mod format_1;
@@ -22,7 +23,7 @@ mod value;
 use std::sync::Arc;
 
 use document::{FORMAT, SavedGame};
-pub use profile::{Profile, titled_name};
+pub use profile::{Profile, titled_name, titled_names};
 pub(crate) use slots::Slots;
 pub use slots::{SaveRequest, Saves};
 pub use storage::{FolderStorage, Storage};
@@ -110,7 +111,5 @@ pub(super) fn has_moved_entries(old: &Program, new: &Program, world: &str) -> bo
     }
     let ids = before.entities.keys().filter(|id| super::ids::is_positional(id) && !id.contains('/')).cloned().collect();
     let matches = roster::Roster::new(before, &ids, old).find_in(after, &Renames::default(), new);
-    matches
-        .iter()
-        .any(|(id, found)| !matches!(found, roster::Match::Found(same) | roster::Match::Guessed(same) if same == id))
+    matches.iter().any(|(id, found)| found.id() != Some(id))
 }

@@ -12,7 +12,7 @@ use super::slot_files::{SlotFiles, slots_in};
 use super::storage::{FolderStorage, Storage};
 use super::value::{Hashes, Tagged};
 use super::{SaveRequest, Saves, identify};
-use crate::content::{Content, Diagnostic, NameKind, Renames, rename_keys};
+use crate::content::{Content, Diagnostic, GameSettings, NameKind, Renames, rename_keys};
 use crate::schema::{Name, Record, Retention};
 use crate::sim::ids::{is_positional, root_of};
 use crate::sim::settings::authored_settings;
@@ -180,6 +180,15 @@ fn key(label: &str, identity: &str) -> String {
     let letter = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '-' };
     let label: String = label.chars().take(40).map(letter).collect();
     format!("{label}-{:016x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()))
+}
+
+/// The names under which a player of format 1 may have kept the game: by its title, and by the one that it had when
+/// it got its id, which that id starts with.
+pub fn titled_names(game: &GameSettings) -> Vec<String> {
+    let of_id = game.id.as_ref().and_then(|id| id.rsplit_once("-game-")).map(|(title, _)| titled_name(title));
+    let mut names: Vec<_> = of_id.into_iter().chain([titled_name(&game.title)]).collect();
+    names.dedup();
+    names
 }
 
 /// The name under which a player of format 1 kept a game's saves and window.

@@ -6,22 +6,28 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smol_str::format_smolstr;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::entry_hash::{entry_hash, id_hash, position_of};
 use super::value::Hashes;
-use crate::content::{Content, EntitySpec, NameKind, Renames, WorldSpec, WrittenEntry};
+use crate::content::{Content, NameKind, Renames, WorldSpec, WrittenEntry};
 use crate::schema::{Component as _, Name, Value};
-use crate::sim::Transform;
 use crate::sim::ids::is_positional;
+use crate::sim::{Transform, Traveller};
 
 /// An entity that is found within so many pixels of where it was has only been nudged.
 const NEAR: f32 = 32.0;
 
-/// The entries of one world that have the type of an entity with no id that the save names.
+/// The entries of one world that an entity with no id could be mistaken for, by type.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Roster {
-    /// In the file's order: a hash of the id, or else of all that the entry says.
+pub(super) struct Roster(Vec<Group>);
+
+#[derive(Serialize, Deserialize)]
+struct Group {
+    #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
+    type_name: Option<Name>,
+    /// For each entry of that type, in the file's order: a hash of its id, or else of all that it says.
     hashes: Hashes,
+    /// Those that the save names.
     entries: BTreeMap<Name, Description>,
 }
 
@@ -29,71 +35,121 @@ pub(super) struct Roster {
 struct Description {
     /// In `hashes`.
     index: usize,
-    #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
-    type_name: Option<Name>,
     position: Vec2,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    travels: bool,
     /// These two are what the entry itself writes, but for `transform`.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     tags: BTreeSet<Name>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     components: BTreeSet<Name>,
+    #[serde(skip)]
+    has_type: bool,
 }
 
 /// What became of an entity with no id.
 pub(super) enum Match {
     Found(Name),
-    /// It is elsewhere, and only its position in the file says that it is the same.
+    /// This is the likeliest, but the update can be read in another way.
     Guessed(Name),
     Gone,
 }
 
+impl Match {
+    pub fn id(&self) -> Option<&Name> {
+        if let Self::Found(id) | Self::Guessed(id) = self { Some(id) } else { None }
+    }
+}
+
+fn by_type(world: &WorldSpec) -> BTreeMap<&Option<Name>, Vec<WrittenEntry<'_>>> {
+    let mut types = BTreeMap::<_, Vec<_>>::new();
+    for entry in world.written_entries() {
+        types.entry(&entry.spec.type_name).or_default().push(entry);
+    }
+    types
+}
+
 impl Roster {
     pub fn new(world: &WorldSpec, named: &BTreeSet<Name>, content: &Content) -> Self {
-        let types: BTreeSet<_> = named.iter().filter_map(|id| Some(&world.entities.get(id)?.type_name)).collect();
-        let (mut hashes, mut entries) = (Vec::new(), BTreeMap::new());
-        for entry in world.written_entries().filter(|entry| types.contains(&entry.spec.type_name)) {
-            let id = &entry.spec.id;
-            if named.contains(id) {
-                entries.insert(id.clone(), Description::new(hashes.len(), &entry, content));
+        let hash = |entry: &WrittenEntry<'_>| {
+            if is_positional(&entry.spec.id) { entry_hash(entry, &BTreeMap::new()) } else { id_hash(&entry.spec.id) }
+        };
+        let mut groups = Vec::new();
+        for (type_name, all) in by_type(world) {
+            let described = all.iter().enumerate().filter(|(_, entry)| named.contains(&entry.spec.id));
+            let entries: BTreeMap<_, _> = described
+                .map(|(index, entry)| (entry.spec.id.clone(), Description::new(index, entry, content)))
+                .collect();
+            if !entries.is_empty() {
+                groups.push(Group {
+                    type_name: type_name.clone(),
+                    hashes: Hashes(all.iter().map(hash).collect()),
+                    entries,
+                });
             }
-            hashes.push(if is_positional(id) { entry_hash(&entry, &BTreeMap::new()) } else { id_hash(id) });
         }
-        Self { hashes: Hashes(hashes), entries }
+        Self(groups)
+    }
+
+    fn described(&self, id: &str) -> Option<(&Group, &Description)> {
+        self.0.iter().find_map(|group| Some((group, group.entries.get(id)?)))
     }
 
     /// How a warning names the entity. It has no `/`, so that it can stand in for the id.
     pub fn label(&self, id: &str) -> Name {
-        let Some(entry) = self.entries.get(id) else { return format_smolstr!("{id} (unknown)") };
-        let what = entry.type_name.iter().chain(&entry.tags).chain(&entry.components).next();
+        let Some((group, entry)) = self.described(id) else { return id.into() };
+        let what = group.type_name.iter().chain(&entry.tags).chain(&entry.components).next();
         let what = what.and_then(|name| name.rsplit('/').next()).unwrap_or("entity");
         format_smolstr!("{id} ({what} at {}, {})", entry.position.x, entry.position.y)
     }
 
     /// For each described entity, which entry of `world` it is now.
     pub fn find_in(&self, world: &WorldSpec, renames: &Renames, content: &Content) -> BTreeMap<Name, Match> {
-        let is_listed = |(_, entry): &(&Name, &Description)| entry.index < self.hashes.0.len();
+        let (types, mut matches) = (by_type(world), BTreeMap::new());
+        for group in &self.0 {
+            let type_name = group.type_name.as_ref().map(|name| renames.entity_type(name, content));
+            matches.extend(group.find_among(types.get(&type_name).map_or(&[], Vec::as_slice), renames, content));
+        }
+        // A world's one traveller is its hero, however he has been edited.
+        let is_hero = |id: &Name| self.described(id).is_some_and(|(_, entry)| entry.travels);
+        let lost: Vec<_> = matches
+            .iter()
+            .filter(|(id, found)| found.id().is_none() && is_hero(id))
+            .map(|(id, _)| id.clone())
+            .collect();
+        let is_free = |id: &Name| is_positional(id) && matches.values().all(|found| found.id() != Some(id));
+        let travellers = world.written_entries().filter(|entry| entry.spec.component(Traveller::NAME).is_some());
+        let free: Vec<_> = travellers.map(|entry| entry.spec.id.clone()).filter(is_free).collect();
+        if let ([old], [new]) = (&lost[..], &free[..]) {
+            matches.insert(old.clone(), Match::Guessed(new.clone()));
+        }
+        matches
+    }
+}
+
+impl Group {
+    fn find_among(&self, present: &[WrittenEntry<'_>], renames: &Renames, content: &Content) -> Vec<(Name, Match)> {
+        let listed = self.entries.iter().filter(|(_, entry)| entry.index < self.hashes.0.len());
+        let has_type = self.type_name.is_some();
         let sought: Vec<_> =
-            self.entries.iter().filter(is_listed).map(|(id, entry)| (id, entry.renamed(renames, content))).collect();
-        let types: BTreeSet<_> = sought.iter().map(|(_, entry)| &entry.type_name).collect();
-        let present: Vec<_> = world.written_entries().filter(|entry| types.contains(&entry.spec.type_name)).collect();
+            listed.map(|(id, entry)| (id, Description { has_type, ..entry.renamed(renames, content) })).collect();
         let mut pairs = Pairs { new_of: vec![None; self.hashes.0.len()], is_taken: vec![false; present.len()] };
-        pairs.join_unchanged(&self.hashes.0, &present, renames);
+        pairs.join_unchanged(&self.hashes.0, present, renames);
 
         let unclaimed = present.iter().enumerate().filter(|(index, _)| !pairs.is_taken[*index]);
         let candidates: BTreeMap<_, _> =
             unclaimed.map(|(index, entry)| (index, Description::new(index, entry, content))).collect();
         pairs.join_by_position(sought.iter().map(|(_, entry)| entry), &candidates);
-        let by_order = pairs.gaps();
+        let (by_order, is_ambiguous) = (pairs.gaps(), pairs.may_be_a_moved_row(present));
         let outcome = |entry: &Description| {
             let id = |index: usize| present[index].spec.id.clone();
-            if let Some(index) = pairs.new_of[entry.index] {
-                return Match::Found(id(index));
-            }
-            match by_order.get(&entry.index).and_then(|index| candidates.get(index)).filter(|new| entry.resembles(new))
-            {
-                Some(new) if new.position.distance(entry.position) <= NEAR => Match::Found(id(new.index)),
-                Some(new) => Match::Guessed(id(new.index)),
-                None => Match::Gone,
+            let in_its_gap = || candidates.get(by_order.get(&entry.index)?).filter(|new| entry.resembles(new));
+            match (pairs.new_of[entry.index], in_its_gap()) {
+                (Some(index), _) if is_ambiguous => Match::Guessed(id(index)),
+                (Some(index), _) => Match::Found(id(index)),
+                (None, Some(new)) if new.position.distance(entry.position) <= NEAR => Match::Found(id(new.index)),
+                (None, Some(new)) => Match::Guessed(id(new.index)),
+                (None, None) => Match::Gone,
             }
         };
         sought.iter().map(|(id, entry)| ((*id).clone(), outcome(entry))).collect()
@@ -165,6 +221,19 @@ impl Pairs {
         }
     }
 
+    /// An even row that has moved by its own spacing looks as if it had lost one end and grown at the other.
+    fn may_be_a_moved_row(&self, present: &[WrittenEntry<'_>]) -> bool {
+        let is_shifted = |by: isize| {
+            let target = |old: usize| old.checked_add_signed(by).filter(|new| *new < present.len());
+            self.new_of.iter().enumerate().all(|(old, new)| *new == target(old))
+        };
+        let step = |pair: &[WrittenEntry<'_>]| position_of(&pair[1]) - position_of(&pair[0]);
+        present.len() == self.new_of.len()
+            && present.len() > 2
+            && (is_shifted(-1) || is_shifted(1))
+            && present.windows(2).all(|pair| step(pair) == step(present) && step(pair) != Vec2::ZERO)
+    }
+
     /// Pairs what is left by order, where as many old entries as new ones follow the same joined entry.
     fn gaps(&self) -> BTreeMap<usize, usize> {
         let (mut runs, mut start) = (BTreeMap::<usize, Vec<usize>>::new(), 0);
@@ -188,8 +257,9 @@ impl Description {
         let components = components.filter_map(|(name, _)| Some(content.schemas.get(name)?.name.clone()));
         Self {
             index,
-            type_name: entry.spec.type_name.clone(),
-            position: position_of(entry.spec),
+            position: position_of(entry),
+            travels: entry.spec.component(Traveller::NAME).is_some(),
+            has_type: entry.spec.type_name.is_some(),
             tags: tags.filter_map(|tag| tag.as_text().filter(|tag| !tag.starts_with('-'))).map(Name::from).collect(),
             components: components.filter(|name| name != Transform::NAME).collect(),
         }
@@ -197,7 +267,6 @@ impl Description {
 
     fn renamed(&self, renames: &Renames, content: &Content) -> Self {
         Self {
-            type_name: self.type_name.as_ref().map(|name| renames.entity_type(name, content)),
             tags: self.tags.iter().map(|tag| renames.name(NameKind::Tag, tag)).collect(),
             components: self.components.iter().map(|name| renames.component(name, content)).collect(),
             ..*self
@@ -209,62 +278,7 @@ impl Description {
         let count = |entry: &Self| entry.tags.len() + entry.components.len();
         let shared_tags = self.tags.intersection(&other.tags).count();
         let shared = shared_tags + self.components.intersection(&other.components).count();
-        self.type_name == other.type_name
-            && (shared_tags > 0 || self.tags.is_empty() || other.tags.is_empty())
-            && (self.type_name.is_some() || 2 * shared >= count(self) + count(other) - shared)
+        (shared_tags > 0 || self.tags.is_empty() || other.tags.is_empty())
+            && (self.has_type || 2 * shared >= count(self) + count(other) - shared)
     }
-}
-
-fn position_of(spec: &EntitySpec) -> Vec2 {
-    spec.component(Transform::NAME).map(Transform::from_record).unwrap_or_default().position
-}
-
-fn id_hash(id: &str) -> u32 {
-    xxh3_64_with_seed(id.as_bytes(), 1) as u32
-}
-
-/// A hash of what an entry says, with each word in `names` taken as its earlier name. Stored saves hold these
-/// hashes, so the function must not change within a format.
-fn entry_hash(entry: &WrittenEntry<'_>, names: &BTreeMap<&str, &str>) -> u32 {
-    let members =
-        entry.layers().flat_map(|layer| layer.iter()).filter(|(key, _)| !["id", "doc"].contains(&key.as_str()));
-    members.map(|(key, value)| member_hash(key, value, names)).fold(0, u64::wrapping_add) as u32
-}
-
-fn member_hash(key: &str, value: &Value, names: &BTreeMap<&str, &str>) -> u64 {
-    chain(text_hash(key, names), value_hash(value, names))
-}
-
-fn value_hash(value: &Value, names: &BTreeMap<&str, &str>) -> u64 {
-    match value {
-        Value::Text(text) => text_hash(text, names),
-        Value::List(items) => items.iter().map(|item| value_hash(item, names)).fold(2, chain),
-        // A sum, since the order of members means nothing.
-        Value::Record(record) => {
-            record.iter().map(|(key, value)| member_hash(key, value, names)).fold(3, u64::wrapping_add)
-        }
-        _ => xxh3_64(value.to_string().as_bytes()),
-    }
-}
-
-/// Hashes word by word, since a name may be part of a field's path or of a child's id.
-fn text_hash(text: &str, names: &BTreeMap<&str, &str>) -> u64 {
-    let earlier = |text| names.get(text).copied().unwrap_or(text);
-    let whole = names.get(text);
-    let words = whole.copied().unwrap_or(text).trim_start_matches('-').split(['.', '/', '{', '}']);
-    // The number of an entity with no id is what an update changes.
-    let words = words.map(|word| {
-        if is_positional(word) {
-            "@"
-        } else if whole.is_some() {
-            word
-        } else {
-            earlier(word)
-        }
-    });
-    words.map(|word| xxh3_64(word.as_bytes())).fold(1, chain)
-}
-
-fn chain(first: u64, second: u64) -> u64 {
-    xxh3_64_with_seed(&second.to_le_bytes(), first)
 }

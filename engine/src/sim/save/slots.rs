@@ -125,11 +125,15 @@ impl Saves {
 
     /// A fault of the storage is the player's business too, who sees no terminal.
     fn tell(&self, game: &mut Game, slot: &str, text: String, is_for_player: bool) {
-        let path = self.storage().map(|storage| SlotFiles { storage: &*storage, slot }.describe());
         if is_for_player {
-            game.shared.outbox.alert = Some(text.clone());
+            game.shared.outbox.alert = Some(text.replacen("the", "The", 1).replace('`', "\""));
         }
-        game.shared.outbox.report(Diagnostic::warning(&path.unwrap_or_else(|| format!("{slot}.json")), text));
+        game.shared.outbox.report(Diagnostic::warning(&self.path_of(slot), text));
+    }
+
+    fn path_of(&self, slot: &str) -> String {
+        self.storage()
+            .map_or_else(|| format!("{slot}.json"), |storage| SlotFiles { storage: &*storage, slot }.describe())
     }
 
     fn read(&self, slot: &str) -> Result<Option<Contents>, String> {
@@ -152,7 +156,10 @@ impl Saves {
             return Err("it is empty".into());
         };
         slots.insert(slot.clone(), Slot::new(&contents, &game.program));
-        let loaded = contents.saved.and_then(|saved| Game::from_saved(&game.program, saved));
+        let mut loaded = contents.saved.and_then(|saved| Game::from_saved(&game.program, saved));
+        for warning in loaded.iter_mut().flat_map(|loaded| &mut loaded.shared.outbox.diagnostics) {
+            warning.file = self.path_of(slot).into();
+        }
         let is_whole = loaded.as_ref().is_ok_and(|loaded| loaded.shared.outbox.diagnostics.is_empty());
         if let Some(storage) = self.storage().filter(|_| !is_whole) {
             SlotFiles { storage: &*storage, slot }.set_aside(&contents.bytes);

@@ -52,6 +52,28 @@ fn the_collected_coin_stays_collected_whatever_happens_around_it() {
 }
 
 #[test]
+fn a_row_that_moves_by_its_own_spacing_is_not_taken_silently_for_a_shorter_one() {
+    let mut play = Play::with_more(&coins(&[0, 100, 200]), &[COIN]);
+    assert_eq!(warnings(&mut updated(play.tap("jump"), &[(LEVEL, &world(&coins(&[100, 200, 300])))])).len(), 1);
+}
+
+#[test]
+fn entities_with_no_id_in_two_rooms_are_told_apart_by_where_they_stand_in_the_world() {
+    let room = |id, x| format!("{{ id: '{id}', components: {{ transform: {{ position: [{x}, 0] }} }} }}");
+    let coin = |parent, max| {
+        format!(
+            "{{ type: 'coin', parent: '{parent}', components: {{ transform: {{ position: [100, 0] }}, health: {{ max: {max} }} }} }}"
+        )
+    };
+    let level = |coins: [String; 2]| format!("{}, {}, {}", room("west", 0), room("east", 500), coins.join(", "));
+    let mut play = Play::with_more(&level([coin("west", 1), coin("east", 2)]), &[COIN]);
+    let east = play.game().world().find("@3").unwrap();
+    play.runner.game.world_mut().despawn(east);
+    let mut after = updated(&play, &[(LEVEL, &world(&level([coin("east", 3), coin("west", 4)])))]);
+    assert_eq!((coins_left(&after), warnings(&mut after)), (vec![100.0], vec![]));
+}
+
+#[test]
 fn an_exit_that_takes_a_collected_coins_position_in_the_file_stays() {
     let coin =
         "{ tags: ['coin'], components: { sprite: {}, rules: { list: [{ on: 'start', do: [{ kind: 'despawn' }] }] } } }";
@@ -102,6 +124,11 @@ fn a_traveller_with_no_id_replaces_its_like_and_not_what_has_its_number() {
     for mut after in [updated(&play, &update), watched(&play, &update)] {
         assert_eq!((state(&after), warnings(&mut after)), (state(&play), vec![]));
         assert_eq!(state(after.tap("down")), (vec![("6".into(), 1)], 0));
+    }
+    for (home, id) in [("{ tags: ['exit'] }, { type: 'knight' }", "@1"), ("{ tags: ['exit'] }", "@0'")] {
+        let mut after = updated(&play, &[(LEVEL, &world(home)), ("entities/knight.json", "{ extends: 'hero' }")]);
+        assert!(after.has(id), "{home}");
+        assert_eq!((state(&after), state(after.tap("down"))), (state(&play), (vec![("6".into(), 1)], 1)));
     }
 }
 

@@ -124,6 +124,32 @@ fn an_entity_that_takes_a_deleted_ones_id_does_not_take_its_progress() {
 }
 
 #[test]
+fn what_is_renamed_to_a_deleted_things_name_does_not_silently_get_its_progress() {
+    let mut play = played("");
+    play.files.set("components/bag.rhai", "");
+    let log = |entry: &str| format!("{{ renames: [{{ {entry} }}] }}");
+    let cases = [
+        ("kind: 'field', of: 'bag', from: 'rung', to: 'gold'", "hero.bag.gold", "1", "bag.gold (the deleted one)"),
+        (
+            "kind: 'value', of: 'bag.slots.item', from: 'axe', to: 'sword'",
+            "hero.bag.slots.0.item",
+            "stick",
+            "sword (the",
+        ),
+        ("kind: 'id', of: 'level', from: 'twin', to: 'hero'", "hero.bag.gold", "0", "hero (the deleted one)"),
+        ("kind: 'world', from: 'draft', to: 'level'", "hero.bag.gold", "7", "the world `level` was replaced"),
+    ];
+    for (entry, path, value, named) in cases {
+        let mut after = updated(&play, &[("renames.json", &log(entry))]);
+        assert_eq!(after.text(path), value);
+        assert!(warnings(&mut after).iter().any(|warning| warning.contains(named)), "{entry}");
+    }
+    let mut placed_anew =
+        updated(&play, &[("renames.json", &log("kind: 'id', of: 'level', from: 'a1b2c3d4', to: 'hero'"))]);
+    assert_eq!((placed_anew.number("hero.bag.gold"), warnings(&mut placed_anew)), (7.0, vec![]));
+}
+
+#[test]
 fn a_wrong_entry_of_the_log_is_an_error_at_its_place() {
     let files = crate::support::files(&[
         ("worlds/level.json", "{}"),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weft_engine::prelude::*;
 use weft_engine::tooling::{
-    Binding, ENGINE_MESSAGES, File, GAME_FILE, NameKind, RENAMES_FILE, Rename, Step, print, suggestion,
+    Binding, ENGINE_MESSAGES, File, GAME_FILE, NameKind, RENAMES_FILE, Rename, Step, format, print, suggestion,
 };
 
 use super::mentions::{Mention, Spot};
@@ -185,12 +185,17 @@ impl Draft {
         if of.is_none() {
             plain::record(&mut entry).remove("of");
         }
-        if self.file(RENAMES_FILE).is_some() {
-            plain::items(self.at(RENAMES_FILE, &plain::steps(["renames"]))?).push(entry);
-        } else {
+        if self.file(RENAMES_FILE).is_none() {
             let doc = "Players' saved games follow these renames, the oldest first. Keep this file with the project.";
-            let log = Record::from([("doc", doc.into()), ("renames", Value::List([entry].into_iter().collect()))]);
-            self.put(RENAMES_FILE, Some(File::new(RENAMES_FILE, print(&Value::Record(log)))));
+            self.put(
+                RENAMES_FILE,
+                Some(File::new(RENAMES_FILE, print(&Value::Record(Record::from([("doc", doc.into())]))))),
+            );
+        }
+        plain::items(self.at(RENAMES_FILE, &plain::steps(["renames"]))?).push(entry);
+        // Otherwise a list that began on one line would grow along it.
+        if let Some(text) = self.file(RENAMES_FILE).and_then(|file| format(file.text().ok()?)) {
+            self.put(RENAMES_FILE, Some(File::new(RENAMES_FILE, text)));
         }
         Ok(())
     }

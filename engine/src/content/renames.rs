@@ -57,6 +57,9 @@ pub(super) fn read_renames(reader: &mut Reader<'_>) -> Vec<Rename> {
             return reader.fail("a rename needs `kind`, `from` and `to`");
         }
         let rename: Rename = reader.parse(written)?;
+        if [&rename.from, &rename.to].iter().any(|name| name.is_empty() || name.trim() != *name) {
+            return reader.fail("`from` and `to` are names, so neither may be empty, or start or end with a blank");
+        }
         if rename.of.is_empty() && matches!(rename.kind, NameKind::Field | NameKind::Value | NameKind::Id) {
             return reader
                 .fail("this rename needs `of`: the component of a field, the field of a value, or the world of an id");

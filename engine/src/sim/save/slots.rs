@@ -170,12 +170,8 @@ impl Saves {
         }
         game.notify_all(&Message::new("loaded").with("slot", slot.clone()));
         if let Some(damage) = contents.damage {
-            self.tell(
-                game,
-                slot,
-                format!("the slot `{slot}` is damaged, so its previous copy was loaded ({damage})"),
-                true,
-            );
+            self.tell(game, slot, damage.to_string(), false);
+            self.tell(game, slot, format!("the slot `{slot}` is damaged, so its previous copy was loaded"), true);
         }
         Ok(())
     }

@@ -153,7 +153,10 @@ fn what_is_renamed_to_a_deleted_things_name_does_not_silently_get_its_progress()
 fn a_wrong_entry_of_the_log_is_an_error_at_its_place() {
     let files = crate::support::files(&[
         ("worlds/level.json", "{}"),
-        ("renames.json", "{ renames: [\n{ kind: 'id', from: 'a', to: 'b' },\n{ kind: 'tga', from: 'a', to: 'b' }] }"),
+        (
+            "renames.json",
+            "{ renames: [\n{ kind: 'id', from: 'a', to: 'b' },\n{ kind: 'tga', from: 'a', to: 'b' },\n{ kind: 'tag', from: 'a', to: '' }] }",
+        ),
     ]);
     let found = Vec::from_iter(
         weft_engine::prelude::Engine::new(|_| {}).load(&files).diagnostics.iter().map(ToString::to_string),
@@ -163,4 +166,5 @@ fn a_wrong_entry_of_the_log_is_an_error_at_its_place() {
             && found[1].ends_with("did you mean `tag`?"),
         "{found:?}"
     );
+    assert!(found[2].starts_with("renames.json:4:1: error: `from` and `to` are names"), "{found:?}");
 }

@@ -90,7 +90,9 @@ fn a_damaged_slot_falls_back_to_its_previous_copy_and_says_so() {
         std::fs::write(&file, damage(std::fs::read(&file).unwrap())).unwrap();
         let mut play = in_folder(folder.path());
         let outbox = play.tap("down").runner.game.take_outbox();
-        assert!(outbox.alert.unwrap().contains("previous copy") && outbox.diagnostics.len() == 1);
+        assert!(
+            outbox.alert.unwrap().contains("previous copy") && outbox.diagnostics[1].text.contains("previous copy")
+        );
         assert_eq!(play.number("a.diary.page"), 1.0);
         play.tap("up").log();
         let previous = std::fs::read_to_string(folder.path().join("one.json.bak")).unwrap();

@@ -10,6 +10,7 @@ mod game;
 mod ids;
 mod input;
 mod keyframe;
+mod luggage;
 mod memory;
 mod message;
 mod notice;

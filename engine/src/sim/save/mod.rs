@@ -1,7 +1,7 @@
 //! Saved games. A save holds what play has changed, and loads over whatever the content is by then.
 //!
 //! `capture` writes a `document`. To load one, `identify` finds its entities again, `follow` renames what its values
-//! name, `fit` lays them over the content, and `entities` and `restore` put the worlds together.
+//! name, `fit` lays them over the content, and `restore` puts the worlds together. `slots` and `profile` keep the files.
 
 mod capture;
 mod document;
@@ -15,6 +15,7 @@ mod profile;
 mod restore;
 mod resume;
 mod roster;
+mod scene_loader;
 mod slot_files;
 mod slots;
 mod storage;

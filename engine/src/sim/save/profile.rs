@@ -1,5 +1,6 @@
 //! Finds a game's saves and settings. They go by its `id`, or until it has one by its path, and never by its title.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use super::slot_files::{SlotFiles, slots_in};
 use super::storage::{FolderStorage, Storage};
 use super::value::{Hashes, Tagged};
 use super::{SaveRequest, Saves, identify};
-use crate::content::{Content, Diagnostic, GameSettings, NameKind, Renames, rename_keys};
+use crate::content::{Content, Diagnostic, GAME_ID, GameSettings, NameKind, Renames, rename_keys};
 use crate::schema::{Name, Record, Retention};
 use crate::sim::ids::{is_positional, root_of};
 use crate::sim::settings::authored_settings;
@@ -37,7 +38,10 @@ pub type OpenStorage<'a> = &'a dyn Fn(&str) -> Arc<dyn Storage>;
 struct SettingsFile {
     #[serde(default, skip_serializing_if = "Hashes::is_empty")]
     renames: Hashes,
-    components: std::collections::BTreeMap<Name, Tagged>,
+    components: BTreeMap<Name, Tagged>,
+    /// Those that a script gave to `game`. Any other that game.json lacks was taken off by an update.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    added: Vec<Name>,
 }
 
 impl Profile {
@@ -126,7 +130,14 @@ impl Profile {
         };
         let stored =
             PlayerSettings(file.components.into_iter().map(|(name, fields)| (name, fields.record())).collect());
-        fit_settings(&stored, &Renames::since(&file.renames.0, content), content, &path, warnings)
+        let renames = Renames::since(&file.renames.0, content);
+        let mut settings = fit_settings(&stored, &renames, content, &path, warnings);
+        let added: Vec<_> = file.added.iter().map(|name| renames.component(name, content)).collect();
+        for (name, _) in settings.0.extract_if(.., |name, _| !is_authored(name, content) && !added.contains(name)) {
+            warnings
+                .push(Diagnostic::warning(&path, format!("`game` no longer has `{name}`, so that setting is dropped")));
+        }
+        settings
     }
 
     /// Stores what differs between `before` and `after`, so that two windows keep each other's changes.
@@ -138,12 +149,19 @@ impl Profile {
     ) -> Result<(), Diagnostic> {
         let mut settings = self.read_settings(content, &mut Vec::new());
         settings.merge_changes(before, after);
+        let added = settings.0.keys().filter(|name| !is_authored(name, content)).cloned().collect();
         let components = settings.0.into_iter().map(|(name, fields)| (name, fields.into())).collect();
-        let file = SettingsFile { renames: Hashes(rename_keys(&content.renames)), components };
+        let file = SettingsFile { renames: Hashes(rename_keys(&content.renames)), components, added };
         self.settings.write(SETTINGS, &serde_json::to_vec(&file).unwrap_or_default()).map_err(|error| {
             Diagnostic::warning(&self.settings.describe(SETTINGS), format!("the settings could not be stored: {error}"))
         })
     }
+}
+
+/// Whether game.json gives `game` this component, or an extender of it.
+fn is_authored(name: &str, content: &Content) -> bool {
+    let mut held = content.game.entities.get(GAME_ID).into_iter().flat_map(|spec| &spec.components);
+    held.any(|(held, _)| content.schemas.get(held).is_some_and(|schema| schema.serves_as(name)))
 }
 
 /// Settings of an earlier version, under their present names and types. `file` is named in the warnings.
@@ -155,7 +173,7 @@ pub(super) fn fit_settings(
     warnings: &mut Vec<Diagnostic>,
 ) -> PlayerSettings {
     let (mut settings, mut migration) = (PlayerSettings::default(), Migration::new(content, renames, true));
-    migration.turn_to(&Name::default(), crate::content::GAME_ID);
+    migration.turn_to(&Name::default(), GAME_ID);
     for (name, fields) in &earlier.0 {
         let name = renames.component(name, content);
         let Some(schema) = content.schemas.get(&name).filter(|schema| schema.keep == Retention::Settings) else {

@@ -65,6 +65,21 @@ fn stored_settings_follow_renames_and_leave_the_rest_to_the_new_defaults() {
 }
 
 #[test]
+fn a_setting_that_a_script_added_comes_back_and_one_that_an_update_took_off_does_not() {
+    let (folder, mut warnings) = (tempfile::tempdir().unwrap(), Vec::new());
+    let profile = Profile::in_folder(folder.path(), Some("radio"), folder.path(), &mut warnings);
+    let script = r#"fn on_start(msg) { game.options.size = 9; game.add("volume", #{ master: 0 }); }"#;
+    let own = [("game.json", "{ start: 'level', components: { options: {} } }"), ("components/options.rhai", script)];
+    let mut play = Play::new(&[&FILES[..], &own].concat());
+    let chosen = play.run(1).game().settings().clone();
+    profile.write_settings(&Default::default(), &chosen, play.game().program()).unwrap();
+    let mut game = Play::new(&FILES[1..3]).game().clone();
+    game.adopt_settings(&profile.read_settings(game.program(), &mut warnings));
+    assert_eq!(game.dump()["game"].to_string(), r#"{"volume":{"master":0,"effects":1,"music":1}}"#);
+    assert!(warnings.len() == 1 && warnings[0].text.contains("no longer has `options`"), "{warnings:?}");
+}
+
+#[test]
 fn a_recording_holds_the_settings_that_it_began_with() {
     let (mut play, mut fresh) = (Play::new(&FILES), Play::new(&FILES).game().clone());
     fresh.adopt_settings(play.tap("left").game().settings());

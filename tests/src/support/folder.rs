@@ -76,8 +76,8 @@ pub fn binary(name: &str) -> Command {
     let path = own.ancestors().nth(2).unwrap().join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is missing; run `cargo test --workspace`", path.display());
     let mut command = Command::new(path);
-    // No test may read or write the saves and settings of whoever runs it.
-    command.env("XDG_DATA_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("data"));
+    // No test may read or write the saves and settings of whoever runs it, nor those of another test.
+    command.env("XDG_DATA_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("data/{}", fastrand::u64(..))));
     command
 }
 

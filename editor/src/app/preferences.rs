@@ -19,8 +19,8 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     pub layout: serde_json::Value,
     pub views: BTreeMap<PathBuf, Views>,
-    #[serde(skip)]
     /// Weft's folder of the user's data.
+    #[serde(skip)]
     pub home: Option<PathBuf>,
 }
 

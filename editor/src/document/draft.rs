@@ -197,7 +197,8 @@ impl Draft {
     }
 }
 
-const ENTRY_ORDER: [&str; 9] = ["id", "extends", "type", "name", "parent", "order", "tags", "components", "children"];
+pub(super) const ENTRY_ORDER: [&str; 9] =
+    ["id", "extends", "type", "name", "parent", "order", "tags", "components", "children"];
 
 /// `subject`, with the id that its instance has been given, if any.
 pub(super) fn renamed(named: &BTreeMap<Subject, Subject>, subject: &Subject) -> Subject {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{EntitySpec, File, GAME_FILE, GAME_ID, Runner, Step, is_valid_id, suggestion};
 
+use super::draft::ENTRY_ORDER;
 use super::mentions::{Mention, Spot};
 use super::model::without_addon;
 use super::{Draft, Edited, Kind, Model, Scope, Use, plain};
@@ -115,13 +116,7 @@ impl Draft {
                 // Saved games know such an entity by its looks, and not by its number.
                 Some((file, index)) => {
                     let entry = plain::record(self.at(file.path(), &["entities".into(), index.into()])?);
-                    let later: Vec<_> = entry.iter().map(|(key, _)| key.clone()).collect();
-                    plain::set_before(
-                        entry,
-                        "id",
-                        Value::Text(change.new.clone()),
-                        &Vec::from_iter(later.iter().map(Name::as_str)),
-                    );
+                    plain::set_before(entry, "id", Value::Text(change.new.clone()), &ENTRY_ORDER);
                 }
                 None => self.log_rename(&Kind::Id(world.clone()).named(&change.old), &change.new)?,
             }

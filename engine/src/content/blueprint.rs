@@ -69,6 +69,12 @@ impl EntitySpec {
     pub fn component(&self, name: &str) -> Option<&Record> {
         self.components.iter().find(|(key, _)| key == name).map(|(_, record)| record)
     }
+
+    /// The component called `name`, or one that extends it.
+    pub(crate) fn component_as(&self, name: &str, schemas: &Schemas) -> Option<&Record> {
+        let serves = |held: &Name| schemas.get(held).is_some_and(|schema| schema.serves_as(name));
+        self.components.iter().find(|(held, _)| serves(held)).map(|(_, record)| record)
+    }
 }
 
 /// Finds the type that a `type` key names, or says why it cannot.

@@ -194,9 +194,13 @@ impl World {
     }
 
     fn read(&self, named: &NamedColumn, entity: Entity, field: usize) -> Option<Value> {
-        let mut value = self.stored(named, entity, field)?;
+        self.stored(named, entity, field).map(|value| self.without_gone_links(value))
+    }
+
+    /// A stored value as it reads.
+    pub(crate) fn without_gone_links(&self, mut value: Value) -> Value {
         value.visit_references(&mut |reference| self.clear_if_gone(reference));
-        Some(value)
+        value
     }
 
     fn clear_if_gone(&self, reference: &mut Value) {

@@ -145,7 +145,11 @@ impl Call {
     }
 
     fn field(&self, entity: Entity, component: &str, field: &str) -> Result<Value, String> {
-        self.world.field(entity, component, field).ok_or_else(|| match self.schema(component) {
+        self.world.field(entity, component, field).ok_or_else(|| self.why_no_field(component, field))
+    }
+
+    fn why_no_field(&self, component: &str, field: &str) -> String {
+        match self.schema(component) {
             Ok(schema) if schema.field(field).is_none() => {
                 format!(
                     "`{component}` has no field `{field}`{}",
@@ -153,11 +157,13 @@ impl Call {
                 )
             }
             _ => format!("the entity has no `{component}`"),
-        })
+        }
     }
 
     fn set_field(&mut self, entity: Entity, component: &Name, field: &str, value: &Value) -> Result<(), String> {
-        let before = self.field(entity, component, field)?;
+        let stored =
+            self.world.stored_field(entity, component, field).ok_or_else(|| self.why_no_field(component, field))?;
+        let before = self.world.without_gone_links(stored.clone());
         if before == *value {
             return Ok(());
         }
@@ -166,12 +172,11 @@ impl Call {
             let converted = self.schema(component)?.field(field).and_then(|(_, field)| field.convert(value));
             return if converted == Some(before) { Ok(()) } else { Err(refusal) };
         }
-        let before = self.world.stored_field(entity, component, field).unwrap_or(before);
         if !self.world.set_field(entity, component, field, value) {
             return Err(format!("`{component}.{field}` cannot be {}", value.to_json()));
         }
         let (component, field) = (component.clone(), Name::from(field));
-        self.on_failure(move |world| _ = world.set_field(entity, &component, &field, &before));
+        self.on_failure(move |world| _ = world.set_field(entity, &component, &field, &stored));
         Ok(())
     }
 

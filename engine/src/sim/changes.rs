@@ -50,9 +50,12 @@ pub(super) fn is_same(live: &Value, authored: &Value, world: Option<&World>) -> 
 }
 
 /// The field beside a layer's cells that lists the tilesets that they number.
-pub(super) fn tileset_field(fields: &[FieldSchema]) -> Option<&Name> {
-    let lists_tilesets = |field: &&FieldSchema| matches!(&field.ty, FieldType::List(item) if item.ty == FieldType::Asset(AssetKind::Tileset));
-    fields.iter().find(lists_tilesets).map(|field| &field.name)
+fn tileset_field(fields: &[FieldSchema]) -> Option<&Name> {
+    let tileset = FieldType::Asset(AssetKind::Tileset);
+    fields
+        .iter()
+        .find(|field| matches!(&field.ty, FieldType::List(item) if item.ty == tileset))
+        .map(|field| &field.name)
 }
 
 fn changed_cells(live: &Cells, authored: &Cells, tilesets: Option<&Value>) -> Value {

@@ -51,10 +51,15 @@ pub(super) fn visit_ids(spec: &mut EntitySpec, visit: &mut impl FnMut(&mut Name)
         visit(parent);
     }
     for (_, record) in &mut spec.components {
-        record.visit_references(&mut |reference| {
-            if let Value::Link(id) = reference {
-                visit(id);
-            }
-        });
+        record.visit_references(&mut |reference| visit_links(reference, visit));
     }
+}
+
+/// Calls `visit` on the id of each link in `value`.
+pub(super) fn visit_links(value: &mut Value, visit: &mut impl FnMut(&mut Name)) {
+    value.visit_references(&mut |reference| {
+        if let Value::Link(id) = reference {
+            visit(id);
+        }
+    });
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Traveller;
-use super::ids::{is_positional, marked, root_of, unmarked, visit_ids, with_root};
+use super::ids::{is_positional, marked, root_of, unmarked, visit_ids, visit_links, with_root};
 use super::spawn::{Captured, Home};
 use crate::content::{EntitySpec, WorldSpec};
-use crate::schema::{Component as _, Name, Value};
+use crate::schema::{Name, Value};
 
 /// Entities between two worlds, with the messages that they have yet to send themselves.
 #[derive(Clone, Debug, Default)]
@@ -26,14 +25,16 @@ impl Luggage {
         let (entries, others): (Vec<_>, Vec<_>) = self.entities.iter().partition(|entity| is_entry(&entity.spec));
         let named = others.iter().map(|entity| &entity.spec.id).filter(|id| !is_positional(id));
         let mut replaced: BTreeMap<_, _> = named.map(|id| (id.clone(), id.clone())).collect();
-        let travels = |spec: &EntitySpec| spec.component(Traveller::NAME).is_some();
         for Captured { spec, home, .. } in entries {
             let number = unmarked(&spec.id);
             let native = if *home == Home::World(name.clone()) {
                 world.entities.get(number)
             } else {
                 let is_free = |other: &&Arc<EntitySpec>| {
-                    travels(spec) && is_entry(other) && travels(other) && !replaced.values().any(|id| *id == other.id)
+                    spec.is_traveller()
+                        && is_entry(other)
+                        && other.is_traveller()
+                        && !replaced.values().any(|id| *id == other.id)
                 };
                 let rank = |other: &&Arc<EntitySpec>| (other.type_name != spec.type_name, other.id != number);
                 world.entities.values().filter(is_free).min_by_key(rank).filter(|other| rank(other) != (true, true))
@@ -71,11 +72,7 @@ impl Luggage {
             visit_ids(&mut entity.spec, &mut follow);
         }
         for delayed in &mut self.delayed {
-            delayed.visit_references(&mut |link| {
-                if let Value::Link(id) = link {
-                    follow(id);
-                }
-            });
+            visit_links(delayed, &mut follow);
         }
     }
 }

@@ -288,9 +288,10 @@ fn patch_record(fields: &[FieldSchema], live: &mut Record, before: &Record, afte
                 // What play has dug or built elsewhere in the layer stays.
                 if live == before {
                     live.clone_from(after);
-                }
-                for cell in before.differences(after) {
-                    live.set(cell, after.get(cell));
+                } else {
+                    for cell in before.differences(after) {
+                        live.set(cell, after.get(cell));
+                    }
                 }
             }
             (_, Some(live), _, Some(after)) => *live = after.clone(),

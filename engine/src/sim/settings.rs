@@ -26,7 +26,7 @@ impl PlayerSettings {
     }
 
     /// Takes over each field that differs between `before` and `after`, and leaves the others.
-    pub fn merge_changes(&mut self, before: &Self, after: &Self) {
+    pub(super) fn merge_changes(&mut self, before: &Self, after: &Self) {
         self.0.retain(|component, _| after.0.contains_key(component) || !before.0.contains_key(component));
         for (component, fields) in &after.0 {
             let known = before.0.get(component);

@@ -4,8 +4,9 @@ use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 use weft_derive::Component;
 
+use crate::content::{EntitySpec, WorldSpec};
 use crate::ecs::World;
-use crate::schema::Entity;
+use crate::schema::{Component as _, Entity};
 
 /// Where the entity is, relative to its parent.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +74,14 @@ impl Transform {
     /// A flattened axis cannot be undone, and counts as unscaled.
     fn divisor(&self) -> Vec2 {
         Vec2::select(self.scale.cmpeq(Vec2::ZERO), Vec2::ONE, self.scale)
+    }
+}
+
+impl WorldSpec {
+    /// Where one of this world's entities stands before any play.
+    pub(super) fn position_of(&self, spec: &EntitySpec) -> Vec2 {
+        let locals = self.lineage(spec).filter_map(|spec| spec.component(Transform::NAME).map(Transform::from_record));
+        locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default().position
     }
 }
 

@@ -22,6 +22,12 @@ use crate::schema::{Component as _, Entity, Name, Record, Value};
 #[non_exhaustive]
 pub struct Traveller {}
 
+impl EntitySpec {
+    pub(super) fn is_traveller(&self) -> bool {
+        self.component(Traveller::NAME).is_some()
+    }
+}
+
 /// How a world is entered.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Arrival {
@@ -49,12 +55,8 @@ impl Scene {
         let gone = remembered.iter().filter(|(_, fields)| fields.is_none()).map(|(id, _)| id);
         let replaced = arrival.travellers.replaced_in(name, &spec);
         let absent: BTreeSet<&Name> = gone.chain(replaced.values()).collect();
-        let is_present = |entity: &EntitySpec| {
-            let mut lineage = std::iter::successors(Some(entity), |entity| {
-                spec.entities.get(entity.parent.as_ref()?).map(Arc::as_ref)
-            });
-            absent.is_empty() || lineage.all(|entity| !absent.contains(&entity.id))
-        };
+        let is_present =
+            |entity: &EntitySpec| absent.is_empty() || spec.lineage(entity).all(|entity| !absent.contains(&entity.id));
         let natives: Vec<_> = spec
             .entities
             .values()
@@ -82,10 +84,16 @@ impl Scene {
         scene.place_travellers(&arrival, &replaced, program, shared);
         scene.expect_seats(&shared.inputs);
         game.into_iter().chain([&arrival.travellers]).for_each(|luggage| scene.unpack_delayed(&luggage.delayed));
-        let data: Option<Value> = bound(&scene.world, &Value::Record(arrival.data.clone()));
+        scene.arrival = arrival;
+        scene.start(fresh, program, shared);
+        scene
+    }
+
+    /// Sends `start` to these entities, with the data that the world was entered with.
+    pub fn start(&mut self, entities: Vec<Entity>, program: &Arc<Program>, shared: &mut Shared) {
+        let data: Option<Value> = bound(&self.world, &Value::Record(self.arrival.data.clone()));
         let data = data.as_ref().and_then(Value::as_record).cloned().unwrap_or_default();
-        scene.context(program, shared).start(fresh, &Message { data, ..Message::new("start") });
-        Self { arrival, ..scene }
+        self.context(program, shared).start(entities, &Message { data, ..Message::new("start") });
     }
 
     /// Travellers arrive at the named entity, or else where the entity that they replace would have stood.
@@ -97,13 +105,7 @@ impl Scene {
         shared: &mut Shared,
     ) {
         let spec = self.state.spec.clone();
-        let authored = |id: &Name| {
-            let lineage = std::iter::successors(Some(spec.entities.get(id)?), |entity| {
-                spec.entities.get(entity.parent.as_ref()?)
-            });
-            let locals = lineage.filter_map(|entity| entity.component(Transform::NAME).map(Transform::from_record));
-            Some(locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default().position)
-        };
+        let authored = |id: &Name| spec.entities.get(id).map(|entity| spec.position_of(entity));
         let door = arrival.at.as_ref().and_then(|at| {
             authored(at).or_else(|| {
                 let text = format!(

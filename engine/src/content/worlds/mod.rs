@@ -74,17 +74,11 @@ struct Written {
 pub(crate) struct WrittenEntry<'a> {
     /// The instance itself, without its children.
     pub spec: &'a EntitySpec,
+    pub world: &'a WorldSpec,
     written: &'a [Written],
-    world: &'a WorldSpec,
 }
 
 impl<'a> WrittenEntry<'a> {
-    /// The instance, then its ancestors.
-    pub fn lineage(&self) -> impl Iterator<Item = &'a EntitySpec> + use<'a> {
-        let entities = &self.world.entities;
-        std::iter::successors(Some(self.spec), |spec| entities.get(spec.parent.as_ref()?).map(Arc::as_ref))
-    }
-
     /// The item in the project's file, then in each add-on's.
     pub fn layers(&self) -> impl Iterator<Item = &'a Record> + use<'a> {
         self.written.iter().map(|written| &written.record)
@@ -109,6 +103,11 @@ impl WorldSpec {
     pub fn source_of(&self, id: &str) -> Option<(&Arc<File>, usize)> {
         let written = self.entry(id.split('/').next()?)?.written.last()?;
         Some((&self.layers[written.layer], written.place))
+    }
+
+    /// The entity, then its ancestors.
+    pub(crate) fn lineage<'a>(&'a self, spec: &'a EntitySpec) -> impl Iterator<Item = &'a EntitySpec> {
+        std::iter::successors(Some(spec), |spec| self.entities.get(spec.parent.as_ref()?).map(Arc::as_ref))
     }
 
     pub(crate) fn written_entries(&self) -> impl Iterator<Item = WrittenEntry<'_>> {

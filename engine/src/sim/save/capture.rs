@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::document::{Changes, FORMAT, SavedEntity, SavedGame, SavedScene, SavedSource, visit_links};
+use super::document::{Changes, FORMAT, SavedEntity, SavedGame, SavedScene, SavedSource};
 use super::roster::Roster;
 use super::value::{Hashes, Tagged};
 use crate::content::{EntitySpec, rename_keys};
 use crate::ecs::World;
 use crate::schema::{Entity, Name, Record, Value};
 use crate::sim::changes::changed_fields;
-use crate::sim::ids::{is_generated, is_positional, root_of, unmarked};
+use crate::sim::ids::{is_generated, is_positional, root_of, unmarked, visit_links};
 use crate::sim::scene::Scene;
 use crate::sim::settings::is_setting;
 use crate::sim::spawn::{Captured, unbound};

@@ -9,8 +9,9 @@ use serde_json::Value as Json;
 use super::LoadError;
 use super::roster::Roster;
 use super::value::{Hashes, Tagged};
-use crate::schema::{Name, Value};
+use crate::schema::Name;
 use crate::sim::Home;
+use crate::sim::ids::visit_links;
 
 pub(super) const FORMAT: u64 = 2;
 
@@ -208,13 +209,4 @@ impl SavedScene {
             visit_links(&mut value.0, &mut |id| visit(None, id));
         }
     }
-}
-
-/// Calls `visit` on the id of each link in `value`.
-pub(super) fn visit_links(value: &mut Value, visit: &mut impl FnMut(&mut Name)) {
-    value.visit_references(&mut |reference| {
-        if let Value::Link(id) = reference {
-            visit(id);
-        }
-    });
 }

@@ -130,7 +130,7 @@ impl Group<'_> {
     fn has_lost_its_entry(&self, saved: &SavedEntity, sources: &mut Sources<'_>) -> bool {
         let root: Name = root_of(&saved.id).into();
         let Some((_, entry)) = sources.find(&saved.home, &root) else { return true };
-        if entry.component(Traveller::NAME).is_some() || !self.arrived.contains(root.as_str()) {
+        if entry.is_traveller() || !self.arrived.contains(root.as_str()) {
             return false;
         }
         let Some(whole) = self.entities.iter().find(|whole| whole.id == root) else { return false };
@@ -138,7 +138,7 @@ impl Group<'_> {
             let of_type = source.type_name.clone().and_then(|name| sources.find(&Home::Type(name), &root));
             match source.changes.components.get(Traveller::NAME) {
                 Some(written) => written.0 != Value::Null,
-                None => of_type.is_some_and(|(_, spec)| spec.component(Traveller::NAME).is_some()),
+                None => of_type.is_some_and(|(_, spec)| spec.is_traveller()),
             }
         })
     }
@@ -156,7 +156,7 @@ impl Group<'_> {
         let content = migration.content;
         let has_it = |name: &&Name| {
             let entry = content.worlds.get(*name).and_then(|world| world.entities.get(root));
-            !is_positional(root) && entry.is_some_and(|entry| entry.component(Traveller::NAME).is_some())
+            !is_positional(root) && entry.is_some_and(|entry| entry.is_traveller())
         };
         content.game.start.iter().chain([self.world]).chain(content.worlds.keys()).find(has_it).cloned()
     }
@@ -216,7 +216,7 @@ impl Group<'_> {
         while let Some(parent) = pending.pop() {
             for id in children.remove(&parent).unwrap_or_default() {
                 let (spec, saved) = (&mut entities[&id].spec, named.get(&id));
-                if saved.is_some() && spec.component(Traveller::NAME).is_some() {
+                if saved.is_some() && spec.is_traveller() {
                     spec.parent = None;
                     let transform = spec.components.iter_mut().find(|(name, _)| name == Transform::NAME);
                     if let Some(((_, transform), position)) = transform.zip(saved.and_then(|saved| saved.position)) {

@@ -7,14 +7,12 @@ use glam::Vec2;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::content::WrittenEntry;
-use crate::schema::{Component as _, Value};
-use crate::sim::Transform;
+use crate::schema::Value;
 use crate::sim::ids::is_positional;
 
 /// Where the entry stands in its world.
 pub(super) fn position_of(entry: &WrittenEntry<'_>) -> Vec2 {
-    let locals = entry.lineage().filter_map(|spec| spec.component(Transform::NAME).map(Transform::from_record));
-    locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default().position
+    entry.world.position_of(entry.spec)
 }
 
 pub(super) fn id_hash(id: &str) -> u32 {

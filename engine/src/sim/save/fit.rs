@@ -106,8 +106,7 @@ impl<'a> Migration<'a> {
         }
         let removed: Vec<_> = removed.iter().map(|(name, _)| self.renames.component(name, self.content)).collect();
         for required in schemas.missing_requirements(added.iter().filter(|_| self.is_updated)) {
-            let is_there = |(name, _): &(Name, _)| schemas.get(name).is_some_and(|held| held.serves_as(&required.name));
-            if !spec.components.iter().any(is_there) && !removed.contains(&required.name) {
+            if spec.component_as(&required.name, schemas).is_none() && !removed.contains(&required.name) {
                 spec.components.push((required.name.clone(), required.defaults()));
             }
         }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::document::{SavedEntity, SavedGame, SavedScene, visit_links};
+use super::document::{SavedEntity, SavedGame, SavedScene};
 use super::fit::Migration;
 use super::roster::{Match, Roster};
 use crate::content::{Content, NameKind, Renames, displaced, is_displaced, is_valid_id};
-use crate::schema::{Component as _, Field as _, Name, Value};
-use crate::sim::ids::{is_positional, marked, root_of, unmarked, with_root};
-use crate::sim::{Home, Traveller};
+use crate::schema::{Field as _, Name, Value};
+use crate::sim::Home;
+use crate::sim::ids::{is_positional, marked, root_of, unmarked, visit_links, with_root};
 
 /// By world, what each entity with no id is called now. One that is gone has a label that no entity has.
 pub(super) type Positions = BTreeMap<Name, BTreeMap<Name, Name>>;
@@ -65,7 +65,10 @@ fn rekeyed<T>(map: BTreeMap<Name, T>, present: impl Fn(&Name) -> Name) -> (BTree
 
 pub(super) fn find_positions(rosters: &BTreeMap<Name, Roster>, migration: &mut Migration<'_>) -> Positions {
     let mut positions = Positions::new();
-    for (name, roster) in rosters.iter().filter(|_| migration.is_updated).collect::<Vec<_>>() {
+    if !migration.is_updated {
+        return positions;
+    }
+    for (name, roster) in rosters {
         let world = migration.content.worlds.get(name).cloned().unwrap_or_default();
         for (old, found) in roster.find_in(&world, migration.renames, migration.content) {
             let new = match found {
@@ -230,9 +233,9 @@ impl Ids<'_> {
         let known: BTreeSet<_> =
             named.flat_map(|id| [self.present(&scene.world, id), self.present(home, id)]).collect();
         let worlds = [&scene.world, home].into_iter().filter_map(|name| content.worlds.get(name));
-        let alike = worlds.flat_map(|world| world.entities.values()).filter(|spec| {
-            spec.component(Traveller::NAME).is_some() && spec.type_name == *type_name && is_valid_id(&spec.id)
-        });
+        let alike = worlds
+            .flat_map(|world| world.entities.values())
+            .filter(|spec| spec.is_traveller() && spec.type_name == *type_name && is_valid_id(&spec.id));
         let mut new: BTreeSet<_> = alike.map(|spec| spec.id.clone()).filter(|id| !known.contains(id)).collect();
         new.pop_first().filter(|_| new.is_empty())
     }

@@ -160,8 +160,7 @@ impl Profile {
 
 /// Whether game.json gives `game` this component, or an extender of it.
 fn is_authored(name: &str, content: &Content) -> bool {
-    let mut held = content.game.entities.get(GAME_ID).into_iter().flat_map(|spec| &spec.components);
-    held.any(|(held, _)| content.schemas.get(held).is_some_and(|schema| schema.serves_as(name)))
+    content.game.entities.get(GAME_ID).is_some_and(|spec| spec.component_as(name, &content.schemas).is_some())
 }
 
 /// Settings of an earlier version, under their present names and types. `file` is named in the warnings.

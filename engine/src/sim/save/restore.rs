@@ -109,9 +109,7 @@ fn restore_memory(
                 migration.lose(format!("the field `{path}` no longer exists, so its value is dropped"));
                 return None;
             };
-            let serves =
-                |(held, _): &(Name, _)| content.schemas.get(held).is_some_and(|held| held.serves_as(component));
-            if migration.is_updated && !spec.components.iter().any(serves) {
+            if migration.is_updated && spec.component_as(component, &content.schemas).is_none() {
                 migration.lose(format!("an update has taken `{component}` away, so what was saved of it is dropped"));
                 return None;
             }

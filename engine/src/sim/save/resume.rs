@@ -47,7 +47,6 @@ fn budget(saved: &SavedGame) -> usize {
 
 /// Null where it would cost too much.
 pub(super) fn write(game: &Game, saved: &SavedGame) -> Json {
-    let readable = serde_json::to_vec(&saved.stack).unwrap_or_default();
     let budget = budget(saved);
     let compress = || {
         let scenes = game.scenes().map(|scene| ResumedScene::new(scene, &game.program, budget * MAX_RATIO));
@@ -56,7 +55,7 @@ pub(super) fn write(game: &Game, saved: &SavedGame) -> Json {
         encoder.finish().ok()
     };
     match compress().map(|state| BASE64_STANDARD.encode(state)).filter(|state| state.len() <= budget) {
-        Some(state) => json!({ "fits": seal(&game.program, &readable, &state), "state": state }),
+        Some(state) => json!({ "fits": seal(&game.program, saved, &state), "state": state }),
         None => Json::Null,
     }
 }
@@ -64,9 +63,9 @@ pub(super) fn write(game: &Game, saved: &SavedGame) -> Json {
 /// One for each scene, or none.
 pub(super) fn read(saved: &SavedGame, program: &Program) -> Vec<ResumedScene> {
     let decompress = || {
-        let (state, readable) = (saved.resume["state"].as_str()?, serde_json::to_vec(&saved.stack).ok()?);
+        let state = saved.resume["state"].as_str()?;
         let packed =
-            BASE64_STANDARD.decode(state).ok().filter(|_| saved.resume["fits"] == seal(program, &readable, state))?;
+            BASE64_STANDARD.decode(state).ok().filter(|_| saved.resume["fits"] == seal(program, saved, state))?;
         let mut bytes = Vec::new();
         DeflateDecoder::new(&packed[..]).read_to_end(&mut bytes).ok()?;
         postcard::from_bytes(&bytes).ok()
@@ -75,10 +74,11 @@ pub(super) fn read(saved: &SavedGame, program: &Program) -> Vec<ResumedScene> {
 }
 
 /// Ties the state to this engine, this content and the readable part, which someone may have edited.
-fn seal(program: &Program, readable: &[u8], state: &str) -> String {
+fn seal(program: &Program, saved: &SavedGame, state: &str) -> String {
+    let readable = serde_json::to_vec(&saved.stack).unwrap_or_default();
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     let systems = program.engine.registry.systems.iter().map(|system| system.schema.name.as_bytes());
-    let parts = [env!("CARGO_PKG_VERSION").as_bytes(), program.fingerprint().as_bytes(), readable, state.as_bytes()];
+    let parts = [env!("CARGO_PKG_VERSION").as_bytes(), program.fingerprint().as_bytes(), &readable, state.as_bytes()];
     for part in parts.into_iter().chain(systems) {
         hasher.update(part);
     }

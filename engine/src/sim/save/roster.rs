@@ -11,8 +11,8 @@ use super::entry_hash::{entry_hash, id_hash, position_of};
 use super::value::Hashes;
 use crate::content::{Content, NameKind, Renames, WorldSpec, WrittenEntry};
 use crate::schema::{Component as _, Name, Value};
+use crate::sim::Transform;
 use crate::sim::ids::is_positional;
-use crate::sim::{Transform, Traveller};
 
 /// An entity that is found within so many pixels of where it was has only been nudged.
 const NEAR: f32 = 32.0;
@@ -118,7 +118,7 @@ impl Roster {
             .map(|(id, _)| id.clone())
             .collect();
         let is_free = |id: &Name| is_positional(id) && matches.values().all(|found| found.id() != Some(id));
-        let travellers = world.written_entries().filter(|entry| entry.spec.component(Traveller::NAME).is_some());
+        let travellers = world.written_entries().filter(|entry| entry.spec.is_traveller());
         let free: Vec<_> = travellers.map(|entry| entry.spec.id.clone()).filter(is_free).collect();
         if let ([old], [new]) = (&lost[..], &free[..]) {
             matches.insert(old.clone(), Match::Guessed(new.clone()));
@@ -258,7 +258,7 @@ impl Description {
         Self {
             index,
             position: position_of(entry),
-            travels: entry.spec.component(Traveller::NAME).is_some(),
+            travels: entry.spec.is_traveller(),
             has_type: entry.spec.type_name.is_some(),
             tags: tags.filter_map(|tag| tag.as_text().filter(|tag| !tag.starts_with('-'))).map(Name::from).collect(),
             components: components.filter(|name| name != Transform::NAME).collect(),

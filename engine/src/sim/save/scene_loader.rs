@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::document::{SavedScene, visit_links};
+use super::document::SavedScene;
 use super::entities::{Group, Rebuilt};
 use super::fit::Migration;
 use super::resume::ResumedScene;
@@ -11,13 +11,13 @@ use super::value::Tagged;
 use crate::content::GAME_ID;
 use crate::ecs::World;
 use crate::schema::{Name, Value};
+use crate::sim::Program;
 use crate::sim::game::Shared;
-use crate::sim::ids::{is_generated, root_of};
+use crate::sim::ids::{is_generated, root_of, visit_links};
 use crate::sim::luggage::Luggage;
 use crate::sim::scene::Scene;
 use crate::sim::spawn::{Captured, bound, fill_existing, spawn_specs};
 use crate::sim::travel::Arrival;
-use crate::sim::{Message, Program};
 
 pub(super) struct SceneLoader<'a> {
     pub saved: &'a SavedScene,
@@ -163,8 +163,6 @@ impl SceneLoader<'_> {
         let added =
             unnamed.iter().filter(|id| !started.contains(id) && !is_stale(id)).filter_map(|id| scene.world.find(id));
         let added: Vec<_> = added.filter(|entity| audience.contains(entity.index)).collect();
-        let data: Option<Value> = bound(&scene.world, &Value::Record(scene.arrival.data.clone()));
-        let data = data.as_ref().and_then(Value::as_record).cloned().unwrap_or_default();
-        scene.context(self.program, shared).start(added, &Message { data, ..Message::new("start") });
+        scene.start(added, self.program, shared);
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::document::SavedGame;
 use super::follow::Follower;
 use super::slot_files::{Contents, SlotFiles, slots_in, version_of};
 use super::storage::{FolderStorage, Storage};
@@ -137,15 +136,11 @@ impl Saves {
     }
 
     fn read(&self, slot: &str) -> Result<Option<Contents>, String> {
-        match (self, self.storage()) {
-            (Self::Memory(slots), _) => Ok(slots.get(slot).map(|text| Contents {
-                saved: SavedGame::parse(text),
-                bytes: text.clone().into_bytes(),
-                damage: None,
-            })),
-            (_, Some(storage)) => SlotFiles { storage: &*storage, slot }.best().map_err(|error| error.to_string()),
-            _ => Ok(None),
+        if let Self::Memory(slots) = self {
+            return Ok(slots.get(slot).map(|text| Contents::new(text.clone().into_bytes())));
         }
+        let Some(storage) = self.storage() else { return Ok(None) };
+        SlotFiles { storage: &*storage, slot }.best().map_err(|error| error.to_string())
     }
 
     fn load(&self, slot: &Name, game: &mut Game) -> Result<(), String> {

@@ -26,6 +26,11 @@ pub(super) fn is_generated(id: &str) -> bool {
     id.contains(PART_MARK)
 }
 
+/// Whether the id is one that a file gives, and not that of something made in play or of a link's gone target.
+pub(super) fn is_authored(id: &str) -> bool {
+    !id.is_empty() && !id.starts_with('~') && !is_generated(id)
+}
+
 pub(super) fn with_root(id: &str, root: &str) -> Name {
     format_smolstr!("{root}{}", &id[root_of(id).len()..])
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::{Changes, FORMAT, SavedEntity, SavedGame, SavedScene, SavedSource};
+use super::remembered;
 use super::roster::Roster;
 use super::value::{Hashes, Tagged};
 use crate::content::{EntitySpec, rename_keys};
@@ -18,8 +19,6 @@ use crate::sim::{Game, Home, Message, Program, Sources, Traveller};
 pub(super) fn capture(game: &Game, info: Record) -> SavedGame {
     let (program, shared) = (&game.program, &game.shared);
     let held = |input: &crate::sim::Input| (input.strengths.clone(), input.pointer);
-    let remembered =
-        |(id, fields): (&Name, &Option<Record>)| (id.clone(), fields.clone().map(Tagged::from).unwrap_or_default());
     let mut saved = SavedGame {
         format: FORMAT,
         game: program.game.id.clone(),
@@ -37,7 +36,7 @@ pub(super) fn capture(game: &Game, info: Record) -> SavedGame {
         memory: shared
             .memory
             .iter()
-            .map(|(world, entities)| (world.clone(), entities.iter().map(remembered).collect()))
+            .map(|(world, entities)| (world.clone(), remembered::capture(world, entities, program)))
             .collect(),
         stack: game.scenes().map(|scene| capture_scene(scene, program)).collect(),
         rosters: BTreeMap::new(),

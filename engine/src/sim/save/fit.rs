@@ -177,6 +177,10 @@ impl<'a> Migration<'a> {
         }
     }
 
+    pub fn lose_link(&mut self, path: &str, target: &str) {
+        self.lose(format!("`{path}` links to `{target}`, which no longer exists"));
+    }
+
     fn refuse(&mut self, path: &str, saved: &Value) -> Option<Value> {
         const MAX_QUOTE: usize = 60;
         let quote: String = saved.to_string().chars().take(MAX_QUOTE).collect();

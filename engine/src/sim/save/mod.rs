@@ -12,6 +12,7 @@ mod follow;
 mod format_1;
 mod identify;
 mod profile;
+mod remembered;
 mod restore;
 mod resume;
 mod roster;

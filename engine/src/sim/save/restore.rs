@@ -5,14 +5,10 @@ use std::sync::Arc;
 use super::document::{SavedGame, SavedScene};
 use super::fit::Migration;
 use super::scene_loader::SceneLoader;
-use super::value::Tagged;
-use super::{LoadError, SAVED_GAME, format_1, identify};
+use super::{LoadError, SAVED_GAME, format_1, identify, remembered};
 use crate::content::{NameKind, Renames};
-use crate::schema::{Name, Record, Value};
-use crate::sim::changes::CELLS_KEY;
 use crate::sim::game::Shared;
-use crate::sim::memory::Remembered;
-use crate::sim::{FieldPath, Game, Home, Program, Random};
+use crate::sim::{Game, Home, Program, Random};
 
 /// What cannot be kept is named in the game's outbox.
 pub(super) fn restore(program: &Arc<Program>, mut saved: SavedGame, renames: &Renames) -> Result<Game, LoadError> {
@@ -42,7 +38,7 @@ pub(super) fn restore(program: &Arc<Program>, mut saved: SavedGame, renames: &Re
     }
     shared.inputs.merge();
     for (world, entities) in saved.memory {
-        let remembered = restore_memory(&world, entities, &mut migration);
+        let remembered = remembered::restore(&world, entities, &mut migration);
         if !remembered.is_empty() {
             shared.memory.insert(world, remembered);
         }
@@ -83,43 +79,4 @@ fn drop_lost_worlds(stack: &mut Vec<SavedScene>, migration: &mut Migration<'_>) 
         }
     }
     Ok(())
-}
-
-fn restore_memory(
-    name: &Name,
-    entities: impl IntoIterator<Item = (Name, Tagged)>,
-    migration: &mut Migration<'_>,
-) -> Remembered {
-    let (content, mut remembered) = (migration.content, Remembered::new());
-    for (id, fields) in entities {
-        migration.turn_to(name, &id);
-        let Some(world) = content.worlds.get(name) else {
-            migration.lose(format!("the world `{name}` no longer exists, so what it remembered is dropped"));
-            continue;
-        };
-        let Some(spec) = world.entities.get(&id) else {
-            migration.lose("an entity no longer exists, so what its world remembered of it is dropped");
-            continue;
-        };
-        let restore = |(path, value): (&Name, &Value)| {
-            let (path, mut value) = migration.follower().at_path(path, value);
-            let found =
-                FieldPath::parse(&path).and_then(|parsed| Ok((parsed.resolve(&content.schemas)?, parsed.component)));
-            let Ok((field, component)) = found else {
-                migration.lose(format!("the field `{path}` no longer exists, so its value is dropped"));
-                return None;
-            };
-            if migration.is_updated && spec.component_as(component, &content.schemas).is_none() {
-                migration.lose(format!("an update has taken `{component}` away, so what was saved of it is dropped"));
-                return None;
-            }
-            if let Some(field) = field.filter(|_| value.get(CELLS_KEY).is_none()) {
-                value = migration.value(&path, &field, &value, &field.default)?;
-            }
-            Some((path, value))
-        };
-        let fields = fields.0.as_record().map(|fields| fields.iter().filter_map(restore).collect::<Record>());
-        remembered.insert(id, fields);
-    }
-    remembered
 }

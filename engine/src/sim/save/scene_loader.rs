@@ -145,8 +145,7 @@ impl SceneLoader<'_> {
                     visit_links(&mut value.clone(), &mut |target| {
                         if !target.is_empty() && !is_generated(target) && world.find(target).is_none() {
                             migration.turn_to(&self.saved.world, &saved.id);
-                            migration
-                                .lose(format!("`{component}.{field}` links to `{target}`, which no longer exists"));
+                            migration.lose_link(&format!("{component}.{field}"), target);
                         }
                     });
                 }

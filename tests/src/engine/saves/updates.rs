@@ -236,3 +236,77 @@ fn a_lost_overlay_leaves_the_level_with_the_latest_game_and_an_overlay_alone_is_
         Engine::new(|_| {}).load(&Files::from_iter([("game.json", "{ start: 'shop' }"), ("worlds/shop.json", shop)]));
     assert!(matches!(Game::load(&program, &play.game().save()), Err(LoadError::WorldGone(name)) if name == "level"));
 }
+
+/// A level whose chest remembers a record and two links, with these `others` beside it.
+fn level_with_chest(base: &str, others: &str) -> String {
+    let open = on("fire", "{ kind: 'add', field: 'chest.base.level' }, { kind: 'goto', world: 'cave' }");
+    let persist = "{ fields: ['chest.base', 'chest.key', 'chest.others'] }";
+    world(&format!(
+        "{{ id: 'chest', components: {{ chest: {{ base: {base} }}, persist: {persist}, rules: {{ list: [{open}] }} }} }}, {others}"
+    ))
+}
+
+fn chest_schema(members: &str) -> String {
+    format!(
+        "{{ fields: {{ key: {{ type: 'entity' }}, others: {{ type: 'list', of: {{ type: 'entity' }} }},
+            base: {{ type: 'record', fields: {{ level: {{ type: 'int' }}, speed: {{ type: 'int' }}, {members} }} }} }} }}"
+    )
+}
+
+fn away_from_the_chest() -> Play {
+    let back = on("up", "{ kind: 'goto', world: 'level' }");
+    let script = "fn on_pressed(msg) { this.chest.key = entity(\"key\"); this.chest.others = [entity(\"game\"), create(\"pet\", vec2(0, 0))]; }";
+    let more = [
+        (LEVEL, &level_with_chest("{ speed: 1 }", "{ id: 'key' }")[..]),
+        ("worlds/cave.json", &world(&format!("{{ components: {{ rules: {{ list: [{back}] }} }} }}"))),
+        ("components/chest.json", &chest_schema("")),
+        ("components/chest.rhai", script),
+        ("entities/pet.json", "{}"),
+    ];
+    let mut play = Play::with_more("", &more);
+    play.tap("fire");
+    assert_eq!(play.game().stack(), ["cave"]);
+    assert_eq!(warnings(&mut play), [""; 0]);
+    play
+}
+
+#[test]
+fn a_record_that_another_world_remembers_counts_by_member() {
+    let mut play = away_from_the_chest();
+    super::assert_goes_on_alike(&mut play, 2);
+    let update = [
+        (LEVEL, &level_with_chest("{ speed: 5, reach: 7 }", "{ id: 'key' }")[..]),
+        ("components/chest.json", &chest_schema("reach: { type: 'int' }")),
+    ];
+    let mut after = updated(&play, &update);
+    assert_eq!(warnings(&mut after), [""; 0]);
+    let later = updated(&after, &[(LEVEL, &level_with_chest("{ speed: 6, reach: 8 }", "{ id: 'key' }"))]);
+    for (mut play, expected) in [(after, [1, 5, 7]), (later, [1, 6, 8])] {
+        let world = play.tap("up").game().world();
+        let base = world.field(world.find("chest").unwrap(), "chest", "base").unwrap();
+        assert_eq!(
+            ["level", "speed", "reach"].map(|member| base.get(member).unwrap().clone()),
+            expected.map(Value::Int)
+        );
+    }
+}
+
+#[test]
+fn a_remembered_link_to_an_entity_that_an_update_deletes_is_named() {
+    let mut after = updated(&away_from_the_chest(), &[(LEVEL, &level_with_chest("{ speed: 1 }", ""))]);
+    let told = warnings(&mut after);
+    assert!(
+        matches!(&told[..], [only] if only.contains("`chest.key` links to `key`, which no longer exists")),
+        "{told:?}"
+    );
+}
+
+#[test]
+fn a_save_in_a_deleted_world_goes_on_in_the_one_that_has_its_name_as_was() {
+    let update = [("worlds/cave.json", ""), (LEVEL, &format!("{{ was: ['cave'], entities: [{HERO}] }}")[..])];
+    let (before, after) = (in_the_cave(), updated(&in_the_cave(), &update));
+    let health =
+        |play: &Play| play.game().world().field(play.game().world().find("hero").unwrap(), "health", "current");
+    assert_eq!(after.game().stack(), ["level"]);
+    assert_eq!(health(&after), health(&before));
+}

@@ -65,6 +65,13 @@ impl sim::Engine {
     }
 }
 
+impl content::Files {
+    /// The [pack](content::Content::to_pack) of the game that these files make with the built-in components.
+    pub fn to_pack(&self) -> std::io::Result<Vec<u8>> {
+        sim::Engine::new(|_| {}).load(self).to_pack()
+    }
+}
+
 /// All that a game's plugin, or a program that embeds the engine, needs. What is documented here is kept for good.
 pub mod prelude {
     pub use glam::{Affine2, IVec2, UVec2, Vec2};
@@ -93,24 +100,26 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod tooling {
     #[cfg(feature = "audio")]
-    pub use crate::audio::{Recorder, Speakers};
+    pub use crate::audio::{Recorder, Speakers, probe_sound};
     #[cfg(feature = "watch")]
     pub use crate::content::Watcher;
     pub use crate::content::json::{comments, format, print};
     pub use crate::content::{
-        Binding, Blueprint, Comparison, EntitySpec, EntityType, Expectation, File, GAME_FILE, GAME_ID, MapPlace,
-        NameKind, PACK_FILE, Playtest, RENAMES_FILE, Rename, Setting, Step, WorldSpec, is_content_folder,
-        is_made_up_id, is_valid_id, replace_file, stage_file, suggestion, write_atomically, zipped,
+        Binding, Blueprint, Comparison, EntitySpec, EntityType, Expectation, File, FileRole, GAME_FILE, GAME_ID,
+        MapPlace, NameKind, PACK_FILE, Playtest, RENAMES_FILE, Rename, SOUND_FONT_ENDING, Setting, Step,
+        UNFINISHED_SAVE_FILE, WorldSpec, asset_path, decode_text, is_content_folder, is_made_up_id, is_scratch_name,
+        is_staged_name, is_valid_id, nfc, place_on_disk, replace_file, split_addon, stage_file, suggestion,
+        unreadable_cause, write_atomically, zipped,
     };
     pub use crate::draw::{
         Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
         TilesetLayout,
     };
     #[cfg(feature = "gpu")]
-    pub use crate::gpu::{GpuError, Offscreen};
+    pub use crate::gpu::{GpuError, Offscreen, probe_font};
     pub use crate::net::{Delivery, Ending, Event, Guest, GuestLink, Host, HostLink, LocalNetwork, Peer, Session};
     #[cfg(feature = "udp")]
-    pub use crate::net::{UdpGuest, UdpHost};
+    pub use crate::net::{UdpGuest, UdpHost, join_code};
     pub use crate::schema::{NameMap, is_valid_name};
     pub use crate::sim::{
         Failure, FolderStorage, Keep, PlayerSettings, Poses, Probe, Profile, Recording, RenderOptions, Runner,

@@ -32,6 +32,16 @@ fn a_map_becomes_a_project_that_is_drawn_in_pieces() {
 }
 
 #[test]
+fn a_map_in_utf16_imports_and_one_in_a_legacy_encoding_is_told_how_to_be_saved() {
+    let folder = with_map();
+    let import = || run("weft", &["import", &folder.file("pit.tmx"), "--into", &folder.file("new")]);
+    folder.write("pit.tmx", Vec::from_iter(format!("\u{feff}{MAP}").encode_utf16().flat_map(u16::to_be_bytes)));
+    assert!(import().1.contains("3 tiles"));
+    folder.write("pit.tmx", b"<map name='caf\xe9'/>");
+    assert!(import().2.contains("pit.tmx:1:15: this is not UTF-8 text"));
+}
+
+#[test]
 fn an_import_neither_overwrites_unasked_nor_leaves_a_trace_when_it_fails() {
     let folder = with_map();
     let import = |file: &str, more: &[&str]| {

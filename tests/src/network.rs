@@ -1,5 +1,6 @@
 //! Players that host and join as real processes, on loopback.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Lines};
 use std::net::{SocketAddr, UdpSocket};
 use std::process::{Child, ChildStderr, Stdio};
@@ -47,11 +48,16 @@ struct Player {
 
 impl Player {
     fn start(folder: &Folder, arguments: &[&str]) -> Self {
+        Self::with_key_in_environment(folder, arguments, "")
+    }
+
+    fn with_key_in_environment(folder: &Folder, arguments: &[&str], key: &str) -> Self {
         let ticks: &[&str] = if arguments.contains(&"--ticks") { &[] } else { &["--ticks", LONGEST] };
         let mut process = binary("weft-player")
             .args([&folder.file(""), "--headless"])
             .args(ticks)
             .args(arguments)
+            .env("WEFT_KEY", key)
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
@@ -125,7 +131,7 @@ fn three_guests_agree(delay: Duration, loss: f32) {
         })
         .collect();
     assert_eq!(walked, [(2, 60.0); 3]);
-    let overheard = relays[0].overheard();
+    let overheard: Vec<u8> = relays[0].overheard().into_iter().flat_map(|packet| packet.bytes).collect();
     assert!(overheard.is_empty() == (loss == 0.0) && !String::from_utf8_lossy(&overheard).contains("secret"));
 }
 
@@ -161,11 +167,56 @@ fn a_wrong_key_and_other_content_are_refused_with_the_reason_and_a_reload_reache
 }
 
 #[test]
+fn no_two_packets_are_encrypted_under_one_key_and_nonce() {
+    let folder = project();
+    let (_host, address) = Player::host(&folder, &["--key", "sesame"]);
+    let mut relay = Relay::new(address, Duration::ZERO, 0.0, 0);
+    let joining = ["--join", &relay.address.to_string(), "--ticks", "30"];
+    assert_eq!(Player::with_key_in_environment(&folder, &joining, "sesame\r\n").status(), 0);
+    // Each direction has a key. A packet's first byte has its kind and the length of its nonce, which follows.
+    let (mut seen, mut kinds) = (BTreeMap::new(), BTreeSet::new());
+    for packet in relay.overheard().into_iter().filter(|packet| packet.bytes[0] != 0) {
+        let nonce = packet.bytes[1..][..usize::from(packet.bytes[0] >> 4)]
+            .iter()
+            .rfold(0, |nonce, byte| nonce << 8 | u64::from(*byte));
+        kinds.insert(packet.bytes[0] & 0xf);
+        let earlier = seen.insert((packet.is_from_host, nonce), packet.bytes.clone());
+        assert!(earlier.is_none_or(|earlier| earlier == packet.bytes), "the nonce {nonce} was used twice");
+    }
+    // The challenge, its response, a keep-alive and a payload.
+    assert!(kinds.is_superset(&BTreeSet::from([2, 3, 4, 5])), "{kinds:?}");
+}
+
+#[test]
+fn files_that_the_game_cannot_read_are_neither_compared_nor_sent() {
+    let (folder, copy) = (project(), project());
+    for path in ["assets/Thumbs.db", "addons/paid/entities/boss.json", "LICENSE"] {
+        folder.write(path, "{}");
+    }
+    let (mut host, address) = Player::host(&folder, &["--watch"]);
+    host.says("watching");
+    let mut guest = Player::join(&copy, address, &[]);
+    guest.says("joined as seat 1");
+    for path in
+        ["assets/secrets.env", "addons/paid/worlds/ending.json", "addons/paid/playtests/way.json", "entities/new.json"]
+    {
+        folder.write(path, "{}");
+    }
+    assert_eq!(guest.says("from the host"), "reloaded entities/new.json from the host");
+    folder.write("game.json", folder.read("game.json").replacen('{', "{ addons: ['paid'],", 1));
+    let sent = "addons/paid/entities/boss.json, addons/paid/worlds/ending.json, game.json";
+    assert_eq!(guest.says("from the host"), format!("reloaded {sent} from the host"));
+}
+
+#[test]
 fn a_call_that_cannot_work_ends_with_status_2_before_any_socket_is_opened() {
     let folder = project();
-    for arguments in
-        [&["--host", "0.0.0.0:0"][..], &["--join", "seven"], &["--key", "alone"], &["--host", "0", "--join", "1"]]
-    {
+    for arguments in [
+        &["--host", "0.0.0.0:0", "--key", "a"][..],
+        &["--join", "seven"],
+        &["--key", "alone"],
+        &["--host", "0", "--join", "1"],
+    ] {
         assert_eq!(
             run("weft-player", &[&[&folder.file(""), "--headless", "--ticks", "1"], arguments].concat()).0,
             2,

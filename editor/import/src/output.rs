@@ -103,10 +103,14 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     bytes.map_err(|error| format!("{} cannot be read: {error}", path.display()))
 }
 
-pub(crate) fn read_json(path: &Path) -> Result<Json, String> {
+pub(crate) fn read_text(path: &Path) -> Result<String, String> {
     let bytes = read_file(path)?;
-    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
-        .map_err(|error| format!("{} is not valid JSON: {error}", path.display()))
+    let text = weft_engine::tooling::decode_text(&path.to_string_lossy(), &bytes);
+    text.map(Into::into).map_err(|fault| format!("{}:{}:{}: {}", fault.file, fault.line, fault.column, fault.text))
+}
+
+pub(crate) fn read_json(path: &Path) -> Result<Json, String> {
+    serde_json::from_str(&read_text(path)?).map_err(|error| format!("{} is not valid JSON: {error}", path.display()))
 }
 
 pub(crate) fn read_image(path: &Path) -> Result<RgbaImage, String> {

@@ -13,8 +13,9 @@ use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Tween};
 use rustysynth::{MidiFile, SoundFont};
 
 use super::built_in_font::built_in_font;
+use super::probe::{guarded, is_midi, read_midi};
 use super::synth::{Note, Synthesised};
-use crate::content::{Content, Diagnostic, File, GAME_FILE};
+use crate::content::{Content, Diagnostic, File, GAME_FILE, SOUND_FONT_ENDING};
 use crate::draw::{Sound, Soundscape, Track};
 use crate::schema::Name;
 
@@ -94,7 +95,7 @@ impl<B: Backend<Error: Display>> Mixer<B> {
     }
 
     fn follow_music(&mut self, content: &Content, wanted: Option<&Track>) -> Option<()> {
-        let file = wanted.and_then(|track| content.assets().get(&track.path));
+        let file = wanted.and_then(|track| content.asset(&track.path));
         self.piece.take_if(|piece| {
             !wanted
                 .zip(file)
@@ -121,7 +122,7 @@ impl<B: Backend<Error: Display>> Mixer<B> {
     /// A sound that finds every voice busy is left out.
     fn start(&mut self, content: &Content, sound: &Sound) -> Option<()> {
         match *sound {
-            Sound::Effect { ref path, volume, pitch } => match self.decode(content.assets().get(path)?)? {
+            Sound::Effect { ref path, volume, pitch } => match self.decode(content.asset(path)?)? {
                 Decoded::Samples(samples) => {
                     self.effects.play(samples.volume(decibels(volume)).playback_rate(f64::from(pitch))).ok().map(drop)
                 }
@@ -145,13 +146,11 @@ impl<B: Backend<Error: Display>> Mixer<B> {
         if let Some((_, decoded)) = self.decoded.get(file.path()).filter(|(known, _)| Arc::ptr_eq(known, file)) {
             return decoded.clone();
         }
-        let mut bytes = Cursor::new(file.bytes().ok()?.clone());
-        let decoded = if file.path().to_ascii_lowercase().ends_with(".mid") {
-            guarded(|| MidiFile::new(&mut bytes).map(|midi| (midi.get_length(), midi))).and_then(|(length, midi)| {
-                if length > 0.0 { Ok(Decoded::Midi(midi.into())) } else { Err("it has no notes".into()) }
-            })
+        let bytes = file.bytes().ok()?.clone();
+        let decoded = if is_midi(file) {
+            read_midi(&bytes).map(|midi| Decoded::Midi(midi.into()))
         } else {
-            guarded(|| StaticSoundData::from_cursor(bytes)).map(|samples| Decoded::Samples(samples.into()))
+            guarded(|| StaticSoundData::from_cursor(Cursor::new(bytes))).map(|samples| Decoded::Samples(samples.into()))
         };
         let decoded = decoded
             .map_err(|cause| {
@@ -164,7 +163,7 @@ impl<B: Backend<Error: Display>> Mixer<B> {
 
     /// The project's first `.sf2` file, or else the built-in instruments.
     fn font(&mut self, content: &Content) -> Option<Arc<SoundFont>> {
-        let file = content.assets().values().find(|file| file.path().to_ascii_lowercase().ends_with(".sf2"));
+        let file = content.assets().values().find(|file| file.path().to_ascii_lowercase().ends_with(SOUND_FONT_ENDING));
         if self.font.as_ref().is_none_or(|(known, _)| known.as_ref().map(Arc::as_ptr) != file.map(Arc::as_ptr)) {
             let mut read = |path: &str, bytes: &[u8]| {
                 guarded(|| SoundFont::new(&mut Cursor::new(bytes)))
@@ -180,10 +179,4 @@ impl<B: Backend<Error: Display>> Mixer<B> {
         }
         self.font.as_ref().map(|(_, font)| font.clone())
     }
-}
-
-/// Runs a decoder. They panic on some damaged files, which must be a fault of that file and no more.
-fn guarded<T, E: ToString>(decode: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode));
-    result.map_err(|_| "the file is damaged".to_owned())?.map_err(|error| error.to_string())
 }

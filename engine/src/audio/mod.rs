@@ -2,12 +2,14 @@
 
 mod built_in_font;
 mod mixer;
+mod probe;
 mod recorder;
 mod synth;
 
 use kira::DefaultBackend;
 
 use mixer::Mixer;
+pub use probe::probe_sound;
 pub use recorder::Recorder;
 
 use crate::content::{Content, Diagnostic, GAME_FILE};

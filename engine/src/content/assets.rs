@@ -1,5 +1,6 @@
-//! Decodes images and reads the sheets that cut them up.
+//! Decodes images, reads the sheets that cut them up, and finds the assets that cannot be loaded.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use glam::{UVec2, Vec2};
 use super::index::Index;
 use super::reader::Reader;
 use super::settings::bounded;
-use super::{Diagnostic, File, limits};
+use super::{Diagnostic, File, FileRole, limits, nfc};
 use crate::draw::{Animation, Image, Sheet};
 use crate::schema::{AssetKind, Name, NameMap, Value};
 
@@ -24,8 +25,55 @@ pub(super) fn decode_png(bytes: &[u8]) -> Result<Image, String> {
         Err(image::ImageError::Limits(_)) => {
             Err(format!("this image is more than {} pixels wide or high", limits::IMAGE_SIDE))
         }
-        Err(error) => Err(format!("this is not a readable PNG image: {error}")),
+        Err(error) => Err(unreadable_cause(bytes, format!("this is not a readable PNG image: {error}"))),
     }
+}
+
+/// Why a decoder has refused these bytes: a cause that any kind of file can have, or else `of_decoder`.
+pub fn unreadable_cause(bytes: &[u8], of_decoder: String) -> String {
+    if bytes.is_empty() {
+        "this file is empty".into()
+    } else if bytes.starts_with(b"version https://git-lfs") {
+        "this is only a Git LFS pointer; run `git lfs pull` to fetch the file itself".into()
+    } else {
+        of_decoder
+    }
+}
+
+/// The files that cannot be read or decoded, and the sheets and tilesets that draw on one, each with the cause.
+pub(super) fn unusable_assets(
+    assets: &BTreeMap<Name, Arc<File>>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BTreeMap<Name, String> {
+    let mut unusable = BTreeMap::new();
+    for (path, file) in assets {
+        let cause = match file.role() {
+            FileRole::Json => None,
+            FileRole::Media if AssetKind::Image.accepts(path) => file.image().as_ref().err().map(String::as_str),
+            _ => file.read_error(),
+        };
+        if let Some(cause) = cause {
+            diagnostics.push(Diagnostic::warning(file.path(), cause));
+            unusable.insert(path.clone(), format!("{}: {cause}", file.path()));
+        }
+    }
+    if unusable.is_empty() {
+        return unusable;
+    }
+    for (path, file) in assets.iter().filter(|(_, file)| file.role() == FileRole::Json) {
+        let Some(root) = file.root() else { continue };
+        let tiles = root.get("tiles").and_then(Value::as_record).into_iter().flat_map(|tiles| tiles.iter());
+        let mut images = tiles.map(|(_, tile)| tile).chain([root]).filter_map(|owner| owner.get("image")?.as_text());
+        if let Some(cause) = images.find_map(|image| unusable.get(asset_path(image).as_str()).cloned()) {
+            unusable.insert(path.clone(), cause);
+        }
+    }
+    unusable
+}
+
+/// The plain form of a path that content writes.
+pub fn asset_path(written: &str) -> Name {
+    nfc(written).replace('\\', "/").into()
 }
 
 /// Every image and sheet of the project, by path.
@@ -36,13 +84,10 @@ pub(super) fn read_sheets(index: &Index, diagnostics: &mut Vec<Diagnostic>) -> N
             let sheet = read_sheet(&mut reader, file);
             diagnostics.extend(reader.finish());
             sheet?
+        } else if AssetKind::Image.accepts(path) {
+            Sheet::whole(file.image().clone().ok()?)
         } else {
-            let image = if AssetKind::Image.accepts(path) {
-                file.image().clone().map(Some)
-            } else {
-                file.bytes().map(|_| None).map_err(String::from)
-            };
-            Sheet::whole(image.map_err(|cause| diagnostics.push(Diagnostic::error(file.path(), cause))).ok()??)
+            return None;
         };
         Some((path.clone(), sheet))
     };

@@ -7,6 +7,14 @@ use std::time::Duration;
 /// The waits between tries of a blocked rename, about a second in all. Virus scanners and indexers let go within that.
 const RETRY_MILLISECONDS: [u64; 8] = [5, 10, 20, 40, 80, 160, 320, 400];
 
+const STAGED_PREFIX: &str = ".weft-";
+const STAGED_SUFFIX: &str = ".tmp";
+
+/// Whether [`stage_file`] gives such names. One that outlives its writer is left over from a crash.
+pub fn is_staged_name(name: &str) -> bool {
+    name.starts_with(STAGED_PREFIX) && name.ends_with(STAGED_SUFFIX)
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -17,7 +25,7 @@ pub fn stage_file(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFi
     create_folder(folder)?;
     // Made as any other file is, for a temporary one would be private to its owner.
     let create = |path: &Path| std::fs::File::options().write(true).create_new(true).open(path);
-    let mut staged = tempfile::Builder::new().prefix(".weft-").suffix(".tmp").make_in(folder, create)?;
+    let mut staged = tempfile::Builder::new().prefix(STAGED_PREFIX).suffix(STAGED_SUFFIX).make_in(folder, create)?;
     if let Ok(existing) = path.metadata() {
         if existing.permissions().readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));

@@ -1,15 +1,15 @@
 //! A project's files in memory. A file never changes: an edit or a reload makes a new one, so that whatever was
 //! derived from a file is still good for as long as the pointer is the same.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::disk::{GAME_FILE, read_below};
-use super::encoding::{Encoding, decode_utf16};
-use super::json::{self, LineIndex, Parsed};
-use super::{Diagnostic, assets};
+use super::disk::{Deferred, GAME_FILE, read_below, wait_for_save};
+use super::json::{self, Parsed};
+use super::{Diagnostic, FileRole, assets, decode_text, nfc, split_addon};
 use crate::draw::Image;
 use crate::schema::{Name, Value};
 
@@ -28,6 +28,9 @@ pub enum OpenError {
     /// The folder has no `game.json`.
     #[error("{} is not a Weft project: it has no {GAME_FILE}", .0.display())]
     NotAProject(PathBuf),
+    /// A save was cut off, so some of the project's files are old and some are new.
+    #[error("a save of {} was interrupted; open the project in the editor, or run `weft check` on it, to finish that", .0.display())]
+    UnfinishedSave(PathBuf),
     /// The file is no pack, or not all of one.
     #[error("{} is damaged, or is no pack of a game ({source}); download or export it again", path.display())]
     DamagedPack {
@@ -44,19 +47,20 @@ pub struct File {
     path: Name,
     source: Source,
     parsed: OnceLock<Parsed>,
-    /// The text of a file in UTF-16, unless that is malformed.
-    decoded: OnceLock<Option<String>>,
+    /// The text, if it is not simply a part of the bytes.
+    decoded: OnceLock<String>,
     image: OnceLock<Result<Arc<Image>, String>>,
 }
 
 #[derive(Debug)]
-enum Source {
+pub(super) enum Source {
     Bytes(Arc<[u8]>),
     /// The text is made only when something asks for it, which keeps a drag from rewriting it each frame.
     Edited {
         original: Arc<File>,
         bytes: OnceLock<Arc<[u8]>>,
     },
+    Deferred(Deferred),
     Unreadable(String),
 }
 
@@ -67,7 +71,13 @@ impl File {
     }
 
     fn with_source(path: &str, source: Source, parsed: OnceLock<Parsed>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), source, parsed, decoded: OnceLock::new(), image: OnceLock::new() })
+        Arc::new(Self {
+            path: nfc(path).as_ref().into(),
+            source,
+            parsed,
+            decoded: OnceLock::new(),
+            image: OnceLock::new(),
+        })
     }
 
     /// This JSON file with another value, and as much of its text as still holds.
@@ -84,42 +94,57 @@ impl File {
         )
     }
 
-    /// Its path from the project's root, with forward slashes.
+    /// Its path from the project's root, with forward slashes and in NFC.
     pub fn path(&self) -> &Name {
         &self.path
+    }
+
+    /// What it is to the game.
+    pub fn role(&self) -> FileRole {
+        FileRole::of(&self.path)
+    }
+
+    /// Whether it lies in the project itself, or in one of these add-ons.
+    pub fn is_switched_on(&self, addons: &[Name]) -> bool {
+        split_addon(&self.path).0.is_none_or(|addon| addons.iter().any(|listed| listed == addon))
+    }
+
+    /// Why reading it has failed. Unlike [`File::bytes`], this reads nothing.
+    pub(super) fn read_error(&self) -> Option<&str> {
+        if let Source::Unreadable(cause) = &self.source { Some(cause) } else { None }
+    }
+
+    fn is_same_version(&self, other: &Self) -> bool {
+        match (&self.source, &other.source) {
+            (Source::Deferred(one), Source::Deferred(other)) => one.stamp == other.stamp,
+            _ => self.bytes() == other.bytes(),
+        }
     }
 
     /// Its content, or why that could not be read.
     pub fn bytes(&self) -> Result<&Arc<[u8]>, &str> {
         match &self.source {
             Source::Bytes(bytes) => Ok(bytes),
+            Source::Deferred(deferred) => deferred.bytes(),
             Source::Unreadable(cause) => Err(cause),
             Source::Edited { original, bytes } => Ok(bytes.get_or_init(|| {
                 let new = self.root().unwrap_or(&Value::Null);
                 let before = original.text().ok().zip(original.root());
                 let text = before.map_or_else(|| json::print(new), |(text, old)| json::splice(text, old, new));
-                original.bytes().map_or(Encoding::Utf8, |bytes| Encoding::of(bytes)).encode(text).into()
+                text.into_bytes().into()
             })),
         }
     }
 
     /// Its content as text.
     pub fn text(&self) -> Result<&str, Diagnostic> {
-        let bytes = self.bytes().map_err(|cause| Diagnostic::error(&self.path, cause))?;
-        if let Encoding::Utf16 { is_big_endian } = Encoding::of(bytes) {
-            let text = self.decoded.get_or_init(|| decode_utf16(bytes, is_big_endian)).as_deref();
-            return text.ok_or_else(|| {
-                Diagnostic::error(
-                    &self.path,
-                    "this starts as UTF-16 text, but is not; save the file with the UTF-8 encoding",
-                )
-            });
+        if let Some(text) = self.decoded.get() {
+            return Ok(text);
         }
-        std::str::from_utf8(bytes).map_err(|error| {
-            let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-            let place = LineIndex::new(&valid).place(valid.len());
-            Diagnostic::error(&self.path, "this is in a legacy encoding, such as Windows-1252; save the file as UTF-8")
-                .at(place)
+        let bytes = self.bytes().map_err(|cause| Diagnostic::error(&self.path, cause))?;
+        Ok(match decode_text(&self.path, bytes)? {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => self.decoded.get_or_init(|| text),
         })
     }
 
@@ -158,6 +183,9 @@ impl Files {
     /// Reads the project in a folder.
     pub fn read(root: &Path) -> Result<Self, OpenError> {
         root.read_dir().map_err(|source| OpenError::Unreadable { path: root.to_owned(), source })?;
+        if !wait_for_save(root) {
+            return Err(OpenError::UnfinishedSave(root.to_owned()));
+        }
         let mut files = Self::default();
         files.refresh(root, "");
         if files.get(GAME_FILE).is_some() { Ok(files) } else { Err(OpenError::NotAProject(root.to_owned())) }
@@ -172,6 +200,10 @@ impl Files {
         Self::from_pack(&bytes).map_err(|source| OpenError::DamagedPack { path: path.to_owned(), source })
     }
 
+    pub(super) fn of(files: impl IntoIterator<Item = Arc<File>>) -> Self {
+        Self(files.into_iter().map(|file| (file.path.clone(), file)).collect())
+    }
+
     /// Reads a file or folder of the project again, and returns the paths whose content differs.
     #[doc(hidden)]
     pub fn refresh(&mut self, root: &Path, part: &str) -> Vec<Name> {
@@ -182,11 +214,9 @@ impl Files {
         let mut changed: Vec<Name> =
             self.0.keys().filter(|path| is_below(path) && !found.contains_key(*path)).cloned().collect();
         changed.iter().for_each(|path| _ = self.0.remove(path));
-        for (path, bytes) in found {
-            let unreadable = |error| Source::Unreadable(format!("cannot be read: {error}"));
-            let source = bytes.map_or_else(unreadable, |bytes| Source::Bytes(bytes.into()));
+        for (path, source) in found {
             let file = File::with_source(&path, source, OnceLock::new());
-            if self.get(&path).is_none_or(|known| known.bytes() != file.bytes()) {
+            if self.get(&path).is_none_or(|known| !known.is_same_version(&file)) {
                 self.insert(file);
                 changed.push(path);
             }
@@ -197,7 +227,7 @@ impl Files {
     /// The file at `path`.
     #[doc(hidden)]
     pub fn get(&self, path: &str) -> Option<&Arc<File>> {
-        self.0.get(path)
+        self.0.get(&*nfc(path))
     }
 
     /// Adds or replaces a file.
@@ -213,7 +243,7 @@ impl Files {
 
     /// Takes a file out.
     pub fn remove(&mut self, path: &str) {
-        self.0.remove(path);
+        self.0.remove(&*nfc(path));
     }
 
     /// All files, ordered by path.
@@ -225,6 +255,6 @@ impl Files {
 
 impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
-        Self(files.into_iter().map(|(path, bytes)| (path.as_ref().into(), File::new(path.as_ref(), bytes))).collect())
+        Self::of(files.into_iter().map(|(path, bytes)| File::new(path.as_ref(), bytes)))
     }
 }

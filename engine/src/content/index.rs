@@ -1,10 +1,11 @@
 //! Sorts files by what they are, with add-ons laid over the project, and knows every name that content may refer to.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
 
-use super::{Diagnostic, File, Files, Step};
+use super::assets::unusable_assets;
+use super::{Diagnostic, File, FileRole, Files, Step, nfc};
 use crate::schema::{Name, Value};
 
 /// The files that make one type or world: the project's, then each add-on's.
@@ -25,6 +26,10 @@ pub(super) struct Index {
     pub worlds: BTreeMap<Name, Layers>,
     pub playtests: BTreeMap<Name, Arc<File>>,
     pub assets: BTreeMap<Name, Arc<File>>,
+    /// The assets that cannot be loaded, each with the cause. Only a use of one is an error.
+    pub unusable: BTreeMap<Name, String>,
+    /// The files of no known kind that a field has named, in this load or in one that it builds on.
+    pub named_extras: Arc<Mutex<BTreeSet<Name>>>,
     /// Where readers send what is not in the plain spelling.
     pub respellings: Option<Sender<Respelling>>,
     /// From each earlier name to the present one.
@@ -43,7 +48,7 @@ impl Index {
             }
         }
         let mut by_lower_case = BTreeMap::new();
-        for file in files.iter() {
+        for file in files.iter().filter(|file| !matches!(file.role(), FileRole::Notice | FileRole::Other)) {
             if let Some(twin) = by_lower_case.insert(file.path().to_lowercase(), file.path()) {
                 let text = format!(
                     "this name and {twin} differ only in letter case, so Windows and macOS would keep only one; rename one"
@@ -52,6 +57,7 @@ impl Index {
             }
         }
         (index.former_types, index.former_worlds) = (former_names(&index.types), former_names(&index.worlds));
+        index.unusable = unusable_assets(&index.assets, diagnostics);
         index
     }
 
@@ -73,17 +79,20 @@ impl Index {
             }
             ("assets", _) => self.assets.extend([path.into(), file.path().clone()].map(|path| (path, file.clone()))),
             ("addons", _) => {}
-            _ => diagnostics.extend(file.bytes().err().map(|cause| Diagnostic::error(file.path(), cause))),
+            _ if file.role() == FileRole::Notice => {}
+            _ => diagnostics.extend(file.read_error().map(|cause| Diagnostic::error(file.path(), cause))),
         }
     }
 
     /// The present name of a type.
     pub fn type_name(&self, name: &str) -> Option<&Name> {
+        let name = &*nfc(name);
         self.types.get_key_value(name).map(|(name, _)| name).or_else(|| self.former_types.get(name))
     }
 
     /// The present name of a world.
     pub fn world_name(&self, name: &str) -> Option<&Name> {
+        let name = &*nfc(name);
         self.worlds.get_key_value(name).map(|(name, _)| name).or_else(|| self.former_worlds.get(name))
     }
 
@@ -92,6 +101,7 @@ impl Index {
         self.types.keys().eq(other.types.keys())
             && self.worlds.keys().eq(other.worlds.keys())
             && self.assets.keys().eq(other.assets.keys())
+            && self.unusable == other.unusable
             && (&self.former_types, &self.former_worlds) == (&other.former_types, &other.former_worlds)
     }
 }
@@ -101,7 +111,7 @@ fn former_names(documents: &BTreeMap<Name, Layers>) -> BTreeMap<Name, Name> {
     for (name, layers) in documents {
         for was in layers.iter().filter_map(|file| file.root()?.get("was")) {
             let names = was.as_list().unwrap_or(std::slice::from_ref(was)).iter().filter_map(Value::as_text);
-            former.extend(names.map(|old| (old.into(), name.clone())));
+            former.extend(names.map(|old| (nfc(old).as_ref().into(), name.clone())));
         }
     }
     former

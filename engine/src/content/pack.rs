@@ -1,30 +1,76 @@
-//! A game's content as one standard zip file.
+//! Which files make up a game, and those as one standard zip file.
 
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::disk::project_path;
-use super::{File, Files, GAME_FILE, limits};
+use super::settings::listed_addons;
+use super::{Content, File, FileRole, Files, GAME_FILE, limits, split_addon};
+use crate::schema::Name;
 
 /// The name of a pack beside an exported player.
 pub const PACK_FILE: &str = "game.pack";
 
-impl Files {
-    /// All but the playtests.
-    pub(crate) fn shipped(&self) -> impl Iterator<Item = &std::sync::Arc<File>> {
-        self.iter().filter(|file| !file.path().starts_with("playtests/"))
+impl Content {
+    /// The add-ons that are on, in their order.
+    #[doc(hidden)]
+    pub fn addons(&self) -> Vec<Name> {
+        listed_addons(self.files())
     }
 
-    /// All but the playtests. Equal content gives equal bytes.
+    /// The files that the game can read. A host compares and sends these, and no others.
+    pub(crate) fn game_files(&self) -> Files {
+        let (addons, extras) = (self.addons(), self.named_extras());
+        let is_read = |file: &&Arc<File>| {
+            file.is_switched_on(&addons)
+                && (file.role().is_played() || extras.contains(file.path()))
+                && self.why_unusable(file.path()).is_none()
+                // An add-on's asset may hide this one, which is then never decoded.
+                && file.read_error().is_none()
+        };
+        let mut files = Files::of(self.files().iter().filter(is_read).cloned());
+        for addon in &addons {
+            // An add-on exists by its files, so one that has none for the game needs a stand-in.
+            if !files.iter().any(|file| split_addon(file.path()).0 == Some(addon)) {
+                files.set(&format!("addons/{addon}/empty"), "");
+            }
+        }
+        files
+    }
+
+    /// What a pack holds: the files that the game can read, and licence and credit texts.
+    #[doc(hidden)]
+    pub fn packed_files(&self) -> Files {
+        let (mut files, addons) = (self.game_files(), self.addons());
+        for file in self.files().iter() {
+            if file.role() == FileRole::Notice && file.is_switched_on(&addons) && file.bytes().is_ok() {
+                files.insert(file.clone());
+            }
+        }
+        files
+    }
+
+    /// A zip of the files that the game can read, and of licence and credit texts. Equal content gives equal bytes.
     pub fn to_pack(&self) -> io::Result<Vec<u8>> {
-        let entries =
-            self.shipped().map(|file| Ok((file.path().as_str(), &file.bytes().map_err(io::Error::other)?[..], false)));
-        zipped(entries.collect::<io::Result<Vec<_>>>()?)
+        let (files, mut entries, mut size) = (self.packed_files(), Vec::new(), 0);
+        for file in files.iter() {
+            let bytes = file.bytes().map_err(|cause| io::Error::other(format!("{} {cause}", file.path())))?;
+            size += bytes.len() as u64;
+            entries.push((file.path().as_str(), &bytes[..], false));
+        }
+        if size > limits::PACK_BYTES {
+            let (size, limit) = (size >> 20, limits::PACK_BYTES >> 20);
+            return Err(io::Error::other(format!("it is {size} MB, and a player opens at most {limit} MB")));
+        }
+        zipped(entries)
     }
+}
 
+impl Files {
     /// Reads a pack whole, so that damage shows now and not in the middle of a game.
     pub fn from_pack(bytes: &[u8]) -> io::Result<Self> {
         let (mut archive, mut files, mut room) =

@@ -1,20 +1,20 @@
 //! A whole project, resolved. Loading again reuses all that was made from unchanged files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError};
 
 use super::assets::read_sheets;
 use super::blueprint::Vocabulary;
 use super::components::read_schemas;
 use super::index::{Index, Respelling, same_files};
 use super::reader::Reader;
-use super::renames::{RENAMES_FILE, Rename, read_renames};
+use super::renames::{NameKind, RENAMES_FILE, Rename, read_renames};
 use super::settings::listed_addons;
 use super::tilesets::read_tilesets;
 use super::types::{Types, resolve_types};
 use super::worlds::Surroundings;
-use super::{Catalog, Diagnostic, EntityType, File, Files, GAME_FILE, GameSettings, Playtest, WorldSpec};
+use super::{Catalog, Diagnostic, EntityType, File, Files, GAME_FILE, GameSettings, Playtest, WorldSpec, nfc};
 use crate::draw::{Sheet, Tileset};
 use crate::schema::{Name, NameMap, Schemas};
 
@@ -68,6 +68,9 @@ impl Content {
         let mut index = Index::new(files, &listed_addons(files), &mut diagnostics);
         index.respellings = respellings;
         let previous_names = previous.filter(|old| old.index.has_same_names(&index));
+        if let Some(old) = previous_names {
+            index.named_extras = old.index.named_extras.clone();
+        }
 
         let (schemas, schema_diagnostics) = match previous_names.filter(|old| {
             same_entries(&old.index.components, &index.components) && old.index.scripts.keys().eq(index.scripts.keys())
@@ -184,13 +187,32 @@ impl Content {
     /// The image or sprite sheet at `path`.
     #[doc(hidden)]
     pub fn sheet(&self, path: &str) -> Option<&Sheet> {
-        self.sheets.get(path)
+        self.sheets.get(&*nfc(path))
     }
 
     /// The tileset at `path`.
     #[doc(hidden)]
     pub fn tileset(&self, path: &str) -> Option<&Arc<Tileset>> {
-        self.tilesets.get(path)
+        self.tilesets.get(&*nfc(path))
+    }
+
+    /// The asset at `path`.
+    #[doc(hidden)]
+    pub fn asset(&self, path: &str) -> Option<&Arc<File>> {
+        self.index.assets.get(&*nfc(path))
+    }
+
+    /// Why the asset at `path` cannot be loaded, if it cannot.
+    #[doc(hidden)]
+    pub fn why_unusable(&self, path: &str) -> Option<&String> {
+        self.index.unusable.get(path)
+    }
+
+    /// The files of no known kind that fields name.
+    pub(super) fn named_extras(&self) -> BTreeSet<Name> {
+        let noted = |content: &Self| content.index.named_extras.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        // A reload only adds to the set, so it takes a fresh load to tell which are still named.
+        if noted(self).is_empty() { BTreeSet::new() } else { noted(&Self::load(&self.files, &self.catalog, None)) }
     }
 
     /// The assets by path.
@@ -209,6 +231,12 @@ impl Content {
     #[doc(hidden)]
     pub fn component_file(&self, name: &str) -> Option<&Arc<File>> {
         self.index.components.get(name)
+    }
+
+    /// What a component was called before the renames in the log.
+    pub(crate) fn first_name_of_component(&self, name: &Name) -> Name {
+        let renames = self.renames.iter().rev().filter(|rename| rename.kind == NameKind::Component);
+        renames.fold(name, |name, rename| if rename.to == *name { &rename.from } else { name }).clone()
     }
 
     /// The scripts by the name of their component.
@@ -233,7 +261,7 @@ impl Content {
 
     fn hash_of_files(&self) -> u64 {
         let Index { components, scripts, types, worlds, assets, .. } = &self.index;
-        let sheets = assets.values().filter(|file| file.path().ends_with(".json"));
+        let sheets = assets.values().filter(|file| file.role().is_json());
         let files = components
             .values()
             .chain(scripts.values())
@@ -244,7 +272,7 @@ impl Content {
             hasher.update(file.path().as_bytes());
             hasher.update(file.bytes().map_or(&[][..], |bytes| bytes));
         }
-        for path in assets.keys() {
+        for (path, _) in assets.iter().filter(|(_, file)| file.role().is_played()) {
             hasher.update(path.as_bytes());
         }
         hasher.digest()

@@ -39,6 +39,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The file in hand.
+    pub fn file(&self) -> &File {
+        self.file
+    }
+
     pub fn finding_count(&self) -> usize {
         self.findings.len()
     }

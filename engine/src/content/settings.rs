@@ -10,7 +10,7 @@ use super::blueprint::{Blueprint, EntitySpec, GAME_ID, Vocabulary};
 use super::components::NAME_RULE;
 use super::reader::Reader;
 use super::types::Types;
-use super::{Binding, Catalog, Files, GAME_FILE, suggestion};
+use super::{Binding, Catalog, Files, GAME_FILE, nfc, split_addon, suggestion};
 use crate::schema::{Field, FieldSchema, ImagePath, Name, NameMap, Record, Value, is_valid_name};
 
 /// The newest content format that this engine reads.
@@ -132,14 +132,15 @@ fn read_id(reader: &mut Reader<'_>, written: &Value) -> Option<Name> {
 /// The add-ons that `game.json` lists. They decide which files count, so they are needed before it can be validated.
 pub(super) fn listed_addons(files: &Files) -> Vec<Name> {
     let listed = files.get(GAME_FILE).and_then(|file| file.root()?.get("addons")?.as_list()).unwrap_or_default();
-    let names: indexmap::IndexSet<Name> = listed.iter().filter_map(Name::from_value).collect();
+    let names: indexmap::IndexSet<Name> =
+        listed.iter().filter_map(|name| Some(nfc(name.as_text()?).as_ref().into())).collect();
     names.into_iter().collect()
 }
 
 fn check_addon(reader: &mut Reader<'_>, written: &Value, files: &Files) -> Option<()> {
     let name = reader.text(written)?;
-    let present = || files.iter().filter_map(|file| Some(file.path().strip_prefix("addons/")?.split_once('/')?.0));
-    if present().any(|addon| addon == name) {
+    let present = || files.iter().filter_map(|file| split_addon(file.path()).0);
+    if present().any(|addon| addon == nfc(&name)) {
         Some(())
     } else {
         reader.fail(format!("there is no add-on `{name}`{}", suggestion(&name, present())))

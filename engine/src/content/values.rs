@@ -2,8 +2,10 @@
 
 use glam::Vec2;
 
+use std::sync::PoisonError;
+
 use super::reader::Reader;
-use super::suggestion;
+use super::{FileRole, asset_path, split_addon, suggestion};
 use crate::schema::{AssetKind, Cells, Color, Field, FieldSchema, FieldType, Name, Record, Value};
 
 impl Reader<'_> {
@@ -193,7 +195,7 @@ impl Reader<'_> {
     }
 
     pub fn asset(&mut self, kind: AssetKind, written: &Value) -> Option<Name> {
-        let path = self.text(written)?.replace('\\', "/");
+        let path = asset_path(&self.text(written)?);
         let is_missing = !self.index.assets.contains_key(path.as_str());
         if let Some(known) = self
             .index
@@ -212,12 +214,25 @@ impl Reader<'_> {
             };
             self.fail(format!("there is no asset `{path}`{advice}"))
         } else if kind.accepts(&path) {
-            Some(path.into())
+            self.note_use(&path);
+            Some(path)
         } else {
             self.fail(format!(
                 "`{path}` does not fit here; this takes a file that ends in {}",
                 kind.endings().join(" or ")
             ))
+        }
+    }
+
+    /// A use is what makes an unusable asset an error, and what makes a file of no known kind part of the game.
+    fn note_use(&mut self, path: &str) {
+        let (index, file) = (self.index, &self.index.assets[path]);
+        // A sheet or tileset is itself unusable if its image is, and so matters only where it is used.
+        let is_in_asset = split_addon(self.file().path()).1.starts_with("assets/");
+        if let Some(cause) = index.unusable.get(path).filter(|_| !is_in_asset) {
+            self.error(format!("this asset cannot be used. {cause}"));
+        } else if !file.role().is_played() && self.file().role() == FileRole::Json {
+            index.named_extras.lock().unwrap_or_else(PoisonError::into_inner).insert(file.path().clone());
         }
     }
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use notify::Watcher as _;
 
-use super::Files;
 use super::disk::project_path;
+use super::{Files, GAME_FILE, UNFINISHED_SAVE_FILE};
 use crate::schema::Name;
 
 /// A save is often several operations, so a batch ends only after this much quiet.
@@ -33,11 +33,13 @@ impl Watcher {
         let on_event = move |event: notify::Result<notify::Event>| match event {
             Ok(event) if event.kind.is_access() => {}
             Ok(event) if !event.need_rescan() => {
-                event
-                    .paths
-                    .iter()
-                    .filter_map(|path| project_path(&watched, path))
-                    .for_each(|path| _ = send_path.send(path));
+                for path in &event.paths {
+                    // The end of a save must wake the reader, who has left the changes before it waiting.
+                    let is_save = path.ends_with(UNFINISHED_SAVE_FILE);
+                    if let Some(part) = if is_save { Some(GAME_FILE.into()) } else { project_path(&watched, path) } {
+                        _ = send_path.send(part);
+                    }
+                }
             }
             // Events were lost, so anything may have changed.
             _ => _ = send_path.send(Name::default()),
@@ -59,8 +61,12 @@ impl Watcher {
         Ok(Self { root, batches, _subscription: subscription })
     }
 
-    /// Brings `files` up to date with the disk, and returns the paths whose content differs.
+    /// Brings `files` up to date with the disk, and returns the paths whose content differs. Changes wait for as
+    /// long as a save is unfinished.
     pub fn refresh(&self, files: &mut Files) -> Vec<Name> {
+        if self.root.join(UNFINISHED_SAVE_FILE).exists() {
+            return Vec::new();
+        }
         let touched: BTreeSet<Name> = self.batches.try_iter().flatten().collect();
         touched.iter().flat_map(|part| files.refresh(&self.root, part)).collect()
     }

@@ -10,3 +10,4 @@ mod text;
 
 pub use offscreen::{GpuError, Offscreen};
 pub(crate) use renderer::{Prepared, Renderer};
+pub use text::probe_font;

@@ -78,6 +78,16 @@ impl Fonts {
     }
 }
 
+/// Why text cannot be drawn with this font, if it cannot.
+pub fn probe_font(bytes: &[u8]) -> Result<(), String> {
+    let face = ttf_parser::Face::parse(bytes, 0).map_err(|error| format!("this is not a readable font: {error}"))?;
+    let tables = face.tables();
+    if tables.cmap.is_none() || tables.glyf.is_none() && tables.cff.is_none() {
+        return Err("this font has no outlines of letters; it may be cut short, or hold only pictures".into());
+    }
+    Ok(())
+}
+
 /// The glyph and the way from the pen to its top left corner; `None` for a blank.
 fn rasterise(font: &Font, letter: char, size: f32) -> Option<(Arc<Image>, Vec2)> {
     let (metrics, coverage) = font.rasterize(letter, size);

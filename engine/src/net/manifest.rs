@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::wire::encode;
-use crate::content::File;
+use crate::content::{File, FileRole};
 use crate::schema::Name;
 use crate::sim::Program;
 
-/// A hash of each file that a pack would hold.
+/// A hash of each file that the game can read.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest(BTreeMap<Name, u64>);
 
@@ -24,7 +24,7 @@ impl Manifest {
             })
             .collect();
         let of_code = ("the components that are written in Rust".into(), xxh3_64(&encode(&shapes)));
-        Self(program.files().shipped().map(|file| (file.path().clone(), hash(file))).chain([of_code]).collect())
+        Self(program.game_files().iter().map(|file| (file.path().clone(), hash(file))).chain([of_code]).collect())
     }
 
     pub fn digest(&self) -> u64 {
@@ -55,7 +55,7 @@ impl Manifest {
 /// Git may give each system its own line endings.
 fn hash(file: &File) -> u64 {
     let bytes = file.bytes().map_or(&[][..], |bytes| bytes);
-    if [".json", ".rhai"].iter().any(|ending| file.path().ends_with(ending)) {
+    if file.role() != FileRole::Media {
         return xxh3_64(&Vec::from_iter(bytes.iter().copied().filter(|byte| *byte != b'\r')));
     }
     xxh3_64(bytes)
@@ -63,11 +63,12 @@ fn hash(file: &File) -> u64 {
 
 /// The files that turn `old` into `new`.
 pub(super) fn changed_files(old: &Program, new: &Program) -> Vec<(Name, Option<Vec<u8>>)> {
+    let (old, new) = (old.game_files(), new.game_files());
     let is_kept = |file: &Arc<File>| {
-        old.files().get(file.path()).is_some_and(|known| Arc::ptr_eq(known, file) || known.bytes() == file.bytes())
+        old.get(file.path()).is_some_and(|known| Arc::ptr_eq(known, file) || known.bytes() == file.bytes())
     };
-    let gone = old.files().shipped().filter(|file| new.files().get(file.path()).is_none());
-    let written = new.files().shipped().filter(|file| !is_kept(file));
+    let gone = old.iter().filter(|file| new.get(file.path()).is_none());
+    let written = new.iter().filter(|file| !is_kept(file));
     gone.map(|file| (file.path().clone(), None))
         .chain(written.map(|file| (file.path().clone(), file.bytes().ok().map(|bytes| bytes.to_vec()))))
         .collect()

@@ -21,7 +21,7 @@ pub use host::Host;
 pub use link::{Delivery, Event, GuestLink, HostLink, Peer};
 pub use local::LocalNetwork;
 #[cfg(feature = "udp")]
-pub use udp::{UdpGuest, UdpHost};
+pub use udp::{UdpGuest, UdpHost, join_code};
 
 use crate::sim::Recording;
 

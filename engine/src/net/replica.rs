@@ -38,7 +38,7 @@ impl Replica {
     /// `None` if the update makes no sense.
     pub fn apply(&mut self, update: &Update, game: &mut Game) -> Option<()> {
         if !update.files.is_empty() {
-            let mut files = game.program().files().clone();
+            let mut files = game.program().game_files();
             for (path, bytes) in &update.files {
                 match bytes {
                     Some(bytes) => files.insert(File::new(path, bytes)),

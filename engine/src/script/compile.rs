@@ -94,7 +94,7 @@ pub(super) struct Script {
 
 impl Script {
     pub fn compile(library: &Library, file: &Arc<File>) -> Result<Self, Diagnostic> {
-        let text = file.text()?.trim_start_matches('\u{feff}');
+        let text = file.text()?;
         let mut engine = library.sandbox();
         // The fast path for `**` is the platform's `pow`, which differs between systems.
         engine.set_fast_operators(!text.contains("**"));

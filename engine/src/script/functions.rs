@@ -206,7 +206,7 @@ impl Call {
 
     fn effect(&mut self, path: &str, volume: f32, pitch: f32) -> Result<(), String> {
         let assets = self.program.assets();
-        if !assets.contains_key(path) || !AssetKind::Sound.accepts(path) {
+        if self.program.asset(path).is_none() || !AssetKind::Sound.accepts(path) {
             return Err(format!(
                 "there is no sound `{path}`{}",
                 suggestion(path, assets.keys().filter(|path| AssetKind::Sound.accepts(path)))

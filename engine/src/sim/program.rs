@@ -60,7 +60,11 @@ impl Engine {
         let mut diagnostics = Vec::new();
         handlers.extend(self.registry.logic_sources.iter().flat_map(|source| source(&content, &mut diagnostics)));
         content.add_diagnostics(diagnostics);
-        handlers.sort_by_key(|handler| (Reverse(handler.priority), handler.priority.and(handler.component.clone())));
+        // Ties go by the name that a component first had, so that a rename changes no order.
+        let tie_break = |handler: &Handler| {
+            Some(content.first_name_of_component(handler.priority.and(handler.component.as_ref())?))
+        };
+        handlers.sort_by_cached_key(|handler| (Reverse(handler.priority), tie_break(handler)));
 
         let route = |name: Option<&Name>| Route {
             handlers: (0..handlers.len())

@@ -165,7 +165,7 @@ fn draw(context: &mut RenderContext<'_>) {
         let part = |place: u8| [0.5, 0.0, 1.0][usize::from(place)];
         let block = Box::new(TextBlock {
             text: text.resolved(world, top, entity).into(),
-            font: text.font.0.as_ref().and_then(|path| content.assets().get(path)?.bytes().ok().cloned()),
+            font: text.font.0.as_ref().and_then(|path| content.asset(path)?.bytes().ok().cloned()),
             size: text.size,
             width: text.width,
             pivot: Vec2::new(part(text.align as u8), part(text.valign as u8)),

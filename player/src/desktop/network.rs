@@ -1,55 +1,87 @@
 //! `--host` and `--join`.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 
 use weft_engine::prelude::Game;
-use weft_engine::tooling::{Guest, Host, Session, UdpGuest, UdpHost};
+use weft_engine::tooling::{Guest, Host, Session, UdpGuest, UdpHost, join_code};
 
 use super::options::Options;
+
+/// Unlike a command line, the environment is hidden from the machine's other users.
+const KEY_VARIABLE: &str = "WEFT_KEY";
+const MIN_KEY_LENGTH: usize = 12;
+/// Keeps `aaaaaaaaaaaa` from counting as long.
+const MIN_DIFFERENT_CHARACTERS: usize = 6;
 
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
     #[error("`{0}` is no address ({1}); write a port, such as 7777, or a host and a port, such as 192.168.1.5:7777")]
     Address(String, io::Error),
-    #[error("{0} is not loopback, so it needs --key TEXT, which the host and its guests share")]
+    #[error("{0} is not loopback, so it needs the host's key or join code, in --key TEXT or in {KEY_VARIABLE}")]
     NoKey(String),
+    #[error(
+        "this key could be guessed. Off loopback a key needs {MIN_KEY_LENGTH} characters or more, \
+         {MIN_DIFFERENT_CHARACTERS} of them different. A host with no key makes a strong join code"
+    )]
+    ShortKey,
     #[error("cannot use {0}: {1}")]
     Socket(SocketAddr, io::Error),
 }
 
 pub fn open(options: &Options, game: &mut Game) -> Result<Option<Session>, NetworkError> {
     let Some(text) = options.host.as_ref().or(options.join.as_ref()) else { return Ok(None) };
-    let key = options.key.as_deref().unwrap_or_default();
-    let address = resolve(text, key)?;
+    let given = options.key.clone().or_else(|| Some(std::env::var_os(KEY_VARIABLE)?.to_string_lossy().into()));
+    // A key that is pasted, or read from a file, often brings a blank or a line's end along.
+    let given = given.as_deref().unwrap_or_default().trim();
+    let literal = parse_address(text)?;
+    // No name is looked up before it is known that the address may be used.
+    let key = choose_key(text, literal, given, options.host.is_some())?;
+    let address = literal.map_or_else(|| look_up(text), Ok)?;
     let failure = |error| NetworkError::Socket(address, error);
     if options.join.is_some() {
-        let link = UdpGuest::new(address, key).map_err(failure)?;
+        let link = UdpGuest::new(address, &key).map_err(failure)?;
         return Ok(Some(Session::Guest(Box::new(Guest::new(link, game.program())))));
     }
-    let link = UdpHost::new(address, key).map_err(failure)?;
+    let link = UdpHost::new(address, &key).map_err(failure)?;
     eprintln!("hosting at {}", link.address().map_err(failure)?);
+    if key != given {
+        eprintln!("join code: {key}");
+    }
     Ok(Some(Session::Host(Box::new(Host::new(link, game)))))
 }
 
-/// No name is looked up before it is known that the address may be used.
-fn resolve(text: &str, key: &str) -> Result<SocketAddr, NetworkError> {
-    let invalid = |cause: &str| NetworkError::Address(text.into(), io::Error::other(cause));
+/// `None` for an address whose name has to be looked up.
+fn parse_address(text: &str) -> Result<Option<SocketAddr>, NetworkError> {
     let (name, port) = text.rsplit_once(':').unwrap_or(("localhost", text));
-    let port: u16 = port.parse().map_err(|_| invalid("it has no port from 0 to 65535"))?;
-    let literal = if name.eq_ignore_ascii_case("localhost") {
+    let no_port = |_| NetworkError::Address(text.into(), io::Error::other("it has no port from 0 to 65535"));
+    let port: u16 = port.parse().map_err(no_port)?;
+    Ok(if name.eq_ignore_ascii_case("localhost") {
         Some((Ipv4Addr::LOCALHOST, port).into())
     } else {
-        text.parse::<SocketAddr>().ok()
-    };
-    match literal {
-        Some(address) if address.ip().is_loopback() || !key.is_empty() => Ok(address),
-        _ if key.is_empty() => Err(NetworkError::NoKey(text.into())),
-        _ => {
-            let found = text.to_socket_addrs().map_err(|error| NetworkError::Address(text.into(), error))?;
-            // A host most often listens on IPv4 alone.
-            found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| invalid("no machine has that name"))
-        }
+        text.parse().ok()
+    })
+}
+
+fn look_up(text: &str) -> Result<SocketAddr, NetworkError> {
+    let failure = |error| NetworkError::Address(text.into(), error);
+    // A host most often listens on IPv4 alone.
+    let found = text.to_socket_addrs().map_err(failure)?.min_by_key(SocketAddr::is_ipv6);
+    found.ok_or_else(|| failure(io::Error::other("no machine has that name")))
+}
+
+fn choose_key(text: &str, literal: Option<SocketAddr>, given: &str, is_host: bool) -> Result<String, NetworkError> {
+    let is_long = given.chars().count() >= MIN_KEY_LENGTH
+        && given.chars().collect::<BTreeSet<_>>().len() >= MIN_DIFFERENT_CHARACTERS;
+    if is_long || literal.is_some_and(|address| address.ip().is_loopback()) {
+        Ok(given.into())
+    } else if !given.is_empty() {
+        Err(NetworkError::ShortKey)
+    } else if is_host {
+        Ok(join_code())
+    } else {
+        Err(NetworkError::NoKey(text.into()))
     }
 }
 
@@ -57,19 +89,37 @@ fn resolve(text: &str, key: &str) -> Result<SocketAddr, NetworkError> {
 mod tests {
     use super::*;
 
+    const OFF_LOOPBACK: [&str; 4] = ["0.0.0.0:7777", "[::]:7777", "192.0.2.1:7777", "game.invalid:7777"];
+
+    fn key(text: &str, given: &str, is_host: bool) -> Result<String, NetworkError> {
+        choose_key(text, parse_address(text)?, given, is_host)
+    }
+
     #[test]
-    fn a_bare_port_is_loopback_and_all_else_needs_a_key() {
-        let resolved =
-            |text, key| resolve(text, key).map(|address| address.to_string()).map_err(|error| error.to_string());
+    fn a_bare_port_is_loopback_where_any_key_or_none_will_do() {
         for (text, address) in [("7777", "127.0.0.1:7777"), ("localhost:1", "127.0.0.1:1"), ("[::1]:9", "[::1]:9")] {
-            assert_eq!(resolved(text, "").unwrap(), address);
+            assert_eq!(parse_address(text).unwrap().unwrap().to_string(), address);
+            assert_eq!([key(text, "", true).unwrap(), key(text, "a", false).unwrap()], ["", "a"]);
         }
-        for text in ["0.0.0.0:7777", "[::]:7777", "192.0.2.1:7777", "game.invalid:7777"] {
-            assert!(resolved(text, "").unwrap_err().contains("needs --key"), "{text}");
-        }
-        assert_eq!(resolved("0.0.0.0:7777", "secret").unwrap(), "0.0.0.0:7777");
         for text in ["", "65536", "-1", "127.0.0.1", "localhost:"] {
-            assert!(resolved(text, "secret").unwrap_err().contains("is no address"), "{text}");
+            assert!(matches!(parse_address(text), Err(NetworkError::Address(..))), "{text}");
         }
+    }
+
+    #[test]
+    fn off_loopback_a_short_key_is_refused_and_a_host_with_none_makes_a_code_that_a_guest_may_use() {
+        let mut codes = BTreeSet::new();
+        for text in OFF_LOOPBACK {
+            for (given, is_host) in [("a", true), ("sesame", false), ("abcdefghijk", true), ("abababababababab", true)]
+            {
+                assert!(matches!(key(text, given, is_host), Err(NetworkError::ShortKey)), "{text} {given}");
+            }
+            assert!(matches!(key(text, "", false), Err(NetworkError::NoKey(_))));
+            assert_eq!(key(text, "long secret words", true).unwrap(), "long secret words");
+            let code = key(text, "", true).unwrap();
+            assert_eq!((key(text, &code, false).unwrap(), code.len()), (code.clone(), 24));
+            codes.insert(code);
+        }
+        assert_eq!(codes.len(), OFF_LOOPBACK.len());
     }
 }

@@ -50,13 +50,13 @@ pub struct Options {
     /// Go on from a saved game
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
-    /// Run the game for guests, at a port of this machine, or with --key at an address such as 0.0.0.0:7777
+    /// Run the game for guests, at a port of this machine, or at an address such as 0.0.0.0:7777
     #[arg(long, value_name = "ADDRESS", group = "network")]
     pub host: Option<String>,
     /// Take the next seat in a host's game
     #[arg(long, value_name = "ADDRESS", group = "network", conflicts_with_all = ["load", "save", "record"])]
     pub join: Option<String>,
-    /// The secret that a host and its guests share
+    /// The secret that a host and its guests share; by default WEFT_KEY. Off loopback, a host with none prints a join code
     #[arg(long, value_name = "TEXT", requires = "network")]
     pub key: Option<String>,
 }

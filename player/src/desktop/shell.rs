@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use weft_engine::prelude::*;
 use weft_engine::tooling::{
-    File, GpuError, Keep, Offscreen, Playtest, Profile, Recording, RenderOptions, Watcher, print, write_atomically,
+    File, GpuError, Keep, Offscreen, Playtest, Profile, Recording, RenderOptions, Watcher, decode_text, print,
+    write_atomically,
 };
 
 use super::network::NetworkError;
@@ -61,7 +62,7 @@ impl Failure {
                 Self::Open(OpenError::Unreadable { .. })
                     | Self::Start(_)
                     | Self::Read(..)
-                    | Self::Network(NetworkError::Address(..) | NetworkError::NoKey(_))
+                    | Self::Network(NetworkError::Address(..) | NetworkError::NoKey(_) | NetworkError::ShortKey)
             ) {
                 2
             } else {
@@ -97,7 +98,9 @@ impl Shell {
         let playtest = options.input.as_deref().map(|path| read_playtest(path, &program)).transpose()?;
         let mut script = playtest.clone().unwrap_or_default();
         let mut game = match &options.load {
-            Some(path) => Game::load(&program, &String::from_utf8_lossy(&read(path)?))
+            Some(path) => decode_text("", &read(path)?)
+                .map_err(|fault| LoadError::Damaged(fault.text))
+                .and_then(|text| Game::load(&program, &text))
                 .map_err(|error| Failure::Load(path.clone(), error))?,
             None if options.join.is_some() => {
                 script.settings.clear();

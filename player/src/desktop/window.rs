@@ -77,6 +77,11 @@ impl eframe::App for Window<'_> {
         if self.shell.stop.is_made() {
             context.send_viewport_cmd(ViewportCommand::Close);
         }
+        // A shared game ticks as it is drawn, and the others would take a pause for a lost connection.
+        if self.screen.view.session.is_some() && context.input(|input| input.viewport().visible() == Some(false)) {
+            context.send_viewport_cmd(ViewportCommand::RequestPaintWhileHidden);
+            context.request_repaint();
+        }
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

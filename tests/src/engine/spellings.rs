@@ -29,11 +29,8 @@ fn every_spelling_means_the_same() {
         ("#ffcc00", "FFCC00"),
         ("/", "\\\\"),
     ];
-    let encodings = [
-        utf16(format!("\u{feff}{CLEAN}"), u16::to_le_bytes),
-        utf16(format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
-        utf16(CLEAN.into(), u16::to_le_bytes),
-    ];
+    let encodings =
+        [utf16(format!("\u{feff}{CLEAN}"), u16::to_le_bytes), utf16(format!("\u{feff}{CLEAN}"), u16::to_be_bytes)];
     let clean = load(CLEAN, &[]);
     for bytes in swaps.map(|(old, new)| CLEAN.replace(old, new).into_bytes()).into_iter().chain(encodings) {
         let program = load(&bytes, &[]);
@@ -47,11 +44,11 @@ fn every_spelling_means_the_same() {
 }
 
 #[test]
-fn an_edited_file_stays_in_utf16() {
+fn an_edit_writes_utf8() {
     let encoded = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let edited = File::new("a.json", encoded("\u{feff}{ a: 1 } // я"))
         .edited(Value::Record(Record::from([("a", Value::Int(2))])));
-    assert_eq!(edited.bytes().unwrap().to_vec(), encoded("\u{feff}{ a: 2 } // я"));
+    assert_eq!(edited.bytes().unwrap().to_vec(), "{ a: 2 } // я".as_bytes());
 }
 
 #[test]
@@ -78,6 +75,10 @@ fn where_the_meaning_is_unsure_the_message_names_the_cause() {
         let fault = only_fault(&load(CLEAN.replace(old, new), &[]));
         assert!(fault.contains(cause), "{new}: {fault}");
     }
-    assert!(only_fault(&load(b"{ name: 'caf\xe9' }", &[])).contains("1:13: error: this is in a legacy encoding"));
+    assert!(only_fault(&load(b"{ name: 'caf\xe9' }", &[])).contains("1:13: error: this is not UTF-8 text"));
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let fault = only_fault(&load(Vec::from_iter("{}".encode_utf16().flat_map(unit)), &[]));
+        assert!(fault.contains("UTF-16 with no byte-order mark; save the file as UTF-8"), "{fault}");
+    }
     assert!(only_fault(&load(CLEAN, &[("worlds/Level.json", "{}")])).contains("differ only in letter case"));
 }

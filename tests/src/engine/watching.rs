@@ -53,6 +53,17 @@ fn saves_by_rename_by_delete_and_create_and_in_two_halves_are_followed() {
 }
 
 #[test]
+fn changes_wait_while_a_save_is_unfinished() {
+    let mut watched = Watched::new();
+    watched.folder.write(".weft-save", "[]");
+    watched.folder.write("worlds/a.json", "1");
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    assert_eq!(watched.watcher.refresh(&mut watched.files), [""; 0]);
+    fs::remove_file(watched.folder.file(".weft-save")).unwrap();
+    watched.wait_for("worlds/a.json", Some("1"));
+}
+
+#[test]
 fn new_folders_with_hundreds_of_files_come_move_and_go() {
     let mut watched = Watched::new();
     let path = |top: &str, number: usize| format!("entities/{top}/{}/{number}.json", number % 20);

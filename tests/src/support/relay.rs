@@ -7,10 +7,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+pub struct Packet {
+    pub is_from_host: bool,
+    pub bytes: Vec<u8>,
+}
+
 pub struct Relay {
     pub address: SocketAddr,
     is_over: Arc<AtomicBool>,
-    thread: Option<JoinHandle<Vec<u8>>>,
+    thread: Option<JoinHandle<Vec<Packet>>>,
 }
 
 impl Relay {
@@ -26,7 +31,7 @@ impl Relay {
             while !stop.load(Ordering::Relaxed) {
                 if let Ok((length, from)) = socket.recv_from(&mut buffer) {
                     guest = guest.or(Some(from).filter(|from| *from != host));
-                    overheard.extend(&buffer[..length]);
+                    overheard.push(Packet { is_from_host: from == host, bytes: buffer[..length].to_vec() });
                     let to = if from == host { guest } else { Some(host) }.filter(|_| random.f32() >= loss);
                     waiting.extend(to.map(|to| (Instant::now() + delay, to, buffer[..length].to_vec())));
                 }
@@ -40,7 +45,7 @@ impl Relay {
     }
 
     /// Stops, and returns all that went through.
-    pub fn overheard(&mut self) -> Vec<u8> {
+    pub fn overheard(&mut self) -> Vec<Packet> {
         self.is_over.store(true, Ordering::Relaxed);
         self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or_default()
     }

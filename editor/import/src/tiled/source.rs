@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use crate::output::{read_file, read_json};
+use crate::output::{read_json, read_text};
 
 /// Coordinates are held within this, so that no arithmetic on them overflows.
 pub(super) const FARTHEST: f64 = 1e9;
@@ -13,12 +13,12 @@ pub(super) type Point = [f64; 2];
 
 /// The content decides the format, since Tiled saves either under any ending.
 pub(super) fn load(path: &Path) -> Result<Json, String> {
-    let bytes = read_file(path)?;
-    let text = str::from_utf8(&bytes).map_err(|error| format!("{} is not UTF-8 text: {error}", path.display()))?;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = read_text(path)?;
     match text.trim_start().chars().next() {
         None => Err(format!("{} is empty", path.display())),
-        Some('<') => super::xml::to_json(text).map_err(|cause| format!("{} is not valid XML: {cause}", path.display())),
+        Some('<') => {
+            super::xml::to_json(&text).map_err(|cause| format!("{} is not valid XML: {cause}", path.display()))
+        }
         Some(_) => read_json(path),
     }
 }

@@ -3,12 +3,12 @@
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use super::parse::{split_mark, syntax_tree};
+use super::parse::syntax_tree;
 use super::print::{Item, Node};
 
 /// `None` if the syntax is broken.
 pub fn format(text: &str) -> Option<String> {
-    let text = split_mark(text).1.replace("\r\n", "\n");
+    let text = text.replace("\r\n", "\n");
     let tree = syntax_tree(&text).ok()??;
     let lines = comments_in(&text[..tree.start()])
         .chain([(node(&text, &tree).spread(""), false)])
@@ -27,7 +27,7 @@ pub fn comments(text: &str) -> Vec<String> {
         }
         all.extend(last);
     }
-    let (text, mut all) = (split_mark(text).1, Vec::new());
+    let mut all = Vec::new();
     if let Ok(Some(tree)) = syntax_tree(text) {
         all.extend(comments_in(&text[..tree.start()]).map(|(comment, _)| comment));
         collect(node(text, &tree), &mut all);
@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn every_comment_and_every_digit_stays() {
-        let written = "\u{feff}/* top */ {a: 0.123456789012, // one\r\n 'b': /* two */ [0x10,+1,], entities: [{id: 'x',\n type: 'a/b'}]\n// three\n} // end";
+        let written = "/* top */ {a: 0.123456789012, // one\r\n 'b': /* two */ [0x10,+1,], entities: [{id: 'x',\n type: 'a/b'}]\n// three\n} // end";
         let canonical = "/* top */\n{\n  \"a\": 0.123456789012, // one\n  /* two */\n  \"b\": [16, 1],\n  \"entities\": [\n    { \"id\": \"x\", \"type\": \"a/b\" }\n  ]\n  // three\n}\n// end\n";
         assert_eq!(format(written).unwrap(), canonical);
         assert_eq!(format(canonical).unwrap(), canonical);

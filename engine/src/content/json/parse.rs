@@ -8,7 +8,6 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use crate::content::{Diagnostic, Step, limits};
 use crate::schema::{Cells, Name, Value};
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
 /// Up to so many keys, comparing each with each is quicker than a set.
 pub(super) const FEW_KEYS: usize = 12;
 pub(super) const LAYER_KEY: &str = "tilemap";
@@ -21,18 +20,12 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The byte-order mark, if any, and the rest.
-pub(super) fn split_mark(text: &str) -> (&str, &str) {
-    text.split_at(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() } else { 0 })
-}
-
 pub(super) fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>, jsonc_parser::errors::ParseError> {
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)?.value)
 }
 
 pub fn parse(file: &str, text: &str) -> Parsed {
-    let (_, text) = split_mark(text);
     if let Some(root) = super::strict::parse(text) {
         return Parsed { root: Some(root), diagnostics: Vec::new() };
     }
@@ -149,7 +142,6 @@ pub(super) fn number(text: &str) -> Value {
 /// Fills in each diagnostic's line and column from its path; `at_key` picks the member's name over its value.
 /// A path that the text does not have leads to its deepest part that does.
 pub fn locate(text: &str, findings: Vec<(Diagnostic, bool)>) -> Vec<Diagnostic> {
-    let (_, text) = split_mark(text);
     let (tree, lines) = (syntax_tree(text).ok().flatten(), LineIndex::new(text));
     let place = |(diagnostic, at_key): (Diagnostic, bool)| {
         let offset = tree.as_ref().map_or(0, |tree| offset_of(tree, &diagnostic.path, at_key));

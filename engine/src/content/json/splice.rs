@@ -7,13 +7,13 @@ use std::ops::Range;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use super::parse::{split_mark, syntax_tree};
+use super::format::comments;
+use super::parse::syntax_tree;
 use super::print::{Node, member, print};
 use crate::schema::{Name, Record, Value};
 
 /// `text`, which reads as `old`, changed to read as `new`.
 pub fn splice(text: &str, old: &Value, new: &Value) -> String {
-    let (mark, text) = split_mark(text);
     let Ok(Some(tree)) = syntax_tree(text) else { return print(new) };
     let splicer = Splicer { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
     let was_blank = old.as_record().is_some_and(|record| record.is_empty()) && !text[span(&tree)].contains('/');
@@ -22,11 +22,23 @@ pub fn splice(text: &str, old: &Value, new: &Value) -> String {
     } else {
         splicer.value(&tree, old, new, true)
     };
-    [mark, &text[..tree.start()], &body, &text[tree.end()..]].concat()
+    [&text[..tree.start()], &body, &text[tree.end()..]].concat()
 }
 
 fn span(node: &impl Ranged) -> Range<usize> {
     node.start()..node.end()
+}
+
+/// The comments inside a value that is replaced whole, in a form that can stand before the new one.
+fn inline_comments(value: &str) -> String {
+    if !value.starts_with(['{', '[']) || !value.contains('/') {
+        return String::new();
+    }
+    let inline = |comment: String| match comment.strip_prefix("//") {
+        Some(line) => format!("/*{} */ ", line.replace("*/", "* /")),
+        None => comment + " ",
+    };
+    comments(value).into_iter().map(inline).collect()
 }
 
 struct Splicer<'a> {
@@ -79,7 +91,10 @@ impl<'a> Splicer<'a> {
                     array.elements.iter().map(|item| (item.start(), item)).collect(),
                     match_items(old, new),
                 ),
-            _ => self.new_text(new, node.start(), may_spread.then(|| self.indent_at(node.start()))),
+            _ => {
+                let indent = may_spread.then(|| self.indent_at(node.start()));
+                [inline_comments(source), self.new_text(new, node.start(), indent)].concat()
+            }
         }
     }
 
@@ -248,9 +263,9 @@ mod tests {
     #[test]
     fn a_changed_value_leaves_all_else_as_written() {
         check(
-            "\u{feff}// top\n{ a: 0.10, /* b */ 'b': [1,2] }",
+            "// top\n{ a: 0.10, /* b */ 'b': [1,2] }",
             "{a: 0.1, b: [1, 3]}",
-            "\u{feff}// top\n{ a: 0.10, /* b */ 'b': [1,3] }",
+            "// top\n{ a: 0.10, /* b */ 'b': [1,3] }",
         );
     }
 

@@ -6,24 +6,28 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use renet::RenetClient;
-use renetcode::{ClientAuthentication, ConnectToken, DisconnectReason, NetcodeClient, generate_random_bytes};
+use renetcode2::{ClientAuthentication, DisconnectReason, NetcodeClient};
 
-use super::{
-    HOST_IN_TOKENS, PROTOCOL, SECONDS_OF_SILENCE, Socket, WRONG_KEY, channels, is_well_framed, messages, secret,
-};
+use super::handshake::{Progress, TokenRequest};
+use super::{SECONDS_OF_SILENCE, Socket, channels, is_well_framed, messages};
 use crate::net::{Delivery, GuestLink};
 
 /// However fast the game ticks, this keeps a guest well below what a host takes for a flood.
 const LEAST_PAUSE: Duration = Duration::from_millis(5);
+const RESEND_PAUSE: Duration = Duration::from_millis(250);
 
 /// A connection to a host.
 pub struct UdpGuest {
     socket: Socket,
     host: SocketAddr,
-    netcode: NetcodeClient,
+    request: TokenRequest,
+    /// How long the host has left the request's present packet unanswered.
+    unanswered: Duration,
+    /// `None` until the host has sent a token.
+    netcode: Option<NetcodeClient>,
     channels: RenetClient,
-    last_sent: Instant,
-    fault: Option<&'static str>,
+    last_sent: Option<Instant>,
+    fault: Option<String>,
 }
 
 impl UdpGuest {
@@ -34,27 +38,14 @@ impl UdpGuest {
             SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        // Both ends count time from their own start, so that their clocks need not agree.
-        let (id, lifetime) = (u64::from_le_bytes(generate_random_bytes()), u32::MAX.into());
-        let connect_token = ConnectToken::generate(
-            Duration::ZERO,
-            PROTOCOL,
-            lifetime,
-            id,
-            SECONDS_OF_SILENCE,
-            vec![HOST_IN_TOKENS],
-            None,
-            &secret(key)?,
-        )
-        .map_err(io::Error::other)?;
-        let netcode = NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token })
-            .map_err(io::Error::other)?;
         Ok(Self {
             socket: Socket::bind((own, 0).into())?,
             host,
-            netcode,
+            request: TokenRequest::new(key),
+            unanswered: Duration::ZERO,
+            netcode: None,
             channels: channels(false),
-            last_sent: Instant::now(),
+            last_sent: None,
             fault: None,
         })
     }
@@ -62,31 +53,65 @@ impl UdpGuest {
     /// Sends bytes as a packet of the channels' own, and at once, for tests of the host's guards.
     #[doc(hidden)]
     pub fn send_packet(&mut self, payload: &[u8]) {
-        if let Ok((_, packet)) = self.netcode.generate_payload_packet(payload) {
+        if let Some(Ok((_, packet))) = self.netcode.as_mut().map(|netcode| netcode.generate_payload_packet(payload)) {
             self.socket.send(packet, self.host);
         }
     }
 
+    fn has_paused(&self, pause: Duration) -> bool {
+        self.last_sent.is_none_or(|sent| sent.elapsed() >= pause)
+    }
+
     fn flush(&mut self) {
-        if self.netcode.is_connected() && self.last_sent.elapsed() >= LEAST_PAUSE {
-            self.last_sent = Instant::now();
+        if self.netcode.as_ref().is_some_and(NetcodeClient::is_connected) && self.has_paused(LEAST_PAUSE) {
+            self.last_sent = Some(Instant::now());
             self.channels.get_packets_to_send().iter().for_each(|payload| self.send_packet(payload));
         }
     }
 
+    fn take_in(&mut self, packet: &mut [u8]) -> io::Result<()> {
+        let Some(netcode) = &mut self.netcode else {
+            match self.request.receive(packet)? {
+                Progress::None => {}
+                Progress::Salted => (self.unanswered, self.last_sent) = (Duration::ZERO, None),
+                Progress::Token(token) => {
+                    let authentication = ClientAuthentication::Secure { connect_token: *token };
+                    self.netcode = Some(NetcodeClient::new(Duration::ZERO, authentication).map_err(io::Error::other)?);
+                }
+            }
+            return Ok(());
+        };
+        if let Some(payload) = is_well_framed(packet).then(|| netcode.process_packet(packet)).flatten() {
+            // Renet panics on a slice whose number is beyond its message.
+            let is_sound = catch_unwind(AssertUnwindSafe(|| self.channels.process_packet(payload))).is_ok();
+            if !is_sound || self.channels.is_disconnected() {
+                return Err(io::Error::other("the host sent a malformed packet"));
+            }
+        }
+        Ok(())
+    }
+
     fn why_closed(&self) -> Option<String> {
-        let host = self.host;
-        Some(match (self.fault, self.netcode.disconnect_reason()) {
-            (Some(fault), _) => fault.into(),
-            (_, None) => return None,
-            (_, Some(DisconnectReason::ConnectionTimedOut)) => {
+        if self.fault.is_some() {
+            return self.fault.clone();
+        }
+        let reason = match &self.netcode {
+            Some(netcode) => netcode.disconnect_reason()?,
+            None if self.unanswered.as_secs() < SECONDS_OF_SILENCE as u64 => return None,
+            None => DisconnectReason::ConnectionRequestTimedOut,
+        };
+        Some(match reason {
+            DisconnectReason::ConnectionTimedOut => {
                 format!("the host has been silent for {SECONDS_OF_SILENCE} seconds, and is lost")
             }
-            (_, Some(DisconnectReason::ConnectionDenied)) => "the host is full".into(),
-            (_, Some(DisconnectReason::DisconnectedByServer | DisconnectReason::DisconnectedByClient)) => {
+            DisconnectReason::ConnectionDenied => "the host is full".into(),
+            DisconnectReason::DisconnectedByServer | DisconnectReason::DisconnectedByClient => {
                 "the host closed the connection".into()
             }
-            (_, Some(_)) => format!("no host answers at {host}; check the address, and that its UDP port is open"),
+            _ => format!(
+                "no host answers at {}; check the address, that its UDP port is open, and that it has this version of Weft",
+                self.host
+            ),
         })
     }
 }
@@ -96,26 +121,31 @@ impl GuestLink for UdpGuest {
         if let Some(cause) = self.why_closed() {
             return Err(cause);
         }
-        for (_, mut packet) in self.socket.arrivals().into_iter().filter(|(from, _)| *from == self.host) {
-            if packet == WRONG_KEY && self.netcode.is_connecting() {
-                self.fault = Some("the host refused this guest's key; both need the same --key");
-            } else if let Some(payload) =
-                is_well_framed(&packet).then(|| self.netcode.process_packet(&mut packet)).flatten()
+        for (from, mut packet) in self.socket.arrivals() {
+            if from == self.host
+                && let Err(fault) = self.take_in(&mut packet)
             {
-                // Renet panics on a slice whose number is beyond its message.
-                let is_sound = catch_unwind(AssertUnwindSafe(|| self.channels.process_packet(payload))).is_ok();
-                if !is_sound || self.channels.is_disconnected() {
-                    self.fault = Some("the host sent a malformed packet");
-                    return Ok(Vec::new());
-                }
+                self.fault = Some(fault.to_string());
+                return Ok(Vec::new());
             }
         }
         let elapsed = self.socket.elapsed();
         self.channels.update(elapsed);
-        self.netcode.update(elapsed).into_iter().for_each(|(packet, _)| self.socket.send(packet, self.host));
+        if let Some(netcode) = &mut self.netcode {
+            netcode.update(elapsed);
+            if let Some((packet, _)) = netcode.generate_ping() {
+                self.socket.send(packet, self.host);
+            }
+        } else {
+            self.unanswered += elapsed;
+            if self.has_paused(RESEND_PAUSE) {
+                self.last_sent = Some(Instant::now());
+                self.socket.send(&self.request.packet, self.host);
+            }
+        }
         let messages = messages(&mut self.channels);
         // Until it is seated a guest reports nothing, yet its hello and its receipts must go out.
-        if self.last_sent.elapsed() > LEAST_PAUSE * 8 {
+        if self.has_paused(LEAST_PAUSE * 8) {
             self.flush();
         }
         Ok(messages)
@@ -129,7 +159,7 @@ impl GuestLink for UdpGuest {
     fn close(&mut self) {
         /// There is no receipt for it.
         const COPIES: usize = 4;
-        if let Ok((_, packet)) = self.netcode.disconnect() {
+        if let Some(Ok((_, packet))) = self.netcode.as_mut().map(NetcodeClient::disconnect) {
             (0..COPIES).for_each(|_| self.socket.send(packet, self.host));
         }
     }

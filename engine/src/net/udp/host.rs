@@ -6,20 +6,24 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use renet::RenetClient;
-use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
+use renetcode2::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult, ServerSocketConfig};
 
-use super::{HOST_IN_TOKENS, PROTOCOL, Socket, WRONG_KEY, channels, is_well_framed, messages, secret};
+use super::handshake::{TokenIssuer, is_handshake};
+use super::{HOST_IN_TOKENS, PROTOCOL, Socket, channels, is_well_framed, messages};
 use crate::net::{Delivery, Event, HostLink, Peer};
 
 const MOST_GUESTS: usize = 64;
 /// A guest sends two packets in a tick, and at most 400 in a second.
 const MOST_PACKETS_IN_A_SECOND: f32 = 1000.0;
+/// Each may cost a key exchange, and a flood of them must not hold the tick up. A guest who is passed over asks again.
+const MAX_HANDSHAKES_IN_A_TICK: usize = 16;
 /// How long a dismissed peer is given to hear why.
 const FAREWELL: Duration = Duration::from_secs(3);
 
 /// A socket that guests connect to.
 pub struct UdpHost {
     socket: Socket,
+    issuer: TokenIssuer,
     netcode: NetcodeServer,
     connections: BTreeMap<Peer, Connection>,
 }
@@ -34,14 +38,17 @@ struct Connection {
 impl UdpHost {
     /// Listens at `address` for guests that know the key.
     pub fn new(address: SocketAddr, key: &str) -> io::Result<Self> {
+        let issuer = TokenIssuer::new(key)?;
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: Duration::ZERO,
+            // It guards against tokens from before this start, and the private key is new.
+            max_token_lifetime: 0,
             max_clients: MOST_GUESTS,
             protocol_id: PROTOCOL,
-            public_addresses: vec![HOST_IN_TOKENS],
-            authentication: ServerAuthentication::Secure { private_key: secret(key)? },
+            sockets: vec![ServerSocketConfig::new(vec![HOST_IN_TOKENS])],
+            authentication: ServerAuthentication::Secure { private_key: issuer.private_key },
         });
-        Ok(Self { socket: Socket::bind(address)?, netcode, connections: BTreeMap::new() })
+        Ok(Self { socket: Socket::bind(address)?, issuer, netcode, connections: BTreeMap::new() })
     }
 
     /// Where it listens, with the port that the system chose for port 0.
@@ -50,13 +57,11 @@ impl UdpHost {
     }
 
     fn take_in(&mut self, from: SocketAddr, packet: &mut [u8]) -> Option<(Peer, Event)> {
-        const REQUEST_BYTES: usize = 1078;
-        let is_request = packet.len() == REQUEST_BYTES && packet[0] == 0;
-        let is_new = is_request && self.connections.keys().all(|peer| self.netcode.client_addr(*peer) != Some(from));
-        match self.netcode.process_packet(from, packet) {
-            ServerResult::None if is_new => self.socket.send(WRONG_KEY, from),
-            ServerResult::None => {}
-            ServerResult::PacketToSend { addr, payload } => self.socket.send(payload, addr),
+        match self.netcode.process_packet(0, from, packet) {
+            ServerResult::None | ServerResult::Error { .. } | ServerResult::ConnectionDenied { payload: None, .. } => {}
+            ServerResult::PacketToSend { addr, payload, .. }
+            | ServerResult::ConnectionAccepted { addr, payload, .. }
+            | ServerResult::ConnectionDenied { addr, payload: Some(payload), .. } => self.socket.send(payload, addr),
             ServerResult::Payload { client_id, payload } => {
                 return Some((
                     client_id,
@@ -105,24 +110,34 @@ impl HostLink for UdpHost {
             connection.allowance =
                 (connection.allowance + elapsed.as_secs_f32() * MOST_PACKETS_IN_A_SECOND).min(MOST_PACKETS_IN_A_SECOND);
         }
-        let arrivals = self.socket.arrivals().into_iter().filter(|(_, packet)| is_well_framed(packet));
+        let (handshakes, arrivals): (Vec<_>, Vec<_>) =
+            self.socket.arrivals().into_iter().partition(|(_, packet)| is_handshake(packet));
+        for (from, packet) in handshakes.iter().take(MAX_HANDSHAKES_IN_A_TICK) {
+            if let Some(answer) = self.issuer.answer(packet, self.netcode.current_time()) {
+                self.socket.send(&answer, *from);
+            }
+        }
+        let arrivals = arrivals.into_iter().filter(|(_, packet)| is_well_framed(packet));
         let mut events: Vec<_> = arrivals.filter_map(|(from, mut packet)| self.take_in(from, &mut packet)).collect();
-        self.connections.retain(|peer, connection| {
+        for (slot, peer) in self.netcode.clients_id_with_slots() {
+            let Some(connection) = self.connections.get_mut(&peer) else { continue };
             events
-                .extend(messages(&mut connection.channels).into_iter().map(|message| (*peer, Event::Message(message))));
+                .extend(messages(&mut connection.channels).into_iter().map(|message| (peer, Event::Message(message))));
             let is_over = connection.channels.is_disconnected()
                 || connection.dismissed.is_some_and(|since| since.elapsed() > FAREWELL);
-            match if is_over { self.netcode.disconnect(*peer) } else { self.netcode.update_client(*peer) } {
-                ServerResult::PacketToSend { addr, payload } => self.socket.send(payload, addr),
-                ServerResult::ClientDisconnected { addr, payload, .. } => {
-                    payload.into_iter().for_each(|payload| self.socket.send(payload, addr));
-                    events.push((*peer, Event::Went("it fell silent")));
-                    return false;
+            let result = if is_over { self.netcode.disconnect(peer) } else { self.netcode.update_client(slot, peer) };
+            if let ServerResult::ClientDisconnected { addr, payload, .. } = result {
+                if let Some(payload) = payload {
+                    self.socket.send(payload, addr);
                 }
-                _ => {}
+                events.push((peer, Event::Went("it fell silent")));
+                self.connections.remove(&peer);
+            } else if let ServerResult::PacketToSend { addr, payload, .. } =
+                self.netcode.generate_client_ping(slot, peer)
+            {
+                self.socket.send(payload, addr);
             }
-            true
-        });
+        }
         events
     }
 
@@ -135,12 +150,12 @@ impl HostLink for UdpHost {
     }
 
     fn flush(&mut self) {
-        for (peer, connection) in &mut self.connections {
+        for (slot, peer) in self.netcode.clients_id_with_slots() {
+            let Some(connection) = self.connections.get_mut(&peer) else { continue };
             for payload in connection.channels.get_packets_to_send() {
-                self.netcode
-                    .generate_payload_packet(*peer, &payload)
-                    .into_iter()
-                    .for_each(|(to, packet)| self.socket.send(packet, to));
+                if let Ok((_, to, packet)) = self.netcode.generate_payload_packet(slot, peer, &payload) {
+                    self.socket.send(packet, to);
+                }
             }
         }
     }

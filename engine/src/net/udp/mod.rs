@@ -1,6 +1,7 @@
 //! The transport: renet's channels inside netcode's encrypted connections, over UDP. No other module names them.
 
 mod guest;
+mod handshake;
 mod host;
 
 use std::io;
@@ -8,9 +9,9 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket};
 use std::time::{Duration, Instant};
 
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
-use renetcode::NETCODE_KEY_BYTES;
 
 pub use guest::UdpGuest;
+pub use handshake::join_code;
 pub use host::UdpHost;
 
 use super::Delivery;
@@ -19,17 +20,8 @@ use super::Delivery;
 const PROTOCOL: u64 = u64::from_le_bytes(*b"weft-net");
 /// What tokens call the host. Its real address is unknown to it behind a router.
 const HOST_IN_TOKENS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 1));
-/// The one thing that is said in the clear. Netcode itself answers a wrong key with silence.
-const WRONG_KEY: &[u8] = b"weft: wrong key";
 const SECONDS_OF_SILENCE: i32 = 5;
 const CHANNELS: [Delivery; 2] = [Delivery::Reliable, Delivery::Unreliable];
-
-/// Slow on purpose, since an overheard request lets anyone try keys at leisure.
-fn secret(key: &str) -> io::Result<[u8; NETCODE_KEY_BYTES]> {
-    let mut secret = [0; NETCODE_KEY_BYTES];
-    let made = argon2::Argon2::default().hash_password_into(key.as_bytes(), &PROTOCOL.to_le_bytes(), &mut secret);
-    made.map(|()| secret).map_err(|error| io::Error::other(error.to_string()))
-}
 
 /// One end of a connection. A guest has little to say, and so gets little of the host's memory.
 fn channels(is_host: bool) -> RenetClient {
@@ -63,11 +55,14 @@ fn messages(end: &mut RenetClient) -> Vec<Vec<u8>> {
     all
 }
 
-/// Netcode panics on a packet that is shorter than its first byte says, before it checks the key.
+/// Before it checks the key, netcode panics on a packet that is shorter than its first byte says, and on a sequence
+/// number near the greatest. Only a host's denials and challenges have numbers of eight bytes.
 fn is_well_framed(packet: &[u8]) -> bool {
     const MAC_BYTES: usize = 16;
-    let sequence_bytes = packet.first().map_or(usize::MAX, |prefix| usize::from(prefix >> 4));
-    sequence_bytes < 8 && packet.len() > sequence_bytes + MAC_BYTES
+    const DENIAL_AND_CHALLENGE: [u8; 2] = [0x81, 0x82];
+    let Some(prefix) = packet.first() else { return false };
+    let sequence_bytes = usize::from(prefix >> 4);
+    (sequence_bytes < 8 || DENIAL_AND_CHALLENGE.contains(prefix)) && packet.len() > sequence_bytes + MAC_BYTES
 }
 
 struct Socket {
@@ -91,7 +86,7 @@ impl Socket {
     /// What has arrived, up to a bound, so that a flood cannot hold the tick up.
     fn arrivals(&self) -> Vec<(SocketAddr, Vec<u8>)> {
         const MOST: usize = 2048;
-        let mut buffer = [0; renetcode::NETCODE_MAX_PACKET_BYTES];
+        let mut buffer = [0; renetcode2::NETCODE_MAX_PACKET_BYTES];
         let results = (0..MOST)
             .map(|_| self.socket.recv_from(&mut buffer).map(|(length, from)| (from, buffer[..length].to_vec())));
         // Other errors tell of one packet, such as an earlier one of ours that found no one.

@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use super::LoadError;
 use super::roster::Roster;
 use super::value::{Hashes, Tagged};
+use crate::content::decode_text;
 use crate::schema::Name;
 use crate::sim::Home;
 use crate::sim::ids::visit_links;
@@ -138,11 +139,15 @@ impl Changes {
 }
 
 impl SavedGame {
+    pub fn decode(bytes: &[u8]) -> Result<Self, LoadError> {
+        Self::parse(&decode_text("", bytes).map_err(|fault| LoadError::Damaged(fault.text))?)
+    }
+
     pub fn parse(text: &str) -> Result<Self, LoadError> {
         /// Leaves room to count on.
         const MAX_COUNT: u64 = u64::MAX / 4;
         let damaged = |error: serde_json::Error| LoadError::Damaged(error.to_string());
-        let json: Json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
+        let json: Json = serde_json::from_str(text).map_err(damaged)?;
         if let Some(newer) = json["format"].as_u64().filter(|format| *format > FORMAT) {
             return Err(LoadError::Newer(newer));
         }

@@ -191,7 +191,7 @@ impl<'a> Migration<'a> {
     /// Whether there is what a field of this type names.
     fn exists(&self, ty: &FieldType, name: &str) -> bool {
         match ty {
-            FieldType::Asset(kind) => self.content.assets().contains_key(name) && kind.accepts(name),
+            FieldType::Asset(kind) => self.content.asset(name).is_some() && kind.accepts(name),
             FieldType::Type => self.content.entity_type(name).is_some(),
             FieldType::World => self.content.world(name).is_some(),
             _ => true,

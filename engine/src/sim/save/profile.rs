@@ -13,7 +13,7 @@ use super::slot_files::{SlotFiles, slots_in};
 use super::storage::{FolderStorage, Storage};
 use super::value::{Hashes, Tagged};
 use super::{SaveRequest, Saves, identify};
-use crate::content::{Content, Diagnostic, GAME_ID, GameSettings, NameKind, Renames, rename_keys};
+use crate::content::{Content, Diagnostic, GAME_ID, GameSettings, NameKind, Renames, decode_text, rename_keys};
 use crate::schema::{Name, Record, Retention};
 use crate::sim::ids::{is_positional, root_of};
 use crate::sim::settings::authored_settings;
@@ -114,10 +114,11 @@ impl Profile {
     /// The stored settings, fitted to the content. With none, or a damaged file, they are the defaults.
     pub fn read_settings(&self, content: &Content, warnings: &mut Vec<Diagnostic>) -> PlayerSettings {
         let path = self.settings.describe(SETTINGS);
-        let parse = |bytes: Vec<u8>| {
-            serde_json::from_slice::<SettingsFile>(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
+        let parse = |bytes: Vec<u8>| -> io::Result<SettingsFile> {
+            let text = decode_text(&path, &bytes).map_err(|fault| io::Error::other(fault.text))?;
+            Ok(serde_json::from_str(&text)?)
         };
-        let file = match self.settings.read(SETTINGS).and_then(|bytes| Ok(bytes.map(parse).transpose()?)) {
+        let file = match self.settings.read(SETTINGS).and_then(|bytes| bytes.map(parse).transpose()) {
             Ok(Some(file)) => file,
             Ok(None) => return PlayerSettings::default(),
             Err(error) => {
@@ -217,7 +218,7 @@ pub fn titled_name(title: &str) -> String {
 
 /// Whether the game has all of the save's worlds, and in them any of the entities that it names.
 fn fits(bytes: &[u8], content: &Content) -> bool {
-    let Ok(mut saved) = SavedGame::parse(&String::from_utf8_lossy(bytes)) else { return false };
+    let Ok(mut saved) = SavedGame::decode(bytes) else { return false };
     let renames = Renames::since(&saved.renames.0, content);
     identify::follow_worlds_and_types(&mut saved, &mut Migration::new(content, &renames, true));
     let mut found = Vec::new();

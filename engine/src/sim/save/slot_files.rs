@@ -27,8 +27,7 @@ pub(super) struct Contents {
 
 impl Contents {
     pub fn new(bytes: Vec<u8>) -> Self {
-        let text = std::str::from_utf8(&bytes).map_err(|error| LoadError::Damaged(error.to_string()));
-        Self { saved: text.and_then(SavedGame::parse), bytes, damage: None }
+        Self { saved: SavedGame::decode(&bytes), bytes, damage: None }
     }
 
     pub fn is_damaged(&self) -> bool {

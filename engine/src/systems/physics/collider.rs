@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use weft_derive::{Component, Field};
 
-use super::shape::triangulate;
+use super::shape::{MOST_POINTS, triangulate};
 use crate::content::Check;
 use crate::draw::{Primitive, Rect};
 use crate::schema::Name;
@@ -72,6 +72,9 @@ impl Collider {
             _ if self.shape != Shape::Polygon => {}
             0 => check.warning("shape", "this polygon has no `points`, so it blocks nothing"),
             1 | 2 => check.error("points", "a polygon needs at least three points"),
+            count if count > MOST_POINTS => {
+                check.error("points", format!("a polygon has at most {MOST_POINTS} points, and this one has {count}"));
+            }
             _ if triangulate(&self.points).is_none() => {
                 check.error("points", "these points enclose nothing, lie too far out, or their outline crosses itself");
             }

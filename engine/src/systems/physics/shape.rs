@@ -12,7 +12,7 @@ use crate::sim::Transform;
 const SMALLEST_EXTENT: f32 = 1e-3;
 const LARGEST_EXTENT: f32 = 1e7;
 /// Checking that an outline does not cross itself takes quadratic time.
-const MOST_POINTS: usize = 2048;
+pub(super) const MOST_POINTS: usize = 2048;
 
 pub(super) fn pose_of(transform: &Transform) -> Pose {
     Pose::new(transform.position, transform.rotation.to_radians())

@@ -1,0 +1,119 @@
+//! What a file is to the game, by its path alone. Loading, packs and hosts all go by this one rule.
+
+use super::{GAME_FILE, RENAMES_FILE};
+use crate::schema::AssetKind;
+
+/// The ending of a SoundFont, which no field names: MIDI plays on the first that a project has.
+pub const SOUND_FONT_ENDING: &str = ".sf2";
+
+const NOTICE_WORDS: [&str; 14] = [
+    "attribution",
+    "attributions",
+    "authors",
+    "copying",
+    "copyright",
+    "credit",
+    "credits",
+    "licence",
+    "licences",
+    "license",
+    "licenses",
+    "notice",
+    "notices",
+    "ofl",
+];
+/// `license-key.txt` proves a purchase, and is not for players.
+const PRIVATE_WORDS: [&str; 8] = ["card", "code", "invoice", "key", "keys", "receipt", "secret", "serial"];
+
+/// What a file is to the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileRole {
+    /// Settings, a schema, a type, a world, a sheet or a tileset.
+    Json,
+    /// A component's script.
+    Script,
+    /// An image, a font, a sound or a SoundFont.
+    Media,
+    /// A recorded run, which is no part of the game.
+    Playtest,
+    /// A licence or credit text. It is packed, and the game never reads it.
+    Notice,
+    /// Anything else. It stays on the disk, unless a field names it as an asset.
+    Other,
+}
+
+impl FileRole {
+    /// The role of the file at a path of the project.
+    pub fn of(path: &str) -> Self {
+        let (folder, rest) = split_addon(path).1.split_once('/').unwrap_or_default();
+        let has_ending = |ending: &str| rest.to_ascii_lowercase().ends_with(ending);
+        let is_media = || [AssetKind::Image, AssetKind::Font, AssetKind::Sound].iter().any(|kind| kind.accepts(rest));
+        match folder {
+            _ if path == GAME_FILE || path == RENAMES_FILE => Self::Json,
+            "components" | "entities" | "worlds" if rest.ends_with(".json") => Self::Json,
+            "components" if rest.ends_with(".rhai") => Self::Script,
+            "playtests" if rest.ends_with(".json") => Self::Playtest,
+            "playtests" => Self::Other,
+            "assets" if has_ending(".sheet.json") || AssetKind::Tileset.accepts(rest) => Self::Json,
+            "assets" if is_media() || has_ending(SOUND_FONT_ENDING) => Self::Media,
+            _ if is_notice(path) => Self::Notice,
+            _ => Self::Other,
+        }
+    }
+
+    /// Whether a running game reads such a file.
+    pub fn is_played(self) -> bool {
+        matches!(self, Self::Json | Self::Script | Self::Media)
+    }
+
+    /// Whether Weft reads such a file as JSON.
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::Playtest)
+    }
+}
+
+/// The add-on that a path lies in, if any, and the path inside that.
+pub fn split_addon(path: &str) -> (Option<&str>, &str) {
+    match path.strip_prefix("addons/").and_then(|rest| rest.split_once('/')) {
+        Some((addon, inside)) => (Some(addon), inside),
+        None => (None, path),
+    }
+}
+
+/// Whether this is plain text that is called, or lies in a folder that is called, something like `LICENSE`.
+pub(super) fn is_notice(path: &str) -> bool {
+    let path = path.to_lowercase();
+    let mut parts = path.rsplit('/');
+    let (name, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let has_any = |words: &[&str]| name.split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word));
+    // `LICENSE-Apache-2.0` has a version, and no ending.
+    let ending = name.rsplit_once('.').map(|(_, ending)| ending).filter(|ending| ending.parse::<u8>().is_err());
+    matches!(ending, None | Some("txt" | "md"))
+        && (has_any(&NOTICE_WORDS) || NOTICE_WORDS.contains(&folder))
+        && !has_any(&PRIVATE_WORDS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FileRole::{self, *};
+
+    #[test]
+    fn a_role_goes_by_folder_and_ending() {
+        let examples: [(FileRole, &[&str]); 6] = [
+            (Json, &["game.json", "worlds/a/b.json", "addons/x/entities/e.json", "assets/a.Sheet.json"]),
+            (Script, &["components/c.rhai", "addons/x/components/ai/c.rhai"]),
+            (Media, &["assets/#1.PNG", "assets/piano.sf2", "addons/x/assets/a.ogg", "assets/credits.png"]),
+            (Playtest, &["playtests/win.json", "addons/x/playtests/solution.json"]),
+            (Notice, &["LICENSE", "CREDITS.md", "assets/fonts/OFL.txt", "LICENSE-Apache-2.0", "assets/licences/a.txt"]),
+            (Other, &["assets/secrets.env", "assets/data.json", "worlds/a.rhai", "addons/x/game.json", "addons/a.png"]),
+        ];
+        for (role, paths) in examples {
+            for path in paths {
+                assert_eq!(FileRole::of(path), role, "{path}");
+            }
+        }
+        for path in ["assets/license.key", "assets/license-key.txt", "assets/license.pdf", "assets/unlicensed.txt"] {
+            assert_eq!(FileRole::of(path), Other, "{path}");
+        }
+    }
+}

@@ -16,7 +16,7 @@ impl<T: Send + 'static> Task<T> {
     /// `work` can ask whether the task is still there, and give up if it is not.
     pub fn spawn_while_wanted(
         context: &egui::Context,
-        work: impl FnOnce(&dyn Fn() -> bool) -> Option<T> + Send + 'static,
+        work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> Option<T> + Send + 'static,
     ) -> Self {
         let (context, (send, result), token) = (context.clone(), channel(), Arc::new(()));
         let watched = Arc::downgrade(&token);

@@ -6,6 +6,7 @@ mod commands;
 mod editor;
 mod engine;
 mod importing;
+mod leaks;
 mod network;
 mod player;
 mod promises;

@@ -134,7 +134,7 @@ fn fmt_writes_the_plain_form_and_keeps_comments() {
 }
 
 #[test]
-fn git_merges_two_branches_that_changed_one_line() {
+fn git_merges_two_branches_that_changed_one_line_and_falls_back_on_its_own_merge_if_weft_has_moved() {
     let folder = Folder::new(&[LEVEL]);
     let root = folder.path().to_owned();
     let git = |arguments: &[&str]| {
@@ -161,6 +161,38 @@ fn git_merges_two_branches_that_changed_one_line() {
     commit(LEVEL.1.replace("[60, 0]", "[1, 1]"));
     assert!(git(&["merge", "side", "-m", "Merge"]));
     assert_eq!(folder.json(LEVEL.0, "/entities/0/components/motion"), json!({ "velocity": [1, 1], "spin": 5 }));
+
+    folder.write(".git/config", folder.read(".git/config").replace("' merge %O", ".moved' merge %O"));
+    assert!(git(&["reset", "--hard", "HEAD~"]) && !git(&["merge", "side", "-m", "Merge"]));
+    let marked = folder.read(LEVEL.0);
+    assert!(["<<<<<<< ours", "[1, 1]", "spin: 5"].iter().all(|part| marked.contains(part)), "{marked}");
+}
+
+#[test]
+fn the_player_runs_no_half_saved_project_and_check_finishes_the_save() {
+    let list = r#"[["worlds/level.json", ".weft-a.tmp"]]"#;
+    let folder = Folder::new(&[LEVEL, ("worlds/.weft-a.tmp", "{}"), ("worlds/.weft-stray.tmp", "")]);
+    folder.write(".weft-save", list);
+    let play = || run("weft-player", &[&folder.file(""), "--headless", "--ticks", "1"]);
+    assert!(matches!(play(), (1, _, said) if said.contains("was interrupted")));
+    assert_eq!((weft(&["check", &folder.file("")]).0, play().0, folder.read(LEVEL.0).as_str()), (0, 0, "{}"));
+    assert_eq!(folder.path().join("worlds").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn the_schemas_of_a_bare_project_have_no_reference_to_false_and_fit_no_file_of_another_kind() {
+    let folder = Folder::new(&[LEVEL]);
+    let earlier = json!({ "json.schemas": [{ "fileMatch": ["/game.json"], "url": "./schemas/game.schema.json" }] });
+    folder.write(".vscode/settings.json", earlier.to_string());
+    assert_eq!(weft(&["schema", &folder.file("")]).0, 0);
+    let definitions = folder.json("schemas/entity.schema.json", "/definitions");
+    assert!(definitions.as_object().unwrap().values().all(|schema| schema.is_object()));
+    assert_eq!(definitions["SoundAsset"], json!({ "not": {} }));
+    let entries = folder.json(".vscode/settings.json", "/json.schemas");
+    let excludes =
+        |entry: usize, pattern: &str| entries[entry]["fileMatch"].as_array().unwrap().contains(&json!(pattern));
+    assert!(entries.as_array().unwrap().len() == 8 && excludes(0, "!/worlds/**/game.json"), "{entries:#}");
+    assert!(excludes(3, "!/assets/**/worlds/**/*.json"), "{entries:#}");
 }
 
 #[test]

@@ -4,8 +4,10 @@ use egui::Key;
 use lucide_icons::Icon;
 use weft_engine::prelude::{Rect, Vec2};
 
-use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
-use crate::document::{Kind, Scope, Subject, Symbol};
+use super::tiles::is_painting;
+use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
+use crate::document::{Edited, Kind, Scope, Subject, Symbol};
+use crate::painting::Stamp;
 use crate::workspace::{Views, Workspace};
 
 pub const UNDO: Action = Action::new("Undo", Icon::Undo2, |workspace| go(workspace, -1))
@@ -20,13 +22,19 @@ pub const NEW_ENTITY: Action = Action::new("New empty entity", Icon::SquarePlus,
 pub const ON_SELECTION: &[&[Action]] = &[CLIPBOARD, CHANGES];
 
 const CLIPBOARD: &[Action] = &[
-    Action::new("Cut", Icon::Scissors, cut).keys(&[(CTRL, Key::X)]).when(has_placed),
-    Action::new("Copy", Icon::Copy, copy).keys(&[(CTRL, Key::C)]).when(has_placed),
+    Action::new("Cut", Icon::Scissors, |workspace| on_cells_or(workspace, cells::cut, cut))
+        .keys(&[(CTRL, Key::X)])
+        .when(has_placed),
+    Action::new("Copy", Icon::Copy, |workspace| on_cells_or(workspace, cells::copy, copy))
+        .keys(&[(CTRL, Key::C)])
+        .when(has_placed),
     Action::new("Paste", Icon::ClipboardPaste, |workspace| {
         workspace.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste)
     })
     .keys(&[(CTRL, Key::V)]),
-    Action::new("Duplicate", Icon::CopyPlus, duplicate).keys(&[(CTRL, Key::D)]).when(has_placed),
+    Action::new("Duplicate", Icon::CopyPlus, |workspace| on_cells_or(workspace, cells::duplicate, duplicate))
+        .keys(&[(CTRL, Key::D)])
+        .when(has_placed),
 ];
 
 const CHANGES: &[Action] = &[
@@ -36,7 +44,7 @@ const CHANGES: &[Action] = &[
     Action::new("Make a type from the selection", Icon::Package, Workspace::ask_make_type)
         .when(|workspace| has_placed(workspace) && workspace.views.active.root().is_none()),
     Action::new("Edit its type", Icon::Shapes, edit_type).when(|workspace| type_of_selection(workspace).is_some()),
-    Action::new("Delete", Icon::Trash2, delete)
+    Action::new("Delete", Icon::Trash2, |workspace| on_cells_or(workspace, cells::delete, delete))
         .keys(&[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)])
         .when(|workspace| has_placed(workspace) || selected_symbol(workspace).is_some()),
 ];
@@ -45,18 +53,34 @@ pub(super) const MENU: &[&[Action]] = &[
     &[UNDO, REDO],
     CLIPBOARD,
     CHANGES,
-    &[NEW_ENTITY, Action::new("Select all", Icon::SquareDashed, select_all).keys(&[(CTRL, Key::A)])],
+    &[
+        NEW_ENTITY,
+        Action::new("Select all", Icon::SquareDashed, |workspace| {
+            on_cells_or(workspace, cells::select_all, select_all)
+        })
+        .keys(&[(CTRL, Key::A)]),
+    ],
 ];
 
 pub(super) fn has_placed(workspace: &Workspace) -> bool {
     workspace.selection.iter().any(|subject| subject.scope == workspace.views.active)
 }
 
+/// With a tile tool in hand, the selected entity is the whole layer, which the designer does not mean.
+fn on_cells_or(workspace: &mut Workspace, on_cells: fn(&mut Workspace) -> Edited, on_entities: fn(&mut Workspace)) {
+    if is_painting(workspace) && workspace.tile_layer().is_some() {
+        let result = on_cells(workspace);
+        workspace.report(result);
+    } else {
+        on_entities(workspace);
+    }
+}
+
 fn go(workspace: &mut Workspace, steps: isize) {
     let done = workspace.project.history.done();
     let label =
         workspace.project.history.labels().nth(done.saturating_add_signed(steps.min(0))).unwrap_or_default().to_owned();
-    let (scope, before) = (workspace.scope(), workspace.model());
+    let (scope, before) = (workspace.scope(), workspace.project.model().clone());
     workspace.project.go_to(done.saturating_add_signed(steps));
     let (known, now) = (before.specs(&scope), workspace.model().specs(&scope));
     let returned: Vec<_> =
@@ -64,7 +88,11 @@ fn go(workspace: &mut Workspace, steps: isize) {
     if !returned.is_empty() {
         workspace.select(now.topmost(&returned).into_iter().cloned());
     }
-    workspace.tell(format!("{}: {label}", if steps < 0 { "Undone" } else { "Redone" }));
+    workspace.tell(match (before.has_same_files(workspace.project.model()), steps < 0) {
+        (true, _) => format!("{label}: nothing changes, since someone has changed the same on the disk"),
+        (false, true) => format!("Undone: {label}"),
+        (false, false) => format!("Redone: {label}"),
+    });
 }
 
 /// The type, component or asset that is selected, as opposed to entities.
@@ -91,9 +119,6 @@ fn rename(workspace: &mut Workspace) {
 }
 
 fn delete(workspace: &mut Workspace) {
-    if super::tiles::is_painting(workspace) {
-        return super::tiles::clear_block(workspace);
-    }
     match (selected_symbol(workspace), workspace.unlocked_selection()) {
         (Some(symbol), _) => workspace.ask_delete(symbol),
         (None, subjects) => {
@@ -116,7 +141,7 @@ fn cut(workspace: &mut Workspace) {
 }
 
 /// Where something new goes: under the pointer, or else in the middle of the viewport.
-fn landing_place(workspace: &Workspace) -> Vec2 {
+pub(super) fn landing_place(workspace: &Workspace) -> Vec2 {
     workspace
         .pointer
         .or(workspace.views.camera(&workspace.views.active).map(|camera| camera.center))
@@ -129,6 +154,11 @@ fn snapped(workspace: &Workspace, way: Vec2) -> Vec2 {
 }
 
 pub fn paste(workspace: &mut Workspace, text: &str) {
+    if let Some(stamp) = Stamp::from_text(text) {
+        let result = cells::paste(workspace, &stamp);
+        workspace.report(result);
+        return;
+    }
     let scope = workspace.scope();
     let Some(pasted) = workspace.edit("Paste", |draft| draft.paste(&scope, text)) else { return };
     let specs = workspace.model().specs(&scope);

@@ -1,6 +1,7 @@
 //! Every command, declared once. Menus, shortcuts, toolbar buttons and the palette are all derived from these.
 
 mod arrange;
+mod cells;
 pub mod edit;
 pub mod file;
 pub mod play;

@@ -69,11 +69,3 @@ fn new_layer(workspace: &mut Workspace) {
     workspace.select(new);
     workspace.project.end_gesture();
 }
-
-/// What Delete does while a tile tool is in hand, where the selected entity is the whole layer.
-pub(super) fn clear_block(workspace: &mut Workspace) {
-    if let Some(((subject, mut layer), block)) = workspace.tile_layer().zip(workspace.brush.block) {
-        block.move_tiles(&mut layer.cells, None);
-        workspace.edit("Delete tiles", |draft| draft.set_tile_layer(&subject, &layer));
-    }
-}

@@ -1,14 +1,16 @@
 //! `weft check`.
 
 use serde_json::{Value as Json, json};
-use weft_engine::prelude::{Content, Diagnostic};
+use weft_engine::prelude::Diagnostic;
 
 use super::{counted, say};
+use crate::document::{MediaCheck, Model};
 
 /// Returns whether the project has no errors.
-pub fn check(content: &Content, as_json: bool) -> bool {
-    let of_playtests = content.playtests().values().flat_map(|file| content.read_playtest(file).1);
-    let diagnostics: Vec<_> = content.diagnostics.iter().cloned().chain(of_playtests).collect();
+pub fn check(model: &Model, as_json: bool) -> bool {
+    let of_playtests = model.playtests().values().flat_map(|file| model.read_playtest(file).1);
+    let diagnostics: Vec<_> =
+        model.diagnostics.iter().cloned().chain(MediaCheck::of(model).problems).chain(of_playtests).collect();
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
     if as_json {

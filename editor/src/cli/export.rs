@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use weft_engine::prelude::Engine;
 
 use super::{Failure, say};
-use crate::document::Project;
+use crate::document::MediaCheck;
 use crate::export::{Export, Target};
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Options {
 }
 
 pub fn export(engine: &Engine, root: &Path, Options { out, target, player }: Options) -> Result<bool, Failure> {
-    let mut project = Project::open(engine, root)?;
+    let mut project = super::open(engine, root)?;
     if !project.model().has_errors() && project.model().game.id.is_none() {
         match project.ensure_game_id(super::user_data().as_deref()) {
             Ok(()) => say("wrote an `id` into game.json; commit it, since players' saves go by it"),
@@ -29,8 +29,13 @@ pub fn export(engine: &Engine, root: &Path, Options { out, target, player }: Opt
         }
     }
     let model = project.model().clone();
-    model.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-    let zip = Export { target, out, player }.write(root, &model.files, &model).map_err(Failure::Other)?;
-    say(format_args!("exported {}", zip.display()));
+    let media = MediaCheck::of(&model);
+    model.diagnostics.iter().chain(&media.problems).for_each(|diagnostic| eprintln!("{diagnostic}"));
+    let exported = Export { target, out, player }.write(root, &model, &media).map_err(Failure::Other)?;
+    exported.left_out.iter().for_each(|line| eprintln!("left out {line}"));
+    if let Some(warning) = exported.warning {
+        eprintln!("weft: warning: {warning}");
+    }
+    say(format_args!("exported {}", exported.zip.display()));
     Ok(true)
 }

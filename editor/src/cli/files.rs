@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use weft_engine::prelude::Engine;
+use weft_engine::prelude::{Engine, Files};
 use weft_engine::tooling::write_atomically;
 
-use super::{Failure, load, say};
-use crate::document::{Draft, Project, merge_for_git, read_outside};
+use super::{Failure, load, open, say};
+use crate::document::{Draft, Model, merge_for_git, read_outside};
 use crate::integration::write_schemas;
 
 /// Returns whether every file could be read and, with `only_checks`, whether all were canonical.
 pub fn format(engine: &Engine, root: &Path, only_checks: bool) -> Result<bool, Failure> {
-    let mut project = Project::open(engine, root)?;
+    let mut project = open(engine, root)?;
     let faults = project.edit("Format", Draft::format_all).map_err(Failure::Other)?;
     faults.iter().for_each(|fault| eprintln!("{fault}"));
     let changed = project.unsaved().clone();
@@ -25,9 +25,11 @@ pub fn format(engine: &Engine, root: &Path, only_checks: bool) -> Result<bool, F
 }
 
 /// Returns whether the merge is clean.
-pub fn merge(base: &Path, ours: &Path, theirs: &Path) -> Result<bool, Failure> {
+pub fn merge(engine: &Engine, base: &Path, ours: &Path, theirs: &Path) -> Result<bool, Failure> {
     let read = |path| read_outside(path).map_err(Failure::WrongCall);
-    let (merged, conflicts) = merge_for_git(&read(base)?, &read(ours)?, &read(theirs)?);
+    // Git passes the versions alone, so only the built-in components are known.
+    let model = Model::new(engine, Files::default());
+    let (merged, conflicts) = merge_for_git(&model, &read(base)?, &read(ours)?, &read(theirs)?);
     write_atomically(ours, &merged)
         .map_err(|error| Failure::Other(format!("{} cannot be written: {error}", ours.display())))?;
     conflicts.iter().for_each(|conflict| eprintln!("conflict: both sides changed {conflict}"));

@@ -6,7 +6,7 @@ use weft_engine::prelude::Engine;
 use weft_engine::tooling::GAME_FILE;
 
 use super::{Failure, say};
-use crate::document::{Imported, Project, Template};
+use crate::document::{Imported, Template};
 
 #[derive(clap::Args)]
 pub struct Choice {
@@ -22,7 +22,7 @@ pub fn import(engine: &Engine, file: &Path, root: &Path, choice: &Choice) -> Res
     file.metadata().map_err(|error| Failure::WrongCall(format!("cannot open {}: {error}", file.display())))?;
     let imported = Imported::read(engine, file).map_err(Failure::Other)?;
     if root.join(GAME_FILE).exists() {
-        let mut project = Project::open(engine, root)?;
+        let mut project = super::open(engine, root)?;
         let clashes = imported.clashes(project.model());
         if !clashes.is_empty() && !choice.overwrite && !choice.keep {
             return Err(Failure::Other(format!(

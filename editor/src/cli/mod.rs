@@ -15,9 +15,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
-use weft_engine::prelude::{Engine, Files, OpenError, Program, Registry};
+use weft_engine::prelude::{Engine, OpenError, Program, Registry};
 
-use crate::document::{Template, finish_interrupted_save};
+use crate::document::{Project, Template};
 
 /// The Weft editor, and commands that work on a project.
 #[derive(Parser)]
@@ -105,7 +105,9 @@ enum Failure {
 pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
     let (arguments, engine) = (Arguments::parse(), Engine::new(plugin));
     let result = match arguments.command {
-        Some(Command::Check { project, json }) => load(&engine, &project).map(|program| check::check(&program, json)),
+        Some(Command::Check { project, json }) => {
+            open(&engine, &project).map(|project| check::check(project.model(), json))
+        }
         Some(Command::Test { project, names, junit }) => {
             load(&engine, &project).and_then(|program| test::test(&program, &names, junit.as_deref()))
         }
@@ -118,7 +120,7 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
         }
         Some(Command::Export { project, options }) => export::export(&engine, &project, options),
         Some(Command::Fmt { project, check }) => files::format(&engine, &project, check),
-        Some(Command::Merge { base, ours, theirs }) => files::merge(&base, &ours, &theirs),
+        Some(Command::Merge { base, ours, theirs }) => files::merge(&engine, &base, &ours, &theirs),
         Some(Command::Schema { project }) => files::schema(&engine, &project),
         None => window::open(engine, arguments.project),
     };
@@ -135,9 +137,14 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
     }
 }
 
-fn load(engine: &Engine, project: &Path) -> Result<Arc<Program>, Failure> {
-    finish_interrupted_save(project)?;
-    Ok(engine.load(&Files::read(project)?))
+fn open(engine: &Engine, root: &Path) -> Result<Project, Failure> {
+    let mut project = Project::open(engine, root)?;
+    project.recovery_notes.drain(..).for_each(|note| eprintln!("weft: warning: {note}"));
+    Ok(project)
+}
+
+fn load(engine: &Engine, root: &Path) -> Result<Arc<Program>, Failure> {
+    Ok(open(engine, root)?.model().program.clone())
 }
 
 /// Weft's folder of the user's data.

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use weft_engine::prelude::{Engine, Name};
+use weft_engine::tooling::nfc;
 
 use super::{Failure, counted, say};
-use crate::document::{IdChange, Kind, Project};
+use crate::document::{Doubts, IdChange, Kind};
+use crate::play::{RenameEdit, try_rename};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum What {
@@ -50,22 +52,25 @@ pub fn rename(engine: &Engine, root: &Path, what: What, old: &str, new: &str) ->
             (Kind::Id(world.into()), old, with_world.map_or(new, |(_, id)| id))
         }
     };
-    let (mut project, symbol) = (Project::open(engine, root)?, kind.named(old));
+    let (mut project, symbol) = (super::open(engine, root)?, kind.named(&nfc(old)));
     let model = project.model().clone();
-    let doubts = if let Kind::Id(world) = &symbol.kind {
+    let rename: Box<RenameEdit> = if let Kind::Id(world) = &symbol.kind {
         let world = Some(world.as_str()).filter(|world| !world.is_empty());
         let change = IdChange::new(&model, world, old, new).map_err(Failure::WrongCall)?;
-        project.edit("Rename", |draft| draft.change_id(&change))
+        Box::new(move |draft, doubts| draft.change_id(&change, doubts))
     } else {
-        model.check_owned(&symbol).and_then(|()| model.check_rename(&symbol, new)).map_err(Failure::WrongCall)?;
-        project.edit("Rename", |draft| draft.rename(&symbol, new, true))
+        let (symbol, new) = (symbol.clone(), nfc(new).into_owned());
+        model.check_owned(&symbol).and_then(|()| model.check_rename(&symbol, &new)).map_err(Failure::WrongCall)?;
+        Box::new(move |draft, doubts| draft.rename(&symbol, &new, true, doubts))
     };
-    let doubts = doubts.map_err(Failure::Other)?;
+    let treatment = try_rename(&model, &*rename, &|| true).map_err(Failure::Other)?;
+    let doubts = project.edit("Rename", |draft| rename(draft, treatment)).map_err(Failure::Other)?;
     let changed = project.unsaved().len();
     project.save().map_err(Failure::Other)?;
+    let fate =
+        if treatment == Doubts::Stay { "was left as it is" } else { "was changed, since the playtests need that" };
     for mut doubt in doubts.into_iter().map(|found| found.place) {
-        doubt.text =
-            format!("`{old}` may be the {} that is now `{new}`, and was left as it is: {}", symbol.kind, doubt.text);
+        doubt.text = format!("`{old}` may be the {} that is now `{new}`, and {fate}: {}", symbol.kind, doubt.text);
         eprintln!("{doubt}");
     }
     say(format_args!("renamed the {} `{symbol}` to `{new}` in {}", symbol.kind, counted(changed, "file")));

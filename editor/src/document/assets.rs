@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::File;
+use weft_engine::tooling::{File, nfc};
 
 use super::{Draft, Edited, Kind, read_outside};
 
@@ -42,6 +42,7 @@ impl Draft {
 
     /// Adds a file to a folder of the project, under a free name unless it is there already. Returns its path.
     pub fn add_asset(&mut self, folder: &str, file_name: &str, bytes: &[u8]) -> Edited<Name> {
+        let (folder, file_name) = (nfc(folder), nfc(file_name));
         let (stem, ending) = file_name.split_at(file_name.find('.').unwrap_or(file_name.len()));
         let mut paths = (1..).map(|number| {
             if number == 1 { format!("{folder}/{file_name}") } else { format!("{folder}/{stem}-{number}{ending}") }

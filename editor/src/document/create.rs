@@ -1,9 +1,8 @@
 //! New files: types, worlds, components, playtests and scripts.
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Playtest, print};
+use weft_engine::tooling::{File, Playtest, print, split_addon};
 
-use super::model::without_addon;
 use super::{Draft, Edited, Kind};
 
 const SCRIPT: &str = "\
@@ -78,7 +77,7 @@ impl Draft {
     /// Gives a playtest's file another name within its add-on, or with `None` deletes it.
     pub fn move_playtest(&mut self, file: &File, name: Option<&str>) -> Edited {
         if let Some(name) = name {
-            let addon = file.path().strip_suffix(without_addon(file.path())).unwrap_or_default();
+            let addon = file.path().strip_suffix(split_addon(file.path()).1).unwrap_or_default();
             let path = format!("{addon}{}", playtest_path(name));
             if path == file.path().as_str() {
                 return Ok(());

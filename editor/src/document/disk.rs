@@ -1,77 +1,173 @@
 //! Writes many files as one. Each is first written in full beside its place; then a list of the moves is put down,
-//! and from that moment the save counts as made: whoever opens the project next finishes it.
+//! and from that moment the save counts as made: whoever opens the project next finishes it. The list also says what
+//! each file held, so that an edit made in between is merged with, and not overwritten.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
-use weft_engine::prelude::OpenError;
-use weft_engine::tooling::{replace_file, stage_file, write_atomically};
+use serde::{Deserialize, Serialize};
+use weft_engine::prelude::{Engine, Files, OpenError};
+use weft_engine::tooling::{
+    File, FileRole, UNFINISHED_SAVE_FILE, place_on_disk, replace_file, stage_file, write_atomically,
+};
 
+use super::disk_lock::{DiskLock, stray_files};
 use super::model::Changes;
+use super::{Model, merge};
 
-const MOVES_FILE: &str = ".weft-save";
+/// A path of the project; the name of the staged file beside it, or `None` to delete it; and what it held, unless that
+/// is unknown, as in the lists of format 1.
+#[derive(Serialize, Deserialize)]
+struct Move(String, Option<String>, #[serde(default)] Option<Original>);
 
-/// Each path of the project with the name of the staged file beside it, or `None` to delete it.
-type Moves = Vec<(String, Option<String>)>;
+#[derive(Serialize, Deserialize)]
+struct Original {
+    /// `None` if there was no file.
+    checksum: Option<u32>,
+    /// The base for a merge.
+    text: Option<String>,
+}
 
-/// `before_step` runs before each write to the disk, so that a test can fail or stop there.
-pub(super) fn write_all(
-    root: &Path,
-    changes: &Changes,
-    before_step: &mut dyn FnMut() -> io::Result<()>,
-) -> Result<(), String> {
-    let mut staged = Vec::new();
-    for (path, file) in changes {
-        let stage = || {
-            let place = inside(root, path)?;
-            file.as_ref().map(|file| stage_file(&place, file.bytes().map_err(io::Error::other)?)).transpose()
+impl Original {
+    fn of(file: Option<&File>) -> Option<Self> {
+        let checksum = file.map(File::bytes).transpose().ok()?.map(|bytes| crc32fast::hash(bytes));
+        let mergeable = file.filter(|file| file.role().is_json() || file.role() == FileRole::Script);
+        Some(Self { checksum, text: mergeable.and_then(|file| file.text().ok()).map(str::to_owned) })
+    }
+}
+
+pub(super) struct Save<'a> {
+    /// For merges.
+    pub model: &'a Model,
+    pub root: &'a Path,
+    /// Runs before each write to the disk, so that a test can fail or stop there.
+    pub before_step: &'a mut dyn FnMut() -> io::Result<()>,
+}
+
+impl Save<'_> {
+    /// `known` is what the disk should hold now. Returns a note for each file that held something else, and could not
+    /// take its change.
+    pub fn write_all(mut self, known: &Files, changes: &Changes) -> Result<Vec<String>, String> {
+        if changes.is_empty() {
+            return Ok(Vec::new());
+        }
+        let root = self.root;
+        let _lock = DiskLock::acquire(root).map_err(|error| error.to_string())?;
+        let (mut staged, mut moves) = (Vec::new(), Vec::new());
+        for (path, file) in changes {
+            let mut stage = || {
+                (self.before_step)()?;
+                let place = target(root, path)?;
+                file.as_ref().map(|file| stage_file(&place, file.bytes().map_err(io::Error::other)?)).transpose()
+            };
+            // Closed at once, since a save may have more files than a process can keep open.
+            let file = stage().map_err(|error| format!("{path}: {error}"))?.map(|file| file.into_temp_path());
+            let name = file.as_ref().and_then(|file| Some(file.file_name()?.to_str()?.to_owned()));
+            moves.push(Move(path.to_string(), name, Original::of(known.get(path).map(AsRef::as_ref))));
+            staged.extend(file);
+        }
+        // One move is atomic by itself.
+        if let [only] = &moves[..] {
+            let note = self.carry_out_one(only, SystemTime::now());
+            return note.map(Vec::from_iter).map_err(|error| format!("{}: {error}", only.0));
+        }
+        // Deletions go first: on some systems a file that only changes its letter case is deleted under its old name.
+        moves.sort_by_key(|Move(_, staged, _)| staged.is_some());
+        let list = serde_json::to_vec(&moves).map_err(|error| error.to_string())?;
+        (self.before_step)()
+            .and_then(|()| write_atomically(&root.join(UNFINISHED_SAVE_FILE), &list))
+            .map_err(|error| format!("{}: {error}", root.display()))?;
+        staged.iter_mut().for_each(|file| file.disable_cleanup(true));
+        self.carry_out(&moves)
+            .map_err(|error| format!("{error}; the save is finished when the project is next saved or opened"))
+    }
+
+    fn carry_out(&mut self, moves: &[Move]) -> io::Result<Vec<String>> {
+        let (root, list) = (self.root, self.root.join(UNFINISHED_SAVE_FILE));
+        let is_moved = |Move(path, staged, _): &Move| {
+            staged.as_ref().is_some_and(|name| staged_place(root, path, name).is_ok_and(|place| !place.exists()))
         };
-        staged.push((path, before_step().and_then(|()| stage()).map_err(|error| format!("{path}: {error}"))?));
+        // Once a file has been moved into place, the deletions are over, and one more could hit that very file.
+        let (has_moved_any, began) = (moves.iter().any(is_moved), list.metadata()?.modified()?);
+        let mut notes = Vec::new();
+        for step in moves.iter().filter(|step| if step.1.is_some() { !is_moved(step) } else { !has_moved_any }) {
+            let note = self.carry_out_one(step, began);
+            notes.extend(note.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", step.0)))?);
+        }
+        (self.before_step)()?;
+        std::fs::remove_file(list).map(|()| notes)
     }
-    if staged.is_empty() {
-        return Ok(());
+
+    fn carry_out_one(&mut self, Move(path, staged, original): &Move, began: SystemTime) -> io::Result<Option<String>> {
+        (self.before_step)()?;
+        let place = target(self.root, path)?;
+        let present = read_outside(&place).ok();
+        let is_untouched = match original {
+            Some(original) => original.checksum == present.as_deref().map(crc32fast::hash),
+            None => !place.metadata().and_then(|file| file.modified()).is_ok_and(|changed| changed > began),
+        };
+        let Some(name) = staged else {
+            return match place.exists() {
+                true if is_untouched => std::fs::remove_file(place_on_disk(self.root, path)).map(|()| None),
+                true => Ok(Some(format!("{path} was to be deleted, but it has been changed since, so it stays"))),
+                false => Ok(None),
+            };
+        };
+        let staged = staged_place(self.root, path, name)?;
+        if is_untouched {
+            return replace_file(&staged, &place).map(|()| None);
+        }
+        let base = original.as_ref().and_then(|original| original.text.as_ref()).map(|text| File::new(path, text));
+        let (edited, saved) = (present.map(|bytes| File::new(path, bytes)), File::new(path, std::fs::read(&staged)?));
+        let (merged, clashes) = merge::files(self.model, base.as_ref(), edited.as_ref(), Some(&saved));
+        if let Some(merged) = merged.filter(|_| !clashes.contains(&None)) {
+            write_atomically(&place, merged.bytes().map_err(io::Error::other)?)?;
+        }
+        if clashes.is_empty() {
+            return std::fs::remove_file(staged).map(|()| None);
+        }
+        let mut spares = (1..).map(|number| format!("{path}.{number}.bak"));
+        let spare =
+            spares.find(|spare| place_on_disk(self.root, spare).symlink_metadata().is_err()).unwrap_or_default();
+        replace_file(&staged, &target(self.root, &spare)?)?;
+        Ok(Some(format!(
+            "{path} was changed while its save was unfinished. That change stays, and the saved version is {spare}"
+        )))
     }
-    let name = |file: &tempfile::NamedTempFile| Some(file.path().file_name()?.to_str()?.to_owned());
-    // Deletions go first: on some systems a file that only changes its letter case is deleted under its old name.
-    let mut moves: Moves = staged.iter().map(|(path, file)| (path.to_string(), file.as_ref().and_then(name))).collect();
-    moves.sort_by_key(|(_, staged)| staged.is_some());
-    let list = serde_json::to_vec(&moves).map_err(|error| error.to_string())?;
-    before_step()
-        .and_then(|()| write_atomically(&root.join(MOVES_FILE), &list))
-        .map_err(|error| format!("{}: {error}", root.display()))?;
-    staged.into_iter().filter_map(|(_, file)| file).for_each(|file| _ = file.keep());
-    carry_out(root, &moves, before_step)
-        .map_err(|error| format!("{error}; the save is finished when the project is next saved or opened"))
+}
+
+/// Finishes an interrupted save, and clears the temporary files that a crash has left. Returns notes for the designer.
+pub fn recover_folder(engine: &Engine, root: &Path) -> Result<Vec<String>, OpenError> {
+    let mut notes = Vec::new();
+    if root.join(UNFINISHED_SAVE_FILE).exists() {
+        notes = finish_interrupted_save(&Model::new(engine, Files::default()), root)?;
+    }
+    // With the lock in hand no save is under way, and with no list no staged file is waited for.
+    if !stray_files(root).is_empty()
+        && let Ok(_lock) = DiskLock::acquire(root)
+        && !root.join(UNFINISHED_SAVE_FILE).exists()
+    {
+        for stray in stray_files(root).into_iter().filter(|stray| !DiskLock::is_at(stray)) {
+            _ = std::fs::remove_file(stray);
+        }
+    }
+    Ok(notes)
 }
 
 /// Completes a save that was cut off after it counted as made.
-pub fn finish_interrupted_save(root: &Path) -> Result<(), OpenError> {
-    let Ok(list) = std::fs::read(root.join(MOVES_FILE)) else { return Ok(()) };
-    let moves = serde_json::from_slice(&list).map_err(io::Error::other);
-    let result = moves.and_then(|moves| carry_out(root, &moves, &mut || Ok(())));
-    result.map_err(|source| OpenError::Unreadable { path: root.join(MOVES_FILE), source })
-}
-
-fn carry_out(root: &Path, moves: &Moves, before_step: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
-    let unless_done = |result: io::Result<()>| {
-        result.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+pub(super) fn finish_interrupted_save(model: &Model, root: &Path) -> Result<Vec<String>, OpenError> {
+    let place = root.join(UNFINISHED_SAVE_FILE);
+    let finish = || {
+        if !place.exists() {
+            return Ok(Vec::new());
+        }
+        let _lock = DiskLock::acquire(root)?;
+        // It was another editor's, which has finished it meanwhile.
+        let Ok(list) = std::fs::read(&place) else { return Ok(Vec::new()) };
+        Save { model, root, before_step: &mut || Ok(()) }.carry_out(&serde_json::from_slice::<Vec<Move>>(&list)?)
     };
-    let staged_place = |path: &str, name: &str| inside(root, &Path::new(path).with_file_name(name).to_string_lossy());
-    // Once a file has been moved into place, the deletions are over, and one more could hit that very file.
-    let has_moved_any = moves.iter().any(|(path, staged)| {
-        staged.as_ref().is_some_and(|name| staged_place(path, name).is_ok_and(|place| !place.exists()))
-    });
-    for (path, staged) in moves {
-        let place = inside(root, path)?;
-        let result = before_step().and_then(|()| match staged {
-            Some(name) => replace_file(&staged_place(path, name)?, &place),
-            None if has_moved_any => Ok(()),
-            None => std::fs::remove_file(&place),
-        });
-        unless_done(result).map_err(|error| io::Error::new(error.kind(), format!("{path}: {error}")))?;
-    }
-    before_step()?;
-    unless_done(std::fs::remove_file(root.join(MOVES_FILE)))
+    finish().map_err(|source| OpenError::Unreadable { path: place.clone(), source })
 }
 
 /// Reads a file that the designer names, to bring into the project.
@@ -84,67 +180,19 @@ pub fn read_outside(path: &Path) -> Result<Vec<u8>, String> {
     bytes.map_err(|error| format!("{} cannot be read: {error}", path.display()))
 }
 
-/// Where a path of the project is written, unless it or a link on the way leads out of the project.
-fn inside(root: &Path, path: &str) -> io::Result<PathBuf> {
-    let place = root.join(path);
+/// The file that a path of the project is written to: for a link, the one that it leads to, so that it stays a link.
+fn target(root: &Path, path: &str) -> io::Result<PathBuf> {
+    let place = place_on_disk(root, path);
     let is_plain = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
     let nearest = place.ancestors().find_map(|existing| existing.canonicalize().ok());
     if is_plain && nearest.is_some_and(|real| root.canonicalize().is_ok_and(|root| real.starts_with(root))) {
-        Ok(place)
+        Ok(place.canonicalize().ok().filter(|_| place.is_symlink()).unwrap_or(place))
     } else {
         Err(io::Error::other("it leads out of the project"))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use weft_engine::prelude::Files;
-    use weft_engine::tooling::File;
-
-    use super::*;
-
-    const OLD: [(&str, &str); 3] =
-        [("entities/a.json", "old a"), ("game.json", "old game"), ("worlds/w.json", "old w")];
-    const NEW: [(&str, &str); 3] =
-        [("entities/b/c.json", "new c"), ("game.json", "new game"), ("worlds/w.json", "new w")];
-
-    fn changes(files: &[(&str, &str)]) -> Changes {
-        files.iter().map(|(path, text)| ((*path).into(), Some(File::new(path, text)))).collect()
-    }
-
-    #[test]
-    fn a_save_that_stops_at_any_step_leaves_the_project_wholly_old_or_wholly_new() {
-        let mut outcomes = Vec::new();
-        for steps in 0.. {
-            let folder = tempfile::tempdir().unwrap();
-            write_all(folder.path(), &changes(&OLD), &mut || Ok(())).unwrap();
-            let (mut update, mut left) = (changes(&NEW), 0..steps);
-            update.insert("entities/a.json".into(), None);
-            let result = write_all(folder.path(), &update, &mut || {
-                left.next().map(drop).ok_or(io::ErrorKind::StorageFull.into())
-            });
-
-            finish_interrupted_save(folder.path()).unwrap();
-            let files = Files::read(folder.path()).unwrap();
-            let found: Vec<_> = files.iter().map(|file| (file.path().as_str(), file.text().unwrap())).collect();
-            assert!(found == OLD || found == NEW, "after {steps} steps: {found:?}");
-            assert!(!folder.path().join(MOVES_FILE).exists());
-            outcomes.push(found == NEW);
-            if result.is_ok() {
-                break;
-            }
-        }
-        assert_eq!(outcomes, [[false; 5].as_slice(), &[true; 6]].concat());
-    }
-
-    #[test]
-    fn a_list_of_moves_reaches_nothing_outside_the_project() {
-        let folder = tempfile::tempdir().unwrap();
-        let (root, bystander) = (folder.path().join("project"), folder.path().join("bystander"));
-        std::fs::create_dir(&root).unwrap();
-        std::fs::write(&bystander, "").unwrap();
-        std::fs::write(root.join(MOVES_FILE), r#"[["../bystander", null]]"#).unwrap();
-        assert!(finish_interrupted_save(&root).is_err());
-        assert!(bystander.exists());
-    }
+fn staged_place(root: &Path, path: &str, name: &str) -> io::Result<PathBuf> {
+    let name = Path::new(name).file_name().ok_or_else(|| io::Error::other("its staged file has no name"))?;
+    Ok(target(root, path)?.with_file_name(name))
 }

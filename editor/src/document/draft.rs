@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use weft_engine::prelude::{FieldSchema, Name, Record, Value};
-use weft_engine::tooling::{File, Step};
+use weft_engine::tooling::{File, Step, nfc};
 
 use super::model::{Changes, random_id};
 use super::{FieldEdit, Model, Scope, Subject, plain};
@@ -66,13 +66,14 @@ impl Draft {
     }
 
     fn unedited(&self, path: &str) -> Option<Arc<File>> {
-        self.pending.get(path).cloned().unwrap_or_else(|| self.model.files.get(path).cloned())
+        self.pending.get(&*nfc(path)).cloned().unwrap_or_else(|| self.model.files.get(path).cloned())
     }
 
     /// Replaces a file, or with `None` deletes it.
     pub(super) fn put(&mut self, path: &str, file: Option<Arc<File>>) {
-        self.roots.remove(path);
-        self.pending.insert(path.into(), file);
+        let path = Name::from(nfc(path));
+        self.roots.remove(&path);
+        self.pending.insert(path, file);
     }
 
     /// The value at a place in a JSON file, to change. Missing members are made.

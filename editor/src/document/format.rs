@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use weft_engine::prelude::Diagnostic;
 use weft_engine::tooling::{File, format};
 
-use super::model::is_content_json;
 use super::{Draft, Edited, plain};
 
 impl Draft {
@@ -18,7 +17,7 @@ impl Draft {
             .respellings(&model.files)
             .into_iter()
             .for_each(|(file, path, value)| respellings.entry(file).or_default().push((path, value)));
-        for file in model.files.iter().filter(|file| is_content_json(file.path())) {
+        for file in model.files.iter().filter(|file| file.role().is_json()) {
             let Some(mut root) = file.root().filter(|_| file.syntax_errors().is_empty()).cloned() else {
                 faults.extend_from_slice(file.syntax_errors());
                 continue;

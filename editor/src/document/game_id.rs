@@ -6,7 +6,7 @@ use weft_engine::prelude::{Record, Value};
 use weft_engine::tooling::{GAME_FILE, Profile, titled_name};
 
 use super::model::Changes;
-use super::{Edited, Project, disk, plain};
+use super::{Edited, Project, plain};
 
 /// Writes a new id into the members of game.json. With 80 random bits, no two games get the same.
 pub(super) fn write_new_id(settings: &mut Record, prefix: &str) {
@@ -39,8 +39,7 @@ impl Project {
         // The game may have been released with saves that go by this title, and the id keeps the way to them.
         write_new_id(&mut settings, &format!("{}-", titled_name(&self.model().game.title)));
         let changes = Changes::from([(GAME_FILE.into(), Some(file.edited(Value::Record(settings))))]);
-        disk::write_all(&self.root, &changes, &mut || Ok(()))
-            .map_err(|cause| format!("the game cannot be given an id: {cause}"))?;
+        self.write(&changes).map_err(|cause| format!("the game cannot be given an id: {cause}"))?;
         self.follow_file(GAME_FILE);
         if let Some(folder) = user_data {
             // If this fails, the player tries again and says so.

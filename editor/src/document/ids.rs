@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, File, GAME_FILE, GAME_ID, Runner, Step, is_valid_id, suggestion};
+use weft_engine::tooling::{
+    EntitySpec, File, FileRole, GAME_FILE, GAME_ID, Runner, Step, is_valid_id, split_addon, suggestion,
+};
 
 use super::draft::ENTRY_ORDER;
 use super::mentions::{Mention, Spot};
-use super::model::without_addon;
-use super::{Draft, Edited, Kind, Model, Scope, Use, plain};
+use super::{Doubts, Draft, Edited, Kind, Model, Scope, Use, plain};
 
 /// One id, in the worlds where it changes.
 pub struct IdChange {
@@ -23,6 +24,9 @@ impl IdChange {
     /// Changes `old` in one world, or in all that have it. A traveller's id changes in all, since it is by that id
     /// that it takes the place of its namesakes.
     pub fn new(model: &Model, world: Option<&str>, old: &str, new: &str) -> Edited<Self> {
+        // The worlds of add-ons that are off have ids too. A position counts only among those that are on.
+        let widest = model.with_all_addons().filter(|_| !old.starts_with('@'));
+        let model = widest.as_deref().unwrap_or(model);
         let holders: Vec<_> = model.worlds.iter().filter(|(_, world)| world.entities.contains_key(old)).collect();
         let named = world.map(|name| {
             model
@@ -89,30 +93,28 @@ impl IdChange {
 
 impl Draft {
     /// Links, children, doors, playtests, scripts and saved games follow. Returns the uses that may be further ones.
-    pub fn change_id(&mut self, change: &IdChange) -> Edited<Vec<Use>> {
+    pub fn change_id(&mut self, change: &IdChange, doubts: Doubts) -> Edited<Vec<Use>> {
         let before = self.model.clone();
         before.check_readable()?;
-        for file in before.files.iter() {
-            let mut mentions = Vec::new();
-            before.mentions(file, &mut |mention| {
-                if change.world_of(&mention).is_some() {
-                    mentions.push(mention);
-                }
-            });
+        for (file, mut mentions) in before.all_mentions(|mention| change.world_of(mention).is_some()) {
             let is_open = |mention: &Mention| {
                 !change.covers(mention) && change.world_of(mention).is_some_and(|world| world.is_empty())
             };
-            let is_playtest = without_addon(file.path()).starts_with("playtests/");
-            let worlds =
-                if is_playtest && mentions.iter().any(is_open) { worlds_by_step(&before, file) } else { Vec::new() };
+            let is_playtest = file.role() == FileRole::Playtest;
+            let worlds = if is_playtest && mentions.iter().any(is_open) {
+                worlds_by_step(&before.with_addon(split_addon(file.path()).0), &file)
+            } else {
+                Vec::new()
+            };
             let is_played_there = |mention: &Mention| {
-                is_open(mention) && world_at(file, mention, &worlds).is_some_and(|world| change.worlds.contains(world))
+                is_open(mention) && world_at(&file, mention, &worlds).is_some_and(|world| change.worlds.contains(world))
             };
             mentions.retain(|mention| change.covers(mention) || is_played_there(mention));
-            self.rewrite(file, mentions, &change.new)?;
+            self.rewrite(&file, mentions, &change.new)?;
         }
         for world in &change.worlds {
-            match before.worlds[world].source_of(&change.old).filter(|_| change.old.starts_with('@')) {
+            let source = before.worlds.get(world).and_then(|world| world.source_of(&change.old));
+            match source.filter(|_| change.old.starts_with('@')) {
                 // Saved games know such an entity by its looks, and not by its number.
                 Some((file, index)) => {
                     let entry = plain::record(self.at(file.path(), &["entities".into(), index.into()])?);
@@ -129,9 +131,11 @@ impl Draft {
             }
             self.refresh();
         }
-        let mut doubts = self.model.uses(&Kind::Id(Name::default()).named(&change.old));
-        doubts.retain(|found| found.place.file.ends_with(".rhai") || found.place.file == GAME_FILE);
-        Ok(doubts.into_iter().map(|found| Use { is_certain: false, ..found }).collect())
+        let symbol = Kind::Id(Name::default()).named(&change.old);
+        let mut left = self.model.uses(&symbol);
+        left.retain(|found| found.place.file.ends_with(".rhai") || found.place.file == GAME_FILE);
+        self.treat_doubts(&symbol, &change.new, doubts)?;
+        Ok(left.into_iter().map(|found| Use { is_certain: false, ..found }).collect())
     }
 
     /// A type may write an id whose world only an instance settles. Such an instance gets an override.

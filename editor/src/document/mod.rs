@@ -1,11 +1,13 @@
 //! The open project: its files as documents, the edits that change them, their history, and the way to the disk.
 //! Nothing here knows egui.
 
+mod addons;
 mod assets;
 mod cells;
 mod components;
 mod create;
 mod disk;
+mod disk_lock;
 mod draft;
 mod entities;
 mod field_edit;
@@ -16,9 +18,9 @@ mod ids;
 mod import;
 mod journal;
 mod layers;
+mod media;
 mod mentions;
 mod merge;
-mod merge_text;
 mod model;
 mod names;
 mod numbers;
@@ -37,20 +39,22 @@ mod transplant;
 mod vocabulary;
 
 pub use cells::{Column, cell_text, parse_typed};
-pub use disk::{finish_interrupted_save, read_outside};
+pub use disk::read_outside;
 pub use draft::{Draft, Edited, LiveEdit};
 pub use field_edit::{Change, FieldEdit, links_in, members_of};
 pub use ids::IdChange;
 pub use import::Imported;
 pub use journal::{Journal, Recovered};
 pub use layers::{Layers, Presence};
+pub use media::MediaCheck;
 pub use mentions::{Kind, Symbol, Use};
-pub use merge_text::for_git as merge_for_git;
+pub use merge::for_git as merge_for_git;
 pub use model::{Model, Specs};
 pub use names::is_portable_path;
 pub use plain::{items, lookup, reach, record, steps};
 pub use plan::Plan;
 pub use project::{Conflict, Project};
+pub use rename::Doubts;
 pub use schemas::FIELD_TYPES;
 pub use subject::{Scope, Subject};
 pub use table::Table;

@@ -5,9 +5,10 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, File, GAME_FILE, NameMap, WorldSpec, is_made_up_id};
+use weft_engine::tooling::{EntitySpec, File, GAME_FILE, NameMap, WorldSpec, is_made_up_id, split_addon};
 
-use super::{Scope, Subject};
+use super::project::has_same_content;
+use super::{Draft, Edited, Scope, Subject};
 
 /// For each path its new content, or `None` where the file is gone.
 pub type Changes = BTreeMap<Name, Option<Arc<File>>>;
@@ -72,6 +73,8 @@ pub struct Model {
     pub files: Files,
     pub program: Arc<Program>,
     specs: Mutex<BTreeMap<Scope, Specs>>,
+    /// The same files with these further add-ons on.
+    pub(super) variants: Mutex<BTreeMap<Vec<Name>, Arc<Model>>>,
 }
 
 impl Deref for Model {
@@ -84,7 +87,7 @@ impl Deref for Model {
 
 impl Model {
     pub fn new(engine: &Engine, files: Files) -> Self {
-        Self { program: engine.load(&files), files, specs: Mutex::default() }
+        Self { program: engine.load(&files), files, specs: Mutex::default(), variants: Mutex::default() }
     }
 
     pub(super) fn changed(&self, changes: &Changes) -> Self {
@@ -95,7 +98,20 @@ impl Model {
                 None => files.remove(path),
             }
         }
-        Self { program: self.program.reload(&files), files, specs: Mutex::default() }
+        Self { program: self.program.reload(&files), files, specs: Mutex::default(), variants: Mutex::default() }
+    }
+
+    /// What an edit would make of the documents.
+    pub fn preview<T>(self: &Arc<Self>, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> Edited<(Arc<Self>, T)> {
+        let mut draft = Draft::new(self.clone());
+        let result = edit(&mut draft)?;
+        draft.refresh();
+        Ok((draft.model, result))
+    }
+
+    pub fn has_same_files(&self, other: &Self) -> bool {
+        let mut paths = self.files.iter().chain(other.files.iter()).map(|file| file.path());
+        paths.all(|path| has_same_content(self.files.get(path), other.files.get(path)))
     }
 
     /// The same documents, with the game's top world as [`Scope::Live`].
@@ -111,6 +127,7 @@ impl Model {
             files: self.files.clone(),
             program: self.program.clone(),
             specs: Mutex::new([(Scope::Live, live)].into()),
+            variants: Mutex::default(),
         }
     }
 
@@ -131,7 +148,7 @@ impl Model {
 
     /// The scope that a file belongs to.
     pub fn scope_of(&self, path: &str) -> Option<Scope> {
-        let (folder, name) = without_addon(path).strip_suffix(".json")?.split_once('/').unzip();
+        let (folder, name) = split_addon(path).1.strip_suffix(".json")?.split_once('/').unzip();
         match folder {
             Some("worlds") => name.map(|name| Scope::World(name.into())),
             Some("entities") => name.map(|name| Scope::Type(name.into())),
@@ -186,16 +203,6 @@ impl Model {
         lines.sort();
         lines.iter().filter_map(|line| Some((*line.last()?, line.len() - 1))).collect()
     }
-}
-
-/// A path as it is inside its add-on, if it is in one.
-pub(super) fn without_addon(path: &str) -> &str {
-    path.strip_prefix("addons/").and_then(|rest| rest.split_once('/')).map_or(path, |(_, inside)| inside)
-}
-
-/// Whether Weft reads the file as JSON. Other JSON among the assets is the project's own business.
-pub(super) fn is_content_json(path: &str) -> bool {
-    if without_addon(path).starts_with("assets/") { described_ending(path).is_some() } else { path.ends_with(".json") }
 }
 
 /// The ending of an asset that describes how an image is cut up.

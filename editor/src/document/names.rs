@@ -1,12 +1,16 @@
 //! What a new thing may be called.
 
 use weft_engine::prelude::Name;
-use weft_engine::tooling::is_valid_name;
+use weft_engine::tooling::{is_scratch_name, is_valid_name, nfc};
 
 use super::model::stem;
 use super::{Edited, Kind, Model, Symbol};
 
 const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, and start and end no part with a dot or a blank";
+
+/// In rules and scripts these stand where the name of a component does.
+const RESERVED_FOR_COMPONENTS: [&str; 8] =
+    ["game", "id", "msg", "other", "parent", "children", "type", "world_position"];
 
 fn check_path(path: &str) -> Edited {
     if is_portable_path(path) { Ok(()) } else { Err(format!("`{path}` cannot be the name: {PATH_RULE}")) }
@@ -31,7 +35,7 @@ impl Model {
     pub fn check_new_name(&self, symbol: &Symbol) -> Edited {
         let Symbol { kind, name } = symbol;
         let is_taken = |mut names: Box<dyn Iterator<Item = &Name> + '_>| {
-            names.any(|other| other.to_lowercase() == name.to_lowercase())
+            names.any(|other| other.to_lowercase() == nfc(name).to_lowercase())
         };
         let (is_valid, rule) = match kind {
             Kind::Type | Kind::World | Kind::Asset => (is_portable_path(name), PATH_RULE),
@@ -47,7 +51,7 @@ impl Model {
             Kind::Asset => is_taken(Box::new(self.assets().keys())),
             Kind::Action => is_taken(Box::new(self.game.actions.keys())),
             Kind::Component => {
-                ["game", "id", "msg", "other"].contains(&name.as_str())
+                RESERVED_FOR_COMPONENTS.contains(&name.as_str())
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))
             }
             Kind::Field(_) | Kind::Case(_) => self.definition(symbol).is_some(),
@@ -73,9 +77,7 @@ pub fn is_portable_path(path: &str) -> bool {
             || stem.len() == 4
                 && (stem.starts_with("com") || stem.starts_with("lpt"))
                 && stem.ends_with(|last: char| last.is_ascii_digit());
-        let has_odd_ends = part.starts_with(['.', ' ', '#'])
-            || part.ends_with(['.', ' ', '~'])
-            || [".swp", ".tmp", ".bak", ".orig"].iter().any(|end| part.ends_with(end));
+        let has_odd_ends = part.starts_with(' ') || part.ends_with(['.', ' ']) || is_scratch_name(part);
         (1..200).contains(&part.len())
             && !is_device
             && !has_odd_ends

@@ -8,10 +8,10 @@ use weft_engine::prelude::{Engine, Files, Name, OpenError};
 use weft_engine::tooling::{File, Watcher};
 
 use super::draft::{is_same, renamed};
-use super::history::History;
-use super::merge::Clash;
-use super::model::{Changes, is_content_json};
-use super::{Draft, Edited, Model, Recovered, Subject, Symbol, disk, merge_text};
+use super::history::{DiskChange, History};
+use super::merge::{self, Clash};
+use super::model::Changes;
+use super::{Draft, Edited, Model, Recovered, Subject, Symbol, disk};
 
 /// Something that was changed both here and on the disk. The documents hold this side until the designer chooses.
 #[derive(Clone)]
@@ -19,17 +19,20 @@ pub struct Conflict {
     pub file: Name,
     /// `None` where the file cannot be merged in parts.
     pub clash: Option<Clash>,
-    theirs: Option<Arc<File>>,
+    /// The last version that both sides knew.
+    base: Option<Arc<File>>,
 }
 
 pub struct Project {
     pub root: PathBuf,
     pub history: History,
     pub conflicts: Vec<Conflict>,
+    /// What finishing an interrupted save could not do, until someone has told the designer.
+    pub recovery_notes: Vec<String>,
     model: Arc<Model>,
     /// The files as they were last read or written.
     disk: Files,
-    /// For a file that is broken or in conflict on the disk: the last version that both sides knew.
+    /// For a file that is broken or gone on the disk, or cannot be merged at all: the last version that was taken in.
     bases: Changes,
     unsaved: BTreeSet<Name>,
     named: BTreeMap<Subject, Subject>,
@@ -37,7 +40,7 @@ pub struct Project {
 
 impl Project {
     pub fn open(engine: &Engine, root: &Path) -> Result<Self, OpenError> {
-        disk::finish_interrupted_save(root)?;
+        let recovery_notes = disk::recover_folder(engine, root)?;
         let disk = Files::read(root)?;
         let (history, conflicts, bases, unsaved, named) = Default::default();
         let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
@@ -45,6 +48,7 @@ impl Project {
             root,
             history,
             conflicts,
+            recovery_notes,
             model: Arc::new(Model::new(engine, disk.clone())),
             disk,
             bases,
@@ -65,7 +69,10 @@ impl Project {
 
     /// Each unsaved file, with the version that its edits began from.
     pub(super) fn unsaved_versions(&self) -> Vec<Versions> {
-        let base = |path: &Name| self.bases.get(path).cloned().unwrap_or_else(|| self.disk.get(path).cloned());
+        let base = |path: &Name| match self.conflicts.iter().rfind(|conflict| conflict.file == *path) {
+            Some(conflict) => conflict.base.clone(),
+            None => self.disk.get(path).cloned(),
+        };
         self.unsaved.iter().map(|path| (path.clone(), base(path), self.model.files.get(path).cloned())).collect()
     }
 
@@ -85,7 +92,16 @@ impl Project {
         let result = edit(&mut draft)?;
         let changes = draft.finish();
         if !changes.is_empty() {
-            self.history.record(label, self.present(&changes));
+            let before = self.present(&changes);
+            for (path, file) in &before {
+                // A file of no known kind is read only on demand, and after the next save it would be too late.
+                _ = file.as_ref().map(|file| file.bytes());
+                if self.is_unusable_on_disk(path) {
+                    self.bases.remove(path);
+                    self.history.forget(path);
+                }
+            }
+            self.history.record(label, before);
             self.install(draft.model, &changes);
         }
         self.named = draft.named;
@@ -109,16 +125,31 @@ impl Project {
 
     /// Undoes or redoes until `done` steps are in effect.
     pub fn go_to(&mut self, done: usize) {
-        let mut changes = Changes::new();
-        while let Some(other) = self.history.step_toward(done) {
-            for (path, file) in other {
+        let (mut changes, is_undo) = (Changes::new(), done < self.history.done());
+        let unusable: Vec<_> = self.bases.keys().filter(|path| self.is_unusable_on_disk(path)).cloned().collect();
+        while let Some(step) = self.history.step_toward(done, &self.model) {
+            step.other.retain(|path, _| !unusable.contains(path));
+            for (path, file) in &mut step.other {
                 let present = changes.entry(path.clone()).or_insert_with(|| self.model.files.get(path).cloned());
                 std::mem::swap(present, file);
             }
+            if let Some(settled) = &step.settled {
+                self.conflicts.retain(|open| (&open.file, &open.clash) != (&settled.file, &settled.clash));
+                if is_undo {
+                    self.conflicts.insert(0, settled.clone());
+                }
+            }
         }
+        changes.retain(|path, file| !is_same(file.as_ref(), self.model.files.get(path)));
         if !changes.is_empty() {
             self.install(Arc::new(self.model.changed(&changes)), &changes);
         }
+    }
+
+    /// Whether someone else has broken or deleted a file, and the documents show just that. No step can be carried
+    /// over to it, and an earlier version must not take its place.
+    fn is_unusable_on_disk(&self, path: &Name) -> bool {
+        self.bases.contains_key(path) && !self.unsaved.contains(path)
     }
 
     fn present(&self, changes: &Changes) -> Changes {
@@ -157,84 +188,94 @@ impl Project {
     fn reread(&mut self, refresh: impl FnOnce(&mut Files) -> Vec<Name>) -> Vec<Name> {
         let before = self.disk.clone();
         let paths = refresh(&mut self.disk);
-        let (mut edited, mut untouched) = (Vec::new(), Changes::new());
+        let mut changes = Changes::new();
         for path in &paths {
-            let (base, theirs) =
-                (self.bases.remove(path).unwrap_or_else(|| before.get(path).cloned()), self.disk.get(path));
-            if self.unsaved.contains(path) {
-                edited.push((path.clone(), base, self.model.files.get(path).cloned()));
-                continue;
-            }
-            // Work done outside is no step of this history: it is carried into each step, so that no undo takes it back.
-            if theirs.is_some_and(|file| !is_content_json(path) || file.syntax_errors().is_empty()) {
-                self.history
-                    .versions_of(path)
-                    .for_each(|version| *version = merge_text::files(base.as_ref(), version.as_ref(), theirs).0);
+            let base = self.bases.remove(path).unwrap_or_else(|| before.get(path).cloned());
+            let theirs = self.disk.get(path).cloned();
+            let (file, clashes) = if self.unsaved.contains(path) {
+                merge::files(&self.model, base.as_ref(), self.model.files.get(path), theirs.as_ref())
             } else {
-                self.bases.insert(path.clone(), base);
+                (theirs.clone(), Vec::new())
+            };
+            let is_sound =
+                theirs.as_ref().is_some_and(|file| !file.role().is_json() || file.syntax_errors().is_empty());
+            match clashes.iter().cloned().collect::<Option<Vec<_>>>().filter(|_| is_sound) {
+                Some(open_clashes) => {
+                    let change = DiskChange { path: path.clone(), base: base.clone(), theirs, open_clashes };
+                    self.history.note_disk_change(&change);
+                }
+                None => _ = self.bases.insert(path.clone(), base.clone()),
             }
-            untouched.insert(path.clone(), theirs.cloned());
+            self.note_conflicts(path, base, clashes);
+            changes.insert(path.clone(), file);
         }
-        if !untouched.is_empty() {
-            self.install(Arc::new(self.model.changed(&untouched)), &untouched);
-        }
-        if !edited.is_empty() {
-            self.merge_with_disk("Merge changes from the disk", edited);
+        if !changes.is_empty() {
+            self.install(Arc::new(self.model.changed(&changes)), &changes);
         }
         paths
     }
 
-    /// Brings back the unsaved work of an editor that ended without saving, over whatever the disk holds by now.
-    pub fn recover(&mut self, recovered: &Recovered) {
-        self.merge_with_disk("Recover unsaved work", recovered.versions());
+    /// An earlier conflict in the file stays open for as long as the disk keeps its side of it.
+    fn note_conflicts(&mut self, path: &Name, base: Option<Arc<File>>, clashes: Vec<Option<Clash>>) {
+        let their_root = self.disk.get(path).and_then(|file| file.root());
+        let is_whole = clashes.contains(&None);
+        let is_open = |clash: &Clash| is_whole || their_root.is_some_and(|root| clash.is_still_theirs(root));
+        self.conflicts.retain(|conflict| conflict.file != *path || conflict.clash.as_ref().is_some_and(is_open));
+        self.conflicts
+            .splice(..0, clashes.into_iter().map(|clash| Conflict { file: path.clone(), clash, base: base.clone() }));
     }
 
-    /// Each path comes with the version that both sides began from, and with this side's.
-    fn merge_with_disk(&mut self, label: &str, versions: Vec<Versions>) {
-        let mut merged = Changes::new();
-        for (path, base, ours) in versions {
-            let theirs = self.disk.get(&path).cloned();
-            let (file, clashes) = merge_text::files(base.as_ref(), ours.as_ref(), theirs.as_ref());
-            self.conflicts.retain(|conflict| conflict.file != path);
-            self.bases.extend((!clashes.is_empty()).then(|| (path.clone(), base)));
-            self.conflicts.extend(clashes.into_iter().map(|clash| Conflict {
-                file: path.clone(),
-                clash,
-                theirs: theirs.clone(),
-            }));
+    /// Brings back the unsaved work of an editor that ended without saving, over whatever the disk holds by now.
+    pub fn recover(&mut self, recovered: &Recovered) {
+        let (mut merged, mut conflicts) = (Changes::new(), Vec::new());
+        for (path, base, ours) in recovered.versions() {
+            let (file, clashes) = merge::files(&self.model, base.as_ref(), ours.as_ref(), self.disk.get(&path));
+            conflicts.push((path.clone(), base, clashes));
             merged.insert(path, file);
         }
         self.end_gesture();
-        _ = self.edit(label, |draft| {
-            merged.iter().for_each(|(path, file)| draft.put(path, file.clone()));
+        _ = self.edit("Recover unsaved work", |draft| {
+            merged.into_iter().for_each(|(path, file)| draft.put(&path, file));
             Ok(())
         });
         self.end_gesture();
-        merged.keys().for_each(|path| self.compare_with_disk(path));
+        for (path, base, clashes) in conflicts {
+            if clashes.contains(&None) {
+                self.bases.insert(path.clone(), base.clone());
+            }
+            self.note_conflicts(&path, base, clashes);
+        }
     }
 
     /// Settles a conflict by keeping this side, or by taking the disk's.
     pub fn resolve(&mut self, index: usize, takes_theirs: bool) -> Edited {
-        let Some(Conflict { file, clash, theirs }) = self.conflicts.get(index).cloned() else { return Ok(()) };
+        let Some(conflict) = self.conflicts.get(index).cloned() else { return Ok(()) };
+        let (file, theirs) = (conflict.file.clone(), self.disk.get(&conflict.file).cloned());
+        if conflict.clash.is_none() {
+            self.bases.remove(&file);
+        }
         if takes_theirs {
-            self.edit(&format!("Take the disk's version in {file}"), |draft| {
-                match clash {
+            self.end_gesture();
+            self.edit(&format!("Give up my change in {file}"), |draft| {
+                match &conflict.clash {
                     Some(clash) => clash.take_theirs(draft.at(&file, &[])?),
                     None => draft.put(&file, theirs),
                 }
                 Ok(())
             })?;
+            if self.history.is_in_gesture() {
+                self.history.note_settled(conflict.clone());
+            }
+            self.end_gesture();
         }
-        self.conflicts.remove(index);
-        if self.conflicts.iter().all(|other| other.file != file) {
-            self.bases.remove(&file);
-        }
+        self.conflicts.retain(|other| other.file != file || conflict.clash.is_some() && other.clash != conflict.clash);
         Ok(())
     }
 
     /// Writes all unsaved files, or none. What another program has written to them meanwhile is merged in first.
     pub fn save(&mut self) -> Edited {
-        disk::finish_interrupted_save(&self.root).map_err(|error| format!("The work is not saved: {error}"))?;
+        let finished = disk::finish_interrupted_save(&self.model, &self.root);
+        self.recovery_notes.extend(finished.map_err(|error| format!("The work is not saved: {error}"))?);
         let (root, paths) = (self.root.clone(), self.unsaved.clone());
         self.reread(|disk| paths.iter().flat_map(|path| disk.refresh(&root, path)).collect());
         if let Some(conflict) = self.conflicts.first() {
@@ -245,8 +286,7 @@ impl Project {
         }
         let changes: Changes =
             self.unsaved.iter().map(|path| (path.clone(), self.model.files.get(path).cloned())).collect();
-        disk::write_all(&self.root, &changes, &mut || Ok(()))
-            .map_err(|cause| format!("The work is not saved: {cause}"))?;
+        self.write(&changes).map_err(|cause| format!("The work is not saved: {cause}"))?;
         for (path, file) in changes {
             self.bases.remove(&path);
             match file {
@@ -255,6 +295,12 @@ impl Project {
             }
         }
         self.unsaved.clear();
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, changes: &Changes) -> Edited {
+        let save = disk::Save { model: &self.model, root: &self.root, before_step: &mut || Ok(()) };
+        self.recovery_notes.extend(save.write_all(&self.disk, changes)?);
         Ok(())
     }
 }

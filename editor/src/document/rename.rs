@@ -4,30 +4,26 @@ use std::sync::Arc;
 
 use weft_engine::prelude::*;
 use weft_engine::tooling::{
-    Binding, ENGINE_MESSAGES, File, GAME_FILE, NameKind, RENAMES_FILE, Rename, Step, format, print, suggestion,
+    Binding, ENGINE_MESSAGES, File, FileRole, GAME_FILE, NameKind, RENAMES_FILE, Rename, Step, format, print,
+    split_addon, suggestion,
 };
 
 use super::mentions::{Mention, Spot};
-use super::model::{is_content_json, without_addon};
 use super::{Draft, Edited, Kind, Model, Symbol, Use, plain};
+
+/// What a rename does with the words in scripts that may or may not be uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubts {
+    Stay,
+    Follow,
+}
 
 impl Model {
     /// The files that are the thing itself, add-ons' included.
     pub fn own_files(&self, symbol: &Symbol) -> Vec<Arc<File>> {
-        let is_own = |file: &&Arc<File>| {
-            let (path, name) = (without_addon(file.path()), symbol.name.as_str());
-            match symbol.kind {
-                Kind::Type => path == format!("entities/{name}.json"),
-                Kind::World => path == format!("worlds/{name}.json"),
-                Kind::Asset => path == name || file.path() == name,
-                Kind::Component => {
-                    path.starts_with("components/")
-                        && ["json", "rhai"].iter().any(|ending| path.ends_with(&format!("/{name}.{ending}")))
-                }
-                _ => false,
-            }
-        };
-        self.files.iter().filter(is_own).cloned().collect()
+        let mut files: Vec<_> = self.files.iter().filter(|file| symbol.owns(file.path())).cloned().collect();
+        files.sort_by_key(|file| split_addon(file.path()).0.is_some());
+        files
     }
 
     /// Why the project cannot rename or delete this, if it cannot.
@@ -67,7 +63,7 @@ impl Model {
     }
 
     pub(super) fn check_readable(&self) -> Edited {
-        match self.files.iter().find(|file| is_content_json(file.path()) && !file.syntax_errors().is_empty()) {
+        match self.files.iter().find(|file| file.role().is_json() && !file.syntax_errors().is_empty()) {
             Some(broken) => {
                 Err(format!("{} is not valid JSON, so its uses cannot be found; mend it first", broken.path()))
             }
@@ -94,21 +90,93 @@ impl Model {
         {
             return Err(format!("`{}` has a field `{new}` already", heir.name));
         }
+        if let Some(file) = self.file_in_the_way(symbol, new) {
+            return Err(format!("The name `{new}` is taken, by {file}"));
+        }
+        if let Kind::Case(owner) = &symbol.kind
+            && let Some(twin) = self.case_like(owner, new).filter(|twin| *twin != symbol.name)
+        {
+            return Err(format!("The name `{twin}` is taken, and letter case does not tell values apart"));
+        }
         let only_changes_case = matches!(symbol.kind, Kind::Type | Kind::World | Kind::Asset)
             && symbol.name != new
             && symbol.name.to_lowercase() == new.to_lowercase();
         if only_changes_case { Ok(()) } else { self.check_new_name(&symbol.kind.clone().named(new)) }
+    }
+
+    /// A file that has the name already in any letter case, also a script with no schema, or in an add-on that is off.
+    fn file_in_the_way(&self, symbol: &Symbol, new: &str) -> Option<Name> {
+        let (own, taken) = (self.own_files(symbol), symbol.kind.clone().named(&new.to_lowercase()));
+        let others = self.files.iter().filter(|file| own.iter().all(|own| own.path() != file.path()));
+        others.map(|file| file.path()).find(|path| taken.owns(&path.to_lowercase())).cloned()
+    }
+
+    fn case_like(&self, owner: &Name, name: &str) -> Option<Name> {
+        let (mut twin, file) = (None, self.component_file(owner.split('.').next()?)?);
+        self.mentions(file, &mut |Mention { symbol, .. }| {
+            if symbol.kind == Kind::Case(owner.clone()) && symbol.name.eq_ignore_ascii_case(name) {
+                twin = Some(symbol.name);
+            }
+        });
+        twin
+    }
+
+    /// The other thing that `name` means through its `was`, if there is one.
+    fn former_holder(&self, kind: &Kind, name: &str) -> Option<Symbol> {
+        let present = match kind {
+            Kind::Type => self.entity_type(name)?.blueprint.type_name.clone()?,
+            Kind::World => self.world(name)?.0.clone(),
+            Kind::Component => self.schemas.get(name)?.name.clone(),
+            Kind::Field(owner) => self.schemas.get(owner)?.field(name)?.1.name.clone(),
+            _ => return None,
+        };
+        Some(kind.clone().named(&present))
+    }
+
+    /// The first error that `self` has and `before` had not, with the add-ons as they are or with others on.
+    fn new_error(&self, before: &Self) -> Option<Diagnostic> {
+        let new_in = |before: &Self, after: &Self| {
+            let [known, now] =
+                [before, after].map(|model| Vec::from_iter(model.diagnostics.iter().filter(|found| found.is_error())));
+            let is_new =
+                |error: &&&Diagnostic| now.len() > known.len() && known.iter().all(|old| old.text != error.text);
+            now.iter().find(is_new).map(|error| (*error).clone())
+        };
+        let mut variants = before.addon_variants().into_iter().zip(self.addon_variants());
+        new_in(before, self).or_else(|| variants.find_map(|(before, after)| new_in(&before, &after)))
+    }
+}
+
+impl Symbol {
+    /// Whether the file at `path` is the thing itself, in the project or in an add-on.
+    fn owns(&self, path: &str) -> bool {
+        let (inside, name) = (split_addon(path).1, self.name.as_str());
+        match self.kind {
+            Kind::Type => inside == format!("entities/{name}.json"),
+            Kind::World => inside == format!("worlds/{name}.json"),
+            Kind::Asset => inside == name || path == name,
+            Kind::Component => {
+                inside.starts_with("components/")
+                    && ["json", "rhai"].iter().any(|ending| inside.ends_with(&format!("/{name}.{ending}")))
+            }
+            _ => false,
+        }
     }
 }
 
 impl Draft {
     /// Returns the words in scripts that may be further uses. With `keeps_old_name`, that is added to `was`, so that
     /// files from elsewhere may still use it.
-    pub fn rename(&mut self, symbol: &Symbol, new: &str, keeps_old_name: bool) -> Edited<Vec<Use>> {
+    pub fn rename(&mut self, symbol: &Symbol, new: &str, keeps_old_name: bool, doubts: Doubts) -> Edited<Vec<Use>> {
+        self.model.check_owned(symbol)?;
+        self.model.check_rename(symbol, new)?;
+        self.model.check_readable()?;
+        // Files that still call something else by the new name would come to mean this.
+        if let Some(other) = self.model.former_holder(&symbol.kind, new).filter(|other| other != symbol) {
+            self.rewrite_all(&other, &other.name)?;
+            self.refresh();
+        }
         let model = self.model.clone();
-        model.check_owned(symbol)?;
-        model.check_rename(symbol, new)?;
-        model.check_readable()?;
         let taken = symbol.kind.clone().named(new);
         let is_engines = symbol.kind == Kind::Message
             && (ENGINE_MESSAGES.contains(&new) || model.program.handled_messages().any(|(message, _)| message == new));
@@ -137,9 +205,7 @@ impl Draft {
             plain::items(&mut names).extend(keeps_old_name.then(|| Value::Text(symbol.name.clone())));
             self.set_member(file.path(), &path, "was", Some(names).filter(|names| !plain::is_blank(names)))?;
         }
-        for file in model.files.iter() {
-            self.rewrite(file, model.mentions_of(symbol, file), new)?;
-        }
+        self.rewrite_all(symbol, new)?;
         for old in own_files.iter().map(|file| file.path()) {
             let (folder, ending) = old
                 .rsplit_once(&format!("{}.", symbol.name))
@@ -153,17 +219,29 @@ impl Draft {
         }
         self.log_rename(symbol, new)?;
         self.refresh();
-        let errors =
-            |model: &Model| model.diagnostics.iter().filter(|found| found.is_error()).cloned().collect::<Vec<_>>();
-        let (known, now) = (errors(&model), errors(&self.model));
-        if let Some(error) =
-            now.iter().find(|error| now.len() > known.len() && known.iter().all(|old| old.text != error.text))
-        {
+        if let Some(error) = self.model.new_error(&model) {
             return Err(format!("That name would break {error}"));
         }
-        let mut doubts = self.model.uses(symbol);
-        doubts.retain(|found| !found.is_certain);
-        Ok(doubts)
+        let mut left = self.model.uses(symbol);
+        left.retain(|found| !found.is_certain);
+        self.treat_doubts(symbol, new, doubts)?;
+        Ok(left)
+    }
+
+    fn rewrite_all(&mut self, symbol: &Symbol, new: &str) -> Edited {
+        let mentions = self.model.all_mentions(|mention| mention.symbol == *symbol);
+        mentions.into_iter().try_for_each(|(file, mentions)| self.rewrite(&file, mentions, new))
+    }
+
+    pub(super) fn treat_doubts(&mut self, symbol: &Symbol, new: &str, doubts: Doubts) -> Edited {
+        if doubts == Doubts::Follow {
+            for (file, mut words) in self.model.all_doubts(symbol) {
+                // A text that only begins the name stands for other names too.
+                words.retain(|word| word.range.len() == symbol.name.len());
+                self.rewrite(&file, words, new)?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds to the log by which saved games follow.
@@ -204,6 +282,15 @@ impl Draft {
         // From the end and from the inside, so that the places of the others hold.
         let depth = |mention: &Mention| if let Spot::Key(path) = &mention.spot { path.len() } else { usize::MAX };
         mentions.sort_by_key(|mention| std::cmp::Reverse((depth(mention), mention.range.start)));
+        if file.role() == FileRole::Script
+            && !mentions.is_empty()
+            && (new.contains(['"', '\\', '`']) || new.contains("${"))
+        {
+            return Err(format!(
+                "That name cannot stand in {}: use no quote, backslash, backtick or `${{`",
+                file.path()
+            ));
+        }
         let mut script = None;
         for Mention { spot, range, .. } in mentions {
             match spot {

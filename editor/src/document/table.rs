@@ -226,7 +226,7 @@ fn write(delimiter: u8, lines: impl Iterator<Item = Vec<String>>) -> String {
 
 /// Each line has at least one cell.
 fn read(text: &str, delimiter: u8) -> Vec<Vec<String>> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text.replace("\r\n", "\n");
     let reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut lines = Vec::new();

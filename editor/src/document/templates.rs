@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use weft_engine::prelude::Name;
+use weft_engine::prelude::{Engine, Files, Name};
 use weft_engine::tooling::{File, GAME_FILE};
 
-use super::{Edited, disk};
+use super::{Edited, Model, disk};
 
 macro_rules! files {
     ($template:literal: $($path:literal),*) => {
@@ -68,6 +68,8 @@ impl Template {
             }
             (file.path().clone(), Some(file))
         };
-        disk::write_all(root, &files.into_iter().map(titled).collect(), &mut || Ok(()))
+        let (nothing, changes) = (Files::default(), files.into_iter().map(titled).collect());
+        let model = Model::new(&Engine::new(|_| {}), nothing.clone());
+        disk::Save { model: &model, root, before_step: &mut || Ok(()) }.write_all(&nothing, &changes).map(drop)
     }
 }

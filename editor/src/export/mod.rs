@@ -2,12 +2,16 @@
 
 mod desktop;
 mod folder;
+mod report;
 mod web;
 
 use std::path::{Path, PathBuf};
 
-use weft_engine::prelude::{Content, Files};
-use weft_engine::tooling::{PACK_FILE, zipped};
+use unicode_normalization::char::is_combining_mark;
+use weft_engine::prelude::{Diagnostic, Files};
+use weft_engine::tooling::{PACK_FILE, nfc, zipped};
+
+use crate::document::{MediaCheck, Model};
 
 /// What a game is exported for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -26,6 +30,13 @@ pub struct Export {
     pub player: Option<PathBuf>,
 }
 
+pub struct Exported {
+    pub zip: PathBuf,
+    /// The files of the project that are not in it, each with the reason.
+    pub left_out: Vec<String>,
+    pub warning: Option<String>,
+}
+
 /// One file of an export.
 struct Part {
     name: String,
@@ -40,36 +51,46 @@ impl Part {
 }
 
 impl Export {
-    /// Returns the zip's path. `root` is the project's folder.
-    pub fn write(&self, root: &Path, files: &Files, content: &Content) -> Result<PathBuf, String> {
-        if let Some(error) = content.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+    /// `root` is the project's folder.
+    pub fn write(&self, root: &Path, model: &Model, media: &MediaCheck) -> Result<Exported, String> {
+        if let Some(error) = model.diagnostics.iter().chain(&media.problems).find(|diagnostic| diagnostic.is_error()) {
             return Err(format!("a game with errors is not exported: {error}"));
         }
-        let name = file_name(&content.game.title);
+        let name = file_name(&model.game.title);
         let (mut parts, zip_name, folder) = match self.target {
             Target::Native => {
                 (vec![desktop::player(self.player.as_deref(), &name)?], format!("{name}.zip"), format!("{name}/"))
             }
             // Sites that host games want index.html at the top of the zip.
-            Target::Web => (web::page(self.player.as_deref(), content)?, format!("{name}-web.zip"), String::new()),
+            Target::Web => (web::page(self.player.as_deref(), model)?, format!("{name}-web.zip"), String::new()),
         };
-        parts.push(Part::new(
-            PACK_FILE,
-            files.to_pack().map_err(|error| format!("the content cannot be packed: {error}"))?,
-        ));
+        parts.push(Part::new(PACK_FILE, playable_pack(model)?));
         let paths: Vec<_> = parts.iter().map(|part| format!("{folder}{}", part.name)).collect();
         let zip =
             zipped(paths.iter().zip(&parts).map(|(path, part)| (path.as_str(), &part.bytes[..], part.is_program)));
-        parts.push(Part::new(&zip_name, zip.map_err(|error| format!("{zip_name} cannot be made: {error}"))?));
-        folder::write(&self.out, root, &parts).map(|()| self.out.join(zip_name))
+        let zip = zip.map_err(|error| format!("{zip_name} cannot be made: {error}"))?;
+        let warning = report::size_warning(self.target, &parts, zip.len());
+        parts.push(Part::new(&zip_name, zip));
+        folder::write(&self.out, root, &parts)?;
+        Ok(Exported { zip: self.out.join(zip_name), left_out: report::left_out(model), warning })
     }
+}
+
+/// The pack, once it has been opened and loaded as the player will do it.
+fn playable_pack(model: &Model) -> Result<Vec<u8>, String> {
+    let pack = model.to_pack().map_err(|error| format!("the content cannot be packed: {error}"))?;
+    let refusal = |cause: String| format!("the player would refuse this game, so it is not exported: {cause}");
+    let files = Files::from_pack(&pack).map_err(|error| refusal(error.to_string()))?;
+    let program = model.program.engine().load(&files);
+    let error = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
+    error.map(Diagnostic::to_string).map_or(Ok(pack), |error| Err(refusal(error)))
 }
 
 /// A title as a name that every system and shell takes: `2248: Merge & Slash` as `2248-Merge-Slash`.
 fn file_name(title: &str) -> String {
-    let title: String = title.chars().take(60).collect();
+    let title: String = nfc(title).chars().take(60).collect();
     let name = title
-        .split(|letter: char| !letter.is_alphanumeric())
+        .split(|letter: char| !letter.is_alphanumeric() && !is_combining_mark(letter))
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("-");
@@ -92,7 +113,7 @@ mod tests {
 
     #[test]
     fn any_title_gives_a_name() {
-        let names = ["2248: Merge & Slash", "../..", "", "NUL", "Ёжик 刺猬"].map(file_name);
-        assert_eq!(names, ["2248-Merge-Slash", "game", "game", "NUL-game", "Ёжик-刺猬"]);
+        let names = ["2248: Merge & Slash", "../..", "", "NUL", "Ёжик 刺猬", "हिन्दी"].map(file_name);
+        assert_eq!(names, ["2248-Merge-Slash", "game", "game", "NUL-game", "Ёжик-刺猬", "हिन्दी"]);
     }
 }

@@ -22,10 +22,12 @@ pub fn install_merge_driver(root: &Path) -> Result<(), String> {
     let own = std::env::current_exe().map_err(|error| format!("Weft cannot find its own program: {error}"))?;
     // Git runs the driver through a shell, after it has replaced each `%`.
     let quoted = own.to_string_lossy().replace('\\', "/").replace('\'', r"'\''").replace('%', "%%");
-    for (key, value) in [
-        ("merge.weft.name", "Weft: by entity and by field".into()),
-        ("merge.weft.driver", format!("'{quoted}' merge %O %A %B")),
-    ] {
+    // A driver that fails leaves our side as it was, with no markers, for someone to commit. Above 1, weft did not merge.
+    let driver = format!(
+        "'{quoted}' merge %O %A %B; status=$?; \
+         if [ $status -gt 1 ]; then git merge-file -L ours -L base -L theirs %A %O %B; else exit $status; fi"
+    );
+    for (key, value) in [("merge.weft.name", "Weft: by entity and by field".into()), ("merge.weft.driver", driver)] {
         let output = Command::new("git").current_dir(root).args(["config", "--local", key, &value]).output();
         let output = output.map_err(|error| format!("git cannot be run: {error}"))?;
         if !output.status.success() {

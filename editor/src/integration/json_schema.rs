@@ -4,33 +4,20 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{
-    Binding, File, MapPlace, Rename, TerrainKind, TileDetails, TilesetLayout, print, write_atomically,
-};
+use weft_engine::tooling::{Binding, MapPlace, Rename, TerrainKind, TileDetails, TilesetLayout, write_atomically};
 
-use crate::document::{FIELD_TYPES, items, reach, record, steps};
-
-/// Each schema with the files that it is for.
-const KINDS: [(&str, &str); 8] = [
-    ("game", "/game.json"),
-    ("component", "**/components/**/*.json"),
-    ("entity", "**/entities/**/*.json"),
-    ("world", "**/worlds/**/*.json"),
-    ("playtest", "**/playtests/**/*.json"),
-    ("sheet", "*.sheet.json"),
-    ("tileset", "*.tileset.json"),
-    ("renames", "/renames.json"),
-];
+use super::vscode::{self, KINDS};
+use crate::document::FIELD_TYPES;
 
 /// Writes `schemas/`, and points VS Code at it. Returns the paths that were written.
 pub fn write_schemas(root: &Path, program: &Program) -> Result<Vec<String>, String> {
     let mut files: Vec<_> = KINDS
         .iter()
-        .map(|(kind, _)| {
+        .map(|(kind, ..)| {
             (format!("schemas/{kind}.schema.json"), format!("{:#}\n", document(program, kind)).into_bytes())
         })
         .collect();
-    files.push((".vscode/settings.json".into(), editor_settings(root)?));
+    files.push((vscode::SETTINGS_FILE.into(), vscode::settings(root)?));
     for (path, bytes) in &files {
         let place = root.join(path);
         let result =
@@ -38,36 +25,6 @@ pub fn write_schemas(root: &Path, program: &Program) -> Result<Vec<String>, Stri
         result.map_err(|error| format!("{} cannot be written: {error}", place.display()))?;
     }
     Ok(files.into_iter().map(|(path, _)| path).collect())
-}
-
-/// The settings that are there, with ours added.
-fn editor_settings(root: &Path) -> Result<Vec<u8>, String> {
-    let place = root.join(".vscode/settings.json");
-    let bytes = if place.exists() {
-        crate::document::read_outside(&place)?
-    } else {
-        print(&Value::Record(Record::default())).into_bytes()
-    };
-    let file = File::new(".vscode/settings.json", bytes);
-    let mut settings = file
-        .root()
-        .filter(|_| file.syntax_errors().is_empty())
-        .ok_or_else(|| format!("{} is not valid JSON; mend it first", place.display()))?
-        .clone();
-    for (kind, pattern) in KINDS {
-        let entry =
-            Value::from_json(&json!({ "fileMatch": [pattern], "url": format!("./schemas/{kind}.schema.json") }));
-        reach(&mut settings, &steps(["json.schemas"]))
-            .map(items)
-            .filter(|entries| !entries.contains(&entry))
-            .into_iter()
-            .for_each(|entries| entries.push(entry.clone()));
-        // Content may have comments and trailing commas.
-        reach(&mut settings, &steps(["files.associations"]))
-            .into_iter()
-            .for_each(|known| record(known).set(pattern.trim_start_matches('/'), "jsonc".into()));
-    }
-    Ok(file.edited(settings).bytes().map_err(String::from)?.to_vec())
 }
 
 fn link(name: &str) -> Json {
@@ -88,7 +45,8 @@ fn or_null(schema: Json) -> Json {
 
 fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> Json {
     let names: indexmap::IndexSet<_> = names.into_iter().collect();
-    if names.is_empty() { json!(false) } else { json!({ "enum": Vec::from_iter(names) }) }
+    // Not `false`, to which VS Code cannot follow a `$ref`; it then gives up on the whole schema.
+    if names.is_empty() { json!({ "not": {} }) } else { json!({ "enum": Vec::from_iter(names) }) }
 }
 
 /// An object with these members and no others but `doc`.

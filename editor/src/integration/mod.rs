@@ -2,6 +2,7 @@
 
 mod git;
 mod json_schema;
+mod vscode;
 
 pub use git::install_merge_driver;
 pub use json_schema::write_schemas;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use weft_engine::prelude::{IVec2, Name, Tile, Tilemap};
+use weft_engine::prelude::{Cells, Field, IVec2, Name, Record, Tile, Tilemap, Value, Vec2};
+use weft_engine::tooling::{File, print};
 
 use super::{Block, place_of_set};
 use crate::document::Edited;
@@ -20,6 +21,38 @@ impl Stamp {
         let tile =
             |(cell, tile): (IVec2, Tile)| Some((cell - block.min, layer.tilesets.get(tile.set())?.0.clone()?, tile));
         Self { size: block.size(), tiles: layer.cells.within(block.min, block.max, 1).filter_map(tile).collect() }
+    }
+
+    /// For the clipboard: the fields of a layer that holds just these tiles, and their size.
+    pub fn to_text(&self) -> Edited<String> {
+        let mut layer = Tilemap::default();
+        self.put_down(&mut layer, IVec2::ZERO)?;
+        let tilesets = layer.tilesets.into_iter().filter_map(|path| path.0).map(Value::Text).collect();
+        let fields = Record::from([("tilesets", Value::List(tilesets)), ("cells", Value::Cells(layer.cells))]);
+        let size = Value::Vec2(self.size.as_vec2()).to_plain();
+        Ok(print(&Value::Record(Record::from([("size", size), ("tilemap", Value::Record(fields))]))))
+    }
+
+    /// `None` unless the text is what [`Stamp::to_text`] writes.
+    pub fn from_text(text: &str) -> Option<Self> {
+        let file = File::new("clipboard", text);
+        let (size, fields) = file.root()?.get("size")?.as_list().zip(file.root()?.get("tilemap"))?;
+        let [Value::Int(width), Value::Int(height)] = *size else { return None };
+        let size = Vec2::new(width as f32, height as f32).clamp(Vec2::ONE, Vec2::splat(Cells::REACH as f32 * 2.0));
+        let (tilesets, cells) = (fields.get("tilesets")?.as_list()?, Cells::from_value(fields.get("cells")?)?);
+        let tile = |(cell, tile): (IVec2, Tile)| Some((cell, tilesets.get(tile.set())?.as_text()?.into(), tile));
+        Some(Self { size: size.as_ivec2(), tiles: cells.iter().filter_map(tile).collect() })
+    }
+
+    /// Writes its tiles from `corner` on. Where it has none, the layer keeps its own.
+    pub fn put_down(&self, layer: &mut Tilemap, corner: IVec2) -> Edited {
+        if !Cells::reaches(corner) || !Cells::reaches(corner + self.size - 1) {
+            return Err(format!("A layer has no cell more than {} from its origin", Cells::REACH));
+        }
+        for (place, tile) in self.for_layer(layer)? {
+            layer.cells.set(corner + IVec2::from(place), Some(tile));
+        }
+        Ok(())
     }
 
     pub fn flip_x(&mut self) {

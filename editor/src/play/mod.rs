@@ -1,6 +1,7 @@
 //! The game that Play runs, and what can be learnt from its recording. It reads the documents, and never writes one.
 
 mod analysis;
+mod rename_trial;
 mod second_seat;
 mod trails;
 mod verdict;
@@ -11,6 +12,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{GameView, Keep, Playtest, Recording, Setting};
 
 pub use analysis::{Analysis, Hop, Logged, MarkKind};
+pub use rename_trial::{RenameEdit, try_rename};
 pub use second_seat::SecondSeat;
 pub use trails::{Trail, trace};
 pub use verdict::Verdict;

@@ -1,16 +1,17 @@
 //! File > Export.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Browse, Dialog, Panel, Request, Workspace};
-use crate::export::{Export, Target};
+use crate::document::MediaCheck;
+use crate::export::{Export, Exported, Target};
 
 const EXPORTS: &str = "export";
 
 impl Workspace {
     pub fn ask_export(&mut self, target: Target) {
-        if self.project.model().has_errors() {
+        if self.project.model().has_errors() || self.media.problems.iter().any(|problem| problem.is_error()) {
             self.requests.push(Request::Show(Panel::Problems));
             self.report::<()>(Err("A game with errors is not exported. Problems lists them".into()));
             return;
@@ -32,15 +33,21 @@ impl Workspace {
         let given = self.project.ensure_game_id(None);
         self.report(given);
         let (root, model, out) = (self.project.root.clone(), self.project.model().clone(), export.out.clone());
-        let finish = move |workspace: &mut Self, result: Result<PathBuf, String>| {
+        let finish = move |workspace: &mut Self, result: Result<Exported, String>| {
             let show = move |_: &mut Self, _: &str| open::that_detached(&out).map_err(|error| error.to_string());
             workspace.dialog = Some(match result {
-                Ok(zip) => Dialog::new("The game is exported", format!("Share {}", zip.display()))
-                    .answer("Show the folder", show),
+                Ok(Exported { zip, left_out, warning }) => {
+                    let warning = warning.map(|warning| format!("\n\nNote that {warning}.")).unwrap_or_default();
+                    let heading = if left_out.is_empty() { "" } else { "\n\nThese were left out:" };
+                    let dialog =
+                        Dialog::new("The game is exported", format!("Share {}{warning}{heading}", zip.display()));
+                    Dialog { lines: left_out, ..dialog }.answer("Show the folder", show)
+                }
                 Err(cause) => Dialog::new("Nothing was exported", cause),
             });
         };
-        let write = move || export.write(&root, &model.files, &model).inspect(|_| hide_from_git(&root, &export.out));
+        let write =
+            move || export.write(&root, &model, &MediaCheck::of(&model)).inspect(|_| hide_from_git(&root, &export.out));
         self.start_job("Exporting".into(), write, finish);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Panel, Request, Tool, Workspace};
+use super::{Dialog, Panel, Request, Tool, Workspace};
 use crate::document::Scope;
 use crate::task::Task;
 
@@ -47,7 +47,28 @@ impl Workspace {
             self.digested = Some(model);
         }
         self.follow_vocabulary(is_news);
+        self.follow_media(is_news);
+        if self.dialog.is_none() && !self.project.recovery_notes.is_empty() {
+            let dialog =
+                Dialog::new("A save could not be finished whole", "Nothing is lost, but these files need a look:");
+            self.dialog = Some(Dialog { lines: std::mem::take(&mut self.project.recovery_notes), ..dialog });
+        }
         is_news
+    }
+
+    fn follow_media(&mut self, is_news: bool) {
+        if let Some(media) = Task::finished(&mut self.probing) {
+            self.media = media;
+        }
+        self.is_media_stale |= is_news;
+        if self.probing.is_some() || !std::mem::take(&mut self.is_media_stale) {
+            return;
+        }
+        let (mut media, model) = (self.media.clone(), self.model());
+        self.probing = Some(Task::spawn(&self.context, move || {
+            media.update(&model);
+            media
+        }));
     }
 
     /// In a large project it is brought up to date in the background, one version at a time.

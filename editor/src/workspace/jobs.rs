@@ -25,7 +25,7 @@ impl Workspace {
     pub fn start_job_while_wanted<T: Send + 'static>(
         &mut self,
         label: String,
-        work: impl FnOnce(&dyn Fn() -> bool) -> Option<T> + Send + 'static,
+        work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> Option<T> + Send + 'static,
         finish: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
         let task = Task::spawn_while_wanted(&self.context, move |is_wanted| {

@@ -8,6 +8,7 @@ mod jobs;
 mod navigation;
 mod playing;
 mod prompts;
+mod renaming;
 mod replays;
 mod selection;
 mod views;
@@ -22,7 +23,7 @@ use weft_engine::tooling::{Recording, Step, Watcher};
 pub use dialog::{Browse, Dialog};
 pub use views::{Panel, Views};
 
-use crate::document::{Draft, Edited, Model, Project, Scope, Subject, Symbol, Vocabulary};
+use crate::document::{Draft, Edited, MediaCheck, Model, Project, Scope, Subject, Symbol, Vocabulary};
 use crate::painting::{Brush, Mode};
 use crate::play::{Console, Play};
 use crate::task::Task;
@@ -71,6 +72,9 @@ pub struct Workspace {
     pub context: egui::Context,
     pub project: Project,
     pub vocabulary: Vocabulary,
+    media: MediaCheck,
+    is_media_stale: bool,
+    probing: Option<Task<MediaCheck>>,
     pub thumbnails: Thumbnails,
     pub views: Views,
     pub selection: Vec<Subject>,
@@ -124,6 +128,9 @@ impl Workspace {
             context: context.clone(),
             project,
             vocabulary,
+            media: MediaCheck::default(),
+            is_media_stale: false,
+            probing: None,
             thumbnails,
             views,
             selection,
@@ -235,6 +242,7 @@ impl Workspace {
 
     /// All that is wrong: with the documents, and in the last Play.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.project.model().diagnostics.iter().chain(&self.vocabulary.problems).chain(&self.console.faults)
+        let of_content = self.project.model().diagnostics.iter().chain(&self.media.problems);
+        of_content.chain(&self.vocabulary.problems).chain(&self.console.faults)
     }
 }

@@ -184,7 +184,7 @@ impl Workspace {
         diagnostics.iter().find(|fault| fault.is_error()).map_or(Ok(()), |fault| Err(fault.to_string()))?;
         let scope = playtest.world.clone().or_else(|| model.game.start.clone()).map_or(Scope::Game, Scope::World);
         let mut run = play::begin(&model.program, playtest)?;
-        let play_through = move |is_wanted: &dyn Fn() -> bool| {
+        let play_through = move |is_wanted: &(dyn Fn() -> bool + Sync)| {
             while run.is_in_past() {
                 is_wanted().then(|| run.step())?;
             }

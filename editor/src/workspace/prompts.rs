@@ -5,7 +5,7 @@ use std::path::Path;
 use weft_engine::prelude::{Name, Value};
 
 use super::{Browse, Destination, Dialog, Request, Tool, Workspace};
-use crate::document::{Edited, IdChange, Kind, Plan, Scope, Subject, Symbol, Use};
+use crate::document::{Edited, Kind, Plan, Scope, Subject, Symbol};
 
 impl Workspace {
     /// Asks for the name of something new.
@@ -86,73 +86,6 @@ impl Workspace {
                     draft.set_key(&subject, "name", (!name.is_empty()).then(|| Value::from(name)))
                 })
             }));
-    }
-
-    pub fn ask_rename(&mut self, symbol: Symbol) {
-        let model = self.model();
-        if self.report(model.check_owned(&symbol)).is_none() {
-            return;
-        }
-        let (uses, old) = (model.uses(&symbol), symbol.clone());
-        let text = if uses.is_empty() {
-            "Nothing uses it."
-        } else {
-            "These uses follow. Those marked ? are only the same word in a script, and stay."
-        };
-        let dialog = Dialog { uses, ..Dialog::new(format!("Rename {} {symbol}", symbol.kind), text) };
-        let dialog = dialog.name(
-            &symbol.name,
-            move |model, name| if name == old.name { Ok(()) } else { model.check_rename(&old, name) },
-        );
-        self.dialog =
-            Some(dialog.answer(
-                "Rename",
-                move |workspace, name| if name == symbol.name { Ok(()) } else { workspace.rename(&symbol, name) },
-            ));
-    }
-
-    fn rename(&mut self, symbol: &Symbol, new: &str) -> Edited {
-        let is_saved = self.project.is_saved(symbol);
-        let uses = self.try_edit(&format!("Rename {symbol} to {new}"), |draft| draft.rename(symbol, new, is_saved))?;
-        let scope =
-            |name: &str| if symbol.kind == Kind::Type { Scope::Type(name.into()) } else { Scope::World(name.into()) };
-        if matches!(symbol.kind, Kind::Type | Kind::World) {
-            let (old, new) = (scope(&symbol.name), scope(new));
-            self.views.rename(&old, &new);
-            let scopes = self
-                .selection
-                .iter_mut()
-                .map(|subject| &mut subject.scope)
-                .chain(self.play.as_mut().map(|play| &mut play.scope));
-            scopes.filter(|scope| **scope == old).for_each(|scope| *scope = new.clone());
-        }
-        self.inspected
-            .iter_mut()
-            .filter(|inspected| *inspected == symbol)
-            .for_each(|inspected| inspected.name = new.into());
-        self.show_doubts(symbol, uses);
-        Ok(())
-    }
-
-    /// Gives an entity of a world another id, and selects it under that.
-    pub fn change_id(&mut self, subject: &Subject, id: &str) {
-        let Scope::World(world) = &subject.scope else { return };
-        let Some(change) = self.report(IdChange::new(&self.model(), Some(world), &subject.id, id)) else { return };
-        let Some(uses) = self.edit("Change the id", |draft| draft.change_id(&change)) else { return };
-        self.select([subject.scope.subject(id)]);
-        self.tell(match change.worlds.len() {
-            1 => "Links, doors, scripts, playtests and saved games follow the id".into(),
-            count => format!("It is a traveller, so its id has changed in all {count} worlds that have it"),
-        });
-        self.show_doubts(&Kind::Id(world.clone()).named(&subject.id), uses);
-    }
-
-    fn show_doubts(&mut self, symbol: &Symbol, uses: Vec<Use>) {
-        if !uses.is_empty() {
-            let text =
-                format!("The word {} still stands here. Change those that mean the {}.", symbol.name, symbol.kind);
-            self.dialog = Some(Dialog { uses, ..Dialog::new("Check these by hand", text) });
-        }
     }
 
     pub fn ask_delete(&mut self, symbol: Symbol) {

@@ -130,6 +130,23 @@ fn a_rename_reaches_a_closed_world_and_one_undo_reverses_it() {
 }
 
 #[test]
+fn a_rename_is_tried_on_the_playtests_and_is_not_made_if_it_breaks_one() {
+    let mut window = Window::open(&[
+        BAT[0],
+        ("worlds/level.json", "{ entities: [{ id: 'nest', components: { nest: {} } }] }"),
+        ("components/nest.json", "{}"),
+        ("components/nest.rhai", r#"fn on_start(msg) { this.tag("f" + "oe"); }"#),
+        ("playtests/hatch.json", "{ ticks: 1, expect: [{ tag: 'foe', count: 1 }] }"),
+    ]);
+    window.command("Rename tag foe").enter("enemy").wait_for("playtests/hatch.json would fail").key("Enter");
+    window.click("RowHeader:bat").key("F2").enter("moth");
+    crate::support::eventually("the type is renamed", || {
+        window.key("Ctrl+S").folder.path().join("entities/moth.json").exists()
+    });
+    assert_eq!(window.folder.json("entities/moth.json", "/tags"), json!(["foe"]));
+}
+
+#[test]
 fn deleting_shows_the_uses_first_and_a_problem_leads_to_its_source() {
     let mut window = Window::open(&BAT);
     assert!(window.click("RowHeader:bat").key("Delete").shows("worlds/level.json:1"));

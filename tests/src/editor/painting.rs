@@ -82,6 +82,25 @@ fn rectangle_line_fill_and_move() {
 }
 
 #[test]
+fn with_cells_selected_the_clipboard_acts_on_the_cells_and_never_on_the_layer() {
+    let mut window = easel();
+    take(&mut window, [1, 0], [1, 0]).drag_world(at([0, 0]), at([4, 0]));
+    take(&mut window, [2, 0], [2, 0]).click_world(at([2, 0]));
+    assert!(window.key("M").event(egui::Event::Cut).settle().shows("Select cells first"));
+    let copied = window.drag_world(at([1, 0]), at([2, 0])).copy();
+    assert_eq!(cells(window.event(egui::Event::Cut).settle()), json!({ "0,0": "1,0 . . 1,0 1,0" }));
+    let place = window.world(at([1, 2]));
+    assert_eq!(cells(window.point(place).paste(&copied).key("Ctrl+D"))["0,2"], ". 1,0 2,0 1,0 2,0");
+    assert_eq!(window.saved("worlds/level.json", "/entities").as_array().unwrap().len(), 1);
+    assert_eq!(cells(window.key("Ctrl+Z Ctrl+Z Ctrl+Z")), json!({ "0,0": "1,0 1,0 2,0 1,0 1,0" }));
+    assert_eq!(cells(window.key("Ctrl+A Delete")).as_object().map_or(0, |runs| runs.len()), 0);
+
+    window.key("Ctrl+N").enter("cave").point(place).paste(&copied);
+    let layer = window.saved("worlds/cave.json", "/entities/0/components/tilemap");
+    assert!(layer["tilesets"] == json!([SET]) && layer["cells"].to_string().contains("1,0 2,0"), "{layer}");
+}
+
+#[test]
 fn random_variants_come_from_the_stamp() {
     let mut window = easel();
     take(&mut window, [0, 0], [1, 0]).key("D R").drag_world(at([0, 0]), at([15, 5]));

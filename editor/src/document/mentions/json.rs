@@ -3,23 +3,27 @@
 use std::ops::Range;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{GAME_FILE, Step};
+use weft_engine::tooling::{GAME_FILE, Step, asset_path, split_addon};
 
 use super::{Kind, Mention, Role, Spot, Symbol};
 use crate::document::Model;
 use crate::document::field_edit::members_of;
-use crate::document::model::{stem, without_addon};
+use crate::document::model::stem;
 
 pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMut(Mention)) {
-    let world = without_addon(file).strip_prefix("worlds/").and_then(|name| name.strip_suffix(".json"));
+    let inside = split_addon(file).1;
+    let world = inside.strip_prefix("worlds/").and_then(|name| name.strip_suffix(".json"));
     let mut scanner = Scanner { model, world: world.unwrap_or_default().into(), path: Vec::new(), found };
-    match without_addon(file).split('/').next() {
+    match inside.split('/').next() {
         Some(GAME_FILE) => scanner.game(root),
         Some("entities") => scanner.layer(root),
-        Some("worlds") => scanner.each(root, "entities", Scanner::entry),
+        Some("worlds") => {
+            scanner.systems(root);
+            scanner.each(root, "entities", Scanner::entry);
+        }
         Some("components") => scanner.schema(stem(file).trim_end_matches(".json"), root),
         Some("playtests") => scanner.playtest(root),
-        _ if file.ends_with(".sheet.json") => scanner.sheet(root),
+        _ if file.to_ascii_lowercase().ends_with(".sheet.json") => scanner.sheet(root),
         _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
         _ => {}
     }
@@ -27,6 +31,10 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
 
 pub(super) fn scan_component(model: &Model, world: &str, name: &str, written: &Value, found: &mut dyn FnMut(Mention)) {
     Scanner { model, world: world.into(), path: Vec::new(), found }.fields(name, written);
+}
+
+pub(super) fn scan_entry(model: &Model, entry: &Value, found: &mut dyn FnMut(Mention)) {
+    Scanner { model, world: Name::default(), path: Vec::new(), found }.entry(entry);
 }
 
 /// The members of messages that hold an entity or its id.
@@ -120,7 +128,19 @@ impl Scanner<'_> {
         self.members_of(root, "seats", |scanner, action, _| {
             scanner.note_key(Kind::Action.named(action), Role::Use, action)
         });
+        self.systems(root);
         self.layer(root);
+    }
+
+    fn systems(&mut self, root: &Value) {
+        let systems = self.model.program.engine().systems();
+        self.members_of(root, "systems", |scanner, name, written| {
+            if let Some(schema) = systems.get(name) {
+                scanner.record(&schema.fields, written, |field| {
+                    Kind::Field(format!("systems.{name}").into()).named(&field.name)
+                });
+            }
+        });
     }
 
     fn layer(&mut self, layer: &Value) {
@@ -349,7 +369,7 @@ impl Scanner<'_> {
     }
 
     fn image(&mut self, owner: &Value, key: &str) {
-        self.names(owner, key, |path| Kind::Asset.named(&path.replace('\\', "/")));
+        self.names(owner, key, |path| Kind::Asset.named(&asset_path(path)));
     }
 
     fn tileset(&mut self, root: &Value) {

@@ -1,15 +1,17 @@
 //! Finds every place where a file names something. Renaming, listing uses and completing names all rest on this.
 
+mod doubts;
 mod json;
 mod script;
 mod tokens;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Name, Value};
-use weft_engine::tooling::{File, Step};
+use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Name, Record, Value};
+use weft_engine::tooling::{File, FileRole, Step, asset_path};
 
 use super::{Model, Scope};
 
@@ -78,7 +80,7 @@ pub(super) enum Role {
     Handled,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Spot {
     /// In the text at this path.
     Value(Vec<Step>),
@@ -100,15 +102,15 @@ pub(super) struct Mention {
 #[derive(Clone, Debug)]
 pub struct Use {
     pub place: Diagnostic,
-    /// Otherwise a script merely has the same word, and a rename leaves it alone.
+    /// Otherwise a script merely has the same word, or the start of it.
     pub is_certain: bool,
 }
 
 impl Model {
     pub(super) fn mentions(&self, file: &File, found: &mut dyn FnMut(Mention)) {
-        if file.path().ends_with(".rhai") {
+        if file.role() == FileRole::Script {
             script::scan(self, file.text().unwrap_or_default(), found);
-        } else if let Some(root) = file.path().ends_with(".json").then(|| file.root()).flatten() {
+        } else if let Some(root) = file.role().is_json().then(|| file.root()).flatten() {
             json::scan(self, file.path(), root, found);
         }
     }
@@ -120,10 +122,89 @@ impl Model {
         all
     }
 
+    /// The ids of its own world that an item of `entities` may name. In a component with no schema, any text may be one.
+    pub(super) fn ids_named_by(&self, entry: &Value) -> BTreeSet<Name> {
+        let mut ids = BTreeSet::new();
+        json::scan_entry(self, entry, &mut |mention| {
+            if mention.role == Role::Use && mention.symbol.kind == Kind::Id(Name::default()) {
+                ids.insert(mention.symbol.name);
+            }
+        });
+        self.collect_texts_of_unknown(entry, &mut ids);
+        ids
+    }
+
+    fn collect_texts_of_unknown(&self, layer: &Value, ids: &mut BTreeSet<Name>) {
+        fn collect(value: &Value, ids: &mut BTreeSet<Name>) {
+            match value {
+                Value::Text(text) => ids.extend(text.split('/').next().map(Name::from)),
+                Value::List(items) => items.iter().for_each(|item| collect(item, ids)),
+                Value::Record(record) => record.iter().for_each(|(_, member)| collect(member, ids)),
+                _ => {}
+            }
+        }
+        let members = |key| layer.get(key).and_then(Value::as_record).into_iter().flat_map(Record::iter);
+        for (_, fields) in members("components").filter(|(name, _)| self.schemas.get(name).is_none()) {
+            collect(fields, ids);
+        }
+        for (_, child) in members("children") {
+            self.collect_texts_of_unknown(child, ids);
+        }
+    }
+
     pub(super) fn mentions_of(&self, symbol: &Symbol, file: &File) -> Vec<Mention> {
         let mut all = Vec::new();
         self.mentions(file, &mut |mention| all.extend((mention.symbol == *symbol).then_some(mention)));
         all
+    }
+
+    /// The mentions in each file that has any, also those that only the schemas of an add-on that is off reveal.
+    pub(super) fn all_mentions(&self, is_wanted: impl Fn(&Mention) -> bool) -> Vec<(Arc<File>, Vec<Mention>)> {
+        let variants = self.addon_variants();
+        let models: Vec<_> = std::iter::once(self)
+            .chain(variants.iter().map(Arc::as_ref))
+            .map(|model| (model, model.addons()))
+            .collect();
+        let mut all = Vec::new();
+        for file in self.files.iter() {
+            let (mut mentions, mut seen) = (Vec::new(), BTreeSet::new());
+            // With a broken game.json there are no variants, and the plain model has to do.
+            for (model, _) in models.iter().filter(|(_, addons)| variants.is_empty() || file.is_switched_on(addons)) {
+                model.mentions(file, &mut |mention| {
+                    if is_wanted(&mention) && seen.insert((mention.spot.clone(), mention.range.start)) {
+                        mentions.push(mention);
+                    }
+                });
+            }
+            if !mentions.is_empty() {
+                all.push((file.clone(), mentions));
+            }
+        }
+        all
+    }
+
+    /// The words in each script that may be further uses.
+    pub(super) fn all_doubts(&self, symbol: &Symbol) -> Vec<(Arc<File>, Vec<Mention>)> {
+        let variants = self.addon_variants();
+        let doubts_in = |file: &Arc<File>| {
+            let source = file.text().unwrap_or_default();
+            let mut known = BTreeSet::new();
+            for model in std::iter::once(self).chain(variants.iter().map(Arc::as_ref)) {
+                script::scan(model, source, &mut |mention| _ = known.insert(mention.range.start));
+            }
+            let mut doubts = doubts::find(source, symbol);
+            doubts.retain(|doubt| !known.contains(&doubt.range.start));
+            (file.clone(), doubts)
+        };
+        self.files.iter().filter(|file| file.role() == FileRole::Script).map(doubts_in).collect()
+    }
+
+    /// Everything that a file names.
+    #[cfg(test)]
+    pub fn symbols_in(&self, file: &File) -> BTreeSet<Symbol> {
+        let mut symbols = BTreeSet::new();
+        self.mentions(file, &mut |mention| _ = symbols.insert(mention.symbol));
+        symbols
     }
 
     /// Where a field or an enum value is declared.
@@ -135,16 +216,13 @@ impl Model {
 
     /// Every use but the definition, and the words in scripts that may be one.
     pub fn uses(&self, symbol: &Symbol) -> Vec<Use> {
+        let certain = self.all_mentions(|mention| mention.symbol == *symbol && mention.role != Role::Definition);
         let mut uses = Vec::new();
-        for file in self.files.iter() {
-            let mut mentions = self.mentions_of(symbol, file);
-            mentions.retain(|mention| mention.role != Role::Definition);
-            uses.extend(locate(file, &mentions, "").into_iter().map(|place| Use { place, is_certain: true }));
-            if file.path().ends_with(".rhai") {
-                let doubts = script::doubts(self, file.text().unwrap_or_default(), symbol);
-                uses.extend(locate(file, &doubts, "").into_iter().map(|place| Use { place, is_certain: false }));
-            }
+        for (found, is_certain) in [(certain, true), (self.all_doubts(symbol), false)] {
+            let places = found.iter().flat_map(|(file, mentions)| locate(file, mentions, ""));
+            uses.extend(places.map(|place| Use { place, is_certain }));
         }
+        uses.sort_by(|one, other| one.place.file.cmp(&other.place.file));
         uses
     }
 
@@ -195,7 +273,7 @@ impl Model {
         Some(match &field.ty {
             FieldType::Type => self.type_symbol(text),
             FieldType::World => self.world_symbol(text),
-            FieldType::Asset(_) => Kind::Asset.named(&text.replace('\\', "/")),
+            FieldType::Asset(_) => Kind::Asset.named(&asset_path(text)),
             FieldType::Enum(_) => Kind::Case(owner.into()).named(field.convert(written)?.as_text()?),
             _ => return None,
         })

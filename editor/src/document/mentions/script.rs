@@ -1,16 +1,17 @@
 //! The names in a script. A script has no types, so only a few shapes of code are certain; other words are doubts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use weft_engine::prelude::{FieldType, Hint, Value};
+use weft_engine::prelude::{FieldSchema, FieldType, Hint, Value};
+use weft_engine::tooling::asset_path;
 
-use super::tokens::{Sort, Token, tokens};
+use super::tokens::{Sort, Token, closing, operands, whole_text, with_constants};
 use super::{Kind, Mention, Role, Spot, Symbol};
 use crate::document::Model;
 
 /// The functions that take a name, with the place of that argument.
-const ARGUMENTS: [(&str, usize, Kind, Role); 20] = [
+const ARGUMENTS: [(&str, usize, Kind, Role); 21] = [
     ("create", 0, Kind::Type, Role::Use),
     ("goto_world", 0, Kind::World, Role::Use),
     ("push_world", 0, Kind::World, Role::Use),
@@ -24,6 +25,7 @@ const ARGUMENTS: [(&str, usize, Kind, Role); 20] = [
     ("pressed", 0, Kind::Action, Role::Use),
     ("strength", 0, Kind::Action, Role::Use),
     ("tagged", 0, Kind::Tag, Role::Use),
+    ("nearest", 0, Kind::Tag, Role::Use),
     ("has_tag", 0, Kind::Tag, Role::Use),
     ("tag", 0, Kind::Tag, Role::Use),
     ("untag", 0, Kind::Tag, Role::Use),
@@ -36,19 +38,35 @@ const ARGUMENTS: [(&str, usize, Kind, Role); 20] = [
 /// What these are followed by is a member of an entity.
 const ENTITIES: [&str; 6] = ["this", "game", "other", "other_body", "sender", "parent"];
 
+type Note<'a> = &'a mut dyn FnMut(Symbol, Role, Range<usize>);
+
 pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) {
-    let tokens = tokens(source);
-    let mut note = |symbol, role, range| found(Mention { symbol, role, spot: Spot::Script, range });
+    let mut mentions = Vec::new();
+    scan_tokens(model, &with_constants(source), &mut |symbol, role, range| {
+        mentions.push(Mention { symbol, role, spot: Spot::Script, range });
+    });
+    mentions.sort_by_key(|mention| mention.range.start);
+    // A constant's text is met at each use. If the uses mean different things, no rename may change it.
+    for same_text in mentions.chunk_by(|one, other| one.range.start == other.range.start) {
+        if same_text.iter().all(|mention| mention.symbol == same_text[0].symbol) {
+            found(same_text[0].clone());
+        }
+    }
+}
+
+fn scan_tokens(model: &Model, tokens: &[Token<'_>], note: Note<'_>) {
     // The open brackets, each with the word before it and the commas so far.
     let mut calls: Vec<(&str, usize)> = Vec::new();
     let mut chain_end = 0;
+    let functions = tokens.windows(2).filter(|pair| pair[0].is("fn")).map(|pair| pair[1].text);
+    let handlers: BTreeSet<_> = functions.filter(|name| name.starts_with("on_")).collect();
     // Variables that hold a component, and for each open brace the component whose fields it lists.
     let (mut aliases, mut maps) = (BTreeMap::new(), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         let (before, after) = (at.checked_sub(1).map(|before| tokens[before]), tokens.get(at + 1));
         let follows = |code: &str| before.is_some_and(|before| before.is(code));
         match token.text {
-            _ if token.sort == Sort::Text => {}
+            _ if matches!(token.sort, Sort::Text | Sort::Opening) => {}
             "fn" => aliases.clear(),
             "let" => {
                 after.into_iter().for_each(|name| _ = aliases.insert(name.text, held_component(model, &tokens[at..])))
@@ -63,8 +81,13 @@ pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) 
                     .copied()
                     .flatten()
                     .map_or(Vec::from_iter(is_component_of_create.then_some(key)), |component| vec![component, key]);
-                let named = model.follow_path(&path).0.into_iter().nth(path.len().saturating_sub(1)).flatten();
-                named.into_iter().for_each(|symbol| note(symbol, Role::Use, token.range()));
+                let (symbols, field) = model.follow_path(&path);
+                if let Some(symbol) = symbols.into_iter().nth(path.len().saturating_sub(1)).flatten() {
+                    note(symbol, Role::Use, token.range());
+                }
+                if let Some(((owner, field), text)) = field.zip(whole_text(tokens, at + 2)) {
+                    note_value(model, &owner, &field, text, note);
+                }
             }
             _ => {}
         }
@@ -77,12 +100,14 @@ pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) 
             (Sort::Word, name) if follows("fn") && name.starts_with("on_") => {
                 note(Kind::Message.named(&name[3..]), Role::Handled, token.start + 3..token.range().end);
             }
-            (Sort::Text, path) if model.assets().contains_key(path) => {
-                note(Kind::Asset.named(path), Role::Use, token.range())
+            (Sort::Word, name) if handlers.contains(name) && after.is_some_and(|after| after.is("(")) => {
+                note(Kind::Message.named(&name[3..]), Role::Use, token.start + 3..token.range().end);
             }
-            (Sort::Text, _) if let Some(world) = world_of_id(&tokens, at, &calls) => {
-                note_id(model, world, token, &mut note)
+            (Sort::Word, function @ ("world_name" | "tile_tags")) => scan_result(model, tokens, at, function, note),
+            (Sort::Text, path) if model.asset(path).is_some() => {
+                note(Kind::Asset.named(&asset_path(path)), Role::Use, token.range())
             }
+            (Sort::Text, _) if let Some(world) = world_of_id(tokens, at, &calls) => note_id(model, world, token, note),
             (Sort::Text, name)
                 if (follows("(") || follows(",")) && after.is_some_and(|after| after.is(",") || after.is(")")) =>
             {
@@ -104,7 +129,7 @@ pub(super) fn scan(model: &Model, source: &str, found: &mut dyn FnMut(Mention)) 
             _ => {}
         }
         if at >= chain_end && (token.sort == Sort::Word || token.is(")") || token.is("]")) {
-            chain_end = scan_members(model, &tokens, at, aliases.get(token.text).copied().flatten(), &mut note);
+            chain_end = scan_members(model, tokens, at, aliases.get(token.text).copied().flatten(), note);
         }
     }
 }
@@ -125,9 +150,44 @@ fn world_of_id<'a>(tokens: &[Token<'a>], at: usize, calls: &[(&str, usize)]) -> 
     }
 }
 
-fn note_id(model: &Model, world: &str, text: &Token<'_>, note: &mut dyn FnMut(Symbol, Role, Range<usize>)) {
+fn note_id(model: &Model, world: &str, text: &Token<'_>, note: Note<'_>) {
     let (symbol, length) = model.id_symbol(world, text.text);
     note(symbol, Role::Use, text.start..text.start + length);
+}
+
+/// Notes what a text names that is written to a field, or compared with it.
+fn note_value(model: &Model, owner: &Symbol, field: &FieldSchema, text: &Token<'_>, note: Note<'_>) {
+    if field.ty == FieldType::Entity || model.holds_id(owner, field) {
+        note_id(model, "", text, note);
+    }
+    let symbol = match field.hint {
+        Some(Hint::Tag) => Some(Kind::Tag.named(text.text)),
+        Some(Hint::Message) => Some(Kind::Message.named(text.text)),
+        Some(Hint::Action) => Some(Kind::Action.named(text.text)),
+        _ => model.symbol_in(field, &owner.to_string(), &Value::from(text.text)),
+    };
+    if let Some(symbol) = symbol {
+        note(symbol, Role::Use, text.range());
+    }
+}
+
+/// The names around a call at `at` of a function that returns the name of a world, or tags.
+fn scan_result(model: &Model, tokens: &[Token<'_>], at: usize, function: &str, note: Note<'_>) {
+    let Some(end) = closing(tokens, at + 1).map(|close| close + 1) else { return };
+    if function == "world_name" {
+        for text in operands(tokens, at..end) {
+            note(model.world_symbol(text.text), Role::Use, text.range());
+        }
+        return;
+    }
+    let tag = match (&tokens[..at], &tokens[end..]) {
+        (_, [dot, method, _, text, close, ..]) if dot.is(".") && method.is("contains") && close.is(")") => text,
+        ([.., text, keyword, _, dot], _) if keyword.is("in") && dot.is(".") => text,
+        _ => return,
+    };
+    if tag.sort == Sort::Text {
+        note(Kind::Tag.named(tag.text), Role::Use, tag.range());
+    }
 }
 
 /// The component that `let name = entity.component;` puts into its variable.
@@ -145,13 +205,7 @@ fn listed_component<'a>(model: &Model, before: &[Token<'a>], call: Option<&(&str
 }
 
 /// Notes the components and fields in the `.a["b"].c` after the token at `start`, and returns the last token of that.
-fn scan_members(
-    model: &Model,
-    tokens: &[Token<'_>],
-    start: usize,
-    alias_of: Option<&str>,
-    note: &mut dyn FnMut(Symbol, Role, Range<usize>),
-) -> usize {
+fn scan_members(model: &Model, tokens: &[Token<'_>], start: usize, alias_of: Option<&str>, note: Note<'_>) -> usize {
     let (mut chain, mut end) = (vec![tokens[start]], start + 1);
     loop {
         match tokens[end..] {
@@ -170,20 +224,17 @@ fn scan_members(
     }
     let mut names: Vec<_> = chain.iter().map(|token| token.text).collect();
     names[0] = alias_of.unwrap_or(names[0]);
-    let operator = tokens[end..].iter().take_while(|sign| sign.is("=") || sign.is("!")).count();
-    let stands_alone = tokens.get(end + operator + 1).is_none_or(|next| !next.is("+"));
-    let operand =
-        tokens.get(end + operator).filter(|operand| operator > 0 && operand.sort == Sort::Text && stands_alone);
-    if let (Some(action), ["msg", "action"]) = (operand, &names[..]) {
-        note(Kind::Action.named(action.text), Role::Use, action.range());
-    }
-    let is_id = match names[..] {
-        ["msg", "at"] | ["msg", "by", "id"] => true,
-        [.., owner, "id"] => ENTITIES.contains(&owner),
-        _ => false,
-    };
-    if let Some(id) = operand.filter(|_| is_id) {
-        note_id(model, "", id, note);
+    let operands = operands(tokens, start..end);
+    for text in &operands {
+        match names[..] {
+            ["msg", "action"] => note(Kind::Action.named(text.text), Role::Use, text.range()),
+            ["msg", "at"] | ["msg", "by", "id"] => note_id(model, "", text, note),
+            [.., owner, "id"] if ENTITIES.contains(&owner) => note_id(model, "", text, note),
+            [.., owner, "type"] if ENTITIES.contains(&owner) => {
+                note(model.type_symbol(text.text), Role::Use, text.range())
+            }
+            _ => {}
+        }
     }
     for first in (usize::from(alias_of.is_none())..names.len()).filter(|first| !names[..*first].ends_with(&["msg"])) {
         let (mut symbols, last) = model.follow_path(&names[first..]);
@@ -195,45 +246,11 @@ fn scan_members(
             chain[first..].iter().zip(symbols).for_each(|(token, symbol)| {
                 symbol.into_iter().for_each(|symbol| note(symbol, Role::Use, token.range()))
             });
-            if let Some(((owner, field), operand)) =
-                last.zip(operand).filter(|((_, field), _)| !matches!(field.ty, FieldType::Asset(_)))
-            {
-                if field.ty == FieldType::Entity || model.holds_id(&owner, &field) {
-                    note_id(model, "", operand, note);
-                }
-                let symbol = match field.hint {
-                    Some(Hint::Tag) => Some(Kind::Tag.named(operand.text)),
-                    Some(Hint::Message) => Some(Kind::Message.named(operand.text)),
-                    _ => model.symbol_in(&field, &owner.to_string(), &Value::from(operand.text)),
-                };
-                symbol.into_iter().for_each(|symbol| note(symbol, Role::Use, operand.range()));
+            if let Some((owner, field)) = last {
+                operands.iter().for_each(|text| note_value(model, &owner, &field, text, note));
             }
             break;
         }
     }
     end
-}
-
-/// The words that equal the symbol's name, could stand for it, and are not known to mean anything.
-pub(super) fn doubts(model: &Model, source: &str, symbol: &Symbol) -> Vec<Mention> {
-    let mut known = Vec::new();
-    scan(model, source, &mut |mention| known.push(mention.range));
-    let tokens = tokens(source);
-    let is_member = |at: usize| {
-        matches!(tokens[..at], [.., owner, dot] if dot.is(".") && !owner.is("msg"))
-            || tokens.get(at + 1).is_some_and(|next| next.is(":"))
-    };
-    let could_be = |(at, token): &(usize, &Token<'_>)| {
-        let fits =
-            token.sort == Sort::Text || matches!(symbol.kind, Kind::Component | Kind::Field(_)) && is_member(*at);
-        let word = if matches!(symbol.kind, Kind::Id(_)) { token.text.split('/').next() } else { Some(token.text) };
-        fits && word == Some(&symbol.name) && !known.iter().any(|range| range.start == token.start)
-    };
-    let doubt = |(_, token): (usize, &Token<'_>)| Mention {
-        symbol: symbol.clone(),
-        role: Role::Use,
-        spot: Spot::Script,
-        range: token.range(),
-    };
-    tokens.iter().enumerate().filter(could_be).map(doubt).collect()
 }

@@ -1,68 +1,33 @@
-//! The three-way merge: by entity id, field, tag and cell. Where both sides changed one thing, ours stands and the
+//! The three-way merge of values: by entity id, field, tag and cell. Where both sides changed one thing, ours stands and the
 //! clash is reported with theirs.
 
-use std::fmt;
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use weft_engine::prelude::{Cells, Field, Name, Value};
 
-use super::plain;
+use super::{Clash, links, lists, renames, tilesets};
+use crate::document::Model;
 
-/// One place that the two sides changed differently. `None` is a side that removed it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Clash {
-    /// Keys, and in a list of entities their ids.
-    path: Vec<Name>,
-    pub ours: Option<Value>,
-    pub theirs: Option<Value>,
-}
+/// What these hold is made by naming it, so two that were added under one name are two different things.
+const DEFINITIONS: [&str; 5] = ["entities", "fields", "variants", "animations", "terrains"];
 
-impl fmt::Display for Clash {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let telling =
-            self.path.iter().filter(|key| !["entities", "components"].contains(&key.as_str()) || self.path.len() == 1);
-        out.write_str(&telling.map(Name::as_str).collect::<Vec<_>>().join("."))
-    }
-}
-
-impl Clash {
-    pub(super) fn take_theirs(&self, root: &mut Value) {
-        write(root, &self.path, self.theirs.as_ref());
-    }
-}
-
-fn write(value: &mut Value, path: &[Name], new: Option<&Value>) {
-    let has_id = |entry: &Value, id: &str| entry.get("id").and_then(Value::as_text) == Some(id);
-    match (value, path, new) {
-        (value, [], new) => *value = new.cloned().unwrap_or_default(),
-        (Value::Cells(cells), [cell], _) => {
-            let tile = new.and_then(|tile| tile.as_text()?.parse().ok());
-            Cells::cell_named(cell).into_iter().for_each(|cell| cells.set(cell, tile));
-        }
-        (Value::List(entries), [id], None) => entries.items_mut().retain(|entry| !has_id(entry, id)),
-        (Value::List(entries), [id, rest @ ..], _) => match entries.iter().position(|entry| has_id(entry, id)) {
-            Some(place) => write(&mut entries.items_mut()[place], rest, new),
-            None => entries.items_mut().extend(new.filter(|_| rest.is_empty()).cloned()),
-        },
-        (value, [key], None) => _ = plain::record(value).remove(key),
-        (value, [key, rest @ ..], _) => write(plain::member(plain::record(value), key), rest, new),
-    }
-}
-
-pub(super) fn values(base: Option<&Value>, ours: &Value, theirs: &Value) -> (Value, Vec<Clash>) {
-    let mut merger = Merger::default();
+pub(super) fn merge(model: &Model, base: Option<&Value>, ours: &Value, theirs: &Value) -> (Value, Vec<Clash>) {
+    let mut merger = Merger { model, path: Vec::new(), clashes: Vec::new(), inherits: false };
     (merger.merge(base, Some(ours), Some(theirs)).unwrap_or_default(), merger.clashes)
 }
 
-#[derive(Default)]
-struct Merger {
+struct Merger<'a> {
+    model: &'a Model,
     path: Vec<Name>,
     clashes: Vec<Clash>,
+    /// Whether the value in hand lies in an entity that has a type, whose children it may override.
+    inherits: bool,
 }
 
-type Parts<'a> = IndexMap<Name, &'a Value>;
+pub(super) type Parts<'a> = IndexMap<Name, &'a Value>;
 
-impl Merger {
+impl Merger<'_> {
     fn merge(&mut self, base: Option<&Value>, ours: Option<&Value>, theirs: Option<&Value>) -> Option<Value> {
         if ours == theirs || base == theirs {
             return ours.cloned();
@@ -70,10 +35,58 @@ impl Merger {
         if base == ours {
             return theirs.cloned();
         }
-        self.merge_cells([base, ours, theirs]).or_else(|| self.merge_parts(base, ours, theirs)).or_else(|| {
-            self.clashes.push(Clash { path: self.path.clone(), ours: ours.cloned(), theirs: theirs.cloned() });
-            ours.cloned()
-        })
+        if tilesets::needs_alignment([base, ours, theirs]) && !self.is_in(&["fields"]) {
+            return match tilesets::align([base, ours, theirs]) {
+                Some([base, ours, theirs]) => self.merge_parts(Some(&base), Some(&ours), Some(&theirs)),
+                None => self.clash(ours, theirs, true),
+            };
+        }
+        self.merge_cells([base, ours, theirs])
+            .or_else(|| self.merge_parts(base, ours, theirs))
+            .or_else(|| self.merge_list([base?.as_list()?, ours?.as_list()?, theirs?.as_list()?]))
+            .or_else(|| {
+                // Lines know less of such items than `merge_list` does, and would carry a change over to a look-alike.
+                let has_objects = |side: Option<&Value>| {
+                    side.and_then(Value::as_list)
+                        .is_some_and(|items| items.iter().any(|item| item.as_record().is_some()))
+                };
+                self.clash(ours, theirs, has_objects(ours) && has_objects(theirs))
+            })
+    }
+
+    fn is_in(&self, keys: &[&str]) -> bool {
+        self.path.last().is_some_and(|key| keys.contains(&key.as_str()))
+    }
+
+    /// Notes a clash at the value in hand, and returns our side.
+    fn clash(&mut self, ours: Option<&Value>, theirs: Option<&Value>, is_semantic: bool) -> Option<Value> {
+        self.clashes.push(Clash { path: self.path.clone(), ours: ours.cloned(), theirs: theirs.cloned(), is_semantic });
+        ours.cloned()
+    }
+
+    fn clash_at(&mut self, name: &str, ours: Option<&Value>, theirs: Option<&Value>) -> Option<Value> {
+        self.path.push(name.into());
+        let ours = self.clash(ours, theirs, true);
+        self.path.pop();
+        ours
+    }
+
+    /// An item has no name by which a clash inside it could be settled, so any clash is one of the whole list.
+    fn merge_list(&self, sides: [&[Value]; 3]) -> Option<Value> {
+        let merged = lists::merge(sides, |[base, ours, theirs]| {
+            let (item, clashes) = merge(self.model, Some(base), ours, theirs);
+            clashes.is_empty().then_some(item)
+        })?;
+        let merged = Value::List(merged.into_iter().collect());
+        let as_world =
+            |entities: &[Value]| Value::Record([("entities", Value::List(entities.iter().cloned().collect()))].into());
+        let is_broken = self.is_in(&["entities"])
+            && links::has_new_faults(
+                self.model,
+                &as_world(merged.as_list()?),
+                [&as_world(sides[1]), &as_world(sides[2])],
+            );
+        (!is_broken).then_some(merged)
     }
 
     /// `None` unless all are the cells of a layer. One that writes none has none.
@@ -85,9 +98,8 @@ impl Merger {
                 ours.set(cell, theirs.get(cell));
             } else if ours.get(cell) != theirs.get(cell) {
                 let [ours, theirs] =
-                    [&ours, &theirs].map(|side| side.get(cell).map(|tile| tile.to_string().as_str().into()));
-                let path = [&self.path[..], &[format!("{},{}", cell.x, cell.y).into()]].concat();
-                self.clashes.push(Clash { path, ours, theirs });
+                    [&ours, &theirs].map(|side| side.get(cell).map(|tile| Value::from(tile.to_string().as_str())));
+                self.clash_at(&format!("{},{}", cell.x, cell.y), ours.as_ref(), theirs.as_ref());
             }
         }
         Some(Value::Cells(ours))
@@ -115,22 +127,59 @@ impl Merger {
         if base_parts.keys().any(is_lost) {
             return None;
         }
-        let mut merged = Vec::new();
-        for name in merged_order(&base_parts, &our_parts, &their_parts) {
-            self.path.push(name.clone());
-            let [base, ours, theirs] = [&base_parts, &our_parts, &their_parts].map(|parts| parts.get(&name).copied());
-            merged.extend(self.merge(base, ours, theirs).map(|value| (name, value)));
-            self.path.pop();
-        }
+        let inherited = self.inherits;
+        self.inherits |= shape.get("type").or(shape.get("extends")).is_some();
+        let merged = self.merge_each([&base_parts, &our_parts, &their_parts]);
+        self.inherits = inherited;
         Some(match shape {
-            Value::List(_) => Value::List(merged.into_iter().map(|(_, value)| value).collect()),
+            Value::List(_) => Value::List(merged.into_values().collect()),
             _ => Value::Record(merged.into_iter().collect()),
         })
+    }
+
+    fn merge_each(&mut self, [base, ours, theirs]: [&Parts<'_>; 3]) -> IndexMap<Name, Value> {
+        let (are_entities, mut contested) = (self.is_in(&["entities"]), BTreeSet::new());
+        if are_entities {
+            contested.extend(links::contested(self.model, base, ours, theirs));
+            contested.extend(links::contested(self.model, base, theirs, ours));
+        }
+        if self.is_in(&DEFINITIONS) || self.is_in(&["children"]) {
+            contested.extend(renames::contested(base, ours, theirs));
+            contested.extend(renames::contested(base, theirs, ours));
+        }
+        let mut merged = IndexMap::new();
+        for name in merged_order(base, ours, theirs) {
+            let [base, ours, theirs] = [base, ours, theirs].map(|parts| parts.get(&name).copied());
+            let are_namesakes =
+                base.is_none() && ours.zip(theirs).is_some_and(|sides| self.are_different_things(sides));
+            let value = if are_namesakes || contested.contains(&name) && ours != theirs {
+                self.clash_at(&name, ours, theirs)
+            } else {
+                self.path.push(name.clone());
+                let value = self.merge(base, ours, theirs);
+                self.path.pop();
+                value
+            };
+            merged.extend(value.map(|value| (name, value)));
+        }
+        if are_entities {
+            for id in links::in_cycles(&merged, ours) {
+                self.clash_at(&id, Some(ours[&id]), merged.get(&id));
+                merged.insert(id.clone(), ours[&id].clone());
+            }
+        }
+        merged
+    }
+
+    /// Of two parts that were added under one name. Overrides of what is inherited are parts of one thing.
+    fn are_different_things(&self, (ours, theirs): (&Value, &Value)) -> bool {
+        let is_new_child = !self.inherits || ours.get("type").or(theirs.get("type")).is_some();
+        ours != theirs && (self.is_in(&DEFINITIONS) || self.is_in(&["children"]) && is_new_child)
     }
 }
 
 /// The members of an object, the entities of a world by id, the entries of the log of renames, or the names in a set.
-fn parts<'a>(key: &str, value: &'a Value) -> Option<Parts<'a>> {
+pub(super) fn parts<'a>(key: &str, value: &'a Value) -> Option<Parts<'a>> {
     let Value::List(items) = value else {
         return Some(value.as_record()?.iter().map(|(key, value)| (key.clone(), value)).collect());
     };

@@ -5,7 +5,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::Runner;
 
 use super::{Bench, open};
-use crate::document::{IdChange, Scope};
+use crate::document::{Doubts, IdChange, Scope};
 
 const SCRIPT: &str = r#"fn on_ring(msg) {
     goto_world("cave", #{ at: "gate" });
@@ -41,7 +41,7 @@ impl Bench {
     /// Returns the lines of the doubts.
     fn change_id(&mut self, world: Option<&str>, old: &str, new: &str) -> Vec<usize> {
         let change = IdChange::new(self.project.model(), world, old, new).unwrap();
-        let doubts = self.edit(|draft| draft.change_id(&change));
+        let doubts = self.edit(|draft| draft.change_id(&change, Doubts::Stay));
         self.assert_sound();
         let model = self.project.model();
         for file in model.playtests().values() {

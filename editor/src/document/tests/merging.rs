@@ -3,7 +3,7 @@
 use weft_engine::prelude::Value;
 use weft_engine::tooling::{File, Watcher};
 
-use super::{open, placed};
+use super::{bare_model, open, placed};
 use crate::document::{Draft, merge_for_git};
 
 const BASE: &str = r#"{
@@ -15,7 +15,7 @@ const BASE: &str = r#"{
 "#;
 
 fn merged(ours: &str, theirs: &str) -> (String, Vec<String>) {
-    let (bytes, conflicts) = merge_for_git(BASE.as_bytes(), ours.as_bytes(), theirs.as_bytes());
+    let (bytes, conflicts) = merge_for_git(&bare_model(), BASE.as_bytes(), ours.as_bytes(), theirs.as_bytes());
     (String::from_utf8(bytes).unwrap(), conflicts)
 }
 
@@ -85,7 +85,10 @@ fn two_editors_on_one_project_keep_each_others_work_and_a_clash_waits_for_a_choi
     assert!(bench.on_disk("worlds/level.json").contains("\"current\": 5"));
     other.resolve(0, true).unwrap();
     assert!(other.unsaved().is_empty());
+    // Undo brings back the edit that was given up, and with it the question.
     other.go_to(other.history.done() - 1);
+    assert!(other.save().is_err());
+    other.resolve(0, false).unwrap();
     other.save().unwrap();
     assert!(bench.on_disk("worlds/level.json").contains("\"current\": 6"));
 }

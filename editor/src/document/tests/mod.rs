@@ -3,15 +3,18 @@
 mod editing;
 mod ids;
 mod merging;
+mod merging_rightly;
 mod random;
 mod renaming;
+mod saving;
 mod tables;
 mod tiles;
+mod undoing;
 mod updates;
 
 use weft_engine::prelude::*;
 
-use super::{Draft, Edited, Project, Scope, Subject};
+use super::{Draft, Edited, Model, Project, Scope, Subject};
 
 struct Bench {
     project: Project,
@@ -31,6 +34,11 @@ fn open(files: &[(&str, &str)]) -> Bench {
 fn write(root: &std::path::Path, path: &str, text: &str) {
     std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
     std::fs::write(root.join(path), text).unwrap();
+}
+
+/// The built-in components and no project, as `weft merge` has it.
+fn bare_model() -> Model {
+    Model::new(&Engine::new(|_| {}), Files::default())
 }
 
 fn level() -> Scope {
@@ -74,6 +82,13 @@ impl Bench {
 
     fn write(&self, path: &str, text: &str) {
         write(self.folder.path(), path, text);
+    }
+
+    /// Writes a file as another program does, and lets the project take it in.
+    fn arrive(&mut self, path: &str, text: &str) -> &mut Self {
+        self.write(path, text);
+        self.project.follow_file(path);
+        self
     }
 
     #[track_caller]

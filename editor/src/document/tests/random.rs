@@ -4,8 +4,8 @@ use fastrand::Rng;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{File, comments, format};
 
-use super::{Bench, level, open, tables};
-use crate::document::{Change, Draft, Edited, Kind, Scope, Subject, merge_for_git};
+use super::{Bench, bare_model, level, open, tables};
+use crate::document::{Change, Doubts, Draft, Edited, Kind, Scope, Subject, merge_for_git};
 
 const WORLD: &str = "\u{feff}// A level.\r\n{ entities: [\r\n  { id: 'a', type: 'boss', components: { trigger: { to: 'b' } } }, // first\r\n  { id: 'b', parent: 'a', components: { transform: { position: { x: 0.10, y: 2 } } } },\r\n  { id: 'c', tags: ['x'], },\r\n] }";
 const FILES: [(&str, &str); 5] = [
@@ -39,7 +39,7 @@ fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &Scope, renames: bool
         12 => draft.edit_field(one, "lock", "pass", &Change::Insert(0, name.as_str().into()).into()),
         13 => draft.set_type(one, ty),
         14 => draft.make_type(&both, &name).map(drop),
-        15 => draft.rename(&Kind::Type.named(ty.ok_or("no type")?), &name, true).map(drop),
+        15 => draft.rename(&Kind::Type.named(ty.ok_or("no type")?), &name, true, Doubts::Stay).map(drop),
         _ => draft.apply_to_type(one, "health", "max"),
     }
 }
@@ -117,8 +117,12 @@ fn a_merge_loses_nothing_that_either_side_did() {
                 .for_each(|_| _ = bench.project.edit("Edit", |draft| random_edit(draft, &mut random, &level(), false)));
             bench.text("worlds/level.json").into_bytes()
         });
-        let (merged, conflicts) = merge_for_git(WORLD.as_bytes(), &ours, &theirs);
-        assert_eq!(conflicts.is_empty(), merge_for_git(WORLD.as_bytes(), &theirs, &ours).1.is_empty(), "seed {seed}");
+        let (merged, conflicts) = merge_for_git(&bare_model(), WORLD.as_bytes(), &ours, &theirs);
+        assert_eq!(
+            conflicts.is_empty(),
+            merge_for_git(&bare_model(), WORLD.as_bytes(), &theirs, &ours).1.is_empty(),
+            "seed {seed}"
+        );
         if !conflicts.is_empty() {
             assert!(String::from_utf8(merged).unwrap().contains("<<<<<<< ours"), "seed {seed}");
             continue;
@@ -161,7 +165,7 @@ fn mangled_text_never_panics_the_formatter_the_merge_the_clipboard_or_a_table() 
             assert_eq!(format(&formatted).as_ref(), Some(&formatted), "seed {seed}: {text:?}");
             assert_eq!(comments(&formatted).len(), comments(&text).len(), "seed {seed}: {text:?}");
         }
-        merge_for_git(WORLD.as_bytes(), text.as_bytes(), WORLD.replace("'x'", "'y'").as_bytes());
+        merge_for_git(&bare_model(), WORLD.as_bytes(), text.as_bytes(), WORLD.replace("'x'", "'y'").as_bytes());
         let plan = tables::with_table(&bench, |table| table.pasted(&text, (0, 0), (2, 2)));
         _ = bench
             .project

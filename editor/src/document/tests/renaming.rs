@@ -3,7 +3,7 @@
 use weft_engine::prelude::Engine;
 
 use super::{Bench, open};
-use crate::document::{Kind, Vocabulary};
+use crate::document::{Doubts, IdChange, Kind, Vocabulary};
 
 const SCRIPT: &str = r#"// loot and gold
 fn on_rob(msg) {
@@ -60,7 +60,7 @@ fn each_kind_of_name_is_followed_everywhere_and_one_undo_reverses_it() {
     ];
     for (symbol, new, left, doubts) in cases {
         let mut bench = open(&FILES);
-        let found = bench.edit(|draft| draft.rename(&symbol, new, false));
+        let found = bench.edit(|draft| draft.rename(&symbol, new, false, Doubts::Stay));
         bench.assert_sound();
         assert_eq!((leftovers(&bench, &symbol.name), found.len()), (left, doubts), "{symbol}");
         assert!(!leftovers(&bench, "/* many */").is_empty());
@@ -81,7 +81,7 @@ fn a_saved_game_loads_after_a_rename() {
         (Kind::Component.named("loot"), "purse"),
         (Kind::World.named("cave"), "den"),
     ] {
-        bench.edit(|draft| draft.rename(&symbol, new, true));
+        bench.edit(|draft| draft.rename(&symbol, new, true, Doubts::Stay));
     }
     let loaded =
         Game::load(&Engine::new(|_| {}).load(&bench.save_and_reopen().project.model().files), &game.save()).unwrap();
@@ -102,8 +102,137 @@ fn what_the_engine_owns_and_names_that_are_taken_are_refused() {
         (Kind::Asset.named("assets/a.ttf"), "assets/a.png"),
     ];
     for (symbol, new) in cases {
-        assert!(bench.project.edit("", |draft| draft.rename(&symbol, new, false)).is_err(), "{symbol}");
+        assert!(bench.project.edit("", |draft| draft.rename(&symbol, new, false, Doubts::Stay)).is_err(), "{symbol}");
     }
+}
+
+#[test]
+fn a_rename_replaces_no_file_and_captures_no_other_name() {
+    let files = [
+        ("components/bag.json", "{ fields: { size: { type: 'enum', values: ['big', 'small'] } } }"),
+        ("components/ai/sack.rhai", "// no schema yet"),
+        ("entities/a.json", "{}"),
+        ("entities/twin.json", "{}"),
+        ("entities/Twin.json", "{}"),
+        ("assets/a.ttf", ""),
+        ("addons/off/entities/b.json", "{}"),
+        ("addons/off/worlds/Bonus.json", "{}"),
+        ("addons/off/assets/b.ttf", ""),
+        ("addons/off/components/pouch.json", "{}"),
+    ];
+    let mut bench = open(&files);
+    let cases = [
+        (Kind::Component.named("bag"), "sack", "components/ai/sack.rhai"),
+        (Kind::Component.named("bag"), "pouch", "addons/off/components/pouch.json"),
+        (Kind::Type.named("a"), "b", "addons/off/entities/b.json"),
+        (Kind::Type.named("twin"), "Twin", "entities/Twin.json"),
+        (Kind::World.named("level"), "bonus", "addons/off/worlds/Bonus.json"),
+        (Kind::Asset.named("assets/a.ttf"), "assets/B.ttf", "addons/off/assets/b.ttf"),
+        (Kind::Case("bag.size".into()).named("big"), "Small", "`small` is taken"),
+    ];
+    for (symbol, new, cause) in cases {
+        let refusal = bench.project.edit("", |draft| draft.rename(&symbol, new, true, Doubts::Stay)).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_name_that_a_script_could_not_hold_is_refused() {
+    let mut bench = open(&FILES);
+    let cases = [
+        (Kind::Component.named("loot"), &["parent", "children", "type", "world_position", "switch"][..]),
+        (Kind::Field("loot".into()).named("gold"), &["print", "in", "this", "true"]),
+        (Kind::Tag.named("rich"), &["a\"b", "a\\n", "a`b", "${a}"]),
+    ];
+    for (symbol, names) in cases {
+        for new in names {
+            assert!(bench.project.edit("", |draft| draft.rename(&symbol, new, false, Doubts::Stay)).is_err(), "{new}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_calls_another_type_by_the_new_name_goes_on_meaning_that_one() {
+    let world = ("worlds/level.json", "{ entities: [{ id: 'x', type: 'foe' }] }");
+    let mut bench = open(&[("entities/bat.json", "{}"), ("entities/ogre.json", "{ was: ['foe'] }"), world]);
+    bench.edit(|draft| draft.rename(&Kind::Type.named("bat"), "foe", true, Doubts::Stay));
+    assert_eq!(bench.project.model().spec(&super::placed("x")).unwrap().type_name.as_deref(), Some("ogre"));
+}
+
+#[test]
+fn each_certain_shape_of_code_follows() {
+    let schema = "{ fields: { mood: { type: 'enum', values: ['calm', 'old'] } } }";
+    let cases = [
+        (
+            Kind::Tag.named("old"),
+            r#"nearest("old"); tagged(`old`); "old" in this.tile_tags(0, f(1)); this.tile_tags(0, 0).contains("old");"#,
+        ),
+        (Kind::Tag.named("old"), "this.has_tag(NAME); tagged(global::NAME);"),
+        (Kind::Type.named("old"), r#"this.type == "old"; "old" != msg.other.type;"#),
+        (Kind::World.named("old"), r#"world_name() == "old"; switch world_name() { "old" => 1, _ => 2 }"#),
+        (Kind::Message.named("old"), "on_old(msg); this.on_old(msg);"),
+        (
+            Kind::Case("c.mood".into()).named("old"),
+            r#"switch this.c.mood { "calm" | "old" => 1 }; this.add("c", #{ mood: "old" });"#,
+        ),
+    ];
+    for (symbol, code) in cases {
+        let constant = if code.contains("NAME") { r#"const NAME = "old";"# } else { "" };
+        let handler = if symbol.kind == Kind::Message { "on_old" } else { "on_tick" };
+        let script = format!("{constant} fn {handler}(msg) {{ {code} }}");
+        let things = [("entities/old.json", "{ tags: ['old'] }"), ("worlds/old.json", "{}")];
+        let mut bench = open(&[&things[..], &[("components/c.json", schema), ("components/c.rhai", &script)]].concat());
+        let doubts = bench.edit(|draft| draft.rename(&symbol, "fresh", false, Doubts::Stay));
+        assert_eq!((bench.text("components/c.rhai"), doubts.len()), (script.replace("old", "fresh"), 0));
+    }
+}
+
+#[test]
+fn a_constant_that_names_two_things_and_a_name_that_is_put_together_are_doubts() {
+    let script = r#"const BAT = "bat1"; fn on_tick(msg) { tagged(BAT); create(BAT, vec2(0, 0)); create("bat" + 1, vec2(0, 0)); create(`bat${1}`, vec2(0, 0)); }"#;
+    let mut bench = open(&[("entities/bat1.json", "{}"), ("components/c.json", "{}"), ("components/c.rhai", script)]);
+    let doubts = bench.edit(|draft| draft.rename(&Kind::Type.named("bat1"), "moth", true, Doubts::Stay));
+    assert_eq!((bench.text("components/c.rhai").as_str(), doubts.len()), (script, 3));
+}
+
+#[test]
+fn uses_in_an_addon_that_is_off_and_in_the_settings_of_systems_follow() {
+    let nest = "{ fields: { of: { type: 'type', default: 'bat' }, near: { type: 'text', hint: 'tag' }, to: { type: 'entity' } } }";
+    let mut bench = open(&[
+        ("game.json", "{ start: 'level', systems: { seats: { zone_tag: 'room' } } }"),
+        ("entities/bat.json", "{ tags: ['room'] }"),
+        ("worlds/level.json", "{ entities: [{ id: 'gate', components: { nest: { of: 'bat' } } }] }"),
+        ("addons/off/entities/bat.json", "{}"),
+        ("addons/off/components/nest.json", nest),
+        ("addons/off/components/nest.rhai", r#"fn on_tick(msg) { this.nest.of = "bat"; this.nest.near = "room"; }"#),
+        (
+            "addons/off/worlds/level.json",
+            "{ entities: [{ id: 'egg', components: { nest: { of: 'bat', near: 'room', to: 'gate' } } }] }",
+        ),
+    ]);
+    bench.edit(|draft| draft.rename(&Kind::Tag.named("room"), "hall", false, Doubts::Stay));
+    assert!(IdChange::new(bench.project.model(), None, "gate", "egg").is_err());
+    bench.edit(|draft| draft.change_id(&IdChange::new(&draft.model, None, "gate", "door")?, Doubts::Stay));
+    bench.edit(|draft| draft.rename(&Kind::Type.named("bat"), "moth", true, Doubts::Stay));
+    assert_eq!(["room", "gate"].map(|word| leftovers(&bench, word)), [[], []]);
+    // All that is left is the `was`, and it stands in the project's own file.
+    assert_eq!(leftovers(&bench, "bat"), [("entities/moth.json".to_owned(), 1)]);
+}
+
+#[test]
+fn a_renamed_component_keeps_its_turn_among_those_of_equal_priority() {
+    use weft_engine::prelude::{Game, Start};
+    let mut bench = open(&[
+        ("worlds/level.json", "{ entities: [{ id: 'x', components: { first: {}, second: {} } }] }"),
+        ("components/first.json", "{}"),
+        ("components/first.rhai", "fn on_start(msg) { log(1); }"),
+        ("components/second.json", "{}"),
+        ("components/second.rhai", "fn on_start(msg) { log(2); }"),
+    ]);
+    bench.edit(|draft| draft.rename(&Kind::Component.named("first"), "third", true, Doubts::Stay));
+    let mut game = Game::new(&bench.project.model().program, &Start::default()).unwrap();
+    game.step();
+    assert_eq!(game.take_outbox().log, ["1", "2"]);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use weft_engine::prelude::{IVec2, Tilemap};
 use weft_engine::tooling::format;
 
-use super::{open, placed};
-use crate::document::merge_for_git;
+use super::{bare_model, open, placed};
+use crate::document::{Doubts, merge_for_git};
 
 const WORLD: &str = r#"{
   "entities": [
@@ -39,7 +39,7 @@ fn a_painted_cell_changes_or_adds_one_short_line() {
 fn cells_of_one_run_merge_and_a_true_conflict_names_its_cell() {
     let merged = |ours: &str, theirs: &str| {
         let [ours, theirs] = [ours, theirs].map(|run| WORLD.replace("0,0 0,0 0,0", run));
-        let (bytes, conflicts) = merge_for_git(WORLD.as_bytes(), ours.as_bytes(), theirs.as_bytes());
+        let (bytes, conflicts) = merge_for_git(&bare_model(), WORLD.as_bytes(), ours.as_bytes(), theirs.as_bytes());
         (String::from_utf8(bytes).unwrap(), conflicts)
     };
     assert_eq!(merged("5,5 0,0 0,0", "0,0 . 7,7"), (WORLD.replace("0,0 0,0 0,0", "5,5 . 7,7"), Vec::new()));
@@ -52,8 +52,10 @@ fn cells_of_one_run_merge_and_a_true_conflict_names_its_cell() {
 fn a_renamed_image_or_tag_is_followed_into_a_tileset() {
     let set = "{ image: 'assets/a.png', tiles: { '0,0': { tags: ['ice'] } } }";
     let mut bench = open(&[("assets/a.tileset.json", set), ("assets/a.png", "")]);
-    bench.edit(|draft| draft.rename(&crate::document::Kind::Tag.named("ice"), "snow", true));
-    bench.edit(|draft| draft.rename(&crate::document::Kind::Asset.named("assets/a.png"), "assets/b.png", true));
+    bench.edit(|draft| draft.rename(&crate::document::Kind::Tag.named("ice"), "snow", true, Doubts::Stay));
+    bench.edit(|draft| {
+        draft.rename(&crate::document::Kind::Asset.named("assets/a.png"), "assets/b.png", true, Doubts::Stay)
+    });
     assert_eq!(
         bench.text("assets/a.tileset.json"),
         set.replace("'ice'", "\"snow\"").replace("'assets/a.png'", "\"assets/b.png\"")

@@ -12,7 +12,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{File, Runner, print};
 
 use crate::document::mentions::Role;
-use crate::document::{Draft, Edited, IdChange, Kind, Model, Symbol, plain};
+use crate::document::{Doubts, Draft, Edited, IdChange, Kind, Model, Symbol, plain};
 
 const MARK: &str = "_zq";
 const GAMES: [&str; 6] = ["run", "keep", "breaker", "swarm", "sandbox", "hold"];
@@ -81,8 +81,10 @@ fn rename_each_kind(model: &mut Arc<Model>, save: &str, random: &mut Rng) -> BTr
             let (stem, ending) = symbol.name.split_at(symbol.name.find('.').unwrap_or(symbol.name.len()));
             let new = format!("{stem}{MARK}{ending}");
             let edit = |draft: &mut Draft| match &symbol.kind {
-                Kind::Id(world) => draft.change_id(&IdChange::new(model, Some(world), &symbol.name, &new)?).map(drop),
-                _ => draft.rename(&symbol, &new, true).map(drop),
+                Kind::Id(world) => {
+                    draft.change_id(&IdChange::new(model, Some(world), &symbol.name, &new)?, Doubts::Stay).map(drop)
+                }
+                _ => draft.rename(&symbol, &new, true, Doubts::Stay).map(drop),
             };
             Some((attempt(model, edit)?, symbol))
         };

@@ -1,0 +1,74 @@
+//! Where values cannot be followed, as through a renamed id, lines often can. This tells whether a clean merge of the
+//! lines is also right: a diff can carry a change over to another entity that merely looks alike.
+
+use std::collections::BTreeSet;
+
+use weft_engine::prelude::{Name, Value};
+use weft_engine::tooling::is_made_up_id;
+
+use super::renames::is_same_but_for_id;
+use super::values::parts;
+use super::{Clash, lists};
+
+/// Whether `by_line` says what `by_value` does, except where that has a clash or a side has renamed something.
+pub(super) fn agrees(base: &Value, by_value: &Value, clashes: &[Clash], by_line: &Value) -> bool {
+    !clashes.iter().any(|clash| clash.is_semantic)
+        && agrees_at(&mut Vec::new(), [Some(base), Some(by_value), Some(by_line)], clashes)
+}
+
+fn agrees_at(path: &mut Vec<Name>, [base, by_value, by_line]: [Option<&Value>; 3], clashes: &[Clash]) -> bool {
+    if let Some(clash) = clashes.iter().find(|clash| clash.path == *path) {
+        return match [base, clash.ours.as_ref(), clash.theirs.as_ref(), by_line].map(|value| value?.as_list()) {
+            [Some(base), Some(ours), Some(theirs), Some(merged)] => {
+                lists::has_right_counts([base, ours, theirs], merged)
+            }
+            _ => true,
+        };
+    }
+    if by_value == by_line {
+        return true;
+    }
+    let key = path.last().map_or("", Name::as_str);
+    let [Some(base), Some(by_value), Some(by_line)] = [base, by_value, by_line].map(|value| parts(key, value?)) else {
+        return false;
+    };
+    let names: BTreeSet<_> = by_value.keys().chain(by_line.keys()).collect();
+    // The other side's change may land in what has been renamed, but not in something new that took its lines.
+    let is_renamed = |name: &Name| {
+        let is_origin =
+            |(old, part): (&Name, &&Value)| !by_line.contains_key(old) && could_be_renamed(part, name, by_value[name]);
+        !base.contains_key(name)
+            && by_value.contains_key(name)
+            && by_line.contains_key(name)
+            && base.iter().any(is_origin)
+    };
+    names.into_iter().filter(|name| by_value.get(*name) != by_line.get(*name) && !is_renamed(name)).all(|name| {
+        path.push(name.clone());
+        let agrees = agrees_at(path, [&base, &by_value, &by_line].map(|parts| parts.get(name).copied()), clashes);
+        path.pop();
+        agrees
+    })
+}
+
+/// The editor makes up the id of each new entity, so one that a person has chosen may come with further changes.
+fn could_be_renamed(old: &Value, name: &str, new: &Value) -> bool {
+    is_same_but_for_id(old, new) || !is_made_up_id(name) && old.get("type") == new.get("type")
+}
+
+/// Whether two versions list the same tilesets, so that a cell means the same in both.
+pub(super) fn have_same_tilesets(ours: &Value, theirs: &Value) -> bool {
+    fn collect(value: &Value, lists: &mut BTreeSet<String>) {
+        match value {
+            Value::List(items) => items.iter().for_each(|item| collect(item, lists)),
+            Value::Record(record) => {
+                lists.extend(record.get("tilesets").map(Value::to_string));
+                record.iter().for_each(|(_, member)| collect(member, lists));
+            }
+            _ => {}
+        }
+    }
+    let (mut our_lists, mut their_lists) = Default::default();
+    collect(ours, &mut our_lists);
+    collect(theirs, &mut their_lists);
+    our_lists == their_lists
+}

@@ -1,0 +1,58 @@
+//! A place that two sides changed differently.
+
+use std::fmt;
+
+use weft_engine::prelude::{Cells, Name, Value};
+
+use crate::document::plain;
+
+/// `None` is a side that removed it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clash {
+    /// Keys, and in a list of entities their ids.
+    pub(super) path: Vec<Name>,
+    pub ours: Option<Value>,
+    pub theirs: Option<Value>,
+    /// The two changes contradict each other in meaning, so no merge of lines can settle it.
+    pub(super) is_semantic: bool,
+}
+
+impl fmt::Display for Clash {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let telling =
+            self.path.iter().filter(|key| !["entities", "components"].contains(&key.as_str()) || self.path.len() == 1);
+        out.write_str(&telling.map(Name::as_str).collect::<Vec<_>>().join("."))
+    }
+}
+
+impl Clash {
+    pub(in crate::document) fn take_theirs(&self, root: &mut Value) {
+        write(root, &self.path, self.theirs.as_ref());
+    }
+
+    /// Whether a later version of their file still says at this place what it said.
+    pub(in crate::document) fn is_still_theirs(&self, root: &Value) -> bool {
+        let mut rewritten = root.clone();
+        self.take_theirs(&mut rewritten);
+        rewritten == *root
+    }
+}
+
+fn write(value: &mut Value, path: &[Name], new: Option<&Value>) {
+    let has_id = |entry: &Value, id: &str| entry.get("id").and_then(Value::as_text) == Some(id);
+    match (value, path, new) {
+        (value, [], new) => *value = new.cloned().unwrap_or_default(),
+        (Value::Cells(cells), [cell], _) => {
+            if let Some(cell) = Cells::cell_named(cell) {
+                cells.set(cell, new.and_then(|tile| tile.as_text()?.parse().ok()));
+            }
+        }
+        (Value::List(entries), [id], None) => entries.items_mut().retain(|entry| !has_id(entry, id)),
+        (Value::List(entries), [id, rest @ ..], _) => match entries.iter().position(|entry| has_id(entry, id)) {
+            Some(place) => write(&mut entries.items_mut()[place], rest, new),
+            None => entries.items_mut().extend(new.filter(|_| rest.is_empty()).cloned()),
+        },
+        (value, [key], None) => _ = plain::record(value).remove(key),
+        (value, [key, rest @ ..], _) => write(plain::member(plain::record(value), key), rest, new),
+    }
+}

@@ -1,0 +1,68 @@
+//! What a designer should know of an export: the files that it leaves out, and sizes that itch.io refuses.
+
+use std::collections::BTreeMap;
+
+use weft_engine::tooling::{FileRole, split_addon};
+
+use super::{Part, Target};
+use crate::document::Model;
+
+/// A line for each file of the project that is not in its pack. Playtests and add-ons that are off get one for all.
+pub(super) fn left_out(model: &Model) -> Vec<String> {
+    let (packed, addons) = (model.packed_files(), model.addons());
+    let (mut lines, mut groups) = (Vec::new(), BTreeMap::<String, usize>::new());
+    for file in model.files.iter().filter(|file| packed.get(file.path()).is_none()) {
+        let (path, addon) = (file.path(), split_addon(file.path()).0.map(|addon| format!("addons/{addon}/")));
+        match (file.role(), addon.unwrap_or_default()) {
+            (_, addon) if !file.is_switched_on(&addons) => {
+                *groups.entry(format!("{addon}: an add-on that is off")).or_default() += 1;
+            }
+            (FileRole::Playtest, addon) => {
+                *groups.entry(format!("{addon}playtests/: no part of the game")).or_default() += 1
+            }
+            (FileRole::Other, _) => lines.push(format!("{path}: not a file that the game reads")),
+            _ => lines.push(format!("{path}: it cannot be used")),
+        }
+    }
+    let counted = |(group, count)| format!("{group} ({count} {})", if count == 1 { "file" } else { "files" });
+    lines.into_iter().chain(groups.into_iter().map(counted)).collect()
+}
+
+/// `parts` are the files inside the zip.
+pub(super) fn size_warning(target: Target, parts: &[Part], zip_bytes: usize) -> Option<String> {
+    const MEGABYTE: usize = 1_000_000;
+    /// The limit of 500 MB for all of a page's files lies beyond two such files.
+    const MAX_FILE_OF_A_PAGE: usize = 200 * MEGABYTE;
+    const MAX_UPLOAD: usize = 1000 * MEGABYTE;
+    match target {
+        Target::Web => parts.iter().find(|part| part.bytes.len() > MAX_FILE_OF_A_PAGE).map(|part| {
+            format!(
+                "{} is {} MB, and itch.io plays no game in a browser that has a file of more than {} MB",
+                part.name,
+                part.bytes.len().div_ceil(MEGABYTE),
+                MAX_FILE_OF_A_PAGE / MEGABYTE
+            )
+        }),
+        Target::Native => (zip_bytes > MAX_UPLOAD).then(|| {
+            format!(
+                "the zip is {} MB, and itch.io's upload page takes at most {} MB unless you ask for more",
+                zip_bytes.div_ceil(MEGABYTE),
+                MAX_UPLOAD / MEGABYTE
+            )
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_too_large_for_itch_io_is_warned_of() {
+        let pack = |size| [Part::new("game.pack", vec![0; size])];
+        assert_eq!(size_warning(Target::Web, &pack(200_000_000), 0), None);
+        assert!(size_warning(Target::Web, &pack(200_000_001), 0).unwrap().starts_with("game.pack is 201 MB"));
+        assert_eq!(size_warning(Target::Native, &pack(200_000_001), 1_000_000_000), None);
+        assert!(size_warning(Target::Native, &[], 1_000_000_001).unwrap().starts_with("the zip is 1001 MB"));
+    }
+}

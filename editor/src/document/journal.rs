@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use weft_engine::prelude::Name;
-use weft_engine::tooling::{File, write_atomically};
+use weft_engine::tooling::{File, clear_abandoned_files, write_atomically};
 
 use super::Project;
 use super::model::random_id;
@@ -88,6 +88,7 @@ pub struct Journal {
 impl Journal {
     pub fn start(folder: &Path, project: &Path) -> io::Result<Self> {
         std::fs::create_dir_all(folder)?;
+        clear_abandoned_files(folder);
         let (place, project) = (folder.join(format!("{}.json", random_id())), project.to_owned());
         let lock = std::fs::File::create(place.with_extension("lock"))?;
         lock.try_lock()?;

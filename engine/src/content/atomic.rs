@@ -15,6 +15,17 @@ pub fn is_staged_name(name: &str) -> bool {
     name.starts_with(STAGED_PREFIX) && name.ends_with(STAGED_SUFFIX)
 }
 
+/// Deletes the staged files in a folder that are too old for any program to be still writing them.
+pub fn clear_abandoned_files(folder: &Path) {
+    const MAX_AGE: Duration = Duration::from_secs(600);
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if is_staged_name(&entry.file_name().to_string_lossy()) && age().is_some_and(|age| age > MAX_AGE) {
+            _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -102,6 +113,16 @@ mod tests {
         };
         let result = retry_while_blocked(attempt, drop);
         (tries, result.is_ok())
+    }
+
+    #[test]
+    fn only_an_old_staged_file_is_cleared() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = [".weft-old.tmp", "slot.json", ".weft-new.tmp"];
+        let files = names.map(|name| std::fs::File::create(folder.path().join(name)).unwrap());
+        files[..2].iter().for_each(|file| file.set_modified(std::time::UNIX_EPOCH).unwrap());
+        clear_abandoned_files(folder.path());
+        assert_eq!(names.map(|name| folder.path().join(name).exists()), [false, true, true]);
     }
 
     #[test]

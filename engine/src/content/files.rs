@@ -45,6 +45,7 @@ pub enum OpenError {
 #[derive(Debug)]
 pub struct File {
     path: Name,
+    role: FileRole,
     source: Source,
     parsed: OnceLock<Parsed>,
     /// The text, if it is not simply a part of the bytes.
@@ -71,13 +72,8 @@ impl File {
     }
 
     fn with_source(path: &str, source: Source, parsed: OnceLock<Parsed>) -> Arc<Self> {
-        Arc::new(Self {
-            path: nfc(path).as_ref().into(),
-            source,
-            parsed,
-            decoded: OnceLock::new(),
-            image: OnceLock::new(),
-        })
+        let (path, role) = (nfc(path).as_ref().into(), FileRole::of(path));
+        Arc::new(Self { path, role, source, parsed, decoded: OnceLock::new(), image: OnceLock::new() })
     }
 
     /// This JSON file with another value, and as much of its text as still holds.
@@ -101,7 +97,7 @@ impl File {
 
     /// What it is to the game.
     pub fn role(&self) -> FileRole {
-        FileRole::of(&self.path)
+        self.role
     }
 
     /// Whether it lies in the project itself, or in one of these add-ons.

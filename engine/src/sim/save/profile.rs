@@ -13,7 +13,9 @@ use super::slot_files::{SlotFiles, slots_in};
 use super::storage::{FolderStorage, Storage};
 use super::value::{Hashes, Tagged};
 use super::{SaveRequest, Saves, identify};
-use crate::content::{Content, Diagnostic, GAME_ID, GameSettings, NameKind, Renames, decode_text, rename_keys};
+use crate::content::{
+    Content, Diagnostic, GAME_ID, GameSettings, NameKind, Renames, clear_abandoned_files, decode_text, rename_keys,
+};
 use crate::schema::{Name, Record, Retention};
 use crate::sim::ids::{is_positional, root_of};
 use crate::sim::settings::authored_settings;
@@ -65,7 +67,11 @@ impl Profile {
     /// The same in Weft's folder of the user's data, for a project or pack on the disk.
     pub fn in_folder(folder: &Path, id: Option<&str>, project: &Path, warnings: &mut Vec<Diagnostic>) -> Self {
         let path = project.canonicalize().unwrap_or_else(|_| project.to_owned());
-        Self::open(&|name| Arc::new(FolderStorage(folder.join(name))), id, &path.to_string_lossy(), warnings)
+        let storage = |name: &str| -> Arc<dyn Storage> {
+            clear_abandoned_files(&folder.join(name));
+            Arc::new(FolderStorage(folder.join(name)))
+        };
+        Self::open(&storage, id, &path.to_string_lossy(), warnings)
     }
 
     /// Its slots.

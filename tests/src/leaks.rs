@@ -56,6 +56,7 @@ fn a_pack_holds_the_game_and_its_credits_and_the_export_lists_the_rest() {
     expected.sort_unstable();
     assert_eq!((status, Vec::from_iter(pack.iter().map(|file| file.path().as_str()))), (0, expected));
     assert_eq!(Engine::new(|_| {}).load(&pack).diagnostics, []);
+    assert!(said.contains("packed assets/fonts/OFL.txt, as a licence"), "{said}");
     for path in PRIVATE {
         let named =
             ["addons/paid/", "addons/on/playtests/", "playtests/"].into_iter().find(|folder| path.starts_with(folder));

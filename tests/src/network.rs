@@ -193,6 +193,7 @@ fn files_that_the_game_cannot_read_are_neither_compared_nor_sent() {
     for path in ["assets/Thumbs.db", "addons/paid/entities/boss.json", "LICENSE"] {
         folder.write(path, "{}");
     }
+    copy.write("game.json", format!("\u{feff}{}", copy.read("game.json")));
     let (mut host, address) = Player::host(&folder, &["--watch"]);
     host.says("watching");
     let mut guest = Player::join(&copy, address, &[]);

@@ -32,6 +32,7 @@ pub fn export(engine: &Engine, root: &Path, Options { out, target, player }: Opt
     let media = MediaCheck::of(&model);
     model.diagnostics.iter().chain(&media.problems).for_each(|diagnostic| eprintln!("{diagnostic}"));
     let exported = Export { target, out, player }.write(root, &model, &media).map_err(Failure::Other)?;
+    exported.notices.iter().for_each(|path| eprintln!("packed {path}, as a licence or credit text"));
     exported.left_out.iter().for_each(|line| eprintln!("left out {line}"));
     if let Some(warning) = exported.warning {
         eprintln!("weft: warning: {warning}");

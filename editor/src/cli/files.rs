@@ -32,7 +32,7 @@ pub fn merge(engine: &Engine, base: &Path, ours: &Path, theirs: &Path) -> Result
     let (merged, conflicts) = merge_for_git(&model, &read(base)?, &read(ours)?, &read(theirs)?);
     write_atomically(ours, &merged)
         .map_err(|error| Failure::Other(format!("{} cannot be written: {error}", ours.display())))?;
-    conflicts.iter().for_each(|conflict| eprintln!("conflict: both sides changed {conflict}"));
+    conflicts.iter().for_each(|conflict| eprintln!("conflict: the two sides disagree about {conflict}"));
     Ok(conflicts.is_empty())
 }
 

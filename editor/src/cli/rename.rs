@@ -60,7 +60,11 @@ pub fn rename(engine: &Engine, root: &Path, what: What, old: &str, new: &str) ->
         Box::new(move |draft, doubts| draft.change_id(&change, doubts))
     } else {
         let (symbol, new) = (symbol.clone(), nfc(new).into_owned());
-        model.check_owned(&symbol).and_then(|()| model.check_rename(&symbol, &new)).map_err(Failure::WrongCall)?;
+        model.check_owned(&symbol).map_err(Failure::WrongCall)?;
+        model
+            .check_rename(&symbol, &new)
+            .and_then(|()| model.check_unused(&symbol.kind, &new))
+            .map_err(Failure::WrongCall)?;
         Box::new(move |draft, doubts| draft.rename(&symbol, &new, true, doubts))
     };
     let treatment = try_rename(&model, &*rename, &|| true).map_err(Failure::Other)?;

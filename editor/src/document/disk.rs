@@ -16,10 +16,22 @@ use super::disk_lock::{DiskLock, stray_files};
 use super::model::Changes;
 use super::{Model, merge};
 
-/// A path of the project; the name of the staged file beside it, or `None` to delete it; and what it held, unless that
-/// is unknown, as in the lists of format 1.
+/// One file of a save.
 #[derive(Serialize, Deserialize)]
-struct Move(String, Option<String>, #[serde(default)] Option<Original>);
+struct Move {
+    path: String,
+    /// The name of the staged file beside it, or `None` to delete it.
+    staged: Option<String>,
+    /// What it held, unless that is unknown. The lists of format 1 have only the first two, as pairs.
+    #[serde(default)]
+    original: Option<Original>,
+}
+
+impl Move {
+    fn is_moved(&self, root: &Path) -> bool {
+        self.staged.as_ref().is_some_and(|name| staged_place(root, &self.path, name).is_ok_and(|place| !place.exists()))
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct Original {
@@ -64,16 +76,17 @@ impl Save<'_> {
             // Closed at once, since a save may have more files than a process can keep open.
             let file = stage().map_err(|error| format!("{path}: {error}"))?.map(|file| file.into_temp_path());
             let name = file.as_ref().and_then(|file| Some(file.file_name()?.to_str()?.to_owned()));
-            moves.push(Move(path.to_string(), name, Original::of(known.get(path).map(AsRef::as_ref))));
+            let original = Original::of(known.get(path).map(AsRef::as_ref));
+            moves.push(Move { path: path.to_string(), staged: name, original });
             staged.extend(file);
         }
         // One move is atomic by itself.
         if let [only] = &moves[..] {
             let note = self.carry_out_one(only, SystemTime::now());
-            return note.map(Vec::from_iter).map_err(|error| format!("{}: {error}", only.0));
+            return note.map(Vec::from_iter).map_err(|error| format!("{}: {error}", only.path));
         }
         // Deletions go first: on some systems a file that only changes its letter case is deleted under its old name.
-        moves.sort_by_key(|Move(_, staged, _)| staged.is_some());
+        moves.sort_by_key(|step| step.staged.is_some());
         let list = serde_json::to_vec(&moves).map_err(|error| error.to_string())?;
         (self.before_step)()
             .and_then(|()| write_atomically(&root.join(UNFINISHED_SAVE_FILE), &list))
@@ -85,21 +98,24 @@ impl Save<'_> {
 
     fn carry_out(&mut self, moves: &[Move]) -> io::Result<Vec<String>> {
         let (root, list) = (self.root, self.root.join(UNFINISHED_SAVE_FILE));
-        let is_moved = |Move(path, staged, _): &Move| {
-            staged.as_ref().is_some_and(|name| staged_place(root, path, name).is_ok_and(|place| !place.exists()))
-        };
         // Once a file has been moved into place, the deletions are over, and one more could hit that very file.
-        let (has_moved_any, began) = (moves.iter().any(is_moved), list.metadata()?.modified()?);
+        let (has_moved_any, began) = (moves.iter().any(|step| step.is_moved(root)), list.metadata()?.modified()?);
         let mut notes = Vec::new();
-        for step in moves.iter().filter(|step| if step.1.is_some() { !is_moved(step) } else { !has_moved_any }) {
+        for step in
+            moves.iter().filter(|step| if step.staged.is_some() { !step.is_moved(root) } else { !has_moved_any })
+        {
             let note = self.carry_out_one(step, began);
-            notes.extend(note.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", step.0)))?);
+            notes.extend(note.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", step.path)))?);
         }
         (self.before_step)()?;
         std::fs::remove_file(list).map(|()| notes)
     }
 
-    fn carry_out_one(&mut self, Move(path, staged, original): &Move, began: SystemTime) -> io::Result<Option<String>> {
+    fn carry_out_one(
+        &mut self,
+        Move { path, staged, original }: &Move,
+        began: SystemTime,
+    ) -> io::Result<Option<String>> {
         (self.before_step)()?;
         let place = target(self.root, path)?;
         let present = read_outside(&place).ok();
@@ -121,19 +137,55 @@ impl Save<'_> {
         let base = original.as_ref().and_then(|original| original.text.as_ref()).map(|text| File::new(path, text));
         let (edited, saved) = (present.map(|bytes| File::new(path, bytes)), File::new(path, std::fs::read(&staged)?));
         let (merged, clashes) = merge::files(self.model, base.as_ref(), edited.as_ref(), Some(&saved));
-        if let Some(merged) = merged.filter(|_| !clashes.contains(&None)) {
+        if !clashes.is_empty() {
+            let spare = self.set_aside(path, &staged)?;
+            return Ok(Some(format!(
+                "{path} has been changed or deleted since. That stays, and the saved version is {spare}"
+            )));
+        }
+        if let Some(merged) = merged {
             write_atomically(&place, merged.bytes().map_err(io::Error::other)?)?;
         }
-        if clashes.is_empty() {
-            return std::fs::remove_file(staged).map(|()| None);
+        std::fs::remove_file(staged).map(|()| None)
+    }
+
+    /// Keeps a staged file beside its place, under a name that Weft passes over. Returns that.
+    fn set_aside(&self, path: &str, staged: &Path) -> io::Result<String> {
+        let is_free = |spare: &String| place_on_disk(self.root, spare).symlink_metadata().is_err();
+        let spare = (1..).map(|number| format!("{path}.{number}.bak")).find(is_free).unwrap_or_default();
+        replace_file(staged, &target(self.root, &spare)?).map(|()| spare)
+    }
+
+    /// Carries out the moves that are left, unless someone has put back all that had been moved, as `git checkout`
+    /// does: the rest alone would then be half a save.
+    fn finish(&mut self, moves: &[Move]) -> io::Result<Vec<String>> {
+        let root = self.root;
+        let is_put_back = |step: &&Move| {
+            let original = step.original.as_ref()?.checksum?;
+            Some(read_outside(&target(root, &step.path).ok()?).is_ok_and(|bytes| crc32fast::hash(&bytes) == original))
+        };
+        let (moved, waiting): (Vec<_>, Vec<_>) = moves.iter().partition(|step| step.is_moved(root));
+        let put_back: Vec<_> = moved.iter().filter_map(is_put_back).collect();
+        if put_back.is_empty() || put_back.contains(&false) {
+            let mut notes = vec![format!("an interrupted save of {} files has been finished", moves.len())];
+            notes.extend(self.carry_out(moves)?);
+            return Ok(notes);
         }
-        let mut spares = (1..).map(|number| format!("{path}.{number}.bak"));
-        let spare =
-            spares.find(|spare| place_on_disk(self.root, spare).symlink_metadata().is_err()).unwrap_or_default();
-        replace_file(&staged, &target(self.root, &spare)?)?;
-        Ok(Some(format!(
-            "{path} was changed while its save was unfinished. That change stays, and the saved version is {spare}"
-        )))
+        let mut notes =
+            vec!["an interrupted save has been given up, since the files that it had written were put back".into()];
+        for Move { path, staged, .. } in waiting {
+            if let Some(name) = staged {
+                notes.push(format!(
+                    "the saved version of {path} is {}",
+                    self.set_aside(path, &staged_place(root, path, name)?)?
+                ));
+            }
+        }
+        let made = moved.iter().filter(|Move { path, original, .. }| {
+            original.as_ref().is_some_and(|original| original.checksum.is_none()) && place_on_disk(root, path).exists()
+        });
+        notes.extend(made.map(|Move { path, .. }| format!("{path} was made by that save, and is still there")));
+        std::fs::remove_file(root.join(UNFINISHED_SAVE_FILE)).map(|()| notes)
     }
 }
 
@@ -165,7 +217,7 @@ pub(super) fn finish_interrupted_save(model: &Model, root: &Path) -> Result<Vec<
         let _lock = DiskLock::acquire(root)?;
         // It was another editor's, which has finished it meanwhile.
         let Ok(list) = std::fs::read(&place) else { return Ok(Vec::new()) };
-        Save { model, root, before_step: &mut || Ok(()) }.carry_out(&serde_json::from_slice::<Vec<Move>>(&list)?)
+        Save { model, root, before_step: &mut || Ok(()) }.finish(&serde_json::from_slice::<Vec<Move>>(&list)?)
     };
     finish().map_err(|source| OpenError::Unreadable { path: place.clone(), source })
 }

@@ -133,7 +133,7 @@ impl Draft {
         }
         let symbol = Kind::Id(Name::default()).named(&change.old);
         let mut left = self.model.uses(&symbol);
-        left.retain(|found| found.place.file.ends_with(".rhai") || found.place.file == GAME_FILE);
+        left.retain(|found| !found.is_certain || found.place.file.ends_with(".rhai") || found.place.file == GAME_FILE);
         self.treat_doubts(&symbol, &change.new, doubts)?;
         Ok(left.into_iter().map(|found| Use { is_certain: false, ..found }).collect())
     }

@@ -6,7 +6,7 @@ use weft_engine::tooling::{is_scratch_name, is_valid_name, nfc};
 use super::model::stem;
 use super::{Edited, Kind, Model, Symbol};
 
-const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, and start and end no part with a dot or a blank";
+const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, start and end no part with a dot or a blank, and take no name that Windows reserves, such as `con`, or that backups have, such as `a~`";
 
 /// In rules and scripts these stand where the name of a component does.
 const RESERVED_FOR_COMPONENTS: [&str; 8] =

@@ -34,6 +34,7 @@ pub struct Exported {
     pub zip: PathBuf,
     /// The files of the project that are not in it, each with the reason.
     pub left_out: Vec<String>,
+    pub notices: Vec<String>,
     pub warning: Option<String>,
 }
 
@@ -72,7 +73,12 @@ impl Export {
         let warning = report::size_warning(self.target, &parts, zip.len());
         parts.push(Part::new(&zip_name, zip));
         folder::write(&self.out, root, &parts)?;
-        Ok(Exported { zip: self.out.join(zip_name), left_out: report::left_out(model), warning })
+        Ok(Exported {
+            zip: self.out.join(zip_name),
+            left_out: report::left_out(model),
+            notices: report::notices(model),
+            warning,
+        })
     }
 }
 

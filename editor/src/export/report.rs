@@ -28,6 +28,12 @@ pub(super) fn left_out(model: &Model) -> Vec<String> {
     lines.into_iter().chain(groups.into_iter().map(counted)).collect()
 }
 
+/// The licence and credit texts in the pack. They are chosen by their names, so the designer should see which.
+pub(super) fn notices(model: &Model) -> Vec<String> {
+    let packed = model.packed_files();
+    packed.iter().filter(|file| file.role() == FileRole::Notice).map(|file| file.path().to_string()).collect()
+}
+
 /// `parts` are the files inside the zip.
 pub(super) fn size_warning(target: Target, parts: &[Part], zip_bytes: usize) -> Option<String> {
     const MEGABYTE: usize = 1_000_000;

@@ -36,12 +36,12 @@ impl Workspace {
         let finish = move |workspace: &mut Self, result: Result<Exported, String>| {
             let show = move |_: &mut Self, _: &str| open::that_detached(&out).map_err(|error| error.to_string());
             workspace.dialog = Some(match result {
-                Ok(Exported { zip, left_out, warning }) => {
+                Ok(Exported { zip, left_out, notices, warning }) => {
                     let warning = warning.map(|warning| format!("\n\nNote that {warning}.")).unwrap_or_default();
-                    let heading = if left_out.is_empty() { "" } else { "\n\nThese were left out:" };
-                    let dialog =
-                        Dialog::new("The game is exported", format!("Share {}{warning}{heading}", zip.display()));
-                    Dialog { lines: left_out, ..dialog }.answer("Show the folder", show)
+                    let packed = notices.iter().map(|path| format!("Packed {path}, as a licence or credit text"));
+                    let lines = packed.chain(left_out.iter().map(|line| format!("Left out {line}"))).collect();
+                    let dialog = Dialog::new("The game is exported", format!("Share {}{warning}", zip.display()));
+                    Dialog { lines, ..dialog }.answer("Show the folder", show)
                 }
                 Err(cause) => Dialog::new("Nothing was exported", cause),
             });

@@ -49,8 +49,7 @@ impl Workspace {
         self.follow_vocabulary(is_news);
         self.follow_media(is_news);
         if self.dialog.is_none() && !self.project.recovery_notes.is_empty() {
-            let dialog =
-                Dialog::new("A save could not be finished whole", "Nothing is lost, but these files need a look:");
+            let dialog = Dialog::new("A save was interrupted", "Nothing is lost.");
             self.dialog = Some(Dialog { lines: std::mem::take(&mut self.project.recovery_notes), ..dialog });
         }
         is_news

@@ -28,7 +28,7 @@ impl Workspace {
             [] => "Nothing uses it.",
             uses if uses.iter().all(|found| found.is_certain) => "These uses follow.",
             _ => {
-                "These uses follow. Those marked ? are only the same word in a script, and stay unless a playtest needs them."
+                "These uses follow. Those marked ? are only the same word in a script or a text, and stay unless a playtest needs them."
             }
         };
         let dialog = Dialog { uses, ..Dialog::new(format!("Rename {} {symbol}", symbol.kind), text) };

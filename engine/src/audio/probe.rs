@@ -54,7 +54,7 @@ fn probe_samples(bytes: &[u8]) -> Result<(), String> {
 fn describe(error: Error) -> String {
     match error {
         Error::Unsupported(_) => format!("its format is not one that Weft can decode; {KNOWN_FORMATS}"),
-        Error::IoError(_) => "it ends too early".into(),
+        Error::IoError(_) => "it ends too early, or its header has no length; save it again".into(),
         Error::ResetRequired => "it is several recordings in a row; save it as one".into(),
         other => format!("it is damaged ({other})"),
     }

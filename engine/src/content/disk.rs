@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use super::files::Source;
-use super::role::is_notice;
+use super::role::has_notice_word;
 use super::{FileRole, RENAMES_FILE, limits, nfc};
 use crate::schema::Name;
 
@@ -33,7 +33,7 @@ pub fn is_scratch_name(name: &str) -> bool {
 pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
     let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
     let is_known = parts.first().is_none_or(|first| {
-        first == GAME_FILE || first == RENAMES_FILE || is_content_folder(first) || is_notice(first)
+        first == GAME_FILE || first == RENAMES_FILE || is_content_folder(first) || has_notice_word(first)
     });
     (is_known && !parts.iter().any(|part| is_scratch_name(part))).then(|| nfc(&parts.join("/")).as_ref().into())
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
 use super::assets::unusable_assets;
-use super::{Diagnostic, File, FileRole, Files, Step, nfc};
+use super::{Diagnostic, File, FileRole, Files, Step, is_content_folder, nfc};
 use crate::schema::{Name, Value};
 
 /// The files that make one type or world: the project's, then each add-on's.
@@ -79,7 +79,15 @@ impl Index {
             }
             ("assets", _) => self.assets.extend([path.into(), file.path().clone()].map(|path| (path, file.clone()))),
             ("addons", _) => {}
-            _ if file.role() == FileRole::Notice => {}
+            // A licence at the top may be a link to that of a larger repository.
+            _ if !is_content_folder(folder) && file.role() != FileRole::Json => {}
+            _ if file.role() == FileRole::Other && FileRole::of(&file.path().to_lowercase()) != FileRole::Other => {
+                let text = format!(
+                    "this file is not loaded; write its ending in small letters, as `.{}`",
+                    ending.to_lowercase()
+                );
+                diagnostics.push(Diagnostic::warning(file.path(), text));
+            }
             _ => diagnostics.extend(file.read_error().map(|cause| Diagnostic::error(file.path(), cause))),
         }
     }

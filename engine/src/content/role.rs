@@ -6,24 +6,12 @@ use crate::schema::AssetKind;
 /// The ending of a SoundFont, which no field names: MIDI plays on the first that a project has.
 pub const SOUND_FONT_ENDING: &str = ".sf2";
 
-const NOTICE_WORDS: [&str; 14] = [
-    "attribution",
-    "attributions",
-    "authors",
-    "copying",
-    "copyright",
-    "credit",
-    "credits",
-    "licence",
-    "licences",
-    "license",
-    "licenses",
-    "notice",
-    "notices",
-    "ofl",
-];
+/// Each also counts with an `s` at its end.
+const NOTICE_WORDS: [&str; 10] =
+    ["attribution", "author", "copying", "copyright", "credit", "licence", "license", "notice", "ofl", "unlicense"];
 /// `license-key.txt` proves a purchase, and is not for players.
-const PRIVATE_WORDS: [&str; 8] = ["card", "code", "invoice", "key", "keys", "receipt", "secret", "serial"];
+const PRIVATE_WORDS: [&str; 10] =
+    ["card", "code", "invoice", "key", "password", "payment", "pem", "receipt", "secret", "serial"];
 
 /// What a file is to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,16 +69,37 @@ pub fn split_addon(path: &str) -> (Option<&str>, &str) {
 }
 
 /// Whether this is plain text that is called, or lies in a folder that is called, something like `LICENSE`.
-pub(super) fn is_notice(path: &str) -> bool {
-    let path = path.to_lowercase();
+fn is_notice(path: &str) -> bool {
     let mut parts = path.rsplit('/');
     let (name, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let has_any = |words: &[&str]| name.split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word));
-    // `LICENSE-Apache-2.0` has a version, and no ending.
-    let ending = name.rsplit_once('.').map(|(_, ending)| ending).filter(|ending| ending.parse::<u8>().is_err());
-    matches!(ending, None | Some("txt" | "md"))
-        && (has_any(&NOTICE_WORDS) || NOTICE_WORDS.contains(&folder))
-        && !has_any(&PRIVATE_WORDS)
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "txt"));
+    // `COPYING.LESSER` and `LICENSE-Apache-2.0` say which licence they are, and have no ending.
+    let has_no_ending = ending.parse::<u8>().is_ok()
+        || ["COPYING", "LICENCE", "LICENSE"].contains(&stem)
+            && ["APACHE", "BSD", "CC0", "LESSER", "LIB", "MIT"].contains(&ending);
+    let is_text = has_no_ending || ["txt", "md"].contains(&&*ending.to_lowercase());
+    is_text
+        && (has_notice_word(name) || is_among(folder, &NOTICE_WORDS))
+        && !words(name).any(|word| is_among(word, &PRIVATE_WORDS))
+}
+
+pub(super) fn has_notice_word(name: &str) -> bool {
+    words(name).any(|word| is_among(word, &NOTICE_WORDS))
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
+    words.iter().any(|known| known.eq_ignore_ascii_case(singular))
+}
+
+/// The words of `font-license` or `FontLicense`.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    let is_one_word = |one: &u8, next: &u8| {
+        one.is_ascii_alphabetic()
+            && next.is_ascii_alphabetic()
+            && !(one.is_ascii_lowercase() && next.is_ascii_uppercase())
+    };
+    name.as_bytes().chunk_by(is_one_word).filter_map(|word| str::from_utf8(word).ok())
 }
 
 #[cfg(test)]
@@ -112,7 +121,17 @@ mod tests {
                 assert_eq!(FileRole::of(path), role, "{path}");
             }
         }
-        for path in ["assets/license.key", "assets/license-key.txt", "assets/license.pdf", "assets/unlicensed.txt"] {
+        for path in ["assets/FontLicense.txt", "ThirdPartyNotices.txt", "UNLICENSE", "COPYING.LESSER"] {
+            assert_eq!(FileRole::of(path), Notice, "{path}");
+        }
+        for path in [
+            "assets/licenses/passwords.txt",
+            "LICENSE.PSD",
+            "assets/license.key",
+            "assets/license-key.txt",
+            "assets/license.pdf",
+            "assets/unlicensed.txt",
+        ] {
             assert_eq!(FileRole::of(path), Other, "{path}");
         }
     }

@@ -52,13 +52,12 @@ impl Manifest {
     }
 }
 
-/// Git may give each system its own line endings.
+/// Git may give each system its own line endings, and a text editor its own encoding.
 fn hash(file: &File) -> u64 {
-    let bytes = file.bytes().map_or(&[][..], |bytes| bytes);
-    if file.role() != FileRole::Media {
-        return xxh3_64(&Vec::from_iter(bytes.iter().copied().filter(|byte| *byte != b'\r')));
+    match (file.role() != FileRole::Media).then(|| file.text()) {
+        Some(Ok(text)) => xxh3_64(text.replace('\r', "").as_bytes()),
+        _ => xxh3_64(file.bytes().map_or(&[][..], |bytes| bytes)),
     }
-    xxh3_64(bytes)
 }
 
 /// The files that turn `old` into `new`.

@@ -80,5 +80,8 @@ fn where_the_meaning_is_unsure_the_message_names_the_cause() {
         let fault = only_fault(&load(Vec::from_iter("{}".encode_utf16().flat_map(unit)), &[]));
         assert!(fault.contains("UTF-16 with no byte-order mark; save the file as UTF-8"), "{fault}");
     }
+    assert!(
+        only_fault(&load(CLEAN, &[("worlds/cave.JSON", "{}")])).contains("is not loaded; write its ending in small")
+    );
     assert!(only_fault(&load(CLEAN, &[("worlds/Level.json", "{}")])).contains("differ only in letter case"));
 }

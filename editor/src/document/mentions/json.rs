@@ -235,6 +235,7 @@ impl Scanner<'_> {
             Some(Hint::Handled) => (Kind::Message, Role::Handled),
             Some(Hint::Awaited) => (Kind::Message, Role::Use),
             Some(Hint::Field) => return self.field_path(text, 0),
+            None => return self.free_text(text),
             Some(Hint::Template) => {
                 let unescaped = text.replace("{{", "  ");
                 let openings = unescaped
@@ -281,8 +282,21 @@ impl Scanner<'_> {
         }
     }
 
-    /// Each `{ "from": FIELD }` in free data.
+    /// The path of an asset can mean nothing else.
+    fn free_text(&mut self, text: &str) {
+        if self.model.asset(text).is_some() {
+            self.note(Kind::Asset.named(&asset_path(text)), Role::Use, 0..text.len());
+        }
+    }
+
+    /// Each `{ "from": FIELD }` in free data, and each path of an asset.
     fn sources(&mut self, written: &Value) {
+        if let Some(text) = written.as_text() {
+            self.free_text(text);
+        }
+        for (index, item) in written.as_list().unwrap_or_default().iter().enumerate() {
+            self.at(index, |scanner| scanner.sources(item));
+        }
         self.members(written, |scanner, key, value| match value.as_text() {
             Some(path) if key == "from" => scanner.field_path(path, 0),
             _ => scanner.sources(value),

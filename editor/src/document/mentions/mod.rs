@@ -102,7 +102,7 @@ pub(super) struct Mention {
 #[derive(Clone, Debug)]
 pub struct Use {
     pub place: Diagnostic,
-    /// Otherwise a script merely has the same word, or the start of it.
+    /// Otherwise a script or a free text merely has the same word, or the start of it.
     pub is_certain: bool,
 }
 
@@ -183,20 +183,26 @@ impl Model {
         all
     }
 
-    /// The words in each script that may be further uses.
+    /// The words in each file that may be further uses.
     pub(super) fn all_doubts(&self, symbol: &Symbol) -> Vec<(Arc<File>, Vec<Mention>)> {
-        let variants = self.addon_variants();
-        let doubts_in = |file: &Arc<File>| {
-            let source = file.text().unwrap_or_default();
+        let (variants, mut all) = (self.addon_variants(), Vec::new());
+        for file in self.files.iter() {
+            let mut doubts = match file.role() {
+                FileRole::Script => doubts::in_script(file.text().unwrap_or_default(), symbol),
+                FileRole::Json => file.root().map(|root| doubts::in_json(self, root, symbol)).unwrap_or_default(),
+                _ => continue,
+            };
+            if doubts.is_empty() {
+                continue;
+            }
             let mut known = BTreeSet::new();
             for model in std::iter::once(self).chain(variants.iter().map(Arc::as_ref)) {
-                script::scan(model, source, &mut |mention| _ = known.insert(mention.range.start));
+                model.mentions(file, &mut |mention| _ = known.insert((mention.spot, mention.range.start)));
             }
-            let mut doubts = doubts::find(source, symbol);
-            doubts.retain(|doubt| !known.contains(&doubt.range.start));
-            (file.clone(), doubts)
-        };
-        self.files.iter().filter(|file| file.role() == FileRole::Script).map(doubts_in).collect()
+            doubts.retain(|doubt| !known.contains(&(doubt.spot.clone(), doubt.range.start)));
+            all.push((file.clone(), doubts));
+        }
+        all
     }
 
     /// Everything that a file names.

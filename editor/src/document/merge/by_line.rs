@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use weft_engine::prelude::{Name, Value};
 use weft_engine::tooling::is_made_up_id;
 
-use super::renames::is_same_but_for_id;
+use super::renames::content_of;
 use super::values::parts;
 use super::{Clash, lists};
 
@@ -33,14 +33,16 @@ fn agrees_at(path: &mut Vec<Name>, [base, by_value, by_line]: [Option<&Value>; 3
         return false;
     };
     let names: BTreeSet<_> = by_value.keys().chain(by_line.keys()).collect();
-    // The other side's change may land in what has been renamed, but not in something new that took its lines.
+    let gone = base.iter().filter(|(name, _)| !by_line.contains_key(*name)).map(|(_, part)| *part);
+    let type_of = |part: &Value| part.get("type").map(Value::to_string);
+    let (contents, types): (BTreeSet<_>, BTreeSet<_>) = gone.map(|part| (content_of(part), type_of(part))).unzip();
+    // The other side's change may land in what has been renamed, but not in something new that took its lines. The
+    // editor makes up the id of each new entity, so one that a person has chosen may come with further changes.
     let is_renamed = |name: &Name| {
-        let is_origin =
-            |(old, part): (&Name, &&Value)| !by_line.contains_key(old) && could_be_renamed(part, name, by_value[name]);
-        !base.contains_key(name)
-            && by_value.contains_key(name)
-            && by_line.contains_key(name)
-            && base.iter().any(is_origin)
+        let new = by_value.get(name).filter(|_| !base.contains_key(name) && by_line.contains_key(name));
+        new.is_some_and(|new| {
+            contents.contains(&content_of(new)) || !is_made_up_id(name) && types.contains(&type_of(new))
+        })
     };
     names.into_iter().filter(|name| by_value.get(*name) != by_line.get(*name) && !is_renamed(name)).all(|name| {
         path.push(name.clone());
@@ -48,11 +50,6 @@ fn agrees_at(path: &mut Vec<Name>, [base, by_value, by_line]: [Option<&Value>; 3
         path.pop();
         agrees
     })
-}
-
-/// The editor makes up the id of each new entity, so one that a person has chosen may come with further changes.
-fn could_be_renamed(old: &Value, name: &str, new: &Value) -> bool {
-    is_same_but_for_id(old, new) || !is_made_up_id(name) && old.get("type") == new.get("type")
 }
 
 /// Whether two versions list the same tilesets, so that a cell means the same in both.

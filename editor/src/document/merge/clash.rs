@@ -26,6 +26,10 @@ impl fmt::Display for Clash {
 }
 
 impl Clash {
+    pub(super) fn take_ours(&self, root: &mut Value) {
+        write(root, &self.path, self.ours.as_ref());
+    }
+
     pub(in crate::document) fn take_theirs(&self, root: &mut Value) {
         write(root, &self.path, self.theirs.as_ref());
     }

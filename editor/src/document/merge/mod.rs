@@ -2,11 +2,13 @@
 //! between them, such as comments, by line.
 
 mod by_line;
+mod children;
 mod clash;
 mod git;
 mod lines;
 mod links;
 mod lists;
+mod pairing;
 mod renames;
 mod tilesets;
 mod values;
@@ -59,7 +61,13 @@ pub(super) fn files(
         None if our_root != their_root && our_root.get("renames").is_none() => return whole(),
         base_root => base_root.flatten(),
     };
-    let (merged, clashes) = values::merge(model, base_root, our_root, their_root);
+    let (mut merged, mut clashes) = values::merge(model, base_root, our_root, their_root);
+    for clash in base_root.map(|base| children::contested([base, our_root, their_root])).unwrap_or_default() {
+        if !clashes.iter().any(|known| clash.path.starts_with(&known.path)) {
+            clash.take_ours(&mut merged);
+            clashes.push(clash);
+        }
+    }
     if let Some(base_root) = base_root.filter(|_| !clashes.is_empty())
         && let Some(clean) = checked_by_line(&|root| by_line::agrees(base_root, &merged, &clashes, root))
     {

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use weft_engine::prelude::{Cells, Field, Name, Value};
 
-use super::{Clash, links, lists, renames, tilesets};
+use super::lists::{self, Overlap};
+use super::{Clash, links, renames, tilesets};
 use crate::document::Model;
 
 /// What these hold is made by naming it, so two that were added under one name are two different things.
@@ -41,17 +42,16 @@ impl Merger<'_> {
                 None => self.clash(ours, theirs, true),
             };
         }
-        self.merge_cells([base, ours, theirs])
-            .or_else(|| self.merge_parts(base, ours, theirs))
-            .or_else(|| self.merge_list([base?.as_list()?, ours?.as_list()?, theirs?.as_list()?]))
-            .or_else(|| {
-                // Lines know less of such items than `merge_list` does, and would carry a change over to a look-alike.
-                let has_objects = |side: Option<&Value>| {
-                    side.and_then(Value::as_list)
-                        .is_some_and(|items| items.iter().any(|item| item.as_record().is_some()))
-                };
-                self.clash(ours, theirs, has_objects(ours) && has_objects(theirs))
-            })
+        if let Some(merged) = self.merge_cells([base, ours, theirs]).or_else(|| self.merge_parts(base, ours, theirs)) {
+            return Some(merged);
+        }
+        match [base, ours, theirs].map(|side| side?.as_list()) {
+            [Some(base), Some(our_items), Some(their_items)] => match self.merge_list([base, our_items, their_items]) {
+                Ok(merged) => Some(merged),
+                Err(overlap) => self.clash(ours, theirs, overlap == Overlap::Certain),
+            },
+            _ => self.clash(ours, theirs, false),
+        }
     }
 
     fn is_in(&self, keys: &[&str]) -> bool {
@@ -72,21 +72,16 @@ impl Merger<'_> {
     }
 
     /// An item has no name by which a clash inside it could be settled, so any clash is one of the whole list.
-    fn merge_list(&self, sides: [&[Value]; 3]) -> Option<Value> {
+    fn merge_list(&self, sides: [&[Value]; 3]) -> Result<Value, Overlap> {
         let merged = lists::merge(sides, |[base, ours, theirs]| {
             let (item, clashes) = merge(self.model, Some(base), ours, theirs);
             clashes.is_empty().then_some(item)
         })?;
-        let merged = Value::List(merged.into_iter().collect());
-        let as_world =
-            |entities: &[Value]| Value::Record([("entities", Value::List(entities.iter().cloned().collect()))].into());
+        let as_list = |items: &[Value]| Value::List(items.iter().cloned().collect());
+        let as_world = |entities: &[Value]| Value::Record([("entities", as_list(entities))].into());
         let is_broken = self.is_in(&["entities"])
-            && links::has_new_faults(
-                self.model,
-                &as_world(merged.as_list()?),
-                [&as_world(sides[1]), &as_world(sides[2])],
-            );
-        (!is_broken).then_some(merged)
+            && links::has_new_faults(self.model, &as_world(&merged), [&as_world(sides[1]), &as_world(sides[2])]);
+        if is_broken { Err(Overlap::Certain) } else { Ok(as_list(&merged)) }
     }
 
     /// `None` unless all are the cells of a layer. One that writes none has none.

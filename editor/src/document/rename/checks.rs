@@ -64,6 +64,26 @@ impl Model {
 
     /// Why `symbol` cannot be given this name, if it cannot.
     pub fn check_rename(&self, symbol: &Symbol, new: &str) -> Edited {
+        self.check_rename_as_it_is(symbol, new)?;
+        let in_variant = |variant: &Arc<Self>| variant.check_rename_as_it_is(symbol, new);
+        self.addon_variants()
+            .iter()
+            .try_for_each(in_variant)
+            .map_err(|cause| format!("{cause}, in an add-on that is off"))
+    }
+
+    /// Tags and messages have no definition, so it takes a search of all files to tell whether a name is free.
+    pub fn check_unused(&self, kind: &Kind, new: &str) -> Edited {
+        let is_engines = *kind == Kind::Message
+            && (ENGINE_MESSAGES.contains(&new) || self.program.handled_messages().any(|(message, _)| message == new));
+        let is_used = || self.uses(&kind.clone().named(new)).iter().any(|found| found.is_certain);
+        if matches!(kind, Kind::Tag | Kind::Message) && (is_engines || is_used()) {
+            return Err(format!("The {kind} `{new}` is in use already, and the two could not be told apart again"));
+        }
+        Ok(())
+    }
+
+    fn check_rename_as_it_is(&self, symbol: &Symbol, new: &str) -> Edited {
         let ending = |path: &str| {
             let last = || path.rsplit('.').next().unwrap_or_default();
             described_ending(path).map_or_else(last, |ending| &ending[1..]).to_lowercase()

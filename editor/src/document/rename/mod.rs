@@ -3,9 +3,7 @@
 mod checks;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{
-    ENGINE_MESSAGES, File, FileRole, GAME_FILE, NameKind, RENAMES_FILE, Rename, Step, format, print,
-};
+use weft_engine::tooling::{File, FileRole, GAME_FILE, NameKind, RENAMES_FILE, Rename, Step, format, print};
 
 use super::mentions::{Mention, Spot};
 use super::{Draft, Edited, Kind, Symbol, Use, plain};
@@ -24,23 +22,13 @@ impl Draft {
         self.model.check_owned(symbol)?;
         self.model.check_rename(symbol, new)?;
         self.model.check_readable()?;
+        self.model.check_unused(&symbol.kind, new)?;
         // Files that still call something else by the new name would come to mean this.
         if let Some(other) = self.model.former_holder(&symbol.kind, new).filter(|other| other != symbol) {
             self.rewrite_all(&other, &other.name)?;
             self.refresh();
         }
         let model = self.model.clone();
-        let taken = symbol.kind.clone().named(new);
-        let is_engines = symbol.kind == Kind::Message
-            && (ENGINE_MESSAGES.contains(&new) || model.program.handled_messages().any(|(message, _)| message == new));
-        if matches!(symbol.kind, Kind::Tag | Kind::Message)
-            && (is_engines || model.uses(&taken).iter().any(|found| found.is_certain))
-        {
-            return Err(format!(
-                "The {} `{new}` is in use already, and the two could not be told apart again",
-                symbol.kind
-            ));
-        }
         let own_files = model.own_files(symbol);
         let was = match model.definition(symbol) {
             Some((file, Mention { spot: Spot::Key(path), .. })) if matches!(symbol.kind, Kind::Field(_)) => {
@@ -160,7 +148,14 @@ impl Draft {
                     if let [owner @ .., Step::Key(key)] = &path[..] {
                         let mut renamed = key.to_string();
                         renamed.replace_range(range, new);
-                        plain::rename_key(plain::record(self.at(file.path(), owner)?), key, &renamed);
+                        let record = plain::record(self.at(file.path(), owner)?);
+                        if renamed != *key && record.get(&renamed).is_some() {
+                            return Err(format!(
+                                "{} has both `{key}` and `{renamed}`; take one out first",
+                                file.path()
+                            ));
+                        }
+                        plain::rename_key(record, key, &renamed);
                     }
                 }
             }

@@ -146,6 +146,43 @@ fn rules_merge_by_rule_and_within_one() {
 }
 
 #[test]
+fn an_edit_of_a_rule_never_lands_on_one_that_looks_alike() {
+    let rule = |tag: &str, amount: i64, sound: &str| json!({ "on": "touch", "by_tag": tag, "do": [{ "kind": "add", "value": amount }, { "kind": "sound", "sound": sound }] });
+    let rules = |list: Json| json!({ "list": list });
+    let (coin, gem, clinking) = (rule("coin", 1, "beep"), rule("gem", 5, "beep"), rule("coin", 1, "clink"));
+    let with_ours = |ours| [json!([coin, gem]), ours, json!([clinking, gem])].map(rules);
+    let penny = rule("penny", 1, "beep");
+    merges(
+        with_ours(json!([penny, rule("coin", 2, "beep"), gem])),
+        rules(json!([penny, rule("coin", 2, "clink"), gem])),
+    );
+    conflicts(with_ours(json!([rule("gem", 1, "beep")])));
+    check(with_ours(json!([penny, rule("dime", 1, "beep"), gem])), false, None);
+    conflicts(
+        [json!(["a", "b", "c"]), json!(["x", "a", "b", "c"]), json!(["a", "b", "c", "x"])]
+            .map(|all| json!({ "values": all })),
+    );
+}
+
+#[test]
+fn a_child_that_one_side_has_removed_is_nothing_that_the_other_builds_on() {
+    let (ship, bare) = (
+        json!({ "id": "ship", "type": "ship" }),
+        json!({ "id": "ship", "type": "ship", "children": { "mast": null } }),
+    );
+    let (rock, flag) = (json!({ "id": "rock" }), json!({ "id": "flag", "parent": "ship/mast" }));
+    conflicts([json!([ship, rock]), json!([bare, rock]), json!([ship, rock, flag])].map(world));
+    let painted = json!({ "id": "ship", "type": "ship", "children": { "mast": { "name": "red" } } });
+    merges(
+        [json!([painted, rock]), json!([ship, rock]), json!([painted, rock, flag])].map(world),
+        world(json!([ship, rock, flag])),
+    );
+    let chest = |to: Json, children: Json| json!({ "components": { "trigger": { "to": to } }, "name": "a", "children": children });
+    let lid = json!({ "lid": {} });
+    conflicts([chest(json!(null), lid.clone()), chest(json!(null), json!({})), chest(json!("./lid"), lid)]);
+}
+
+#[test]
 fn a_change_inside_what_the_other_side_has_renamed_is_followed_by_line_but_lands_on_no_look_alike() {
     let foe = |id: &str, max: i64| json!({ "id": id, "type": "bat", "tags": ["foe"], "components": { "health": { "max": max } } });
     check(

@@ -119,6 +119,12 @@ fn a_rename_replaces_no_file_and_captures_no_other_name() {
         ("addons/off/worlds/Bonus.json", "{}"),
         ("addons/off/assets/b.ttf", ""),
         ("addons/off/components/pouch.json", "{}"),
+        (
+            "addons/off/components/bag.json",
+            "{ fields: { size: { type: 'enum', values: ['big', 'huge'] }, mass: { type: 'int' } } }",
+        ),
+        ("addons/heir/components/purse.json", "{ extends: 'bag', fields: { coins: { type: 'int' } } }"),
+        ("entities/odd.json", "{ components: { bag: { size: 'big', unknown: 1 } } }"),
     ];
     let mut bench = open(&files);
     let cases = [
@@ -129,6 +135,10 @@ fn a_rename_replaces_no_file_and_captures_no_other_name() {
         (Kind::World.named("level"), "bonus", "addons/off/worlds/Bonus.json"),
         (Kind::Asset.named("assets/a.ttf"), "assets/B.ttf", "addons/off/assets/b.ttf"),
         (Kind::Case("bag.size".into()).named("big"), "Small", "`small` is taken"),
+        (Kind::Case("bag.size".into()).named("big"), "huge", "in an add-on that is off"),
+        (Kind::Field("bag".into()).named("size"), "mass", "in an add-on that is off"),
+        (Kind::Field("bag".into()).named("size"), "coins", "`purse` has a field `coins`"),
+        (Kind::Field("bag".into()).named("size"), "unknown", "has both"),
     ];
     for (symbol, new, cause) in cases {
         let refusal = bench.project.edit("", |draft| draft.rename(&symbol, new, true, Doubts::Stay)).unwrap_err();
@@ -193,6 +203,29 @@ fn a_constant_that_names_two_things_and_a_name_that_is_put_together_are_doubts()
     let mut bench = open(&[("entities/bat1.json", "{}"), ("components/c.json", "{}"), ("components/c.rhai", script)]);
     let doubts = bench.edit(|draft| draft.rename(&Kind::Type.named("bat1"), "moth", true, Doubts::Stay));
     assert_eq!((bench.text("components/c.rhai").as_str(), doubts.len()), (script, 3));
+}
+
+#[test]
+fn keys_of_tables_and_free_text_are_doubts_and_the_path_of_an_asset_follows_anywhere() {
+    let script = r#"fn on_poke(msg) { #{ bat: 1 }[this.type]; Fn("on_poke"); }"#;
+    let rules = "rules: { list: [{ on: 'start', do: [{ kind: 'send', message: 'poke', data: { what: 'bat', with: ['assets/a.wav'] } }] }] }";
+    let mut bench = open(&[
+        ("assets/a.wav", ""),
+        ("components/c.json", "{ fields: { kind: { type: 'text' } } }"),
+        ("components/c.rhai", script),
+        (
+            "entities/bat.json",
+            &format!("{{ name: 'bat', components: {{ c: {{ kind: 'bat' }}, text: {{ text: 'bat' }}, {rules} }} }}"),
+        ),
+    ]);
+    let mut doubts = |symbol, new| bench.edit(|draft| draft.rename(&symbol, new, false, Doubts::Stay)).len();
+    let renames = [
+        (Kind::Type.named("bat"), "moth"),
+        (Kind::Message.named("poke"), "prod"),
+        (Kind::Asset.named("assets/a.wav"), "assets/b.wav"),
+    ];
+    assert_eq!(renames.map(|(symbol, new)| doubts(symbol, new)), [3, 1, 0]);
+    assert_eq!(leftovers(&bench, "a.wav"), []);
 }
 
 #[test]

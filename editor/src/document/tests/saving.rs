@@ -33,10 +33,11 @@ fn stopped_after(steps: usize) -> (tempfile::TempDir, bool) {
 /// The list is written, and no file has been moved.
 const BEFORE_THE_MOVES: usize = 5;
 
+/// The notes beyond the one that a save has been finished.
 fn recover(root: &Path) -> Vec<String> {
     let notes = recover_folder(&Engine::new(|_| {}), root).unwrap();
     assert!(!root.join(UNFINISHED_SAVE_FILE).exists() && stray_files(root).is_empty());
-    notes
+    notes.into_iter().filter(|note| !note.ends_with("has been finished")).collect()
 }
 
 fn read(root: &Path, path: &str) -> String {
@@ -82,6 +83,17 @@ fn an_edit_that_cannot_be_merged_stays_and_the_saved_version_is_kept_beside_it()
     }
     assert_eq!((notes.len(), read(folder.path(), "worlds/w.json.1.bak").as_str()), (3, NEW[2].1));
     assert_eq!(read(folder.path(), NEW[0].0), NEW[0].1);
+}
+
+#[test]
+fn a_save_whose_written_files_were_all_put_back_is_given_up() {
+    let (folder, _) = stopped_after(BEFORE_THE_MOVES + 3);
+    assert_eq!(read(folder.path(), "game.json"), NEW[1].1);
+    OLD.iter().for_each(|(path, text)| write(folder.path(), path, text));
+    let notes = recover(folder.path());
+    assert!(notes[0].contains("given up") && notes[2].starts_with(NEW[0].0), "{notes:?}");
+    assert!(OLD.iter().all(|(path, text)| read(folder.path(), path) == *text));
+    assert_eq!(read(folder.path(), "worlds/w.json.1.bak"), NEW[2].1);
 }
 
 #[test]

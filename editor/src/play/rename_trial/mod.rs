@@ -29,7 +29,7 @@ pub fn try_rename(model: &Arc<Model>, rename: &RenameEdit, is_wanted: IsWanted<'
     let advice = if places.is_empty() {
         "A script may put the name together, or a text field may hold it".into()
     } else {
-        format!("A script may mean it in a way that cannot be followed, at {}", places.join(", "))
+        format!("It may be meant in a way that cannot be followed, at {}", places.join(", "))
     };
     Err(format!("Nothing was renamed, since {playtest} would fail: {fault}. {advice}"))
 }

@@ -138,7 +138,7 @@ impl TokenRequest {
             return Ok(Progress::Salted);
         };
         if Kind::WrongKey.body(packet).is_some() {
-            return Err(io::Error::other("the host refused this guest's key; it needs the host's key or join code"));
+            return Err(io::Error::other("the host refused this guest's key; both need the same key or join code"));
         }
         let Some(length) = Kind::Token.body(packet).and_then(|body| state.read_message(body, &mut buffer).ok()) else {
             return Ok(Progress::None);

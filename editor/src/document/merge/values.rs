@@ -138,7 +138,7 @@ impl Merger<'_> {
             contested.extend(links::contested(self.model, base, ours, theirs));
             contested.extend(links::contested(self.model, base, theirs, ours));
         }
-        if self.is_in(&DEFINITIONS) || self.is_in(&["children"]) {
+        if self.is_in(&DEFINITIONS) || self.is_in(&["children", "actions"]) {
             contested.extend(renames::contested(base, ours, theirs));
             contested.extend(renames::contested(base, theirs, ours));
         }

@@ -131,6 +131,11 @@ impl Project {
                 if is_undo {
                     self.conflicts.insert(0, settled.clone());
                 }
+                match (&settled.clash, is_undo) {
+                    (None, true) => _ = self.bases.insert(settled.file.clone(), settled.base.clone()),
+                    (None, false) => _ = self.bases.remove(&settled.file),
+                    _ => {}
+                }
             }
         }
         changes.retain(|path, file| !is_same(file.as_ref(), self.model.files.get(path)));

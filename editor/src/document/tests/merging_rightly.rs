@@ -203,6 +203,7 @@ fn a_new_id_neither_undoes_the_other_sides_deletion_nor_doubles_the_entity() {
     let sides = |ours, theirs| [json!([bat("a", 1), rock]), ours, theirs].map(world);
     conflicts(sides(json!([bat("b", 2), rock]), json!([rock])));
     conflicts(sides(json!([rock, bat("b", 1)]), json!([bat("c", 1), rock])));
+    conflicts(["dash", "roll", "dodge"].map(|name| json!({ "actions": { name: ["E"] } })));
     merges(sides(json!([rock, bat("b", 2)]), json!([rock])), world(json!([rock, bat("b", 2)])));
 }
 

@@ -66,6 +66,15 @@ fn a_conflict_stays_open_through_further_changes_and_a_broken_moment() {
 }
 
 #[test]
+fn a_whole_file_that_was_given_up_comes_back_in_conflict_and_stays_so() {
+    let mut bench = open(&[]);
+    bench.edit(|draft| draft.create_type("bat", None));
+    bench.arrive("entities/bat.json", "{ name: 'theirs' }").project.resolve(0, true).unwrap();
+    bench.go_to(1).arrive("entities/bat.json", "{ name: 'theirs', order: 2 }");
+    assert!(bench.project.save().is_err() && bench.text("entities/bat.json").contains("sprite"));
+}
+
+#[test]
 fn undo_neither_brings_back_a_deleted_file_nor_replaces_a_half_typed_one() {
     let mut bench = open(&[(LEVEL, &world(&[1]))]);
     assert_eq!(bench.set_amount(0, 5).save().arrive(LEVEL, "{ half").go_to(0).save().on_disk(LEVEL), "{ half");

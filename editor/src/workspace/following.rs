@@ -63,7 +63,7 @@ impl Workspace {
         if self.probing.is_some() || !std::mem::take(&mut self.is_media_stale) {
             return;
         }
-        let (mut media, model) = (self.media.clone(), self.model());
+        let (mut media, model) = (self.media.clone(), self.project.model().clone());
         self.probing = Some(Task::spawn(&self.context, move || {
             media.update(&model);
             media

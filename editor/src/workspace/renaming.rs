@@ -90,7 +90,8 @@ impl Workspace {
     }
 
     fn start_renaming(&mut self, renaming: Renaming) -> Edited {
-        let model = self.model();
+        // Not the shown model, which is another at each tick of a running game.
+        let model = self.project.model().clone();
         if model.files.iter().all(|file| file.role() != FileRole::Playtest) {
             return self.finish_renaming(renaming, Doubts::Stay);
         }
@@ -101,7 +102,7 @@ impl Workspace {
             move |workspace, (verdict, renaming)| {
                 let result = match verdict {
                     // What was tried is no longer what would be renamed.
-                    Ok(_) if !Arc::ptr_eq(&model, &workspace.model()) => workspace.start_renaming(renaming),
+                    Ok(_) if !Arc::ptr_eq(&model, workspace.project.model()) => workspace.start_renaming(renaming),
                     verdict => verdict.and_then(|doubts| workspace.finish_renaming(renaming, doubts)),
                 };
                 if let Err(cause) = result {

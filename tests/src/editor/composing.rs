@@ -147,6 +147,16 @@ fn a_rename_is_tried_on_the_playtests_and_is_not_made_if_it_breaks_one() {
 }
 
 #[test]
+fn a_rename_is_made_while_the_game_runs() {
+    let playtest = ("playtests/wait.json", "{ ticks: 20000, expect: [{ tag: 'foe', count: 1 }] }");
+    let mut window = Window::open(&[BAT[0], BAT[1], playtest]);
+    window.key("F5").command("Rename tag foe").enter("enemy");
+    crate::support::eventually("the tag is renamed", || {
+        window.frames(30).key("Ctrl+S").folder.json("entities/bat.json", "/tags") == json!(["enemy"])
+    });
+}
+
+#[test]
 fn deleting_shows_the_uses_first_and_a_problem_leads_to_its_source() {
     let mut window = Window::open(&BAT);
     assert!(window.click("RowHeader:bat").key("Delete").shows("worlds/level.json:1"));

@@ -34,3 +34,29 @@ impl<T: Send + 'static> Task<T> {
         Some(result)
     }
 }
+
+/// Brings a value up to date in the background, one version at a time.
+#[derive(Default)]
+pub struct Refresh<T> {
+    task: Option<Task<T>>,
+    is_stale: bool,
+}
+
+impl<T: Clone + Send + 'static> Refresh<T> {
+    /// Puts a finished update into `value`. Returns whether the next one should begin now.
+    pub fn is_due(&mut self, value: &mut T, has_changed: bool) -> bool {
+        if let Some(updated) = Task::finished(&mut self.task) {
+            *value = updated;
+        }
+        self.is_stale |= has_changed;
+        self.task.is_none() && std::mem::take(&mut self.is_stale)
+    }
+
+    pub fn start(&mut self, context: &egui::Context, value: &T, update: impl FnOnce(&mut T) + Send + 'static) {
+        let mut value = value.clone();
+        self.task = Some(Task::spawn(context, move || {
+            update(&mut value);
+            value
+        }));
+    }
+}

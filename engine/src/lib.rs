@@ -109,7 +109,7 @@ pub mod tooling {
         MapPlace, NameKind, PACK_FILE, Playtest, RENAMES_FILE, Rename, SOUND_FONT_ENDING, Setting, Step,
         UNFINISHED_SAVE_FILE, WorldSpec, asset_path, clear_abandoned_files, decode_text, is_content_folder,
         is_made_up_id, is_scratch_name, is_staged_name, is_valid_id, nfc, place_on_disk, replace_file, split_addon,
-        stage_file, suggestion, unreadable_cause, write_atomically, zipped,
+        stage_file, staged_files, suggestion, unreadable_cause, write_atomically, zipped,
     };
     pub use crate::draw::{
         Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,

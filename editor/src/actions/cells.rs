@@ -5,7 +5,7 @@ use weft_engine::prelude::{IVec2, Tilemap};
 use super::tiles::take_up;
 use crate::document::{Edited, Subject};
 use crate::painting::{Block, Mode, Stamp};
-use crate::workspace::{Views, Workspace};
+use crate::workspace::Workspace;
 
 const PASTE: &str = "Paste tiles";
 
@@ -17,8 +17,7 @@ fn selected(workspace: &Workspace) -> Edited<(Subject, Tilemap, Block)> {
 }
 
 fn write(workspace: &mut Workspace, label: &str, subject: &Subject, layer: &Tilemap) -> Edited {
-    let (views, specs) = (&workspace.views, workspace.model().specs(&subject.scope));
-    if [&views.locked, &views.hidden].iter().any(|set| Views::is_within(set, &subject.scope, &specs, &subject.id)) {
+    if workspace.views.is_locked_or_hidden(&subject.scope, &workspace.model().specs(&subject.scope), &subject.id) {
         return Err("This layer is locked or hidden".into());
     }
     workspace.try_edit(label, |draft| draft.set_tile_layer(subject, layer))

@@ -8,7 +8,7 @@ use super::tiles::is_painting;
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
 use crate::document::{Edited, Kind, Scope, Subject, Symbol};
 use crate::painting::Stamp;
-use crate::workspace::{Views, Workspace};
+use crate::workspace::Workspace;
 
 pub const UNDO: Action = Action::new("Undo", Icon::Undo2, |workspace| go(workspace, -1))
     .keys(&[(CTRL, Key::Z)])
@@ -192,8 +192,7 @@ fn new_entity(workspace: &mut Workspace) {
 fn select_all(workspace: &mut Workspace) {
     let (scope, views) = (workspace.scope(), &workspace.views);
     let specs = workspace.model().specs(&scope);
-    let is_free =
-        |id: &str| ![&views.hidden, &views.locked].iter().any(|set| Views::is_within(set, &scope, &specs, id));
+    let is_free = |id: &str| !views.is_locked_or_hidden(&scope, &specs, id);
     let all =
         specs.keys().filter(|id| id.contains('/') == scope.root().is_some() && is_free(id)).map(|id| scope.subject(id));
     workspace.select(all.collect::<Vec<_>>());

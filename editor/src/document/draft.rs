@@ -80,7 +80,7 @@ impl Draft {
     pub fn at(&mut self, file: &str, path: &[Step]) -> Edited<&mut Value> {
         if !self.roots.contains_key(file) {
             let found = self.unedited(file).ok_or_else(|| format!("{file} no longer exists"))?;
-            let root = found.root().filter(|root| root.as_record().is_some() && found.syntax_errors().is_empty());
+            let root = found.valid_root().filter(|root| root.as_record().is_some());
             let root = root.ok_or_else(|| format!("{file} is not valid JSON; mend it in a text editor first"))?.clone();
             self.roots.insert(file.into(), (found, root));
         }

@@ -18,7 +18,7 @@ impl Draft {
             .into_iter()
             .for_each(|(file, path, value)| respellings.entry(file).or_default().push((path, value)));
         for file in model.files.iter().filter(|file| file.role().is_json()) {
-            let Some(mut root) = file.root().filter(|_| file.syntax_errors().is_empty()).cloned() else {
+            let Some(mut root) = file.valid_root().cloned() else {
                 faults.extend_from_slice(file.syntax_errors());
                 continue;
             };

@@ -27,9 +27,8 @@ impl Project {
             return Ok(());
         }
         self.follow_file(GAME_FILE);
-        let file = self.on_disk(GAME_FILE).filter(|file| file.syntax_errors().is_empty()).cloned();
         let Some((file, Value::Record(mut settings))) =
-            file.and_then(|file| Some((file.clone(), file.root()?.clone())))
+            self.on_disk(GAME_FILE).and_then(|file| Some((file.clone(), file.valid_root()?.clone())))
         else {
             return Err(format!("{GAME_FILE} cannot be given an id, since it is not valid JSON"));
         };

@@ -170,12 +170,7 @@ impl Draft {
 }
 
 fn has_text(value: &Value, start: &str) -> bool {
-    match value {
-        Value::Text(text) | Value::Link(text) => text.starts_with(start),
-        Value::List(items) => items.iter().any(|item| has_text(item, start)),
-        Value::Record(record) => record.iter().any(|(_, member)| has_text(member, start)),
-        _ => false,
-    }
+    plain::walk(value).any(|value| matches!(value, Value::Text(text) | Value::Link(text) if text.starts_with(start)))
 }
 
 /// Plays a playtest, and gives its top world after each number of steps.

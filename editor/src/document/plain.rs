@@ -15,6 +15,19 @@ pub fn lookup<'a>(value: &'a Value, path: &[Step]) -> Option<&'a Value> {
     })
 }
 
+/// A value and all the values inside it, in no set order.
+pub fn walk(value: &Value) -> impl Iterator<Item = &Value> {
+    let mut waiting = Vec::new();
+    std::iter::successors(Some(value), move |&value| {
+        match value {
+            Value::List(items) => waiting.extend(items.iter()),
+            Value::Record(record) => waiting.extend(record.iter().map(|(_, member)| member)),
+            _ => {}
+        }
+        waiting.pop()
+    })
+}
+
 /// The value at `path`. Members that are missing on the way are made; items are not.
 pub fn reach<'a>(value: &'a mut Value, path: &[Step]) -> Option<&'a mut Value> {
     path.iter().try_fold(value, |value, step| match step {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use weft_engine::tooling::{is_content_folder, is_staged_name, replace_file, stage_file};
+use weft_engine::tooling::{is_content_folder, replace_file, stage_file, staged_files};
 
 use super::Part;
 
@@ -54,10 +54,8 @@ fn refuse_content_folder(out: &Path, project: &Path) -> io::Result<()> {
 
 fn replace(out: &Path, mut known: List, parts: &[Part]) -> io::Result<()> {
     // An export that was killed has left a player's worth of these.
-    for entry in out.read_dir().into_iter().flatten().flatten() {
-        if is_staged_name(&entry.file_name().to_string_lossy()) {
-            _ = std::fs::remove_file(entry.path());
-        }
+    for entry in staged_files(out) {
+        _ = std::fs::remove_file(entry.path());
     }
     let staged = parts.iter().map(|part| stage(out, part)).collect::<io::Result<Vec<_>>>()?;
     let new: List = parts.iter().map(|part| (part.name.clone(), vec![crc32fast::hash(&part.bytes)])).collect();

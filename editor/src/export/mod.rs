@@ -65,7 +65,8 @@ impl Export {
             // Sites that host games want index.html at the top of the zip.
             Target::Web => (web::page(self.player.as_deref(), model)?, format!("{name}-web.zip"), String::new()),
         };
-        parts.push(Part::new(PACK_FILE, playable_pack(model)?));
+        let (pack, packed) = playable_pack(model)?;
+        parts.push(Part::new(PACK_FILE, pack));
         let paths: Vec<_> = parts.iter().map(|part| format!("{folder}{}", part.name)).collect();
         let zip =
             zipped(paths.iter().zip(&parts).map(|(path, part)| (path.as_str(), &part.bytes[..], part.is_program)));
@@ -75,21 +76,21 @@ impl Export {
         folder::write(&self.out, root, &parts)?;
         Ok(Exported {
             zip: self.out.join(zip_name),
-            left_out: report::left_out(model),
-            notices: report::notices(model),
+            left_out: report::left_out(model, &packed),
+            notices: report::notices(&packed),
             warning,
         })
     }
 }
 
-/// The pack, once it has been opened and loaded as the player will do it.
-fn playable_pack(model: &Model) -> Result<Vec<u8>, String> {
+/// The pack and its files, once it has been opened and loaded as the player will do it.
+fn playable_pack(model: &Model) -> Result<(Vec<u8>, Files), String> {
     let pack = model.to_pack().map_err(|error| format!("the content cannot be packed: {error}"))?;
     let refusal = |cause: String| format!("the player would refuse this game, so it is not exported: {cause}");
     let files = Files::from_pack(&pack).map_err(|error| refusal(error.to_string()))?;
     let program = model.program.engine().load(&files);
     let error = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
-    error.map(Diagnostic::to_string).map_or(Ok(pack), |error| Err(refusal(error)))
+    error.map(Diagnostic::to_string).map_or(Ok((pack, files)), |error| Err(refusal(error)))
 }
 
 /// A title as a name that every system and shell takes: `2248: Merge & Slash` as `2248-Merge-Slash`.

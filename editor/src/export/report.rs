@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use weft_engine::prelude::Files;
 use weft_engine::tooling::{FileRole, split_addon};
 
 use super::{Part, Target};
 use crate::document::Model;
 
 /// A line for each file of the project that is not in its pack. Playtests and add-ons that are off get one for all.
-pub(super) fn left_out(model: &Model) -> Vec<String> {
-    let (packed, addons) = (model.packed_files(), model.addons());
+pub(super) fn left_out(model: &Model, packed: &Files) -> Vec<String> {
+    let addons = model.addons();
     let (mut lines, mut groups) = (Vec::new(), BTreeMap::<String, usize>::new());
     for file in model.files.iter().filter(|file| packed.get(file.path()).is_none()) {
         let (path, addon) = (file.path(), split_addon(file.path()).0.map(|addon| format!("addons/{addon}/")));
@@ -29,8 +30,7 @@ pub(super) fn left_out(model: &Model) -> Vec<String> {
 }
 
 /// The licence and credit texts in the pack. They are chosen by their names, so the designer should see which.
-pub(super) fn notices(model: &Model) -> Vec<String> {
-    let packed = model.packed_files();
+pub(super) fn notices(packed: &Files) -> Vec<String> {
     packed.iter().filter(|file| file.role() == FileRole::Notice).map(|file| file.path().to_string()).collect()
 }
 

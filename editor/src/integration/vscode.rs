@@ -28,8 +28,8 @@ pub(super) fn settings(root: &Path) -> Result<Vec<u8>, String> {
     let place = root.join(SETTINGS_FILE);
     let bytes = if place.exists() { read_outside(&place)? } else { print(&Value::Record(Record::default())).into() };
     let file = File::new(SETTINGS_FILE, bytes);
-    let sound = file.root().filter(|_| file.syntax_errors().is_empty());
-    let mut settings = sound.ok_or_else(|| format!("{} is not valid JSON; mend it first", place.display()))?.clone();
+    let mut settings =
+        file.valid_root().ok_or_else(|| format!("{} is not valid JSON; mend it first", place.display()))?.clone();
     let layout = Layout::of(root);
     for (kind, folder, name) in KINDS {
         let url = format!("./schemas/{kind}.schema.json");

@@ -8,7 +8,7 @@ use super::Scene;
 use crate::document::Edited;
 use crate::painting::{Block, Mode, Stamp, Stroke, flood, line};
 use crate::theme::stage;
-use crate::workspace::{Tool, Views, Workspace};
+use crate::workspace::{Tool, Workspace};
 
 const GHOST_OPACITY: f32 = 0.7;
 
@@ -44,10 +44,7 @@ pub(super) fn run(scene: &Scene<'_>, workspace: &mut Workspace, mode: Mode, dab:
     let is_here =
         scene.response.is_pointer_button_down_on() || scene.response.clicked() || scene.response.secondary_clicked();
     if (is_pressed || is_other_pressed) && is_here {
-        if [&workspace.views.locked, &workspace.views.hidden]
-            .iter()
-            .any(|set| Views::is_within(set, &scene.scope, &specs, &subject.id))
-        {
+        if workspace.views.is_locked_or_hidden(&scene.scope, &specs, &subject.id) {
             return workspace.tell("This layer is locked or hidden");
         }
         let mode = if scene.modifiers.alt {

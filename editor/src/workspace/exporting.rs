@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Browse, Dialog, Panel, Request, Workspace};
-use crate::document::MediaCheck;
 use crate::export::{Export, Exported, Target};
 
 const EXPORTS: &str = "export";
@@ -46,8 +45,11 @@ impl Workspace {
                 Err(cause) => Dialog::new("Nothing was exported", cause),
             });
         };
-        let write =
-            move || export.write(&root, &model, &MediaCheck::of(&model)).inspect(|_| hide_from_git(&root, &export.out));
+        let mut media = self.media.clone();
+        let write = move || {
+            media.update(&model);
+            export.write(&root, &model, &media).inspect(|_| hide_from_git(&root, &export.out))
+        };
         self.start_job("Exporting".into(), write, finish);
     }
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Dialog, Panel, Request, Tool, Workspace};
 use crate::document::Scope;
-use crate::task::Task;
 
 impl Workspace {
     /// Takes in changes on the disk, and brings all that is derived from the documents up to date.
@@ -56,36 +55,22 @@ impl Workspace {
     }
 
     fn follow_media(&mut self, is_news: bool) {
-        if let Some(media) = Task::finished(&mut self.probing) {
-            self.media = media;
+        if self.probing.is_due(&mut self.media, is_news) {
+            let model = self.project.model().clone();
+            self.probing.start(&self.context, &self.media, move |media| media.update(&model));
         }
-        self.is_media_stale |= is_news;
-        if self.probing.is_some() || !std::mem::take(&mut self.is_media_stale) {
-            return;
-        }
-        let (mut media, model) = (self.media.clone(), self.project.model().clone());
-        self.probing = Some(Task::spawn(&self.context, move || {
-            media.update(&model);
-            media
-        }));
     }
 
-    /// In a large project it is brought up to date in the background, one version at a time.
+    /// Only in a large project is it brought up to date in the background.
     fn follow_vocabulary(&mut self, is_news: bool) {
         const MOST_ENTITIES_AT_ONCE: usize = 5000;
-        Task::finished(&mut self.scanning).into_iter().for_each(|vocabulary| self.vocabulary = vocabulary);
-        self.is_vocabulary_stale |= is_news;
-        if self.scanning.is_some() || !std::mem::take(&mut self.is_vocabulary_stale) {
+        if !self.scanning.is_due(&mut self.vocabulary, is_news) {
             return;
         }
         let model = self.project.model().clone();
         if model.worlds.values().map(|world| world.entities.len()).sum::<usize>() <= MOST_ENTITIES_AT_ONCE {
             return self.vocabulary.update(&model);
         }
-        let mut vocabulary = self.vocabulary.clone();
-        self.scanning = Some(Task::spawn(&self.context, move || {
-            vocabulary.update(&model);
-            vocabulary
-        }));
+        self.scanning.start(&self.context, &self.vocabulary, move |vocabulary| vocabulary.update(&model));
     }
 }

@@ -26,7 +26,7 @@ pub use views::{Panel, Views};
 use crate::document::{Draft, Edited, MediaCheck, Model, Project, Scope, Subject, Symbol, Vocabulary};
 use crate::painting::{Brush, Mode};
 use crate::play::{Console, Play};
-use crate::task::Task;
+use crate::task::Refresh;
 use crate::widgets::{Sources, Thumbnails};
 
 /// What a click in the viewport does.
@@ -73,8 +73,7 @@ pub struct Workspace {
     pub project: Project,
     pub vocabulary: Vocabulary,
     media: MediaCheck,
-    is_media_stale: bool,
-    probing: Option<Task<MediaCheck>>,
+    probing: Refresh<MediaCheck>,
     pub thumbnails: Thumbnails,
     pub views: Views,
     pub selection: Vec<Subject>,
@@ -108,8 +107,7 @@ pub struct Workspace {
     /// Commands that run once all panels have had their turn, so that a value that is being typed counts.
     pub queued: Vec<fn(&mut Workspace)>,
     watcher: Option<Watcher>,
-    scanning: Option<Task<Vocabulary>>,
-    is_vocabulary_stale: bool,
+    scanning: Refresh<Vocabulary>,
     /// The documents that the vocabulary and thumbnails are of.
     digested: Option<Arc<Model>>,
 }
@@ -129,8 +127,7 @@ impl Workspace {
             project,
             vocabulary,
             media: MediaCheck::default(),
-            is_media_stale: false,
-            probing: None,
+            probing: Refresh::default(),
             thumbnails,
             views,
             selection,
@@ -156,8 +153,7 @@ impl Workspace {
             queued,
             watcher: watcher.ok(),
             digested: None,
-            scanning: None,
-            is_vocabulary_stale: false,
+            scanning: Refresh::default(),
         }
     }
 

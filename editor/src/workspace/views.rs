@@ -107,6 +107,10 @@ impl Views {
         self.cameras.push((scope.clone(), camera.center, camera.zoom));
     }
 
+    pub fn is_locked_or_hidden(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
+        Self::is_within(&self.locked, scope, specs, id) || Self::is_within(&self.hidden, scope, specs, id)
+    }
+
     /// Whether the entity, or one above it, is in `set`.
     pub fn is_within(set: &BTreeSet<Subject>, scope: &Scope, specs: &Specs, id: &str) -> bool {
         !set.is_empty() && specs.lineage(id).any(|spec| set.contains(&scope.subject(&spec.id)))

@@ -15,12 +15,22 @@ pub fn is_staged_name(name: &str) -> bool {
     name.starts_with(STAGED_PREFIX) && name.ends_with(STAGED_SUFFIX)
 }
 
+/// The files directly in a folder that [`stage_file`] has made.
+pub fn staged_files(folder: &Path) -> impl Iterator<Item = std::fs::DirEntry> {
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| is_staged_name(&entry.file_name().to_string_lossy()))
+}
+
 /// Deletes the staged files in a folder that are too old for any program to be still writing them.
 pub fn clear_abandoned_files(folder: &Path) {
     const MAX_AGE: Duration = Duration::from_secs(600);
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
+    for entry in staged_files(folder) {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if is_staged_name(&entry.file_name().to_string_lossy()) && age().is_some_and(|age| age > MAX_AGE) {
+        if age().is_some_and(|age| age > MAX_AGE) {
             _ = std::fs::remove_file(entry.path());
         }
     }

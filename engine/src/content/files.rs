@@ -149,6 +149,12 @@ impl File {
         self.parsed().root.as_ref()
     }
 
+    /// Its JSON value if its syntax has no fault at all, so that writing the value back loses nothing.
+    #[doc(hidden)]
+    pub fn valid_root(&self) -> Option<&Value> {
+        self.root().filter(|_| self.syntax_errors().is_empty())
+    }
+
     /// The diagnostics with the line and column of their paths in this JSON file.
     pub fn locate(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
         json::locate(self.text().unwrap_or_default(), diagnostics.into_iter().map(|found| (found, false)).collect())

@@ -30,7 +30,7 @@ mod watch;
 mod worlds;
 
 pub use assets::{asset_path, unreadable_cause};
-pub use atomic::{clear_abandoned_files, is_staged_name, replace_file, stage_file, write_atomically};
+pub use atomic::{clear_abandoned_files, is_staged_name, replace_file, stage_file, staged_files, write_atomically};
 pub use bindings::Binding;
 pub use blueprint::{Blueprint, EntitySpec, GAME_ID, is_valid_id};
 pub use catalog::{Catalog, Check};

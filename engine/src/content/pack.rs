@@ -43,8 +43,7 @@ impl Content {
     }
 
     /// What a pack holds: the files that the game can read, and licence and credit texts.
-    #[doc(hidden)]
-    pub fn packed_files(&self) -> Files {
+    fn packed_files(&self) -> Files {
         let (mut files, addons) = (self.game_files(), self.addons());
         for file in self.files().iter() {
             if file.role() == FileRole::Notice && file.is_switched_on(&addons) && file.bytes().is_ok() {

@@ -1,8 +1,8 @@
 //! Reads a written value as a field's type, laid over what the layers below gave.
 
-use glam::Vec2;
-
 use std::sync::PoisonError;
+
+use glam::Vec2;
 
 use super::reader::Reader;
 use super::{FileRole, asset_path, split_addon, suggestion};

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Name, Record, Value};
 use weft_engine::tooling::{File, FileRole, Step, asset_path};
 
-use super::{Model, Scope};
+use super::{Model, Scope, plain};
 
 /// What sort of thing a name names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,17 +135,10 @@ impl Model {
     }
 
     fn collect_texts_of_unknown(&self, layer: &Value, ids: &mut BTreeSet<Name>) {
-        fn collect(value: &Value, ids: &mut BTreeSet<Name>) {
-            match value {
-                Value::Text(text) => ids.extend(text.split('/').next().map(Name::from)),
-                Value::List(items) => items.iter().for_each(|item| collect(item, ids)),
-                Value::Record(record) => record.iter().for_each(|(_, member)| collect(member, ids)),
-                _ => {}
-            }
-        }
         let members = |key| layer.get(key).and_then(Value::as_record).into_iter().flat_map(Record::iter);
         for (_, fields) in members("components").filter(|(name, _)| self.schemas.get(name).is_none()) {
-            collect(fields, ids);
+            let texts = plain::walk(fields).filter_map(Value::as_text);
+            ids.extend(texts.filter_map(|text| text.split('/').next()).map(Name::from));
         }
         for (_, child) in members("children") {
             self.collect_texts_of_unknown(child, ids);
@@ -222,14 +215,22 @@ impl Model {
 
     /// Every use but the definition, and the words in scripts that may be one.
     pub fn uses(&self, symbol: &Symbol) -> Vec<Use> {
-        let certain = self.all_mentions(|mention| mention.symbol == *symbol && mention.role != Role::Definition);
         let mut uses = Vec::new();
-        for (found, is_certain) in [(certain, true), (self.all_doubts(symbol), false)] {
+        for (found, is_certain) in [(self.certain_uses(symbol), true), (self.all_doubts(symbol), false)] {
             let places = found.iter().flat_map(|(file, mentions)| locate(file, mentions, ""));
             uses.extend(places.map(|place| Use { place, is_certain }));
         }
         uses.sort_by(|one, other| one.place.file.cmp(&other.place.file));
         uses
+    }
+
+    /// Whether anything certainly names the symbol. It costs less than listing the uses.
+    pub(super) fn is_used(&self, symbol: &Symbol) -> bool {
+        self.certain_uses(symbol).iter().any(|(_, mentions)| !mentions.is_empty())
+    }
+
+    fn certain_uses(&self, symbol: &Symbol) -> Vec<(Arc<File>, Vec<Mention>)> {
+        self.all_mentions(|mention| mention.symbol == *symbol && mention.role != Role::Definition)
     }
 
     /// The symbol of a component's field, which belongs to the farthest base that has it.

@@ -9,6 +9,7 @@ use weft_engine::tooling::is_made_up_id;
 use super::renames::content_of;
 use super::values::parts;
 use super::{Clash, lists};
+use crate::document::plain;
 
 /// Whether `by_line` says what `by_value` does, except where that has a clash or a side has renamed something.
 pub(super) fn agrees(base: &Value, by_value: &Value, clashes: &[Clash], by_line: &Value) -> bool {
@@ -54,18 +55,7 @@ fn agrees_at(path: &mut Vec<Name>, [base, by_value, by_line]: [Option<&Value>; 3
 
 /// Whether two versions list the same tilesets, so that a cell means the same in both.
 pub(super) fn have_same_tilesets(ours: &Value, theirs: &Value) -> bool {
-    fn collect(value: &Value, lists: &mut BTreeSet<String>) {
-        match value {
-            Value::List(items) => items.iter().for_each(|item| collect(item, lists)),
-            Value::Record(record) => {
-                lists.extend(record.get("tilesets").map(Value::to_string));
-                record.iter().for_each(|(_, member)| collect(member, lists));
-            }
-            _ => {}
-        }
-    }
-    let (mut our_lists, mut their_lists) = Default::default();
-    collect(ours, &mut our_lists);
-    collect(theirs, &mut their_lists);
-    our_lists == their_lists
+    let lists_in =
+        |root| BTreeSet::from_iter(plain::walk(root).filter_map(|value| value.get("tilesets")).map(Value::to_string));
+    lists_in(ours) == lists_in(theirs)
 }

@@ -6,6 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use weft_engine::prelude::{Name, Record, Value};
 
 use super::Clash;
+use super::links::entries_of;
+use crate::document::plain;
 
 struct Child<'a> {
     path: Vec<Name>,
@@ -28,7 +30,7 @@ fn collect<'a>(layer: &'a Value, id: &str, path: &[Name], inherits: bool, all: &
 fn children(root: &Value) -> Children<'_> {
     let mut all = Children::new();
     collect(root, ".", &[], false, &mut all);
-    for entry in root.get("entities").and_then(Value::as_list).unwrap_or_default() {
+    for entry in entries_of(root) {
         if let Some(id) = entry.get("id").and_then(Value::as_text) {
             collect(entry, id, &["entities".into(), id.into()], false, &mut all);
         }
@@ -37,15 +39,9 @@ fn children(root: &Value) -> Children<'_> {
 }
 
 /// Each text in a value, and each start of it up to a `/`.
-fn collect_paths<'a>(value: &'a Value, paths: &mut BTreeSet<&'a str>) {
-    match value {
-        Value::Text(text) if text.contains('/') => {
-            paths.extend(text.match_indices('/').map(|(end, _)| &text[..end]).chain([text.as_str()]));
-        }
-        Value::List(items) => items.iter().for_each(|item| collect_paths(item, paths)),
-        Value::Record(record) => record.iter().for_each(|(_, member)| collect_paths(member, paths)),
-        _ => {}
-    }
+fn paths_in(value: &Value) -> BTreeSet<&str> {
+    let texts = plain::walk(value).filter_map(Value::as_text).filter(|text| text.contains('/'));
+    texts.flat_map(|text| text.match_indices('/').map(|(end, _)| &text[..end]).chain([text])).collect()
 }
 
 /// A clash for each such child, with the two sides' versions of it.
@@ -62,9 +58,7 @@ pub(super) fn contested(roots: [&Value; 3]) -> Vec<Clash> {
         if removed.is_empty() {
             continue;
         }
-        let (mut known, mut named) = Default::default();
-        collect_paths(roots[0], &mut known);
-        collect_paths(other, &mut named);
+        let (known, named) = (paths_in(roots[0]), paths_in(other));
         for (id, path) in
             removed.into_iter().filter(|(id, _)| named.contains(id.as_str()) && !known.contains(id.as_str()))
         {

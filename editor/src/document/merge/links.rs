@@ -8,6 +8,10 @@ use weft_engine::prelude::{Name, Value};
 use super::values::Parts;
 use crate::document::Model;
 
+pub(super) fn entries_of(root: &Value) -> &[Value] {
+    root.get("entities").and_then(Value::as_list).unwrap_or_default()
+}
+
 fn parent_of(entry: &Value) -> Option<&str> {
     entry.get("parent")?.as_text()?.split('/').next()
 }
@@ -52,13 +56,12 @@ pub(super) fn in_cycles(merged: &IndexMap<Name, Value>, ours: &Parts<'_>) -> Vec
     merged.iter().filter(is_moved).map(|(id, _)| id).filter(|id| is_in_cycle(id)).cloned().collect()
 }
 
-/// Whether a world that was merged by line repeats an id, or names an entity that it has lost, as neither side does.
-pub(super) fn has_new_faults(model: &Model, merged: &Value, sides: [&Value; 2]) -> bool {
-    let entries = |root: &'_ Value| root.get("entities").and_then(Value::as_list).unwrap_or_default().to_vec();
+/// Whether a merged list of entities repeats an id, or names an entity that it has lost, as neither side does.
+pub(super) fn has_new_faults(model: &Model, merged: &[Value], sides: [&[Value]; 2]) -> bool {
     let id_of = |entry: &Value| entry.get("id")?.as_text().map(Name::from);
-    let known: BTreeSet<Name> = sides.into_iter().flat_map(entries).filter_map(|entry| id_of(&entry)).collect();
-    let faulty_ids = |root: &Value| {
-        let (entries, mut present) = (entries(root), BTreeSet::new());
+    let known: BTreeSet<Name> = sides.into_iter().flatten().filter_map(id_of).collect();
+    let faulty_ids = |entries: &[Value]| {
+        let mut present = BTreeSet::new();
         let mut faulty: BTreeSet<_> =
             entries.iter().filter_map(id_of).filter(|id| !present.insert(id.clone())).collect();
         let named = entries.iter().flat_map(|entry| model.ids_named_by(entry));

@@ -50,7 +50,8 @@ pub(super) fn files(
     let checked_by_line = |is_right: &dyn Fn(&Value) -> bool| {
         let file = by_line()?;
         let root = sound_root(&file).filter(|root| is_right(root))?;
-        (!links::has_new_faults(model, root, [our_root, their_root])).then_some((Some(file), Vec::new()))
+        (!links::has_new_faults(model, links::entries_of(root), [our_root, their_root].map(links::entries_of)))
+            .then_some((Some(file), Vec::new()))
     };
     let base_root = match base.map(|base| sound_root(base)) {
         // Without the base's values, what one side has deleted would pass for what the other has added.
@@ -77,7 +78,7 @@ pub(super) fn files(
 }
 
 fn sound_root(file: &File) -> Option<&Value> {
-    file.path().ends_with(".json").then(|| file.root().filter(|_| file.syntax_errors().is_empty()))?
+    file.path().ends_with(".json").then(|| file.valid_root())?
 }
 
 /// `merged` in the text of both sides. Once all three say the same, they differ only in comments and layout.

@@ -77,11 +77,8 @@ impl Merger<'_> {
             let (item, clashes) = merge(self.model, Some(base), ours, theirs);
             clashes.is_empty().then_some(item)
         })?;
-        let as_list = |items: &[Value]| Value::List(items.iter().cloned().collect());
-        let as_world = |entities: &[Value]| Value::Record([("entities", as_list(entities))].into());
-        let is_broken = self.is_in(&["entities"])
-            && links::has_new_faults(self.model, &as_world(&merged), [&as_world(sides[1]), &as_world(sides[2])]);
-        if is_broken { Err(Overlap::Certain) } else { Ok(as_list(&merged)) }
+        let is_broken = self.is_in(&["entities"]) && links::has_new_faults(self.model, &merged, [sides[1], sides[2]]);
+        if is_broken { Err(Overlap::Certain) } else { Ok(Value::List(merged.into_iter().collect())) }
     }
 
     /// `None` unless all are the cells of a layer. One that writes none has none.

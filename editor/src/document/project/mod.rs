@@ -20,7 +20,7 @@ pub struct Project {
     pub root: PathBuf,
     pub history: History,
     pub conflicts: Vec<Conflict>,
-    /// What finishing an interrupted save could not do, until someone has told the designer.
+    /// What became of an interrupted save, until someone has told the designer.
     pub recovery_notes: Vec<String>,
     model: Arc<Model>,
     /// The files as they were last read or written.

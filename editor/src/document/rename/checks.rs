@@ -36,7 +36,7 @@ impl Model {
         let exists = match kind {
             Kind::Field(_) | Kind::Case(_) => self.definition(symbol).is_some(),
             Kind::Action => self.game.actions.contains_key(name),
-            Kind::Tag | Kind::Message => self.uses(symbol).iter().any(|found| found.is_certain),
+            Kind::Tag | Kind::Message => self.is_used(symbol),
             _ => !self.own_files(symbol).is_empty(),
         };
         let near = match kind {
@@ -76,7 +76,7 @@ impl Model {
     pub fn check_unused(&self, kind: &Kind, new: &str) -> Edited {
         let is_engines = *kind == Kind::Message
             && (ENGINE_MESSAGES.contains(&new) || self.program.handled_messages().any(|(message, _)| message == new));
-        let is_used = || self.uses(&kind.clone().named(new)).iter().any(|found| found.is_certain);
+        let is_used = || self.is_used(&kind.clone().named(new));
         if matches!(kind, Kind::Tag | Kind::Message) && (is_engines || is_used()) {
             return Err(format!("The {kind} `{new}` is in use already, and the two could not be told apart again"));
         }

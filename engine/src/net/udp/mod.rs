@@ -16,7 +16,7 @@ pub use host::UdpHost;
 
 use super::Delivery;
 
-/// It never changes, so that another version still connects, and can be told why it is refused.
+/// Keep it as it is, so that a later version still connects, and can be told why it is refused.
 const PROTOCOL: u64 = u64::from_le_bytes(*b"weft-net");
 /// What tokens call the host. Its real address is unknown to it behind a router.
 const HOST_IN_TOKENS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 1));

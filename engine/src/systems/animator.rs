@@ -5,6 +5,7 @@ use std::sync::Arc;
 use weft_derive::{Component, Field};
 
 use super::condition::{Condition, Scope, check_conditions};
+use super::period::{MAX_REPEATS, meant};
 use super::physics::{Facing, Platformer, Topdown};
 use super::{Motion, Sprite};
 use crate::content::suggestion;
@@ -37,6 +38,9 @@ pub struct Animator {
     /// Frames since `current` began; negative until the first is shown.
     #[field(runtime, name = "_progress", min = -1.0, max = 1e6)]
     progress: f32,
+    /// What `progress` is too coarse to hold. Without it the rounding of each update would add up.
+    #[field(runtime, name = "_carried", min = -1.0, max = 1.0)]
+    carried: f32,
 }
 
 #[derive(Field, Clone)]
@@ -94,7 +98,8 @@ fn cues(world: &World) -> Vec<Cue> {
 }
 
 fn update(context: &mut Context<'_>) {
-    let (cues, content, dt) = (cues(context.world), context.content(), context.dt);
+    let (cues, content) = (cues(context.world), context.content());
+    let dt = 1.0 / meant(1.0 / f64::from(context.dt));
     // Neighbours mostly show the same, so the last one's animation spares looking it up.
     let (mut last, mut faults) = (None::<(Name, &Name, &Animation)>, Vec::new());
     context.world.each::<(&mut Animator, &mut Sprite)>(|entity, (animator, sprite)| {
@@ -124,25 +129,39 @@ fn update(context: &mut Context<'_>) {
 
 impl Animator {
     /// Returns the frame to show.
-    fn advance(&mut self, name: &Name, animation: &Animation, dt: f32, entity: Entity, messages: &mut Messages) -> i64 {
+    fn advance(&mut self, name: &Name, animation: &Animation, dt: f64, entity: Entity, messages: &mut Messages) -> i64 {
         if self.current != *name {
             (self.current, self.progress) = (name.clone(), -1.0);
         }
-        let (length, before) = (animation.frames.len() as i64, self.progress);
+        let length = animation.frames.len() as i64;
         let loops = animation.looping && !self.is_once;
-        // A hair is added, so that six steps of a sixth make one.
-        let progress = if before < 0.0 { 1e-3 } else { before + animation.fps * self.speed * dt };
-        let progress = progress.min(if loops { before + length as f32 + 1.0 } else { length as f32 });
-        for reached in if before < 0.0 { 0 } else { before as i64 + 1 }..progress as i64 + 1 {
-            if reached == length && !loops {
-                self.is_once = false;
-                messages.send(entity, Message::new("animation_end").with("animation", name.clone()));
-            } else {
+        let (first_new, mut progress) = if self.progress < 0.0 {
+            // A hair is added, so that six steps of a sixth make one.
+            (0, 1e-3)
+        } else {
+            let before = f64::from(self.progress) + f64::from(self.carried);
+            (before as i64 + 1, before + f64::from(animation.fps) * f64::from(self.speed) * dt)
+        };
+        if !loops {
+            progress = progress.min(length as f64);
+        }
+        if !animation.messages.is_empty() {
+            let end = if loops { first_new + MAX_REPEATS * length } else { length };
+            for reached in first_new..end.min(progress as i64 + 1) {
                 let due = animation.messages.iter().filter(|(place, _)| *place as i64 == reached % length);
                 due.for_each(|(_, message)| messages.notify(entity, message));
             }
         }
-        self.progress = if loops && progress >= length as f32 { progress % length as f32 } else { progress };
-        animation.frames[(self.progress as i64).min(length - 1) as usize]
+        if progress >= length as f64 {
+            if loops {
+                progress %= length as f64;
+            } else if first_new <= length {
+                self.is_once = false;
+                messages.send(entity, Message::new("animation_end").with("animation", name.clone()));
+            }
+        }
+        self.progress = progress as f32;
+        self.carried = (progress - f64::from(self.progress)) as f32;
+        animation.frames[(progress as i64).min(length - 1) as usize]
     }
 }

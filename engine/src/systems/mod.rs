@@ -15,6 +15,7 @@ mod motion;
 mod move_to;
 mod parallax;
 mod particles;
+mod period;
 pub(crate) mod physics;
 mod rules;
 mod saving;

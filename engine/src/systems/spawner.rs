@@ -4,6 +4,7 @@ use glam::Vec2;
 use weft_derive::Component;
 
 use super::MOST_COUNTED;
+use super::period::{PARTS, count_due};
 use crate::schema::{Entity, TypeName};
 use crate::sim::{Context, Registry, Transform};
 
@@ -13,7 +14,7 @@ use crate::sim::{Context, Registry, Transform};
 pub struct Spawner {
     /// What it makes.
     pub r#type: TypeName,
-    /// Between two; 0 makes one only on `spawn`.
+    /// Between two, which may be less than a tick; 0 makes one only on `spawn`.
     #[field(default = 1.0, min = 0.0, unit = "s")]
     pub seconds: f32,
     /// How many it makes in all; 0 is no limit.
@@ -35,6 +36,8 @@ pub struct Spawner {
     alive: Vec<Option<Entity>>,
     #[field(runtime, name = "_waited", min = 0.0, max = MOST_COUNTED)]
     waited: i64,
+    #[field(runtime, name = "_carried", min = 0.0, max = PARTS)]
+    carried: i64,
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
@@ -43,15 +46,22 @@ pub(super) fn plugin(registry: &mut Registry) {
 }
 
 fn count(context: &mut Context<'_>) {
-    let (updates_in, mut due) = (context.update_counter(), Vec::new());
+    let (dt, mut due) = (context.dt, Vec::new());
     context.world.each::<&mut Spawner>(|entity, spawner| {
-        spawner.waited += i64::from(spawner.enabled && spawner.seconds > 0.0);
-        if spawner.waited >= updates_in(spawner.seconds).max(1) {
-            spawner.waited = 0;
-            due.push(entity);
+        if spawner.enabled && spawner.seconds > 0.0 {
+            let times = count_due(&mut spawner.waited, &mut spawner.carried, spawner.seconds, dt);
+            if times > 0 {
+                due.push((entity, times));
+            }
         }
     });
-    due.into_iter().for_each(|entity| _ = spawn(context, entity));
+    for (entity, times) in due {
+        for _ in 0..times {
+            if spawn(context, entity).is_none() {
+                break;
+            }
+        }
+    }
 }
 
 fn spawn(context: &mut Context<'_>, entity: Entity) -> Option<()> {

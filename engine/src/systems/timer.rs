@@ -4,6 +4,7 @@ use weft_derive::Component;
 
 use super::MOST_COUNTED;
 use super::condition::check_message_name;
+use super::period::{PARTS, count_due};
 use crate::schema::Name;
 use crate::sim::{Context, Registry};
 
@@ -17,13 +18,15 @@ pub struct Timer {
     /// What it sends.
     #[field(default = Name::new_static("timeout"), hint = Message)]
     pub message: Name,
-    /// Whether it starts over.
+    /// Whether it starts over. It then keeps time exactly, and may ring several times in a tick; with 0 seconds, once.
     pub repeat: bool,
     /// Whether it has rung for the last time.
     #[field(runtime)]
     pub done: bool,
     #[field(runtime, name = "_waited", min = 0.0, max = MOST_COUNTED)]
     waited: i64,
+    #[field(runtime, name = "_carried", min = 0.0, max = PARTS)]
+    carried: i64,
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
@@ -31,7 +34,7 @@ pub(super) fn plugin(registry: &mut Registry) {
         "restart_timer",
         |context, entity, _| {
             if let Some(timer) = context.world.get_mut::<Timer>(entity) {
-                (timer.done, timer.waited) = (false, 0);
+                (timer.done, timer.waited, timer.carried) = (false, 0, 0);
             }
         },
     );
@@ -39,11 +42,16 @@ pub(super) fn plugin(registry: &mut Registry) {
 }
 
 fn count(context: &mut Context<'_>) {
-    let updates_in = context.update_counter();
+    let dt = context.dt;
     context.world.each::<&mut Timer>(|entity, timer| {
-        timer.waited += i64::from(!timer.done);
-        if !timer.done && timer.waited >= updates_in(timer.seconds) {
-            (timer.done, timer.waited) = (!timer.repeat, 0);
+        if timer.done {
+            return;
+        }
+        let mut rings = count_due(&mut timer.waited, &mut timer.carried, timer.seconds, dt);
+        if rings > 0 && !timer.repeat {
+            (rings, timer.done, timer.carried) = (1, true, 0);
+        }
+        for _ in 0..rings {
             context.messages.notify(entity, &timer.message);
         }
     });

@@ -20,6 +20,7 @@ mod shortcut;
 mod sound;
 mod spellings;
 mod tiles;
+mod timing;
 mod watching;
 mod work;
 mod worlds;

@@ -160,7 +160,7 @@ fn document(program: &Program, kind: &str) -> Json {
             "world": link("world"), "seed": { "type": "integer" }, "ticks": whole, "at": text, "game": link("components"),
             "inputs": list(object(json!({ "tick": whole, "seat": whole, "press": list(action.clone()), "release": list(action), "pointer": pair, "present": flag, "places": map(pair.clone()), "strength": map(json!({ "type": "number" })) }))),
             "set": list(object(json!({ "tick": whole, "entity": text, "field": text, "value": {} }))),
-        "expect": list(object(json!({ "tick": whole, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "tag": text, "count": whole, "world": or_null(link("world")) }))),
+        "expect": list(object(json!({ "tick": whole, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "cell": { "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2 }, "tile": or_null(text.clone()), "tag": text, "count": whole, "world": or_null(link("world")) }))),
         }),
         "tileset" => with(
             of_type::<TilesetLayout>()["properties"].take(),

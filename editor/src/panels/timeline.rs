@@ -139,6 +139,7 @@ fn expectations(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
         for (step, expected) in run.expectations() {
             let text = match expected {
                 Expectation::Field { entity, field, .. } => format!("{entity}.{field}"),
+                Expectation::Tile { entity, cell, .. } => format!("cell {},{} of {entity}", cell.x, cell.y),
                 Expectation::Count { tag, .. } => format!("count of {tag}"),
                 _ => "world".into(),
             };

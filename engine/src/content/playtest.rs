@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use weft_derive::Field;
 
 use super::blueprint::{EntitySpec, GAME_ID, Vocabulary};
 use super::reader::Reader;
 use super::settings::{GameSettings, bounded};
 use super::suggestion;
-use crate::schema::{Color, Field as _, FieldSchema, FieldType, Name, Record, Value};
+use crate::schema::{Cells, Color, Field as _, FieldSchema, FieldType, Name, Record, Tile, Value};
 
 const LAST_SEAT: f64 = 255.0;
 
@@ -98,6 +98,17 @@ pub enum Expectation {
         is: Comparison,
         /// What to compare with.
         count: i64,
+    },
+    /// A cell of a layer holds a tile, or does not.
+    Tile {
+        /// The id of the entity with the `tilemap`.
+        entity: Name,
+        /// Its column and row.
+        cell: IVec2,
+        /// Equal or not equal.
+        is: Comparison,
+        /// `None` for an empty cell.
+        tile: Option<Tile>,
     },
     /// This world is on top; `None` if the game has ended.
     World(Option<Name>),
@@ -246,7 +257,10 @@ fn read_expectation(
     ticks: Option<u64>,
 ) -> Option<(Option<u64>, Expectation)> {
     let record: &Record = reader.record(written)?;
-    reader.check_keys(record, &["tick", "entity", "field", "is", "value", "tag", "count", "world", "doc"]);
+    reader.check_keys(
+        record,
+        &["tick", "entity", "field", "is", "value", "cell", "tile", "tag", "count", "world", "doc"],
+    );
     let tick = reader.member(record, "tick", |reader, written| match (read_tick(reader, written)?, ticks) {
         (tick, Some(ticks)) if tick > ticks => {
             reader.fail(format!("the playtest ends after {ticks} ticks, so tick {tick} never comes"))
@@ -264,6 +278,8 @@ fn read_expectation(
             (Some(entity), None) => Expectation::Field { entity, field, is, value },
             (None, None) => return reader.fail("say which `entity` has this field"),
         }
+    } else if has("cell") || has("tile") {
+        read_tile_expectation(reader, record, is)?
     } else if has("tag") && has("count") {
         Expectation::Count {
             tag: reader.member(record, "tag", Reader::text)?,
@@ -276,7 +292,40 @@ fn read_expectation(
             &reader.member(record, "world", |reader, written| reader.value(&world, written, &Value::Null))?,
         ))
     } else {
-        return reader.fail("an expectation needs `entity`, `field` and `value`, or `tag` and `count`, or `world`");
+        return reader.fail(
+            "an expectation needs `entity`, `field` and `value`, or `entity`, `cell` and `tile`, or `tag` and `count`, or `world`",
+        );
     };
     Some((tick, expectation))
+}
+
+fn read_tile_expectation(reader: &mut Reader<'_>, record: &Record, is: Comparison) -> Option<Expectation> {
+    if ["entity", "cell", "tile"].iter().any(|key| record.get(key).is_none()) {
+        return reader.fail("to expect a tile, give the layer's `entity`, the `cell`, and the `tile` or null for none");
+    }
+    let entity = reader.member(record, "entity", Reader::text);
+    let cell = reader.member(record, "cell", read_cell);
+    let tile = reader.member(record, "tile", |reader, written| match written {
+        Value::Null => Some(None),
+        Value::Text(text) if !matches!(text.as_str(), "." | "") => match text.parse() {
+            Ok(tile) => Some(Some(tile)),
+            Err(cause) => reader.fail::<Option<Tile>>(cause),
+        },
+        _ => reader.expected("a tile such as \"3,1\", or null for an empty cell", written),
+    });
+    if !matches!(is, Comparison::Equal | Comparison::NotEqual) {
+        return reader.at("is", |reader| reader.fail("tiles have no order; compare them with `==` or `!=`"));
+    }
+    Some(Expectation::Tile { entity: entity?, cell: cell?, is, tile: tile? })
+}
+
+fn read_cell(reader: &mut Reader<'_>, written: &Value) -> Option<IVec2> {
+    let cell: Vec2 = reader.parse(written)?;
+    if cell != cell.floor() {
+        return reader.expected("a column and a row in whole numbers", written);
+    }
+    if !Cells::reaches(cell.as_ivec2()) {
+        return reader.fail(format!("a layer has no cell more than {} from its origin", Cells::REACH));
+    }
+    Some(cell.as_ivec2())
 }

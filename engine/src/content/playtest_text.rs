@@ -82,6 +82,15 @@ fn expectation(tick: u64, expected: &Expectation) -> Value {
                 ("value", Some(value.clone())),
             ],
         ),
+        Expectation::Tile { entity, cell, is, tile } => timed(
+            tick,
+            [
+                ("entity", Some(entity.to_value())),
+                ("cell", Some(Value::Vec2(cell.as_vec2()))),
+                comparison(is),
+                ("tile", Some(tile.map_or(Value::Null, |tile| tile.to_string().as_str().into()))),
+            ],
+        ),
         Expectation::Count { tag, is, count } => {
             timed(tick, [("tag", Some(tag.to_value())), comparison(is), ("count", Some(Value::Int(*count)))])
         }

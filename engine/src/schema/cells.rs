@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
@@ -14,7 +14,39 @@ const SIDE: i32 = 16;
 const AREA: usize = (SIDE * SIDE) as usize;
 
 type Chunk = [Option<Tile>; AREA];
-type Region = [Option<Arc<Chunk>>; AREA];
+/// The least and the greatest column and row.
+type Bounds = (IVec2, IVec2);
+
+#[derive(Clone)]
+struct Region {
+    chunks: [Option<Arc<Chunk>>; AREA],
+    /// Of its filled cells, from its own corner. It is worked out on demand, and forgotten on a write.
+    bounds: OnceLock<Option<Bounds>>,
+}
+
+impl Region {
+    fn empty() -> Arc<Self> {
+        Arc::new(Self { chunks: [const { None }; AREA], bounds: OnceLock::new() })
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        *self.bounds.get_or_init(|| {
+            let chunks = || {
+                let slots = self.chunks.iter().enumerate();
+                slots.filter_map(|(slot, chunk)| Some((join(IVec2::ZERO, slot), chunk.as_ref()?)))
+            };
+            let (first, last) = bounds_of(chunks().map(|(place, _)| place))?;
+            let outermost = chunks().filter(|(place, _)| place.cmpeq(first).any() || place.cmpeq(last).any());
+            bounds_of(outermost.flat_map(|(place, chunk)| {
+                (0..AREA).filter(|slot| chunk[*slot].is_some()).map(move |slot| join(place, slot))
+            }))
+        })
+    }
+}
+
+fn bounds_of(places: impl Iterator<Item = IVec2>) -> Option<Bounds> {
+    places.map(|place| (place, place)).reduce(|(min, max), (place, _)| (min.min(place), max.max(place)))
+}
 
 /// Tiles by column and row. No chunk or region is kept empty, so equal grids are built alike.
 #[derive(Clone, Default)]
@@ -57,12 +89,13 @@ impl Cells {
         let (chunk, slot) = split(cell);
         let (key, place) = split(chunk);
         let regions = Arc::make_mut(&mut self.0);
-        let region = Arc::make_mut(regions.entry(key.into()).or_insert_with(|| Arc::new([const { None }; AREA])));
-        let chunk = Arc::make_mut(region[place].get_or_insert_with(|| Arc::new([None; AREA])));
+        let region = Arc::make_mut(regions.entry(key.into()).or_insert_with(Region::empty));
+        region.bounds.take();
+        let chunk = Arc::make_mut(region.chunks[place].get_or_insert_with(|| Arc::new([None; AREA])));
         chunk[slot] = tile;
         if tile.is_none() && chunk.iter().all(Option::is_none) {
-            region[place] = None;
-            if region.iter().all(Option::is_none) {
+            region.chunks[place] = None;
+            if region.chunks.iter().all(Option::is_none) {
                 regions.remove(&key.to_array());
             }
         }
@@ -94,9 +127,13 @@ impl Cells {
         self.chunks_within(min, max).count() * AREA
     }
 
-    /// The least and the greatest column and row that are in use.
+    /// The least and the greatest column and row that are in use. Only regions written since the last call are searched.
     pub fn bounds(&self) -> Option<(IVec2, IVec2)> {
-        self.iter().map(|(cell, _)| (cell, cell)).reduce(|(min, max), (cell, _)| (min.min(cell), max.max(cell)))
+        let corners = self.0.iter().filter_map(|(key, region)| {
+            let (origin, (min, max)) = (IVec2::from(*key) * SIDE * SIDE, region.bounds()?);
+            Some([origin + min, origin + max])
+        });
+        bounds_of(corners.flatten())
     }
 
     /// The cells in which the two differ. What they share is not looked at.
@@ -126,7 +163,7 @@ impl Cells {
 
     fn chunk(&self, place: IVec2) -> Option<&Arc<Chunk>> {
         let (key, slot) = split(place);
-        self.0.get(&key.to_array())?[slot].as_ref()
+        self.0.get(&key.to_array())?.chunks[slot].as_ref()
     }
 
     fn chunks_within(&self, min: IVec2, max: IVec2) -> impl Iterator<Item = (IVec2, &Chunk)> {
@@ -134,7 +171,8 @@ impl Cells {
         let is_between = |place: IVec2, min: IVec2, max: IVec2| place.cmpge(min).all() && place.cmple(max).all();
         let regions = self.0.iter().filter(move |(key, _)| is_between((**key).into(), split(first).0, split(last).0));
         let chunks = regions.flat_map(|(key, region)| {
-            region.iter().enumerate().filter_map(|(slot, chunk)| Some((join((*key).into(), slot), &**chunk.as_ref()?)))
+            let slots = region.chunks.iter().enumerate();
+            slots.filter_map(|(slot, chunk)| Some((join((*key).into(), slot), &**chunk.as_ref()?)))
         });
         chunks.filter(move |(place, _)| is_between(*place, first, last))
     }
@@ -162,6 +200,11 @@ impl Cells {
             (Name::from(format!("{x},{y}")), Value::from(text.trim_end()))
         };
         runs.into_iter().map(member).collect()
+    }
+
+    /// The key of the run that [`Cells::to_runs`] writes a cell in.
+    pub(crate) fn run_of(cell: IVec2) -> String {
+        format!("{},{}", split(cell).0.x * SIDE, cell.y)
     }
 
     /// The reverse of [`Cells::to_runs`]; `None` if anything is wrong.
@@ -197,7 +240,8 @@ impl Cells {
 impl PartialEq for Cells {
     fn eq(&self, other: &Self) -> bool {
         fn all_equal(one: &Region, other: &Region) -> bool {
-            one.iter().zip(other).all(|(one, other)| is_same(one.as_ref(), other.as_ref()) || one == other)
+            let mut chunks = one.chunks.iter().zip(&other.chunks);
+            chunks.all(|(one, other)| is_same(one.as_ref(), other.as_ref()) || one == other)
         }
         let mut regions = self.0.values().zip(other.0.values());
         Arc::ptr_eq(&self.0, &other.0)
@@ -233,6 +277,21 @@ mod tests {
         assert_eq!(runs.to_json().to_string(), r#"{"-16,3":". . . . . . . . . . . . . . 1,0","0,3":"2:0,1x"}"#);
         assert_eq!(Cells::from_runs(&runs).unwrap(), cells);
         assert_eq!(cells.add_run("0,3", "0,0").unwrap_err(), "the cell 0,3 is written twice");
+    }
+
+    #[test]
+    fn the_bounds_follow_each_write_and_those_of_a_copy_stay() {
+        let scattered = (1..200).map(|step| IVec2::new(step * 7919 % 601 - 300, step * 104_729 % 577 - 290));
+        let mut cells = Cells::default();
+        for tile in ["0,0".parse().ok(), None] {
+            for cell in scattered.clone() {
+                let (copy, before) = (cells.clone(), cells.bounds());
+                cells.set(cell, tile);
+                assert_eq!(cells.bounds(), bounds_of(cells.iter().map(|(cell, _)| cell)));
+                assert_eq!(copy.bounds(), before);
+            }
+        }
+        assert_eq!(cells.bounds(), None);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! What scripts can do with a tile layer.
 
 use glam::{IVec2, Vec2};
-use rhai::{Array, Dynamic, Module};
+use rhai::{Array, Dynamic, Map, Module};
 
 use super::call::{Call, function, with};
 use super::convert::{finite_number, finite_point};
@@ -27,6 +27,7 @@ pub(super) fn register(module: &mut Module) {
             Ok(details.iter().flat_map(|tile| &tile.tags).map(|tag| tag.as_str().into()).collect::<Array>())
         })
     });
+    function(module, "tile_extent", |layer: &mut Entity| with(|call| call.tile_extent(*layer)));
     function(module, "cell_at", |layer: &mut Entity, point: Vec2| {
         with(|call| {
             Ok(call.layer(*layer)?.cell_at(call.world.global_transform(*layer).unapply(finite_point(point)?)).as_vec2())
@@ -44,6 +45,25 @@ fn cell(x: &Dynamic, y: &Dynamic) -> Result<IVec2, String> {
 impl Call {
     fn layer(&self, entity: Entity) -> Result<&Tilemap, String> {
         self.world.get(entity).ok_or_else(|| "the entity has no `tilemap`".into())
+    }
+
+    /// Columns and rows are ints, since only those make a range to loop over.
+    fn tile_extent(&self, entity: Entity) -> Result<Dynamic, String> {
+        let layer = self.layer(entity)?;
+        let Some((first, last)) = layer.cells.bounds() else { return Ok(Dynamic::UNIT) };
+        let area = layer.block_box(first, last).placed(self.world.global_transform(entity).affine());
+        let whole = |number: i32| Dynamic::from_int(number.into());
+        let members = [
+            ("left", whole(first.x)),
+            ("top", whole(first.y)),
+            ("right", whole(last.x)),
+            ("bottom", whole(last.y)),
+            ("columns", whole(last.x - first.x + 1)),
+            ("rows", whole(last.y - first.y + 1)),
+            ("min", Dynamic::from(area.min)),
+            ("max", Dynamic::from(area.max)),
+        ];
+        Ok(members.into_iter().map(|(name, value)| (name.into(), value)).collect::<Map>().into())
     }
 
     fn set_tile(&mut self, entity: Entity, cell: IVec2, tile: Option<Tile>) -> Result<(), String> {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::spawn::unbound;
 use super::{FieldPath, Game};
 use crate::content::{Comparison, Diagnostic, Expectation, GAME_ID, Playtest, Setting};
-use crate::schema::{Field, Name, Value};
+use crate::schema::{Cells, Field, Name, Tile, Value};
 
 /// An expectation that did not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,6 +104,15 @@ fn check(expectation: &Expectation, game: &Game) -> Option<(String, String)> {
                     .ok_or_else(|| format!("`{id}` has no `{field}`"))
             };
             compare(format!("{id}.{field}"), *is, value, read())
+        }
+        Expectation::Tile { entity: id, cell, is, tile } => {
+            let spelt = |tile: Option<Tile>| tile.map_or(Value::Null, |tile| tile.to_string().as_str().into());
+            let read = || {
+                let entity = world.find(id).ok_or_else(|| format!("there is no entity `{id}`"))?;
+                let cells = world.field(entity, "tilemap", "cells").as_ref().and_then(Cells::from_value);
+                Ok(spelt(cells.ok_or_else(|| format!("`{id}` has no `tilemap`"))?.get(*cell)))
+            };
+            compare(format!("the tile in cell {},{} of `{id}`", cell.x, cell.y), *is, &spelt(*tile), read())
         }
         Expectation::Count { tag, is, count } => {
             let actual = if game.has_ended() { 0 } else { world.tagged(tag).count() as i64 };

@@ -144,3 +144,26 @@ fn what_the_player_records_opens_on_the_timeline() {
     window.command("Open a recording").enter(&report).wait_for("Go to the start of the run");
     assert!(window.game().tick() == 50 && dump.contains(&format!("{:016x}", window.game().hash())));
 }
+
+#[test]
+fn pinning_a_layers_cells_expects_the_tiles_that_play_has_changed() {
+    let mut window = Window::open(&[
+        ("components/spade.json", "{}"),
+        ("components/spade.rhai", "fn on_start() { this.set_tile(1, 0, ()); }"),
+        (
+            "worlds/level.json",
+            "{ entities: [{ id: 'ground', components: { tilemap: { cells: { '0,0': '0,0 0,0' } }, spade: {} } }] }",
+        ),
+    ]);
+    window.command("Show the timeline").key("F5").frames(5).key("F9");
+    window
+        .click("TreeItem:ground")
+        .scroll_to("Expect tilemap.cells")
+        .click("Expect tilemap.cells")
+        .wait_for("cell 1,0 of ground");
+    let tick = window.game().tick();
+    window.click("Save the run as a playtest").enter("dig").key("F8");
+    let expected = json!({ "tick": tick, "entity": "ground", "cell": [1, 0], "tile": null });
+    assert_eq!(window.saved("playtests/dig.json", "/expect/0"), expected);
+    assert_eq!(run("weft", &["test", &window.folder.file("")]).0, 0);
+}

@@ -1,7 +1,7 @@
 //! Tile layers in a running game: what they block, what scripts do to them, and how they are drawn.
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, RenderOptions};
+use weft_engine::tooling::{File, RenderOptions, Runner};
 
 use super::drawing::{BLUE, RED, draw, draw_with, png};
 use crate::support::{Play, files};
@@ -140,4 +140,70 @@ fn faults_in_cells_and_tilesets_are_told_with_their_places() {
         "3 `x` is no cell; write its column and row, such as `16,4`",
     ];
     assert_eq!(found, expected);
+}
+
+#[test]
+fn a_script_asks_the_extent_of_a_layer_as_it_is_now() {
+    let script = "fn on_start() {
+        let extent = this.tile_extent();
+        log([extent.left, extent.top, extent.right, extent.bottom, extent.columns, extent.rows]);
+        log([extent.min.x, extent.min.y, extent.max.x, extent.max.y]);
+        for x in extent.left..=extent.right { this.set_tile(x, extent.bottom, ()); }
+        log(this.tile_extent().rows);
+        this.set_tile(300, -1, ());
+        log(this.tile_extent() == ());
+    }
+    fn on_tick() { entity(\"hero\").tile_extent(); }";
+    let layer = tiles("'-2,4': '0,0 . 1,0', '300,-1': '0,0'") + ", transform: { position: [100, 0] }, ruler: {}";
+    let mut play = level(&layer, HERO, &[("components/ruler.json", "{}"), ("components/ruler.rhai", script)]);
+    let outbox = play.run(1).runner.game.take_outbox();
+    assert_eq!(outbox.log, ["[-2, -1, 300, 4, 303, 6]", "[68.0, -16.0, 4916.0, 80.0]", "1", "true"]);
+    let fault = outbox.diagnostics[0].to_string();
+    assert!(fault.starts_with("components/ruler.rhai:10:") && fault.contains("has no `tilemap`"), "{fault}");
+}
+
+/// The diagnostics of a playtest with these expectations, and then its failures.
+fn verdict_on(expectations: &str) -> Vec<String> {
+    let play = level(&tiles("'-1,4': '0,0 1,0x'"), HERO, &[]);
+    let program = play.game().program();
+    let (playtest, faults) = program.read_playtest(&File::new("t.json", format!("{{ expect: [{expectations}] }}")));
+    let written = File::new("t.json", playtest.to_value().to_json().to_string());
+    assert_eq!(program.read_playtest(&written), (playtest.clone(), vec![]));
+    let failures = Runner::new(play.game().clone(), Saves::default(), Some(playtest)).play_through();
+    faults.iter().map(ToString::to_string).chain(failures.iter().map(ToString::to_string)).collect()
+}
+
+#[test]
+fn a_playtest_expects_a_tile_or_an_empty_cell() {
+    let holding =
+        "{ entity: 'ground', cell: [-1, 4], tile: '0:0,0' }, { entity: 'ground', cell: [0, 4], tile: '1,0x' },
+        { entity: 'ground', cell: [1, 4], tile: null }, { entity: 'ground', cell: [0, 4], is: '!=', tile: null }";
+    assert_eq!(verdict_on(holding), [""; 0]);
+    let failing =
+        "{ entity: 'ground', cell: [0, 4], tile: '1,0' }, { entity: 'ground', cell: [1, 4], is: '!=', tile: null },
+        { entity: 'hero', cell: [0, 0], tile: null }, { entity: 'roof', cell: [0, 0], tile: null }";
+    assert_eq!(
+        verdict_on(failing),
+        [
+            r#"at tick 0: expected the tile in cell 0,4 of `ground` == "1,0", but it is "1,0x""#,
+            "at tick 0: expected the tile in cell 1,4 of `ground` != null, but it is null",
+            "at tick 0: expected the tile in cell 0,0 of `hero` == null, but `hero` has no `tilemap`",
+            "at tick 0: expected the tile in cell 0,0 of `roof` == null, but there is no entity `roof`",
+        ]
+    );
+}
+
+#[test]
+fn a_mistaken_expectation_of_a_tile_is_an_error_at_its_place() {
+    for (members, start) in [
+        ("cell: [0, 4]", "1:12: error: to expect a tile, give"),
+        ("cell: [0.5, 4], tile: null", "1:38: error: expected a column and a row in whole numbers"),
+        ("cell: [1e7, 4], tile: null", "1:38: error: a layer has no cell more than"),
+        ("tile: 'ice', cell: [0, 4]", "1:38: error: `ice` is no tile"),
+        ("tile: [1, 0], cell: [0, 4]", "1:38: error: expected a tile such as"),
+        ("is: '<', tile: '1,0', cell: [0, 4]", "1:36: error: tiles have no order"),
+    ] {
+        let found = verdict_on(&format!("{{ entity: 'ground', {members} }}"));
+        assert!(found.len() == 1 && found[0].starts_with(&format!("t.json:{start}")), "{found:?}");
+    }
 }

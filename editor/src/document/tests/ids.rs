@@ -26,7 +26,7 @@ const FILES: [(&str, &str); 8] = [
     ),
     (
         "worlds/cave.json",
-        "{ entities: [{ id: 'hero' }, { id: 'gate', components: { transform: { position: [9, 0] } }, children: { lid: {} } },
+        "{ entities: [{ id: 'hero' }, { id: 'gate', components: { transform: { position: [9, 0] }, tilemap: {} }, children: { lid: {} } },
             { id: 'gem', parent: 'gate/lid' }, { id: 'lever', type: 'lever' }, { id: 'back', components: { portal: { world: 'level' } } },
             { components: { rules: { list: [{ on: 'touch', if: [{ field: 'msg.other', value: 'gate' }], do: [{ kind: 'cancel' }] }] } } }] }",
     ),
@@ -34,7 +34,7 @@ const FILES: [(&str, &str); 8] = [
     ("playtests/through.json", "{ ticks: 20, set: [{ tick: 15, entity: 'gate', field: 'transform.rotation', value: 5 }], expect: [
         { tick: 1, entity: 'lever', field: 'trigger.to', value: 'gate' }, { entity: 'lever', field: 'trigger.to', value: 'gate' },
         { entity: 'gate', field: 'transform.rotation', value: 5 }, { entity: 'hero', field: 'transform.position.x', value: 9 }] }"),
-    ("playtests/inside.json", "{ world: 'cave', at: 'gate', ticks: 1 }"),
+    ("playtests/inside.json", "{ world: 'cave', at: 'gate', ticks: 1, expect: [{ entity: 'gate', cell: [0, 0], tile: null }] }"),
 ];
 
 impl Bench {

@@ -60,7 +60,15 @@ fn row(
     let Some(play) = &workspace.play else { return };
     let is_temporary = play.temporary.iter().any(|(_, setting)| (&setting.entity, &setting.field) == (id, &path));
     let step = play.view.run.position();
-    let is_pin = |(at, expected): &(u64, Expectation)| matches!(expected, Expectation::Field { entity, field, .. } if *at == step && entity == id && format!("{field}.").starts_with(&format!("{path}.")));
+    let is_layer = component == Tilemap::NAME && field.name == "cells";
+    let is_pin = |(at, expected): &(u64, Expectation)| match expected {
+        _ if *at != step => false,
+        Expectation::Field { entity, field, .. } => {
+            entity == id && format!("{field}.").starts_with(&format!("{path}."))
+        }
+        Expectation::Tile { entity, .. } => entity == id && is_layer,
+        _ => false,
+    };
     let is_pinned = play.view.run.expectations().iter().any(is_pin);
     let mut form = Form::new(workspace.sources(), subjects.first(), path.to_string());
     form.show(ui, field, values, Mark::Running { is_pinned }).on_hover_text(format!("{}: {}", field.name, field.doc));
@@ -72,13 +80,30 @@ fn row(
         workspace.edit_each(&format!("Set {path}"), subjects, |draft, subject| {
             draft.edit_field(subject, component, &field.name, &edit)
         });
-    } else if let Some(play) = workspace.play.as_mut().filter(|_| is_pin_toggled) {
+    } else if is_pin_toggled {
+        let of_tiles = if is_layer { tile_pins(workspace, id, values[0]) } else { None };
+        let new = of_tiles.unwrap_or_else(|| pins(id, &path, values[0]));
+        let Some(play) = &mut workspace.play else { return };
         let expectations = play.view.run.expectations_mut();
         expectations.retain(|known| !is_pin(known));
-        expectations
-            .extend(pins(id, &path, values[0]).into_iter().filter(|_| !is_pinned).map(|expected| (step, expected)));
+        expectations.extend(new.into_iter().filter(|_| !is_pinned).map(|expected| (step, expected)));
         expectations.sort_by_key(|(at, _)| *at);
     }
+}
+
+/// One for each cell that play has changed, so that painting elsewhere does not fail the test.
+/// `None` if there are none or too many to list, and the layer is then expected whole.
+fn tile_pins(workspace: &Workspace, entity: &Name, value: &Value) -> Option<Vec<Expectation>> {
+    const MAX_PINS: usize = 64;
+    let written = workspace.project.model().tile_layer(&workspace.authored_subject(entity)?)?;
+    let cells = Cells::from_value(value)?;
+    let changed = cells.differences(&written.cells);
+    if changed.is_empty() || changed.len() > MAX_PINS {
+        return None;
+    }
+    let expect =
+        |cell| Expectation::Tile { entity: entity.clone(), cell, is: Comparison::Equal, tile: cells.get(cell) };
+    Some(changed.into_iter().map(expect).collect())
 }
 
 /// A number that physics has made is expected to within a unit, so that a harmless change does not fail the test.

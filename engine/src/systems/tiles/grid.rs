@@ -51,6 +51,19 @@ impl Tilemap {
         Rect { min, max: min + size }
     }
 
+    /// The upright box around all cells from `min` to `max`.
+    pub(crate) fn block_box(&self, min: IVec2, max: IVec2) -> Rect {
+        // Every other line may be shifted, so the second line from a corner may stick out farther than the first.
+        let (second, last_but_one) = ((min + 1).min(max), (max - 1).max(min));
+        let mut area = self.cell_box(min);
+        for x in [min.x, second.x, last_but_one.x, max.x] {
+            for y in [min.y, second.y, last_but_one.y, max.y] {
+                area = area.union(self.cell_box(IVec2::new(x, y)));
+            }
+        }
+        area
+    }
+
     /// The corners of a cell, in order around it.
     pub fn cell_outline(&self, cell: IVec2) -> Vec<Vec2> {
         let area = self.cell_box(cell);

@@ -59,6 +59,7 @@ impl Engine {
             self.registry.handlers.iter().filter(|handler| !is_hidden(handler)).cloned().collect();
         let mut diagnostics = Vec::new();
         handlers.extend(self.registry.logic_sources.iter().flat_map(|source| source(&content, &mut diagnostics)));
+        diagnostics.extend(self.registry.content_checks.iter().flat_map(|check| check(&content)));
         content.add_diagnostics(diagnostics);
         // Ties go by the name that a component first had, so that a rename changes no order.
         let tie_break = |handler: &Handler| {

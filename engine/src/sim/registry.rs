@@ -69,6 +69,7 @@ pub struct Registry {
     pub(super) handlers: Vec<Handler>,
     pub(super) systems: Vec<System>,
     pub(super) logic_sources: Vec<LogicSource>,
+    pub(super) content_checks: Vec<fn(&Content) -> Vec<Diagnostic>>,
 }
 
 impl Registry {
@@ -107,6 +108,11 @@ impl Registry {
         source: impl Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync + 'static,
     ) {
         self.logic_sources.push(Box::new(source));
+    }
+
+    /// Adds a check that spans entities. It runs on each load and reload.
+    pub(crate) fn content_check(&mut self, check: fn(&Content) -> Vec<Diagnostic>) {
+        self.content_checks.push(check);
     }
 
     fn add_system(&mut self, name: &str, stage: Stage) -> SystemSetup<'_> {

@@ -9,6 +9,7 @@ mod crusher;
 mod damager;
 mod elevator;
 mod fall;
+mod far_content;
 mod health;
 mod lock;
 mod motion;
@@ -108,6 +109,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
         sound::plugin,
         seats::plugin,
         saving::plugin,
+        far_content::plugin,
     ];
     plugins.into_iter().for_each(|plugin| plugin(registry));
 }

@@ -105,3 +105,60 @@ fn degenerate_shapes_are_diagnostics_and_panic_nothing_even_when_run() {
         (0..5).for_each(|_| game.step());
     }
 }
+
+fn with_entities(entities: &str) -> Files {
+    files(&[("worlds/level.json", &format!("{{ entities: [\n{entities}] }}"))])
+}
+
+#[test]
+fn slow_movement_keeps_its_speed_up_to_the_distance_that_gets_a_warning() {
+    let speed_at = |x: f32, speed: f32| {
+        let mut play = Play::world(&format!(
+            "{{ id: 'snail', components: {{ transform: {{ position: [{x}, 0] }}, body: {{ kind: 'kinematic', velocity: [{speed}, 0] }} }} }}"
+        ));
+        (play.run(600).position("snail").x - x) / 10.0
+    };
+    for speed in [1.0, 2.0, 3.0, 5.0, 10.0] {
+        assert!((speed_at(65_400.0, speed) - speed).abs() < 0.47, "at {speed} px/s");
+    }
+    assert!(speed_at(65_536.0, 3.0) > 3.7);
+}
+
+#[test]
+fn all_that_is_too_far_from_the_origin_makes_one_warning_for_its_world() {
+    let crowd = "{ parent: 'isle', components: { transform: { position: [0, -10000] } } },\n".repeat(3000);
+    let isle = "{ id: 'isle', components: { transform: { position: [0, -50000], scale: [2, 2] } } }";
+    assert_eq!(
+        faults(&with_entities(&format!("{crowd}{isle}"))),
+        "worlds/level.json:2:56: warning: `@0` at [0, -70000] is more than 65536 px from the origin, as are 2999 more \
+        entities. Positions are so coarse there that slow movement has the wrong speed or stops; move the content \
+        nearer to [0, 0], or split it into several worlds\n"
+    );
+    let found = faults(&with_entities(&format!("{crowd}{}", isle.replace("-50000", "-80000"))));
+    assert!(found.starts_with("worlds/level.json:3002:52: warning: `isle` at"), "{found}");
+
+    let mut files = with_entities(isle);
+    assert_eq!(faults(&files), "");
+    files.insert(File::new("game.json", "{ start: 'level', tick_rate: 120 }"));
+    assert!(faults(&files).contains("more than 32768 px"));
+}
+
+#[test]
+fn the_warning_of_a_far_cell_comes_and_goes_with_each_reload() {
+    let with_run = |start: &str| {
+        with_entities(&format!(
+            "{{ id: 'ground', components: {{ tilemap: {{ cells: {{ '0,0': '0,0',\n'{start}': '. 0,0' }} }} }} }}"
+        ))
+    };
+    let mut files = with_run("4080,2");
+    let mut program = Engine::new(|_| {}).load(&files);
+    for (start, count) in [("4080,2", 0), ("4096,2", 1), ("16,2", 0)] {
+        files.insert(with_run(start).get("worlds/level.json").unwrap().clone());
+        program = program.reload(&files);
+        assert_eq!(program.diagnostics.len(), count);
+        for warning in program.diagnostics.iter().map(ToString::to_string) {
+            let start = "worlds/level.json:3:11: warning: the cell 4097,2 of `ground` at [65560, 40] is more than";
+            assert!(warning.starts_with(start), "{warning}");
+        }
+    }
+}

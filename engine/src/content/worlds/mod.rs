@@ -3,7 +3,7 @@
 mod revision;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use indexmap::IndexSet;
@@ -46,6 +46,8 @@ pub struct WorldSpec {
     /// The settings of every system.
     pub systems: BTreeMap<Name, Record>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    /// Of content too far from the origin. It is kept here so that a reload searches only the worlds that changed.
+    pub(crate) far_warning: OnceLock<Option<Diagnostic>>,
     layers: Layers,
     entries: Vec<Arc<Entry>>,
     /// For each of `entities`, its place in `entries`.

@@ -1,6 +1,6 @@
 //! The quick way to a world's next version, for the commonest edit: some entities have other values, and nothing else differs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Entry, Surroundings, WorldSpec, Written};
 use crate::content::EntitySpec;
@@ -24,7 +24,7 @@ impl WorldSpec {
         {
             return None;
         }
-        let mut world = Self { layers: layers.clone(), ..self.clone() };
+        let mut world = Self { layers: layers.clone(), far_warning: OnceLock::new(), ..self.clone() };
         let mut readers = [Reader::new(new, around.index)];
         for (place, (was, is)) in before.iter().zip(after).enumerate().filter(|(_, (was, is))| was != is) {
             let (known, record) =

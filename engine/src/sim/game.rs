@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::memory::Memory;
+use super::presses::Presses;
 use super::scene::Scene;
 use super::seats::Inputs;
 use super::spawn::{Captured, Home, fill, spawn_specs};
@@ -60,6 +61,10 @@ pub(super) struct Shared {
     /// The changes that made `inputs` what they are since the last tick, and what they were then.
     pub given: Vec<InputChange>,
     pub inputs_at_tick: Option<Inputs>,
+    /// What the entity `game` has heard `pressed`, and not yet `released`.
+    pub game_presses: Presses,
+    /// The presses whose `released` the last tick made up for.
+    pub late_releases: Presses,
     /// Only a replica has this: the input that its host has yet to be sent.
     pub unsent: Option<Vec<InputChange>>,
     pub probe: Option<Arc<dyn Probe>>,
@@ -81,6 +86,8 @@ impl Shared {
             inputs,
             given: Vec::new(),
             inputs_at_tick: None,
+            game_presses: Presses::new(),
+            late_releases: Presses::new(),
             unsent: None,
             probe: None,
             random,

@@ -66,6 +66,12 @@ impl Input {
         self.pointer_moved
     }
 
+    /// Whether the action was held before the changes since the last tick.
+    pub(super) fn was_held(&self, action: &str) -> bool {
+        let first_edge = self.edges.iter().find(|(name, _)| name == action);
+        first_edge.map_or_else(|| self.held(action), |(_, down)| !down)
+    }
+
     pub(super) fn apply(&mut self, change: &InputChange) {
         change.press.iter().for_each(|action| self.set(action, 1.0));
         change.release.iter().for_each(|action| self.set(action, 0.0));

@@ -16,6 +16,7 @@ mod message;
 mod notice;
 mod outbox;
 mod patch;
+mod presses;
 mod probe;
 mod program;
 mod random;

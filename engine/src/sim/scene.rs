@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::game::Shared;
 use super::notice::Notice;
+use super::presses::Presses;
 use super::registry::Stage;
 use super::resources::Resources;
 use super::travel::Arrival;
@@ -40,6 +41,8 @@ pub(super) struct SceneState {
     /// Entities that came from elsewhere since the last tick.
     pub newcomers: Vec<Entity>,
     pub notices: Vec<Notice>,
+    /// What this world has heard `pressed`, and not yet `released`.
+    pub presses: Presses,
 }
 
 #[derive(Clone, Default)]
@@ -134,13 +137,14 @@ impl Scene {
 
     pub fn tick(&mut self, program: &Arc<Program>, shared: &mut Shared) {
         self.settle_systems(program, shared, |system| system.enabled);
+        let input_events = shared.take_input_events(&mut self.state.presses);
         let mut context = self.context(program, shared);
         let (dt, is_replica) = (context.dt, context.is_replica);
         if !is_replica {
             context.messages.release_due();
             context.settle();
             context.deliver_notices();
-            context.announce_input();
+            context.announce_input(input_events);
             context.broadcast(&Message::new("tick").with("dt", dt), |_, _| true);
         }
         for &index in context.scene.schedule.clone().iter() {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use weft_derive::Component;
 
 use super::notice::Notice;
+use super::presses::Presses;
 use super::scene::Scene;
 use super::{Context, Game, Input, Message};
 use crate::content::InputChange;
@@ -71,6 +72,17 @@ impl Inputs {
         self.seats.keys().copied()
     }
 
+    /// The actions that are held, with their seats.
+    pub(super) fn held(&self) -> Presses {
+        let mut held = Presses::new();
+        for (&seat, input) in &self.seats {
+            held.extend(
+                input.strengths.keys().filter(|action| input.held(action)).map(|action| (seat, action.clone())),
+            );
+        }
+        held
+    }
+
     pub(super) fn is_changed_by(&self, change: &InputChange) -> bool {
         let is_taken = self.seats.contains_key(&change.seat);
         change.is_present.is_some_and(|is_present| is_present != is_taken) || self.of(change.seat).is_changed_by(change)
@@ -97,7 +109,8 @@ impl Inputs {
             all.strengths.insert(action.clone(), all.strength(action).max(*strength));
         }
         all.edges.extend(self.seats.values().flat_map(|input| input.edges.clone()));
-        if let Some(input) = self.seats.values().find(|input| input.pointer_moved || input.pressed("click")) {
+        let clicking = self.seats.values().find(|input| input.pressed("click"));
+        if let Some(input) = clicking.or_else(|| self.seats.values().find(|input| input.pointer_moved)) {
             (all.pointer, all.pointer_moved) = (input.pointer, input.pointer_moved);
         }
     }
@@ -134,15 +147,6 @@ impl<'a> Context<'a> {
     /// The seats that are taken, from 0 up.
     pub fn seats(&self) -> impl Iterator<Item = u8> + use<'a> {
         self.inputs.taken()
-    }
-
-    pub(super) fn announce_input(&mut self) {
-        for (&seat, input) in &self.inputs.seats {
-            for (action, down) in &input.edges {
-                let message = Message::new(if *down { "pressed" } else { "released" }).with("action", action.clone());
-                self.broadcast(&message.with("seat", i64::from(seat)), |world, entity| world.obeys(entity, seat));
-            }
-        }
     }
 }
 

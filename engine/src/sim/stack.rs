@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::presses::Presses;
 use super::scene::Scene;
 use super::spawn::{bound, unbound};
 use super::travel::Arrival;
@@ -66,6 +67,7 @@ impl Game {
             }
             WorldChange::Restart => {
                 self.replace_top(&self.top.state.name.clone(), self.top.arrival.clone());
+                self.forget_late_releases();
                 Ok(())
             }
             WorldChange::NewGame => self.new_game(),
@@ -92,7 +94,8 @@ impl Game {
             travellers.make_ids_free(&name, destination);
         }
         self.top.remember(&mut self.shared.memory);
-        self.replace_top(&name, Arc::new(Arrival { travellers, ..arrival }));
+        let presses = if travellers.entities.is_empty() { Presses::new() } else { self.top.state.presses.clone() };
+        self.replace_top(&name, Arc::new(Arrival { travellers, presses, ..arrival }));
         Ok(())
     }
 
@@ -133,6 +136,7 @@ impl Game {
         }
         self.below.clear();
         self.shared.memory.clear();
+        self.shared.game_presses.clear();
         self.shared.played = 0;
         self.top = Scene::enter(&self.program, &mut self.shared, &name, Arc::default(), None);
         self.apply_settings();

@@ -9,6 +9,7 @@ use super::game::Shared;
 use super::ids::root_of;
 use super::luggage::Luggage;
 use super::message::Delayed;
+use super::presses::Presses;
 use super::scene::Scene;
 use super::spawn::{Captured, Home, bound, fill_existing, spawn_specs, unbound};
 use super::{Message, Program, Transform};
@@ -32,6 +33,8 @@ impl EntitySpec {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Arrival {
     pub travellers: Luggage,
+    /// What they had heard `pressed`, and not yet `released`.
+    pub presses: Presses,
     /// The id of the entity where they arrive.
     pub at: Option<Name>,
     /// The data of `start`.
@@ -84,6 +87,7 @@ impl Scene {
         scene.place_travellers(&arrival, &replaced, program, shared);
         scene.expect_seats(&shared.inputs);
         game.into_iter().chain([&arrival.travellers]).for_each(|luggage| scene.unpack_delayed(&luggage.delayed));
+        scene.state.presses.clone_from(&arrival.presses);
         scene.arrival = arrival;
         scene.start(fresh, program, shared);
         scene

@@ -88,7 +88,8 @@ fn update(context: &mut Context<'_>) {
             context.messages.notify(entity, if button.selected { "selected" } else { "deselected" });
         }
     });
-    if let Some(entity) = chosen.filter(|_| input.pressed("accept") || input.pressed("click") && hovered.is_some()) {
+    let clicked = hovered.filter(|_| input.pressed("click")).map(|(entity, ..)| *entity);
+    if let Some(entity) = clicked.or(chosen.filter(|_| input.pressed("accept"))) {
         context.messages.notify(entity, "clicked");
     }
 }

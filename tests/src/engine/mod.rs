@@ -5,6 +5,7 @@ mod content;
 pub mod drawing;
 mod ecs;
 mod fuzz;
+mod input;
 mod limits;
 mod messages;
 mod physics;

@@ -11,6 +11,7 @@ use crate::ecs::World;
 use crate::schema::{Entity, Name, Record, Value};
 use crate::sim::changes::changed_fields;
 use crate::sim::ids::{is_generated, is_positional, root_of, unmarked, visit_links};
+use crate::sim::presses::Presses;
 use crate::sim::scene::Scene;
 use crate::sim::settings::is_setting;
 use crate::sim::spawn::{Captured, unbound};
@@ -19,6 +20,7 @@ use crate::sim::{Game, Home, Message, Program, Sources, Traveller};
 pub(super) fn capture(game: &Game, info: Record) -> SavedGame {
     let (program, shared) = (&game.program, &game.shared);
     let held = |input: &crate::sim::Input| (input.strengths.clone(), input.pointer);
+    let held_actions = shared.inputs.held();
     let mut saved = SavedGame {
         format: FORMAT,
         game: program.game.id.clone(),
@@ -33,12 +35,13 @@ pub(super) fn capture(game: &Game, info: Record) -> SavedGame {
         held: game.held_input(0).strengths.clone(),
         pointer: game.held_input(0).pointer,
         seats: shared.inputs.seats.iter().skip(1).map(|(seat, input)| (*seat, held(input))).collect(),
+        presses: (shared.game_presses != held_actions).then(|| shared.game_presses.clone()),
         memory: shared
             .memory
             .iter()
             .map(|(world, entities)| (world.clone(), remembered::capture(world, entities, program)))
             .collect(),
-        stack: game.scenes().map(|scene| capture_scene(scene, program)).collect(),
+        stack: game.scenes().map(|scene| capture_scene(scene, program, &held_actions)).collect(),
         rosters: BTreeMap::new(),
         resume: serde_json::Value::Null,
     };
@@ -71,7 +74,7 @@ fn positional_ids(saved: &mut SavedGame) -> BTreeMap<Name, BTreeSet<Name>> {
     found
 }
 
-fn capture_scene(scene: &Scene, program: &Program) -> SavedScene {
+fn capture_scene(scene: &Scene, program: &Program, held_actions: &Presses) -> SavedScene {
     let (world, own) = (&scene.world, Home::World(scene.state.name.clone()));
     let mut writer = Writer { program, sources: Sources::new(program) };
     let lasting = world.entities().filter(|&entity| world.id(entity).is_some_and(|id| !is_generated(&id)));
@@ -138,9 +141,11 @@ fn capture_scene(scene: &Scene, program: &Program) -> SavedScene {
         delayed: delayed.map(|(_, delayed)| Tagged(unbound(world, delayed))).collect(),
         running: running().map(|(system, state)| (system.schema.name.clone(), inbox(&state.inbox))).collect(),
         systems: kept.collect(),
+        presses: (scene.state.presses != *held_actions).then(|| scene.state.presses.clone()),
         travellers: came.iter().map(|entity| writer.entity(entity, None, true)).collect(),
         travellers_removed: writer.missing_children(came.iter().copied(), &came_with),
         travellers_unstarted: luggage.unstarted.clone(),
+        travellers_presses: scene.arrival.presses.clone(),
         travellers_delayed: luggage.delayed.iter().cloned().map(Tagged).collect(),
         at: scene.arrival.at.clone(),
         data: scene.arrival.data.clone().into(),

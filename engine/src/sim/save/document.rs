@@ -13,6 +13,7 @@ use crate::content::decode_text;
 use crate::schema::Name;
 use crate::sim::Home;
 use crate::sim::ids::visit_links;
+use crate::sim::presses::Presses;
 
 pub(super) const FORMAT: u64 = 2;
 
@@ -45,6 +46,9 @@ pub(super) struct SavedGame {
     /// The same two for each other seat that is taken.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub seats: BTreeMap<u8, (BTreeMap<Name, f32>, Vec2)>,
+    /// What the entity `game` has heard `pressed` and not yet `released`. Absent if that is just what is held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub presses: Option<Presses>,
     /// For each world, each persistent entity's changed fields by path, or null once it is gone.
     pub memory: BTreeMap<Name, BTreeMap<Name, Tagged>>,
     pub stack: Vec<SavedScene>,
@@ -73,12 +77,17 @@ pub(super) struct SavedScene {
     /// What systems keep beside components.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub systems: BTreeMap<Name, Tagged>,
+    /// What this world has heard `pressed` and not yet `released`. Absent if that is just what is held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub presses: Option<Presses>,
     /// These and the rest say how the world was entered.
     pub travellers: Vec<SavedEntity>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub travellers_removed: Vec<(Home, Name)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub travellers_unstarted: Vec<Name>,
+    #[serde(default, skip_serializing_if = "Presses::is_empty")]
+    pub travellers_presses: Presses,
     pub travellers_delayed: Vec<Tagged>,
     pub at: Option<Name>,
     pub data: Tagged,

@@ -98,6 +98,7 @@ impl Game {
         // The player's hands are where they are now, not where they were at the save.
         (shared.inputs, shared.given, shared.inputs_at_tick) = (old.inputs, old.given, old.inputs_at_tick);
         (shared.requests.slots, shared.requests.knows_slots) = (old.requests.slots, old.requests.knows_slots);
+        shared.late_releases = old.late_releases;
         shared.probe = old.probe;
         let news = std::mem::replace(&mut shared.outbox, old.outbox);
         shared.outbox.report_all(news.diagnostics);

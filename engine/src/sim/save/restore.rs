@@ -8,6 +8,7 @@ use super::scene_loader::SceneLoader;
 use super::{LoadError, SAVED_GAME, format_1, identify, remembered};
 use crate::content::{NameKind, Renames};
 use crate::sim::game::Shared;
+use crate::sim::presses::Presses;
 use crate::sim::{Game, Home, Program, Random};
 
 /// What cannot be kept is named in the game's outbox.
@@ -37,6 +38,11 @@ pub(super) fn restore(program: &Arc<Program>, mut saved: SavedGame, renames: &Re
         input.pointer = pointer;
     }
     shared.inputs.merge();
+    shared.game_presses = saved.presses.map_or_else(|| shared.inputs.held(), |presses| renamed(&presses, renames));
+    for scene in &mut saved.stack {
+        scene.presses = scene.presses.as_ref().map(|presses| renamed(presses, renames));
+        scene.travellers_presses = renamed(&scene.travellers_presses, renames);
+    }
     for (world, entities) in saved.memory {
         let remembered = remembered::restore(&world, entities, &mut migration);
         if !remembered.is_empty() {
@@ -56,6 +62,10 @@ pub(super) fn restore(program: &Arc<Program>, mut saved: SavedGame, renames: &Re
         Game { program: program.clone(), top, below: scenes, shared, tick: saved.tick, has_ended: saved.ended };
     game.note_settings();
     Ok(game)
+}
+
+fn renamed(presses: &Presses, renames: &Renames) -> Presses {
+    presses.iter().map(|(seat, action)| (*seat, renames.name(NameKind::Action, action))).collect()
 }
 
 /// Takes the worlds that an update has deleted off the stack. Overlays alone are no game to go on with.

@@ -57,7 +57,9 @@ impl SceneLoader<'_> {
             unstarted: saved.travellers_unstarted.iter().cloned().chain(came.unnamed).collect(),
         };
         let data = follower.untyped(&saved.data.0).as_record().cloned().unwrap_or_default();
-        scene.arrival = Arc::new(Arrival { travellers, at: saved.at.clone(), data });
+        scene.state.presses = saved.presses.clone().unwrap_or_else(|| shared.inputs.held());
+        let presses = saved.travellers_presses.clone();
+        scene.arrival = Arc::new(Arrival { travellers, presses, at: saved.at.clone(), data });
 
         match resumed {
             Some(resumed) => resumed.restore(&mut scene, rebuilt.entities.values(), program),

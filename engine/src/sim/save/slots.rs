@@ -160,6 +160,7 @@ impl Saves {
             SlotFiles { storage: &*storage, slot }.set_aside(&contents.bytes);
         }
         game.go_on_as(loaded.map_err(|error| error.to_string())?);
+        game.forget_late_releases();
         for scene in game.below.iter_mut().chain([&mut game.top]) {
             scene.expect_seats(&game.shared.inputs);
         }

@@ -1,8 +1,13 @@
 //! From keys, the mouse and gamepads to the strengths of actions.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+use std::collections::VecDeque;
+
+use gilrs::{Axis, Button, EventType};
+use glam::Vec2;
 
 use super::devices::{Devices, Sitters};
+use super::gamepads::Gamepads;
+use super::window_input::WindowInput;
 use crate::content::{Binding, InputChange};
 use crate::sim::Game;
 
@@ -35,31 +40,59 @@ const AXES: [(Axis, [&str; 2]); 4] = [
 const DEAD_ZONE: f32 = 0.15;
 
 pub(super) struct Controls {
-    /// `None` where the system offers no gamepads.
-    gamepads: Option<Gilrs>,
+    gamepads: Gamepads,
     devices: Devices,
+    /// Input from the window that the game has yet to be given.
+    pub queue: VecDeque<WindowInput>,
+    pointer: Option<Vec2>,
+    /// A mouse button has changed since the last tick. A tick sees one place of the pointer, which must be that one.
+    is_pointer_pinned: bool,
 }
 
 impl Controls {
     pub fn new() -> Self {
-        Self { gamepads: Gilrs::new().ok(), devices: Devices::default() }
+        let (devices, queue) = Default::default();
+        Self { gamepads: Gamepads::new(), devices, queue, pointer: None, is_pointer_pinned: false }
     }
 
     /// Passes on each event by itself, so that a tap between two ticks is not lost. With no game it only keeps track.
-    pub fn feed(
-        &mut self,
-        mut game: Option<&mut Game>,
-        sitters: Sitters,
-        events: &[egui::Event],
-        has_focus: bool,
-        is_hovered: bool,
-    ) {
-        for (binding, is_down) in events.iter().filter_map(window_control) {
-            let counts = has_focus && (is_hovered || !matches!(binding, Binding::Mouse(_)));
-            self.devices.strengths.insert((binding, 0), f32::from(is_down && counts));
+    pub fn feed(&mut self, mut game: Option<&mut Game>, sitters: Sitters) {
+        self.feed_window_input(game.as_deref_mut(), sitters);
+        self.feed_gamepads(game.as_deref_mut(), sitters);
+        self.tell(game, sitters);
+    }
+
+    /// Lets the pointer move on from a click.
+    pub fn unpin_pointer(&mut self) {
+        self.is_pointer_pinned = false;
+    }
+
+    /// Stops where the pointer would leave a click that no tick has seen.
+    fn feed_window_input(&mut self, mut game: Option<&mut Game>, sitters: Sitters) {
+        while let Some(&input) = self.queue.front() {
+            match input {
+                WindowInput::Pointer(position) if self.is_pointer_pinned && self.pointer != Some(position) => return,
+                WindowInput::Pointer(position) => {
+                    self.pointer = Some(position);
+                    if let Some(game) = game.as_deref_mut() {
+                        game.input(&InputChange { pointer: self.pointer, ..InputChange::default() });
+                    }
+                }
+                WindowInput::Control(binding, is_down) => {
+                    self.devices.strengths.insert((binding, 0), f32::from(is_down));
+                    self.is_pointer_pinned |= matches!(binding, Binding::Mouse(_));
+                }
+                WindowInput::ReleaseAll => {
+                    self.devices.strengths.retain(|(binding, _), _| matches!(binding, Binding::Pad(_)));
+                }
+            }
+            self.queue.pop_front();
             self.tell(game.as_deref_mut(), sitters);
         }
-        while let Some(event) = self.gamepads.as_mut().and_then(Gilrs::next_event) {
+    }
+
+    fn feed_gamepads(&mut self, mut game: Option<&mut Game>, sitters: Sitters) {
+        while let Some(event) = self.gamepads.next_event() {
             let (pad, devices) = (usize::from(event.id), &mut self.devices);
             match event.event {
                 EventType::Disconnected => {
@@ -83,11 +116,6 @@ impl Controls {
             }
             self.tell(game.as_deref_mut(), sitters);
         }
-        // The release of a key may go to another window.
-        if !has_focus {
-            self.devices.strengths.retain(|(binding, _), _| matches!(binding, Binding::Pad(_)));
-        }
-        self.tell(game, sitters);
     }
 
     fn tell(&self, game: Option<&mut Game>, sitters: Sitters) {
@@ -106,18 +134,6 @@ impl Controls {
                 wanted.filter(|(action, strength)| game.held_input(seat).strength(action) != *strength).collect();
             game.input(&InputChange { seat, strength, ..InputChange::default() });
         }
-    }
-}
-
-fn window_control(event: &egui::Event) -> Option<(Binding, bool)> {
-    match *event {
-        egui::Event::Key { key, physical_key, pressed, .. } => {
-            Some((Binding::parse(physical_key.unwrap_or(key).name()).ok()?, pressed))
-        }
-        egui::Event::PointerButton { button, pressed, .. } => {
-            Some((Binding::Mouse(["left", "right", "middle"].get(button as usize)?), pressed))
-        }
-        _ => None,
     }
 }
 

@@ -8,9 +8,9 @@ use web_time::Instant;
 use super::controls::Controls;
 use super::frame_timer::{FrameTimer, Sample};
 use super::panes::{letterboxed, split};
+use super::window_input::{self, Picture, WindowInput};
 use super::{Sitters, paint_frame};
 use crate::audio::Speakers;
-use crate::content::InputChange;
 use crate::draw::{Frame, Item, Viewpoint};
 use crate::net::Session;
 use crate::schema::Entity;
@@ -66,7 +66,12 @@ pub struct GameView {
     /// How long each tick of the last frame took.
     pub tick_times: Vec<Duration>,
     is_paused: bool,
+    has_keyboard: bool,
     controls: Controls,
+    /// The first pane, as last drawn.
+    picture: Option<Picture>,
+    /// egui's number of the last frame that showed it.
+    last_shown: u64,
     speakers: Speakers,
     timer: FrameTimer,
     poses: Option<Poses>,
@@ -93,7 +98,10 @@ impl GameView {
             wanted_steps: 0,
             tick_times: Vec::new(),
             is_paused: false,
+            has_keyboard: false,
             controls,
+            picture: None,
+            last_shown: 0,
             speakers,
             timer,
             poses: None,
@@ -107,6 +115,11 @@ impl GameView {
         self.is_paused
     }
 
+    /// Whether keys went to the game when it was last shown.
+    pub fn has_keyboard(&self) -> bool {
+        self.has_keyboard
+    }
+
     /// Stops or resumes time and sound.
     pub fn set_paused(&mut self, is_paused: bool) {
         (self.is_paused, self.last_frame) = (is_paused, None);
@@ -114,7 +127,14 @@ impl GameView {
         self.speakers.set_paused(is_paused);
     }
 
+    fn feed_input(&mut self) {
+        let game = (!self.run.is_in_past()).then(|| self.run.game_mut());
+        self.controls.feed(game, self.sitters);
+    }
+
     fn step(&mut self) {
+        self.feed_input();
+        self.controls.unpin_pointer();
         if self.ticks_left != Some(0) {
             let (was_in_past, began) = (self.run.is_in_past(), Instant::now());
             if !Session::step(self.session.as_mut(), &mut self.run) {
@@ -144,17 +164,14 @@ impl GameView {
         let all_keys = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
         let (is_pressed, is_in_front) =
             (response.is_pointer_button_down_on() || response.clicked(), ui.input(|input| input.focused));
-        let has_focus = ui.memory_mut(|memory| {
+        self.has_keyboard = ui.memory_mut(|memory| {
             if is_pressed || memory.focused().is_none() {
                 memory.request_focus(holder);
             }
             memory.set_focus_lock_filter(holder, all_keys);
             is_in_front && memory.has_focus(holder)
         });
-        let is_picking = self.is_inspected && (self.is_paused || ui.input(|input| input.modifiers.alt));
-        let is_hovered = response.contains_pointer() && !is_picking;
-        let game = (!self.run.is_in_past()).then(|| self.run.game_mut());
-        ui.input(|input| self.controls.feed(game, self.sitters, &input.events, has_focus, is_hovered));
+        self.read_input(ui, &response);
 
         self.tick_times.clear();
         let began = Instant::now();
@@ -177,10 +194,8 @@ impl GameView {
         let panes = split(rect, frames.len(), self.run.game().program().game.view);
         for (place, (frame, pane)) in frames.into_iter().zip(panes).enumerate() {
             let picture = letterboxed(&frame, pane, ui.pixels_per_point());
-            if place == 0 && !is_picking && !self.run.is_in_past() {
-                self.follow_pointer(&response, picture, frame.size);
-            }
             if place == 0 {
+                self.picture = Some(Picture { rect: picture, view: frame.size });
                 self.shown = self.is_inspected.then(|| Shown::of(&frame, picture, &response));
             }
             paint_frame(&painter, picture, frame);
@@ -192,6 +207,22 @@ impl GameView {
             ui.request_repaint();
         }
         outbox
+    }
+
+    fn read_input(&mut self, ui: &egui::Ui, response: &egui::Response) {
+        let frame = ui.ctx().cumulative_frame_nr();
+        let was_hidden = std::mem::replace(&mut self.last_shown, frame) + 1 < frame;
+        if was_hidden {
+            self.controls.queue.push_back(WindowInput::ReleaseAll);
+        }
+        let is_picking = self.is_inspected && (self.is_paused || ui.input(|input| input.modifiers.alt));
+        let picture = self.picture.filter(|_| !is_picking);
+        self.controls.queue.extend(window_input::read(response, picture, self.has_keyboard));
+        // No tick is coming that the queue could wait for.
+        if self.is_paused {
+            self.controls.unpin_pointer();
+        }
+        self.feed_input();
     }
 
     /// Seats that share this machine get a picture each, if they have cameras of their own.
@@ -224,12 +255,5 @@ impl GameView {
             }
         }
         Duration::from_secs_f64(elapsed)
-    }
-
-    fn follow_pointer(&mut self, response: &egui::Response, picture: egui::Rect, view: Vec2) {
-        let place = response.interact_pointer_pos().or(response.hover_pos());
-        let pointer =
-            place.map(|place| (place - picture.min) / picture.size()).map(|part| Vec2::new(part.x, part.y) * view);
-        self.run.game_mut().input(&InputChange { pointer, ..InputChange::default() });
     }
 }

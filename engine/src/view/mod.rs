@@ -5,8 +5,10 @@ mod controls;
 mod devices;
 mod frame_timer;
 mod game_view;
+mod gamepads;
 mod paint;
 mod panes;
+mod window_input;
 
 pub use devices::Sitters;
 pub use game_view::{GameView, Shown};

@@ -1,6 +1,7 @@
 //! The editor's window.
 
 mod composing;
+mod controls;
 mod manual;
 mod matrix;
 mod painting;

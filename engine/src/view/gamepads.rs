@@ -1,0 +1,44 @@
+//! The one connection to the system's gamepads. gilrs never ends the threads that it starts, so all views share it.
+
+use std::cell::RefCell;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use gilrs::{Event, Gilrs};
+
+thread_local! {
+    static CONNECTION: RefCell<Connection> = RefCell::new(Connection { gilrs: Gilrs::new().ok(), views: Vec::new() });
+}
+
+struct Connection {
+    /// `None` where the system offers no gamepads.
+    gilrs: Option<Gilrs>,
+    views: Vec<Sender<Event>>,
+}
+
+impl Connection {
+    fn poll(&mut self) {
+        while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
+            self.views.retain(|view| view.send(event).is_ok());
+        }
+    }
+}
+
+/// One view's copy of every gamepad event.
+pub(super) struct Gamepads(Receiver<Event>);
+
+impl Gamepads {
+    pub fn new() -> Self {
+        let (sender, receiver) = channel();
+        CONNECTION.with_borrow_mut(|connection| {
+            // Buttons that were pressed before the view existed are not its input.
+            connection.poll();
+            connection.views.push(sender);
+        });
+        Self(receiver)
+    }
+
+    pub fn next_event(&self) -> Option<Event> {
+        CONNECTION.with_borrow_mut(Connection::poll);
+        self.0.try_recv().ok()
+    }
+}

@@ -1,5 +1,6 @@
 //! Plays a Weft project or pack: in a window, headless, or built for WebAssembly in a page. It holds no editor code.
 
+mod browser_keys;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod screen;

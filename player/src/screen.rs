@@ -2,7 +2,9 @@
 
 use egui::{Align2, Color32, FontId, Key, Ui};
 use weft_engine::prelude::Outbox;
-use weft_engine::tooling::{GameView, Recording};
+use weft_engine::tooling::{GameView, Recording, install_renderer};
+
+use crate::browser_keys::keep_game_keys;
 
 const ALERT_SECONDS: f64 = 10.0;
 
@@ -21,16 +23,34 @@ impl Screen {
         Self { view: GameView::new(run), pauses_unfocused: true, has_had_focus: false, alert: None }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, fault: Option<String>) -> Outbox {
-        let is_pressed = |key| ui.input(|input| input.key_pressed(key));
-        self.view.shows_timer ^= is_pressed(Key::F3);
-        self.view.shows_wireframes ^= is_pressed(Key::F4);
-        let has_focus = ui.input(|input| input.focused);
+    /// Call this once, before the first frame.
+    pub fn install(creation: &eframe::CreationContext<'_>) {
+        creation.wgpu_render_state.iter().for_each(install_renderer);
+        // Ctrl, Q and Minus may all be keys of the game.
+        creation.egui_ctx.options_mut(|options| {
+            options.quit_shortcuts.clear();
+            options.zoom_with_keyboard = false;
+        });
+    }
+
+    /// Call this from `App::logic`, which runs for a hidden window or tab too.
+    pub fn follow_focus(&mut self, context: &egui::Context) {
+        let has_focus = context.input(|input| input.raw.focused);
         self.has_had_focus |= has_focus;
         let is_paused = self.pauses_unfocused && self.has_had_focus && !has_focus;
         if is_paused != self.view.is_paused() {
             self.view.set_paused(is_paused);
         }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, fault: Option<String>) -> Outbox {
+        let is_pressed = |key| ui.input(|input| input.key_pressed(key));
+        self.view.shows_timer ^= is_pressed(Key::F3);
+        self.view.shows_wireframes ^= is_pressed(Key::F4);
+        if cfg!(target_family = "wasm") {
+            ui.input_mut(|input| keep_game_keys(&mut input.events));
+        }
+        let is_paused = self.view.is_paused();
         let (area, outbox, painter) = (ui.max_rect(), self.view.show(ui), ui.painter());
         let is_joining =
             self.view.session.as_ref().is_some_and(|session| session.seat().is_none() && session.ending().is_none());

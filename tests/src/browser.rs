@@ -61,6 +61,33 @@ fn the_page_draws_takes_keys_and_sounds() {
 
 #[test]
 #[ignore = "needs the web player and Chromium"]
+fn the_browsers_shortcuts_are_no_input_and_another_tab_lets_go_of_every_key() {
+    let project = Folder::new(&[
+        ("worlds/level.json", "{ entities: [{ components: { ear: {} } }] }"),
+        ("components/ear.json", "{}"),
+        (
+            "components/ear.rhai",
+            "fn on_pressed(msg) { log(`+${msg.action}`); } fn on_released(msg) { log(`-${msg.action}`); }",
+        ),
+    ]);
+    let ((_folder, page), mut browser) = (published(project.path()), Browser::start());
+    let listen = "window.lines = ''; console.log = (line) => window.lines += line;";
+    browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": listen }));
+    browser.open(&page).wait_for(STARTED);
+    for (key, code) in [("d", "KeyD"), ("x", "KeyX")] {
+        let ctrl = 2;
+        browser
+            .call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": key, "code": code, "modifiers": ctrl }));
+    }
+    browser.wait_for("window.lines.includes('+fire')");
+    let game = browser.new_tab();
+    browser.switch_to(game);
+    browser.wait_for("window.lines.includes('-fire')");
+    assert_eq!(browser.value("window.lines.includes('right')"), false);
+}
+
+#[test]
+#[ignore = "needs the web player and Chromium"]
 fn a_save_outlasts_the_page_and_a_damaged_pack_is_told_of() {
     let script = r#"fn on_start(msg) { if has_save("slot") { delete_save("slot"); pop_world(); } }
         fn on_pressed(msg) { save("slot"); }"#;

@@ -1,6 +1,7 @@
 //! The window: the start screen, or one open project. Wiring only.
 
 mod bars;
+mod clipboard;
 mod dialog;
 mod layout;
 mod pacing;
@@ -18,6 +19,7 @@ use crate::document::Project;
 use crate::task::Task;
 use crate::theme;
 use crate::workspace::{Destination, Request};
+use clipboard::Clipboard;
 use pacing::Pacing;
 use preferences::Preferences;
 use session::Session;
@@ -31,6 +33,7 @@ pub struct Editor {
     opening: Option<Task<Result<Project, OpenError>>>,
     session: Option<Session>,
     pacing: Pacing,
+    clipboard: Clipboard,
 }
 
 impl Editor {
@@ -44,8 +47,8 @@ impl Editor {
         let (context, preferences) = (&creation.egui_ctx, Preferences::load(home));
         creation.wgpu_render_state.iter().for_each(install_renderer);
         theme::install(context);
-        let (start_screen, pacing) = Default::default();
-        let mut editor = Self { engine, preferences, start_screen, opening: None, session: None, pacing };
+        let (start_screen, pacing, clipboard) = Default::default();
+        let mut editor = Self { engine, preferences, start_screen, opening: None, session: None, pacing, clipboard };
         project.into_iter().for_each(|root| editor.open(context, root.to_owned()));
         editor
     }
@@ -87,8 +90,24 @@ impl Editor {
     }
 }
 
+/// Makes Ctrl+Q a plain Q, since a game may use both keys.
+fn disarm_quit(events: &mut [egui::Event]) {
+    for event in events {
+        if let egui::Event::Key { key: egui::Key::Q, modifiers, .. } = event
+            && !modifiers.mac_cmd
+        {
+            *modifiers = egui::Modifiers::NONE;
+        }
+    }
+}
+
 impl eframe::App for Editor {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        let is_for_game = self.session.as_ref().is_some_and(Session::game_has_keyboard);
+        self.clipboard.translate_keys(context, &mut input.events, is_for_game);
+        if is_for_game {
+            disarm_quit(&mut input.events);
+        }
         let is_modal = self.session.as_ref().is_some_and(Session::is_modal);
         if self.pacing.pace(&mut input.events, is_modal && !context.text_edit_focused()) {
             context.request_repaint();

@@ -65,6 +65,11 @@ impl Session {
         self.workspace.dialog.is_some() || self.is_palette_open
     }
 
+    pub fn game_has_keyboard(&self) -> bool {
+        let has_keyboard = self.workspace.play.as_ref().is_some_and(|play| play.view.has_keyboard());
+        has_keyboard && self.workspace.is_game_shown && !self.is_modal()
+    }
+
     pub fn show(&mut self, ui: &mut Ui) -> Vec<Request> {
         let (workspace, context) = (&mut self.workspace, ui.ctx().clone());
         let is_news = workspace.catch_up();

@@ -23,6 +23,8 @@ pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, Failure> {
     let create = |creation: &eframe::CreationContext<'_>| {
         Ok(Box::new(Editor::new(creation, engine, home, project.as_deref())) as Box<dyn eframe::App>)
     };
-    let result = eframe::run_native("Weft", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create));
+    // The editor reads those shortcuts itself, so that it can leave them to a running game.
+    let native = eframe::NativeOptions { viewport, clipboard_shortcuts: false, ..Default::default() };
+    let result = eframe::run_native("Weft", native, Box::new(create));
     result.map(|()| true).map_err(|error| Failure::Other(format!("cannot open a window: {error}")))
 }

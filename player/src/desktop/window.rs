@@ -2,7 +2,7 @@
 
 use egui::{IconData, Key, Modifiers, ViewportCommand};
 use weft_engine::prelude::Content;
-use weft_engine::tooling::{Recording, Session, Sitters, install_renderer};
+use weft_engine::tooling::{Recording, Session, Sitters};
 
 use super::options::Options;
 use super::shell::{Failure, Shell};
@@ -42,14 +42,15 @@ pub fn play(
     let stop = shell.stop.clone();
     let window = Window { shell, screen: &mut screen, settings: &mut settings, is_casual: options.is_casual() };
     let create = |context: &eframe::CreationContext<'_>| {
-        context.wgpu_render_state.iter().for_each(install_renderer);
+        Screen::install(context);
         // A paused game draws no frames until something wakes it.
         let egui = context.egui_ctx.clone();
         stop.when_made(move || egui.request_repaint());
         Ok(Box::new(window) as Box<dyn eframe::App>)
     };
-    eframe::run_native(title, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
-        .map_err(Failure::Window)?;
+    // Or else Ctrl+X, Ctrl+C and Ctrl+V would not arrive as keys.
+    let native = eframe::NativeOptions { viewport, clipboard_shortcuts: false, ..Default::default() };
+    eframe::run_native(title, native, Box::new(create)).map_err(Failure::Window)?;
     if let Some(storage) = storage.filter(|_| stored != settings) {
         settings.write(&*storage);
     }
@@ -74,6 +75,7 @@ struct Window<'a> {
 impl eframe::App for Window<'_> {
     /// This runs while the window is minimised too.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.screen.follow_focus(context);
         if self.shell.stop.is_made() {
             context.send_viewport_cmd(ViewportCommand::Close);
         }

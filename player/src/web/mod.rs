@@ -3,17 +3,20 @@
 mod storage;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use eframe::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Function, Reflect, Uint8Array};
 use web_sys::HtmlCanvasElement;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Keep, Playtest, Profile, Recording, install_renderer};
+use weft_engine::tooling::{File, Keep, Playtest, Profile, Recording};
 
 use crate::screen::Screen;
 use crate::settings::SettingsKeeper;
 
 const NO_STORAGE: &str = "The browser's storage is turned off, so saves last only while the page is open";
+/// How often a paused game looks whether the focus is back, since eframe draws no frame for that.
+const FOCUS_POLL: Duration = Duration::from_millis(100);
 
 pub fn play(engine: &Engine) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| tell_page("fail", &panic.to_string())));
@@ -80,7 +83,7 @@ async fn start(engine: &Engine) -> Result<(), String> {
     let page =
         Page { screen: Screen::new(run), lacks_storage: settings.is_none() && !is_replay, settings, has_ended: false };
     let create = |context: &eframe::CreationContext<'_>| {
-        context.wgpu_render_state.iter().for_each(install_renderer);
+        Screen::install(context);
         Ok(Box::new(page) as Box<dyn eframe::App>)
     };
     let started = eframe::WebRunner::new().start(canvas.clone(), eframe::WebOptions::default(), Box::new(create)).await;
@@ -100,6 +103,18 @@ struct Page {
 }
 
 impl eframe::App for Page {
+    /// eframe asks only whether the canvas is the page's active element, which it stays behind another window.
+    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
+        input.focused &= web_sys::window().and_then(|window| window.document()?.has_focus().ok()).unwrap_or(true);
+    }
+
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.screen.follow_focus(context);
+        if self.screen.view.is_paused() {
+            context.request_repaint_after(FOCUS_POLL);
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let has_saved = matches!(self.screen.view.run.saves(), Saves::Memory(slots) if !slots.is_empty());
         let outbox = self.screen.show(ui, (self.lacks_storage && has_saved).then(|| NO_STORAGE.into()));

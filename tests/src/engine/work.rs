@@ -22,8 +22,10 @@ fn a_tick_of_bullets_or_idle_colliders_allocates_no_more_for_ten_times_as_many()
         "motion: { velocity: [9, 0] }, damager: {}, collider: { sensor: true, meets: ['foe'] }",
         "collider: {}",
     ] {
-        let entity =
-            |number| format!("components: {{ transform: {{ position: [{}, 0] }}, {components} }}", number * 50);
+        let entity = |number: usize| {
+            let (x, y) = (number % 300 * 50, number / 300 * 50);
+            format!("components: {{ transform: {{ position: [{x}, {y}] }}, {components} }}")
+        };
         let [few, many] = [300, 3000].map(|count| in_a_later_tick(&crowd(count, entity, &[])));
         assert!(many <= few + 8, "{components}: {few} and {many}");
     }

@@ -23,6 +23,10 @@ struct HasParent;
 #[derive(Clone, Default)]
 struct HasChildren;
 
+/// Marks an entity that a system derives from its parent. It can be linked to, but no list of entities shows it.
+#[derive(Clone, Default)]
+pub(super) struct Generated;
+
 impl Node {
     pub(super) fn numbered(number: u64) -> Self {
         Self { number, ..Self::default() }
@@ -169,6 +173,18 @@ impl World {
         } else {
             self.insert(entity, HasChildren)
         }
+    }
+
+    pub(crate) fn mark_generated(&mut self, entity: Entity) {
+        self.insert(entity, Generated);
+    }
+
+    pub(crate) fn is_generated(&self, entity: Entity) -> bool {
+        self.has::<Generated>(entity)
+    }
+
+    pub(crate) fn with_children(&self) -> Indices {
+        self.holders_of::<HasChildren>()
     }
 
     pub(crate) fn with_parents(&self) -> Indices {

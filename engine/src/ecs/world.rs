@@ -9,7 +9,7 @@ use super::Indices;
 use super::column::{AnyColumn, Column, Reader, Storable};
 use super::named::NamedColumns;
 use super::slots::Slots;
-use super::tree::Node;
+use super::tree::{Generated, Node};
 use crate::schema::{Entity, Name};
 
 /// Entities, their components, tags and tree. A clone is a cheap snapshot.
@@ -22,8 +22,6 @@ pub struct World {
     pub(super) named: Arc<NamedColumns>,
     pub(super) ids: Arc<HashMap<Name, Entity, foldhash::fast::FixedState>>,
     pub(super) tags: BTreeMap<Name, Column<()>>,
-    /// Rises whenever a tag is given or taken.
-    pub(crate) tag_changes: u64,
     /// How many entities were given a number in place of an authored id.
     pub(crate) numbered: u64,
     /// The mark of whoever last took its news.
@@ -71,9 +69,14 @@ impl World {
         self.slots.contains(entity)
     }
 
-    /// All entities, by ascending index.
+    /// All entities, by ascending index. Those that stand for a layer's tiles are left out.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.slots.iter()
+        self.listed(self.slots.iter())
+    }
+
+    fn listed(&self, entities: impl Iterator<Item = Entity>) -> impl Iterator<Item = Entity> {
+        let generated = self.column::<Generated>();
+        entities.filter(move |entity| generated.is_none_or(|generated| !generated.contains(entity.index)))
     }
 
     /// How many entities are alive.
@@ -124,14 +127,13 @@ impl World {
     pub fn tag(&mut self, entity: Entity, tag: &str) {
         if self.contains(entity) {
             self.tags.entry(tag.into()).or_default().insert(entity.index, ());
-            self.tag_changes += 1;
         }
     }
 
     /// Takes a tag away.
     pub fn untag(&mut self, entity: Entity, tag: &str) {
         if let Some(column) = self.tags.get_mut(tag).filter(|_| self.slots.contains(entity)) {
-            self.tag_changes += u64::from(column.remove(entity.index));
+            column.remove(entity.index);
         }
     }
 
@@ -148,7 +150,12 @@ impl World {
 
     /// The entities with the tag, by ascending index.
     pub fn tagged(&self, tag: &str) -> impl Iterator<Item = Entity> + use<'_> {
-        self.tags.get(tag).into_iter().flat_map(Column::indices).filter_map(|index| self.slots.at(index))
+        self.listed(self.tags.get(tag).into_iter().flat_map(Column::indices).filter_map(|index| self.slots.at(index)))
+    }
+
+    /// Generated entities included.
+    pub(crate) fn holders_of_tag(&self, tag: &str) -> Indices {
+        self.tags.get(tag).map(|column| column.with_held(Indices::default())).unwrap_or_default()
     }
 
     /// Where a `T` was written, added or removed since this was last called. So each type can have one such reader.

@@ -174,6 +174,8 @@ impl Guest {
         let actions = strengths.filter(|(_, strength)| strength.is_finite()).filter_map(|(action, strength)| {
             Some(Deed::Action(program.game.actions.get_index_of(action)?.try_into().ok()?, strength))
         });
-        self.deeds.0.extend(actions.chain(change.pointer.filter(|place| place.is_finite()).map(Deed::Pointer)));
+        // The pointer goes first, so that a click acts where it is.
+        self.deeds.0.extend(change.pointer.filter(|place| place.is_finite()).map(Deed::Pointer));
+        self.deeds.0.extend(actions);
     }
 }

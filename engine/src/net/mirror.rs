@@ -105,7 +105,7 @@ impl WorldMirror {
 
         let mut reshaped = Indices::default();
         for slot in written.iter() {
-            let shape = world.entity_at(slot).map(|entity| Shape::of(world, entity));
+            let shape = told_entity(world, slot).map(|entity| Shape::of(world, entity));
             match self.known.get_mut(&slot) {
                 Some(known) if Some(&known.shape) == shape.as_ref() => {
                     if known.follow(world, now) {
@@ -120,12 +120,17 @@ impl WorldMirror {
         self.reshaped = world.with_descendants(reshaped);
         let mut sources = Sources::new(program);
         for slot in self.reshaped.iter() {
-            match world.entity_at(slot) {
+            match told_entity(world, slot) {
                 Some(entity) => self.known.insert(slot, Known::new(world, entity, program, &mut sources)),
                 None => self.known.remove(&slot),
             };
         }
     }
+}
+
+/// A guest makes its own generated entities.
+fn told_entity(world: &World, slot: u32) -> Option<Entity> {
+    world.entity_at(slot).filter(|&entity| !world.is_generated(entity))
 }
 
 impl Shape {

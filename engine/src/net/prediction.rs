@@ -7,7 +7,7 @@ use super::wire::{MOST_PLACES, Place};
 use crate::ecs::World;
 use crate::schema::Entity;
 use crate::sim::Transform;
-use crate::systems::physics::{Authority, Body, Platformer};
+use crate::systems::physics::{Authority, Body, Platformer, whole_of};
 
 /// A lent entity before updates are applied.
 pub(super) struct Stance {
@@ -30,7 +30,7 @@ pub(super) fn stances(world: &World) -> Vec<Stance> {
             .get::<Platformer>(entity)
             .and_then(|hero| hero.ground)
             .filter(|ground| world.contains(*ground))
-            .map(|ground| (ground, world.global_transform(ground).position)),
+            .map(|ground| (whole_of(world, ground), world.global_transform(ground).position)),
     };
     world.iter::<(&Authority, &Body, &Transform)>().map(stance).collect()
 }

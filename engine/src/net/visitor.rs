@@ -44,7 +44,18 @@ impl Visitor {
 
     pub fn play(&mut self, seat: u8, game: &mut Game) {
         game.input(&InputChange::presence(seat, true));
-        self.input.drain(..).for_each(|change| game.input(&change));
+        // A click acts where it is, so a later move of the pointer waits for the next tick.
+        let (mut has_pressed, mut later_move) = (false, None);
+        for change in self.input.drain(..) {
+            if has_pressed && change.pointer.is_some() {
+                later_move = Some(change);
+                continue;
+            }
+            let input = game.held_input(seat);
+            has_pressed |= change.strength.iter().any(|(action, strength)| *strength == 1.0 && !input.held(action));
+            game.input(&change);
+        }
+        self.input.extend(later_move);
         // After a rewind the game has the keys down that were down then.
         let wanted = game
             .program()

@@ -70,6 +70,9 @@ impl Cells {
     /// No cell lies farther from the origin, on either axis.
     pub const REACH: i32 = 1_000_000;
 
+    /// Cells are kept in chunks of so many columns and rows.
+    pub(crate) const CHUNK_SIDE: i32 = SIDE;
+
     /// Whether a layer can have a cell here.
     pub fn reaches(cell: IVec2) -> bool {
         cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= Self::REACH.unsigned_abs()
@@ -120,6 +123,11 @@ impl Cells {
             slots.filter_map(move |slot| Some((join(place, slot), chunk[slot]?)))
         });
         cells.filter(move |(cell, _)| cell.cmpge(min).all() && cell.cmple(max).all())
+    }
+
+    /// The first cell of each chunk that holds a tile.
+    pub(crate) fn chunk_corners(&self) -> impl Iterator<Item = IVec2> {
+        self.chunks_within(IVec2::splat(-Self::REACH), IVec2::splat(Self::REACH)).map(|(place, _)| place * SIDE)
     }
 
     /// At least as many as there are filled cells from `min` to `max`, and quick to work out.

@@ -105,7 +105,10 @@ impl Call {
         Ok(match name {
             "id" => self.id(entity).as_str().into(),
             "parent" => handle(self.world.parent(entity)),
-            "children" => handles(self.world.children(entity).iter().copied()).into(),
+            "children" => {
+                handles(self.world.children(entity).iter().copied().filter(|&child| !self.world.is_generated(child)))
+                    .into()
+            }
             "world_position" => Dynamic::from(self.world.global_transform(entity).position),
             "type" if self.program.schemas.get(name).is_none() => self
                 .world

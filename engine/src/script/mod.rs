@@ -67,6 +67,7 @@ fn handlers(content: &Content, scripts: &BTreeMap<Name, Compiled>) -> Vec<Handle
                 except: extenders(),
                 is_for_cancelled: false,
                 concerned: None,
+                tag_filter: None,
                 run: Arc::new(move |context, entity, message| {
                     let plan = plan.get_or_init(|| script.plan(&entry, context.world));
                     if !plan.as_ref().is_some_and(|plan| plan.run(context, entity, message)) {

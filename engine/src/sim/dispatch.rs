@@ -17,6 +17,27 @@ const BUDGET_FOR_EACH_ENTITY: usize = 16;
 /// The last messages before the cut, which tell what the loop consists of.
 const WITNESSES: usize = 64;
 
+/// The entities at which a message could have any effect, by the tag that its other party needs for that.
+#[derive(Default)]
+pub(crate) struct TaggedAudience {
+    pub of_anyone: Indices,
+    pub of_tags: BTreeMap<Name, Indices>,
+}
+
+impl TaggedAudience {
+    /// Anyone has the empty tag.
+    #[inline]
+    pub fn add(&mut self, listener: Entity, tag: &Name) {
+        if tag.is_empty() {
+            self.of_anyone.insert(listener.index);
+        } else if let Some(listeners) = self.of_tags.get_mut(tag) {
+            listeners.insert(listener.index);
+        } else {
+            self.of_tags.insert(tag.clone(), Indices::from_iter([listener.index]));
+        }
+    }
+}
+
 impl Context<'_> {
     /// Whether sending this message to this entity could have any effect.
     pub(crate) fn is_heard(&self, entity: Entity, message: &str) -> bool {
@@ -93,8 +114,32 @@ impl Context<'_> {
         self.settle();
     }
 
+    /// The audience of any of these messages.
+    pub(crate) fn audience_by_tag(&self, messages: &[&str]) -> TaggedAudience {
+        let (mut audience, mut asked) = (TaggedAudience::default(), Vec::new());
+        for route in messages.iter().map(|message| self.program.route(message)) {
+            if !route.inboxes.is_empty() {
+                audience.of_anyone = self.world.holders_of::<Node>();
+            }
+            for &at in &route.handlers {
+                let (handler, column) = (&self.program.handlers[at], self.scene.audiences[at].column);
+                match (handler.tag_filter, column) {
+                    _ if handler.is_for_cancelled => {}
+                    (Some(_), _) if asked.contains(&column) => {}
+                    (Some(filter), _) => {
+                        asked.push(column);
+                        filter(self.world, messages, &mut audience);
+                    }
+                    (None, Some(column)) => audience.of_anyone = self.world.with_holders(audience.of_anyone, column),
+                    (None, None) => audience.of_anyone = self.world.holders_of::<Node>(),
+                }
+            }
+        }
+        audience
+    }
+
     /// The entities at which this message could have any effect.
-    pub(crate) fn audience(&self, message: &str) -> Indices {
+    fn audience(&self, message: &str) -> Indices {
         gather(self.world, self.scene, self.program, self.program.route(message), None)
     }
 

@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Game;
+use super::ids::{listed_id, visit_ids};
 use super::memory::Memory;
 use super::scene::Scene;
 use super::spawn::{Captured, unbound};
@@ -29,9 +30,14 @@ impl Game {
         let components = |spec: &EntitySpec| {
             Json::Object(spec.components.iter().map(|(name, record)| (name.to_string(), record.to_json())).collect())
         };
+        let capture = |entity| {
+            let mut spec = Captured::new(world, entity).spec;
+            visit_ids(&mut spec, &mut |id| *id = listed_id(id).into());
+            spec
+        };
         let game = world.find(GAME_ID);
         let entities = world.entities().filter(|&entity| Some(entity) != game && !self.has_ended).map(|entity| {
-            let spec = Captured::new(world, entity).spec;
+            let spec = capture(entity);
             let tags: Vec<&str> = spec.tags.iter().map(AsRef::as_ref).collect();
             json!({ "id": spec.id.as_str(), "type": spec.type_name.as_deref(), "tags": tags, "parent": spec.parent.as_deref(), "components": components(&spec) })
         });
@@ -39,7 +45,7 @@ impl Game {
             "tick": self.tick,
             "hash": format!("{:016x}", self.hash()),
             "stack": self.stack().into_iter().map(AsRef::as_ref).collect::<Vec<&str>>(),
-            "game": game.map_or_else(|| json!({}), |game| components(&Captured::new(world, game).spec)),
+            "game": game.map_or_else(|| json!({}), |game| components(&capture(game))),
             "entities": entities.collect::<Vec<_>>(),
         })
     }

@@ -8,7 +8,7 @@ use crate::schema::{Name, Value};
 /// Follows the `@` number of a traveller, in a world where another entity has that number.
 const VISITOR_MARK: char = '\'';
 
-/// In the id of an entity that a system derives from its parent, such as a stretch of a tile layer's outline.
+/// In the id of an entity that a system derives from its parent, such as a tile layer's surface.
 /// No authored id has it.
 pub(crate) const PART_MARK: &str = "/#";
 
@@ -24,6 +24,11 @@ pub(super) fn is_positional(id: &str) -> bool {
 
 pub(super) fn is_generated(id: &str) -> bool {
     id.contains(PART_MARK)
+}
+
+/// The id by which a designer knows an entity: for a generated one, that of its parent.
+pub(super) fn listed_id(id: &str) -> &str {
+    id.split_once(PART_MARK).map_or(id, |(parent, _)| parent)
 }
 
 /// Whether the id is one that a file gives, and not that of something made in play or of a link's gone target.

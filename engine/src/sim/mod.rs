@@ -39,6 +39,7 @@ mod travel;
 
 pub use context::Context;
 pub(crate) use context::create;
+pub(crate) use dispatch::TaggedAudience;
 pub(crate) use field_path::{FieldPath, Subject};
 pub use game::{Game, Start, StartError};
 pub(crate) use ids::PART_MARK;

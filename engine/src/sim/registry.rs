@@ -16,6 +16,8 @@ type SystemFn = fn(&mut Context<'_>);
 /// Finds the logical components that a project brings, and what is wrong with them.
 type LogicSource = Box<dyn Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync>;
 
+pub(crate) type TagFilter = fn(&World, &[&str], &mut super::TaggedAudience);
+
 /// Code that sees messages at the entities that have a component.
 #[derive(Clone)]
 pub(crate) struct Handler {
@@ -31,6 +33,8 @@ pub(crate) struct Handler {
     pub is_for_cancelled: bool,
     /// For a handler of every message: those of its holders to whom one of this name can matter.
     pub concerned: Option<fn(&World, &str) -> Indices>,
+    /// Adds the holders to whom any of these messages can matter, each with the tag that the other party must have.
+    pub tag_filter: Option<TagFilter>,
     pub run: HandlerFn,
 }
 
@@ -99,6 +103,7 @@ impl Registry {
             except: Vec::new(),
             is_for_cancelled: false,
             concerned: None,
+            tag_filter: None,
             run: Arc::new(handler),
         });
     }
@@ -172,6 +177,16 @@ impl<C: Component> ComponentSetup<'_, C> {
         self
     }
 
+    /// Says for all its handlers so far whose messages they answer, so that physics need not look for the others.
+    pub(crate) fn by_tag(self, filter: TagFilter) -> Self {
+        for handler in &mut self.registry.handlers {
+            if handler.component.as_deref() == Some(C::NAME) {
+                handler.tag_filter = Some(filter);
+            }
+        }
+        self
+    }
+
     /// Validates authored values beyond what their types say.
     pub fn check(self, check: fn(&C, &mut Check<'_>)) -> Self {
         self.registry
@@ -194,6 +209,7 @@ impl<C: Component> ComponentSetup<'_, C> {
             except: Vec::new(),
             is_for_cancelled: false,
             concerned: None,
+            tag_filter: None,
             run: Arc::new(handler),
         });
         self

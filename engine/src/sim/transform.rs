@@ -12,7 +12,7 @@ use crate::schema::{Component as _, Entity};
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(group = "Basics", sync = All)]
 pub struct Transform {
-    /// Its centre; +y is down. Writing it teleports.
+    /// Its centre; +y is down. Writing it teleports, but a solid collider that is moved in small steps carries its riders.
     #[field(hint = Position)]
     pub position: Vec2,
     /// Clockwise.

@@ -146,7 +146,8 @@ impl Scene {
     }
 
     fn pack(&self, roots: &[Entity]) -> Luggage {
-        let entities: Vec<_> = roots.iter().flat_map(|&root| self.world.subtree(root)).collect();
+        let family = roots.iter().flat_map(|&root| self.world.subtree(root));
+        let entities: Vec<_> = family.filter(|&entity| !self.world.is_generated(entity)).collect();
         let delayed = self.messages.delayed.iter().filter(|((entity, _), _)| entities.contains(entity));
         Luggage {
             delayed: delayed.map(|(_, delayed)| unbound(&self.world, delayed)).collect(),

@@ -4,13 +4,13 @@ use weft_derive::Component;
 
 use super::Health;
 use super::condition::other_has_tag;
-use super::physics::Collider;
+use super::physics::{Collider, whole_of};
 use crate::ecs::World;
 use crate::schema::{Entity, Name};
 use crate::sim::{Context, Message, Registry};
 
 /// Sends `damage` once for each touch, and again when the victim's recovery ends while they still touch.
-/// It never hurts its own ancestors.
+/// It never hurts its own ancestors. A sensor that is spawned or switched on, such as a blast, also hurts what is fixed.
 #[derive(Component, Clone)]
 #[component(group = "Logic", requires(Collider))]
 pub struct Damager {
@@ -23,13 +23,18 @@ pub struct Damager {
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
-    registry.component::<Damager>().on("touch", hurt).on("touching", hurt_again);
+    registry.component::<Damager>().on("touch", hurt).on("touching", hurt_again).by_tag(|world, _, audience| {
+        for (entity, damager) in world.iter::<&Damager>() {
+            audience.add(entity, &damager.to_tag);
+        }
+    });
 }
 
-/// A limb with no health of its own passes the hurt to its body.
+/// Tiles pass the hurt to their layer, and a limb with no health of its own to its body.
 fn victim(world: &World, touch: &Message) -> Option<Entity> {
-    let other = touch.other()?;
-    let is_limb = !world.has::<Health>(other) && world.get::<Collider>(other).is_some_and(|collider| !collider.sensor);
+    let is_solid = world.get::<Collider>(touch.other()?).is_some_and(|collider| !collider.sensor);
+    let other = whole_of(world, touch.other()?);
+    let is_limb = is_solid && !world.has::<Health>(other);
     Some(touch.get("other_body").flatten().filter(|&body| is_limb && world.has::<Health>(body)).unwrap_or(other))
 }
 

@@ -34,6 +34,7 @@ mod tweens;
 
 pub use camera::Camera;
 pub(crate) use camera::viewpoint;
+use damager::Damager;
 pub use health::Health;
 pub use motion::Motion;
 pub use screen::screen_origin;
@@ -69,6 +70,7 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "jumped",
     "landed",
     "crushed",
+    "squeezed",
     "selected",
     "deselected",
     "clicked",

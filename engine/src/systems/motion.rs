@@ -3,9 +3,10 @@
 use glam::Vec2;
 use weft_derive::Component;
 
+use super::physics::{Collider, Travels};
 use crate::sim::{Context, Registry, Transform};
 
-/// Moves in a straight line, through everything. Its sensor still reports touches along its whole path.
+/// Moves in a straight line, through everything. Its sensor reports touches along its whole path, and its solid collider carries riders.
 #[derive(Component, Clone, Copy)]
 #[component(group = "Movement", requires(Transform))]
 #[non_exhaustive]
@@ -28,5 +29,17 @@ fn advance(context: &mut Context<'_>) {
     context.world.each::<(&mut Transform, &Motion)>(|_, (transform, motion)| {
         transform.position += motion.velocity * dt;
         transform.rotation += motion.spin * dt;
+    });
+    // Most of what moves is only a picture, so physics is told in a pass of its own.
+    let world = &*context.world;
+    let may_collide = world.holders_of::<Collider>().or(&world.with_children()).and(&world.holders_of::<Motion>());
+    context.with_resource(|context, travels: &mut Travels| {
+        let world = &*context.world;
+        let Some((transforms, motions)) = world.column::<Transform>().zip(world.column::<Motion>()) else { return };
+        for entity in may_collide.iter().filter_map(|index| world.entity_at(index)) {
+            if let Some((transform, motion)) = transforms.get(entity.index).zip(motions.get(entity.index)) {
+                travels.add(entity, motion.velocity * dt, transform.position);
+            }
+        }
     });
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use weft_derive::Component;
 
+use super::physics::Travels;
 use crate::schema::Name;
 use crate::sim::{Context, Registry, Transform};
 
@@ -29,12 +30,16 @@ pub(super) fn plugin(registry: &mut Registry) {
 fn advance(context: &mut Context<'_>) {
     /// Rounding along the way must not cost a further tick.
     const NEAR_ENOUGH: f32 = 1e-3;
-    context.world.each::<(&mut Transform, &MoveTo)>(|entity, (transform, walk)| {
-        transform.position = transform.position.move_towards(walk.target, walk.speed * context.dt);
-        if transform.position.distance(walk.target) < NEAR_ENOUGH {
-            transform.position = walk.target;
-            context.commands.remove::<MoveTo>(entity);
-            context.messages.notify(entity, &walk.then);
-        }
+    context.with_resource(|context, travels: &mut Travels| {
+        context.world.each::<(&mut Transform, &MoveTo)>(|entity, (transform, walk)| {
+            let start = transform.position;
+            transform.position = start.move_towards(walk.target, walk.speed * context.dt);
+            if transform.position.distance(walk.target) < NEAR_ENOUGH {
+                transform.position = walk.target;
+                context.commands.remove::<MoveTo>(entity);
+                context.messages.notify(entity, &walk.then);
+            }
+            travels.add(entity, transform.position - start, transform.position);
+        });
     });
 }

@@ -13,7 +13,7 @@ use crate::content::Check;
 use crate::draw::Sound;
 use crate::ecs::{Indices, World};
 use crate::schema::{Entity, Name, Record, SoundPath, TypeName, Value, WorldName};
-use crate::sim::{Context, FieldPath, Message, Registry, SaveRequest, Seat, Subject, WorldChange};
+use crate::sim::{Context, FieldPath, Message, Registry, SaveRequest, Seat, Subject, TaggedAudience, WorldChange};
 
 /// Logic without code: a logical component of priority 0.
 #[derive(Component, Clone)]
@@ -108,12 +108,20 @@ enum Action {
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
-    registry.component::<Rules>().logic(0, run).only_for(concerned).check(Rules::check);
+    registry.component::<Rules>().logic(0, run).only_for(concerned).by_tag(add_listeners).check(Rules::check);
 }
 
 fn concerned(world: &World, message: &str) -> Indices {
     let with_rule = world.iter::<&Rules>().filter(|(_, rules)| rules.answers(message));
     with_rule.map(|(entity, _)| entity.index).collect()
+}
+
+fn add_listeners(world: &World, messages: &[&str], audience: &mut TaggedAudience) {
+    for (entity, rules) in world.iter::<&Rules>() {
+        for rule in rules.list.iter().filter(|rule| messages.contains(&rule.on.as_str())) {
+            audience.add(entity, &rule.by_tag);
+        }
+    }
 }
 
 fn run(context: &mut Context<'_>, entity: Entity, message: &mut Message) {

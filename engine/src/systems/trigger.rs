@@ -33,6 +33,11 @@ pub(super) fn plugin(registry: &mut Registry) {
     registry
         .component::<Trigger>()
         .on("touch", fire)
+        .by_tag(|world, _, audience| {
+            for (entity, trigger) in world.iter::<&Trigger>() {
+                audience.add(entity, &trigger.by_tag);
+            }
+        })
         .check(|trigger, check| check_message_name(&trigger.message, "message", check));
 }
 

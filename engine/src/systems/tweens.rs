@@ -4,6 +4,7 @@ use glam::Vec2;
 use weft_derive::{Component, Field};
 
 use super::MOST_COUNTED;
+use super::physics::Travels;
 use super::{Sprite, Text};
 use crate::schema::{Color, Name};
 use crate::sim::{Context, Registry, Transform};
@@ -151,12 +152,16 @@ fn flash(context: &mut Context<'_>) {
 
 fn slide(context: &mut Context<'_>) {
     let updates_in = context.update_counter();
-    context.world.each::<(&mut Slide, &mut Transform)>(|entity, (slide, transform)| {
-        let (before, now) = advance(&mut slide.updates, updates_in(slide.seconds));
-        transform.position += slide.by * (slide.ease.at(now) - slide.ease.at(before));
-        if now == 1.0 {
-            context.commands.remove::<Slide>(entity);
-            context.messages.notify(entity, &slide.then);
-        }
+    context.with_resource(|context, travels: &mut Travels| {
+        context.world.each::<(&mut Slide, &mut Transform)>(|entity, (slide, transform)| {
+            let (before, now) = advance(&mut slide.updates, updates_in(slide.seconds));
+            let shift = slide.by * (slide.ease.at(now) - slide.ease.at(before));
+            transform.position += shift;
+            travels.add(entity, shift, transform.position);
+            if now == 1.0 {
+                context.commands.remove::<Slide>(entity);
+                context.messages.notify(entity, &slide.then);
+            }
+        });
     });
 }

@@ -1,6 +1,7 @@
 //! The engine, driven through content.
 
 mod components;
+mod contacts;
 mod content;
 pub mod drawing;
 mod ecs;
@@ -12,12 +13,14 @@ mod physics;
 mod platformer;
 mod reload;
 mod rewinding;
+mod rooms;
 mod saves;
 mod scripts;
 mod seats;
 mod sharing;
 mod sharing_guards;
 mod shortcut;
+mod solids;
 mod sound;
 mod spellings;
 mod tiles;

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Delivery, Ending, GuestLink};
 
-use crate::support::Party;
+use super::solids::{layer, thing, tile_files};
+use crate::support::{Party, SHARED};
 
 type Tamper = Box<dyn FnMut(&mut Vec<u8>)>;
 
@@ -120,6 +121,45 @@ fn a_guest_cannot_move_what_is_not_lent_to_it() {
     world.insert(other, Body::default());
     world.insert(other, Transform::at(Vec2::splat(20.0)));
     assert_eq!(party.run(20).place(0, 1), Vec2::ZERO);
+}
+
+#[test]
+fn a_guest_cannot_put_its_hero_through_a_wall_of_tiles_or_a_collider() {
+    let hero = "{ tags: ['hero'], components: { topdown: {}, collider: { size: [8, 8] }, seat: {}, authority: {} } }";
+    let tiles = layer(&["#"; 20], "transform: { position: [16, -160] }");
+    let world = format!("{tiles}, {}, {{ type: 'gate' }}", thing("bar", [-20.0, 0.0], "collider: { size: [2, 320] }"));
+    let entries: Vec<_> = SHARED.into_iter().chain([("entities/hero.json", hero)]).collect();
+    let mut party = Party::new(&tile_files(&world, &entries));
+    party.join().run(20);
+    for (claim, outcome) in [([50.0, 0.0], [0.0, 0.0]), ([-40.0, 0.0], [0.0, 0.0]), ([8.0, 40.0], [8.0, 40.0])] {
+        let hero = party.hero(1, 1);
+        party.game_mut(1).world_mut().insert(hero, Transform::at(claim.into()));
+        party.run(30);
+        assert_eq!([0, 1].map(|member| party.place(member, 1).round()), [Vec2::from(outcome); 2], "{claim:?}");
+    }
+    // The guest has the tiles too, and so is not corrected when it walks into them.
+    let farthest = (0..40).map(|_| party.hold(1, "right", 1.0).run(1).place(1, 1).x).fold(0.0, f32::max);
+    assert!((farthest - 12.0).abs() < 0.1, "{farthest}");
+}
+
+#[test]
+fn a_guests_click_acts_where_it_is_though_the_pointer_moves_on_in_that_tick() {
+    let script =
+        "fn on_pressed(msg) { log(`${pointer_view().x}`); } fn on_released(msg) { log(`${pointer_view().x}`); }";
+    let mut party = Party::in_world(
+        "{ components: { tap: {}, seat: { number: 1 } } }",
+        &[("components/tap.json", "{}"), ("components/tap.rhai", script)],
+    );
+    party.join().run(20).game_mut(0).take_outbox();
+    let input = |party: &mut Party, fill: fn(&mut InputChange)| {
+        let mut change = InputChange::default();
+        fill(&mut change);
+        party.game_mut(1).input(&change);
+    };
+    input(&mut party, |click| (click.press, click.pointer) = (vec!["click".into()], Some(Vec2::splat(10.0))));
+    input(&mut party, |away| away.pointer = Some(Vec2::splat(99.0)));
+    input(party.run(9), |up| up.release = vec!["click".into()]);
+    assert_eq!(party.run(9).game_mut(0).take_outbox().log, ["10.0", "99.0"]);
 }
 
 #[test]

@@ -29,17 +29,11 @@ fn tiles(cells: &str) -> String {
     format!("tilemap: {{ tilesets: ['assets/a.tileset.json'], cells: {{ {cells} }} }}")
 }
 
-fn stretches(play: &Play) -> usize {
-    let world = play.game().world();
-    world.children(world.find("ground").unwrap()).len()
-}
-
 #[test]
-fn a_long_floor_is_four_stretches_and_neither_a_hero_nor_a_crate_snags_on_it() {
+fn neither_a_hero_nor_a_crate_snags_on_a_long_floor() {
     let crate_ = "{ id: 'box', components: { transform: { position: [60, 56] }, body: { velocity: [300, 0] }, collider: { size: [16, 16], friction: 0 } } }";
     let mut play = level(&tiles(&format!("'0,4': '{}'", "0,0 ".repeat(200))), &format!("{HERO}, {crate_}"), &[]);
     let places = play.press("right").run(30).trace(400, |play| play.position("hero"));
-    assert_eq!(stretches(&play), 4);
     let steps: Vec<_> = places.windows(2).map(|pair| pair[1] - pair[0]).collect();
     assert!(steps.iter().all(|step| step.distance(steps[0]) < 0.01 && step.x > 1.0), "{steps:?}");
     assert!((play.number("box.body.velocity.x") - 300.0).abs() < 0.1);
@@ -71,12 +65,15 @@ fn what_touches_a_tile_sees_its_tags_and_the_layers_own_components_act() {
 }
 
 #[test]
-fn a_layers_stretches_follow_the_tags_that_it_is_given_and_loses_in_play() {
-    let script = "fn on_pressed() { this.tag(\"wet\"); } fn on_released() { this.untag(\"wet\"); }";
+fn a_layers_tiles_have_the_tags_that_it_is_given_and_loses_in_play() {
+    let script = "fn on_pressed() { this.tag(\"wet\"); } fn on_released() { this.untag(\"wet\"); }
+        fn on_tick() { log(`${raycast(vec2(40, 0), vec2(40, 99), \"wet\") != ()}`); }";
     let layer = tiles("'0,4': '0,0 0,0 0,0'") + ", tap: {}";
     let mut play = level(&layer, HERO, &[("components/tap.json", "{}"), ("components/tap.rhai", script)]);
-    assert_eq!(play.run(3).press("jump").run(2).count("wet"), 1 + stretches(&play));
-    assert_eq!(play.release("jump").run(2).count("wet"), 0);
+    assert_eq!(
+        play.run(1).press("jump").run(2).release("jump").run(2).log(),
+        ["false", "false", "true", "true", "false"]
+    );
 }
 
 #[test]
@@ -100,7 +97,7 @@ fn a_script_digs_a_hole_that_a_saved_game_keeps() {
 fn a_reload_of_the_tileset_changes_what_blocks() {
     let mut play = level(&tiles("'0,4': '0,0 0,0 0,0'"), HERO, &[]);
     play.run(20).edit("assets/a.tileset.json", "'0,0': { collision: 'solid' }", "'0,0': {}").run(30);
-    assert!(stretches(&play) == 0 && play.position("hero").y > 100.0);
+    assert!(play.position("hero").y > 100.0);
 }
 
 #[test]

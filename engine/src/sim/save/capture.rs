@@ -10,7 +10,7 @@ use crate::content::{EntitySpec, rename_keys};
 use crate::ecs::World;
 use crate::schema::{Entity, Name, Record, Value};
 use crate::sim::changes::changed_fields;
-use crate::sim::ids::{is_generated, is_positional, root_of, unmarked, visit_links};
+use crate::sim::ids::{is_positional, root_of, unmarked, visit_links};
 use crate::sim::presses::Presses;
 use crate::sim::scene::Scene;
 use crate::sim::settings::is_setting;
@@ -77,8 +77,8 @@ fn positional_ids(saved: &mut SavedGame) -> BTreeMap<Name, BTreeSet<Name>> {
 fn capture_scene(scene: &Scene, program: &Program, held_actions: &Presses) -> SavedScene {
     let (world, own) = (&scene.world, Home::World(scene.state.name.clone()));
     let mut writer = Writer { program, sources: Sources::new(program) };
-    let lasting = world.entities().filter(|&entity| world.id(entity).is_some_and(|id| !is_generated(&id)));
-    let (handles, living): (Vec<_>, Vec<_>) = lasting.map(|entity| (entity, Captured::new(world, entity))).unzip();
+    let (handles, living): (Vec<_>, Vec<_>) =
+        world.entities().map(|entity| (entity, Captured::new(world, entity))).unzip();
     let is_native = |entity: &Captured| [&own, &Home::Game].contains(&&entity.home);
 
     let here: BTreeSet<_> = living.iter().map(|entity| (&entity.home, &entity.spec.id)).collect();
@@ -118,7 +118,7 @@ fn capture_scene(scene: &Scene, program: &Program, held_actions: &Presses) -> Sa
     }
 
     let luggage = &scene.arrival.travellers;
-    let came: Vec<_> = luggage.entities.iter().filter(|entity| !is_generated(&entity.spec.id)).collect();
+    let came: Vec<_> = luggage.entities.iter().collect();
     let came_with = came.iter().map(|entity| (&entity.home, &entity.spec.id)).collect();
     let running =
         || program.engine.registry.systems.iter().zip(&scene.state.systems).filter(|(_, state)| state.running);

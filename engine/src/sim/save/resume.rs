@@ -13,11 +13,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::document::SavedGame;
-use super::value::Tagged;
 use crate::ecs::SlotLayout;
-use crate::schema::{Entity, Name, Record, Value};
-use crate::sim::changes::changed_fields;
-use crate::sim::ids::is_generated;
+use crate::schema::Entity;
 use crate::sim::scene::Scene;
 use crate::sim::spawn::{Captured, fill_existing};
 use crate::sim::{Game, Program};
@@ -31,12 +28,7 @@ pub(super) struct ResumedScene {
     newcomers: Vec<Entity>,
     /// What each system keeps.
     kept: Vec<Option<Vec<u8>>>,
-    /// The JSON of a list of [`Generated`], which postcard cannot describe.
-    generated: String,
 }
-
-/// An entity that a system has derived: its id, parent, tags and components.
-type Generated = (Name, Option<Name>, Vec<Name>, Tagged);
 
 /// The bytes that the part may take. A few changed entities may bring a small level's solver along, and nothing a large one's.
 fn budget(saved: &SavedGame) -> usize {
@@ -96,34 +88,13 @@ impl ResumedScene {
         for system in &program.engine.registry.systems {
             kept.push(system.keeps.map_or(Ok(None), |keeps| (keeps.store)(&scene.state.resources, room)).ok()?);
         }
-        let describe = |entity| -> Generated {
-            let spec = Captured::new(world, entity).spec;
-            let changed = |(name, record): &(Name, Record)| {
-                let schema = program.schemas.get(name)?;
-                Some((name.clone(), Value::Record(changed_fields(&schema.fields, record, &schema.defaults(), None))))
-            };
-            let components: Record = spec.components.iter().filter_map(changed).collect();
-            (spec.id, spec.parent, spec.tags, components.into())
-        };
-        let generated = world.entities().filter(|&entity| world.id(entity).is_some_and(|id| is_generated(&id)));
-        let generated = serde_json::to_string(&Vec::from_iter(generated.map(describe))).ok()?;
-        Some(Self { layout: world.layout(), newcomers: scene.state.newcomers.clone(), kept, generated })
+        Some(Self { layout: world.layout(), newcomers: scene.state.newcomers.clone(), kept })
     }
 
     pub fn restore<'a>(self, scene: &mut Scene, entities: impl Iterator<Item = &'a Captured>, program: &Arc<Program>) {
         scene.world.restore_layout(&self.layout);
         for entity in entities {
             fill_existing(&mut scene.world, entity);
-        }
-        for (id, parent, tags, components) in
-            serde_json::from_str::<Vec<Generated>>(&self.generated).unwrap_or_default()
-        {
-            let whole = |(name, fields): (&Name, &Value)| {
-                Some((name.clone(), program.schemas.get(name)?.convert(fields.as_record()?)))
-            };
-            let components = components.record().iter().filter_map(whole).collect();
-            let spec = crate::content::EntitySpec { id, parent, tags, components, ..Default::default() };
-            fill_existing(&mut scene.world, &Captured { spec, home: crate::sim::Home::Nowhere, place: 0 });
         }
         scene.state.newcomers = self.newcomers;
         for (system, bytes) in program.engine.registry.systems.iter().zip(&self.kept) {

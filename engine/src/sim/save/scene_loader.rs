@@ -61,10 +61,12 @@ impl SceneLoader<'_> {
         let presses = saved.travellers_presses.clone();
         scene.arrival = Arc::new(Arrival { travellers, presses, at: saved.at.clone(), data });
 
+        let is_resumed = resumed.is_some();
         match resumed {
             Some(resumed) => resumed.restore(&mut scene, rebuilt.entities.values(), program),
-            None => self.spawn(&mut scene, &rebuilt, shared, migration),
+            None => self.spawn(&mut scene, &rebuilt),
         }
+        self.load_systems(&mut scene, &rebuilt, shared, migration, is_resumed);
         self.restore_messages(&mut scene, migration);
         if migration.is_updated {
             self.report_lost_links(&scene.world, migration);
@@ -73,8 +75,8 @@ impl SceneLoader<'_> {
         scene
     }
 
-    /// Without the exact state, entities get new handles and each system rebuilds what it keeps.
-    fn spawn(&self, scene: &mut Scene, rebuilt: &Rebuilt, shared: &mut Shared, migration: &Migration<'_>) {
+    /// Without the exact state, entities get new handles.
+    fn spawn(&self, scene: &mut Scene, rebuilt: &Rebuilt) {
         let spawned = spawn_specs(&mut scene.world, rebuilt.entities.values().map(Captured::parts));
         if !self.lists_all_removed && self.saved.tick > 0 {
             // Format 1 does not say what touched, and that must not be told a second time.
@@ -89,10 +91,22 @@ impl SceneLoader<'_> {
                 scene.world.order_children(parent, &order);
             }
         }
+    }
+
+    /// Each system rebuilds its resources, but for those that `is_resumed` has brought along whole.
+    fn load_systems(
+        &self,
+        scene: &mut Scene,
+        rebuilt: &Rebuilt,
+        shared: &mut Shared,
+        migration: &Migration<'_>,
+        is_resumed: bool,
+    ) {
         let follower = migration.follower();
         for &index in scene.state.schedule.clone().iter() {
             let system = &self.program.engine.registry.systems[index];
-            if let Some(on_load) = system.on_load.filter(|_| scene.state.systems[index].running) {
+            let is_due = scene.state.systems[index].running && !(is_resumed && system.keeps.is_some());
+            if let Some(on_load) = system.on_load.filter(|_| is_due) {
                 let value = self.saved.systems.get(&system.schema.name).map(|value| follower.untyped(&value.0));
                 let value = value.and_then(|value| bound(&scene.world, &value)).unwrap_or_default();
                 let mut context = scene.context(self.program, shared);

@@ -1,10 +1,10 @@
 //! Lending an entity's movement to a guest. The host goes on moving it by the guest's input, and takes the guest's word
-//! for where it is. Any other move is a correction, which the guest must follow.
+//! for where it is, if no wall lies between. Any other move is a correction, which the guest must follow.
 
 use glam::Vec2;
 use weft_derive::Component;
 
-use super::{Body, Platformer, Topdown};
+use super::{Body, Platformer, Space, Topdown};
 use crate::ecs::{Indices, World};
 use crate::schema::Entity;
 use crate::sim::{Context, Registry, Transform};
@@ -84,11 +84,16 @@ pub(super) fn own_moves(context: &mut Context<'_>, work: impl FnOnce(&mut Contex
     }
 }
 
+fn has_way(context: &Context<'_>, entity: Entity, motion: Vec2) -> bool {
+    let Some(space) = context.resources().get::<Space>() else { return true };
+    space.proxy_of(entity).filter(|own| !own.collider.sensor).is_none_or(|own| space.has_way(own, motion))
+}
+
 fn take_guests_word(context: &mut Context<'_>) {
     own_moves(context, |context, moved| {
         for seat in context.seats() {
             for (id, place) in &context.inputs.of(seat).places {
-                let world = &mut *context.world;
+                let world = &*context.world;
                 let Some(entity) =
                     world.find(id).filter(|entity| driver(world, *entity) == Some(seat) && !moved.contains(entity))
                 else {
@@ -98,7 +103,9 @@ fn take_guests_word(context: &mut Context<'_>) {
                     (state(world, entity), world.parent_transform(entity).unapply(*place));
                 let reach = world.get::<Authority>(entity).map_or(0.0, |authority| authority.leeway)
                     + velocity.length() * LONGEST_LAG;
-                match world.get_mut::<Transform>(entity).filter(|_| position.distance(*place) <= reach) {
+                let is_possible = position.distance(*place) <= reach && has_way(context, entity, *place - position);
+                let world = &mut *context.world;
+                match world.get_mut::<Transform>(entity).filter(|_| is_possible) {
                     Some(transform) => transform.position = local,
                     None => correct(world, entity),
                 }

@@ -19,7 +19,7 @@ pub enum BodyKind {
     Kinematic,
 }
 
-/// Moves the entity by the laws of physics, with the colliders at and below it. A fast one can pass through a dynamic body.
+/// Moves the entity by the laws of physics, with the colliders at and below it.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(group = "Physics", requires(Transform))]
 #[non_exhaustive]
@@ -62,6 +62,8 @@ impl Body {
             if is_upright { 0.0 } else { self.angular_velocity.clamp(-FASTEST_SPIN, FASTEST_SPIN).to_radians() },
             true,
         );
+        // Rapier wakes a body for only some of these, and may let it doze off again at once.
+        rigid.wake_up(true);
     }
 }
 

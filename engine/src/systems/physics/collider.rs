@@ -25,7 +25,7 @@ pub enum Shape {
 }
 
 /// A shape that blocks bodies and reports touches. It belongs to the nearest body at or above it; with none it
-/// stays where its transform is.
+/// follows its transform.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(group = "Physics", requires(Transform), sync = All)]
 #[non_exhaustive]
@@ -57,7 +57,7 @@ pub struct Collider {
     /// Bounciness. The greater of two colliders' counts.
     #[field(min = 0.0, max = 2.0)]
     pub restitution: f32,
-    /// Mass for each square pixel.
+    /// Mass for each square pixel. A sensor on a body with a solid collider weighs nothing.
     #[field(default = 1.0, min = 0.001, max = 1e4)]
     pub density: f32,
     /// The collision layers that it is on; with none, the layer `default`.

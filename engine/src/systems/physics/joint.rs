@@ -53,7 +53,7 @@ pub struct Joint {
     /// Of a distance joint; 0 keeps the distance at the start.
     #[field(min = 0.0, max = 1e6, unit = "px", only_for = "distance")]
     pub length: f32,
-    /// Least and most: degrees for a hinge, pixels for a slider or wheel. [0, 0] is no limit.
+    /// Least and most: degrees for a hinge, less than 360 apart; pixels for a slider or wheel. [0, 0] is no limit.
     #[field(min = -1e6, max = 1e6)]
     pub limits: Vec2,
     /// Whether it drives itself at `motor_speed`.
@@ -86,6 +86,14 @@ impl Joint {
     pub(super) fn check(&self, check: &mut Check<'_>) {
         if self.limits.x > self.limits.y {
             check.error("limits", "the least limit comes first");
+        }
+        let is_past_a_turn = self.limits.y - self.limits.x >= 360.0 || self.limits.abs().max_element() > 360.0;
+        if self.kind == JointKind::Revolute && is_past_a_turn {
+            check.warning(
+                "limits",
+                "a hinge does not count its turns, so these limits cannot hold; keep them less than 360° apart and \
+                 within 360° of the start, or use [0, 0] for none",
+            );
         }
         if self.axis == Vec2::ZERO {
             check.error("axis", "an axis needs a direction");
@@ -159,7 +167,7 @@ impl Joint {
 
 impl Space {
     pub(super) fn follow_joints(&mut self, world: &mut World, teleported: &BTreeSet<u32>) {
-        let impulse_joints = &mut self.rapier.impulse_joints;
+        let impulse_joints = &mut self.solver.impulse_joints;
         self.joints.retain(|_, proxy| {
             let is_wanted = world
                 .get::<Joint>(proxy.entity)
@@ -183,7 +191,7 @@ impl Space {
         let own = self.bodies.get(entity.index)?;
         let target =
             joint.target.and_then(|target| world.lineage(target).find_map(|above| self.bodies.get(above.index)));
-        let bodies = [target.map_or(self.ground, |target| target.handle), own.handle];
+        let bodies = [target.map_or(self.solver.ground, |target| target.handle), own.handle];
         let was_teleported = teleported.contains(&entity.index)
             || target.is_some_and(|target| teleported.contains(&target.entity.index));
         let known = self.joints.get(&entity.index);
@@ -195,7 +203,7 @@ impl Space {
         let geometry = |joint: &Joint| (joint.kind, joint.anchor, joint.target_anchor);
         let is_rearranged =
             known.is_some_and(|proxy| geometry(&proxy.joint) != geometry(&joint) || proxy.bodies != bodies);
-        let [far, near] = bodies.map(|handle| &self.rapier.bodies[handle]);
+        let [far, near] = bodies.map(|handle| &self.solver.bodies[handle]);
         if !joint.is_pinned || was_teleported || is_rearranged {
             let target_point = joint.target.map_or(near.translation() + joint.target_anchor, |target| {
                 world.global_transform(target).apply(joint.target_anchor)
@@ -205,7 +213,7 @@ impl Space {
         }
         // The bodies' own figures are not worked out until their first step.
         let colliders = |body: &'_ RigidBody| {
-            body.colliders().iter().map(|&handle| &self.rapier.colliders[handle]).collect::<Vec<_>>()
+            body.colliders().iter().map(|&handle| &self.solver.colliders[handle]).collect::<Vec<_>>()
         };
         let mass = [far, near]
             .into_iter()
@@ -219,9 +227,9 @@ impl Space {
             .fold(1.0, f32::max);
         let built = joint.build(mass, reach);
         if let Some(stale) = self.joints.remove(&entity.index) {
-            self.rapier.remove_impulse_joint(stale.handle);
+            self.solver.remove_impulse_joint(stale.handle);
         }
-        let handle = self.rapier.insert_impulse_joint(bodies[0], bodies[1], built);
+        let handle = self.solver.insert_impulse_joint(bodies[0], bodies[1], built);
         self.joints.insert(entity.index, JointProxy { entity, handle, joint, bodies });
         Some(())
     }

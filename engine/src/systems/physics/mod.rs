@@ -1,24 +1,22 @@
 //! Rigid bodies, contacts and walking, on Rapier. No other module names that library.
-//! Components are the truth: each tick the solver is brought up to date with them, stepped, and read back.
+//! Components are the truth: each tick `sync` brings the `solver` and the spatial `index` up to date with them, the
+//! solver steps, the `mover` places the characters, and `touches` tells who met whom.
 
 mod authority;
 mod body;
-mod candidates;
-mod character;
 mod collider;
-mod compound;
-mod darts;
-mod filter;
+mod index;
 mod joint;
+mod mover;
 mod platformer;
-mod queries;
 mod saving;
 mod shape;
+mod solver;
 mod space;
 mod sync;
+mod tiles;
 mod topdown;
 mod touches;
-mod walker;
 mod wireframes;
 
 use glam::Vec2;
@@ -27,15 +25,17 @@ use weft_derive::Component;
 pub(crate) use authority::{Authority, driver, lendable};
 pub use body::{Body, BodyKind};
 pub use collider::{Collider, Shape};
-pub use compound::whole_of;
-pub(super) use compound::{Compound, is_part};
+pub use index::RayHit;
 pub use joint::{Joint, JointKind};
 pub use platformer::Platformer;
-pub use queries::RayHit;
 pub(crate) use space::Space;
+pub(super) use sync::Travels;
+pub use tiles::whole_of;
 pub use topdown::{Facing, Topdown};
 pub use wireframes::WIREFRAMES;
 
+use super::Tilemap;
+use crate::ecs::Indices;
 use crate::sim::{Context, Registry};
 
 /// Systems that steer bodies run before this priority, and those that follow them after it.
@@ -54,6 +54,17 @@ pub struct Physics {
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
+    registry
+        .component::<Tilemap>()
+        .on_cancelled("touch", touches::let_pass)
+        .on_cancelled("touching", touches::let_pass);
+    registry
+        .system("tile_colliders", tiles::follow_layers)
+        .on_guests()
+        .uses::<Tilemap>()
+        .priority(PRIORITY + 1)
+        .on_start(tiles::follow_layers)
+        .on_load(|context, _| tiles::load_layers(context));
     registry.component::<Body>();
     registry
         .component::<Collider>()
@@ -84,17 +95,32 @@ pub(super) fn plugin(registry: &mut Registry) {
 
 /// Lets the handlers of `start` cast rays.
 fn start(context: &mut Context<'_>) {
-    context.with_resource(|context, space: &mut Space| space.follow_components(context));
+    context.with_resource(|context, space: &mut Space| {
+        space.follow_components(context, &Travels::default());
+        // What a world starts with is placed, and only what comes later goes off.
+        space.blasts = Indices::default();
+    });
 }
 
 fn update(context: &mut Context<'_>) {
-    context.with_resource(|context, space: &mut Space| {
-        space.configure(&context.settings(), context.dt);
-        space.follow_components(context);
-        let walks = space.plan_walks(context);
-        let awake = space.step(&character::loners(&walks));
-        space.finish_walks(context, walks);
-        space.write_back(context.world, &awake);
-        space.report_touches(context, &awake);
+    context.with_resource(|context, travels: &mut Travels| {
+        context.with_resource(|context, space: &mut Space| space.advance(context, travels));
+        travels.clear();
     });
+}
+
+impl Space {
+    fn advance(&mut self, context: &mut Context<'_>, travels: &Travels) {
+        self.solver.configure(&context.settings(), context.dt);
+        self.follow_components(context, travels);
+        self.drive_carriers();
+        let trapped = self.free_embedded_bodies();
+        let walks = self.plan_walks(context);
+        let mut stepped = self.step(&mover::isolated(&walks));
+        let fast = self.stop_fast_bodies(&mut stepped);
+        self.confine_bodies(&stepped, &fast, &trapped);
+        self.finish_walks(context, walks, &fast, &trapped);
+        self.write_back(context.world, &stepped);
+        self.report_touches(context, &stepped, travels);
+    }
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use weft_derive::Field;
 
 use super::space::Space;
-use super::touches::{Touch, pair};
+use super::touches::{Touch, TouchKey};
 use crate::ecs::World;
 use crate::schema::{Entity, Field as _, Value};
 use crate::sim::Context;
@@ -14,15 +14,18 @@ use crate::sim::Context;
 struct SavedTouch {
     one: Option<Entity>,
     other: Option<Entity>,
+    /// Which side of tiles it is.
+    side: i64,
     /// Points at `one`.
     normal: Vec2,
     passing: bool,
 }
 
 pub(super) fn save(space: &Space, _: &World) -> Value {
-    let saved = |(&(one, other), touch): (_, &Touch)| SavedTouch {
-        one: Some(one),
-        other: Some(other),
+    let saved = |(key, touch): (&TouchKey, &Touch)| SavedTouch {
+        one: Some(key.first),
+        other: Some(key.second),
+        side: key.side.into(),
         normal: touch.normal,
         passing: touch.is_passing,
     };
@@ -30,8 +33,8 @@ pub(super) fn save(space: &Space, _: &World) -> Value {
 }
 
 pub(super) fn load(context: &mut Context<'_>, saved: &Value) {
-    context.with_resource(|context, space: &mut Space| {
-        space.follow_components(context);
+    super::start(context);
+    context.with_resource(|_, space: &mut Space| {
         for touch in Vec::<SavedTouch>::from_value(saved).unwrap_or_default() {
             space.restore_touch(&touch);
         }
@@ -40,14 +43,10 @@ pub(super) fn load(context: &mut Context<'_>, saved: &Value) {
 
 impl Space {
     fn restore_touch(&mut self, saved: &SavedTouch) -> Option<()> {
-        let key = pair(saved.one?, saved.other?);
+        let key = TouchKey { side: saved.side.try_into().ok()?, ..TouchKey::new(saved.one?, saved.other?) };
         let body = |entity| Some(self.proxy_of(entity)?.owner.map(|(body, _)| body));
-        let bodies = [body(key.0)?, body(key.1)?];
-        // Scenery never touches scenery, so one of the two has moved at some time.
-        if !self.is_mobile(self.proxy_of(key.0)?) && !self.is_mobile(self.proxy_of(key.1)?) {
-            self.colliders.get_mut(key.1.index)?.has_moved = true;
-        }
-        let normal = if saved.one == Some(key.0) { saved.normal } else { -saved.normal };
+        let bodies = [body(key.first)?, body(key.second)?];
+        let normal = if saved.one == Some(key.first) { saved.normal } else { -saved.normal };
         self.touches.insert(key, Touch { normal, bodies, is_passing: saved.passing, is_fleeting: false });
         Some(())
     }

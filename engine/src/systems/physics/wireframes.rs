@@ -1,11 +1,14 @@
-//! Outlines of colliders and joints, drawn from the components so that they show in the editor too.
+//! Outlines of colliders, tiles and joints, drawn from the components so that they show in the editor too.
 
 use glam::{Affine2, Vec2};
 
+use super::tiles::outline_within;
 use super::{Body, BodyKind, Collider, Joint, JointKind};
-use crate::draw::{Item, Primitive};
+use crate::draw::{Item, Primitive, Rect};
+use crate::ecs::World;
 use crate::schema::{Color, Entity};
 use crate::sim::{Registry, RenderContext};
+use crate::systems::Tilemap;
 
 /// The render system that outlines colliders and joints. It is off unless content or the host turns it on.
 pub const WIREFRAMES: &str = "wireframes";
@@ -23,17 +26,19 @@ pub(super) fn plugin(registry: &mut Registry) {
 
 fn draw(context: &mut RenderContext<'_>) {
     let world = context.world;
-    for (entity, collider) in world.iter::<&Collider>() {
+    for (entity, layer) in world.iter::<&Tilemap>() {
+        let pose = context.pose(entity);
+        let seen = Rect::around(context.visible().corners().map(|corner| pose.unapply(corner)));
+        for (ends, is_sensor) in outline_within(layer, context.content, seen) {
+            line(context, entity, ends.map(|end| pose.apply(end)), color_of(world, entity, is_sensor));
+        }
+    }
+    for (entity, collider) in world.iter::<&Collider>().filter(|(entity, _)| !world.is_generated(*entity)) {
         let pose = context.pose(entity);
         if collider.rounded_box().is_some_and(|(area, _)| !area.placed(pose.affine()).overlaps(context.visible())) {
             continue;
         }
-        let color = match world.lineage(entity).find_map(|above| world.get::<Body>(above)).map(|body| body.kind) {
-            _ if collider.sensor => SENSOR,
-            Some(BodyKind::Dynamic) => DYNAMIC,
-            Some(BodyKind::Kinematic) => KINEMATIC,
-            Some(BodyKind::Static) | None => SCENERY,
-        };
+        let color = color_of(world, entity, collider.sensor);
         let outline = collider.outline();
         for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
             line(
@@ -56,6 +61,15 @@ fn draw(context: &mut RenderContext<'_>) {
         for ends in strokes.into_iter().chain([[pose.position, anchor], [anchor, far]]) {
             line(context, entity, ends, JOINT);
         }
+    }
+}
+
+fn color_of(world: &World, entity: Entity, is_sensor: bool) -> Color {
+    match world.lineage(entity).find_map(|above| world.get::<Body>(above)).map(|body| body.kind) {
+        _ if is_sensor => SENSOR,
+        Some(BodyKind::Dynamic) => DYNAMIC,
+        Some(BodyKind::Kinematic) => KINEMATIC,
+        Some(BodyKind::Static) | None => SCENERY,
     }
 }
 

@@ -116,7 +116,7 @@ impl Tilemap {
     }
 
     /// From the pixels of a tile's picture, which has `size`, to the layer. `offset` is its tileset's.
-    pub(super) fn placement(&self, cell: IVec2, tile: Tile, size: Vec2, offset: Vec2) -> Affine2 {
+    pub(in crate::systems) fn placement(&self, cell: IVec2, tile: Tile, size: Vec2, offset: Vec2) -> Affine2 {
         let mirror = Mat2::from_diagonal(tile.mirror());
         let (matrix, placed_size) = match self.orientation {
             Orientation::Hexagonal if tile.sixths() == 3 => (-mirror, size),

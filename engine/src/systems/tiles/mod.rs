@@ -1,8 +1,6 @@
-//! Tile layers: a grid of cells, its picture, and the colliders that its tiles add up to.
+//! Tile layers: a grid of cells and its picture. `physics::tiles` makes them collide.
 
-mod colliders;
 mod grid;
-mod outline;
 mod picture;
 
 use std::sync::Arc;
@@ -112,7 +110,7 @@ impl Tilemap {
     }
 
     /// In the order of `tilesets`.
-    fn loaded_sets<'a>(&self, content: &'a Content) -> Vec<Option<&'a Arc<Tileset>>> {
+    pub(super) fn loaded_sets<'a>(&self, content: &'a Content) -> Vec<Option<&'a Arc<Tileset>>> {
         self.tilesets.iter().map(|path| content.tileset(path.0.as_ref()?)).collect()
     }
 }
@@ -120,10 +118,4 @@ impl Tilemap {
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Tilemap>();
     registry.render_system("draw_tiles", picture::draw).uses::<Transform>().uses::<Tilemap>().priority(99);
-    registry
-        .system("tile_colliders", colliders::update)
-        .uses::<Tilemap>()
-        .priority(super::physics::PRIORITY + 1)
-        .on_start(colliders::update)
-        .on_load(|context, _| colliders::update(context));
 }

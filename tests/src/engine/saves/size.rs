@@ -67,6 +67,6 @@ fn a_save_does_not_grow_with_the_tiles_and_entities_that_play_left_alone() {
         assert_eq!(loaded.press("right").run(20).position("hero"), play.press("right").run(20).position("hero"));
         play.game().save().len()
     };
-    let (small, large) = (size(200), size(2000));
+    let (small, large) = (size(700), size(2000));
     assert!(small < 3000 && large < small + 20, "{small} and {large} bytes");
 }

@@ -1,20 +1,20 @@
 //! Small sensors that `motion` moves, such as bullets. There may be very many, and all of them move in every tick, so they
-//! are kept out of the solver's tree, in a grid that is filled anew instead.
+//! are kept out of the solver's tree, in a spatial hash that is filled anew instead.
 
 use glam::{IVec2, Vec2};
 use rapier2d::prelude::{Group, InteractionGroups, Pose};
 use serde::{Deserialize, Serialize};
 
-use super::shape::pose_of;
 use crate::draw::Rect;
 use crate::ecs::ByIndex;
 use crate::sim::Transform;
+use crate::systems::physics::shape::pose_of;
 
-/// The side of the grid's cells, and the most that a dart may reach from its centre.
-pub(super) const CELL: f32 = 64.0;
+/// The side of the grid's cells, and the most that a projectile may reach from its centre.
+pub(in crate::systems::physics) const CELL: f32 = 64.0;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Dart {
+pub(in crate::systems::physics) struct Projectile {
     pub frame: Transform,
     offset: Vec2,
     pub pose: Pose,
@@ -25,7 +25,7 @@ pub(super) struct Dart {
     pub groups: InteractionGroups,
 }
 
-impl Dart {
+impl Projectile {
     pub fn new(frame: Transform, offset: Vec2, radius: f32, groups: InteractionGroups, swept: Vec2) -> Self {
         let pose = pose_of(&Transform { position: frame.apply(offset), ..frame });
         Self { frame, offset, pose, radius, swept: Some(swept), groups }
@@ -51,20 +51,20 @@ impl Dart {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Darts {
-    pub all: ByIndex<Dart>,
+pub(in crate::systems::physics) struct Projectiles {
+    pub all: ByIndex<Projectile>,
     /// The grid is a square of this many cells, and wraps around.
     side: i32,
-    /// For each cell the last dart in it, and for each dart the one before it there: a place in `all` plus one, or zero.
+    /// For each cell the last projectile in it, and for each projectile the one before it there: a place in `all` plus one, or zero.
     lasts: Vec<u32>,
     previous: Vec<u32>,
-    /// The most that any dart's path reaches from its centre.
+    /// The most that any projectile's path reaches from its centre.
     reach: f32,
-    /// All the layers that darts are on, and all that they meet.
+    /// All the layers that projectiles are on, and all that they meet.
     pub groups: InteractionGroups,
 }
 
-impl Darts {
+impl Projectiles {
     #[inline]
     fn cell_of(point: Vec2) -> IVec2 {
         // The shift makes every number positive, and so makes the cast round down, as only a slower call would otherwise.
@@ -84,14 +84,17 @@ impl Darts {
         self.lasts.resize((self.side * self.side) as usize, 0);
         self.previous.clear();
         let (mut reach, mut layers, mut meets) = (0.0, Group::NONE, Group::NONE);
-        for ((_, dart), place) in self.all.packed().iter().zip(1..) {
+        for ((_, projectile), place) in self.all.packed().iter().zip(1..) {
             let (slot, own) = (
-                self.slot(Self::cell_of(dart.pose.translation)),
-                dart.radius + dart.swept.unwrap_or_default().abs().element_sum(),
+                self.slot(Self::cell_of(projectile.pose.translation)),
+                projectile.radius + projectile.swept.unwrap_or_default().abs().element_sum(),
             );
             self.previous.push(std::mem::replace(&mut self.lasts[slot], place));
-            (reach, layers, meets) =
-                (if own > reach { own } else { reach }, layers | dart.groups.memberships, meets | dart.groups.filter);
+            (reach, layers, meets) = (
+                if own > reach { own } else { reach },
+                layers | projectile.groups.memberships,
+                meets | projectile.groups.filter,
+            );
         }
         (self.reach, self.groups) = (reach, InteractionGroups::all().with_memberships(layers).with_filter(meets));
     }
@@ -110,7 +113,7 @@ impl Darts {
         });
         places
             .filter_map(|place| self.all.packed().get(place))
-            .filter(move |(_, dart)| dart.path().overlaps(area))
+            .filter(move |(_, projectile)| projectile.path().overlaps(area))
             .map(|(index, _)| *index)
     }
 }

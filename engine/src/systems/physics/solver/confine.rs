@@ -1,0 +1,164 @@
+//! Keeps dynamic bodies out of walls. The solver's contacts are soft, so a piston or a heavy load would press through.
+
+use std::f32::consts::FRAC_PI_4;
+
+use glam::Vec2;
+use rapier2d::prelude::{RigidBody, RigidBodyHandle};
+
+use super::Stepped;
+use crate::ecs::{ByIndex, Indices};
+use crate::systems::physics::index::Part;
+use crate::systems::physics::mover::{Plane, solve_planes};
+use crate::systems::physics::shape::{self, Placed};
+use crate::systems::physics::space::{ColliderProxy, Space};
+use crate::systems::physics::tiles::Embedding;
+
+const MAX_ROUNDS: usize = 3;
+
+impl Space {
+    /// `fast` are the bodies that were swept, and `trapped` those with no way out of tiles.
+    pub(in crate::systems::physics) fn confine_bodies(
+        &mut self,
+        stepped: &[Stepped],
+        fast: &ByIndex<f32>,
+        trapped: &Indices,
+    ) {
+        for body in stepped {
+            let Some(entity) = body.entity.filter(|_| self.solver.bodies[body.handle].is_dynamic()) else { continue };
+            let shift = if trapped.contains(entity.index) {
+                None
+            } else if fast.get(entity.index).is_some() || self.may_have_sunk(body) {
+                self.way_back(body)
+            } else {
+                continue;
+            };
+            match shift {
+                Some(Vec2::ZERO) => {}
+                Some(shift) => {
+                    self.solver.place(body.handle, shape::shifted(self.solver.bodies[body.handle].position(), shift))
+                }
+                // It was no deeper than this when the step began.
+                None => {
+                    self.solver.place(body.handle, body.before);
+                    self.solver.bodies[body.handle].set_vels(Default::default(), false);
+                    self.suspect_embedding(entity, Embedding::Pressed);
+                }
+            }
+        }
+        self.place_tile_layers();
+    }
+
+    /// The colliders of scenery that a body was near when the step began, each with how deep it was in them.
+    fn scenery_contacts(&self, body: &Stepped) -> impl Iterator<Item = (&ColliderProxy, f32)> {
+        let own = self.solver.bodies[body.handle].colliders().iter();
+        let pairs = own.flat_map(|&own| self.solver.contact_pairs_with(own).map(move |pair| (own, pair)));
+        pairs.filter_map(|(own, pair)| {
+            let other =
+                self.solver.colliders.get(if pair.collider1 == own { pair.collider2 } else { pair.collider1 })?;
+            if other.parent().is_some_and(|parent| self.solver.bodies[parent].is_dynamic()) {
+                return None;
+            }
+            let depth = pair.find_deepest_contact().map_or(0.0, |(_, contact)| -contact.dist);
+            Some((self.colliders.get(other.user_data as u32)?, depth))
+        })
+    }
+
+    /// A quick test that spares bodies at rest, and those that are far from scenery, a query.
+    fn may_have_sunk(&self, body: &Stepped) -> bool {
+        let depths = self.scenery_contacts(body).map(|(_, depth)| depth);
+        depths.chain(self.tiles.have_shapes().then_some(0.0)).reduce(f32::max).is_some_and(|depth| {
+            let risk = depth + self.solver.travel(body);
+            self.solid_parts(body.handle).any(|part| risk > shape::max_depth(part.placed.shape))
+        })
+    }
+
+    /// The shift that takes a body out of the walls that it has sunk into, if there is one.
+    fn way_back(&self, body: &Stepped) -> Option<Vec2> {
+        let is_pressed = self.scenery_contacts(body).any(|(other, _)| !self.is_still(other));
+        let back = body.before * self.solver.bodies[body.handle].position().inverse();
+        let slack = self.solid_parts(body.handle).map(|part| shape::safe_travel(part.placed.shape)).fold(0.0, f32::max);
+        let mut shift = Vec2::ZERO;
+        for _ in 0..MAX_ROUNDS {
+            let (mut planes, mut is_too_deep) = (Vec::new(), false);
+            for end in self.solid_parts(body.handle).filter(|part| !part.proxy.is_character) {
+                let (start, own) = (end.moved(back), end.shifted(shift));
+                self.query(own.placed.bounds(), |wall| {
+                    if !self.is_wall_for(start, wall) || self.yields(wall, start) {
+                        return;
+                    }
+                    let (allowed, wanted) = self.depths(body, own, wall, is_pressed);
+                    match self.filter().contact(own, wall, 0.0) {
+                        Some((gap, normal)) => {
+                            planes.push(Plane::new(normal, -gap - wanted));
+                            is_too_deep |= -gap > allowed;
+                        }
+                        // Deep among tiles every contact is on a seam.
+                        None => is_too_deep |= wall.is_tile() && core_overlaps(own.placed, wall.placed),
+                    }
+                });
+            }
+            if !is_too_deep {
+                return Some(shift);
+            }
+            shift += solve_planes(&planes);
+            // Undoing one step takes no more than that step, and a longer way could lead through the wall.
+            if shift.length() > 2.0 * (self.solver.travel(body) + slack) {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// Scenery other than tiles yields while it moves, and if the body is in it already. So a piston ends up
+    /// overlapping a crate, and the wall behind the crate does not.
+    fn yields(&self, wall: Part<'_>, start: Part<'_>) -> bool {
+        let is_inside = || match self.is_fixed(wall.proxy) {
+            true => start
+                .placed
+                .gap_to(wall.placed, 0.0)
+                .is_some_and(|(gap, _)| -gap > shape::safe_travel(start.placed.shape)),
+            false => core_overlaps(start.placed, wall.placed),
+        };
+        !wall.is_tile() && (!self.is_still(wall.proxy) || is_inside())
+    }
+
+    /// How deep a part may be in a wall, and the depth that it is put back to.
+    fn depths(&self, body: &Stepped, own: Part<'_>, wall: Part<'_>, is_pressed: bool) -> (f32, f32) {
+        let (shape, turn) = (own.placed.shape, self.solver.bodies[body.handle].angvel().abs() * self.solver.dt());
+        let strict = shape::max_depth(shape);
+        if shape.as_ball().is_some() && turn > FRAC_PI_4 {
+            // Rapier's contact point turns with a ball, so one that spins fast would sink in and roll as a smaller one.
+            (strict / 10.0, strict / 20.0)
+        } else if self.is_fixed(wall.proxy) && !is_pressed {
+            // Rapier's own sweep guards a fixed collider, so a landing is left to the solver, which ends it softly.
+            let allowed = shape::safe_travel(shape);
+            (allowed, allowed - strict / 2.0)
+        } else {
+            (strict, strict / 2.0)
+        }
+    }
+
+    fn is_fixed(&self, proxy: &ColliderProxy) -> bool {
+        self.rigid_of(proxy).is_none_or(RigidBody::is_fixed)
+    }
+
+    /// Whether `other` is scenery that blocks `own` from every side.
+    pub(in crate::systems::physics) fn is_wall_for(&self, own: Part<'_>, other: Part<'_>) -> bool {
+        let bodies = own.proxy.owner.zip(other.proxy.owner);
+        own.proxy.can_hit(other.proxy)
+            && !other.proxy.collider.one_way
+            && !other.proxy.is_character
+            && !self.is_dynamic(other.proxy)
+            && self.filter().is_solid(own, other)
+            && !bodies.is_some_and(|(own, other)| self.are_joined_loosely(own.1, other.1))
+    }
+
+    /// Whether a joint between two bodies lets them pass through each other.
+    pub(super) fn are_joined_loosely(&self, one: RigidBodyHandle, other: RigidBodyHandle) -> bool {
+        self.solver.impulse_joints.joints_between(one, other).any(|(_, joint)| !joint.data.contacts_enabled)
+    }
+}
+
+fn core_overlaps(own: Placed<'_>, other: Placed<'_>) -> bool {
+    Placed { shape: &*shape::core(own.shape), ..own }.overlaps(other)
+}

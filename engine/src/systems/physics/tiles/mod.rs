@@ -1,0 +1,115 @@
+//! Tile layers as solids. A layer's shapes are worked out by chunk when first asked for, and only those near a
+//! dynamic body enter the solver. To scripts and rules, a hidden child of the layer stands for each kind of tile.
+
+mod escape;
+mod geometry;
+mod loading;
+mod outline;
+mod seams;
+mod surfaces;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec2;
+use rapier2d::prelude::Pose;
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::escape::Embedding;
+use self::geometry::{Geometry, Piece};
+use self::loading::Loaded;
+pub(super) use self::outline::outline_within;
+pub(super) use self::seams::side_id;
+pub use self::surfaces::whole_of;
+pub(super) use self::surfaces::{follow_layers, load_layers};
+use super::index::Part;
+use super::shape::Placed;
+use super::space::{ColliderProxy, Space};
+use crate::draw::Rect;
+use crate::ecs::ByIndex;
+use crate::schema::{Entity, Name};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct TileLayers(BTreeMap<Entity, TileLayer>);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct TileLayer {
+    /// Made anew from the component after a load.
+    #[serde(skip)]
+    geometry: Option<Geometry>,
+    /// The entity of each of the geometry's kinds.
+    pub surfaces: Vec<Entity>,
+    /// The layer's own tags, which its surfaces have too.
+    tags: Vec<Name>,
+    pose: Pose,
+    loaded: Loaded,
+    /// The cells that have come to block since the last step.
+    filled: BTreeSet<[i32; 2]>,
+}
+
+impl TileLayers {
+    /// The layers in which anything may collide.
+    pub fn iter(&self) -> impl Iterator<Item = &TileLayer> {
+        self.0.values().filter(|layer| !layer.surfaces.is_empty())
+    }
+
+    pub fn have_shapes(&self) -> bool {
+        self.iter().next().is_some()
+    }
+
+    pub fn of_surface(&self, surface: Entity) -> Option<&TileLayer> {
+        self.iter().find(|layer| layer.surfaces.contains(&surface))
+    }
+
+    pub fn query<'a>(&'a self, proxies: &'a ByIndex<ColliderProxy>, area: Rect, mut visit: impl FnMut(Part<'a>)) {
+        for layer in self.iter() {
+            layer.query(proxies, area, &mut visit);
+        }
+    }
+}
+
+impl TileLayer {
+    /// Visits the pieces whose boxes meet an area of the world.
+    pub fn query<'a>(&'a self, proxies: &'a ByIndex<ColliderProxy>, area: Rect, mut visit: impl FnMut(Part<'a>)) {
+        let (Some(geometry), area) = (&self.geometry, self.to_layer(area)) else { return };
+        for (_, chunk) in geometry.chunks_in(area) {
+            for piece in chunk.pieces.iter().filter(|piece| piece.bounds.overlaps(area)) {
+                if let Some(part) = self.part(proxies, piece) {
+                    visit(part);
+                }
+            }
+        }
+    }
+
+    /// Around all its tiles, in the world.
+    pub fn bounds(&self) -> Rect {
+        self.to_world(self.geometry.as_ref().map(Geometry::bounds).unwrap_or_default())
+    }
+
+    fn part<'a>(&self, proxies: &'a ByIndex<ColliderProxy>, piece: &'a Piece) -> Option<Part<'a>> {
+        let surface = *self.surfaces.get(piece.kind)?;
+        let proxy = proxies.get(surface.index).filter(|proxy| proxy.entity == surface)?;
+        let center = piece.bounds.center();
+        let pose = Pose { translation: self.pose * center, ..self.pose };
+        Some(Part { proxy, placed: Placed { shape: &*piece.shape, pose }, tile_center: Some(center) })
+    }
+
+    fn to_layer(&self, area: Rect) -> Rect {
+        Rect::around(area.corners().map(|corner| self.pose.inverse_transform_point(corner)))
+    }
+
+    fn to_world(&self, area: Rect) -> Rect {
+        Rect::around(area.corners().map(|corner: Vec2| self.pose * corner))
+    }
+}
+
+impl Space {
+    /// A layer is where the solver has its surfaces. Call this after those may have moved.
+    pub(super) fn place_tile_layers(&mut self) {
+        for layer in self.tiles.0.values_mut() {
+            let proxy = |surface: &Entity| self.colliders.get(surface.index).filter(|proxy| proxy.entity == *surface);
+            if let Some(proxy) = layer.surfaces.iter().find_map(proxy) {
+                layer.pose = *self.solver.colliders[proxy.handle].position();
+            }
+        }
+    }
+}

@@ -307,7 +307,8 @@ fn read_tile_expectation(reader: &mut Reader<'_>, record: &Record, is: Compariso
     let cell = reader.member(record, "cell", read_cell);
     let tile = reader.member(record, "tile", |reader, written| match written {
         Value::Null => Some(None),
-        Value::Text(text) if !matches!(text.as_str(), "." | "") => match text.parse() {
+        Value::Text(text) if text == "." => Some(None),
+        Value::Text(text) if !text.is_empty() => match text.parse() {
             Ok(tile) => Some(Some(tile)),
             Err(cause) => reader.fail::<Option<Tile>>(cause),
         },

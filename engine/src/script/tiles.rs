@@ -16,7 +16,7 @@ pub(super) fn register(module: &mut Module) {
         })
     });
     function(module, "set_tile", |layer: &mut Entity, x: Dynamic, y: Dynamic, tile: &str| {
-        with(|call| call.set_tile(*layer, cell(&x, &y)?, Some(tile.parse()?)))
+        with(|call| call.set_tile(*layer, cell(&x, &y)?, (tile != ".").then(|| tile.parse()).transpose()?))
     });
     function(module, "set_tile", |layer: &mut Entity, x: Dynamic, y: Dynamic, (): ()| {
         with(|call| call.set_tile(*layer, cell(&x, &y)?, None))

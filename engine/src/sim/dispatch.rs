@@ -8,7 +8,7 @@ use super::message::{Envelope, Fate};
 use super::program::Route;
 use super::scene::{Scene, SceneState};
 use super::{Context, Message, Phase, Program, Sighting};
-use crate::ecs::{Indices, Node, World};
+use crate::ecs::{Indices, Node, Storable, World};
 use crate::schema::{Entity, Name};
 
 /// How many messages may follow from others before a drain is taken to be endless, in a world with no entities.
@@ -25,8 +25,17 @@ pub(crate) struct TaggedAudience {
 }
 
 impl TaggedAudience {
+    /// Adds all that have a `T`, by the one tag that it names.
+    pub fn add_holders<T: Storable>(&mut self, world: &World, tag_of: impl Fn(&T) -> &Name) {
+        let mut untagged = world.holders_of::<T>();
+        world.iter::<&T>().filter(|(_, holder)| !tag_of(holder).is_empty()).for_each(|(entity, holder)| {
+            untagged.remove(entity.index);
+            self.add(entity, tag_of(holder));
+        });
+        self.of_anyone = untagged.or(&self.of_anyone);
+    }
+
     /// Anyone has the empty tag.
-    #[inline]
     pub fn add(&mut self, listener: Entity, tag: &Name) {
         if tag.is_empty() {
             self.of_anyone.insert(listener.index);
@@ -47,7 +56,7 @@ impl Context<'_> {
     }
 
     /// Applies commands and delivers messages until none is left.
-    pub(super) fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         self.commands.apply(self.world);
         if self.messages.queue.is_empty() {
             return;

@@ -23,11 +23,11 @@ pub struct Damager {
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
-    registry.component::<Damager>().on("touch", hurt).on("touching", hurt_again).by_tag(|world, _, audience| {
-        for (entity, damager) in world.iter::<&Damager>() {
-            audience.add(entity, &damager.to_tag);
-        }
-    });
+    registry
+        .component::<Damager>()
+        .on("touch", hurt)
+        .on("touching", hurt_again)
+        .by_tag(|world, _, audience| audience.add_holders::<Damager>(world, |damager| &damager.to_tag));
 }
 
 /// Tiles pass the hurt to their layer, and a limb with no health of its own to its body.

@@ -31,13 +31,14 @@ fn advance(context: &mut Context<'_>) {
         transform.rotation += motion.spin * dt;
     });
     // Most of what moves is only a picture, so physics is told in a pass of its own.
-    let world = &*context.world;
-    let may_collide = world.holders_of::<Collider>().or(&world.with_children()).and(&world.holders_of::<Motion>());
     context.with_resource(|context, travels: &mut Travels| {
         let world = &*context.world;
-        let Some((transforms, motions)) = world.column::<Transform>().zip(world.column::<Motion>()) else { return };
-        for entity in may_collide.iter().filter_map(|index| world.entity_at(index)) {
-            if let Some((transform, motion)) = transforms.get(entity.index).zip(motions.get(entity.index)) {
+        world.iter::<(&Transform, &Motion, &Collider)>().for_each(|(entity, (transform, motion, _))| {
+            travels.add(entity, motion.velocity * dt, transform.position);
+        });
+        let parents = world.with_children().and(&world.holders_of::<Motion>()).without(&world.holders_of::<Collider>());
+        for entity in parents.iter().filter_map(|index| world.entity_at(index)) {
+            if let Some((transform, motion)) = world.get::<Transform>(entity).zip(world.get::<Motion>(entity)) {
                 travels.add(entity, motion.velocity * dt, transform.position);
             }
         }

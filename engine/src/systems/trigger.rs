@@ -33,11 +33,7 @@ pub(super) fn plugin(registry: &mut Registry) {
     registry
         .component::<Trigger>()
         .on("touch", fire)
-        .by_tag(|world, _, audience| {
-            for (entity, trigger) in world.iter::<&Trigger>() {
-                audience.add(entity, &trigger.by_tag);
-            }
-        })
+        .by_tag(|world, _, audience| audience.add_holders::<Trigger>(world, |trigger| &trigger.by_tag))
         .check(|trigger, check| check_message_name(&trigger.message, "message", check));
 }
 

@@ -102,6 +102,57 @@ fn a_shot_touches_what_lies_between_where_it_was_and_where_it_is() {
 }
 
 #[test]
+fn a_shot_that_a_wall_has_spent_does_not_touch_what_is_behind_it() {
+    const SPENT: &str = "rules: { list: [{ on: 'touch', do: [{ kind: 'despawn' }] }] }";
+    let mut play = world(&[
+        thing(
+            "shot",
+            [0.0, 0.0],
+            &format!("motion: {{ velocity: [6000, 0] }}, collider: {{ sensor: true, size: [2, 2] }}, {SPENT}"),
+        ),
+        thing("wall", [130.0, 0.0], "collider: { size: [4, 40] }"),
+        thing("foe", [160.0, 0.0], &format!("collider: {{ size: [8, 8] }}, {SPENT}")),
+    ]);
+    assert!(!play.run(9).has("shot") && play.has("foe"));
+}
+
+#[test]
+fn a_piston_that_draws_back_does_not_fling_the_crate_that_it_crushed() {
+    for speed in [60, 600] {
+        let mut play = world(&[
+            FLOOR.into(),
+            thing("wall", [116.0, -200.0], "collider: { size: [32, 400] }"),
+            thing(
+                "piston",
+                [0.0, -40.0],
+                &format!("elevator: {{ offset: [76, 0], speed: {speed}, wait: 0.5 }}, collider: {{ size: [40, 78] }}"),
+            ),
+            thing("box", [60.0, -7.0], "body: {}, collider: { size: [14, 14] }"),
+        ]);
+        let path = play.run(100).trace(600, |play| play.position("box"));
+        assert_eq!(
+            path.iter().find(|at| at.distance([93.0, -7.0].into()) > 12.0 || at.x > 94.1 || at.y > -5.9),
+            None,
+            "at {speed}"
+        );
+    }
+}
+
+#[test]
+fn a_crate_that_is_a_rising_or_sinking_platforms_child_rests_on_it() {
+    for speed in [-100, -20, 60] {
+        let ground = thing(
+            "ground",
+            [0.0, 0.0],
+            &format!("motion: {{ velocity: [0, {speed}] }}, collider: {{ size: [200, 8] }}"),
+        );
+        let child = "{ id: 'box', parent: 'ground', components: { transform: { position: [0, -20] }, body: {}, collider: {} } }";
+        let heights = world(&[ground, child.into()]).trace(200, |play| play.number("box.transform.position.y"));
+        assert!(heights.iter().all(|height| (height + 20.0).abs() < 0.2), "at {speed}: {heights:?}");
+    }
+}
+
+#[test]
 fn a_sensor_is_swept_by_move_to_and_slide_and_not_by_a_teleport() {
     for (drive, left) in [
         ("move_to: { target: [900, 0], speed: 6000 }", 8.0),
@@ -147,7 +198,7 @@ fn whatever_moves_a_collider_carries_its_riders() {
 
 #[test]
 fn a_short_teleport_takes_a_stack_along_without_flinging_it_and_a_long_one_leaves_it() {
-    for (by, followed) in [([0.0, -32.0], true), ([48.0, 0.0], true), ([900.0, 0.0], false)] {
+    for (by, followed) in [([0.0, -32.0], true), ([0.0, -9.0], true), ([48.0, 0.0], true), ([900.0, 0.0], false)] {
         let hop = format!(
             "collider: {{ size: [200, 8] }}, timer: {{ seconds: 1 }}, rules: {{ list: [{{ on: 'timeout', do: [{{ kind: 'set', field: 'transform.position', value: {by:?} }}] }}] }}"
         );
@@ -229,6 +280,22 @@ fn a_hero_in_a_wedge_of_steep_sides_stands_still_and_can_jump_out() {
             );
             assert!(play.press("jump").run(25).position("hero").y < rest.y - 90.0, "{shape} in {left}, {right}");
         }
+    }
+}
+
+#[test]
+fn a_round_hero_who_falls_into_the_very_middle_of_a_v_does_not_bounce() {
+    for x in (-30..30).map(|step| step as f32 * 300.0) {
+        let side = |id, top: f32| {
+            thing(
+                id,
+                [x, 100.0],
+                &format!("collider: {{ shape: 'polygon', points: [[0, 0], [{top}, -100], [{}, 0]] }}", top * 1.07),
+            )
+        };
+        let hero = thing("hero", [x, -20.0], "platformer: {}, collider: { shape: 'circle', radius: 8 }");
+        let mut play = world(&[side("a", -70.020_75), side("b", 70.020_75), hero]);
+        assert!(play.run(30).is("hero.platformer.grounded"), "at {x}");
     }
 }
 

@@ -253,6 +253,12 @@ fn a_layer_on_a_dynamic_body_falls_lands_on_tiles_and_bears_a_crate() {
 }
 
 #[test]
+fn the_one_way_tiles_of_a_layer_that_is_mirrored_upside_down_are_stood_on() {
+    let ledge = layer(&["---"], "transform: { scale: [1, -1] }");
+    tiled(&format!("{ledge}, {}", thing("hero", [24.0, -50.0], HERO)), &[]).run(60).assert_at("hero", [24.0, -23.0]);
+}
+
+#[test]
 fn a_crusher_drops_down_a_shaft_that_it_fills() {
     let shaft: Vec<_> = (0..40).map(|y| if y % 3 == 0 { "=..=" } else { "#..#" }).chain(["####"]).collect();
     let crusher = thing("it", [32.0, 16.0], "crusher: { wait: 9 }, timer: { seconds: 0.1, message: 'release' }");

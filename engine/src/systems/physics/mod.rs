@@ -34,6 +34,7 @@ pub use tiles::whole_of;
 pub use topdown::{Facing, Topdown};
 pub use wireframes::WIREFRAMES;
 
+use self::touches::TouchKey;
 use super::Tilemap;
 use crate::ecs::Indices;
 use crate::sim::{Context, Registry};
@@ -77,7 +78,7 @@ pub(super) fn plugin(registry: &mut Registry) {
     wireframes::plugin(registry);
     authority::plugin(registry);
     registry
-        .system("physics", |context| authority::own_moves(context, |context, _| update(context)))
+        .system("physics", update)
         .on_guests()
         .uses::<crate::sim::Transform>()
         .uses::<Body>()
@@ -103,14 +104,21 @@ fn start(context: &mut Context<'_>) {
 }
 
 fn update(context: &mut Context<'_>) {
-    context.with_resource(|context, travels: &mut Travels| {
-        context.with_resource(|context, space: &mut Space| space.advance(context, travels));
-        travels.clear();
+    let mut later_hits = Vec::new();
+    authority::own_moves(context, |context, _| {
+        context.with_resource(|context, travels: &mut Travels| {
+            later_hits = context.with_resource(|context, space: &mut Space| space.advance(context, travels));
+            travels.clear();
+        });
     });
+    // A guest handles no messages.
+    if !context.is_replica {
+        touches::tell_later_hits(context, later_hits);
+    }
 }
 
 impl Space {
-    fn advance(&mut self, context: &mut Context<'_>, travels: &Travels) {
+    fn advance(&mut self, context: &mut Context<'_>, travels: &Travels) -> Vec<TouchKey> {
         self.solver.configure(&context.settings(), context.dt);
         self.follow_components(context, travels);
         self.drive_carriers();
@@ -121,6 +129,6 @@ impl Space {
         self.confine_bodies(&stepped, &fast, &trapped);
         self.finish_walks(context, walks, &fast, &trapped);
         self.write_back(context.world, &stepped);
-        self.report_touches(context, &stepped, travels);
+        self.report_touches(context, &stepped, travels)
     }
 }

@@ -106,7 +106,8 @@ pub(super) fn core(shape: &dyn RawShape) -> SharedShape {
         }
         TypedShape::ConvexPolygon(polygon) => {
             let center = polygon.points().iter().sum::<Vec2>() / polygon.points().len() as f32;
-            let nearest = sides(shape).map(|(corner, normal)| (corner - center).dot(normal)).fold(f32::MAX, f32::min);
+            let nearest =
+                sides(shape).map(|([corner, _], normal)| (corner - center).dot(normal)).fold(f32::MAX, f32::min);
             let factor = (1.0 - inset / nearest).max(0.1);
             SharedShape::convex_polyline(polygon.points().iter().map(|point| center.lerp(*point, factor)).collect())
         }
@@ -142,13 +143,22 @@ fn convex_parts(shape: &dyn RawShape) -> impl Iterator<Item = &dyn RawShape> {
     pieces.chain(shape.as_compound().is_none().then_some(shape))
 }
 
-/// A corner and the outward normal of each side of a box or a convex polygon, in its own frame.
-pub(super) fn sides(shape: &dyn RawShape) -> impl Iterator<Item = (Vec2, Vec2)> {
+/// The ends and the outward normal of each side of a box or a convex polygon, in its own frame.
+pub(super) fn sides(shape: &dyn RawShape) -> impl Iterator<Item = ([Vec2; 2], Vec2)> {
     let of_box = shape.as_cuboid().into_iter().flat_map(|cuboid| {
-        [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X].map(|normal| (cuboid.half_extents * normal.element_sum(), normal))
+        [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X].map(|normal| {
+            ([normal - normal.perp(), normal + normal.perp()].map(|corner| corner * cuboid.half_extents), normal)
+        })
     });
     let of_polygon = shape.as_convex_polygon().into_iter();
-    of_box.chain(of_polygon.flat_map(|polygon| polygon.points().iter().copied().zip(polygon.normals().iter().copied())))
+    of_box.chain(of_polygon.flat_map(|polygon| {
+        let points = polygon.points();
+        polygon
+            .normals()
+            .iter()
+            .enumerate()
+            .map(|(at, normal)| ([points[at], points[(at + 1) % points.len()]], *normal))
+    }))
 }
 
 /// `None` unless the points outline a simple polygon with some area. Either direction will do.

@@ -38,6 +38,8 @@ pub(crate) struct Space {
     pub(super) embedded: BTreeMap<u32, Embedding>,
     /// The characters that have had their `squeezed`, and are not free yet.
     pub(super) squeezed: BTreeSet<Entity>,
+    /// The other bodies that a piston holds against a wall.
+    pub(super) crushed: BTreeSet<Entity>,
     /// The collision layers after `default`, in the order of their bits.
     pub(super) collision_layers: Vec<Name>,
 }

@@ -29,7 +29,7 @@ fn draw(context: &mut RenderContext<'_>) {
     for (entity, layer) in world.iter::<&Tilemap>() {
         let pose = context.pose(entity);
         let seen = Rect::around(context.visible().corners().map(|corner| pose.unapply(corner)));
-        for (ends, is_sensor) in outline_within(layer, context.content, seen) {
+        for (ends, is_sensor) in outline_within(layer, context.content, seen, pose.scale) {
             line(context, entity, ends.map(|end| pose.apply(end)), color_of(world, entity, is_sensor));
         }
     }

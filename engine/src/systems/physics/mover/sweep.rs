@@ -148,7 +148,13 @@ impl<'a> Mover<'a> {
     /// stops it from going deeper. A piston does not, or the character would be held where it is squeezed.
     fn cast(&self, motion: Vec2, obstacle: &Obstacle<'a>, drift: Vec2) -> Option<(f32, Vec2)> {
         let other = obstacle.part.shifted(-drift);
-        self.own.placed.cast(motion, other.placed).or_else(|| {
+        let hit = self.own.placed.cast(motion, other.placed).map(|(part, normal)| {
+            // From very near, the cast may give the way back in place of a normal.
+            let is_doubtful = part * motion.length() < 2.0 * SKIN && normal.dot(motion) < -0.999 * motion.length();
+            let contact = is_doubtful.then(|| self.own.placed.gap_to(other.placed, 2.0 * SKIN)).flatten();
+            (part, contact.map_or(normal, |(_, normal)| normal))
+        });
+        hit.or_else(|| {
             let (_, normal) = obstacle.is_wall().then(|| self.space.filter().contact(self.own, other, SLACK))??;
             (motion.dot(normal) < -SLACK).then_some((0.0, normal))
         })

@@ -7,6 +7,7 @@ use rapier2d::prelude::{RigidBody, RigidBodyHandle};
 
 use super::Stepped;
 use crate::ecs::{ByIndex, Indices};
+use crate::schema::Entity;
 use crate::systems::physics::index::Part;
 use crate::systems::physics::mover::{Plane, solve_planes};
 use crate::systems::physics::shape::{self, Placed};
@@ -23,14 +24,15 @@ impl Space {
         fast: &ByIndex<f32>,
         trapped: &Indices,
     ) {
+        let (depths, crushed) = (self.depths_in_scenery(stepped), std::mem::take(&mut self.crushed));
         for body in stepped {
             let Some(entity) = body.entity.filter(|_| self.solver.bodies[body.handle].is_dynamic()) else { continue };
             let shift = if trapped.contains(entity.index) {
                 None
-            } else if fast.get(entity.index).is_some() || self.may_have_sunk(body) {
+            } else if fast.get(entity.index).is_some() || self.may_have_sunk(body, depths.get(entity.index).copied()) {
                 self.way_back(body)
             } else {
-                continue;
+                Some(Vec2::ZERO)
             };
             match shift {
                 Some(Vec2::ZERO) => {}
@@ -44,37 +46,71 @@ impl Space {
                     self.suspect_embedding(entity, Embedding::Pressed);
                 }
             }
+            if shift != Some(Vec2::ZERO) || crushed.contains(&entity) {
+                self.hold_if_crushed(body, entity);
+            }
         }
         self.place_tile_layers();
     }
 
-    /// The colliders of scenery that a body was near when the step began, each with how deep it was in them.
-    fn scenery_contacts(&self, body: &Stepped) -> impl Iterator<Item = (&ColliderProxy, f32)> {
-        let own = self.solver.bodies[body.handle].colliders().iter();
-        let pairs = own.flat_map(|&own| self.solver.contact_pairs_with(own).map(move |pair| (own, pair)));
-        pairs.filter_map(|(own, pair)| {
-            let other =
-                self.solver.colliders.get(if pair.collider1 == own { pair.collider2 } else { pair.collider1 })?;
-            if other.parent().is_some_and(|parent| self.solver.bodies[parent].is_dynamic()) {
-                return None;
+    /// For each dynamic body that was near scenery when the step began, how deep it was in that.
+    fn depths_in_scenery(&self, stepped: &[Stepped]) -> ByIndex<f32> {
+        let bodies = stepped.iter().map(|body| &self.solver.bodies[body.handle]).filter(|rigid| rigid.is_dynamic());
+        let awake: Indices = bodies.flat_map(RigidBody::colliders).map(|handle| handle.into_raw_parts().0).collect();
+        let mut depths = ByIndex::<f32>::default();
+        for pair in self.solver.contact_pairs() {
+            let (own, other) =
+                match [pair.collider1, pair.collider2].map(|handle| awake.contains(handle.into_raw_parts().0)) {
+                    [true, false] => (pair.collider1, pair.collider2),
+                    [false, true] => (pair.collider2, pair.collider1),
+                    _ => continue,
+                };
+            let proxy = |handle| self.colliders.get(self.solver.colliders.get(handle)?.user_data as u32);
+            if let Some((owner, _)) = proxy(own).and_then(|own| own.owner)
+                && proxy(other).is_some_and(|other| !self.is_dynamic(other))
+            {
+                let depth = pair.find_deepest_contact().map_or(0.0, |(_, contact)| -contact.dist);
+                depths.insert(owner.index, depths.get(owner.index).map_or(0.0, |known| *known).max(depth));
             }
-            let depth = pair.find_deepest_contact().map_or(0.0, |(_, contact)| -contact.dist);
-            Some((self.colliders.get(other.user_data as u32)?, depth))
-        })
+        }
+        depths
     }
 
     /// A quick test that spares bodies at rest, and those that are far from scenery, a query.
-    fn may_have_sunk(&self, body: &Stepped) -> bool {
-        let depths = self.scenery_contacts(body).map(|(_, depth)| depth);
-        depths.chain(self.tiles.have_shapes().then_some(0.0)).reduce(f32::max).is_some_and(|depth| {
+    fn may_have_sunk(&self, body: &Stepped, depth: Option<f32>) -> bool {
+        depth.or(self.tiles.have_shapes().then_some(0.0)).is_some_and(|depth| {
             let risk = depth + self.solver.travel(body);
-            self.solid_parts(body.handle).any(|part| risk > shape::max_depth(part.placed.shape))
+            let mut parts = self.solid_parts(body.handle).filter(|part| !part.proxy.is_character);
+            parts.any(|part| risk > shape::max_depth(part.placed.shape))
         })
+    }
+
+    /// The kinematic scenery that a body was near when the step began.
+    fn pistons_near(&self, body: &Stepped) -> impl Iterator<Item = Part<'_>> {
+        let pairs =
+            self.solver.bodies[body.handle].colliders().iter().flat_map(|&own| self.solver.contact_pairs_with(own));
+        let colliders = pairs
+            .flat_map(|pair| [pair.collider1, pair.collider2])
+            .filter_map(|handle| self.solver.colliders.get(handle));
+        let kinematic =
+            colliders.filter(|other| other.parent().is_some_and(|other| self.solver.bodies[other].is_kinematic()));
+        kinematic.filter_map(|other| Part::of(&self.colliders, other))
+    }
+
+    /// A body that a piston has run into against a wall keeps no speed until it is out again. The solver would fling it.
+    fn hold_if_crushed(&mut self, body: &Stepped, entity: Entity) {
+        let is_in = |own: Part<'_>| {
+            self.pistons_near(body)
+                .any(|piston| self.is_wall_for(own, piston) && core_overlaps(own.placed, piston.placed))
+        };
+        if self.solid_parts(body.handle).any(|own| !own.proxy.is_character && is_in(own)) {
+            self.crushed.insert(entity);
+            self.solver.bodies[body.handle].set_vels(Default::default(), false);
+        }
     }
 
     /// The shift that takes a body out of the walls that it has sunk into, if there is one.
     fn way_back(&self, body: &Stepped) -> Option<Vec2> {
-        let is_pressed = self.scenery_contacts(body).any(|(other, _)| !self.is_still(other));
         let back = body.before * self.solver.bodies[body.handle].position().inverse();
         let slack = self.solid_parts(body.handle).map(|part| shape::safe_travel(part.placed.shape)).fold(0.0, f32::max);
         let mut shift = Vec2::ZERO;
@@ -86,7 +122,7 @@ impl Space {
                     if !self.is_wall_for(start, wall) || self.yields(wall, start) {
                         return;
                     }
-                    let (allowed, wanted) = self.depths(body, own, wall, is_pressed);
+                    let (allowed, wanted) = self.allowed_depths(body, own, wall);
                     match self.filter().contact(own, wall, 0.0) {
                         Some((gap, normal)) => {
                             planes.push(Plane::new(normal, -gap - wanted));
@@ -123,13 +159,13 @@ impl Space {
     }
 
     /// How deep a part may be in a wall, and the depth that it is put back to.
-    fn depths(&self, body: &Stepped, own: Part<'_>, wall: Part<'_>, is_pressed: bool) -> (f32, f32) {
+    fn allowed_depths(&self, body: &Stepped, own: Part<'_>, wall: Part<'_>) -> (f32, f32) {
         let (shape, turn) = (own.placed.shape, self.solver.bodies[body.handle].angvel().abs() * self.solver.dt());
         let strict = shape::max_depth(shape);
         if shape.as_ball().is_some() && turn > FRAC_PI_4 {
             // Rapier's contact point turns with a ball, so one that spins fast would sink in and roll as a smaller one.
             (strict / 10.0, strict / 20.0)
-        } else if self.is_fixed(wall.proxy) && !is_pressed {
+        } else if !wall.is_tile() && self.is_fixed(wall.proxy) && self.pistons_near(body).next().is_none() {
             // Rapier's own sweep guards a fixed collider, so a landing is left to the solver, which ends it softly.
             let allowed = shape::safe_travel(shape);
             (allowed, allowed - strict / 2.0)

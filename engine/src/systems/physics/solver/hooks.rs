@@ -31,7 +31,11 @@ impl PhysicsHooks for Hooks<'_> {
         let is_dynamic = |body: Option<RigidBodyHandle>| body.is_some_and(|body| context.bodies[body].is_dynamic());
         let is_wasted = [one, other].iter().any(|part| self.isolated.contains(part.proxy.entity.index))
             && !(is_dynamic(context.rigid_body1) && is_dynamic(context.rigid_body2));
-        (!is_wasted && self.filter.is_solid(one, other)).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+        // Rapier's own sweep, which would stop a body at the seams of tiles, asks once that body has a next position.
+        let is_swept = |body: RigidBodyHandle| context.bodies[body].next_position() != context.bodies[body].position();
+        let is_tile_sweep = (one.is_tile() || other.is_tile()) && context.rigid_body1.is_some_and(is_swept);
+        (!is_wasted && !is_tile_sweep && self.filter.is_solid(one, other))
+            .then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {

@@ -56,12 +56,13 @@ impl Carriers {
     }
 
     /// Notes a collider's move, and tells whether it is smooth: near to what `motion` and the like made it, or to its
-    /// move in the tick before. Any other is a teleport.
+    /// move in the tick before. Any other is a teleport, so that a single step flings nothing.
     pub(super) fn note(&mut self, index: u32, made: Move, travel: Vec2) -> bool {
-        let last = self.last_moves.get(&index).copied().unwrap_or_default();
+        let last = self.last_moves.get(&index).copied();
         self.moves.insert(index, made);
-        [travel, last.shift].iter().any(|expected| made.shift.distance(*expected) <= MAX_NUDGE)
-            && [0.0, last.turn].iter().any(|expected| (made.turn - expected).abs() <= MAX_TWIST)
+        let mut expected = last.map(|last| last.shift).into_iter().chain((travel != Vec2::ZERO).then_some(travel));
+        expected.any(|shift| made.shift.distance(shift) <= MAX_NUDGE)
+            && [0.0, last.unwrap_or_default().turn].iter().any(|turn| (made.turn - turn).abs() <= MAX_TWIST)
     }
 }
 

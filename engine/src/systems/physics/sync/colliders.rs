@@ -118,10 +118,7 @@ impl Space {
             }
         }
         self.colliders.insert(index, proxy);
-        // Rapier's own sweep, which would stop bodies at the seams of tiles, passes over what is kinematic.
-        if is_surface && owner.is_none_or(|(_, body)| self.solver.bodies[body].is_fixed()) {
-            self.add_carrier(index);
-        } else if is_surface {
+        if is_surface {
             self.reload_surface(entity);
         }
         self.arm(context.world, entity);
@@ -169,6 +166,10 @@ impl Space {
             }
         }
         self.displaced.push(index);
+        if !proxy.collider.sensor && !self.is_dynamic(&proxy) {
+            // Or Rapier would reuse its contacts with a body that has moved alike, and those are in the world's frame.
+            self.solver.colliders[proxy.handle].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        }
         if let Some(carrier) = self.carriers.get(index) {
             self.solver.place(carrier, target);
         } else if is_reframed {

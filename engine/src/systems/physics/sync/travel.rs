@@ -7,18 +7,21 @@ use crate::ecs::World;
 use crate::schema::Entity;
 use crate::sim::Transform;
 
-/// A write to a position that changes it by no more than this is a move and no teleport. It is under the usual tile's
-/// size, so that a step from cell to cell flings nothing.
+/// A move may differ by so much from what was expected of it, and still be no teleport.
 pub(super) const MAX_NUDGE: f32 = 12.0;
 
-/// By entity index.
 #[derive(Clone, Default)]
-pub(crate) struct Travels(Vec<Option<Travel>>);
+pub(crate) struct Travels {
+    /// By entity index. Those of earlier steps are left to be written over.
+    all: Vec<Option<Travel>>,
+    step: u32,
+}
 
 /// In the frame of the entity's parent.
 #[derive(Clone, Copy)]
 struct Travel {
     entity: Entity,
+    step: u32,
     shift: Vec2,
     end: Vec2,
 }
@@ -28,22 +31,26 @@ impl Travels {
     #[inline]
     pub fn add(&mut self, entity: Entity, shift: Vec2, end: Vec2) {
         let index = entity.index as usize;
-        if self.0.len() <= index {
-            self.0.resize(index + 1, None);
+        if self.all.len() <= index {
+            self.all.resize(index + 1, None);
         }
         let shift = shift + self.own(entity, end - shift);
-        self.0[index] = Some(Travel { entity, shift, end });
+        self.all[index] = Some(Travel { entity, step: self.step, shift, end });
     }
 
     pub(in crate::systems::physics) fn clear(&mut self) {
-        self.0.clear();
+        self.step = self.step.wrapping_add(1);
     }
 
     /// The move that took the entity to `position`. A teleport since then has ended it.
     #[inline]
     pub(super) fn own(&self, entity: Entity, position: Vec2) -> Vec2 {
-        match self.0.get(entity.index as usize) {
-            Some(Some(travel)) if travel.entity == entity && travel.end.abs_diff_eq(position, MAX_NUDGE) => {
+        match self.all.get(entity.index as usize) {
+            Some(Some(travel))
+                if travel.step == self.step
+                    && travel.entity == entity
+                    && travel.end.abs_diff_eq(position, MAX_NUDGE) =>
+            {
                 travel.shift
             }
             _ => Vec2::ZERO,

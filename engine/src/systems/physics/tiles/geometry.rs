@@ -39,7 +39,7 @@ pub struct Chunk {
     pub bounds: Rect,
 }
 
-/// The row and the column of a chunk, so that a row is a range.
+/// The row and the column of a chunk.
 pub type ChunkKey = (i32, i32);
 
 /// A clone shares the chunks, also those that are built later: a chunk follows from its cells alone.
@@ -82,12 +82,13 @@ impl Kind {
     }
 }
 
-/// What the tile in a cell blocks. `sets` are the layer's tilesets.
+/// What the tile in a cell blocks. `sets` are the layer's tilesets, and `scale` is its own.
 pub fn cell_shapes<'a>(
     layer: &Tilemap,
     sets: &'a [Option<Arc<Tileset>>],
     cell: IVec2,
     tile: Tile,
+    scale: Vec2,
 ) -> Option<(&'a TileDetails, Vec<CellShape>)> {
     let set = sets.get(tile.set())?.as_ref()?;
     let (details, size) = (set.details.get(&tile.plain())?, set.picture(tile)?.1.size());
@@ -99,8 +100,10 @@ pub fn cell_shapes<'a>(
         TileCollision::Solid | TileCollision::Sensor if is_boxed => vec![CellShape::Box(area)],
         TileCollision::Solid | TileCollision::Sensor => vec![CellShape::Polygon(layer.cell_outline(cell))],
         TileCollision::OneWay => {
-            let bottom = area.min.y + LEDGE_THICKNESS.min(area.size().y / 2.0);
-            vec![CellShape::Box(Rect { max: area.max.with_y(bottom), ..area })]
+            // However the layer is mirrored, the ledge is the side that is drawn on top.
+            let (top, down) = if scale.y < 0.0 { (area.max.y, -1.0) } else { (area.min.y, 1.0) };
+            let bottom = top + down * LEDGE_THICKNESS.min(area.size().y / 2.0);
+            vec![CellShape::Box(Rect::around([area.min.with_y(top), area.max.with_y(bottom)]))]
         }
         TileCollision::Slope | TileCollision::Polygon => {
             let placed =
@@ -125,8 +128,10 @@ impl Geometry {
         let details = || sets.iter().flatten().flat_map(|set| set.details.values());
         let is_flat = !scale.is_finite() || scale.abs().min_element() < 1e-4;
         let kinds = details().filter(|_| layer.collides && !is_flat).filter_map(Kind::of).collect();
-        let stray = details().flat_map(|tile| tile.polygons.iter().flatten()).map(|point| point.abs().max_element());
-        let overhang = sets.iter().flatten().map(|set| set.reach()).fold(0.0, f32::max) + stray.fold(0.0, f32::max);
+        let cell = layer.cell_size.min_element();
+        let points = details().flat_map(|tile| tile.polygons.iter().flatten());
+        let stray = points.map(|point| (point - cell).max(-point).max_element()).fold(0.0, f32::max);
+        let overhang = sets.iter().flatten().map(|set| set.reach() - cell).fold(0.0, f32::max) + stray;
         let (kinds, chunks) = (Arc::new(kinds), Arc::default());
         let mut geometry = Self { layer: layer.clone(), sets, scale, kinds, overhang, chunks, bounds: None };
         if !geometry.kinds.is_empty() {
@@ -177,15 +182,27 @@ impl Geometry {
         Some(self.chunks.get(&key)?.get_or_init(|| self.build(key)))
     }
 
-    /// The chunks with a piece that may lie in `area`.
-    pub fn chunks_in(&self, area: Rect) -> impl Iterator<Item = (ChunkKey, &Chunk)> {
-        let span = self.cells_in(area).map(|(min, max)| (chunk_key(min), chunk_key(max)));
-        let rows = span
-            .into_iter()
-            .flat_map(|(first, last)| (first.0..=last.0).map(move |row| (row, first.1)..=(row, last.1)));
-        let chunks = rows.flat_map(|row| self.chunks.range(row));
-        let built = chunks.map(|(key, chunk)| (*key, chunk.get_or_init(|| self.build(*key))));
-        built.filter(move |(_, chunk)| !chunk.pieces.is_empty() && chunk.bounds.overlaps(area))
+    /// Visits the chunks with a piece that may lie in `area`.
+    pub fn chunks_in<'a>(&'a self, area: Rect, mut visit: impl FnMut(ChunkKey, &'a Chunk)) {
+        let Some((first, last)) = self.cells_in(area).map(|(min, max)| (chunk_key(min), chunk_key(max))) else {
+            return;
+        };
+        let mut offer = |key| {
+            if let Some(chunk) = self.chunk(key).filter(|chunk| !chunk.pieces.is_empty() && chunk.bounds.overlaps(area))
+            {
+                visit(key, chunk);
+            }
+        };
+        let (rows, columns) = (first.0..last.0 + 1, first.1..last.1 + 1);
+        // A wide area of a sparse layer has more places than the layer has chunks.
+        if rows.len().saturating_mul(columns.len()) > self.chunks.len() {
+            return self.keys().filter(|key| rows.contains(&key.0) && columns.contains(&key.1)).for_each(offer);
+        }
+        for row in rows {
+            for column in columns.clone() {
+                offer((row, column));
+            }
+        }
     }
 
     /// The pieces that may lie in `area`, each with its cell and not merged with any other's.
@@ -228,7 +245,7 @@ impl Geometry {
     }
 
     fn shapes_of(&self, cell: IVec2) -> Option<(usize, Vec<CellShape>)> {
-        let (details, shapes) = cell_shapes(&self.layer, &self.sets, cell, self.layer.cells.get(cell)?)?;
+        let (details, shapes) = cell_shapes(&self.layer, &self.sets, cell, self.layer.cells.get(cell)?, self.scale)?;
         Some((self.kinds.get_index_of(&Kind::of(details)?)?, shapes))
     }
 

@@ -43,7 +43,7 @@ impl Chunk {
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
         for piece in &self.pieces {
             hasher.update(&(piece.kind as u64).to_le_bytes());
-            for point in shape::sides(&*piece.shape).map(|(corner, _)| corner).chain([piece.bounds.center()]) {
+            for point in shape::sides(&*piece.shape).map(|([corner, _], _)| corner).chain([piece.bounds.center()]) {
                 hasher.update(point.to_array().map(f32::to_le_bytes).as_flattened());
             }
         }
@@ -141,9 +141,11 @@ impl TileLayer {
             let colliders = rigid.colliders().iter().map(|&handle| &space.solver.colliders[handle]);
             for collider in colliders.filter(|collider| collider.is_enabled() && !collider.is_sensor()) {
                 let area = self.to_layer(Placed::of(collider).bounds().grown(Vec2::splat(MARGIN)));
-                wanted.extend(
-                    geometry.chunks_in(area).map(|(key, _)| key).filter(|key| !self.loaded.chunks.contains_key(key)),
-                );
+                geometry.chunks_in(area, |key, _| {
+                    if !self.loaded.chunks.contains_key(&key) {
+                        wanted.insert(key);
+                    }
+                });
             }
         }
         wanted

@@ -10,7 +10,7 @@ mod surfaces;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use rapier2d::prelude::Pose;
 use serde::{Deserialize, Serialize};
 
@@ -71,13 +71,15 @@ impl TileLayer {
     /// Visits the pieces whose boxes meet an area of the world.
     pub fn query<'a>(&'a self, proxies: &'a ByIndex<ColliderProxy>, area: Rect, mut visit: impl FnMut(Part<'a>)) {
         let (Some(geometry), area) = (&self.geometry, self.to_layer(area)) else { return };
-        for (_, chunk) in geometry.chunks_in(area) {
-            for piece in chunk.pieces.iter().filter(|piece| piece.bounds.overlaps(area)) {
-                if let Some(part) = self.part(proxies, piece) {
+        geometry.chunks_in(area, |_, chunk| {
+            for piece in &chunk.pieces {
+                if piece.bounds.overlaps(area)
+                    && let Some(part) = self.part(proxies, piece)
+                {
                     visit(part);
                 }
             }
-        }
+        });
     }
 
     /// Around all its tiles, in the world.
@@ -94,12 +96,17 @@ impl TileLayer {
     }
 
     fn to_layer(&self, area: Rect) -> Rect {
-        Rect::around(area.corners().map(|corner| self.pose.inverse_transform_point(corner)))
+        area.placed(affine(&self.pose.inverse()))
     }
 
     fn to_world(&self, area: Rect) -> Rect {
-        Rect::around(area.corners().map(|corner: Vec2| self.pose * corner))
+        area.placed(affine(&self.pose))
     }
+}
+
+fn affine(pose: &Pose) -> Affine2 {
+    let across = pose.rotation * Vec2::X;
+    Affine2::from_cols(across, across.perp(), pose.translation)
 }
 
 impl Space {

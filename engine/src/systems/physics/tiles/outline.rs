@@ -19,6 +19,7 @@ pub(in crate::systems::physics) fn outline_within(
     layer: &Tilemap,
     content: &Content,
     area: Rect,
+    scale: Vec2,
 ) -> Vec<([Vec2; 2], bool)> {
     let sets = loaded_sets(layer, content);
     let reach = sets.iter().flatten().map(|set| set.reach()).fold(0.0, f32::max);
@@ -28,7 +29,7 @@ pub(in crate::systems::physics) fn outline_within(
     }
     let mut sides = BTreeSet::new();
     for (details, shapes) in
-        layer.cells.within(min, max, 1).filter_map(|(cell, tile)| cell_shapes(layer, &sets, cell, tile))
+        layer.cells.within(min, max, 1).filter_map(|(cell, tile)| cell_shapes(layer, &sets, cell, tile, scale))
     {
         for shape in shapes {
             let corners = match shape {

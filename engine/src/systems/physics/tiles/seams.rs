@@ -12,12 +12,14 @@ use crate::systems::physics::touches::Filter;
 const PROBE: f32 = 0.05;
 /// Covers rounding. It is less than `PROBE`, so that a piece does not cover itself or its neighbour's top.
 const TOLERANCE: f32 = 0.02;
+/// A side is probed no nearer to its ends, since a slope that covers it has no height at its foot.
+const END_MARGIN: f32 = 0.5;
 /// The cosine of the angle within which a normal is that of a side.
 const PARALLEL: f32 = 0.9999;
 
 /// Names the line of the side of a piece that faces most toward `normal`. Sides in one line have one name.
 pub(in crate::systems::physics) fn side_id(tile: Part<'_>, normal: Vec2) -> u32 {
-    let (corner, normal) = facing_side(tile, normal);
+    let ([corner, _], normal) = facing_side(tile, normal);
     let offset = normal.as_dvec2().dot(corner.as_dvec2() + tile.tile_center.unwrap_or_default().as_dvec2());
     let line = [f64::from(normal.x) * 64.0, f64::from(normal.y) * 64.0, offset]
         .map(|part| (part.round() as i64).to_le_bytes());
@@ -25,8 +27,8 @@ pub(in crate::systems::physics) fn side_id(tile: Part<'_>, normal: Vec2) -> u32 
     xxhash_rust::xxh3::xxh3_64(line.as_flattened()) as u32 | 1
 }
 
-/// A corner and the normal of that side, in the piece's frame.
-fn facing_side(tile: Part<'_>, normal: Vec2) -> (Vec2, Vec2) {
+/// The ends and the normal of that side, in the piece's frame.
+fn facing_side(tile: Part<'_>, normal: Vec2) -> ([Vec2; 2], Vec2) {
     let local = tile.placed.pose.rotation.inverse() * normal;
     shape::sides(tile.placed.shape)
         .max_by(|one, other| one.1.dot(local).total_cmp(&other.1.dot(local)))
@@ -44,12 +46,17 @@ impl Filter<'_> {
     fn is_covered(&self, tile: Part<'_>, point: Vec2, normal: Vec2, visitor: Part<'_>) -> bool {
         let farthest =
             |part: Part<'_>| Some(part.placed.shape.as_support_map()?.support_point(&part.placed.pose, normal));
-        let (corner, side_normal) = facing_side(tile, normal);
-        let (corner, side_normal) = (tile.placed.pose * corner, tile.placed.pose.rotation * side_normal);
+        let (ends, side_normal) = facing_side(tile, normal);
+        let ([from, to], side_normal) =
+            (ends.map(|end| tile.placed.pose * end), tile.placed.pose.rotation * side_normal);
         let is_on_side = side_normal.dot(normal) > PARALLEL;
         let probe = match farthest(tile) {
             Some(corner) if !is_on_side => corner,
-            _ => point + side_normal * (PROBE - (point - corner).dot(side_normal)),
+            _ => {
+                let (along, length) = (to - from).normalize_and_length();
+                let margin = END_MARGIN.min(length / 2.0);
+                from + along * (point - from).dot(along).max(margin).min(length - margin) + side_normal * PROBE
+            }
         };
         // A corner is covered if a piece that shares it reaches farther along the normal.
         let covers = |other: Part<'_>| {

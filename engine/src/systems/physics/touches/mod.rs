@@ -19,7 +19,7 @@ use super::index::Part;
 use super::solver::Stepped;
 use super::space::{ColliderProxy, Space};
 use super::sync::Travels;
-use super::{BodyKind, Platformer, whole_of};
+use super::{BodyKind, Collider, Platformer, whole_of};
 use crate::ecs::{ByIndex, Indices};
 use crate::schema::{Entity, Field, Value};
 use crate::sim::{Context, Message};
@@ -89,8 +89,30 @@ pub(super) fn let_pass(context: &mut Context<'_>, entity: Entity, message: &mut 
     });
 }
 
+/// Tells of what lay farther along a path, each once the hits before it are handled. So a shot that a wall has spent
+/// does not touch what is behind that wall.
+pub(super) fn tell_later_hits(context: &mut Context<'_>, hits: Vec<TouchKey>) {
+    for key in hits {
+        context.settle();
+        context.with_resource(|context, space: &mut Space| {
+            let is_there = |entity| context.world.get::<Collider>(entity).is_some_and(|collider| collider.enabled);
+            if !is_there(key.first) || !is_there(key.second) {
+                space.touches.remove(&key);
+            } else if let Some(touch) = space.touches.get(&key) {
+                tell(context, "touch", &key, touch, None);
+            }
+        });
+    }
+}
+
 impl Space {
-    pub(super) fn report_touches(&mut self, context: &mut Context<'_>, stepped: &[Stepped], travels: &Travels) {
+    /// Returns the new touches that are left for [`tell_later_hits`].
+    pub(super) fn report_touches(
+        &mut self,
+        context: &mut Context<'_>,
+        stepped: &[Stepped],
+        travels: &Travels,
+    ) -> Vec<TouchKey> {
         let movers = self.movers(context, stepped, travels);
         let listeners = Listeners::new(self, context);
         let found = self.find_touches(&movers, &listeners);
@@ -110,14 +132,21 @@ impl Space {
         for (key, touch) in self.touches.iter().filter(|(key, _)| !touches.contains_key(key)) {
             tell(context, "untouch", key, touch, None);
         }
+        let (mut first_hits, mut later_hits) = (BTreeMap::new(), Vec::new());
         for (key, meeting) in &begun {
-            tell(context, "touch", key, &meeting.touch, Some(&listeners.all));
+            let firsts = [key.first, key.second].map(|entity| *first_hits.entry(entity).or_insert(meeting.time));
+            if meeting.time < 1.0 && firsts.iter().any(|first| *first < meeting.time) {
+                later_hits.push(*key);
+            } else {
+                tell(context, "touch", key, &meeting.touch, Some(&listeners.all));
+            }
         }
         for (key, touch) in touches.iter().filter(|(key, _)| self.touches.contains_key(key)) {
             tell(context, "touching", key, touch, Some(&listeners.all));
         }
         self.touches = touches;
         self.projectiles.all.packed_mut().for_each(|projectile| projectile.swept = None);
+        later_hits
     }
 
     /// How far a collider came, if it is new or has moved.

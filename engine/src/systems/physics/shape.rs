@@ -119,16 +119,20 @@ pub(super) fn core(shape: &dyn RawShape) -> SharedShape {
     drawn_in.unwrap_or_else(|| SharedShape(shape.clone_dyn().into()))
 }
 
-/// The part of two sweeps after which the [`core`] of the first shape meets the second. Those that overlap from the
-/// start do not meet.
+/// The part of two sweeps after which the [`core`] of the first shape meets the second. If the core is in that from
+/// the start, its middle is swept instead.
 pub(super) fn time_of_impact(one: (&dyn RawShape, &Sweep), other: (&dyn RawShape, &Sweep)) -> Option<f32> {
     // The search stops this far short, which must be less than a core's room.
     let (slop, core) = (max_depth(one.0) / 20.0, core(one.0));
     let mut first = None::<f32>;
-    for own in convex_parts(&*core).filter_map(ToiProxy::from_shape) {
+    for piece in convex_parts(&*core) {
         for target in convex_parts(other.0).filter_map(ToiProxy::from_shape) {
             let limit = first.unwrap_or(1.0);
-            let time = sweep_time_of_impact(&target, other.1, &own, one.1, limit, slop).fraction;
+            let sweep = |own: ToiProxy<'_>| sweep_time_of_impact(&target, other.1, &own, one.1, limit, slop).fraction;
+            let time = match ToiProxy::from_shape(piece).map(sweep) {
+                Some(time) if time > 0.0 => time,
+                _ => sweep(ToiProxy::point(piece.mass_properties(1.0).local_com, piece.ccd_thickness() / 4.0)),
+            };
             if 0.0 < time && time < limit {
                 first = Some(time);
             }

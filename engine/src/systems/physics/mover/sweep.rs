@@ -149,9 +149,9 @@ impl<'a> Mover<'a> {
     fn cast(&self, motion: Vec2, obstacle: &Obstacle<'a>, drift: Vec2) -> Option<(f32, Vec2)> {
         let other = obstacle.part.shifted(-drift);
         let hit = self.own.placed.cast(motion, other.placed).map(|(part, normal)| {
-            // From very near, the cast may give the way back in place of a normal.
-            let is_doubtful = part * motion.length() < 2.0 * SKIN && normal.dot(motion) < -0.999 * motion.length();
-            let contact = is_doubtful.then(|| self.own.placed.gap_to(other.placed, 2.0 * SKIN)).flatten();
+            // From very near, a cast's normal is unreliable.
+            let contact =
+                (part * motion.length() < SLACK).then(|| self.own.placed.gap_to(other.placed, SKIN)).flatten();
             (part, contact.map_or(normal, |(_, normal)| normal))
         });
         hit.or_else(|| {

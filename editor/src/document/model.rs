@@ -183,7 +183,6 @@ impl Model {
         let is_made_up = subject.id.starts_with(['@', '~']) || is_made_up_id(&subject.id);
         match (subject.as_type(), &spec.name, subject.as_part(), &spec.type_name) {
             (Some(name), ..) | (_, Some(name), ..) => name.clone(),
-            (_, _, Some((_, name)), _) if name.starts_with('#') => "outline".into(),
             (_, _, Some((_, name)), _) => name.into(),
             (.., Some(ty)) if is_made_up => stem(ty).into(),
             _ => subject.id.clone(),

@@ -178,7 +178,7 @@ impl Probe for Onlooker {
     }
 }
 
-/// A stretch of a tile layer's outline goes by its layer.
+/// A surface of tiles goes by its layer.
 fn telling_id(world: &World, entity: Entity) -> Option<Name> {
     world.id(whole_of(world, entity))
 }

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Game;
-use super::ids::{listed_id, visit_ids};
+use super::ids::{hide_generated, visit_ids};
 use super::memory::Memory;
 use super::scene::Scene;
 use super::spawn::{Captured, unbound};
@@ -32,7 +32,7 @@ impl Game {
         };
         let capture = |entity| {
             let mut spec = Captured::new(world, entity).spec;
-            visit_ids(&mut spec, &mut |id| *id = listed_id(id).into());
+            visit_ids(&mut spec, &mut hide_generated);
             spec
         };
         let game = world.find(GAME_ID);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::ids::{hide_generated, visit_ids};
 use super::memory::Memory;
 use super::presses::Presses;
 use super::scene::Scene;
@@ -179,6 +180,7 @@ impl Game {
     #[doc(hidden)]
     pub fn captured(&self, entity: Entity) -> EntitySpec {
         let mut spec = Captured::new(&self.top.world, entity).spec;
+        visit_ids(&mut spec, &mut hide_generated);
         for (_, record) in &mut spec.components {
             record.visit_references(&mut |link| {
                 if matches!(link, Value::Link(id) if id.is_empty()) {

@@ -26,9 +26,11 @@ pub(super) fn is_generated(id: &str) -> bool {
     id.contains(PART_MARK)
 }
 
-/// The id by which a designer knows an entity: for a generated one, that of its parent.
-pub(super) fn listed_id(id: &str) -> &str {
-    id.split_once(PART_MARK).map_or(id, |(parent, _)| parent)
+/// Turns the id of a generated entity into that of its parent, which is what a designer knows.
+pub(super) fn hide_generated(id: &mut Name) {
+    if let Some((parent, _)) = id.split_once(PART_MARK) {
+        *id = parent.into();
+    }
 }
 
 /// Whether the id is one that a file gives, and not that of something made in play or of a link's gone target.

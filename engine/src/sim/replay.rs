@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::ids::{hide_generated, visit_links};
 use super::spawn::unbound;
 use super::{FieldPath, Game};
 use crate::content::{Comparison, Diagnostic, Expectation, GAME_ID, Playtest, Setting};
@@ -99,9 +100,10 @@ fn check(expectation: &Expectation, game: &Game) -> Option<(String, String)> {
                 let path = FieldPath::parse(field)?;
                 path.resolve(&game.program().schemas)?;
                 let entity = world.find(id).ok_or_else(|| format!("there is no entity `{id}`"))?;
-                path.read(world, entity)
-                    .map(|value| unbound(world, &value))
-                    .ok_or_else(|| format!("`{id}` has no `{field}`"))
+                let mut value =
+                    unbound(world, &path.read(world, entity).ok_or_else(|| format!("`{id}` has no `{field}`"))?);
+                visit_links(&mut value, &mut hide_generated);
+                Ok(value)
             };
             compare(format!("{id}.{field}"), *is, value, read())
         }

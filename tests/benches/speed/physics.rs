@@ -5,7 +5,7 @@ use rapier2d::prelude::{
 };
 use weft_engine::prelude::*;
 
-use crate::support::{crowd, start};
+use crate::support::{crowd, repository, start};
 use crate::timing::{race, report};
 
 fn bare() -> PhysicsWorld {
@@ -98,8 +98,62 @@ fn idle() {
     report("1,000 active among 100,000 idle colliders", ours, "the 1,000 alone", theirs);
 }
 
+/// A script digs one tile in each tick, out of solid rock.
+fn digging() {
+    let cave = |width: usize| {
+        let rows: String = (0..100).map(|y| format!("'0,{y}': '{}',", "0,0 ".repeat(width))).collect();
+        let layer = format!(
+            "components: {{ spade: {{}}, tilemap: {{ tilesets: ['assets/a.tileset.json'], cells: {{ {rows} }} }} }}"
+        );
+        let crate_ = placed(Vec2::new(8.0, -8.0), "body: {}, collider: { size: [16, 16] }");
+        let mut files = crowd(
+            2,
+            |number| [&layer, &crate_][number].clone(),
+            &[
+                (
+                    "assets/a.tileset.json",
+                    "{ image: 'assets/a.png', tile_size: [4, 4], tiles: { '0,0': { collision: 'solid' } } }",
+                ),
+                ("components/spade.json", "{ fields: { dug: { type: 'int' } } }"),
+                (
+                    "components/spade.rhai",
+                    "fn on_tick(msg) { this.set_tile(this.spade.dug % 200, 2 + this.spade.dug / 200, ()); this.spade.dug += 1; }",
+                ),
+            ],
+        );
+        files.set(
+            "assets/a.png",
+            std::fs::read(repository().join("tests/fixtures/format-1/project/assets/pair.png")).unwrap(),
+        );
+        start(&files)
+    };
+    let (mut wide, mut narrow) = (cave(2560), cave(256));
+    let [ours, theirs] = race(60, [&mut || wide.step(), &mut || narrow.step()]);
+    let cells = &wide.world().iter::<&Tilemap>().next().unwrap().1.cells;
+    assert!(cells.get(IVec2::new(50, 2)).is_none() && cells.get(IVec2::new(50, 50)).is_some());
+    report("a tick that digs a tile out of 2560 by 100", ours, "256 by 100", theirs);
+}
+
+/// They all touch, and none has the tag.
+fn damagers() {
+    let pack = |more: &str| {
+        let entity = |number: usize| {
+            let (x, y) = ((number % 45) as f32, (number / 45) as f32);
+            let body = format!("body: {{ gravity_scale: 0, velocity: {} }}", 22.0 - Vec2::new(x, y));
+            placed(Vec2::new(x, y) * 9.5, &format!("{body}, collider: {{ shape: 'circle', radius: 5 }}, {more}"))
+        };
+        start(&crowd(2000, entity, &[]))
+    };
+    let (mut armed, mut plain) = (pack("damager: { to_tag: 'hero' }"), pack(""));
+    let [ours, theirs] = race(12, [&mut || armed.step(), &mut || plain.step()]);
+    assert!(armed.world().iter::<&Body>().any(|(_, body)| body.velocity != Vec2::ZERO));
+    report("2,000 touching bodies with a damager for one tag", ours, "without it", theirs);
+}
+
 pub fn run() {
     boxes();
     bullets();
     idle();
+    digging();
+    damagers();
 }

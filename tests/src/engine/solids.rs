@@ -225,6 +225,9 @@ fn no_list_of_entities_shows_what_stands_for_tiles() {
         (vec!["walls", "hero"], &"walls".into())
     );
     assert_eq!(play.game().world().entities().count(), 3, "with `game`");
+    let world = play.game().world();
+    let hero = play.game().captured(world.find("hero").unwrap());
+    assert_eq!(hero.component("platformer").unwrap().get("ground"), Some(&Value::Link("walls".into())));
 }
 
 #[test]
@@ -256,6 +259,28 @@ fn a_layer_on_a_dynamic_body_falls_lands_on_tiles_and_bears_a_crate() {
 fn the_one_way_tiles_of_a_layer_that_is_mirrored_upside_down_are_stood_on() {
     let ledge = layer(&["---"], "transform: { scale: [1, -1] }");
     tiled(&format!("{ledge}, {}", thing("hero", [24.0, -50.0], HERO)), &[]).run(60).assert_at("hero", [24.0, -23.0]);
+}
+
+#[test]
+fn a_query_finds_a_lone_tile_in_any_layout_wherever_it_is() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let script = "fn on_pressed(msg) { let cell = this.tool.cell; this.set_tile(cell.x, cell.y, \"0,0\"); }
+        fn on_released(msg) { log(`${in_circle(this.cell_center(this.tool.cell.x, this.tool.cell.y), 0.01).len()}`); }";
+    for orientation in ["orthogonal", "isometric", "staggered", "hexagonal"] {
+        for stagger in ["odd_rows", "even_rows", "odd_columns", "even_columns"].repeat(4) {
+            // The cells at the edges of chunks are those that a search could miss.
+            let cell = [(); 2].map(|()| random.i32(-20..20) * 16 - random.i32(0..2));
+            let layer = format!(
+                "{{ components: {{ tool: {{ cell: {cell:?} }}, transform: {{ rotation: {}, scale: [{}, 1.5] }},
+                    tilemap: {{ tilesets: ['assets/a.tileset.json'], orientation: '{orientation}', stagger: '{stagger}', cell_size: [20, 10], hex_side: 4 }} }} }}",
+                random.i32(0..360),
+                random.choice([-2, 1]).unwrap()
+            );
+            let tool =
+                [("components/tool.json", "{ fields: { cell: { type: 'vec2' } } }"), ("components/tool.rhai", script)];
+            assert_eq!(tiled(&layer, &tool).tap("action").log(), ["1"], "{layer}");
+        }
+    }
 }
 
 #[test]

@@ -141,10 +141,8 @@ impl State {
         state.add(game, &top, "game", &dump["game"]);
         for entity in dump["entities"].as_array().unwrap() {
             let id = entity["id"].as_str().unwrap();
-            if !id.contains("/#") {
-                state.ids.entry(first_id(game, &top, id)).or_default().push(id.into());
-                state.add(game, &top, &first_id(game, &top, id), entity);
-            }
+            state.ids.entry(first_id(game, &top, id)).or_default().push(id.into());
+            state.add(game, &top, &first_id(game, &top, id), entity);
         }
         for delayed in save["stack"].as_array().unwrap().last().unwrap()["delayed"].as_array().unwrap() {
             let to = first_id(game, &top, delayed["to"]["$entity"].as_str().unwrap());
@@ -173,7 +171,7 @@ impl State {
                     .enumerate()
                     .for_each(|(index, item)| self.add(game, world, &format!("{path}.{index}"), item));
             }
-            // The id of a stretch of tiles is made from its tags, and physics finds the ground again.
+            // The id of a surface of tiles is made from its tags, and physics finds the ground again.
             _ if path.ends_with("platformer.ground") => return,
             Json::String(text) => first_id(game, world, text),
             _ => value.to_string(),

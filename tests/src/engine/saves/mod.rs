@@ -143,3 +143,23 @@ fn a_damaged_or_newer_save_is_refused_with_the_reason() {
     assert!(load(&save[..save.len() / 2]).contains("damaged"));
     assert!(load(&save.replace("\"format\":2", "\"format\":3")).contains("format 3"));
 }
+
+#[test]
+fn a_plugins_resource_comes_back_also_where_the_save_holds_the_solvers_state() {
+    #[derive(Clone, Default)]
+    struct Ticks(i64);
+    let engine = Engine::new(|registry| {
+        let count = |context: &mut Context<'_>| {
+            let ticks = context.with_resource(|_, ticks: &mut Ticks| std::mem::replace(ticks, Ticks(ticks.0 + 1)).0);
+            context.world.each::<&mut Health>(|_, health| health.current = ticks as f32);
+        };
+        registry.system("clock", count).on_save::<Ticks>(|ticks, _| Value::Int(ticks.0)).on_load(|context, saved| {
+            context.with_resource(|_, ticks: &mut Ticks| ticks.0 = i64::from_value(saved).unwrap())
+        });
+    });
+    let level = world("{ id: 'a', components: { health: {} } }");
+    let mut play = Play::with(&engine, crate::support::files(&[("worlds/level.json", &level)]));
+    let save: serde_json::Value = serde_json::from_str(&play.run(9).game().save()).unwrap();
+    assert!(save["resume"].is_object());
+    assert_eq!(reloaded(&play).run(1).number("a.health.current"), 9.0);
+}

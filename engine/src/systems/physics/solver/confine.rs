@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_4;
 
 use glam::Vec2;
-use rapier2d::prelude::{RigidBody, RigidBodyHandle};
+use rapier2d::prelude::RigidBody;
 
 use super::Stepped;
 use crate::ecs::{ByIndex, Indices};
@@ -180,17 +180,17 @@ impl Space {
 
     /// Whether `other` is scenery that blocks `own` from every side.
     pub(in crate::systems::physics) fn is_wall_for(&self, own: Part<'_>, other: Part<'_>) -> bool {
-        let bodies = own.proxy.owner.zip(other.proxy.owner);
         own.proxy.can_hit(other.proxy)
             && !other.proxy.collider.one_way
             && !other.proxy.is_character
             && !self.is_dynamic(other.proxy)
             && self.filter().is_solid(own, other)
-            && !bodies.is_some_and(|(own, other)| self.are_joined_loosely(own.1, other.1))
+            && !self.are_joined_loosely(own.proxy, other.proxy)
     }
 
-    /// Whether a joint between two bodies lets them pass through each other.
-    pub(super) fn are_joined_loosely(&self, one: RigidBodyHandle, other: RigidBodyHandle) -> bool {
+    /// Whether a joint between the bodies of two colliders lets them pass through each other.
+    pub(super) fn are_joined_loosely(&self, one: &ColliderProxy, other: &ColliderProxy) -> bool {
+        let Some(((_, one), (_, other))) = one.owner.zip(other.owner) else { return false };
         self.solver.impulse_joints.joints_between(one, other).any(|(_, joint)| !joint.data.contacts_enabled)
     }
 }

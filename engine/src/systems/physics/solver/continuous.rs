@@ -8,7 +8,7 @@ use rapier2d::prelude::{Pose, RigidBodyHandle};
 
 use super::Stepped;
 use crate::draw::Rect;
-use crate::ecs::ByIndex;
+use crate::ecs::{ByIndex, Indices};
 use crate::systems::physics::index::Part;
 use crate::systems::physics::shape::{self, Placed};
 use crate::systems::physics::space::Space;
@@ -26,6 +26,8 @@ struct Path {
     handle: RigidBodyHandle,
     start: Pose,
     end: Pose,
+    /// The end that the solver gave it, at which the index has it.
+    solved: Pose,
     /// Of mass, in the body's frame.
     center: Vec2,
     is_stopped: bool,
@@ -42,14 +44,8 @@ struct Side<'a> {
     mount: Option<(RigidBodyHandle, Pose)>,
 }
 
-/// A part of a fast body, and something that it may meet.
-struct Encounter<'a> {
-    body: RigidBodyHandle,
-    own: Side<'a>,
+struct Hit<'a> {
     other: Side<'a>,
-}
-
-struct Hit {
     /// The part of the step after which they meet.
     time: f32,
     /// From where the body is then to where it only rests against the other.
@@ -57,6 +53,11 @@ struct Hit {
 }
 
 impl Path {
+    /// How far its centre of mass goes.
+    fn shift(&self) -> Vec2 {
+        self.end * self.center - self.start * self.center
+    }
+
     fn at(&self, time: f32) -> Pose {
         Sweep::from_poses(&self.start, &self.end, self.center).transform_at(time)
     }
@@ -70,7 +71,7 @@ impl Paths {
     fn add(&mut self, space: &Space, body: &Stepped) {
         let rigid = &space.solver.bodies[body.handle];
         let (end, center) = (*rigid.position(), rigid.local_center_of_mass());
-        let path = Path { handle: body.handle, start: body.before, end, center, is_stopped: false };
+        let path = Path { handle: body.handle, start: body.before, end, solved: end, center, is_stopped: false };
         self.0.insert(body.handle.into_raw_parts().0, path);
     }
 
@@ -92,14 +93,13 @@ impl Paths {
             None => Sweep::constant(&side.part.placed.pose, Vec2::ZERO),
         }
     }
-
-    /// How far the side's centre of mass goes.
-    fn shift(&self, side: &Side<'_>) -> Vec2 {
-        self.of(side).map_or(Vec2::ZERO, |path| path.end * path.center - path.start * path.center)
-    }
 }
 
 impl<'a> Side<'a> {
+    fn new(part: Part<'a>, path: Option<&Path>) -> Self {
+        Self { part, mount: path.map(|path| (path.handle, path.solved.inv_mul(&part.placed.pose))) }
+    }
+
     fn at(&self, sweep: &Sweep, time: f32) -> Part<'a> {
         Part { placed: Placed { pose: sweep.transform_at(time), ..self.part.placed }, ..self.part }
     }
@@ -121,28 +121,21 @@ impl Space {
         for body in &*stepped {
             paths.add(self, body);
         }
-        let fast = || reaches.iter().filter_map(|(index, reach)| Some((self.bodies.get(index)?, *reach)));
-        for (proxy, _) in fast() {
+        for proxy in reaches.iter().filter_map(|(index, _)| self.bodies.get(index)) {
             if paths.get(proxy.handle).is_none() {
                 let before = *self.solver.bodies[proxy.handle].position();
                 paths.add(self, stepped.push_mut(Stepped { entity: Some(proxy.entity), handle: proxy.handle, before }));
             }
         }
-        let mut encounters = Vec::new();
-        for (proxy, reach) in fast() {
-            self.find_encounters(proxy.handle, reach, &paths, &mut encounters);
-        }
 
-        for _ in 0..MAX_ROUNDS {
-            if !self.resolve_hits(&encounters, &reaches, &mut paths) {
-                break;
-            }
+        let mut stopped = self.resolve_hits(reaches.indices(), &reaches, &mut paths, false);
+        let mut all_stopped = stopped.clone();
+        for _ in 1..MAX_ROUNDS {
+            stopped = self.resolve_hits(&stopped, &reaches, &mut paths, false);
+            all_stopped = all_stopped.or(&stopped);
         }
         // Whatever has pushed a body meanwhile, the walls have the last word.
-        encounters.retain(|encounter| {
-            self.is_still(encounter.other.part.proxy) && paths.get(encounter.body).is_some_and(|own| own.is_stopped)
-        });
-        self.resolve_hits(&encounters, &reaches, &mut paths);
+        self.resolve_hits(&all_stopped, &reaches, &mut paths, true);
 
         for (_, path) in paths.0.iter().filter(|(_, path)| path.is_stopped) {
             self.solver.place(path.handle, path.end);
@@ -183,71 +176,77 @@ impl Space {
         reaches
     }
 
+    /// Stops each of `bodies` at its first hit, and returns all that it has stopped. `fast` has their reaches.
+    fn resolve_hits(&self, bodies: &Indices, fast: &ByIndex<f32>, paths: &mut Paths, is_walls_only: bool) -> Indices {
+        let mut stopped = Indices::default();
+        for index in bodies.iter() {
+            let own = self.bodies.get(index).and_then(|proxy| paths.get(proxy.handle)).copied();
+            let Some((own, reach)) = own.zip(fast.get(index)) else { continue };
+            let Some(Hit { other, time, back }) = self.first_hit(&own, *reach, paths, is_walls_only) else { continue };
+            let mut end = shape::shifted(&own.at(time), back);
+            if let Some(path) = paths.of(&other).copied() {
+                let proxy = other.part.proxy;
+                if !self.is_dynamic(proxy) {
+                    // A lift or a flipper takes the body along for the rest of the step.
+                    end.translation = path.end * path.at(time).inverse_transform_point(end.translation);
+                } else if let Some((owner, _)) =
+                    proxy.owner.filter(|(owner, _)| fast.get(owner.index).is_some() && !proxy.is_character)
+                {
+                    paths.stop(path.handle, path.at(time));
+                    stopped.insert(owner.index);
+                } else {
+                    end.translation += path.shift() * (1.0 - time);
+                }
+            }
+            paths.stop(own.handle, end);
+            stopped.insert(index);
+        }
+        stopped
+    }
+
     /// The index has each collider at the step's end. What is no faster than `reach` has ended within that of the path.
-    fn find_encounters<'a>(&'a self, body: RigidBodyHandle, reach: f32, paths: &Paths, found: &mut Vec<Encounter<'a>>) {
-        let side = |part: Part<'a>| {
-            let path = self.solver.colliders[part.proxy.handle].parent().and_then(|body| paths.get(body));
-            Side { part, mount: path.map(|path| (path.handle, path.end.inv_mul(&part.placed.pose))) }
-        };
+    fn first_hit(&self, path: &Path, reach: f32, paths: &Paths, is_walls_only: bool) -> Option<Hit<'_>> {
+        let (mut first, shift) = (None::<Hit<'_>>, path.shift());
         // The mover sweeps a character's own collider.
-        for own in self.solid_parts(body).filter(|part| !part.proxy.is_character).map(side) {
+        for part in self.solid_parts(path.handle).filter(|part| !part.proxy.is_character) {
+            let own = Side::new(part, Some(path));
             self.query(own.covered(&paths.sweep(&own)).grown(Vec2::splat(reach)), |other| {
-                if own.part.proxy.can_hit(other.proxy) {
-                    found.push(Encounter { body, own, other: side(other) });
+                if !part.proxy.can_hit(other.proxy) || is_walls_only && !self.is_still(other.proxy) {
+                    return;
+                }
+                let other_path = self.solver.colliders[other.proxy.handle].parent().and_then(|body| paths.get(body));
+                let motion = shift - other_path.map_or(Vec2::ZERO, Path::shift);
+                // The solver copes with two dynamic bodies that overlap by less than this.
+                let harmless = shape::safe_travel(part.placed.shape) + shape::safe_travel(other.placed.shape);
+                let is_harmless = |depth: f32| depth <= harmless && self.is_dynamic(other.proxy);
+                if is_harmless(motion.length()) {
+                    return;
+                }
+                if let Some((hit, normal)) = self.hit(&own, Side::new(other, other_path), paths)
+                    && !is_harmless(-motion.dot(normal) * (1.0 - hit.time))
+                    && first.as_ref().is_none_or(|first| {
+                        (hit.time, other.proxy.entity) < (first.time, first.other.part.proxy.entity)
+                    })
+                {
+                    first = Some(hit);
                 }
             });
         }
+        first
     }
 
-    /// Stops each body at its first hit. Returns whether there was any.
-    fn resolve_hits(&self, encounters: &[Encounter<'_>], fast: &ByIndex<f32>, paths: &mut Paths) -> bool {
-        let mut has_hit = false;
-        for of_one_body in encounters.chunk_by(|one, other| one.body == other.body) {
-            let hits = of_one_body.iter().filter_map(|encounter| Some((self.hit(encounter, paths)?, encounter)));
-            let Some((Hit { time, back }, encounter)) = hits.min_by(|one, other| one.0.time.total_cmp(&other.0.time))
-            else {
-                continue;
-            };
-            let Some(mut end) = paths.get(encounter.body).map(|own| shape::shifted(&own.at(time), back)) else {
-                continue;
-            };
-            if let Some(other) = paths.of(&encounter.other).copied() {
-                let proxy = encounter.other.part.proxy;
-                if !self.is_dynamic(proxy) {
-                    // A lift or a flipper takes the body along for the rest of the step.
-                    end.translation = other.end * other.at(time).inverse_transform_point(end.translation);
-                } else if proxy.is_character || proxy.owner.is_none_or(|(owner, _)| fast.get(owner.index).is_none()) {
-                    end.translation += paths.shift(&encounter.other) * (1.0 - time);
-                } else {
-                    paths.stop(other.handle, other.at(time));
-                }
-            }
-            paths.stop(encounter.body, end);
-            has_hit = true;
-        }
-        has_hit
-    }
-
-    fn hit(&self, Encounter { body, own, other }: &Encounter<'_>, paths: &Paths) -> Option<Hit> {
-        let motion = paths.shift(own) - paths.shift(other);
-        // The solver copes with two dynamic bodies that overlap by less than this.
-        let harmless = self
-            .is_dynamic(other.part.proxy)
-            .then(|| shape::safe_travel(own.part.placed.shape) + shape::safe_travel(other.part.placed.shape));
-        if harmless.is_some_and(|harmless| motion.length() <= harmless) {
-            return None;
-        }
-        let (own_sweep, other_sweep) = (paths.sweep(own), paths.sweep(other));
+    /// With the normal that points at `own`.
+    fn hit<'a>(&self, own: &Side<'_>, other: Side<'a>, paths: &Paths) -> Option<(Hit<'a>, Vec2)> {
+        let (own_sweep, other_sweep) = (paths.sweep(own), paths.sweep(&other));
         if !own.covered(&own_sweep).overlaps(other.covered(&other_sweep)) {
             return None;
         }
         let time = shape::time_of_impact((own.part.placed.shape, &own_sweep), (other.part.placed.shape, &other_sweep))?;
         let met = other.at(&other_sweep, time);
         let (gap, normal) = own.at(&own_sweep, time).placed.gap_to(met.placed, RESTING_DEPTH)?;
-        let blocks = harmless.is_none_or(|harmless| -motion.dot(normal) * (1.0 - time) > harmless)
-            && met.blocks_toward(normal)
+        let blocks = met.blocks_toward(normal)
             && self.filter().is_solid(own.at(&own_sweep, 0.0), other.at(&other_sweep, 0.0))
-            && !other.part.proxy.owner.is_some_and(|(_, other)| self.are_joined_loosely(*body, other));
-        blocks.then(|| Hit { time, back: normal * (-gap - RESTING_DEPTH).max(0.0) })
+            && !self.are_joined_loosely(own.part.proxy, other.part.proxy);
+        blocks.then(|| (Hit { other, time, back: normal * (-gap - RESTING_DEPTH).max(0.0) }, normal))
     }
 }

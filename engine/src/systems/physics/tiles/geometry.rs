@@ -1,9 +1,10 @@
 //! The shapes of a layer's tiles as convex pieces, in the layer's frame with its scale applied.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
-use glam::{IVec2, Vec2};
+use glam::{Affine2, IVec2, Vec2};
 use indexmap::IndexSet;
 use rapier2d::prelude::SharedShape;
 
@@ -17,6 +18,9 @@ use crate::systems::{Orientation, Tilemap};
 const LEDGE_THICKNESS: f32 = 2.0;
 /// Boxes whose sides are this near are merged.
 const FLUSH: f32 = 0.01;
+
+/// At any other scale a layer is too flat or too vast for the solver, and blocks nothing.
+const SCALES: RangeInclusive<f32> = 1e-4..=1e4;
 
 /// What tiles share that are one thing to whoever touches them.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -49,10 +53,12 @@ pub struct Geometry {
     sets: Vec<Option<Arc<Tileset>>>,
     scale: Vec2,
     pub kinds: Arc<IndexSet<Kind>>,
-    /// How far a shape may reach out of its cell, before the scale.
-    overhang: f32,
+    /// How far a shape may reach from the middle of its cell, before the scale.
+    reach: Vec2,
+    /// From a point before the scale to the column and row whose middle it is. In a staggered layer it is that of the even lines.
+    to_cells: Affine2,
     chunks: Arc<BTreeMap<ChunkKey, Arc<OnceLock<Chunk>>>>,
-    /// Around every cell that has held a tile, with the overhang.
+    /// Around every cell that has held a tile, and all that its shapes reach.
     bounds: Option<Rect>,
 }
 
@@ -126,14 +132,18 @@ impl Geometry {
     pub fn new(layer: &Tilemap, content: &Content, scale: Vec2) -> Self {
         let sets = loaded_sets(layer, content);
         let details = || sets.iter().flatten().flat_map(|set| set.details.values());
-        let is_flat = !scale.is_finite() || scale.abs().min_element() < 1e-4;
-        let kinds = details().filter(|_| layer.collides && !is_flat).filter_map(Kind::of).collect();
+        let is_sane = scale.abs().to_array().iter().all(|factor| SCALES.contains(factor));
+        let kinds = details().filter(|_| layer.collides && is_sane).filter_map(Kind::of).collect();
         let cell = layer.cell_size.min_element();
         let points = details().flat_map(|tile| tile.polygons.iter().flatten());
         let stray = points.map(|point| (point - cell).max(-point).max_element()).fold(0.0, f32::max);
         let overhang = sets.iter().flatten().map(|set| set.reach() - cell).fold(0.0, f32::max) + stray;
+        // Every other line of a staggered layer is shifted by half a cell.
+        let reach = layer.cell_size + overhang;
+        let [origin, across, down] = [[0, 0], [2, 0], [0, 2]].map(|cell| layer.cell_box(cell.into()).center());
+        let to_cells = Affine2::from_cols((across - origin) / 2.0, (down - origin) / 2.0, origin).inverse();
         let (kinds, chunks) = (Arc::new(kinds), Arc::default());
-        let mut geometry = Self { layer: layer.clone(), sets, scale, kinds, overhang, chunks, bounds: None };
+        let mut geometry = Self { layer: layer.clone(), sets, scale, kinds, reach, to_cells, chunks, bounds: None };
         if !geometry.kinds.is_empty() {
             for corner in layer.cells.chunk_corners() {
                 geometry.reset_chunk(chunk_key(corner));
@@ -209,7 +219,7 @@ impl Geometry {
     pub fn pieces_by_cell(&self, area: Rect) -> Vec<(IVec2, Piece)> {
         let Some((min, max)) = self.cells_in(area) else { return Vec::new() };
         let mut pieces = Vec::new();
-        for cell in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y))) {
+        for (cell, _) in self.layer.cells.within(min, max, 1) {
             let Some((kind, shapes)) = self.shapes_of(cell) else { continue };
             pieces.extend(shapes.into_iter().flat_map(|shape| self.pieces_of(shape, kind)).map(|piece| (cell, piece)));
         }
@@ -218,17 +228,17 @@ impl Geometry {
 
     fn cells_in(&self, area: Rect) -> Option<(IVec2, IVec2)> {
         let bounds = self.bounds.filter(|bounds| bounds.overlaps(area))?;
-        let corners = [area.min.max(bounds.min), area.max.min(bounds.max)];
-        let unscaled = Rect::around(corners.map(|corner| corner / self.scale));
-        Some(self.layer.cells_around(unscaled.grown(Vec2::splat(self.overhang))))
+        let (min, max) = (area.min.max(bounds.min) / self.scale, area.max.min(bounds.max) / self.scale);
+        let cells = Rect { min: min.min(max), max: min.max(max) }.grown(self.reach).placed(self.to_cells);
+        // The cast rounds toward zero, which loses no whole number between the two.
+        let limit = Vec2::splat(Cells::REACH as f32);
+        Some((cells.min.max(-limit).min(limit).as_ivec2(), cells.max.max(-limit).min(limit).as_ivec2()))
     }
 
     /// Around all that the cells from `min` to `max` may block.
     fn area_of(&self, min: IVec2, max: IVec2) -> Rect {
-        let corners = [min, max, min.with_x(max.x), min.with_y(max.y)].map(|cell| self.layer.cell_box(cell));
-        // Every other line of a staggered layer sticks out by half a cell.
-        let margin = self.layer.cell_size / 2.0 + self.overhang;
-        let area = corners.into_iter().fold(corners[0], Rect::union).grown(margin);
+        let corners = [min, max, min.with_x(max.x), min.with_y(max.y)].map(|cell| self.layer.cell_box(cell).center());
+        let area = Rect::around(corners).grown(self.reach + self.layer.cell_size / 2.0);
         Rect::around([area.min * self.scale, area.max * self.scale])
     }
 

@@ -36,16 +36,17 @@ fn a_fast_body_hits_a_dynamic_one_whether_that_rests_or_comes_at_it() {
 
 #[test]
 fn no_body_drives_another_through_a_thin_wall() {
-    let wall = thing("wall", [101.0, 0.0], "collider: { size: [2, 4000] }");
+    let walls = ["", "body: { kind: 'kinematic' }"]
+        .map(|body| thing("wall", [101.0, 0.0], &format!("collider: {{ size: [2, 4000] }}, {body}")));
     let rams = [
         format!("body: {{ velocity: [4000, 0], {FLOATING} }}, collider: {{ size: [40, 400], density: 500 }}"),
         "elevator: { offset: [170, 0], speed: 60, wait: 9 }, collider: { size: [40, 400] }".into(),
         "move_to: { target: [78, 0], speed: 900 }, collider: { size: [40, 400] }".into(),
     ];
-    for ram in rams {
+    for (wall, ram) in walls.iter().flat_map(|wall| rams.iter().map(move |ram| (wall, ram))) {
         for victim in [format!("body: {{ {FLOATING} }}"), "topdown: {}".into()] {
             let victim = thing("it", [90.0, 0.0], &format!("{victim}, collider: {{ size: [8, 8] }}"));
-            let mut play = world(&[wall.clone(), thing("ram", [-92.0, 0.0], &ram), victim.clone()]);
+            let mut play = world(&[wall.clone(), thing("ram", [-92.0, 0.0], ram), victim.clone()]);
             let farthest = play.trace(240, |play| play.position("it").x).into_iter().fold(0.0, f32::max);
             assert!((95.5..98.1).contains(&farthest), "{ram} took {victim} to {farthest}");
         }
@@ -197,6 +198,21 @@ fn whatever_moves_a_collider_carries_its_riders() {
 }
 
 #[test]
+fn a_platform_that_a_script_moves_fast_from_the_first_tick_keeps_its_hero() {
+    for by in [[20.0, 0.0], [0.0, -25.0], [0.0, 30.0]] {
+        for one_way in [false, true] {
+            let ground = thing(
+                "ground",
+                [0.0, 0.0],
+                &format!("drift: {{ by: {by:?} }}, collider: {{ size: [64, 8], one_way: {one_way} }}"),
+            );
+            let mut play = world(&[ground, thing("hero", [0.0, -20.0], "platformer: {}")]);
+            play.run(60).assert_at("hero", [by[0] * 60.0, by[1] * 60.0 - 20.0]);
+        }
+    }
+}
+
+#[test]
 fn a_short_teleport_takes_a_stack_along_without_flinging_it_and_a_long_one_leaves_it() {
     for (by, followed) in [([0.0, -32.0], true), ([0.0, -9.0], true), ([48.0, 0.0], true), ([900.0, 0.0], false)] {
         let hop = format!(
@@ -219,7 +235,7 @@ fn a_rider_who_is_the_platforms_child_is_carried_once() {
         "{ id: 'child', parent: 'ground', components: { transform: { position: [-50, -20] }, platformer: {} } }";
     let mut play = world(&[ground, child.into(), thing("other", [50.0, -20.0], "platformer: {}")]);
     play.run(120).assert_at("child", [70.0, -20.0]);
-    play.assert_at("other", [169.0, -20.0]);
+    play.assert_at("other", [170.0, -20.0]);
 }
 
 #[test]

@@ -126,7 +126,7 @@ impl Space {
         let walks = self.plan_walks(context);
         let mut stepped = self.step(&mover::isolated(&walks));
         let fast = self.stop_fast_bodies(&mut stepped);
-        self.confine_bodies(&stepped, &fast, &trapped);
+        self.confine_bodies(&stepped, &trapped);
         self.finish_walks(context, walks, &fast, &trapped);
         self.write_back(context.world, &stepped);
         self.report_touches(context, &stepped, travels)

@@ -161,5 +161,6 @@ fn a_plugins_resource_comes_back_also_where_the_save_holds_the_solvers_state() {
     let mut play = Play::with(&engine, crate::support::files(&[("worlds/level.json", &level)]));
     let save: serde_json::Value = serde_json::from_str(&play.run(9).game().save()).unwrap();
     assert!(save["resume"].is_object());
-    assert_eq!(reloaded(&play).run(1).number("a.health.current"), 9.0);
+    play.runner.game = Game::load(play.game().program(), &save.to_string()).unwrap();
+    assert_eq!(play.run(1).number("a.health.current"), 9.0);
 }

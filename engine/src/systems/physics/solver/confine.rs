@@ -17,19 +17,14 @@ use crate::systems::physics::tiles::Embedding;
 const MAX_ROUNDS: usize = 3;
 
 impl Space {
-    /// `fast` are the bodies that were swept, and `trapped` those with no way out of tiles.
-    pub(in crate::systems::physics) fn confine_bodies(
-        &mut self,
-        stepped: &[Stepped],
-        fast: &ByIndex<f32>,
-        trapped: &Indices,
-    ) {
+    /// `trapped` are the bodies with no way out of tiles.
+    pub(in crate::systems::physics) fn confine_bodies(&mut self, stepped: &[Stepped], trapped: &Indices) {
         let (depths, crushed) = (self.depths_in_scenery(stepped), std::mem::take(&mut self.crushed));
         for body in stepped {
             let Some(entity) = body.entity.filter(|_| self.solver.bodies[body.handle].is_dynamic()) else { continue };
             let shift = if trapped.contains(entity.index) {
                 None
-            } else if fast.get(entity.index).is_some() || self.may_have_sunk(body, depths.get(entity.index).copied()) {
+            } else if self.may_have_sunk(body, depths.get(entity.index).copied()) {
                 self.way_back(body)
             } else {
                 Some(Vec2::ZERO)
@@ -76,13 +71,12 @@ impl Space {
         depths
     }
 
-    /// A quick test that spares bodies at rest, and those that are far from scenery, a query.
+    /// A quick test that spares bodies at rest, and slow ones that are far from scenery, a query.
     fn may_have_sunk(&self, body: &Stepped, depth: Option<f32>) -> bool {
-        depth.or(self.tiles.have_shapes().then_some(0.0)).is_some_and(|depth| {
-            let risk = depth + self.solver.travel(body);
-            let mut parts = self.solid_parts(body.handle).filter(|part| !part.proxy.is_character);
-            parts.any(|part| risk > shape::max_depth(part.placed.shape))
-        })
+        let risk = depth.unwrap_or(0.0) + self.solver.travel(body);
+        let is_near_walls = depth.is_some() || self.tiles.have_shapes();
+        let limit = if is_near_walls { shape::max_depth } else { shape::safe_travel };
+        self.solid_parts(body.handle).any(|part| !part.proxy.is_character && risk > limit(part.placed.shape))
     }
 
     /// The kinematic scenery that a body was near when the step began.
@@ -148,12 +142,8 @@ impl Space {
     /// Scenery other than tiles yields while it moves, and if the body is in it already. So a piston ends up
     /// overlapping a crate, and the wall behind the crate does not.
     fn yields(&self, wall: Part<'_>, start: Part<'_>) -> bool {
-        let is_inside = || match self.is_fixed(wall.proxy) {
-            true => start
-                .placed
-                .gap_to(wall.placed, 0.0)
-                .is_some_and(|(gap, _)| -gap > shape::safe_travel(start.placed.shape)),
-            false => core_overlaps(start.placed, wall.placed),
+        let is_inside = || {
+            start.placed.gap_to(wall.placed, 0.0).is_some_and(|(gap, _)| -gap > shape::safe_travel(start.placed.shape))
         };
         !wall.is_tile() && (!self.is_still(wall.proxy) || is_inside())
     }
@@ -165,17 +155,16 @@ impl Space {
         if shape.as_ball().is_some() && turn > FRAC_PI_4 {
             // Rapier's contact point turns with a ball, so one that spins fast would sink in and roll as a smaller one.
             (strict / 10.0, strict / 20.0)
-        } else if !wall.is_tile() && self.is_fixed(wall.proxy) && self.pistons_near(body).next().is_none() {
+        } else if !wall.is_tile()
+            && self.rigid_of(wall.proxy).is_none_or(RigidBody::is_fixed)
+            && self.pistons_near(body).next().is_none()
+        {
             // Rapier's own sweep guards a fixed collider, so a landing is left to the solver, which ends it softly.
             let allowed = shape::safe_travel(shape);
             (allowed, allowed - strict / 2.0)
         } else {
             (strict, strict / 2.0)
         }
-    }
-
-    fn is_fixed(&self, proxy: &ColliderProxy) -> bool {
-        self.rigid_of(proxy).is_none_or(RigidBody::is_fixed)
     }
 
     /// Whether `other` is scenery that blocks `own` from every side.

@@ -21,6 +21,9 @@ const MAX_HOP: f32 = 64.0;
 /// A body that is this near above something stands on it.
 const RIDING_GAP: f32 = 0.6;
 
+/// The cosine of the steepest side that a body can be said to stand on.
+const LEAST_SUPPORT: f32 = 0.5;
+
 /// Each map is by the entity index of the collider.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(in crate::systems::physics) struct Carriers {
@@ -153,16 +156,22 @@ impl Space {
             let Some((owner, body)) = other.owner.filter(|_| self.is_dynamic(other) && ground.can_hit(other)) else {
                 return;
             };
-            let up = -(self.solver.gravity * self.solver.bodies[body].gravity_scale()).normalize_or_zero();
-            let mut is_rider = world.get::<Platformer>(owner).is_some_and(|hero| hero.ground == Some(ground.entity));
-            if up != Vec2::ZERO {
-                let own = self.part(other).shifted(shift);
-                self.query(own.placed.bounds().grown(Vec2::splat(RIDING_GAP)), |part| {
-                    is_rider |= part.proxy.entity == ground.entity
-                        && self.filter().is_solid(own, part)
-                        && self.filter().contact(own, part, RIDING_GAP).is_some_and(|(_, normal)| normal.dot(up) > 0.5);
-                });
-            }
+            // A platformer has its weight from the mover, and not from the solver.
+            let weight = if world.has::<Platformer>(owner) {
+                Vec2::Y
+            } else {
+                self.solver.gravity * self.solver.bodies[body].gravity_scale()
+            };
+            let Some(down) = weight.try_normalize() else { return };
+            let (own, mut is_rider) = (self.part(other).shifted(shift), false);
+            self.query(own.placed.bounds().grown(Vec2::splat(RIDING_GAP)), |part| {
+                is_rider |= part.proxy.entity == ground.entity
+                    && self.filter().is_solid(own, part)
+                    && self
+                        .filter()
+                        .contact(own, part, RIDING_GAP)
+                        .is_some_and(|(_, normal)| normal.dot(down) < -LEAST_SUPPORT);
+            });
             if is_rider {
                 riders.insert(owner, body);
             }

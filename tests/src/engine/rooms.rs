@@ -191,6 +191,11 @@ fn nothing_ends_inside_a_wall_or_outside_the_room() {
 }
 
 #[test]
+fn a_hero_whom_pistons_hold_against_the_ceiling_does_not_step_up_into_it() {
+    check_room(513);
+}
+
+#[test]
 fn a_room_goes_on_alike_from_a_snapshot_and_from_a_save() {
     for seed in 0..4 {
         let mut play = Room::new(seed).play;

@@ -32,7 +32,10 @@ impl<'a> Mover<'a> {
             return 0.0;
         }
         let is_blocked = self.probe(placed, run).any(|(_, normal, _)| !self.is_floor(normal));
-        let has_headroom = || self.probe(placed, lift).next().is_none();
+        let is_roof = |obstacle: &Obstacle<'a>| {
+            self.cast(lift, obstacle, Vec2::ZERO).is_some_and(|(_, normal)| obstacle.part.blocks_toward(normal))
+        };
+        let has_headroom = || !self.within(swept(placed.bounds(), lift)).any(is_roof);
         let is_clear = || self.probe(placed.shifted(lift), run).next().is_none();
         let has_tread = || {
             let below = self.probe(placed.shifted(lift + run), -lift * 2.0);

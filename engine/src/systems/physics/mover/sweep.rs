@@ -146,7 +146,7 @@ impl<'a> Mover<'a> {
 
     /// As [`Placed::cast`], against an obstacle that has `drift` still to go. A wall that the character touches already
     /// stops it from going deeper. A piston does not, or the character would be held where it is squeezed.
-    fn cast(&self, motion: Vec2, obstacle: &Obstacle<'a>, drift: Vec2) -> Option<(f32, Vec2)> {
+    pub fn cast(&self, motion: Vec2, obstacle: &Obstacle<'a>, drift: Vec2) -> Option<(f32, Vec2)> {
         let other = obstacle.part.shifted(-drift);
         let hit = self.own.placed.cast(motion, other.placed).map(|(part, normal)| {
             // From very near, a cast's normal is unreliable.

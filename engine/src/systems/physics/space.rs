@@ -93,9 +93,16 @@ impl ColliderProxy {
     }
 }
 
+impl ByIndex<ColliderProxy> {
+    /// Unlike `get`, it passes over a gone entity's proxy that has the same index.
+    pub(super) fn of(&self, entity: Entity) -> Option<&ColliderProxy> {
+        self.get(entity.index).filter(|proxy| proxy.entity == entity)
+    }
+}
+
 impl Space {
     pub(super) fn proxy_of(&self, entity: Entity) -> Option<&ColliderProxy> {
-        self.colliders.get(entity.index).filter(|proxy| proxy.entity == entity)
+        self.colliders.of(entity)
     }
 
     /// The solver's body that moves a collider: its carrier, or else its owner.

@@ -12,15 +12,13 @@ use crate::ecs::World;
 use crate::schema::Entity;
 use crate::systems::physics::index::Part;
 use crate::systems::physics::space::{ColliderProxy, Space};
+use crate::systems::physics::touches::PARTING_GAP;
 use crate::systems::physics::{Platformer, shape};
 
 /// The turn, in radians, that is to a rotation what `MAX_NUDGE` is to a position.
 const MAX_TWIST: f32 = 0.25;
 /// A teleport of up to this length takes riders along. A longer one leaves them behind.
 const MAX_HOP: f32 = 64.0;
-/// A body that is this near above something stands on it.
-const RIDING_GAP: f32 = 0.6;
-
 /// The cosine of the steepest side that a body can be said to stand on.
 const LEAST_SUPPORT: f32 = 0.5;
 
@@ -152,7 +150,7 @@ impl Space {
     fn riders(&self, world: &World, ground: Entity, shift: Vec2) -> BTreeMap<Entity, RigidBodyHandle> {
         let mut riders = BTreeMap::new();
         let Some(ground) = self.proxy_of(ground).filter(|_| self.solver.gravity != Vec2::ZERO) else { return riders };
-        self.colliders_in(self.bounds(ground).shifted(-shift).grown(Vec2::splat(RIDING_GAP)), |other| {
+        self.colliders_in(self.bounds(ground).shifted(-shift).grown(Vec2::splat(PARTING_GAP)), |other| {
             let Some((owner, body)) = other.owner.filter(|_| self.is_dynamic(other) && ground.can_hit(other)) else {
                 return;
             };
@@ -164,12 +162,12 @@ impl Space {
             };
             let Some(down) = weight.try_normalize() else { return };
             let (own, mut is_rider) = (self.part(other).shifted(shift), false);
-            self.query(own.placed.bounds().grown(Vec2::splat(RIDING_GAP)), |part| {
+            self.query(own.placed.bounds().grown(Vec2::splat(PARTING_GAP)), |part| {
                 is_rider |= part.proxy.entity == ground.entity
                     && self.filter().is_solid(own, part)
                     && self
                         .filter()
-                        .contact(own, part, RIDING_GAP)
+                        .contact(own, part, PARTING_GAP)
                         .is_some_and(|(_, normal)| normal.dot(down) < -LEAST_SUPPORT);
             });
             if is_rider {

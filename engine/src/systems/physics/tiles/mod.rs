@@ -88,8 +88,7 @@ impl TileLayer {
     }
 
     fn part<'a>(&self, proxies: &'a ByIndex<ColliderProxy>, piece: &'a Piece) -> Option<Part<'a>> {
-        let surface = *self.surfaces.get(piece.kind)?;
-        let proxy = proxies.get(surface.index).filter(|proxy| proxy.entity == surface)?;
+        let proxy = proxies.of(*self.surfaces.get(piece.kind)?)?;
         let center = piece.bounds.center();
         let pose = Pose { translation: self.pose * center, ..self.pose };
         Some(Part { proxy, placed: Placed { shape: &*piece.shape, pose }, tile_center: Some(center) })
@@ -113,8 +112,7 @@ impl Space {
     /// A layer is where the solver has its surfaces. Call this after those may have moved.
     pub(super) fn place_tile_layers(&mut self) {
         for layer in self.tiles.0.values_mut() {
-            let proxy = |surface: &Entity| self.colliders.get(surface.index).filter(|proxy| proxy.entity == *surface);
-            if let Some(proxy) = layer.surfaces.iter().find_map(proxy) {
+            if let Some(proxy) = layer.surfaces.iter().find_map(|&surface| self.colliders.of(surface)) {
                 layer.pose = *self.solver.colliders[proxy.handle].position();
             }
         }

@@ -27,7 +27,7 @@ use crate::sim::{Context, Message};
 /// Solid things touch from this gap on, which is more than the solver or a character leaves.
 const TOUCH_GAP: f32 = 0.3;
 /// They part only at this one, so that a pair at rest does not flicker.
-const PARTING_GAP: f32 = 0.6;
+pub(super) const PARTING_GAP: f32 = 0.6;
 
 pub(super) type Touches = BTreeMap<TouchKey, Touch>;
 

@@ -19,6 +19,9 @@ const STEERING: &str = "fn on_tick(msg) {
     else if this.has(\"topdown\") { this.topdown.move = wish * 3.0; }
     else if random() < 0.2 { this.body.velocity = wish * 4000.0 * random(); this.body.angular_velocity = wish.x * 900.0; }
 }";
+const HOPPING: &str = "fn on_tick(msg) {
+    if random() < 0.05 { this.transform.position = vec2(random() * this.hopper.room.x, random() * this.hopper.room.y); }
+}";
 /// Sets and digs cells, and never the room's own walls.
 const DIGGING: &str = "fn on_tick(msg) {
     if random() > 0.15 { return; }
@@ -71,6 +74,19 @@ fn piston(random: &mut Rng, home: Vec2, room: Vec2) -> String {
     format!("{drive}, collider: {{ size: {size}, one_way: {} }}", random.u8(..6) == 0)
 }
 
+/// A small tile layer that sways across the room, or turns up anywhere in it.
+fn block(random: &mut Rng, room: Vec2) -> String {
+    let row = "#".repeat(random.usize(1..4));
+    let home = Vec2::new(-4.0 * CELL, between(random, 0.0, room.y));
+    let drive = if random.bool() {
+        format!("hopper: {{ room: {room} }}")
+    } else {
+        format!("swayer: {{ home: {home}, way: [{}, 0], pace: {} }}", room.x - home.x, between(random, 0.5, 4.0))
+    };
+    layer(&vec![row.as_str(); random.usize(1..4)], &format!("transform: {{ position: {home} }}, {drive}"))
+        .replace("'walls'", "'block'")
+}
+
 impl Room {
     fn new(seed: u64) -> Self {
         let random = &mut Rng::with_seed(seed);
@@ -103,7 +119,12 @@ impl Room {
             let piston = piston(random, *position, size.as_vec2() * CELL);
             entities += &format!(", {{ components: {{ transform: {{ position: {position} }}, {piston} }} }}");
         }
+        if seed.is_multiple_of(2) {
+            entities += &format!(", {}", block(random, size.as_vec2() * CELL));
+        }
         let scripts = [
+            ("components/hopper.json", "{ fields: { room: { type: 'vec2' } } }"),
+            ("components/hopper.rhai", HOPPING),
             ("components/steered.json", "{}"),
             ("components/steered.rhai", STEERING),
             ("components/digger.json", "{ fields: { room: { type: 'vec2' } } }"),

@@ -131,6 +131,30 @@ fn a_hero_who_is_walled_in_is_squeezed_stays_and_leaves_once_there_is_room() {
 }
 
 #[test]
+fn a_layer_that_lands_on_a_body_never_puts_it_through_an_older_wall() {
+    let block = layer(&["####"; 3], "transform: { position: [16, -500] }, tool: {}").replace("'walls'", "'block'");
+    let land = "if this.id == \"block\" { this.transform.position = vec2(16, 16); }";
+    for components in [HERO, CRATE] {
+        let mut play = scripted(&ROOM, &[block.clone(), thing("it", [24.0, 57.0], components)], land);
+        let position = play.run(90).tap("action").run(30).position("it");
+        assert!(position.x > 85.0 && position.x < 107.0 && (position.y - 57.0).abs() < 0.5, "{components}: {position}");
+    }
+}
+
+#[test]
+fn a_hero_who_is_walled_in_stays_when_his_layer_is_shaken_or_renewed() {
+    for change in ["this.transform.position = vec2(1, 0);", "this.tilemap.friction = 0.1;"] {
+        let script = format!(
+            "if this.tile(1, 1) == () {{ for x in 1..7 {{ for y in 1..4 {{ this.set_tile(x, y, \"0,0\"); }} }} }} else {{ {change} }}"
+        );
+        let mut play = scripted(&ROOM, &[thing("hero", [56.0, 57.0], HERO)], &script);
+        let position = play.run(9).tap("action").run(9).tap("action").run(30).position("hero");
+        assert!(position.distance(Vec2::new(56.0, 57.0)) < 1.5, "{change}: {position}");
+        assert_eq!(play.faults(), [""; 0]);
+    }
+}
+
+#[test]
 fn a_hero_who_grows_in_a_tunnel_is_not_put_through_its_roof() {
     let tunnel = ["####################", "#..................#", "####################"];
     let mut play = level(&tunnel, &[thing("hero", [160.0, 25.0], HERO)]);

@@ -82,9 +82,7 @@ impl Space {
         }
         self.place_tile_layers();
         for surface in surfaces {
-            if let Some(area) = self.tiles.of_surface(surface).map(|layer| layer.bounds()) {
-                self.disturb_bodies(area);
-            }
+            self.note_arrival(surface);
         }
     }
 

@@ -6,6 +6,7 @@ use glam::Vec2;
 use rapier2d::prelude::{RigidBodyHandle, SharedShape};
 use serde::{Deserialize, Serialize};
 
+use super::TileLayer;
 use crate::draw::Rect;
 use crate::ecs::Indices;
 use crate::schema::Entity;
@@ -22,9 +23,11 @@ const MAX_STEPS: usize = 256;
 /// How a body may have come to be inside tiles.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(in crate::systems::physics) enum Embedding {
-    /// It grew, was pressed, or had a tile set on it. It may not leave through a wall that was there before.
+    /// It grew, was pressed, or had a tile or a layer put on it. It may not leave through a wall that was there before.
     Pressed,
-    /// It or the layer is new or was teleported, so that no side of a wall is the right one.
+    /// It had no way out in the last step, so no layer that it is in is new to it.
+    Trapped,
+    /// It is new or was teleported, so that no side of a wall is the right one.
     Arrived,
 }
 
@@ -58,12 +61,13 @@ impl Space {
                 }
                 None => {
                     trapped.insert(index);
-                    self.embedded.insert(index, Embedding::Pressed);
+                    self.embedded.insert(index, Embedding::Trapped);
                 }
             }
         }
         for layer in self.tiles.0.values_mut() {
             layer.filled.clear();
+            layer.has_arrived = false;
         }
         trapped
     }
@@ -130,13 +134,18 @@ impl Space {
     fn longest_way(&self, captive: &Captive<'_>, direction: Vec2, longest: f32, embedding: Embedding) -> f32 {
         const STRETCH: f32 = 32.0;
         let (center, size, own) = (captive.bounds.center(), captive.bounds.size().length(), captive.parts[0].0);
-        let mut is_inside = false;
-        self.tiles.query(&self.colliders, Rect::around([center]), |tile| {
-            is_inside |= self.is_wall_for(own, tile) && tile.placed.distance_to(center) == 0.0;
-        });
-        if is_inside && embedding == Embedding::Arrived {
-            return longest;
-        }
+        let covers_center = |layer: &TileLayer| {
+            let mut is_inside = false;
+            layer.query(&self.colliders, Rect::around([center]), |tile| {
+                is_inside |= self.is_wall_for(own, tile) && tile.placed.distance_to(center) == 0.0;
+            });
+            is_inside
+        };
+        let is_buried = match embedding {
+            Embedding::Arrived if self.tiles.iter().any(covers_center) => return longest,
+            Embedding::Pressed => self.tiles.iter().any(|layer| layer.has_arrived && covers_center(layer)),
+            Embedding::Arrived | Embedding::Trapped => false,
+        };
         let (mut open, mut blocked, mut searched) = (size, longest, 0.0);
         while searched < open.min(blocked) {
             let area = Rect::around([searched, searched + STRETCH].map(|distance| center + direction * distance));
@@ -157,7 +166,7 @@ impl Space {
                     layer.geometry.iter().flat_map(|geometry| geometry.pieces_by_cell(layer.to_layer(area)))
                 {
                     if let Some(part) = layer.part(&self.colliders, &piece) {
-                        meet(part, layer.filled.contains(&cell.to_array()));
+                        meet(part, is_buried && layer.has_arrived || layer.filled.contains(&cell.to_array()));
                     }
                 }
             }

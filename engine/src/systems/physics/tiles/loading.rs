@@ -179,7 +179,7 @@ impl Space {
 
     /// Call this when a surface's collider has changed in a way that its pieces do not follow by themselves.
     pub(in crate::systems::physics) fn reload_surface(&mut self, surface: Entity) {
-        if let Some(layer) = self.tiles.0.values_mut().find(|layer| layer.surfaces.contains(&surface)) {
+        if let Some(layer) = self.tiles.of_surface_mut(surface) {
             layer.reload_all(&mut self.solver);
         }
     }

@@ -44,6 +44,8 @@ pub(super) struct TileLayer {
     loaded: Loaded,
     /// The cells that have come to block since the last step.
     filled: BTreeSet<[i32; 2]>,
+    /// It was made or teleported since the last step.
+    has_arrived: bool,
 }
 
 impl TileLayers {
@@ -58,6 +60,10 @@ impl TileLayers {
 
     pub fn of_surface(&self, surface: Entity) -> Option<&TileLayer> {
         self.iter().find(|layer| layer.surfaces.contains(&surface))
+    }
+
+    fn of_surface_mut(&mut self, surface: Entity) -> Option<&mut TileLayer> {
+        self.0.values_mut().find(|layer| layer.surfaces.contains(&surface))
     }
 
     pub fn query<'a>(&'a self, proxies: &'a ByIndex<ColliderProxy>, area: Rect, mut visit: impl FnMut(Part<'a>)) {

@@ -102,20 +102,22 @@ impl Space {
         }
     }
 
-    /// Has the bodies in an area checked against a layer that has appeared there.
-    pub(in crate::systems::physics) fn disturb_bodies(&mut self, area: Rect) {
-        let mut near = Vec::new();
+    /// Has the bodies around a surface's layer checked against it, since it was made or teleported.
+    pub(in crate::systems::physics) fn note_arrival(&mut self, surface: Entity) {
+        let Some(layer) = self.tiles.of_surface_mut(surface) else { return };
+        layer.has_arrived = true;
+        let (area, mut near) = (layer.bounds(), Vec::new());
         self.colliders_in(area, |proxy| near.extend(proxy.owner));
         near.sort_unstable_by_key(|(owner, _)| *owner);
         for owner in near {
-            self.disturb_body(owner, Embedding::Arrived);
+            self.disturb_body(owner);
         }
     }
 
-    fn disturb_body(&mut self, (entity, body): (Entity, RigidBodyHandle), embedding: Embedding) {
+    fn disturb_body(&mut self, (entity, body): (Entity, RigidBodyHandle)) {
         if !self.solver.bodies[body].is_fixed() {
             self.solver.wake_up(body, true);
-            self.suspect_embedding(entity, embedding);
+            self.suspect_embedding(entity, Embedding::Pressed);
         }
     }
 
@@ -128,7 +130,7 @@ impl Space {
         for (index, owner) in near {
             self.displaced.push(index);
             if let Some(owner) = owner {
-                self.disturb_body(owner, Embedding::Pressed);
+                self.disturb_body(owner);
             }
         }
     }

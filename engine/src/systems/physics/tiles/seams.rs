@@ -60,7 +60,9 @@ impl Filter<'_> {
         };
         // A corner is covered if a piece that shares it reaches farther along the normal.
         let covers = |other: Part<'_>| {
+            // A one-way tile does not cover a ceiling, which a body inside that tile can hit.
             visitor.proxy.can_hit(other.proxy)
+                && !(other.proxy.collider.one_way && other.blocks_toward(-normal))
                 && (is_on_side || farthest(other).is_some_and(|point| (point - probe).dot(normal) > TOLERANCE))
                 && other.placed.distance_to(probe) <= TOLERANCE
                 && self.is_solid(visitor, other)

@@ -222,6 +222,12 @@ fn a_hero_whom_a_new_tile_puts_into_a_one_way_tile_does_not_jump_back_into_it() 
 }
 
 #[test]
+fn a_hero_who_is_wedged_against_a_slope_is_not_drawn_down_into_it() {
+    check_room(3008);
+    check_room(5928);
+}
+
+#[test]
 fn a_room_goes_on_alike_from_a_snapshot_and_from_a_save() {
     for seed in 0..4 {
         let mut play = Room::new(seed).play;

@@ -67,7 +67,9 @@ impl<'a> Mover<'a> {
         let is_dynamic = ground.is_dynamic;
         self.stand_on(hero, ground, normal);
         if drop > SLACK {
-            self.own = self.own.shifted(Vec2::new(0.0, drop));
+            // The probe misses a slope that the character is pressed into.
+            let drop = Vec2::new(0.0, drop);
+            self.own = self.own.shifted(drop * self.free_part(drop));
         } else if drop < -SLACK && !is_dynamic {
             self.nudge(Vec2::new(0.0, drop));
         }

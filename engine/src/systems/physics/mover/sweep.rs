@@ -83,12 +83,15 @@ impl<'a> Mover<'a> {
         })
     }
 
+    /// The part of `motion` that it can make before a wall stops it.
+    pub fn free_part(&self, motion: Vec2) -> f32 {
+        let walls = self.within(swept(self.own.placed.bounds(), motion)).filter(|obstacle| obstacle.is_wall());
+        walls.filter_map(|wall| self.cast(motion, wall, Vec2::ZERO)).map(|(part, _)| part).fold(1.0, f32::min)
+    }
+
     /// Makes a small correction. It goes at most halfway to a wall, since a wall that it touched would stop no later sweep.
     pub fn nudge(&mut self, shift: Vec2) {
-        let walls = self.within(swept(self.own.placed.bounds(), shift * 2.0)).filter(|obstacle| obstacle.is_wall());
-        let part =
-            walls.filter_map(|wall| self.cast(shift * 2.0, wall, Vec2::ZERO)).map(|(part, _)| part).fold(1.0, f32::min);
-        self.own = self.own.shifted(shift * part);
+        self.own = self.own.shifted(shift * self.free_part(shift * 2.0));
     }
 
     /// Moves by `motion` in the time `dt`, along whatever is in the way. The solver has dealt with dynamic things if `is_jostled`.

@@ -32,68 +32,45 @@
 //! # Ok::<(), StartError>(())
 //! ```
 
-// The derives name this crate as its users do.
-extern crate self as weft_engine;
+mod engine;
 
+pub use engine::{Engine, ToPack};
+pub use weft_data::{components, draw, ecs, schema};
 #[cfg(feature = "audio")]
-mod audio;
-mod content;
-mod draw;
-mod ecs;
+pub use weft_devices::audio;
 #[cfg(feature = "gpu")]
-mod gpu;
-mod net;
-mod schema;
-mod script;
-mod sim;
-mod systems;
+pub use weft_devices::gpu;
 #[cfg(feature = "view")]
-mod view;
+pub use weft_devices::view;
+pub use {weft_content as content, weft_features as features, weft_net as net, weft_script as script, weft_sim as sim};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/plugins.md")]
 struct ExamplesOfTheManual;
-
-impl sim::Engine {
-    /// An engine with the built-in components and systems, scripts, and whatever `plugin` registers.
-    pub fn new(plugin: impl FnOnce(&mut sim::Registry)) -> Self {
-        Self::bare(|registry| {
-            systems::plugin(registry);
-            script::plugin(registry);
-            plugin(registry);
-        })
-    }
-}
-
-impl content::Files {
-    /// The [pack](content::Content::to_pack) of the game that these files make with the built-in components.
-    pub fn to_pack(&self) -> std::io::Result<Vec<u8>> {
-        sim::Engine::new(|_| {}).load(self).to_pack()
-    }
-}
 
 /// All that a game's plugin, or a program that embeds the engine, needs. What is documented here is kept for good.
 pub mod prelude {
     pub use glam::{Affine2, IVec2, UVec2, Vec2};
     pub use weft_derive::{Component, Field};
 
+    pub use crate::components::{Seat, Transform};
     pub use crate::content::{Check, Content, Diagnostic, Files, GameSettings, InputChange, OpenError, Severity};
     pub use crate::draw::{Item, Primitive, Rect, Sound, Viewpoint};
-    pub use crate::ecs::{Commands, Query, ReadQuery, Storable, World};
+    pub use crate::ecs::{ChangeReader, Changed, Commands, Query, ReadQuery, Storable, With, Without, World};
+    pub use crate::features::physics::{
+        Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown,
+    };
+    pub use crate::features::{Camera, DrawOrder, Health, Motion, Orientation, Sprite, Stagger, Text, Tilemap};
     pub use crate::schema::{
         AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
         Name, Record, Replication, Retention, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value,
         WorldName,
     };
     pub use crate::sim::{
-        ComponentSetup, Context, Engine, Game, Input, LoadError, Message, Messages, Outbox, Persist, Phase, Program,
-        Random, Registry, RenderContext, SaveRequest, Saves, Seat, Start, StartError, SystemSetup, Transform,
-        Traveller, WorldChange,
+        ComponentSetup, Context, Game, Input, LoadError, Message, Messages, Outbox, Persist, Phase, Program, Random,
+        RayHit, Registry, RenderContext, SaveRequest, Saves, Start, StartError, SystemSetup, Traveller, WorldChange,
     };
-    pub use crate::systems::physics::{
-        Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, RayHit, Shape, Topdown,
-    };
-    pub use crate::systems::{Camera, DrawOrder, Health, Motion, Orientation, Sprite, Stagger, Text, Tilemap};
+    pub use crate::{Engine, ToPack};
 }
 
 /// What Weft's own editor, player and tests need beyond the prelude. It changes whenever they do.
@@ -115,6 +92,8 @@ pub mod tooling {
         Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
         TilesetLayout,
     };
+    pub use crate::features::physics::{WIREFRAMES, whole_of};
+    pub use crate::features::{ENGINE_MESSAGES, maybe_unseen, screen_origin};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{GpuError, Offscreen, probe_font};
     pub use crate::net::{Delivery, Ending, Event, Guest, GuestLink, Host, HostLink, LocalNetwork, Peer, Session};
@@ -125,8 +104,6 @@ pub mod tooling {
         Failure, FolderStorage, Keep, PlayerSettings, Poses, Probe, Profile, Recording, RenderOptions, Runner,
         Sighting, Storage, titled_name, titled_names,
     };
-    pub use crate::systems::physics::{WIREFRAMES, whole_of};
-    pub use crate::systems::{ENGINE_MESSAGES, maybe_unseen, screen_origin};
     #[cfg(feature = "view")]
     pub use crate::view::{GameView, Shown, Sitters, install_renderer, paint_frame, split};
 }

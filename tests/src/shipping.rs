@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use weft_engine::prelude::Files;
+use weft_engine::prelude::{Files, ToPack};
 use weft_engine::tooling::zipped;
 
 use crate::support::{Folder, Window, binary, run};

@@ -51,7 +51,7 @@ impl Workspace {
             return self.open_playtest(&file, None);
         }
         if weft_import::is_importable(path) {
-            let (engine, path) = (self.model().program.engine().clone(), path.to_owned());
+            let (engine, path) = (weft_engine::Engine::from(self.model().program.engine().clone()), path.to_owned());
             self.start_job(
                 format!("Importing {name}"),
                 move || Imported::read(&engine, &path),

@@ -23,7 +23,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let indices: Vec<_> = (0..members.len()).collect();
     Ok(quote! {
         const _: () = {
-            use ::weft_engine::prelude as weft;
+            use ::weft_engine::schema as weft;
 
             #[automatically_derived]
             impl Default for #ident {

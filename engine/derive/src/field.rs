@@ -34,7 +34,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
     Ok(quote! {
         const _: () = {
-            use ::weft_engine::prelude as weft;
+            use ::weft_engine::schema as weft;
 
             #[automatically_derived]
             impl Default for #ident {

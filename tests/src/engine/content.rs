@@ -149,7 +149,7 @@ fn content_sets_the_order_and_pace_of_systems() {
         let dt = context.dt;
         context.world.each::<&mut Beats>(|_, beats| change(beats, dt));
     }
-    let engine = Engine::bare(|registry| {
+    let engine = Engine::from(weft_engine::sim::PluginSet::new(|registry| {
         registry.component::<Beats>();
         let update = |context: &mut Context<'_>| {
             beat(context, |beats, dt| {
@@ -160,7 +160,7 @@ fn content_sets_the_order_and_pace_of_systems() {
         let stop = |context: &mut Context<'_>| beat(context, |beats, _| beats.started -= 10);
         registry.system("slow", update).on_start(start).on_stop(stop);
         registry.system("other", |context| beat(context, |beats, _| beats.order = "other".into()));
-    });
+    }));
     let game = "{ start: 'level', systems: { slow: { every: 2, priority: -1 } } }";
     let world = "{ systems: { slow: { every: 3 } }, entities: [{ id: 'a', components: { beats: {} } }] }";
     let mut play = Play::with(&engine, files(&[("game.json", game), ("worlds/level.json", world)]));

@@ -1,0 +1,110 @@
+//! What is wrong with content, and where.
+
+use std::fmt;
+
+use weft_data::schema::Name;
+
+/// How bad a problem is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The game does not start.
+    Error,
+    /// The game runs, though perhaps not as meant.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// One step down into a JSON document.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step {
+    /// A member of an object.
+    Key(Name),
+    /// An item of an array.
+    Index(usize),
+}
+
+impl From<&str> for Step {
+    fn from(key: &str) -> Self {
+        Self::Key(key.into())
+    }
+}
+
+impl From<&Name> for Step {
+    fn from(key: &Name) -> Self {
+        Self::Key(key.clone())
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// A problem and its place. It prints as `path:line:column: error: text`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Diagnostic {
+    /// The file, from the project's root.
+    pub file: Name,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// Error or warning.
+    pub severity: Severity,
+    /// What is wrong, for a designer.
+    pub text: String,
+    /// The way to the value inside the file; empty where the file as a whole is meant.
+    pub path: Vec<Step>,
+}
+
+impl Diagnostic {
+    /// An error at the start of a file.
+    pub fn error(file: &str, text: impl Into<String>) -> Self {
+        Self { file: file.into(), line: 1, column: 1, severity: Severity::Error, text: text.into(), path: Vec::new() }
+    }
+
+    /// A warning at the start of a file.
+    pub fn warning(file: &str, text: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(file, text) }
+    }
+
+    /// The same at a line and column.
+    pub fn at(self, (line, column): (usize, usize)) -> Self {
+        Self { line, column, ..self }
+    }
+
+    /// Whether it keeps the game from starting.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}:{}: {}: {}", self.file, self.line, self.column, self.severity, self.text)
+    }
+}
+
+/// ``; did you mean `x`?`` for the candidate nearest to `written`, or nothing if none is near.
+pub fn suggestion(written: &str, candidates: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const LONGEST_COMPARED: usize = 256;
+    if written.len() > LONGEST_COMPARED {
+        return String::new();
+    }
+    let (written, tolerance) = (written.to_lowercase(), written.chars().count().div_ceil(3).max(2));
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let forgot_folder = candidate.strip_suffix(&written).is_some_and(|folder| folder.ends_with('/'));
+        if forgot_folder { 1 } else { strsim::osa_distance(&written, &candidate) }
+    };
+    let scored = candidates.into_iter().map(|candidate| (distance(candidate.as_ref()), candidate));
+    let nearest = scored.filter(|(distance, _)| *distance <= tolerance).min_by_key(|(distance, _)| *distance);
+    nearest.map(|(_, name)| format!("; did you mean `{}`?", name.as_ref())).unwrap_or_default()
+}

@@ -1,0 +1,206 @@
+//! A set of tiles: where their pictures are, and what a designer has said about each.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2, Vec2};
+use weft_derive::Field;
+
+use super::{Image, Rect};
+use crate::schema::{Color, ImagePath, Name, Tile};
+
+/// How a tileset's image is cut.
+#[derive(Field, Clone, Debug, PartialEq)]
+pub struct TilesetLayout {
+    /// A PNG. A set whose tiles each have an image of their own needs none.
+    pub image: ImagePath,
+    /// Of one tile in the image.
+    #[field(default = Vec2::splat(16.0), min = 1.0, max = 8192.0, unit = "px")]
+    pub tile_size: Vec2,
+    /// From the image's top left corner to the first tile.
+    #[field(min = 0.0, max = 8192.0, unit = "px")]
+    pub margin: i64,
+    /// Between two tiles.
+    #[field(min = 0.0, max = 8192.0, unit = "px")]
+    pub spacing: i64,
+    /// This colour is see-through. A clear one means none.
+    #[field(default = Color::CLEAR)]
+    pub color_key: Color,
+    /// Shifts every tile from its cell.
+    #[field(min = -1e5, max = 1e5, unit = "px")]
+    pub offset: Vec2,
+}
+
+/// What a tile blocks.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TileCollision {
+    /// Nothing.
+    None,
+    /// The whole tile.
+    Solid,
+    /// Its top, from above.
+    OneWay,
+    /// What lies below the line between its `heights`.
+    Slope,
+    /// Its `polygons`.
+    Polygon,
+    /// Nothing, but the whole tile reports touches.
+    Sensor,
+}
+
+/// One step of a tile's animation.
+#[derive(Field, Clone, Debug, PartialEq)]
+pub struct TileFrame {
+    /// The column and row of the tile that is shown.
+    #[field(default = Name::from("0,0"))]
+    pub tile: Name,
+    /// How long it is shown.
+    #[field(default = 0.2, min = 0.0, max = 1e6, unit = "s")]
+    pub seconds: f32,
+}
+
+/// What a tileset says about one tile.
+#[derive(Field, Clone, Debug, PartialEq)]
+pub struct TileDetails {
+    /// What it blocks.
+    pub collision: TileCollision,
+    /// How full a slope is at its left and its right edge.
+    #[field(default = Vec2::Y, min = 0.0, max = 1.0)]
+    pub heights: Vec2,
+    /// From the tile's top left corner.
+    pub polygons: Vec<Vec<Vec2>>,
+    /// What touches the tile meets an entity with these.
+    #[field(hint = Tag)]
+    pub tags: Vec<Name>,
+    /// An animation through other tiles of the set.
+    pub frames: Vec<TileFrame>,
+    /// Its weight among random variants, and among terrain tiles that fit equally.
+    #[field(default = 1.0, min = 0.0, max = 1e6)]
+    pub chance: f32,
+    /// A PNG of its own.
+    pub image: ImagePath,
+    /// The part of that which it shows: x, y, width and height.
+    pub region: Vec<i64>,
+}
+
+impl TileDetails {
+    /// The outlines of its collision, in a picture of `size`.
+    pub fn shapes(&self, size: Vec2) -> Vec<Vec<Vec2>> {
+        let below = |heights: Vec2| {
+            let corners = [Vec2::new(0.0, 1.0 - heights.x), Vec2::new(1.0, 1.0 - heights.y), Vec2::ONE, Vec2::Y];
+            vec![corners.map(|corner| corner * size).into()]
+        };
+        match self.collision {
+            TileCollision::None => Vec::new(),
+            TileCollision::Solid | TileCollision::OneWay | TileCollision::Sensor => below(Vec2::ONE),
+            TileCollision::Slope => below(self.heights),
+            TileCollision::Polygon => self.polygons.clone(),
+        }
+    }
+}
+
+/// Which neighbours the tiles of a terrain tell apart.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TerrainKind {
+    /// The four sides: 16 tiles.
+    Edge,
+    /// The four corners: 16 tiles.
+    Corner,
+    /// Sides and corners: 47 tiles.
+    Blob,
+}
+
+impl TerrainKind {
+    /// The bits of [`Terrain::WAYS`] that count.
+    pub const fn ways(self) -> u8 {
+        match self {
+            Self::Edge => 0b0101_0101,
+            Self::Corner => 0b1010_1010,
+            Self::Blob => u8::MAX,
+        }
+    }
+}
+
+/// Tiles that join up.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Terrain {
+    /// Which neighbours count.
+    pub kind: TerrainKind,
+    /// For each tile, a bit for each of [`Terrain::WAYS`] in which the terrain goes on.
+    pub tiles: BTreeMap<Tile, u8>,
+}
+
+impl Terrain {
+    /// Clockwise from the top, as a file names them.
+    pub const WAYS: [(&str, IVec2); 8] = [
+        ("n", IVec2::new(0, -1)),
+        ("ne", IVec2::new(1, -1)),
+        ("e", IVec2::new(1, 0)),
+        ("se", IVec2::new(1, 1)),
+        ("s", IVec2::new(0, 1)),
+        ("sw", IVec2::new(-1, 1)),
+        ("w", IVec2::new(-1, 0)),
+        ("nw", IVec2::new(-1, -1)),
+    ];
+
+    /// The bits of the ways for which something holds.
+    pub fn ways_where(holds: impl Fn(IVec2) -> bool) -> u8 {
+        Self::WAYS.iter().enumerate().filter(|(_, (_, way))| holds(*way)).map(|(bit, _)| 1 << bit).sum()
+    }
+}
+
+/// A tileset's file, read. Its maps know tiles by their [plain](Tile::plain) names.
+#[derive(Clone, Debug, Default)]
+pub struct Tileset {
+    /// How `image` is cut.
+    pub layout: TilesetLayout,
+    /// With the colour key applied.
+    pub image: Option<Arc<Image>>,
+    /// Only of those tiles that the file mentions.
+    pub details: BTreeMap<Tile, TileDetails>,
+    /// By name.
+    pub terrains: BTreeMap<Name, Terrain>,
+    pub own_pictures: BTreeMap<Tile, (Arc<Image>, Rect)>,
+    /// Each frame with the time at which it ends.
+    pub animations: BTreeMap<Tile, Vec<(Tile, f32)>>,
+}
+
+impl Tileset {
+    /// How many whole tiles the image has across and down.
+    pub fn grid(&self) -> UVec2 {
+        let TilesetLayout { tile_size, margin, spacing, .. } = self.layout;
+        let room = self.image.as_ref().map_or(Vec2::ZERO, |image| image.size.as_vec2() + (spacing - margin) as f32);
+        (room / (tile_size + spacing as f32)).as_uvec2().min(UVec2::splat(Tile::PLACES))
+    }
+
+    /// The tiles that have an image of their own.
+    pub fn separate_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.own_pictures.keys().copied()
+    }
+
+    /// The image and the part of it that a tile shows, if the set has that tile.
+    pub fn picture(&self, tile: Tile) -> Option<(&Arc<Image>, Rect)> {
+        if let Some((image, part)) = self.own_pictures.get(&tile.plain()) {
+            return Some((image, *part));
+        }
+        let TilesetLayout { tile_size, margin, spacing, .. } = self.layout;
+        let min = tile.place().as_vec2() * (tile_size + spacing as f32) + margin as f32;
+        let image = self.image.as_ref().filter(|image| (min + tile_size).cmple(image.size.as_vec2()).all())?;
+        Some((image, Rect { min, max: min + tile_size }))
+    }
+
+    /// The tile that stands in for an animated one after so many seconds.
+    pub fn shown_at(&self, tile: Tile, time: f32) -> Tile {
+        let of_animation = |frames: &Vec<(Tile, f32)>| {
+            let moment = time.max(0.0) % frames.last()?.1.max(f32::MIN_POSITIVE);
+            frames.iter().find(|(_, end)| moment < *end).or(frames.first()).map(|(frame, _)| *frame)
+        };
+        self.animations.get(&tile.plain()).and_then(of_animation).unwrap_or(tile)
+    }
+
+    /// How far a tile may reach out of its cell.
+    pub fn reach(&self) -> f32 {
+        let sizes = self.own_pictures.values().map(|(_, part)| part.size());
+        sizes.fold(self.layout.tile_size, Vec2::max).max_element() + self.layout.offset.abs().max_element()
+    }
+}

@@ -1,0 +1,9 @@
+//! The data of the Weft engine: values and schemas, the ECS, and the draw list. Nothing here reads a file or runs a tick.
+
+// The derives name `weft_engine::schema`, which the facade takes from this crate.
+extern crate self as weft_engine;
+
+pub mod components;
+pub mod draw;
+pub mod ecs;
+pub mod schema;

@@ -1,0 +1,99 @@
+//! What a field means beyond its type.
+
+use super::FieldType;
+
+/// Lets an editor offer a handle or a list of names, and follow a rename, without knowing the component.
+/// On a list it holds for each item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// Where the entity is, relative to its parent.
+    Position,
+    /// How far the entity is turned.
+    Rotation,
+    /// How large the entity is drawn, as a factor.
+    Scale,
+    /// A width and height. Zero means that something else decides.
+    Size,
+    /// A radius.
+    Radius,
+    /// The corners of an outline.
+    Points,
+    /// Where the component's size, radius or points are centred, from the entity's centre.
+    Offset,
+    /// A point on the entity.
+    Point,
+    /// A way that the entity travels, in its parent's axes.
+    Path,
+    /// A place in the parent's frame that the entity goes to.
+    Destination,
+    /// How high the entity jumps.
+    JumpHeight,
+    /// How fast the entity runs.
+    RunSpeed,
+    /// The pull in a world.
+    Gravity,
+    /// How much of that pull the entity feels.
+    GravityScale,
+    /// Text that may span lines.
+    Multiline,
+    /// Text that may span lines, and shows the fields that it names in braces.
+    Template,
+    /// A tag.
+    Tag,
+    /// A message that the component sends.
+    Message,
+    /// A message that the component answers.
+    Handled,
+    /// A message that the component neither sends nor answers.
+    Awaited,
+    /// An input action.
+    Action,
+    /// An animation of the entity's sheet.
+    Animation,
+    /// The path of a field, such as `health.current`.
+    Field,
+    /// A value for the field that a neighbouring [`Hint::Field`] names.
+    Operand,
+    /// The id of an entity: in the world that a neighbouring field names, or else in its own.
+    Id,
+}
+
+impl Hint {
+    /// Those that a component's JSON file may give, with the names that they have there.
+    pub const WRITTEN: &[(&str, Self)] = &[
+        ("size", Self::Size),
+        ("radius", Self::Radius),
+        ("points", Self::Points),
+        ("offset", Self::Offset),
+        ("point", Self::Point),
+        ("path", Self::Path),
+        ("destination", Self::Destination),
+        ("multiline", Self::Multiline),
+        ("tag", Self::Tag),
+        ("message", Self::Message),
+        ("action", Self::Action),
+        ("animation", Self::Animation),
+        ("id", Self::Id),
+    ];
+
+    /// Whether it means anything on a field of this type.
+    pub fn fits(self, ty: &FieldType) -> bool {
+        match self {
+            Self::Position
+            | Self::Scale
+            | Self::Size
+            | Self::Offset
+            | Self::Point
+            | Self::Path
+            | Self::Destination
+            | Self::Gravity => *ty == FieldType::Vec2,
+            Self::Rotation | Self::Radius | Self::JumpHeight | Self::RunSpeed | Self::GravityScale => {
+                *ty == FieldType::Float
+            }
+            Self::Points => matches!(ty, FieldType::List(item) if item.ty == FieldType::Vec2),
+            Self::Operand => *ty == FieldType::Any,
+            _ => *ty == FieldType::Text,
+        }
+    }
+}

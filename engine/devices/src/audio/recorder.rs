@@ -1,0 +1,58 @@
+//! The same mixer, rendering into memory.
+
+use std::convert::Infallible;
+use std::sync::mpsc::{Sender, channel};
+
+use kira::backend::{Backend, Renderer};
+use weft_content::{Content, Diagnostic};
+use weft_data::draw::{Sound, Soundscape};
+
+use super::mixer::Mixer;
+
+/// Hands kira's renderer over, in place of giving it to a device.
+struct Handover(Sender<Renderer>);
+
+impl Backend for Handover {
+    type Settings = Sender<Renderer>;
+    type Error = Infallible;
+
+    fn setup(sender: Self::Settings, _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(sender), Recorder::SAMPLE_RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        _ = self.0.send(renderer);
+        Ok(())
+    }
+}
+
+/// Renders what a game would sound like.
+pub struct Recorder {
+    mixer: Mixer<Handover>,
+    renderer: Renderer,
+}
+
+impl Recorder {
+    /// Samples in a second.
+    pub const SAMPLE_RATE: u32 = 48_000;
+
+    /// A recorder on which nothing plays yet.
+    pub fn new() -> Result<Self, String> {
+        let (sender, renderers) = channel();
+        let mixer = Mixer::new(sender)?;
+        Ok(Self { mixer, renderer: renderers.try_recv().map_err(|error| error.to_string())? })
+    }
+
+    /// Starts these sounds, and follows the soundscape.
+    pub fn play(&mut self, content: &Content, soundscape: &Soundscape, sounds: &[Sound]) -> Vec<Diagnostic> {
+        self.mixer.play(content, soundscape, sounds)
+    }
+
+    /// The next `seconds`, in mono.
+    pub fn record(&mut self, seconds: f32) -> Vec<f32> {
+        let mut samples = vec![0.0; (seconds * Self::SAMPLE_RATE as f32) as usize];
+        self.renderer.on_start_processing();
+        self.renderer.process(&mut samples, 1);
+        samples
+    }
+}

@@ -1,0 +1,63 @@
+//! Answers Rapier's questions during a step: whether a pair is solid, and whether a contact is only a seam of tiles.
+
+use glam::Vec2;
+use rapier2d::prelude::{
+    ActiveHooks, ColliderHandle, ColliderSet, ContactModificationContext, PairFilterContext, PhysicsHooks,
+    RigidBodyHandle, SolverFlags,
+};
+use weft_data::ecs::BitSet;
+
+use crate::physics::index::Part;
+use crate::physics::shape::Contact;
+use crate::physics::space::Space;
+use crate::physics::touches::Filter;
+
+pub(super) struct Hooks<'a> {
+    pub filter: Filter<'a>,
+    /// Characters that only the mover will move in this step, so that their contacts with scenery would be wasted.
+    pub isolated: &'a BitSet,
+}
+
+impl<'a> Hooks<'a> {
+    fn parts(&self, colliders: &'a ColliderSet, handles: [ColliderHandle; 2]) -> Option<(Part<'a>, Part<'a>)> {
+        let [one, other] = handles.map(|handle| Part::of(self.filter.colliders, &colliders[handle]));
+        one.zip(other)
+    }
+}
+
+impl PhysicsHooks for Hooks<'_> {
+    fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        let (one, other) = self.parts(context.colliders, [context.collider1, context.collider2])?;
+        let is_dynamic = |body: Option<RigidBodyHandle>| body.is_some_and(|body| context.bodies[body].is_dynamic());
+        let is_wasted = [one, other].iter().any(|part| self.isolated.contains(part.proxy.entity.index))
+            && !(is_dynamic(context.rigid_body1) && is_dynamic(context.rigid_body2));
+        // Rapier's own sweep, which would stop a body at the seams of tiles, asks once that body has a next position.
+        let is_swept = |body: RigidBodyHandle| context.bodies[body].next_position() != context.bodies[body].position();
+        let is_tile_sweep = (one.is_tile() || other.is_tile()) && context.rigid_body1.is_some_and(is_swept);
+        (!is_wasted && !is_tile_sweep && self.filter.is_solid(one, other))
+            .then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
+    }
+
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
+        let parts = self.parts(context.colliders, [context.collider1, context.collider2]);
+        let Some(((one, other), manifold)) = parts.zip(context.rigid_mut()) else { return };
+        let normal: Vec2 = -*manifold.normal;
+        let points = manifold.solver_contacts.iter().map(|contact| (contact.dist, contact.anchor1, contact.anchor2));
+        if Contact::merged(normal, points).is_some_and(|contact| self.filter.is_ghost(one, other, contact)) {
+            manifold.solver_contacts.clear();
+        }
+    }
+}
+
+impl Space {
+    /// A hooked collider's contacts are worked out anew in each step, so only those that need it are hooked.
+    pub(super) fn hook_passing_pairs(&mut self) {
+        for (key, _) in self.touches.iter().filter(|(_, touch)| touch.is_passing) {
+            if let Some(proxy) = self.colliders.get(key.first.index)
+                && self.solver.colliders[proxy.handle].active_hooks().is_empty()
+            {
+                self.solver.colliders[proxy.handle].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+            }
+        }
+    }
+}

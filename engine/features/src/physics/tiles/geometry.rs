@@ -1,0 +1,318 @@
+//! The shapes of a layer's tiles as convex pieces, in the layer's frame with its scale applied.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine2, IVec2, Vec2};
+use indexmap::IndexSet;
+use rapier2d::prelude::SharedShape;
+use weft_content::Content;
+use weft_data::draw::{Rect, TileCollision, TileDetails, Tileset};
+use weft_data::schema::{Cells, Name, Tile};
+
+use crate::physics::shape;
+use crate::{Orientation, Tilemap};
+
+/// Of the top of a one-way tile.
+const LEDGE_THICKNESS: f32 = 2.0;
+/// Boxes whose sides are this near are merged.
+const FLUSH: f32 = 0.01;
+
+/// At any other scale a layer is too flat or too vast for the solver, and blocks nothing.
+const SCALES: RangeInclusive<f32> = 1e-4..=1e4;
+
+/// What tiles share that are one thing to whoever touches them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Kind {
+    pub is_sensor: bool,
+    pub is_one_way: bool,
+    pub tags: Vec<Name>,
+}
+
+pub struct Piece {
+    /// Around the centre of `bounds`.
+    pub shape: SharedShape,
+    pub bounds: Rect,
+    /// An index into [`Geometry::kinds`].
+    pub kind: usize,
+}
+
+pub struct Chunk {
+    pub pieces: Vec<Piece>,
+    pub bounds: Rect,
+}
+
+/// The row and the column of a chunk.
+pub type ChunkKey = (i32, i32);
+
+/// A clone shares the chunks, also those that are built later: a chunk follows from its cells alone.
+#[derive(Clone)]
+pub struct Geometry {
+    layer: Tilemap,
+    sets: Vec<Option<Arc<Tileset>>>,
+    scale: Vec2,
+    pub kinds: Arc<IndexSet<Kind>>,
+    /// How far a shape may reach from the middle of its cell, before the scale.
+    reach: Vec2,
+    /// From a point before the scale to the column and row whose middle it is. In a staggered layer it is that of the even lines.
+    to_cells: Affine2,
+    chunks: Arc<BTreeMap<ChunkKey, Arc<OnceLock<Chunk>>>>,
+    /// Around every cell that has held a tile, and all that its shapes reach.
+    bounds: Option<Rect>,
+}
+
+/// A cell whose collision has changed.
+pub struct Edit {
+    pub cell: IVec2,
+    /// It blocked nothing before.
+    pub was_open: bool,
+    /// Around all that it may have covered or cover now.
+    pub area: Rect,
+}
+
+/// What a tile blocks in one cell, before the scale.
+pub enum CellShape {
+    Box(Rect),
+    Polygon(Vec<Vec2>),
+}
+
+impl Kind {
+    fn of(tile: &TileDetails) -> Option<Self> {
+        let mut tags = tile.tags.clone();
+        tags.sort();
+        tags.dedup();
+        let (is_sensor, is_one_way) =
+            (tile.collision == TileCollision::Sensor, tile.collision == TileCollision::OneWay);
+        (tile.collision != TileCollision::None).then_some(Self { is_sensor, is_one_way, tags })
+    }
+}
+
+/// What the tile in a cell blocks. `sets` are the layer's tilesets, and `scale` is its own.
+pub fn cell_shapes<'a>(
+    layer: &Tilemap,
+    sets: &'a [Option<Arc<Tileset>>],
+    cell: IVec2,
+    tile: Tile,
+    scale: Vec2,
+) -> Option<(&'a TileDetails, Vec<CellShape>)> {
+    let set = sets.get(tile.set())?.as_ref()?;
+    let (details, size) = (set.details.get(&tile.plain())?, set.picture(tile)?.1.size());
+    let placement = layer.placement(cell, tile, size, set.layout.offset);
+    let is_boxed = layer.orientation == Orientation::Orthogonal;
+    let area = if is_boxed { Rect { min: Vec2::ZERO, max: size }.placed(placement) } else { layer.cell_box(cell) };
+    let shapes = match details.collision {
+        TileCollision::None => return None,
+        TileCollision::Solid | TileCollision::Sensor if is_boxed => vec![CellShape::Box(area)],
+        TileCollision::Solid | TileCollision::Sensor => vec![CellShape::Polygon(layer.cell_outline(cell))],
+        TileCollision::OneWay => {
+            // However the layer is mirrored, the ledge is the side that is drawn on top.
+            let (top, down) = if scale.y < 0.0 { (area.max.y, -1.0) } else { (area.min.y, 1.0) };
+            let bottom = top + down * LEDGE_THICKNESS.min(area.size().y / 2.0);
+            vec![CellShape::Box(Rect::around([area.min.with_y(top), area.max.with_y(bottom)]))]
+        }
+        TileCollision::Slope | TileCollision::Polygon => {
+            let placed =
+                |points: Vec<Vec2>| points.into_iter().map(|point| placement.transform_point2(point)).collect();
+            details.shapes(size).into_iter().map(|points| CellShape::Polygon(placed(points))).collect()
+        }
+    };
+    Some((details, shapes))
+}
+
+pub fn loaded_sets(layer: &Tilemap, content: &Content) -> Vec<Option<Arc<Tileset>>> {
+    layer.loaded_sets(content).into_iter().map(Option::<&_>::cloned).collect()
+}
+
+pub fn chunk_key(cell: IVec2) -> ChunkKey {
+    (cell.y.div_euclid(Cells::CHUNK_SIDE), cell.x.div_euclid(Cells::CHUNK_SIDE))
+}
+
+impl Geometry {
+    pub fn new(layer: &Tilemap, content: &Content, scale: Vec2) -> Self {
+        let sets = loaded_sets(layer, content);
+        let details = || sets.iter().flatten().flat_map(|set| set.details.values());
+        let is_sane = scale.abs().to_array().iter().all(|factor| SCALES.contains(factor));
+        let kinds = details().filter(|_| layer.collides && is_sane).filter_map(Kind::of).collect();
+        let cell = layer.cell_size.min_element();
+        let points = details().flat_map(|tile| tile.polygons.iter().flatten());
+        let stray = points.map(|point| (point - cell).max(-point).max_element()).fold(0.0, f32::max);
+        let overhang = sets.iter().flatten().map(|set| set.reach() - cell).fold(0.0, f32::max) + stray;
+        // Every other line of a staggered layer is shifted by half a cell.
+        let reach = layer.cell_size + overhang;
+        let [origin, across, down] = [[0, 0], [2, 0], [0, 2]].map(|cell| layer.cell_box(cell.into()).center());
+        let to_cells = Affine2::from_cols((across - origin) / 2.0, (down - origin) / 2.0, origin).inverse();
+        let (kinds, chunks) = (Arc::new(kinds), Arc::default());
+        let mut geometry = Self { layer: layer.clone(), sets, scale, kinds, reach, to_cells, chunks, bounds: None };
+        if !geometry.kinds.is_empty() {
+            for corner in layer.cells.chunk_corners() {
+                geometry.reset_chunk(chunk_key(corner));
+            }
+        }
+        geometry
+    }
+
+    /// Whether `layer` differs at most in its cells and its look.
+    pub fn fits(&self, layer: &Tilemap, content: &Content, scale: Vec2) -> bool {
+        let form =
+            |layer: &Tilemap| (layer.orientation, layer.cell_size, layer.stagger, layer.hex_side, layer.collides);
+        let sets = layer.tilesets.iter().map(|path| content.tileset(path.0.as_ref()?).map(Arc::as_ptr));
+        form(layer) == form(&self.layer)
+            && scale == self.scale
+            && sets.eq(self.sets.iter().map(|set| set.as_ref().map(Arc::as_ptr)))
+    }
+
+    /// Takes the layer's present cells, and forgets the chunks in which collision has changed.
+    pub fn follow_cells(&mut self, cells: &Cells) -> Vec<Edit> {
+        let before = std::mem::replace(&mut self.layer.cells, cells.clone());
+        if self.kinds.is_empty() || before == *cells {
+            return Vec::new();
+        }
+        let mut edits = Vec::new();
+        for cell in before.differences(cells) {
+            let [old, new] = [&before, cells].map(|cells| self.collision_of(cells.get(cell)));
+            if [old, new] != [TileCollision::None; 2] {
+                let was_open = matches!(old, TileCollision::None | TileCollision::Sensor | TileCollision::OneWay);
+                edits.push(Edit { cell, was_open, area: self.area_of(cell, cell) });
+                self.reset_chunk(chunk_key(cell));
+            }
+        }
+        edits
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.bounds.unwrap_or_default()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = ChunkKey> {
+        self.chunks.keys().copied()
+    }
+
+    pub fn chunk(&self, key: ChunkKey) -> Option<&Chunk> {
+        Some(self.chunks.get(&key)?.get_or_init(|| self.build(key)))
+    }
+
+    /// Visits the chunks with a piece that may lie in `area`.
+    pub fn chunks_in<'a>(&'a self, area: Rect, mut visit: impl FnMut(ChunkKey, &'a Chunk)) {
+        let Some((first, last)) = self.cells_in(area).map(|(min, max)| (chunk_key(min), chunk_key(max))) else {
+            return;
+        };
+        let mut offer = |key| {
+            if let Some(chunk) = self.chunk(key).filter(|chunk| !chunk.pieces.is_empty() && chunk.bounds.overlaps(area))
+            {
+                visit(key, chunk);
+            }
+        };
+        let (rows, columns) = (first.0..last.0 + 1, first.1..last.1 + 1);
+        // A wide area of a sparse layer has more places than the layer has chunks.
+        if rows.len().saturating_mul(columns.len()) > self.chunks.len() {
+            return self.keys().filter(|key| rows.contains(&key.0) && columns.contains(&key.1)).for_each(offer);
+        }
+        for row in rows {
+            for column in columns.clone() {
+                offer((row, column));
+            }
+        }
+    }
+
+    /// The pieces that may lie in `area`, each with its cell and not merged with any other's.
+    pub fn pieces_by_cell(&self, area: Rect) -> Vec<(IVec2, Piece)> {
+        let Some((min, max)) = self.cells_in(area) else { return Vec::new() };
+        let mut pieces = Vec::new();
+        for (cell, _) in self.layer.cells.within(min, max, 1) {
+            let Some((kind, shapes)) = self.shapes_of(cell) else { continue };
+            pieces.extend(shapes.into_iter().flat_map(|shape| self.pieces_of(shape, kind)).map(|piece| (cell, piece)));
+        }
+        pieces
+    }
+
+    fn cells_in(&self, area: Rect) -> Option<(IVec2, IVec2)> {
+        let bounds = self.bounds.filter(|bounds| bounds.overlaps(area))?;
+        let (min, max) = (area.min.max(bounds.min) / self.scale, area.max.min(bounds.max) / self.scale);
+        let cells = Rect { min: min.min(max), max: min.max(max) }.grown(self.reach).placed(self.to_cells);
+        // The cast rounds toward zero, which loses no whole number between the two.
+        let limit = Vec2::splat(Cells::REACH as f32);
+        Some((cells.min.max(-limit).min(limit).as_ivec2(), cells.max.max(-limit).min(limit).as_ivec2()))
+    }
+
+    /// Around all that the cells from `min` to `max` may block.
+    fn area_of(&self, min: IVec2, max: IVec2) -> Rect {
+        let corners = [min, max, min.with_x(max.x), min.with_y(max.y)].map(|cell| self.layer.cell_box(cell).center());
+        let area = Rect::around(corners).grown(self.reach + self.layer.cell_size / 2.0);
+        Rect::around([area.min * self.scale, area.max * self.scale])
+    }
+
+    fn collision_of(&self, tile: Option<Tile>) -> TileCollision {
+        let details = |tile: Tile| self.sets.get(tile.set())?.as_ref()?.details.get(&tile.plain());
+        tile.and_then(details).map_or(TileCollision::None, |details| details.collision)
+    }
+
+    fn reset_chunk(&mut self, key: ChunkKey) {
+        Arc::make_mut(&mut self.chunks).insert(key, Arc::default());
+        let first = IVec2::new(key.1, key.0) * Cells::CHUNK_SIDE;
+        let area = self.area_of(first, first + Cells::CHUNK_SIDE - 1);
+        self.bounds = Some(self.bounds.map_or(area, |bounds| bounds.union(area)));
+    }
+
+    fn shapes_of(&self, cell: IVec2) -> Option<(usize, Vec<CellShape>)> {
+        let (details, shapes) = cell_shapes(&self.layer, &self.sets, cell, self.layer.cells.get(cell)?, self.scale)?;
+        Some((self.kinds.get_index_of(&Kind::of(details)?)?, shapes))
+    }
+
+    /// Boxes of one kind are merged along each row, and then with the row above.
+    fn build(&self, key: ChunkKey) -> Chunk {
+        let (first, mut pieces) = (IVec2::new(key.1, key.0) * Cells::CHUNK_SIDE, Vec::new());
+        let mut boxes = Vec::new();
+        for y in 0..Cells::CHUNK_SIDE {
+            let mut row = Vec::new();
+            for (kind, shapes) in (0..Cells::CHUNK_SIDE).filter_map(|x| self.shapes_of(first + IVec2::new(x, y))) {
+                for shape in shapes {
+                    match shape {
+                        CellShape::Box(area) => merge(&mut row, (area, kind), 0),
+                        polygon => pieces.extend(self.pieces_of(polygon, kind)),
+                    }
+                }
+            }
+            for run in row {
+                merge(&mut boxes, run, 1);
+            }
+        }
+        pieces.extend(boxes.into_iter().flat_map(|(area, kind)| self.pieces_of(CellShape::Box(area), kind)));
+        let bounds = pieces.iter().map(|piece| piece.bounds).reduce(Rect::union).unwrap_or_default();
+        Chunk { pieces, bounds }
+    }
+
+    fn pieces_of(&self, shape: CellShape, kind: usize) -> Vec<Piece> {
+        let points: Vec<_> = match shape {
+            CellShape::Box(area) => {
+                let bounds = Rect::around([area.min * self.scale, area.max * self.scale]);
+                let half = bounds.size() / 2.0;
+                return vec![Piece { shape: SharedShape::cuboid(half.x, half.y), bounds, kind }];
+            }
+            CellShape::Polygon(points) => points.into_iter().map(|point| point * self.scale).collect(),
+        };
+        let bounds = Rect::around(points.iter().copied());
+        let centered: Vec<_> = points.iter().map(|point| point - bounds.center()).collect();
+        let mut shapes = shape::convex_pieces(&centered);
+        // An outline that crosses itself has no inside to speak of, and blocks all that it spans.
+        if shapes.is_empty() && shape::has_area(&centered) {
+            shapes.extend(SharedShape::convex_hull(&centered));
+        }
+        shapes.into_iter().map(|shape| Piece { shape, bounds, kind }).collect()
+    }
+}
+
+/// Adds a box to those that come before it along an axis, as part of one of them if the two make a box.
+fn merge(boxes: &mut Vec<(Rect, usize)>, (area, kind): (Rect, usize), axis: usize) {
+    let is_flush = |one: f32, other: f32| (one - other).abs() < FLUSH;
+    let goes_on = |(before, its_kind): &&mut (Rect, usize)| {
+        *its_kind == kind
+            && is_flush(before.max[axis], area.min[axis])
+            && is_flush(before.min[1 - axis], area.min[1 - axis])
+            && is_flush(before.max[1 - axis], area.max[1 - axis])
+    };
+    match boxes.iter_mut().rev().find(goes_on) {
+        Some((before, _)) => before.max[axis] = area.max[axis],
+        None => boxes.push((area, kind)),
+    }
+}

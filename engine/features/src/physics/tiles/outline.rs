@@ -1,0 +1,51 @@
+//! The outline of a layer's tiles, for wireframes. Sides that lie back to back cancel.
+
+use std::collections::BTreeSet;
+
+use glam::Vec2;
+use weft_content::Content;
+use weft_data::draw::{Rect, TileCollision};
+
+use super::geometry::{CellShape, cell_shapes, loaded_sets};
+use crate::Tilemap;
+
+/// Corners are rounded to this many parts of a pixel, so that equal sides compare equal.
+const FINENESS: f32 = 16.0;
+/// With more cells in sight than this, their outline would only blot out the view.
+const MAX_CELLS: usize = 100_000;
+
+/// The sides in an area of the layer, each with whether it is a sensor's.
+pub(in crate::physics) fn outline_within(
+    layer: &Tilemap,
+    content: &Content,
+    area: Rect,
+    scale: Vec2,
+) -> Vec<([Vec2; 2], bool)> {
+    let sets = loaded_sets(layer, content);
+    let reach = sets.iter().flatten().map(|set| set.reach()).fold(0.0, f32::max);
+    let (min, max) = layer.cells_around(area.grown(Vec2::splat(reach)));
+    if !layer.collides || layer.cells.most_within(min, max) > MAX_CELLS {
+        return Vec::new();
+    }
+    let mut sides = BTreeSet::new();
+    for (details, shapes) in
+        layer.cells.within(min, max, 1).filter_map(|(cell, tile)| cell_shapes(layer, &sets, cell, tile, scale))
+    {
+        for shape in shapes {
+            let corners = match shape {
+                CellShape::Box(area) => area.corners().into(),
+                CellShape::Polygon(points) => points,
+            };
+            let corners: Vec<_> =
+                corners.iter().map(|corner| (corner * FINENESS).round().as_ivec2().to_array()).collect();
+            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(from, to)| from != to) {
+                let side = (from.min(to), from.max(to), details.collision == TileCollision::Sensor);
+                if !sides.remove(&side) {
+                    sides.insert(side);
+                }
+            }
+        }
+    }
+    let point = |corner: [i32; 2]| Vec2::from(corner.map(|part| part as f32 / FINENESS));
+    sides.into_iter().map(|(from, to, is_sensor)| ([point(from), point(to)], is_sensor)).collect()
+}

@@ -1,0 +1,75 @@
+//! Plays registered systems over a stack of worlds, one fixed tick at a time. A tick is a pure function of a
+//! [`Game`] and its input. Nothing here knows a particular feature: with no systems, nothing moves or is drawn.
+
+// The derives name `weft_engine::schema`, which the facade takes from this dependency.
+extern crate weft_data as weft_engine;
+
+mod changes;
+mod context;
+mod dispatch;
+mod dump;
+mod field_path;
+mod game;
+mod ids;
+mod input;
+mod keyframe;
+mod luggage;
+mod memory;
+mod message;
+mod notice;
+mod outbox;
+mod patch;
+mod presses;
+mod probe;
+mod program;
+mod random;
+mod recording;
+mod registry;
+mod render;
+mod replay;
+mod replica;
+mod resources;
+mod runner;
+mod save;
+mod scene;
+mod seats;
+mod settings;
+mod sources;
+mod spatial;
+mod spawn;
+mod stack;
+mod travel;
+
+pub use context::Context;
+pub use context::create;
+pub use dispatch::TaggedAudience;
+pub use field_path::{FieldPath, Subject};
+pub use game::{Game, Start, StartError};
+pub use ids::PART_MARK;
+pub use input::Input;
+pub use memory::Persist;
+pub use message::{Message, Messages, Phase};
+pub use outbox::Outbox;
+pub use probe::{Probe, Sighting};
+pub use program::{PluginSet, Program};
+pub use random::Random;
+pub use recording::{Keep, Recording};
+pub use registry::Handler;
+pub use registry::{ComponentSetup, Registry, SystemSetup};
+pub use render::glided;
+pub use render::{Poses, RenderContext, RenderOptions};
+pub use replay::Failure;
+use replay::Replay;
+pub use resources::Resources;
+pub use runner::Runner;
+pub use save::Slots;
+pub use save::{FolderStorage, LoadError, Profile, SaveRequest, Saves, Storage, titled_name, titled_names};
+pub use seats::Inputs;
+pub use settings::PlayerSettings;
+pub use settings::is_setting;
+pub use sources::Sources;
+pub use spatial::{RayHit, SpatialIndex};
+pub use spawn::{Home, Origin};
+pub use stack::TALLEST_STACK;
+pub use stack::WorldChange;
+pub use travel::Traveller;

@@ -35,7 +35,9 @@ const PRIVATE: [&str; 12] = [
 
 fn project() -> Folder {
     let folder = Folder::new(&GAME);
-    PRIVATE.iter().for_each(|path| folder.write(path, "{}"));
+    for path in PRIVATE.iter() {
+        folder.write(path, "{}");
+    }
     std::fs::File::create(folder.file("assets/hero.psd")).unwrap().set_len(300 << 20).unwrap();
     folder
 }

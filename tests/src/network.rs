@@ -13,7 +13,7 @@ use weft_engine::tooling::{Delivery, Guest, GuestLink, Keep, Playtest, Recording
 use crate::support::{Folder, Relay, SHARED, binary, eventually, run, synced};
 
 /// A minute. It only keeps a failure from hanging.
-const LONGEST: &str = "3600";
+const MAX_TICKS: &str = "3600";
 
 fn project() -> Folder {
     let crates: String = (0..300)
@@ -52,7 +52,7 @@ impl Player {
     }
 
     fn with_key_in_environment(folder: &Folder, arguments: &[&str], key: &str) -> Self {
-        let ticks: &[&str] = if arguments.contains(&"--ticks") { &[] } else { &["--ticks", LONGEST] };
+        let ticks: &[&str] = if arguments.contains(&"--ticks") { &[] } else { &["--ticks", MAX_TICKS] };
         let mut process = binary("weft-player")
             .args([&folder.file(""), "--headless"])
             .args(ticks)

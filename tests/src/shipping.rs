@@ -91,7 +91,9 @@ fn errors_and_a_missing_web_player_are_refused_and_a_title_stays_text() {
     project.write(LEVEL.0, LEVEL.1);
     let (status, errors) = export(&project, &out, &web);
     assert!(status == 1 && errors.contains("scripts/web-player") && !out.path().join("out").exists(), "{errors}");
-    ["player.js", "player_bg.wasm"].into_iter().for_each(|name| out.write(name, ""));
+    for name in ["player.js", "player_bg.wasm"] {
+        out.write(name, "");
+    }
     assert_eq!(export(&project, &out, &web).0, 0);
     assert!(out.read("out/index.html").contains("<title>2248: Merge &amp; &lt;/title&gt; Slash</title>"));
 }
@@ -100,15 +102,15 @@ fn errors_and_a_missing_web_player_are_refused_and_a_title_stays_text() {
 fn a_pack_that_is_damaged_anywhere_is_refused_or_reads_the_same() {
     let files = crate::support::files(&[("worlds/level.json", "{ entities: [{ id: 'a' }] }")]);
     let (pack, folder) = (files.to_pack().unwrap(), Folder::new(&[]));
-    for place in 0..pack.len() {
+    for offset in 0..pack.len() {
         let mut damaged = pack.clone();
-        damaged[place] ^= 0x55;
+        damaged[offset] ^= 0x55;
         let read = Files::from_pack(&damaged).unwrap_or_default();
         assert!(
             read.iter().all(|file| files.get(file.path()).is_none_or(|known| known.bytes() == file.bytes())),
-            "byte {place}"
+            "byte {offset}"
         );
-        assert!(Files::from_pack(&pack[..place]).is_err());
+        assert!(Files::from_pack(&pack[..offset]).is_err());
     }
     folder.write("game.pack", &pack[..pack.len() / 2]);
     let (status, _, errors) = run("weft-player", &[&folder.file("game.pack"), "--headless"]);

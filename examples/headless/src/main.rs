@@ -34,5 +34,7 @@ fn hold(game: &mut Game, action: &str, ticks: usize) {
     let mut change = InputChange::default();
     change.press.push(action.into());
     game.input(&change);
-    (0..ticks).for_each(|_| game.step());
+    for _ in 0..ticks {
+        game.step();
+    }
 }

@@ -32,7 +32,7 @@ fn reload() {
     };
     let world = |number: usize| {
         let entities: String =
-            (0..100).map(|place| format!("{{ id: 'e{place}', type: 't{}' }},", (number * 10 + place) % 2000)).collect();
+            (0..100).map(|index| format!("{{ id: 'e{index}', type: 't{}' }},", (number * 10 + index) % 2000)).collect();
         (format!("worlds/w{number}.json"), format!("{{ entities: [{entities}] }}"))
     };
     let mut files: Files = (0..2000)
@@ -58,7 +58,9 @@ fn reload() {
 /// Checking, exporting, saving a game and importing, with so many entities.
 fn commands(count: usize) -> [Duration; 4] {
     let (files, folder) = (crate_world(count), Folder::new(&[]));
-    files.iter().for_each(|file| folder.write(file.path(), file.bytes().unwrap()));
+    for file in files.iter() {
+        folder.write(file.path(), file.bytes().unwrap());
+    }
     let objects: String = (1..=count)
         .map(|id| format!(r#"<object id="{id}" class="Box" x="{id}" y="0" width="8" height="8"/>"#))
         .collect();

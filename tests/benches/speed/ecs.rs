@@ -140,11 +140,11 @@ macro_rules! contender {
                         _ = world.despawn(entities.swap_remove(random.usize(..entities.len())));
                     }
                     while entities.len() < count {
-                        let (place, speed, one) = (Position::default(), Velocity(vector(&mut random)), Vec2::ONE);
+                        let (position, speed, one) = (Position::default(), Velocity(vector(&mut random)), Vec2::ONE);
                         entities.push(match random.u8(..4) {
-                            0 => library!($library spawn world (place, speed)),
-                            1 => library!($library spawn world (place, speed, Force(one), Heat(one))),
-                            _ => library!($library spawn world (place, speed, Force(one), Heat(one), Life(one), Bounds(one * 500.0))),
+                            0 => library!($library spawn world (position, speed)),
+                            1 => library!($library spawn world (position, speed, Force(one), Heat(one))),
+                            _ => library!($library spawn world (position, speed, Force(one), Heat(one), Life(one), Bounds(one * 500.0))),
                         });
                     }
                     (systems.0(&mut world), systems.1(&mut world), systems.2(&mut world), systems.3(&mut world));

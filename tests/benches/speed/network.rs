@@ -46,9 +46,13 @@ fn tick_of_host(guests: usize, idle: usize) -> Duration {
         )
     };
     let mut guests: Vec<_> = (0..guests).map(guest).collect();
-    guests.iter_mut().for_each(|(_, run)| run.game_mut().input(&walk));
+    for (_, run) in &mut guests {
+        run.game_mut().input(&walk);
+    }
     let tick = |_| {
-        guests.iter_mut().for_each(|(session, run)| _ = Session::step(Some(session), run));
+        for (session, run) in &mut guests {
+            Session::step(Some(session), run);
+        }
         std::thread::sleep(Duration::from_millis(8));
         timed(|| Session::step(Some(&mut host), &mut run))
     };
@@ -59,7 +63,8 @@ fn tick_of_host(guests: usize, idle: usize) -> Duration {
 }
 
 pub fn run() {
-    [100, 10_000].into_iter().for_each(bytes);
+    bytes(100);
+    bytes(10_000);
     let crowded = tick_of_host(32, 10_000);
     report("a host's tick with 32 guests and 10,000 idle", crowded, "100 idle", tick_of_host(32, 100));
     report("a host's tick with 32 guests and 10,000 idle", crowded, "no guests", tick_of_host(0, 10_000));

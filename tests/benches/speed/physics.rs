@@ -21,17 +21,17 @@ fn placed(position: Vec2, components: &str) -> String {
 /// Loose columns that fall onto a floor, and are still tumbling at the end.
 fn boxes() {
     const COUNT: usize = 5_000;
-    let place = |number: usize| {
+    let position = |number: usize| {
         Vec2::new((number % 100) as f32 * 20.0 + (number / 100 % 3) as f32 * 3.0, -10.0 - (number / 100) as f32 * 19.0)
     };
     let entity = |number| match number {
         COUNT => placed(Vec2::new(1000.0, 16.0), "collider: { size: [9000, 32] }"),
-        _ => placed(place(number), "body: {}, collider: { size: [16, 16] }"),
+        _ => placed(position(number), "body: {}, collider: { size: [16, 16] }"),
     };
     let (mut game, mut peer) = (start(&crowd(COUNT + 1, entity, &[])), bare());
     peer.insert_collider(ColliderBuilder::cuboid(4500.0, 16.0).translation(Vec2::new(1000.0, 16.0)), None);
     for number in 0..COUNT {
-        let body = peer.insert_body(RigidBodyBuilder::dynamic().translation(place(number)));
+        let body = peer.insert_body(RigidBodyBuilder::dynamic().translation(position(number)));
         peer.insert_collider(ColliderBuilder::cuboid(8.0, 8.0), Some(body));
     }
     let [ours, theirs] = race(60, [&mut || game.step(), &mut || peer.step()]);

@@ -34,7 +34,9 @@ fn record(work: &str, used: usize) -> Recording {
     let (mut times, mut in_levels, ticks) = ([Duration::ZERO; 2], 0, runs[0].length());
     for end in turn_ends(&runs[0]) {
         drop(std::hint::black_box(vec![1_u8; used]));
-        runs.iter_mut().zip(&mut times).for_each(|(run, time)| *time += timed(|| run.seek(end)));
+        for (run, time) in runs.iter_mut().zip(&mut times) {
+            *time += timed(|| run.seek(end));
+        }
         in_levels += u64::from(runs[0].game().stack().last().is_some_and(|world| world.starts_with("run/"))) * TURN;
     }
     let ([plain, recorded], [tick, recorded_tick]) = (runs, times.map(|time| time / ticks as u32));
@@ -65,14 +67,20 @@ fn seek(recorded: &mut Recording) {
         timed(|| recorded.seek(step))
     };
     let mut seeks: Vec<_> = steps_before_snapshots().into_iter().map(|step| (step, Duration::ZERO)).collect();
-    (0..5).for_each(|_| seeks.iter_mut().for_each(|(step, time)| *time += from_the_end(*step)));
+    for _ in 0..5 {
+        for (step, time) in &mut seeks {
+            *time += from_the_end(*step);
+        }
+    }
     seeks.sort_by_key(|(_, time)| Reverse(*time));
 
     let mut likeliest: Vec<_> = seeks[..20].iter().map(|(step, _)| (*step, Duration::ZERO)).collect();
     let (mut plain, mut played) = (ten_minutes(Keep::Nothing), Duration::ZERO);
     for end in turn_ends(&plain) {
         played += timed(|| plain.seek(end));
-        likeliest.iter_mut().for_each(|(step, time)| *time += from_the_end(*step));
+        for (step, time) in &mut likeliest {
+            *time += from_the_end(*step);
+        }
     }
     let slowest = likeliest.iter().map(|(_, time)| *time / (ticks / TURN) as u32).max().unwrap();
     report("the slowest seek", slowest, "a tick", played / ticks as u32);

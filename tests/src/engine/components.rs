@@ -53,8 +53,8 @@ fn a_top_down_walker_is_no_faster_on_a_diagonal_and_slides_along_walls() {
     );
     let velocity = play.press("right").press("down").run(10).number("a.body.velocity.x");
     assert!((velocity - 120.0 / 2_f64.sqrt()).abs() < 0.01);
-    let place = play.run(110).position("a");
-    assert!((place.y - 50.0).abs() < 0.2 && place.x > 150.0, "{place}");
+    let position = play.run(110).position("a");
+    assert!((position.y - 50.0).abs() < 0.2 && position.x > 150.0, "{position}");
 }
 
 #[test]

@@ -1,30 +1,18 @@
 //! The engine, driven through content.
 
 mod components;
-mod contacts;
 mod content;
 pub mod drawing;
 mod ecs;
-mod fuzz;
 mod input;
-mod limits;
 mod messages;
+mod net;
 mod physics;
-mod platformer;
-mod reload;
 mod rewinding;
-mod rooms;
 mod saves;
 mod scripts;
-mod seats;
-mod sharing;
-mod sharing_guards;
-mod shortcut;
-mod solids;
 mod sound;
-mod spellings;
 mod tiles;
 mod timing;
-mod watching;
 mod work;
 mod worlds;

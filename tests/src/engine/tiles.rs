@@ -33,8 +33,8 @@ fn tiles(cells: &str) -> String {
 fn neither_a_hero_nor_a_crate_snags_on_a_long_floor() {
     let crate_ = "{ id: 'box', components: { transform: { position: [60, 56] }, body: { velocity: [300, 0] }, collider: { size: [16, 16], friction: 0 } } }";
     let mut play = level(&tiles(&format!("'0,4': '{}'", "0,0 ".repeat(200))), &format!("{HERO}, {crate_}"), &[]);
-    let places = play.press("right").run(30).trace(400, |play| play.position("hero"));
-    let steps: Vec<_> = places.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let positions = play.press("right").run(30).trace(400, |play| play.position("hero"));
+    let steps: Vec<_> = positions.windows(2).map(|pair| pair[1] - pair[0]).collect();
     assert!(steps.iter().all(|step| step.distance(steps[0]) < 0.01 && step.x > 1.0), "{steps:?}");
     assert!((play.number("box.body.velocity.x") - 300.0).abs() < 0.1);
 }
@@ -88,7 +88,9 @@ fn a_script_digs_a_hole_that_a_saved_game_keeps() {
     let mut play = level(&layer, HERO, &[("components/spade.json", "{}"), ("components/spade.rhai", script)]);
     assert_eq!(play.run(20).tap("action").log(), ["1,0 [\"ice\"] 72.0"]);
     let mut loaded = Game::load(play.game().program(), &play.game().save()).unwrap();
-    (0..60).for_each(|_| loaded.step());
+    for _ in 0..60 {
+        loaded.step();
+    }
     play.run(60).assert_at("hero", [24.0, 118.0]);
     assert_eq!(loaded.hash(), play.game().hash());
 }

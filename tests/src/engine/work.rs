@@ -11,7 +11,9 @@ fn allocations(work: impl FnOnce()) -> u64 {
 
 fn in_a_later_tick(files: &Files) -> u64 {
     let mut game = start(files);
-    (0..3).for_each(|_| game.step());
+    for _ in 0..3 {
+        game.step();
+    }
     allocations(|| game.step())
 }
 

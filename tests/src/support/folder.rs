@@ -17,10 +17,9 @@ impl Folder {
 
     pub fn copy_of(project: &Path) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        weft_engine::prelude::Files::read(project)
-            .unwrap()
-            .iter()
-            .for_each(|file| folder.write(file.path(), file.bytes().unwrap()));
+        for file in weft_engine::prelude::Files::read(project).unwrap().iter() {
+            folder.write(file.path(), file.bytes().unwrap());
+        }
         folder
     }
 

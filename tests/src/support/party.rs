@@ -64,7 +64,9 @@ impl Party {
 
     pub fn run(&mut self, ticks: usize) -> &mut Self {
         for _ in 0..ticks {
-            self.members.iter_mut().for_each(|(session, run)| _ = Session::step(Some(session), run));
+            for (session, run) in &mut self.members {
+                Session::step(Some(session), run);
+            }
         }
         self
     }
@@ -92,14 +94,16 @@ impl Party {
     }
 
     #[track_caller]
-    pub fn place(&self, member: usize, seat: u8) -> Vec2 {
+    pub fn position(&self, member: usize, seat: u8) -> Vec2 {
         self.game(member).world().global_transform(self.hero(member, seat)).position
     }
 
     #[track_caller]
     pub fn assert_agreed(&self) {
         let of = |member| synced(&self.game(member).dump(), self.game(0).program());
-        (1..self.members.len()).for_each(|guest| assert_eq!(of(guest), of(0), "guest {guest}"));
+        for guest in 1..self.members.len() {
+            assert_eq!(of(guest), of(0), "guest {guest}");
+        }
     }
 }
 

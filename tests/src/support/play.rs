@@ -40,7 +40,9 @@ impl Play {
     }
 
     pub fn run(&mut self, ticks: usize) -> &mut Self {
-        (0..ticks).for_each(|_| self.runner.step());
+        for _ in 0..ticks {
+            self.runner.step();
+        }
         self
     }
 

@@ -48,7 +48,7 @@ fn on(action: &str, actions: &str) -> String {
     format!("{{ on: 'pressed', if: [{{ field: 'msg.action', value: '{action}' }}], do: [{actions}] }}")
 }
 
-/// The warnings of a load, without their place.
+/// The warnings of a load, without their location.
 fn warnings(play: &mut Play) -> Vec<String> {
     play.runner.game.take_outbox().diagnostics.into_iter().map(|warning| warning.text).collect()
 }
@@ -69,7 +69,9 @@ fn a_game_saved_amid_falling_and_spawning_goes_on_with_the_same_hashes() {
         &[("entities/rock.json", "{ components: { body: {}, collider: {}, damager: {}, sprite: {}, fade: { seconds: 2, despawn: true } } }")],
     );
     play.press("right");
-    (0..5).for_each(|_| assert_goes_on_alike(play.run(1), 45));
+    for _ in 0..5 {
+        assert_goes_on_alike(play.run(1), 45);
+    }
 }
 
 #[test]

@@ -84,7 +84,9 @@ fn a_recording_holds_the_settings_that_it_began_with() {
     let (mut play, mut fresh) = (Play::new(&FILES), Play::new(&FILES).game().clone());
     fresh.adopt_settings(play.tap("left").game().settings());
     let mut run = Recording::new(fresh, Saves::default(), Playtest::default(), Keep::Input);
-    (0..3).for_each(|_| run.step());
+    for _ in 0..3 {
+        run.step();
+    }
     let program = play.game().program();
     let (playtest, _) = program.read_playtest(&File::new("run.json", print(&run.playtest().to_value())));
     let mut again = Recording::start(program, playtest, Keep::Nothing).unwrap();

@@ -1,6 +1,6 @@
 //! How the hero feels. The floor's top is at y = 0, and he is 32 px square unless said otherwise.
 
-use super::physics::FLOOR;
+use super::bodies::FLOOR;
 use crate::support::Play;
 
 fn hero(x: f32, y: f32) -> String {
@@ -81,9 +81,9 @@ fn he_runs_over_a_hill_without_leaving_it_and_stands_still_on_its_side() {
     let mut resting = play.press("right").run(25).clone();
     assert!(play.trace(110, |play| play.is("hero.platformer.grounded")).iter().all(|&is| is));
     assert!(play.position("hero").x > 450.0, "{}", play.position("hero"));
-    let place = resting.release("right").run(10).position("hero");
-    assert!(place.y < -40.0);
-    resting.run(120).assert_at("hero", place.into());
+    let position = resting.release("right").run(10).position("hero");
+    assert!(position.y < -40.0);
+    resting.run(120).assert_at("hero", position.into());
 }
 
 #[test]
@@ -195,10 +195,10 @@ fn a_straight_jump_from_a_sideways_lift_lands_where_it_began() {
         "{ id: 'hero', components: { transform: { position: [0, -32] }, platformer: {} } },
          { id: 'lift', components: { collider: { size: [64, 32] }, elevator: { offset: [900, 0] } } }",
     );
-    let place = |play: &Play| play.position("hero").x - play.position("lift").x;
-    let before = place(play.run(20));
+    let position = |play: &Play| play.position("hero").x - play.position("lift").x;
+    let before = position(play.run(20));
     assert!(play.press("jump").run(70).is("hero.platformer.grounded"));
-    assert!((place(&play) - before).abs() < 1.0, "{before} became {}", place(&play));
+    assert!((position(&play) - before).abs() < 1.0, "{before} became {}", position(&play));
 }
 
 #[test]

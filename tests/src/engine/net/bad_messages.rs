@@ -6,7 +6,7 @@ use std::rc::Rc;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Delivery, Ending, GuestLink};
 
-use super::solids::{layer, thing, tile_files};
+use crate::engine::physics::solids::{layer, thing, tile_files};
 use crate::support::{Party, SHARED};
 
 type Tamper = Box<dyn FnMut(&mut Vec<u8>)>;
@@ -21,7 +21,9 @@ struct Tapped<L> {
 impl<L: GuestLink> GuestLink for Tapped<L> {
     fn receive(&mut self) -> Result<Vec<Vec<u8>>, String> {
         let mut messages = self.link.receive()?;
-        messages.iter_mut().for_each(&mut self.received);
+        for message in &mut messages {
+            (self.received)(message);
+        }
         Ok(messages)
     }
 
@@ -87,12 +89,16 @@ fn spoilt_messages_in_either_direction_panic_nothing_and_harm_no_other_guest() {
             if is_outward { join_tapped(&mut party, tamper, |_| {}) } else { join_tapped(&mut party, |_| {}, tamper) }
         }
         for tick in 0..30 {
-            (2..party.members.len()).for_each(|guest| _ = party.hold(guest, "right", (tick % 3) as f32 / 2.0));
+            for guest in 2..party.members.len() {
+                party.hold(guest, "right", (tick % 3) as f32 / 2.0);
+            }
             party.run(1);
         }
-        party.members.iter().for_each(|(_, run)| _ = run.game().render(&Default::default()));
+        for (_, run) in &party.members {
+            run.game().render(&Default::default());
+        }
         dropped += party.members.iter().filter(|(session, _)| session.ending().is_some()).count();
-        assert!(party.members[1].0.ending().is_none() && party.place(0, 1) == Vec2::ZERO);
+        assert!(party.members[1].0.ending().is_none() && party.position(0, 1) == Vec2::ZERO);
         assert_eq!(party.game(0).world().field(party.hero(0, 1), "fame", "steps"), Some(Value::Int(0)));
     }
     assert!(dropped > 300, "only {dropped} were dropped");
@@ -120,7 +126,7 @@ fn a_guest_cannot_move_what_is_not_lent_to_it() {
     // With a body there, the guest's own code reports it.
     world.insert(other, Body::default());
     world.insert(other, Transform::at(Vec2::splat(20.0)));
-    assert_eq!(party.run(20).place(0, 1), Vec2::ZERO);
+    assert_eq!(party.run(20).position(0, 1), Vec2::ZERO);
 }
 
 #[test]
@@ -135,10 +141,10 @@ fn a_guest_cannot_put_its_hero_through_a_wall_of_tiles_or_a_collider() {
         let hero = party.hero(1, 1);
         party.game_mut(1).world_mut().insert(hero, Transform::at(claim.into()));
         party.run(30);
-        assert_eq!([0, 1].map(|member| party.place(member, 1).round()), [Vec2::from(outcome); 2], "{claim:?}");
+        assert_eq!([0, 1].map(|member| party.position(member, 1).round()), [Vec2::from(outcome); 2], "{claim:?}");
     }
     // The guest has the tiles too, and so is not corrected when it walks into them.
-    let farthest = (0..40).map(|_| party.hold(1, "right", 1.0).run(1).place(1, 1).x).fold(0.0, f32::max);
+    let farthest = (0..40).map(|_| party.hold(1, "right", 1.0).run(1).position(1, 1).x).fold(0.0, f32::max);
     assert!((farthest - 12.0).abs() < 0.1, "{farthest}");
 }
 

@@ -38,14 +38,14 @@ impl Watched {
 #[test]
 fn saves_by_rename_by_delete_and_create_and_in_two_halves_are_followed() {
     let mut watched = Watched::new();
-    let place = watched.folder.file("worlds/a.json");
+    let path_on_disk = watched.folder.file("worlds/a.json");
     watched.folder.write("worlds/.a.json.tmp", "1");
-    fs::rename(watched.folder.file("worlds/.a.json.tmp"), &place).unwrap();
+    fs::rename(watched.folder.file("worlds/.a.json.tmp"), &path_on_disk).unwrap();
     watched.wait_for("worlds/a.json", Some("1"));
 
-    fs::remove_file(&place).unwrap();
+    fs::remove_file(&path_on_disk).unwrap();
     watched.wait_for("worlds/a.json", None);
-    let mut file = fs::File::create(&place).unwrap();
+    let mut file = fs::File::create(&path_on_disk).unwrap();
     file.write_all(b"[1,").unwrap();
     watched.wait_for("worlds/a.json", Some("[1,"));
     file.write_all(b" 2]").unwrap();
@@ -67,14 +67,20 @@ fn changes_wait_while_a_save_is_unfinished() {
 fn new_folders_with_hundreds_of_files_come_move_and_go() {
     let mut watched = Watched::new();
     let path = |top: &str, number: usize| format!("entities/{top}/{}/{number}.json", number % 20);
-    (0..400).for_each(|number| watched.folder.write(&path("new", number), "{}"));
-    (0..400).for_each(|number| watched.wait_for(&path("new", number), Some("{}")));
+    for number in 0..400 {
+        watched.folder.write(&path("new", number), "{}");
+    }
+    for number in 0..400 {
+        watched.wait_for(&path("new", number), Some("{}"));
+    }
     fs::rename(watched.folder.file("entities/new"), watched.folder.file("entities/moved")).unwrap();
     watched.wait_for(&path("new", 7), None);
     watched.folder.write(&path("moved", 7), "7");
     watched.wait_for(&path("moved", 7), Some("7"));
     fs::remove_dir_all(watched.folder.file("entities")).unwrap();
-    (0..400).for_each(|number| watched.wait_for(&path("moved", number), None));
+    for number in 0..400 {
+        watched.wait_for(&path("moved", number), None);
+    }
 }
 
 #[test]

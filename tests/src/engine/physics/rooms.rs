@@ -182,9 +182,9 @@ fn check_room(seed: u64) -> usize {
         let before = std::mem::replace(&mut cells, room.cells());
         for (id, last) in room.bodies.iter().zip(&mut positions) {
             let position = room.play.position(id);
-            let place = format!("seed {seed}, tick {tick}: {id} went from {last} to {position}");
+            let case = format!("seed {seed}, tick {tick}: {id} went from {last} to {position}");
             let inner = Rect { min: Vec2::splat(CELL), max: (room.size - 1).as_vec2() * CELL };
-            assert!(room.probes(id).iter().all(|point| inner.contains(*point)), "{place}, out of {inner:?}");
+            assert!(room.probes(id).iter().all(|point| inner.contains(*point)), "{case}, out of {inner:?}");
             // Only a tile that is set on a body with no way out may hold it, and then it stays where it is.
             let entered = room.cells_entered(id, &cells);
             let known: &mut BTreeSet<_> = walled_in.entry(id).or_default();
@@ -192,7 +192,7 @@ fn check_room(seed: u64) -> usize {
                 |cell: &[i32; 2]| known.contains(cell) || before.get((*cell).into()) != cells.get((*cell).into());
             assert!(
                 entered.is_empty() || entered.iter().all(is_excused) && position.distance(*last) < 0.01,
-                "{place}, into {entered:?}"
+                "{case}, into {entered:?}"
             );
             ticks_walled_in += usize::from(!entered.is_empty());
             (*known, *last) = (entered, position);
@@ -235,7 +235,9 @@ fn a_room_goes_on_alike_from_a_snapshot_and_from_a_save() {
         let mut loaded = Game::load(play.game().program(), &play.game().save()).unwrap();
         let hashes = play.trace(150, |play| play.game().hash());
         assert_eq!(snapshot.trace(150, |play| play.game().hash()), hashes, "seed {seed}");
-        (0..150).for_each(|_| loaded.step());
+        for _ in 0..150 {
+            loaded.step();
+        }
         assert_eq!(Some(&loaded.hash()), hashes.last(), "seed {seed}");
     }
 }

@@ -125,9 +125,12 @@ fn each_joint_keeps_what_it_should() {
     hung("{ kind: 'fixed' }").run(60).assert_at("a", [0.0, 0.0]);
     hung("{ kind: 'prismatic', limits: [-10, 40] }").run(120).assert_at("a", [0.0, 40.0]);
     for joint in ["{ kind: 'distance', target_anchor: [100, 0] }", "{ kind: 'revolute', anchor: [100, 0] }"] {
-        let places = hung(joint).trace(60, |play| play.position("a"));
-        assert!(places.iter().all(|place| (place.distance([100.0, 0.0].into()) - 100.0).abs() < 1.5), "{joint}");
-        assert!(places.iter().any(|place| place.y > 95.0), "{joint} swings");
+        let positions = hung(joint).trace(60, |play| play.position("a"));
+        assert!(
+            positions.iter().all(|position| (position.distance([100.0, 0.0].into()) - 100.0).abs() < 1.5),
+            "{joint}"
+        );
+        assert!(positions.iter().any(|position| position.y > 95.0), "{joint} swings");
     }
     let spin = hung("{ kind: 'revolute', motor: true, motor_speed: 90 }").run(30).number("a.body.angular_velocity");
     assert!((spin - 90.0).abs() < 1.0, "{spin}");

@@ -79,8 +79,8 @@ fn mutate_bytes(random: &mut Rng, bytes: &[u8]) -> Vec<u8> {
     for _ in 0..random.usize(1..6) {
         // Headers decide the most.
         let reach = if random.bool() { bytes.len().min(96) } else { bytes.len() };
-        let (any, place) = (random.u8(..), random.usize(..reach));
-        bytes[place] = random.choice([0, 1, 0x7f, 0x80, 0xff, any]).unwrap();
+        let (any, offset) = (random.u8(..), random.usize(..reach));
+        bytes[offset] = random.choice([0, 1, 0x7f, 0x80, 0xff, any]).unwrap();
     }
     bytes.truncate(if random.u8(..8) == 0 { random.usize(..bytes.len()) } else { bytes.len() });
     bytes
@@ -95,7 +95,9 @@ fn exercise(mut game: Game, ticks: usize) -> Game {
     let mut change = InputChange::default();
     change.press = ["right", "jump", "fire"].map(Name::from).into();
     game.input(&change);
-    (0..ticks).for_each(|_| game.step());
+    for _ in 0..ticks {
+        game.step();
+    }
     game.render(&RenderOptions::default());
     game
 }

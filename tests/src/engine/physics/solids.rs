@@ -3,7 +3,7 @@
 use weft_engine::prelude::*;
 use weft_engine::tooling::File;
 
-use super::drawing::{BLUE, png};
+use crate::engine::drawing::{BLUE, png};
 use crate::support::{Play, files};
 
 pub const CELL: f32 = 16.0;

@@ -12,7 +12,9 @@ fn faults(files: &Files) -> String {
 fn with_types(count: usize, text: impl Fn(usize) -> String, entities: &str) -> Files {
     let mut files =
         files(&[("worlds/level.json", &format!("{{ entities: [{entities}] }}")), ("entities/t0.json", "{}")]);
-    (1..=count).for_each(|number| files.insert(File::new(&format!("entities/t{number}.json"), text(number - 1))));
+    for number in 1..=count {
+        files.insert(File::new(&format!("entities/t{number}.json"), text(number - 1)));
+    }
     files
 }
 
@@ -102,7 +104,9 @@ fn degenerate_shapes_are_diagnostics_and_panic_nothing_even_when_run() {
         let program = Engine::new(|_| {}).load(&files(&[("worlds/level.json", &world)]));
         assert!(program.has_errors(), "{collider}");
         let mut game = Game::new(&program, &Start::default()).unwrap();
-        (0..5).for_each(|_| game.step());
+        for _ in 0..5 {
+            game.step();
+        }
     }
 }
 

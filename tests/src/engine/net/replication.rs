@@ -122,9 +122,9 @@ fn a_guests_hero_answers_at_once_is_never_pulled_back_and_stops_at_walls() {
         Party::in_world("{ components: { transform: { position: [200, 0] }, collider: { layers: ['wall'] } } }", &[]);
     party.network.set_quality(6, 0.1);
     party.join().run(40).hold(1, "right", 1.0);
-    let path: Vec<_> = (0..120).map(|_| party.run(1).place(1, 1).x).collect();
+    let path: Vec<_> = (0..120).map(|_| party.run(1).position(1, 1).x).collect();
     assert!(path[0] > 0.0 && path.windows(2).all(|pair| pair[1] > pair[0] - 0.01), "{path:?}");
-    assert!((party.place(1, 1).x - 168.0).abs() < 0.5 && party.place(0, 1).distance(party.place(1, 1)) < 0.1);
+    assert!((party.position(1, 1).x - 168.0).abs() < 0.5 && party.position(0, 1).distance(party.position(1, 1)) < 0.1);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn the_host_can_move_and_throw_a_lent_hero_and_corrects_one_that_jumps_too_far()
         let hero = party.hero(member, 1);
         party.game_mut(member).world_mut().get_mut::<Transform>(hero).unwrap().position.x = x;
         party.run(60);
-        [0, 1].map(|member| party.place(member, 1).x.round())
+        [0, 1].map(|member| party.position(member, 1).x.round())
     };
     party.join().run(40);
     assert_eq!(
@@ -144,7 +144,7 @@ fn the_host_can_move_and_throw_a_lent_hero_and_corrects_one_that_jumps_too_far()
     );
     let hero = party.hero(0, 1);
     party.game_mut(0).world_mut().get_mut::<Body>(hero).unwrap().velocity.x = 400.0;
-    assert!(party.run(90).place(1, 1).x > 90.0 && party.place(0, 1).distance(party.place(1, 1)) < 0.1);
+    assert!(party.run(90).position(1, 1).x > 90.0 && party.position(0, 1).distance(party.position(1, 1)) < 0.1);
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_lent_platformer_jumps_at_once_and_rides_a_lift() {
     party.network.set_quality(6, 0.1);
     let above_lift = |party: &Party, member| {
         let world = party.game(member).world();
-        party.place(member, 1) - world.global_transform(world.find("lift").unwrap()).position
+        party.position(member, 1) - world.global_transform(world.find("lift").unwrap()).position
     };
     let standing = above_lift(party.join().run(90), 1);
     assert!((standing.y + 32.0).abs() < 1.0, "{standing}");
@@ -202,7 +202,7 @@ fn a_reload_or_a_rewind_on_the_host_reaches_its_guests() {
     party.members[0].1.seek(8);
     party.members[0].1.cut();
     party.run(30).assert_agreed();
-    assert!(party.game(1).world().find("new").is_none() && party.place(1, 1) == Vec2::ZERO);
+    assert!(party.game(1).world().find("new").is_none() && party.position(1, 1) == Vec2::ZERO);
 }
 
 #[test]
@@ -254,8 +254,8 @@ fn two_can_play_the_keep() {
     ));
     let mut party = Party::new(&files);
     party.network.set_quality(3, 0.1);
-    let start = party.join().run(40).place(1, 1);
-    assert!(party.hold(1, "up", 1.0).run(20).hold(1, "up", 0.0).run(20).place(0, 1).y < start.y - 20.0);
+    let start = party.join().run(40).position(1, 1);
+    assert!(party.hold(1, "up", 1.0).run(20).hold(1, "up", 0.0).run(20).position(0, 1).y < start.y - 20.0);
     assert!(party.hold(1, "fire", 1.0).run(22).game(1).world().tagged("blow").count() == 1);
     assert_eq!(party.hold(1, "pause", 1.0).run(20).game(1).stack(), ["keep/chapel", "ui/pause"]);
     party.hold(1, "accept", 1.0).run(20).hold(1, "down", 1.0).run(45).hold(1, "down", 0.0).run(30);
@@ -263,7 +263,10 @@ fn two_can_play_the_keep() {
         (party.game(1).stack(), party.game(1).world().tagged("hero").count()),
         (vec![&"keep/courtyard".into()], 2)
     );
-    assert!(party.place(0, 0).distance(party.place(1, 0)) < 0.1 && party.place(0, 1).distance(party.place(1, 1)) < 0.1);
+    assert!(
+        party.position(0, 0).distance(party.position(1, 0)) < 0.1
+            && party.position(0, 1).distance(party.position(1, 1)) < 0.1
+    );
 
     let (mut guest, mut run) = party.members.pop().unwrap();
     guest.close(&mut run);

@@ -25,7 +25,7 @@ impl Kind {
     const ALL: [Self; 4] = [Self::Number, Self::Bool, Self::Vec2, Self::Other];
 
     /// What can be assigned to. The wall is not the handler's to write.
-    fn places(self) -> &'static str {
+    fn targets(self) -> &'static str {
         match self {
             Self::Number => {
                 "this.probe.n; this.probe.f; this.probe.v.x; this.transform.position.y; this[\"probe\"][\"n\"]; n; n; v.y;
@@ -82,7 +82,7 @@ fn expression(random: &mut Rng, kind: Kind, depth: u32) -> String {
     let kind = if random.u32(..60) == 0 { random.choice(Kind::ALL).unwrap() } else { kind };
     match random.u32(..2 + depth * 2) {
         0 => pick(random, kind.leaves()).into(),
-        1 => pick(random, kind.places()).into(),
+        1 => pick(random, kind.targets()).into(),
         _ => {
             let form = pick(random, kind.forms());
             let fill = |letter: char| match "NBVO".find(letter) {
@@ -96,7 +96,7 @@ fn expression(random: &mut Rng, kind: Kind, depth: u32) -> String {
 
 fn statement(random: &mut Rng, depth: u32) -> String {
     let kind = Kind::ALL[[0, 0, 0, 0, 0, 1, 1, 2, 2, 3][random.usize(..10)]];
-    let (place, value) = (pick(random, kind.places()), expression(random, kind, 2));
+    let (target, value) = (pick(random, kind.targets()), expression(random, kind, 2));
     match (random.u32(..12), kind) {
         (0..3, _) if depth > 0 => {
             let [then, otherwise] = [(); 2].map(|()| [depth - 1, 0].map(|depth| statement(random, depth)).concat());
@@ -104,9 +104,9 @@ fn statement(random: &mut Rng, depth: u32) -> String {
         }
         (3, Kind::Number) => format!("let n = {value};\n"),
         (4, Kind::Bool) => format!("if {value} {{ return; }}\n"),
-        (5..9, Kind::Number) => format!("{place} {} {value};\n", pick(random, "+=; -=; *=; /=; %=")),
-        (5..9, Kind::Vec2) => format!("{place} {} {value};\n", pick(random, "+=; -=")),
-        _ => format!("{place} = {value};\n"),
+        (5..9, Kind::Number) => format!("{target} {} {value};\n", pick(random, "+=; -=; *=; /=; %=")),
+        (5..9, Kind::Vec2) => format!("{target} {} {value};\n", pick(random, "+=; -=")),
+        _ => format!("{target} = {value};\n"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Patching a running game.
 
-use super::physics::FLOOR;
+use crate::engine::physics::bodies::FLOOR;
 use crate::support::Play;
 
 const HERO: &str = "entities/hero.json";
@@ -25,9 +25,9 @@ fn running() -> Play {
 #[test]
 fn a_changed_type_reaches_its_instances_and_the_hero_stays_where_he_is() {
     let mut play = running();
-    let place = play.position("hero");
+    let position = play.position("hero");
     play.edit(HERO, "speed: 120", "speed: 300");
-    assert_eq!((play.position("hero"), play.number("hero.stats.steps")), (place, 7.0));
+    assert_eq!((play.position("hero"), play.number("hero.stats.steps")), (position, 7.0));
     assert_eq!((play.run(10).number("hero.body.velocity.x"), play.number("twin.platformer.speed")), (300.0, 0.0));
 }
 

@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::*;
 
-use super::physics::FLOOR;
+use super::bodies::FLOOR;
 use super::solids::thing;
 use crate::support::{Play, files};
 

@@ -61,7 +61,9 @@ fn a_saved_game_goes_on_with_each_seats_keys_held() {
     let mut play = Play::world("{ id: 'a', components: { seat: { number: 1, leaves: false }, topdown: {} } }");
     press(&mut play, 1, "left").run(5);
     let mut loaded = Game::load(play.game().program(), &play.game().save()).unwrap();
-    (0..20).for_each(|_| loaded.step());
+    for _ in 0..20 {
+        loaded.step();
+    }
     assert_eq!(loaded.hash(), play.run(20).game().hash());
 }
 

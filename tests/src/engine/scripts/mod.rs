@@ -1,0 +1,4 @@
+//! Rhai scripts.
+
+mod library;
+mod shortcut;

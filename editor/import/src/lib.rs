@@ -1,44 +1,45 @@
-//! Turns other tools' files into the files of a Weft project, in memory. It writes nothing and knows no engine type,
-//! so a failed import cannot leave a trace, and no library for a foreign format reaches the engine.
+//! Converts Tiled, LDtk, Aseprite and TexturePacker files into the files of a Weft project, in memory.
+//! It writes nothing, so a failed import leaves no trace, and it keeps the libraries for these formats out of the engine.
 
-mod cells;
+mod common;
+mod error;
 mod ldtk;
-mod output;
 mod sheets;
 mod tiled;
 
 use std::path::Path;
 
-pub use output::{Content, Import};
+pub use common::output::{Content, Import};
+pub use error::{ImportContext, ImportError, ImportLimit, LdtkError, ReadFileError, SpriteError, TiledError, XmlError};
+
+const IMPORTABLE_SUFFIXES: [&str; 9] =
+    [".tmx", ".tmj", ".tsx", ".tsj", ".world", ".ldtk", ".json", ".aseprite", ".ase"];
+/// Weft's own JSON assets, which are copied and not converted.
+const NATIVE_SUFFIXES: [&str; 2] = [".sheet.json", ".tileset.json"];
 
 /// Whether a file's name says that it is for [`read`] rather than an asset to be copied.
 pub fn is_importable(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
-    let is_ours = [".sheet.json", ".tileset.json"].iter().any(|ending| name.ends_with(ending));
-    !is_ours
-        && ["tmx", "tmj", "tsx", "tsj", "world", "ldtk", "json", "aseprite", "ase"]
-            .iter()
-            .any(|ending| name.ends_with(&format!(".{ending}")))
+    let has_any = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
+    has_any(&IMPORTABLE_SUFFIXES) && !has_any(&NATIVE_SUFFIXES)
 }
 
-/// Reads a file and all that it refers to. `taken_components` are names that no new component may have.
-pub fn read(path: &Path, taken_components: &[&str]) -> Result<Import, String> {
-    let mut import = Import::new(taken_components);
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match ending.as_str() {
-        "tmx" | "tmj" | "tsx" | "tsj" | "world" => tiled::read(path, &mut import),
-        "ldtk" => ldtk::read(path, &mut import),
-        "aseprite" | "ase" => sheets::read(path, &mut import),
-        "json" => match output::read_json(path)? {
-            json if json.get("frames").is_some() || json.get("textures").is_some() => sheets::read(path, &mut import),
-            json if json.get("jsonVersion").is_some() => ldtk::read(path, &mut import),
-            json if json.get("tilewidth").is_some() => tiled::read(path, &mut import),
-            _ => Err(format!("{} is no Tiled map, LDtk project or sprite sheet", path.display())),
+/// Imports a file and all that it refers to. `taken_components` are names that no new component may have.
+pub fn read(path: &Path, taken_components: &[&str]) -> Result<Import, ImportError> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let importer = match extension.as_str() {
+        "tmx" | "tmj" | "tsx" | "tsj" | "world" => tiled::read,
+        "ldtk" => ldtk::read,
+        "aseprite" | "ase" => sheets::read,
+        "json" => match common::files::read_json(path)? {
+            json if json.get("frames").is_some() || json.get("textures").is_some() => sheets::read,
+            json if json.get("jsonVersion").is_some() => ldtk::read,
+            json if json.get("tilewidth").is_some() => tiled::read,
+            _ => return Err(ReadFileError::UnknownJsonFormat(path.into()).into()),
         },
-        _ => Err(format!(
-            "{} cannot be imported; Weft reads Tiled, LDtk, Aseprite and TexturePacker files",
-            path.display()
-        )),
-    }?;
+        _ => return Err(ReadFileError::UnknownExtension(path.into()).into()),
+    };
+    let mut import = Import::new(taken_components);
+    importer(path, &mut import)?;
     Ok(import)
 }

@@ -1,58 +1,66 @@
-//! A level as a world: its background, its layers from the bottom up, and its own fields.
+//! Converts a level to a world: its fields, its background, and its layers from the bottom up.
 
 use serde_json::{Value as Json, json};
 
-use super::Converter;
-use super::entities::{self, Types};
-use super::fields::{Component, Owner};
-use super::json::{Lookup, Names, color, per_axis, rgb, vec2};
-use super::layers::{self, Layer};
-use super::project::Level;
+use super::entities::{self, FieldComponent, FieldOwner, ImportedTypes};
+use super::importer::LdtkImporter;
+use super::layers::{self, LayerInstance};
+use super::project::LdtkLevel;
+use crate::common::color::ImportColor;
+use crate::common::json::{JsonExt, vec2};
+use crate::common::math::{Point, per_axis};
+use crate::common::names::UniqueNames;
+use crate::error::ImportResult;
 
+/// `data` is the component for the fields of levels, if the project defines any.
 pub(super) fn convert(
-    level: &Level,
-    types: &Types,
-    data: Option<&Component>,
-    converter: &mut Converter<'_>,
-) -> Result<(), String> {
+    level: &LdtkLevel,
+    types: &ImportedTypes,
+    data: Option<&FieldComponent>,
+    importer: &mut LdtkImporter<'_>,
+) -> ImportResult<()> {
     let size = level.json.numbers(["pxWid", "pxHei"]).map(|side| side.max(1.0));
-    let mut ids = Names::default();
+    let mut ids = UniqueNames::default();
     let [_, data_id, background_id] = ["game", "level", "background_image"].map(|reserved| ids.claim(reserved));
     let mut items = Vec::new();
     if let Some(data) = data {
-        let grid = level.json["layerInstances"][0].number_or("__gridSize", 16.0);
-        let values = data.values(&Owner { json: &level.json, level, grid, origin: [0.0; 2] }, converter)?;
+        let cell_size = level.json["layerInstances"][0].number_or("__gridSize", 16.0);
+        let values = data.values(&FieldOwner { json: &level.json, level, cell_size, origin: [0.0; 2] }, importer)?;
         items.push(json!({ "id": data_id, "components": { &data.name: values } }));
     }
     if let Some(file) = level.json["bgRelPath"].as_str() {
-        items.push(json!({ "id": background_id, "components": background(file, &level.json, size, converter)? }));
+        items.push(json!({ "id": background_id, "components": background(file, &level.json, size, importer)? }));
     }
     let bottom_up = level.json.list("layerInstances").iter().zip(&level.entity_ids).rev();
-    for (height, (json, entity_ids)) in bottom_up.enumerate() {
-        let layer = Layer { json, definition: converter.project.definition("layers", &json["layerDefUid"]), height };
-        items.extend(layers::convert(&layer, size, &mut ids, converter)?);
-        items.extend(entities::convert(&layer, entity_ids, level, types, converter)?);
+    for (draw_layer, (json, entity_ids)) in bottom_up.enumerate() {
+        let layer =
+            LayerInstance { json, definition: importer.project.definition("layers", &json["layerDefUid"]), draw_layer };
+        items.extend(layers::convert(&layer, size, &mut ids, importer)?);
+        items.extend(entities::convert(&layer, entity_ids, level, types, importer)?);
     }
     let mut world = json!({ "map": { "name": level.map, "position": vec2(level.position), "size": vec2(size) } });
-    if let Some(behind) = level.json["__bgColor"].as_str() {
-        world["systems"] = json!({ "draw": { "background": color(rgb(behind), 1.0) } });
+    if let Some(color) = level.json["__bgColor"].as_str() {
+        world["systems"] = json!({ "draw": { "background": ImportColor::parse_rgb(color).to_json() } });
     }
     world["entities"] = Json::Array(items);
-    converter.write("worlds", &level.world, world);
-    converter.import.count("worlds", 1);
+    importer.import.insert_json("worlds", &level.world, world);
+    importer.import.count("worlds", 1);
     Ok(())
 }
 
-fn background(file: &str, level: &Json, level_size: [f64; 2], converter: &mut Converter<'_>) -> Result<Json, String> {
-    let (fit, repeats) = (&level["__bgPos"], level["bgPos"] == "Repeat");
+/// The components of the entity that shows a level's background image.
+fn background(file: &str, level: &Json, level_size: Point, importer: &mut LdtkImporter<'_>) -> ImportResult<Json> {
+    let fit = &level["__bgPos"];
+    let repeats = level["bgPos"] == "Repeat";
     // LDtk leaves out `__bgPos` when it cannot find the image itself.
     let (corner, size, crop) = if repeats || !fit.is_object() {
         ([0.0; 2], level_size, [0.0, 0.0, f64::MAX, f64::MAX])
     } else {
-        let (crop, scale) = (fit.array::<4>("cropRect"), fit.array::<2>("scale"));
+        let crop = fit.array::<4>("cropRect");
+        let scale = fit.array::<2>("scale");
         (fit.array("topLeftPx"), per_axis(|axis| (crop[axis + 2] * scale[axis]).clamp(1.0, level_size[axis])), crop)
     };
-    let image = converter.pictures.part(file, level_size, crop, converter.import)?;
+    let image = importer.images.crop(file, level_size, crop, importer.import)?;
     Ok(json!({
         "transform": { "position": vec2(per_axis(|axis| corner[axis] + size[axis] / 2.0)) },
         "sprite": { "image": image, "size": vec2(size), "repeat": repeats, "layer": -1 },

@@ -1,3 +1,5 @@
+//! Imports a small LDtk project that is built in place.
+
 use serde_json::{Value as Json, json};
 
 use crate::{Content, Import};
@@ -65,7 +67,7 @@ fn import(project: &Json, more: &[(&str, Json)]) -> Result<Import, String> {
     for (name, json) in more.iter().chain([&("p.ldtk", project.clone())]) {
         std::fs::write(folder.path().join(name), json.to_string()).unwrap();
     }
-    crate::read(&folder.path().join("p.ldtk"), &["health"])
+    crate::read(&folder.path().join("p.ldtk"), &["health"]).map_err(|error| error.to_string())
 }
 
 fn file(project: &Json, path: &str) -> Json {

@@ -1,3 +1,5 @@
+//! Imports small atlases and Aseprite files that are built in place.
+
 use std::io::Write;
 
 use image::{Rgba, RgbaImage};
@@ -14,7 +16,7 @@ fn import(name: &str, bytes: &[u8]) -> Result<Import, String> {
     let folder = tempfile::tempdir().unwrap();
     RgbaImage::from_fn(8, 8, |x, y| Rgba([x as u8, y as u8, 0, 255])).save(folder.path().join("page.png")).unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
-    crate::read(&folder.path().join(name), &[])
+    crate::read(&folder.path().join(name), &[]).map_err(|error| error.to_string())
 }
 
 fn atlas(frames: Json, tags: Json) -> Result<Import, String> {
@@ -112,8 +114,8 @@ fn no_damaged_byte_panics() {
     for (index, byte) in (0..file.len()).flat_map(|index| [0, 1, 3, 255].map(|byte| (index, byte))) {
         let mut damaged = file.clone();
         damaged[index] = byte;
-        let _ = super::aseprite::read(&damaged, 9, &mut Import::default());
-        let _ = super::aseprite::read(&file[..index], 9, &mut Import::default());
+        let _ = crate::common::sprite::aseprite::read(&damaged, 9, &mut Import::default());
+        let _ = crate::common::sprite::aseprite::read(&file[..index], 9, &mut Import::default());
     }
 }
 

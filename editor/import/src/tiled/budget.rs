@@ -1,31 +1,26 @@
-//! Bounds on a whole import, since a few small files can unpack to any size or name each other many times.
+//! The limits on a whole Tiled import.
 
-#[derive(Clone, Copy)]
-pub(super) enum Cost {
-    /// Empty ones too.
-    Cells,
-    Tiles,
-    Pixels,
-    /// Entities, points and the values of properties.
-    Values,
+use crate::common::budget::ImportBudget;
+use crate::error::ImportLimit;
+
+pub struct TiledBudget {
+    /// Cells of tile layers, empty cells included.
+    pub cells: ImportBudget,
+    /// Cells that hold a tile.
+    pub tiles: ImportBudget,
+    pub pixels: ImportBudget,
+    /// Entities, points and property values.
+    pub values: ImportBudget,
 }
 
-#[derive(Default)]
-pub(super) struct Budget([u64; 4]);
-
-impl Budget {
-    pub fn spend(&mut self, cost: Cost, amount: u64) -> Result<(), String> {
-        let (millions, what) = match cost {
-            Cost::Cells => (270, "cells"),
-            Cost::Tiles => (34, "tiles"),
-            Cost::Pixels => (540, "pixels"),
-            Cost::Values => (2, "objects, points and properties"),
-        };
-        let spent = &mut self.0[cost as usize];
-        *spent = spent.saturating_add(amount);
-        if *spent > millions * 1_000_000 {
-            return Err(format!("it unpacks to more than {millions} million {what}, which is too much to import"));
+impl Default for TiledBudget {
+    fn default() -> Self {
+        let millions = |millions, unit| ImportBudget::new(millions * 1_000_000, ImportLimit::Total { millions, unit });
+        Self {
+            cells: millions(270, "cells"),
+            tiles: millions(34, "tiles"),
+            pixels: millions(540, "pixels"),
+            values: millions(2, "objects, points and properties"),
         }
-        Ok(())
     }
 }

@@ -1,3 +1,5 @@
+//! Imports small Tiled files that are written in place.
+
 use std::io::Write;
 
 use base64::Engine;
@@ -11,8 +13,10 @@ const SHEET: &str = r#"name="set" tilewidth="16" tileheight="16"><image source="
 /// Imports the first of `files`.
 fn import(files: &[(&str, &str)]) -> Result<Import, String> {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    crate::read(&folder.path().join(files[0].0), &["sprite"])
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    crate::read(&folder.path().join(files[0].0), &["sprite"]).map_err(|error| error.to_string())
 }
 
 fn map(body: &str) -> String {
@@ -85,6 +89,23 @@ fn a_damaged_map_says_what_is_wrong() {
     ] {
         let error = import(&[("a.tmx", &text)]).unwrap_err();
         assert!(error.contains("a.tmx") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn xml_that_a_strict_parser_refuses_or_normalises_imports_as_written() {
+    let named = |name: &str| map(&format!(r#"<group name="{name}"/>"#));
+    for (text, name) in [
+        (named("a\n\tb"), "a\n\tb"),
+        (named("a < b"), "a < b"),
+        (named("a\u{1b}b"), "a\u{1b}b"),
+        (format!("\n<?xml version=\"1.0\"?>{}", named("A")), "A"),
+        (format!("<!-- a -- b -->{}", named("A")), "A"),
+        (format!("{}</map>", named("A")), "A"),
+        (named("A").replace("<group", "<group tool:id=\"1\""), "A"),
+    ] {
+        let import = import(&[("a.tmx", &text)]).unwrap();
+        assert_eq!(file(&import, "worlds/a.json")["entities"][0]["name"], name, "{text}");
     }
 }
 
@@ -207,9 +228,9 @@ fn no_wrong_attribute_panics() {
           <properties><property name="a" type="int" value="1"/></properties></object></objectgroup></map>"#;
     assert!(import(&[("a.tmx", text)]).is_ok());
     let pieces: Vec<_> = text.split('"').collect();
-    for place in (1..pieces.len()).step_by(2) {
+    for index in (1..pieces.len()).step_by(2) {
         for wrong in ["", "0", "-1", "4294967295", "1e308", "NaN", "class"] {
-            let changed = [&pieces[..place], &[wrong], &pieces[place + 1..]].concat().join("\"");
+            let changed = [&pieces[..index], &[wrong], &pieces[index + 1..]].concat().join("\"");
             _ = import(&[("a.tmx", &changed)]);
         }
     }

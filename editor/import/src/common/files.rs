@@ -1,0 +1,58 @@
+//! Reads input files within a size limit, and resolves the paths that they contain.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use crate::error::ReadFileError;
+
+/// Limit for one file, and for one decompressed block in a file.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, ReadFileError> {
+    let io_error = |source| ReadFileError::Io { path: path.into(), source };
+    let metadata = path.metadata().map_err(io_error)?;
+    if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
+        return Err(ReadFileError::UnsuitableFile { path: path.into(), max_megabytes: MAX_FILE_BYTES >> 20 });
+    }
+    std::fs::read(path).map_err(io_error)
+}
+
+pub fn read_text(path: &Path) -> Result<String, ReadFileError> {
+    let bytes = read_file(path)?;
+    let text = weft_engine::tooling::decode_text(&path.to_string_lossy(), &bytes).map_err(|error| {
+        ReadFileError::Encoding { path: path.into(), line: error.line, column: error.column, reason: error.text }
+    })?;
+    Ok(text.into())
+}
+
+pub fn read_json(path: &Path) -> Result<Json, ReadFileError> {
+    parse_json(path, &read_text(path)?)
+}
+
+/// Parses the `text` of the file at `path`.
+pub fn parse_json(path: &Path, text: &str) -> Result<Json, ReadFileError> {
+    serde_json::from_str(text).map_err(|source| ReadFileError::Json { path: path.into(), source })
+}
+
+pub fn file_stem(path: impl AsRef<Path>) -> String {
+    path.as_ref().file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// The path that `file` means by `reference`, which is relative to its folder and may use backslashes.
+pub fn resolve_path(file: &Path, reference: &str) -> PathBuf {
+    file.parent().unwrap_or(file).join(reference.replace('\\', "/"))
+}
+
+/// The canonical form of a path, or the path itself if the file does not exist.
+pub fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// The entries of a folder, sorted so that an import does not depend on the file system's order.
+pub fn list_folder(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}

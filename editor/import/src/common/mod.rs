@@ -1,0 +1,12 @@
+//! What the importers share: reading files, JSON, images and sprites; naming; size limits; and the output.
+
+pub mod budget;
+pub mod cells;
+pub mod color;
+pub mod files;
+pub mod images;
+pub mod json;
+pub mod math;
+pub mod names;
+pub mod output;
+pub mod sprite;

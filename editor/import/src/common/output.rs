@@ -1,0 +1,93 @@
+//! The result of an import: project files, counts and notes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Cursor;
+
+use image::RgbaImage;
+use serde_json::Value as Json;
+
+use super::names::{field_name, file_name};
+use crate::error::{ImportError, ImportResult};
+
+/// Names that scripts use for something other than a component.
+const RESERVED_NAMES: [&str; 4] = ["game", "id", "msg", "other"];
+
+/// The content of one imported file.
+#[derive(Clone, Debug, PartialEq)]
+// RENAME: ImportedFile
+pub enum Content {
+    /// JSON, which the caller formats like the project's other files.
+    Json(Json),
+    /// A PNG image.
+    Bytes(Vec<u8>),
+}
+
+/// The result of an import.
+#[derive(Debug, Default)]
+pub struct Import {
+    /// The new files, by their paths in the project.
+    pub files: BTreeMap<String, Content>,
+    /// The world to show first, if any was imported.
+    pub world: Option<String>,
+    /// How many `worlds`, `tiles`, `objects`, `frames`, `animations` and so on were imported.
+    pub counts: BTreeMap<&'static str, usize>,
+    /// Warnings about everything that was left out or changed.
+    pub notes: BTreeSet<String>,
+    taken_components: Vec<String>,
+}
+
+impl Import {
+    pub(crate) fn new(taken_components: &[&str]) -> Self {
+        Self {
+            taken_components: taken_components.iter().chain(&RESERVED_NAMES).map(|name| (*name).to_owned()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Adds to a count. An `amount` of 0 makes the count show in the summary.
+    pub(crate) fn count(&mut self, unit: &'static str, amount: usize) {
+        *self.counts.entry(unit).or_default() += amount;
+    }
+
+    pub(crate) fn note(&mut self, text: impl Into<String>) {
+        self.notes.insert(text.into());
+    }
+
+    /// Adds a file and returns its path. The name gets a number if a different file has that path in any letter case.
+    pub(crate) fn add(&mut self, folder: &str, name: &str, suffix: &str, content: Content) -> String {
+        let stem = format!("{folder}/{}", file_name(name));
+        let conflicts = |path: &str| {
+            self.files.iter().any(|(other, existing)| {
+                other.to_lowercase() == path.to_lowercase() && (other != path || *existing != content)
+            })
+        };
+        let mut path = format!("{stem}{suffix}");
+        let mut number = 1;
+        while conflicts(&path) {
+            number += 1;
+            path = format!("{stem}-{number}{suffix}");
+        }
+        self.files.insert(path.clone(), content);
+        path
+    }
+
+    /// Adds an image as a PNG, and returns its path.
+    pub(crate) fn add_image(&mut self, folder: &str, name: &str, image: &RgbaImage) -> ImportResult<String> {
+        let mut png = Cursor::new(Vec::new());
+        image
+            .write_to(&mut png, image::ImageFormat::Png)
+            .map_err(|source| ImportError::EncodeImage { name: name.into(), source })?;
+        Ok(self.add(folder, name, ".png", Content::Bytes(png.into_inner())))
+    }
+
+    /// Adds `folder/name.json` with no renaming, for a file that other files refer to by `name`.
+    pub(crate) fn insert_json(&mut self, folder: &str, name: &str, json: Json) {
+        self.files.insert(format!("{folder}/{name}.json"), Content::Json(json));
+    }
+
+    /// A component name that shadows no built-in component and no reserved name.
+    pub(crate) fn component_name(&self, name: &str) -> String {
+        let name = field_name(name);
+        if self.taken_components.contains(&name) { format!("{name}_data") } else { name }
+    }
+}

@@ -1,0 +1,60 @@
+//! Sorts a layer's tiles into planes. LDtk stacks tiles in a cell, shifts them off the grid and fades them one by one,
+//! while a `tilemap` has one tile in a cell, one position and one opacity. Drawn in order, the planes give LDtk's picture.
+
+use std::collections::HashMap;
+
+use crate::common::cells::CellRuns;
+use crate::error::{ImportLimit, ImportResult};
+
+const MAX_PLANES: usize = 2048;
+
+/// What the tiles of a plane share.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct PlaneStyle {
+    /// The offset from the grid, in pixels.
+    pub shift: [i64; 2],
+    pub alpha: u8,
+}
+
+#[derive(Default)]
+pub(super) struct TilePlanes {
+    /// The planes, from the bottom up.
+    pub list: Vec<(PlaneStyle, CellRuns)>,
+    cell_size: i64,
+    /// The indices of the planes of each style, in ascending order.
+    by_style: HashMap<PlaneStyle, Vec<usize>>,
+    /// The corner and the plane of each tile so far, by the cell that holds the corner.
+    placed: HashMap<[i64; 2], Vec<([i64; 2], usize)>>,
+}
+
+impl TilePlanes {
+    pub fn new(cell_size: i64) -> Self {
+        Self { cell_size: cell_size.max(1), ..Self::default() }
+    }
+
+    /// Puts a tile into the lowest plane that lies above every earlier tile which it overlaps.
+    pub fn add(&mut self, corner: [i64; 2], alpha: u8, coords: [u32; 2], flips: &str) -> ImportResult<()> {
+        let cell = corner.map(|pixel| pixel.div_euclid(self.cell_size));
+        let style = PlaneStyle { shift: corner.map(|pixel| pixel.rem_euclid(self.cell_size)), alpha };
+        let covered = self.highest_overlapped_plane(corner, cell);
+        let candidates = self.by_style.entry(style).or_default();
+        let plane = candidates.iter().copied().find(|plane| Some(*plane) > covered).unwrap_or(self.list.len());
+        if plane == MAX_PLANES {
+            return Err(ImportLimit::Planes(MAX_PLANES).into());
+        }
+        if plane == self.list.len() {
+            candidates.push(plane);
+            self.list.push((style, CellRuns::default()));
+        }
+        self.list[plane].1.set(cell, 0, coords, flips);
+        self.placed.entry(cell).or_default().push((corner, plane));
+        Ok(())
+    }
+
+    fn highest_overlapped_plane(&self, corner: [i64; 2], [x, y]: [i64; 2]) -> Option<usize> {
+        let cells = (y - 1..=y + 1).flat_map(|y| (x - 1..=x + 1).map(move |x| [x, y]));
+        let near = cells.filter_map(|cell| self.placed.get(&cell)).flatten();
+        let overlaps = |other: &[i64; 2]| (0..2).all(|axis| (other[axis] - corner[axis]).abs() < self.cell_size);
+        near.filter(|(other, _)| overlaps(other)).map(|(_, plane)| *plane).max()
+    }
+}

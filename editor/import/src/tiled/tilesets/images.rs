@@ -1,0 +1,88 @@
+//! The images of tilesets, tiles and image layers. Each file is read and written once.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use image::RgbaImage;
+use serde_json::Value as Json;
+
+use crate::common::budget::{ImportBudget, MAX_IMAGE_SIDE};
+use crate::common::color::ImportColor;
+use crate::common::files::file_stem;
+use crate::common::images::load_or_placeholder;
+use crate::common::json::JsonExt;
+use crate::common::output::Import;
+use crate::error::{ImportLimit, ImportResult, TiledError};
+use crate::tiled::source::{TiledAttributes, decode_base64, resolve_reference};
+
+/// The folder of all images and tilesets, so that maps which share a tileset in Tiled share it in Weft too.
+pub(super) const ASSET_FOLDER: &str = "assets/tiled";
+
+/// The colour that stands for transparency in an image, if any.
+type ColorKey = Option<[u8; 4]>;
+
+pub struct LoadedImage {
+    /// The path in the project.
+    pub path: String,
+    pub pixels: RgbaImage,
+}
+
+/// Whether a tileset, a tile or a layer refers to an image or embeds one.
+pub fn has_image(owner: &Json) -> bool {
+    !owner.text("image").is_empty() || owner.has("imagedata")
+}
+
+#[derive(Default)]
+pub(super) struct TiledImageCache(HashMap<(PathBuf, ColorKey), Rc<LoadedImage>>);
+
+impl TiledImageCache {
+    pub fn load(
+        &mut self,
+        file: &Path,
+        owner: &Json,
+        fallback_size: [u32; 2],
+        budget: &mut ImportBudget,
+        import: &mut Import,
+    ) -> ImportResult<Rc<LoadedImage>> {
+        let color_key = ImportColor::parse_argb(owner.text("transparentcolor")).map(ImportColor::to_rgba8);
+        if owner.has("imagedata") {
+            return add_asset(&file_stem(file), decode_embedded(owner.text("imagedata"))?, color_key, budget, import);
+        }
+        let key = (resolve_reference(file, owner.text("image")), color_key);
+        if let Some(cached) = self.0.get(&key) {
+            return Ok(cached.clone());
+        }
+        let stated_size = owner.uints(["imagewidth", "imageheight"]);
+        let placeholder_size = if stated_size.contains(&0) { fallback_size } else { stated_size };
+        let pixels = load_or_placeholder(&key.0, placeholder_size, import);
+        let image = add_asset(&file_stem(&key.0), pixels, color_key, budget, import)?;
+        self.0.insert(key, image.clone());
+        Ok(image)
+    }
+}
+
+/// The colour key is baked into the pixels, since Weft's sprites and single tiles have no colour key.
+fn add_asset(
+    name: &str,
+    mut pixels: RgbaImage,
+    color_key: ColorKey,
+    budget: &mut ImportBudget,
+    import: &mut Import,
+) -> ImportResult<Rc<LoadedImage>> {
+    budget.spend_image(pixels.dimensions())?;
+    if let Some(color_key) = color_key {
+        for pixel in pixels.pixels_mut().filter(|pixel| pixel.0 == color_key) {
+            pixel.0 = [0; 4];
+        }
+    }
+    Ok(Rc::new(LoadedImage { path: import.add_image(ASSET_FOLDER, name, &pixels)?, pixels }))
+}
+
+fn decode_embedded(base64: &str) -> ImportResult<RgbaImage> {
+    let image = image::load_from_memory(&decode_base64(base64)?).map_err(TiledError::EmbeddedImage)?;
+    if image.width().max(image.height()) > MAX_IMAGE_SIDE {
+        return Err(ImportLimit::EmbeddedImageSide(MAX_IMAGE_SIDE).into());
+    }
+    Ok(image.into_rgba8())
+}

@@ -1,0 +1,151 @@
+//! Loads tilesets, from a map or from a file of their own, and adds them to the import.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use serde_json::Value as Json;
+
+use super::describe::describe_tileset;
+use super::images::{ASSET_FOLDER, LoadedImage, TiledImageCache, has_image};
+use super::tileset::{MAX_TILES_PER_AXIS, PixelRect, TiledTileset, TilesetList, margin_and_spacing, stated_tile_size};
+use crate::common::files::file_stem;
+use crate::common::json::JsonExt;
+use crate::common::output::{Content, Import};
+use crate::error::{ImportResult, TiledError, WithContext};
+use crate::tiled::budget::TiledBudget;
+use crate::tiled::source::{self, TiledAttributes, resolve_reference};
+
+/// The tiles of an image collection are laid out by id, so that adding or removing a tile moves no other.
+const COLLECTION_COLUMNS: u32 = 16;
+
+/// The output and the budget of an import, with the images and tilesets that it has loaded.
+pub struct TiledAssets<'a> {
+    pub import: &'a mut Import,
+    pub budget: TiledBudget,
+    images: TiledImageCache,
+    external_tilesets: HashMap<PathBuf, Rc<TiledTileset>>,
+}
+
+impl<'a> TiledAssets<'a> {
+    pub fn new(import: &'a mut Import) -> Self {
+        Self {
+            import,
+            budget: TiledBudget::default(),
+            images: TiledImageCache::default(),
+            external_tilesets: HashMap::new(),
+        }
+    }
+
+    /// The image of `owner`, which is in `file`. A placeholder has the size that `owner` states, or else `fallback_size`.
+    pub fn image(&mut self, file: &Path, owner: &Json, fallback_size: [u32; 2]) -> ImportResult<Rc<LoadedImage>> {
+        self.images.load(file, owner, fallback_size, &mut self.budget.pixels, self.import)
+    }
+
+    /// Loads the tilesets that the `entries` of a map or a template embed or refer to.
+    pub fn tileset_list(&mut self, file: &Path, entries: &[Json]) -> ImportResult<TilesetList> {
+        let mut tilesets = Vec::new();
+        for entry in entries {
+            let tileset = match entry.text("source") {
+                "" => self.load_tileset(file, entry.clone())?,
+                reference => self.external_tileset(&resolve_reference(file, reference))?,
+            };
+            tilesets.push((entry.uint("firstgid").max(1), tileset));
+        }
+        Ok(TilesetList::new(tilesets))
+    }
+
+    pub fn external_tileset(&mut self, path: &Path) -> ImportResult<Rc<TiledTileset>> {
+        if let Some(cached) = self.external_tilesets.get(path) {
+            return Ok(cached.clone());
+        }
+        let source = source::load(path)?;
+        if !source.has("tilewidth") || !matches!(source.text("type"), "" | "tileset") {
+            return Err(TiledError::NotATileset(path.into()).into());
+        }
+        let tileset = self.load_tileset(path, source).in_file(path)?;
+        self.external_tilesets.insert(path.into(), tileset.clone());
+        Ok(tileset)
+    }
+
+    fn load_tileset(&mut self, file: &Path, source: Json) -> ImportResult<Rc<TiledTileset>> {
+        let name = if source.text("name").is_empty() { file_stem(file) } else { source.text("name").into() };
+        let tiles = tiles_by_id(&source);
+        let images = self.collection_images(file, &source, &tiles)?;
+        let sheet = if has_image(&source) { Some(self.image(file, &source, guess_sheet_size(&source))?) } else { None };
+        let grid_size = match (&sheet, images.keys().last()) {
+            (Some(sheet), _) => sheet_grid_size(sheet, &source),
+            (None, Some(&last)) if last >= COLLECTION_COLUMNS * MAX_TILES_PER_AXIS => [MAX_TILES_PER_AXIS; 2],
+            (None, _) => [COLLECTION_COLUMNS, MAX_TILES_PER_AXIS],
+        };
+        let mut tileset = TiledTileset {
+            name,
+            path: String::new(),
+            source,
+            tiles,
+            sheet,
+            images,
+            grid_size,
+            sprites: RefCell::default(),
+        };
+        let content = describe_tileset(&tileset, self.import);
+        tileset.path = self.import.add(ASSET_FOLDER, &tileset.name, ".tileset.json", Content::Json(content));
+        self.import.count("tilesets", 1);
+        Ok(Rc::new(tileset))
+    }
+
+    fn collection_images(
+        &mut self,
+        file: &Path,
+        source: &Json,
+        tiles: &BTreeMap<u32, Json>,
+    ) -> ImportResult<BTreeMap<u32, (Rc<LoadedImage>, PixelRect)>> {
+        let mut images = BTreeMap::new();
+        for (id, tile) in tiles.iter().filter(|(_, tile)| has_image(tile)) {
+            let image = self.image(file, tile, stated_tile_size(source))?;
+            let [x, width] = clamp_span(tile.uints(["x", "width"]), image.pixels.width());
+            let [y, height] = clamp_span(tile.uints(["y", "height"]), image.pixels.height());
+            images.insert(*id, (image, [x, y, width, height]));
+        }
+        Ok(images)
+    }
+}
+
+/// A sheet's columns and rows. As in Tiled, the image decides and not `columns`, and the far edges need no margin.
+fn sheet_grid_size(sheet: &LoadedImage, source: &Json) -> [u32; 2] {
+    let [width, height] = stated_tile_size(source);
+    let [margin, spacing] = margin_and_spacing(source);
+    let count = |available: u32, side: u32| (available + spacing).saturating_sub(margin) / (side + spacing);
+    [count(sheet.pixels.width(), width), count(sheet.pixels.height(), height)]
+}
+
+/// The size of the placeholder for a missing sheet whose size the file does not state.
+fn guess_sheet_size(source: &Json) -> [u32; 2] {
+    let size = stated_tile_size(source);
+    let [margin, spacing] = margin_and_spacing(source);
+    let stated = |key, default| Some(source.uint(key)).filter(|count| *count > 0).unwrap_or(default);
+    let columns = stated("columns", 32);
+    let counts = [columns, stated("tilecount", 1024).div_ceil(columns)];
+    [0, 1].map(|axis| margin + counts[axis].min(MAX_TILES_PER_AXIS) * (size[axis] + spacing))
+}
+
+/// Clamps a start and a length to the `available` pixels. A length of 0 means all the rest.
+fn clamp_span([start, length]: [u32; 2], available: u32) -> [u32; 2] {
+    let start = start.min(available.saturating_sub(1));
+    [start, if length == 0 { available - start } else { length.min(available - start) }]
+}
+
+/// JSON from before Tiled 1.2 keys tiles by id, and keeps their properties under a separate key.
+fn tiles_by_id(source: &Json) -> BTreeMap<u32, Json> {
+    let keyed = |key: &str| {
+        let entries = source[key].as_object().into_iter().flatten();
+        entries.filter_map(|(id, value)| Some((id.parse::<u32>().ok()?, value.clone())))
+    };
+    let listed = source.list("tiles").iter().map(|tile| (tile.uint("id"), tile.clone()));
+    let mut tiles: BTreeMap<_, _> = listed.chain(keyed("tiles")).filter(|(_, tile)| tile.is_object()).collect();
+    for (id, properties) in keyed("tileproperties") {
+        tiles.entry(id).or_default()["properties"] = properties;
+    }
+    tiles
+}

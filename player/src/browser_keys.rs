@@ -1,4 +1,4 @@
-//! Tells a game's keys from the browser's own shortcuts, which a page is sent too.
+//! Separates a game's keys from the browser's own shortcuts, which a page receives too.
 
 use egui::{Event, Key, Modifiers};
 
@@ -7,7 +7,7 @@ pub fn keep_game_keys(events: &mut Vec<Event>) {
     let mut follows_ctrl_release = false;
     events.retain(|event| {
         let Event::Key { key, physical_key, pressed, modifiers, .. } = *event else { return true };
-        // When Ctrl goes up, eframe makes up a release for each key that is still down. Those have no physical key.
+        // When Ctrl is released, eframe synthesises a release, with no physical key, for each key that is still down.
         if follows_ctrl_release && !pressed && physical_key.is_none() {
             return false;
         }
@@ -52,7 +52,7 @@ mod tests {
             assert_eq!(kept(vec![key(shortcut, true, modifiers), release.clone()]), [release]);
         }
         let mut play = vec![key(Key::R, true, Modifiers::SHIFT)];
-        play.extend([Key::ControlLeft, Key::X, Key::C, Key::ArrowLeft].map(|one| key(one, true, Modifiers::COMMAND)));
+        play.extend([Key::ControlLeft, Key::X, Key::C, Key::ArrowLeft].map(|code| key(code, true, Modifiers::COMMAND)));
         assert_eq!(kept(play.clone()), play);
     }
 
@@ -60,7 +60,8 @@ mod tests {
     fn letting_go_of_ctrl_lets_go_of_no_other_key() {
         let modifiers = Modifiers::NONE;
         let ctrl = key(Key::ControlLeft, false, modifiers);
-        let made_up = Event::Key { key: Key::ArrowRight, physical_key: None, pressed: false, repeat: false, modifiers };
-        assert_eq!(kept(vec![ctrl.clone(), made_up.clone(), made_up]), [ctrl]);
+        let synthetic =
+            Event::Key { key: Key::ArrowRight, physical_key: None, pressed: false, repeat: false, modifiers };
+        assert_eq!(kept(vec![ctrl.clone(), synthetic.clone(), synthetic]), [ctrl]);
     }
 }

@@ -1,6 +1,6 @@
 //! The player with only the built-in components.
 
-/// A load or a script's call makes many small allocations, at which the system's allocator is slow.
+/// Loading and script calls make many small allocations, at which the system's allocator is slow.
 #[cfg(not(target_family = "wasm"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,4 +1,4 @@
-//! What a window and a page both show: the game, and over it a fault or the word that it is paused.
+//! What a window and a web page both show: the game, a pause overlay and an error banner.
 
 use egui::{Align2, Color32, FontId, Key, Ui};
 use weft_engine::prelude::Outbox;
@@ -8,24 +8,26 @@ use crate::browser_keys::keep_game_keys;
 
 const ALERT_SECONDS: f64 = 10.0;
 
-pub struct Screen {
+pub struct GameScreen {
     pub view: GameView,
-    /// Whether it stands still while another window has the keyboard.
-    pub pauses_unfocused: bool,
-    /// Some systems never say that a window has the focus, and there it must not wait for that.
+    /// Whether the game pauses while another window has the keyboard focus.
+    pub pauses_when_unfocused: bool,
+    /// Some systems never report focus, so the game pauses only after it has had the focus once.
     has_had_focus: bool,
-    /// The latest fault with a saved game, and the time until which it is shown.
+    /// The latest error with a saved game, and the time in seconds until which the banner shows it.
     alert: Option<(String, f64)>,
 }
 
-impl Screen {
-    pub fn new(run: Recording) -> Self {
-        Self { view: GameView::new(run), pauses_unfocused: true, has_had_focus: false, alert: None }
+impl GameScreen {
+    pub fn new(recording: Recording) -> Self {
+        Self { view: GameView::new(recording), pauses_when_unfocused: true, has_had_focus: false, alert: None }
     }
 
     /// Call this once, before the first frame.
     pub fn install(creation: &eframe::CreationContext<'_>) {
-        creation.wgpu_render_state.iter().for_each(install_renderer);
+        if let Some(render_state) = &creation.wgpu_render_state {
+            install_renderer(render_state);
+        }
         // Ctrl, Q and Minus may all be keys of the game.
         creation.egui_ctx.options_mut(|options| {
             options.quit_shortcuts.clear();
@@ -34,16 +36,17 @@ impl Screen {
     }
 
     /// Call this from `App::logic`, which runs for a hidden window or tab too.
-    pub fn follow_focus(&mut self, context: &egui::Context) {
+    pub fn pause_if_unfocused(&mut self, context: &egui::Context) {
         let has_focus = context.input(|input| input.raw.focused);
         self.has_had_focus |= has_focus;
-        let is_paused = self.pauses_unfocused && self.has_had_focus && !has_focus;
+        let is_paused = self.pauses_when_unfocused && self.has_had_focus && !has_focus;
         if is_paused != self.view.is_paused() {
             self.view.set_paused(is_paused);
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, fault: Option<String>) -> Outbox {
+    /// Runs and draws one frame. The banner shows `error`, unless there is a recent error with a saved game.
+    pub fn show(&mut self, ui: &mut Ui, error: Option<String>) -> Outbox {
         let is_pressed = |key| ui.input(|input| input.key_pressed(key));
         self.view.shows_timer ^= is_pressed(Key::F3);
         self.view.shows_wireframes ^= is_pressed(Key::F4);
@@ -51,7 +54,9 @@ impl Screen {
             ui.input_mut(|input| keep_game_keys(&mut input.events));
         }
         let is_paused = self.view.is_paused();
-        let (area, outbox, painter) = (ui.max_rect(), self.view.show(ui), ui.painter());
+        let area = ui.max_rect();
+        let outbox = self.view.show(ui);
+        let painter = ui.painter();
         let is_joining =
             self.view.session.as_ref().is_some_and(|session| session.seat().is_none() && session.ending().is_none());
         if is_paused || is_joining {
@@ -69,8 +74,8 @@ impl Screen {
         if let Some(text) = &outbox.alert {
             self.alert = Some((text.clone(), now + ALERT_SECONDS));
         }
-        if let Some(fault) = self.alert.clone().map(|(text, _)| text).or(fault) {
-            let text = painter.layout(fault, FontId::monospace(13.0), Color32::WHITE, area.width() - 16.0);
+        if let Some(error) = self.alert.clone().map(|(text, _)| text).or(error) {
+            let text = painter.layout(error, FontId::monospace(13.0), Color32::WHITE, area.width() - 16.0);
             let banner = area.with_min_y(area.max.y - text.size().y - 12.0);
             painter.rect_filled(banner, 0.0, Color32::DARK_RED);
             painter.galley(banner.min + egui::vec2(8.0, 6.0), text, Color32::WHITE);

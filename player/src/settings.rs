@@ -1,16 +1,16 @@
-//! Keeps the player's settings in step with their storage.
+//! Loads the user's settings, and writes them back when they change.
 
 use weft_engine::prelude::{Diagnostic, Game};
 use weft_engine::tooling::{PlayerSettings, Profile};
 
-pub struct SettingsKeeper {
+pub struct SettingsStore {
     profile: Profile,
-    /// As they were last read or written.
+    /// The settings as last read or written.
     stored: PlayerSettings,
 }
 
-impl SettingsKeeper {
-    /// Gives the game the stored settings.
+impl SettingsStore {
+    /// Reads the stored settings and applies them to the game.
     pub fn open(profile: Profile, game: &mut Game, warnings: &mut Vec<Diagnostic>) -> Self {
         let stored = profile.read_settings(game.program(), warnings);
         game.adopt_settings(&stored);
@@ -21,7 +21,7 @@ impl SettingsKeeper {
         *game.settings() != self.stored
     }
 
-    /// Writes what has changed. A failure is told once for each change.
+    /// Writes the changed settings. A failed write is not retried until the settings change again.
     pub fn store(&mut self, game: &Game) -> Result<(), Diagnostic> {
         if !self.has_changes(game) {
             return Ok(());

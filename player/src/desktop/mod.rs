@@ -1,10 +1,13 @@
-//! The player as a program with a command line.
+//! The player as a desktop program with a command line.
 
-mod alert;
+mod error;
+mod error_window;
 mod headless;
+mod logging;
 mod network;
 mod options;
-mod shell;
+mod results;
+mod runtime;
 mod signals;
 mod stats;
 mod user_data;
@@ -12,44 +15,52 @@ mod window;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use clap::Parser;
 use weft_engine::prelude::Engine;
 use weft_engine::tooling::{Ending, Session};
 
-use options::Options;
-use shell::{Failure, Shell};
+use error::PlayerError;
+use options::PlayerOptions;
+use runtime::DesktopRuntime;
+use stats::TimingStats;
 
 pub fn play(engine: &Engine) -> ExitCode {
-    let Err(failure) = try_to_play(&Options::parse(), engine) else { return ExitCode::SUCCESS };
-    eprintln!("weft-player: {failure}");
-    // With arguments it is some script's or developer's call, which must end rather than wait for a click.
+    logging::init();
+    let Err(error) = try_play(&PlayerOptions::parse(), engine) else { return ExitCode::SUCCESS };
+    tracing::error!("weft-player: {error}");
+    // A call with arguments comes from a script or a developer, and must exit rather than wait for a click.
     if std::env::args_os().len() == 1 && !std::io::stderr().is_terminal() {
-        alert::show(&failure);
+        error_window::show(&error);
     }
-    failure.exit_code()
+    error.exit_code()
 }
 
-fn try_to_play(options: &Options, engine: &Engine) -> Result<(), Failure> {
-    let began = std::time::Instant::now();
-    let (mut shell, mut run) = Shell::open(options, engine)?;
-    shell.stats = options.stats.then(|| stats::Stats { load: began.elapsed(), ..Default::default() });
-    let session = network::open(options, run.game_mut())?;
+fn try_play(options: &PlayerOptions, engine: &Engine) -> Result<(), PlayerError> {
+    let started = Instant::now();
+    let (mut runtime, mut recording) = DesktopRuntime::open(options, engine)?;
+    runtime.stats = options.stats.then(|| TimingStats { load: started.elapsed(), ..Default::default() });
+    let session = network::open(options, recording.game_mut())?;
     let play = if options.headless { headless::play } else { window::play };
-    let (mut run, mut session) = play(&mut shell, run, session, options)?;
-    session.iter_mut().for_each(|session| session.close(&mut run));
-    shell.tell(&run.game_mut().take_outbox());
-    shell.store_settings(run.game());
-    shell.stats.take().into_iter().for_each(stats::Stats::print);
+    let (mut recording, mut session) = play(&mut runtime, recording, session, options)?;
+    if let Some(session) = &mut session {
+        session.close(&mut recording);
+    }
+    runtime.log_outbox(&recording.game_mut().take_outbox());
+    runtime.store_settings(recording.game());
+    if let Some(stats) = runtime.stats.take() {
+        stats.print();
+    }
     let seat = session.as_ref().and_then(Session::seat);
-    // A guest that never got a seat knows nothing.
+    // A guest that never got a seat has no state to write.
     if session.is_none() || seat.is_some() {
-        shell::write_results(run, seat, options)?;
+        results::write(recording, seat, options)?;
     }
     match session.as_ref().and_then(Session::ending) {
-        Some(Ending::Failed(cause)) => return Err(Failure::CutOff(cause.clone())),
-        Some(ending) => eprintln!("{ending}"),
+        Some(Ending::Failed(reason)) => return Err(PlayerError::Disconnected(reason.clone())),
+        Some(ending) => tracing::info!("{ending}"),
         None => {}
     }
-    if options.headless && shell.has_seen_errors { Err(Failure::WhileRunning) } else { Ok(()) }
+    if options.headless && runtime.has_seen_errors { Err(PlayerError::RuntimeErrors) } else { Ok(()) }
 }

@@ -11,7 +11,7 @@ use weft_engine::tooling::PACK_FILE;
     version,
     after_help = "In the window, F3 shows frame times, F4 outlines colliders and F11 or Alt+Enter fills the screen."
 )]
-pub struct Options {
+pub struct PlayerOptions {
     /// A project's folder or a pack; with neither, game.pack beside this program, or else ./content
     project: Option<PathBuf>,
     /// Start in this world
@@ -61,21 +61,21 @@ pub struct Options {
     pub key: Option<String>,
 }
 
-impl Options {
+impl PlayerOptions {
     pub fn project(&self) -> PathBuf {
-        let own = std::env::current_exe().and_then(|own| own.canonicalize()).unwrap_or_default();
-        let (pack, folder) = (own.with_file_name(PACK_FILE), PathBuf::from("content"));
-        // With neither there, it is the pack that a player of an exported game should hear of.
+        let executable = std::env::current_exe().and_then(|executable| executable.canonicalize()).unwrap_or_default();
+        let (pack, folder) = (executable.with_file_name(PACK_FILE), PathBuf::from("content"));
+        // If neither exists, the error should name the pack, which is what an exported game lacks.
         self.project.clone().unwrap_or(if pack.exists() || !folder.exists() { pack } else { folder })
     }
 
-    /// A guest gets its host's changes in place of its own.
-    pub fn follows_files(&self) -> bool {
+    /// Whether to hot reload. A guest gets its host's changes and ignores its own files.
+    pub fn watches_files(&self) -> bool {
         self.watch && self.join.is_none()
     }
 
-    /// Whether a person is just playing. A run whose results are looked at must repeat, and depend on nothing else.
-    pub fn is_casual(&self) -> bool {
+    /// Whether a person is just playing. Any other run must be repeatable, so it uses no random seed and no window state.
+    pub fn is_interactive(&self) -> bool {
         !self.headless && self.input.is_none() && self.ticks.is_none() && self.dump.is_none()
     }
 }

@@ -1,4 +1,4 @@
-//! Saves and settings in the browser's `localStorage`. It is read anew each time, since other tabs write to it too.
+//! Saves and settings in the browser's `localStorage`. Nothing is cached, since other tabs write to it too.
 
 use std::io;
 use std::sync::Arc;
@@ -23,12 +23,12 @@ pub fn open_profile(content: &Content, warnings: &mut Vec<Diagnostic>) -> Option
     Some(profile)
 }
 
-fn refusal<T>(_: T) -> io::Error {
+fn storage_error<T>(_: T) -> io::Error {
     io::Error::other("the browser's storage is full or turned off")
 }
 
 fn browser_storage() -> io::Result<web_sys::Storage> {
-    web_sys::window().and_then(|window| window.local_storage().ok()?).ok_or_else(|| refusal(()))
+    web_sys::window().and_then(|window| window.local_storage().ok()?).ok_or_else(|| storage_error(()))
 }
 
 impl Storage for LocalStorage {
@@ -39,15 +39,15 @@ impl Storage for LocalStorage {
     }
 
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        Ok(browser_storage()?.get_item(&self.describe(name)).map_err(refusal)?.map(String::into_bytes))
+        Ok(browser_storage()?.get_item(&self.describe(name)).map_err(storage_error)?.map(String::into_bytes))
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        browser_storage()?.set_item(&self.describe(name), &String::from_utf8_lossy(bytes)).map_err(refusal)
+        browser_storage()?.set_item(&self.describe(name), &String::from_utf8_lossy(bytes)).map_err(storage_error)
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {
-        browser_storage()?.remove_item(&self.describe(name)).map_err(refusal)
+        browser_storage()?.remove_item(&self.describe(name)).map_err(storage_error)
     }
 
     fn describe(&self, name: &str) -> String {

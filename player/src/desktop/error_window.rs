@@ -1,15 +1,15 @@
-//! Tells of a failure where no one would see standard error.
+//! Shows a fatal error in a window, for a player that was started with no terminal.
 
-use super::shell::Failure;
+use super::error::PlayerError;
 
 const TITLE: &str = "The game cannot run";
 
-/// In a window of our own, or where that is the very trouble, in the system's.
-pub fn show(failure: &Failure) {
-    let text = failure.to_string();
+/// Uses an egui window, or the system's message box if opening a window is what fails.
+pub fn show(error: &PlayerError) {
+    let text = error.to_string();
     let viewport = egui::ViewportBuilder::default().with_inner_size([520.0, 200.0]);
-    let create = |_: &eframe::CreationContext<'_>| Ok(Box::new(Alert(text.clone())) as Box<dyn eframe::App>);
-    if matches!(failure, Failure::Window(_))
+    let create = |_: &eframe::CreationContext<'_>| Ok(Box::new(ErrorWindow(text.clone())) as Box<dyn eframe::App>);
+    if matches!(error, PlayerError::Window(_))
         || eframe::run_native(TITLE, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
             .is_err()
     {
@@ -17,9 +17,9 @@ pub fn show(failure: &Failure) {
     }
 }
 
-struct Alert(String);
+struct ErrorWindow(String);
 
-impl eframe::App for Alert {
+impl eframe::App for ErrorWindow {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         egui::CentralPanel::default().frame(egui::Frame::central_panel(ui.style()).inner_margin(20)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 12.0;

@@ -1,0 +1,61 @@
+//! Prints the `tracing` events of Weft's crates, and a game's diagnostics, as plain lines on standard error.
+
+use tracing::{Level, Subscriber, error, warn};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::MakeWriter;
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
+use weft_engine::prelude::Diagnostic;
+
+/// Installs the subscriber, unless a game's own `main` has installed another.
+pub fn init() {
+    _ = subscriber(std::io::stderr).try_init();
+}
+
+fn subscriber(writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static) -> impl Subscriber + Send + Sync {
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(writer)
+        .without_time()
+        .with_level(false)
+        .with_target(false)
+        .with_ansi(false)
+        // A script's log lines are printed as written, control characters included.
+        .with_ansi_sanitization(false)
+        // A failed write would be reported with `eprintln!`, which panics if standard error is a closed pipe.
+        .log_internal_errors(false);
+    // The prefix matches all of Weft's crates, and hides the events of winit and other libraries.
+    tracing_subscriber::registry().with(lines).with(Targets::new().with_target("weft", Level::INFO))
+}
+
+/// Logs each diagnostic, and returns the first that is an error.
+pub fn log_diagnostics(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
+    for diagnostic in diagnostics {
+        if diagnostic.is_error() {
+            error!("{diagnostic}");
+        } else {
+            warn!("{diagnostic}");
+        }
+    }
+    diagnostics.iter().find(|diagnostic| diagnostic.is_error())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn wefts_lines_are_printed_as_written_and_no_others() {
+        let (mut reader, writer) = std::io::pipe().unwrap();
+        tracing::subscriber::with_default(subscriber(Arc::new(writer)), || {
+            tracing::info!("{}", "a \x1b[1mbold\n  \"line\"");
+            warn!(target: "winit", "hidden");
+            error!("");
+        });
+        let mut text = String::new();
+        reader.read_to_string(&mut text).unwrap();
+        assert_eq!(text, "a \x1b[1mbold\n  \"line\"\n\n");
+    }
+}

@@ -1,5 +1,5 @@
 //! Converts Tiled, LDtk, Aseprite and TexturePacker files into the files of a Weft project, in memory.
-//! It writes nothing, so a failed import leaves no trace, and it keeps the libraries for these formats out of the engine.
+//! It writes nothing, so a failed import leaves no trace. The engine needs no library for these formats.
 
 mod common;
 mod error;

@@ -64,7 +64,8 @@ pub struct PlayerOptions {
 impl PlayerOptions {
     pub fn project(&self) -> PathBuf {
         let executable = std::env::current_exe().and_then(|executable| executable.canonicalize()).unwrap_or_default();
-        let (pack, folder) = (executable.with_file_name(PACK_FILE), PathBuf::from("content"));
+        let pack = executable.with_file_name(PACK_FILE);
+        let folder = PathBuf::from("content");
         // If neither exists, the error should name the pack, which is what an exported game lacks.
         self.project.clone().unwrap_or(if pack.exists() || !folder.exists() { pack } else { folder })
     }
@@ -74,7 +75,7 @@ impl PlayerOptions {
         self.watch && self.join.is_none()
     }
 
-    /// Whether a person is just playing. Any other run must be repeatable, so it uses no random seed and no window state.
+    /// Whether a person is just playing. Any other run must be repeatable, so it has no random seed or window state.
     pub fn is_interactive(&self) -> bool {
         !self.headless && self.input.is_none() && self.ticks.is_none() && self.dump.is_none()
     }

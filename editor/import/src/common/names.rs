@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 const MAX_FILE_NAME_CHARS: usize = 80;
 
-/// A path segment that cannot lead out of its folder. Unlike `sanitize-filename`, this replaces all unusual punctuation.
+/// A path segment that cannot lead out of its folder.
+/// Unlike `sanitize-filename`, this replaces all punctuation but `_`, `-` and `.`, and keeps Windows' device names.
 pub fn file_name(name: &str) -> String {
     let name: String = name
         .chars()

@@ -115,8 +115,9 @@ pub fn simple_polygon(mut points: Vec<Point>) -> Option<Vec<Point>> {
 
 /// A cross product, whose sign says on which side of the line the point lies.
 fn cross([from, to]: [Point; 2], point: Point) -> f64 {
-    let (along, across) = (subtract(to, from), subtract(point, from));
-    along[0] * across[1] - along[1] * across[0]
+    let line = subtract(to, from);
+    let offset = subtract(point, from);
+    line[0] * offset[1] - line[1] * offset[0]
 }
 
 fn segments_intersect(first: [Point; 2], second: [Point; 2]) -> bool {

@@ -6,7 +6,6 @@ use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::{Point, per_axis};
 
-/// A layer of one level.
 pub struct LayerInstance<'a> {
     pub json: &'a Json,
     pub definition: &'a Json,

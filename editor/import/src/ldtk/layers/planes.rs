@@ -1,5 +1,5 @@
 //! Sorts a layer's tiles into planes. LDtk stacks tiles in a cell, shifts them off the grid and fades them one by one,
-//! while a `tilemap` has one tile in a cell, one position and one opacity. Drawn in order, the planes give LDtk's picture.
+//! while a `tilemap` has one tile per cell, one position and one opacity. Drawn in order, the planes match LDtk.
 
 use std::collections::HashMap;
 

@@ -40,7 +40,7 @@ impl<'a> MapGrid<'a> {
         Ok(Self { map, orientation, cell_size })
     }
 
-    /// The position of a tile layer. An isometric map has its left corner at x = 0, so its top corner lies further right.
+    /// The position of a tile layer, which on an isometric map is the top corner. The left corner is at x = 0.
     pub fn origin(&self) -> Point {
         let is_isometric = self.orientation == MapOrientation::Isometric;
         [if is_isometric { f64::from(self.map.uint("height")) * self.cell_size[0] / 2.0 } else { 0.0 }, 0.0]

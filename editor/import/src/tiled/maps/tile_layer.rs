@@ -78,8 +78,8 @@ impl WorldBuilder<'_, '_> {
         sources.iter().map(decode).collect()
     }
 
-    /// The ascending indices of the tilesets that the `tilemap` lists: all of the map's, so that any can be painted with,
-    /// or only those in use if the map has too many.
+    /// The ascending indices of the tilesets that the `tilemap` lists: all of the map's, so that each can be
+    /// painted with, or only those in use if the map has too many.
     fn tilesets_to_list(&self, chunks: &[GidChunk]) -> Vec<usize> {
         if self.tilesets.count() <= MAX_TILESETS {
             return (0..self.tilesets.count()).collect();

@@ -173,7 +173,8 @@ fn property_type(property: &Json) -> &str {
 fn with_member_type(property: &Json, member: Option<&Json>) -> Json {
     match member {
         Some(member) if !property.has("type") && !property.has("propertytype") => json!({
-            "name": property["name"], "value": property["value"], "type": member["type"], "propertytype": custom_type(member),
+            "name": property["name"], "value": property["value"],
+            "type": member["type"], "propertytype": custom_type(member),
         }),
         _ => property.clone(),
     }

@@ -38,7 +38,7 @@ impl<'a> TiledAssets<'a> {
         }
     }
 
-    /// The image of `owner`, which is in `file`. A placeholder has the size that `owner` states, or else `fallback_size`.
+    /// The image of `owner`, which is in `file`. A placeholder has the size that `owner` states, or `fallback_size`.
     pub fn image(&mut self, file: &Path, owner: &Json, fallback_size: [u32; 2]) -> ImportResult<Rc<LoadedImage>> {
         self.images.load(file, owner, fallback_size, &mut self.budget.pixels, self.import)
     }

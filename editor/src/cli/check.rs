@@ -1,9 +1,10 @@
-//! `weft check`.
+//! `weft check`: lists a project's errors and warnings.
 
 use serde_json::{Value as Json, json};
 use weft_engine::prelude::Diagnostic;
 
-use super::{counted, say};
+use super::logging::log_diagnostics;
+use super::output::{counted, print_line};
 use crate::document::{MediaCheck, Model};
 
 /// Returns whether the project has no errors.
@@ -12,11 +13,11 @@ pub fn check(model: &Model, as_json: bool) -> bool {
     let diagnostics: Vec<_> =
         model.diagnostics.iter().cloned().chain(MediaCheck::of(model).problems).chain(of_playtests).collect();
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    log_diagnostics(&diagnostics);
     if as_json {
-        say(format_args!("{:#}", diagnostics.iter().map(to_json).collect::<Json>()));
+        print_line(format_args!("{:#}", diagnostics.iter().map(to_json).collect::<Json>()));
     } else {
-        say(format_args!("{}, {}", counted(errors, "error"), counted(diagnostics.len() - errors, "warning")));
+        print_line(format_args!("{}, {}", counted(errors, "error"), counted(diagnostics.len() - errors, "warning")));
     }
     errors == 0
 }

@@ -1,15 +1,18 @@
-//! `weft export`.
+//! `weft export`: writes a game that others can play.
 
 use std::path::{Path, PathBuf};
 
 use weft_engine::prelude::Engine;
 
-use super::{Failure, say};
+use super::error::CommandError;
+use super::logging::log_diagnostics;
+use super::output::print_line;
+use super::project::{open_project, user_data_dir};
 use crate::document::MediaCheck;
 use crate::export::{Export, Target};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct ExportArgs {
     /// The folder for the game and a zip of it
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -20,23 +23,32 @@ pub struct Options {
     player: Option<PathBuf>,
 }
 
-pub fn export(engine: &Engine, root: &Path, Options { out, target, player }: Options) -> Result<bool, Failure> {
-    let mut project = super::open(engine, root)?;
+/// Exports the project at `root`, after giving the game an id if it has none.
+pub fn export(
+    engine: &Engine,
+    root: &Path,
+    ExportArgs { out, target, player }: ExportArgs,
+) -> Result<bool, CommandError> {
+    let mut project = open_project(engine, root)?;
     if !project.model().has_errors() && project.model().game.id.is_none() {
-        match project.ensure_game_id(super::user_data().as_deref()) {
-            Ok(()) => say("wrote an `id` into game.json; commit it, since players' saves go by it"),
-            Err(cause) => eprintln!("weft: {cause}. Until it has one, players' saves go by the game's folder"),
+        match project.ensure_game_id(user_data_dir().as_deref()) {
+            Ok(()) => print_line("wrote an `id` into game.json; commit it, since players' saves go by it"),
+            Err(cause) => tracing::warn!("weft: {cause}. Until it has one, players' saves go by the game's folder"),
         }
     }
     let model = project.model().clone();
     let media = MediaCheck::of(&model);
-    model.diagnostics.iter().chain(&media.problems).for_each(|diagnostic| eprintln!("{diagnostic}"));
-    let exported = Export { target, out, player }.write(root, &model, &media).map_err(Failure::Other)?;
-    exported.notices.iter().for_each(|path| eprintln!("packed {path}, as a licence or credit text"));
-    exported.left_out.iter().for_each(|line| eprintln!("left out {line}"));
-    if let Some(warning) = exported.warning {
-        eprintln!("weft: warning: {warning}");
+    log_diagnostics(model.diagnostics.iter().chain(&media.problems));
+    let exported = Export { target, out, player }.write(root, &model, &media)?;
+    for path in &exported.notices {
+        tracing::info!("packed {path}, as a licence or credit text");
     }
-    say(format_args!("exported {}", exported.zip.display()));
+    for line in &exported.left_out {
+        tracing::info!("left out {line}");
+    }
+    if let Some(warning) = exported.warning {
+        tracing::warn!("weft: warning: {warning}");
+    }
+    print_line(format_args!("exported {}", exported.zip.display()));
     Ok(true)
 }

@@ -1,15 +1,17 @@
-//! `weft import`.
+//! `weft import`: converts another tool's file into a project.
 
 use std::path::Path;
 
 use weft_engine::prelude::Engine;
 use weft_engine::tooling::GAME_FILE;
 
-use super::{Failure, say};
+use super::error::CommandError;
+use super::output::print_line;
+use super::project::open_project;
 use crate::document::{Imported, Template};
 
 #[derive(clap::Args)]
-pub struct Choice {
+pub struct OverwritePolicy {
     /// Replace the project's files where the import has other content for them
     #[arg(long, conflicts_with = "keep")]
     overwrite: bool,
@@ -18,24 +20,24 @@ pub struct Choice {
     keep: bool,
 }
 
-pub fn import(engine: &Engine, file: &Path, root: &Path, choice: &Choice) -> Result<bool, Failure> {
-    file.metadata().map_err(|error| Failure::WrongCall(format!("cannot open {}: {error}", file.display())))?;
-    let imported = Imported::read(engine, file).map_err(Failure::Other)?;
+/// Imports `file` into the project at `root`, which is created if there is none.
+pub fn import(engine: &Engine, file: &Path, root: &Path, choice: &OverwritePolicy) -> Result<bool, CommandError> {
+    file.metadata().map_err(|source| CommandError::MissingImportFile { path: file.to_owned(), source })?;
+    let imported = Imported::read(engine, file)?;
     if root.join(GAME_FILE).exists() {
-        let mut project = super::open(engine, root)?;
+        let mut project = open_project(engine, root)?;
         let clashes = imported.clashes(project.model());
         if !clashes.is_empty() && !choice.overwrite && !choice.keep {
-            return Err(Failure::Other(format!(
-                "nothing was imported, since the project has other content in these files; add --overwrite or --keep\n  {}",
-                clashes.join("\n  ")
-            )));
+            return Err(CommandError::ImportClashes(clashes));
         }
-        project.edit("Import", |draft| draft.import(&imported, choice.overwrite)).map_err(Failure::Other)?;
-        project.save().map_err(Failure::Other)?;
+        project.edit("Import", |draft| draft.import(&imported, choice.overwrite))?;
+        project.save()?;
     } else {
-        Template::Empty.create_with(root, &imported.files, imported.world.as_ref()).map_err(Failure::Other)?;
+        Template::Empty.create_with(root, &imported.files, imported.world.as_ref())?;
     }
-    imported.notes.iter().for_each(|note| eprintln!("warning: {note}"));
-    say(format_args!("imported {}", imported.summary));
+    for note in &imported.notes {
+        tracing::warn!("warning: {note}");
+    }
+    print_line(format_args!("imported {}", imported.summary));
     Ok(true)
 }

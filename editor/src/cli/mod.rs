@@ -1,23 +1,28 @@
 //! The command line: the window, or one of the tool commands.
 
 mod check;
+mod error;
 mod export;
 mod files;
 mod import;
+mod logging;
+mod output;
+mod project;
 mod reference;
 mod rename;
 mod render;
 mod test;
 mod window;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
-use weft_engine::prelude::{Engine, OpenError, Program, Registry};
+use weft_engine::prelude::{Engine, Registry};
 
-use crate::document::{Project, Template};
+use crate::document::Template;
+use error::CommandError;
+use project::{load_program, open_project};
 
 /// The Weft editor, and commands that work on a project.
 #[derive(Parser)]
@@ -26,11 +31,11 @@ struct Arguments {
     /// The project's folder; with none, ./content if that is a project
     project: Option<PathBuf>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<ToolCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum ToolCommand {
     /// Make a project in a folder
     New {
         folder: PathBuf,
@@ -44,22 +49,22 @@ enum Command {
         #[arg(long, value_name = "PROJECT")]
         into: PathBuf,
         #[command(flatten)]
-        choice: import::Choice,
+        choice: import::OverwritePolicy,
     },
     /// Draw a world to a PNG file, one pixel for each unit
     Render {
         project: PathBuf,
         #[command(flatten)]
-        options: render::Options,
+        options: render::RenderArgs,
     },
     /// Check a project, and write a game that others can play
     Export {
         project: PathBuf,
         #[command(flatten)]
-        options: export::Options,
+        options: export::ExportArgs,
     },
     /// Rename something, and every use of it
-    Rename { project: PathBuf, what: rename::What, old: String, new: String },
+    Rename { project: PathBuf, what: rename::RenameKind, old: String, new: String },
     /// List all that is wrong with a project
     Check {
         project: PathBuf,
@@ -90,74 +95,39 @@ enum Command {
     Reference { project: Option<PathBuf> },
 }
 
-/// Why a command could not do its work.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    Open(#[from] OpenError),
-    #[error("{0}")]
-    WrongCall(String),
-    #[error("{0}")]
-    Other(String),
-}
-
 /// Reads the command line and does what it says, with the built-in components and whatever `plugin` registers.
 pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
-    let (arguments, engine) = (Arguments::parse(), Engine::new(plugin));
+    logging::install_subscriber();
+    let arguments = Arguments::parse();
+    let engine = Engine::new(plugin);
+    // A command returns whether it passed: a check may run to its end, and still find errors.
     let result = match arguments.command {
-        Some(Command::Check { project, json }) => {
-            open(&engine, &project).map(|project| check::check(project.model(), json))
+        Some(ToolCommand::Check { project, json }) => {
+            open_project(&engine, &project).map(|project| check::check(project.model(), json))
         }
-        Some(Command::Test { project, names, junit }) => {
-            load(&engine, &project).and_then(|program| test::test(&program, &names, junit.as_deref()))
+        Some(ToolCommand::Test { project, names, junit }) => {
+            load_program(&engine, &project).and_then(|program| test::test(&program, &names, junit.as_deref()))
         }
-        Some(Command::Reference { project }) => reference::reference(&engine, project.as_deref()),
-        Some(Command::New { folder, template }) => template.create(&folder).map(|()| true).map_err(Failure::WrongCall),
-        Some(Command::Rename { project, what, old, new }) => rename::rename(&engine, &project, what, &old, &new),
-        Some(Command::Import { file, into, choice }) => import::import(&engine, &file, &into, &choice),
-        Some(Command::Render { project, options }) => {
-            load(&engine, &project).and_then(|program| render::render(&program, &options))
+        Some(ToolCommand::Reference { project }) => reference::reference(&engine, project.as_deref()),
+        Some(ToolCommand::New { folder, template }) => {
+            template.create(&folder).map(|()| true).map_err(CommandError::InvalidArgument)
         }
-        Some(Command::Export { project, options }) => export::export(&engine, &project, options),
-        Some(Command::Fmt { project, check }) => files::format(&engine, &project, check),
-        Some(Command::Merge { base, ours, theirs }) => files::merge(&engine, &base, &ours, &theirs),
-        Some(Command::Schema { project }) => files::schema(&engine, &project),
+        Some(ToolCommand::Rename { project, what, old, new }) => rename::rename(&engine, &project, what, &old, &new),
+        Some(ToolCommand::Import { file, into, choice }) => import::import(&engine, &file, &into, &choice),
+        Some(ToolCommand::Render { project, options }) => {
+            load_program(&engine, &project).and_then(|program| render::render(&program, &options))
+        }
+        Some(ToolCommand::Export { project, options }) => export::export(&engine, &project, options),
+        Some(ToolCommand::Fmt { project, check }) => files::format(&engine, &project, check),
+        Some(ToolCommand::Merge { base, ours, theirs }) => files::merge(&engine, &base, &ours, &theirs),
+        Some(ToolCommand::Schema { project }) => files::schema(&engine, &project),
         None => window::open(engine, arguments.project),
     };
     match result {
-        Ok(is_sound) => ExitCode::from(u8::from(!is_sound)),
-        Err(failure) => {
-            eprintln!("weft: {failure}");
-            ExitCode::from(if matches!(failure, Failure::Open(OpenError::Unreadable { .. }) | Failure::WrongCall(_)) {
-                2
-            } else {
-                1
-            })
+        Ok(has_passed) => ExitCode::from(u8::from(!has_passed)),
+        Err(error) => {
+            tracing::error!("weft: {error}");
+            error.exit_code()
         }
     }
-}
-
-fn open(engine: &Engine, root: &Path) -> Result<Project, Failure> {
-    let mut project = Project::open(engine, root)?;
-    project.recovery_notes.drain(..).for_each(|note| eprintln!("weft: warning: {note}"));
-    Ok(project)
-}
-
-fn load(engine: &Engine, root: &Path) -> Result<Arc<Program>, Failure> {
-    Ok(open(engine, root)?.model().program.clone())
-}
-
-/// Weft's folder of the user's data.
-fn user_data() -> Option<PathBuf> {
-    dirs::data_dir().map(|folder| folder.join("weft"))
-}
-
-/// Writes a line to standard output. A reader that has gone, as `head` does, is no error.
-fn say(line: impl std::fmt::Display) {
-    use std::io::Write;
-    _ = writeln!(std::io::stdout(), "{line}");
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,16 +1,18 @@
-//! `weft rename`.
+//! `weft rename`: renames a symbol or changes an id, after a trial on the playtests.
 
 use std::path::Path;
 
 use weft_engine::prelude::{Engine, Name};
 use weft_engine::tooling::nfc;
 
-use super::{Failure, counted, say};
+use super::error::CommandError;
+use super::output::{counted, print_line};
+use super::project::open_project;
 use crate::document::{Doubts, IdChange, Kind};
 use crate::play::{RenameEdit, try_rename};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum What {
+pub enum RenameKind {
     /// An entity type
     #[value(alias = "type")]
     Entity,
@@ -28,55 +30,57 @@ pub enum What {
     Id,
 }
 
-pub fn rename(engine: &Engine, root: &Path, what: What, old: &str, new: &str) -> Result<bool, Failure> {
+/// Renames `old` to `new` in the project at `root`, saves, and warns of each uncertain use.
+pub fn rename(engine: &Engine, root: &Path, what: RenameKind, old: &str, new: &str) -> Result<bool, CommandError> {
     let owned = |kind: fn(Name) -> Kind| match (old.rsplit_once('.'), new.rsplit_once('.')) {
         (Some((owner, old)), Some((same, new))) if owner == same => Ok((kind(owner.into()), old, new)),
         (Some((owner, old)), None) => Ok((kind(owner.into()), old, new)),
-        _ => Err(Failure::WrongCall(
-            "write both names whole and with the same owner, as in `loot.gold loot.coins`".into(),
-        )),
+        _ => Err(CommandError::OwnersDiffer),
     };
     let (kind, old, new) = match what {
-        What::Field => owned(Kind::Field)?,
-        What::Value => owned(Kind::Case)?,
-        What::Entity => (Kind::Type, old, new),
-        What::Component => (Kind::Component, old, new),
-        What::Tag => (Kind::Tag, old, new),
-        What::Message => (Kind::Message, old, new),
-        What::Action => (Kind::Action, old, new),
-        What::World => (Kind::World, old, new),
-        What::Asset => (Kind::Asset, old, new),
-        What::Id => {
+        RenameKind::Field => owned(Kind::Field)?,
+        RenameKind::Value => owned(Kind::Case)?,
+        RenameKind::Entity => (Kind::Type, old, new),
+        RenameKind::Component => (Kind::Component, old, new),
+        RenameKind::Tag => (Kind::Tag, old, new),
+        RenameKind::Message => (Kind::Message, old, new),
+        RenameKind::Action => (Kind::Action, old, new),
+        RenameKind::World => (Kind::World, old, new),
+        RenameKind::Asset => (Kind::Asset, old, new),
+        RenameKind::Id => {
             let (world, old) = old.rsplit_once(['.', ':']).or_else(|| old.rsplit_once('/')).unwrap_or(("", old));
             let with_world = new.rsplit_once(['.', '/', ':']).filter(|(same, _)| *same == world);
             (Kind::Id(world.into()), old, with_world.map_or(new, |(_, id)| id))
         }
     };
-    let (mut project, symbol) = (super::open(engine, root)?, kind.named(&nfc(old)));
+    let mut project = open_project(engine, root)?;
+    let symbol = kind.named(&nfc(old));
     let model = project.model().clone();
     let rename: Box<RenameEdit> = if let Kind::Id(world) = &symbol.kind {
         let world = Some(world.as_str()).filter(|world| !world.is_empty());
-        let change = IdChange::new(&model, world, old, new).map_err(Failure::WrongCall)?;
-        Box::new(move |draft, doubts| draft.change_id(&change, doubts))
+        let change = IdChange::new(&model, world, old, new).map_err(CommandError::InvalidArgument)?;
+        Box::new(move |draft, uncertain_uses| draft.change_id(&change, uncertain_uses))
     } else {
-        let (symbol, new) = (symbol.clone(), nfc(new).into_owned());
-        model.check_owned(&symbol).map_err(Failure::WrongCall)?;
+        let symbol = symbol.clone();
+        let new = nfc(new).into_owned();
+        model.check_owned(&symbol).map_err(CommandError::InvalidArgument)?;
         model
             .check_rename(&symbol, &new)
             .and_then(|()| model.check_unused(&symbol.kind, &new))
-            .map_err(Failure::WrongCall)?;
-        Box::new(move |draft, doubts| draft.rename(&symbol, &new, true, doubts))
+            .map_err(CommandError::InvalidArgument)?;
+        Box::new(move |draft, uncertain_uses| draft.rename(&symbol, &new, true, uncertain_uses))
     };
-    let treatment = try_rename(&model, &*rename, &|| true).map_err(Failure::Other)?;
-    let doubts = project.edit("Rename", |draft| rename(draft, treatment)).map_err(Failure::Other)?;
+    let treatment = try_rename(&model, &*rename, &|| true)?;
+    let uncertain_uses = project.edit("Rename", |draft| rename(draft, treatment))?;
     let changed = project.unsaved().len();
-    project.save().map_err(Failure::Other)?;
-    let fate =
+    project.save()?;
+    let outcome =
         if treatment == Doubts::Stay { "was left as it is" } else { "was changed, since the playtests need that" };
-    for mut doubt in doubts.into_iter().map(|found| found.place) {
-        doubt.text = format!("`{old}` may be the {} that is now `{new}`, and {fate}: {}", symbol.kind, doubt.text);
-        eprintln!("{doubt}");
+    for mut warning in uncertain_uses.into_iter().map(|found| found.place) {
+        warning.text =
+            format!("`{old}` may be the {} that is now `{new}`, and {outcome}: {}", symbol.kind, warning.text);
+        tracing::warn!("{warning}");
     }
-    say(format_args!("renamed the {} `{symbol}` to `{new}` in {}", symbol.kind, counted(changed, "file")));
+    print_line(format_args!("renamed the {} `{symbol}` to `{new}` in {}", symbol.kind, counted(changed, "file")));
     Ok(true)
 }

@@ -1,4 +1,4 @@
-//! `weft test`.
+//! `weft test`: runs playtests, and can report them as JUnit XML.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,14 +7,16 @@ use quick_xml::escape::escape;
 use weft_engine::prelude::{Name, Program};
 use weft_engine::tooling::{suggestion, write_atomically};
 
-use super::{Failure, say};
+use super::error::CommandError;
+use super::logging::log_diagnostics;
+use super::output::print_line;
 use crate::play::Verdict;
 
-/// Returns whether all passed. A name may also be a folder of playtests.
-pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> Result<bool, Failure> {
-    program.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+/// Runs the named playtests, or all. A name may also be a folder of playtests. Returns whether all passed.
+pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> Result<bool, CommandError> {
+    log_diagnostics(&program.diagnostics);
     if program.has_errors() {
-        return Err(Failure::Other("no playtest was run, because of the errors above".into()));
+        return Err(CommandError::PlaytestsNotRun);
     }
     let all = program.playtests();
     let selects = |wanted: &str, name: &str| {
@@ -22,23 +24,30 @@ pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> R
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
     if let Some(unknown) = names.iter().find(|wanted| !all.keys().any(|name| selects(wanted, name))) {
-        return Err(Failure::WrongCall(format!("there is no playtest `{unknown}`{}", suggestion(unknown, all.keys()))));
+        return Err(CommandError::UnknownPlaytest {
+            name: unknown.clone(),
+            suggestion: suggestion(unknown, all.keys()),
+        });
     }
     let mut verdicts = Vec::new();
     for (name, file) in
         all.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| selects(wanted, name)))
     {
         let verdict = Verdict::of(program, file, &|| true).unwrap_or_default();
-        verdict.output.iter().for_each(|line| eprintln!("{line}"));
-        say(format_args!("{} {name}", if verdict.faults.is_empty() { "ok  " } else { "FAIL" }));
-        verdict.faults.iter().for_each(|fault| say(format_args!("     {fault}")));
+        for line in &verdict.output {
+            tracing::info!("{line}");
+        }
+        print_line(format_args!("{} {name}", if verdict.faults.is_empty() { "ok  " } else { "FAIL" }));
+        for failure in &verdict.faults {
+            print_line(format_args!("     {failure}"));
+        }
         verdicts.push((name, verdict));
     }
     let failed = verdicts.iter().filter(|(_, verdict)| !verdict.faults.is_empty()).count();
-    say(format_args!("{} passed, {failed} failed", verdicts.len() - failed));
+    print_line(format_args!("{} passed, {failed} failed", verdicts.len() - failed));
     if let Some(path) = junit {
         write_atomically(path, as_junit(&program.game.title, &verdicts, failed).as_bytes())
-            .map_err(|error| Failure::Other(format!("{} cannot be written: {error}", path.display())))?;
+            .map_err(|source| CommandError::Write { path: path.to_owned(), source })?;
     }
     Ok(failed == 0)
 }

@@ -1,14 +1,16 @@
-//! `weft [PROJECT]`.
+//! `weft [PROJECT]`: opens the editor's window.
 
 use std::path::PathBuf;
 
 use weft_engine::prelude::{Engine, OpenError};
 use weft_engine::tooling::GAME_FILE;
 
-use super::Failure;
+use super::error::CommandError;
+use super::project::user_data_dir;
 use crate::app::Editor;
 
-pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, Failure> {
+/// Runs the editor until its window closes. With no `project`, it opens `./content` if that is a project.
+pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, CommandError> {
     let project = project.or_else(|| Some(PathBuf::from("content")).filter(|root| root.join(GAME_FILE).exists()));
     if let Some(root) = project.as_deref().filter(|root| !root.join(GAME_FILE).exists()) {
         root.read_dir().map_err(|source| OpenError::Unreadable { path: root.into(), source })?;
@@ -19,12 +21,12 @@ pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, Failure> {
         .with_inner_size([1440.0, 880.0])
         .with_min_inner_size([900.0, 560.0])
         .with_drag_and_drop(true);
-    let home = super::user_data();
+    let home = user_data_dir();
     let create = |creation: &eframe::CreationContext<'_>| {
         Ok(Box::new(Editor::new(creation, engine, home, project.as_deref())) as Box<dyn eframe::App>)
     };
-    // The editor reads those shortcuts itself, so that it can leave them to a running game.
+    // The editor handles the clipboard's shortcuts itself, so that it can leave those keys to a running game.
     let native = eframe::NativeOptions { viewport, clipboard_shortcuts: false, ..Default::default() };
     let result = eframe::run_native("Weft", native, Box::new(create));
-    result.map(|()| true).map_err(|error| Failure::Other(format!("cannot open a window: {error}")))
+    result.map(|()| true).map_err(CommandError::Window)
 }

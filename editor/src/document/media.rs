@@ -1,5 +1,5 @@
-//! Finds the sounds and fonts that cannot be read. A game runs without them, so loading does not look, but no
-//! check passes and nothing is exported while one is in use.
+//! Finds the sounds and fonts that cannot be read. A game runs without them, so loading does not probe them, but no
+//! check passes and nothing is exported while the game uses such a file.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,30 +7,34 @@ use std::sync::Arc;
 use weft_engine::prelude::{AssetKind, Diagnostic, Name, Schemas};
 use weft_engine::tooling::{File, FileRole, probe_font, probe_sound, unreadable_cause};
 
-use super::{Kind, Model};
+use super::mentions::Kind;
+use super::model::Model;
 
-/// Remembers what it has found in each version of a file.
+/// The problems of sounds and fonts, with caches so that only changed files are read again.
 #[derive(Clone, Default)]
 pub struct MediaCheck {
     pub problems: Vec<Diagnostic>,
-    faults: BTreeMap<Name, (Arc<File>, Option<String>)>,
+    /// The probed version of each asset, and why it cannot be read.
+    probed: BTreeMap<Name, (Arc<File>, Option<String>)>,
     /// The assets that each file names, as read with `schemas`.
-    named: BTreeMap<Name, (Arc<File>, BTreeSet<Name>)>,
+    named_assets: BTreeMap<Name, (Arc<File>, BTreeSet<Name>)>,
     schemas: Arc<Schemas>,
 }
 
 impl MediaCheck {
+    /// Checks a model from scratch.
     pub fn of(model: &Model) -> Self {
         let mut check = Self::default();
         check.update(model);
         check
     }
 
+    /// Brings `problems` up to date with `model`.
     pub fn update(&mut self, model: &Model) {
-        let mut known = std::mem::take(&mut self.faults);
+        let mut known = std::mem::take(&mut self.probed);
         self.problems.clear();
         for (path, file) in model.assets().iter().filter(|(path, _)| path.starts_with("assets/")) {
-            // Loading has warned of these, and has refused each use of them that is not in a script.
+            // Loading has warned of an unusable asset, and has refused each use of it outside scripts.
             if let Some(cause) = model.why_unusable(path) {
                 if let Some(script) = self.first_user(model, file, path).filter(|user| user.ends_with(".rhai")) {
                     self.problems.push(Diagnostic::error(&script, format!("an asset here cannot be used. {cause}")));
@@ -38,39 +42,40 @@ impl MediaCheck {
                 continue;
             }
             let cached = known.remove(path).filter(|(known, _)| Arc::ptr_eq(known, file));
-            let fault = cached.map_or_else(|| probe(file), |(_, fault)| fault);
-            if let Some(cause) = &fault {
+            let error = cached.map_or_else(|| probe(file), |(_, error)| error);
+            if let Some(cause) = &error {
                 let problem = match self.first_user(model, file, path) {
                     Some(user) => Diagnostic::error(file.path(), format!("{cause}. {user} uses it")),
                     None => Diagnostic::warning(file.path(), cause),
                 };
                 self.problems.push(problem);
             }
-            self.faults.insert(path.clone(), (file.clone(), fault));
+            self.probed.insert(path.clone(), (file.clone(), error));
         }
     }
 
     /// The first file of the game that names an asset, by its `path` or by the path of its file in an add-on.
     fn first_user(&mut self, model: &Model, asset: &File, path: &Name) -> Option<Name> {
         if !Arc::ptr_eq(&self.schemas, &model.schemas) {
-            (self.schemas, self.named) = (model.schemas.clone(), BTreeMap::new());
+            self.schemas = model.schemas.clone();
+            self.named_assets.clear();
         }
         let addons = model.addons();
         let is_user = |file: &&Arc<File>| {
             matches!(file.role(), FileRole::Json | FileRole::Script) && file.is_switched_on(&addons)
         };
         for file in model.files.iter().filter(is_user).filter(|file| !model.assets().contains_key(file.path())) {
-            if self.named.get(file.path()).is_none_or(|(known, _)| !Arc::ptr_eq(known, file)) {
-                let mut named = BTreeSet::new();
+            if self.named_assets.get(file.path()).is_none_or(|(known, _)| !Arc::ptr_eq(known, file)) {
+                let mut named_assets = BTreeSet::new();
                 model.mentions(file, &mut |mention| {
                     if mention.symbol.kind == Kind::Asset {
-                        named.insert(mention.symbol.name);
+                        named_assets.insert(mention.symbol.name);
                     }
                 });
-                self.named.insert(file.path().clone(), (file.clone(), named));
+                self.named_assets.insert(file.path().clone(), (file.clone(), named_assets));
             }
-            let named = &self.named[file.path()].1;
-            if named.contains(path) || named.contains(asset.path()) {
+            let named_assets = &self.named_assets[file.path()].1;
+            if named_assets.contains(path) || named_assets.contains(asset.path()) {
                 return Some(file.path().clone());
             }
         }
@@ -78,6 +83,7 @@ impl MediaCheck {
     }
 }
 
+/// Why a sound or a font cannot be decoded, if it cannot.
 fn probe(file: &File) -> Option<String> {
     if file.role() != FileRole::Media || AssetKind::Image.accepts(file.path()) {
         return None;

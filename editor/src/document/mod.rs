@@ -1,62 +1,35 @@
-//! The open project: its files as documents, the edits that change them, their history, and the way to the disk.
-//! Nothing here knows egui.
+//! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
+//! egui. Each module builds only on those before it in this order: `plain`, `model`, `mentions`, `merge`, `storage`,
+//! `error`, `edits`, `rename`, `table`, `history`, `project`. `media`, `templates` and `vocabulary` come last.
 
-mod addons;
-mod assets;
-mod cells;
-mod components;
-mod create;
-mod disk;
-mod disk_lock;
-mod draft;
-mod entities;
-mod field_edit;
-mod format;
-mod game_id;
+mod edits;
+mod error;
 mod history;
-mod ids;
-mod import;
-mod journal;
-mod layers;
 mod media;
 mod mentions;
 mod merge;
 mod model;
-mod names;
-mod numbers;
 mod plain;
-mod plan;
 mod project;
 mod rename;
-mod schemas;
-mod subject;
+mod storage;
 mod table;
 mod templates;
 #[cfg(test)]
 mod tests;
-mod tiles;
-mod transplant;
 mod vocabulary;
 
-pub use cells::{Column, cell_text, parse_typed};
-pub use disk::read_outside;
-pub use draft::{Draft, Edited, LiveEdit};
-pub use field_edit::{Change, FieldEdit, links_in, members_of};
-pub use ids::IdChange;
-pub use import::Imported;
-pub use journal::{Journal, Recovered};
-pub use layers::{Layers, Presence};
+pub use edits::{Change, Draft, FIELD_TYPES, FieldEdit, Imported, LiveEdit, is_portable_path};
+pub use error::{EditError, Edited};
+pub use history::Conflict;
 pub use media::MediaCheck;
 pub use mentions::{Kind, Symbol, Use};
-pub use merge::for_git as merge_for_git;
-pub use model::{Model, Specs};
-pub use names::is_portable_path;
-pub use plain::{items, lookup, reach, record, steps};
-pub use plan::Plan;
-pub use project::{Conflict, Project};
-pub use rename::Doubts;
-pub use schemas::FIELD_TYPES;
-pub use subject::{Scope, Subject};
-pub use table::Table;
+pub use merge::merge_for_git;
+pub use model::{Layers, Model, Presence, Scope, Specs, Subject};
+pub use plain::{items, links_in, lookup, members_of, reach, record, steps};
+pub use project::{Journal, Project};
+pub use rename::{Doubts, IdChange};
+pub use storage::{ExternalFileError, Recovered, read_outside};
+pub use table::{Column, Plan, Table, cell_text, parse_typed};
 pub use templates::Template;
 pub use vocabulary::Vocabulary;

@@ -1,8 +1,9 @@
-//! Finding and making places in a file's plain value.
+//! Reads and changes the plain form of a value, which is what a JSON file holds, by paths of keys and indices.
 
-use weft_engine::prelude::{List, Name, Record, Value};
+use weft_engine::prelude::{FieldSchema, FieldType, List, Name, Record, Value};
 use weft_engine::tooling::Step;
 
+/// A path that consists of object keys.
 pub fn steps<const N: usize>(keys: [&str; N]) -> Vec<Step> {
     keys.map(Step::from).into()
 }
@@ -17,18 +18,19 @@ pub fn lookup<'a>(value: &'a Value, path: &[Step]) -> Option<&'a Value> {
 
 /// A value and all the values inside it, in no set order.
 pub fn walk(value: &Value) -> impl Iterator<Item = &Value> {
-    let mut waiting = Vec::new();
+    let mut stack = Vec::new();
     std::iter::successors(Some(value), move |&value| {
         match value {
-            Value::List(items) => waiting.extend(items.iter()),
-            Value::Record(record) => waiting.extend(record.iter().map(|(_, member)| member)),
+            Value::List(items) => stack.extend(items.iter()),
+            Value::Record(record) => stack.extend(record.iter().map(|(_, member)| member)),
             _ => {}
         }
-        waiting.pop()
+        stack.pop()
     })
 }
 
-/// The value at `path`. Members that are missing on the way are made; items are not.
+/// The value at `path`, to change. Missing object members on the way are created; missing list items are not.
+// RENAME: lookup_or_insert
 pub fn reach<'a>(value: &'a mut Value, path: &[Step]) -> Option<&'a mut Value> {
     path.iter().try_fold(value, |value, step| match step {
         Step::Key(key) => Some(member(record(value), key)),
@@ -36,7 +38,7 @@ pub fn reach<'a>(value: &'a mut Value, path: &[Step]) -> Option<&'a mut Value> {
     })
 }
 
-/// `value` as an object, which it becomes if it is none.
+/// `value` as an object. Any other value is replaced by an empty object.
 pub fn record(value: &mut Value) -> &mut Record {
     match value {
         Value::Record(record) => record,
@@ -47,7 +49,7 @@ pub fn record(value: &mut Value) -> &mut Record {
     }
 }
 
-/// `value` as a list, which it becomes if it is none. A single name is a list of one.
+/// `value` as a list. A text becomes a list of that text, and any other value an empty list.
 pub fn items(value: &mut Value) -> &mut Vec<Value> {
     match value {
         Value::List(list) => list.items_mut(),
@@ -66,39 +68,66 @@ pub fn member<'a>(record: &'a mut Record, key: &str) -> &'a mut Value {
     record.get_mut(key).expect("the member was just made")
 }
 
-/// Gives a member another key, in the same place.
+/// Gives a member another key, and keeps its position.
 pub fn rename_key(record: &mut Record, old: &str, new: &str) {
     let renamed = |(key, value): (&Name, &Value)| (if key == old { new.into() } else { key.clone() }, value.clone());
     *record = record.iter().filter(|(key, _)| *key != new || old == new).map(renamed).collect();
 }
 
-/// Sets a member; a new one goes before the first of `later` that is there.
+/// Sets a member. A new member is inserted before the first key that is listed in `later`.
 pub fn set_before(record: &mut Record, key: &str, value: Value, later: &[&str]) {
     if record.get(key).is_none() {
         let mut members: Vec<_> = record.iter().map(|(key, value)| (key.clone(), value.clone())).collect();
-        let place = members.iter().position(|(key, _)| later.contains(&key.as_str())).unwrap_or(members.len());
-        members.insert(place, (key.into(), Value::Null));
+        let index = members.iter().position(|(key, _)| later.contains(&key.as_str())).unwrap_or(members.len());
+        members.insert(index, (key.into(), Value::Null));
         *record = members.into_iter().collect();
     }
     record.set(key, value);
 }
 
-pub fn is_blank(value: &Value) -> bool {
+/// Whether `value` is an empty object or an empty list.
+pub fn is_empty_container(value: &Value) -> bool {
     value.as_record().is_some_and(Record::is_empty) || value.as_list().is_some_and(<[_]>::is_empty)
 }
 
-/// One layer that says what `lower` and then `upper` do.
+/// `upper` merged over `lower`. Objects merge by member, tags are joined, and any other value is replaced.
 pub fn overlaid(lower: &Record, upper: &Record) -> Record {
-    let mut both = lower.clone();
+    let mut merged_layer = lower.clone();
     for (key, value) in upper.iter() {
-        let merged = match (both.get(key), value) {
+        let merged = match (merged_layer.get(key), value) {
             (Some(Value::Record(below)), Value::Record(above)) => Value::Record(overlaid(below, above)),
             (Some(Value::List(below)), Value::List(above)) if key == "tags" => {
                 Value::List(below.iter().chain(above.iter()).cloned().collect())
             }
             _ => value.clone(),
         };
-        both.set(key, merged);
+        merged_layer.set(key, merged);
     }
-    both
+    merged_layer
+}
+
+/// The members of a record, or of the case of a variant that `value` is.
+pub fn members_of<'a>(field: &'a FieldSchema, value: &Value) -> &'a [FieldSchema] {
+    match &field.ty {
+        FieldType::Record(members) => members,
+        FieldType::Variant(cases) => {
+            let kind =
+                value.get("kind").or_else(|| field.default.get("kind")).and_then(Value::as_text).unwrap_or_default();
+            cases.iter().find(|(case, _)| case.eq_ignore_ascii_case(kind)).map_or(&[], |(_, members)| members)
+        }
+        _ => &[],
+    }
+}
+
+/// Each link to an entity inside a resolved value, with the path to the link.
+pub fn links_in(value: &Value) -> Vec<(Vec<Step>, &Name)> {
+    fn below(step: Step, inner: &Value) -> impl Iterator<Item = (Vec<Step>, &Name)> {
+        links_in(inner).into_iter().map(move |(path, id)| ([vec![step.clone()], path].concat(), id))
+    }
+    match value {
+        Value::Link(id) => vec![(Vec::new(), id)],
+        Value::List(items) => items.iter().enumerate().flat_map(|(index, item)| below(index.into(), item)).collect(),
+        Value::Record(record) => record.iter().flat_map(|(key, member)| below(key.into(), member)).collect(),
+        _ => Vec::new(),
+    }
 }

@@ -1,4 +1,4 @@
-//! What a new project starts from.
+//! The templates that a new project starts from.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,7 +6,11 @@ use std::sync::Arc;
 use weft_engine::prelude::{Engine, Files, Name};
 use weft_engine::tooling::{File, GAME_FILE};
 
-use super::{Edited, Model, disk};
+use super::error::{EditError, Edited};
+use super::model::Model;
+use super::plain;
+use super::project::write_new_id;
+use super::storage::AtomicSave;
 
 macro_rules! files {
     ($template:literal: $($path:literal),*) => {
@@ -16,6 +20,7 @@ macro_rules! files {
 
 /// A starting point for a project.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+// RENAME: ProjectTemplate
 pub enum Template {
     /// One empty world
     #[default]
@@ -39,37 +44,44 @@ impl Template {
         }
     }
 
-    /// Writes a project, with an id of its own and titled after its folder. No file that is there already is touched.
+    /// Writes a project with a new id, titled after its folder. No existing file is touched.
     pub fn create(self, root: &Path) -> Edited {
         self.create_with(root, &[], None)
     }
 
-    /// The same with more files. If they have a world to `start` in, the template's own is left out.
+    /// Like [`Self::create`], with `more` files. If `start` names a world among those files, the template's world is
+    /// left out.
     pub fn create_with(self, root: &Path, more: &[Arc<File>], start: Option<&Name>) -> Edited {
         let own = self.files().iter().filter(|(path, _)| start.is_none() || !path.starts_with("worlds/"));
         let files: Vec<_> = own.map(|(path, text)| File::new(path, text)).chain(more.iter().cloned()).collect();
         if let Some(taken) =
             files.iter().map(|file| file.path()).find(|path| root.join(path).symlink_metadata().is_ok())
         {
-            return Err(format!("{} has a file {taken} already; choose another folder", root.display()));
+            return Err(EditError::FolderOccupied { folder: root.to_owned(), file: taken.clone() });
         }
         let real = std::fs::create_dir_all(root)
             .and_then(|()| root.canonicalize())
-            .map_err(|error| format!("{} cannot be made: {error}", root.display()))?;
+            .map_err(|source| EditError::FolderNotCreated { folder: root.to_owned(), source })?;
         let titled = |mut file: Arc<File>| {
-            if let Some((mut settings, title)) =
-                (file.path() == GAME_FILE).then(|| file.root().cloned().zip(real.file_name())).flatten()
+            if file.path() == GAME_FILE
+                && let Some(mut settings) = file.root().cloned()
+                && let Some(title) = real.file_name()
             {
-                let record = super::plain::record(&mut settings);
+                let record = plain::record(&mut settings);
                 record.set("title", title.to_string_lossy().as_ref().into());
-                super::game_id::write_new_id(record, "");
-                start.into_iter().for_each(|world| record.set("start", world.as_str().into()));
+                write_new_id(record, "");
+                if let Some(world) = start {
+                    record.set("start", world.as_str().into());
+                }
                 file = file.edited(settings);
             }
             (file.path().clone(), Some(file))
         };
-        let (nothing, changes) = (Files::default(), files.into_iter().map(titled).collect());
+        let nothing = Files::default();
+        let changes = files.into_iter().map(titled).collect();
         let model = Model::new(&Engine::new(|_| {}), nothing.clone());
-        disk::Save { model: &model, root, before_step: &mut || Ok(()) }.write_all(&nothing, &changes).map(drop)
+        let save = AtomicSave { model: &model, root, before_step: &mut || Ok(()) };
+        save.write_all(&nothing, &changes).map_err(EditError::ProjectNotWritten)?;
+        Ok(())
     }
 }

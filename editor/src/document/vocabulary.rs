@@ -1,4 +1,5 @@
-//! The names that have no file of their own, tags and messages, and who uses what. Only changed files are read again.
+//! An index of tags and messages, which have no files of their own, and of what scripts mention. Only changed files are
+//! scanned again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,10 +7,12 @@ use std::sync::Arc;
 use weft_engine::prelude::{Diagnostic, Name, Schemas};
 use weft_engine::tooling::{ENGINE_MESSAGES, File, suggestion};
 
-use super::mentions::{Mention, Role, Spot, locate};
-use super::{Kind, Model};
+use super::mentions::{Kind, Mention, MentionLocation, MentionRole, locate};
+use super::model::Model;
 
+/// The tags and messages that a project uses, for completion and warnings.
 #[derive(Clone, Default)]
+// RENAME: SymbolIndex
 pub struct Vocabulary {
     pub tags: BTreeSet<Name>,
     pub messages: BTreeSet<Name>,
@@ -20,19 +23,26 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// Brings the index up to date with `model`.
     pub fn update(&mut self, model: &Model) {
         let mut known = std::mem::take(&mut self.files);
         if !Arc::ptr_eq(&self.schemas, &model.schemas) {
-            (self.schemas, known) = (model.schemas.clone(), BTreeMap::new());
+            self.schemas = model.schemas.clone();
+            known.clear();
         }
         for file in model.files.iter() {
             let scanned =
                 known.remove(file.path()).filter(|(known, _)| Arc::ptr_eq(known, file)).unwrap_or_else(|| {
                     let is_kept = |mention: &Mention| {
-                        matches!(mention.symbol.kind, Kind::Tag | Kind::Message) || mention.spot == Spot::Script
+                        matches!(mention.symbol.kind, Kind::Tag | Kind::Message)
+                            || mention.location == MentionLocation::Script
                     };
                     let mut mentions = Vec::new();
-                    model.mentions(file, &mut |mention| mentions.extend(Some(mention).filter(is_kept)));
+                    model.mentions(file, &mut |mention| {
+                        if is_kept(&mention) {
+                            mentions.push(mention);
+                        }
+                    });
                     (file.clone(), mentions.into())
                 });
             self.files.insert(file.path().clone(), scanned);
@@ -41,7 +51,8 @@ impl Vocabulary {
         let named = |kind: Kind| {
             all().filter(move |mention| mention.symbol.kind == kind).map(|mention| mention.symbol.name.clone())
         };
-        let by_rules = all().filter(|mention| mention.role == Role::Handled).map(|mention| mention.symbol.name.clone());
+        let by_rules =
+            all().filter(|mention| mention.role == MentionRole::Handled).map(|mention| mention.symbol.name.clone());
         let by_code = model.program.handled_messages().map(|(message, _)| message.clone());
         let handled: BTreeSet<Name> = by_rules.chain(by_code).chain(["lock".into(), "unlock".into()]).collect();
         self.tags = named(Kind::Tag).collect();
@@ -52,13 +63,14 @@ impl Vocabulary {
 
         self.problems = model.playtests().values().flat_map(|file| model.read_playtest(file).1).collect();
         for (file, mentions) in self.files.values() {
-            let mut unheard: BTreeMap<&Name, Vec<Mention>> = BTreeMap::new();
-            for mention in
-                mentions.iter().filter(|mention| mention.role == Role::Sent && !handled.contains(&mention.symbol.name))
+            let mut unhandled: BTreeMap<&Name, Vec<Mention>> = BTreeMap::new();
+            for mention in mentions
+                .iter()
+                .filter(|mention| mention.role == MentionRole::Sent && !handled.contains(&mention.symbol.name))
             {
-                unheard.entry(&mention.symbol.name).or_default().push(mention.clone());
+                unhandled.entry(&mention.symbol.name).or_default().push(mention.clone());
             }
-            for (name, mentions) in unheard {
+            for (name, mentions) in unhandled {
                 self.problems.extend(locate(
                     file,
                     &mentions,

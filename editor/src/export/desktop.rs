@@ -2,24 +2,23 @@
 
 use std::path::Path;
 
-use super::{Part, own_player};
+use super::error::ExportError;
+use super::output::ExportFile;
+use super::player::default_player;
 
-pub(super) fn player(named: Option<&Path>, game: &str) -> Result<Part, String> {
-    let own = || own_player().map(|(name, folder)| folder.join(name + std::env::consts::EXE_SUFFIX));
+/// The player at `named`, or else the default player, under the game's name.
+pub(super) fn player(named: Option<&Path>, game: &str) -> Result<ExportFile, ExportError> {
+    let own = || default_player().map(|(name, folder)| folder.join(name + std::env::consts::EXE_SUFFIX));
     let path = named.map_or_else(own, |path| Ok(path.to_owned()))?;
-    let mut bytes = std::fs::read(&path).map_err(|error| {
-        format!(
-            "the player {} cannot be read: {error}. Install it beside the editor, or name one with --player",
-            path.display()
-        )
-    })?;
-    const OTHER_PROGRAMS: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    let ending = match hide_console(&mut bytes) {
+    let mut bytes =
+        std::fs::read(&path).map_err(|source| ExportError::UnreadablePlayer { path: path.clone(), source })?;
+    const ELF_AND_MACH_O_MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    let extension = match hide_console(&mut bytes) {
         Some(()) => ".exe",
-        None if OTHER_PROGRAMS.iter().any(|mark| bytes.starts_with(mark)) => "",
-        None => return Err(format!("{} is no program for Linux, macOS or Windows", path.display())),
+        None if ELF_AND_MACH_O_MAGIC.iter().any(|magic| bytes.starts_with(magic)) => "",
+        None => return Err(ExportError::NotAProgram(path)),
     };
-    Ok(Part { name: format!("{game}{ending}"), bytes, is_program: true })
+    Ok(ExportFile { name: format!("{game}{extension}"), bytes, is_program: true })
 }
 
 /// Marks a Windows program as one that opens no console beside its window. `None` if it is not for Windows.

@@ -1,4 +1,5 @@
-//! Writes an export. A list in its folder tells the files that an earlier one wrote, and only those are replaced or deleted.
+//! Writes an export to its folder. A manifest there lists the files that an earlier export wrote, and only those files
+//! are replaced or deleted.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -6,37 +7,36 @@ use std::path::Path;
 
 use weft_engine::tooling::{is_content_folder, replace_file, stage_file, staged_files};
 
-use super::Part;
+use super::error::ExportError;
+use super::output::ExportFile;
 
-const LIST_FILE: &str = ".weft-export";
+const MANIFEST_FILE: &str = ".weft-export";
 
-/// Each file's name, with the checksums that it may have as ours.
-type List = BTreeMap<String, Vec<u32>>;
+/// The name of each file that an export wrote, with the checksums by which it is recognised.
+type ExportManifest = BTreeMap<String, Vec<u32>>;
 
-pub(super) fn write(out: &Path, project: &Path, parts: &[Part]) -> Result<(), String> {
-    let failed = |error: io::Error| format!("{} cannot be written: {error}", out.display());
+/// Writes `files` to the folder `out`. `project` is the project's folder.
+pub(super) fn write(out: &Path, project: &Path, files: &[ExportFile]) -> Result<(), ExportError> {
+    let failed = |source| ExportError::Write { folder: out.to_owned(), source };
     refuse_content_folder(out, project).map_err(failed)?;
-    let mut known: List = std::fs::read(out.join(LIST_FILE))
+    let mut known: ExportManifest = std::fs::read(out.join(MANIFEST_FILE))
         .ok()
         .and_then(|bytes| serde_json::from_slice(&bytes).ok())
         .unwrap_or_default();
-    known.retain(|name, sums| {
+    known.retain(|name, checksums| {
         let is_plain =
             Path::new(name).file_name().is_some_and(|plain| *plain == **name) && !out.join(name).is_symlink();
-        is_plain && std::fs::read(out.join(name)).is_ok_and(|bytes| sums.contains(&crc32fast::hash(&bytes)))
+        is_plain && std::fs::read(out.join(name)).is_ok_and(|bytes| checksums.contains(&crc32fast::hash(&bytes)))
     });
-    if let Some(part) =
-        parts.iter().find(|part| out.join(&part.name).symlink_metadata().is_ok() && !known.contains_key(&part.name))
+    if let Some(file) =
+        files.iter().find(|file| out.join(&file.name).symlink_metadata().is_ok() && !known.contains_key(&file.name))
     {
-        return Err(format!(
-            "{} is not as an export wrote it, so it is left alone; move it, or choose another folder",
-            out.join(&part.name).display()
-        ));
+        return Err(ExportError::ForeignFile(out.join(&file.name)));
     }
-    replace(out, known, parts).map_err(failed)
+    replace(out, known, files).map_err(failed)
 }
 
-/// Files there would be packed into the next export.
+/// Refuses a folder among the project's content, since files there would be packed into the next export.
 fn refuse_content_folder(out: &Path, project: &Path) -> io::Result<()> {
     let out = std::path::absolute(out)?;
     let existing =
@@ -52,33 +52,38 @@ fn refuse_content_folder(out: &Path, project: &Path) -> io::Result<()> {
     }
 }
 
-fn replace(out: &Path, mut known: List, parts: &[Part]) -> io::Result<()> {
-    // An export that was killed has left a player's worth of these.
+fn replace(out: &Path, mut known: ExportManifest, files: &[ExportFile]) -> io::Result<()> {
+    // An export that was killed may have left staged files as large as the player.
     for entry in staged_files(out) {
         _ = std::fs::remove_file(entry.path());
     }
-    let staged = parts.iter().map(|part| stage(out, part)).collect::<io::Result<Vec<_>>>()?;
-    let new: List = parts.iter().map(|part| (part.name.clone(), vec![crc32fast::hash(&part.bytes)])).collect();
+    let staged = files.iter().map(|file| stage(out, file)).collect::<io::Result<Vec<_>>>()?;
+    let new: ExportManifest =
+        files.iter().map(|file| (file.name.clone(), vec![crc32fast::hash(&file.bytes)])).collect();
     // While files are being replaced, both versions of each count as ours, so that the next export can finish.
-    new.iter().for_each(|(name, sums)| known.entry(name.clone()).or_default().extend(sums));
-    let note = |list: &List| {
-        serde_json::to_vec(list)
-            .map_err(io::Error::other)
-            .and_then(|bytes| replace_file(stage_file(&out.join(LIST_FILE), &bytes)?.path(), &out.join(LIST_FILE)))
-    };
-    note(&known)?;
-    known.keys().filter(|name| !new.contains_key(*name)).try_for_each(|stale| std::fs::remove_file(out.join(stale)))?;
-    for (file, part) in staged.into_iter().zip(parts) {
-        replace_file(file.path(), &out.join(&part.name))?;
+    for (name, checksums) in &new {
+        known.entry(name.clone()).or_default().extend(checksums);
     }
-    note(&new)
+    let write_manifest = |manifest: &ExportManifest| {
+        serde_json::to_vec(manifest).map_err(io::Error::other).and_then(|bytes| {
+            replace_file(stage_file(&out.join(MANIFEST_FILE), &bytes)?.path(), &out.join(MANIFEST_FILE))
+        })
+    };
+    write_manifest(&known)?;
+    for stale in known.keys().filter(|name| !new.contains_key(*name)) {
+        std::fs::remove_file(out.join(stale))?;
+    }
+    for (staged_file, file) in staged.into_iter().zip(files) {
+        replace_file(staged_file.path(), &out.join(&file.name))?;
+    }
+    write_manifest(&new)
 }
 
-fn stage(out: &Path, part: &Part) -> io::Result<tempfile::NamedTempFile> {
-    let file = stage_file(&out.join(&part.name), &part.bytes)?;
+fn stage(out: &Path, file: &ExportFile) -> io::Result<tempfile::NamedTempFile> {
+    let staged_file = stage_file(&out.join(&file.name), &file.bytes)?;
     #[cfg(unix)]
-    if part.is_program {
-        file.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    if file.is_program {
+        staged_file.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     }
-    Ok(file)
+    Ok(staged_file)
 }

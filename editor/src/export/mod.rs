@@ -1,64 +1,53 @@
 //! Makes a folder and a zip that someone else can play. Nothing here knows egui.
 
 mod desktop;
+mod error;
 mod folder;
+mod output;
+mod player;
 mod report;
 mod web;
 
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::char::is_combining_mark;
-use weft_engine::prelude::{Diagnostic, Files};
+use weft_engine::prelude::Files;
 use weft_engine::tooling::{PACK_FILE, nfc, zipped};
 
-use crate::document::{MediaCheck, Model};
+use crate::document::{MediaCheck, Model, is_portable_path};
+use output::ExportFile;
 
-/// What a game is exported for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Target {
-    /// A program for the system that the player was built for
-    #[default]
-    Native,
-    /// A page for a browser
-    Web,
-}
+pub use error::ExportError;
+pub use output::Target;
 
+/// The options of an export.
 pub struct Export {
     pub target: Target,
+    /// The folder for the game and its zip.
     pub out: PathBuf,
-    /// A player's program, or for the web its folder. By default it is the one that came with this editor.
+    /// A player's program, or for the web the player's folder. The default is the player that came with this editor.
     pub player: Option<PathBuf>,
 }
 
+/// What an export wrote, and what the designer should know of it.
 pub struct Exported {
     pub zip: PathBuf,
-    /// The files of the project that are not in it, each with the reason.
+    /// The files of the project that are not in the export, each with the reason.
     pub left_out: Vec<String>,
+    /// The licence and credit texts that were packed.
     pub notices: Vec<String>,
+    /// Set if the export is too large for itch.io.
     pub warning: Option<String>,
 }
 
-/// One file of an export.
-struct Part {
-    name: String,
-    bytes: Vec<u8>,
-    is_program: bool,
-}
-
-impl Part {
-    fn new(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), is_program: false }
-    }
-}
-
 impl Export {
-    /// `root` is the project's folder.
-    pub fn write(&self, root: &Path, model: &Model, media: &MediaCheck) -> Result<Exported, String> {
+    /// Checks the game, and writes the export. `root` is the project's folder.
+    pub fn write(&self, root: &Path, model: &Model, media: &MediaCheck) -> Result<Exported, ExportError> {
         if let Some(error) = model.diagnostics.iter().chain(&media.problems).find(|diagnostic| diagnostic.is_error()) {
-            return Err(format!("a game with errors is not exported: {error}"));
+            return Err(ExportError::ContentError(error.clone().into()));
         }
         let name = file_name(&model.game.title);
-        let (mut parts, zip_name, folder) = match self.target {
+        let (mut files, zip_name, folder) = match self.target {
             Target::Native => {
                 (vec![desktop::player(self.player.as_deref(), &name)?], format!("{name}.zip"), format!("{name}/"))
             }
@@ -66,14 +55,14 @@ impl Export {
             Target::Web => (web::page(self.player.as_deref(), model)?, format!("{name}-web.zip"), String::new()),
         };
         let (pack, packed) = playable_pack(model)?;
-        parts.push(Part::new(PACK_FILE, pack));
-        let paths: Vec<_> = parts.iter().map(|part| format!("{folder}{}", part.name)).collect();
+        files.push(ExportFile::new(PACK_FILE, pack));
+        let paths: Vec<_> = files.iter().map(|file| format!("{folder}{}", file.name)).collect();
         let zip =
-            zipped(paths.iter().zip(&parts).map(|(path, part)| (path.as_str(), &part.bytes[..], part.is_program)));
-        let zip = zip.map_err(|error| format!("{zip_name} cannot be made: {error}"))?;
-        let warning = report::size_warning(self.target, &parts, zip.len());
-        parts.push(Part::new(&zip_name, zip));
-        folder::write(&self.out, root, &parts)?;
+            zipped(paths.iter().zip(&files).map(|(path, file)| (path.as_str(), &file.bytes[..], file.is_program)));
+        let zip = zip.map_err(|source| ExportError::Zip { name: zip_name.clone(), source })?;
+        let warning = report::size_warning(self.target, &files, zip.len());
+        files.push(ExportFile::new(&zip_name, zip));
+        folder::write(&self.out, root, &files)?;
         Ok(Exported {
             zip: self.out.join(zip_name),
             left_out: report::left_out(model, &packed),
@@ -83,35 +72,28 @@ impl Export {
     }
 }
 
-/// The pack and its files, once it has been opened and loaded as the player will do it.
-fn playable_pack(model: &Model) -> Result<(Vec<u8>, Files), String> {
-    let pack = model.to_pack().map_err(|error| format!("the content cannot be packed: {error}"))?;
-    let refusal = |cause: String| format!("the player would refuse this game, so it is not exported: {cause}");
-    let files = Files::from_pack(&pack).map_err(|error| refusal(error.to_string()))?;
+/// The game's pack and the files in it, after checking that the pack opens and loads as it will in the player.
+fn playable_pack(model: &Model) -> Result<(Vec<u8>, Files), ExportError> {
+    let pack = model.to_pack().map_err(ExportError::Pack)?;
+
+    let files = Files::from_pack(&pack).map_err(ExportError::UnreadablePack)?;
     let program = model.program.engine().load(&files);
-    let error = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
-    error.map(Diagnostic::to_string).map_or(Ok((pack, files)), |error| Err(refusal(error)))
+    match program.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        Some(error) => Err(ExportError::UnplayablePack(error.clone().into())),
+        None => Ok((pack, files)),
+    }
 }
 
 /// A title as a name that every system and shell takes: `2248: Merge & Slash` as `2248-Merge-Slash`.
 fn file_name(title: &str) -> String {
-    let title: String = nfc(title).chars().take(60).collect();
+    const MAX_TITLE_CHARS: usize = 60;
+    let title: String = nfc(title).chars().take(MAX_TITLE_CHARS).collect();
     let name = title
         .split(|letter: char| !letter.is_alphanumeric() && !is_combining_mark(letter))
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("-");
-    if crate::document::is_portable_path(&name) { name } else { format!("{name}-game").trim_start_matches('-').into() }
-}
-
-/// What this editor's player is called, and the editor's own folder. That of `weft` is `weft-player`, and that of a
-/// plugin's `orbits-editor` is `orbits-player`.
-fn own_player() -> Result<(String, PathBuf), String> {
-    let mut own = std::env::current_exe().map_err(|error| format!("Weft cannot find its own program: {error}"))?;
-    let name = own.file_stem().unwrap_or_default().to_string_lossy();
-    let player = format!("{}-player", name.trim_end_matches("-editor"));
-    own.pop();
-    Ok((player, own))
+    if is_portable_path(&name) { name } else { format!("{name}-game").trim_start_matches('-').into() }
 }
 
 #[cfg(test)]

@@ -5,15 +5,18 @@ use std::collections::BTreeMap;
 use weft_engine::prelude::Files;
 use weft_engine::tooling::{FileRole, split_addon};
 
-use super::{Part, Target};
+use super::output::{ExportFile, Target};
 use crate::document::Model;
 
-/// A line for each file of the project that is not in its pack. Playtests and add-ons that are off get one for all.
+/// A line for each file of the project that is not in the pack. Playtests and disabled add-ons get one line for each
+/// folder.
 pub(super) fn left_out(model: &Model, packed: &Files) -> Vec<String> {
     let addons = model.addons();
-    let (mut lines, mut groups) = (Vec::new(), BTreeMap::<String, usize>::new());
+    let mut lines = Vec::new();
+    let mut groups = BTreeMap::<String, usize>::new();
     for file in model.files.iter().filter(|file| packed.get(file.path()).is_none()) {
-        let (path, addon) = (file.path(), split_addon(file.path()).0.map(|addon| format!("addons/{addon}/")));
+        let path = file.path();
+        let addon = split_addon(path).0.map(|addon| format!("addons/{addon}/"));
         match (file.role(), addon.unwrap_or_default()) {
             (_, addon) if !file.is_switched_on(&addons) => {
                 *groups.entry(format!("{addon}: an add-on that is off")).or_default() += 1;
@@ -34,26 +37,26 @@ pub(super) fn notices(packed: &Files) -> Vec<String> {
     packed.iter().filter(|file| file.role() == FileRole::Notice).map(|file| file.path().to_string()).collect()
 }
 
-/// `parts` are the files inside the zip.
-pub(super) fn size_warning(target: Target, parts: &[Part], zip_bytes: usize) -> Option<String> {
+/// A warning if itch.io would refuse the export for its size. `files` are the files inside the zip.
+pub(super) fn size_warning(target: Target, files: &[ExportFile], zip_bytes: usize) -> Option<String> {
     const MEGABYTE: usize = 1_000_000;
-    /// The limit of 500 MB for all of a page's files lies beyond two such files.
-    const MAX_FILE_OF_A_PAGE: usize = 200 * MEGABYTE;
-    const MAX_UPLOAD: usize = 1000 * MEGABYTE;
+    /// itch.io also limits a whole page to 500 MB, which the pack and the player cannot reach within this limit.
+    const MAX_WEB_FILE_BYTES: usize = 200 * MEGABYTE;
+    const MAX_UPLOAD_BYTES: usize = 1000 * MEGABYTE;
     match target {
-        Target::Web => parts.iter().find(|part| part.bytes.len() > MAX_FILE_OF_A_PAGE).map(|part| {
+        Target::Web => files.iter().find(|file| file.bytes.len() > MAX_WEB_FILE_BYTES).map(|file| {
             format!(
                 "{} is {} MB, and itch.io plays no game in a browser that has a file of more than {} MB",
-                part.name,
-                part.bytes.len().div_ceil(MEGABYTE),
-                MAX_FILE_OF_A_PAGE / MEGABYTE
+                file.name,
+                file.bytes.len().div_ceil(MEGABYTE),
+                MAX_WEB_FILE_BYTES / MEGABYTE
             )
         }),
-        Target::Native => (zip_bytes > MAX_UPLOAD).then(|| {
+        Target::Native => (zip_bytes > MAX_UPLOAD_BYTES).then(|| {
             format!(
                 "the zip is {} MB, and itch.io's upload page takes at most {} MB unless you ask for more",
                 zip_bytes.div_ceil(MEGABYTE),
-                MAX_UPLOAD / MEGABYTE
+                MAX_UPLOAD_BYTES / MEGABYTE
             )
         }),
     }
@@ -65,7 +68,7 @@ mod tests {
 
     #[test]
     fn only_what_is_too_large_for_itch_io_is_warned_of() {
-        let pack = |size| [Part::new("game.pack", vec![0; size])];
+        let pack = |size| [ExportFile::new("game.pack", vec![0; size])];
         assert_eq!(size_warning(Target::Web, &pack(200_000_000), 0), None);
         assert!(size_warning(Target::Web, &pack(200_000_001), 0).unwrap().starts_with("game.pack is 201 MB"));
         assert_eq!(size_warning(Target::Native, &pack(200_000_001), 1_000_000_000), None);

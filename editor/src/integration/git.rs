@@ -5,7 +5,10 @@ use std::process::Command;
 
 use weft_engine::tooling::write_atomically;
 
-const PATTERNS: [&str; 9] = [
+use super::error::IntegrationError;
+use super::links::refuse_link;
+
+const MERGED_PATTERNS: [&str; 9] = [
     "/game.json",
     "/renames.json",
     "/components/**/*.json",
@@ -17,37 +20,36 @@ const PATTERNS: [&str; 9] = [
     "*.tileset.json",
 ];
 
-/// The attributes are committed with the project. The driver is a setting of each clone, so everyone runs this once.
-pub fn install_merge_driver(root: &Path) -> Result<(), String> {
-    let own = std::env::current_exe().map_err(|error| format!("Weft cannot find its own program: {error}"))?;
+/// Writes `.gitattributes`, and sets the merge driver in git's config. The attributes are committed with the project,
+/// but the driver is a setting of each clone, so everyone runs this once.
+pub fn install_merge_driver(root: &Path) -> Result<(), IntegrationError> {
+    let own = std::env::current_exe().map_err(IntegrationError::OwnPath)?;
     // Git runs the driver through a shell, after it has replaced each `%`.
     let quoted = own.to_string_lossy().replace('\\', "/").replace('\'', r"'\''").replace('%', "%%");
-    // A driver that fails leaves our side as it was, with no markers, for someone to commit. Above 1, weft did not merge.
+    // A failing driver would leave our side with no markers, for someone to commit. A status above 1 means that weft
+    // did not merge, so git's own merge takes over.
     let driver = format!(
         "'{quoted}' merge %O %A %B; status=$?; \
          if [ $status -gt 1 ]; then git merge-file -L ours -L base -L theirs %A %O %B; else exit $status; fi"
     );
     for (key, value) in [("merge.weft.name", "Weft: by entity and by field".into()), ("merge.weft.driver", driver)] {
         let output = Command::new("git").current_dir(root).args(["config", "--local", key, &value]).output();
-        let output = output.map_err(|error| format!("git cannot be run: {error}"))?;
+        let output = output.map_err(IntegrationError::GitNotRun)?;
         if !output.status.success() {
-            return Err(format!(
-                "Is the project in a git repository? git says: {}",
-                String::from_utf8_lossy(&output.stderr).trim()
-            ));
+            return Err(IntegrationError::GitFailed { stderr: String::from_utf8_lossy(&output.stderr).trim().into() });
         }
     }
-    let place = root.join(".gitattributes");
-    let failure = |error: std::io::Error| format!("{} cannot be written: {error}", place.display());
-    let mut text = if place.exists() {
-        super::refuse_link(&place).and_then(|()| std::fs::read_to_string(&place)).map_err(failure)?
+    let path = root.join(".gitattributes");
+    let write_error = |source| IntegrationError::Write { path: path.clone(), source };
+    let mut text = if path.exists() {
+        refuse_link(&path).and_then(|()| std::fs::read_to_string(&path)).map_err(write_error)?
     } else {
         String::new()
     };
-    for line in PATTERNS.map(|pattern| format!("{pattern} merge=weft")) {
+    for line in MERGED_PATTERNS.map(|pattern| format!("{pattern} merge=weft")) {
         if !text.lines().any(|known| known == line) {
             text = format!("{text}{}{line}\n", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
         }
     }
-    super::refuse_link(&place).and_then(|()| write_atomically(&place, text.as_bytes())).map_err(failure)
+    refuse_link(&path).and_then(|()| write_atomically(&path, text.as_bytes())).map_err(write_error)
 }

@@ -7,12 +7,13 @@ use serde_json::json;
 use weft_engine::prelude::{Record, Value};
 use weft_engine::tooling::{File, print};
 
+use super::error::IntegrationError;
 use crate::document::{items, reach, read_outside, record, steps};
 
 pub(super) const SETTINGS_FILE: &str = ".vscode/settings.json";
 
-/// Each schema with the folder of its files, if they have one, and their names.
-pub(super) const KINDS: [(&str, Option<&str>, &str); 8] = [
+/// Each schema's name, the folder of the files that it describes, if any, and the pattern of their names.
+pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 8] = [
     ("game", None, "game.json"),
     ("component", Some("components"), "*.json"),
     ("entity", Some("entities"), "*.json"),
@@ -23,15 +24,14 @@ pub(super) const KINDS: [(&str, Option<&str>, &str); 8] = [
     ("renames", None, "renames.json"),
 ];
 
-/// The settings that are there, with ours added or brought up to date.
-pub(super) fn settings(root: &Path) -> Result<Vec<u8>, String> {
-    let place = root.join(SETTINGS_FILE);
-    let bytes = if place.exists() { read_outside(&place)? } else { print(&Value::Record(Record::default())).into() };
+/// The project's VS Code settings, with Weft's entries added or updated.
+pub(super) fn settings(root: &Path) -> Result<Vec<u8>, IntegrationError> {
+    let path = root.join(SETTINGS_FILE);
+    let bytes = if path.exists() { read_outside(&path)? } else { print(&Value::Record(Record::default())).into() };
     let file = File::new(SETTINGS_FILE, bytes);
-    let mut settings =
-        file.valid_root().ok_or_else(|| format!("{} is not valid JSON; mend it first", place.display()))?.clone();
-    let layout = Layout::of(root);
-    for (kind, folder, name) in KINDS {
+    let mut settings = file.valid_root().ok_or(IntegrationError::InvalidSettings(path))?.clone();
+    let layout = ProjectLayout::of(root);
+    for (kind, folder, name) in SCHEMA_FILES {
         let url = format!("./schemas/{kind}.schema.json");
         let entry = Value::from_json(&json!({ "fileMatch": layout.patterns(folder, name), "url": url }));
         if let Some(entries) = reach(&mut settings, &steps(["json.schemas"])).map(items) {
@@ -45,37 +45,44 @@ pub(super) fn settings(root: &Path) -> Result<Vec<u8>, String> {
             record(known).set(&folder.map_or(name.into(), |folder| format!("**/{folder}/**/{name}")), "jsonc".into());
         }
     }
-    Ok(file.edited(settings).bytes().map_err(String::from)?.to_vec())
+    let edited = file.edited(settings);
+    let bytes = edited.bytes().map_err(|cause| IntegrationError::SettingsNotPrinted { cause: cause.to_string() })?;
+    Ok(bytes.to_vec())
 }
 
 /// VS Code matches a pattern against the end of a file's whole path, at any depth. So `/game.json` also fits
 /// `worlds/game.json`, and `/worlds/**` every file of a project that lies below a folder of that name.
-struct Layout {
-    /// The project's own folder, if a folder above it is called like one inside it.
+struct ProjectLayout {
+    /// The project's own folder as a prefix for patterns, if an enclosing folder has the name of a top folder. Else
+    /// empty.
     anchor: String,
-    /// Those that the project has or may get.
+    /// The folders that the project has, or may get, at its top.
     top_folders: BTreeSet<String>,
 }
 
-impl Layout {
+impl ProjectLayout {
     fn of(root: &Path) -> Self {
         let as_glob = |name: &std::ffi::OsStr| name.to_string_lossy().replace(['[', ']', '{', '}', '*', '\\'], "?");
         let present = root.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
         let mut top_folders: BTreeSet<_> = present.map(|entry| as_glob(&entry.file_name())).collect();
         top_folders.retain(|name| !name.starts_with('.') && !["addons", "schemas"].contains(&name.as_str()));
-        top_folders.extend(KINDS.iter().filter_map(|(_, folder, _)| folder.map(String::from)));
+        top_folders.extend(SCHEMA_FILES.iter().filter_map(|(_, folder, _)| folder.map(String::from)));
         let root = std::path::absolute(root)
             .ok()
             .filter(|root| root.file_name().is_some())
             .or_else(|| root.canonicalize().ok())
             .unwrap_or_default();
         let is_ambiguous = root.iter().any(|part| top_folders.contains(&as_glob(part)));
-        let anchor = root.file_name().filter(|_| is_ambiguous).map(|name| format!("/{}", as_glob(name)));
-        Self { anchor: anchor.unwrap_or_default(), top_folders }
+        let anchor = match root.file_name() {
+            Some(name) if is_ambiguous => format!("/{}", as_glob(name)),
+            _ => String::new(),
+        };
+        Self { anchor, top_folders }
     }
 
     fn patterns(&self, folder: Option<&str>, name: &str) -> Vec<String> {
-        let (anchor, inside) = (&self.anchor, folder.map_or(name.into(), |folder| format!("{folder}/**/{name}")));
+        let anchor = &self.anchor;
+        let inside = folder.map_or(name.into(), |folder| format!("{folder}/**/{name}"));
         let mut patterns = vec![format!("{anchor}/{inside}")];
         match folder {
             Some(_) => patterns.push(format!("{anchor}/addons/*/{inside}")),

@@ -1,30 +1,33 @@
-//! The tiles in hand. They name their tilesets by path, so they fit any layer.
+//! A pattern of tiles to paint with. Its tiles name their tilesets by path, so a stamp fits any layer.
 
 use std::collections::BTreeMap;
 
 use weft_engine::prelude::{Cells, Field, IVec2, Name, Record, Tile, Tilemap, Value, Vec2};
 use weft_engine::tooling::{File, print};
 
-use super::{Block, place_of_set};
-use crate::document::Edited;
+use super::error::PaintError;
+use super::shapes::Block;
+use super::tiles::ensure_tileset;
 
+/// A rectangle of tiles, which may have gaps.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stamp {
     pub size: IVec2,
-    /// Each with its place from the top left, and its tileset.
+    /// Each tile, with its offset from the top left and the path of its tileset.
     pub tiles: Vec<(IVec2, Name, Tile)>,
 }
 
 impl Stamp {
-    /// What a layer holds in a block.
+    /// A copy of a layer's tiles in `block`.
+    // RENAME: from_layer
     pub fn lifted(layer: &Tilemap, block: Block) -> Self {
         let tile =
             |(cell, tile): (IVec2, Tile)| Some((cell - block.min, layer.tilesets.get(tile.set())?.0.clone()?, tile));
         Self { size: block.size(), tiles: layer.cells.within(block.min, block.max, 1).filter_map(tile).collect() }
     }
 
-    /// For the clipboard: the fields of a layer that holds just these tiles, and their size.
-    pub fn to_text(&self) -> Edited<String> {
+    /// The stamp for the clipboard: its size, and the fields of a layer that holds just its tiles.
+    pub fn to_text(&self) -> Result<String, PaintError> {
         let mut layer = Tilemap::default();
         self.put_down(&mut layer, IVec2::ZERO)?;
         let tilesets = layer.tilesets.into_iter().filter_map(|path| path.0).map(Value::Text).collect();
@@ -39,47 +42,57 @@ impl Stamp {
         let (size, fields) = file.root()?.get("size")?.as_list().zip(file.root()?.get("tilemap"))?;
         let [Value::Int(width), Value::Int(height)] = *size else { return None };
         let size = Vec2::new(width as f32, height as f32).clamp(Vec2::ONE, Vec2::splat(Cells::REACH as f32 * 2.0));
-        let (tilesets, cells) = (fields.get("tilesets")?.as_list()?, Cells::from_value(fields.get("cells")?)?);
+        let tilesets = fields.get("tilesets")?.as_list()?;
+        let cells = Cells::from_value(fields.get("cells")?)?;
         let tile = |(cell, tile): (IVec2, Tile)| Some((cell, tilesets.get(tile.set())?.as_text()?.into(), tile));
         Some(Self { size: size.as_ivec2(), tiles: cells.iter().filter_map(tile).collect() })
     }
 
-    /// Writes its tiles from `corner` on. Where it has none, the layer keeps its own.
-    pub fn put_down(&self, layer: &mut Tilemap, corner: IVec2) -> Edited {
+    /// Writes the tiles with the top left at `corner`. The layer keeps its own tiles in the stamp's gaps.
+    // RENAME: paste_into
+    pub fn put_down(&self, layer: &mut Tilemap, corner: IVec2) -> Result<(), PaintError> {
         if !Cells::reaches(corner) || !Cells::reaches(corner + self.size - 1) {
-            return Err(format!("A layer has no cell more than {} from its origin", Cells::REACH));
+            return Err(PaintError::OutOfBounds);
         }
-        for (place, tile) in self.for_layer(layer)? {
-            layer.cells.set(corner + IVec2::from(place), Some(tile));
+        for (offset, tile) in self.for_layer(layer)? {
+            layer.cells.set(corner + IVec2::from(offset), Some(tile));
         }
         Ok(())
     }
 
+    /// Mirrors the stamp from left to right.
     pub fn flip_x(&mut self) {
-        self.tiles
-            .iter_mut()
-            .for_each(|(place, _, tile)| (place.x, *tile) = (self.size.x - 1 - place.x, tile.flipped_x()));
+        for (offset, _, tile) in &mut self.tiles {
+            offset.x = self.size.x - 1 - offset.x;
+            *tile = tile.flipped_x();
+        }
     }
 
+    /// Mirrors the stamp from top to bottom.
     pub fn flip_y(&mut self) {
-        self.tiles
-            .iter_mut()
-            .for_each(|(place, _, tile)| (place.y, *tile) = (self.size.y - 1 - place.y, tile.flipped_y()));
+        for (offset, _, tile) in &mut self.tiles {
+            offset.y = self.size.y - 1 - offset.y;
+            *tile = tile.flipped_y();
+        }
     }
 
-    /// Clockwise by a quarter.
+    /// Rotates the stamp clockwise by a quarter turn.
+    // RENAME: rotate_clockwise
     pub fn turn(&mut self) {
-        for (place, _, tile) in &mut self.tiles {
-            (*place, *tile) = (IVec2::new(self.size.y - 1 - place.y, place.x), tile.turned());
+        for (offset, _, tile) in &mut self.tiles {
+            *offset = IVec2::new(self.size.y - 1 - offset.y, offset.x);
+            *tile = tile.turned();
         }
         self.size = IVec2::new(self.size.y, self.size.x);
     }
 
-    /// The tiles by their places, as this layer names them. It gets the tilesets that it lacks.
-    pub(super) fn for_layer(&self, layer: &mut Tilemap) -> Edited<BTreeMap<[i32; 2], Tile>> {
+    /// The tiles by offset, with the layer's indices of their tilesets. The layer gets the tilesets that it lacks.
+    pub(super) fn for_layer(&self, layer: &mut Tilemap) -> Result<BTreeMap<[i32; 2], Tile>, PaintError> {
         let mut tiles = BTreeMap::new();
-        for (place, path, tile) in &self.tiles {
-            tiles.extend(tile.in_set(place_of_set(layer, path)?).map(|tile| (place.to_array(), tile)));
+        for (offset, path, tile) in &self.tiles {
+            if let Some(tile) = tile.in_set(ensure_tileset(layer, path)?) {
+                tiles.insert(offset.to_array(), tile);
+            }
         }
         Ok(tiles)
     }

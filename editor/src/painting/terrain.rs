@@ -1,79 +1,89 @@
-//! Auto-tiling. A layer keeps only tiles: a cell belongs to a terrain if its tile is one of that terrain's.
+//! Auto-tiling. A layer keeps only tiles, so a cell belongs to a terrain if its tile does. A tile's mask has a bit for
+//! each neighbour into which the terrain continues.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use weft_engine::prelude::{Cells, IVec2, Tile, Tilemap};
+use weft_engine::prelude::{Cells, Content, IVec2, Name, Tile, Tilemap};
 use weft_engine::tooling::{Terrain, TerrainKind, Tileset};
 
-use super::{Block, Stroke, place_of_set};
-use crate::document::Edited;
+use super::error::PaintError;
+use super::shapes::Block;
+use super::tiles::{ensure_tileset, pick_tile};
 
 const SIDES: u8 = TerrainKind::Edge.ways();
 const CORNERS: u8 = TerrainKind::Corner.ways();
 
-pub(super) struct Laying<'a> {
-    stroke: &'a Stroke<'a>,
+/// Paints one terrain on one layer.
+pub(super) struct TerrainPainter<'a> {
+    seed: u64,
     tileset: &'a Tileset,
     terrain: &'a Terrain,
-    /// The tileset's place in the layer.
-    set: usize,
+    /// The tileset's index in the layer's list.
+    tileset_index: usize,
 }
 
-impl<'a> Laying<'a> {
-    /// `None` if the brush holds no terrain.
-    pub fn new(stroke: &'a Stroke<'a>, layer: &mut Tilemap) -> Edited<Option<Self>> {
-        let Some((path, name)) = &stroke.brush.terrain else { return Ok(None) };
-        let known = stroke.content.tileset(path).and_then(|tileset| Some((tileset, tileset.terrains.get(name)?)));
+impl<'a> TerrainPainter<'a> {
+    /// `terrain` is a tileset's path and a terrain's name. With no terrain there is no painter.
+    pub fn new(
+        content: &'a Content,
+        terrain: Option<&(Name, Name)>,
+        seed: u64,
+        layer: &mut Tilemap,
+    ) -> Result<Option<Self>, PaintError> {
+        let Some((path, name)) = terrain else { return Ok(None) };
+        let known = content.tileset(path).and_then(|tileset| Some((tileset, tileset.terrains.get(name)?)));
         let (tileset, terrain) = known
             .filter(|(_, terrain)| !terrain.tiles.is_empty())
-            .ok_or_else(|| format!("The terrain `{name}` has no tiles. Mark them in the tileset's inspector"))?;
-        Ok(Some(Self { stroke, tileset, terrain, set: place_of_set(layer, path)? }))
+            .ok_or_else(|| PaintError::EmptyTerrain(name.clone()))?;
+        Ok(Some(Self { seed, tileset, terrain, tileset_index: ensure_tileset(layer, path)? }))
     }
 
-    /// Adds cells to the terrain, or takes them out, and fits the tiles around them.
-    pub fn lay(&self, cells: &mut Cells, changed: &[IVec2], is_added: bool) {
+    /// Adds cells to the terrain or removes them, and fits the tiles around those cells.
+    pub fn apply(&self, cells: &mut Cells, changed: &[IVec2], is_added: bool) {
         let changed: BTreeSet<_> = changed.iter().map(IVec2::to_array).collect();
         let around = changed.iter().flat_map(|cell| Block::sized(IVec2::from(*cell) - 1, IVec2::splat(3)).cells());
         let before = cells.clone();
         let is_changed = |cell: IVec2| changed.contains(&cell.to_array());
-        let is_member = |cell: IVec2| if is_changed(cell) { is_added } else { self.ways(&before, cell).is_some() };
-        let mut best = BTreeMap::new();
+        let is_member = |cell: IVec2| if is_changed(cell) { is_added } else { self.mask(&before, cell).is_some() };
+        let mut tiles_by_mask = BTreeMap::new();
         for cell in around.map(|cell| cell.to_array()).collect::<BTreeSet<_>>().into_iter().map(IVec2::from) {
-            let present = self.ways(&before, cell);
+            let current = self.mask(&before, cell);
             let wanted = if self.terrain.kind == TerrainKind::Corner {
                 // Corners belong to four cells at once, so a changed cell sets its corners in its neighbours too.
                 let touched =
-                    CORNERS & Terrain::ways_where(|way| Block::between(cell, cell + way).cells().any(is_changed));
-                let kept = present.unwrap_or(0) & CORNERS;
-                Some(if is_added { kept | touched } else { kept & !touched }).filter(|ways| *ways != 0)
+                    CORNERS & Terrain::ways_where(|offset| Block::between(cell, cell + offset).cells().any(is_changed));
+                let kept = current.unwrap_or(0) & CORNERS;
+                Some(if is_added { kept | touched } else { kept & !touched }).filter(|mask| *mask != 0)
             } else {
                 is_member(cell)
-                    .then(|| Terrain::ways_where(|way| Block::between(cell, cell + way).cells().all(is_member)))
+                    .then(|| Terrain::ways_where(|offset| Block::between(cell, cell + offset).cells().all(is_member)))
             };
             match wanted {
-                Some(ways) => {
-                    let fitting = best.entry(ways).or_insert_with(|| self.fitting(ways));
-                    if !fitting.iter().any(|(tile, _)| before.get(cell) == Some(*tile)) {
-                        cells.set(cell, self.stroke.pick(cell, fitting));
+                Some(mask) => {
+                    let best_tiles = tiles_by_mask.entry(mask).or_insert_with(|| self.best_tiles(mask));
+                    if !best_tiles.iter().any(|(tile, _)| before.get(cell) == Some(*tile)) {
+                        cells.set(cell, pick_tile(self.seed, cell, best_tiles));
                     }
                 }
-                None if present.is_some() || is_changed(cell) => cells.set(cell, None),
+                None if current.is_some() || is_changed(cell) => cells.set(cell, None),
                 None => {}
             }
         }
     }
 
-    fn ways(&self, cells: &Cells, cell: IVec2) -> Option<u8> {
-        self.terrain.tiles.get(&cells.get(cell).filter(|tile| tile.set() == self.set)?.plain()).copied()
+    /// The mask of a cell's tile, if the tile belongs to the terrain.
+    fn mask(&self, cells: &Cells, cell: IVec2) -> Option<u8> {
+        self.terrain.tiles.get(&cells.get(cell).filter(|tile| tile.set() == self.tileset_index)?.plain()).copied()
     }
 
-    /// The tiles that fit best, with their chances. A wrong side shows more than any wrong corners.
-    fn fitting(&self, wanted: u8) -> Vec<(Tile, f32)> {
+    /// The tiles whose masks are nearest to `wanted`, with their chances. A wrong side counts for more than any wrong
+    /// corners.
+    fn best_tiles(&self, wanted: u8) -> Vec<(Tile, f32)> {
         let counted = self.terrain.kind.ways();
-        let faults = |ways: &u8| [SIDES, CORNERS].map(|part| ((ways ^ wanted) & counted & part).count_ones());
-        let fewest = self.terrain.tiles.values().map(faults).min();
-        let best = self.terrain.tiles.iter().filter(|(_, ways)| Some(faults(ways)) == fewest);
+        let mismatches = |mask: &u8| [SIDES, CORNERS].map(|part| ((mask ^ wanted) & counted & part).count_ones());
+        let fewest = self.terrain.tiles.values().map(mismatches).min();
+        let best = self.terrain.tiles.iter().filter(|(_, mask)| Some(mismatches(mask)) == fewest);
         let chance = |tile| self.tileset.details.get(tile).map_or(1.0, |details| details.chance);
-        best.filter_map(|(tile, _)| Some((tile.in_set(self.set)?, chance(tile)))).collect()
+        best.filter_map(|(tile, _)| Some((tile.in_set(self.tileset_index)?, chance(tile)))).collect()
     }
 }

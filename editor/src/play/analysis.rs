@@ -1,4 +1,5 @@
-//! Messages, marks and times of a run. They are found by playing it again with a probe, so recording costs nothing more.
+//! The messages, timeline marks and timings of a run. They are found by replaying the run with a probe, so they cost
+//! nothing while it is recorded.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -8,36 +9,39 @@ use std::time::Instant;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Probe, Recording, RenderOptions, Sighting, whole_of};
 
-/// These come in every tick, and would bury the rest.
-const UNLOGGED: [&str; 2] = ["tick", "touching"];
-/// These go to everything that has rules, so a route would tell nothing.
-const UNROUTED: [&str; 2] = ["pressed", "released"];
-const MOST_MESSAGES: usize = 50_000;
-const MOST_HOPS: usize = 24;
-/// Drawing is timed only so often, since it costs more than a tick and tells of nothing else.
-const DRAWING_INTERVAL: u64 = 10;
+/// Messages that come in every tick, and would bury the other messages.
+const UNLOGGED_MESSAGES: [&str; 2] = ["tick", "touching"];
+/// Messages that go to every entity with rules, so their routes say nothing.
+const UNROUTED_MESSAGES: [&str; 2] = ["pressed", "released"];
+const MAX_MESSAGES: usize = 50_000;
+/// Beyond this length a route records only the handlers that change the message.
+const MAX_HOPS: usize = 24;
+/// Rendering is timed only this often, since it costs more than a tick.
+const RENDER_INTERVAL_STEPS: u64 = 10;
 
-/// A message and its way.
+/// A message, and the handlers that it passed.
+// RENAME: LoggedMessage
 pub struct Logged {
-    /// The first step at which it had been sent.
+    /// The first step at which the message had been sent.
     pub step: u64,
     pub name: Name,
     pub data: String,
     pub sender: Option<Name>,
-    /// Whom it was sent to, or else who saw it first.
+    /// The entity that the message was sent to, or else the first entity that handled it.
     pub target: Option<Name>,
     pub route: Vec<Hop>,
 }
 
-/// A component that saw a message.
+/// A component that handled a message.
 pub struct Hop {
     pub entity: Name,
     pub component: Name,
     pub phase: Phase,
-    /// What it did to the message, if anything.
+    /// What the handler did to the message, if anything.
     pub effect: Option<String>,
 }
 
+/// What a mark on the timeline stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MarkKind {
     Message,
@@ -45,33 +49,37 @@ pub enum MarkKind {
     World,
 }
 
+/// What a replay with a probe has found.
 #[derive(Default)]
 pub struct Analysis {
-    /// The latest, if there are very many.
+    /// The latest messages, up to a limit.
     pub messages: VecDeque<Logged>,
-    /// In the order of their steps, with one for all the messages of a step.
+    /// Step, kind and label of each mark, by step. All messages of a step share one mark.
     pub marks: Vec<(u64, MarkKind, String)>,
     /// For each system and each component with handlers, its microseconds in each step so far.
     pub times: BTreeMap<Name, Vec<f32>>,
+    /// How many steps have been analysed.
     pub steps: u64,
 }
 
 impl Analysis {
-    /// Of some steps alone.
+    /// Replays and analyses a range of steps.
     pub fn of(mut run: Recording, steps: Range<u64>) -> Self {
-        let (onlooker, mut analysis, mut drawing) = (Arc::new(Onlooker::default()), Self::default(), BTreeMap::new());
+        let probe = Arc::new(AnalysisProbe::default());
+        let mut analysis = Self::default();
+        let mut render_times = BTreeMap::new();
         run.seek(steps.start);
         for step in steps.clone() {
             let world = run.game().stack().last().copied().cloned();
-            run.game_mut().set_probe(Some(onlooker.clone()));
-            if (step - steps.start).is_multiple_of(DRAWING_INTERVAL) {
+            run.game_mut().set_probe(Some(probe.clone()));
+            if (step - steps.start).is_multiple_of(RENDER_INTERVAL_STEPS) {
                 run.game().render(&RenderOptions::default());
-                drawing = onlooker.take().times;
+                render_times = probe.take().times;
             }
             run.step();
             run.game_mut().take_outbox();
-            let Seen { messages, times, .. } = onlooker.take();
-            for (name, time) in times.iter().chain(&drawing) {
+            let ProbeData { messages, times, .. } = probe.take();
+            for (name, time) in times.iter().chain(&render_times) {
                 let series = analysis.times.entry(name.clone()).or_default();
                 series.resize(analysis.steps as usize, 0.0);
                 series.push(*time);
@@ -92,21 +100,25 @@ impl Analysis {
 
     fn add_messages(&mut self, step: u64, mut messages: Vec<Logged>) {
         messages.retain(|message| message.target.is_some() || message.sender.is_some());
-        for input in
-            messages.iter_mut().filter(|message| UNROUTED.contains(&message.name.as_str()) && message.sender.is_none())
+        for input in messages
+            .iter_mut()
+            .filter(|message| UNROUTED_MESSAGES.contains(&message.name.as_str()) && message.sender.is_none())
         {
-            (input.target, input.route) = (None, Vec::new());
+            input.target = None;
+            input.route = Vec::new();
         }
         let names: indexmap::IndexSet<_> = messages.iter().map(|message| message.name.as_str()).collect();
-        self.marks.extend((!names.is_empty()).then(|| (step, MarkKind::Message, Vec::from_iter(names).join(", "))));
+        if !names.is_empty() {
+            self.marks.push((step, MarkKind::Message, Vec::from_iter(names).join(", ")));
+        }
         let dead =
             messages.iter().filter(|message| message.name == "died").filter_map(|message| message.target.as_ref());
         self.marks.extend(dead.map(|id| (step, MarkKind::Death, format!("{id} died"))));
         self.messages.extend(messages.into_iter().map(|message| Logged { step, ..message }));
-        self.messages.drain(..self.messages.len().saturating_sub(MOST_MESSAGES));
+        self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
     }
 
-    /// Adds the steps that follow.
+    /// Adds the analysis of the steps that follow.
     pub fn append(&mut self, mut later: Self) {
         for (name, times) in later.times {
             let series = self.times.entry(name).or_default();
@@ -115,44 +127,47 @@ impl Analysis {
         }
         self.marks.append(&mut later.marks);
         self.messages.append(&mut later.messages);
-        self.messages.drain(..self.messages.len().saturating_sub(MOST_MESSAGES));
+        self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
         self.steps += later.steps;
     }
 }
 
+/// Collects messages and times from the simulation's trace events.
 #[derive(Default)]
-struct Onlooker(Mutex<Seen>);
+struct AnalysisProbe(Mutex<ProbeData>);
 
+/// What the probe has collected since it was last emptied.
 #[derive(Default)]
-struct Seen {
+struct ProbeData {
     messages: Vec<Logged>,
+    /// Whether the message that is being delivered is the last of `messages`.
     is_logging: bool,
     times: BTreeMap<Name, f32>,
-    began: Option<Instant>,
+    started_at: Option<Instant>,
 }
 
-impl Onlooker {
-    fn take(&self) -> Seen {
+impl AnalysisProbe {
+    fn take(&self) -> ProbeData {
         std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
-impl Probe for Onlooker {
-    fn see(&self, world: &World, sighting: Sighting<'_>) {
-        let (now, mut seen) = (Instant::now(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        let elapsed = seen.began.take().map_or(0.0, |began| (now - began).as_secs_f32() * 1e6);
-        let id = |entity: Option<Entity>| telling_id(world, entity?);
-        match sighting {
-            Sighting::Began => seen.began = Some(Instant::now()),
-            Sighting::System(name) => *seen.times.entry(name.clone()).or_default() += elapsed,
+impl Probe for AnalysisProbe {
+    fn see(&self, world: &World, event: Sighting<'_>) {
+        let now = Instant::now();
+        let mut data = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let elapsed_micros = data.started_at.take().map_or(0.0, |started_at| (now - started_at).as_secs_f32() * 1e6);
+        let id = |entity: Option<Entity>| display_id(world, entity?);
+        match event {
+            Sighting::Began => data.started_at = Some(Instant::now()),
+            Sighting::System(name) => *data.times.entry(name.clone()).or_default() += elapsed_micros,
             Sighting::Sent(message, to) => {
-                seen.is_logging = !UNLOGGED.contains(&message.name.as_str());
-                if seen.is_logging {
-                    let (name, data) = (message.name.clone(), describe(world, message.data.iter()));
-                    seen.messages.push(Logged {
+                data.is_logging = !UNLOGGED_MESSAGES.contains(&message.name.as_str());
+                if data.is_logging {
+                    data.messages.push(Logged {
                         step: 0,
-                        name,
-                        data,
+                        name: message.name.clone(),
+                        data: describe(world, message.data.iter()),
                         sender: id(message.sender),
                         target: id(to),
                         route: Vec::new(),
@@ -161,13 +176,12 @@ impl Probe for Onlooker {
             }
             Sighting::Handled { entity, component, before, after } => {
                 let component = component.cloned().unwrap_or_else(|| "engine".into());
-                *seen.times.entry(format!("{component} (handlers)").into()).or_default() += elapsed;
-                let is_logging = seen.is_logging;
+                *data.times.entry(format!("{component} (handlers)").into()).or_default() += elapsed_micros;
+
                 let effect = effect(world, before, after);
-                if let Some(logged) = seen
-                    .messages
-                    .last_mut()
-                    .filter(|logged| is_logging && (logged.route.len() < MOST_HOPS || effect.is_some()))
+                if data.is_logging
+                    && let Some(logged) = data.messages.last_mut()
+                    && (logged.route.len() < MAX_HOPS || effect.is_some())
                 {
                     let entity = id(Some(entity)).unwrap_or_default();
                     logged.target.get_or_insert_with(|| entity.clone());
@@ -178,24 +192,28 @@ impl Probe for Onlooker {
     }
 }
 
-/// A surface of tiles goes by its layer.
-fn telling_id(world: &World, entity: Entity) -> Option<Name> {
+/// The id to show for an entity. A surface of tiles is shown as its layer.
+fn display_id(world: &World, entity: Entity) -> Option<Name> {
     world.id(whole_of(world, entity))
 }
 
+/// What a handler did to a message, in words for a designer.
 fn effect(world: &World, before: &Message, after: &Message) -> Option<String> {
     let changed = after.data.iter().filter(|(key, value)| before.data.get(key) != Some(value));
-    match () {
-        () if before == after => None,
-        () if after.is_cancelled() => Some("cancelled it".into()),
-        () if before.data == after.data => Some("held it back".into()),
-        () => Some(format!("changed it to {}", describe(world, changed))),
+    if before == after {
+        None
+    } else if after.is_cancelled() {
+        Some("cancelled it".into())
+    } else if before.data == after.data {
+        Some("held it back".into())
+    } else {
+        Some(format!("changed it to {}", describe(world, changed)))
     }
 }
 
 fn describe<'a>(world: &World, members: impl Iterator<Item = (&'a Name, &'a Value)>) -> String {
     let member = |(key, value): (&Name, &Value)| match value {
-        Value::Entity(entity) => format!("{key} {}", telling_id(world, *entity).unwrap_or_default()),
+        Value::Entity(entity) => format!("{key} {}", display_id(world, *entity).unwrap_or_default()),
         _ => format!("{key} {value}"),
     };
     members.filter(|(_, value)| **value != Value::Null).map(member).collect::<Vec<_>>().join(", ")

@@ -3,20 +3,25 @@
 use weft_engine::prelude::*;
 use weft_engine::tooling::{GameView, Guest, Host, Keep, LocalNetwork, Playtest, Recording, Session, Sitters};
 
+/// The guest's view of a game that Play hosts.
 pub struct SecondSeat {
     pub view: GameView,
-    /// There and back, in milliseconds.
+    /// The simulated round-trip time.
+    // RENAME: latency_ms
     pub latency: u32,
     network: LocalNetwork,
 }
 
 impl SecondSeat {
+    /// The longest round-trip time that the editor offers.
+    // RENAME: MAX_LATENCY_MS
     pub const LONGEST_LATENCY: u32 = 500;
 
-    /// Makes `first` a host, and joins it.
-    pub fn join(first: &mut GameView) -> Self {
-        let (network, program) = (LocalNetwork::default(), first.run.game().program().clone());
-        first.session = Some(Session::Host(Box::new(Host::new(network.clone(), first.run.game_mut()))));
+    /// Makes `host` host its game, and joins the game.
+    pub fn join(host: &mut GameView) -> Self {
+        let network = LocalNetwork::default();
+        let program = host.run.game().program().clone();
+        host.session = Some(Session::Host(Box::new(Host::new(network.clone(), host.run.game_mut()))));
         let mut view = GameView::new(Recording::new(
             Game::replica(&program),
             Saves::default(),
@@ -24,18 +29,20 @@ impl SecondSeat {
             Keep::Nothing,
         ));
         view.session = Some(Session::Guest(Box::new(Guest::new(network.connect(), &program))));
-        (first.sitters, view.sitters) = (Sitters::Beside(0), Sitters::Beside(1));
+        host.sitters = Sitters::Beside(0);
+        view.sitters = Sitters::Beside(1);
         Self { view, latency: 100, network }
     }
 
-    /// Call this in each frame before `first` is shown: time passes alike for both.
-    pub fn keep_pace_with(&mut self, first: &GameView) {
-        let one_way = self.latency as f32 / 2000.0 * first.run.game().program().game.tick_rate;
-        self.network.set_quality(one_way.round() as u32, 0.0);
-        if self.view.is_paused() != first.is_paused() {
-            self.view.set_paused(first.is_paused());
+    /// Copies the host's pause, speed and steps to the guest. Call this in each frame before `host` is shown.
+    pub fn keep_pace_with(&mut self, host: &GameView) {
+        let one_way_ticks = self.latency as f32 / 2000.0 * host.run.game().program().game.tick_rate;
+        self.network.set_quality(one_way_ticks.round() as u32, 0.0);
+        if self.view.is_paused() != host.is_paused() {
+            self.view.set_paused(host.is_paused());
         }
-        (self.view.speed, self.view.wanted_steps, self.view.shows_wireframes) =
-            (first.speed, first.wanted_steps, first.shows_wireframes);
+        self.view.speed = host.speed;
+        self.view.wanted_steps = host.wanted_steps;
+        self.view.shows_wireframes = host.shows_wireframes;
     }
 }

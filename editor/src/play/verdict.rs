@@ -1,13 +1,16 @@
-//! How a playtest went.
+//! Runs a playtest, and collects its result.
 
 use std::sync::Arc;
 
 use weft_engine::prelude::{Diagnostic, Game, Program, Saves, Start};
 use weft_engine::tooling::{File, Runner};
 
+/// The result of a playtest. It passed if there are no failures.
 #[derive(Clone, Default)]
+// RENAME: PlaytestResult
 pub struct Verdict {
-    /// Errors in its file, expectations that do not hold, and scripts that fail.
+    /// Errors in the playtest's file, expectations that do not hold, and scripts that fail.
+    // RENAME: failures
     pub faults: Vec<String>,
     /// The step of the first expectation that does not hold.
     pub first_failure: Option<u64>,
@@ -16,9 +19,11 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// `None` if it was no longer wanted.
+    /// Runs the playtest in `file`. `None` if `is_wanted` turns false.
+    // RENAME: run
     pub fn of(program: &Arc<Program>, file: &File, is_wanted: &dyn Fn() -> bool) -> Option<Self> {
-        let ((playtest, diagnostics), mut verdict) = (program.read_playtest(file), Self::default());
+        let (playtest, diagnostics) = program.read_playtest(file);
+        let mut verdict = Self::default();
         verdict.add(&diagnostics);
         match Game::new(program, &Start::from(&playtest)) {
             Ok(game) if verdict.faults.is_empty() => {

@@ -1,17 +1,18 @@
-//! Where values cannot be followed, as through a renamed id, lines often can. This tells whether a clean merge of the
-//! lines is also right: a diff can carry a change over to another entity that merely looks alike.
+//! Checks a clean merge by line. Lines can follow a change that values cannot, such as a renamed id, but a diff can
+//! also carry a change over to another entity that merely looks alike.
 
 use std::collections::BTreeSet;
 
 use weft_engine::prelude::{Name, Value};
 use weft_engine::tooling::is_made_up_id;
 
+use super::clash::Clash;
+use super::lists;
+use super::parts::named_parts;
 use super::renames::content_of;
-use super::values::parts;
-use super::{Clash, lists};
 use crate::document::plain;
 
-/// Whether `by_line` says what `by_value` does, except where that has a clash or a side has renamed something.
+/// Whether `by_line` equals `by_value`, except where the merge by value has a clash or a side has renamed something.
 pub(super) fn agrees(base: &Value, by_value: &Value, clashes: &[Clash], by_line: &Value) -> bool {
     !clashes.iter().any(|clash| clash.is_semantic)
         && agrees_at(&mut Vec::new(), [Some(base), Some(by_value), Some(by_line)], clashes)
@@ -21,7 +22,7 @@ fn agrees_at(path: &mut Vec<Name>, [base, by_value, by_line]: [Option<&Value>; 3
     if let Some(clash) = clashes.iter().find(|clash| clash.path == *path) {
         return match [base, clash.ours.as_ref(), clash.theirs.as_ref(), by_line].map(|value| value?.as_list()) {
             [Some(base), Some(ours), Some(theirs), Some(merged)] => {
-                lists::has_right_counts([base, ours, theirs], merged)
+                lists::has_expected_counts([base, ours, theirs], merged)
             }
             _ => true,
         };
@@ -30,20 +31,22 @@ fn agrees_at(path: &mut Vec<Name>, [base, by_value, by_line]: [Option<&Value>; 3
         return true;
     }
     let key = path.last().map_or("", Name::as_str);
-    let [Some(base), Some(by_value), Some(by_line)] = [base, by_value, by_line].map(|value| parts(key, value?)) else {
+    let [Some(base), Some(by_value), Some(by_line)] = [base, by_value, by_line].map(|value| named_parts(key, value?))
+    else {
         return false;
     };
     let names: BTreeSet<_> = by_value.keys().chain(by_line.keys()).collect();
-    let gone = base.iter().filter(|(name, _)| !by_line.contains_key(*name)).map(|(_, part)| *part);
+    let removed = base.iter().filter(|(name, _)| !by_line.contains_key(*name)).map(|(_, part)| *part);
     let type_of = |part: &Value| part.get("type").map(Value::to_string);
-    let (contents, types): (BTreeSet<_>, BTreeSet<_>) = gone.map(|part| (content_of(part), type_of(part))).unzip();
-    // The other side's change may land in what has been renamed, but not in something new that took its lines. The
-    // editor makes up the id of each new entity, so one that a person has chosen may come with further changes.
+    let (contents, types): (BTreeSet<_>, BTreeSet<_>) = removed.map(|part| (content_of(part), type_of(part))).unzip();
+    // The other side's change may land in a renamed entity, but not in a new entity that took over its lines. The
+    // editor generates the id of each new entity, so an id that a person chose marks a rename even if more has changed.
     let is_renamed = |name: &Name| {
-        let new = by_value.get(name).filter(|_| !base.contains_key(name) && by_line.contains_key(name));
-        new.is_some_and(|new| {
-            contents.contains(&content_of(new)) || !is_made_up_id(name) && types.contains(&type_of(new))
-        })
+        !base.contains_key(name)
+            && by_line.contains_key(name)
+            && by_value.get(name).is_some_and(|new| {
+                contents.contains(&content_of(new)) || !is_made_up_id(name) && types.contains(&type_of(new))
+            })
     };
     names.into_iter().filter(|name| by_value.get(*name) != by_line.get(*name) && !is_renamed(name)).all(|name| {
         path.push(name.clone());

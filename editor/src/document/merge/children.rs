@@ -1,34 +1,35 @@
-//! A child is named by a path, such as `ship/mast` or `./lid`. One that a side removes must not be what the other side
-//! has made a parent or the target of a link.
+//! Finds the inline children that one side removes while the other side makes them a parent or the target of a link.
+//! Such a child is named by a path, such as `ship/mast` or `./lid`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use weft_engine::prelude::{Name, Record, Value};
 
-use super::Clash;
+use super::clash::Clash;
 use super::links::entries_of;
 use crate::document::plain;
 
-struct Child<'a> {
+struct InlineChild<'a> {
     path: Vec<Name>,
     written: &'a Value,
-    /// It may only override a child that the type brings, which is still there when this is taken out.
+    /// The entry may only override a child of the type, and that child remains when the entry is removed.
     may_be_inherited: bool,
 }
 
-type Children<'a> = BTreeMap<String, Child<'a>>;
+type InlineChildren<'a> = BTreeMap<String, InlineChild<'a>>;
 
-fn collect<'a>(layer: &'a Value, id: &str, path: &[Name], inherits: bool, all: &mut Children<'a>) {
+fn collect<'a>(layer: &'a Value, id: &str, path: &[Name], inherits: bool, all: &mut InlineChildren<'a>) {
     let inherits = inherits || layer.get("type").or(layer.get("extends")).is_some();
     for (name, written) in layer.get("children").and_then(Value::as_record).into_iter().flat_map(Record::iter) {
-        let (id, path) = (format!("{id}/{name}"), [path, &["children".into(), name.clone()]].concat());
+        let id = format!("{id}/{name}");
+        let path = [path, &["children".into(), name.clone()]].concat();
         collect(written, &id, &path, inherits, all);
-        all.insert(id, Child { path, written, may_be_inherited: inherits && written.get("type").is_none() });
+        all.insert(id, InlineChild { path, written, may_be_inherited: inherits && written.get("type").is_none() });
     }
 }
 
-fn children(root: &Value) -> Children<'_> {
-    let mut all = Children::new();
+fn children(root: &Value) -> InlineChildren<'_> {
+    let mut all = InlineChildren::new();
     collect(root, ".", &[], false, &mut all);
     for entry in entries_of(root) {
         if let Some(id) = entry.get("id").and_then(Value::as_text) {
@@ -38,17 +39,17 @@ fn children(root: &Value) -> Children<'_> {
     all
 }
 
-/// Each text in a value, and each start of it up to a `/`.
+/// Each text with a `/` in a value, and each prefix of such a text up to a `/`.
 fn paths_in(value: &Value) -> BTreeSet<&str> {
     let texts = plain::walk(value).filter_map(Value::as_text).filter(|text| text.contains('/'));
     texts.flat_map(|text| text.match_indices('/').map(|(end, _)| &text[..end]).chain([text])).collect()
 }
 
-/// A clash for each such child, with the two sides' versions of it.
+/// A clash for each child that one side removes and the other newly refers to. `roots` are base, ours and theirs.
 pub(super) fn contested(roots: [&Value; 3]) -> Vec<Clash> {
     let [base, ours, theirs] = roots.map(children);
-    let removed = |side: &Children<'_>| {
-        let is_null = |child: &Child<'_>| *child.written == Value::Null;
+    let removed = |side: &InlineChildren<'_>| {
+        let is_null = |child: &InlineChild<'_>| *child.written == Value::Null;
         let deleted = base.iter().filter(|(id, old)| !side.contains_key(*id) && !old.may_be_inherited && !is_null(old));
         let nulled = side.iter().filter(|(id, new)| is_null(new) && !base.get(*id).is_some_and(is_null));
         Vec::from_iter(deleted.chain(nulled).map(|(id, child)| (id.clone(), child.path.clone())))
@@ -58,7 +59,8 @@ pub(super) fn contested(roots: [&Value; 3]) -> Vec<Clash> {
         if removed.is_empty() {
             continue;
         }
-        let (known, named) = (paths_in(roots[0]), paths_in(other));
+        let known = paths_in(roots[0]);
+        let named = paths_in(other);
         for (id, path) in
             removed.into_iter().filter(|(id, _)| named.contains(id.as_str()) && !known.contains(id.as_str()))
         {

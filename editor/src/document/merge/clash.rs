@@ -1,4 +1,4 @@
-//! A place that two sides changed differently.
+//! A value that the two sides of a merge changed differently.
 
 use std::fmt;
 
@@ -6,35 +6,37 @@ use weft_engine::prelude::{Cells, Name, Value};
 
 use crate::document::plain;
 
-/// `None` is a side that removed it.
+/// Both sides' versions of one value. A side is `None` if it removed the value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clash {
-    /// Keys, and in a list of entities their ids.
+    /// The path to the value: object keys, and ids in a list of entities.
     pub(super) path: Vec<Name>,
     pub ours: Option<Value>,
     pub theirs: Option<Value>,
-    /// The two changes contradict each other in meaning, so no merge of lines can settle it.
+    /// The two changes contradict each other in meaning, so no merge by line can resolve the clash.
     pub(super) is_semantic: bool,
 }
 
 impl fmt::Display for Clash {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let telling =
+        let shown =
             self.path.iter().filter(|key| !["entities", "components"].contains(&key.as_str()) || self.path.len() == 1);
-        out.write_str(&telling.map(Name::as_str).collect::<Vec<_>>().join("."))
+        out.write_str(&shown.map(Name::as_str).collect::<Vec<_>>().join("."))
     }
 }
 
 impl Clash {
+    /// Writes our version of the value into a file's root.
     pub(super) fn take_ours(&self, root: &mut Value) {
         write(root, &self.path, self.ours.as_ref());
     }
 
+    /// Writes their version of the value into a file's root.
     pub(in crate::document) fn take_theirs(&self, root: &mut Value) {
         write(root, &self.path, self.theirs.as_ref());
     }
 
-    /// Whether a later version of their file still says at this place what it said.
+    /// Whether `root`, a later version of their file, still has their value.
     pub(in crate::document) fn is_still_theirs(&self, root: &Value) -> bool {
         let mut rewritten = root.clone();
         self.take_theirs(&mut rewritten);
@@ -53,10 +55,13 @@ fn write(value: &mut Value, path: &[Name], new: Option<&Value>) {
         }
         (Value::List(entries), [id], None) => entries.items_mut().retain(|entry| !has_id(entry, id)),
         (Value::List(entries), [id, rest @ ..], _) => match entries.iter().position(|entry| has_id(entry, id)) {
-            Some(place) => write(&mut entries.items_mut()[place], rest, new),
-            None => entries.items_mut().extend(new.filter(|_| rest.is_empty()).cloned()),
+            Some(index) => write(&mut entries.items_mut()[index], rest, new),
+            None if rest.is_empty() => entries.items_mut().extend(new.cloned()),
+            None => {}
         },
-        (value, [key], None) => _ = plain::record(value).remove(key),
+        (value, [key], None) => {
+            plain::record(value).remove(key);
+        }
         (value, [key, rest @ ..], _) => write(plain::member(plain::record(value), key), rest, new),
     }
 }

@@ -1,8 +1,8 @@
-//! Texts as lines: git's own kind of merge, and its conflict markers.
+//! Merges and diffs texts by line, as git does, and writes git's conflict markers.
 
 use weft_engine::tooling::File;
 
-/// `None` unless all are text. The inner error is the text with conflict markers.
+/// `None` unless all versions are text. The inner error is the text with conflict markers.
 pub(super) fn merge(base: Option<&File>, ours: &File, theirs: &File) -> Option<Result<String, String>> {
     let base = base.map_or(Some(""), |base| base.text().ok())?;
     let (ours, theirs) = (ours.text().ok()?, theirs.text().ok()?);
@@ -11,19 +11,19 @@ pub(super) fn merge(base: Option<&File>, ours: &File, theirs: &File) -> Option<R
 
 /// Lines that two texts have in common, or in which they differ.
 #[derive(Default)]
-pub(super) struct Run {
+pub(super) struct DiffRun {
     pub old: String,
     pub new: String,
 }
 
-/// Both texts from start to end, unless they are the same.
-pub(super) fn runs(old: &str, new: &str) -> Vec<Run> {
+/// The diff of two texts from start to end. Empty if the texts are equal.
+pub(super) fn runs(old: &str, new: &str) -> Vec<DiffRun> {
     let patch = diffy::DiffOptions::new().set_context_len(old.len() + new.len()).create_patch(old, new);
     let lines: Vec<_> = patch.hunks().iter().flat_map(diffy::Hunk::lines).collect();
     let is_common = |line: &diffy::Line<'_, str>| matches!(line, diffy::Line::Context(_));
     let mut runs = Vec::new();
     for lines in lines.chunk_by(|one, other| is_common(one) == is_common(other)) {
-        let mut run = Run::default();
+        let mut run = DiffRun::default();
         for line in lines {
             match line {
                 diffy::Line::Context(line) => {
@@ -42,7 +42,7 @@ pub(super) fn runs(old: &str, new: &str) -> Vec<Run> {
 /// Both versions in one text, with git's markers around each run of lines in which they differ.
 pub(super) fn with_markers(ours: &str, theirs: &str, about: &str) -> String {
     let (ours, theirs) = (format!("{}\n", ours.trim_end()), format!("{}\n", theirs.trim_end()));
-    let marked = |Run { old, new }| {
+    let marked = |DiffRun { old, new }| {
         if old == new { old } else { format!("<<<<<<< ours: {about}\n{old}=======\n{new}>>>>>>> theirs\n") }
     };
     if ours == theirs { ours } else { runs(&ours, &theirs).into_iter().map(marked).collect() }

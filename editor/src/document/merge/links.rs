@@ -1,13 +1,14 @@
-//! Keeps a merged world whole: no entity is left with a parent or a link that is gone, or below itself.
+//! Keeps a merged world consistent: no entity has a deleted parent, links to a deleted entity, or is its own ancestor.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use weft_engine::prelude::{Name, Value};
 
-use super::values::Parts;
-use crate::document::Model;
+use super::parts::NamedParts;
+use crate::document::model::Model;
 
+/// The items of a world's `entities`.
 pub(super) fn entries_of(root: &Value) -> &[Value] {
     root.get("entities").and_then(Value::as_list).unwrap_or_default()
 }
@@ -16,8 +17,14 @@ fn parent_of(entry: &Value) -> Option<&str> {
     entry.get("parent")?.as_text()?.split('/').next()
 }
 
-/// The entities that `other` has deleted and that `side`'s changes need, and the new ones that lie below those.
-pub(super) fn contested(model: &Model, base: &Parts<'_>, side: &Parts<'_>, other: &Parts<'_>) -> BTreeSet<Name> {
+/// The entities that `other` has deleted and that the changes of `side` need, and the new descendants of those
+/// entities.
+pub(super) fn contested(
+    model: &Model,
+    base: &NamedParts<'_>,
+    side: &NamedParts<'_>,
+    other: &NamedParts<'_>,
+) -> BTreeSet<Name> {
     let is_deleted = |id: &str| base.contains_key(id) && side.contains_key(id) && !other.contains_key(id);
     let mut contested = BTreeSet::new();
     if !base.keys().any(|id| is_deleted(id)) {
@@ -25,9 +32,12 @@ pub(super) fn contested(model: &Model, base: &Parts<'_>, side: &Parts<'_>, other
     }
     let changed = || side.iter().filter(|(name, entry)| base.get(*name) != Some(entry));
     for (name, entry) in changed() {
-        // Whoever deletes an entity deals with the links that it had by then.
-        let known = base.get(name).filter(|_| other.contains_key(name)).map(|old| model.ids_named_by(old));
-        for id in model.ids_named_by(entry).difference(&known.unwrap_or_default()) {
+        // The side that deleted an entity has dealt with the links that the base had to it.
+        let known = match base.get(name) {
+            Some(old) if other.contains_key(name) => model.ids_named_by(old),
+            _ => BTreeSet::new(),
+        };
+        for id in model.ids_named_by(entry).difference(&known) {
             let mut next = Some(id.as_str());
             while let Some(id) = next.filter(|id| is_deleted(id) && contested.insert(Name::from(*id))) {
                 next = parent_of(side[id]);
@@ -46,8 +56,8 @@ pub(super) fn contested(model: &Model, base: &Parts<'_>, side: &Parts<'_>, other
     }
 }
 
-/// The entities that their side's change of parent has put below themselves.
-pub(super) fn in_cycles(merged: &IndexMap<Name, Value>, ours: &Parts<'_>) -> Vec<Name> {
+/// The entities that have become their own ancestors through their side's change of parent.
+pub(super) fn in_cycles(merged: &IndexMap<Name, Value>, ours: &NamedParts<'_>) -> Vec<Name> {
     let is_in_cycle = |id: &Name| {
         let ancestors = std::iter::successors(Some(id.as_str()), |id| parent_of(merged.get(*id)?));
         ancestors.skip(1).take(merged.len()).any(|ancestor| ancestor == id)
@@ -56,8 +66,8 @@ pub(super) fn in_cycles(merged: &IndexMap<Name, Value>, ours: &Parts<'_>) -> Vec
     merged.iter().filter(is_moved).map(|(id, _)| id).filter(|id| is_in_cycle(id)).cloned().collect()
 }
 
-/// Whether a merged list of entities repeats an id, or names an entity that it has lost, as neither side does.
-pub(super) fn has_new_faults(model: &Model, merged: &[Value], sides: [&[Value]; 2]) -> bool {
+/// Whether a merged list of entities repeats an id or refers to a lost entity, where neither side does.
+pub(super) fn has_new_id_errors(model: &Model, merged: &[Value], sides: [&[Value]; 2]) -> bool {
     let id_of = |entry: &Value| entry.get("id")?.as_text().map(Name::from);
     let known: BTreeSet<Name> = sides.into_iter().flatten().filter_map(id_of).collect();
     let faulty_ids = |entries: &[Value]| {

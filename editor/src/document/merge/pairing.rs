@@ -1,19 +1,19 @@
-//! Tells which item of a list is an edit of which, though they have no names. Rules often look much alike, so a pair
-//! counts only if no other comes close.
+//! Matches the unnamed items of a list with their edited versions. Rules often look much alike, so a pair counts only
+//! if no other pair comes close.
 
 use std::collections::BTreeSet;
 
 use weft_engine::prelude::Value;
 
-/// An item in which one of these has changed is another item.
+/// Two items that differ in any of these keys are different items.
 const IDENTITY_KEYS: [&str; 4] = ["on", "kind", "type", "tick"];
-/// These say what an item is about, and so count for more than its other values.
-const SUBJECT_KEYS: [&str; 4] = ["by_tag", "name", "entity", "field"];
+/// Keys that say what an item is about, and so count for more than its other values.
+const WEIGHTED_KEYS: [&str; 4] = ["by_tag", "name", "entity", "field"];
 /// By how many shared values a pair must beat every rival.
 const MARGIN: usize = 2;
 
-/// How many values `new` shares with `old`, unless it is no edit of it.
-pub(super) fn likeness(old: &Value, new: &Value) -> Option<usize> {
+/// How many values `new` shares with `old`. `None` if `new` is no edit of `old`.
+pub(super) fn similarity(old: &Value, new: &Value) -> Option<usize> {
     score([old, new], [&leaves(old), &leaves(new)])
 }
 
@@ -22,13 +22,13 @@ fn score([old, new]: [&Value; 2], [old_leaves, new_leaves]: [&BTreeSet<String>; 
         && IDENTITY_KEYS.iter().all(|key| old.get(key) == new.get(key))
         && old.get("id").is_none_or(|id| new.get("id") == Some(id));
     let shared = old_leaves.intersection(new_leaves).count();
-    let subjects = SUBJECT_KEYS.iter().filter(|key| old.get(key).is_some() && old.get(key) == new.get(key)).count();
-    (is_same_item && (old.get("id").is_some() || shared * 3 >= old_leaves.len())).then_some(shared + MARGIN * subjects)
+    let weighted = WEIGHTED_KEYS.iter().filter(|key| old.get(key).is_some() && old.get(key) == new.get(key)).count();
+    (is_same_item && (old.get("id").is_some() || shared * 3 >= old_leaves.len())).then_some(shared + MARGIN * weighted)
 }
 
 /// The indices of the old and new items that clearly belong together, in order.
 pub(super) fn pair_up(old: &[Value], new: &[Value]) -> Vec<[usize; 2]> {
-    /// Each old item is compared with each new one. A longer run was made by a program, and counts as one change.
+    /// Pairing takes quadratic time. A longer run was written by a program, and counts as one change.
     const MAX_PAIRS: usize = 10_000;
     if old.len() * new.len() > MAX_PAIRS {
         return Vec::new();
@@ -39,15 +39,16 @@ pub(super) fn pair_up(old: &[Value], new: &[Value]) -> Vec<[usize; 2]> {
     };
     let scores: Vec<_> = old.iter().zip(&old_leaves).map(row).collect();
     let mut pairs: Vec<[usize; 2]> = Vec::new();
-    for (one, row) in scores.iter().enumerate() {
-        let Some((other, &Some(best))) = row.iter().enumerate().max_by_key(|(_, score)| **score) else { continue };
-        let in_row = row.iter().enumerate().filter(|(index, _)| *index != other).map(|(_, score)| *score);
-        let in_column = scores.iter().enumerate().filter(|(index, _)| *index != one).map(|(_, row)| row[other]);
-        // An item that has kept its place needs less proof.
-        let margin = if one == other && old.len() == new.len() { 1 } else { MARGIN };
+    for (old_index, row) in scores.iter().enumerate() {
+        let Some((new_index, &Some(best))) = row.iter().enumerate().max_by_key(|(_, score)| **score) else { continue };
+        let in_row = row.iter().enumerate().filter(|(index, _)| *index != new_index).map(|(_, score)| *score);
+        let in_column =
+            scores.iter().enumerate().filter(|(index, _)| *index != old_index).map(|(_, row)| row[new_index]);
+        // An item that has kept its index needs a smaller margin.
+        let margin = if old_index == new_index && old.len() == new.len() { 1 } else { MARGIN };
         let is_clear = in_row.chain(in_column).flatten().all(|rival| rival + margin <= best);
-        if is_clear && pairs.last().is_none_or(|[_, last]| *last < other) {
-            pairs.push([one, other]);
+        if is_clear && pairs.last().is_none_or(|[_, last]| *last < new_index) {
+            pairs.push([old_index, new_index]);
         }
     }
     pairs

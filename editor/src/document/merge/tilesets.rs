@@ -5,7 +5,7 @@ use weft_engine::prelude::{Cells, Field, Tile, Value};
 
 use crate::document::plain;
 
-/// Whether one side has changed the layer's list while the other has changed that, or the cells.
+/// Whether one side has changed the layer's tilesets while the other has changed the tilesets or the cells.
 pub(super) fn needs_alignment([base, ours, theirs]: [Option<&Value>; 3]) -> bool {
     let has_changed =
         |side: Option<&Value>, key| side.and_then(|side| side.get(key)) != base.and_then(|base| base.get(key));
@@ -14,7 +14,8 @@ pub(super) fn needs_alignment([base, ours, theirs]: [Option<&Value>; 3]) -> bool
     ours.is_some() && theirs.is_some() && (depends(ours, theirs) || depends(theirs, ours))
 }
 
-struct Layer<'a> {
+/// One side's version of a tile layer.
+struct LayerVersion<'a> {
     written: Option<&'a Value>,
     list: &'a [Value],
     cells: Cells,
@@ -22,7 +23,7 @@ struct Layer<'a> {
     ids: Vec<usize>,
 }
 
-impl Layer<'_> {
+impl LayerVersion<'_> {
     fn id_of(&self, tile: Tile) -> Option<usize> {
         self.ids.get(tile.set()).copied()
     }
@@ -39,7 +40,7 @@ pub(super) fn align(sides: [Option<&Value>; 3]) -> Option<[Value; 3]> {
     for side in [&mut ours, &mut theirs] {
         side.ids = (0..side.list.len()).map(|index| identify(&base, side, index, &mut names)).collect();
     }
-    let is_painted_with = |side: &Layer<'_>, id| {
+    let is_painted_with = |side: &LayerVersion<'_>, id| {
         let mut painted = base.cells.differences(&side.cells).into_iter().filter_map(|cell| side.cells.get(cell));
         painted.any(|tile| side.id_of(tile) == Some(id))
     };
@@ -55,7 +56,7 @@ pub(super) fn align(sides: [Option<&Value>; 3]) -> Option<[Value; 3]> {
     let all: indexmap::IndexSet<usize> = leading.ids.iter().chain(&other.ids).chain(&base.ids).copied().collect();
     let (kept, dropped): (Vec<_>, Vec<_>) = all.into_iter().partition(is_kept);
     let order = [&kept[..], &dropped].concat();
-    let renumbered = |layer: &Layer<'_>| {
+    let renumbered = |layer: &LayerVersion<'_>| {
         let tile = |tile: Tile| match layer.id_of(tile) {
             Some(id) => tile.in_set(order.iter().position(|known| *known == id)?),
             None => Some(tile),
@@ -72,7 +73,7 @@ pub(super) fn align(sides: [Option<&Value>; 3]) -> Option<[Value; 3]> {
     Some([renumbered(&base)?, renumbered(&ours)?, renumbered(&theirs)?])
 }
 
-fn layers<'a>(sides: [Option<&'a Value>; 3]) -> Option<[Layer<'a>; 3]> {
+fn layers<'a>(sides: [Option<&'a Value>; 3]) -> Option<[LayerVersion<'a>; 3]> {
     let lists = match sides.map(|side| side?.get("tilesets")?.as_list()) {
         [Some(base), Some(ours), Some(theirs)] => [base, ours, theirs],
         // The base inherits its list, and an override begins with what was inherited.
@@ -86,15 +87,16 @@ fn layers<'a>(sides: [Option<&'a Value>; 3]) -> Option<[Layer<'a>; 3]> {
         let cells =
             sides[side].and_then(|layer| layer.get("cells")).map_or(Some(Cells::default()), Cells::from_value)?;
         let list = Some(lists[side]).filter(|list| list.len() <= Tile::SETS)?;
-        Some(Layer { written: sides[side], list, cells, ids: (0..list.len()).collect() })
+        Some(LayerVersion { written: sides[side], list, cells, ids: (0..list.len()).collect() })
     };
     Some([layer(0)?, layer(1)?, layer(2)?])
 }
 
 /// The id of the tileset at `index` of a side's list. A new one is added to `names`.
-fn identify(base: &Layer<'_>, side: &Layer<'_>, index: usize, names: &mut Vec<Value>) -> usize {
-    let (name, replaced) = (&side.list[index], base.list.get(index));
-    // A path that has changed under cells that have not is a tileset that was renamed, or given another look.
+fn identify(base: &LayerVersion<'_>, side: &LayerVersion<'_>, index: usize, names: &mut Vec<Value>) -> usize {
+    let name = &side.list[index];
+    let replaced = base.list.get(index);
+    // A changed path under unchanged cells means that the tileset was renamed or swapped for another.
     let is_swapped = || {
         !base.list.contains(name)
             && replaced.is_some_and(|old| !side.list.contains(old))

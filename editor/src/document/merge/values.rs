@@ -1,34 +1,35 @@
-//! The three-way merge of values: by entity id, field, tag and cell. Where both sides changed one thing, ours stands and the
-//! clash is reported with theirs.
+//! The three-way merge of values: by entity id, field, tag and cell. Where both sides changed one value, ours is kept
+//! and a clash is reported.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use weft_engine::prelude::{Cells, Field, Name, Value};
 
-use super::lists::{self, Overlap};
-use super::{Clash, links, renames, tilesets};
-use crate::document::Model;
+use super::clash::Clash;
+use super::lists::ListConflict;
+use super::parts::{NamedParts, named_parts};
+use super::{links, lists, renames, tilesets};
+use crate::document::model::Model;
 
-/// What these hold is made by naming it, so two that were added under one name are two different things.
+/// Keys whose members define something, so two members that were added under one name are different things.
 const DEFINITIONS: [&str; 5] = ["entities", "fields", "variants", "animations", "terrains"];
 
+/// The merged value, and the clashes.
 pub(super) fn merge(model: &Model, base: Option<&Value>, ours: &Value, theirs: &Value) -> (Value, Vec<Clash>) {
-    let mut merger = Merger { model, path: Vec::new(), clashes: Vec::new(), inherits: false };
+    let mut merger = ValueMerger { model, path: Vec::new(), clashes: Vec::new(), inherits: false };
     (merger.merge(base, Some(ours), Some(theirs)).unwrap_or_default(), merger.clashes)
 }
 
-struct Merger<'a> {
+struct ValueMerger<'a> {
     model: &'a Model,
     path: Vec<Name>,
     clashes: Vec<Clash>,
-    /// Whether the value in hand lies in an entity that has a type, whose children it may override.
+    /// Whether the current value is inside an entity with a type, whose children the entity may override.
     inherits: bool,
 }
 
-pub(super) type Parts<'a> = IndexMap<Name, &'a Value>;
-
-impl Merger<'_> {
+impl ValueMerger<'_> {
     fn merge(&mut self, base: Option<&Value>, ours: Option<&Value>, theirs: Option<&Value>) -> Option<Value> {
         if ours == theirs || base == theirs {
             return ours.cloned();
@@ -48,7 +49,7 @@ impl Merger<'_> {
         match [base, ours, theirs].map(|side| side?.as_list()) {
             [Some(base), Some(our_items), Some(their_items)] => match self.merge_list([base, our_items, their_items]) {
                 Ok(merged) => Some(merged),
-                Err(overlap) => self.clash(ours, theirs, overlap == Overlap::Certain),
+                Err(conflict) => self.clash(ours, theirs, conflict == ListConflict::Certain),
             },
             _ => self.clash(ours, theirs, false),
         }
@@ -58,7 +59,7 @@ impl Merger<'_> {
         self.path.last().is_some_and(|key| keys.contains(&key.as_str()))
     }
 
-    /// Notes a clash at the value in hand, and returns our side.
+    /// Records a clash at the current path, and returns our side.
     fn clash(&mut self, ours: Option<&Value>, theirs: Option<&Value>, is_semantic: bool) -> Option<Value> {
         self.clashes.push(Clash { path: self.path.clone(), ours: ours.cloned(), theirs: theirs.cloned(), is_semantic });
         ours.cloned()
@@ -71,17 +72,18 @@ impl Merger<'_> {
         ours
     }
 
-    /// An item has no name by which a clash inside it could be settled, so any clash is one of the whole list.
-    fn merge_list(&self, sides: [&[Value]; 3]) -> Result<Value, Overlap> {
+    /// A clash cannot address an unnamed item, so any clash inside an item is a clash of the whole list.
+    fn merge_list(&self, sides: [&[Value]; 3]) -> Result<Value, ListConflict> {
         let merged = lists::merge(sides, |[base, ours, theirs]| {
             let (item, clashes) = merge(self.model, Some(base), ours, theirs);
             clashes.is_empty().then_some(item)
         })?;
-        let is_broken = self.is_in(&["entities"]) && links::has_new_faults(self.model, &merged, [sides[1], sides[2]]);
-        if is_broken { Err(Overlap::Certain) } else { Ok(Value::List(merged.into_iter().collect())) }
+        let is_broken =
+            self.is_in(&["entities"]) && links::has_new_id_errors(self.model, &merged, [sides[1], sides[2]]);
+        if is_broken { Err(ListConflict::Certain) } else { Ok(Value::List(merged.into_iter().collect())) }
     }
 
-    /// `None` unless all are the cells of a layer. One that writes none has none.
+    /// `None` unless all sides are the cells of a tile layer. A missing side counts as empty.
     fn merge_cells(&mut self, sides: [Option<&Value>; 3]) -> Option<Value> {
         let [base, ours, theirs] = sides.map(|side| side.map_or(Some(Cells::default()), Cells::from_value));
         let (base, mut ours, theirs) = (base?, ours?, theirs?);
@@ -101,19 +103,18 @@ impl Merger<'_> {
     fn merge_parts(&mut self, base: Option<&Value>, ours: Option<&Value>, theirs: Option<&Value>) -> Option<Value> {
         let key = self.path.last().map_or("", Name::as_str);
         let shape = ours.or(theirs)?;
-        // The editor drops these when they become empty, which removes their parts and nothing more.
+        // The editor drops an empty container, so a missing container only means that its parts were removed.
         let is_container = ["components", "children", "tags"].contains(&key);
-        let (ours_or_empty, theirs_or_empty) = match (ours, theirs) {
+        let (our_parts, their_parts) = match (ours, theirs) {
             (Some(ours), Some(theirs)) if ours.as_list().is_some() == theirs.as_list().is_some() => {
-                (parts(key, ours)?, parts(key, theirs)?)
+                (named_parts(key, ours)?, named_parts(key, theirs)?)
             }
-            (Some(one), None) if is_container => (parts(key, one)?, Parts::new()),
-            (None, Some(one)) if is_container => (Parts::new(), parts(key, one)?),
+            (Some(one), None) if is_container => (named_parts(key, one)?, NamedParts::new()),
+            (None, Some(one)) if is_container => (NamedParts::new(), named_parts(key, one)?),
             _ => return None,
         };
-        let (base_parts, our_parts, their_parts) =
-            (base.and_then(|base| parts(key, base)).unwrap_or_default(), ours_or_empty, theirs_or_empty);
-        // An entity with no id is known by its text, so one that both sides changed cannot be followed.
+        let base_parts = base.and_then(|base| named_parts(key, base)).unwrap_or_default();
+        // An entity with no id is keyed by its text, so it cannot be matched once both sides have changed it.
         let is_lost =
             |name: &Name| name.starts_with('{') && !our_parts.contains_key(name) && !their_parts.contains_key(name);
         if base_parts.keys().any(is_lost) {
@@ -129,8 +130,9 @@ impl Merger<'_> {
         })
     }
 
-    fn merge_each(&mut self, [base, ours, theirs]: [&Parts<'_>; 3]) -> IndexMap<Name, Value> {
-        let (are_entities, mut contested) = (self.is_in(&["entities"]), BTreeSet::new());
+    fn merge_each(&mut self, [base, ours, theirs]: [&NamedParts<'_>; 3]) -> IndexMap<Name, Value> {
+        let are_entities = self.is_in(&["entities"]);
+        let mut contested = BTreeSet::new();
         if are_entities {
             contested.extend(links::contested(self.model, base, ours, theirs));
             contested.extend(links::contested(self.model, base, theirs, ours));
@@ -142,9 +144,9 @@ impl Merger<'_> {
         let mut merged = IndexMap::new();
         for name in merged_order(base, ours, theirs) {
             let [base, ours, theirs] = [base, ours, theirs].map(|parts| parts.get(&name).copied());
-            let are_namesakes =
+            let are_unrelated =
                 base.is_none() && ours.zip(theirs).is_some_and(|sides| self.are_different_things(sides));
-            let value = if are_namesakes || contested.contains(&name) && ours != theirs {
+            let value = if are_unrelated || contested.contains(&name) && ours != theirs {
                 self.clash_at(&name, ours, theirs)
             } else {
                 self.path.push(name.clone());
@@ -152,7 +154,9 @@ impl Merger<'_> {
                 self.path.pop();
                 value
             };
-            merged.extend(value.map(|value| (name, value)));
+            if let Some(value) = value {
+                merged.insert(name, value);
+            }
         }
         if are_entities {
             for id in links::in_cycles(&merged, ours) {
@@ -163,46 +167,25 @@ impl Merger<'_> {
         merged
     }
 
-    /// Of two parts that were added under one name. Overrides of what is inherited are parts of one thing.
+    /// Whether two parts that were added under one name are unrelated. Two overrides of an inherited child are related.
     fn are_different_things(&self, (ours, theirs): (&Value, &Value)) -> bool {
         let is_new_child = !self.inherits || ours.get("type").or(theirs.get("type")).is_some();
         ours != theirs && (self.is_in(&DEFINITIONS) || self.is_in(&["children"]) && is_new_child)
     }
 }
 
-/// The members of an object, the entities of a world by id, the entries of the log of renames, or the names in a set.
-pub(super) fn parts<'a>(key: &str, value: &'a Value) -> Option<Parts<'a>> {
-    let Value::List(items) = value else {
-        return Some(value.as_record()?.iter().map(|(key, value)| (key.clone(), value)).collect());
-    };
-    let mut parts = Parts::new();
-    for item in items.iter() {
-        let name = match (key, item.get("id").unwrap_or(item)) {
-            ("entities" | "tags" | "requires" | "was" | "addons", Value::Text(name)) => name.clone(),
-            ("entities" | "renames", entry @ Value::Record(_)) => {
-                (0..).map(|twin| Name::from(format!("{entry}{twin}"))).find(|name| !parts.contains_key(name))?
-            }
-            _ => return None,
-        };
-        if parts.insert(name, item).is_some() {
-            return None;
-        }
-    }
-    Some(parts)
-}
-
-/// The order of the side that changed it, with what only the other has placed after its predecessor there.
-fn merged_order(base: &Parts<'_>, ours: &Parts<'_>, theirs: &Parts<'_>) -> Vec<Name> {
+/// The order of the side that reordered the parts. A part that only the other side has follows its predecessor there.
+fn merged_order(base: &NamedParts<'_>, ours: &NamedParts<'_>, theirs: &NamedParts<'_>) -> Vec<Name> {
     let is_reordered = !theirs.keys().filter_map(|name| base.get_index_of(name)).is_sorted();
     let (leading, other) = if is_reordered { (theirs, ours) } else { (ours, theirs) };
-    let mut places: Vec<_> = leading.keys().enumerate().map(|(place, name)| ((place + 1, 0), name)).collect();
+    let mut sort_keys: Vec<_> = leading.keys().enumerate().map(|(index, name)| ((index + 1, 0), name)).collect();
     let mut after = 0;
-    for (place, name) in other.keys().enumerate() {
+    for (index, name) in other.keys().enumerate() {
         match leading.get_index_of(name) {
             Some(known) => after = known + 1,
-            None => places.push(((after, place + 1), name)),
+            None => sort_keys.push(((after, index + 1), name)),
         }
     }
-    places.sort();
-    places.into_iter().map(|(_, name)| name.clone()).collect()
+    sort_keys.sort();
+    sort_keys.into_iter().map(|(_, name)| name.clone()).collect()
 }

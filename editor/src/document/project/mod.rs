@@ -1,56 +1,63 @@
-//! The one door through which documents change: edits, undo, and what others write to the disk.
+//! The open project. Every change to the documents goes through here: edits, undo, and what others write to the disk.
 
-mod outside;
+mod external;
+mod game_id;
+mod journal;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use weft_engine::prelude::{Engine, Files, Name, OpenError};
-use weft_engine::tooling::File;
 
-pub use outside::Conflict;
+use crate::document::edits::{Draft, with_assigned_id};
+use crate::document::error::{EditError, Edited};
+use crate::document::history::{Conflict, History};
+use crate::document::mentions::Symbol;
+use crate::document::model::{ChangeSet, Model, Subject, has_same_content, is_same_version};
+use crate::document::storage::{AtomicSave, ProjectSaveError, UnsavedFile, finish_interrupted_save, recover_folder};
 
-use super::draft::{is_same, renamed};
-use super::history::History;
-use super::model::Changes;
-use super::{Draft, Edited, Model, Subject, Symbol, disk};
+pub use game_id::write_new_id;
+pub use journal::Journal;
 
+/// A project's current model, its history, and what is known of its files on the disk.
 pub struct Project {
     pub root: PathBuf,
     pub history: History,
     pub conflicts: Vec<Conflict>,
-    /// What became of an interrupted save, until someone has told the designer.
+    /// What became of an interrupted save. Whoever shows these notes to the designer clears them.
     pub recovery_notes: Vec<String>,
     model: Arc<Model>,
     /// The files as they were last read or written.
     disk: Files,
-    /// For a file that is broken or gone on the disk, or cannot be merged at all: the last version that was taken in.
-    bases: Changes,
+    /// The last version that was merged in, for each file that is broken or deleted on the disk, or cannot be merged.
+    bases: ChangeSet,
     unsaved: BTreeSet<Name>,
-    named: BTreeMap<Subject, Subject>,
+    /// The ids that the last edit gave to entities that had none.
+    assigned_ids: BTreeMap<Subject, Subject>,
 }
 
 impl Project {
+    /// Finishes any interrupted save, and reads the project.
     pub fn open(engine: &Engine, root: &Path) -> Result<Self, OpenError> {
-        let recovery_notes = disk::recover_folder(engine, root)?;
+        let recovery_notes = recover_folder(engine, root)?;
         let disk = Files::read(root)?;
-        let (history, conflicts, bases, unsaved, named) = Default::default();
+
         let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
         Ok(Self {
             root,
-            history,
-            conflicts,
+            history: History::default(),
+            conflicts: Vec::new(),
             recovery_notes,
             model: Arc::new(Model::new(engine, disk.clone())),
             disk,
-            bases,
-            unsaved,
-            named,
+            bases: ChangeSet::new(),
+            unsaved: BTreeSet::new(),
+            assigned_ids: BTreeMap::new(),
         })
     }
 
-    /// A new one after each change, so its address tells whether anything derived from it is current.
+    /// The current model. Each change makes a new `Arc`, so its address tells whether derived data is current.
     pub fn model(&self) -> &Arc<Model> {
         &self.model
     }
@@ -61,15 +68,18 @@ impl Project {
     }
 
     /// Each unsaved file, with the version that its edits began from.
-    pub(super) fn unsaved_versions(&self) -> Vec<Versions> {
+    fn unsaved_versions(&self) -> Vec<UnsavedFile> {
         let base = |path: &Name| match self.conflicts.iter().rfind(|conflict| conflict.file == *path) {
             Some(conflict) => conflict.base.clone(),
             None => self.disk.get(path).cloned(),
         };
-        self.unsaved.iter().map(|path| (path.clone(), base(path), self.model.files.get(path).cloned())).collect()
+        self.unsaved
+            .iter()
+            .map(|path| UnsavedFile { path: path.clone(), base: base(path), ours: self.model.files.get(path).cloned() })
+            .collect()
     }
 
-    /// Whether the disk knows a thing by this name, so that other files and branches may too.
+    /// Whether the saved files define the symbol, so that other files and branches may use its name.
     pub fn is_saved(&self, symbol: &Symbol) -> bool {
         match self.model.definition(symbol) {
             Some((file, _)) => {
@@ -85,78 +95,87 @@ impl Project {
         let result = edit(&mut draft)?;
         let changes = draft.finish();
         if !changes.is_empty() {
-            let before = self.present(&changes);
+            let before = self.current_versions(&changes);
             for (path, file) in &before {
-                // A file of no known kind is read only on demand, and after the next save it would be too late.
-                _ = file.as_ref().map(|file| file.bytes());
+                // A file of no known kind is read on demand. Undo needs its bytes, which the next save would delete.
+                if let Some(file) = file {
+                    _ = file.bytes();
+                }
                 if self.is_unusable_on_disk(path) {
                     self.bases.remove(path);
                     self.history.forget(path);
                 }
             }
             self.history.record(label, before);
-            self.install(draft.model, &changes);
+            self.set_model(draft.model, &changes);
         }
-        self.named = draft.named;
+        self.assigned_ids = draft.assigned_ids;
         Ok(result)
     }
 
-    /// What the last edit made of a subject: one that had no id may have been given one.
+    /// `subject` under the id that the last edit assigned to it, if it had none.
     pub fn after_last_edit(&self, subject: &Subject) -> Subject {
-        renamed(&self.named, subject)
+        with_assigned_id(&self.assigned_ids, subject)
     }
 
+    /// Makes the next edit a new step of the history.
     pub fn end_gesture(&mut self) {
         self.history.end_gesture();
     }
 
+    /// Reverts the edits of the current gesture.
     pub fn cancel_gesture(&mut self) {
         if let Some(before) = self.history.cancel_gesture() {
-            self.install(Arc::new(self.model.changed(&before)), &before);
+            self.set_model(Arc::new(self.model.changed(&before)), &before);
         }
     }
 
     /// Undoes or redoes until `done` steps are in effect.
     pub fn go_to(&mut self, done: usize) {
-        let (mut changes, is_undo) = (Changes::new(), done < self.history.done());
+        let mut changes = ChangeSet::new();
+        let is_undo = done < self.history.done();
         let unusable: Vec<_> = self.bases.keys().filter(|path| self.is_unusable_on_disk(path)).cloned().collect();
         while let Some(step) = self.history.step_toward(done, &self.model) {
             step.other.retain(|path, _| !unusable.contains(path));
             for (path, file) in &mut step.other {
-                let present = changes.entry(path.clone()).or_insert_with(|| self.model.files.get(path).cloned());
-                std::mem::swap(present, file);
+                let current = changes.entry(path.clone()).or_insert_with(|| self.model.files.get(path).cloned());
+                std::mem::swap(current, file);
             }
-            if let Some(settled) = &step.settled {
-                self.conflicts.retain(|open| (&open.file, &open.clash) != (&settled.file, &settled.clash));
+            if let Some(resolved) = &step.resolved_conflict {
+                self.conflicts.retain(|open| (&open.file, &open.clash) != (&resolved.file, &resolved.clash));
                 if is_undo {
-                    self.conflicts.insert(0, settled.clone());
+                    self.conflicts.insert(0, resolved.clone());
                 }
-                match (&settled.clash, is_undo) {
-                    (None, true) => _ = self.bases.insert(settled.file.clone(), settled.base.clone()),
-                    (None, false) => _ = self.bases.remove(&settled.file),
-                    _ => {}
+                if resolved.clash.is_none() {
+                    if is_undo {
+                        self.bases.insert(resolved.file.clone(), resolved.base.clone());
+                    } else {
+                        self.bases.remove(&resolved.file);
+                    }
                 }
             }
         }
-        changes.retain(|path, file| !is_same(file.as_ref(), self.model.files.get(path)));
+        changes.retain(|path, file| !is_same_version(file.as_ref(), self.model.files.get(path)));
         if !changes.is_empty() {
-            self.install(Arc::new(self.model.changed(&changes)), &changes);
+            self.set_model(Arc::new(self.model.changed(&changes)), &changes);
         }
     }
 
-    /// Whether someone else has broken or deleted a file, and the documents show just that. No step can be carried
-    /// over to it, and an earlier version must not take its place.
+    /// Whether another program has broken or deleted a file that has no unsaved edits. No step can be merged with such
+    /// a file, and undo must not replace it by an earlier version.
     fn is_unusable_on_disk(&self, path: &Name) -> bool {
         self.bases.contains_key(path) && !self.unsaved.contains(path)
     }
 
-    fn present(&self, changes: &Changes) -> Changes {
+    fn current_versions(&self, changes: &ChangeSet) -> ChangeSet {
         changes.keys().map(|path| (path.clone(), self.model.files.get(path).cloned())).collect()
     }
 
-    fn install(&mut self, model: Arc<Model>, changes: &Changes) {
+    fn set_model(&mut self, model: Arc<Model>, changes: &ChangeSet) {
         self.model = model;
-        changes.keys().for_each(|path| self.compare_with_disk(path));
+        for path in changes.keys() {
+            self.compare_with_disk(path);
+        }
     }
 
     fn compare_with_disk(&mut self, path: &Name) {
@@ -169,19 +188,17 @@ impl Project {
 
     /// Writes all unsaved files, or none. What another program has written to them meanwhile is merged in first.
     pub fn save(&mut self) -> Edited {
-        let finished = disk::finish_interrupted_save(&self.model, &self.root);
-        self.recovery_notes.extend(finished.map_err(|error| format!("The work is not saved: {error}"))?);
-        let (root, paths) = (self.root.clone(), self.unsaved.clone());
-        self.reread(|disk| paths.iter().flat_map(|path| disk.refresh(&root, path)).collect());
+        let finished = finish_interrupted_save(&self.model, &self.root);
+        self.recovery_notes.extend(finished.map_err(EditError::EarlierSaveUnfinished)?);
+        let root = self.root.clone();
+        let paths = self.unsaved.clone();
+        self.merge_from_disk(|disk| paths.iter().flat_map(|path| disk.refresh(&root, path)).collect());
         if let Some(conflict) = self.conflicts.first() {
-            return Err(format!(
-                "Nothing was saved: {} was also changed on the disk. Choose a side first",
-                conflict.file
-            ));
+            return Err(EditError::UnresolvedConflict(conflict.file.clone()));
         }
-        let changes: Changes =
+        let changes: ChangeSet =
             self.unsaved.iter().map(|path| (path.clone(), self.model.files.get(path).cloned())).collect();
-        self.write(&changes).map_err(|cause| format!("The work is not saved: {cause}"))?;
+        self.write(&changes).map_err(EditError::NotSaved)?;
         for (path, file) in changes {
             self.bases.remove(&path);
             match file {
@@ -193,20 +210,9 @@ impl Project {
         Ok(())
     }
 
-    pub(super) fn write(&mut self, changes: &Changes) -> Edited {
-        let save = disk::Save { model: &self.model, root: &self.root, before_step: &mut || Ok(()) };
+    fn write(&mut self, changes: &ChangeSet) -> Result<(), ProjectSaveError> {
+        let save = AtomicSave { model: &self.model, root: &self.root, before_step: &mut || Ok(()) };
         self.recovery_notes.extend(save.write_all(&self.disk, changes)?);
         Ok(())
     }
-}
-
-/// A path, the version that two sides began from, and this side's.
-pub(super) type Versions = (Name, Option<Arc<File>>, Option<Arc<File>>);
-
-/// Values are compared first, since the text of an edited file is made only on demand.
-pub(super) fn has_same_content(one: Option<&Arc<File>>, other: Option<&Arc<File>>) -> bool {
-    let is_equal = |(one, other): (&Arc<File>, &Arc<File>)| {
-        (!one.path().ends_with(".json") || one.root() == other.root()) && one.bytes() == other.bytes()
-    };
-    is_same(one, other) || one.zip(other).is_some_and(is_equal)
 }

@@ -1,25 +1,25 @@
-//! Which files are a named thing, and whether it may be renamed or deleted.
+//! Checks whether a symbol may be renamed or deleted, and finds the files that define it.
 
 use std::sync::Arc;
 
 use weft_engine::prelude::{Diagnostic, Name};
 use weft_engine::tooling::{Binding, ENGINE_MESSAGES, File, split_addon, suggestion};
 
-use crate::document::mentions::Mention;
-use crate::document::model::described_ending;
-use crate::document::{Edited, Kind, Model, Symbol};
+use crate::document::error::{Edited, RenameError};
+use crate::document::mentions::{Kind, Mention, Symbol};
+use crate::document::model::{Model, descriptor_extension};
 
 impl Model {
-    /// The files that are the thing itself, add-ons' included.
+    /// The files that define a symbol: first the project's, then the add-ons'.
     pub fn own_files(&self, symbol: &Symbol) -> Vec<Arc<File>> {
-        let mut files: Vec<_> = self.files.iter().filter(|file| symbol.owns(file.path())).cloned().collect();
+        let mut files: Vec<_> = self.files.iter().filter(|file| symbol.is_defined_by(file.path())).cloned().collect();
         files.sort_by_key(|file| split_addon(file.path()).0.is_some());
         files
     }
 
-    /// Why the project cannot rename or delete this, if it cannot.
+    /// Checks that the symbol exists and belongs to the project, which may then rename or delete it.
     pub fn check_owned(&self, symbol: &Symbol) -> Edited {
-        let (name, kind) = (&symbol.name, &symbol.kind);
+        let Symbol { kind, name } = symbol;
         let is_in_rust =
             |component: &str| self.schemas.get(component).is_some() && self.component_file(component).is_none();
         let is_built_in = match kind {
@@ -39,7 +39,7 @@ impl Model {
             Kind::Tag | Kind::Message => self.is_used(symbol),
             _ => !self.own_files(symbol).is_empty(),
         };
-        let near = match kind {
+        let suggested = match kind {
             Kind::Type => suggestion(name, self.types.keys()),
             Kind::World => suggestion(name, self.worlds.keys()),
             Kind::Asset => suggestion(name, self.assets().keys()),
@@ -47,104 +47,110 @@ impl Model {
             _ => String::new(),
         };
         match (is_built_in, exists) {
-            (true, _) => Err(format!("The {kind} `{symbol}` belongs to the engine")),
-            (_, false) => Err(format!("There is no {kind} `{symbol}`{near}")),
+            (true, _) => Err(RenameError::BuiltIn { symbol: symbol.clone() }.into()),
+            (_, false) => Err(RenameError::Unknown { symbol: symbol.clone(), suggestion: suggested }.into()),
             _ => Ok(()),
         }
     }
 
-    pub(in crate::document) fn check_readable(&self) -> Edited {
+    /// Checks that every JSON file parses, so that no use can be missed.
+    pub(super) fn check_readable(&self) -> Edited {
         match self.files.iter().find(|file| file.role().is_json() && !file.syntax_errors().is_empty()) {
-            Some(broken) => {
-                Err(format!("{} is not valid JSON, so its uses cannot be found; mend it first", broken.path()))
-            }
+            Some(broken) => Err(RenameError::InvalidJson(broken.path().clone()).into()),
             None => Ok(()),
         }
     }
 
-    /// Why `symbol` cannot be given this name, if it cannot.
+    /// Checks that `symbol` can be given the name `new`, whichever add-ons are enabled.
     pub fn check_rename(&self, symbol: &Symbol, new: &str) -> Edited {
-        self.check_rename_as_it_is(symbol, new)?;
-        let in_variant = |variant: &Arc<Self>| variant.check_rename_as_it_is(symbol, new);
-        self.addon_variants()
-            .iter()
-            .try_for_each(in_variant)
-            .map_err(|cause| format!("{cause}, in an add-on that is off"))
-    }
-
-    /// Tags and messages have no definition, so it takes a search of all files to tell whether a name is free.
-    pub fn check_unused(&self, kind: &Kind, new: &str) -> Edited {
-        let is_engines = *kind == Kind::Message
-            && (ENGINE_MESSAGES.contains(&new) || self.program.handled_messages().any(|(message, _)| message == new));
-        let is_used = || self.is_used(&kind.clone().named(new));
-        if matches!(kind, Kind::Tag | Kind::Message) && (is_engines || is_used()) {
-            return Err(format!("The {kind} `{new}` is in use already, and the two could not be told apart again"));
+        self.check_rename_in_this_variant(symbol, new)?;
+        for variant in self.addon_variants() {
+            variant
+                .check_rename_in_this_variant(symbol, new)
+                .map_err(|cause| RenameError::InDisabledAddon(cause.into()))?;
         }
         Ok(())
     }
 
-    fn check_rename_as_it_is(&self, symbol: &Symbol, new: &str) -> Edited {
-        let ending = |path: &str| {
+    /// Checks that nothing uses the tag or message `new`. These have no definition, so all files are searched.
+    pub fn check_unused(&self, kind: &Kind, new: &str) -> Edited {
+        let is_built_in = *kind == Kind::Message
+            && (ENGINE_MESSAGES.contains(&new) || self.program.handled_messages().any(|(message, _)| message == new));
+        let symbol = kind.clone().named(new);
+        if matches!(kind, Kind::Tag | Kind::Message) && (is_built_in || self.is_used(&symbol)) {
+            return Err(RenameError::InUse { symbol }.into());
+        }
+        Ok(())
+    }
+
+    fn check_rename_in_this_variant(&self, symbol: &Symbol, new: &str) -> Result<(), RenameError> {
+        let extension = |path: &str| {
             let last = || path.rsplit('.').next().unwrap_or_default();
-            described_ending(path).map_or_else(last, |ending| &ending[1..]).to_lowercase()
+            descriptor_extension(path).map_or_else(last, |extension| &extension[1..]).to_lowercase()
         };
-        if symbol.kind == Kind::Asset && ending(&symbol.name) != ending(new) {
-            return Err(format!("Keep the ending `.{}`, which says what the file is", ending(&symbol.name)));
+        if symbol.kind == Kind::Asset && extension(&symbol.name) != extension(new) {
+            return Err(RenameError::ExtensionChanged(extension(&symbol.name)));
         }
         if let Kind::Field(owner) = &symbol.kind
-            && let Some(heir) = self.schemas.iter().find(|schema| {
+            && let Some(derived) = self.schemas.iter().find(|schema| {
                 let inherits = schema.field(&symbol.name).is_some_and(|(_, field)| {
                     self.field_symbol(&schema.name, field).kind == Kind::Field(owner.clone())
                 });
                 inherits && schema.fields.iter().any(|field| field.name == new)
             })
         {
-            return Err(format!("`{}` has a field `{new}` already", heir.name));
+            return Err(RenameError::FieldExists { component: derived.name.clone(), field: new.into() });
         }
         if let Some(file) = self.file_in_the_way(symbol, new) {
-            return Err(format!("The name `{new}` is taken, by {file}"));
+            return Err(RenameError::TakenByFile { name: new.into(), file });
         }
         if let Kind::Case(owner) = &symbol.kind
-            && let Some(twin) = self.case_like(owner, new).filter(|twin| *twin != symbol.name)
+            && let Some(existing) = self.enum_value_like(owner, new).filter(|existing| *existing != symbol.name)
         {
-            return Err(format!("The name `{twin}` is taken, and letter case does not tell values apart"));
+            return Err(RenameError::TakenInOtherCase(existing));
         }
         let only_changes_case = matches!(symbol.kind, Kind::Type | Kind::World | Kind::Asset)
             && symbol.name != new
             && symbol.name.to_lowercase() == new.to_lowercase();
-        if only_changes_case { Ok(()) } else { self.check_new_name(&symbol.kind.clone().named(new)) }
+        if !only_changes_case {
+            self.validate_new_name(&symbol.kind.clone().named(new))?;
+        }
+        Ok(())
     }
 
-    /// A file that has the name already in any letter case, also a script with no schema, or in an add-on that is off.
+    /// A file that has the new name in any letter case. It may be a script with no schema, or in a disabled add-on.
     fn file_in_the_way(&self, symbol: &Symbol, new: &str) -> Option<Name> {
-        let (own, taken) = (self.own_files(symbol), symbol.kind.clone().named(&new.to_lowercase()));
+        let own = self.own_files(symbol);
+        let taken = symbol.kind.clone().named(&new.to_lowercase());
         let others = self.files.iter().filter(|file| own.iter().all(|own| own.path() != file.path()));
-        others.map(|file| file.path()).find(|path| taken.owns(&path.to_lowercase())).cloned()
+        others.map(|file| file.path()).find(|path| taken.is_defined_by(&path.to_lowercase())).cloned()
     }
 
-    fn case_like(&self, owner: &Name, name: &str) -> Option<Name> {
-        let (mut twin, file) = (None, self.component_file(owner.split('.').next()?)?);
+    /// The value of the enum field `owner` that equals `name` in any letter case.
+    fn enum_value_like(&self, owner: &Name, name: &str) -> Option<Name> {
+        let file = self.component_file(owner.split('.').next()?)?;
+        let mut existing = None;
         self.mentions(file, &mut |Mention { symbol, .. }| {
             if symbol.kind == Kind::Case(owner.clone()) && symbol.name.eq_ignore_ascii_case(name) {
-                twin = Some(symbol.name);
+                existing = Some(symbol.name);
             }
         });
-        twin
+        existing
     }
 
-    /// The other thing that `name` means through its `was`, if there is one.
-    pub(super) fn former_holder(&self, kind: &Kind, name: &str) -> Option<Symbol> {
-        let present = match kind {
+    /// The symbol that `name` resolves to, perhaps through a `was` list.
+    pub(super) fn resolve_name(&self, kind: &Kind, name: &str) -> Option<Symbol> {
+        let current = match kind {
             Kind::Type => self.entity_type(name)?.blueprint.type_name.clone()?,
             Kind::World => self.world(name)?.0.clone(),
             Kind::Component => self.schemas.get(name)?.name.clone(),
             Kind::Field(owner) => self.schemas.get(owner)?.field(name)?.1.name.clone(),
             _ => return None,
         };
-        Some(kind.clone().named(&present))
+        Some(kind.clone().named(&current))
     }
 
-    /// The first error that `self` has and `before` had not, with the add-ons as they are or with others on.
+    /// The first error that `self` has and `before` lacks, with the enabled add-ons or with further add-ons.
     pub(super) fn new_error(&self, before: &Self) -> Option<Diagnostic> {
         let new_in = |before: &Self, after: &Self| {
             let [known, now] =
@@ -159,16 +165,17 @@ impl Model {
 }
 
 impl Symbol {
-    /// Whether the file at `path` is the thing itself, in the project or in an add-on.
-    fn owns(&self, path: &str) -> bool {
-        let (inside, name) = (split_addon(path).1, self.name.as_str());
+    /// Whether the file at `path` defines the symbol, in the project or in an add-on.
+    fn is_defined_by(&self, path: &str) -> bool {
+        let inside = split_addon(path).1;
+        let name = self.name.as_str();
         match self.kind {
             Kind::Type => inside == format!("entities/{name}.json"),
             Kind::World => inside == format!("worlds/{name}.json"),
             Kind::Asset => inside == name || path == name,
             Kind::Component => {
                 inside.starts_with("components/")
-                    && ["json", "rhai"].iter().any(|ending| inside.ends_with(&format!("/{name}.{ending}")))
+                    && ["json", "rhai"].iter().any(|extension| inside.ends_with(&format!("/{name}.{extension}")))
             }
             _ => false,
         }

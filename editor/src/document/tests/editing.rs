@@ -16,7 +16,8 @@ const SWITCH_AND_DOOR: (&str, &str) = (
 
 #[test]
 fn an_override_survives_matching_its_type() {
-    let (mut bench, bat) = (open(&[BAT, ONE_BAT]), Subject::of_type("bat"));
+    let mut bench = open(&[BAT, ONE_BAT]);
+    let bat = Subject::of_type("bat");
     bench.set(&bat, "health.current", Value::Int(20)).save_and_reopen().set(&bat, "health.current", Value::Int(10));
     assert_eq!(bench.get(&placed("b1"), "health.current"), "20");
 }
@@ -38,7 +39,7 @@ fn a_broken_project_opens_and_an_edit_loses_none_of_its_references() {
     let mut bench = open(&[("worlds/level.json", text), ("entities/bat.json", "{ broken")]);
     bench.set(&placed("a"), "transform.rotation", Value::Int(2));
     let refusal = bench.project.edit("", |draft| draft.add_component(&Subject::of_type("bat"), "health")).unwrap_err();
-    assert_eq!(refusal, "entities/bat.json is not valid JSON; mend it in a text editor first");
+    assert_eq!(refusal.to_string(), "entities/bat.json is not valid JSON; mend it in a text editor first");
     assert_eq!(bench.save_and_reopen().on_disk("worlds/level.json"), text.replace("rotation: 1", "rotation: 2"));
     assert_eq!(bench.on_disk("entities/bat.json"), "{ broken");
 }
@@ -64,7 +65,7 @@ fn a_cell_goes_through_each_presence_and_reverting_leaves_no_trace() {
         [Presence::Own, Presence::Own, Presence::Absent]
     );
     assert_eq!(
-        bench.project.edit("", |draft| draft.remove_component(&boss, "body")).unwrap_err(),
+        bench.project.edit("", |draft| draft.remove_component(&boss, "body")).unwrap_err().to_string(),
         "`platformer` needs `body`; remove that first"
     );
 }
@@ -148,7 +149,9 @@ fn an_entity_with_no_id_gets_one_when_it_is_first_changed() {
 fn one_gesture_is_one_step_and_cancelling_it_keeps_what_could_be_redone() {
     let mut bench = open(&[BAT, ONE_BAT]);
     let drag = |bench: &mut super::Bench| {
-        (1..4).for_each(|x| bench.project.edit("Move", |draft| draft.shift(&placed("b1"), Vec2::X * x as f32)).unwrap())
+        for x in 1..4 {
+            bench.project.edit("Move", |draft| draft.shift(&placed("b1"), Vec2::X * x as f32)).unwrap();
+        }
     };
     drag(&mut bench);
     assert_eq!(bench.project.history.labels().collect::<Vec<_>>(), ["Move"]);
@@ -164,30 +167,35 @@ fn one_gesture_is_one_step_and_cancelling_it_keeps_what_could_be_redone() {
 fn a_file_that_cannot_be_written_leaves_every_file_old_and_the_work_unsaved() {
     let mut bench = open(&[BAT, ONE_BAT]);
     bench.set(&Subject::of_type("bat"), "health.max", Value::Int(1)).set(&placed("b1"), "health.max", Value::Int(2));
-    let place = bench.folder.path().join(ONE_BAT.0);
-    let (writable, mut locked) = (place.metadata().unwrap().permissions(), place.metadata().unwrap().permissions());
+    let path = bench.folder.path().join(ONE_BAT.0);
+    let (writable, mut locked) = (path.metadata().unwrap().permissions(), path.metadata().unwrap().permissions());
     locked.set_readonly(true);
-    std::fs::set_permissions(&place, locked).unwrap();
-    assert_eq!(bench.project.save().unwrap_err(), "The work is not saved: worlds/level.json: the file is read-only");
+    std::fs::set_permissions(&path, locked).unwrap();
+    assert_eq!(
+        bench.project.save().unwrap_err().to_string(),
+        "The work is not saved: worlds/level.json: the file is read-only"
+    );
     assert_eq!((bench.on_disk(BAT.0), bench.project.unsaved().len()), (BAT.1.into(), 2));
-    std::fs::set_permissions(&place, writable).unwrap();
+    std::fs::set_permissions(&path, writable).unwrap();
     assert_eq!(bench.save_and_reopen().get(&placed("b1"), "health.max"), "2");
 }
 
 #[cfg(unix)]
 #[test]
 fn nothing_is_written_through_a_link_that_leaves_the_project() {
-    let (mut bench, outside) = (open(&[]), tempfile::tempdir().unwrap());
+    let mut bench = open(&[]);
+    let outside = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink(outside.path(), bench.folder.path().join("entities")).unwrap();
     bench.edit(|draft| draft.create_type("bat", None));
-    assert!(bench.project.save().unwrap_err().ends_with("it leads out of the project"));
+    assert!(bench.project.save().unwrap_err().to_string().ends_with("it leads out of the project"));
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
     assert!(bench.project.edit("", |draft| draft.create_type("../bat", None)).is_err());
 }
 
 #[test]
 fn unsaved_work_is_offered_once_its_editor_is_gone_and_merges_with_newer_files() {
-    let (mut bench, home) = (open(&[BAT, ONE_BAT]), tempfile::tempdir().unwrap());
+    let mut bench = open(&[BAT, ONE_BAT]);
+    let home = tempfile::tempdir().unwrap();
     let journal = Journal::start(home.path(), &bench.project.root).unwrap();
     bench.edit(|draft| draft.create_world("never saved"));
     journal.note(&bench.set(&placed("b1"), "health.max", Value::Int(7)).project);

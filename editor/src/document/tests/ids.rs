@@ -38,10 +38,10 @@ const FILES: [(&str, &str); 8] = [
 ];
 
 impl Bench {
-    /// Returns the lines of the doubts.
+    /// Changes an id, checks that the playtests pass, and returns the lines of the uncertain uses.
     fn change_id(&mut self, world: Option<&str>, old: &str, new: &str) -> Vec<usize> {
         let change = IdChange::new(self.project.model(), world, old, new).unwrap();
-        let doubts = self.edit(|draft| draft.change_id(&change, Doubts::Stay));
+        let uncertain_uses = self.edit(|draft| draft.change_id(&change, Doubts::Stay));
         self.assert_sound();
         let model = self.project.model();
         for file in model.playtests().values() {
@@ -50,7 +50,7 @@ impl Bench {
             let mut runner = Runner::new(game, Saves::default(), Some(playtest));
             assert_eq!((runner.play_through(), runner.game.take_outbox().diagnostics), (vec![], vec![]));
         }
-        doubts.iter().map(|doubt| doubt.place.line).collect()
+        uncertain_uses.iter().map(|found| found.place.line).collect()
     }
 
     fn json(&self, path: &str, pointer: &str) -> Json {
@@ -100,7 +100,9 @@ fn an_id_that_changes_everywhere_is_followed_into_types_defaults_and_scripts_wit
 fn a_travellers_id_changes_in_every_world_and_in_saves() {
     let mut bench = open(&FILES);
     let mut game = Game::new(&bench.project.model().program, &Start::default()).unwrap();
-    (0..30).for_each(|_| game.step());
+    for _ in 0..30 {
+        game.step();
+    }
     bench.change_id(Some("cave"), "hero", "ada");
     bench.change_id(Some("cave"), "@5", "guard");
     let mut loaded = Game::load(&bench.project.model().program, &game.save()).unwrap();
@@ -115,7 +117,7 @@ fn a_travellers_id_changes_in_every_world_and_in_saves() {
 #[test]
 fn a_missing_invalid_or_taken_id_is_refused_with_the_reason() {
     let bench = open(&FILES);
-    let refusal = |world, old, new| IdChange::new(bench.project.model(), world, old, new).err().unwrap();
+    let refusal = |world, old, new| IdChange::new(bench.project.model(), world, old, new).err().unwrap().to_string();
     assert_eq!(refusal(Some("level"), "gem", "x"), "There is no entity with the id `gem`");
     assert_eq!(refusal(Some("cav"), "gem", "x"), "There is no world `cav`; did you mean `cave`?");
     assert_eq!(refusal(None, "gate", "gem"), "The id `gem` is taken in `cave`");

@@ -16,6 +16,7 @@ use weft_engine::prelude::*;
 
 use super::{Draft, Edited, Model, Project, Scope, Subject};
 
+/// A project in a temporary folder.
 struct Bench {
     project: Project,
     folder: tempfile::TempDir,
@@ -24,16 +25,20 @@ struct Bench {
 /// The project has a `game.json` that starts in `level`, unless `files` bring one.
 fn open(files: &[(&str, &str)]) -> Bench {
     let folder = tempfile::tempdir().unwrap();
-    [("game.json", "{ start: 'level' }"), ("worlds/level.json", "{ entities: [] }")]
-        .iter()
-        .chain(files)
-        .for_each(|(path, text)| write(folder.path(), path, text));
+    let defaults = [("game.json", "{ start: 'level' }"), ("worlds/level.json", "{ entities: [] }")];
+    write_all(folder.path(), defaults.iter().chain(files));
     Bench { project: Project::open(&Engine::new(|_| {}), folder.path()).unwrap(), folder }
 }
 
 fn write(root: &std::path::Path, path: &str, text: &str) {
     std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
     std::fs::write(root.join(path), text).unwrap();
+}
+
+fn write_all<'a>(root: &std::path::Path, files: impl IntoIterator<Item = &'a (&'a str, &'a str)>) {
+    for (path, text) in files {
+        write(root, path, text);
+    }
 }
 
 /// The built-in components and no project, as `weft merge` has it.
@@ -84,10 +89,10 @@ impl Bench {
         write(self.folder.path(), path, text);
     }
 
-    /// Writes a file as another program does, and lets the project take it in.
+    /// Writes a file as another program does, and merges it into the project.
     fn arrive(&mut self, path: &str, text: &str) -> &mut Self {
         self.write(path, text);
-        self.project.follow_file(path);
+        self.project.sync_file_from_disk(path);
         self
     }
 

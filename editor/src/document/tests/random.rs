@@ -18,10 +18,12 @@ const FILES: [(&str, &str); 5] = [
 
 /// Any one edit in a scope. It may be refused.
 fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &Scope, renames: bool) -> Edited {
-    let (model, name) = (draft.model.clone(), format!("n{}", random.u32(..)));
+    let model = draft.model.clone();
+    let name = format!("n{}", random.u32(..));
     let subjects: Vec<_> = model.specs(scope).keys().map(|id| scope.subject(id)).collect();
     let (one, other) = (random.choice(&subjects).ok_or("empty")?, random.choice(&subjects).ok_or("empty")?);
-    let (both, ty) = ([one.clone(), other.clone()], random.choice(model.types.keys()));
+    let both = [one.clone(), other.clone()];
+    let ty = random.choice(model.types.keys());
     let component = random.choice(["health", "platformer", "rules", "collider", "trigger"]).unwrap();
     match random.u8(..if renames { 17 } else { 14 }) {
         0 => draft.place(scope, ty, Vec2::new(random.f32(), 8.0)).map(drop),
@@ -57,7 +59,8 @@ fn any_edits_read_back_as_they_were_made_and_all_undone_save_the_original_bytes(
     let mut steps = 0;
     for seed in 0..60 {
         fastrand::seed(seed);
-        let (mut bench, mut random) = (open(&FILES), Rng::with_seed(seed));
+        let mut bench = open(&FILES);
+        let mut random = Rng::with_seed(seed);
         let original = all_bytes(&bench);
         for _ in 0..25 {
             let type_scope = Scope::Type(random.choice(bench.project.model().types.keys()).unwrap().clone());
@@ -95,11 +98,19 @@ fn a_merge_loses_nothing_that_either_side_did() {
     /// Every leaf by its path, with entities by id and tags by name.
     fn leaves(value: &Value, path: String, all: &mut std::collections::BTreeMap<String, String>) {
         match value {
-            Value::Record(record) => record.iter().for_each(|(key, inner)| leaves(inner, format!("{path}.{key}"), all)),
-            Value::List(items) if path.ends_with("entities") || path.ends_with("tags") => {
-                items.iter().for_each(|item| leaves(item, format!("{path}.{}", item.get("id").unwrap_or(item)), all))
+            Value::Record(record) => {
+                for (key, inner) in record.iter() {
+                    leaves(inner, format!("{path}.{key}"), all);
+                }
             }
-            _ => _ = all.insert(path, value.to_string()),
+            Value::List(items) if path.ends_with("entities") || path.ends_with("tags") => {
+                for item in items.iter() {
+                    leaves(item, format!("{path}.{}", item.get("id").unwrap_or(item)), all);
+                }
+            }
+            _ => {
+                all.insert(path, value.to_string());
+            }
         }
     }
     let read = |bytes: &[u8]| {
@@ -110,11 +121,13 @@ fn a_merge_loses_nothing_that_either_side_did() {
     let mut clean = 0;
     for seed in 0..200 {
         fastrand::seed(seed);
-        let (mut bench, mut random) = (open(&FILES), Rng::with_seed(seed));
+        let mut bench = open(&FILES);
+        let mut random = Rng::with_seed(seed);
         let [ours, theirs] = [(); 2].map(|()| {
             bench.project.go_to(0);
-            (0..3)
-                .for_each(|_| _ = bench.project.edit("Edit", |draft| random_edit(draft, &mut random, &level(), false)));
+            for _ in 0..3 {
+                _ = bench.project.edit("Edit", |draft| random_edit(draft, &mut random, &level(), false));
+            }
             bench.text("worlds/level.json").into_bytes()
         });
         let (merged, conflicts) = merge_for_git(&bare_model(), WORLD.as_bytes(), &ours, &theirs);

@@ -54,15 +54,15 @@ fn each_kind_of_name_is_followed_everywhere_and_one_undo_reverses_it() {
         (Kind::Message.named("rob"), "steal", vec![], 0),
         (Kind::Action.named("dig"), "mine", vec![], 0),
         (Kind::Case("loot.rarity".into()).named("rare"), "epic", vec![], 0),
-        // The comment, the key of a message's data and the template's text stay; the key is a doubt.
+        // The comment, the key of a message's data and the template's text stay. The key is an uncertain use.
         (Kind::Field("loot".into()).named("gold"), "coins", in_script(3), 1),
         (Kind::Component.named("loot"), "purse", vec![("components/purse.rhai".to_owned(), 1)], 0),
     ];
-    for (symbol, new, left, doubts) in cases {
+    for (symbol, new, left, uncertain_uses) in cases {
         let mut bench = open(&FILES);
         let found = bench.edit(|draft| draft.rename(&symbol, new, false, Doubts::Stay));
         bench.assert_sound();
-        assert_eq!((leftovers(&bench, &symbol.name), found.len()), (left, doubts), "{symbol}");
+        assert_eq!((leftovers(&bench, &symbol.name), found.len()), (left, uncertain_uses), "{symbol}");
         assert!(!leftovers(&bench, "/* many */").is_empty());
         bench.project.go_to(0);
         assert!(bench.project.unsaved().is_empty(), "{symbol}");
@@ -142,7 +142,7 @@ fn a_rename_replaces_no_file_and_captures_no_other_name() {
     ];
     for (symbol, new, cause) in cases {
         let refusal = bench.project.edit("", |draft| draft.rename(&symbol, new, true, Doubts::Stay)).unwrap_err();
-        assert!(refusal.contains(cause), "{refusal}");
+        assert!(refusal.to_string().contains(cause), "{refusal}");
     }
 }
 
@@ -192,21 +192,21 @@ fn each_certain_shape_of_code_follows() {
         let script = format!("{constant} fn {handler}(msg) {{ {code} }}");
         let things = [("entities/old.json", "{ tags: ['old'] }"), ("worlds/old.json", "{}")];
         let mut bench = open(&[&things[..], &[("components/c.json", schema), ("components/c.rhai", &script)]].concat());
-        let doubts = bench.edit(|draft| draft.rename(&symbol, "fresh", false, Doubts::Stay));
-        assert_eq!((bench.text("components/c.rhai"), doubts.len()), (script.replace("old", "fresh"), 0));
+        let uncertain_uses = bench.edit(|draft| draft.rename(&symbol, "fresh", false, Doubts::Stay));
+        assert_eq!((bench.text("components/c.rhai"), uncertain_uses.len()), (script.replace("old", "fresh"), 0));
     }
 }
 
 #[test]
-fn a_constant_that_names_two_things_and_a_name_that_is_put_together_are_doubts() {
+fn a_constant_that_names_two_things_and_a_name_that_is_put_together_are_uncertain() {
     let script = r#"const BAT = "bat1"; fn on_tick(msg) { tagged(BAT); create(BAT, vec2(0, 0)); create("bat" + 1, vec2(0, 0)); create(`bat${1}`, vec2(0, 0)); }"#;
     let mut bench = open(&[("entities/bat1.json", "{}"), ("components/c.json", "{}"), ("components/c.rhai", script)]);
-    let doubts = bench.edit(|draft| draft.rename(&Kind::Type.named("bat1"), "moth", true, Doubts::Stay));
-    assert_eq!((bench.text("components/c.rhai").as_str(), doubts.len()), (script, 3));
+    let uncertain_uses = bench.edit(|draft| draft.rename(&Kind::Type.named("bat1"), "moth", true, Doubts::Stay));
+    assert_eq!((bench.text("components/c.rhai").as_str(), uncertain_uses.len()), (script, 3));
 }
 
 #[test]
-fn keys_of_tables_and_free_text_are_doubts_and_the_path_of_an_asset_follows_anywhere() {
+fn keys_of_tables_and_free_text_are_uncertain_and_the_path_of_an_asset_follows_anywhere() {
     let script = r#"fn on_poke(msg) { #{ bat: 1 }[this.type]; Fn("on_poke"); }"#;
     let rules = "rules: { list: [{ on: 'start', do: [{ kind: 'send', message: 'poke', data: { what: 'bat', with: ['assets/a.wav'] } }] }] }";
     let mut bench = open(&[
@@ -218,13 +218,13 @@ fn keys_of_tables_and_free_text_are_doubts_and_the_path_of_an_asset_follows_anyw
             &format!("{{ name: 'bat', components: {{ c: {{ kind: 'bat' }}, text: {{ text: 'bat' }}, {rules} }} }}"),
         ),
     ]);
-    let mut doubts = |symbol, new| bench.edit(|draft| draft.rename(&symbol, new, false, Doubts::Stay)).len();
+    let mut uncertain_uses = |symbol, new| bench.edit(|draft| draft.rename(&symbol, new, false, Doubts::Stay)).len();
     let renames = [
         (Kind::Type.named("bat"), "moth"),
         (Kind::Message.named("poke"), "prod"),
         (Kind::Asset.named("assets/a.wav"), "assets/b.wav"),
     ];
-    assert_eq!(renames.map(|(symbol, new)| doubts(symbol, new)), [3, 1, 0]);
+    assert_eq!(renames.map(|(symbol, new)| uncertain_uses(symbol, new)), [3, 1, 0]);
     assert_eq!(leftovers(&bench, "a.wav"), []);
 }
 

@@ -6,10 +6,9 @@ use std::path::Path;
 use weft_engine::prelude::{Engine, Files, OpenError};
 use weft_engine::tooling::{File, UNFINISHED_SAVE_FILE};
 
-use super::{bare_model, open, placed, write};
-use crate::document::disk::{Save, recover_folder};
-use crate::document::disk_lock::{DiskLock, stray_files};
-use crate::document::model::Changes;
+use super::{bare_model, open, placed, write, write_all};
+use crate::document::model::ChangeSet;
+use crate::document::storage::{AtomicSave, DiskLock, recover_folder, stray_files};
 use crate::document::{Doubts, Draft, Kind};
 
 const OLD: [(&str, &str); 3] =
@@ -17,23 +16,23 @@ const OLD: [(&str, &str); 3] =
 const NEW: [(&str, &str); 3] =
     [("entities/b/c.json", "{ c: 2 }"), ("game.json", "{ game: 2 }"), ("worlds/w.json", "{ one: 2, two: 1 }")];
 
-/// A project in which the save from `OLD` to `NEW` got through so many steps, and whether those were all.
+/// A project in which the save from `OLD` to `NEW` stopped after `steps` writes, and whether the save was complete.
 fn stopped_after(steps: usize) -> (tempfile::TempDir, bool) {
     let folder = tempfile::tempdir().unwrap();
-    OLD.iter().for_each(|(path, text)| write(folder.path(), path, text));
-    let mut changes: Changes = NEW.iter().map(|(path, text)| ((*path).into(), Some(File::new(path, text)))).collect();
+    write_all(folder.path(), &OLD);
+    let mut changes: ChangeSet = NEW.iter().map(|(path, text)| ((*path).into(), Some(File::new(path, text)))).collect();
     changes.insert("entities/a.json".into(), None);
     let mut left = 0..steps;
     let before_step = &mut || left.next().map(drop).ok_or(io::ErrorKind::StorageFull.into());
-    let save = Save { model: &bare_model(), root: folder.path(), before_step };
+    let save = AtomicSave { model: &bare_model(), root: folder.path(), before_step };
     let is_done = save.write_all(&Files::from_iter(OLD), &changes).is_ok();
     (folder, is_done)
 }
 
-/// The list is written, and no file has been moved.
+/// The number of steps after which the manifest is written, and no file has been moved.
 const BEFORE_THE_MOVES: usize = 5;
 
-/// The notes beyond the one that a save has been finished.
+/// Recovers the folder, and returns the notes other than that a save has been finished.
 fn recover(root: &Path) -> Vec<String> {
     let notes = recover_folder(&Engine::new(|_| {}), root).unwrap();
     assert!(!root.join(UNFINISHED_SAVE_FILE).exists() && stray_files(root).is_empty());
@@ -76,7 +75,7 @@ fn an_edit_that_cannot_be_merged_stays_and_the_saved_version_is_kept_beside_it()
     let (folder, _) = stopped_after(BEFORE_THE_MOVES);
     let edits =
         [("entities/a.json", "{ a: 5 }"), ("game.json", "{ half typed"), ("worlds/w.json", "{ one: 9, two: 1 }")];
-    edits.iter().for_each(|(path, text)| write(folder.path(), path, text));
+    write_all(folder.path(), &edits);
     let notes = recover(folder.path());
     for ((path, text), note) in edits.iter().zip(&notes) {
         assert!(read(folder.path(), path) == *text && note.starts_with(path), "{note}");
@@ -89,7 +88,7 @@ fn an_edit_that_cannot_be_merged_stays_and_the_saved_version_is_kept_beside_it()
 fn a_save_whose_written_files_were_all_put_back_is_given_up() {
     let (folder, _) = stopped_after(BEFORE_THE_MOVES + 3);
     assert_eq!(read(folder.path(), "game.json"), NEW[1].1);
-    OLD.iter().for_each(|(path, text)| write(folder.path(), path, text));
+    write_all(folder.path(), &OLD);
     let notes = recover(folder.path());
     assert!(notes[0].contains("given up") && notes[2].starts_with(NEW[0].0), "{notes:?}");
     assert!(OLD.iter().all(|(path, text)| read(folder.path(), path) == *text));
@@ -101,7 +100,7 @@ fn a_list_of_format_1_is_finished_but_for_the_files_that_are_newer_than_it() {
     let folder = tempfile::tempdir().unwrap();
     let list = r#"[["game.json", ".weft-a.tmp"], ["worlds/w.json", ".weft-b.tmp"]]"#;
     let staged = [(".weft-a.tmp", NEW[1].1), ("worlds/.weft-b.tmp", NEW[2].1), (UNFINISHED_SAVE_FILE, list)];
-    OLD.iter().chain(&staged).for_each(|(path, text)| write(folder.path(), path, text));
+    write_all(folder.path(), OLD.iter().chain(&staged));
     let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
     std::fs::File::options()
         .write(true)
@@ -122,8 +121,11 @@ fn a_half_written_project_is_not_read() {
 #[test]
 fn temporary_files_are_cleared_only_once_their_save_has_ended() {
     let folder = tempfile::tempdir().unwrap();
-    let (root, staged) = (folder.path(), "worlds/deep/.weft-abc123.tmp");
-    [staged, "worlds/.mine.tmp", "game.json"].iter().for_each(|path| write(root, path, ""));
+    let root = folder.path();
+    let staged = "worlds/deep/.weft-abc123.tmp";
+    for path in [staged, "worlds/.mine.tmp", "game.json"] {
+        write(root, path, "");
+    }
     let lock = DiskLock::acquire(root).unwrap();
     std::thread::scope(|scope| {
         let other_program = scope.spawn(|| recover(root));

@@ -73,12 +73,12 @@ fn what_is_unsure_is_named_cell_by_cell() {
 #[test]
 fn an_heir_that_would_follow_its_type_against_the_text_and_a_line_with_too_many_cells_are_named() {
     let plan = with_table(&open(&FILES), |table| table.imported("type,loot.coins\nbat,20\nboss,10\nrock,1,5").unwrap());
-    let doubts = [
+    let warnings = [
         "Line 4 has more cells than there are headings; is a decimal comma not in quotes?",
         "boss, loot.coins: it would follow bat to 20, but the text has 10",
     ];
     assert_eq!((plan.writes.len(), plan.held_back.len()), (1, 1));
-    assert_eq!(plan.doubts, doubts);
+    assert_eq!(plan.doubts, warnings);
 }
 
 #[test]

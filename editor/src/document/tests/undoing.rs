@@ -81,7 +81,7 @@ fn undo_neither_brings_back_a_deleted_file_nor_replaces_a_half_typed_one() {
 
     let mut bench = open(&[(LEVEL, &world(&[1]))]);
     std::fs::remove_file(bench.set_amount(0, 5).save().folder.path().join(LEVEL)).unwrap();
-    bench.project.follow_file(LEVEL);
+    bench.project.sync_file_from_disk(LEVEL);
     assert!(!bench.go_to(0).save().folder.path().join(LEVEL).exists());
 }
 
@@ -102,12 +102,16 @@ fn undoing_the_making_of_something_spares_it_once_a_teammate_has_built_on_it() {
 fn after_any_edits_saves_undos_and_arrivals_undoing_all_leaves_just_the_teammates_work() {
     const COUNT: usize = 6;
     for seed in 0..40 {
-        let (mut random, mut expected) = (Rng::with_seed(seed), [1; COUNT]);
-        let (mut bench, mut on_disk) = (open(&[(LEVEL, &world(&expected))]), expected);
+        let mut random = Rng::with_seed(seed);
+        let mut expected = [1; COUNT];
+        let mut bench = open(&[(LEVEL, &world(&expected))]);
+        let mut on_disk = expected;
         for amount in 10..40 {
             let index = random.usize(..COUNT);
             match random.u8(..7) {
-                0..3 => _ = bench.set_amount(index, amount),
+                0..3 => {
+                    bench.set_amount(index, amount);
+                }
                 3 | 4 => {
                     on_disk[index] = amount;
                     // Whoever has undone a saved edit, and keeps that in the conflict, has chosen the earlier value.

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{File, Runner, print};
 
-use crate::document::mentions::Role;
+use crate::document::mentions::MentionRole;
 use crate::document::{Doubts, Draft, Edited, IdChange, Kind, Model, Symbol, plain};
 
 const MARK: &str = "_zq";
@@ -26,7 +26,7 @@ fn samples(random: &mut Rng) -> Arc<Model> {
     for file in model.files.iter() {
         model.mentions(file, &mut |mention| {
             if matches!(mention.symbol.kind, Kind::Id(_)) {
-                let is_own = mention.role == Role::Definition && file.path().starts_with("worlds/");
+                let is_own = mention.role == MentionRole::Definition && file.path().starts_with("worlds/");
                 *uses.entry(mention.symbol.name).or_default() += usize::from(!is_own);
             }
         });
@@ -51,7 +51,9 @@ fn played(model: &Model, game: &str, random: &mut Rng) -> Game {
     let ticks = random.u64(100..playtest.ticks.min(3000));
     let mut runner =
         Runner::new(Game::new(&model.program, &Start::from(&playtest)).unwrap(), Saves::default(), Some(playtest));
-    (0..ticks).for_each(|_| runner.step());
+    for _ in 0..ticks {
+        runner.step();
+    }
     runner.game
 }
 
@@ -68,10 +70,11 @@ fn rename_each_kind(model: &mut Arc<Model>, save: &str, random: &mut Rng) -> BTr
     let mut symbols = BTreeMap::<String, BTreeSet<Symbol>>::new();
     for file in model.files.iter() {
         model.mentions(file, &mut |mention| {
-            _ = symbols.entry(mention.symbol.kind.to_string()).or_default().insert(mention.symbol)
+            symbols.entry(mention.symbol.kind.to_string()).or_default().insert(mention.symbol);
         });
     }
-    let (mut kinds, mut renamed) = (Vec::from_iter(symbols), BTreeMap::new());
+    let mut kinds = Vec::from_iter(symbols);
+    let mut renamed = BTreeMap::new();
     random.shuffle(&mut kinds);
     for (kind, symbols) in kinds {
         let mut symbols = Vec::from_iter(symbols);
@@ -98,7 +101,8 @@ fn rename_each_kind(model: &mut Arc<Model>, save: &str, random: &mut Rng) -> BTr
 
 /// Inserts, removes and reorders entries of a world. Returns the first ids of those that it removed.
 fn rearrange(model: &mut Arc<Model>, world: &str, removes: bool, random: &mut Rng) -> Vec<String> {
-    let (file, mut removed) = (format!("worlds/{world}.json"), Vec::new());
+    let file = format!("worlds/{world}.json");
+    let mut removed = Vec::new();
     for step in 0..6 {
         let mut gone = None;
         let edit = |draft: &mut Draft| {
@@ -127,16 +131,17 @@ fn rearrange(model: &mut Arc<Model>, world: &str, removes: bool, random: &mut Rn
 }
 
 /// A game's state by path, under first names and first ids.
-struct State {
+struct FlatState {
     values: BTreeMap<String, String>,
     /// From each first id to the present ones, since several worlds may have it.
     ids: BTreeMap<String, Vec<String>>,
 }
 
-impl State {
+impl FlatState {
     fn of(game: &Game) -> Self {
         let save: Json = serde_json::from_str(&game.save()).unwrap();
-        let (dump, top) = (game.dump(), game.stack().last().unwrap().to_string());
+        let dump = game.dump();
+        let top = game.stack().last().unwrap().to_string();
         let mut state = Self { values: BTreeMap::new(), ids: BTreeMap::new() };
         state.add(game, &top, "game", &dump["game"]);
         for entity in dump["entities"].as_array().unwrap() {
@@ -160,16 +165,22 @@ impl State {
     fn add(&mut self, game: &Game, world: &str, path: &str, value: &Json) {
         let text = match value {
             Json::Object(members) => {
-                return members.iter().for_each(|(key, value)| self.add(game, world, &format!("{path}.{key}"), value));
+                for (key, value) in members {
+                    self.add(game, world, &format!("{path}.{key}"), value);
+                }
+                return;
             }
             Json::Array(items) if path.ends_with(".tags") => {
-                return items.iter().for_each(|tag| self.add(game, world, &format!("{path}.{tag}"), tag));
+                for tag in items {
+                    self.add(game, world, &format!("{path}.{tag}"), tag);
+                }
+                return;
             }
             Json::Array(items) => {
-                return items
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, item)| self.add(game, world, &format!("{path}.{index}"), item));
+                for (index, item) in items.iter().enumerate() {
+                    self.add(game, world, &format!("{path}.{index}"), item);
+                }
+                return;
             }
             // The id of a surface of tiles is made from its tags, and physics finds the ground again.
             _ if path.ends_with("platformer.ground") => return,
@@ -183,7 +194,10 @@ impl State {
 fn first_id(game: &Game, world: &str, id: &str) -> String {
     let (root, rest) = id.split_at(id.find('/').unwrap_or(id.len()));
     let doc = || {
-        let (file, index) = game.program().worlds.get(world).filter(|_| root.starts_with('@'))?.source_of(root)?;
+        if !root.starts_with('@') {
+            return None;
+        }
+        let (file, index) = game.program().worlds.get(world)?.source_of(root)?;
         Some(file.root()?.get("entities")?.as_list()?[index].get("doc")?.to_string())
     };
     doc().map_or_else(|| id.replace(MARK, ""), |doc| doc + rest)
@@ -191,7 +205,8 @@ fn first_id(game: &Game, world: &str, id: &str) -> String {
 
 fn check(seed: u64, game: &str, base: &Arc<Model>) -> BTreeMap<String, Symbol> {
     let random = &mut Rng::with_seed(seed);
-    let (before, mut model) = (played(base, game, random), base.clone());
+    let before = played(base, game, random);
+    let mut model = base.clone();
     let save = before.save();
     let saved: Json = serde_json::from_str(&save).unwrap();
     let worlds =
@@ -204,7 +219,7 @@ fn check(seed: u64, game: &str, base: &Arc<Model>) -> BTreeMap<String, Symbol> {
         Vec::from_iter(after.take_outbox().diagnostics.iter().map(ToString::to_string)).join("\n").replace(MARK, "");
     let context = format!("{game} with seed {seed}, without {removed:?}, after renaming {renamed:?}:\n{warnings}");
     assert!(!removed.is_empty() || warnings.is_empty(), "{context}");
-    let (old, new) = (State::of(&before), State::of(&after));
+    let (old, new) = (FlatState::of(&before), FlatState::of(&after));
     let entry = |path: &str| path.split(['.', '/']).next().unwrap().to_owned();
     for (path, value) in old.values.iter().filter(|(path, value)| new.values.get(*path) != Some(value)) {
         let mut ids = old.ids.get(&entry(path)).into_iter().flatten();
@@ -222,7 +237,8 @@ fn check(seed: u64, game: &str, base: &Arc<Model>) -> BTreeMap<String, Symbol> {
         .find(|id| !old.ids.contains_key(*id) && !entry(id).starts_with("new") && !removed.contains(&entry(id)));
     assert_eq!(revived, None, "{context}");
 
-    let (dump, again) = (after.dump().to_string(), after.save());
+    let dump = after.dump().to_string();
+    let again = after.save();
     if let Some(tag) = renamed.get("tag") {
         assert_eq!(after.world().tagged(&tag.name).count(), 0, "{context}");
     }
@@ -232,7 +248,9 @@ fn check(seed: u64, game: &str, base: &Arc<Model>) -> BTreeMap<String, Symbol> {
     if let Some(asset) = renamed.get("asset") {
         assert!(!dump.contains(asset.name.as_str()), "{context}");
     }
-    (0..30).for_each(|_| after.step());
+    for _ in 0..30 {
+        after.step();
+    }
     renamed
 }
 

@@ -14,12 +14,12 @@ const NAMES: [&str; 14] =
     ["aa", "zz", "aa", "zz", "x", "len", "tag", "length", "kind", "from", "doc", "other_body", "sender", "switch"];
 
 fn renaming(symbol: Symbol, new: String) -> Box<RenameEdit> {
-    Box::new(move |draft, doubts| match &symbol.kind {
+    Box::new(move |draft, uncertain_uses| match &symbol.kind {
         Kind::Id(world) => {
             let world = Some(world.as_str()).filter(|world| !world.is_empty());
-            draft.change_id(&IdChange::new(&draft.model, world, &symbol.name, &new)?, doubts)
+            draft.change_id(&IdChange::new(&draft.model, world, &symbol.name, &new)?, uncertain_uses)
         }
-        _ => draft.rename(&symbol, &new, false, doubts),
+        _ => draft.rename(&symbol, &new, false, uncertain_uses),
     })
 }
 
@@ -53,19 +53,24 @@ fn sample(game: &str) -> (Arc<Model>, BTreeMap<String, Vec<Symbol>>) {
 #[test]
 fn after_any_rename_of_the_samples_that_succeeds_their_playtests_pass() {
     let rounds = std::env::var("WEFT_RENAME_ROUNDS").map_or(4, |rounds| rounds.parse().unwrap());
-    let (mut made, mut kinds) = (0, BTreeSet::new());
+    let mut made = 0;
+    let mut kinds = BTreeSet::new();
     for (seed, game) in GAMES.into_iter().enumerate() {
-        let ((model, by_kind), mut random) = (sample(game), Rng::with_seed(seed as u64));
+        let (model, by_kind) = sample(game);
+        let mut random = Rng::with_seed(seed as u64);
         for (kind, symbols) in by_kind.iter().cycle().skip(seed * rounds).take(rounds) {
             let (symbol, word) = (random.choice(symbols).unwrap(), random.choice(NAMES).unwrap());
-            let new = match symbol.name.split_once('.').filter(|_| symbol.kind == Kind::Asset) {
-                Some((_, ending)) => format!("assets/{word}.{ending}"),
-                None => word.into(),
+            let new = match symbol.name.split_once('.') {
+                Some((_, extension)) if symbol.kind == Kind::Asset => format!("assets/{word}.{extension}"),
+                _ => word.into(),
             };
-            let (rename, what) = (renaming(symbol.clone(), new), format!("{kind} {symbol} to {word}"));
-            let Ok((mut renamed, doubts)) = model.preview(|draft| rename(draft, Doubts::Stay)) else { continue };
-            // With no doubts the rename must be right by itself, as it has to be in a game that has no playtests.
-            if !doubts.is_empty() {
+            let rename = renaming(symbol.clone(), new);
+            let what = format!("{kind} {symbol} to {word}");
+            let Ok((mut renamed, uncertain_uses)) = model.preview(|draft| rename(draft, Doubts::Stay)) else {
+                continue;
+            };
+            // With no uncertain uses the rename must be right without a trial, as in a game that has no playtests.
+            if !uncertain_uses.is_empty() {
                 let Ok(treatment) = try_rename(&model, &*rename, &|| true) else {
                     continue;
                 };
@@ -95,10 +100,10 @@ fn with_script(code: &str) -> Arc<Model> {
 }
 
 #[test]
-fn doubtful_words_follow_only_if_a_playtest_needs_that_and_a_rename_that_breaks_one_either_way_is_refused() {
+fn uncertain_uses_follow_only_if_a_playtest_needs_that_and_a_rename_that_breaks_one_either_way_is_refused() {
     let tried = |code| try_rename(&with_script(code), &*renaming(Kind::Tag.named("hero"), "zed".into()), &|| true);
-    assert_eq!(tried(r#"this.has_tag("hero") && "hero".len == 4"#), Ok(Doubts::Stay));
-    assert_eq!(tried(r#"this.sees("hero")"#), Ok(Doubts::Follow));
-    let refusal = tried(r#"this.sees("her" + "o")"#).unwrap_err();
+    assert_eq!(tried(r#"this.has_tag("hero") && "hero".len == 4"#).unwrap(), Doubts::Stay);
+    assert_eq!(tried(r#"this.sees("hero")"#).unwrap(), Doubts::Follow);
+    let refusal = tried(r#"this.sees("her" + "o")"#).unwrap_err().to_string();
     assert!(refusal.contains("addons/off/playtests/sees.json would fail") && refusal.contains("c.rhai:1"), "{refusal}");
 }

@@ -1,0 +1,70 @@
+//! Errors of the commands, and their exit codes.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use weft_engine::prelude::{OpenError, StartError, Vec2};
+use weft_engine::tooling::GpuError;
+
+use crate::document::{EditError, ExternalFileError};
+use crate::export::ExportError;
+use crate::integration::IntegrationError;
+
+/// Why a command could not do its work.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum CommandError {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    #[error(transparent)]
+    Export(#[from] ExportError),
+    #[error(transparent)]
+    Integration(#[from] IntegrationError),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error("cannot open a window: {0}")]
+    Window(eframe::Error),
+    #[error("{} cannot be written: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error(
+        "nothing was imported, since the project has other content in these files; add --overwrite or --keep\n  {}",
+        .0.join("\n  ")
+    )]
+    ImportClashes(Vec<String>),
+    #[error("a picture of {} by {} is too large; choose a part with --region", size.x, size.y)]
+    ImageTooLarge { size: Vec2 },
+    #[error("no playtest was run, because of the errors above")]
+    PlaytestsNotRun,
+
+    /// The documents refuse a name or a folder that was given as an argument.
+    #[error(transparent)]
+    InvalidArgument(EditError),
+    #[error(transparent)]
+    UnreadableArgument(ExternalFileError),
+    #[error(transparent)]
+    WorldNotStarted(StartError),
+    #[error("cannot open {}: {source}", path.display())]
+    MissingImportFile { path: PathBuf, source: io::Error },
+    #[error("write both names whole and with the same owner, as in `loot.gold loot.coins`")]
+    OwnersDiffer,
+    #[error("there is no playtest `{name}`{suggestion}")]
+    UnknownPlaytest { name: String, suggestion: String },
+}
+
+impl CommandError {
+    /// 2 if the command was called wrongly, and else 1.
+    pub(super) fn exit_code(&self) -> ExitCode {
+        match self {
+            Self::Open(OpenError::Unreadable { .. })
+            | Self::InvalidArgument(_)
+            | Self::UnreadableArgument(_)
+            | Self::WorldNotStarted(_)
+            | Self::MissingImportFile { .. }
+            | Self::OwnersDiffer
+            | Self::UnknownPlaytest { .. } => ExitCode::from(2),
+            _ => ExitCode::from(1),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Edits that copy entities: copy and paste, and duplicate. Links among the copied entities lead to the copies.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{EntitySpec, File, GAME_ID, is_valid_id, print};
+
+use super::draft::Draft;
+use crate::document::error::{Edited, EntityEditError};
+use crate::document::model::{Model, Scope, Subject, stem};
+use crate::document::plain;
+
+/// The copy of each entity, by the id of the original.
+pub(super) type CopyMap = BTreeMap<Name, Subject>;
+
+impl Model {
+    /// Entities of one scope with their descendants, as the text of a world for the clipboard.
+    pub fn copy(&self, subjects: &[Subject]) -> String {
+        let entries = self.entries(subjects, Some(Transform::default())).into_iter().map(Value::Record);
+        print(&Value::Record(Record::from([("entities", Value::List(entries.collect()))])))
+    }
+
+    /// The entities and their descendants as entries of a world, parents first. With an `origin`, the topmost entities
+    /// lose their parents and get transforms relative to the origin.
+    pub(super) fn entries(&self, subjects: &[Subject], origin: Option<Transform>) -> Vec<Record> {
+        let Some(scope) = subjects.first().map(|first| &first.scope) else { return Vec::new() };
+        let specs = self.specs(scope);
+        let topmost: BTreeSet<_> = specs.topmost(subjects).into_iter().map(|subject| &subject.id).collect();
+        let mut subtree = specs.subtrees(subjects);
+        subtree.retain(|spec| topmost.contains(&spec.id) || !spec.id.contains('/'));
+        subtree.sort_by_key(|spec| specs.lineage(&spec.id).count());
+        let entry = |spec: &&Arc<EntitySpec>| {
+            let subject = scope.subject(&spec.id);
+            let layers = self.layers(&subject);
+            let start = Record::from([("id", Value::Text(spec.id.clone()))]);
+            let mut entry = match subject.as_type() {
+                Some(name) => plain::overlaid(&start, &Record::from([("type", Value::Text(name.clone()))])),
+                None => layers.all[..layers.placed_count]
+                    .iter()
+                    .rev()
+                    .fold(start, |below, layer| plain::overlaid(&below, &layer.record)),
+            };
+            entry.set("id", Value::Text(spec.id.clone()));
+            entry.remove("parent");
+            if let Some(origin) = origin
+                && topmost.contains(&spec.id)
+            {
+                write_transform(&mut entry, specs.local(&spec.id), origin.child_for(&specs.global(&spec.id)));
+            } else if let Some(parent) = &spec.parent {
+                entry.set("parent", Value::Text(parent.clone()));
+            }
+            entry
+        };
+        subtree.iter().map(entry).collect()
+    }
+}
+
+/// Writes the fields in which `after` differs from `before` into an entry.
+fn write_transform(entry: &mut Record, before: Transform, after: Transform) {
+    let names = Transform::schema().fields.into_iter().map(|field| field.name).enumerate();
+    for (index, name) in names.filter(|(index, _)| before.field(*index) != after.field(*index)) {
+        let written = plain::reach(plain::member(entry, "components"), &plain::steps([Transform::NAME, &name]));
+        if let Some(written) = written {
+            *written = after.field(index).to_plain();
+        }
+    }
+}
+
+/// The copy of the entity `id`, which may be an inline child of a copied entity.
+pub(super) fn copy_of(copies: &CopyMap, id: &str) -> Option<Subject> {
+    let ends = id.rmatch_indices('/').map(|(at, _)| at);
+    std::iter::once(id.len())
+        .chain(ends)
+        .find_map(|end| copies.get(&id[..end]).map(|new| new.scope.subject(&format!("{}{}", new.id, &id[end..]))))
+}
+
+impl Draft {
+    /// Adds the entities that a text holds, and returns the topmost copies.
+    pub fn paste(&mut self, scope: &Scope, text: &str) -> Edited<Vec<Subject>> {
+        let file = File::new("clipboard", text);
+        let listed = file.root().map(|root| root.get("entities").unwrap_or(root));
+        let entries = listed.map(|listed| listed.as_list().unwrap_or(std::slice::from_ref(listed))).unwrap_or_default();
+        let is_entity = |entry: &&Record| ["id", "type", "components"].iter().any(|key| entry.get(key).is_some());
+        let entries: Vec<_> = entries.iter().filter_map(Value::as_record).filter(is_entity).cloned().collect();
+        if entries.is_empty() {
+            Err(EntityEditError::EmptyClipboard.into())
+        } else {
+            self.insert_copies(scope, entries, &mut CopyMap::new())
+        }
+    }
+
+    /// Copies entities under their own parents. Returns the copies of the topmost subjects, in the same order.
+    pub fn duplicate(&mut self, subjects: &[Subject]) -> Edited<Vec<Subject>> {
+        let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(Vec::new()) };
+        if let Some(root) = scope.root().filter(|root| subjects.contains(root)) {
+            return Err(EntityEditError::DuplicatingRoot(root).into());
+        }
+        let topmost = self.model.specs(scope).topmost(subjects);
+        let mut copies = CopyMap::new();
+        self.insert_copies(scope, self.model.entries(subjects, None), &mut copies)?;
+        Ok(topmost.into_iter().filter_map(|subject| copies.remove(&subject.id)).collect())
+    }
+
+    /// Adds `entries` to a scope, records each in `copies`, and retargets their links. Returns the topmost copies.
+    pub(super) fn insert_copies(
+        &mut self,
+        scope: &Scope,
+        entries: Vec<Record>,
+        copies: &mut CopyMap,
+    ) -> Edited<Vec<Subject>> {
+        let before = self.model.specs(scope);
+        let mut topmost = Vec::new();
+        let text = |value: Option<Value>| value.as_ref().and_then(Name::from_value);
+        // A parent with no id is addressed by its index, which inserting entities would shift.
+        let parents: Vec<_> = entries
+            .iter()
+            .filter_map(|entry| text(entry.get("parent").cloned()))
+            .filter(|id| before.contains_key(id))
+            .collect();
+        for id in &parents {
+            self.lasting(&scope.subject(id))?;
+        }
+        for (index, mut entry) in entries.into_iter().enumerate() {
+            let old_id = text(entry.remove("id")).unwrap_or_else(|| format!("@{index}").into());
+            let old_parent = text(entry.remove("parent"));
+            let copied_parent = old_parent.as_ref().and_then(|id| copy_of(copies, id));
+            let parent = copied_parent
+                .clone()
+                .or_else(|| old_parent.filter(|id| before.contains_key(id)).map(|id| scope.subject(&id)));
+            let name = match text(entry.get("type").cloned()) {
+                Some(type_name) if !old_id.contains('/') => type_name,
+                _ => old_id.clone(),
+            };
+            // A free id is kept, so that links and scripts still find an entity that is cut and pasted.
+            if scope.root().is_none()
+                && is_valid_id(&old_id)
+                && old_id != GAME_ID
+                && !before.contains_key(&old_id)
+                && !copies.contains_key(&old_id)
+            {
+                entry.set("id", Value::Text(old_id.clone()));
+            }
+            let new = self.add_entry(scope, parent.as_ref(), stem(&name), entry)?;
+            if copied_parent.is_none() {
+                topmost.push(new.clone());
+            }
+            copies.insert(old_id, new);
+        }
+        self.refresh();
+        let after = self.model.specs(scope);
+        let inserted: BTreeSet<_> =
+            after.subtrees(&copies.values().cloned().collect::<Vec<_>>()).iter().map(|spec| spec.id.clone()).collect();
+        let model = self.model.clone();
+        let retarget = |target: &Name| match copy_of(copies, target) {
+            _ if inserted.contains(target) => None,
+            Some(new) => Some(Some(new.id)),
+            None => (!after.contains_key(target) && !model.game.entities.contains_key(target)).then_some(None),
+        };
+        self.relink(scope, |id| inserted.contains(id), retarget)?;
+        Ok(topmost)
+    }
+}

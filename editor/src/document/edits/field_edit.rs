@@ -1,0 +1,140 @@
+//! A change inside one field. Only the affected part is rewritten, so the rest stays as it was written.
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::Step;
+
+use crate::document::plain;
+use crate::document::plain::members_of;
+
+/// What happens to a value.
+#[derive(Clone, Debug, PartialEq)]
+// RENAME: FieldChange
+pub enum Change {
+    /// Replaces the value.
+    Set(Value),
+    /// Inserts an item into a list at an index.
+    Insert(usize, Value),
+    /// Removes an item of a list.
+    Remove(usize),
+    /// Swaps two items of a list.
+    Swap(usize, usize),
+}
+
+/// A change, and where inside a field it applies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldEdit {
+    /// The path from the field down: members, items, and 0 or 1 for a vector's axis.
+    pub path: Vec<Step>,
+    pub change: Change,
+}
+
+impl FieldEdit {
+    /// An edit that replaces the whole field.
+    pub fn set(value: Value) -> Self {
+        Self::from(Change::Set(value))
+    }
+
+    /// The edit as seen from the enclosing value, in which `step` leads to the edited value.
+    pub fn within(mut self, step: impl Into<Step>) -> Self {
+        self.path.insert(0, step.into());
+        self
+    }
+
+    /// Changes what a layer writes for `field` in `owner`. `resolved` is the field's current value.
+    pub fn apply(&self, field: &FieldSchema, owner: &mut Record, resolved: &Value) {
+        self.apply_at(&self.path, field, member_for(owner, field), resolved, false);
+    }
+
+    /// The plain form of `value` after this edit, for a value that has no layers.
+    pub fn applied(&self, field: &FieldSchema, value: &Value) -> Value {
+        let mut written = value.to_plain();
+        self.apply_at(&self.path, field, &mut written, value, false);
+        written
+    }
+
+    /// `is_whole` says that nothing is inherited at this path, because an enclosing list is replaced as a whole.
+    fn apply_at(
+        &self,
+        path: &[Step],
+        field: &FieldSchema,
+        written: &mut Value,
+        resolved: &Value,
+        is_whole: bool,
+    ) -> Option<()> {
+        match (&field.ty, path, &self.change) {
+            (_, [], Change::Set(value)) => {
+                *written = if is_whole || matches!(field.ty, FieldType::List(_)) {
+                    without_defaults(field, value)
+                } else {
+                    value.to_plain()
+                }
+            }
+            (FieldType::Vec2, [Step::Index(axis)], Change::Set(value)) => {
+                *written = resolved.to_plain();
+                *plain::items(written).get_mut(*axis)? = value.to_plain();
+            }
+            (FieldType::List(item), ..) => {
+                let current = resolved.as_list()?;
+                if written.as_list().map(<[_]>::len) != Some(current.len()) {
+                    *written = without_defaults(field, resolved);
+                }
+                let items = plain::items(written);
+                match (path, &self.change) {
+                    ([Step::Index(index), rest @ ..], _) => {
+                        self.apply_at(rest, item, items.get_mut(*index)?, &current[*index], true)?
+                    }
+                    ([], Change::Insert(index, value)) => {
+                        items.insert(items.len().min(*index), without_defaults(item, value))
+                    }
+                    ([], Change::Remove(index)) if *index < items.len() => {
+                        items.remove(*index);
+                    }
+                    ([], Change::Swap(one, other)) if *one.max(other) < items.len() => items.swap(*one, *other),
+                    _ => {}
+                }
+            }
+            (_, [Step::Key(key), rest @ ..], _) => {
+                let (_, member) = FieldSchema::find(members_of(field, resolved), key)?;
+                self.apply_at(rest, member, member_for(plain::record(written), member), resolved.get(key)?, is_whole)?;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+impl From<Change> for FieldEdit {
+    fn from(change: Change) -> Self {
+        Self { path: Vec::new(), change }
+    }
+}
+
+/// The written value of a field. A key with an earlier name of the field is renamed.
+fn member_for<'a>(owner: &'a mut Record, field: &FieldSchema) -> &'a mut Value {
+    if let Some(old) = field.was.iter().find(|old| owner.get(old).is_some() && owner.get(&field.name).is_none()) {
+        plain::rename_key(owner, old, &field.name);
+    }
+    plain::member(owner, &field.name)
+}
+
+/// The plain form, without the members that have their defaults.
+fn without_defaults(field: &FieldSchema, value: &Value) -> Value {
+    match (&field.ty, value) {
+        (FieldType::List(item), Value::List(items)) => {
+            Value::List(items.iter().map(|value| without_defaults(item, value)).collect())
+        }
+        (FieldType::Record(_) | FieldType::Variant(_), Value::Record(record)) => {
+            let kept =
+                record.iter().filter_map(|(key, inner)| match FieldSchema::find(members_of(field, value), key) {
+                    Some((_, member)) => {
+                        let defaults = Some(&field.default).filter(|default| default.get("kind") == value.get("kind"));
+                        let default = defaults.and_then(|default| default.get(key)).unwrap_or(&member.default);
+                        (inner != default).then(|| (key.clone(), without_defaults(member, inner)))
+                    }
+                    None => Some((key.clone(), inner.clone())),
+                });
+            Value::Record(kept.collect())
+        }
+        _ => value.to_plain(),
+    }
+}

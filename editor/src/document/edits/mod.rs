@@ -1,0 +1,21 @@
+//! Transactions. A [`Draft`] collects changes to files, and each other file here adds one family of edits to it.
+
+mod assets;
+mod components;
+mod copies;
+mod create;
+mod draft;
+mod entities;
+mod field_edit;
+mod field_types;
+mod format;
+mod import;
+mod make_type;
+mod names;
+mod tiles;
+
+pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};
+pub use field_edit::{Change, FieldEdit};
+pub use field_types::FIELD_TYPES;
+pub use import::Imported;
+pub use names::is_portable_path;

@@ -1,0 +1,127 @@
+//! Edits to tile layers and tilesets.
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{Terrain, TerrainKind};
+
+use super::draft::Draft;
+use super::field_edit::FieldEdit;
+use crate::document::error::{ComponentEditError, Edited};
+use crate::document::mentions::Kind;
+use crate::document::model::{Model, Scope, Subject};
+use crate::document::plain;
+use crate::document::plain::steps;
+
+impl Model {
+    /// The subject's resolved `tilemap`, if it has one.
+    pub fn tile_layer(&self, subject: &Subject) -> Option<Tilemap> {
+        self.spec(subject)?.component(Tilemap::NAME).map(Tilemap::from_record)
+    }
+
+    /// The tile layers of a scope, in the file's order.
+    pub fn tile_layers(&self, scope: &Scope) -> Vec<Subject> {
+        let specs = self.specs(scope);
+        specs
+            .values()
+            .filter(|spec| spec.component(Tilemap::NAME).is_some())
+            .map(|spec| scope.subject(&spec.id))
+            .collect()
+    }
+
+    /// The paths of all tilesets.
+    pub fn tilesets(&self) -> impl Iterator<Item = &Name> {
+        self.assets().keys().filter(|path| path.starts_with("assets/") && self.tileset(path).is_some())
+    }
+}
+
+impl Draft {
+    /// Adds an empty layer above the others, with the grid of the last layer or else of `tileset`.
+    pub fn create_tile_layer(&mut self, scope: &Scope, tileset: Option<&Name>) -> Edited<Subject> {
+        let model = self.model.clone();
+        let others = model.tile_layers(scope);
+        let cell_size = tileset.and_then(|path| model.tileset(path)).map(|set| set.layout.tile_size);
+        let mut new = Tilemap::default();
+        new.cell_size = cell_size.unwrap_or(new.cell_size);
+        new.layer = -1;
+        if let Some(last) = others.last().and_then(|last| model.tile_layer(last)) {
+            new.orientation = last.orientation;
+            new.stagger = last.stagger;
+            new.hex_side = last.hex_side;
+            new.cell_size = last.cell_size;
+            new.layer = last.layer;
+        }
+        let position = others.last().map_or(Vec2::ZERO, |last| model.specs(scope).global(&last.id).position);
+        let subject = self.place(scope, None, position)?;
+        self.set_key(&subject, "name", Some(format!("tiles {}", others.len() + 1).as_str().into()))?;
+        self.refresh();
+        self.add_component(&subject, Tilemap::NAME)?;
+        self.refresh();
+        self.set_tile_layer(&subject, &new)?;
+        Ok(subject)
+    }
+
+    /// Writes the fields in which `new` differs from the layer.
+    pub fn set_tile_layer(&mut self, subject: &Subject, new: &Tilemap) -> Edited {
+        let model = self.model.clone();
+        let (old, schema) =
+            model.tile_layer(subject).zip(model.schemas.get(Tilemap::NAME)).ok_or(ComponentEditError::NotATileLayer)?;
+        for (index, field) in schema.fields.iter().enumerate() {
+            if old.field(index) != new.field(index) {
+                self.set_field(subject, Tilemap::NAME, &field.name, new.field(index))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Creates a tileset beside an image. Returns the tileset's path.
+    pub fn create_tileset(&mut self, image: &Name, tile_size: f32) -> Edited<Name> {
+        let root = Record::from([
+            ("image", Value::Text(image.clone())),
+            ("tile_size", Value::Vec2(Vec2::splat(tile_size)).to_plain()),
+        ]);
+        let path = format!("{}.tileset.json", image.rsplit_once('.').map_or(image.as_str(), |(stem, _)| stem));
+        if self.file(&path).is_none() {
+            self.create(Kind::Asset, &path, &path, root)?;
+        }
+        Ok(path.into())
+    }
+
+    /// Changes one field of a tile's details, whose value is `current`. A default is not written.
+    pub fn edit_tile(
+        &mut self,
+        file: &str,
+        tile: Tile,
+        (field, current): (&FieldSchema, &Value),
+        edit: &FieldEdit,
+    ) -> Edited {
+        let path = steps(["tiles", &tile.to_string()]);
+        let new = edit.applied(field, current);
+        self.set_member(file, &path, &field.name, Some(new).filter(|new| *new != field.default.to_plain()))?;
+        self.prune(file, &path, 1)
+    }
+
+    /// Sets whether a terrain matches tiles by edges, corners or both.
+    pub fn set_terrain_kind(&mut self, file: &str, terrain: &str, kind: TerrainKind) -> Edited {
+        self.set_member(file, &steps(["terrains", terrain]), "kind", Some(kind.to_value()))
+    }
+
+    /// Sets the neighbours into which a terrain continues from a tile, as bits in the order of `Terrain::WAYS`. `None`
+    /// removes the tile from the terrain.
+    pub fn set_terrain_tile(&mut self, file: &str, terrain: &str, tile: Tile, neighbours: Option<u8>) -> Edited {
+        let to_text = |neighbours: u8| {
+            let names = Terrain::WAYS
+                .iter()
+                .enumerate()
+                .filter(|(bit, _)| neighbours >> bit & 1 == 1)
+                .map(|(_, (name, _))| *name);
+            Value::from(names.collect::<Vec<_>>().join(" ").as_str())
+        };
+        self.set_member(file, &steps(["terrains", terrain, "tiles"]), &tile.to_string(), neighbours.map(to_text))
+    }
+
+    /// Moves a world on its map.
+    pub fn set_map_position(&mut self, world: &Name, position: Vec2) -> Edited {
+        let file = self.file_of(&Scope::World(world.clone()))?;
+        plain::record(self.at(&file, &steps(["map"]))?).set("position", Value::Vec2(position).to_plain());
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! Errors of edits to the tree of entities.
+
+use weft_engine::prelude::Name;
+
+use crate::document::model::Subject;
+
+/// Why entities were not added, removed, copied or reparented.
+#[derive(Debug, thiserror::Error)]
+pub enum EntityEditError {
+    #[error("`{used}` cannot be used here: `{edited}` would contain or extend itself")]
+    TypeCycle { edited: Name, used: Name },
+    #[error("`{0}` cannot lie below itself")]
+    ParentCycle(Name),
+    #[error("`{0}` holds all else here, and cannot be taken out")]
+    RemovingRoot(Subject),
+    #[error("`{0}` holds all else here; make a type that extends it instead")]
+    DuplicatingRoot(Subject),
+    #[error("`{child}` is written inside `{parent}`, and stays there")]
+    InlineChild { child: Name, parent: Name },
+    #[error("`{child}` stays where it is, because `{other}` in `{}` is written for that place", other.scope)]
+    ChildWrittenElsewhere { child: Subject, other: Subject },
+    #[error("The clipboard holds no entities")]
+    EmptyClipboard,
+    #[error("Select whole entities of a world first")]
+    NotWorldEntities,
+}

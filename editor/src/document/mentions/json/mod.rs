@@ -1,0 +1,42 @@
+//! Finds the mentions in a JSON file. Schemas say which text is a name, and hints say what it names.
+
+mod files;
+mod scanner;
+mod values;
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{GAME_FILE, split_addon};
+
+use super::mention::Mention;
+use crate::document::model::{Model, stem};
+use scanner::JsonScanner;
+
+/// Scans a whole file, whose path says what it holds.
+pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMut(Mention)) {
+    let inside = split_addon(file).1;
+    let world = inside.strip_prefix("worlds/").and_then(|name| name.strip_suffix(".json"));
+    let mut scanner = JsonScanner::new(model, world.unwrap_or_default(), found);
+    match inside.split('/').next() {
+        Some(GAME_FILE) => scanner.game(root),
+        Some("entities") => scanner.layer(root),
+        Some("worlds") => {
+            scanner.systems(root);
+            scanner.each(root, "entities", JsonScanner::entry);
+        }
+        Some("components") => scanner.schema(stem(file).trim_end_matches(".json"), root),
+        Some("playtests") => scanner.playtest(root),
+        _ if file.to_ascii_lowercase().ends_with(".sheet.json") => scanner.sheet(root),
+        _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
+        _ => {}
+    }
+}
+
+/// Scans the fields of one component of an entity in `world`.
+pub(super) fn scan_component(model: &Model, world: &str, name: &str, written: &Value, found: &mut dyn FnMut(Mention)) {
+    JsonScanner::new(model, world, found).fields(name, written);
+}
+
+/// Scans one item of a world's `entities`.
+pub(super) fn scan_entry(model: &Model, entry: &Value, found: &mut dyn FnMut(Mention)) {
+    JsonScanner::new(model, "", found).entry(entry);
+}

@@ -1,0 +1,168 @@
+//! Finds the mentions in field values, by their types and hints.
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::asset_path;
+
+use super::scanner::JsonScanner;
+use crate::document::mentions::mention::MentionRole;
+use crate::document::mentions::symbol::{Kind, Symbol};
+use crate::document::plain::members_of;
+
+/// The members of messages that hold an entity or its id.
+const MESSAGE_ENTITY_FIELDS: [&str; 5] = ["msg.sender", "msg.other", "msg.other_body", "msg.by", "msg.at"];
+
+impl JsonScanner<'_> {
+    /// Scans an object whose members have the schemas `fields`.
+    pub(super) fn record(
+        &mut self,
+        fields: &[FieldSchema],
+        written: &Value,
+        symbol_of: impl Fn(&FieldSchema) -> Symbol,
+    ) {
+        let operand_of = fields
+            .iter()
+            .find(|field| field.hint == Some(Hint::Field))
+            .and_then(|field| written.get(&field.name)?.as_text());
+        // A door's `at` is an id in the world that the door leads to.
+        let world_field =
+            fields.iter().find(|field| field.ty == FieldType::World).map(|field| written.get(&field.name));
+        let destination = match world_field {
+            None | Some(Some(Value::Null)) => self.world.clone(),
+            Some(world) => world.and_then(Value::as_text).unwrap_or_default().into(),
+        };
+        self.members(written, |scanner, key, value| {
+            if let Some((_, field)) = FieldSchema::find(fields, key) {
+                let symbol = symbol_of(field);
+                let owner = symbol.to_string();
+                scanner.report_key(symbol, MentionRole::Use, key);
+                match operand_of {
+                    Some(path) if field.hint == Some(Hint::Operand) => scanner.operand(path, value),
+                    _ if field.names_entity(fields) => {
+                        scanner.in_world(&destination, |scanner| scanner.value(field, Some(Hint::Id), &owner, value));
+                    }
+                    _ => scanner.value(field, field.hint, &owner, value),
+                }
+                if field.ty == FieldType::Any && world_field.is_some() {
+                    scanner.in_world(&destination, |scanner| scanner.ids(value, "at"));
+                }
+            }
+        });
+    }
+
+    /// Scans the value of one field. `owner` is the field's full name.
+    pub(super) fn value(&mut self, field: &FieldSchema, hint: Option<Hint>, owner: &str, written: &Value) {
+        match (&field.ty, written) {
+            (FieldType::List(item), Value::List(items)) => {
+                for (index, value) in items.iter().enumerate() {
+                    self.at(index, |scanner| scanner.value(item, item.hint.or(hint), owner, value));
+                }
+            }
+            (FieldType::Record(members), _) => {
+                self.record(members, written, |member| Kind::Field(owner.into()).named(&member.name))
+            }
+            (FieldType::Variant(_), _) => {
+                self.names(written, "kind", |case| Kind::Case(owner.into()).named(case));
+                let case = written.get("kind").or_else(|| field.default.get("kind")).cloned().unwrap_or_default();
+                self.record(members_of(field, written), written, |member| {
+                    Kind::Field(format!("{owner}.{case}").into()).named(&member.name)
+                });
+            }
+            (FieldType::Any, _) => self.free_data(written),
+            (FieldType::Entity, _) => self.report_id(written, MentionRole::Use),
+            (FieldType::Text, _) if hint == Some(Hint::Id) => self.report_id(written, MentionRole::Use),
+            (FieldType::Text, Value::Text(text)) => self.hinted(hint, text),
+            _ => {
+                if let Some(symbol) = self.model.symbol_in(field, owner, written) {
+                    self.report_text(written, MentionRole::Use, |_| symbol);
+                }
+            }
+        }
+    }
+
+    /// Scans the value of a text field.
+    fn hinted(&mut self, hint: Option<Hint>, text: &str) {
+        if text.is_empty() {
+            return self.free_text(text);
+        }
+        let (kind, role) = match hint {
+            Some(Hint::Tag) => (Kind::Tag, MentionRole::Use),
+            Some(Hint::Action) => (Kind::Action, MentionRole::Use),
+            Some(Hint::Message) => (Kind::Message, MentionRole::Sent),
+            Some(Hint::Handled) => (Kind::Message, MentionRole::Handled),
+            Some(Hint::Awaited) => (Kind::Message, MentionRole::Use),
+            Some(Hint::Field) => return self.field_path(text, 0),
+            None => return self.free_text(text),
+            Some(Hint::Template) => {
+                let unescaped = text.replace("{{", "  ");
+                let openings = unescaped
+                    .match_indices('{')
+                    .filter_map(|(index, _)| Some((index + 1, text[index + 1..].split_once('}')?.0)));
+                for (start, path) in openings {
+                    self.field_path(path, start);
+                }
+                return;
+            }
+            _ => return,
+        };
+        self.report(kind.named(text), role, 0..text.len());
+    }
+
+    /// Reports each step of a field path that begins at byte `start` of its text. Returns the field where the path
+    /// ends.
+    fn resolve_and_report(&mut self, path: &str, mut start: usize) -> Option<(Symbol, FieldSchema)> {
+        let inner = ["game.", "other."].iter().find_map(|subject| path.strip_prefix(subject)).unwrap_or(path);
+        start += path.len() - inner.len();
+        let steps: Vec<_> = inner.split('.').collect();
+        let (symbols, last) = self.model.resolve_field_path(&steps);
+        for (step, symbol) in steps.iter().zip(symbols) {
+            if let Some(symbol) = symbol {
+                self.report(symbol, MentionRole::Use, start..start + step.len());
+            }
+            start += step.len() + 1;
+        }
+        last
+    }
+
+    pub(super) fn field_path(&mut self, path: &str, start: usize) {
+        self.resolve_and_report(path, start);
+    }
+
+    /// Scans a value that is compared with, or written to, the field at `field_path`.
+    pub(super) fn operand(&mut self, field_path: &str, written: &Value) {
+        let field = JsonScanner::new(self.model, "", &mut drop).resolve_and_report(field_path, 0);
+        match field {
+            _ if written.get("from").is_some() => self.free_data(written),
+            _ if field_path == "msg.action" => {
+                self.report_text(written, MentionRole::Use, |action| Kind::Action.named(action))
+            }
+            _ if MESSAGE_ENTITY_FIELDS.contains(&field_path) => self.report_id(written, MentionRole::Use),
+            // The world of an id that is written to a field is not known here.
+            Some((symbol, field)) if self.model.holds_id(&symbol, &field) => {
+                self.in_world("", |scanner| scanner.value(&field, Some(Hint::Id), &symbol.to_string(), written));
+            }
+            Some((symbol, field)) => self.value(&field, field.hint, &symbol.to_string(), written),
+            None => {}
+        }
+    }
+
+    /// Reports a text that is the path of an asset, since such a text can mean nothing else.
+    fn free_text(&mut self, text: &str) {
+        if self.model.asset(text).is_some() {
+            self.report(Kind::Asset.named(&asset_path(text)), MentionRole::Use, 0..text.len());
+        }
+    }
+
+    /// Scans data with no schema for `{ "from": FIELD }` and for paths of assets.
+    fn free_data(&mut self, written: &Value) {
+        if let Some(text) = written.as_text() {
+            self.free_text(text);
+        }
+        for (index, item) in written.as_list().unwrap_or_default().iter().enumerate() {
+            self.at(index, |scanner| scanner.free_data(item));
+        }
+        self.members(written, |scanner, key, value| match value.as_text() {
+            Some(path) if key == "from" => scanner.field_path(path, 0),
+            _ => scanner.free_data(value),
+        });
+    }
+}

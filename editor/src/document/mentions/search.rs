@@ -1,0 +1,179 @@
+//! Searches one file or the whole project for mentions.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use weft_engine::prelude::{Diagnostic, Name, Record, Value};
+use weft_engine::tooling::{File, FileRole};
+
+use super::mention::{Mention, MentionRole, locate};
+use super::symbol::{Kind, Symbol};
+use super::{json, script, uncertain};
+use crate::document::model::{Model, Scope};
+use crate::document::plain;
+
+/// A mention as it is shown to the designer.
+#[derive(Clone, Debug)]
+// RENAME: SymbolUse
+pub struct Use {
+    /// The file, line and column, with an excerpt of the line as its text.
+    // RENAME: location
+    pub place: Diagnostic,
+    /// False where a script or a free text merely has the same word, or the start of the word.
+    pub is_certain: bool,
+}
+
+impl Model {
+    /// Calls `found` for each certain mention in a file.
+    pub(in crate::document) fn mentions(&self, file: &File, found: &mut dyn FnMut(Mention)) {
+        if file.role() == FileRole::Script {
+            script::scan(self, file.text().unwrap_or_default(), found);
+        } else if file.role().is_json()
+            && let Some(root) = file.root()
+        {
+            json::scan(self, file.path(), root, found);
+        }
+    }
+
+    /// The mentions in the plain form of an entity's component, with paths relative to the component.
+    pub(in crate::document) fn mentions_in_component(
+        &self,
+        scope: &Scope,
+        component: &str,
+        fields: &Value,
+    ) -> Vec<Mention> {
+        let world = if let Scope::World(name) = scope { name.as_str() } else { "" };
+        let mut all = Vec::new();
+        json::scan_component(self, world, component, fields, &mut |mention| all.push(mention));
+        all
+    }
+
+    /// The ids in its own world that an item of `entities` may refer to. In a component with no schema, any text may be
+    /// an id.
+    pub(in crate::document) fn ids_named_by(&self, entry: &Value) -> BTreeSet<Name> {
+        let mut ids = BTreeSet::new();
+        json::scan_entry(self, entry, &mut |mention| {
+            if mention.role == MentionRole::Use && mention.symbol.kind == Kind::Id(Name::default()) {
+                ids.insert(mention.symbol.name);
+            }
+        });
+        self.collect_texts_of_unknown_components(entry, &mut ids);
+        ids
+    }
+
+    fn collect_texts_of_unknown_components(&self, layer: &Value, ids: &mut BTreeSet<Name>) {
+        let members = |key| layer.get(key).and_then(Value::as_record).into_iter().flat_map(Record::iter);
+        for (_, fields) in members("components").filter(|(name, _)| self.schemas.get(name).is_none()) {
+            let texts = plain::walk(fields).filter_map(Value::as_text);
+            ids.extend(texts.filter_map(|text| text.split('/').next()).map(Name::from));
+        }
+        for (_, child) in members("children") {
+            self.collect_texts_of_unknown_components(child, ids);
+        }
+    }
+
+    /// The mentions of one symbol in one file.
+    pub(in crate::document) fn mentions_of(&self, symbol: &Symbol, file: &File) -> Vec<Mention> {
+        let mut all = Vec::new();
+        self.mentions(file, &mut |mention| {
+            if mention.symbol == *symbol {
+                all.push(mention);
+            }
+        });
+        all
+    }
+
+    /// The wanted mentions by file, including mentions that only the schemas of a disabled add-on reveal.
+    pub(in crate::document) fn all_mentions(
+        &self,
+        is_wanted: impl Fn(&Mention) -> bool,
+    ) -> Vec<(Arc<File>, Vec<Mention>)> {
+        let variants = self.addon_variants();
+        let models: Vec<_> = std::iter::once(self)
+            .chain(variants.iter().map(Arc::as_ref))
+            .map(|model| (model, model.addons()))
+            .collect();
+        let mut all = Vec::new();
+        for file in self.files.iter() {
+            let mut mentions = Vec::new();
+            let mut seen = BTreeSet::new();
+            // With a broken game.json there are no variants, so the model itself scans every file.
+            for (model, _) in models.iter().filter(|(_, addons)| variants.is_empty() || file.is_switched_on(addons)) {
+                model.mentions(file, &mut |mention| {
+                    if is_wanted(&mention) && seen.insert((mention.location.clone(), mention.range.start)) {
+                        mentions.push(mention);
+                    }
+                });
+            }
+            if !mentions.is_empty() {
+                all.push((file.clone(), mentions));
+            }
+        }
+        all
+    }
+
+    /// By file, the words that may refer to `symbol` and are no certain mention of anything.
+    pub(in crate::document) fn all_uncertain_uses(&self, symbol: &Symbol) -> Vec<(Arc<File>, Vec<Mention>)> {
+        let variants = self.addon_variants();
+        let mut all = Vec::new();
+        for file in self.files.iter() {
+            let mut uncertain = match file.role() {
+                FileRole::Script => uncertain::in_script(file.text().unwrap_or_default(), symbol),
+                FileRole::Json => file.root().map(|root| uncertain::in_json(self, root, symbol)).unwrap_or_default(),
+                _ => continue,
+            };
+            if uncertain.is_empty() {
+                continue;
+            }
+            let mut known = BTreeSet::new();
+            for model in std::iter::once(self).chain(variants.iter().map(Arc::as_ref)) {
+                model.mentions(file, &mut |mention| {
+                    known.insert((mention.location, mention.range.start));
+                });
+            }
+            uncertain.retain(|word| !known.contains(&(word.location.clone(), word.range.start)));
+            all.push((file.clone(), uncertain));
+        }
+        all
+    }
+
+    /// Everything that a file names.
+    #[cfg(test)]
+    pub fn symbols_in(&self, file: &File) -> BTreeSet<Symbol> {
+        let mut symbols = BTreeSet::new();
+        self.mentions(file, &mut |mention| {
+            symbols.insert(mention.symbol);
+        });
+        symbols
+    }
+
+    /// Where a field or an enum value is declared.
+    pub(in crate::document) fn definition(&self, symbol: &Symbol) -> Option<(&Arc<File>, Mention)> {
+        let (Kind::Field(owner) | Kind::Case(owner)) = &symbol.kind else { return None };
+        let file = self.component_file(owner.split('.').next()?)?;
+        Some((
+            file,
+            self.mentions_of(symbol, file).into_iter().find(|mention| mention.role == MentionRole::Definition)?,
+        ))
+    }
+
+    /// Every use of a symbol, certain or not, except its definition.
+    pub fn uses(&self, symbol: &Symbol) -> Vec<Use> {
+        let mut uses = Vec::new();
+        for (found, is_certain) in [(self.certain_uses(symbol), true), (self.all_uncertain_uses(symbol), false)] {
+            let locations = found.iter().flat_map(|(file, mentions)| locate(file, mentions, ""));
+            uses.extend(locations.map(|location| Use { place: location, is_certain }));
+        }
+        uses.sort_by(|one, other| one.place.file.cmp(&other.place.file));
+        uses
+    }
+
+    /// Whether the symbol has a certain use. Cheaper than [`Model::uses`].
+    pub(in crate::document) fn is_used(&self, symbol: &Symbol) -> bool {
+        self.certain_uses(symbol).iter().any(|(_, mentions)| !mentions.is_empty())
+    }
+
+    fn certain_uses(&self, symbol: &Symbol) -> Vec<(Arc<File>, Vec<Mention>)> {
+        self.all_mentions(|mention| mention.symbol == *symbol && mention.role != MentionRole::Definition)
+    }
+}

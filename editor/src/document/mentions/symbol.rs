@@ -1,0 +1,64 @@
+//! Symbols: the things that files refer to by name.
+
+use std::fmt;
+
+use weft_engine::prelude::Name;
+
+/// What sort of thing a symbol names.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+// RENAME: SymbolKind
+pub enum Kind {
+    Type,
+    World,
+    Asset,
+    Component,
+    /// A field, with its owner: the declaring component, then any records and cases on the path, joined by dots.
+    Field(Name),
+    /// A value of an enum, or a case of a variant, with the full name of its field.
+    Case(Name),
+    Tag,
+    Message,
+    Action,
+    /// An entity's id, with its world. The world is empty where the file does not say which it means.
+    Id(Name),
+}
+
+impl Kind {
+    /// The symbol of this kind with `name`.
+    pub fn named(self, name: &str) -> Symbol {
+        Symbol { kind: self, name: name.into() }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Type => "type",
+            Self::World => "world",
+            Self::Asset => "asset",
+            Self::Component => "component",
+            Self::Field(_) => "field",
+            Self::Case(_) => "enum value",
+            Self::Tag => "tag",
+            Self::Message => "message",
+            Self::Action => "action",
+            Self::Id(_) => "id",
+        })
+    }
+}
+
+/// Something that files refer to by name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Symbol {
+    pub kind: Kind,
+    pub name: Name,
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            Kind::Field(owner) | Kind::Case(owner) => write!(out, "{owner}.{}", self.name),
+            _ => out.write_str(&self.name),
+        }
+    }
+}

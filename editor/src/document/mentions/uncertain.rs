@@ -1,0 +1,89 @@
+//! Uncertain uses: words in scripts and in free text that match a name, with no context to confirm the match.
+
+use weft_engine::prelude::Value;
+use weft_engine::tooling::Step;
+
+use super::mention::{Mention, MentionLocation, MentionRole};
+use super::symbol::{Kind, Symbol};
+use super::tokens::{ScriptToken, TokenKind, tokens};
+use crate::document::model::Model;
+
+/// Strings and members that equal the name, and strings that are a prefix of the name and are joined to more text.
+pub(super) fn in_script(source: &str, symbol: &Symbol) -> Vec<Mention> {
+    /// A shorter prefix mostly matches by chance.
+    const MIN_PREFIX_BYTES: usize = 3;
+    let tokens = tokens(source);
+    let name = symbol.name.as_str();
+    let is_before = |index: usize, sign: &str| tokens.get(index + 1).is_some_and(|next| next.is(sign));
+    let is_member = |index: usize| matches!(tokens[..index], [.., owner, dot] if dot.is(".") && !owner.is("msg"));
+    let to_mention = |(index, token): (usize, &ScriptToken<'_>)| {
+        let is_open_ended =
+            token.kind == TokenKind::TemplateStart || token.kind == TokenKind::Text && is_before(index, "+");
+        let mut start = token.start;
+        let length = match (token.kind, &symbol.kind) {
+            // A key of a table that is looked up by the name.
+            (TokenKind::Word, _) if token.text == name && is_before(index, ":") => name.len(),
+            (TokenKind::Text, Kind::Message) if token.text.strip_prefix("on_") == Some(name) => {
+                start += "on_".len();
+                name.len()
+            }
+            (TokenKind::Text | TokenKind::TemplateStart, Kind::Id(_)) if token.text.split('/').next() == Some(name) => {
+                name.len()
+            }
+            (TokenKind::Text, _) if token.text == name => name.len(),
+            (TokenKind::Word, Kind::Component | Kind::Field(_)) if token.text == name && is_member(index) => name.len(),
+            _ if is_open_ended && token.text.len() >= MIN_PREFIX_BYTES && name.starts_with(token.text) => {
+                token.text.len()
+            }
+            _ => return None,
+        };
+        Some(Mention {
+            symbol: symbol.clone(),
+            role: MentionRole::Use,
+            location: MentionLocation::Script,
+            range: start..start + length,
+        })
+    };
+    tokens.iter().enumerate().filter_map(to_mention).collect()
+}
+
+/// Texts that equal the name in a message's data or in the project's own components, which a script may pass on.
+pub(super) fn in_json(model: &Model, root: &Value, symbol: &Symbol) -> Vec<Mention> {
+    fn find(value: &Value, name: &str, path: &mut Vec<Step>, found: &mut Vec<Vec<Step>>) {
+        let mut below = |step: Step, inner| {
+            path.push(step);
+            find(inner, name, path, found);
+            path.pop();
+        };
+        match value {
+            Value::List(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    below(index.into(), item);
+                }
+            }
+            Value::Record(record) => {
+                for (key, member) in record.iter() {
+                    below(key.into(), member);
+                }
+            }
+            Value::Text(text) if text == name => found.push(path.clone()),
+            _ => {}
+        }
+    }
+    let is_free = |path: &Vec<Step>| {
+        path.windows(2).any(|pair| match pair {
+            [Step::Key(key), Step::Key(name)] if key == "components" => model.component_file(name).is_some(),
+            [Step::Key(key), _] => key == "data" || key == "info",
+            _ => false,
+        })
+    };
+    let mut found = Vec::new();
+    find(root, &symbol.name, &mut Vec::new(), &mut found);
+    let to_mention = |path| Mention {
+        symbol: symbol.clone(),
+        role: MentionRole::Use,
+        location: MentionLocation::Value(path),
+        range: 0..symbol.name.len(),
+    };
+    found.into_iter().filter(is_free).map(to_mention).collect()
+}

@@ -1,0 +1,256 @@
+//! Where a subject's components and values come from: its own layers, and the layers of the types that it inherits.
+
+use std::sync::Arc;
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{EntitySpec, File, Step};
+
+use super::Model;
+use super::subject::{Scope, Subject};
+use crate::document::plain;
+
+/// What one file writes about a subject, or about a type that it inherits from.
+pub(in crate::document) struct SourceLayer {
+    pub owner: Subject,
+    pub file: Name,
+    pub path: Vec<Step>,
+    pub record: Record,
+}
+
+/// How a subject has a component.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Presence {
+    /// The subject lacks the component.
+    Absent,
+    /// Only the subject's own layer writes the component.
+    Own,
+    /// The component comes from this type, unchanged.
+    Inherited(Subject),
+    /// The component comes from this type, and the subject overrides some fields.
+    Overridden(Subject),
+    /// No layer writes the component, but another component requires it.
+    Required,
+    /// This type has the component, and the subject removes it.
+    Removed(Subject),
+}
+
+/// A resolved subject, with its layers from the topmost down.
+// RENAME: LayerStack
+pub struct Layers<'a> {
+    pub subject: Subject,
+    pub spec: Arc<EntitySpec>,
+    model: &'a Model,
+    pub(in crate::document) all: Vec<SourceLayer>,
+    /// How many leading layers are written at the subject or inside its parents. The other layers belong to its type.
+    pub(in crate::document) placed_count: usize,
+}
+
+impl Model {
+    /// Collects the layers of a subject.
+    pub fn layers(&self, subject: &Subject) -> Layers<'_> {
+        let spec = self.spec(subject).unwrap_or_default();
+        let mut all = match (subject.as_part(), &subject.scope) {
+            (Some((parent, name)), _) => {
+                self.layers(&parent).all.iter().filter_map(|layer| layer.child(name)).collect()
+            }
+            (None, Scope::World(_)) => self.entry_layers(subject),
+            (None, _) => self.file_layers(subject).collect(),
+        };
+        let placed_count = all.len();
+        let types =
+            spec.type_name.iter().flat_map(|name| self.ancestry(name)).skip(usize::from(subject.as_type().is_some()));
+        for name in types {
+            all.extend(self.file_layers(&Subject::of_type(name)));
+        }
+        Layers { subject: subject.clone(), spec, model: self, all, placed_count }
+    }
+
+    fn file_layers(&self, owner: &Subject) -> impl Iterator<Item = SourceLayer> {
+        self.files_of(&owner.scope).iter().rev().filter_map(|file| SourceLayer::at(owner, file, Vec::new()))
+    }
+
+    fn entry_layers(&self, subject: &Subject) -> Vec<SourceLayer> {
+        let Scope::World(world) = &subject.scope else { return Vec::new() };
+        let top = self.worlds.get(world).and_then(|world| world.source_of(&subject.id));
+        let layer = |file: &Arc<File>| {
+            let has_id = |entry: &Value| entry.get("id").and_then(Value::as_text) == Some(&subject.id);
+            let index = top.filter(|(top, _)| Arc::ptr_eq(top, file)).map(|(_, index)| index);
+            let index = index.or_else(|| file.root()?.get("entities")?.as_list()?.iter().position(has_id))?;
+            SourceLayer::at(subject, file, vec!["entities".into(), index.into()])
+        };
+        self.files_of(&subject.scope).iter().rev().filter_map(layer).collect()
+    }
+
+    /// Every subject of the project that inherits values from `source`.
+    // RENAME: inheritors
+    pub fn heirs(&self, source: &Subject) -> Vec<Layers<'_>> {
+        let scopes = self
+            .worlds
+            .keys()
+            .cloned()
+            .map(Scope::World)
+            .chain(self.types.keys().cloned().map(Scope::Type))
+            .chain([Scope::Game]);
+        let subjects =
+            scopes.flat_map(|scope| self.specs(&scope).keys().map(|id| scope.subject(id)).collect::<Vec<_>>());
+        let layers = subjects.filter(|subject| subject != source).map(|subject| self.layers(&subject));
+        layers.filter(|layers| layers.all.iter().any(|layer| layer.owner == *source)).collect()
+    }
+
+    /// The subject and the component that a path in a file leads to.
+    pub fn subject_at(&self, file: &str, path: &[Step]) -> Option<(Subject, Option<Name>)> {
+        let scope = self.scope_of(file)?;
+        let (mut subject, mut rest) = match (&scope, path) {
+            (Scope::World(name), [_, Step::Index(index), rest @ ..]) => {
+                let world = self.worlds.get(name)?;
+                let is_there =
+                    |id: &&Name| world.source_of(id).is_some_and(|(source, at)| source.path() == file && at == *index);
+                (scope.subject(world.entities.keys().find(is_there)?), rest)
+            }
+            _ => (scope.root()?, path),
+        };
+        loop {
+            match rest {
+                [Step::Key(key), Step::Key(name), further @ ..] if key == "children" => {
+                    subject = subject.part(name);
+                    rest = further;
+                }
+                [Step::Key(key), Step::Key(name), ..] if key == "components" => {
+                    return Some((subject, Some(name.clone())));
+                }
+                _ => return Some((subject, None)),
+            }
+        }
+    }
+}
+
+impl SourceLayer {
+    fn at(owner: &Subject, file: &File, path: Vec<Step>) -> Option<Self> {
+        let record = plain::lookup(file.root()?, &path)?.as_record()?.clone();
+        Some(Self { owner: owner.clone(), file: file.path().clone(), path, record })
+    }
+
+    fn child(&self, name: &str) -> Option<Self> {
+        let record = self.record.get("children")?.get(name)?.as_record()?.clone();
+        let path = [&self.path[..], &plain::steps(["children", name])].concat();
+        Some(Self { owner: self.owner.part(name), file: self.file.clone(), path, record })
+    }
+
+    fn components(&self) -> impl Iterator<Item = (&Name, &Value)> {
+        self.record.get("components").and_then(Value::as_record).into_iter().flat_map(Record::iter)
+    }
+}
+
+/// Whether `key` in `components` refers to `schema`: by its name, an earlier name, or the name of a base.
+pub fn is_key_of(schemas: &Schemas, key: &str, schema: &Schema) -> bool {
+    key == schema.name
+        || (!schema.was.is_empty() || !schema.bases.is_empty())
+            && schemas.get(key).is_some_and(|named| schema.serves_as(&named.name))
+}
+
+impl Layers<'_> {
+    /// What each layer writes for a component, from the top down.
+    fn component_entries<'s: 'k, 'k>(
+        &'s self,
+        schema: &'k Schema,
+    ) -> impl Iterator<Item = (&'s SourceLayer, &'s Value)> {
+        let of_layer = move |layer: &'s SourceLayer| {
+            layer
+                .components()
+                .filter(move |(key, _)| is_key_of(&self.model.schemas, key, schema))
+                .map(move |(_, value)| (layer, value))
+        };
+        self.all.iter().flat_map(of_layer)
+    }
+
+    fn is_own(&self, layer: &SourceLayer) -> bool {
+        layer.owner == self.subject
+    }
+
+    /// The nearest type that gives the subject this component, whether or not the subject removes it.
+    // RENAME: provider
+    pub fn giver(&self, schema: &Schema) -> Option<&Subject> {
+        let (layer, value) = self.component_entries(schema).find(|(layer, _)| !self.is_own(layer))?;
+        (*value != Value::Null).then_some(&layer.owner)
+    }
+
+    /// How the subject has a component.
+    pub fn presence(&self, schema: &Schema) -> Presence {
+        let own = self.component_entries(schema).next().filter(|(layer, _)| self.is_own(layer)).map(|(_, value)| value);
+        match (self.spec.component(&schema.name).is_some(), own, self.giver(schema).cloned()) {
+            (false, Some(Value::Null), Some(provider)) => Presence::Removed(provider),
+            (false, ..) => Presence::Absent,
+            (true, Some(Value::Null), _) | (true, None, None) => Presence::Required,
+            (true, Some(_), None) => Presence::Own,
+            (true, Some(own), Some(provider)) if !plain::is_empty_container(own) => Presence::Overridden(provider),
+            (true, _, Some(provider)) => Presence::Inherited(provider),
+        }
+    }
+
+    /// The subject whose layer writes a field's value. `None` if the value is the schema's default.
+    pub fn source(&self, schema: &Schema, field: &FieldSchema) -> Option<&Subject> {
+        let mut written = self.component_entries(schema).map_while(|(layer, value)| Some((layer, value.as_record()?)));
+        written.find(|(_, record)| record.iter().any(|(key, _)| field.answers_to(key))).map(|(layer, _)| &layer.owner)
+    }
+
+    /// Where a field's value comes from, in words for a designer.
+    pub fn describe_source(&self, schema: &Schema, field: &FieldSchema) -> String {
+        match self.source(schema, field) {
+            Some(source) if *source == self.subject => "Set here".into(),
+            Some(source) => format!("Inherited from {source}"),
+            None => format!("The default of {}", schema.name),
+        }
+    }
+
+    /// Whether the subject's own layer writes the field.
+    pub fn overrides(&self, schema: &Schema, field: &FieldSchema) -> bool {
+        self.source(schema, field) == Some(&self.subject)
+    }
+
+    /// The nearest type, or child of one, that the subject inherits from.
+    pub fn parent_type(&self) -> Option<&Subject> {
+        self.all.iter().find(|layer| !self.is_own(layer)).map(|layer| &layer.owner)
+    }
+
+    /// The value of `key` in the subject's own layer, whether or not it is valid.
+    pub fn written(&self, key: &str) -> Option<&Value> {
+        self.all.iter().filter(|layer| self.is_own(layer)).find_map(|layer| layer.record.get(key))
+    }
+
+    /// Whether the subject is a child that its parent inherits from a type.
+    pub fn is_inherited_child(&self) -> bool {
+        self.all[..self.placed_count].iter().any(|layer| !self.is_own(layer))
+    }
+
+    /// The inherited children that the subject removes.
+    pub fn removed_children(&self) -> Vec<&Name> {
+        let own = self
+            .all
+            .iter()
+            .filter(|layer| self.is_own(layer))
+            .filter_map(|layer| layer.record.get("children")?.as_record());
+        own.flat_map(Record::iter).filter(|(_, child)| **child == Value::Null).map(|(name, _)| name).collect()
+    }
+
+    /// The components that the subject writes and the project does not know. They stay in the file.
+    pub fn unknown_components(&self) -> Vec<&Name> {
+        let own = self.all.iter().filter(|layer| self.is_own(layer)).flat_map(SourceLayer::components);
+        own.map(|(name, _)| name).filter(|name| self.model.schemas.get(name).is_none()).collect()
+    }
+
+    /// The diagnostics for what the subject writes for a component, each with its path inside the component.
+    pub fn problems(&self, component: &str) -> Vec<(&Diagnostic, &[Step])> {
+        let all = &self.model.diagnostics;
+        let inner = plain::steps(["components", component]);
+        let mut found = Vec::new();
+        for layer in self.all.iter().filter(|layer| self.is_own(layer)) {
+            let in_file = all[all.partition_point(|other| other.file < layer.file)..]
+                .iter()
+                .take_while(|other| other.file == layer.file);
+            found.extend(in_file.filter_map(|problem| {
+                Some((problem, problem.path.strip_prefix(&layer.path[..])?.strip_prefix(&inner[..])?))
+            }));
+        }
+        found
+    }
+}

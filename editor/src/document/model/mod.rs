@@ -1,0 +1,158 @@
+//! One immutable state of the documents, with the content that the engine resolves from them.
+
+mod addons;
+mod change_set;
+mod layers;
+mod names;
+mod specs;
+mod subject;
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{EntitySpec, File, GAME_FILE, is_made_up_id, split_addon};
+
+pub use change_set::{ChangeSet, has_same_content, is_same_version};
+pub use layers::{Layers, Presence, is_key_of};
+pub use names::{descriptor_extension, random_id, stem};
+pub use specs::Specs;
+pub use subject::{Scope, Subject};
+
+/// A project's files, and the program that the engine makes of them. An edit makes a new model.
+pub struct Model {
+    pub files: Files,
+    pub program: Arc<Program>,
+    /// Cache of the entities of each scope.
+    specs: Mutex<BTreeMap<Scope, Specs>>,
+    /// Cache of this model with further add-ons enabled, by the names of those add-ons.
+    variants: Mutex<BTreeMap<Vec<Name>, Arc<Model>>>,
+}
+
+impl Deref for Model {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.program
+    }
+}
+
+impl Model {
+    /// Loads `files` from scratch.
+    pub fn new(engine: &Engine, files: Files) -> Self {
+        Self { program: engine.load(&files), files, specs: Mutex::default(), variants: Mutex::default() }
+    }
+
+    /// A model with `changes` applied, which reuses all content whose files are unchanged.
+    pub(in crate::document) fn changed(&self, changes: &ChangeSet) -> Self {
+        let mut files = self.files.clone();
+        for (path, file) in changes {
+            match file {
+                Some(file) => files.insert(file.clone()),
+                None => files.remove(path),
+            }
+        }
+        Self { program: self.program.reload(&files), files, specs: Mutex::default(), variants: Mutex::default() }
+    }
+
+    /// Whether both models have the same files with the same content.
+    pub fn has_same_files(&self, other: &Self) -> bool {
+        let mut paths = self.files.iter().chain(other.files.iter()).map(|file| file.path());
+        paths.all(|path| has_same_content(self.files.get(path), other.files.get(path)))
+    }
+
+    /// A copy of the model that has the game's top world as [`EditScope::Live`].
+    pub fn with_live(&self, game: &Game) -> Self {
+        let written = game.stack().last().and_then(|name| self.worlds.get(*name));
+        let spec = |entity| {
+            let mut spec = game.captured(entity);
+            spec.name = written.and_then(|world| world.entities.get(&spec.id)?.name.clone());
+            (spec.id.clone(), Arc::new(spec))
+        };
+        let live = Specs::Flattened(Arc::new(game.world().entities().map(spec).collect()));
+        Self {
+            files: self.files.clone(),
+            program: self.program.clone(),
+            specs: Mutex::new([(Scope::Live, live)].into()),
+            variants: Mutex::default(),
+        }
+    }
+
+    /// The files that a scope is read from: the project's, then each add-on's. Empty if there is no such scope.
+    pub fn files_of(&self, scope: &Scope) -> &[Arc<File>] {
+        let files = match scope {
+            Scope::World(name) => self.worlds.get(name).map(|world| world.files()),
+            Scope::Type(name) => self.types.get(name).map(|ty| ty.files()),
+            Scope::Game => self.files.get(GAME_FILE).map(std::slice::from_ref),
+            Scope::Live => None,
+        };
+        files.unwrap_or_default()
+    }
+
+    /// Whether a file of the scope cannot be parsed.
+    pub fn is_unreadable(&self, scope: &Scope) -> bool {
+        self.files_of(scope).iter().any(|file| file.root().is_none())
+    }
+
+    /// The scope that a file belongs to.
+    pub fn scope_of(&self, path: &str) -> Option<Scope> {
+        let (folder, name) = split_addon(path).1.strip_suffix(".json")?.split_once('/').unzip();
+        match folder {
+            Some("worlds") => name.map(|name| Scope::World(name.into())),
+            Some("entities") => name.map(|name| Scope::Type(name.into())),
+            _ => (path == GAME_FILE).then_some(Scope::Game),
+        }
+    }
+
+    /// The resolved entities of a scope. Empty if there is no such scope.
+    pub fn specs(&self, scope: &Scope) -> Specs {
+        let flattened = || match scope {
+            Scope::World(name) => self.worlds.get(name).cloned().map(Specs::OfWorld),
+            Scope::Type(name) => {
+                let specs = self.types.get(name)?.blueprint.flatten(&scope.root()?.id, None, &self.schemas).into_iter();
+                Some(Specs::Flattened(Arc::new(specs.map(|spec| (spec.id.clone(), Arc::new(spec))).collect())))
+            }
+            Scope::Game => Some(Specs::Flattened(Arc::new(self.game.entities.clone()))),
+            Scope::Live => None,
+        };
+        let mut cache = self.specs.lock().unwrap_or_else(PoisonError::into_inner);
+        cache
+            .entry(scope.clone())
+            .or_insert_with(|| flattened().unwrap_or_else(|| Specs::Flattened(Arc::default())))
+            .clone()
+    }
+
+    /// One resolved entity.
+    pub fn spec(&self, subject: &Subject) -> Option<Arc<EntitySpec>> {
+        self.specs(&subject.scope).get(&subject.id).cloned()
+    }
+
+    /// The name to show for a subject: its own name, an id that a person chose, or else its type.
+    pub fn label(&self, subject: &Subject) -> Name {
+        let spec = self.spec(subject).unwrap_or_default();
+        let is_made_up = subject.id.starts_with(['@', '~']) || is_made_up_id(&subject.id);
+        match (subject.as_type(), &spec.name, subject.as_part(), &spec.type_name) {
+            (Some(name), ..) | (_, Some(name), ..) => name.clone(),
+            (_, _, Some((_, name)), _) => name.into(),
+            (.., Some(ty)) if is_made_up => stem(ty).into(),
+            _ => subject.id.clone(),
+        }
+    }
+
+    /// A type, then the types that it extends.
+    pub fn ancestry(&self, name: &Name) -> impl Iterator<Item = &Name> + use<'_> {
+        let first = self.types.get_key_value(name).map(|(name, _)| name);
+        std::iter::successors(first, |name| self.types.get(*name)?.base.as_ref())
+    }
+
+    /// Every type with its depth of inheritance, each followed by the types that extend it.
+    pub fn type_tree(&self) -> Vec<(&Name, usize)> {
+        let mut chains: Vec<Vec<&Name>> = self.types.keys().map(|name| self.ancestry(name).collect()).collect();
+        for chain in &mut chains {
+            chain.reverse();
+        }
+        chains.sort();
+        chains.iter().filter_map(|chain| Some((*chain.last()?, chain.len() - 1))).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! The log of renames, which lets a saved game load after an update.
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{File, NameKind, RENAMES_FILE, Rename, format, print};
+
+use crate::document::edits::Draft;
+use crate::document::error::Edited;
+use crate::document::mentions::{Kind, Symbol};
+use crate::document::plain;
+
+impl Draft {
+    /// Appends to `renames.json`, by which saved games follow a rename.
+    pub(super) fn log_rename(&mut self, symbol: &Symbol, new: &str) -> Edited {
+        let (kind, of) = match &symbol.kind {
+            Kind::Type => (NameKind::Type, None),
+            Kind::World => (NameKind::World, None),
+            Kind::Asset => (NameKind::Asset, None),
+            Kind::Component => (NameKind::Component, None),
+            Kind::Field(owner) => (NameKind::Field, Some(owner)),
+            Kind::Case(owner) => (NameKind::Value, Some(owner)),
+            Kind::Tag => (NameKind::Tag, None),
+            Kind::Message => (NameKind::Message, None),
+            Kind::Action => (NameKind::Action, None),
+            Kind::Id(world) => (NameKind::Id, Some(world)),
+        };
+        let mut entry =
+            Rename { kind, of: of.cloned().unwrap_or_default(), from: symbol.name.clone(), to: new.into() }.to_value();
+        if of.is_none() {
+            plain::record(&mut entry).remove("of");
+        }
+        if self.file(RENAMES_FILE).is_none() {
+            let doc = "Players' saved games follow these renames, the oldest first. Keep this file with the project.";
+            self.put(
+                RENAMES_FILE,
+                Some(File::new(RENAMES_FILE, print(&Value::Record(Record::from([("doc", doc.into())]))))),
+            );
+        }
+        plain::items(self.at(RENAMES_FILE, &plain::steps(["renames"]))?).push(entry);
+        // Without formatting, a list that began on one line would grow along that line.
+        if let Some(text) = self.file(RENAMES_FILE).and_then(|file| format(file.text().ok()?)) {
+            self.put(RENAMES_FILE, Some(File::new(RENAMES_FILE, text)));
+        }
+        Ok(())
+    }
+}

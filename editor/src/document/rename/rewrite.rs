@@ -1,0 +1,91 @@
+//! Writes a new name over mentions in JSON files and scripts.
+
+use weft_engine::tooling::{File, FileRole, Step};
+
+use crate::document::edits::Draft;
+use crate::document::error::{Edited, RenameError};
+use crate::document::mentions::{Mention, MentionLocation, Symbol};
+use crate::document::plain;
+
+/// What a rename does with uncertain uses: words in scripts and free text that may mean the name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: UncertainUses
+pub enum Doubts {
+    /// They are left as they are.
+    // RENAME: Keep
+    Stay,
+    /// They are renamed too.
+    // RENAME: Rename
+    Follow,
+}
+
+impl Draft {
+    /// Writes `new` over every certain mention of `symbol`.
+    pub(super) fn rewrite_all(&mut self, symbol: &Symbol, new: &str) -> Edited {
+        for (file, mentions) in self.model.all_mentions(|mention| mention.symbol == *symbol) {
+            self.rewrite(&file, mentions, new)?;
+        }
+        Ok(())
+    }
+
+    /// Writes `new` over the uncertain uses of `symbol`, if `uncertain` asks for that.
+    pub(super) fn rename_uncertain_uses(&mut self, symbol: &Symbol, new: &str, uncertain: Doubts) -> Edited {
+        if uncertain == Doubts::Follow {
+            for (file, mut uses) in self.model.all_uncertain_uses(symbol) {
+                // A mere prefix of the name may stand for other names too.
+                uses.retain(|found| found.range.len() == symbol.name.len());
+                self.rewrite(&file, uses, new)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes `new` over some mentions in one file.
+    pub(super) fn rewrite(&mut self, file: &File, mut mentions: Vec<Mention>, new: &str) -> Edited {
+        // Values go first, then keys from the deepest up, each from the end, so the other paths and ranges stay valid.
+        let depth = |mention: &Mention| {
+            if let MentionLocation::Key(path) = &mention.location { path.len() } else { usize::MAX }
+        };
+        mentions.sort_by_key(|mention| std::cmp::Reverse((depth(mention), mention.range.start)));
+        if file.role() == FileRole::Script
+            && !mentions.is_empty()
+            && (new.contains(['"', '\\', '`']) || new.contains("${"))
+        {
+            return Err(RenameError::InvalidInScript(file.path().clone()).into());
+        }
+        let mut script = None;
+        for Mention { location, range, .. } in mentions {
+            match location {
+                MentionLocation::Script => {
+                    script.get_or_insert_with(|| file.text().unwrap_or_default().to_owned()).replace_range(range, new)
+                }
+                MentionLocation::Value(path) => {
+                    let written = self.at(file.path(), &path)?;
+                    let mut text = written.to_string();
+                    text.replace_range(range, new);
+                    *written = text.as_str().into();
+                }
+                MentionLocation::Key(path) => {
+                    if let [owner @ .., Step::Key(key)] = &path[..] {
+                        let mut renamed = key.to_string();
+                        renamed.replace_range(range, new);
+                        let record = plain::record(self.at(file.path(), owner)?);
+                        if renamed != *key && record.get(&renamed).is_some() {
+                            let error = RenameError::DuplicateKey {
+                                file: file.path().clone(),
+                                old: key.clone(),
+                                new: renamed.into(),
+                            };
+                            return Err(error.into());
+                        }
+                        plain::rename_key(record, key, &renamed);
+                    }
+                }
+            }
+        }
+        if let Some(text) = script {
+            self.put(file.path(), Some(File::new(file.path(), text)));
+        }
+        Ok(())
+    }
+}

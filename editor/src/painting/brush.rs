@@ -1,0 +1,102 @@
+//! The brush, and the strokes that paint with it.
+
+use weft_engine::prelude::*;
+
+use super::error::PaintError;
+use super::shapes::Block;
+use super::stamp::Stamp;
+use super::terrain::TerrainPainter;
+use super::tiles::pick_tile;
+
+/// What a drag on a tile layer does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+// RENAME: PaintMode
+pub enum Mode {
+    #[default]
+    Brush,
+    Eraser,
+    Line,
+    Rectangle,
+    Fill,
+    Picker,
+    /// Selects cells, or moves those that are selected.
+    Marquee,
+}
+
+/// What the tile tools paint with.
+#[derive(Clone, Default)]
+pub struct Brush {
+    pub stamp: Stamp,
+    /// Each cell gets one of the stamp's tiles at random, weighted by the tiles' chances.
+    pub is_random: bool,
+    /// A tileset and one of its terrains, which is painted instead of the stamp.
+    pub terrain: Option<(Name, Name)>,
+    /// The cells that the marquee has selected.
+    // RENAME: selection
+    pub block: Option<Block>,
+}
+
+impl Brush {
+    /// Makes the brush paint `stamp`, and no terrain.
+    // RENAME: set_stamp
+    pub fn hold(&mut self, stamp: Stamp) {
+        self.stamp = stamp;
+        self.terrain = None;
+    }
+
+    /// Whether the brush has nothing to paint.
+    pub fn is_empty(&self) -> bool {
+        self.terrain.is_none() && self.stamp.tiles.is_empty()
+    }
+
+    /// The cells that one click covers, centred on `cell`.
+    pub fn footprint(&self, cell: IVec2) -> Block {
+        let size = if self.is_random || self.terrain.is_some() { IVec2::ONE } else { self.stamp.size.max(IVec2::ONE) };
+        Block::sized(cell - (size - 1) / 2, size)
+    }
+}
+
+/// One use of a brush, from press to release.
+pub struct Stroke<'a> {
+    pub content: &'a Content,
+    pub brush: &'a Brush,
+    /// The cell from which the stamp's pattern repeats.
+    pub origin: IVec2,
+    /// Seeds the random choice of tiles.
+    pub seed: u64,
+}
+
+impl Stroke<'_> {
+    /// Paints `cells` with the brush's terrain or stamp.
+    pub fn paint(&self, layer: &mut Tilemap, cells: &[IVec2]) -> Result<(), PaintError> {
+        if let Some(terrain) = TerrainPainter::new(self.content, self.brush.terrain.as_ref(), self.seed, layer)? {
+            terrain.apply(&mut layer.cells, cells, true);
+            return Ok(());
+        }
+        let stamp = self.brush.stamp.for_layer(layer)?;
+        let chance = |tile: Tile| layer.tileset(self.content, tile)?.details.get(&tile.plain()).map(|tile| tile.chance);
+        let variants: Vec<_> = stamp.values().map(|tile| (*tile, chance(*tile).unwrap_or(1.0))).collect();
+        let size = self.brush.stamp.size.max(IVec2::ONE);
+        for &cell in cells {
+            let in_pattern = || stamp.get(&(cell - self.origin).rem_euclid(size).to_array()).copied();
+            if let Some(tile) = if self.brush.is_random { pick_tile(self.seed, cell, &variants) } else { in_pattern() }
+            {
+                layer.cells.set(cell, Some(tile));
+            }
+        }
+        Ok(())
+    }
+
+    /// Empties `cells`. With a terrain, the tiles around the cells are fitted again.
+    pub fn erase(&self, layer: &mut Tilemap, cells: &[IVec2]) -> Result<(), PaintError> {
+        match TerrainPainter::new(self.content, self.brush.terrain.as_ref(), self.seed, layer)? {
+            Some(terrain) => terrain.apply(&mut layer.cells, cells, false),
+            None => {
+                for cell in cells {
+                    layer.cells.set(*cell, None);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! Starts and controls the game that runs inside the editor.
+
+use std::sync::Arc;
+
+use weft_engine::prelude::*;
+use weft_engine::tooling::{GameView, Keep, Playtest, Recording, Setting};
+
+use super::error::PlayError;
+use super::second_seat::SecondSeat;
+use crate::document::Scope;
+
+/// How many bytes of snapshots a recording keeps for rewinding.
+const KEPT_SNAPSHOTS: Keep = Keep::Snapshots(256 << 20);
+
+/// A game that runs inside the editor.
+// RENAME: RunningGame
+pub struct Play {
+    pub view: GameView,
+    /// A guest that has joined the game, to test it over a network.
+    pub second_seat: Option<SecondSeat>,
+    /// The scope of the viewport that shows the game.
+    pub scope: Scope,
+    /// Each field that was changed for this run only, with its world.
+    pub temporary: Vec<(Name, Setting)>,
+}
+
+impl Play {
+    /// Starts in the world `scope`, or else in the game's first world. The hero starts at `position`, if there is one.
+    pub fn start(program: &Arc<Program>, scope: &Scope, position: Option<Vec2>) -> Result<Self, PlayError> {
+        let mut playtest = Playtest::default();
+        playtest.world = if let Scope::World(name) = scope { Some(name.clone()) } else { None };
+        let mut run = begin(program, playtest)?;
+        if let Some(position) = position {
+            let world = run.game().world();
+            let hero = hero(world).ok_or(PlayError::NoHero)?;
+            let value = Value::Vec2(world.parent_transform(hero).unapply(position));
+            run.set(Setting { entity: world.id(hero).unwrap_or_default(), field: "transform.position".into(), value });
+        }
+        Ok(Self::of(run, scope.clone()))
+    }
+
+    /// Shows a recording in the viewport of `scope`.
+    // RENAME: from_recording
+    pub fn of(run: Recording, scope: Scope) -> Self {
+        let mut view = GameView::new(run);
+        view.is_inspected = true;
+        Self { view, second_seat: None, scope, temporary: Vec::new() }
+    }
+
+    /// The game at the current step.
+    pub fn game(&self) -> &Game {
+        self.view.run.game()
+    }
+
+    /// The name of the top world.
+    pub fn world(&self) -> Name {
+        self.game().stack().last().copied().cloned().unwrap_or_default()
+    }
+
+    /// Patches the game with new content, unless the content has errors or patching would discard a recorded future.
+    // RENAME: hot_reload
+    pub fn follow(&mut self, program: &Arc<Program>) {
+        if !Arc::ptr_eq(self.game().program(), program) && !program.has_errors() && !self.view.run.is_in_past() {
+            self.view.run.patch(program);
+        }
+    }
+
+    /// Changes a field for this run only.
+    pub fn set(&mut self, setting: Setting) {
+        self.temporary.retain(|(_, old)| (&old.entity, &old.field) != (&setting.entity, &setting.field));
+        self.temporary.push((self.world(), setting.clone()));
+        self.view.run.set(setting);
+    }
+
+    /// Pauses, and goes to a step of the recording.
+    pub fn seek(&mut self, step: u64) {
+        self.view.set_paused(true);
+        self.view.run.seek(step);
+    }
+}
+
+/// A new recording of `playtest`, at its first step.
+// RENAME: start_recording
+pub fn begin(program: &Arc<Program>, playtest: Playtest) -> Result<Recording, PlayError> {
+    if let Some(error) = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        return Err(PlayError::ContentError(error.clone().into()));
+    }
+    Ok(Recording::start(program, playtest, KEPT_SNAPSHOTS)?)
+}
+
+/// The entity that the player steers, or else an entity with the tag `player`.
+pub(super) fn hero(world: &World) -> Option<Entity> {
+    let jumper = world.iter::<&Platformer>().find(|(_, hero)| hero.input).map(|(entity, _)| entity);
+    let walker = || world.iter::<&Topdown>().find(|(_, hero)| hero.input).map(|(entity, _)| entity);
+    jumper.or_else(walker).or_else(|| world.tagged("player").next())
+}

@@ -5,6 +5,7 @@ mod app;
 mod cli;
 mod document;
 mod export;
+mod flows;
 mod integration;
 mod painting;
 mod panels;
@@ -16,8 +17,5 @@ mod tools;
 mod widgets;
 mod workspace;
 
-pub use cli::run;
-
-/// For Weft's own tests. It changes whenever they do.
-#[doc(hidden)]
 pub use app::Editor;
+pub use cli::run;

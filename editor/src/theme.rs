@@ -3,14 +3,17 @@
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, Theme, vec2};
 
+/// The height of a row or a control, in points.
 pub const ROW_HEIGHT: f32 = 22.0;
+/// The corner radius of controls, in points.
 pub const RADIUS: u8 = 4;
 
-pub struct Palette {
-    /// Behind the panels, and of the bars.
+/// The colours of one theme.
+pub struct ThemeColors {
+    /// Behind the panels and the bars.
     pub shell: Color32,
     pub panel: Color32,
-    /// Of headings inside a panel.
+    /// Behind headings inside a panel.
     pub band: Color32,
     pub control: Color32,
     pub hovered: Color32,
@@ -25,7 +28,7 @@ pub struct Palette {
     pub error: Color32,
 }
 
-/// For the lines of a plot, on either background.
+/// The colours of a plot's lines, on either background.
 pub const SERIES: [Color32; 6] =
     [hex(0x3d9bf0), hex(0xf08c2e), hex(0x2fb56b), hex(0xd95fc4), hex(0xc9b21e), hex(0xe85454)];
 
@@ -34,7 +37,7 @@ const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-const DARK: Palette = Palette {
+const DARK: ThemeColors = ThemeColors {
     shell: hex(0x131519),
     panel: hex(0x1c1f25),
     band: hex(0x242830),
@@ -51,7 +54,7 @@ const DARK: Palette = Palette {
     error: hex(0xff7b7b),
 };
 
-const LIGHT: Palette = Palette {
+const LIGHT: ThemeColors = ThemeColors {
     shell: hex(0xd8dce3),
     panel: hex(0xfafbfc),
     band: hex(0xeef0f4),
@@ -68,7 +71,7 @@ const LIGHT: Palette = Palette {
     error: hex(0xc62f2f),
 };
 
-/// What is drawn over a game's own picture, which is the same in both themes.
+/// The colours drawn over a game's own picture, which are the same in both themes.
 pub mod stage {
     use super::{Color32, hex};
 
@@ -85,23 +88,28 @@ pub mod stage {
     pub const AXIS: Color32 = Color32::from_rgba_premultiplied(48, 48, 54, 70);
 }
 
-pub fn palette(ui: &egui::Ui) -> &'static Palette {
+/// The colours of the current theme.
+pub fn palette(ui: &egui::Ui) -> &'static ThemeColors {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
 }
 
-pub fn of_content(color: weft_engine::prelude::Color) -> Color32 {
+/// Converts a colour that content specifies.
+pub fn from_content(color: weft_engine::prelude::Color) -> Color32 {
     let [red, green, blue, alpha] = color.0;
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
+/// The font of ordinary text.
 pub fn body() -> FontId {
     FontId::proportional(13.0)
 }
 
+/// The font of notes and captions.
 pub fn small() -> FontId {
     FontId::proportional(11.0)
 }
 
+/// Adds the icon font, and styles both themes.
 pub fn install(context: &egui::Context) {
     let family = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };
     context.add_font(FontInsert::new(
@@ -119,7 +127,7 @@ pub fn install(context: &egui::Context) {
     }
 }
 
-fn restyle(style: &mut egui::Style, colors: &Palette) {
+fn restyle(style: &mut egui::Style, colors: &ThemeColors) {
     let sizes = [
         (TextStyle::Body, body()),
         (TextStyle::Button, body()),
@@ -130,10 +138,13 @@ fn restyle(style: &mut egui::Style, colors: &Palette) {
     style.text_styles.extend(sizes);
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
-        (vec2(6.0, 4.0), vec2(7.0, 3.0), vec2(ROW_HEIGHT, ROW_HEIGHT));
-    (spacing.menu_margin, spacing.window_margin, spacing.tooltip_width, spacing.indent) =
-        (Margin::same(6), Margin::same(16), 340.0, 12.0);
+    spacing.item_spacing = vec2(6.0, 4.0);
+    spacing.button_padding = vec2(7.0, 3.0);
+    spacing.interact_size = vec2(ROW_HEIGHT, ROW_HEIGHT);
+    spacing.menu_margin = Margin::same(6);
+    spacing.window_margin = Margin::same(16);
+    spacing.tooltip_width = 340.0;
+    spacing.indent = 12.0;
     spacing.scroll = egui::style::ScrollStyle {
         floating_width: 4.0,
         foreground_color: true,
@@ -143,47 +154,66 @@ fn restyle(style: &mut egui::Style, colors: &Palette) {
     };
 
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
-        (colors.shell, colors.panel, colors.panel, colors.band);
-    (visuals.text_edit_bg_color, visuals.weak_text_color) = (Some(colors.control), Some(colors.weak));
-    (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) =
-        (colors.accent, colors.warning, colors.error);
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (colors.selection, Stroke::new(1.0, colors.accent));
+    visuals.panel_fill = colors.shell;
+    visuals.window_fill = colors.panel;
+    visuals.extreme_bg_color = colors.panel;
+    visuals.faint_bg_color = colors.band;
+    visuals.text_edit_bg_color = Some(colors.control);
+    visuals.weak_text_color = Some(colors.weak);
+    visuals.hyperlink_color = colors.accent;
+    visuals.warn_fg_color = colors.warning;
+    visuals.error_fg_color = colors.error;
+    visuals.selection.bg_fill = colors.selection;
+    visuals.selection.stroke = Stroke::new(1.0, colors.accent);
     visuals.window_stroke = Stroke::new(1.0, colors.hovered);
     visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
-    let looks = [
+    let states = [
         (&mut widgets.noninteractive, colors.panel, colors.text, Stroke::new(1.0, colors.line)),
         (&mut widgets.inactive, colors.control, colors.text, Stroke::NONE),
         (&mut widgets.hovered, colors.hovered, colors.strong, Stroke::NONE),
         (&mut widgets.active, colors.hovered, colors.strong, Stroke::NONE),
         (&mut widgets.open, colors.hovered, colors.strong, Stroke::NONE),
     ];
-    for (look, fill, text, outline) in looks {
-        (look.bg_fill, look.weak_bg_fill, look.bg_stroke, look.fg_stroke) =
-            (fill, fill, outline, Stroke::new(1.3, text));
-        (look.corner_radius, look.expansion) = (RADIUS.into(), 0.0);
+    for (state, fill, text, outline) in states {
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.bg_stroke = outline;
+        state.fg_stroke = Stroke::new(1.3, text);
+        state.corner_radius = RADIUS.into();
+        state.expansion = 0.0;
     }
 }
 
+/// The style of the tabs and their separators.
 pub fn dock_style(ui: &egui::Ui) -> egui_dock::Style {
-    let (colors, mut style) = (palette(ui), egui_dock::Style::from_egui(ui.style()));
-    (style.separator.width, style.separator.color_idle, style.separator.extra) = (3.0, colors.shell, 100.0);
-    (style.separator.color_hovered, style.separator.color_dragged) = (colors.accent, colors.accent);
-    (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) = (colors.shell, colors.shell, 26.0);
+    let colors = palette(ui);
+    let mut style = egui_dock::Style::from_egui(ui.style());
+    style.separator.width = 3.0;
+    style.separator.color_idle = colors.shell;
+    style.separator.extra = 100.0;
+    style.separator.color_hovered = colors.accent;
+    style.separator.color_dragged = colors.accent;
+    style.tab_bar.bg_fill = colors.shell;
+    style.tab_bar.hline_color = colors.shell;
+    style.tab_bar.height = 26.0;
     style.tab_bar.corner_radius = CornerRadius::ZERO;
     let tab = &mut style.tab;
     tab.tab_body.corner_radius = CornerRadius::ZERO;
-    (tab.tab_body.bg_fill, tab.tab_body.stroke, tab.tab_body.inner_margin) = (colors.panel, Stroke::NONE, Margin::ZERO);
-    let looks = [
+    tab.tab_body.bg_fill = colors.panel;
+    tab.tab_body.stroke = Stroke::NONE;
+    tab.tab_body.inner_margin = Margin::ZERO;
+    let states = [
         (&mut tab.active, colors.panel, colors.text),
         (&mut tab.focused, colors.panel, colors.strong),
         (&mut tab.hovered, colors.band, colors.strong),
         (&mut tab.inactive, colors.shell, colors.weak),
     ];
-    for (look, fill, text) in looks {
-        (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);
-        look.corner_radius = CornerRadius { nw: RADIUS, ne: RADIUS, sw: 0, se: 0 };
+    for (state, fill, text) in states {
+        state.bg_fill = fill;
+        state.outline_color = fill;
+        state.text_color = text;
+        state.corner_radius = CornerRadius { nw: RADIUS, ne: RADIUS, sw: 0, se: 0 };
     }
     style.overlay.selection_color = colors.accent.gamma_multiply(0.3);
     style

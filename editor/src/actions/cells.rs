@@ -1,84 +1,85 @@
-//! What the Edit menu does while a tile tool is in hand: it acts on the selected cells, and never on their layer.
+//! What the Edit menu does while a tile tool is current: it acts on the selected cells, never on their layer.
 
 use weft_engine::prelude::{IVec2, Tilemap};
 
-use super::tiles::take_up;
-use crate::document::{Edited, Subject};
+use super::selection::spawn_position;
+use super::tiles::start_painting;
+use crate::document::Subject;
 use crate::painting::{Block, Mode, Stamp};
-use crate::workspace::Workspace;
+use crate::workspace::{UiError, UiResult, Workspace};
 
 const PASTE: &str = "Paste tiles";
 
-fn selected(workspace: &Workspace) -> Edited<(Subject, Tilemap, Block)> {
-    let selected = workspace.tile_layer().zip(workspace.brush.block);
-    let ((subject, layer), block) =
-        selected.ok_or("Select cells first, with M; or press Esc to work on the whole layer")?;
+fn selected(workspace: &Workspace) -> UiResult<(Subject, Tilemap, Block)> {
+    let selected = workspace.tile_layer().zip(workspace.tools().brush().block);
+    let ((subject, layer), block) = selected.ok_or(UiError::NoCells)?;
     Ok((subject, layer, block))
 }
 
-fn write(workspace: &mut Workspace, label: &str, subject: &Subject, layer: &Tilemap) -> Edited {
-    if workspace.views.is_locked_or_hidden(&subject.scope, &workspace.model().specs(&subject.scope), &subject.id) {
-        return Err("This layer is locked or hidden".into());
+fn write(workspace: &mut Workspace, label: &str, subject: &Subject, layer: &Tilemap) -> UiResult {
+    if workspace.views().is_locked_or_hidden(&subject.scope, &workspace.model().specs(&subject.scope), &subject.id) {
+        return Err(UiError::LayerLocked.into());
     }
     workspace.try_edit(label, |draft| draft.set_tile_layer(subject, layer))
 }
 
-fn clear(workspace: &mut Workspace, label: &str) -> Edited {
+fn clear(workspace: &mut Workspace, label: &str) -> UiResult {
     let (subject, mut layer, block) = selected(workspace)?;
     block.move_tiles(&mut layer.cells, None);
     write(workspace, label, &subject, &layer)
 }
 
-pub(super) fn delete(workspace: &mut Workspace) -> Edited {
+pub(super) fn delete(workspace: &mut Workspace) -> UiResult {
     clear(workspace, "Delete tiles")
 }
 
-pub(super) fn copy(workspace: &mut Workspace) -> Edited {
+pub(super) fn copy(workspace: &mut Workspace) -> UiResult {
     let (_, layer, block) = selected(workspace)?;
-    workspace.context.copy_text(Stamp::lifted(&layer, block).to_text()?);
+    workspace.context().copy_text(Stamp::lifted(&layer, block).to_text()?);
     Ok(())
 }
 
-pub(super) fn cut(workspace: &mut Workspace) -> Edited {
+pub(super) fn cut(workspace: &mut Workspace) -> UiResult {
     copy(workspace).and_then(|()| clear(workspace, "Cut tiles"))
 }
 
-/// The copy lies to the right of the original.
-pub(super) fn duplicate(workspace: &mut Workspace) -> Edited {
+/// Puts a copy of the selected cells to their right.
+pub(super) fn duplicate(workspace: &mut Workspace) -> UiResult {
     let (_, layer, block) = selected(workspace)?;
-    put_down(workspace, "Duplicate tiles", &Stamp::lifted(&layer, block), IVec2::new(block.max.x + 1, block.min.y))
+    write_stamp(workspace, "Duplicate tiles", &Stamp::lifted(&layer, block), IVec2::new(block.max.x + 1, block.min.y))
 }
 
-pub(super) fn select_all(workspace: &mut Workspace) -> Edited {
-    let (_, layer) = workspace.tile_layer().ok_or("Select a tile layer first")?;
-    take_up(workspace, Mode::Marquee);
-    workspace.brush.block = layer.cells.bounds().map(|(min, max)| Block { min, max });
+pub(super) fn select_all(workspace: &mut Workspace) -> UiResult {
+    let (_, layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
+    start_painting(workspace, Mode::Marquee);
+    workspace.tools_mut().brush_mut().block = layer.cells.bounds().map(|(min, max)| Block { min, max });
     Ok(())
 }
 
-/// Under the pointer; or else at the selected cells, or in the middle of the viewport.
-pub(super) fn paste(workspace: &mut Workspace, stamp: &Stamp) -> Edited {
-    let held = selected(workspace).ok().map(|(.., block)| block);
+/// Pastes under the pointer; or else at the selected cells, or in the middle of the viewport.
+pub(super) fn paste(workspace: &mut Workspace, stamp: &Stamp) -> UiResult {
+    let marquee = selected(workspace).ok().map(|(.., block)| block);
     if workspace.tile_layer().is_none() && workspace.model().tile_layers(&workspace.scope()).is_empty() {
-        let (scope, tileset) = (workspace.scope(), stamp.tiles.first().map(|(_, path, _)| path));
+        let scope = workspace.scope();
+        let tileset = stamp.tiles.first().map(|(_, path, _)| path);
         let new = workspace.try_edit(PASTE, |draft| draft.create_tile_layer(&scope, tileset))?;
         workspace.select([new]);
     }
-    take_up(workspace, Mode::Marquee);
-    let (subject, layer) = workspace.tile_layer().ok_or("Select a tile layer first")?;
+    start_painting(workspace, Mode::Marquee);
+    let (subject, layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
     let pose = workspace.model().specs(&subject.scope).global(&subject.id);
-    let corner = match held.filter(|_| workspace.pointer.is_none()) {
-        Some(block) => block.min,
-        None => layer.cell_at(pose.unapply(super::edit::landing_place(workspace))) - (stamp.size - 1) / 2,
+    let corner = match marquee {
+        Some(block) if workspace.tools().pointer().is_none() => block.min,
+        _ => layer.cell_at(pose.unapply(spawn_position(workspace).unwrap_or_default())) - (stamp.size - 1) / 2,
     };
-    put_down(workspace, PASTE, stamp, corner)
+    write_stamp(workspace, PASTE, stamp, corner)
 }
 
-/// The new cells are selected.
-fn put_down(workspace: &mut Workspace, label: &str, stamp: &Stamp, corner: IVec2) -> Edited {
-    let (subject, mut layer) = workspace.tile_layer().ok_or("Select a tile layer first")?;
+/// Writes a stamp into the selected layer, and selects its cells.
+fn write_stamp(workspace: &mut Workspace, label: &str, stamp: &Stamp, corner: IVec2) -> UiResult {
+    let (subject, mut layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
     stamp.put_down(&mut layer, corner)?;
     write(workspace, label, &subject, &layer)?;
-    workspace.brush.block = Some(Block::sized(corner, stamp.size));
+    workspace.tools_mut().brush_mut().block = Some(Block::sized(corner, stamp.size));
     Ok(())
 }

@@ -6,33 +6,37 @@ use lucide_icons::Icon;
 use super::{Action, CTRL, CTRL_SHIFT};
 use crate::document::{Draft, Scope};
 use crate::export::Target;
+use crate::flows::{exporting, importing, project, prompts};
 use crate::integration;
-use crate::workspace::{Destination, Panel, Request, Workspace};
+use crate::workspace::{Command, Destination, Panel, Workspace};
 
 pub const NEW_TYPE: Action =
-    Action::new("New type", Icon::PackagePlus, |workspace| workspace.ask_new_type(None)).global_keys(&[(CTRL, Key::T)]);
+    Action::new("New type", Icon::PackagePlus, |workspace| prompts::ask_new_type(workspace, None))
+        .global_keys(&[(CTRL, Key::T)]);
 pub const NEW_WORLD: Action =
-    Action::new("New world", Icon::FilePlus, Workspace::ask_new_world).global_keys(&[(CTRL, Key::N)]);
+    Action::new("New world", Icon::FilePlus, prompts::ask_new_world).global_keys(&[(CTRL, Key::N)]);
 pub const NEW_COMPONENT: Action =
-    Action::new("New component", Icon::Puzzle, |workspace| workspace.ask_new_component(Vec::new()))
+    Action::new("New component", Icon::Puzzle, |workspace| prompts::ask_new_component(workspace, Vec::new()))
         .global_keys(&[(CTRL_SHIFT, Key::N)]);
-pub const ADD_ASSET: Action = Action::new("Add an asset", Icon::FileInput, Workspace::ask_import_asset);
+pub const ADD_ASSET: Action = Action::new("Add an asset", Icon::FileInput, importing::ask_add_asset);
 pub const SAVE: Action = Action::new("Save", Icon::Save, save).global_keys(&[(CTRL, Key::S)]);
 
 pub(super) const MENU: &[&[Action]] = &[
     &[NEW_TYPE, NEW_WORLD, NEW_COMPONENT],
-    &[ADD_ASSET, Action::new("Import a map or sprite sheet", Icon::Import, Workspace::ask_import)],
+    &[ADD_ASSET, Action::new("Import a map or sprite sheet", Icon::Import, importing::ask_import)],
     &[SAVE],
     &[
-        Action::new("Export for the desktop", Icon::Package, |workspace| workspace.ask_export(Target::Native))
-            .global_keys(&[(CTRL, Key::E)]),
-        Action::new("Export for the web", Icon::Globe, |workspace| workspace.ask_export(Target::Web)),
+        Action::new("Export for the desktop", Icon::Package, |workspace| {
+            exporting::ask_export(workspace, Target::Native)
+        })
+        .global_keys(&[(CTRL, Key::E)]),
+        Action::new("Export for the web", Icon::Globe, |workspace| exporting::ask_export(workspace, Target::Web)),
     ],
     &[
         Action::new("Game settings", Icon::Settings, |workspace| show_settings(workspace, Scope::Game))
             .global_keys(&[(CTRL, Key::Comma)]),
         Action::new("World settings", Icon::SlidersHorizontal, |workspace| show_settings(workspace, workspace.scope()))
-            .when(|workspace| workspace.views.active.root().is_none()),
+            .when(|workspace| workspace.views().active.root().is_none()),
     ],
     &[
         Action::new("Format all files", Icon::Braces, format_all),
@@ -40,21 +44,21 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Write schemas for text editors", Icon::FileCode, write_schemas),
     ],
     &[
-        Action::new("Open project", Icon::FolderOpen, Workspace::ask_open_project).global_keys(&[(CTRL, Key::O)]),
-        Action::new("Close project", Icon::X, |workspace| workspace.leave(Destination::StartScreen)),
-        Action::new("Quit", Icon::LogOut, |workspace| workspace.leave(Destination::Quit))
+        Action::new("Open project", Icon::FolderOpen, project::ask_open).global_keys(&[(CTRL, Key::O)]),
+        Action::new("Close project", Icon::X, |workspace| project::leave(workspace, Destination::StartScreen)),
+        Action::new("Quit", Icon::LogOut, |workspace| project::leave(workspace, Destination::Quit))
             .global_keys(&[(CTRL, Key::Q)]),
     ],
 ];
 
 fn save(workspace: &mut Workspace) {
-    let result = workspace.save();
+    let result = project::save(workspace);
     workspace.report(result);
 }
 
 fn format_all(workspace: &mut Workspace) {
     if let Some(faults) = workspace.edit("Format all files", Draft::format_all) {
-        workspace.tell(if faults.is_empty() {
+        workspace.shell_mut().show_info(if faults.is_empty() {
             "All files are in the canonical layout"
         } else {
             "Files that are not valid JSON were left as they are"
@@ -63,21 +67,22 @@ fn format_all(workspace: &mut Workspace) {
 }
 
 fn set_up_git(workspace: &mut Workspace) {
-    let result = integration::install_merge_driver(&workspace.project.root);
-    workspace
-        .report(result)
-        .into_iter()
-        .for_each(|()| workspace.tell("git now merges this project by entity and by field. Commit .gitattributes"));
+    let result = integration::install_merge_driver(&workspace.project().root);
+    if workspace.report(result).is_some() {
+        workspace.shell_mut().show_info("git now merges this project by entity and by field. Commit .gitattributes");
+    }
 }
 
 fn write_schemas(workspace: &mut Workspace) {
-    let result = integration::write_schemas(&workspace.project.root, &workspace.model().program);
-    workspace.report(result).into_iter().for_each(|_| workspace.tell("Wrote schemas/ and .vscode/settings.json"));
+    let result = integration::write_schemas(&workspace.project().root, &workspace.model().program);
+    if workspace.report(result).is_some() {
+        workspace.shell_mut().show_info("Wrote schemas/ and .vscode/settings.json");
+    }
 }
 
 /// The inspector shows a scope's settings while nothing in it is selected.
 fn show_settings(workspace: &mut Workspace, scope: Scope) {
     workspace.open(scope);
     workspace.select([]);
-    workspace.requests.push(Request::Show(Panel::Inspector));
+    workspace.send(Command::Show(Panel::Inspector));
 }

@@ -1,18 +1,21 @@
-//! Every command, declared once. Menus, shortcuts, toolbar buttons and the palette are all derived from these.
+//! Every action, declared once. Menus, shortcuts, toolbar buttons and the palette are all derived from these.
 
 mod arrange;
 mod cells;
 pub mod edit;
 pub mod file;
 pub mod play;
+mod selection;
 pub mod tiles;
 pub mod view;
 
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
 
+pub use selection::undo_label;
+
 use crate::widgets::{icon_toggle, labelled};
-use crate::workspace::Workspace;
+use crate::workspace::{Command, Workspace};
 
 /// Each menu's groups of actions.
 pub const MENUS: [(&str, &[&[Action]]); 6] = [
@@ -28,15 +31,17 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
+/// Something that the designer can ask for by name.
 #[derive(Clone, Copy)]
 pub struct Action {
     pub name: &'static str,
     pub icon: Icon,
     pub run: fn(&mut Workspace),
     shortcuts: &'static [(Modifiers, Key)],
-    /// Its shortcut works even while text is being typed, or the game has the keyboard.
+    /// The shortcut works even while text is being typed, or the game has the keyboard.
     is_global: bool,
     is_enabled: fn(&Workspace) -> bool,
+    /// Whether the button is highlighted and the menu row ticked.
     is_on: fn(&Workspace) -> bool,
 }
 
@@ -57,18 +62,21 @@ impl Action {
         Self { is_enabled, ..self }
     }
 
-    const fn lit(self, is_on: fn(&Workspace) -> bool) -> Self {
+    const fn checked_when(self, is_on: fn(&Workspace) -> bool) -> Self {
         Self { is_on, ..self }
     }
 
+    /// The actions of all menus.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten())
     }
 
+    /// Whether the action can run in this state.
     pub fn is_enabled(&self, workspace: &Workspace) -> bool {
         (self.is_enabled)(workspace)
     }
 
+    /// The first shortcut in the platform's notation, or nothing.
     pub fn shortcut_text(&self, context: &egui::Context) -> String {
         self.shortcuts
             .first()
@@ -76,6 +84,7 @@ impl Action {
             .unwrap_or_default()
     }
 
+    /// An icon button that queues the action.
     pub fn button(&self, ui: &mut Ui, workspace: &mut Workspace) {
         let response = ui
             .add_enabled_ui(self.is_enabled(workspace), |ui| {
@@ -84,45 +93,63 @@ impl Action {
             .inner;
         let tip = format!("{}   {}", self.name, self.shortcut_text(ui.ctx()));
         if response.on_hover_text(tip.trim_end()).on_disabled_hover_text(tip.trim_end()).clicked() {
-            workspace.queued.push(self.run);
+            workspace.send(Command::Run(self.run));
         }
     }
 
+    /// A menu row that queues the action.
     pub fn menu_item(&self, ui: &mut Ui, workspace: &mut Workspace) {
         let icon = if (self.is_on)(workspace) { Icon::Check } else { self.icon };
         let button = egui::Button::new(labelled(icon, self.name)).shortcut_text(self.shortcut_text(ui.ctx()));
         if ui.add_enabled(self.is_enabled(workspace), button).accessible_name(self.name).clicked() {
-            workspace.queued.push(self.run);
+            workspace.send(Command::Run(self.run));
             ui.close();
         }
     }
 }
 
+/// The rows of a menu, with a line between groups.
 pub fn menu(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[Action]]) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
-        group.iter().for_each(|action| action.menu_item(ui, workspace));
+        for action in *group {
+            action.menu_item(ui, workspace);
+        }
     }
 }
 
-/// Queues the actions whose keys were pressed: the global ones, or all others. Returns whether there were any.
-pub fn take_shortcuts(workspace: &mut Workspace, global: bool) -> bool {
-    let (context, before) = (workspace.context.clone(), workspace.queued.len());
-    let is_playing = workspace.is_game_shown;
+/// Which shortcuts [`take_shortcuts`] listens for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ShortcutSet {
+    /// Those that work during typing and Play too.
+    Global,
+    /// All that are not global.
+    Editing,
+    /// The only editing shortcuts that a running game does not get.
+    UndoAndRedo,
+}
+
+/// Consumes the keys of enabled actions, and queues those actions. Returns whether there were any.
+pub fn take_shortcuts(workspace: &mut Workspace, set: ShortcutSet) -> bool {
+    let context = workspace.context().clone();
+    let mut has_taken = false;
     let mut take = |pressed: Modifiers, key: Key| {
-        // The running game has the keyboard, but for undo and redo.
         let fits = |(modifiers, wanted): &(Modifiers, Key)| {
             *wanted == key
                 && pressed.matches_exact(*modifiers)
-                && (global || !is_playing || modifiers.command && matches!(key, Key::Z | Key::Y))
+                && (set != ShortcutSet::UndoAndRedo || modifiers.command && matches!(key, Key::Z | Key::Y))
         };
         let action = Action::all().find(|action| {
-            action.is_global == global && action.shortcuts.iter().any(fits) && action.is_enabled(workspace)
+            action.is_global == (set == ShortcutSet::Global)
+                && action.shortcuts.iter().any(fits)
+                && action.is_enabled(workspace)
         });
-        workspace.queued.extend(action.map(|action| action.run));
-        action.is_some()
+        let Some(action) = action else { return false };
+        workspace.send(Command::Run(action.run));
+        has_taken = true;
+        true
     };
     let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
     events.retain(|event| match event {
@@ -132,7 +159,7 @@ pub fn take_shortcuts(workspace: &mut Workspace, global: bool) -> bool {
         _ => true,
     });
     context.input_mut(|input| input.events = events);
-    workspace.queued.len() > before
+    has_taken
 }
 
 #[cfg(test)]

@@ -5,13 +5,13 @@ use lucide_icons::Icon;
 
 use super::{Action, PLAIN};
 use crate::painting::Mode;
-use crate::workspace::{Panel, Request, Tool, Workspace};
+use crate::workspace::{Command, Panel, Tool, Workspace};
 
 macro_rules! tool {
     ($name:literal, $icon:ident, $key:ident, $mode:ident) => {
-        Action::new($name, Icon::$icon, |workspace| take_up(workspace, Mode::$mode))
+        Action::new($name, Icon::$icon, |workspace| start_painting(workspace, Mode::$mode))
             .keys(&[(PLAIN, Key::$key)])
-            .lit(|workspace| workspace.tool == Tool::Paint(Mode::$mode))
+            .checked_when(|workspace| *workspace.tools().current() == Tool::Paint(Mode::$mode))
     };
 }
 
@@ -25,47 +25,55 @@ pub const TOOLS: &[Action] = &[
     tool!("Select and move tiles", SquareDashed, M, Marquee),
 ];
 
-pub const OF_THE_STAMP: &[Action] = &[
-    Action::new("Flip the stamp across", Icon::FlipHorizontal2, |workspace| workspace.brush.stamp.flip_x())
-        .keys(&[(PLAIN, Key::X)])
-        .when(is_painting),
-    Action::new("Flip the stamp down", Icon::FlipVertical2, |workspace| workspace.brush.stamp.flip_y())
-        .keys(&[(PLAIN, Key::Y)])
-        .when(is_painting),
-    Action::new("Turn the stamp", Icon::RotateCw, |workspace| workspace.brush.stamp.turn())
+pub const STAMP_ACTIONS: &[Action] = &[
+    Action::new("Flip the stamp across", Icon::FlipHorizontal2, |workspace| {
+        workspace.tools_mut().brush_mut().stamp.flip_x()
+    })
+    .keys(&[(PLAIN, Key::X)])
+    .when(is_painting),
+    Action::new("Flip the stamp down", Icon::FlipVertical2, |workspace| {
+        workspace.tools_mut().brush_mut().stamp.flip_y()
+    })
+    .keys(&[(PLAIN, Key::Y)])
+    .when(is_painting),
+    Action::new("Turn the stamp", Icon::RotateCw, |workspace| workspace.tools_mut().brush_mut().stamp.turn())
         .keys(&[(PLAIN, Key::Z)])
         .when(is_painting),
-    Action::new("Random variants", Icon::Dices, |workspace| workspace.brush.is_random ^= true)
+    Action::new("Random variants", Icon::Dices, |workspace| workspace.tools_mut().brush_mut().is_random ^= true)
         .keys(&[(PLAIN, Key::D)])
-        .lit(|workspace| workspace.brush.is_random),
+        .checked_when(|workspace| workspace.tools().brush().is_random),
 ];
 
 pub const NEW_LAYER: Action = Action::new("New tile layer", Icon::Plus, new_layer);
 
-pub(super) const MENU: &[&[Action]] = &[&[NEW_LAYER], TOOLS, OF_THE_STAMP];
+pub(super) const MENU: &[&[Action]] = &[&[NEW_LAYER], TOOLS, STAMP_ACTIONS];
 
-pub(super) fn is_painting(workspace: &Workspace) -> bool {
-    matches!(workspace.tool, Tool::Paint(_))
+fn is_painting(workspace: &Workspace) -> bool {
+    workspace.tools().is_painting()
 }
 
-/// Takes a tile tool in hand, for the selected layer, or else the last one, or else a new one.
-pub fn take_up(workspace: &mut Workspace, mode: Mode) {
+/// Switches to a tile tool, for the selected layer, or else the last layer, or else a new one.
+pub fn start_painting(workspace: &mut Workspace, mode: Mode) {
     if workspace.tile_layer().is_none() {
         match workspace.model().tile_layers(&workspace.scope()).pop() {
             Some(last) => workspace.select([last]),
-            None if workspace.brush.is_empty() => workspace.tell("Choose a tile to paint with"),
+            None if workspace.tools().brush().is_empty() => {
+                workspace.shell_mut().show_info("Choose a tile to paint with")
+            }
             None => new_layer(workspace),
         }
     }
-    (workspace.tool, workspace.brush.block) = (Tool::Paint(mode), None);
-    workspace.requests.push(Request::Show(Panel::Tiles));
+    workspace.tools_mut().set(Tool::Paint(mode));
+    workspace.tools_mut().brush_mut().block = None;
+    workspace.send(Command::Show(Panel::Tiles));
 }
 
 fn new_layer(workspace: &mut Workspace) {
-    let (scope, brush) = (workspace.scope(), &workspace.brush);
+    let scope = workspace.scope();
+    let brush = workspace.tools().brush();
     let tileset =
         brush.terrain.as_ref().map(|(path, _)| path).or(brush.stamp.tiles.first().map(|(_, path, _)| path)).cloned();
     let new = workspace.edit("Add a tile layer", |draft| draft.create_tile_layer(&scope, tileset.as_ref()));
     workspace.select(new);
-    workspace.project.end_gesture();
+    workspace.project_mut().end_gesture();
 }

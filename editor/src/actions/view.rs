@@ -5,39 +5,41 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Viewpoint;
 
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
-use crate::workspace::{Panel, Request, Tool, Workspace};
+use crate::workspace::{Command, Panel, Tool, Workspace};
 
 pub const PALETTE: Action =
-    Action::new("Search everything", Icon::Search, |workspace| workspace.requests.push(Request::Palette))
+    Action::new("Search everything", Icon::Search, |workspace| workspace.send(Command::OpenPalette))
         .global_keys(&[(CTRL, Key::K), (CTRL_SHIFT, Key::P)]);
-pub const SELECT: Action = Action::new("Select tool", Icon::MousePointer2, |workspace| workspace.tool = Tool::Select)
-    .keys(&[(PLAIN, Key::V)])
-    .lit(|workspace| workspace.tool == Tool::Select);
+pub const SELECT: Action =
+    Action::new("Select tool", Icon::MousePointer2, |workspace| workspace.tools_mut().set(Tool::Select))
+        .keys(&[(PLAIN, Key::V)])
+        .checked_when(|workspace| workspace.tools().is_selecting());
 pub const FRAME: Action =
-    Action::new("Frame the selection, or all", Icon::Scan, |workspace| workspace.wants_framing = true)
+    Action::new("Frame the selection, or all", Icon::Scan, |workspace| workspace.send(Command::FrameSelection))
         .keys(&[(PLAIN, Key::F)]);
-pub const GRID: Action = Action::new("Grid", Icon::Grid3x3, |workspace| workspace.views.shows_grid ^= true)
+pub const GRID: Action = Action::new("Grid", Icon::Grid3x3, |workspace| workspace.views_mut().shows_grid ^= true)
     .keys(&[(PLAIN, Key::G)])
-    .lit(|workspace| workspace.views.shows_grid);
-pub const SNAP: Action = Action::new("Snap to the grid", Icon::Magnet, |workspace| workspace.views.snaps ^= true)
+    .checked_when(|workspace| workspace.views().shows_grid);
+pub const SNAP: Action = Action::new("Snap to the grid", Icon::Magnet, |workspace| workspace.views_mut().snaps ^= true)
     .keys(&[(PLAIN, Key::S)])
-    .lit(|workspace| workspace.views.snaps);
+    .checked_when(|workspace| workspace.views().snaps);
 pub const SNAP_TO_CELLS: Action =
-    Action::new("Snap to the middle of cells", Icon::Focus, |workspace| workspace.views.snaps_to_cells ^= true)
-        .when(|workspace| workspace.views.snaps)
-        .lit(|workspace| workspace.views.snaps_to_cells);
+    Action::new("Snap to the middle of cells", Icon::Focus, |workspace| workspace.views_mut().snaps_to_cells ^= true)
+        .when(|workspace| workspace.views().snaps)
+        .checked_when(|workspace| workspace.views().snaps_to_cells);
 pub const COLLIDERS: Action =
-    Action::new("Colliders and joints", Icon::Shapes, |workspace| workspace.views.shows_colliders ^= true)
+    Action::new("Colliders and joints", Icon::Shapes, |workspace| workspace.views_mut().shows_colliders ^= true)
         .global_keys(&[(PLAIN, Key::F4)])
-        .lit(|workspace| workspace.views.shows_colliders);
-pub const LINKS: Action = Action::new("Links", Icon::Link, |workspace| workspace.views.shows_links ^= true)
-    .lit(|workspace| workspace.views.shows_links);
+        .checked_when(|workspace| workspace.views().shows_colliders);
+pub const LINKS: Action = Action::new("Links", Icon::Link, |workspace| workspace.views_mut().shows_links ^= true)
+    .checked_when(|workspace| workspace.views().shows_links);
 pub const TRAILS: Action =
-    Action::new("Trails of the last run", Icon::Route, |workspace| workspace.views.shows_trails ^= true)
-        .lit(|workspace| workspace.views.shows_trails);
-pub const TIMER: Action = Action::new("Frame timer", Icon::Gauge, |workspace| workspace.views.shows_timer ^= true)
-    .global_keys(&[(PLAIN, Key::F3)])
-    .lit(|workspace| workspace.views.shows_timer);
+    Action::new("Trails of the last run", Icon::Route, |workspace| workspace.views_mut().shows_trails ^= true)
+        .checked_when(|workspace| workspace.views().shows_trails);
+pub const TIMER: Action =
+    Action::new("Frame timer", Icon::Gauge, |workspace| workspace.views_mut().shows_timer ^= true)
+        .global_keys(&[(PLAIN, Key::F3)])
+        .checked_when(|workspace| workspace.views().shows_timer);
 
 pub(super) const MENU: &[&[Action]] = &[
     &[PALETTE, SELECT, FRAME, Action::new("Zoom to 100%", Icon::ZoomIn, reset_zoom).keys(&[(CTRL, Key::Num0)])],
@@ -58,22 +60,20 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Show the history", Icon::History, |workspace| show(workspace, Panel::History)),
     ],
     &[
-        Action::new("Reset the layout", Icon::LayoutDashboard, |workspace| {
-            workspace.requests.push(Request::ResetLayout)
-        }),
+        Action::new("Reset the layout", Icon::LayoutDashboard, |workspace| workspace.send(Command::ResetLayout)),
         Action::new("Switch between the dark and light themes", Icon::Sun, |workspace| {
-            workspace.requests.push(Request::SwitchTheme)
+            workspace.send(Command::SwitchTheme)
         }),
     ],
 ];
 
 fn show(workspace: &mut Workspace, panel: Panel) {
-    workspace.requests.push(Request::Show(panel));
+    workspace.send(Command::Show(panel));
 }
 
 fn reset_zoom(workspace: &mut Workspace) {
     let scope = workspace.scope();
-    if let Some(camera) = workspace.views.camera(&scope) {
-        workspace.views.set_camera(&scope, Viewpoint { zoom: 1.0, ..camera });
+    if let Some(camera) = workspace.views().camera(&scope) {
+        workspace.views_mut().set_camera(&scope, Viewpoint { zoom: 1.0, ..camera });
     }
 }

@@ -3,9 +3,10 @@
 
 use egui::{Event, Key, Modifiers, ViewportCommand};
 
-/// eframe hands over the clipboard's text so many frames after the request.
+/// eframe delivers the clipboard's text this many frames after the request.
 const PASTE_FRAMES: u8 = 2;
 
+/// Translates the clipboard shortcuts, and keeps later input behind a pending paste.
 #[derive(Default)]
 pub struct Clipboard {
     /// Input that came after Ctrl+V, and must not overtake the pasted text.
@@ -65,7 +66,8 @@ mod tests {
     }
 
     fn translated<const N: usize>(mut frames: [Vec<Event>; N], is_for_game: bool) -> [Vec<Event>; N] {
-        let (mut clipboard, context) = (Clipboard::default(), egui::Context::default());
+        let mut clipboard = Clipboard::default();
+        let context = egui::Context::default();
         for events in &mut frames {
             clipboard.translate_keys(&context, events, is_for_game);
         }
@@ -74,7 +76,8 @@ mod tests {
 
     #[test]
     fn the_shortcuts_become_their_events_and_later_keys_wait_for_the_pasted_text() {
-        let (keys, paste) = ([Key::X, Key::C, Key::V, Key::S].map(ctrl).to_vec(), Event::Paste("text".into()));
+        let keys = [Key::X, Key::C, Key::V, Key::S].map(ctrl).to_vec();
+        let paste = Event::Paste("text".into());
         assert_eq!(
             translated([keys, vec![ctrl(Key::D)], vec![paste.clone()]], false),
             [vec![Event::Cut, Event::Copy], vec![], vec![paste, ctrl(Key::S), ctrl(Key::D)]]

@@ -1,64 +1,69 @@
-//! Shows the workspace's [`Dialog`], and the system's file dialogs for it.
-
-use std::path::PathBuf;
+//! Shows the workspace's [`Dialog`].
 
 use egui::{Align, Id, Key, Layout, Modal, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use crate::task::Task;
+use super::file_picker::FilePicker;
+use crate::flows::navigation;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{icon_button, list_row, primary_button, select_text};
-use crate::workspace::{Browse, Dialog, Workspace};
+use crate::widgets::{list_row, primary_button, select_text};
+use crate::workspace::{Dialog, Workspace};
 
 const WIDTH: f32 = 460.0;
 const LIST_WIDTH: f32 = 760.0;
 
+/// What the open dialog keeps between frames.
 #[derive(Default)]
 pub struct DialogWindow {
-    browser: Browser,
+    picker: FilePicker,
     /// The title of the dialog that has been given the keyboard.
     focused: Option<String>,
 }
 
-enum Outcome {
+enum DialogChoice {
     Answer(usize),
     GoTo(usize),
     Cancel,
 }
 
 impl DialogWindow {
+    /// Shows the dialog, if one is open, and carries out its answer.
     pub fn show(&mut self, context: &egui::Context, workspace: &mut Workspace) {
-        let Some(mut dialog) = workspace.dialog.take() else { return self.focused = None };
+        let Some(mut dialog) = workspace.shell_mut().take_dialog() else {
+            self.focused = None;
+            return;
+        };
         let modal = Modal::new(Id::unique(("dialog", &dialog.title)))
             .frame(egui::Frame::window(&context.global_style()))
             .show(context, |ui| self.contents(ui, workspace, &mut dialog));
         let is_dismissed = modal.should_close();
         match modal.inner {
-            Some(Outcome::Answer(index)) => {
+            Some(DialogChoice::Answer(index)) => {
                 let text = dialog.input.as_ref().map_or("", |input| input.text.trim());
-                // The answer may bring a dialog of its own.
-                if let Err(failure) = (dialog.answers[index].1)(workspace, text) {
-                    workspace.dialog = Some(Dialog { failure: Some(failure), ..dialog });
+                // An answer may open another dialog.
+                if let Err(error) = (dialog.answers[index].1)(workspace, text) {
+                    workspace.shell_mut().open_dialog(Dialog { failure: Some(error.to_string()), ..dialog });
                 }
                 self.focused = None;
             }
-            Some(Outcome::GoTo(index)) => workspace.go_to(&dialog.uses[index].place),
-            None if !is_dismissed => return workspace.dialog = Some(dialog),
+            Some(DialogChoice::GoTo(index)) => navigation::go_to(workspace, &dialog.uses[index].place),
+            None if !is_dismissed => return workspace.shell_mut().open_dialog(dialog),
             _ => {}
         }
         context.request_repaint();
     }
 
-    fn contents(&mut self, ui: &mut Ui, workspace: &Workspace, dialog: &mut Dialog) -> Option<Outcome> {
-        let whole = if dialog.uses.is_empty() && dialog.lines.is_empty() { WIDTH } else { LIST_WIDTH };
-        ui.set_width(whole);
+    fn contents(&mut self, ui: &mut Ui, workspace: &Workspace, dialog: &mut Dialog) -> Option<DialogChoice> {
+        let dialog_width = if dialog.uses.is_empty() && dialog.lines.is_empty() { WIDTH } else { LIST_WIDTH };
+        ui.set_width(dialog_width);
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.heading(&dialog.title);
-        let mut objection = None;
+        let mut invalid = None;
         if let Some(input) = &mut dialog.input {
-            let (id, before) = (Id::unique("dialog input"), input.text.clone());
+            let id = Id::unique("dialog input");
+            let before = input.text.clone();
             ui.horizontal(|ui| {
-                let width = whole - input.browse.map_or(0.0, |_| ROW_HEIGHT + 6.0);
+                let width = dialog_width - input.browse.map_or(0.0, |_| ROW_HEIGHT + 6.0);
                 let edit = egui::TextEdit::singleline(&mut input.text)
                     .id(id)
                     .hint_text(input.label)
@@ -68,59 +73,62 @@ impl DialogWindow {
                     response.request_focus();
                     select_text(ui.ctx(), id, 0..input.text.chars().count());
                 }
-                input.browse.into_iter().for_each(|kind| self.browser.button(ui, kind, &mut input.text));
+                if let Some(kind) = input.browse {
+                    self.picker.button(ui, kind, &mut input.text);
+                }
             });
-            dialog.failure.take_if(|_| input.text != before);
-            objection =
-                input.check.as_ref().and_then(|check| check(workspace.project.model(), input.text.trim()).err());
+            if input.text != before {
+                dialog.failure = None;
+            }
+            if let Some(validate) = &input.validator
+                && let Err(error) = validate(workspace.project().model(), input.text.trim())
+            {
+                invalid = Some(error.to_string());
+            }
         }
-        match objection
-            .as_ref()
-            .filter(|_| dialog.input.as_ref().is_some_and(|input| !input.text.is_empty()))
-            .or(dialog.failure.as_ref())
-        {
-            Some(fault) => _ = ui.colored_label(palette(ui).error, fault),
-            None if !dialog.text.is_empty() => _ = ui.weak(&dialog.text),
-            None => {}
+        // An empty line is not yet a mistake.
+        let has_typed = dialog.input.as_ref().is_some_and(|input| !input.text.is_empty());
+        let typing_error = if has_typed { invalid.as_ref() } else { None };
+        if let Some(error) = typing_error.or(dialog.failure.as_ref()) {
+            ui.colored_label(palette(ui).error, error);
+        } else if !dialog.text.is_empty() {
+            ui.weak(&dialog.text);
         }
-        let mut outcome = list(ui, dialog);
-        ui.allocate_ui_with_layout(egui::vec2(whole, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
+        let mut choice = list(ui, dialog);
+        ui.allocate_ui_with_layout(egui::vec2(dialog_width, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
             for (index, (label, _)) in dialog.answers.iter().enumerate() {
                 let button = ui
-                    .add_enabled_ui(objection.is_none(), |ui| {
+                    .add_enabled_ui(invalid.is_none(), |ui| {
                         if index == 0 { primary_button(ui, label) } else { ui.button(*label) }
                     })
                     .inner;
-                outcome = button
-                    .accessible_name(format!("{label} in the dialog"))
-                    .clicked()
-                    .then_some(Outcome::Answer(index))
-                    .or(outcome.take());
+                if button.accessible_name(format!("{label} in the dialog")).clicked() {
+                    choice = Some(DialogChoice::Answer(index));
+                }
             }
-            outcome = ui
-                .button(if dialog.answers.is_empty() { "Close" } else { "Cancel" })
-                .clicked()
-                .then_some(Outcome::Cancel)
-                .or(outcome.take());
+            if ui.button(if dialog.answers.is_empty() { "Close" } else { "Cancel" }).clicked() {
+                choice = Some(DialogChoice::Cancel);
+            }
         });
         // The Enter that opened this dialog must not answer it too.
         let is_entered = !ui.is_sizing_pass()
             && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
             && std::mem::replace(&mut dialog.has_been_shown, true);
         dialog.has_been_shown = true;
-        if is_entered && objection.is_some() {
+        if is_entered && invalid.is_some() {
             self.focused = None;
         }
-        outcome.or((is_entered && objection.is_none()).then_some(if dialog.answers.is_empty() {
-            Outcome::Cancel
-        } else {
-            Outcome::Answer(0)
-        }))
+        if choice.is_none() && is_entered && invalid.is_none() {
+            choice = Some(if dialog.answers.is_empty() { DialogChoice::Cancel } else { DialogChoice::Answer(0) });
+        }
+        choice
     }
 }
 
-fn list(ui: &mut Ui, dialog: &Dialog) -> Option<Outcome> {
-    let (count, colors, mut outcome) = (dialog.lines.len() + dialog.uses.len(), palette(ui), None);
+fn list(ui: &mut Ui, dialog: &Dialog) -> Option<DialogChoice> {
+    let count = dialog.lines.len() + dialog.uses.len();
+    let colors = palette(ui);
+    let mut choice = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = ROW_HEIGHT * count.min(10) as f32;
@@ -144,11 +152,9 @@ fn list(ui: &mut Ui, dialog: &Dialog) -> Option<Outcome> {
                                 &found.place.text,
                                 false,
                             );
-                            outcome = row
-                                .on_hover_text(&found.place.text)
-                                .clicked()
-                                .then_some(Outcome::GoTo(index))
-                                .or(outcome.take());
+                            if row.on_hover_text(&found.place.text).clicked() {
+                                choice = Some(DialogChoice::GoTo(index));
+                            }
                         }
                         None => {
                             let line = &dialog.lines[index - dialog.uses.len()];
@@ -159,23 +165,5 @@ fn list(ui: &mut Ui, dialog: &Dialog) -> Option<Outcome> {
             },
         );
     });
-    outcome
-}
-
-/// The system's file dialog, which waits on a thread of its own.
-#[derive(Default)]
-pub struct Browser(Option<Task<Option<PathBuf>>>);
-
-impl Browser {
-    /// A button that puts the chosen path into `text`.
-    pub fn button(&mut self, ui: &mut Ui, kind: Browse, text: &mut String) {
-        if icon_button(ui, Icon::FolderOpen, "Browse").clicked() {
-            self.0 = Some(Task::spawn(ui.ctx(), move || match kind {
-                Browse::Folder => rfd::FileDialog::new().pick_folder(),
-                Browse::OpenFile => rfd::FileDialog::new().pick_file(),
-                Browse::SaveFile => rfd::FileDialog::new().save_file(),
-            }));
-        }
-        Task::finished(&mut self.0).flatten().into_iter().for_each(|path| *text = path.display().to_string());
-    }
+    choice
 }

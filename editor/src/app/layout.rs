@@ -3,15 +3,17 @@
 use egui::Ui;
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabViewer};
 
+use crate::document::Scope;
 use crate::panels::{self, Panels};
 use crate::theme;
-use crate::workspace::{Panel, Workspace};
+use crate::workspace::{Panel, Views, Workspace};
 
-pub struct Layout(DockState<Panel>);
+/// Where each tab is.
+pub struct DockLayout(DockState<Panel>);
 
-impl Default for Layout {
+impl Default for DockLayout {
     fn default() -> Self {
-        let mut dock = DockState::new(vec![Panel::Viewport(crate::document::Scope::Game)]);
+        let mut dock = DockState::new(vec![Panel::Viewport(Scope::Game)]);
         let tree = dock.main_surface_mut();
         let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Panel::Inspector, Panel::History]);
         let [middle, left] = tree.split_left(rest, 0.22, vec![Panel::Outline]);
@@ -37,7 +39,8 @@ fn is_viewport(panel: &Panel) -> bool {
     matches!(panel, Panel::Viewport(_))
 }
 
-impl Layout {
+impl DockLayout {
+    /// The stored layout, or the default if that is unreadable or has no viewport.
     pub fn restored(stored: serde_json::Value) -> Self {
         serde_json::from_value::<DockState<Panel>>(stored)
             .ok()
@@ -45,80 +48,86 @@ impl Layout {
             .map_or_else(Self::default, Self)
     }
 
-    /// A rectangle that was never laid out is infinite, which JSON cannot hold.
+    /// The layout as JSON. A rectangle that was never laid out is infinite, which JSON cannot hold, so it becomes zero.
     pub fn stored(&self) -> serde_json::Value {
         let text = serde_json::to_string(&self.0).unwrap_or_default();
         serde_json::from_str(&text.replace("\"x\":null", "\"x\":0").replace("\"y\":null", "\"y\":0"))
             .unwrap_or_default()
     }
 
-    pub fn show_panel(&mut self, workspace: &Workspace, panel: Panel) {
-        self.follow(workspace);
+    /// Brings a tab to the front, and adds it if it is missing.
+    pub fn show_panel(&mut self, views: &Views, panel: Panel) {
+        self.sync_viewports(views);
         if self.0.find_tab(&panel).is_none() && !is_viewport(&panel) {
             self.add_beside(panel.clone(), |other| !is_viewport(other));
         }
-        self.0.find_tab(&panel).into_iter().for_each(|path| _ = self.0.set_active_tab(path));
+        self.activate(&panel);
+    }
+
+    fn activate(&mut self, panel: &Panel) {
+        if let Some(path) = self.0.find_tab(panel) {
+            _ = self.0.set_active_tab(path);
+        }
     }
 
     fn add_beside(&mut self, panel: Panel, is_neighbour: impl Fn(&Panel) -> bool) {
         match self.0.find_tab_from(is_neighbour) {
-            Some(tab) => self
-                .0
-                .leaf_mut(NodePath::new(tab.surface, tab.node))
-                .into_iter()
-                .for_each(|leaf| leaf.append_tab(panel.clone())),
+            Some(tab) => {
+                if let Ok(leaf) = self.0.leaf_mut(NodePath::new(tab.surface, tab.node)) {
+                    leaf.append_tab(panel);
+                }
+            }
             None => self.0.push_to_first_leaf(panel),
         }
     }
 
-    fn follow(&mut self, workspace: &Workspace) {
+    /// Gives each open scope a tab, and removes the other viewport tabs.
+    fn sync_viewports(&mut self, views: &Views) {
         let mut has_changed = false;
-        for panel in workspace.views.open.iter().cloned().map(Panel::Viewport) {
+        for panel in views.open.iter().cloned().map(Panel::Viewport) {
             if self.0.find_tab(&panel).is_none() {
                 self.add_beside(panel, is_viewport);
                 has_changed = true;
             }
         }
-        while let Some(stale) = self
-            .0
-            .find_tab_from(|panel| matches!(panel, Panel::Viewport(scope) if !workspace.views.open.contains(scope)))
+        while let Some(stale) =
+            self.0.find_tab_from(|panel| matches!(panel, Panel::Viewport(scope) if !views.open.contains(scope)))
         {
             self.0.remove_tab(stale);
             has_changed = true;
         }
-        self.0
-            .find_tab(&Panel::Viewport(workspace.scope()))
-            .filter(|_| has_changed)
-            .into_iter()
-            .for_each(|path| _ = self.0.set_active_tab(path));
+        if has_changed {
+            self.activate(&Panel::Viewport(views.active.clone()));
+        }
     }
 
+    /// Draws the dock with its panels.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, panels: &mut Panels) {
-        self.follow(workspace);
-        let mut viewer = Viewer { workspace, panels, shown: Vec::new() };
+        self.sync_viewports(workspace.views());
+        let mut viewer = DockViewer { workspace, panels, visible: Vec::new() };
         let area = DockArea::new(&mut self.0)
             .style(theme::dock_style(ui))
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false);
         area.show_inside(ui, &mut viewer);
-        // A click on another viewport's tab has put the active one out of sight.
-        if let Some(scope) = viewer
-            .shown
-            .first()
-            .filter(|_| !viewer.shown.contains(&viewer.workspace.views.active) && viewer.workspace.requests.is_empty())
+        // A click on another viewport's tab has hidden the active viewport, unless a queued command is about to show it.
+        if let Some(scope) = viewer.visible.first()
+            && !viewer.visible.contains(&viewer.workspace.views().active)
+            && !viewer.workspace.commands_mut().will_show_panel()
         {
             viewer.workspace.open(scope.clone());
         }
     }
 }
 
-struct Viewer<'a> {
+struct DockViewer<'a> {
     workspace: &'a mut Workspace,
     panels: &'a mut Panels,
-    shown: Vec<crate::document::Scope>,
+    /// The scopes whose viewports were drawn in this frame.
+    visible: Vec<Scope>,
 }
 
-impl TabViewer for Viewer<'_> {
+impl TabViewer for DockViewer<'_> {
     type Tab = Panel;
 
     fn id(&mut self, panel: &mut Panel) -> egui::Id {
@@ -131,18 +140,18 @@ impl TabViewer for Viewer<'_> {
 
     fn ui(&mut self, ui: &mut Ui, panel: &mut Panel) {
         if let Panel::Viewport(scope) = panel {
-            self.shown.push(scope.clone());
+            self.visible.push(scope.clone());
         }
         self.panels.show(panel, ui, self.workspace);
     }
 
     fn is_closeable(&self, panel: &Panel) -> bool {
-        is_viewport(panel) && self.workspace.views.open.len() > 1
+        is_viewport(panel) && self.workspace.views().open.len() > 1
     }
 
     fn on_close(&mut self, panel: &mut Panel) -> egui_dock::tab_viewer::OnCloseResponse {
-        self.workspace.views.open.retain(|scope| *panel != Panel::Viewport(scope.clone()));
-        self.shown.clear();
+        self.workspace.views_mut().open.retain(|scope| *panel != Panel::Viewport(scope.clone()));
+        self.visible.clear();
         egui_dock::tab_viewer::OnCloseResponse::Close
     }
 

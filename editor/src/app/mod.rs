@@ -3,63 +3,77 @@
 mod bars;
 mod clipboard;
 mod dialog;
+mod file_picker;
 mod layout;
 mod pacing;
 mod palette;
 mod preferences;
-mod session;
+mod project_window;
 mod start_screen;
 
 use std::path::{Path, PathBuf};
 
-use weft_engine::prelude::{Engine, OpenError};
+use weft_engine::prelude::{Engine, Game, OpenError};
 use weft_engine::tooling::install_renderer;
 
 use crate::document::Project;
 use crate::task::Task;
 use crate::theme;
-use crate::workspace::{Destination, Request};
+use crate::workspace::Destination;
 use clipboard::Clipboard;
-use pacing::Pacing;
+use pacing::InputPacer;
 use preferences::Preferences;
-use session::Session;
+use project_window::ProjectWindow;
 use start_screen::StartScreen;
 
-/// The editor's window.
+/// The editor's window, as an [`eframe::App`]. [`run`](crate::run) opens it on the desktop; construct it directly to
+/// host it elsewhere, such as in an `egui_kittest` harness.
 pub struct Editor {
     engine: Engine,
     preferences: Preferences,
     start_screen: StartScreen,
     opening: Option<Task<Result<Project, OpenError>>>,
-    session: Option<Session>,
-    pacing: Pacing,
+    project: Option<ProjectWindow>,
+    pacer: InputPacer,
     clipboard: Clipboard,
 }
 
 impl Editor {
-    /// `home` is the folder for preferences and for the journal of unsaved work.
+    /// Creates the editor, and starts to open `project` if there is one. `home` is the folder for preferences and for
+    /// the journal of unsaved work; with `None` neither is kept.
     pub fn new(
         creation: &eframe::CreationContext<'_>,
         engine: Engine,
         home: Option<PathBuf>,
         project: Option<&Path>,
     ) -> Self {
-        let (context, preferences) = (&creation.egui_ctx, Preferences::load(home));
-        creation.wgpu_render_state.iter().for_each(install_renderer);
-        theme::install(context);
-        let (start_screen, pacing, clipboard) = Default::default();
-        let mut editor = Self { engine, preferences, start_screen, opening: None, session: None, pacing, clipboard };
-        project.into_iter().for_each(|root| editor.open(context, root.to_owned()));
+        if let Some(render_state) = &creation.wgpu_render_state {
+            install_renderer(render_state);
+        }
+        theme::install(&creation.egui_ctx);
+        let mut editor = Self {
+            engine,
+            preferences: Preferences::load(home),
+            start_screen: StartScreen::default(),
+            opening: None,
+            project: None,
+            pacer: InputPacer::default(),
+            clipboard: Clipboard::default(),
+        };
+        if let Some(root) = project {
+            editor.open(&creation.egui_ctx, root.to_owned());
+        }
         editor
     }
 
     /// The game that Play is running.
-    pub fn game(&self) -> Option<&weft_engine::prelude::Game> {
-        Some(self.session.as_ref()?.workspace.play.as_ref()?.game())
+    pub fn game(&self) -> Option<&Game> {
+        self.project.as_ref()?.game()
     }
 
     fn open(&mut self, context: &egui::Context, root: PathBuf) {
-        let (engine, user_data) = (self.engine.clone(), self.preferences.home.clone());
+        let engine = self.engine.clone();
+        let user_data = self.preferences.home.clone();
         let open = move || {
             let mut project = Project::open(&engine, &root)?;
             // A project that cannot be written to still opens. An export tries again, and says why it cannot.
@@ -69,24 +83,27 @@ impl Editor {
         self.opening = Some(Task::spawn(context, open));
     }
 
-    fn serve(&mut self, context: &egui::Context, request: Request) {
-        match (request, &mut self.session) {
-            (Request::SwitchTheme, _) => {
-                self.preferences.is_light ^= true;
-                self.preferences.store();
-            }
-            (Request::Leave(destination), session) => {
-                session.take().into_iter().for_each(|session| session.close(&mut self.preferences));
-                self.preferences.store();
-                match destination {
-                    Destination::StartScreen => context.send_viewport_cmd(egui::ViewportCommand::Title("Weft".into())),
-                    Destination::Project(root) => self.open(context, root),
-                    Destination::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),
-                }
-            }
-            (other, session) => session.iter_mut().for_each(|session| session.serve(other.clone())),
+    /// Closes the project, if one is open, and goes to `destination`.
+    fn leave(&mut self, context: &egui::Context, destination: Destination) {
+        if let Some(project) = self.project.take() {
+            project.close(&mut self.preferences);
+        }
+        self.preferences.store();
+        match destination {
+            Destination::StartScreen => context.send_viewport_cmd(egui::ViewportCommand::Title("Weft".into())),
+            Destination::Project(root) => self.open(context, root),
+            Destination::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),
         }
         context.request_repaint();
+    }
+
+    fn finish_opening(&mut self, context: &egui::Context) {
+        match Task::take_finished(&mut self.opening) {
+            Some(Ok(Ok(project))) => self.project = Some(ProjectWindow::open(context, project, &mut self.preferences)),
+            Some(Ok(Err(error))) => self.start_screen.show_error(error),
+            Some(Err(panic)) => self.start_screen.show_error(panic.during("Opening the project")),
+            None => {}
+        }
     }
 }
 
@@ -103,13 +120,13 @@ fn disarm_quit(events: &mut [egui::Event]) {
 
 impl eframe::App for Editor {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        let is_for_game = self.session.as_ref().is_some_and(Session::game_has_keyboard);
+        let is_for_game = self.project.as_ref().is_some_and(ProjectWindow::game_has_keyboard);
         self.clipboard.translate_keys(context, &mut input.events, is_for_game);
         if is_for_game {
             disarm_quit(&mut input.events);
         }
-        let is_modal = self.session.as_ref().is_some_and(Session::is_modal);
-        if self.pacing.pace(&mut input.events, is_modal && !context.text_edit_focused()) {
+        let is_modal = self.project.as_ref().is_some_and(ProjectWindow::is_modal);
+        if self.pacer.pace(&mut input.events, is_modal && !context.text_edit_focused()) {
             context.request_repaint();
         }
     }
@@ -117,23 +134,19 @@ impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.preferences.apply_theme(&context);
-        match Task::finished(&mut self.opening) {
-            Some(Ok(project)) => self.session = Some(Session::open(&context, project, &mut self.preferences)),
-            Some(Err(error)) => self.start_screen.failure = Some(error.to_string()),
-            None => {}
-        }
-        let requests = match &mut self.session {
-            Some(session) => session.show(ui),
+        self.finish_opening(&context);
+        let destination = match &mut self.project {
+            Some(project) => project.show(ui, &mut self.preferences),
             None if self.opening.is_some() => {
-                self.opening.take_if(|_| start_screen::show_progress(ui));
-                Vec::new()
+                if start_screen::show_progress(ui) {
+                    self.opening = None;
+                }
+                None
             }
-            None => Vec::from_iter(
-                self.start_screen
-                    .show(ui, &self.preferences.recent)
-                    .map(|root| Request::Leave(Destination::Project(root))),
-            ),
+            None => self.start_screen.show(ui, &self.preferences.recent).map(Destination::Project),
         };
-        requests.into_iter().for_each(|request| self.serve(&context, request));
+        if let Some(destination) = destination {
+            self.leave(&context, destination);
+        }
     }
 }

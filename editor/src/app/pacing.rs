@@ -1,42 +1,46 @@
-//! Spreads a burst of input over several frames. Tools see one place of the pointer in a frame, and a dialog takes
+//! Spreads a burst of input over several frames. Tools see one pointer position in a frame, and a dialog takes
 //! keys only once it is open, so a slow frame would otherwise misplace a stroke, or run a typed name as shortcuts.
 
 use egui::{Event, Key, Pos2};
 
-/// A pointer that moves less than this between two buttons has clicked, as egui reckons it.
-const STILL: f32 = 6.0;
-/// A dialog measures itself before it takes the keyboard.
+/// A pointer that moves no more points than this between press and release has clicked, as egui counts it.
+const MAX_CLICK_DISTANCE: f32 = 6.0;
+/// A dialog takes this many frames to measure itself before it takes the keyboard.
 const OPENING_FRAMES: u8 = 3;
 
+/// Holds back the events that belong to later frames.
 #[derive(Default)]
-pub struct Pacing {
+pub struct InputPacer {
     waiting: Vec<Event>,
     /// For how many frames a dialog has been open with no field to type in.
-    opening_for: u8,
+    opening_frames: u8,
     is_pressed: bool,
 }
 
-impl Pacing {
+impl InputPacer {
     /// Leaves in `events` what this frame should see. Returns whether more is waiting.
     pub fn pace(&mut self, events: &mut Vec<Event>, is_opening: bool) -> bool {
         self.waiting.append(events);
-        self.opening_for = if is_opening { self.opening_for.saturating_add(1) } else { 0 };
-        let count = self.due(is_opening && self.opening_for <= OPENING_FRAMES);
+        self.opening_frames = if is_opening { self.opening_frames.saturating_add(1) } else { 0 };
+        let count = self.due_count(is_opening && self.opening_frames <= OPENING_FRAMES);
         events.extend(self.waiting.drain(..count));
         !self.waiting.is_empty()
     }
 
-    /// How many of the waiting events make sense together.
-    fn due(&mut self, holds_keys: bool) -> usize {
-        let (mut button_at, mut command, mut has_dragged) = (None::<Pos2>, None, false);
+    /// How many of the waiting events can share a frame.
+    fn due_count(&mut self, holds_keys: bool) -> usize {
+        let mut button_at = None::<Pos2>;
+        let mut command = None;
+        let mut has_dragged = false;
         let starts_next_frame = |event: &Event| match event {
-            Event::PointerMoved(place) => {
+            Event::PointerMoved(position) => {
                 has_dragged |= self.is_pressed && button_at.is_none();
-                button_at.is_some_and(|at| at.distance(*place) > STILL)
+                button_at.is_some_and(|at| at.distance(*position) > MAX_CLICK_DISTANCE)
             }
             Event::PointerButton { .. } if has_dragged || command.is_some() => true,
             Event::PointerButton { pos, pressed, .. } => {
-                (button_at, self.is_pressed) = (Some(*pos), *pressed);
+                button_at = Some(*pos);
+                self.is_pressed = *pressed;
                 false
             }
             Event::Key { key, pressed: true, modifiers, .. } => {
@@ -75,7 +79,9 @@ mod tests {
 
     /// How many events each frame gets. A dialog is opening in the frames of `opening`.
     fn frames(mut burst: Vec<Event>, opening: std::ops::Range<usize>) -> Vec<usize> {
-        let (mut pacing, mut counts, mut has_more) = (Pacing::default(), Vec::new(), true);
+        let mut pacing = InputPacer::default();
+        let mut counts = Vec::new();
+        let mut has_more = true;
         while has_more {
             has_more = pacing.pace(&mut burst, opening.contains(&counts.len()));
             counts.push(std::mem::take(&mut burst).len());

@@ -1,14 +1,15 @@
-//! Finds any command, world, type, entity, component, tag or message by typing.
+//! The command palette, which finds any action, world, type, entity, component, asset, tag or message by typing.
 
 use egui::{Align2, Id, Modal};
 use lucide_icons::Icon;
 
 use crate::actions::Action;
 use crate::document::{Kind, Scope, Subject, Symbol};
-use crate::widgets::{Entry, Picture, search_list};
-use crate::workspace::Workspace;
+use crate::flows::renaming;
+use crate::widgets::{PickerEntry, Thumbnail, search_list};
+use crate::workspace::{Command, Workspace};
 
-enum Found {
+enum PaletteItem {
     Action(&'static Action),
     Scope(Scope),
     Entity(Subject),
@@ -16,7 +17,7 @@ enum Found {
     Rename(Symbol),
 }
 
-/// Returns whether it stays open.
+/// Shows the palette, and carries out the choice. Returns whether the palette stays open.
 pub fn show(context: &egui::Context, workspace: &mut Workspace) -> bool {
     let id = Id::unique("palette");
     let modal =
@@ -24,67 +25,70 @@ pub fn show(context: &egui::Context, workspace: &mut Workspace) -> bool {
             ui.set_width(520.0);
             search_list(ui, workspace.sources(), entries(context, workspace))
         });
-    let stays = !modal.should_close() && modal.inner.is_none();
+    let stays_open = !modal.should_close() && modal.inner.is_none();
     match modal.inner {
-        Some(Found::Action(action)) => workspace.queued.push(action.run),
-        Some(Found::Scope(scope)) => workspace.open(scope),
-        Some(Found::Entity(subject)) => {
+        Some(PaletteItem::Action(action)) => workspace.send(Command::Run(action.run)),
+        Some(PaletteItem::Scope(scope)) => workspace.open(scope),
+        Some(PaletteItem::Entity(subject)) => {
             workspace.select([subject]);
-            workspace.wants_framing = true;
+            workspace.send(Command::FrameSelection);
         }
-        Some(Found::Inspect(symbol)) => workspace.inspect(symbol),
-        Some(Found::Rename(symbol)) => workspace.ask_rename(symbol),
+        Some(PaletteItem::Inspect(symbol)) => workspace.inspect(symbol),
+        Some(PaletteItem::Rename(symbol)) => renaming::ask_rename(workspace, symbol),
         None => {}
     }
-    stays
+    stays_open
 }
 
-fn entries(context: &egui::Context, workspace: &Workspace) -> Vec<Entry<Found>> {
-    let (model, scope) = (workspace.project.model(), workspace.scope());
-    let entry = |found, label: &str, note: &str, picture| Entry::new(found, label).noted(note).pictured(picture);
+fn entries(context: &egui::Context, workspace: &Workspace) -> Vec<PickerEntry<PaletteItem>> {
+    let model = workspace.project().model();
+    let scope = workspace.scope();
+    let entry = |item, label: &str, note: &str, picture| PickerEntry::new(item, label).noted(note).pictured(picture);
     let actions = Action::all().filter(|action| action.is_enabled(workspace));
     let mut all: Vec<_> = actions
         .map(|action| {
-            entry(Found::Action(action), action.name, &action.shortcut_text(context), Picture::Icon(action.icon))
+            entry(
+                PaletteItem::Action(action),
+                action.name,
+                &action.shortcut_text(context),
+                Thumbnail::Icon(action.icon),
+            )
         })
         .collect();
+    all.extend(model.worlds.keys().map(|name| {
+        entry(PaletteItem::Scope(Scope::World(name.clone())), name, "world", Thumbnail::Icon(Icon::Globe))
+    }));
     all.extend(
-        model
-            .worlds
-            .keys()
-            .map(|name| entry(Found::Scope(Scope::World(name.clone())), name, "world", Picture::Icon(Icon::Globe))),
-    );
-    all.extend(
-        model
-            .types
-            .keys()
-            .map(|name| entry(Found::Scope(Scope::Type(name.clone())), name, "type", Picture::Type(name.clone()))),
+        model.types.keys().map(|name| {
+            entry(PaletteItem::Scope(Scope::Type(name.clone())), name, "type", Thumbnail::Type(name.clone()))
+        }),
     );
     all.extend(model.specs(&scope).keys().map(|id| scope.subject(id)).map(|subject| {
-        entry(Found::Entity(subject.clone()), &model.label(&subject), "entity", Picture::of(model, &subject))
+        entry(PaletteItem::Entity(subject.clone()), &model.label(&subject), "entity", Thumbnail::of(model, &subject))
     }));
     all.extend(model.schemas.iter().map(|schema| {
         entry(
-            Found::Inspect(Kind::Component.named(&schema.name)),
+            PaletteItem::Inspect(Kind::Component.named(&schema.name)),
             &schema.name,
             "component",
-            Picture::Icon(Icon::Puzzle),
+            Thumbnail::Icon(Icon::Puzzle),
         )
     }));
-    all.extend(
-        model
-            .assets()
-            .keys()
-            .map(|path| entry(Found::Inspect(Kind::Asset.named(path)), path, "asset", Picture::Asset(path.clone()))),
-    );
-    let nameless = [(Kind::Tag, &workspace.vocabulary.tags), (Kind::Message, &workspace.vocabulary.messages)];
-    for symbol in nameless.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| kind.clone().named(name)))
+    all.extend(model.assets().keys().map(|path| {
+        entry(PaletteItem::Inspect(Kind::Asset.named(path)), path, "asset", Thumbnail::Asset(path.clone()))
+    }));
+    let undeclared = [
+        (Kind::Tag, &workspace.analysis().vocabulary().tags),
+        (Kind::Message, &workspace.analysis().vocabulary().messages),
+    ];
+    for symbol in
+        undeclared.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| kind.clone().named(name)))
     {
         all.push(entry(
-            Found::Rename(symbol.clone()),
+            PaletteItem::Rename(symbol.clone()),
             &format!("Rename {} {symbol}", symbol.kind),
             "",
-            Picture::Icon(Icon::Pencil),
+            Thumbnail::Icon(Icon::Pencil),
         ));
     }
     all

@@ -9,14 +9,16 @@ use weft_engine::tooling::write_atomically;
 use crate::workspace::Views;
 
 const FILE: &str = "editor.json";
-const MOST_RECENT: usize = 8;
+const MAX_RECENT_PROJECTS: usize = 8;
 
+/// The content of `editor.json`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub is_light: bool,
-    /// The latest first.
+    /// Project folders, the latest first.
     pub recent: Vec<PathBuf>,
+    /// The dock, as plain JSON, so that an unreadable layout does not lose the other preferences.
     pub layout: serde_json::Value,
     pub views: BTreeMap<PathBuf, Views>,
     /// Weft's folder of the user's data.
@@ -25,31 +27,41 @@ pub struct Preferences {
 }
 
 impl Preferences {
+    /// Reads the preferences from the folder `home`.
     pub fn load(home: Option<PathBuf>) -> Self {
         let stored = home.as_ref().and_then(|home| serde_json::from_slice(&std::fs::read(home.join(FILE)).ok()?).ok());
         Self { home, ..stored.unwrap_or_default() }
     }
 
+    /// Writes the preferences. A failure is only logged.
     pub fn store(&self) {
         let Some((home, text)) = self.home.as_ref().zip(serde_json::to_vec(self).ok()) else { return };
         if let Err(error) = write_atomically(&home.join(FILE), &text) {
-            eprintln!("weft: preferences cannot be kept in {}: {error}", home.display());
+            tracing::warn!("preferences cannot be kept in {}: {error}", home.display());
         }
     }
 
+    /// Where the journals of unsaved work are kept.
     pub fn journal_folder(&self) -> Option<PathBuf> {
         Some(self.home.as_ref()?.join("unsaved"))
     }
 
+    /// Switches between the dark theme and the light one, and stores the choice.
+    pub fn switch_theme(&mut self) {
+        self.is_light ^= true;
+        self.store();
+    }
+
+    /// Makes egui use the chosen theme.
     pub fn apply_theme(&self, context: &egui::Context) {
         context.set_theme(if self.is_light { egui::Theme::Light } else { egui::Theme::Dark });
     }
 
-    /// Returns how the project was last looked at.
+    /// Puts a project first among the recent ones, and returns its views.
     pub fn note_opened(&mut self, root: &Path) -> Views {
         self.recent.retain(|other| other != root);
         self.recent.insert(0, root.to_owned());
-        self.recent.truncate(MOST_RECENT);
+        self.recent.truncate(MAX_RECENT_PROJECTS);
         self.views.retain(|project, _| self.recent.contains(project));
         self.store();
         self.views.get(root).cloned().unwrap_or_default()

@@ -1,25 +1,27 @@
 //! What the window shows with no project: templates, a folder to open, and recent projects.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use egui::{Align, Layout, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::dialog::Browser;
+use super::file_picker::FilePicker;
 use crate::document::Template;
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::{elided, list_row, primary_button};
-use crate::workspace::Browse;
+use crate::workspace::FileDialogKind;
 
 const WIDTH: f32 = 640.0;
 
+/// The choices on the start screen.
 pub struct StartScreen {
-    pub failure: Option<String>,
+    failure: Option<String>,
     template: Template,
     new_folder: String,
-    old_folder: String,
-    browsers: [Browser; 2],
+    existing_folder: String,
+    new_picker: FilePicker,
+    existing_picker: FilePicker,
 }
 
 impl Default for StartScreen {
@@ -30,8 +32,9 @@ impl Default for StartScreen {
             failure: None,
             template: Template::Platformer,
             new_folder,
-            old_folder: String::new(),
-            browsers: Default::default(),
+            existing_folder: String::new(),
+            new_picker: FilePicker::default(),
+            existing_picker: FilePicker::default(),
         }
     }
 }
@@ -39,7 +42,8 @@ impl Default for StartScreen {
 /// A column in the middle of the window.
 fn page<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let panel = egui::CentralPanel::default().frame(egui::Frame::NONE.fill(palette(ui).panel)).show(ui, |ui| {
-        let (area, width) = (ui.max_rect(), WIDTH.min(ui.available_width() - 32.0).max(200.0));
+        let area = ui.max_rect();
+        let width = WIDTH.min(ui.available_width() - 32.0).max(200.0);
         let column = egui::Rect::from_x_y_ranges(
             area.center().x - width / 2.0..=area.center().x + width / 2.0,
             area.top() + ((area.height() - 600.0) * 0.4).max(16.0)..=area.bottom(),
@@ -49,46 +53,74 @@ fn page<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     panel.inner
 }
 
-/// Returns whether it was cancelled.
+/// Shows that a project is opening. Returns whether Cancel was clicked.
 pub fn show_progress(ui: &mut Ui) -> bool {
     page(ui, |ui| {
         ui.add_space(200.0);
-        ui.vertical_centered(|ui| (ui.spinner(), ui.label("Opening the project"), ui.button("Cancel")).2.clicked())
-            .inner
+        ui.vertical_centered(|ui| {
+            ui.spinner();
+            ui.label("Opening the project");
+            ui.button("Cancel").clicked()
+        })
+        .inner
     })
 }
 
 impl StartScreen {
+    /// Says why the last project could not be created or opened.
+    pub fn show_error(&mut self, error: impl std::fmt::Display) {
+        self.failure = Some(error.to_string());
+    }
+
     /// Returns the project to open.
     pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf]) -> Option<PathBuf> {
         page(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 8.0;
             ui.label(RichText::new("Weft").size(40.0).color(palette(ui).accent));
             ui.weak("Compose types from components, place them in a world, and press Play.");
-            self.failure.iter().for_each(|failure| _ = ui.colored_label(palette(ui).error, failure));
-            let title = |ui: &mut Ui, text: &str| (ui.add_space(14.0), ui.heading(text));
+            if let Some(failure) = &self.failure {
+                ui.colored_label(palette(ui).error, failure);
+            }
+            let title = |ui: &mut Ui, text: &str| {
+                ui.add_space(14.0);
+                ui.heading(text);
+            };
 
             title(ui, "New project");
             ui.columns(Template::value_variants().len(), |columns| {
-                columns.iter_mut().zip(Template::value_variants()).for_each(|(ui, template)| self.card(ui, *template))
+                for (ui, template) in columns.iter_mut().zip(Template::value_variants()) {
+                    self.card(ui, *template);
+                }
             });
             let mut chosen = None;
-            if folder_row(ui, "Folder of the new project", "Create", &mut self.new_folder, &mut self.browsers[0]) {
-                self.failure = self.template.create(Path::new(self.new_folder.trim())).err();
-                chosen = self.failure.is_none().then(|| self.new_folder.trim().into());
+            if folder_row(ui, "Folder of the new project", "Create", &mut self.new_folder, &mut self.new_picker) {
+                let root = PathBuf::from(self.new_folder.trim());
+                match self.template.create(&root) {
+                    Ok(()) => {
+                        self.failure = None;
+                        chosen = Some(root);
+                    }
+                    Err(error) => self.show_error(error),
+                }
             }
             title(ui, "Open a project");
-            chosen = folder_row(ui, "Folder that holds game.json", "Open", &mut self.old_folder, &mut self.browsers[1])
-                .then(|| self.old_folder.trim().into())
-                .or(chosen);
+            if folder_row(
+                ui,
+                "Folder that holds game.json",
+                "Open",
+                &mut self.existing_folder,
+                &mut self.existing_picker,
+            ) {
+                chosen = Some(self.existing_folder.trim().into());
+            }
 
             ui.spacing_mut().item_spacing.y = 0.0;
             for root in recent {
                 let name = root.file_name().unwrap_or_default().to_string_lossy();
-                chosen = list_row(ui, (Icon::History, palette(ui).weak), &name, &root.display().to_string(), false)
-                    .clicked()
-                    .then(|| root.clone())
-                    .or(chosen);
+                if list_row(ui, (Icon::History, palette(ui).weak), &name, &root.display().to_string(), false).clicked()
+                {
+                    chosen = Some(root.clone());
+                }
             }
             chosen
         })
@@ -100,11 +132,9 @@ impl StartScreen {
             Template::Platformer => (Icon::Footprints, "Platformer"),
             Template::Topdown => (Icon::Compass, "Top-down"),
         };
-        let ((rect, response), colors, is_chosen) = (
-            ui.allocate_exact_size(vec2(ui.available_width(), 112.0), Sense::click()),
-            palette(ui),
-            self.template == template,
-        );
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 112.0), Sense::click());
+        let colors = palette(ui);
+        let is_chosen = self.template == template;
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, is_chosen, name));
         let fill = if is_chosen {
             colors.selection
@@ -153,14 +183,14 @@ impl StartScreen {
 }
 
 /// Returns whether the button or Enter was pressed.
-fn folder_row(ui: &mut Ui, name: &str, verb: &str, text: &mut String, browser: &mut Browser) -> bool {
+fn folder_row(ui: &mut Ui, name: &str, verb: &str, text: &mut String, picker: &mut FilePicker) -> bool {
     let row = ui.allocate_ui_with_layout(
         vec2(ui.available_width(), ROW_HEIGHT + 4.0),
         Layout::right_to_left(Align::Center),
         |ui| {
             ui.spacing_mut().interact_size = vec2(72.0, ROW_HEIGHT + 4.0);
             let is_clicked = ui.add_enabled_ui(!text.trim().is_empty(), |ui| primary_button(ui, verb)).inner.clicked();
-            browser.button(ui, Browse::Folder, text);
+            picker.button(ui, FileDialogKind::Folder, text);
             let field = ui
                 .add_sized(
                     ui.available_size(),

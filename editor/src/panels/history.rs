@@ -7,12 +7,14 @@ use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{empty_state, list_row};
 use crate::workspace::Workspace;
 
+/// Draws the panel.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let history = &workspace.project.history;
+    let history = &workspace.project().history;
     if history.labels().len() == 0 {
         return empty_state(ui, Icon::History, "Each edit is listed here. Click one to go back to it.");
     }
-    let (mut wanted, colors) = (None, palette(ui));
+    let mut clicked = None;
+    let colors = palette(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
         ui,
@@ -30,12 +32,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                     std::cmp::Ordering::Equal => (Icon::ChevronRight, colors.accent, "now"),
                     std::cmp::Ordering::Greater => (Icon::Undo2, colors.weak, "undone"),
                 };
-                wanted = list_row(ui, (icon, color), label, note, done == history.done())
-                    .clicked()
-                    .then_some(done)
-                    .or(wanted);
+                if list_row(ui, (icon, color), label, note, done == history.done()).clicked() {
+                    clicked = Some(done);
+                }
             }
         },
     );
-    wanted.into_iter().for_each(|done| workspace.project.go_to(done));
+    if let Some(done) = clicked {
+        workspace.project_mut().go_to(done);
+    }
 }

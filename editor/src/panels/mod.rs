@@ -1,24 +1,21 @@
-//! One file or folder for each tab of the dock.
+//! The tabs of the dock. A panel reads and edits the workspace, and reaches another panel only by a command.
 
-mod assets;
-mod gallery;
-mod game;
 mod history;
 mod inspector;
+mod library;
 mod map;
 mod matrix;
-mod messages;
+mod menus;
 mod outline;
-mod playtests;
 mod problems;
-mod profiler;
-mod tiles;
-mod timeline;
-mod types;
+mod run;
 mod viewport;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use weft_engine::prelude::Name;
+
+pub use viewport::ViewportReport;
 
 use crate::document::Scope;
 use crate::widgets::labelled;
@@ -28,29 +25,46 @@ use crate::workspace::{Panel, Workspace};
 #[derive(Default)]
 pub struct Panels {
     viewports: viewport::Viewports,
-    outline: outline::Outline,
-    types: types::Types,
-    assets: assets::Assets,
-    tiles: tiles::Tiles,
-    map: map::Map,
+    outline: outline::OutlinePanel,
+    types: library::TypesPanel,
+    assets: library::AssetsPanel,
+    tiles: library::TilesPanel,
+    map: map::MapPanel,
     inspector: inspector::Inspector,
     matrix: matrix::Matrix,
-    messages: messages::Messages,
-    playtests: playtests::Playtests,
+    messages: run::messages::MessagesPanel,
+    playtests: run::playtests::PlaytestsPanel,
 }
 
 impl Panels {
-    /// Call this before any is shown.
-    pub fn begin_frame(&mut self, workspace: &mut Workspace) {
+    /// Call this before any panel is shown.
+    pub fn begin_frame(&mut self, workspace: &Workspace) {
         self.inspector.note_selection(workspace);
         self.viewports.begin_frame(workspace);
         self.matrix.reveal(workspace);
     }
 
+    /// Call this after all panels are shown.
+    pub fn end_frame(&mut self) -> ViewportReport {
+        self.viewports.take_report()
+    }
+
+    /// Fits the active viewport to the selection when it is next drawn.
+    pub fn frame_selection(&mut self) {
+        self.viewports.frame_selection();
+    }
+
+    /// Scrolls the inspector to a component when it next shows that component.
+    pub fn reveal_component(&mut self, component: Name) {
+        self.inspector.reveal(component);
+    }
+
+    /// Ends the drag in a viewport, without undoing its edits.
     pub fn cancel_drag(&mut self) {
         self.viewports.cancel_drag();
     }
 
+    /// Draws one tab.
     pub fn show(&mut self, panel: &Panel, ui: &mut Ui, workspace: &mut Workspace) {
         match panel {
             Panel::Viewport(scope) => self.viewports.show(ui, workspace, scope),
@@ -62,40 +76,40 @@ impl Panels {
             Panel::Inspector => self.inspector.show(ui, workspace),
             Panel::Matrix => self.matrix.show(ui, workspace),
             Panel::Problems => problems::show(ui, workspace),
-            Panel::Timeline => timeline::show(ui, workspace),
+            Panel::Timeline => run::timeline::show(ui, workspace),
             Panel::Messages => self.messages.show(ui, workspace),
-            Panel::Profiler => profiler::show(ui, workspace),
+            Panel::Profiler => run::profiler::show(ui, workspace),
             Panel::Playtests => self.playtests.show(ui, workspace),
             Panel::History => history::show(ui, workspace),
         }
     }
 }
 
+/// The text on a tab, with a count of problems or a dot for unsaved work.
 pub fn title(panel: &Panel, workspace: &Workspace) -> String {
     match panel {
         Panel::Viewport(scope) => {
             let is_unsaved = workspace
-                .project
+                .project()
                 .model()
                 .files_of(scope)
                 .iter()
-                .any(|file| workspace.project.unsaved().contains(file.path()));
+                .any(|file| workspace.project().unsaved().contains(file.path()));
             labelled(scope_icon(scope), &format!("{scope}{}", if is_unsaved { " •" } else { "" }))
         }
-        Panel::Problems => match workspace.problems().count() + workspace.project.conflicts.len() {
+        Panel::Problems => match workspace.problems().count() + workspace.project().conflicts.len() {
             0 => "Problems".into(),
             count => format!("Problems {count}"),
         },
-        Panel::Playtests => {
-            match workspace.replays.verdicts.values().filter(|(_, verdict)| !verdict.faults.is_empty()).count() {
-                0 => "Playtests".into(),
-                count => format!("Playtests {}{count}", Icon::CircleX.unicode()),
-            }
-        }
+        Panel::Playtests => match workspace.play().playtests().failure_count() {
+            0 => "Playtests".into(),
+            count => format!("Playtests {}{count}", Icon::CircleX.unicode()),
+        },
         other => format!("{other:?}"),
     }
 }
 
+/// The icon of a world, a type, the game or the running game.
 pub fn scope_icon(scope: &Scope) -> Icon {
     match scope {
         Scope::World(_) => Icon::Globe,

@@ -9,34 +9,36 @@ use lucide_icons::Icon;
 use crate::actions::{self, edit};
 use crate::document::{Model, Scope, Subject};
 use crate::theme::{self, ROW_HEIGHT, palette};
-use crate::widgets::{Picture, elided, empty_state, search_box, toolbar};
-use crate::workspace::Workspace;
+use crate::widgets::{Thumbnail, elided, empty_state, search_box, toolbar};
+use crate::workspace::{Command, Workspace};
 
 /// Deeper rows are indented no further, or their names would leave the panel.
-const DEEPEST_INDENT: usize = 8;
+const MAX_INDENT_LEVEL: usize = 8;
 
-struct Row {
+struct OutlineRow {
     subject: Subject,
     depth: usize,
-    /// `None` if it has no children.
+    /// `None` if the entity has no children.
     is_open: Option<bool>,
 }
 
-struct Dragged(Vec<Subject>);
+struct DraggedEntities(Vec<Subject>);
 
+/// The Outline tab.
 #[derive(Default)]
-pub struct Outline {
+pub struct OutlinePanel {
     filter: String,
-    /// What the designer chose. Otherwise an instance is folded, and all else unfolded.
+    /// The rows that the designer has folded or unfolded. Otherwise instances are folded, and all else is unfolded.
     unfolded: BTreeMap<Subject, bool>,
-    rows: Vec<Row>,
-    /// What the rows were made from.
+    rows: Vec<OutlineRow>,
+    /// The model and scope that `rows` list.
     source: Option<(Arc<Model>, Scope)>,
-    /// The selection that was last scrolled to.
-    followed: u64,
+    /// The revision of the selection that was last scrolled to.
+    followed_revision: u64,
 }
 
-impl Outline {
+impl OutlinePanel {
+    /// Draws the panel.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         toolbar(ui, |ui| {
             if search_box(ui, &mut self.filter, "Filter entities", ui.available_width() - ROW_HEIGHT - 3.0).changed() {
@@ -44,10 +46,14 @@ impl Outline {
             }
             edit::NEW_ENTITY.button(ui, workspace);
         });
-        let (model, scope) = (workspace.model(), workspace.listed_scope());
-        let is_new_selection =
-            std::mem::replace(&mut self.followed, workspace.selection_number) != workspace.selection_number;
-        if let Some(first) = workspace.selection.first().filter(|first| is_new_selection && first.scope == scope) {
+        let model = workspace.model();
+        let scope = workspace.listed_scope();
+        let is_new_selection = std::mem::replace(&mut self.followed_revision, workspace.selection().revision())
+            != workspace.selection().revision();
+        if is_new_selection
+            && let Some(first) = workspace.selection().first()
+            && first.scope == scope
+        {
             for above in model.specs(&scope).lineage(&first.id).skip(1) {
                 self.unfolded.insert(scope.subject(&above.id), true);
                 self.source = None;
@@ -74,21 +80,19 @@ impl Outline {
                 },
             );
         }
-        let followed = is_new_selection.then(|| self.row_of_selection(workspace)).flatten();
+        let scroll_to = if is_new_selection { self.row_of_selection(workspace) } else { None };
         ui.spacing_mut().item_spacing.y = 0.0;
         let space = ui.interact(ui.available_rect_before_wrap(), ui.make_persistent_id("space"), Sense::CLICK);
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len() + 1, |ui, range| {
-            if let Some(index) = followed {
+            if let Some(index) = scroll_to {
                 let top = ui.cursor().min + vec2(0.0, (index as f32 - range.start as f32) * ROW_HEIGHT);
                 ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
             }
-            range
-                .filter(|index| *index < self.rows.len())
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|index| self.row(ui, workspace, index));
+            for index in range.start..range.end.min(self.rows.len()) {
+                self.row(ui, workspace, index);
+            }
         });
-        if let Some(dragged) = space.dnd_release_payload::<Dragged>() {
+        if let Some(dragged) = space.dnd_release_payload::<DraggedEntities>() {
             reparent(workspace, &dragged.0, None);
         } else if space.clicked() {
             workspace.select([]);
@@ -96,12 +100,13 @@ impl Outline {
     }
 
     fn row_of_selection(&self, workspace: &Workspace) -> Option<usize> {
-        let first = workspace.selection.first()?;
+        let first = workspace.selection().first()?;
         self.rows.iter().position(|row| row.subject.id == first.id && row.subject.scope == first.scope)
     }
 
-    fn list(&self, model: &Model, scope: &Scope) -> Vec<Row> {
-        let (specs, wanted) = (model.specs(scope), self.filter.to_lowercase());
+    fn list(&self, model: &Model, scope: &Scope) -> Vec<OutlineRow> {
+        let specs = model.specs(scope);
+        let wanted = self.filter.to_lowercase();
         if !wanted.is_empty() {
             let fits = |subject: &Subject| {
                 let spec = &specs[&subject.id];
@@ -115,34 +120,43 @@ impl Outline {
                 .keys()
                 .map(|id| scope.subject(id))
                 .filter(fits)
-                .map(|subject| Row { subject, depth: 0, is_open: None })
+                .map(|subject| OutlineRow { subject, depth: 0, is_open: None })
                 .collect();
         }
         let mut children: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        specs.values().rev().for_each(|spec| children.entry(spec.parent.as_ref()).or_default().push(&spec.id));
-        let (mut rows, mut pending): (_, Vec<_>) =
-            (Vec::new(), children.get(&None).into_iter().flatten().map(|id| (*id, 0)).collect());
+        for spec in specs.values().rev() {
+            children.entry(spec.parent.as_ref()).or_default().push(&spec.id);
+        }
+        let mut rows = Vec::new();
+        let mut pending: Vec<_> = children.get(&None).into_iter().flatten().map(|id| (*id, 0)).collect();
         while let Some((id, depth)) = pending.pop() {
-            let (subject, below) = (scope.subject(id), children.get(&Some(id)));
+            let subject = scope.subject(id);
+            let below = children.get(&Some(id));
             let is_open = below.map(|below| {
                 self.unfolded
                     .get(&subject)
                     .copied()
                     .unwrap_or_else(|| scope.root().is_some() || below.iter().any(|child| !child.contains('/')))
             });
-            pending
-                .extend(below.filter(|_| is_open == Some(true)).into_iter().flatten().map(|child| (*child, depth + 1)));
-            rows.push(Row { subject, depth, is_open });
+            if is_open == Some(true)
+                && let Some(below) = below
+            {
+                pending.extend(below.iter().map(|child| (*child, depth + 1)));
+            }
+            rows.push(OutlineRow { subject, depth, is_open });
         }
         rows
     }
 
     fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize) {
-        let (Row { subject, depth, is_open }, model, colors) = (&self.rows[index], workspace.model(), palette(ui));
+        let OutlineRow { subject, depth, is_open } = &self.rows[index];
+        let model = workspace.model();
+        let colors = palette(ui);
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
-        let (label, id) = (model.label(subject), ui.make_persistent_id(subject));
+        let label = model.label(subject);
+        let id = ui.make_persistent_id(subject);
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
-        let is_selected = workspace.selection.contains(subject);
+        let is_selected = workspace.selection().contains(subject);
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::TreeItem, true, is_selected, label.as_str()));
         if is_selected || response.contains_pointer() {
             ui.painter().rect_filled(rect, 0.0, if is_selected { colors.selection } else { colors.band });
@@ -154,17 +168,19 @@ impl Outline {
             button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{name} {label}")));
             button.on_hover_text(name).clicked()
         };
-        let (left, mut right) = (rect.left() + 2.0 + (*depth).min(DEEPEST_INDENT) as f32 * 12.0, rect.right() - 6.0);
+        let left = rect.left() + 2.0 + (*depth).min(MAX_INDENT_LEVEL) as f32 * 12.0;
+        let mut right = rect.right() - 6.0;
         if is_open.is_some_and(|is_open| {
             is_clicked(left, if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, "Fold or unfold")
         }) {
             self.unfolded.insert(subject.clone(), *is_open != Some(true));
             self.source = None;
         }
-        let is_hidden = workspace.views.hidden.contains(subject);
+        let is_hidden = workspace.views().hidden.contains(subject);
+        let views = workspace.views_mut();
         let switches = [
-            (&mut workspace.views.hidden, [Icon::Eye, Icon::EyeOff], "Hide or show"),
-            (&mut workspace.views.locked, [Icon::LockOpen, Icon::Lock], "Lock or unlock"),
+            (&mut views.hidden, [Icon::Eye, Icon::EyeOff], "Hide or show"),
+            (&mut views.locked, [Icon::LockOpen, Icon::Lock], "Lock or unlock"),
         ];
         for (set, icons, name) in switches {
             if set.contains(subject) || response.contains_pointer() {
@@ -174,7 +190,7 @@ impl Outline {
                 }
             }
         }
-        workspace.sources().paint(ui, &Picture::of(&model, subject), cell(left + 18.0).shrink2(vec2(0.0, 2.0)));
+        workspace.sources().paint(ui, &Thumbnail::of(&model, subject), cell(left + 18.0).shrink2(vec2(0.0, 2.0)));
         let is_faint = is_hidden || subject.as_part().is_some() && subject.scope.root().is_none();
         elided(
             ui,
@@ -188,30 +204,34 @@ impl Outline {
     }
 
     fn respond(&self, ui: &Ui, workspace: &mut Workspace, index: usize, response: &egui::Response) {
-        let (subject, modifiers) = (&self.rows[index].subject, ui.input(|input| input.modifiers));
-        let is_selected = workspace.selection.contains(subject);
-        let anchor = (modifiers.shift && response.clicked()).then(|| self.row_of_selection(workspace)).flatten();
+        let subject = &self.rows[index].subject;
+        let modifiers = ui.input(|input| input.modifiers);
+        let is_selected = workspace.selection().contains(subject);
+        let anchor = if modifiers.shift && response.clicked() { self.row_of_selection(workspace) } else { None };
         match anchor {
-            _ if response.double_clicked() => workspace.wants_framing = true,
+            _ if response.double_clicked() => workspace.send(Command::FrameSelection),
             Some(anchor) if response.clicked() => {
                 let between = self.rows[anchor.min(index)..=anchor.max(index)].iter().map(|row| row.subject.clone());
                 workspace.select(if anchor <= index { between.collect::<Vec<_>>() } else { between.rev().collect() });
             }
-            _ if response.clicked() && modifiers.command => workspace.toggle_selected(subject.clone()),
+            _ if response.clicked() && modifiers.command => {
+                workspace.select(workspace.selection().toggled(subject.clone()))
+            }
             _ if response.clicked() || !is_selected && (response.secondary_clicked() || response.drag_started()) => {
                 workspace.select([subject.clone()])
             }
             _ => {}
         }
-        response.dnd_set_drag_payload(Dragged(if response.drag_started() {
-            workspace.placed_selection()
+        response.dnd_set_drag_payload(DraggedEntities(if response.drag_started() {
+            workspace.active_selection()
         } else {
             Vec::new()
         }));
-        if response.dnd_hover_payload::<Dragged>().is_some_and(|dragged| !dragged.0.contains(subject)) {
+        if response.dnd_hover_payload::<DraggedEntities>().is_some_and(|dragged| !dragged.0.contains(subject)) {
             ui.painter().rect_stroke(response.rect, theme::RADIUS, (1.5, palette(ui).accent), egui::StrokeKind::Inside);
         }
-        if let Some(dragged) = response.dnd_release_payload::<Dragged>().filter(|dragged| !dragged.0.contains(subject))
+        if let Some(dragged) =
+            response.dnd_release_payload::<DraggedEntities>().filter(|dragged| !dragged.0.contains(subject))
         {
             reparent(workspace, &dragged.0, Some(subject));
         }

@@ -1,30 +1,34 @@
-//! Conflicts with the disk, all that is wrong with the content, and what the last Play said.
+//! Conflicts with the disk, the content's errors and warnings, and the console of the last Play.
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::Value;
 
 use crate::document::Conflict;
+use crate::flows::navigation;
 use crate::play::Console;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{empty_state, labelled, labelled_button, list_row, padded, toolbar};
 use crate::workspace::Workspace;
 
+/// Draws the panel.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    if let Some(conflict) = workspace.project.conflicts.first().cloned() {
+    if let Some(conflict) = workspace.project().conflicts.first().cloned() {
         padded(ui, |ui| show_conflict(ui, workspace, &conflict));
     }
-    if workspace.console.faults.len() + workspace.console.log.len() > 0 {
+    if workspace.play().console().faults.len() + workspace.play().console().log.len() > 0 {
         toolbar(ui, |ui| {
             if labelled_button(ui, Icon::Eraser, "Clear what Play said").clicked() {
-                workspace.console = Console::default();
+                *workspace.play_mut().console_mut() = Console::default();
             }
         });
     }
     let mut problems: Vec<_> = workspace.problems().collect();
     problems.sort_by_key(|problem| problem.severity);
-    let (log, colors, mut clicked) = (&workspace.console.log, palette(ui), None);
-    if problems.is_empty() && log.is_empty() && workspace.project.conflicts.is_empty() {
+    let log = &workspace.play().console().log;
+    let colors = palette(ui);
+    let mut clicked = None;
+    if problems.is_empty() && log.is_empty() && workspace.project().conflicts.is_empty() {
         return empty_state(
             ui,
             Icon::CircleCheck,
@@ -48,7 +52,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             }
         }
     });
-    clicked.into_iter().for_each(|problem| workspace.go_to(&problem));
+    if let Some(problem) = clicked {
+        navigation::go_to(workspace, &problem);
+    }
 }
 
 fn show_conflict(ui: &mut Ui, workspace: &mut Workspace, conflict: &Conflict) {
@@ -70,13 +76,13 @@ fn show_conflict(ui: &mut Ui, workspace: &mut Workspace, conflict: &Conflict) {
     ui.horizontal(|ui| {
         for (label, takes_theirs) in [("Keep mine", false), ("Take the disk's", true)] {
             if ui.button(label).clicked() {
-                let result = workspace.project.resolve(0, takes_theirs);
-                workspace.notice = None;
+                let result = workspace.project_mut().resolve(0, takes_theirs);
+                workspace.shell_mut().clear_status();
                 workspace.report(result);
             }
         }
-        if workspace.project.conflicts.len() > 1 {
-            ui.weak(format!("{} more to choose", workspace.project.conflicts.len() - 1));
+        if workspace.project().conflicts.len() > 1 {
+            ui.weak(format!("{} more to choose", workspace.project().conflicts.len() - 1));
         }
     });
 }

@@ -3,27 +3,41 @@
 use weft_engine::prelude::Value;
 use weft_engine::tooling::Step;
 
-use super::Scene;
+use super::ToolContext;
 use crate::document::{Change, FieldEdit};
 use crate::theme::stage;
 use crate::workspace::{Tool, Workspace};
 
-pub(super) fn run(scene: &Scene<'_>, workspace: &mut Workspace, component: &str, field: &str, path: Vec<Step>) {
-    let Some(pointer) = scene.pointer() else { return };
-    scene.response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
-    let target = scene.under(pointer).next();
-    target.iter().for_each(|figure| scene.canvas.outline(figure.corners(), 2.0, stage::LINK));
-    scene.selected(workspace).for_each(|figure| {
-        scene.canvas.arrow(figure.pose.position, target.map_or(pointer, |target| target.pose.position), stage::LINK)
-    });
-    if let Some(target) = target.filter(|_| scene.response.clicked()) {
-        let (subjects, edit) =
-            (workspace.placed_selection(), FieldEdit { path, change: Change::Set(Value::Link(target.id.clone())) });
+pub(super) fn run(
+    viewport: &ToolContext<'_>,
+    workspace: &mut Workspace,
+    component: &str,
+    field: &str,
+    path: Vec<Step>,
+) {
+    let Some(pointer) = viewport.pointer() else { return };
+    viewport.response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
+    let target = viewport.pickables_at(pointer).next();
+    if let Some(pickable) = target {
+        viewport.canvas.outline(pickable.corners(), 2.0, stage::LINK);
+    }
+    for pickable in viewport.selected(workspace) {
+        viewport.canvas.arrow(
+            pickable.pose.position,
+            target.map_or(pointer, |target| target.pose.position),
+            stage::LINK,
+        );
+    }
+    if viewport.response.clicked()
+        && let Some(target) = target
+    {
+        let subjects = workspace.active_selection();
+        let edit = FieldEdit { path, change: Change::Set(Value::Link(target.id.clone())) };
         workspace.edit_each(&format!("Link {component}.{field}"), &subjects, |draft, subject| {
             draft.edit_field(subject, component, field, &edit)
         });
     }
-    if scene.response.clicked() || scene.response.secondary_clicked() {
-        workspace.tool = Tool::Select;
+    if viewport.response.clicked() || viewport.response.secondary_clicked() {
+        workspace.tools_mut().set(Tool::Select);
     }
 }

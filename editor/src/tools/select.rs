@@ -3,140 +3,186 @@
 use egui::{CursorIcon, PointerButton};
 use weft_engine::prelude::{Rect, Transform, Vec2};
 
-use super::Scene;
+use super::ToolContext;
 use super::field_handles::{self, FieldHandle};
-use super::transform_handles::{self, Grip};
+use super::transform_handles::{self, TransformHandle};
+use crate::actions::undo_label;
 use crate::document::Subject;
-use crate::stage::Figure;
+use crate::stage::Pickable;
 use crate::theme::stage;
 use crate::workspace::Workspace;
 
 /// How near, in points, the pointer must be to a handle.
-const REACH: f32 = 7.0;
-/// The same inside a figure that is smaller than this, where the handles would leave nothing to move it by.
-const INNER_REACH: f32 = 2.5;
-const SMALL: f32 = 28.0;
+const PICK_RADIUS: f32 = 7.0;
+/// The pick radius inside a small entity, where the handles would leave nothing to move it by.
+const INNER_PICK_RADIUS: f32 = 2.5;
+/// In points.
+const SMALL_ENTITY_SIDE: f32 = 28.0;
 
-pub struct Drag {
+/// A drag of the select tool.
+pub struct SelectDrag {
     from: Vec2,
-    kind: DragKind,
+    kind: SelectDragKind,
 }
 
-enum DragKind {
-    Box { kept: Vec<Subject> },
-    Move { label: String, area: Rect, starts: Vec<(Subject, Transform, Transform)> },
-    Grip(Grip, Vec<(Subject, Figure)>),
+enum SelectDragKind {
+    Box {
+        kept: Vec<Subject>,
+    },
+    /// `starts` has each entity with the pose of its parent and its own pose at the press.
+    Move {
+        label: String,
+        area: Rect,
+        starts: Vec<(Subject, Transform, Transform)>,
+    },
+    Transform(TransformHandle, Vec<(Subject, Pickable)>),
     Field(Subject, Box<FieldHandle>),
 }
 
-pub(super) fn run(scene: &Scene<'_>, workspace: &mut Workspace, drag: &mut Option<Drag>) {
-    let (response, selected): (_, Vec<_>) = (scene.response, scene.selected(workspace).cloned().collect());
-    let grips = transform_handles::of(scene, &selected);
-    let handles = if let [only] = &selected[..] { field_handles::of(scene, workspace, only) } else { Vec::new() };
-    selected.iter().for_each(|figure| scene.canvas.outline(figure.corners(), 1.5, stage::SELECTED));
-    let group = selected.iter().map(Figure::area).reduce(Rect::union).filter(|_| selected.len() > 1);
-    group.into_iter().for_each(|area| scene.canvas.outline(area.corners(), 1.0, stage::SELECTED.gamma_multiply(0.5)));
-    grips.iter().for_each(|grip| grip.paint(scene));
-    handles.iter().for_each(|handle| handle.paint(scene));
+pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &mut Option<SelectDrag>) {
+    let response = viewport.response;
+    let selected: Vec<_> = viewport.selected(workspace).cloned().collect();
+    let transform_handles = transform_handles::handles_of(viewport, &selected);
+    let field_handles =
+        if let [only] = &selected[..] { field_handles::handles_of(viewport, workspace, only) } else { Vec::new() };
+    for pickable in &selected {
+        viewport.canvas.outline(pickable.corners(), 1.5, stage::SELECTED);
+    }
+    if selected.len() > 1
+        && let Some(area) = selected.iter().map(Pickable::area).reduce(Rect::union)
+    {
+        viewport.canvas.outline(area.corners(), 1.0, stage::SELECTED.gamma_multiply(0.5));
+    }
+    for transform_handle in &transform_handles {
+        transform_handle.paint(viewport);
+    }
+    for field_handle in &field_handles {
+        field_handle.paint(viewport);
+    }
 
-    let Some(pointer) = scene.pointer() else { return *drag = None };
+    let Some(pointer) = viewport.pointer() else {
+        *drag = None;
+        return;
+    };
     let origin = response
         .ctx
         .input(|input| input.pointer.press_origin())
-        .map_or(pointer, |origin| scene.canvas.to_world(origin));
-    let zoom = scene.canvas.eye.zoom;
-    let is_inside_small =
-        selected.iter().map(Figure::area).any(|area| area.contains(origin) && area.size().min_element() * zoom < SMALL);
-    let is_near = |at: Vec2| at.distance(origin) * zoom <= if is_inside_small { INNER_REACH } else { REACH };
-    let (handle, grip) =
-        (handles.into_iter().find(|handle| is_near(handle.at)), grips.into_iter().find(|grip| is_near(grip.at)));
+        .map_or(pointer, |origin| viewport.canvas.to_world(origin));
+    let zoom = viewport.canvas.eye.zoom;
+    let is_inside_small = selected
+        .iter()
+        .map(Pickable::area)
+        .any(|area| area.contains(origin) && area.size().min_element() * zoom < SMALL_ENTITY_SIDE);
+    let is_near =
+        |at: Vec2| at.distance(origin) * zoom <= if is_inside_small { INNER_PICK_RADIUS } else { PICK_RADIUS };
+    let field_handle = field_handles.into_iter().find(|field_handle| is_near(field_handle.position));
+    let transform_handle = transform_handles.into_iter().find(|transform_handle| is_near(transform_handle.position));
     if drag.is_none() {
-        match (&handle, &grip, scene.under(pointer).find(|figure| !scene.is_backdrop(figure))) {
+        match (
+            &field_handle,
+            &transform_handle,
+            viewport.pickables_at(pointer).find(|pickable| !viewport.is_backdrop(pickable)),
+        ) {
             (Some(_), ..) => response.ctx.set_cursor_icon(CursorIcon::Grab),
-            (_, Some(grip), _) => response.ctx.set_cursor_icon(grip.cursor()),
-            (.., Some(figure)) => scene.canvas.outline(figure.corners(), 1.0, stage::SELECTED.gamma_multiply(0.6)),
+            (_, Some(transform_handle), _) => response.ctx.set_cursor_icon(transform_handle.cursor()),
+            (.., Some(pickable)) => {
+                viewport.canvas.outline(pickable.corners(), 1.0, stage::SELECTED.gamma_multiply(0.6))
+            }
             _ => {}
         }
     }
     if response.drag_started_by(PointerButton::Primary) {
-        *drag = begin(scene, workspace, origin, handle, grip).map(|kind| Drag { from: origin, kind });
+        *drag = begin_drag(viewport, workspace, origin, field_handle, transform_handle)
+            .map(|kind| SelectDrag { from: origin, kind });
     } else if response.clicked() || response.secondary_clicked() {
-        match handle {
-            Some(handle) => handle.click(scene, workspace),
-            None => click(scene, workspace, pointer),
+        match field_handle {
+            Some(field_handle) => field_handle.click(viewport, workspace),
+            None => click(viewport, workspace, pointer),
         }
     }
-    if let Some(Drag { from, kind }) = drag {
-        follow(scene, workspace, kind, *from, pointer);
+    if let Some(SelectDrag { from, kind }) = drag {
+        update_drag(viewport, workspace, kind, *from, pointer);
     }
     if !response.dragged() {
         *drag = None;
     }
 }
 
-/// In a world a click takes a whole instance. Its children are reached by a double click, or once one is selected.
-fn target(scene: &Scene<'_>, workspace: &Workspace, figure: &Figure) -> Subject {
-    let subject = scene.subject(figure);
-    let is_inside =
-        workspace.selection.iter().any(|other| other.as_part().is_some() && other.whole() == subject.whole());
-    if scene.scope.root().is_some() || is_inside || scene.response.double_clicked() { subject } else { subject.whole() }
+/// What a click selects. In a world that is the whole instance, unless it is a double click or a child is selected.
+fn target(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Subject {
+    let subject = viewport.subject(pickable);
+    let is_inside = workspace
+        .selection()
+        .subjects()
+        .iter()
+        .any(|other| other.as_part().is_some() && other.whole() == subject.whole());
+    if viewport.scope.root().is_some() || is_inside || viewport.response.double_clicked() {
+        subject
+    } else {
+        subject.whole()
+    }
 }
 
-fn click(scene: &Scene<'_>, workspace: &mut Workspace, pointer: Vec2) {
-    let mut under: Vec<_> = scene.under(pointer).map(|figure| target(scene, workspace, figure)).collect();
-    under.dedup();
-    let beneath = under
+fn click(viewport: &ToolContext<'_>, workspace: &mut Workspace, pointer: Vec2) {
+    let mut hits: Vec<_> =
+        viewport.pickables_at(pointer).map(|pickable| target(viewport, workspace, pickable)).collect();
+    hits.dedup();
+    let beneath = hits
         .iter()
-        .position(|subject| workspace.selection.contains(subject))
-        .map(|selected| (selected + 1) % under.len());
-    match under.get(beneath.filter(|_| scene.modifiers.alt).unwrap_or(0)).cloned() {
-        Some(subject) if scene.response.secondary_clicked() && workspace.selection.contains(&subject) => {}
-        Some(subject) if scene.modifiers.shift => workspace.toggle_selected(subject),
-        None if scene.modifiers.shift => {}
+        .position(|subject| workspace.selection().contains(subject))
+        .map(|selected| (selected + 1) % hits.len());
+    let index = if viewport.modifiers.alt { beneath.unwrap_or(0) } else { 0 };
+    match hits.get(index).cloned() {
+        Some(subject) if viewport.response.secondary_clicked() && workspace.selection().contains(&subject) => {}
+        Some(subject) if viewport.modifiers.shift => workspace.select(workspace.selection().toggled(subject)),
+        None if viewport.modifiers.shift => {}
         subject => workspace.select(subject),
     }
 }
 
-fn begin(
-    scene: &Scene<'_>,
+fn begin_drag(
+    viewport: &ToolContext<'_>,
     workspace: &mut Workspace,
     from: Vec2,
-    handle: Option<FieldHandle>,
-    grip: Option<Grip>,
-) -> Option<DragKind> {
-    let is_selected = |figure: &&Figure| workspace.selection.contains(&target(scene, workspace, figure));
-    let grabbed =
-        scene.under(from).find(is_selected).or_else(|| scene.under(from).find(|figure| !scene.is_backdrop(figure)));
-    if handle.is_none() && grip.is_none() {
-        match grabbed.map(|figure| target(scene, workspace, figure)) {
+    field_handle: Option<FieldHandle>,
+    transform_handle: Option<TransformHandle>,
+) -> Option<SelectDragKind> {
+    let is_selected = |pickable: &&Pickable| workspace.selection().contains(&target(viewport, workspace, pickable));
+    let grabbed = viewport
+        .pickables_at(from)
+        .find(is_selected)
+        .or_else(|| viewport.pickables_at(from).find(|pickable| !viewport.is_backdrop(pickable)));
+    if field_handle.is_none() && transform_handle.is_none() {
+        match grabbed.map(|pickable| target(viewport, workspace, pickable)) {
             None => {
-                return Some(DragKind::Box {
-                    kept: if scene.modifiers.shift { workspace.placed_selection() } else { Vec::new() },
+                return Some(SelectDragKind::Box {
+                    kept: if viewport.modifiers.shift { workspace.active_selection() } else { Vec::new() },
                 });
             }
-            Some(subject) if !workspace.selection.contains(&subject) => workspace.select([subject]),
+            Some(subject) if !workspace.selection().contains(&subject) => workspace.select([subject]),
             Some(_) => {}
         }
     }
-    let (subjects, specs) = (workspace.placed_selection(), workspace.model().specs(&scene.scope));
-    // What is out of sight has no figure, and moves along all the same.
-    let figure_of = |subject: &Subject| {
-        scene.figures.get(&subject.id).cloned().unwrap_or_else(|| Figure::unseen(&specs, &subject.id))
+    let subjects = workspace.active_selection();
+    let specs = workspace.model().specs(&viewport.scope);
+    // An entity that is off screen has no pickable, but moves with the rest of the selection.
+    let pickable_of = |subject: &Subject| {
+        viewport.pickables.get(&subject.id).cloned().unwrap_or_else(|| Pickable::off_screen(&specs, &subject.id))
     };
-    let (subjects, figures): (Vec<_>, Vec<_>) = specs
+    let (subjects, pickables): (Vec<_>, Vec<_>) = specs
         .topmost(&subjects)
         .into_iter()
-        .map(|subject| (subject.clone(), figure_of(subject)))
-        // A type has no place of its own: each instance brings one.
-        .filter(|(subject, figure)| {
-            !figure.is_locked && (subject.as_type().is_none() || handle.is_some() || grip.is_some())
+        .map(|subject| (subject.clone(), pickable_of(subject)))
+        // A type has no position of its own: each instance gives one.
+        .filter(|(subject, pickable)| {
+            !pickable.is_locked && (subject.as_type().is_none() || field_handle.is_some() || transform_handle.is_some())
         })
         .unzip();
-    let duplicates = handle.is_none() && grip.is_none() && scene.modifiers.alt;
-    let label = match (&handle, &grip) {
+    let duplicates = field_handle.is_none() && transform_handle.is_none() && viewport.modifiers.alt;
+    let label = match (&field_handle, &transform_handle) {
         (Some(_), _) => field_handles::LABEL.into(),
-        (_, Some(grip)) => grip.label().into(),
-        _ => workspace.labelled(if duplicates { "Duplicate" } else { "Move" }, &subjects),
+        (_, Some(transform_handle)) => transform_handle.label().into(),
+        _ => undo_label(workspace, if duplicates { "Duplicate" } else { "Move" }, &subjects),
     };
     let subjects = workspace.edit(&label, |draft| {
         if duplicates {
@@ -148,66 +194,71 @@ fn begin(
     if duplicates {
         workspace.select(subjects.clone());
     }
-    Some(match (handle, grip) {
-        (Some(handle), _) => {
+    Some(match (field_handle, transform_handle) {
+        (Some(field_handle), _) => {
             let subject = subjects.into_iter().next()?;
-            DragKind::Field(subject.clone(), Box::new(handle.grabbed(workspace, &subject)))
+            SelectDragKind::Field(subject.clone(), Box::new(field_handle.grabbed(workspace, &subject)))
         }
-        (_, Some(grip)) => {
-            DragKind::Grip(grip.grabbed(workspace, &subjects), subjects.into_iter().zip(figures).collect())
-        }
-        _ => DragKind::Move {
+        (_, Some(transform_handle)) => SelectDragKind::Transform(
+            transform_handle.grabbed(workspace, &subjects),
+            subjects.into_iter().zip(pickables).collect(),
+        ),
+        _ => SelectDragKind::Move {
             label,
             area: grabbed?.area(),
             starts: subjects
                 .into_iter()
-                .zip(figures)
-                .map(|(subject, figure)| (subject, figure.frame, figure.pose))
+                .zip(pickables)
+                .map(|(subject, pickable)| (subject, pickable.parent_pose, pickable.pose))
                 .collect(),
         },
     })
 }
 
-fn follow(scene: &Scene<'_>, workspace: &mut Workspace, kind: &DragKind, from: Vec2, to: Vec2) {
+fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &SelectDragKind, from: Vec2, to: Vec2) {
     match kind {
-        DragKind::Box { kept } => {
+        SelectDragKind::Box { kept } => {
             let area = Rect::around([from, to]);
-            scene.canvas.painter.rect_filled(
-                egui::Rect::from_two_pos(scene.canvas.to_screen(from), scene.canvas.to_screen(to)),
+            viewport.canvas.painter.rect_filled(
+                egui::Rect::from_two_pos(viewport.canvas.to_screen(from), viewport.canvas.to_screen(to)),
                 0.0,
                 stage::SELECTED.gamma_multiply(0.12),
             );
-            scene.canvas.outline(area.corners(), 1.0, stage::SELECTED);
-            let caught = scene
-                .figures
-                .values()
-                .filter(|figure| !figure.is_locked && !scene.is_backdrop(figure) && figure.area().overlaps(area));
-            let whole = |subject: Subject| if scene.scope.root().is_some() { subject } else { subject.whole() };
+            viewport.canvas.outline(area.corners(), 1.0, stage::SELECTED);
+            let boxed = viewport.pickables.values().filter(|pickable| {
+                !pickable.is_locked && !viewport.is_backdrop(pickable) && pickable.area().overlaps(area)
+            });
+            let whole = |subject: Subject| if viewport.scope.root().is_some() { subject } else { subject.whole() };
             workspace.select(
                 kept.iter()
                     .cloned()
-                    .chain(caught.map(|figure| whole(scene.subject(figure))))
+                    .chain(boxed.map(|pickable| whole(viewport.subject(pickable))))
                     .collect::<indexmap::IndexSet<_>>(),
             );
         }
-        DragKind::Move { label, area, starts } => {
-            let free = to - from;
-            let axes = if !scene.modifiers.shift {
+        SelectDragKind::Move { label, area, starts } => {
+            let unsnapped = to - from;
+            let axes = if !viewport.modifiers.shift {
                 Vec2::ONE
-            } else if free.x.abs() > free.y.abs() {
+            } else if unsnapped.x.abs() > unsnapped.y.abs() {
                 Vec2::X
             } else {
                 Vec2::Y
             };
             let origin = starts.first().map_or(area.center(), |(.., pose)| pose.position);
-            let way = scene.snap_way(origin, *area, free) * axes;
+            let offset = viewport.snap_offset(origin, *area, unsnapped) * axes;
             workspace.edit(label, |draft| {
                 starts.iter().try_for_each(|(subject, frame, pose)| {
-                    draft.set_transform(subject, frame.child_for(&Transform { position: pose.position + way, ..*pose }))
+                    draft.set_transform(
+                        subject,
+                        frame.child_for(&Transform { position: pose.position + offset, ..*pose }),
+                    )
                 })
             });
         }
-        DragKind::Grip(grip, figures) => grip.drag(scene, workspace, figures, from, to),
-        DragKind::Field(subject, handle) => handle.drag(scene, workspace, subject, to),
+        SelectDragKind::Transform(transform_handle, pickables) => {
+            transform_handle.drag(viewport, workspace, pickables, from, to)
+        }
+        SelectDragKind::Field(subject, field_handle) => field_handle.drag(viewport, workspace, subject, to),
     }
 }

@@ -1,80 +1,83 @@
-//! The grips that rotate and resize the selection.
+//! The handles that rotate and resize the selection.
 
 use egui::{CursorIcon, Stroke};
 use weft_engine::prelude::{Rect, Transform, Vec2};
 
-use super::Scene;
+use super::ToolContext;
 use crate::document::Subject;
-use crate::stage::{Figure, Hinted, Look, hinted};
+use crate::stage::{Appearance, Pickable, SpatialField, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
 
-/// From the selection's top to the grip that turns it, in points.
-const STALK: f32 = 22.0;
-/// On a smaller figure, in points, grips would leave nothing to move it by.
-const SMALLEST_GRIPPED: f32 = 14.0;
-const ROTATION_STEP: f32 = 15.0;
+/// From the selection's top to the rotate handle, in points.
+const ROTATE_HANDLE_DISTANCE: f32 = 22.0;
+/// In points. On a smaller entity, handles would leave nothing to move it by.
+const MIN_RESIZABLE_SIDE: f32 = 14.0;
+const ROTATION_STEP_DEGREES: f32 = 15.0;
 
-pub(super) struct Grip {
-    pub at: Vec2,
-    kind: GripKind,
+pub(super) struct TransformHandle {
+    pub position: Vec2,
+    kind: TransformHandleKind,
 }
 
-enum GripKind {
+enum TransformHandleKind {
     Rotate {
         pivot: Vec2,
         foot: Vec2,
     },
-    /// `side` is -1, 0 or 1 on each axis. `fields` are those that stretch; with none, the scale does.
+    /// `side` is -1, 0 or 1 on each axis. `fields` are the fields that stretch; if there are none, the scale changes.
     Resize {
         side: Vec2,
-        fields: Vec<Hinted>,
+        fields: Vec<SpatialField>,
     },
 }
 
-pub(super) fn of(scene: &Scene<'_>, selected: &[Figure]) -> Vec<Grip> {
-    let zoom = scene.canvas.eye.zoom;
+pub(super) fn handles_of(viewport: &ToolContext<'_>, selected: &[Pickable]) -> Vec<TransformHandle> {
+    let zoom = viewport.canvas.eye.zoom;
     let (pose, bounds) = match selected {
-        _ if selected.is_empty() || selected.iter().any(|figure| figure.is_locked) => return Vec::new(),
+        _ if selected.is_empty() || selected.iter().any(|pickable| pickable.is_locked) => return Vec::new(),
         [only] => (only.pose, only.bounds),
         many => {
-            let area = many.iter().map(Figure::area).reduce(Rect::union).unwrap_or_default();
+            let area = many.iter().map(Pickable::area).reduce(Rect::union).unwrap_or_default();
             (Transform::at(area.center()), Rect::centered(Vec2::ZERO, area.size()))
         }
     };
     let point = |side: Vec2| pose.apply(bounds.center() + side * bounds.size() / 2.0);
     let foot = point(Vec2::NEG_Y);
-    let mut grips = vec![Grip {
-        at: foot + pose.turn(Vec2::NEG_Y) * pose.scale.y.signum() * STALK / zoom,
-        kind: GripKind::Rotate { pivot: pose.position, foot },
+    let mut handles = vec![TransformHandle {
+        position: foot + pose.turn(Vec2::NEG_Y) * pose.scale.y.signum() * ROTATE_HANDLE_DISTANCE / zoom,
+        kind: TransformHandleKind::Rotate { pivot: pose.position, foot },
     }];
     let on_screen = bounds.size() * pose.scale.abs() * zoom;
-    if matches!(selected, [only] if only.look != Look::Marker) && on_screen.max_element() >= SMALLEST_GRIPPED {
+    if matches!(selected, [only] if only.appearance != Appearance::Marker)
+        && on_screen.max_element() >= MIN_RESIZABLE_SIDE
+    {
         let sides = (0..9)
             .map(|cell| Vec2::new((cell % 3 - 1) as f32, (cell / 3 - 1) as f32))
             .filter(|side| *side != Vec2::ZERO);
         // The ends of a thin platform are what is pulled most, so corners give way first.
         let has_room = |side: &Vec2| {
-            (0..2).all(|axis| side[axis] == 0.0 || on_screen[axis] >= SMALLEST_GRIPPED * side.abs().element_sum())
+            (0..2).all(|axis| side[axis] == 0.0 || on_screen[axis] >= MIN_RESIZABLE_SIDE * side.abs().element_sum())
         };
-        grips.extend(
-            sides
-                .filter(has_room)
-                .map(|side| Grip { at: point(side), kind: GripKind::Resize { side, fields: Vec::new() } }),
-        );
+        handles.extend(sides.filter(has_room).map(|side| TransformHandle {
+            position: point(side),
+            kind: TransformHandleKind::Resize { side, fields: Vec::new() },
+        }));
     }
-    grips
+    handles
 }
 
-impl Grip {
-    pub fn paint(&self, scene: &Scene<'_>) {
-        let (canvas, at) = (scene.canvas, scene.canvas.to_screen(self.at));
-        if let GripKind::Rotate { foot, .. } = self.kind {
-            canvas.painter.line_segment([canvas.to_screen(foot), at], Stroke::new(1.0, stage::SELECTED));
-            canvas.dot(at, 4.5, stage::HANDLE);
+impl TransformHandle {
+    /// Draws the handle.
+    pub fn paint(&self, viewport: &ToolContext<'_>) {
+        let canvas = viewport.canvas;
+        let position = viewport.canvas.to_screen(self.position);
+        if let TransformHandleKind::Rotate { foot, .. } = self.kind {
+            canvas.painter.line_segment([canvas.to_screen(foot), position], Stroke::new(1.0, stage::SELECTED));
+            canvas.dot(position, 4.5, stage::HANDLE);
         } else {
             canvas.painter.rect(
-                egui::Rect::from_center_size(at, egui::Vec2::splat(7.0)),
+                egui::Rect::from_center_size(position, egui::Vec2::splat(7.0)),
                 1.0,
                 stage::HANDLE,
                 Stroke::new(1.0, stage::SELECTED),
@@ -83,55 +86,60 @@ impl Grip {
         }
     }
 
+    /// The cursor that shows over the handle.
     pub fn cursor(&self) -> CursorIcon {
         match self.kind {
-            GripKind::Rotate { .. } => CursorIcon::Crosshair,
-            GripKind::Resize { side, .. } if side.x == 0.0 => CursorIcon::ResizeVertical,
-            GripKind::Resize { side, .. } if side.y == 0.0 => CursorIcon::ResizeHorizontal,
-            GripKind::Resize { side, .. } if side.x == side.y => CursorIcon::ResizeNwSe,
-            GripKind::Resize { .. } => CursorIcon::ResizeNeSw,
+            TransformHandleKind::Rotate { .. } => CursorIcon::Crosshair,
+            TransformHandleKind::Resize { side, .. } if side.x == 0.0 => CursorIcon::ResizeVertical,
+            TransformHandleKind::Resize { side, .. } if side.y == 0.0 => CursorIcon::ResizeHorizontal,
+            TransformHandleKind::Resize { side, .. } if side.x == side.y => CursorIcon::ResizeNwSe,
+            TransformHandleKind::Resize { .. } => CursorIcon::ResizeNeSw,
         }
     }
 
+    /// The name of the undo step.
     pub fn label(&self) -> &'static str {
-        if matches!(self.kind, GripKind::Rotate { .. }) { "Rotate" } else { "Resize" }
+        if matches!(self.kind, TransformHandleKind::Rotate { .. }) { "Rotate" } else { "Resize" }
     }
 
     /// Notes the values that a resize starts from.
     pub fn grabbed(mut self, workspace: &Workspace, subjects: &[Subject]) -> Self {
         let model = workspace.model();
-        if let (GripKind::Resize { fields, .. }, Some(spec)) =
+        if let (TransformHandleKind::Resize { fields, .. }, Some(spec)) =
             (&mut self.kind, subjects.first().and_then(|subject| model.spec(subject)))
         {
-            *fields = hinted(&model, &spec);
+            *fields = spatial_fields(&model, &spec);
         }
         self
     }
 
+    /// Rotates or resizes the entities for a drag from `from` to `to`. `pickables` are as of the press.
     pub fn drag(
         &self,
-        scene: &Scene<'_>,
+        viewport: &ToolContext<'_>,
         workspace: &mut Workspace,
-        figures: &[(Subject, Figure)],
+        pickables: &[(Subject, Pickable)],
         from: Vec2,
         to: Vec2,
     ) {
-        match (&self.kind, figures) {
-            (GripKind::Rotate { pivot, .. }, [(_, first), ..]) => {
-                let (step, start) = (if scene.modifiers.shift { ROTATION_STEP } else { 1.0 }, first.pose.rotation);
+        match (&self.kind, pickables) {
+            (TransformHandleKind::Rotate { pivot, .. }, [(_, first), ..]) => {
+                let step = if viewport.modifiers.shift { ROTATION_STEP_DEGREES } else { 1.0 };
+                let start = first.pose.rotation;
                 let angle = ((start + (from - pivot).angle_to(to - pivot).to_degrees()) / step).round() * step - start;
                 let turn = Transform { rotation: angle, ..Transform::at(*pivot) };
-                let turned = |figure: &Figure| {
-                    figure
-                        .frame
-                        .child_for(&turn.then(&Transform { position: figure.pose.position - pivot, ..figure.pose }))
+                let turned = |pickable: &Pickable| {
+                    pickable
+                        .parent_pose
+                        .child_for(&turn.then(&Transform { position: pickable.pose.position - pivot, ..pickable.pose }))
                 };
                 workspace.edit(self.label(), |draft| {
-                    figures.iter().try_for_each(|(subject, figure)| draft.set_transform(subject, turned(figure)))
+                    pickables.iter().try_for_each(|(subject, pickable)| draft.set_transform(subject, turned(pickable)))
                 });
             }
-            (GripKind::Resize { side, fields }, [(subject, figure)]) => {
-                let (old, local) = (figure.bounds, figure.pose.unapply(scene.snap(self.at + to - from)));
+            (TransformHandleKind::Resize { side, fields }, [(subject, pickable)]) => {
+                let old = pickable.bounds;
+                let local = pickable.pose.unapply(viewport.snap(self.position + to - from));
                 // A type grows about its centre, since its instances would not follow a change of its position.
                 let anchor =
                     if subject.as_type().is_some() { Vec2::ZERO } else { old.center() - side * old.size() / 2.0 };
@@ -139,21 +147,25 @@ impl Grip {
                 let stretch =
                     Vec2::select(side.cmpeq(Vec2::ZERO), Vec2::ONE, ((local - anchor) * side).max(Vec2::ONE) / length);
                 let factor =
-                    if scene.modifiers.shift { Vec2::splat((stretch * side.abs()).max_element()) } else { stretch };
-                // Fields stretch where they are what gives the figure its size; a picture of fixed size needs the scale.
-                let has_fields =
-                    fields.iter().filter_map(Hinted::shape).any(|shape| shape.size().abs_diff_eq(old.size(), 0.01));
-                let scale = if has_fields { figure.pose.scale } else { figure.pose.scale * factor };
-                let pose = Transform { position: figure.pose.apply(anchor - anchor * factor), scale, ..figure.pose };
+                    if viewport.modifiers.shift { Vec2::splat((stretch * side.abs()).max_element()) } else { stretch };
+                // Fields stretch if they give the entity its size; a picture of fixed size needs the scale.
+                let has_fields = fields
+                    .iter()
+                    .filter_map(SpatialField::shape)
+                    .any(|shape| shape.size().abs_diff_eq(old.size(), 0.01));
+                let scale = if has_fields { pickable.pose.scale } else { pickable.pose.scale * factor };
+                let pose =
+                    Transform { position: pickable.pose.apply(anchor - anchor * factor), scale, ..pickable.pose };
                 workspace.edit(self.label(), |draft| {
-                    draft.set_transform(subject, figure.frame.child_for(&pose))?;
-                    let mut stretched = fields
-                        .iter()
-                        .filter(|_| has_fields)
-                        .filter_map(|field| Some((field, field.stretched(factor)?)));
-                    stretched.try_for_each(|(field, value)| {
-                        draft.set_field(subject, &field.component, &field.field.name, value)
-                    })
+                    draft.set_transform(subject, pickable.parent_pose.child_for(&pose))?;
+                    if has_fields {
+                        for field in fields {
+                            if let Some(value) = field.stretched(factor) {
+                                draft.set_field(subject, &field.component, &field.field.name, value)?;
+                            }
+                        }
+                    }
+                    Ok(())
                 });
             }
             _ => {}

@@ -5,19 +5,22 @@ use lucide_icons::Icon;
 
 use crate::theme::{self, ROW_HEIGHT, palette};
 
+/// An icon and a text as one string.
 pub fn labelled(icon: Icon, text: &str) -> String {
     format!("{}  {text}", icon.unicode())
 }
 
-/// Its icon is left out of its accessible name.
+/// A button with an icon and a text. The accessible name is the text alone.
 pub fn labelled_button(ui: &mut Ui, icon: Icon, text: &str) -> Response {
     ui.button(labelled(icon, text)).accessible_name(text)
 }
 
+/// A square button with `name` as its tooltip.
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     icon_toggle(ui, icon, name, false).on_hover_text(name)
 }
 
+/// A square button that is highlighted while `is_on`.
 pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ROW_HEIGHT, ROW_HEIGHT), Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, name));
@@ -35,11 +38,12 @@ pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response
     response
 }
 
+/// A button in the accent colour.
 pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(RichText::new(text).color(palette(ui).on_accent)).fill(palette(ui).accent))
 }
 
-/// A name that a click takes away.
+/// A pill with a name, which a click removes.
 pub fn chip(ui: &mut Ui, text: &str) -> Response {
     let name = format!("Remove {text}");
     ui.add(Button::new(format!("{text} {}", Icon::X.unicode())).corner_radius(ROW_HEIGHT / 2.0))
@@ -47,7 +51,7 @@ pub fn chip(ui: &mut Ui, text: &str) -> Response {
         .on_hover_text(name)
 }
 
-/// Text in `rect`, cut short if it does not fit.
+/// Draws text in `rect`, with an ellipsis if it does not fit.
 pub fn elided(ui: &Ui, rect: Rect, align: Align, text: &str, font: egui::FontId, color: Color32) {
     let mut job = egui::text::LayoutJob::simple_singleline(text.replace('\n', " "), font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(1.0));
@@ -55,16 +59,17 @@ pub fn elided(ui: &Ui, rect: Rect, align: Align, text: &str, font: egui::FontId,
     ui.painter().galley(Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect).min, galley, color);
 }
 
-/// What a faint note takes of a line, of which it leaves the text a good part.
+/// The width of a row's faint note, limited so that the row's text keeps nearly half.
 pub(super) fn note_width(ui: &Ui, note: &str, line: Rect) -> f32 {
     (ui.painter().layout_no_wrap(note.into(), theme::small(), palette(ui).weak).size().x + 1.0).min(line.width() * 0.55)
 }
 
-/// A line of a list: an icon, its text, and a faint note at the right.
+/// A row of a list: an icon, a text, and a faint note at the right.
 pub fn list_row(ui: &mut Ui, (icon, color): (Icon, Color32), text: &str, note: &str, is_current: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::ListItem, true, is_current, text));
-    let (colors, inside) = (palette(ui), rect.shrink2(vec2(8.0, 0.0)));
+    let colors = palette(ui);
+    let inside = rect.shrink2(vec2(8.0, 0.0));
     if is_current || response.hovered() {
         ui.painter().rect_filled(rect, 0.0, if is_current { colors.selection } else { colors.band });
     }
@@ -82,18 +87,20 @@ pub fn list_row(ui: &mut Ui, (icon, color): (Icon, Color32), text: &str, note: &
     response
 }
 
-/// Selects a range of letters in the text box with this id.
-pub fn select_text(context: &egui::Context, id: Id, letters: std::ops::Range<usize>) {
+/// Selects a range of characters in the text box with this id.
+pub fn select_text(context: &egui::Context, id: Id, characters: std::ops::Range<usize>) {
     let mut state = TextEdit::load_state(context, id).unwrap_or_default();
-    let [start, end] = [letters.start, letters.end].map(egui::text::CCursor::new);
+    let [start, end] = [characters.start, characters.end].map(egui::text::CCursor::new);
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
     state.store(context, id);
 }
 
+/// Shows `contents` within a panel's usual margin.
 pub fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     egui::Frame::NONE.inner_margin(8).show(ui, contents).inner
 }
 
+/// A row of controls at the top of a panel.
 pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::NONE.inner_margin(egui::Margin::symmetric(6, 4)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -102,7 +109,7 @@ pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(-ui.spacing().item_spacing.y);
 }
 
-/// What a panel shows when it has nothing to: what to do next.
+/// What an empty panel shows: an icon, and advice on what to do next.
 pub fn empty_state(ui: &mut Ui, icon: Icon, advice: &str) {
     padded(ui, |ui| {
         ui.vertical_centered(|ui| {
@@ -113,13 +120,14 @@ pub fn empty_state(ui: &mut Ui, icon: Icon, advice: &str) {
     });
 }
 
+/// A text box with a search icon and `name` as its hint.
 pub fn search_box(ui: &mut Ui, text: &mut String, name: &str, width: f32) -> Response {
     let hint = labelled(Icon::Search, name);
     ui.add_sized([width, ROW_HEIGHT], TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER))
         .accessible_name(name)
 }
 
-/// Fills the width that is left. Returns the text once it is confirmed, by Enter or by leaving the field.
+/// A text box that fills the remaining width. Returns the text once Enter or leaving the box confirms it.
 pub fn text_field(ui: &mut Ui, name: &str, value: &str, hint: &str, is_multiline: bool) -> Option<String> {
     let id = ui.make_persistent_id(name);
     let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
@@ -141,9 +149,10 @@ pub fn text_field(ui: &mut Ui, name: &str, value: &str, hint: &str, is_multiline
     (was_typed && typed != value && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(typed)
 }
 
-/// A label and, beside it in a column that all rows share, its control. Returns the label.
+/// A label with its control, in columns that all rows share. Returns the label.
 pub fn row(ui: &mut Ui, label: &str, color: Option<Color32>, control: impl FnOnce(&mut Ui)) -> Response {
-    let (panel, left) = (ui.clip_rect().x_range(), ui.cursor().left());
+    let panel = ui.clip_rect().x_range();
+    let left = ui.cursor().left();
     let width = (panel.min + (panel.span() * 0.38).clamp(84.0, 150.0) - left).clamp(56.0, 150.0);
     let size = vec2(ui.available_width(), ROW_HEIGHT);
     let line = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Min), |ui| {
@@ -167,7 +176,7 @@ pub fn section(
     let id: Id = ui.make_persistent_id(title);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT + 2.0), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{title} section")));
-    // By title alone, so that it stays folded as the selection changes.
+    // The id depends on the title alone, so that a section stays folded as the selection changes.
     let fold = Id::unique(("section", title));
     let is_open = ui.data(|data| data.get_temp(fold)).unwrap_or(is_open_at_first) != response.clicked();
     ui.data_mut(|data| data.insert_temp(fold, is_open));

@@ -5,46 +5,32 @@ use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::Step;
 
-use super::{Picture, Thumbnails, icon_button, row};
-use crate::document::{Change, FieldEdit, Model, Subject, Vocabulary, members_of};
+use super::{FormSources, icon_button, row};
+use crate::document::{Change, FieldEdit, Subject, members_of};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
-/// What editors take their choices and pictures from.
-#[derive(Clone, Copy)]
-pub struct Sources<'a> {
-    pub model: &'a Model,
-    pub vocabulary: &'a Vocabulary,
-    pub thumbnails: &'a Thumbnails,
-}
-
-impl Sources<'_> {
-    pub fn paint(&self, ui: &Ui, picture: &Picture, rect: egui::Rect) {
-        self.thumbnails.paint(ui, self.model, picture, rect);
-    }
-}
-
-/// How a field stands to the layers below.
+/// How a field relates to the types that it inherits from, which decides the button beside it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
-    /// There are no layers here.
+pub enum FieldMark {
+    /// The field inherits from nothing.
     None,
     Inherited,
     Overridden,
-    /// It is a running value, which a playtest can be made to expect.
+    /// A value of the running game, which can be pinned for a playtest to expect.
     Running {
         is_pinned: bool,
     },
 }
 
-/// The editors of one field. What the designer did is in its public members afterwards.
+/// The editors of one field. After [`Form::show`] its public fields say what the designer did.
 pub struct Form<'a> {
     pub edit: Option<FieldEdit>,
-    /// The place of a link that is to be picked in the viewport.
+    /// The path, within the field, of a link to pick in the viewport.
     pub eyedropper: Option<Vec<Step>>,
     pub is_reverted: bool,
     pub is_pin_toggled: bool,
-    pub(super) sources: Sources<'a>,
-    /// Whose field it is.
+    pub(super) sources: FormSources<'a>,
+    /// The entity or type that has the field.
     pub(super) subject: Option<&'a Subject>,
     pub(super) path: Vec<Step>,
     name: String,
@@ -52,7 +38,7 @@ pub struct Form<'a> {
 
 impl<'a> Form<'a> {
     /// `name` starts the accessible name of each control.
-    pub fn new(sources: Sources<'a>, subject: Option<&'a Subject>, name: String) -> Self {
+    pub fn new(sources: FormSources<'a>, subject: Option<&'a Subject>, name: String) -> Self {
         Self {
             edit: None,
             eyedropper: None,
@@ -65,30 +51,32 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// Shows the values that the selected things have in a field, of which there is at least one. Returns the label.
-    pub fn show(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], mark: Mark) -> Response {
+    /// Shows the values of a field across the selection; there must be at least one. Returns the label.
+    pub fn show(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], mark: FieldMark) -> Response {
         let colors = palette(ui);
         ui.push_id(&field.name, |ui| {
-            let label = row(ui, &field.name, (mark == Mark::Overridden).then_some(colors.strong), |ui| {
+            let label = row(ui, &field.name, (mark == FieldMark::Overridden).then_some(colors.strong), |ui| {
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                     match mark {
-                        Mark::Overridden => {
+                        FieldMark::Overridden => {
                             self.is_reverted |=
                                 icon_button(ui, Icon::RotateCcw, &format!("Revert {}", self.name)).clicked()
                         }
-                        Mark::Inherited => _ = ui.allocate_space(egui::Vec2::splat(ROW_HEIGHT)),
-                        Mark::Running { is_pinned } => {
+                        FieldMark::Inherited => {
+                            ui.allocate_space(egui::Vec2::splat(ROW_HEIGHT));
+                        }
+                        FieldMark::Running { is_pinned } => {
                             let pin = super::icon_toggle(ui, Icon::Pin, &format!("Expect {}", self.name), is_pinned);
                             self.is_pin_toggled = pin
                                 .on_hover_text("Make a playtest of this run expect this value at this tick")
                                 .clicked();
                         }
-                        Mark::None => {}
+                        FieldMark::None => {}
                     }
                     self.head(ui, field, values, None);
                 });
             });
-            if mark == Mark::Overridden {
+            if mark == FieldMark::Overridden {
                 ui.painter().circle_filled(label.rect.left_center() - egui::vec2(4.5, 0.0), 2.0, colors.accent);
             }
             self.body(ui, field, values, None);
@@ -97,7 +85,7 @@ impl<'a> Form<'a> {
         .inner
     }
 
-    /// The accessible name of the control in hand.
+    /// The accessible name of the control at the current path.
     pub(super) fn name(&self) -> String {
         self.path.iter().fold(self.name.clone(), |name, step| match step {
             Step::Key(key) => format!("{name}.{key}"),
@@ -115,11 +103,14 @@ impl<'a> Form<'a> {
         self.path.pop();
     }
 
-    /// What stands beside the label. `operand_of` is the path in a neighbouring field.
+    /// The editor beside the label. `operand_of` is the field path in a sibling member, which types an operand.
     fn head(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], operand_of: Option<&str>) {
-        let (value, is_mixed) = (values[0], values.iter().any(|other| other != &values[0]));
+        let value = values[0];
+        let is_mixed = values.iter().any(|other| other != &values[0]);
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| match &field.ty {
-            FieldType::List(_) | FieldType::Any if is_mixed => _ = ui.weak("mixed"),
+            FieldType::List(_) | FieldType::Any if is_mixed => {
+                ui.weak("mixed");
+            }
             FieldType::List(item) => {
                 let count = value.as_list().map_or(0, <[_]>::len);
                 if ui
@@ -131,7 +122,9 @@ impl<'a> Form<'a> {
                 }
             }
             FieldType::Record(_) => {}
-            FieldType::Cells => _ = ui.weak("Press B to paint"),
+            FieldType::Cells => {
+                ui.weak("Press B to paint");
+            }
             FieldType::Any => self.free_value(ui, value, operand_of),
             _ => {
                 if let Some(new) = self.value_editor(ui, field, values) {
@@ -149,7 +142,9 @@ impl<'a> Form<'a> {
                 let item = FieldSchema::clone(item);
                 let item = if item.hint.is_none() { with_hint(item, field.hint) } else { item };
                 let items = values[0].as_list().unwrap_or_default();
-                (0..items.len()).for_each(|index| self.item(ui, &item, items, index));
+                for index in 0..items.len() {
+                    self.item(ui, &item, items, index);
+                }
             }
             FieldType::Record(_) | FieldType::Variant(_)
                 if values.iter().all(|value| value.get("kind") == values[0].get("kind"))
@@ -160,10 +155,9 @@ impl<'a> Form<'a> {
                     .iter()
                     .find(|member| member.hint == Some(Hint::Field))
                     .and_then(|member| values[0].get(&member.name)?.as_text());
-                members
-                    .iter()
-                    .filter(|member| !member.runtime)
-                    .for_each(|member| self.member(ui, member, values, subject));
+                for member in members.iter().filter(|member| !member.runtime) {
+                    self.member(ui, member, values, subject);
+                }
             }
             FieldType::Any if !is_mixed && operand_of.is_none() => self.free_members(ui, values[0]),
             _ => {}
@@ -172,7 +166,7 @@ impl<'a> Form<'a> {
 
     fn member(&mut self, ui: &mut Ui, member: &FieldSchema, owners: &[&Value], subject: Option<&str>) {
         let values: Vec<_> = owners.iter().map(|owner| owner.get(&member.name).unwrap_or(&member.default)).collect();
-        let operand_of = subject.filter(|_| member.hint == Some(Hint::Operand));
+        let operand_of = if member.hint == Some(Hint::Operand) { subject } else { None };
         self.at(ui, &member.name, |form, ui| {
             let label = row(ui, &member.name, None, |ui| form.head(ui, member, &values, operand_of));
             if !member.doc.is_empty() {
@@ -206,9 +200,9 @@ impl<'a> Form<'a> {
                     }
                     match &item.ty {
                         FieldType::Record(_) => {
-                            _ = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                                 ui.add(egui::Label::new(summary(&items[index])).truncate())
-                            })
+                            });
                         }
                         _ => self.at(ui, index, |form, ui| form.head(ui, item, &[&items[index]], None)),
                     }
@@ -224,7 +218,7 @@ fn with_hint(mut field: FieldSchema, hint: Option<Hint>) -> FieldSchema {
     field
 }
 
-/// A record's first member, which is what tells it from its neighbours: `on touch`.
+/// A record's first member, which tells the record from its neighbours: `on touch`.
 fn summary(record: &Value) -> String {
     let first = record.as_record().and_then(|record| record.iter().next());
     let text =

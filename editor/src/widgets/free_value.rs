@@ -9,7 +9,7 @@ use super::{Form, icon_button, row, text_field};
 use crate::document::Change;
 
 impl Form<'_> {
-    /// `operand_of` is the field that the value is for, which says what type it should have.
+    /// `operand_of` is the path of the field that the value is for, which gives the value its type.
     pub(super) fn free_value(&mut self, ui: &mut Ui, value: &Value, operand_of: Option<&str>) {
         if let Some(new) = self.edit_free(ui, value, operand_of) {
             self.change(Change::Set(new));
@@ -38,7 +38,8 @@ impl Form<'_> {
                     (Some(path), _) => self.whole_editor(ui, &hinted(Hint::Field), path).map(from_field),
                     (None, Some(mut field)) => {
                         // An amount to add or compare with need not lie in the field's range.
-                        (field.min, field.max) = (None, None);
+                        field.min = None;
+                        field.max = None;
                         self.whole_editor(ui, &field, &field.convert(value).unwrap_or_default())
                     }
                     (None, None) => {
@@ -59,7 +60,7 @@ impl Form<'_> {
         ui.with_layout(Layout::right_to_left(Align::Min), edit).inner
     }
 
-    /// An editor whose result is the whole value, since free data has no schema to follow a path through.
+    /// An editor that returns the whole value, since free data has no schema to follow a path through.
     fn whole_editor(&mut self, ui: &mut Ui, field: &FieldSchema, value: &Value) -> Option<Value> {
         let is_unset = *value == Value::Null && field.ty.zero() != Value::Null;
         if is_unset {
@@ -103,7 +104,7 @@ impl Form<'_> {
             .inner
     }
 
-    /// The rows of named values, and one to add another.
+    /// A row for each named value, and a row to add another.
     pub(super) fn free_members(&mut self, ui: &mut Ui, value: &Value) {
         let Some(record) = value.as_record().filter(|record| record.get("from").is_none()) else { return };
         let mut edited = record.clone();
@@ -115,16 +116,17 @@ impl Form<'_> {
                             if icon_button(ui, Icon::X, &format!("Remove {}", form.name())).clicked() {
                                 edited.remove(key);
                             }
-                            form.edit_free(ui, member, None).into_iter().for_each(|new| edited.set(key, new));
+                            if let Some(new) = form.edit_free(ui, member, None) {
+                                edited.set(key, new);
+                            }
                         });
                     });
                 });
             }
             let added = text_field(ui, &format!("New value of {}", self.name()), "", "name of a new value", false);
-            added
-                .filter(|key| is_valid_name(key) && record.get(key).is_none())
-                .into_iter()
-                .for_each(|key| edited.set(&key, Value::Int(0)));
+            if let Some(key) = added.filter(|key| is_valid_name(key) && record.get(key).is_none()) {
+                edited.set(&key, Value::Int(0));
+            }
         });
         if edited != *record {
             self.change(Change::Set(Value::Record(edited)));

@@ -1,44 +1,49 @@
-//! Choosing one of many, by eye or by typing.
+//! Searchable lists to choose from.
 
 use egui::{Align, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::controls::note_width;
-use super::{Picture, elided, search_box};
+use super::{Thumbnail, elided, search_box};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
 const VISIBLE_ROWS: f32 = 12.0;
 
-pub struct Entry<T> {
+/// One choice of a list.
+pub struct PickerEntry<T> {
     pub value: T,
     pub label: String,
     /// Shown faintly at the right.
     pub note: String,
-    pub picture: Option<Picture>,
-    /// The list opens on it.
+    pub picture: Option<Thumbnail>,
+    /// The list opens with its cursor on this entry.
     pub is_current: bool,
 }
 
-impl<T> Entry<T> {
+impl<T> PickerEntry<T> {
+    /// An entry with no note and no thumbnail.
     pub fn new(value: T, label: impl Into<String>) -> Self {
         Self { value, label: label.into(), note: String::new(), picture: None, is_current: false }
     }
 
+    /// Adds a faint note.
     pub fn noted(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }
     }
 
-    pub fn pictured(self, picture: Picture) -> Self {
+    /// Adds a thumbnail.
+    pub fn pictured(self, picture: Thumbnail) -> Self {
         Self { picture: Some(picture), ..self }
     }
 }
 
-/// A button that fills the width that is left, and shows the present choice.
-pub fn dropdown(ui: &mut Ui, name: &str, text: &str, picture: Option<(Picture, super::Sources<'_>)>) -> Response {
+/// A button that fills the remaining width, and shows the current choice.
+pub fn dropdown(ui: &mut Ui, name: &str, text: &str, picture: Option<(Thumbnail, super::FormSources<'_>)>) -> Response {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(ROW_HEIGHT), ROW_HEIGHT), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, name));
-    let (colors, mut inside) = (palette(ui), rect.shrink2(vec2(5.0, 0.0)));
+    let colors = palette(ui);
+    let mut inside = rect.shrink2(vec2(5.0, 0.0));
     ui.painter().rect_filled(rect, theme::RADIUS, ui.style().interact(&response).bg_fill);
     if let Some((picture, sources)) = picture {
         sources.paint(ui, &picture, Rect::from_min_size(rect.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0));
@@ -49,7 +54,7 @@ pub fn dropdown(ui: &mut Ui, name: &str, text: &str, picture: Option<(Picture, s
     response
 }
 
-/// Shows `contents` under a button that was clicked, until they give something.
+/// Shows `contents` under a button that was clicked, until they return a value.
 pub fn popup<T>(button: &Response, contents: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
     let shown = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(button.rect.width().max(240.0));
@@ -59,18 +64,19 @@ pub fn popup<T>(button: &Response, contents: impl FnOnce(&mut Ui) -> Option<T>) 
 }
 
 /// A search box over a list. The arrow keys move through it, and Enter chooses.
-pub fn search_list<T>(ui: &mut Ui, sources: super::Sources<'_>, entries: Vec<Entry<T>>) -> Option<T> {
+pub fn search_list<T>(ui: &mut Ui, sources: super::FormSources<'_>, entries: Vec<PickerEntry<T>>) -> Option<T> {
     search_or_new(ui, sources, entries, |_| None)
 }
 
-/// The same, with a last entry that `new` makes from the typed text, unless that names one of the others.
+/// Like [`search_list`], with a last entry that `new` makes from the typed text, unless an entry has that label.
 pub fn search_or_new<T>(
     ui: &mut Ui,
-    sources: super::Sources<'_>,
-    mut entries: Vec<Entry<T>>,
-    new: impl FnOnce(&str) -> Option<Entry<T>>,
+    sources: super::FormSources<'_>,
+    mut entries: Vec<PickerEntry<T>>,
+    new: impl FnOnce(&str) -> Option<PickerEntry<T>>,
 ) -> Option<T> {
-    let (id, pass) = (ui.make_persistent_id("search"), ui.ctx().cumulative_frame_nr());
+    let id = ui.make_persistent_id("search");
+    let pass = ui.ctx().cumulative_frame_nr();
     let kept = ui.data(|data| data.get_temp::<(String, usize, u64)>(id)).filter(|(.., last)| last + 1 >= pass);
     let is_fresh = kept.is_none();
     let (mut query, mut cursor, _) =
@@ -78,7 +84,7 @@ pub fn search_or_new<T>(
     let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
         .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
     let search = search_box(ui, &mut query, "Search", ui.available_width());
-    // The box gets the keyboard a frame after it appears, and what a quick hand types meanwhile must count.
+    // The box gets the keyboard a frame after it appears, and what is typed meanwhile must not be lost.
     if !search.has_focus() {
         let typed = |event: &egui::Event| if let egui::Event::Text(text) = event { Some(text.clone()) } else { None };
         query.extend(ui.input(|input| input.events.iter().filter_map(typed).collect::<Vec<_>>()));
@@ -96,7 +102,12 @@ pub fn search_or_new<T>(
         entries.sort_by_cached_key(|entry| (!entry.label.to_lowercase().starts_with(&wanted), entry.label.len()));
     }
     let is_known = entries.iter().any(|entry| entry.label == query.trim());
-    entries.extend(new(query.trim()).filter(|entry| !is_known && !entry.label.is_empty()));
+    if let Some(entry) = new(query.trim())
+        && !is_known
+        && !entry.label.is_empty()
+    {
+        entries.push(entry);
+    }
     cursor = if search.changed() {
         0
     } else {
@@ -104,7 +115,7 @@ pub fn search_or_new<T>(
     };
     ui.data_mut(|data| data.insert_temp(id, (query, cursor, pass)));
 
-    let mut chosen = Some(cursor).filter(|_| enter && !entries.is_empty());
+    let mut chosen = (enter && !entries.is_empty()).then_some(cursor);
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = ScrollArea::vertical()
         .max_height(ROW_HEIGHT * VISIBLE_ROWS)
@@ -113,8 +124,11 @@ pub fn search_or_new<T>(
         area = area.vertical_scroll_offset(((cursor as f32 - VISIBLE_ROWS / 2.0) * ROW_HEIGHT).max(0.0));
     }
     area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, range| {
-        chosen =
-            range.filter(|&index| entry_row(ui, sources, &entries[index], index == cursor).clicked()).last().or(chosen);
+        for index in range {
+            if entry_row(ui, sources, &entries[index], index == cursor).clicked() {
+                chosen = Some(index);
+            }
+        }
     });
     if entries.is_empty() {
         ui.weak("Nothing fits");
@@ -122,10 +136,11 @@ pub fn search_or_new<T>(
     chosen.map(|index| entries.swap_remove(index).value)
 }
 
-fn entry_row<T>(ui: &mut Ui, sources: super::Sources<'_>, entry: &Entry<T>, is_current: bool) -> Response {
+fn entry_row<T>(ui: &mut Ui, sources: super::FormSources<'_>, entry: &PickerEntry<T>, is_current: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ListBoxOption, true, &entry.label));
-    let (colors, mut inside) = (palette(ui), rect.shrink2(vec2(6.0, 0.0)));
+    let colors = palette(ui);
+    let mut inside = rect.shrink2(vec2(6.0, 0.0));
     if is_current || response.hovered() {
         ui.painter().rect_filled(rect, theme::RADIUS, if is_current { colors.selection } else { colors.control });
     }

@@ -11,11 +11,12 @@ use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, paint_frame};
 use crate::document::{Model, Scope, Subject};
 use crate::theme::{self, palette, stage};
 
-/// How much of the space around an entity is looked at.
-const REACH: f32 = 2048.0;
+/// The side of the square around an entity that is rendered, in pixels.
+const VIEW_SIDE: f32 = 2048.0;
 
+/// What a thumbnail shows. It is also the payload of a dragged type or asset.
 #[derive(Clone)]
-pub enum Picture {
+pub enum Thumbnail {
     Type(Name),
     Asset(Name),
     /// One frame of a sheet.
@@ -23,7 +24,8 @@ pub enum Picture {
     Icon(Icon),
 }
 
-impl Picture {
+impl Thumbnail {
+    /// An entity's type, or else its first image, or else an icon.
     pub fn of(model: &Model, subject: &Subject) -> Self {
         let spec = model.spec(subject).unwrap_or_default();
         let values = spec.components.iter().flat_map(|(_, record)| record.iter());
@@ -33,26 +35,29 @@ impl Picture {
     }
 }
 
-/// What stands for an entity that has no picture, by its components.
+/// The icon of an entity that has no picture, chosen by its components.
 fn icon_for(has: impl Fn(&str) -> bool) -> Icon {
     let icons = [(Tilemap::NAME, Icon::LayoutGrid), (Text::NAME, Icon::Type), (Camera::NAME, Icon::Video)];
     icons.into_iter().find(|(component, _)| has(component)).map_or(Icon::Box, |(_, icon)| icon)
 }
 
+/// Draws thumbnails, and caches the frame of each type.
 #[derive(Default)]
 pub struct Thumbnails(RefCell<BTreeMap<Name, Option<(Frame, Rect)>>>);
 
 impl Thumbnails {
+    /// Empties the cache, after the documents have changed.
     pub fn clear(&self) {
         self.0.borrow_mut().clear();
     }
 
-    /// What an instance at the origin draws, and the box around that.
+    /// What an instance at the origin draws, and the bounds of that.
     pub fn of_type(&self, model: &Model, name: &Name) -> Option<(Frame, Rect)> {
         self.0.borrow_mut().entry(name.clone()).or_insert_with(|| draw_type(model, name)).clone()
     }
 
-    pub fn paint(&self, ui: &Ui, model: &Model, picture: &Picture, rect: egui::Rect) {
+    /// Draws a thumbnail, fitted into `rect`.
+    pub fn paint(&self, ui: &Ui, model: &Model, picture: &Thumbnail, rect: egui::Rect) {
         if !ui.is_rect_visible(rect) {
             return;
         }
@@ -62,19 +67,19 @@ impl Thumbnails {
             Some((frame, bounds))
         };
         let (drawn, icon) = match picture {
-            Picture::Type(name) => {
+            Thumbnail::Type(name) => {
                 let has =
                     |part: &str| model.types.get(name).is_some_and(|ty| ty.blueprint.components.contains_key(part));
                 (self.of_type(model, name), icon_for(has))
             }
-            Picture::Asset(path) if AssetKind::Sound.accepts(path) => (None, Icon::Music),
-            Picture::Asset(path) if AssetKind::Font.accepts(path) => (None, Icon::Type),
-            Picture::Asset(path) if AssetKind::Tileset.accepts(path) => {
+            Thumbnail::Asset(path) if AssetKind::Sound.accepts(path) => (None, Icon::Music),
+            Thumbnail::Asset(path) if AssetKind::Font.accepts(path) => (None, Icon::Type),
+            Thumbnail::Asset(path) if AssetKind::Tileset.accepts(path) => {
                 (model.tileset(path).and_then(|set| of_sheet(set.layout.image.0.as_ref()?, 0)), Icon::LayoutGrid)
             }
-            Picture::Asset(path) => (of_sheet(path, 0), Icon::File),
-            Picture::Frame(path, number) => (of_sheet(path, *number), Icon::File),
-            Picture::Icon(icon) => (None, *icon),
+            Thumbnail::Asset(path) => (of_sheet(path, 0), Icon::File),
+            Thumbnail::Frame(path, number) => (of_sheet(path, *number), Icon::File),
+            Thumbnail::Icon(icon) => (None, *icon),
         };
         let Some((mut frame, bounds)) = drawn else {
             let font = egui::FontId::proportional((rect.height() * 0.5).clamp(13.0, 28.0));
@@ -85,7 +90,9 @@ impl Thumbnails {
         frame.size = Vec2::new(rect.width(), rect.height());
         let fit = ((frame.size - (rect.height() / 8.0).min(8.0)) / bounds.size().max(Vec2::ONE)).min_element();
         let viewpoint = Viewpoint { center: bounds.center(), zoom: if fit > 1.0 { fit.floor() } else { fit } };
-        frame.passes.iter_mut().for_each(|pass| pass.viewpoint = viewpoint);
+        for pass in &mut frame.passes {
+            pass.viewpoint = viewpoint;
+        }
         // A picture that reaches out of the window would be squeezed into it.
         if ui.ctx().content_rect().contains_rect(rect) {
             paint_frame(ui.painter(), rect, frame);
@@ -97,11 +104,13 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
     let specs = model.specs(&Scope::Type(name.clone()));
     let mut game = Game::still_life(&model.program, specs.values().map(AsRef::as_ref));
     let root = game.world().entities().next()?;
-    game.world_mut().get_mut::<Transform>(root).into_iter().for_each(|transform| transform.position = Vec2::ZERO);
+    if let Some(transform) = game.world_mut().get_mut::<Transform>(root) {
+        transform.position = Vec2::ZERO;
+    }
     [&[][..], &[WIREFRAMES]].into_iter().find_map(|forced| {
         let mut options = RenderOptions::default();
-        (options.observer, options.forced) =
-            (Some((Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(REACH))), forced);
+        options.observer = Some((Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(VIEW_SIDE)));
+        options.forced = forced;
         let mut frame = game.render(&options);
         frame.passes.retain(|pass| !pass.items.is_empty());
         frame.passes.truncate(1);

@@ -1,4 +1,4 @@
-//! A tileset laid out in slots, of which a drag selects a block. Tiles with images of their own follow the sheet's.
+//! A tileset laid out in slots, where a drag selects a block. Tiles with their own images follow the sheet's tiles.
 
 use egui::{Response, ScrollArea, Sense, Ui, vec2};
 use weft_engine::prelude::*;
@@ -10,18 +10,19 @@ use crate::theme::stage;
 const SLOT_SIDES: std::ops::RangeInclusive<f32> = 8.0..=128.0;
 const SEPARATE_SIDE: f32 = 40.0;
 
+/// The layout of a tileset on the screen, for one frame.
 pub struct TileSheet<'a> {
     set: &'a Tileset,
     grid: IVec2,
     separate: Vec<Tile>,
     columns: i32,
-    /// Of a slot, in points.
+    /// The size of a slot, in points.
     slot: egui::Vec2,
     rect: egui::Rect,
 }
 
 impl<'a> TileSheet<'a> {
-    /// `respond` draws over the sheet and takes its clicks. Ctrl and the wheel zoom it.
+    /// Shows a tileset. `respond` draws over the sheet and takes its clicks. Ctrl and the wheel zoom.
     pub fn show(
         ui: &mut Ui,
         set: &'a Tileset,
@@ -29,7 +30,9 @@ impl<'a> TileSheet<'a> {
         height: f32,
         respond: impl FnOnce(&mut Ui, &Self, &Response),
     ) {
-        let (grid, id, width) = (set.grid().as_ivec2(), ui.make_persistent_id(name), ui.available_width() - 8.0);
+        let grid = set.grid().as_ivec2();
+        let id = ui.make_persistent_id(name);
+        let width = ui.available_width() - 8.0;
         let is_in_grid = |tile: &Tile| tile.place().cmplt(set.grid()).all();
         let separate: Vec<_> = set.separate_tiles().filter(|tile| !is_in_grid(tile)).collect();
         let natural = if grid.x > 0 { (width / grid.x as f32).clamp(16.0, 48.0) } else { SEPARATE_SIDE };
@@ -52,36 +55,41 @@ impl<'a> TileSheet<'a> {
     }
 
     fn paint(&self, ui: &Ui) {
-        let (seen, plain) = (self.rect.intersect(ui.clip_rect()), |point: egui::Vec2| Vec2::new(point.x, point.y));
-        if !seen.is_positive() {
+        let visible = self.rect.intersect(ui.clip_rect());
+        let to_vec2 = |point: egui::Vec2| Vec2::new(point.x, point.y);
+        if !visible.is_positive() {
             return;
         }
         let item = |(slot, tile): (IVec2, Tile)| {
-            let ((image, source), area) = (self.set.picture(tile)?, self.picture_rect(slot, tile)?);
-            let area = Rect::centered(plain(area.center() - seen.min), plain(area.size()));
+            let (image, source) = self.set.picture(tile)?;
+            let area = self.picture_rect(slot, tile)?;
+            let area = Rect::centered(to_vec2(area.center() - visible.min), to_vec2(area.size()));
             Some(Item::new(
                 Affine2::IDENTITY,
                 Color::WHITE,
                 Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE },
             ))
         };
-        let size = plain(seen.size());
-        ui.painter().rect_filled(seen, 0.0, stage::BACKDROP);
+        let size = to_vec2(visible.size());
+        ui.painter().rect_filled(visible, 0.0, stage::BACKDROP);
         paint_frame(
             ui.painter(),
-            seen,
+            visible,
             Frame::of_items(self.visible_tiles(ui).filter_map(item), Viewpoint::identity(size), size),
         );
     }
 
+    /// The tiles in sight, each with its slot.
     pub fn visible_tiles(&self, ui: &Ui) -> impl Iterator<Item = (IVec2, Tile)> + use<'_, 'a> {
         self.tiles_in(Block::between(self.slot_at(ui.clip_rect().min), self.slot_at(ui.clip_rect().max)))
     }
 
+    /// The tiles in a block of slots, each with its slot.
     pub fn tiles_in(&self, block: Block) -> impl Iterator<Item = (IVec2, Tile)> {
         block.cells().filter_map(|slot| Some((slot, self.tile(slot)?)))
     }
 
+    /// The tile in a slot.
     pub fn tile(&self, slot: IVec2) -> Option<Tile> {
         match usize::try_from((slot.y - self.grid.y) * self.columns + slot.x) {
             Ok(index) => self.separate.get(index).copied(),
@@ -89,11 +97,13 @@ impl<'a> TileSheet<'a> {
         }
     }
 
+    /// The slot nearest to a point of the window.
     pub fn slot_at(&self, point: egui::Pos2) -> IVec2 {
-        let place = (self.rect.shrink(0.5).clamp(point) - self.rect.min) / self.slot;
-        IVec2::new(place.x as i32, place.y as i32).max(IVec2::ZERO)
+        let position = (self.rect.shrink(0.5).clamp(point) - self.rect.min) / self.slot;
+        IVec2::new(position.x as i32, position.y as i32).max(IVec2::ZERO)
     }
 
+    /// Where a slot is in the window.
     pub fn slot_rect(&self, slot: IVec2) -> egui::Rect {
         egui::Rect::from_min_size(self.rect.min + vec2(slot.x as f32, slot.y as f32) * self.slot, self.slot)
     }
@@ -106,14 +116,17 @@ impl<'a> TileSheet<'a> {
         Some(egui::Rect::from_center_size(self.slot_rect(slot).center(), fitted))
     }
 
-    /// The block that a click or a drag has in hand.
+    /// The block of slots that a click or a drag covers.
     pub fn dragged(&self, response: &Response) -> Option<Block> {
-        let pointer = response.interact_pointer_pos().filter(|_| response.clicked() || response.dragged())?;
+        if !response.clicked() && !response.dragged() {
+            return None;
+        }
+        let pointer = response.interact_pointer_pos()?;
         let origin = response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
         Some(Block::between(self.slot_at(origin), self.slot_at(pointer)))
     }
 
-    /// Outlines the tiles that are chosen.
+    /// Outlines the tiles for which `is_chosen` holds.
     pub fn mark(&self, ui: &Ui, is_chosen: impl Fn(Tile) -> bool) {
         for (slot, _) in self.visible_tiles(ui).filter(|(_, tile)| is_chosen(*tile)) {
             let fill = stage::SELECTED.gamma_multiply(0.2);

@@ -4,17 +4,17 @@ use egui::{Align, Direction, DragValue, Layout, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 
-use super::{Entry, Form, Picture, dropdown, icon_button, popup, search_list, text_field};
+use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_list, text_field};
 use crate::document::{Change, Scope, cell_text, parse_typed};
 use crate::theme::ROW_HEIGHT;
 
 const MIXED: &str = "mixed";
 
 impl Form<'_> {
-    /// Fills the width that is left, and returns the new value.
+    /// Shows an editor that fills the remaining width. Returns the new value, if there is one.
     pub(super) fn value_editor(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value]) -> Option<Value> {
         let is_variant = matches!(field.ty, FieldType::Variant(_));
-        let shown = |value: &'_ Value| value.get("kind").filter(|_| is_variant).unwrap_or(value).clone();
+        let shown = |value: &Value| if is_variant { value.get("kind").unwrap_or(value) } else { value }.clone();
         let value = Some(shown(values[0])).filter(|first| values.iter().all(|other| shown(other) == *first));
         match &field.ty {
             FieldType::Bool => {
@@ -75,12 +75,12 @@ impl Form<'_> {
             .custom_formatter(|number, _| to_value(number).map_or_else(String::new, |value| value.to_string()))
             .suffix(if unit.is_empty() { String::new() } else { format!(" {unit}") });
         // A `DragValue` grows with its digits, and would push the rest of the row out of the panel.
-        let (_, place) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let layout = Layout::centered_and_justified(Direction::LeftToRight);
-        let mut cell = ui.new_child(UiBuilder::new().max_rect(place).layout(layout));
-        cell.shrink_clip_rect(place.expand(1.0));
+        let mut cell = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+        cell.shrink_clip_rect(rect.expand(1.0));
         cell.add(drag).accessible_name(name);
-        to_value(number).filter(|new| number != before && Some(new) != value)
+        if number == before { None } else { to_value(number).filter(|new| Some(new) != value) }
     }
 
     /// Each axis is an edit of its own, so that setting x leaves each y alone.
@@ -96,9 +96,9 @@ impl Form<'_> {
                 .filter(|first| values.iter().all(|other| other.part(axis).as_ref() == Some(first)));
             ui.allocate_ui(size, |ui| {
                 self.at(ui, index, |form, ui| {
-                    form.number(ui, &axis_field, &name, part.as_ref(), "")
-                        .into_iter()
-                        .for_each(|new| form.change(Change::Set(new)));
+                    if let Some(new) = form.number(ui, &axis_field, &name, part.as_ref(), "") {
+                        form.change(Change::Set(new));
+                    }
                 });
             });
         }
@@ -151,9 +151,9 @@ impl Form<'_> {
         let (text, picture) = match (value, &field.ty, self.subject) {
             (None, ..) => (MIXED.into(), None),
             (Some(Value::Null), ..) => ("none".into(), None),
-            (Some(Value::Text(name)), FieldType::Type, _) => (name.to_string(), Some(Picture::Type(name.clone()))),
+            (Some(Value::Text(name)), FieldType::Type, _) => (name.to_string(), Some(Thumbnail::Type(name.clone()))),
             (Some(Value::Text(path)), FieldType::Asset(_), _) => {
-                (path.rsplit('/').next().unwrap_or_default().into(), Some(Picture::Asset(path.clone())))
+                (path.rsplit('/').next().unwrap_or_default().into(), Some(Thumbnail::Asset(path.clone())))
             }
             (Some(Value::Link(id)), _, Some(subject)) => {
                 (self.sources.model.label(&subject.scope.subject(id)).into(), None)
@@ -161,37 +161,38 @@ impl Form<'_> {
             (Some(other), ..) => (other.to_string(), None),
         };
         let button = dropdown(ui, &self.name(), &text, picture.map(|picture| (picture, self.sources)));
-        let dropped = button.dnd_release_payload::<Picture>().and_then(|payload| match (&*payload, &field.ty) {
-            (Picture::Asset(path), FieldType::Asset(kind)) if kind.accepts(path) => Some(Value::Text(path.clone())),
-            (Picture::Type(name), FieldType::Type) => Some(Value::Text(name.clone())),
+        let dropped = button.dnd_release_payload::<Thumbnail>().and_then(|payload| match (&*payload, &field.ty) {
+            (Thumbnail::Asset(path), FieldType::Asset(kind)) if kind.accepts(path) => Some(Value::Text(path.clone())),
+            (Thumbnail::Type(name), FieldType::Type) => Some(Value::Text(name.clone())),
             _ => None,
         });
         popup(&button, |ui| search_list(ui, self.sources, self.choices(field, value))).or(dropped)
     }
 
     /// The values that a field can be given from a list.
-    pub fn choices(&self, field: &FieldSchema, present: Option<&Value>) -> Vec<Entry<Value>> {
+    pub fn choices(&self, field: &FieldSchema, present: Option<&Value>) -> Vec<PickerEntry<Value>> {
         let is_present = |value: &Value| Some(value.get("kind").unwrap_or(value)) == present;
         self.all_choices(field)
             .into_iter()
-            .map(|entry| Entry { is_current: is_present(&entry.value), ..entry })
+            .map(|entry| PickerEntry { is_current: is_present(&entry.value), ..entry })
             .collect()
     }
 
-    fn all_choices(&self, field: &FieldSchema) -> Vec<Entry<Value>> {
-        let (model, vocabulary) = (self.sources.model, self.sources.vocabulary);
-        let named = |name: &Name| Entry::new(Value::Text(name.clone()), name.as_str());
-        let or_none = |entries: Vec<_>| std::iter::once(Entry::new(Value::Null, "none")).chain(entries).collect();
+    fn all_choices(&self, field: &FieldSchema) -> Vec<PickerEntry<Value>> {
+        let model = self.sources.model;
+        let vocabulary = self.sources.vocabulary;
+        let named = |name: &Name| PickerEntry::new(Value::Text(name.clone()), name.as_str());
+        let or_none = |entries: Vec<_>| std::iter::once(PickerEntry::new(Value::Null, "none")).chain(entries).collect();
         match (&field.ty, field.hint) {
             (FieldType::Enum(cases), _) => cases.iter().map(named).collect(),
             (FieldType::Variant(cases), _) => cases
                 .iter()
                 .map(|(kind, members)| {
-                    Entry::new(Value::Record(FieldSchema::variant_defaults(kind, members)), kind.as_str())
+                    PickerEntry::new(Value::Record(FieldSchema::variant_defaults(kind, members)), kind.as_str())
                 })
                 .collect(),
             (FieldType::Type, _) => {
-                or_none(model.types.keys().map(|name| named(name).pictured(Picture::Type(name.clone()))).collect())
+                or_none(model.types.keys().map(|name| named(name).pictured(Thumbnail::Type(name.clone()))).collect())
             }
             (FieldType::World, _) => or_none(model.worlds.keys().map(named).collect()),
             (FieldType::Asset(kind), _) => {
@@ -199,8 +200,8 @@ impl Form<'_> {
                 or_none(
                     fitting
                         .map(|path| {
-                            Entry::new(Value::Text(path.clone()), path.trim_start_matches("assets/"))
-                                .pictured(Picture::Asset(path.clone()))
+                            PickerEntry::new(Value::Text(path.clone()), path.trim_start_matches("assets/"))
+                                .pictured(Thumbnail::Asset(path.clone()))
                         })
                         .collect(),
                 )
@@ -213,9 +214,9 @@ impl Form<'_> {
                 or_none(
                     others
                         .map(|other| {
-                            Entry::new(Value::Link(other.id.clone()), model.label(&other))
+                            PickerEntry::new(Value::Link(other.id.clone()), model.label(&other))
                                 .noted(other.id.as_str())
-                                .pictured(Picture::of(model, &other))
+                                .pictured(Thumbnail::of(model, &other))
                         })
                         .collect(),
                 )
@@ -237,7 +238,7 @@ impl Form<'_> {
         }
     }
 
-    /// The fields of the subject and of `game`, what messages bring, and the fields that another entity may have.
+    /// The field paths that a rule can name: of the subject, of `game`, of the message, and of another entity.
     fn field_paths(&self) -> Vec<Name> {
         let model = self.sources.model;
         let paths = |prefix: &str, schema: &Schema| {

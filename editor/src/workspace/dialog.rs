@@ -1,63 +1,82 @@
-//! A question for the designer, as data: some words, perhaps a line to type in, perhaps a list, and the answers.
+//! A modal dialog as data: a title, a text, an optional input line, an optional list, and the answers.
 
-use std::rc::Rc;
+use std::path::Path;
 
 use super::Workspace;
-use crate::document::{Edited, Model, Use};
+use super::error::UiResult;
+use crate::document::{Model, Use};
 
-/// Gets the typed line. If it fails, the dialog stays and says why.
-type Answer = Rc<dyn Fn(&mut Workspace, &str) -> Edited>;
-type Check = Box<dyn Fn(&Model, &str) -> Edited>;
+/// Gets the typed line. If it fails, the dialog stays open and shows the error.
+type AnswerHandler = Box<dyn Fn(&mut Workspace, &str) -> UiResult>;
+/// Checks the line as it is typed. An error disables the answers.
+type InputValidator = Box<dyn Fn(&Model, &str) -> UiResult>;
 
-/// Which of the system's file dialogs can fill the line in. Typing a path always works too.
+/// Which of the system's file dialogs can fill in the input line. Typing a path always works too.
 #[derive(Clone, Copy)]
-pub enum Browse {
+pub enum FileDialogKind {
     Folder,
     OpenFile,
     SaveFile,
 }
 
-pub struct Input {
+/// The line to type in.
+pub struct DialogInput {
     pub label: &'static str,
     pub text: String,
-    pub browse: Option<Browse>,
-    pub check: Option<Check>,
+    pub browse: Option<FileDialogKind>,
+    pub validator: Option<InputValidator>,
 }
 
+/// A question or a report for the designer.
 #[derive(Default)]
 pub struct Dialog {
     pub title: String,
     pub text: String,
-    pub input: Option<Input>,
+    pub input: Option<DialogInput>,
+    /// Plain rows of the list.
     pub lines: Vec<String>,
+    /// Rows of the list that lead to their source when clicked.
     pub uses: Vec<Use>,
-    /// The first is the one that Enter gives.
-    pub answers: Vec<(&'static str, Answer)>,
+    /// Enter gives the first answer.
+    pub answers: Vec<(&'static str, AnswerHandler)>,
+    /// The error of the last answer.
     pub failure: Option<String>,
     pub has_been_shown: bool,
 }
 
 impl Dialog {
+    /// A dialog that can only be closed.
     pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
         Self { title: title.into(), text: text.into(), ..Self::default() }
     }
 
-    pub fn name(self, text: &str, check: impl Fn(&Model, &str) -> Edited + 'static) -> Self {
-        Self {
-            input: Some(Input { label: "Name", text: text.into(), browse: None, check: Some(Box::new(check)) }),
-            ..self
-        }
+    /// Adds an input line for a name.
+    pub fn name(self, text: &str, validator: impl Fn(&Model, &str) -> UiResult + 'static) -> Self {
+        let input =
+            DialogInput { label: "Name", text: text.into(), browse: None, validator: Some(Box::new(validator)) };
+        Self { input: Some(input), ..self }
     }
 
-    pub fn path(self, path: &std::path::Path, browse: Browse) -> Self {
-        Self {
-            input: Some(Input { label: "Path", text: path.display().to_string(), browse: Some(browse), check: None }),
-            ..self
-        }
+    /// Adds an input line for a path.
+    pub fn path(self, path: &Path, kind: FileDialogKind) -> Self {
+        let input =
+            DialogInput { label: "Path", text: path.display().to_string(), browse: Some(kind), validator: None };
+        Self { input: Some(input), ..self }
     }
 
-    pub fn answer(mut self, label: &'static str, run: impl Fn(&mut Workspace, &str) -> Edited + 'static) -> Self {
-        self.answers.push((label, Rc::new(run)));
+    /// Adds a list of plain rows.
+    pub fn lines(self, lines: Vec<String>) -> Self {
+        Self { lines, ..self }
+    }
+
+    /// Adds a list of uses.
+    pub fn uses(self, uses: Vec<Use>) -> Self {
+        Self { uses, ..self }
+    }
+
+    /// Adds a button.
+    pub fn answer(mut self, label: &'static str, run: impl Fn(&mut Workspace, &str) -> UiResult + 'static) -> Self {
+        self.answers.push((label, Box::new(run)));
         self
     }
 }

@@ -1,46 +1,71 @@
-//! Long work that the designer asked for. The status bar shows the first in line, with a button that cancels it.
+//! Long work that the designer asked for. Jobs run at the same time, and finish in the order in which they started.
+
+use std::collections::VecDeque;
 
 use super::Workspace;
-use crate::task::Task;
+use crate::task::{StillWanted, Task};
 
-type Ending = Box<dyn FnOnce(&mut Workspace) + Send>;
+/// What a job does on the UI thread once its work has ended.
+type JobCompletion = Box<dyn FnOnce(&mut Workspace) + Send>;
 
-pub struct Job {
-    pub label: String,
-    task: Option<Task<Ending>>,
+struct Job {
+    label: String,
+    task: Task<JobCompletion>,
 }
 
-impl Workspace {
-    /// Runs `work` on another thread, and then `finish` here.
-    pub fn start_job<T: Send + 'static>(
+/// The queue of jobs. The status bar shows the first, with a button that cancels it.
+pub struct Jobs {
+    context: egui::Context,
+    queue: VecDeque<Job>,
+}
+
+impl Jobs {
+    pub(super) fn new(context: &egui::Context) -> Self {
+        Self { context: context.clone(), queue: VecDeque::new() }
+    }
+
+    /// Runs `work` on another thread, and then `finish` on the UI thread.
+    pub fn start<T: Send + 'static>(
         &mut self,
         label: String,
         work: impl FnOnce() -> T + Send + 'static,
-        finish: impl FnOnce(&mut Self, T) + Send + 'static,
+        finish: impl FnOnce(&mut Workspace, T) + Send + 'static,
     ) {
-        self.start_job_while_wanted(label, |_| Some(work()), finish);
+        self.start_cancellable(label, |_| Some(work()), finish);
     }
 
-    /// The same for work that can give up once it is cancelled.
-    pub fn start_job_while_wanted<T: Send + 'static>(
+    /// Like [`Jobs::start`], for work that can stop early once it is cancelled.
+    pub fn start_cancellable<T: Send + 'static>(
         &mut self,
         label: String,
-        work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> Option<T> + Send + 'static,
-        finish: impl FnOnce(&mut Self, T) + Send + 'static,
+        work: impl FnOnce(StillWanted<'_>) -> Option<T> + Send + 'static,
+        finish: impl FnOnce(&mut Workspace, T) + Send + 'static,
     ) {
-        let task = Task::spawn_while_wanted(&self.context, move |is_wanted| {
-            work(is_wanted).map(|result| Box::new(move |workspace: &mut Self| finish(workspace, result)) as Ending)
+        let task = Task::spawn_cancellable(&self.context, move |is_wanted| {
+            let result = work(is_wanted)?;
+            Some(Box::new(move |workspace: &mut Workspace| finish(workspace, result)) as JobCompletion)
         });
-        self.jobs.push_back(Job { label, task: Some(task) });
+        self.queue.push_back(Job { label, task });
     }
 
-    /// A job may end in a dialog, so it waits for the one that is open.
-    pub(super) fn finish_job(&mut self) {
-        let first = self.jobs.front_mut().filter(|_| self.dialog.is_none());
-        if let Some(ending) = first.and_then(|job| Task::finished(&mut job.task)) {
-            self.jobs.pop_front();
-            ending(self);
-            self.project.end_gesture();
-        }
+    /// The label of the first job.
+    pub fn first_label(&self) -> Option<&str> {
+        self.queue.front().map(|job| job.label.as_str())
+    }
+
+    /// Drops the first job, whose result is then never used.
+    pub fn cancel_first(&mut self) {
+        self.queue.pop_front();
+    }
+
+    /// Removes the first job if its work has ended. A job that panicked completes with an error in the status bar.
+    pub fn take_finished(&mut self) -> Option<JobCompletion> {
+        let result = self.queue.front()?.task.poll()?;
+        let Job { label, .. } = self.queue.pop_front()?;
+        Some(
+            result.unwrap_or_else(|panic| {
+                Box::new(move |workspace| workspace.shell_mut().show_error(panic.during(label)))
+            }),
+        )
     }
 }

@@ -1,182 +1,247 @@
-//! An open project with all that its panels share: the selection, the tool in hand, the running game, the dialog.
+//! An open project and the state that its panels share. Each part keeps its own fields; [`Workspace`] owns the parts
+//! and holds only the operations that must keep several of them consistent.
 
+mod command;
+mod content_analysis;
 mod dialog;
-mod exporting;
-mod following;
-mod importing;
+mod error;
 mod jobs;
-mod navigation;
-mod playing;
-mod prompts;
-mod renaming;
-mod replays;
+mod play;
 mod selection;
+mod shell;
+mod tool_state;
 mod views;
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::fmt::Display;
 use std::sync::Arc;
 
-use weft_engine::prelude::{Diagnostic, Name, Vec2};
-use weft_engine::tooling::{Recording, Step, Watcher};
+use weft_engine::prelude::{Diagnostic, Tilemap};
 
-pub use dialog::{Browse, Dialog};
+pub use command::{Command, CommandQueue, Destination};
+pub use content_analysis::ContentAnalysis;
+pub use dialog::{Dialog, FileDialogKind};
+pub use error::{UiError, UiResult};
+pub use jobs::Jobs;
+pub use play::{PlaySession, authored_subject};
+pub use selection::Selection;
+pub use shell::EditorShell;
+pub use tool_state::{Tool, ToolState};
 pub use views::{Panel, Views};
 
-use crate::document::{Draft, Edited, MediaCheck, Model, Project, Scope, Subject, Symbol, Vocabulary};
-use crate::painting::{Brush, Mode};
-use crate::play::{Console, Play};
-use crate::task::Refresh;
-use crate::widgets::{Sources, Thumbnails};
+use crate::document::{Draft, Edited, Model, Project, Scope, Subject, Symbol};
+use crate::widgets::FormSources;
 
-/// What a click in the viewport does.
-#[derive(Clone, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Select,
-    Place(Name),
-    Paint(Mode),
-    /// Points a link of the selected entities at what is clicked.
-    Eyedropper {
-        component: Name,
-        field: Name,
-        path: Vec<Step>,
-    },
-}
-
-/// What only the window as a whole can do.
-#[derive(Clone, PartialEq)]
-pub enum Request {
-    Show(Panel),
-    ResetLayout,
-    SwitchTheme,
-    Palette,
-    /// Leaves the project, whatever is unsaved.
-    Leave(Destination),
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Destination {
-    StartScreen,
-    Project(PathBuf),
-    Quit,
-}
-
-/// A line for the status bar.
-pub struct Notice {
-    pub text: String,
-    pub is_error: bool,
-}
-
+/// An open project, with the parts that panels, tools and actions work on.
 pub struct Workspace {
-    pub context: egui::Context,
-    pub project: Project,
-    pub vocabulary: Vocabulary,
-    media: MediaCheck,
-    probing: Refresh<MediaCheck>,
-    pub thumbnails: Thumbnails,
-    pub views: Views,
-    pub selection: Vec<Subject>,
-    /// Counts selections. Editors take their ids from it, so that none carries typed text over to another entity.
-    pub selection_number: u64,
-    /// A component or an asset, which the inspector shows in place of the selection.
-    pub inspected: Option<Symbol>,
-    /// The component that the inspector should scroll to.
-    pub revealed: Option<Name>,
-    pub wants_framing: bool,
-    pub tool: Tool,
-    pub brush: Brush,
-    pub jobs: VecDeque<jobs::Job>,
-    /// Where the pointer is in the world, while it is over a viewport.
-    pub pointer: Option<Vec2>,
-    /// The same as of the frame before, for what is drawn ahead of the viewports.
-    pub last_pointer: Option<Vec2>,
-    pub play: Option<Play>,
-    /// Once Play has stopped, with the viewport that showed it.
-    pub last_run: Option<(Scope, Recording)>,
-    pub replays: replays::Replays,
-    live: Option<playing::Live>,
-    /// The content has changed while the game stood at a recorded step.
-    has_edited_the_past: bool,
-    /// Whether a viewport has shown the running game in this frame.
-    pub is_game_shown: bool,
-    pub console: Console,
-    pub dialog: Option<Dialog>,
-    pub notice: Option<Notice>,
-    pub requests: Vec<Request>,
-    /// Commands that run once all panels have had their turn, so that a value that is being typed counts.
-    pub queued: Vec<fn(&mut Workspace)>,
-    watcher: Option<Watcher>,
-    scanning: Refresh<Vocabulary>,
-    /// The documents that the vocabulary and thumbnails are of.
-    digested: Option<Arc<Model>>,
+    context: egui::Context,
+    project: Project,
+    analysis: ContentAnalysis,
+    selection: Selection,
+    tools: ToolState,
+    play: PlaySession,
+    jobs: Jobs,
+    shell: EditorShell,
+    commands: CommandQueue,
 }
 
 impl Workspace {
+    /// `views` is how the project was last looked at.
     pub fn new(context: &egui::Context, project: Project, mut views: Views) -> Self {
-        let waker = context.clone();
-        let watcher = Watcher::new(&project.root, move || waker.request_repaint());
-        let notice = watcher
-            .as_ref()
-            .err()
-            .map(|error| Notice { text: format!("Changes on the disk are not followed: {error}"), is_error: true });
-        views.keep_existing(project.model(), None);
-        let (vocabulary, thumbnails, selection, tool, console, requests, queued) = Default::default();
+        views.retain_existing(project.model(), None);
         Self {
             context: context.clone(),
             project,
-            vocabulary,
-            media: MediaCheck::default(),
-            probing: Refresh::default(),
-            thumbnails,
-            views,
-            selection,
-            selection_number: 0,
-            inspected: None,
-            revealed: None,
-            wants_framing: false,
-            tool,
-            brush: Brush::default(),
-            jobs: VecDeque::new(),
-            pointer: None,
-            last_pointer: None,
-            play: None,
-            last_run: None,
-            replays: Default::default(),
-            live: None,
-            has_edited_the_past: false,
-            is_game_shown: false,
-            console,
-            dialog: None,
-            notice,
-            requests,
-            queued,
-            watcher: watcher.ok(),
-            digested: None,
-            scanning: Refresh::default(),
+            analysis: ContentAnalysis::new(context),
+            selection: Selection::default(),
+            tools: ToolState::default(),
+            play: PlaySession::new(context),
+            jobs: Jobs::new(context),
+            shell: EditorShell::new(views),
+            commands: CommandQueue::default(),
         }
     }
 
+    /// The window's egui context.
+    pub fn context(&self) -> &egui::Context {
+        &self.context
+    }
+
+    /// The documents and their history.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// For saving, undo and gestures. Edits go through [`Workspace::edit`].
+    pub fn project_mut(&mut self) -> &mut Project {
+        &mut self.project
+    }
+
+    /// What is derived from the documents in the background.
+    pub fn analysis(&self) -> &ContentAnalysis {
+        &self.analysis
+    }
+
+    /// For bringing the analysis up to date.
+    pub fn analysis_mut(&mut self) -> &mut ContentAnalysis {
+        &mut self.analysis
+    }
+
+    /// What is selected or inspected.
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// For following renames and deletions. The designer's choices go through [`Workspace::select`].
+    pub fn selection_mut(&mut self) -> &mut Selection {
+        &mut self.selection
+    }
+
+    /// The current tool, the brush and the pointer.
+    pub fn tools(&self) -> &ToolState {
+        &self.tools
+    }
+
+    /// For changing the tool or the brush.
+    pub fn tools_mut(&mut self) -> &mut ToolState {
+        &mut self.tools
+    }
+
+    /// The running game, or the last run.
+    pub fn play(&self) -> &PlaySession {
+        &self.play
+    }
+
+    /// For controlling the running game.
+    pub fn play_mut(&mut self) -> &mut PlaySession {
+        &mut self.play
+    }
+
+    /// Long work that the designer asked for.
+    pub fn jobs(&self) -> &Jobs {
+        &self.jobs
+    }
+
+    /// For starting, finishing and cancelling jobs.
+    pub fn jobs_mut(&mut self) -> &mut Jobs {
+        &mut self.jobs
+    }
+
+    /// The dialog, the status line and the views.
+    pub fn shell(&self) -> &EditorShell {
+        &self.shell
+    }
+
+    /// For opening a dialog or setting the status line.
+    pub fn shell_mut(&mut self) -> &mut EditorShell {
+        &mut self.shell
+    }
+
+    /// The shell's views.
+    pub fn views(&self) -> &Views {
+        self.shell.views()
+    }
+
+    /// For changing the shell's views.
+    pub fn views_mut(&mut self) -> &mut Views {
+        self.shell.views_mut()
+    }
+
+    /// The commands of this frame.
+    pub fn commands_mut(&mut self) -> &mut CommandQueue {
+        &mut self.commands
+    }
+
+    /// Queues a command for the end of the frame.
+    pub fn send(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    /// Shows an error in the status bar, or returns the value.
+    pub fn report<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
+        result.map_err(|error| self.shell.show_error(error)).ok()
+    }
+}
+
+/// Queries that span several parts.
+impl Workspace {
     /// The documents, and during Play the running world too.
     pub fn model(&self) -> Arc<Model> {
-        self.shown_model().clone()
+        self.play.shown_model(self.project.model()).clone()
     }
 
-    fn shown_model(&self) -> &Arc<Model> {
-        let documents = self.project.model();
-        self.live
-            .as_ref()
-            .map(|live| &live.model)
-            .filter(|live| Arc::ptr_eq(&live.program, &documents.program))
-            .unwrap_or(documents)
+    /// What forms take their choices and pictures from.
+    pub fn sources(&self) -> FormSources<'_> {
+        self.analysis.sources(self.play.shown_model(self.project.model()))
     }
 
-    pub fn sources(&self) -> Sources<'_> {
-        Sources { model: self.shown_model(), vocabulary: &self.vocabulary, thumbnails: &self.thumbnails }
-    }
-
+    /// The scope of the active viewport.
     pub fn scope(&self) -> Scope {
-        self.views.active.clone()
+        self.views().active.clone()
+    }
+
+    /// The scope that the outline and the matrix list: the running world while its viewport is active.
+    pub fn listed_scope(&self) -> Scope {
+        if self.play.running_in(&self.views().active).is_some() { Scope::Live } else { self.scope() }
+    }
+
+    /// The selected entities of the active viewport.
+    pub fn active_selection(&self) -> Vec<Subject> {
+        self.selection.in_scope(&self.views().active).cloned().collect()
+    }
+
+    /// The selected tile layer, which the tile tools work on.
+    pub fn tile_layer(&self) -> Option<(Subject, Tilemap)> {
+        let subject = self.selection.first().filter(|subject| subject.scope == self.views().active)?;
+        Some((subject.clone(), self.project.model().tile_layer(subject)?))
+    }
+
+    /// The diagnostics of the documents, of their analysis and of the last Play.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.project.model().diagnostics.iter().chain(self.analysis.problems()).chain(&self.play.console().faults)
+    }
+}
+
+/// Changes that span several parts.
+impl Workspace {
+    /// Replaces the selection. A tile tool gives way to the select tool unless a tile layer is selected.
+    pub fn select(&mut self, subjects: impl IntoIterator<Item = Subject>) {
+        if self.selection.set(subjects.into_iter().collect()) {
+            if self.tools.is_painting() && self.tile_layer().is_none() {
+                self.tools.set(Tool::Select);
+            }
+            self.context.request_repaint();
+        }
+    }
+
+    /// Shows a component or an asset in the inspector.
+    pub fn inspect(&mut self, symbol: Symbol) {
+        self.select([]);
+        self.selection.inspect(symbol);
+        self.send(Command::Show(Panel::Inspector));
+    }
+
+    /// Opens a scope's viewport and makes it the active one.
+    pub fn open(&mut self, scope: Scope) {
+        if scope != self.views().active {
+            self.select(scope.root());
+            self.tools.set(Tool::Select);
+        }
+        self.views_mut().open(scope.clone());
+        self.send(Command::Show(Panel::Viewport(scope)));
+    }
+
+    /// Runs a transaction, and brings the running game and the selection in line with it.
+    pub fn try_edit<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> UiResult<T> {
+        let before = self.project.model().clone();
+        let (result, temporary) =
+            self.project.edit(label, |draft| Ok((edit(draft)?, self.play.route_live_edits(draft)?)))?;
+        self.play.apply_edit(temporary, self.project.model());
+        self.selection.remap(|subject| self.project.after_last_edit(subject));
+        if !Arc::ptr_eq(&before, self.project.model()) {
+            self.shell.clear_status();
+            self.context.request_repaint();
+        }
+        Ok(result)
     }
 
     /// Runs a transaction. A refusal shows in the status bar.
@@ -185,32 +250,7 @@ impl Workspace {
         self.report(result)
     }
 
-    pub fn try_edit<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> Edited<T> {
-        let (before, play) = (self.project.model().clone(), self.play.as_ref());
-        let (result, temporary) =
-            self.project.edit(label, |draft| Ok((edit(draft)?, playing::route_live_edits(draft, play)?)))?;
-        if let Some(play) = &mut self.play {
-            temporary.into_iter().for_each(|setting| play.set(setting));
-            self.follow_content();
-            self.read_live_values(true);
-        }
-        self.selection = self.selection.iter().map(|subject| self.project.after_last_edit(subject)).collect();
-        if !Arc::ptr_eq(&before, self.project.model()) {
-            self.notice = None;
-            self.context.request_repaint();
-        }
-        Ok(result)
-    }
-
-    /// A step's name in the history: `Move chest`.
-    pub fn labelled(&self, verb: &str, subjects: &[Subject]) -> String {
-        match subjects {
-            [only] => format!("{verb} {}", self.shown_model().label(only)),
-            many => format!("{verb} {} entities", many.len()),
-        }
-    }
-
-    /// Makes the same edit to each of `subjects`.
+    /// Makes the same edit to each of `subjects`, in one transaction.
     pub fn edit_each(
         &mut self,
         label: &str,
@@ -218,27 +258,5 @@ impl Workspace {
         mut edit: impl FnMut(&mut Draft, &Subject) -> Edited,
     ) {
         self.edit(label, |draft| subjects.iter().try_for_each(|subject| edit(draft, subject)));
-    }
-
-    pub fn report<T>(&mut self, result: Edited<T>) -> Option<T> {
-        result.map_err(|text| self.notice = Some(Notice { text, is_error: true })).ok()
-    }
-
-    pub fn tell(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_error: false });
-    }
-
-    pub fn save(&mut self) -> Edited {
-        let result = self.project.save();
-        if !self.project.conflicts.is_empty() {
-            self.requests.push(Request::Show(Panel::Problems));
-        }
-        result.map(|()| self.notice = None)
-    }
-
-    /// All that is wrong: with the documents, and in the last Play.
-    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        let of_content = self.project.model().diagnostics.iter().chain(&self.media.problems);
-        of_content.chain(&self.vocabulary.problems).chain(&self.console.faults)
     }
 }

@@ -1,58 +1,106 @@
-//! What is selected or inspected.
+//! What is selected, or else which component or asset is inspected.
 
-use weft_engine::prelude::Tilemap;
+use weft_engine::prelude::Name;
 
-use super::{Panel, Request, Tool, Views, Workspace};
-use crate::document::{Subject, Symbol};
+use crate::document::{Model, Scope, Subject, Symbol};
 
-impl Workspace {
-    pub fn select(&mut self, subjects: impl IntoIterator<Item = Subject>) {
-        let subjects: Vec<_> = subjects.into_iter().collect();
-        if subjects != self.selection || self.inspected.is_some() {
-            (self.selection, self.inspected) = (subjects, None);
-            self.selection_number += 1;
-            if matches!(self.tool, Tool::Paint(_)) && self.tile_layer().is_none() {
-                self.tool = Tool::Select;
-            }
-            self.context.request_repaint();
+/// The selected entities or types. Inspecting a symbol and selecting exclude each other.
+#[derive(Default)]
+pub struct Selection {
+    subjects: Vec<Subject>,
+    inspected: Option<Symbol>,
+    revision: u64,
+}
+
+impl Selection {
+    /// In the order in which they were selected.
+    pub fn subjects(&self) -> &[Subject] {
+        &self.subjects
+    }
+
+    /// The subject that was selected first.
+    pub fn first(&self) -> Option<&Subject> {
+        self.subjects.first()
+    }
+
+    /// Whether `subject` is selected.
+    pub fn contains(&self, subject: &Subject) -> bool {
+        self.subjects.contains(subject)
+    }
+
+    /// The selected subjects of one scope.
+    pub fn in_scope<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a Subject> {
+        self.subjects.iter().filter(move |subject| subject.scope == *scope)
+    }
+
+    /// The ids of the selected subjects that are not types.
+    pub fn entity_ids(&self) -> impl Iterator<Item = &Name> {
+        self.subjects.iter().filter(|subject| subject.as_type().is_none()).map(|subject| &subject.id)
+    }
+
+    /// The component or asset that the inspector shows.
+    pub fn inspected(&self) -> Option<&Symbol> {
+        self.inspected.as_ref()
+    }
+
+    /// Counts new selections. Editors take their egui ids from it, so typed text never carries over to another entity.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The selection of `subject`'s scope, with `subject` added or removed.
+    pub fn toggled(&self, subject: Subject) -> Vec<Subject> {
+        let mut subjects: Vec<_> = self.in_scope(&subject.scope).cloned().collect();
+        if let Some(index) = subjects.iter().position(|other| *other == subject) {
+            subjects.remove(index);
+        } else {
+            subjects.push(subject);
         }
+        subjects
     }
 
-    pub fn toggle_selected(&mut self, subject: Subject) {
-        let mut subjects: Vec<_> =
-            self.selection.iter().filter(|other| other.scope == subject.scope).cloned().collect();
-        match subjects.iter().position(|other| *other == subject) {
-            Some(place) => _ = subjects.remove(place),
-            None => subjects.push(subject),
+    /// Returns whether the selection has changed.
+    pub(super) fn set(&mut self, subjects: Vec<Subject>) -> bool {
+        let has_changed = subjects != self.subjects || self.inspected.is_some();
+        if has_changed {
+            self.subjects = subjects;
+            self.inspected = None;
+            self.revision += 1;
         }
-        self.select(subjects);
+        has_changed
     }
 
-    /// The selected entities that the active viewport shows.
-    pub fn placed_selection(&self) -> Vec<Subject> {
-        self.selection.iter().filter(|subject| subject.scope == self.views.active).cloned().collect()
-    }
-
-    /// The same without those that are locked, of which the designer is told.
-    pub fn unlocked_selection(&mut self) -> Vec<Subject> {
-        let (model, scope) = (self.model(), self.scope());
-        let is_locked =
-            |subject: &Subject| Views::is_within(&self.views.locked, &scope, &model.specs(&scope), &subject.id);
-        let (locked, free): (Vec<_>, Vec<_>) = self.placed_selection().into_iter().partition(is_locked);
-        locked.first().into_iter().for_each(|first| self.tell(format!("{} is locked", model.label(first))));
-        free
-    }
-
-    /// The selected tile layer, which the tile tools work on.
-    pub fn tile_layer(&self) -> Option<(Subject, Tilemap)> {
-        let subject = self.selection.first().filter(|subject| subject.scope == self.views.active)?;
-        Some((subject.clone(), self.project.model().tile_layer(subject)?))
-    }
-
-    pub fn inspect(&mut self, symbol: Symbol) {
-        self.select([]);
+    pub(super) fn inspect(&mut self, symbol: Symbol) {
         self.inspected = Some(symbol);
-        self.selection_number += 1;
-        self.requests.push(Request::Show(Panel::Inspector));
+        self.revision += 1;
+    }
+
+    /// Gives the same entities new addresses, which does not count as a new selection.
+    pub(super) fn remap(&mut self, new_address: impl Fn(&Subject) -> Subject) {
+        for subject in &mut self.subjects {
+            *subject = new_address(subject);
+        }
+    }
+
+    /// Follows the rename of a world or a type.
+    pub fn rename_scope(&mut self, old: &Scope, new: &Scope) {
+        self.remap(|subject| if subject.scope == *old { new.subject(&subject.id) } else { subject.clone() });
+    }
+
+    /// Follows the rename of the inspected symbol.
+    pub fn rename_inspected(&mut self, old: &Symbol, new: &str) {
+        if let Some(inspected) = &mut self.inspected
+            && inspected == old
+        {
+            inspected.name = new.into();
+        }
+    }
+
+    /// Drops what no longer exists. A running entity stays selected during Play, since a rewind can bring it back.
+    pub fn retain_existing(&mut self, model: &Model, is_playing: bool) {
+        self.subjects
+            .retain(|subject| if subject.scope == Scope::Live { is_playing } else { model.spec(subject).is_some() });
+        self.inspected
+            .take_if(|symbol| model.own_files(symbol).is_empty() && model.schemas.get(&symbol.name).is_none());
     }
 }

@@ -1,4 +1,5 @@
-//! How a project is being looked at. It is kept with the user's preferences, never in a content file.
+//! How a project is being looked at: open viewports, cameras, and view options. This is stored with the user's
+//! preferences, never in a content file.
 
 use std::collections::BTreeSet;
 
@@ -26,10 +27,11 @@ pub enum Panel {
     Playtests,
 }
 
+/// The view settings of one project. The field names are those of the stored preferences.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Views {
-    /// Never empty once [`Views::keep_existing`] has run.
+    /// Never empty once [`Views::retain_existing`] has run.
     pub open: Vec<Scope>,
     pub active: Scope,
     pub hidden: BTreeSet<Subject>,
@@ -42,17 +44,17 @@ pub struct Views {
     pub shows_links: bool,
     pub shows_timer: bool,
     pub shows_trails: bool,
+    /// Each scope with the centre and the zoom of its viewport.
     cameras: Vec<(Scope, Vec2, f32)>,
 }
 
 impl Default for Views {
     fn default() -> Self {
-        let (open, hidden, locked, cameras) = Default::default();
         Self {
-            open,
+            open: Vec::new(),
             active: Scope::Game,
-            hidden,
-            locked,
+            hidden: BTreeSet::new(),
+            locked: BTreeSet::new(),
             grid_size: 16.0,
             shows_grid: true,
             snaps: true,
@@ -61,14 +63,16 @@ impl Default for Views {
             shows_links: true,
             shows_timer: false,
             shows_trails: true,
-            cameras,
+            cameras: Vec::new(),
         }
     }
 }
 
 impl Views {
+    /// The zooms that a viewport allows.
     pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=64.0;
 
+    /// Adds a viewport if it is missing, and makes it active.
     pub fn open(&mut self, scope: Scope) {
         if !self.open.contains(&scope) {
             self.open.push(scope.clone());
@@ -76,8 +80,8 @@ impl Views {
         self.active = scope;
     }
 
-    /// The viewport of a running game stays, even if its world's file has gone.
-    pub(super) fn keep_existing(&mut self, model: &Model, playing: Option<&Scope>) {
+    /// Closes the viewports of scopes that are gone. The viewport of a running game stays, even with no file.
+    pub fn retain_existing(&mut self, model: &Model, playing: Option<&Scope>) {
         self.open.retain(|scope| !model.files_of(scope).is_empty() || Some(scope) == playing);
         if self.open.is_empty() {
             self.open.push(
@@ -90,10 +94,13 @@ impl Views {
         self.grid_size = self.grid_size.clamp(1.0, 1024.0);
     }
 
-    pub(super) fn rename(&mut self, old: &Scope, new: &Scope) {
+    /// Follows the rename of a world or a type.
+    pub fn rename_scope(&mut self, old: &Scope, new: &Scope) {
         let scopes =
             self.open.iter_mut().chain([&mut self.active]).chain(self.cameras.iter_mut().map(|(scope, ..)| scope));
-        scopes.filter(|scope| *scope == old).for_each(|scope| *scope = new.clone());
+        for scope in scopes.filter(|scope| *scope == old) {
+            *scope = new.clone();
+        }
     }
 
     /// `None` until the scope has been shown.
@@ -102,17 +109,28 @@ impl Views {
         Some(Viewpoint { center: *center, zoom: zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end()) })
     }
 
+    /// Remembers where a scope is looked at from.
     pub fn set_camera(&mut self, scope: &Scope, camera: Viewpoint) {
         self.cameras.retain(|(known, ..)| known != scope);
         self.cameras.push((scope.clone(), camera.center, camera.zoom));
     }
 
-    pub fn is_locked_or_hidden(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
-        Self::is_within(&self.locked, scope, specs, id) || Self::is_within(&self.hidden, scope, specs, id)
+    /// Whether the entity or an ancestor is locked.
+    pub fn is_locked(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
+        Self::is_within(&self.locked, scope, specs, id)
     }
 
-    /// Whether the entity, or one above it, is in `set`.
-    pub fn is_within(set: &BTreeSet<Subject>, scope: &Scope, specs: &Specs, id: &str) -> bool {
+    /// Whether the entity or an ancestor is hidden.
+    pub fn is_hidden(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
+        Self::is_within(&self.hidden, scope, specs, id)
+    }
+
+    /// Whether tools must leave the entity alone.
+    pub fn is_locked_or_hidden(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
+        self.is_locked(scope, specs, id) || self.is_hidden(scope, specs, id)
+    }
+
+    fn is_within(set: &BTreeSet<Subject>, scope: &Scope, specs: &Specs, id: &str) -> bool {
         !set.is_empty() && specs.lineage(id).any(|spec| set.contains(&scope.subject(&spec.id)))
     }
 }

@@ -10,53 +10,59 @@ use crate::timing::{median, report, timed};
 
 fn open(files: &Files) -> Window {
     let folder = Folder::new(&[]);
-    files.iter().for_each(|file| folder.write(file.path(), file.bytes().unwrap()));
+    for file in files.iter() {
+        folder.write(file.path(), file.bytes().unwrap());
+    }
     Window::on(folder)
 }
 
-/// Two fingers that move to and fro over a place.
-fn scroll(window: &mut Window, place: egui::Pos2) -> Duration {
-    window.point(place);
+/// The median frame of scrolling to and fro with a trackpad, at a position.
+fn scroll(window: &mut Window, pos: egui::Pos2) -> Duration {
+    window.point(pos);
     median((0..31).map(|turn| {
         let delta = vec2(1.0, 4.0) * if turn % 4 < 2 { -10.0 } else { 10.0 };
         timed(|| {
-            _ = window.event(Event::MouseWheel {
+            window.event(Event::MouseWheel {
                 unit: MouseWheelUnit::Point,
                 delta,
                 phase: TouchPhase::Move,
                 source: egui::MouseWheelSource::Trackpad,
                 modifiers: Modifiers::NONE,
-            })
+            });
         })
     }))
 }
 
 fn in_world(count: usize) -> [Duration; 6] {
     let mut window = open(&crate_world(count));
-    let (outline, [first, second]) =
-        (window.place_of("TreeItem:e5"), [[64.0, 64.0], [128.0, 64.0]].map(|point| window.world(point)));
-    let pick = median(
-        [first, second]
-            .repeat(5)
-            .into_iter()
-            .map(|place| timed(|| _ = window.click_at(place, PointerButton::Primary)) / 7),
-    );
+    let outline = window.center_of("TreeItem:e5");
+    let [first, second] = [[64.0, 64.0], [128.0, 64.0]].map(|point| window.world(point));
+    let pick = median([first, second].repeat(5).into_iter().map(|pos| {
+        timed(|| {
+            window.click_at(pos, PointerButton::Primary);
+        }) / 7
+    }));
     window.point(first).button(first, PointerButton::Primary, true);
-    let drag = median((1..16u8).map(|step| timed(|| _ = window.point(first + vec2(f32::from(step) * 16.0, 8.0)))));
+    let drag = median((1..16u8).map(|step| {
+        timed(|| {
+            window.point(first + vec2(f32::from(step) * 16.0, 8.0));
+        })
+    }));
     window.button(first + vec2(240.0, 8.0), PointerButton::Primary, false).settle().hold(Modifiers::COMMAND);
-    let undo = median(
-        [Key::Z, Key::Y]
-            .repeat(5)
-            .into_iter()
-            .map(|key| timed(|| _ = window.set_key(key, true).set_key(key, false)) / 2),
-    );
+    let undo = median([Key::Z, Key::Y].repeat(5).into_iter().map(|key| {
+        timed(|| {
+            window.set_key(key, true).set_key(key, false);
+        }) / 2
+    }));
     window.hold(Modifiers::NONE);
     assert!(window.shows("1 unsaved"), "nothing was dragged");
-    let save = timed(|| _ = window.key("Ctrl+S"));
+    let save = timed(|| {
+        window.key("Ctrl+S");
+    });
     [scroll(&mut window, first), pick, drag, undo, scroll(&mut window, outline), save]
 }
 
-/// Both fill the panel.
+/// The median frame of scrolling a matrix. Even the small matrix fills the panel.
 fn in_matrix(types: usize, components: usize) -> Duration {
     let kind = |number: usize| {
         (
@@ -73,19 +79,23 @@ fn in_matrix(types: usize, components: usize) -> Duration {
             .chain([("worlds/level.json".into(), "{}".into())])
             .collect(),
     );
-    let place = window.place_of("t0 sprite");
-    scroll(&mut window, place)
+    let pos = window.center_of("t0 sprite");
+    scroll(&mut window, pos)
 }
 
-/// In the sample games, up to the end of the frame that shows it.
+/// Prints the latencies of Play and of a reload in the sample games, up to the end of the frame that shows the result.
 fn latencies() {
     let mut window = Window::on(Folder::copy_of(&repository().join("content")));
     window.command("run/level");
-    let play =
-        median((0..9).map(|_| {
-            (timed(|| _ = window.set_key(Key::F5, true).frames(1)), window.set_key(Key::F5, false).key("F8")).0
-        }));
-    let (text, _) = (window.folder.read("worlds/run/level.json"), window.key("F5 F9"));
+    let play = median((0..9).map(|_| {
+        let time = timed(|| {
+            window.set_key(Key::F5, true).frames(1);
+        });
+        window.set_key(Key::F5, false).key("F8");
+        time
+    }));
+    let text = window.folder.read("worlds/run/level.json");
+    window.key("F5 F9");
     let reload = median((1000..1009).map(|layer| {
         let entity = format!("\"entities\": [{{ id: 'probe', components: {{ sprite: {{ layer: {layer} }} }} }},");
         let has_it = |window: &Window| window.game().world().iter::<&Sprite>().any(|(_, sprite)| sprite.layer == layer);

@@ -13,7 +13,8 @@ const ROW: f32 = 25.0;
 const ROWS: usize = 20;
 
 fn open(side: i32) -> Window {
-    let (run, half) = ("0,0 ".repeat(16), side / 2);
+    let run = "0,0 ".repeat(16);
+    let half = side / 2;
     let starts = (-half..half).flat_map(|y| (-half..half).step_by(16).map(move |x| (x, y)));
     let cells: String = starts.map(|(x, y)| format!("'{x},{y}': '{}',\n", run.trim_end())).collect();
     let world = format!(
@@ -22,12 +23,12 @@ fn open(side: i32) -> Window {
     let folder = Folder::new(&[("worlds/level.json", &world), ("assets/a.tileset.json", "{ image: 'assets/a.png' }")]);
     image::RgbaImage::new(32, 16).save(folder.file("assets/a.png")).unwrap();
     let mut window = Window::on(folder);
-    let second_tile = window.key("B").place_of("Tile palette") + egui::vec2(10.0, 0.0);
+    let second_tile = window.key("B").center_of("Tile palette") + egui::vec2(10.0, 0.0);
     window.click_at(second_tile, PointerButton::Primary);
     window
 }
 
-/// To and fro over 25 by 20 cells.
+/// Times a stroke that goes to and fro over 25 by 20 cells.
 fn stroke(window: &mut Window) -> Duration {
     let ends = |row: usize| if row.is_multiple_of(2) { [0.5, ROW - 0.5] } else { [ROW - 0.5, 0.5] };
     let path: Vec<_> =
@@ -35,7 +36,9 @@ fn stroke(window: &mut Window) -> Duration {
     window.key("X").point(path[0]);
     let began = Instant::now();
     window.button(path[0], PointerButton::Primary, true);
-    path.iter().for_each(|place| _ = window.point(*place));
+    for pos in &path {
+        window.point(*pos);
+    }
     window.button(path[path.len() - 1], PointerButton::Primary, false).frames(1);
     began.elapsed()
 }

@@ -34,10 +34,11 @@ fn a_new_component_is_a_column_at_once_and_takes_every_field_type() {
 fn a_long_number_keeps_to_its_box() {
     let mut window = Window::open(&BAT);
     window.click("RowHeader:bat").choose("Add component", "transform").resize([1100.0, 1600.0]);
-    let (place_of_y, size_of_x) = (window.place_of("transform.position.y"), window.size_of("transform.position.x"));
+    let place_of_y = window.center_of("transform.position.y");
+    let size_of_x = window.size_of("transform.position.x");
     window.fill("transform.position.x", "-0.000054184902").settle();
     assert!(window.size_of("transform.position.x").x > size_of_x.x, "the digits need more room than the box has");
-    assert_eq!(window.place_of("transform.position.y"), place_of_y);
+    assert_eq!(window.center_of("transform.position.y"), place_of_y);
 }
 
 #[test]
@@ -96,7 +97,7 @@ fn a_type_is_given_children_in_a_view_of_its_own() {
     let mut window = Window::open(&[BAT[0], BAT[1], ("entities/wing.json", "{ components: { sprite: {} } }")]);
     window.double_click("RowHeader:bat");
     window
-        .drag(window.place_of("ListItem:wing"), window.place_of("Viewport of bat"))
+        .drag(window.center_of("ListItem:wing"), window.center_of("Viewport of bat"))
         .fill("transform.position.x", "12");
     let wing = window.saved("entities/bat.json", "/children/wing");
     assert_eq!((&wing["type"], &wing["components"]["transform"]["position"][0]), (&json!("wing"), &json!(12)));

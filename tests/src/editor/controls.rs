@@ -27,14 +27,15 @@ fn heard_after(window: &mut Window, events: impl IntoIterator<Item = Event>) -> 
 }
 
 fn click(pos: Pos2) -> [Event; 2] {
-    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    let button = PointerButton::Primary;
+    let modifiers = Modifiers::NONE;
     [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers })
 }
 
 #[test]
 fn each_click_or_tap_acts_where_it_is() {
     let mut window = playing();
-    let [west, east] = [-100.0, 100.0].map(|x| window.place_of("Game") + vec2(x, 0.0));
+    let [west, east] = [-100.0, 100.0].map(|x| window.center_of("Game") + vec2(x, 0.0));
     window.point(west).settle();
     assert_eq!(heard_after(&mut window, click(east).into_iter().chain([Event::PointerGone])), "east");
     assert_eq!(heard_after(&mut window, click(west).into_iter().chain([Event::PointerMoved(east)])), "east west");

@@ -14,13 +14,13 @@ fn picture(window: &mut Window, name: &str) {
     // The start screen fills only the top of the window.
     let image =
         if name == "start.png" { image::imageops::crop_imm(&image, 340, 80, 760, 420).to_image() } else { image };
-    std::env::var_os("WEFT_PICTURES")
-        .into_iter()
-        .for_each(|folder| image.save(std::path::Path::new(&folder).join(name)).unwrap());
+    if let Some(folder) = std::env::var_os("WEFT_PICTURES") {
+        image.save(std::path::Path::new(&folder).join(name)).unwrap();
+    }
 }
 
 fn place(window: &mut Window, name: &str, point: [f32; 2]) {
-    window.drag(window.place_of(&format!("ListItem:{name}")), window.world(point));
+    window.drag(window.center_of(&format!("ListItem:{name}")), window.world(point));
 }
 
 fn run_and_jump(window: &mut Window, before: usize, after: usize) -> &mut Window {
@@ -88,7 +88,8 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
         .wait_for("1 passed, 0 failed")
         .key("Ctrl+S");
 
-    let (out, playtest) = (window.folder.file("out"), format!("{root}/playtests/level-1.json"));
+    let out = window.folder.file("out");
+    let playtest = format!("{root}/playtests/level-1.json");
     assert_eq!(run("weft", &["export", &root, "--out", &out]).0, 0);
     let pack = std::fs::read_dir(&out)
         .unwrap()

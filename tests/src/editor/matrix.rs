@@ -54,7 +54,7 @@ fn a_range_is_filled_scaled_and_reverted_by_keyboard() {
 #[test]
 fn rows_are_sorted_and_filtered_by_text_tag_and_folder() {
     let mut window = bestiary();
-    let is_pot_first = |window: &Window| window.place_of("RowHeader:pot").y < window.place_of("RowHeader:foes/bat").y;
+    let is_pot_first = |window: &Window| window.center_of("RowHeader:pot").y < window.center_of("RowHeader:foes/bat").y;
     assert!(
         !is_pot_first(&window)
             && is_pot_first(window.click("ColumnHeader:loot.coins"))

@@ -31,7 +31,7 @@ fn easel() -> Window {
 }
 
 fn slot(window: &Window, sheet: &str, [x, y]: [i8; 2]) -> egui::Pos2 {
-    window.place_of(sheet) + vec2(f32::from(x) - 1.5, f32::from(y) - 1.5) * SLOT
+    window.center_of(sheet) + vec2(f32::from(x) - 1.5, f32::from(y) - 1.5) * SLOT
 }
 
 fn take(window: &mut Window, from: [i8; 2], to: [i8; 2]) -> &mut Window {
@@ -89,13 +89,13 @@ fn with_cells_selected_the_clipboard_acts_on_the_cells_and_never_on_the_layer() 
     assert!(window.key("M").event(egui::Event::Cut).settle().shows("Select cells first"));
     let copied = window.drag_world(at([1, 0]), at([2, 0])).copy();
     assert_eq!(cells(window.event(egui::Event::Cut).settle()), json!({ "0,0": "1,0 . . 1,0 1,0" }));
-    let place = window.world(at([1, 2]));
-    assert_eq!(cells(window.point(place).paste(&copied).key("Ctrl+D"))["0,2"], ". 1,0 2,0 1,0 2,0");
+    let pos = window.world(at([1, 2]));
+    assert_eq!(cells(window.point(pos).paste(&copied).key("Ctrl+D"))["0,2"], ". 1,0 2,0 1,0 2,0");
     assert_eq!(window.saved("worlds/level.json", "/entities").as_array().unwrap().len(), 1);
     assert_eq!(cells(window.key("Ctrl+Z Ctrl+Z Ctrl+Z")), json!({ "0,0": "1,0 1,0 2,0 1,0 1,0" }));
     assert_eq!(cells(window.key("Ctrl+A Delete")).as_object().map_or(0, |runs| runs.len()), 0);
 
-    window.key("Ctrl+N").enter("cave").point(place).paste(&copied);
+    window.key("Ctrl+N").enter("cave").point(pos).paste(&copied);
     let layer = window.saved("worlds/cave.json", "/entities/0/components/tilemap");
     assert!(layer["tilesets"] == json!([SET]) && layer["cells"].to_string().contains("1,0 2,0"), "{layer}");
 }
@@ -128,7 +128,7 @@ fn an_isometric_layer_is_painted_by_its_diamonds() {
 fn the_tileset_editor_sets_collision_animation_and_terrain() {
     let mut window = easel();
     window.click("Edit the tileset");
-    let [first, second] = [[0, 0], [1, 0]].map(|place| slot(&window, "Tiles of the set", place));
+    let [first, second] = [[0, 0], [1, 0]].map(|cell| slot(&window, "Tiles of the set", cell));
     window.drag(first, second).choose("tile.collision", "slope").click("Animate the first through all");
     let frames = json!([{}, { "tile": "1,0" }]);
     assert_eq!(
@@ -136,7 +136,7 @@ fn the_tileset_editor_sets_collision_animation_and_terrain() {
         json!({ "0,0": { "collision": "slope", "frames": frames }, "1,0": { "collision": "slope" } })
     );
     window.click_at(second, PointerButton::Primary).choose("tile.collision", "polygon").click("Add to tile.polygons");
-    let middle = window.place_of("Close-up");
+    let middle = window.center_of("Close-up");
     window.drag(middle - vec2(63.0, 63.0), middle);
     assert_eq!(window.saved(SET, "/tiles/1,0/polygons/0"), json!([[8, 8], [16, 0], [16, 16], [0, 16]]));
     window.click("Mark pipe").click_at(first + vec2(SLOT / 3.0, 0.0), PointerButton::Primary);
@@ -151,7 +151,7 @@ fn worlds_are_put_on_a_map_moved_there_and_opened_from_beside_each_other() {
         window.saved("worlds/level.json", "/map"),
         json!({ "name": "map", "position": [0, 0], "size": [640, 360] })
     );
-    let from = window.place_of("Map of worlds") - vec2(100.0, 0.0);
+    let from = window.center_of("Map of worlds") - vec2(100.0, 0.0);
     window.drag(from, from + vec2(0.0, 30.0));
     assert!(window.saved("worlds/cave.json", "/map/position/1").as_i64().is_some_and(|y| y > 0 && y % 16 == 0));
     window.double_click_at(window.world([-100.0, 200.0]));

@@ -72,7 +72,8 @@ fn a_drag_snaps_is_one_undo_step_and_escape_cancels_it() {
         window.key("Ctrl+Z").hold(Modifiers::SHIFT).drag_world([96.0, 96.0], [131.0, 45.0]).position("a"),
         json!([96, 48])
     );
-    let (from, to) = (window.world([96.0, 48.0]), window.world([400.0, 48.0]));
+    let from = window.world([96.0, 48.0]);
+    let to = window.world([400.0, 48.0]);
     window.begin_drag(from, to).set_key(Key::Escape, true).set_key(Key::Escape, false).point(to).button(
         to,
         PointerButton::Primary,
@@ -113,7 +114,7 @@ fn a_selection_is_aligned_and_distributed() {
 #[test]
 fn the_outline_reparents_hides_and_locks() {
     let mut window = boxes();
-    window.drag(window.place_of("TreeItem:b"), window.place_of("TreeItem:a"));
+    window.drag(window.center_of("TreeItem:b"), window.center_of("TreeItem:a"));
     assert_eq!((window.entity("b", "/parent"), window.position("b")), (json!("a"), json!([64, 32])));
     window.hover("TreeItem:a").click("Hide or show a").hover("TreeItem:c").click("Lock or unlock c");
     for point in [[96.0, 96.0], [160.0, 128.0], [320.0, 192.0]] {
@@ -166,11 +167,11 @@ fn hints_give_handles_for_a_path_and_a_polygon_and_a_link_has_an_eyedropper() {
 
 #[test]
 fn a_folder_of_assets_and_a_new_component_keep_their_folders() {
-    let (mut window, desktop) =
-        (boxes(), Folder::new(&[("art/notes.txt", ""), ("art/ui/a.txt", ""), ("art/.old/a.png", "")]));
-    ["art/bat.png", "art/ui/heart.png"]
-        .into_iter()
-        .for_each(|path| image::RgbaImage::new(8, 8).save(desktop.file(path)).unwrap());
+    let mut window = boxes();
+    let desktop = Folder::new(&[("art/notes.txt", ""), ("art/ui/a.txt", ""), ("art/.old/a.png", "")]);
+    for path in ["art/bat.png", "art/ui/heart.png"] {
+        image::RgbaImage::new(8, 8).save(desktop.file(path)).unwrap();
+    }
     window.command("Add an asset").enter(&desktop.file("art")).key("Ctrl+Shift+N").enter("../armor");
     assert!(window.shows("cannot be the name"));
     window.fill("Name", "foes/armor").key("Ctrl+S");
@@ -193,7 +194,8 @@ fn a_dropped_image_is_cut_into_frames_animated_and_placed() {
             std::fs::read(&self.0).map_err(|error| error.to_string())
         }
     }
-    let (mut window, desktop) = (boxes(), tempfile::tempdir().unwrap());
+    let mut window = boxes();
+    let desktop = tempfile::tempdir().unwrap();
     image::RgbaImage::new(48, 16).save(desktop.path().join("bat.png")).unwrap();
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(desktop.path().join("bat.png"))));
     window.settle().click("Cut into frames").click("Add animation").enter("fly").click("Preview fly").click("Sheet");
@@ -202,7 +204,7 @@ fn a_dropped_image_is_cut_into_frames_animated_and_placed() {
     assert_eq!(window.saved("assets/bat.sheet.json", ""), sheet);
     window.wait_for("Frame 0").wait_for("Frame 1");
 
-    window.drag(window.place_of("assets/bat.sheet.json"), window.world([480.0, 64.0]));
+    window.drag(window.center_of("assets/bat.sheet.json"), window.world([480.0, 64.0]));
     let entities = window.saved("worlds/level.json", "/entities");
     assert!(
         entities

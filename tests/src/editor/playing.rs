@@ -53,17 +53,23 @@ fn a_type_made_in_the_matrix_is_placed_played_reloaded_saved_and_run_in_the_play
 #[test]
 fn play_the_player_and_a_snapshot_reach_the_same_hash() {
     let mut window = Window::open(&LEVEL);
-    let (mut inputs, mut snapshot) = (Vec::new(), None);
+    let mut inputs = Vec::new();
+    let mut snapshot = None;
     window.key("F5 F9");
     for (key, action, pressed) in
         [(Key::ArrowRight, "right", true), (Key::Space, "jump", true), (Key::Space, "jump", false)]
     {
         inputs.push(json!({ "tick": window.game().tick(), if pressed { "press" } else { "release" }: [action] }));
         snapshot = Some(window.set_key(key, pressed).game().clone());
-        (0..15).for_each(|_| _ = window.key("F10"));
+        for _ in 0..15 {
+            window.key("F10");
+        }
     }
-    let (game, mut snapshot) = (window.game(), snapshot.unwrap());
-    (0..15).for_each(|_| snapshot.step());
+    let game = window.game();
+    let mut snapshot = snapshot.unwrap();
+    for _ in 0..15 {
+        snapshot.step();
+    }
     window.folder.write("input.json", json!({ "ticks": game.tick(), "inputs": inputs }).to_string());
     let played = dump(&window.folder, &["--input", &window.folder.file("input.json")]);
     assert!(only::<Transform>(&window).position.x > 110.0);
@@ -103,7 +109,9 @@ fn play_from_the_cursor_starts_the_hero_there_and_changes_no_document() {
 
 #[test]
 fn a_panic_in_play_stops_the_game_and_not_the_editor() {
-    let plugin = |registry: &mut Registry| _ = registry.system("faulty", |_| panic!("the plugin is at fault"));
+    let plugin = |registry: &mut Registry| {
+        registry.system("faulty", |_| panic!("the plugin is at fault"));
+    };
     let mut window = Window::start(Folder::new(&LEVEL), tempfile::tempdir().unwrap(), true, plugin);
     assert!(
         window
@@ -112,6 +120,18 @@ fn a_panic_in_play_stops_the_game_and_not_the_editor() {
             .shows("The game crashed, and was stopped: the plugin is at fault")
     );
     assert_eq!(window.position("hero"), json!([101, 100]));
+}
+
+#[test]
+fn a_panic_in_a_job_is_reported_and_later_jobs_finish() {
+    let plugin = |registry: &mut Registry| {
+        registry.system("faulty", |_| panic!("the plugin is at fault"));
+    };
+    let mut window = Window::start(Folder::new(&LEVEL), tempfile::tempdir().unwrap(), true, plugin);
+    let outside = Folder::new(&[("long.json", "{ ticks: 5 }"), ("broken.tmx", "no map")]);
+    window.command("Open a recording").enter(&outside.file("long.json"));
+    assert!(!window.wait_for("long.json crashed: the plugin is at fault").shows("Cancel the work"));
+    window.command("Import a map").enter(&outside.file("broken.tmx")).wait_for("Nothing was imported");
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn gate() -> Window {
     Window::open(&[&SHARED[..], &own].concat())
 }
 
-fn places(window: &Window) -> Vec<f32> {
+fn hero_xs(window: &Window) -> Vec<f32> {
     let world = window.game().world();
     world.tagged("hero").map(|hero| world.global_transform(hero).position.x).collect()
 }
@@ -21,8 +21,8 @@ fn places(window: &Window) -> Vec<f32> {
 #[test]
 fn a_second_player_joins_by_pressing_a_key_of_theirs() {
     let mut window = gate();
-    assert_eq!(places(window.key("F5")), [0.0]);
-    let after = places(window.set_key(Key::L, true).frames(20));
+    assert_eq!(hero_xs(window.key("F5")), [0.0]);
+    let after = hero_xs(window.set_key(Key::L, true).frames(20));
     assert!(after[0] == 0.0 && after[1] > 20.0, "{after:?}");
 }
 
@@ -32,14 +32,14 @@ fn a_guest_plays_beside_the_host_and_the_slider_delays_what_the_host_sees() {
     window.key("Shift+F5").frames(30);
     assert!(window.shows("Game of the guest"));
     let frames_until_it_moves = |window: &mut Window| {
-        let before = places(window.frames(60));
+        let before = hero_xs(window.frames(60));
         window.set_key(Key::L, true);
-        let frames = (0..60).position(|_| places(window.frames(1))[1] != before[1]).unwrap();
-        assert_eq!(places(window.set_key(Key::L, false))[0], 0.0);
+        let frames = (0..60).position(|_| hero_xs(window.frames(1))[1] != before[1]).unwrap();
+        assert_eq!(hero_xs(window.set_key(Key::L, false))[0], 0.0);
         frames
     };
     let quick = frames_until_it_moves(&mut window);
-    let slider = window.place_of("Slider:Latency");
+    let slider = window.center_of("Slider:Latency");
     window.drag(slider, slider + egui::vec2(300.0, 0.0));
     assert_eq!([quick, frames_until_it_moves(&mut window)], [3, 15]);
     assert_eq!(window.game().world().iter::<&Seat>().count(), 2);

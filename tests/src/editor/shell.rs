@@ -103,11 +103,12 @@ fn seeded_clicks_drags_and_keys_panic_nothing() {
     // These would leave the project, or reach other programs and folders.
     let avoided = ["File menu", "Search", "Browse", "script", "CSV", "Add an asset", ".json"];
     for _ in 0..rounds {
-        let places = window.places(&avoided);
-        let (place, other) = (*random.choice(&places).unwrap(), *random.choice(&places).unwrap());
+        let targets = window.named_centers(&avoided);
+        let pos = *random.choice(&targets).unwrap();
+        let other = *random.choice(&targets).unwrap();
         match random.u8(..12) {
-            0 => window.drag(place, other),
-            1 => window.click_at(place, egui::PointerButton::Secondary),
+            0 => window.drag(pos, other),
+            1 => window.click_at(pos, egui::PointerButton::Secondary),
             2 => window.enter(random.choice(["a", "b/c", "-5", "*2", "1e30", "é", "0"]).unwrap()),
             3 | 4 => window.key(
                 random
@@ -127,7 +128,7 @@ fn seeded_clicks_drags_and_keys_panic_nothing() {
                     ])
                     .unwrap(),
             ),
-            _ => window.click_at(place, egui::PointerButton::Primary),
+            _ => window.click_at(pos, egui::PointerButton::Primary),
         };
     }
     assert!(window.shows("File menu"));

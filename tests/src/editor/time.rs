@@ -42,7 +42,8 @@ fn position(window: &Window, id: &str) -> Vec2 {
 #[test]
 fn the_run_is_scrubbed_stepped_watched_and_played_on_from_the_past() {
     let mut window = played();
-    let (end, hash) = (window.game().tick(), window.game().hash());
+    let end = window.game().tick();
+    let hash = window.game().hash();
     assert_eq!(window.key("Shift+F10").game().tick(), end - 1);
     assert_eq!(window.key("F10").game().hash(), hash);
     let middle = window.click("Run").game().tick();
@@ -55,7 +56,8 @@ fn the_run_is_scrubbed_stepped_watched_and_played_on_from_the_past() {
 #[test]
 fn an_edit_in_the_past_plays_the_same_input_again() {
     let mut window = played();
-    let (before, tick) = (position(window.key("Shift+F10"), "hero").x, window.game().tick());
+    let before = position(window.key("Shift+F10"), "hero").x;
+    let tick = window.game().tick();
     window.folder.write("entities/hero.json", window.folder.read("entities/hero.json").replace("100", "50"));
     eventually("the hero has come less far", || position(window.frames(1), "hero").x < before - 30.0);
     assert_eq!(window.game().tick(), tick);
@@ -79,7 +81,8 @@ fn an_authored_value_is_edited_for_good_and_a_running_one_until_it_is_kept() {
 #[test]
 fn the_matrix_shows_running_values_and_a_picked_crate_is_settled() {
     let mut window = played();
-    let (rest, game) = (position(&window, "crate"), window.place_of("Game"));
+    let rest = position(&window, "crate");
+    let game = window.center_of("Game");
     let scale = window.size_of("Game").x / 640.0;
     window.click_at(game + vec2(0.0, rest.y - 180.0) * scale, PointerButton::Primary);
     assert!(window.shows("Expect body.velocity"));
@@ -100,7 +103,7 @@ fn a_message_tells_who_changed_it_and_leads_to_its_tick_and_the_profiler_names_t
         .command("Show the messages")
         .fill("Filter messages", "armour")
         .wait_for("damage from thorn to hero (armour changed it to amount 1, health)");
-    window.click_at(window.place_of("Filter messages") + vec2(0.0, 28.0), PointerButton::Primary);
+    window.click_at(window.center_of("Filter messages") + vec2(0.0, 28.0), PointerButton::Primary);
     assert!(window.game().tick() < end && window.shows("Expect health.current"));
     window.command("Show the profiler").wait_for("armour.rhai").wait_for("physics");
 }

@@ -1,4 +1,4 @@
-//! The editor's window with no display, worked as a person works it: by pointing at what is named, and by keys.
+//! The editor's window with no display, driven as a person would: by pointing at accessible names, and by keys.
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::{By, NodeT, Queryable};
@@ -9,9 +9,11 @@ use weft_engine::prelude::{Engine, Game, Registry};
 
 use super::{Folder, eventually};
 
-/// Enough for an edit to be made, shown, and for a popup to find its size.
+/// Enough frames for an edit to be made and shown, and for a popup to find its size.
 const SETTLING_FRAMES: usize = 4;
 
+/// The editor in a test harness, with its project and a temporary home folder.
+// RENAME: EditorWindow
 pub struct Window {
     pub harness: Harness<'static, Editor>,
     pub folder: Folder,
@@ -39,7 +41,7 @@ impl Window {
         window
     }
 
-    /// As large as a laptop's, and with a renderer.
+    /// A window of a laptop's size, with a renderer.
     pub fn for_pictures(folder: Folder, opens_project: bool) -> Self {
         Self::build(
             Harness::builder().with_size([1440.0, 900.0]).wgpu(),
@@ -129,7 +131,7 @@ impl Window {
             .is_some()
     }
 
-    /// `Role:name` tells apart things of one name. Of several, the last is the topmost.
+    /// Finds a widget by its name, or by `Role:name` if several share the name. The topmost match wins.
     #[track_caller]
     fn node<'a>(&'a self, name: &'a str) -> egui_kittest::Node<'a> {
         let (role, label) = name
@@ -150,7 +152,7 @@ impl Window {
     }
 
     #[track_caller]
-    pub fn place_of(&self, name: &str) -> Pos2 {
+    pub fn center_of(&self, name: &str) -> Pos2 {
         self.node(name).rect().center()
     }
 
@@ -159,15 +161,15 @@ impl Window {
         self.node(name).rect().size()
     }
 
-    /// The middle of everything that has a name, unless the name has one of `avoided` in it.
-    pub fn places(&self, avoided: &[&str]) -> Vec<Pos2> {
+    /// The centre of each widget that has a name, unless the name contains one of `avoided`.
+    pub fn named_centers(&self, avoided: &[&str]) -> Vec<Pos2> {
         let is_wanted = |label: String| avoided.iter().all(|word| !label.contains(word));
         let nodes = self.harness.query_all(
             By::new().predicate(|node| node.label().is_some_and(is_wanted) && node.bounding_box().is_some()),
         );
         nodes
             .map(|node| node.rect().center())
-            .filter(|place| place.y > 34.0 && self.harness.ctx.content_rect().contains(*place))
+            .filter(|pos| pos.y > 34.0 && self.harness.ctx.content_rect().contains(*pos))
             .collect()
     }
 
@@ -176,18 +178,18 @@ impl Window {
         self.node(name).value().unwrap_or_default()
     }
 
-    /// Where a point of `level` is, for as long as the view is the first one, at 100%.
+    /// Where a point of `level` is in the window, while the viewport has its first position and a zoom of 100%.
     #[track_caller]
     pub fn world(&self, [x, y]: [f32; 2]) -> Pos2 {
-        self.place_of("Viewport of level") + egui::vec2(x - 320.0, y - 180.0)
+        self.center_of("Viewport of level") + egui::vec2(x - 320.0, y - 180.0)
     }
 
     pub fn hold(&mut self, modifiers: Modifiers) -> &mut Self {
         self.event(Event::ModifiersChanged(modifiers))
     }
 
-    pub fn point(&mut self, place: Pos2) -> &mut Self {
-        self.event(Event::PointerMoved(place))
+    pub fn point(&mut self, pos: Pos2) -> &mut Self {
+        self.event(Event::PointerMoved(pos))
     }
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
@@ -195,30 +197,30 @@ impl Window {
         self.event(Event::PointerButton { pos, button, pressed, modifiers })
     }
 
-    pub fn click_at(&mut self, place: Pos2, button: PointerButton) -> &mut Self {
-        self.point(place).button(place, button, true).button(place, button, false).settle()
+    pub fn click_at(&mut self, pos: Pos2, button: PointerButton) -> &mut Self {
+        self.point(pos).button(pos, button, true).button(pos, button, false).settle()
     }
 
     #[track_caller]
     pub fn click(&mut self, name: &str) -> &mut Self {
-        self.click_at(self.place_of(name), PointerButton::Primary)
+        self.click_at(self.center_of(name), PointerButton::Primary)
     }
 
     #[track_caller]
     pub fn right_click(&mut self, name: &str) -> &mut Self {
-        self.click_at(self.place_of(name), PointerButton::Secondary)
+        self.click_at(self.center_of(name), PointerButton::Secondary)
     }
 
     #[track_caller]
     pub fn double_click(&mut self, name: &str) -> &mut Self {
-        self.double_click_at(self.place_of(name))
+        self.double_click_at(self.center_of(name))
     }
 
-    pub fn double_click_at(&mut self, place: Pos2) -> &mut Self {
+    pub fn double_click_at(&mut self, pos: Pos2) -> &mut Self {
         self.allow_double_clicks(true);
         self.frames(70)
-            .click_at(place, PointerButton::Primary)
-            .click_at(place, PointerButton::Primary)
+            .click_at(pos, PointerButton::Primary)
+            .click_at(pos, PointerButton::Primary)
             .allow_double_clicks(false);
         self
     }
@@ -237,7 +239,7 @@ impl Window {
     /// Rests the pointer on something until its tooltip shows.
     #[track_caller]
     pub fn hover(&mut self, name: &str) -> &mut Self {
-        self.point(self.place_of(name)).frames(60)
+        self.point(self.center_of(name)).frames(60)
     }
 
     pub fn begin_drag(&mut self, from: Pos2, to: Pos2) -> &mut Self {
@@ -258,7 +260,7 @@ impl Window {
         self.event(Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers })
     }
 
-    /// Keys set apart by blanks, such as `Ctrl+Shift+Z Enter`.
+    /// Presses and releases keys, given with spaces between them, such as `Ctrl+Shift+Z Enter`.
     #[track_caller]
     pub fn key(&mut self, keys: &str) -> &mut Self {
         for chord in keys.split(' ') {
@@ -297,7 +299,7 @@ impl Window {
         self.click(name).enter(text)
     }
 
-    /// Through the palette.
+    /// Runs what the palette finds for `text`.
     pub fn command(&mut self, text: &str) -> &mut Self {
         self.key("Ctrl+K").enter(text)
     }

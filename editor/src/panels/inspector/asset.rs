@@ -5,51 +5,53 @@ use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, Sheet, Soundscape, Speakers, Step, is_valid_name, paint_frame};
 
-use super::{heading, plain_row, symbol_buttons};
+use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{Kind, lookup, steps};
 use crate::theme::{palette, stage};
 use crate::widgets::{
-    Picture, described, icon_button, icon_toggle, labelled, labelled_button, row, section, text_field,
+    Thumbnail, described, icon_button, icon_toggle, labelled, labelled_button, row, section, text_field,
 };
-use crate::workspace::{Dialog, Panel, Request, Workspace};
+use crate::workspace::{Command, Dialog, Panel, UiError, Workspace};
 
 const PICTURE_HEIGHT: f32 = 200.0;
 
-/// What is being played. Dropping it stops the sound.
+/// The sound or animation that is being previewed. Dropping the preview stops the sound.
 #[derive(Default)]
-pub struct Preview {
+pub struct AssetPreview {
     speakers: Option<Speakers>,
     /// The animation that runs, and that clicked frames are added to.
     animation: Option<Name>,
     tileset: super::tileset::TilesetEditor,
 }
 
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut Preview) {
+/// Draws the inspector's page of an asset.
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut AssetPreview) {
     let model = workspace.model();
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
-    heading(ui, workspace, &Picture::Asset(path.clone()), name, folder, |ui, workspace| {
+    heading(ui, workspace, &Thumbnail::Asset(path.clone()), name, folder, |ui, workspace| {
         symbol_buttons(ui, workspace, &Kind::Asset.named(path))
     });
     let Some(file) = model.assets().get(path).map(|file| file.path()) else { return };
 
-    model.tileset(path).into_iter().for_each(|set| preview.tileset.show(ui, workspace, file, set));
+    if let Some(set) = model.tileset(path) {
+        preview.tileset.show(ui, workspace, file, set);
+    }
     match model.sheet(path) {
         _ if AssetKind::Sound.accepts(path) => sound(ui, workspace, path, preview),
         Some(sheet) if path.ends_with(".json") => slices(ui, workspace, path, file, sheet, preview),
         Some(sheet) if AssetKind::Image.accepts(path) => {
             whole_image(ui, sheet);
             ui.weak(format!("{} by {} pixels", sheet.image.size.x, sheet.image.size.y));
-            if labelled_button(ui, Icon::Grid3x3, "Cut into frames").clicked() {
-                workspace
-                    .edit("Make a sheet", |draft| draft.create_sheet(path))
-                    .into_iter()
-                    .for_each(|sheet| workspace.inspect(Kind::Asset.named(&sheet)));
+            if labelled_button(ui, Icon::Grid3x3, "Cut into frames").clicked()
+                && let Some(sheet) = workspace.edit("Make a sheet", |draft| draft.create_sheet(path))
+            {
+                workspace.inspect(Kind::Asset.named(&sheet));
             }
             if labelled_button(ui, Icon::LayoutGrid, "Make a tileset").clicked() {
-                let side = workspace.views.grid_size;
+                let side = workspace.views().grid_size;
                 if let Some(set) = workspace.edit("Make a tileset", |draft| draft.create_tileset(path, side)) {
                     workspace.inspect(Kind::Asset.named(&set));
-                    workspace.requests.push(Request::Show(Panel::Tiles));
+                    workspace.send(Command::Show(Panel::Tiles));
                 }
             }
         }
@@ -62,16 +64,18 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut P
     }
 }
 
-fn sound(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut Preview) {
+fn sound(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut AssetPreview) {
     ui.horizontal(|ui| {
         if labelled_button(ui, Icon::Play, "Listen").clicked() {
             let effect = Sound::effect(path, 1.0, 1.0);
             let faults = preview.speakers.insert(Speakers::default()).play(
-                workspace.project.model(),
+                workspace.project().model(),
                 &Soundscape::default(),
                 &[effect],
             );
-            workspace.report(faults.into_iter().next().map_or(Ok(()), |fault| Err(fault.text)));
+            if let Some(fault) = faults.first() {
+                workspace.shell_mut().show_error(&fault.text);
+            }
         }
         if ui.add_enabled(preview.speakers.is_some(), egui::Button::new(labelled(Icon::Square, "Silence"))).clicked() {
             preview.speakers = None;
@@ -79,7 +83,7 @@ fn sound(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut Prev
     });
 }
 
-/// Returns where it is drawn, and the response to clicks on it.
+/// Draws the whole image. Returns its rectangle, and the response to clicks on it.
 fn whole_image(ui: &mut Ui, sheet: &Sheet) -> (Rect, egui::Response) {
     let size = vec2(sheet.image.size.x as f32, sheet.image.size.y as f32);
     let fit = (vec2(ui.available_width(), PICTURE_HEIGHT) / size).min_elem();
@@ -100,12 +104,12 @@ fn whole_image(ui: &mut Ui, sheet: &Sheet) -> (Rect, egui::Response) {
     (rect, response)
 }
 
-fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, sheet: &Sheet, preview: &mut Preview) {
-    /// More outlines than this would be only a grey veil.
-    const MOST_OUTLINED: i64 = 1024;
+fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, sheet: &Sheet, preview: &mut AssetPreview) {
+    /// More outlines than this would only make a grey veil.
+    const MAX_OUTLINED_FRAMES: i64 = 1024;
     let (rect, response) = whole_image(ui, sheet);
     let current = preview.animation.clone().and_then(|name| Some((sheet.animations.get(&name)?, name)));
-    for number in 0..sheet.frame_count().min(MOST_OUTLINED) {
+    for number in 0..sheet.frame_count().min(MAX_OUTLINED_FRAMES) {
         let to_screen = |point: Vec2| rect.min + vec2(point.x, point.y) * rect.width() / sheet.image.size.x as f32;
         let cell = Rect::from_min_max(to_screen(sheet.frame(number).min), to_screen(sheet.frame(number).max));
         let is_used = current.as_ref().is_some_and(|(animation, _)| animation.frames.contains(&number));
@@ -124,9 +128,9 @@ fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, shee
                 stage::MARKER,
             );
         }
-        if let Some((animation, name)) = current
-            .as_ref()
-            .filter(|_| response.clicked() && response.interact_pointer_pos().is_some_and(|place| cell.contains(place)))
+        if response.clicked()
+            && response.interact_pointer_pos().is_some_and(|pointer| cell.contains(pointer))
+            && let Some((animation, name)) = &current
         {
             write(workspace, file, name, "frames", [&animation.frames[..], &[number]].concat().to_value());
         }
@@ -140,7 +144,8 @@ fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, shee
         }
     });
     let mut size = described("frame_size", FieldType::Vec2, "Of one frame, in pixels.");
-    (size.min, size.unit) = (Some(1.0), "px".into());
+    size.min = Some(1.0);
+    size.unit = "px".into();
     if let Some(new) = plain_row(ui, workspace, "sheet", &size, &Value::Vec2(sheet.frame_size.as_vec2()))
         .and_then(|new| Vec2::from_value(&size.convert(&new)?))
     {
@@ -148,14 +153,17 @@ fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, shee
             draft.set_member(file, &[], "frame_size", Some(Value::Vec2(new.round().min(sheet.image.size.as_vec2()))))
         });
     }
-    sheet.animations.keys().for_each(|name| animation(ui, workspace, (path, file), sheet, name, preview));
+    for name in sheet.animations.keys() {
+        animation(ui, workspace, (path, file), sheet, name, preview);
+    }
     if labelled_button(ui, Icon::Plus, "Add animation").clicked() {
-        let (file, taken): (_, Vec<_>) = (file.clone(), sheet.animations.keys().cloned().collect());
+        let file = file.clone();
+        let taken: Vec<_> = sheet.animations.keys().cloned().collect();
         let check = move |_: &_, name: &str| {
             if is_valid_name(name) && !taken.contains(&name.into()) {
                 Ok(())
             } else {
-                Err("Use a new name of small letters, digits and `_`".into())
+                Err(UiError::AnimationName.into())
             }
         };
         let create = move |workspace: &mut Workspace, name: &str| {
@@ -163,11 +171,10 @@ fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, shee
                 draft.set_member(&file, &steps(["animations", name]), "frames", Some(vec![0].to_value()))
             })
         };
-        workspace.dialog = Some(
-            Dialog::new("New animation", "An animator component plays it by this name.")
-                .name("", check)
-                .answer("Create", create),
-        );
+        let dialog = Dialog::new("New animation", "An animator component plays it by this name.")
+            .name("", check)
+            .answer("Create", create);
+        workspace.shell_mut().open_dialog(dialog);
     }
 }
 
@@ -183,10 +190,11 @@ fn animation(
     (path, file): (&Name, &Name),
     sheet: &Sheet,
     name: &Name,
-    preview: &mut Preview,
+    preview: &mut AssetPreview,
 ) {
-    let (animation, is_running, mut is_removed) =
-        (&sheet.animations[name], preview.animation.as_ref() == Some(name), false);
+    let animation = &sheet.animations[name];
+    let is_running = preview.animation.as_ref() == Some(name);
+    let mut is_removed = false;
     let tools = |ui: &mut Ui| {
         is_removed = icon_button(ui, Icon::Trash2, &format!("Delete animation {name}")).clicked();
         if icon_toggle(ui, Icon::Play, &format!("Preview {name}"), is_running)
@@ -202,12 +210,13 @@ fn animation(
                 [(ui.input(|input| input.time) * f64::from(animation.fps)) as usize % animation.frames.len()];
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 96.0), Sense::hover());
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Frame {number}")));
-            workspace.sources().paint(ui, &Picture::Frame(path.clone(), number), rect);
+            workspace.sources().paint(ui, &Thumbnail::Frame(path.clone(), number), rect);
             ui.ctx().request_repaint_after_secs(1.0 / animation.fps.max(1.0) / 2.0);
         }
         let listed = |items: Vec<String>| items.join(" ");
-        let (mut frames, mut messages) = (None, None);
-        // As written, with any that the sheet no longer has.
+        let mut frames = None;
+        let mut messages = None;
+        // The frames as the file lists them, with any that the sheet no longer has.
         let written = workspace.model().files.get(file).and_then(|file| {
             lookup(file.root()?, &steps(["animations", name, "frames"]))?.as_list().map(<[_]>::to_vec)
         });
@@ -220,7 +229,7 @@ fn animation(
                 false,
             )
         });
-        let sent = listed(animation.messages.iter().map(|(place, message)| format!("{place}:{message}")).collect());
+        let sent = listed(animation.messages.iter().map(|(index, message)| format!("{index}:{message}")).collect());
         row(ui, "messages", None, |ui| {
             messages = text_field(ui, &format!("{name}.messages"), &sent, "such as 2:step", false)
         })
@@ -234,32 +243,29 @@ fn animation(
                 .collect::<Option<Vec<i64>>>()
         }) {
             Some(Some(numbers)) if !numbers.is_empty() => write(workspace, file, name, "frames", numbers.to_value()),
-            Some(_) => {
-                _ = workspace.report::<()>(Err(format!("Frames are numbers from 0 to {}", sheet.frame_count() - 1)))
-            }
+            Some(_) => workspace.shell_mut().show_error(UiError::FrameNumbers { last: sheet.frame_count() - 1 }),
             None => {}
         }
         match messages.map(|text| {
             words(&text)
                 .iter()
-                .map(|word| word.split_once(':').map(|(place, message)| (place.into(), message.into())))
+                .map(|word| word.split_once(':').map(|(index, message)| (index.into(), message.into())))
                 .collect::<Option<Record>>()
         }) {
             Some(Some(record)) => write(workspace, file, name, "messages", Value::Record(record)),
-            Some(None) => {
-                _ = workspace.report::<()>(Err("Write each as a place, a colon and a message, such as 2:step".into()))
-            }
+            Some(None) => workspace.shell_mut().show_error(UiError::FrameMessages),
             None => {}
         }
         let mut fps = FieldSchema::new("fps", FieldType::Float);
-        (fps.min, fps.max) = (Some(0.0), Some(1000.0));
+        fps.min = Some(0.0);
+        fps.max = Some(1000.0);
         for (field, value) in [
             (fps, Value::Float(animation.fps)),
             (FieldSchema::new("loop", FieldType::Bool), Value::Bool(animation.looping)),
         ] {
-            plain_row(ui, workspace, name, &field, &value)
-                .into_iter()
-                .for_each(|new| write(workspace, file, name, &field.name, new));
+            if let Some(new) = plain_row(ui, workspace, name, &field, &value) {
+                write(workspace, file, name, &field.name, new);
+            }
         }
     });
     if is_removed

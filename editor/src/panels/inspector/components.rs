@@ -1,4 +1,4 @@
-//! A section for each component that all of the selection has, generated from its schema.
+//! A section for each component that every selected entity has, generated from its schema.
 
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
@@ -6,16 +6,25 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::Step;
 
 use crate::document::{Kind, Layers, Presence, Subject};
+use crate::flows::prompts;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{Entry, Form, Mark, icon_button, labelled, popup, search_or_new, section};
-use crate::workspace::{Tool, Workspace};
+use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, search_or_new, section};
+use crate::workspace::{Command, Tool, Workspace};
 
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
+/// `revealed` is the component to scroll to. It is cleared once that is done.
+pub fn show(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    subjects: &[Subject],
+    all: &[Layers<'_>],
+    revealed: &mut Option<Name>,
+) {
     let model = workspace.model();
     let is_shared = |schema: &Schema| all.iter().all(|layers| layers.spec.component(&schema.name).is_some());
     add_button(ui, workspace, subjects, &is_shared);
     for schema in model.schemas.iter().filter(|schema| is_shared(schema)) {
-        let (mut is_removed, mut is_inspected) = (false, false);
+        let mut is_removed = false;
+        let mut is_inspected = false;
         let tools = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             is_removed = icon_button(ui, Icon::X, &format!("Remove {}", schema.name)).clicked();
@@ -29,9 +38,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
             }
         };
         let heading = section(ui, &schema.name, true, tools, |ui| fields(ui, workspace, subjects, all, schema));
-        if workspace.revealed.as_ref() == Some(&schema.name) {
+        if revealed.as_ref() == Some(&schema.name) {
             heading.scroll_to_me(Some(egui::Align::Min));
-            workspace.revealed = None;
+            *revealed = None;
         }
         if !schema.doc.is_empty() {
             heading.on_hover_text(&schema.doc);
@@ -46,7 +55,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
     }
 }
 
-/// It stands above the components, where no number of them pushes it out of sight.
+/// The Add component button. It stands above the components, so that they never push it out of sight.
 fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], is_shared: &dyn Fn(&Schema) -> bool) {
     let model = workspace.model();
     let button = ui
@@ -54,16 +63,16 @@ fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], is_s
         .accessible_name("Add component");
     let chosen = popup(&button, |ui| {
         let missing = model.schemas.iter().filter(|schema| !schema.is_abstract && !is_shared(schema));
-        let entries =
-            missing.map(|schema| Entry::new(Some(&schema.name), schema.name.as_str()).noted(schema.group.as_str()));
-        search_or_new(ui, workspace.sources(), entries.collect(), |_| Some(Entry::new(None, "A new component…")))
+        let entries = missing
+            .map(|schema| PickerEntry::new(Some(&schema.name), schema.name.as_str()).noted(schema.group.as_str()));
+        search_or_new(ui, workspace.sources(), entries.collect(), |_| Some(PickerEntry::new(None, "A new component…")))
     });
     match chosen {
         Some(Some(name)) => {
             workspace.edit_each(&format!("Add {name}"), subjects, |draft, subject| draft.add_component(subject, name));
-            workspace.revealed = Some(name.clone());
+            workspace.send(Command::RevealComponent(name.clone()));
         }
-        Some(None) => workspace.ask_new_component(subjects.to_vec()),
+        Some(None) => prompts::ask_new_component(workspace, subjects.to_vec()),
         None => {}
     }
 }
@@ -83,10 +92,11 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[L
     };
     for field in &shown {
         let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
-        let (name, is_overridden) =
-            (format!("{}.{}", schema.name, field.name), all.iter().any(|layers| layers.overrides(schema, field)));
+        let name = format!("{}.{}", schema.name, field.name);
+        let is_overridden = all.iter().any(|layers| layers.overrides(schema, field));
         let mut form = Form::new(workspace.sources(), subjects.first(), name.clone());
-        let label = form.show(ui, field, &values, if is_overridden { Mark::Overridden } else { Mark::Inherited });
+        let label =
+            form.show(ui, field, &values, if is_overridden { FieldMark::Overridden } else { FieldMark::Inherited });
         let Form { edit, eyedropper, mut is_reverted, .. } = form;
         show_problems(ui, &|step| step == Some(&(&field.name).into()));
 
@@ -97,8 +107,12 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[L
             ui.weak(all[0].describe_source(schema, field));
         });
         label.context_menu(|ui| {
-            let target = all[0].parent_type().filter(|_| all.len() == 1 && is_overridden);
-            is_applied = target.is_some_and(|target| ui.button(format!("Apply to the type {target}")).clicked());
+            if is_overridden
+                && let [only] = all
+                && let Some(target) = only.parent_type()
+            {
+                is_applied = ui.button(format!("Apply to the type {target}")).clicked();
+            }
             is_reverted |= ui.add_enabled(is_overridden, egui::Button::new("Revert")).clicked();
         });
         if let Some(edit) = edit {
@@ -116,7 +130,11 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[L
         } else if let Some(path) = eyedropper {
             workspace.open(subjects[0].scope.clone());
             workspace.select(subjects.to_vec());
-            workspace.tool = Tool::Eyedropper { component: schema.name.clone(), field: field.name.clone(), path };
+            workspace.tools_mut().set(Tool::Eyedropper {
+                component: schema.name.clone(),
+                field: field.name.clone(),
+                path,
+            });
         }
     }
     show_problems(ui, &|step| shown.iter().all(|field| step != Some(&(&field.name).into())));

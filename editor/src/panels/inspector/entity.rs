@@ -4,15 +4,18 @@ use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 
-use super::{components, heading, plain_row, symbol_buttons};
+use super::components;
+use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{Kind, Layers, Scope, Subject};
+use crate::flows::renaming;
 use crate::theme::palette;
 use crate::widgets::{
-    Entry, Picture, chip, dropdown, icon_button, labelled, labelled_button, popup, row, search_list, text_field,
+    PickerEntry, Thumbnail, chip, dropdown, icon_button, labelled, labelled_button, popup, row, search_list, text_field,
 };
 use crate::workspace::Workspace;
 
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
+/// `revealed` is the component to scroll to.
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], revealed: &mut Option<Name>) {
     let model = workspace.model();
     let all: Vec<_> = subjects.iter().map(|subject| model.layers(subject)).collect();
     match &all[..] {
@@ -20,7 +23,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
         many => heading(
             ui,
             workspace,
-            &Picture::Icon(Icon::Boxes),
+            &Thumbnail::Icon(Icon::Boxes),
             &format!("{} selected", many.len()),
             "An edit goes to all of them",
             |_, _| {},
@@ -31,22 +34,25 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
     }
     tags_row(ui, workspace, subjects, &all);
     ui.add_space(4.0);
-    components::show(ui, workspace, subjects, &all);
+    components::show(ui, workspace, subjects, &all, revealed);
 }
 
 fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
-    let (model, subject) = (workspace.model(), &layers.subject);
+    let model = workspace.model();
+    let subject = &layers.subject;
     let subtitle = match (subject.as_type(), &subject.scope) {
         (Some(_), _) => "Entity type".into(),
         (_, Scope::World(world)) => format!("{} in {world}", subject.id),
         _ if subject.as_part().is_none() => "Outlives every world".into(),
         (_, scope) => format!("Child of {scope}"),
     };
-    heading(ui, workspace, &Picture::of(&model, subject), &model.label(subject), &subtitle, |ui, workspace| {
-        subject.as_type().into_iter().for_each(|name| symbol_buttons(ui, workspace, &Kind::Type.named(name)));
-        let scope = layers.spec.type_name.clone().map(Scope::Type).filter(|scope| *scope != workspace.views.active);
-        if let Some(scope) =
-            scope.filter(|_| icon_button(ui, Icon::Shapes, "Edit the type with its children").clicked())
+    heading(ui, workspace, &Thumbnail::of(&model, subject), &model.label(subject), &subtitle, |ui, workspace| {
+        if let Some(name) = subject.as_type() {
+            symbol_buttons(ui, workspace, &Kind::Type.named(name));
+        }
+        let scope = layers.spec.type_name.clone().map(Scope::Type).filter(|scope| *scope != workspace.views().active);
+        if let Some(scope) = scope
+            && icon_button(ui, Icon::Shapes, "Edit the type with its children").clicked()
         {
             workspace.open(scope);
         }
@@ -86,10 +92,11 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
 }
 
 fn id_row(ui: &mut Ui, workspace: &mut Workspace, subject: &Subject) {
-    let (written, mut typed) = (if subject.id.starts_with('@') { "" } else { subject.id.as_str() }, None);
+    let written = if subject.id.starts_with('@') { "" } else { subject.id.as_str() };
+    let mut typed = None;
     row(ui, "id", None, |ui| typed = text_field(ui, "Entity id", written, "for scripts", false));
     let Some(id) = typed.filter(|id| id != written) else { return };
-    workspace.change_id(subject, &id);
+    renaming::change_id(workspace, subject, &id);
 }
 
 fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
@@ -97,24 +104,26 @@ fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
     let made_from = |layers: &Layers<'_>| {
         layers.subject.as_type().map_or(layers.spec.type_name.clone(), |name| model.types.get(name)?.base.clone())
     };
-    let (first, label) = (made_from(&all[0]), if subjects[0].as_type().is_some() { "extends" } else { "type" });
+    let first = made_from(&all[0]);
+    let label = if subjects[0].as_type().is_some() { "extends" } else { "type" };
     let is_mixed = all.iter().any(|other| made_from(other) != first);
     let missing = all[0].written(label).and_then(Value::as_text).map(|name| format!("{name} (missing)"));
     let mut chosen = None;
     row(ui, label, None, |ui| {
-        let picture = first.clone().filter(|_| !is_mixed).map(|name| (Picture::Type(name), workspace.sources()));
+        let picture =
+            if is_mixed { None } else { first.clone().map(|name| (Thumbnail::Type(name), workspace.sources())) };
         let button = dropdown(
             ui,
             label,
             if is_mixed { "mixed" } else { first.as_deref().or(missing.as_deref()).unwrap_or("none") },
             picture,
         );
-        let types = model.types.keys().map(|name| Entry {
+        let types = model.types.keys().map(|name| PickerEntry {
             is_current: first.as_ref() == Some(name),
-            ..Entry::new(Some(name), name.as_str()).pictured(Picture::Type(name.clone()))
+            ..PickerEntry::new(Some(name), name.as_str()).pictured(Thumbnail::Type(name.clone()))
         });
         chosen = popup(&button, |ui| {
-            search_list(ui, workspace.sources(), std::iter::once(Entry::new(None, "none")).chain(types).collect())
+            search_list(ui, workspace.sources(), std::iter::once(PickerEntry::new(None, "none")).chain(types).collect())
         });
     });
     if let Some(name) = chosen {
@@ -130,18 +139,27 @@ fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
                 let button = chip(ui, tag);
                 button.context_menu(|ui| {
                     if ui.button("Rename tag").clicked() {
-                        workspace.ask_rename(Kind::Tag.named(tag));
+                        renaming::ask_rename(workspace, Kind::Tag.named(tag));
                     }
                 });
-                change = button.clicked().then(|| (tag.to_string(), false)).or(change.take());
+                if button.clicked() {
+                    change = Some((tag.to_string(), false));
+                }
             }
             let added = popup(&icon_button(ui, Icon::Plus, "Add a tag"), |ui| {
-                let known = workspace.vocabulary.tags.iter().map(|tag| Entry::new(tag.to_string(), tag.as_str()));
+                let known = workspace
+                    .analysis()
+                    .vocabulary()
+                    .tags
+                    .iter()
+                    .map(|tag| PickerEntry::new(tag.to_string(), tag.as_str()));
                 crate::widgets::search_or_new(ui, workspace.sources(), known.collect(), |text| {
-                    Some(Entry::new(text.to_owned(), text).noted("new tag"))
+                    Some(PickerEntry::new(text.to_owned(), text).noted("new tag"))
                 })
             });
-            change = added.map(|tag| (tag, true)).or(change.take());
+            if let Some(tag) = added {
+                change = Some((tag, true));
+            }
         });
     });
     if let Some((tag, is_wanted)) = change {
@@ -151,7 +169,8 @@ fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
             |draft, subject| draft.set_tag(subject, &tag, is_wanted),
         );
     }
-    for name in all.iter().filter(|_| all.len() == 1).flat_map(Layers::unknown_components) {
+    let [only] = all else { return };
+    for name in only.unknown_components() {
         ui.colored_label(
             palette(ui).warning,
             labelled(Icon::TriangleAlert, &format!("{name} is no component of this project. It stays in the file.")),

@@ -1,18 +1,21 @@
-//! A running entity, with its working state.
+//! A running entity, with its runtime fields.
 
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Comparison, Expectation};
 
-use super::heading;
+use super::rows::heading;
 use crate::document::Subject;
+use crate::flows::playing;
 use crate::theme::palette;
-use crate::widgets::{Form, Mark, Picture, icon_button, section};
+use crate::widgets::{FieldMark, Form, Thumbnail, icon_button, section};
 use crate::workspace::Workspace;
 
+/// Draws the inspector's page of running entities.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
-    let (model, subject) = (workspace.model(), &subjects[0]);
+    let model = workspace.model();
+    let subject = &subjects[0];
     let specs: Vec<_> = subjects.iter().filter_map(|subject| model.spec(subject)).collect();
     let Some(spec) = specs.first() else {
         ui.weak(format!("{subject} is not there at this tick."));
@@ -20,9 +23,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
     };
     let title = if subjects.len() > 1 { format!("{} entities", subjects.len()).into() } else { model.label(subject) };
     let what = spec.type_name.as_ref().map_or("Running".into(), |name| format!("Running {name}"));
-    heading(ui, workspace, &Picture::of(&model, subject), &title, &what, |ui, workspace| {
+    heading(ui, workspace, &Thumbnail::of(&model, subject), &title, &what, |ui, workspace| {
         let written =
-            workspace.authored_subject(&subject.id).or_else(|| spec.type_name.as_deref().map(Subject::of_type));
+            playing::source_of(workspace, &subject.id).or_else(|| spec.type_name.as_deref().map(Subject::of_type));
         if written.is_some() && icon_button(ui, Icon::Pencil, "Edit it as it is written").clicked() {
             workspace.select(written);
         }
@@ -56,8 +59,9 @@ fn row(
     (component, field): (&Name, &FieldSchema),
     values: &[&Value],
 ) {
-    let (id, path) = (&subjects[0].id, Name::from(format!("{component}.{}", field.name)));
-    let Some(play) = &workspace.play else { return };
+    let id = &subjects[0].id;
+    let path = Name::from(format!("{component}.{}", field.name));
+    let Some(play) = workspace.play().running() else { return };
     let is_temporary = play.temporary.iter().any(|(_, setting)| (&setting.entity, &setting.field) == (id, &path));
     let step = play.view.run.position();
     let is_layer = component == Tilemap::NAME && field.name == "cells";
@@ -71,7 +75,8 @@ fn row(
     };
     let is_pinned = play.view.run.expectations().iter().any(is_pin);
     let mut form = Form::new(workspace.sources(), subjects.first(), path.to_string());
-    form.show(ui, field, values, Mark::Running { is_pinned }).on_hover_text(format!("{}: {}", field.name, field.doc));
+    form.show(ui, field, values, FieldMark::Running { is_pinned })
+        .on_hover_text(format!("{}: {}", field.name, field.doc));
     let Form { edit, is_pin_toggled, .. } = form;
     if is_temporary {
         ui.label(RichText::new("Temporary: changed for this run only").small().color(palette(ui).warning));
@@ -83,19 +88,21 @@ fn row(
     } else if is_pin_toggled {
         let of_tiles = if is_layer { tile_pins(workspace, id, values[0]) } else { None };
         let new = of_tiles.unwrap_or_else(|| pins(id, &path, values[0]));
-        let Some(play) = &mut workspace.play else { return };
+        let Some(play) = workspace.play_mut().running_mut() else { return };
         let expectations = play.view.run.expectations_mut();
         expectations.retain(|known| !is_pin(known));
-        expectations.extend(new.into_iter().filter(|_| !is_pinned).map(|expected| (step, expected)));
+        if !is_pinned {
+            expectations.extend(new.into_iter().map(|expected| (step, expected)));
+        }
         expectations.sort_by_key(|(at, _)| *at);
     }
 }
 
-/// One for each cell that play has changed, so that painting elsewhere does not fail the test.
+/// An expectation for each cell that play has changed, so that painting elsewhere does not fail the test.
 /// `None` if there are none or too many to list, and the layer is then expected whole.
 fn tile_pins(workspace: &Workspace, entity: &Name, value: &Value) -> Option<Vec<Expectation>> {
     const MAX_PINS: usize = 64;
-    let written = workspace.project.model().tile_layer(&workspace.authored_subject(entity)?)?;
+    let written = workspace.project().model().tile_layer(&playing::source_of(workspace, entity)?)?;
     let cells = Cells::from_value(value)?;
     let changed = cells.differences(&written.cells);
     if changed.is_empty() || changed.len() > MAX_PINS {

@@ -1,37 +1,42 @@
-//! A component's schema. One of the project's can be edited here, with every field type.
+//! A component's schema, which can be edited here if the project defines the component.
 
 use egui::{Align, Layout, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::Step;
 
-use super::{heading, plain_row, symbol_buttons};
+use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{FIELD_TYPES, Kind, Symbol, lookup, steps};
+use crate::flows::{navigation, prompts, renaming};
 use crate::theme::palette;
 use crate::widgets::{
-    Entry, Picture, chip, described, dropdown, icon_button, labelled, labelled_button, popup, row, search_list,
+    PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, labelled_button, popup, row, search_list,
     section, text_field,
 };
-use crate::workspace::Workspace;
+use crate::workspace::{UiError, Workspace};
 
+/// Draws the inspector's page of a component.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
     let model = workspace.model();
-    let (Some(schema), file) = (model.schemas.get(name), model.component_file(name)) else { return };
+    let Some(schema) = model.schemas.get(name) else { return };
+    let file = model.component_file(name);
     heading(
         ui,
         workspace,
-        &Picture::Icon(Icon::Puzzle),
+        &Thumbnail::Icon(Icon::Puzzle),
         name,
         if file.is_some() { "Component of this project" } else { "Built-in component" },
         |ui, workspace| {
-            file.into_iter().for_each(|_| symbol_buttons(ui, workspace, &Kind::Component.named(name)));
+            if file.is_some() {
+                symbol_buttons(ui, workspace, &Kind::Component.named(name));
+            }
         },
     );
     let Some(file) = file else {
         ui.label(&schema.doc);
         for field in schema.fields.iter().filter(|field| !field.name.starts_with('_')) {
             row(ui, &field.name, Some(palette(ui).text), |ui| {
-                _ = ui.add(egui::Label::new(egui::RichText::new(&field.doc).weak()).wrap())
+                ui.add(egui::Label::new(egui::RichText::new(&field.doc).weak()).wrap());
             });
         }
         return;
@@ -54,11 +59,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
     if labelled_button(ui, Icon::FileCode, if script.is_some() { "Open its script" } else { "Give it a script" })
         .on_hover_text("Scripts open in your own text editor")
         .clicked()
+        && let Some(path) = script.or_else(|| workspace.edit("Add a script", |draft| draft.create_script(name)))
     {
-        script
-            .or_else(|| workspace.edit("Add a script", |draft| draft.create_script(name)))
-            .into_iter()
-            .for_each(|path| workspace.open_externally(&path));
+        navigation::open_externally(workspace, &path);
     }
 }
 
@@ -88,7 +91,7 @@ impl SchemaEditor<'_> {
             .edit(&format!("Set {key} in {}", self.file), |draft| draft.set_member(self.file, path, key, value));
     }
 
-    /// A key that is left out of the file while it has its type's zero.
+    /// The row of one key, which is left out of the file while it has its default.
     fn setting(&mut self, ui: &mut Ui, path: &[Step], owner: &str, key: FieldSchema, value: &Value) {
         if let Some(new) = plain_row(ui, self.workspace, owner, &key, value) {
             self.write(path, &key.name, Some(new).filter(|new| *new != key.default));
@@ -96,7 +99,8 @@ impl SchemaEditor<'_> {
     }
 
     fn options(&mut self, ui: &mut Ui, schema: &Schema) {
-        let (model, name) = (self.workspace.model(), &schema.name);
+        let model = self.workspace.model();
+        let name = &schema.name;
         let others = || model.schemas.iter().filter(|other| other.name != *name).map(|other| other.name.as_str());
         self.setting(
             ui,
@@ -172,26 +176,29 @@ impl SchemaEditor<'_> {
         symbol_of: impl Fn(&FieldSchema) -> Symbol,
     ) {
         for field in fields {
-            let (symbol, place) = (symbol_of(field), [path, &[(&field.name).into()]].concat());
+            let symbol = symbol_of(field);
+            let inner_path = [path, &[(&field.name).into()]].concat();
             if self.written(path, &field.name).is_none() {
-                row(ui, &field.name, None, |ui| _ = ui.weak(format!("{}, inherited", field.ty.name())));
+                row(ui, &field.name, None, |ui| {
+                    ui.weak(format!("{}, inherited", field.ty.name()));
+                });
                 continue;
             }
-            let mut asked = (false, false);
+            let mut clicked = (false, false);
             let tools = |ui: &mut Ui| {
                 ui.spacing_mut().item_spacing.x = 1.0;
-                asked = (
+                clicked = (
                     icon_button(ui, Icon::Trash2, &format!("Delete field {}", field.name)).clicked(),
                     icon_button(ui, Icon::Pencil, &format!("Rename field {}", field.name)).clicked(),
                 );
                 ui.weak(field.ty.name());
             };
             section(ui, &field.name, fields.len() <= 4, tools, |ui| {
-                self.definition(ui, &place, &symbol.to_string(), field)
+                self.definition(ui, &inner_path, &symbol.to_string(), field)
             });
-            match asked {
-                (true, _) => self.workspace.ask_delete(symbol),
-                (_, true) => self.workspace.ask_rename(symbol),
+            match clicked {
+                (true, _) => prompts::ask_delete(self.workspace, symbol),
+                (_, true) => renaming::ask_rename(self.workspace, symbol),
                 _ => {}
             }
         }
@@ -201,10 +208,12 @@ impl SchemaEditor<'_> {
         });
     }
 
-    /// A button that asks for a name, and then lets `add` change what stands at `path`.
+    /// A button that asks for a name, and then lets `add` change the value at `path`.
     fn adder(&mut self, ui: &mut Ui, kind: Kind, path: &[Step], add: impl Fn(&mut Value, &str) + 'static) {
         let (Kind::Field(owner) | Kind::Case(owner)) = &kind else { return };
-        let (title, file, path) = (format!("New {kind} of {owner}"), self.file.clone(), path.to_vec());
+        let title = format!("New {kind} of {owner}");
+        let file = self.file.clone();
+        let path = path.to_vec();
         if ui
             .button(labelled(
                 Icon::Plus,
@@ -219,8 +228,8 @@ impl SchemaEditor<'_> {
             .accessible_name(&title)
             .clicked()
         {
-            self.workspace.ask_name(kind, &title.clone(), "", move |workspace, name| {
-                workspace.try_edit(&title, |draft| draft.at(&file, &path).map(|place| add(place, name)))
+            prompts::ask_name(self.workspace, kind, &title.clone(), "", move |workspace, name| {
+                workspace.try_edit(&title, |draft| draft.at(&file, &path).map(|value| add(value, name)))
             });
         }
     }
@@ -238,7 +247,7 @@ impl SchemaEditor<'_> {
                 search_list(
                     ui,
                     self.workspace.sources(),
-                    FIELD_TYPES.iter().map(|(name, note)| Entry::new(*name, *name).noted(*note)).collect(),
+                    FIELD_TYPES.iter().map(|(name, note)| PickerEntry::new(*name, *name).noted(*note)).collect(),
                 )
             });
         });
@@ -256,7 +265,7 @@ impl SchemaEditor<'_> {
                 &self.written(path, "kind").unwrap_or("any".into()),
             ),
             FieldType::List(item) => {
-                _ = section(ui, "each item", true, |_| {}, |ui| self.definition(ui, &inner("of"), owner, item))
+                section(ui, "each item", true, |_| {}, |ui| self.definition(ui, &inner("of"), owner, item));
             }
             FieldType::Record(members) => self
                 .fields(ui, &inner("fields"), owner, members, |member| Kind::Field(owner.into()).named(&member.name)),
@@ -264,7 +273,8 @@ impl SchemaEditor<'_> {
             _ => {}
         }
         let mut default = field.clone();
-        (default.name, default.doc) = ("default".into(), "Its value where none is written.".into());
+        default.name = "default".into();
+        default.doc = "Its value where none is written.".into();
         if !matches!(field.ty, FieldType::Entity | FieldType::Record(_))
             && let Some(new) = plain_row(ui, self.workspace, owner, &default, &field.default)
         {
@@ -316,10 +326,10 @@ impl SchemaEditor<'_> {
                         (f64::from(number) > other) == (key == "min") && f64::from(number) != other
                     }) =>
                 {
-                    self.workspace.report::<()>(Err("`min` cannot be more than `max`".into()));
+                    self.workspace.shell_mut().show_error(UiError::MinAboveMax);
                 }
                 Some((_, Ok(number))) if number.is_finite() => self.write(path, key, Some(Value::Float(number))),
-                Some((text, _)) => _ = self.workspace.report::<()>(Err(format!("`{text}` is not a number"))),
+                Some((text, _)) => self.workspace.shell_mut().show_error(UiError::NotANumber(text.into())),
                 None => {}
             }
         }
@@ -332,12 +342,12 @@ impl SchemaEditor<'_> {
                     let button = if cases.len() > 1 { chip(ui, &symbol.name) } else { ui.button(symbol.name.as_str()) };
                     button.context_menu(|ui| {
                         if ui.button("Rename value").clicked() {
-                            self.workspace.ask_rename(symbol.clone());
+                            renaming::ask_rename(self.workspace, symbol.clone());
                         }
                     });
                     match button.clicked() {
-                        true if cases.len() > 1 => self.workspace.ask_delete(symbol),
-                        true => self.workspace.ask_rename(symbol),
+                        true if cases.len() > 1 => prompts::ask_delete(self.workspace, symbol),
+                        true => renaming::ask_rename(self.workspace, symbol),
                         false => {}
                     }
                 }
@@ -350,7 +360,8 @@ impl SchemaEditor<'_> {
 
     fn variants(&mut self, ui: &mut Ui, path: &[Step], owner: &str, cases: &[(Name, Vec<FieldSchema>)]) {
         for (case, members) in cases {
-            let (symbol, place) = (Kind::Case(owner.into()).named(case), [path, &[case.into()]].concat());
+            let symbol = Kind::Case(owner.into()).named(case);
+            let inner_path = [path, &[case.into()]].concat();
             let inner = symbol.to_string();
             ui.push_id(case, |ui| {
                 ui.horizontal(|ui| {
@@ -360,7 +371,7 @@ impl SchemaEditor<'_> {
                     });
                 });
                 ui.indent("members", |ui| {
-                    self.fields(ui, &place, &inner, members, |member| {
+                    self.fields(ui, &inner_path, &inner, members, |member| {
                         Kind::Field(inner.as_str().into()).named(&member.name)
                     })
                 });

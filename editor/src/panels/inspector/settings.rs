@@ -5,15 +5,19 @@ use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Binding, GAME_FILE, MapPlace};
 
-use super::{actions, heading, plain_row, symbol_buttons};
+use super::input_actions;
+use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{Kind, Scope, lookup, steps};
 use crate::panels::scope_icon;
-use crate::widgets::{Form, Mark, Picture, described, empty_state, labelled_button, section};
+use crate::widgets::{FieldMark, Form, Thumbnail, described, empty_state, labelled_button, section};
 use crate::workspace::Workspace;
 
+/// Draws the inspector's page of the active scope.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let (model, scope) = (workspace.model(), workspace.scope());
-    let (picture, Some(file)) = (Picture::Icon(scope_icon(&scope)), model.files_of(&scope).last()) else { return };
+    let model = workspace.model();
+    let scope = workspace.scope();
+    let Some(file) = model.files_of(&scope).last() else { return };
+    let picture = Thumbnail::Icon(scope_icon(&scope));
     match &scope {
         Scope::Type(_) | Scope::Live => empty_state(
             ui,
@@ -31,9 +35,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 "The worlds below it in the stack show through, as under a pause menu.",
             );
             setting(ui, workspace, file.path(), &transparent, Value::Bool(world.transparent));
-            if let Some(place) = &world.map {
+            if let Some(location) = &world.map {
                 let map = described("map", MapPlace::field_type(), "Its place among other worlds.");
-                setting(ui, workspace, file.path(), &map, place.to_value());
+                setting(ui, workspace, file.path(), &map, location.to_value());
                 if ui.button("Take it off the map").clicked() {
                     workspace.edit("Take a world off the map", |draft| draft.set_member(file.path(), &[], "map", None));
                 }
@@ -43,7 +47,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         Scope::Game => {
             heading(ui, workspace, &picture, &model.game.title, "Game settings", |_, _| {});
             game(ui, workspace);
-            section(ui, "Input actions", true, |_| {}, |ui| actions::show(ui, workspace));
+            section(ui, "Input actions", true, |_| {}, |ui| input_actions::show(ui, workspace));
             section(ui, "Keys of more seats", false, |_| {}, |ui| seats(ui, workspace));
             systems(ui, workspace, file.path(), &model.game.systems);
         }
@@ -59,7 +63,8 @@ fn setting(ui: &mut Ui, workspace: &mut Workspace, file: &str, field: &FieldSche
 fn game(ui: &mut Ui, workspace: &mut Workspace) {
     let model = workspace.model();
     let bounded = |mut field: FieldSchema, max| {
-        (field.min, field.max) = (Some(1.0), Some(max));
+        field.min = Some(1.0);
+        field.max = Some(max);
         field
     };
     let mut rows = vec![
@@ -95,7 +100,9 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
             listed.cloned().unwrap_or(Value::List(List::default())),
         ));
     }
-    rows.into_iter().for_each(|(field, value)| setting(ui, workspace, GAME_FILE, &field, value));
+    for (field, value) in rows {
+        setting(ui, workspace, GAME_FILE, &field, value);
+    }
     if labelled_button(ui, Icon::Puzzle, "Components of the entity game")
         .on_hover_text("It outlives every world: put the score here, and a HUD among its children")
         .clicked()
@@ -134,16 +141,27 @@ fn systems(ui: &mut Ui, workspace: &mut Workspace, file: &str, settings: &std::c
             is_open,
             |_| {},
             |ui| {
-                system
-                    .fields
-                    .iter()
-                    .for_each(|field| system_field(ui, workspace, file, system, field, &settings[&system.name]))
+                for field in &system.fields {
+                    system_field(ui, workspace, file, system, field, &settings[&system.name]);
+                }
             },
         );
     };
     ui.add_space(4.0);
-    rich.iter().for_each(|system| show(ui, system, true));
-    section(ui, "Other systems", false, |_| {}, |ui| plain.iter().for_each(|system| show(ui, system, false)));
+    for system in &rich {
+        show(ui, system, true);
+    }
+    section(
+        ui,
+        "Other systems",
+        false,
+        |_| {},
+        |ui| {
+            for system in &plain {
+                show(ui, system, false);
+            }
+        },
+    );
 }
 
 fn system_field(
@@ -154,12 +172,13 @@ fn system_field(
     field: &FieldSchema,
     values: &Record,
 ) {
-    let (model, path, name) =
-        (workspace.model(), steps(["systems", &system.name]), format!("{}.{}", system.name, field.name));
+    let model = workspace.model();
+    let path = steps(["systems", &system.name]);
+    let name = format!("{}.{}", system.name, field.name);
     let is_written = model.files.get(file).and_then(|file| lookup(file.root()?, &path)?.get(&field.name)).is_some();
-    let (value, mut form) =
-        (values.get(&field.name).unwrap_or(&field.default), Form::new(workspace.sources(), None, name.clone()));
-    form.show(ui, field, &[value], if is_written { Mark::Overridden } else { Mark::Inherited })
+    let value = values.get(&field.name).unwrap_or(&field.default);
+    let mut form = Form::new(workspace.sources(), None, name.clone());
+    form.show(ui, field, &[value], if is_written { FieldMark::Overridden } else { FieldMark::Inherited })
         .on_hover_text(&field.doc);
     let Form { edit, is_reverted, .. } = form;
     if let Some(edit) = edit {

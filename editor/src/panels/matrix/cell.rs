@@ -1,14 +1,15 @@
-//! One cell: how a row has a component, told by shape, or the value of a field.
+//! One cell: a shape that tells how a row has a component, or the value of a field.
 
 use egui::{Align, Color32, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::{FieldSchema, FieldType, Schema, Value};
 
-use super::grid::Geometry;
-use super::{Editing, Matrix, Place};
+use super::grid::GridGeometry;
+use super::{CellEditing, CellIndex, Matrix};
 use crate::document::{Layers, Model, Presence, cell_text};
-use crate::theme::{self, Palette, ROW_HEIGHT, palette};
-use crate::widgets::{Form, Picture, elided, search_list};
+use crate::flows::prompts;
+use crate::theme::{self, ROW_HEIGHT, ThemeColors, palette};
+use crate::widgets::{Form, Thumbnail, elided, search_list};
 use crate::workspace::Workspace;
 
 impl Matrix {
@@ -17,13 +18,16 @@ impl Matrix {
         ui: &mut Ui,
         workspace: &mut Workspace,
         layers: &Layers<'_>,
-        place: Place,
-        geometry: &Geometry,
+        index: CellIndex,
+        geometry: &GridGeometry,
     ) -> Response {
-        let (model, column, rect) = (workspace.model(), self.sheet.columns[place.1].clone(), geometry.cell(place));
-        let response = ui.interact(rect, geometry.id.with(place), Sense::CLICK | Sense::DRAG);
+        let model = workspace.model();
+        let column = self.layout.columns[index.1].clone();
+        let rect = geometry.cell(index);
+        let response = ui.interact(rect, geometry.id.with(index), Sense::CLICK | Sense::DRAG);
         let Some(schema) = model.schemas.get(&column.component) else { return response };
-        let (field, presence) = (column.schema(&model.schemas), layers.presence(schema));
+        let field = column.schema(&model.schemas);
+        let presence = layers.presence(schema);
         let is_about = |path: &[_]| column.field.as_ref().is_none_or(|field| path.first() == Some(&field.into()));
         let error = layers
             .problems(&schema.name)
@@ -58,13 +62,13 @@ impl Matrix {
 
         let (is_pressed, extends) = ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
         let is_in_range =
-            self.selected().is_some_and(|(rows, columns)| rows.contains(&place.0) && columns.contains(&place.1));
+            self.selected().is_some_and(|(rows, columns)| rows.contains(&index.0) && columns.contains(&index.1));
         if is_pressed
             && response.contains_pointer()
             && !(is_in_range && ui.input(|input| input.pointer.secondary_down()))
         {
             self.confirm_typing(workspace);
-            self.go_to(workspace, place, extends);
+            self.move_cursor(workspace, index, extends);
             ui.memory_mut(|memory| memory.request_focus(geometry.id));
         }
         if response.double_clicked() && field.is_some() {
@@ -79,14 +83,16 @@ impl Matrix {
         response.context_menu(|ui| self.cell_menu(ui, workspace, layers, schema, field.as_ref()));
         response.on_hover_ui(|ui| {
             ui.label(format!("{} · {column}", model.label(&layers.subject)));
-            error.into_iter().for_each(|error| _ = ui.colored_label(palette(ui).error, &error.text));
-            ui.weak(
-                field
-                    .as_ref()
-                    .filter(|_| !state.is_empty())
-                    .map_or_else(|| describe(&presence), |field| layers.describe_source(schema, field)),
-            );
-            overriders(&model, layers, schema, field.as_ref()).into_iter().for_each(|line| _ = ui.weak(line));
+            if let Some(error) = error {
+                ui.colored_label(palette(ui).error, &error.text);
+            }
+            ui.weak(match &field {
+                Some(field) if !state.is_empty() => layers.describe_source(schema, field),
+                _ => describe(&presence),
+            });
+            if let Some(line) = overriders(&model, layers, schema, field.as_ref()) {
+                ui.weak(line);
+            }
             if field.as_ref().is_some_and(|field| matches!(field.ty, FieldType::Int | FieldType::Float)) {
                 ui.weak("Type a number, or *1.1, /2, +5 or -=5, for all selected cells");
             }
@@ -108,7 +114,7 @@ impl Matrix {
             self.copy(workspace);
         }
         if item("Paste cells", "Ctrl+V") {
-            workspace.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+            workspace.context().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
         }
         if item("Fill down", "Ctrl+D") {
             self.fill_down(workspace);
@@ -125,10 +131,17 @@ impl Matrix {
         }
     }
 
-    pub(super) fn cell_editor(&mut self, ui: &mut Ui, workspace: &mut Workspace, cursor: Place, geometry: &Geometry) {
-        let (rect, id) = (geometry.cell(cursor), geometry.editor_id());
+    pub(super) fn cell_editor(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        cursor: CellIndex,
+        geometry: &GridGeometry,
+    ) {
+        let rect = geometry.cell(cursor);
+        let id = geometry.editor_id();
         match &mut self.editing {
-            Some(Editing::Typing { text, is_new }) => {
+            Some(CellEditing::Typing { text, is_new }) => {
                 let edit = egui::TextEdit::singleline(text)
                     .id(id)
                     .event_filter(super::keys::ALL_KEYS)
@@ -142,10 +155,12 @@ impl Matrix {
                     self.confirm_typing(workspace);
                 }
             }
-            Some(Editing::Choosing) => {
-                let (model, row, column) =
-                    (workspace.model(), self.sheet.rows[cursor.0].clone(), &self.sheet.columns[cursor.1]);
-                let (mut is_open, Some(field)) = (true, column.schema(&model.schemas)) else { return };
+            Some(CellEditing::Choosing) => {
+                let model = workspace.model();
+                let row = self.layout.rows[cursor.0].clone();
+                let column = &self.layout.columns[cursor.1];
+                let Some(field) = column.schema(&model.schemas) else { return };
+                let mut is_open = true;
                 let popup = egui::Popup::new(id, ui.ctx().clone(), rect, ui.layer_id())
                     .open_bool(&mut is_open)
                     .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
@@ -160,7 +175,7 @@ impl Matrix {
                 };
                 let chosen = popup.show(list).and_then(|shown| shown.inner);
                 if let Some((value, table)) = chosen.as_ref().zip(self.selected_table(&model)) {
-                    workspace.carry_out("Set cells", table.typed(&cell_text(value)));
+                    prompts::apply_plan(workspace, "Set cells", table.typed(&cell_text(value)));
                 }
                 if chosen.is_some() || !is_open {
                     self.editing = None;
@@ -198,28 +213,32 @@ fn overriders(model: &Model, layers: &Layers<'_>, schema: &Schema, field: Option
         .then(|| format!("{} of {} instances override it", instances.iter().filter(overrides).count(), instances.len()))
 }
 
-/// Returns the state's name.
+/// Draws the shape of a presence. Returns the presence's accessible name.
 fn paint_presence(
     painter: &Painter,
     center: Pos2,
     presence: &Presence,
     is_hovered: bool,
-    colors: &Palette,
+    colors: &ThemeColors,
 ) -> &'static str {
     const RADIUS: f32 = 5.0;
     let cross = |arms: [egui::Vec2; 2], color: Color32| {
-        arms.into_iter().for_each(|arm| _ = painter.line_segment([center - arm, center + arm], Stroke::new(1.5, color)))
+        for arm in arms {
+            painter.line_segment([center - arm, center + arm], Stroke::new(1.5, color));
+        }
     };
-    let ring = |color: Color32| _ = painter.circle_stroke(center, RADIUS, Stroke::new(1.5, color));
+    let ring = |color: Color32| {
+        painter.circle_stroke(center, RADIUS, Stroke::new(1.5, color));
+    };
     match presence {
         Presence::Absent if is_hovered => cross([vec2(RADIUS, 0.0), vec2(0.0, RADIUS)], colors.weak),
         Presence::Absent => {}
         Presence::Own => {
-            _ = painter.rect_filled(
+            painter.rect_filled(
                 Rect::from_center_size(center, egui::Vec2::splat(2.0 * RADIUS + 1.0)),
                 2.0,
                 colors.accent,
-            )
+            );
         }
         Presence::Inherited(_) => ring(colors.accent),
         Presence::Overridden(_) => {
@@ -245,20 +264,23 @@ fn paint_presence(
 
 /// A value that the row writes itself is bright, and has a mark in its corner. Returns the text.
 fn paint_value(ui: &Ui, workspace: &Workspace, rect: Rect, field: &FieldSchema, value: &Value, is_own: bool) -> String {
-    let (colors, mut inside) = (palette(ui), rect.shrink2(vec2(6.0, 0.0)));
+    let colors = palette(ui);
+    let mut inside = rect.shrink2(vec2(6.0, 0.0));
     let badge = Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), egui::Vec2::splat(ROW_HEIGHT - 6.0));
     match (&field.ty, value) {
         (_, Value::Color(color)) => {
-            _ = ui.painter().rect(
+            ui.painter().rect(
                 badge.shrink(2.0),
                 2.0,
-                theme::of_content(*color),
+                theme::from_content(*color),
                 (1.0, colors.line),
                 egui::StrokeKind::Outside,
-            )
+            );
         }
-        (FieldType::Type, Value::Text(name)) => workspace.sources().paint(ui, &Picture::Type(name.clone()), badge),
-        (FieldType::Asset(_), Value::Text(path)) => workspace.sources().paint(ui, &Picture::Asset(path.clone()), badge),
+        (FieldType::Type, Value::Text(name)) => workspace.sources().paint(ui, &Thumbnail::Type(name.clone()), badge),
+        (FieldType::Asset(_), Value::Text(path)) => {
+            workspace.sources().paint(ui, &Thumbnail::Asset(path.clone()), badge)
+        }
         _ => inside.min.x -= badge.width() + 2.0,
     }
     inside.min.x += badge.width() + 2.0;

@@ -1,27 +1,29 @@
-//! The names above and beside the matrix.
+//! The column and row headers of the matrix.
 
 use egui::{Align, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::Schema;
 
 use super::Matrix;
-use super::grid::{GROUP_HEIGHT, Geometry};
-use super::sheet::{Sorting, heading};
+use super::grid::{GROUP_HEIGHT, GridGeometry};
+use super::layout::{Sorting, heading};
 use crate::actions::{self, edit};
 use crate::document::{Column, Kind, Scope};
-use crate::panels::types;
+use crate::panels::menus;
 use crate::theme::{self, ROW_HEIGHT, palette};
-use crate::widgets::{Picture, elided, labelled_button};
-use crate::workspace::Workspace;
+use crate::widgets::{Thumbnail, elided, labelled_button};
+use crate::workspace::{Command, Workspace};
 
 impl Matrix {
-    pub(super) fn headers(&mut self, ui: &mut Ui, workspace: &mut Workspace, geometry: &Geometry) {
-        let (&Geometry { view, body, .. }, (rows, columns), colors) = (geometry, self.in_sight(geometry), palette(ui));
+    pub(super) fn headers(&mut self, ui: &mut Ui, workspace: &mut Workspace, geometry: &GridGeometry) {
+        let &GridGeometry { view, body, .. } = geometry;
+        let (rows, columns) = self.visible_cells(geometry);
+        let colors = palette(ui);
         ui.painter().rect_filled(view.with_max_y(body.top()), 0.0, colors.band);
         let count = format!(
             "{} ({})",
-            if self.shown.has_instances { format!("In {}", workspace.listed_scope()) } else { "Types".into() },
-            self.sheet.rows.len()
+            if self.options.has_instances { format!("In {}", workspace.listed_scope()) } else { "Types".into() },
+            self.layout.rows.len()
         );
         elided(
             ui,
@@ -32,17 +34,21 @@ impl Matrix {
             colors.weak,
         );
 
-        let mut above = Geometry::clipped(ui, view.with_min_x(body.left()).with_max_y(body.top()));
+        let mut above = GridGeometry::clipped(ui, view.with_min_x(body.left()).with_max_y(body.top()));
         self.groups(&above, workspace, geometry);
-        columns.for_each(|column| self.column_header(&mut above, workspace, column, geometry));
-        let mut beside = Geometry::clipped(ui, view.with_min_y(body.top()).with_max_x(body.left()));
-        rows.for_each(|row| self.row_header(&mut beside, workspace, row, geometry));
+        for column in columns {
+            self.column_header(&mut above, workspace, column, geometry);
+        }
+        let mut beside = GridGeometry::clipped(ui, view.with_min_y(body.top()).with_max_x(body.left()));
+        for row in rows {
+            self.row_header(&mut beside, workspace, row, geometry);
+        }
         ui.painter().vline(body.left(), view.y_range(), (1.0, colors.line));
     }
 
-    /// Over closed columns stands their group, and over an open one's fields its name. Each stays in sight.
-    fn groups(&self, ui: &Ui, workspace: &Workspace, geometry: &Geometry) {
-        let schemas = &workspace.project.model().schemas;
+    /// The upper header row: the group over closed columns, and the component over an open column's fields.
+    fn groups(&self, ui: &Ui, workspace: &Workspace, geometry: &GridGeometry) {
+        let schemas = &workspace.project().model().schemas;
         let title = |column: &Column| {
             if column.field.is_some() {
                 Some((column.component.clone(), true))
@@ -50,16 +56,19 @@ impl Matrix {
                 schemas.get(&column.component).map(|schema| (schema.group.clone(), false))
             }
         };
-        let columns = self.in_sight(geometry).1;
-        // One more, so that a run that goes on out of sight gets no line at the edge.
-        let (mut first, last) = (*columns.start(), (columns.end() + 1).min(self.sheet.columns.len() - 1));
-        for run in self.sheet.columns[first..=last].chunk_by(|one, other| title(one) == title(other)) {
+        let columns = self.visible_cells(geometry).1;
+        // One more column, so that a group that continues off screen gets no line at the edge.
+        let mut first = *columns.start();
+        let last = (columns.end() + 1).min(self.layout.columns.len() - 1);
+        for run in self.layout.columns[first..=last].chunk_by(|one, other| title(one) == title(other)) {
             let span = geometry.cell((0, first)).union(geometry.cell((0, first + run.len() - 1)));
             let rect = Rect::from_x_y_ranges(
                 span.left().max(geometry.body.left())..=span.right(),
                 geometry.view.top()..=geometry.view.top() + GROUP_HEIGHT + 2.0,
             );
-            if let Some((title, is_component)) = title(&run[0]).filter(|_| rect.width() > 24.0) {
+            if rect.width() > 24.0
+                && let Some((title, is_component)) = title(&run[0])
+            {
                 elided(
                     ui,
                     rect.shrink2(vec2(6.0, 0.0)),
@@ -74,28 +83,24 @@ impl Matrix {
         }
     }
 
-    fn column_header(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize, geometry: &Geometry) {
-        let (model, column, colors) = (workspace.model(), self.sheet.columns[index].clone(), palette(ui));
-        let (rect, Some(schema)) = (
-            Rect::from_x_y_ranges(
-                geometry.cell((0, index)).x_range(),
-                geometry.body.top() - ROW_HEIGHT..=geometry.body.top(),
-            ),
-            model.schemas.get(&column.component),
-        ) else {
-            return;
-        };
+    fn column_header(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize, geometry: &GridGeometry) {
+        let model = workspace.model();
+        let column = self.layout.columns[index].clone();
+        let colors = palette(ui);
+        let Some(schema) = model.schemas.get(&column.component) else { return };
+        let rect = Rect::from_x_y_ranges(
+            geometry.cell((0, index)).x_range(),
+            geometry.body.top() - ROW_HEIGHT..=geometry.body.top(),
+        );
         let response = ui.interact(rect, geometry.id.with(&column), Sense::CLICK);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ColumnHeader, true, column.to_string()));
-        let (is_open, sorting) = (
-            self.shown.open.contains(&schema.name),
-            self.shown.sorting.as_ref().filter(|sorting| sorting.column == column),
-        );
+        let is_open = self.options.open.contains(&schema.name);
+        let sorting = self.options.sorting.as_ref().filter(|sorting| sorting.column == column);
         let icon = match (&column.field, sorting) {
             (None, _) if Column::of_fields(schema).next().is_some() => {
                 Some(if is_open { Icon::ChevronLeft } else { Icon::ChevronRight })
             }
-            (Some(_), Some(sorting)) => Some(if sorting.is_falling { Icon::ArrowDown } else { Icon::ArrowUp }),
+            (Some(_), Some(sorting)) => Some(if sorting.is_descending { Icon::ArrowDown } else { Icon::ArrowUp }),
             _ => None,
         };
         if response.hovered() {
@@ -118,23 +123,25 @@ impl Matrix {
             colors.weak,
         );
 
-        match (&column.field, sorting.map(|sorting| sorting.is_falling)) {
+        match (&column.field, sorting.map(|sorting| sorting.is_descending)) {
             _ if !response.clicked() => {}
-            (None, _) if is_open => _ = self.shown.open.remove(&schema.name),
+            (None, _) if is_open => {
+                self.options.open.remove(&schema.name);
+            }
             (None, _) => {
-                self.shown.open.insert(schema.name.clone());
+                self.options.open.insert(schema.name.clone());
                 self.revealed = Some(schema.name.clone());
             }
-            (_, Some(true)) => self.shown.sorting = None,
-            (_, rising) => self.shown.sorting = Some(Sorting::new(&model, &self.sheet.rows, &column, rising.is_some())),
+            (_, Some(true)) => self.options.sorting = None,
+            (_, rising) => {
+                self.options.sorting = Some(Sorting::new(&model, &self.layout.rows, &column, rising.is_some()))
+            }
         }
         let field = column.schema(&model.schemas);
         let response = response.on_hover_ui(|ui| match &field {
             Some(field) => {
-                _ = (
-                    ui.label(format!("{column}: {}", field.doc).trim_end_matches(": ")),
-                    ui.weak("Click to sort by it"),
-                )
+                ui.label(format!("{column}: {}", field.doc).trim_end_matches(": "));
+                ui.weak("Click to sort by it");
             }
             None => describe_component(ui, workspace, schema),
         });
@@ -143,7 +150,7 @@ impl Matrix {
                 workspace.inspect(Kind::Component.named(&schema.name));
             }
             if model.component_file(&schema.name).is_some() {
-                types::symbol_menu(
+                menus::symbol_menu(
                     ui,
                     workspace,
                     field.map_or(Kind::Component.named(&schema.name), |field| model.field_symbol(&schema.name, &field)),
@@ -152,28 +159,30 @@ impl Matrix {
         });
     }
 
-    fn row_header(&mut self, ui: &mut Ui, workspace: &mut Workspace, row: usize, geometry: &Geometry) {
-        let (model, subject, colors) = (workspace.model(), self.sheet.rows[row].clone(), palette(ui));
+    fn row_header(&mut self, ui: &mut Ui, workspace: &mut Workspace, row: usize, geometry: &GridGeometry) {
+        let model = workspace.model();
+        let subject = self.layout.rows[row].clone();
+        let colors = palette(ui);
         let rect =
             Rect::from_x_y_ranges(geometry.view.left()..=geometry.body.left(), geometry.cell((row, 0)).y_range());
-        let (response, label) =
-            (ui.interact(rect, geometry.id.with(&subject), Sense::CLICK | Sense::DRAG), model.label(&subject));
+        let response = ui.interact(rect, geometry.id.with(&subject), Sense::CLICK | Sense::DRAG);
+        let label = model.label(&subject);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::RowHeader, true, label.as_str()));
-        if workspace.selection.contains(&subject) || response.hovered() {
+        if workspace.selection().contains(&subject) || response.hovered() {
             ui.painter().rect_filled(
                 rect,
                 0.0,
-                if workspace.selection.contains(&subject) { colors.selection } else { colors.band },
+                if workspace.selection().contains(&subject) { colors.selection } else { colors.band },
             );
         }
-        let left = rect.left() + 6.0 + self.sheet.depths[row].min(5) as f32 * 12.0;
+        let left = rect.left() + 6.0 + self.layout.depths[row].min(5) as f32 * 12.0;
         workspace.sources().paint(
             ui,
-            &Picture::of(&model, &subject),
+            &Thumbnail::of(&model, &subject),
             Rect::from_min_size(egui::pos2(left, rect.top()), vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0),
         );
         // Under its base, a type's folder would only push its name out of sight.
-        let shown = label.rsplit('/').next().filter(|_| self.sheet.depths[row] > 0).unwrap_or(&label);
+        let shown = if self.layout.depths[row] > 0 { label.rsplit('/').next().unwrap_or(&label) } else { &label };
         elided(
             ui,
             rect.with_min_x(left + ROW_HEIGHT + 3.0).with_max_x(rect.right() - 4.0),
@@ -183,32 +192,36 @@ impl Matrix {
             colors.text,
         );
 
-        if response.clicked() || response.secondary_clicked() && !workspace.selection.contains(&subject) {
+        if response.clicked() || response.secondary_clicked() && !workspace.selection().contains(&subject) {
             let anchor = self
-                .sheet
+                .layout
                 .rows
                 .iter()
-                .position(|other| ui.input(|input| input.modifiers.shift) && workspace.selection.first() == Some(other))
+                .position(|other| {
+                    ui.input(|input| input.modifiers.shift) && workspace.selection().first() == Some(other)
+                })
                 .unwrap_or(row);
-            workspace.select(self.sheet.rows[anchor.min(row)..=anchor.max(row)].to_vec());
-            // The keys then mean the rows themselves: Delete deletes them, and F2 renames one.
-            self.own_selection = None;
+            workspace.select(self.layout.rows[anchor.min(row)..=anchor.max(row)].to_vec());
+            // Keys then act on the rows themselves: Delete deletes them, and F2 renames a row.
+            self.own_revision = None;
             ui.memory_mut(|memory| memory.surrender_focus(geometry.id));
         }
         match subject.as_type() {
             Some(name) if response.double_clicked() => workspace.open(Scope::Type(name.clone())),
             Some(name) => {
-                response.dnd_set_drag_payload(Picture::Type(name.clone()));
-                response.on_hover_text(name.as_str()).context_menu(|ui| types::menu(ui, workspace, name));
+                response.dnd_set_drag_payload(Thumbnail::Type(name.clone()));
+                response.on_hover_text(name.as_str()).context_menu(|ui| menus::type_menu(ui, workspace, name));
             }
-            None if response.double_clicked() => workspace.wants_framing = true,
-            None => _ = response.context_menu(|ui| actions::menu(ui, workspace, edit::ON_SELECTION)),
+            None if response.double_clicked() => workspace.send(Command::FrameSelection),
+            None => {
+                response.context_menu(|ui| actions::menu(ui, workspace, edit::ON_SELECTION));
+            }
         }
     }
 }
 
 fn describe_component(ui: &mut Ui, workspace: &Workspace, schema: &Schema) {
-    let model = workspace.project.model();
+    let model = workspace.project().model();
     ui.label(format!("{}: {}", schema.name, schema.doc).trim_end_matches(": "));
     let systems = model
         .program
@@ -222,7 +235,7 @@ fn describe_component(ui: &mut Ui, workspace: &Workspace, schema: &Schema) {
         .get(&schema.name)
         .map(|script| script.path())
         .into_iter()
-        .chain(workspace.vocabulary.scripts_using(&schema.name))
+        .chain(workspace.analysis().vocabulary().scripts_using(&schema.name))
         .collect();
     let facts: [(_, Vec<_>); 4] = [
         ("Requires", schema.requires.iter().collect()),
@@ -231,12 +244,12 @@ fn describe_component(ui: &mut Ui, workspace: &Workspace, schema: &Schema) {
         ("Answers", answered.map(|(message, _)| message).collect()),
     ];
     for (what, names) in facts.iter().filter(|(_, names)| !names.is_empty()) {
-        const MOST_NAMED: usize = 8;
+        const MAX_NAMED: usize = 8;
         let more =
-            if names.len() > MOST_NAMED { format!(" and {} more", names.len() - MOST_NAMED) } else { String::new() };
+            if names.len() > MAX_NAMED { format!(" and {} more", names.len() - MAX_NAMED) } else { String::new() };
         ui.weak(format!(
             "{what}: {}{more}",
-            names.iter().take(MOST_NAMED).map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
+            names.iter().take(MAX_NAMED).map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
         ));
     }
     ui.weak("Click to open or close its fields");

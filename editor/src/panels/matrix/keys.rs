@@ -3,16 +3,17 @@
 use egui::{Event, Key, Modifiers, Sense, Ui};
 use weft_engine::prelude::{FieldType, Value};
 
-use super::grid::Geometry;
-use super::{Editing, Matrix, is_overlaid};
+use super::grid::GridGeometry;
+use super::{CellEditing, Matrix, is_overlaid};
 use crate::document::{Column, Plan, Table, cell_text};
+use crate::flows::prompts;
 use crate::workspace::Workspace;
 
 const PAGE: isize = 10;
 pub(super) const ALL_KEYS: egui::EventFilter =
     egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
 
-/// The way that the cursor goes, if the event ends the typing in a cell.
+/// The direction in which the cursor moves, if the event ends the typing in a cell.
 fn ends_typing(event: &Event) -> Option<(isize, isize)> {
     let Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
     let forward = if modifiers.shift { -1 } else { 1 };
@@ -27,13 +28,13 @@ fn ends_typing(event: &Event) -> Option<(isize, isize)> {
 }
 
 impl Matrix {
-    /// Returns whether the matrix has the keyboard.
-    pub(super) fn hold_keyboard(&mut self, ui: &Ui, workspace: &mut Workspace, geometry: &Geometry) -> bool {
-        let (grid, is_free) =
-            (geometry.id, !is_overlaid(ui, workspace) && !matches!(self.editing, Some(Editing::Choosing)));
-        let focused = ui.memory(|memory| memory.focused()).or(Some(grid).filter(|_| self.own_selection.is_some()));
+    /// Handles keys while the matrix has the keyboard. Returns whether it has.
+    pub(super) fn hold_keyboard(&mut self, ui: &Ui, workspace: &mut Workspace, geometry: &GridGeometry) -> bool {
+        let grid = geometry.id;
+        let is_free = !is_overlaid(ui, workspace) && !matches!(self.editing, Some(CellEditing::Choosing));
+        let focused = ui.memory(|memory| memory.focused()).or(self.own_revision.is_some().then_some(grid));
         let has_focus = is_free && focused.is_some_and(|id| id == grid || id == geometry.editor_id());
-        // Events come in order, so that fast typing lands in the right cells; the text box sees only its own.
+        // Events are handled in order, so that fast typing lands in the right cells.
         if has_focus
             && (focused == Some(grid)
                 || ui.input(|input| input.events.iter().any(|event| ends_typing(event).is_some())))
@@ -41,7 +42,7 @@ impl Matrix {
             self.take_keys(ui, workspace);
             ui.memory_mut(|memory| {
                 memory.move_focus(egui::FocusDirection::None);
-                if self.own_selection.is_none() {
+                if self.own_revision.is_none() {
                     memory.surrender_focus(grid)
                 } else if memory.focused() != Some(grid) {
                     memory.request_focus(grid)
@@ -51,35 +52,39 @@ impl Matrix {
         let response = ui.interact(geometry.view, grid, Sense::focusable_noninteractive());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Grid, true, "Matrix grid"));
         if response.gained_focus() && self.range.is_none() {
-            self.go_to(workspace, (0, 0), false);
+            self.move_cursor(workspace, (0, 0), false);
         }
         ui.memory_mut(|memory| {
-            [grid, geometry.editor_id()].into_iter().for_each(|id| memory.set_focus_lock_filter(id, ALL_KEYS))
+            for id in [grid, geometry.editor_id()] {
+                memory.set_focus_lock_filter(id, ALL_KEYS);
+            }
         });
         has_focus
     }
 
-    /// Takes the events that it understands, so that no shortcut of the window sees them.
+    /// Consumes the events that the matrix understands, so that none of the window's shortcuts sees them.
     fn take_keys(&mut self, ui: &Ui, workspace: &mut Workspace) {
         let mut events = ui.input_mut(|input| std::mem::take(&mut input.events));
         events.retain(|event| {
             let is_on_field = self.is_on_field();
             match (event, &mut self.editing, ends_typing(event)) {
                 (Event::Key { key: Key::Escape, pressed: true, .. }, Some(_), _) => self.editing = None,
-                (Event::Key { key: Key::Escape, pressed: true, .. }, None, _) => self.own_selection = None,
-                (_, Some(_), Some(way)) => {
+                (Event::Key { key: Key::Escape, pressed: true, .. }, None, _) => self.own_revision = None,
+                (_, Some(_), Some(direction)) => {
                     self.confirm_typing(workspace);
                     if self.range.is_some_and(|(anchor, cursor)| anchor == cursor) {
-                        self.step(workspace, way, false);
+                        self.step(workspace, direction, false);
                     }
                 }
-                (Event::Text(more) | Event::Paste(more), Some(Editing::Typing { text, .. }), _) => text.push_str(more),
-                (Event::Key { key: Key::Backspace, pressed: true, .. }, Some(Editing::Typing { text, .. }), _) => {
-                    _ = text.pop()
+                (Event::Text(more) | Event::Paste(more), Some(CellEditing::Typing { text, .. }), _) => {
+                    text.push_str(more)
+                }
+                (Event::Key { key: Key::Backspace, pressed: true, .. }, Some(CellEditing::Typing { text, .. }), _) => {
+                    text.pop();
                 }
                 (Event::Key { .. }, Some(_), _) => {}
                 (Event::Text(text), ..) if text != " " && is_on_field => {
-                    self.editing = Some(Editing::Typing { text: text.clone(), is_new: true })
+                    self.editing = Some(CellEditing::Typing { text: text.clone(), is_new: true })
                 }
                 (Event::Copy | Event::Cut, ..) => {
                     self.copy(workspace);
@@ -98,9 +103,10 @@ impl Matrix {
         ui.input_mut(|input| input.events = events);
     }
 
-    /// Returns whether the key is the matrix's.
+    /// Returns whether the matrix consumes the key.
     fn key(&mut self, workspace: &mut Workspace, key: Key, modifiers: Modifiers) -> bool {
-        let (far, extends) = (if modifiers.command { isize::MAX } else { 1 }, modifiers.shift);
+        let far = if modifiers.command { isize::MAX } else { 1 };
+        let extends = modifiers.shift;
         match key {
             Key::ArrowUp => self.step(workspace, (-far, 0), extends),
             Key::ArrowDown => self.step(workspace, (far, 0), extends),
@@ -116,8 +122,8 @@ impl Matrix {
             Key::Delete | Key::Backspace => self.clear(workspace),
             Key::D if modifiers.command => self.fill_down(workspace),
             Key::A if modifiers.command => {
-                self.go_to(workspace, (self.sheet.rows.len() - 1, self.sheet.columns.len() - 1), false);
-                self.go_to(workspace, (0, 0), true);
+                self.move_cursor(workspace, (self.layout.rows.len() - 1, self.layout.columns.len() - 1), false);
+                self.move_cursor(workspace, (0, 0), true);
             }
             _ => return !modifiers.command,
         }
@@ -126,31 +132,33 @@ impl Matrix {
 
     pub(super) fn step(&mut self, workspace: &mut Workspace, (down, right): (isize, isize), extends: bool) {
         let (row, column) = self.range.map_or((0, 0), |(_, cursor)| cursor);
-        let place = (
-            row.saturating_add_signed(down).min(self.sheet.rows.len() - 1),
-            column.saturating_add_signed(right).min(self.sheet.columns.len() - 1),
+        let index = (
+            row.saturating_add_signed(down).min(self.layout.rows.len() - 1),
+            column.saturating_add_signed(right).min(self.layout.columns.len() - 1),
         );
-        self.go_to(workspace, place, extends);
-        self.wants_cursor_in_sight = true;
+        self.move_cursor(workspace, index, extends);
+        self.scrolls_to_cursor = true;
     }
 
     fn is_on_field(&self) -> bool {
-        self.range.is_some_and(|(_, (_, column))| self.sheet.columns[column].field.is_some())
+        self.range.is_some_and(|(_, (_, column))| self.layout.columns[column].field.is_some())
     }
 
     fn at_cursor(&self, workspace: &Workspace) -> Option<(Option<FieldType>, Option<Value>)> {
-        let (model, (_, (row, column))) = (&workspace.model(), self.range?);
-        let (row, column) = (&self.sheet.rows[row], &self.sheet.columns[column]);
+        let model = &workspace.model();
+        let (_, (row, column)) = self.range?;
+        let row = &self.layout.rows[row];
+        let column = &self.layout.columns[column];
         Some((column.schema(&model.schemas).map(|field| field.ty), model.spec(row).and_then(|spec| column.read(&spec))))
     }
 
-    /// On a component's cell this opens or closes its column.
+    /// Edits the cell at the cursor. On a component's cell this opens or closes the column.
     pub(super) fn begin_editing(&mut self, workspace: &mut Workspace) {
         match (self.at_cursor(workspace), self.range) {
             (Some((None, _)), Some((_, (_, column))))
-                if !self.shown.open.remove(&self.sheet.columns[column].component) =>
+                if !self.options.open.remove(&self.layout.columns[column].component) =>
             {
-                _ = self.shown.open.insert(self.sheet.columns[column].component.clone())
+                self.options.open.insert(self.layout.columns[column].component.clone());
             }
             (Some((Some(FieldType::Bool), _)), _) => self.toggle(workspace),
             (
@@ -165,22 +173,24 @@ impl Matrix {
                     _,
                 )),
                 _,
-            ) => self.editing = Some(Editing::Choosing),
+            ) => self.editing = Some(CellEditing::Choosing),
             (Some((Some(_), value)), _) => {
                 self.editing =
-                    Some(Editing::Typing { text: value.as_ref().map(cell_text).unwrap_or_default(), is_new: true })
+                    Some(CellEditing::Typing { text: value.as_ref().map(cell_text).unwrap_or_default(), is_new: true })
             }
             _ => {}
         }
     }
 
     fn with_selected(&self, workspace: &mut Workspace, label: &'static str, plan: impl FnOnce(Table<'_>) -> Plan) {
-        self.selected_table(&workspace.model()).map(plan).into_iter().for_each(|plan| workspace.carry_out(label, plan));
-        workspace.project.end_gesture();
+        if let Some(plan) = self.selected_table(&workspace.model()).map(plan) {
+            prompts::apply_plan(workspace, label, plan);
+        }
+        workspace.project_mut().end_gesture();
     }
 
     pub(super) fn confirm_typing(&mut self, workspace: &mut Workspace) {
-        if let Some(Editing::Typing { text, .. }) = self.editing.take() {
+        if let Some(CellEditing::Typing { text, .. }) = self.editing.take() {
             self.with_selected(workspace, "Set cells", |table| table.typed(&text));
         }
     }
@@ -192,12 +202,12 @@ impl Matrix {
         }
     }
 
-    /// Removes the components in the range, or if it holds fields, reverts those.
+    /// Reverts the fields in the range, or removes its components if the range has no fields.
     pub(super) fn clear(&mut self, workspace: &mut Workspace) {
         let model = workspace.model();
         let Some(table) = self.selected_table(&model) else { return };
         if table.columns.iter().all(|column| column.field.is_none()) {
-            return workspace.carry_out("Remove components", table.switched(false));
+            return prompts::apply_plan(workspace, "Remove components", table.switched(false));
         }
         workspace.edit_each("Revert cells", table.rows, |draft, row| {
             let is_lone_axis = |column: &Column| {
@@ -217,21 +227,21 @@ impl Matrix {
         if self.selected().is_some_and(|(rows, _)| rows.count() > 1) {
             self.with_selected(workspace, "Fill down", |table| table.filled_down());
         } else {
-            workspace.tell("Select two or more rows of cells; the top one is copied down");
+            workspace.shell_mut().show_info("Select two or more rows of cells; the top one is copied down");
         }
     }
 
     pub(super) fn copy(&self, workspace: &Workspace) {
-        self.selected_table(&workspace.model())
-            .into_iter()
-            .for_each(|table| workspace.context.copy_text(table.to_tsv()));
+        if let Some(table) = self.selected_table(&workspace.model()) {
+            workspace.context().copy_text(table.to_tsv());
+        }
     }
 
     fn paste(&mut self, workspace: &mut Workspace, text: &str) {
         if let Some((rows, columns)) = self.selected() {
-            let all = Table { model: &workspace.model(), rows: &self.sheet.rows, columns: &self.sheet.columns };
+            let all = Table { model: &workspace.model(), rows: &self.layout.rows, columns: &self.layout.columns };
             let plan = all.pasted(text, (*rows.start(), *columns.start()), (rows.count(), columns.count()));
-            workspace.carry_out("Paste cells", plan);
+            prompts::apply_plan(workspace, "Paste cells", plan);
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Types, or a world's instances, against components. A column opens into its fields, and then it is a spreadsheet.
+//! Types, or a world's instances, against components. A column opens into its fields, to edit as in a spreadsheet.
 
 mod cell;
 mod grid;
 mod headers;
 mod keys;
-mod sheet;
+mod layout;
 mod toolbar;
 
 use std::ops::RangeInclusive;
@@ -14,30 +14,32 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use crate::document::{Model, Table};
+use crate::flows::prompts;
 use crate::widgets::{empty_state, primary_button};
-use crate::workspace::Workspace;
-use sheet::{Sheet, Shown};
+use crate::workspace::{Command, Workspace};
+use layout::{MatrixLayout, MatrixOptions};
 
 /// A row and a column.
-type Place = (usize, usize);
+type CellIndex = (usize, usize);
 
+/// The Matrix tab.
 #[derive(Default)]
 pub struct Matrix {
-    shown: Shown,
-    sheet: Sheet,
-    /// Where the selected range began, and the cell that the keys move.
-    range: Option<(Place, Place)>,
-    editing: Option<Editing>,
-    wants_cursor_in_sight: bool,
-    /// The selection that the range made. While that stands, the keys come back here after a menu or a dialog.
-    own_selection: Option<u64>,
-    /// The selection that was last scrolled to.
-    followed_selection: u64,
-    /// A component whose column should come into sight.
+    options: MatrixOptions,
+    layout: MatrixLayout,
+    /// The anchor of the selected range, and the cursor that the keys move.
+    range: Option<(CellIndex, CellIndex)>,
+    editing: Option<CellEditing>,
+    scrolls_to_cursor: bool,
+    /// The revision of the selection that the range made. While it lasts, the keyboard returns here after a dialog.
+    own_revision: Option<u64>,
+    /// The revision of the selection that was last scrolled to.
+    followed_revision: u64,
+    /// The component whose column is to be scrolled to.
     revealed: Option<Name>,
 }
 
-enum Editing {
+enum CellEditing {
     /// `is_new` until the text box has been given the keyboard.
     Typing {
         text: String,
@@ -48,35 +50,36 @@ enum Editing {
 
 /// Whether a menu or a dialog has the keyboard for now.
 fn is_overlaid(ui: &Ui, workspace: &Workspace) -> bool {
-    workspace.dialog.is_some()
+    workspace.shell().has_dialog()
         || egui::Popup::is_any_open(ui.ctx())
         || ui.memory(|memory| memory.top_modal_layer().is_some())
 }
 
 impl Matrix {
+    /// Scrolls to the column of a component that has just been inspected.
     pub fn reveal(&mut self, workspace: &Workspace) {
-        self.revealed = workspace
-            .inspected
-            .as_ref()
-            .filter(|_| self.followed_selection != workspace.selection_number)
-            .map(|symbol| symbol.name.clone())
-            .or(self.revealed.take());
+        if self.followed_revision != workspace.selection().revision()
+            && let Some(symbol) = workspace.selection().inspected()
+        {
+            self.revealed = Some(symbol.name.clone());
+        }
     }
 
+    /// Draws the panel.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let is_pressed_elsewhere = ui.input(|input| input.pointer.any_pressed())
             && !ui.rect_contains_pointer(ui.max_rect())
             && !is_overlaid(ui, workspace);
-        self.own_selection.take_if(|own| *own != workspace.selection_number || is_pressed_elsewhere);
-        if self.own_selection.is_none() && self.editing.is_none() {
+        self.own_revision.take_if(|own| *own != workspace.selection().revision() || is_pressed_elsewhere);
+        if self.own_revision.is_none() && self.editing.is_none() {
             self.range = None;
         }
         self.toolbar(ui, workspace);
         self.refresh(workspace);
-        if !self.sheet.rows.is_empty() {
+        if !self.layout.rows.is_empty() {
             return self.grid(ui, workspace);
         }
-        if self.shown.has_instances || !workspace.model().types.is_empty() {
+        if self.options.has_instances || !workspace.model().types.is_empty() {
             return empty_state(
                 ui,
                 Icon::Table2,
@@ -89,25 +92,28 @@ impl Matrix {
             "Each row is an entity type, and each column a component. A click on a cell adds the component.",
         );
         if ui.vertical_centered(|ui| primary_button(ui, "Make the first type")).inner.clicked() {
-            workspace.ask_new_type(None);
+            prompts::ask_new_type(workspace, None);
         }
     }
 
-    /// The range stays on its rows and columns as others come and go.
+    /// Rebuilds a stale layout. The range stays on its rows and columns as others come and go.
     fn refresh(&mut self, workspace: &Workspace) {
-        if self.sheet.is_current(workspace, &self.shown) {
+        if self.layout.is_current(workspace, &self.options) {
             return;
         }
-        let old = std::mem::replace(&mut self.sheet, Sheet::new(workspace, &self.shown));
-        let moved = |(row, column): Place| {
-            let (subject, column) = (workspace.project.after_last_edit(old.rows.get(row)?), old.columns.get(column)?);
+        let old = std::mem::replace(&mut self.layout, MatrixLayout::new(workspace, &self.options));
+        let moved = |(row, column): CellIndex| {
+            let subject = workspace.project().after_last_edit(old.rows.get(row)?);
+            let column = old.columns.get(column)?;
             Some((
-                self.sheet.rows.iter().position(|other| *other == subject)?,
-                self.sheet.columns.iter().position(|other| other == column)?,
+                self.layout.rows.iter().position(|other| *other == subject)?,
+                self.layout.columns.iter().position(|other| other == column)?,
             ))
         };
         self.range = self.range.and_then(|(anchor, cursor)| Some((moved(anchor)?, moved(cursor)?)));
-        self.editing.take_if(|_| self.range.is_none());
+        if self.range.is_none() {
+            self.editing = None;
+        }
     }
 
     fn selected(&self) -> Option<(RangeInclusive<usize>, RangeInclusive<usize>)> {
@@ -119,16 +125,23 @@ impl Matrix {
     fn selected_table<'a>(&'a self, model: &'a Model) -> Option<Table<'a>> {
         self.selected().map(|(rows, columns)| Table {
             model,
-            rows: &self.sheet.rows[rows],
-            columns: &self.sheet.columns[columns],
+            rows: &self.layout.rows[rows],
+            columns: &self.layout.columns[columns],
         })
     }
 
     /// Moves the cursor, and selects the range's rows for the inspector.
-    fn go_to(&mut self, workspace: &mut Workspace, place: Place, extends: bool) {
-        self.range = Some((self.range.filter(|_| extends).map_or(place, |(anchor, _)| anchor), place));
-        self.selected().into_iter().for_each(|(rows, _)| workspace.select(self.sheet.rows[rows].to_vec()));
-        workspace.revealed = Some(self.sheet.columns[place.1].component.clone());
-        (self.own_selection, self.followed_selection) = (Some(workspace.selection_number), workspace.selection_number);
+    fn move_cursor(&mut self, workspace: &mut Workspace, index: CellIndex, extends: bool) {
+        let anchor = match self.range {
+            Some((anchor, _)) if extends => anchor,
+            _ => index,
+        };
+        self.range = Some((anchor, index));
+        if let Some((rows, _)) = self.selected() {
+            workspace.select(self.layout.rows[rows].to_vec());
+        }
+        workspace.send(Command::RevealComponent(self.layout.columns[index.1].component.clone()));
+        self.own_revision = Some(workspace.selection().revision());
+        self.followed_revision = workspace.selection().revision();
     }
 }

@@ -1,4 +1,4 @@
-//! The row above the matrix: what its rows are, filters, and the way to and from spreadsheets.
+//! The row above the matrix: what its rows are, filters, and CSV import and export.
 
 use std::path::Path;
 
@@ -7,11 +7,12 @@ use lucide_icons::Icon;
 use weft_engine::tooling::{File, write_atomically};
 
 use super::Matrix;
-use super::sheet::{Sheet, Shown};
+use super::layout::{MatrixLayout, MatrixOptions};
 use crate::actions::file;
 use crate::document::{Column, Table};
-use crate::widgets::{Entry, icon_button, icon_toggle, labelled, popup, search_list, toolbar};
-use crate::workspace::{Browse, Dialog, Workspace};
+use crate::flows::prompts;
+use crate::widgets::{PickerEntry, icon_button, icon_toggle, labelled, popup, search_list, toolbar};
+use crate::workspace::{Command, Dialog, FileDialogKind, UiError, UiResult, Workspace};
 
 impl Matrix {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -21,25 +22,35 @@ impl Matrix {
                 [(false, "Types", "A row for each type"), (true, "Instances", "A row for each entity in the viewport")]
             {
                 if ui
-                    .selectable_label(self.shown.has_instances == has_instances, label)
+                    .selectable_label(self.options.has_instances == has_instances, label)
                     .accessible_name(format!("{label} as rows"))
                     .on_hover_text(tip)
                     .clicked()
                 {
-                    (self.shown.has_instances, self.shown.sorting) = (has_instances, None);
+                    self.options.has_instances = has_instances;
+                    self.options.sorting = None;
                 }
             }
             ui.separator();
-            self.shown.filter.show(ui, workspace.sources(), "rows", model.types.keys(), 380.0);
-            let button = icon_toggle(ui, Icon::Tag, "Filter by tag", self.shown.tag.is_some())
-                .on_hover_text(self.shown.tag.as_deref().unwrap_or("Filter by tag"));
-            let tags = workspace.vocabulary.tags.iter().map(|tag| Entry::new(Some(tag.clone()), tag.as_str()));
+            self.options.filter.show(ui, workspace.sources(), "rows", model.types.keys(), 380.0);
+            let button = icon_toggle(ui, Icon::Tag, "Filter by tag", self.options.tag.is_some())
+                .on_hover_text(self.options.tag.as_deref().unwrap_or("Filter by tag"));
+            let tags = workspace
+                .analysis()
+                .vocabulary()
+                .tags
+                .iter()
+                .map(|tag| PickerEntry::new(Some(tag.clone()), tag.as_str()));
             if let Some(tag) = popup(&button, |ui| {
-                search_list(ui, workspace.sources(), std::iter::once(Entry::new(None, "Any tag")).chain(tags).collect())
+                search_list(
+                    ui,
+                    workspace.sources(),
+                    std::iter::once(PickerEntry::new(None, "Any tag")).chain(tags).collect(),
+                )
             }) {
-                self.shown.tag = tag;
+                self.options.tag = tag;
             }
-            self.shown.hides_empty ^= icon_toggle(ui, Icon::EyeOff, "Hide empty columns", self.shown.hides_empty)
+            self.options.hides_empty ^= icon_toggle(ui, Icon::EyeOff, "Hide empty columns", self.options.hides_empty)
                 .on_hover_text("Hide empty columns")
                 .clicked();
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -61,7 +72,7 @@ impl Matrix {
                         .on_hover_text(tip)
                         .clicked()
                     {
-                        workspace.queued.push(action.run);
+                        workspace.send(Command::Run(action.run));
                     }
                 }
             });
@@ -69,14 +80,15 @@ impl Matrix {
     }
 
     fn ask_export(&self, workspace: &mut Workspace) {
-        let (model, rows) = (workspace.model(), self.sheet.rows.clone());
-        let is_open = |column: &&Column| self.shown.open.is_empty() || self.shown.open.contains(&column.component);
+        let model = workspace.model();
+        let rows = self.layout.rows.clone();
+        let is_open = |column: &&Column| self.options.open.is_empty() || self.options.open.contains(&column.component);
         let is_used = |column: &&Column| {
             column.field.is_none()
                 && rows.iter().filter_map(|row| model.spec(row)).any(|spec| spec.component(&column.component).is_some())
         };
         let schemas = self
-            .sheet
+            .layout
             .columns
             .iter()
             .filter(is_open)
@@ -86,41 +98,48 @@ impl Matrix {
         let text = format!(
             "{} rows, with the fields of {}.",
             rows.len(),
-            if self.shown.open.is_empty() { "every component that they use" } else { "the open columns" }
+            if self.options.open.is_empty() { "every component that they use" } else { "the open columns" }
         );
-        let dialog = Dialog::new("Export CSV", text).path(&workspace.project.root.join("matrix.csv"), Browse::SaveFile);
-        workspace.dialog = Some(dialog.answer("Export", move |workspace, path| {
+        let dialog = Dialog::new("Export CSV", text)
+            .path(&workspace.project().root.join("matrix.csv"), FileDialogKind::SaveFile);
+        let dialog = dialog.answer("Export", move |workspace, path| {
             let csv = Table { model: &workspace.model(), rows: &rows, columns: &columns }.to_csv();
             if !path.to_lowercase().ends_with(".csv") {
-                return Err("The file's name must end in .csv, so that no other kind of file is written over".into());
+                return Err(UiError::NotCsv.into());
             }
-            let (exists, path) = (Path::new(path).exists(), path.to_owned());
+            let exists = Path::new(path).exists();
+            let path = path.to_owned();
             let question = Dialog::new("Replace the file?", format!("{path} is there already."));
-            let write = move |workspace: &mut Workspace, _: &str| {
+            let write = move |workspace: &mut Workspace, _: &str| -> UiResult {
                 write_atomically(Path::new(&path), csv.as_bytes())
-                    .map_err(|error| format!("{path} cannot be written: {error}"))?;
-                workspace.tell(format!("Wrote {path}"));
+                    .map_err(|source| UiError::Write { path: path.clone(), source })?;
+                workspace.shell_mut().show_info(format!("Wrote {path}"));
                 Ok(())
             };
             if !exists {
                 return write(workspace, "");
             }
-            workspace.dialog = Some(question.answer("Replace", write));
+            let dialog = question.answer("Replace", write);
+            workspace.shell_mut().open_dialog(dialog);
             Ok(())
-        }));
+        });
+        workspace.shell_mut().open_dialog(dialog);
     }
 
     fn ask_import(&self, workspace: &mut Workspace) {
-        let unfiltered = Shown { has_instances: self.shown.has_instances, ..Shown::default() };
-        let (rows, columns) = (Sheet::new(workspace, &unfiltered).rows, self.sheet.columns.clone());
+        let unfiltered = MatrixOptions { has_instances: self.options.has_instances, ..MatrixOptions::default() };
+        let rows = MatrixLayout::new(workspace, &unfiltered).rows;
+        let columns = self.layout.columns.clone();
         let text = "Its first column names the rows, and its headings are such as health.current. Cells that are empty or unchanged are left alone.";
-        let dialog = Dialog::new("Import CSV", text).path(&workspace.project.root.join("matrix.csv"), Browse::OpenFile);
-        workspace.dialog = Some(dialog.answer("Import", move |workspace, path| {
+        let dialog = Dialog::new("Import CSV", text)
+            .path(&workspace.project().root.join("matrix.csv"), FileDialogKind::OpenFile);
+        let dialog = dialog.answer("Import", move |workspace, path| {
             let file = File::new(path, crate::document::read_outside(Path::new(path))?);
             let plan = Table { model: &workspace.model(), rows: &rows, columns: &columns }
-                .imported(file.text().map_err(|fault| fault.to_string())?)?;
-            workspace.carry_out("Import CSV", plan);
+                .imported(file.text().map_err(|fault| UiError::InvalidFile(fault.clone()))?)?;
+            prompts::apply_plan(workspace, "Import CSV", plan);
             Ok(())
-        }));
+        });
+        workspace.shell_mut().open_dialog(dialog);
     }
 }

@@ -1,0 +1,65 @@
+//! File > Export.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::export::{Export, Exported, Target};
+use crate::workspace::{Command, Dialog, FileDialogKind, Panel, UiError, Workspace};
+
+const EXPORT_FOLDER: &str = "export";
+
+/// Asks for a folder, and exports the game into it.
+pub fn ask_export(workspace: &mut Workspace, target: Target) {
+    let has_broken_media = workspace.analysis().media().problems.iter().any(|problem| problem.is_error());
+    if workspace.project().model().has_errors() || has_broken_media {
+        workspace.send(Command::Show(Panel::Problems));
+        workspace.shell_mut().show_error(UiError::ExportWithErrors);
+        return;
+    }
+    let (title, folder) =
+        if target == Target::Web { ("Export for the web", "web") } else { ("Export for the desktop", "desktop") };
+    let dialog =
+        Dialog::new(title, "The game and a zip of it go into this folder, with the edits that are not saved yet.")
+            .path(&workspace.project().root.join(EXPORT_FOLDER).join(folder), FileDialogKind::Folder)
+            .answer("Export", move |workspace, out| {
+                let out = workspace.project().root.join(out);
+                start_export(workspace, Export { target, out, player: None });
+                Ok(())
+            });
+    workspace.shell_mut().open_dialog(dialog);
+}
+
+fn start_export(workspace: &mut Workspace, export: Export) {
+    let result = workspace.project_mut().ensure_game_id(None);
+    workspace.report(result);
+    let root = workspace.project().root.clone();
+    let model = workspace.project().model().clone();
+    let mut media = workspace.analysis().media().clone();
+    let out = export.out.clone();
+    let write = move || {
+        media.update(&model);
+        export.write(&root, &model, &media).inspect(|_| hide_from_git(&root, &export.out))
+    };
+    workspace.jobs_mut().start("Exporting".into(), write, move |workspace, result| {
+        workspace.shell_mut().open_dialog(match result {
+            Ok(exported) => summary(exported, out),
+            Err(error) => Dialog::new("Nothing was exported", error.to_string()),
+        });
+    });
+}
+
+fn summary(Exported { zip, left_out, notices, warning }: Exported, out: PathBuf) -> Dialog {
+    let warning = warning.map(|warning| format!("\n\nNote that {warning}.")).unwrap_or_default();
+    let packed = notices.iter().map(|path| format!("Packed {path}, as a licence or credit text"));
+    Dialog::new("The game is exported", format!("Share {}{warning}", zip.display()))
+        .lines(packed.chain(left_out.iter().map(|line| format!("Left out {line}"))).collect())
+        .answer("Show the folder", move |_, _| Ok(open::that_detached(&out)?))
+}
+
+/// The default folder lies in the project, and players of 50 MB do not belong in its history.
+fn hide_from_git(project: &Path, out: &Path) {
+    let exports = project.join(EXPORT_FOLDER);
+    if out.starts_with(&exports) {
+        _ = std::fs::File::create_new(exports.join(".gitignore")).and_then(|mut file| file.write_all(b"*\n"));
+    }
+}

@@ -1,0 +1,14 @@
+//! What the editor does in several steps, such as a dialog, then a job, then an edit. A flow is a plain function of
+//! the [`Workspace`](crate::workspace::Workspace), and draws nothing.
+
+pub mod exporting;
+pub mod importing;
+pub mod navigation;
+pub mod playing;
+pub mod project;
+pub mod prompts;
+pub mod recordings;
+pub mod renaming;
+pub mod sync;
+#[cfg(test)]
+mod tests;

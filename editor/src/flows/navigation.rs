@@ -1,0 +1,53 @@
+//! Going to the source of a problem or a use.
+
+use weft_engine::prelude::Diagnostic;
+
+use crate::document::Kind;
+use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
+
+/// Shows a location in the window if the window can, and else in the user's text editor.
+pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
+    let model = workspace.model();
+    let component = model
+        .schemas
+        .iter()
+        .find(|schema| model.component_file(&schema.name).is_some_and(|file| *file.path() == location.file));
+    let is_readable = model
+        .files
+        .get(&location.file)
+        .is_some_and(|file| !file.path().ends_with(".json") || file.syntax_errors().is_empty());
+    match (model.scope_of(&location.file), component) {
+        (Some(scope), _) if is_readable => {
+            workspace.open(scope);
+            let (subject, component) = model.subject_at(&location.file, &location.path).unzip();
+            workspace
+                .select(subject.map(|subject| if model.spec(&subject).is_some() { subject } else { subject.whole() }));
+            if let Some(component) = component.flatten() {
+                workspace.send(Command::RevealComponent(component));
+            }
+            workspace.send(Command::FrameSelection);
+            workspace.send(Command::Show(Panel::Inspector));
+        }
+        (_, Some(schema)) if is_readable => workspace.inspect(Kind::Component.named(&schema.name)),
+        _ if is_readable && model.assets().contains_key(&location.file) => {
+            workspace.inspect(Kind::Asset.named(&location.file))
+        }
+        _ => open_externally(workspace, &location.file),
+    }
+}
+
+/// Opens a file of the project in the system's program for it. That program reads the disk, so this saves first.
+pub fn open_externally(workspace: &mut Workspace, path: &str) {
+    let result = save_and_open(workspace, path);
+    workspace.report(result);
+}
+
+fn save_and_open(workspace: &mut Workspace, path: &str) -> UiResult {
+    if workspace.project().unsaved().contains(path) {
+        workspace.project_mut().save()?;
+    }
+    let path = workspace.project().root.join(path);
+    open::that_detached(&path).map_err(|source| UiError::Open { path: path.clone(), source })?;
+    workspace.shell_mut().show_info(format!("Opening {}", path.display()));
+    Ok(())
+}

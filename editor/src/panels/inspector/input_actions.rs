@@ -1,0 +1,60 @@
+//! The game's input actions and the controls that drive each.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use weft_engine::prelude::{Name, Value};
+use weft_engine::tooling::{Binding, GAME_FILE};
+
+use crate::document::{Kind, steps};
+use crate::flows::prompts;
+use crate::panels::menus::symbol_menu;
+use crate::widgets::{PickerEntry, chip, icon_button, labelled_button, popup, row, search_list};
+use crate::workspace::{UiResult, Workspace};
+
+/// Draws a row of controls for each action.
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    let model = workspace.model();
+    let built_in = Binding::default_actions();
+    for (action, bindings) in &model.game.actions {
+        let mut edited = bindings.clone();
+        let label = row(ui, action, None, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                edited.retain(|binding| !chip(ui, &binding.to_string()).clicked());
+                let free = Binding::keys().chain(Binding::buttons()).filter(|binding| !bindings.contains(binding));
+                let button = icon_button(ui, Icon::Plus, &format!("Add a control to {action}"));
+                edited.extend(popup(&button, |ui| {
+                    search_list(
+                        ui,
+                        workspace.sources(),
+                        free.map(|binding| PickerEntry::new(binding, binding.to_string())).collect(),
+                    )
+                }));
+            });
+        });
+        if !built_in.contains_key(action) {
+            label
+                .on_hover_text("Right-click to rename or delete it")
+                .context_menu(|ui| symbol_menu(ui, workspace, Kind::Action.named(action)));
+        }
+        if edited != *bindings {
+            let result = bind(workspace, action, &edited);
+            workspace.report(result);
+        }
+    }
+    if labelled_button(ui, Icon::Plus, "Add action").clicked() {
+        prompts::ask_name(
+            workspace,
+            Kind::Action,
+            "New action",
+            "Rules see it in `pressed`, and scripts can ask whether it is held.",
+            |workspace, name| bind(workspace, &name.into(), &[]),
+        );
+    }
+}
+
+fn bind(workspace: &mut Workspace, action: &Name, bindings: &[Binding]) -> UiResult {
+    let names = Value::List(bindings.iter().map(|binding| binding.to_string().as_str().into()).collect());
+    workspace.try_edit(&format!("Bind {action}"), |draft| {
+        draft.set_member(GAME_FILE, &steps(["actions"]), action, Some(names))
+    })
+}

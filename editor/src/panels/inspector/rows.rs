@@ -1,0 +1,61 @@
+//! The rows that all pages of the inspector share.
+
+use egui::{Align, Layout, Rect, Sense, Ui, vec2};
+use lucide_icons::Icon;
+use weft_engine::prelude::{FieldSchema, Value};
+
+use crate::document::Symbol;
+use crate::flows::{prompts, renaming};
+use crate::theme::{self, palette};
+use crate::widgets::{FieldMark, Form, Thumbnail, elided, icon_button};
+use crate::workspace::Workspace;
+
+/// A page's heading: a thumbnail, a title, a subtitle, and `tools` at the right.
+pub(super) fn heading(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    picture: &Thumbnail,
+    title: &str,
+    subtitle: &str,
+    tools: impl FnOnce(&mut Ui, &mut Workspace),
+) {
+    const HEIGHT: f32 = 40.0;
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
+    workspace.sources().paint(ui, picture, Rect::from_min_size(rect.min, vec2(HEIGHT, HEIGHT)));
+    let mut end = ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)));
+    end.spacing_mut().item_spacing.x = 1.0;
+    tools(&mut end, workspace);
+    let (above, below) = rect
+        .with_min_x(rect.left() + HEIGHT + 8.0)
+        .with_max_x(end.min_rect().left())
+        .split_top_bottom_at_fraction(0.58);
+    elided(ui, above, Align::Min, title, egui::FontId::proportional(16.0), palette(ui).strong);
+    elided(ui, below, Align::Min, subtitle, theme::small(), palette(ui).weak);
+    ui.add_space(2.0);
+}
+
+/// Rename and delete buttons, right to left.
+pub(super) fn symbol_buttons(ui: &mut Ui, workspace: &mut Workspace, symbol: &Symbol) {
+    if icon_button(ui, Icon::Trash2, &format!("Delete {} {}", symbol.kind, symbol.name)).clicked() {
+        prompts::ask_delete(workspace, symbol.clone());
+    }
+    if icon_button(ui, Icon::Pencil, &format!("Rename {} {}", symbol.kind, symbol.name)).clicked() {
+        renaming::ask_rename(workspace, symbol.clone());
+    }
+}
+
+/// The editor of a value that inherits from nothing. Returns the new value.
+pub(super) fn plain_row(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    owner: &str,
+    field: &FieldSchema,
+    value: &Value,
+) -> Option<Value> {
+    let mut form = Form::new(workspace.sources(), None, format!("{owner}.{}", field.name));
+    let label = form.show(ui, field, &[value], FieldMark::None);
+    if !field.doc.is_empty() {
+        label.on_hover_text(&field.doc);
+    }
+    Some(form.edit?.applied(field, value))
+}

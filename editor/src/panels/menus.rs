@@ -1,0 +1,39 @@
+//! The context menus that several panels share.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use weft_engine::prelude::Name;
+
+use crate::document::{Kind, Scope, Symbol};
+use crate::flows::{prompts, renaming};
+use crate::widgets::{labelled, labelled_button};
+use crate::workspace::{Tool, Workspace};
+
+/// What can be done to a type, wherever it is shown.
+pub fn type_menu(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
+    let mut item = |icon, text: &str| labelled_button(ui, icon, text).clicked();
+    if item(Icon::MousePointer2, "Place it") {
+        workspace.tools_mut().set(Tool::Place(name.clone()));
+    }
+    if item(Icon::Shapes, "Edit it with its children") {
+        workspace.open(Scope::Type(name.clone()));
+    }
+    if item(Icon::PackagePlus, "New type that extends it") {
+        prompts::ask_new_type(workspace, Some(name.clone()));
+    }
+    symbol_menu(ui, workspace, Kind::Type.named(name));
+}
+
+/// Rename and Delete for a symbol.
+pub fn symbol_menu(ui: &mut Ui, workspace: &mut Workspace, symbol: Symbol) {
+    let mut item = |icon, verb: &str| {
+        ui.button(labelled(icon, &format!("{verb} {}", symbol.kind)))
+            .accessible_name(format!("{verb} {}", symbol.kind))
+            .clicked()
+    };
+    match (item(Icon::Pencil, "Rename"), item(Icon::Trash2, "Delete")) {
+        (true, _) => renaming::ask_rename(workspace, symbol),
+        (_, true) => prompts::ask_delete(workspace, symbol),
+        _ => {}
+    }
+}

@@ -1,0 +1,222 @@
+//! The viewports: each shows a scope to edit, or the running game.
+
+mod game;
+mod toolbar;
+mod trails;
+
+use std::collections::BTreeMap;
+
+use egui::{Align2, Response, Sense, Ui};
+use weft_engine::prelude::{Rect, Vec2, Viewpoint};
+use weft_engine::tooling::paint_frame;
+
+use crate::actions::{self, edit};
+use crate::document::Scope;
+use crate::stage::{Appearance, Canvas, EditStage, Pickable, WorldMap, worlds_on};
+use crate::theme::{self, stage};
+use crate::tools::{self, Gesture, ToolContext};
+use crate::workspace::{Views, Workspace};
+
+/// What the viewports found out while they were drawn in one frame.
+#[derive(Default)]
+pub struct ViewportReport {
+    /// The pointer's position in the world, if it is over the active viewport.
+    pub pointer: Option<Vec2>,
+    /// Whether a viewport showed the running game.
+    pub is_game_visible: bool,
+}
+
+/// What all viewports keep between frames.
+#[derive(Default)]
+pub struct Viewports {
+    stages: BTreeMap<Scope, EditStage>,
+    neighbours: WorldMap,
+    gesture: Gesture,
+    /// Where the pointer was when the context menu opened over it.
+    menu_position: Option<Vec2>,
+    /// The active viewport is to fit the selection when it is next drawn.
+    is_framing_due: bool,
+    report: ViewportReport,
+}
+
+impl Viewports {
+    /// Drops the stages of viewports that were closed.
+    pub fn begin_frame(&mut self, workspace: &Workspace) {
+        self.stages.retain(|scope, _| workspace.views().open.contains(scope));
+    }
+
+    /// Returns the report of this frame, and starts an empty one.
+    pub fn take_report(&mut self) -> ViewportReport {
+        std::mem::take(&mut self.report)
+    }
+
+    /// Fits the active viewport to the selection when it is next drawn.
+    pub fn frame_selection(&mut self) {
+        self.is_framing_due = true;
+    }
+
+    /// Forgets the drag that is under way.
+    pub fn cancel_drag(&mut self) {
+        self.gesture = Gesture::default();
+    }
+
+    /// Draws the viewport of `scope`, and runs the current tool in it.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
+        crate::widgets::toolbar(ui, |ui| toolbar::show(ui, workspace, scope));
+        if workspace.play().running_in(scope).is_some() {
+            self.report.is_game_visible = true;
+            return game::show(ui, workspace);
+        }
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("Viewport of {scope}")));
+        if !rect.is_positive() {
+            return;
+        }
+        if response.is_pointer_button_down_on() || response.clicked() {
+            workspace.views_mut().active = scope.clone();
+        }
+        let model = workspace.project().model().clone();
+        let size = Vec2::new(rect.width(), rect.height());
+        let is_active = workspace.views().active == *scope;
+        let stage = self.stages.entry(scope.clone()).or_insert_with(|| EditStage::new(&model, scope));
+        stage.sync(&model);
+        let wants_framing = is_active && std::mem::take(&mut self.is_framing_due);
+        let eye = match workspace.views().camera(scope) {
+            Some(eye) if !wants_framing => eye,
+            _ => framed(stage, workspace, scope, size, wants_framing),
+        };
+        let mut canvas = Canvas { painter: ui.painter_at(rect), rect, eye };
+        let is_panning = canvas.navigate(ui, &response);
+        workspace.views_mut().set_camera(scope, canvas.eye);
+
+        let (frame, pickables) = stage.render(canvas.eye, size, workspace.views());
+        let camera = frame.camera.visible(model.game.view);
+        paint_frame(&canvas.painter, rect, frame);
+        if is_active {
+            self.show_neighbours(workspace, &canvas, &response);
+        }
+        if workspace.views().shows_grid {
+            if is_active
+                && workspace.tools().is_painting()
+                && let Some((subject, layer)) = workspace.tile_layer()
+            {
+                let pose = pickables
+                    .get(&subject.id)
+                    .map_or_else(|| model.specs(scope).global(&subject.id), Pickable::shown_pose);
+                canvas.cells(&layer, &pose);
+            } else {
+                canvas.grid(workspace.views().grid_size);
+            }
+        }
+        if !matches!(scope, Scope::Type(_)) {
+            canvas.outline(camera.corners(), 1.0, stage::MARKER.gamma_multiply(0.5));
+            canvas.painter.text(
+                canvas.to_screen(camera.min) + egui::vec2(0.0, -2.0),
+                Align2::LEFT_BOTTOM,
+                "game view",
+                theme::small(),
+                stage::MARKER,
+            );
+        }
+        if model.specs(scope).is_empty() && workspace.tools().is_selecting() {
+            let advice = if model.is_unreadable(scope) {
+                "This world's file cannot be read. Problems says where, and a click there opens it."
+            } else if model.types.is_empty() {
+                "This world is empty. Make a type in the matrix, then drag it here."
+            } else {
+                "This world is empty. Drag a type here, or click one and then place it."
+            };
+            canvas.painter.text(rect.center(), Align2::CENTER_CENTER, advice, theme::body(), stage::MARKER);
+        }
+        trails::paint(&canvas, workspace, scope);
+        let modifiers = ui.input(|input| input.modifiers);
+        let step = if workspace.views().snaps != modifiers.command { workspace.views().grid_size } else { 1.0 };
+        if !is_panning && (is_active || response.contains_pointer()) {
+            let viewport = ToolContext {
+                scope: scope.clone(),
+                canvas: &canvas,
+                pickables: &pickables,
+                response: &response,
+                modifiers,
+                step,
+                snaps_to_cells: workspace.views().snaps_to_cells,
+            };
+            let mut no_gesture = Gesture::default();
+            tools::run(&viewport, workspace, if is_active { &mut self.gesture } else { &mut no_gesture });
+        }
+        let pointer = response.hover_pos().map(|position| canvas.to_world(position));
+        if response.secondary_clicked() {
+            self.menu_position = pointer;
+        } else if is_active && !response.context_menu_opened() {
+            self.menu_position = None;
+        }
+        if is_active && self.report.pointer.is_none() {
+            self.report.pointer = self.menu_position.or(pointer);
+        }
+        if workspace.tools().is_selecting() && !modifiers.alt {
+            response.context_menu(|ui| {
+                actions::menu(ui, workspace, &[edit::ON_SELECTION, &[&[edit::NEW_ENTITY]]].concat())
+            });
+        }
+    }
+
+    /// Draws the other worlds of the active world's map. A double click opens a world.
+    fn show_neighbours(&mut self, workspace: &mut Workspace, canvas: &Canvas, response: &Response) {
+        const OPACITY: f32 = 0.45;
+        let Scope::World(name) = workspace.scope() else { return };
+        let model = workspace.model();
+        let Some(location) = model.worlds.get(&name).and_then(|world| world.map.as_ref()) else { return };
+        let own = Rect { min: Vec2::ZERO, max: location.size };
+        let mut others = worlds_on(&model, &location.name, location.position);
+        // A world that overlaps this world, as another floor does, would hide it.
+        others.retain(|other| other.name != name && !other.area.overlaps(own.grown(Vec2::NEG_ONE)));
+        self.neighbours.paint(canvas, &model, &others, OPACITY);
+        canvas.outline(own.corners(), 1.0, stage::MARKER);
+        if response.double_clicked()
+            && workspace.tools().is_selecting()
+            && let Some(pointer) = response.interact_pointer_pos()
+            && let Some(other) = others.iter().find(|other| other.area.contains(canvas.to_world(pointer)))
+        {
+            let scope = Scope::World(other.name.clone());
+            workspace
+                .views_mut()
+                .set_camera(&scope, Viewpoint { center: canvas.eye.center - other.origin, ..canvas.eye });
+            workspace.open(scope);
+        }
+    }
+}
+
+/// A viewpoint that fits the selection, or else everything. A world's first viewpoint is that of its camera.
+fn framed(stage: &EditStage, workspace: &Workspace, scope: &Scope, size: Vec2, is_asked_for: bool) -> Viewpoint {
+    const MIN_FRAMED_SIDE: f32 = 96.0;
+    let pickables = stage.all_pickables(workspace.views());
+    let view = workspace.project().model().game.view;
+    // An entity that repeats without end has no size to fit.
+    let area_of = |chosen: Vec<&Pickable>| {
+        chosen.into_iter().map(Pickable::area).filter(|area| area.size().max_element() < 1e7).reduce(Rect::union)
+    };
+    let of_selection = area_of(
+        workspace
+            .selection()
+            .in_scope(scope)
+            .filter(|subject| subject.as_type().is_none())
+            .filter_map(|subject| pickables.get(&subject.id))
+            .collect(),
+    );
+    let of_camera = stage.camera().visible(view);
+    let area = if is_asked_for || matches!(scope, Scope::Type(_)) {
+        of_selection
+            .or_else(|| {
+                area_of(pickables.values().filter(|pickable| pickable.appearance == Appearance::Drawn).collect())
+            })
+            .or_else(|| area_of(pickables.values().collect()))
+            .unwrap_or(of_camera)
+    } else {
+        of_camera
+    };
+    let fit = (size * 0.88 / area.size().max(Vec2::splat(MIN_FRAMED_SIDE))).min_element();
+    Viewpoint {
+        center: area.center(),
+        zoom: if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) },
+    }
+}

@@ -1,0 +1,84 @@
+//! Where each entity is in a viewport, for picking, outlines and handles.
+
+use indexmap::IndexMap;
+use weft_engine::prelude::*;
+
+use crate::document::Specs;
+
+/// An entity as the viewport shows it.
+#[derive(Clone)]
+pub struct Pickable {
+    pub id: Name,
+    /// The parent's transform in the world, in which the entity's own transform is measured.
+    pub parent_pose: Transform,
+    /// The entity's transform in the world.
+    pub pose: Transform,
+    /// In the entity's local space.
+    pub bounds: Rect,
+    pub appearance: Appearance,
+    pub is_locked: bool,
+    /// Parallax draws the entity as if far away.
+    pub is_distant: bool,
+    /// For a tile layer: its cells, and how far from its pose parallax draws them.
+    pub tiles: Option<(Tilemap, Vec2)>,
+}
+
+/// How a viewport shows an entity.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Appearance {
+    Drawn,
+    /// The entity draws nothing, but a field gives it a shape.
+    Outlined,
+    /// The entity has neither a picture nor a shape, so a diamond stands for it.
+    Marker,
+}
+
+impl Pickable {
+    /// The pickable of an entity that is off screen.
+    pub fn off_screen(specs: &Specs, id: &Name) -> Self {
+        let parent_pose =
+            specs.get(id).and_then(|spec| spec.parent.as_ref()).map(|parent| specs.global(parent)).unwrap_or_default();
+        Self {
+            id: id.clone(),
+            parent_pose,
+            pose: specs.global(id),
+            bounds: Rect::default(),
+            appearance: Appearance::Marker,
+            is_locked: false,
+            is_distant: false,
+            tiles: None,
+        }
+    }
+
+    /// Where a tile layer is drawn.
+    pub fn shown_pose(&self) -> Transform {
+        Transform {
+            position: self.pose.position + self.tiles.as_ref().map_or(Vec2::ZERO, |(_, shift)| *shift),
+            ..self.pose
+        }
+    }
+
+    /// Whether this is a tile layer with no tile at `point`.
+    pub fn has_gap_at(&self, point: Vec2) -> bool {
+        self.tiles
+            .as_ref()
+            .is_some_and(|(layer, _)| layer.cells.get(layer.cell_at(self.shown_pose().unapply(point))).is_none())
+    }
+
+    /// The corners of the bounds in the world.
+    pub fn corners(&self) -> [Vec2; 4] {
+        self.bounds.corners().map(|corner| self.pose.apply(corner))
+    }
+
+    /// The axis-aligned bounding box in the world. For a marker it is a point.
+    pub fn area(&self) -> Rect {
+        if self.appearance == Appearance::Marker {
+            Rect::around([self.pose.position])
+        } else {
+            Rect::around(self.corners())
+        }
+    }
+}
+
+/// The pickables of a viewport by id, from back to front.
+pub type Pickables = IndexMap<Name, Pickable>;

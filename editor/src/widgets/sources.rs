@@ -1,0 +1,21 @@
+//! The project data that forms and pickers draw on.
+
+use egui::Ui;
+
+use super::{Thumbnail, Thumbnails};
+use crate::document::{Model, Vocabulary};
+
+/// What editors take their choices and pictures from.
+#[derive(Clone, Copy)]
+pub struct FormSources<'a> {
+    pub model: &'a Model,
+    pub vocabulary: &'a Vocabulary,
+    pub thumbnails: &'a Thumbnails,
+}
+
+impl FormSources<'_> {
+    /// Draws a thumbnail into `rect`.
+    pub fn paint(&self, ui: &Ui, picture: &Thumbnail, rect: egui::Rect) {
+        self.thumbnails.paint(ui, self.model, picture, rect);
+    }
+}

@@ -1,0 +1,58 @@
+//! The one queue through which panels, menus and shortcuts reach each other and the window. It is drained after all
+//! panels are drawn, so a command's effect does not depend on their order, and a value that is being typed counts.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use weft_engine::prelude::Name;
+
+use super::Workspace;
+use super::views::Panel;
+
+/// Something to do at the end of the frame.
+pub enum Command {
+    /// Runs an action, as one step of the history.
+    Run(fn(&mut Workspace)),
+    /// Brings a tab to the front.
+    Show(Panel),
+    /// Fits the active viewport to the selection, or to everything if nothing is selected.
+    FrameSelection,
+    /// Scrolls the inspector to a component.
+    RevealComponent(Name),
+    /// Opens the command palette.
+    OpenPalette,
+    /// Puts the tabs back where they are at first.
+    ResetLayout,
+    /// Switches between the dark theme and the light one.
+    SwitchTheme,
+    /// Closes the project, whatever is unsaved.
+    Leave(Destination),
+}
+
+/// Where the window goes when a project closes.
+#[derive(Clone)]
+pub enum Destination {
+    StartScreen,
+    Project(PathBuf),
+    Quit,
+}
+
+/// Commands in the order in which they were sent.
+#[derive(Default)]
+pub struct CommandQueue(VecDeque<Command>);
+
+impl CommandQueue {
+    pub(super) fn push(&mut self, command: Command) {
+        self.0.push_back(command);
+    }
+
+    /// Takes the oldest command.
+    pub fn pop(&mut self) -> Option<Command> {
+        self.0.pop_front()
+    }
+
+    /// Whether a tab is about to be brought to the front.
+    pub fn will_show_panel(&self) -> bool {
+        self.0.iter().any(|command| matches!(command, Command::Show(_)))
+    }
+}

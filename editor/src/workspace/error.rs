@@ -1,0 +1,55 @@
+//! The errors that the window itself raises, in words for a designer.
+
+use std::path::PathBuf;
+
+use weft_engine::prelude::{Diagnostic, Name};
+
+/// A result whose error goes to the status bar or a dialog: a [`UiError`], or the error of an edit or a file.
+pub type UiResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Why the window cannot do what the designer asked.
+#[derive(Debug, thiserror::Error)]
+pub enum UiError {
+    #[error("This folder has no game.json")]
+    NotAProject,
+    #[error("Changes on the disk are not followed: {0}")]
+    Watch(Box<dyn std::error::Error>),
+    #[error("Unsaved work cannot be kept against a crash: {0}")]
+    Journal(Box<dyn std::error::Error>),
+    #[error("{} cannot be opened: {source}", path.display())]
+    Open { path: PathBuf, source: std::io::Error },
+    #[error("{path} cannot be written: {source}")]
+    Write { path: String, source: std::io::Error },
+    #[error("{0}")]
+    InvalidFile(Diagnostic),
+    #[error("The file's name must end in .csv, so that no other kind of file is written over")]
+    NotCsv,
+    #[error("A game with errors is not exported. Problems lists them")]
+    ExportWithErrors,
+    #[error("The game crashed, and was stopped: {0}")]
+    GameCrashed(crate::task::CaughtPanic),
+    #[error("The game is no longer running")]
+    GameStopped,
+    #[error("`{id}` has no `{component}` now")]
+    NoLiveComponent { id: Name, component: Name },
+    #[error("Select a tile layer first")]
+    NoTileLayer,
+    #[error("Select cells first, with M; or press Esc to work on the whole layer")]
+    NoCells,
+    #[error("This layer is locked or hidden")]
+    LayerLocked,
+    #[error("Choose a tile or a terrain in the Tiles panel first")]
+    EmptyBrush,
+    #[error("Use a new name")]
+    TerrainName,
+    #[error("Use a new name of small letters, digits and `_`")]
+    AnimationName,
+    #[error("Frames are numbers from 0 to {last}")]
+    FrameNumbers { last: i64 },
+    #[error("Write each as a place, a colon and a message, such as 2:step")]
+    FrameMessages,
+    #[error("`min` cannot be more than `max`")]
+    MinAboveMax,
+    #[error("`{0}` is not a number")]
+    NotANumber(String),
+}

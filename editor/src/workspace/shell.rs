@@ -1,0 +1,68 @@
+//! What surrounds the panels: the dialog, the status line, and the views.
+
+use std::fmt::Display;
+
+use super::dialog::Dialog;
+use super::views::Views;
+
+/// The text of the status line.
+pub struct StatusMessage {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// At most one dialog and one status message, each replaced by the next.
+pub struct EditorShell {
+    views: Views,
+    dialog: Option<Dialog>,
+    status: Option<StatusMessage>,
+}
+
+impl EditorShell {
+    pub(super) fn new(views: Views) -> Self {
+        Self { views, dialog: None, status: None }
+    }
+
+    pub(super) fn views(&self) -> &Views {
+        &self.views
+    }
+
+    pub(super) fn views_mut(&mut self) -> &mut Views {
+        &mut self.views
+    }
+
+    /// Whether a dialog is open.
+    pub fn has_dialog(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    /// Opens a dialog.
+    pub fn open_dialog(&mut self, dialog: Dialog) {
+        self.dialog = Some(dialog);
+    }
+
+    /// Closes the dialog and returns it.
+    pub fn take_dialog(&mut self) -> Option<Dialog> {
+        self.dialog.take()
+    }
+
+    /// What the status line shows.
+    pub fn status(&self) -> Option<&StatusMessage> {
+        self.status.as_ref()
+    }
+
+    /// Shows a plain message in the status line.
+    pub fn show_info(&mut self, text: impl Into<String>) {
+        self.status = Some(StatusMessage { text: text.into(), is_error: false });
+    }
+
+    /// Shows an error in the status line.
+    pub fn show_error(&mut self, error: impl Display) {
+        self.status = Some(StatusMessage { text: error.to_string(), is_error: true });
+    }
+
+    /// Empties the status line.
+    pub fn clear_status(&mut self) {
+        self.status = None;
+    }
+}

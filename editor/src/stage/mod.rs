@@ -12,7 +12,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, maybe_unseen, screen_origin};
 
 pub use canvas::Canvas;
-pub use pickable::{Appearance, Pickable, Pickables};
+pub use pickable::{Pickable, PickableKind, Pickables};
 pub use spatial_fields::{SpatialField, spatial_fields};
 pub use world_map::{MapWorld, WorldMap, worlds_on};
 
@@ -100,7 +100,7 @@ impl EditStage {
                 parent_pose: parent,
                 pose,
                 bounds: Rect::default(),
-                appearance: Appearance::Marker,
+                kind: PickableKind::Marker,
                 is_locked,
                 is_distant,
                 tiles: None,
@@ -121,8 +121,8 @@ impl EditStage {
                         .map(|corner| pickable.pose.unapply((to_world * item.placement).transform_point2(corner))),
                 );
                 pickable.bounds =
-                    if pickable.appearance == Appearance::Drawn { pickable.bounds.union(bounds) } else { bounds };
-                pickable.appearance = Appearance::Drawn;
+                    if pickable.kind == PickableKind::Drawn { pickable.bounds.union(bounds) } else { bounds };
+                pickable.kind = PickableKind::Drawn;
                 if matches!(item.primitive, Primitive::Mosaic(_))
                     && let Some(layer) = world.get::<Tilemap>(*entity)
                 {
@@ -151,8 +151,8 @@ impl EditStage {
                 .reduce(Rect::union);
             let marker =
                 Rect::centered(Vec2::ZERO, MARKER_SIDE / eye.zoom / pickable.pose.scale.abs().max(Vec2::splat(1e-3)));
-            (pickable.bounds, pickable.appearance) =
-                shape.map_or((marker, Appearance::Marker), |shape| (shape, Appearance::Outlined));
+            (pickable.bounds, pickable.kind) =
+                shape.map_or((marker, PickableKind::Marker), |shape| (shape, PickableKind::Outlined));
             if pickable.area().overlaps(eye.visible(size)) {
                 invisible.push(pickable);
             }
@@ -164,7 +164,7 @@ impl EditStage {
             });
         }
         let (markers, outlined): (Vec<_>, Vec<_>) =
-            invisible.into_iter().partition(|pickable| pickable.appearance == Appearance::Marker);
+            invisible.into_iter().partition(|pickable| pickable.kind == PickableKind::Marker);
         let all = outlined.into_iter().chain(drawn.into_values()).chain(markers);
         (frame, all.map(|pickable| (pickable.id.clone(), pickable)).collect())
     }

@@ -15,7 +15,7 @@ pub struct Pickable {
     pub pose: Transform,
     /// In the entity's local space.
     pub bounds: Rect,
-    pub appearance: Appearance,
+    pub kind: PickableKind,
     pub is_locked: bool,
     /// Parallax draws the entity as if far away.
     pub is_distant: bool,
@@ -25,7 +25,7 @@ pub struct Pickable {
 
 /// How a viewport shows an entity.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Appearance {
+pub enum PickableKind {
     Drawn,
     /// The entity draws nothing, but a field gives it a shape.
     Outlined,
@@ -43,7 +43,7 @@ impl Pickable {
             parent_pose,
             pose: specs.global(id),
             bounds: Rect::default(),
-            appearance: Appearance::Marker,
+            kind: PickableKind::Marker,
             is_locked: false,
             is_distant: false,
             tiles: None,
@@ -72,7 +72,7 @@ impl Pickable {
 
     /// The axis-aligned bounding box in the world. For a marker it is a point.
     pub fn area(&self) -> Rect {
-        if self.appearance == Appearance::Marker {
+        if self.kind == PickableKind::Marker {
             Rect::around([self.pose.position])
         } else {
             Rect::around(self.corners())

@@ -4,7 +4,7 @@ use weft_engine::prelude::*;
 
 use super::ToolContext;
 use crate::document::{Model, Scope, links_in};
-use crate::stage::{Appearance, Pickable, spatial_fields};
+use crate::stage::{Pickable, PickableKind, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
 
@@ -14,7 +14,7 @@ pub(super) fn paint(viewport: &ToolContext<'_>, workspace: &Workspace) {
     let specs = model.specs(&viewport.scope);
     for pickable in viewport.pickables.values() {
         let at = canvas.to_screen(pickable.pose.position);
-        if pickable.appearance == Appearance::Marker {
+        if pickable.kind == PickableKind::Marker {
             let diamond = [(0.0, -5.0), (5.0, 0.0), (0.0, 5.0), (-5.0, 0.0)].map(|(x, y)| at + egui::vec2(x, y));
             canvas.painter.add(egui::Shape::convex_polygon(diamond.into(), stage::SHADOW, (1.2, stage::MARKER)));
         }

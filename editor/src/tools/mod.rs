@@ -12,7 +12,7 @@ use egui::{Modifiers, Response};
 use weft_engine::prelude::{Rect, Vec2};
 
 use crate::document::{Scope, Subject};
-use crate::stage::{Appearance, Canvas, Pickable, Pickables};
+use crate::stage::{Canvas, Pickable, PickableKind, Pickables};
 use crate::workspace::{Tool, Workspace};
 
 /// What the tools see of one viewport in one frame.
@@ -74,7 +74,7 @@ impl ToolContext<'_> {
     fn pickables_at(&self, point: Vec2) -> impl Iterator<Item = &Pickable> {
         let margin = Vec2::splat(2.0 / self.canvas.eye.zoom);
         self.pickables.values().rev().filter(move |pickable| {
-            let reach = if pickable.appearance == Appearance::Marker {
+            let reach = if pickable.kind == PickableKind::Marker {
                 Vec2::ZERO
             } else {
                 margin / pickable.pose.scale.abs().max(Vec2::splat(1e-3))

@@ -5,7 +5,7 @@ use weft_engine::prelude::{Rect, Transform, Vec2};
 
 use super::ToolContext;
 use crate::document::Subject;
-use crate::stage::{Appearance, Pickable, SpatialField, spatial_fields};
+use crate::stage::{Pickable, PickableKind, SpatialField, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
 
@@ -49,8 +49,7 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, selected: &[Pickable]) -> V
         kind: TransformHandleKind::Rotate { pivot: pose.position, foot },
     }];
     let on_screen = bounds.size() * pose.scale.abs() * zoom;
-    if matches!(selected, [only] if only.appearance != Appearance::Marker)
-        && on_screen.max_element() >= MIN_RESIZABLE_SIDE
+    if matches!(selected, [only] if only.kind != PickableKind::Marker) && on_screen.max_element() >= MIN_RESIZABLE_SIDE
     {
         let sides = (0..9)
             .map(|cell| Vec2::new((cell % 3 - 1) as f32, (cell / 3 - 1) as f32))

@@ -12,7 +12,7 @@ use weft_engine::tooling::paint_frame;
 
 use crate::actions::{self, edit};
 use crate::document::Scope;
-use crate::stage::{Appearance, Canvas, EditStage, Pickable, WorldMap, worlds_on};
+use crate::stage::{Canvas, EditStage, Pickable, PickableKind, WorldMap, worlds_on};
 use crate::theme::{self, stage};
 use crate::tools::{self, Gesture, ToolContext};
 use crate::workspace::{Views, Workspace};
@@ -206,9 +206,7 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &Scope, size: Vec2, i
     let of_camera = stage.camera().visible(view);
     let area = if is_asked_for || matches!(scope, Scope::Type(_)) {
         of_selection
-            .or_else(|| {
-                area_of(pickables.values().filter(|pickable| pickable.appearance == Appearance::Drawn).collect())
-            })
+            .or_else(|| area_of(pickables.values().filter(|pickable| pickable.kind == PickableKind::Drawn).collect()))
             .or_else(|| area_of(pickables.values().collect()))
             .unwrap_or(of_camera)
     } else {

@@ -33,6 +33,8 @@
 //! ```
 
 mod engine;
+#[cfg(feature = "logging")]
+pub mod logging;
 
 pub use engine::{Engine, ToPack};
 pub use weft_data::{components, draw, ecs, schema};

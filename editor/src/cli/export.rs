@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use weft_engine::prelude::Engine;
 
 use super::error::CommandError;
-use super::logging::log_diagnostics;
 use super::output::print_line;
 use super::project::{open_project, user_data_dir};
 use crate::document::MediaCheck;
 use crate::export::{Export, Target};
+use weft_engine::logging::log_diagnostics;
 
 #[derive(clap::Args)]
 pub struct ExportArgs {

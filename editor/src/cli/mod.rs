@@ -5,7 +5,6 @@ mod error;
 mod export;
 mod files;
 mod import;
-mod logging;
 mod output;
 mod project;
 mod reference;
@@ -97,7 +96,7 @@ enum ToolCommand {
 
 /// Reads the command line and does what it says, with the built-in components and whatever `plugin` registers.
 pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
-    logging::install_subscriber();
+    weft_engine::logging::init();
     let arguments = Arguments::parse();
     let engine = Engine::new(plugin);
     // A command returns whether it passed: a check may run to its end, and still find errors.

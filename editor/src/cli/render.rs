@@ -7,7 +7,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, GpuError, Image, Offscreen, RenderOptions};
 
 use super::error::CommandError;
-use super::logging::log_diagnostics;
+use weft_engine::logging::log_diagnostics;
 
 /// The image is drawn in square pieces of this size, since every GPU supports such textures.
 const PIECE_SIZE_PX: u32 = 1024;

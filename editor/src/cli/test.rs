@@ -8,9 +8,9 @@ use weft_engine::prelude::{Name, Program};
 use weft_engine::tooling::{suggestion, write_atomically};
 
 use super::error::CommandError;
-use super::logging::log_diagnostics;
 use super::output::print_line;
 use crate::play::Verdict;
+use weft_engine::logging::log_diagnostics;
 
 /// Runs the named playtests, or all. A name may also be a folder of playtests. Returns whether all passed.
 pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> Result<bool, CommandError> {

@@ -13,9 +13,9 @@ pub enum UiError {
     #[error("This folder has no game.json")]
     NotAProject,
     #[error("Changes on the disk are not followed: {0}")]
-    Watch(Box<dyn std::error::Error>),
+    Watch(Box<dyn std::error::Error + Send + Sync>),
     #[error("Unsaved work cannot be kept against a crash: {0}")]
-    Journal(Box<dyn std::error::Error>),
+    Journal(Box<dyn std::error::Error + Send + Sync>),
     #[error("{} cannot be opened: {source}", path.display())]
     Open { path: PathBuf, source: std::io::Error },
     #[error("{path} cannot be written: {source}")]

@@ -3,7 +3,6 @@
 mod error;
 mod error_window;
 mod headless;
-mod logging;
 mod network;
 mod options;
 mod results;
@@ -27,7 +26,7 @@ use runtime::DesktopRuntime;
 use stats::TimingStats;
 
 pub fn play(engine: &Engine) -> ExitCode {
-    logging::init();
+    weft_engine::logging::init();
     let Err(error) = try_play(&PlayerOptions::parse(), engine) else { return ExitCode::SUCCESS };
     tracing::error!("weft-player: {error}");
     // A call with arguments comes from a script or a developer, and must exit rather than wait for a click.

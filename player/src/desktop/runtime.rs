@@ -11,12 +11,12 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{File, Keep, Playtest, Profile, Recording, Watcher, decode_text};
 
 use super::error::PlayerError;
-use super::logging::log_diagnostics;
 use super::options::PlayerOptions;
 use super::signals::StopSignal;
 use super::stats::TimingStats;
 use super::user_data::open_profile;
 use crate::settings::SettingsStore;
+use weft_engine::logging::log_diagnostics;
 
 /// The shortest time between writes of the settings, which change in every frame while a slider is dragged.
 const SETTINGS_WRITE_INTERVAL: Duration = Duration::from_millis(500);

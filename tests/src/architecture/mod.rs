@@ -24,7 +24,7 @@ const CRATES: [&str; 12] = [
     "player",
 ];
 /// A module may import only those before it.
-const EDITOR_LAYERS: [&str; 15] = [
+const EDITOR_LAYERS: [&str; 16] = [
     "document",
     "export",
     "integration",
@@ -34,6 +34,7 @@ const EDITOR_LAYERS: [&str; 15] = [
     "theme",
     "widgets",
     "workspace",
+    "flows",
     "stage",
     "actions",
     "tools",

@@ -20,8 +20,11 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, ReadFileError> {
 
 pub fn read_text(path: &Path) -> Result<String, ReadFileError> {
     let bytes = read_file(path)?;
-    let text = weft_engine::tooling::decode_text(&path.to_string_lossy(), &bytes).map_err(|error| {
-        ReadFileError::Encoding { path: path.into(), line: error.line, column: error.column, reason: error.text }
+    let text = weft_content::decode_text(&path.to_string_lossy(), &bytes).map_err(|error| ReadFileError::Encoding {
+        path: path.into(),
+        line: error.line,
+        column: error.column,
+        reason: error.text,
     })?;
     Ok(text.into())
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use weft_engine::prelude::{Engine, Name, Value};
+use weft_engine::prelude::{Name, Value};
+use weft_engine::sim::PluginSet;
 use weft_engine::tooling::{File, print};
 use weft_import::Content;
 
@@ -25,11 +26,10 @@ pub struct Imported {
 
 impl Imported {
     /// Converts the file at `path`.
-    pub fn read(engine: &Engine, path: &Path) -> Edited<Self> {
+    pub fn read(engine: &PluginSet, path: &Path) -> Edited<Self> {
         let built_in = engine.load(&Default::default());
         let taken: Vec<_> = built_in.schemas.iter().map(|schema| schema.name.as_str()).collect();
-        let import =
-            weft_import::read(path, &taken).map_err(|error| AddAssetError::Import { cause: error.to_string() })?;
+        let import = weft_import::read(path, &taken).map_err(AddAssetError::Import)?;
         let file = |(path, content): (String, Content)| match content {
             Content::Json(json) => File::new(&path, print(&Value::from_json(&json))),
             Content::Bytes(bytes) => File::new(&path, bytes),

@@ -15,8 +15,8 @@ pub enum AddAssetError {
     NoAssets(PathBuf),
     #[error("{0} is no image")]
     NotAnImage(Name),
-    #[error("{cause}")]
-    Import { cause: String },
+    #[error(transparent)]
+    Import(weft_import::ImportError),
     #[error("{path} would differ from {existing} only in letter case; rename that first")]
     DiffersOnlyInCase { path: Name, existing: Name },
 }

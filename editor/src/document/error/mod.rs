@@ -88,15 +88,3 @@ impl EditError {
         Self::Other(error.into())
     }
 }
-
-impl From<String> for EditError {
-    fn from(message: String) -> Self {
-        Self::other(message)
-    }
-}
-
-impl From<&str> for EditError {
-    fn from(message: &str) -> Self {
-        Self::other(message)
-    }
-}

@@ -5,7 +5,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{File, comments, format};
 
 use super::{Bench, bare_model, level, open, tables};
-use crate::document::{Change, Doubts, Draft, Edited, Kind, Scope, Subject, merge_for_git};
+use crate::document::{Change, Doubts, Draft, EditError, Edited, Kind, Scope, Subject, merge_for_git};
 
 const WORLD: &str = "\u{feff}// A level.\r\n{ entities: [\r\n  { id: 'a', type: 'boss', components: { trigger: { to: 'b' } } }, // first\r\n  { id: 'b', parent: 'a', components: { transform: { position: { x: 0.10, y: 2 } } } },\r\n  { id: 'c', tags: ['x'], },\r\n] }";
 const FILES: [(&str, &str); 5] = [
@@ -21,7 +21,10 @@ fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &Scope, renames: bool
     let model = draft.model.clone();
     let name = format!("n{}", random.u32(..));
     let subjects: Vec<_> = model.specs(scope).keys().map(|id| scope.subject(id)).collect();
-    let (one, other) = (random.choice(&subjects).ok_or("empty")?, random.choice(&subjects).ok_or("empty")?);
+    let (one, other) = (
+        random.choice(&subjects).ok_or(EditError::other("empty"))?,
+        random.choice(&subjects).ok_or(EditError::other("empty"))?,
+    );
     let both = [one.clone(), other.clone()];
     let ty = random.choice(model.types.keys());
     let component = random.choice(["health", "platformer", "rules", "collider", "trigger"]).unwrap();
@@ -41,7 +44,9 @@ fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &Scope, renames: bool
         12 => draft.edit_field(one, "lock", "pass", &Change::Insert(0, name.as_str().into()).into()),
         13 => draft.set_type(one, ty),
         14 => draft.make_type(&both, &name).map(drop),
-        15 => draft.rename(&Kind::Type.named(ty.ok_or("no type")?), &name, true, Doubts::Stay).map(drop),
+        15 => {
+            draft.rename(&Kind::Type.named(ty.ok_or(EditError::other("no type"))?), &name, true, Doubts::Stay).map(drop)
+        }
         _ => draft.apply_to_type(one, "health", "max"),
     }
 }

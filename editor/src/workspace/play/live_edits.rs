@@ -3,7 +3,7 @@
 use weft_engine::prelude::Name;
 use weft_engine::tooling::{GAME_ID, Setting};
 
-use crate::document::{Draft, Edited, LiveEdit, Scope, Subject};
+use crate::document::{Draft, EditError, Edited, LiveEdit, Scope, Subject};
 use crate::play::Play;
 use crate::workspace::error::UiError;
 
@@ -20,14 +20,16 @@ pub fn authored_subject(world: &Name, id: &Name) -> Subject {
 pub(super) fn route(draft: &mut Draft, play: Option<&Play>) -> Edited<Vec<Setting>> {
     let mut temporary = Vec::new();
     for LiveEdit { id, component, field, edit } in std::mem::take(&mut draft.live_edits) {
-        let play = play.ok_or_else(|| UiError::GameStopped.to_string())?;
+        let play = play.ok_or_else(|| EditError::other(UiError::GameStopped))?;
         let game = play.game();
         let subject = authored_subject(&play.world(), &id);
         let current = game
             .world()
             .find(&id)
             .and_then(|entity| game.captured(entity).component(&component)?.get(&field.name).cloned())
-            .ok_or_else(|| UiError::NoLiveComponent { id: id.clone(), component: component.clone() }.to_string())?;
+            .ok_or_else(|| {
+                EditError::other(UiError::NoLiveComponent { id: id.clone(), component: component.clone() })
+            })?;
         let specs = match &subject.scope {
             Scope::World(name) => game.program().worlds.get(name).map(|world| &world.entities),
             _ => Some(&game.program().game.entities),

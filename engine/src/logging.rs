@@ -5,7 +5,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::MakeWriter;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
-use weft_engine::prelude::Diagnostic;
+use weft_content::Diagnostic;
 
 /// Installs the subscriber, unless a game's own `main` has installed another.
 pub fn init() {
@@ -28,15 +28,17 @@ fn subscriber(writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static) -> im
 }
 
 /// Logs each diagnostic, and returns the first that is an error.
-pub fn log_diagnostics(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
+pub fn log_diagnostics<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Option<&'a Diagnostic> {
+    let mut first_error = None;
     for diagnostic in diagnostics {
         if diagnostic.is_error() {
             error!("{diagnostic}");
+            first_error.get_or_insert(diagnostic);
         } else {
             warn!("{diagnostic}");
         }
     }
-    diagnostics.iter().find(|diagnostic| diagnostic.is_error())
+    first_error
 }
 
 #[cfg(test)]

@@ -142,7 +142,7 @@ fn git_merges_two_branches_that_changed_one_line_and_falls_back_on_its_own_merge
         Command::new("git").current_dir(&root).args(identity).args(arguments).output().unwrap().status.success()
     };
     assert!(git(&["init", "-b", "main"]));
-    let mut window = crate::support::Window::on(folder);
+    let mut window = crate::support::EditorWindow::on(folder);
     assert!(window.command("Set up git merging").shows("git now merges this project"));
     let folder = window.folder;
     // The window ran inside this test's own program, which is no merge driver.

@@ -125,6 +125,9 @@ fn a_sound_or_font_in_use_that_cannot_be_read_fails_check_and_export_but_the_gam
     assert!(matches!(export(&folder), (1, _, None)));
     assert_eq!(run("weft-player", &[&folder.file(""), "--headless", "--ticks", "1"]).0, 0);
     assert!(
-        crate::support::Window::on(folder).wait_for("2 errors").command("Export for the web").shows("is not exported")
+        crate::support::EditorWindow::on(folder)
+            .wait_for("2 errors")
+            .command("Export for the web")
+            .shows("is not exported")
     );
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use weft_engine::prelude::{Files, ToPack};
 use weft_engine::tooling::zipped;
 
-use crate::support::{Folder, Window, binary, run};
+use crate::support::{EditorWindow, Folder, binary, run};
 
 const TITLED: (&str, &str) = ("game.json", "{ id: 'merge', start: 'level', title: '2248: Merge & </title> Slash' }");
 const LEVEL: (&str, &str) = ("worlds/level.json", "{}");
@@ -132,7 +132,7 @@ fn a_pack_gives_nothing_outside_the_project_and_no_bomb() {
 
 #[test]
 fn the_file_menu_exports_or_says_why_not() {
-    let mut window = Window::open(&[]);
+    let mut window = EditorWindow::open(&[]);
     // The tests' own program has no player beside it.
     window.command("Export for the desktop").key("Enter").wait_for("Install it beside the editor").key("Enter");
     window.folder.write("worlds/level.json", "{");

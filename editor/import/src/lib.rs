@@ -9,7 +9,7 @@ mod tiled;
 
 use std::path::Path;
 
-pub use common::output::{Content, Import};
+pub use common::output::{Import, ImportedFile};
 pub use error::{ImportContext, ImportError, ImportLimit, LdtkError, ReadFileError, SpriteError, TiledError, XmlError};
 
 const IMPORTABLE_SUFFIXES: [&str; 9] =

@@ -8,7 +8,7 @@ use weft_engine::prelude::{Rect, Vec2};
 
 use super::selection::{has_active_selection, unlocked_selection};
 use super::{Action, CTRL, PLAIN};
-use crate::document::Subject;
+use crate::document::EditSubject;
 use crate::stage::EditStage;
 use crate::workspace::{Views, Workspace};
 
@@ -59,18 +59,18 @@ fn has_at_least<const COUNT: usize>(workspace: &Workspace) -> bool {
 }
 
 /// The selected entities that can be moved, each with its bounding box.
-fn movable_bounds(workspace: &mut Workspace) -> Vec<(Subject, Rect)> {
+fn movable_bounds(workspace: &mut Workspace) -> Vec<(EditSubject, Rect)> {
     let model = workspace.model();
     let scope = workspace.scope();
     let subjects = unlocked_selection(workspace);
     let pickables = EditStage::new(&model, &scope).all_pickables(workspace.views());
-    let with_box = |subject: &Subject| Some((subject.clone(), pickables.get(&subject.id)?.area()));
+    let with_box = |subject: &EditSubject| Some((subject.clone(), pickables.get(&subject.id)?.area()));
     model.specs(&scope).topmost(&subjects).into_iter().filter_map(with_box).collect()
 }
 
-fn move_each(workspace: &mut Workspace, label: &str, axis: usize, offsets: Vec<(Subject, f32)>) {
+fn move_each(workspace: &mut Workspace, label: &str, axis: usize, offsets: Vec<(EditSubject, f32)>) {
     workspace.edit(label, |draft| {
-        offsets.iter().try_for_each(|(subject, offset)| draft.shift(subject, Vec2::AXES[axis] * offset))
+        offsets.iter().try_for_each(|(subject, offset)| draft.translate(subject, Vec2::AXES[axis] * offset))
     });
 }
 
@@ -95,7 +95,7 @@ fn distribute(workspace: &mut Workspace, axis: usize) {
     let filled: f32 = bounds.iter().map(|(_, area)| area.size()[axis]).sum();
     let gap = (last.max[axis] - first.min[axis] - filled) / (bounds.len() - 1) as f32;
     let mut next = first.min[axis];
-    let offset = |(subject, area): (Subject, Rect)| {
+    let offset = |(subject, area): (EditSubject, Rect)| {
         let start = next;
         next += area.size()[axis] + gap;
         (subject, (start - area.min[axis]).round())
@@ -105,10 +105,10 @@ fn distribute(workspace: &mut Workspace, axis: usize) {
 
 fn stack(workspace: &mut Workspace, on_top: bool) {
     let subjects = workspace.active_selection();
-    workspace.edit(if on_top { "Bring to front" } else { "Send to back" }, |draft| draft.stack(&subjects, on_top));
+    workspace.edit(if on_top { "Bring to front" } else { "Send to back" }, |draft| draft.restack(&subjects, on_top));
 }
 
-fn toggle(workspace: &mut Workspace, set: fn(&mut Views) -> &mut BTreeSet<Subject>) {
+fn toggle(workspace: &mut Workspace, set: fn(&mut Views) -> &mut BTreeSet<EditSubject>) {
     let subjects = workspace.active_selection();
     let set = set(workspace.views_mut());
     if subjects.iter().all(|subject| set.contains(subject)) {

@@ -4,19 +4,19 @@ use weft_engine::prelude::{IVec2, Tilemap};
 
 use super::selection::spawn_position;
 use super::tiles::start_painting;
-use crate::document::Subject;
-use crate::painting::{Block, Mode, Stamp};
+use crate::document::EditSubject;
+use crate::painting::{CellRect, PaintMode, Stamp};
 use crate::workspace::{UiError, UiResult, Workspace};
 
 const PASTE: &str = "Paste tiles";
 
-fn selected(workspace: &Workspace) -> UiResult<(Subject, Tilemap, Block)> {
-    let selected = workspace.tile_layer().zip(workspace.tools().brush().block);
+fn selected(workspace: &Workspace) -> UiResult<(EditSubject, Tilemap, CellRect)> {
+    let selected = workspace.tile_layer().zip(workspace.tools().brush().selection);
     let ((subject, layer), block) = selected.ok_or(UiError::NoCells)?;
     Ok((subject, layer, block))
 }
 
-fn write(workspace: &mut Workspace, label: &str, subject: &Subject, layer: &Tilemap) -> UiResult {
+fn write(workspace: &mut Workspace, label: &str, subject: &EditSubject, layer: &Tilemap) -> UiResult {
     if workspace.views().is_locked_or_hidden(&subject.scope, &workspace.model().specs(&subject.scope), &subject.id) {
         return Err(UiError::LayerLocked.into());
     }
@@ -35,7 +35,7 @@ pub(super) fn delete(workspace: &mut Workspace) -> UiResult {
 
 pub(super) fn copy(workspace: &mut Workspace) -> UiResult {
     let (_, layer, block) = selected(workspace)?;
-    workspace.context().copy_text(Stamp::lifted(&layer, block).to_text()?);
+    workspace.context().copy_text(Stamp::from_layer(&layer, block).to_text()?);
     Ok(())
 }
 
@@ -46,13 +46,18 @@ pub(super) fn cut(workspace: &mut Workspace) -> UiResult {
 /// Puts a copy of the selected cells to their right.
 pub(super) fn duplicate(workspace: &mut Workspace) -> UiResult {
     let (_, layer, block) = selected(workspace)?;
-    write_stamp(workspace, "Duplicate tiles", &Stamp::lifted(&layer, block), IVec2::new(block.max.x + 1, block.min.y))
+    write_stamp(
+        workspace,
+        "Duplicate tiles",
+        &Stamp::from_layer(&layer, block),
+        IVec2::new(block.max.x + 1, block.min.y),
+    )
 }
 
 pub(super) fn select_all(workspace: &mut Workspace) -> UiResult {
     let (_, layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
-    start_painting(workspace, Mode::Marquee);
-    workspace.tools_mut().brush_mut().block = layer.cells.bounds().map(|(min, max)| Block { min, max });
+    start_painting(workspace, PaintMode::Marquee);
+    workspace.tools_mut().brush_mut().selection = layer.cells.bounds().map(|(min, max)| CellRect { min, max });
     Ok(())
 }
 
@@ -65,9 +70,9 @@ pub(super) fn paste(workspace: &mut Workspace, stamp: &Stamp) -> UiResult {
         let new = workspace.try_edit(PASTE, |draft| draft.create_tile_layer(&scope, tileset))?;
         workspace.select([new]);
     }
-    start_painting(workspace, Mode::Marquee);
+    start_painting(workspace, PaintMode::Marquee);
     let (subject, layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
-    let pose = workspace.model().specs(&subject.scope).global(&subject.id);
+    let pose = workspace.model().specs(&subject.scope).global_transform(&subject.id);
     let corner = match marquee {
         Some(block) if workspace.tools().pointer().is_none() => block.min,
         _ => layer.cell_at(pose.unapply(spawn_position(workspace).unwrap_or_default())) - (stamp.size - 1) / 2,
@@ -78,8 +83,8 @@ pub(super) fn paste(workspace: &mut Workspace, stamp: &Stamp) -> UiResult {
 /// Writes a stamp into the selected layer, and selects its cells.
 fn write_stamp(workspace: &mut Workspace, label: &str, stamp: &Stamp, corner: IVec2) -> UiResult {
     let (subject, mut layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
-    stamp.put_down(&mut layer, corner)?;
+    stamp.paste_into(&mut layer, corner)?;
     write(workspace, label, &subject, &layer)?;
-    workspace.tools_mut().brush_mut().block = Some(Block::sized(corner, stamp.size));
+    workspace.tools_mut().brush_mut().selection = Some(CellRect::sized(corner, stamp.size));
     Ok(())
 }

@@ -6,7 +6,7 @@ use weft_engine::prelude::{Rect, Vec2};
 
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
-use crate::document::{Kind, Scope, Subject, Symbol};
+use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
 use crate::flows::{prompts, renaming};
 use crate::painting::Stamp;
 use crate::workspace::{UiResult, Workspace};
@@ -107,13 +107,13 @@ fn step_history(workspace: &mut Workspace, steps: isize) {
 /// The type, component or asset that is selected, as opposed to entities.
 fn selected_symbol(workspace: &Workspace) -> Option<Symbol> {
     match workspace.selection().subjects() {
-        [only] => only.as_type().map(|name| Kind::Type.named(name)),
+        [only] => only.as_type().map(|name| SymbolKind::Type.named(name)),
         _ => workspace.selection().inspected().cloned(),
     }
 }
 
-fn type_of_selection(workspace: &Workspace) -> Option<Scope> {
-    workspace.project().model().spec(workspace.selection().first()?)?.type_name.clone().map(Scope::Type)
+fn type_of_selection(workspace: &Workspace) -> Option<EditScope> {
+    workspace.project().model().spec(workspace.selection().first()?)?.type_name.clone().map(EditScope::Type)
 }
 
 fn edit_type(workspace: &mut Workspace) {
@@ -152,7 +152,7 @@ fn cut(workspace: &mut Workspace) {
     let scope = workspace.scope();
     let subjects = unlocked_selection(workspace);
     copy(workspace);
-    workspace.edit(&undo_label(workspace, "Cut", &subjects), |draft| draft.take_out(&scope, &subjects));
+    workspace.edit(&undo_label(workspace, "Cut", &subjects), |draft| draft.remove_entities(&scope, &subjects));
 }
 
 fn snapped(workspace: &Workspace, offset: Vec2) -> Vec2 {
@@ -170,7 +170,7 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
     let scope = workspace.scope();
     let Some(pasted) = workspace.edit("Paste", |draft| draft.paste(&scope, text)) else { return };
     let specs = workspace.model().specs(&scope);
-    let center = Rect::around(pasted.iter().map(|subject| specs.global(&subject.id).position)).center();
+    let center = Rect::around(pasted.iter().map(|subject| specs.global_transform(&subject.id).position)).center();
     workspace.select(pasted);
     move_selection(workspace, "Paste", snapped(workspace, spawn_position(workspace).unwrap_or_default() - center));
 }
@@ -186,9 +186,9 @@ fn duplicate(workspace: &mut Workspace) {
 /// Moves the unlocked part of the selection by an offset in the world.
 pub fn move_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
     let subjects = unlocked_selection(workspace);
-    let topmost: Vec<Subject> =
+    let topmost: Vec<EditSubject> =
         workspace.model().specs(&workspace.scope()).topmost(&subjects).into_iter().cloned().collect();
-    workspace.edit_each(label, &topmost, |draft, subject| draft.shift(subject, offset));
+    workspace.edit_each(label, &topmost, |draft, subject| draft.translate(subject, offset));
 }
 
 fn new_entity(workspace: &mut Workspace) {

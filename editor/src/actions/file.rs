@@ -4,8 +4,8 @@ use egui::Key;
 use lucide_icons::Icon;
 
 use super::{Action, CTRL, CTRL_SHIFT};
-use crate::document::{Draft, Scope};
-use crate::export::Target;
+use crate::document::{Draft, EditScope};
+use crate::export::ExportTarget;
 use crate::flows::{exporting, importing, project, prompts};
 use crate::integration;
 use crate::workspace::{Command, Destination, Panel, Workspace};
@@ -27,13 +27,13 @@ pub(super) const MENU: &[&[Action]] = &[
     &[SAVE],
     &[
         Action::new("Export for the desktop", Icon::Package, |workspace| {
-            exporting::ask_export(workspace, Target::Native)
+            exporting::ask_export(workspace, ExportTarget::Native)
         })
         .global_keys(&[(CTRL, Key::E)]),
-        Action::new("Export for the web", Icon::Globe, |workspace| exporting::ask_export(workspace, Target::Web)),
+        Action::new("Export for the web", Icon::Globe, |workspace| exporting::ask_export(workspace, ExportTarget::Web)),
     ],
     &[
-        Action::new("Game settings", Icon::Settings, |workspace| show_settings(workspace, Scope::Game))
+        Action::new("Game settings", Icon::Settings, |workspace| show_settings(workspace, EditScope::Game))
             .global_keys(&[(CTRL, Key::Comma)]),
         Action::new("World settings", Icon::SlidersHorizontal, |workspace| show_settings(workspace, workspace.scope()))
             .when(|workspace| workspace.views().active.root().is_none()),
@@ -81,7 +81,7 @@ fn write_schemas(workspace: &mut Workspace) {
 }
 
 /// The inspector shows a scope's settings while nothing in it is selected.
-fn show_settings(workspace: &mut Workspace, scope: Scope) {
+fn show_settings(workspace: &mut Workspace, scope: EditScope) {
     workspace.open(scope);
     workspace.select([]);
     workspace.send(Command::Show(Panel::Inspector));

@@ -7,7 +7,7 @@ use weft_engine::prelude::Vec2;
 use super::selection::spawn_position;
 use super::{Action, PLAIN};
 use crate::flows::{playing, recordings};
-use crate::play::{Play, SecondSeat};
+use crate::play::{RunningGame, SecondSeat};
 use crate::workspace::{Command, Panel, Workspace};
 
 pub const PLAY: Action = Action::new("Play", Icon::Play, |workspace| start(workspace, None))
@@ -73,7 +73,7 @@ fn is_watching(workspace: &Workspace) -> bool {
 
 fn start(workspace: &mut Workspace, hero_position: Option<Vec2>) {
     let model = workspace.model();
-    match workspace.report(Play::start(&model.program, &workspace.scope(), hero_position)) {
+    match workspace.report(RunningGame::start(&model.program, &workspace.scope(), hero_position)) {
         Some(play) => playing::start(workspace, play),
         None if model.has_errors() => workspace.send(Command::Show(Panel::Problems)),
         None => {}

@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::Vec2;
 
-use crate::document::Subject;
+use crate::document::EditSubject;
 use crate::workspace::Workspace;
 
 /// Whether an entity of the active viewport is selected.
@@ -11,10 +11,10 @@ pub(super) fn has_active_selection(workspace: &Workspace) -> bool {
 }
 
 /// The selected entities of the active viewport that are not locked. The status bar names the first locked one.
-pub(super) fn unlocked_selection(workspace: &mut Workspace) -> Vec<Subject> {
+pub(super) fn unlocked_selection(workspace: &mut Workspace) -> Vec<EditSubject> {
     let model = workspace.model();
     let scope = workspace.scope();
-    let is_locked = |subject: &Subject| workspace.views().is_locked(&scope, &model.specs(&scope), &subject.id);
+    let is_locked = |subject: &EditSubject| workspace.views().is_locked(&scope, &model.specs(&scope), &subject.id);
     let (locked, unlocked): (Vec<_>, Vec<_>) = workspace.active_selection().into_iter().partition(is_locked);
     if let Some(first) = locked.first() {
         workspace.shell_mut().show_info(format!("{} is locked", model.label(first)));
@@ -29,7 +29,7 @@ pub(super) fn spawn_position(workspace: &Workspace) -> Option<Vec2> {
 }
 
 /// The name of an undo step, such as `Move chest`.
-pub fn undo_label(workspace: &Workspace, verb: &str, subjects: &[Subject]) -> String {
+pub fn undo_label(workspace: &Workspace, verb: &str, subjects: &[EditSubject]) -> String {
     match subjects {
         [only] => format!("{verb} {}", workspace.model().label(only)),
         many => format!("{verb} {} entities", many.len()),

@@ -4,14 +4,14 @@ use egui::Key;
 use lucide_icons::Icon;
 
 use super::{Action, PLAIN};
-use crate::painting::Mode;
+use crate::painting::PaintMode;
 use crate::workspace::{Command, Panel, Tool, Workspace};
 
 macro_rules! tool {
     ($name:literal, $icon:ident, $key:ident, $mode:ident) => {
-        Action::new($name, Icon::$icon, |workspace| start_painting(workspace, Mode::$mode))
+        Action::new($name, Icon::$icon, |workspace| start_painting(workspace, PaintMode::$mode))
             .keys(&[(PLAIN, Key::$key)])
-            .checked_when(|workspace| *workspace.tools().current() == Tool::Paint(Mode::$mode))
+            .checked_when(|workspace| *workspace.tools().current() == Tool::Paint(PaintMode::$mode))
     };
 }
 
@@ -36,9 +36,11 @@ pub const STAMP_ACTIONS: &[Action] = &[
     })
     .keys(&[(PLAIN, Key::Y)])
     .when(is_painting),
-    Action::new("Turn the stamp", Icon::RotateCw, |workspace| workspace.tools_mut().brush_mut().stamp.turn())
-        .keys(&[(PLAIN, Key::Z)])
-        .when(is_painting),
+    Action::new("Turn the stamp", Icon::RotateCw, |workspace| {
+        workspace.tools_mut().brush_mut().stamp.rotate_clockwise()
+    })
+    .keys(&[(PLAIN, Key::Z)])
+    .when(is_painting),
     Action::new("Random variants", Icon::Dices, |workspace| workspace.tools_mut().brush_mut().is_random ^= true)
         .keys(&[(PLAIN, Key::D)])
         .checked_when(|workspace| workspace.tools().brush().is_random),
@@ -53,7 +55,7 @@ fn is_painting(workspace: &Workspace) -> bool {
 }
 
 /// Switches to a tile tool, for the selected layer, or else the last layer, or else a new one.
-pub fn start_painting(workspace: &mut Workspace, mode: Mode) {
+pub fn start_painting(workspace: &mut Workspace, mode: PaintMode) {
     if workspace.tile_layer().is_none() {
         match workspace.model().tile_layers(&workspace.scope()).pop() {
             Some(last) => workspace.select([last]),
@@ -64,7 +66,7 @@ pub fn start_painting(workspace: &mut Workspace, mode: Mode) {
         }
     }
     workspace.tools_mut().set(Tool::Paint(mode));
-    workspace.tools_mut().brush_mut().block = None;
+    workspace.tools_mut().brush_mut().selection = None;
     workspace.send(Command::Show(Panel::Tiles));
 }
 

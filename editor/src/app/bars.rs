@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use crate::actions::{self, MENUS, edit, file, play, view};
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::flows::prompts;
 use crate::panels::scope_icon;
 use crate::theme::{self, ROW_HEIGHT, palette};
@@ -68,7 +68,7 @@ fn world_chooser(ui: &mut Ui, workspace: &mut Workspace) {
     )
     .on_hover_text("Open a world");
     let entry = |name: &Name| {
-        PickerEntry::new(Some(Scope::World(name.clone())), name.as_str())
+        PickerEntry::new(Some(EditScope::World(name.clone())), name.as_str())
             .noted(if model.game.start.as_ref() == Some(name) { "start" } else { "" })
     };
     match popup(&button, |ui| {

@@ -46,7 +46,7 @@ impl DialogWindow {
                 }
                 self.focused = None;
             }
-            Some(DialogChoice::GoTo(index)) => navigation::go_to(workspace, &dialog.uses[index].place),
+            Some(DialogChoice::GoTo(index)) => navigation::go_to(workspace, &dialog.uses[index].location),
             None if !is_dismissed => return workspace.shell_mut().open_dialog(dialog),
             _ => {}
         }
@@ -148,11 +148,11 @@ fn list(ui: &mut Ui, dialog: &Dialog) -> Option<DialogChoice> {
                             let row = list_row(
                                 ui,
                                 icon,
-                                &format!("{}:{}", found.place.file, found.place.line),
-                                &found.place.text,
+                                &format!("{}:{}", found.location.file, found.location.line),
+                                &found.location.text,
                                 false,
                             );
-                            if row.on_hover_text(&found.place.text).clicked() {
+                            if row.on_hover_text(&found.location.text).clicked() {
                                 choice = Some(DialogChoice::GoTo(index));
                             }
                         }

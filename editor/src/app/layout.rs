@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabViewer};
 
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::panels::{self, Panels};
 use crate::theme;
 use crate::workspace::{Panel, Views, Workspace};
@@ -13,7 +13,7 @@ pub struct DockLayout(DockState<Panel>);
 
 impl Default for DockLayout {
     fn default() -> Self {
-        let mut dock = DockState::new(vec![Panel::Viewport(Scope::Game)]);
+        let mut dock = DockState::new(vec![Panel::Viewport(EditScope::Game)]);
         let tree = dock.main_surface_mut();
         let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Panel::Inspector, Panel::History]);
         let [middle, left] = tree.split_left(rest, 0.22, vec![Panel::Outline]);
@@ -124,7 +124,7 @@ struct DockViewer<'a> {
     workspace: &'a mut Workspace,
     panels: &'a mut Panels,
     /// The scopes whose viewports were drawn in this frame.
-    visible: Vec<Scope>,
+    visible: Vec<EditScope>,
 }
 
 impl TabViewer for DockViewer<'_> {

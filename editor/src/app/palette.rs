@@ -4,15 +4,15 @@ use egui::{Align2, Id, Modal};
 use lucide_icons::Icon;
 
 use crate::actions::Action;
-use crate::document::{Kind, Scope, Subject, Symbol};
+use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
 use crate::flows::renaming;
 use crate::widgets::{PickerEntry, Thumbnail, search_list};
 use crate::workspace::{Command, Workspace};
 
 enum PaletteItem {
     Action(&'static Action),
-    Scope(Scope),
-    Entity(Subject),
+    Scope(EditScope),
+    Entity(EditSubject),
     Inspect(Symbol),
     Rename(Symbol),
 }
@@ -56,30 +56,28 @@ fn entries(context: &egui::Context, workspace: &Workspace) -> Vec<PickerEntry<Pa
         })
         .collect();
     all.extend(model.worlds.keys().map(|name| {
-        entry(PaletteItem::Scope(Scope::World(name.clone())), name, "world", Thumbnail::Icon(Icon::Globe))
+        entry(PaletteItem::Scope(EditScope::World(name.clone())), name, "world", Thumbnail::Icon(Icon::Globe))
     }));
-    all.extend(
-        model.types.keys().map(|name| {
-            entry(PaletteItem::Scope(Scope::Type(name.clone())), name, "type", Thumbnail::Type(name.clone()))
-        }),
-    );
+    all.extend(model.types.keys().map(|name| {
+        entry(PaletteItem::Scope(EditScope::Type(name.clone())), name, "type", Thumbnail::Type(name.clone()))
+    }));
     all.extend(model.specs(&scope).keys().map(|id| scope.subject(id)).map(|subject| {
         entry(PaletteItem::Entity(subject.clone()), &model.label(&subject), "entity", Thumbnail::of(model, &subject))
     }));
     all.extend(model.schemas.iter().map(|schema| {
         entry(
-            PaletteItem::Inspect(Kind::Component.named(&schema.name)),
+            PaletteItem::Inspect(SymbolKind::Component.named(&schema.name)),
             &schema.name,
             "component",
             Thumbnail::Icon(Icon::Puzzle),
         )
     }));
     all.extend(model.assets().keys().map(|path| {
-        entry(PaletteItem::Inspect(Kind::Asset.named(path)), path, "asset", Thumbnail::Asset(path.clone()))
+        entry(PaletteItem::Inspect(SymbolKind::Asset.named(path)), path, "asset", Thumbnail::Asset(path.clone()))
     }));
     let undeclared = [
-        (Kind::Tag, &workspace.analysis().vocabulary().tags),
-        (Kind::Message, &workspace.analysis().vocabulary().messages),
+        (SymbolKind::Tag, &workspace.analysis().vocabulary().tags),
+        (SymbolKind::Message, &workspace.analysis().vocabulary().messages),
     ];
     for symbol in
         undeclared.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| kind.clone().named(name)))

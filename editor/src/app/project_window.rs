@@ -9,10 +9,10 @@ use super::layout::DockLayout;
 use super::preferences::Preferences;
 use super::{bars, palette};
 use crate::actions::{self, ShortcutSet, edit};
-use crate::document::{Journal, Project, Recovered};
+use crate::document::{Journal, Project, RecoveredWork};
 use crate::flows::{importing, project, sync};
 use crate::panels::Panels;
-use crate::play::Play;
+use crate::play::RunningGame;
 use crate::workspace::{Command, Destination, Tool, UiError, Workspace};
 
 /// The window's content while a project is open.
@@ -35,7 +35,7 @@ impl ProjectWindow {
     pub fn open(context: &egui::Context, project: Project, preferences: &mut Preferences) -> Self {
         let views = preferences.note_opened(&project.root);
         let journal_folder = preferences.journal_folder();
-        let recovered = journal_folder.as_ref().and_then(|folder| Recovered::find(folder, &project.root));
+        let recovered = journal_folder.as_ref().and_then(|folder| RecoveredWork::find(folder, &project.root));
         let journal = journal_folder.map(|folder| Journal::start(&folder, &project.root)).transpose();
         let mut workspace = Workspace::new(context, project, views);
         let watcher = sync::watch_folder(&mut workspace);
@@ -67,7 +67,7 @@ impl ProjectWindow {
 
     /// The game that Play is running.
     pub fn game(&self) -> Option<&Game> {
-        self.workspace.play().running().map(Play::game)
+        self.workspace.play().running().map(RunningGame::game)
     }
 
     /// Whether a dialog or the palette is open.
@@ -159,7 +159,7 @@ impl ProjectWindow {
         let unsaved = project.unsaved().len();
         if self.journaled_count.replace(unsaved) != Some(unsaved) || has_changed {
             if let Some(journal) = &self.journal {
-                journal.note(project);
+                journal.record(project);
             }
             let title = format!("{}{} - Weft", project.model().game.title, if unsaved > 0 { " *" } else { "" });
             self.workspace.context().send_viewport_cmd(ViewportCommand::Title(title));

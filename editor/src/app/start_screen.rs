@@ -7,7 +7,7 @@ use egui::{Align, Layout, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::file_picker::FilePicker;
-use crate::document::Template;
+use crate::document::ProjectTemplate;
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::{elided, list_row, primary_button};
 use crate::workspace::FileDialogKind;
@@ -17,7 +17,7 @@ const WIDTH: f32 = 640.0;
 /// The choices on the start screen.
 pub struct StartScreen {
     failure: Option<String>,
-    template: Template,
+    template: ProjectTemplate,
     new_folder: String,
     existing_folder: String,
     new_picker: FilePicker,
@@ -30,7 +30,7 @@ impl Default for StartScreen {
             dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("my-game").display().to_string();
         Self {
             failure: None,
-            template: Template::Platformer,
+            template: ProjectTemplate::Platformer,
             new_folder,
             existing_folder: String::new(),
             new_picker: FilePicker::default(),
@@ -87,8 +87,8 @@ impl StartScreen {
             };
 
             title(ui, "New project");
-            ui.columns(Template::value_variants().len(), |columns| {
-                for (ui, template) in columns.iter_mut().zip(Template::value_variants()) {
+            ui.columns(ProjectTemplate::value_variants().len(), |columns| {
+                for (ui, template) in columns.iter_mut().zip(ProjectTemplate::value_variants()) {
                     self.card(ui, *template);
                 }
             });
@@ -126,11 +126,11 @@ impl StartScreen {
         })
     }
 
-    fn card(&mut self, ui: &mut Ui, template: Template) {
+    fn card(&mut self, ui: &mut Ui, template: ProjectTemplate) {
         let (icon, name) = match template {
-            Template::Empty => (Icon::SquareDashed, "Empty"),
-            Template::Platformer => (Icon::Footprints, "Platformer"),
-            Template::Topdown => (Icon::Compass, "Top-down"),
+            ProjectTemplate::Empty => (Icon::SquareDashed, "Empty"),
+            ProjectTemplate::Platformer => (Icon::Footprints, "Platformer"),
+            ProjectTemplate::Topdown => (Icon::Compass, "Top-down"),
         };
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 112.0), Sense::click());
         let colors = palette(ui);

@@ -8,7 +8,7 @@ use super::error::CommandError;
 use super::output::print_line;
 use super::project::{open_project, user_data_dir};
 use crate::document::MediaCheck;
-use crate::export::{Export, Target};
+use crate::export::{Export, ExportTarget};
 use weft_engine::logging::log_diagnostics;
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct ExportArgs {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[arg(long, value_enum, default_value_t)]
-    target: Target,
+    target: ExportTarget,
     /// A player for another system, or for the web the folder that scripts/web-player made
     #[arg(long, value_name = "PATH")]
     player: Option<PathBuf>,

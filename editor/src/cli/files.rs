@@ -8,7 +8,7 @@ use weft_engine::tooling::write_atomically;
 use super::error::CommandError;
 use super::output::print_line;
 use super::project::{load_program, open_project};
-use crate::document::{Draft, Model, merge_for_git, read_outside};
+use crate::document::{Draft, Model, merge_for_git, read_external_file};
 use crate::integration::write_schemas;
 use weft_engine::logging::log_diagnostics;
 
@@ -29,7 +29,7 @@ pub fn format(engine: &Engine, root: &Path, only_checks: bool) -> Result<bool, C
 
 /// Merges three versions of a file into `ours`. Returns whether the merge is clean.
 pub fn merge(engine: &Engine, base: &Path, ours: &Path, theirs: &Path) -> Result<bool, CommandError> {
-    let read = |path| read_outside(path).map_err(CommandError::UnreadableArgument);
+    let read = |path| read_external_file(path).map_err(CommandError::UnreadableArgument);
     // Git passes the versions alone, so only the built-in components are known.
     let model = Model::new(engine, Files::default());
     let (merged, conflicts) = merge_for_git(&model, &read(base)?, &read(ours)?, &read(theirs)?);

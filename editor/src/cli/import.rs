@@ -8,7 +8,7 @@ use weft_engine::tooling::GAME_FILE;
 use super::error::CommandError;
 use super::output::print_line;
 use super::project::open_project;
-use crate::document::{Imported, Template};
+use crate::document::{Imported, ProjectTemplate};
 
 #[derive(clap::Args)]
 pub struct OverwritePolicy {
@@ -33,7 +33,7 @@ pub fn import(engine: &Engine, file: &Path, root: &Path, choice: &OverwritePolic
         project.edit("Import", |draft| draft.import(&imported, choice.overwrite))?;
         project.save()?;
     } else {
-        Template::Empty.create_with(root, &imported.files, imported.world.as_ref())?;
+        ProjectTemplate::Empty.create_with(root, &imported.files, imported.world.as_ref())?;
     }
     for note in &imported.notes {
         tracing::warn!("warning: {note}");

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use weft_engine::prelude::{Engine, Registry};
 
-use crate::document::Template;
+use crate::document::ProjectTemplate;
 use error::CommandError;
 use project::{load_program, open_project};
 
@@ -39,7 +39,7 @@ enum ToolCommand {
     New {
         folder: PathBuf,
         #[arg(long, value_enum, default_value_t)]
-        template: Template,
+        template: ProjectTemplate,
     },
     /// Bring in a file of Tiled, LDtk, Aseprite or TexturePacker
     Import {

@@ -8,7 +8,7 @@ use weft_engine::tooling::nfc;
 use super::error::CommandError;
 use super::output::{counted, print_line};
 use super::project::open_project;
-use crate::document::{Doubts, IdChange, Kind};
+use crate::document::{IdChange, SymbolKind, UncertainUses};
 use crate::play::{RenameEdit, try_rename};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,31 +32,31 @@ pub enum RenameKind {
 
 /// Renames `old` to `new` in the project at `root`, saves, and warns of each uncertain use.
 pub fn rename(engine: &Engine, root: &Path, what: RenameKind, old: &str, new: &str) -> Result<bool, CommandError> {
-    let owned = |kind: fn(Name) -> Kind| match (old.rsplit_once('.'), new.rsplit_once('.')) {
+    let owned = |kind: fn(Name) -> SymbolKind| match (old.rsplit_once('.'), new.rsplit_once('.')) {
         (Some((owner, old)), Some((same, new))) if owner == same => Ok((kind(owner.into()), old, new)),
         (Some((owner, old)), None) => Ok((kind(owner.into()), old, new)),
         _ => Err(CommandError::OwnersDiffer),
     };
     let (kind, old, new) = match what {
-        RenameKind::Field => owned(Kind::Field)?,
-        RenameKind::Value => owned(Kind::Case)?,
-        RenameKind::Entity => (Kind::Type, old, new),
-        RenameKind::Component => (Kind::Component, old, new),
-        RenameKind::Tag => (Kind::Tag, old, new),
-        RenameKind::Message => (Kind::Message, old, new),
-        RenameKind::Action => (Kind::Action, old, new),
-        RenameKind::World => (Kind::World, old, new),
-        RenameKind::Asset => (Kind::Asset, old, new),
+        RenameKind::Field => owned(SymbolKind::Field)?,
+        RenameKind::Value => owned(SymbolKind::Case)?,
+        RenameKind::Entity => (SymbolKind::Type, old, new),
+        RenameKind::Component => (SymbolKind::Component, old, new),
+        RenameKind::Tag => (SymbolKind::Tag, old, new),
+        RenameKind::Message => (SymbolKind::Message, old, new),
+        RenameKind::Action => (SymbolKind::Action, old, new),
+        RenameKind::World => (SymbolKind::World, old, new),
+        RenameKind::Asset => (SymbolKind::Asset, old, new),
         RenameKind::Id => {
             let (world, old) = old.rsplit_once(['.', ':']).or_else(|| old.rsplit_once('/')).unwrap_or(("", old));
             let with_world = new.rsplit_once(['.', '/', ':']).filter(|(same, _)| *same == world);
-            (Kind::Id(world.into()), old, with_world.map_or(new, |(_, id)| id))
+            (SymbolKind::Id(world.into()), old, with_world.map_or(new, |(_, id)| id))
         }
     };
     let mut project = open_project(engine, root)?;
     let symbol = kind.named(&nfc(old));
     let model = project.model().clone();
-    let rename: Box<RenameEdit> = if let Kind::Id(world) = &symbol.kind {
+    let rename: Box<RenameEdit> = if let SymbolKind::Id(world) = &symbol.kind {
         let world = Some(world.as_str()).filter(|world| !world.is_empty());
         let change = IdChange::new(&model, world, old, new).map_err(CommandError::InvalidArgument)?;
         Box::new(move |draft, uncertain_uses| draft.change_id(&change, uncertain_uses))
@@ -74,9 +74,12 @@ pub fn rename(engine: &Engine, root: &Path, what: RenameKind, old: &str, new: &s
     let uncertain_uses = project.edit("Rename", |draft| rename(draft, treatment))?;
     let changed = project.unsaved().len();
     project.save()?;
-    let outcome =
-        if treatment == Doubts::Stay { "was left as it is" } else { "was changed, since the playtests need that" };
-    for mut warning in uncertain_uses.into_iter().map(|found| found.place) {
+    let outcome = if treatment == UncertainUses::Keep {
+        "was left as it is"
+    } else {
+        "was changed, since the playtests need that"
+    };
+    for mut warning in uncertain_uses.into_iter().map(|found| found.location) {
         warning.text =
             format!("`{old}` may be the {} that is now `{new}`, and {outcome}: {}", symbol.kind, warning.text);
         tracing::warn!("{warning}");

@@ -9,7 +9,7 @@ use weft_engine::tooling::{suggestion, write_atomically};
 
 use super::error::CommandError;
 use super::output::print_line;
-use crate::play::Verdict;
+use crate::play::PlaytestResult;
 use weft_engine::logging::log_diagnostics;
 
 /// Runs the named playtests, or all. A name may also be a folder of playtests. Returns whether all passed.
@@ -33,17 +33,17 @@ pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> R
     for (name, file) in
         all.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| selects(wanted, name)))
     {
-        let verdict = Verdict::of(program, file, &|| true).unwrap_or_default();
+        let verdict = PlaytestResult::run(program, file, &|| true).unwrap_or_default();
         for line in &verdict.output {
             tracing::info!("{line}");
         }
-        print_line(format_args!("{} {name}", if verdict.faults.is_empty() { "ok  " } else { "FAIL" }));
-        for failure in &verdict.faults {
+        print_line(format_args!("{} {name}", if verdict.failures.is_empty() { "ok  " } else { "FAIL" }));
+        for failure in &verdict.failures {
             print_line(format_args!("     {failure}"));
         }
         verdicts.push((name, verdict));
     }
-    let failed = verdicts.iter().filter(|(_, verdict)| !verdict.faults.is_empty()).count();
+    let failed = verdicts.iter().filter(|(_, verdict)| !verdict.failures.is_empty()).count();
     print_line(format_args!("{} passed, {failed} failed", verdicts.len() - failed));
     if let Some(path) = junit {
         write_atomically(path, as_junit(&program.game.title, &verdicts, failed).as_bytes())
@@ -52,13 +52,13 @@ pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> R
     Ok(failed == 0)
 }
 
-fn as_junit(title: &str, verdicts: &[(&Name, Verdict)], failed: usize) -> String {
+fn as_junit(title: &str, verdicts: &[(&Name, PlaytestResult)], failed: usize) -> String {
     // XML has no way to write most control characters.
     let text =
         |text: &str| escape(text.replace(|letter: char| letter.is_control() && letter != '\n', " ")).into_owned();
-    let case = |(name, verdict): &(&Name, Verdict)| {
-        let failure = verdict.faults.first().map(|first| {
-            format!("<failure message=\"{}\">{}</failure>", text(first), text(&verdict.faults.join("\n")))
+    let case = |(name, verdict): &(&Name, PlaytestResult)| {
+        let failure = verdict.failures.first().map(|first| {
+            format!("<failure message=\"{}\">{}</failure>", text(first), text(&verdict.failures.join("\n")))
         });
         format!(
             "    <testcase classname=\"playtests\" name=\"{}\">{}</testcase>\n",

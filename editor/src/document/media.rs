@@ -7,7 +7,7 @@ use std::sync::Arc;
 use weft_engine::prelude::{AssetKind, Diagnostic, Name, Schemas};
 use weft_engine::tooling::{File, FileRole, probe_font, probe_sound, unreadable_cause};
 
-use super::mentions::Kind;
+use super::mentions::SymbolKind;
 use super::model::Model;
 
 /// The problems of sounds and fonts, with caches so that only changed files are read again.
@@ -68,7 +68,7 @@ impl MediaCheck {
             if self.named_assets.get(file.path()).is_none_or(|(known, _)| !Arc::ptr_eq(known, file)) {
                 let mut named_assets = BTreeSet::new();
                 model.mentions(file, &mut |mention| {
-                    if mention.symbol.kind == Kind::Asset {
+                    if mention.symbol.kind == SymbolKind::Asset {
                         named_assets.insert(mention.symbol.name);
                     }
                 });

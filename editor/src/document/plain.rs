@@ -30,8 +30,7 @@ pub fn walk(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The value at `path`, to change. Missing object members on the way are created; missing list items are not.
-// RENAME: lookup_or_insert
-pub fn reach<'a>(value: &'a mut Value, path: &[Step]) -> Option<&'a mut Value> {
+pub fn lookup_or_insert<'a>(value: &'a mut Value, path: &[Step]) -> Option<&'a mut Value> {
     path.iter().try_fold(value, |value, step| match step {
         Step::Key(key) => Some(member(record(value), key)),
         Step::Index(index) => items(value).get_mut(*index),

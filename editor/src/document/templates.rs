@@ -20,8 +20,7 @@ macro_rules! files {
 
 /// A starting point for a project.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-// RENAME: ProjectTemplate
-pub enum Template {
+pub enum ProjectTemplate {
     /// One empty world
     #[default]
     Empty,
@@ -31,7 +30,7 @@ pub enum Template {
     Topdown,
 }
 
-impl Template {
+impl ProjectTemplate {
     fn files(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Self::Empty => files!("empty": "game.json", "worlds/level.json"),

@@ -7,13 +7,12 @@ use std::sync::Arc;
 use weft_engine::prelude::{Diagnostic, Name, Schemas};
 use weft_engine::tooling::{ENGINE_MESSAGES, File, suggestion};
 
-use super::mentions::{Kind, Mention, MentionLocation, MentionRole, locate};
+use super::mentions::{Mention, MentionLocation, MentionRole, SymbolKind, locate};
 use super::model::Model;
 
 /// The tags and messages that a project uses, for completion and warnings.
 #[derive(Clone, Default)]
-// RENAME: SymbolIndex
-pub struct Vocabulary {
+pub struct SymbolIndex {
     pub tags: BTreeSet<Name>,
     pub messages: BTreeSet<Name>,
     /// Messages that nobody handles, and what is wrong with playtests.
@@ -22,7 +21,7 @@ pub struct Vocabulary {
     files: BTreeMap<Name, (Arc<File>, Arc<[Mention]>)>,
 }
 
-impl Vocabulary {
+impl SymbolIndex {
     /// Brings the index up to date with `model`.
     pub fn update(&mut self, model: &Model) {
         let mut known = std::mem::take(&mut self.files);
@@ -34,7 +33,7 @@ impl Vocabulary {
             let scanned =
                 known.remove(file.path()).filter(|(known, _)| Arc::ptr_eq(known, file)).unwrap_or_else(|| {
                     let is_kept = |mention: &Mention| {
-                        matches!(mention.symbol.kind, Kind::Tag | Kind::Message)
+                        matches!(mention.symbol.kind, SymbolKind::Tag | SymbolKind::Message)
                             || mention.location == MentionLocation::Script
                     };
                     let mut mentions = Vec::new();
@@ -48,15 +47,15 @@ impl Vocabulary {
             self.files.insert(file.path().clone(), scanned);
         }
         let all = || self.files.values().flat_map(|(_, mentions)| mentions.iter());
-        let named = |kind: Kind| {
+        let named = |kind: SymbolKind| {
             all().filter(move |mention| mention.symbol.kind == kind).map(|mention| mention.symbol.name.clone())
         };
         let by_rules =
             all().filter(|mention| mention.role == MentionRole::Handled).map(|mention| mention.symbol.name.clone());
         let by_code = model.program.handled_messages().map(|(message, _)| message.clone());
         let handled: BTreeSet<Name> = by_rules.chain(by_code).chain(["lock".into(), "unlock".into()]).collect();
-        self.tags = named(Kind::Tag).collect();
-        self.messages = named(Kind::Message)
+        self.tags = named(SymbolKind::Tag).collect();
+        self.messages = named(SymbolKind::Message)
             .chain(handled.iter().cloned())
             .chain(ENGINE_MESSAGES.iter().map(|name| Name::from(*name)))
             .collect();
@@ -82,7 +81,8 @@ impl Vocabulary {
 
     /// The scripts that name a component.
     pub fn scripts_using(&self, component: &str) -> Vec<&Name> {
-        let names_it = |mention: &Mention| mention.symbol.kind == Kind::Component && mention.symbol.name == component;
+        let names_it =
+            |mention: &Mention| mention.symbol.kind == SymbolKind::Component && mention.symbol.name == component;
         self.files.iter().filter(|(_, (_, mentions))| mentions.iter().any(names_it)).map(|(path, _)| path).collect()
     }
 }

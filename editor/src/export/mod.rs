@@ -18,11 +18,11 @@ use crate::document::{MediaCheck, Model, is_portable_path};
 use output::ExportFile;
 
 pub use error::ExportError;
-pub use output::Target;
+pub use output::ExportTarget;
 
 /// The options of an export.
 pub struct Export {
-    pub target: Target,
+    pub target: ExportTarget,
     /// The folder for the game and its zip.
     pub out: PathBuf,
     /// A player's program, or for the web the player's folder. The default is the player that came with this editor.
@@ -48,11 +48,11 @@ impl Export {
         }
         let name = file_name(&model.game.title);
         let (mut files, zip_name, folder) = match self.target {
-            Target::Native => {
+            ExportTarget::Native => {
                 (vec![desktop::player(self.player.as_deref(), &name)?], format!("{name}.zip"), format!("{name}/"))
             }
             // Sites that host games want index.html at the top of the zip.
-            Target::Web => (web::page(self.player.as_deref(), model)?, format!("{name}-web.zip"), String::new()),
+            ExportTarget::Web => (web::page(self.player.as_deref(), model)?, format!("{name}-web.zip"), String::new()),
         };
         let (pack, packed) = playable_pack(model)?;
         files.push(ExportFile::new(PACK_FILE, pack));

@@ -2,8 +2,7 @@
 
 /// What a game is exported for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-// RENAME: ExportTarget
-pub enum Target {
+pub enum ExportTarget {
     /// A program for the system that the player was built for
     #[default]
     Native,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use weft_engine::prelude::Files;
 use weft_engine::tooling::{FileRole, split_addon};
 
-use super::output::{ExportFile, Target};
+use super::output::{ExportFile, ExportTarget};
 use crate::document::Model;
 
 /// A line for each file of the project that is not in the pack. Playtests and disabled add-ons get one line for each
@@ -38,13 +38,13 @@ pub(super) fn notices(packed: &Files) -> Vec<String> {
 }
 
 /// A warning if itch.io would refuse the export for its size. `files` are the files inside the zip.
-pub(super) fn size_warning(target: Target, files: &[ExportFile], zip_bytes: usize) -> Option<String> {
+pub(super) fn size_warning(target: ExportTarget, files: &[ExportFile], zip_bytes: usize) -> Option<String> {
     const MEGABYTE: usize = 1_000_000;
     /// itch.io also limits a whole page to 500 MB, which the pack and the player cannot reach within this limit.
     const MAX_WEB_FILE_BYTES: usize = 200 * MEGABYTE;
     const MAX_UPLOAD_BYTES: usize = 1000 * MEGABYTE;
     match target {
-        Target::Web => files.iter().find(|file| file.bytes.len() > MAX_WEB_FILE_BYTES).map(|file| {
+        ExportTarget::Web => files.iter().find(|file| file.bytes.len() > MAX_WEB_FILE_BYTES).map(|file| {
             format!(
                 "{} is {} MB, and itch.io plays no game in a browser that has a file of more than {} MB",
                 file.name,
@@ -52,7 +52,7 @@ pub(super) fn size_warning(target: Target, files: &[ExportFile], zip_bytes: usiz
                 MAX_WEB_FILE_BYTES / MEGABYTE
             )
         }),
-        Target::Native => (zip_bytes > MAX_UPLOAD_BYTES).then(|| {
+        ExportTarget::Native => (zip_bytes > MAX_UPLOAD_BYTES).then(|| {
             format!(
                 "the zip is {} MB, and itch.io's upload page takes at most {} MB unless you ask for more",
                 zip_bytes.div_ceil(MEGABYTE),
@@ -69,9 +69,9 @@ mod tests {
     #[test]
     fn only_what_is_too_large_for_itch_io_is_warned_of() {
         let pack = |size| [ExportFile::new("game.pack", vec![0; size])];
-        assert_eq!(size_warning(Target::Web, &pack(200_000_000), 0), None);
-        assert!(size_warning(Target::Web, &pack(200_000_001), 0).unwrap().starts_with("game.pack is 201 MB"));
-        assert_eq!(size_warning(Target::Native, &pack(200_000_001), 1_000_000_000), None);
-        assert!(size_warning(Target::Native, &[], 1_000_000_001).unwrap().starts_with("the zip is 1001 MB"));
+        assert_eq!(size_warning(ExportTarget::Web, &pack(200_000_000), 0), None);
+        assert!(size_warning(ExportTarget::Web, &pack(200_000_001), 0).unwrap().starts_with("game.pack is 201 MB"));
+        assert_eq!(size_warning(ExportTarget::Native, &pack(200_000_001), 1_000_000_000), None);
+        assert!(size_warning(ExportTarget::Native, &[], 1_000_000_001).unwrap().starts_with("the zip is 1001 MB"));
     }
 }

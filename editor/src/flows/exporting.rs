@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::export::{Export, Exported, Target};
+use crate::export::{Export, ExportTarget, Exported};
 use crate::workspace::{Command, Dialog, FileDialogKind, Panel, UiError, Workspace};
 
 const EXPORT_FOLDER: &str = "export";
 
 /// Asks for a folder, and exports the game into it.
-pub fn ask_export(workspace: &mut Workspace, target: Target) {
+pub fn ask_export(workspace: &mut Workspace, target: ExportTarget) {
     let has_broken_media = workspace.analysis().media().problems.iter().any(|problem| problem.is_error());
     if workspace.project().model().has_errors() || has_broken_media {
         workspace.send(Command::Show(Panel::Problems));
@@ -17,7 +17,7 @@ pub fn ask_export(workspace: &mut Workspace, target: Target) {
         return;
     }
     let (title, folder) =
-        if target == Target::Web { ("Export for the web", "web") } else { ("Export for the desktop", "desktop") };
+        if target == ExportTarget::Web { ("Export for the web", "web") } else { ("Export for the desktop", "desktop") };
     let dialog =
         Dialog::new(title, "The game and a zip of it go into this folder, with the edits that are not saved yet.")
             .path(&workspace.project().root.join(EXPORT_FOLDER).join(folder), FileDialogKind::Folder)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use weft_engine::tooling::File;
 
 use super::recordings;
-use crate::document::{Imported, Kind, Scope, read_outside};
+use crate::document::{EditScope, Imported, SymbolKind, read_external_file};
 use crate::workspace::{Command, Dialog, FileDialogKind, Panel, UiResult, Workspace};
 
 /// Asks for an asset, or a folder of assets, to add.
@@ -36,7 +36,7 @@ pub fn import_path(workspace: &mut Workspace, path: &Path) -> UiResult {
         workspace.send(Command::Show(Panel::Assets));
         return Ok(());
     }
-    let bytes = read_outside(path)?;
+    let bytes = read_external_file(path)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let file = File::new(&name, &bytes);
     if name.ends_with(".json") && file.root().is_some_and(|root| root.get("ticks").or(root.get("inputs")).is_some()) {
@@ -47,7 +47,7 @@ pub fn import_path(workspace: &mut Workspace, path: &Path) -> UiResult {
         return Ok(());
     }
     let added = workspace.try_edit("Add assets", |draft| draft.add_asset("assets", &name, &bytes))?;
-    workspace.inspect(Kind::Asset.named(&added));
+    workspace.inspect(SymbolKind::Asset.named(&added));
     workspace.send(Command::Show(Panel::Assets));
     Ok(())
 }
@@ -98,10 +98,10 @@ impl PendingImport {
         workspace.try_edit(&format!("Import {name}"), |draft| draft.import(imported, replaces))?;
         let mut paths = imported.files.iter().map(|file| file.path());
         if let Some(world) = &imported.world {
-            workspace.open(Scope::World(world.clone()));
+            workspace.open(EditScope::World(world.clone()));
             workspace.send(Command::FrameSelection);
         } else if let Some(asset) = paths.find(|path| path.starts_with("assets/") && path.ends_with(".json")) {
-            workspace.inspect(Kind::Asset.named(asset));
+            workspace.inspect(SymbolKind::Asset.named(asset));
         }
         let losses =
             if imported.notes.is_empty() { "Nothing was left out." } else { "These did not come in as they were:" };

@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::Diagnostic;
 
-use crate::document::Kind;
+use crate::document::SymbolKind;
 use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
 
 /// Shows a location in the window if the window can, and else in the user's text editor.
@@ -20,17 +20,18 @@ pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
         (Some(scope), _) if is_readable => {
             workspace.open(scope);
             let (subject, component) = model.subject_at(&location.file, &location.path).unzip();
-            workspace
-                .select(subject.map(|subject| if model.spec(&subject).is_some() { subject } else { subject.whole() }));
+            workspace.select(
+                subject.map(|subject| if model.spec(&subject).is_some() { subject } else { subject.top_level() }),
+            );
             if let Some(component) = component.flatten() {
                 workspace.send(Command::RevealComponent(component));
             }
             workspace.send(Command::FrameSelection);
             workspace.send(Command::Show(Panel::Inspector));
         }
-        (_, Some(schema)) if is_readable => workspace.inspect(Kind::Component.named(&schema.name)),
+        (_, Some(schema)) if is_readable => workspace.inspect(SymbolKind::Component.named(&schema.name)),
         _ if is_readable && model.assets().contains_key(&location.file) => {
-            workspace.inspect(Kind::Asset.named(&location.file))
+            workspace.inspect(SymbolKind::Asset.named(&location.file))
         }
         _ => open_externally(workspace, &location.file),
     }

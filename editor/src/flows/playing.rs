@@ -3,19 +3,19 @@
 use weft_engine::prelude::*;
 use weft_engine::tooling::Setting;
 
-use crate::document::{Scope, Subject};
-use crate::play::Play;
+use crate::document::{EditScope, EditSubject};
+use crate::play::RunningGame;
 use crate::workspace::{Dialog, Workspace, authored_subject};
 
 /// Runs `play` in its viewport, after stopping any other game.
-pub fn start(workspace: &mut Workspace, play: Play) {
+pub fn start(workspace: &mut Workspace, play: RunningGame) {
     stop(workspace);
     let scope = play.scope.clone();
     workspace.open(scope.clone());
     workspace.shell_mut().clear_status();
     let documents = workspace.project().model().clone();
     workspace.play_mut().start(play, &documents);
-    move_selection(workspace, &scope, &Scope::Live);
+    move_selection(workspace, &scope, &EditScope::Live);
     // The game takes the keyboard once no text field has it.
     workspace.context().memory_mut(egui::Memory::stop_text_input);
 }
@@ -23,7 +23,7 @@ pub fn start(workspace: &mut Workspace, play: Play) {
 /// Stops the game and keeps its run.
 pub fn stop(workspace: &mut Workspace) {
     let Some(stopped) = workspace.play_mut().stop() else { return };
-    move_selection(workspace, &Scope::Live, &stopped.scope);
+    move_selection(workspace, &EditScope::Live, &stopped.scope);
     ask_keep_changes(workspace, stopped.temporary);
 }
 
@@ -58,7 +58,7 @@ fn ask_keep_changes(workspace: &mut Workspace, temporary: Vec<(Name, Setting)>) 
 }
 
 /// Selects the same ids in another scope, as between a world and the running game.
-fn move_selection(workspace: &mut Workspace, from: &Scope, to: &Scope) {
+fn move_selection(workspace: &mut Workspace, from: &EditScope, to: &EditScope) {
     let selection = workspace.selection();
     if selection.in_scope(from).next().is_some() && from.root().is_none() {
         let moved: Vec<_> = selection.subjects().iter().map(|subject| to.subject(&subject.id)).collect();
@@ -69,7 +69,7 @@ fn move_selection(workspace: &mut Workspace, from: &Scope, to: &Scope) {
 /// Pauses at a step of the run. A stopped run is opened again.
 pub fn seek(workspace: &mut Workspace, step: u64) {
     if let Some((scope, run)) = workspace.play_mut().take_last_run() {
-        start(workspace, Play::of(run, scope));
+        start(workspace, RunningGame::from_recording(run, scope));
     }
     let documents = workspace.project().model().clone();
     workspace.play_mut().seek(step, &documents);
@@ -89,7 +89,7 @@ pub fn advance_analysis(workspace: &mut Workspace) {
 }
 
 /// The entity in the documents that a running entity was made from, if there is one.
-pub fn source_of(workspace: &Workspace, id: &Name) -> Option<Subject> {
+pub fn source_of(workspace: &Workspace, id: &Name) -> Option<EditSubject> {
     let subject = authored_subject(&workspace.play().running()?.world(), id);
     workspace.project().model().spec(&subject).is_some().then_some(subject)
 }
@@ -104,7 +104,7 @@ pub fn keep_positions(workspace: &mut Workspace) {
             && !world.has::<Topdown>(*entity)
     };
     let selected: Vec<_> =
-        workspace.selection().in_scope(&Scope::Live).filter_map(|subject| world.find(&subject.id)).collect();
+        workspace.selection().in_scope(&EditScope::Live).filter_map(|subject| world.find(&subject.id)).collect();
     let chosen = if selected.is_empty() { world.entities().filter(is_loose).collect() } else { selected };
     let pose = |entity| Some((source_of(workspace, &world.id(entity)?)?, *world.get::<Transform>(entity)?));
     let poses: Vec<_> = chosen.into_iter().filter_map(pose).collect();
@@ -113,7 +113,7 @@ pub fn keep_positions(workspace: &mut Workspace) {
     let kept = workspace.edit("Keep simulated positions", |draft| {
         for (subject, pose) in &poses {
             draft.set_field(subject, Transform::NAME, "position", Value::Vec2(pose.position.map(rounded)))?;
-            if rounded(pose.rotation) != draft.model.specs(&subject.scope).local(&subject.id).rotation {
+            if rounded(pose.rotation) != draft.model.specs(&subject.scope).local_transform(&subject.id).rotation {
                 draft.set_field(subject, Transform::NAME, "rotation", Value::Float(rounded(pose.rotation)))?;
             }
         }

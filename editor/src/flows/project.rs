@@ -6,7 +6,7 @@ use std::rc::Rc;
 use weft_engine::prelude::Name;
 use weft_engine::tooling::GAME_FILE;
 
-use crate::document::Recovered;
+use crate::document::RecoveredWork;
 use crate::workspace::{Command, Destination, Dialog, FileDialogKind, Panel, Tool, UiError, UiResult, Workspace};
 
 /// Saves all files. Conflicts with the disk prevent that, and bring up the Problems panel.
@@ -58,7 +58,7 @@ pub fn leave(workspace: &mut Workspace, destination: Destination) {
 }
 
 /// Asks whether to bring back the unsaved work that a journal holds.
-pub fn ask_recover(workspace: &mut Workspace, recovered: Recovered) {
+pub fn ask_recover(workspace: &mut Workspace, recovered: RecoveredWork) {
     let recovered = Rc::new(recovered);
     let answer = |recovers: bool| {
         let recovered = recovered.clone();

@@ -2,13 +2,13 @@
 
 use weft_engine::prelude::{Name, Value};
 
-use crate::document::{Kind, Plan, Scope, Subject, Symbol};
+use crate::document::{EditScope, EditSubject, Symbol, SymbolKind, TablePlan};
 use crate::workspace::{Dialog, UiResult, Workspace};
 
 /// Asks for the name of a new symbol, and calls `create` with it.
 pub fn ask_name(
     workspace: &mut Workspace,
-    kind: Kind,
+    kind: SymbolKind,
     title: &str,
     text: &str,
     create: impl Fn(&mut Workspace, &str) -> UiResult + 'static,
@@ -23,9 +23,9 @@ pub fn ask_name(
 pub fn ask_new_type(workspace: &mut Workspace, base: Option<Name>) {
     let title = base.as_ref().map_or("New type".into(), |base| format!("New type that extends {base}"));
     let text = "A slash puts it in a folder, as in enemies/bat.";
-    ask_name(workspace, Kind::Type, &title, text, move |workspace, name| {
+    ask_name(workspace, SymbolKind::Type, &title, text, move |workspace, name| {
         workspace.try_edit(&format!("Create type {name}"), |draft| draft.create_type(name, base.as_ref()))?;
-        workspace.select([Subject::of_type(name)]);
+        workspace.select([EditSubject::of_type(name)]);
         Ok(())
     });
 }
@@ -33,15 +33,15 @@ pub fn ask_new_type(workspace: &mut Workspace, base: Option<Name>) {
 /// Creates a world and opens it.
 pub fn ask_new_world(workspace: &mut Workspace) {
     let text = "A level, a menu or an overlay. A slash puts it in a folder.";
-    ask_name(workspace, Kind::World, "New world", text, |workspace, name| {
+    ask_name(workspace, SymbolKind::World, "New world", text, |workspace, name| {
         workspace.try_edit(&format!("Create world {name}"), |draft| draft.create_world(name))?;
-        workspace.open(Scope::World(name.into()));
+        workspace.open(EditScope::World(name.into()));
         Ok(())
     });
 }
 
 /// Creates a component and adds it to `subjects`.
-pub fn ask_new_component(workspace: &mut Workspace, subjects: Vec<Subject>) {
+pub fn ask_new_component(workspace: &mut Workspace, subjects: Vec<EditSubject>) {
     let dialog = Dialog::new("New component", "It becomes a column of the matrix. A slash puts its file in a folder.")
         .name("", |model, path| Ok(model.check_new_component(path).map(drop)?))
         .answer("Create", move |workspace, path| {
@@ -53,7 +53,7 @@ pub fn ask_new_component(workspace: &mut Workspace, subjects: Vec<Subject>) {
                 }
                 Ok(name)
             })?;
-            workspace.inspect(Kind::Component.named(name));
+            workspace.inspect(SymbolKind::Component.named(name));
             Ok(())
         });
     workspace.shell_mut().open_dialog(dialog);
@@ -63,7 +63,7 @@ pub fn ask_new_component(workspace: &mut Workspace, subjects: Vec<Subject>) {
 pub fn ask_make_type(workspace: &mut Workspace) {
     let subjects = workspace.active_selection();
     let text = "An instance of it takes the selection's place.";
-    ask_name(workspace, Kind::Type, "Make a type from the selection", text, move |workspace, name| {
+    ask_name(workspace, SymbolKind::Type, "Make a type from the selection", text, move |workspace, name| {
         let instance = workspace.try_edit(&format!("Make type {name}"), |draft| draft.make_type(&subjects, name))?;
         workspace.select([instance]);
         Ok(())
@@ -71,7 +71,7 @@ pub fn ask_make_type(workspace: &mut Workspace) {
 }
 
 /// Changes an entity's display name, not its id.
-pub fn ask_entity_name(workspace: &mut Workspace, subject: Subject) {
+pub fn ask_entity_name(workspace: &mut Workspace, subject: EditSubject) {
     let dialog =
         Dialog::new("Rename entity", "The name is for people. Links and scripts go by the id, in the inspector.")
             .name(&workspace.model().label(&subject), |_, _| Ok(()))
@@ -91,7 +91,7 @@ pub fn ask_delete(workspace: &mut Workspace, symbol: Symbol) {
     let uses = model.uses(&symbol);
     let text = match symbol.kind {
         _ if uses.is_empty() => "Nothing uses it. Undo brings it back.",
-        Kind::Component | Kind::Field(_) => {
+        SymbolKind::Component | SymbolKind::Field(_) => {
             "It is taken off every entity. Rules and scripts that use it must be mended by hand."
         }
         _ => "It is used here. These uses stay, and will show in Problems.",
@@ -104,8 +104,8 @@ pub fn ask_delete(workspace: &mut Workspace, symbol: Symbol) {
 }
 
 /// Writes cells of the matrix. If the plan has doubts, a dialog lists them first.
-pub fn apply_plan(workspace: &mut Workspace, label: &'static str, plan: Plan) {
-    match (plan.writes.len(), &plan.doubts[..]) {
+pub fn apply_plan(workspace: &mut Workspace, label: &'static str, plan: TablePlan) {
+    match (plan.writes.len(), &plan.warnings[..]) {
         (0, []) => workspace.shell_mut().show_info("No cell changes"),
         (_, []) => {
             workspace.edit(label, |draft| plan.apply(draft));
@@ -115,17 +115,18 @@ pub fn apply_plan(workspace: &mut Workspace, label: &'static str, plan: Plan) {
     }
 }
 
-fn doubtful_plan_dialog(label: &'static str, mut plan: Plan) -> Dialog {
-    let apply =
-        |plan: Plan| move |workspace: &mut Workspace, _: &str| workspace.try_edit(label, |draft| plan.apply(draft));
+fn doubtful_plan_dialog(label: &'static str, mut plan: TablePlan) -> Dialog {
+    let apply = |plan: TablePlan| {
+        move |workspace: &mut Workspace, _: &str| workspace.try_edit(label, |draft| plan.apply(draft))
+    };
     let count = plan.writes.len();
     let text = format!("Nothing has changed yet. Cells that can be written: {count}. These are unsure:");
-    let mut dialog = Dialog::new(label, text).lines(plan.doubts.iter().map(ToString::to_string).collect());
+    let mut dialog = Dialog::new(label, text).lines(plan.warnings.iter().map(ToString::to_string).collect());
     if count > 0 {
         dialog = dialog.answer("Write the others", apply(plan.clone()));
     }
-    if !plan.held_back.is_empty() {
-        plan.writes.append(&mut plan.held_back);
+    if !plan.inheriting_cells.is_empty() {
+        plan.writes.append(&mut plan.inheriting_cells);
         dialog = dialog.answer("Also keep old values as overrides", apply(plan));
     }
     dialog

@@ -5,8 +5,8 @@ use std::path::Path;
 use weft_engine::tooling::{Expectation, File};
 
 use super::playing;
-use crate::document::{Scope, read_outside};
-use crate::play::{self, Play};
+use crate::document::{EditScope, read_external_file};
+use crate::play::{self, RunningGame};
 use crate::task::StillWanted;
 use crate::workspace::{Command, Dialog, FileDialogKind, Panel, UiError, UiResult, Workspace};
 
@@ -39,8 +39,8 @@ pub fn open_playtest(workspace: &mut Workspace, file: &File, step: Option<u64>) 
     if let Some(error) = diagnostics.into_iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(UiError::InvalidFile(error).into());
     }
-    let scope = playtest.world.clone().or_else(|| model.game.start.clone()).map_or(Scope::Game, Scope::World);
-    let mut run = play::begin(&model.program, playtest)?;
+    let scope = playtest.world.clone().or_else(|| model.game.start.clone()).map_or(EditScope::Game, EditScope::World);
+    let mut run = play::start_recording(&model.program, playtest)?;
     let play_through = move |is_wanted: StillWanted<'_>| {
         while run.is_in_past() {
             if !is_wanted() {
@@ -52,7 +52,7 @@ pub fn open_playtest(workspace: &mut Workspace, file: &File, step: Option<u64>) 
     };
     workspace.jobs_mut().start_cancellable(format!("Playing {}", file.path()), play_through, move |workspace, run| {
         let step = step.unwrap_or(run.length());
-        playing::start(workspace, Play::of(run, scope));
+        playing::start(workspace, RunningGame::from_recording(run, scope));
         playing::seek(workspace, step);
         workspace.send(Command::Show(Panel::Timeline));
     });
@@ -65,7 +65,7 @@ pub fn ask_open_recording(workspace: &mut Workspace) {
     let dialog = Dialog::new("Open a recording", text)
         .path(Path::new(""), FileDialogKind::OpenFile)
         .answer("Open", |workspace, path| {
-            open_playtest(workspace, &File::new(path, read_outside(Path::new(path))?), None)
+            open_playtest(workspace, &File::new(path, read_external_file(Path::new(path))?), None)
         });
     workspace.shell_mut().open_dialog(dialog);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use weft_engine::prelude::Name;
 use weft_engine::tooling::{FileRole, nfc};
 
-use crate::document::{Doubts, Draft, IdChange, Kind, Scope, Subject, Symbol};
+use crate::document::{Draft, EditScope, EditSubject, IdChange, Symbol, SymbolKind, UncertainUses};
 use crate::play::{RenameEdit, try_rename};
 use crate::workspace::{Dialog, UiResult, Workspace};
 
@@ -58,8 +58,8 @@ fn rename(workspace: &mut Workspace, symbol: &Symbol, new: Name) -> UiResult {
 }
 
 fn follow_rename(workspace: &mut Workspace, symbol: &Symbol, new: &str) {
-    if matches!(symbol.kind, Kind::Type | Kind::World) {
-        let scope = if symbol.kind == Kind::Type { Scope::Type } else { Scope::World };
+    if matches!(symbol.kind, SymbolKind::Type | SymbolKind::World) {
+        let scope = if symbol.kind == SymbolKind::Type { EditScope::Type } else { EditScope::World };
         let (old, new) = (scope(symbol.name.clone()), scope(new.into()));
         workspace.views_mut().rename_scope(&old, &new);
         workspace.selection_mut().rename_scope(&old, &new);
@@ -69,8 +69,8 @@ fn follow_rename(workspace: &mut Workspace, symbol: &Symbol, new: &str) {
 }
 
 /// Gives an entity of a world another id, and selects it under that id.
-pub fn change_id(workspace: &mut Workspace, subject: &Subject, id: &str) {
-    let Scope::World(world) = subject.scope.clone() else { return };
+pub fn change_id(workspace: &mut Workspace, subject: &EditSubject, id: &str) {
+    let EditScope::World(world) = subject.scope.clone() else { return };
     let Some(change) = workspace.report(IdChange::new(&workspace.model(), Some(&world), &subject.id, id)) else {
         return;
     };
@@ -84,7 +84,7 @@ pub fn change_id(workspace: &mut Workspace, subject: &Subject, id: &str) {
         });
     });
     let (old, new) = (subject.id.clone(), Name::from(id));
-    let symbol = Kind::Id(world.clone()).named(&old);
+    let symbol = SymbolKind::Id(world.clone()).named(&old);
     let edit = Box::new(move |draft: &mut Draft, doubts| {
         let change = IdChange::new(&draft.model, Some(&world), &old, &new)?;
         draft.change_id(&change, doubts)
@@ -99,7 +99,7 @@ impl PendingRename {
         // Not the live model, which changes with each tick of a running game.
         let model = workspace.project().model().clone();
         if model.files.iter().all(|file| file.role() != FileRole::Playtest) {
-            return self.finish(workspace, Doubts::Stay);
+            return self.finish(workspace, UncertainUses::Keep);
         }
         let tried = model.clone();
         workspace.jobs_mut().start_cancellable(
@@ -121,14 +121,14 @@ impl PendingRename {
     }
 
     /// Makes the rename, and lists the doubtful uses.
-    fn finish(self, workspace: &mut Workspace, doubts: Doubts) -> UiResult {
+    fn finish(self, workspace: &mut Workspace, doubts: UncertainUses) -> UiResult {
         let uses = workspace.try_edit(&self.label, |draft| (self.edit)(draft, doubts))?;
         (self.on_done)(workspace);
         if !uses.is_empty() {
             let Symbol { kind, name } = self.symbol;
             let text = match doubts {
-                Doubts::Stay => format!("The word {name} still stands here. Change those that mean the {kind}."),
-                Doubts::Follow => format!(
+                UncertainUses::Keep => format!("The word {name} still stands here. Change those that mean the {kind}."),
+                UncertainUses::Rename => format!(
                     "The playtests need the word {name} to change here too, so it has. Change back any that do not mean the {kind}."
                 ),
             };

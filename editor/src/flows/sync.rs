@@ -58,7 +58,7 @@ fn finish_job(workspace: &mut Workspace) {
 
 fn reload_changed_files(workspace: &mut Workspace, watcher: &Watcher) {
     let conflict_count = workspace.project().conflicts.len();
-    match &workspace.project_mut().follow(watcher)[..] {
+    match &workspace.project_mut().sync_from_disk(watcher)[..] {
         _ if workspace.project().conflicts.len() > conflict_count => workspace.send(Command::Show(Panel::Problems)),
         [] => {}
         [path] => workspace.shell_mut().show_info(format!("Reloaded {path}")),

@@ -5,8 +5,8 @@ use std::path::Path;
 use weft_engine::prelude::{Engine, Name, Registry};
 
 use super::{playing, sync};
-use crate::document::{Project, Scope};
-use crate::play::Play;
+use crate::document::{EditScope, Project};
+use crate::play::RunningGame;
 use crate::task::wait_for;
 use crate::workspace::{Views, Workspace};
 
@@ -32,7 +32,7 @@ fn open(root: &Path) -> Workspace {
 
 /// Plays a few steps on this thread, and pauses.
 fn play(workspace: &mut Workspace) {
-    let mut play = Play::start(&workspace.model().program, &workspace.scope(), None).unwrap();
+    let mut play = RunningGame::start(&workspace.model().program, &workspace.scope(), None).unwrap();
     for _ in 0..5 {
         play.view.run.step();
     }
@@ -76,7 +76,7 @@ fn a_playtest_that_panics_fails_and_the_next_playtest_runs() {
     });
     for name in ["first", "second"].map(Name::from) {
         let playtests = workspace.play().playtests();
-        assert_eq!(playtests.last_verdict(&name).unwrap().faults, ["The playtest crashed: the plugin is at fault"]);
+        assert_eq!(playtests.last_verdict(&name).unwrap().failures, ["The playtest crashed: the plugin is at fault"]);
         assert!(!playtests.is_running(&name));
     }
 }
@@ -90,7 +90,7 @@ fn a_trace_that_panics_is_reported_and_tried_again_only_for_another_selection() 
     assert_eq!(next_status(&mut workspace, frame), crash);
     frame(&mut workspace);
     assert!(!workspace.play().tracer().is_tracing());
-    workspace.select([Scope::Live.subject("a")]);
+    workspace.select([EditScope::Live.subject("a")]);
     assert_eq!(next_status(&mut workspace, frame), crash);
 }
 

@@ -8,7 +8,7 @@ use weft_engine::prelude::{Record, Value};
 use weft_engine::tooling::{File, print};
 
 use super::error::IntegrationError;
-use crate::document::{items, reach, read_outside, record, steps};
+use crate::document::{items, lookup_or_insert, read_external_file, record, steps};
 
 pub(super) const SETTINGS_FILE: &str = ".vscode/settings.json";
 
@@ -27,21 +27,22 @@ pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 8] = [
 /// The project's VS Code settings, with Weft's entries added or updated.
 pub(super) fn settings(root: &Path) -> Result<Vec<u8>, IntegrationError> {
     let path = root.join(SETTINGS_FILE);
-    let bytes = if path.exists() { read_outside(&path)? } else { print(&Value::Record(Record::default())).into() };
+    let bytes =
+        if path.exists() { read_external_file(&path)? } else { print(&Value::Record(Record::default())).into() };
     let file = File::new(SETTINGS_FILE, bytes);
     let mut settings = file.valid_root().ok_or(IntegrationError::InvalidSettings(path))?.clone();
     let layout = ProjectLayout::of(root);
     for (kind, folder, name) in SCHEMA_FILES {
         let url = format!("./schemas/{kind}.schema.json");
         let entry = Value::from_json(&json!({ "fileMatch": layout.patterns(folder, name), "url": url }));
-        if let Some(entries) = reach(&mut settings, &steps(["json.schemas"])).map(items) {
+        if let Some(entries) = lookup_or_insert(&mut settings, &steps(["json.schemas"])).map(items) {
             match entries.iter_mut().find(|known| known.get("url") == entry.get("url")) {
                 Some(known) => *known = entry,
                 None => entries.push(entry),
             }
         }
         // Content may have comments and trailing commas.
-        if let Some(known) = reach(&mut settings, &steps(["files.associations"])) {
+        if let Some(known) = lookup_or_insert(&mut settings, &steps(["files.associations"])) {
             record(known).set(&folder.map_or(name.into(), |folder| format!("**/{folder}/**/{name}")), "jsonc".into());
         }
     }

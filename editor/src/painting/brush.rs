@@ -3,15 +3,14 @@
 use weft_engine::prelude::*;
 
 use super::error::PaintError;
-use super::shapes::Block;
+use super::shapes::CellRect;
 use super::stamp::Stamp;
 use super::terrain::TerrainPainter;
 use super::tiles::pick_tile;
 
 /// What a drag on a tile layer does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// RENAME: PaintMode
-pub enum Mode {
+pub enum PaintMode {
     #[default]
     Brush,
     Eraser,
@@ -32,14 +31,12 @@ pub struct Brush {
     /// A tileset and one of its terrains, which is painted instead of the stamp.
     pub terrain: Option<(Name, Name)>,
     /// The cells that the marquee has selected.
-    // RENAME: selection
-    pub block: Option<Block>,
+    pub selection: Option<CellRect>,
 }
 
 impl Brush {
     /// Makes the brush paint `stamp`, and no terrain.
-    // RENAME: set_stamp
-    pub fn hold(&mut self, stamp: Stamp) {
+    pub fn set_stamp(&mut self, stamp: Stamp) {
         self.stamp = stamp;
         self.terrain = None;
     }
@@ -50,9 +47,9 @@ impl Brush {
     }
 
     /// The cells that one click covers, centred on `cell`.
-    pub fn footprint(&self, cell: IVec2) -> Block {
+    pub fn footprint(&self, cell: IVec2) -> CellRect {
         let size = if self.is_random || self.terrain.is_some() { IVec2::ONE } else { self.stamp.size.max(IVec2::ONE) };
-        Block::sized(cell - (size - 1) / 2, size)
+        CellRect::sized(cell - (size - 1) / 2, size)
     }
 }
 

@@ -7,6 +7,6 @@ mod stamp;
 mod terrain;
 mod tiles;
 
-pub use brush::{Brush, Mode, Stroke};
-pub use shapes::{Block, flood, line};
+pub use brush::{Brush, PaintMode, Stroke};
+pub use shapes::{CellRect, flood, line};
 pub use stamp::Stamp;

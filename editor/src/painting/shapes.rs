@@ -11,13 +11,12 @@ const MAX_CELLS: i64 = 1 << 20;
 
 /// A rectangle of cells, with both corners inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: CellRect
-pub struct Block {
+pub struct CellRect {
     pub min: IVec2,
     pub max: IVec2,
 }
 
-impl Block {
+impl CellRect {
     /// The rectangle with these two cells as opposite corners.
     pub fn between(one: IVec2, other: IVec2) -> Self {
         Self { min: one.min(other), max: one.max(other) }
@@ -71,7 +70,7 @@ pub fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 /// The cells that are connected to `start` and hold the same tile. A layer has no edge, so `limit` bounds the fill.
-pub fn flood(cells: &Cells, start: IVec2, limit: Block) -> Result<Vec<IVec2>, PaintError> {
+pub fn flood(cells: &Cells, start: IVec2, limit: CellRect) -> Result<Vec<IVec2>, PaintError> {
     let wanted = cells.get(start);
     let mut found = vec![start];
     let mut seen = BTreeSet::from([start.to_array()]);

@@ -6,7 +6,7 @@ use weft_engine::prelude::{Cells, Field, IVec2, Name, Record, Tile, Tilemap, Val
 use weft_engine::tooling::{File, print};
 
 use super::error::PaintError;
-use super::shapes::Block;
+use super::shapes::CellRect;
 use super::tiles::ensure_tileset;
 
 /// A rectangle of tiles, which may have gaps.
@@ -19,8 +19,7 @@ pub struct Stamp {
 
 impl Stamp {
     /// A copy of a layer's tiles in `block`.
-    // RENAME: from_layer
-    pub fn lifted(layer: &Tilemap, block: Block) -> Self {
+    pub fn from_layer(layer: &Tilemap, block: CellRect) -> Self {
         let tile =
             |(cell, tile): (IVec2, Tile)| Some((cell - block.min, layer.tilesets.get(tile.set())?.0.clone()?, tile));
         Self { size: block.size(), tiles: layer.cells.within(block.min, block.max, 1).filter_map(tile).collect() }
@@ -29,7 +28,7 @@ impl Stamp {
     /// The stamp for the clipboard: its size, and the fields of a layer that holds just its tiles.
     pub fn to_text(&self) -> Result<String, PaintError> {
         let mut layer = Tilemap::default();
-        self.put_down(&mut layer, IVec2::ZERO)?;
+        self.paste_into(&mut layer, IVec2::ZERO)?;
         let tilesets = layer.tilesets.into_iter().filter_map(|path| path.0).map(Value::Text).collect();
         let fields = Record::from([("tilesets", Value::List(tilesets)), ("cells", Value::Cells(layer.cells))]);
         let size = Value::Vec2(self.size.as_vec2()).to_plain();
@@ -49,8 +48,7 @@ impl Stamp {
     }
 
     /// Writes the tiles with the top left at `corner`. The layer keeps its own tiles in the stamp's gaps.
-    // RENAME: paste_into
-    pub fn put_down(&self, layer: &mut Tilemap, corner: IVec2) -> Result<(), PaintError> {
+    pub fn paste_into(&self, layer: &mut Tilemap, corner: IVec2) -> Result<(), PaintError> {
         if !Cells::reaches(corner) || !Cells::reaches(corner + self.size - 1) {
             return Err(PaintError::OutOfBounds);
         }
@@ -77,8 +75,7 @@ impl Stamp {
     }
 
     /// Rotates the stamp clockwise by a quarter turn.
-    // RENAME: rotate_clockwise
-    pub fn turn(&mut self) {
+    pub fn rotate_clockwise(&mut self) {
         for (offset, _, tile) in &mut self.tiles {
             *offset = IVec2::new(self.size.y - 1 - offset.y, offset.x);
             *tile = tile.turned();

@@ -7,7 +7,7 @@ use weft_engine::prelude::{Cells, Content, IVec2, Name, Tile, Tilemap};
 use weft_engine::tooling::{Terrain, TerrainKind, Tileset};
 
 use super::error::PaintError;
-use super::shapes::Block;
+use super::shapes::CellRect;
 use super::tiles::{ensure_tileset, pick_tile};
 
 const SIDES: u8 = TerrainKind::Edge.ways();
@@ -41,7 +41,7 @@ impl<'a> TerrainPainter<'a> {
     /// Adds cells to the terrain or removes them, and fits the tiles around those cells.
     pub fn apply(&self, cells: &mut Cells, changed: &[IVec2], is_added: bool) {
         let changed: BTreeSet<_> = changed.iter().map(IVec2::to_array).collect();
-        let around = changed.iter().flat_map(|cell| Block::sized(IVec2::from(*cell) - 1, IVec2::splat(3)).cells());
+        let around = changed.iter().flat_map(|cell| CellRect::sized(IVec2::from(*cell) - 1, IVec2::splat(3)).cells());
         let before = cells.clone();
         let is_changed = |cell: IVec2| changed.contains(&cell.to_array());
         let is_member = |cell: IVec2| if is_changed(cell) { is_added } else { self.mask(&before, cell).is_some() };
@@ -50,13 +50,14 @@ impl<'a> TerrainPainter<'a> {
             let current = self.mask(&before, cell);
             let wanted = if self.terrain.kind == TerrainKind::Corner {
                 // Corners belong to four cells at once, so a changed cell sets its corners in its neighbours too.
-                let touched =
-                    CORNERS & Terrain::ways_where(|offset| Block::between(cell, cell + offset).cells().any(is_changed));
+                let touched = CORNERS
+                    & Terrain::ways_where(|offset| CellRect::between(cell, cell + offset).cells().any(is_changed));
                 let kept = current.unwrap_or(0) & CORNERS;
                 Some(if is_added { kept | touched } else { kept & !touched }).filter(|mask| *mask != 0)
             } else {
-                is_member(cell)
-                    .then(|| Terrain::ways_where(|offset| Block::between(cell, cell + offset).cells().all(is_member)))
+                is_member(cell).then(|| {
+                    Terrain::ways_where(|offset| CellRect::between(cell, cell + offset).cells().all(is_member))
+                })
             };
             match wanted {
                 Some(mask) => {

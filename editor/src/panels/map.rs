@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::MapPlace;
 
-use crate::document::{Model, Scope, members_of};
+use crate::document::{EditScope, Model, members_of};
 use crate::stage::{Canvas, MapWorld, WorldMap, worlds_on};
 use crate::theme::stage;
 use crate::widgets::{empty_state, icon_button, labelled, toolbar};
@@ -27,7 +27,7 @@ impl MapPanel {
     /// Draws the panel.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let model = workspace.model();
-        let active = if let Scope::World(name) = workspace.scope() { Some(name) } else { None };
+        let active = if let EditScope::World(name) = workspace.scope() { Some(name) } else { None };
         let location = active.as_ref().and_then(|name| model.worlds.get(name)?.map.as_ref());
         let known = || model.worlds.values().filter_map(|world| world.map.as_ref());
         let shown = location.or_else(|| known().find(|location| location.name == self.name)).or_else(|| known().next());
@@ -111,28 +111,28 @@ impl MapPanel {
         } else if response.double_clicked()
             && let Some(world) = under
         {
-            workspace.open(Scope::World(world.name.clone()));
+            workspace.open(EditScope::World(world.name.clone()));
         }
     }
 }
 
 fn put_on_map(workspace: &mut Workspace, world: &Name, location: MapPlace) {
     workspace.edit(&format!("Put {world} on the map"), |draft| {
-        let file = draft.file_of(&Scope::World(world.clone()))?;
+        let file = draft.file_of(&EditScope::World(world.clone()))?;
         draft.set_member(&file, &[], "map", Some(location.to_value()))
     });
 }
 
 /// The position of each entity that names a world, with that world.
 fn doors(model: &Model, world: &Name) -> Vec<(Vec2, Name)> {
-    let specs = model.specs(&Scope::World(world.clone()));
+    let specs = model.specs(&EditScope::World(world.clone()));
     let mut doors = Vec::new();
     for spec in specs.values().filter(|spec| spec.component(Transform::NAME).is_some()) {
         for (schema, record) in
             spec.components.iter().filter_map(|(name, record)| Some((model.schemas.get(name)?, record)))
         {
             find_worlds_among(&schema.fields, record, &mut |target| {
-                doors.push((specs.global(&spec.id).position, target.clone()))
+                doors.push((specs.global_transform(&spec.id).position, target.clone()))
             });
         }
     }

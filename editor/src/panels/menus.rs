@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
-use crate::document::{Kind, Scope, Symbol};
+use crate::document::{EditScope, Symbol, SymbolKind};
 use crate::flows::{prompts, renaming};
 use crate::widgets::{labelled, labelled_button};
 use crate::workspace::{Tool, Workspace};
@@ -16,12 +16,12 @@ pub fn type_menu(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
         workspace.tools_mut().set(Tool::Place(name.clone()));
     }
     if item(Icon::Shapes, "Edit it with its children") {
-        workspace.open(Scope::Type(name.clone()));
+        workspace.open(EditScope::Type(name.clone()));
     }
     if item(Icon::PackagePlus, "New type that extends it") {
         prompts::ask_new_type(workspace, Some(name.clone()));
     }
-    symbol_menu(ui, workspace, Kind::Type.named(name));
+    symbol_menu(ui, workspace, SymbolKind::Type.named(name));
 }
 
 /// Rename and Delete for a symbol.

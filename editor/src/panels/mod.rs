@@ -17,7 +17,7 @@ use weft_engine::prelude::Name;
 
 pub use viewport::ViewportReport;
 
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::widgets::labelled;
 use crate::workspace::{Panel, Workspace};
 
@@ -110,11 +110,11 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
 }
 
 /// The icon of a world, a type, the game or the running game.
-pub fn scope_icon(scope: &Scope) -> Icon {
+pub fn scope_icon(scope: &EditScope) -> Icon {
     match scope {
-        Scope::World(_) => Icon::Globe,
-        Scope::Type(_) => Icon::Box,
-        Scope::Game => Icon::Settings,
-        Scope::Live => Icon::Play,
+        EditScope::World(_) => Icon::Globe,
+        EditScope::Type(_) => Icon::Box,
+        EditScope::Game => Icon::Settings,
+        EditScope::Live => Icon::Play,
     }
 }

@@ -7,7 +7,7 @@ use egui::{Align, Rect, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::actions::{self, edit};
-use crate::document::{Model, Scope, Subject};
+use crate::document::{EditScope, EditSubject, Model};
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::{Thumbnail, elided, empty_state, search_box, toolbar};
 use crate::workspace::{Command, Workspace};
@@ -16,23 +16,23 @@ use crate::workspace::{Command, Workspace};
 const MAX_INDENT_LEVEL: usize = 8;
 
 struct OutlineRow {
-    subject: Subject,
+    subject: EditSubject,
     depth: usize,
     /// `None` if the entity has no children.
     is_open: Option<bool>,
 }
 
-struct DraggedEntities(Vec<Subject>);
+struct DraggedEntities(Vec<EditSubject>);
 
 /// The Outline tab.
 #[derive(Default)]
 pub struct OutlinePanel {
     filter: String,
     /// The rows that the designer has folded or unfolded. Otherwise instances are folded, and all else is unfolded.
-    unfolded: BTreeMap<Subject, bool>,
+    unfolded: BTreeMap<EditSubject, bool>,
     rows: Vec<OutlineRow>,
     /// The model and scope that `rows` list.
-    source: Option<(Arc<Model>, Scope)>,
+    source: Option<(Arc<Model>, EditScope)>,
     /// The revision of the selection that was last scrolled to.
     followed_revision: u64,
 }
@@ -54,7 +54,7 @@ impl OutlinePanel {
             && let Some(first) = workspace.selection().first()
             && first.scope == scope
         {
-            for above in model.specs(&scope).lineage(&first.id).skip(1) {
+            for above in model.specs(&scope).self_and_ancestors(&first.id).skip(1) {
                 self.unfolded.insert(scope.subject(&above.id), true);
                 self.source = None;
             }
@@ -104,11 +104,11 @@ impl OutlinePanel {
         self.rows.iter().position(|row| row.subject.id == first.id && row.subject.scope == first.scope)
     }
 
-    fn list(&self, model: &Model, scope: &Scope) -> Vec<OutlineRow> {
+    fn list(&self, model: &Model, scope: &EditScope) -> Vec<OutlineRow> {
         let specs = model.specs(scope);
         let wanted = self.filter.to_lowercase();
         if !wanted.is_empty() {
-            let fits = |subject: &Subject| {
+            let fits = |subject: &EditSubject| {
                 let spec = &specs[&subject.id];
                 [model.label(subject), spec.id.clone()]
                     .iter()
@@ -191,7 +191,7 @@ impl OutlinePanel {
             }
         }
         workspace.sources().paint(ui, &Thumbnail::of(&model, subject), cell(left + 18.0).shrink2(vec2(0.0, 2.0)));
-        let is_faint = is_hidden || subject.as_part().is_some() && subject.scope.root().is_none();
+        let is_faint = is_hidden || subject.as_child().is_some() && subject.scope.root().is_none();
         elided(
             ui,
             rect.with_min_x(left + 41.0).with_max_x(right),
@@ -239,13 +239,13 @@ impl OutlinePanel {
     }
 }
 
-fn toggle(set: &mut BTreeSet<Subject>, subject: &Subject) {
+fn toggle(set: &mut BTreeSet<EditSubject>, subject: &EditSubject) {
     if !set.remove(subject) {
         set.insert(subject.clone());
     }
 }
 
-fn reparent(workspace: &mut Workspace, subjects: &[Subject], parent: Option<&Subject>) {
+fn reparent(workspace: &mut Workspace, subjects: &[EditSubject], parent: Option<&EditSubject>) {
     if let Some(moved) = workspace.edit("Change the parent", |draft| draft.reparent(subjects, parent)) {
         workspace.select(moved);
     }

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if let Some(conflict) = workspace.project().conflicts.first().cloned() {
         padded(ui, |ui| show_conflict(ui, workspace, &conflict));
     }
-    if workspace.play().console().faults.len() + workspace.play().console().log.len() > 0 {
+    if workspace.play().console().diagnostics.len() + workspace.play().console().log.len() > 0 {
         toolbar(ui, |ui| {
             if labelled_button(ui, Icon::Eraser, "Clear what Play said").clicked() {
                 *workspace.play_mut().console_mut() = Console::default();

@@ -20,8 +20,7 @@ const MAX_HOPS: usize = 24;
 const RENDER_INTERVAL_STEPS: u64 = 10;
 
 /// A message, and the handlers that it passed.
-// RENAME: LoggedMessage
-pub struct Logged {
+pub struct LoggedMessage {
     /// The first step at which the message had been sent.
     pub step: u64,
     pub name: Name,
@@ -53,7 +52,7 @@ pub enum MarkKind {
 #[derive(Default)]
 pub struct Analysis {
     /// The latest messages, up to a limit.
-    pub messages: VecDeque<Logged>,
+    pub messages: VecDeque<LoggedMessage>,
     /// Step, kind and label of each mark, by step. All messages of a step share one mark.
     pub marks: Vec<(u64, MarkKind, String)>,
     /// For each system and each component with handlers, its microseconds in each step so far.
@@ -98,7 +97,7 @@ impl Analysis {
         analysis
     }
 
-    fn add_messages(&mut self, step: u64, mut messages: Vec<Logged>) {
+    fn add_messages(&mut self, step: u64, mut messages: Vec<LoggedMessage>) {
         messages.retain(|message| message.target.is_some() || message.sender.is_some());
         for input in messages
             .iter_mut()
@@ -114,7 +113,7 @@ impl Analysis {
         let dead =
             messages.iter().filter(|message| message.name == "died").filter_map(|message| message.target.as_ref());
         self.marks.extend(dead.map(|id| (step, MarkKind::Death, format!("{id} died"))));
-        self.messages.extend(messages.into_iter().map(|message| Logged { step, ..message }));
+        self.messages.extend(messages.into_iter().map(|message| LoggedMessage { step, ..message }));
         self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
     }
 
@@ -139,7 +138,7 @@ struct AnalysisProbe(Mutex<ProbeData>);
 /// What the probe has collected since it was last emptied.
 #[derive(Default)]
 struct ProbeData {
-    messages: Vec<Logged>,
+    messages: Vec<LoggedMessage>,
     /// Whether the message that is being delivered is the last of `messages`.
     is_logging: bool,
     times: BTreeMap<Name, f32>,
@@ -164,7 +163,7 @@ impl Probe for AnalysisProbe {
             Sighting::Sent(message, to) => {
                 data.is_logging = !UNLOGGED_MESSAGES.contains(&message.name.as_str());
                 if data.is_logging {
-                    data.messages.push(Logged {
+                    data.messages.push(LoggedMessage {
                         step: 0,
                         name: message.name.clone(),
                         data: describe(world, message.data.iter()),

@@ -9,8 +9,7 @@ const MAX_LOG_LINES: usize = 500;
 #[derive(Default)]
 pub struct Console {
     /// Each distinct warning and error.
-    // RENAME: diagnostics
-    pub faults: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     pub log: Vec<String>,
 }
 
@@ -18,8 +17,8 @@ impl Console {
     /// Appends a game's output.
     pub fn add(&mut self, outbox: Outbox) {
         let new: Vec<_> =
-            outbox.diagnostics.into_iter().filter(|diagnostic| !self.faults.contains(diagnostic)).collect();
-        self.faults.extend(new);
+            outbox.diagnostics.into_iter().filter(|diagnostic| !self.diagnostics.contains(diagnostic)).collect();
+        self.diagnostics.extend(new);
         self.log.extend(outbox.log);
         self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
     }

@@ -9,10 +9,10 @@ mod second_seat;
 mod trails;
 mod verdict;
 
-pub use analysis::{Analysis, Hop, Logged, MarkKind};
+pub use analysis::{Analysis, Hop, LoggedMessage, MarkKind};
 pub use console::Console;
 pub use rename_trial::{RenameEdit, try_rename};
-pub use running_game::{Play, begin};
+pub use running_game::{RunningGame, start_recording};
 pub use second_seat::SecondSeat;
 pub use trails::{Trail, trace};
-pub use verdict::Verdict;
+pub use verdict::PlaytestResult;

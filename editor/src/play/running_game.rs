@@ -7,41 +7,39 @@ use weft_engine::tooling::{GameView, Keep, Playtest, Recording, Setting};
 
 use super::error::PlayError;
 use super::second_seat::SecondSeat;
-use crate::document::Scope;
+use crate::document::EditScope;
 
 /// How many bytes of snapshots a recording keeps for rewinding.
 const KEPT_SNAPSHOTS: Keep = Keep::Snapshots(256 << 20);
 
 /// A game that runs inside the editor.
-// RENAME: RunningGame
-pub struct Play {
+pub struct RunningGame {
     pub view: GameView,
     /// A guest that has joined the game, to test it over a network.
     pub second_seat: Option<SecondSeat>,
     /// The scope of the viewport that shows the game.
-    pub scope: Scope,
+    pub scope: EditScope,
     /// Each field that was changed for this run only, with its world.
     pub temporary: Vec<(Name, Setting)>,
 }
 
-impl Play {
+impl RunningGame {
     /// Starts in the world `scope`, or else in the game's first world. The hero starts at `position`, if there is one.
-    pub fn start(program: &Arc<Program>, scope: &Scope, position: Option<Vec2>) -> Result<Self, PlayError> {
+    pub fn start(program: &Arc<Program>, scope: &EditScope, position: Option<Vec2>) -> Result<Self, PlayError> {
         let mut playtest = Playtest::default();
-        playtest.world = if let Scope::World(name) = scope { Some(name.clone()) } else { None };
-        let mut run = begin(program, playtest)?;
+        playtest.world = if let EditScope::World(name) = scope { Some(name.clone()) } else { None };
+        let mut run = start_recording(program, playtest)?;
         if let Some(position) = position {
             let world = run.game().world();
             let hero = hero(world).ok_or(PlayError::NoHero)?;
             let value = Value::Vec2(world.parent_transform(hero).unapply(position));
             run.set(Setting { entity: world.id(hero).unwrap_or_default(), field: "transform.position".into(), value });
         }
-        Ok(Self::of(run, scope.clone()))
+        Ok(Self::from_recording(run, scope.clone()))
     }
 
     /// Shows a recording in the viewport of `scope`.
-    // RENAME: from_recording
-    pub fn of(run: Recording, scope: Scope) -> Self {
+    pub fn from_recording(run: Recording, scope: EditScope) -> Self {
         let mut view = GameView::new(run);
         view.is_inspected = true;
         Self { view, second_seat: None, scope, temporary: Vec::new() }
@@ -58,8 +56,7 @@ impl Play {
     }
 
     /// Patches the game with new content, unless the content has errors or patching would discard a recorded future.
-    // RENAME: hot_reload
-    pub fn follow(&mut self, program: &Arc<Program>) {
+    pub fn hot_reload(&mut self, program: &Arc<Program>) {
         if !Arc::ptr_eq(self.game().program(), program) && !program.has_errors() && !self.view.run.is_in_past() {
             self.view.run.patch(program);
         }
@@ -80,8 +77,7 @@ impl Play {
 }
 
 /// A new recording of `playtest`, at its first step.
-// RENAME: start_recording
-pub fn begin(program: &Arc<Program>, playtest: Playtest) -> Result<Recording, PlayError> {
+pub fn start_recording(program: &Arc<Program>, playtest: Playtest) -> Result<Recording, PlayError> {
     if let Some(error) = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(PlayError::ContentError(error.clone().into()));
     }

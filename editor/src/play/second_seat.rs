@@ -7,15 +7,13 @@ use weft_engine::tooling::{GameView, Guest, Host, Keep, LocalNetwork, Playtest, 
 pub struct SecondSeat {
     pub view: GameView,
     /// The simulated round-trip time.
-    // RENAME: latency_ms
-    pub latency: u32,
+    pub latency_ms: u32,
     network: LocalNetwork,
 }
 
 impl SecondSeat {
     /// The longest round-trip time that the editor offers.
-    // RENAME: MAX_LATENCY_MS
-    pub const LONGEST_LATENCY: u32 = 500;
+    pub const MAX_LATENCY_MS: u32 = 500;
 
     /// Makes `host` host its game, and joins the game.
     pub fn join(host: &mut GameView) -> Self {
@@ -31,12 +29,12 @@ impl SecondSeat {
         view.session = Some(Session::Guest(Box::new(Guest::new(network.connect(), &program))));
         host.sitters = Sitters::Beside(0);
         view.sitters = Sitters::Beside(1);
-        Self { view, latency: 100, network }
+        Self { view, latency_ms: 100, network }
     }
 
     /// Copies the host's pause, speed and steps to the guest. Call this in each frame before `host` is shown.
     pub fn keep_pace_with(&mut self, host: &GameView) {
-        let one_way_ticks = self.latency as f32 / 2000.0 * host.run.game().program().game.tick_rate;
+        let one_way_ticks = self.latency_ms as f32 / 2000.0 * host.run.game().program().game.tick_rate;
         self.network.set_quality(one_way_ticks.round() as u32, 0.0);
         if self.view.is_paused() != host.is_paused() {
             self.view.set_paused(host.is_paused());

@@ -3,7 +3,7 @@
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Response, Shape, Stroke, Ui};
 use weft_engine::prelude::{Rect, Tilemap, Transform, Vec2, Viewpoint};
 
-use crate::painting::Block;
+use crate::painting::CellRect;
 use crate::theme::stage;
 use crate::workspace::Views;
 
@@ -123,7 +123,7 @@ impl Canvas {
     pub fn cells(&self, layer: &Tilemap, pose: &Transform) {
         const MAX_OUTLINED_CELLS: f32 = 12_000.0;
         let (min, max) = layer.cells_around(Rect::around(self.visible().corners().map(|corner| pose.unapply(corner))));
-        let block = Block { min, max };
+        let block = CellRect { min, max };
         if block.size().as_vec2().element_product() >= MAX_OUTLINED_CELLS {
             return;
         }

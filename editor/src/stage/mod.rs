@@ -16,7 +16,7 @@ pub use pickable::{Pickable, PickableKind, Pickables};
 pub use spatial_fields::{SpatialField, spatial_fields};
 pub use world_map::{MapWorld, WorldMap, worlds_on};
 
-use crate::document::{Model, Scope};
+use crate::document::{EditScope, Model};
 use crate::workspace::Views;
 
 /// The side, in points, of the mark that stands for an entity that draws nothing.
@@ -25,7 +25,7 @@ const MARKER_SIDE: f32 = 14.0;
 /// A scope as a game that never ticks.
 pub struct EditStage {
     model: Arc<Model>,
-    scope: Scope,
+    scope: EditScope,
     game: Game,
     /// Entities that may draw nothing, and then need a marker or an outline.
     maybe_unseen: Vec<Entity>,
@@ -33,9 +33,12 @@ pub struct EditStage {
 
 impl EditStage {
     /// Builds the game of a world, or a preview of any other scope.
-    pub fn new(model: &Arc<Model>, scope: &Scope) -> Self {
-        let world_game =
-            if let Scope::World(name) = scope { Game::new(&model.program, &Start::in_world(name)).ok() } else { None };
+    pub fn new(model: &Arc<Model>, scope: &EditScope) -> Self {
+        let world_game = if let EditScope::World(name) = scope {
+            Game::new(&model.program, &Start::in_world(name)).ok()
+        } else {
+            None
+        };
         let game = world_game
             .unwrap_or_else(|| Game::still_life(&model.program, model.specs(scope).values().map(AsRef::as_ref)));
         Self { model: model.clone(), scope: scope.clone(), maybe_unseen: maybe_unseen(game.world()), game }
@@ -45,7 +48,7 @@ impl EditStage {
     pub fn sync(&mut self, model: &Arc<Model>) {
         match &self.scope {
             _ if Arc::ptr_eq(&self.model, model) => {}
-            Scope::World(_) => {
+            EditScope::World(_) => {
                 self.game.patch(&model.program);
                 self.model = model.clone();
                 self.maybe_unseen = maybe_unseen(self.game.world());
@@ -92,7 +95,7 @@ impl EditStage {
                     .then(&world.parent_transform(root).child_for(&world.parent_transform(entity))),
                 None => world.parent_transform(entity),
             };
-            let pose = parent.then(&specs.local(&id));
+            let pose = parent.then(&specs.local_transform(&id));
             let is_locked = views.is_locked(&self.scope, &specs, &id);
             let is_distant = world.lineage(entity).any(|above| world.has_component(above, "parallax"));
             Some(Pickable {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use weft_engine::prelude::*;
 
-use crate::document::Specs;
+use crate::document::ScopeSpecs;
 
 /// An entity as the viewport shows it.
 #[derive(Clone)]
@@ -35,13 +35,16 @@ pub enum PickableKind {
 
 impl Pickable {
     /// The pickable of an entity that is off screen.
-    pub fn off_screen(specs: &Specs, id: &Name) -> Self {
-        let parent_pose =
-            specs.get(id).and_then(|spec| spec.parent.as_ref()).map(|parent| specs.global(parent)).unwrap_or_default();
+    pub fn off_screen(specs: &ScopeSpecs, id: &Name) -> Self {
+        let parent_pose = specs
+            .get(id)
+            .and_then(|spec| spec.parent.as_ref())
+            .map(|parent| specs.global_transform(parent))
+            .unwrap_or_default();
         Self {
             id: id.clone(),
             parent_pose,
-            pose: specs.global(id),
+            pose: specs.global_transform(id),
             bounds: Rect::default(),
             kind: PickableKind::Marker,
             is_locked: false,

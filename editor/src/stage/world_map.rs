@@ -8,7 +8,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::paint_frame;
 
 use super::{Canvas, EditStage};
-use crate::document::{Model, Scope};
+use crate::document::{EditScope, Model};
 use crate::theme::{self, stage};
 
 /// Draws worlds, and keeps the stage of each that it drew last.
@@ -51,7 +51,7 @@ impl WorldMap {
             let stage = self
                 .0
                 .entry(world.name.clone())
-                .or_insert_with(|| EditStage::new(model, &Scope::World(world.name.clone())));
+                .or_insert_with(|| EditStage::new(model, &EditScope::World(world.name.clone())));
             stage.sync(model);
             let eye = Viewpoint { center: canvas.to_world(visible.center()) - world.origin, ..canvas.eye };
             let mut frame = stage.render_frame(eye, Vec2::new(visible.width(), visible.height()), &[]);

@@ -4,7 +4,7 @@ use weft_engine::prelude::Value;
 use weft_engine::tooling::Step;
 
 use super::ToolContext;
-use crate::document::{Change, FieldEdit};
+use crate::document::{FieldChange, FieldEdit};
 use crate::theme::stage;
 use crate::workspace::{Tool, Workspace};
 
@@ -32,7 +32,7 @@ pub(super) fn run(
         && let Some(target) = target
     {
         let subjects = workspace.active_selection();
-        let edit = FieldEdit { path, change: Change::Set(Value::Link(target.id.clone())) };
+        let edit = FieldEdit { path, change: FieldChange::Set(Value::Link(target.id.clone())) };
         workspace.edit_each(&format!("Link {component}.{field}"), &subjects, |draft, subject| {
             draft.edit_field(subject, component, field, &edit)
         });

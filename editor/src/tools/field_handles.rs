@@ -3,7 +3,7 @@
 use weft_engine::prelude::*;
 
 use super::ToolContext;
-use crate::document::{Change, FieldEdit, Subject};
+use crate::document::{EditSubject, FieldChange, FieldEdit};
 use crate::stage::{Pickable, SpatialField, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -110,7 +110,7 @@ impl FieldHandle {
         canvas.dot(canvas.to_screen(self.position), radius, stage::FIELD_HANDLE.gamma_multiply(strength));
     }
 
-    fn edit(&self, workspace: &mut Workspace, label: &str, subject: &Subject, edit: &FieldEdit) {
+    fn edit(&self, workspace: &mut Workspace, label: &str, subject: &EditSubject, edit: &FieldEdit) {
         workspace.edit(label, |draft| draft.edit_field(subject, &self.field.component, &self.field.field.name, edit));
     }
 
@@ -120,7 +120,7 @@ impl FieldHandle {
         let has_spare = self.field.points().is_some_and(|points| points.len() > DEFAULT_POLYGON.len());
         match self.kind {
             HandleKind::Vertex(index) if has_spare && viewport.response.secondary_clicked() => {
-                self.edit(workspace, "Remove a point", &subject, &Change::Remove(index).into())
+                self.edit(workspace, "Remove a point", &subject, &FieldChange::Remove(index).into())
             }
             _ => {
                 self.grabbed(workspace, &subject);
@@ -129,20 +129,20 @@ impl FieldHandle {
     }
 
     /// Begins a drag. The handle in the middle of an edge becomes a vertex.
-    pub fn grabbed(self, workspace: &mut Workspace, subject: &Subject) -> Self {
+    pub fn grabbed(self, workspace: &mut Workspace, subject: &EditSubject) -> Self {
         let HandleKind::NewVertex(index) = self.kind else { return self };
         let change = match self.field.points() {
             Some(points) if points.len() >= DEFAULT_POLYGON.len() => {
-                Change::Insert(index, Value::Vec2(self.frame.unapply(self.position)))
+                FieldChange::Insert(index, Value::Vec2(self.frame.unapply(self.position)))
             }
-            _ => Change::Set(DEFAULT_POLYGON.to_vec().to_value()),
+            _ => FieldChange::Set(DEFAULT_POLYGON.to_vec().to_value()),
         };
         self.edit(workspace, LABEL, subject, &change.into());
         Self { kind: HandleKind::Vertex(index), ..self }
     }
 
     /// Sets the field so that the handle lies at `to`.
-    pub fn drag(&self, viewport: &ToolContext<'_>, workspace: &mut Workspace, subject: &Subject, to: Vec2) {
+    pub fn drag(&self, viewport: &ToolContext<'_>, workspace: &mut Workspace, subject: &EditSubject, to: Vec2) {
         // A path is snapped by its length, so that a lift that starts on the grid ends on it.
         let local = if self.field.hint == Hint::Path {
             viewport.snap(self.frame.unapply(to))

@@ -3,7 +3,7 @@
 use weft_engine::prelude::*;
 
 use super::ToolContext;
-use crate::document::{Model, Scope, links_in};
+use crate::document::{EditScope, Model, links_in};
 use crate::stage::{Pickable, PickableKind, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -27,8 +27,11 @@ pub(super) fn paint(viewport: &ToolContext<'_>, workspace: &Workspace) {
             .flat_map(|(_, value)| links_in(value))
             .filter(|(_, target)| specs.contains_key(*target) && **target != pickable.id)
         {
-            let end =
-                viewport.pickables.get(target).map_or_else(|| specs.global(target), |target| target.pose).position;
+            let end = viewport
+                .pickables
+                .get(target)
+                .map_or_else(|| specs.global_transform(target), |target| target.pose)
+                .position;
             canvas.arrow(pickable.pose.position, end, stage::LINK);
         }
     }
@@ -38,7 +41,7 @@ pub(super) fn paint(viewport: &ToolContext<'_>, workspace: &Workspace) {
 }
 
 /// The path of the feet in a full jump at top speed, to the left and to the right, and on below the start.
-fn jump_arcs(model: &Model, scope: &Scope, pickable: &Pickable) -> Option<[Vec<Vec2>; 2]> {
+fn jump_arcs(model: &Model, scope: &EditScope, pickable: &Pickable) -> Option<[Vec<Vec2>; 2]> {
     const SEGMENTS: u8 = 40;
     /// The length of the arc, as a multiple of the time to the peak.
     const DURATION: f32 = 2.4;
@@ -46,7 +49,8 @@ fn jump_arcs(model: &Model, scope: &Scope, pickable: &Pickable) -> Option<[Vec<V
     let number = |hint| fields.iter().find(|field| field.hint == hint)?.number();
     let height = number(Hint::JumpHeight).filter(|height| *height > 0.0)?;
     let speed = number(Hint::RunSpeed)?;
-    let settings = if let Scope::World(name) = scope { &model.worlds.get(name)?.systems } else { &model.game.systems };
+    let settings =
+        if let EditScope::World(name) = scope { &model.worlds.get(name)?.systems } else { &model.game.systems };
     let mut systems = model.program.engine().systems().iter();
     let gravity = systems.find_map(|system| {
         settings.get(&system.name)?.get(&system.fields.iter().find(|field| field.hint == Some(Hint::Gravity))?.name)

@@ -11,13 +11,13 @@ mod transform_handles;
 use egui::{Modifiers, Response};
 use weft_engine::prelude::{Rect, Vec2};
 
-use crate::document::{Scope, Subject};
+use crate::document::{EditScope, EditSubject};
 use crate::stage::{Canvas, Pickable, PickableKind, Pickables};
 use crate::workspace::{Tool, Workspace};
 
 /// What the tools see of one viewport in one frame.
 pub struct ToolContext<'a> {
-    pub scope: Scope,
+    pub scope: EditScope,
     pub canvas: &'a Canvas,
     pub pickables: &'a Pickables,
     pub response: &'a Response,
@@ -55,7 +55,7 @@ impl ToolContext<'_> {
         position.map(|position| self.canvas.to_world(position))
     }
 
-    fn subject(&self, pickable: &Pickable) -> Subject {
+    fn subject(&self, pickable: &Pickable) -> EditSubject {
         self.scope.subject(&pickable.id)
     }
 

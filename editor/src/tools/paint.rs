@@ -5,7 +5,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, paint_frame};
 
 use super::ToolContext;
-use crate::painting::{Block, Mode, Stamp, Stroke, flood, line};
+use crate::painting::{CellRect, PaintMode, Stamp, Stroke, flood, line};
 use crate::theme::stage;
 use crate::workspace::{Tool, UiError, UiResult, Workspace};
 
@@ -13,26 +13,33 @@ const GHOST_OPACITY: f32 = 0.7;
 
 /// A drag of a tile tool, from the press to the release.
 pub struct PaintDrag {
-    mode: Mode,
+    mode: PaintMode,
     /// The layer at the press.
     start: Tilemap,
     /// The selected cells, if the press was inside them.
-    marquee: Option<Block>,
+    marquee: Option<CellRect>,
     from: IVec2,
     /// Where the pointer was when the layer was last changed.
     last: Option<IVec2>,
     seed: u64,
 }
 
-pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, mode: Mode, drag: &mut Option<PaintDrag>) {
+pub(super) fn run(
+    viewport: &ToolContext<'_>,
+    workspace: &mut Workspace,
+    mode: PaintMode,
+    drag: &mut Option<PaintDrag>,
+) {
     let Some((subject, layer)) = workspace.tile_layer().filter(|(subject, _)| subject.scope == viewport.scope) else {
         return;
     };
     let specs = workspace.model().specs(&viewport.scope);
-    let pose =
-        viewport.pickables.get(&subject.id).map_or_else(|| specs.global(&subject.id), |pickable| pickable.shown_pose());
+    let pose = viewport
+        .pickables
+        .get(&subject.id)
+        .map_or_else(|| specs.global_transform(&subject.id), |pickable| pickable.shown_pose());
     let view = LayerView { viewport, layer: &layer, pose };
-    if let Some(block) = workspace.tools().brush().block {
+    if let Some(block) = workspace.tools().brush().selection {
         view.outline(block, stage::FIELD_HANDLE);
     }
     let Some(cell) = viewport.pointer().map(|point| view.cell_at(point)) else {
@@ -55,15 +62,15 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, mode: M
             return workspace.shell_mut().show_info(UiError::LayerLocked.to_string());
         }
         let mode = if viewport.modifiers.alt {
-            Mode::Picker
+            PaintMode::Picker
         } else if is_other_pressed {
-            Mode::Eraser
+            PaintMode::Eraser
         } else {
             mode
         };
         let origin = viewport.response.ctx.input(|input| input.pointer.press_origin());
         let from = origin.map_or(cell, |origin| view.cell_at(viewport.canvas.to_world(origin)));
-        let marquee = workspace.tools().brush().block.filter(|block| block.contains(from));
+        let marquee = workspace.tools().brush().selection.filter(|block| block.contains(from));
         *drag = Some(PaintDrag { mode, start: layer.clone(), marquee, from, last: None, seed: fastrand::u64(..) });
     }
     let Some(current) = drag else { return view.show_preview(workspace, mode, cell) };
@@ -71,20 +78,20 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, mode: M
         let changed = current.apply(&view, workspace, cell);
         if let Some(new) = workspace.report(changed).flatten() {
             let label = match current.mode {
-                Mode::Eraser => "Erase tiles",
-                Mode::Marquee => "Move tiles",
+                PaintMode::Eraser => "Erase tiles",
+                PaintMode::Marquee => "Move tiles",
                 _ => "Paint tiles",
             };
             workspace.edit(label, |draft| draft.set_tile_layer(&subject, &new));
         }
         current.last = Some(cell);
     }
-    let is_block = matches!(current.mode, Mode::Rectangle | Mode::Picker);
-    view.outline(Block::between(if is_block { current.from } else { cell }, cell), stage::SELECTED);
+    let is_block = matches!(current.mode, PaintMode::Rectangle | PaintMode::Picker);
+    view.outline(CellRect::between(if is_block { current.from } else { cell }, cell), stage::SELECTED);
     if !is_down {
         *drag = None;
-        if mode == Mode::Picker {
-            workspace.tools_mut().set(Tool::Paint(Mode::Brush));
+        if mode == PaintMode::Picker {
+            workspace.tools_mut().set(Tool::Paint(PaintMode::Brush));
         }
     }
 }
@@ -94,31 +101,35 @@ impl PaintDrag {
     fn apply(&self, view: &LayerView<'_>, workspace: &mut Workspace, cell: IVec2) -> UiResult<Option<Tilemap>> {
         let model = workspace.model();
         let brush = workspace.tools_mut().brush_mut();
-        let dragged = Block::between(self.from, cell);
-        let mut layer =
-            if matches!(self.mode, Mode::Brush | Mode::Eraser | Mode::Fill) { view.layer } else { &self.start }.clone();
+        let dragged = CellRect::between(self.from, cell);
+        let mut layer = if matches!(self.mode, PaintMode::Brush | PaintMode::Eraser | PaintMode::Fill) {
+            view.layer
+        } else {
+            &self.start
+        }
+        .clone();
         let brush_cells = |from| line(from, cell).flat_map(|cell| brush.footprint(cell).cells()).collect::<Vec<_>>();
-        let origin = if self.mode == Mode::Rectangle { dragged.min } else { brush.footprint(self.from).min };
+        let origin = if self.mode == PaintMode::Rectangle { dragged.min } else { brush.footprint(self.from).min };
         let stroke = Stroke { content: &model, brush, origin, seed: self.seed };
         match (self.mode, self.marquee) {
-            (Mode::Picker, _) => brush.hold(Stamp::lifted(&layer, dragged.bounded()?)),
-            (Mode::Marquee, None) => brush.block = Some(dragged),
-            (Mode::Marquee, Some(marquee)) => {
+            (PaintMode::Picker, _) => brush.set_stamp(Stamp::from_layer(&layer, dragged.bounded()?)),
+            (PaintMode::Marquee, None) => brush.selection = Some(dragged),
+            (PaintMode::Marquee, Some(marquee)) => {
                 marquee.move_tiles(&mut layer.cells, Some(cell - self.from));
-                brush.block = Some(Block::sized(marquee.min + cell - self.from, marquee.size()));
+                brush.selection = Some(CellRect::sized(marquee.min + cell - self.from, marquee.size()));
             }
-            (Mode::Eraser, _) => {
+            (PaintMode::Eraser, _) => {
                 stroke.erase(&mut layer, &Vec::from_iter(line(self.last.unwrap_or(self.from), cell)))?
             }
             _ if brush.is_empty() => return Err(UiError::EmptyBrush.into()),
-            (Mode::Brush, _) => stroke.paint(&mut layer, &brush_cells(self.last.unwrap_or(self.from)))?,
-            (Mode::Line, _) => stroke.paint(&mut layer, &brush_cells(self.from))?,
-            (Mode::Rectangle, _) => stroke.paint(&mut layer, &Vec::from_iter(dragged.bounded()?.cells()))?,
-            (Mode::Fill, _) if self.last.is_none() => {
+            (PaintMode::Brush, _) => stroke.paint(&mut layer, &brush_cells(self.last.unwrap_or(self.from)))?,
+            (PaintMode::Line, _) => stroke.paint(&mut layer, &brush_cells(self.from))?,
+            (PaintMode::Rectangle, _) => stroke.paint(&mut layer, &Vec::from_iter(dragged.bounded()?.cells()))?,
+            (PaintMode::Fill, _) if self.last.is_none() => {
                 let cells = flood(&layer.cells, self.from, view.fill_limit(self.from))?;
                 stroke.paint(&mut layer, &cells)?;
             }
-            (Mode::Fill, _) => {}
+            (PaintMode::Fill, _) => {}
         }
         Ok((layer != *view.layer).then_some(layer))
     }
@@ -137,15 +148,16 @@ impl LayerView<'_> {
     }
 
     /// A fill of empty cells stays within the layer's tiles if it starts among them, and else within sight.
-    fn fill_limit(&self, start: IVec2) -> Block {
-        let used = self.layer.cells.bounds().map(|(min, max)| Block { min, max }).filter(|used| used.contains(start));
+    fn fill_limit(&self, start: IVec2) -> CellRect {
+        let used =
+            self.layer.cells.bounds().map(|(min, max)| CellRect { min, max }).filter(|used| used.contains(start));
         let (min, max) = self.layer.cells_around(Rect::around(
             self.viewport.canvas.visible().corners().map(|corner| self.pose.unapply(corner)),
         ));
-        used.unwrap_or(Block { min, max })
+        used.unwrap_or(CellRect { min, max })
     }
 
-    fn outline(&self, Block { min, max }: Block, color: egui::Color32) {
+    fn outline(&self, CellRect { min, max }: CellRect, color: egui::Color32) {
         let corners = [min, IVec2::new(max.x, min.y), max, IVec2::new(min.x, max.y)];
         let points = match self.layer.orientation {
             _ if min == max => self.layer.cell_outline(min),
@@ -160,12 +172,12 @@ impl LayerView<'_> {
     }
 
     /// Shows what a click would paint.
-    fn show_preview(&self, workspace: &Workspace, mode: Mode, cell: IVec2) {
+    fn show_preview(&self, workspace: &Workspace, mode: PaintMode, cell: IVec2) {
         let brush = workspace.tools().brush();
         let model = workspace.project().model();
         let canvas = self.viewport.canvas;
-        let stamps = matches!(mode, Mode::Brush | Mode::Line) && !self.viewport.modifiers.alt;
-        let block = if stamps { brush.footprint(cell) } else { Block::between(cell, cell) };
+        let stamps = matches!(mode, PaintMode::Brush | PaintMode::Line) && !self.viewport.modifiers.alt;
+        let block = if stamps { brush.footprint(cell) } else { CellRect::between(cell, cell) };
         let mut ghost = self.layer.clone();
         let stroke = Stroke { content: model, brush, origin: block.min, seed: 0 };
         ghost.cells = Cells::default();

@@ -67,8 +67,11 @@ fn show_ghost(viewport: &ToolContext<'_>, workspace: &Workspace, name: &Name) ->
 }
 
 fn place(viewport: &ToolContext<'_>, workspace: &mut Workspace, name: &Name, position: Vec2) {
-    let frame =
-        viewport.scope.root().map(|root| workspace.model().specs(&viewport.scope).global(&root.id)).unwrap_or_default();
+    let frame = viewport
+        .scope
+        .root()
+        .map(|root| workspace.model().specs(&viewport.scope).global_transform(&root.id))
+        .unwrap_or_default();
     if let Some(new) = workspace
         .edit(&format!("Place {name}"), |draft| draft.place(&viewport.scope, Some(name), frame.unapply(position)))
     {

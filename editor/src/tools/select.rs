@@ -7,7 +7,7 @@ use super::ToolContext;
 use super::field_handles::{self, FieldHandle};
 use super::transform_handles::{self, TransformHandle};
 use crate::actions::undo_label;
-use crate::document::Subject;
+use crate::document::EditSubject;
 use crate::stage::Pickable;
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -27,16 +27,16 @@ pub struct SelectDrag {
 
 enum SelectDragKind {
     Box {
-        kept: Vec<Subject>,
+        kept: Vec<EditSubject>,
     },
     /// `starts` has each entity with the pose of its parent and its own pose at the press.
     Move {
         label: String,
         area: Rect,
-        starts: Vec<(Subject, Transform, Transform)>,
+        starts: Vec<(EditSubject, Transform, Transform)>,
     },
-    Transform(TransformHandle, Vec<(Subject, Pickable)>),
-    Field(Subject, Box<FieldHandle>),
+    Transform(TransformHandle, Vec<(EditSubject, Pickable)>),
+    Field(EditSubject, Box<FieldHandle>),
 }
 
 pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &mut Option<SelectDrag>) {
@@ -109,17 +109,17 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
 }
 
 /// What a click selects. In a world that is the whole instance, unless it is a double click or a child is selected.
-fn target(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Subject {
+fn target(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> EditSubject {
     let subject = viewport.subject(pickable);
     let is_inside = workspace
         .selection()
         .subjects()
         .iter()
-        .any(|other| other.as_part().is_some() && other.whole() == subject.whole());
+        .any(|other| other.as_child().is_some() && other.top_level() == subject.top_level());
     if viewport.scope.root().is_some() || is_inside || viewport.response.double_clicked() {
         subject
     } else {
-        subject.whole()
+        subject.top_level()
     }
 }
 
@@ -166,7 +166,7 @@ fn begin_drag(
     let subjects = workspace.active_selection();
     let specs = workspace.model().specs(&viewport.scope);
     // An entity that is off screen has no pickable, but moves with the rest of the selection.
-    let pickable_of = |subject: &Subject| {
+    let pickable_of = |subject: &EditSubject| {
         viewport.pickables.get(&subject.id).cloned().unwrap_or_else(|| Pickable::off_screen(&specs, &subject.id))
     };
     let (subjects, pickables): (Vec<_>, Vec<_>) = specs
@@ -188,7 +188,7 @@ fn begin_drag(
         if duplicates {
             draft.duplicate(&subjects)
         } else {
-            subjects.iter().map(|subject| draft.lasting(subject)).collect()
+            subjects.iter().map(|subject| draft.ensure_id(subject)).collect()
         }
     })?;
     if duplicates {
@@ -228,7 +228,8 @@ fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &Sel
             let boxed = viewport.pickables.values().filter(|pickable| {
                 !pickable.is_locked && !viewport.is_backdrop(pickable) && pickable.area().overlaps(area)
             });
-            let whole = |subject: Subject| if viewport.scope.root().is_some() { subject } else { subject.whole() };
+            let whole =
+                |subject: EditSubject| if viewport.scope.root().is_some() { subject } else { subject.top_level() };
             workspace.select(
                 kept.iter()
                     .cloned()

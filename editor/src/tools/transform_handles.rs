@@ -4,7 +4,7 @@ use egui::{CursorIcon, Stroke};
 use weft_engine::prelude::{Rect, Transform, Vec2};
 
 use super::ToolContext;
-use crate::document::Subject;
+use crate::document::EditSubject;
 use crate::stage::{Pickable, PickableKind, SpatialField, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -102,7 +102,7 @@ impl TransformHandle {
     }
 
     /// Notes the values that a resize starts from.
-    pub fn grabbed(mut self, workspace: &Workspace, subjects: &[Subject]) -> Self {
+    pub fn grabbed(mut self, workspace: &Workspace, subjects: &[EditSubject]) -> Self {
         let model = workspace.model();
         if let (TransformHandleKind::Resize { fields, .. }, Some(spec)) =
             (&mut self.kind, subjects.first().and_then(|subject| model.spec(subject)))
@@ -117,7 +117,7 @@ impl TransformHandle {
         &self,
         viewport: &ToolContext<'_>,
         workspace: &mut Workspace,
-        pickables: &[(Subject, Pickable)],
+        pickables: &[(EditSubject, Pickable)],
         from: Vec2,
         to: Vec2,
     ) {

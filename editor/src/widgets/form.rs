@@ -6,7 +6,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::Step;
 
 use super::{FormSources, icon_button, row};
-use crate::document::{Change, FieldEdit, Subject, members_of};
+use crate::document::{EditSubject, FieldChange, FieldEdit, members_of};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
 /// How a field relates to the types that it inherits from, which decides the button beside it.
@@ -31,14 +31,14 @@ pub struct Form<'a> {
     pub is_pin_toggled: bool,
     pub(super) sources: FormSources<'a>,
     /// The entity or type that has the field.
-    pub(super) subject: Option<&'a Subject>,
+    pub(super) subject: Option<&'a EditSubject>,
     pub(super) path: Vec<Step>,
     name: String,
 }
 
 impl<'a> Form<'a> {
     /// `name` starts the accessible name of each control.
-    pub fn new(sources: FormSources<'a>, subject: Option<&'a Subject>, name: String) -> Self {
+    pub fn new(sources: FormSources<'a>, subject: Option<&'a EditSubject>, name: String) -> Self {
         Self {
             edit: None,
             eyedropper: None,
@@ -93,7 +93,7 @@ impl<'a> Form<'a> {
         })
     }
 
-    pub(super) fn change(&mut self, change: Change) {
+    pub(super) fn change(&mut self, change: FieldChange) {
         self.edit = Some(FieldEdit { path: self.path.clone(), change });
     }
 
@@ -118,7 +118,7 @@ impl<'a> Form<'a> {
                     .accessible_name(format!("Add to {}", self.name()))
                     .clicked()
                 {
-                    self.change(Change::Insert(count, item.default.clone()));
+                    self.change(FieldChange::Insert(count, item.default.clone()));
                 }
             }
             FieldType::Record(_) => {}
@@ -128,7 +128,7 @@ impl<'a> Form<'a> {
             FieldType::Any => self.free_value(ui, value, operand_of),
             _ => {
                 if let Some(new) = self.value_editor(ui, field, values) {
-                    self.change(Change::Set(new));
+                    self.change(FieldChange::Set(new));
                 }
             }
         });
@@ -188,7 +188,7 @@ impl<'a> Form<'a> {
                 |ui| {
                     ui.spacing_mut().item_spacing.x = 1.0;
                     if icon_button(ui, Icon::X, &format!("Remove {name}")).clicked() {
-                        self.change(Change::Remove(index));
+                        self.change(FieldChange::Remove(index));
                     }
                     if items.len() > 1
                         && ui
@@ -196,7 +196,7 @@ impl<'a> Form<'a> {
                             .inner
                             .clicked()
                     {
-                        self.change(Change::Swap(index, index - 1));
+                        self.change(FieldChange::Swap(index, index - 1));
                     }
                     match &item.ty {
                         FieldType::Record(_) => {

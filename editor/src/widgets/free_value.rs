@@ -6,13 +6,13 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::is_valid_name;
 
 use super::{Form, icon_button, row, text_field};
-use crate::document::Change;
+use crate::document::FieldChange;
 
 impl Form<'_> {
     /// `operand_of` is the path of the field that the value is for, which gives the value its type.
     pub(super) fn free_value(&mut self, ui: &mut Ui, value: &Value, operand_of: Option<&str>) {
         if let Some(new) = self.edit_free(ui, value, operand_of) {
-            self.change(Change::Set(new));
+            self.change(FieldChange::Set(new));
         }
     }
 
@@ -74,7 +74,7 @@ impl Form<'_> {
         let new = self.value_editor(ui, field, &[value]);
         let of_axis =
             std::mem::replace(&mut self.edit, earlier).and_then(|edit| match (value, edit.path.last(), edit.change) {
-                (&Value::Vec2(mut vector), Some(weft_engine::tooling::Step::Index(axis)), Change::Set(part)) => {
+                (&Value::Vec2(mut vector), Some(weft_engine::tooling::Step::Index(axis)), FieldChange::Set(part)) => {
                     vector[*axis] = part.as_number()? as f32;
                     Some(Value::Vec2(vector))
                 }
@@ -129,7 +129,7 @@ impl Form<'_> {
             }
         });
         if edited != *record {
-            self.change(Change::Set(Value::Record(edited)));
+            self.change(FieldChange::Set(Value::Record(edited)));
         }
     }
 }

@@ -3,13 +3,13 @@
 use egui::Ui;
 
 use super::{Thumbnail, Thumbnails};
-use crate::document::{Model, Vocabulary};
+use crate::document::{Model, SymbolIndex};
 
 /// What editors take their choices and pictures from.
 #[derive(Clone, Copy)]
 pub struct FormSources<'a> {
     pub model: &'a Model,
-    pub vocabulary: &'a Vocabulary,
+    pub vocabulary: &'a SymbolIndex,
     pub thumbnails: &'a Thumbnails,
 }
 

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, paint_frame};
 
-use crate::document::{Model, Scope, Subject};
+use crate::document::{EditScope, EditSubject, Model};
 use crate::theme::{self, palette, stage};
 
 /// The side of the square around an entity that is rendered, in pixels.
@@ -26,7 +26,7 @@ pub enum Thumbnail {
 
 impl Thumbnail {
     /// An entity's type, or else its first image, or else an icon.
-    pub fn of(model: &Model, subject: &Subject) -> Self {
+    pub fn of(model: &Model, subject: &EditSubject) -> Self {
         let spec = model.spec(subject).unwrap_or_default();
         let values = spec.components.iter().flat_map(|(_, record)| record.iter());
         let image = values.filter_map(|(_, value)| Name::from_value(value)).find(|path| model.sheet(path).is_some());
@@ -101,7 +101,7 @@ impl Thumbnails {
 }
 
 fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
-    let specs = model.specs(&Scope::Type(name.clone()));
+    let specs = model.specs(&EditScope::Type(name.clone()));
     let mut game = Game::still_life(&model.program, specs.values().map(AsRef::as_ref));
     let root = game.world().entities().next()?;
     if let Some(transform) = game.world_mut().get_mut::<Transform>(root) {

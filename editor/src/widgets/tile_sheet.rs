@@ -4,7 +4,7 @@ use egui::{Response, ScrollArea, Sense, Ui, vec2};
 use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, Tileset, paint_frame};
 
-use crate::painting::Block;
+use crate::painting::CellRect;
 use crate::theme::stage;
 
 const SLOT_SIDES: std::ops::RangeInclusive<f32> = 8.0..=128.0;
@@ -81,11 +81,11 @@ impl<'a> TileSheet<'a> {
 
     /// The tiles in sight, each with its slot.
     pub fn visible_tiles(&self, ui: &Ui) -> impl Iterator<Item = (IVec2, Tile)> + use<'_, 'a> {
-        self.tiles_in(Block::between(self.slot_at(ui.clip_rect().min), self.slot_at(ui.clip_rect().max)))
+        self.tiles_in(CellRect::between(self.slot_at(ui.clip_rect().min), self.slot_at(ui.clip_rect().max)))
     }
 
     /// The tiles in a block of slots, each with its slot.
-    pub fn tiles_in(&self, block: Block) -> impl Iterator<Item = (IVec2, Tile)> {
+    pub fn tiles_in(&self, block: CellRect) -> impl Iterator<Item = (IVec2, Tile)> {
         block.cells().filter_map(|slot| Some((slot, self.tile(slot)?)))
     }
 
@@ -117,13 +117,13 @@ impl<'a> TileSheet<'a> {
     }
 
     /// The block of slots that a click or a drag covers.
-    pub fn dragged(&self, response: &Response) -> Option<Block> {
+    pub fn dragged(&self, response: &Response) -> Option<CellRect> {
         if !response.clicked() && !response.dragged() {
             return None;
         }
         let pointer = response.interact_pointer_pos()?;
         let origin = response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-        Some(Block::between(self.slot_at(origin), self.slot_at(pointer)))
+        Some(CellRect::between(self.slot_at(origin), self.slot_at(pointer)))
     }
 
     /// Outlines the tiles for which `is_chosen` holds.

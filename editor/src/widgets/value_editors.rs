@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::*;
 
 use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_list, text_field};
-use crate::document::{Change, Scope, cell_text, parse_typed};
+use crate::document::{EditScope, FieldChange, cell_text, parse_typed};
 use crate::theme::ROW_HEIGHT;
 
 const MIXED: &str = "mixed";
@@ -43,7 +43,7 @@ impl Form<'_> {
     fn number(&self, ui: &mut Ui, field: &FieldSchema, name: &str, value: Option<&Value>, unit: &str) -> Option<Value> {
         let parse = |text: &str| {
             let any_number = FieldSchema::new(name, FieldType::Float);
-            parse_typed(self.sources.model, &Scope::Game, &any_number, value.unwrap_or(&Value::Null), text)
+            parse_typed(self.sources.model, &EditScope::Game, &any_number, value.unwrap_or(&Value::Null), text)
                 .ok()?
                 .as_number()
         };
@@ -97,7 +97,7 @@ impl Form<'_> {
             ui.allocate_ui(size, |ui| {
                 self.at(ui, index, |form, ui| {
                     if let Some(new) = form.number(ui, &axis_field, &name, part.as_ref(), "") {
-                        form.change(Change::Set(new));
+                        form.change(FieldChange::Set(new));
                     }
                 });
             });
@@ -250,7 +250,7 @@ impl Form<'_> {
                 })
                 .collect::<Vec<_>>()
         };
-        let of = |prefix: &str, subject: Option<&crate::document::Subject>| {
+        let of = |prefix: &str, subject: Option<&crate::document::EditSubject>| {
             let spec = subject.and_then(|subject| model.spec(subject)).unwrap_or_default();
             spec.components
                 .iter()
@@ -261,7 +261,7 @@ impl Form<'_> {
         let of_messages = ["action", "amount", "normal.x", "normal.y", "result", "animation"]
             .map(|member| format!("msg.{member}").into());
         let of_others = model.schemas.iter().flat_map(|schema| paths("other.", schema));
-        [of("", self.subject), of("game.", Scope::Game.root().as_ref()), of_messages.into(), of_others.collect()]
+        [of("", self.subject), of("game.", EditScope::Game.root().as_ref()), of_messages.into(), of_others.collect()]
             .concat()
     }
 }

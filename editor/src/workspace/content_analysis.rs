@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weft_engine::prelude::Diagnostic;
 
-use crate::document::{MediaCheck, Model, Vocabulary};
+use crate::document::{MediaCheck, Model, SymbolIndex};
 use crate::task::{Refresh, TaskCrash};
 use crate::widgets::{FormSources, Thumbnails};
 
@@ -14,7 +14,7 @@ const MAX_ENTITIES_SCANNED_IN_FRAME: usize = 5000;
 /// Derived data, which may lag the documents by a few frames.
 pub struct ContentAnalysis {
     context: egui::Context,
-    vocabulary: Refresh<Vocabulary>,
+    vocabulary: Refresh<SymbolIndex>,
     media: Refresh<MediaCheck>,
     thumbnails: Thumbnails,
     /// The documents as of the last finished edit.
@@ -33,7 +33,7 @@ impl ContentAnalysis {
     }
 
     /// The tags and messages that the project uses.
-    pub fn vocabulary(&self) -> &Vocabulary {
+    pub fn vocabulary(&self) -> &SymbolIndex {
         self.vocabulary.value()
     }
 
@@ -74,7 +74,7 @@ impl ContentAnalysis {
         if self.vocabulary.is_due() {
             let entity_count: usize = model.worlds.values().map(|world| world.entities.len()).sum();
             let model = model.clone();
-            let scan = move |vocabulary: &mut Vocabulary| vocabulary.update(&model);
+            let scan = move |vocabulary: &mut SymbolIndex| vocabulary.update(&model);
             if entity_count <= MAX_ENTITIES_SCANNED_IN_FRAME {
                 self.vocabulary.update_now(scan);
             } else {

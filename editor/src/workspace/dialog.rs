@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Workspace;
 use super::error::UiResult;
-use crate::document::{Model, Use};
+use crate::document::{Model, SymbolUse};
 
 /// Gets the typed line. If it fails, the dialog stays open and shows the error.
 type AnswerHandler = Box<dyn Fn(&mut Workspace, &str) -> UiResult>;
@@ -36,7 +36,7 @@ pub struct Dialog {
     /// Plain rows of the list.
     pub lines: Vec<String>,
     /// Rows of the list that lead to their source when clicked.
-    pub uses: Vec<Use>,
+    pub uses: Vec<SymbolUse>,
     /// Enter gives the first answer.
     pub answers: Vec<(&'static str, AnswerHandler)>,
     /// The error of the last answer.
@@ -70,7 +70,7 @@ impl Dialog {
     }
 
     /// Adds a list of uses.
-    pub fn uses(self, uses: Vec<Use>) -> Self {
+    pub fn uses(self, uses: Vec<SymbolUse>) -> Self {
         Self { uses, ..self }
     }
 

@@ -28,7 +28,7 @@ pub use shell::EditorShell;
 pub use tool_state::{Tool, ToolState};
 pub use views::{Panel, Views};
 
-use crate::document::{Draft, Edited, Model, Project, Scope, Subject, Symbol};
+use crate::document::{Draft, EditScope, EditSubject, Edited, Model, Project, Symbol};
 use crate::widgets::FormSources;
 
 /// An open project, with the parts that panels, tools and actions work on.
@@ -175,36 +175,36 @@ impl Workspace {
     }
 
     /// The scope of the active viewport.
-    pub fn scope(&self) -> Scope {
+    pub fn scope(&self) -> EditScope {
         self.views().active.clone()
     }
 
     /// The scope that the outline and the matrix list: the running world while its viewport is active.
-    pub fn listed_scope(&self) -> Scope {
-        if self.play.running_in(&self.views().active).is_some() { Scope::Live } else { self.scope() }
+    pub fn listed_scope(&self) -> EditScope {
+        if self.play.running_in(&self.views().active).is_some() { EditScope::Live } else { self.scope() }
     }
 
     /// The selected entities of the active viewport.
-    pub fn active_selection(&self) -> Vec<Subject> {
+    pub fn active_selection(&self) -> Vec<EditSubject> {
         self.selection.in_scope(&self.views().active).cloned().collect()
     }
 
     /// The selected tile layer, which the tile tools work on.
-    pub fn tile_layer(&self) -> Option<(Subject, Tilemap)> {
+    pub fn tile_layer(&self) -> Option<(EditSubject, Tilemap)> {
         let subject = self.selection.first().filter(|subject| subject.scope == self.views().active)?;
         Some((subject.clone(), self.project.model().tile_layer(subject)?))
     }
 
     /// The diagnostics of the documents, of their analysis and of the last Play.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.project.model().diagnostics.iter().chain(self.analysis.problems()).chain(&self.play.console().faults)
+        self.project.model().diagnostics.iter().chain(self.analysis.problems()).chain(&self.play.console().diagnostics)
     }
 }
 
 /// Changes that span several parts.
 impl Workspace {
     /// Replaces the selection. A tile tool gives way to the select tool unless a tile layer is selected.
-    pub fn select(&mut self, subjects: impl IntoIterator<Item = Subject>) {
+    pub fn select(&mut self, subjects: impl IntoIterator<Item = EditSubject>) {
         if self.selection.set(subjects.into_iter().collect()) {
             if self.tools.is_painting() && self.tile_layer().is_none() {
                 self.tools.set(Tool::Select);
@@ -221,7 +221,7 @@ impl Workspace {
     }
 
     /// Opens a scope's viewport and makes it the active one.
-    pub fn open(&mut self, scope: Scope) {
+    pub fn open(&mut self, scope: EditScope) {
         if scope != self.views().active {
             self.select(scope.root());
             self.tools.set(Tool::Select);
@@ -254,8 +254,8 @@ impl Workspace {
     pub fn edit_each(
         &mut self,
         label: &str,
-        subjects: &[Subject],
-        mut edit: impl FnMut(&mut Draft, &Subject) -> Edited,
+        subjects: &[EditSubject],
+        mut edit: impl FnMut(&mut Draft, &EditSubject) -> Edited,
     ) {
         self.edit(label, |draft| subjects.iter().try_for_each(|subject| edit(draft, subject)));
     }

@@ -2,34 +2,34 @@
 
 use weft_engine::prelude::Name;
 
-use crate::document::{Model, Scope, Subject, Symbol};
+use crate::document::{EditScope, EditSubject, Model, Symbol};
 
 /// The selected entities or types. Inspecting a symbol and selecting exclude each other.
 #[derive(Default)]
 pub struct Selection {
-    subjects: Vec<Subject>,
+    subjects: Vec<EditSubject>,
     inspected: Option<Symbol>,
     revision: u64,
 }
 
 impl Selection {
     /// In the order in which they were selected.
-    pub fn subjects(&self) -> &[Subject] {
+    pub fn subjects(&self) -> &[EditSubject] {
         &self.subjects
     }
 
     /// The subject that was selected first.
-    pub fn first(&self) -> Option<&Subject> {
+    pub fn first(&self) -> Option<&EditSubject> {
         self.subjects.first()
     }
 
     /// Whether `subject` is selected.
-    pub fn contains(&self, subject: &Subject) -> bool {
+    pub fn contains(&self, subject: &EditSubject) -> bool {
         self.subjects.contains(subject)
     }
 
     /// The selected subjects of one scope.
-    pub fn in_scope<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a Subject> {
+    pub fn in_scope<'a>(&'a self, scope: &'a EditScope) -> impl Iterator<Item = &'a EditSubject> {
         self.subjects.iter().filter(move |subject| subject.scope == *scope)
     }
 
@@ -49,7 +49,7 @@ impl Selection {
     }
 
     /// The selection of `subject`'s scope, with `subject` added or removed.
-    pub fn toggled(&self, subject: Subject) -> Vec<Subject> {
+    pub fn toggled(&self, subject: EditSubject) -> Vec<EditSubject> {
         let mut subjects: Vec<_> = self.in_scope(&subject.scope).cloned().collect();
         if let Some(index) = subjects.iter().position(|other| *other == subject) {
             subjects.remove(index);
@@ -60,7 +60,7 @@ impl Selection {
     }
 
     /// Returns whether the selection has changed.
-    pub(super) fn set(&mut self, subjects: Vec<Subject>) -> bool {
+    pub(super) fn set(&mut self, subjects: Vec<EditSubject>) -> bool {
         let has_changed = subjects != self.subjects || self.inspected.is_some();
         if has_changed {
             self.subjects = subjects;
@@ -76,14 +76,14 @@ impl Selection {
     }
 
     /// Gives the same entities new addresses, which does not count as a new selection.
-    pub(super) fn remap(&mut self, new_address: impl Fn(&Subject) -> Subject) {
+    pub(super) fn remap(&mut self, new_address: impl Fn(&EditSubject) -> EditSubject) {
         for subject in &mut self.subjects {
             *subject = new_address(subject);
         }
     }
 
     /// Follows the rename of a world or a type.
-    pub fn rename_scope(&mut self, old: &Scope, new: &Scope) {
+    pub fn rename_scope(&mut self, old: &EditScope, new: &EditScope) {
         self.remap(|subject| if subject.scope == *old { new.subject(&subject.id) } else { subject.clone() });
     }
 
@@ -98,8 +98,9 @@ impl Selection {
 
     /// Drops what no longer exists. A running entity stays selected during Play, since a rewind can bring it back.
     pub fn retain_existing(&mut self, model: &Model, is_playing: bool) {
-        self.subjects
-            .retain(|subject| if subject.scope == Scope::Live { is_playing } else { model.spec(subject).is_some() });
+        self.subjects.retain(
+            |subject| if subject.scope == EditScope::Live { is_playing } else { model.spec(subject).is_some() },
+        );
         self.inspected
             .take_if(|symbol| model.own_files(symbol).is_empty() && model.schemas.get(&symbol.name).is_none());
     }

@@ -4,7 +4,7 @@ use weft_engine::prelude::{Name, Vec2};
 use weft_engine::tooling::Step;
 
 use crate::document::Model;
-use crate::painting::{Brush, Mode};
+use crate::painting::{Brush, PaintMode};
 
 /// What a click in the viewport does.
 #[derive(Clone, Default, PartialEq)]
@@ -13,7 +13,7 @@ pub enum Tool {
     Select,
     /// Places instances of a type.
     Place(Name),
-    Paint(Mode),
+    Paint(PaintMode),
     /// Points a link of the selected entities at what is clicked.
     Eyedropper {
         component: Name,

@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use weft_engine::prelude::{Vec2, Viewpoint};
 
-use crate::document::{Model, Scope, Specs, Subject};
+use crate::document::{EditScope, EditSubject, Model, ScopeSpecs};
 
 /// A tab of the dock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Panel {
-    Viewport(Scope),
+    Viewport(EditScope),
     Outline,
     Types,
     Assets,
@@ -32,10 +32,10 @@ pub enum Panel {
 #[serde(default)]
 pub struct Views {
     /// Never empty once [`Views::retain_existing`] has run.
-    pub open: Vec<Scope>,
-    pub active: Scope,
-    pub hidden: BTreeSet<Subject>,
-    pub locked: BTreeSet<Subject>,
+    pub open: Vec<EditScope>,
+    pub active: EditScope,
+    pub hidden: BTreeSet<EditSubject>,
+    pub locked: BTreeSet<EditSubject>,
     pub grid_size: f32,
     pub shows_grid: bool,
     pub snaps: bool,
@@ -45,14 +45,14 @@ pub struct Views {
     pub shows_timer: bool,
     pub shows_trails: bool,
     /// Each scope with the centre and the zoom of its viewport.
-    cameras: Vec<(Scope, Vec2, f32)>,
+    cameras: Vec<(EditScope, Vec2, f32)>,
 }
 
 impl Default for Views {
     fn default() -> Self {
         Self {
             open: Vec::new(),
-            active: Scope::Game,
+            active: EditScope::Game,
             hidden: BTreeSet::new(),
             locked: BTreeSet::new(),
             grid_size: 16.0,
@@ -73,7 +73,7 @@ impl Views {
     pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=64.0;
 
     /// Adds a viewport if it is missing, and makes it active.
-    pub fn open(&mut self, scope: Scope) {
+    pub fn open(&mut self, scope: EditScope) {
         if !self.open.contains(&scope) {
             self.open.push(scope.clone());
         }
@@ -81,11 +81,17 @@ impl Views {
     }
 
     /// Closes the viewports of scopes that are gone. The viewport of a running game stays, even with no file.
-    pub fn retain_existing(&mut self, model: &Model, playing: Option<&Scope>) {
+    pub fn retain_existing(&mut self, model: &Model, playing: Option<&EditScope>) {
         self.open.retain(|scope| !model.files_of(scope).is_empty() || Some(scope) == playing);
         if self.open.is_empty() {
             self.open.push(
-                model.game.start.as_ref().or(model.worlds.keys().next()).cloned().map_or(Scope::Game, Scope::World),
+                model
+                    .game
+                    .start
+                    .as_ref()
+                    .or(model.worlds.keys().next())
+                    .cloned()
+                    .map_or(EditScope::Game, EditScope::World),
             );
         }
         if !self.open.contains(&self.active) {
@@ -95,7 +101,7 @@ impl Views {
     }
 
     /// Follows the rename of a world or a type.
-    pub fn rename_scope(&mut self, old: &Scope, new: &Scope) {
+    pub fn rename_scope(&mut self, old: &EditScope, new: &EditScope) {
         let scopes =
             self.open.iter_mut().chain([&mut self.active]).chain(self.cameras.iter_mut().map(|(scope, ..)| scope));
         for scope in scopes.filter(|scope| *scope == old) {
@@ -104,33 +110,33 @@ impl Views {
     }
 
     /// `None` until the scope has been shown.
-    pub fn camera(&self, scope: &Scope) -> Option<Viewpoint> {
+    pub fn camera(&self, scope: &EditScope) -> Option<Viewpoint> {
         let (_, center, zoom) = self.cameras.iter().find(|(known, ..)| known == scope)?;
         Some(Viewpoint { center: *center, zoom: zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end()) })
     }
 
     /// Remembers where a scope is looked at from.
-    pub fn set_camera(&mut self, scope: &Scope, camera: Viewpoint) {
+    pub fn set_camera(&mut self, scope: &EditScope, camera: Viewpoint) {
         self.cameras.retain(|(known, ..)| known != scope);
         self.cameras.push((scope.clone(), camera.center, camera.zoom));
     }
 
     /// Whether the entity or an ancestor is locked.
-    pub fn is_locked(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
+    pub fn is_locked(&self, scope: &EditScope, specs: &ScopeSpecs, id: &str) -> bool {
         Self::is_within(&self.locked, scope, specs, id)
     }
 
     /// Whether the entity or an ancestor is hidden.
-    pub fn is_hidden(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
+    pub fn is_hidden(&self, scope: &EditScope, specs: &ScopeSpecs, id: &str) -> bool {
         Self::is_within(&self.hidden, scope, specs, id)
     }
 
     /// Whether tools must leave the entity alone.
-    pub fn is_locked_or_hidden(&self, scope: &Scope, specs: &Specs, id: &str) -> bool {
+    pub fn is_locked_or_hidden(&self, scope: &EditScope, specs: &ScopeSpecs, id: &str) -> bool {
         self.is_locked(scope, specs, id) || self.is_hidden(scope, specs, id)
     }
 
-    fn is_within(set: &BTreeSet<Subject>, scope: &Scope, specs: &Specs, id: &str) -> bool {
-        !set.is_empty() && specs.lineage(id).any(|spec| set.contains(&scope.subject(&spec.id)))
+    fn is_within(set: &BTreeSet<EditSubject>, scope: &EditScope, specs: &ScopeSpecs, id: &str) -> bool {
+        !set.is_empty() && specs.self_and_ancestors(id).any(|spec| set.contains(&scope.subject(&spec.id)))
     }
 }

@@ -5,19 +5,19 @@ use std::time::Duration;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
 use weft_engine::prelude::{Files, Sprite};
 
-use crate::support::{Folder, Window, crate_world, eventually, repository};
+use crate::support::{EditorWindow, Folder, crate_world, eventually, repository};
 use crate::timing::{median, report, timed};
 
-fn open(files: &Files) -> Window {
+fn open(files: &Files) -> EditorWindow {
     let folder = Folder::new(&[]);
     for file in files.iter() {
         folder.write(file.path(), file.bytes().unwrap());
     }
-    Window::on(folder)
+    EditorWindow::on(folder)
 }
 
 /// The median frame of scrolling to and fro with a trackpad, at a position.
-fn scroll(window: &mut Window, pos: egui::Pos2) -> Duration {
+fn scroll(window: &mut EditorWindow, pos: egui::Pos2) -> Duration {
     window.point(pos);
     median((0..31).map(|turn| {
         let delta = vec2(1.0, 4.0) * if turn % 4 < 2 { -10.0 } else { 10.0 };
@@ -85,7 +85,7 @@ fn in_matrix(types: usize, components: usize) -> Duration {
 
 /// Prints the latencies of Play and of a reload in the sample games, up to the end of the frame that shows the result.
 fn latencies() {
-    let mut window = Window::on(Folder::copy_of(&repository().join("content")));
+    let mut window = EditorWindow::on(Folder::copy_of(&repository().join("content")));
     window.command("run/level");
     let play = median((0..9).map(|_| {
         let time = timed(|| {
@@ -98,7 +98,8 @@ fn latencies() {
     window.key("F5 F9");
     let reload = median((1000..1009).map(|layer| {
         let entity = format!("\"entities\": [{{ id: 'probe', components: {{ sprite: {{ layer: {layer} }} }} }},");
-        let has_it = |window: &Window| window.game().world().iter::<&Sprite>().any(|(_, sprite)| sprite.layer == layer);
+        let has_it =
+            |window: &EditorWindow| window.game().world().iter::<&Sprite>().any(|(_, sprite)| sprite.layer == layer);
         timed(|| {
             window.folder.write("worlds/run/level.json", text.replacen("\"entities\": [", &entity, 1));
             eventually("the change shows", || has_it(window.frames(1)));

@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use egui::PointerButton;
 
-use crate::support::{Folder, Window};
+use crate::support::{EditorWindow, Folder};
 use crate::timing::{median, report};
 
 const ROUNDS: usize = 9;
 const ROW: f32 = 25.0;
 const ROWS: usize = 20;
 
-fn open(side: i32) -> Window {
+fn open(side: i32) -> EditorWindow {
     let run = "0,0 ".repeat(16);
     let half = side / 2;
     let starts = (-half..half).flat_map(|y| (-half..half).step_by(16).map(move |x| (x, y)));
@@ -22,14 +22,14 @@ fn open(side: i32) -> Window {
     );
     let folder = Folder::new(&[("worlds/level.json", &world), ("assets/a.tileset.json", "{ image: 'assets/a.png' }")]);
     image::RgbaImage::new(32, 16).save(folder.file("assets/a.png")).unwrap();
-    let mut window = Window::on(folder);
+    let mut window = EditorWindow::on(folder);
     let second_tile = window.key("B").center_of("Tile palette") + egui::vec2(10.0, 0.0);
     window.click_at(second_tile, PointerButton::Primary);
     window
 }
 
 /// Times a stroke that goes to and fro over 25 by 20 cells.
-fn stroke(window: &mut Window) -> Duration {
+fn stroke(window: &mut EditorWindow) -> Duration {
     let ends = |row: usize| if row.is_multiple_of(2) { [0.5, ROW - 0.5] } else { [ROW - 0.5, 0.5] };
     let path: Vec<_> =
         (0..ROWS).flat_map(|row| ends(row).map(|x| window.world([x * 16.0, row as f32 * 16.0 + 8.0]))).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Window;
+use crate::support::EditorWindow;
 
 const BAT: [(&str, &str); 2] = [
     ("entities/bat.json", "{ tags: ['foe'], components: { health: { current: 3 } } }"),
@@ -11,7 +11,7 @@ const BAT: [(&str, &str); 2] = [
 
 #[test]
 fn a_new_component_is_a_column_at_once_and_takes_every_field_type() {
-    let mut window = Window::open(&BAT);
+    let mut window = EditorWindow::open(&BAT);
     assert!(window.click("New component in the matrix").enter("loot").shows("bat loot"));
     window.click("New field of loot").enter("prize");
     for ty in [
@@ -32,7 +32,7 @@ fn a_new_component_is_a_column_at_once_and_takes_every_field_type() {
 
 #[test]
 fn a_long_number_keeps_to_its_box() {
-    let mut window = Window::open(&BAT);
+    let mut window = EditorWindow::open(&BAT);
     window.click("RowHeader:bat").choose("Add component", "transform").resize([1100.0, 1600.0]);
     let place_of_y = window.center_of("transform.position.y");
     let size_of_x = window.size_of("transform.position.x");
@@ -43,7 +43,7 @@ fn a_long_number_keeps_to_its_box() {
 
 #[test]
 fn a_rule_is_built_from_menus() {
-    let mut window = Window::open(&BAT);
+    let mut window = EditorWindow::open(&BAT);
     window.click("RowHeader:bat").choose("Add component", "rules").click("Add to rules.list");
     window.choose("Choose rules.list.0.on", "touch").choose("Choose rules.list.0.by_tag", "foe");
     window
@@ -69,7 +69,7 @@ fn a_rule_is_built_from_menus() {
 
 #[test]
 fn an_override_is_told_apart_reverted_and_applied_to_the_type() {
-    let mut window = Window::open(&BAT);
+    let mut window = EditorWindow::open(&BAT);
     assert!(!window.click("TreeItem:b1").shows("Revert health.current"));
     window.fill("health.current", "8").fill("health.max", "9").click("Revert health.current");
     assert_eq!(window.entity("b1", "/components"), json!({ "health": { "max": 9 } }));
@@ -82,7 +82,7 @@ fn an_override_is_told_apart_reverted_and_applied_to_the_type() {
 
 #[test]
 fn a_selection_becomes_a_type_and_an_instance_changes_its_type() {
-    let mut window = Window::open(&BAT);
+    let mut window = EditorWindow::open(&BAT);
     window.click("TreeItem:b1").fill("health.max", "9").command("Make a type").enter("boss");
     assert_eq!(
         window.saved("entities/boss.json", ""),
@@ -94,7 +94,7 @@ fn a_selection_becomes_a_type_and_an_instance_changes_its_type() {
 
 #[test]
 fn a_type_is_given_children_in_a_view_of_its_own() {
-    let mut window = Window::open(&[BAT[0], BAT[1], ("entities/wing.json", "{ components: { sprite: {} } }")]);
+    let mut window = EditorWindow::open(&[BAT[0], BAT[1], ("entities/wing.json", "{ components: { sprite: {} } }")]);
     window.double_click("RowHeader:bat");
     window
         .drag(window.center_of("ListItem:wing"), window.center_of("Viewport of bat"))
@@ -105,7 +105,7 @@ fn a_type_is_given_children_in_a_view_of_its_own() {
 
 #[test]
 fn game_settings_actions_and_a_worlds_systems_are_edited() {
-    let mut window = Window::open(&BAT);
+    let mut window = EditorWindow::open(&BAT);
     assert_eq!(
         window.fill("physics.gravity.y", "500").saved("worlds/level.json", "/systems"),
         json!({ "physics": { "gravity": [0, 500] } })
@@ -121,7 +121,8 @@ fn game_settings_actions_and_a_worlds_systems_are_edited() {
 
 #[test]
 fn a_rename_reaches_a_closed_world_and_one_undo_reverses_it() {
-    let mut window = Window::open(&[BAT[0], BAT[1], ("worlds/cave.json", "{ entities: [{ id: 'c', type: 'bat' }] }")]);
+    let mut window =
+        EditorWindow::open(&[BAT[0], BAT[1], ("worlds/cave.json", "{ entities: [{ id: 'c', type: 'bat' }] }")]);
     assert!(window.click("RowHeader:bat").key("F2").shows("worlds/cave.json:1"));
     assert_eq!(window.enter("moth").saved("worlds/cave.json", "/entities/0/type"), "moth");
     assert!(!window.folder.path().join("entities/bat.json").exists());
@@ -132,7 +133,7 @@ fn a_rename_reaches_a_closed_world_and_one_undo_reverses_it() {
 
 #[test]
 fn a_rename_is_tried_on_the_playtests_and_is_not_made_if_it_breaks_one() {
-    let mut window = Window::open(&[
+    let mut window = EditorWindow::open(&[
         BAT[0],
         ("worlds/level.json", "{ entities: [{ id: 'nest', components: { nest: {} } }] }"),
         ("components/nest.json", "{}"),
@@ -150,7 +151,7 @@ fn a_rename_is_tried_on_the_playtests_and_is_not_made_if_it_breaks_one() {
 #[test]
 fn a_rename_is_made_while_the_game_runs() {
     let playtest = ("playtests/wait.json", "{ ticks: 20000, expect: [{ tag: 'foe', count: 1 }] }");
-    let mut window = Window::open(&[BAT[0], BAT[1], playtest]);
+    let mut window = EditorWindow::open(&[BAT[0], BAT[1], playtest]);
     window.key("F5").command("Rename tag foe").enter("enemy");
     crate::support::eventually("the tag is renamed", || {
         window.frames(30).key("Ctrl+S").folder.json("entities/bat.json", "/tags") == json!(["enemy"])
@@ -159,7 +160,7 @@ fn a_rename_is_made_while_the_game_runs() {
 
 #[test]
 fn deleting_shows_the_uses_first_and_a_problem_leads_to_its_source() {
-    let mut window = Window::open(&BAT);
+    let mut window = EditorWindow::open(&BAT);
     assert!(window.click("RowHeader:bat").key("Delete").shows("worlds/level.json:1"));
     window.click("Delete in the dialog").click("1 errors, 0 warnings").click("there is no type `bat`");
     assert!(window.shows("Entity name"));

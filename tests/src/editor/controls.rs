@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 
-use crate::support::Window;
+use crate::support::EditorWindow;
 
 const EAR: &str = r#"fn on_pressed(msg) {
         if msg.action == "click" { this.ear.heard += if pointer_view().x < 320.0 { "west " } else { "east " }; }
@@ -10,8 +10,8 @@ const EAR: &str = r#"fn on_pressed(msg) {
     }
     fn on_released(msg) { if msg.action == "right" { this.ear.heard += "up "; } }"#;
 
-fn playing() -> Window {
-    let mut window = Window::open(&[
+fn playing() -> EditorWindow {
+    let mut window = EditorWindow::open(&[
         ("components/ear.json", "{ fields: { heard: { type: 'text' } } }"),
         ("components/ear.rhai", EAR),
         ("worlds/level.json", "{ entities: [{ id: 'ear', components: { ear: {} } }] }"),
@@ -21,7 +21,7 @@ fn playing() -> Window {
 }
 
 /// All the events arrive in one frame.
-fn heard_after(window: &mut Window, events: impl IntoIterator<Item = Event>) -> String {
+fn heard_after(window: &mut EditorWindow, events: impl IntoIterator<Item = Event>) -> String {
     window.harness.input_mut().events.extend(events);
     window.frames(8).game().dump()["entities"][0]["components"]["ear"]["heard"].as_str().unwrap().trim().into()
 }

@@ -3,9 +3,9 @@
 use egui::Key;
 use serde_json::json;
 
-use crate::support::{Folder, Window, repository, run};
+use crate::support::{EditorWindow, Folder, repository, run};
 
-fn picture(window: &mut Window, name: &str) {
+fn picture(window: &mut EditorWindow, name: &str) {
     assert!(
         repository().join("docs/images").join(name).exists() || std::env::var_os("WEFT_PICTURES").is_some(),
         "{name}"
@@ -19,18 +19,18 @@ fn picture(window: &mut Window, name: &str) {
     }
 }
 
-fn place(window: &mut Window, name: &str, point: [f32; 2]) {
+fn place(window: &mut EditorWindow, name: &str, point: [f32; 2]) {
     window.drag(window.center_of(&format!("ListItem:{name}")), window.world(point));
 }
 
-fn run_and_jump(window: &mut Window, before: usize, after: usize) -> &mut Window {
+fn run_and_jump(window: &mut EditorWindow, before: usize, after: usize) -> &mut EditorWindow {
     window.key("F5").frames(40).set_key(Key::ArrowRight, true).frames(before).set_key(Key::Space, true).frames(after);
     window.set_key(Key::Space, false).set_key(Key::ArrowRight, false).frames(10)
 }
 
 #[test]
 fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
-    let mut window = Window::for_pictures(Folder::new(&[]), false);
+    let mut window = EditorWindow::for_pictures(Folder::new(&[]), false);
     let root = window.folder.file("my-game");
     window.settle().click("Empty").fill_without_enter("Folder of the new project", "my-game");
     picture(&mut window, "start.png");
@@ -75,7 +75,7 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
         "the matrix came back, and folds are kept"
     );
     picture(&mut window, "rule.png");
-    let points = |window: &Window| window.game().dump()["game"]["score"]["points"].clone();
+    let points = |window: &EditorWindow| window.game().dump()["game"]["score"]["points"].clone();
     assert_eq!(points(run_and_jump(&mut window, 28, 60)), 1);
 
     window.key("F8").click_world([112.0, 240.0]).scroll_to("platformer.max_slope").fill("platformer.jump_height", "40");
@@ -106,7 +106,7 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
 
 #[test]
 fn the_first_picture_shows_a_sample_game_and_its_last_run() {
-    let mut window = Window::for_pictures(Folder::copy_of(&repository().join("content")), true);
+    let mut window = EditorWindow::for_pictures(Folder::copy_of(&repository().join("content")), true);
     window.command("Show the playtests").click("Run after each edit").command("Show the matrix").command("run/level");
     window.fill("Filter rows", "run/").click("Hide empty columns").fill("Filter types", "run/").click("Links");
     run_and_jump(&mut window, 35, 50).key("F8").click("TreeItem:fox").command("Show the problems");

@@ -3,10 +3,10 @@
 use egui::Modifiers;
 use serde_json::json;
 
-use crate::support::Window;
+use crate::support::EditorWindow;
 
-fn bestiary() -> Window {
-    let mut window = Window::open(&[
+fn bestiary() -> EditorWindow {
+    let mut window = EditorWindow::open(&[
         (
             "components/loot.json",
             "{ fields: { coins: { type: 'int' }, rarity: { type: 'enum', values: ['common', 'rare'] } } }",
@@ -25,7 +25,7 @@ fn bestiary() -> Window {
     window
 }
 
-fn coins(window: &Window) -> [String; 3] {
+fn coins(window: &EditorWindow) -> [String; 3] {
     ["foes/bat", "foes/boss", "pot"].map(|row| window.value(&format!("{row} loot.coins")))
 }
 
@@ -54,13 +54,14 @@ fn a_range_is_filled_scaled_and_reverted_by_keyboard() {
 #[test]
 fn rows_are_sorted_and_filtered_by_text_tag_and_folder() {
     let mut window = bestiary();
-    let is_pot_first = |window: &Window| window.center_of("RowHeader:pot").y < window.center_of("RowHeader:foes/bat").y;
+    let is_pot_first =
+        |window: &EditorWindow| window.center_of("RowHeader:pot").y < window.center_of("RowHeader:foes/bat").y;
     assert!(
         !is_pot_first(&window)
             && is_pot_first(window.click("ColumnHeader:loot.coins"))
             && !is_pot_first(window.click("ColumnHeader:loot.coins"))
     );
-    let rows = |window: &Window| ["foes/bat loot", "foes/boss loot", "pot loot"].map(|cell| window.shows(cell));
+    let rows = |window: &EditorWindow| ["foes/bat loot", "foes/boss loot", "pot loot"].map(|cell| window.shows(cell));
     assert_eq!(rows(window.choose("Filter by tag", "flying")), [true, true, false]);
     assert_eq!(rows(window.choose("Filter by tag", "any")), [true; 3]);
     assert_eq!(rows(window.choose("Folder of rows", "foes")), [true, true, false]);

@@ -4,14 +4,14 @@ use egui::{Modifiers, PointerButton, vec2};
 use serde_json::{Value as Json, json};
 
 use crate::engine::drawing::png;
-use crate::support::{Folder, Window};
+use crate::support::{EditorWindow, Folder};
 
 const SET: &str = "assets/a.tileset.json";
 /// The side of a slot in the palette, where the panel is wide enough.
 const SLOT: f32 = 48.0;
 
 /// A sheet of four by four tiles, each with a terrain's sides as the bits of its number.
-fn easel() -> Window {
+fn easel() -> EditorWindow {
     let sides = |number: usize| {
         ["n", "e", "s", "w"]
             .iter()
@@ -25,16 +25,16 @@ fn easel() -> Window {
     let set = json!({ "image": "assets/a.png", "terrains": { "pipe": { "kind": "edge", "tiles": tiles } } });
     let folder = Folder::new(&[("worlds/level.json", "{ entities: [] }"), (SET, &set.to_string())]);
     folder.write("assets/a.png", png(64, &[[9, 99, 9, 255]; 64 * 64]));
-    let mut window = Window::on(folder);
+    let mut window = EditorWindow::on(folder);
     window.key("B");
     window
 }
 
-fn slot(window: &Window, sheet: &str, [x, y]: [i8; 2]) -> egui::Pos2 {
+fn slot(window: &EditorWindow, sheet: &str, [x, y]: [i8; 2]) -> egui::Pos2 {
     window.center_of(sheet) + vec2(f32::from(x) - 1.5, f32::from(y) - 1.5) * SLOT
 }
 
-fn take(window: &mut Window, from: [i8; 2], to: [i8; 2]) -> &mut Window {
+fn take(window: &mut EditorWindow, from: [i8; 2], to: [i8; 2]) -> &mut EditorWindow {
     window.drag(slot(window, "Tile palette", from), slot(window, "Tile palette", to) + vec2(9.0, 9.0))
 }
 
@@ -42,7 +42,7 @@ fn at(cell: [i8; 2]) -> [f32; 2] {
     cell.map(|part| f32::from(part) * 16.0 + 8.0)
 }
 
-fn cells(window: &mut Window) -> Json {
+fn cells(window: &mut EditorWindow) -> Json {
     window.saved("worlds/level.json", "/entities/0/components/tilemap/cells")
 }
 
@@ -145,7 +145,7 @@ fn the_tileset_editor_sets_collision_animation_and_terrain() {
 
 #[test]
 fn worlds_are_put_on_a_map_moved_there_and_opened_from_beside_each_other() {
-    let mut window = Window::open(&[("worlds/cave.json", "{ map: { position: [-640, 0] } }")]);
+    let mut window = EditorWindow::open(&[("worlds/cave.json", "{ map: { position: [-640, 0] } }")]);
     window.command("Show the map of worlds").click("Put on the map");
     assert_eq!(
         window.saved("worlds/level.json", "/map"),
@@ -160,7 +160,7 @@ fn worlds_are_put_on_a_map_moved_there_and_opened_from_beside_each_other() {
 
 #[test]
 fn an_import_reports_is_one_undo_step_and_asks_before_it_replaces() {
-    let mut window = Window::open(&[]);
+    let mut window = EditorWindow::open(&[]);
     window.folder.write("pit.tmx", crate::importing::MAP);
     let path = window.folder.file("pit.tmx");
     window.command("Import a map").enter(&path).wait_for("a placeholder stands in").key("Enter");

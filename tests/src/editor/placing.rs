@@ -4,10 +4,10 @@ use egui::{Key, Modifiers, PointerButton};
 use serde_json::json;
 
 use crate::engine::drawing::png;
-use crate::support::{Folder, Window};
+use crate::support::{EditorWindow, Folder};
 
-fn boxes() -> Window {
-    Window::open(&[
+fn boxes() -> EditorWindow {
+    EditorWindow::open(&[
         ("entities/box.json", "{ components: { sprite: {}, collider: {} } }"),
         ("worlds/other.json", "{}"),
         (
@@ -33,7 +33,7 @@ fn things_snap_to_the_middle_of_a_layers_cells_or_else_the_grids() {
         ("assets/a.tileset.json", "{ image: 'assets/a.png' }"),
     ]);
     folder.write("assets/a.png", png(16, &[[9, 99, 9, 255]; 256]));
-    let mut window = Window::on(folder);
+    let mut window = EditorWindow::on(folder);
     window.click("Snap to the middle of cells").click("ListItem:box").click_world([108.0, 50.0]);
     assert_eq!(window.position("box"), json!([113, 55]));
 }
@@ -42,7 +42,7 @@ fn things_snap_to_the_middle_of_a_layers_cells_or_else_the_grids() {
 fn a_new_types_stand_in_colour_does_not_dye_its_first_picture() {
     let folder = Folder::new(&[("worlds/level.json", "{}")]);
     folder.write("assets/a.png", png(1, &[[9, 99, 9, 255]]));
-    let mut window = Window::on(folder);
+    let mut window = EditorWindow::on(folder);
     assert!(window.key("Ctrl+T").enter("crate").saved("entities/crate.json", "/components/sprite/color").is_string());
     let sprite = window.choose("sprite.image", "a.png").saved("entities/crate.json", "/components/sprite");
     assert_eq!(sprite, json!({ "image": "assets/a.png" }));
@@ -50,7 +50,7 @@ fn a_new_types_stand_in_colour_does_not_dye_its_first_picture() {
 
 #[test]
 fn a_new_id_is_followed_by_children_and_links_and_a_taken_one_is_refused() {
-    let mut window = Window::open(&[(
+    let mut window = EditorWindow::open(&[(
         "worlds/level.json",
         "{ entities: [{ id: 'a', components: { body: {} } }, { id: 'ab' }, { id: 'c', parent: 'a' }, { id: 'd', parent: 'ab' },
             { id: 'e', components: { body: {}, joint: { target: 'a' } } }] }",
@@ -126,7 +126,7 @@ fn the_outline_reparents_hides_and_locks() {
 #[test]
 fn entities_are_duplicated_deleted_and_copied_to_another_world() {
     let mut window = boxes();
-    let count = |window: &mut Window, world: &str| {
+    let count = |window: &mut EditorWindow, world: &str| {
         window.saved(&format!("worlds/{world}.json"), "/entities").as_array().unwrap().len()
     };
     assert_eq!(count(window.click_world([96.0, 96.0]).key("Ctrl+D"), "level"), 4);

@@ -4,7 +4,7 @@ use egui::Key;
 use serde_json::{Value as Json, json};
 use weft_engine::prelude::{Component, Registry, Sprite, Transform};
 
-use crate::support::{Folder, Window, eventually, levels, run};
+use crate::support::{EditorWindow, Folder, eventually, levels, run};
 
 const LEVEL: [(&str, &str); 2] = [
     ("entities/hero.json", "{ components: { platformer: { speed: 100 }, sprite: {} } }"),
@@ -23,13 +23,13 @@ fn dump(folder: &Folder, arguments: &[&str]) -> Json {
     serde_json::from_str(&out).unwrap()
 }
 
-fn only<C: Component>(window: &Window) -> C {
+fn only<C: Component>(window: &EditorWindow) -> C {
     window.game().world().iter::<&C>().next().unwrap().1.clone()
 }
 
 #[test]
 fn a_type_made_in_the_matrix_is_placed_played_reloaded_saved_and_run_in_the_player() {
-    let mut window = Window::open(&[]);
+    let mut window = EditorWindow::open(&[]);
     window.click("Make the first type").enter("crate").click("crate body").click("crate collider");
     assert_eq!([window.value("crate body"), window.value("crate joint")], ["own", "absent"]);
     window.click("ListItem:crate").click_world([96.0, 64.0]).key("Escape F5").frames(20);
@@ -52,7 +52,7 @@ fn a_type_made_in_the_matrix_is_placed_played_reloaded_saved_and_run_in_the_play
 
 #[test]
 fn play_the_player_and_a_snapshot_reach_the_same_hash() {
-    let mut window = Window::open(&LEVEL);
+    let mut window = EditorWindow::open(&LEVEL);
     let mut inputs = Vec::new();
     let mut snapshot = None;
     window.key("F5 F9");
@@ -81,8 +81,8 @@ fn play_the_player_and_a_snapshot_reach_the_same_hash() {
 
 #[test]
 fn a_broken_file_leaves_the_game_running_and_heals_when_mended() {
-    let mut window = Window::open(&LEVEL);
-    let speed = |window: &Window| only::<weft_engine::prelude::Platformer>(window).speed;
+    let mut window = EditorWindow::open(&LEVEL);
+    let speed = |window: &EditorWindow| only::<weft_engine::prelude::Platformer>(window).speed;
     window.key("F5").folder.write(LEVEL[0].0, "{ components: ");
     assert_eq!(speed(window.wait_for("1 errors")), 100.0);
     window.folder.write(LEVEL[0].0, LEVEL[0].1.replace("100", "150"));
@@ -91,7 +91,7 @@ fn a_broken_file_leaves_the_game_running_and_heals_when_mended() {
 
 #[test]
 fn a_value_that_is_typed_but_not_confirmed_counts_for_play_and_for_save() {
-    let mut window = Window::open(&LEVEL);
+    let mut window = EditorWindow::open(&LEVEL);
     window.click("TreeItem:hero").click("platformer.speed").key("Ctrl+A").type_text("321").key("F5");
     assert_eq!(only::<weft_engine::prelude::Platformer>(&window).speed, 321.0);
     assert_eq!(window.key("F8").click("Entity name").type_text("Ёжик 刺猬").entity("hero", "/name"), "Ёжик 刺猬");
@@ -101,7 +101,7 @@ fn a_value_that_is_typed_but_not_confirmed_counts_for_play_and_for_save() {
 
 #[test]
 fn play_from_the_cursor_starts_the_hero_there_and_changes_no_document() {
-    let mut window = Window::open(&LEVEL);
+    let mut window = EditorWindow::open(&LEVEL);
     window.point(window.world([500.0, 90.0])).key("F6");
     assert!((only::<Transform>(&window).position.x - 500.0).abs() < 1.0);
     assert!(window.key("F8").shows("Saved"));
@@ -112,7 +112,7 @@ fn a_panic_in_play_stops_the_game_and_not_the_editor() {
     let plugin = |registry: &mut Registry| {
         registry.system("faulty", |_| panic!("the plugin is at fault"));
     };
-    let mut window = Window::start(Folder::new(&LEVEL), tempfile::tempdir().unwrap(), true, plugin);
+    let mut window = EditorWindow::start(Folder::new(&LEVEL), tempfile::tempdir().unwrap(), true, plugin);
     assert!(
         window
             .click("TreeItem:hero")
@@ -127,7 +127,7 @@ fn a_panic_in_a_job_is_reported_and_later_jobs_finish() {
     let plugin = |registry: &mut Registry| {
         registry.system("faulty", |_| panic!("the plugin is at fault"));
     };
-    let mut window = Window::start(Folder::new(&LEVEL), tempfile::tempdir().unwrap(), true, plugin);
+    let mut window = EditorWindow::start(Folder::new(&LEVEL), tempfile::tempdir().unwrap(), true, plugin);
     let outside = Folder::new(&[("long.json", "{ ticks: 5 }"), ("broken.tmx", "no map")]);
     window.command("Open a recording").enter(&outside.file("long.json"));
     assert!(!window.wait_for("long.json crashed: the plugin is at fault").shows("Cancel the work"));
@@ -137,9 +137,9 @@ fn a_panic_in_a_job_is_reported_and_later_jobs_finish() {
 #[test]
 #[ignore = "needs WEFT_LEVELS"]
 fn the_zerk_level_opens_and_plays_in_the_editor() {
-    let mut window = Window::on(Folder::copy_of(&levels().join("jumpandrun")));
+    let mut window = EditorWindow::on(Folder::copy_of(&levels().join("jumpandrun")));
     assert!(window.shows("0 errors, 0 warnings"));
-    let x = |window: &Window| {
+    let x = |window: &EditorWindow| {
         window.game().world().global_transform(window.game().world().find("hero").unwrap()).position.x
     };
     let start = x(window.key("F5"));

@@ -3,17 +3,17 @@
 use egui::Key;
 use weft_engine::prelude::*;
 
-use crate::support::{SHARED, Window};
+use crate::support::{EditorWindow, SHARED};
 
-fn gate() -> Window {
+fn gate() -> EditorWindow {
     let own = [
         ("worlds/level.json", "{ entities: [{ id: 'gate', type: 'gate' }, { type: 'hero' }] }"),
         ("game.json", "{ start: 'level', seats: [{ right: 'L' }] }"),
     ];
-    Window::open(&[&SHARED[..], &own].concat())
+    EditorWindow::open(&[&SHARED[..], &own].concat())
 }
 
-fn hero_xs(window: &Window) -> Vec<f32> {
+fn hero_xs(window: &EditorWindow) -> Vec<f32> {
     let world = window.game().world();
     world.tagged("hero").map(|hero| world.global_transform(hero).position.x).collect()
 }
@@ -31,7 +31,7 @@ fn a_guest_plays_beside_the_host_and_the_slider_delays_what_the_host_sees() {
     let mut window = gate();
     window.key("Shift+F5").frames(30);
     assert!(window.shows("Game of the guest"));
-    let frames_until_it_moves = |window: &mut Window| {
+    let frames_until_it_moves = |window: &mut EditorWindow| {
         let before = hero_xs(window.frames(60));
         window.set_key(Key::L, true);
         let frames = (0..60).position(|_| hero_xs(window.frames(1))[1] != before[1]).unwrap();

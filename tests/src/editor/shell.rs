@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, Window};
+use crate::support::{EditorWindow, Folder};
 
 const LEVEL: (&str, &str) =
     ("worlds/level.json", "{ entities: [{ id: 'a', components: { transform: { position: [0, 0], rotation: 0 } } }] }");
 
 #[test]
 fn the_start_screen_makes_a_project_from_a_template_and_then_lists_it() {
-    let mut window = Window::start(Folder::new(&[]), tempfile::tempdir().unwrap(), false, |_| {});
+    let mut window = EditorWindow::start(Folder::new(&[]), tempfile::tempdir().unwrap(), false, |_| {});
     let root = window.folder.file("my game");
     window.settle().click("Top-down").fill("Folder of the new project", &root).wait_for("switch sprite");
     assert_eq!(window.folder.json("my game/game.json", "/title"), "my game");
@@ -18,7 +18,7 @@ fn the_start_screen_makes_a_project_from_a_template_and_then_lists_it() {
 
 #[test]
 fn the_history_goes_to_any_step() {
-    let mut window = Window::open(&[LEVEL]);
+    let mut window = EditorWindow::open(&[LEVEL]);
     window
         .click("TreeItem:a")
         .key("Right")
@@ -31,7 +31,7 @@ fn the_history_goes_to_any_step() {
 
 #[test]
 fn closing_with_unsaved_work_asks_first() {
-    let mut window = Window::open(&[LEVEL]);
+    let mut window = EditorWindow::open(&[LEVEL]);
     assert!(window.click("TreeItem:a").key("Right").command("Close project").shows("Save your work?"));
     assert!(window.click("Cancel").shows("1 unsaved"));
     assert!(window.command("Close project").click("Save in the dialog").shows("New project"));
@@ -40,7 +40,7 @@ fn closing_with_unsaved_work_asks_first() {
 
 #[test]
 fn unsaved_work_is_offered_after_a_crash_and_only_once() {
-    let mut window = Window::open(&[LEVEL]);
+    let mut window = EditorWindow::open(&[LEVEL]);
     window.click("TreeItem:a").key("Right Ctrl+N").enter("cave");
     let mut window = window.restart();
     assert_eq!(window.click("Recover in the dialog").position("a"), json!([1, 0]));
@@ -50,7 +50,7 @@ fn unsaved_work_is_offered_after_a_crash_and_only_once() {
 
 #[test]
 fn a_file_that_changes_under_unsaved_edits_is_merged_and_a_clash_is_put_to_the_designer() {
-    let mut window = Window::open(&[LEVEL]);
+    let mut window = EditorWindow::open(&[LEVEL]);
     window.click("TreeItem:a").key("Right").folder.write(LEVEL.0, LEVEL.1.replace("rotation: 0", "rotation: 30"));
     assert_eq!(
         window.wait_for("Reloaded").entity("a", "/components/transform"),
@@ -66,7 +66,7 @@ fn a_file_that_changes_under_unsaved_edits_is_merged_and_a_clash_is_put_to_the_d
 
 #[test]
 fn open_worlds_the_layout_and_the_theme_are_remembered_and_the_layout_can_be_reset() {
-    let mut window = Window::open(&[LEVEL, ("worlds/cave.json", "{}")]);
+    let mut window = EditorWindow::open(&[LEVEL, ("worlds/cave.json", "{}")]);
     window.command("cave").command("Show the history").command("Switch between dark").command("Close project");
     let mut window = window.restart();
     assert!(window.shows("Viewport of cave") && window.shows("Each edit is listed here"));
@@ -76,7 +76,7 @@ fn open_worlds_the_layout_and_the_theme_are_remembered_and_the_layout_can_be_res
 
 #[test]
 fn an_idle_editor_does_not_repaint() {
-    let mut window = Window::open(&[LEVEL]);
+    let mut window = EditorWindow::open(&[LEVEL]);
     window.click("TreeItem:a").key("Right").point(egui::pos2(1000.0, 2.0)).frames(120);
     assert!(!window.harness.ctx.has_requested_repaint(), "{:?}", window.harness.ctx.repaint_causes());
 }
@@ -85,7 +85,7 @@ fn an_idle_editor_does_not_repaint() {
 #[test]
 fn seeded_clicks_drags_and_keys_panic_nothing() {
     let rounds = std::env::var("WEFT_MONKEY_STEPS").map_or(250, |steps| steps.parse().unwrap());
-    let mut window = Window::open(&[
+    let mut window = EditorWindow::open(&[
         (
             "components/loot.json",
             "{ fields: { coins: { type: 'int' }, drops: { type: 'list', of: { type: 'type' } } } }",

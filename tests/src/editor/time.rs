@@ -4,10 +4,10 @@ use egui::{Key, PointerButton, vec2};
 use serde_json::json;
 use weft_engine::prelude::{Platformer, Transform, Vec2};
 
-use crate::support::{Window, eventually, run};
+use crate::support::{EditorWindow, eventually, run};
 
-fn level() -> Window {
-    Window::open(&[
+fn level() -> EditorWindow {
+    EditorWindow::open(&[
         ("entities/hero.json", "{ components: { platformer: { speed: 100 }, sprite: {}, health: { current: 9, max: 9 }, armour: {} } }"),
         ("components/armour.json", "{}"),
         ("components/armour.rhai", "fn on_damage(msg) { msg.amount = 1; }"),
@@ -22,7 +22,7 @@ fn level() -> Window {
 }
 
 /// Paused after a second's run to the right.
-fn played() -> Window {
+fn played() -> EditorWindow {
     let mut window = level();
     window
         .command("Show the timeline")
@@ -34,7 +34,7 @@ fn played() -> Window {
     window
 }
 
-fn position(window: &Window, id: &str) -> Vec2 {
+fn position(window: &EditorWindow, id: &str) -> Vec2 {
     let world = window.game().world();
     world.get::<Transform>(world.find(id).unwrap()).unwrap().position
 }
@@ -150,7 +150,7 @@ fn what_the_player_records_opens_on_the_timeline() {
 
 #[test]
 fn pinning_a_layers_cells_expects_the_tiles_that_play_has_changed() {
-    let mut window = Window::open(&[
+    let mut window = EditorWindow::open(&[
         ("components/spade.json", "{}"),
         ("components/spade.rhai", "fn on_start() { this.set_tile(1, 0, ()); }"),
         (

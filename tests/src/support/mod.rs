@@ -15,4 +15,4 @@ pub use folder::{Folder, binary, eventually, levels, repository, run};
 pub use party::{Party, SHARED, synced};
 pub use play::{Play, files};
 pub use relay::Relay;
-pub use window::Window;
+pub use window::EditorWindow;

@@ -13,8 +13,7 @@ use super::{Folder, eventually};
 const SETTLING_FRAMES: usize = 4;
 
 /// The editor in a test harness, with its project and a temporary home folder.
-// RENAME: EditorWindow
-pub struct Window {
+pub struct EditorWindow {
     pub harness: Harness<'static, Editor>,
     pub folder: Folder,
     /// What was last copied.
@@ -22,7 +21,7 @@ pub struct Window {
     home: tempfile::TempDir,
 }
 
-impl Window {
+impl EditorWindow {
     /// The project has an empty world `level`, unless `files` bring one.
     pub fn open(files: &[(&str, &str)]) -> Self {
         Self::on(Folder::new(&[&[("worlds/level.json", "{ entities: [] }")], files].concat()))

@@ -14,8 +14,7 @@ const RESERVED_NAMES: [&str; 4] = ["game", "id", "msg", "other"];
 
 /// The content of one imported file.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: ImportedFile
-pub enum Content {
+pub enum ImportedFile {
     /// JSON, which the caller formats like the project's other files.
     Json(Json),
     /// A PNG image.
@@ -26,7 +25,7 @@ pub enum Content {
 #[derive(Debug, Default)]
 pub struct Import {
     /// The new files, by their paths in the project.
-    pub files: BTreeMap<String, Content>,
+    pub files: BTreeMap<String, ImportedFile>,
     /// The world to show first, if any was imported.
     pub world: Option<String>,
     /// How many `worlds`, `tiles`, `objects`, `frames`, `animations` and so on were imported.
@@ -54,7 +53,7 @@ impl Import {
     }
 
     /// Adds a file and returns its path. The name gets a number if a different file has that path in any letter case.
-    pub(crate) fn add(&mut self, folder: &str, name: &str, suffix: &str, content: Content) -> String {
+    pub(crate) fn add(&mut self, folder: &str, name: &str, suffix: &str, content: ImportedFile) -> String {
         let stem = format!("{folder}/{}", file_name(name));
         let conflicts = |path: &str| {
             self.files.iter().any(|(other, existing)| {
@@ -77,12 +76,12 @@ impl Import {
         image
             .write_to(&mut png, image::ImageFormat::Png)
             .map_err(|source| ImportError::EncodeImage { name: name.into(), source })?;
-        Ok(self.add(folder, name, ".png", Content::Bytes(png.into_inner())))
+        Ok(self.add(folder, name, ".png", ImportedFile::Bytes(png.into_inner())))
     }
 
     /// Adds `folder/name.json` with no renaming, for a file that other files refer to by `name`.
     pub(crate) fn insert_json(&mut self, folder: &str, name: &str, json: Json) {
-        self.files.insert(format!("{folder}/{name}.json"), Content::Json(json));
+        self.files.insert(format!("{folder}/{name}.json"), ImportedFile::Json(json));
     }
 
     /// A component name that shadows no built-in component and no reserved name.

@@ -14,7 +14,7 @@ use crate::common::images::load_or_placeholder;
 use crate::common::json::JsonExt;
 use crate::common::math::Point;
 use crate::common::names::field_name;
-use crate::common::output::{Content, Import};
+use crate::common::output::{Import, ImportedFile};
 use crate::error::{ImportLimit, ImportResult};
 
 /// Limit on all pixels that are read and generated, in units of 2^20.
@@ -72,7 +72,7 @@ impl<'a> LdtkImages<'a> {
         if let Some(path) = self.tilesets.get(&uid) {
             return Ok(path.clone());
         }
-        let tileset = Content::Json(make(self, import)?);
+        let tileset = ImportedFile::Json(make(self, import)?);
         let path = import.add(&self.folder, definition.text("identifier"), ".tileset.json", tileset);
         import.count("tilesets", 1);
         self.tilesets.insert(uid, path.clone());

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{Content, Import};
+use crate::{Import, ImportedFile};
 
 fn project(layers: Json) -> Json {
     let field = |uid: u32, name: &str, kind: &str| json!({ "uid": uid, "identifier": name, "__type": kind });
@@ -72,7 +72,7 @@ fn import(project: &Json, more: &[(&str, Json)]) -> Result<Import, String> {
 
 fn file(project: &Json, path: &str) -> Json {
     match import(project, &[]).unwrap().files.remove(path) {
-        Some(Content::Json(json)) => json,
+        Some(ImportedFile::Json(json)) => json,
         _ => panic!("there is no {path}"),
     }
 }

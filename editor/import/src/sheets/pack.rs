@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use super::timing::animation_json;
 use crate::common::budget::{ImportBudget, MAX_IMAGE_SIDE};
 use crate::common::names::file_name;
-use crate::common::output::{Content, Import};
+use crate::common::output::{Import, ImportedFile};
 use crate::common::sprite::{SHEET_TOO_LARGE, SourceAnimation, SourceFrame, SourceSprite, sheet_budget};
 use crate::error::{ImportLimit, ImportResult, SpriteError};
 
@@ -77,7 +77,7 @@ impl SheetPacker<'_> {
         }
         let image = import.add_image(&self.folder, name, &grid)?;
         let sheet = json!({ "image": image, "frame_size": frame_size, "animations": named });
-        import.add(&self.folder, name, ".sheet.json", Content::Json(sheet));
+        import.add(&self.folder, name, ".sheet.json", ImportedFile::Json(sheet));
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use image::{Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
 
-use crate::{Content, Import};
+use crate::{Import, ImportedFile};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
@@ -29,12 +29,12 @@ fn frame(name: &str, width: u32) -> Json {
 }
 
 fn animations(import: &Import, sheet: &str) -> Json {
-    let Content::Json(sheet) = &import.files[&format!("assets/s/{sheet}.sheet.json")] else { panic!() };
+    let ImportedFile::Json(sheet) = &import.files[&format!("assets/s/{sheet}.sheet.json")] else { panic!() };
     sheet["animations"].clone()
 }
 
 fn pixels(import: &Import) -> Vec<[u8; 4]> {
-    let Content::Bytes(png) = &import.files["assets/s/s.png"] else { panic!() };
+    let ImportedFile::Bytes(png) = &import.files["assets/s/s.png"] else { panic!() };
     image::load_from_memory(png).unwrap().into_rgba8().pixels().map(|pixel| pixel.0).collect()
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use base64::Engine;
 use serde_json::{Value as Json, json};
 
-use crate::{Content, Import};
+use crate::{Import, ImportedFile};
 
 const GRID: &str = r#"width="2" height="2" tilewidth="16" tileheight="16""#;
 const SHEET: &str = r#"name="set" tilewidth="16" tileheight="16"><image source="set.png" width="32" height="32"/>"#;
@@ -32,7 +32,7 @@ fn with_objects(objects: &str, others: &[(&str, &str)]) -> Import {
 }
 
 fn file<'a>(import: &'a Import, path: &str) -> &'a Json {
-    let Content::Json(json) = &import.files[path] else { panic!("{path} is an image") };
+    let ImportedFile::Json(json) = &import.files[path] else { panic!("{path} is an image") };
     json
 }
 

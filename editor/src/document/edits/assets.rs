@@ -7,8 +7,8 @@ use weft_engine::tooling::{File, nfc};
 
 use super::draft::Draft;
 use crate::document::error::{AddAssetError, Edited};
-use crate::document::mentions::Kind;
-use crate::document::storage::{ExternalFileError, read_outside};
+use crate::document::mentions::SymbolKind;
+use crate::document::storage::{ExternalFileError, read_external_file};
 
 /// A folder with more files was probably chosen by mistake.
 const MAX_FILES_PER_FOLDER: usize = 2000;
@@ -33,7 +33,7 @@ impl Draft {
             let is_asset =
                 [AssetKind::Image, AssetKind::Sound, AssetKind::Font].iter().any(|kind| kind.accepts(&asset_path));
             if is_asset && let Some((asset_folder, name)) = asset_path.rsplit_once('/') {
-                self.add_asset(asset_folder, name, &read_outside(path)?)?;
+                self.add_asset(asset_folder, name, &read_external_file(path)?)?;
                 count += 1;
             }
         }
@@ -52,7 +52,7 @@ impl Draft {
             .find(|path| self.file(path).is_none_or(|known| known.bytes().is_ok_and(|known| **known == *bytes)))
             .unwrap_or_default();
         if self.file(&path).is_none() {
-            self.model.check_new_name(&Kind::Asset.named(&path))?;
+            self.model.check_new_name(&SymbolKind::Asset.named(&path))?;
             self.put(&path, Some(File::new(&path, bytes)));
         }
         Ok(path.into())
@@ -66,7 +66,7 @@ impl Draft {
         let root = Record::from([("image", Value::Text(image.clone())), ("frame_size", Value::Vec2(frame).to_plain())]);
         let path = format!("{}.sheet.json", image.rsplit_once('.').map_or(image.as_str(), |(stem, _)| stem));
         if self.file(&path).is_none() {
-            self.create(Kind::Asset, &path, &path, root)?;
+            self.create(SymbolKind::Asset, &path, &path, root)?;
         }
         Ok(path.into())
     }

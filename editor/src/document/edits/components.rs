@@ -7,9 +7,9 @@ use weft_engine::tooling::Step;
 
 use super::create::remove_placeholder_color;
 use super::draft::{Draft, LiveEdit};
-use super::field_edit::{Change, FieldEdit};
+use super::field_edit::{FieldChange, FieldEdit};
 use crate::document::error::{ComponentEditError, Edited};
-use crate::document::model::{Presence, Scope, Subject, is_key_of};
+use crate::document::model::{EditScope, EditSubject, Presence, is_key_of};
 use crate::document::plain;
 use crate::document::plain::links_in;
 
@@ -19,7 +19,7 @@ impl Draft {
     }
 
     /// The `components` object of the subject's own layer, and the key that it has or would have for `schema`.
-    fn own_components(&mut self, subject: &Subject, schema: &Schema) -> Edited<(&mut Record, Name)> {
+    fn own_components(&mut self, subject: &EditSubject, schema: &Schema) -> Edited<(&mut Record, Name)> {
         let (file, path) = self.locate_layer(subject, Some(&schema.name))?;
         let layer = plain::record(self.at(&file, &path)?);
         if layer.get("components").is_none() {
@@ -31,7 +31,7 @@ impl Draft {
     }
 
     /// Adds a component with the components that it requires, or restores a component that the subject removes.
-    pub fn add_component(&mut self, subject: &Subject, component: &str) -> Edited {
+    pub fn add_component(&mut self, subject: &EditSubject, component: &str) -> Edited {
         let schema = self.schema(component)?;
         let model = self.model.clone();
         let layers = model.layers(subject);
@@ -66,7 +66,7 @@ impl Draft {
     }
 
     /// Removes a component, unless another requires it. An inherited component is overridden by `null`.
-    pub fn remove_component(&mut self, subject: &Subject, component: &str) -> Edited {
+    pub fn remove_component(&mut self, subject: &EditSubject, component: &str) -> Edited {
         let model = self.model.clone();
         // An unknown component can be removed too, and needs only a name for that.
         let schema = self.schema(component).unwrap_or_else(|_| Arc::new(Schema::new(component, Vec::new())));
@@ -87,7 +87,7 @@ impl Draft {
             .filter(|(other, _)| **other == key || !is_key_of(&model.schemas, other, &schema))
             .map(|(key, value)| (key.clone(), value.clone()))
             .collect();
-        if layers.giver(&schema).is_some() {
+        if layers.provider(&schema).is_some() {
             components.set(&key, Value::Null);
         } else {
             components.remove(&key);
@@ -96,12 +96,12 @@ impl Draft {
     }
 
     /// Changes a field. A subject that lacks the component gets it.
-    pub fn edit_field(&mut self, subject: &Subject, component: &str, field: &str, edit: &FieldEdit) -> Edited {
+    pub fn edit_field(&mut self, subject: &EditSubject, component: &str, field: &str, edit: &FieldEdit) -> Edited {
         let schema = self.schema(component)?;
         let (_, field) = schema
             .field(field)
             .ok_or_else(|| ComponentEditError::UnknownField { component: component.into(), field: field.into() })?;
-        if subject.scope == Scope::Live {
+        if subject.scope == EditScope::Live {
             self.live_edits.push(LiveEdit {
                 id: subject.id.clone(),
                 component: schema.name.clone(),
@@ -116,8 +116,8 @@ impl Draft {
             self.add_component(subject, component)?;
         }
         let mut edit = edit.clone();
-        if let Change::Set(Value::Link(target)) = &mut edit.change {
-            *target = self.lasting(&subject.scope.subject(target))?.id;
+        if let FieldChange::Set(Value::Link(target)) = &mut edit.change {
+            *target = self.ensure_id(&subject.scope.subject(target))?.id;
         }
         let (components, key) = self.own_components(subject, &schema)?;
         let written = plain::record(plain::member(components, &key));
@@ -129,14 +129,14 @@ impl Draft {
     }
 
     /// Replaces the whole value of a field.
-    pub fn set_field(&mut self, subject: &Subject, component: &str, field: &str, value: Value) -> Edited {
+    pub fn set_field(&mut self, subject: &EditSubject, component: &str, field: &str, value: Value) -> Edited {
         self.edit_field(subject, component, field, &FieldEdit::set(value))
     }
 
     /// Removes an override, so that the inherited value or the default shows.
-    pub fn revert_field(&mut self, subject: &Subject, component: &str, field: &str) -> Edited {
+    pub fn revert_field(&mut self, subject: &EditSubject, component: &str, field: &str) -> Edited {
         let schema = self.schema(component)?;
-        let is_inherited = self.model.layers(subject).giver(&schema).is_some();
+        let is_inherited = self.model.layers(subject).provider(&schema).is_some();
         let (components, key) = self.own_components(subject, &schema)?;
         if let Some(Value::Record(written)) = components.get_mut(&key) {
             let earlier = schema.field(field).into_iter().flat_map(|(_, field)| &field.was).map(Name::as_str);
@@ -151,7 +151,7 @@ impl Draft {
     }
 
     /// Moves an override into the nearest type, for all of its instances.
-    pub fn apply_to_type(&mut self, subject: &Subject, component: &str, field: &str) -> Edited {
+    pub fn apply_to_type(&mut self, subject: &EditSubject, component: &str, field: &str) -> Edited {
         let model = self.model.clone();
         let layers = model.layers(subject);
         let target = layers.parent_type().ok_or_else(|| ComponentEditError::NoType(subject.clone()))?;
@@ -163,7 +163,7 @@ impl Draft {
             let inside = id.strip_prefix(instance).filter(|rest| rest.is_empty() || rest.starts_with('/'));
             let inside =
                 inside.ok_or_else(|| ComponentEditError::LinkLeavesType { field: field.into(), target: id.clone() })?;
-            if let Some(link) = plain::reach(&mut value, &path) {
+            if let Some(link) = plain::lookup_or_insert(&mut value, &path) {
                 *link = format!(".{inside}").as_str().into();
             }
         }
@@ -173,9 +173,9 @@ impl Draft {
     }
 
     /// Writes the fields of a local transform that differ, rounded to a hundredth, and the scale to a thousandth.
-    pub fn set_transform(&mut self, subject: &Subject, wanted: Transform) -> Edited {
+    pub fn set_transform(&mut self, subject: &EditSubject, wanted: Transform) -> Edited {
         let round = |vector: Vec2, steps: f32| (vector * steps).round() / steps;
-        let current = self.model.specs(&subject.scope).local(&subject.id);
+        let current = self.model.specs(&subject.scope).local_transform(&subject.id);
         let rotation = Vec2::splat(wanted.rotation);
         let fields = [
             ("position", wanted.position - current.position, Value::Vec2(round(wanted.position, 100.0))),
@@ -191,17 +191,19 @@ impl Draft {
     }
 
     /// Moves an entity by an offset in world space.
-    // RENAME: translate
-    pub fn shift(&mut self, subject: &Subject, offset: Vec2) -> Edited {
+    pub fn translate(&mut self, subject: &EditSubject, offset: Vec2) -> Edited {
         let specs = self.model.specs(&subject.scope);
-        let parent_transform =
-            specs.lineage(&subject.id).nth(1).map(|parent| specs.global(&parent.id)).unwrap_or_default();
-        let position = parent_transform.unapply(specs.global(&subject.id).position + offset);
-        self.set_transform(subject, Transform { position, ..specs.local(&subject.id) })
+        let parent_transform = specs
+            .self_and_ancestors(&subject.id)
+            .nth(1)
+            .map(|parent| specs.global_transform(&parent.id))
+            .unwrap_or_default();
+        let position = parent_transform.unapply(specs.global_transform(&subject.id).position + offset);
+        self.set_transform(subject, Transform { position, ..specs.local_transform(&subject.id) })
     }
 
     /// Adds or removes a tag. An inherited tag is removed by writing `-tag`.
-    pub fn set_tag(&mut self, subject: &Subject, tag: &str, has_tag: bool) -> Edited {
+    pub fn set_tag(&mut self, subject: &EditSubject, tag: &str, has_tag: bool) -> Edited {
         if tag.is_empty() || tag.starts_with('-') {
             return Err(ComponentEditError::InvalidTag.into());
         }

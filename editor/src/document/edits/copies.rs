@@ -8,28 +8,28 @@ use weft_engine::tooling::{EntitySpec, File, GAME_ID, is_valid_id, print};
 
 use super::draft::Draft;
 use crate::document::error::{Edited, EntityEditError};
-use crate::document::model::{Model, Scope, Subject, stem};
+use crate::document::model::{EditScope, EditSubject, Model, stem};
 use crate::document::plain;
 
 /// The copy of each entity, by the id of the original.
-pub(super) type CopyMap = BTreeMap<Name, Subject>;
+pub(super) type CopyMap = BTreeMap<Name, EditSubject>;
 
 impl Model {
     /// Entities of one scope with their descendants, as the text of a world for the clipboard.
-    pub fn copy(&self, subjects: &[Subject]) -> String {
+    pub fn copy(&self, subjects: &[EditSubject]) -> String {
         let entries = self.entries(subjects, Some(Transform::default())).into_iter().map(Value::Record);
         print(&Value::Record(Record::from([("entities", Value::List(entries.collect()))])))
     }
 
     /// The entities and their descendants as entries of a world, parents first. With an `origin`, the topmost entities
     /// lose their parents and get transforms relative to the origin.
-    pub(super) fn entries(&self, subjects: &[Subject], origin: Option<Transform>) -> Vec<Record> {
+    pub(super) fn entries(&self, subjects: &[EditSubject], origin: Option<Transform>) -> Vec<Record> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Vec::new() };
         let specs = self.specs(scope);
         let topmost: BTreeSet<_> = specs.topmost(subjects).into_iter().map(|subject| &subject.id).collect();
         let mut subtree = specs.subtrees(subjects);
         subtree.retain(|spec| topmost.contains(&spec.id) || !spec.id.contains('/'));
-        subtree.sort_by_key(|spec| specs.lineage(&spec.id).count());
+        subtree.sort_by_key(|spec| specs.self_and_ancestors(&spec.id).count());
         let entry = |spec: &&Arc<EntitySpec>| {
             let subject = scope.subject(&spec.id);
             let layers = self.layers(&subject);
@@ -46,7 +46,11 @@ impl Model {
             if let Some(origin) = origin
                 && topmost.contains(&spec.id)
             {
-                write_transform(&mut entry, specs.local(&spec.id), origin.child_for(&specs.global(&spec.id)));
+                write_transform(
+                    &mut entry,
+                    specs.local_transform(&spec.id),
+                    origin.child_for(&specs.global_transform(&spec.id)),
+                );
             } else if let Some(parent) = &spec.parent {
                 entry.set("parent", Value::Text(parent.clone()));
             }
@@ -60,7 +64,8 @@ impl Model {
 fn write_transform(entry: &mut Record, before: Transform, after: Transform) {
     let names = Transform::schema().fields.into_iter().map(|field| field.name).enumerate();
     for (index, name) in names.filter(|(index, _)| before.field(*index) != after.field(*index)) {
-        let written = plain::reach(plain::member(entry, "components"), &plain::steps([Transform::NAME, &name]));
+        let written =
+            plain::lookup_or_insert(plain::member(entry, "components"), &plain::steps([Transform::NAME, &name]));
         if let Some(written) = written {
             *written = after.field(index).to_plain();
         }
@@ -68,7 +73,7 @@ fn write_transform(entry: &mut Record, before: Transform, after: Transform) {
 }
 
 /// The copy of the entity `id`, which may be an inline child of a copied entity.
-pub(super) fn copy_of(copies: &CopyMap, id: &str) -> Option<Subject> {
+pub(super) fn copy_of(copies: &CopyMap, id: &str) -> Option<EditSubject> {
     let ends = id.rmatch_indices('/').map(|(at, _)| at);
     std::iter::once(id.len())
         .chain(ends)
@@ -77,7 +82,7 @@ pub(super) fn copy_of(copies: &CopyMap, id: &str) -> Option<Subject> {
 
 impl Draft {
     /// Adds the entities that a text holds, and returns the topmost copies.
-    pub fn paste(&mut self, scope: &Scope, text: &str) -> Edited<Vec<Subject>> {
+    pub fn paste(&mut self, scope: &EditScope, text: &str) -> Edited<Vec<EditSubject>> {
         let file = File::new("clipboard", text);
         let listed = file.root().map(|root| root.get("entities").unwrap_or(root));
         let entries = listed.map(|listed| listed.as_list().unwrap_or(std::slice::from_ref(listed))).unwrap_or_default();
@@ -91,7 +96,7 @@ impl Draft {
     }
 
     /// Copies entities under their own parents. Returns the copies of the topmost subjects, in the same order.
-    pub fn duplicate(&mut self, subjects: &[Subject]) -> Edited<Vec<Subject>> {
+    pub fn duplicate(&mut self, subjects: &[EditSubject]) -> Edited<Vec<EditSubject>> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(Vec::new()) };
         if let Some(root) = scope.root().filter(|root| subjects.contains(root)) {
             return Err(EntityEditError::DuplicatingRoot(root).into());
@@ -105,10 +110,10 @@ impl Draft {
     /// Adds `entries` to a scope, records each in `copies`, and retargets their links. Returns the topmost copies.
     pub(super) fn insert_copies(
         &mut self,
-        scope: &Scope,
+        scope: &EditScope,
         entries: Vec<Record>,
         copies: &mut CopyMap,
-    ) -> Edited<Vec<Subject>> {
+    ) -> Edited<Vec<EditSubject>> {
         let before = self.model.specs(scope);
         let mut topmost = Vec::new();
         let text = |value: Option<Value>| value.as_ref().and_then(Name::from_value);
@@ -119,7 +124,7 @@ impl Draft {
             .filter(|id| before.contains_key(id))
             .collect();
         for id in &parents {
-            self.lasting(&scope.subject(id))?;
+            self.ensure_id(&scope.subject(id))?;
         }
         for (index, mut entry) in entries.into_iter().enumerate() {
             let old_id = text(entry.remove("id")).unwrap_or_else(|| format!("@{index}").into());

@@ -5,7 +5,7 @@ use weft_engine::tooling::{File, Playtest, print, split_addon};
 
 use super::draft::Draft;
 use crate::document::error::{ComponentEditError, EditError, Edited};
-use crate::document::mentions::Kind;
+use crate::document::mentions::SymbolKind;
 
 const NEW_SCRIPT: &str = "\
 // Each function on_MESSAGE sees that message at every entity with this component.
@@ -31,7 +31,7 @@ fn playtest_path(name: &str) -> String {
 
 impl Draft {
     /// Creates the JSON file of a new symbol, if the name is valid and free.
-    pub(super) fn create(&mut self, kind: Kind, name: &str, path: &str, root: Record) -> Edited {
+    pub(super) fn create(&mut self, kind: SymbolKind, name: &str, path: &str, root: Record) -> Edited {
         self.model.check_new_name(&kind.named(name))?;
         self.put(path, Some(File::new(path, print(&Value::Record(root)))));
         Ok(())
@@ -53,13 +53,13 @@ impl Draft {
     }
 
     pub(super) fn create_type_from(&mut self, name: &str, root: Record) -> Edited {
-        self.create(Kind::Type, name, &format!("entities/{name}.json"), root)
+        self.create(SymbolKind::Type, name, &format!("entities/{name}.json"), root)
     }
 
     /// Creates an empty world.
     pub fn create_world(&mut self, name: &str) -> Edited {
         self.create(
-            Kind::World,
+            SymbolKind::World,
             name,
             &format!("worlds/{name}.json"),
             Record::from([("entities", Value::List(List::default()))]),
@@ -70,7 +70,7 @@ impl Draft {
     pub fn create_component<'a>(&mut self, path: &'a str) -> Edited<&'a str> {
         let name = self.model.check_new_component(path)?;
         let root = Record::from([("fields", Value::Record(Record::default()))]);
-        self.create(Kind::Component, name, &format!("components/{path}.json"), root).map(|()| name)
+        self.create(SymbolKind::Component, name, &format!("components/{path}.json"), root).map(|()| name)
     }
 
     /// Writes a playtest to a new file.

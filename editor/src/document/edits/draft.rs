@@ -8,7 +8,7 @@ use weft_engine::tooling::{File, Step, nfc};
 
 use super::field_edit::FieldEdit;
 use crate::document::error::{EditError, Edited};
-use crate::document::model::{ChangeSet, Model, Scope, Subject, is_same_version, random_id};
+use crate::document::model::{ChangeSet, EditScope, EditSubject, Model, is_same_version, random_id};
 use crate::document::plain;
 
 /// An edit to an entity of the running game. The owner of the game routes it to a file or to the recording.
@@ -26,7 +26,7 @@ pub struct Draft {
     /// The documents as of the start, or of the last [`Draft::refresh`].
     pub model: Arc<Model>,
     /// For each entity that had no id and was given one: its old address and its new address.
-    pub(in crate::document) assigned_ids: BTreeMap<Subject, Subject>,
+    pub(in crate::document) assigned_ids: BTreeMap<EditSubject, EditSubject>,
     /// The files that are being edited as values.
     roots: BTreeMap<Name, (Arc<File>, Value)>,
     /// Changes that `model` does not have yet.
@@ -96,7 +96,7 @@ impl Draft {
             self.roots.insert(file.into(), (found, root));
         }
         let root = self.roots.get_mut(file).map(|(_, root)| root);
-        root.and_then(|root| plain::reach(root, path)).ok_or_else(|| EditError::MissingValue(file.into()))
+        root.and_then(|root| plain::lookup_or_insert(root, path)).ok_or_else(|| EditError::MissingValue(file.into()))
     }
 
     /// Writes a member of the object at `path`, or with `None` removes the member.
@@ -126,16 +126,15 @@ impl Draft {
     }
 
     /// The path of a scope's first file.
-    pub fn file_of(&self, scope: &Scope) -> Edited<Name> {
+    pub fn file_of(&self, scope: &EditScope) -> Edited<Name> {
         self.model.files_of(scope).first().map(|file| file.path().clone()).ok_or_else(|| match scope {
-            Scope::Live => EditError::StructureOfRunningGame,
+            EditScope::Live => EditError::StructureOfRunningGame,
             _ => EditError::MissingScope(scope.clone()),
         })
     }
 
     /// Gives the subject an id if it was written without one, and returns its stable address.
-    // RENAME: ensure_id
-    pub fn lasting(&mut self, subject: &Subject) -> Edited<Subject> {
+    pub fn ensure_id(&mut self, subject: &EditSubject) -> Edited<EditSubject> {
         if subject.id.starts_with('@') {
             self.locate_layer(subject, None)?;
         }
@@ -143,12 +142,12 @@ impl Draft {
     }
 
     /// The file and path of the layer that an edit to `subject`, or to its `component`, is written to.
-    pub(super) fn locate_layer(&mut self, subject: &Subject, component: Option<&str>) -> Edited<(Name, Vec<Step>)> {
-        if let Some((parent, name)) = subject.as_part() {
+    pub(super) fn locate_layer(&mut self, subject: &EditSubject, component: Option<&str>) -> Edited<(Name, Vec<Step>)> {
+        if let Some((parent, name)) = subject.as_child() {
             let (file, path) = self.locate_layer(&parent, None)?;
             return Ok((file, [path, plain::steps(["children", name])].concat()));
         }
-        let Scope::World(world) = &subject.scope else {
+        let EditScope::World(world) = &subject.scope else {
             // The last file that writes the component takes the edit, since it would hide an edit to an earlier file.
             let writes =
                 |file: &&Arc<File>| component.and_then(|name| file.root()?.get("components")?.get(name)).is_some();
@@ -179,13 +178,13 @@ impl Draft {
     }
 
     /// The subject's own layer, to change.
-    pub(super) fn layer(&mut self, subject: &Subject) -> Edited<&mut Record> {
+    pub(super) fn layer(&mut self, subject: &EditSubject) -> Edited<&mut Record> {
         let (file, path) = self.locate_layer(subject, None)?;
         Ok(plain::record(self.at(&file, &path)?))
     }
 
     /// Writes one of an entity's own keys, such as `name` or `type`, in the canonical order of keys.
-    pub fn set_key(&mut self, subject: &Subject, key: &str, value: Option<Value>) -> Edited {
+    pub fn set_key(&mut self, subject: &EditSubject, key: &str, value: Option<Value>) -> Edited {
         let later = ENTRY_KEY_ORDER
             .iter()
             .position(|known| *known == key)
@@ -200,12 +199,12 @@ impl Draft {
     }
 
     /// Removes the containers that an edit has left empty, so that reverting an override leaves no trace.
-    pub(super) fn prune_layer(&mut self, subject: &Subject) -> Edited {
+    pub(super) fn prune_layer(&mut self, subject: &EditSubject) -> Edited {
         let (file, path) = self.locate_layer(subject, None)?;
         for key in ["tags", "components", "children"] {
             self.prune(&file, &[&path[..], &[key.into()]].concat(), 0)?;
         }
-        match subject.as_part() {
+        match subject.as_child() {
             Some((parent, _)) if self.model.layers(subject).is_inherited_child() => {
                 self.prune(&file, &path, 0)?;
                 self.prune_layer(&parent)
@@ -220,8 +219,8 @@ pub const ENTRY_KEY_ORDER: [&str; 9] =
     ["id", "extends", "type", "name", "parent", "order", "tags", "components", "children"];
 
 /// `subject` under the id that its instance was assigned, if any.
-pub fn with_assigned_id(assigned_ids: &BTreeMap<Subject, Subject>, subject: &Subject) -> Subject {
-    let instance = subject.whole();
+pub fn with_assigned_id(assigned_ids: &BTreeMap<EditSubject, EditSubject>, subject: &EditSubject) -> EditSubject {
+    let instance = subject.top_level();
     assigned_ids.get(&instance).map_or_else(
         || subject.clone(),
         |new| new.scope.subject(&subject.id.replacen(instance.id.as_str(), &new.id, 1)),

@@ -6,15 +6,15 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Step, is_valid_id};
 
 use super::draft::Draft;
-use super::field_edit::{Change, FieldEdit};
+use super::field_edit::{FieldChange, FieldEdit};
 use crate::document::error::{Edited, EntityEditError};
-use crate::document::model::{Scope, Subject, random_id, stem};
+use crate::document::model::{EditScope, EditSubject, random_id, stem};
 use crate::document::plain;
 use crate::document::plain::links_in;
 
 impl Draft {
     /// Adds an entity at a position relative to its parent.
-    pub fn place(&mut self, scope: &Scope, type_name: Option<&Name>, position: Vec2) -> Edited<Subject> {
+    pub fn place(&mut self, scope: &EditScope, type_name: Option<&Name>, position: Vec2) -> Edited<EditSubject> {
         let transform = Record::from([("position", Value::Vec2(position).to_plain())]);
         let components =
             ("components".into(), Value::Record(Record::from([(Transform::NAME, Value::Record(transform))])));
@@ -23,7 +23,7 @@ impl Draft {
     }
 
     /// Adds an entity that only shows an image.
-    pub fn place_picture(&mut self, scope: &Scope, image: &Name, position: Vec2) -> Edited<Subject> {
+    pub fn place_picture(&mut self, scope: &EditScope, image: &Name, position: Vec2) -> Edited<EditSubject> {
         let subject = self.place(scope, None, position)?;
         self.set_key(&subject, "name", stem(image).split('.').next().map(Value::from))?;
         self.refresh();
@@ -34,12 +34,12 @@ impl Draft {
     /// is an inline child, named after `name`.
     pub(super) fn add_entry(
         &mut self,
-        scope: &Scope,
-        parent: Option<&Subject>,
+        scope: &EditScope,
+        parent: Option<&EditSubject>,
         name: &str,
         entry: Record,
-    ) -> Edited<Subject> {
-        if let (Scope::Type(edited), Some(used)) = (scope, entry.get("type").and_then(Value::as_text)) {
+    ) -> Edited<EditSubject> {
+        if let (EditScope::Type(edited), Some(used)) = (scope, entry.get("type").and_then(Value::as_text)) {
             self.check_no_type_cycle(edited, used)?;
         }
         if let Some(root) = scope.root() {
@@ -49,13 +49,13 @@ impl Draft {
             let children = plain::record(plain::member(self.layer(&parent)?, "children"));
             let mut names = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}{number}") });
             let name = names
-                .find(|name| children.get(name).is_none() && !specs.contains_key(&parent.part(name).id))
+                .find(|name| children.get(name).is_none() && !specs.contains_key(&parent.child(name).id))
                 .unwrap_or_default();
             children.set(&name, Value::Record(entry));
-            return Ok(parent.part(&name));
+            return Ok(parent.child(&name));
         }
         let id = entry.get("id").and_then(Name::from_value).unwrap_or_else(random_id);
-        let parent = parent.map(|parent| self.lasting(parent)).transpose()?;
+        let parent = parent.map(|parent| self.ensure_id(parent)).transpose()?;
         let entry = plain::overlaid(&Record::from([("id", Value::Text(id.clone()))]), &entry);
         let entries = plain::items(self.at(&self.file_of(scope)?, &plain::steps(["entities"]))?);
         // Inserting by id keeps two branches from adding entities at the same line.
@@ -68,7 +68,7 @@ impl Draft {
 
     /// Refuses to let the type `edited` extend or contain `used`, if `used` is built from `edited`.
     fn check_no_type_cycle(&self, edited: &Name, used: &str) -> Edited {
-        let specs = self.model.specs(&Scope::Type(used.into()));
+        let specs = self.model.specs(&EditScope::Type(used.into()));
         let mut inside = specs.values().flat_map(|spec| &spec.type_name).flat_map(|name| self.model.ancestry(name));
         if inside.any(|name| name == edited) {
             Err(EntityEditError::TypeCycle { edited: edited.clone(), used: used.into() }.into())
@@ -78,16 +78,15 @@ impl Draft {
     }
 
     /// Deletes entities of one scope with their descendants. Returns how many links to them were cleared.
-    pub fn delete(&mut self, subjects: &[Subject]) -> Edited<usize> {
+    pub fn delete(&mut self, subjects: &[EditSubject]) -> Edited<usize> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(0) };
-        let removed = self.take_out(scope, subjects)?;
+        let removed = self.remove_entities(scope, subjects)?;
         self.relink(scope, |_| true, |target| removed.contains(target).then_some(None))
     }
 
     /// Removes entities with their descendants, but keeps the links to them, which work again after a paste. Returns
     /// the removed ids.
-    // RENAME: remove_entities
-    pub fn take_out(&mut self, scope: &Scope, subjects: &[Subject]) -> Edited<BTreeSet<Name>> {
+    pub fn remove_entities(&mut self, scope: &EditScope, subjects: &[EditSubject]) -> Edited<BTreeSet<Name>> {
         if let Some(root) = scope.root().filter(|root| subjects.contains(root)) {
             return Err(EntityEditError::RemovingRoot(root).into());
         }
@@ -96,7 +95,7 @@ impl Draft {
         let removed: BTreeSet<Name> = specs.subtrees(subjects).iter().map(|spec| spec.id.clone()).collect();
         let mut entries = BTreeSet::new();
         for subject in removed.iter().map(|id| scope.subject(id)) {
-            match subject.as_part() {
+            match subject.as_child() {
                 Some((parent, _)) if removed.contains(&parent.id) => {}
                 Some((parent, name)) => {
                     let children = plain::record(plain::member(self.layer(&parent)?, "children"));
@@ -126,7 +125,7 @@ impl Draft {
     }
 
     /// Restores an inherited child that the subject removes.
-    pub fn restore_child(&mut self, subject: &Subject, name: &str) -> Edited {
+    pub fn restore_child(&mut self, subject: &EditSubject, name: &str) -> Edited {
         plain::record(plain::member(self.layer(subject)?, "children")).remove(name);
         self.prune_layer(subject)
     }
@@ -135,7 +134,7 @@ impl Draft {
     /// it. Returns how many links were cleared.
     pub(super) fn relink(
         &mut self,
-        scope: &Scope,
+        scope: &EditScope,
         is_chosen: impl Fn(&Name) -> bool,
         retarget: impl Fn(&Name) -> Option<Option<Name>>,
     ) -> Edited<usize> {
@@ -146,7 +145,8 @@ impl Draft {
                     for (path, target) in links_in(value) {
                         if let Some(new) = retarget(target).filter(|new| new.as_ref() != Some(target)) {
                             cleared += usize::from(new.is_none());
-                            let edit = FieldEdit { path, change: Change::Set(new.map_or(Value::Null, Value::Text)) };
+                            let edit =
+                                FieldEdit { path, change: FieldChange::Set(new.map_or(Value::Null, Value::Text)) };
                             self.edit_field(&scope.subject(&spec.id), component, field, &edit)?;
                         }
                     }
@@ -158,14 +158,18 @@ impl Draft {
 
     /// Gives entities of one scope another parent, and keeps their transforms in the world. Returns their addresses,
     /// since an inline child's id changes with its parent.
-    pub fn reparent(&mut self, subjects: &[Subject], parent: Option<&Subject>) -> Edited<Vec<Subject>> {
+    pub fn reparent(&mut self, subjects: &[EditSubject], parent: Option<&EditSubject>) -> Edited<Vec<EditSubject>> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(Vec::new()) };
         let specs = self.model.specs(scope);
         let parent = parent.cloned().or_else(|| scope.root());
-        let parent_transform = parent.as_ref().map(|parent| specs.global(&parent.id)).unwrap_or_default();
+        let parent_transform = parent.as_ref().map(|parent| specs.global_transform(&parent.id)).unwrap_or_default();
         let mut moved = Vec::new();
         for subject in specs.topmost(subjects) {
-            if parent.iter().flat_map(|parent| specs.lineage(&parent.id)).any(|ancestor| ancestor.id == subject.id) {
+            if parent
+                .iter()
+                .flat_map(|parent| specs.self_and_ancestors(&parent.id))
+                .any(|ancestor| ancestor.id == subject.id)
+            {
                 return Err(EntityEditError::ParentCycle(self.model.label(subject)).into());
             }
             if specs
@@ -175,8 +179,8 @@ impl Draft {
                 moved.push(subject.clone());
                 continue;
             }
-            self.set_transform(subject, parent_transform.child_for(&specs.global(&subject.id)))?;
-            moved.push(match (&parent, subject.as_part()) {
+            self.set_transform(subject, parent_transform.child_for(&specs.global_transform(&subject.id)))?;
+            moved.push(match (&parent, subject.as_child()) {
                 (Some(parent), Some(_)) if scope.root().is_some() => self.move_child(subject, parent)?,
                 (_, Some((container, name))) => {
                     return Err(EntityEditError::InlineChild {
@@ -188,11 +192,11 @@ impl Draft {
                 (_, None) => {
                     let id = parent
                         .as_ref()
-                        .map(|parent| self.lasting(parent))
+                        .map(|parent| self.ensure_id(parent))
                         .transpose()?
                         .map(|parent| Value::Text(parent.id));
                     self.set_key(subject, "parent", id)?;
-                    self.lasting(subject)?
+                    self.ensure_id(subject)?
                 }
             });
         }
@@ -200,9 +204,9 @@ impl Draft {
     }
 
     /// Moves an inline child of a type, unless the child is inherited or something overrides it.
-    fn move_child(&mut self, child: &Subject, parent: &Subject) -> Edited<Subject> {
+    fn move_child(&mut self, child: &EditSubject, parent: &EditSubject) -> Edited<EditSubject> {
         let model = self.model.clone();
-        let inheritors = model.heirs(child);
+        let inheritors = model.inheritors(child);
         let overrider =
             inheritors.iter().find(|inheritor| inheritor.all.first().is_some_and(|top| top.owner == inheritor.subject));
         let layers = model.layers(child);
@@ -211,7 +215,7 @@ impl Draft {
             return Err(EntityEditError::ChildWrittenElsewhere { child: child.clone(), other: other.clone() }.into());
         }
         let entry = self.layer(child)?.clone();
-        self.take_out(&child.scope, std::slice::from_ref(child))?;
+        self.remove_entities(&child.scope, std::slice::from_ref(child))?;
         let moved = self.add_entry(&child.scope, Some(parent), stem(&child.id), entry)?;
         self.refresh();
         let retarget = |target: &Name| {
@@ -224,8 +228,8 @@ impl Draft {
     }
 
     /// Changes what an instance is made from, or what a type extends. Overrides stay.
-    pub fn set_type(&mut self, subject: &Subject, type_name: Option<&Name>) -> Edited {
-        if let (Scope::Type(edited), Some(used)) = (&subject.scope, type_name) {
+    pub fn set_type(&mut self, subject: &EditSubject, type_name: Option<&Name>) -> Edited {
+        if let (EditScope::Type(edited), Some(used)) = (&subject.scope, type_name) {
             self.check_no_type_cycle(edited, used)?;
         }
         self.set_key(
@@ -236,8 +240,7 @@ impl Draft {
     }
 
     /// Draws entities over all others of their layer, or under all others.
-    // RENAME: restack
-    pub fn stack(&mut self, subjects: &[Subject], on_top: bool) -> Edited {
+    pub fn restack(&mut self, subjects: &[EditSubject], on_top: bool) -> Edited {
         for subject in subjects {
             let specs = self.model.specs(&subject.scope);
             let orders = specs.values().map(|spec| spec.order);

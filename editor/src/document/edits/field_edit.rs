@@ -8,8 +8,7 @@ use crate::document::plain::members_of;
 
 /// What happens to a value.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: FieldChange
-pub enum Change {
+pub enum FieldChange {
     /// Replaces the value.
     Set(Value),
     /// Inserts an item into a list at an index.
@@ -25,13 +24,13 @@ pub enum Change {
 pub struct FieldEdit {
     /// The path from the field down: members, items, and 0 or 1 for a vector's axis.
     pub path: Vec<Step>,
-    pub change: Change,
+    pub change: FieldChange,
 }
 
 impl FieldEdit {
     /// An edit that replaces the whole field.
     pub fn set(value: Value) -> Self {
-        Self::from(Change::Set(value))
+        Self::from(FieldChange::Set(value))
     }
 
     /// The edit as seen from the enclosing value, in which `step` leads to the edited value.
@@ -62,14 +61,14 @@ impl FieldEdit {
         is_whole: bool,
     ) -> Option<()> {
         match (&field.ty, path, &self.change) {
-            (_, [], Change::Set(value)) => {
+            (_, [], FieldChange::Set(value)) => {
                 *written = if is_whole || matches!(field.ty, FieldType::List(_)) {
                     without_defaults(field, value)
                 } else {
                     value.to_plain()
                 }
             }
-            (FieldType::Vec2, [Step::Index(axis)], Change::Set(value)) => {
+            (FieldType::Vec2, [Step::Index(axis)], FieldChange::Set(value)) => {
                 *written = resolved.to_plain();
                 *plain::items(written).get_mut(*axis)? = value.to_plain();
             }
@@ -83,13 +82,13 @@ impl FieldEdit {
                     ([Step::Index(index), rest @ ..], _) => {
                         self.apply_at(rest, item, items.get_mut(*index)?, &current[*index], true)?
                     }
-                    ([], Change::Insert(index, value)) => {
+                    ([], FieldChange::Insert(index, value)) => {
                         items.insert(items.len().min(*index), without_defaults(item, value))
                     }
-                    ([], Change::Remove(index)) if *index < items.len() => {
+                    ([], FieldChange::Remove(index)) if *index < items.len() => {
                         items.remove(*index);
                     }
-                    ([], Change::Swap(one, other)) if *one.max(other) < items.len() => items.swap(*one, *other),
+                    ([], FieldChange::Swap(one, other)) if *one.max(other) < items.len() => items.swap(*one, *other),
                     _ => {}
                 }
             }
@@ -103,8 +102,8 @@ impl FieldEdit {
     }
 }
 
-impl From<Change> for FieldEdit {
-    fn from(change: Change) -> Self {
+impl From<FieldChange> for FieldEdit {
+    fn from(change: FieldChange) -> Self {
         Self { path: Vec::new(), change }
     }
 }

@@ -24,7 +24,7 @@ impl Draft {
                 continue;
             };
             for (path, value) in respellings.remove(file.path()).unwrap_or_default() {
-                if let Some(written) = plain::reach(&mut root, &path) {
+                if let Some(written) = plain::lookup_or_insert(&mut root, &path) {
                     *written = value;
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use weft_engine::prelude::{Name, Value};
 use weft_engine::sim::PluginSet;
 use weft_engine::tooling::{File, print};
-use weft_import::Content;
+use weft_import::ImportedFile;
 
 use super::draft::Draft;
 use crate::document::error::{AddAssetError, Edited};
@@ -30,9 +30,9 @@ impl Imported {
         let built_in = engine.load(&Default::default());
         let taken: Vec<_> = built_in.schemas.iter().map(|schema| schema.name.as_str()).collect();
         let import = weft_import::read(path, &taken).map_err(AddAssetError::Import)?;
-        let file = |(path, content): (String, Content)| match content {
-            Content::Json(json) => File::new(&path, print(&Value::from_json(&json))),
-            Content::Bytes(bytes) => File::new(&path, bytes),
+        let file = |(path, content): (String, ImportedFile)| match content {
+            ImportedFile::Json(json) => File::new(&path, print(&Value::from_json(&json))),
+            ImportedFile::Bytes(bytes) => File::new(&path, bytes),
         };
         let counted = |(what, count): (&&str, &usize)| {
             format!("{count} {}", if *count == 1 { what.trim_end_matches('s') } else { what })

@@ -5,28 +5,29 @@ use weft_engine::tooling::Step;
 
 use super::copies::{CopyMap, copy_of};
 use super::draft::Draft;
-use super::field_edit::{Change, FieldEdit};
+use super::field_edit::{FieldChange, FieldEdit};
 use crate::document::error::{Edited, EntityEditError};
-use crate::document::model::Subject;
+use crate::document::model::EditSubject;
 use crate::document::plain;
 use crate::document::plain::links_in;
 
 impl Draft {
     /// Makes a type from entities of a world, and replaces them by one instance. Several entities become children of
     /// the type.
-    pub fn make_type(&mut self, subjects: &[Subject], name: &str) -> Edited<Subject> {
+    pub fn make_type(&mut self, subjects: &[EditSubject], name: &str) -> Edited<EditSubject> {
         let world = match subjects.first().map(|first| &first.scope) {
-            Some(scope) if scope.root().is_none() && subjects.iter().all(|subject| subject.as_part().is_none()) => {
+            Some(scope) if scope.root().is_none() && subjects.iter().all(|subject| subject.as_child().is_none()) => {
                 scope
             }
             _ => return Err(EntityEditError::NotWorldEntities.into()),
         };
-        let subjects = subjects.iter().map(|subject| self.lasting(subject)).collect::<Edited<Vec<_>>>()?;
+        let subjects = subjects.iter().map(|subject| self.ensure_id(subject)).collect::<Edited<Vec<_>>>()?;
         self.refresh();
         let before = self.model.specs(world);
-        let root = Subject::of_type(name);
+        let root = EditSubject::of_type(name);
         let topmost = before.topmost(&subjects);
-        let center = Rect::around(topmost.iter().map(|subject| before.global(&subject.id).position)).center().round();
+        let center =
+            Rect::around(topmost.iter().map(|subject| before.global_transform(&subject.id).position)).center().round();
         let mut entries = self.model.entries(&subjects, Some(Transform::at(center)));
         let mut copies = CopyMap::new();
 
@@ -36,7 +37,7 @@ impl Draft {
         if let [only] = topmost[..] {
             type_root = self.model.entries(&subjects, None).swap_remove(0);
             entries.remove(0);
-            position = before.local(&only.id).position;
+            position = before.local_transform(&only.id).position;
             parent = before[&only.id].parent.clone();
             for key in ["id", "parent", "name"] {
                 type_root.remove(key);
@@ -50,7 +51,7 @@ impl Draft {
         self.insert_copies(&root.scope, entries, &mut copies)?;
 
         let (_, first_path) = self.locate_layer(topmost[0], None)?;
-        self.take_out(world, &subjects)?;
+        self.remove_entities(world, &subjects)?;
         let mut instance = self.place(world, Some(&name.into()), position)?;
         self.set_key(&instance, "parent", parent.map(Value::Text))?;
         if let ((file, from), [list, Step::Index(to)]) = (self.locate_layer(&instance, None)?, &first_path[..])
@@ -77,7 +78,7 @@ impl Draft {
                 .flat_map(|(name, record)| record.iter().map(move |(field, value)| (name, field, value)))
             {
                 for (path, target) in links_in(value).into_iter().filter(|(_, target)| in_world(target).is_none()) {
-                    let edit = FieldEdit { path, change: Change::Set(Value::Text(target.clone())) };
+                    let edit = FieldEdit { path, change: FieldChange::Set(Value::Text(target.clone())) };
                     self.edit_field(&world.subject(&in_world(&spec.id).unwrap_or_default()), component, field, &edit)?;
                 }
             }

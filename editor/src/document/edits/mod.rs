@@ -15,7 +15,7 @@ mod names;
 mod tiles;
 
 pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};
-pub use field_edit::{Change, FieldEdit};
+pub use field_edit::{FieldChange, FieldEdit};
 pub use field_types::FIELD_TYPES;
 pub use import::Imported;
 pub use names::is_portable_path;

@@ -5,7 +5,7 @@ use weft_engine::prelude::Name;
 use weft_engine::tooling::{is_scratch_name, is_valid_name, nfc};
 
 use crate::document::error::{Edited, NameError};
-use crate::document::mentions::{Kind, Symbol};
+use crate::document::mentions::{Symbol, SymbolKind};
 use crate::document::model::{Model, stem};
 
 const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, start and end no part with a dot or a blank, and take no name that Windows reserves, such as `con`, or that backups have, such as `a~`";
@@ -22,7 +22,7 @@ impl Model {
     /// Checks the path of a new component, and returns the name in it. Folders only say where the file lies.
     pub fn check_new_component<'a>(&self, path: &'a str) -> Edited<&'a str> {
         let name = stem(path);
-        self.check_new_name(&Kind::Component.named(name))?;
+        self.check_new_name(&SymbolKind::Component.named(name))?;
         check_path(path).map(|()| name)
     }
 
@@ -46,30 +46,30 @@ impl Model {
             names.any(|other| other.to_lowercase() == nfc(name).to_lowercase())
         };
         let (is_valid, rule) = match kind {
-            Kind::Type | Kind::World | Kind::Asset => (is_portable_path(name), PATH_RULE),
-            Kind::Tag | Kind::Case(_) => (
+            SymbolKind::Type | SymbolKind::World | SymbolKind::Asset => (is_portable_path(name), PATH_RULE),
+            SymbolKind::Tag | SymbolKind::Case(_) => (
                 !name.is_empty() && !name.starts_with('-') && name.trim() == name,
                 "do not start it with `-` or a blank",
             ),
             _ => (is_valid_name(name), "use small letters, digits and `_`, and start with a letter"),
         };
         let taken = match kind {
-            Kind::Type => is_taken(Box::new(self.types.keys())),
-            Kind::World => is_taken(Box::new(self.worlds.keys())),
-            Kind::Asset => is_taken(Box::new(self.assets().keys())),
-            Kind::Action => is_taken(Box::new(self.game.actions.keys())),
-            Kind::Component => {
+            SymbolKind::Type => is_taken(Box::new(self.types.keys())),
+            SymbolKind::World => is_taken(Box::new(self.worlds.keys())),
+            SymbolKind::Asset => is_taken(Box::new(self.assets().keys())),
+            SymbolKind::Action => is_taken(Box::new(self.game.actions.keys())),
+            SymbolKind::Component => {
                 RESERVED_FOR_COMPONENTS.contains(&name.as_str())
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))
             }
-            Kind::Field(_) | Kind::Case(_) => self.definition(symbol).is_some(),
-            Kind::Tag | Kind::Message | Kind::Id(_) => false,
+            SymbolKind::Field(_) | SymbolKind::Case(_) => self.definition(symbol).is_some(),
+            SymbolKind::Tag | SymbolKind::Message | SymbolKind::Id(_) => false,
         };
         if name.is_empty() {
             Err(NameError::Empty(kind.clone()))
         } else if !is_valid {
             Err(NameError::Invalid { name: name.clone(), rule })
-        } else if *kind == Kind::Asset && !name.starts_with("assets/") {
+        } else if *kind == SymbolKind::Asset && !name.starts_with("assets/") {
             Err(NameError::OutsideAssets)
         } else if taken {
             Err(NameError::Taken(name.clone()))

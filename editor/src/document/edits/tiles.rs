@@ -6,19 +6,19 @@ use weft_engine::tooling::{Terrain, TerrainKind};
 use super::draft::Draft;
 use super::field_edit::FieldEdit;
 use crate::document::error::{ComponentEditError, Edited};
-use crate::document::mentions::Kind;
-use crate::document::model::{Model, Scope, Subject};
+use crate::document::mentions::SymbolKind;
+use crate::document::model::{EditScope, EditSubject, Model};
 use crate::document::plain;
 use crate::document::plain::steps;
 
 impl Model {
     /// The subject's resolved `tilemap`, if it has one.
-    pub fn tile_layer(&self, subject: &Subject) -> Option<Tilemap> {
+    pub fn tile_layer(&self, subject: &EditSubject) -> Option<Tilemap> {
         self.spec(subject)?.component(Tilemap::NAME).map(Tilemap::from_record)
     }
 
     /// The tile layers of a scope, in the file's order.
-    pub fn tile_layers(&self, scope: &Scope) -> Vec<Subject> {
+    pub fn tile_layers(&self, scope: &EditScope) -> Vec<EditSubject> {
         let specs = self.specs(scope);
         specs
             .values()
@@ -35,7 +35,7 @@ impl Model {
 
 impl Draft {
     /// Adds an empty layer above the others, with the grid of the last layer or else of `tileset`.
-    pub fn create_tile_layer(&mut self, scope: &Scope, tileset: Option<&Name>) -> Edited<Subject> {
+    pub fn create_tile_layer(&mut self, scope: &EditScope, tileset: Option<&Name>) -> Edited<EditSubject> {
         let model = self.model.clone();
         let others = model.tile_layers(scope);
         let cell_size = tileset.and_then(|path| model.tileset(path)).map(|set| set.layout.tile_size);
@@ -49,7 +49,7 @@ impl Draft {
             new.cell_size = last.cell_size;
             new.layer = last.layer;
         }
-        let position = others.last().map_or(Vec2::ZERO, |last| model.specs(scope).global(&last.id).position);
+        let position = others.last().map_or(Vec2::ZERO, |last| model.specs(scope).global_transform(&last.id).position);
         let subject = self.place(scope, None, position)?;
         self.set_key(&subject, "name", Some(format!("tiles {}", others.len() + 1).as_str().into()))?;
         self.refresh();
@@ -60,7 +60,7 @@ impl Draft {
     }
 
     /// Writes the fields in which `new` differs from the layer.
-    pub fn set_tile_layer(&mut self, subject: &Subject, new: &Tilemap) -> Edited {
+    pub fn set_tile_layer(&mut self, subject: &EditSubject, new: &Tilemap) -> Edited {
         let model = self.model.clone();
         let (old, schema) =
             model.tile_layer(subject).zip(model.schemas.get(Tilemap::NAME)).ok_or(ComponentEditError::NotATileLayer)?;
@@ -80,7 +80,7 @@ impl Draft {
         ]);
         let path = format!("{}.tileset.json", image.rsplit_once('.').map_or(image.as_str(), |(stem, _)| stem));
         if self.file(&path).is_none() {
-            self.create(Kind::Asset, &path, &path, root)?;
+            self.create(SymbolKind::Asset, &path, &path, root)?;
         }
         Ok(path.into())
     }
@@ -120,7 +120,7 @@ impl Draft {
 
     /// Moves a world on its map.
     pub fn set_map_position(&mut self, world: &Name, position: Vec2) -> Edited {
-        let file = self.file_of(&Scope::World(world.clone()))?;
+        let file = self.file_of(&EditScope::World(world.clone()))?;
         plain::record(self.at(&file, &steps(["map"]))?).set("position", Value::Vec2(position).to_plain());
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::Name;
 
-use crate::document::model::Subject;
+use crate::document::model::EditSubject;
 
 /// Why a component, a field or a tag was not changed.
 #[derive(Debug, thiserror::Error)]
@@ -14,11 +14,11 @@ pub enum ComponentEditError {
     #[error("`{0}` is abstract; add a component that extends it")]
     Abstract(Name),
     #[error("`{subject}` has `{existing}`, which stands in for `{base}`")]
-    SameBase { subject: Subject, existing: Name, base: Name },
+    SameBase { subject: EditSubject, existing: Name, base: Name },
     #[error("`{required_by}` needs `{component}`; remove that first")]
     Required { component: Name, required_by: Name },
     #[error("`{0}` has no type")]
-    NoType(Subject),
+    NoType(EditSubject),
     #[error("`{field}` points at `{target}`, which is no part of the type")]
     LinkLeavesType { field: Name, target: Name },
     #[error("a tag needs a name that does not start with `-`")]

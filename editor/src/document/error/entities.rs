@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::Name;
 
-use crate::document::model::Subject;
+use crate::document::model::EditSubject;
 
 /// Why entities were not added, removed, copied or reparented.
 #[derive(Debug, thiserror::Error)]
@@ -12,13 +12,13 @@ pub enum EntityEditError {
     #[error("`{0}` cannot lie below itself")]
     ParentCycle(Name),
     #[error("`{0}` holds all else here, and cannot be taken out")]
-    RemovingRoot(Subject),
+    RemovingRoot(EditSubject),
     #[error("`{0}` holds all else here; make a type that extends it instead")]
-    DuplicatingRoot(Subject),
+    DuplicatingRoot(EditSubject),
     #[error("`{child}` is written inside `{parent}`, and stays there")]
     InlineChild { child: Name, parent: Name },
     #[error("`{child}` stays where it is, because `{other}` in `{}` is written for that place", other.scope)]
-    ChildWrittenElsewhere { child: Subject, other: Subject },
+    ChildWrittenElsewhere { child: EditSubject, other: EditSubject },
     #[error("The clipboard holds no entities")]
     EmptyClipboard,
     #[error("Select whole entities of a world first")]

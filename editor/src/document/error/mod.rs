@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use weft_engine::prelude::{Name, OpenError};
 use weft_engine::tooling::GAME_FILE;
 
-use crate::document::model::{Scope, Subject};
+use crate::document::model::{EditScope, EditSubject};
 use crate::document::storage::{ExternalFileError, ProjectSaveError};
 
 pub use assets::AddAssetError;
@@ -48,9 +48,9 @@ pub enum EditError {
     #[error("{0} no longer has that")]
     MissingValue(Name),
     #[error("`{0}` no longer exists")]
-    MissingScope(Scope),
+    MissingScope(EditScope),
     #[error("`{0}` no longer exists")]
-    MissingSubject(Subject),
+    MissingSubject(EditSubject),
     #[error("{0} is not valid JSON; mend it in a text editor first")]
     InvalidJson(Name),
     #[error("{cause}")]

@@ -2,13 +2,13 @@
 
 use weft_engine::prelude::{Diagnostic, Name};
 
-use crate::document::mentions::{Kind, Symbol};
+use crate::document::mentions::{Symbol, SymbolKind};
 
 /// Why a name cannot be given to something new.
 #[derive(Debug, thiserror::Error)]
 pub enum NameError {
     #[error("The {0} needs a name")]
-    Empty(Kind),
+    Empty(SymbolKind),
     #[error("`{name}` cannot be the name: {rule}")]
     Invalid { name: Name, rule: &'static str },
     #[error("An asset's path starts with `assets/`")]

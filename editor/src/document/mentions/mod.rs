@@ -10,5 +10,5 @@ mod tokens;
 mod uncertain;
 
 pub use mention::{Mention, MentionLocation, MentionRole, locate};
-pub use search::Use;
-pub use symbol::{Kind, Symbol};
+pub use search::SymbolUse;
+pub use symbol::{Symbol, SymbolKind};

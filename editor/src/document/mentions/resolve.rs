@@ -3,7 +3,7 @@
 use weft_engine::prelude::{FieldSchema, FieldType, Name, Value};
 use weft_engine::tooling::asset_path;
 
-use super::symbol::{Kind, Symbol};
+use super::symbol::{Symbol, SymbolKind};
 use crate::document::model::Model;
 
 impl Model {
@@ -14,13 +14,13 @@ impl Model {
         };
         let chain = std::iter::successors(Some(component.clone()), base).take(self.schemas.iter().count());
         let declares = |name: &Name| self.schemas.get(name).is_some_and(|schema| schema.field(&field.name).is_some());
-        Kind::Field(chain.take_while(declares).last().unwrap_or_else(|| component.clone())).named(&field.name)
+        SymbolKind::Field(chain.take_while(declares).last().unwrap_or_else(|| component.clone())).named(&field.name)
     }
 
     /// The symbol, if any, for each step of `component.field.member`, and the field where the path ends.
     pub(super) fn resolve_field_path(&self, path: &[&str]) -> (Vec<Option<Symbol>>, Option<(Symbol, FieldSchema)>) {
         let Some(schema) = path.first().and_then(|name| self.schemas.get(name)) else { return (Vec::new(), None) };
-        let mut symbols = vec![Some(Kind::Component.named(&schema.name))];
+        let mut symbols = vec![Some(SymbolKind::Component.named(&schema.name))];
         let mut last = path
             .get(1)
             .and_then(|name| schema.field(name))
@@ -30,8 +30,9 @@ impl Model {
             let Some((symbol, field)) = last.take() else { break };
             last = match &field.ty {
                 FieldType::List(item) => Some((symbol, FieldSchema::clone(item))),
-                FieldType::Record(members) => FieldSchema::find(members, step)
-                    .map(|(_, member)| (Kind::Field(symbol.to_string().into()).named(&member.name), member.clone())),
+                FieldType::Record(members) => FieldSchema::find(members, step).map(|(_, member)| {
+                    (SymbolKind::Field(symbol.to_string().into()).named(&member.name), member.clone())
+                }),
                 FieldType::Vec2 => Some((symbol, FieldSchema::new(step, FieldType::Float))),
                 _ => None,
             };
@@ -53,33 +54,34 @@ impl Model {
         Some(match &field.ty {
             FieldType::Type => self.type_symbol(text),
             FieldType::World => self.world_symbol(text),
-            FieldType::Asset(_) => Kind::Asset.named(&asset_path(text)),
-            FieldType::Enum(_) => Kind::Case(owner.into()).named(field.convert(written)?.as_text()?),
+            FieldType::Asset(_) => SymbolKind::Asset.named(&asset_path(text)),
+            FieldType::Enum(_) => SymbolKind::Case(owner.into()).named(field.convert(written)?.as_text()?),
             _ => return None,
         })
     }
 
     /// Whether a component's text field holds an id.
     pub(super) fn holds_id(&self, symbol: &Symbol, field: &FieldSchema) -> bool {
-        let siblings = if let Kind::Field(owner) = &symbol.kind { self.schemas.get(owner) } else { None };
+        let siblings = if let SymbolKind::Field(owner) = &symbol.kind { self.schemas.get(owner) } else { None };
         field.names_entity(siblings.map_or(&[], |schema| &schema.fields))
     }
 
     /// The id that `text` starts with, and the id's length in bytes. What follows a `/` is a child's name.
     pub(super) fn id_symbol(&self, world: &str, text: &str) -> (Symbol, usize) {
         let id = text.split('/').next().unwrap_or(text);
-        (Kind::Id(self.world_symbol(world).name).named(id), id.len())
+        (SymbolKind::Id(self.world_symbol(world).name).named(id), id.len())
     }
 
     pub(super) fn type_symbol(&self, written: &str) -> Symbol {
-        Kind::Type.named(self.entity_type(written).and_then(|ty| ty.blueprint.type_name.as_deref()).unwrap_or(written))
+        SymbolKind::Type
+            .named(self.entity_type(written).and_then(|ty| ty.blueprint.type_name.as_deref()).unwrap_or(written))
     }
 
     pub(super) fn world_symbol(&self, written: &str) -> Symbol {
-        Kind::World.named(self.world(written).map_or(written, |(name, _)| name))
+        SymbolKind::World.named(self.world(written).map_or(written, |(name, _)| name))
     }
 
     pub(super) fn component_symbol(&self, written: &str) -> Symbol {
-        Kind::Component.named(self.schemas.get(written).map_or(written, |schema| &schema.name))
+        SymbolKind::Component.named(self.schemas.get(written).map_or(written, |schema| &schema.name))
     }
 }

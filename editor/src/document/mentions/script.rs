@@ -7,33 +7,33 @@ use weft_engine::prelude::{FieldSchema, FieldType, Hint, Value};
 use weft_engine::tooling::asset_path;
 
 use super::mention::{Mention, MentionLocation, MentionRole};
-use super::symbol::{Kind, Symbol};
+use super::symbol::{Symbol, SymbolKind};
 use super::tokens::{ScriptToken, TokenKind, closing_bracket, operands, whole_text, with_constants};
 use crate::document::model::Model;
 
 /// The functions that take a name, each with the index of that argument.
-const NAME_ARGUMENTS: [(&str, usize, Kind, MentionRole); 21] = [
-    ("create", 0, Kind::Type, MentionRole::Use),
-    ("goto_world", 0, Kind::World, MentionRole::Use),
-    ("push_world", 0, Kind::World, MentionRole::Use),
-    ("send", 1, Kind::Message, MentionRole::Sent),
-    ("emit", 0, Kind::Message, MentionRole::Sent),
-    ("emit", 2, Kind::Tag, MentionRole::Use),
-    ("ask", 1, Kind::Message, MentionRole::Sent),
-    ("ask", 3, Kind::Message, MentionRole::Sent),
-    ("after", 1, Kind::Message, MentionRole::Sent),
-    ("held", 0, Kind::Action, MentionRole::Use),
-    ("pressed", 0, Kind::Action, MentionRole::Use),
-    ("strength", 0, Kind::Action, MentionRole::Use),
-    ("tagged", 0, Kind::Tag, MentionRole::Use),
-    ("nearest", 0, Kind::Tag, MentionRole::Use),
-    ("has_tag", 0, Kind::Tag, MentionRole::Use),
-    ("tag", 0, Kind::Tag, MentionRole::Use),
-    ("untag", 0, Kind::Tag, MentionRole::Use),
-    ("raycast", 2, Kind::Tag, MentionRole::Use),
-    ("has", 0, Kind::Component, MentionRole::Use),
-    ("add", 0, Kind::Component, MentionRole::Use),
-    ("remove", 0, Kind::Component, MentionRole::Use),
+const NAME_ARGUMENTS: [(&str, usize, SymbolKind, MentionRole); 21] = [
+    ("create", 0, SymbolKind::Type, MentionRole::Use),
+    ("goto_world", 0, SymbolKind::World, MentionRole::Use),
+    ("push_world", 0, SymbolKind::World, MentionRole::Use),
+    ("send", 1, SymbolKind::Message, MentionRole::Sent),
+    ("emit", 0, SymbolKind::Message, MentionRole::Sent),
+    ("emit", 2, SymbolKind::Tag, MentionRole::Use),
+    ("ask", 1, SymbolKind::Message, MentionRole::Sent),
+    ("ask", 3, SymbolKind::Message, MentionRole::Sent),
+    ("after", 1, SymbolKind::Message, MentionRole::Sent),
+    ("held", 0, SymbolKind::Action, MentionRole::Use),
+    ("pressed", 0, SymbolKind::Action, MentionRole::Use),
+    ("strength", 0, SymbolKind::Action, MentionRole::Use),
+    ("tagged", 0, SymbolKind::Tag, MentionRole::Use),
+    ("nearest", 0, SymbolKind::Tag, MentionRole::Use),
+    ("has_tag", 0, SymbolKind::Tag, MentionRole::Use),
+    ("tag", 0, SymbolKind::Tag, MentionRole::Use),
+    ("untag", 0, SymbolKind::Tag, MentionRole::Use),
+    ("raycast", 2, SymbolKind::Tag, MentionRole::Use),
+    ("has", 0, SymbolKind::Component, MentionRole::Use),
+    ("add", 0, SymbolKind::Component, MentionRole::Use),
+    ("remove", 0, SymbolKind::Component, MentionRole::Use),
 ];
 
 /// Variables and members that hold an entity, so a name after them is a component.
@@ -117,16 +117,16 @@ fn scan_tokens(model: &Model, tokens: &[ScriptToken<'_>], report: MentionSink<'_
                 }
             }
             (TokenKind::Word, name) if follows("fn") && name.starts_with("on_") => {
-                report(Kind::Message.named(&name[3..]), MentionRole::Handled, token.start + 3..token.range().end);
+                report(SymbolKind::Message.named(&name[3..]), MentionRole::Handled, token.start + 3..token.range().end);
             }
             (TokenKind::Word, name) if handlers.contains(name) && after.is_some_and(|after| after.is("(")) => {
-                report(Kind::Message.named(&name[3..]), MentionRole::Use, token.start + 3..token.range().end);
+                report(SymbolKind::Message.named(&name[3..]), MentionRole::Use, token.start + 3..token.range().end);
             }
             (TokenKind::Word, function @ ("world_name" | "tile_tags")) => {
                 scan_result(model, tokens, index, function, report)
             }
             (TokenKind::Text, path) if model.asset(path).is_some() => {
-                report(Kind::Asset.named(&asset_path(path)), MentionRole::Use, token.range())
+                report(SymbolKind::Asset.named(&asset_path(path)), MentionRole::Use, token.range())
             }
             (TokenKind::Text, _) if let Some(world) = world_of_id(tokens, index, &calls) => {
                 report_id(model, world, token, report)
@@ -134,7 +134,7 @@ fn scan_tokens(model: &Model, tokens: &[ScriptToken<'_>], report: MentionSink<'_
             (TokenKind::Text, name)
                 if (follows("(") || follows(",")) && after.is_some_and(|after| after.is(",") || after.is(")")) =>
             {
-                let takes_name = |(function, argument, ..): &&(&str, usize, Kind, MentionRole)| {
+                let takes_name = |(function, argument, ..): &&(&str, usize, SymbolKind, MentionRole)| {
                     calls.last() == Some(&(function, *argument))
                 };
                 // `remove` is also a method of maps, so there the receiver must be known.
@@ -142,9 +142,9 @@ fn scan_tokens(model: &Model, tokens: &[ScriptToken<'_>], report: MentionSink<'_
                     || index >= 4 && ENTITY_VARIABLES.contains(&tokens[index - 4].text);
                 if is_sure && let Some((.., kind, role)) = NAME_ARGUMENTS.iter().find(takes_name) {
                     let symbol = match kind {
-                        Kind::Type => model.type_symbol(name),
-                        Kind::World => model.world_symbol(name),
-                        Kind::Component => model.component_symbol(name),
+                        SymbolKind::Type => model.type_symbol(name),
+                        SymbolKind::World => model.world_symbol(name),
+                        SymbolKind::Component => model.component_symbol(name),
                         _ => kind.clone().named(name),
                     };
                     report(symbol, *role, token.range());
@@ -187,9 +187,9 @@ fn report_value(model: &Model, owner: &Symbol, field: &FieldSchema, text: &Scrip
         report_id(model, "", text, report);
     }
     let symbol = match field.hint {
-        Some(Hint::Tag) => Some(Kind::Tag.named(text.text)),
-        Some(Hint::Message) => Some(Kind::Message.named(text.text)),
-        Some(Hint::Action) => Some(Kind::Action.named(text.text)),
+        Some(Hint::Tag) => Some(SymbolKind::Tag.named(text.text)),
+        Some(Hint::Message) => Some(SymbolKind::Message.named(text.text)),
+        Some(Hint::Action) => Some(SymbolKind::Action.named(text.text)),
         _ => model.symbol_in(field, &owner.to_string(), &Value::from(text.text)),
     };
     if let Some(symbol) = symbol {
@@ -212,7 +212,7 @@ fn scan_result(model: &Model, tokens: &[ScriptToken<'_>], index: usize, function
         _ => return,
     };
     if tag.kind == TokenKind::Text {
-        report(Kind::Tag.named(tag.text), MentionRole::Use, tag.range());
+        report(SymbolKind::Tag.named(tag.text), MentionRole::Use, tag.range());
     }
 }
 
@@ -262,7 +262,7 @@ fn scan_members(
     let operands = operands(tokens, start..end);
     for text in &operands {
         match names[..] {
-            ["msg", "action"] => report(Kind::Action.named(text.text), MentionRole::Use, text.range()),
+            ["msg", "action"] => report(SymbolKind::Action.named(text.text), MentionRole::Use, text.range()),
             ["msg", "at"] | ["msg", "by", "id"] => report_id(model, "", text, report),
             [.., owner, "id"] if ENTITY_VARIABLES.contains(&owner) => report_id(model, "", text, report),
             [.., owner, "type"] if ENTITY_VARIABLES.contains(&owner) => {

@@ -7,18 +7,16 @@ use weft_engine::prelude::{Diagnostic, Name, Record, Value};
 use weft_engine::tooling::{File, FileRole};
 
 use super::mention::{Mention, MentionRole, locate};
-use super::symbol::{Kind, Symbol};
+use super::symbol::{Symbol, SymbolKind};
 use super::{json, script, uncertain};
-use crate::document::model::{Model, Scope};
+use crate::document::model::{EditScope, Model};
 use crate::document::plain;
 
 /// A mention as it is shown to the designer.
 #[derive(Clone, Debug)]
-// RENAME: SymbolUse
-pub struct Use {
+pub struct SymbolUse {
     /// The file, line and column, with an excerpt of the line as its text.
-    // RENAME: location
-    pub place: Diagnostic,
+    pub location: Diagnostic,
     /// False where a script or a free text merely has the same word, or the start of the word.
     pub is_certain: bool,
 }
@@ -38,11 +36,11 @@ impl Model {
     /// The mentions in the plain form of an entity's component, with paths relative to the component.
     pub(in crate::document) fn mentions_in_component(
         &self,
-        scope: &Scope,
+        scope: &EditScope,
         component: &str,
         fields: &Value,
     ) -> Vec<Mention> {
-        let world = if let Scope::World(name) = scope { name.as_str() } else { "" };
+        let world = if let EditScope::World(name) = scope { name.as_str() } else { "" };
         let mut all = Vec::new();
         json::scan_component(self, world, component, fields, &mut |mention| all.push(mention));
         all
@@ -53,7 +51,7 @@ impl Model {
     pub(in crate::document) fn ids_named_by(&self, entry: &Value) -> BTreeSet<Name> {
         let mut ids = BTreeSet::new();
         json::scan_entry(self, entry, &mut |mention| {
-            if mention.role == MentionRole::Use && mention.symbol.kind == Kind::Id(Name::default()) {
+            if mention.role == MentionRole::Use && mention.symbol.kind == SymbolKind::Id(Name::default()) {
                 ids.insert(mention.symbol.name);
             }
         });
@@ -149,7 +147,7 @@ impl Model {
 
     /// Where a field or an enum value is declared.
     pub(in crate::document) fn definition(&self, symbol: &Symbol) -> Option<(&Arc<File>, Mention)> {
-        let (Kind::Field(owner) | Kind::Case(owner)) = &symbol.kind else { return None };
+        let (SymbolKind::Field(owner) | SymbolKind::Case(owner)) = &symbol.kind else { return None };
         let file = self.component_file(owner.split('.').next()?)?;
         Some((
             file,
@@ -158,13 +156,13 @@ impl Model {
     }
 
     /// Every use of a symbol, certain or not, except its definition.
-    pub fn uses(&self, symbol: &Symbol) -> Vec<Use> {
+    pub fn uses(&self, symbol: &Symbol) -> Vec<SymbolUse> {
         let mut uses = Vec::new();
         for (found, is_certain) in [(self.certain_uses(symbol), true), (self.all_uncertain_uses(symbol), false)] {
             let locations = found.iter().flat_map(|(file, mentions)| locate(file, mentions, ""));
-            uses.extend(locations.map(|location| Use { place: location, is_certain }));
+            uses.extend(locations.map(|location| SymbolUse { location: location, is_certain }));
         }
-        uses.sort_by(|one, other| one.place.file.cmp(&other.place.file));
+        uses.sort_by(|one, other| one.location.file.cmp(&other.location.file));
         uses
     }
 

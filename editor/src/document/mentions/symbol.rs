@@ -6,8 +6,7 @@ use weft_engine::prelude::Name;
 
 /// What sort of thing a symbol names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-// RENAME: SymbolKind
-pub enum Kind {
+pub enum SymbolKind {
     Type,
     World,
     Asset,
@@ -23,14 +22,14 @@ pub enum Kind {
     Id(Name),
 }
 
-impl Kind {
+impl SymbolKind {
     /// The symbol of this kind with `name`.
     pub fn named(self, name: &str) -> Symbol {
         Symbol { kind: self, name: name.into() }
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for SymbolKind {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::Type => "type",
@@ -50,14 +49,14 @@ impl fmt::Display for Kind {
 /// Something that files refer to by name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Symbol {
-    pub kind: Kind,
+    pub kind: SymbolKind,
     pub name: Name,
 }
 
 impl fmt::Display for Symbol {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
-            Kind::Field(owner) | Kind::Case(owner) => write!(out, "{owner}.{}", self.name),
+            SymbolKind::Field(owner) | SymbolKind::Case(owner) => write!(out, "{owner}.{}", self.name),
             _ => out.write_str(&self.name),
         }
     }

@@ -4,7 +4,7 @@ use weft_engine::prelude::Value;
 use weft_engine::tooling::Step;
 
 use super::mention::{Mention, MentionLocation, MentionRole};
-use super::symbol::{Kind, Symbol};
+use super::symbol::{Symbol, SymbolKind};
 use super::tokens::{ScriptToken, TokenKind, tokens};
 use crate::document::model::Model;
 
@@ -23,15 +23,21 @@ pub(super) fn in_script(source: &str, symbol: &Symbol) -> Vec<Mention> {
         let length = match (token.kind, &symbol.kind) {
             // A key of a table that is looked up by the name.
             (TokenKind::Word, _) if token.text == name && is_before(index, ":") => name.len(),
-            (TokenKind::Text, Kind::Message) if token.text.strip_prefix("on_") == Some(name) => {
+            (TokenKind::Text, SymbolKind::Message) if token.text.strip_prefix("on_") == Some(name) => {
                 start += "on_".len();
                 name.len()
             }
-            (TokenKind::Text | TokenKind::TemplateStart, Kind::Id(_)) if token.text.split('/').next() == Some(name) => {
+            (TokenKind::Text | TokenKind::TemplateStart, SymbolKind::Id(_))
+                if token.text.split('/').next() == Some(name) =>
+            {
                 name.len()
             }
             (TokenKind::Text, _) if token.text == name => name.len(),
-            (TokenKind::Word, Kind::Component | Kind::Field(_)) if token.text == name && is_member(index) => name.len(),
+            (TokenKind::Word, SymbolKind::Component | SymbolKind::Field(_))
+                if token.text == name && is_member(index) =>
+            {
+                name.len()
+            }
             _ if is_open_ended && token.text.len() >= MIN_PREFIX_BYTES && name.starts_with(token.text) => {
                 token.text.len()
             }

@@ -6,12 +6,12 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{EntitySpec, File, Step};
 
 use super::Model;
-use super::subject::{Scope, Subject};
+use super::subject::{EditScope, EditSubject};
 use crate::document::plain;
 
 /// What one file writes about a subject, or about a type that it inherits from.
 pub(in crate::document) struct SourceLayer {
-    pub owner: Subject,
+    pub owner: EditSubject,
     pub file: Name,
     pub path: Vec<Step>,
     pub record: Record,
@@ -25,19 +25,18 @@ pub enum Presence {
     /// Only the subject's own layer writes the component.
     Own,
     /// The component comes from this type, unchanged.
-    Inherited(Subject),
+    Inherited(EditSubject),
     /// The component comes from this type, and the subject overrides some fields.
-    Overridden(Subject),
+    Overridden(EditSubject),
     /// No layer writes the component, but another component requires it.
     Required,
     /// This type has the component, and the subject removes it.
-    Removed(Subject),
+    Removed(EditSubject),
 }
 
 /// A resolved subject, with its layers from the topmost down.
-// RENAME: LayerStack
-pub struct Layers<'a> {
-    pub subject: Subject,
+pub struct LayerStack<'a> {
+    pub subject: EditSubject,
     pub spec: Arc<EntitySpec>,
     model: &'a Model,
     pub(in crate::document) all: Vec<SourceLayer>,
@@ -47,30 +46,30 @@ pub struct Layers<'a> {
 
 impl Model {
     /// Collects the layers of a subject.
-    pub fn layers(&self, subject: &Subject) -> Layers<'_> {
+    pub fn layers(&self, subject: &EditSubject) -> LayerStack<'_> {
         let spec = self.spec(subject).unwrap_or_default();
-        let mut all = match (subject.as_part(), &subject.scope) {
+        let mut all = match (subject.as_child(), &subject.scope) {
             (Some((parent, name)), _) => {
                 self.layers(&parent).all.iter().filter_map(|layer| layer.child(name)).collect()
             }
-            (None, Scope::World(_)) => self.entry_layers(subject),
+            (None, EditScope::World(_)) => self.entry_layers(subject),
             (None, _) => self.file_layers(subject).collect(),
         };
         let placed_count = all.len();
         let types =
             spec.type_name.iter().flat_map(|name| self.ancestry(name)).skip(usize::from(subject.as_type().is_some()));
         for name in types {
-            all.extend(self.file_layers(&Subject::of_type(name)));
+            all.extend(self.file_layers(&EditSubject::of_type(name)));
         }
-        Layers { subject: subject.clone(), spec, model: self, all, placed_count }
+        LayerStack { subject: subject.clone(), spec, model: self, all, placed_count }
     }
 
-    fn file_layers(&self, owner: &Subject) -> impl Iterator<Item = SourceLayer> {
+    fn file_layers(&self, owner: &EditSubject) -> impl Iterator<Item = SourceLayer> {
         self.files_of(&owner.scope).iter().rev().filter_map(|file| SourceLayer::at(owner, file, Vec::new()))
     }
 
-    fn entry_layers(&self, subject: &Subject) -> Vec<SourceLayer> {
-        let Scope::World(world) = &subject.scope else { return Vec::new() };
+    fn entry_layers(&self, subject: &EditSubject) -> Vec<SourceLayer> {
+        let EditScope::World(world) = &subject.scope else { return Vec::new() };
         let top = self.worlds.get(world).and_then(|world| world.source_of(&subject.id));
         let layer = |file: &Arc<File>| {
             let has_id = |entry: &Value| entry.get("id").and_then(Value::as_text) == Some(&subject.id);
@@ -82,15 +81,14 @@ impl Model {
     }
 
     /// Every subject of the project that inherits values from `source`.
-    // RENAME: inheritors
-    pub fn heirs(&self, source: &Subject) -> Vec<Layers<'_>> {
+    pub fn inheritors(&self, source: &EditSubject) -> Vec<LayerStack<'_>> {
         let scopes = self
             .worlds
             .keys()
             .cloned()
-            .map(Scope::World)
-            .chain(self.types.keys().cloned().map(Scope::Type))
-            .chain([Scope::Game]);
+            .map(EditScope::World)
+            .chain(self.types.keys().cloned().map(EditScope::Type))
+            .chain([EditScope::Game]);
         let subjects =
             scopes.flat_map(|scope| self.specs(&scope).keys().map(|id| scope.subject(id)).collect::<Vec<_>>());
         let layers = subjects.filter(|subject| subject != source).map(|subject| self.layers(&subject));
@@ -98,10 +96,10 @@ impl Model {
     }
 
     /// The subject and the component that a path in a file leads to.
-    pub fn subject_at(&self, file: &str, path: &[Step]) -> Option<(Subject, Option<Name>)> {
+    pub fn subject_at(&self, file: &str, path: &[Step]) -> Option<(EditSubject, Option<Name>)> {
         let scope = self.scope_of(file)?;
         let (mut subject, mut rest) = match (&scope, path) {
-            (Scope::World(name), [_, Step::Index(index), rest @ ..]) => {
+            (EditScope::World(name), [_, Step::Index(index), rest @ ..]) => {
                 let world = self.worlds.get(name)?;
                 let is_there =
                     |id: &&Name| world.source_of(id).is_some_and(|(source, at)| source.path() == file && at == *index);
@@ -112,7 +110,7 @@ impl Model {
         loop {
             match rest {
                 [Step::Key(key), Step::Key(name), further @ ..] if key == "children" => {
-                    subject = subject.part(name);
+                    subject = subject.child(name);
                     rest = further;
                 }
                 [Step::Key(key), Step::Key(name), ..] if key == "components" => {
@@ -125,7 +123,7 @@ impl Model {
 }
 
 impl SourceLayer {
-    fn at(owner: &Subject, file: &File, path: Vec<Step>) -> Option<Self> {
+    fn at(owner: &EditSubject, file: &File, path: Vec<Step>) -> Option<Self> {
         let record = plain::lookup(file.root()?, &path)?.as_record()?.clone();
         Some(Self { owner: owner.clone(), file: file.path().clone(), path, record })
     }
@@ -133,7 +131,7 @@ impl SourceLayer {
     fn child(&self, name: &str) -> Option<Self> {
         let record = self.record.get("children")?.get(name)?.as_record()?.clone();
         let path = [&self.path[..], &plain::steps(["children", name])].concat();
-        Some(Self { owner: self.owner.part(name), file: self.file.clone(), path, record })
+        Some(Self { owner: self.owner.child(name), file: self.file.clone(), path, record })
     }
 
     fn components(&self) -> impl Iterator<Item = (&Name, &Value)> {
@@ -148,7 +146,7 @@ pub fn is_key_of(schemas: &Schemas, key: &str, schema: &Schema) -> bool {
             && schemas.get(key).is_some_and(|named| schema.serves_as(&named.name))
 }
 
-impl Layers<'_> {
+impl LayerStack<'_> {
     /// What each layer writes for a component, from the top down.
     fn component_entries<'s: 'k, 'k>(
         &'s self,
@@ -168,8 +166,7 @@ impl Layers<'_> {
     }
 
     /// The nearest type that gives the subject this component, whether or not the subject removes it.
-    // RENAME: provider
-    pub fn giver(&self, schema: &Schema) -> Option<&Subject> {
+    pub fn provider(&self, schema: &Schema) -> Option<&EditSubject> {
         let (layer, value) = self.component_entries(schema).find(|(layer, _)| !self.is_own(layer))?;
         (*value != Value::Null).then_some(&layer.owner)
     }
@@ -177,7 +174,7 @@ impl Layers<'_> {
     /// How the subject has a component.
     pub fn presence(&self, schema: &Schema) -> Presence {
         let own = self.component_entries(schema).next().filter(|(layer, _)| self.is_own(layer)).map(|(_, value)| value);
-        match (self.spec.component(&schema.name).is_some(), own, self.giver(schema).cloned()) {
+        match (self.spec.component(&schema.name).is_some(), own, self.provider(schema).cloned()) {
             (false, Some(Value::Null), Some(provider)) => Presence::Removed(provider),
             (false, ..) => Presence::Absent,
             (true, Some(Value::Null), _) | (true, None, None) => Presence::Required,
@@ -188,7 +185,7 @@ impl Layers<'_> {
     }
 
     /// The subject whose layer writes a field's value. `None` if the value is the schema's default.
-    pub fn source(&self, schema: &Schema, field: &FieldSchema) -> Option<&Subject> {
+    pub fn source(&self, schema: &Schema, field: &FieldSchema) -> Option<&EditSubject> {
         let mut written = self.component_entries(schema).map_while(|(layer, value)| Some((layer, value.as_record()?)));
         written.find(|(_, record)| record.iter().any(|(key, _)| field.answers_to(key))).map(|(layer, _)| &layer.owner)
     }
@@ -208,7 +205,7 @@ impl Layers<'_> {
     }
 
     /// The nearest type, or child of one, that the subject inherits from.
-    pub fn parent_type(&self) -> Option<&Subject> {
+    pub fn parent_type(&self) -> Option<&EditSubject> {
         self.all.iter().find(|layer| !self.is_own(layer)).map(|layer| &layer.owner)
     }
 

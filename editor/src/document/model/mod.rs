@@ -15,17 +15,17 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{EntitySpec, File, GAME_FILE, is_made_up_id, split_addon};
 
 pub use change_set::{ChangeSet, has_same_content, is_same_version};
-pub use layers::{Layers, Presence, is_key_of};
+pub use layers::{LayerStack, Presence, is_key_of};
 pub use names::{descriptor_extension, random_id, stem};
-pub use specs::Specs;
-pub use subject::{Scope, Subject};
+pub use specs::ScopeSpecs;
+pub use subject::{EditScope, EditSubject};
 
 /// A project's files, and the program that the engine makes of them. An edit makes a new model.
 pub struct Model {
     pub files: Files,
     pub program: Arc<Program>,
     /// Cache of the entities of each scope.
-    specs: Mutex<BTreeMap<Scope, Specs>>,
+    specs: Mutex<BTreeMap<EditScope, ScopeSpecs>>,
     /// Cache of this model with further add-ons enabled, by the names of those add-ons.
     variants: Mutex<BTreeMap<Vec<Name>, Arc<Model>>>,
 }
@@ -70,69 +70,69 @@ impl Model {
             spec.name = written.and_then(|world| world.entities.get(&spec.id)?.name.clone());
             (spec.id.clone(), Arc::new(spec))
         };
-        let live = Specs::Flattened(Arc::new(game.world().entities().map(spec).collect()));
+        let live = ScopeSpecs::Flattened(Arc::new(game.world().entities().map(spec).collect()));
         Self {
             files: self.files.clone(),
             program: self.program.clone(),
-            specs: Mutex::new([(Scope::Live, live)].into()),
+            specs: Mutex::new([(EditScope::Live, live)].into()),
             variants: Mutex::default(),
         }
     }
 
     /// The files that a scope is read from: the project's, then each add-on's. Empty if there is no such scope.
-    pub fn files_of(&self, scope: &Scope) -> &[Arc<File>] {
+    pub fn files_of(&self, scope: &EditScope) -> &[Arc<File>] {
         let files = match scope {
-            Scope::World(name) => self.worlds.get(name).map(|world| world.files()),
-            Scope::Type(name) => self.types.get(name).map(|ty| ty.files()),
-            Scope::Game => self.files.get(GAME_FILE).map(std::slice::from_ref),
-            Scope::Live => None,
+            EditScope::World(name) => self.worlds.get(name).map(|world| world.files()),
+            EditScope::Type(name) => self.types.get(name).map(|ty| ty.files()),
+            EditScope::Game => self.files.get(GAME_FILE).map(std::slice::from_ref),
+            EditScope::Live => None,
         };
         files.unwrap_or_default()
     }
 
     /// Whether a file of the scope cannot be parsed.
-    pub fn is_unreadable(&self, scope: &Scope) -> bool {
+    pub fn is_unreadable(&self, scope: &EditScope) -> bool {
         self.files_of(scope).iter().any(|file| file.root().is_none())
     }
 
     /// The scope that a file belongs to.
-    pub fn scope_of(&self, path: &str) -> Option<Scope> {
+    pub fn scope_of(&self, path: &str) -> Option<EditScope> {
         let (folder, name) = split_addon(path).1.strip_suffix(".json")?.split_once('/').unzip();
         match folder {
-            Some("worlds") => name.map(|name| Scope::World(name.into())),
-            Some("entities") => name.map(|name| Scope::Type(name.into())),
-            _ => (path == GAME_FILE).then_some(Scope::Game),
+            Some("worlds") => name.map(|name| EditScope::World(name.into())),
+            Some("entities") => name.map(|name| EditScope::Type(name.into())),
+            _ => (path == GAME_FILE).then_some(EditScope::Game),
         }
     }
 
     /// The resolved entities of a scope. Empty if there is no such scope.
-    pub fn specs(&self, scope: &Scope) -> Specs {
+    pub fn specs(&self, scope: &EditScope) -> ScopeSpecs {
         let flattened = || match scope {
-            Scope::World(name) => self.worlds.get(name).cloned().map(Specs::OfWorld),
-            Scope::Type(name) => {
+            EditScope::World(name) => self.worlds.get(name).cloned().map(ScopeSpecs::OfWorld),
+            EditScope::Type(name) => {
                 let specs = self.types.get(name)?.blueprint.flatten(&scope.root()?.id, None, &self.schemas).into_iter();
-                Some(Specs::Flattened(Arc::new(specs.map(|spec| (spec.id.clone(), Arc::new(spec))).collect())))
+                Some(ScopeSpecs::Flattened(Arc::new(specs.map(|spec| (spec.id.clone(), Arc::new(spec))).collect())))
             }
-            Scope::Game => Some(Specs::Flattened(Arc::new(self.game.entities.clone()))),
-            Scope::Live => None,
+            EditScope::Game => Some(ScopeSpecs::Flattened(Arc::new(self.game.entities.clone()))),
+            EditScope::Live => None,
         };
         let mut cache = self.specs.lock().unwrap_or_else(PoisonError::into_inner);
         cache
             .entry(scope.clone())
-            .or_insert_with(|| flattened().unwrap_or_else(|| Specs::Flattened(Arc::default())))
+            .or_insert_with(|| flattened().unwrap_or_else(|| ScopeSpecs::Flattened(Arc::default())))
             .clone()
     }
 
     /// One resolved entity.
-    pub fn spec(&self, subject: &Subject) -> Option<Arc<EntitySpec>> {
+    pub fn spec(&self, subject: &EditSubject) -> Option<Arc<EntitySpec>> {
         self.specs(&subject.scope).get(&subject.id).cloned()
     }
 
     /// The name to show for a subject: its own name, an id that a person chose, or else its type.
-    pub fn label(&self, subject: &Subject) -> Name {
+    pub fn label(&self, subject: &EditSubject) -> Name {
         let spec = self.spec(subject).unwrap_or_default();
         let is_made_up = subject.id.starts_with(['@', '~']) || is_made_up_id(&subject.id);
-        match (subject.as_type(), &spec.name, subject.as_part(), &spec.type_name) {
+        match (subject.as_type(), &spec.name, subject.as_child(), &spec.type_name) {
             (Some(name), ..) | (_, Some(name), ..) => name.clone(),
             (_, _, Some((_, name)), _) => name.into(),
             (.., Some(ty)) if is_made_up => stem(ty).into(),

@@ -7,17 +7,16 @@ use std::sync::Arc;
 use weft_engine::prelude::*;
 use weft_engine::tooling::{EntitySpec, NameMap, WorldSpec};
 
-use super::subject::Subject;
+use super::subject::EditSubject;
 
 /// The resolved entities of a scope, by id.
 #[derive(Clone)]
-// RENAME: ScopeSpecs
-pub enum Specs {
+pub enum ScopeSpecs {
     OfWorld(Arc<WorldSpec>),
     Flattened(Arc<NameMap<Arc<EntitySpec>>>),
 }
 
-impl Deref for Specs {
+impl Deref for ScopeSpecs {
     type Target = NameMap<Arc<EntitySpec>>;
 
     fn deref(&self) -> &Self::Target {
@@ -28,10 +27,9 @@ impl Deref for Specs {
     }
 }
 
-impl Specs {
+impl ScopeSpecs {
     /// An entity, then its ancestors.
-    // RENAME: self_and_ancestors
-    pub fn lineage(&self, id: &str) -> impl Iterator<Item = &Arc<EntitySpec>> + use<'_> {
+    pub fn self_and_ancestors(&self, id: &str) -> impl Iterator<Item = &Arc<EntitySpec>> + use<'_> {
         std::iter::successors(self.get(id), |spec| self.get(spec.parent.as_ref()?))
     }
 
@@ -44,29 +42,30 @@ impl Specs {
     }
 
     /// An entity's transform relative to its parent.
-    // RENAME: local_transform
-    pub fn local(&self, id: &str) -> Transform {
+    pub fn local_transform(&self, id: &str) -> Transform {
         self.get(id).and_then(|spec| spec.component(Transform::NAME)).map(Transform::from_record).unwrap_or_default()
     }
 
     /// An entity's transform in the world.
-    // RENAME: global_transform
-    pub fn global(&self, id: &str) -> Transform {
-        self.lineage(id).map(|spec| self.local(&spec.id)).reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
+    pub fn global_transform(&self, id: &str) -> Transform {
+        self.self_and_ancestors(id)
+            .map(|spec| self.local_transform(&spec.id))
+            .reduce(|inner, outer| outer.then(&inner))
+            .unwrap_or_default()
     }
 
     /// The `subjects` that have no ancestor among `subjects`.
-    pub fn topmost<'a>(&self, subjects: &'a [Subject]) -> Vec<&'a Subject> {
+    pub fn topmost<'a>(&self, subjects: &'a [EditSubject]) -> Vec<&'a EditSubject> {
         let ids: BTreeSet<_> = subjects.iter().map(|subject| &subject.id).collect();
         subjects
             .iter()
-            .filter(|subject| !self.lineage(&subject.id).skip(1).any(|above| ids.contains(&above.id)))
+            .filter(|subject| !self.self_and_ancestors(&subject.id).skip(1).any(|above| ids.contains(&above.id)))
             .collect()
     }
 
     /// `subjects` and all their descendants, in the file's order.
-    pub fn subtrees(&self, subjects: &[Subject]) -> Vec<&Arc<EntitySpec>> {
+    pub fn subtrees(&self, subjects: &[EditSubject]) -> Vec<&Arc<EntitySpec>> {
         let ids: BTreeSet<_> = subjects.iter().map(|subject| &subject.id).collect();
-        self.values().filter(|spec| self.lineage(&spec.id).any(|above| ids.contains(&above.id))).collect()
+        self.values().filter(|spec| self.self_and_ancestors(&spec.id).any(|above| ids.contains(&above.id))).collect()
     }
 }

@@ -11,8 +11,7 @@ const TYPE_ROOT: &str = ".";
 
 /// Something that holds entities, and that a viewport can show.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-// RENAME: EditScope
-pub enum Scope {
+pub enum EditScope {
     World(Name),
     Type(Name),
     Game,
@@ -20,14 +19,14 @@ pub enum Scope {
     Live,
 }
 
-impl Scope {
+impl EditScope {
     /// The entity with this id in this scope.
-    pub fn subject(&self, id: &str) -> Subject {
-        Subject { scope: self.clone(), id: id.into() }
+    pub fn subject(&self, id: &str) -> EditSubject {
+        EditSubject { scope: self.clone(), id: id.into() }
     }
 
     /// The ancestor of all other entities in this scope. A world has no root.
-    pub fn root(&self) -> Option<Subject> {
+    pub fn root(&self) -> Option<EditSubject> {
         match self {
             Self::World(_) | Self::Live => None,
             Self::Type(_) => Some(self.subject(TYPE_ROOT)),
@@ -36,7 +35,7 @@ impl Scope {
     }
 }
 
-impl fmt::Display for Scope {
+impl fmt::Display for EditScope {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::World(name) | Self::Type(name) => out.write_str(name),
@@ -48,46 +47,42 @@ impl fmt::Display for Scope {
 
 /// The address of an instance, a type, the entity `game`, or an inline child of any of these.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-// RENAME: EditSubject
-pub struct Subject {
-    pub scope: Scope,
+pub struct EditSubject {
+    pub scope: EditScope,
     pub id: Name,
 }
 
-impl Subject {
+impl EditSubject {
     /// The root entity of a type.
     pub fn of_type(name: &str) -> Self {
-        Scope::Type(name.into()).subject(TYPE_ROOT)
+        EditScope::Type(name.into()).subject(TYPE_ROOT)
     }
 
     /// The type's name, if the subject is the root of a type and not an instance or a child.
     pub fn as_type(&self) -> Option<&Name> {
-        if let (Scope::Type(name), TYPE_ROOT) = (&self.scope, self.id.as_str()) { Some(name) } else { None }
+        if let (EditScope::Type(name), TYPE_ROOT) = (&self.scope, self.id.as_str()) { Some(name) } else { None }
     }
 
     /// For an inline child, which is written inside its parent: the parent, and the child's name.
-    // RENAME: as_child
-    pub fn as_part(&self) -> Option<(Self, &str)> {
+    pub fn as_child(&self) -> Option<(Self, &str)> {
         self.id.rsplit_once('/').map(|(parent, name)| (self.scope.subject(parent), name))
     }
 
     /// The instance or type that contains this inline child, or else the subject itself.
-    // RENAME: top_level
-    pub fn whole(&self) -> Self {
+    pub fn top_level(&self) -> Self {
         self.scope.subject(self.id.split('/').next().unwrap_or_default())
     }
 
     /// The inline child with this name.
-    // RENAME: child
-    pub fn part(&self, name: &str) -> Self {
+    pub fn child(&self, name: &str) -> Self {
         self.scope.subject(&format!("{}/{name}", self.id))
     }
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for EditSubject {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.scope {
-            Scope::Type(name) => write!(out, "{name}{}", self.id.trim_start_matches(TYPE_ROOT)),
+            EditScope::Type(name) => write!(out, "{name}{}", self.id.trim_start_matches(TYPE_ROOT)),
             _ => out.write_str(&self.id),
         }
     }

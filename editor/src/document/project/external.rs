@@ -10,12 +10,11 @@ use crate::document::error::Edited;
 use crate::document::history::{Conflict, DiskChange};
 use crate::document::merge::{Clash, merge_files};
 use crate::document::model::ChangeSet;
-use crate::document::storage::{Recovered, UnsavedFile};
+use crate::document::storage::{RecoveredWork, UnsavedFile};
 
 impl Project {
     /// Merges in the files that have changed on the disk, and returns their paths.
-    // RENAME: sync_from_disk
-    pub fn follow(&mut self, watcher: &Watcher) -> Vec<Name> {
+    pub fn sync_from_disk(&mut self, watcher: &Watcher) -> Vec<Name> {
         self.merge_from_disk(|disk| watcher.refresh(disk))
     }
 
@@ -74,7 +73,7 @@ impl Project {
     }
 
     /// Merges the unsaved work of an editor that has ended with what the disk holds now.
-    pub fn recover(&mut self, recovered: &Recovered) {
+    pub fn recover(&mut self, recovered: &RecoveredWork) {
         let mut merged = ChangeSet::new();
         let mut conflicts = Vec::new();
         for UnsavedFile { path, base, ours } in recovered.versions() {

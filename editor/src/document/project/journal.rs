@@ -46,8 +46,7 @@ impl Journal {
     }
 
     /// Replaces the journal's content by the project's unsaved files.
-    // RENAME: record
-    pub fn note(&self, project: &Project) {
+    pub fn record(&self, project: &Project) {
         self.send(project.unsaved_versions());
     }
 

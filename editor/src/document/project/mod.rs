@@ -14,7 +14,7 @@ use crate::document::edits::{Draft, with_assigned_id};
 use crate::document::error::{EditError, Edited};
 use crate::document::history::{Conflict, History};
 use crate::document::mentions::Symbol;
-use crate::document::model::{ChangeSet, Model, Subject, has_same_content, is_same_version};
+use crate::document::model::{ChangeSet, EditSubject, Model, has_same_content, is_same_version};
 use crate::document::storage::{AtomicSave, ProjectSaveError, UnsavedFile, finish_interrupted_save, recover_folder};
 
 pub use game_id::write_new_id;
@@ -34,7 +34,7 @@ pub struct Project {
     bases: ChangeSet,
     unsaved: BTreeSet<Name>,
     /// The ids that the last edit gave to entities that had none.
-    assigned_ids: BTreeMap<Subject, Subject>,
+    assigned_ids: BTreeMap<EditSubject, EditSubject>,
 }
 
 impl Project {
@@ -114,7 +114,7 @@ impl Project {
     }
 
     /// `subject` under the id that the last edit assigned to it, if it had none.
-    pub fn after_last_edit(&self, subject: &Subject) -> Subject {
+    pub fn after_last_edit(&self, subject: &EditSubject) -> EditSubject {
         with_assigned_id(&self.assigned_ids, subject)
     }
 

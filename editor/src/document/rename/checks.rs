@@ -6,7 +6,7 @@ use weft_engine::prelude::{Diagnostic, Name};
 use weft_engine::tooling::{Binding, ENGINE_MESSAGES, File, split_addon, suggestion};
 
 use crate::document::error::{Edited, RenameError};
-use crate::document::mentions::{Kind, Mention, Symbol};
+use crate::document::mentions::{Mention, Symbol, SymbolKind};
 use crate::document::model::{Model, descriptor_extension};
 
 impl Model {
@@ -23,10 +23,12 @@ impl Model {
         let is_in_rust =
             |component: &str| self.schemas.get(component).is_some() && self.component_file(component).is_none();
         let is_built_in = match kind {
-            Kind::Component => is_in_rust(name),
-            Kind::Field(owner) | Kind::Case(owner) => is_in_rust(owner.split('.').next().unwrap_or_default()),
-            Kind::Action => Binding::default_actions().contains_key(name),
-            Kind::Message => {
+            SymbolKind::Component => is_in_rust(name),
+            SymbolKind::Field(owner) | SymbolKind::Case(owner) => {
+                is_in_rust(owner.split('.').next().unwrap_or_default())
+            }
+            SymbolKind::Action => Binding::default_actions().contains_key(name),
+            SymbolKind::Message => {
                 let mut handlers = self.program.handled_messages().filter(|(message, _)| *message == name);
                 ENGINE_MESSAGES.contains(&name.as_str())
                     || handlers.any(|(_, component)| component.is_none_or(|name| is_in_rust(name)))
@@ -34,16 +36,16 @@ impl Model {
             _ => false,
         };
         let exists = match kind {
-            Kind::Field(_) | Kind::Case(_) => self.definition(symbol).is_some(),
-            Kind::Action => self.game.actions.contains_key(name),
-            Kind::Tag | Kind::Message => self.is_used(symbol),
+            SymbolKind::Field(_) | SymbolKind::Case(_) => self.definition(symbol).is_some(),
+            SymbolKind::Action => self.game.actions.contains_key(name),
+            SymbolKind::Tag | SymbolKind::Message => self.is_used(symbol),
             _ => !self.own_files(symbol).is_empty(),
         };
         let suggested = match kind {
-            Kind::Type => suggestion(name, self.types.keys()),
-            Kind::World => suggestion(name, self.worlds.keys()),
-            Kind::Asset => suggestion(name, self.assets().keys()),
-            Kind::Component => suggestion(name, self.schemas.iter().map(|schema| &schema.name)),
+            SymbolKind::Type => suggestion(name, self.types.keys()),
+            SymbolKind::World => suggestion(name, self.worlds.keys()),
+            SymbolKind::Asset => suggestion(name, self.assets().keys()),
+            SymbolKind::Component => suggestion(name, self.schemas.iter().map(|schema| &schema.name)),
             _ => String::new(),
         };
         match (is_built_in, exists) {
@@ -73,11 +75,11 @@ impl Model {
     }
 
     /// Checks that nothing uses the tag or message `new`. These have no definition, so all files are searched.
-    pub fn check_unused(&self, kind: &Kind, new: &str) -> Edited {
-        let is_built_in = *kind == Kind::Message
+    pub fn check_unused(&self, kind: &SymbolKind, new: &str) -> Edited {
+        let is_built_in = *kind == SymbolKind::Message
             && (ENGINE_MESSAGES.contains(&new) || self.program.handled_messages().any(|(message, _)| message == new));
         let symbol = kind.clone().named(new);
-        if matches!(kind, Kind::Tag | Kind::Message) && (is_built_in || self.is_used(&symbol)) {
+        if matches!(kind, SymbolKind::Tag | SymbolKind::Message) && (is_built_in || self.is_used(&symbol)) {
             return Err(RenameError::InUse { symbol }.into());
         }
         Ok(())
@@ -88,13 +90,13 @@ impl Model {
             let last = || path.rsplit('.').next().unwrap_or_default();
             descriptor_extension(path).map_or_else(last, |extension| &extension[1..]).to_lowercase()
         };
-        if symbol.kind == Kind::Asset && extension(&symbol.name) != extension(new) {
+        if symbol.kind == SymbolKind::Asset && extension(&symbol.name) != extension(new) {
             return Err(RenameError::ExtensionChanged(extension(&symbol.name)));
         }
-        if let Kind::Field(owner) = &symbol.kind
+        if let SymbolKind::Field(owner) = &symbol.kind
             && let Some(derived) = self.schemas.iter().find(|schema| {
                 let inherits = schema.field(&symbol.name).is_some_and(|(_, field)| {
-                    self.field_symbol(&schema.name, field).kind == Kind::Field(owner.clone())
+                    self.field_symbol(&schema.name, field).kind == SymbolKind::Field(owner.clone())
                 });
                 inherits && schema.fields.iter().any(|field| field.name == new)
             })
@@ -104,12 +106,12 @@ impl Model {
         if let Some(file) = self.file_in_the_way(symbol, new) {
             return Err(RenameError::TakenByFile { name: new.into(), file });
         }
-        if let Kind::Case(owner) = &symbol.kind
+        if let SymbolKind::Case(owner) = &symbol.kind
             && let Some(existing) = self.enum_value_like(owner, new).filter(|existing| *existing != symbol.name)
         {
             return Err(RenameError::TakenInOtherCase(existing));
         }
-        let only_changes_case = matches!(symbol.kind, Kind::Type | Kind::World | Kind::Asset)
+        let only_changes_case = matches!(symbol.kind, SymbolKind::Type | SymbolKind::World | SymbolKind::Asset)
             && symbol.name != new
             && symbol.name.to_lowercase() == new.to_lowercase();
         if !only_changes_case {
@@ -131,7 +133,7 @@ impl Model {
         let file = self.component_file(owner.split('.').next()?)?;
         let mut existing = None;
         self.mentions(file, &mut |Mention { symbol, .. }| {
-            if symbol.kind == Kind::Case(owner.clone()) && symbol.name.eq_ignore_ascii_case(name) {
+            if symbol.kind == SymbolKind::Case(owner.clone()) && symbol.name.eq_ignore_ascii_case(name) {
                 existing = Some(symbol.name);
             }
         });
@@ -139,12 +141,12 @@ impl Model {
     }
 
     /// The symbol that `name` resolves to, perhaps through a `was` list.
-    pub(super) fn resolve_name(&self, kind: &Kind, name: &str) -> Option<Symbol> {
+    pub(super) fn resolve_name(&self, kind: &SymbolKind, name: &str) -> Option<Symbol> {
         let current = match kind {
-            Kind::Type => self.entity_type(name)?.blueprint.type_name.clone()?,
-            Kind::World => self.world(name)?.0.clone(),
-            Kind::Component => self.schemas.get(name)?.name.clone(),
-            Kind::Field(owner) => self.schemas.get(owner)?.field(name)?.1.name.clone(),
+            SymbolKind::Type => self.entity_type(name)?.blueprint.type_name.clone()?,
+            SymbolKind::World => self.world(name)?.0.clone(),
+            SymbolKind::Component => self.schemas.get(name)?.name.clone(),
+            SymbolKind::Field(owner) => self.schemas.get(owner)?.field(name)?.1.name.clone(),
             _ => return None,
         };
         Some(kind.clone().named(&current))
@@ -170,10 +172,10 @@ impl Symbol {
         let inside = split_addon(path).1;
         let name = self.name.as_str();
         match self.kind {
-            Kind::Type => inside == format!("entities/{name}.json"),
-            Kind::World => inside == format!("worlds/{name}.json"),
-            Kind::Asset => inside == name || path == name,
-            Kind::Component => {
+            SymbolKind::Type => inside == format!("entities/{name}.json"),
+            SymbolKind::World => inside == format!("worlds/{name}.json"),
+            SymbolKind::Asset => inside == name || path == name,
+            SymbolKind::Component => {
                 inside.starts_with("components/")
                     && ["json", "rhai"].iter().any(|extension| inside.ends_with(&format!("/{name}.{extension}")))
             }

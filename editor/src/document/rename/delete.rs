@@ -4,7 +4,7 @@ use weft_engine::tooling::{GAME_FILE, Step};
 
 use crate::document::edits::Draft;
 use crate::document::error::Edited;
-use crate::document::mentions::{Kind, MentionLocation, MentionRole, Symbol};
+use crate::document::mentions::{MentionLocation, MentionRole, Symbol, SymbolKind};
 use crate::document::plain;
 
 impl Draft {
@@ -13,7 +13,7 @@ impl Draft {
     pub fn delete_symbol(&mut self, symbol: &Symbol) -> Edited {
         let model = self.model.clone();
         model.check_owned(symbol)?;
-        if matches!(symbol.kind, Kind::Component | Kind::Field(_) | Kind::Case(_)) {
+        if matches!(symbol.kind, SymbolKind::Component | SymbolKind::Field(_) | SymbolKind::Case(_)) {
             for file in model.files.iter() {
                 // From the end, so that the indices of the earlier mentions stay valid.
                 for mention in model.mentions_of(symbol, file).into_iter().rev() {
@@ -25,7 +25,7 @@ impl Draft {
                 }
             }
         }
-        if symbol.kind == Kind::Action {
+        if symbol.kind == SymbolKind::Action {
             self.set_member(GAME_FILE, &plain::steps(["actions"]), &symbol.name, None)?;
         }
         for file in model.own_files(symbol) {

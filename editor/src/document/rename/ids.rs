@@ -6,11 +6,11 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{EntitySpec, FileRole, GAME_FILE, GAME_ID, Step, is_valid_id, split_addon, suggestion};
 
 use super::playtest_worlds::{world_at, worlds_by_step};
-use super::rewrite::Doubts;
+use super::rewrite::UncertainUses;
 use crate::document::edits::{Draft, ENTRY_KEY_ORDER};
 use crate::document::error::{Edited, RenameError};
-use crate::document::mentions::{Kind, Mention, MentionLocation, Use};
-use crate::document::model::{Model, Scope};
+use crate::document::mentions::{Mention, MentionLocation, SymbolKind, SymbolUse};
+use crate::document::model::{EditScope, Model};
 use crate::document::plain;
 
 /// A checked change of one id.
@@ -34,7 +34,7 @@ impl IdChange {
         let holders: Vec<_> = model.worlds.iter().filter(|(_, world)| world.entities.contains_key(old)).collect();
         let named = world.map(|name| {
             model.world(name).ok_or_else(|| RenameError::Unknown {
-                symbol: Kind::World.named(name),
+                symbol: SymbolKind::World.named(name),
                 suggestion: suggestion(name, model.worlds.keys()),
             })
         });
@@ -50,7 +50,10 @@ impl IdChange {
             return Err(RenameError::UnknownId { id: old.into(), suggestion }.into());
         }
         let travels = |name: &Name| {
-            model.specs(&Scope::World(name.clone())).lineage(old).any(|spec| spec.component(Traveller::NAME).is_some())
+            model
+                .specs(&EditScope::World(name.clone()))
+                .self_and_ancestors(old)
+                .any(|spec| spec.component(Traveller::NAME).is_some())
         };
         let is_traveller = !is_index && holders.iter().any(|(name, _)| travels(name));
         let changed: Vec<_> = holders.iter().filter(|(name, _)| is_traveller || is_meant(name)).collect();
@@ -74,7 +77,7 @@ impl IdChange {
     /// For a mention of the old id, the world that it means. The name is empty where the file does not say.
     fn world_of<'a>(&self, mention: &'a Mention) -> Option<&'a Name> {
         match &mention.symbol.kind {
-            Kind::Id(world) if mention.symbol.name == self.old => Some(world),
+            SymbolKind::Id(world) if mention.symbol.name == self.old => Some(world),
             _ => None,
         }
     }
@@ -86,8 +89,8 @@ impl IdChange {
     }
 
     /// The id of an entity after the change.
-    fn id_after(&self, scope: &Scope, id: &Name) -> Name {
-        let is_changed = matches!(scope, Scope::World(name) if self.worlds.contains(name));
+    fn id_after(&self, scope: &EditScope, id: &Name) -> Name {
+        let is_changed = matches!(scope, EditScope::World(name) if self.worlds.contains(name));
         match id.strip_prefix(self.old.as_str()).filter(|rest| is_changed && (rest.is_empty() || rest.starts_with('/')))
         {
             Some(rest) => format!("{}{rest}", self.new).into(),
@@ -99,7 +102,7 @@ impl IdChange {
 impl Draft {
     /// Changes an id in links, children, doors, playtests and scripts, and logs it for saved games. Returns the
     /// uncertain uses.
-    pub fn change_id(&mut self, change: &IdChange, uncertain: Doubts) -> Edited<Vec<Use>> {
+    pub fn change_id(&mut self, change: &IdChange, uncertain: UncertainUses) -> Edited<Vec<SymbolUse>> {
         let before = self.model.clone();
         before.check_readable()?;
         for (file, mut mentions) in before.all_mentions(|mention| change.world_of(mention).is_some()) {
@@ -127,29 +130,31 @@ impl Draft {
                     let entry = plain::record(self.at(file.path(), &["entities".into(), index.into()])?);
                     plain::set_before(entry, "id", Value::Text(change.new.clone()), &ENTRY_KEY_ORDER);
                 }
-                _ => self.log_rename(&Kind::Id(world.clone()).named(&change.old), &change.new)?,
+                _ => self.log_rename(&SymbolKind::Id(world.clone()).named(&change.old), &change.new)?,
             }
         }
         self.refresh();
-        let types = before.type_tree().into_iter().map(|(name, _)| Scope::Type(name.clone()));
-        for scope in types.chain([Scope::Game]).chain(before.worlds.keys().cloned().map(Scope::World)) {
+        let types = before.type_tree().into_iter().map(|(name, _)| EditScope::Type(name.clone()));
+        for scope in types.chain([EditScope::Game]).chain(before.worlds.keys().cloned().map(EditScope::World)) {
             for spec in before.specs(&scope).values() {
                 self.override_inherited_ids(&before, &scope, spec, change)?;
             }
             self.refresh();
         }
-        let symbol = Kind::Id(Name::default()).named(&change.old);
+        let symbol = SymbolKind::Id(Name::default()).named(&change.old);
         let mut left = self.model.uses(&symbol);
-        left.retain(|found| !found.is_certain || found.place.file.ends_with(".rhai") || found.place.file == GAME_FILE);
+        left.retain(|found| {
+            !found.is_certain || found.location.file.ends_with(".rhai") || found.location.file == GAME_FILE
+        });
         self.rename_uncertain_uses(&symbol, &change.new, uncertain)?;
-        Ok(left.into_iter().map(|found| Use { is_certain: false, ..found }).collect())
+        Ok(left.into_iter().map(|found| SymbolUse { is_certain: false, ..found }).collect())
     }
 
     /// A type may write an id whose world depends on the instance. Each instance in a changed world gets an override.
     fn override_inherited_ids(
         &mut self,
         before: &Model,
-        scope: &Scope,
+        scope: &EditScope,
         spec: &EntitySpec,
         change: &IdChange,
     ) -> Edited {
@@ -167,7 +172,7 @@ impl Draft {
                 if let Some(Step::Key(field)) = path.first() {
                     fields.insert(field.clone());
                 }
-                if let Some(value) = plain::reach(&mut wanted, path)
+                if let Some(value) = plain::lookup_or_insert(&mut wanted, path)
                     && change.covers(&mention)
                 {
                     let mut text = value.to_string();

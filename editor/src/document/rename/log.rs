@@ -5,23 +5,23 @@ use weft_engine::tooling::{File, NameKind, RENAMES_FILE, Rename, format, print};
 
 use crate::document::edits::Draft;
 use crate::document::error::Edited;
-use crate::document::mentions::{Kind, Symbol};
+use crate::document::mentions::{Symbol, SymbolKind};
 use crate::document::plain;
 
 impl Draft {
     /// Appends to `renames.json`, by which saved games follow a rename.
     pub(super) fn log_rename(&mut self, symbol: &Symbol, new: &str) -> Edited {
         let (kind, of) = match &symbol.kind {
-            Kind::Type => (NameKind::Type, None),
-            Kind::World => (NameKind::World, None),
-            Kind::Asset => (NameKind::Asset, None),
-            Kind::Component => (NameKind::Component, None),
-            Kind::Field(owner) => (NameKind::Field, Some(owner)),
-            Kind::Case(owner) => (NameKind::Value, Some(owner)),
-            Kind::Tag => (NameKind::Tag, None),
-            Kind::Message => (NameKind::Message, None),
-            Kind::Action => (NameKind::Action, None),
-            Kind::Id(world) => (NameKind::Id, Some(world)),
+            SymbolKind::Type => (NameKind::Type, None),
+            SymbolKind::World => (NameKind::World, None),
+            SymbolKind::Asset => (NameKind::Asset, None),
+            SymbolKind::Component => (NameKind::Component, None),
+            SymbolKind::Field(owner) => (NameKind::Field, Some(owner)),
+            SymbolKind::Case(owner) => (NameKind::Value, Some(owner)),
+            SymbolKind::Tag => (NameKind::Tag, None),
+            SymbolKind::Message => (NameKind::Message, None),
+            SymbolKind::Action => (NameKind::Action, None),
+            SymbolKind::Id(world) => (NameKind::Id, Some(world)),
         };
         let mut entry =
             Rename { kind, of: of.cloned().unwrap_or_default(), from: symbol.name.clone(), to: new.into() }.to_value();

@@ -9,4 +9,4 @@ mod rewrite;
 mod symbols;
 
 pub use ids::IdChange;
-pub use rewrite::Doubts;
+pub use rewrite::UncertainUses;

@@ -9,14 +9,11 @@ use crate::document::plain;
 
 /// What a rename does with uncertain uses: words in scripts and free text that may mean the name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: UncertainUses
-pub enum Doubts {
+pub enum UncertainUses {
     /// They are left as they are.
-    // RENAME: Keep
-    Stay,
+    Keep,
     /// They are renamed too.
-    // RENAME: Rename
-    Follow,
+    Rename,
 }
 
 impl Draft {
@@ -29,8 +26,8 @@ impl Draft {
     }
 
     /// Writes `new` over the uncertain uses of `symbol`, if `uncertain` asks for that.
-    pub(super) fn rename_uncertain_uses(&mut self, symbol: &Symbol, new: &str, uncertain: Doubts) -> Edited {
-        if uncertain == Doubts::Follow {
+    pub(super) fn rename_uncertain_uses(&mut self, symbol: &Symbol, new: &str, uncertain: UncertainUses) -> Edited {
+        if uncertain == UncertainUses::Rename {
             for (file, mut uses) in self.model.all_uncertain_uses(symbol) {
                 // A mere prefix of the name may stand for other names too.
                 uses.retain(|found| found.range.len() == symbol.name.len());

@@ -3,16 +3,22 @@
 use weft_engine::prelude::*;
 use weft_engine::tooling::File;
 
-use super::rewrite::Doubts;
+use super::rewrite::UncertainUses;
 use crate::document::edits::Draft;
 use crate::document::error::{Edited, RenameError};
-use crate::document::mentions::{Kind, Mention, MentionLocation, Symbol, Use};
+use crate::document::mentions::{Mention, MentionLocation, Symbol, SymbolKind, SymbolUse};
 use crate::document::plain;
 
 impl Draft {
     /// Renames a symbol, its files and its certain uses, and returns the uncertain uses. With `keeps_old_name`, the old
     /// name is added to `was`, so that files from other branches may still use it.
-    pub fn rename(&mut self, symbol: &Symbol, new: &str, keeps_old_name: bool, uncertain: Doubts) -> Edited<Vec<Use>> {
+    pub fn rename(
+        &mut self,
+        symbol: &Symbol,
+        new: &str,
+        keeps_old_name: bool,
+        uncertain: UncertainUses,
+    ) -> Edited<Vec<SymbolUse>> {
         self.model.check_owned(symbol)?;
         self.model.check_rename(symbol, new)?;
         self.model.check_readable()?;
@@ -26,13 +32,13 @@ impl Draft {
         let own_files = model.own_files(symbol);
         let was = match model.definition(symbol) {
             Some((file, Mention { location: MentionLocation::Key(path), .. }))
-                if matches!(symbol.kind, Kind::Field(_)) =>
+                if matches!(symbol.kind, SymbolKind::Field(_)) =>
             {
                 Some((file, path))
             }
             _ => own_files
                 .iter()
-                .find(|file| symbol.kind != Kind::Asset && file.path().ends_with(".json"))
+                .find(|file| symbol.kind != SymbolKind::Asset && file.path().ends_with(".json"))
                 .map(|file| (file, Vec::new())),
         };
         if let Some((file, path)) = was {
@@ -47,7 +53,7 @@ impl Draft {
         self.rewrite_all(symbol, new)?;
         for old in own_files.iter().map(|file| file.path()) {
             let (folder, extension) = match old.rsplit_once(&format!("{}.", symbol.name)) {
-                Some((folder, extension)) if symbol.kind != Kind::Asset => (folder, format!(".{extension}")),
+                Some((folder, extension)) if symbol.kind != SymbolKind::Asset => (folder, format!(".{extension}")),
                 _ => (old.strip_suffix(symbol.name.as_str()).unwrap_or_default(), String::new()),
             };
             let path = format!("{folder}{new}{extension}");

@@ -8,8 +8,7 @@ use weft_engine::tooling::place_on_disk;
 use super::error::ExternalFileError;
 
 /// Reads a file that the designer names, which may be outside the project.
-// RENAME: read_external_file
-pub fn read_outside(path: &Path) -> Result<Vec<u8>, ExternalFileError> {
+pub fn read_external_file(path: &Path) -> Result<Vec<u8>, ExternalFileError> {
     const MAX_BYTES: u64 = 256 << 20;
     let refusal = || io::Error::other(format!("it is not a file of up to {} MB", MAX_BYTES >> 20));
     let bytes = path

@@ -9,9 +9,9 @@ mod save;
 mod unsaved;
 
 pub use error::{ExternalFileError, ProjectSaveError};
-pub use files::read_outside;
+pub use files::read_external_file;
 #[cfg(test)]
 pub use lock::{DiskLock, stray_files};
 pub use recovery::{finish_interrupted_save, recover_folder};
 pub use save::AtomicSave;
-pub use unsaved::{Recovered, UnsavedFile, write_journal};
+pub use unsaved::{RecoveredWork, UnsavedFile, write_journal};

@@ -6,7 +6,7 @@ use std::path::Path;
 use weft_engine::prelude::{Engine, Files, OpenError};
 use weft_engine::tooling::{UNFINISHED_SAVE_FILE, place_on_disk};
 
-use super::files::{read_outside, staged_path, write_target};
+use super::files::{read_external_file, staged_path, write_target};
 use super::lock::{DiskLock, stray_files};
 use super::manifest::PendingMove;
 use super::save::AtomicSave;
@@ -54,7 +54,7 @@ impl AtomicSave<'_> {
         let is_restored = |pending: &&PendingMove| {
             let original = pending.original.as_ref()?.checksum?;
             Some(
-                read_outside(&write_target(root, &pending.path).ok()?)
+                read_external_file(&write_target(root, &pending.path).ok()?)
                     .is_ok_and(|bytes| crc32fast::hash(&bytes) == original),
             )
         };

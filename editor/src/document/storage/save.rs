@@ -9,7 +9,7 @@ use weft_engine::prelude::Files;
 use weft_engine::tooling::{File, UNFINISHED_SAVE_FILE, place_on_disk, replace_file, stage_file, write_atomically};
 
 use super::error::ProjectSaveError;
-use super::files::{read_outside, staged_path, write_target};
+use super::files::{read_external_file, staged_path, write_target};
 use super::lock::DiskLock;
 use super::manifest::{OriginalFile, PendingMove};
 use crate::document::merge::merge_files;
@@ -96,7 +96,7 @@ impl AtomicSave<'_> {
     ) -> io::Result<Option<String>> {
         (self.before_step)()?;
         let destination = write_target(self.root, path)?;
-        let current = read_outside(&destination).ok();
+        let current = read_external_file(&destination).ok();
         let is_untouched = match original {
             Some(original) => original.checksum == current.as_deref().map(crc32fast::hash),
             None => {

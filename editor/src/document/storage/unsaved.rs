@@ -42,8 +42,7 @@ impl JournalBytes {
 
 /// The unsaved work of an editor that has ended.
 #[derive(Serialize, Deserialize)]
-// RENAME: RecoveredWork
-pub struct Recovered {
+pub struct RecoveredWork {
     project: PathBuf,
     /// Each path, with its content on the disk and its content in the editor.
     files: Vec<(Name, Option<JournalBytes>, Option<JournalBytes>)>,
@@ -51,7 +50,7 @@ pub struct Recovered {
     journal_path: PathBuf,
 }
 
-impl Recovered {
+impl RecoveredWork {
     /// An abandoned journal of `project` in `folder`.
     pub fn find(folder: &Path, project: &Path) -> Option<Self> {
         let read = |journal_path: PathBuf| {
@@ -101,6 +100,6 @@ pub fn write_journal(journal_path: &Path, project: &Path, versions: &[UnsavedFil
     let files = versions.iter().map(|UnsavedFile { path, base, ours }| {
         (path.clone(), base.as_deref().and_then(JournalBytes::of), ours.as_deref().and_then(JournalBytes::of))
     });
-    let work = Recovered { project: project.to_owned(), files: files.collect(), journal_path: PathBuf::new() };
+    let work = RecoveredWork { project: project.to_owned(), files: files.collect(), journal_path: PathBuf::new() };
     write_atomically(journal_path, &serde_json::to_vec(&work)?)
 }

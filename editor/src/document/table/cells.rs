@@ -5,7 +5,7 @@ use weft_engine::tooling::{File, suggestion};
 
 use super::numbers::{DecimalMarks, parse_number};
 use crate::document::error::{Edited, TableError};
-use crate::document::model::{Model, Scope};
+use crate::document::model::{EditScope, Model};
 
 /// A value as a cell shows it.
 pub fn cell_text(value: &Value) -> String {
@@ -69,7 +69,7 @@ pub(super) fn find_name<'a>(
 /// A cell's text as a value of `field`. Ids are looked up in `scope`.
 pub(super) fn parse_cell(
     model: &Model,
-    scope: &Scope,
+    scope: &EditScope,
     field: &FieldSchema,
     text: &str,
     marks: DecimalMarks,
@@ -107,7 +107,13 @@ pub(super) fn parse_cell(
 }
 
 /// Parses what a person typed into a cell. For a number, `+5`, `-=5`, `*1.1` and `/2` work on the `current` value.
-pub fn parse_typed(model: &Model, scope: &Scope, field: &FieldSchema, current: &Value, text: &str) -> Edited<Value> {
+pub fn parse_typed(
+    model: &Model,
+    scope: &EditScope,
+    field: &FieldSchema,
+    current: &Value,
+    text: &str,
+) -> Edited<Value> {
     let marks = DecimalMarks::default();
     type BinaryOperator = fn(f64, f64) -> f64;
     let operators: [(&str, BinaryOperator); 4] =

@@ -5,20 +5,19 @@ use std::fmt;
 use weft_engine::prelude::*;
 use weft_engine::tooling::EntitySpec;
 
-use crate::document::edits::{Change, Draft, FieldEdit};
+use crate::document::edits::{Draft, FieldChange, FieldEdit};
 use crate::document::error::Edited;
-use crate::document::model::Subject;
+use crate::document::model::EditSubject;
 
 /// A column of the matrix: a component, one of its fields, or one axis of a vector.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-// RENAME: MatrixColumn
-pub struct Column {
+pub struct MatrixColumn {
     pub component: Name,
     pub field: Option<Name>,
     pub axis: Option<usize>,
 }
 
-impl fmt::Display for Column {
+impl fmt::Display for MatrixColumn {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.component)?;
         if let Some(field) = &self.field {
@@ -31,7 +30,7 @@ impl fmt::Display for Column {
     }
 }
 
-impl Column {
+impl MatrixColumn {
     /// The column that shows whether each row has a component.
     pub fn of_component(name: &Name) -> Self {
         Self { component: name.clone(), field: None, axis: None }
@@ -67,17 +66,17 @@ impl Column {
 
     /// The edit that sets a cell of this column to `value`.
     pub fn edit(&self, value: Value) -> FieldEdit {
-        FieldEdit { path: self.axis.map(Into::into).into_iter().collect(), change: Change::Set(value) }
+        FieldEdit { path: self.axis.map(Into::into).into_iter().collect(), change: FieldChange::Set(value) }
     }
 }
 
 impl Draft {
     /// Gives one axis of a vector its inherited value. The whole override goes if the other axis is as inherited too.
-    pub fn revert_axis(&mut self, subject: &Subject, column: &Column) -> Edited {
+    pub fn revert_axis(&mut self, subject: &EditSubject, column: &MatrixColumn) -> Edited {
         let (Some(field), Some(before)) = (&column.field, self.model.spec(subject)) else { return Ok(()) };
         self.revert_field(subject, &column.component, field)?;
         self.refresh();
-        let other_axis = Column { axis: column.axis.map(|axis| 1 - axis), ..column.clone() };
+        let other_axis = MatrixColumn { axis: column.axis.map(|axis| 1 - axis), ..column.clone() };
         let inherited = self.model.spec(subject).and_then(|reverted| other_axis.read(&reverted));
         if let Some(kept) = other_axis.read(&before)
             && inherited.as_ref() != Some(&kept)

@@ -9,20 +9,20 @@ mod plan;
 
 use weft_engine::prelude::*;
 
-use crate::document::model::{Model, Subject};
+use crate::document::model::{EditSubject, Model};
 use cells::needs_formula_guard;
 use delimited::write_delimited;
 
 pub use cells::{cell_text, parse_typed};
-pub use column::Column;
-pub use plan::Plan;
+pub use column::MatrixColumn;
+pub use plan::TablePlan;
 
 /// A range of the matrix.
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
     pub model: &'a Model,
-    pub rows: &'a [Subject],
-    pub columns: &'a [Column],
+    pub rows: &'a [EditSubject],
+    pub columns: &'a [MatrixColumn],
 }
 
 /// `text` with a leading `'` if a spreadsheet would take it for a formula.
@@ -31,15 +31,15 @@ fn guarded(text: String) -> String {
 }
 
 impl Table<'_> {
-    fn cells(&self) -> impl Iterator<Item = (&Subject, &Column)> {
+    fn cells(&self) -> impl Iterator<Item = (&EditSubject, &MatrixColumn)> {
         self.rows.iter().flat_map(|row| self.columns.iter().map(move |column| (row, column)))
     }
 
-    fn value(&self, row: &Subject, column: &Column) -> Option<Value> {
+    fn value(&self, row: &EditSubject, column: &MatrixColumn) -> Option<Value> {
         column.read(&*self.model.spec(row)?)
     }
 
-    fn texts(&self, row: &Subject) -> impl Iterator<Item = String> {
+    fn texts(&self, row: &EditSubject) -> impl Iterator<Item = String> {
         self.columns.iter().map(move |column| match self.value(row, column).unwrap_or_default() {
             number @ (Value::Int(_) | Value::Float(_)) => cell_text(&number),
             other => guarded(cell_text(&other)),
@@ -54,7 +54,7 @@ impl Table<'_> {
     /// The range with a row of headings and a column of names. The byte-order mark tells Excel that the text is UTF-8.
     pub fn to_csv(self) -> String {
         let corner = if self.rows.iter().all(|row| row.as_type().is_some()) { "type" } else { "id" };
-        let headings = std::iter::once(corner.into()).chain(self.columns.iter().map(Column::to_string)).collect();
+        let headings = std::iter::once(corner.into()).chain(self.columns.iter().map(MatrixColumn::to_string)).collect();
         let rows =
             self.rows.iter().map(|row| std::iter::once(guarded(row.to_string())).chain(self.texts(row)).collect());
         format!("\u{feff}{}", write_delimited(b',', std::iter::once(headings).chain(rows)))
@@ -62,8 +62,8 @@ impl Table<'_> {
 
     /// Plans to write what a person typed to every cell. In a range, cells of a component that the row lacks are
     /// skipped.
-    pub fn typed(&self, text: &str) -> Plan {
-        let mut plan = Plan::default();
+    pub fn typed(&self, text: &str) -> TablePlan {
+        let mut plan = TablePlan::default();
         let is_range = self.rows.len() * self.columns.len() > 1;
         for (row, column) in self.cells() {
             if let Some(field) = column.schema(&self.model.schemas) {
@@ -81,8 +81,8 @@ impl Table<'_> {
     }
 
     /// Plans to turn every component and every boolean field on, or off.
-    pub fn switched(&self, is_on: bool) -> Plan {
-        let mut plan = Plan::default();
+    pub fn switched(&self, is_on: bool) -> TablePlan {
+        let mut plan = TablePlan::default();
         let switches = self.cells().filter(|(row, column)| matches!(self.value(row, column), Some(Value::Bool(_))));
         for (row, column) in switches {
             plan.add_value(self.model, row, column, Value::Bool(is_on));
@@ -91,8 +91,8 @@ impl Table<'_> {
     }
 
     /// Plans to copy the first row's values to each other row that has the component.
-    pub fn filled_down(&self) -> Plan {
-        let mut plan = Plan::default();
+    pub fn filled_down(&self) -> TablePlan {
+        let mut plan = TablePlan::default();
         for (row, column) in self.cells().filter(|(row, column)| self.value(row, column).is_some()) {
             if let Some(value) = self.value(&self.rows[0], column) {
                 plan.add_value(self.model, row, column, value);

@@ -7,16 +7,16 @@ use weft_engine::tooling::suggestion;
 
 use super::Table;
 use super::cells::find_name;
-use super::column::Column;
+use super::column::MatrixColumn;
 use super::delimited::read_delimited;
 use super::numbers::DecimalMarks;
-use super::plan::Plan;
+use super::plan::TablePlan;
 use crate::document::error::{Edited, TableError};
 
 impl Table<'_> {
     /// Plans a paste. Text with headings goes to the rows and columns that it names. Other text starts at the cell
     /// `corner`, and a single value fills the `selected` number of rows and columns.
-    pub fn pasted(&self, text: &str, corner: (usize, usize), selected: (usize, usize)) -> Plan {
+    pub fn pasted(&self, text: &str, corner: (usize, usize), selected: (usize, usize)) -> TablePlan {
         if let Ok(plan) = self.imported(text) {
             return plan;
         }
@@ -37,7 +37,7 @@ impl Table<'_> {
         } else {
             read_delimited(text, delimiter)
         };
-        let is_heading = |(cell, column): (&String, &Column)| {
+        let is_heading = |(cell, column): (&String, &MatrixColumn)| {
             normalize_heading(cell) == column.to_string()
                 || column.field.as_ref().is_some_and(|field| normalize_heading(cell) == *field)
         };
@@ -55,7 +55,7 @@ impl Table<'_> {
         {
             lines = vec![vec![only.clone(); selected.1]; selected.0];
         }
-        let mut plan = Plan::default();
+        let mut plan = TablePlan::default();
         let marks = decimal_marks_of(&lines, delimiter);
         for (line, row) in lines.iter().zip(rows) {
             for (cell, column) in line.iter().zip(columns) {
@@ -64,7 +64,7 @@ impl Table<'_> {
         }
         let widest = lines.iter().map(Vec::len).max().unwrap_or(0);
         if lines.len() > rows.len() || widest > columns.len() {
-            plan.doubts.push(format!(
+            plan.warnings.push(format!(
                 "The text is {} by {widest} cells, and from here the matrix has {} by {}",
                 lines.len(),
                 rows.len(),
@@ -75,12 +75,14 @@ impl Table<'_> {
     }
 
     /// Plans the import of a table that has headings such as `loot.coins`, and the names of rows in its first column.
-    pub fn imported(&self, text: &str) -> Edited<Plan> {
+    pub fn imported(&self, text: &str) -> Edited<TablePlan> {
         let model = self.model;
         let all: Vec<_> = model
             .schemas
             .iter()
-            .flat_map(|schema| std::iter::once(Column::of_component(&schema.name)).chain(Column::of_fields(schema)))
+            .flat_map(|schema| {
+                std::iter::once(MatrixColumn::of_component(&schema.name)).chain(MatrixColumn::of_fields(schema))
+            })
             .collect();
         let column_of = |cell: &str| {
             let wanted = normalize_heading(cell);
@@ -103,14 +105,16 @@ impl Table<'_> {
         let found = [b'\t', b';', b','].into_iter().find_map(find_headings);
         let (top, lines, delimiter) = found.ok_or(TableError::NoHeadings)?;
 
-        let mut plan = Plan::default();
+        let mut plan = TablePlan::default();
         let marks = decimal_marks_of(&lines[top + 1..], delimiter);
         let columns: Vec<_> = lines[top].iter().skip(1).map(|cell| column_of(cell)).collect();
         for (cell, _) in
             lines[top].iter().skip(1).zip(&columns).filter(|(cell, column)| column.is_none() && !cell.trim().is_empty())
         {
-            plan.doubts
-                .push(format!("There is no column `{cell}`{}", suggestion(cell, all.iter().map(Column::to_string))));
+            plan.warnings.push(format!(
+                "There is no column `{cell}`{}",
+                suggestion(cell, all.iter().map(MatrixColumn::to_string))
+            ));
         }
         let mut seen = BTreeSet::new();
         for (number, line) in
@@ -118,13 +122,13 @@ impl Table<'_> {
         {
             match find_name(line[0].trim_start_matches('\''), "row", names.iter()) {
                 Ok(_) if line.iter().skip(lines[top].len()).any(|cell| !cell.trim().is_empty()) => {
-                    plan.doubts.push(format!(
+                    plan.warnings.push(format!(
                         "Line {} has more cells than there are headings; is a decimal comma not in quotes?",
                         number + 1
                     ));
                 }
                 Ok(name) if !seen.insert(name) => {
-                    plan.doubts.push(format!("Line {}: `{name}` has had a line already", number + 1))
+                    plan.warnings.push(format!("Line {}: `{name}` has had a line already", number + 1))
                 }
                 Ok(name) => {
                     let row = self.rows.iter().zip(&names).find(|(_, known)| *known == name).map(|(row, _)| row);
@@ -134,7 +138,7 @@ impl Table<'_> {
                         plan.add_text(model, row, column, cell, marks);
                     }
                 }
-                Err(cause) => plan.doubts.push(format!("Line {}: {cause}", number + 1)),
+                Err(cause) => plan.warnings.push(format!("Line {}: {cause}", number + 1)),
             }
         }
         Ok(plan.with_inheritance_warnings(model))

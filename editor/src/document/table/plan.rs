@@ -6,38 +6,41 @@ use std::fmt::Display;
 use weft_engine::prelude::*;
 
 use super::cells::{needs_formula_guard, parse_bool, parse_cell};
-use super::column::Column;
+use super::column::MatrixColumn;
 use super::numbers::DecimalMarks;
 use crate::document::edits::Draft;
 use crate::document::error::{Edited, TableError};
-use crate::document::model::{Model, Presence, Subject};
+use crate::document::model::{EditSubject, Model, Presence};
 
 /// The cells that would be written, and warnings about the cells that are left out.
 #[derive(Clone, Default)]
-// RENAME: TablePlan
-pub struct Plan {
+pub struct TablePlan {
     /// The cells that change, each with its new value.
-    pub writes: Vec<(Subject, Column, Value)>,
+    pub writes: Vec<(EditSubject, MatrixColumn, Value)>,
     /// What is left out or ambiguous, in words for a designer.
-    // RENAME: warnings
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
     /// Cells that would inherit a written value although the text gives them their old value. Each has a warning.
-    // RENAME: inheriting_cells
-    pub held_back: Vec<(Subject, Column, Value)>,
-    unchanged: Vec<(Subject, Column, Value)>,
+    pub inheriting_cells: Vec<(EditSubject, MatrixColumn, Value)>,
+    unchanged: Vec<(EditSubject, MatrixColumn, Value)>,
 }
 
-impl Plan {
+impl TablePlan {
     /// Plans to write a parsed value to a cell, or warns of the error.
-    pub(super) fn add(&mut self, model: &Model, row: &Subject, column: &Column, value: Result<Value, impl Display>) {
+    pub(super) fn add(
+        &mut self,
+        model: &Model,
+        row: &EditSubject,
+        column: &MatrixColumn,
+        value: Result<Value, impl Display>,
+    ) {
         match value {
             Ok(value) => self.add_value(model, row, column, value),
-            Err(cause) => self.doubts.push(format!("{}, {column}: {cause}", model.label(row))),
+            Err(cause) => self.warnings.push(format!("{}, {column}: {cause}", model.label(row))),
         }
     }
 
     /// Plans to write a value to a cell.
-    pub(super) fn add_value(&mut self, model: &Model, row: &Subject, column: &Column, value: Value) {
+    pub(super) fn add_value(&mut self, model: &Model, row: &EditSubject, column: &MatrixColumn, value: Value) {
         // A cell that has the value already is left alone, or a round trip would turn inherited values into overrides.
         let current = model.spec(row).and_then(|spec| column.read(&spec));
         let is_unchanged = current.is_some_and(|current| current.to_json() == value.to_json());
@@ -46,7 +49,14 @@ impl Plan {
     }
 
     /// Plans to write a text to a cell. An empty text is skipped, unless the field can be empty.
-    pub(super) fn add_text(&mut self, model: &Model, row: &Subject, column: &Column, text: &str, marks: DecimalMarks) {
+    pub(super) fn add_text(
+        &mut self,
+        model: &Model,
+        row: &EditSubject,
+        column: &MatrixColumn,
+        text: &str,
+        marks: DecimalMarks,
+    ) {
         let text = text.strip_prefix('\'').filter(|rest| needs_formula_guard(rest)).unwrap_or(text);
         let has_component = model.spec(row).is_some_and(|spec| spec.component(&column.component).is_some());
         let can_be_empty =
@@ -83,11 +93,11 @@ impl Plan {
                 .iter()
                 .find_map(|layer| Some((&layer.owner, written.get(&(&layer.owner, &column))?)))
             {
-                self.doubts.push(format!(
+                self.warnings.push(format!(
                     "{}, {column}: it would follow {provider} to {new}, but the text has {value}",
                     model.label(&row)
                 ));
-                self.held_back.push((row, column, value));
+                self.inheriting_cells.push((row, column, value));
             }
         }
         self

@@ -3,7 +3,7 @@
 use weft_engine::prelude::*;
 
 use super::{level, open, placed};
-use crate::document::{Journal, Presence, Recovered, Scope, Subject};
+use crate::document::{EditScope, EditSubject, Journal, Presence, RecoveredWork};
 
 const BAT: (&str, &str) = ("entities/bat.json", "{ components: { health: { current: 10 } } }");
 const ONE_BAT: (&str, &str) =
@@ -17,7 +17,7 @@ const SWITCH_AND_DOOR: (&str, &str) = (
 #[test]
 fn an_override_survives_matching_its_type() {
     let mut bench = open(&[BAT, ONE_BAT]);
-    let bat = Subject::of_type("bat");
+    let bat = EditSubject::of_type("bat");
     bench.set(&bat, "health.current", Value::Int(20)).save_and_reopen().set(&bat, "health.current", Value::Int(10));
     assert_eq!(bench.get(&placed("b1"), "health.current"), "20");
 }
@@ -26,7 +26,7 @@ fn an_override_survives_matching_its_type() {
 fn moving_one_entity_changes_one_line_and_all_else_stays_as_it_was_written() {
     let text = "\u{feff}{\r\n  // the cave\r\n  entities: [\r\n    { id: 'a', components: { transform: { position: [0.1, 2] }, wings: { span: 1.23456789012 } } }, // first\r\n    { components: { transform: { rotation: 0.10, tilt: 1 } }, id: 'b' },\r\n  ],\r\n}\r\n";
     let mut bench = open(&[("worlds/level.json", text)]);
-    bench.edit(|draft| draft.shift(&placed("a"), Vec2::Y));
+    bench.edit(|draft| draft.translate(&placed("a"), Vec2::Y));
     assert_eq!(
         bench.save_and_reopen().on_disk("worlds/level.json"),
         text.replace("[0.1, 2]", "[0.1, 3]").replace('\u{feff}', "")
@@ -38,7 +38,8 @@ fn a_broken_project_opens_and_an_edit_loses_none_of_its_references() {
     let text = "{ entities: [{ id: 'a', type: 'gone', components: { transform: { rotation: 1 }, sprite: { image: 'assets/gone.png' } } }] }";
     let mut bench = open(&[("worlds/level.json", text), ("entities/bat.json", "{ broken")]);
     bench.set(&placed("a"), "transform.rotation", Value::Int(2));
-    let refusal = bench.project.edit("", |draft| draft.add_component(&Subject::of_type("bat"), "health")).unwrap_err();
+    let refusal =
+        bench.project.edit("", |draft| draft.add_component(&EditSubject::of_type("bat"), "health")).unwrap_err();
     assert_eq!(refusal.to_string(), "entities/bat.json is not valid JSON; mend it in a text editor first");
     assert_eq!(bench.save_and_reopen().on_disk("worlds/level.json"), text.replace("rotation: 1", "rotation: 2"));
     assert_eq!(bench.on_disk("entities/bat.json"), "{ broken");
@@ -47,7 +48,7 @@ fn a_broken_project_opens_and_an_edit_loses_none_of_its_references() {
 #[test]
 fn a_cell_goes_through_each_presence_and_reverting_leaves_no_trace() {
     let mut bench = open(&[BAT, ("entities/boss.json", "{ extends: 'bat' }")]);
-    let (boss, bat) = (Subject::of_type("boss"), Subject::of_type("bat"));
+    let (boss, bat) = (EditSubject::of_type("boss"), EditSubject::of_type("bat"));
     let presence = |bench: &super::Bench, name| {
         bench.project.model().layers(&boss).presence(bench.project.model().schemas.get(name).unwrap())
     };
@@ -74,7 +75,7 @@ fn a_cell_goes_through_each_presence_and_reverting_leaves_no_trace() {
 fn applying_an_override_moves_it_into_the_type() {
     let mut bench = open(&[BAT, ONE_BAT]);
     bench.edit(|draft| draft.apply_to_type(&placed("b1"), "health", "current"));
-    assert_eq!(bench.get(&Subject::of_type("bat"), "health.current"), "20");
+    assert_eq!(bench.get(&EditSubject::of_type("bat"), "health.current"), "20");
     assert_eq!(bench.text("worlds/level.json"), "{ entities: [{ id: 'b1', type: 'bat' }] }");
 }
 
@@ -95,7 +96,7 @@ fn entities_pasted_into_another_world_or_a_type_keep_the_links_among_them() {
     let mut bench = open(&[SWITCH_AND_DOOR, ("worlds/other.json", "{}"), BAT]);
     let both = bench.project.model().copy(&[placed("door"), placed("switch")]);
     let alone = bench.project.model().copy(&[placed("switch")]);
-    for scope in [Scope::World("other".into()), Scope::Type("bat".into())] {
+    for scope in [EditScope::World("other".into()), EditScope::Type("bat".into())] {
         let pasted = bench.edit(|draft| draft.paste(&scope, &alone));
         assert_eq!(bench.get(&pasted[0], "trigger.to"), "null");
         let pasted = bench.edit(|draft| draft.paste(&scope, &both));
@@ -108,8 +109,11 @@ fn entities_pasted_into_another_world_or_a_type_keep_the_links_among_them() {
 fn a_type_made_from_a_selection_keeps_places_and_links() {
     let mut bench = open(&[SWITCH_AND_DOOR]);
     let gate = bench.edit(|draft| draft.make_type(&[placed("door"), placed("switch")], "gate"));
-    assert_eq!(bench.get(&Subject::of_type("gate").part("switch"), "trigger.to"), "./door");
-    assert_eq!(bench.project.model().specs(&level()).global(&gate.part("door").id).position, Vec2::new(100.0, 0.0));
+    assert_eq!(bench.get(&EditSubject::of_type("gate").child("switch"), "trigger.to"), "./door");
+    assert_eq!(
+        bench.project.model().specs(&level()).global_transform(&gate.child("door").id).position,
+        Vec2::new(100.0, 0.0)
+    );
     bench.assert_sound();
 
     bench.project.go_to(0);
@@ -118,7 +122,7 @@ fn a_type_made_from_a_selection_keeps_places_and_links() {
         [bench.get(&placed("switch"), "trigger.to"), bench.get(&placed("switch"), "transform.position")],
         ["door", "[20,0]"]
     );
-    assert_eq!(bench.get(&Subject::of_type("lever"), "trigger.to"), "null");
+    assert_eq!(bench.get(&EditSubject::of_type("lever"), "trigger.to"), "null");
     bench.assert_sound();
 }
 
@@ -128,11 +132,13 @@ fn a_new_parent_leaves_an_entity_where_it_is_and_no_circle_can_be_made() {
     bench.edit(|draft| draft.reparent(&[placed("switch")], Some(&placed("door"))));
     assert_eq!(bench.get(&placed("switch"), "transform.position"), "[-80,0]");
     assert!(bench.project.edit("", |draft| draft.reparent(&[placed("door")], Some(&placed("switch")))).is_err());
-    assert!(bench.project.edit("", |draft| draft.set_type(&Subject::of_type("bat"), Some(&"boss".into()))).is_err());
+    assert!(
+        bench.project.edit("", |draft| draft.set_type(&EditSubject::of_type("bat"), Some(&"boss".into()))).is_err()
+    );
     assert!(
         bench
             .project
-            .edit("", |draft| draft.place(&Scope::Type("bat".into()), Some(&"boss".into()), Vec2::ZERO))
+            .edit("", |draft| draft.place(&EditScope::Type("bat".into()), Some(&"boss".into()), Vec2::ZERO))
             .is_err()
     );
 }
@@ -150,7 +156,7 @@ fn one_gesture_is_one_step_and_cancelling_it_keeps_what_could_be_redone() {
     let mut bench = open(&[BAT, ONE_BAT]);
     let drag = |bench: &mut super::Bench| {
         for x in 1..4 {
-            bench.project.edit("Move", |draft| draft.shift(&placed("b1"), Vec2::X * x as f32)).unwrap();
+            bench.project.edit("Move", |draft| draft.translate(&placed("b1"), Vec2::X * x as f32)).unwrap();
         }
     };
     drag(&mut bench);
@@ -166,7 +172,11 @@ fn one_gesture_is_one_step_and_cancelling_it_keeps_what_could_be_redone() {
 #[test]
 fn a_file_that_cannot_be_written_leaves_every_file_old_and_the_work_unsaved() {
     let mut bench = open(&[BAT, ONE_BAT]);
-    bench.set(&Subject::of_type("bat"), "health.max", Value::Int(1)).set(&placed("b1"), "health.max", Value::Int(2));
+    bench.set(&EditSubject::of_type("bat"), "health.max", Value::Int(1)).set(
+        &placed("b1"),
+        "health.max",
+        Value::Int(2),
+    );
     let path = bench.folder.path().join(ONE_BAT.0);
     let (writable, mut locked) = (path.metadata().unwrap().permissions(), path.metadata().unwrap().permissions());
     locked.set_readonly(true);
@@ -198,13 +208,13 @@ fn unsaved_work_is_offered_once_its_editor_is_gone_and_merges_with_newer_files()
     let home = tempfile::tempdir().unwrap();
     let journal = Journal::start(home.path(), &bench.project.root).unwrap();
     bench.edit(|draft| draft.create_world("never saved"));
-    journal.note(&bench.set(&placed("b1"), "health.max", Value::Int(7)).project);
-    assert!(Recovered::find(home.path(), &bench.project.root).is_none());
+    journal.record(&bench.set(&placed("b1"), "health.max", Value::Int(7)).project);
+    assert!(RecoveredWork::find(home.path(), &bench.project.root).is_none());
     drop(journal);
 
     bench.write(ONE_BAT.0, &ONE_BAT.1.replace("20", "30"));
     bench.project = bench.second_editor();
-    bench.project.recover(&Recovered::find(home.path(), bench.folder.path()).unwrap());
+    bench.project.recover(&RecoveredWork::find(home.path(), bench.folder.path()).unwrap());
     assert!(bench.project.model().worlds.contains_key("never saved"));
     assert_eq!(["health.current", "health.max"].map(|field| bench.get(&placed("b1"), field)), ["30", "7"]);
 }

@@ -5,7 +5,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::Runner;
 
 use super::{Bench, open};
-use crate::document::{Doubts, IdChange, Scope};
+use crate::document::{EditScope, IdChange, UncertainUses};
 
 const SCRIPT: &str = r#"fn on_ring(msg) {
     goto_world("cave", #{ at: "gate" });
@@ -41,7 +41,7 @@ impl Bench {
     /// Changes an id, checks that the playtests pass, and returns the lines of the uncertain uses.
     fn change_id(&mut self, world: Option<&str>, old: &str, new: &str) -> Vec<usize> {
         let change = IdChange::new(self.project.model(), world, old, new).unwrap();
-        let uncertain_uses = self.edit(|draft| draft.change_id(&change, Doubts::Stay));
+        let uncertain_uses = self.edit(|draft| draft.change_id(&change, UncertainUses::Keep));
         self.assert_sound();
         let model = self.project.model();
         for file in model.playtests().values() {
@@ -50,7 +50,7 @@ impl Bench {
             let mut runner = Runner::new(game, Saves::default(), Some(playtest));
             assert_eq!((runner.play_through(), runner.game.take_outbox().diagnostics), (vec![], vec![]));
         }
-        uncertain_uses.iter().map(|found| found.place.line).collect()
+        uncertain_uses.iter().map(|found| found.location.line).collect()
     }
 
     fn json(&self, path: &str, pointer: &str) -> Json {
@@ -72,7 +72,7 @@ impl Bench {
 fn an_id_that_another_world_has_too_changes_only_where_it_means_this_one() {
     let mut bench = open(&FILES);
     assert_eq!(bench.change_id(Some("cave"), "gate", "arch"), [4]);
-    let get = |world: &str, id, path| bench.get(&Scope::World(world.into()).subject(id), path);
+    let get = |world: &str, id, path| bench.get(&EditScope::World(world.into()).subject(id), path);
     assert_eq!([get("level", "portal", "portal.at"), get("cave", "back", "portal.at")], ["arch", "gate"]);
     assert_eq!([get("level", "lever", "trigger.to"), get("cave", "lever", "trigger.to")], ["gate", "arch"]);
     assert_eq!(bench.text("components/portal.rhai"), SCRIPT.replacen("gate", "arch", 1));

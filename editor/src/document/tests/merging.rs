@@ -99,7 +99,7 @@ fn write_outside(bench: &mut super::Bench, watcher: &Watcher, text: &str) {
     std::fs::rename(bench.folder.path().join("worlds/.level.tmp"), bench.folder.path().join("worlds/level.json"))
         .unwrap();
     let mut tries = std::iter::repeat_with(|| std::thread::sleep(std::time::Duration::from_millis(5))).take(12_000);
-    assert!(tries.any(|()| !bench.project.follow(watcher).is_empty()));
+    assert!(tries.any(|()| !bench.project.sync_from_disk(watcher).is_empty()));
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod updates;
 
 use weft_engine::prelude::*;
 
-use super::{Draft, Edited, Model, Project, Scope, Subject};
+use super::{Draft, EditScope, EditSubject, Edited, Model, Project};
 
 /// A project in a temporary folder.
 struct Bench {
@@ -46,11 +46,11 @@ fn bare_model() -> Model {
     Model::new(&Engine::new(|_| {}), Files::default())
 }
 
-fn level() -> Scope {
-    Scope::World("level".into())
+fn level() -> EditScope {
+    EditScope::World("level".into())
 }
 
-fn placed(id: &str) -> Subject {
+fn placed(id: &str) -> EditSubject {
     level().subject(id)
 }
 
@@ -63,14 +63,14 @@ impl Bench {
     }
 
     #[track_caller]
-    fn set(&mut self, subject: &Subject, path: &str, value: Value) -> &mut Self {
+    fn set(&mut self, subject: &EditSubject, path: &str, value: Value) -> &mut Self {
         let (component, field) = path.split_once('.').unwrap();
         self.edit(|draft| draft.set_field(subject, component, field, value));
         self
     }
 
     #[track_caller]
-    fn get(&self, subject: &Subject, path: &str) -> String {
+    fn get(&self, subject: &EditSubject, path: &str) -> String {
         let (component, field) = path.split_once('.').unwrap();
         self.project.model().spec(subject).unwrap().component(component).unwrap().get(field).unwrap().to_string()
     }

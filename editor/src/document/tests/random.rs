@@ -5,7 +5,9 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{File, comments, format};
 
 use super::{Bench, bare_model, level, open, tables};
-use crate::document::{Change, Doubts, Draft, EditError, Edited, Kind, Scope, Subject, merge_for_git};
+use crate::document::{
+    Draft, EditError, EditScope, EditSubject, Edited, FieldChange, SymbolKind, UncertainUses, merge_for_git,
+};
 
 const WORLD: &str = "\u{feff}// A level.\r\n{ entities: [\r\n  { id: 'a', type: 'boss', components: { trigger: { to: 'b' } } }, // first\r\n  { id: 'b', parent: 'a', components: { transform: { position: { x: 0.10, y: 2 } } } },\r\n  { id: 'c', tags: ['x'], },\r\n] }";
 const FILES: [(&str, &str); 5] = [
@@ -17,7 +19,7 @@ const FILES: [(&str, &str); 5] = [
 ];
 
 /// Any one edit in a scope. It may be refused.
-fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &Scope, renames: bool) -> Edited {
+fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &EditScope, renames: bool) -> Edited {
     let model = draft.model.clone();
     let name = format!("n{}", random.u32(..));
     let subjects: Vec<_> = model.specs(scope).keys().map(|id| scope.subject(id)).collect();
@@ -39,14 +41,14 @@ fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &Scope, renames: bool
         7 => draft.set_field(one, "health", "max", Value::Int(random.i64(0..99))),
         8 => draft.revert_field(one, "health", "max"),
         9 => draft.set_tag(one, random.choice(["x", "y"]).unwrap(), random.bool()),
-        10 => draft.shift(one, Vec2::splat(random.f32())),
+        10 => draft.translate(one, Vec2::splat(random.f32())),
         11 => draft.set_field(one, "trigger", "to", Value::Link(other.id.clone())),
-        12 => draft.edit_field(one, "lock", "pass", &Change::Insert(0, name.as_str().into()).into()),
+        12 => draft.edit_field(one, "lock", "pass", &FieldChange::Insert(0, name.as_str().into()).into()),
         13 => draft.set_type(one, ty),
         14 => draft.make_type(&both, &name).map(drop),
-        15 => {
-            draft.rename(&Kind::Type.named(ty.ok_or(EditError::other("no type"))?), &name, true, Doubts::Stay).map(drop)
-        }
+        15 => draft
+            .rename(&SymbolKind::Type.named(ty.ok_or(EditError::other("no type"))?), &name, true, UncertainUses::Keep)
+            .map(drop),
         _ => draft.apply_to_type(one, "health", "max"),
     }
 }
@@ -68,9 +70,10 @@ fn any_edits_read_back_as_they_were_made_and_all_undone_save_the_original_bytes(
         let mut random = Rng::with_seed(seed);
         let original = all_bytes(&bench);
         for _ in 0..25 {
-            let type_scope = Scope::Type(random.choice(bench.project.model().types.keys()).unwrap().clone());
-            let scope =
-                random.choice([level(), level(), Scope::World("bare".into()), type_scope, Scope::Game]).unwrap();
+            let type_scope = EditScope::Type(random.choice(bench.project.model().types.keys()).unwrap().clone());
+            let scope = random
+                .choice([level(), level(), EditScope::World("bare".into()), type_scope, EditScope::Game])
+                .unwrap();
             _ = bench.project.edit("Edit", |draft| random_edit(draft, &mut random, &scope, true));
             bench.project.end_gesture();
             match random.u8(..12) {
@@ -185,9 +188,9 @@ fn mangled_text_never_panics_the_formatter_the_merge_the_clipboard_or_a_table() 
         }
         merge_for_git(&bare_model(), WORLD.as_bytes(), text.as_bytes(), WORLD.replace("'x'", "'y'").as_bytes());
         let plan = tables::with_table(&bench, |table| table.pasted(&text, (0, 0), (2, 2)));
-        _ = bench
-            .project
-            .edit("Edit", |draft| plan.apply(draft).and_then(|()| draft.paste(&Subject::of_type("rock").scope, &text)));
+        _ = bench.project.edit("Edit", |draft| {
+            plan.apply(draft).and_then(|()| draft.paste(&EditSubject::of_type("rock").scope, &text))
+        });
         bench.project.cancel_gesture();
         bench.project.model().mentions(&File::new("components/loot.rhai", &text), &mut drop);
     }

@@ -3,7 +3,7 @@
 use weft_engine::prelude::Engine;
 
 use super::{Bench, open};
-use crate::document::{Doubts, IdChange, Kind, Vocabulary};
+use crate::document::{IdChange, SymbolIndex, SymbolKind, UncertainUses};
 
 const SCRIPT: &str = r#"// loot and gold
 fn on_rob(msg) {
@@ -47,20 +47,20 @@ fn leftovers(bench: &Bench, word: &str) -> Vec<(String, usize)> {
 fn each_kind_of_name_is_followed_everywhere_and_one_undo_reverses_it() {
     let in_script = |count| vec![("components/loot.rhai".to_owned(), count)];
     let cases = [
-        (Kind::Type.named("bat"), "foes/moth", vec![], 0),
-        (Kind::World.named("cave"), "den", vec![], 0),
-        (Kind::Asset.named("assets/a.ttf"), "assets/fonts/b.ttf", vec![], 0),
-        (Kind::Tag.named("rich"), "wealthy", vec![], 0),
-        (Kind::Message.named("rob"), "steal", vec![], 0),
-        (Kind::Action.named("dig"), "mine", vec![], 0),
-        (Kind::Case("loot.rarity".into()).named("rare"), "epic", vec![], 0),
+        (SymbolKind::Type.named("bat"), "foes/moth", vec![], 0),
+        (SymbolKind::World.named("cave"), "den", vec![], 0),
+        (SymbolKind::Asset.named("assets/a.ttf"), "assets/fonts/b.ttf", vec![], 0),
+        (SymbolKind::Tag.named("rich"), "wealthy", vec![], 0),
+        (SymbolKind::Message.named("rob"), "steal", vec![], 0),
+        (SymbolKind::Action.named("dig"), "mine", vec![], 0),
+        (SymbolKind::Case("loot.rarity".into()).named("rare"), "epic", vec![], 0),
         // The comment, the key of a message's data and the template's text stay. The key is an uncertain use.
-        (Kind::Field("loot".into()).named("gold"), "coins", in_script(3), 1),
-        (Kind::Component.named("loot"), "purse", vec![("components/purse.rhai".to_owned(), 1)], 0),
+        (SymbolKind::Field("loot".into()).named("gold"), "coins", in_script(3), 1),
+        (SymbolKind::Component.named("loot"), "purse", vec![("components/purse.rhai".to_owned(), 1)], 0),
     ];
     for (symbol, new, left, uncertain_uses) in cases {
         let mut bench = open(&FILES);
-        let found = bench.edit(|draft| draft.rename(&symbol, new, false, Doubts::Stay));
+        let found = bench.edit(|draft| draft.rename(&symbol, new, false, UncertainUses::Keep));
         bench.assert_sound();
         assert_eq!((leftovers(&bench, &symbol.name), found.len()), (left, uncertain_uses), "{symbol}");
         assert!(!leftovers(&bench, "/* many */").is_empty());
@@ -77,11 +77,11 @@ fn a_saved_game_loads_after_a_rename() {
     let holder = game.world().find("game").unwrap();
     game.world_mut().set_field(holder, "loot", "gold", &Value::Int(42));
     for (symbol, new) in [
-        (Kind::Field("loot".into()).named("gold"), "coins"),
-        (Kind::Component.named("loot"), "purse"),
-        (Kind::World.named("cave"), "den"),
+        (SymbolKind::Field("loot".into()).named("gold"), "coins"),
+        (SymbolKind::Component.named("loot"), "purse"),
+        (SymbolKind::World.named("cave"), "den"),
     ] {
-        bench.edit(|draft| draft.rename(&symbol, new, true, Doubts::Stay));
+        bench.edit(|draft| draft.rename(&symbol, new, true, UncertainUses::Keep));
     }
     let loaded =
         Game::load(&Engine::new(|_| {}).load(&bench.save_and_reopen().project.model().files), &game.save()).unwrap();
@@ -92,17 +92,20 @@ fn a_saved_game_loads_after_a_rename() {
 fn what_the_engine_owns_and_names_that_are_taken_are_refused() {
     let mut bench = open(&FILES);
     let cases = [
-        (Kind::Component.named("sprite"), "art"),
-        (Kind::Message.named("damage"), "harm"),
-        (Kind::Action.named("jump"), "hop"),
-        (Kind::Message.named("rob"), "touch"),
-        (Kind::Component.named("loot"), "if"),
-        (Kind::Type.named("bat"), "Boss"),
-        (Kind::Type.named("bat"), "../x"),
-        (Kind::Asset.named("assets/a.ttf"), "assets/a.png"),
+        (SymbolKind::Component.named("sprite"), "art"),
+        (SymbolKind::Message.named("damage"), "harm"),
+        (SymbolKind::Action.named("jump"), "hop"),
+        (SymbolKind::Message.named("rob"), "touch"),
+        (SymbolKind::Component.named("loot"), "if"),
+        (SymbolKind::Type.named("bat"), "Boss"),
+        (SymbolKind::Type.named("bat"), "../x"),
+        (SymbolKind::Asset.named("assets/a.ttf"), "assets/a.png"),
     ];
     for (symbol, new) in cases {
-        assert!(bench.project.edit("", |draft| draft.rename(&symbol, new, false, Doubts::Stay)).is_err(), "{symbol}");
+        assert!(
+            bench.project.edit("", |draft| draft.rename(&symbol, new, false, UncertainUses::Keep)).is_err(),
+            "{symbol}"
+        );
     }
 }
 
@@ -128,20 +131,21 @@ fn a_rename_replaces_no_file_and_captures_no_other_name() {
     ];
     let mut bench = open(&files);
     let cases = [
-        (Kind::Component.named("bag"), "sack", "components/ai/sack.rhai"),
-        (Kind::Component.named("bag"), "pouch", "addons/off/components/pouch.json"),
-        (Kind::Type.named("a"), "b", "addons/off/entities/b.json"),
-        (Kind::Type.named("twin"), "Twin", "entities/Twin.json"),
-        (Kind::World.named("level"), "bonus", "addons/off/worlds/Bonus.json"),
-        (Kind::Asset.named("assets/a.ttf"), "assets/B.ttf", "addons/off/assets/b.ttf"),
-        (Kind::Case("bag.size".into()).named("big"), "Small", "`small` is taken"),
-        (Kind::Case("bag.size".into()).named("big"), "huge", "in an add-on that is off"),
-        (Kind::Field("bag".into()).named("size"), "mass", "in an add-on that is off"),
-        (Kind::Field("bag".into()).named("size"), "coins", "`purse` has a field `coins`"),
-        (Kind::Field("bag".into()).named("size"), "unknown", "has both"),
+        (SymbolKind::Component.named("bag"), "sack", "components/ai/sack.rhai"),
+        (SymbolKind::Component.named("bag"), "pouch", "addons/off/components/pouch.json"),
+        (SymbolKind::Type.named("a"), "b", "addons/off/entities/b.json"),
+        (SymbolKind::Type.named("twin"), "Twin", "entities/Twin.json"),
+        (SymbolKind::World.named("level"), "bonus", "addons/off/worlds/Bonus.json"),
+        (SymbolKind::Asset.named("assets/a.ttf"), "assets/B.ttf", "addons/off/assets/b.ttf"),
+        (SymbolKind::Case("bag.size".into()).named("big"), "Small", "`small` is taken"),
+        (SymbolKind::Case("bag.size".into()).named("big"), "huge", "in an add-on that is off"),
+        (SymbolKind::Field("bag".into()).named("size"), "mass", "in an add-on that is off"),
+        (SymbolKind::Field("bag".into()).named("size"), "coins", "`purse` has a field `coins`"),
+        (SymbolKind::Field("bag".into()).named("size"), "unknown", "has both"),
     ];
     for (symbol, new, cause) in cases {
-        let refusal = bench.project.edit("", |draft| draft.rename(&symbol, new, true, Doubts::Stay)).unwrap_err();
+        let refusal =
+            bench.project.edit("", |draft| draft.rename(&symbol, new, true, UncertainUses::Keep)).unwrap_err();
         assert!(refusal.to_string().contains(cause), "{refusal}");
     }
 }
@@ -150,13 +154,16 @@ fn a_rename_replaces_no_file_and_captures_no_other_name() {
 fn a_name_that_a_script_could_not_hold_is_refused() {
     let mut bench = open(&FILES);
     let cases = [
-        (Kind::Component.named("loot"), &["parent", "children", "type", "world_position", "switch"][..]),
-        (Kind::Field("loot".into()).named("gold"), &["print", "in", "this", "true"]),
-        (Kind::Tag.named("rich"), &["a\"b", "a\\n", "a`b", "${a}"]),
+        (SymbolKind::Component.named("loot"), &["parent", "children", "type", "world_position", "switch"][..]),
+        (SymbolKind::Field("loot".into()).named("gold"), &["print", "in", "this", "true"]),
+        (SymbolKind::Tag.named("rich"), &["a\"b", "a\\n", "a`b", "${a}"]),
     ];
     for (symbol, names) in cases {
         for new in names {
-            assert!(bench.project.edit("", |draft| draft.rename(&symbol, new, false, Doubts::Stay)).is_err(), "{new}");
+            assert!(
+                bench.project.edit("", |draft| draft.rename(&symbol, new, false, UncertainUses::Keep)).is_err(),
+                "{new}"
+            );
         }
     }
 }
@@ -165,7 +172,7 @@ fn a_name_that_a_script_could_not_hold_is_refused() {
 fn a_file_that_calls_another_type_by_the_new_name_goes_on_meaning_that_one() {
     let world = ("worlds/level.json", "{ entities: [{ id: 'x', type: 'foe' }] }");
     let mut bench = open(&[("entities/bat.json", "{}"), ("entities/ogre.json", "{ was: ['foe'] }"), world]);
-    bench.edit(|draft| draft.rename(&Kind::Type.named("bat"), "foe", true, Doubts::Stay));
+    bench.edit(|draft| draft.rename(&SymbolKind::Type.named("bat"), "foe", true, UncertainUses::Keep));
     assert_eq!(bench.project.model().spec(&super::placed("x")).unwrap().type_name.as_deref(), Some("ogre"));
 }
 
@@ -174,25 +181,25 @@ fn each_certain_shape_of_code_follows() {
     let schema = "{ fields: { mood: { type: 'enum', values: ['calm', 'old'] } } }";
     let cases = [
         (
-            Kind::Tag.named("old"),
+            SymbolKind::Tag.named("old"),
             r#"nearest("old"); tagged(`old`); "old" in this.tile_tags(0, f(1)); this.tile_tags(0, 0).contains("old");"#,
         ),
-        (Kind::Tag.named("old"), "this.has_tag(NAME); tagged(global::NAME);"),
-        (Kind::Type.named("old"), r#"this.type == "old"; "old" != msg.other.type;"#),
-        (Kind::World.named("old"), r#"world_name() == "old"; switch world_name() { "old" => 1, _ => 2 }"#),
-        (Kind::Message.named("old"), "on_old(msg); this.on_old(msg);"),
+        (SymbolKind::Tag.named("old"), "this.has_tag(NAME); tagged(global::NAME);"),
+        (SymbolKind::Type.named("old"), r#"this.type == "old"; "old" != msg.other.type;"#),
+        (SymbolKind::World.named("old"), r#"world_name() == "old"; switch world_name() { "old" => 1, _ => 2 }"#),
+        (SymbolKind::Message.named("old"), "on_old(msg); this.on_old(msg);"),
         (
-            Kind::Case("c.mood".into()).named("old"),
+            SymbolKind::Case("c.mood".into()).named("old"),
             r#"switch this.c.mood { "calm" | "old" => 1 }; this.add("c", #{ mood: "old" });"#,
         ),
     ];
     for (symbol, code) in cases {
         let constant = if code.contains("NAME") { r#"const NAME = "old";"# } else { "" };
-        let handler = if symbol.kind == Kind::Message { "on_old" } else { "on_tick" };
+        let handler = if symbol.kind == SymbolKind::Message { "on_old" } else { "on_tick" };
         let script = format!("{constant} fn {handler}(msg) {{ {code} }}");
         let things = [("entities/old.json", "{ tags: ['old'] }"), ("worlds/old.json", "{}")];
         let mut bench = open(&[&things[..], &[("components/c.json", schema), ("components/c.rhai", &script)]].concat());
-        let uncertain_uses = bench.edit(|draft| draft.rename(&symbol, "fresh", false, Doubts::Stay));
+        let uncertain_uses = bench.edit(|draft| draft.rename(&symbol, "fresh", false, UncertainUses::Keep));
         assert_eq!((bench.text("components/c.rhai"), uncertain_uses.len()), (script.replace("old", "fresh"), 0));
     }
 }
@@ -201,7 +208,8 @@ fn each_certain_shape_of_code_follows() {
 fn a_constant_that_names_two_things_and_a_name_that_is_put_together_are_uncertain() {
     let script = r#"const BAT = "bat1"; fn on_tick(msg) { tagged(BAT); create(BAT, vec2(0, 0)); create("bat" + 1, vec2(0, 0)); create(`bat${1}`, vec2(0, 0)); }"#;
     let mut bench = open(&[("entities/bat1.json", "{}"), ("components/c.json", "{}"), ("components/c.rhai", script)]);
-    let uncertain_uses = bench.edit(|draft| draft.rename(&Kind::Type.named("bat1"), "moth", true, Doubts::Stay));
+    let uncertain_uses =
+        bench.edit(|draft| draft.rename(&SymbolKind::Type.named("bat1"), "moth", true, UncertainUses::Keep));
     assert_eq!((bench.text("components/c.rhai").as_str(), uncertain_uses.len()), (script, 3));
 }
 
@@ -218,11 +226,12 @@ fn keys_of_tables_and_free_text_are_uncertain_and_the_path_of_an_asset_follows_a
             &format!("{{ name: 'bat', components: {{ c: {{ kind: 'bat' }}, text: {{ text: 'bat' }}, {rules} }} }}"),
         ),
     ]);
-    let mut uncertain_uses = |symbol, new| bench.edit(|draft| draft.rename(&symbol, new, false, Doubts::Stay)).len();
+    let mut uncertain_uses =
+        |symbol, new| bench.edit(|draft| draft.rename(&symbol, new, false, UncertainUses::Keep)).len();
     let renames = [
-        (Kind::Type.named("bat"), "moth"),
-        (Kind::Message.named("poke"), "prod"),
-        (Kind::Asset.named("assets/a.wav"), "assets/b.wav"),
+        (SymbolKind::Type.named("bat"), "moth"),
+        (SymbolKind::Message.named("poke"), "prod"),
+        (SymbolKind::Asset.named("assets/a.wav"), "assets/b.wav"),
     ];
     assert_eq!(renames.map(|(symbol, new)| uncertain_uses(symbol, new)), [3, 1, 0]);
     assert_eq!(leftovers(&bench, "a.wav"), []);
@@ -243,10 +252,10 @@ fn uses_in_an_addon_that_is_off_and_in_the_settings_of_systems_follow() {
             "{ entities: [{ id: 'egg', components: { nest: { of: 'bat', near: 'room', to: 'gate' } } }] }",
         ),
     ]);
-    bench.edit(|draft| draft.rename(&Kind::Tag.named("room"), "hall", false, Doubts::Stay));
+    bench.edit(|draft| draft.rename(&SymbolKind::Tag.named("room"), "hall", false, UncertainUses::Keep));
     assert!(IdChange::new(bench.project.model(), None, "gate", "egg").is_err());
-    bench.edit(|draft| draft.change_id(&IdChange::new(&draft.model, None, "gate", "door")?, Doubts::Stay));
-    bench.edit(|draft| draft.rename(&Kind::Type.named("bat"), "moth", true, Doubts::Stay));
+    bench.edit(|draft| draft.change_id(&IdChange::new(&draft.model, None, "gate", "door")?, UncertainUses::Keep));
+    bench.edit(|draft| draft.rename(&SymbolKind::Type.named("bat"), "moth", true, UncertainUses::Keep));
     assert_eq!(["room", "gate"].map(|word| leftovers(&bench, word)), [[], []]);
     // All that is left is the `was`, and it stands in the project's own file.
     assert_eq!(leftovers(&bench, "bat"), [("entities/moth.json".to_owned(), 1)]);
@@ -262,7 +271,7 @@ fn a_renamed_component_keeps_its_turn_among_those_of_equal_priority() {
         ("components/second.json", "{}"),
         ("components/second.rhai", "fn on_start(msg) { log(2); }"),
     ]);
-    bench.edit(|draft| draft.rename(&Kind::Component.named("first"), "third", true, Doubts::Stay));
+    bench.edit(|draft| draft.rename(&SymbolKind::Component.named("first"), "third", true, UncertainUses::Keep));
     let mut game = Game::new(&bench.project.model().program, &Start::default()).unwrap();
     game.step();
     assert_eq!(game.take_outbox().log, ["1", "2"]);
@@ -283,7 +292,7 @@ fn a_renamed_playtest_stays_in_its_addon_and_may_keep_its_name() {
 #[test]
 fn deleting_a_field_takes_it_off_every_entity() {
     let mut bench = open(&FILES);
-    bench.edit(|draft| draft.delete_symbol(&Kind::Field("loot".into()).named("drops")));
+    bench.edit(|draft| draft.delete_symbol(&SymbolKind::Field("loot".into()).named("drops")));
     assert_eq!(leftovers(&bench, "drops"), []);
     bench.assert_sound();
 }
@@ -294,7 +303,7 @@ fn a_message_that_nobody_handles_is_a_warning() {
         "worlds/level.json",
         "{ entities: [{ id: 'a', components: {\n  timer: { message: 'rign' }, trigger: { message: 'damage' }, rules: { list: [{ on: 'ring' }] } } }] }",
     )]);
-    let mut vocabulary = Vocabulary::default();
+    let mut vocabulary = SymbolIndex::default();
     vocabulary.update(bench.project.model());
     let problems: Vec<_> = vocabulary.problems.iter().map(ToString::to_string).collect();
     assert_eq!(problems, ["worlds/level.json:2:21: warning: nobody handles the message `rign`; did you mean `ring`?"]);

@@ -9,7 +9,7 @@ use weft_engine::tooling::{File, UNFINISHED_SAVE_FILE};
 use super::{bare_model, open, placed, write, write_all};
 use crate::document::model::ChangeSet;
 use crate::document::storage::{AtomicSave, DiskLock, recover_folder, stray_files};
-use crate::document::{Doubts, Draft, Kind};
+use crate::document::{Draft, SymbolKind, UncertainUses};
 
 const OLD: [(&str, &str); 3] =
     [("entities/a.json", "{ a: 1 }"), ("game.json", "{ game: 1 }"), ("worlds/w.json", "{ one: 1, two: 1 }")];
@@ -166,10 +166,10 @@ fn a_file_whose_name_the_disk_spells_in_nfd_is_edited_and_renamed_in_its_place()
     let (ty, font) = (format!("entities/{nfd}/b.json"), format!("assets/{nfd}.ttf"));
     let mut bench = open(&[(&ty, "{}"), (&font, ""), ("worlds/level.json", &world)]);
     bench.assert_sound();
-    let subject = crate::document::Subject::of_type(&format!("{nfc}/b"));
+    let subject = crate::document::EditSubject::of_type(&format!("{nfc}/b"));
     bench.edit(|draft| draft.set_tag(&subject, "hot", true));
     bench.edit(|draft| {
-        draft.rename(&Kind::Asset.named(&format!("assets/{nfc}.ttf")), "assets/#1.ttf", true, Doubts::Stay)
+        draft.rename(&SymbolKind::Asset.named(&format!("assets/{nfc}.ttf")), "assets/#1.ttf", true, UncertainUses::Keep)
     });
     bench.save_and_reopen().assert_sound();
     assert!(bench.on_disk(&ty).contains("hot") && !bench.folder.path().join(font).exists());
@@ -179,7 +179,7 @@ fn a_file_whose_name_the_disk_spells_in_nfd_is_edited_and_renamed_in_its_place()
 #[test]
 fn a_deleted_file_of_no_known_kind_comes_back_with_undo_even_after_a_save() {
     let mut bench = open(&[("assets/hero.psd", "layers")]);
-    bench.edit(|draft| draft.delete_symbol(&Kind::Asset.named("assets/hero.psd")));
+    bench.edit(|draft| draft.delete_symbol(&SymbolKind::Asset.named("assets/hero.psd")));
     bench.project.save().unwrap();
     assert!(!bench.folder.path().join("assets/hero.psd").exists());
     bench.project.go_to(0);

@@ -1,7 +1,7 @@
 //! To spreadsheets and back.
 
 use super::{Bench, open};
-use crate::document::{Column, Plan, Subject, Table};
+use crate::document::{EditSubject, MatrixColumn, Table, TablePlan};
 
 pub(super) const FILES: [(&str, &str); 4] = [
     (
@@ -15,15 +15,15 @@ pub(super) const FILES: [(&str, &str); 4] = [
 
 pub(super) fn with_table<T>(bench: &Bench, work: impl FnOnce(Table<'_>) -> T) -> T {
     let model = bench.project.model();
-    let columns: Vec<_> = Column::of_fields(model.schemas.get("loot").unwrap()).collect();
-    work(Table { model, rows: &["bat", "boss", "rock"].map(Subject::of_type), columns: &columns })
+    let columns: Vec<_> = MatrixColumn::of_fields(model.schemas.get("loot").unwrap()).collect();
+    work(Table { model, rows: &["bat", "boss", "rock"].map(EditSubject::of_type), columns: &columns })
 }
 
-fn described(plan: &Plan) -> Vec<String> {
+fn described(plan: &TablePlan) -> Vec<String> {
     plan.writes
         .iter()
         .map(|(row, column, value)| format!("{row} {column} {value}"))
-        .chain(plan.doubts.iter().cloned())
+        .chain(plan.warnings.iter().cloned())
         .collect()
 }
 
@@ -77,8 +77,8 @@ fn an_heir_that_would_follow_its_type_against_the_text_and_a_line_with_too_many_
         "Line 4 has more cells than there are headings; is a decimal comma not in quotes?",
         "boss, loot.coins: it would follow bat to 20, but the text has 10",
     ];
-    assert_eq!((plan.writes.len(), plan.held_back.len()), (1, 1));
-    assert_eq!(plan.doubts, warnings);
+    assert_eq!((plan.writes.len(), plan.inheriting_cells.len()), (1, 1));
+    assert_eq!(plan.warnings, warnings);
 }
 
 #[test]
@@ -92,5 +92,5 @@ fn a_factor_works_on_what_each_cell_showed_before() {
     let mut bench = open(&FILES);
     let plan = with_table(&bench, |table| Table { columns: &table.columns[..1], ..table }.typed("*1.26"));
     bench.edit(|draft| plan.apply(draft));
-    assert_eq!(["bat", "boss"].map(|name| bench.get(&Subject::of_type(name), "loot.coins")), ["13", "13"]);
+    assert_eq!(["bat", "boss"].map(|name| bench.get(&EditSubject::of_type(name), "loot.coins")), ["13", "13"]);
 }

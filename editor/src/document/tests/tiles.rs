@@ -4,7 +4,7 @@ use weft_engine::prelude::{IVec2, Tilemap};
 use weft_engine::tooling::format;
 
 use super::{bare_model, open, placed};
-use crate::document::{Doubts, merge_for_git};
+use crate::document::{UncertainUses, merge_for_git};
 
 const WORLD: &str = r#"{
   "entities": [
@@ -52,9 +52,14 @@ fn cells_of_one_run_merge_and_a_true_conflict_names_its_cell() {
 fn a_renamed_image_or_tag_is_followed_into_a_tileset() {
     let set = "{ image: 'assets/a.png', tiles: { '0,0': { tags: ['ice'] } } }";
     let mut bench = open(&[("assets/a.tileset.json", set), ("assets/a.png", "")]);
-    bench.edit(|draft| draft.rename(&crate::document::Kind::Tag.named("ice"), "snow", true, Doubts::Stay));
+    bench.edit(|draft| draft.rename(&crate::document::SymbolKind::Tag.named("ice"), "snow", true, UncertainUses::Keep));
     bench.edit(|draft| {
-        draft.rename(&crate::document::Kind::Asset.named("assets/a.png"), "assets/b.png", true, Doubts::Stay)
+        draft.rename(
+            &crate::document::SymbolKind::Asset.named("assets/a.png"),
+            "assets/b.png",
+            true,
+            UncertainUses::Keep,
+        )
     });
     assert_eq!(
         bench.text("assets/a.tileset.json"),

@@ -12,7 +12,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{File, Runner, print};
 
 use crate::document::mentions::MentionRole;
-use crate::document::{Doubts, Draft, Edited, IdChange, Kind, Model, Symbol, plain};
+use crate::document::{Draft, Edited, IdChange, Model, Symbol, SymbolKind, UncertainUses, plain};
 
 const MARK: &str = "_zq";
 const GAMES: [&str; 6] = ["run", "keep", "breaker", "swarm", "sandbox", "hold"];
@@ -25,7 +25,7 @@ fn samples(random: &mut Rng) -> Arc<Model> {
     let mut uses = BTreeMap::<Name, usize>::new();
     for file in model.files.iter() {
         model.mentions(file, &mut |mention| {
-            if matches!(mention.symbol.kind, Kind::Id(_)) {
+            if matches!(mention.symbol.kind, SymbolKind::Id(_)) {
                 let is_own = mention.role == MentionRole::Definition && file.path().starts_with("worlds/");
                 *uses.entry(mention.symbol.name).or_default() += usize::from(!is_own);
             }
@@ -84,10 +84,10 @@ fn rename_each_kind(model: &mut Arc<Model>, save: &str, random: &mut Rng) -> BTr
             let (stem, ending) = symbol.name.split_at(symbol.name.find('.').unwrap_or(symbol.name.len()));
             let new = format!("{stem}{MARK}{ending}");
             let edit = |draft: &mut Draft| match &symbol.kind {
-                Kind::Id(world) => {
-                    draft.change_id(&IdChange::new(model, Some(world), &symbol.name, &new)?, Doubts::Stay).map(drop)
-                }
-                _ => draft.rename(&symbol, &new, true, Doubts::Stay).map(drop),
+                SymbolKind::Id(world) => draft
+                    .change_id(&IdChange::new(model, Some(world), &symbol.name, &new)?, UncertainUses::Keep)
+                    .map(drop),
+                _ => draft.rename(&symbol, &new, true, UncertainUses::Keep).map(drop),
             };
             Some((attempt(model, edit)?, symbol))
         };

@@ -6,7 +6,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, Sheet, Soundscape, Speakers, Step, is_valid_name, paint_frame};
 
 use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{Kind, lookup, steps};
+use crate::document::{SymbolKind, lookup, steps};
 use crate::theme::{palette, stage};
 use crate::widgets::{
     Thumbnail, described, icon_button, icon_toggle, labelled, labelled_button, row, section, text_field,
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut A
     let model = workspace.model();
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
     heading(ui, workspace, &Thumbnail::Asset(path.clone()), name, folder, |ui, workspace| {
-        symbol_buttons(ui, workspace, &Kind::Asset.named(path))
+        symbol_buttons(ui, workspace, &SymbolKind::Asset.named(path))
     });
     let Some(file) = model.assets().get(path).map(|file| file.path()) else { return };
 
@@ -45,12 +45,12 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut A
             if labelled_button(ui, Icon::Grid3x3, "Cut into frames").clicked()
                 && let Some(sheet) = workspace.edit("Make a sheet", |draft| draft.create_sheet(path))
             {
-                workspace.inspect(Kind::Asset.named(&sheet));
+                workspace.inspect(SymbolKind::Asset.named(&sheet));
             }
             if labelled_button(ui, Icon::LayoutGrid, "Make a tileset").clicked() {
                 let side = workspace.views().grid_size;
                 if let Some(set) = workspace.edit("Make a tileset", |draft| draft.create_tileset(path, side)) {
-                    workspace.inspect(Kind::Asset.named(&set));
+                    workspace.inspect(SymbolKind::Asset.named(&set));
                     workspace.send(Command::Show(Panel::Tiles));
                 }
             }

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tooling::Step;
 
-use crate::document::{Kind, Layers, Presence, Subject};
+use crate::document::{EditSubject, LayerStack, Presence, SymbolKind};
 use crate::flows::prompts;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, search_or_new, section};
@@ -15,8 +15,8 @@ use crate::workspace::{Command, Tool, Workspace};
 pub fn show(
     ui: &mut Ui,
     workspace: &mut Workspace,
-    subjects: &[Subject],
-    all: &[Layers<'_>],
+    subjects: &[EditSubject],
+    all: &[LayerStack<'_>],
     revealed: &mut Option<Name>,
 ) {
     let model = workspace.model();
@@ -50,13 +50,13 @@ pub fn show(
                 draft.remove_component(subject, &schema.name)
             });
         } else if is_inspected {
-            workspace.inspect(Kind::Component.named(&schema.name));
+            workspace.inspect(SymbolKind::Component.named(&schema.name));
         }
     }
 }
 
 /// The Add component button. It stands above the components, so that they never push it out of sight.
-fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], is_shared: &dyn Fn(&Schema) -> bool) {
+fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], is_shared: &dyn Fn(&Schema) -> bool) {
     let model = workspace.model();
     let button = ui
         .add_sized([ui.available_width(), ROW_HEIGHT + 2.0], egui::Button::new(labelled(Icon::Plus, "Add component")))
@@ -77,7 +77,7 @@ fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], is_s
     }
 }
 
-fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>], schema: &Schema) {
+fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all: &[LayerStack<'_>], schema: &Schema) {
     let records: Vec<_> = all.iter().filter_map(|layers| layers.spec.component(&schema.name)).collect();
     let problems = if let [only] = all { only.problems(&schema.name) } else { Vec::new() };
     let shown: Vec<_> = schema.fields_in_use(records[0]).collect();

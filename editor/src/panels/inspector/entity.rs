@@ -6,7 +6,7 @@ use weft_engine::prelude::*;
 
 use super::components;
 use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{Kind, Layers, Scope, Subject};
+use crate::document::{EditScope, EditSubject, LayerStack, SymbolKind};
 use crate::flows::renaming;
 use crate::theme::palette;
 use crate::widgets::{
@@ -15,7 +15,7 @@ use crate::widgets::{
 use crate::workspace::Workspace;
 
 /// `revealed` is the component to scroll to.
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], revealed: &mut Option<Name>) {
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], revealed: &mut Option<Name>) {
     let model = workspace.model();
     let all: Vec<_> = subjects.iter().map(|subject| model.layers(subject)).collect();
     match &all[..] {
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], reveal
             |_, _| {},
         ),
     }
-    if subjects.iter().all(|subject| Some(subject) != Scope::Game.root().as_ref()) {
+    if subjects.iter().all(|subject| Some(subject) != EditScope::Game.root().as_ref()) {
         type_row(ui, workspace, subjects, &all);
     }
     tags_row(ui, workspace, subjects, &all);
@@ -37,20 +37,21 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], reveal
     components::show(ui, workspace, subjects, &all, revealed);
 }
 
-fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
+fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &LayerStack<'_>) {
     let model = workspace.model();
     let subject = &layers.subject;
     let subtitle = match (subject.as_type(), &subject.scope) {
         (Some(_), _) => "Entity type".into(),
-        (_, Scope::World(world)) => format!("{} in {world}", subject.id),
-        _ if subject.as_part().is_none() => "Outlives every world".into(),
+        (_, EditScope::World(world)) => format!("{} in {world}", subject.id),
+        _ if subject.as_child().is_none() => "Outlives every world".into(),
         (_, scope) => format!("Child of {scope}"),
     };
     heading(ui, workspace, &Thumbnail::of(&model, subject), &model.label(subject), &subtitle, |ui, workspace| {
         if let Some(name) = subject.as_type() {
-            symbol_buttons(ui, workspace, &Kind::Type.named(name));
+            symbol_buttons(ui, workspace, &SymbolKind::Type.named(name));
         }
-        let scope = layers.spec.type_name.clone().map(Scope::Type).filter(|scope| *scope != workspace.views().active);
+        let scope =
+            layers.spec.type_name.clone().map(EditScope::Type).filter(|scope| *scope != workspace.views().active);
         if let Some(scope) = scope
             && icon_button(ui, Icon::Shapes, "Edit the type with its children").clicked()
         {
@@ -68,7 +69,7 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
             });
         }
     }
-    if matches!(subject.scope, Scope::World(_)) && subject.as_part().is_none() {
+    if matches!(subject.scope, EditScope::World(_)) && subject.as_child().is_none() {
         id_row(ui, workspace, subject);
     }
     if layers.spec.order != 0.0
@@ -91,7 +92,7 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &Layers<'_>) {
     }
 }
 
-fn id_row(ui: &mut Ui, workspace: &mut Workspace, subject: &Subject) {
+fn id_row(ui: &mut Ui, workspace: &mut Workspace, subject: &EditSubject) {
     let written = if subject.id.starts_with('@') { "" } else { subject.id.as_str() };
     let mut typed = None;
     row(ui, "id", None, |ui| typed = text_field(ui, "Entity id", written, "for scripts", false));
@@ -99,9 +100,9 @@ fn id_row(ui: &mut Ui, workspace: &mut Workspace, subject: &Subject) {
     renaming::change_id(workspace, subject, &id);
 }
 
-fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
+fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all: &[LayerStack<'_>]) {
     let model = workspace.model();
-    let made_from = |layers: &Layers<'_>| {
+    let made_from = |layers: &LayerStack<'_>| {
         layers.subject.as_type().map_or(layers.spec.type_name.clone(), |name| model.types.get(name)?.base.clone())
     };
     let first = made_from(&all[0]);
@@ -131,7 +132,7 @@ fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
     }
 }
 
-fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &[Layers<'_>]) {
+fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all: &[LayerStack<'_>]) {
     let mut change = None;
     row(ui, "tags", None, |ui| {
         ui.horizontal_wrapped(|ui| {
@@ -139,7 +140,7 @@ fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject], all: &
                 let button = chip(ui, tag);
                 button.context_menu(|ui| {
                     if ui.button("Rename tag").clicked() {
-                        renaming::ask_rename(workspace, Kind::Tag.named(tag));
+                        renaming::ask_rename(workspace, SymbolKind::Tag.named(tag));
                     }
                 });
                 if button.clicked() {

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::{Name, Value};
 use weft_engine::tooling::{Binding, GAME_FILE};
 
-use crate::document::{Kind, steps};
+use crate::document::{SymbolKind, steps};
 use crate::flows::prompts;
 use crate::panels::menus::symbol_menu;
 use crate::widgets::{PickerEntry, chip, icon_button, labelled_button, popup, row, search_list};
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         if !built_in.contains_key(action) {
             label
                 .on_hover_text("Right-click to rename or delete it")
-                .context_menu(|ui| symbol_menu(ui, workspace, Kind::Action.named(action)));
+                .context_menu(|ui| symbol_menu(ui, workspace, SymbolKind::Action.named(action)));
         }
         if edited != *bindings {
             let result = bind(workspace, action, &edited);
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if labelled_button(ui, Icon::Plus, "Add action").clicked() {
         prompts::ask_name(
             workspace,
-            Kind::Action,
+            SymbolKind::Action,
             "New action",
             "Rules see it in `pressed`, and scripts can ask whether it is held.",
             |workspace, name| bind(workspace, &name.into(), &[]),

@@ -6,14 +6,14 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Comparison, Expectation};
 
 use super::rows::heading;
-use crate::document::Subject;
+use crate::document::EditSubject;
 use crate::flows::playing;
 use crate::theme::palette;
 use crate::widgets::{FieldMark, Form, Thumbnail, icon_button, section};
 use crate::workspace::Workspace;
 
 /// Draws the inspector's page of running entities.
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject]) {
     let model = workspace.model();
     let subject = &subjects[0];
     let specs: Vec<_> = subjects.iter().filter_map(|subject| model.spec(subject)).collect();
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
     let what = spec.type_name.as_ref().map_or("Running".into(), |name| format!("Running {name}"));
     heading(ui, workspace, &Thumbnail::of(&model, subject), &title, &what, |ui, workspace| {
         let written =
-            playing::source_of(workspace, &subject.id).or_else(|| spec.type_name.as_deref().map(Subject::of_type));
+            playing::source_of(workspace, &subject.id).or_else(|| spec.type_name.as_deref().map(EditSubject::of_type));
         if written.is_some() && icon_button(ui, Icon::Pencil, "Edit it as it is written").clicked() {
             workspace.select(written);
         }
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[Subject]) {
 fn row(
     ui: &mut Ui,
     workspace: &mut Workspace,
-    subjects: &[Subject],
+    subjects: &[EditSubject],
     (component, field): (&Name, &FieldSchema),
     values: &[&Value],
 ) {

@@ -14,7 +14,7 @@ mod tileset;
 use egui::{ScrollArea, Ui};
 use weft_engine::prelude::Name;
 
-use crate::document::{Kind, Scope, Subject, Symbol};
+use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
 use crate::widgets::padded;
 use crate::workspace::Workspace;
 
@@ -22,7 +22,7 @@ use crate::workspace::Workspace;
 #[derive(Default)]
 pub struct Inspector {
     /// The selection as the frame began: a typed value is confirmed by the very press that may select something else.
-    subjects: Vec<Subject>,
+    subjects: Vec<EditSubject>,
     symbol: Option<Symbol>,
     revision: u64,
     preview: asset::AssetPreview,
@@ -57,10 +57,12 @@ impl Inspector {
             .show(ui, |ui| {
                 ui.push_id(self.revision, |ui| {
                     padded(ui, |ui| match &self.symbol {
-                        Some(Symbol { kind: Kind::Asset, name }) => asset::show(ui, workspace, name, &mut self.preview),
+                        Some(Symbol { kind: SymbolKind::Asset, name }) => {
+                            asset::show(ui, workspace, name, &mut self.preview)
+                        }
                         Some(Symbol { name, .. }) => schema::show(ui, workspace, name),
                         None if subjects.is_empty() => settings::show(ui, workspace),
-                        None if subjects[0].scope == Scope::Live => live::show(ui, workspace, &subjects),
+                        None if subjects[0].scope == EditScope::Live => live::show(ui, workspace, &subjects),
                         None => entity::show(ui, workspace, &subjects, &mut self.revealed),
                     })
                 });

@@ -6,7 +6,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::Step;
 
 use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{FIELD_TYPES, Kind, Symbol, lookup, steps};
+use crate::document::{FIELD_TYPES, Symbol, SymbolKind, lookup, steps};
 use crate::flows::{navigation, prompts, renaming};
 use crate::theme::palette;
 use crate::widgets::{
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
         if file.is_some() { "Component of this project" } else { "Built-in component" },
         |ui, workspace| {
             if file.is_some() {
-                symbol_buttons(ui, workspace, &Kind::Component.named(name));
+                symbol_buttons(ui, workspace, &SymbolKind::Component.named(name));
             }
         },
     );
@@ -203,14 +203,14 @@ impl SchemaEditor<'_> {
             }
         }
         let definition = Value::Record(Record::from([("type", "float".into())]));
-        self.adder(ui, Kind::Field(owner.into()), path, move |list, name| {
+        self.adder(ui, SymbolKind::Field(owner.into()), path, move |list, name| {
             crate::document::record(list).set(name, definition.clone())
         });
     }
 
     /// A button that asks for a name, and then lets `add` change the value at `path`.
-    fn adder(&mut self, ui: &mut Ui, kind: Kind, path: &[Step], add: impl Fn(&mut Value, &str) + 'static) {
-        let (Kind::Field(owner) | Kind::Case(owner)) = &kind else { return };
+    fn adder(&mut self, ui: &mut Ui, kind: SymbolKind, path: &[Step], add: impl Fn(&mut Value, &str) + 'static) {
+        let (SymbolKind::Field(owner) | SymbolKind::Case(owner)) = &kind else { return };
         let title = format!("New {kind} of {owner}");
         let file = self.file.clone();
         let path = path.to_vec();
@@ -219,7 +219,7 @@ impl SchemaEditor<'_> {
                 Icon::Plus,
                 if path.last() == Some(&"variants".into()) {
                     "Add kind"
-                } else if matches!(kind, Kind::Case(_)) {
+                } else if matches!(kind, SymbolKind::Case(_)) {
                     "Add value"
                 } else {
                     "Add field"
@@ -267,8 +267,9 @@ impl SchemaEditor<'_> {
             FieldType::List(item) => {
                 section(ui, "each item", true, |_| {}, |ui| self.definition(ui, &inner("of"), owner, item));
             }
-            FieldType::Record(members) => self
-                .fields(ui, &inner("fields"), owner, members, |member| Kind::Field(owner.into()).named(&member.name)),
+            FieldType::Record(members) => self.fields(ui, &inner("fields"), owner, members, |member| {
+                SymbolKind::Field(owner.into()).named(&member.name)
+            }),
             FieldType::Variant(cases) => self.variants(ui, &inner("variants"), owner, cases),
             _ => {}
         }
@@ -338,7 +339,7 @@ impl SchemaEditor<'_> {
     fn cases(&mut self, ui: &mut Ui, path: &[Step], owner: &str, cases: &[Name]) {
         row(ui, "values", None, |ui| {
             ui.horizontal_wrapped(|ui| {
-                for symbol in cases.iter().map(|case| Kind::Case(owner.into()).named(case)) {
+                for symbol in cases.iter().map(|case| SymbolKind::Case(owner.into()).named(case)) {
                     let button = if cases.len() > 1 { chip(ui, &symbol.name) } else { ui.button(symbol.name.as_str()) };
                     button.context_menu(|ui| {
                         if ui.button("Rename value").clicked() {
@@ -351,7 +352,7 @@ impl SchemaEditor<'_> {
                         false => {}
                     }
                 }
-                self.adder(ui, Kind::Case(owner.into()), path, |list, name| {
+                self.adder(ui, SymbolKind::Case(owner.into()), path, |list, name| {
                     crate::document::items(list).push(name.into())
                 });
             });
@@ -360,7 +361,7 @@ impl SchemaEditor<'_> {
 
     fn variants(&mut self, ui: &mut Ui, path: &[Step], owner: &str, cases: &[(Name, Vec<FieldSchema>)]) {
         for (case, members) in cases {
-            let symbol = Kind::Case(owner.into()).named(case);
+            let symbol = SymbolKind::Case(owner.into()).named(case);
             let inner_path = [path, &[case.into()]].concat();
             let inner = symbol.to_string();
             ui.push_id(case, |ui| {
@@ -372,12 +373,12 @@ impl SchemaEditor<'_> {
                 });
                 ui.indent("members", |ui| {
                     self.fields(ui, &inner_path, &inner, members, |member| {
-                        Kind::Field(inner.as_str().into()).named(&member.name)
+                        SymbolKind::Field(inner.as_str().into()).named(&member.name)
                     })
                 });
             });
         }
-        self.adder(ui, Kind::Case(owner.into()), path, |cases, name| {
+        self.adder(ui, SymbolKind::Case(owner.into()), path, |cases, name| {
             crate::document::record(cases).set(name, Value::Record(Record::default()))
         });
     }

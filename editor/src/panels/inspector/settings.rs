@@ -7,7 +7,7 @@ use weft_engine::tooling::{Binding, GAME_FILE, MapPlace};
 
 use super::input_actions;
 use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{Kind, Scope, lookup, steps};
+use crate::document::{EditScope, SymbolKind, lookup, steps};
 use crate::panels::scope_icon;
 use crate::widgets::{FieldMark, Form, Thumbnail, described, empty_state, labelled_button, section};
 use crate::workspace::Workspace;
@@ -19,14 +19,14 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let Some(file) = model.files_of(&scope).last() else { return };
     let picture = Thumbnail::Icon(scope_icon(&scope));
     match &scope {
-        Scope::Type(_) | Scope::Live => empty_state(
+        EditScope::Type(_) | EditScope::Live => empty_state(
             ui,
             Icon::MousePointer2,
             "Select the type or one of its children, in the viewport or the outline.",
         ),
-        Scope::World(name) => {
+        EditScope::World(name) => {
             heading(ui, workspace, &picture, name, "World. Select an entity to edit it", |ui, workspace| {
-                symbol_buttons(ui, workspace, &Kind::World.named(name))
+                symbol_buttons(ui, workspace, &SymbolKind::World.named(name))
             });
             let world = &model.worlds[name];
             let transparent = described(
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             }
             systems(ui, workspace, file.path(), &world.systems);
         }
-        Scope::Game => {
+        EditScope::Game => {
             heading(ui, workspace, &picture, &model.game.title, "Game settings", |_, _| {});
             game(ui, workspace);
             section(ui, "Input actions", true, |_| {}, |ui| input_actions::show(ui, workspace));
@@ -107,7 +107,7 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
         .on_hover_text("It outlives every world: put the score here, and a HUD among its children")
         .clicked()
     {
-        workspace.select(Scope::Game.root());
+        workspace.select(EditScope::Game.root());
     }
 }
 

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::gallery;
 use crate::actions::file;
-use crate::document::Kind;
+use crate::document::SymbolKind;
 use crate::panels::menus::symbol_menu;
 use crate::theme::ROW_HEIGHT;
 use crate::widgets::{PathFilter, Thumbnail, empty_state, toolbar};
@@ -41,13 +41,13 @@ impl AssetsPanel {
         let current = workspace
             .selection()
             .inspected()
-            .filter(|symbol| symbol.kind == Kind::Asset)
+            .filter(|symbol| symbol.kind == SymbolKind::Asset)
             .map(|symbol| symbol.name.clone());
         gallery::show(ui, workspace, &paths, Thumbnail::Asset, current.as_ref(), |workspace, path, response| {
             if response.clicked() {
-                workspace.inspect(Kind::Asset.named(path));
+                workspace.inspect(SymbolKind::Asset.named(path));
             }
-            response.context_menu(|ui| symbol_menu(ui, workspace, Kind::Asset.named(path)));
+            response.context_menu(|ui| symbol_menu(ui, workspace, SymbolKind::Asset.named(path)));
         });
     }
 }

@@ -8,8 +8,8 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use crate::actions::tiles::{NEW_LAYER, start_painting};
-use crate::document::{Kind, Model, Scope, Subject};
-use crate::painting::{Mode, Stamp};
+use crate::document::{EditScope, EditSubject, Model, SymbolKind};
+use crate::painting::{PaintMode, Stamp};
 use crate::theme::ROW_HEIGHT;
 use crate::widgets::{
     PickerEntry, Thumbnail, TileSheet, dropdown, empty_state, icon_button, labelled, popup, search_list, toolbar,
@@ -22,11 +22,11 @@ pub struct TilesPanel {
     /// The tileset that is shown, with the revision of the selection that it was chosen for.
     chosen: Option<(Name, u64)>,
     /// A scope's last layer in a model. It is cached, since finding it visits every entity.
-    last_layer: Option<(Arc<Model>, Scope, Option<Subject>)>,
+    last_layer: Option<(Arc<Model>, EditScope, Option<EditSubject>)>,
 }
 
 impl TilesPanel {
-    fn last_layer(&mut self, model: &Arc<Model>, scope: Scope) -> Option<Subject> {
+    fn last_layer(&mut self, model: &Arc<Model>, scope: EditScope) -> Option<EditSubject> {
         self.last_layer.take_if(|(of, within, _)| !Arc::ptr_eq(of, model) || *within != scope);
         let find = || (model.clone(), scope.clone(), model.tile_layers(&scope).pop());
         self.last_layer.get_or_insert_with(find).2.clone()
@@ -45,7 +45,7 @@ impl TilesPanel {
             .selection()
             .inspected()
             .into_iter()
-            .filter(|symbol| symbol.kind == Kind::Asset)
+            .filter(|symbol| symbol.kind == SymbolKind::Asset)
             .map(|asset| &asset.name);
         let fresh = self
             .chosen
@@ -91,7 +91,7 @@ impl TilesPanel {
                 self.chosen = Some((path, workspace.selection().revision()));
             }
             if icon_button(ui, Icon::Pencil, "Edit the tileset").clicked() {
-                workspace.inspect(Kind::Asset.named(&path));
+                workspace.inspect(SymbolKind::Asset.named(&path));
             }
         });
         let mut has_chosen = false;
@@ -116,7 +116,7 @@ impl TilesPanel {
                 if let Some(block) = sheet.dragged(response) {
                     let tiles =
                         sheet.tiles_in(block).map(|(slot, tile)| (slot - block.min, path.clone(), tile)).collect();
-                    brush.hold(Stamp { size: block.size(), tiles });
+                    brush.set_stamp(Stamp { size: block.size(), tiles });
                 }
                 has_chosen |= response.clicked() || response.drag_stopped();
                 let in_brush = brush.stamp.tiles.iter().filter(|(_, set, _)| *set == path && brush.terrain.is_none());
@@ -126,8 +126,8 @@ impl TilesPanel {
         });
         if has_chosen {
             let mode = match *workspace.tools().current() {
-                Tool::Paint(mode @ (Mode::Line | Mode::Rectangle | Mode::Fill)) => mode,
-                _ => Mode::Brush,
+                Tool::Paint(mode @ (PaintMode::Line | PaintMode::Rectangle | PaintMode::Fill)) => mode,
+                _ => PaintMode::Brush,
             };
             start_painting(workspace, mode);
             self.chosen = Some((path, workspace.selection().revision()));

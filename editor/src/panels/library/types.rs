@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::gallery;
 use crate::actions::file;
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::panels::menus::type_menu;
 use crate::theme::ROW_HEIGHT;
 use crate::widgets::{PathFilter, Thumbnail, empty_state, toolbar};
@@ -40,7 +40,7 @@ impl TypesPanel {
         let current = if let Tool::Place(name) = workspace.tools().current() { Some(name.clone()) } else { None };
         gallery::show(ui, workspace, &names, Thumbnail::Type, current.as_ref(), |workspace, name, response| {
             if response.double_clicked() {
-                workspace.open(Scope::Type(name.clone()));
+                workspace.open(EditScope::Type(name.clone()));
             } else if response.clicked() {
                 workspace.tools_mut().set(if current.as_ref() == Some(name) {
                     Tool::Select

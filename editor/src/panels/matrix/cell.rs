@@ -6,7 +6,7 @@ use weft_engine::prelude::{FieldSchema, FieldType, Schema, Value};
 
 use super::grid::GridGeometry;
 use super::{CellEditing, CellIndex, Matrix};
-use crate::document::{Layers, Model, Presence, cell_text};
+use crate::document::{LayerStack, Model, Presence, cell_text};
 use crate::flows::prompts;
 use crate::theme::{self, ROW_HEIGHT, ThemeColors, palette};
 use crate::widgets::{Form, Thumbnail, elided, search_list};
@@ -17,7 +17,7 @@ impl Matrix {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        layers: &Layers<'_>,
+        layers: &LayerStack<'_>,
         index: CellIndex,
         geometry: &GridGeometry,
     ) -> Response {
@@ -103,7 +103,7 @@ impl Matrix {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        layers: &Layers<'_>,
+        layers: &LayerStack<'_>,
         schema: &Schema,
         field: Option<&FieldSchema>,
     ) {
@@ -199,11 +199,11 @@ fn describe(presence: &Presence) -> String {
 }
 
 /// How many of a type's instances write a value of their own.
-fn overriders(model: &Model, layers: &Layers<'_>, schema: &Schema, field: Option<&FieldSchema>) -> Option<String> {
+fn overriders(model: &Model, layers: &LayerStack<'_>, schema: &Schema, field: Option<&FieldSchema>) -> Option<String> {
     layers.subject.as_type().and(layers.spec.component(&schema.name))?;
-    let mut instances = model.heirs(&layers.subject);
+    let mut instances = model.inheritors(&layers.subject);
     instances.retain(|heir| heir.subject.scope.root().is_none());
-    let overrides = |heir: &&Layers<'_>| {
+    let overrides = |heir: &&LayerStack<'_>| {
         field.map_or_else(
             || matches!(heir.presence(schema), Presence::Overridden(_) | Presence::Removed(_)),
             |field| heir.overrides(schema, field),

@@ -8,7 +8,7 @@ use super::Matrix;
 use super::grid::{GROUP_HEIGHT, GridGeometry};
 use super::layout::{Sorting, heading};
 use crate::actions::{self, edit};
-use crate::document::{Column, Kind, Scope};
+use crate::document::{EditScope, MatrixColumn, SymbolKind};
 use crate::panels::menus;
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::{Thumbnail, elided, labelled_button};
@@ -49,7 +49,7 @@ impl Matrix {
     /// The upper header row: the group over closed columns, and the component over an open column's fields.
     fn groups(&self, ui: &Ui, workspace: &Workspace, geometry: &GridGeometry) {
         let schemas = &workspace.project().model().schemas;
-        let title = |column: &Column| {
+        let title = |column: &MatrixColumn| {
             if column.field.is_some() {
                 Some((column.component.clone(), true))
             } else {
@@ -97,7 +97,7 @@ impl Matrix {
         let is_open = self.options.open.contains(&schema.name);
         let sorting = self.options.sorting.as_ref().filter(|sorting| sorting.column == column);
         let icon = match (&column.field, sorting) {
-            (None, _) if Column::of_fields(schema).next().is_some() => {
+            (None, _) if MatrixColumn::of_fields(schema).next().is_some() => {
                 Some(if is_open { Icon::ChevronLeft } else { Icon::ChevronRight })
             }
             (Some(_), Some(sorting)) => Some(if sorting.is_descending { Icon::ArrowDown } else { Icon::ArrowUp }),
@@ -147,13 +147,15 @@ impl Matrix {
         });
         response.context_menu(|ui| {
             if labelled_button(ui, Icon::Puzzle, "Show its schema").clicked() {
-                workspace.inspect(Kind::Component.named(&schema.name));
+                workspace.inspect(SymbolKind::Component.named(&schema.name));
             }
             if model.component_file(&schema.name).is_some() {
                 menus::symbol_menu(
                     ui,
                     workspace,
-                    field.map_or(Kind::Component.named(&schema.name), |field| model.field_symbol(&schema.name, &field)),
+                    field.map_or(SymbolKind::Component.named(&schema.name), |field| {
+                        model.field_symbol(&schema.name, &field)
+                    }),
                 );
             }
         });
@@ -207,7 +209,7 @@ impl Matrix {
             ui.memory_mut(|memory| memory.surrender_focus(geometry.id));
         }
         match subject.as_type() {
-            Some(name) if response.double_clicked() => workspace.open(Scope::Type(name.clone())),
+            Some(name) if response.double_clicked() => workspace.open(EditScope::Type(name.clone())),
             Some(name) => {
                 response.dnd_set_drag_payload(Thumbnail::Type(name.clone()));
                 response.on_hover_text(name.as_str()).context_menu(|ui| menus::type_menu(ui, workspace, name));

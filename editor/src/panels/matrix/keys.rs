@@ -5,7 +5,7 @@ use weft_engine::prelude::{FieldType, Value};
 
 use super::grid::GridGeometry;
 use super::{CellEditing, Matrix, is_overlaid};
-use crate::document::{Column, Plan, Table, cell_text};
+use crate::document::{MatrixColumn, Table, TablePlan, cell_text};
 use crate::flows::prompts;
 use crate::workspace::Workspace;
 
@@ -182,7 +182,7 @@ impl Matrix {
         }
     }
 
-    fn with_selected(&self, workspace: &mut Workspace, label: &'static str, plan: impl FnOnce(Table<'_>) -> Plan) {
+    fn with_selected(&self, workspace: &mut Workspace, label: &'static str, plan: impl FnOnce(Table<'_>) -> TablePlan) {
         if let Some(plan) = self.selected_table(&workspace.model()).map(plan) {
             prompts::apply_plan(workspace, label, plan);
         }
@@ -210,10 +210,10 @@ impl Matrix {
             return prompts::apply_plan(workspace, "Remove components", table.switched(false));
         }
         workspace.edit_each("Revert cells", table.rows, |draft, row| {
-            let is_lone_axis = |column: &Column| {
-                column
-                    .axis
-                    .is_some_and(|axis| !table.columns.contains(&Column { axis: Some(1 - axis), ..column.clone() }))
+            let is_lone_axis = |column: &MatrixColumn| {
+                column.axis.is_some_and(|axis| {
+                    !table.columns.contains(&MatrixColumn { axis: Some(1 - axis), ..column.clone() })
+                })
             };
             table.columns.iter().try_for_each(|column| match &column.field {
                 Some(_) if is_lone_axis(column) => draft.revert_axis(row, column),

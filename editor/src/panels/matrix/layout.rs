@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use weft_engine::prelude::{FieldType, Name, Value};
 
-use crate::document::{Column, Model, Scope, Subject, cell_text};
+use crate::document::{EditScope, EditSubject, MatrixColumn, Model, cell_text};
 use crate::widgets::PathFilter;
 use crate::workspace::Workspace;
 
@@ -27,14 +27,14 @@ pub struct MatrixOptions {
 /// An order of rows. It is fixed at the click, so that a row does not jump away while it is edited.
 #[derive(Clone, PartialEq)]
 pub struct Sorting {
-    pub column: Column,
+    pub column: MatrixColumn,
     pub is_descending: bool,
-    ranks: Arc<BTreeMap<Subject, usize>>,
+    ranks: Arc<BTreeMap<EditSubject, usize>>,
 }
 
 impl Sorting {
     /// Ranks `rows` by their values in `column`. Rows with no value come last.
-    pub fn new(model: &Model, rows: &[Subject], column: &Column, is_descending: bool) -> Self {
+    pub fn new(model: &Model, rows: &[EditSubject], column: &MatrixColumn, is_descending: bool) -> Self {
         let mut keyed: Vec<_> =
             rows.iter().map(|row| (model.spec(row).and_then(|spec| column.read(&spec)), row)).collect();
         let compare = |one: &Value, other: &Value| match one.as_number().zip(other.as_number()) {
@@ -63,13 +63,13 @@ impl Sorting {
 /// The rows and columns for one model and one set of options.
 #[derive(Default)]
 pub struct MatrixLayout {
-    pub rows: Vec<Subject>,
+    pub rows: Vec<EditSubject>,
     /// How far each row is indented.
     pub depths: Vec<usize>,
-    pub columns: Vec<Column>,
+    pub columns: Vec<MatrixColumn>,
     /// The left edge of each column, and then the right edge of the last.
     pub edges: Vec<f32>,
-    source: Option<(Arc<Model>, Scope, MatrixOptions)>,
+    source: Option<(Arc<Model>, EditScope, MatrixOptions)>,
 }
 
 /// The model that the rows come from. Types do not change as a game runs, so type rows skip the live model.
@@ -107,9 +107,9 @@ impl MatrixLayout {
             .flat_map(|(_, members)| members)
             .filter(|schema| !schema.is_abstract && is_kept(&schema.name))
         {
-            let mut of_schema = vec![Column::of_component(&schema.name)];
+            let mut of_schema = vec![MatrixColumn::of_component(&schema.name)];
             if options.open.contains(&schema.name) {
-                of_schema.extend(Column::of_fields(schema));
+                of_schema.extend(MatrixColumn::of_fields(schema));
             }
             for column in of_schema {
                 edges.push(edges[edges.len() - 1] + width(&model, &column).round());
@@ -121,14 +121,14 @@ impl MatrixLayout {
 }
 
 /// A column's heading: its component, or its field without the component.
-pub fn heading(column: &Column) -> String {
+pub fn heading(column: &MatrixColumn) -> String {
     column
         .field
         .as_ref()
         .map_or(column.component.to_string(), |_| column.to_string().split_off(column.component.len() + 1))
 }
 
-fn width(model: &Model, column: &Column) -> f32 {
+fn width(model: &Model, column: &MatrixColumn) -> f32 {
     let min_width = match column.schema(&model.schemas).map(|field| field.ty) {
         None | Some(FieldType::Bool) => 44.0,
         Some(FieldType::Int | FieldType::Float) => 56.0,
@@ -138,13 +138,13 @@ fn width(model: &Model, column: &Column) -> f32 {
     (heading(column).len() as f32 * LETTER_WIDTH + 27.0).max(min_width)
 }
 
-fn rows(model: &Model, scope: &Scope, options: &MatrixOptions) -> Vec<(Subject, usize)> {
+fn rows(model: &Model, scope: &EditScope, options: &MatrixOptions) -> Vec<(EditSubject, usize)> {
     let mut rows: Vec<_> = match options.has_instances {
         true => model.specs(scope).keys().map(|id| (scope.subject(id), id.matches('/').count())).collect(),
-        false => model.type_tree().into_iter().map(|(name, depth)| (Subject::of_type(name), depth)).collect(),
+        false => model.type_tree().into_iter().map(|(name, depth)| (EditSubject::of_type(name), depth)).collect(),
     };
     let wanted = options.filter.text.to_lowercase();
-    let fits = |row: &Subject| {
+    let fits = |row: &EditSubject| {
         let spec = model.spec(row).unwrap_or_default();
         let has_text = [model.label(row), spec.id.clone()]
             .iter()

@@ -9,7 +9,7 @@ use weft_engine::tooling::{File, write_atomically};
 use super::Matrix;
 use super::layout::{MatrixLayout, MatrixOptions};
 use crate::actions::file;
-use crate::document::{Column, Table};
+use crate::document::{MatrixColumn, Table};
 use crate::flows::prompts;
 use crate::widgets::{PickerEntry, icon_button, icon_toggle, labelled, popup, search_list, toolbar};
 use crate::workspace::{Command, Dialog, FileDialogKind, UiError, UiResult, Workspace};
@@ -82,8 +82,9 @@ impl Matrix {
     fn ask_export(&self, workspace: &mut Workspace) {
         let model = workspace.model();
         let rows = self.layout.rows.clone();
-        let is_open = |column: &&Column| self.options.open.is_empty() || self.options.open.contains(&column.component);
-        let is_used = |column: &&Column| {
+        let is_open =
+            |column: &&MatrixColumn| self.options.open.is_empty() || self.options.open.contains(&column.component);
+        let is_used = |column: &&MatrixColumn| {
             column.field.is_none()
                 && rows.iter().filter_map(|row| model.spec(row)).any(|spec| spec.component(&column.component).is_some())
         };
@@ -94,7 +95,7 @@ impl Matrix {
             .filter(is_open)
             .filter(is_used)
             .filter_map(|column| model.schemas.get(&column.component));
-        let columns: Vec<_> = schemas.flat_map(|schema| Column::of_fields(schema)).collect();
+        let columns: Vec<_> = schemas.flat_map(|schema| MatrixColumn::of_fields(schema)).collect();
         let text = format!(
             "{} rows, with the fields of {}.",
             rows.len(),
@@ -134,7 +135,7 @@ impl Matrix {
         let dialog = Dialog::new("Import CSV", text)
             .path(&workspace.project().root.join("matrix.csv"), FileDialogKind::OpenFile);
         let dialog = dialog.answer("Import", move |workspace, path| {
-            let file = File::new(path, crate::document::read_outside(Path::new(path))?);
+            let file = File::new(path, crate::document::read_external_file(Path::new(path))?);
             let plan = Table { model: &workspace.model(), rows: &rows, columns: &columns }
                 .imported(file.text().map_err(|fault| UiError::InvalidFile(fault.clone()))?)?;
             prompts::apply_plan(workspace, "Import CSV", plan);

@@ -4,9 +4,9 @@ use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::{Name, Phase};
 
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::flows::playing;
-use crate::play::Logged;
+use crate::play::LoggedMessage;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{empty_state, icon_toggle, list_row, search_box, toolbar};
 use crate::workspace::Workspace;
@@ -42,7 +42,7 @@ impl MessagesPanel {
             ui.weak("`tick` and `touching` are left out");
         });
         let wanted = self.filter.to_lowercase();
-        let fits = |message: &&Logged| {
+        let fits = |message: &&LoggedMessage| {
             let parties =
                 || message.sender.iter().chain(&message.target).chain(message.route.iter().map(|hop| &hop.entity));
             let mut names = parties().chain([&message.name]).chain(message.route.iter().map(|hop| &hop.component));
@@ -79,7 +79,7 @@ impl MessagesPanel {
             }
         });
         if let Some((step, id)) = clicked {
-            let subject = id.map(|id| Scope::Live.subject(&id));
+            let subject = id.map(|id| EditScope::Live.subject(&id));
             playing::seek(workspace, step);
             // An entity that the message removed was last there a tick before.
             if subject.as_ref().is_some_and(|subject| workspace.model().spec(subject).is_none()) {
@@ -91,7 +91,7 @@ impl MessagesPanel {
 }
 
 /// A line for each entity on the way, such as `hero (armour changed it to amount 1, health)`.
-fn route(message: &Logged) -> Vec<String> {
+fn route(message: &LoggedMessage) -> Vec<String> {
     let of_entity = |hops: &[crate::play::Hop]| {
         let mut line =
             format!("{}{} (", hops[0].entity, if hops[0].phase == Phase::Bubble { " on the way up" } else { "" });

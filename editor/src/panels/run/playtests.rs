@@ -40,7 +40,7 @@ impl PlaytestsPanel {
             ui.separator();
             let runner = workspace.play().playtests();
             let current = model.playtests().keys().filter_map(|name| runner.verdict_on(name, &model.program));
-            let (passed, failed): (Vec<_>, Vec<_>) = current.partition(|verdict| verdict.faults.is_empty());
+            let (passed, failed): (Vec<_>, Vec<_>) = current.partition(|verdict| verdict.failures.is_empty());
             ui.weak(match model.playtests().len() - passed.len() - failed.len() {
                 _ if model.has_errors() => "They wait until the errors are mended".into(),
                 0 => format!("{} passed, {} failed", passed.len(), failed.len()),
@@ -59,12 +59,12 @@ impl PlaytestsPanel {
         let mut clicked = None;
         let mut renamed = None;
         let mut deleted = None;
-        listed.sort_by_key(|(name, _)| runner.last_verdict(name).is_none_or(|verdict| verdict.faults.is_empty()));
+        listed.sort_by_key(|(name, _)| runner.last_verdict(name).is_none_or(|verdict| verdict.failures.is_empty()));
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, listed.len(), |ui, range| {
             for &(name, file) in &listed[range] {
                 let verdict = runner.last_verdict(name);
-                let faults = verdict.map_or(&[][..], |verdict| &verdict.faults);
+                let faults = verdict.map_or(&[][..], |verdict| &verdict.failures);
                 let icon = match runner.verdict_on(name, &model.program) {
                     _ if runner.is_running(name) => (Icon::Loader, colors.accent),
                     Some(_) if faults.is_empty() => (Icon::CircleCheck, colors.accent),

@@ -5,9 +5,9 @@ use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint, World};
 use weft_engine::tooling::{Session, Shown, split};
 
 use super::trails;
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::flows::playing;
-use crate::play::{Play, SecondSeat};
+use crate::play::{RunningGame, SecondSeat};
 use crate::stage::Canvas;
 use crate::task::catch_panic;
 use crate::theme::{palette, stage};
@@ -44,12 +44,12 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 /// Shows the host, and beside or below it the guest, if there is one. Returns the host's outbox.
-fn show_seats(ui: &mut Ui, play: &mut Play) -> Outbox {
+fn show_seats(ui: &mut Ui, play: &mut RunningGame) -> Outbox {
     let Some(second) = &mut play.second_seat else { return play.view.show(ui) };
     second.keep_pace_with(&play.view);
     toolbar(ui, |ui| {
         let slider =
-            egui::Slider::new(&mut second.latency, 0..=SecondSeat::LONGEST_LATENCY).suffix(" ms").text("Latency");
+            egui::Slider::new(&mut second.latency_ms, 0..=SecondSeat::MAX_LATENCY_MS).suffix(" ms").text("Latency");
         let slider = ui.add(slider).on_hover_text("From the guest to the host and back");
         // The keys go back to the game.
         if slider.drag_stopped() {
@@ -81,7 +81,7 @@ fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &Shown, world: &World, is_
     let is_picking = shown.response.clicked() && (is_paused || ui.input(|input| input.modifiers.alt));
     let click = if is_picking { shown.response.interact_pointer_pos() } else { None };
     let selected: Vec<_> =
-        workspace.selection().in_scope(&Scope::Live).filter_map(|subject| world.find(&subject.id)).collect();
+        workspace.selection().in_scope(&EditScope::Live).filter_map(|subject| world.find(&subject.id)).collect();
     let mut picked = None;
     for (canvas, items) in shown.passes.iter().map(|(eye, items)| (canvas_of(*eye), items)) {
         for entity in &selected {
@@ -99,10 +99,10 @@ fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &Shown, world: &World, is_
         picked = under.map(|(entity, _)| *entity).or(picked);
     }
     if let Some((eye, _)) = shown.passes.first() {
-        trails::paint(&canvas_of(*eye), workspace, &Scope::Live);
+        trails::paint(&canvas_of(*eye), workspace, &EditScope::Live);
     }
     if click.is_some() {
-        workspace.select(picked.and_then(|entity| world.id(entity)).map(|id| Scope::Live.subject(&id)));
+        workspace.select(picked.and_then(|entity| world.id(entity)).map(|id| EditScope::Live.subject(&id)));
     }
 }
 

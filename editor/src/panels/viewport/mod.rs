@@ -11,7 +11,7 @@ use weft_engine::prelude::{Rect, Vec2, Viewpoint};
 use weft_engine::tooling::paint_frame;
 
 use crate::actions::{self, edit};
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::stage::{Canvas, EditStage, Pickable, PickableKind, WorldMap, worlds_on};
 use crate::theme::{self, stage};
 use crate::tools::{self, Gesture, ToolContext};
@@ -29,7 +29,7 @@ pub struct ViewportReport {
 /// What all viewports keep between frames.
 #[derive(Default)]
 pub struct Viewports {
-    stages: BTreeMap<Scope, EditStage>,
+    stages: BTreeMap<EditScope, EditStage>,
     neighbours: WorldMap,
     gesture: Gesture,
     /// Where the pointer was when the context menu opened over it.
@@ -61,7 +61,7 @@ impl Viewports {
     }
 
     /// Draws the viewport of `scope`, and runs the current tool in it.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
         crate::widgets::toolbar(ui, |ui| toolbar::show(ui, workspace, scope));
         if workspace.play().running_in(scope).is_some() {
             self.report.is_game_visible = true;
@@ -102,13 +102,13 @@ impl Viewports {
             {
                 let pose = pickables
                     .get(&subject.id)
-                    .map_or_else(|| model.specs(scope).global(&subject.id), Pickable::shown_pose);
+                    .map_or_else(|| model.specs(scope).global_transform(&subject.id), Pickable::shown_pose);
                 canvas.cells(&layer, &pose);
             } else {
                 canvas.grid(workspace.views().grid_size);
             }
         }
-        if !matches!(scope, Scope::Type(_)) {
+        if !matches!(scope, EditScope::Type(_)) {
             canvas.outline(camera.corners(), 1.0, stage::MARKER.gamma_multiply(0.5));
             canvas.painter.text(
                 canvas.to_screen(camera.min) + egui::vec2(0.0, -2.0),
@@ -163,7 +163,7 @@ impl Viewports {
     /// Draws the other worlds of the active world's map. A double click opens a world.
     fn show_neighbours(&mut self, workspace: &mut Workspace, canvas: &Canvas, response: &Response) {
         const OPACITY: f32 = 0.45;
-        let Scope::World(name) = workspace.scope() else { return };
+        let EditScope::World(name) = workspace.scope() else { return };
         let model = workspace.model();
         let Some(location) = model.worlds.get(&name).and_then(|world| world.map.as_ref()) else { return };
         let own = Rect { min: Vec2::ZERO, max: location.size };
@@ -177,7 +177,7 @@ impl Viewports {
             && let Some(pointer) = response.interact_pointer_pos()
             && let Some(other) = others.iter().find(|other| other.area.contains(canvas.to_world(pointer)))
         {
-            let scope = Scope::World(other.name.clone());
+            let scope = EditScope::World(other.name.clone());
             workspace
                 .views_mut()
                 .set_camera(&scope, Viewpoint { center: canvas.eye.center - other.origin, ..canvas.eye });
@@ -187,7 +187,7 @@ impl Viewports {
 }
 
 /// A viewpoint that fits the selection, or else everything. A world's first viewpoint is that of its camera.
-fn framed(stage: &EditStage, workspace: &Workspace, scope: &Scope, size: Vec2, is_asked_for: bool) -> Viewpoint {
+fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec2, is_asked_for: bool) -> Viewpoint {
     const MIN_FRAMED_SIDE: f32 = 96.0;
     let pickables = stage.all_pickables(workspace.views());
     let view = workspace.project().model().game.view;
@@ -204,7 +204,7 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &Scope, size: Vec2, i
             .collect(),
     );
     let of_camera = stage.camera().visible(view);
-    let area = if is_asked_for || matches!(scope, Scope::Type(_)) {
+    let area = if is_asked_for || matches!(scope, EditScope::Type(_)) {
         of_selection
             .or_else(|| area_of(pickables.values().filter(|pickable| pickable.kind == PickableKind::Drawn).collect()))
             .or_else(|| area_of(pickables.values().collect()))

@@ -3,12 +3,12 @@
 use egui::{Align, Layout, Ui};
 
 use crate::actions::{tiles, view};
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::theme::{self, palette};
 use crate::widgets::elided;
 use crate::workspace::{Tool, Workspace};
 
-pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &Scope) {
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
     let playing = workspace.play().running_in(scope);
     let advice = match (playing, workspace.tools().current()) {
         (Some(_), _) if workspace.project().model().has_errors() => {

@@ -2,14 +2,14 @@
 
 use egui::Shape;
 
-use crate::document::Scope;
+use crate::document::EditScope;
 use crate::stage::Canvas;
 use crate::theme::stage;
 use crate::workspace::Workspace;
 
 /// Draws the paths of the run as it was played, and in another colour those of its replay on the present content.
-pub(super) fn paint(canvas: &Canvas, workspace: &Workspace, scope: &Scope) {
-    let is_here = |world| *scope == Scope::Live || *scope == Scope::World(Clone::clone(world));
+pub(super) fn paint(canvas: &Canvas, workspace: &Workspace, scope: &EditScope) {
+    let is_here = |world| *scope == EditScope::Live || *scope == EditScope::World(Clone::clone(world));
     let Some(trails) = workspace.play().tracer().trails() else { return };
     if !workspace.views().shows_trails || !is_here(trails.world()) {
         return;

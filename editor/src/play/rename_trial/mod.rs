@@ -8,26 +8,26 @@ use weft_engine::prelude::Name;
 use weft_engine::tooling::{FileRole, split_addon};
 
 use super::error::PlayError;
-use super::verdict::Verdict;
-use crate::document::{Doubts, Draft, Edited, Model, Use};
+use super::verdict::PlaytestResult;
+use crate::document::{Draft, Edited, Model, SymbolUse, UncertainUses};
 
 /// Makes a rename, and returns the uncertain uses.
-pub type RenameEdit = dyn Fn(&mut Draft, Doubts) -> Edited<Vec<Use>> + Send;
+pub type RenameEdit = dyn Fn(&mut Draft, UncertainUses) -> Edited<Vec<SymbolUse>> + Send;
 /// Returns false once the caller has cancelled the trial.
 type IsWanted<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// How the rename must treat uncertain uses so that each passing playtest still passes. The rename is refused if
 /// neither treatment works.
-pub fn try_rename(model: &Arc<Model>, rename: &RenameEdit, is_wanted: IsWanted<'_>) -> Edited<Doubts> {
-    let (renamed, uncertain_uses) = model.preview(|draft| rename(draft, Doubts::Stay))?;
-    let Some((playtest, failure)) = first_broken(model, &renamed, is_wanted) else { return Ok(Doubts::Stay) };
+pub fn try_rename(model: &Arc<Model>, rename: &RenameEdit, is_wanted: IsWanted<'_>) -> Edited<UncertainUses> {
+    let (renamed, uncertain_uses) = model.preview(|draft| rename(draft, UncertainUses::Keep))?;
+    let Some((playtest, failure)) = first_broken(model, &renamed, is_wanted) else { return Ok(UncertainUses::Keep) };
     if !uncertain_uses.is_empty()
-        && let Ok((renamed, _)) = model.preview(|draft| rename(draft, Doubts::Follow))
+        && let Ok((renamed, _)) = model.preview(|draft| rename(draft, UncertainUses::Rename))
         && first_broken(model, &renamed, is_wanted).is_none()
     {
-        return Ok(Doubts::Follow);
+        return Ok(UncertainUses::Rename);
     }
-    let uncertain_uses = uncertain_uses.into_iter().map(|found| (found.place.file, found.place.line)).collect();
+    let uncertain_uses = uncertain_uses.into_iter().map(|found| (found.location.file, found.location.line)).collect();
     Err(PlayError::RenameBreaksPlaytest { playtest, failure, uncertain_uses }.into())
 }
 
@@ -36,7 +36,7 @@ pub fn try_rename(model: &Arc<Model>, rename: &RenameEdit, is_wanted: IsWanted<'
 fn first_broken(before: &Arc<Model>, after: &Arc<Model>, is_wanted: IsWanted<'_>) -> Option<(Name, String)> {
     let failure_in = |model: &Arc<Model>, path: &str| {
         let model = model.with_addon(split_addon(path).0);
-        Verdict::of(&model.program, model.files.get(path)?, is_wanted)?.faults.into_iter().next()
+        PlaytestResult::run(&model.program, model.files.get(path)?, is_wanted)?.failures.into_iter().next()
     };
     let paths: Vec<_> =
         after.files.iter().filter(|file| file.role() == FileRole::Playtest).map(|file| file.path()).collect();

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use weft_engine::prelude::{Engine, Files};
 
 use super::*;
-use crate::document::{IdChange, Kind, Symbol};
+use crate::document::{IdChange, Symbol, SymbolKind};
 
 const GAMES: [&str; 6] = ["run", "keep", "breaker", "swarm", "sandbox", "hold"];
 /// Words that mean something in a script or a rule, besides plain ones that sort first and last.
@@ -15,7 +15,7 @@ const NAMES: [&str; 14] =
 
 fn renaming(symbol: Symbol, new: String) -> Box<RenameEdit> {
     Box::new(move |draft, uncertain_uses| match &symbol.kind {
-        Kind::Id(world) => {
+        SymbolKind::Id(world) => {
             let world = Some(world.as_str()).filter(|world| !world.is_empty());
             draft.change_id(&IdChange::new(&draft.model, world, &symbol.name, &new)?, uncertain_uses)
         }
@@ -24,7 +24,7 @@ fn renaming(symbol: Symbol, new: String) -> Box<RenameEdit> {
 }
 
 fn failures(model: &Model) -> Vec<String> {
-    let faults = |file: &Arc<_>| Verdict::of(&model.program, file, &|| true).unwrap().faults;
+    let faults = |file: &Arc<_>| PlaytestResult::run(&model.program, file, &|| true).unwrap().failures;
     model.playtests().values().flat_map(faults).collect()
 }
 
@@ -40,7 +40,7 @@ fn sample(game: &str) -> (Arc<Model>, BTreeMap<String, Vec<Symbol>>) {
     let mut by_kind = BTreeMap::<String, Vec<Symbol>>::new();
     for symbol in own.flat_map(|file| model.symbols_in(file)).collect::<BTreeSet<_>>() {
         let is_owned = match symbol.kind {
-            Kind::Id(_) | Kind::Tag => true,
+            SymbolKind::Id(_) | SymbolKind::Tag => true,
             _ => model.check_owned(&symbol).is_ok(),
         };
         if is_owned {
@@ -61,12 +61,12 @@ fn after_any_rename_of_the_samples_that_succeeds_their_playtests_pass() {
         for (kind, symbols) in by_kind.iter().cycle().skip(seed * rounds).take(rounds) {
             let (symbol, word) = (random.choice(symbols).unwrap(), random.choice(NAMES).unwrap());
             let new = match symbol.name.split_once('.') {
-                Some((_, extension)) if symbol.kind == Kind::Asset => format!("assets/{word}.{extension}"),
+                Some((_, extension)) if symbol.kind == SymbolKind::Asset => format!("assets/{word}.{extension}"),
                 _ => word.into(),
             };
             let rename = renaming(symbol.clone(), new);
             let what = format!("{kind} {symbol} to {word}");
-            let Ok((mut renamed, uncertain_uses)) = model.preview(|draft| rename(draft, Doubts::Stay)) else {
+            let Ok((mut renamed, uncertain_uses)) = model.preview(|draft| rename(draft, UncertainUses::Keep)) else {
                 continue;
             };
             // With no uncertain uses the rename must be right without a trial, as in a game that has no playtests.
@@ -101,9 +101,10 @@ fn with_script(code: &str) -> Arc<Model> {
 
 #[test]
 fn uncertain_uses_follow_only_if_a_playtest_needs_that_and_a_rename_that_breaks_one_either_way_is_refused() {
-    let tried = |code| try_rename(&with_script(code), &*renaming(Kind::Tag.named("hero"), "zed".into()), &|| true);
-    assert_eq!(tried(r#"this.has_tag("hero") && "hero".len == 4"#).unwrap(), Doubts::Stay);
-    assert_eq!(tried(r#"this.sees("hero")"#).unwrap(), Doubts::Follow);
+    let tried =
+        |code| try_rename(&with_script(code), &*renaming(SymbolKind::Tag.named("hero"), "zed".into()), &|| true);
+    assert_eq!(tried(r#"this.has_tag("hero") && "hero".len == 4"#).unwrap(), UncertainUses::Keep);
+    assert_eq!(tried(r#"this.sees("hero")"#).unwrap(), UncertainUses::Rename);
     let refusal = tried(r#"this.sees("her" + "o")"#).unwrap_err().to_string();
     assert!(refusal.contains("addons/off/playtests/sees.json would fail") && refusal.contains("c.rhai:1"), "{refusal}");
 }

@@ -3,21 +3,21 @@
 use weft_engine::prelude::Name;
 use weft_engine::tooling::{GAME_ID, Setting};
 
-use crate::document::{Draft, EditError, Edited, LiveEdit, Scope, Subject};
-use crate::play::Play;
+use crate::document::{Draft, EditError, EditScope, EditSubject, Edited, LiveEdit};
+use crate::play::RunningGame;
 use crate::workspace::error::UiError;
 
 /// The address in the documents of an entity that runs in `world`. A spawned entity has no spec there.
-pub fn authored_subject(world: &Name, id: &Name) -> Subject {
+pub fn authored_subject(world: &Name, id: &Name) -> EditSubject {
     if id.split('/').next() == Some(GAME_ID) {
-        Scope::Game.subject(id)
+        EditScope::Game.subject(id)
     } else {
-        Scope::World(world.clone()).subject(id)
+        EditScope::World(world.clone()).subject(id)
     }
 }
 
 /// An edit goes to its file if the game has not changed that field. Returns the other edits.
-pub(super) fn route(draft: &mut Draft, play: Option<&Play>) -> Edited<Vec<Setting>> {
+pub(super) fn route(draft: &mut Draft, play: Option<&RunningGame>) -> Edited<Vec<Setting>> {
     let mut temporary = Vec::new();
     for LiveEdit { id, component, field, edit } in std::mem::take(&mut draft.live_edits) {
         let play = play.ok_or_else(|| EditError::other(UiError::GameStopped))?;
@@ -31,7 +31,7 @@ pub(super) fn route(draft: &mut Draft, play: Option<&Play>) -> Edited<Vec<Settin
                 EditError::other(UiError::NoLiveComponent { id: id.clone(), component: component.clone() })
             })?;
         let specs = match &subject.scope {
-            Scope::World(name) => game.program().worlds.get(name).map(|world| &world.entities),
+            EditScope::World(name) => game.program().worlds.get(name).map(|world| &world.entities),
             _ => Some(&game.program().game.entities),
         };
         let authored = specs.and_then(|specs| specs.get(&id)?.component(&component)?.get(&field.name));

@@ -12,8 +12,8 @@ use weft_engine::tooling::{Recording, Setting};
 
 pub use live_edits::authored_subject;
 
-use crate::document::{Draft, Edited, Model, Scope};
-use crate::play::{Analysis, Console, Play};
+use crate::document::{Draft, EditScope, Edited, Model};
+use crate::play::{Analysis, Console, RunningGame};
 use crate::task::TaskCrash;
 use analyzer::RunAnalyzer;
 use playtests::PlaytestRunner;
@@ -34,7 +34,7 @@ struct LiveModel {
 /// A game that Play has stopped.
 pub struct StoppedGame {
     /// The viewport that showed the game.
-    pub scope: Scope,
+    pub scope: EditScope,
     /// The fields that were changed for that run only, each with its world.
     pub temporary: Vec<(Name, Setting)>,
 }
@@ -42,9 +42,9 @@ pub struct StoppedGame {
 /// All that belongs to Play. It reads the documents, and never changes them on its own.
 pub struct PlaySession {
     context: egui::Context,
-    running: Option<Play>,
+    running: Option<RunningGame>,
     /// The run of the game that was stopped last, with the viewport that showed it.
-    last_run: Option<(Scope, Recording)>,
+    last_run: Option<(EditScope, Recording)>,
     live: Option<LiveModel>,
     /// The content has changed while the game stood at a recorded step.
     has_edited_in_past: bool,
@@ -70,17 +70,17 @@ impl PlaySession {
     }
 
     /// The game that is playing or paused.
-    pub fn running(&self) -> Option<&Play> {
+    pub fn running(&self) -> Option<&RunningGame> {
         self.running.as_ref()
     }
 
     /// For showing, pausing and stepping the game.
-    pub fn running_mut(&mut self) -> Option<&mut Play> {
+    pub fn running_mut(&mut self) -> Option<&mut RunningGame> {
         self.running.as_mut()
     }
 
     /// The running game, if the viewport of `scope` shows it.
-    pub fn running_in(&self, scope: &Scope) -> Option<&Play> {
+    pub fn running_in(&self, scope: &EditScope) -> Option<&RunningGame> {
         self.running().filter(|play| play.scope == *scope)
     }
 
@@ -120,7 +120,7 @@ impl PlaySession {
     }
 
     /// Makes `play` the running game, and forgets the last run.
-    pub fn start(&mut self, play: Play, documents: &Arc<Model>) {
+    pub fn start(&mut self, play: RunningGame, documents: &Arc<Model>) {
         self.running = Some(play);
         self.last_run = None;
         self.console = Console::default();
@@ -136,7 +136,7 @@ impl PlaySession {
     }
 
     /// Removes the last run, to resume or discard it.
-    pub fn take_last_run(&mut self) -> Option<(Scope, Recording)> {
+    pub fn take_last_run(&mut self) -> Option<(EditScope, Recording)> {
         self.last_run.take()
     }
 
@@ -149,7 +149,7 @@ impl PlaySession {
     }
 
     /// Follows the rename of a world or a type.
-    pub fn rename_scope(&mut self, old: &Scope, new: &Scope) {
+    pub fn rename_scope(&mut self, old: &EditScope, new: &EditScope) {
         if let Some(play) = &mut self.running
             && play.scope == *old
         {
@@ -196,7 +196,7 @@ impl PlaySession {
 
     fn patch_game(&mut self, documents: &Arc<Model>) {
         let Some(play) = &mut self.running else { return };
-        play.follow(&documents.program);
+        play.hot_reload(&documents.program);
         self.has_edited_in_past |= play.view.run.is_in_past()
             && self.live.as_ref().is_some_and(|live| !Arc::ptr_eq(&live.documents, documents));
     }
@@ -220,10 +220,15 @@ impl PlaySession {
     }
 
     /// Keeps the trails of the entities `ids` current, while the game is paused or a world is being edited.
-    pub fn update_trails(&mut self, documents: &Arc<Model>, active: &Scope, ids: Vec<Name>) -> Result<(), TaskCrash> {
+    pub fn update_trails(
+        &mut self,
+        documents: &Arc<Model>,
+        active: &EditScope,
+        ids: Vec<Name>,
+    ) -> Result<(), TaskCrash> {
         let world = match (self.running(), active) {
             (Some(play), _) if play.view.is_paused() => Some(play.world()),
-            (None, Scope::World(name)) => Some(name.clone()),
+            (None, EditScope::World(name)) => Some(name.clone()),
             _ => None,
         };
         let Some((world, run)) = world.zip(self.run()) else {

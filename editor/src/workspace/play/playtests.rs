@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use weft_engine::prelude::{Name, Program};
 
-use crate::play::Verdict;
+use crate::play::PlaytestResult;
 use crate::task::Task;
 
 struct RunningPlaytest {
     name: Name,
     program: Arc<Program>,
-    task: Task<Verdict>,
+    task: Task<PlaytestResult>,
 }
 
 /// The last verdict of each playtest.
@@ -19,7 +19,7 @@ pub struct PlaytestRunner {
     context: egui::Context,
     is_enabled: bool,
     /// Each verdict with the content that it was reached on.
-    verdicts: BTreeMap<Name, (Arc<Program>, Verdict)>,
+    verdicts: BTreeMap<Name, (Arc<Program>, PlaytestResult)>,
     running: Option<RunningPlaytest>,
 }
 
@@ -44,18 +44,18 @@ impl PlaytestRunner {
     }
 
     /// A playtest's last verdict, which may be of older content.
-    pub fn last_verdict(&self, name: &Name) -> Option<&Verdict> {
+    pub fn last_verdict(&self, name: &Name) -> Option<&PlaytestResult> {
         self.verdicts.get(name).map(|(_, verdict)| verdict)
     }
 
     /// A playtest's verdict on `program`.
-    pub fn verdict_on(&self, name: &Name, program: &Arc<Program>) -> Option<&Verdict> {
+    pub fn verdict_on(&self, name: &Name, program: &Arc<Program>) -> Option<&PlaytestResult> {
         self.verdicts.get(name).filter(|(tested, _)| Arc::ptr_eq(tested, program)).map(|(_, verdict)| verdict)
     }
 
     /// How many playtests failed when they last ran.
     pub fn failure_count(&self) -> usize {
-        self.verdicts.values().filter(|(_, verdict)| !verdict.faults.is_empty()).count()
+        self.verdicts.values().filter(|(_, verdict)| !verdict.failures.is_empty()).count()
     }
 
     /// Takes in a finished verdict, and starts the next playtest that has none on `program`. A panic is a failure.
@@ -72,19 +72,20 @@ impl PlaytestRunner {
                 self.running = Some(running);
                 return;
             };
-            let verdict = result.unwrap_or_else(|panic| Verdict {
-                faults: vec![panic.during("The playtest").to_string()],
-                ..Verdict::default()
+            let verdict = result.unwrap_or_else(|panic| PlaytestResult {
+                failures: vec![panic.during("The playtest").to_string()],
+                ..PlaytestResult::default()
             });
             self.verdicts.insert(running.name, (running.program, verdict));
         }
         let stale = program.playtests().iter().filter(|(name, _)| self.verdict_on(name, program).is_none());
         // New playtests go first, then those that failed last time.
-        let next = stale.min_by_key(|(name, _)| self.last_verdict(name).map(|verdict| verdict.faults.is_empty()));
+        let next = stale.min_by_key(|(name, _)| self.last_verdict(name).map(|verdict| verdict.failures.is_empty()));
         if let Some((name, file)) = next {
             let tested = program.clone();
             let file = file.clone();
-            let task = Task::spawn_cancellable(&self.context, move |is_wanted| Verdict::of(&tested, &file, is_wanted));
+            let task =
+                Task::spawn_cancellable(&self.context, move |is_wanted| PlaytestResult::run(&tested, &file, is_wanted));
             self.running = Some(RunningPlaytest { name: name.clone(), program: program.clone(), task });
         }
     }

@@ -10,7 +10,7 @@ mod updates;
 use weft_engine::prelude::*;
 use weft_engine::tooling::Runner;
 
-use super::physics::FLOOR;
+use super::physics::bodies::FLOOR;
 use super::worlds::rooms;
 use crate::support::{Play, files};
 

@@ -14,7 +14,7 @@ use crate::common::files::file_stem;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::Point;
 use crate::common::names::UniqueNames;
-use crate::common::output::{Content, Import};
+use crate::common::output::{Import, ImportedFile};
 use crate::error::{ImportResult, WithContext};
 use crate::tiled::properties::{ClassTable, PropertyOwner, properties_of};
 use crate::tiled::source::{self, TiledAttributes};
@@ -51,7 +51,7 @@ impl<'a> TiledImporter<'a> {
     pub fn import_map(&mut self, file: &Path, map: &Json, placement: Option<WorldPlacement<'_>>) -> ImportResult<()> {
         let world = self.convert_map(file, map, placement).in_file(file)?;
         let import = &mut *self.assets.import;
-        let path = import.add("worlds", &file_stem(file), ".json", Content::Json(world));
+        let path = import.add("worlds", &file_stem(file), ".json", ImportedFile::Json(world));
         import.world.get_or_insert(file_stem(path));
         import.count("worlds", 1);
         Ok(())

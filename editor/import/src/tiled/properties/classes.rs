@@ -11,7 +11,7 @@ use super::widen::widen_field;
 use crate::common::budget::ImportBudget;
 use crate::common::files::file_stem;
 use crate::common::names::{UniqueNames, field_name};
-use crate::common::output::{Content, Import};
+use crate::common::output::{Import, ImportedFile};
 use crate::error::ImportResult;
 
 pub struct ClassTable {
@@ -72,7 +72,7 @@ impl ClassTable {
             component: component_names.claim(&import.component_name(&name.chars().take(80).collect::<String>())),
             fields: Map::new(),
             // A stub reserves the path until `write` knows the content.
-            file: has_class.then(|| import.add("entities", name, ".json", Content::Json(json!(name)))),
+            file: has_class.then(|| import.add("entities", name, ".json", ImportedFile::Json(json!(name)))),
         });
         for (name, field) in record.fields {
             widen_field(&mut class.fields, &name, field);
@@ -99,7 +99,7 @@ impl ClassTable {
                 if !fields.is_empty() {
                     entity_type["components"] = json!({ &component: {} });
                 }
-                import.files.insert(file, Content::Json(entity_type));
+                import.files.insert(file, ImportedFile::Json(entity_type));
                 import.count("types", 1);
             }
             if !fields.is_empty() {

@@ -12,7 +12,7 @@ use super::images::{ASSET_FOLDER, LoadedImage, TiledImageCache, has_image};
 use super::tileset::{MAX_TILES_PER_AXIS, PixelRect, TiledTileset, TilesetList, margin_and_spacing, stated_tile_size};
 use crate::common::files::file_stem;
 use crate::common::json::JsonExt;
-use crate::common::output::{Content, Import};
+use crate::common::output::{Import, ImportedFile};
 use crate::error::{ImportResult, TiledError, WithContext};
 use crate::tiled::budget::TiledBudget;
 use crate::tiled::source::{self, TiledAttributes, resolve_reference};
@@ -90,7 +90,7 @@ impl<'a> TiledAssets<'a> {
             sprites: RefCell::default(),
         };
         let content = describe_tileset(&tileset, self.import);
-        tileset.path = self.import.add(ASSET_FOLDER, &tileset.name, ".tileset.json", Content::Json(content));
+        tileset.path = self.import.add(ASSET_FOLDER, &tileset.name, ".tileset.json", ImportedFile::Json(content));
         self.import.count("tilesets", 1);
         Ok(Rc::new(tileset))
     }

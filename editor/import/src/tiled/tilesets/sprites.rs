@@ -10,7 +10,7 @@ use super::tileset::TiledTileset;
 use crate::common::budget::MAX_IMAGE_SIDE;
 use crate::common::json::rounded;
 use crate::common::math::{Point, greatest_common_divisor, per_axis};
-use crate::common::output::Content;
+use crate::common::output::ImportedFile;
 use crate::error::{ImportLimit, ImportResult};
 use crate::tiled::shape::polygon_collider;
 
@@ -56,7 +56,7 @@ impl TiledAssets<'_> {
         let (fps, steps) = even_steps(&durations_ms);
         let animation = json!({ "frames": steps, "fps": rounded(fps) });
         let sheet = json!({ "image": image, "frame_size": frame_size, "animations": { SPRITE_ANIMATION: animation } });
-        Ok(self.import.add(ASSET_FOLDER, name, ".sheet.json", Content::Json(sheet)))
+        Ok(self.import.add(ASSET_FOLDER, name, ".sheet.json", ImportedFile::Json(sheet)))
     }
 
     /// Writes tiles into a grid image, each scaled to the size of the first. Returns the path and that size.

@@ -5,7 +5,7 @@ use weft_engine::tooling::asset_path;
 
 use super::scanner::JsonScanner;
 use crate::document::mentions::mention::MentionRole;
-use crate::document::mentions::symbol::{Kind, Symbol};
+use crate::document::mentions::symbol::{Symbol, SymbolKind};
 
 impl JsonScanner<'_> {
     pub(super) fn entry(&mut self, entry: &Value) {
@@ -19,10 +19,10 @@ impl JsonScanner<'_> {
         let model = self.model;
         self.names(root, "start", |name| model.world_symbol(name));
         self.members_of(root, "actions", |scanner, action, _| {
-            scanner.report_key(Kind::Action.named(action), MentionRole::Definition, action)
+            scanner.report_key(SymbolKind::Action.named(action), MentionRole::Definition, action)
         });
         self.members_of(root, "seats", |scanner, action, _| {
-            scanner.report_key(Kind::Action.named(action), MentionRole::Use, action)
+            scanner.report_key(SymbolKind::Action.named(action), MentionRole::Use, action)
         });
         self.systems(root);
         self.layer(root);
@@ -33,7 +33,7 @@ impl JsonScanner<'_> {
         self.members_of(root, "systems", |scanner, name, written| {
             if let Some(schema) = systems.get(name) {
                 scanner.record(&schema.fields, written, |field| {
-                    Kind::Field(format!("systems.{name}").into()).named(&field.name)
+                    SymbolKind::Field(format!("systems.{name}").into()).named(&field.name)
                 });
             }
         });
@@ -48,7 +48,7 @@ impl JsonScanner<'_> {
         self.each(layer, "tags", |scanner, tag| {
             if let Some(text) = tag.as_text() {
                 let start = usize::from(text.starts_with('-'));
-                scanner.report(Kind::Tag.named(&text[start..]), MentionRole::Use, start..text.len());
+                scanner.report(SymbolKind::Tag.named(&text[start..]), MentionRole::Use, start..text.len());
             }
         });
         self.members_of(layer, "components", Self::component);
@@ -98,17 +98,17 @@ impl JsonScanner<'_> {
         }
         match &field.ty {
             FieldType::Enum(_) => self.each(written, "values", |scanner, case| {
-                scanner.report_text(case, MentionRole::Definition, |case| Kind::Case(owner.into()).named(case))
+                scanner.report_text(case, MentionRole::Definition, |case| SymbolKind::Case(owner.into()).named(case))
             }),
             FieldType::List(item) => self.each(written, "of", |scanner, of| scanner.definition(item, owner, of)),
             FieldType::Record(members) => self.each(written, "fields", |scanner, written| {
-                scanner.definitions(members, written, |member| Kind::Field(owner.into()).named(&member.name))
+                scanner.definitions(members, written, |member| SymbolKind::Field(owner.into()).named(&member.name))
             }),
             FieldType::Variant(cases) => self.members_of(written, "variants", |scanner, case, written| {
-                scanner.report_key(Kind::Case(owner.into()).named(case), MentionRole::Definition, case);
+                scanner.report_key(SymbolKind::Case(owner.into()).named(case), MentionRole::Definition, case);
                 let members = cases.iter().find(|(known, _)| known == case).map_or(&[][..], |(_, members)| members);
                 scanner.definitions(members, written, |member| {
-                    Kind::Field(format!("{owner}.{case}").into()).named(&member.name)
+                    SymbolKind::Field(format!("{owner}.{case}").into()).named(&member.name)
                 });
             }),
             _ => {}
@@ -123,20 +123,20 @@ impl JsonScanner<'_> {
         self.members_of(root, "game", Self::component);
         self.each(root, "inputs", |scanner, input| {
             for key in ["press", "release"] {
-                scanner.names(input, key, |action| Kind::Action.named(action));
+                scanner.names(input, key, |action| SymbolKind::Action.named(action));
             }
             scanner.members_of(input, "places", |scanner, id, _| {
                 let (symbol, length) = model.id_symbol("", id);
                 scanner.report_key(symbol, MentionRole::Use, &id[..length]);
             });
             scanner.members_of(input, "strength", |scanner, action, _| {
-                scanner.report_key(Kind::Action.named(action), MentionRole::Use, action)
+                scanner.report_key(SymbolKind::Action.named(action), MentionRole::Use, action)
             });
         });
         let scan = |scanner: &mut Self, expectation: &Value| {
             scanner.names(expectation, "world", |name| model.world_symbol(name));
             scanner.ids(expectation, "entity");
-            scanner.names(expectation, "tag", |tag| Kind::Tag.named(tag));
+            scanner.names(expectation, "tag", |tag| SymbolKind::Tag.named(tag));
             if let Some(path) = expectation.get("field").and_then(Value::as_text) {
                 scanner.at("field", |scanner| scanner.field_path(path, 0));
                 if let Some(value) = expectation.get("value") {
@@ -151,14 +151,14 @@ impl JsonScanner<'_> {
 
     /// Reports the path of the image under `key`.
     fn image(&mut self, owner: &Value, key: &str) {
-        self.names(owner, key, |path| Kind::Asset.named(&asset_path(path)));
+        self.names(owner, key, |path| SymbolKind::Asset.named(&asset_path(path)));
     }
 
     pub(super) fn tileset(&mut self, root: &Value) {
         self.image(root, "image");
         self.members_of(root, "tiles", |scanner, _, tile| {
             scanner.image(tile, "image");
-            scanner.names(tile, "tags", |tag| Kind::Tag.named(tag));
+            scanner.names(tile, "tags", |tag| SymbolKind::Tag.named(tag));
         });
     }
 
@@ -166,7 +166,7 @@ impl JsonScanner<'_> {
         self.image(root, "image");
         self.members_of(root, "animations", |scanner, _, animation| {
             scanner.members_of(animation, "messages", |scanner, _, message| {
-                scanner.report_text(message, MentionRole::Sent, |name| Kind::Message.named(name))
+                scanner.report_text(message, MentionRole::Sent, |name| SymbolKind::Message.named(name))
             });
         });
     }

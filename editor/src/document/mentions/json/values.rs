@@ -5,7 +5,7 @@ use weft_engine::tooling::asset_path;
 
 use super::scanner::JsonScanner;
 use crate::document::mentions::mention::MentionRole;
-use crate::document::mentions::symbol::{Kind, Symbol};
+use crate::document::mentions::symbol::{Symbol, SymbolKind};
 use crate::document::plain::members_of;
 
 /// The members of messages that hold an entity or its id.
@@ -58,13 +58,13 @@ impl JsonScanner<'_> {
                 }
             }
             (FieldType::Record(members), _) => {
-                self.record(members, written, |member| Kind::Field(owner.into()).named(&member.name))
+                self.record(members, written, |member| SymbolKind::Field(owner.into()).named(&member.name))
             }
             (FieldType::Variant(_), _) => {
-                self.names(written, "kind", |case| Kind::Case(owner.into()).named(case));
+                self.names(written, "kind", |case| SymbolKind::Case(owner.into()).named(case));
                 let case = written.get("kind").or_else(|| field.default.get("kind")).cloned().unwrap_or_default();
                 self.record(members_of(field, written), written, |member| {
-                    Kind::Field(format!("{owner}.{case}").into()).named(&member.name)
+                    SymbolKind::Field(format!("{owner}.{case}").into()).named(&member.name)
                 });
             }
             (FieldType::Any, _) => self.free_data(written),
@@ -85,11 +85,11 @@ impl JsonScanner<'_> {
             return self.free_text(text);
         }
         let (kind, role) = match hint {
-            Some(Hint::Tag) => (Kind::Tag, MentionRole::Use),
-            Some(Hint::Action) => (Kind::Action, MentionRole::Use),
-            Some(Hint::Message) => (Kind::Message, MentionRole::Sent),
-            Some(Hint::Handled) => (Kind::Message, MentionRole::Handled),
-            Some(Hint::Awaited) => (Kind::Message, MentionRole::Use),
+            Some(Hint::Tag) => (SymbolKind::Tag, MentionRole::Use),
+            Some(Hint::Action) => (SymbolKind::Action, MentionRole::Use),
+            Some(Hint::Message) => (SymbolKind::Message, MentionRole::Sent),
+            Some(Hint::Handled) => (SymbolKind::Message, MentionRole::Handled),
+            Some(Hint::Awaited) => (SymbolKind::Message, MentionRole::Use),
             Some(Hint::Field) => return self.field_path(text, 0),
             None => return self.free_text(text),
             Some(Hint::Template) => {
@@ -133,7 +133,7 @@ impl JsonScanner<'_> {
         match field {
             _ if written.get("from").is_some() => self.free_data(written),
             _ if field_path == "msg.action" => {
-                self.report_text(written, MentionRole::Use, |action| Kind::Action.named(action))
+                self.report_text(written, MentionRole::Use, |action| SymbolKind::Action.named(action))
             }
             _ if MESSAGE_ENTITY_FIELDS.contains(&field_path) => self.report_id(written, MentionRole::Use),
             // The world of an id that is written to a field is not known here.
@@ -148,7 +148,7 @@ impl JsonScanner<'_> {
     /// Reports a text that is the path of an asset, since such a text can mean nothing else.
     fn free_text(&mut self, text: &str) {
         if self.model.asset(text).is_some() {
-            self.report(Kind::Asset.named(&asset_path(text)), MentionRole::Use, 0..text.len());
+            self.report(SymbolKind::Asset.named(&asset_path(text)), MentionRole::Use, 0..text.len());
         }
     }
 

@@ -8,7 +8,7 @@ use weft_engine::prelude::*;
 use weft_engine::tooling::{Frame, TileCollision, TileDetails, TileFrame, Tileset, TilesetLayout, paint_frame};
 
 use super::rows::plain_row;
-use crate::document::{Change, FieldEdit, members_of};
+use crate::document::{FieldChange, FieldEdit, members_of};
 use crate::theme::{self, stage};
 use crate::widgets::{FieldMark, Form, TileSheet, labelled_button, section};
 use crate::workspace::Workspace;
@@ -126,7 +126,7 @@ impl TilesetEditor {
             let of_field: Vec<_> = values.iter().filter_map(|value| value.get(&field.name)).collect();
             form.show(ui, &field, &of_field, FieldMark::None).on_hover_text(&field.doc);
             let Some(mut edit) = form.edit else { continue };
-            if let (Change::Insert(_, points), true) =
+            if let (FieldChange::Insert(_, points), true) =
                 (&mut edit.change, field.name == "polygons" && edit.path.is_empty())
             {
                 *points = Rect { min: Vec2::ZERO, max: set.layout.tile_size }.corners().to_vec().to_value();
@@ -184,8 +184,10 @@ impl TilesetEditor {
         let point = Value::Vec2(Vec2::new(position.x, position.y).round());
         match self.corner {
             Some((polygon, corner)) => Some(FieldEdit::set(point).within(corner).within(polygon)),
-            None if response.clicked() => Some(FieldEdit::from(Change::Insert(nearest + 1, point)).within(polygon)),
-            None => response.secondary_clicked().then(|| FieldEdit::from(Change::Remove(nearest)).within(polygon)),
+            None if response.clicked() => {
+                Some(FieldEdit::from(FieldChange::Insert(nearest + 1, point)).within(polygon))
+            }
+            None => response.secondary_clicked().then(|| FieldEdit::from(FieldChange::Remove(nearest)).within(polygon)),
         }
     }
 }

@@ -7,7 +7,7 @@ use weft_engine::tooling::{Terrain, TerrainKind, Tileset};
 
 use super::TilesetEditor;
 use crate::document::steps;
-use crate::painting::Block;
+use crate::painting::CellRect;
 use crate::panels::inspector::rows::plain_row;
 use crate::theme::stage;
 use crate::widgets::{TileSheet, described, icon_button, icon_toggle, labelled_button, section};
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, file: &Name, set: &Ti
             if button.on_hover_text("For tiles that show one filled rectangle of the terrain").clicked() {
                 let is_selected = |slot: IVec2| editor.tiles.iter().any(|(other, _)| *other == slot);
                 let directions = |slot: IVec2| {
-                    Terrain::ways_where(|direction| Block::between(slot, slot + direction).cells().all(is_selected))
+                    Terrain::ways_where(|direction| CellRect::between(slot, slot + direction).cells().all(is_selected))
                         & terrain.kind.ways()
                 };
                 workspace.edit("Mark a terrain", |draft| {

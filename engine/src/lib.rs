@@ -74,38 +74,3 @@ pub mod prelude {
     };
     pub use crate::{Engine, ToPack};
 }
-
-/// What Weft's own editor, player and tests need beyond the prelude. It changes whenever they do.
-#[doc(hidden)]
-pub mod tooling {
-    #[cfg(feature = "audio")]
-    pub use crate::audio::{Recorder, Speakers, probe_sound};
-    #[cfg(feature = "watch")]
-    pub use crate::content::Watcher;
-    pub use crate::content::json::{comments, format, print};
-    pub use crate::content::{
-        Binding, Blueprint, Comparison, EntitySpec, EntityType, Expectation, File, FileRole, GAME_FILE, GAME_ID,
-        MapPlace, NameKind, PACK_FILE, Playtest, RENAMES_FILE, Rename, SOUND_FONT_ENDING, Setting, Step,
-        UNFINISHED_SAVE_FILE, WorldSpec, asset_path, clear_abandoned_files, decode_text, is_content_folder,
-        is_made_up_id, is_scratch_name, is_staged_name, is_valid_id, nfc, place_on_disk, replace_file, split_addon,
-        stage_file, staged_files, suggestion, unreadable_cause, write_atomically, zipped,
-    };
-    pub use crate::draw::{
-        Frame, Image, Sheet, Soundscape, Terrain, TerrainKind, TileCollision, TileDetails, TileFrame, Tileset,
-        TilesetLayout,
-    };
-    pub use crate::features::physics::{WIREFRAMES, whole_of};
-    pub use crate::features::{ENGINE_MESSAGES, maybe_unseen, screen_origin};
-    #[cfg(feature = "gpu")]
-    pub use crate::gpu::{GpuError, Offscreen, probe_font};
-    pub use crate::net::{Delivery, Ending, Event, Guest, GuestLink, Host, HostLink, LocalNetwork, Peer, Session};
-    #[cfg(feature = "udp")]
-    pub use crate::net::{UdpGuest, UdpHost, join_code};
-    pub use crate::schema::{NameMap, is_valid_name};
-    pub use crate::sim::{
-        Failure, FolderStorage, Keep, PlayerSettings, Poses, Probe, Profile, Recording, RenderOptions, Runner,
-        Sighting, Storage, titled_name, titled_names,
-    };
-    #[cfg(feature = "view")]
-    pub use crate::view::{GameView, Shown, Sitters, install_renderer, paint_frame, split};
-}

@@ -2,7 +2,8 @@
 
 use egui::{Align2, Color32, FontId, Key, Ui};
 use weft_engine::prelude::Outbox;
-use weft_engine::tooling::{GameView, Recording, install_renderer};
+use weft_engine::sim::Recording;
+use weft_engine::view::{GameView, install_renderer};
 
 use crate::browser_keys::keep_game_keys;
 

@@ -1,7 +1,7 @@
 //! Loads the user's settings, and writes them back when they change.
 
 use weft_engine::prelude::{Diagnostic, Game};
-use weft_engine::tooling::{PlayerSettings, Profile};
+use weft_engine::sim::{PlayerSettings, Profile};
 
 pub struct SettingsStore {
     profile: Profile,

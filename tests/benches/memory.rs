@@ -4,8 +4,9 @@
 #[path = "../src/support/mod.rs"]
 mod support;
 
+use weft_engine::sim::Keep;
+
 use support::{crate_world, start, ten_minutes};
-use weft_engine::tooling::Keep;
 
 fn main() {
     for count in [10_000, 100_000] {

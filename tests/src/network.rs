@@ -7,8 +7,10 @@ use std::process::{Child, ChildStderr, Stdio};
 use std::time::Duration;
 
 use serde_json::Value as Json;
+use weft_engine::content::Playtest;
+use weft_engine::net::{Delivery, Guest, GuestLink, Session, UdpGuest};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Delivery, Guest, GuestLink, Keep, Playtest, Recording, Session, UdpGuest};
+use weft_engine::sim::{Keep, Recording};
 
 use crate::support::{Folder, Relay, SHARED, binary, eventually, run, synced};
 

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
+use weft_engine::content::zipped;
 use weft_engine::prelude::{Files, ToPack};
-use weft_engine::tooling::zipped;
 
 use crate::support::{EditorWindow, Folder, binary, run};
 

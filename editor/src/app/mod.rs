@@ -14,7 +14,7 @@ mod start_screen;
 use std::path::{Path, PathBuf};
 
 use weft_engine::prelude::{Engine, Game, OpenError};
-use weft_engine::tooling::install_renderer;
+use weft_engine::view::install_renderer;
 
 use crate::document::Project;
 use crate::task::Task;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use weft_engine::tooling::write_atomically;
+use weft_engine::content::write_atomically;
 
 use crate::workspace::Views;
 

@@ -1,8 +1,8 @@
 //! One frame of an open project, in order: background work and the disk, shortcuts, panels, dialogs, commands.
 
 use egui::{Event, Key, Ui, ViewportCommand};
+use weft_engine::content::Watcher;
 use weft_engine::prelude::{Game, Vec2};
-use weft_engine::tooling::Watcher;
 
 use super::dialog::DialogWindow;
 use super::layout::DockLayout;

@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use weft_engine::gpu::GpuError;
 use weft_engine::prelude::{OpenError, StartError, Vec2};
-use weft_engine::tooling::GpuError;
 
 use crate::document::{EditError, ExternalFileError};
 use crate::export::ExportError;

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use weft_engine::content::write_atomically;
+use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::{Engine, Files};
-use weft_engine::tooling::write_atomically;
 
 use super::error::CommandError;
 use super::output::print_line;
 use super::project::{load_program, open_project};
 use crate::document::{Draft, Model, merge_for_git, read_external_file};
 use crate::integration::write_schemas;
-use weft_engine::logging::log_diagnostics;
 
 /// Returns whether every file could be read and, with `only_checks`, whether all were canonical.
 pub fn format(engine: &Engine, root: &Path, only_checks: bool) -> Result<bool, CommandError> {

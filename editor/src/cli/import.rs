@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use weft_engine::content::GAME_FILE;
 use weft_engine::prelude::Engine;
-use weft_engine::tooling::GAME_FILE;
 
 use super::error::CommandError;
 use super::output::print_line;

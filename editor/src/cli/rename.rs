@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use weft_engine::content::nfc;
 use weft_engine::prelude::{Engine, Name};
-use weft_engine::tooling::nfc;
 
 use super::error::CommandError;
 use super::output::{counted, print_line};

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use weft_engine::draw::{Frame, Image};
+use weft_engine::gpu::{GpuError, Offscreen};
+use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, GpuError, Image, Offscreen, RenderOptions};
+use weft_engine::sim::RenderOptions;
 
 use super::error::CommandError;
-use weft_engine::logging::log_diagnostics;
 
 /// The image is drawn in square pieces of this size, since every GPU supports such textures.
 const PIECE_SIZE_PX: u32 = 1024;

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use quick_xml::escape::escape;
+use weft_engine::content::{suggestion, write_atomically};
+use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::{Name, Program};
-use weft_engine::tooling::{suggestion, write_atomically};
 
 use super::error::CommandError;
 use super::output::print_line;
 use crate::play::PlaytestResult;
-use weft_engine::logging::log_diagnostics;
 
 /// Runs the named playtests, or all. A name may also be a folder of playtests. Returns whether all passed.
 pub fn test(program: &Arc<Program>, names: &[String], junit: Option<&Path>) -> Result<bool, CommandError> {

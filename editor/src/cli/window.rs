@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use weft_engine::content::GAME_FILE;
 use weft_engine::prelude::{Engine, OpenError};
-use weft_engine::tooling::GAME_FILE;
 
 use super::error::CommandError;
 use super::project::user_data_dir;

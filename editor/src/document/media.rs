@@ -4,8 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use weft_engine::audio::probe_sound;
+use weft_engine::content::{File, FileRole, unreadable_cause};
+use weft_engine::gpu::probe_font;
 use weft_engine::prelude::{AssetKind, Diagnostic, Name, Schemas};
-use weft_engine::tooling::{File, FileRole, probe_font, probe_sound, unreadable_cause};
 
 use super::mentions::SymbolKind;
 use super::model::Model;

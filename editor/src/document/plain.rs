@@ -1,7 +1,7 @@
 //! Reads and changes the plain form of a value, which is what a JSON file holds, by paths of keys and indices.
 
+use weft_engine::content::Step;
 use weft_engine::prelude::{FieldSchema, FieldType, List, Name, Record, Value};
-use weft_engine::tooling::Step;
 
 /// A path that consists of object keys.
 pub fn steps<const N: usize>(keys: [&str; N]) -> Vec<Step> {

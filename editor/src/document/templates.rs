@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use weft_engine::content::{File, GAME_FILE};
 use weft_engine::prelude::{Engine, Files, Name};
-use weft_engine::tooling::{File, GAME_FILE};
 
 use super::error::{EditError, Edited};
 use super::model::Model;

@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use weft_engine::content::{File, suggestion};
+use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Name, Schemas};
-use weft_engine::tooling::{ENGINE_MESSAGES, File, suggestion};
 
 use super::mentions::{Mention, MentionLocation, MentionRole, SymbolKind, locate};
 use super::model::Model;

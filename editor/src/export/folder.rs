@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use weft_engine::tooling::{is_content_folder, replace_file, stage_file, staged_files};
+use weft_engine::content::{is_content_folder, replace_file, stage_file, staged_files};
 
 use super::error::ExportError;
 use super::output::ExportFile;

@@ -11,8 +11,8 @@ mod web;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::char::is_combining_mark;
+use weft_engine::content::{PACK_FILE, nfc, zipped};
 use weft_engine::prelude::Files;
-use weft_engine::tooling::{PACK_FILE, nfc, zipped};
 
 use crate::document::{MediaCheck, Model, is_portable_path};
 use output::ExportFile;

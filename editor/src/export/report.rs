@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use weft_engine::content::{FileRole, split_addon};
 use weft_engine::prelude::Files;
-use weft_engine::tooling::{FileRole, split_addon};
 
 use super::output::{ExportFile, ExportTarget};
 use crate::document::Model;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use weft_engine::tooling::File;
+use weft_engine::content::File;
 
 use super::recordings;
 use crate::document::{EditScope, Imported, SymbolKind, read_external_file};

@@ -1,7 +1,7 @@
 //! Starting, stopping and rewinding Play, and keeping its results in the documents.
 
+use weft_engine::content::Setting;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Setting;
 
 use crate::document::{EditScope, EditSubject};
 use crate::play::RunningGame;

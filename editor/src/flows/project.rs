@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use weft_engine::content::GAME_FILE;
 use weft_engine::prelude::Name;
-use weft_engine::tooling::GAME_FILE;
 
 use crate::document::RecoveredWork;
 use crate::workspace::{Command, Destination, Dialog, FileDialogKind, Panel, Tool, UiError, UiResult, Workspace};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use weft_engine::tooling::{Expectation, File};
+use weft_engine::content::{Expectation, File};
 
 use super::playing;
 use crate::document::{EditScope, read_external_file};

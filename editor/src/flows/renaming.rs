@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::{FileRole, nfc};
 use weft_engine::prelude::Name;
-use weft_engine::tooling::{FileRole, nfc};
 
 use crate::document::{Draft, EditScope, EditSubject, IdChange, Symbol, SymbolKind, UncertainUses};
 use crate::play::{RenameEdit, try_rename};

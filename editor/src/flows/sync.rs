@@ -1,6 +1,6 @@
 //! The start of a frame: finished jobs, changes on the disk, and all that is derived from the documents.
 
-use weft_engine::tooling::Watcher;
+use weft_engine::content::Watcher;
 
 use super::playing;
 use crate::workspace::{Command, Dialog, Panel, UiError, Workspace};

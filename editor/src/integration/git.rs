@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use weft_engine::tooling::write_atomically;
+use weft_engine::content::write_atomically;
 
 use super::error::IntegrationError;
 use super::links::refuse_link;

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
+use weft_engine::content::{Binding, MapPlace, Rename, write_atomically};
+use weft_engine::draw::{TerrainKind, TileDetails, TilesetLayout};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Binding, MapPlace, Rename, TerrainKind, TileDetails, TilesetLayout, write_atomically};
 
 use super::error::IntegrationError;
 use super::links::refuse_link;

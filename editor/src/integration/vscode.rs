@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::json;
+use weft_engine::content::File;
+use weft_engine::content::json::print;
 use weft_engine::prelude::{Record, Value};
-use weft_engine::tooling::{File, print};
 
 use super::error::IntegrationError;
 use crate::document::{items, lookup_or_insert, read_external_file, record, steps};

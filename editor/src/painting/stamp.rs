@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use weft_engine::content::File;
+use weft_engine::content::json::print;
 use weft_engine::prelude::{Cells, Field, IVec2, Name, Record, Tile, Tilemap, Value, Vec2};
-use weft_engine::tooling::{File, print};
 
 use super::error::PaintError;
 use super::shapes::CellRect;

@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use weft_engine::draw::{Terrain, TerrainKind, Tileset};
 use weft_engine::prelude::{Cells, Content, IVec2, Name, Tile, Tilemap};
-use weft_engine::tooling::{Terrain, TerrainKind, Tileset};
 
 use super::error::PaintError;
 use super::shapes::CellRect;

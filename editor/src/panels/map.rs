@@ -2,8 +2,8 @@
 
 use egui::{PointerButton, Sense, Ui};
 use lucide_icons::Icon;
+use weft_engine::content::MapPlace;
 use weft_engine::prelude::*;
-use weft_engine::tooling::MapPlace;
 
 use crate::document::{EditScope, Model, members_of};
 use crate::stage::{Canvas, MapWorld, WorldMap, worlds_on};

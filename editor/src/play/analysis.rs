@@ -6,8 +6,9 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use weft_engine::features::physics::whole_of;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Probe, Recording, RenderOptions, Sighting, whole_of};
+use weft_engine::sim::{Probe, Recording, RenderOptions, Sighting};
 
 /// Messages that come in every tick, and would bury the other messages.
 const UNLOGGED_MESSAGES: [&str; 2] = ["tick", "touching"];

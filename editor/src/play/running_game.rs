@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::{Playtest, Setting};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{GameView, Keep, Playtest, Recording, Setting};
+use weft_engine::sim::{Keep, Recording};
+use weft_engine::view::GameView;
 
 use super::error::PlayError;
 use super::second_seat::SecondSeat;

@@ -1,7 +1,10 @@
 //! A guest beside Play's host, over a network inside the editor.
 
+use weft_engine::content::Playtest;
+use weft_engine::net::{Guest, Host, LocalNetwork, Session};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{GameView, Guest, Host, Keep, LocalNetwork, Playtest, Recording, Session, Sitters};
+use weft_engine::sim::{Keep, Recording};
+use weft_engine::view::{GameView, Sitters};
 
 /// The guest's view of a game that Play hosts.
 pub struct SecondSeat {

@@ -1,7 +1,7 @@
 //! The paths that entities take through one world in a run.
 
 use weft_engine::prelude::{Name, Vec2};
-use weft_engine::tooling::Recording;
+use weft_engine::sim::Recording;
 
 use super::running_game::hero;
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::File;
 use weft_engine::prelude::{Diagnostic, Game, Program, Saves, Start};
-use weft_engine::tooling::{File, Runner};
+use weft_engine::sim::Runner;
 
 /// The result of a playtest. It passed if there are no failures.
 #[derive(Clone, Default)]

@@ -8,8 +8,11 @@ mod world_map;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use weft_engine::draw::Frame;
+use weft_engine::features::physics::WIREFRAMES;
+use weft_engine::features::{maybe_unseen, screen_origin};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, maybe_unseen, screen_origin};
+use weft_engine::sim::RenderOptions;
 
 pub use canvas::Canvas;
 pub use pickable::{Pickable, PickableKind, Pickables};

@@ -1,7 +1,7 @@
 //! The fields whose hint gives them a meaning in space. Handles come from these, so no tool names a component.
 
+use weft_engine::content::EntitySpec;
 use weft_engine::prelude::*;
-use weft_engine::tooling::EntitySpec;
 
 use crate::document::Model;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::Align2;
 use weft_engine::prelude::*;
-use weft_engine::tooling::paint_frame;
+use weft_engine::view::paint_frame;
 
 use super::{Canvas, EditStage};
 use crate::document::{EditScope, Model};

@@ -1,7 +1,7 @@
 //! Points a link at the entity that is clicked.
 
+use weft_engine::content::Step;
 use weft_engine::prelude::Value;
-use weft_engine::tooling::Step;
 
 use super::ToolContext;
 use crate::document::{FieldChange, FieldEdit};

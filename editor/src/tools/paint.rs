@@ -1,8 +1,9 @@
 //! The tile tools.
 
 use egui::{PointerButton, Shape};
+use weft_engine::draw::Frame;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, paint_frame};
+use weft_engine::view::paint_frame;
 
 use super::ToolContext;
 use crate::painting::{CellRect, PaintMode, Stamp, Stroke, flood, line};

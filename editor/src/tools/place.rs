@@ -2,7 +2,7 @@
 
 use egui::PointerButton;
 use weft_engine::prelude::*;
-use weft_engine::tooling::paint_frame;
+use weft_engine::view::paint_frame;
 
 use super::ToolContext;
 use crate::theme::stage;

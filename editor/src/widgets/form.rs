@@ -2,8 +2,8 @@
 
 use egui::{Align, Layout, Response, Ui};
 use lucide_icons::Icon;
+use weft_engine::content::Step;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Step;
 
 use super::{FormSources, icon_button, row};
 use crate::document::{EditSubject, FieldChange, FieldEdit, members_of};

@@ -3,7 +3,7 @@
 use egui::{Align, Layout, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
-use weft_engine::tooling::is_valid_name;
+use weft_engine::schema::is_valid_name;
 
 use super::{Form, icon_button, row, text_field};
 use crate::document::FieldChange;
@@ -74,7 +74,7 @@ impl Form<'_> {
         let new = self.value_editor(ui, field, &[value]);
         let of_axis =
             std::mem::replace(&mut self.edit, earlier).and_then(|edit| match (value, edit.path.last(), edit.change) {
-                (&Value::Vec2(mut vector), Some(weft_engine::tooling::Step::Index(axis)), FieldChange::Set(part)) => {
+                (&Value::Vec2(mut vector), Some(weft_engine::content::Step::Index(axis)), FieldChange::Set(part)) => {
                     vector[*axis] = part.as_number()? as f32;
                     Some(Value::Vec2(vector))
                 }

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use weft_engine::draw::Frame;
+use weft_engine::features::physics::WIREFRAMES;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, RenderOptions, WIREFRAMES, paint_frame};
+use weft_engine::sim::RenderOptions;
+use weft_engine::view::paint_frame;
 
 use crate::document::{EditScope, EditSubject, Model};
 use crate::theme::{self, palette, stage};

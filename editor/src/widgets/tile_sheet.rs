@@ -1,8 +1,9 @@
 //! A tileset laid out in slots, where a drag selects a block. Tiles with their own images follow the sheet's tiles.
 
 use egui::{Response, ScrollArea, Sense, Ui, vec2};
+use weft_engine::draw::{Frame, Tileset};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, Tileset, paint_frame};
+use weft_engine::view::paint_frame;
 
 use crate::painting::CellRect;
 use crate::theme::stage;

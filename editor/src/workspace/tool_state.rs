@@ -1,7 +1,7 @@
 //! The current tool, the tile brush, and the pointer's position in the world.
 
+use weft_engine::content::Step;
 use weft_engine::prelude::{Name, Vec2};
-use weft_engine::tooling::Step;
 
 use crate::document::Model;
 use crate::painting::{Brush, PaintMode};

@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use weft_engine::gpu::GpuError;
 use weft_engine::prelude::*;
-use weft_engine::tooling::GpuError;
 
 use super::network::NetworkSetupError;
 

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use weft_engine::tooling::{Recording, Session};
+use weft_engine::net::Session;
+use weft_engine::sim::Recording;
 
 use super::error::PlayerError;
 use super::options::PlayerOptions;

@@ -17,8 +17,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
+use weft_engine::net::{Ending, Session};
 use weft_engine::prelude::Engine;
-use weft_engine::tooling::{Ending, Session};
 
 use error::PlayerError;
 use options::PlayerOptions;

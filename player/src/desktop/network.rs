@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 
+use weft_engine::net::{Guest, Host, Session, UdpGuest, UdpHost, join_code};
 use weft_engine::prelude::Game;
-use weft_engine::tooling::{Guest, Host, Session, UdpGuest, UdpHost, join_code};
 
 use super::options::PlayerOptions;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use weft_engine::tooling::PACK_FILE;
+use weft_engine::content::PACK_FILE;
 
 /// Plays a Weft project.
 #[derive(clap::Parser)]

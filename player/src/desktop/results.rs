@@ -3,7 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use weft_engine::tooling::{Offscreen, Recording, RenderOptions, print, write_atomically};
+use weft_engine::content::json::print;
+use weft_engine::content::write_atomically;
+use weft_engine::gpu::Offscreen;
+use weft_engine::sim::{Recording, RenderOptions};
 
 use super::error::PlayerError;
 use super::options::PlayerOptions;

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tracing::{info, warn};
+use weft_engine::content::{File, Playtest, Watcher, decode_text};
+use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Keep, Playtest, Profile, Recording, Watcher, decode_text};
+use weft_engine::sim::{Keep, Profile, Recording};
 
 use super::error::PlayerError;
 use super::options::PlayerOptions;
@@ -16,7 +18,6 @@ use super::signals::StopSignal;
 use super::stats::TimingStats;
 use super::user_data::open_profile;
 use crate::settings::SettingsStore;
-use weft_engine::logging::log_diagnostics;
 
 /// The shortest time between writes of the settings, which change in every frame while a slider is dragged.
 const SETTINGS_WRITE_INTERVAL: Duration = Duration::from_millis(500);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use weft_engine::prelude::{Content, Diagnostic};
-use weft_engine::tooling::{FolderStorage, Profile, Storage, titled_names};
+use weft_engine::sim::{FolderStorage, Profile, Storage, titled_names};
 
 const WINDOW_STATE_FILE: &str = "window.json";
 

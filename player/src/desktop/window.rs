@@ -1,8 +1,10 @@
 //! Plays in a window.
 
 use egui::{IconData, Key, Modifiers, ViewportCommand};
+use weft_engine::net::Session;
 use weft_engine::prelude::Content;
-use weft_engine::tooling::{Recording, Session, Sitters};
+use weft_engine::sim::Recording;
+use weft_engine::view::Sitters;
 
 use super::error::PlayerError;
 use super::options::PlayerOptions;

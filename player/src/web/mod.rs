@@ -8,8 +8,9 @@ use std::time::Duration;
 use eframe::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Function, Reflect, Uint8Array};
 use web_sys::HtmlCanvasElement;
+use weft_engine::content::{File, Playtest};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Keep, Playtest, Profile, Recording};
+use weft_engine::sim::{Keep, Profile, Recording};
 
 use crate::screen::GameScreen;
 use crate::settings::SettingsStore;

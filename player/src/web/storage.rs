@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use weft_engine::prelude::{Content, Diagnostic};
-use weft_engine::tooling::{Profile, Storage, titled_names};
+use weft_engine::sim::{Profile, Storage, titled_names};
 
 /// The items whose keys start with this prefix.
 #[derive(Debug)]

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::File;
 
 use crate::support::{Folder, crate_world, run as call, start};
 use crate::timing::{median, report, timed};

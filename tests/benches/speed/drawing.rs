@@ -1,6 +1,8 @@
 //! The processor's part in drawing: from the world to a buffer of instances that is ready for the GPU.
 
-use weft_engine::tooling::{File, Offscreen, RenderOptions};
+use weft_engine::content::File;
+use weft_engine::gpu::Offscreen;
+use weft_engine::sim::RenderOptions;
 
 use crate::support::{crowd, start};
 use crate::timing::{median, report, timed};

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use weft_engine::content::Playtest;
+use weft_engine::net::{Guest, Host, Session, UdpGuest, UdpHost};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Guest, Host, Keep, Playtest, Recording, Session, UdpGuest, UdpHost};
+use weft_engine::sim::{Keep, Recording};
 
 use crate::support::{Party, SHARED, crowd, start, synced};
 use crate::timing::{median, report, timed};

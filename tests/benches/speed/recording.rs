@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use weft_engine::tooling::{Keep, Recording};
+use weft_engine::sim::{Keep, Recording};
 
 use crate::support::ten_minutes;
 use crate::timing::{report, timed};

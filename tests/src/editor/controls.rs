@@ -69,7 +69,9 @@ fn a_key_that_is_released_while_another_tab_hides_the_game_does_not_stick() {
 #[test]
 #[cfg(target_os = "linux")]
 fn playing_again_starts_no_more_gamepad_threads() {
-    use weft_engine::tooling::{GameView, Keep, Playtest, Recording};
+    use weft_engine::content::Playtest;
+    use weft_engine::sim::{Keep, Recording};
+    use weft_engine::view::GameView;
 
     const PLAYS: usize = 100;
     let program = crate::support::Play::world("").game().program().clone();

@@ -2,8 +2,12 @@
 
 use std::sync::{LazyLock, Mutex};
 
+use weft_engine::content::File;
+use weft_engine::draw::Image;
+use weft_engine::features::physics::WIREFRAMES;
+use weft_engine::gpu::Offscreen;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Image, Offscreen, RenderOptions, WIREFRAMES};
+use weft_engine::sim::RenderOptions;
 
 use crate::support::{Play, files};
 

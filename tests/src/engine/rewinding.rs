@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::json::print;
+use weft_engine::content::{File, Playtest, Setting};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Keep, Playtest, Recording, Setting, print};
+use weft_engine::sim::{Keep, Recording};
 
 use crate::support::{Play, crowd, repository};
 

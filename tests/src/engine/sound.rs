@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use weft_engine::audio::{Recorder, probe_sound};
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Recorder, probe_sound};
 
 use crate::support::{Play, files};
 

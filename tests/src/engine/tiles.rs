@@ -1,7 +1,8 @@
 //! Tile layers in a running game: what they block, what scripts do to them, and how they are drawn.
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, RenderOptions, Runner};
+use weft_engine::sim::{RenderOptions, Runner};
 
 use super::drawing::{BLUE, RED, draw, draw_with, png};
 use crate::support::{Play, files};

@@ -1,7 +1,7 @@
 //! What repeats keeps its pace, whatever its period and the tick rate.
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::File;
 
 use super::drawing::{RED, png};
 use crate::support::{Play, files};

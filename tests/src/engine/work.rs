@@ -1,7 +1,7 @@
 //! How much work is done, in counts. The benchmarks show the times.
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::RenderOptions;
+use weft_engine::sim::RenderOptions;
 
 use crate::support::{Play, crowd, start};
 

@@ -1,7 +1,7 @@
 //! Large worlds and long runs, for the benchmarks and for the tests that count work.
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Keep, Recording};
+use weft_engine::sim::{Keep, Recording};
 
 use super::{files, repository};
 

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
+use weft_engine::content::Playtest;
+use weft_engine::net::{Guest, Host, LocalNetwork, Session};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Guest, Host, Keep, LocalNetwork, Playtest, Recording, Session};
+use weft_engine::sim::{Keep, Recording};
 
 /// A project in which each guest gets a hero with a public and a private count of its steps, and a hidden one.
 pub const SHARED: [(&str, &str); 7] = [
@@ -54,7 +56,7 @@ impl Party {
 
     pub fn join_by(
         &mut self,
-        link: impl weft_engine::tooling::GuestLink + 'static,
+        link: impl weft_engine::net::GuestLink + 'static,
         program: &std::sync::Arc<Program>,
     ) -> &mut Self {
         let run = Recording::new(Game::replica(program), Saves::default(), Playtest::default(), Keep::Nothing);

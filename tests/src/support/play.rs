@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::Runner;
+use weft_engine::sim::Runner;
 
 /// `entries`, with a `game.json` that starts in `level` unless they bring one.
 pub fn files(entries: &[(&str, &str)]) -> Files {
@@ -74,7 +74,7 @@ impl Play {
     pub fn edit(&mut self, path: &str, old: &str, new: &str) -> &mut Self {
         let text = self.files.get(path).unwrap().text().unwrap();
         assert!(text.contains(old), "{path} has no {old}");
-        self.files.insert(weft_engine::tooling::File::new(path, text.replace(old, new)));
+        self.files.insert(weft_engine::content::File::new(path, text.replace(old, new)));
         let program = self.game().program().reload(&self.files);
         assert!(!program.has_errors(), "{:#?}", program.diagnostics);
         self.runner.game.patch(&program);

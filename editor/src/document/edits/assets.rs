@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use weft_engine::content::{File, nfc};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, nfc};
 
 use super::draft::Draft;
 use crate::document::error::{AddAssetError, Edited};

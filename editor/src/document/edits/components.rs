@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::Step;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Step;
 
 use super::create::remove_placeholder_color;
 use super::draft::{Draft, LiveEdit};

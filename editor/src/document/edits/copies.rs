@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use weft_engine::content::json::print;
+use weft_engine::content::{EntitySpec, File, GAME_ID, is_valid_id};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, File, GAME_ID, is_valid_id, print};
 
 use super::draft::Draft;
 use crate::document::error::{Edited, EntityEditError};

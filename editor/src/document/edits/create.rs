@@ -1,7 +1,8 @@
 //! Edits that create files: types, worlds, components, playtests and scripts.
 
+use weft_engine::content::json::print;
+use weft_engine::content::{File, Playtest, split_addon};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Playtest, print, split_addon};
 
 use super::draft::Draft;
 use crate::document::error::{ComponentEditError, EditError, Edited};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use weft_engine::content::{File, Step, nfc};
 use weft_engine::prelude::{FieldSchema, Name, Record, Value};
-use weft_engine::tooling::{File, Step, nfc};
 
 use super::field_edit::FieldEdit;
 use crate::document::error::{EditError, Edited};

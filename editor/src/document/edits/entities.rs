@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use weft_engine::content::{Step, is_valid_id};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Step, is_valid_id};
 
 use super::draft::Draft;
 use super::field_edit::{FieldChange, FieldEdit};

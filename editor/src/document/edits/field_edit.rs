@@ -1,7 +1,7 @@
 //! A change inside one field. Only the affected part is rewritten, so the rest stays as it was written.
 
+use weft_engine::content::Step;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Step;
 
 use crate::document::plain;
 use crate::document::plain::members_of;

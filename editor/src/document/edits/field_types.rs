@@ -1,7 +1,7 @@
 //! Changes the type of a field in a component's schema.
 
+use weft_engine::content::{File, Step};
 use weft_engine::prelude::{Record, Value};
-use weft_engine::tooling::{File, Step};
 
 use super::draft::Draft;
 use crate::document::error::Edited;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use weft_engine::content::File;
+use weft_engine::content::json::format;
 use weft_engine::prelude::Diagnostic;
-use weft_engine::tooling::{File, format};
 
 use super::draft::Draft;
 use crate::document::error::{EditError, Edited};

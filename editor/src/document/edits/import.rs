@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use weft_engine::content::File;
+use weft_engine::content::json::print;
 use weft_engine::prelude::{Name, Value};
 use weft_engine::sim::PluginSet;
-use weft_engine::tooling::{File, print};
 use weft_import::ImportedFile;
 
 use super::draft::Draft;

@@ -1,7 +1,7 @@
 //! The edit that turns selected entities into a new type.
 
+use weft_engine::content::Step;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Step;
 
 use super::copies::{CopyMap, copy_of};
 use super::draft::Draft;

@@ -1,8 +1,9 @@
 //! Checks the names of new things.
 
 use sanitize_filename::{OptionsForCheck, is_sanitized_with_options};
+use weft_engine::content::{is_scratch_name, nfc};
 use weft_engine::prelude::Name;
-use weft_engine::tooling::{is_scratch_name, is_valid_name, nfc};
+use weft_engine::schema::is_valid_name;
 
 use crate::document::error::{Edited, NameError};
 use crate::document::mentions::{Symbol, SymbolKind};

@@ -1,7 +1,7 @@
 //! Edits to tile layers and tilesets.
 
+use weft_engine::draw::{Terrain, TerrainKind};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Terrain, TerrainKind};
 
 use super::draft::Draft;
 use super::field_edit::FieldEdit;

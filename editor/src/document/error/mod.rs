@@ -10,8 +10,8 @@ use std::error::Error;
 use std::io;
 use std::path::PathBuf;
 
+use weft_engine::content::GAME_FILE;
 use weft_engine::prelude::{Name, OpenError};
-use weft_engine::tooling::GAME_FILE;
 
 use crate::document::model::{EditScope, EditSubject};
 use crate::document::storage::{ExternalFileError, ProjectSaveError};

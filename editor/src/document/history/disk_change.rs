@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::File;
 use weft_engine::prelude::Name;
-use weft_engine::tooling::File;
 
 use crate::document::merge::{Clash, merge_files};
 use crate::document::model::Model;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use weft_engine::content::{File, Step};
 use weft_engine::prelude::Diagnostic;
-use weft_engine::tooling::{File, Step};
 
 use super::symbol::Symbol;
 

@@ -1,7 +1,7 @@
 //! Resolves written names and field paths to symbols, through earlier names and base components.
 
+use weft_engine::content::asset_path;
 use weft_engine::prelude::{FieldSchema, FieldType, Name, Value};
-use weft_engine::tooling::asset_path;
 
 use super::symbol::{Symbol, SymbolKind};
 use crate::document::model::Model;

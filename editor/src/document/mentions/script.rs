@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use weft_engine::content::asset_path;
 use weft_engine::prelude::{FieldSchema, FieldType, Hint, Value};
-use weft_engine::tooling::asset_path;
 
 use super::mention::{Mention, MentionLocation, MentionRole};
 use super::symbol::{Symbol, SymbolKind};

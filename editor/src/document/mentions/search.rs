@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use weft_engine::content::{File, FileRole};
 use weft_engine::prelude::{Diagnostic, Name, Record, Value};
-use weft_engine::tooling::{File, FileRole};
 
 use super::mention::{Mention, MentionRole, locate};
 use super::symbol::{Symbol, SymbolKind};

@@ -1,7 +1,7 @@
 //! Uncertain uses: words in scripts and in free text that match a name, with no context to confirm the match.
 
+use weft_engine::content::Step;
 use weft_engine::prelude::Value;
-use weft_engine::tooling::Step;
 
 use super::mention::{Mention, MentionLocation, MentionRole};
 use super::symbol::{Symbol, SymbolKind};

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use weft_engine::content::is_made_up_id;
 use weft_engine::prelude::{Name, Value};
-use weft_engine::tooling::is_made_up_id;
 
 use super::clash::Clash;
 use super::lists;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::json::comments;
+use weft_engine::content::{File, FileRole};
 use weft_engine::prelude::Value;
-use weft_engine::tooling::{File, FileRole, comments};
 
 use super::clash::Clash;
 use super::{by_line, children, lines, links, values};

@@ -1,6 +1,6 @@
 //! The merge for git's merge driver, which writes conflict markers into the result.
 
-use weft_engine::tooling::File;
+use weft_engine::content::File;
 
 use super::clash::Clash;
 use super::file::{merge_files, valid_json_root};

@@ -1,6 +1,6 @@
 //! Merges and diffs texts by line, as git does, and writes git's conflict markers.
 
-use weft_engine::tooling::File;
+use weft_engine::content::File;
 
 /// `None` unless all versions are text. The inner error is the text with conflict markers.
 pub(super) fn merge(base: Option<&File>, ours: &File, theirs: &File) -> Option<Result<String, String>> {

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, PoisonError};
 
+use weft_engine::content::{GAME_FILE, split_addon};
 use weft_engine::prelude::{Name, Value};
-use weft_engine::tooling::{GAME_FILE, split_addon};
 
 use super::Model;
 use super::change_set::ChangeSet;

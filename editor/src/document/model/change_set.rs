@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::File;
 
 /// The new content of each changed file by path, or `None` for a deleted file.
 pub type ChangeSet = BTreeMap<Name, Option<Arc<File>>>;

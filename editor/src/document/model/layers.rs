@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::{EntitySpec, File, Step};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, File, Step};
 
 use super::Model;
 use super::subject::{EditScope, EditSubject};

@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use weft_engine::content::{EntitySpec, File, GAME_FILE, is_made_up_id, split_addon};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, File, GAME_FILE, is_made_up_id, split_addon};
 
 pub use change_set::{ChangeSet, has_same_content, is_same_version};
 pub use layers::{LayerStack, Presence, is_key_of};

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use weft_engine::content::{EntitySpec, WorldSpec};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, NameMap, WorldSpec};
+use weft_engine::schema::NameMap;
 
 use super::subject::EditSubject;
 

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use weft_engine::content::GAME_ID;
 use weft_engine::prelude::Name;
-use weft_engine::tooling::GAME_ID;
 
 /// Inside a type, the id of the instance itself.
 const TYPE_ROOT: &str = ".";

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::{File, Watcher};
 use weft_engine::prelude::{Files, Name};
-use weft_engine::tooling::{File, Watcher};
 
 use super::Project;
 use crate::document::error::Edited;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use weft_engine::content::GAME_FILE;
 use weft_engine::prelude::{Record, Value};
-use weft_engine::tooling::{GAME_FILE, Profile, titled_name};
+use weft_engine::sim::{Profile, titled_name};
 
 use super::Project;
 use crate::document::error::{EditError, Edited};

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use weft_engine::tooling::clear_abandoned_files;
+use weft_engine::content::clear_abandoned_files;
 
 use super::Project;
 use crate::document::model::random_id;

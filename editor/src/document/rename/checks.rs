@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use weft_engine::content::{Binding, File, split_addon, suggestion};
+use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Name};
-use weft_engine::tooling::{Binding, ENGINE_MESSAGES, File, split_addon, suggestion};
 
 use crate::document::error::{Edited, RenameError};
 use crate::document::mentions::{Mention, Symbol, SymbolKind};

@@ -1,6 +1,6 @@
 //! Deletes a symbol with its files.
 
-use weft_engine::tooling::{GAME_FILE, Step};
+use weft_engine::content::{GAME_FILE, Step};
 
 use crate::document::edits::Draft;
 use crate::document::error::Edited;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use weft_engine::content::{EntitySpec, FileRole, GAME_FILE, GAME_ID, Step, is_valid_id, split_addon, suggestion};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{EntitySpec, FileRole, GAME_FILE, GAME_ID, Step, is_valid_id, split_addon, suggestion};
 
 use super::playtest_worlds::{world_at, worlds_by_step};
 use super::rewrite::UncertainUses;

@@ -1,7 +1,8 @@
 //! The log of renames, which lets a saved game load after an update.
 
+use weft_engine::content::json::{format, print};
+use weft_engine::content::{File, NameKind, RENAMES_FILE, Rename};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, NameKind, RENAMES_FILE, Rename, format, print};
 
 use crate::document::edits::Draft;
 use crate::document::error::Edited;

@@ -1,7 +1,8 @@
 //! Finds the world that an id in a playtest means, by playing the playtest.
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Runner};
+use weft_engine::sim::Runner;
 
 use crate::document::mentions::{Mention, MentionLocation};
 use crate::document::model::Model;

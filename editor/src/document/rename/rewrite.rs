@@ -1,6 +1,6 @@
 //! Writes a new name over mentions in JSON files and scripts.
 
-use weft_engine::tooling::{File, FileRole, Step};
+use weft_engine::content::{File, FileRole, Step};
 
 use crate::document::edits::Draft;
 use crate::document::error::{Edited, RenameError};

@@ -1,7 +1,7 @@
 //! Renames a symbol in one transaction, which is refused if it adds an error.
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::File;
 
 use super::rewrite::UncertainUses;
 use crate::document::edits::Draft;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use weft_engine::tooling::place_on_disk;
+use weft_engine::content::place_on_disk;
 
 use super::error::ExternalFileError;
 

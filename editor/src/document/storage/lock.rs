@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use same_file::Handle;
-use weft_engine::tooling::{is_content_folder, is_staged_name};
+use weft_engine::content::{is_content_folder, is_staged_name};
 
 const LOCK_FILE: &str = ".weft-lock";
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weft_engine::tooling::{File, FileRole};
+use weft_engine::content::{File, FileRole};
 
 use super::files::staged_path;
 

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
+use weft_engine::content::{UNFINISHED_SAVE_FILE, place_on_disk};
 use weft_engine::prelude::{Engine, Files, OpenError};
-use weft_engine::tooling::{UNFINISHED_SAVE_FILE, place_on_disk};
 
 use super::files::{read_external_file, staged_path, write_target};
 use super::lock::{DiskLock, stray_files};

@@ -5,8 +5,8 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
+use weft_engine::content::{File, UNFINISHED_SAVE_FILE, place_on_disk, replace_file, stage_file, write_atomically};
 use weft_engine::prelude::Files;
-use weft_engine::tooling::{File, UNFINISHED_SAVE_FILE, place_on_disk, replace_file, stage_file, write_atomically};
 
 use super::error::ProjectSaveError;
 use super::files::{read_external_file, staged_path, write_target};

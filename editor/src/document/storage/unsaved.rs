@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use weft_engine::content::{File, write_atomically};
 use weft_engine::prelude::Name;
-use weft_engine::tooling::{File, write_atomically};
 
 /// A file with unsaved edits. A version is `None` where the file does not exist.
 pub struct UnsavedFile {

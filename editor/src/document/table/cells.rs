@@ -1,7 +1,7 @@
 //! Converts one cell of the matrix to text, and back.
 
+use weft_engine::content::{File, suggestion};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, suggestion};
 
 use super::numbers::{DecimalMarks, parse_number};
 use crate::document::error::{Edited, TableError};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use weft_engine::content::EntitySpec;
 use weft_engine::prelude::*;
-use weft_engine::tooling::EntitySpec;
 
 use crate::document::edits::{Draft, FieldChange, FieldEdit};
 use crate::document::error::Edited;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use weft_engine::content::suggestion;
 use weft_engine::prelude::*;
-use weft_engine::tooling::suggestion;
 
 use super::Table;
 use super::cells::find_name;

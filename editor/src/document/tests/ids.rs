@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use weft_engine::prelude::*;
-use weft_engine::tooling::Runner;
+use weft_engine::sim::Runner;
 
 use super::{Bench, open};
 use crate::document::{EditScope, IdChange, UncertainUses};

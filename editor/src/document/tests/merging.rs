@@ -1,7 +1,7 @@
 //! The one merge, as the editor and git use it.
 
+use weft_engine::content::{File, Watcher};
 use weft_engine::prelude::Value;
-use weft_engine::tooling::{File, Watcher};
 
 use super::{bare_model, open, placed};
 use crate::document::{Draft, merge_for_git};

@@ -1,7 +1,7 @@
 //! A merge that reports success is right, and it succeeds wherever a merge of the lines is clean and right.
 
 use serde_json::{Value as Json, json};
-use weft_engine::tooling::File;
+use weft_engine::content::File;
 
 use super::bare_model;
 use crate::document::merge_for_git;

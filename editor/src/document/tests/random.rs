@@ -1,8 +1,9 @@
 //! Seeded property tests. `WEFT_FUZZ_SECONDS` lets the last of them run on.
 
 use fastrand::Rng;
+use weft_engine::content::File;
+use weft_engine::content::json::{comments, format};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, comments, format};
 
 use super::{Bench, bare_model, level, open, tables};
 use crate::document::{

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
+use weft_engine::content::{File, UNFINISHED_SAVE_FILE};
 use weft_engine::prelude::{Engine, Files, OpenError};
-use weft_engine::tooling::{File, UNFINISHED_SAVE_FILE};
 
 use super::{bare_model, open, placed, write, write_all};
 use crate::document::model::ChangeSet;

@@ -1,7 +1,7 @@
 //! Tile layers in files and in merges.
 
+use weft_engine::content::json::format;
 use weft_engine::prelude::{IVec2, Tilemap};
-use weft_engine::tooling::format;
 
 use super::{bare_model, open, placed};
 use crate::document::{UncertainUses, merge_for_git};

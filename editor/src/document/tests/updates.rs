@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use serde_json::Value as Json;
+use weft_engine::content::File;
+use weft_engine::content::json::print;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Runner, print};
+use weft_engine::sim::Runner;
 
 use crate::document::mentions::MentionRole;
 use crate::document::{Draft, Edited, IdChange, Model, Symbol, SymbolKind, UncertainUses, plain};

@@ -2,8 +2,12 @@
 
 use egui::{Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
+use weft_engine::audio::Speakers;
+use weft_engine::content::Step;
+use weft_engine::draw::{Frame, Sheet, Soundscape};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, Sheet, Soundscape, Speakers, Step, is_valid_name, paint_frame};
+use weft_engine::schema::is_valid_name;
+use weft_engine::view::paint_frame;
 
 use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{SymbolKind, lookup, steps};

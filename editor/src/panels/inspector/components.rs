@@ -2,8 +2,8 @@
 
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
+use weft_engine::content::Step;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Step;
 
 use crate::document::{EditSubject, LayerStack, Presence, SymbolKind};
 use crate::flows::prompts;

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
+use weft_engine::content::{Binding, GAME_FILE};
 use weft_engine::prelude::{Name, Value};
-use weft_engine::tooling::{Binding, GAME_FILE};
 
 use crate::document::{SymbolKind, steps};
 use crate::flows::prompts;

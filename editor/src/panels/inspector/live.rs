@@ -2,8 +2,8 @@
 
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
+use weft_engine::content::{Comparison, Expectation};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Comparison, Expectation};
 
 use super::rows::heading;
 use crate::document::EditSubject;

@@ -2,8 +2,8 @@
 
 use egui::{Align, Layout, Ui};
 use lucide_icons::Icon;
+use weft_engine::content::Step;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Step;
 
 use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{FIELD_TYPES, Symbol, SymbolKind, lookup, steps};

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
+use weft_engine::content::{Binding, GAME_FILE, MapPlace};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Binding, GAME_FILE, MapPlace};
 
 use super::input_actions;
 use super::rows::{heading, plain_row, symbol_buttons};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{Align, Layout, Ui};
 use lucide_icons::Icon;
-use weft_engine::tooling::{File, write_atomically};
+use weft_engine::content::{File, write_atomically};
 
 use super::Matrix;
 use super::layout::{MatrixLayout, MatrixOptions};

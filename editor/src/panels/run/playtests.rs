@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
-use weft_engine::tooling::File;
+use weft_engine::content::File;
 
 use crate::actions::play;
 use crate::flows::recordings;

@@ -2,7 +2,8 @@
 
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use lucide_icons::Icon;
-use weft_engine::tooling::{Expectation, Recording};
+use weft_engine::content::Expectation;
+use weft_engine::sim::Recording;
 
 use crate::actions::play;
 use crate::flows::playing;

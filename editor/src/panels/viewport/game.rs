@@ -1,8 +1,9 @@
 //! The running game in a viewport, with the selection and the trails over it.
 
 use egui::Ui;
+use weft_engine::net::Session;
 use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint, World};
-use weft_engine::tooling::{Session, Shown, split};
+use weft_engine::view::{Shown, split};
 
 use super::trails;
 use crate::document::EditScope;

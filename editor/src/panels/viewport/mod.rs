@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use egui::{Align2, Response, Sense, Ui};
 use weft_engine::prelude::{Rect, Vec2, Viewpoint};
-use weft_engine::tooling::paint_frame;
+use weft_engine::view::paint_frame;
 
 use crate::actions::{self, edit};
 use crate::document::EditScope;

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use weft_engine::content::{FileRole, split_addon};
 use weft_engine::prelude::Name;
-use weft_engine::tooling::{FileRole, split_addon};
 
 use super::error::PlayError;
 use super::verdict::PlaytestResult;

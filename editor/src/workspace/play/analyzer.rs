@@ -1,6 +1,6 @@
 //! Replays a run in the background, a batch of steps at a time, for the timeline, the messages and the profiler.
 
-use weft_engine::tooling::Recording;
+use weft_engine::sim::Recording;
 
 use crate::play::Analysis;
 use crate::task::{Task, TaskCrash};

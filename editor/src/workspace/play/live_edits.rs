@@ -1,7 +1,7 @@
 //! Decides where an edit of a running entity goes: to its file, or only into the run.
 
+use weft_engine::content::{GAME_ID, Setting};
 use weft_engine::prelude::Name;
-use weft_engine::tooling::{GAME_ID, Setting};
 
 use crate::document::{Draft, EditError, EditScope, EditSubject, Edited, LiveEdit};
 use crate::play::RunningGame;

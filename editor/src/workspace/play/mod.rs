@@ -7,8 +7,9 @@ mod trails;
 
 use std::sync::Arc;
 
+use weft_engine::content::Setting;
 use weft_engine::prelude::Name;
-use weft_engine::tooling::{Recording, Setting};
+use weft_engine::sim::Recording;
 
 pub use live_edits::authored_subject;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use weft_engine::prelude::{Name, Program};
-use weft_engine::tooling::Recording;
+use weft_engine::sim::Recording;
 
 use crate::play::{Trail, trace};
 use crate::task::{Task, TaskCrash};

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use weft_engine::audio::Recorder;
+use weft_engine::content::File;
+use weft_engine::gpu::Offscreen;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Offscreen, Recorder, RenderOptions, Runner};
+use weft_engine::sim::{RenderOptions, Runner};
 
 use crate::support::repository;
 

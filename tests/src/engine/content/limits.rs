@@ -1,7 +1,8 @@
 //! Content past a limit is refused with the reason, and content near one is no trouble.
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, RenderOptions};
+use weft_engine::sim::RenderOptions;
 
 use crate::support::{Folder, Play, files};
 

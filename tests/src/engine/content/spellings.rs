@@ -1,7 +1,7 @@
 //! Files as people write them give the same result as clean ones, or a message that names the cause.
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::File;
 
 use crate::support::files;
 

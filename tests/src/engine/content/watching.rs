@@ -3,8 +3,8 @@
 use std::fs;
 use std::io::Write;
 
+use weft_engine::content::Watcher;
 use weft_engine::prelude::Files;
-use weft_engine::tooling::Watcher;
 
 use crate::support::{Folder, eventually};
 
@@ -97,7 +97,7 @@ fn swap_and_backup_files_and_a_save_of_known_bytes_are_no_news() {
     ] {
         watched.folder.write(noise, "noise");
     }
-    weft_engine::tooling::write_atomically(watched.folder.file("worlds/a.json").as_ref(), b"0").unwrap();
+    weft_engine::content::write_atomically(watched.folder.file("worlds/a.json").as_ref(), b"0").unwrap();
     watched.folder.write("worlds/.last.tmp", "1");
     fs::rename(watched.folder.file("worlds/.last.tmp"), watched.folder.file("worlds/last.json")).unwrap();
     watched.wait_for("worlds/last.json", Some("1"));

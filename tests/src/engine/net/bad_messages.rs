@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use weft_engine::net::{Delivery, Ending, GuestLink};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Delivery, Ending, GuestLink};
 
 use crate::engine::physics::solids::{layer, thing, tile_files};
 use crate::support::{Party, SHARED};

@@ -1,7 +1,9 @@
 //! What a host tells its guests, and how they show it.
 
+use weft_engine::content::{File, Playtest};
+use weft_engine::net::Ending;
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Ending, File, Keep, Playtest, Recording};
+use weft_engine::sim::{Keep, Recording};
 
 use crate::support::{Party, crowd, repository};
 
@@ -214,7 +216,7 @@ fn a_hosts_recording_plays_its_guests_again() {
     party.game_mut(1).world_mut().get_mut::<Transform>(hero).unwrap().position.x += 9.1;
     party.run(30);
     let (program, text) =
-        (party.game(0).program(), weft_engine::tooling::print(&party.members[0].1.playtest().to_value()));
+        (party.game(0).program(), weft_engine::content::json::print(&party.members[0].1.playtest().to_value()));
     let (playtest, faults): (Playtest, _) = program.read_playtest(&File::new("run", &text));
     let mut again = Recording::start(program, playtest, Keep::Nothing).unwrap();
     again.seek(u64::MAX);

@@ -1,7 +1,7 @@
 //! Tiles as solids: they have insides and no seams, and a change to one is local.
 
+use weft_engine::content::File;
 use weft_engine::prelude::*;
-use weft_engine::tooling::File;
 
 use crate::engine::drawing::{BLUE, png};
 use crate::support::{Play, files};

@@ -8,7 +8,7 @@ mod slots;
 mod updates;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::Runner;
+use weft_engine::sim::Runner;
 
 use super::physics::bodies::FLOOR;
 use super::worlds::rooms;

@@ -1,7 +1,9 @@
 //! Components of `game` that are the player's settings.
 
+use weft_engine::content::json::print;
+use weft_engine::content::{File, Playtest};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{File, Keep, Playtest, Profile, Recording, print};
+use weft_engine::sim::{Keep, Profile, Recording};
 
 use super::updated;
 use crate::support::{Party, Play, files};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use weft_engine::prelude::*;
-use weft_engine::tooling::Runner;
+use weft_engine::sim::Runner;
 
 use super::{on, updated, warnings};
 use crate::support::Play;

@@ -1,7 +1,7 @@
 //! Finds the mentions in the fixed structure of each kind of JSON file.
 
+use weft_engine::content::asset_path;
 use weft_engine::prelude::*;
-use weft_engine::tooling::asset_path;
 
 use super::scanner::JsonScanner;
 use crate::document::mentions::mention::MentionRole;

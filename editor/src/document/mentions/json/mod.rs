@@ -4,8 +4,8 @@ mod files;
 mod scanner;
 mod values;
 
+use weft_engine::content::{GAME_FILE, split_addon};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{GAME_FILE, split_addon};
 
 use super::mention::Mention;
 use crate::document::model::{Model, stem};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use weft_engine::content::Step;
 use weft_engine::prelude::*;
-use weft_engine::tooling::Step;
 
 use crate::document::mentions::mention::{Mention, MentionLocation, MentionRole};
 use crate::document::mentions::symbol::Symbol;

@@ -1,7 +1,7 @@
 //! Finds the mentions in field values, by their types and hints.
 
+use weft_engine::content::asset_path;
 use weft_engine::prelude::*;
-use weft_engine::tooling::asset_path;
 
 use super::scanner::JsonScanner;
 use crate::document::mentions::mention::MentionRole;

@@ -4,8 +4,9 @@ mod terrains;
 
 use egui::{Align2, Sense, Shape, Ui, vec2};
 use lucide_icons::Icon;
+use weft_engine::draw::{Frame, TileCollision, TileDetails, TileFrame, Tileset, TilesetLayout};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Frame, TileCollision, TileDetails, TileFrame, Tileset, TilesetLayout, paint_frame};
+use weft_engine::view::paint_frame;
 
 use super::rows::plain_row;
 use crate::document::{FieldChange, FieldEdit, members_of};

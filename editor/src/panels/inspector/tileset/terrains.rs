@@ -2,8 +2,8 @@
 
 use egui::{Response, Ui, vec2};
 use lucide_icons::Icon;
+use weft_engine::draw::{Terrain, TerrainKind, Tileset};
 use weft_engine::prelude::*;
-use weft_engine::tooling::{Terrain, TerrainKind, Tileset};
 
 use super::TilesetEditor;
 use crate::document::steps;

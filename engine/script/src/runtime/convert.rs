@@ -1,14 +1,15 @@
-//! Between Rhai's values and the engine's. Field values are copies; entities are handles; nothing is `()`.
+//! Converts between Rhai's values and the engine's, and checks arguments. Field values are copied, entities are handles,
+//! and a null or a link to a despawned entity is `()`.
 
 use glam::Vec2;
 use rhai::{Array, Dynamic, ImmutableString, Map};
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name, Record, Value, is_valid_name};
 
-use crate::entities::ComponentHandle;
+use super::error::ScriptError;
+use super::handles::ComponentHandle;
 
-const DEEPEST_VALUE: usize = 32;
-pub(crate) const NOT_FINITE: &str = "it wrote a number that is not finite";
+const MAX_VALUE_DEPTH: usize = 32;
 
 pub(crate) fn to_script(value: &Value, world: &World) -> Dynamic {
     match value {
@@ -19,9 +20,9 @@ pub(crate) fn to_script(value: &Value, world: &World) -> Dynamic {
         Value::Text(text) => text.as_str().into(),
         Value::Vec2(vector) => Dynamic::from(*vector),
         Value::Color(color) => color.to_string().into(),
-        Value::Entity(entity) => handle(Some(*entity).filter(|&entity| world.contains(entity))),
+        Value::Entity(entity) => entity_to_script(Some(*entity).filter(|&entity| world.contains(entity))),
         Value::Cells(cells) => to_script(&Value::Record(cells.to_runs()), world),
-        Value::Link(id) => handle(world.find(id)),
+        Value::Link(id) => entity_to_script(world.find(id)),
         Value::List(items) => items.iter().map(|item| to_script(item, world)).collect::<Array>().into(),
         Value::Record(record) => {
             record.iter().map(|(name, value)| (name.as_str().into(), to_script(value, world))).collect::<Map>().into()
@@ -29,22 +30,27 @@ pub(crate) fn to_script(value: &Value, world: &World) -> Dynamic {
     }
 }
 
-pub(crate) fn handle(entity: Option<Entity>) -> Dynamic {
+pub(crate) fn entity_to_script(entity: Option<Entity>) -> Dynamic {
     entity.map_or(Dynamic::UNIT, Dynamic::from)
 }
 
-pub(crate) fn handles(entities: impl IntoIterator<Item = Entity>) -> Array {
+pub(crate) fn entities_to_script(entities: impl IntoIterator<Item = Entity>) -> Array {
     entities.into_iter().map(Dynamic::from).collect()
 }
 
-pub(crate) fn from_script(value: &Dynamic, world: &World) -> Result<Value, String> {
-    convert(value, world, 0)
+/// A script's map with these members.
+pub(crate) fn script_map(members: impl IntoIterator<Item = (&'static str, Dynamic)>) -> Dynamic {
+    members.into_iter().map(|(name, value)| (name.into(), value)).collect::<Map>().into()
 }
 
-fn convert(value: &Dynamic, world: &World, depth: usize) -> Result<Value, String> {
-    let finite = |is_finite: bool, value| if is_finite { Ok(value) } else { Err(NOT_FINITE.to_owned()) };
-    if depth > DEEPEST_VALUE {
-        Err(format!("a value nests more than {DEEPEST_VALUE} deep"))
+pub(crate) fn from_script(value: &Dynamic, world: &World) -> Result<Value, ScriptError> {
+    from_script_at_depth(value, world, 0)
+}
+
+fn from_script_at_depth(value: &Dynamic, world: &World, depth: usize) -> Result<Value, ScriptError> {
+    let finite = |is_finite: bool, value| if is_finite { Ok(value) } else { Err(ScriptError::NotFinite) };
+    if depth > MAX_VALUE_DEPTH {
+        Err(ScriptError::TooDeep { max_depth: MAX_VALUE_DEPTH })
     } else if let Ok(number) = value.as_float() {
         finite(number.is_finite(), Value::Float(number))
     } else if let Ok(number) = value.as_int() {
@@ -64,54 +70,51 @@ fn convert(value: &Dynamic, world: &World, depth: usize) -> Result<Value, String
     } else if let Some(component) = value.read_lock::<ComponentHandle>() {
         Ok(world.component(component.entity, &component.name).map_or(Value::Null, Value::Record))
     } else if let Some(items) = value.read_lock::<Array>() {
-        items.iter().map(|item| convert(item, world, depth + 1)).collect::<Result<_, _>>().map(Value::List)
+        items.iter().map(|item| from_script_at_depth(item, world, depth + 1)).collect::<Result<_, _>>().map(Value::List)
     } else if let Some(members) = value.read_lock::<Map>() {
-        let member = |(name, value): (&str, _)| Ok((Name::from(name), convert(value, world, depth + 1)?));
-        members.iter().map(|(name, value)| member((name, value))).collect::<Result<_, String>>().map(Value::Record)
+        let member = |(name, value): (&str, _)| Ok((Name::from(name), from_script_at_depth(value, world, depth + 1)?));
+        members.iter().map(|(name, value)| member((name, value))).collect::<Result<_, ScriptError>>().map(Value::Record)
     } else {
-        Err("only numbers, text, vectors, entities, arrays and maps can be stored or sent".into())
+        Err(ScriptError::NotStorable)
     }
 }
 
 /// The data of a message or component: a map, or `()` for none.
-pub(crate) fn record(value: &Dynamic, world: &World) -> Result<Record, String> {
+pub(crate) fn record(value: &Dynamic, world: &World) -> Result<Record, ScriptError> {
     match from_script(value, world)? {
         Value::Record(record) => Ok(record),
         Value::Null => Ok(Record::default()),
-        other => Err(format!("expected a map such as #{{ amount: 1 }}, but found {}", other.to_json())),
+        found => Err(ScriptError::ExpectedMap { found }),
     }
 }
 
-/// Any number parameter takes an int.
-pub(crate) fn number(value: &Dynamic) -> Result<f32, String> {
+/// A float or an int, so that scripts can pass either.
+pub(crate) fn number(value: &Dynamic) -> Result<f32, ScriptError> {
     value
         .as_float()
         .or_else(|_| value.as_int().map(|number| number as f32))
-        .map_err(|found| format!("expected a number, but found {found}"))
+        .map_err(|found| ScriptError::ExpectedNumber { found })
 }
 
-pub(crate) fn finite_number(value: &Dynamic) -> Result<f32, String> {
-    Some(number(value)?).filter(|number| number.is_finite()).ok_or_else(|| NOT_FINITE.into())
+pub(crate) fn finite_number(value: &Dynamic) -> Result<f32, ScriptError> {
+    let number = number(value)?;
+    if number.is_finite() { Ok(number) } else { Err(ScriptError::NotFinite) }
 }
 
-pub(crate) fn finite_point(point: Vec2) -> Result<Vec2, String> {
-    if point.is_finite() { Ok(point) } else { Err(NOT_FINITE.into()) }
+pub(crate) fn finite_point(point: Vec2) -> Result<Vec2, ScriptError> {
+    if point.is_finite() { Ok(point) } else { Err(ScriptError::NotFinite) }
 }
 
 /// An entity, or `()` for none.
-pub(crate) fn optional_entity(value: &Dynamic) -> Result<Option<Entity>, String> {
+pub(crate) fn optional_entity(value: &Dynamic) -> Result<Option<Entity>, ScriptError> {
     let entity = value.read_lock::<Entity>().map(|entity| *entity);
     if entity.is_some() || value.is_unit() {
         Ok(entity)
     } else {
-        Err(format!("expected an entity, but found {}", value.type_name()))
+        Err(ScriptError::ExpectedEntity { found: value.type_name() })
     }
 }
 
-pub(crate) fn message_name(name: &str) -> Result<&str, String> {
-    if is_valid_name(name) {
-        Ok(name)
-    } else {
-        Err(format!("`{name}` cannot name a message: use small letters, digits and `_`"))
-    }
+pub(crate) fn message_name(name: &str) -> Result<&str, ScriptError> {
+    if is_valid_name(name) { Ok(name) } else { Err(ScriptError::InvalidMessageName(name.into())) }
 }

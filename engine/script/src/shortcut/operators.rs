@@ -3,11 +3,11 @@
 use glam::Vec2;
 use rhai::Token;
 
-use super::item::Item;
-use crate::maths::{BINARY, Binary, UNARY, Unary};
+use super::value::PlanValue;
+use crate::library::maths::{BINARY, BinaryFn, UNARY, UnaryFn};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Operator {
+pub(super) enum PlanOperator {
     Add,
     Subtract,
     Multiply,
@@ -21,7 +21,7 @@ pub(super) enum Operator {
     AtLeast,
 }
 
-impl Operator {
+impl PlanOperator {
     pub fn of(token: &Token) -> Option<Self> {
         Some(match token {
             Token::Plus => Self::Add,
@@ -39,74 +39,74 @@ impl Operator {
         })
     }
 
-    pub fn apply(self, left: &Item, right: &Item) -> Option<Item> {
+    pub fn apply(self, left: &PlanValue, right: &PlanValue) -> Option<PlanValue> {
         match (self, left, right) {
-            (_, Item::Int(left), Item::Int(right)) => self.on_ints(*left, *right),
-            (_, Item::Int(_) | Item::Float(_), Item::Int(_) | Item::Float(_)) => {
+            (_, PlanValue::Int(left), PlanValue::Int(right)) => self.on_ints(*left, *right),
+            (_, PlanValue::Int(_) | PlanValue::Float(_), PlanValue::Int(_) | PlanValue::Float(_)) => {
                 Some(self.on_floats(left.number()?, right.number()?))
             }
             (Self::Equal | Self::Unequal, ..) => {
-                are_equal(left, right).map(|are| Item::Bool(are == (self == Self::Equal)))
+                are_equal(left, right).map(|are| PlanValue::Bool(are == (self == Self::Equal)))
             }
-            _ => self.on_vectors(left, right).map(Item::Vec2),
+            _ => self.on_vectors(left, right).map(PlanValue::Vec2),
         }
     }
 
-    fn on_ints(self, left: i64, right: i64) -> Option<Item> {
+    fn on_ints(self, left: i64, right: i64) -> Option<PlanValue> {
         Some(match self {
-            Self::Add => Item::Int(left.checked_add(right)?),
-            Self::Subtract => Item::Int(left.checked_sub(right)?),
-            Self::Multiply => Item::Int(left.checked_mul(right)?),
-            Self::Divide => Item::Int(left.checked_div(right)?),
-            Self::Remainder => Item::Int(left.checked_rem(right)?),
-            Self::Equal => Item::Bool(left == right),
-            Self::Unequal => Item::Bool(left != right),
-            Self::Less => Item::Bool(left < right),
-            Self::AtMost => Item::Bool(left <= right),
-            Self::Greater => Item::Bool(left > right),
-            Self::AtLeast => Item::Bool(left >= right),
+            Self::Add => PlanValue::Int(left.checked_add(right)?),
+            Self::Subtract => PlanValue::Int(left.checked_sub(right)?),
+            Self::Multiply => PlanValue::Int(left.checked_mul(right)?),
+            Self::Divide => PlanValue::Int(left.checked_div(right)?),
+            Self::Remainder => PlanValue::Int(left.checked_rem(right)?),
+            Self::Equal => PlanValue::Bool(left == right),
+            Self::Unequal => PlanValue::Bool(left != right),
+            Self::Less => PlanValue::Bool(left < right),
+            Self::AtMost => PlanValue::Bool(left <= right),
+            Self::Greater => PlanValue::Bool(left > right),
+            Self::AtLeast => PlanValue::Bool(left >= right),
         })
     }
 
-    fn on_floats(self, left: f32, right: f32) -> Item {
+    fn on_floats(self, left: f32, right: f32) -> PlanValue {
         // Rhai takes floats that differ by a rounding error for equal.
         let excess = || (left - right) / if left * right == 0.0 { 1.0 } else { left.abs().max(right.abs()) };
         match self {
-            Self::Add => Item::Float(left + right),
-            Self::Subtract => Item::Float(left - right),
-            Self::Multiply => Item::Float(left * right),
-            Self::Divide => Item::Float(left / right),
-            Self::Remainder => Item::Float(left % right),
-            Self::Equal => Item::Bool(excess().abs() <= f32::EPSILON),
-            Self::Unequal => Item::Bool(excess().abs() > f32::EPSILON),
-            Self::Less => Item::Bool(excess() < -f32::EPSILON),
-            Self::AtMost => Item::Bool(excess() < f32::EPSILON),
-            Self::Greater => Item::Bool(excess() > f32::EPSILON),
-            Self::AtLeast => Item::Bool(excess() > -f32::EPSILON),
+            Self::Add => PlanValue::Float(left + right),
+            Self::Subtract => PlanValue::Float(left - right),
+            Self::Multiply => PlanValue::Float(left * right),
+            Self::Divide => PlanValue::Float(left / right),
+            Self::Remainder => PlanValue::Float(left % right),
+            Self::Equal => PlanValue::Bool(excess().abs() <= f32::EPSILON),
+            Self::Unequal => PlanValue::Bool(excess().abs() > f32::EPSILON),
+            Self::Less => PlanValue::Bool(excess() < -f32::EPSILON),
+            Self::AtMost => PlanValue::Bool(excess() < f32::EPSILON),
+            Self::Greater => PlanValue::Bool(excess() > f32::EPSILON),
+            Self::AtLeast => PlanValue::Bool(excess() > -f32::EPSILON),
         }
     }
 
-    fn on_vectors(self, left: &Item, right: &Item) -> Option<Vec2> {
+    fn on_vectors(self, left: &PlanValue, right: &PlanValue) -> Option<Vec2> {
         Some(match (self, left, right) {
-            (Self::Add, Item::Vec2(left), Item::Vec2(right)) => left + right,
-            (Self::Subtract, Item::Vec2(left), Item::Vec2(right)) => left - right,
-            (Self::Multiply, Item::Vec2(vector), factor) | (Self::Multiply, factor, Item::Vec2(vector)) => {
+            (Self::Add, PlanValue::Vec2(left), PlanValue::Vec2(right)) => left + right,
+            (Self::Subtract, PlanValue::Vec2(left), PlanValue::Vec2(right)) => left - right,
+            (Self::Multiply, PlanValue::Vec2(vector), factor) | (Self::Multiply, factor, PlanValue::Vec2(vector)) => {
                 vector * factor.number()?
             }
-            (Self::Divide, Item::Vec2(vector), divisor) => vector / divisor.number()?,
+            (Self::Divide, PlanValue::Vec2(vector), divisor) => vector / divisor.number()?,
             _ => return None,
         })
     }
 }
 
-fn are_equal(left: &Item, right: &Item) -> Option<bool> {
+fn are_equal(left: &PlanValue, right: &PlanValue) -> Option<bool> {
     match (left, right) {
-        (Item::Unit, _)
-        | (_, Item::Unit)
-        | (Item::Bool(_), Item::Bool(_))
-        | (Item::Vec2(_), Item::Vec2(_))
-        | (Item::Text(_), Item::Text(_))
-        | (Item::Entity(_), Item::Entity(_)) => Some(left == right),
+        (PlanValue::Unit, _)
+        | (_, PlanValue::Unit)
+        | (PlanValue::Bool(_), PlanValue::Bool(_))
+        | (PlanValue::Vec2(_), PlanValue::Vec2(_))
+        | (PlanValue::Text(_), PlanValue::Text(_))
+        | (PlanValue::Entity(_), PlanValue::Entity(_)) => Some(left == right),
         _ => None,
     }
 }
@@ -114,8 +114,8 @@ fn are_equal(left: &Item, right: &Item) -> Option<bool> {
 /// A function that reads nothing but its arguments.
 #[derive(Clone, Copy)]
 pub(super) enum Formula {
-    Unary(Unary),
-    Binary(Binary<f64>),
+    Unary(UnaryFn),
+    Binary(BinaryFn<f64>),
     Not,
     Negative,
     Abs,
@@ -143,26 +143,26 @@ impl Formula {
         })
     }
 
-    pub fn apply(self, arguments: &[Item]) -> Option<Item> {
-        let number = |place: usize| arguments[place].number();
+    pub fn apply(self, arguments: &[PlanValue]) -> Option<PlanValue> {
+        let number = |index: usize| arguments[index].number();
         Some(match (self, arguments) {
-            (Self::Unary(unary), _) => Item::Float(unary(number(0)?.into()) as f32),
-            (Self::Binary(binary), _) => Item::Float(binary(number(0)?.into(), number(1)?.into()) as f32),
-            (Self::Not, [Item::Bool(value)]) => Item::Bool(!value),
-            (Self::Negative, [Item::Int(number)]) => Item::Int(number.checked_neg()?),
-            (Self::Negative, [Item::Float(number)]) => Item::Float(-number),
-            (Self::Abs, [Item::Int(number)]) => Item::Int(number.checked_abs()?),
-            (Self::Abs, [Item::Float(number)]) => Item::Float(number.abs()),
-            (Self::Length, [Item::Vec2(vector)]) if vector.is_finite() => Item::Float(vector.length()),
-            (Self::Min, [Item::Int(one), Item::Int(other)]) => Item::Int(*one.min(other)),
-            (Self::Max, [Item::Int(one), Item::Int(other)]) => Item::Int(*one.max(other)),
-            (Self::Min, _) => Item::Float(number(if number(0)? <= number(1)? { 0 } else { 1 })?),
-            (Self::Max, _) => Item::Float(number(if number(0)? >= number(1)? { 0 } else { 1 })?),
-            (Self::Clamp, [Item::Int(number), Item::Int(low), Item::Int(high)]) => {
-                Item::Int(*number.max(low).min(high))
+            (Self::Unary(unary), _) => PlanValue::Float(unary(number(0)?.into()) as f32),
+            (Self::Binary(binary), _) => PlanValue::Float(binary(number(0)?.into(), number(1)?.into()) as f32),
+            (Self::Not, [PlanValue::Bool(value)]) => PlanValue::Bool(!value),
+            (Self::Negative, [PlanValue::Int(number)]) => PlanValue::Int(number.checked_neg()?),
+            (Self::Negative, [PlanValue::Float(number)]) => PlanValue::Float(-number),
+            (Self::Abs, [PlanValue::Int(number)]) => PlanValue::Int(number.checked_abs()?),
+            (Self::Abs, [PlanValue::Float(number)]) => PlanValue::Float(number.abs()),
+            (Self::Length, [PlanValue::Vec2(vector)]) if vector.is_finite() => PlanValue::Float(vector.length()),
+            (Self::Min, [PlanValue::Int(one), PlanValue::Int(other)]) => PlanValue::Int(*one.min(other)),
+            (Self::Max, [PlanValue::Int(one), PlanValue::Int(other)]) => PlanValue::Int(*one.max(other)),
+            (Self::Min, _) => PlanValue::Float(number(if number(0)? <= number(1)? { 0 } else { 1 })?),
+            (Self::Max, _) => PlanValue::Float(number(if number(0)? >= number(1)? { 0 } else { 1 })?),
+            (Self::Clamp, [PlanValue::Int(number), PlanValue::Int(low), PlanValue::Int(high)]) => {
+                PlanValue::Int(*number.max(low).min(high))
             }
-            (Self::Clamp, _) => Item::Float(number(0)?.max(number(1)?).min(number(2)?)),
-            (Self::Vec2, _) => Item::Vec2(Vec2::new(number(0)?, number(1)?)),
+            (Self::Clamp, _) => PlanValue::Float(number(0)?.max(number(1)?).min(number(2)?)),
+            (Self::Vec2, _) => PlanValue::Vec2(Vec2::new(number(0)?, number(1)?)),
             _ => return None,
         })
     }

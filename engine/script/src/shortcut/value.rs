@@ -6,23 +6,23 @@ use weft_data::ecs::{ComponentId, World};
 use weft_data::schema::{Entity, Value};
 
 /// Enough for the names of tags, actions and states.
-const LONGEST_TEXT: usize = 24;
+const MAX_TEXT_BYTES: usize = 24;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Item {
+pub(super) enum PlanValue {
     #[default]
     Unit,
     Bool(bool),
     Int(i64),
     Float(f32),
     Vec2(Vec2),
-    Text(ArrayString<LONGEST_TEXT>),
+    Text(ArrayString<MAX_TEXT_BYTES>),
     Entity(Entity),
     Component(Entity, ComponentId),
     Message,
 }
 
-impl Item {
+impl PlanValue {
     pub fn handle(entity: Option<Entity>) -> Self {
         entity.map_or(Self::Unit, Self::Entity)
     }

@@ -3,8 +3,6 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::{Name, Value};
 
 /// Values in order.
@@ -75,11 +73,6 @@ impl Record {
     /// Whether it has no members.
     pub fn is_empty(&self) -> bool {
         self.members().is_empty()
-    }
-
-    /// The form that content files use.
-    pub fn to_json(&self) -> Json {
-        Json::Object(self.iter().map(|(name, value)| (name.to_string(), value.to_json())).collect())
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {

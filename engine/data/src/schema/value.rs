@@ -1,9 +1,6 @@
-//! The dynamic form of a field's value, and its plain JSON form.
-
-use std::fmt;
+//! The dynamic form of a field's value.
 
 use glam::Vec2;
-use serde_json::Value as Json;
 
 use super::{Cells, Color, List, Record};
 
@@ -135,51 +132,6 @@ impl Value {
             _ => {}
         }
     }
-
-    /// This value as it reads back from a file.
-    pub fn to_plain(&self) -> Self {
-        match self {
-            Self::Cells(_) => self.clone(),
-            Self::List(items) => Self::List(items.iter().map(Self::to_plain).collect()),
-            Self::Record(record) => {
-                Self::Record(record.iter().map(|(name, value)| (name.clone(), value.to_plain())).collect())
-            }
-            _ => Self::from_json(&self.to_json()),
-        }
-    }
-
-    /// The form that content files use. A live handle has none, and becomes `null`.
-    pub fn to_json(&self) -> Json {
-        match self {
-            Self::Null | Self::Entity(_) => Json::Null,
-            Self::Link(id) if id.is_empty() => Json::Null,
-            Self::Bool(value) => (*value).into(),
-            Self::Int(number) => (*number).into(),
-            Self::Float(number) => float_json(*number),
-            Self::Text(text) | Self::Link(text) => text.as_str().into(),
-            Self::Vec2(vector) => Json::Array(vec![float_json(vector.x), float_json(vector.y)]),
-            Self::Color(color) => color.to_string().into(),
-            Self::List(items) => items.iter().map(Self::to_json).collect(),
-            Self::Record(record) => record.to_json(),
-            Self::Cells(cells) => cells.to_runs().to_json(),
-        }
-    }
-
-    /// JSON taken at face value, with no schema to say what it means.
-    pub fn from_json(json: &Json) -> Self {
-        match json {
-            Json::Null => Self::Null,
-            Json::Bool(value) => Self::Bool(*value),
-            Json::Number(number) => {
-                number.as_i64().map_or_else(|| Self::Float(number.as_f64().unwrap_or_default() as f32), Self::Int)
-            }
-            Json::String(text) => text.as_str().into(),
-            Json::Array(items) => Self::List(items.iter().map(Self::from_json).collect()),
-            Json::Object(members) => {
-                Self::Record(members.iter().map(|(name, value)| (name.into(), Self::from_json(value))).collect())
-            }
-        }
-    }
 }
 
 /// The double that prints as `number` does, so that 0.1 does not become 0.10000000149.
@@ -187,38 +139,8 @@ fn shortest_f64(number: f32) -> f64 {
     if number.fract() == 0.0 { f64::from(number) } else { number.to_string().parse().unwrap_or(f64::NAN) }
 }
 
-fn float_json(number: f32) -> Json {
-    const LARGEST_EXACT: f32 = 16_777_216.0;
-    if number.fract() == 0.0 && number.abs() <= LARGEST_EXACT {
-        (number as i64).into()
-    } else {
-        number.to_string().parse::<f64>().map_or(Json::Null, Json::from)
-    }
-}
-
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::Text(text.into())
-    }
-}
-
-/// Text is shown bare, and all else as JSON.
-impl fmt::Display for Value {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.to_json() {
-            Json::String(text) => out.write_str(&text),
-            other => write!(out, "{other}"),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn floats_print_as_a_person_wrote_them() {
-        assert_eq!(Value::Vec2(Vec2::new(0.1, 96.0)).to_string(), "[0.1,96]");
-        assert_eq!(Value::Float(0.1).as_number(), Some(0.1));
     }
 }

@@ -1,4 +1,5 @@
-//! The guest's side: joins a host, applies its updates at an even pace, predicts its own movement, and reports its input.
+//! The guest's side: joins a host, applies its updates at an even pace, predicts its own movement, and reports its
+//! input.
 
 mod disconnect;
 mod input_queue;

@@ -10,7 +10,7 @@ use weft_data::ecs::World;
 use weft_data::schema::{Component, Entity, Name, Schema, Value};
 use weft_sim::{Game, Origin, Program, Sources, TALLEST_STACK, glided};
 
-use crate::protocol::messages::{ComponentDelta, DeltaUpdate, EntityDelta, FullEntity, WorldDelta};
+use crate::protocol::messages::{ComponentDelta, DeltaUpdate, EntityChange, FullEntity, WorldDelta};
 use crate::protocol::policy::{authored_values, is_local, stays_as_authored};
 
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl GameReplica {
             return;
         }
         for (index, delta) in &world_delta.entities {
-            let (EntityDelta::Fields(components), Some(proxy)) = (delta, replica.proxies.get(index)) else { continue };
+            let (EntityChange::Fields(components), Some(proxy)) = (delta, replica.proxies.get(index)) else { continue };
             let Some(transform) = game.world_mut().get_mut::<Transform>(proxy.entity) else { continue };
             let mut target = *transform;
             for component in components.iter().filter(|component| component.schema_index as usize == transform_index) {
@@ -126,7 +126,7 @@ impl WorldReplica {
     fn apply(&mut self, delta: &WorldDelta, world: &mut World, program: &Program) -> Option<()> {
         let full_entities = || {
             delta.entities.iter().filter_map(|(index, delta)| match delta {
-                EntityDelta::Full(full) => Some((*index, &**full)),
+                EntityChange::Full(full) => Some((*index, &**full)),
                 _ => None,
             })
         };
@@ -147,9 +147,9 @@ impl WorldReplica {
         self.links.retain(|(index, ..), _| self.proxies.contains_key(index));
         for (index, delta) in &delta.entities {
             match delta {
-                EntityDelta::Removed => {}
-                EntityDelta::Full(full) => self.apply_full(*index, full, world, program)?,
-                EntityDelta::Fields(components) => {
+                EntityChange::Removed => {}
+                EntityChange::Full(full) => self.apply_full(*index, full, world, program)?,
+                EntityChange::Fields(components) => {
                     for component in components {
                         self.apply_fields(*index, component, world, program)?;
                     }
@@ -173,9 +173,9 @@ impl WorldReplica {
         for (index, delta) in &delta.entities {
             let Some(proxy) = self.proxies.get(index) else { continue };
             let is_removed = match delta {
-                EntityDelta::Removed => true,
-                EntityDelta::Full(full) => full.generation != proxy.host_generation,
-                EntityDelta::Fields(_) => false,
+                EntityChange::Removed => true,
+                EntityChange::Full(full) => full.generation != proxy.host_generation,
+                EntityChange::Fields(_) => false,
             };
             if is_removed {
                 world.despawn(proxy.entity);

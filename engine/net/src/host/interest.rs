@@ -8,7 +8,7 @@ use weft_data::schema::{Entity, Name};
 use weft_features::Zones;
 
 use super::snapshot::WorldSnapshot;
-use crate::protocol::messages::{EntityDelta, WorldDelta};
+use crate::protocol::messages::{EntityChange, WorldDelta};
 
 #[derive(Default)]
 pub(super) struct InterestSet {
@@ -75,8 +75,8 @@ impl InterestSet {
         let mut entities = Vec::new();
         for &index in self.dirty.keys() {
             let delta = match member(index) {
-                Some(replicated) => EntityDelta::Full(Box::new(replicated.full_state(seat))),
-                None => EntityDelta::Removed,
+                Some(replicated) => EntityChange::Full(Box::new(replicated.full_state(seat))),
+                None => EntityChange::Removed,
             };
             entities.push((index, delta));
         }
@@ -87,7 +87,7 @@ impl InterestSet {
             {
                 let components = replicated.delta(baseline, seat);
                 if !components.is_empty() {
-                    entities.push((index, EntityDelta::Fields(components)));
+                    entities.push((index, EntityChange::Fields(components)));
                 }
             }
         }

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use weft_data::ecs::World;
-use weft_data::schema::{Entity, Name, Record, Replication, Schema, Value};
+use weft_data::schema::{Entity, FlatValue, Name, Record, Replication, Schema, Value};
 use weft_features::physics::driver;
 use weft_sim::{Home, Origin, Program, Sources, is_setting};
 
 use crate::protocol::messages::{ComponentDelta, FullEntity};
 use crate::protocol::policy::{authored_values, is_local, is_movement};
-use crate::protocol::value::WireValue;
 
 pub(super) struct ReplicatedEntity {
     layout: EntityLayout,
@@ -121,7 +120,7 @@ impl ReplicatedEntity {
             let fields = (0..)
                 .zip(component.fields.iter().zip(component.authored.values()))
                 .filter(|(_, (field, authored))| is_dirty(field, authored))
-                .map(|(index, (field, authored))| (index, WireValue::new(&field.value, authored)));
+                .map(|(index, (field, authored))| (index, FlatValue::new(&field.value, authored)));
             ComponentDelta { schema_index: component.schema_index, fields: fields.collect() }
         })
     }

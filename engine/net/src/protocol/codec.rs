@@ -12,3 +12,19 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (message, rest) = postcard::take_from_bytes(bytes).ok()?;
     rest.is_empty().then_some(message)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+    use weft_data::schema::{FlatValue, Record, Value};
+
+    use super::*;
+
+    #[test]
+    fn a_nested_value_comes_back() {
+        let list = Value::List([Value::Link("a".into()), Value::Vec2(Vec2::X), Value::Null].into_iter().collect());
+        let value = Value::Record(Record::from([("list", list), ("after", Value::Int(-3))]));
+        let flat: FlatValue = decode(&encode(&FlatValue::new(&value, &Value::Null))).unwrap();
+        assert_eq!(flat.to_value(&Value::Null), Some(value));
+    }
+}

@@ -1,13 +1,13 @@
 //! The messages between a host and a guest. Entities are addressed by their index in the host's world.
+//! No type here is recursive, so no message can exhaust the stack that decodes it.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use weft_data::draw::Sound;
-use weft_data::schema::Name;
+use weft_data::schema::{FlatValue, Name};
 use weft_sim::Home;
 
 use super::manifest::ContentManifest;
-use super::value::WireValue;
 
 /// Must be equal at both ends. `Hello` and `Refusal` keep their encoding for good, so that any two versions can
 /// report a mismatch.
@@ -104,11 +104,11 @@ pub(crate) struct WorldDelta {
     pub epoch: u64,
     /// Sent only until the baseline reaches the epoch.
     pub name: Option<Name>,
-    pub entities: Vec<(u32, EntityDelta)>,
+    pub entities: Vec<(u32, EntityChange)>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum EntityDelta {
+pub(crate) enum EntityChange {
     /// The entity was despawned, or left the guest's interest set.
     Removed,
     /// The entity is new to the guest, or its layout changed.
@@ -134,6 +134,6 @@ pub(crate) struct FullEntity {
 pub(crate) struct ComponentDelta {
     /// An index into the program's schemas.
     pub schema_index: u32,
-    /// Each value with the index of its field in the schema.
-    pub fields: Vec<(u32, WireValue)>,
+    /// Each value with the index of its field in the schema. Tile cells are a delta against the authored ones.
+    pub fields: Vec<(u32, FlatValue)>,
 }

@@ -4,4 +4,3 @@ pub(crate) mod codec;
 pub(crate) mod manifest;
 pub(crate) mod messages;
 pub(crate) mod policy;
-pub(crate) mod value;

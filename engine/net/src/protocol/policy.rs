@@ -1,4 +1,5 @@
-//! Which components and fields are replicated, and which values they start from. Host and guest both follow these rules.
+//! Which components and fields are replicated, and which values they start from. Host and guest both follow these
+//! rules.
 
 use weft_content::EntitySpec;
 use weft_data::schema::{Component, FieldSchema, Record, Replication, Schema};
@@ -22,7 +23,8 @@ pub(crate) fn is_local(schema: &Schema, field: &FieldSchema) -> bool {
     field.local || is_movement(schema) && (field.runtime || field.name == "velocity")
 }
 
-/// A component's values in the content. Both ends have them, so they are the baseline of an entity that is sent in full.
+/// A component's values in the content. Both ends have them, so they are the baseline of an entity that is sent in
+/// full.
 pub(crate) fn authored_values(authored: &EntitySpec, schema: &Schema) -> Record {
     authored.component(&schema.name).cloned().unwrap_or_else(|| schema.defaults())
 }

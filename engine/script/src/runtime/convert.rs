@@ -1,5 +1,5 @@
-//! Converts between Rhai's values and the engine's, and checks arguments. Field values are copied, entities are handles,
-//! and a null or a link to a despawned entity is `()`.
+//! Converts between Rhai's values and the engine's, and checks arguments. Field values are copied, entities are
+//! handles, and a null or a link to a despawned entity is `()`.
 
 use glam::Vec2;
 use rhai::{Array, Dynamic, ImmutableString, Map};

@@ -4,11 +4,11 @@
 use std::f32::consts::TAU;
 
 /// One cycle of this many samples, at this rate, is the A at 440 Hz.
-const CYCLE: usize = 100;
+const CYCLE_SAMPLES: usize = 100;
 const SAMPLE_RATE: u32 = 44_000;
 const ROOT_KEY: u8 = 69;
 /// The silence that the format asks for after each sample.
-const PADDING: usize = 46;
+const PADDING_SAMPLES: usize = 46;
 
 /// The format's generators, by number.
 mod generator {
@@ -28,7 +28,7 @@ mod generator {
 }
 
 #[derive(Clone, Copy)]
-enum Wave {
+enum Waveform {
     Sine,
     Triangle,
     Square,
@@ -37,11 +37,11 @@ enum Wave {
     Noise,
 }
 
-use Wave::{Noise, Pulse, Saw, Sine, Square, Triangle};
+use Waveform::{Noise, Pulse, Saw, Sine, Square, Triangle};
 
-const WAVES: [Wave; 6] = [Sine, Triangle, Square, Saw, Pulse, Noise];
-/// Wave, attack and decay in seconds, and the sustain in decibels below the peak.
-const FAMILIES: [(Wave, f32, f32, i16); 16] = [
+const WAVES: [Waveform; 6] = [Sine, Triangle, Square, Saw, Pulse, Noise];
+/// For each family: waveform, attack and decay in seconds, and the sustain in decibels below the peak.
+const FAMILIES: [(Waveform, f32, f32, i16); 16] = [
     (Triangle, 0.003, 4.0, 90), // pianos
     (Sine, 0.002, 2.5, 90),     // bells and mallets
     (Square, 0.01, 1.0, 5),     // organs
@@ -60,7 +60,7 @@ const FAMILIES: [(Wave, f32, f32, i16); 16] = [
     (Noise, 0.05, 3.0, 20),     // sound effects
 ];
 /// First and last key, wave, semitones from the root, decay in seconds, and the pitch's drop in cents.
-const DRUMS: [(u8, u8, Wave, i16, f32, i16); 7] = [
+const DRUMS: [(u8, u8, Waveform, i16, f32, i16); 7] = [
     (0, 36, Sine, -36, 0.7, 2000),    // bass drums
     (37, 40, Noise, -12, 0.45, 0),    // snares and claps
     (41, 41, Sine, -26, 0.8, 900),    // low tom
@@ -70,9 +70,10 @@ const DRUMS: [(u8, u8, Wave, i16, f32, i16); 7] = [
     (60, 127, Triangle, 0, 0.3, 400), // hand percussion
 ];
 
-type Zone = Vec<(u16, i16)>;
+/// Generators, each with its amount.
+type SoundFontZone = Vec<(u16, i16)>;
 
-impl Wave {
+impl Waveform {
     fn samples(self) -> Vec<i16> {
         const HARMONICS: u8 = 14;
         const PEAK: f32 = 20_000.0;
@@ -87,16 +88,16 @@ impl Wave {
         let tone = |at: usize| {
             (1..=HARMONICS)
                 .map(f32::from)
-                .map(|n| strength(n) * (TAU * n * at as f32 / CYCLE as f32).sin())
+                .map(|n| strength(n) * (TAU * n * at as f32 / CYCLE_SAMPLES as f32).sin())
                 .sum::<f32>()
         };
         match self {
-            Noise => (0..CYCLE * 200).map(|_| (noise.between(-0.7, 0.7) * PEAK) as i16).collect(),
-            _ => (0..CYCLE * 2).map(|at| (tone(at) * PEAK) as i16).collect(),
+            Noise => (0..CYCLE_SAMPLES * 200).map(|_| (noise.between(-0.7, 0.7) * PEAK) as i16).collect(),
+            _ => (0..CYCLE_SAMPLES * 2).map(|at| (tone(at) * PEAK) as i16).collect(),
         }
     }
 
-    fn zone(self, envelope: &[(u16, i16)]) -> Zone {
+    fn zone(self, envelope: &[(u16, i16)]) -> SoundFontZone {
         [envelope, &[(generator::LOOP_MODE, 1), (generator::SAMPLE, self as i16)]].concat()
     }
 }
@@ -106,9 +107,9 @@ fn timecents(seconds: f32) -> i16 {
 }
 
 /// The zones of each instrument: the families, then the drums.
-fn instruments() -> Vec<Vec<Zone>> {
+fn instruments() -> Vec<Vec<SoundFontZone>> {
     use generator::*;
-    let family = |&(wave, attack, decay, sustain): &(Wave, f32, f32, i16)| {
+    let family = |&(wave, attack, decay, sustain): &(Waveform, f32, f32, i16)| {
         vec![wave.zone(&[
             (ATTACK, timecents(attack)),
             (DECAY, timecents(decay)),
@@ -116,7 +117,7 @@ fn instruments() -> Vec<Vec<Zone>> {
             (RELEASE, timecents(0.25 + attack)),
         ])]
     };
-    let drum = |&(first, last, wave, pitch, decay, drop): &(u8, u8, Wave, i16, f32, i16)| {
+    let drum = |&(first, last, wave, pitch, decay, drop): &(u8, u8, Waveform, i16, f32, i16)| {
         let keys = (KEY_RANGE, i16::from_le_bytes([first, last]));
         let tuning = [
             keys,
@@ -131,16 +132,18 @@ fn instruments() -> Vec<Vec<Zone>> {
     FAMILIES.iter().map(family).chain([DRUMS.iter().map(drum).collect()]).collect()
 }
 
+/// A RIFF chunk.
 fn chunk(id: &[u8], body: &[u8]) -> Vec<u8> {
     [id, &(body.len() as u32).to_le_bytes(), body].concat()
 }
 
+/// The numbers as 16-bit words.
 fn words(numbers: &[usize]) -> Vec<u8> {
     numbers.iter().flat_map(|&number| (number as u16).to_le_bytes()).collect()
 }
 
 /// The header, zone and generator tables of presets or instruments, each with its closing record.
-fn tables(owners: &[Vec<Zone>], header: impl Fn(usize, usize) -> Vec<u8>) -> [Vec<u8>; 3] {
+fn tables(owners: &[Vec<SoundFontZone>], header: impl Fn(usize, usize) -> Vec<u8>) -> [Vec<u8>; 3] {
     let [mut headers, mut zones, mut generators] = [const { Vec::new() }; 3];
     for (index, owned) in owners.iter().chain([&vec![vec![(0, 0)]]]).enumerate() {
         headers.extend([&[0; 20][..], &header(index, zones.len() / 4)].concat());
@@ -154,15 +157,18 @@ fn tables(owners: &[Vec<Zone>], header: impl Fn(usize, usize) -> Vec<u8>) -> [Ve
 }
 
 /// The bytes of an SF2 file.
-pub(super) fn built_in_font() -> Vec<u8> {
+pub(super) fn default_sound_font() -> Vec<u8> {
     const DRUM_BANK: usize = 128;
-    let (mut samples, mut sample_headers) = (Vec::new(), Vec::new());
+    let mut samples = Vec::new();
+    let mut sample_headers = Vec::new();
     for wave in WAVES {
         let start = samples.len() as u32;
         samples.extend(wave.samples());
-        let places = [start, samples.len() as u32, start, samples.len() as u32, SAMPLE_RATE].map(u32::to_le_bytes);
-        sample_headers.extend([&[0; 20][..], places.as_flattened(), &[ROOT_KEY, 0], &words(&[0, 1])].concat());
-        samples.extend([0; PADDING]);
+        let offsets_and_rate =
+            [start, samples.len() as u32, start, samples.len() as u32, SAMPLE_RATE].map(u32::to_le_bytes);
+        sample_headers
+            .extend([&[0; 20][..], offsets_and_rate.as_flattened(), &[ROOT_KEY, 0], &words(&[0, 1])].concat());
+        samples.extend([0; PADDING_SAMPLES]);
     }
     sample_headers.extend([0; 46]);
     let presets: Vec<_> = (0..=128).map(|program| vec![vec![(generator::INSTRUMENT, program / 8)]]).collect();

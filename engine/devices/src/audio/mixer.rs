@@ -1,4 +1,4 @@
-//! Two volume groups, the piece of music that is playing, and the sounds that have been decoded.
+//! Mixes effects and music in two volume groups, and caches decoded sounds.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -11,24 +11,25 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Tween};
 use rustysynth::{MidiFile, SoundFont};
-use weft_content::{Content, Diagnostic, File, GAME_FILE, SOUND_FONT_ENDING};
+use weft_content::{Content, Diagnostic, File, GAME_FILE};
 use weft_data::draw::{Sound, Soundscape, Track};
 use weft_data::schema::Name;
 
-use super::built_in_font::built_in_font;
-use super::probe::{guarded, is_midi, read_midi};
-use super::synth::{Note, Synthesised};
+use super::default_sound_font::default_sound_font;
+use super::error::{MixerError, SoundDecodeError, SoundFileError};
+use super::probe::{catch_panic, is_midi, is_sound_font, read_midi, read_sound_font};
+use super::synth::{MidiNote, SynthSound};
 
 #[derive(Clone)]
-enum Decoded {
+enum DecodedSound {
     Samples(Box<StaticSoundData>),
     Midi(Arc<MidiFile>),
 }
 
-struct Piece {
+struct PlayingMusic {
     track: Track,
     file: Arc<File>,
-    /// Dropping it ends the music.
+    /// Dropping the handle stops the music.
     handle: TrackHandle,
 }
 
@@ -36,14 +37,16 @@ pub(super) struct Mixer<B: Backend> {
     _manager: AudioManager<B>,
     effects: TrackHandle,
     music: TrackHandle,
+    /// Of the effects and of the music.
     volumes: [f32; 2],
-    piece: Option<Piece>,
-    /// With the file that each was made from, so that a changed one is decoded again.
-    decoded: BTreeMap<Name, (Arc<File>, Option<Decoded>)>,
-    /// With the project's file, if it has one.
-    font: Option<(Option<Arc<File>>, Arc<SoundFont>)>,
-    keyboard: Option<Sender<Note>>,
-    faults: Vec<Diagnostic>,
+    playing: Option<PlayingMusic>,
+    /// By path, with the file that was decoded, so that a changed file is decoded again. `None` if decoding failed.
+    decoded: BTreeMap<Name, (Arc<File>, Option<DecodedSound>)>,
+    /// The SoundFont in use, with the project's file, or `None` for the default one.
+    sound_font: Option<(Option<Arc<File>>, Arc<SoundFont>)>,
+    /// Sends single notes to the synthesiser, once one has been played.
+    note_sender: Option<Sender<MidiNote>>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 fn decibels(factor: f32) -> Decibels {
@@ -51,26 +54,26 @@ fn decibels(factor: f32) -> Decibels {
 }
 
 impl<B: Backend<Error: Display>> Mixer<B> {
-    pub fn new(backend_settings: B::Settings) -> Result<Self, String> {
+    pub fn new(backend_settings: B::Settings) -> Result<Self, MixerError> {
         let settings = AudioManagerSettings {
             capacities: Capacities::default(),
             main_track_builder: MainTrackBuilder::new(),
             internal_buffer_size: 128,
             backend_settings,
         };
-        let mut manager = AudioManager::<B>::new(settings).map_err(|error| error.to_string())?;
-        let mut group = || manager.add_sub_track(TrackBuilder::new()).map_err(|error| error.to_string());
-        let (effects, music) = (group()?, group()?);
+        let mut manager = AudioManager::<B>::new(settings).map_err(MixerError::backend)?;
+        let effects = manager.add_sub_track(TrackBuilder::new())?;
+        let music = manager.add_sub_track(TrackBuilder::new())?;
         Ok(Self {
             _manager: manager,
             effects,
             music,
             volumes: [1.0; 2],
-            piece: None,
+            playing: None,
             decoded: BTreeMap::new(),
-            font: None,
-            keyboard: None,
-            faults: Vec::new(),
+            sound_font: None,
+            note_sender: None,
+            diagnostics: Vec::new(),
         })
     }
 
@@ -80,12 +83,14 @@ impl<B: Backend<Error: Display>> Mixer<B> {
             self.effects.set_volume(decibels(volumes[0]), Tween::default());
             self.music.set_volume(decibels(volumes[1]), Tween::default());
         }
-        self.follow_music(content, soundscape.music.as_ref());
-        // Fifty of one sound in one frame would only be that sound, far too loud.
-        for (_, sound) in sounds.iter().enumerate().filter(|(index, sound)| !sounds[..*index].contains(sound)) {
-            self.start(content, sound);
+        self.update_music(content, soundscape.music.as_ref());
+        for (index, sound) in sounds.iter().enumerate() {
+            // Copies of a sound in one frame would only make it louder.
+            if !sounds[..index].contains(sound) {
+                self.start(content, sound);
+            }
         }
-        std::mem::take(&mut self.faults)
+        std::mem::take(&mut self.diagnostics)
     }
 
     pub fn set_paused(&mut self, is_paused: bool) {
@@ -94,89 +99,96 @@ impl<B: Backend<Error: Display>> Mixer<B> {
         }
     }
 
-    fn follow_music(&mut self, content: &Content, wanted: Option<&Track>) -> Option<()> {
-        let file = wanted.and_then(|track| content.asset(&track.path));
-        self.piece.take_if(|piece| {
+    /// Keeps the music playing if it is still the wanted track, and else starts that. `None` if no music plays.
+    fn update_music(&mut self, content: &Content, wanted: Option<&Track>) -> Option<()> {
+        let wanted = wanted.and_then(|track| Some((track, content.asset(&track.path)?)));
+        self.playing.take_if(|playing| {
             !wanted
-                .zip(file)
-                .is_some_and(|(track, file)| track.repeat == piece.track.repeat && Arc::ptr_eq(file, &piece.file))
+                .is_some_and(|(track, file)| track.repeat == playing.track.repeat && Arc::ptr_eq(file, &playing.file))
         });
-        let (track, file) = wanted.zip(file)?;
-        if let Some(piece) = &mut self.piece {
-            if piece.track != *track {
-                piece.handle.set_volume(decibels(track.volume), Tween::default());
-                piece.track = track.clone();
+        let (track, file) = wanted?;
+        if let Some(playing) = &mut self.playing {
+            if playing.track != *track {
+                playing.handle.set_volume(decibels(track.volume), Tween::default());
+                playing.track = track.clone();
             }
             return Some(());
         }
         let decoded = self.decode(file)?;
         let mut handle = self.music.add_sub_track(TrackBuilder::new().volume(decibels(track.volume))).ok()?;
         match decoded {
-            Decoded::Samples(samples) => _ = handle.play(if track.repeat { samples.loop_region(..) } else { *samples }),
-            Decoded::Midi(midi) => _ = handle.play(Synthesised::piece(&self.font(content)?, &midi, track.repeat, 1.0)?),
+            DecodedSound::Samples(samples) => {
+                _ = handle.play(if track.repeat { samples.loop_region(..) } else { *samples });
+            }
+            DecodedSound::Midi(midi) => {
+                _ = handle.play(SynthSound::midi_file(&self.sound_font(content)?, &midi, track.repeat, 1.0)?);
+            }
         }
-        self.piece = Some(Piece { track: track.clone(), file: file.clone(), handle });
+        self.playing = Some(PlayingMusic { track: track.clone(), file: file.clone(), handle });
         Some(())
     }
 
-    /// A sound that finds every voice busy is left out.
+    /// `None` if the sound is dropped, because it cannot be decoded or every voice is busy.
     fn start(&mut self, content: &Content, sound: &Sound) -> Option<()> {
         match *sound {
             Sound::Effect { ref path, volume, pitch } => match self.decode(content.asset(path)?)? {
-                Decoded::Samples(samples) => {
+                DecodedSound::Samples(samples) => {
                     self.effects.play(samples.volume(decibels(volume)).playback_rate(f64::from(pitch))).ok().map(drop)
                 }
-                Decoded::Midi(midi) => {
-                    let piece = Synthesised::piece(&self.font(content)?, &midi, false, volume)?;
-                    self.effects.play(piece).ok()
+                DecodedSound::Midi(midi) => {
+                    let synth = SynthSound::midi_file(&self.sound_font(content)?, &midi, false, volume)?;
+                    self.effects.play(synth).ok()
                 }
             },
             Sound::Note { instrument, key, volume, seconds } => {
-                let font = self.font(content)?;
-                if self.keyboard.is_none() {
-                    let (voices, keyboard) = Synthesised::keyboard(&font)?;
-                    self.keyboard = self.music.play(voices).ok().map(|()| keyboard);
+                let font = self.sound_font(content)?;
+                if self.note_sender.is_none() {
+                    let (synth, sender) = SynthSound::live_notes(&font)?;
+                    self.music.play(synth).ok()?;
+                    self.note_sender = Some(sender);
                 }
-                self.keyboard.as_ref()?.send(Note { instrument, key, volume, seconds }).ok()
+                self.note_sender.as_ref()?.send(MidiNote { instrument, key, volume, seconds }).ok()
             }
         }
     }
 
-    fn decode(&mut self, file: &Arc<File>) -> Option<Decoded> {
-        if let Some((_, decoded)) = self.decoded.get(file.path()).filter(|(known, _)| Arc::ptr_eq(known, file)) {
+    fn decode(&mut self, file: &Arc<File>) -> Option<DecodedSound> {
+        if let Some((_, decoded)) = self.decoded.get(file.path()).filter(|(cached, _)| Arc::ptr_eq(cached, file)) {
             return decoded.clone();
         }
         let bytes = file.bytes().ok()?.clone();
         let decoded = if is_midi(file) {
-            read_midi(&bytes).map(|midi| Decoded::Midi(midi.into()))
+            read_midi(&bytes).map(|midi| DecodedSound::Midi(midi.into()))
         } else {
-            guarded(|| StaticSoundData::from_cursor(Cursor::new(bytes))).map(|samples| Decoded::Samples(samples.into()))
+            catch_panic(|| StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(SoundDecodeError::decoder))
+                .map(|samples| DecodedSound::Samples(samples.into()))
         };
-        let decoded = decoded
-            .map_err(|cause| {
-                self.faults.push(Diagnostic::warning(file.path(), format!("this sound cannot be played: {cause}")))
-            })
-            .ok();
+        let decoded = self.ok_or_warn(file.path(), decoded.map_err(SoundFileError::Sound));
         self.decoded.insert(file.path().clone(), (file.clone(), decoded.clone()));
         decoded
     }
 
     /// The project's first `.sf2` file, or else the built-in instruments.
-    fn font(&mut self, content: &Content) -> Option<Arc<SoundFont>> {
-        let file = content.assets().values().find(|file| file.path().to_ascii_lowercase().ends_with(SOUND_FONT_ENDING));
-        if self.font.as_ref().is_none_or(|(known, _)| known.as_ref().map(Arc::as_ptr) != file.map(Arc::as_ptr)) {
+    fn sound_font(&mut self, content: &Content) -> Option<Arc<SoundFont>> {
+        let file = content.assets().values().find(|file| is_sound_font(file));
+        if self.sound_font.as_ref().is_none_or(|(cached, _)| cached.as_ref().map(Arc::as_ptr) != file.map(Arc::as_ptr))
+        {
             let mut read = |path: &str, bytes: &[u8]| {
-                guarded(|| SoundFont::new(&mut Cursor::new(bytes)))
-                    .map_err(|error| {
-                        self.faults.push(Diagnostic::warning(path, format!("this SoundFont cannot be used: {error}")))
-                    })
-                    .ok()
+                self.ok_or_warn(path, read_sound_font(bytes).map_err(SoundFileError::SoundFont))
             };
             let font = file
                 .and_then(|file| read(file.path(), file.bytes().ok()?))
-                .or_else(|| read(GAME_FILE, &built_in_font()))?;
-            (self.font, self.keyboard) = (Some((file.cloned(), font.into())), None);
+                .or_else(|| read(GAME_FILE, &default_sound_font()))?;
+            self.sound_font = Some((file.cloned(), font.into()));
+            self.note_sender = None;
         }
-        self.font.as_ref().map(|(_, font)| font.clone())
+        self.sound_font.as_ref().map(|(_, font)| font.clone())
+    }
+
+    fn ok_or_warn<T>(&mut self, path: &str, result: Result<T, SoundFileError>) -> Option<T> {
+        if let Err(error) = &result {
+            self.diagnostics.push(Diagnostic::warning(path, error.to_string()));
+        }
+        result.ok()
     }
 }

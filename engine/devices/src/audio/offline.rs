@@ -1,4 +1,4 @@
-//! The same mixer, rendering into memory.
+//! The mixer with no device, rendering into memory.
 
 use std::convert::Infallible;
 use std::sync::mpsc::{Sender, channel};
@@ -7,12 +7,13 @@ use kira::backend::{Backend, Renderer};
 use weft_content::{Content, Diagnostic};
 use weft_data::draw::{Sound, Soundscape};
 
+use super::error::MixerError;
 use super::mixer::Mixer;
 
-/// Hands kira's renderer over, in place of giving it to a device.
-struct Handover(Sender<Renderer>);
+/// A kira backend that sends the renderer to our code, in place of a device.
+struct OfflineBackend(Sender<Renderer>);
 
-impl Backend for Handover {
+impl Backend for OfflineBackend {
     type Settings = Sender<Renderer>;
     type Error = Infallible;
 
@@ -26,29 +27,30 @@ impl Backend for Handover {
     }
 }
 
-/// Renders what a game would sound like.
+/// Renders what a game would sound like, into samples.
+// RENAME: OfflineMixer
 pub struct Recorder {
-    mixer: Mixer<Handover>,
+    mixer: Mixer<OfflineBackend>,
     renderer: Renderer,
 }
 
 impl Recorder {
-    /// Samples in a second.
+    /// Samples per second.
     pub const SAMPLE_RATE: u32 = 48_000;
 
-    /// A recorder on which nothing plays yet.
-    pub fn new() -> Result<Self, String> {
+    /// A mixer on which nothing plays yet.
+    pub fn new() -> Result<Self, MixerError> {
         let (sender, renderers) = channel();
         let mixer = Mixer::new(sender)?;
-        Ok(Self { mixer, renderer: renderers.try_recv().map_err(|error| error.to_string())? })
+        Ok(Self { mixer, renderer: renderers.try_recv().map_err(MixerError::backend)? })
     }
 
-    /// Starts these sounds, and follows the soundscape.
+    /// Starts `sounds`, and sets the music and the volumes to the soundscape's. Returns each problem once.
     pub fn play(&mut self, content: &Content, soundscape: &Soundscape, sounds: &[Sound]) -> Vec<Diagnostic> {
         self.mixer.play(content, soundscape, sounds)
     }
 
-    /// The next `seconds`, in mono.
+    /// Renders the next `seconds`, in mono.
     pub fn record(&mut self, seconds: f32) -> Vec<f32> {
         let mut samples = vec![0.0; (seconds * Self::SAMPLE_RATE as f32) as usize];
         self.renderer.on_start_processing();

@@ -1,6 +1,6 @@
 //! Draws a frame with wgpu, into a window or off screen. No other module builds pipelines or textures.
 //! Every primitive is one instance of one pipeline, and images and glyphs share atlas pages, so a frame is
-//! one draw call for as long as it stays on one page.
+//! one draw call as long as its images are on one page.
 
 mod atlas;
 mod instances;
@@ -9,5 +9,6 @@ mod renderer;
 mod text;
 
 pub use offscreen::{GpuError, Offscreen};
-pub(crate) use renderer::{Prepared, Renderer};
-pub use text::probe_font;
+#[cfg(feature = "view")]
+pub(crate) use renderer::{PreparedFrame, Renderer};
+pub use text::{FontError, probe_font};

@@ -3,20 +3,30 @@
 use glam::UVec2;
 use weft_data::draw::{Frame, Image};
 
-use super::Renderer;
 use super::atlas::{FORMAT, texture_descriptor};
+use super::renderer::Renderer;
 
-/// Why nothing can be drawn.
+const DRIVER_HINT: &str =
+    "Without a graphics card, install a software driver (on Debian and Ubuntu: mesa-vulkan-drivers)";
+
+/// Why a frame cannot be drawn off screen.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "cannot draw: {0}. Without a graphics card, install a software driver (on Debian and Ubuntu: mesa-vulkan-drivers)"
-)]
-pub struct GpuError(String);
-
-impl GpuError {
-    fn of(cause: impl std::fmt::Display) -> Self {
-        Self(cause.to_string())
-    }
+pub enum GpuError {
+    /// The machine has no graphics adapter.
+    #[error("cannot draw: {0}. {DRIVER_HINT}")]
+    NoAdapter(wgpu::RequestAdapterError),
+    /// The adapter gave no device.
+    #[error("cannot draw: {0}. {DRIVER_HINT}")]
+    NoDevice(wgpu::RequestDeviceError),
+    /// A frame of this size is larger than the device's textures.
+    #[error("cannot draw: this device cannot make a picture of {} by {}. {DRIVER_HINT}", .0.x, .0.y)]
+    TooLarge(UVec2),
+    /// Waiting for the device failed.
+    #[error("cannot draw: {0}. {DRIVER_HINT}")]
+    Poll(wgpu::PollError),
+    /// The pixels could not be read back.
+    #[error("cannot draw: {0}. {DRIVER_HINT}")]
+    Readback(wgpu::MapRangeError),
 }
 
 /// A renderer with a device of its own.
@@ -32,17 +42,17 @@ impl Offscreen {
     pub fn new() -> Result<Self, GpuError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default()))
-            .map_err(GpuError::of)?;
+            .map_err(GpuError::NoAdapter)?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(GpuError::of)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(GpuError::NoDevice)?;
         Ok(Self { renderer: Renderer::new(&device, &queue, FORMAT), device, queue, draw_calls: 0 })
     }
 
-    /// Draws a frame, one pixel for each of its view.
+    /// Draws a frame into an image of the frame's size.
     pub fn draw(&mut self, frame: &Frame) -> Result<Image, GpuError> {
         let size = frame.size.round().as_uvec2().max(UVec2::ONE);
         if size.max_element() > self.device.limits().max_texture_dimension_2d {
-            return Err(GpuError::of(format_args!("this device cannot make a picture of {} by {}", size.x, size.y)));
+            return Err(GpuError::TooLarge(size));
         }
         let prepared = self.renderer.prepare(frame, size.as_vec2());
         self.draw_calls = prepared.draw_calls();
@@ -79,15 +89,15 @@ impl Offscreen {
         );
         self.queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., drop);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(GpuError::of)?;
-        let rows = buffer.get_mapped_range(..).map_err(GpuError::of)?;
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(GpuError::Poll)?;
+        let rows = buffer.get_mapped_range(..).map_err(GpuError::Readback)?;
         Ok(Image {
             size,
             rgba: rows.chunks(stride as usize).flat_map(|row| &row[..size.x as usize * 4]).copied().collect(),
         })
     }
 
-    /// Does the processor's part of [`Offscreen::draw`], and returns how many bytes of instances that hands the device.
+    /// Does only the CPU's part of [`Offscreen::draw`], for benchmarks. Returns the bytes of instances uploaded.
     pub fn prepare_only(&mut self, frame: &Frame) -> usize {
         let prepared = self.renderer.prepare(frame, frame.size);
         self.draw_calls = prepared.draw_calls();

@@ -6,7 +6,7 @@ const TRIANGLE: u32 = 2u;
 // A picture whose texels are not blended at all: a tile that is turned, as Tiled draws it.
 const COARSE_PICTURE: u32 = 3u;
 
-struct Instance {
+struct QuadInstance {
     // A corner and the two sides that leave it, in clip space.
     @location(0) origin: vec2f,
     @location(1) side_x: vec2f,
@@ -32,7 +32,7 @@ struct Fragment {
 @group(0) @binding(0) var atlas: texture_2d<f32>;
 
 @vertex
-fn place(@builtin(vertex_index) corner: u32, instance: Instance) -> Fragment {
+fn vertex_main(@builtin(vertex_index) corner: u32, instance: QuadInstance) -> Fragment {
     let last = select(3u, 2u, instance.kind == TRIANGLE);
     let part = vec2f(f32(min(corner, last) & 1u), f32(min(corner, last) >> 1u));
     let position = instance.origin + instance.side_x * part.x + instance.side_y * part.y;
@@ -64,7 +64,7 @@ fn rounded_box(fragment: Fragment, pixel: vec2f) -> vec4f {
 }
 
 @fragment
-fn shade(fragment: Fragment) -> @location(0) vec4f {
+fn fragment_main(fragment: Fragment) -> @location(0) vec4f {
     let pixel = fwidth(fragment.part);
     var base = vec4f(1.0);
     if fragment.kind == PICTURE {

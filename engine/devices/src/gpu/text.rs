@@ -1,4 +1,4 @@
-//! Sets text in lines, and rasterises glyphs at the size at which they land on the screen.
+//! Lays text out in lines, and rasterises glyphs at the size at which they land on the screen.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,34 +8,35 @@ use glam::{UVec2, Vec2};
 use weft_data::draw::{Image, Rect, TextBlock};
 
 /// Larger glyphs are scaled up from this size.
-const LARGEST_RASTER: f32 = 256.0;
-/// A zooming camera asks for ever new sizes.
-const MOST_GLYPHS: usize = 8192;
+const MAX_RASTER_SIZE_PX: f32 = 256.0;
+/// The cache is emptied beyond this, since a zooming camera keeps asking for new sizes.
+const MAX_CACHED_GLYPHS: usize = 8192;
 
 /// A font's bytes, and the font if they hold one.
-type Face = (Option<Arc<[u8]>>, Option<Font>);
-/// A letter's picture and its offset, unless it is blank.
-type Glyph = Option<(Arc<Image>, Vec2)>;
+type FontFace = (Option<Arc<[u8]>>, Option<Font>);
+/// A glyph's image and the offset from the pen to its top left corner, or `None` for a blank.
+type GlyphImage = Option<(Arc<Image>, Vec2)>;
 
 #[derive(Default)]
-pub(super) struct Fonts {
-    /// By the address of the font's bytes, which are kept so that it stays theirs; 0 is the built-in font.
-    faces: HashMap<usize, Face>,
-    glyphs: HashMap<(usize, char, u32), Glyph>,
+pub(super) struct FontCache {
+    /// By the address of the font's bytes, which are kept so that the address is not reused. 0 is the built-in font.
+    faces: HashMap<usize, FontFace>,
+    /// By face, character and raster size.
+    glyphs: HashMap<(usize, char, u32), GlyphImage>,
 }
 
-impl Fonts {
-    /// Each glyph's image and its area in the block's own coordinates. `scale` is device pixels for each of those.
-    pub fn set(&mut self, block: &TextBlock, scale: f32) -> Vec<(Arc<Image>, Rect)> {
+impl FontCache {
+    /// Each glyph's image and its area in the block's own coordinates. `scale` is device pixels per unit of the block.
+    pub fn layout(&mut self, block: &TextBlock, scale: f32) -> Vec<(Arc<Image>, Rect)> {
         let face = self.load(block.font.as_ref()).or_else(|| self.load(None));
         let Some((face, font)) = face.and_then(|face| Some((face, self.faces.get(&face)?.1.as_ref()?))) else {
             return Vec::new();
         };
-        if self.glyphs.len() > MOST_GLYPHS {
+        if self.glyphs.len() > MAX_CACHED_GLYPHS {
             self.glyphs.clear();
         }
-        let raster_size = (block.size * scale).round().clamp(1.0, LARGEST_RASTER);
-        let texel = if raster_size < LARGEST_RASTER { 1.0 / scale } else { block.size / raster_size };
+        let raster_size = (block.size * scale).round().clamp(1.0, MAX_RASTER_SIZE_PX);
+        let texel = if raster_size < MAX_RASTER_SIZE_PX { 1.0 / scale } else { block.size / raster_size };
         let advance = |letter: char| font.metrics(letter, block.size).advance_width;
         let lines = break_lines(&block.text, if block.width > 0.0 { block.width } else { f32::MAX }, advance);
         let line_height = block.size * TextBlock::LINE_HEIGHT;
@@ -66,7 +67,7 @@ impl Fonts {
         placed
     }
 
-    /// The font's key, unless it cannot be read.
+    /// Parses the font if it is new, and returns its key in `faces`, unless it cannot be parsed.
     fn load(&mut self, bytes: Option<&Arc<[u8]>>) -> Option<usize> {
         let key = bytes.map_or(0, |bytes| bytes.as_ptr().addr());
         let parse = || {
@@ -77,18 +78,28 @@ impl Fonts {
     }
 }
 
-/// Why text cannot be drawn with this font, if it cannot.
-pub fn probe_font(bytes: &[u8]) -> Result<(), String> {
-    let face = ttf_parser::Face::parse(bytes, 0).map_err(|error| format!("this is not a readable font: {error}"))?;
+/// Why text cannot be drawn with a font.
+#[derive(Debug, thiserror::Error)]
+pub enum FontError {
+    /// The file is not a TrueType or OpenType font.
+    #[error("this is not a readable font: {0}")]
+    Unreadable(ttf_parser::FaceParsingError),
+    /// The font lacks a character map or glyph outlines.
+    #[error("this font has no outlines of letters; it may be cut short, or hold only pictures")]
+    NoOutlines,
+}
+
+/// Checks that text can be drawn with this font.
+pub fn probe_font(bytes: &[u8]) -> Result<(), FontError> {
+    let face = ttf_parser::Face::parse(bytes, 0).map_err(FontError::Unreadable)?;
     let tables = face.tables();
     if tables.cmap.is_none() || tables.glyf.is_none() && tables.cff.is_none() {
-        return Err("this font has no outlines of letters; it may be cut short, or hold only pictures".into());
+        return Err(FontError::NoOutlines);
     }
     Ok(())
 }
 
-/// The glyph and the way from the pen to its top left corner; `None` for a blank.
-fn rasterise(font: &Font, letter: char, size: f32) -> Option<(Arc<Image>, Vec2)> {
+fn rasterise(font: &Font, letter: char, size: f32) -> GlyphImage {
     let (metrics, coverage) = font.rasterize(letter, size);
     let image = Image {
         size: UVec2::new(metrics.width as u32, metrics.height as u32),
@@ -101,24 +112,33 @@ fn rasterise(font: &Font, letter: char, size: f32) -> Option<(Arc<Image>, Vec2)>
 /// Breaks after blanks, or inside a word that is longer than a line. The lines together are the whole text.
 fn break_lines(text: &str, width: f32, advance: impl Fn(char) -> f32) -> Vec<&str> {
     let mut lines = Vec::new();
-    let (mut start, mut word_start, mut used, mut word_width) = (0, 0, 0.0, 0.0);
-    for (at, letter) in text.char_indices() {
-        if !letter.is_whitespace() && used + advance(letter) > width && at > start {
-            let end = if word_start > start { word_start } else { at };
-            lines.push(&text[start..end]);
-            word_width = if end == at { 0.0 } else { word_width };
-            (start, used) = (end, word_width);
+    let mut line_start = 0;
+    let mut line_width = 0.0;
+    let mut word_start = 0;
+    let mut word_width = 0.0;
+    for (offset, letter) in text.char_indices() {
+        if !letter.is_whitespace() && line_width + advance(letter) > width && offset > line_start {
+            let end = if word_start > line_start { word_start } else { offset };
+            lines.push(&text[line_start..end]);
+            if end == offset {
+                word_width = 0.0;
+            }
+            line_start = end;
+            line_width = word_width;
         }
-        (used, word_width) = (used + advance(letter), word_width + advance(letter));
+        line_width += advance(letter);
+        word_width += advance(letter);
         if letter.is_whitespace() {
-            (word_start, word_width) = (at + letter.len_utf8(), 0.0);
+            word_start = offset + letter.len_utf8();
+            word_width = 0.0;
         }
         if letter == '\n' {
-            lines.push(&text[start..word_start]);
-            (start, used) = (word_start, 0.0);
+            lines.push(&text[line_start..word_start]);
+            line_start = word_start;
+            line_width = 0.0;
         }
     }
-    lines.push(&text[start..]);
+    lines.push(&text[line_start..]);
     lines
 }
 

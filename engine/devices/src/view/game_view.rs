@@ -1,4 +1,4 @@
-//! Runs ticks as real time passes, and shows the moments between them.
+//! The game loop as a widget: runs fixed ticks as real time passes, and draws frames interpolated between them.
 
 use std::time::Duration;
 
@@ -11,49 +11,55 @@ use weft_features::physics::WIREFRAMES;
 use weft_net::Session;
 use weft_sim::{Outbox, Poses, Recording, RenderOptions};
 
-use super::controls::Controls;
-use super::frame_timer::{FrameTimer, Sample};
+use super::device_seats::Sitters;
+use super::frame_timer::{FrameTimer, FrameTimes};
+use super::input_mapper::InputMapper;
+use super::paint::paint_frame;
 use super::panes::{letterboxed, split};
-use super::window_input::{self, Picture, WindowInput};
-use super::{Sitters, paint_frame};
+use super::window_input::{self, ViewMapping, WindowInput};
 use crate::audio::Speakers;
 
 /// After a longer stall the game slows down, rather than racing to catch up.
-const LONGEST_FRAME: f64 = 0.25;
+const MAX_FRAME_SECONDS: f64 = 0.25;
 
 /// What a frame showed, for an editor to draw over.
+// RENAME: ShownFrame
 pub struct Shown {
-    /// Where the picture was.
+    /// The frame's rectangle in the window.
+    // RENAME: rect
     pub picture: egui::Rect,
     /// The size of the game's view.
     pub view: Vec2,
-    /// The top world's entities and then its screen.
+    /// The top world's two passes: its entities in world space, and then those on the screen.
     pub passes: Vec<(Viewpoint, Vec<(Entity, Item)>)>,
-    /// To clicks on it.
+    /// The widget's response, for clicks on the frame.
     pub response: egui::Response,
 }
 
 impl Shown {
-    fn of(frame: &Frame, picture: egui::Rect, response: &egui::Response) -> Self {
+    fn of(frame: &Frame, frame_rect: egui::Rect, response: &egui::Response) -> Self {
         let top = frame.passes.iter().skip(frame.passes.len().saturating_sub(2));
         let passes = top.map(|pass| (pass.viewpoint, pass.items.clone())).collect();
-        Self { picture, view: frame.size, passes, response: response.clone() }
+        Self { picture: frame_rect, view: frame.size, passes, response: response.clone() }
     }
 }
 
 /// A running game in a window.
 pub struct GameView {
-    /// The game. Devices are ignored while it plays what is recorded.
+    /// The game. Devices are ignored while it replays recorded input.
     pub run: Recording,
-    /// Its part in a game over a network.
+    /// This machine's role, if the game is networked.
     pub session: Option<Session>,
-    /// Who has the keys and gamepads.
+    /// How many players share the keyboard and the gamepads.
+    // RENAME: local_players
     pub sitters: Sitters,
     /// Game time for each second of real time.
     pub speed: f64,
-    /// An editor looks on: it fills `shown`, pauses where the recording ends, and leaves the editor those clicks that pick.
+    /// Whether an editor is watching. The view then fills `shown_frame`, pauses where the recording ends, and leaves
+    /// clicks to the editor while it is paused or Alt is held.
     pub is_inspected: bool,
-    /// The last frame.
+    /// The last frame, if `is_inspected`.
+    // RENAME: shown_frame
     pub shown: Option<Shown>,
     /// Whether colliders and joints are outlined.
     pub shows_wireframes: bool,
@@ -61,30 +67,29 @@ pub struct GameView {
     pub shows_timer: bool,
     /// How many more ticks may run, if there is a limit.
     pub ticks_left: Option<u64>,
-    /// Ticks to run in the next frame even if it is paused, with the input of that moment.
+    /// Ticks to run in the next frame even if the game is paused, with the input of that moment.
     pub wanted_steps: u32,
     /// How long each tick of the last frame took.
     pub tick_times: Vec<Duration>,
     is_paused: bool,
     has_keyboard: bool,
-    controls: Controls,
-    /// The first pane, as last drawn.
-    picture: Option<Picture>,
-    /// egui's number of the last frame that showed it.
-    last_shown: u64,
+    input: InputMapper,
+    /// For the first pane, as it was last drawn.
+    mapping: Option<ViewMapping>,
+    /// egui's number of the last frame that showed this view.
+    last_frame_number: u64,
     speakers: Speakers,
     timer: FrameTimer,
-    poses: Option<Poses>,
-    last_frame: Option<f64>,
-    /// Real time that no tick has covered yet, in ticks.
-    backlog: f64,
+    /// The transforms before the latest tick, which frames interpolate from.
+    previous_poses: Option<Poses>,
+    last_frame_seconds: Option<f64>,
+    /// The fixed timestep's accumulator: real time that no tick has covered yet.
+    backlog_ticks: f64,
 }
 
 impl GameView {
     /// A view that runs from its first frame on.
     pub fn new(run: Recording) -> Self {
-        let (speakers, timer) = Default::default();
-        let controls = Controls::new();
         Self {
             run,
             session: None,
@@ -99,14 +104,14 @@ impl GameView {
             tick_times: Vec::new(),
             is_paused: false,
             has_keyboard: false,
-            controls,
-            picture: None,
-            last_shown: 0,
-            speakers,
-            timer,
-            poses: None,
-            last_frame: None,
-            backlog: 0.0,
+            input: InputMapper::new(),
+            mapping: None,
+            last_frame_number: 0,
+            speakers: Speakers::default(),
+            timer: FrameTimer::default(),
+            previous_poses: None,
+            last_frame_seconds: None,
+            backlog_ticks: 0.0,
         }
     }
 
@@ -122,21 +127,23 @@ impl GameView {
 
     /// Stops or resumes time and sound.
     pub fn set_paused(&mut self, is_paused: bool) {
-        (self.is_paused, self.last_frame) = (is_paused, None);
-        self.backlog = 0.0;
+        self.is_paused = is_paused;
+        self.last_frame_seconds = None;
+        self.backlog_ticks = 0.0;
         self.speakers.set_paused(is_paused);
     }
 
     fn feed_input(&mut self) {
-        let game = (!self.run.is_in_past()).then(|| self.run.game_mut());
-        self.controls.feed(game, self.sitters);
+        let game = if self.run.is_in_past() { None } else { Some(self.run.game_mut()) };
+        self.input.feed(game, self.sitters);
     }
 
     fn step(&mut self) {
         self.feed_input();
-        self.controls.unpin_pointer();
+        self.input.unpin_pointer();
         if self.ticks_left != Some(0) {
-            let (was_in_past, began) = (self.run.is_in_past(), Instant::now());
+            let was_in_past = self.run.is_in_past();
+            let began = Instant::now();
             if !Session::step(self.session.as_mut(), &mut self.run) {
                 return;
             }
@@ -148,54 +155,46 @@ impl GameView {
         }
     }
 
-    /// Fills the space that is left in `ui`, and returns what the game has to tell. It takes the keyboard whenever
-    /// nothing else has it.
+    /// Fills the space that is left in `ui`, and returns the game's outbox. The view takes the keyboard focus whenever
+    /// no other widget has it.
     pub fn show(&mut self, ui: &mut egui::Ui) -> Outbox {
-        // The second of two views lives on the first one's focus, and leaves the sound to it.
+        // The second of two views shares the first view's focus, and plays no sound.
         let is_second = self.sitters == Sitters::Beside(1);
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Canvas, true, if is_second { "Game of the guest" } else { "Game" })
         });
-        let keyboard = egui::Id::unique("the keyboard of the game");
-        let holder =
-            if is_second { ui.data(|data| data.get_temp(keyboard)).unwrap_or(response.id) } else { response.id };
-        ui.data_mut(|data| data.insert_temp(keyboard, holder));
-        let all_keys = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
-        let (is_pressed, is_in_front) =
-            (response.is_pointer_button_down_on() || response.clicked(), ui.input(|input| input.focused));
-        self.has_keyboard = ui.memory_mut(|memory| {
-            if is_pressed || memory.focused().is_none() {
-                memory.request_focus(holder);
-            }
-            memory.set_focus_lock_filter(holder, all_keys);
-            is_in_front && memory.has_focus(holder)
-        });
+        self.has_keyboard = take_keyboard(ui, &response, is_second);
         self.read_input(ui, &response);
 
         self.tick_times.clear();
         let began = Instant::now();
-        (0..std::mem::take(&mut self.wanted_steps)).for_each(|_| self.step());
+        for _ in 0..std::mem::take(&mut self.wanted_steps) {
+            self.step();
+        }
         let interval = self.catch_up(ui.input(|input| input.time));
         let simulation = began.elapsed();
-        let between = self.poses.as_ref().filter(|_| !self.is_paused).map(|poses| (poses, self.backlog as f32));
+        let between = match &self.previous_poses {
+            Some(poses) if !self.is_paused => Some((poses, self.backlog_ticks as f32)),
+            _ => None,
+        };
         let forced: &[&str] = if self.shows_wireframes { &[WIREFRAMES] } else { &[] };
         let render =
             |seat| self.run.game().render(&RenderOptions { between, forced, seat, ..RenderOptions::default() });
-        let frames: Vec<_> = self.viewers().into_iter().map(render).collect();
-        self.timer.record(Sample { interval, simulation, drawing: began.elapsed() - simulation });
+        let frames: Vec<_> = self.pane_seats().into_iter().map(render).collect();
+        self.timer.record(FrameTimes { interval, simulation, drawing: began.elapsed() - simulation });
         let mut outbox = self.run.game_mut().take_outbox();
-        if let Some(first) = frames.first().filter(|_| !is_second) {
+        if !is_second && let Some(first) = frames.first() {
             outbox.diagnostics.extend(self.speakers.play(self.run.game().program(), &first.soundscape, &outbox.sounds));
         }
 
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, egui::Color32::BLACK);
         let panes = split(rect, frames.len(), self.run.game().program().game.view);
-        for (place, (frame, pane)) in frames.into_iter().zip(panes).enumerate() {
+        for (index, (frame, pane)) in frames.into_iter().zip(panes).enumerate() {
             let picture = letterboxed(&frame, pane, ui.pixels_per_point());
-            if place == 0 {
-                self.picture = Some(Picture { rect: picture, view: frame.size });
+            if index == 0 {
+                self.mapping = Some(ViewMapping { rect: picture, view: frame.size });
                 self.shown = self.is_inspected.then(|| Shown::of(&frame, picture, &response));
             }
             paint_frame(&painter, picture, frame);
@@ -211,26 +210,27 @@ impl GameView {
 
     fn read_input(&mut self, ui: &egui::Ui, response: &egui::Response) {
         let frame = ui.ctx().cumulative_frame_nr();
-        let was_hidden = std::mem::replace(&mut self.last_shown, frame) + 1 < frame;
+        let was_hidden = std::mem::replace(&mut self.last_frame_number, frame) + 1 < frame;
         if was_hidden {
-            self.controls.queue.push_back(WindowInput::ReleaseAll);
+            self.input.queue.push_back(WindowInput::ReleaseAll);
         }
         let is_picking = self.is_inspected && (self.is_paused || ui.input(|input| input.modifiers.alt));
-        let picture = self.picture.filter(|_| !is_picking);
-        self.controls.queue.extend(window_input::read(response, picture, self.has_keyboard));
-        // No tick is coming that the queue could wait for.
+        let mapping = if is_picking { None } else { self.mapping };
+        self.input.queue.extend(window_input::read(response, mapping, self.has_keyboard));
+        // While the game is paused no tick will see the click, so the pointer must not wait for one.
         if self.is_paused {
-            self.controls.unpin_pointer();
+            self.input.unpin_pointer();
         }
         self.feed_input();
     }
 
-    /// Seats that share this machine get a picture each, if they have cameras of their own.
-    fn viewers(&self) -> Vec<Option<u8>> {
+    /// The seat to draw in each pane. Seats that share this machine get a pane each, if they have their own cameras.
+    fn pane_seats(&self) -> Vec<Option<u8>> {
         if let Some(session) = &self.session {
             return vec![session.seat()];
         }
-        let (game, world) = (self.run.game(), self.run.game().shown_world());
+        let game = self.run.game();
+        let world = game.shown_world();
         let has_camera = |seat: &u8| {
             world.iter::<&Camera>().any(|(entity, camera)| camera.enabled && world.seat_of(entity) == *seat)
         };
@@ -241,19 +241,37 @@ impl GameView {
     /// Runs the ticks that are due, and returns the time since the last frame.
     fn catch_up(&mut self, now: f64) -> Duration {
         /// Frame times that add up to a whole tick but for rounding must not drop one.
-        const SLACK: f64 = 1e-3;
-        let elapsed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).max(0.0));
+        const TOLERANCE_TICKS: f64 = 1e-3;
+        let elapsed = self.last_frame_seconds.replace(now).map_or(0.0, |last| (now - last).max(0.0));
         if !self.is_paused {
-            self.backlog +=
-                elapsed.min(LONGEST_FRAME) * self.speed * f64::from(self.run.game().program().game.tick_rate);
-            while self.backlog >= 1.0 - SLACK && !self.is_paused {
-                self.backlog = (self.backlog - 1.0).max(0.0);
-                if self.backlog < 1.0 - SLACK {
-                    self.poses = Some(self.run.game().poses());
+            self.backlog_ticks +=
+                elapsed.min(MAX_FRAME_SECONDS) * self.speed * f64::from(self.run.game().program().game.tick_rate);
+            while self.backlog_ticks >= 1.0 - TOLERANCE_TICKS && !self.is_paused {
+                self.backlog_ticks = (self.backlog_ticks - 1.0).max(0.0);
+                if self.backlog_ticks < 1.0 - TOLERANCE_TICKS {
+                    self.previous_poses = Some(self.run.game().poses());
                 }
                 self.step();
             }
         }
         Duration::from_secs_f64(elapsed)
     }
+}
+
+/// Takes the keyboard focus if the view was clicked or no widget has the focus, and returns whether keys go to the
+/// game.
+fn take_keyboard(ui: &egui::Ui, response: &egui::Response, is_second: bool) -> bool {
+    let keyboard = egui::Id::unique("the keyboard of the game");
+    let holder = if is_second { ui.data(|data| data.get_temp(keyboard)).unwrap_or(response.id) } else { response.id };
+    ui.data_mut(|data| data.insert_temp(keyboard, holder));
+    let all_keys = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+    let is_pressed = response.is_pointer_button_down_on() || response.clicked();
+    let is_window_focused = ui.input(|input| input.focused);
+    ui.memory_mut(|memory| {
+        if is_pressed || memory.focused().is_none() {
+            memory.request_focus(holder);
+        }
+        memory.set_focus_lock_filter(holder, all_keys);
+        is_window_focused && memory.has_focus(holder)
+    })
 }

@@ -6,16 +6,17 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use gilrs::{Event, Gilrs};
 
 thread_local! {
-    static CONNECTION: RefCell<Connection> = RefCell::new(Connection { gilrs: Gilrs::new().ok(), views: Vec::new() });
+    static CONNECTION: RefCell<GilrsConnection> =
+        RefCell::new(GilrsConnection { gilrs: Gilrs::new().ok(), views: Vec::new() });
 }
 
-struct Connection {
+struct GilrsConnection {
     /// `None` where the system offers no gamepads.
     gilrs: Option<Gilrs>,
     views: Vec<Sender<Event>>,
 }
 
-impl Connection {
+impl GilrsConnection {
     fn poll(&mut self) {
         while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
             self.views.retain(|view| view.send(event).is_ok());
@@ -38,7 +39,7 @@ impl Gamepads {
     }
 
     pub fn next_event(&self) -> Option<Event> {
-        CONNECTION.with_borrow_mut(Connection::poll);
+        CONNECTION.with_borrow_mut(GilrsConnection::poll);
         self.0.try_recv().ok()
     }
 }

@@ -1,4 +1,4 @@
-//! From keys, the mouse and gamepads to the strengths of actions.
+//! Maps keys, the mouse and gamepads to the strengths of each seat's actions.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use glam::Vec2;
 use weft_content::{Binding, InputChange};
 use weft_sim::Game;
 
-use super::devices::{Devices, Sitters};
+use super::device_seats::{DeviceSeats, Sitters};
 use super::gamepads::Gamepads;
 use super::window_input::WindowInput;
 
@@ -39,27 +39,34 @@ const AXES: [(Axis, [&str; 2]); 4] = [
 /// A stick at rest is seldom exactly centred.
 const DEAD_ZONE: f32 = 0.15;
 
-pub(super) struct Controls {
+pub(super) struct InputMapper {
     gamepads: Gamepads,
-    devices: Devices,
+    devices: DeviceSeats,
     /// Input from the window that the game has yet to be given.
     pub queue: VecDeque<WindowInput>,
     pointer: Option<Vec2>,
-    /// A mouse button has changed since the last tick. A tick sees one place of the pointer, which must be that one.
+    /// Whether a mouse button changed since the last tick. A tick sees only one position of the pointer, which must
+    /// then be the click's.
     is_pointer_pinned: bool,
 }
 
-impl Controls {
+impl InputMapper {
     pub fn new() -> Self {
-        let (devices, queue) = Default::default();
-        Self { gamepads: Gamepads::new(), devices, queue, pointer: None, is_pointer_pinned: false }
+        Self {
+            gamepads: Gamepads::new(),
+            devices: DeviceSeats::default(),
+            queue: VecDeque::new(),
+            pointer: None,
+            is_pointer_pinned: false,
+        }
     }
 
-    /// Passes on each event by itself, so that a tap between two ticks is not lost. With no game it only keeps track.
-    pub fn feed(&mut self, mut game: Option<&mut Game>, sitters: Sitters) {
-        self.feed_window_input(game.as_deref_mut(), sitters);
-        self.feed_gamepads(game.as_deref_mut(), sitters);
-        self.tell(game, sitters);
+    /// Gives the game each event by itself, so that a tap between two ticks is not lost. With no game, this only tracks
+    /// the devices' state.
+    pub fn feed(&mut self, mut game: Option<&mut Game>, players: Sitters) {
+        self.feed_window_input(game.as_deref_mut(), players);
+        self.feed_gamepads(game.as_deref_mut(), players);
+        self.send_actions(game, players);
     }
 
     /// Lets the pointer move on from a click.
@@ -67,8 +74,8 @@ impl Controls {
         self.is_pointer_pinned = false;
     }
 
-    /// Stops where the pointer would leave a click that no tick has seen.
-    fn feed_window_input(&mut self, mut game: Option<&mut Game>, sitters: Sitters) {
+    /// Empties the queue, but stops before a move of the pointer away from a click that no tick has seen.
+    fn feed_window_input(&mut self, mut game: Option<&mut Game>, players: Sitters) {
         while let Some(&input) = self.queue.front() {
             match input {
                 WindowInput::Pointer(position) if self.is_pointer_pinned && self.pointer != Some(position) => return,
@@ -87,51 +94,65 @@ impl Controls {
                 }
             }
             self.queue.pop_front();
-            self.tell(game.as_deref_mut(), sitters);
+            self.send_actions(game.as_deref_mut(), players);
         }
     }
 
-    fn feed_gamepads(&mut self, mut game: Option<&mut Game>, sitters: Sitters) {
+    fn feed_gamepads(&mut self, mut game: Option<&mut Game>, players: Sitters) {
         while let Some(event) = self.gamepads.next_event() {
-            let (pad, devices) = (usize::from(event.id), &mut self.devices);
+            let pad = usize::from(event.id);
+            let devices = &mut self.devices;
             match event.event {
                 EventType::Disconnected => {
                     devices
                         .strengths
                         .retain(|(binding, number), _| !matches!(binding, Binding::Pad(_)) || *number != pad);
-                    devices.pads.remove(&pad);
+                    devices.pad_seats.remove(&pad);
                 }
                 EventType::ButtonPressed(button, _) => {
                     if let Some((control, game)) = button_control(button).zip(game.as_deref()) {
-                        devices.press_on_pad(pad, control, &game.program().game, sitters.count(game));
+                        devices.assign_pad(pad, control, &game.program().game, players.seat_count(game));
                     }
                 }
                 EventType::ButtonChanged(button, value, _) => {
-                    devices.strengths.extend(button_control(button).map(|binding| ((binding, pad), value)))
+                    if let Some(binding) = button_control(button) {
+                        devices.strengths.insert((binding, pad), value);
+                    }
                 }
-                EventType::AxisChanged(axis, value, _) => devices
-                    .strengths
-                    .extend(stick_controls(axis, value).map(|(binding, value)| ((binding, pad), value))),
+                EventType::AxisChanged(axis, value, _) => {
+                    for (binding, strength) in stick_controls(axis, value) {
+                        devices.strengths.insert((binding, pad), strength);
+                    }
+                }
                 _ => continue,
             }
-            self.tell(game.as_deref_mut(), sitters);
+            self.send_actions(game.as_deref_mut(), players);
         }
     }
 
-    fn tell(&self, game: Option<&mut Game>, sitters: Sitters) {
+    /// Gives the game the strength of each action that differs from what it holds.
+    fn send_actions(&self, game: Option<&mut Game>, players: Sitters) {
         let Some(game) = game else { return };
-        let (program, beside) =
-            (game.program().clone(), if let Sitters::Beside(own) = sitters { Some(own) } else { None });
-        let is_playing: Vec<_> =
-            (0..sitters.count(game)).map(|seat| beside.is_some() || game.seats().any(|taken| taken == seat)).collect();
-        for devices_of in (0..is_playing.len() as u8).filter(|seat| beside.is_none_or(|own| own == *seat)) {
-            let seat = if beside.is_some() { 0 } else { devices_of };
-            let wanted =
-                program.game.actions.keys().map(|action| {
-                    (action.clone(), self.devices.strength(&program.game, &is_playing, devices_of, action))
-                });
-            let strength =
-                wanted.filter(|(action, strength)| game.held_input(seat).strength(action) != *strength).collect();
+        let program = game.program().clone();
+        let seats = 0..players.seat_count(game);
+        let is_taken: Vec<_> = seats
+            .clone()
+            .map(|seat| matches!(players, Sitters::Beside(_)) || game.seats().any(|taken| taken == seat))
+            .collect();
+        for device_seat in seats {
+            // Side by side, each view has a game of its own, whose local input is seat 0's.
+            let seat = match players {
+                Sitters::Beside(own) if own == device_seat => 0,
+                Sitters::Beside(_) => continue,
+                _ => device_seat,
+            };
+            let strength = program
+                .game
+                .actions
+                .keys()
+                .map(|action| (action.clone(), self.devices.strength(&program.game, &is_taken, device_seat, action)))
+                .filter(|(action, strength)| game.held_input(seat).strength(action) != *strength)
+                .collect();
             game.input(&InputChange { seat, strength, ..InputChange::default() });
         }
     }

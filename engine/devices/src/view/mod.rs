@@ -1,16 +1,16 @@
 //! The one egui widget that shows a running game, feeds it input and plays its sound. The editor's Play and the
 //! player's window are both this, which is why they cannot disagree.
 
-mod controls;
-mod devices;
+mod device_seats;
 mod frame_timer;
 mod game_view;
 mod gamepads;
+mod input_mapper;
 mod paint;
 mod panes;
 mod window_input;
 
-pub use devices::Sitters;
+pub use device_seats::Sitters;
 pub use game_view::{GameView, Shown};
 pub use paint::{install_renderer, paint_frame};
 pub use panes::split;

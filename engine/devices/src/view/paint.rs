@@ -1,4 +1,4 @@
-//! Puts the engine's renderer inside egui's.
+//! Runs the engine's renderer inside egui's, as a paint callback.
 
 use std::sync::OnceLock;
 
@@ -6,9 +6,9 @@ use egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState, ScreenD
 use glam::Vec2;
 use weft_data::draw::Frame;
 
-use crate::gpu::{Prepared, Renderer};
+use crate::gpu::{PreparedFrame, Renderer};
 
-/// Call this once for a window, before anything is painted in it.
+/// Gives a window a renderer. Call this once, before the window's first [`paint_frame`].
 pub fn install_renderer(state: &RenderState) {
     state.renderer.write().callback_resources.insert(Renderer::new(&state.device, &state.queue, state.target_format));
 }
@@ -16,17 +16,17 @@ pub fn install_renderer(state: &RenderState) {
 /// Stretches a frame over `rect`, which must lie inside the window.
 pub fn paint_frame(painter: &egui::Painter, rect: egui::Rect, frame: Frame) {
     if rect.is_positive() {
-        painter.add(Callback::new_paint_callback(rect, Painting { frame, rect, prepared: OnceLock::new() }));
+        painter.add(Callback::new_paint_callback(rect, FrameCallback { frame, rect, prepared: OnceLock::new() }));
     }
 }
 
-struct Painting {
+struct FrameCallback {
     frame: Frame,
     rect: egui::Rect,
-    prepared: OnceLock<Prepared>,
+    prepared: OnceLock<PreparedFrame>,
 }
 
-impl CallbackTrait for Painting {
+impl CallbackTrait for FrameCallback {
     fn prepare(
         &self,
         _: &wgpu::Device,

@@ -1,4 +1,4 @@
-//! From a window's events to what they mean for a game: keys, mouse buttons, and the pointer's place in the view.
+//! Turns egui's events into a game's raw input: keys, mouse buttons, and the pointer's position in the view.
 
 use egui::{Event, Pos2, TouchPhase};
 use glam::Vec2;
@@ -9,28 +9,29 @@ use weft_content::Binding;
 pub(super) enum WindowInput {
     /// A key or mouse button went down (true) or up.
     Control(Binding, bool),
-    /// In the game's view.
+    /// The pointer moved to this position in the game's view.
     Pointer(Vec2),
     /// Releases may have gone unseen, so every key and mouse button counts as up.
     ReleaseAll,
 }
 
-/// Where the game's view was last drawn, which is what the player aims at.
+/// Maps the window's points to the game's view, by where the view was last drawn, since that is what the player aims
+/// at.
 #[derive(Clone, Copy)]
-pub(super) struct Picture {
+pub(super) struct ViewMapping {
     pub rect: egui::Rect,
     pub view: Vec2,
 }
 
-impl Picture {
+impl ViewMapping {
     fn pointer_at(self, position: Pos2) -> WindowInput {
-        let part = (position - self.rect.min) / self.rect.size();
-        WindowInput::Pointer(Vec2::new(part.x, part.y) * self.view)
+        let fraction = (position - self.rect.min) / self.rect.size();
+        WindowInput::Pointer(Vec2::new(fraction.x, fraction.y) * self.view)
     }
 }
 
-/// This frame's input, in order. With no `picture` the mouse is not the game's.
-pub(super) fn read(response: &egui::Response, picture: Option<Picture>, has_focus: bool) -> Vec<WindowInput> {
+/// This frame's input, in order. With no `mapping` the game gets no clicks and no pointer.
+pub(super) fn read(response: &egui::Response, mapping: Option<ViewMapping>, has_focus: bool) -> Vec<WindowInput> {
     let is_over_game = |position: Pos2| {
         response.interact_rect.contains(position) && response.ctx.layer_id_at(position) == Some(response.layer_id)
     };
@@ -44,7 +45,10 @@ pub(super) fn read(response: &egui::Response, picture: Option<Picture>, has_focu
             }
             Event::PointerButton { pos, button, pressed, .. } => {
                 let Some(name) = ["left", "right", "middle"].get(button as usize) else { continue };
-                let pointer = picture.filter(|_| is_over_game(pos)).map(|picture| picture.pointer_at(pos));
+                let pointer = match mapping {
+                    Some(mapping) if is_over_game(pos) => Some(mapping.pointer_at(pos)),
+                    _ => None,
+                };
                 inputs.extend(pointer);
                 inputs.push(WindowInput::Control(Binding::Mouse(name), pressed && has_focus && pointer.is_some()));
             }
@@ -57,8 +61,8 @@ pub(super) fn read(response: &egui::Response, picture: Option<Picture>, has_focu
             _ => {}
         }
     }
-    if let Some((picture, position)) = picture.zip(response.interact_pointer_pos().or(response.hover_pos())) {
-        inputs.push(picture.pointer_at(position));
+    if let Some((mapping, position)) = mapping.zip(response.interact_pointer_pos().or(response.hover_pos())) {
+        inputs.push(mapping.pointer_at(position));
     }
     if !has_focus {
         inputs.push(WindowInput::ReleaseAll);

@@ -250,7 +250,7 @@ type Misdeed = fn(&mut UdpGuest);
 struct Rogue(UdpGuest, Misdeed, bool);
 
 impl GuestLink for Rogue {
-    fn receive(&mut self) -> Result<Vec<Vec<u8>>, String> {
+    fn receive(&mut self) -> Result<Vec<Vec<u8>>, weft_engine::net::LinkError> {
         let messages = self.0.receive()?;
         self.2 |= !messages.is_empty();
         if self.2 {

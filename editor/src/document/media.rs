@@ -91,6 +91,10 @@ fn probe(file: &File) -> Option<String> {
         return None;
     }
     let bytes = file.bytes().ok()?;
-    let result = if AssetKind::Font.accepts(file.path()) { probe_font(bytes) } else { probe_sound(file) };
+    let result = if AssetKind::Font.accepts(file.path()) {
+        probe_font(bytes).map_err(|error| error.to_string())
+    } else {
+        probe_sound(file).map_err(|error| error.to_string())
+    };
     result.err().map(|cause| unreadable_cause(bytes, cause))
 }

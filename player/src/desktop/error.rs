@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use weft_engine::net::GuestError;
 use weft_engine::gpu::GpuError;
 use weft_engine::prelude::*;
 
@@ -28,7 +29,7 @@ pub enum PlayerError {
     #[error(transparent)]
     Network(#[from] NetworkSetupError),
     #[error("{0}")]
-    Disconnected(String),
+    Disconnected(GuestError),
     #[error("cannot watch the project: {0}")]
     Watch(io::Error),
     #[error(transparent)]

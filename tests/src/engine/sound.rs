@@ -129,7 +129,7 @@ fn the_probe_refuses_just_the_sounds_that_the_mixer_cannot_play() {
         files.insert(file.clone());
         let sound = Sound::effect(file.path(), 1.0, 1.0);
         let faults = Recorder::new().unwrap().play(&Engine::new(|_| {}).load(&files), &Default::default(), &[sound]);
-        let verdict = probe_sound(&file).err();
+        let verdict = probe_sound(&file).err().map(|error| error.to_string());
         assert_eq!(
             (verdict.is_some(), faults.len()),
             (cause.is_some(), usize::from(cause.is_some())),

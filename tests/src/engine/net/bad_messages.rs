@@ -19,7 +19,7 @@ struct Tapped<L> {
 }
 
 impl<L: GuestLink> GuestLink for Tapped<L> {
-    fn receive(&mut self) -> Result<Vec<Vec<u8>>, String> {
+    fn receive(&mut self) -> Result<Vec<Vec<u8>>, weft_engine::net::LinkError> {
         let mut messages = self.link.receive()?;
         for message in &mut messages {
             (self.received)(message);
@@ -173,5 +173,6 @@ fn another_version_is_refused_by_name() {
     let mut party = Party::in_world("", &[]);
     join_tapped(&mut party, |hello| hello[2] = b'9', |_| {});
     let Some(Ending::Failed(cause)) = party.run(5).members[1].0.ending() else { panic!("it was let in") };
+    let cause = cause.to_string();
     assert!(cause.contains("it has version 9") && cause.contains(env!("CARGO_PKG_VERSION")), "{cause}");
 }

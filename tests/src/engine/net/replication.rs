@@ -199,7 +199,8 @@ fn a_reload_or_a_rewind_on_the_host_reaches_its_guests() {
 
     party.join_by(party.network.connect(), &old).run(9);
     let refusal = "the host's content differs from this one, in components/aura.json, worlds/level.json";
-    assert_eq!(party.members.pop().unwrap().0.ending(), Some(&Ending::Failed(refusal.into())));
+    let (session, _) = party.members.pop().unwrap();
+    assert!(matches!(session.ending(), Some(Ending::Failed(cause)) if cause.to_string() == refusal));
 
     party.members[0].1.seek(8);
     party.members[0].1.cut();

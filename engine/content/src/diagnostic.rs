@@ -20,8 +20,9 @@ impl fmt::Display for Severity {
     }
 }
 
-/// One step down into a JSON document.
+/// One segment of a path into a JSON document.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// RENAME: PathSegment
 pub enum Step {
     /// A member of an object.
     Key(Name),
@@ -47,20 +48,20 @@ impl From<usize> for Step {
     }
 }
 
-/// A problem and its place. It prints as `path:line:column: error: text`.
+/// A problem and its location. It prints as `path:line:column: error: text`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
     /// The file, from the project's root.
     pub file: Name,
-    /// From 1.
+    /// The line, from 1.
     pub line: usize,
-    /// From 1, in characters.
+    /// The column, from 1, in characters.
     pub column: usize,
     /// Error or warning.
     pub severity: Severity,
     /// What is wrong, for a designer.
     pub text: String,
-    /// The way to the value inside the file; empty where the file as a whole is meant.
+    /// The path to the value inside the file; empty where the file as a whole is meant.
     pub path: Vec<Step>,
 }
 
@@ -75,12 +76,12 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(file, text) }
     }
 
-    /// The same at a line and column.
+    /// This diagnostic at a line and column.
     pub fn at(self, (line, column): (usize, usize)) -> Self {
         Self { line, column, ..self }
     }
 
-    /// Whether it keeps the game from starting.
+    /// Whether the problem keeps the game from starting.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -94,11 +95,12 @@ impl fmt::Display for Diagnostic {
 
 /// ``; did you mean `x`?`` for the candidate nearest to `written`, or nothing if none is near.
 pub fn suggestion(written: &str, candidates: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    const LONGEST_COMPARED: usize = 256;
-    if written.len() > LONGEST_COMPARED {
+    const MAX_COMPARED_BYTES: usize = 256;
+    if written.len() > MAX_COMPARED_BYTES {
         return String::new();
     }
-    let (written, tolerance) = (written.to_lowercase(), written.chars().count().div_ceil(3).max(2));
+    let tolerance = written.chars().count().div_ceil(3).max(2);
+    let written = written.to_lowercase();
     let distance = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let forgot_folder = candidate.strip_suffix(&written).is_some_and(|folder| folder.ends_with('/'));

@@ -2,6 +2,7 @@
 
 use syn::{Attribute, Expr, ExprLit, Ident, Lit, LitStr, Meta, Path, Result};
 
+/// The arguments of `#[component(..)]`.
 #[derive(Default)]
 pub struct ComponentOptions {
     pub name: Option<String>,
@@ -34,6 +35,7 @@ impl ComponentOptions {
     }
 }
 
+/// The arguments of `#[field(..)]`.
 #[derive(Default)]
 pub struct FieldOptions {
     pub name: Option<String>,
@@ -63,7 +65,10 @@ impl FieldOptions {
                     Some("was") => options.was.push(meta.value()?.parse()?),
                     Some("only_for") => options.only_for.push(meta.value()?.parse()?),
                     Some("runtime") => options.runtime = true,
- Some("local") => (options.runtime, options.local) = (true, true),
+                    Some("local") => {
+                        options.runtime = true;
+                        options.local = true;
+                    }
                     _ => {
                         return Err(meta.error(
                             "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `only_for`, `runtime` or `local`",

@@ -15,10 +15,12 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
     let ComponentOptions { name, group, requires, sync, keep } = ComponentOptions::parse(&input.attrs)?;
     let name = name.unwrap_or_else(|| ident.to_string().to_snake_case());
-    let (group, sync, doc) = (group.iter(), sync.iter(), doc_comment(&input.attrs));
-    let keep = keep.iter();
+    let doc = doc_comment(&input.attrs);
+    // As iterators, so that `#(..)*` emits a line only for an option that is given.
+    let (group, sync, keep) = (group.iter(), sync.iter(), keep.iter());
     let members = members(&data.fields)?;
-    let (schemas, defaults) = (schemas(&members), defaults(&members));
+    let schemas = schemas(&members);
+    let defaults = defaults(&members);
     let idents: Vec<_> = members.iter().map(|member| &member.ident).collect();
     let indices: Vec<_> = (0..members.len()).collect();
     Ok(quote! {

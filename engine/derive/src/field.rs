@@ -6,24 +6,24 @@ use quote::quote;
 use syn::{Data, DataEnum, DeriveInput, Error, Ident, Result};
 
 use crate::attributes::FieldOptions;
-use crate::members::{Member, defaults, members, read_from_record, schemas, write_to_record};
+use crate::members::{NamedMember, defaults, members, read_from_record, schemas, write_to_record};
 
 /// The bodies of the four generated functions.
-struct Bodies {
+struct FieldImpl {
     default: TokenStream,
     field_type: TokenStream,
     to_value: TokenStream,
     from_value: TokenStream,
 }
 
-struct Case {
+struct EnumCase {
     ident: Ident,
     name: String,
-    members: Vec<Member>,
+    members: Vec<NamedMember>,
 }
 
 pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
-    let Bodies { default, field_type, to_value, from_value } = match &input.data {
+    let FieldImpl { default, field_type, to_value, from_value } = match &input.data {
         Data::Struct(data) => record(&members(&data.fields)?),
         Data::Enum(data) if !data.variants.is_empty() => {
             let cases = cases(data)?;
@@ -51,19 +51,21 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-fn cases(data: &DataEnum) -> Result<Vec<Case>> {
+fn cases(data: &DataEnum) -> Result<Vec<EnumCase>> {
     let case = |variant: &syn::Variant| {
         let name =
             FieldOptions::parse(&variant.attrs)?.name.unwrap_or_else(|| variant.ident.to_string().to_snake_case());
-        Ok(Case { ident: variant.ident.clone(), name, members: members(&variant.fields)? })
+        Ok(EnumCase { ident: variant.ident.clone(), name, members: members(&variant.fields)? })
     };
     data.variants.iter().map(case).collect()
 }
 
-fn record(members: &[Member]) -> Bodies {
-    let (defaults, schemas, reads) = (defaults(members), schemas(members), read_from_record(members));
+fn record(members: &[NamedMember]) -> FieldImpl {
+    let defaults = defaults(members);
+    let schemas = schemas(members);
+    let reads = read_from_record(members);
     let (pattern, pairs) = write_to_record(members);
-    Bodies {
+    FieldImpl {
         default: quote!(Self #defaults),
         field_type: quote!(weft::FieldType::Record(#schemas)),
         to_value: quote!(let Self #pattern = self; weft::Value::Record([#pairs].into())),
@@ -71,11 +73,11 @@ fn record(members: &[Member]) -> Bodies {
     }
 }
 
-fn plain_enum(cases: &[Case]) -> Bodies {
+fn plain_enum(cases: &[EnumCase]) -> FieldImpl {
     let idents: Vec<_> = cases.iter().map(|case| &case.ident).collect();
     let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
     let first = idents[0];
-    Bodies {
+    FieldImpl {
         default: quote!(Self::#first),
         field_type: quote!(weft::FieldType::Enum(vec![#(#names.into()),*])),
         to_value: quote!(match self { #(Self::#idents => #names.into()),* }),
@@ -83,14 +85,15 @@ fn plain_enum(cases: &[Case]) -> Bodies {
     }
 }
 
-fn variant(cases: &[Case]) -> Bodies {
+fn variant(cases: &[EnumCase]) -> FieldImpl {
     let idents: Vec<_> = cases.iter().map(|case| &case.ident).collect();
     let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
     let schemas = cases.iter().map(|case| schemas(&case.members));
     let reads = cases.iter().map(|case| read_from_record(&case.members));
     let (patterns, pairs): (Vec<_>, Vec<_>) = cases.iter().map(|case| write_to_record(&case.members)).unzip();
-    let (first, defaults) = (idents[0], defaults(&cases[0].members));
-    Bodies {
+    let first = idents[0];
+    let defaults = defaults(&cases[0].members);
+    FieldImpl {
         default: quote!(Self::#first #defaults),
         field_type: quote!(weft::FieldType::Variant(vec![#((#names.into(), #schemas)),*])),
         to_value: quote!(match self {

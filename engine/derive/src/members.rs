@@ -6,7 +6,8 @@ use syn::{Error, Fields, Ident, Result, Type, ext::IdentExt};
 
 use crate::attributes::{FieldOptions, doc_comment};
 
-pub struct Member {
+/// A field of a struct, or of an enum's case.
+pub struct NamedMember {
     pub ident: Ident,
     /// The name in content files.
     pub name: String,
@@ -15,17 +16,17 @@ pub struct Member {
     options: FieldOptions,
 }
 
-pub fn members(fields: &Fields) -> Result<Vec<Member>> {
+pub fn members(fields: &Fields) -> Result<Vec<NamedMember>> {
     let member = |field: &syn::Field| {
         let ident = field.ident.clone().ok_or_else(|| Error::new_spanned(field, "a field needs a name"))?;
         let options = FieldOptions::parse(&field.attrs)?;
         let name = options.name.clone().unwrap_or_else(|| ident.unraw().to_string());
-        Ok(Member { ident, name, ty: field.ty.clone(), doc: doc_comment(&field.attrs), options })
+        Ok(NamedMember { ident, name, ty: field.ty.clone(), doc: doc_comment(&field.attrs), options })
     };
     fields.iter().map(member).collect()
 }
 
-impl Member {
+impl NamedMember {
     fn default_value(&self) -> TokenStream {
         let ty = &self.ty;
         self.options.default.as_ref().map_or_else(|| quote!(<#ty as Default>::default()), |value| quote!(#value))
@@ -36,7 +37,7 @@ impl Member {
         let default = self.default_value();
         let (min, max) = (options.min.iter(), options.max.iter());
         let (unit, hint) = (options.unit.iter(), options.hint.iter());
-        let (was, only_for, runtime, local) = (&options.was, &options.only_for, options.runtime, options.local);
+        let FieldOptions { was, only_for, runtime, local, .. } = options;
         quote!({
             let mut field = weft::FieldSchema::new(#name, <#ty as weft::Field>::field_type());
             field.default = <#ty as weft::Field>::to_value(&#default);
@@ -55,28 +56,30 @@ impl Member {
 }
 
 /// An expression: the members' `Vec<FieldSchema>`.
-pub fn schemas(members: &[Member]) -> TokenStream {
-    let schemas = members.iter().map(Member::schema);
+pub fn schemas(members: &[NamedMember]) -> TokenStream {
+    let schemas = members.iter().map(NamedMember::schema);
     quote!(vec![#(#schemas),*])
 }
 
 /// The body of a struct literal that holds the defaults.
-pub fn defaults(members: &[Member]) -> TokenStream {
-    let (idents, values) = (members.iter().map(|member| &member.ident), members.iter().map(Member::default_value));
+pub fn defaults(members: &[NamedMember]) -> TokenStream {
+    let idents = members.iter().map(|member| &member.ident);
+    let values = members.iter().map(NamedMember::default_value);
     quote!({ #(#idents: #values),* })
 }
 
 /// The body of a struct literal that reads each member from a local `record`.
-pub fn read_from_record(members: &[Member]) -> TokenStream {
+pub fn read_from_record(members: &[NamedMember]) -> TokenStream {
     let reads = members.iter().map(|member| {
-        let (ident, name, default) = (&member.ident, &member.name, member.default_value());
+        let NamedMember { ident, name, .. } = member;
+let default = member.default_value();
         quote!(#ident: match record.get(#name).and_then(weft::Field::from_value) { Some(value) => value, None => #default })
     });
     quote!({ #(#reads),* })
 }
 
 /// A pattern's body that binds the members, and the `(name, value)` pairs made from those bindings.
-pub fn write_to_record(members: &[Member]) -> (TokenStream, TokenStream) {
+pub fn write_to_record(members: &[NamedMember]) -> (TokenStream, TokenStream) {
     let idents: Vec<_> = members.iter().map(|member| &member.ident).collect();
     let names = members.iter().map(|member| &member.name);
     (quote!({ #(#idents),* }), quote!(#((#names, weft::Field::to_value(#idents)),)*))

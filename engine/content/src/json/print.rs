@@ -3,53 +3,59 @@
 
 use weft_data::schema::{Cells, Value};
 
-use super::parse::CELLS_KEY;
-
+/// Under this key, an object whose first key names a cell is laid out as tile cells.
+const CELLS_KEY: &str = "cells";
 const LINE_WIDTH: usize = 110;
 const INDENT: &str = "  ";
 
-/// JSON on its way to text, with the comments that go along.
-pub(super) enum Node {
+/// JSON to be laid out, with its comments.
+pub(super) enum LayoutNode {
     Leaf(String),
-    /// The brackets, the items, and the comments after the last.
-    Container([char; 2], Vec<Item>, Vec<String>),
+    /// The brackets, the items, and the comments before the closing bracket.
+    Container([char; 2], Vec<LayoutItem>, Vec<String>),
 }
 
-pub(super) struct Item {
+pub(super) struct LayoutItem {
     pub key: Option<String>,
-    pub node: Node,
-    /// Comments on the lines above it, and at the end of its own.
-    pub above: Vec<String>,
-    pub behind: Vec<String>,
+    pub node: LayoutNode,
+    /// Comments on the lines above the item.
+    pub leading: Vec<String>,
+    /// Comments at the end of the item's line.
+    pub trailing: Vec<String>,
 }
 
-impl Item {
-    pub fn new(key: Option<&str>, node: Node) -> Self {
-        Self { key: key.map(str::to_owned), node, above: Vec::new(), behind: Vec::new() }
+impl LayoutItem {
+    pub fn new(key: Option<&str>, node: LayoutNode) -> Self {
+        Self { key: key.map(str::to_owned), node, leading: Vec::new(), trailing: Vec::new() }
     }
 
-    fn laid_out(&self, indent: &str, usual: fn(&Node, &str) -> String) -> String {
+    fn laid_out(&self, indent: &str, usual: fn(&LayoutNode, &str) -> String) -> String {
         if self.key.as_deref() == Some(CELLS_KEY) && self.node.is_cells() {
-            self.node.spread(indent)
+            self.node.multiline(indent)
         } else {
             usual(&self.node, indent)
         }
     }
 
     fn with_key(&self, value: String) -> String {
-        self.key.as_ref().map_or_else(|| value.clone(), |key| member(key, value.clone()))
+        match &self.key {
+            Some(key) => member(key, &value),
+            None => value,
+        }
     }
 }
 
-impl From<&Value> for Node {
+impl From<&Value> for LayoutNode {
     fn from(value: &Value) -> Self {
         match value {
-            Value::List(items) => {
-                Self::Container(['[', ']'], items.iter().map(|item| Item::new(None, item.into())).collect(), Vec::new())
-            }
+            Value::List(items) => Self::Container(
+                ['[', ']'],
+                items.iter().map(|item| LayoutItem::new(None, item.into())).collect(),
+                Vec::new(),
+            ),
             Value::Record(record) => Self::Container(
                 ['{', '}'],
-                record.iter().map(|(key, value)| Item::new(Some(key), value.into())).collect(),
+                record.iter().map(|(key, value)| LayoutItem::new(Some(key), value.into())).collect(),
                 Vec::new(),
             ),
             Value::Vec2(_) => Self::from(&value.to_plain()),
@@ -61,15 +67,15 @@ impl From<&Value> for Node {
 
 /// The text of a whole file.
 pub fn print(root: &Value) -> String {
-    Node::from(root).spread("") + "\n"
+    LayoutNode::from(root).multiline("") + "\n"
 }
 
-pub(super) fn member(key: &str, value: String) -> String {
+pub(super) fn member(key: &str, value: &str) -> String {
     format!("{}: {value}", serde_json::Value::from(key))
 }
 
-impl Node {
-    fn items(&self) -> &[Item] {
+impl LayoutNode {
+    fn items(&self) -> &[LayoutItem] {
         if let Self::Container(_, items, _) = self { items } else { &[] }
     }
 
@@ -86,48 +92,54 @@ impl Node {
     }
 
     fn has_comments(&self) -> bool {
-        let in_item = |item: &Item| !item.above.is_empty() || !item.behind.is_empty() || item.node.has_comments();
-        matches!(self, Self::Container(_, items, last) if !last.is_empty() || items.iter().any(in_item))
+        let in_item =
+            |item: &LayoutItem| !item.leading.is_empty() || !item.trailing.is_empty() || item.node.has_comments();
+        matches!(self, Self::Container(_, items, closing_comments) if !closing_comments.is_empty() || items.iter().any(in_item))
     }
 
-    /// Where it starts a line that is indented by `indent`.
+    /// On one line if the node fits there, and else on several. `indent` is that of the first line.
     pub fn fitted(&self, indent: &str) -> String {
         let holds_entities = !self.is_record() && self.items().iter().any(|item| item.node.is_entity());
         let holds_records = self.is_record() && self.items().iter().filter(|item| item.node.is_record()).count() > 1;
-        let line = (!self.has_comments() && (self.is_entity() || !holds_entities && !holds_records))
-            .then(|| self.inline(indent));
-        line.filter(|line| self.is_entity() || indent.len() + line.len() <= LINE_WIDTH && !line.contains('\n'))
-            .unwrap_or_else(|| self.spread(indent))
+        if !self.has_comments() && (self.is_entity() || !holds_entities && !holds_records) {
+            let line = self.inline(indent);
+            if self.is_entity() || indent.len() + line.len() <= LINE_WIDTH && !line.contains('\n') {
+                return line;
+            }
+        }
+        self.multiline(indent)
     }
 
-    /// On a line that is indented by `indent`.
+    /// On one line, except for any tile cells inside.
     pub fn inline(&self, indent: &str) -> String {
         match self {
             Self::Leaf(text) => text.clone(),
             Self::Container([open, close], items, _) => {
-                let (parts, gap): (Vec<_>, _) = (
-                    items.iter().map(|item| item.with_key(item.laid_out(indent, Self::inline))).collect(),
-                    if self.is_record() && !items.is_empty() { " " } else { "" },
-                );
+                let parts: Vec<_> =
+                    items.iter().map(|item| item.with_key(item.laid_out(indent, Self::inline))).collect();
+                let gap = if self.is_record() && !items.is_empty() { " " } else { "" };
                 format!("{open}{gap}{}{gap}{close}", parts.join(", "))
             }
         }
     }
 
-    pub fn spread(&self, indent: &str) -> String {
-        let Self::Container([open, close], items, last) = self else { return self.inline(indent) };
-        let (inner, mut lines) = (format!("{indent}{INDENT}"), Vec::new());
-        for (place, item) in items.iter().enumerate() {
-            let line =
-                item.with_key(item.laid_out(&inner, Self::fitted)) + if place + 1 < items.len() { "," } else { "" };
-            lines.extend(
-                item.above
-                    .iter()
-                    .cloned()
-                    .chain([item.behind.iter().fold(line, |line, comment| format!("{line} {comment}"))]),
-            );
+    /// With a line for each item.
+    pub fn multiline(&self, indent: &str) -> String {
+        let Self::Container([open, close], items, closing_comments) = self else { return self.inline(indent) };
+        let inner = format!("{indent}{INDENT}");
+        let mut lines = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            let mut line = item.with_key(item.laid_out(&inner, Self::fitted));
+            if index + 1 < items.len() {
+                line.push(',');
+            }
+            for comment in &item.trailing {
+                line.extend([" ", comment]);
+            }
+            lines.extend(item.leading.iter().cloned());
+            lines.push(line);
         }
-        lines.extend(last.iter().cloned());
+        lines.extend(closing_comments.iter().cloned());
         if lines.is_empty() {
             self.inline(indent)
         } else {

@@ -13,6 +13,7 @@ pub struct Rect {
 
 impl Rect {
     /// The box of `size` around `center`.
+    #[inline]
     pub fn centered(center: Vec2, size: Vec2) -> Self {
         Self { min: center - size / 2.0, max: center + size / 2.0 }
     }
@@ -23,45 +24,54 @@ impl Rect {
     }
 
     /// Width and height.
+    #[inline]
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
 
     /// The middle.
+    #[inline]
     pub fn center(self) -> Vec2 {
         (self.min + self.max) / 2.0
     }
 
     /// Clockwise from the top left.
+    #[inline]
     pub fn corners(self) -> [Vec2; 4] {
         [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
     }
 
     /// The smallest box that holds both.
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// This box with `margin` added on each side.
+    #[inline]
     pub fn grown(self, margin: Vec2) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// This box moved by `shift`.
+    #[inline]
     pub fn shifted(self, shift: Vec2) -> Self {
         Self { min: self.min + shift, max: self.max + shift }
     }
 
     /// Whether the boxes share a point.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
     /// Whether `point` is inside or on the edge.
+    #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         self.overlaps(Self { min: point, max: point })
     }
 
-    /// The box around this one once it is placed.
+    /// The box around this one after the transform `placement`.
     #[inline]
     pub fn placed(self, placement: Affine2) -> Self {
         let half = placement.matrix2.abs() * (self.size() / 2.0).abs();

@@ -1,4 +1,4 @@
-//! What a game wants heard, as plain data.
+//! Sound effects, notes and music, as plain data for an audio device.
 
 use crate::schema::Name;
 
@@ -9,9 +9,9 @@ pub enum Sound {
     Effect {
         /// The asset.
         path: Name,
-        /// A factor on its loudness.
+        /// A factor on the loudness.
         volume: f32,
-        /// A factor on its speed: 2 is an octave up.
+        /// A factor on the playback rate: 2 is an octave up.
         pitch: f32,
     },
     /// One note of the synthesiser.
@@ -33,7 +33,7 @@ impl Sound {
         Self::Effect { path: path.into(), volume: volume.clamp(0.0, 4.0), pitch: pitch.clamp(0.05, 20.0) }
     }
 
-    /// Whether its numbers are in the ranges that rules and scripts keep to.
+    /// Whether the numbers are in the ranges that rules and scripts keep to. A sound from the network may not be.
     pub fn is_playable(&self) -> bool {
         match *self {
             Self::Effect { volume, pitch, .. } => (0.0..=4.0).contains(&volume) && (0.05..=20.0).contains(&pitch),
@@ -46,7 +46,7 @@ impl Sound {
     }
 }
 
-/// What should be heard for as long as a frame says so.
+/// The music and the volumes, which hold until a later frame changes them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Soundscape {
     /// The music, if any.
@@ -65,11 +65,12 @@ impl Default for Soundscape {
 
 /// A piece of music.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME: MusicTrack
 pub struct Track {
     /// The asset.
     pub path: Name,
-    /// A factor on its loudness.
+    /// A factor on the loudness.
     pub volume: f32,
-    /// Whether it starts over at its end.
+    /// Whether the track loops.
     pub repeat: bool,
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{UVec2, Vec2};
 use weft_derive::Field;
 
-use super::{Image, Rect};
+use super::{Image, Rect, Terrain};
 use crate::schema::{Color, ImagePath, Name, Tile};
 
 /// How a tileset's image is cut.
@@ -84,7 +84,7 @@ pub struct TileDetails {
 }
 
 impl TileDetails {
-    /// The outlines of its collision, in a picture of `size`.
+    /// The outlines of the tile's collision, in a picture of `size`.
     pub fn shapes(&self, size: Vec2) -> Vec<Vec<Vec2>> {
         let below = |heights: Vec2| {
             let corners = [Vec2::new(0.0, 1.0 - heights.x), Vec2::new(1.0, 1.0 - heights.y), Vec2::ONE, Vec2::Y];
@@ -99,88 +99,40 @@ impl TileDetails {
     }
 }
 
-/// Which neighbours the tiles of a terrain tell apart.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TerrainKind {
-    /// The four sides: 16 tiles.
-    Edge,
-    /// The four corners: 16 tiles.
-    Corner,
-    /// Sides and corners: 47 tiles.
-    Blob,
-}
-
-impl TerrainKind {
-    /// The bits of [`Terrain::WAYS`] that count.
-    pub const fn ways(self) -> u8 {
-        match self {
-            Self::Edge => 0b0101_0101,
-            Self::Corner => 0b1010_1010,
-            Self::Blob => u8::MAX,
-        }
-    }
-}
-
-/// Tiles that join up.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Terrain {
-    /// Which neighbours count.
-    pub kind: TerrainKind,
-    /// For each tile, a bit for each of [`Terrain::WAYS`] in which the terrain goes on.
-    pub tiles: BTreeMap<Tile, u8>,
-}
-
-impl Terrain {
-    /// Clockwise from the top, as a file names them.
-    pub const WAYS: [(&str, IVec2); 8] = [
-        ("n", IVec2::new(0, -1)),
-        ("ne", IVec2::new(1, -1)),
-        ("e", IVec2::new(1, 0)),
-        ("se", IVec2::new(1, 1)),
-        ("s", IVec2::new(0, 1)),
-        ("sw", IVec2::new(-1, 1)),
-        ("w", IVec2::new(-1, 0)),
-        ("nw", IVec2::new(-1, -1)),
-    ];
-
-    /// The bits of the ways for which something holds.
-    pub fn ways_where(holds: impl Fn(IVec2) -> bool) -> u8 {
-        Self::WAYS.iter().enumerate().filter(|(_, (_, way))| holds(*way)).map(|(bit, _)| 1 << bit).sum()
-    }
-}
-
-/// A tileset's file, read. Its maps know tiles by their [plain](Tile::plain) names.
+/// A resolved tileset. Its maps are keyed by [plain](Tile::plain) tiles.
 #[derive(Clone, Debug, Default)]
 pub struct Tileset {
     /// How `image` is cut.
     pub layout: TilesetLayout,
-    /// With the colour key applied.
+    /// The shared image, with the colour key applied.
     pub image: Option<Arc<Image>>,
-    /// Only of those tiles that the file mentions.
+    /// The details of the tiles that the file mentions.
     pub details: BTreeMap<Tile, TileDetails>,
-    /// By name.
+    /// The terrains by name.
     pub terrains: BTreeMap<Name, Terrain>,
-    pub own_pictures: BTreeMap<Tile, (Arc<Image>, Rect)>,
-    /// Each frame with the time at which it ends.
+    /// The tiles that have an image of their own, with the part of that image that they show.
+    pub tile_images: BTreeMap<Tile, (Arc<Image>, Rect)>,
+    /// For each animated tile, the frames with their end times in seconds.
     pub animations: BTreeMap<Tile, Vec<(Tile, f32)>>,
 }
 
 impl Tileset {
     /// How many whole tiles the image has across and down.
+    // RENAME: grid_size
     pub fn grid(&self) -> UVec2 {
         let TilesetLayout { tile_size, margin, spacing, .. } = self.layout;
-        let room = self.image.as_ref().map_or(Vec2::ZERO, |image| image.size.as_vec2() + (spacing - margin) as f32);
-        (room / (tile_size + spacing as f32)).as_uvec2().min(UVec2::splat(Tile::PLACES))
+        let usable = self.image.as_ref().map_or(Vec2::ZERO, |image| image.size.as_vec2() + (spacing - margin) as f32);
+        (usable / (tile_size + spacing as f32)).as_uvec2().min(UVec2::splat(Tile::PLACES))
     }
 
     /// The tiles that have an image of their own.
     pub fn separate_tiles(&self) -> impl Iterator<Item = Tile> {
-        self.own_pictures.keys().copied()
+        self.tile_images.keys().copied()
     }
 
     /// The image and the part of it that a tile shows, if the set has that tile.
     pub fn picture(&self, tile: Tile) -> Option<(&Arc<Image>, Rect)> {
-        if let Some((image, part)) = self.own_pictures.get(&tile.plain()) {
+        if let Some((image, part)) = self.tile_images.get(&tile.plain()) {
             return Some((image, *part));
         }
         let TilesetLayout { tile_size, margin, spacing, .. } = self.layout;
@@ -189,18 +141,20 @@ impl Tileset {
         Some((image, Rect { min, max: min + tile_size }))
     }
 
-    /// The tile that stands in for an animated one after so many seconds.
-    pub fn shown_at(&self, tile: Tile, time: f32) -> Tile {
-        let of_animation = |frames: &Vec<(Tile, f32)>| {
-            let moment = time.max(0.0) % frames.last()?.1.max(f32::MIN_POSITIVE);
+    /// The frame that an animated tile shows at a time; any other tile shows itself.
+    // RENAME: frame_at
+    pub fn shown_at(&self, tile: Tile, seconds: f32) -> Tile {
+        let current_frame = |frames: &Vec<(Tile, f32)>| {
+            let moment = seconds.max(0.0) % frames.last()?.1.max(f32::MIN_POSITIVE);
             frames.iter().find(|(_, end)| moment < *end).or(frames.first()).map(|(frame, _)| *frame)
         };
-        self.animations.get(&tile.plain()).and_then(of_animation).unwrap_or(tile)
+        self.animations.get(&tile.plain()).and_then(current_frame).unwrap_or(tile)
     }
 
     /// How far a tile may reach out of its cell.
+    // RENAME: max_overhang
     pub fn reach(&self) -> f32 {
-        let sizes = self.own_pictures.values().map(|(_, part)| part.size());
+        let sizes = self.tile_images.values().map(|(_, part)| part.size());
         sizes.fold(self.layout.tile_size, Vec2::max).max_element() + self.layout.offset.abs().max_element()
     }
 }

@@ -1,155 +1,222 @@
-//! The bridge between Rust types and schemas. The derives of the same names implement these traits.
-
-use std::sync::Arc;
+//! What a field may hold: its type, range, default and documentation.
 
 use glam::Vec2;
 
-use super::{AssetKind, Cells, Color, Entity, FieldSchema, FieldType, Name, Record, Schema, Value};
+use super::{Cells, Color, Hint, List, Name, Record, Value};
 
-/// A struct that designers can add to entities. Derive it.
-pub trait Component: Clone + Default + Send + Sync + 'static {
+/// The type of a field.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FieldType {
+    /// True or false.
+    Bool,
+    /// A 64-bit whole number.
+    Int,
+    /// A finite 32-bit number.
+    Float,
+    /// Any text.
+    Text,
+    /// One of these names; the first is the default.
+    Enum(Vec<Name>),
+    /// Two floats.
+    Vec2,
+    /// A colour.
+    Color,
+    /// A file of the project.
+    Asset(AssetKind),
+    /// A weak link to an entity.
+    Entity,
+    /// The name of an entity type.
+    Type,
+    /// The name of a world.
+    World,
+    /// Any number of values of one type.
+    List(Box<FieldSchema>),
+    /// Named members.
+    Record(Vec<FieldSchema>),
+    /// One of several records, told apart by `kind`; the first is the default.
+    Variant(Vec<(Name, Vec<FieldSchema>)>),
+    /// The cells of a tile layer.
+    Cells,
+    /// Any JSON, for values whose type is known only where they are used.
+    Any,
+}
+
+impl FieldType {
+    /// The value of a field that declares no default.
+    pub fn zero(&self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int => Value::Int(0),
+            Self::Float => Value::Float(0.0),
+            Self::Text => "".into(),
+            Self::Enum(cases) => cases.first().cloned().map_or(Value::Null, Value::Text),
+            Self::Vec2 => Value::Vec2(Vec2::ZERO),
+            Self::Color => Value::Color(Color::WHITE),
+            Self::Asset(_) | Self::Entity | Self::Type | Self::World | Self::Any => Value::Null,
+            Self::List(_) => Value::List(List::default()),
+            Self::Cells => Value::Cells(Cells::default()),
+            Self::Record(fields) => Value::Record(FieldSchema::defaults(fields)),
+            Self::Variant(cases) => cases
+                .first()
+                .map_or(Value::Null, |(kind, fields)| Value::Record(FieldSchema::variant_defaults(kind, fields))),
+        }
+    }
+
+    /// The type's name in a schema file.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::Text => "text",
+            Self::Enum(_) => "enum",
+            Self::Vec2 => "vec2",
+            Self::Color => "color",
+            Self::Asset(_) => "asset",
+            Self::Entity => "entity",
+            Self::Type => "type",
+            Self::World => "world",
+            Self::List(_) => "list",
+            Self::Record(_) => "record",
+            Self::Variant(_) => "variant",
+            Self::Cells => "cells",
+            Self::Any => "any",
+        }
+    }
+}
+
+/// What an asset field accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AssetKind {
+    /// Any file.
+    Any,
+    /// A picture or a sprite sheet.
+    Image,
+    /// A font.
+    Font,
+    /// A sound or music.
+    Sound,
+    /// A set of tiles.
+    Tileset,
+}
+
+impl AssetKind {
+    /// The endings of the file names of this kind.
+    // RENAME: extensions
+    pub fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Any => &[""],
+            Self::Image => &[".png", ".sheet.json"],
+            Self::Tileset => &[".tileset.json"],
+            Self::Font => &[".ttf", ".otf"],
+            Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
+        }
+    }
+
+    /// Whether `path` names a file of this kind.
+    pub fn accepts(self, path: &str) -> bool {
+        let path = path.to_ascii_lowercase();
+        self.endings().iter().any(|ending| path.ends_with(ending))
+    }
+}
+
+/// One field of a component or record.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldSchema {
     /// The key in content files.
-    const NAME: &'static str;
-
-    /// Its description.
-    fn schema() -> Schema;
-
-    /// The field at `index` in the schema.
-    fn field(&self, index: usize) -> Value;
-
-    /// Writes the field at `index`. A value of another type is ignored.
-    fn set_field(&mut self, index: usize, value: &Value);
-
-    /// Builds the component from a record in its schema's order.
-    fn from_record(record: &Record) -> Self {
-        let mut component = Self::default();
-        record.values().enumerate().for_each(|(index, value)| component.set_field(index, value));
-        component
-    }
+    pub name: Name,
+    /// What the field holds.
+    pub ty: FieldType,
+    /// The value where none is written.
+    pub default: Value,
+    /// The least number allowed, for each part of a vector too.
+    pub min: Option<f64>,
+    /// The greatest number allowed.
+    pub max: Option<f64>,
+    /// What the field means, for a designer.
+    pub doc: String,
+    /// Shown after a number.
+    pub unit: Name,
+    /// Earlier names, still read.
+    pub was: Vec<Name>,
+    /// Working state: hashed and dumped, but never authored or patched.
+    pub runtime: bool,
+    /// Runtime state that each machine of a shared game works out for itself.
+    pub local: bool,
+    /// How an editor should present the field.
+    pub hint: Option<Hint>,
+    /// The cases of the component's first enum for which the field has an effect. Empty means all cases.
+    pub only_for: Vec<Name>,
 }
 
-/// A type that a component's field may have. Derive it for enums and nested structs.
-pub trait Field: Sized {
-    /// How content writes it.
-    fn field_type() -> FieldType;
-
-    /// Its dynamic form.
-    fn to_value(&self) -> Value;
-
-    /// The reverse of [`Field::to_value`].
-    fn from_value(value: &Value) -> Option<Self>;
-}
-
-macro_rules! plain_field {
-    ($($rust:ty => $case:ident),*) => {$(
-        impl Field for $rust {
-            fn field_type() -> FieldType {
-                FieldType::$case
-            }
-
-            fn to_value(&self) -> Value {
-                Value::$case(self.to_owned())
-            }
-
-            fn from_value(value: &Value) -> Option<Self> {
-                if let Value::$case(inner) = value { Some(inner.to_owned()) } else { None }
-            }
+impl FieldSchema {
+    /// A field with its type's zero as the default.
+    pub fn new(name: &str, ty: FieldType) -> Self {
+        Self {
+            name: name.into(),
+            default: ty.zero(),
+            ty,
+            min: None,
+            max: None,
+            doc: String::new(),
+            unit: Name::default(),
+            was: Vec::new(),
+            runtime: false,
+            local: false,
+            hint: None,
+            only_for: Vec::new(),
         }
-    )*};
+    }
+
+    /// Whether `name` is this field's name or an earlier one.
+    // RENAME: has_name
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.was.iter().any(|old| old == name)
+    }
+
+    /// Whether the field holds an entity's id as text, as a door's `at` does. `siblings` are its record's fields.
+    pub fn names_entity(&self, siblings: &[Self]) -> bool {
+        let is_door = || self.name == "at" && siblings.iter().any(|field| field.ty == FieldType::World);
+        self.hint == Some(Hint::Id) || self.hint.is_none() && self.ty == FieldType::Text && is_door()
+    }
+
+    /// The field of `fields` that `name` means. A current name wins over a former name.
+    pub fn find<'a>(fields: &'a [Self], name: &str) -> Option<(usize, &'a Self)> {
+        let indexed = || fields.iter().enumerate();
+        indexed().find(|(_, field)| field.name == name).or_else(|| indexed().find(|(_, field)| field.answers_to(name)))
+    }
+
+    /// The record of the defaults of `fields`.
+    pub fn defaults(fields: &[Self]) -> Record {
+        fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect()
+    }
+
+    /// The record of a variant's case with nothing written.
+    pub fn variant_defaults(kind: &str, fields: &[Self]) -> Record {
+        let defaults = fields.iter().map(|field| (field.name.clone(), field.default.clone()));
+        std::iter::once(("kind".into(), kind.into())).chain(defaults).collect()
+    }
 }
 
-plain_field!(bool => Bool, i64 => Int, f32 => Float, Name => Text, Vec2 => Vec2, Color => Color, Cells => Cells);
-
-macro_rules! reference_field {
-    ($($(#[$doc:meta])* $rust:ident => $ty:expr),*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, Eq)]
-        pub struct $rust(pub Option<Name>);
-
-        impl Field for $rust {
-            fn field_type() -> FieldType {
-                $ty
+impl Hint {
+    /// Whether the hint means anything on a field of this type.
+    pub fn fits(self, ty: &FieldType) -> bool {
+        match self {
+            Self::Position
+            | Self::Scale
+            | Self::Size
+            | Self::Offset
+            | Self::Point
+            | Self::Path
+            | Self::Destination
+            | Self::Gravity => *ty == FieldType::Vec2,
+            Self::Rotation | Self::Radius | Self::JumpHeight | Self::RunSpeed | Self::GravityScale => {
+                *ty == FieldType::Float
             }
-
-            fn to_value(&self) -> Value {
-                self.0.clone().map_or(Value::Null, Value::Text)
-            }
-
-            fn from_value(value: &Value) -> Option<Self> {
-                Some(Self(Name::from_value(value)))
-            }
+            Self::Points => matches!(ty, FieldType::List(item) if item.ty == FieldType::Vec2),
+            Self::Operand => *ty == FieldType::Any,
+            _ => *ty == FieldType::Text,
         }
-    )*};
-}
-
-reference_field!(
-    /// A field that names a picture or sprite sheet of the project.
-    ImagePath => FieldType::Asset(AssetKind::Image),
-    /// A field that names a font of the project.
-    FontPath => FieldType::Asset(AssetKind::Font),
-    /// A field that names a sound or a piece of music.
-    SoundPath => FieldType::Asset(AssetKind::Sound),
-    /// A field that names a tileset.
-    TilesetPath => FieldType::Asset(AssetKind::Tileset),
-    /// A field that names an entity type.
-    TypeName => FieldType::Type,
-    /// A field that names a world.
-    WorldName => FieldType::World
-);
-
-impl Field for Option<Entity> {
-    fn field_type() -> FieldType {
-        FieldType::Entity
-    }
-
-    fn to_value(&self) -> Value {
-        self.map_or(Value::Null, Value::Entity)
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        Some(if let Value::Entity(entity) = value { Some(*entity) } else { None })
-    }
-}
-
-impl Field for Value {
-    fn field_type() -> FieldType {
-        FieldType::Any
-    }
-
-    fn to_value(&self) -> Value {
-        self.clone()
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        Some(value.clone())
-    }
-}
-
-impl<T: Field> Field for Vec<T> {
-    fn field_type() -> FieldType {
-        FieldType::List(Box::new(FieldSchema::new("item", T::field_type())))
-    }
-
-    fn to_value(&self) -> Value {
-        Value::List(self.iter().map(T::to_value).collect())
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        if let Value::List(items) = value { items.iter().map(T::from_value).collect() } else { None }
-    }
-}
-
-/// A list that copies of its component share.
-impl<T: Field> Field for Arc<[T]> {
-    fn field_type() -> FieldType {
-        Vec::<T>::field_type()
-    }
-
-    fn to_value(&self) -> Value {
-        Value::List(self.iter().map(T::to_value).collect())
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        Vec::from_value(value).map(Self::from)
     }
 }

@@ -1,9 +1,7 @@
 //! What a field means beyond its type.
 
-use super::FieldType;
-
 /// Lets an editor offer a handle or a list of names, and follow a rename, without knowing the component.
-/// On a list it holds for each item.
+/// On a list, the hint applies to each item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Hint {
@@ -23,17 +21,17 @@ pub enum Hint {
     Offset,
     /// A point on the entity.
     Point,
-    /// A way that the entity travels, in its parent's axes.
+    /// A path that the entity travels, in its parent's axes.
     Path,
-    /// A place in the parent's frame that the entity goes to.
+    /// A position in the parent's frame that the entity goes to.
     Destination,
     /// How high the entity jumps.
     JumpHeight,
     /// How fast the entity runs.
     RunSpeed,
-    /// The pull in a world.
+    /// A world's gravity.
     Gravity,
-    /// How much of that pull the entity feels.
+    /// A factor on the world's gravity for this entity.
     GravityScale,
     /// Text that may span lines.
     Multiline,
@@ -60,7 +58,8 @@ pub enum Hint {
 }
 
 impl Hint {
-    /// Those that a component's JSON file may give, with the names that they have there.
+    /// The hints that a component's JSON file may give, with their keywords.
+    // RENAME: KEYWORDS
     pub const WRITTEN: &[(&str, Self)] = &[
         ("size", Self::Size),
         ("radius", Self::Radius),
@@ -76,24 +75,4 @@ impl Hint {
         ("animation", Self::Animation),
         ("id", Self::Id),
     ];
-
-    /// Whether it means anything on a field of this type.
-    pub fn fits(self, ty: &FieldType) -> bool {
-        match self {
-            Self::Position
-            | Self::Scale
-            | Self::Size
-            | Self::Offset
-            | Self::Point
-            | Self::Path
-            | Self::Destination
-            | Self::Gravity => *ty == FieldType::Vec2,
-            Self::Rotation | Self::Radius | Self::JumpHeight | Self::RunSpeed | Self::GravityScale => {
-                *ty == FieldType::Float
-            }
-            Self::Points => matches!(ty, FieldType::List(item) if item.ty == FieldType::Vec2),
-            Self::Operand => *ty == FieldType::Any,
-            _ => *ty == FieldType::Text,
-        }
-    }
 }

@@ -1,0 +1,132 @@
+//! Finds the files of a folder that belong to a project, and reads them without following a link out of the project.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
+
+use weft_data::schema::Name;
+
+use super::paths::{GAME_FILE, RENAMES_FILE, UNFINISHED_SAVE_FILE, is_content_folder, is_scratch_name, nfc};
+use super::role::{FileRole, has_notice_word};
+use crate::limits;
+
+/// The outcome of opening a file.
+#[derive(Debug)]
+pub(super) enum StoredBytes {
+    Loaded(Arc<[u8]>),
+    Deferred(DeferredFile),
+    /// The message that says why.
+    Unreadable(String),
+}
+
+/// The project path of a file or folder, in NFC, unless it is outside the known folders or has a scratch name.
+pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
+    let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    let is_known = parts.first().is_none_or(|first| {
+        first == GAME_FILE || first == RENAMES_FILE || is_content_folder(first) || has_notice_word(first)
+    });
+    (is_known && !parts.iter().any(|part| is_scratch_name(part))).then(|| nfc(&parts.join("/")).as_ref().into())
+}
+
+/// Where a project path lies on the disk, which may spell each part of the path in another Unicode form.
+// RENAME: path_on_disk
+pub fn place_on_disk(root: &Path, path: &str) -> PathBuf {
+    let mut full_path = root.to_owned();
+    for part in path.split('/') {
+        let find_other_form = || {
+            let mut names = full_path.read_dir().ok()?.flatten().map(|entry| entry.file_name());
+            names.find(|name| nfc(&name.to_string_lossy()) == part)
+        };
+        let is_as_spelt = part.is_ascii() || full_path.join(part).symlink_metadata().is_ok();
+        let name = if is_as_spelt { None } else { find_other_form() };
+        full_path.push(name.unwrap_or_else(|| part.into()));
+    }
+    full_path
+}
+
+/// Waits about a second for a save in progress. Returns whether the project has no unfinished save.
+pub(super) fn wait_for_save(root: &Path) -> bool {
+    const MAX_TRIES: usize = 20;
+    for _ in 0..MAX_TRIES {
+        if !root.join(UNFINISHED_SAVE_FILE).exists() {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    false
+}
+
+/// Opens every project file at or below `subpath`, which is empty for the whole project.
+pub(super) fn read_below(root: &Path, subpath: &str) -> BTreeMap<Name, StoredBytes> {
+    let walk = walkdir::WalkDir::new(place_on_disk(root, subpath)).follow_root_links(subpath.is_empty()).into_iter();
+    let mut found = BTreeMap::new();
+    for entry in walk.filter_entry(|entry| project_path(root, entry.path()).is_some()) {
+        let (full_path, stored) = match entry {
+            Ok(entry) if entry.file_type().is_dir() || entry.depth() == 0 && subpath.is_empty() => continue,
+            Ok(entry) => (Some(entry.path().to_owned()), open(root, entry.path())),
+            Err(error) => (error.path().map(Path::to_owned), Err(error.into())),
+        };
+        let Some(path) = full_path.and_then(|full_path| project_path(root, &full_path)) else { continue };
+        let stored = match stored {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            _ if found.contains_key(&path) => StoredBytes::Unreadable(
+                "two files have this name, in two Unicode forms, so macOS would keep only one; delete one".into(),
+            ),
+            stored => stored.unwrap_or_else(|error| StoredBytes::Unreadable(describe(&error))),
+        };
+        found.insert(path, stored);
+    }
+    found
+}
+
+fn describe(error: &io::Error) -> String {
+    format!("cannot be read: {error}")
+}
+
+fn open(root: &Path, full_path: &Path) -> io::Result<StoredBytes> {
+    let role = project_path(root, full_path).map_or(FileRole::Other, |path| FileRole::of(&path));
+    let metadata = full_path.metadata()?;
+    // A link to a folder may hide content, so it is read at once and reported.
+    if matches!(role, FileRole::Notice | FileRole::Other) && !metadata.is_dir() {
+        let stamp = (metadata.len(), metadata.modified().ok());
+        return Ok(StoredBytes::Deferred(DeferredFile {
+            root: root.into(),
+            full_path: full_path.into(),
+            stamp,
+            bytes: OnceLock::new(),
+        }));
+    }
+    read_inside(root, full_path).map(|bytes| StoredBytes::Loaded(bytes.into()))
+}
+
+/// A file that a game does not need, such as the source of a picture. It is read only if something asks for it.
+#[derive(Debug)]
+pub(super) struct DeferredFile {
+    root: PathBuf,
+    full_path: PathBuf,
+    /// The size and the modification time, which stand in for the content when versions are compared.
+    pub stamp: (u64, Option<SystemTime>),
+    bytes: OnceLock<Result<Arc<[u8]>, String>>,
+}
+
+impl DeferredFile {
+    pub fn bytes(&self) -> Result<&Arc<[u8]>, &str> {
+        let read = || read_inside(&self.root, &self.full_path).map(Arc::from).map_err(|error| describe(&error));
+        self.bytes.get_or_init(read).as_ref().map_err(String::as_str)
+    }
+}
+
+fn read_inside(root: &Path, path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !path.canonicalize()?.starts_with(root.canonicalize()?) {
+        Err(io::Error::other("it is a link that leads out of the project"))
+    } else if !metadata.is_file() {
+        Err(io::Error::other("it is not a plain file"))
+    } else if metadata.len() > limits::MAX_FILE_BYTES {
+        Err(io::Error::other(format!("it is larger than {} MB", limits::MAX_FILE_BYTES >> 20)))
+    } else {
+        std::fs::read(path)
+    }
+}

@@ -1,0 +1,61 @@
+//! From paths and byte offsets to lines and columns.
+
+use super::tree::{SyntaxKind, SyntaxNode, syntax_tree};
+use crate::diagnostic::{Diagnostic, Step};
+
+/// Which part of an object's member a diagnostic points at.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Anchor {
+    Key,
+    Value,
+}
+
+/// Fills in each diagnostic's line and column from its path. A path that the text lacks leads to its longest prefix
+/// that the text has.
+pub(crate) fn locate(text: &str, diagnostics: impl IntoIterator<Item = (Diagnostic, Anchor)>) -> Vec<Diagnostic> {
+    let tree = syntax_tree(text);
+    let lines = LineIndex::new(text);
+    let located = diagnostics.into_iter().map(|(diagnostic, anchor)| {
+        let offset = tree.as_ref().map_or(0, |tree| offset_of(tree, &diagnostic.path, anchor));
+        diagnostic.at(lines.line_and_column(offset))
+    });
+    located.collect()
+}
+
+fn offset_of(node: &SyntaxNode<'_>, path: &[Step], anchor: Anchor) -> usize {
+    let inner = match (&node.kind, path) {
+        (SyntaxKind::Object(members), [Step::Key(key), rest @ ..]) => {
+            members.iter().find(|member| member.key.name == key.as_str()).map(|member| {
+                if anchor == Anchor::Key && rest.is_empty() {
+                    member.key.span.start
+                } else {
+                    offset_of(&member.value, rest, anchor)
+                }
+            })
+        }
+        (SyntaxKind::Array(items), [Step::Index(index), rest @ ..]) => {
+            items.get(*index).map(|item| offset_of(item, rest, anchor))
+        }
+        _ => None,
+    };
+    inner.unwrap_or(node.span.start)
+}
+
+/// Turns byte offsets into lines and columns.
+pub(crate) struct LineIndex<'a> {
+    text: &'a str,
+    line_starts: Vec<usize>,
+}
+
+impl<'a> LineIndex<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, line_starts: std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect() }
+    }
+
+    /// Both count from 1, and the column counts characters.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        (line, self.text[self.line_starts[line - 1]..offset].chars().count() + 1)
+    }
+}

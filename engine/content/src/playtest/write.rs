@@ -1,0 +1,104 @@
+//! Writes a playtest in the form that [`Playtest`] is read from.
+
+use weft_data::schema::{Field, List, Name, Record, Value};
+
+use super::{Comparison, Expectation, InputChange, Playtest};
+
+/// A record of the members that have a value.
+fn record<'a>(members: impl IntoIterator<Item = (&'a str, Option<Value>)>) -> Value {
+    Value::Record(members.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect())
+}
+
+/// `None` for an empty list, which a file leaves out.
+fn list(items: impl Iterator<Item = Value>) -> Option<Value> {
+    Some(items.collect::<List>()).filter(|items| !items.is_empty()).map(Value::List)
+}
+
+fn record_at_tick<'a>(tick: u64, members: impl IntoIterator<Item = (&'a str, Option<Value>)>) -> Value {
+    record([("tick", Some(Value::Int(tick.cast_signed())))].into_iter().chain(members))
+}
+
+impl Playtest {
+    /// The root value of the playtest's file.
+    pub fn to_value(&self) -> Value {
+        let assignments = self.settings.iter().map(|(tick, assignment)| {
+            record_at_tick(
+                *tick,
+                [
+                    ("entity", assignment.entity.to_value()),
+                    ("field", assignment.field.to_value()),
+                    ("value", assignment.value.clone()),
+                ]
+                .map(|(key, value)| (key, Some(value))),
+            )
+        });
+        record([
+            ("world", self.world.clone().map(Value::Text)),
+            ("at", self.at.clone().map(Value::Text)),
+            ("seed", (self.seed != 0).then(|| Value::Int(self.seed.cast_signed()))),
+            ("game", self.written_game.clone()),
+            ("ticks", Some(Value::Int(self.ticks.cast_signed()))),
+            ("set", list(assignments)),
+            ("inputs", list(self.inputs.iter().flat_map(|(tick, change)| inputs(*tick, change)))),
+            ("expect", list(self.expectations.iter().map(|(tick, expected)| expectation(*tick, expected)))),
+        ])
+        .to_plain()
+    }
+}
+
+/// Each strength gets an entry of its own, so that full strength can be written as a press and keep its order.
+fn inputs(tick: u64, change: &InputChange) -> impl Iterator<Item = Value> {
+    let names = |actions: &[Name]| list(actions.iter().map(Name::to_value));
+    let strength_members = move |(action, strength): &(Name, f32)| match *strength {
+        1.0 => vec![("press", names(std::slice::from_ref(action)))],
+        0.0 => vec![("release", names(std::slice::from_ref(action)))],
+        _ => vec![("strength", Some(Value::Record(Record::from([(action.as_str(), Value::Float(*strength))]))))],
+    };
+    let whole = vec![
+        ("press", names(&change.press)),
+        ("release", names(&change.release)),
+        ("pointer", change.pointer.map(Value::Vec2)),
+        ("present", change.is_present.map(Value::Bool)),
+        (
+            "places",
+            (!change.places.is_empty()).then(|| {
+                Value::Record(change.places.iter().map(|(id, position)| (id.clone(), Value::Vec2(*position))).collect())
+            }),
+        ),
+    ];
+    let entries = std::iter::once(whole).chain(change.strength.iter().map(strength_members));
+    let seat = (change.seat > 0).then(|| Value::Int(change.seat.into()));
+    entries
+        .filter(|members| members.iter().any(|(_, value)| value.is_some()))
+        .map(move |members| record_at_tick(tick, [("seat", seat.clone())].into_iter().chain(members)))
+}
+
+fn expectation(tick: u64, expected: &Expectation) -> Value {
+    let comparison = |is: &Comparison| ("is", (*is != Comparison::Equal).then(|| is.to_value()));
+    match expected {
+        Expectation::Field { entity, field, is, value } => record_at_tick(
+            tick,
+            [
+                ("entity", Some(entity.to_value())),
+                ("field", Some(field.to_value())),
+                comparison(is),
+                ("value", Some(value.clone())),
+            ],
+        ),
+        Expectation::Tile { entity, cell, is, tile } => record_at_tick(
+            tick,
+            [
+                ("entity", Some(entity.to_value())),
+                ("cell", Some(Value::Vec2(cell.as_vec2()))),
+                comparison(is),
+                ("tile", Some(tile.map_or(Value::Null, |tile| tile.to_string().as_str().into()))),
+            ],
+        ),
+        Expectation::Count { tag, is, count } => {
+            record_at_tick(tick, [("tag", Some(tag.to_value())), comparison(is), ("count", Some(Value::Int(*count)))])
+        }
+        Expectation::World(name) => {
+            record_at_tick(tick, [("world", Some(name.clone().map_or(Value::Null, Value::Text)))])
+        }
+    }
+}

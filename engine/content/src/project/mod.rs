@@ -1,0 +1,149 @@
+//! A whole project, resolved: the [`Content`] that a game is started from and the editor shows.
+
+mod fingerprint;
+mod game_files;
+mod load;
+mod rename_map;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use weft_data::draw::{Sheet, Tileset};
+use weft_data::schema::{Name, NameMap, Schemas};
+
+pub use rename_map::{Renames, displaced, is_displaced, is_made_up_id};
+
+use crate::diagnostic::Diagnostic;
+use crate::files::{File, Files, GAME_FILE, nfc};
+use crate::playtest::Playtest;
+use crate::resolve::{
+    Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, Rename, ValueReader, WorldSpec,
+};
+
+/// Everything that a game is made from, and all that is wrong with it.
+pub struct Content {
+    /// From `game.json`.
+    pub game: GameSettings,
+    /// The built-in components and the project's own.
+    pub schemas: Arc<Schemas>,
+    /// Entity types by name.
+    pub types: BTreeMap<Name, Arc<EntityType>>,
+    /// Worlds by name.
+    pub worlds: BTreeMap<Name, Arc<WorldSpec>>,
+    /// All that is wrong, ordered by file and position.
+    pub diagnostics: Vec<Diagnostic>,
+    /// From `renames.json`, the oldest first.
+    pub renames: Vec<Rename>,
+    fingerprint: OnceLock<String>,
+    sheets: Arc<NameMap<Sheet>>,
+    tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
+    game_file: Arc<File>,
+    files: Files,
+    index: ProjectIndex,
+    catalog: Arc<Catalog>,
+    /// These two are kept apart, so that a reload that reuses the schemas or the assets can report them again.
+    schema_diagnostics: Vec<Diagnostic>,
+    asset_diagnostics: Vec<Diagnostic>,
+}
+
+impl Content {
+    /// Adds what later stages, such as the script compiler, have found.
+    pub fn add_diagnostics(&mut self, more: Vec<Diagnostic>) {
+        self.diagnostics.extend(more);
+        self.diagnostics.sort();
+        self.diagnostics.dedup();
+    }
+
+    /// The files that this content was loaded from.
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    /// Whether anything keeps the game from starting.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The type with this current or former name.
+    pub fn entity_type(&self, name: &str) -> Option<&Arc<EntityType>> {
+        self.types.get(self.index.type_name(name)?)
+    }
+
+    /// The current name and the world that has this current or former name.
+    pub fn world(&self, name: &str) -> Option<(&Name, &Arc<WorldSpec>)> {
+        self.worlds.get_key_value(self.index.world_name(name)?)
+    }
+
+    /// The image or sprite sheet at `path`.
+    #[inline]
+    pub fn sheet(&self, path: &str) -> Option<&Sheet> {
+        self.sheets.get(&*nfc(path))
+    }
+
+    /// The tileset at `path`.
+    #[inline]
+    pub fn tileset(&self, path: &str) -> Option<&Arc<Tileset>> {
+        self.tilesets.get(&*nfc(path))
+    }
+
+    /// The asset at `path`.
+    pub fn asset(&self, path: &str) -> Option<&Arc<File>> {
+        self.index.assets.get(&*nfc(path))
+    }
+
+    /// Why the asset at `path` cannot be loaded, if it cannot.
+    // RENAME: asset_error
+    pub fn why_unusable(&self, path: &str) -> Option<&String> {
+        self.index.unusable.get(path)
+    }
+
+    /// The assets by path.
+    pub fn assets(&self) -> &BTreeMap<Name, Arc<File>> {
+        &self.index.assets
+    }
+
+    /// The playtest files by name. They are no part of the game, so they are read only on request.
+    pub fn playtests(&self) -> &BTreeMap<Name, Arc<File>> {
+        &self.index.playtests
+    }
+
+    /// The file that defines a component, unless Rust code does.
+    pub fn component_file(&self, name: &str) -> Option<&Arc<File>> {
+        self.index.components.get(name)
+    }
+
+    /// What a component was called before the renames in the log.
+    pub fn first_name_of_component(&self, name: &Name) -> Name {
+        let renames = self.renames.iter().rev().filter(|rename| rename.kind == NameKind::Component);
+        renames.fold(name, |name, rename| if rename.to == *name { &rename.from } else { name }).clone()
+    }
+
+    /// The scripts by the name of their component.
+    pub fn scripts(&self) -> &BTreeMap<Name, Arc<File>> {
+        &self.index.scripts
+    }
+
+    /// Reads a playtest against this content.
+    pub fn read_playtest(&self, file: &File) -> (Playtest, Vec<Diagnostic>) {
+        let mut reader = ValueReader::new(file, &self.index);
+        let playtest =
+            Playtest::read(&mut reader, Definitions { schemas: &self.schemas, catalog: &self.catalog }, &self.game);
+        (playtest, reader.finish())
+    }
+
+    /// An error at the location where an entity of a world is written, or else at the world's start.
+    pub fn error_at(&self, world: &str, id: &str, text: String) -> Diagnostic {
+        let world = self.worlds.get(world);
+        match world.and_then(|world| world.source_of(id)) {
+            Some((file, index)) => {
+                let diagnostic =
+                    Diagnostic { path: vec!["entities".into(), index.into()], ..Diagnostic::error(file.path(), text) };
+                file.locate([diagnostic]).remove(0)
+            }
+            None => Diagnostic::error(
+                world.and_then(|world| world.files().first()).map_or(GAME_FILE, |file| file.path()),
+                text,
+            ),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Sorts files by what they are, with add-ons laid over the project, and knows every name that content may refer to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
+
+use indexmap::IndexSet;
+use weft_data::schema::{AssetKind, Name, Value};
+
+use crate::diagnostic::{Diagnostic, Step};
+use crate::files::{File, FileRole, Files, GAME_FILE, asset_path, is_content_folder, nfc};
+
+/// The files that make one type or world: the project's, then each add-on's.
+pub(crate) type FileLayers = Vec<Arc<File>>;
+
+/// A file's path, the path of a value inside that file, and the value's canonical spelling.
+pub type Respelling = (Name, Vec<Step>, Value);
+
+/// Whether both hold the same versions of the same files.
+pub(crate) fn same_files(one: &[Arc<File>], other: &[Arc<File>]) -> bool {
+    one.len() == other.len() && one.iter().zip(other).all(|(one, other)| Arc::ptr_eq(one, other))
+}
+
+/// The enabled files by kind and name.
+#[derive(Clone, Default)]
+pub(crate) struct ProjectIndex {
+    pub components: BTreeMap<Name, Arc<File>>,
+    pub scripts: BTreeMap<Name, Arc<File>>,
+    pub types: BTreeMap<Name, FileLayers>,
+    pub worlds: BTreeMap<Name, FileLayers>,
+    pub playtests: BTreeMap<Name, Arc<File>>,
+    pub assets: BTreeMap<Name, Arc<File>>,
+    /// The assets that cannot be loaded, each with the cause. Such an asset is an error only where it is used.
+    pub unusable: BTreeMap<Name, String>,
+    /// The files of no known kind that a field has named, in this load or in an earlier load whose results it reuses.
+    pub extra_assets: Arc<Mutex<BTreeSet<Name>>>,
+    /// Receives each value that is not in its canonical spelling, if the caller wants those.
+    pub respellings: Option<Sender<Respelling>>,
+    /// From each name in a `was` to the current name.
+    former_types: BTreeMap<Name, Name>,
+    former_worlds: BTreeMap<Name, Name>,
+}
+
+impl ProjectIndex {
+    pub fn new(files: &Files, addons: &[Name], diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut index = Self::default();
+        for prefix in std::iter::once(String::new()).chain(addons.iter().map(|addon| format!("addons/{addon}/"))) {
+            for file in files.iter() {
+                if let Some(path) = file.path().strip_prefix(&prefix) {
+                    index.add(&prefix, path, file, diagnostics);
+                }
+            }
+        }
+        let mut by_lower_case = BTreeMap::new();
+        for file in files.iter().filter(|file| !matches!(file.role(), FileRole::Notice | FileRole::Other)) {
+            if let Some(clash) = by_lower_case.insert(file.path().to_lowercase(), file.path()) {
+                let text = format!(
+                    "this name and {clash} differ only in letter case, so Windows and macOS would keep only one; rename one"
+                );
+                diagnostics.push(Diagnostic::error(file.path(), text));
+            }
+        }
+        index.former_types = former_names(&index.types);
+        index.former_worlds = former_names(&index.worlds);
+        index.unusable = unusable_assets(&index.assets, diagnostics);
+        index
+    }
+
+    fn add(&mut self, prefix: &str, path: &str, file: &Arc<File>, diagnostics: &mut Vec<Diagnostic>) {
+        let (folder, rest) = path.split_once('/').unwrap_or((path, ""));
+        let (name, extension) = rest.rsplit_once('.').unwrap_or((rest, ""));
+        match (folder, extension) {
+            ("entities", "json") => self.types.entry(name.into()).or_default().push(file.clone()),
+            ("worlds", "json") => self.worlds.entry(name.into()).or_default().push(file.clone()),
+            ("playtests", "json") => _ = self.playtests.insert(name.into(), file.clone()),
+            ("components", "json" | "rhai") => {
+                let stem = name.rsplit('/').next().unwrap_or(name);
+                let known = if extension == "json" { &mut self.components } else { &mut self.scripts };
+                let clash = known.insert(stem.into(), file.clone());
+                if let Some(clash) = clash.filter(|clash| clash.path().starts_with(prefix)) {
+                    let text = format!("the component `{stem}` is also defined in {}; rename one", clash.path());
+                    diagnostics.push(Diagnostic::error(file.path(), text));
+                }
+            }
+            ("assets", _) => self.assets.extend([path.into(), file.path().clone()].map(|path| (path, file.clone()))),
+            ("addons", _) => {}
+            // A licence at the top may be a link to that of a larger repository.
+            _ if !is_content_folder(folder) && file.role() != FileRole::Json => {}
+            _ if file.role() == FileRole::Other && FileRole::of(&file.path().to_lowercase()) != FileRole::Other => {
+                let text = format!(
+                    "this file is not loaded; write its ending in small letters, as `.{}`",
+                    extension.to_lowercase()
+                );
+                diagnostics.push(Diagnostic::warning(file.path(), text));
+            }
+            _ => {
+                if let Some(cause) = file.read_error() {
+                    diagnostics.push(Diagnostic::error(file.path(), cause));
+                }
+            }
+        }
+    }
+
+    /// The current name of a type.
+    pub fn type_name(&self, name: &str) -> Option<&Name> {
+        let name = &*nfc(name);
+        self.types.get_key_value(name).map(|(name, _)| name).or_else(|| self.former_types.get(name))
+    }
+
+    /// The current name of a world.
+    pub fn world_name(&self, name: &str) -> Option<&Name> {
+        let name = &*nfc(name);
+        self.worlds.get_key_value(name).map(|(name, _)| name).or_else(|| self.former_worlds.get(name))
+    }
+
+    /// Whether every reference resolves as it did against `other`.
+    pub fn has_same_names(&self, other: &Self) -> bool {
+        self.types.keys().eq(other.types.keys())
+            && self.worlds.keys().eq(other.worlds.keys())
+            && self.assets.keys().eq(other.assets.keys())
+            && self.unusable == other.unusable
+            && self.former_types == other.former_types
+            && self.former_worlds == other.former_worlds
+    }
+}
+
+fn former_names(documents: &BTreeMap<Name, FileLayers>) -> BTreeMap<Name, Name> {
+    let mut former = BTreeMap::new();
+    for (name, layers) in documents {
+        for was in layers.iter().filter_map(|file| file.root()?.get("was")) {
+            let names = was.as_list().unwrap_or(std::slice::from_ref(was)).iter().filter_map(Value::as_text);
+            former.extend(names.map(|old| (nfc(old).as_ref().into(), name.clone())));
+        }
+    }
+    former
+}
+
+/// The files that cannot be read or decoded, and the sheets and tilesets that use such a file, each with the cause.
+fn unusable_assets(assets: &BTreeMap<Name, Arc<File>>, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Name, String> {
+    let mut unusable = BTreeMap::new();
+    for (path, file) in assets {
+        let cause = match file.role() {
+            FileRole::Json => None,
+            FileRole::Media if AssetKind::Image.accepts(path) => file.image().err().map(ToString::to_string),
+            _ => file.read_error().map(String::from),
+        };
+        if let Some(cause) = cause {
+            diagnostics.push(Diagnostic::warning(file.path(), &cause));
+            unusable.insert(path.clone(), format!("{}: {cause}", file.path()));
+        }
+    }
+    if unusable.is_empty() {
+        return unusable;
+    }
+    for (path, file) in assets.iter().filter(|(_, file)| file.role() == FileRole::Json) {
+        let Some(root) = file.root() else { continue };
+        let tiles = root.get("tiles").and_then(Value::as_record).into_iter().flat_map(|tiles| tiles.iter());
+        let mut images = tiles.map(|(_, tile)| tile).chain([root]).filter_map(|owner| owner.get("image")?.as_text());
+        if let Some(cause) = images.find_map(|image| unusable.get(asset_path(image).as_str()).cloned()) {
+            unusable.insert(path.clone(), cause);
+        }
+    }
+    unusable
+}
+
+/// The add-ons that `game.json` lists. They decide which files count, so they are read before that file is validated.
+pub(crate) fn listed_addons(files: &Files) -> Vec<Name> {
+    let listed = files.get(GAME_FILE).and_then(|file| file.root()?.get("addons")?.as_list()).unwrap_or_default();
+    let names: IndexSet<Name> = listed.iter().filter_map(|name| Some(nfc(name.as_text()?).as_ref().into())).collect();
+    names.into_iter().collect()
+}

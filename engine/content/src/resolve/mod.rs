@@ -1,0 +1,36 @@
+//! Resolves each kind of file: validates its values, follows its references, and merges it with what it inherits.
+//! A faulty value is reported and falls back to the layer below, so resolving always gives a result.
+
+mod bindings;
+mod blueprint;
+mod catalog;
+mod components;
+mod entity_spec;
+mod fields;
+mod index;
+mod reader;
+mod rename_log;
+mod settings;
+mod sheets;
+mod tilesets;
+mod types;
+mod worlds;
+
+pub use bindings::{Binding, UnknownBinding};
+pub use blueprint::Blueprint;
+pub(crate) use catalog::Definitions;
+pub use catalog::{Catalog, Check};
+pub(crate) use components::read_schemas;
+pub use entity_spec::{EntitySpec, GAME_ID, is_valid_id};
+pub use index::Respelling;
+pub(crate) use index::{FileLayers, ProjectIndex, listed_addons};
+pub(crate) use reader::ValueReader;
+pub(crate) use rename_log::read_renames;
+pub use rename_log::{NameKind, Rename, rename_keys};
+pub use settings::GameSettings;
+pub(crate) use sheets::read_sheets;
+pub(crate) use tilesets::read_tilesets;
+pub use types::EntityType;
+pub(crate) use types::{EntityTypes, resolve_types};
+pub(crate) use worlds::WorldContext;
+pub use worlds::{MapPlace, WorldSpec, WrittenEntry};

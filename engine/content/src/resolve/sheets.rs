@@ -1,0 +1,103 @@
+//! Reads sprite sheets: `.sheet.json` files, and plain images as sheets of one frame.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use weft_data::draw::{Animation, Sheet};
+use weft_data::schema::{AssetKind, Name, NameMap, Value};
+
+use super::index::ProjectIndex;
+use super::reader::ValueReader;
+use crate::diagnostic::Diagnostic;
+use crate::files::File;
+
+const SHEET_EXTENSION: &str = ".sheet.json";
+
+/// Every image and sheet of the project, by path.
+pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic>) -> NameMap<Sheet> {
+    let read = |(path, file): (&Name, &Arc<File>)| {
+        let sheet = if path.to_ascii_lowercase().ends_with(SHEET_EXTENSION) {
+            let mut reader = ValueReader::new(file, index);
+            let sheet = read_sheet(&mut reader, file);
+            diagnostics.extend(reader.finish());
+            sheet?
+        } else if AssetKind::Image.accepts(path) {
+            Sheet::whole(file.image().ok().cloned()?)
+        } else {
+            return None;
+        };
+        Some((path.clone(), sheet))
+    };
+    index.assets.iter().filter_map(read).collect()
+}
+
+fn read_sheet(reader: &mut ValueReader<'_>, file: &File) -> Option<Sheet> {
+    let root = reader.root(&["image", "frame_size", "animations"]);
+    if root.get("image").is_none() && file.root().is_some() {
+        reader.error("`image` is missing; it names the PNG that this sheet cuts up");
+    }
+    let image = reader.member(&root, "image", |reader, written| match reader.asset(AssetKind::Image, written)? {
+        path if path.to_ascii_lowercase().ends_with(SHEET_EXTENSION) => {
+            reader.fail("a sheet's image is a PNG, not another sheet")
+        }
+        path => reader.index.assets[&path].image().ok().cloned(),
+    })?;
+    let frame_size = reader.member(&root, "frame_size", |reader, written| {
+        let size: UVec2 = reader.parse_bounded::<Vec2>("frame_size", written, 1.0, f64::MAX)?.as_uvec2();
+        let fits = size.cmple(image.size).all();
+        if fits {
+            Some(size)
+        } else {
+            reader.fail(format!("a frame cannot be larger than the image, which is {}", image.size))
+        }
+    });
+    let mut sheet = Sheet { frame_size: frame_size.unwrap_or(image.size), ..Sheet::whole(image) };
+    let last_frame = sheet.frame_count() - 1;
+    reader.member(&root, "animations", |reader, written| {
+        reader.members(written, |reader, name, written| {
+            if let Some(animation) = read_animation(reader, written, last_frame) {
+                sheet.animations.insert(name.clone(), animation);
+            }
+        })
+    });
+    Some(sheet)
+}
+
+fn read_animation(reader: &mut ValueReader<'_>, written: &Value, last_frame: i64) -> Option<Animation> {
+    let record = reader.record(written)?;
+    reader.check_keys(record, &["frames", "fps", "loop", "messages", "doc"]);
+    let frame = |reader: &mut ValueReader<'_>, written: &Value| {
+        let number = reader.parse_bounded("frame", written, 0.0, f64::MAX)?;
+        if number > last_frame {
+            reader.fail(format!("there is no frame {number}; this sheet's last is {last_frame}"))
+        } else {
+            Some(number)
+        }
+    };
+    let frames: Vec<i64> =
+        reader.member(record, "frames", |reader, written| reader.items(written, frame)).unwrap_or_default();
+    if frames.is_empty() {
+        return reader.fail("an animation needs `frames`, a list of frame numbers");
+    }
+    let mut messages = Vec::new();
+    reader.member(record, "messages", |reader, written| {
+        reader.members(written, |reader, key, message| match key.parse().ok().filter(|index| *index < frames.len()) {
+            Some(index) => {
+                if let Some(message) = reader.text(message) {
+                    messages.push((index, message));
+                }
+            }
+            None => reader
+                .error_at_key(format!("`{key}` is not a place in `frames`; they count from 0 to {}", frames.len() - 1)),
+        })
+    });
+    let fps = reader
+        .member(record, "fps", |reader, written| reader.parse_bounded("fps", written, 0.0, 1000.0))
+        .unwrap_or(10.0);
+    Some(Animation {
+        frames,
+        fps,
+        looping: reader.member(record, "loop", ValueReader::parse).unwrap_or(true),
+        messages,
+    })
+}

@@ -1,0 +1,83 @@
+//! A whole frame: the draw passes, and what is heard meanwhile.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+
+use super::{Image, Item, Primitive, Rect, Soundscape, Viewpoint};
+use crate::schema::{Color, Entity};
+
+/// One picture of a game.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The view's size, in view pixels.
+    pub size: Vec2,
+    /// What is behind everything.
+    pub background: Color,
+    /// Whether the view is enlarged only by whole factors.
+    pub whole_pixels: bool,
+    /// Where the top world's own camera looks, even if the frame is seen from elsewhere.
+    pub camera: Viewpoint,
+    /// Drawn in order: for each world, its entities and then its screen.
+    pub passes: Vec<Pass>,
+    /// What is heard meanwhile.
+    pub soundscape: Soundscape,
+}
+
+impl Frame {
+    /// A frame that shows the part `source` of an image on a clear background.
+    // RENAME: from_picture
+    pub fn of_picture(image: &Arc<Image>, source: Rect) -> Self {
+        let area = Rect { min: Vec2::ZERO, max: source.size() };
+        let picture = Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE };
+        Self::of_items([Item::new(Affine2::IDENTITY, Color::WHITE, picture)], Viewpoint::identity(area.max), area.max)
+    }
+
+    /// A frame that shows these items on a clear background.
+    // RENAME: from_items
+    pub fn of_items(items: impl IntoIterator<Item = Item>, camera: Viewpoint, size: Vec2) -> Self {
+        let items = items.into_iter().map(|item| (Entity::GONE, item)).collect();
+        let passes = vec![Pass { viewpoint: camera, items }];
+        Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape: Soundscape::default() }
+    }
+
+    /// The largest rect for the view inside `target` device pixels, centred between bars.
+    pub fn letterbox(&self, target: Vec2) -> Rect {
+        let scale = (target / self.size).min_element();
+        let scale = if self.whole_pixels && scale >= 1.0 { scale.floor() } else { scale };
+        let size = (self.size * scale).round();
+        let min = ((target - size) / 2.0).floor();
+        Rect { min, max: min + size }
+    }
+}
+
+/// Items that share a viewpoint.
+#[derive(Clone, Debug)]
+// RENAME: DrawPass
+pub struct Pass {
+    /// The camera.
+    pub viewpoint: Viewpoint,
+    /// From back to front, each with the entity that it shows.
+    pub items: Vec<(Entity, Item)>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_view_keeps_its_shape_between_bars() {
+        let mut frame = Frame {
+            size: Vec2::new(640.0, 360.0),
+            background: Color::WHITE,
+            whole_pixels: false,
+            camera: Viewpoint::identity(Vec2::ONE),
+            passes: vec![],
+            soundscape: Soundscape::default(),
+        };
+        let window = Vec2::new(1600.0, 1200.0);
+        assert_eq!(frame.letterbox(window), Rect { min: Vec2::new(0.0, 150.0), max: Vec2::new(1600.0, 1050.0) });
+        frame.whole_pixels = true;
+        assert_eq!(frame.letterbox(window), Rect { min: Vec2::new(160.0, 240.0), max: Vec2::new(1440.0, 960.0) });
+    }
+}

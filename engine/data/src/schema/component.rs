@@ -1,0 +1,187 @@
+//! Component schemas, and the set of them that a project may use.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{FieldSchema, FieldType, Name, NameMap, Record};
+
+/// Which guests a host replicates a component to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Replication {
+    /// No one.
+    #[default]
+    None,
+    /// Every guest.
+    All,
+    /// The guest whose seat the entity has.
+    Owner,
+}
+
+impl Replication {
+    /// Each case with its keyword in a schema file.
+    // RENAME: KEYWORDS
+    pub const WRITTEN: [(&str, Self); 3] = [("none", Self::None), ("all", Self::All), ("owner", Self::Owner)];
+
+    /// The keyword in a schema file.
+    pub fn name(self) -> &'static str {
+        Self::WRITTEN[self as usize].0
+    }
+}
+
+/// Where the values of a component of `game` are kept between runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Retention {
+    /// In saved games.
+    #[default]
+    Saves,
+    /// In the player's settings, which outlive `load` and `new_game` and reach no guest.
+    Settings,
+}
+
+impl Retention {
+    /// Each case with its keyword in a schema file.
+    // RENAME: KEYWORDS
+    pub const WRITTEN: [(&str, Self); 2] = [("saves", Self::Saves), ("settings", Self::Settings)];
+
+    /// The keyword in a schema file.
+    pub fn name(self) -> &'static str {
+        Self::WRITTEN[self as usize].0
+    }
+}
+
+/// A component's description, whether it was declared in Rust or in JSON.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Schema {
+    /// The key in content files.
+    pub name: Name,
+    /// What the component does, for a designer.
+    pub doc: String,
+    /// The component's heading in the matrix.
+    pub group: Name,
+    /// The fields, in display order.
+    pub fields: Vec<FieldSchema>,
+    /// Components that are added along with this one.
+    pub requires: Vec<Name>,
+    /// Earlier names, still read.
+    pub was: Vec<Name>,
+    /// Among logical components, higher sees a message first.
+    pub priority: i64,
+    /// The concrete components that this one extends and stands in for, nearest first. Their fields come first in `fields`.
+    pub bases: Vec<Name>,
+    /// Whether the component exists only to be extended, so that no entity can have it.
+    pub is_abstract: bool,
+    /// Which guests receive the component.
+    pub sync: Replication,
+    /// Where the component is stored when the entity `game` has it.
+    pub keep: Retention,
+    /// Like `bases`, but including abstract components.
+    pub ancestors: Vec<Name>,
+}
+
+impl Schema {
+    /// A schema with only a name and fields.
+    pub fn new(name: &str, fields: Vec<FieldSchema>) -> Self {
+        Self {
+            name: name.into(),
+            doc: String::new(),
+            group: "Project".into(),
+            fields,
+            requires: Vec::new(),
+            was: Vec::new(),
+            priority: 0,
+            bases: Vec::new(),
+            is_abstract: false,
+            sync: Replication::None,
+            keep: Retention::Saves,
+            ancestors: Vec::new(),
+        }
+    }
+
+    /// Whether this is the component called `name`, or stands in for it.
+    #[inline]
+    pub fn serves_as(&self, name: &str) -> bool {
+        self.name == name || self.bases.iter().any(|base| base == name)
+    }
+
+    /// The field that `name` means, with its index.
+    pub fn field(&self, name: &str) -> Option<(usize, &FieldSchema)> {
+        FieldSchema::find(&self.fields, name)
+    }
+
+    /// The fields that a designer can write, and that have an effect given the other `values`.
+    pub fn fields_in_use<'a>(&'a self, values: &'a Record) -> impl Iterator<Item = &'a FieldSchema> {
+        let selector = self.fields.iter().find(|field| matches!(field.ty, FieldType::Enum(_)));
+        let case = selector.and_then(|field| values.get(&field.name)?.as_text());
+        let has_effect = move |field: &FieldSchema| {
+            field.only_for.is_empty() || field.only_for.iter().any(|only| Some(only.as_str()) == case)
+        };
+        self.fields.iter().filter(move |field| !field.runtime && has_effect(field))
+    }
+
+    /// The component with nothing written.
+    pub fn defaults(&self) -> Record {
+        FieldSchema::defaults(&self.fields)
+    }
+}
+
+/// The components that a project may use, in the order in which they were registered.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Schemas(NameMap<Arc<Schema>>);
+
+impl Schemas {
+    /// Adds a schema, or replaces the schema of the same name.
+    pub fn insert(&mut self, schema: Arc<Schema>) {
+        self.0.insert(schema.name.clone(), schema);
+    }
+
+    /// The schema with this current or former name.
+    pub fn get(&self, name: &str) -> Option<&Arc<Schema>> {
+        self.0.get(name).or_else(|| self.iter().find(|schema| schema.was.iter().any(|old| old == name)))
+    }
+
+    /// The index and the schema with this current name.
+    // RENAME: get_full
+    pub fn numbered(&self, name: &str) -> Option<(usize, &Arc<Schema>)> {
+        self.0.get_full(name).map(|(index, _, schema)| (index, schema))
+    }
+
+    /// The schema at `index`.
+    #[inline]
+    pub fn at(&self, index: usize) -> Option<&Arc<Schema>> {
+        self.0.get_index(index).map(|(_, schema)| schema)
+    }
+
+    /// All schemas.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Schema>> {
+        self.0.values()
+    }
+
+    /// The schemas under their headings, each heading where its first member was registered.
+    pub fn grouped(&self) -> Vec<(&Name, Vec<&Arc<Schema>>)> {
+        let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+        for schema in self.iter() {
+            groups.entry(&schema.group).or_default().push(schema);
+        }
+        groups.into_iter().collect()
+    }
+
+    /// The components that `components` require, directly or not, and do not include.
+    pub fn missing_requirements<'a>(&self, components: impl IntoIterator<Item = &'a Name>) -> Vec<&Arc<Schema>> {
+        let mut present: Vec<&Arc<Schema>> = components.into_iter().filter_map(|name| self.get(name)).collect();
+        let given = present.len();
+        let mut next = 0;
+        while let Some(&schema) = present.get(next) {
+            for required in schema.requires.iter().filter_map(|name| self.get(name)) {
+                if !required.is_abstract && !present.iter().any(|known| known.serves_as(&required.name)) {
+                    present.push(required);
+                }
+            }
+            next += 1;
+        }
+        present.split_off(given)
+    }
+}

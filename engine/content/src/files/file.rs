@@ -13,7 +13,7 @@ use super::png::{PngError, decode_png};
 use super::role::FileRole;
 use super::text::decode_text;
 use crate::diagnostic::Diagnostic;
-use crate::json::{self, Anchor, ParsedJson};
+use crate::json::{self, MemberPart, ParsedJson};
 
 /// One version of one file, parsed or decoded on first use.
 #[derive(Debug)]
@@ -132,12 +132,12 @@ impl File {
 
     /// The JSON value if the text has no error, not even a duplicate key, so that writing it back loses nothing.
     pub fn valid_root(&self) -> Option<&Value> {
-        self.root().filter(|_| self.syntax_errors().is_empty())
+        if self.syntax_errors().is_empty() { self.root() } else { None }
     }
 
     /// The diagnostics with the line and column of their paths in this JSON file.
     pub fn locate(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
-        json::locate(self.text().unwrap_or_default(), diagnostics.into_iter().map(|found| (found, Anchor::Value)))
+        json::locate(self.text().unwrap_or_default(), diagnostics.into_iter().map(|found| (found, MemberPart::Value)))
     }
 
     /// What is wrong with the JSON syntax.

@@ -4,7 +4,8 @@ use weft_data::schema::AssetKind;
 
 use super::paths::{GAME_FILE, RENAMES_FILE, split_addon};
 
-/// The ending of a SoundFont, which no field names: MIDI plays on the project's first SoundFont.
+/// The extension of a SoundFont, which no field names: MIDI plays on the project's first SoundFont.
+// RENAME: SOUND_FONT_EXTENSION
 pub const SOUND_FONT_ENDING: &str = ".sf2";
 
 /// Words that mark a licence or credit text. Each also counts with an `s` at its end.
@@ -35,7 +36,7 @@ impl FileRole {
     /// The role of the file at a path of the project.
     pub fn of(path: &str) -> Self {
         let (folder, rest) = split_addon(path).1.split_once('/').unwrap_or_default();
-        let has_ending = |ending: &str| rest.to_ascii_lowercase().ends_with(ending);
+        let has_extension = |extension: &str| rest.to_ascii_lowercase().ends_with(extension);
         let is_media = || [AssetKind::Image, AssetKind::Font, AssetKind::Sound].iter().any(|kind| kind.accepts(rest));
         match folder {
             _ if path == GAME_FILE || path == RENAMES_FILE => Self::Json,
@@ -43,8 +44,8 @@ impl FileRole {
             "components" if rest.ends_with(".rhai") => Self::Script,
             "playtests" if rest.ends_with(".json") => Self::Playtest,
             "playtests" => Self::Other,
-            "assets" if has_ending(".sheet.json") || AssetKind::Tileset.accepts(rest) => Self::Json,
-            "assets" if is_media() || has_ending(SOUND_FONT_ENDING) => Self::Media,
+            "assets" if has_extension(".sheet.json") || AssetKind::Tileset.accepts(rest) => Self::Json,
+            "assets" if is_media() || has_extension(SOUND_FONT_ENDING) => Self::Media,
             _ if is_notice(path) => Self::Notice,
             _ => Self::Other,
         }
@@ -64,13 +65,14 @@ impl FileRole {
 /// Whether `path` is a text file whose name, or whose folder's name, is something like `LICENSE`.
 fn is_notice(path: &str) -> bool {
     let mut parts = path.rsplit('/');
-    let (name, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "txt"));
-    // `COPYING.LESSER` and `LICENSE-Apache-2.0` say which licence they are, and have no ending.
-    let has_no_ending = ending.parse::<u8>().is_ok()
+    let name = parts.next().unwrap_or_default();
+    let folder = parts.next().unwrap_or_default();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
+    // `COPYING.LESSER` and `LICENSE-Apache-2.0` say which licence they are, and have no extension.
+    let has_no_extension = extension.parse::<u8>().is_ok()
         || ["COPYING", "LICENCE", "LICENSE"].contains(&stem)
-            && ["APACHE", "BSD", "CC0", "LESSER", "LIB", "MIT"].contains(&ending);
-    let is_text = has_no_ending || ["txt", "md"].contains(&&*ending.to_lowercase());
+            && ["APACHE", "BSD", "CC0", "LESSER", "LIB", "MIT"].contains(&extension);
+    let is_text = has_no_extension || ["txt", "md"].contains(&&*extension.to_lowercase());
     is_text
         && (has_notice_word(name) || is_among(folder, &NOTICE_WORDS))
         && !words(name).any(|word| is_among(word, &PRIVATE_WORDS))

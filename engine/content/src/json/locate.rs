@@ -5,36 +5,36 @@ use crate::diagnostic::{Diagnostic, Step};
 
 /// Which part of an object's member a diagnostic points at.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Anchor {
+pub(crate) enum MemberPart {
     Key,
     Value,
 }
 
 /// Fills in each diagnostic's line and column from its path. A path that the text lacks leads to its longest prefix
 /// that the text has.
-pub(crate) fn locate(text: &str, diagnostics: impl IntoIterator<Item = (Diagnostic, Anchor)>) -> Vec<Diagnostic> {
+pub(crate) fn locate(text: &str, diagnostics: impl IntoIterator<Item = (Diagnostic, MemberPart)>) -> Vec<Diagnostic> {
     let tree = syntax_tree(text);
     let lines = LineIndex::new(text);
-    let located = diagnostics.into_iter().map(|(diagnostic, anchor)| {
-        let offset = tree.as_ref().map_or(0, |tree| offset_of(tree, &diagnostic.path, anchor));
+    let located = diagnostics.into_iter().map(|(diagnostic, part)| {
+        let offset = tree.as_ref().map_or(0, |tree| offset_of(tree, &diagnostic.path, part));
         diagnostic.at(lines.line_and_column(offset))
     });
     located.collect()
 }
 
-fn offset_of(node: &SyntaxNode<'_>, path: &[Step], anchor: Anchor) -> usize {
+fn offset_of(node: &SyntaxNode<'_>, path: &[Step], part: MemberPart) -> usize {
     let inner = match (&node.kind, path) {
         (SyntaxKind::Object(members), [Step::Key(key), rest @ ..]) => {
             members.iter().find(|member| member.key.name == key.as_str()).map(|member| {
-                if anchor == Anchor::Key && rest.is_empty() {
+                if part == MemberPart::Key && rest.is_empty() {
                     member.key.span.start
                 } else {
-                    offset_of(&member.value, rest, anchor)
+                    offset_of(&member.value, rest, part)
                 }
             })
         }
         (SyntaxKind::Array(items), [Step::Index(index), rest @ ..]) => {
-            items.get(*index).map(|item| offset_of(item, rest, anchor))
+            items.get(*index).map(|item| offset_of(item, rest, part))
         }
         _ => None,
     };

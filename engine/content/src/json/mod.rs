@@ -13,7 +13,7 @@ mod tree;
 mod values;
 
 pub use format::{comments, format};
-pub(crate) use locate::{Anchor, LineIndex, locate};
+pub(crate) use locate::{LineIndex, MemberPart, locate};
 pub use print::print;
 pub(crate) use splice::splice;
 pub(crate) use values::{ParsedJson, parse};

@@ -29,7 +29,7 @@ impl JsonSyntaxError {
     }
 }
 
-pub(super) type ParseResult<T> = Result<T, JsonSyntaxError>;
+pub(super) type JsonResult<T> = Result<T, JsonSyntaxError>;
 
 pub(super) enum JsonScalar<'a> {
     Null,
@@ -61,8 +61,8 @@ impl<'a> JsonParser<'a> {
     /// Has `read` consume the one value of `text`. `None` if the text holds only blanks and comments.
     pub fn document<T>(
         text: &'a str,
-        read: impl FnOnce(&mut Self, ValueStart<'a>) -> ParseResult<T>,
-    ) -> ParseResult<Option<T>> {
+        read: impl FnOnce(&mut Self, ValueStart<'a>) -> JsonResult<T>,
+    ) -> JsonResult<Option<T>> {
         let mut parser = Self { scanner: Scanner::new(text, &ScannerOptions::default()), open: Vec::new() };
         let Some(token) = parser.next_token()? else { return Ok(None) };
         let start = parser.value_start(Some(token))?;
@@ -79,10 +79,7 @@ impl<'a> JsonParser<'a> {
     }
 
     /// Reads the rest of an array. `read_item` must consume each item.
-    pub fn array(
-        &mut self,
-        mut read_item: impl FnMut(&mut Self, ValueStart<'a>) -> ParseResult<()>,
-    ) -> ParseResult<()> {
+    pub fn array(&mut self, mut read_item: impl FnMut(&mut Self, ValueStart<'a>) -> JsonResult<()>) -> JsonResult<()> {
         let array_start = self.span().start;
         self.open.push(array_start);
         let mut token = self.next_token()?;
@@ -102,8 +99,8 @@ impl<'a> JsonParser<'a> {
     /// Reads the rest of an object. `read_member` must consume each member's value.
     pub fn object(
         &mut self,
-        mut read_member: impl FnMut(&mut Self, JsonKey<'a>, ValueStart<'a>) -> ParseResult<()>,
-    ) -> ParseResult<()> {
+        mut read_member: impl FnMut(&mut Self, JsonKey<'a>, ValueStart<'a>) -> JsonResult<()>,
+    ) -> JsonResult<()> {
         let object_start = self.span().start;
         self.open.push(object_start);
         let mut token = self.next_token()?;
@@ -146,7 +143,7 @@ impl<'a> JsonParser<'a> {
     /// The token after an item and its optional comma. Without the comma, a token that would start another item is
     /// an error: any scalar, and whatever else `starts_item` accepts.
     #[inline]
-    fn token_after_comma(&mut self, starts_item: impl Fn(&Token<'a>) -> bool) -> ParseResult<Option<Token<'a>>> {
+    fn token_after_comma(&mut self, starts_item: impl Fn(&Token<'a>) -> bool) -> JsonResult<Option<Token<'a>>> {
         let item_end = self.span().end;
         match self.next_token()? {
             Some(Token::Comma) => Ok(self.next_token()?),
@@ -158,7 +155,7 @@ impl<'a> JsonParser<'a> {
     }
 
     #[inline]
-    fn value_start(&self, token: Option<Token<'a>>) -> ParseResult<ValueStart<'a>> {
+    fn value_start(&self, token: Option<Token<'a>>) -> JsonResult<ValueStart<'a>> {
         if let Some(&innermost) = self.open.get(MAX_NESTING..).and_then(<[_]>::last) {
             return Err(error(ParseErrorKind::NestingDepthExceeded, innermost));
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parser::{JsonKey, JsonParser, JsonScalar, ParseResult, ValueStart};
+use super::parser::{JsonKey, JsonParser, JsonResult, JsonScalar, ValueStart};
 
 pub(super) struct SyntaxNode<'a> {
     pub span: Range<usize>,
@@ -26,7 +26,7 @@ pub(super) fn syntax_tree(text: &str) -> Option<SyntaxNode<'_>> {
     JsonParser::document(text, read_node).ok()?
 }
 
-pub(super) fn read_node<'a>(parser: &mut JsonParser<'a>, start: ValueStart<'a>) -> ParseResult<SyntaxNode<'a>> {
+pub(super) fn read_node<'a>(parser: &mut JsonParser<'a>, start: ValueStart<'a>) -> JsonResult<SyntaxNode<'a>> {
     let offset = parser.span().start;
     let kind = match start {
         ValueStart::Scalar(scalar) => SyntaxKind::Scalar(scalar),

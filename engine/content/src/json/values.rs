@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use weft_data::schema::{Name, Value};
 
 use super::locate::LineIndex;
-use super::parser::{JsonParser, JsonScalar, JsonSyntaxError, ParseResult, ValueStart};
+use super::parser::{JsonParser, JsonResult, JsonScalar, JsonSyntaxError, ValueStart};
 use super::tree::read_node;
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_JSON_DEPTH;
@@ -53,7 +53,7 @@ struct ValueBuilder<R> {
 }
 
 impl<R: Fn(&str, &mut Value)> ValueBuilder<R> {
-    fn value<'a>(&mut self, parser: &mut JsonParser<'a>, start: ValueStart<'a>, depth: usize) -> ParseResult<Value> {
+    fn value<'a>(&mut self, parser: &mut JsonParser<'a>, start: ValueStart<'a>, depth: usize) -> JsonResult<Value> {
         if depth > MAX_JSON_DEPTH {
             self.report(parser.span().start, format!("values nest more than {MAX_JSON_DEPTH} deep here"));
             self.is_too_deep = true;
@@ -69,7 +69,7 @@ impl<R: Fn(&str, &mut Value)> ValueBuilder<R> {
         }
     }
 
-    fn list(&mut self, parser: &mut JsonParser<'_>, depth: usize) -> ParseResult<Value> {
+    fn list(&mut self, parser: &mut JsonParser<'_>, depth: usize) -> JsonResult<Value> {
         let first = self.items.len();
         parser.array(|parser, start| {
             let item = self.value(parser, start, depth + 1)?;
@@ -80,7 +80,7 @@ impl<R: Fn(&str, &mut Value)> ValueBuilder<R> {
     }
 
     /// Of two members with one key, the first is kept.
-    fn record(&mut self, parser: &mut JsonParser<'_>, depth: usize) -> ParseResult<Value> {
+    fn record(&mut self, parser: &mut JsonParser<'_>, depth: usize) -> JsonResult<Value> {
         let first = self.members.len();
         let mut later_keys = BTreeSet::new();
         parser.object(|parser, key, start| {

@@ -73,8 +73,9 @@ impl Content {
             entries.push((file.path().as_str(), &bytes[..], false));
         }
         if size > limits::MAX_PACK_BYTES {
-            let (size, limit) = (size >> 20, limits::MAX_PACK_BYTES >> 20);
-            return Err(io::Error::other(format!("it is {size} MB, and a player opens at most {limit} MB")));
+            let size_mb = size >> 20;
+            let limit_mb = limits::MAX_PACK_BYTES >> 20;
+            return Err(io::Error::other(format!("it is {size_mb} MB, and a player opens at most {limit_mb} MB")));
         }
         zipped(entries)
     }

@@ -11,7 +11,7 @@ use super::catalog::{Check, Definitions};
 use super::entity_spec::{EntitySpec, ID_RULE, is_valid_id};
 use super::reader::ValueReader;
 use crate::diagnostic::{Diagnostic, suggestion};
-use crate::json::Anchor;
+use crate::json::MemberPart;
 use crate::limits;
 
 /// The keys that a type, an instance and a child may all write.
@@ -158,7 +158,7 @@ impl Blueprint {
                             suggestion(target, &ids)
                         );
                         let path = ["components", component, field].map(Into::into).into();
-                        reader.report(Diagnostic { path, ..Diagnostic::warning("", text) }, Anchor::Value);
+                        reader.report(Diagnostic { path, ..Diagnostic::warning("", text) }, MemberPart::Value);
                     }
                     false
                 });
@@ -304,7 +304,7 @@ fn report_checks(
     let known = inherited.map(run).unwrap_or_default();
     for diagnostic in found {
         if !known.contains(&diagnostic) {
-            reader.report(diagnostic, Anchor::Value);
+            reader.report(diagnostic, MemberPart::Value);
         }
     }
 }

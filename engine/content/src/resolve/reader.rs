@@ -5,7 +5,7 @@ use weft_data::schema::{Name, Record, Value};
 use super::index::ProjectIndex;
 use crate::diagnostic::{Diagnostic, Step, suggestion};
 use crate::files::File;
-use crate::json::{self, Anchor};
+use crate::json::{self, MemberPart};
 
 /// A cursor in one file. A method that returns `None` has reported why, unless the member is simply absent.
 pub(crate) struct ValueReader<'a> {
@@ -13,7 +13,7 @@ pub(crate) struct ValueReader<'a> {
     pub index: &'a ProjectIndex,
     /// The path of the current value.
     path: Vec<Step>,
-    diagnostics: Vec<(Diagnostic, Anchor)>,
+    diagnostics: Vec<(Diagnostic, MemberPart)>,
 }
 
 impl<'a> ValueReader<'a> {
@@ -134,20 +134,20 @@ impl<'a> ValueReader<'a> {
     }
 
     pub fn error(&mut self, text: impl Into<String>) {
-        self.report(Diagnostic::error(self.file.path(), text), Anchor::Value);
+        self.report(Diagnostic::error(self.file.path(), text), MemberPart::Value);
     }
 
     pub fn error_at_key(&mut self, text: impl Into<String>) {
-        self.report(Diagnostic::error(self.file.path(), text), Anchor::Key);
+        self.report(Diagnostic::error(self.file.path(), text), MemberPart::Key);
     }
 
     pub fn warn_at_key(&mut self, text: impl Into<String>) {
-        self.report(Diagnostic::warning(self.file.path(), text), Anchor::Key);
+        self.report(Diagnostic::warning(self.file.path(), text), MemberPart::Key);
     }
 
     /// Adds a diagnostic whose path is relative to the current value.
-    pub fn report(&mut self, diagnostic: Diagnostic, anchor: Anchor) {
+    pub fn report(&mut self, diagnostic: Diagnostic, part: MemberPart) {
         let path = [&self.path[..], &diagnostic.path].concat();
-        self.diagnostics.push((Diagnostic { file: self.file.path().clone(), path, ..diagnostic }, anchor));
+        self.diagnostics.push((Diagnostic { file: self.file.path().clone(), path, ..diagnostic }, part));
     }
 }

@@ -96,7 +96,7 @@ impl TypeResolver<'_> {
     }
 
     fn read(&mut self, name: &Name) -> EntityType {
-        let (index, definitions) = (self.index, self.definitions);
+        let Self { index, definitions, .. } = *self;
         let layers = index.types[name].clone();
         let mut uses = Vec::new();
         let mut depth = 0;

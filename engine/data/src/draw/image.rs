@@ -23,9 +23,15 @@ impl Image {
 
     /// Writes a PNG file.
     pub fn save_png(&self, path: &std::path::Path) -> std::io::Result<()> {
-        let (color, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
-        image::save_buffer_with_format(path, &self.rgba, self.size.x, self.size.y, color, format)
-            .map_err(std::io::Error::other)
+        image::save_buffer_with_format(
+            path,
+            &self.rgba,
+            self.size.x,
+            self.size.y,
+            image::ColorType::Rgba8,
+            image::ImageFormat::Png,
+        )
+        .map_err(std::io::Error::other)
     }
 }
 

@@ -102,7 +102,7 @@ pub enum AssetKind {
 }
 
 impl AssetKind {
-    /// The endings of the file names of this kind.
+    /// The extensions of files of this kind, with their dots.
     // RENAME: extensions
     pub fn endings(self) -> &'static [&'static str] {
         match self {
@@ -117,7 +117,7 @@ impl AssetKind {
     /// Whether `path` names a file of this kind.
     pub fn accepts(self, path: &str) -> bool {
         let path = path.to_ascii_lowercase();
-        self.endings().iter().any(|ending| path.ends_with(ending))
+        self.endings().iter().any(|extension| path.ends_with(extension))
     }
 }
 

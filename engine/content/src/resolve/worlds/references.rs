@@ -7,7 +7,7 @@ use weft_data::schema::Value;
 
 use super::WorldSpec;
 use crate::diagnostic::{Diagnostic, Step, suggestion};
-use crate::json::Anchor;
+use crate::json::MemberPart;
 use crate::resolve::entity_spec::EntitySpec;
 use crate::resolve::reader::ValueReader;
 use crate::resolve::settings::GameSettings;
@@ -19,7 +19,7 @@ impl WorldSpec {
         let Some(written) = parts.next().and_then(|root| self.entry(root)?.written.last()) else { return };
         let segments = parts.flat_map(|child| ["children", child]).chain(path.iter().copied()).map(Step::from);
         let path = ["entities".into(), written.index.into()].into_iter().chain(segments).collect();
-        readers[written.layer].report(Diagnostic { path, ..Diagnostic::error("", text) }, Anchor::Value);
+        readers[written.layer].report(Diagnostic { path, ..Diagnostic::error("", text) }, MemberPart::Value);
     }
 
     /// Reports and removes each parent that is missing or that closes a cycle.

@@ -1,57 +1,47 @@
-//! The built-in features, one to a file. They register through the same [`Registry`] as a game's own plugin.
+//! The built-in components and their systems. They register through the same [`Registry`] as a game's own plugin. The
+//! tick itself is in `weft-sim`; scripts, the network and the GPU are in later crates.
+//!
+//! Each folder imports only those above it in this table.
+//!
+//! | folder | job |
+//! |---|---|
+//! | `tiles` | The `tilemap` component and its grid |
+//! | [`physics`] | Bodies, colliders, joints, characters and touches |
+//! | `movement` | Lifts, crushers, falling platforms and `move_to` |
+//! | `logic` | Rules, triggers, timers, spawners, health and damage |
+//! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
+//! | `ui` | Entities on the screen, and buttons |
+//! | `render` | Draws sprites, texts and tile layers |
 
 // The derives name `weft_engine::schema`, which the facade takes from this dependency.
 extern crate weft_data as weft_engine;
 
-mod animator;
-mod appearance;
-mod button;
-mod camera;
-mod condition;
-mod crusher;
-mod damager;
-mod elevator;
-mod fall;
-mod far_content;
-mod health;
-mod lock;
-mod motion;
-mod move_to;
-mod parallax;
-mod particles;
-mod period;
+mod audio;
+mod logic;
+mod movement;
 pub mod physics;
-mod rules;
-mod saving;
-mod screen;
+mod precision_check;
+mod render;
+mod save_slots;
 mod seats;
-mod snapshot;
-mod sound;
-mod spawner;
-mod sprite;
-mod text;
 mod tiles;
-mod timer;
-mod trigger;
-mod tweens;
-
-pub use camera::Camera;
-pub use camera::viewpoint;
-use damager::Damager;
-pub use health::Health;
-pub use motion::Motion;
-pub use screen::screen_origin;
-pub use seats::Zones;
-pub use sprite::{Sprite, maybe_unseen};
-pub use text::Text;
-pub use tiles::{DrawOrder, Orientation, Stagger, Tilemap};
+mod ui;
+mod visual;
 
 use weft_sim::Registry;
 
-/// The bound on fields that count. A script or an edited save may write any of them, and one more must not overflow.
-const MOST_COUNTED: f64 = 1e15;
+pub use self::logic::Health;
+pub use self::physics::Motion;
+pub use self::seats::Zones;
+pub use self::tiles::{DrawOrder, Orientation, Stagger, Tilemap};
+pub use self::ui::screen_origin;
+pub use self::visual::{Camera, Sprite, Text, maybe_unseen, viewpoint};
 
-/// The messages that the engine and the built-in components send or know by name, besides those that they handle.
+/// The bound on counter fields. A script or an edited save may write any value, and adding 1 must not overflow.
+const MAX_COUNTER: f64 = 1e15;
+
+/// The messages that the engine and the built-in components send or know by name, besides those with a registered
+/// handler. The editor offers these names, and refuses to rename them.
 pub const ENGINE_MESSAGES: &[&str] = &[
     "start",
     "tick",
@@ -84,37 +74,43 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "unlock",
 ];
 
-/// The order here is that of the matrix's columns, and of systems with equal priority.
+/// Registers every built-in. The order is that of the matrix's columns, and of systems with equal priority, so changing
+/// it changes how games play.
 pub fn plugin(registry: &mut Registry) {
     let plugins = [
-        sprite::plugin,
+        visual::sprite::plugin,
+        render::sprites::plugin,
         tiles::plugin,
-        text::plugin,
-        screen::plugin,
-        camera::plugin,
+        render::tiles::plugin,
+        visual::text::plugin,
+        render::text::plugin,
+        ui::screen::plugin,
+        visual::camera::plugin,
         physics::plugin,
-        elevator::plugin,
-        fall::plugin,
-        crusher::plugin,
-        motion::plugin,
-        move_to::plugin,
-        health::plugin,
-        damager::plugin,
-        trigger::plugin,
-        rules::plugin,
-        timer::plugin,
-        spawner::plugin,
-        button::plugin,
-        lock::plugin,
-        snapshot::plugin,
-        animator::plugin,
-        parallax::plugin,
-        particles::plugin,
-        tweens::plugin,
-        sound::plugin,
+        movement::elevator::plugin,
+        movement::fall::plugin,
+        movement::crusher::plugin,
+        physics::motion::plugin,
+        movement::move_to::plugin,
+        logic::health::plugin,
+        logic::damager::plugin,
+        logic::trigger::plugin,
+        logic::rules::plugin,
+        logic::timer::plugin,
+        logic::spawner::plugin,
+        ui::button::plugin,
+        logic::lock::plugin,
+        logic::snapshot::plugin,
+        visual::animator::plugin,
+        visual::parallax::plugin,
+        visual::particles::plugin,
+        visual::tweens::plugin,
+        audio::plugin,
         seats::plugin,
-        saving::plugin,
-        far_content::plugin,
+        save_slots::plugin,
+        precision_check::plugin,
     ];
-    plugins.into_iter().for_each(|plugin| plugin(registry));
+    for plugin in plugins {
+        plugin(registry);
+    }
 }

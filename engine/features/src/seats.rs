@@ -1,4 +1,4 @@
-//! What becomes of a seat's entities when it is left, and which parts of a world each seat hears of.
+//! Despawns a seat's entities when its player leaves, and finds the zones that limit what is replicated to each seat.
 
 use std::collections::BTreeSet;
 
@@ -34,20 +34,25 @@ fn remove_leavers(context: &mut Context<'_>) {
     }
 }
 
-/// A world's zones as they are now.
+/// The zones of a world, and the seats that are in each. A host replicates a zone's entities only to those seats.
+// RENAME: InterestZones
 pub struct Zones {
     all: BTreeSet<Entity>,
     entered: BTreeSet<(u8, Entity)>,
 }
 
 impl Zones {
+    /// Finds the zones of `world`, which is an instance of the world called `name`.
     pub fn of(world: &World, content: &Content, name: &str) -> Self {
         let settings = content.world(name).and_then(|(_, spec)| spec.systems.get(Seats::NAME)).map(Seats::from_record);
         let all: BTreeSet<_> = world.tagged(&settings.unwrap_or_default().zone_tag).collect();
-        let area = |zone: &Entity| {
-            Some((*zone, world.global_transform(*zone), Rect::around(world.get::<Collider>(*zone)?.outline())))
-        };
-        let (areas, mut entered) = (Vec::from_iter(all.iter().filter_map(area)), BTreeSet::new());
+        let mut areas = Vec::new();
+        for &zone in &all {
+            if let Some(collider) = world.get::<Collider>(zone) {
+                areas.push((zone, world.global_transform(zone), Rect::around(collider.outline())));
+            }
+        }
+        let mut entered = BTreeSet::new();
         for (entity, seat) in world.iter::<&Seat>() {
             let position = world.global_transform(entity).position;
             let around =
@@ -58,12 +63,17 @@ impl Zones {
         Self { all, entered }
     }
 
+    /// The zones that `seat` is in.
+    // RENAME: entered_by
     pub fn heard_by(&self, seat: u8) -> BTreeSet<Entity> {
-        self.entered.iter().filter(|(visitor, _)| *visitor == seat).map(|(_, zone)| *zone).collect()
+        self.entered.iter().filter(|(occupant, _)| *occupant == seat).map(|(_, zone)| *zone).collect()
     }
 
-    /// Those of `entities` that are zones.
+    /// The zones among `entities`.
+    // RENAME: filter_zones
     pub fn among(&self, entities: impl IntoIterator<Item = Entity>) -> impl Iterator<Item = Entity> {
-        entities.into_iter().take_while(|_| !self.all.is_empty()).filter(|entity| self.all.contains(entity))
+        // With no zones, the caller's lazy walk up the tree is skipped.
+        let limit = if self.all.is_empty() { 0 } else { usize::MAX };
+        entities.into_iter().take(limit).filter(|entity| self.all.contains(entity))
     }
 }

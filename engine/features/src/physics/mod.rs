@@ -1,135 +1,89 @@
-//! Rigid bodies, contacts and walking, on Rapier. No other module names that library.
-//! Components are the truth: each tick `sync` brings the `solver` and the spatial `index` up to date with them, the
-//! solver steps, the `mover` places the characters, and `touches` tells who met whom.
+//! Rigid bodies, touches and characters, on Rapier. No other module names that library. Components are the source of
+//! truth, and `step` has the order of a tick.
+//!
+//! | module | job |
+//! |---|---|
+//! | `shape` | Geometry: casts, contacts and polygons |
+//! | `components` | What a designer edits |
+//! | `state`, `tiles`, `space` | The data: the solver, proxies, projectiles, touches and the shapes of tiles |
+//! | `query` | Spatial queries and contact filtering |
+//! | `sync` | From components to the solver, and back |
+//! | `solver` | Steps Rapier, and corrects the result |
+//! | `mover` | Sweeps characters |
+//! | `touches` | Finds touches, and sends their messages |
 
-mod authority;
-mod body;
-mod collider;
-mod index;
-mod joint;
+mod components;
+mod guest_positions;
+pub(crate) mod motion;
 mod mover;
-mod platformer;
+mod query;
 mod saving;
 mod shape;
 mod solver;
 mod space;
+mod state;
+mod step;
+mod swept_moves;
 mod sync;
 mod tiles;
-mod topdown;
 mod touches;
 mod wireframes;
 
-use glam::Vec2;
-use weft_derive::Component;
+use weft_data::components::Transform;
+use weft_sim::Registry;
 
-pub use authority::{Authority, driver, lendable};
-pub use body::{Body, BodyKind};
-pub use collider::{Collider, Shape};
-pub use joint::{Joint, JointKind};
-pub use platformer::Platformer;
-pub use space::Space;
-pub(super) use sync::Travels;
-pub use tiles::whole_of;
-pub use topdown::{Facing, Topdown};
-pub use wireframes::WIREFRAMES;
+use self::sync::{restore_tilemaps, sync_tilemaps};
+use self::touches::allow_pass_through;
+use crate::tiles::Tilemap;
 
-use weft_data::ecs::BitSet;
-use weft_sim::{Context, Registry};
+pub use self::components::{
+    Authority, Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown, lendable,
+};
+pub(crate) use self::components::{Damager, PHYSICS_PRIORITY};
+pub use self::guest_positions::driver;
+pub use self::motion::Motion;
+pub use self::space::Space;
+pub(crate) use self::swept_moves::SweptMoves;
+pub use self::sync::whole_of;
+pub use self::wireframes::WIREFRAMES;
 
-use self::touches::TouchKey;
-use super::Tilemap;
-
-/// Systems that steer bodies run before this priority, and those that follow them after it.
-pub(super) const PRIORITY: i64 = -100;
-
-/// Moves bodies and reports touches.
-#[derive(Component, Clone)]
-#[non_exhaustive]
-pub struct Physics {
-    /// The pull on dynamic bodies.
-    #[field(default = Vec2::new(0.0, 980.0), min = -1e6, max = 1e6, unit = "px/s²", hint = Gravity)]
-    pub gravity: Vec2,
-    /// No body moves faster.
-    #[field(default = 12_000.0, min = 1.0, max = 1e6, unit = "px/s")]
-    pub max_speed: f32,
-}
-
-pub(super) fn plugin(registry: &mut Registry) {
+pub(crate) fn plugin(registry: &mut Registry) {
     registry
         .component::<Tilemap>()
-        .on_cancelled("touch", touches::let_pass)
-        .on_cancelled("touching", touches::let_pass);
+        .on_cancelled("touch", allow_pass_through)
+        .on_cancelled("touching", allow_pass_through);
     registry
-        .system("tile_colliders", tiles::follow_layers)
+        .system("tile_colliders", sync_tilemaps)
         .on_guests()
         .uses::<Tilemap>()
-        .priority(PRIORITY + 1)
-        .on_start(tiles::follow_layers)
-        .on_load(|context, _| tiles::load_layers(context));
+        .priority(PHYSICS_PRIORITY + 1)
+        .on_start(sync_tilemaps)
+        .on_load(|context, _| restore_tilemaps(context));
     registry.component::<Body>();
     registry
         .component::<Collider>()
         .check(Collider::check)
-        .on_cancelled("touch", touches::let_pass)
-        .on_cancelled("touching", touches::let_pass);
+        .on_cancelled("touch", allow_pass_through)
+        .on_cancelled("touching", allow_pass_through);
     registry.component::<Joint>().check(Joint::check);
-    platformer::plugin(registry);
-    topdown::plugin(registry);
+    components::platformer::plugin(registry);
+    components::topdown::plugin(registry);
     wireframes::plugin(registry);
-    authority::plugin(registry);
+    guest_positions::plugin(registry);
     registry.spatial_index::<Space>();
     registry
-        .system("physics", update)
+        .system("physics", step::update)
         .on_guests()
-        .uses::<weft_data::components::Transform>()
+        .uses::<Transform>()
         .uses::<Body>()
         .uses::<Collider>()
         .uses::<Joint>()
         .uses::<Platformer>()
         .uses::<Topdown>()
         .settings::<Physics>()
-        .priority(PRIORITY)
-        .on_start(start)
+        .priority(PHYSICS_PRIORITY)
+        .on_start(step::start)
         .on_save(saving::save)
         .on_load(saving::load)
         .keeps::<Space>();
-}
-
-/// Lets the handlers of `start` cast rays.
-fn start(context: &mut Context<'_>) {
-    context.with_resource(|context, space: &mut Space| {
-        space.follow_components(context, &Travels::default());
-        // What a world starts with is placed, and only what comes later goes off.
-        space.blasts = BitSet::default();
-    });
-}
-
-fn update(context: &mut Context<'_>) {
-    let mut later_hits = Vec::new();
-    authority::own_moves(context, |context, _| {
-        context.with_resource(|context, travels: &mut Travels| {
-            later_hits = context.with_resource(|context, space: &mut Space| space.advance(context, travels));
-            travels.clear();
-        });
-    });
-    // A guest handles no messages.
-    if !context.is_replica {
-        touches::tell_later_hits(context, later_hits);
-    }
-}
-
-impl Space {
-    fn advance(&mut self, context: &mut Context<'_>, travels: &Travels) -> Vec<TouchKey> {
-        self.solver.configure(&context.settings(), context.dt);
-        self.follow_components(context, travels);
-        self.drive_carriers();
-        let trapped = self.free_embedded_bodies();
-        let walks = self.plan_walks(context);
-        let mut stepped = self.step(&mover::isolated(&walks));
-        let fast = self.stop_fast_bodies(&mut stepped);
-        self.confine_bodies(&stepped, &trapped);
-        self.finish_walks(context, walks, &fast, &trapped);
-        self.write_back(context.world, &stepped);
-        self.report_touches(context, &stepped, travels)
-    }
 }

@@ -1,5 +1,5 @@
-//! What a saved game keeps of physics where it has no room for the solver's state: which colliders touch. Without that,
-//! a load would announce old touches again or miss new ones.
+//! Saves which colliders touch, for a saved game that has no room for the solver's state. Without this list, a load
+//! would send `touch` again for old touches, or miss new ones.
 
 use glam::Vec2;
 use weft_data::ecs::World;
@@ -8,7 +8,7 @@ use weft_derive::Field;
 use weft_sim::Context;
 
 use super::space::Space;
-use super::touches::{Touch, TouchKey};
+use super::state::{Touch, TouchKey};
 
 #[derive(Field, Clone)]
 struct SavedTouch {
@@ -21,19 +21,19 @@ struct SavedTouch {
     passing: bool,
 }
 
-pub(super) fn save(space: &Space, _: &World) -> Value {
+pub(crate) fn save(space: &Space, _: &World) -> Value {
     let saved = |(key, touch): (&TouchKey, &Touch)| SavedTouch {
         one: Some(key.first),
         other: Some(key.second),
         side: key.side.into(),
         normal: touch.normal,
-        passing: touch.is_passing,
+        passing: touch.is_pass_through,
     };
     Vec::from_iter(space.touches.iter().map(saved)).to_value()
 }
 
-pub(super) fn load(context: &mut Context<'_>, saved: &Value) {
-    super::start(context);
+pub(crate) fn load(context: &mut Context<'_>, saved: &Value) {
+    super::step::start(context);
     context.with_resource(|_, space: &mut Space| {
         for touch in Vec::<SavedTouch>::from_value(saved).unwrap_or_default() {
             space.restore_touch(&touch);
@@ -47,7 +47,7 @@ impl Space {
         let body = |entity| Some(self.proxy_of(entity)?.owner.map(|(body, _)| body));
         let bodies = [body(key.first)?, body(key.second)?];
         let normal = if saved.one == Some(key.first) { saved.normal } else { -saved.normal };
-        self.touches.insert(key, Touch { normal, bodies, is_passing: saved.passing, is_fleeting: false });
+        self.touches.insert(key, Touch { normal, bodies, is_pass_through: saved.passing, is_transient: false });
         Some(())
     }
 }

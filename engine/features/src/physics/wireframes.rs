@@ -6,11 +6,11 @@ use weft_data::ecs::World;
 use weft_data::schema::{Color, Entity};
 use weft_sim::{Registry, RenderContext};
 
+use super::components::{Body, BodyKind, Collider, Joint, JointKind};
 use super::tiles::outline_within;
-use super::{Body, BodyKind, Collider, Joint, JointKind};
-use crate::Tilemap;
+use crate::tiles::Tilemap;
 
-/// The render system that outlines colliders and joints. It is off unless content or the host turns it on.
+/// The name of the render system that outlines colliders and joints. It is off unless content or the host turns it on.
 pub const WIREFRAMES: &str = "wireframes";
 
 const SCENERY: Color = Color::hex(0x6fe39a);
@@ -20,7 +20,7 @@ const SENSOR: Color = Color::hex(0xffd966);
 const JOINT: Color = Color::hex(0xd9a6ff);
 const CROSS: f32 = 3.0;
 
-pub(super) fn plugin(registry: &mut Registry) {
+pub(crate) fn plugin(registry: &mut Registry) {
     registry.render_system(WIREFRAMES, draw).uses::<Collider>().uses::<Joint>().disabled();
 }
 

@@ -1,4 +1,5 @@
-//! Where cells and their tiles lie in a layer's own frame. The numbers are Tiled's, so that its maps keep their pixels.
+//! Where cells and their tiles lie in a layer's own frame. The formulas are Tiled's, so that its maps import pixel for
+//! pixel.
 
 use glam::{Affine2, IVec2, Mat2, Vec2};
 use weft_data::draw::Rect;
@@ -6,8 +7,8 @@ use weft_data::schema::{Cells, Tile};
 
 use super::{DrawOrder, Orientation, Stagger, Tilemap};
 
-/// The measures of a staggered or hexagonal layer, as if its rows were the lines that are shifted.
-struct Lines {
+/// The dimensions of a staggered or hexagonal grid. If its columns are the shifted lines, x and y are swapped.
+struct StaggerGrid {
     are_columns: bool,
     /// 1 if the odd lines are shifted, and else 0.
     shifted: i32,
@@ -17,41 +18,42 @@ struct Lines {
     tip: f32,
 }
 
-impl Lines {
-    /// To the rows' axes, or back from them.
+impl StaggerGrid {
+    /// Converts between the layer's axes and the swapped ones, in either direction.
     fn swap(&self, point: Vec2) -> Vec2 {
         if self.are_columns { Vec2::new(point.y, point.x) } else { point }
     }
 }
 
 impl Tilemap {
-    fn lines(&self) -> Lines {
+    fn stagger_grid(&self) -> StaggerGrid {
         let are_columns = matches!(self.stagger, Stagger::OddColumns | Stagger::EvenColumns);
         let even = (self.cell_size / 2.0).floor() * 2.0;
         let [along, across] = if are_columns { [even.y, even.x] } else { even.into() };
         let side = if self.orientation == Orientation::Hexagonal { self.hex_side.min(across) } else { 0.0 };
         let tip = ((across - side) / 2.0).floor();
         let shifted = i32::from(matches!(self.stagger, Stagger::OddRows | Stagger::OddColumns));
-        Lines { are_columns, shifted, step: Vec2::new(along, tip + side).max(Vec2::ONE), tip }
+        StaggerGrid { are_columns, shifted, step: Vec2::new(along, tip + side).max(Vec2::ONE), tip }
     }
 
-    /// The upright box around a cell.
+    /// The axis-aligned box around a cell.
     pub fn cell_box(&self, cell: IVec2) -> Rect {
-        let (at, size) = (cell.as_vec2(), self.cell_size);
+        let at = cell.as_vec2();
+        let size = self.cell_size;
         let (min, size) = match self.orientation {
             Orientation::Orthogonal => (at * size, size),
             Orientation::Isometric => (Vec2::new(at.x - at.y - 1.0, at.x + at.y) * size / 2.0, size),
             Orientation::Staggered | Orientation::Hexagonal => {
-                let lines = self.lines();
-                let at = lines.swap(at);
-                let shift = if at.y as i32 & 1 == lines.shifted { 0.5 } else { 0.0 };
-                (lines.swap((at + Vec2::X * shift) * lines.step), lines.swap(lines.step + Vec2::Y * lines.tip))
+                let grid = self.stagger_grid();
+                let at = grid.swap(at);
+                let shift = if at.y as i32 & 1 == grid.shifted { 0.5 } else { 0.0 };
+                (grid.swap((at + Vec2::X * shift) * grid.step), grid.swap(grid.step + Vec2::Y * grid.tip))
             }
         };
         Rect { min, max: min + size }
     }
 
-    /// The upright box around all cells from `min` to `max`.
+    /// The axis-aligned box around all cells from `min` to `max`.
     pub fn block_box(&self, min: IVec2, max: IVec2) -> Rect {
         // Every other line may be shifted, so the second line from a corner may stick out farther than the first.
         let (second, last_but_one) = ((min + 1).min(max), (max - 1).max(min));
@@ -74,27 +76,29 @@ impl Tilemap {
                 (0..4).map(|side| corners[side].midpoint(corners[(side + 1) % 4])).collect()
             }
             Orientation::Hexagonal => {
-                let lines = self.lines();
-                let (width, tip, low) = (lines.step.x, lines.tip, lines.step.y);
+                let grid = self.stagger_grid();
+                let width = grid.step.x;
+                let tip = grid.tip;
+                let low = grid.step.y;
                 let points =
                     [(width / 2.0, 0.0), (width, tip), (width, low), (width / 2.0, low + tip), (0.0, low), (0.0, tip)];
-                points.map(|point| area.min + lines.swap(point.into())).into()
+                points.map(|point| area.min + grid.swap(point.into())).into()
             }
         }
     }
 
-    /// The cell that a point lies in. Beyond the layer's reach it is one just outside.
+    /// The cell that a point lies in. A point beyond the range of cells gives a cell just outside that range.
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         let limit = Vec2::splat((Cells::REACH + 2) as f32);
-        let whole = |place: Vec2| place.floor().max(-limit).min(limit).as_ivec2();
+        let floor_to_cell = |position: Vec2| position.floor().max(-limit).min(limit).as_ivec2();
         let scaled = point / self.cell_size;
         match self.orientation {
-            Orientation::Orthogonal => whole(scaled),
-            Orientation::Isometric => whole(Vec2::new(scaled.y + scaled.x, scaled.y - scaled.x)),
+            Orientation::Orthogonal => floor_to_cell(scaled),
+            Orientation::Isometric => floor_to_cell(Vec2::new(scaled.y + scaled.x, scaled.y - scaled.x)),
             Orientation::Staggered | Orientation::Hexagonal => {
-                let lines = self.lines();
-                let rough = whole(point / lines.swap(lines.step));
-                let holds = |cell: &IVec2| {
+                let grid = self.stagger_grid();
+                let rough = floor_to_cell(point / grid.swap(grid.step));
+                let contains_point = |cell: &IVec2| {
                     let corners = self.cell_outline(*cell);
                     let sides = corners.iter().zip(corners.iter().cycle().skip(1));
                     let turns: Vec<_> = sides.map(|(from, to)| (to - from).perp_dot(point - from)).collect();
@@ -103,7 +107,7 @@ impl Tilemap {
                 [IVec2::ZERO, IVec2::NEG_X, IVec2::NEG_Y, IVec2::NEG_ONE]
                     .map(|step| rough + step)
                     .into_iter()
-                    .find(holds)
+                    .find(contains_point)
                     .unwrap_or(rough)
             }
         }
@@ -115,8 +119,8 @@ impl Tilemap {
         (cells.into_iter().fold(IVec2::MAX, IVec2::min) - 1, cells.into_iter().fold(IVec2::MIN, IVec2::max) + 1)
     }
 
-    /// From the pixels of a tile's picture, which has `size`, to the layer. `offset` is its tileset's.
-    pub fn placement(&self, cell: IVec2, tile: Tile, size: Vec2, offset: Vec2) -> Affine2 {
+    /// The transform from the pixels of a tile's picture, which has `size`, to the layer. `offset` is the tileset's.
+    pub(crate) fn placement(&self, cell: IVec2, tile: Tile, size: Vec2, offset: Vec2) -> Affine2 {
         let mirror = Mat2::from_diagonal(tile.mirror());
         let (matrix, placed_size) = match self.orientation {
             Orientation::Hexagonal if tile.sixths() == 3 => (-mirror, size),
@@ -130,8 +134,8 @@ impl Tilemap {
         Affine2::from_mat2_translation(matrix, center - matrix * size / 2.0)
     }
 
-    /// Cells are drawn by rising rank.
-    pub(super) fn rank(&self, cell: IVec2) -> (i32, i32) {
+    /// The sort key of a cell. Cells are drawn in ascending order.
+    pub(crate) fn draw_key(&self, cell: IVec2) -> (i32, i32) {
         match (self.orientation, self.draw_order) {
             (Orientation::Orthogonal, DrawOrder::RightDown) => (cell.y, cell.x),
             (Orientation::Orthogonal, DrawOrder::RightUp) => (-cell.y, cell.x),
@@ -139,8 +143,8 @@ impl Tilemap {
             (Orientation::Orthogonal, DrawOrder::LeftUp) => (-cell.y, -cell.x),
             (Orientation::Isometric, _) => (cell.x + cell.y, cell.x),
             _ => {
-                let lines = self.lines();
-                (cell.y * 2 + i32::from(lines.are_columns && cell.x & 1 == lines.shifted), cell.x)
+                let grid = self.stagger_grid();
+                (cell.y * 2 + i32::from(grid.are_columns && cell.x & 1 == grid.shifted), cell.x)
             }
         }
     }

@@ -1,7 +1,7 @@
-//! Tile layers: a grid of cells and its picture. `physics::tiles` makes them collide.
+//! The `tilemap` component and the geometry of its grid. `render::tiles` draws layers, and `physics::tiles` makes them
+//! collide.
 
 mod grid;
-mod picture;
 
 use std::sync::Arc;
 
@@ -107,13 +107,12 @@ impl Tilemap {
         self.tileset(content, tile)?.details.get(&tile.plain())
     }
 
-    /// In the order of `tilesets`.
-    pub(super) fn loaded_sets<'a>(&self, content: &'a Content) -> Vec<Option<&'a Arc<Tileset>>> {
+    /// The layer's tilesets in the order of `tilesets`, with `None` for each that is missing.
+    pub(crate) fn loaded_sets<'a>(&self, content: &'a Content) -> Vec<Option<&'a Arc<Tileset>>> {
         self.tilesets.iter().map(|path| content.tileset(path.0.as_ref()?)).collect()
     }
 }
 
-pub(super) fn plugin(registry: &mut Registry) {
+pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Tilemap>();
-    registry.render_system("draw_tiles", picture::draw).uses::<Transform>().uses::<Tilemap>().priority(99);
 }

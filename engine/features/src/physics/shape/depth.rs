@@ -1,4 +1,5 @@
-//! How deep a shape may be in a wall, and its core, which stays clear of that wall.
+//! How deep a shape may be in a wall, and the shape's core: a smaller copy that stays clear of that wall. A cast
+//! ignores a wall that it starts in, so resting bodies are cast by their cores.
 
 use glam::Vec2;
 use rapier2d::parry::query::sweep_toi::{Sweep, ToiProxy, sweep_time_of_impact};
@@ -7,27 +8,27 @@ use rapier2d::prelude::SharedShape;
 
 use super::sides;
 
-/// How deep a body may ever be in a wall. A body of under 8 px may be less deep.
-pub(in crate::physics) const MAX_DEPTH: f32 = 1.0;
-/// How far a [`core`] is drawn in, at most.
-pub(in crate::physics) const MAX_INSET: f32 = INSET_PER_DEPTH * MAX_DEPTH;
+/// The greatest depth of any body in a wall. The limit is lower for a body of under 8 px.
+pub(crate) const MAX_DEPTH: f32 = 1.0;
+/// The most by which a [`shrunken_core`] is smaller on each side.
+pub(crate) const MAX_INSET: f32 = INSET_PER_DEPTH * MAX_DEPTH;
 const INSET_PER_DEPTH: f32 = 1.25;
 
-/// How far a shape can go in one step and be sure not to come halfway into anything.
-pub(in crate::physics) fn safe_travel(shape: &dyn RawShape) -> f32 {
+/// How far a shape can move in one step with no risk of getting halfway into anything.
+pub(crate) fn safe_travel(shape: &dyn RawShape) -> f32 {
     shape.ccd_thickness() / 2.0
 }
 
 /// How deep a shape may be in a wall.
-pub(in crate::physics) fn max_depth(shape: &dyn RawShape) -> f32 {
+pub(crate) fn max_depth(shape: &dyn RawShape) -> f32 {
     (shape.ccd_thickness() / 4.0).min(MAX_DEPTH)
 }
 
-/// A shape drawn in by more than its [`max_depth`]. It is clear of the walls that the shape rests on, so a cast of
+/// A shape shrunk by more than its [`max_depth`]. The core is clear of the walls that the shape rests on, so a cast of
 /// it finds every wall ahead, and no seam.
-pub(in crate::physics) fn core(shape: &dyn RawShape) -> SharedShape {
+pub(crate) fn shrunken_core(shape: &dyn RawShape) -> SharedShape {
     let inset = INSET_PER_DEPTH * max_depth(shape);
-    let drawn_in = match shape.as_typed_shape() {
+    let shrunken = match shape.as_typed_shape() {
         TypedShape::Ball(ball) => Some(SharedShape::ball(ball.radius - inset)),
         TypedShape::Cuboid(cuboid) => {
             Some(SharedShape::cuboid(cuboid.half_extents.x - inset, cuboid.half_extents.y - inset))
@@ -42,19 +43,20 @@ pub(in crate::physics) fn core(shape: &dyn RawShape) -> SharedShape {
             let factor = (1.0 - inset / nearest).max(0.1);
             SharedShape::convex_polyline(polygon.points().iter().map(|point| center.lerp(*point, factor)).collect())
         }
-        TypedShape::Compound(compound) => {
-            Some(SharedShape::compound(compound.shapes().iter().map(|(pose, piece)| (*pose, core(&**piece))).collect()))
-        }
+        TypedShape::Compound(compound) => Some(SharedShape::compound(
+            compound.shapes().iter().map(|(pose, piece)| (*pose, shrunken_core(&**piece))).collect(),
+        )),
         _ => None,
     };
-    drawn_in.unwrap_or_else(|| SharedShape(shape.clone_dyn().into()))
+    shrunken.unwrap_or_else(|| SharedShape(shape.clone_dyn().into()))
 }
 
-/// The part of two sweeps after which the [`core`] of the first shape meets the second. If the core is in that from
-/// the start, its middle is swept instead.
-pub(in crate::physics) fn time_of_impact(one: (&dyn RawShape, &Sweep), other: (&dyn RawShape, &Sweep)) -> Option<f32> {
-    // The search stops this far short, which must be less than a core's room.
-    let (slop, core) = (max_depth(one.0) / 20.0, core(one.0));
+/// The fraction of two sweeps after which the [`shrunken_core`] of the first shape meets the second shape. If the core
+/// overlaps from the start, its centre is swept instead.
+pub(crate) fn time_of_impact(one: (&dyn RawShape, &Sweep), other: (&dyn RawShape, &Sweep)) -> Option<f32> {
+    // The search stops this far short of contact, which must be less than the core's clearance.
+    let slop = max_depth(one.0) / 20.0;
+    let core = shrunken_core(one.0);
     let mut first = None::<f32>;
     for piece in convex_parts(&*core) {
         for target in convex_parts(other.0).filter_map(ToiProxy::from_shape) {

@@ -11,63 +11,65 @@ use weft_content::Content;
 use weft_data::draw::{Rect, TileCollision, TileDetails, Tileset};
 use weft_data::schema::{Cells, Name, Tile};
 
-use crate::physics::shape;
-use crate::{Orientation, Tilemap};
+use crate::physics::shape::{convex_pieces, has_area};
+use crate::tiles::{Orientation, Tilemap};
 
-/// Of the top of a one-way tile.
+/// The thickness of the box at the top of a one-way tile.
 const LEDGE_THICKNESS: f32 = 2.0;
 /// Boxes whose sides are this near are merged.
 const FLUSH: f32 = 0.01;
 
-/// At any other scale a layer is too flat or too vast for the solver, and blocks nothing.
+/// Outside this range of scales a layer is too flat or too large for the solver, and blocks nothing.
 const SCALES: RangeInclusive<f32> = 1e-4..=1e4;
 
-/// What tiles share that are one thing to whoever touches them.
+/// Tiles of one layer that agree in these properties share a surface entity.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Kind {
+pub struct SurfaceKind {
     pub is_sensor: bool,
     pub is_one_way: bool,
     pub tags: Vec<Name>,
 }
 
-pub struct Piece {
-    /// Around the centre of `bounds`.
+pub struct ConvexPiece {
+    /// Relative to the centre of `bounds`.
     pub shape: SharedShape,
     pub bounds: Rect,
-    /// An index into [`Geometry::kinds`].
+    /// An index into [`TileGeometry::kinds`].
     pub kind: usize,
 }
 
-pub struct Chunk {
-    pub pieces: Vec<Piece>,
+pub struct CollisionChunk {
+    pub pieces: Vec<ConvexPiece>,
     pub bounds: Rect,
 }
 
 /// The row and the column of a chunk.
 pub type ChunkKey = (i32, i32);
 
-/// A clone shares the chunks, also those that are built later: a chunk follows from its cells alone.
+/// The collision shapes of one layer. Clones share chunks, even chunks that are built later, since a chunk depends only
+/// on its cells.
 #[derive(Clone)]
-pub struct Geometry {
+pub struct TileGeometry {
     layer: Tilemap,
     sets: Vec<Option<Arc<Tileset>>>,
     scale: Vec2,
-    pub kinds: Arc<IndexSet<Kind>>,
+    pub kinds: Arc<IndexSet<SurfaceKind>>,
     /// How far a shape may reach from the middle of its cell, before the scale.
     reach: Vec2,
-    /// From a point before the scale to the column and row whose middle it is. In a staggered layer it is that of the even lines.
+    /// From an unscaled point to fractional columns and rows, with whole numbers at the centres of cells. In a
+    /// staggered layer it is exact for the even lines.
     to_cells: Affine2,
-    chunks: Arc<BTreeMap<ChunkKey, Arc<OnceLock<Chunk>>>>,
-    /// Around every cell that has held a tile, and all that its shapes reach.
+    chunks: Arc<BTreeMap<ChunkKey, Arc<OnceLock<CollisionChunk>>>>,
+    /// The bounds of the shapes of every cell that has ever held a tile.
     bounds: Option<Rect>,
 }
 
 /// A cell whose collision has changed.
-pub struct Edit {
+pub struct CellEdit {
     pub cell: IVec2,
-    /// It blocked nothing before.
+    /// The cell was not solid before the edit.
     pub was_open: bool,
-    /// Around all that it may have covered or cover now.
+    /// The bounds of all that the cell's shapes may cover, before or after the edit.
     pub area: Rect,
 }
 
@@ -77,18 +79,18 @@ pub enum CellShape {
     Polygon(Vec<Vec2>),
 }
 
-impl Kind {
+impl SurfaceKind {
     fn of(tile: &TileDetails) -> Option<Self> {
         let mut tags = tile.tags.clone();
         tags.sort();
         tags.dedup();
-        let (is_sensor, is_one_way) =
-            (tile.collision == TileCollision::Sensor, tile.collision == TileCollision::OneWay);
+        let is_sensor = tile.collision == TileCollision::Sensor;
+        let is_one_way = tile.collision == TileCollision::OneWay;
         (tile.collision != TileCollision::None).then_some(Self { is_sensor, is_one_way, tags })
     }
 }
 
-/// What the tile in a cell blocks. `sets` are the layer's tilesets, and `scale` is its own.
+/// The unscaled shapes of the tile in a cell. `sets` are the layer's tilesets, and `scale` is the layer's scale.
 pub fn cell_shapes<'a>(
     layer: &Tilemap,
     sets: &'a [Option<Arc<Tileset>>],
@@ -97,7 +99,8 @@ pub fn cell_shapes<'a>(
     scale: Vec2,
 ) -> Option<(&'a TileDetails, Vec<CellShape>)> {
     let set = sets.get(tile.set())?.as_ref()?;
-    let (details, size) = (set.details.get(&tile.plain())?, set.picture(tile)?.1.size());
+    let details = set.details.get(&tile.plain())?;
+    let size = set.picture(tile)?.1.size();
     let placement = layer.placement(cell, tile, size, set.layout.offset);
     let is_boxed = layer.orientation == Orientation::Orthogonal;
     let area = if is_boxed { Rect { min: Vec2::ZERO, max: size }.placed(placement) } else { layer.cell_box(cell) };
@@ -112,9 +115,9 @@ pub fn cell_shapes<'a>(
             vec![CellShape::Box(Rect::around([area.min.with_y(top), area.max.with_y(bottom)]))]
         }
         TileCollision::Slope | TileCollision::Polygon => {
-            let placed =
+            let in_layer =
                 |points: Vec<Vec2>| points.into_iter().map(|point| placement.transform_point2(point)).collect();
-            details.shapes(size).into_iter().map(|points| CellShape::Polygon(placed(points))).collect()
+            details.shapes(size).into_iter().map(|points| CellShape::Polygon(in_layer(points))).collect()
         }
     };
     Some((details, shapes))
@@ -128,12 +131,16 @@ pub fn chunk_key(cell: IVec2) -> ChunkKey {
     (cell.y.div_euclid(Cells::CHUNK_SIDE), cell.x.div_euclid(Cells::CHUNK_SIDE))
 }
 
-impl Geometry {
+impl TileGeometry {
     pub fn new(layer: &Tilemap, content: &Content, scale: Vec2) -> Self {
         let sets = loaded_sets(layer, content);
         let details = || sets.iter().flatten().flat_map(|set| set.details.values());
-        let is_sane = scale.abs().to_array().iter().all(|factor| SCALES.contains(factor));
-        let kinds = details().filter(|_| layer.collides && is_sane).filter_map(Kind::of).collect();
+        let is_in_range = scale.abs().to_array().iter().all(|factor| SCALES.contains(factor));
+        let kinds = if layer.collides && is_in_range {
+            details().filter_map(SurfaceKind::of).collect()
+        } else {
+            IndexSet::new()
+        };
         let cell = layer.cell_size.min_element();
         let points = details().flat_map(|tile| tile.polygons.iter().flatten());
         let stray = points.map(|point| (point - cell).max(-point).max_element()).fold(0.0, f32::max);
@@ -142,7 +149,8 @@ impl Geometry {
         let reach = layer.cell_size + overhang;
         let [origin, across, down] = [[0, 0], [2, 0], [0, 2]].map(|cell| layer.cell_box(cell.into()).center());
         let to_cells = Affine2::from_cols((across - origin) / 2.0, (down - origin) / 2.0, origin).inverse();
-        let (kinds, chunks) = (Arc::new(kinds), Arc::default());
+        let kinds = Arc::new(kinds);
+        let chunks = Arc::default();
         let mut geometry = Self { layer: layer.clone(), sets, scale, kinds, reach, to_cells, chunks, bounds: None };
         if !geometry.kinds.is_empty() {
             for corner in layer.cells.chunk_corners() {
@@ -152,8 +160,8 @@ impl Geometry {
         geometry
     }
 
-    /// Whether `layer` differs at most in its cells and its look.
-    pub fn fits(&self, layer: &Tilemap, content: &Content, scale: Vec2) -> bool {
+    /// Whether this geometry was built for `layer`, apart from changes to its cells and its look.
+    pub fn matches(&self, layer: &Tilemap, content: &Content, scale: Vec2) -> bool {
         let form =
             |layer: &Tilemap| (layer.orientation, layer.cell_size, layer.stagger, layer.hex_side, layer.collides);
         let sets = layer.tilesets.iter().map(|path| content.tileset(path.0.as_ref()?).map(Arc::as_ptr));
@@ -162,8 +170,8 @@ impl Geometry {
             && sets.eq(self.sets.iter().map(|set| set.as_ref().map(Arc::as_ptr)))
     }
 
-    /// Takes the layer's present cells, and forgets the chunks in which collision has changed.
-    pub fn follow_cells(&mut self, cells: &Cells) -> Vec<Edit> {
+    /// Takes the layer's current cells, drops the chunks in which collision has changed, and returns those changes.
+    pub fn update_cells(&mut self, cells: &Cells) -> Vec<CellEdit> {
         let before = std::mem::replace(&mut self.layer.cells, cells.clone());
         if self.kinds.is_empty() || before == *cells {
             return Vec::new();
@@ -173,7 +181,7 @@ impl Geometry {
             let [old, new] = [&before, cells].map(|cells| self.collision_of(cells.get(cell)));
             if [old, new] != [TileCollision::None; 2] {
                 let was_open = matches!(old, TileCollision::None | TileCollision::Sensor | TileCollision::OneWay);
-                edits.push(Edit { cell, was_open, area: self.area_of(cell, cell) });
+                edits.push(CellEdit { cell, was_open, area: self.area_of(cell, cell) });
                 self.reset_chunk(chunk_key(cell));
             }
         }
@@ -188,12 +196,12 @@ impl Geometry {
         self.chunks.keys().copied()
     }
 
-    pub fn chunk(&self, key: ChunkKey) -> Option<&Chunk> {
+    pub fn chunk(&self, key: ChunkKey) -> Option<&CollisionChunk> {
         Some(self.chunks.get(&key)?.get_or_init(|| self.build(key)))
     }
 
     /// Visits the chunks with a piece that may lie in `area`.
-    pub fn chunks_in<'a>(&'a self, area: Rect, mut visit: impl FnMut(ChunkKey, &'a Chunk)) {
+    pub fn chunks_in<'a>(&'a self, area: Rect, mut visit: impl FnMut(ChunkKey, &'a CollisionChunk)) {
         let Some((first, last)) = self.cells_in(area).map(|(min, max)| (chunk_key(min), chunk_key(max))) else {
             return;
         };
@@ -204,9 +212,12 @@ impl Geometry {
             }
         };
         let (rows, columns) = (first.0..last.0 + 1, first.1..last.1 + 1);
-        // A wide area of a sparse layer has more places than the layer has chunks.
+        // In a sparse layer, a wide area spans more keys than the layer has chunks.
         if rows.len().saturating_mul(columns.len()) > self.chunks.len() {
-            return self.keys().filter(|key| rows.contains(&key.0) && columns.contains(&key.1)).for_each(offer);
+            for key in self.keys().filter(|key| rows.contains(&key.0) && columns.contains(&key.1)) {
+                offer(key);
+            }
+            return;
         }
         for row in rows {
             for column in columns.clone() {
@@ -215,8 +226,8 @@ impl Geometry {
         }
     }
 
-    /// The pieces that may lie in `area`, each with its cell and not merged with any other's.
-    pub fn pieces_by_cell(&self, area: Rect) -> Vec<(IVec2, Piece)> {
+    /// The pieces that may lie in `area`, each with its cell. Boxes are not merged across cells.
+    pub fn pieces_by_cell(&self, area: Rect) -> Vec<(IVec2, ConvexPiece)> {
         let Some((min, max)) = self.cells_in(area) else { return Vec::new() };
         let mut pieces = Vec::new();
         for (cell, _) in self.layer.cells.within(min, max, 1) {
@@ -235,7 +246,7 @@ impl Geometry {
         Some((cells.min.max(-limit).min(limit).as_ivec2(), cells.max.max(-limit).min(limit).as_ivec2()))
     }
 
-    /// Around all that the cells from `min` to `max` may block.
+    /// The bounds of all that the cells from `min` to `max` may block.
     fn area_of(&self, min: IVec2, max: IVec2) -> Rect {
         let corners = [min, max, min.with_x(max.x), min.with_y(max.y)].map(|cell| self.layer.cell_box(cell).center());
         let area = Rect::around(corners).grown(self.reach + self.layer.cell_size / 2.0);
@@ -256,12 +267,13 @@ impl Geometry {
 
     fn shapes_of(&self, cell: IVec2) -> Option<(usize, Vec<CellShape>)> {
         let (details, shapes) = cell_shapes(&self.layer, &self.sets, cell, self.layer.cells.get(cell)?, self.scale)?;
-        Some((self.kinds.get_index_of(&Kind::of(details)?)?, shapes))
+        Some((self.kinds.get_index_of(&SurfaceKind::of(details)?)?, shapes))
     }
 
-    /// Boxes of one kind are merged along each row, and then with the row above.
-    fn build(&self, key: ChunkKey) -> Chunk {
-        let (first, mut pieces) = (IVec2::new(key.1, key.0) * Cells::CHUNK_SIDE, Vec::new());
+    /// Builds a chunk. Boxes of one kind are merged along each row, and then with the row above.
+    fn build(&self, key: ChunkKey) -> CollisionChunk {
+        let first = IVec2::new(key.1, key.0) * Cells::CHUNK_SIDE;
+        let mut pieces = Vec::new();
         let mut boxes = Vec::new();
         for y in 0..Cells::CHUNK_SIDE {
             let mut row = Vec::new();
@@ -279,39 +291,39 @@ impl Geometry {
         }
         pieces.extend(boxes.into_iter().flat_map(|(area, kind)| self.pieces_of(CellShape::Box(area), kind)));
         let bounds = pieces.iter().map(|piece| piece.bounds).reduce(Rect::union).unwrap_or_default();
-        Chunk { pieces, bounds }
+        CollisionChunk { pieces, bounds }
     }
 
-    fn pieces_of(&self, shape: CellShape, kind: usize) -> Vec<Piece> {
+    fn pieces_of(&self, shape: CellShape, kind: usize) -> Vec<ConvexPiece> {
         let points: Vec<_> = match shape {
             CellShape::Box(area) => {
                 let bounds = Rect::around([area.min * self.scale, area.max * self.scale]);
                 let half = bounds.size() / 2.0;
-                return vec![Piece { shape: SharedShape::cuboid(half.x, half.y), bounds, kind }];
+                return vec![ConvexPiece { shape: SharedShape::cuboid(half.x, half.y), bounds, kind }];
             }
             CellShape::Polygon(points) => points.into_iter().map(|point| point * self.scale).collect(),
         };
         let bounds = Rect::around(points.iter().copied());
         let centered: Vec<_> = points.iter().map(|point| point - bounds.center()).collect();
-        let mut shapes = shape::convex_pieces(&centered);
-        // An outline that crosses itself has no inside to speak of, and blocks all that it spans.
-        if shapes.is_empty() && shape::has_area(&centered) {
+        let mut shapes = convex_pieces(&centered);
+        // An outline that crosses itself has no clear inside, so its convex hull is used.
+        if shapes.is_empty() && has_area(&centered) {
             shapes.extend(SharedShape::convex_hull(&centered));
         }
-        shapes.into_iter().map(|shape| Piece { shape, bounds, kind }).collect()
+        shapes.into_iter().map(|shape| ConvexPiece { shape, bounds, kind }).collect()
     }
 }
 
-/// Adds a box to those that come before it along an axis, as part of one of them if the two make a box.
+/// Adds a box, merging it into an earlier box of its kind that it continues along `axis`.
 fn merge(boxes: &mut Vec<(Rect, usize)>, (area, kind): (Rect, usize), axis: usize) {
     let is_flush = |one: f32, other: f32| (one - other).abs() < FLUSH;
-    let goes_on = |(before, its_kind): &&mut (Rect, usize)| {
+    let is_continued_by = |(before, its_kind): &&mut (Rect, usize)| {
         *its_kind == kind
             && is_flush(before.max[axis], area.min[axis])
             && is_flush(before.min[1 - axis], area.min[1 - axis])
             && is_flush(before.max[1 - axis], area.max[1 - axis])
     };
-    match boxes.iter_mut().rev().find(goes_on) {
+    match boxes.iter_mut().rev().find(is_continued_by) {
         Some((before, _)) => before.max[axis] = area.max[axis],
         None => boxes.push((area, kind)),
     }

@@ -1,54 +1,48 @@
-//! Tile layers as solids. A layer's shapes are worked out by chunk when first asked for, and only those near a
-//! dynamic body enter the solver. To scripts and rules, a hidden child of the layer stands for each kind of tile.
+//! The collision shapes of tile layers, built by chunk when first queried. To scripts and rules, each kind of tile in a
+//! layer appears as a surface: a hidden child entity with a collider.
 
-mod escape;
 mod geometry;
 mod loading;
 mod outline;
-mod seams;
-mod surfaces;
+mod sides;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine2, Vec2};
 use rapier2d::prelude::Pose;
 use serde::{Deserialize, Serialize};
-
-use super::space::find_proxy;
-
-pub(super) use self::escape::Embedding;
-use self::geometry::{Geometry, Piece};
-use self::loading::Loaded;
-pub(super) use self::outline::outline_within;
-pub(super) use self::seams::side_id;
-pub use self::surfaces::whole_of;
-pub(super) use self::surfaces::{follow_layers, load_layers};
 use weft_data::draw::Rect;
 use weft_data::ecs::SparseSet;
 use weft_data::schema::{Entity, Name};
 
-use super::index::Part;
-use super::shape::Placed;
-use super::space::{ColliderProxy, Space};
+use self::geometry::ConvexPiece;
+use self::loading::LoadedChunks;
+use super::shape::PosedShape;
+use super::state::{ColliderPart, ColliderProxy, find_proxy};
+
+pub(crate) use self::geometry::{CellEdit, ChunkKey, SurfaceKind, TileGeometry, chunk_key};
+pub(crate) use self::outline::outline_within;
+pub(crate) use self::sides::{facing_side, side_id};
+
+/// The collision state of each entity with a `tilemap`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct TileLayers(pub BTreeMap<Entity, TileLayer>);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct TileLayers(BTreeMap<Entity, TileLayer>);
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct TileLayer {
-    /// Made anew from the component after a load.
+pub(crate) struct TileLayer {
+    /// Rebuilt from the component after a load.
     #[serde(skip)]
-    geometry: Option<Geometry>,
-    /// The entity of each of the geometry's kinds.
+    pub geometry: Option<TileGeometry>,
+    /// The surface entity for each of the geometry's kinds.
     pub surfaces: Vec<Entity>,
     /// The layer's own tags, which its surfaces have too.
-    tags: Vec<Name>,
-    pose: Pose,
-    loaded: Loaded,
-    /// The cells that have come to block since the last step.
-    filled: BTreeSet<[i32; 2]>,
-    /// It was made or teleported since the last step.
-    has_arrived: bool,
+    pub tags: Vec<Name>,
+    pub pose: Pose,
+    pub loaded: LoadedChunks,
+    /// The cells that became solid since the last step.
+    pub filled: BTreeSet<[i32; 2]>,
+    /// The layer was created or teleported since the last step.
+    pub is_newly_placed: bool,
 }
 
 impl TileLayers {
@@ -65,11 +59,16 @@ impl TileLayers {
         self.iter().find(|layer| layer.surfaces.contains(&surface))
     }
 
-    fn of_surface_mut(&mut self, surface: Entity) -> Option<&mut TileLayer> {
+    pub fn of_surface_mut(&mut self, surface: Entity) -> Option<&mut TileLayer> {
         self.0.values_mut().find(|layer| layer.surfaces.contains(&surface))
     }
 
-    pub fn query<'a>(&'a self, proxies: &'a SparseSet<ColliderProxy>, area: Rect, mut visit: impl FnMut(Part<'a>)) {
+    pub fn query<'a>(
+        &'a self,
+        proxies: &'a SparseSet<ColliderProxy>,
+        area: Rect,
+        mut visit: impl FnMut(ColliderPart<'a>),
+    ) {
         for layer in self.iter() {
             layer.query(proxies, area, &mut visit);
         }
@@ -78,7 +77,12 @@ impl TileLayers {
 
 impl TileLayer {
     /// Visits the pieces whose boxes meet an area of the world.
-    pub fn query<'a>(&'a self, proxies: &'a SparseSet<ColliderProxy>, area: Rect, mut visit: impl FnMut(Part<'a>)) {
+    pub fn query<'a>(
+        &'a self,
+        proxies: &'a SparseSet<ColliderProxy>,
+        area: Rect,
+        mut visit: impl FnMut(ColliderPart<'a>),
+    ) {
         let (Some(geometry), area) = (&self.geometry, self.to_layer(area)) else { return };
         geometry.chunks_in(area, |_, chunk| {
             for piece in &chunk.pieces {
@@ -91,23 +95,23 @@ impl TileLayer {
         });
     }
 
-    /// Around all its tiles, in the world.
+    /// The bounds of all tiles, in the world.
     pub fn bounds(&self) -> Rect {
-        self.to_world(self.geometry.as_ref().map(Geometry::bounds).unwrap_or_default())
+        self.to_world(self.geometry.as_ref().map(TileGeometry::bounds).unwrap_or_default())
     }
 
-    fn part<'a>(&self, proxies: &'a SparseSet<ColliderProxy>, piece: &'a Piece) -> Option<Part<'a>> {
+    pub fn part<'a>(&self, proxies: &'a SparseSet<ColliderProxy>, piece: &'a ConvexPiece) -> Option<ColliderPart<'a>> {
         let proxy = find_proxy(proxies, *self.surfaces.get(piece.kind)?)?;
         let center = piece.bounds.center();
         let pose = Pose { translation: self.pose * center, ..self.pose };
-        Some(Part { proxy, placed: Placed { shape: &*piece.shape, pose }, tile_center: Some(center) })
+        Some(ColliderPart { proxy, posed: PosedShape { shape: &*piece.shape, pose }, tile_center: Some(center) })
     }
 
-    fn to_layer(&self, area: Rect) -> Rect {
+    pub fn to_layer(&self, area: Rect) -> Rect {
         area.placed(affine(&self.pose.inverse()))
     }
 
-    fn to_world(&self, area: Rect) -> Rect {
+    pub fn to_world(&self, area: Rect) -> Rect {
         area.placed(affine(&self.pose))
     }
 }
@@ -115,15 +119,4 @@ impl TileLayer {
 fn affine(pose: &Pose) -> Affine2 {
     let across = pose.rotation * Vec2::X;
     Affine2::from_cols(across, across.perp(), pose.translation)
-}
-
-impl Space {
-    /// A layer is where the solver has its surfaces. Call this after those may have moved.
-    pub(super) fn place_tile_layers(&mut self) {
-        for layer in self.tiles.0.values_mut() {
-            if let Some(proxy) = layer.surfaces.iter().find_map(|&surface| find_proxy(&self.colliders, surface)) {
-                layer.pose = *self.solver.colliders[proxy.handle].position();
-            }
-        }
-    }
 }

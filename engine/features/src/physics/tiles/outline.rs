@@ -7,20 +7,15 @@ use weft_content::Content;
 use weft_data::draw::{Rect, TileCollision};
 
 use super::geometry::{CellShape, cell_shapes, loaded_sets};
-use crate::Tilemap;
+use crate::tiles::Tilemap;
 
 /// Corners are rounded to this many parts of a pixel, so that equal sides compare equal.
-const FINENESS: f32 = 16.0;
-/// With more cells in sight than this, their outline would only blot out the view.
+const STEPS_PER_PIXEL: f32 = 16.0;
+/// With more cells in view than this, the outline would only blot out the picture.
 const MAX_CELLS: usize = 100_000;
 
-/// The sides in an area of the layer, each with whether it is a sensor's.
-pub(in crate::physics) fn outline_within(
-    layer: &Tilemap,
-    content: &Content,
-    area: Rect,
-    scale: Vec2,
-) -> Vec<([Vec2; 2], bool)> {
+/// The outer sides of the tiles in an area of the layer, each with whether its tile is a sensor.
+pub(crate) fn outline_within(layer: &Tilemap, content: &Content, area: Rect, scale: Vec2) -> Vec<([Vec2; 2], bool)> {
     let sets = loaded_sets(layer, content);
     let reach = sets.iter().flatten().map(|set| set.reach()).fold(0.0, f32::max);
     let (min, max) = layer.cells_around(area.grown(Vec2::splat(reach)));
@@ -37,7 +32,7 @@ pub(in crate::physics) fn outline_within(
                 CellShape::Polygon(points) => points,
             };
             let corners: Vec<_> =
-                corners.iter().map(|corner| (corner * FINENESS).round().as_ivec2().to_array()).collect();
+                corners.iter().map(|corner| (corner * STEPS_PER_PIXEL).round().as_ivec2().to_array()).collect();
             for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(from, to)| from != to) {
                 let side = (from.min(to), from.max(to), details.collision == TileCollision::Sensor);
                 if !sides.remove(&side) {
@@ -46,6 +41,6 @@ pub(in crate::physics) fn outline_within(
             }
         }
     }
-    let point = |corner: [i32; 2]| Vec2::from(corner.map(|part| part as f32 / FINENESS));
+    let point = |corner: [i32; 2]| Vec2::from(corner.map(|part| part as f32 / STEPS_PER_PIXEL));
     sides.into_iter().map(|(from, to, is_sensor)| ([point(from), point(to)], is_sensor)).collect()
 }

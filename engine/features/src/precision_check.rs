@@ -1,0 +1,138 @@
+//! Warns of content so far from the origin that an `f32` position cannot take the small steps of slow movement.
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+use weft_content::{Content, Diagnostic, EntitySpec, GAME_FILE, Step, WorldSpec};
+use weft_data::components::Transform;
+use weft_data::schema::{Cells, Component as _, NameMap};
+use weft_sim::Registry;
+
+use crate::tiles::Tilemap;
+
+/// Beyond this distance, `f32` positions are 1/128 px apart. The solver moves a body four times in each of 60 ticks a
+/// second, so a body at 3 px/s then moves a quarter too fast.
+const MAX_DISTANCE_PX: f32 = 65_536.0;
+
+pub(crate) fn plugin(registry: &mut Registry) {
+    registry.content_check(check);
+}
+
+/// Gives at most one warning for each world, and one for the children of `game`.
+fn check(content: &Content) -> Vec<Diagnostic> {
+    // Twice the tick rate halves each step, which then needs positions that are twice as fine.
+    let limit = MAX_DISTANCE_PX / ((content.game.tick_rate / 60.0).round() as u32).next_power_of_two() as f32;
+    let mut warnings = Vec::new();
+    for world in content.worlds.values() {
+        warnings.extend(world.far_warning.get_or_init(|| warning_for_world(world, limit)).clone());
+    }
+    if let Some(far) = find_far(&content.game.entities, limit)
+        && let Some(file) = content.files().get(GAME_FILE)
+    {
+        warnings.extend(file.locate([far.warning(GAME_FILE, Vec::new(), limit)]));
+    }
+    warnings
+}
+
+fn warning_for_world(world: &WorldSpec, limit: f32) -> Option<Diagnostic> {
+    let far = find_far(&world.entities, limit)?;
+    let (file, index) = world.source_of(&far.spec.id)?;
+    file.locate([far.warning(file.path(), vec!["entities".into(), index.into()], limit)]).pop()
+}
+
+/// The first entity that lies too far from the origin, or that has a tile there.
+struct FarEntity<'a> {
+    spec: &'a EntitySpec,
+    cell: Option<IVec2>,
+    position: Vec2,
+    /// How many further entities lie too far out.
+    others: usize,
+}
+
+fn find_far(specs: &NameMap<Arc<EntitySpec>>, limit: f32) -> Option<FarEntity<'_>> {
+    let is_far = |point: Vec2| point.abs().max_element() > limit;
+    let mut first: Option<FarEntity<'_>> = None;
+    for (spec, pose) in specs.values().zip(global_transforms(specs)) {
+        let (cell, position) = if is_far(pose.position) {
+            (None, pose.position)
+        } else if let Some(layer) = spec.component(Tilemap::NAME).map(Tilemap::from_record)
+            && let Some((cell, center)) = far_cell(&layer, &pose, is_far)
+        {
+            (Some(cell), center)
+        } else {
+            continue;
+        };
+        // A parent may be listed after its children, and is what the designer has to move.
+        match &mut first {
+            Some(far) if far.spec.parent.as_ref() == Some(&spec.id) && cell.is_none() => {
+                *far = FarEntity { spec, cell, position, others: far.others + 1 };
+            }
+            Some(far) => far.others += 1,
+            None => first = Some(FarEntity { spec, cell, position, others: 0 }),
+        }
+    }
+    first
+}
+
+/// The global transform of each entity, in the order of `specs`. Each is computed once, so a long chain of parents
+/// takes linear time.
+fn global_transforms(specs: &NameMap<Arc<EntitySpec>>) -> impl Iterator<Item = Transform> {
+    let mut known: Vec<Option<Transform>> = vec![None; specs.len()];
+    let mut unknown = Vec::new();
+    (0..specs.len()).map(move |start| {
+        let mut pose = Transform::at(Vec2::ZERO);
+        let mut next = Some(start);
+        while let Some(index) = next {
+            if let Some(above) = known[index] {
+                pose = above;
+                break;
+            }
+            unknown.push(index);
+            next = specs[index].parent.as_ref().and_then(|parent| specs.get_index_of(parent));
+        }
+        while let Some(index) = unknown.pop() {
+            if let Some(local) = specs[index].component(Transform::NAME) {
+                pose = pose.then(&Transform::from_record(local));
+            }
+            known[index] = Some(pose);
+        }
+        pose
+    })
+}
+
+/// A filled cell that lies too far out, and its centre in the world.
+fn far_cell(layer: &Tilemap, pose: &Transform, is_far: impl Fn(Vec2) -> bool) -> Option<(IVec2, Vec2)> {
+    let (min, max) = layer.cells.bounds()?;
+    if !layer.block_box(min, max).corners().into_iter().any(|corner| is_far(pose.apply(corner))) {
+        return None;
+    }
+    let mut centers = layer.cells.iter().map(|(cell, _)| (cell, pose.apply(layer.cell_box(cell).center())));
+    centers.find(|(_, center)| is_far(*center))
+}
+
+impl FarEntity<'_> {
+    /// `path` leads to the instance in the file that the entity is part of.
+    fn warning(&self, file: &str, mut path: Vec<Step>, limit: f32) -> Diagnostic {
+        let id = &self.spec.id;
+        let [x, y] = self.position.round().to_array();
+        path.extend(id.split('/').skip(1).flat_map(|child| ["children", child]).map(Step::from));
+        let subject = if let Some(cell) = self.cell {
+            path.extend(["components", Tilemap::NAME, "cells", &Cells::run_of(cell)].map(Step::from));
+            format!("the cell {},{} of `{id}`", cell.x, cell.y)
+        } else {
+            path.extend(["components", Transform::NAME, "position"].map(Step::from));
+            format!("`{id}`")
+        };
+        let others = match self.others {
+            0 => String::new(),
+            1 => ", as is 1 more entity".to_owned(),
+            count => format!(", as are {count} more entities"),
+        };
+        let text = format!(
+            "{subject} at [{x}, {y}] is more than {limit} px from the origin{others}. Positions are so coarse there \
+            that slow movement has the wrong speed or stops; move the content nearer to [0, 0], or split it into \
+            several worlds"
+        );
+        Diagnostic { path, ..Diagnostic::warning(file, text) }
+    }
+}

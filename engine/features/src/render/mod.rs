@@ -1,0 +1,6 @@
+//! The render systems for sprites, texts and tile layers, which all inherit their appearance along the entity tree.
+
+mod appearance;
+pub(crate) mod sprites;
+pub(crate) mod text;
+pub(crate) mod tiles;

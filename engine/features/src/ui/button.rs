@@ -1,0 +1,101 @@
+//! Menus for the pointer, the keys and the pad.
+
+use glam::Vec2;
+use weft_data::components::Transform;
+use weft_data::draw::Rect;
+use weft_data::schema::Entity;
+use weft_derive::Component;
+use weft_sim::{Context, Registry};
+
+use super::screen::screen_transform;
+use crate::visual::{Sprite, Text, inherited_opacity, viewpoint};
+
+const DIRECTIONS: [(&str, Vec2); 4] =
+    [("left", Vec2::NEG_X), ("right", Vec2::X), ("up", Vec2::NEG_Y), ("down", Vec2::Y)];
+
+/// One of a world's buttons is always selected: by the pointer, or by `left`, `right`, `up` and `down`. It gets
+/// `selected` and `deselected`, and `clicked` on `click` over it or on `accept`.
+#[derive(Component, Clone)]
+#[component(group = "Logic", requires(Transform))]
+pub struct Button {
+    /// Where the pointer hits it. At 0 it is the sprite's size.
+    #[field(min = 0.0, unit = "px")]
+    pub size: Vec2,
+    /// When off, it cannot be selected.
+    #[field(default = true)]
+    pub enabled: bool,
+    /// Whether it is the selected one.
+    #[field(runtime)]
+    pub selected: bool,
+}
+
+pub(crate) fn plugin(registry: &mut Registry) {
+    registry.component::<Button>();
+    registry.system("button", update).uses::<Button>();
+}
+
+/// A button's rectangle in the view, or `None` if the button is disabled or hidden.
+fn view_rect(context: &Context<'_>, entity: Entity, button: &Button) -> Option<Rect> {
+    const DEFAULT_SIZE: Vec2 = Vec2::new(96.0, 24.0);
+    let world = &*context.world;
+    let view = context.content().game.view;
+    let sprite = world.get::<Sprite>(entity);
+    let is_shown = sprite
+        .map(|sprite| sprite.visible)
+        .or_else(|| world.get::<Text>(entity).map(|text| text.visible))
+        .unwrap_or(true);
+    if !button.enabled || !is_shown || inherited_opacity(world, entity).is_none() {
+        return None;
+    }
+    let area = match sprite {
+        _ if button.size != Vec2::ZERO => Rect::centered(Vec2::ZERO, button.size),
+        Some(sprite) => sprite.area(world, context.content(), entity),
+        None => Rect::centered(Vec2::ZERO, DEFAULT_SIZE),
+    };
+    Some(match screen_transform(world, entity, view, |above| world.get(above).copied()) {
+        Some(transform) => area.placed(transform.affine()),
+        None => Rect::around(
+            area.placed(world.global_transform(entity).affine())
+                .corners()
+                .map(|corner| viewpoint(world, view, world.seat_of(entity)).to_view(corner, view)),
+        ),
+    })
+}
+
+fn update(context: &mut Context<'_>) {
+    // The buttons of a world form one menu, which is controlled by the seat of the first button.
+    let Some(input) = context.world.iter::<&Button>().next().map(|(first, _)| context.input_of(first)) else { return };
+    let buttons: Vec<_> = context
+        .world
+        .iter::<&Button>()
+        .filter_map(|(entity, button)| Some((entity, view_rect(context, entity, button)?, button.selected)))
+        .collect();
+    let uses_pointer = input.pointer_moved() || input.pressed("click");
+    let hovered = if uses_pointer { buttons.iter().rfind(|(_, area, _)| area.contains(input.pointer())) } else { None };
+    let mut chosen = hovered.or_else(|| buttons.iter().find(|(.., selected)| *selected)).or(buttons.first());
+    for (_, direction) in DIRECTIONS.iter().filter(|(action, _)| input.pressed(action)) {
+        let from = chosen.map_or(Vec2::ZERO, |(_, area, _)| area.center());
+        // A button straight ahead is preferred to a nearer one off to the side.
+        let cost = |area: &Rect| {
+            (area.center() - from).dot(*direction) + 3.0 * (area.center() - from).perp_dot(*direction).abs()
+        };
+        let ahead = buttons.iter().filter(|(_, area, _)| (area.center() - from).dot(*direction) > 1.0);
+        chosen = ahead.min_by(|one, other| cost(&one.1).total_cmp(&cost(&other.1))).or(chosen);
+    }
+    let chosen = chosen.map(|(entity, ..)| *entity);
+    context.world.each::<&mut Button>(|entity, button| {
+        if button.selected != (Some(entity) == chosen) {
+            button.selected = !button.selected;
+            context.messages.notify(entity, if button.selected { "selected" } else { "deselected" });
+        }
+    });
+    if input.pressed("click")
+        && let Some((entity, ..)) = hovered
+    {
+        context.messages.notify(*entity, "clicked");
+    } else if input.pressed("accept")
+        && let Some(entity) = chosen
+    {
+        context.messages.notify(entity, "clicked");
+    }
+}

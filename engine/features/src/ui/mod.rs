@@ -1,0 +1,7 @@
+//! Entities that are fixed in the view, and menus.
+
+pub(crate) mod button;
+pub(crate) mod screen;
+
+pub use self::screen::screen_origin;
+pub(crate) use self::screen::{Screen, screen_transform};

@@ -1,0 +1,54 @@
+//! Entities that are fixed in the view, such as a HUD.
+
+use glam::Vec2;
+use weft_data::components::Transform;
+use weft_data::ecs::World;
+use weft_data::schema::Entity;
+use weft_derive::{Component, Field};
+use weft_sim::Registry;
+
+/// Places the entity and its children in the view, above the world.
+#[derive(Component, Clone)]
+#[component(group = "Basics", requires(Transform), sync = All)]
+pub struct Screen {
+    /// The point of the view from which its position is measured.
+    pub anchor: ScreenAnchor,
+}
+
+/// In reading order, three to a row.
+#[derive(Field, Clone, Copy)]
+pub enum ScreenAnchor {
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Center,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
+}
+
+pub(crate) fn plugin(registry: &mut Registry) {
+    registry.component::<Screen>();
+}
+
+/// The nearest entity at or above `entity` that has a `screen`, and its anchor point in view coordinates.
+pub fn screen_origin(world: &World, entity: Entity, view: Vec2) -> Option<(Entity, Vec2)> {
+    world.lineage(entity).find_map(|above| {
+        let index = world.get::<Screen>(above)?.anchor as u8;
+        Some((above, view * Vec2::new(f32::from(index % 3), f32::from(index / 3)) / 2.0))
+    })
+}
+
+/// The entity's transform in view coordinates, if it is on the screen. `local` gives each entity's own transform.
+pub(crate) fn screen_transform(
+    world: &World,
+    entity: Entity,
+    view: Vec2,
+    local: impl Fn(Entity) -> Option<Transform>,
+) -> Option<Transform> {
+    let (root, origin) = screen_origin(world, entity, view)?;
+    let locals = world.lineage(entity).take_while(|&above| Some(above) != world.parent(root)).filter_map(local);
+    locals.chain([Transform::at(origin)]).reduce(|inner, outer| outer.then(&inner))
+}

@@ -1,0 +1,182 @@
+//! Plays the animations of a sprite's sheet.
+
+use std::sync::Arc;
+
+use weft_content::suggestion;
+use weft_data::draw::Animation;
+use weft_data::ecs::World;
+use weft_data::schema::{Entity, Name};
+use weft_derive::{Component, Field};
+use weft_sim::{Context, Message, Messages, Registry};
+
+use super::sprite::Sprite;
+use crate::logic::{Condition, FieldScope, MAX_REPEATS, check_conditions, snap_to_decimal};
+use crate::physics::{Facing, Motion, PHYSICS_PRIORITY, Platformer, Topdown};
+
+/// Sets its sprite's frame. `play` (with `animation`) shows one once; at the end of one that does not loop, or that
+/// was played so, the entity gets `animation_end` (with `animation`).
+#[derive(Component, Clone)]
+#[component(group = "Effects", requires(Sprite))]
+pub struct Animator {
+    /// What is shown when no state fits.
+    #[field(hint = Animation)]
+    pub animation: Name,
+    /// The first whose conditions hold is shown.
+    pub states: Arc<[AnimatorState]>,
+    /// A factor on the sheet's pace.
+    #[field(default = 1.0, min = 0.0, max = 100.0)]
+    pub speed: f32,
+    /// Mirrors the sprite while the entity faces left.
+    pub face: bool,
+    /// What is being shown.
+    #[field(runtime)]
+    pub current: Name,
+    /// `current` was started by `play`.
+    #[field(runtime, name = "_once")]
+    is_once: bool,
+    /// Frames since `current` began; negative until the first is shown.
+    #[field(runtime, name = "_progress", min = -1.0, max = 1e6)]
+    progress: f32,
+    /// What `progress` is too coarse to hold. Without it the rounding of each update would add up.
+    #[field(runtime, name = "_carried", min = -1.0, max = 1.0)]
+    carried: f32,
+}
+
+#[derive(Field, Clone)]
+pub struct AnimatorState {
+    /// Of the sprite's sheet.
+    #[field(hint = Animation)]
+    animation: Name,
+    /// All of these must hold.
+    r#if: Vec<Condition>,
+}
+
+pub(crate) fn plugin(registry: &mut Registry) {
+    registry.component::<Animator>().on("play", play_once).check(|animator, check| {
+        for (index, state) in animator.states.iter().enumerate() {
+            check_conditions(&state.r#if, &format!("states.{index}.if"), check);
+        }
+    });
+    registry.system("animator", update).uses::<Animator>().uses::<Sprite>().priority(PHYSICS_PRIORITY - 50);
+}
+
+fn play_once(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
+    if let Some((animator, name)) = context.world.get_mut::<Animator>(entity).zip(message.get("animation")) {
+        animator.current = name;
+        animator.is_once = true;
+        animator.progress = -1.0;
+    }
+}
+
+fn faces_left(world: &World, entity: Entity) -> Option<bool> {
+    let of_platformer = || world.get::<Platformer>(entity).map(|platformer| platformer.facing < 0.0);
+    let of_walker = || world.get::<Topdown>(entity).map(|walker| walker.facing == Facing::Left);
+    of_platformer().or_else(of_walker).or_else(|| {
+        world.get::<Motion>(entity).filter(|motion| motion.velocity.x != 0.0).map(|motion| motion.velocity.x < 0.0)
+    })
+}
+
+/// What an animator chose, from the entity's other components.
+struct AnimatorChoice {
+    entity: Entity,
+    /// The index of the first state whose conditions hold.
+    state: Option<usize>,
+    faces_left: Option<bool>,
+}
+
+/// Evaluates all conditions before any animator advances, since a condition can read another animator or sprite. A pass
+/// of its own also spares the main query from copying its rows.
+fn choose_states(world: &World) -> Vec<AnimatorChoice> {
+    let message = &Message::default();
+    let mut choices = Vec::new();
+    // `for_each` is faster than `for` over a query's pages.
+    world.iter::<&Animator>().for_each(|(entity, animator)| {
+        if animator.face || !animator.states.is_empty() {
+            let state =
+                animator.states.iter().position(|state| FieldScope { world, entity, message }.satisfies(&state.r#if));
+            let faces_left = if animator.face { faces_left(world, entity) } else { None };
+            choices.push(AnimatorChoice { entity, state, faces_left });
+        }
+    });
+    choices
+}
+
+fn update(context: &mut Context<'_>) {
+    let choices = choose_states(context.world);
+    let content = context.content();
+    let dt = 1.0 / snap_to_decimal(1.0 / f64::from(context.dt));
+    // Neighbouring entities mostly show one animation, so caching the last saves most look-ups.
+    let mut last = None::<(Name, &Name, &Animation)>;
+    let mut errors = Vec::new();
+    context.world.each::<(&mut Animator, &mut Sprite)>(|entity, (animator, sprite)| {
+        let choice = choices.binary_search_by_key(&entity, |choice| choice.entity).ok().map(|index| &choices[index]);
+        sprite.flip_x = choice.and_then(|choice| choice.faces_left).unwrap_or(sprite.flip_x);
+        let name = match choice.and_then(|choice| choice.state) {
+            _ if animator.is_once => &animator.current,
+            Some(state) => &animator.states[state].animation,
+            None => &animator.animation,
+        };
+        let Some(image) = &sprite.image.0 else { return };
+        if name.is_empty() {
+            return;
+        }
+        if last.as_ref().is_none_or(|last| last.0 != *image || last.1 != name) {
+            let Some(sheet) = content.sheet(image) else { return };
+            last = sheet.animations.get_key_value(name).map(|(name, animation)| (image.clone(), name, animation));
+            if last.is_none() {
+                let hint = suggestion(name, sheet.animations.keys());
+                errors.push((entity, format!("its sheet has no animation `{name}`{hint}")));
+                animator.is_once = false;
+            }
+        }
+        if let Some((_, name, animation)) = last {
+            sprite.frame = animator.advance(name, animation, dt, entity, context.messages);
+        }
+    });
+    for (entity, text) in errors {
+        context.report(entity, text);
+    }
+}
+
+impl Animator {
+    /// Advances `animation` by `dt` seconds, sends its messages, and returns the frame to show.
+    fn advance(&mut self, name: &Name, animation: &Animation, dt: f64, entity: Entity, messages: &mut Messages) -> i64 {
+        if self.current != *name {
+            self.current = name.clone();
+            self.progress = -1.0;
+        }
+        let length = animation.frames.len() as i64;
+        let loops = animation.looping && !self.is_once;
+        let (first_new, mut progress) = if self.progress < 0.0 {
+            // Starts slightly above 0, so that six steps of a sixth reach 1 despite rounding.
+            (0, 1e-3)
+        } else {
+            let before = f64::from(self.progress) + f64::from(self.carried);
+            (before as i64 + 1, before + f64::from(animation.fps) * f64::from(self.speed) * dt)
+        };
+        if !loops {
+            progress = progress.min(length as f64);
+        }
+        if !animation.messages.is_empty() {
+            let end = if loops { first_new + MAX_REPEATS * length } else { length };
+            for reached in first_new..end.min(progress as i64 + 1) {
+                for (frame, message) in &animation.messages {
+                    if *frame as i64 == reached % length {
+                        messages.notify(entity, message);
+                    }
+                }
+            }
+        }
+        if progress >= length as f64 {
+            if loops {
+                progress %= length as f64;
+            } else if first_new <= length {
+                self.is_once = false;
+                messages.send(entity, Message::new("animation_end").with("animation", name.clone()));
+            }
+        }
+        self.progress = progress as f32;
+        self.carried = (progress - f64::from(self.progress)) as f32;
+        animation.frames[(progress as i64).min(length - 1) as usize]
+    }
+}

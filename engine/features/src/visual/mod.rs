@@ -1,0 +1,17 @@
+//! The components that say how an entity looks, and the systems that animate them. `render` draws sprites and texts.
+
+pub(crate) mod animator;
+pub(crate) mod camera;
+pub(crate) mod parallax;
+pub(crate) mod particles;
+pub(crate) mod sprite;
+pub(crate) mod text;
+pub(crate) mod tweens;
+mod visibility;
+
+pub use self::camera::{Camera, viewpoint};
+pub(crate) use self::parallax::Parallax;
+pub use self::sprite::{Sprite, maybe_unseen};
+pub use self::text::Text;
+pub(crate) use self::tweens::Flash;
+pub(crate) use self::visibility::inherited_opacity;

@@ -84,7 +84,7 @@ fn advance(context: &mut Context<'_>) {
             CrusherState::Dropping => {
                 let (distance, is_blocked) = drop_distance(context, entity, &crusher, body, position);
                 next.y += distance;
-                // It rests only while it is blocked, so it drops further if its obstacle goes away.
+                // The crusher rests only while it is blocked, so it drops further if the obstacle goes away.
                 if is_blocked {
                     if crusher.waited == 0 {
                         context.messages.send(entity, Message::new("crushed"));

@@ -36,6 +36,7 @@ fn advance(context: &mut Context<'_>) {
     // Most moving entities have no collider, so the swept moves are recorded in a separate pass.
     context.with_resource(|context, swept_moves: &mut SweptMoves| {
         let world = &*context.world;
+        // `for_each` is faster than `for` over a query's pages.
         world.iter::<(&Transform, &Motion, With<Collider>)>().for_each(|(entity, (transform, motion, ()))| {
             swept_moves.add(entity, motion.velocity * dt, transform.position);
         });

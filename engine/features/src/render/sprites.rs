@@ -53,14 +53,10 @@ fn draw(context: &mut RenderContext<'_>) {
         let sheet = sprite.image.0.as_ref().map(|path| context.content.sheet(path));
         let area = sprite.area_with(collider, sheet.flatten());
         let shape = if sheet.is_none() && sprite.size == Vec2::ZERO { collider } else { None };
+        let picture = SpritePicture { sheet, area, shape };
         if special.contains(entity.index) {
             let Some(appearance) = Appearance::of(context, entity) else { return };
-            return sprite.draw(
-                context,
-                appearance,
-                SpritePicture { sheet, area, shape },
-                world.get::<Parallax>(entity),
-            );
+            return sprite.draw(context, appearance, picture, world.get::<Parallax>(entity));
         }
         // Most of a large world is out of view, and is culled here by a bound that holds at any rotation.
         let pose = context.local(entity).unwrap_or_default();
@@ -68,7 +64,7 @@ fn draw(context: &mut RenderContext<'_>) {
         if shape.is_some_and(|shape| shape.shape != Shape::Box)
             || visible.grown(Vec2::splat(reach)).contains(pose.position)
         {
-            sprite.draw(context, Appearance::plain(entity, pose), SpritePicture { sheet, area, shape }, None);
+            sprite.draw(context, Appearance::plain(entity, pose), picture, None);
         }
     });
 }

@@ -101,7 +101,7 @@ impl Tilemap {
         content.tileset(self.tilesets.get(tile.set())?.0.as_ref()?)
     }
 
-    /// What its tileset says about the tile in a cell.
+    /// The tileset's details for the tile in a cell.
     pub fn details<'a>(&self, content: &'a Content, cell: IVec2) -> Option<&'a TileDetails> {
         let tile = self.cells.get(cell)?;
         self.tileset(content, tile)?.details.get(&tile.plain())

@@ -52,6 +52,7 @@ pub(crate) fn isolated_characters(character_moves: &[CharacterMove]) -> BitSet {
 impl Space {
     /// Gives the solver each character's desired velocity, before the step.
     pub(crate) fn plan_character_moves(&mut self, context: &mut Context<'_>) -> Vec<CharacterMove> {
+        // Planning sends messages and writes `Platformer`, in one order over both kinds of character.
         let platformers = context.world.iter::<&Platformer>().map(|(entity, _)| entity);
         let mut entities: Vec<_> =
             platformers.chain(context.world.iter::<&Topdown>().map(|(entity, _)| entity)).collect();

@@ -59,7 +59,7 @@ impl<'a> PosedShape<'a> {
         Some((contact.dist, snap_normal(-contact.normal1)))
     }
 
-    /// As [`PosedShape::gap_to`], but with its points, and once for each convex piece of a concave shape.
+    /// Like [`PosedShape::gap_to`], with contact points, and once for each convex piece of a concave shape.
     pub fn contacts(self, other: Self, reach: f32) -> impl Iterator<Item = ShapeContact> {
         let mut manifolds = Vec::<ContactManifold<(), ()>>::new();
         let relative = self.pose.inv_mul(&other.pose);

@@ -18,7 +18,7 @@ const MIN_SUPPORT_COSINE: f32 = 0.5;
 
 impl Space {
     /// Puts a collider on a new carrier, at the collider's current pose.
-    pub(crate) fn add_carrier(&mut self, index: u32) {
+    pub(super) fn add_carrier(&mut self, index: u32) {
         if self.carriers.get(index).is_some() {
             return;
         }
@@ -40,7 +40,7 @@ impl Space {
         }
     }
 
-    pub(crate) fn remove_carrier(&mut self, index: u32) {
+    pub(super) fn remove_carrier(&mut self, index: u32) {
         if let Some(carrier) = self.carriers.bodies.remove(&index) {
             self.solver.remove_body(carrier);
         }
@@ -75,14 +75,14 @@ impl Space {
     }
 
     /// The pose that a collider's components ask for, given the pose of its owner.
-    pub(crate) fn target_of(&self, proxy: &ColliderProxy, pose_of_owner: impl Fn(&RigidBody) -> Pose) -> Pose {
+    pub(super) fn target_of(&self, proxy: &ColliderProxy, pose_of_owner: impl Fn(&RigidBody) -> Pose) -> Pose {
         let local = proxy.local_pose();
         proxy.owner.map_or(local, |(_, owner)| pose_of_owner(&self.solver.bodies[owner]) * local)
     }
 
     /// Moves the riders of teleported colliders along, and the riders of those riders, as far as no wall is in the way.
     /// `moved` are the bodies that have a new position already.
-    pub(crate) fn carry_riders(
+    pub(super) fn carry_riders(
         &mut self,
         world: &World,
         mut rider_shifts: Vec<(Entity, Vec2)>,

@@ -11,7 +11,7 @@ use crate::physics::space::Space;
 use crate::physics::state::JointProxy;
 
 impl Space {
-    pub(crate) fn sync_joints(&mut self, world: &mut World, teleported: &BTreeSet<u32>) {
+    pub(super) fn sync_joints(&mut self, world: &mut World, teleported: &BTreeSet<u32>) {
         let impulse_joints = &mut self.solver.impulse_joints;
         self.joints.retain(|_, proxy| {
             let is_wanted = world
@@ -23,7 +23,8 @@ impl Space {
             is_wanted
         });
         // Syncing may remove or pin a joint, so the entities are listed first.
-        for entity in world.iter::<&Joint>().map(|(entity, _)| entity).collect::<Vec<_>>() {
+        let entities: Vec<_> = world.iter::<&Joint>().map(|(entity, _)| entity).collect();
+        for entity in entities {
             self.sync_joint(world, entity, teleported);
         }
     }

@@ -110,7 +110,7 @@ impl Space {
     }
 
     /// Has the bodies around a surface's layer checked for being inside it, after the layer was created or teleported.
-    pub(crate) fn mark_layer_arrived(&mut self, surface: Entity) {
+    pub(super) fn mark_layer_arrived(&mut self, surface: Entity) {
         let Some(layer) = self.tiles.of_surface_mut(surface) else { return };
         layer.is_newly_placed = true;
         let area = layer.bounds();

@@ -1,75 +1,73 @@
-//! Plays registered systems over a stack of worlds, one fixed tick at a time. A tick is a pure function of a
-//! [`Game`] and its input. Nothing here knows a particular feature: with no systems, nothing moves or is drawn.
+//! The simulation: runs registered systems over a stack of worlds, one fixed tick at a time. A tick is a pure function
+//! of a [`Game`] and its input. No gameplay feature lives here, and no device: with no systems, nothing moves or is drawn.
+//!
+//! Each folder imports only those above it.
+//!
+//! | folder | job |
+//! |---|---|
+//! | `messages` | Messages, their queue, and sets of listeners |
+//! | `input` | The state of each seat's actions |
+//! | `entities` | Ids, spawning from content, field paths, and entities outside a world |
+//! | `host` | What a game and its host exchange: requests, the outbox, settings, trace events |
+//! | `plugins` | The [`Registry`], the linked [`Program`], and the types that plugin code is given |
+//! | `context` | The methods of [`Context`], and message dispatch |
+//! | `worlds` | One running world: its tick, and how it is entered and left |
+//! | `game` | [`Game`]: the stack of worlds, the step, and the state hash |
+//! | `render` | Runs the render systems into a frame |
+//! | `save` | Writes, migrates, loads and stores saved games |
+//! | `patch` | Hot reload of content into a running game |
+//! | `replay` | Playtests, and recordings that can be rewound |
 
 // The derives name `weft_engine::schema`, which the facade takes from this dependency.
 extern crate weft_data as weft_engine;
 
-mod changes;
 mod context;
-mod dispatch;
-mod dump;
-mod field_path;
+mod entities;
 mod game;
-mod ids;
+mod host;
 mod input;
-mod keyframe;
-mod luggage;
-mod memory;
-mod message;
-mod notice;
-mod outbox;
+mod messages;
 mod patch;
-mod presses;
-mod probe;
-mod program;
+mod plugins;
 mod random;
-mod recording;
-mod registry;
 mod render;
 mod replay;
-mod replica;
-mod resources;
-mod runner;
 mod save;
-mod scene;
-mod seats;
-mod settings;
-mod sources;
-mod spatial;
-mod spawn;
-mod stack;
-mod travel;
+mod worlds;
 
-pub use context::Context;
-pub use context::create;
-pub use dispatch::TaggedAudience;
-pub use field_path::{FieldPath, Subject};
-pub use game::{Game, Start, StartError};
-pub use ids::PART_MARK;
-pub use input::Input;
-pub use memory::Persist;
-pub use message::{Message, Messages, Phase};
-pub use outbox::Outbox;
-pub use probe::{Probe, Sighting};
-pub use program::{PluginSet, Program};
+pub use entities::field_path::{FieldPath, FieldPathError, Subject};
+pub use entities::ids::PART_MARK;
+pub use entities::origin::{Home, Origin};
+pub use entities::persist::Persist;
+pub use entities::source_cache::Sources;
+pub use entities::spawn::{CreateError, create};
+pub use entities::traveller::Traveller;
+pub use game::stack::TALLEST_STACK;
+pub use game::start::{Start, StartError};
+pub use game::state::Game;
+pub use host::outbox::Outbox;
+pub use host::probe::{Probe, Sighting};
+pub use host::requests::{SaveRequest, SlotNameError, SlotSummary, Slots, WorldChange};
+pub use host::settings::{PlayerSettings, is_setting};
+pub use input::actions::Input;
+pub use input::seats::Inputs;
+pub use messages::audience::{AudienceFn, TaggedAudience};
+pub use messages::message::{Message, Phase};
+pub use messages::queue::Messages;
+pub use plugins::component_setup::ComponentSetup;
+pub use plugins::render_context::RenderContext;
+pub use plugins::resources::Resources;
+pub use plugins::spatial::{RayHit, SpatialIndex};
+pub use plugins::system_setup::SystemSetup;
+pub use plugins::types::{Context, Handler, HandlerFn, PluginSet, Program, Registry};
 pub use random::Random;
-pub use recording::{Keep, Recording};
-pub use registry::Handler;
-pub use registry::{ComponentSetup, Registry, SystemSetup};
-pub use render::glided;
-pub use render::{Poses, RenderContext, RenderOptions};
-pub use replay::Failure;
-use replay::Replay;
-pub use resources::Resources;
-pub use runner::Runner;
-pub use save::Slots;
-pub use save::{FolderStorage, LoadError, Profile, SaveRequest, Saves, Storage, titled_name, titled_names};
-pub use seats::Inputs;
-pub use settings::PlayerSettings;
-pub use settings::is_setting;
-pub use sources::Sources;
-pub use spatial::{RayHit, SpatialIndex};
-pub use spawn::{Home, Origin};
-pub use stack::TALLEST_STACK;
-pub use stack::WorldChange;
-pub use travel::Traveller;
+pub use render::frame::RenderOptions;
+pub use render::interpolation::{Poses, glided};
+pub use replay::expectations::Failure;
+pub use replay::recording::{Keep, Recording};
+pub use replay::runner::Runner;
+pub use save::format::parse::LoadError;
+pub use save::storage::backend::{FolderStorage, Storage};
+pub use save::storage::format_1::{titled_name, titled_names};
+pub use save::storage::profile::{OpenStorage, Profile};
+pub use save::storage::saves::Saves;

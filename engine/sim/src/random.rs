@@ -1,4 +1,5 @@
-//! The game's random numbers. The generator (SplitMix64) is spelled out because playtests depend on its sequence for good.
+//! The game's random numbers. The generator (SplitMix64) is written out here because playtests depend on its exact
+//! sequence, which a library update could change.
 
 /// A reproducible source of random numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,126 @@
+//! The basic methods of a context: the content, resources, time, spawning, sounds and diagnostics.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use weft_content::{Content, Diagnostic, GAME_ID};
+use weft_data::draw::Sound;
+use weft_data::ecs::Storable;
+use weft_data::schema::{Component, Entity, Name};
+
+use crate::entities::origin::Origin;
+use crate::entities::spawn::create;
+use crate::messages::message::Message;
+use crate::messages::queue::steps_in;
+use crate::plugins::resources::Resources;
+use crate::plugins::types::Context;
+
+impl<'a> Context<'a> {
+    /// The project.
+    pub fn content(&self) -> &'a Content {
+        self.program
+    }
+
+    /// The name of the running world.
+    pub fn world_name(&self) -> &Name {
+        &self.scene.name
+    }
+
+    /// The entity that outlives every world.
+    pub fn game(&self) -> Option<Entity> {
+        self.world.find(GAME_ID)
+    }
+
+    /// A system's settings in this world.
+    pub fn settings<S: Component>(&self) -> S {
+        self.scene.settings()
+    }
+
+    /// Takes the messages that the running system listens to, and that reached an entity since its last update.
+    pub fn inbox(&mut self) -> Vec<(Entity, Message)> {
+        std::mem::take(&mut self.inbox)
+    }
+
+    /// Lends this world's resource `T`, which starts as its default. Snapshots keep it, and hashes do not cover it.
+    /// Saved games hold it only if its system declares it with [`SystemSetup::saved_resource`](crate::SystemSetup::saved_resource).
+    pub fn with_resource<T: Storable, R>(&mut self, work: impl FnOnce(&mut Self, &mut T) -> R) -> R {
+        let mut resource = self.scene.resources.take::<T>();
+        let result = work(self, Arc::make_mut(&mut resource));
+        self.scene.resources.put(resource);
+        result
+    }
+
+    /// This world's resources, to read one without creating it.
+    #[inline]
+    pub fn resources(&self) -> &Resources {
+        &self.scene.resources
+    }
+
+    /// This world's resources, for code that cannot run inside [`Context::with_resource`].
+    #[inline]
+    pub fn resources_mut(&mut self) -> &mut Resources {
+        &mut self.scene.resources
+    }
+
+    /// The travellers that arrived since the last tick, with their children.
+    #[inline]
+    pub fn newcomers(&self) -> &[Entity] {
+        &self.scene.newcomers
+    }
+
+    /// Makes an instance of a type, with its children. Each gets `start` when the queue is next drained.
+    /// The error is the text of a [`CreateError`](crate::CreateError).
+    pub fn create(&mut self, type_name: &str, position: Vec2) -> Result<Entity, String> {
+        let entity = create(self.world, self.program, type_name, position)?;
+        self.start(self.world.subtree(entity), &Message::new("start"));
+        Ok(entity)
+    }
+
+    /// Queues the message `start` for those of the entities that listen for it. Use it after
+    /// [`instantiate`](crate::instantiate).
+    // RENAME: send_start
+    pub fn start(&mut self, entities: impl IntoIterator<Item = Entity>, start: &Message) {
+        for entity in entities {
+            if self.is_heard(entity, "start") {
+                self.messages.send(entity, start.clone());
+            }
+        }
+    }
+
+    /// The seconds played since the game was last new, across saves and loads.
+    pub fn play_time(&self) -> f64 {
+        self.played_ticks as f64 / f64::from(self.program.game.tick_rate)
+    }
+
+    /// How many updates of the running system cover `seconds`. Counting these is exact, where adding up `dt` is not.
+    pub fn updates_in(&self, seconds: f32) -> i64 {
+        steps_in(seconds, self.dt)
+    }
+
+    /// [`Context::updates_in`] for use inside a query.
+    pub fn update_counter(&self) -> impl Fn(f32) -> i64 + use<> {
+        let dt = self.dt;
+        move |seconds| steps_in(seconds, dt)
+    }
+
+    /// Plays a sound, if the host has audio.
+    pub fn play(&mut self, sound: Sound) {
+        self.outbox.play(
+            sound,
+            self.current_entity.into_iter().flat_map(|current_entity| self.world.lineage(current_entity)).collect(),
+        );
+    }
+
+    /// Reports a problem that involves `entity` to the designer. The game goes on.
+    pub fn report(&mut self, entity: Entity, text: impl AsRef<str>) {
+        let id = self.world.id(entity).unwrap_or_default();
+        let origin = self.world.get::<Origin>(entity);
+        // An instance made at run time is in no world's file, so the diagnostic points at its type.
+        let made_from = if id.starts_with('~') { origin.and_then(|origin| origin.type_name.as_ref()) } else { None };
+        let diagnostic = match made_from.and_then(|name| self.program.entity_type(name)?.files().first()) {
+            Some(file) => Diagnostic::error(file.path(), text.as_ref()),
+            None => self.program.error_at(&self.scene.name, &id, format!("`{id}`: {}", text.as_ref())),
+        };
+        self.outbox.report(diagnostic);
+    }
+}

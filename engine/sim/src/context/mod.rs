@@ -1,0 +1,9 @@
+//! The methods of [`Context`](crate::Context): what a system or handler can do during a tick, and how messages reach handlers.
+
+mod access;
+pub(crate) mod audience;
+mod broadcast;
+mod dispatch;
+mod input;
+mod requests;
+mod spatial;

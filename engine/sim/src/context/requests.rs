@@ -1,0 +1,40 @@
+//! How a system asks for a change of world, a save or a load, and reads the save slots.
+
+use std::sync::Arc;
+
+use weft_data::schema::{Name, Record};
+
+use crate::host::requests::{SaveRequest, Slots, WorldChange};
+use crate::plugins::types::Context;
+
+impl Context<'_> {
+    /// Asks for another world at the tick's end. The first request of a tick wins.
+    pub fn change_world(&mut self, change: WorldChange) {
+        self.requests.change.get_or_insert(change);
+    }
+
+    /// Asks the host to save or load after this tick. The error is the text of a [`SlotNameError`](crate::SlotNameError).
+    pub fn request(&mut self, request: SaveRequest) -> Result<(), String> {
+        SaveRequest::check_slot(request.slot())?;
+        if !self.requests.saves.contains(&request) {
+            self.requests.saves.push(request);
+        }
+        Ok(())
+    }
+
+    /// The slots that hold a saved game, in the order of their names.
+    pub fn saved_slots(&self) -> impl Iterator<Item = &Name> {
+        self.requests.slots.keys()
+    }
+
+    /// The slots that hold a saved game, as a snapshot that does not borrow the context.
+    // RENAME: slot_summaries
+    pub fn slots(&self) -> Arc<Slots> {
+        self.requests.slots.clone()
+    }
+
+    /// The description that a slot was saved with, if the slot holds a game.
+    pub fn save_info(&self, slot: &str) -> Option<&Record> {
+        self.requests.slots.get(slot).map(|slot| &slot.info)
+    }
+}

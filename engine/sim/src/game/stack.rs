@@ -1,0 +1,124 @@
+//! Carries out changes to the stack of worlds. They are requested during a tick, and made at its end.
+
+use std::sync::Arc;
+
+use weft_content::suggestion;
+use weft_data::schema::{Entity, Name, Record, Value};
+
+use super::state::Game;
+use crate::entities::captured::{from_unbound, to_unbound};
+use crate::host::requests::WorldChange;
+use crate::input::presses::Presses;
+use crate::messages::message::Message;
+use crate::worlds::scene::{Arrival, Scene};
+
+/// The most paused worlds that the stack can hold. Only a game that pushes without end reaches it.
+// RENAME: MAX_PAUSED_WORLDS
+pub const TALLEST_STACK: usize = 64;
+
+/// Why a requested change of world was not made.
+#[derive(Debug, thiserror::Error)]
+enum WorldChangeError {
+    #[error("there is no world `{name}`{suggestion}")]
+    UnknownWorld { name: Name, suggestion: String },
+    #[error("`{0}` cannot be pushed: the stack holds {max} worlds already", max = TALLEST_STACK)]
+    StackFull(Name),
+}
+
+impl Game {
+    pub(crate) fn change_world(&mut self, change: WorldChange) {
+        self.shared.spawn_count = self.top.world.spawn_count;
+        let result = match change {
+            WorldChange::Goto { world, data } => self.goto(&world, data),
+            WorldChange::Push { world, data, by } => self.push(&world, data, by),
+            WorldChange::Pop { result } => {
+                self.pop(&result);
+                Ok(())
+            }
+            WorldChange::Restart => {
+                self.replace_top(&self.top.state.name.clone(), self.top.arrival.clone());
+                self.forget_late_releases();
+                Ok(())
+            }
+            WorldChange::NewGame => self.new_game(),
+        };
+        if let Err(error) = result {
+            self.shared.outbox.report(self.program.error_at(&self.top.state.name, "", error.to_string()));
+        }
+    }
+
+    /// The current name of a world, which may be asked for by an earlier name.
+    fn known_world(&self, name: &str) -> Result<Name, WorldChangeError> {
+        let missing = || WorldChangeError::UnknownWorld {
+            name: name.into(),
+            suggestion: suggestion(name, self.program.worlds.keys()),
+        };
+        self.program.world(name).map(|(name, _)| name.clone()).ok_or_else(missing)
+    }
+
+    fn arrival(&self, data: Record) -> Arrival {
+        let data = to_unbound(&self.top.world, &Value::Record(data)).as_record().cloned().unwrap_or_default();
+        Arrival { at: data.get("at").and_then(Value::as_text).map(Name::from), data, ..Arrival::default() }
+    }
+
+    fn goto(&mut self, world: &str, data: Record) -> Result<(), WorldChangeError> {
+        let name = self.known_world(world)?;
+        let arrival = self.arrival(data);
+        let mut travellers = self.top.take_travellers();
+        if let Some(destination) = self.program.worlds.get(&name) {
+            travellers.resolve_id_clashes(&name, destination);
+        }
+        self.top.remember(&mut self.shared.memory);
+        let presses = if travellers.entities.is_empty() { Presses::new() } else { self.top.state.presses.clone() };
+        self.replace_top(&name, Arc::new(Arrival { travellers, presses, ..arrival }));
+        Ok(())
+    }
+
+    fn replace_top(&mut self, name: &Name, arrival: Arc<Arrival>) {
+        self.top.start_and_stop_systems(&self.program, &mut self.shared, |_| false);
+        let scene = Scene::enter(&self.program, &mut self.shared, name, arrival, Some(&self.top.pack_game(name)));
+        self.top = Scene { pushed_by: self.top.pushed_by.take(), ..scene };
+    }
+
+    fn push(&mut self, world: &str, data: Record, by: Option<Entity>) -> Result<(), WorldChangeError> {
+        let name = self.known_world(world)?;
+        let arrival = Arc::new(self.arrival(data));
+        if self.below.len() >= TALLEST_STACK {
+            return Err(WorldChangeError::StackFull(name));
+        }
+        let mut scene = Scene::enter(&self.program, &mut self.shared, &name, arrival, Some(&self.top.pack_game(&name)));
+        scene.pushed_by = by.and_then(|entity| self.top.world.id(entity));
+        self.below.push(std::mem::replace(&mut self.top, scene));
+        Ok(())
+    }
+
+    fn pop(&mut self, result: &Value) {
+        self.top.start_and_stop_systems(&self.program, &mut self.shared, |_| false);
+        self.top.remember(&mut self.shared.memory);
+        let Some(resumed) = self.below.pop() else {
+            self.has_ended = true;
+            return;
+        };
+        let popped = std::mem::replace(&mut self.top, resumed);
+        self.top.world.spawn_count = self.shared.spawn_count;
+        self.top.unpack_game(&popped.pack_game(&self.top.state.name));
+        if let Some(pusher) = popped.pushed_by.as_ref().and_then(|id| self.top.world.find(id)) {
+            let result: Value = from_unbound(&self.top.world, &to_unbound(&popped.world, result)).unwrap_or_default();
+            self.top.messages.send(pusher, Message::new("resumed").with("result", result));
+        }
+    }
+
+    fn new_game(&mut self) -> Result<(), WorldChangeError> {
+        let name = self.known_world(self.program.game.start.as_deref().unwrap_or_default())?;
+        for scene in std::iter::once(&mut self.top).chain(self.below.iter_mut().rev()) {
+            scene.start_and_stop_systems(&self.program, &mut self.shared, |_| false);
+        }
+        self.below.clear();
+        self.shared.memory.clear();
+        self.shared.game_presses.clear();
+        self.shared.played_ticks = 0;
+        self.top = Scene::enter(&self.program, &mut self.shared, &name, Arc::default(), None);
+        self.apply_settings();
+        Ok(())
+    }
+}

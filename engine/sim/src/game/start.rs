@@ -1,0 +1,83 @@
+//! Starts a new game, or a preview of some entities.
+
+use std::sync::Arc;
+
+use weft_content::{EntitySpec, GAME_ID, Playtest, WorldSpec, suggestion};
+use weft_data::schema::Name;
+
+use super::state::Game;
+use crate::entities::origin::Home;
+use crate::entities::spawn::{apply_spec, spawn_specs};
+use crate::plugins::types::Program;
+use crate::random::Random;
+use crate::worlds::scene::{Arrival, Scene};
+use crate::worlds::shared::SharedState;
+
+/// How a game begins.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Start {
+    /// The first world, if not the one that `game.json` names.
+    pub world: Option<Name>,
+    /// Seeds the random numbers.
+    pub seed: u64,
+    /// The id of the entity at which the world's travellers start.
+    pub at: Option<Name>,
+    /// A playtest's starting components for the entity `game`.
+    game: Option<Arc<EntitySpec>>,
+}
+
+impl Start {
+    /// In the named world.
+    pub fn in_world(name: &str) -> Self {
+        Self { world: Some(name.into()), ..Self::default() }
+    }
+}
+
+impl From<&Playtest> for Start {
+    fn from(playtest: &Playtest) -> Self {
+        Self {
+            world: playtest.world.clone(),
+            seed: playtest.seed,
+            at: playtest.at.clone(),
+            game: playtest.game.clone(),
+        }
+    }
+}
+
+/// The world to start in does not exist.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no world `{name}`{suggestion}")]
+pub struct StartError {
+    name: Name,
+    suggestion: String,
+}
+
+impl Game {
+    /// Loads the first world. Nothing has run yet.
+    pub fn new(program: &Arc<Program>, start: &Start) -> Result<Self, StartError> {
+        let name = start.world.clone().or_else(|| program.game.start.clone()).unwrap_or_default();
+        let Some((name, _)) = program.world(&name) else {
+            return Err(StartError { suggestion: suggestion(&name, program.worlds.keys()), name });
+        };
+        let mut shared = SharedState::new(Random(start.seed));
+        let arrival = Arc::new(Arrival { at: start.at.clone(), ..Arrival::default() });
+        let mut top = Scene::enter(program, &mut shared, name, arrival, None);
+        if let Some((spec, game)) = start.game.as_ref().zip(top.world.find(GAME_ID)) {
+            apply_spec(&mut top.world, game, spec);
+        }
+        Ok(Self::with_scene(program, top, shared))
+    }
+
+    /// A game that holds only these entities, in no world, for an editor to draw.
+    // RENAME: preview
+    pub fn still_life<'a>(program: &Arc<Program>, specs: impl Iterator<Item = &'a EntitySpec> + Clone) -> Self {
+        let mut top = Scene::empty(program, &Name::default());
+        let mut settings = WorldSpec::default();
+        settings.systems = program.game.systems.clone();
+        top.state.spec = Arc::new(settings);
+        top.configure(program);
+        spawn_specs(&mut top.world, specs.enumerate().map(|(index, spec)| (spec, &Home::Nowhere, index)));
+        Self::with_scene(program, top, SharedState::new(Random(0)))
+    }
+}

@@ -1,0 +1,77 @@
+//! A game's output to its host. Nothing here flows back into the simulation.
+
+use std::collections::BTreeSet;
+
+use weft_content::Diagnostic;
+use weft_data::draw::Sound;
+use weft_data::schema::Entity;
+
+/// Keeps an error that recurs each tick, or in a thousand entities, from drowning the rest.
+const MAX_DIAGNOSTICS: usize = 200;
+
+/// The file name in the warnings of a load, until the host knows the real one.
+pub(crate) const SAVED_GAME_FILE: &str = "saved game";
+
+/// What a game has produced since the host last called [`Game::take_outbox`](crate::Game::take_outbox).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outbox {
+    /// Problems in the content that showed only at run time, each reported once.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The sounds to play, in order.
+    pub sounds: Vec<Sound>,
+    /// Lines that scripts logged.
+    pub log: Vec<String>,
+    /// A problem with a saved game that must be shown to the player, who sees no terminal.
+    pub alert: Option<String>,
+    /// For each sound, the entity that made it and its ancestors.
+    emitters: Vec<Vec<Entity>>,
+    reported: BTreeSet<Diagnostic>,
+}
+
+impl Outbox {
+    /// Adds a diagnostic, unless it was reported before or too many were.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if self.reported.len() < MAX_DIAGNOSTICS && self.reported.insert(diagnostic.clone()) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Adds diagnostics with no limit, since the warnings of a load are the only record of what it dropped.
+    pub(crate) fn report_all(&mut self, diagnostics: Vec<Diagnostic>) {
+        for diagnostic in diagnostics {
+            if !self.diagnostics.contains(&diagnostic) {
+                self.diagnostics.push(diagnostic);
+            }
+        }
+    }
+
+    /// Queues a sound. `emitter` is the entity that made it followed by its ancestors, or empty. A network host uses that
+    /// to decide which guests hear the sound.
+    // RENAME: queue_sound
+    pub fn play(&mut self, sound: Sound, emitter: Vec<Entity>) {
+        /// More than a mixer can play. It bounds the queue when the host never takes the outbox.
+        const MAX_QUEUED_SOUNDS: usize = 256;
+        if self.sounds.len() < MAX_QUEUED_SOUNDS {
+            self.sounds.push(sound);
+            self.emitters.push(emitter);
+        }
+    }
+
+    /// Each queued sound, with the entity that made it and that entity's ancestors.
+    // RENAME: sounds_with_emitters
+    pub fn sounds_with_sources(&self) -> impl Iterator<Item = (Sound, Vec<Entity>)> {
+        self.sounds.iter().cloned().zip(self.emitters.iter().cloned())
+    }
+
+    /// Takes the contents, but remembers which diagnostics were reported.
+    pub(crate) fn take(&mut self) -> Self {
+        let reported = std::mem::take(&mut self.reported);
+        std::mem::replace(self, Self { reported, ..Self::default() })
+    }
+
+    /// Lets problems be reported again, as those that outlast a reload should be.
+    pub(crate) fn forget_reported(&mut self) {
+        self.reported.clear();
+    }
+}

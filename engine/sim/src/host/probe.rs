@@ -1,0 +1,34 @@
+//! Tracing for tools such as the profiler. A probe only reads, so attaching one does not change the game.
+
+use weft_data::ecs::World;
+use weft_data::schema::{Entity, Name};
+
+use crate::messages::message::Message;
+
+/// What a [`Probe`] is told, in the order in which it happens.
+// RENAME: TraceEvent
+pub enum Sighting<'a> {
+    /// A system or a handler is about to run. These runs never nest.
+    Began,
+    /// The named system has finished.
+    System(&'a Name),
+    /// A message is about to be delivered: to one entity or, with `None`, to all that it reaches.
+    Sent(&'a Message, Option<Entity>),
+    /// A handler has finished with the message of the last `Sent`.
+    Handled {
+        /// The entity at which the handler ran.
+        entity: Entity,
+        /// The handler's component, or `None` for a handler that every entity has.
+        component: Option<&'a Name>,
+        /// The message as the handler received it.
+        before: &'a Message,
+        /// The message as the handler left it.
+        after: &'a Message,
+    },
+}
+
+/// Receives a game's trace events. Attach one with [`Game::set_probe`](crate::Game::set_probe).
+pub trait Probe: Send + Sync {
+    /// Called during a tick or a render, with the world in which the event happened.
+    fn see(&self, world: &World, event: Sighting<'_>);
+}

@@ -1,0 +1,5 @@
+//! Player input as named actions. Keys, pads and their bindings belong to `weft-devices`.
+
+pub(crate) mod actions;
+pub(crate) mod presses;
+pub(crate) mod seats;

@@ -1,0 +1,121 @@
+//! The input of all seats, and which seat's input drives an entity.
+
+use std::collections::BTreeMap;
+
+use weft_content::InputChange;
+use weft_data::ecs::World;
+use weft_data::schema::Entity;
+
+use super::actions::Input;
+use super::presses::Presses;
+use crate::messages::message::Message;
+
+/// The input of each seat that is taken. Seat 0 is always taken.
+#[derive(Clone, Debug, PartialEq)]
+// RENAME: SeatInputs
+pub struct Inputs {
+    pub(crate) seats: BTreeMap<u8, Input>,
+    /// All seats merged, for entities whose `seat` has `everyone` set.
+    everyone: Input,
+    /// Each seat that was taken (true) or left (false) since the last tick.
+    pub(crate) seat_changes: Vec<(u8, bool)>,
+    /// A guest has only its own input, as seat 0, and simulates only its own entities.
+    pub(crate) is_replica: bool,
+}
+
+static NO_INPUT: Input = Input::NONE;
+
+impl Default for Inputs {
+    fn default() -> Self {
+        Self { seats: [(0, Input::NONE)].into(), everyone: Input::NONE, seat_changes: Vec::new(), is_replica: false }
+    }
+}
+
+impl Inputs {
+    /// The input of one seat. An empty seat holds nothing down.
+    #[inline]
+    // RENAME: of_seat
+    pub fn of(&self, seat: u8) -> &Input {
+        self.seats.get(&seat).unwrap_or(&NO_INPUT)
+    }
+
+    /// The input that drives the entity: that of the `seat` at or above it, or else that of seat 0.
+    /// It does not borrow the context, so it works inside [`World::each_with_world`].
+    #[inline]
+    pub fn of_entity(&self, world: &World, entity: Entity) -> &Input {
+        match world.seat_above(entity) {
+            Some(seat) if !self.is_replica && seat.everyone => &self.everyone,
+            Some(seat) if !self.is_replica => self.of(seat.number as u8),
+            _ => self.of(0),
+        }
+    }
+
+    /// The seats that are taken, in ascending order.
+    // RENAME: taken_seats
+    pub fn taken(&self) -> impl Iterator<Item = u8> {
+        self.seats.keys().copied()
+    }
+
+    /// The actions that are held, with their seats.
+    pub(crate) fn held(&self) -> Presses {
+        let mut held = Presses::new();
+        for (&seat, input) in &self.seats {
+            held.extend(
+                input.strengths.keys().filter(|action| input.held(action)).map(|action| (seat, action.clone())),
+            );
+        }
+        held
+    }
+
+    pub(crate) fn is_changed_by(&self, change: &InputChange) -> bool {
+        let is_taken = self.seats.contains_key(&change.seat);
+        change.is_present.is_some_and(|is_present| is_present != is_taken) || self.of(change.seat).is_changed_by(change)
+    }
+
+    /// Applies a change. Any input for an empty seat takes that seat.
+    pub(crate) fn apply(&mut self, change: &InputChange, at_last_tick: &Self) {
+        let seat = change.seat;
+        if change.is_present == Some(false) && seat != 0 {
+            if self.seats.remove(&seat).is_some() {
+                self.seat_changes.push((seat, false));
+            }
+        } else {
+            if !self.seats.contains_key(&seat) {
+                self.seat_changes.push((seat, true));
+            }
+            let input = self.seats.entry(seat).or_default();
+            input.apply(change);
+            input.pointer_moved = input.pointer != at_last_tick.of(seat).pointer;
+        }
+        self.merge_seats();
+    }
+
+    /// Rebuilds `everyone`. Its pointer follows the first seat that clicks, or else the first whose pointer moved.
+    pub(crate) fn merge_seats(&mut self) {
+        let all = &mut self.everyone;
+        all.strengths.clear();
+        all.edges.clear();
+        all.pointer_moved = false;
+        for (action, strength) in self.seats.values().flat_map(|input| &input.strengths) {
+            all.strengths.insert(action.clone(), all.strength(action).max(*strength));
+        }
+        all.edges.extend(self.seats.values().flat_map(|input| input.edges.clone()));
+        let clicking = self.seats.values().find(|input| input.pressed("click"));
+        if let Some(input) = clicking.or_else(|| self.seats.values().find(|input| input.pointer_moved)) {
+            all.pointer = input.pointer;
+            all.pointer_moved = input.pointer_moved;
+        }
+    }
+
+    pub(crate) fn end_tick(&mut self) {
+        for input in self.seats.values_mut() {
+            input.end_tick();
+        }
+        self.everyone.end_tick();
+    }
+}
+
+/// The `joined` or `left` message for a seat.
+pub(crate) fn seat_message(seat: u8, is_taken: bool) -> Message {
+    Message::new(if is_taken { "joined" } else { "left" }).with("seat", i64::from(seat))
+}

@@ -1,0 +1,5 @@
+//! Messages as plain data. `context::dispatch` delivers them.
+
+pub(crate) mod audience;
+pub(crate) mod message;
+pub(crate) mod queue;

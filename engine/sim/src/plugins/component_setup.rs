@@ -1,0 +1,84 @@
+//! The builder that adds handlers and checks to a registered component.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use weft_content::Check;
+use weft_data::schema::{Component, Entity, Name};
+
+use super::types::{Context, Handler, Registry};
+use crate::messages::audience::AudienceFn;
+use crate::messages::message::Message;
+
+/// Adds behaviour and checks to a component.
+pub struct ComponentSetup<'a, C> {
+    pub(crate) registry: &'a mut Registry,
+    pub(crate) component: PhantomData<C>,
+}
+
+impl<C: Component> ComponentSetup<'_, C> {
+    /// Handles a message as built-in behaviour: after logical components, and only if none cancelled it.
+    pub fn on(self, message: &str, handler: fn(&mut Context<'_>, Entity, &mut Message)) -> Self {
+        self.add(Handler::new(Some(C::NAME.into()), Some(message.into()), None, handler))
+    }
+
+    /// Handles a message only if a logical component of the entity cancelled it, for example to undo its effect.
+    pub fn on_cancelled(self, message: &str, handler: fn(&mut Context<'_>, Entity, &mut Message)) -> Self {
+        let handler = Handler::new(Some(C::NAME.into()), Some(message.into()), None, handler);
+        self.add(Handler { is_for_cancelled: true, ..handler })
+    }
+
+    /// Makes `C` a logical component: `handler` sees every message, and may change or cancel it. Higher priorities run first.
+    pub fn logic(self, priority: i64, handler: fn(&mut Context<'_>, Entity, &mut Message)) -> Self {
+        self.add(Handler::new(Some(C::NAME.into()), None, Some(priority), handler))
+    }
+
+    /// Says which holders of `C` listen for a message, for the handlers added so far. Broadcasts such as `tick` then skip the
+    /// other holders, and physics does not search for their touches.
+    ///
+    /// This only saves work. `filter` must list every holder that would react, and a handler must still check the
+    /// messages that it gets.
+    // RENAME: narrow_audience
+    pub fn by_tag(self, filter: AudienceFn) -> Self {
+        for handler in &mut self.registry.handlers {
+            if handler.component.as_deref() == Some(C::NAME) {
+                handler.tag_filter = Some(filter);
+            }
+        }
+        self
+    }
+
+    /// Validates authored values beyond what their types say.
+    pub fn check(self, check: fn(&C, &mut Check<'_>)) -> Self {
+        self.registry
+            .catalog
+            .checks
+            .insert(C::NAME.into(), Box::new(move |record, findings| check(&C::from_record(record), findings)));
+        self
+    }
+
+    fn add(self, handler: Handler) -> Self {
+        self.registry.handlers.push(handler);
+        self
+    }
+}
+
+impl Handler {
+    /// A handler written in Rust, for uncancelled messages.
+    pub(crate) fn new(
+        component: Option<Name>,
+        message: Option<Name>,
+        priority: Option<i64>,
+        run: fn(&mut Context<'_>, Entity, &mut Message),
+    ) -> Self {
+        Self {
+            component,
+            message,
+            priority,
+            except: Vec::new(),
+            is_for_cancelled: false,
+            tag_filter: None,
+            run: Arc::new(run),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The methods by which a plugin registers components, systems, handlers and checks.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use weft_content::{Content, Diagnostic};
+use weft_data::ecs::{ColumnAccess, Storable};
+use weft_data::schema::{Component, Entity, FieldSchema, FieldType, Schema, Value};
+
+use super::component_setup::ComponentSetup;
+use super::render_context::RenderContext;
+use super::spatial::SpatialIndex;
+use super::system_setup::SystemSetup;
+use super::types::{Context, Handler, RegisteredSystem, Registry, SystemStage};
+use crate::messages::message::Message;
+
+impl Registry {
+    /// Lets content use `C`. Registering it again only returns its setup.
+    pub fn component<C: Component>(&mut self) -> ComponentSetup<'_, C> {
+        self.catalog.components.insert(Arc::new(C::schema()));
+        self.column_types.insert(C::NAME.into(), ColumnAccess::of::<C>());
+        ComponentSetup { registry: self, component: PhantomData }
+    }
+
+    /// Adds a system that runs each tick. It replaces any system with the same name.
+    pub fn system(&mut self, name: &str, update: fn(&mut Context<'_>)) -> SystemSetup<'_> {
+        self.add_system(name, SystemStage::Simulation(update))
+    }
+
+    /// Adds a system that runs each frame, and can only read and draw.
+    pub fn render_system(&mut self, name: &str, draw: fn(&mut RenderContext<'_>)) -> SystemSetup<'_> {
+        self.add_system(name, SystemStage::Render(draw))
+    }
+
+    /// Handles a message at every entity, as built-in behaviour.
+    pub fn on(&mut self, message: &str, handler: fn(&mut Context<'_>, Entity, &mut Message)) {
+        self.handlers.push(Handler::new(None, Some(message.into()), None, handler));
+    }
+
+    /// Adds handlers that depend on the project, as those of scripts do. `source` runs on each load and reload, and may
+    /// report problems in the content.
+    // RENAME: handler_source
+    pub fn logic_source(
+        &mut self,
+        source: impl Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync + 'static,
+    ) {
+        self.handler_sources.push(Box::new(source));
+    }
+
+    /// Adds a check of the whole project, for problems that span entities. It runs on each load and reload.
+    pub fn content_check(&mut self, check: fn(&Content) -> Vec<Diagnostic>) {
+        self.content_checks.push(check);
+    }
+
+    /// Makes the resource `T` answer [`Context::raycast`], [`Context::in_box`] and [`Context::in_circle`]. It replaces
+    /// any earlier index.
+    pub fn spatial_index<T: SpatialIndex + Storable>(&mut self) {
+        self.spatial_index = Some(|resources| Some(resources.get::<T>()?));
+    }
+
+    fn add_system(&mut self, name: &str, stage: SystemStage) -> SystemSetup<'_> {
+        let common =
+            |name, ty, default, doc: &str| FieldSchema { default, doc: doc.into(), ..FieldSchema::new(name, ty) };
+        let fields = vec![
+            common("enabled", FieldType::Bool, Value::Bool(true), "Whether it runs."),
+            common("priority", FieldType::Int, Value::Int(0), "Higher runs earlier."),
+            FieldSchema {
+                min: Some(1.0),
+                max: Some(1e6),
+                ..common("every", FieldType::Int, Value::Int(1), "It updates once in so many ticks.")
+            },
+        ];
+        self.systems.retain(|system| system.schema.name != name);
+        SystemSetup(self.systems.push_mut(RegisteredSystem {
+            schema: Schema::new(name, fields),
+            stage,
+            start: None,
+            stop: None,
+            listens_to: Vec::new(),
+            resume_cache: None,
+            on_save: None,
+            saved_resource: None,
+            on_load: None,
+            runs_on_guests: false,
+        }))
+    }
+}

@@ -1,0 +1,78 @@
+//! What a render system is given, and the queue that it draws into. The drawing methods are in `render/context.rs`.
+
+use glam::Vec2;
+use weft_content::Content;
+use weft_data::components::Transform;
+use weft_data::draw::{Item, Soundscape, Viewpoint};
+use weft_data::ecs::{Column, Node, World};
+use weft_data::schema::{Color, Entity};
+
+use super::scene_state::SceneState;
+use crate::entities::origin::Origin;
+
+/// A world to read and a frame to draw into. The render systems of one world share it, in order of priority.
+pub struct RenderContext<'a> {
+    /// The world that is drawn, which need not be the top one.
+    pub world: &'a World,
+    /// The project.
+    pub content: &'a Content,
+    /// Where the game's camera looks. Set it before anything is drawn.
+    pub viewpoint: Viewpoint,
+    /// The top world, whose copy of `game` is the current one.
+    // RENAME: top_world
+    pub top: &'a World,
+    /// The seat whose view is drawn, or `None` for a view that all players share.
+    pub seat: Option<u8>,
+    /// The colour behind everything. Only the lowest visible world's counts.
+    pub background: Color,
+    /// Whether the frame is scaled by whole numbers only, for pixel art. Only the lowest visible world's counts.
+    pub whole_pixels: bool,
+    /// The music and volumes. It starts as the world below left it.
+    pub soundscape: Soundscape,
+    /// The layers in which items lower on the screen are drawn later. Set it before anything is drawn.
+    // RENAME: y_sorted_layers
+    pub y_sorted: Vec<i64>,
+    /// Whether an entity's descendants take its y in a y-sorted layer. That suits a character with its weapon, and not
+    /// a container such as a room.
+    // RENAME: is_sort_group
+    pub is_figure: fn(&World, Entity) -> bool,
+    pub(crate) scene: &'a SceneState,
+    /// The transforms before the last tick, and the frame's progress from them to the current ones.
+    pub(crate) interpolation: Option<(&'a Column<Transform>, f32)>,
+    /// These three columns are looked up once, since every item needs them.
+    pub(crate) transforms: Option<&'a Column<Transform>>,
+    pub(crate) origins: Option<&'a Column<Origin>>,
+    pub(crate) nodes: Option<&'a Column<Node>>,
+    /// Tells which entities existed before the last tick.
+    pub(crate) previous_world: Option<&'a World>,
+    pub(crate) observer: Option<(Viewpoint, Vec2)>,
+    /// The items in world space, then those in screen space.
+    pub(crate) queues: [DrawQueue; 2],
+}
+
+/// Layer, y, authored order, spawn number, and index in the entity's source.
+pub(crate) type DrawSortKey = (i64, i32, i32, u64, u32);
+
+/// Items to draw, with their sort keys. The keys are stored apart because items are large and mostly arrive in order.
+#[derive(Default)]
+pub(crate) struct DrawQueue {
+    pub keys: Vec<DrawSortKey>,
+    pub items: Vec<(Entity, Item)>,
+}
+
+impl DrawQueue {
+    /// Unused capacity is never touched, so reserving too much is cheaper than growing.
+    pub(crate) fn with_capacity(count: usize) -> Self {
+        Self { keys: Vec::with_capacity(count), items: Vec::with_capacity(count) }
+    }
+
+    pub(crate) fn into_sorted(self) -> Vec<(Entity, Item)> {
+        if self.keys.is_sorted() {
+            return self.items;
+        }
+        let mut order: Vec<_> = self.keys.into_iter().zip(0u32..).collect();
+        order.sort();
+        let mut items: Vec<_> = self.items.into_iter().map(Some).collect();
+        order.into_iter().filter_map(|(_, index)| items[index as usize].take()).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! The methods by which a render system reads poses and draws.
+
+use glam::Vec2;
+use weft_content::GAME_ID;
+use weft_data::components::Transform;
+use weft_data::draw::{Item, Pass, Primitive, Rect, Viewpoint};
+use weft_data::ecs::{Node, Storable};
+use weft_data::schema::{Component, Entity, ImagePath};
+
+use super::interpolation::glided;
+use crate::plugins::render_context::{DrawQueue, RenderContext};
+
+impl RenderContext<'_> {
+    /// The size of the game's view.
+    pub fn view(&self) -> Vec2 {
+        self.content.game.view
+    }
+
+    /// A system's settings in this world.
+    pub fn settings<S: Component>(&self) -> S {
+        self.scene.settings()
+    }
+
+    /// The entity's global transform, interpolated to the frame's time.
+    pub fn pose(&self, entity: Entity) -> Transform {
+        let locals = self.world.lineage(entity).filter_map(|entity| self.local(entity));
+        locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
+    }
+
+    /// The entity's transform relative to its parent, interpolated to the frame's time. `None` if it has no transform.
+    #[inline]
+    // RENAME: local_pose
+    pub fn local(&self, entity: Entity) -> Option<Transform> {
+        let now = *self.transforms?.get(entity.index)?;
+        let Some((before, progress)) = self.interpolation else { return Some(now) };
+        if !self.previous_world.is_some_and(|previous_world| previous_world.contains(entity)) {
+            return Some(now);
+        }
+        Some(before.get(entity.index).and_then(|before| glided(before, &now, progress)).unwrap_or(now))
+    }
+
+    /// The part of the world that the frame shows.
+    #[inline]
+    pub fn visible(&self) -> Rect {
+        self.observer.map_or_else(|| self.viewpoint.visible(self.view()), |(viewpoint, size)| viewpoint.visible(size))
+    }
+
+    /// A frame of an image or a sheet of the project, at its own size and centred on the origin.
+    pub fn picture(&self, image: &ImagePath, frame: i64) -> Option<Primitive> {
+        let sheet = self.content.sheet(image.0.as_ref()?)?;
+        let source = sheet.frame(frame);
+        let area = Rect::centered(Vec2::ZERO, source.size());
+        Some(Primitive::Picture { image: sheet.image.clone(), source, area, repeats: Vec2::ONE })
+    }
+
+    /// Draws an item of an entity in the world, unless it is out of sight.
+    #[inline]
+    pub fn draw(&mut self, entity: Entity, layer: i64, item: Item) {
+        if item.primitive.bounds().placed(item.placement).overlaps(self.visible()) {
+            self.push(entity, layer, false, item);
+        }
+    }
+
+    /// Draws an item above the world, in view coordinates. The item is left out of the views of seats other than the entity's.
+    pub fn draw_on_screen(&mut self, entity: Entity, layer: i64, item: Item) {
+        let belongs_to_another_seat = |seat| self.world.seat_above(entity).is_some() && !self.world.obeys(entity, seat);
+        if !self.seat.is_some_and(belongs_to_another_seat) {
+            self.push(entity, layer, true, item);
+        }
+    }
+
+    /// The seconds that this world has run, at the frame's time.
+    pub fn time(&self) -> f32 {
+        self.scene.tick as f32 / self.content.game.tick_rate - self.lag()
+    }
+
+    /// The seconds by which the frame's time is behind the end of the last tick. To interpolate something that has no
+    /// transform, move it back by its velocity times this.
+    #[inline]
+    // RENAME: lag_seconds
+    pub fn lag(&self) -> f32 {
+        self.interpolation.map_or(0.0, |(_, progress)| (1.0 - progress) / self.content.game.tick_rate)
+    }
+
+    /// This world's resource `T`, if a system has made one.
+    pub fn resource<T: Storable>(&self) -> Option<&T> {
+        self.scene.resources.get()
+    }
+
+    #[inline]
+    fn push(&mut self, entity: Entity, layer: i64, on_screen: bool, item: Item) {
+        let world = self.world;
+        // Only the top world shows `game` and its children, or they would be drawn once for each world.
+        if !std::ptr::eq(world, self.top) && world.lineage(entity).last() == world.find(GAME_ID) {
+            return;
+        }
+        let sort_root =
+            || world.lineage(entity).filter(|&above| (self.is_figure)(world, above)).last().unwrap_or(entity);
+        let y = if self.y_sorted.contains(&layer) { self.pose(sort_root()).position.y } else { 0.0 };
+        let (order, index) = self
+            .origins
+            .and_then(|origins| origins.get(entity.index))
+            .map_or((0.0, 0), |origin| (origin.order, origin.index));
+        let spawn_number = self.nodes.and_then(|nodes| nodes.get(entity.index)).map_or(0, Node::spawn_number);
+        let queue = &mut self.queues[usize::from(on_screen)];
+        queue.keys.push((layer, sortable(y), sortable(order), spawn_number, index as u32));
+        queue.items.push((entity, item));
+    }
+
+    /// The sorted items in world space, then those in screen space.
+    pub(crate) fn into_passes(self) -> [Pass; 2] {
+        let (view, camera) = (self.view(), self.viewpoint);
+        // For an observer, the screen is a pane that lies over what the camera sees.
+        let (world_viewpoint, screen_viewpoint) = match self.observer {
+            Some((eye, _)) => {
+                (eye, Viewpoint { center: camera.to_view(eye.center, view), zoom: eye.zoom / camera.zoom })
+            }
+            None => (camera, Viewpoint::identity(view)),
+        };
+        let [in_world, on_screen] = self.queues.map(DrawQueue::into_sorted);
+        [Pass { viewpoint: world_viewpoint, items: in_world }, Pass { viewpoint: screen_viewpoint, items: on_screen }]
+    }
+}
+
+/// An integer that sorts as the float does.
+#[inline]
+fn sortable(value: f32) -> i32 {
+    let bits = value.to_bits().cast_signed();
+    bits ^ ((bits >> 31) & i32::MAX)
+}

@@ -1,0 +1,114 @@
+//! Runs the render systems over the visible worlds, and collects a frame.
+
+use glam::Vec2;
+use weft_data::draw::{Frame, Soundscape, Viewpoint};
+use weft_data::ecs::World;
+use weft_data::schema::Color;
+
+use super::interpolation::Poses;
+use crate::game::state::Game;
+use crate::host::probe::Sighting;
+use crate::plugins::render_context::{DrawQueue, RenderContext};
+use crate::plugins::types::SystemStage;
+use crate::worlds::scene::Scene;
+
+/// How [`Game::render`] draws a frame. The default draws the last tick through the game's camera.
+#[derive(Clone, Default)]
+pub struct RenderOptions<'a> {
+    /// The poses before the last tick, and the frame's progress from them to the current ones, from 0 to 1.
+    // RENAME: interpolation
+    pub between: Option<(&'a Poses, f32)>,
+    /// A viewpoint and a view size that replace the game's camera, as an editor's viewport does.
+    pub observer: Option<(Viewpoint, Vec2)>,
+    /// The names of render systems that run even where they are disabled.
+    // RENAME: forced_systems
+    pub forced: &'a [&'a str],
+    /// The seat whose view is drawn. With `None`, all seats' screen items are drawn, through the first camera.
+    pub seat: Option<u8>,
+}
+
+impl Game {
+    /// Runs the render systems over the top world and the worlds that show through it. This changes no state.
+    pub fn render(&self, options: &RenderOptions<'_>) -> Frame {
+        let view = self.program.game.view;
+        let size = options.observer.map_or(view, |(_, size)| size);
+        let mut frame = Frame {
+            size,
+            background: Color::hex(0),
+            whole_pixels: false,
+            camera: Viewpoint::identity(view),
+            passes: Vec::new(),
+            soundscape: Soundscape::default(),
+        };
+        for (height, scene) in self.scenes().skip(self.hidden_world_count()).enumerate() {
+            let context = self.render_scene(scene, options, frame.soundscape);
+            frame.soundscape = context.soundscape.clone();
+            if height == 0 {
+                frame.background = context.background;
+                frame.whole_pixels = context.whole_pixels;
+            }
+            frame.camera = context.viewpoint;
+            frame.passes.extend(context.into_passes());
+        }
+        frame
+    }
+
+    /// The lowest world that is drawn.
+    pub fn shown_world(&self) -> &World {
+        &self.below.get(self.hidden_world_count()).unwrap_or(&self.top).world
+    }
+
+    /// The number of worlds below the lowest one that is drawn.
+    fn hidden_world_count(&self) -> usize {
+        Vec::from_iter(self.scenes()).iter().rposition(|scene| !scene.state.spec.transparent).unwrap_or(0)
+    }
+
+    fn render_scene<'a>(
+        &'a self,
+        scene: &'a Scene,
+        options: &RenderOptions<'a>,
+        soundscape: Soundscape,
+    ) -> RenderContext<'a> {
+        let state = &scene.state;
+        let is_last_tick = |poses: &Poses| {
+            std::ptr::eq(scene, &self.top) && poses.world_name == state.name && poses.world_tick + 1 == state.tick
+        };
+        let between = options.between.filter(|(poses, _)| is_last_tick(poses));
+        let mut context = RenderContext {
+            world: &scene.world,
+            content: &self.program,
+            viewpoint: Viewpoint::identity(self.program.game.view),
+            top: &self.top.world,
+            seat: options.seat,
+            background: Color::hex(0),
+            whole_pixels: false,
+            soundscape,
+            y_sorted: Vec::new(),
+            is_figure: |_, _| false,
+            scene: state,
+            interpolation: between.and_then(|(poses, progress)| Some((poses.transforms.column()?, progress))),
+            transforms: scene.world.column(),
+            origins: scene.world.column(),
+            nodes: scene.world.column(),
+            previous_world: between.map(|(poses, _)| &poses.transforms),
+            observer: options.observer,
+            queues: [DrawQueue::with_capacity(scene.world.entity_count()), DrawQueue::default()],
+        };
+        for &index in state.schedule.iter() {
+            let system = &self.program.plugins.registry.systems[index];
+            if let SystemStage::Render(draw) = system.stage
+                && (state.systems[index].enabled || options.forced.contains(&system.schema.name.as_str()))
+            {
+                let trace = |event| {
+                    if let Some(probe) = &self.shared.probe {
+                        probe.see(&scene.world, event)
+                    }
+                };
+                trace(Sighting::Began);
+                draw(&mut context);
+                trace(Sighting::System(&system.schema.name));
+            }
+        }
+        context
+    }
+}

@@ -1,0 +1,5 @@
+//! The render stage: systems that only read the worlds, and whose items are sorted into a frame.
+
+mod context;
+pub(crate) mod frame;
+pub(crate) mod interpolation;

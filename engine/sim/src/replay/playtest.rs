@@ -1,0 +1,73 @@
+//! Feeds a playtest's input and field writes to a game, step by step.
+
+use weft_content::{Diagnostic, GAME_ID, Playtest, Setting};
+
+use super::expectations::{Failure, check_expectation};
+use crate::entities::field_path::FieldPath;
+use crate::game::state::Game;
+
+/// A position in a playtest. It counts steps itself, since loading a saved game sets the game's tick back.
+#[derive(Clone, Debug)]
+pub(crate) struct PlaytestCursor {
+    playtest: Playtest,
+    steps: u64,
+}
+
+impl PlaytestCursor {
+    /// Begins at the tick that `game` has reached.
+    pub fn new(playtest: Playtest, game: &Game) -> Self {
+        Self { playtest, steps: game.tick() }
+    }
+
+    /// Gives the game the field writes and input for its next step. Call it once before each step.
+    pub fn feed(&mut self, game: &mut Game) {
+        for setting in due_at(&self.playtest.settings, self.steps) {
+            game.apply_setting(setting);
+        }
+        for change in due_at(&self.playtest.inputs, self.steps) {
+            game.input(change);
+        }
+        self.steps += 1;
+    }
+
+    /// The steps that remain of the playtest.
+    pub fn steps_left(&self) -> u64 {
+        self.playtest.ticks.saturating_sub(self.steps)
+    }
+
+    /// Checks the expectations that are due after the steps so far.
+    pub fn failures(&self, game: &Game) -> Vec<Failure> {
+        let failed = due_at(&self.playtest.expectations, self.steps)
+            .filter_map(|expectation| check_expectation(expectation, game));
+        failed.map(|(expected, actual)| Failure { tick: self.steps, expected, actual }).collect()
+    }
+}
+
+/// The items of a sorted timeline that are due at `tick`.
+pub(crate) fn due_at<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item = &T> {
+    timeline[timeline.partition_point(|(step, _)| *step < tick)..]
+        .iter()
+        .take_while(move |(step, _)| *step == tick)
+        .map(|(_, item)| item)
+}
+
+impl Game {
+    /// Writes a field between ticks. A missing field, or a value that does not fit, becomes a diagnostic.
+    pub(crate) fn apply_setting(&mut self, Setting { entity, field, value }: &Setting) {
+        if entity == GAME_ID
+            && let Some((component, _)) = field.split_once('.')
+        {
+            self.ensure_settings_component(component);
+        }
+        let world = self.world_mut();
+        let written = FieldPath::parse(field)
+            .ok()
+            .zip(world.find(entity))
+            .and_then(|(path, target)| path.write(world, target, value.clone()));
+        if written.is_none() {
+            self.shared
+                .outbox
+                .report(Diagnostic::error("playtest", format!("`{entity}.{field}` cannot be set to {value}")));
+        }
+    }
+}

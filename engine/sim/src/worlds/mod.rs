@@ -1,0 +1,8 @@
+//! One running world of the stack, called a scene: how it ticks, and how it is entered and left.
+
+mod enter;
+mod memory;
+pub(crate) mod scene;
+pub(crate) mod shared;
+mod tick;
+mod travel;

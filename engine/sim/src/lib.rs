@@ -1,5 +1,6 @@
 //! The simulation: runs registered systems over a stack of worlds, one fixed tick at a time. A tick is a pure function
-//! of a [`Game`] and its input. No gameplay feature lives here, and no device: with no systems, nothing moves or is drawn.
+//! of a [`Game`] and its input. No gameplay feature lives here, and no device: with no systems, nothing moves or is
+//! drawn.
 //!
 //! Each folder imports only those above it.
 //!

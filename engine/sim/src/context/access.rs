@@ -17,6 +17,7 @@ use crate::plugins::types::Context;
 
 impl<'a> Context<'a> {
     /// The project.
+    #[inline]
     pub fn content(&self) -> &'a Content {
         self.program
     }
@@ -27,6 +28,7 @@ impl<'a> Context<'a> {
     }
 
     /// The entity that outlives every world.
+    #[inline]
     pub fn game(&self) -> Option<Entity> {
         self.world.find(GAME_ID)
     }
@@ -42,7 +44,8 @@ impl<'a> Context<'a> {
     }
 
     /// Lends this world's resource `T`, which starts as its default. Snapshots keep it, and hashes do not cover it.
-    /// Saved games hold it only if its system declares it with [`SystemSetup::saved_resource`](crate::SystemSetup::saved_resource).
+    /// Saved games hold it only if its system declares it with
+    /// [`SystemSetup::saved_resource`](crate::SystemSetup::saved_resource).
     pub fn with_resource<T: Storable, R>(&mut self, work: impl FnOnce(&mut Self, &mut T) -> R) -> R {
         let mut resource = self.scene.resources.take::<T>();
         let result = work(self, Arc::make_mut(&mut resource));
@@ -93,6 +96,7 @@ impl<'a> Context<'a> {
     }
 
     /// How many updates of the running system cover `seconds`. Counting these is exact, where adding up `dt` is not.
+    #[inline]
     pub fn updates_in(&self, seconds: f32) -> i64 {
         steps_in(seconds, self.dt)
     }

@@ -9,6 +9,7 @@ use crate::plugins::types::{Context, Program};
 
 impl Context<'_> {
     /// Whether sending this message to this entity could have any effect. Use it to avoid building a costly message.
+    #[inline]
     // RENAME: has_listener
     pub fn is_heard(&self, entity: Entity, message: &str) -> bool {
         let route = self.program.route(message);

@@ -16,7 +16,8 @@ impl<'a> Context<'a> {
         self.inputs.of_entity(self.world, entity)
     }
 
-    /// [`Context::input_of`] for each entity whose `T` passes `is_steered`, collected for a query that cannot read the world.
+    /// [`Context::input_of`] for each entity whose `T` passes `is_steered`, collected for a query that cannot read the
+    /// world.
     pub fn inputs_of<T: Storable>(&self, is_steered: fn(&T) -> bool) -> BTreeMap<Entity, &'a Input> {
         self.world
             .iter::<&T>()

@@ -1,4 +1,5 @@
-//! The methods of [`Context`](crate::Context): what a system or handler can do during a tick, and how messages reach handlers.
+//! The methods of [`Context`](crate::Context): what a system or handler can do during a tick, and how messages reach
+//! handlers.
 
 mod access;
 pub(crate) mod audience;

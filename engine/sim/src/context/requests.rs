@@ -13,7 +13,8 @@ impl Context<'_> {
         self.requests.change.get_or_insert(change);
     }
 
-    /// Asks the host to save or load after this tick. The error is the text of a [`SlotNameError`](crate::SlotNameError).
+    /// Asks the host to save or load after this tick. The error is the text of a
+    /// [`SlotNameError`](crate::SlotNameError).
     pub fn request(&mut self, request: SaveRequest) -> Result<(), String> {
         SaveRequest::check_slot(request.slot())?;
         if !self.requests.saves.contains(&request) {

@@ -1,4 +1,5 @@
-//! Copies entities and values out of a world and back. Outside a world, a link holds its target's id instead of a handle.
+//! Copies entities and values out of a world and back. Outside a world, a link holds its target's id instead of a
+//! handle.
 
 use weft_content::EntitySpec;
 use weft_data::ecs::World;

@@ -24,8 +24,9 @@ pub(crate) struct CarriedEntities {
 }
 
 impl CarriedEntities {
-    /// Maps the id of each carried entity to the id of the entity that it replaces in the world `name`. That is the same id,
-    /// unless it is positional. Then it is the entity's own entry, or else a positional traveller with its type or number.
+    /// Maps the id of each carried entity to the id of the entity that it replaces in the world `name`. That is the
+    /// same id, unless it is positional. Then it is the entity's own entry, or else a positional traveller with its
+    /// type or number.
     pub fn replaced_in(&self, name: &Name, world: &WorldSpec) -> BTreeMap<Name, Name> {
         let is_entry = |spec: &EntitySpec| is_positional(&spec.id) && !spec.id.contains('/');
         let (entries, others): (Vec<_>, Vec<_>) = self.entities.iter().partition(|entity| is_entry(&entity.spec));

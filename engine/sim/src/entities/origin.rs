@@ -6,6 +6,8 @@ use std::sync::Arc;
 use weft_content::{Content, EntitySpec, WorldSpec};
 use weft_data::schema::{Name, NameMap};
 
+use super::ids::root_of;
+
 /// Authored entities by id, in the order of their file.
 pub(crate) type SpecMap = NameMap<Arc<EntitySpec>>;
 
@@ -33,8 +35,7 @@ impl Home {
             Self::Game => SourceSpecs::Owned(content.game.entities.clone()),
             Self::World(name) => SourceSpecs::World(content.world(name)?.1.clone()),
             Self::Type(name) => {
-                let specs =
-                    content.entity_type(name)?.blueprint.flatten(&id.split('/').next()?.into(), None, &content.schemas);
+                let specs = content.entity_type(name)?.blueprint.flatten(&root_of(id).into(), None, &content.schemas);
                 SourceSpecs::Owned(specs.into_iter().map(|spec| (spec.id.clone(), Arc::new(spec))).collect())
             }
         })

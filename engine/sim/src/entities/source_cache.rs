@@ -69,7 +69,8 @@ pub(crate) fn authored_id(source: &Home, id: &Name) -> Name {
 
 /// `spec` with the visitor marks of the live entity `id` added to the ids of its entry.
 pub(crate) fn with_live_ids(id: &Name, spec: &EntitySpec, source: &Home) -> EntitySpec {
-    let (mut spec, root) = (spec.clone(), root_of(id));
+    let mut spec = spec.clone();
+    let root = root_of(id);
     if authored_id(source, id) != *id {
         visit_ids(&mut spec, &mut |other| {
             if root_of(other) == without_visitor_marks(root) {

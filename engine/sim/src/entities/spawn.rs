@@ -35,7 +35,8 @@ impl From<CreateError> for String {
     }
 }
 
-/// Makes an instance of a type, with its children, and sends no `start`. [`Context::create`](crate::Context::create) does both.
+/// Makes an instance of a type, with its children, and sends no `start`. [`Context::create`](crate::Context::create)
+/// does both.
 // RENAME: instantiate
 pub fn create(world: &mut World, content: &Content, type_name: &str, position: Vec2) -> Result<Entity, CreateError> {
     let missing =

@@ -40,7 +40,8 @@ impl Game {
         }
     }
 
-    /// Adds a settings component to `game` if it lacks it, since a script may have added the component in an earlier run.
+    /// Adds a settings component to `game` if it lacks it, since a script may have added the component in an earlier
+    /// run.
     pub(crate) fn ensure_settings_component(&mut self, name: &str) {
         let schema = self.program.settings_schemas.iter().find(|schema| schema.name == name);
         if let Some((schema, game)) = schema.zip(self.top.world.find(GAME_ID))

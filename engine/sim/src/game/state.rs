@@ -59,9 +59,12 @@ impl Game {
         &mut self.top.world
     }
 
-    /// The names of the worlds, from the bottom up.
+    /// The names of the worlds, from the bottom up. Empty once the game has ended.
     pub fn stack(&self) -> Vec<&Name> {
-        self.scenes().filter(|_| !self.has_ended).map(|scene| &scene.state.name).collect()
+        if self.has_ended {
+            return Vec::new();
+        }
+        self.scenes().map(|scene| &scene.state.name).collect()
     }
 
     /// The name and the entities of each world, from the bottom up.

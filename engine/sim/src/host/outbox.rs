@@ -46,8 +46,8 @@ impl Outbox {
         }
     }
 
-    /// Queues a sound. `emitter` is the entity that made it followed by its ancestors, or empty. A network host uses that
-    /// to decide which guests hear the sound.
+    /// Queues a sound. `emitter` is the entity that made it followed by its ancestors, or empty. A network host uses
+    /// that to decide which guests hear the sound.
     // RENAME: queue_sound
     pub fn play(&mut self, sound: Sound, emitter: Vec<Entity>) {
         /// More than a mixer can play. It bounds the queue when the host never takes the outbox.

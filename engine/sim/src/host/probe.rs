@@ -30,5 +30,6 @@ pub enum Sighting<'a> {
 /// Receives a game's trace events. Attach one with [`Game::set_probe`](crate::Game::set_probe).
 pub trait Probe: Send + Sync {
     /// Called during a tick or a render, with the world in which the event happened.
+    // RENAME: on_event
     fn see(&self, world: &World, event: Sighting<'_>);
 }

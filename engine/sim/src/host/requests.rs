@@ -53,7 +53,7 @@ pub enum SaveRequest {
     Delete(Name),
 }
 
-// A description holds only finite numbers.
+// A description holds only finite numbers, so equality is reflexive.
 impl Eq for SaveRequest {}
 
 /// A name that a save slot cannot have.

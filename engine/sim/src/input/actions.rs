@@ -44,21 +44,25 @@ impl Input {
     }
 
     /// Whether the action went down since the last tick.
+    #[inline]
     pub fn pressed(&self, action: &str) -> bool {
         self.edges.iter().any(|(name, down)| *down && name == action)
     }
 
     /// Whether the action went up since the last tick.
+    #[inline]
     pub fn released(&self, action: &str) -> bool {
         self.edges.iter().any(|(name, down)| !*down && name == action)
     }
 
     /// The strength of `positive` minus that of `negative`, from -1 to 1.
+    #[inline]
     pub fn axis(&self, negative: &str, positive: &str) -> f32 {
         self.strength(positive) - self.strength(negative)
     }
 
     /// The pointer's position, from the view's top left corner.
+    #[inline]
     pub fn pointer(&self) -> Vec2 {
         self.pointer
     }

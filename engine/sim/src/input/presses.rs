@@ -1,5 +1,6 @@
 //! Pairs each `pressed` message with exactly one `released`. A world can miss a release while it is paused below
-//! another, loaded or restarted, or when the seat leaves. So each world, and the entity `game`, tracks its open presses.
+//! another, loaded or restarted, or when the seat leaves. So each world, and the entity `game`, tracks its open
+//! presses.
 
 use std::collections::BTreeSet;
 

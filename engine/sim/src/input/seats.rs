@@ -119,3 +119,28 @@ impl Inputs {
 pub(crate) fn seat_message(seat: u8, is_taken: bool) -> Message {
     Message::new(if is_taken { "joined" } else { "left" }).with("seat", i64::from(seat))
 }
+
+#[cfg(test)]
+mod tests {
+    use weft_data::components::Seat;
+
+    use super::*;
+
+    #[test]
+    fn an_entity_reads_the_input_of_its_seat_except_on_a_replica() {
+        let mut world = World::default();
+        let seated = world.spawn_as("seated".into());
+        let unseated = world.spawn_as("unseated".into());
+        let mut seat = Seat::default();
+        seat.number = 1;
+        world.insert(seated, seat);
+        let mut inputs = Inputs::default();
+        let change = InputChange { seat: 1, press: vec!["fire".into()], ..InputChange::default() };
+        inputs.apply(&change, &Inputs::default());
+
+        assert!(inputs.of_entity(&world, seated).held("fire"));
+        assert!(!inputs.of_entity(&world, unseated).held("fire"));
+        inputs.is_replica = true;
+        assert!(!inputs.of_entity(&world, seated).held("fire"));
+    }
+}

@@ -25,6 +25,7 @@ impl TaggedAudience {
     /// Adds every entity that has a `T`, under the tag that `tag_of` reads from its component.
     pub fn add_holders<T: Storable>(&mut self, world: &World, tag_of: impl Fn(&T) -> &Name) {
         let mut untagged = world.holders_of::<T>();
+        // `for_each` is faster than `for` on a query's flattened iterator.
         world.iter::<&T>().filter(|(_, holder)| !tag_of(holder).is_empty()).for_each(|(entity, holder)| {
             untagged.remove(entity.index);
             self.add(entity, tag_of(holder));

@@ -44,11 +44,13 @@ pub(crate) enum Propagation {
 
 impl Message {
     /// A message with no data and no sender.
+    #[inline]
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
     /// This message with its data replaced.
+    #[inline]
     pub fn with_data(self, data: Record) -> Self {
         Self { data, ..self }
     }
@@ -60,6 +62,7 @@ impl Message {
     }
 
     /// This message with a sender.
+    #[inline]
     pub fn from(self, sender: Entity) -> Self {
         Self { sender: Some(sender), ..self }
     }
@@ -70,21 +73,25 @@ impl Message {
     }
 
     /// A member of its data that is an int or a float.
+    #[inline]
     pub fn number(&self, key: &str) -> Option<f64> {
         self.data.get(key)?.as_number()
     }
 
     /// The other party: the `other` member of the data, or else the sender.
+    #[inline]
     pub fn other(&self) -> Option<Entity> {
         self.get("other").flatten().or(self.sender)
     }
 
     /// Stops the message, so that no later handler or entity sees it.
+    #[inline]
     pub fn cancel(&mut self) {
         self.propagation = Propagation::Cancelled;
     }
 
     /// Whether a handler has cancelled the message.
+    #[inline]
     pub fn is_cancelled(&self) -> bool {
         self.propagation == Propagation::Cancelled
     }

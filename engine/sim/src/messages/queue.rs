@@ -50,6 +50,7 @@ impl Messages {
     }
 
     /// Sends an entity a message with no data from itself, unless the name is empty.
+    #[inline]
     pub fn notify(&mut self, entity: Entity, name: &str) {
         if !name.is_empty() {
             self.send(entity, Message::new(name).from(entity));
@@ -100,6 +101,7 @@ impl Messages {
 
 /// The number of whole steps of `dt` that cover `seconds`. The tolerance keeps 0.1 s at 6 ticks, though the `f32` is
 /// slightly more than 0.1.
+#[inline]
 pub(crate) fn steps_in(seconds: f32, dt: f32) -> i64 {
     (f64::from(seconds) / f64::from(dt) * (1.0 - 1e-6)).ceil() as i64
 }

@@ -28,13 +28,14 @@ impl<C: Component> ComponentSetup<'_, C> {
         self.add(Handler { is_for_cancelled: true, ..handler })
     }
 
-    /// Makes `C` a logical component: `handler` sees every message, and may change or cancel it. Higher priorities run first.
+    /// Makes `C` a logical component: `handler` sees every message, and may change or cancel it. Higher priorities run
+    /// first.
     pub fn logic(self, priority: i64, handler: fn(&mut Context<'_>, Entity, &mut Message)) -> Self {
         self.add(Handler::new(Some(C::NAME.into()), None, Some(priority), handler))
     }
 
-    /// Says which holders of `C` listen for a message, for the handlers added so far. Broadcasts such as `tick` then skip the
-    /// other holders, and physics does not search for their touches.
+    /// Says which holders of `C` listen for a message, for the handlers added so far. Broadcasts such as `tick` then
+    /// skip the other holders, and physics does not search for their touches.
     ///
     /// This only saves work. `filter` must list every holder that would react, and a handler must still check the
     /// messages that it gets.

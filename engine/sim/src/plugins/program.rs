@@ -103,6 +103,7 @@ impl Program {
         of_handlers.chain(of_systems.map(|message| (message, None)))
     }
 
+    #[inline]
     pub(crate) fn route(&self, message: &str) -> &MessageRoute {
         self.routes.get(message).unwrap_or(&self.other_route)
     }
@@ -119,6 +120,7 @@ impl Program {
 impl Deref for Program {
     type Target = Content;
 
+    #[inline]
     fn deref(&self) -> &Content {
         &self.content
     }

@@ -1,4 +1,5 @@
-//! Resources: one value of a type for a whole world, such as the physics solver. Snapshots share each until it is written.
+//! Resources: one value of a type for a whole world, such as the physics solver. Snapshots share each until it is
+//! written.
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
@@ -15,7 +16,8 @@ impl<T: Storable> AnyResource for T {
     }
 }
 
-/// The resources of one world, by type. A system normally reaches its own through [`Context::with_resource`](crate::Context::with_resource).
+/// The resources of one world, by type. A system normally reaches its own through
+/// [`Context::with_resource`](crate::Context::with_resource).
 #[derive(Clone, Default)]
 pub struct Resources(Vec<(TypeId, Arc<dyn AnyResource>)>);
 
@@ -38,8 +40,8 @@ impl Resources {
         self.0.push((TypeId::of::<T>(), resource));
     }
 
-    /// Replaces each resource by its own copy. A snapshot does this so that the running game keeps the originals, with their
-    /// scratch buffers and spare capacity.
+    /// Replaces each resource by its own copy. A snapshot does this so that the running game keeps the originals, with
+    /// their scratch buffers and spare capacity.
     pub(crate) fn detach(&mut self) {
         for (_, resource) in &mut self.0 {
             *resource = AnyResource::clone_resource(&**resource);

@@ -21,12 +21,14 @@ pub struct RayHit {
 
 impl RayHit {
     /// A hit, for an implementation of [`SpatialIndex`].
+    #[inline]
     pub fn new(entity: Entity, point: Vec2, normal: Vec2, distance: f32) -> Self {
         Self { entity, point, normal, distance }
     }
 }
 
-/// A resource that knows where colliders are. Register it with [`Registry::spatial_index`](crate::Registry::spatial_index).
+/// A resource that knows where colliders are. Register it with
+/// [`Registry::spatial_index`](crate::Registry::spatial_index).
 pub trait SpatialIndex {
     /// Answers [`Context::raycast`](crate::Context::raycast).
     fn raycast(&self, world: &World, from: Vec2, to: Vec2, tag: Option<&str>) -> Option<RayHit>;

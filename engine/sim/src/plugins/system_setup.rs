@@ -57,16 +57,16 @@ impl SystemSetup<'_> {
         self
     }
 
-    /// Makes the system run on the guests of a network game too, for prediction or visual effects. No handler runs there, so
-    /// the messages that the system sends are dropped. [`Context::is_replica`] tells a guest from the host.
+    /// Makes the system run on the guests of a network game too, for prediction or visual effects. No handler runs
+    /// there, so the messages that the system sends are dropped. [`Context::is_replica`] tells a guest from the host.
     // RENAME: run_on_guests
     pub fn on_guests(self) -> Self {
         self.0.runs_on_guests = true;
         self
     }
 
-    /// Stores each world's resource `T` (see [`Context::with_resource`]) in every saved game, and restores it on load, before
-    /// [`SystemSetup::on_load`] runs.
+    /// Stores each world's resource `T` (see [`Context::with_resource`]) in every saved game, and restores it on load,
+    /// before [`SystemSetup::on_load`] runs.
     ///
     /// After a content update the resource is migrated like a component's field: links and names follow renames, a new
     /// member gets its default, and a value that no longer fits is dropped with a warning. Like any resource, it ends
@@ -85,8 +85,8 @@ impl SystemSetup<'_> {
     }
 
     /// Stores a value computed from the resource `T` in saved games, for [`SystemSetup::on_load`] to rebuild `T` from.
-    /// Entities in the value follow content updates as links do. If `T` is a [`Field`], [`SystemSetup::saved_resource`] is
-    /// simpler.
+    /// Entities in the value follow content updates as links do. If `T` is a [`Field`], [`SystemSetup::saved_resource`]
+    /// is simpler.
     ///
     /// # Panics
     /// If the system already saves a value.
@@ -103,11 +103,11 @@ impl SystemSetup<'_> {
         self
     }
 
-    /// Caches the whole resource `T` in saved games, so that a load resumes bit for bit. A load that uses the cache skips
-    /// [`SystemSetup::on_load`].
+    /// Caches the whole resource `T` in saved games, so that a load resumes bit for bit. A load that uses the cache
+    /// skips [`SystemSetup::on_load`].
     ///
-    /// The cache is best effort: it is left out when it is large, and ignored once the engine or the content has changed.
-    /// For state that must survive, use [`SystemSetup::saved_resource`] or [`SystemSetup::on_save`].
+    /// The cache is best effort: it is left out when it is large, and ignored once the engine or the content has
+    /// changed. For state that must survive, use [`SystemSetup::saved_resource`] or [`SystemSetup::on_save`].
     // RENAME: cache_for_exact_resume
     pub fn keeps<T: Storable + serde::Serialize + serde::de::DeserializeOwned>(self) -> Self {
         self.0.resume_cache = Some(ResourceSerializer {

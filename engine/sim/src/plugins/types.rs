@@ -1,5 +1,5 @@
-//! The types that refer to each other: a handler or system takes a [`Context`], which holds the [`Program`], which holds
-//! the handlers and systems. Only the definitions are here. Their methods are in sibling files and in `context/`.
+//! The types that refer to each other: a handler or system takes a [`Context`], which holds the [`Program`], which
+//! holds the handlers and systems. Only the definitions are here. Their methods are in sibling files and in `context/`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,7 +40,8 @@ pub struct Context<'a> {
     /// The input of every seat. Inside a query, [`SeatInputs::of_entity`] gives an entity's own.
     pub inputs: &'a Inputs,
     pub(crate) played_ticks: u64,
-    /// Whether this is a guest's copy of a host's game. See [`SystemSetup::run_on_guests`](crate::SystemSetup::run_on_guests).
+    /// Whether this is a guest's copy of a host's game. See
+    /// [`SystemSetup::run_on_guests`](crate::SystemSetup::run_on_guests).
     pub is_replica: bool,
     /// The entity whose handler is running.
     pub(crate) current_entity: Option<Entity>,
@@ -108,8 +109,8 @@ type SpatialIndexFn = fn(&Resources) -> Option<&dyn SpatialIndex>;
 /// Builds handlers from a project's content, and reports what is wrong with that content.
 pub(crate) type HandlerSourceFn = Box<dyn Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync>;
 
-/// Code that runs for messages that reach the entities with a component. [`ComponentSetup`](crate::ComponentSetup) builds these for Rust
-/// components; build them yourself only in a [`Registry::handler_source`].
+/// Code that runs for messages that reach the entities with a component. [`ComponentSetup`](crate::ComponentSetup)
+/// builds these for Rust components; build them yourself only in a [`Registry::handler_source`].
 #[derive(Clone)]
 pub struct Handler {
     /// The component whose holders run the handler, or `None` for every entity.
@@ -118,12 +119,13 @@ pub struct Handler {
     pub message: Option<Name>,
     /// Higher runs earlier. `None` is built-in behaviour, which runs after all logical components.
     pub priority: Option<i64>,
-    /// Entities with any of these components are skipped: extenders of `component` that have their own copy of the handler.
+    /// Entities with any of these components are skipped: extenders of `component` that have their own copy of the
+    /// handler.
     pub except: Vec<Name>,
     /// Whether the handler runs only for cancelled messages, instead of only for uncancelled ones.
     pub is_for_cancelled: bool,
-
-    /// Lists the holders that listen, if not all do. See [`ComponentSetup::narrow_audience`](crate::ComponentSetup::narrow_audience).
+    /// Lists the holders that listen, if not all do. See
+    /// [`ComponentSetup::narrow_audience`](crate::ComponentSetup::narrow_audience).
     // RENAME: narrow_audience
     pub tag_filter: Option<AudienceFn>,
     /// The code to run.
@@ -138,7 +140,8 @@ pub(crate) enum SystemStage {
 }
 
 pub(crate) struct RegisteredSystem {
-    /// The name, the components that the system uses, and its settings: its own first, then those common to all systems.
+    /// The name, the components that the system uses, and its settings: its own first, then those common to all
+    /// systems.
     pub schema: Schema,
     pub stage: SystemStage,
     pub start: Option<SystemFn>,

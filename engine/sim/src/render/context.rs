@@ -12,6 +12,7 @@ use crate::plugins::render_context::{DrawQueue, RenderContext};
 
 impl RenderContext<'_> {
     /// The size of the game's view.
+    #[inline]
     pub fn view(&self) -> Vec2 {
         self.content.game.view
     }
@@ -22,6 +23,7 @@ impl RenderContext<'_> {
     }
 
     /// The entity's global transform, interpolated to the frame's time.
+    #[inline]
     pub fn pose(&self, entity: Entity) -> Transform {
         let locals = self.world.lineage(entity).filter_map(|entity| self.local(entity));
         locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
@@ -61,7 +63,8 @@ impl RenderContext<'_> {
         }
     }
 
-    /// Draws an item above the world, in view coordinates. The item is left out of the views of seats other than the entity's.
+    /// Draws an item above the world, in view coordinates. The item is left out of the views of seats other than the
+    /// entity's.
     pub fn draw_on_screen(&mut self, entity: Entity, layer: i64, item: Item) {
         let belongs_to_another_seat = |seat| self.world.seat_above(entity).is_some() && !self.world.obeys(entity, seat);
         if !self.seat.is_some_and(belongs_to_another_seat) {
@@ -109,8 +112,9 @@ impl RenderContext<'_> {
 
     /// The sorted items in world space, then those in screen space.
     pub(crate) fn into_passes(self) -> [Pass; 2] {
-        let (view, camera) = (self.view(), self.viewpoint);
-        // For an observer, the screen is a pane that lies over what the camera sees.
+        let view = self.view();
+        let camera = self.viewpoint;
+        // An observer sees the screen's items laid over the part of the world that the camera shows.
         let (world_viewpoint, screen_viewpoint) = match self.observer {
             Some((eye, _)) => {
                 (eye, Viewpoint { center: camera.to_view(eye.center, view), zoom: eye.zoom / camera.zoom })

@@ -9,7 +9,8 @@ use crate::game::state::Game;
 /// A move this long in one tick is a teleport, and is not interpolated.
 const MAX_INTERPOLATED_PX: f32 = 256.0;
 
-/// The transform at `progress` (0 to 1) from `before` to `now`, turning the short way. `None` if the move is a teleport.
+/// The transform at `progress` (0 to 1) from `before` to `now`, turning the short way. `None` if the move is a
+/// teleport.
 #[inline]
 // RENAME: interpolate
 pub fn glided(before: &Transform, now: &Transform, progress: f32) -> Option<Transform> {
@@ -32,8 +33,8 @@ pub struct Poses {
 }
 
 impl Game {
-    /// Takes a snapshot of the transforms. Call it before a step, and pass the result in [`RenderOptions`](crate::RenderOptions) to draw the
-    /// frames after that step smoothly.
+    /// Takes a snapshot of the transforms. Call it before a step, and pass the result in
+    /// [`RenderOptions`](crate::RenderOptions) to draw the frames after that step smoothly.
     pub fn poses(&self) -> Poses {
         let state = &self.top.state;
         Poses {

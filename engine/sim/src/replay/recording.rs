@@ -19,7 +19,8 @@ const INITIAL_SPACING_TICKS: u64 = 30;
 /// A stretch is busy once it has run this many handlers for each tick of the spacing.
 const BUSY_HANDLER_CALLS_PER_TICK: u64 = 52;
 
-/// The most snapshots of world entries within one spacing, so that a world that restarts each tick does not fill the budget.
+/// The most snapshots of world entries within one spacing, so that a world that restarts each tick does not fill the
+/// budget.
 const MAX_ENTRY_SNAPSHOTS: usize = 4;
 
 /// How much a [`Recording`] keeps.

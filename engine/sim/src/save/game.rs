@@ -55,7 +55,8 @@ impl Game {
         Ok(())
     }
 
-    /// Takes the state of `other`, but keeps what belongs to the player and the host: input, slots, settings and outbox.
+    /// Takes the state of `other`, but keeps what belongs to the player and the host: input, slots, settings and
+    /// outbox.
     pub(crate) fn replace_state(&mut self, other: Self) {
         let old = std::mem::replace(self, other).shared;
         let shared = &mut self.shared;

@@ -31,7 +31,8 @@ pub(crate) struct ResumedScene {
     cached_resources: Vec<Option<Vec<u8>>>,
 }
 
-/// The size limit of the part. It lets a few changed entities bring a small level's solver along, but never a large one's.
+/// The size limit of the part. It lets a few changed entities bring a small level's solver along, but never a large
+/// one's.
 fn budget_bytes(saved: &SavedGame) -> usize {
     let changed: usize =
         saved.stack.iter().map(|scene| serde_json::to_vec(&scene.entities).map_or(0, |json| json.len())).sum();

@@ -59,7 +59,10 @@ impl Scene {
         let all = game_entities.iter().chain(&natives).copied().chain(travellers.iter().map(CapturedEntity::parts));
         let mut to_start = spawn_specs(&mut scene.world, all);
         scene.state.newcomers = to_start.split_off(game_entities.len() + natives.len());
-        to_start.drain(..if game.is_some() { game_entities.len() } else { 0 });
+        if game.is_some() {
+            // `game` and its children were started in an earlier world.
+            to_start.drain(..game_entities.len());
+        }
         to_start.extend(arrival.travellers.unstarted.iter().filter_map(|id| scene.world.find(id)));
 
         scene.recall(&remembered, program, &mut shared.outbox);
@@ -82,7 +85,8 @@ impl Scene {
         self.context(program, shared).start(entities, &Message { data, ..Message::new("start") });
     }
 
-    /// Moves travellers to the entity that `arrival.at` names, or else to the position of the entity that each replaces.
+    /// Moves travellers to the entity that `arrival.at` names, or else to the position of the entity that each
+    /// replaces.
     fn place_travellers(
         &mut self,
         arrival: &Arrival,

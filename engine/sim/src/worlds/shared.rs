@@ -64,7 +64,8 @@ impl SharedState {
         self.unsent_input.is_some()
     }
 
-    /// The input events for the top world and `game` in this tick: first the releases that they missed, then the new input.
+    /// The input events for the top world and `game` in this tick: first the releases that they missed, then the new
+    /// input.
     pub(crate) fn take_input_events(&mut self, world_presses: &mut Presses) -> Vec<InputEvent> {
         let is_released = |(seat, action): &&(u8, Name)| !self.inputs.of(*seat).was_held(action);
         self.late_releases = world_presses.union(&self.game_presses).filter(is_released).cloned().collect();

@@ -99,7 +99,7 @@ impl Scene {
 fn restore_links(returned: &mut Record, own: &Record) {
     fn restore(returned: &mut Value, own: &Value) {
         match (returned, own) {
-            (Value::Link(id), Value::Link(captured)) if id.is_empty() => id.clone_from(captured),
+            (Value::Link(id), Value::Link(own_id)) if id.is_empty() => id.clone_from(own_id),
             (Value::Record(returned), Value::Record(own)) => restore_links(returned, own),
             (Value::List(returned), Value::List(own)) if returned.len() >= own.len() => {
                 for (returned, own) in returned.items_mut().iter_mut().zip(own.iter()) {

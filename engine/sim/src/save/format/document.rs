@@ -158,7 +158,8 @@ impl SavedScene {
         self.entities.iter_mut().chain(&mut self.travellers)
     }
 
-    /// Calls `visit` on each id in the scene: with the entity's source for an entity's own id, and `None` for a reference.
+    /// Calls `visit` on each id in the scene: with the entity's source for an entity's own id, and `None` for a
+    /// reference.
     pub fn visit_ids(&mut self, visit: &mut impl FnMut(Option<&Home>, &mut Name)) {
         for entity in self.all_entities() {
             visit(Some(&entity.source), &mut entity.id);

@@ -148,7 +148,7 @@ impl EntityGroup<'_> {
         if Traveller::is_on(&entry) || !self.arrived.contains(root.as_str()) {
             return false;
         }
-        let Some(saved_root) = self.entities.iter().find(|saved_root| saved_root.id == root) else { return false };
+        let Some(saved_root) = self.entities.iter().find(|entity| entity.id == root) else { return false };
         saved_root.fallback.as_ref().is_some_and(|fallback| {
             let of_type = fallback.type_name.clone().and_then(|name| source_cache.find(&Home::Type(name), &root));
             match fallback.changes.components.get(Traveller::NAME) {
@@ -170,11 +170,11 @@ impl EntityGroup<'_> {
     /// A world that has a traveller with this id. The game's first world is preferred, then the current one.
     fn new_source_world(&self, root: &str, migration: &Migration<'_>) -> Option<Name> {
         let content = migration.content;
-        let has_it = |name: &&Name| {
+        let has_traveller = |name: &&Name| {
             let entry = content.worlds.get(*name).and_then(|world| world.entities.get(root));
             !is_positional(root) && entry.is_some_and(|entry| Traveller::is_on(entry))
         };
-        content.game.start.iter().chain([self.world]).chain(content.worlds.keys()).find(has_it).cloned()
+        content.game.start.iter().chain([self.world]).chain(content.worlds.keys()).find(has_traveller).cloned()
     }
 
     /// Applies a traveller's fallback to the entry with its id in the first world, or else to its type.

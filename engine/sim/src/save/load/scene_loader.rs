@@ -67,7 +67,7 @@ impl SceneLoader<'_> {
             delayed: saved.travellers_delayed.iter().map(|delayed| renamer.untyped(delayed)).collect(),
             unstarted: saved.travellers_unstarted.iter().cloned().chain(carried.unnamed).collect(),
         };
-        let data = renamer.untyped(&saved.data).as_record().cloned().unwrap_or_default();
+        let data = record_or_empty(&renamer.untyped(&saved.data));
         scene.state.presses = saved.presses.clone().unwrap_or_else(|| shared.inputs.held());
         let presses = saved.travellers_presses.clone();
         scene.arrival = Arc::new(Arrival { travellers, presses, at: saved.at.clone(), data });
@@ -145,10 +145,16 @@ impl SceneLoader<'_> {
         let (Some(resource), Some(saved)) = (&system.saved_resource, self.saved.systems.get(name)) else { return };
         migration.set_subject(&self.saved.world, name);
         let renamed = migration.renamer().field(&resource.schema, saved);
-        let migrated = migration.value(name, &resource.schema, &renamed, &resource.schema.default);
-        if let Some(value) = migrated.and_then(|value| from_unbound::<Value>(&scene.world, &value)) {
-            (resource.restore)(&mut scene.state.resources, &value);
-        }
+        let Some(mut value) = migration.value(name, &resource.schema, &renamed, &resource.schema.default) else {
+            return;
+        };
+        visit_links(&mut value, &mut |target| {
+            if migration.is_updated && is_lost(target, &scene.world) {
+                migration.report_lost_link(name, target);
+            }
+        });
+        value.visit_references(&mut |link| scene.world.bind(link));
+        (resource.restore)(&mut scene.state.resources, &value);
     }
 
     fn restore_messages(&self, scene: &mut Scene, migration: &mut Migration<'_>) {
@@ -161,7 +167,7 @@ impl SceneLoader<'_> {
             )
         });
         for (to, message) in waiting.chain(inboxes) {
-            if let Some(to) = to.filter(|to| !to.is_empty() && !is_generated(to) && scene.world.find(to).is_none()) {
+            if let Some(to) = to.filter(|to| is_lost(to, &scene.world)) {
                 let name = message.and_then(|message| message.get("name")).cloned().unwrap_or_default();
                 migration.set_subject(&saved.world, to);
                 migration.report_loss(format!(
@@ -187,10 +193,10 @@ impl SceneLoader<'_> {
     fn report_lost_links(&self, world: &World, migration: &mut Migration<'_>) {
         for saved in self.saved.entities.iter().filter(|saved| world.find(&saved.id).is_some()) {
             for (component, fields) in &saved.changes.components {
-                // A built-in's private fields are caches that it rebuilds, so a dead link in one is no loss.
+                // A built-in rebuilds its private fields, so a dead link in one is no loss.
                 for (field, value) in record_or_empty(fields).iter().filter(|(field, _)| !field.starts_with('_')) {
                     visit_links(&mut value.clone(), &mut |target| {
-                        if !target.is_empty() && !is_generated(target) && world.find(target).is_none() {
+                        if is_lost(target, world) {
                             migration.set_subject(&self.saved.world, &saved.id);
                             migration.report_lost_link(&format!("{component}.{field}"), target);
                         }
@@ -212,4 +218,9 @@ impl SceneLoader<'_> {
         let added: Vec<_> = added.filter(|entity| audience.contains(entity.index)).collect();
         scene.start(added, self.program, shared);
     }
+}
+
+/// Whether a link's target existed at the save and does not now. Generated entities are rebuilt, and so never lost.
+fn is_lost(target: &str, world: &World) -> bool {
+    !target.is_empty() && !is_generated(target) && world.find(target).is_none()
 }

@@ -18,8 +18,8 @@ use crate::entities::origin::Home;
 use crate::entities::persist::Persist;
 use crate::save::format::document::{EntityDelta, SavedGame, SavedScene, SourceFallback};
 
-const UNCERTAIN_MATCH: &str = "this older save knows entities with no id only by their order in the file, and their number has \
-    changed, so progress may be on the wrong one";
+const UNCERTAIN_MATCH: &str = "this older save knows entities with no id only by their order in the file, and their \
+    number has changed, so progress may be on the wrong one";
 
 type Format1Handle = (u32, u32);
 
@@ -102,8 +102,8 @@ fn positional_ids_in(world: &WorldSpec, scene: &SavedScene, migration: &mut Migr
     align(&scene.world, world, &known, new, changed.chain(removed), migration)
 }
 
-/// Pairs the positional ids in `known`, which the save lists, with those in `new`. If the pairing is uncertain, it warns
-/// about each of `changed`.
+/// Pairs the positional ids in `known`, which the save lists, with those in `new`. If the pairing is uncertain, it
+/// warns about each of `changed`.
 fn align<'a>(
     name: &Name,
     world: &WorldSpec,

@@ -13,7 +13,8 @@ use crate::entities::traveller::Traveller;
 use crate::save::format::document::{SavedEntity, SavedGame, SavedScene};
 use crate::save::format::roster::Roster;
 
-/// By world, the current id for each saved positional id. An entity that is gone maps to a label that is no entity's id.
+/// By world, the current id for each saved positional id. An entity that is gone maps to a label that is no entity's
+/// id.
 pub(crate) type PositionalIdMap = BTreeMap<Name, BTreeMap<Name, Name>>;
 
 pub(crate) fn rename_worlds_and_types(saved: &mut SavedGame, migration: &mut Migration<'_>) {
@@ -45,26 +46,24 @@ pub(crate) fn rename_worlds_and_types(saved: &mut SavedGame, migration: &mut Mig
             }
         }
     }
-    saved.rosters = rekeyed(std::mem::take(&mut saved.rosters), |name| renames.world(name, content)).0;
-    let lost;
-    (saved.memory, lost) = rekeyed(std::mem::take(&mut saved.memory), |name| renames.world(name, content));
-    for name in lost {
+    rename_keys_of(&mut saved.rosters, |name| renames.world(name, content));
+    for name in rename_keys_of(&mut saved.memory, |name| renames.world(name, content)) {
         migration.warn(format!("another world is now called `{name}`, so what the old one remembered is dropped"));
     }
 }
 
-/// `map` with each key replaced by its current name, and the keys whose entries were displaced by a renamed one.
-fn rekeyed<T>(map: BTreeMap<Name, T>, current: impl Fn(&Name) -> Name) -> (BTreeMap<Name, T>, Vec<Name>) {
-    let mut entries: Vec<_> = map.into_iter().map(|(old, value)| (current(&old), old, value)).collect();
+/// Replaces each key by its current name. Returns the keys whose entries were displaced by a renamed one.
+fn rename_keys_of<T>(map: &mut BTreeMap<Name, T>, current: impl Fn(&Name) -> Name) -> Vec<Name> {
+    let mut entries: Vec<_> = std::mem::take(map).into_iter().map(|(old, value)| (current(&old), old, value)).collect();
+    // Renamed entries are inserted last, so that they win.
     entries.sort_by_key(|(new, old, _)| new != old);
-    let mut result = BTreeMap::new();
     let mut lost = Vec::new();
     for (new, _, value) in entries {
-        if result.insert(new.clone(), value).is_some() {
+        if map.insert(new.clone(), value).is_some() {
             lost.push(new);
         }
     }
-    (result, lost)
+    lost
 }
 
 /// Matches each roster against its world, and reports the matches that are guesses.
@@ -104,9 +103,7 @@ pub(crate) fn rename_ids(saved: &mut SavedGame, positional_ids: &PositionalIdMap
         for fields in entities.values_mut() {
             visit_links(fields, &mut |id| *id = current(id));
         }
-        let lost;
-        (*entities, lost) = rekeyed(std::mem::take(entities), current);
-        for id in lost {
+        for id in rename_keys_of(entities, current) {
             migration.set_subject(world, &id);
             migration.report_loss("another entity has this id now, so what was remembered of the old one is dropped");
         }
@@ -128,7 +125,8 @@ impl IdMapper<'_> {
 
     /// The current id of a traveller. If another entry was renamed to its id, the traveller continues as that entry.
     fn of_traveller(self, world: &str, root: &str) -> Name {
-        Some(self.current(world, root)).filter(|id| !is_displaced(id)).unwrap_or_else(|| root.into())
+        let id = self.current(world, root);
+        if is_displaced(&id) { root.into() } else { id }
     }
 
     fn rename_scene(self, scene: &mut SavedScene, migration: &mut Migration<'_>) {
@@ -169,7 +167,8 @@ impl IdMapper<'_> {
         }
     }
 
-    /// Clears the source of each traveller whose entry had a positional id and is gone, since another entry may have that id.
+    /// Clears the source of each traveller whose entry had a positional id and is gone, since another entry may have
+    /// that id.
     fn detach_lost_sources(self, scene: &mut SavedScene, content: &Content) {
         let arrived: BTreeSet<_> = scene
             .travellers
@@ -202,7 +201,8 @@ impl IdMapper<'_> {
         let mut visitors = BTreeMap::new();
         let mut taken = BTreeSet::<Name>::new();
         for entity in scene.entities.iter().chain(&scene.travellers).filter(|entity| entity.source != own) {
-            let (Home::World(source), root) = (&entity.source, root_of(&entity.id)) else { continue };
+            let Home::World(source) = &entity.source else { continue };
+            let root = root_of(&entity.id);
             if visitors.contains_key(root) {
                 continue;
             }
@@ -247,6 +247,6 @@ impl IdMapper<'_> {
             .flat_map(|world| world.entities.values())
             .filter(|spec| Traveller::is_on(spec) && spec.type_name == *type_name && is_valid_id(&spec.id));
         let mut new: BTreeSet<_> = alike.map(|spec| spec.id.clone()).filter(|id| !known.contains(id)).collect();
-        new.pop_first().filter(|_| new.is_empty())
+        if new.len() == 1 { new.pop_first() } else { None }
     }
 }

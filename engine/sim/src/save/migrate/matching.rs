@@ -209,8 +209,8 @@ impl EntryDescription {
         }
     }
 
-    /// Whether an edit could have turned one entry into the other. Without a type, at least half of their tags and components
-    /// must agree.
+    /// Whether an edit could have turned one entry into the other. Without a type, at least half of their tags and
+    /// components must agree.
     fn resembles(&self, other: &Self) -> bool {
         let count = |entry: &Self| entry.tags.len() + entry.components.len();
         let shared_tags = self.tags.intersection(&other.tags).count();

@@ -18,8 +18,8 @@ use crate::save::migrate::migration::Migration;
 const COPIED_SLOTS_FILE: &str = "copied.txt";
 
 impl Profile {
-    /// Copies each slot from `titled`, once and only if it fits the game's worlds. The files there have the suffix `ending`.
-    /// The originals stay, since another game may have the same title.
+    /// Copies each slot from `titled`, once and only if it fits the game's worlds. The files there have the suffix
+    /// `ending`. The originals stay, since another game may have the same title.
     // RENAME: copy_format_1_saves
     pub fn copy_titled(&self, titled: &dyn Storage, ending: &str, content: &Content, warnings: &mut Vec<Diagnostic>) {
         let copy = || -> io::Result<()> {
@@ -46,8 +46,8 @@ impl Profile {
     }
 }
 
-/// The folder names under which a format-1 player may have kept the game: that of its title, and that of the title which
-/// it had when it got its id. The id starts with that earlier title.
+/// The folder names under which a format-1 player may have kept the game: that of its title, and that of the title
+/// which it had when it got its id. The id starts with that earlier title.
 // RENAME: format_1_folder_names
 pub fn titled_names(game: &GameSettings) -> Vec<String> {
     let of_id = game.id.as_ref().and_then(|id| id.rsplit_once("-game-")).map(|(title, _)| titled_name(title));

@@ -25,10 +25,8 @@ pub type OpenStorage<'a> = &'a dyn Fn(&str) -> Arc<dyn Storage>;
 impl Profile {
     /// The profile of the game with this `id` at this `path`. Files that were kept under the path are moved to the id.
     pub fn open(open: OpenStorage<'_>, id: Option<&str>, path: &str, warnings: &mut Vec<Diagnostic>) -> Self {
-        let at = |folder_name: String| Self {
-            saves: open(&format!("saves/{folder_name}")),
-            settings: open(&format!("settings/{folder_name}")),
-        };
+        let at =
+            |key: String| Self { saves: open(&format!("saves/{key}")), settings: open(&format!("settings/{key}")) };
         let by_path = at(folder_name(
             path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default(),
             &format!("path {path}"),

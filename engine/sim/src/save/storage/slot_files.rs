@@ -90,7 +90,8 @@ impl SlotFiles<'_> {
         self.storage.write(&self.name(CURRENT), text)
     }
 
-    /// Keeps a save that loaded with losses safe from later saves, so that a fixed version of the game can still load it.
+    /// Keeps a save that loaded with losses safe from later saves, so that a fixed version of the game can still load
+    /// it.
     pub fn set_aside(&self, bytes: &[u8]) {
         _ = self.storage.write(&self.name(SET_ASIDE), bytes);
     }

@@ -51,7 +51,7 @@ impl<'a> DeltaWriter<'a> {
         let mut left_out = self.source_cache.children(&of_type, id);
         left_out.retain(|(_, child)| self.source_cache.find(source, &child.id).is_none());
         SourceFallback {
-            type_name: type_name.filter(|_| from_type.is_some()),
+            type_name: if from_type.is_some() { type_name } else { None },
             parent: authored.parent.clone(),
             without: left_out.iter().filter_map(|(_, child)| child.id.rsplit('/').next()).map(Name::from).collect(),
             changes: self.changes(authored, &from_type.unwrap_or_default(), None),
@@ -86,7 +86,8 @@ impl<'a> DeltaWriter<'a> {
         changes
     }
 
-    /// The authored children of `entities` that are not in `here`. Listing them lets a load tell them from an update's new ones.
+    /// The authored children of `entities` that are not in `here`. Listing them lets a load tell them from an update's
+    /// new ones.
     pub fn missing_children<'e>(
         &mut self,
         entities: impl Iterator<Item = &'e CapturedEntity>,

@@ -57,7 +57,6 @@ fn handlers(content: &Content, scripts: &BTreeMap<Name, CompileResult>) -> Vec<H
                 priority: Some(schema.priority),
                 except: extenders.map(|other| other.name.clone()).collect(),
                 is_for_cancelled: false,
-                concerned: None,
                 tag_filter: None,
                 run: Arc::new(move |context, entity, message| {
                     let plan = plan.get_or_init(|| evaluator.plan(&handler, context.world));

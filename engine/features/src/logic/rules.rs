@@ -7,7 +7,7 @@ use glam::Vec2;
 use weft_content::Check;
 use weft_data::components::Seat;
 use weft_data::draw::Sound;
-use weft_data::ecs::{BitSet, World};
+use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name, Record, SoundPath, TypeName, Value, WorldName};
 use weft_derive::{Component, Field};
 use weft_sim::{Context, FieldPath, Message, Registry, SaveRequest, Subject, TaggedAudience, WorldChange};
@@ -135,13 +135,7 @@ impl ActionError {
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry.component::<Rules>().logic(0, run).only_for(entities_handling).by_tag(add_listeners).check(Rules::check);
-}
-
-/// The entities with a rule on `message`. A broadcast skips all others.
-fn entities_handling(world: &World, message: &str) -> BitSet {
-    let with_rule = world.iter::<&Rules>().filter(|(_, rules)| rules.handles(message));
-    with_rule.map(|(entity, _)| entity.index).collect()
+    registry.component::<Rules>().logic(0, run).by_tag(add_listeners).check(Rules::check);
 }
 
 /// Declares which tags each rule listens for, so that physics can skip touches that no rule would answer.

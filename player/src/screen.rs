@@ -58,8 +58,11 @@ impl GameScreen {
         let area = ui.max_rect();
         let outbox = self.view.show(ui);
         let painter = ui.painter();
-        let is_joining =
-            self.view.session.as_ref().is_some_and(|session| session.seat().is_none() && session.ending().is_none());
+        let is_joining = self
+            .view
+            .session
+            .as_ref()
+            .is_some_and(|session| session.seat().is_none() && session.disconnect_reason().is_none());
         if is_paused || is_joining {
             painter.rect_filled(area, 0.0, Color32::from_black_alpha(140));
             painter.text(

@@ -4,7 +4,7 @@
 #[path = "../src/support/mod.rs"]
 mod support;
 
-use weft_engine::sim::Keep;
+use weft_engine::sim::RecordingLevel;
 
 use support::{crate_world, start, ten_minutes};
 
@@ -14,7 +14,7 @@ fn main() {
         let used = allocation_counter::measure(|| start(&files).step());
         println!("loading {count} instances to the first tick: at most {} MB", used.bytes_max / 1_000_000);
     }
-    let mut run = ten_minutes(Keep::Snapshots(256 << 20));
+    let mut run = ten_minutes(RecordingLevel::Snapshots(256 << 20));
     let used = allocation_counter::measure(|| run.seek(run.length()));
     println!(
         "ten minutes of the platformer, recorded: {} MB, reckoned as {}",

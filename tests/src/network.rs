@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 use weft_engine::content::Playtest;
-use weft_engine::net::{Delivery, Guest, GuestLink, Session, UdpGuest};
+use weft_engine::net::{Delivery, Guest, GuestLink, NetSession, UdpGuest};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 
 use crate::support::{Folder, Relay, SHARED, binary, eventually, run, synced};
 
@@ -290,10 +290,11 @@ fn malformed_oversized_and_flooding_guests_are_dropped_alone() {
     ];
     for (deed, cause) in deeds {
         let mut session =
-            Session::Guest(Box::new(Guest::new(Rogue(UdpGuest::new(address, "").unwrap(), deed, false), &program)));
-        let mut run = Recording::new(Game::replica(&program), Saves::default(), Playtest::default(), Keep::Nothing);
+            NetSession::Guest(Box::new(Guest::new(Rogue(UdpGuest::new(address, "").unwrap(), deed, false), &program)));
+        let mut run =
+            Recording::new(Game::replica(&program), Saves::default(), Playtest::default(), RecordingLevel::Nothing);
         eventually("the rogue is dropped", || {
-            !Session::step(Some(&mut session), &mut run) && session.ending().is_some()
+            !NetSession::step(Some(&mut session), &mut run) && session.disconnect_reason().is_some()
         });
         assert_eq!(host.says("was dropped"), format!("seat 2 was dropped: it sent {cause}"));
     }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use weft_engine::content::zipped;
+use weft_engine::content::to_zip;
 use weft_engine::prelude::{Files, ToPack};
 
 use crate::support::{EditorWindow, Folder, binary, run};
@@ -120,7 +120,7 @@ fn a_pack_that_is_damaged_anywhere_is_refused_or_reads_the_same() {
 #[test]
 fn a_pack_gives_nothing_outside_the_project_and_no_bomb() {
     let zip = |name, bytes: &[u8]| {
-        Files::from_pack(&zipped([("game.json", &b"{}"[..], false), (name, bytes, false)]).unwrap())
+        Files::from_pack(&to_zip([("game.json", &b"{}"[..], false), (name, bytes, false)]).unwrap())
     };
     for name in ["../evil.json", "assets/../../evil", "/etc/evil"] {
         assert_eq!(zip(name, b"").unwrap().iter().count(), 1, "{name}");

@@ -37,7 +37,7 @@ pub const TO_END: Action =
 pub const TAKE_REPLAY: Action =
     Action::new("Replay the run on the new content", Icon::RefreshCw, playing::adopt_replay).when(|workspace| {
         let is_outdated =
-            workspace.play().run().is_some_and(|run| !run.is_wholly_of(&workspace.project().model().program));
+            workspace.play().run().is_some_and(|run| !run.ran_entirely_on(&workspace.project().model().program));
         is_outdated && workspace.play().tracer().trails().is_some_and(|trails| trails.replayed().is_some())
     });
 pub const SAVE_PLAYTEST: Action =
@@ -94,7 +94,7 @@ fn pause(workspace: &mut Workspace) {
     let Some(play) = workspace.play_mut().running_mut() else { return };
     let resumes = play.view.is_paused();
     if resumes {
-        play.view.run.cut();
+        play.view.run.discard_future();
     }
     play.view.set_paused(!resumes);
     if resumes {

@@ -1,7 +1,7 @@
 //! One frame of an open project, in order: background work and the disk, shortcuts, panels, dialogs, commands.
 
 use egui::{Event, Key, Ui, ViewportCommand};
-use weft_engine::content::Watcher;
+use weft_engine::content::ProjectWatcher;
 use weft_engine::prelude::{Game, Vec2};
 
 use super::dialog::DialogWindow;
@@ -24,7 +24,7 @@ pub struct ProjectWindow {
     is_palette_open: bool,
     /// Whether the running game was in sight when the dock was last drawn.
     is_game_visible: bool,
-    watcher: Option<Watcher>,
+    watcher: Option<ProjectWatcher>,
     journal: Option<Journal>,
     /// How many files were unsaved when the journal and the title were last updated.
     journaled_count: Option<usize>,

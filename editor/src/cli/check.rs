@@ -1,11 +1,11 @@
 //! `weft check`: lists a project's errors and warnings.
 
 use serde_json::{Value as Json, json};
+use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::Diagnostic;
 
 use super::output::{counted, print_line};
 use crate::document::{MediaCheck, Model};
-use weft_engine::logging::log_diagnostics;
 
 /// Returns whether the project has no errors.
 pub fn check(model: &Model, as_json: bool) -> bool {

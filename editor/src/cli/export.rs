@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::Engine;
 
 use super::error::CommandError;
@@ -9,7 +10,6 @@ use super::output::print_line;
 use super::project::{open_project, user_data_dir};
 use crate::document::MediaCheck;
 use crate::export::{Export, ExportTarget};
-use weft_engine::logging::log_diagnostics;
 
 #[derive(clap::Args)]
 pub struct ExportArgs {

@@ -63,7 +63,7 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
         frame.passes.truncate(if is_menu { 2 } else { 1 });
         if options.tiles_only {
             for pass in &mut frame.passes {
-                pass.items.retain(|(_, item)| matches!(item.primitive, Primitive::Mosaic(_)));
+                pass.items.retain(|(_, item)| matches!(item.primitive, Primitive::TileBatch(_)));
             }
         }
         frame

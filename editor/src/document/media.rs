@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use weft_engine::audio::probe_sound;
-use weft_engine::content::{File, FileRole, unreadable_cause};
+use weft_engine::content::{FileRole, ProjectFile, unreadable_cause};
 use weft_engine::gpu::probe_font;
 use weft_engine::prelude::{AssetKind, Diagnostic, Name, Schemas};
 
@@ -17,9 +17,9 @@ use super::model::Model;
 pub struct MediaCheck {
     pub problems: Vec<Diagnostic>,
     /// The probed version of each asset, and why it cannot be read.
-    probed: BTreeMap<Name, (Arc<File>, Option<String>)>,
+    probed: BTreeMap<Name, (Arc<ProjectFile>, Option<String>)>,
     /// The assets that each file names, as read with `schemas`.
-    named_assets: BTreeMap<Name, (Arc<File>, BTreeSet<Name>)>,
+    named_assets: BTreeMap<Name, (Arc<ProjectFile>, BTreeSet<Name>)>,
     schemas: Arc<Schemas>,
 }
 
@@ -37,7 +37,7 @@ impl MediaCheck {
         self.problems.clear();
         for (path, file) in model.assets().iter().filter(|(path, _)| path.starts_with("assets/")) {
             // Loading has warned of an unusable asset, and has refused each use of it outside scripts.
-            if let Some(cause) = model.why_unusable(path) {
+            if let Some(cause) = model.asset_error(path) {
                 if let Some(script) = self.first_user(model, file, path).filter(|user| user.ends_with(".rhai")) {
                     self.problems.push(Diagnostic::error(&script, format!("an asset here cannot be used. {cause}")));
                 }
@@ -57,14 +57,14 @@ impl MediaCheck {
     }
 
     /// The first file of the game that names an asset, by its `path` or by the path of its file in an add-on.
-    fn first_user(&mut self, model: &Model, asset: &File, path: &Name) -> Option<Name> {
+    fn first_user(&mut self, model: &Model, asset: &ProjectFile, path: &Name) -> Option<Name> {
         if !Arc::ptr_eq(&self.schemas, &model.schemas) {
             self.schemas = model.schemas.clone();
             self.named_assets.clear();
         }
         let addons = model.addons();
-        let is_user = |file: &&Arc<File>| {
-            matches!(file.role(), FileRole::Json | FileRole::Script) && file.is_switched_on(&addons)
+        let is_user = |file: &&Arc<ProjectFile>| {
+            matches!(file.role(), FileRole::Json | FileRole::Script) && file.is_enabled(&addons)
         };
         for file in model.files.iter().filter(is_user).filter(|file| !model.assets().contains_key(file.path())) {
             if self.named_assets.get(file.path()).is_none_or(|(known, _)| !Arc::ptr_eq(known, file)) {
@@ -86,7 +86,7 @@ impl MediaCheck {
 }
 
 /// Why a sound or a font cannot be decoded, if it cannot.
-fn probe(file: &File) -> Option<String> {
+fn probe(file: &ProjectFile) -> Option<String> {
     if file.role() != FileRole::Media || AssetKind::Image.accepts(file.path()) {
         return None;
     }

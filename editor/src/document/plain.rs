@@ -1,18 +1,18 @@
 //! Reads and changes the plain form of a value, which is what a JSON file holds, by paths of keys and indices.
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::{FieldSchema, FieldType, List, Name, Record, Value};
 
 /// A path that consists of object keys.
-pub fn steps<const N: usize>(keys: [&str; N]) -> Vec<Step> {
-    keys.map(Step::from).into()
+pub fn steps<const N: usize>(keys: [&str; N]) -> Vec<PathSegment> {
+    keys.map(PathSegment::from).into()
 }
 
 /// The value at `path`, in a plain or a resolved value.
-pub fn lookup<'a>(value: &'a Value, path: &[Step]) -> Option<&'a Value> {
+pub fn lookup<'a>(value: &'a Value, path: &[PathSegment]) -> Option<&'a Value> {
     path.iter().try_fold(value, |value, step| match step {
-        Step::Key(key) => value.get(key),
-        Step::Index(index) => value.as_list()?.get(*index),
+        PathSegment::Key(key) => value.get(key),
+        PathSegment::Index(index) => value.as_list()?.get(*index),
     })
 }
 
@@ -30,10 +30,10 @@ pub fn walk(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The value at `path`, to change. Missing object members on the way are created; missing list items are not.
-pub fn lookup_or_insert<'a>(value: &'a mut Value, path: &[Step]) -> Option<&'a mut Value> {
+pub fn lookup_or_insert<'a>(value: &'a mut Value, path: &[PathSegment]) -> Option<&'a mut Value> {
     path.iter().try_fold(value, |value, step| match step {
-        Step::Key(key) => Some(member(record(value), key)),
-        Step::Index(index) => items(value).get_mut(*index),
+        PathSegment::Key(key) => Some(member(record(value), key)),
+        PathSegment::Index(index) => items(value).get_mut(*index),
     })
 }
 
@@ -119,8 +119,8 @@ pub fn members_of<'a>(field: &'a FieldSchema, value: &Value) -> &'a [FieldSchema
 }
 
 /// Each link to an entity inside a resolved value, with the path to the link.
-pub fn links_in(value: &Value) -> Vec<(Vec<Step>, &Name)> {
-    fn below(step: Step, inner: &Value) -> impl Iterator<Item = (Vec<Step>, &Name)> {
+pub fn links_in(value: &Value) -> Vec<(Vec<PathSegment>, &Name)> {
+    fn below(step: PathSegment, inner: &Value) -> impl Iterator<Item = (Vec<PathSegment>, &Name)> {
         links_in(inner).into_iter().map(move |(path, id)| ([vec![step.clone()], path].concat(), id))
     }
     match value {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use weft_engine::content::{File, GAME_FILE};
+use weft_engine::content::{GAME_FILE, ProjectFile};
 use weft_engine::prelude::{Engine, Files, Name};
 
 use super::error::{EditError, Edited};
@@ -50,9 +50,9 @@ impl ProjectTemplate {
 
     /// Like [`Self::create`], with `more` files. If `start` names a world among those files, the template's world is
     /// left out.
-    pub fn create_with(self, root: &Path, more: &[Arc<File>], start: Option<&Name>) -> Edited {
+    pub fn create_with(self, root: &Path, more: &[Arc<ProjectFile>], start: Option<&Name>) -> Edited {
         let own = self.files().iter().filter(|(path, _)| start.is_none() || !path.starts_with("worlds/"));
-        let files: Vec<_> = own.map(|(path, text)| File::new(path, text)).chain(more.iter().cloned()).collect();
+        let files: Vec<_> = own.map(|(path, text)| ProjectFile::new(path, text)).chain(more.iter().cloned()).collect();
         if let Some(taken) =
             files.iter().map(|file| file.path()).find(|path| root.join(path).symlink_metadata().is_ok())
         {
@@ -61,7 +61,7 @@ impl ProjectTemplate {
         let real = std::fs::create_dir_all(root)
             .and_then(|()| root.canonicalize())
             .map_err(|source| EditError::FolderNotCreated { folder: root.to_owned(), source })?;
-        let titled = |mut file: Arc<File>| {
+        let titled = |mut file: Arc<ProjectFile>| {
             if file.path() == GAME_FILE
                 && let Some(mut settings) = file.root().cloned()
                 && let Some(title) = real.file_name()

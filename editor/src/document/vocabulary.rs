@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use weft_engine::content::{File, suggestion};
+use weft_engine::content::{ProjectFile, suggestion};
 use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Name, Schemas};
 
@@ -19,7 +19,7 @@ pub struct SymbolIndex {
     /// Messages that nobody handles, and what is wrong with playtests.
     pub problems: Vec<Diagnostic>,
     schemas: Arc<Schemas>,
-    files: BTreeMap<Name, (Arc<File>, Arc<[Mention]>)>,
+    files: BTreeMap<Name, (Arc<ProjectFile>, Arc<[Mention]>)>,
 }
 
 impl SymbolIndex {

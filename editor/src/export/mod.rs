@@ -11,7 +11,7 @@ mod web;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::char::is_combining_mark;
-use weft_engine::content::{PACK_FILE, nfc, zipped};
+use weft_engine::content::{PACK_FILE, nfc, to_zip};
 use weft_engine::prelude::Files;
 
 use crate::document::{MediaCheck, Model, is_portable_path};
@@ -58,7 +58,7 @@ impl Export {
         files.push(ExportFile::new(PACK_FILE, pack));
         let paths: Vec<_> = files.iter().map(|file| format!("{folder}{}", file.name)).collect();
         let zip =
-            zipped(paths.iter().zip(&files).map(|(path, file)| (path.as_str(), &file.bytes[..], file.is_program)));
+            to_zip(paths.iter().zip(&files).map(|(path, file)| (path.as_str(), &file.bytes[..], file.is_program)));
         let zip = zip.map_err(|source| ExportError::Zip { name: zip_name.clone(), source })?;
         let warning = report::size_warning(self.target, &files, zip.len());
         files.push(ExportFile::new(&zip_name, zip));

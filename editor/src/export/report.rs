@@ -18,7 +18,7 @@ pub(super) fn left_out(model: &Model, packed: &Files) -> Vec<String> {
         let path = file.path();
         let addon = split_addon(path).0.map(|addon| format!("addons/{addon}/"));
         match (file.role(), addon.unwrap_or_default()) {
-            (_, addon) if !file.is_switched_on(&addons) => {
+            (_, addon) if !file.is_enabled(&addons) => {
                 *groups.entry(format!("{addon}: an add-on that is off")).or_default() += 1;
             }
             (FileRole::Playtest, addon) => {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 
 use super::recordings;
 use crate::document::{EditScope, Imported, SymbolKind, read_external_file};
@@ -38,7 +38,7 @@ pub fn import_path(workspace: &mut Workspace, path: &Path) -> UiResult {
     }
     let bytes = read_external_file(path)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let file = File::new(&name, &bytes);
+    let file = ProjectFile::new(&name, &bytes);
     if name.ends_with(".json") && file.root().is_some_and(|root| root.get("ticks").or(root.get("inputs")).is_some()) {
         return recordings::open_playtest(workspace, &file, None);
     }

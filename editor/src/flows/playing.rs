@@ -1,6 +1,6 @@
 //! Starting, stopping and rewinding Play, and keeping its results in the documents.
 
-use weft_engine::content::Setting;
+use weft_engine::content::FieldAssignment;
 use weft_engine::prelude::*;
 
 use crate::document::{EditScope, EditSubject};
@@ -28,11 +28,11 @@ pub fn stop(workspace: &mut Workspace) {
 }
 
 /// Offers to write the changes that were made for one run into the documents.
-fn ask_keep_changes(workspace: &mut Workspace, temporary: Vec<(Name, Setting)>) {
+fn ask_keep_changes(workspace: &mut Workspace, temporary: Vec<(Name, FieldAssignment)>) {
     let model = workspace.project().model();
     let mut changes = Vec::new();
     let mut lines = Vec::new();
-    for (world, Setting { entity, field, value }) in temporary {
+    for (world, FieldAssignment { entity, field, value }) in temporary {
         let subject = authored_subject(&world, &entity);
         let (component, field) = field.split_once('.').unwrap_or_default();
         let field_schema = model.schemas.get(component).and_then(|schema| schema.field(field));

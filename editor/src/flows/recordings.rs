@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use weft_engine::content::{Expectation, File};
+use weft_engine::content::{Expectation, ProjectFile};
 
 use super::playing;
 use crate::document::{EditScope, read_external_file};
@@ -33,7 +33,7 @@ pub fn ask_save_playtest(workspace: &mut Workspace) {
 }
 
 /// Plays a playtest to its end in a job, then shows it on the timeline at `step`, or else at its end.
-pub fn open_playtest(workspace: &mut Workspace, file: &File, step: Option<u64>) -> UiResult {
+pub fn open_playtest(workspace: &mut Workspace, file: &ProjectFile, step: Option<u64>) -> UiResult {
     let model = workspace.model();
     let (playtest, diagnostics) = model.read_playtest(file);
     if let Some(error) = diagnostics.into_iter().find(|diagnostic| diagnostic.is_error()) {
@@ -65,7 +65,7 @@ pub fn ask_open_recording(workspace: &mut Workspace) {
     let dialog = Dialog::new("Open a recording", text)
         .path(Path::new(""), FileDialogKind::OpenFile)
         .answer("Open", |workspace, path| {
-            open_playtest(workspace, &File::new(path, read_external_file(Path::new(path))?), None)
+            open_playtest(workspace, &ProjectFile::new(path, read_external_file(Path::new(path))?), None)
         });
     workspace.shell_mut().open_dialog(dialog);
 }

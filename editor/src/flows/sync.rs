@@ -1,6 +1,6 @@
 //! The start of a frame: finished jobs, changes on the disk, and all that is derived from the documents.
 
-use weft_engine::content::Watcher;
+use weft_engine::content::ProjectWatcher;
 
 use super::playing;
 use crate::workspace::{Command, Dialog, Panel, UiError, Workspace};
@@ -9,14 +9,14 @@ use crate::workspace::{Command, Dialog, Panel, UiError, Workspace};
 const MAX_TRAILS: usize = 8;
 
 /// Starts to watch the project's folder. A failure shows in the status bar.
-pub fn watch_folder(workspace: &mut Workspace) -> Option<Watcher> {
+pub fn watch_folder(workspace: &mut Workspace) -> Option<ProjectWatcher> {
     let context = workspace.context().clone();
-    let watcher = Watcher::new(&workspace.project().root, move || context.request_repaint());
+    let watcher = ProjectWatcher::new(&workspace.project().root, move || context.request_repaint());
     workspace.report(watcher.map_err(|error| UiError::Watch(error.into())))
 }
 
 /// Brings the workspace up to date. Returns whether a finished edit or a reload has changed the documents.
-pub fn begin_frame(workspace: &mut Workspace, watcher: Option<&Watcher>) -> bool {
+pub fn begin_frame(workspace: &mut Workspace, watcher: Option<&ProjectWatcher>) -> bool {
     // A job or a reload would break into the gesture's undo step.
     let is_in_gesture = workspace.project().history.is_in_gesture();
     if !is_in_gesture {
@@ -56,7 +56,7 @@ fn finish_job(workspace: &mut Workspace) {
     }
 }
 
-fn reload_changed_files(workspace: &mut Workspace, watcher: &Watcher) {
+fn reload_changed_files(workspace: &mut Workspace, watcher: &ProjectWatcher) {
     let conflict_count = workspace.project().conflicts.len();
     match &workspace.project_mut().sync_from_disk(watcher)[..] {
         _ if workspace.project().conflicts.len() > conflict_count => workspace.send(Command::Show(Panel::Problems)),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
-use weft_engine::content::{Binding, MapPlace, Rename, write_atomically};
+use weft_engine::content::{InputBinding, MapPlacement, RenameEntry, write_atomically};
 use weft_engine::draw::{TerrainKind, TileDetails, TilesetLayout};
 use weft_engine::prelude::*;
 
@@ -144,7 +144,8 @@ fn document(program: &Program, kind: &str) -> Json {
     let layer = json!({ "tags": names, "components": reference("components"), "children": map(or_null(reference("child"))), "name": text, "order": { "type": "number" } });
     let action = one_of(program.game.actions.keys().map(Name::as_str));
     let component = one_of(program.schemas.iter().map(|schema| schema.name.as_str()));
-    let controls: Vec<_> = Binding::keys().chain(Binding::buttons()).map(|binding| binding.to_string()).collect();
+    let controls: Vec<_> =
+        InputBinding::keys().chain(InputBinding::buttons()).map(|binding| binding.to_string()).collect();
     let properties = match kind {
         "game" => merged(
             layer.clone(),
@@ -154,10 +155,10 @@ fn document(program: &Program, kind: &str) -> Json {
                 "systems": reference("systems"), "addons": list(text.clone()),
             }),
         ),
-        "renames" => json!({ "renames": list(of_type::<Rename>()) }),
+        "renames" => json!({ "renames": list(of_type::<RenameEntry>()) }),
         "entity" => merged(layer.clone(), json!({ "extends": or_null(reference("type")), "was": names })),
         "world" => json!({
-            "transparent": flag, "map": of_type::<MapPlace>(), "systems": reference("systems"), "was": names,
+            "transparent": flag, "map": of_type::<MapPlacement>(), "systems": reference("systems"), "was": names,
             "entities": list(object(merged(layer.clone(), json!({ "id": text, "type": or_null(reference("type")), "parent": or_null(text.clone()) })))),
         }),
         "component" => json!({
@@ -190,7 +191,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "child": object(merged(layer, json!({ "type": reference("type") }))),
         "field": object(json!({
             "type": one_of(FIELD_TYPES.map(|(name, _)| name)), "default": {}, "min": { "type": "number" }, "max": { "type": "number" }, "unit": text, "was": names, "runtime": flag,
-            "hint": one_of(Hint::WRITTEN.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "any"]),
+            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "any"]),
             "of": reference("field"), "fields": map(reference("field")), "variants": map(map(reference("field"))),
         })),
     });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::json;
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::content::json::print;
 use weft_engine::prelude::{Record, Value};
 
@@ -30,7 +30,7 @@ pub(super) fn settings(root: &Path) -> Result<Vec<u8>, IntegrationError> {
     let path = root.join(SETTINGS_FILE);
     let bytes =
         if path.exists() { read_external_file(&path)? } else { print(&Value::Record(Record::default())).into() };
-    let file = File::new(SETTINGS_FILE, bytes);
+    let file = ProjectFile::new(SETTINGS_FILE, bytes);
     let mut settings = file.valid_root().ok_or(IntegrationError::InvalidSettings(path))?.clone();
     let layout = ProjectLayout::of(root);
     for (kind, folder, name) in SCHEMA_FILES {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::content::json::print;
 use weft_engine::prelude::{Cells, Field, IVec2, Name, Record, Tile, Tilemap, Value, Vec2};
 
@@ -38,7 +38,7 @@ impl Stamp {
 
     /// `None` unless the text is what [`Stamp::to_text`] writes.
     pub fn from_text(text: &str) -> Option<Self> {
-        let file = File::new("clipboard", text);
+        let file = ProjectFile::new("clipboard", text);
         let (size, fields) = file.root()?.get("size")?.as_list().zip(file.root()?.get("tilemap"))?;
         let [Value::Int(width), Value::Int(height)] = *size else { return None };
         let size = Vec2::new(width as f32, height as f32).clamp(Vec2::ONE, Vec2::splat(Cells::REACH as f32 * 2.0));

@@ -10,8 +10,8 @@ use super::error::PaintError;
 use super::shapes::CellRect;
 use super::tiles::{ensure_tileset, pick_tile};
 
-const SIDES: u8 = TerrainKind::Edge.ways();
-const CORNERS: u8 = TerrainKind::Corner.ways();
+const SIDES: u8 = TerrainKind::Edge.direction_mask();
+const CORNERS: u8 = TerrainKind::Corner.direction_mask();
 
 /// Paints one terrain on one layer.
 pub(super) struct TerrainPainter<'a> {
@@ -51,12 +51,12 @@ impl<'a> TerrainPainter<'a> {
             let wanted = if self.terrain.kind == TerrainKind::Corner {
                 // Corners belong to four cells at once, so a changed cell sets its corners in its neighbours too.
                 let touched = CORNERS
-                    & Terrain::ways_where(|offset| CellRect::between(cell, cell + offset).cells().any(is_changed));
+                    & Terrain::mask_where(|offset| CellRect::between(cell, cell + offset).cells().any(is_changed));
                 let kept = current.unwrap_or(0) & CORNERS;
                 Some(if is_added { kept | touched } else { kept & !touched }).filter(|mask| *mask != 0)
             } else {
                 is_member(cell).then(|| {
-                    Terrain::ways_where(|offset| CellRect::between(cell, cell + offset).cells().all(is_member))
+                    Terrain::mask_where(|offset| CellRect::between(cell, cell + offset).cells().all(is_member))
                 })
             };
             match wanted {
@@ -80,7 +80,7 @@ impl<'a> TerrainPainter<'a> {
     /// The tiles whose masks are nearest to `wanted`, with their chances. A wrong side counts for more than any wrong
     /// corners.
     fn best_tiles(&self, wanted: u8) -> Vec<(Tile, f32)> {
-        let counted = self.terrain.kind.ways();
+        let counted = self.terrain.kind.direction_mask();
         let mismatches = |mask: &u8| [SIDES, CORNERS].map(|part| ((mask ^ wanted) & counted & part).count_ones());
         let fewest = self.terrain.tiles.values().map(mismatches).min();
         let best = self.terrain.tiles.iter().filter(|(_, mask)| Some(mismatches(mask)) == fewest);

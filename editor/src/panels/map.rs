@@ -2,7 +2,7 @@
 
 use egui::{PointerButton, Sense, Ui};
 use lucide_icons::Icon;
-use weft_engine::content::MapPlace;
+use weft_engine::content::MapPlacement;
 use weft_engine::prelude::*;
 
 use crate::document::{EditScope, Model, members_of};
@@ -31,7 +31,7 @@ impl MapPanel {
         let location = active.as_ref().and_then(|name| model.worlds.get(name)?.map.as_ref());
         let known = || model.worlds.values().filter_map(|world| world.map.as_ref());
         let shown = location.or_else(|| known().find(|location| location.name == self.name)).or_else(|| known().next());
-        let name = shown.map_or_else(|| MapPlace::default().name, |location| location.name.clone());
+        let name = shown.map_or_else(|| MapPlacement::default().name, |location| location.name.clone());
         if std::mem::replace(&mut self.name, name) != self.name {
             self.eye = None;
         }
@@ -50,7 +50,11 @@ impl MapPanel {
                             .clicked() =>
                 {
                     let position = bounds.map_or(Vec2::ZERO, |bounds| bounds.corners()[1]);
-                    put_on_map(workspace, world, MapPlace { name: self.name.clone(), position, size: model.game.view });
+                    put_on_map(
+                        workspace,
+                        world,
+                        MapPlacement { name: self.name.clone(), position, size: model.game.view },
+                    );
                     self.eye = None;
                 }
                 _ if bounds.is_some() => {
@@ -116,7 +120,7 @@ impl MapPanel {
     }
 }
 
-fn put_on_map(workspace: &mut Workspace, world: &Name, location: MapPlace) {
+fn put_on_map(workspace: &mut Workspace, world: &Name, location: MapPlacement) {
     workspace.edit(&format!("Put {world} on the map"), |draft| {
         let file = draft.file_of(&EditScope::World(world.clone()))?;
         draft.set_member(&file, &[], "map", Some(location.to_value()))

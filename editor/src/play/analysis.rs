@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use weft_engine::features::physics::whole_of;
+use weft_engine::features::physics::layer_or_self;
 use weft_engine::prelude::*;
-use weft_engine::sim::{Probe, Recording, RenderOptions, Sighting};
+use weft_engine::sim::{Probe, Recording, RenderOptions, TraceEvent};
 
 /// Messages that come in every tick, and would bury the other messages.
 const UNLOGGED_MESSAGES: [&str; 2] = ["tick", "touching"];
@@ -153,15 +153,15 @@ impl AnalysisProbe {
 }
 
 impl Probe for AnalysisProbe {
-    fn see(&self, world: &World, event: Sighting<'_>) {
+    fn on_event(&self, world: &World, event: TraceEvent<'_>) {
         let now = Instant::now();
         let mut data = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let elapsed_micros = data.started_at.take().map_or(0.0, |started_at| (now - started_at).as_secs_f32() * 1e6);
         let id = |entity: Option<Entity>| display_id(world, entity?);
         match event {
-            Sighting::Began => data.started_at = Some(Instant::now()),
-            Sighting::System(name) => *data.times.entry(name.clone()).or_default() += elapsed_micros,
-            Sighting::Sent(message, to) => {
+            TraceEvent::Began => data.started_at = Some(Instant::now()),
+            TraceEvent::System(name) => *data.times.entry(name.clone()).or_default() += elapsed_micros,
+            TraceEvent::Sent(message, to) => {
                 data.is_logging = !UNLOGGED_MESSAGES.contains(&message.name.as_str());
                 if data.is_logging {
                     data.messages.push(LoggedMessage {
@@ -174,7 +174,7 @@ impl Probe for AnalysisProbe {
                     });
                 }
             }
-            Sighting::Handled { entity, component, before, after } => {
+            TraceEvent::Handled { entity, component, before, after } => {
                 let component = component.cloned().unwrap_or_else(|| "engine".into());
                 *data.times.entry(format!("{component} (handlers)").into()).or_default() += elapsed_micros;
 
@@ -194,7 +194,7 @@ impl Probe for AnalysisProbe {
 
 /// The id to show for an entity. A surface of tiles is shown as its layer.
 fn display_id(world: &World, entity: Entity) -> Option<Name> {
-    world.id(whole_of(world, entity))
+    world.id(layer_or_self(world, entity))
 }
 
 /// What a handler did to a message, in words for a designer.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::{Playtest, Setting};
+use weft_engine::content::{FieldAssignment, Playtest};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 use weft_engine::view::GameView;
 
 use super::error::PlayError;
@@ -12,7 +12,7 @@ use super::second_seat::SecondSeat;
 use crate::document::EditScope;
 
 /// How many bytes of snapshots a recording keeps for rewinding.
-const KEPT_SNAPSHOTS: Keep = Keep::Snapshots(256 << 20);
+const KEPT_SNAPSHOTS: RecordingLevel = RecordingLevel::Snapshots(256 << 20);
 
 /// A game that runs inside the editor.
 pub struct RunningGame {
@@ -22,7 +22,7 @@ pub struct RunningGame {
     /// The scope of the viewport that shows the game.
     pub scope: EditScope,
     /// Each field that was changed for this run only, with its world.
-    pub temporary: Vec<(Name, Setting)>,
+    pub temporary: Vec<(Name, FieldAssignment)>,
 }
 
 impl RunningGame {
@@ -35,7 +35,11 @@ impl RunningGame {
             let world = run.game().world();
             let hero = hero(world).ok_or(PlayError::NoHero)?;
             let value = Value::Vec2(world.parent_transform(hero).unapply(position));
-            run.set(Setting { entity: world.id(hero).unwrap_or_default(), field: "transform.position".into(), value });
+            run.set(FieldAssignment {
+                entity: world.id(hero).unwrap_or_default(),
+                field: "transform.position".into(),
+                value,
+            });
         }
         Ok(Self::from_recording(run, scope.clone()))
     }
@@ -65,7 +69,7 @@ impl RunningGame {
     }
 
     /// Changes a field for this run only.
-    pub fn set(&mut self, setting: Setting) {
+    pub fn set(&mut self, setting: FieldAssignment) {
         self.temporary.retain(|(_, old)| (&old.entity, &old.field) != (&setting.entity, &setting.field));
         self.temporary.push((self.world(), setting.clone()));
         self.view.run.set(setting);

@@ -1,10 +1,10 @@
 //! A guest beside Play's host, over a network inside the editor.
 
 use weft_engine::content::Playtest;
-use weft_engine::net::{Guest, Host, LocalNetwork, Session};
+use weft_engine::net::{Guest, Host, LocalNetwork, NetSession};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
-use weft_engine::view::{GameView, Sitters};
+use weft_engine::sim::{Recording, RecordingLevel};
+use weft_engine::view::{GameView, LocalPlayers};
 
 /// The guest's view of a game that Play hosts.
 pub struct SecondSeat {
@@ -22,16 +22,16 @@ impl SecondSeat {
     pub fn join(host: &mut GameView) -> Self {
         let network = LocalNetwork::default();
         let program = host.run.game().program().clone();
-        host.session = Some(Session::Host(Box::new(Host::new(network.clone(), host.run.game_mut()))));
+        host.session = Some(NetSession::Host(Box::new(Host::new(network.clone(), host.run.game_mut()))));
         let mut view = GameView::new(Recording::new(
             Game::replica(&program),
             Saves::default(),
             Playtest::default(),
-            Keep::Nothing,
+            RecordingLevel::Nothing,
         ));
-        view.session = Some(Session::Guest(Box::new(Guest::new(network.connect(), &program))));
-        host.sitters = Sitters::Beside(0);
-        view.sitters = Sitters::Beside(1);
+        view.session = Some(NetSession::Guest(Box::new(Guest::new(network.connect(), &program))));
+        host.local_players = LocalPlayers::SideBySide(0);
+        view.local_players = LocalPlayers::SideBySide(1);
         Self { view, latency_ms: 100, network }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::{Diagnostic, Game, Program, Saves, Start};
 use weft_engine::sim::Runner;
 
@@ -19,7 +19,7 @@ pub struct PlaytestResult {
 
 impl PlaytestResult {
     /// Runs the playtest in `file`. `None` if `is_wanted` turns false.
-    pub fn run(program: &Arc<Program>, file: &File, is_wanted: &dyn Fn() -> bool) -> Option<Self> {
+    pub fn run(program: &Arc<Program>, file: &ProjectFile, is_wanted: &dyn Fn() -> bool) -> Option<Self> {
         let (playtest, diagnostics) = program.read_playtest(file);
         let mut verdict = Self::default();
         verdict.add(&diagnostics);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use weft_engine::draw::Frame;
 use weft_engine::features::physics::WIREFRAMES;
-use weft_engine::features::{maybe_unseen, screen_origin};
+use weft_engine::features::{maybe_invisible, screen_origin};
 use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
@@ -42,9 +42,9 @@ impl EditStage {
         } else {
             None
         };
-        let game = world_game
-            .unwrap_or_else(|| Game::still_life(&model.program, model.specs(scope).values().map(AsRef::as_ref)));
-        Self { model: model.clone(), scope: scope.clone(), maybe_unseen: maybe_unseen(game.world()), game }
+        let game =
+            world_game.unwrap_or_else(|| Game::preview(&model.program, model.specs(scope).values().map(AsRef::as_ref)));
+        Self { model: model.clone(), scope: scope.clone(), maybe_unseen: maybe_invisible(game.world()), game }
     }
 
     /// Brings the game in line with `model`.
@@ -54,7 +54,7 @@ impl EditStage {
             EditScope::World(_) => {
                 self.game.patch(&model.program);
                 self.model = model.clone();
-                self.maybe_unseen = maybe_unseen(self.game.world());
+                self.maybe_unseen = maybe_invisible(self.game.world());
             }
             scope => *self = Self::new(model, scope),
         }
@@ -74,7 +74,7 @@ impl EditStage {
     fn render_frame(&self, eye: Viewpoint, size: Vec2, forced: &[&str]) -> Frame {
         let mut options = RenderOptions::default();
         options.observer = Some((eye, size));
-        options.forced = forced;
+        options.forced_systems = forced;
         self.game.render(&options)
     }
 
@@ -129,7 +129,7 @@ impl EditStage {
                 pickable.bounds =
                     if pickable.kind == PickableKind::Drawn { pickable.bounds.union(bounds) } else { bounds };
                 pickable.kind = PickableKind::Drawn;
-                if matches!(item.primitive, Primitive::Mosaic(_))
+                if matches!(item.primitive, Primitive::TileBatch(_))
                     && let Some(layer) = world.get::<Tilemap>(*entity)
                 {
                     pickable.tiles =

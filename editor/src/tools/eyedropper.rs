@@ -1,6 +1,6 @@
 //! Points a link at the entity that is clicked.
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::Value;
 
 use super::ToolContext;
@@ -13,7 +13,7 @@ pub(super) fn run(
     workspace: &mut Workspace,
     component: &str,
     field: &str,
-    path: Vec<Step>,
+    path: Vec<PathSegment>,
 ) {
     let Some(pointer) = viewport.pointer() else { return };
     viewport.response.ctx.set_cursor_icon(egui::CursorIcon::Crosshair);

@@ -183,10 +183,10 @@ impl LayerView<'_> {
         let stroke = Stroke { content: model, brush, origin: block.min, seed: 0 };
         ghost.cells = Cells::default();
         if stamps && stroke.paint(&mut ghost, &Vec::from_iter(block.cells())).is_ok() {
-            let mosaic = ghost.mosaic(model, canvas.visible().placed(self.pose.affine().inverse()), 0.0);
+            let mosaic = ghost.tile_batch(model, canvas.visible().placed(self.pose.affine().inverse()), 0.0);
             let item =
-                Item::new(self.pose.affine(), Color::WHITE.faded(GHOST_OPACITY), Primitive::Mosaic(mosaic.into()));
-            paint_frame(&canvas.painter, canvas.rect, Frame::of_items([item], canvas.eye, canvas.size()));
+                Item::new(self.pose.affine(), Color::WHITE.faded(GHOST_OPACITY), Primitive::TileBatch(mosaic.into()));
+            paint_frame(&canvas.painter, canvas.rect, Frame::from_items([item], canvas.eye, canvas.size()));
         }
         self.outline(block, stage::SELECTED);
     }

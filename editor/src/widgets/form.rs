@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, Response, Ui};
 use lucide_icons::Icon;
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use super::{FormSources, icon_button, row};
@@ -26,13 +26,13 @@ pub enum FieldMark {
 pub struct Form<'a> {
     pub edit: Option<FieldEdit>,
     /// The path, within the field, of a link to pick in the viewport.
-    pub eyedropper: Option<Vec<Step>>,
+    pub eyedropper: Option<Vec<PathSegment>>,
     pub is_reverted: bool,
     pub is_pin_toggled: bool,
     pub(super) sources: FormSources<'a>,
     /// The entity or type that has the field.
     pub(super) subject: Option<&'a EditSubject>,
-    pub(super) path: Vec<Step>,
+    pub(super) path: Vec<PathSegment>,
     name: String,
 }
 
@@ -88,8 +88,8 @@ impl<'a> Form<'a> {
     /// The accessible name of the control at the current path.
     pub(super) fn name(&self) -> String {
         self.path.iter().fold(self.name.clone(), |name, step| match step {
-            Step::Key(key) => format!("{name}.{key}"),
-            Step::Index(index) => format!("{name}.{index}"),
+            PathSegment::Key(key) => format!("{name}.{key}"),
+            PathSegment::Index(index) => format!("{name}.{index}"),
         })
     }
 
@@ -97,7 +97,7 @@ impl<'a> Form<'a> {
         self.edit = Some(FieldEdit { path: self.path.clone(), change });
     }
 
-    pub(super) fn at(&mut self, ui: &mut Ui, step: impl Into<Step>, show: impl FnOnce(&mut Self, &mut Ui)) {
+    pub(super) fn at(&mut self, ui: &mut Ui, step: impl Into<PathSegment>, show: impl FnOnce(&mut Self, &mut Ui)) {
         self.path.push(step.into());
         ui.push_id(self.path.last().cloned(), |ui| show(self, ui));
         self.path.pop();

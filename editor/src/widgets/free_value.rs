@@ -74,7 +74,11 @@ impl Form<'_> {
         let new = self.value_editor(ui, field, &[value]);
         let of_axis =
             std::mem::replace(&mut self.edit, earlier).and_then(|edit| match (value, edit.path.last(), edit.change) {
-                (&Value::Vec2(mut vector), Some(weft_engine::content::Step::Index(axis)), FieldChange::Set(part)) => {
+                (
+                    &Value::Vec2(mut vector),
+                    Some(weft_engine::content::PathSegment::Index(axis)),
+                    FieldChange::Set(part),
+                ) => {
                     vector[*axis] = part.as_number()? as f32;
                     Some(Value::Vec2(vector))
                 }

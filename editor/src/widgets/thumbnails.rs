@@ -65,7 +65,7 @@ impl Thumbnails {
             return;
         }
         let of_sheet = |path: &Name, number| {
-            let frame = model.sheet(path).map(|sheet| Frame::of_picture(&sheet.image, sheet.frame(number)))?;
+            let frame = model.sheet(path).map(|sheet| Frame::from_picture(&sheet.image, sheet.frame(number)))?;
             let bounds = Rect { min: Vec2::ZERO, max: frame.size };
             Some((frame, bounds))
         };
@@ -105,7 +105,7 @@ impl Thumbnails {
 
 fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
     let specs = model.specs(&EditScope::Type(name.clone()));
-    let mut game = Game::still_life(&model.program, specs.values().map(AsRef::as_ref));
+    let mut game = Game::preview(&model.program, specs.values().map(AsRef::as_ref));
     let root = game.world().entities().next()?;
     if let Some(transform) = game.world_mut().get_mut::<Transform>(root) {
         transform.position = Vec2::ZERO;
@@ -113,7 +113,7 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
     [&[][..], &[WIREFRAMES]].into_iter().find_map(|forced| {
         let mut options = RenderOptions::default();
         options.observer = Some((Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(VIEW_SIDE)));
-        options.forced = forced;
+        options.forced_systems = forced;
         let mut frame = game.render(&options);
         frame.passes.retain(|pass| !pass.items.is_empty());
         frame.passes.truncate(1);

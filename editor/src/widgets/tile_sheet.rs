@@ -31,10 +31,10 @@ impl<'a> TileSheet<'a> {
         height: f32,
         respond: impl FnOnce(&mut Ui, &Self, &Response),
     ) {
-        let grid = set.grid().as_ivec2();
+        let grid = set.grid_size().as_ivec2();
         let id = ui.make_persistent_id(name);
         let width = ui.available_width() - 8.0;
-        let is_in_grid = |tile: &Tile| tile.place().cmplt(set.grid()).all();
+        let is_in_grid = |tile: &Tile| tile.place().cmplt(set.grid_size()).all();
         let separate: Vec<_> = set.separate_tiles().filter(|tile| !is_in_grid(tile)).collect();
         let natural = if grid.x > 0 { (width / grid.x as f32).clamp(16.0, 48.0) } else { SEPARATE_SIDE };
         let side = ui.data(|data| data.get_temp(id)).unwrap_or(natural);
@@ -76,7 +76,7 @@ impl<'a> TileSheet<'a> {
         paint_frame(
             ui.painter(),
             visible,
-            Frame::of_items(self.visible_tiles(ui).filter_map(item), Viewpoint::identity(size), size),
+            Frame::from_items(self.visible_tiles(ui).filter_map(item), Viewpoint::identity(size), size),
         );
     }
 
@@ -112,8 +112,11 @@ impl<'a> TileSheet<'a> {
     /// Where the tile's picture is drawn: as large as fits its slot.
     pub fn picture_rect(&self, slot: IVec2, tile: Tile) -> Option<egui::Rect> {
         let size = egui::Vec2::from(self.set.picture(tile)?.1.size().to_array());
-        let fitted =
-            if tile.place().cmplt(self.set.grid()).all() { self.slot } else { size * (self.slot / size).min_elem() };
+        let fitted = if tile.place().cmplt(self.set.grid_size()).all() {
+            self.slot
+        } else {
+            size * (self.slot / size).min_elem()
+        };
         Some(egui::Rect::from_center_size(self.slot_rect(slot).center(), fitted))
     }
 

@@ -1,6 +1,6 @@
 //! The current tool, the tile brush, and the pointer's position in the world.
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::{Name, Vec2};
 
 use crate::document::Model;
@@ -18,7 +18,7 @@ pub enum Tool {
     Eyedropper {
         component: Name,
         field: Name,
-        path: Vec<Step>,
+        path: Vec<PathSegment>,
     },
 }
 

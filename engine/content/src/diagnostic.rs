@@ -22,27 +22,26 @@ impl fmt::Display for Severity {
 
 /// One segment of a path into a JSON document.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-// RENAME: PathSegment
-pub enum Step {
+pub enum PathSegment {
     /// A member of an object.
     Key(Name),
     /// An item of an array.
     Index(usize),
 }
 
-impl From<&str> for Step {
+impl From<&str> for PathSegment {
     fn from(key: &str) -> Self {
         Self::Key(key.into())
     }
 }
 
-impl From<&Name> for Step {
+impl From<&Name> for PathSegment {
     fn from(key: &Name) -> Self {
         Self::Key(key.clone())
     }
 }
 
-impl From<usize> for Step {
+impl From<usize> for PathSegment {
     fn from(index: usize) -> Self {
         Self::Index(index)
     }
@@ -62,7 +61,7 @@ pub struct Diagnostic {
     /// What is wrong, for a designer.
     pub text: String,
     /// The path to the value inside the file; empty where the file as a whole is meant.
-    pub path: Vec<Step>,
+    pub path: Vec<PathSegment>,
 }
 
 impl Diagnostic {

@@ -20,17 +20,18 @@ mod playtest;
 mod project;
 mod resolve;
 
-pub use diagnostic::{Diagnostic, Severity, Step, suggestion};
+pub use diagnostic::{Diagnostic, PathSegment, Severity, suggestion};
 #[cfg(feature = "watch")]
-pub use files::Watcher;
+pub use files::ProjectWatcher;
 pub use files::{
-    File, FileRole, Files, GAME_FILE, OpenError, PACK_FILE, RENAMES_FILE, SOUND_FONT_ENDING, UNFINISHED_SAVE_FILE,
-    asset_path, clear_abandoned_files, decode_text, is_content_folder, is_scratch_name, is_staged_name, nfc,
-    place_on_disk, replace_file, split_addon, stage_file, staged_files, unreadable_cause, write_atomically, zipped,
+    FileRole, Files, GAME_FILE, OpenError, PACK_FILE, ProjectFile, RENAMES_FILE, SOUND_FONT_EXTENSION,
+    UNFINISHED_SAVE_FILE, asset_path, clear_abandoned_files, decode_text, is_content_folder, is_scratch_name,
+    is_staged_name, nfc, path_on_disk, replace_file, split_addon, stage_file, staged_files, to_zip, unreadable_cause,
+    write_atomically,
 };
-pub use playtest::{Comparison, Expectation, InputChange, Playtest, Setting};
-pub use project::{Content, Renames, displaced, is_displaced, is_made_up_id};
+pub use playtest::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
+pub use project::{Content, RenameMap, is_editor_generated_id, is_tombstone, tombstone};
 pub use resolve::{
-    Binding, Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, MapPlace, NameKind, Rename,
-    Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, rename_keys,
+    Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement, NameKind,
+    RenameEntry, Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, rename_keys,
 };

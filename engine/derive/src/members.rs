@@ -2,7 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Error, Fields, Ident, Result, Type, ext::IdentExt};
+use syn::ext::IdentExt;
+use syn::{Error, Fields, Ident, Result, Type};
 
 use crate::attributes::{FieldOptions, doc_comment};
 

@@ -1,6 +1,6 @@
 //! Music and volume are components, so that they follow reloads and the stack of worlds by themselves.
 
-use weft_data::draw::Track;
+use weft_data::draw::MusicTrack;
 use weft_data::schema::SoundPath;
 use weft_derive::Component;
 use weft_sim::{Registry, RenderContext};
@@ -43,9 +43,9 @@ pub(crate) fn plugin(registry: &mut Registry) {
 fn update_soundscape(context: &mut RenderContext<'_>) {
     if let Some((_, music)) = context.world.iter::<&Music>().last() {
         context.soundscape.music =
-            music.track.0.clone().map(|path| Track { path, volume: music.volume, repeat: music.repeat });
+            music.track.0.clone().map(|path| MusicTrack { path, volume: music.volume, repeat: music.repeat });
     }
-    if let Some((_, volume)) = context.top.iter::<&Volume>().next() {
+    if let Some((_, volume)) = context.top_world.iter::<&Volume>().next() {
         context.soundscape.effects_volume = volume.master * volume.effects;
         context.soundscape.music_volume = volume.master * volume.music;
     }

@@ -32,10 +32,10 @@ use weft_sim::Registry;
 
 pub use self::logic::Health;
 pub use self::physics::Motion;
-pub use self::seats::Zones;
+pub use self::seats::InterestZones;
 pub use self::tiles::{DrawOrder, Orientation, Stagger, Tilemap};
 pub use self::ui::screen_origin;
-pub use self::visual::{Camera, Sprite, Text, maybe_unseen, viewpoint};
+pub use self::visual::{Camera, Sprite, Text, maybe_invisible, viewpoint};
 
 /// The bound on counter fields. A script or an edited save may write any value, and adding 1 must not overflow.
 const MAX_COUNTER: f64 = 1e15;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
-use weft_content::{Content, Diagnostic, EntitySpec, GAME_FILE, Step, WorldSpec};
+use weft_content::{Content, Diagnostic, EntitySpec, GAME_FILE, PathSegment, WorldSpec};
 use weft_data::components::Transform;
 use weft_data::schema::{Cells, Component as _, NameMap};
 use weft_sim::Registry;
@@ -112,15 +112,15 @@ fn far_cell(layer: &Tilemap, pose: &Transform, is_far: impl Fn(Vec2) -> bool) ->
 
 impl FarEntity<'_> {
     /// `path` leads to the instance in the file that the entity is part of.
-    fn warning(&self, file: &str, mut path: Vec<Step>, limit: f32) -> Diagnostic {
+    fn warning(&self, file: &str, mut path: Vec<PathSegment>, limit: f32) -> Diagnostic {
         let id = &self.spec.id;
         let [x, y] = self.position.round().to_array();
-        path.extend(id.split('/').skip(1).flat_map(|child| ["children", child]).map(Step::from));
+        path.extend(id.split('/').skip(1).flat_map(|child| ["children", child]).map(PathSegment::from));
         let subject = if let Some(cell) = self.cell {
-            path.extend(["components", Tilemap::NAME, "cells", &Cells::run_of(cell)].map(Step::from));
+            path.extend(["components", Tilemap::NAME, "cells", &Cells::run_key(cell)].map(PathSegment::from));
             format!("the cell {},{} of `{id}`", cell.x, cell.y)
         } else {
-            path.extend(["components", Transform::NAME, "position"].map(Step::from));
+            path.extend(["components", Transform::NAME, "position"].map(PathSegment::from));
             format!("`{id}`")
         };
         let others = match self.others {

@@ -28,20 +28,19 @@ pub(crate) fn plugin(registry: &mut Registry) {
 
 fn remove_leavers(context: &mut Context<'_>) {
     for (entity, seat) in context.world.iter::<&Seat>().filter(|(_, seat)| seat.leaves) {
-        if context.inputs.taken().all(|taken| i64::from(taken) != seat.number) {
+        if context.inputs.taken_seats().all(|taken| i64::from(taken) != seat.number) {
             context.commands.despawn(entity);
         }
     }
 }
 
 /// The zones of a world, and the seats that are in each. A host replicates a zone's entities only to those seats.
-// RENAME: InterestZones
-pub struct Zones {
+pub struct InterestZones {
     all: BTreeSet<Entity>,
     entered: BTreeSet<(u8, Entity)>,
 }
 
-impl Zones {
+impl InterestZones {
     /// Finds the zones of `world`, which is an instance of the world called `name`.
     pub fn of(world: &World, content: &Content, name: &str) -> Self {
         let settings = content.world(name).and_then(|(_, spec)| spec.systems.get(Seats::NAME)).map(Seats::from_record);
@@ -64,14 +63,12 @@ impl Zones {
     }
 
     /// The zones that `seat` is in.
-    // RENAME: entered_by
-    pub fn heard_by(&self, seat: u8) -> BTreeSet<Entity> {
+    pub fn entered_by(&self, seat: u8) -> BTreeSet<Entity> {
         self.entered.iter().filter(|(occupant, _)| *occupant == seat).map(|(_, zone)| *zone).collect()
     }
 
     /// The zones among `entities`.
-    // RENAME: filter_zones
-    pub fn among(&self, entities: impl IntoIterator<Item = Entity>) -> impl Iterator<Item = Entity> {
+    pub fn filter_zones(&self, entities: impl IntoIterator<Item = Entity>) -> impl Iterator<Item = Entity> {
         // With no zones, the caller's lazy walk up the tree is skipped.
         let limit = if self.all.is_empty() { 0 } else { usize::MAX };
         entities.into_iter().take(limit).filter(|entity| self.all.contains(entity))

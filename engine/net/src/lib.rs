@@ -17,9 +17,9 @@ mod protocol;
 mod session;
 mod transport;
 
-pub use guest::{Ending, Guest, GuestError};
+pub use guest::{DisconnectReason, Guest, GuestError};
 pub use host::Host;
-pub use session::Session;
-pub use transport::{Delivery, Event, GuestLink, HostLink, LinkError, LocalNetwork, Peer};
+pub use session::NetSession;
+pub use transport::{Delivery, GuestLink, HostLink, LinkError, LocalNetwork, PeerEvent, PeerId};
 #[cfg(feature = "udp")]
 pub use transport::{UdpGuest, UdpHost, join_code};

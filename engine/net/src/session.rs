@@ -2,19 +2,18 @@
 
 use weft_sim::Recording;
 
-use crate::guest::{Ending, Guest};
+use crate::guest::{DisconnectReason, Guest};
 use crate::host::Host;
 
 /// This machine's role in a networked game.
-// RENAME: NetSession
-pub enum Session {
+pub enum NetSession {
     /// This machine runs the game.
     Host(Box<Host>),
     /// This machine shows a host's game.
     Guest(Box<Guest>),
 }
 
-impl Session {
+impl NetSession {
     /// Runs one tick of `run`, in a session or offline. Returns whether the tick ran: a guest runs none before it has
     /// a seat or after it is disconnected.
     pub fn step(session: Option<&mut Self>, run: &mut Recording) -> bool {
@@ -35,8 +34,7 @@ impl Session {
     }
 
     /// Why a guest was disconnected. `None` while it is connected, and always for a host.
-    // RENAME: disconnect_reason
-    pub fn ending(&self) -> Option<&Ending> {
+    pub fn disconnect_reason(&self) -> Option<&DisconnectReason> {
         match self {
             Self::Host(_) => None,
             Self::Guest(guest) => guest.disconnect_reason(),

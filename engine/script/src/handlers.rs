@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use weft_content::{Content, Diagnostic, File};
+use weft_content::{Content, Diagnostic, ProjectFile};
 use weft_data::schema::Name;
 use weft_sim::{Handler, Registry};
 
@@ -12,12 +12,12 @@ use crate::evaluator::ScriptEvaluator;
 
 type CompileResult = Result<Arc<ScriptEvaluator>, Diagnostic>;
 /// By component: the file that was last compiled, and the result.
-type ScriptCache = BTreeMap<Name, (Arc<File>, CompileResult)>;
+type ScriptCache = BTreeMap<Name, (Arc<ProjectFile>, CompileResult)>;
 
 /// Registers scripts as a source of handlers: `components/NAME.rhai` handles messages for the component `NAME`.
 pub fn plugin(registry: &mut Registry) {
     let cache = Mutex::new(ScriptCache::new());
-    registry.logic_source(move |content, diagnostics| {
+    registry.handler_source(move |content, diagnostics| {
         let scripts = compile_all(content, &mut cache.lock().unwrap_or_else(PoisonError::into_inner));
         diagnostics.extend(scripts.values().filter_map(|script| script.clone().err()));
         handlers(content, &scripts)
@@ -57,7 +57,7 @@ fn handlers(content: &Content, scripts: &BTreeMap<Name, CompileResult>) -> Vec<H
                 priority: Some(schema.priority),
                 except: extenders.map(|other| other.name.clone()).collect(),
                 is_for_cancelled: false,
-                tag_filter: None,
+                narrow_audience: None,
                 run: Arc::new(move |context, entity, message| {
                     let plan = plan.get_or_init(|| evaluator.plan(&handler, context.world));
                     if !plan.as_ref().is_some_and(|plan| plan.run(context, entity, message)) {

@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use weft_engine::net::GuestError;
 use weft_engine::gpu::GpuError;
+use weft_engine::net::GuestError;
 use weft_engine::prelude::*;
 
 use super::network::NetworkSetupError;

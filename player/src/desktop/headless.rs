@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use weft_engine::net::Session;
+use weft_engine::net::NetSession;
 use weft_engine::sim::Recording;
 
 use super::error::PlayerError;
@@ -16,20 +16,20 @@ const MAX_STALL: Duration = Duration::from_millis(250);
 pub fn play(
     runtime: &mut DesktopRuntime,
     mut recording: Recording,
-    mut session: Option<Session>,
+    mut session: Option<NetSession>,
     options: &PlayerOptions,
-) -> Result<(Recording, Option<Session>), PlayerError> {
+) -> Result<(Recording, Option<NetSession>), PlayerError> {
     if options.watches_files() {
         runtime.watch()?;
     }
     let mut next_tick = Instant::now();
     let recorded_ticks = options.input.is_some().then(|| recording.length() - recording.position());
     let mut ticks_left = options.ticks.or(recorded_ticks).unwrap_or(u64::MAX);
-    let awaits_seat = |session: &Session| session.seat().is_none();
+    let awaits_seat = |session: &NetSession| session.seat().is_none();
     while (ticks_left > 0 || session.as_ref().is_some_and(awaits_seat))
         && !recording.game().has_ended()
         && !runtime.stop.is_requested()
-        && session.as_ref().and_then(Session::ending).is_none()
+        && session.as_ref().and_then(NetSession::disconnect_reason).is_none()
     {
         if options.watch || session.is_some() {
             next_tick += Duration::from_secs_f32(1.0 / recording.game().program().game.tick_rate);
@@ -40,7 +40,7 @@ pub fn play(
             runtime.reload(recording.game_mut());
         }
         let started = Instant::now();
-        if Session::step(session.as_mut(), &mut recording) {
+        if NetSession::step(session.as_mut(), &mut recording) {
             ticks_left = ticks_left.saturating_sub(1);
             if let Some(stats) = &mut runtime.stats {
                 stats.ticks.push(started.elapsed());

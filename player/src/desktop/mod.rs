@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
-use weft_engine::net::{Ending, Session};
+use weft_engine::net::{DisconnectReason, NetSession};
 use weft_engine::prelude::Engine;
 
 use error::PlayerError;
@@ -51,13 +51,13 @@ fn try_play(options: &PlayerOptions, engine: &Engine) -> Result<(), PlayerError>
     if let Some(stats) = runtime.stats.take() {
         stats.print();
     }
-    let seat = session.as_ref().and_then(Session::seat);
+    let seat = session.as_ref().and_then(NetSession::seat);
     // A guest that never got a seat has no state to write.
     if session.is_none() || seat.is_some() {
         results::write(recording, seat, options)?;
     }
-    match session.as_ref().and_then(Session::ending) {
-        Some(Ending::Failed(reason)) => return Err(PlayerError::Disconnected(reason.clone())),
+    match session.as_ref().and_then(NetSession::disconnect_reason) {
+        Some(DisconnectReason::Failed(reason)) => return Err(PlayerError::Disconnected(reason.clone())),
         Some(ending) => tracing::info!("{ending}"),
         None => {}
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 
-use weft_engine::net::{Guest, Host, Session, UdpGuest, UdpHost, join_code};
+use weft_engine::net::{Guest, Host, NetSession, UdpGuest, UdpHost, join_code};
 use weft_engine::prelude::Game;
 
 use super::options::PlayerOptions;
@@ -30,7 +30,7 @@ pub enum NetworkSetupError {
     Socket(SocketAddr, io::Error),
 }
 
-pub fn open(options: &PlayerOptions, game: &mut Game) -> Result<Option<Session>, NetworkSetupError> {
+pub fn open(options: &PlayerOptions, game: &mut Game) -> Result<Option<NetSession>, NetworkSetupError> {
     let Some(text) = options.host.as_ref().or(options.join.as_ref()) else { return Ok(None) };
     let given_key = options.key.clone().or_else(|| Some(std::env::var_os(KEY_VARIABLE)?.to_string_lossy().into()));
     // A key that is pasted, or read from a file, often has a trailing space or newline.
@@ -42,7 +42,7 @@ pub fn open(options: &PlayerOptions, game: &mut Game) -> Result<Option<Session>,
     let to_error = |error| NetworkSetupError::Socket(address, error);
     if options.join.is_some() {
         let link = UdpGuest::new(address, &key).map_err(to_error)?;
-        return Ok(Some(Session::Guest(Box::new(Guest::new(link, game.program())))));
+        return Ok(Some(NetSession::Guest(Box::new(Guest::new(link, game.program())))));
     }
     let link = UdpHost::new(address, &key).map_err(to_error)?;
     let bound_address = link.address().map_err(to_error)?;
@@ -50,7 +50,7 @@ pub fn open(options: &PlayerOptions, game: &mut Game) -> Result<Option<Session>,
     if key != given_key {
         tracing::info!("join code: {key}");
     }
-    Ok(Some(Session::Host(Box::new(Host::new(link, game)))))
+    Ok(Some(NetSession::Host(Box::new(Host::new(link, game)))))
 }
 
 /// `None` for an address whose name has to be looked up.

@@ -14,7 +14,7 @@ use super::options::PlayerOptions;
 /// The screenshot shows the view of `seat`.
 pub fn write(mut recording: Recording, seat: Option<u8>, options: &PlayerOptions) -> Result<(), PlayerError> {
     if let Some(path) = &options.record {
-        recording.cut();
+        recording.discard_future();
         write_atomically(path, print(&recording.playtest().to_value()).as_bytes()).map_err(write_error(path))?;
     }
     let game = recording.game();

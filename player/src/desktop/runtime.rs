@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tracing::{info, warn};
-use weft_engine::content::{File, Playtest, Watcher, decode_text};
+use weft_engine::content::{Playtest, ProjectFile, ProjectWatcher, decode_text};
 use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Profile, Recording};
+use weft_engine::sim::{Profile, Recording, RecordingLevel};
 
 use super::error::PlayerError;
 use super::options::PlayerOptions;
@@ -27,7 +27,7 @@ pub struct DesktopRuntime {
     files: Files,
     /// The result of the last load, with errors or not, which the next reload builds on.
     latest: Arc<Program>,
-    watcher: Option<Watcher>,
+    watcher: Option<ProjectWatcher>,
     /// `None` in a replay, as is `settings`.
     pub profile: Option<Profile>,
     settings: Option<SettingsStore>,
@@ -77,7 +77,7 @@ impl DesktopRuntime {
             has_seen_errors,
             stats: None,
         };
-        let keep = if options.record.is_some() { Keep::Input } else { Keep::Nothing };
+        let keep = if options.record.is_some() { RecordingLevel::Input } else { RecordingLevel::Nothing };
         Ok((runtime, Recording::new(game, saves, playtest, keep)))
     }
 
@@ -86,7 +86,7 @@ impl DesktopRuntime {
         if self.root.is_file() {
             return Err(PlayerError::Watch(io::Error::other("a pack does not change; name the project's folder")));
         }
-        self.watcher = Some(Watcher::new(&self.root, || {}).map_err(PlayerError::Watch)?);
+        self.watcher = Some(ProjectWatcher::new(&self.root, || {}).map_err(PlayerError::Watch)?);
         info!("watching {}", self.root.display());
         Ok(())
     }
@@ -144,7 +144,7 @@ fn start_game(options: &PlayerOptions, program: &Arc<Program>, playtest: &mut Pl
             .map_err(|error| PlayerError::Load(path.clone(), error));
     }
     if options.join.is_some() {
-        playtest.settings.clear();
+        playtest.assignments.clear();
         return Ok(Game::replica(program));
     }
     if let Some(world) = options.world.as_deref() {
@@ -171,7 +171,7 @@ fn read(path: &Path) -> Result<Vec<u8>, PlayerError> {
 }
 
 fn read_playtest(path: &Path, content: &Content) -> Result<Playtest, PlayerError> {
-    let (playtest, diagnostics) = content.read_playtest(&File::new(&path.to_string_lossy(), read(path)?));
+    let (playtest, diagnostics) = content.read_playtest(&ProjectFile::new(&path.to_string_lossy(), read(path)?));
     check_diagnostics(&diagnostics)?;
     Ok(playtest)
 }

@@ -1,10 +1,10 @@
 //! Plays in a window.
 
 use egui::{IconData, Key, Modifiers, ViewportCommand};
-use weft_engine::net::Session;
+use weft_engine::net::NetSession;
 use weft_engine::prelude::Content;
 use weft_engine::sim::Recording;
-use weft_engine::view::Sitters;
+use weft_engine::view::LocalPlayers;
 
 use super::error::PlayerError;
 use super::options::PlayerOptions;
@@ -18,9 +18,9 @@ const MAX_INITIAL_SIZE: egui::Vec2 = egui::vec2(1400.0, 800.0);
 pub fn play(
     runtime: &mut DesktopRuntime,
     recording: Recording,
-    session: Option<Session>,
+    session: Option<NetSession>,
     options: &PlayerOptions,
-) -> Result<(Recording, Option<Session>), PlayerError> {
+) -> Result<(Recording, Option<NetSession>), PlayerError> {
     let content = recording.game().program().clone();
     let title = content.game.title.as_str();
     let view = egui::Vec2::from(content.game.view.to_array());
@@ -42,7 +42,7 @@ pub fn play(
     screen.pauses_when_unfocused = options.is_interactive() && !options.watch && session.is_none();
     if session.is_some() {
         screen.view.session = session;
-        screen.view.sitters = Sitters::One;
+        screen.view.local_players = LocalPlayers::One;
     }
     if options.watches_files() {
         runtime.watch()?;
@@ -106,7 +106,7 @@ impl eframe::App for PlayerWindow<'_> {
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(!self.state.fullscreen));
         }
         self.runtime.reload(self.screen.view.run.game_mut());
-        let ending = self.screen.view.session.as_ref().and_then(Session::ending).map(ToString::to_string);
+        let ending = self.screen.view.session.as_ref().and_then(NetSession::disconnect_reason).map(ToString::to_string);
         // An interactive window stays open, so that the user can read why the session ended.
         let closes_on_disconnect = ending.is_some() && !self.is_interactive;
         let outbox = self.screen.show(ui, ending.or_else(|| self.runtime.errors().next().map(ToString::to_string)));

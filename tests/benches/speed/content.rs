@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
 use crate::support::{Folder, crate_world, run as call, start};
@@ -45,7 +45,7 @@ fn reload() {
     let mut game = Game::new(&program, &Start::default()).unwrap();
     let mut layers = 1..;
     let one = five(|| {
-        files.insert(File::new(
+        files.insert(ProjectFile::new(
             "entities/t7.json",
             format!("{{ components: {{ sprite: {{ layer: -{} }} }} }}", layers.next().unwrap()),
         ));

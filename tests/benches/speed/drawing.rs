@@ -1,6 +1,6 @@
 //! The processor's part in drawing: from the world to a buffer of instances that is ready for the GPU.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::gpu::Offscreen;
 use weft_engine::sim::RenderOptions;
 
@@ -22,14 +22,14 @@ pub fn run() {
         image::RgbaImage::from_pixel(2, 2, image::Rgba([number * 20, 0, 0, 255]))
             .write_to(&mut bytes, image::ImageFormat::Png)
             .unwrap();
-        files.insert(File::new(&format!("assets/{number}.png"), bytes.get_ref()));
+        files.insert(ProjectFile::new(&format!("assets/{number}.png"), bytes.get_ref()));
     }
     let (mut game, mut device, mut bytes) = (start(&files), Offscreen::new().unwrap(), 0);
     let ours = median((0..21).map(|_| {
         let poses = game.poses();
         game.step();
         let mut options = RenderOptions::default();
-        options.between = Some((&poses, 0.5));
+        options.interpolation = Some((&poses, 0.5));
         timed(|| bytes = device.prepare_only(&game.render(&options)))
     }));
     assert!(bytes > COUNT * 40, "not all were drawn");

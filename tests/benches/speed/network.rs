@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use weft_engine::content::Playtest;
-use weft_engine::net::{Guest, Host, Session, UdpGuest, UdpHost};
+use weft_engine::net::{Guest, Host, NetSession, UdpGuest, UdpHost};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 
 use crate::support::{Party, SHARED, crowd, start, synced};
 use crate::timing::{median, report, timed};
@@ -35,15 +35,15 @@ fn bytes(idle: usize) {
 
 /// Each guest walks a hero of its own.
 fn tick_of_host(guests: usize, idle: usize) -> Duration {
-    let plain = |game| Recording::new(game, Saves::default(), Playtest::default(), Keep::Nothing);
+    let plain = |game| Recording::new(game, Saves::default(), Playtest::default(), RecordingLevel::Nothing);
     let (link, mut run) = (UdpHost::new(([127, 0, 0, 1], 0).into(), "").unwrap(), plain(start(&world(idle))));
     let (address, program) = (link.address().unwrap(), run.game().program().clone());
-    let mut host = Session::Host(Box::new(Host::new(link, run.game_mut())));
+    let mut host = NetSession::Host(Box::new(Host::new(link, run.game_mut())));
     let mut walk = InputChange::default();
     walk.press.push("right".into());
     let guest = |_| {
         (
-            Session::Guest(Box::new(Guest::new(UdpGuest::new(address, "").unwrap(), &program))),
+            NetSession::Guest(Box::new(Guest::new(UdpGuest::new(address, "").unwrap(), &program))),
             plain(Game::replica(&program)),
         )
     };
@@ -53,14 +53,14 @@ fn tick_of_host(guests: usize, idle: usize) -> Duration {
     }
     let tick = |_| {
         for (session, run) in &mut guests {
-            Session::step(Some(session), run);
+            NetSession::step(Some(session), run);
         }
         std::thread::sleep(Duration::from_millis(8));
-        timed(|| Session::step(Some(&mut host), &mut run))
+        timed(|| NetSession::step(Some(&mut host), &mut run))
     };
     let times: Vec<_> = (0..400).map(tick).collect();
     let known = |run: &Recording| synced(&run.game().dump(), &program).len();
-    assert!(guests.iter().all(|(session, guest)| session.ending().is_none() && known(guest) == known(&run)));
+    assert!(guests.iter().all(|(session, guest)| session.disconnect_reason().is_none() && known(guest) == known(&run)));
     median(times[200..].iter().copied())
 }
 

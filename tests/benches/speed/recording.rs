@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 
 use crate::support::ten_minutes;
 use crate::timing::{report, timed};
@@ -11,7 +11,7 @@ use crate::timing::{report, timed};
 /// What is compared takes turns of so many ticks, so that a busy machine slows both sides alike.
 const TURN: u64 = 480;
 /// As in the editor.
-const ROOMY: Keep = Keep::Snapshots(256 << 20);
+const ROOMY: RecordingLevel = RecordingLevel::Snapshots(256 << 20);
 
 pub fn run() {
     // Memory's first use is the system's cost, and far higher in a virtual machine that must ask its host for it.
@@ -30,7 +30,7 @@ fn turn_ends(run: &Recording) -> impl Iterator<Item = u64> + use<> {
 
 /// Before each turn, `used` bytes are written and handed back to the allocator.
 fn record(work: &str, used: usize) -> Recording {
-    let mut runs = [Keep::Nothing, ROOMY].map(ten_minutes);
+    let mut runs = [RecordingLevel::Nothing, ROOMY].map(ten_minutes);
     let (mut times, mut in_levels, ticks) = ([Duration::ZERO; 2], 0, runs[0].length());
     for end in turn_ends(&runs[0]) {
         drop(std::hint::black_box(vec![1_u8; used]));
@@ -75,7 +75,7 @@ fn seek(recorded: &mut Recording) {
     seeks.sort_by_key(|(_, time)| Reverse(*time));
 
     let mut likeliest: Vec<_> = seeks[..20].iter().map(|(step, _)| (*step, Duration::ZERO)).collect();
-    let (mut plain, mut played) = (ten_minutes(Keep::Nothing), Duration::ZERO);
+    let (mut plain, mut played) = (ten_minutes(RecordingLevel::Nothing), Duration::ZERO);
     for end in turn_ends(&plain) {
         played += timed(|| plain.seek(end));
         for (step, time) in &mut likeliest {

@@ -5,9 +5,8 @@ mod source;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use source::{Crate, ModulePath};
-
 use crate::support::{Folder, repository};
+use source::{Crate, ModulePath};
 
 const CRATES: [&str; 12] = [
     "engine/derive",

@@ -70,7 +70,7 @@ fn a_key_that_is_released_while_another_tab_hides_the_game_does_not_stick() {
 #[cfg(target_os = "linux")]
 fn playing_again_starts_no_more_gamepad_threads() {
     use weft_engine::content::Playtest;
-    use weft_engine::sim::{Keep, Recording};
+    use weft_engine::sim::{Recording, RecordingLevel};
     use weft_engine::view::GameView;
 
     const PLAYS: usize = 100;
@@ -81,7 +81,7 @@ fn playing_again_starts_no_more_gamepad_threads() {
     };
     let before = gamepad_threads();
     for _ in 0..PLAYS {
-        GameView::new(Recording::start(&program, Playtest::default(), Keep::Nothing).unwrap());
+        GameView::new(Recording::start(&program, Playtest::default(), RecordingLevel::Nothing).unwrap());
     }
     // Tests on other threads may start a few meanwhile.
     assert!(gamepad_threads() < before + PLAYS);

@@ -90,7 +90,7 @@ fn an_animation_follows_the_state_plays_once_and_sends_its_messages() {
         rules: { list: [{ on: 'pressed', do: [{ kind: 'send', message: 'play', data: { animation: 'swing' } }] },
                         { on: 'animation_end', do: [{ kind: 'add', field: 'health.max', value: 9 }] }] } } }] }";
     let mut files = crate::support::files(&[("worlds/level.json", world), ("assets/a.sheet.json", sheet)]);
-    files.insert(weft_engine::content::File::new("assets/a.png", super::drawing::png(4, &[[0; 4]; 4])));
+    files.insert(weft_engine::content::ProjectFile::new("assets/a.png", super::drawing::png(4, &[[0; 4]; 4])));
     let mut play = Play::with(&weft_engine::prelude::Engine::new(|_| {}), files);
     let mut frames = play.trace(3, |play| play.number("a.sprite.frame"));
     frames.extend(play.press("fire").trace(20, |play| play.number("a.sprite.frame")));

@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, Mutex};
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::draw::Image;
 use weft_engine::features::physics::WIREFRAMES;
 use weft_engine::gpu::Offscreen;
@@ -26,7 +26,7 @@ pub fn png(width: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
 fn scene(entities: &str) -> Play {
     let game = "{ start: 'level', view: [64, 64], systems: { draw: { background: '#000', y_sort: [5] } } }";
     let mut files = files(&[("game.json", game), ("worlds/level.json", &format!("{{ entities: [{entities}] }}"))]);
-    files.insert(File::new("assets/a.png", png(2, &[RED, BLUE])));
+    files.insert(ProjectFile::new("assets/a.png", png(2, &[RED, BLUE])));
     Play::with(&Engine::new(|_| {}), files)
 }
 
@@ -55,7 +55,7 @@ fn a_zoomed_sprite_has_crisp_pixels_in_the_middle_of_its_cameras_view() {
 fn a_reloaded_image_shows_at_once() {
     let mut play = scene("{ components: { camera: { zoom: 8 }, sprite: { image: 'assets/a.png' } } }");
     assert_eq!(draw(&play).pixel(28, 32), RED);
-    play.files.insert(File::new("assets/a.png", png(2, &[BLUE, RED])));
+    play.files.insert(ProjectFile::new("assets/a.png", png(2, &[BLUE, RED])));
     play.runner.game.patch(&play.game().program().reload(&play.files));
     assert_eq!(draw(&play).pixel(28, 32), BLUE);
 }
@@ -95,7 +95,7 @@ fn layer_then_height_then_order_then_the_file_decide_what_is_on_top() {
 fn a_nine_slice_panel_keeps_its_borders() {
     let mut play =
         scene("{ components: { camera: {}, sprite: { image: 'assets/a.png', size: [20, 20], slice: [1, 1] } } }");
-    play.files.insert(File::new("assets/a.png", png(3, &[RED, RED, RED, RED, BLUE, RED, RED, RED, RED])));
+    play.files.insert(ProjectFile::new("assets/a.png", png(3, &[RED, RED, RED, RED, BLUE, RED, RED, RED, RED])));
     play.runner.game.patch(&play.game().program().reload(&play.files));
     assert_eq!(row(&draw(&play), 32, 21..25), [BLACK, RED, BLUE, BLUE]);
 }
@@ -124,7 +124,7 @@ fn what_is_out_of_sight_is_not_sent_to_the_gpu() {
 fn wireframes_show_only_when_asked_for() {
     let play = scene("{ components: { camera: {}, collider: {} } }");
     let mut options = RenderOptions::default();
-    options.forced = &[WIREFRAMES];
+    options.forced_systems = &[WIREFRAMES];
     let is_lit = |image: Image| row(&image, 32, 14..18).iter().any(|pixel| *pixel != BLACK);
     assert!(is_lit(draw_with(&play, &options)) && !is_lit(draw(&play)));
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use weft_engine::content::json::print;
-use weft_engine::content::{File, Playtest, Setting};
+use weft_engine::content::{FieldAssignment, Playtest, ProjectFile};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 
 use crate::support::{Play, crowd, repository};
 
-const ROOMY: Keep = Keep::Snapshots(1 << 30);
+const ROOMY: RecordingLevel = RecordingLevel::Snapshots(1 << 30);
 
 /// Plays to the end, and returns the hash at each step.
 fn hashes(run: &mut Recording) -> Vec<u64> {
@@ -106,7 +106,7 @@ const WORLD: &str = "{ id: 'hero', components: { transform: { position: [0, 0] }
     { id: 'floor', components: { transform: { position: [0, 32] }, collider: { size: [9000, 32] } } }";
 
 /// Random input as a view gives it, with the hash at each step. `meddle` is called before each.
-fn improvise(play: &Play, keep: Keep, mut meddle: impl FnMut(&mut Recording)) -> (Recording, Vec<u64>) {
+fn improvise(play: &Play, keep: RecordingLevel, mut meddle: impl FnMut(&mut Recording)) -> (Recording, Vec<u64>) {
     let mut run = Recording::start(play.game().program(), Playtest::default(), keep).unwrap();
     let (mut random, mut hashes) = (fastrand::Rng::with_seed(1), Vec::new());
     for _ in 0..900 {
@@ -126,7 +126,11 @@ fn improvise(play: &Play, keep: Keep, mut meddle: impl FnMut(&mut Recording)) ->
 }
 
 fn lift(run: &mut Recording) {
-    run.set(Setting { entity: "hero".into(), field: "transform.position.y".into(), value: Value::Float(-90.0) });
+    run.set(FieldAssignment {
+        entity: "hero".into(),
+        field: "transform.position.y".into(),
+        value: Value::Float(-90.0),
+    });
 }
 
 #[test]
@@ -134,7 +138,7 @@ fn patches_and_settings_are_part_of_the_past_even_once_snapshots_are_thinned_out
     let mut play = Play::world(WORLD);
     let (before, budget) = (play.clone(), improvise(&play, ROOMY, |_| {}).0.bytes() / 2);
     let faster = play.edit("worlds/level.json", "speed: 100", "speed: 300").game().program().clone();
-    let (mut run, expected) = improvise(&before, Keep::Snapshots(budget), |run| match run.position() {
+    let (mut run, expected) = improvise(&before, RecordingLevel::Snapshots(budget), |run| match run.position() {
         101 => run.patch(&faster),
         333 => lift(run),
         _ => {}
@@ -150,11 +154,11 @@ fn a_run_written_as_a_playtest_plays_alike_and_going_on_from_the_past_cuts_the_f
     let play = Play::world(WORLD);
     let (mut run, expected) = improvise(&play, ROOMY, |run| _ = (run.position() == 50).then(|| lift(run)));
     let program = play.game().program();
-    let (script, faults) = program.read_playtest(&File::new("run.json", print(&run.playtest().to_value())));
+    let (script, faults) = program.read_playtest(&ProjectFile::new("run.json", print(&run.playtest().to_value())));
     assert_eq!(faults, []);
-    assert!(hashes(&mut Recording::start(program, script, Keep::Nothing).unwrap()) == expected);
+    assert!(hashes(&mut Recording::start(program, script, RecordingLevel::Nothing).unwrap()) == expected);
     run.seek(40);
-    run.cut();
+    run.discard_future();
     let rest = run.playtest();
-    assert!(rest.ticks == 40 && rest.settings.is_empty() && rest.inputs.iter().all(|(tick, _)| *tick < 40));
+    assert!(rest.ticks == 40 && rest.assignments.is_empty() && rest.inputs.iter().all(|(tick, _)| *tick < 40));
 }

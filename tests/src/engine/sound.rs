@@ -2,13 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use weft_engine::audio::{Recorder, probe_sound};
-use weft_engine::content::File;
+use weft_engine::audio::{OfflineMixer, probe_sound};
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
 use crate::support::{Play, files};
 
-const RATE: f32 = Recorder::SAMPLE_RATE as f32;
+const RATE: f32 = OfflineMixer::SAMPLE_RATE as f32;
 /// One track that holds the A at 440 Hz for two beats.
 const MIDI: &[u8] = b"MThd\0\0\0\x06\0\0\0\x01\0\x30MTrk\0\0\0\x0f\0\xc0\x49\0\x90\x45\x64\x60\x80\x45\0\0\xff\x2f\0";
 
@@ -30,9 +30,9 @@ fn heard(components: &str, script: &str, from: f32) -> Vec<f32> {
         ("components/band.json", "{}"),
         ("components/band.rhai", &format!("fn on_start(msg) {{ {script} }}")),
     ]);
-    files.insert(File::new("assets/tone.wav", wav()));
-    files.insert(File::new("assets/tune.mid", MIDI));
-    let (mut play, mut recorder) = (Play::with(&Engine::new(|_| {}), files), Recorder::new().unwrap());
+    files.insert(ProjectFile::new("assets/tone.wav", wav()));
+    files.insert(ProjectFile::new("assets/tune.mid", MIDI));
+    let (mut play, mut recorder) = (Play::with(&Engine::new(|_| {}), files), OfflineMixer::new().unwrap());
     let sounds = play.run(1).runner.game.take_outbox().sounds;
     assert_eq!(recorder.play(play.game().program(), &play.game().render(&Default::default()).soundscape, &sounds), []);
     recorder.record(from);
@@ -125,10 +125,11 @@ fn the_probe_refuses_just_the_sounds_that_the_mixer_cannot_play() {
         ("cut.mid", MIDI[..20].to_vec(), Some("cannot be played")),
     ];
     for (name, bytes, cause) in cases {
-        let (file, mut files) = (File::new(&format!("assets/{name}"), bytes), files(&[]));
+        let (file, mut files) = (ProjectFile::new(&format!("assets/{name}"), bytes), files(&[]));
         files.insert(file.clone());
         let sound = Sound::effect(file.path(), 1.0, 1.0);
-        let faults = Recorder::new().unwrap().play(&Engine::new(|_| {}).load(&files), &Default::default(), &[sound]);
+        let faults =
+            OfflineMixer::new().unwrap().play(&Engine::new(|_| {}).load(&files), &Default::default(), &[sound]);
         let verdict = probe_sound(&file).err().map(|error| error.to_string());
         assert_eq!(
             (verdict.is_some(), faults.len()),

@@ -1,6 +1,6 @@
 //! Tile layers in a running game: what they block, what scripts do to them, and how they are drawn.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 use weft_engine::sim::{RenderOptions, Runner};
 
@@ -22,7 +22,7 @@ fn level(layer: &str, entities: &str, more: &[(&str, &str)]) -> Play {
         &[&[("game.json", game), ("assets/a.tileset.json", TILESET), ("worlds/level.json", &world)], more].concat(),
     );
     let pixels: Vec<_> = (0..96 * 16).map(|at| if at % 96 < 16 && at != 15 { RED } else { BLUE }).collect();
-    files.insert(File::new("assets/set.png", png(96, &pixels)));
+    files.insert(ProjectFile::new("assets/set.png", png(96, &pixels)));
     Play::with(&Engine::new(|_| {}), files)
 }
 
@@ -166,8 +166,9 @@ fn a_script_asks_the_extent_of_a_layer_as_it_is_now() {
 fn verdict_on(expectations: &str) -> Vec<String> {
     let play = level(&tiles("'-1,4': '0,0 1,0x'"), HERO, &[]);
     let program = play.game().program();
-    let (playtest, faults) = program.read_playtest(&File::new("t.json", format!("{{ expect: [{expectations}] }}")));
-    let written = File::new("t.json", playtest.to_value().to_json().to_string());
+    let (playtest, faults) =
+        program.read_playtest(&ProjectFile::new("t.json", format!("{{ expect: [{expectations}] }}")));
+    let written = ProjectFile::new("t.json", playtest.to_value().to_json().to_string());
     assert_eq!(program.read_playtest(&written), (playtest.clone(), vec![]));
     let failures = Runner::new(play.game().clone(), Saves::default(), Some(playtest)).play_through();
     faults.iter().map(ToString::to_string).chain(failures.iter().map(ToString::to_string)).collect()

@@ -1,6 +1,6 @@
 //! What repeats keeps its pace, whatever its period and the tick rate.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
 use super::drawing::{RED, png};
@@ -21,7 +21,7 @@ fn clockwork(game: &str, components: &str) -> Play {
         ("assets/four.sheet.json", sheet),
         ("worlds/level.json", &format!("{{ entities: [{{ id: 'it', components: {{ {TALLY}, {components} }} }}] }}")),
     ]);
-    files.insert(File::new("assets/four.png", png(4, &[RED; 4])));
+    files.insert(ProjectFile::new("assets/four.png", png(4, &[RED; 4])));
     Play::with(&Engine::new(|_| {}), files)
 }
 

@@ -1,7 +1,7 @@
 //! Large worlds and long runs, for the benchmarks and for the tests that count work.
 
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 
 use super::{files, repository};
 
@@ -36,7 +36,7 @@ pub fn start(files: &Files) -> Game {
 
 /// The platformer's winning run, again and again. Each time it is won, "Play again" starts it over.
 #[allow(dead_code, reason = "only the benchmarks use it")]
-pub fn ten_minutes(keep: Keep) -> Recording {
+pub fn ten_minutes(keep: RecordingLevel) -> Recording {
     const TICKS: u64 = 10 * 60 * 60;
     let program = Engine::new(|_| {}).load(&Files::read(&repository().join("content")).unwrap());
     let (mut script, _) = program.read_playtest(&program.playtests()["run/win"]);

@@ -26,7 +26,7 @@ impl Folder {
     /// A file's value at a JSON pointer, such as `/components/health`.
     #[track_caller]
     pub fn json(&self, path: &str, pointer: &str) -> serde_json::Value {
-        let root = weft_engine::content::File::new(path, self.read(path)).root().unwrap().to_json();
+        let root = weft_engine::content::ProjectFile::new(path, self.read(path)).root().unwrap().to_json();
         root.pointer(pointer).cloned().unwrap_or_default()
     }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 use weft_engine::content::Playtest;
-use weft_engine::net::{Guest, Host, LocalNetwork, Session};
+use weft_engine::net::{Guest, Host, LocalNetwork, NetSession};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 
 /// A project in which each guest gets a hero with a public and a private count of its steps, and a hidden one.
 pub const SHARED: [(&str, &str); 7] = [
@@ -31,15 +31,19 @@ pub const SHARED: [(&str, &str); 7] = [
 pub struct Party {
     pub network: LocalNetwork,
     /// The host, then the guests in the order in which they came.
-    pub members: Vec<(Session, Recording)>,
+    pub members: Vec<(NetSession, Recording)>,
 }
 
 impl Party {
     pub fn new(files: &Files) -> Self {
         let network = LocalNetwork::default();
-        let mut run =
-            Recording::new(super::start(files), Saves::default(), Playtest::default(), Keep::Snapshots(1 << 26));
-        let host = Session::Host(Box::new(Host::new(network.clone(), run.game_mut())));
+        let mut run = Recording::new(
+            super::start(files),
+            Saves::default(),
+            Playtest::default(),
+            RecordingLevel::Snapshots(1 << 26),
+        );
+        let host = NetSession::Host(Box::new(Host::new(network.clone(), run.game_mut())));
         Self { network, members: vec![(host, run)] }
     }
 
@@ -59,15 +63,16 @@ impl Party {
         link: impl weft_engine::net::GuestLink + 'static,
         program: &std::sync::Arc<Program>,
     ) -> &mut Self {
-        let run = Recording::new(Game::replica(program), Saves::default(), Playtest::default(), Keep::Nothing);
-        self.members.push((Session::Guest(Box::new(Guest::new(link, program))), run));
+        let run =
+            Recording::new(Game::replica(program), Saves::default(), Playtest::default(), RecordingLevel::Nothing);
+        self.members.push((NetSession::Guest(Box::new(Guest::new(link, program))), run));
         self
     }
 
     pub fn run(&mut self, ticks: usize) -> &mut Self {
         for _ in 0..ticks {
             for (session, run) in &mut self.members {
-                Session::step(Some(session), run);
+                NetSession::step(Some(session), run);
             }
         }
         self

@@ -74,7 +74,7 @@ impl Play {
     pub fn edit(&mut self, path: &str, old: &str, new: &str) -> &mut Self {
         let text = self.files.get(path).unwrap().text().unwrap();
         assert!(text.contains(old), "{path} has no {old}");
-        self.files.insert(weft_engine::content::File::new(path, text.replace(old, new)));
+        self.files.insert(weft_engine::content::ProjectFile::new(path, text.replace(old, new)));
         let program = self.game().program().reload(&self.files);
         assert!(!program.has_errors(), "{:#?}", program.diagnostics);
         self.runner.game.patch(&program);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use weft_engine::content::{File, nfc};
+use weft_engine::content::{ProjectFile, nfc};
 use weft_engine::prelude::*;
 
 use super::draft::Draft;
@@ -53,7 +53,7 @@ impl Draft {
             .unwrap_or_default();
         if self.file(&path).is_none() {
             self.model.check_new_name(&SymbolKind::Asset.named(&path))?;
-            self.put(&path, Some(File::new(&path, bytes)));
+            self.put(&path, Some(ProjectFile::new(&path, bytes)));
         }
         Ok(path.into())
     }

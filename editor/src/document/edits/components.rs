@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use super::create::remove_placeholder_color;
@@ -222,12 +222,12 @@ impl Draft {
     pub fn edit_setting(
         &mut self,
         file: &str,
-        path: &[Step],
+        path: &[PathSegment],
         field: &FieldSchema,
         resolved: &Value,
         edit: &FieldEdit,
     ) -> Edited {
-        if let Some(Step::Key(first)) = path.first()
+        if let Some(PathSegment::Key(first)) = path.first()
             && self.at(file, &[])?.get(first).is_none()
         {
             self.set_member(file, &[], first, Some(Value::Null))?;

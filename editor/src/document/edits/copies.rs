@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use weft_engine::content::json::print;
-use weft_engine::content::{EntitySpec, File, GAME_ID, is_valid_id};
+use weft_engine::content::{EntitySpec, GAME_ID, ProjectFile, is_valid_id};
 use weft_engine::prelude::*;
 
 use super::draft::Draft;
@@ -84,7 +84,7 @@ pub(super) fn copy_of(copies: &CopyMap, id: &str) -> Option<EditSubject> {
 impl Draft {
     /// Adds the entities that a text holds, and returns the topmost copies.
     pub fn paste(&mut self, scope: &EditScope, text: &str) -> Edited<Vec<EditSubject>> {
-        let file = File::new("clipboard", text);
+        let file = ProjectFile::new("clipboard", text);
         let listed = file.root().map(|root| root.get("entities").unwrap_or(root));
         let entries = listed.map(|listed| listed.as_list().unwrap_or(std::slice::from_ref(listed))).unwrap_or_default();
         let is_entity = |entry: &&Record| ["id", "type", "components"].iter().any(|key| entry.get(key).is_some());

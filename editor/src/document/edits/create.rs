@@ -1,7 +1,7 @@
 //! Edits that create files: types, worlds, components, playtests and scripts.
 
 use weft_engine::content::json::print;
-use weft_engine::content::{File, Playtest, split_addon};
+use weft_engine::content::{Playtest, ProjectFile, split_addon};
 use weft_engine::prelude::*;
 
 use super::draft::Draft;
@@ -34,7 +34,7 @@ impl Draft {
     /// Creates the JSON file of a new symbol, if the name is valid and free.
     pub(super) fn create(&mut self, kind: SymbolKind, name: &str, path: &str, root: Record) -> Edited {
         self.model.check_new_name(&kind.named(name))?;
-        self.put(path, Some(File::new(path, print(&Value::Record(root)))));
+        self.put(path, Some(ProjectFile::new(path, print(&Value::Record(root)))));
         Ok(())
     }
 
@@ -78,12 +78,12 @@ impl Draft {
     pub fn add_playtest(&mut self, name: &str, playtest: &Playtest) -> Edited {
         self.model.check_new_playtest(name)?;
         let path = playtest_path(name);
-        self.put(&path, Some(File::new(&path, print(&playtest.to_value()))));
+        self.put(&path, Some(ProjectFile::new(&path, print(&playtest.to_value()))));
         Ok(())
     }
 
     /// Renames a playtest's file within its add-on, or with `None` deletes the file.
-    pub fn move_playtest(&mut self, file: &File, name: Option<&str>) -> Edited {
+    pub fn move_playtest(&mut self, file: &ProjectFile, name: Option<&str>) -> Edited {
         if let Some(name) = name {
             let addon = file.path().strip_suffix(split_addon(file.path()).1).unwrap_or_default();
             let path = format!("{addon}{}", playtest_path(name));
@@ -92,7 +92,7 @@ impl Draft {
             }
             self.model.check_new_playtest(name)?;
             let bytes = file.bytes().map_err(|error| EditError::UnreadableFile { cause: error.to_string() })?;
-            self.put(&path, Some(File::new(&path, &bytes[..])));
+            self.put(&path, Some(ProjectFile::new(&path, &bytes[..])));
         }
         self.put(file.path(), None);
         Ok(())
@@ -103,7 +103,7 @@ impl Draft {
         let schema = self.model.component_file(component).ok_or(ComponentEditError::ScriptForBuiltIn)?;
         let path = format!("{}.rhai", schema.path().trim_end_matches(".json"));
         if self.file(&path).is_none() {
-            self.put(&path, Some(File::new(&path, NEW_SCRIPT)));
+            self.put(&path, Some(ProjectFile::new(&path, NEW_SCRIPT)));
         }
         Ok(path.into())
     }

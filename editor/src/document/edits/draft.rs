@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weft_engine::content::{File, Step, nfc};
+use weft_engine::content::{PathSegment, ProjectFile, nfc};
 use weft_engine::prelude::{FieldSchema, Name, Record, Value};
 
 use super::field_edit::FieldEdit;
@@ -28,7 +28,7 @@ pub struct Draft {
     /// For each entity that had no id and was given one: its old address and its new address.
     pub(in crate::document) assigned_ids: BTreeMap<EditSubject, EditSubject>,
     /// The files that are being edited as values.
-    roots: BTreeMap<Name, (Arc<File>, Value)>,
+    roots: BTreeMap<Name, (Arc<ProjectFile>, Value)>,
     /// Changes that `model` does not have yet.
     pending: ChangeSet,
     /// Changes that `model` has.
@@ -71,24 +71,24 @@ impl Draft {
     }
 
     /// A file with all changes so far.
-    pub(in crate::document) fn file(&mut self, path: &str) -> Option<Arc<File>> {
+    pub(in crate::document) fn file(&mut self, path: &str) -> Option<Arc<ProjectFile>> {
         self.flush();
         self.file_before_root_edits(path)
     }
 
-    fn file_before_root_edits(&self, path: &str) -> Option<Arc<File>> {
+    fn file_before_root_edits(&self, path: &str) -> Option<Arc<ProjectFile>> {
         self.pending.get(&*nfc(path)).cloned().unwrap_or_else(|| self.model.files.get(path).cloned())
     }
 
     /// Replaces a file, or with `None` deletes it.
-    pub(in crate::document) fn put(&mut self, path: &str, file: Option<Arc<File>>) {
+    pub(in crate::document) fn put(&mut self, path: &str, file: Option<Arc<ProjectFile>>) {
         let path = Name::from(nfc(path));
         self.roots.remove(&path);
         self.pending.insert(path, file);
     }
 
     /// The value at `path` in a JSON file, to change. Missing members are created.
-    pub fn at(&mut self, file: &str, path: &[Step]) -> Edited<&mut Value> {
+    pub fn at(&mut self, file: &str, path: &[PathSegment]) -> Edited<&mut Value> {
         if !self.roots.contains_key(file) {
             let found = self.file_before_root_edits(file).ok_or_else(|| EditError::MissingFile(file.into()))?;
             let root = found.valid_root().filter(|root| root.as_record().is_some());
@@ -100,7 +100,7 @@ impl Draft {
     }
 
     /// Writes a member of the object at `path`, or with `None` removes the member.
-    pub fn set_member(&mut self, file: &str, path: &[Step], key: &str, value: Option<Value>) -> Edited {
+    pub fn set_member(&mut self, file: &str, path: &[PathSegment], key: &str, value: Option<Value>) -> Edited {
         let record = plain::record(self.at(file, path)?);
         match value {
             Some(value) => {
@@ -114,9 +114,9 @@ impl Draft {
     }
 
     /// Removes the value at `path` if it is an empty object or list, and likewise each of its `levels` parents.
-    pub fn prune(&mut self, file: &str, path: &[Step], levels: usize) -> Edited {
+    pub fn prune(&mut self, file: &str, path: &[PathSegment], levels: usize) -> Edited {
         for end in (0..path.len()).rev().take(levels + 1) {
-            if let (Step::Key(key), Some(true)) =
+            if let (PathSegment::Key(key), Some(true)) =
                 (&path[end], plain::lookup(self.at(file, &[])?, &path[..=end]).map(plain::is_empty_container))
             {
                 self.set_member(file, &path[..end], key, None)?;
@@ -142,15 +142,20 @@ impl Draft {
     }
 
     /// The file and path of the layer that an edit to `subject`, or to its `component`, is written to.
-    pub(super) fn locate_layer(&mut self, subject: &EditSubject, component: Option<&str>) -> Edited<(Name, Vec<Step>)> {
+    pub(super) fn locate_layer(
+        &mut self,
+        subject: &EditSubject,
+        component: Option<&str>,
+    ) -> Edited<(Name, Vec<PathSegment>)> {
         if let Some((parent, name)) = subject.as_child() {
             let (file, path) = self.locate_layer(&parent, None)?;
             return Ok((file, [path, plain::steps(["children", name])].concat()));
         }
         let EditScope::World(world) = &subject.scope else {
             // The last file that writes the component takes the edit, since it would hide an edit to an earlier file.
-            let writes =
-                |file: &&Arc<File>| component.and_then(|name| file.root()?.get("components")?.get(name)).is_some();
+            let writes = |file: &&Arc<ProjectFile>| {
+                component.and_then(|name| file.root()?.get("components")?.get(name)).is_some()
+            };
             let topmost = self.model.files_of(&subject.scope).iter().rfind(writes).map(|file| file.path().clone());
             return Ok((topmost.map_or_else(|| self.file_of(&subject.scope), Ok)?, Vec::new()));
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use weft_engine::content::{Step, is_valid_id};
+use weft_engine::content::{PathSegment, is_valid_id};
 use weft_engine::prelude::*;
 
 use super::draft::Draft;
@@ -116,7 +116,7 @@ impl Draft {
         }
         // Remove from the end, so that the earlier indices stay valid.
         for (file, path) in entries.iter().rev() {
-            if let [list, Step::Index(index)] = &path[..] {
+            if let [list, PathSegment::Index(index)] = &path[..] {
                 plain::items(self.at(file, std::slice::from_ref(list))?).remove(*index);
             }
         }

@@ -1,6 +1,6 @@
 //! A change inside one field. Only the affected part is rewritten, so the rest stays as it was written.
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use crate::document::plain;
@@ -23,7 +23,7 @@ pub enum FieldChange {
 #[derive(Clone, Debug, PartialEq)]
 pub struct FieldEdit {
     /// The path from the field down: members, items, and 0 or 1 for a vector's axis.
-    pub path: Vec<Step>,
+    pub path: Vec<PathSegment>,
     pub change: FieldChange,
 }
 
@@ -34,7 +34,7 @@ impl FieldEdit {
     }
 
     /// The edit as seen from the enclosing value, in which `step` leads to the edited value.
-    pub fn within(mut self, step: impl Into<Step>) -> Self {
+    pub fn within(mut self, step: impl Into<PathSegment>) -> Self {
         self.path.insert(0, step.into());
         self
     }
@@ -54,7 +54,7 @@ impl FieldEdit {
     /// `is_whole` says that nothing is inherited at this path, because an enclosing list is replaced as a whole.
     fn apply_at(
         &self,
-        path: &[Step],
+        path: &[PathSegment],
         field: &FieldSchema,
         written: &mut Value,
         resolved: &Value,
@@ -68,7 +68,7 @@ impl FieldEdit {
                     value.to_plain()
                 }
             }
-            (FieldType::Vec2, [Step::Index(axis)], FieldChange::Set(value)) => {
+            (FieldType::Vec2, [PathSegment::Index(axis)], FieldChange::Set(value)) => {
                 *written = resolved.to_plain();
                 *plain::items(written).get_mut(*axis)? = value.to_plain();
             }
@@ -79,7 +79,7 @@ impl FieldEdit {
                 }
                 let items = plain::items(written);
                 match (path, &self.change) {
-                    ([Step::Index(index), rest @ ..], _) => {
+                    ([PathSegment::Index(index), rest @ ..], _) => {
                         self.apply_at(rest, item, items.get_mut(*index)?, &current[*index], true)?
                     }
                     ([], FieldChange::Insert(index, value)) => {
@@ -92,7 +92,7 @@ impl FieldEdit {
                     _ => {}
                 }
             }
-            (_, [Step::Key(key), rest @ ..], _) => {
+            (_, [PathSegment::Key(key), rest @ ..], _) => {
                 let (_, member) = FieldSchema::find(members_of(field, resolved), key)?;
                 self.apply_at(rest, member, member_for(plain::record(written), member), resolved.get(key)?, is_whole)?;
             }

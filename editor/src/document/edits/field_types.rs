@@ -1,6 +1,6 @@
 //! Changes the type of a field in a component's schema.
 
-use weft_engine::content::{File, Step};
+use weft_engine::content::{PathSegment, ProjectFile};
 use weft_engine::prelude::{Record, Value};
 
 use super::draft::Draft;
@@ -29,7 +29,7 @@ pub const FIELD_TYPES: [(&str, &str); 15] = [
 impl Draft {
     /// Changes the type of the field whose definition is at `path`. The definition gets the keys that the new type
     /// needs, and loses the keys that no longer fit.
-    pub fn retype_field(&mut self, file: &str, path: &[Step], ty: &str) -> Edited {
+    pub fn retype_field(&mut self, file: &str, path: &[PathSegment], ty: &str) -> Edited {
         let needed = match ty {
             "enum" => r#"{ "values": ["first"] }"#,
             "list" => r#"{ "of": { "type": "float" } }"#,
@@ -53,7 +53,7 @@ impl Draft {
         kept.set("type", ty.into());
         *definition = plain::overlaid(
             &kept,
-            &File::new("needed", needed).root().and_then(Value::as_record).cloned().unwrap_or_default(),
+            &ProjectFile::new("needed", needed).root().and_then(Value::as_record).cloned().unwrap_or_default(),
         );
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::content::json::format;
 use weft_engine::prelude::Diagnostic;
 
@@ -33,7 +33,7 @@ impl Draft {
                 file.edited(root).text().map_err(|error| EditError::UnreadableFile { cause: error.to_string() })?,
             );
             if let Some(text) = text.filter(|text| file.bytes().is_ok_and(|bytes| **bytes != *text.as_bytes())) {
-                self.put(file.path(), Some(File::new(file.path(), text)));
+                self.put(file.path(), Some(ProjectFile::new(file.path(), text)));
             }
         }
         Ok(syntax_errors)

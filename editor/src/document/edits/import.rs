@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::content::json::print;
 use weft_engine::prelude::{Name, Value};
 use weft_engine::sim::PluginSet;
@@ -16,7 +16,7 @@ use crate::document::plain::steps;
 
 /// Another tool's file, converted to Weft's files but not yet part of a project.
 pub struct Imported {
-    pub files: Vec<Arc<File>>,
+    pub files: Vec<Arc<ProjectFile>>,
     /// The world to show first.
     pub world: Option<Name>,
     /// What was converted, such as `120 tiles, 1 world`.
@@ -32,8 +32,8 @@ impl Imported {
         let taken: Vec<_> = built_in.schemas.iter().map(|schema| schema.name.as_str()).collect();
         let import = weft_import::read(path, &taken).map_err(AddAssetError::Import)?;
         let file = |(path, content): (String, ImportedFile)| match content {
-            ImportedFile::Json(json) => File::new(&path, print(&Value::from_json(&json))),
-            ImportedFile::Bytes(bytes) => File::new(&path, bytes),
+            ImportedFile::Json(json) => ProjectFile::new(&path, print(&Value::from_json(&json))),
+            ImportedFile::Bytes(bytes) => ProjectFile::new(&path, bytes),
         };
         let counted = |(what, count): (&&str, &usize)| {
             format!("{count} {}", if *count == 1 { what.trim_end_matches('s') } else { what })
@@ -53,15 +53,15 @@ impl Imported {
 }
 
 /// Whether the project has a file at `new`'s path with other content. Layout and comments do not count.
-fn has_other_content(model: &Model, new: &File) -> bool {
+fn has_other_content(model: &Model, new: &ProjectFile) -> bool {
     let is_json = new.path().ends_with(".json");
-    let differs = |old: &Arc<File>| if is_json { old.root() != new.root() } else { old.bytes() != new.bytes() };
+    let differs = |old: &Arc<ProjectFile>| if is_json { old.root() != new.root() } else { old.bytes() != new.bytes() };
     model.files.get(new.path()).is_some_and(differs) && missing_fields(model, new).is_none()
 }
 
 /// The fields of `new` that the project's component lacks, if the two agree on all other fields. An imported map knows
 /// only the properties of a class that its own objects set.
-fn missing_fields<'a>(model: &Model, new: &'a File) -> Option<Vec<(&'a Name, &'a Value)>> {
+fn missing_fields<'a>(model: &Model, new: &'a ProjectFile) -> Option<Vec<(&'a Name, &'a Value)>> {
     let old = model.files.get(new.path()).filter(|old| old.path().starts_with("components/"))?.root()?.get("fields")?;
     let (known, more): (Vec<_>, _) =
         new.root()?.get("fields")?.as_record()?.iter().partition(|(name, _)| old.get(name).is_some());

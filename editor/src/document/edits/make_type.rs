@@ -1,6 +1,6 @@
 //! The edit that turns selected entities into a new type.
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use super::copies::{CopyMap, copy_of};
@@ -54,8 +54,8 @@ impl Draft {
         self.remove_entities(world, &subjects)?;
         let mut instance = self.place(world, Some(&name.into()), position)?;
         self.set_key(&instance, "parent", parent.map(Value::Text))?;
-        if let ((file, from), [list, Step::Index(to)]) = (self.locate_layer(&instance, None)?, &first_path[..])
-            && let [_, Step::Index(from)] = from[..]
+        if let ((file, from), [list, PathSegment::Index(to)]) = (self.locate_layer(&instance, None)?, &first_path[..])
+            && let [_, PathSegment::Index(from)] = from[..]
         {
             let entries = plain::items(self.at(&file, std::slice::from_ref(list))?);
             let entry = entries.remove(from);

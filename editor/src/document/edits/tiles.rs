@@ -108,7 +108,7 @@ impl Draft {
     /// removes the tile from the terrain.
     pub fn set_terrain_tile(&mut self, file: &str, terrain: &str, tile: Tile, neighbours: Option<u8>) -> Edited {
         let to_text = |neighbours: u8| {
-            let names = Terrain::WAYS
+            let names = Terrain::DIRECTIONS
                 .iter()
                 .enumerate()
                 .filter(|(bit, _)| neighbours >> bit & 1 == 1)

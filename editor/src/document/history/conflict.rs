@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::Name;
 
 use crate::document::merge::Clash;
@@ -15,5 +15,5 @@ pub struct Conflict {
     /// `None` where the file cannot be merged in parts.
     pub clash: Option<Clash>,
     /// The last version that both sides knew.
-    pub(in crate::document) base: Option<Arc<File>>,
+    pub(in crate::document) base: Option<Arc<ProjectFile>>,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::Name;
 
 use crate::document::merge::{Clash, merge_files};
@@ -12,15 +12,15 @@ use crate::document::model::Model;
 #[derive(Clone)]
 pub struct DiskChange {
     pub path: Name,
-    pub base: Option<Arc<File>>,
-    pub theirs: Option<Arc<File>>,
+    pub base: Option<Arc<ProjectFile>>,
+    pub theirs: Option<Arc<ProjectFile>>,
     /// The clashes with unsaved values, which the designer resolves. In any other clash the disk wins.
     pub open_clashes: Vec<Clash>,
 }
 
 impl DiskChange {
     /// A step's `version` of the file, with this change merged in.
-    pub(super) fn merged_into(&self, model: &Model, version: Option<&Arc<File>>) -> Option<Arc<File>> {
+    pub(super) fn merged_into(&self, model: &Model, version: Option<&Arc<ProjectFile>>) -> Option<Arc<ProjectFile>> {
         let (merged, clashes) = merge_files(model, self.base.as_ref(), version, self.theirs.as_ref());
         let Some(clashes) = clashes.into_iter().collect::<Option<Vec<_>>>() else { return self.theirs.clone() };
         let mut merged = merged?;

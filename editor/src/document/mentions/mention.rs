@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use weft_engine::content::{File, Step};
+use weft_engine::content::{PathSegment, ProjectFile};
 use weft_engine::prelude::Diagnostic;
 
 use super::symbol::Symbol;
@@ -22,9 +22,9 @@ pub enum MentionRole {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MentionLocation {
     /// In the text at this path.
-    Value(Vec<Step>),
+    Value(Vec<PathSegment>),
     /// In the key that ends this path.
-    Key(Vec<Step>),
+    Key(Vec<PathSegment>),
     /// In the source of a script.
     Script,
 }
@@ -40,7 +40,7 @@ pub struct Mention {
 }
 
 /// The mentions as warnings with lines and columns. If `text` is empty, each warning quotes its line.
-pub fn locate(file: &File, mentions: &[Mention], text: &str) -> Vec<Diagnostic> {
+pub fn locate(file: &ProjectFile, mentions: &[Mention], text: &str) -> Vec<Diagnostic> {
     if mentions.is_empty() {
         return Vec::new();
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use weft_engine::content::{File, FileRole};
+use weft_engine::content::{FileRole, ProjectFile};
 use weft_engine::prelude::{Diagnostic, Name, Record, Value};
 
 use super::mention::{Mention, MentionRole, locate};
@@ -23,7 +23,7 @@ pub struct SymbolUse {
 
 impl Model {
     /// Calls `found` for each certain mention in a file.
-    pub(in crate::document) fn mentions(&self, file: &File, found: &mut dyn FnMut(Mention)) {
+    pub(in crate::document) fn mentions(&self, file: &ProjectFile, found: &mut dyn FnMut(Mention)) {
         if file.role() == FileRole::Script {
             script::scan(self, file.text().unwrap_or_default(), found);
         } else if file.role().is_json()
@@ -71,7 +71,7 @@ impl Model {
     }
 
     /// The mentions of one symbol in one file.
-    pub(in crate::document) fn mentions_of(&self, symbol: &Symbol, file: &File) -> Vec<Mention> {
+    pub(in crate::document) fn mentions_of(&self, symbol: &Symbol, file: &ProjectFile) -> Vec<Mention> {
         let mut all = Vec::new();
         self.mentions(file, &mut |mention| {
             if mention.symbol == *symbol {
@@ -85,7 +85,7 @@ impl Model {
     pub(in crate::document) fn all_mentions(
         &self,
         is_wanted: impl Fn(&Mention) -> bool,
-    ) -> Vec<(Arc<File>, Vec<Mention>)> {
+    ) -> Vec<(Arc<ProjectFile>, Vec<Mention>)> {
         let variants = self.addon_variants();
         let models: Vec<_> = std::iter::once(self)
             .chain(variants.iter().map(Arc::as_ref))
@@ -96,7 +96,7 @@ impl Model {
             let mut mentions = Vec::new();
             let mut seen = BTreeSet::new();
             // With a broken game.json there are no variants, so the model itself scans every file.
-            for (model, _) in models.iter().filter(|(_, addons)| variants.is_empty() || file.is_switched_on(addons)) {
+            for (model, _) in models.iter().filter(|(_, addons)| variants.is_empty() || file.is_enabled(addons)) {
                 model.mentions(file, &mut |mention| {
                     if is_wanted(&mention) && seen.insert((mention.location.clone(), mention.range.start)) {
                         mentions.push(mention);
@@ -111,7 +111,7 @@ impl Model {
     }
 
     /// By file, the words that may refer to `symbol` and are no certain mention of anything.
-    pub(in crate::document) fn all_uncertain_uses(&self, symbol: &Symbol) -> Vec<(Arc<File>, Vec<Mention>)> {
+    pub(in crate::document) fn all_uncertain_uses(&self, symbol: &Symbol) -> Vec<(Arc<ProjectFile>, Vec<Mention>)> {
         let variants = self.addon_variants();
         let mut all = Vec::new();
         for file in self.files.iter() {
@@ -137,7 +137,7 @@ impl Model {
 
     /// Everything that a file names.
     #[cfg(test)]
-    pub fn symbols_in(&self, file: &File) -> BTreeSet<Symbol> {
+    pub fn symbols_in(&self, file: &ProjectFile) -> BTreeSet<Symbol> {
         let mut symbols = BTreeSet::new();
         self.mentions(file, &mut |mention| {
             symbols.insert(mention.symbol);
@@ -146,7 +146,7 @@ impl Model {
     }
 
     /// Where a field or an enum value is declared.
-    pub(in crate::document) fn definition(&self, symbol: &Symbol) -> Option<(&Arc<File>, Mention)> {
+    pub(in crate::document) fn definition(&self, symbol: &Symbol) -> Option<(&Arc<ProjectFile>, Mention)> {
         let (SymbolKind::Field(owner) | SymbolKind::Case(owner)) = &symbol.kind else { return None };
         let file = self.component_file(owner.split('.').next()?)?;
         Some((
@@ -171,7 +171,7 @@ impl Model {
         self.certain_uses(symbol).iter().any(|(_, mentions)| !mentions.is_empty())
     }
 
-    fn certain_uses(&self, symbol: &Symbol) -> Vec<(Arc<File>, Vec<Mention>)> {
+    fn certain_uses(&self, symbol: &Symbol) -> Vec<(Arc<ProjectFile>, Vec<Mention>)> {
         self.all_mentions(|mention| mention.symbol == *symbol && mention.role != MentionRole::Definition)
     }
 }

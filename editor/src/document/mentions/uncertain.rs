@@ -1,6 +1,6 @@
 //! Uncertain uses: words in scripts and in free text that match a name, with no context to confirm the match.
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::Value;
 
 use super::mention::{Mention, MentionLocation, MentionRole};
@@ -55,8 +55,8 @@ pub(super) fn in_script(source: &str, symbol: &Symbol) -> Vec<Mention> {
 
 /// Texts that equal the name in a message's data or in the project's own components, which a script may pass on.
 pub(super) fn in_json(model: &Model, root: &Value, symbol: &Symbol) -> Vec<Mention> {
-    fn find(value: &Value, name: &str, path: &mut Vec<Step>, found: &mut Vec<Vec<Step>>) {
-        let mut below = |step: Step, inner| {
+    fn find(value: &Value, name: &str, path: &mut Vec<PathSegment>, found: &mut Vec<Vec<PathSegment>>) {
+        let mut below = |step: PathSegment, inner| {
             path.push(step);
             find(inner, name, path, found);
             path.pop();
@@ -76,10 +76,12 @@ pub(super) fn in_json(model: &Model, root: &Value, symbol: &Symbol) -> Vec<Menti
             _ => {}
         }
     }
-    let is_free = |path: &Vec<Step>| {
+    let is_free = |path: &Vec<PathSegment>| {
         path.windows(2).any(|pair| match pair {
-            [Step::Key(key), Step::Key(name)] if key == "components" => model.component_file(name).is_some(),
-            [Step::Key(key), _] => key == "data" || key == "info",
+            [PathSegment::Key(key), PathSegment::Key(name)] if key == "components" => {
+                model.component_file(name).is_some()
+            }
+            [PathSegment::Key(key), _] => key == "data" || key == "info",
             _ => false,
         })
     };

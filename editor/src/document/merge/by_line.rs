@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use weft_engine::content::is_made_up_id;
+use weft_engine::content::is_editor_generated_id;
 use weft_engine::prelude::{Name, Value};
 
 use super::clash::Clash;
@@ -45,7 +45,7 @@ fn agrees_at(path: &mut Vec<Name>, [base, by_value, by_line]: [Option<&Value>; 3
         !base.contains_key(name)
             && by_line.contains_key(name)
             && by_value.get(name).is_some_and(|new| {
-                contents.contains(&content_of(new)) || !is_made_up_id(name) && types.contains(&type_of(new))
+                contents.contains(&content_of(new)) || !is_editor_generated_id(name) && types.contains(&type_of(new))
             })
     };
     names.into_iter().filter(|name| by_value.get(*name) != by_line.get(*name) && !is_renamed(name)).all(|name| {

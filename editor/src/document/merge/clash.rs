@@ -49,7 +49,7 @@ fn write(value: &mut Value, path: &[Name], new: Option<&Value>) {
     match (value, path, new) {
         (value, [], new) => *value = new.cloned().unwrap_or_default(),
         (Value::Cells(cells), [cell], _) => {
-            if let Some(cell) = Cells::cell_named(cell) {
+            if let Some(cell) = Cells::parse_cell(cell) {
                 cells.set(cell, new.and_then(|tile| tile.as_text()?.parse().ok()));
             }
         }

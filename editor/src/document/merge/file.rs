@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use weft_engine::content::json::comments;
-use weft_engine::content::{File, FileRole};
+use weft_engine::content::{FileRole, ProjectFile};
 use weft_engine::prelude::Value;
 
 use super::clash::Clash;
 use super::{by_line, children, lines, links, values};
 use crate::document::model::{Model, has_same_content};
 
-type FileVersion<'a> = Option<&'a Arc<File>>;
+type FileVersion<'a> = Option<&'a Arc<ProjectFile>>;
 
 /// The merged file, with our side wherever the two clash, and the clashes. A `None` among the clashes stands for the
 /// whole file. `model` says which fields are links.
@@ -19,7 +19,7 @@ pub fn merge_files(
     base: FileVersion<'_>,
     ours: FileVersion<'_>,
     theirs: FileVersion<'_>,
-) -> (Option<Arc<File>>, Vec<Option<Clash>>) {
+) -> (Option<Arc<ProjectFile>>, Vec<Option<Clash>>) {
     if has_same_content(base, ours) || has_same_content(ours, theirs) {
         return (theirs.cloned(), Vec::new());
     }
@@ -28,7 +28,7 @@ pub fn merge_files(
     }
     let Some((ours, theirs)) = ours.zip(theirs) else { return (ours.cloned(), vec![None]) };
     let whole_file_clash = || (Some(ours.clone()), vec![None]);
-    let by_line = || Some(File::new(ours.path(), lines::merge(base.map(Arc::as_ref), ours, theirs)?.ok()?));
+    let by_line = || Some(ProjectFile::new(ours.path(), lines::merge(base.map(Arc::as_ref), ours, theirs)?.ok()?));
     let Some((our_root, their_root)) = valid_json_root(ours).zip(valid_json_root(theirs)) else {
         let script = if ours.role() == FileRole::Script { by_line() } else { None };
         return script.map_or_else(whole_file_clash, |script| (Some(script), Vec::new()));
@@ -70,20 +70,25 @@ pub fn merge_files(
 }
 
 /// The value of a JSON file that has no syntax errors.
-pub(super) fn valid_json_root(file: &File) -> Option<&Value> {
+pub(super) fn valid_json_root(file: &ProjectFile) -> Option<&Value> {
     if file.path().ends_with(".json") { file.valid_root() } else { None }
 }
 
 /// The text of `merged`, with the comments of both sides. Once `merged` is spliced into all three versions, they differ
 /// only in comments and layout, which merge by line.
-fn with_all_comments(merged: &Value, base: FileVersion<'_>, ours: &Arc<File>, theirs: &Arc<File>) -> Arc<File> {
-    let comments_of = |file: &File| comments(file.text().unwrap_or_default());
+fn with_all_comments(
+    merged: &Value,
+    base: FileVersion<'_>,
+    ours: &Arc<ProjectFile>,
+    theirs: &Arc<ProjectFile>,
+) -> Arc<ProjectFile> {
+    let comments_of = |file: &ProjectFile| comments(file.text().unwrap_or_default());
     let known = base.map(|base| comments_of(base)).unwrap_or_default();
     let [our_text, their_text] = [ours, theirs].map(|side| side.edited(merged.clone()));
     let joined = || {
         let text =
             lines::merge(base.map(|base| base.edited(merged.clone())).as_deref(), &our_text, &their_text)?.ok()?;
-        Some(File::new(ours.path(), text)).filter(|file| valid_json_root(file) == Some(merged))
+        Some(ProjectFile::new(ours.path(), text)).filter(|file| valid_json_root(file) == Some(merged))
     };
     let result = match (comments_of(ours) == known, comments_of(theirs) == known) {
         (_, true) => our_text.clone(),
@@ -101,6 +106,6 @@ fn with_all_comments(merged: &Value, base: FileVersion<'_>, ours: &Arc<File>, th
     if orphaned.is_empty() {
         result
     } else {
-        File::new(ours.path(), format!("{}\n{orphaned}", result.text().unwrap_or_default().trim_end()))
+        ProjectFile::new(ours.path(), format!("{}\n{orphaned}", result.text().unwrap_or_default().trim_end()))
     }
 }

@@ -1,6 +1,6 @@
 //! The merge for git's merge driver, which writes conflict markers into the result.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 
 use super::clash::Clash;
 use super::file::{merge_files, valid_json_root};
@@ -10,9 +10,9 @@ use crate::document::model::Model;
 /// The merged bytes, and a description of each conflict that is marked in them.
 pub fn merge_for_git(model: &Model, base: &[u8], ours: &[u8], theirs: &[u8]) -> (Vec<u8>, Vec<String>) {
     // Git gives an empty base for a file that both sides have added.
-    let base = (!base.is_empty()).then(|| File::new("merged.json", base));
-    let [ours, theirs] = [ours, theirs].map(|bytes| File::new("merged.json", bytes));
-    let bytes = |file: &File| file.bytes().map(|bytes| bytes.to_vec()).unwrap_or_default();
+    let base = (!base.is_empty()).then(|| ProjectFile::new("merged.json", base));
+    let [ours, theirs] = [ours, theirs].map(|bytes| ProjectFile::new("merged.json", bytes));
+    let bytes = |file: &ProjectFile| file.bytes().map(|bytes| bytes.to_vec()).unwrap_or_default();
     let (merged, clashes) = merge_files(model, base.as_ref(), Some(&ours), Some(&theirs));
     let Some((merged, clashes)) = merged.zip(clashes.into_iter().collect::<Option<Vec<_>>>()) else {
         let about = match base {

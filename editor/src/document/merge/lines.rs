@@ -1,9 +1,13 @@
 //! Merges and diffs texts by line, as git does, and writes git's conflict markers.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 
 /// `None` unless all versions are text. The inner error is the text with conflict markers.
-pub(super) fn merge(base: Option<&File>, ours: &File, theirs: &File) -> Option<Result<String, String>> {
+pub(super) fn merge(
+    base: Option<&ProjectFile>,
+    ours: &ProjectFile,
+    theirs: &ProjectFile,
+) -> Option<Result<String, String>> {
     let base = base.map_or(Some(""), |base| base.text().ok())?;
     let (ours, theirs) = (ours.text().ok()?, theirs.text().ok()?);
     Some(diffy::MergeOptions::new().set_conflict_style(diffy::ConflictStyle::Merge).merge(base, ours, theirs))

@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
 /// The new content of each changed file by path, or `None` for a deleted file.
-pub type ChangeSet = BTreeMap<Name, Option<Arc<File>>>;
+pub type ChangeSet = BTreeMap<Name, Option<Arc<ProjectFile>>>;
 
 /// Whether two versions of a file have equal bytes, or are both absent. JSON values are compared first, since the text
 /// of an edited file is made only on demand.
-pub fn has_same_content(one: Option<&Arc<File>>, other: Option<&Arc<File>>) -> bool {
-    let is_equal = |(one, other): (&Arc<File>, &Arc<File>)| {
+pub fn has_same_content(one: Option<&Arc<ProjectFile>>, other: Option<&Arc<ProjectFile>>) -> bool {
+    let is_equal = |(one, other): (&Arc<ProjectFile>, &Arc<ProjectFile>)| {
         (!one.path().ends_with(".json") || one.root() == other.root()) && one.bytes() == other.bytes()
     };
     is_same_version(one, other) || one.zip(other).is_some_and(is_equal)
 }
 
 /// Whether two versions of a file are the same allocation, or both absent.
-pub fn is_same_version(one: Option<&Arc<File>>, other: Option<&Arc<File>>) -> bool {
+pub fn is_same_version(one: Option<&Arc<ProjectFile>>, other: Option<&Arc<ProjectFile>>) -> bool {
     one.map(Arc::as_ptr) == other.map(Arc::as_ptr)
 }

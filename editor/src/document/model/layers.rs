@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::{EntitySpec, File, Step};
+use weft_engine::content::{EntitySpec, PathSegment, ProjectFile};
 use weft_engine::prelude::*;
 
 use super::Model;
@@ -13,7 +13,7 @@ use crate::document::plain;
 pub(in crate::document) struct SourceLayer {
     pub owner: EditSubject,
     pub file: Name,
-    pub path: Vec<Step>,
+    pub path: Vec<PathSegment>,
     pub record: Record,
 }
 
@@ -71,7 +71,7 @@ impl Model {
     fn entry_layers(&self, subject: &EditSubject) -> Vec<SourceLayer> {
         let EditScope::World(world) = &subject.scope else { return Vec::new() };
         let top = self.worlds.get(world).and_then(|world| world.source_of(&subject.id));
-        let layer = |file: &Arc<File>| {
+        let layer = |file: &Arc<ProjectFile>| {
             let has_id = |entry: &Value| entry.get("id").and_then(Value::as_text) == Some(&subject.id);
             let index = top.filter(|(top, _)| Arc::ptr_eq(top, file)).map(|(_, index)| index);
             let index = index.or_else(|| file.root()?.get("entities")?.as_list()?.iter().position(has_id))?;
@@ -96,10 +96,10 @@ impl Model {
     }
 
     /// The subject and the component that a path in a file leads to.
-    pub fn subject_at(&self, file: &str, path: &[Step]) -> Option<(EditSubject, Option<Name>)> {
+    pub fn subject_at(&self, file: &str, path: &[PathSegment]) -> Option<(EditSubject, Option<Name>)> {
         let scope = self.scope_of(file)?;
         let (mut subject, mut rest) = match (&scope, path) {
-            (EditScope::World(name), [_, Step::Index(index), rest @ ..]) => {
+            (EditScope::World(name), [_, PathSegment::Index(index), rest @ ..]) => {
                 let world = self.worlds.get(name)?;
                 let is_there =
                     |id: &&Name| world.source_of(id).is_some_and(|(source, at)| source.path() == file && at == *index);
@@ -109,11 +109,11 @@ impl Model {
         };
         loop {
             match rest {
-                [Step::Key(key), Step::Key(name), further @ ..] if key == "children" => {
+                [PathSegment::Key(key), PathSegment::Key(name), further @ ..] if key == "children" => {
                     subject = subject.child(name);
                     rest = further;
                 }
-                [Step::Key(key), Step::Key(name), ..] if key == "components" => {
+                [PathSegment::Key(key), PathSegment::Key(name), ..] if key == "components" => {
                     return Some((subject, Some(name.clone())));
                 }
                 _ => return Some((subject, None)),
@@ -123,7 +123,7 @@ impl Model {
 }
 
 impl SourceLayer {
-    fn at(owner: &EditSubject, file: &File, path: Vec<Step>) -> Option<Self> {
+    fn at(owner: &EditSubject, file: &ProjectFile, path: Vec<PathSegment>) -> Option<Self> {
         let record = plain::lookup(file.root()?, &path)?.as_record()?.clone();
         Some(Self { owner: owner.clone(), file: file.path().clone(), path, record })
     }
@@ -187,7 +187,7 @@ impl LayerStack<'_> {
     /// The subject whose layer writes a field's value. `None` if the value is the schema's default.
     pub fn source(&self, schema: &Schema, field: &FieldSchema) -> Option<&EditSubject> {
         let mut written = self.component_entries(schema).map_while(|(layer, value)| Some((layer, value.as_record()?)));
-        written.find(|(_, record)| record.iter().any(|(key, _)| field.answers_to(key))).map(|(layer, _)| &layer.owner)
+        written.find(|(_, record)| record.iter().any(|(key, _)| field.has_name(key))).map(|(layer, _)| &layer.owner)
     }
 
     /// Where a field's value comes from, in words for a designer.
@@ -236,7 +236,7 @@ impl LayerStack<'_> {
     }
 
     /// The diagnostics for what the subject writes for a component, each with its path inside the component.
-    pub fn problems(&self, component: &str) -> Vec<(&Diagnostic, &[Step])> {
+    pub fn problems(&self, component: &str) -> Vec<(&Diagnostic, &[PathSegment])> {
         let all = &self.model.diagnostics;
         let inner = plain::steps(["components", component]);
         let mut found = Vec::new();

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use weft_engine::content::{EntitySpec, File, GAME_FILE, is_made_up_id, split_addon};
+use weft_engine::content::{EntitySpec, GAME_FILE, ProjectFile, is_editor_generated_id, split_addon};
 use weft_engine::prelude::*;
 
 pub use change_set::{ChangeSet, has_same_content, is_same_version};
@@ -66,7 +66,7 @@ impl Model {
     pub fn with_live(&self, game: &Game) -> Self {
         let written = game.stack().last().and_then(|name| self.worlds.get(*name));
         let spec = |entity| {
-            let mut spec = game.captured(entity);
+            let mut spec = game.entity_spec(entity);
             spec.name = written.and_then(|world| world.entities.get(&spec.id)?.name.clone());
             (spec.id.clone(), Arc::new(spec))
         };
@@ -80,7 +80,7 @@ impl Model {
     }
 
     /// The files that a scope is read from: the project's, then each add-on's. Empty if there is no such scope.
-    pub fn files_of(&self, scope: &EditScope) -> &[Arc<File>] {
+    pub fn files_of(&self, scope: &EditScope) -> &[Arc<ProjectFile>] {
         let files = match scope {
             EditScope::World(name) => self.worlds.get(name).map(|world| world.files()),
             EditScope::Type(name) => self.types.get(name).map(|ty| ty.files()),
@@ -131,7 +131,7 @@ impl Model {
     /// The name to show for a subject: its own name, an id that a person chose, or else its type.
     pub fn label(&self, subject: &EditSubject) -> Name {
         let spec = self.spec(subject).unwrap_or_default();
-        let is_made_up = subject.id.starts_with(['@', '~']) || is_made_up_id(&subject.id);
+        let is_made_up = subject.id.starts_with(['@', '~']) || is_editor_generated_id(&subject.id);
         match (subject.as_type(), &spec.name, subject.as_child(), &spec.type_name) {
             (Some(name), ..) | (_, Some(name), ..) => name.clone(),
             (_, _, Some((_, name)), _) => name.into(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::{File, Watcher};
+use weft_engine::content::{ProjectFile, ProjectWatcher};
 use weft_engine::prelude::{Files, Name};
 
 use super::Project;
@@ -14,7 +14,7 @@ use crate::document::storage::{RecoveredWork, UnsavedFile};
 
 impl Project {
     /// Merges in the files that have changed on the disk, and returns their paths.
-    pub fn sync_from_disk(&mut self, watcher: &Watcher) -> Vec<Name> {
+    pub fn sync_from_disk(&mut self, watcher: &ProjectWatcher) -> Vec<Name> {
         self.merge_from_disk(|disk| watcher.refresh(disk))
     }
 
@@ -25,7 +25,7 @@ impl Project {
     }
 
     /// A file as it was last read or written.
-    pub(super) fn on_disk(&self, path: &str) -> Option<&Arc<File>> {
+    pub(super) fn on_disk(&self, path: &str) -> Option<&Arc<ProjectFile>> {
         self.disk.get(path)
     }
 
@@ -63,7 +63,7 @@ impl Project {
     }
 
     /// Adds a file's new conflicts. An earlier conflict stays open for as long as the disk keeps its side of the clash.
-    fn update_conflicts(&mut self, path: &Name, base: Option<Arc<File>>, clashes: Vec<Option<Clash>>) {
+    fn update_conflicts(&mut self, path: &Name, base: Option<Arc<ProjectFile>>, clashes: Vec<Option<Clash>>) {
         let their_root = self.disk.get(path).and_then(|file| file.root());
         let is_whole = clashes.contains(&None);
         let is_open = |clash: &Clash| is_whole || their_root.is_some_and(|root| clash.is_still_theirs(root));

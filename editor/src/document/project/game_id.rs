@@ -4,7 +4,7 @@ use std::path::Path;
 
 use weft_engine::content::GAME_FILE;
 use weft_engine::prelude::{Record, Value};
-use weft_engine::sim::{Profile, titled_name};
+use weft_engine::sim::{Profile, format_1_folder_name};
 
 use super::Project;
 use crate::document::error::{EditError, Edited};
@@ -40,7 +40,7 @@ impl Project {
             return Ok(());
         }
         // A released game may have saves under this title, and the id's prefix lets the player find them.
-        write_new_id(&mut settings, &format!("{}-", titled_name(&self.model().game.title)));
+        write_new_id(&mut settings, &format!("{}-", format_1_folder_name(&self.model().game.title)));
         let changes = ChangeSet::from([(GAME_FILE.into(), Some(file.edited(Value::Record(settings))))]);
         self.write(&changes).map_err(EditError::GameIdNotSaved)?;
         self.sync_file_from_disk(GAME_FILE);

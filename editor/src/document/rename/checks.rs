@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::{Binding, File, split_addon, suggestion};
+use weft_engine::content::{InputBinding, ProjectFile, split_addon, suggestion};
 use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Name};
 
@@ -12,7 +12,7 @@ use crate::document::model::{Model, descriptor_extension};
 
 impl Model {
     /// The files that define a symbol: first the project's, then the add-ons'.
-    pub fn own_files(&self, symbol: &Symbol) -> Vec<Arc<File>> {
+    pub fn own_files(&self, symbol: &Symbol) -> Vec<Arc<ProjectFile>> {
         let mut files: Vec<_> = self.files.iter().filter(|file| symbol.is_defined_by(file.path())).cloned().collect();
         files.sort_by_key(|file| split_addon(file.path()).0.is_some());
         files
@@ -28,7 +28,7 @@ impl Model {
             SymbolKind::Field(owner) | SymbolKind::Case(owner) => {
                 is_in_rust(owner.split('.').next().unwrap_or_default())
             }
-            SymbolKind::Action => Binding::default_actions().contains_key(name),
+            SymbolKind::Action => InputBinding::default_actions().contains_key(name),
             SymbolKind::Message => {
                 let mut handlers = self.program.handled_messages().filter(|(message, _)| *message == name);
                 ENGINE_MESSAGES.contains(&name.as_str())

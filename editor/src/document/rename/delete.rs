@@ -1,6 +1,6 @@
 //! Deletes a symbol with its files.
 
-use weft_engine::content::{GAME_FILE, Step};
+use weft_engine::content::{GAME_FILE, PathSegment};
 
 use crate::document::edits::Draft;
 use crate::document::error::Edited;
@@ -35,10 +35,10 @@ impl Draft {
     }
 
     /// Removes the member or the item at `path`.
-    fn remove_at(&mut self, file: &str, path: &[Step]) -> Edited {
+    fn remove_at(&mut self, file: &str, path: &[PathSegment]) -> Edited {
         match path {
-            [owner @ .., Step::Key(key)] => self.set_member(file, owner, key, None)?,
-            [list @ .., Step::Index(index)] => {
+            [owner @ .., PathSegment::Key(key)] => self.set_member(file, owner, key, None)?,
+            [list @ .., PathSegment::Index(index)] => {
                 plain::items(self.at(file, list)?).remove(*index);
             }
             [] => {}

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use weft_engine::content::{EntitySpec, FileRole, GAME_FILE, GAME_ID, Step, is_valid_id, split_addon, suggestion};
+use weft_engine::content::{
+    EntitySpec, FileRole, GAME_FILE, GAME_ID, PathSegment, is_valid_id, split_addon, suggestion,
+};
 use weft_engine::prelude::*;
 
 use super::playtest_worlds::{world_at, worlds_by_step};
@@ -169,7 +171,7 @@ impl Draft {
                 let (MentionLocation::Value(path), Some(_)) = (&mention.location, change.world_of(&mention)) else {
                     continue;
                 };
-                if let Some(Step::Key(field)) = path.first() {
+                if let Some(PathSegment::Key(field)) = path.first() {
                     fields.insert(field.clone());
                 }
                 if let Some(value) = plain::lookup_or_insert(&mut wanted, path)

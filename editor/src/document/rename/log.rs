@@ -1,7 +1,7 @@
 //! The log of renames, which lets a saved game load after an update.
 
 use weft_engine::content::json::{format, print};
-use weft_engine::content::{File, NameKind, RENAMES_FILE, Rename};
+use weft_engine::content::{NameKind, ProjectFile, RENAMES_FILE, RenameEntry};
 use weft_engine::prelude::*;
 
 use crate::document::edits::Draft;
@@ -25,7 +25,8 @@ impl Draft {
             SymbolKind::Id(world) => (NameKind::Id, Some(world)),
         };
         let mut entry =
-            Rename { kind, of: of.cloned().unwrap_or_default(), from: symbol.name.clone(), to: new.into() }.to_value();
+            RenameEntry { kind, of: of.cloned().unwrap_or_default(), from: symbol.name.clone(), to: new.into() }
+                .to_value();
         if of.is_none() {
             plain::record(&mut entry).remove("of");
         }
@@ -33,13 +34,13 @@ impl Draft {
             let doc = "Players' saved games follow these renames, the oldest first. Keep this file with the project.";
             self.put(
                 RENAMES_FILE,
-                Some(File::new(RENAMES_FILE, print(&Value::Record(Record::from([("doc", doc.into())]))))),
+                Some(ProjectFile::new(RENAMES_FILE, print(&Value::Record(Record::from([("doc", doc.into())]))))),
             );
         }
         plain::items(self.at(RENAMES_FILE, &plain::steps(["renames"]))?).push(entry);
         // Without formatting, a list that began on one line would grow along that line.
         if let Some(text) = self.file(RENAMES_FILE).and_then(|file| format(file.text().ok()?)) {
-            self.put(RENAMES_FILE, Some(File::new(RENAMES_FILE, text)));
+            self.put(RENAMES_FILE, Some(ProjectFile::new(RENAMES_FILE, text)));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Finds the world that an id in a playtest means, by playing the playtest.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 use weft_engine::sim::Runner;
 
@@ -9,7 +9,7 @@ use crate::document::model::Model;
 use crate::document::plain;
 
 /// Plays a playtest, and returns its top world after each number of steps.
-pub(super) fn worlds_by_step(model: &Model, file: &File) -> Vec<Option<Name>> {
+pub(super) fn worlds_by_step(model: &Model, file: &ProjectFile) -> Vec<Option<Name>> {
     let (playtest, _) = model.read_playtest(file);
     let Ok(game) = Game::new(&model.program, &Start::from(&playtest)) else { return Vec::new() };
     let mut runner = Runner::new(game, Saves::default(), Some(playtest));
@@ -22,7 +22,7 @@ pub(super) fn worlds_by_step(model: &Model, file: &File) -> Vec<Option<Name>> {
 }
 
 /// The world in which the input, setting or expectation that holds `mention` applies.
-pub(super) fn world_at<'a>(file: &File, mention: &Mention, worlds: &'a [Option<Name>]) -> Option<&'a Name> {
+pub(super) fn world_at<'a>(file: &ProjectFile, mention: &Mention, worlds: &'a [Option<Name>]) -> Option<&'a Name> {
     let (MentionLocation::Value(path) | MentionLocation::Key(path)) = &mention.location else { return None };
     let written =
         plain::lookup(file.root()?, path.get(..2)?)?.get("tick").and_then(|tick| tick.to_string().parse().ok());

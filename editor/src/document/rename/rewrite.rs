@@ -1,6 +1,6 @@
 //! Writes a new name over mentions in JSON files and scripts.
 
-use weft_engine::content::{File, FileRole, Step};
+use weft_engine::content::{FileRole, PathSegment, ProjectFile};
 
 use crate::document::edits::Draft;
 use crate::document::error::{Edited, RenameError};
@@ -38,7 +38,7 @@ impl Draft {
     }
 
     /// Writes `new` over some mentions in one file.
-    pub(super) fn rewrite(&mut self, file: &File, mut mentions: Vec<Mention>, new: &str) -> Edited {
+    pub(super) fn rewrite(&mut self, file: &ProjectFile, mut mentions: Vec<Mention>, new: &str) -> Edited {
         // Values go first, then keys from the deepest up, each from the end, so the other paths and ranges stay valid.
         let depth = |mention: &Mention| {
             if let MentionLocation::Key(path) = &mention.location { path.len() } else { usize::MAX }
@@ -63,7 +63,7 @@ impl Draft {
                     *written = text.as_str().into();
                 }
                 MentionLocation::Key(path) => {
-                    if let [owner @ .., Step::Key(key)] = &path[..] {
+                    if let [owner @ .., PathSegment::Key(key)] = &path[..] {
                         let mut renamed = key.to_string();
                         renamed.replace_range(range, new);
                         let record = plain::record(self.at(file.path(), owner)?);
@@ -81,7 +81,7 @@ impl Draft {
             }
         }
         if let Some(text) = script {
-            self.put(file.path(), Some(File::new(file.path(), text)));
+            self.put(file.path(), Some(ProjectFile::new(file.path(), text)));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Renames a symbol in one transaction, which is refused if it adds an error.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
 use super::rewrite::UncertainUses;
@@ -62,7 +62,7 @@ impl Draft {
             let bytes =
                 bytes.map_err(|cause| RenameError::UnreadableFile { file: old.clone(), cause: cause.to_string() })?;
             self.put(old, None);
-            self.put(&path, bytes.map(|bytes| File::new(&path, bytes)));
+            self.put(&path, bytes.map(|bytes| ProjectFile::new(&path, bytes)));
         }
         self.log_rename(symbol, new)?;
         self.refresh();

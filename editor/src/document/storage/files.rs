@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use weft_engine::content::place_on_disk;
+use weft_engine::content::path_on_disk;
 
 use super::error::ExternalFileError;
 
@@ -19,7 +19,7 @@ pub fn read_external_file(path: &Path) -> Result<Vec<u8>, ExternalFileError> {
 
 /// Where a path of the project is written. For a symbolic link that is the link's target, so the link survives.
 pub(super) fn write_target(root: &Path, path: &str) -> io::Result<PathBuf> {
-    let destination = place_on_disk(root, path);
+    let destination = path_on_disk(root, path);
     let is_plain = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
     let nearest = destination.ancestors().find_map(|existing| existing.canonicalize().ok());
     let is_inside = nearest.is_some_and(|real| root.canonicalize().is_ok_and(|root| real.starts_with(root)));

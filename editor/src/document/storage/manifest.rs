@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weft_engine::content::{File, FileRole};
+use weft_engine::content::{FileRole, ProjectFile};
 
 use super::files::staged_path;
 
@@ -37,8 +37,8 @@ pub(super) struct OriginalFile {
 }
 
 impl OriginalFile {
-    pub(super) fn of(file: Option<&File>) -> Option<Self> {
-        let checksum = file.map(File::bytes).transpose().ok()?.map(|bytes| crc32fast::hash(bytes));
+    pub(super) fn of(file: Option<&ProjectFile>) -> Option<Self> {
+        let checksum = file.map(ProjectFile::bytes).transpose().ok()?.map(|bytes| crc32fast::hash(bytes));
         let mergeable = file.filter(|file| file.role().is_json() || file.role() == FileRole::Script);
         Some(Self { checksum, text: mergeable.and_then(|file| file.text().ok()).map(str::to_owned) })
     }

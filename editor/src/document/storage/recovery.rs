@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use weft_engine::content::{UNFINISHED_SAVE_FILE, place_on_disk};
+use weft_engine::content::{UNFINISHED_SAVE_FILE, path_on_disk};
 use weft_engine::prelude::{Engine, Files, OpenError};
 
 use super::files::{read_external_file, staged_path, write_target};
@@ -76,7 +76,7 @@ impl AtomicSave<'_> {
             }
         }
         let made = moved.iter().filter(|PendingMove { path, original, .. }| {
-            original.as_ref().is_some_and(|original| original.checksum.is_none()) && place_on_disk(root, path).exists()
+            original.as_ref().is_some_and(|original| original.checksum.is_none()) && path_on_disk(root, path).exists()
         });
         notes.extend(made.map(|PendingMove { path, .. }| format!("{path} was made by that save, and is still there")));
         std::fs::remove_file(root.join(UNFINISHED_SAVE_FILE)).map(|()| notes)

@@ -5,7 +5,9 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
-use weft_engine::content::{File, UNFINISHED_SAVE_FILE, place_on_disk, replace_file, stage_file, write_atomically};
+use weft_engine::content::{
+    ProjectFile, UNFINISHED_SAVE_FILE, path_on_disk, replace_file, stage_file, write_atomically,
+};
 use weft_engine::prelude::Files;
 
 use super::error::ProjectSaveError;
@@ -105,7 +107,7 @@ impl AtomicSave<'_> {
         };
         let Some(name) = staged else {
             return match destination.exists() {
-                true if is_untouched => std::fs::remove_file(place_on_disk(self.root, path)).map(|()| None),
+                true if is_untouched => std::fs::remove_file(path_on_disk(self.root, path)).map(|()| None),
                 true => Ok(Some(format!("{path} was to be deleted, but it has been changed since, so it stays"))),
                 false => Ok(None),
             };
@@ -114,9 +116,10 @@ impl AtomicSave<'_> {
         if is_untouched {
             return replace_file(&staged, &destination).map(|()| None);
         }
-        let base = original.as_ref().and_then(|original| original.text.as_ref()).map(|text| File::new(path, text));
-        let edited = current.map(|bytes| File::new(path, bytes));
-        let saved = File::new(path, std::fs::read(&staged)?);
+        let base =
+            original.as_ref().and_then(|original| original.text.as_ref()).map(|text| ProjectFile::new(path, text));
+        let edited = current.map(|bytes| ProjectFile::new(path, bytes));
+        let saved = ProjectFile::new(path, std::fs::read(&staged)?);
         let (merged, clashes) = merge_files(self.model, base.as_ref(), edited.as_ref(), Some(&saved));
         if !clashes.is_empty() {
             let backup = self.keep_as_backup(path, &staged)?;
@@ -132,7 +135,7 @@ impl AtomicSave<'_> {
 
     /// Moves a staged file to a `.bak` name beside `path`, which Weft ignores. Returns that name.
     pub(super) fn keep_as_backup(&self, path: &str, staged: &Path) -> io::Result<String> {
-        let is_free = |backup: &String| place_on_disk(self.root, backup).symlink_metadata().is_err();
+        let is_free = |backup: &String| path_on_disk(self.root, backup).symlink_metadata().is_err();
         let backup = (1..).map(|number| format!("{path}.{number}.bak")).find(is_free).unwrap_or_default();
         replace_file(staged, &write_target(self.root, &backup)?).map(|()| backup)
     }

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use weft_engine::content::{File, write_atomically};
+use weft_engine::content::{ProjectFile, write_atomically};
 use weft_engine::prelude::Name;
 
 /// A file with unsaved edits. A version is `None` where the file does not exist.
 pub struct UnsavedFile {
     pub path: Name,
     /// The version that the edits began from.
-    pub base: Option<Arc<File>>,
+    pub base: Option<Arc<ProjectFile>>,
     /// The version in the editor.
-    pub ours: Option<Arc<File>>,
+    pub ours: Option<Arc<ProjectFile>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,7 +25,7 @@ enum JournalBytes {
 }
 
 impl JournalBytes {
-    fn of(file: &File) -> Option<Self> {
+    fn of(file: &ProjectFile) -> Option<Self> {
         Some(
             String::from_utf8(file.bytes().ok()?.to_vec())
                 .map_or_else(|error| Self::Binary(error.into_bytes()), Self::Text),
@@ -73,8 +73,9 @@ impl RecoveredWork {
 
     /// The unsaved files, to merge into the project.
     pub(in crate::document) fn versions(&self) -> Vec<UnsavedFile> {
-        let file =
-            |path: &Name, bytes: &Option<JournalBytes>| bytes.as_ref().map(|bytes| File::new(path, bytes.as_slice()));
+        let file = |path: &Name, bytes: &Option<JournalBytes>| {
+            bytes.as_ref().map(|bytes| ProjectFile::new(path, bytes.as_slice()))
+        };
         self.files
             .iter()
             .map(|(path, base, ours)| UnsavedFile {

@@ -1,6 +1,6 @@
 //! Converts one cell of the matrix to text, and back.
 
-use weft_engine::content::{File, suggestion};
+use weft_engine::content::{ProjectFile, suggestion};
 use weft_engine::prelude::*;
 
 use super::numbers::{DecimalMarks, parse_number};
@@ -98,8 +98,10 @@ pub(super) fn parse_cell(
                 .map(|id| field.convert(&id).unwrap_or_default())
         }
         _ => {
-            let json =
-                File::new("cell", text).root().cloned().or_else(|| (field.ty == FieldType::Any).then(|| text.into()));
+            let json = ProjectFile::new("cell", text)
+                .root()
+                .cloned()
+                .or_else(|| (field.ty == FieldType::Any).then(|| text.into()));
             json.and_then(|json| field.convert(&json))
                 .ok_or_else(|| TableError::NotJson { text: text.into(), type_name: field.ty.name() })
         }

@@ -1,6 +1,6 @@
 //! The one merge, as the editor and git use it.
 
-use weft_engine::content::{File, Watcher};
+use weft_engine::content::{ProjectFile, ProjectWatcher};
 use weft_engine::prelude::Value;
 
 use super::{bare_model, open, placed};
@@ -34,7 +34,7 @@ fn entities_and_comments_that_both_sides_add_at_one_place_are_all_kept() {
         BASE.replace("{ \"id\": \"b\" }", &format!("{{ \"id\": \"b\" }},\n    {{ \"id\": \"{id}\" }} // of {id}"))
     };
     let (text, conflicts) = merged(&adding("mine"), &adding("yours"));
-    let file = File::new("", &text);
+    let file = ProjectFile::new("", &text);
     let ids: Vec<_> = file
         .root()
         .unwrap()
@@ -94,7 +94,7 @@ fn two_editors_on_one_project_keep_each_others_work_and_a_clash_waits_for_a_choi
 }
 
 /// Waits until the project has taken in this text of `level`.
-fn write_outside(bench: &mut super::Bench, watcher: &Watcher, text: &str) {
+fn write_outside(bench: &mut super::Bench, watcher: &ProjectWatcher, text: &str) {
     bench.write("worlds/.level.tmp", text);
     std::fs::rename(bench.folder.path().join("worlds/.level.tmp"), bench.folder.path().join("worlds/level.json"))
         .unwrap();
@@ -105,7 +105,7 @@ fn write_outside(bench: &mut super::Bench, watcher: &Watcher, text: &str) {
 #[test]
 fn no_undo_takes_back_what_was_written_outside() {
     let mut bench = open(&[("worlds/level.json", BASE)]);
-    let watcher = Watcher::new(bench.folder.path(), || {}).unwrap();
+    let watcher = ProjectWatcher::new(bench.folder.path(), || {}).unwrap();
     bench.set(&placed("a"), "health.current", Value::Int(5)).project.save().unwrap();
     let outside = bench.on_disk("worlds/level.json").replace("\"max\": 2", "\"max\": 9");
     write_outside(&mut bench, &watcher, "{ broken");
@@ -117,7 +117,7 @@ fn no_undo_takes_back_what_was_written_outside() {
 #[test]
 fn a_file_that_is_broken_for_a_moment_costs_no_unsaved_edit() {
     let mut bench = open(&[("worlds/level.json", BASE)]);
-    let watcher = Watcher::new(bench.folder.path(), || {}).unwrap();
+    let watcher = ProjectWatcher::new(bench.folder.path(), || {}).unwrap();
     bench.edit(|draft| draft.delete(&[placed("b")]));
     write_outside(&mut bench, &watcher, "{ broken");
     assert_eq!(bench.project.conflicts.len(), 1);

@@ -1,7 +1,7 @@
 //! A merge that reports success is right, and it succeeds wherever a merge of the lines is clean and right.
 
 use serde_json::{Value as Json, json};
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 
 use super::bare_model;
 use crate::document::merge_for_git;
@@ -11,7 +11,7 @@ fn merge_texts([base, ours, theirs]: [&str; 3]) -> Result<Json, Vec<String>> {
     let (bytes, conflicts) = merge_for_git(&bare_model(), base.as_bytes(), ours.as_bytes(), theirs.as_bytes());
     let text = String::from_utf8(bytes).unwrap();
     assert_eq!(text.contains("<<<<<<< "), !conflicts.is_empty(), "{text}");
-    if conflicts.is_empty() { Ok(File::new("", text).root().unwrap().to_json()) } else { Err(conflicts) }
+    if conflicts.is_empty() { Ok(ProjectFile::new("", text).root().unwrap().to_json()) } else { Err(conflicts) }
 }
 
 /// Each version is on one line, or has a line for each value. Which side is ours must not matter.

@@ -1,7 +1,7 @@
 //! Seeded property tests. `WEFT_FUZZ_SECONDS` lets the last of them run on.
 
 use fastrand::Rng;
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::content::json::{comments, format};
 use weft_engine::prelude::*;
 
@@ -88,7 +88,7 @@ fn any_edits_read_back_as_they_were_made_and_all_undone_save_the_original_bytes(
             for file in bench.project.model().files.iter() {
                 let text = file.text().unwrap();
                 assert_eq!(
-                    File::new("", text).root().map(Value::to_json),
+                    ProjectFile::new("", text).root().map(Value::to_json),
                     file.root().map(Value::to_json),
                     "seed {seed}: {text}"
                 );
@@ -124,7 +124,7 @@ fn a_merge_loses_nothing_that_either_side_did() {
     }
     let read = |bytes: &[u8]| {
         let mut all = Default::default();
-        leaves(File::new("", bytes).root().unwrap(), String::new(), &mut all);
+        leaves(ProjectFile::new("", bytes).root().unwrap(), String::new(), &mut all);
         all
     };
     let mut clean = 0;
@@ -193,6 +193,6 @@ fn mangled_text_never_panics_the_formatter_the_merge_the_clipboard_or_a_table() 
             plan.apply(draft).and_then(|()| draft.paste(&EditSubject::of_type("rock").scope, &text))
         });
         bench.project.cancel_gesture();
-        bench.project.model().mentions(&File::new("components/loot.rhai", &text), &mut drop);
+        bench.project.model().mentions(&ProjectFile::new("components/loot.rhai", &text), &mut drop);
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use weft_engine::content::{File, UNFINISHED_SAVE_FILE};
+use weft_engine::content::{ProjectFile, UNFINISHED_SAVE_FILE};
 use weft_engine::prelude::{Engine, Files, OpenError};
 
 use super::{bare_model, open, placed, write, write_all};
@@ -20,7 +20,8 @@ const NEW: [(&str, &str); 3] =
 fn stopped_after(steps: usize) -> (tempfile::TempDir, bool) {
     let folder = tempfile::tempdir().unwrap();
     write_all(folder.path(), &OLD);
-    let mut changes: ChangeSet = NEW.iter().map(|(path, text)| ((*path).into(), Some(File::new(path, text)))).collect();
+    let mut changes: ChangeSet =
+        NEW.iter().map(|(path, text)| ((*path).into(), Some(ProjectFile::new(path, text)))).collect();
     changes.insert("entities/a.json".into(), None);
     let mut left = 0..steps;
     let before_step = &mut || left.next().map(drop).ok_or(io::ErrorKind::StorageFull.into());

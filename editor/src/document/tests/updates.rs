@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use serde_json::Value as Json;
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::content::json::print;
 use weft_engine::prelude::*;
 use weft_engine::sim::Runner;
@@ -43,7 +43,7 @@ fn samples(random: &mut Rng) -> Arc<Model> {
                 entry.remove("id");
             }
         }
-        files.insert(File::new(file.path(), print(&root)));
+        files.insert(ProjectFile::new(file.path(), print(&root)));
     }
     Arc::new(Model::new(&engine, files))
 }

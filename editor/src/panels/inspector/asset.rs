@@ -3,8 +3,8 @@
 use egui::{Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::audio::Speakers;
-use weft_engine::content::Step;
-use weft_engine::draw::{Frame, Sheet, Soundscape};
+use weft_engine::content::PathSegment;
+use weft_engine::draw::{Frame, Soundscape, SpriteSheet};
 use weft_engine::prelude::*;
 use weft_engine::schema::is_valid_name;
 use weft_engine::view::paint_frame;
@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut A
     }
     for problem in model.diagnostics.iter().filter(|problem| problem.file == *file) {
         let animation =
-            if let [_, Step::Key(name), ..] = &problem.path[..] { format!("{name}: ") } else { String::new() };
+            if let [_, PathSegment::Key(name), ..] = &problem.path[..] { format!("{name}: ") } else { String::new() };
         ui.colored_label(palette(ui).error, animation + problem.text.as_str());
     }
 }
@@ -88,7 +88,7 @@ fn sound(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut Asse
 }
 
 /// Draws the whole image. Returns its rectangle, and the response to clicks on it.
-fn whole_image(ui: &mut Ui, sheet: &Sheet) -> (Rect, egui::Response) {
+fn whole_image(ui: &mut Ui, sheet: &SpriteSheet) -> (Rect, egui::Response) {
     let size = vec2(sheet.image.size.x as f32, sheet.image.size.y as f32);
     let fit = (vec2(ui.available_width(), PICTURE_HEIGHT) / size).min_elem();
     let (rect, response) =
@@ -98,7 +98,7 @@ fn whole_image(ui: &mut Ui, sheet: &Sheet) -> (Rect, egui::Response) {
         paint_frame(
             ui.painter(),
             rect,
-            Frame::of_picture(
+            Frame::from_picture(
                 &sheet.image,
                 weft_engine::prelude::Rect { min: Vec2::ZERO, max: sheet.image.size.as_vec2() },
             ),
@@ -108,7 +108,14 @@ fn whole_image(ui: &mut Ui, sheet: &Sheet) -> (Rect, egui::Response) {
     (rect, response)
 }
 
-fn slices(ui: &mut Ui, workspace: &mut Workspace, path: &Name, file: &Name, sheet: &Sheet, preview: &mut AssetPreview) {
+fn slices(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    path: &Name,
+    file: &Name,
+    sheet: &SpriteSheet,
+    preview: &mut AssetPreview,
+) {
     /// More outlines than this would only make a grey veil.
     const MAX_OUTLINED_FRAMES: i64 = 1024;
     let (rect, response) = whole_image(ui, sheet);
@@ -192,7 +199,7 @@ fn animation(
     ui: &mut Ui,
     workspace: &mut Workspace,
     (path, file): (&Name, &Name),
-    sheet: &Sheet,
+    sheet: &SpriteSheet,
     name: &Name,
     preview: &mut AssetPreview,
 ) {

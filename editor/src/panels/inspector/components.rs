@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use crate::document::{EditSubject, LayerStack, Presence, SymbolKind};
@@ -81,7 +81,7 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
     let records: Vec<_> = all.iter().filter_map(|layers| layers.spec.component(&schema.name)).collect();
     let problems = if let [only] = all { only.problems(&schema.name) } else { Vec::new() };
     let shown: Vec<_> = schema.fields_in_use(records[0]).collect();
-    let show_problems = |ui: &mut Ui, is_about: &dyn Fn(Option<&Step>) -> bool| {
+    let show_problems = |ui: &mut Ui, is_about: &dyn Fn(Option<&PathSegment>) -> bool| {
         for (problem, _) in problems.iter().filter(|(_, path)| is_about(path.first())) {
             ui.label(RichText::new(&problem.text).small().color(if problem.is_error() {
                 palette(ui).error

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use weft_engine::content::{Binding, GAME_FILE};
+use weft_engine::content::{GAME_FILE, InputBinding};
 use weft_engine::prelude::{Name, Value};
 
 use crate::document::{SymbolKind, steps};
@@ -14,13 +14,14 @@ use crate::workspace::{UiResult, Workspace};
 /// Draws a row of controls for each action.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let model = workspace.model();
-    let built_in = Binding::default_actions();
+    let built_in = InputBinding::default_actions();
     for (action, bindings) in &model.game.actions {
         let mut edited = bindings.clone();
         let label = row(ui, action, None, |ui| {
             ui.horizontal_wrapped(|ui| {
                 edited.retain(|binding| !chip(ui, &binding.to_string()).clicked());
-                let free = Binding::keys().chain(Binding::buttons()).filter(|binding| !bindings.contains(binding));
+                let free =
+                    InputBinding::keys().chain(InputBinding::buttons()).filter(|binding| !bindings.contains(binding));
                 let button = icon_button(ui, Icon::Plus, &format!("Add a control to {action}"));
                 edited.extend(popup(&button, |ui| {
                     search_list(
@@ -52,7 +53,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-fn bind(workspace: &mut Workspace, action: &Name, bindings: &[Binding]) -> UiResult {
+fn bind(workspace: &mut Workspace, action: &Name, bindings: &[InputBinding]) -> UiResult {
     let names = Value::List(bindings.iter().map(|binding| binding.to_string().as_str().into()).collect());
     workspace.try_edit(&format!("Bind {action}"), |draft| {
         draft.set_member(GAME_FILE, &steps(["actions"]), action, Some(names))

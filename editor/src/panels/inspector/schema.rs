@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, Ui};
 use lucide_icons::Icon;
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use super::rows::{heading, plain_row, symbol_buttons};
@@ -82,17 +82,17 @@ struct SchemaEditor<'a> {
 }
 
 impl SchemaEditor<'_> {
-    fn written(&self, path: &[Step], key: &str) -> Option<Value> {
+    fn written(&self, path: &[PathSegment], key: &str) -> Option<Value> {
         lookup(self.root, path)?.get(key).cloned()
     }
 
-    fn write(&mut self, path: &[Step], key: &str, value: Option<Value>) {
+    fn write(&mut self, path: &[PathSegment], key: &str, value: Option<Value>) {
         self.workspace
             .edit(&format!("Set {key} in {}", self.file), |draft| draft.set_member(self.file, path, key, value));
     }
 
     /// The row of one key, which is left out of the file while it has its default.
-    fn setting(&mut self, ui: &mut Ui, path: &[Step], owner: &str, key: FieldSchema, value: &Value) {
+    fn setting(&mut self, ui: &mut Ui, path: &[PathSegment], owner: &str, key: FieldSchema, value: &Value) {
         if let Some(new) = plain_row(ui, self.workspace, owner, &key, value) {
             self.write(path, &key.name, Some(new).filter(|new| *new != key.default));
         }
@@ -170,7 +170,7 @@ impl SchemaEditor<'_> {
     fn fields(
         &mut self,
         ui: &mut Ui,
-        path: &[Step],
+        path: &[PathSegment],
         owner: &str,
         fields: &[FieldSchema],
         symbol_of: impl Fn(&FieldSchema) -> Symbol,
@@ -209,7 +209,7 @@ impl SchemaEditor<'_> {
     }
 
     /// A button that asks for a name, and then lets `add` change the value at `path`.
-    fn adder(&mut self, ui: &mut Ui, kind: SymbolKind, path: &[Step], add: impl Fn(&mut Value, &str) + 'static) {
+    fn adder(&mut self, ui: &mut Ui, kind: SymbolKind, path: &[PathSegment], add: impl Fn(&mut Value, &str) + 'static) {
         let (SymbolKind::Field(owner) | SymbolKind::Case(owner)) = &kind else { return };
         let title = format!("New {kind} of {owner}");
         let file = self.file.clone();
@@ -234,7 +234,7 @@ impl SchemaEditor<'_> {
         }
     }
 
-    fn definition(&mut self, ui: &mut Ui, path: &[Step], owner: &str, field: &FieldSchema) {
+    fn definition(&mut self, ui: &mut Ui, path: &[PathSegment], owner: &str, field: &FieldSchema) {
         let mut chosen = None;
         row(ui, "type", None, |ui| {
             let button = dropdown(
@@ -286,7 +286,7 @@ impl SchemaEditor<'_> {
             self.setting(ui, path, owner, text("unit", "Shown after the number.", false), &field.unit.as_str().into());
         }
         let hints = std::iter::once("none")
-            .chain(Hint::WRITTEN.iter().filter(|(_, hint)| hint.fits(&field.ty)).map(|(name, _)| *name));
+            .chain(Hint::KEYWORDS.iter().filter(|(_, hint)| hint.fits(&field.ty)).map(|(name, _)| *name));
         if hints.clone().count() > 1 {
             self.setting(
                 ui,
@@ -308,7 +308,7 @@ impl SchemaEditor<'_> {
         }
     }
 
-    fn range(&mut self, ui: &mut Ui, path: &[Step], owner: &str, field: &FieldSchema) {
+    fn range(&mut self, ui: &mut Ui, path: &[PathSegment], owner: &str, field: &FieldSchema) {
         for (key, bound) in [("min", field.min), ("max", field.max)] {
             let mut typed = None;
             row(ui, key, None, |ui| {
@@ -336,7 +336,7 @@ impl SchemaEditor<'_> {
         }
     }
 
-    fn cases(&mut self, ui: &mut Ui, path: &[Step], owner: &str, cases: &[Name]) {
+    fn cases(&mut self, ui: &mut Ui, path: &[PathSegment], owner: &str, cases: &[Name]) {
         row(ui, "values", None, |ui| {
             ui.horizontal_wrapped(|ui| {
                 for symbol in cases.iter().map(|case| SymbolKind::Case(owner.into()).named(case)) {
@@ -359,7 +359,7 @@ impl SchemaEditor<'_> {
         });
     }
 
-    fn variants(&mut self, ui: &mut Ui, path: &[Step], owner: &str, cases: &[(Name, Vec<FieldSchema>)]) {
+    fn variants(&mut self, ui: &mut Ui, path: &[PathSegment], owner: &str, cases: &[(Name, Vec<FieldSchema>)]) {
         for (case, members) in cases {
             let symbol = SymbolKind::Case(owner.into()).named(case);
             let inner_path = [path, &[case.into()]].concat();

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use weft_engine::content::{Binding, GAME_FILE, MapPlace};
+use weft_engine::content::{GAME_FILE, InputBinding, MapPlacement};
 use weft_engine::prelude::*;
 
 use super::input_actions;
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             );
             setting(ui, workspace, file.path(), &transparent, Value::Bool(world.transparent));
             if let Some(location) = &world.map {
-                let map = described("map", MapPlace::field_type(), "Its place among other worlds.");
+                let map = described("map", MapPlacement::field_type(), "Its place among other worlds.");
                 setting(ui, workspace, file.path(), &map, location.to_value());
                 if ui.button("Take it off the map").clicked() {
                     workspace.edit("Take a world off the map", |draft| draft.set_member(file.path(), &[], "map", None));
@@ -114,11 +114,12 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
 /// For each seat after the first, the keys of each action.
 fn seats(ui: &mut Ui, workspace: &mut Workspace) {
     let model = workspace.model();
-    let key = FieldSchema::new("item", FieldType::Enum(Binding::keys().map(|key| key.to_string().into()).collect()));
+    let key =
+        FieldSchema::new("item", FieldType::Enum(InputBinding::keys().map(|key| key.to_string().into()).collect()));
     let fields =
         model.game.actions.keys().map(|action| FieldSchema::new(action, FieldType::List(Box::new(key.clone()))));
     let seat = FieldSchema::new("item", FieldType::Record(fields.collect()));
-    let names = |keys: Option<&Vec<Binding>>| {
+    let names = |keys: Option<&Vec<InputBinding>>| {
         Value::List(keys.into_iter().flatten().map(|key| key.to_string().as_str().into()).collect())
     };
     let value = model.game.seats.iter().map(|keys| {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{Align, Layout, Ui};
 use lucide_icons::Icon;
-use weft_engine::content::{File, write_atomically};
+use weft_engine::content::{ProjectFile, write_atomically};
 
 use super::Matrix;
 use super::layout::{MatrixLayout, MatrixOptions};
@@ -135,7 +135,7 @@ impl Matrix {
         let dialog = Dialog::new("Import CSV", text)
             .path(&workspace.project().root.join("matrix.csv"), FileDialogKind::OpenFile);
         let dialog = dialog.answer("Import", move |workspace, path| {
-            let file = File::new(path, crate::document::read_external_file(Path::new(path))?);
+            let file = ProjectFile::new(path, crate::document::read_external_file(Path::new(path))?);
             let plan = Table { model: &workspace.model(), rows: &rows, columns: &columns }
                 .imported(file.text().map_err(|fault| UiError::InvalidFile(fault.clone()))?)?;
             prompts::apply_plan(workspace, "Import CSV", plan);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 
 use crate::actions::play;
 use crate::flows::recordings;
@@ -98,7 +98,7 @@ impl PlaytestsPanel {
     }
 }
 
-fn ask_rename(workspace: &mut Workspace, name: &str, file: Arc<File>) {
+fn ask_rename(workspace: &mut Workspace, name: &str, file: Arc<ProjectFile>) {
     let rename = move |workspace: &mut Workspace, name: &str| {
         workspace.try_edit("Rename a playtest", |draft| draft.move_playtest(&file, Some(name)))
     };

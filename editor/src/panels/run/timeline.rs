@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         padded(ui, |ui| {
             track(ui, workspace, &run);
             ui.weak(match workspace.play().running() {
-                _ if workspace.play().tracer().is_tracing() && !run.is_wholly_of(&workspace.project().model().program) => "Playing the run again on the new content…",
+                _ if workspace.play().tracer().is_tracing() && !run.ran_entirely_on(&workspace.project().model().program) => "Playing the run again on the new content…",
                 None => "The last run. Its trail is white, and green as it goes on the present content. Click to go back into it.",
                 Some(play) if play.view.is_paused() && run.is_in_past() => "F9 plays on from here and F7 watches. An edit plays the whole run anew.",
                 Some(_) => "Drag to wind back. Pin fields in the inspector to make a playtest expect them.",

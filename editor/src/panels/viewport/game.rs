@@ -1,9 +1,9 @@
 //! The running game in a viewport, with the selection and the trails over it.
 
 use egui::Ui;
-use weft_engine::net::Session;
+use weft_engine::net::NetSession;
 use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint, World};
-use weft_engine::view::{Shown, split};
+use weft_engine::view::{ShownFrame, split_panes};
 
 use super::trails;
 use crate::document::EditScope;
@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if play.game().has_ended() && !had_ended {
         playing::stop(workspace);
         workspace.shell_mut().show_info("The game ended: its last world was popped");
-    } else if let Some(shown) = play.view.shown.take() {
+    } else if let Some(shown) = play.view.shown_frame.take() {
         let world = play.game().world().clone();
         let is_paused = play.view.is_paused();
         inspect(ui, workspace, &shown, &world, is_paused);
@@ -59,7 +59,7 @@ fn show_seats(ui: &mut Ui, play: &mut RunningGame) -> Outbox {
         let keys =
             play.view.run.game().program().game.seats.first().into_iter().flat_map(|keys| keys.values().flatten());
         let keys: indexmap::IndexSet<_> = keys.map(ToString::to_string).collect();
-        match second.view.session.as_ref().and_then(Session::ending) {
+        match second.view.session.as_ref().and_then(NetSession::disconnect_reason) {
             Some(ending) => ui.colored_label(palette(ui).error, ending.to_string()),
             None => ui.weak(format!("The host comes first. The guest has {}", Vec::from_iter(keys).join(" "))),
         };
@@ -67,17 +67,17 @@ fn show_seats(ui: &mut Ui, play: &mut RunningGame) -> Outbox {
     let area = ui.available_rect_before_wrap();
     let view = play.view.run.game().program().game.view;
     let mut outboxes = Vec::new();
-    for (pane, view) in split(area, 2, view).zip([&mut play.view, &mut second.view]) {
+    for (pane, view) in split_panes(area, 2, view).zip([&mut play.view, &mut second.view]) {
         outboxes.push(view.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(pane))));
     }
     outboxes.into_iter().next().unwrap_or_default()
 }
 
 /// A click picks an entity while the game is paused, or with Alt.
-fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &Shown, world: &World, is_paused: bool) {
+fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &ShownFrame, world: &World, is_paused: bool) {
     let canvas_of = |eye: Viewpoint| {
-        let eye = Viewpoint { zoom: eye.zoom * shown.picture.width() / shown.view.x, ..eye };
-        Canvas { painter: ui.painter_at(shown.picture), rect: shown.picture, eye }
+        let eye = Viewpoint { zoom: eye.zoom * shown.rect.width() / shown.view.x, ..eye };
+        Canvas { painter: ui.painter_at(shown.rect), rect: shown.rect, eye }
     };
     let is_picking = shown.response.clicked() && (is_paused || ui.input(|input| input.modifiers.alt));
     let click = if is_picking { shown.response.interact_pointer_pos() } else { None };
@@ -109,7 +109,7 @@ fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &Shown, world: &World, is_
 
 fn covers(primitive: &Primitive, point: Vec2) -> bool {
     match primitive {
-        Primitive::Mosaic(mosaic) => mosaic.pieces.iter().any(|piece| Rect::around(piece.corners).contains(point)),
+        Primitive::TileBatch(mosaic) => mosaic.quads.iter().any(|piece| Rect::around(piece.corners).contains(point)),
         Primitive::Line(_) => false,
         _ => primitive.bounds().contains(point),
     }

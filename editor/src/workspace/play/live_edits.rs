@@ -1,6 +1,6 @@
 //! Decides where an edit of a running entity goes: to its file, or only into the run.
 
-use weft_engine::content::{GAME_ID, Setting};
+use weft_engine::content::{FieldAssignment, GAME_ID};
 use weft_engine::prelude::Name;
 
 use crate::document::{Draft, EditError, EditScope, EditSubject, Edited, LiveEdit};
@@ -17,7 +17,7 @@ pub fn authored_subject(world: &Name, id: &Name) -> EditSubject {
 }
 
 /// An edit goes to its file if the game has not changed that field. Returns the other edits.
-pub(super) fn route(draft: &mut Draft, play: Option<&RunningGame>) -> Edited<Vec<Setting>> {
+pub(super) fn route(draft: &mut Draft, play: Option<&RunningGame>) -> Edited<Vec<FieldAssignment>> {
     let mut temporary = Vec::new();
     for LiveEdit { id, component, field, edit } in std::mem::take(&mut draft.live_edits) {
         let play = play.ok_or_else(|| EditError::other(UiError::GameStopped))?;
@@ -26,7 +26,7 @@ pub(super) fn route(draft: &mut Draft, play: Option<&RunningGame>) -> Edited<Vec
         let current = game
             .world()
             .find(&id)
-            .and_then(|entity| game.captured(entity).component(&component)?.get(&field.name).cloned())
+            .and_then(|entity| game.entity_spec(entity).component(&component)?.get(&field.name).cloned())
             .ok_or_else(|| {
                 EditError::other(UiError::NoLiveComponent { id: id.clone(), component: component.clone() })
             })?;
@@ -38,7 +38,7 @@ pub(super) fn route(draft: &mut Draft, play: Option<&RunningGame>) -> Edited<Vec
         if authored == Some(&current) && !field.runtime {
             draft.edit_field(&subject, &component, &field.name, &edit)?;
         } else {
-            temporary.push(Setting {
+            temporary.push(FieldAssignment {
                 entity: id,
                 field: format!("{component}.{}", field.name).into(),
                 value: edit.applied(&field, &current),

@@ -7,7 +7,7 @@ mod trails;
 
 use std::sync::Arc;
 
-use weft_engine::content::Setting;
+use weft_engine::content::FieldAssignment;
 use weft_engine::prelude::Name;
 use weft_engine::sim::Recording;
 
@@ -37,7 +37,7 @@ pub struct StoppedGame {
     /// The viewport that showed the game.
     pub scope: EditScope,
     /// The fields that were changed for that run only, each with its world.
-    pub temporary: Vec<(Name, Setting)>,
+    pub temporary: Vec<(Name, FieldAssignment)>,
 }
 
 /// All that belongs to Play. It reads the documents, and never changes them on its own.
@@ -181,12 +181,12 @@ impl PlaySession {
     }
 
     /// Writes a draft's edits of running entities to their files where it can, and returns the other edits.
-    pub(super) fn route_live_edits(&self, draft: &mut Draft) -> Edited<Vec<Setting>> {
+    pub(super) fn route_live_edits(&self, draft: &mut Draft) -> Edited<Vec<FieldAssignment>> {
         live_edits::route(draft, self.running())
     }
 
     /// Brings a finished transaction into the running game.
-    pub(super) fn apply_edit(&mut self, temporary: Vec<Setting>, documents: &Arc<Model>) {
+    pub(super) fn apply_edit(&mut self, temporary: Vec<FieldAssignment>, documents: &Arc<Model>) {
         let Some(play) = &mut self.running else { return };
         for setting in temporary {
             play.set(setting);
@@ -240,7 +240,7 @@ impl PlaySession {
         let is_current = self.tracer.update(&self.context, query)?;
         if is_current && std::mem::take(&mut self.has_edited_in_past) {
             // In the past an edit cannot patch the game without cutting off its future, so the whole run is replayed.
-            let is_outdated = |run: &Recording| run.is_in_past() && !run.is_wholly_of(&documents.program);
+            let is_outdated = |run: &Recording| run.is_in_past() && !run.ran_entirely_on(&documents.program);
             if self.running().is_some_and(|play| is_outdated(&play.view.run))
                 && let Some(step) = self.adopt_replay()
             {

@@ -35,7 +35,7 @@ impl TrailQuery {
             None => Arc::new(trace(&mut self.run.clone(), &self.world, &self.ids, is_wanted)?),
         };
         let mut replay = None;
-        if !self.run.is_wholly_of(&self.program)
+        if !self.run.ran_entirely_on(&self.program)
             && !self.program.has_errors()
             && let Ok(mut run) = self.run.with_content(&self.program)
         {

@@ -31,8 +31,7 @@ pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
 }
 
 /// Where a project path lies on the disk, which may spell each part of the path in another Unicode form.
-// RENAME: path_on_disk
-pub fn place_on_disk(root: &Path, path: &str) -> PathBuf {
+pub fn path_on_disk(root: &Path, path: &str) -> PathBuf {
     let mut full_path = root.to_owned();
     for part in path.split('/') {
         let find_other_form = || {
@@ -60,7 +59,7 @@ pub(super) fn wait_for_save(root: &Path) -> bool {
 
 /// Opens every project file at or below `subpath`, which is empty for the whole project.
 pub(super) fn read_below(root: &Path, subpath: &str) -> BTreeMap<Name, StoredBytes> {
-    let walk = walkdir::WalkDir::new(place_on_disk(root, subpath)).follow_root_links(subpath.is_empty()).into_iter();
+    let walk = walkdir::WalkDir::new(path_on_disk(root, subpath)).follow_root_links(subpath.is_empty()).into_iter();
     let mut found = BTreeMap::new();
     for entry in walk.filter_entry(|entry| project_path(root, entry.path()).is_some()) {
         let (full_path, stored) = match entry {

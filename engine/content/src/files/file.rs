@@ -17,8 +17,7 @@ use crate::json::{self, MemberPart, ParsedJson};
 
 /// One version of one file, parsed or decoded on first use.
 #[derive(Debug)]
-// RENAME: ProjectFile
-pub struct File {
+pub struct ProjectFile {
     path: Name,
     role: FileRole,
     source: FileSource,
@@ -33,12 +32,12 @@ enum FileSource {
     Stored(StoredBytes),
     /// The text is generated only on demand, which keeps a drag from rewriting it each frame.
     Edited {
-        original: Arc<File>,
+        original: Arc<ProjectFile>,
         bytes: OnceLock<Arc<[u8]>>,
     },
 }
 
-impl File {
+impl ProjectFile {
     /// A file with these bytes.
     pub fn new(path: &str, bytes: impl AsRef<[u8]>) -> Arc<Self> {
         Self::from_stored(path, StoredBytes::Loaded(bytes.as_ref().into()))
@@ -79,8 +78,7 @@ impl File {
     }
 
     /// Whether the file lies in the project itself, or in one of these add-ons.
-    // RENAME: is_enabled
-    pub fn is_switched_on(&self, addons: &[Name]) -> bool {
+    pub fn is_enabled(&self, addons: &[Name]) -> bool {
         split_addon(&self.path).0.is_none_or(|addon| addons.iter().any(|listed| listed == addon))
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use weft_data::schema::Name;
 
 use super::disk::{read_below, wait_for_save};
-use super::file::File;
+use super::file::ProjectFile;
 use super::pack::read_pack;
 use super::paths::{GAME_FILE, nfc};
 
@@ -42,7 +42,7 @@ pub enum OpenError {
 
 /// The files of a project by path.
 #[derive(Clone, Debug, Default)]
-pub struct Files(BTreeMap<Name, Arc<File>>);
+pub struct Files(BTreeMap<Name, Arc<ProjectFile>>);
 
 impl Files {
     /// Reads the project in a folder.
@@ -71,7 +71,7 @@ impl Files {
         if files.get(GAME_FILE).is_some() { Ok(files) } else { Err(io::Error::other(format!("it has no {GAME_FILE}"))) }
     }
 
-    pub(crate) fn from_files(files: impl IntoIterator<Item = Arc<File>>) -> Self {
+    pub(crate) fn from_files(files: impl IntoIterator<Item = Arc<ProjectFile>>) -> Self {
         Self(files.into_iter().map(|file| (file.path().clone(), file)).collect())
     }
 
@@ -88,7 +88,7 @@ impl Files {
             self.0.remove(path);
         }
         for (path, stored) in found {
-            let file = File::from_stored(&path, stored);
+            let file = ProjectFile::from_stored(&path, stored);
             if self.get(&path).is_none_or(|known| !known.is_same_version(&file)) {
                 self.insert(file);
                 changed.push(path);
@@ -98,18 +98,18 @@ impl Files {
     }
 
     /// The file at `path`.
-    pub fn get(&self, path: &str) -> Option<&Arc<File>> {
+    pub fn get(&self, path: &str) -> Option<&Arc<ProjectFile>> {
         self.0.get(&*nfc(path))
     }
 
     /// Adds or replaces a file.
-    pub fn insert(&mut self, file: Arc<File>) {
+    pub fn insert(&mut self, file: Arc<ProjectFile>) {
         self.0.insert(file.path().clone(), file);
     }
 
     /// Adds or replaces the file at `path`, in memory.
     pub fn set(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
-        self.insert(File::new(path, bytes));
+        self.insert(ProjectFile::new(path, bytes));
     }
 
     /// Removes the file at `path`.
@@ -118,13 +118,13 @@ impl Files {
     }
 
     /// All files, ordered by path.
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<File>> {
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<ProjectFile>> {
         self.0.values()
     }
 }
 
 impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
-        Self::from_files(files.into_iter().map(|(path, bytes)| File::new(path.as_ref(), bytes)))
+        Self::from_files(files.into_iter().map(|(path, bytes)| ProjectFile::new(path.as_ref(), bytes)))
     }
 }

@@ -13,16 +13,16 @@ mod text;
 mod watch;
 
 pub use atomic::{clear_abandoned_files, is_staged_name, replace_file, stage_file, staged_files, write_atomically};
-pub use disk::place_on_disk;
-pub use file::File;
+pub use disk::path_on_disk;
+pub use file::ProjectFile;
 pub use file_set::{Files, OpenError};
-pub use pack::zipped;
+pub use pack::to_zip;
 pub use paths::{
     GAME_FILE, PACK_FILE, RENAMES_FILE, UNFINISHED_SAVE_FILE, asset_path, is_content_folder, is_scratch_name, nfc,
     split_addon,
 };
 pub use png::unreadable_cause;
-pub use role::{FileRole, SOUND_FONT_ENDING};
+pub use role::{FileRole, SOUND_FONT_EXTENSION};
 pub use text::decode_text;
 #[cfg(feature = "watch")]
-pub use watch::Watcher;
+pub use watch::ProjectWatcher;

@@ -8,11 +8,11 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::disk::project_path;
-use super::file::File;
+use super::file::ProjectFile;
 use crate::limits::{MAX_FILE_BYTES, MAX_PACK_BYTES};
 
 /// The project files of a pack. An entry outside the known folders is skipped.
-pub(super) fn read_pack(bytes: &[u8]) -> io::Result<Vec<Arc<File>>> {
+pub(super) fn read_pack(bytes: &[u8]) -> io::Result<Vec<Arc<ProjectFile>>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let mut files = Vec::new();
     let mut bytes_left = MAX_PACK_BYTES;
@@ -38,14 +38,13 @@ pub(super) fn read_pack(bytes: &[u8]) -> io::Result<Vec<Arc<File>>> {
             return Err(too_large());
         }
         bytes_left -= content.len() as u64;
-        files.push(File::new(&path, content));
+        files.push(ProjectFile::new(&path, content));
     }
     Ok(files)
 }
 
 /// A zip of these paths and bytes, each with whether it is executable. Equal entries give equal bytes on any system.
-// RENAME: to_zip
-pub fn zipped<'a>(entries: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>) -> io::Result<Vec<u8>> {
+pub fn to_zip<'a>(entries: impl IntoIterator<Item = (&'a str, &'a [u8], bool)>) -> io::Result<Vec<u8>> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes, is_executable) in entries {
         let options =

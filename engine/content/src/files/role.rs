@@ -5,8 +5,7 @@ use weft_data::schema::AssetKind;
 use super::paths::{GAME_FILE, RENAMES_FILE, split_addon};
 
 /// The extension of a SoundFont, which no field names: MIDI plays on the project's first SoundFont.
-// RENAME: SOUND_FONT_EXTENSION
-pub const SOUND_FONT_ENDING: &str = ".sf2";
+pub const SOUND_FONT_EXTENSION: &str = ".sf2";
 
 /// Words that mark a licence or credit text. Each also counts with an `s` at its end.
 const NOTICE_WORDS: [&str; 10] =
@@ -45,7 +44,7 @@ impl FileRole {
             "playtests" if rest.ends_with(".json") => Self::Playtest,
             "playtests" => Self::Other,
             "assets" if has_extension(".sheet.json") || AssetKind::Tileset.accepts(rest) => Self::Json,
-            "assets" if is_media() || has_extension(SOUND_FONT_ENDING) => Self::Media,
+            "assets" if is_media() || has_extension(SOUND_FONT_EXTENSION) => Self::Media,
             _ if is_notice(path) => Self::Notice,
             _ => Self::Other,
         }

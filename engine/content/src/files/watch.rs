@@ -19,14 +19,13 @@ const DEBOUNCE: Duration = Duration::from_millis(30);
 const MAX_BATCH_DURATION: Duration = Duration::from_millis(500);
 
 /// Watches a project's folder until it is dropped.
-// RENAME: ProjectWatcher
-pub struct Watcher {
+pub struct ProjectWatcher {
     root: PathBuf,
     batches: Receiver<BTreeSet<Name>>,
     _subscription: notify::RecommendedWatcher,
 }
 
-impl Watcher {
+impl ProjectWatcher {
     /// Starts watching. `wake` is called from another thread whenever changes wait for [`Watcher::refresh`].
     pub fn new(root: &Path, wake: impl Fn() + Send + 'static) -> io::Result<Self> {
         let root = root.canonicalize()?;

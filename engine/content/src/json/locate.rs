@@ -1,7 +1,7 @@
 //! From paths and byte offsets to lines and columns.
 
 use super::tree::{SyntaxKind, SyntaxNode, syntax_tree};
-use crate::diagnostic::{Diagnostic, Step};
+use crate::diagnostic::{Diagnostic, PathSegment};
 
 /// Which part of an object's member a diagnostic points at.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,9 +22,9 @@ pub(crate) fn locate(text: &str, diagnostics: impl IntoIterator<Item = (Diagnost
     located.collect()
 }
 
-fn offset_of(node: &SyntaxNode<'_>, path: &[Step], part: MemberPart) -> usize {
+fn offset_of(node: &SyntaxNode<'_>, path: &[PathSegment], part: MemberPart) -> usize {
     let inner = match (&node.kind, path) {
-        (SyntaxKind::Object(members), [Step::Key(key), rest @ ..]) => {
+        (SyntaxKind::Object(members), [PathSegment::Key(key), rest @ ..]) => {
             members.iter().find(|member| member.key.name == key.as_str()).map(|member| {
                 if part == MemberPart::Key && rest.is_empty() {
                     member.key.span.start
@@ -33,7 +33,7 @@ fn offset_of(node: &SyntaxNode<'_>, path: &[Step], part: MemberPart) -> usize {
                 }
             })
         }
-        (SyntaxKind::Array(items), [Step::Index(index), rest @ ..]) => {
+        (SyntaxKind::Array(items), [PathSegment::Index(index), rest @ ..]) => {
             items.get(*index).map(|item| offset_of(item, rest, part))
         }
         _ => None,

@@ -88,7 +88,7 @@ impl LayoutNode {
     }
 
     fn is_cells(&self) -> bool {
-        self.items().first().and_then(|run| run.key.as_deref()).and_then(Cells::cell_named).is_some()
+        self.items().first().and_then(|run| run.key.as_deref()).and_then(Cells::parse_cell).is_some()
     }
 
     fn has_comments(&self) -> bool {

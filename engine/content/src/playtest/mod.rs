@@ -28,8 +28,7 @@ pub struct Playtest {
     /// Each change of input with the tick before which it is made, in order.
     pub inputs: Vec<(u64, InputChange)>,
     /// Each assignment to a field with the tick before which it is made, in order.
-    // RENAME: assignments
-    pub settings: Vec<(u64, Setting)>,
+    pub assignments: Vec<(u64, FieldAssignment)>,
     /// Each expectation with the number of steps after which it must hold, in order.
     pub expectations: Vec<(u64, Expectation)>,
     /// The entity `game` with the starting components.
@@ -40,8 +39,7 @@ pub struct Playtest {
 
 /// A field of a running entity, and its new value.
 #[derive(Field, Clone, Debug, PartialEq)]
-// RENAME: FieldAssignment
-pub struct Setting {
+pub struct FieldAssignment {
     /// The entity's id.
     pub entity: Name,
     /// `component.field`, and perhaps a part.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use weft_data::schema::{Cells, Field as _, FieldSchema, FieldType, Name, Record, Tile, Value};
 
-use super::{Comparison, Expectation, InputChange, Playtest, Setting};
+use super::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
 use crate::diagnostic::suggestion;
 use crate::resolve::{Definitions, GAME_ID, GameSettings, ValueReader};
 
@@ -43,7 +43,7 @@ impl Playtest {
             at: reader.member(&root, "at", ValueReader::text),
             ticks,
             inputs,
-            settings: assignments,
+            assignments: assignments,
             expectations,
             game,
             written_game: root.get("game").cloned(),
@@ -55,7 +55,7 @@ fn read_tick(reader: &mut ValueReader<'_>, written: &Value) -> Option<u64> {
     reader.parse_bounded("tick", written, 0.0, f64::MAX).map(i64::cast_unsigned)
 }
 
-fn read_assignment(reader: &mut ValueReader<'_>, written: &Value) -> Option<(u64, Setting)> {
+fn read_assignment(reader: &mut ValueReader<'_>, written: &Value) -> Option<(u64, FieldAssignment)> {
     let mut record = reader.record(written)?.clone();
     let tick = reader.member(&record, "tick", read_tick).unwrap_or(0);
     record.remove("tick");

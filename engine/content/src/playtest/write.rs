@@ -21,7 +21,7 @@ fn record_at_tick<'a>(tick: u64, members: impl IntoIterator<Item = (&'a str, Opt
 impl Playtest {
     /// The root value of the playtest's file.
     pub fn to_value(&self) -> Value {
-        let assignments = self.settings.iter().map(|(tick, assignment)| {
+        let assignments = self.assignments.iter().map(|(tick, assignment)| {
             record_at_tick(
                 *tick,
                 [

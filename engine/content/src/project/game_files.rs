@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError};
 use weft_data::schema::Name;
 
 use super::Content;
-use crate::files::{File, FileRole, Files, split_addon, zipped};
+use crate::files::{FileRole, Files, ProjectFile, split_addon, to_zip};
 use crate::limits;
 use crate::resolve::listed_addons;
 
@@ -21,10 +21,10 @@ impl Content {
     pub fn game_files(&self) -> Files {
         let addons = self.addons();
         let extras = self.extra_assets();
-        let is_read = |file: &&Arc<File>| {
-            file.is_switched_on(&addons)
+        let is_read = |file: &&Arc<ProjectFile>| {
+            file.is_enabled(&addons)
                 && (file.role().is_read_by_game() || extras.contains(file.path()))
-                && self.why_unusable(file.path()).is_none()
+                && self.asset_error(file.path()).is_none()
                 // An add-on's asset may hide this file, which is then never decoded.
                 && file.read_error().is_none()
         };
@@ -55,7 +55,7 @@ impl Content {
         let mut files = self.game_files();
         let addons = self.addons();
         for file in self.files().iter() {
-            if file.role() == FileRole::Notice && file.is_switched_on(&addons) && file.bytes().is_ok() {
+            if file.role() == FileRole::Notice && file.is_enabled(&addons) && file.bytes().is_ok() {
                 files.insert(file.clone());
             }
         }
@@ -77,6 +77,6 @@ impl Content {
             let limit_mb = limits::MAX_PACK_BYTES >> 20;
             return Err(io::Error::other(format!("it is {size_mb} MB, and a player opens at most {limit_mb} MB")));
         }
-        zipped(entries)
+        to_zip(entries)
     }
 }

@@ -9,7 +9,7 @@ use weft_data::schema::Name;
 
 use super::Content;
 use crate::diagnostic::Diagnostic;
-use crate::files::{File, Files, GAME_FILE, RENAMES_FILE};
+use crate::files::{Files, GAME_FILE, ProjectFile, RENAMES_FILE};
 use crate::resolve::{
     Catalog, Definitions, EntityTypes, FileLayers, GameSettings, ProjectIndex, Respelling, ValueReader, WorldContext,
     WorldSpec, listed_addons, read_renames, read_schemas, read_sheets, read_tilesets, resolve_types,
@@ -73,7 +73,7 @@ impl Content {
 
         let game_file = files.get(GAME_FILE).cloned().unwrap_or_else(|| {
             diagnostics.push(Diagnostic::error(GAME_FILE, "this file is missing"));
-            File::new(GAME_FILE, "{}")
+            ProjectFile::new(GAME_FILE, "{}")
         });
         let mut reader = ValueReader::new(&game_file, &index);
         let game = GameSettings::read(&mut reader, files, definitions, &types);
@@ -139,6 +139,6 @@ fn resolve_worlds(context: &WorldContext<'_>, previous: Option<&Content>) -> BTr
 }
 
 /// Whether both have the same versions of the same files under the same names.
-fn same_entries(one: &BTreeMap<Name, Arc<File>>, other: &BTreeMap<Name, Arc<File>>) -> bool {
+fn same_entries(one: &BTreeMap<Name, Arc<ProjectFile>>, other: &BTreeMap<Name, Arc<ProjectFile>>) -> bool {
     one.keys().eq(other.keys()) && one.values().zip(other.values()).all(|(one, other)| Arc::ptr_eq(one, other))
 }

@@ -8,16 +8,16 @@ mod rename_map;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use weft_data::draw::{Sheet, Tileset};
+use weft_data::draw::{SpriteSheet, Tileset};
 use weft_data::schema::{Name, NameMap, Schemas};
 
-pub use rename_map::{Renames, displaced, is_displaced, is_made_up_id};
+pub use rename_map::{RenameMap, is_editor_generated_id, is_tombstone, tombstone};
 
 use crate::diagnostic::Diagnostic;
-use crate::files::{File, Files, GAME_FILE, nfc};
+use crate::files::{Files, GAME_FILE, ProjectFile, nfc};
 use crate::playtest::Playtest;
 use crate::resolve::{
-    Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, Rename, ValueReader, WorldSpec,
+    Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, RenameEntry, ValueReader, WorldSpec,
 };
 
 /// Everything that a game is made from, and all that is wrong with it.
@@ -33,11 +33,11 @@ pub struct Content {
     /// All that is wrong, ordered by file and position.
     pub diagnostics: Vec<Diagnostic>,
     /// From `renames.json`, the oldest first.
-    pub renames: Vec<Rename>,
+    pub renames: Vec<RenameEntry>,
     fingerprint: OnceLock<String>,
-    sheets: Arc<NameMap<Sheet>>,
+    sheets: Arc<NameMap<SpriteSheet>>,
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
-    game_file: Arc<File>,
+    game_file: Arc<ProjectFile>,
     files: Files,
     index: ProjectIndex,
     catalog: Arc<Catalog>,
@@ -76,7 +76,7 @@ impl Content {
 
     /// The image or sprite sheet at `path`.
     #[inline]
-    pub fn sheet(&self, path: &str) -> Option<&Sheet> {
+    pub fn sheet(&self, path: &str) -> Option<&SpriteSheet> {
         self.sheets.get(&*nfc(path))
     }
 
@@ -87,28 +87,27 @@ impl Content {
     }
 
     /// The asset at `path`.
-    pub fn asset(&self, path: &str) -> Option<&Arc<File>> {
+    pub fn asset(&self, path: &str) -> Option<&Arc<ProjectFile>> {
         self.index.assets.get(&*nfc(path))
     }
 
     /// Why the asset at `path` cannot be loaded, if it cannot.
-    // RENAME: asset_error
-    pub fn why_unusable(&self, path: &str) -> Option<&String> {
+    pub fn asset_error(&self, path: &str) -> Option<&String> {
         self.index.unusable.get(path)
     }
 
     /// The assets by path.
-    pub fn assets(&self) -> &BTreeMap<Name, Arc<File>> {
+    pub fn assets(&self) -> &BTreeMap<Name, Arc<ProjectFile>> {
         &self.index.assets
     }
 
     /// The playtest files by name. They are no part of the game, so they are read only on request.
-    pub fn playtests(&self) -> &BTreeMap<Name, Arc<File>> {
+    pub fn playtests(&self) -> &BTreeMap<Name, Arc<ProjectFile>> {
         &self.index.playtests
     }
 
     /// The file that defines a component, unless Rust code does.
-    pub fn component_file(&self, name: &str) -> Option<&Arc<File>> {
+    pub fn component_file(&self, name: &str) -> Option<&Arc<ProjectFile>> {
         self.index.components.get(name)
     }
 
@@ -119,12 +118,12 @@ impl Content {
     }
 
     /// The scripts by the name of their component.
-    pub fn scripts(&self) -> &BTreeMap<Name, Arc<File>> {
+    pub fn scripts(&self) -> &BTreeMap<Name, Arc<ProjectFile>> {
         &self.index.scripts
     }
 
     /// Reads a playtest against this content.
-    pub fn read_playtest(&self, file: &File) -> (Playtest, Vec<Diagnostic>) {
+    pub fn read_playtest(&self, file: &ProjectFile) -> (Playtest, Vec<Diagnostic>) {
         let mut reader = ValueReader::new(file, &self.index);
         let playtest =
             Playtest::read(&mut reader, Definitions { schemas: &self.schemas, catalog: &self.catalog }, &self.game);

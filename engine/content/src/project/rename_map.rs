@@ -6,18 +6,17 @@ use smol_str::format_smolstr;
 use weft_data::schema::Name;
 
 use super::Content;
-use crate::resolve::{NameKind, Rename, rename_keys};
+use crate::resolve::{NameKind, RenameEntry, rename_keys};
 
 /// The entries of `log` whose keys are not among `known`.
-fn entries_not_in<'a>(log: &'a [Rename], known: &[u32]) -> Vec<&'a Rename> {
+fn entries_not_in<'a>(log: &'a [RenameEntry], known: &[u32]) -> Vec<&'a RenameEntry> {
     let known: BTreeSet<_> = known.iter().collect();
     log.iter().zip(rename_keys(log)).filter(|(_, key)| !known.contains(key)).map(|(rename, _)| rename).collect()
 }
 
 /// From the names of an earlier version to the current names. An owner is always given by its current name.
 #[derive(Default)]
-// RENAME: RenameMap
-pub struct Renames {
+pub struct RenameMap {
     /// The current name, by kind, owner and earlier name.
     names: BTreeMap<(NameKind, Name, Name), Name>,
     /// The worlds and types that were deleted, and whose names others have taken.
@@ -27,24 +26,21 @@ pub struct Renames {
 const TOMBSTONE_SUFFIX: &str = " (the deleted one)";
 
 /// The tombstone for something that was deleted and whose name was then reused. A tombstone matches no real name.
-// RENAME: tombstone
-pub fn displaced(name: &str) -> Name {
+pub fn tombstone(name: &str) -> Name {
     format_smolstr!("{name}{TOMBSTONE_SUFFIX}")
 }
 
 /// Whether `name` is a tombstone.
-// RENAME: is_tombstone
-pub fn is_displaced(name: &str) -> bool {
+pub fn is_tombstone(name: &str) -> bool {
     name.ends_with(TOMBSTONE_SUFFIX)
 }
 
 /// Whether the editor generated the id: four letters and four digits in turn, which is never a word.
-// RENAME: is_editor_generated_id
-pub fn is_made_up_id(id: &str) -> bool {
+pub fn is_editor_generated_id(id: &str) -> bool {
     id.len() == 8 && id.bytes().enumerate().all(|(index, letter)| letter.is_ascii_digit() == (index % 2 == 1))
 }
 
-impl Renames {
+impl RenameMap {
     /// What has been renamed since a version whose log had the keys `known`.
     pub fn since(known: &[u32], content: &Content) -> Self {
         Self::compose(&entries_not_in(&content.renames, known), content)
@@ -53,17 +49,20 @@ impl Renames {
     /// From `old` to `new`, whose log may be shorter after an undo.
     pub fn between(old: &Content, new: &Content) -> Self {
         let undone = entries_not_in(&old.renames, &rename_keys(&new.renames));
-        let reverse =
-            |rename: &&Rename| Rename { from: rename.to.clone(), to: rename.from.clone(), ..(*rename).clone() };
+        let reverse = |rename: &&RenameEntry| RenameEntry {
+            from: rename.to.clone(),
+            to: rename.from.clone(),
+            ..(*rename).clone()
+        };
         let reversed: Vec<_> = undone.iter().rev().map(reverse).collect();
         let done = entries_not_in(&new.renames, &rename_keys(&old.renames));
         Self::compose(&reversed.iter().chain(done).collect::<Vec<_>>(), new)
     }
 
     /// Goes from the last entry back, so that the map always leads from the names after an entry to current names.
-    fn compose(entries: &[&Rename], content: &Content) -> Self {
+    fn compose(entries: &[&RenameEntry], content: &Content) -> Self {
         let mut renames = Self::default();
-        for Rename { kind, of, from, to } in entries.iter().rev() {
+        for RenameEntry { kind, of, from, to } in entries.iter().rev() {
             let owner = match kind {
                 NameKind::Id => renames.world(of, content),
                 NameKind::Field | NameKind::Value => renames.field_owner(of, content),
@@ -73,9 +72,9 @@ impl Renames {
             // Whatever had the new name before was deleted, unless an earlier entry renames it.
             // A generated id marks a fresh entity, which is meant to take the role of the deleted entity.
             match kind {
-                NameKind::Id if is_made_up_id(from) => {}
+                NameKind::Id if is_editor_generated_id(from) => {}
                 NameKind::Id | NameKind::Component | NameKind::Field | NameKind::Value => {
-                    renames.names.insert((*kind, owner.clone(), to.clone()), displaced(to));
+                    renames.names.insert((*kind, owner.clone(), to.clone()), tombstone(to));
                 }
                 NameKind::World | NameKind::Type => _ = renames.replaced.insert((*kind, to.clone())),
                 _ => {}

@@ -43,8 +43,7 @@ const SECOND_SEAT_DEFAULTS: [(&str, &str); 7] =
 
 /// A control that drives an action, under its canonical name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-// RENAME: InputBinding
-pub enum Binding {
+pub enum InputBinding {
     /// A key, named by its position on a US keyboard.
     Key(&'static str),
     /// A mouse button.
@@ -63,7 +62,7 @@ pub struct UnknownBinding {
     known_names: &'static str,
 }
 
-impl Binding {
+impl InputBinding {
     /// Reads `Space`, `KeyA`, `mouse:left` or `pad:south`, in any letter case.
     pub fn parse(text: &str) -> Result<Self, UnknownBinding> {
         let find = |names: &'static str, name: &str, control_kind: &'static str| {
@@ -109,15 +108,15 @@ impl Binding {
     }
 }
 
-fn parse_table(table: &[(&str, &str)]) -> IndexMap<Name, Vec<Binding>> {
+fn parse_table(table: &[(&str, &str)]) -> IndexMap<Name, Vec<InputBinding>> {
     table
         .iter()
-        .map(|(action, names)| ((*action).into(), names.split(' ').flat_map(Binding::parse).collect()))
+        .map(|(action, names)| ((*action).into(), names.split(' ').flat_map(InputBinding::parse).collect()))
         .collect()
 }
 
 /// As `game.json` writes it.
-impl std::fmt::Display for Binding {
+impl std::fmt::Display for InputBinding {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Key(name) => out.write_str(name),
@@ -134,15 +133,15 @@ mod tests {
     #[test]
     fn every_default_binding_exists() {
         for name in DEFAULTS.iter().chain(&SECOND_SEAT_DEFAULTS).flat_map(|(_, names)| names.split(' ')) {
-            assert!(Binding::parse(name).is_ok(), "{name}");
+            assert!(InputBinding::parse(name).is_ok(), "{name}");
         }
     }
 
     #[test]
     fn web_names_mean_the_same_keys() {
         assert_eq!(
-            ["KeyA", "Digit1", "arrowleft", "esc"].map(|name| Binding::parse(name).unwrap()),
-            ["A", "1", "Left", "Escape"].map(Binding::Key)
+            ["KeyA", "Digit1", "arrowleft", "esc"].map(|name| InputBinding::parse(name).unwrap()),
+            ["A", "1", "Left", "Escape"].map(InputBinding::Key)
         );
     }
 }

@@ -134,7 +134,7 @@ impl Blueprint {
         let mut record = extender.defaults();
         let values = self.components.remove(&base.name).unwrap_or_default();
         let is_set = |field: &FieldSchema| {
-            self.written_fields.iter().any(|(owner, key)| owner == root_base && field.answers_to(key))
+            self.written_fields.iter().any(|(owner, key)| owner == root_base && field.has_name(key))
         };
         for (field, value) in base.fields.iter().zip(values.values()).filter(|(field, _)| is_set(field)) {
             record.set(&field.name, value.clone());

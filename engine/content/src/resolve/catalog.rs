@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use weft_data::schema::{Name, Record, Schemas};
 
-use crate::diagnostic::{Diagnostic, Step};
+use crate::diagnostic::{Diagnostic, PathSegment};
 
 type CheckFn = Box<dyn Fn(&Record, &mut Check<'_>) + Send + Sync>;
 
@@ -50,8 +50,10 @@ impl Check<'_> {
     }
 
     fn report(&mut self, path: &str, diagnostic: Diagnostic) {
-        let path =
-            path.split('.').map(|segment| segment.parse().map_or_else(|_| segment.into(), Step::Index)).collect();
+        let path = path
+            .split('.')
+            .map(|segment| segment.parse().map_or_else(|_| segment.into(), PathSegment::Index))
+            .collect();
         self.diagnostics.push(Diagnostic { path, ..diagnostic });
     }
 }

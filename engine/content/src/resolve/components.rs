@@ -104,10 +104,10 @@ impl SchemaLoader<'_> {
         schema.priority = reader.member(root, "priority", ValueReader::parse).unwrap_or(schema.priority);
         schema.is_abstract = reader.member(root, "abstract", ValueReader::parse).unwrap_or(false);
         schema.sync = reader
-            .member(root, "sync", |reader, word| read_keyword(reader, word, &Replication::WRITTEN))
+            .member(root, "sync", |reader, word| read_keyword(reader, word, &Replication::KEYWORDS))
             .unwrap_or(schema.sync);
         schema.keep = reader
-            .member(root, "keep", |reader, word| read_keyword(reader, word, &Retention::WRITTEN))
+            .member(root, "keep", |reader, word| read_keyword(reader, word, &Retention::KEYWORDS))
             .unwrap_or(schema.keep);
         schema
     }
@@ -199,7 +199,8 @@ fn read_field(
     }
     field.doc = reader.member(record, "doc", ValueReader::text).map_or(field.doc, String::from);
     field.unit = reader.member(record, "unit", ValueReader::text).unwrap_or(field.unit);
-    field.hint = reader.member(record, "hint", |reader, word| read_keyword(reader, word, Hint::WRITTEN)).or(field.hint);
+    field.hint =
+        reader.member(record, "hint", |reader, word| read_keyword(reader, word, Hint::KEYWORDS)).or(field.hint);
     field.was = reader.member(record, "was", ValueReader::names).unwrap_or(field.was);
     field.runtime = reader.member(record, "runtime", ValueReader::parse).unwrap_or(field.runtime);
     let default = reader.member(record, "default", |reader, written| reader.value(&field, written, &field.default));

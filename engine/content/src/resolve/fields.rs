@@ -232,7 +232,7 @@ impl ValueReader<'_> {
         } else {
             self.fail(format!(
                 "`{path}` does not fit here; this takes a file that ends in {}",
-                kind.endings().join(" or ")
+                kind.extensions().join(" or ")
             ))
         }
     }

@@ -7,29 +7,29 @@ use std::sync::{Arc, Mutex};
 use indexmap::IndexSet;
 use weft_data::schema::{AssetKind, Name, Value};
 
-use crate::diagnostic::{Diagnostic, Step};
-use crate::files::{File, FileRole, Files, GAME_FILE, asset_path, is_content_folder, nfc};
+use crate::diagnostic::{Diagnostic, PathSegment};
+use crate::files::{FileRole, Files, GAME_FILE, ProjectFile, asset_path, is_content_folder, nfc};
 
 /// The files that make one type or world: the project's, then each add-on's.
-pub(crate) type FileLayers = Vec<Arc<File>>;
+pub(crate) type FileLayers = Vec<Arc<ProjectFile>>;
 
 /// A file's path, the path of a value inside that file, and the value's canonical spelling.
-pub type Respelling = (Name, Vec<Step>, Value);
+pub type Respelling = (Name, Vec<PathSegment>, Value);
 
 /// Whether both hold the same versions of the same files.
-pub(crate) fn same_files(one: &[Arc<File>], other: &[Arc<File>]) -> bool {
+pub(crate) fn same_files(one: &[Arc<ProjectFile>], other: &[Arc<ProjectFile>]) -> bool {
     one.len() == other.len() && one.iter().zip(other).all(|(one, other)| Arc::ptr_eq(one, other))
 }
 
 /// The enabled files by kind and name.
 #[derive(Clone, Default)]
 pub(crate) struct ProjectIndex {
-    pub components: BTreeMap<Name, Arc<File>>,
-    pub scripts: BTreeMap<Name, Arc<File>>,
+    pub components: BTreeMap<Name, Arc<ProjectFile>>,
+    pub scripts: BTreeMap<Name, Arc<ProjectFile>>,
     pub types: BTreeMap<Name, FileLayers>,
     pub worlds: BTreeMap<Name, FileLayers>,
-    pub playtests: BTreeMap<Name, Arc<File>>,
-    pub assets: BTreeMap<Name, Arc<File>>,
+    pub playtests: BTreeMap<Name, Arc<ProjectFile>>,
+    pub assets: BTreeMap<Name, Arc<ProjectFile>>,
     /// The assets that cannot be loaded, each with the cause. Such an asset is an error only where it is used.
     pub unusable: BTreeMap<Name, String>,
     /// The files of no known kind that a field has named, in this load or in an earlier load whose results it reuses.
@@ -66,7 +66,7 @@ impl ProjectIndex {
         index
     }
 
-    fn add(&mut self, prefix: &str, path: &str, file: &Arc<File>, diagnostics: &mut Vec<Diagnostic>) {
+    fn add(&mut self, prefix: &str, path: &str, file: &Arc<ProjectFile>, diagnostics: &mut Vec<Diagnostic>) {
         let (folder, rest) = path.split_once('/').unwrap_or((path, ""));
         let (name, extension) = rest.rsplit_once('.').unwrap_or((rest, ""));
         match (folder, extension) {
@@ -136,7 +136,10 @@ fn former_names(documents: &BTreeMap<Name, FileLayers>) -> BTreeMap<Name, Name> 
 }
 
 /// The files that cannot be read or decoded, and the sheets and tilesets that use such a file, each with the cause.
-fn unusable_assets(assets: &BTreeMap<Name, Arc<File>>, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Name, String> {
+fn unusable_assets(
+    assets: &BTreeMap<Name, Arc<ProjectFile>>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BTreeMap<Name, String> {
     let mut unusable = BTreeMap::new();
     for (path, file) in assets {
         let cause = match file.role() {

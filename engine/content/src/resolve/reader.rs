@@ -3,21 +3,21 @@
 use weft_data::schema::{Name, Record, Value};
 
 use super::index::ProjectIndex;
-use crate::diagnostic::{Diagnostic, Step, suggestion};
-use crate::files::File;
+use crate::diagnostic::{Diagnostic, PathSegment, suggestion};
+use crate::files::ProjectFile;
 use crate::json::{self, MemberPart};
 
 /// A cursor in one file. A method that returns `None` has reported why, unless the member is simply absent.
 pub(crate) struct ValueReader<'a> {
-    file: &'a File,
+    file: &'a ProjectFile,
     pub index: &'a ProjectIndex,
     /// The path of the current value.
-    path: Vec<Step>,
+    path: Vec<PathSegment>,
     diagnostics: Vec<(Diagnostic, MemberPart)>,
 }
 
 impl<'a> ValueReader<'a> {
-    pub fn new(file: &'a File, index: &'a ProjectIndex) -> Self {
+    pub fn new(file: &'a ProjectFile, index: &'a ProjectIndex) -> Self {
         Self { file, index, path: Vec::new(), diagnostics: Vec::new() }
     }
 
@@ -47,7 +47,7 @@ impl<'a> ValueReader<'a> {
     }
 
     /// The file that is being read.
-    pub fn file(&self) -> &File {
+    pub fn file(&self) -> &ProjectFile {
         self.file
     }
 
@@ -56,7 +56,7 @@ impl<'a> ValueReader<'a> {
     }
 
     /// Runs `read` with `segment` added to the path.
-    pub fn at<T>(&mut self, segment: impl Into<Step>, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn at<T>(&mut self, segment: impl Into<PathSegment>, read: impl FnOnce(&mut Self) -> T) -> T {
         self.path.push(segment.into());
         let result = read(self);
         self.path.pop();

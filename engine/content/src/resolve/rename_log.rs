@@ -35,8 +35,7 @@ pub enum NameKind {
 
 /// One entry of the log.
 #[derive(Field, Clone, Debug, PartialEq, Eq)]
-// RENAME: RenameEntry
-pub struct Rename {
+pub struct RenameEntry {
     /// What sort of thing it is.
     pub kind: NameKind,
     /// What it belonged to, as that was called then: a field's component, a value's field, or an id's world.
@@ -47,13 +46,13 @@ pub struct Rename {
     pub to: Name,
 }
 
-pub(crate) fn read_renames(reader: &mut ValueReader<'_>) -> Vec<Rename> {
+pub(crate) fn read_renames(reader: &mut ValueReader<'_>) -> Vec<RenameEntry> {
     let read = |reader: &mut ValueReader<'_>, written: &Value| {
         let record = reader.record(written)?;
         if ["kind", "from", "to"].iter().any(|key| record.get(key).is_none()) {
             return reader.fail("a rename needs `kind`, `from` and `to`");
         }
-        let rename: Rename = reader.parse(written)?;
+        let rename: RenameEntry = reader.parse(written)?;
         if [&rename.from, &rename.to].iter().any(|name| name.is_empty() || name.trim() != *name) {
             return reader.fail("`from` and `to` are names, so neither may be empty, or start or end with a blank");
         }
@@ -68,9 +67,9 @@ pub(crate) fn read_renames(reader: &mut ValueReader<'_>) -> Vec<Rename> {
 }
 
 /// A key for each entry that does not depend on its position, which a merge of two branches changes.
-pub fn rename_keys(log: &[Rename]) -> Vec<u32> {
+pub fn rename_keys(log: &[RenameEntry]) -> Vec<u32> {
     let mut counts = BTreeMap::<String, u64>::new();
-    let key = |Rename { kind, of, from, to }: &Rename| {
+    let key = |RenameEntry { kind, of, from, to }: &RenameEntry| {
         let text = format!("{}\0{of}\0{from}\0{to}", kind.to_value());
         let count = counts.entry(text.clone()).or_default();
         *count += 1;

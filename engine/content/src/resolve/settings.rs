@@ -7,7 +7,7 @@ use glam::Vec2;
 use indexmap::IndexMap;
 use weft_data::schema::{ImagePath, Name, NameMap, Record, Value, is_valid_name};
 
-use super::bindings::Binding;
+use super::bindings::InputBinding;
 use super::blueprint::Blueprint;
 use super::catalog::{Catalog, Definitions};
 use super::components::NAME_RULE;
@@ -53,9 +53,9 @@ pub struct GameSettings {
     /// Ticks in a second.
     pub tick_rate: f32,
     /// The controls of each action.
-    pub actions: IndexMap<Name, Vec<Binding>>,
+    pub actions: IndexMap<Name, Vec<InputBinding>>,
     /// The keys of seat 1 and later seats, for players who share a machine.
-    pub seats: Vec<IndexMap<Name, Vec<Binding>>>,
+    pub seats: Vec<IndexMap<Name, Vec<InputBinding>>>,
     /// Whether the project lists `seats` itself, instead of taking the default.
     pub lists_seats: bool,
     /// The settings of every system, before a world's own.
@@ -96,7 +96,7 @@ impl GameSettings {
         });
         blueprint.check_own_links(reader, definitions.schemas);
         let entities = blueprint.flatten(&GAME_ID.into(), None, definitions.schemas).into_iter();
-        let mut actions = Binding::default_actions();
+        let mut actions = InputBinding::default_actions();
         actions.extend(reader.member(&root, "actions", read_actions).unwrap_or_default());
         let seats = reader.member(&root, "seats", |reader, written| read_seats(reader, written, &actions));
         Self {
@@ -116,7 +116,7 @@ impl GameSettings {
                 .member(&root, "tick_rate", |reader, written| reader.parse_bounded("tick_rate", written, 1.0, 1000.0))
                 .unwrap_or(60.0),
             lists_seats: seats.is_some(),
-            seats: seats.unwrap_or_else(|| vec![Binding::second_seat()]),
+            seats: seats.unwrap_or_else(|| vec![InputBinding::second_seat()]),
             actions,
             systems,
             entities: entities.map(|spec| (spec.id.clone(), Arc::new(spec))).collect(),
@@ -145,12 +145,12 @@ fn check_addon(reader: &mut ValueReader<'_>, written: &Value, files: &Files) -> 
     }
 }
 
-type ActionBindings = IndexMap<Name, Vec<Binding>>;
+type ActionBindings = IndexMap<Name, Vec<InputBinding>>;
 
 fn read_actions(reader: &mut ValueReader<'_>, written: &Value) -> Option<ActionBindings> {
     let mut actions = ActionBindings::new();
     let binding = |reader: &mut ValueReader<'_>, written: &Value| {
-        Binding::parse(&reader.text(written)?).map_err(|error| reader.error(error.to_string())).ok()
+        InputBinding::parse(&reader.text(written)?).map_err(|error| reader.error(error.to_string())).ok()
     };
     reader.members(written, |reader, action, written| {
         if is_valid_name(action) {
@@ -175,7 +175,7 @@ fn read_seats(reader: &mut ValueReader<'_>, written: &Value, actions: &ActionBin
             if !actions.contains_key(action) {
                 let text = format!("there is no action `{action}`{}", suggestion(action, actions.keys()));
                 reader.at(action.as_str(), |reader| reader.error_at_key(text));
-            } else if bindings.iter().any(|binding| matches!(binding, Binding::Pad(_))) {
+            } else if bindings.iter().any(|binding| matches!(binding, InputBinding::Pad(_))) {
                 reader.at(action.as_str(), |reader| {
                     reader.error("a seat lists only keys; its gamepad has the controls of `actions`")
                 });

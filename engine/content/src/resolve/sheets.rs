@@ -3,26 +3,26 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use weft_data::draw::{Animation, Sheet};
+use weft_data::draw::{SpriteAnimation, SpriteSheet};
 use weft_data::schema::{AssetKind, Name, NameMap, Value};
 
 use super::index::ProjectIndex;
 use super::reader::ValueReader;
 use crate::diagnostic::Diagnostic;
-use crate::files::File;
+use crate::files::ProjectFile;
 
 const SHEET_EXTENSION: &str = ".sheet.json";
 
 /// Every image and sheet of the project, by path.
-pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic>) -> NameMap<Sheet> {
-    let read = |(path, file): (&Name, &Arc<File>)| {
+pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic>) -> NameMap<SpriteSheet> {
+    let read = |(path, file): (&Name, &Arc<ProjectFile>)| {
         let sheet = if path.to_ascii_lowercase().ends_with(SHEET_EXTENSION) {
             let mut reader = ValueReader::new(file, index);
             let sheet = read_sheet(&mut reader, file);
             diagnostics.extend(reader.finish());
             sheet?
         } else if AssetKind::Image.accepts(path) {
-            Sheet::whole(file.image().ok().cloned()?)
+            SpriteSheet::single_frame(file.image().ok().cloned()?)
         } else {
             return None;
         };
@@ -31,7 +31,7 @@ pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic
     index.assets.iter().filter_map(read).collect()
 }
 
-fn read_sheet(reader: &mut ValueReader<'_>, file: &File) -> Option<Sheet> {
+fn read_sheet(reader: &mut ValueReader<'_>, file: &ProjectFile) -> Option<SpriteSheet> {
     let root = reader.root(&["image", "frame_size", "animations"]);
     if root.get("image").is_none() && file.root().is_some() {
         reader.error("`image` is missing; it names the PNG that this sheet cuts up");
@@ -51,7 +51,7 @@ fn read_sheet(reader: &mut ValueReader<'_>, file: &File) -> Option<Sheet> {
             reader.fail(format!("a frame cannot be larger than the image, which is {}", image.size))
         }
     });
-    let mut sheet = Sheet { frame_size: frame_size.unwrap_or(image.size), ..Sheet::whole(image) };
+    let mut sheet = SpriteSheet { frame_size: frame_size.unwrap_or(image.size), ..SpriteSheet::single_frame(image) };
     let last_frame = sheet.frame_count() - 1;
     reader.member(&root, "animations", |reader, written| {
         reader.members(written, |reader, name, written| {
@@ -63,7 +63,7 @@ fn read_sheet(reader: &mut ValueReader<'_>, file: &File) -> Option<Sheet> {
     Some(sheet)
 }
 
-fn read_animation(reader: &mut ValueReader<'_>, written: &Value, last_frame: i64) -> Option<Animation> {
+fn read_animation(reader: &mut ValueReader<'_>, written: &Value, last_frame: i64) -> Option<SpriteAnimation> {
     let record = reader.record(written)?;
     reader.check_keys(record, &["frames", "fps", "loop", "messages", "doc"]);
     let frame = |reader: &mut ValueReader<'_>, written: &Value| {
@@ -94,7 +94,7 @@ fn read_animation(reader: &mut ValueReader<'_>, written: &Value, last_frame: i64
     let fps = reader
         .member(record, "fps", |reader, written| reader.parse_bounded("fps", written, 0.0, 1000.0))
         .unwrap_or(10.0);
-    Some(Animation {
+    Some(SpriteAnimation {
         frames,
         fps,
         looping: reader.member(record, "loop", ValueReader::parse).unwrap_or(true),

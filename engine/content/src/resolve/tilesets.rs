@@ -10,13 +10,13 @@ use weft_data::schema::{AssetKind, Color, ImagePath, Name, ParseTileError, Recor
 use super::index::ProjectIndex;
 use super::reader::ValueReader;
 use crate::diagnostic::Diagnostic;
-use crate::files::File;
+use crate::files::ProjectFile;
 
 const LAYOUT_KEYS: [&str; 6] = ["image", "tile_size", "margin", "spacing", "color_key", "offset"];
 
 /// Every tileset of the project, by path.
 pub(crate) fn read_tilesets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Name, Arc<Tileset>> {
-    let read = |(path, file): (&Name, &Arc<File>)| {
+    let read = |(path, file): (&Name, &Arc<ProjectFile>)| {
         let mut reader = ValueReader::new(file, index);
         let tileset = read_tileset(&mut reader);
         diagnostics.extend(reader.finish());
@@ -140,7 +140,7 @@ fn read_terrain(reader: &mut ValueReader<'_>, written: &Value) -> Option<Terrain
     read_tiles(reader, record, |reader, tile, written| {
         let mut mask = 0;
         for word in reader.text(written)?.split_whitespace() {
-            let bit = Terrain::WAYS.iter().position(|(name, _)| word.eq_ignore_ascii_case(name));
+            let bit = Terrain::DIRECTIONS.iter().position(|(name, _)| word.eq_ignore_ascii_case(name));
             mask |= 1 << bit.or_else(|| reader.fail(format!("`{word}` is not one of n ne e se s sw w nw")))?;
         }
         terrain.tiles.insert(tile, mask);

@@ -10,7 +10,7 @@ use super::catalog::Definitions;
 use super::index::{FileLayers, ProjectIndex, same_files};
 use super::reader::ValueReader;
 use crate::diagnostic::Diagnostic;
-use crate::files::File;
+use crate::files::ProjectFile;
 use crate::limits::MAX_INHERITANCE_DEPTH;
 
 pub(crate) type EntityTypes = BTreeMap<Name, Arc<EntityType>>;
@@ -32,7 +32,7 @@ pub struct EntityType {
 
 impl EntityType {
     /// The files that the type was read from: the project's, then each add-on's.
-    pub fn files(&self) -> &[Arc<File>] {
+    pub fn files(&self) -> &[Arc<ProjectFile>] {
         &self.layers
     }
 }

@@ -19,25 +19,23 @@ pub struct Frame {
     /// Where the top world's own camera looks, even if the frame is seen from elsewhere.
     pub camera: Viewpoint,
     /// Drawn in order: for each world, its entities and then its screen.
-    pub passes: Vec<Pass>,
+    pub passes: Vec<DrawPass>,
     /// What is heard meanwhile.
     pub soundscape: Soundscape,
 }
 
 impl Frame {
     /// A frame that shows the part `source` of an image on a clear background.
-    // RENAME: from_picture
-    pub fn of_picture(image: &Arc<Image>, source: Rect) -> Self {
+    pub fn from_picture(image: &Arc<Image>, source: Rect) -> Self {
         let area = Rect { min: Vec2::ZERO, max: source.size() };
         let picture = Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE };
-        Self::of_items([Item::new(Affine2::IDENTITY, Color::WHITE, picture)], Viewpoint::identity(area.max), area.max)
+        Self::from_items([Item::new(Affine2::IDENTITY, Color::WHITE, picture)], Viewpoint::identity(area.max), area.max)
     }
 
     /// A frame that shows these items on a clear background.
-    // RENAME: from_items
-    pub fn of_items(items: impl IntoIterator<Item = Item>, camera: Viewpoint, size: Vec2) -> Self {
+    pub fn from_items(items: impl IntoIterator<Item = Item>, camera: Viewpoint, size: Vec2) -> Self {
         let items = items.into_iter().map(|item| (Entity::GONE, item)).collect();
-        let passes = vec![Pass { viewpoint: camera, items }];
+        let passes = vec![DrawPass { viewpoint: camera, items }];
         Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape: Soundscape::default() }
     }
 
@@ -53,8 +51,7 @@ impl Frame {
 
 /// Items that share a viewpoint.
 #[derive(Clone, Debug)]
-// RENAME: DrawPass
-pub struct Pass {
+pub struct DrawPass {
     /// The camera.
     pub viewpoint: Viewpoint,
     /// From back to front, each with the entity that it shows.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Image, Mosaic, Rect, TextBlock};
+use super::{Image, Rect, TextBlock, TileBatch};
 use crate::schema::Color;
 
 /// One thing to draw.
@@ -50,8 +50,7 @@ pub enum Primitive {
         radius: f32,
     },
     /// The visible tiles of a layer.
-    // RENAME: TileBatch
-    Mosaic(Arc<Mosaic>),
+    TileBatch(Arc<TileBatch>),
     /// A filled triangle.
     Triangle([Vec2; 3]),
     /// A hairline at any zoom.
@@ -72,7 +71,7 @@ impl Primitive {
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Picture { area, .. } | Self::RoundedBox { area, .. } => *area,
-            Self::Mosaic(batch) => batch.bounds,
+            Self::TileBatch(batch) => batch.bounds,
             Self::Triangle(corners) => Rect::around(*corners),
             Self::Line(ends) => Rect::around(*ends),
             Self::Text(block) => block.estimated_bounds(),

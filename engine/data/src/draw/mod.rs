@@ -13,13 +13,13 @@ mod tileset;
 mod viewpoint;
 
 pub use self::image::Image;
-pub use frame::{Frame, Pass};
+pub use frame::{DrawPass, Frame};
 pub use item::{Item, Primitive};
 pub use rect::Rect;
-pub use sheet::{Animation, Sheet};
-pub use sound::{Sound, Soundscape, Track};
+pub use sheet::{SpriteAnimation, SpriteSheet};
+pub use sound::{MusicTrack, Sound, Soundscape};
 pub use terrain::{Terrain, TerrainKind};
 pub use text::TextBlock;
-pub use tile_batch::{Mosaic, Piece};
+pub use tile_batch::{TileBatch, TileQuad};
 pub use tileset::{TileCollision, TileDetails, TileFrame, Tileset, TilesetLayout};
 pub use viewpoint::Viewpoint;

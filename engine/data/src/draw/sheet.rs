@@ -10,20 +10,18 @@ use crate::schema::Name;
 
 /// An image cut into a grid of frames. A plain image is a sheet of one frame.
 #[derive(Clone, Debug)]
-// RENAME: SpriteSheet
-pub struct Sheet {
+pub struct SpriteSheet {
     /// The pixels.
     pub image: Arc<Image>,
     /// The size of one frame; at least one pixel and at most the image.
     pub frame_size: UVec2,
     /// The animations by name.
-    pub animations: BTreeMap<Name, Animation>,
+    pub animations: BTreeMap<Name, SpriteAnimation>,
 }
 
-impl Sheet {
+impl SpriteSheet {
     /// A sheet whose only frame is the whole image.
-    // RENAME: single_frame
-    pub fn whole(image: Arc<Image>) -> Self {
+    pub fn single_frame(image: Arc<Image>) -> Self {
         Self { frame_size: image.size, image, animations: BTreeMap::new() }
     }
 
@@ -48,8 +46,7 @@ impl Sheet {
 
 /// A sequence of a sheet's frames.
 #[derive(Clone, Debug)]
-// RENAME: SpriteAnimation
-pub struct Animation {
+pub struct SpriteAnimation {
     /// Frame numbers; never empty.
     pub frames: Vec<i64>,
     /// Frames shown in a second.

@@ -50,7 +50,7 @@ impl Sound {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Soundscape {
     /// The music, if any.
-    pub music: Option<Track>,
+    pub music: Option<MusicTrack>,
     /// A factor on all effects.
     pub effects_volume: f32,
     /// A factor on the track and on notes.
@@ -65,8 +65,7 @@ impl Default for Soundscape {
 
 /// A piece of music.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: MusicTrack
-pub struct Track {
+pub struct MusicTrack {
     /// The asset.
     pub path: Name,
     /// A factor on the loudness.

@@ -20,8 +20,7 @@ pub enum TerrainKind {
 
 impl TerrainKind {
     /// The bitmask of the directions that this kind tells apart.
-    // RENAME: direction_mask
-    pub const fn ways(self) -> u8 {
+    pub const fn direction_mask(self) -> u8 {
         match self {
             Self::Edge => 0b0101_0101,
             Self::Corner => 0b1010_1010,
@@ -41,8 +40,7 @@ pub struct Terrain {
 
 impl Terrain {
     /// The direction of each bit of a mask, clockwise from the top, with its name in a file.
-    // RENAME: DIRECTIONS
-    pub const WAYS: [(&str, IVec2); 8] = [
+    pub const DIRECTIONS: [(&str, IVec2); 8] = [
         ("n", IVec2::new(0, -1)),
         ("ne", IVec2::new(1, -1)),
         ("e", IVec2::new(1, 0)),
@@ -54,8 +52,12 @@ impl Terrain {
     ];
 
     /// The bitmask of the directions that pass `test`.
-    // RENAME: mask_where
-    pub fn ways_where(test: impl Fn(IVec2) -> bool) -> u8 {
-        Self::WAYS.iter().enumerate().filter(|(_, (_, direction))| test(*direction)).map(|(bit, _)| 1 << bit).sum()
+    pub fn mask_where(test: impl Fn(IVec2) -> bool) -> u8 {
+        Self::DIRECTIONS
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, direction))| test(*direction))
+            .map(|(bit, _)| 1 << bit)
+            .sum()
     }
 }

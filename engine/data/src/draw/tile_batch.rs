@@ -8,25 +8,22 @@ use super::{Image, Rect};
 
 /// The visible tiles of a layer.
 #[derive(Debug)]
-// RENAME: TileBatch
-pub struct Mosaic {
+pub struct TileBatch {
     /// From back to front.
-    // RENAME: quads
-    pub pieces: Vec<Piece>,
+    pub quads: Vec<TileQuad>,
     pub(super) bounds: Rect,
 }
 
-impl Mosaic {
+impl TileBatch {
     /// Computes the bounds of the quads once.
-    pub fn new(quads: Vec<Piece>) -> Self {
-        Self { bounds: Rect::around(quads.iter().flat_map(|quad| quad.corners)), pieces: quads }
+    pub fn new(quads: Vec<TileQuad>) -> Self {
+        Self { bounds: Rect::around(quads.iter().flat_map(|quad| quad.corners)), quads: quads }
     }
 }
 
 /// One tile of a batch.
 #[derive(Debug)]
-// RENAME: TileQuad
-pub struct Piece {
+pub struct TileQuad {
     /// The pixels.
     pub image: Arc<Image>,
     /// The part that is shown.

@@ -118,8 +118,7 @@ pub struct Tileset {
 
 impl Tileset {
     /// How many whole tiles the image has across and down.
-    // RENAME: grid_size
-    pub fn grid(&self) -> UVec2 {
+    pub fn grid_size(&self) -> UVec2 {
         let TilesetLayout { tile_size, margin, spacing, .. } = self.layout;
         let usable = self.image.as_ref().map_or(Vec2::ZERO, |image| image.size.as_vec2() + (spacing - margin) as f32);
         (usable / (tile_size + spacing as f32)).as_uvec2().min(UVec2::splat(Tile::PLACES))
@@ -142,8 +141,7 @@ impl Tileset {
     }
 
     /// The frame that an animated tile shows at a time; any other tile shows itself.
-    // RENAME: frame_at
-    pub fn shown_at(&self, tile: Tile, seconds: f32) -> Tile {
+    pub fn frame_at(&self, tile: Tile, seconds: f32) -> Tile {
         let current_frame = |frames: &Vec<(Tile, f32)>| {
             let moment = seconds.max(0.0) % frames.last()?.1.max(f32::MIN_POSITIVE);
             frames.iter().find(|(_, end)| moment < *end).or(frames.first()).map(|(frame, _)| *frame)
@@ -152,8 +150,7 @@ impl Tileset {
     }
 
     /// How far a tile may reach out of its cell.
-    // RENAME: max_overhang
-    pub fn reach(&self) -> f32 {
+    pub fn max_overhang(&self) -> f32 {
         let sizes = self.tile_images.values().map(|(_, part)| part.size());
         sizes.fold(self.layout.tile_size, Vec2::max).max_element() + self.layout.offset.abs().max_element()
     }

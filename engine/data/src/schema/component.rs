@@ -21,12 +21,11 @@ pub enum Replication {
 
 impl Replication {
     /// Each case with its keyword in a schema file.
-    // RENAME: KEYWORDS
-    pub const WRITTEN: [(&str, Self); 3] = [("none", Self::None), ("all", Self::All), ("owner", Self::Owner)];
+    pub const KEYWORDS: [(&str, Self); 3] = [("none", Self::None), ("all", Self::All), ("owner", Self::Owner)];
 
     /// The keyword in a schema file.
     pub fn name(self) -> &'static str {
-        Self::WRITTEN[self as usize].0
+        Self::KEYWORDS[self as usize].0
     }
 }
 
@@ -43,12 +42,11 @@ pub enum Retention {
 
 impl Retention {
     /// Each case with its keyword in a schema file.
-    // RENAME: KEYWORDS
-    pub const WRITTEN: [(&str, Self); 2] = [("saves", Self::Saves), ("settings", Self::Settings)];
+    pub const KEYWORDS: [(&str, Self); 2] = [("saves", Self::Saves), ("settings", Self::Settings)];
 
     /// The keyword in a schema file.
     pub fn name(self) -> &'static str {
-        Self::WRITTEN[self as usize].0
+        Self::KEYWORDS[self as usize].0
     }
 }
 
@@ -144,8 +142,7 @@ impl Schemas {
     }
 
     /// The index and the schema with this current name.
-    // RENAME: get_full
-    pub fn numbered(&self, name: &str) -> Option<(usize, &Arc<Schema>)> {
+    pub fn get_full(&self, name: &str) -> Option<(usize, &Arc<Schema>)> {
         self.0.get_full(name).map(|(index, _, schema)| (index, schema))
     }
 

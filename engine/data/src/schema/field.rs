@@ -103,8 +103,7 @@ pub enum AssetKind {
 
 impl AssetKind {
     /// The extensions of files of this kind, with their dots.
-    // RENAME: extensions
-    pub fn endings(self) -> &'static [&'static str] {
+    pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Any => &[""],
             Self::Image => &[".png", ".sheet.json"],
@@ -117,7 +116,7 @@ impl AssetKind {
     /// Whether `path` names a file of this kind.
     pub fn accepts(self, path: &str) -> bool {
         let path = path.to_ascii_lowercase();
-        self.endings().iter().any(|extension| path.ends_with(extension))
+        self.extensions().iter().any(|extension| path.ends_with(extension))
     }
 }
 
@@ -170,8 +169,7 @@ impl FieldSchema {
     }
 
     /// Whether `name` is this field's name or an earlier one.
-    // RENAME: has_name
-    pub fn answers_to(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         self.name == name || self.was.iter().any(|old| old == name)
     }
 
@@ -184,7 +182,7 @@ impl FieldSchema {
     /// The field of `fields` that `name` means. A current name wins over a former name.
     pub fn find<'a>(fields: &'a [Self], name: &str) -> Option<(usize, &'a Self)> {
         let indexed = || fields.iter().enumerate();
-        indexed().find(|(_, field)| field.name == name).or_else(|| indexed().find(|(_, field)| field.answers_to(name)))
+        indexed().find(|(_, field)| field.name == name).or_else(|| indexed().find(|(_, field)| field.has_name(name)))
     }
 
     /// The record of the defaults of `fields`.

@@ -59,8 +59,7 @@ pub enum Hint {
 
 impl Hint {
     /// The hints that a component's JSON file may give, with their keywords.
-    // RENAME: KEYWORDS
-    pub const WRITTEN: &[(&str, Self)] = &[
+    pub const KEYWORDS: &[(&str, Self)] = &[
         ("size", Self::Size),
         ("radius", Self::Radius),
         ("points", Self::Points),

@@ -11,8 +11,8 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Tween};
 use rustysynth::{MidiFile, SoundFont};
-use weft_content::{Content, Diagnostic, File, GAME_FILE};
-use weft_data::draw::{Sound, Soundscape, Track};
+use weft_content::{Content, Diagnostic, GAME_FILE, ProjectFile};
+use weft_data::draw::{MusicTrack, Sound, Soundscape};
 use weft_data::schema::Name;
 
 use super::default_sound_font::default_sound_font;
@@ -27,8 +27,8 @@ enum DecodedSound {
 }
 
 struct PlayingMusic {
-    track: Track,
-    file: Arc<File>,
+    track: MusicTrack,
+    file: Arc<ProjectFile>,
     /// Dropping the handle stops the music.
     handle: TrackHandle,
 }
@@ -41,9 +41,9 @@ pub(super) struct Mixer<B: Backend> {
     volumes: [f32; 2],
     playing: Option<PlayingMusic>,
     /// By path, with the file that was decoded, so that a changed file is decoded again. `None` if decoding failed.
-    decoded: BTreeMap<Name, (Arc<File>, Option<DecodedSound>)>,
+    decoded: BTreeMap<Name, (Arc<ProjectFile>, Option<DecodedSound>)>,
     /// The SoundFont in use, with the project's file, or `None` for the default one.
-    sound_font: Option<(Option<Arc<File>>, Arc<SoundFont>)>,
+    sound_font: Option<(Option<Arc<ProjectFile>>, Arc<SoundFont>)>,
     /// Sends single notes to the synthesiser, once one has been played.
     note_sender: Option<Sender<MidiNote>>,
     diagnostics: Vec<Diagnostic>,
@@ -100,7 +100,7 @@ impl<B: Backend<Error: Display>> Mixer<B> {
     }
 
     /// Keeps the music playing if it is still the wanted track, and else starts that. `None` if no music plays.
-    fn update_music(&mut self, content: &Content, wanted: Option<&Track>) -> Option<()> {
+    fn update_music(&mut self, content: &Content, wanted: Option<&MusicTrack>) -> Option<()> {
         let wanted = wanted.and_then(|track| Some((track, content.asset(&track.path)?)));
         self.playing.take_if(|playing| {
             !wanted
@@ -152,7 +152,7 @@ impl<B: Backend<Error: Display>> Mixer<B> {
         }
     }
 
-    fn decode(&mut self, file: &Arc<File>) -> Option<DecodedSound> {
+    fn decode(&mut self, file: &Arc<ProjectFile>) -> Option<DecodedSound> {
         if let Some((_, decoded)) = self.decoded.get(file.path()).filter(|(cached, _)| Arc::ptr_eq(cached, file)) {
             return decoded.clone();
         }

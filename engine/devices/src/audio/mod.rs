@@ -9,6 +9,6 @@ mod speakers;
 mod synth;
 
 pub use error::{MixerError, SoundDecodeError, SoundFileError};
-pub use offline::Recorder;
+pub use offline::OfflineMixer;
 pub use probe::probe_sound;
 pub use speakers::Speakers;

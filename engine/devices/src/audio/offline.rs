@@ -18,7 +18,7 @@ impl Backend for OfflineBackend {
     type Error = Infallible;
 
     fn setup(sender: Self::Settings, _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(sender), Recorder::SAMPLE_RATE))
+        Ok((Self(sender), OfflineMixer::SAMPLE_RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
@@ -28,13 +28,12 @@ impl Backend for OfflineBackend {
 }
 
 /// Renders what a game would sound like, into samples.
-// RENAME: OfflineMixer
-pub struct Recorder {
+pub struct OfflineMixer {
     mixer: Mixer<OfflineBackend>,
     renderer: Renderer,
 }
 
-impl Recorder {
+impl OfflineMixer {
     /// Samples per second.
     pub const SAMPLE_RATE: u32 = 48_000;
 

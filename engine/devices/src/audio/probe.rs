@@ -9,12 +9,12 @@ use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
-use weft_content::{File, SOUND_FONT_ENDING};
+use weft_content::{ProjectFile, SOUND_FONT_EXTENSION};
 
 use super::error::{SoundDecodeError, SoundFileError};
 
 /// Checks that a sound, a MIDI file or a SoundFont can be played.
-pub fn probe_sound(file: &File) -> Result<(), SoundFileError> {
+pub fn probe_sound(file: &ProjectFile) -> Result<(), SoundFileError> {
     let bytes = file.bytes().map_err(|cause| SoundFileError::Unreadable(cause.to_string()))?;
     if is_sound_font(file) {
         return read_sound_font(bytes).map(drop).map_err(SoundFileError::SoundFont);
@@ -61,11 +61,11 @@ fn decode_error(error: Error) -> SoundDecodeError {
     }
 }
 
-pub(super) fn is_sound_font(file: &File) -> bool {
-    file.path().to_ascii_lowercase().ends_with(SOUND_FONT_ENDING)
+pub(super) fn is_sound_font(file: &ProjectFile) -> bool {
+    file.path().to_ascii_lowercase().ends_with(SOUND_FONT_EXTENSION)
 }
 
-pub(super) fn is_midi(file: &File) -> bool {
+pub(super) fn is_midi(file: &ProjectFile) -> bool {
     file.path().to_ascii_lowercase().ends_with(".mid")
 }
 

@@ -85,8 +85,8 @@ impl<'a> InstanceBatcher<'a> {
                 corners(*area, to_pixels),
                 QuadInstance { repeats: *repeats, ..pictured },
             ),
-            Primitive::Mosaic(tiles) => {
-                for piece in &tiles.pieces {
+            Primitive::TileBatch(tiles) => {
+                for piece in &tiles.quads {
                     let [origin, along_x, _, along_y] = piece.corners.map(|corner| to_pixels.transform_point2(corner));
                     let is_axis_aligned = [along_x, along_y].iter().all(|corner| corner.cmpeq(origin).any());
                     // Neighbours share corners, and so round alike.

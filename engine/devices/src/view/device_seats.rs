@@ -2,41 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use weft_content::{Binding, GameSettings};
+use weft_content::{GameSettings, InputBinding};
 use weft_data::components::Seat;
 use weft_data::schema::Name;
 use weft_sim::Game;
 
 /// How many players share this machine's keyboard and gamepads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// RENAME: LocalPlayers
-pub enum Sitters {
+pub enum LocalPlayers {
     /// As many as the game has key bindings for, if it uses seats at all.
     #[default]
     Several,
     /// One player, as in a networked game.
     One,
     /// Two players with a view each. This view takes the devices of the given seat.
-    // RENAME: SideBySide
-    Beside(u8),
+    SideBySide(u8),
 }
 
 /// The state of every key, button and stick, and the seat that each gamepad has.
 #[derive(Default)]
 pub(super) struct DeviceSeats {
     /// By control and gamepad number. The number is 0 for the keyboard and the mouse.
-    pub strengths: BTreeMap<(Binding, usize), f32>,
+    pub strengths: BTreeMap<(InputBinding, usize), f32>,
     /// The seat of each gamepad that has been used.
     pub pad_seats: BTreeMap<usize, u8>,
 }
 
-impl Sitters {
+impl LocalPlayers {
     /// How many seats the devices are shared among.
     pub(super) fn seat_count(self, game: &Game) -> u8 {
         let settings = &game.program().game;
         let has_seats = || settings.lists_seats || game.world().iter::<&Seat>().any(|(_, seat)| seat.number > 0);
         match self {
-            Self::Beside(_) => 2,
+            Self::SideBySide(_) => 2,
             Self::Several if has_seats() => settings.seats.len() as u8 + 1,
             _ => 1,
         }
@@ -46,10 +44,10 @@ impl Sitters {
 impl DeviceSeats {
     /// Called for each press of a gamepad's button. A new gamepad takes the first seat that has none, and Select moves
     /// it to the next seat, unless the game binds that button.
-    pub fn assign_pad(&mut self, pad: usize, control: Binding, settings: &GameSettings, seats: u8) {
+    pub fn assign_pad(&mut self, pad: usize, control: InputBinding, settings: &GameSettings, seats: u8) {
         let free = (0..seats).find(|seat| self.pad_seats.values().all(|taken| taken != seat)).unwrap_or(0);
-        let is_moved =
-            control == Binding::Pad("select") && settings.actions.values().flatten().all(|bound| *bound != control);
+        let is_moved = control == InputBinding::Pad("select")
+            && settings.actions.values().flatten().all(|bound| *bound != control);
         let seat = self.pad_seats.entry(pad).or_insert(free);
         *seat = ((u16::from(*seat) + u16::from(is_moved)) % u16::from(seats)) as u8;
     }
@@ -59,8 +57,8 @@ impl DeviceSeats {
     pub fn strength(&self, settings: &GameSettings, is_taken: &[bool], seat: u8, action: &Name) -> f32 {
         let first_seat_bindings = settings.actions.get(action).map_or(&[][..], Vec::as_slice);
         let keys_of = |seat: usize| settings.seats.get(seat.wrapping_sub(1));
-        let applies = |control: &Binding, pad: usize| match (control, keys_of(seat.into())) {
-            (Binding::Pad(_), _) => {
+        let applies = |control: &InputBinding, pad: usize| match (control, keys_of(seat.into())) {
+            (InputBinding::Pad(_), _) => {
                 let pad_seat = self.pad_seats.get(&pad).filter(|pad_seat| usize::from(**pad_seat) < is_taken.len());
                 pad_seat.map_or(0, |pad_seat| *pad_seat) == seat && first_seat_bindings.contains(control)
             }
@@ -97,7 +95,8 @@ mod tests {
     #[test]
     fn a_shared_key_goes_to_the_second_seat_once_that_is_taken() {
         let left = |key, is_taken: [bool; 2]| {
-            let devices = DeviceSeats { strengths: [((Binding::Key(key), 0), 1.0)].into(), ..DeviceSeats::default() };
+            let devices =
+                DeviceSeats { strengths: [((InputBinding::Key(key), 0), 1.0)].into(), ..DeviceSeats::default() };
             [0, 1].map(|seat| devices.strength(&settings(), &is_taken, seat, &"left".into()))
         };
         assert_eq!(
@@ -108,7 +107,7 @@ mod tests {
 
     #[test]
     fn the_second_gamepad_takes_the_second_seat_and_select_moves_it_on() {
-        let (settings, mut devices, south) = (settings(), DeviceSeats::default(), Binding::Pad("south"));
+        let (settings, mut devices, south) = (settings(), DeviceSeats::default(), InputBinding::Pad("south"));
         for pad in [7, 3] {
             devices.assign_pad(pad, south, &settings, 2);
         }
@@ -117,7 +116,7 @@ mod tests {
             [0, 1].map(|seat| devices.strength(&settings, &[true, false], seat, &"jump".into()))
         };
         assert_eq!(jumps(&devices), [0.0, 1.0]);
-        devices.assign_pad(3, Binding::Pad("select"), &settings, 2);
+        devices.assign_pad(3, InputBinding::Pad("select"), &settings, 2);
         assert_eq!(jumps(&devices), [1.0, 0.0]);
     }
 }

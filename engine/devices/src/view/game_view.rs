@@ -8,14 +8,14 @@ use weft_data::draw::{Frame, Item, Viewpoint};
 use weft_data::schema::Entity;
 use weft_features::Camera;
 use weft_features::physics::WIREFRAMES;
-use weft_net::Session;
-use weft_sim::{Outbox, Poses, Recording, RenderOptions};
+use weft_net::NetSession;
+use weft_sim::{Outbox, PoseSnapshot, Recording, RenderOptions};
 
-use super::device_seats::Sitters;
+use super::device_seats::LocalPlayers;
 use super::frame_timer::{FrameTimer, FrameTimes};
 use super::input_mapper::InputMapper;
 use super::paint::paint_frame;
-use super::panes::{letterboxed, split};
+use super::panes::{letterboxed, split_panes};
 use super::window_input::{self, ViewMapping, WindowInput};
 use crate::audio::Speakers;
 
@@ -23,11 +23,9 @@ use crate::audio::Speakers;
 const MAX_FRAME_SECONDS: f64 = 0.25;
 
 /// What a frame showed, for an editor to draw over.
-// RENAME: ShownFrame
-pub struct Shown {
+pub struct ShownFrame {
     /// The frame's rectangle in the window.
-    // RENAME: rect
-    pub picture: egui::Rect,
+    pub rect: egui::Rect,
     /// The size of the game's view.
     pub view: Vec2,
     /// The top world's two passes: its entities in world space, and then those on the screen.
@@ -36,11 +34,11 @@ pub struct Shown {
     pub response: egui::Response,
 }
 
-impl Shown {
+impl ShownFrame {
     fn of(frame: &Frame, frame_rect: egui::Rect, response: &egui::Response) -> Self {
         let top = frame.passes.iter().skip(frame.passes.len().saturating_sub(2));
         let passes = top.map(|pass| (pass.viewpoint, pass.items.clone())).collect();
-        Self { picture: frame_rect, view: frame.size, passes, response: response.clone() }
+        Self { rect: frame_rect, view: frame.size, passes, response: response.clone() }
     }
 }
 
@@ -49,18 +47,16 @@ pub struct GameView {
     /// The game. Devices are ignored while it replays recorded input.
     pub run: Recording,
     /// This machine's role, if the game is networked.
-    pub session: Option<Session>,
+    pub session: Option<NetSession>,
     /// How many players share the keyboard and the gamepads.
-    // RENAME: local_players
-    pub sitters: Sitters,
+    pub local_players: LocalPlayers,
     /// Game time for each second of real time.
     pub speed: f64,
     /// Whether an editor is watching. The view then fills `shown_frame`, pauses where the recording ends, and leaves
     /// clicks to the editor while it is paused or Alt is held.
     pub is_inspected: bool,
     /// The last frame, if `is_inspected`.
-    // RENAME: shown_frame
-    pub shown: Option<Shown>,
+    pub shown_frame: Option<ShownFrame>,
     /// Whether colliders and joints are outlined.
     pub shows_wireframes: bool,
     /// Whether frame times are shown.
@@ -81,7 +77,7 @@ pub struct GameView {
     speakers: Speakers,
     timer: FrameTimer,
     /// The transforms before the latest tick, which frames interpolate from.
-    previous_poses: Option<Poses>,
+    previous_poses: Option<PoseSnapshot>,
     last_frame_seconds: Option<f64>,
     /// The fixed timestep's accumulator: real time that no tick has covered yet.
     backlog_ticks: f64,
@@ -93,10 +89,10 @@ impl GameView {
         Self {
             run,
             session: None,
-            sitters: Sitters::default(),
+            local_players: LocalPlayers::default(),
             speed: 1.0,
             is_inspected: false,
-            shown: None,
+            shown_frame: None,
             shows_wireframes: false,
             shows_timer: false,
             ticks_left: None,
@@ -135,7 +131,7 @@ impl GameView {
 
     fn feed_input(&mut self) {
         let game = if self.run.is_in_past() { None } else { Some(self.run.game_mut()) };
-        self.input.feed(game, self.sitters);
+        self.input.feed(game, self.local_players);
     }
 
     fn step(&mut self) {
@@ -144,7 +140,7 @@ impl GameView {
         if self.ticks_left != Some(0) {
             let was_in_past = self.run.is_in_past();
             let began = Instant::now();
-            if !Session::step(self.session.as_mut(), &mut self.run) {
+            if !NetSession::step(self.session.as_mut(), &mut self.run) {
                 return;
             }
             self.ticks_left = self.ticks_left.map(|left| left - 1);
@@ -159,7 +155,7 @@ impl GameView {
     /// no other widget has it.
     pub fn show(&mut self, ui: &mut egui::Ui) -> Outbox {
         // The second of two views shares the first view's focus, and plays no sound.
-        let is_second = self.sitters == Sitters::Beside(1);
+        let is_second = self.local_players == LocalPlayers::SideBySide(1);
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Canvas, true, if is_second { "Game of the guest" } else { "Game" })
@@ -179,8 +175,14 @@ impl GameView {
             _ => None,
         };
         let forced: &[&str] = if self.shows_wireframes { &[WIREFRAMES] } else { &[] };
-        let render =
-            |seat| self.run.game().render(&RenderOptions { between, forced, seat, ..RenderOptions::default() });
+        let render = |seat| {
+            self.run.game().render(&RenderOptions {
+                interpolation: between,
+                forced_systems: forced,
+                seat,
+                ..RenderOptions::default()
+            })
+        };
         let frames: Vec<_> = self.pane_seats().into_iter().map(render).collect();
         self.timer.record(FrameTimes { interval, simulation, drawing: began.elapsed() - simulation });
         let mut outbox = self.run.game_mut().take_outbox();
@@ -190,12 +192,12 @@ impl GameView {
 
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, egui::Color32::BLACK);
-        let panes = split(rect, frames.len(), self.run.game().program().game.view);
+        let panes = split_panes(rect, frames.len(), self.run.game().program().game.view);
         for (index, (frame, pane)) in frames.into_iter().zip(panes).enumerate() {
             let picture = letterboxed(&frame, pane, ui.pixels_per_point());
             if index == 0 {
                 self.mapping = Some(ViewMapping { rect: picture, view: frame.size });
-                self.shown = self.is_inspected.then(|| Shown::of(&frame, picture, &response));
+                self.shown_frame = self.is_inspected.then(|| ShownFrame::of(&frame, picture, &response));
             }
             paint_frame(&painter, picture, frame);
         }

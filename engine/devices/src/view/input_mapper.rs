@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use gilrs::{Axis, Button, EventType};
 use glam::Vec2;
-use weft_content::{Binding, InputChange};
+use weft_content::{InputBinding, InputChange};
 use weft_sim::Game;
 
-use super::device_seats::{DeviceSeats, Sitters};
+use super::device_seats::{DeviceSeats, LocalPlayers};
 use super::gamepads::Gamepads;
 use super::window_input::WindowInput;
 
@@ -63,7 +63,7 @@ impl InputMapper {
 
     /// Gives the game each event by itself, so that a tap between two ticks is not lost. With no game, this only tracks
     /// the devices' state.
-    pub fn feed(&mut self, mut game: Option<&mut Game>, players: Sitters) {
+    pub fn feed(&mut self, mut game: Option<&mut Game>, players: LocalPlayers) {
         self.feed_window_input(game.as_deref_mut(), players);
         self.feed_gamepads(game.as_deref_mut(), players);
         self.send_actions(game, players);
@@ -75,7 +75,7 @@ impl InputMapper {
     }
 
     /// Empties the queue, but stops before a move of the pointer away from a click that no tick has seen.
-    fn feed_window_input(&mut self, mut game: Option<&mut Game>, players: Sitters) {
+    fn feed_window_input(&mut self, mut game: Option<&mut Game>, players: LocalPlayers) {
         while let Some(&input) = self.queue.front() {
             match input {
                 WindowInput::Pointer(position) if self.is_pointer_pinned && self.pointer != Some(position) => return,
@@ -87,10 +87,10 @@ impl InputMapper {
                 }
                 WindowInput::Control(binding, is_down) => {
                     self.devices.strengths.insert((binding, 0), f32::from(is_down));
-                    self.is_pointer_pinned |= matches!(binding, Binding::Mouse(_));
+                    self.is_pointer_pinned |= matches!(binding, InputBinding::Mouse(_));
                 }
                 WindowInput::ReleaseAll => {
-                    self.devices.strengths.retain(|(binding, _), _| matches!(binding, Binding::Pad(_)));
+                    self.devices.strengths.retain(|(binding, _), _| matches!(binding, InputBinding::Pad(_)));
                 }
             }
             self.queue.pop_front();
@@ -98,7 +98,7 @@ impl InputMapper {
         }
     }
 
-    fn feed_gamepads(&mut self, mut game: Option<&mut Game>, players: Sitters) {
+    fn feed_gamepads(&mut self, mut game: Option<&mut Game>, players: LocalPlayers) {
         while let Some(event) = self.gamepads.next_event() {
             let pad = usize::from(event.id);
             let devices = &mut self.devices;
@@ -106,7 +106,7 @@ impl InputMapper {
                 EventType::Disconnected => {
                     devices
                         .strengths
-                        .retain(|(binding, number), _| !matches!(binding, Binding::Pad(_)) || *number != pad);
+                        .retain(|(binding, number), _| !matches!(binding, InputBinding::Pad(_)) || *number != pad);
                     devices.pad_seats.remove(&pad);
                 }
                 EventType::ButtonPressed(button, _) => {
@@ -131,19 +131,19 @@ impl InputMapper {
     }
 
     /// Gives the game the strength of each action that differs from what it holds.
-    fn send_actions(&self, game: Option<&mut Game>, players: Sitters) {
+    fn send_actions(&self, game: Option<&mut Game>, players: LocalPlayers) {
         let Some(game) = game else { return };
         let program = game.program().clone();
         let seats = 0..players.seat_count(game);
         let is_taken: Vec<_> = seats
             .clone()
-            .map(|seat| matches!(players, Sitters::Beside(_)) || game.seats().any(|taken| taken == seat))
+            .map(|seat| matches!(players, LocalPlayers::SideBySide(_)) || game.seats().any(|taken| taken == seat))
             .collect();
         for device_seat in seats {
             // Side by side, each view has a game of its own, whose local input is seat 0's.
             let seat = match players {
-                Sitters::Beside(own) if own == device_seat => 0,
-                Sitters::Beside(_) => continue,
+                LocalPlayers::SideBySide(own) if own == device_seat => 0,
+                LocalPlayers::SideBySide(_) => continue,
                 _ => device_seat,
             };
             let strength = program
@@ -158,15 +158,15 @@ impl InputMapper {
     }
 }
 
-fn button_control(button: Button) -> Option<Binding> {
-    BUTTONS.iter().find(|(known, _)| *known == button).map(|(_, name)| Binding::Pad(name))
+fn button_control(button: Button) -> Option<InputBinding> {
+    BUTTONS.iter().find(|(known, _)| *known == button).map(|(_, name)| InputBinding::Pad(name))
 }
 
-fn stick_controls(axis: Axis, value: f32) -> impl Iterator<Item = (Binding, f32)> {
+fn stick_controls(axis: Axis, value: f32) -> impl Iterator<Item = (InputBinding, f32)> {
     let strength = |tilt: f32| ((tilt - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
     let directions = AXES.iter().filter(move |(known, _)| *known == axis).map(|(_, directions)| directions);
     directions.flat_map(move |[negative, positive]| {
-        [(Binding::Pad(negative), strength(-value)), (Binding::Pad(positive), strength(value))]
+        [(InputBinding::Pad(negative), strength(-value)), (InputBinding::Pad(positive), strength(value))]
     })
 }
 
@@ -177,20 +177,20 @@ mod tests {
     #[test]
     fn every_gamepad_control_can_be_bound() {
         for name in BUTTONS.iter().map(|(_, name)| name).chain(AXES.iter().flat_map(|(_, names)| names)) {
-            assert_eq!(Binding::parse(&format!("pad:{name}")), Ok(Binding::Pad(name)));
+            assert_eq!(InputBinding::parse(&format!("pad:{name}")), Ok(InputBinding::Pad(name)));
         }
     }
 
     #[test]
     fn every_key_that_can_be_bound_is_one_that_a_window_reports() {
-        let reported: Vec<_> = egui::Key::ALL.iter().flat_map(|key| Binding::parse(key.name())).collect();
-        assert_eq!(Binding::keys().filter(|key| !reported.contains(key)).collect::<Vec<_>>(), []);
+        let reported: Vec<_> = egui::Key::ALL.iter().flat_map(|key| InputBinding::parse(key.name())).collect();
+        assert_eq!(InputBinding::keys().filter(|key| !reported.contains(key)).collect::<Vec<_>>(), []);
     }
 
     #[test]
     fn a_stick_has_a_dead_zone_and_pushing_it_away_is_up() {
         let tilt = |value| stick_controls(Axis::LeftStickY, value).collect::<Vec<_>>();
-        let (down, up) = (Binding::Pad("left_stick_down"), Binding::Pad("left_stick_up"));
+        let (down, up) = (InputBinding::Pad("left_stick_down"), InputBinding::Pad("left_stick_up"));
         assert_eq!(tilt(0.1), [(down, 0.0), (up, 0.0)]);
         assert_eq!(tilt(1.0), [(down, 0.0), (up, 1.0)]);
         assert!((tilt(-0.575)[0].1 - 0.5).abs() < 1e-6);

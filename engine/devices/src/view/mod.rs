@@ -10,7 +10,7 @@ mod paint;
 mod panes;
 mod window_input;
 
-pub use device_seats::Sitters;
-pub use game_view::{GameView, Shown};
+pub use device_seats::LocalPlayers;
+pub use game_view::{GameView, ShownFrame};
 pub use paint::{install_renderer, paint_frame};
-pub use panes::split;
+pub use panes::split_panes;

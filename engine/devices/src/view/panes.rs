@@ -5,8 +5,7 @@ use glam::Vec2;
 use weft_data::draw::Frame;
 
 /// Splits `whole` into `count` equal panes, in the grid in which frames of the size `view` come out largest.
-// RENAME: split_panes
-pub fn split(whole: Rect, count: usize, view: Vec2) -> impl Iterator<Item = Rect> {
+pub fn split_panes(whole: Rect, count: usize, view: Vec2) -> impl Iterator<Item = Rect> {
     const GAP_POINTS: f32 = 2.0;
     let size = move |columns: usize| whole.size() / vec2(columns as f32, count.div_ceil(columns) as f32);
     let fit = |columns: &usize| (size(*columns) / vec2(view.x, view.y)).min_elem();

@@ -2,13 +2,13 @@
 
 use egui::{Event, Pos2, TouchPhase};
 use glam::Vec2;
-use weft_content::Binding;
+use weft_content::InputBinding;
 
 /// A change of the keyboard or the mouse.
 #[derive(Clone, Copy)]
 pub(super) enum WindowInput {
     /// A key or mouse button went down (true) or up.
-    Control(Binding, bool),
+    Control(InputBinding, bool),
     /// The pointer moved to this position in the game's view.
     Pointer(Vec2),
     /// Releases may have gone unseen, so every key and mouse button counts as up.
@@ -39,7 +39,7 @@ pub(super) fn read(response: &egui::Response, mapping: Option<ViewMapping>, has_
     for event in response.ctx.input(|input| input.events.clone()) {
         match event {
             Event::Key { key, physical_key, pressed, .. } => {
-                if let Ok(binding) = Binding::parse(physical_key.unwrap_or(key).name()) {
+                if let Ok(binding) = InputBinding::parse(physical_key.unwrap_or(key).name()) {
                     inputs.push(WindowInput::Control(binding, pressed && has_focus));
                 }
             }
@@ -50,11 +50,11 @@ pub(super) fn read(response: &egui::Response, mapping: Option<ViewMapping>, has_
                     _ => None,
                 };
                 inputs.extend(pointer);
-                inputs.push(WindowInput::Control(Binding::Mouse(name), pressed && has_focus && pointer.is_some()));
+                inputs.push(WindowInput::Control(InputBinding::Mouse(name), pressed && has_focus && pointer.is_some()));
             }
             // A touch presses the left button, and gets no release if the system takes it over for a gesture.
             Event::Touch { phase: TouchPhase::Cancel, .. } => {
-                inputs.push(WindowInput::Control(Binding::Mouse("left"), false));
+                inputs.push(WindowInput::Control(InputBinding::Mouse("left"), false));
             }
             // A hidden window draws no frames, so the focus may be back by the time that this is read.
             Event::WindowFocused(false) => inputs.push(WindowInput::ReleaseAll),

@@ -5,7 +5,7 @@ use weft_content::{Check, Comparison, GAME_ID};
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, FieldSchema, Name, Value, is_valid_name};
 use weft_derive::Field;
-use weft_sim::{FieldPath, Message, Subject};
+use weft_sim::{FieldPath, Message, PathSubject};
 
 use crate::physics::Collider;
 
@@ -32,12 +32,12 @@ pub(crate) struct FieldScope<'a> {
 
 impl FieldScope<'_> {
     /// The entity that a path's prefix names.
-    pub fn entity_of(&self, subject: Subject) -> Option<Entity> {
+    pub fn entity_of(&self, subject: PathSubject) -> Option<Entity> {
         match subject {
-            Subject::This => Some(self.entity),
-            Subject::Game => self.world.find(GAME_ID),
-            Subject::Other => self.message.other(),
-            Subject::Message => None,
+            PathSubject::This => Some(self.entity),
+            PathSubject::Game => self.world.find(GAME_ID),
+            PathSubject::Other => self.message.other(),
+            PathSubject::Message => None,
         }
     }
 
@@ -45,7 +45,7 @@ impl FieldScope<'_> {
     pub fn read(&self, path: &str) -> Option<Value> {
         let path = FieldPath::parse(path).ok()?;
         match path.subject {
-            Subject::Message => match (self.message.data.get(path.field), path.field) {
+            PathSubject::Message => match (self.message.data.get(path.field), path.field) {
                 (None, "phase") => Some(weft_data::schema::Field::to_value(&self.message.phase)),
                 (None, "sender") => self.message.sender.map(Value::Entity),
                 (value, _) => path.descend(value?.clone()),

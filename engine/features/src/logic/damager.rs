@@ -6,20 +6,20 @@ use weft_sim::{Context, Message, Registry};
 
 use super::condition::other_has_tag;
 use super::health::Health;
-use crate::physics::{Collider, Damager, whole_of};
+use crate::physics::{Collider, Damager, layer_or_self};
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry
         .component::<Damager>()
         .on("touch", hurt)
         .on("touching", hurt_again)
-        .by_tag(|world, _, audience| audience.add_holders::<Damager>(world, |damager| &damager.to_tag));
+        .narrow_audience(|world, _, audience| audience.add_holders::<Damager>(world, |damager| &damager.to_tag));
 }
 
 /// The entity that takes the damage: for tiles their layer, and for a solid limb with no health its body.
 fn victim(world: &World, touch: &Message) -> Option<Entity> {
     let is_solid = world.get::<Collider>(touch.other()?).is_some_and(|collider| !collider.sensor);
-    let other = whole_of(world, touch.other()?);
+    let other = layer_or_self(world, touch.other()?);
     let is_limb = is_solid && !world.has::<Health>(other);
     match touch.get("other_body").flatten() {
         Some(body) if is_limb && world.has::<Health>(body) => Some(body),

@@ -10,7 +10,7 @@ use weft_data::draw::Sound;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name, Record, SoundPath, TypeName, Value, WorldName};
 use weft_derive::{Component, Field};
-use weft_sim::{Context, FieldPath, Message, Registry, SaveRequest, Subject, TaggedAudience, WorldChange};
+use weft_sim::{Context, FieldPath, Message, PathSubject, Registry, SaveRequest, TaggedAudience, WorldChange};
 
 use super::condition::{
     Condition, FieldScope, check_conditions, check_message_name, check_path, check_sources, other_has_tag, recipients,
@@ -135,7 +135,7 @@ impl ActionError {
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry.component::<Rules>().logic(0, run).by_tag(add_listeners).check(Rules::check);
+    registry.component::<Rules>().logic(0, run).narrow_audience(add_listeners).check(Rules::check);
 }
 
 /// Declares which tags each rule listens for, so that physics can skip touches that no rule would answer.
@@ -308,8 +308,8 @@ fn write(
     let path = FieldPath::parse(field).map_err(ActionError::refused)?;
     let error = ActionError::NotWritable { field: field.into(), value: value.clone() };
     let written = match path.subject {
-        Subject::Other => None,
-        Subject::Message => {
+        PathSubject::Other => None,
+        PathSubject::Message => {
             let mut whole = message.data.get(path.field).cloned().unwrap_or_default();
             whole.set_part(&path.parts, value).map(|()| message.data.set(path.field, whole))
         }

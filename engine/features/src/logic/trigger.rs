@@ -33,7 +33,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry
         .component::<Trigger>()
         .on("touch", fire)
-        .by_tag(|world, _, audience| audience.add_holders::<Trigger>(world, |trigger| &trigger.by_tag))
+        .narrow_audience(|world, _, audience| audience.add_holders::<Trigger>(world, |trigger| &trigger.by_tag))
         .check(|trigger, check| check_message_name(&trigger.message, "message", check));
 }
 

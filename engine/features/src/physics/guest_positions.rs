@@ -14,8 +14,7 @@ use super::space::Space;
 const MAX_LAG_SECONDS: f32 = 0.5;
 
 /// The seat of the guest that predicts the entity's movement, if any does.
-// RENAME: controlling_guest
-pub fn driver(world: &World, entity: Entity) -> Option<u8> {
+pub fn controlling_guest(world: &World, entity: Entity) -> Option<u8> {
     world.get::<Authority>(entity)?;
     let is_steered = world.get::<Platformer>(entity).is_some_and(|character| character.input)
         || world.get::<Topdown>(entity).is_some_and(|character| character.input);
@@ -37,10 +36,11 @@ fn has_clear_path(context: &Context<'_>, entity: Entity, motion: Vec2) -> bool {
 fn apply_guest_positions(context: &mut Context<'_>) {
     run_predicted(context, |context, moved| {
         for seat in context.seats() {
-            for (id, reported) in &context.inputs.of(seat).places {
+            for (id, reported) in &context.inputs.of_seat(seat).client_positions {
                 let world = &*context.world;
-                let Some(entity) =
-                    world.find(id).filter(|entity| driver(world, *entity) == Some(seat) && !moved.contains(entity))
+                let Some(entity) = world
+                    .find(id)
+                    .filter(|entity| controlling_guest(world, *entity) == Some(seat) && !moved.contains(entity))
                 else {
                     continue;
                 };

@@ -37,14 +37,15 @@ use self::touches::allow_pass_through;
 use crate::tiles::Tilemap;
 
 pub use self::components::{
-    Authority, Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown, lendable,
+    Authority, Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown,
+    entities_with_authority,
 };
 pub(crate) use self::components::{Damager, PHYSICS_PRIORITY};
-pub use self::guest_positions::driver;
+pub use self::guest_positions::controlling_guest;
 pub use self::motion::Motion;
 pub use self::space::Space;
 pub(crate) use self::swept_moves::SweptMoves;
-pub use self::sync::whole_of;
+pub use self::sync::layer_or_self;
 pub use self::wireframes::WIREFRAMES;
 
 pub(crate) fn plugin(registry: &mut Registry) {
@@ -54,7 +55,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .on_cancelled("touching", allow_pass_through);
     registry
         .system("tile_colliders", sync_tilemaps)
-        .on_guests()
+        .run_on_guests()
         .uses::<Tilemap>()
         .priority(PHYSICS_PRIORITY + 1)
         .on_start(sync_tilemaps)
@@ -73,7 +74,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.spatial_index::<Space>();
     registry
         .system("physics", step::update)
-        .on_guests()
+        .run_on_guests()
         .uses::<Transform>()
         .uses::<Body>()
         .uses::<Collider>()
@@ -85,5 +86,5 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .on_start(step::start)
         .on_save(saving::save)
         .on_load(saving::load)
-        .keeps::<Space>();
+        .cache_for_exact_resume::<Space>();
 }

@@ -51,7 +51,7 @@ impl Appearance {
             world.lineage(entity).any(|above| world.get::<Health>(above).is_some_and(Health::is_blinked_out));
         let opacity = inherited_opacity(world, entity)? * if is_blinked_out { 0.25 } else { 1.0 };
         let glow = world.lineage(entity).find_map(|above| world.get::<Flash>(above)).map_or(Color::CLEAR, Flash::glow);
-        let on_screen = screen_transform(world, entity, context.view(), |above| context.local(above));
+        let on_screen = screen_transform(world, entity, context.view(), |above| context.local_pose(above));
         let mut pose = on_screen.unwrap_or_else(|| context.pose(entity));
         if on_screen.is_none()
             && let Some(parallax) = world.lineage(entity).find_map(|above| world.get::<Parallax>(above))

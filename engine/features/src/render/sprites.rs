@@ -2,7 +2,7 @@
 
 use glam::{Affine2, BVec2, Vec2};
 use weft_data::components::Transform;
-use weft_data::draw::{Primitive, Rect, Sheet};
+use weft_data::draw::{Primitive, Rect, SpriteSheet};
 use weft_data::ecs::World;
 use weft_data::schema::Color;
 use weft_derive::Component;
@@ -40,9 +40,9 @@ fn draw(context: &mut RenderContext<'_>) {
     let world = context.world;
     let settings = context.settings::<Draw>();
     context.background = settings.background;
-    context.y_sorted = settings.y_sort;
+    context.y_sorted_layers = settings.y_sort;
     context.whole_pixels = settings.whole_pixels;
-    context.is_figure = World::has::<Sprite>;
+    context.is_sort_group = World::has::<Sprite>;
     let special = entities_with_inherited_appearance(world);
     let visible = context.visible();
     // `for_each` is faster than `for` over a query's pages.
@@ -59,7 +59,7 @@ fn draw(context: &mut RenderContext<'_>) {
             return sprite.draw(context, appearance, picture, world.get::<Parallax>(entity));
         }
         // Most of a large world is out of view, and is culled here by a bound that holds at any rotation.
-        let pose = context.local(entity).unwrap_or_default();
+        let pose = context.local_pose(entity).unwrap_or_default();
         let reach = (area.min.abs().max(area.max.abs()) * pose.scale.abs()).element_sum();
         if shape.is_some_and(|shape| shape.shape != Shape::Box)
             || visible.grown(Vec2::splat(reach)).contains(pose.position)
@@ -72,7 +72,7 @@ fn draw(context: &mut RenderContext<'_>) {
 /// What a sprite shows.
 struct SpritePicture<'a> {
     /// `None` if the sprite names no image, and `Some(None)` if the image is missing.
-    sheet: Option<Option<&'a Sheet>>,
+    sheet: Option<Option<&'a SpriteSheet>>,
     /// In the entity's frame.
     area: Rect,
     /// The collider to fill, for a sprite with neither image nor size.
@@ -130,7 +130,7 @@ impl Sprite {
 }
 
 /// Corners keep their size; edges and the middle stretch or repeat. A panel too small for its borders crops them.
-fn nine_slices(sheet: &Sheet, source: Rect, area: Rect, sprite: &Sprite) -> impl Iterator<Item = Primitive> {
+fn nine_slices(sheet: &SpriteSheet, source: Rect, area: Rect, sprite: &Sprite) -> impl Iterator<Item = Primitive> {
     let border = sprite.slice.min(source.size() / 2.0);
     let kept = border.min(area.size() / 2.0);
     let sources =

@@ -16,7 +16,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
 
 fn draw(context: &mut RenderContext<'_>) {
     let world = context.world;
-    let top = context.top;
+    let top = context.top_world;
     let content = context.content;
     for (entity, text) in world.iter::<&Text>().filter(|(_, text)| text.visible) {
         let Some(mut appearance) = Appearance::of(context, entity) else { continue };

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{IVec2, UVec2, Vec2};
 use weft_content::Content;
 use weft_data::components::Transform;
-use weft_data::draw::{Image, Mosaic, Piece, Primitive, Rect};
+use weft_data::draw::{Image, Primitive, Rect, TileBatch, TileQuad};
 use weft_data::schema::Tile;
 use weft_sim::{Registry, RenderContext};
 
@@ -31,21 +31,20 @@ fn draw(context: &mut RenderContext<'_>) {
             Appearance::of(context, entity).filter(|appearance| appearance.placement.matrix2.determinant() != 0.0);
         let Some(appearance) = appearance else { continue };
         let in_view = appearance.visible(context).placed(appearance.placement.inverse());
-        let mosaic = layer.mosaic(context.content, in_view, context.time());
-        if !mosaic.pieces.is_empty() {
-            appearance.draw(context, layer.layer, layer.color, Primitive::Mosaic(Arc::new(mosaic)));
+        let mosaic = layer.tile_batch(context.content, in_view, context.time());
+        if !mosaic.quads.is_empty() {
+            appearance.draw(context, layer.layer, layer.color, Primitive::TileBatch(Arc::new(mosaic)));
         }
     }
 }
 
 impl Tilemap {
     /// The tiles that may show in an area of the layer, with animated tiles as they are at `time` seconds.
-    // RENAME: tile_batch
-    pub fn mosaic(&self, content: &Content, in_view: Rect, time: f32) -> Mosaic {
+    pub fn tile_batch(&self, content: &Content, in_view: Rect, time: f32) -> TileBatch {
         let sets = self.loaded_sets(content);
-        let reach = sets.iter().flatten().map(|set| set.reach()).fold(0.0, f32::max);
+        let reach = sets.iter().flatten().map(|set| set.max_overhang()).fold(0.0, f32::max);
         let (min, max) = self.cells_around(in_view.grown(Vec2::splat(reach)));
-        let cell_count = self.cells.most_within(min, max);
+        let cell_count = self.cells.max_tiles_within(min, max);
         let mut stride = 1;
         while cell_count / (stride * stride) > MAX_DRAWN_CELLS && stride < MAX_STRIDE {
             stride *= 2;
@@ -56,15 +55,19 @@ impl Tilemap {
             let set = sets.get(tile.set()).copied().flatten();
             let (image, source, size, offset) = set
                 .and_then(|set| {
-                    set.picture(set.shown_at(tile, time))
+                    set.picture(set.frame_at(tile, time))
                         .map(|(image, source)| (image, source, source.size(), set.layout.offset))
                 })
                 .unwrap_or((&MISSING_TILE, Rect { min: Vec2::ZERO, max: Vec2::ONE }, self.cell_size, Vec2::ZERO));
             let placement = self.placement(cell, tile, size, offset);
             let corner = self.cell_box(cell).min;
             let placed = |point| corner + (placement.transform_point2(point) - corner) * stride as f32;
-            Piece { image: image.clone(), source, corners: Rect { min: Vec2::ZERO, max: size }.corners().map(placed) }
+            TileQuad {
+                image: image.clone(),
+                source,
+                corners: Rect { min: Vec2::ZERO, max: size }.corners().map(placed),
+            }
         };
-        Mosaic::new(tiles.into_iter().map(piece).collect())
+        TileBatch::new(tiles.into_iter().map(piece).collect())
     }
 }

@@ -121,11 +121,11 @@ impl Tilemap {
 
     /// The transform from the pixels of a tile's picture, which has `size`, to the layer. `offset` is the tileset's.
     pub(crate) fn placement(&self, cell: IVec2, tile: Tile, size: Vec2, offset: Vec2) -> Affine2 {
-        let mirror = Mat2::from_diagonal(tile.mirror());
+        let mirror = Mat2::from_diagonal(tile.flip_scale());
         let (matrix, placed_size) = match self.orientation {
-            Orientation::Hexagonal if tile.sixths() == 3 => (-mirror, size),
+            Orientation::Hexagonal if tile.hex_rotation() == 3 => (-mirror, size),
             Orientation::Hexagonal => {
-                (Mat2::from_angle(f32::from(tile.sixths()) * std::f32::consts::FRAC_PI_3) * mirror, size)
+                (Mat2::from_angle(f32::from(tile.hex_rotation()) * std::f32::consts::FRAC_PI_3) * mirror, size)
             }
             _ if tile.is_diagonal() => (mirror * Mat2::from_cols(Vec2::Y, Vec2::X), Vec2::new(size.y, size.x)),
             _ => (mirror, size),

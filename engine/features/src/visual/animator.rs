@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use weft_content::suggestion;
-use weft_data::draw::Animation;
+use weft_data::draw::SpriteAnimation;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
 use weft_derive::{Component, Field};
@@ -106,7 +106,7 @@ fn update(context: &mut Context<'_>) {
     let content = context.content();
     let dt = 1.0 / snap_to_decimal(1.0 / f64::from(context.dt));
     // Neighbouring entities mostly show one animation, so caching the last saves most look-ups.
-    let mut last = None::<(Name, &Name, &Animation)>;
+    let mut last = None::<(Name, &Name, &SpriteAnimation)>;
     let mut errors = Vec::new();
     context.world.each::<(&mut Animator, &mut Sprite)>(|entity, (animator, sprite)| {
         let choice = choices.binary_search_by_key(&entity, |choice| choice.entity).ok().map(|index| &choices[index]);
@@ -140,7 +140,14 @@ fn update(context: &mut Context<'_>) {
 
 impl Animator {
     /// Advances `animation` by `dt` seconds, sends its messages, and returns the frame to show.
-    fn advance(&mut self, name: &Name, animation: &Animation, dt: f64, entity: Entity, messages: &mut Messages) -> i64 {
+    fn advance(
+        &mut self,
+        name: &Name,
+        animation: &SpriteAnimation,
+        dt: f64,
+        entity: Entity,
+        messages: &mut Messages,
+    ) -> i64 {
         if self.current != *name {
             self.current = name.clone();
             self.progress = -1.0;

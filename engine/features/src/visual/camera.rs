@@ -66,7 +66,7 @@ struct LastViewpoint(Option<Viewpoint>);
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Camera>();
-    registry.system("camera", follow_all).on_guests().uses::<Camera>().priority(PHYSICS_PRIORITY - 100);
+    registry.system("camera", follow_all).run_on_guests().uses::<Camera>().priority(PHYSICS_PRIORITY - 100);
     registry.render_system("viewpoint", set_viewpoint).uses::<Camera>().priority(1000);
 }
 
@@ -126,7 +126,7 @@ fn follow(context: &mut Context<'_>, entity: Entity) {
 
 fn set_viewpoint(context: &mut RenderContext<'_>) {
     let current = active(context.world, context.seat.unwrap_or(0)).map(|(entity, camera)| {
-        let lag = camera.lag.lerp(camera.lag_before, context.lag() * context.content.game.tick_rate);
+        let lag = camera.lag.lerp(camera.lag_before, context.lag_seconds() * context.content.game.tick_rate);
         let shake_offset = Vec2::from_angle(context.time() * 150.0) * camera.shake;
         Viewpoint {
             center: camera.aim_at(context.pose(entity).position, context.view()) + lag + shake_offset,

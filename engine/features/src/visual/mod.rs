@@ -11,7 +11,7 @@ mod visibility;
 
 pub use self::camera::{Camera, viewpoint};
 pub(crate) use self::parallax::Parallax;
-pub use self::sprite::{Sprite, maybe_unseen};
+pub use self::sprite::{Sprite, maybe_invisible};
 pub use self::text::Text;
 pub(crate) use self::tweens::Flash;
 pub(crate) use self::visibility::inherited_opacity;

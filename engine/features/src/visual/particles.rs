@@ -83,7 +83,7 @@ struct Particle {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Particles>().on("burst", request_burst);
-    registry.system("particles", update).uses::<Particles>().on_guests().priority(PHYSICS_PRIORITY - 50);
+    registry.system("particles", update).uses::<Particles>().run_on_guests().priority(PHYSICS_PRIORITY - 50);
     registry.render_system("draw_particles", draw).uses::<Particles>();
 }
 
@@ -164,7 +164,7 @@ fn draw(context: &mut RenderContext<'_>) {
                 let frame = sheet.frame((life_fraction * sheet.frame_count() as f32) as i64);
                 Primitive::Picture { image: sheet.image.clone(), source: frame, area, repeats: Vec2::ONE }
             });
-            let placement = Affine2::from_translation(particle.position - particle.velocity * context.lag());
+            let placement = Affine2::from_translation(particle.position - particle.velocity * context.lag_seconds());
             context.draw(
                 entity,
                 emitter.layer,

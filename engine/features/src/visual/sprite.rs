@@ -3,7 +3,7 @@
 use glam::Vec2;
 use weft_content::Content;
 use weft_data::components::Transform;
-use weft_data::draw::{Rect, Sheet};
+use weft_data::draw::{Rect, SpriteSheet};
 use weft_data::ecs::{With, World};
 use weft_data::schema::{Color, Entity, ImagePath};
 use weft_derive::Component;
@@ -58,7 +58,7 @@ impl Sprite {
 
     /// [`Sprite::area`], for a caller that has looked up the collider and the sheet already.
     #[inline]
-    pub(crate) fn area_with(&self, collider: Option<&Collider>, sheet: Option<&Sheet>) -> Rect {
+    pub(crate) fn area_with(&self, collider: Option<&Collider>, sheet: Option<&SpriteSheet>) -> Rect {
         let is_elastic = self.repeat || self.slice != Vec2::ZERO || sheet.is_none();
         let collider = collider.filter(|collider| is_elastic && collider.shape == Shape::Box);
         let natural = collider
@@ -74,8 +74,7 @@ impl Sprite {
 }
 
 /// The entities with a transform that may draw nothing even when they are in view. The editor marks them.
-// RENAME: maybe_invisible
-pub fn maybe_unseen(world: &World) -> Vec<Entity> {
+pub fn maybe_invisible(world: &World) -> Vec<Entity> {
     let children = world.with_parents();
     let mut entities = Vec::new();
     // `for_each` is faster than `for` over a query's pages.

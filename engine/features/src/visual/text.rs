@@ -5,7 +5,7 @@ use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::{Color, Entity, FontPath, Name};
 use weft_derive::{Component, Field};
-use weft_sim::{Context, FieldPath, Message, Registry, Subject};
+use weft_sim::{Context, FieldPath, Message, PathSubject, Registry};
 
 use crate::logic::check_path;
 
@@ -129,11 +129,11 @@ impl Text {
         interpolate(&self.text, |path| {
             let path = FieldPath::parse(path).ok()?;
             let mut value = match path.subject {
-                Subject::This => path.read(world, entity)?,
-                Subject::Game => path.read(top, top.find(GAME_ID)?)?,
-                Subject::Other | Subject::Message => return None,
+                PathSubject::This => path.read(world, entity)?,
+                PathSubject::Game => path.read(top, top.find(GAME_ID)?)?,
+                PathSubject::Other | PathSubject::Message => return None,
             };
-            if path.subject == Subject::Game {
+            if path.subject == PathSubject::Game {
                 top.unbind(&mut value)
             } else {
                 world.unbind(&mut value)

@@ -6,8 +6,7 @@ use crate::transport::LinkError;
 
 /// Why a guest is no longer part of the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-// RENAME: DisconnectReason
-pub enum Ending {
+pub enum DisconnectReason {
     /// The host stopped in good order.
     #[error("the host ended the game")]
     HostLeft,

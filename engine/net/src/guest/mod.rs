@@ -13,7 +13,7 @@ use crate::protocol::codec::{decode, encode};
 use crate::protocol::manifest::ContentManifest;
 use crate::protocol::messages::{DeltaUpdate, InputReport, ToGuest, ToHost, VERSION};
 use crate::transport::{Delivery, GuestLink};
-pub use disconnect::{Ending, GuestError};
+pub use disconnect::{DisconnectReason, GuestError};
 use input_queue::InputQueue;
 use jitter_buffer::JitterBuffer;
 use prediction::{predicted_positions, predictions};
@@ -24,7 +24,7 @@ pub struct Guest {
     link: Box<dyn GuestLink>,
     replica: GameReplica,
     seat: Option<u8>,
-    disconnect_reason: Option<Ending>,
+    disconnect_reason: Option<DisconnectReason>,
     updates: JitterBuffer,
     /// The sequence number of the last update that was applied.
     last_applied: u64,
@@ -51,7 +51,7 @@ impl Guest {
         self.seat
     }
 
-    pub(crate) fn disconnect_reason(&self) -> Option<&Ending> {
+    pub(crate) fn disconnect_reason(&self) -> Option<&DisconnectReason> {
         self.disconnect_reason.as_ref()
     }
 
@@ -90,7 +90,7 @@ impl Guest {
         _ = self.apply_updates_up_to(u64::MAX, game);
     }
 
-    fn receive(&mut self, game: &mut Game) -> Result<(), Ending> {
+    fn receive(&mut self, game: &mut Game) -> Result<(), DisconnectReason> {
         for bytes in self.link.receive().map_err(GuestError::Link)? {
             match decode(&bytes).ok_or(GuestError::MalformedMessage)? {
                 ToGuest::Update(update) => self.receive_update(update, game),
@@ -106,7 +106,7 @@ impl Guest {
                     while let Some(update) = self.updates.pop_up_to(u64::MAX) {
                         _ = self.replica.apply(&update, game);
                     }
-                    return Err(Ending::HostLeft);
+                    return Err(DisconnectReason::HostLeft);
                 }
             }
         }
@@ -124,7 +124,7 @@ impl Guest {
         self.updates.push(update);
     }
 
-    fn apply_due_updates(&mut self, game: &mut Game) -> Result<(), Ending> {
+    fn apply_due_updates(&mut self, game: &mut Game) -> Result<(), DisconnectReason> {
         let due = self.updates.advance();
         Ok(self.apply_updates_up_to(due, game)?)
     }
@@ -137,7 +137,7 @@ impl Guest {
             self.replica.apply(&update, game).ok_or(GuestError::MalformedMessage)?;
             for (started, sound) in update.sounds {
                 if started > self.last_applied && sound.is_playable() {
-                    game.outbox_mut().play(sound, Vec::new());
+                    game.outbox_mut().queue_sound(sound, Vec::new());
                 }
             }
             self.last_applied = update.sequence;

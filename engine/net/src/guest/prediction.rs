@@ -5,7 +5,7 @@ use glam::Vec2;
 use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::Entity;
-use weft_features::physics::{Authority, Body, Platformer, whole_of};
+use weft_features::physics::{Authority, Body, Platformer, layer_or_self};
 
 use super::replica::host_index;
 use crate::protocol::messages::{MAX_POSITIONS, PredictedPosition};
@@ -31,7 +31,7 @@ pub(super) fn predictions(world: &World) -> Vec<Prediction> {
             .get::<Platformer>(entity)
             .and_then(|platformer| platformer.ground)
             .filter(|ground| world.contains(*ground))
-            .map(|ground| (whole_of(world, ground), world.global_transform(ground).position)),
+            .map(|ground| (layer_or_self(world, ground), world.global_transform(ground).position)),
     };
     world.iter::<(&Authority, &Body, &Transform)>().map(prediction).collect()
 }
@@ -60,7 +60,7 @@ impl Prediction {
             }
         } else {
             body.velocity = authority.velocity;
-            parent_transform.unapply(authority.place)
+            parent_transform.unapply(authority.position)
         };
         if let Some(transform) = world.get_mut::<Transform>(self.entity) {
             transform.position = position;

@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weft_content::{EntitySpec, File};
+use weft_content::{EntitySpec, ProjectFile};
 use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::{Component, Entity, Name, Schema, Value};
-use weft_sim::{Game, Origin, Program, Sources, TALLEST_STACK, glided};
+use weft_sim::{Game, MAX_PAUSED_WORLDS, Origin, Program, SourceCache, interpolate};
 
 use crate::protocol::messages::{ComponentDelta, DeltaUpdate, EntityChange, FullEntity, WorldDelta};
 use crate::protocol::policy::{authored_values, is_local, stays_as_authored};
@@ -53,7 +53,7 @@ impl GameReplica {
         if !update.files.is_empty() {
             self.reload(&update.files, game)?;
         }
-        if !(1..=TALLEST_STACK + 1).contains(&update.worlds.len()) {
+        if !(1..=MAX_PAUSED_WORLDS + 1).contains(&update.worlds.len()) {
             return None;
         }
         let kept = self.worlds.iter().zip(&update.worlds).take_while(|(own, delta)| own.epoch == delta.epoch).count();
@@ -77,7 +77,7 @@ impl GameReplica {
         let mut files = game.program().game_files();
         for (path, bytes) in changed_files {
             match bytes {
-                Some(bytes) => files.insert(File::new(path, bytes)),
+                Some(bytes) => files.insert(ProjectFile::new(path, bytes)),
                 None => files.remove(path),
             }
         }
@@ -96,7 +96,7 @@ impl GameReplica {
     /// of the updates before it.
     pub fn interpolate_toward(&self, update: &DeltaUpdate, fraction: f32, game: &mut Game) {
         let (Some(replica), Some(world_delta)) = (self.worlds.last(), update.worlds.last()) else { return };
-        let Some((transform_index, _)) = game.program().schemas.numbered(Transform::NAME) else { return };
+        let Some((transform_index, _)) = game.program().schemas.get_full(Transform::NAME) else { return };
         if replica.epoch != world_delta.epoch {
             return;
         }
@@ -109,7 +109,7 @@ impl GameReplica {
                     target.set_field(*field as usize, &value.to_value(&Value::Null).unwrap_or_default());
                 }
             }
-            if let Some(between) = glided(transform, &target, fraction)
+            if let Some(between) = interpolate(transform, &target, fraction)
                 && (between.position * between.rotation).is_finite()
             {
                 // A position that does not change must not be rounded, since no update would correct it.
@@ -140,7 +140,7 @@ impl WorldReplica {
         }
         self.despawn_removed(delta, world);
         // All entities are spawned before any is filled, so that parents and links can be resolved.
-        let mut sources = Sources::new(program);
+        let mut sources = SourceCache::new(program);
         for (index, full) in full_entities() {
             self.ensure_proxy(index, full, world, program, &mut sources);
         }
@@ -191,7 +191,7 @@ impl WorldReplica {
         full: &FullEntity,
         world: &mut World,
         program: &Program,
-        sources: &mut Sources<'_>,
+        sources: &mut SourceCache<'_>,
     ) {
         if self.proxies.get(&index).is_some_and(|proxy| world.contains(proxy.entity)) {
             return;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use weft_content::InputChange;
 use weft_data::schema::Name;
-use weft_features::physics::{Authority, driver};
+use weft_features::physics::{Authority, controlling_guest};
 use weft_sim::Game;
 
 use super::replication::ReplicationState;
@@ -112,7 +112,9 @@ impl GuestConnection {
 /// seen the latest correction, or has not moved the entity.
 fn accept_position(predicted: &PredictedPosition, replication: &ReplicationState, game: &Game) -> Option<(Name, Vec2)> {
     let world = game.world();
-    let entity = world.entity_at(predicted.entity).filter(|entity| driver(world, *entity) == Some(replication.seat))?;
+    let entity = world
+        .entity_at(predicted.entity)
+        .filter(|entity| controlling_guest(world, *entity) == Some(replication.seat))?;
     let origin = match predicted.ground {
         Some(ground) if replication.is_in_interest(ground) => world.global_transform(world.entity_at(ground)?).position,
         Some(_) => return None,

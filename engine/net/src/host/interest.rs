@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use weft_data::ecs::{BitSet, World};
 use weft_data::schema::{Entity, Name};
-use weft_features::Zones;
+use weft_features::InterestZones;
 
 use super::snapshot::WorldSnapshot;
 use crate::protocol::messages::{EntityChange, WorldDelta};
@@ -43,8 +43,8 @@ impl InterestSet {
     }
 
     /// Looks again at the entities whose layout changed, and at those in a zone that the guest entered or left.
-    pub fn update(&mut self, snapshot: &WorldSnapshot, world: &World, zones: &Zones, seat: u8, sequence: u64) {
-        let present_zones = zones.heard_by(seat);
+    pub fn update(&mut self, snapshot: &WorldSnapshot, world: &World, zones: &InterestZones, seat: u8, sequence: u64) {
+        let present_zones = zones.entered_by(seat);
         let layout_changed = if self.snapshot_epoch == snapshot.epoch {
             snapshot.layout_changed.clone()
         } else {
@@ -56,7 +56,7 @@ impl InterestSet {
         self.zones = present_zones;
         for index in candidates.iter() {
             let is_of_interest = snapshot.entities.get(&index).is_some_and(|replicated| {
-                zones.among(world.lineage(replicated.entity())).all(|zone| self.zones.contains(&zone))
+                zones.filter_zones(world.lineage(replicated.entity())).all(|zone| self.zones.contains(&zone))
             });
             if is_of_interest != self.members.contains(index) || is_of_interest && layout_changed.contains(index) {
                 self.dirty.insert(index, sequence);

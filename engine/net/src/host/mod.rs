@@ -12,13 +12,13 @@ use std::collections::BTreeMap;
 
 use weft_content::{Diagnostic, InputChange};
 use weft_data::schema::{Name, Replication, Retention};
-use weft_features::{Text, Zones};
+use weft_features::{InterestZones, Text};
 use weft_sim::{Game, Recording};
 
 use crate::protocol::codec::{decode, encode};
 use crate::protocol::manifest::ContentManifest;
 use crate::protocol::messages::{ToGuest, ToHost, VERSION};
-use crate::transport::{Delivery, Event, HostLink, MAX_UPDATE_BYTES, Peer};
+use crate::transport::{Delivery, HostLink, MAX_UPDATE_BYTES, PeerEvent, PeerId};
 use connection::GuestConnection;
 use replication::ReplicationState;
 use snapshot::GameSnapshot;
@@ -29,7 +29,7 @@ const HELLO_TIMEOUT_SECONDS: f32 = 10.0;
 /// The machine that runs the game: the authoritative server.
 pub struct Host {
     link: Box<dyn HostLink>,
-    connections: BTreeMap<Peer, GuestConnection>,
+    connections: BTreeMap<PeerId, GuestConnection>,
     snapshot: GameSnapshot,
 }
 
@@ -48,12 +48,12 @@ impl Host {
         let game = run.game_mut();
         for (peer, event) in self.link.receive() {
             match event {
-                Event::Connected(address) => {
+                PeerEvent::Connected(address) => {
                     self.connections.insert(peer, GuestConnection::new(address));
                 }
-                Event::Message(bytes) => self.receive_message(peer, &bytes, game),
-                Event::Misbehaved(cause) => self.kick(peer, cause, game),
-                Event::Disconnected(cause) => self.remove_connection(peer, "left", cause, game),
+                PeerEvent::Message(bytes) => self.receive_message(peer, &bytes, game),
+                PeerEvent::Misbehaved(cause) => self.kick(peer, cause, game),
+                PeerEvent::Disconnected(cause) => self.remove_connection(peer, "left", cause, game),
             }
         }
         let mut timed_out = Vec::new();
@@ -85,7 +85,7 @@ impl Host {
         self.link.close();
     }
 
-    fn receive_message(&mut self, peer: Peer, bytes: &[u8], game: &mut Game) {
+    fn receive_message(&mut self, peer: PeerId, bytes: &[u8], game: &mut Game) {
         let Some(connection) = self.connections.get_mut(&peer) else { return };
         let is_seated = connection.seat().is_some();
         match decode(bytes) {
@@ -100,7 +100,7 @@ impl Host {
     }
 
     /// Gives the peer the lowest free seat, if it has the host's version and content.
-    fn receive_hello(&mut self, peer: Peer, version: &str, content_hash: u64, game: &mut Game) {
+    fn receive_hello(&mut self, peer: PeerId, version: &str, content_hash: u64, game: &mut Game) {
         if version != VERSION {
             let version: String = version.escape_debug().take(32).collect();
             return self.kick(peer, &format!("it has version {version} of Weft, and the host has {VERSION}"), game);
@@ -121,7 +121,7 @@ impl Host {
     }
 
     /// Sends the peer the cause, and disconnects it.
-    fn kick(&mut self, peer: Peer, cause: &str, game: &mut Game) {
+    fn kick(&mut self, peer: PeerId, cause: &str, game: &mut Game) {
         if self.connections.contains_key(&peer) {
             self.link.send(peer, Delivery::Reliable, encode(&ToGuest::Refusal(cause.into())));
             self.link.disconnect(peer);
@@ -130,7 +130,7 @@ impl Host {
     }
 
     /// Frees the peer's seat, and logs `verb` and `cause`.
-    fn remove_connection(&mut self, peer: Peer, verb: &str, cause: &str, game: &mut Game) {
+    fn remove_connection(&mut self, peer: PeerId, verb: &str, cause: &str, game: &mut Game) {
         let Some(connection) = self.connections.remove(&peer) else { return };
         let guest = match connection.seat() {
             Some(seat) => {
@@ -153,9 +153,9 @@ impl Host {
         self.snapshot.capture(game);
         self.warn_of_unsynced_texts(game);
 
-        let new_sounds: Vec<_> = game.outbox_mut().sounds_with_sources().skip(first_new_sound).collect();
+        let new_sounds: Vec<_> = game.outbox_mut().sounds_with_emitters().skip(first_new_sound).collect();
         let worlds: Vec<_> =
-            game.worlds().map(|(name, world)| (world, Zones::of(world, game.program(), name))).collect();
+            game.worlds().map(|(name, world)| (world, InterestZones::of(world, game.program(), name))).collect();
         // After a change of world the sounds' sources are not entities of the top world, so every guest hears them.
         let top_zones = match worlds.last() {
             Some((_, zones)) if self.snapshot.top_epoch() == epoch_before => Some(zones),
@@ -163,7 +163,9 @@ impl Host {
         };
         let sounds: Vec<_> = new_sounds
             .into_iter()
-            .map(|(sound, source)| (sound, top_zones.map(|zones| zones.among(source).collect()).unwrap_or_default()))
+            .map(|(sound, source)| {
+                (sound, top_zones.map(|zones| zones.filter_zones(source).collect()).unwrap_or_default())
+            })
             .collect();
 
         let mut oldest_baseline = self.snapshot.sequence;

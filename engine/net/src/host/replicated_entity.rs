@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, FlatValue, Name, Record, Replication, Schema, Value};
-use weft_features::physics::driver;
-use weft_sim::{Home, Origin, Program, Sources, is_setting};
+use weft_features::physics::controlling_guest;
+use weft_sim::{EntitySource, Origin, Program, SourceCache, is_setting};
 
 use crate::protocol::messages::{ComponentDelta, FullEntity};
 use crate::protocol::policy::{authored_values, is_local, is_movement};
 
 pub(super) struct ReplicatedEntity {
     layout: EntityLayout,
-    source: Home,
+    source: EntitySource,
     components: Vec<ReplicatedComponent>,
 }
 
@@ -45,12 +45,12 @@ struct ReplicatedField {
 }
 
 impl ReplicatedEntity {
-    pub fn new(world: &World, entity: Entity, program: &Program, sources: &mut Sources<'_>) -> Self {
+    pub fn new(world: &World, entity: Entity, program: &Program, sources: &mut SourceCache<'_>) -> Self {
         let layout = EntityLayout::of(world, entity);
-        let source = world.get::<Origin>(entity).map(|origin| origin.home.clone()).unwrap_or_default();
+        let source = world.get::<Origin>(entity).map(|origin| origin.source.clone()).unwrap_or_default();
         let (_, authored) = sources.find(&source, &layout.id).unwrap_or_default();
         let mut components = Vec::with_capacity(layout.components.len());
-        for (schema_index, schema) in layout.components.iter().filter_map(|name| program.schemas.numbered(name)) {
+        for (schema_index, schema) in layout.components.iter().filter_map(|name| program.schemas.get_full(name)) {
             let mut component = ReplicatedComponent {
                 schema: schema.clone(),
                 schema_index: schema_index as u32,
@@ -128,7 +128,7 @@ impl ReplicatedEntity {
 
 impl EntityLayout {
     fn of(world: &World, entity: Entity) -> Self {
-        let is_predicted = driver(world, entity).is_some();
+        let is_predicted = controlling_guest(world, entity).is_some();
         let id = world.id(entity).unwrap_or_default();
         let is_replicated = |schema: &&Arc<Schema>| {
             !is_setting(&id, schema)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use weft_data::draw::Sound;
 use weft_data::ecs::World;
 use weft_data::schema::Entity;
-use weft_features::Zones;
+use weft_features::InterestZones;
 use weft_sim::{Game, Program};
 
 use super::interest::InterestSet;
@@ -68,7 +68,7 @@ impl ReplicationState {
     pub fn update_interest(
         &mut self,
         snapshot: &GameSnapshot,
-        worlds: &[(&World, Zones)],
+        worlds: &[(&World, InterestZones)],
         sounds: &[(Sound, Vec<Entity>)],
     ) {
         let sequence = snapshot.sequence;

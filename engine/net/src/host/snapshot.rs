@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use weft_data::ecs::{BitSet, ChangeReader, World};
 use weft_data::schema::{Entity, Replication};
-use weft_features::physics::lendable;
-use weft_sim::{Game, Program, Sources};
+use weft_features::physics::entities_with_authority;
+use weft_sim::{Game, Program, SourceCache};
 
 use super::replicated_entity::ReplicatedEntity;
 use crate::protocol::policy::is_movement;
@@ -100,7 +100,7 @@ impl WorldSnapshot {
         }
         // Descendants inherit seats and zones.
         self.layout_changed = world.with_descendants(layout_changed);
-        let mut sources = Sources::new(program);
+        let mut sources = SourceCache::new(program);
         for index in self.layout_changed.iter() {
             match replicable_entity(world, index) {
                 Some(entity) => {
@@ -122,7 +122,7 @@ fn take_changed(world: &mut World, program: &Program) -> BitSet {
         }
         // Movement components are replicated only for entities that a guest may predict.
         if is_movement(schema) {
-            written = written.and(&lendable(world));
+            written = written.and(&entities_with_authority(world));
         }
         changed = changed.or(&written);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use weft_content::{File, FileRole};
+use weft_content::{FileRole, ProjectFile};
 use weft_data::schema::Name;
 use weft_sim::Program;
 use xxhash_rust::xxh3::xxh3_64;
@@ -42,7 +42,7 @@ impl ContentManifest {
 }
 
 /// Text is hashed decoded and without carriage returns, since git and text editors change line endings and encodings.
-fn hash_file(file: &File) -> u64 {
+fn hash_file(file: &ProjectFile) -> u64 {
     if file.role() != FileRole::Media
         && let Ok(text) = file.text()
     {
@@ -54,7 +54,7 @@ fn hash_file(file: &File) -> u64 {
 /// The files that turn `old` into `new`. `None` is a deleted file.
 pub(crate) fn changed_files(old: &Program, new: &Program) -> Vec<(Name, Option<Vec<u8>>)> {
     let (old, new) = (old.game_files(), new.game_files());
-    let is_unchanged = |file: &Arc<File>| {
+    let is_unchanged = |file: &Arc<ProjectFile>| {
         old.get(file.path()).is_some_and(|before| Arc::ptr_eq(before, file) || before.bytes() == file.bytes())
     };
     let deleted = old.iter().filter(|file| new.get(file.path()).is_none());

@@ -5,7 +5,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use weft_data::draw::Sound;
 use weft_data::schema::{FlatValue, Name};
-use weft_sim::Home;
+use weft_sim::EntitySource;
 
 use super::manifest::ContentManifest;
 
@@ -124,7 +124,7 @@ pub(crate) struct FullEntity {
     pub id: Name,
     pub parent: Option<u32>,
     /// Where the guest finds the authored values in its own content.
-    pub source: Home,
+    pub source: EntitySource,
     pub tags: Vec<Name>,
     pub components: Vec<ComponentDelta>,
 }

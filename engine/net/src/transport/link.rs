@@ -6,8 +6,7 @@ use std::net::SocketAddr;
 pub(crate) const MAX_UPDATE_BYTES: usize = 24 << 20;
 
 /// Identifies one of a host's connections.
-// RENAME: PeerId
-pub type Peer = u64;
+pub type PeerId = u64;
 
 /// The channel that a message is sent on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +19,7 @@ pub enum Delivery {
 
 /// What a transport reports to a host about a peer.
 #[derive(Debug, PartialEq, Eq)]
-// RENAME: PeerEvent
-pub enum Event {
+pub enum PeerEvent {
     /// The peer connected from this address.
     Connected(String),
     /// The peer sent this message.
@@ -66,13 +64,13 @@ pub enum LinkError {
 /// The host's end of a transport.
 pub trait HostLink {
     /// The events since the last call. The host calls this once a tick.
-    fn receive(&mut self) -> Vec<(Peer, Event)>;
+    fn receive(&mut self) -> Vec<(PeerId, PeerEvent)>;
     /// Queues a message.
-    fn send(&mut self, peer: Peer, delivery: Delivery, message: Vec<u8>);
+    fn send(&mut self, peer: PeerId, delivery: Delivery, message: Vec<u8>);
     /// Sends the queued messages.
     fn flush(&mut self) {}
     /// Closes a peer's connection, once the messages that are queued for it have had time to arrive.
-    fn disconnect(&mut self, peer: Peer);
+    fn disconnect(&mut self, peer: PeerId);
     /// Blocks briefly, until the connections given to [`HostLink::disconnect`] are closed.
     fn close(&mut self) {}
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use weft_sim::Random;
 
-use super::link::{Delivery, Event, GuestLink, HostLink, LinkError, Peer};
+use super::link::{Delivery, GuestLink, HostLink, LinkError, PeerEvent, PeerId};
 
 /// The host's end of an in-memory network, which also makes the guests' ends. Clones share one network.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ struct NetworkState {
     loss_rate: f32,
     random_state: u64,
     bytes_to_guests: usize,
-    to_host: DelayQueue<(Peer, Event)>,
+    to_host: DelayQueue<(PeerId, PeerEvent)>,
     /// By peer. A `None` in a queue closes that connection.
     to_guests: Vec<DelayQueue<Option<Vec<u8>>>>,
 }
@@ -57,7 +57,7 @@ impl NetworkState {
         is_lost
     }
 
-    fn send_to_host(&mut self, peer: Peer, event: Event) {
+    fn send_to_host(&mut self, peer: PeerId, event: PeerEvent) {
         self.to_host.push(self.latency_ticks, (peer, event));
     }
 }
@@ -73,9 +73,9 @@ impl LocalNetwork {
     /// Opens a connection, and returns the guest's end.
     pub fn connect(&self) -> impl GuestLink + use<> {
         let mut state = self.0.borrow_mut();
-        let peer = state.to_guests.len() as Peer;
+        let peer = state.to_guests.len() as PeerId;
         state.to_guests.push(DelayQueue::default());
-        state.send_to_host(peer, Event::Connected("this machine".into()));
+        state.send_to_host(peer, PeerEvent::Connected("this machine".into()));
         LocalGuest { network: self.clone(), peer, is_closed: false }
     }
 
@@ -86,11 +86,11 @@ impl LocalNetwork {
 }
 
 impl HostLink for LocalNetwork {
-    fn receive(&mut self) -> Vec<(Peer, Event)> {
+    fn receive(&mut self) -> Vec<(PeerId, PeerEvent)> {
         self.0.borrow_mut().to_host.take_due()
     }
 
-    fn send(&mut self, peer: Peer, delivery: Delivery, message: Vec<u8>) {
+    fn send(&mut self, peer: PeerId, delivery: Delivery, message: Vec<u8>) {
         let state = &mut *self.0.borrow_mut();
         state.bytes_to_guests += message.len();
         if !state.roll_loss(delivery) {
@@ -98,14 +98,14 @@ impl HostLink for LocalNetwork {
         }
     }
 
-    fn disconnect(&mut self, peer: Peer) {
+    fn disconnect(&mut self, peer: PeerId) {
         self.0.borrow_mut().to_guests[peer as usize].push(0, None);
     }
 }
 
 struct LocalGuest {
     network: LocalNetwork,
-    peer: Peer,
+    peer: PeerId,
     is_closed: bool,
 }
 
@@ -122,11 +122,11 @@ impl GuestLink for LocalGuest {
     fn send(&mut self, delivery: Delivery, message: Vec<u8>) {
         let mut state = self.network.0.borrow_mut();
         if !state.roll_loss(delivery) {
-            state.send_to_host(self.peer, Event::Message(message));
+            state.send_to_host(self.peer, PeerEvent::Message(message));
         }
     }
 
     fn close(&mut self) {
-        self.network.0.borrow_mut().send_to_host(self.peer, Event::Disconnected("it said goodbye"));
+        self.network.0.borrow_mut().send_to_host(self.peer, PeerEvent::Disconnected("it said goodbye"));
     }
 }

@@ -6,7 +6,7 @@ mod local;
 mod udp;
 
 pub(crate) use link::MAX_UPDATE_BYTES;
-pub use link::{Delivery, Event, GuestLink, HostLink, LinkError, Peer};
+pub use link::{Delivery, GuestLink, HostLink, LinkError, PeerEvent, PeerId};
 pub use local::LocalNetwork;
 #[cfg(feature = "udp")]
 pub use udp::{UdpGuest, UdpHost, join_code};

@@ -1,17 +1,17 @@
 //! Turns Rhai's errors into diagnostics that have a line and a column, and speak to a designer.
 
 use rhai::{Engine, EvalAltResult, ParseError, ParseErrorType, Position};
-use weft_content::{Diagnostic, File};
+use weft_content::{Diagnostic, ProjectFile};
 use weft_data::schema::is_valid_name;
 
 use super::sandbox::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_OPERATIONS, MAX_TEXT_BYTES};
 
-pub(super) fn syntax_error(file: &File, text: &str, error: &ParseError) -> Diagnostic {
+pub(super) fn syntax_error(file: &ProjectFile, text: &str, error: &ParseError) -> Diagnostic {
     error_at(file, error.position(), describe_syntax(error.err_type(), text, error.position()))
 }
 
 /// The diagnostic for a failed call of the handler `function`, at the innermost position that Rhai knows.
-pub(crate) fn runtime_error(file: &File, function: &str, mut error: EvalAltResult) -> Diagnostic {
+pub(crate) fn runtime_error(file: &ProjectFile, function: &str, mut error: EvalAltResult) -> Diagnostic {
     let mut position = error.take_position();
     while let EvalAltResult::ErrorInFunctionCall(_, _, inner, _) = error {
         error = *inner;
@@ -37,7 +37,7 @@ pub(crate) fn runtime_error(file: &File, function: &str, mut error: EvalAltResul
     error_at(file, position, format!("`{function}` failed: {cause}"))
 }
 
-pub(super) fn error_at(file: &File, position: Position, text: String) -> Diagnostic {
+pub(super) fn error_at(file: &ProjectFile, position: Position, text: String) -> Diagnostic {
     Diagnostic::error(file.path(), text).at((position.line().unwrap_or(1), position.position().unwrap_or(1)))
 }
 

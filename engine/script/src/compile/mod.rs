@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rhai::{AST, ASTFlags, ASTNode, Engine, Expr, Module, Scope, Stmt};
-use weft_content::{Diagnostic, File, GAME_ID};
+use weft_content::{Diagnostic, GAME_ID, ProjectFile};
 use weft_data::schema::{Entity, Name};
 
 use crate::runtime::bind::register_property;
@@ -25,13 +25,13 @@ pub(crate) struct ScriptHandler {
 
 /// One script file, with a Rhai engine of its own that holds its constants and properties.
 pub(crate) struct CompiledScript {
-    pub file: Arc<File>,
+    pub file: Arc<ProjectFile>,
     pub engine: Engine,
     pub ast: AST,
     pub handlers: Vec<ScriptHandler>,
 }
 
-pub(crate) fn compile(file: &Arc<File>) -> Result<CompiledScript, Diagnostic> {
+pub(crate) fn compile(file: &Arc<ProjectFile>) -> Result<CompiledScript, Diagnostic> {
     let text = file.text()?;
     let mut engine = sandboxed_engine();
     // Rhai's fast path for `**` is the platform's `pow`, which differs between systems.
@@ -64,7 +64,7 @@ pub(crate) fn compile(file: &Arc<File>) -> Result<CompiledScript, Diagnostic> {
     Ok(CompiledScript { file: file.clone(), engine, ast, handlers })
 }
 
-fn find_handlers(file: &File, text: &str, ast: &AST) -> Result<Vec<ScriptHandler>, Diagnostic> {
+fn find_handlers(file: &ProjectFile, text: &str, ast: &AST) -> Result<Vec<ScriptHandler>, Diagnostic> {
     let mut handlers = Vec::new();
     for function in ast.iter_functions() {
         let Some(message) = function.name.strip_prefix("on_") else { continue };

@@ -5,7 +5,7 @@ use rhai::{Dynamic, Module};
 use weft_content::GAME_ID;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name, Value};
-use weft_sim::{Message, Origin, create};
+use weft_sim::{Message, Origin, instantiate};
 
 use crate::runtime::bind::{DynamicMembers, register_fn, register_indexers};
 use crate::runtime::call::{HandlerCall, with_call};
@@ -166,8 +166,8 @@ impl HandlerCall {
         parent: Option<Entity>,
     ) -> Result<Entity, ScriptError> {
         let spawn_count = self.world.spawn_count;
-        let entity =
-            create(&mut self.world, &self.program, type_name, finite_point(position)?).map_err(ScriptError::engine)?;
+        let entity = instantiate(&mut self.world, &self.program, type_name, finite_point(position)?)
+            .map_err(ScriptError::engine)?;
         self.on_rollback(move |world| {
             world.despawn(entity);
             world.spawn_count = spawn_count;
@@ -182,7 +182,7 @@ impl HandlerCall {
             }
         }
         let spawned = self.world.subtree(entity);
-        self.defer(move |context| context.start(spawned, &Message::new("start")));
+        self.defer(move |context| context.send_start(spawned, &Message::new("start")));
         Ok(entity)
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use weft_content::GAME_ID;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
-use weft_sim::{Context, Input, Message, Program, Random, Resources, Slots};
+use weft_sim::{Context, Input, Message, Program, Random, Resources, SlotSummaries};
 
 use super::error::{RhaiResult, ScriptError};
 
@@ -25,7 +25,7 @@ pub(crate) struct HandlerCall {
     /// The taken seats other than 0.
     pub seats: Vec<u8>,
     pub random: Random,
-    pub saved_slots: Arc<Slots>,
+    pub saved_slots: Arc<SlotSummaries>,
     pub play_time: f64,
     pub this: Entity,
     pub message: Message,
@@ -57,7 +57,7 @@ pub(crate) fn run_transaction(
         input,
         seats: context.seats().skip(1).collect(),
         random: context.random.clone(),
-        saved_slots: context.slots(),
+        saved_slots: context.slot_summaries(),
         play_time: context.play_time(),
         this,
         message: message.clone(),

@@ -9,7 +9,7 @@ use weft_data::ecs::Storable;
 use weft_data::schema::{Component, Entity, Name};
 
 use crate::entities::origin::Origin;
-use crate::entities::spawn::create;
+use crate::entities::spawn::instantiate;
 use crate::messages::message::Message;
 use crate::messages::queue::steps_in;
 use crate::plugins::resources::Resources;
@@ -74,17 +74,16 @@ impl<'a> Context<'a> {
     /// Makes an instance of a type, with its children. Each gets `start` when the queue is next drained.
     /// The error is the text of a [`CreateError`](crate::CreateError).
     pub fn create(&mut self, type_name: &str, position: Vec2) -> Result<Entity, String> {
-        let entity = create(self.world, self.program, type_name, position)?;
-        self.start(self.world.subtree(entity), &Message::new("start"));
+        let entity = instantiate(self.world, self.program, type_name, position)?;
+        self.send_start(self.world.subtree(entity), &Message::new("start"));
         Ok(entity)
     }
 
     /// Queues the message `start` for those of the entities that listen for it. Use it after
     /// [`instantiate`](crate::instantiate).
-    // RENAME: send_start
-    pub fn start(&mut self, entities: impl IntoIterator<Item = Entity>, start: &Message) {
+    pub fn send_start(&mut self, entities: impl IntoIterator<Item = Entity>, start: &Message) {
         for entity in entities {
-            if self.is_heard(entity, "start") {
+            if self.has_listener(entity, "start") {
                 self.messages.send(entity, start.clone());
             }
         }
@@ -109,7 +108,7 @@ impl<'a> Context<'a> {
 
     /// Plays a sound, if the host has audio.
     pub fn play(&mut self, sound: Sound) {
-        self.outbox.play(
+        self.outbox.queue_sound(
             sound,
             self.current_entity.into_iter().flat_map(|current_entity| self.world.lineage(current_entity)).collect(),
         );

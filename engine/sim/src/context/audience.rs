@@ -10,8 +10,7 @@ use crate::plugins::types::{Context, Program};
 impl Context<'_> {
     /// Whether sending this message to this entity could have any effect. Use it to avoid building a costly message.
     #[inline]
-    // RENAME: has_listener
-    pub fn is_heard(&self, entity: Entity, message: &str) -> bool {
+    pub fn has_listener(&self, entity: Entity, message: &str) -> bool {
         let route = self.program.route(message);
         let mut handlers = route.handlers.iter().filter(|&&handler| !self.program.handlers[handler].is_for_cancelled);
         !route.inboxes.is_empty() || handlers.any(|&handler| self.scene.audiences[handler].includes(self.world, entity))
@@ -52,22 +51,22 @@ fn collect_audience(
     let mut filtered_columns = Vec::new();
     for route in messages.iter().map(|message| program.route(message)) {
         if !route.inboxes.is_empty() {
-            audience.of_anyone = world.all_indices();
+            audience.unfiltered = world.all_indices();
         }
         for &index in &route.handlers {
             let handler = &program.handlers[index];
             if handler.is_for_cancelled {
                 continue;
             }
-            match (handler.tag_filter, scene.audiences[index].column) {
+            match (handler.narrow_audience, scene.audiences[index].column) {
                 (Some(filter), column) if narrowing == Narrowing::On => {
                     if !filtered_columns.contains(&column) {
                         filtered_columns.push(column);
                         filter(world, messages, &mut audience);
                     }
                 }
-                (_, Some(column)) => audience.of_anyone = audience.of_anyone.or(&world.holders_of_column(column)),
-                (_, None) => audience.of_anyone = world.all_indices(),
+                (_, Some(column)) => audience.unfiltered = audience.unfiltered.or(&world.holders_of_column(column)),
+                (_, None) => audience.unfiltered = world.all_indices(),
             }
         }
     }

@@ -5,7 +5,7 @@ use weft_data::ecs::World;
 use weft_data::schema::Entity;
 
 use super::audience::broadcast_audience;
-use crate::host::probe::Sighting;
+use crate::host::probe::TraceEvent;
 use crate::input::presses::InputEvent;
 use crate::messages::message::Message;
 use crate::messages::queue::PendingBroadcast;
@@ -14,7 +14,7 @@ use crate::plugins::types::Context;
 impl Context<'_> {
     /// Delivers a message to each listener that passes `is_recipient`, then drains the queue.
     pub(crate) fn broadcast(&mut self, message: &Message, is_recipient: impl Fn(&World, Entity) -> bool) {
-        self.trace(Sighting::Sent(message, None));
+        self.trace(TraceEvent::Sent(message, None));
         let route = self.program.route(&message.name);
         let audience = broadcast_audience(self.world, self.scene, self.program, &message.name);
         for entity in self.entities_at(&audience) {
@@ -22,7 +22,7 @@ impl Context<'_> {
                 self.deliver(route, entity, &mut message.clone());
             }
         }
-        self.settle();
+        self.drain_queue();
     }
 
     pub(crate) fn deliver_pending_broadcasts(&mut self) {

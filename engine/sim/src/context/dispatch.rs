@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use weft_data::ecs::{BitSet, Node, World};
 use weft_data::schema::{Entity, Name};
 
-use crate::host::probe::Sighting;
+use crate::host::probe::TraceEvent;
 use crate::messages::message::{Message, Phase, Propagation};
 use crate::messages::queue::Envelope;
 use crate::plugins::types::{Context, MessageRoute};
@@ -22,8 +22,7 @@ const RECENT_MESSAGES: usize = 64;
 impl Context<'_> {
     /// Applies the queued commands, and delivers messages until none is left. This happens after every system; a system
     /// calls it only if it needs the handlers' effects before it goes on.
-    // RENAME: drain_queue
-    pub fn settle(&mut self) {
+    pub fn drain_queue(&mut self) {
         self.commands.apply(self.world);
         if self.messages.queue.is_empty() {
             return;
@@ -36,7 +35,7 @@ impl Context<'_> {
                 Envelope::Direct { to, message } => (*to, *to, message),
                 Envelope::Emit { message, .. } => (message.sender, None, message),
             };
-            self.trace(Sighting::Sent(message, to));
+            self.trace(TraceEvent::Sent(message, to));
             if budget <= RECENT_MESSAGES {
                 recent.insert((subject, message.name.clone()));
             }
@@ -91,13 +90,13 @@ impl Context<'_> {
             if message.propagation == expected && self.scene.audiences[handler].includes(self.world, entity) {
                 let handler = &program.handlers[handler];
                 let before = self.probe.map(|_| message.clone());
-                self.trace(Sighting::Began);
+                self.trace(TraceEvent::Began);
                 self.messages.handler_calls += 1;
                 self.current_entity = Some(entity);
                 (handler.run)(self, entity, message);
                 self.current_entity = None;
                 if let Some(before) = &before {
-                    self.trace(Sighting::Handled {
+                    self.trace(TraceEvent::Handled {
                         entity,
                         component: handler.component.as_ref(),
                         before,
@@ -189,9 +188,9 @@ impl Context<'_> {
     }
 
     /// Passes an event to the probe, if there is one.
-    pub(crate) fn trace(&self, event: Sighting<'_>) {
+    pub(crate) fn trace(&self, event: TraceEvent<'_>) {
         if let Some(probe) = self.probe {
-            probe.see(self.world, event);
+            probe.on_event(self.world, event);
         }
     }
 }

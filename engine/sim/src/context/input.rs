@@ -28,6 +28,6 @@ impl<'a> Context<'a> {
 
     /// The seats that are taken, in ascending order.
     pub fn seats(&self) -> impl Iterator<Item = u8> + use<'a> {
-        self.inputs.taken()
+        self.inputs.taken_seats()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weft_data::schema::{Name, Record};
 
-use crate::host::requests::{SaveRequest, Slots, WorldChange};
+use crate::host::requests::{SaveRequest, SlotSummaries, WorldChange};
 use crate::plugins::types::Context;
 
 impl Context<'_> {
@@ -29,8 +29,7 @@ impl Context<'_> {
     }
 
     /// The slots that hold a saved game, as a snapshot that does not borrow the context.
-    // RENAME: slot_summaries
-    pub fn slots(&self) -> Arc<Slots> {
+    pub fn slot_summaries(&self) -> Arc<SlotSummaries> {
         self.requests.slots.clone()
     }
 

@@ -5,14 +5,14 @@ use weft_content::EntitySpec;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Field, Value};
 
-use super::origin::{Home, Origin};
+use super::origin::{EntitySource, Origin};
 use super::spawn::apply_spec;
 
 /// A copy of a live entity that is valid outside its world.
 #[derive(Clone, Debug)]
 pub(crate) struct CapturedEntity {
     pub spec: EntitySpec,
-    pub source: Home,
+    pub source: EntitySource,
     /// The entity's index in its source.
     pub index: usize,
 }
@@ -34,11 +34,11 @@ impl CapturedEntity {
             tags: world.tags(entity).cloned().collect(),
             components: components.collect(),
         };
-        Self { spec, source: origin.home, index: origin.index }
+        Self { spec, source: origin.source, index: origin.index }
     }
 
     /// The form that `spawn_specs` takes.
-    pub fn parts(&self) -> (&EntitySpec, &Home, usize) {
+    pub fn parts(&self) -> (&EntitySpec, &EntitySource, usize) {
         (&self.spec, &self.source, self.index)
     }
 }

@@ -10,7 +10,7 @@ use super::captured::CapturedEntity;
 use super::ids::{
     is_positional, root_of, visit_ids, visit_links, with_root, with_visitor_marks, without_visitor_marks,
 };
-use super::origin::Home;
+use super::origin::EntitySource;
 use super::traveller::Traveller;
 
 /// Entities that are carried from one world to another.
@@ -34,7 +34,7 @@ impl CarriedEntities {
         let mut replaced: BTreeMap<_, _> = named.map(|id| (id.clone(), id.clone())).collect();
         for CapturedEntity { spec, source, .. } in entries {
             let number = without_visitor_marks(&spec.id);
-            let native = if *source == Home::World(name.clone()) {
+            let native = if *source == EntitySource::World(name.clone()) {
                 world.entities.get(number)
             } else {
                 let is_free = |other: &&Arc<EntitySpec>| {
@@ -54,7 +54,7 @@ impl CarriedEntities {
     /// Adds visitor marks to each positional id that another entity of the destination has.
     pub fn resolve_id_clashes(&mut self, name: &Name, destination: &WorldSpec) {
         let mut entries: Vec<_> = self.entities.iter().filter(|entity| is_positional(&entity.spec.id)).collect();
-        entries.sort_by_key(|entity| entity.source != Home::World(name.clone()));
+        entries.sort_by_key(|entity| entity.source != EntitySource::World(name.clone()));
         let replaced = self.replaced_in(name, destination);
         let mut new_ids = BTreeMap::<Name, Name>::new();
         for root in entries.iter().map(|entity| root_of(&entity.spec.id)) {

@@ -7,8 +7,7 @@ use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Schemas, Value};
 
 /// Whose field a path names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: PathSubject
-pub enum Subject {
+pub enum PathSubject {
     /// No prefix: the entity that has the rule or text.
     This,
     /// `game.`: the entity `game`.
@@ -22,7 +21,7 @@ pub enum Subject {
 /// A parsed path to a field, or to a part of one.
 pub struct FieldPath<'a> {
     /// Whose field it is.
-    pub subject: Subject,
+    pub subject: PathSubject,
     /// The component's name, or the empty text for a message.
     pub component: &'a str,
     /// The field's name.
@@ -81,10 +80,10 @@ impl<'a> FieldPath<'a> {
     pub fn parse(text: &'a str) -> Result<Self, FieldPathError> {
         let mut steps = text.split('.');
         let (subject, component) = match steps.next().unwrap_or_default() {
-            "msg" => (Subject::Message, Some("")),
-            "game" => (Subject::Game, steps.next()),
-            "other" => (Subject::Other, steps.next()),
-            component => (Subject::This, Some(component)),
+            "msg" => (PathSubject::Message, Some("")),
+            "game" => (PathSubject::Game, steps.next()),
+            "other" => (PathSubject::Other, steps.next()),
+            component => (PathSubject::This, Some(component)),
         };
         match component.zip(steps.next()) {
             Some((component, field)) => Ok(Self { subject, component, field, parts: steps.collect() }),
@@ -96,7 +95,7 @@ impl<'a> FieldPath<'a> {
     /// The schema of the value that the path names, or `None` if its type is only known at run time.
     pub fn resolve(&self, schemas: &Schemas) -> Result<Option<FieldSchema>, FieldPathError> {
         let Self { component, field, .. } = *self;
-        if self.subject == Subject::Message {
+        if self.subject == PathSubject::Message {
             return Ok(None);
         }
         let names = schemas.iter().map(|schema| &schema.name);

@@ -10,8 +10,7 @@ const VISITOR_MARK: char = '\'';
 
 /// Marks the id of an entity that a system generates from its parent, such as a tile layer's surface. Such an entity is
 /// neither saved nor carried to another world, so its system must rebuild it. No authored id contains the marker.
-// RENAME: GENERATED_ID_MARKER
-pub const PART_MARK: &str = "/#";
+pub const GENERATED_ID_MARKER: &str = "/#";
 
 /// The id of the top-level entry or instance that the entity belongs to.
 pub(crate) fn root_of(id: &str) -> &str {
@@ -25,12 +24,12 @@ pub(crate) fn is_positional(id: &str) -> bool {
 
 /// Whether a system generated the entity from its parent.
 pub(crate) fn is_generated(id: &str) -> bool {
-    id.contains(PART_MARK)
+    id.contains(GENERATED_ID_MARKER)
 }
 
 /// Turns the id of a generated entity into that of its parent, which is what a designer knows.
 pub(crate) fn hide_generated(id: &mut Name) {
-    if let Some((parent, _)) = id.split_once(PART_MARK) {
+    if let Some((parent, _)) = id.split_once(GENERATED_ID_MARKER) {
         *id = parent.into();
     }
 }

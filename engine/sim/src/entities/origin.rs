@@ -14,8 +14,7 @@ pub(crate) type SpecMap = NameMap<Arc<EntitySpec>>;
 /// Where an entity's authored values come from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
-// RENAME: EntitySource
-pub enum Home {
+pub enum EntitySource {
     /// Code spawned the entity, so it has no authored values.
     #[default]
     Nowhere,
@@ -27,7 +26,7 @@ pub enum Home {
     Type(Name),
 }
 
-impl Home {
+impl EntitySource {
     /// This source's authored entities. A type's are given ids under the root of `id`.
     pub(crate) fn specs(&self, content: &Content, id: &str) -> Option<SourceSpecs> {
         Some(match self {
@@ -64,8 +63,7 @@ impl Deref for SourceSpecs {
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     /// Where its authored values are.
-    // RENAME: source
-    pub home: Home,
+    pub source: EntitySource,
     /// Its entity type, if it has one.
     pub type_name: Option<Name>,
     /// Its authored draw order within a layer.
@@ -76,7 +74,7 @@ pub struct Origin {
 
 impl Origin {
     /// The origin of the entity that is made from `spec`, which is at `index` in `source`.
-    pub fn new(spec: &EntitySpec, source: &Home, index: usize) -> Self {
-        Self { home: source.clone(), type_name: spec.type_name.clone(), order: spec.order, index }
+    pub fn new(spec: &EntitySpec, source: &EntitySource, index: usize) -> Self {
+        Self { source: source.clone(), type_name: spec.type_name.clone(), order: spec.order, index }
     }
 }

@@ -9,7 +9,7 @@ use weft_derive::Component;
 
 use super::captured::to_unbound;
 use super::diff::{CELLS_KEY, SavedCellsError, apply_cells, changed_fields, equals_authored};
-use super::field_path::{FieldPath, FieldPathError, Subject};
+use super::field_path::{FieldPath, FieldPathError, PathSubject};
 
 /// Its removal, and the listed fields, are remembered across visits to its world and in saved games.
 #[derive(Component, Clone)]
@@ -50,7 +50,7 @@ pub(crate) type WorldMemory = BTreeMap<Name, RememberedEntities>;
 
 fn resolve_own_field(field: &str, schemas: &Schemas) -> Result<(), PersistError> {
     let path = FieldPath::parse(field)?;
-    if path.subject != Subject::This {
+    if path.subject != PathSubject::This {
         return Err(PersistError::ForeignField);
     }
     path.resolve(schemas)?;

@@ -6,14 +6,13 @@ use weft_content::{Content, EntitySpec};
 use weft_data::schema::Name;
 
 use super::ids::{root_of, visit_ids, with_root, without_visitor_marks};
-use super::origin::{Home, SourceSpecs};
+use super::origin::{EntitySource, SourceSpecs};
 
 /// Looks up what the content says about live entities. Keep one for a batch of lookups: it caches each source.
-// RENAME: SourceCache
-pub struct Sources<'a> {
+pub struct SourceCache<'a> {
     content: &'a Content,
     /// Keyed by source and, for a type, by the instance's root id.
-    resolved: BTreeMap<(Home, Name), Option<ResolvedSource>>,
+    resolved: BTreeMap<(EntitySource, Name), Option<ResolvedSource>>,
 }
 
 struct ResolvedSource {
@@ -22,26 +21,26 @@ struct ResolvedSource {
     children: Option<BTreeMap<Name, Vec<usize>>>,
 }
 
-impl<'a> Sources<'a> {
+impl<'a> SourceCache<'a> {
     /// An empty cache.
     pub fn new(content: &'a Content) -> Self {
         Self { content, resolved: BTreeMap::new() }
     }
 
-    fn resolve(&mut self, source: &Home, id: &str) -> Option<&mut ResolvedSource> {
-        let root = if matches!(source, Home::Type(_)) { root_of(id).into() } else { Name::default() };
+    fn resolve(&mut self, source: &EntitySource, id: &str) -> Option<&mut ResolvedSource> {
+        let root = if matches!(source, EntitySource::Type(_)) { root_of(id).into() } else { Name::default() };
         let resolve_specs = || Some(ResolvedSource { specs: source.specs(self.content, id)?, children: None });
         self.resolved.entry((source.clone(), root)).or_insert_with(resolve_specs).as_mut()
     }
 
     /// The authored form of the live entity `id`, with its index in its source.
-    pub fn find(&mut self, source: &Home, id: &Name) -> Option<(usize, EntitySpec)> {
+    pub fn find(&mut self, source: &EntitySource, id: &Name) -> Option<(usize, EntitySpec)> {
         let (index, _, spec) = self.resolve(source, id)?.specs.get_full(&authored_id(source, id))?;
         Some((index, with_live_ids(id, spec, source)))
     }
 
     /// The authored children of the live entity `id`, each with its index in the source.
-    pub(crate) fn children(&mut self, source: &Home, id: &Name) -> Vec<(usize, EntitySpec)> {
+    pub(crate) fn children(&mut self, source: &EntitySource, id: &Name) -> Vec<(usize, EntitySpec)> {
         let Some(ResolvedSource { specs, children }) = self.resolve(source, id) else { return Vec::new() };
         let children = children.get_or_insert_with(|| {
             let mut children = BTreeMap::<_, Vec<_>>::new();
@@ -58,9 +57,9 @@ impl<'a> Sources<'a> {
 }
 
 /// The id that the live entity `id` has in its source.
-pub(crate) fn authored_id(source: &Home, id: &Name) -> Name {
+pub(crate) fn authored_id(source: &EntitySource, id: &Name) -> Name {
     let root = root_of(id);
-    if matches!(source, Home::World(_)) && without_visitor_marks(root) != root {
+    if matches!(source, EntitySource::World(_)) && without_visitor_marks(root) != root {
         with_root(id, without_visitor_marks(root))
     } else {
         id.clone()
@@ -68,7 +67,7 @@ pub(crate) fn authored_id(source: &Home, id: &Name) -> Name {
 }
 
 /// `spec` with the visitor marks of the live entity `id` added to the ids of its entry.
-pub(crate) fn with_live_ids(id: &Name, spec: &EntitySpec, source: &Home) -> EntitySpec {
+pub(crate) fn with_live_ids(id: &Name, spec: &EntitySpec, source: &EntitySource) -> EntitySpec {
     let mut spec = spec.clone();
     let root = root_of(id);
     if authored_id(source, id) != *id {

@@ -7,7 +7,7 @@ use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
 
-use super::origin::{Home, Origin};
+use super::origin::{EntitySource, Origin};
 
 /// Far more than a tick can simulate, so only a runaway spawner reaches it.
 const MAX_ENTITIES: usize = 2_000_000;
@@ -37,8 +37,12 @@ impl From<CreateError> for String {
 
 /// Makes an instance of a type, with its children, and sends no `start`. [`Context::create`](crate::Context::create)
 /// does both.
-// RENAME: instantiate
-pub fn create(world: &mut World, content: &Content, type_name: &str, position: Vec2) -> Result<Entity, CreateError> {
+pub fn instantiate(
+    world: &mut World,
+    content: &Content,
+    type_name: &str,
+    position: Vec2,
+) -> Result<Entity, CreateError> {
     let missing =
         || CreateError::UnknownType { name: type_name.into(), suggestion: suggestion(type_name, content.types.keys()) };
     let blueprint = &content.entity_type(type_name).ok_or_else(missing)?.blueprint;
@@ -47,7 +51,7 @@ pub fn create(world: &mut World, content: &Content, type_name: &str, position: V
     }
     world.spawn_count += 1;
     let root = format_smolstr!("~{}", world.spawn_count);
-    let source = Home::Type(blueprint.type_name.clone().unwrap_or_default());
+    let source = EntitySource::Type(blueprint.type_name.clone().unwrap_or_default());
     let specs = blueprint.flatten(&root, None, &content.schemas);
     let entity = spawn_specs(world, specs.iter().enumerate().map(|(index, spec)| (spec, &source, index)))[0];
     let transform = world.get::<Transform>(entity).copied().unwrap_or_default();
@@ -59,7 +63,7 @@ pub fn create(world: &mut World, content: &Content, type_name: &str, position: V
 /// link to each other in any order.
 pub(crate) fn spawn_specs<'a>(
     world: &mut World,
-    specs: impl Iterator<Item = (&'a EntitySpec, &'a Home, usize)> + Clone,
+    specs: impl Iterator<Item = (&'a EntitySpec, &'a EntitySource, usize)> + Clone,
 ) -> Vec<Entity> {
     let entities: Vec<_> = specs.clone().map(|(spec, ..)| world.spawn_as(spec.id.clone())).collect();
     for (&entity, (spec, source, index)) in entities.iter().zip(specs) {

@@ -10,8 +10,7 @@ use crate::entities::ids::{hide_generated, visit_ids};
 
 impl Game {
     /// An entity of the top world in authored form, with its current values and its links as ids.
-    // RENAME: entity_spec
-    pub fn captured(&self, entity: Entity) -> EntitySpec {
+    pub fn entity_spec(&self, entity: Entity) -> EntitySpec {
         let mut spec = CapturedEntity::new(&self.top.world, entity).spec;
         visit_ids(&mut spec, &mut hide_generated);
         for (_, record) in &mut spec.components {

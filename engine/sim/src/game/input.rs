@@ -40,12 +40,12 @@ impl Game {
 
     /// A seat's input as the next tick will see it.
     pub fn held_input(&self, seat: u8) -> &Input {
-        self.shared.inputs.of(seat)
+        self.shared.inputs.of_seat(seat)
     }
 
     /// The seats that are taken, in ascending order.
     pub fn seats(&self) -> impl Iterator<Item = u8> {
-        self.shared.inputs.taken()
+        self.shared.inputs.taken_seats()
     }
 
     /// Queues `joined` or `left` for each seat that was taken or left since the last tick.

@@ -13,15 +13,14 @@ use crate::messages::message::Message;
 use crate::worlds::scene::{Arrival, Scene};
 
 /// The most paused worlds that the stack can hold. Only a game that pushes without end reaches it.
-// RENAME: MAX_PAUSED_WORLDS
-pub const TALLEST_STACK: usize = 64;
+pub const MAX_PAUSED_WORLDS: usize = 64;
 
 /// Why a requested change of world was not made.
 #[derive(Debug, thiserror::Error)]
 enum WorldChangeError {
     #[error("there is no world `{name}`{suggestion}")]
     UnknownWorld { name: Name, suggestion: String },
-    #[error("`{0}` cannot be pushed: the stack holds {max} worlds already", max = TALLEST_STACK)]
+    #[error("`{0}` cannot be pushed: the stack holds {max} worlds already", max = MAX_PAUSED_WORLDS)]
     StackFull(Name),
 }
 
@@ -83,7 +82,7 @@ impl Game {
     fn push(&mut self, world: &str, data: Record, by: Option<Entity>) -> Result<(), WorldChangeError> {
         let name = self.known_world(world)?;
         let arrival = Arc::new(self.arrival(data));
-        if self.below.len() >= TALLEST_STACK {
+        if self.below.len() >= MAX_PAUSED_WORLDS {
             return Err(WorldChangeError::StackFull(name));
         }
         let mut scene = Scene::enter(&self.program, &mut self.shared, &name, arrival, Some(&self.top.pack_game(&name)));

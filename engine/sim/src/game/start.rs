@@ -6,7 +6,7 @@ use weft_content::{EntitySpec, GAME_ID, Playtest, WorldSpec, suggestion};
 use weft_data::schema::Name;
 
 use super::state::Game;
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::entities::spawn::{apply_spec, spawn_specs};
 use crate::plugins::types::Program;
 use crate::random::Random;
@@ -70,14 +70,13 @@ impl Game {
     }
 
     /// A game that holds only these entities, in no world, for an editor to draw.
-    // RENAME: preview
-    pub fn still_life<'a>(program: &Arc<Program>, specs: impl Iterator<Item = &'a EntitySpec> + Clone) -> Self {
+    pub fn preview<'a>(program: &Arc<Program>, specs: impl Iterator<Item = &'a EntitySpec> + Clone) -> Self {
         let mut top = Scene::empty(program, &Name::default());
         let mut settings = WorldSpec::default();
         settings.systems = program.game.systems.clone();
         top.state.spec = Arc::new(settings);
         top.configure(program);
-        spawn_specs(&mut top.world, specs.enumerate().map(|(index, spec)| (spec, &Home::Nowhere, index)));
+        spawn_specs(&mut top.world, specs.enumerate().map(|(index, spec)| (spec, &EntitySource::Nowhere, index)));
         Self::with_scene(program, top, SharedState::new(Random(0)))
     }
 }

@@ -48,8 +48,7 @@ impl Outbox {
 
     /// Queues a sound. `emitter` is the entity that made it followed by its ancestors, or empty. A network host uses
     /// that to decide which guests hear the sound.
-    // RENAME: queue_sound
-    pub fn play(&mut self, sound: Sound, emitter: Vec<Entity>) {
+    pub fn queue_sound(&mut self, sound: Sound, emitter: Vec<Entity>) {
         /// More than a mixer can play. It bounds the queue when the host never takes the outbox.
         const MAX_QUEUED_SOUNDS: usize = 256;
         if self.sounds.len() < MAX_QUEUED_SOUNDS {
@@ -59,8 +58,7 @@ impl Outbox {
     }
 
     /// Each queued sound, with the entity that made it and that entity's ancestors.
-    // RENAME: sounds_with_emitters
-    pub fn sounds_with_sources(&self) -> impl Iterator<Item = (Sound, Vec<Entity>)> {
+    pub fn sounds_with_emitters(&self) -> impl Iterator<Item = (Sound, Vec<Entity>)> {
         self.sounds.iter().cloned().zip(self.emitters.iter().cloned())
     }
 

@@ -6,8 +6,7 @@ use weft_data::schema::{Entity, Name};
 use crate::messages::message::Message;
 
 /// What a [`Probe`] is told, in the order in which it happens.
-// RENAME: TraceEvent
-pub enum Sighting<'a> {
+pub enum TraceEvent<'a> {
     /// A system or a handler is about to run. These runs never nest.
     Began,
     /// The named system has finished.
@@ -30,6 +29,5 @@ pub enum Sighting<'a> {
 /// Receives a game's trace events. Attach one with [`Game::set_probe`](crate::Game::set_probe).
 pub trait Probe: Send + Sync {
     /// Called during a tick or a render, with the world in which the event happened.
-    // RENAME: on_event
-    fn see(&self, world: &World, event: Sighting<'_>);
+    fn on_event(&self, world: &World, event: TraceEvent<'_>);
 }

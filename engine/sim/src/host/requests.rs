@@ -97,8 +97,7 @@ pub struct SlotSummary {
 }
 
 /// The slots that hold a saved game, by name.
-// RENAME: SlotSummaries
-pub type Slots = BTreeMap<Name, SlotSummary>;
+pub type SlotSummaries = BTreeMap<Name, SlotSummary>;
 
 /// The requests of the current tick, and the state of the slots that they act on.
 #[derive(Clone, Debug, Default)]
@@ -106,7 +105,7 @@ pub(crate) struct HostRequests {
     pub change: Option<WorldChange>,
     pub saves: Vec<SaveRequest>,
     /// The slots that hold a game, as far as the host has announced them.
-    pub slots: Arc<Slots>,
+    pub slots: Arc<SlotSummaries>,
     /// Whether the host listed `slots` from its storage, so that an unlisted slot is known to have been empty.
     pub knows_slots: bool,
 }

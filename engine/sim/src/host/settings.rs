@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use smol_str::format_smolstr;
-use weft_content::{Content, GAME_ID, Setting};
+use weft_content::{Content, FieldAssignment, GAME_ID};
 use weft_data::schema::{Name, Record, Retention, Schema};
 
 /// By component, each field that has ever been set. Other fields follow the content's defaults through updates.
@@ -13,9 +13,9 @@ pub struct PlayerSettings(pub(crate) BTreeMap<Name, Record>);
 
 impl PlayerSettings {
     /// The settings as field writes, which is how a recording holds them.
-    pub(crate) fn as_input(&self) -> impl Iterator<Item = Setting> {
+    pub(crate) fn as_input(&self) -> impl Iterator<Item = FieldAssignment> {
         self.0.iter().flat_map(|(component, fields)| {
-            fields.iter().map(move |(field, value)| Setting {
+            fields.iter().map(move |(field, value)| FieldAssignment {
                 entity: GAME_ID.into(),
                 field: format_smolstr!("{component}.{field}"),
                 value: value.clone(),

@@ -12,8 +12,7 @@ use crate::messages::message::Message;
 
 /// The input of each seat that is taken. Seat 0 is always taken.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: SeatInputs
-pub struct Inputs {
+pub struct SeatInputs {
     pub(crate) seats: BTreeMap<u8, Input>,
     /// All seats merged, for entities whose `seat` has `everyone` set.
     everyone: Input,
@@ -25,17 +24,16 @@ pub struct Inputs {
 
 static NO_INPUT: Input = Input::NONE;
 
-impl Default for Inputs {
+impl Default for SeatInputs {
     fn default() -> Self {
         Self { seats: [(0, Input::NONE)].into(), everyone: Input::NONE, seat_changes: Vec::new(), is_replica: false }
     }
 }
 
-impl Inputs {
+impl SeatInputs {
     /// The input of one seat. An empty seat holds nothing down.
     #[inline]
-    // RENAME: of_seat
-    pub fn of(&self, seat: u8) -> &Input {
+    pub fn of_seat(&self, seat: u8) -> &Input {
         self.seats.get(&seat).unwrap_or(&NO_INPUT)
     }
 
@@ -45,14 +43,13 @@ impl Inputs {
     pub fn of_entity(&self, world: &World, entity: Entity) -> &Input {
         match world.seat_above(entity) {
             Some(seat) if !self.is_replica && seat.everyone => &self.everyone,
-            Some(seat) if !self.is_replica => self.of(seat.number as u8),
-            _ => self.of(0),
+            Some(seat) if !self.is_replica => self.of_seat(seat.number as u8),
+            _ => self.of_seat(0),
         }
     }
 
     /// The seats that are taken, in ascending order.
-    // RENAME: taken_seats
-    pub fn taken(&self) -> impl Iterator<Item = u8> {
+    pub fn taken_seats(&self) -> impl Iterator<Item = u8> {
         self.seats.keys().copied()
     }
 
@@ -69,7 +66,8 @@ impl Inputs {
 
     pub(crate) fn is_changed_by(&self, change: &InputChange) -> bool {
         let is_taken = self.seats.contains_key(&change.seat);
-        change.is_present.is_some_and(|is_present| is_present != is_taken) || self.of(change.seat).is_changed_by(change)
+        change.is_present.is_some_and(|is_present| is_present != is_taken)
+            || self.of_seat(change.seat).is_changed_by(change)
     }
 
     /// Applies a change. Any input for an empty seat takes that seat.
@@ -85,7 +83,7 @@ impl Inputs {
             }
             let input = self.seats.entry(seat).or_default();
             input.apply(change);
-            input.pointer_moved = input.pointer != at_last_tick.of(seat).pointer;
+            input.pointer_moved = input.pointer != at_last_tick.of_seat(seat).pointer;
         }
         self.merge_seats();
     }
@@ -134,9 +132,9 @@ mod tests {
         let mut seat = Seat::default();
         seat.number = 1;
         world.insert(seated, seat);
-        let mut inputs = Inputs::default();
+        let mut inputs = SeatInputs::default();
         let change = InputChange { seat: 1, press: vec!["fire".into()], ..InputChange::default() };
-        inputs.apply(&change, &Inputs::default());
+        inputs.apply(&change, &SeatInputs::default());
 
         assert!(inputs.of_entity(&world, seated).held("fire"));
         assert!(!inputs.of_entity(&world, unseated).held("fire"));

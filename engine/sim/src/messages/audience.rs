@@ -14,11 +14,9 @@ pub type AudienceFn = fn(&World, &[&str], &mut TaggedAudience);
 #[derive(Default)]
 pub struct TaggedAudience {
     /// The listeners that require no tag.
-    // RENAME: unfiltered
-    pub of_anyone: BitSet,
+    pub unfiltered: BitSet,
     /// For each tag, the listeners that require it.
-    // RENAME: by_tag
-    pub of_tags: BTreeMap<Name, BitSet>,
+    pub by_tag: BTreeMap<Name, BitSet>,
 }
 
 impl TaggedAudience {
@@ -30,24 +28,24 @@ impl TaggedAudience {
             untagged.remove(entity.index);
             self.add(entity, tag_of(holder));
         });
-        self.of_anyone = untagged.or(&self.of_anyone);
+        self.unfiltered = untagged.or(&self.unfiltered);
     }
 
     /// Adds one listener. The empty tag means that it requires none.
     #[inline]
     pub fn add(&mut self, listener: Entity, tag: &Name) {
         if tag.is_empty() {
-            self.of_anyone.insert(listener.index);
-        } else if let Some(listeners) = self.of_tags.get_mut(tag) {
+            self.unfiltered.insert(listener.index);
+        } else if let Some(listeners) = self.by_tag.get_mut(tag) {
             listeners.insert(listener.index);
         } else {
-            self.of_tags.insert(tag.clone(), BitSet::from_iter([listener.index]));
+            self.by_tag.insert(tag.clone(), BitSet::from_iter([listener.index]));
         }
     }
 
     /// All listeners, whatever tag they require.
     pub(crate) fn into_listeners(self) -> BitSet {
-        self.of_tags.values().fold(self.of_anyone, BitSet::or)
+        self.by_tag.values().fold(self.unfiltered, BitSet::or)
     }
 }
 

@@ -9,22 +9,22 @@ use weft_data::ecs::World;
 use weft_data::schema::{Component as _, Entity, FieldSchema, FieldType, Name, Record, Schema, Schemas, Value};
 
 use crate::entities::captured::CapturedEntity;
-use crate::entities::origin::{Home, Origin, SpecMap};
-use crate::entities::source_cache::Sources;
+use crate::entities::origin::{EntitySource, Origin, SpecMap};
+use crate::entities::source_cache::SourceCache;
 use crate::entities::spawn::spawn_specs;
 use crate::plugins::types::Program;
 
 /// Patches the live entities that come from one source, and returns those that it spawned.
 pub(crate) fn patch_source(
     world: &mut World,
-    source: &Home,
+    source: &EntitySource,
     is_own_world: bool,
     before: &SpecMap,
     after: &SpecMap,
     schemas: &Schemas,
 ) -> Vec<Entity> {
     let find_live = |world: &World, id: &str| {
-        world.find(id).filter(|&entity| world.get::<Origin>(entity).is_some_and(|origin| origin.home == *source))
+        world.find(id).filter(|&entity| world.get::<Origin>(entity).is_some_and(|origin| origin.source == *source))
     };
     // Only some entities of a foreign source are in this world, so a new one is spawned only if its parent is here.
     let mut arriving = BTreeSet::new();
@@ -50,7 +50,7 @@ pub(crate) fn patch_source(
         world.insert(entity, Origin::new(new, source, index));
         if old != new {
             // Play positioned such an entity, when it spawned or arrived, so its authored position does not apply.
-            let is_placed_by_play = !is_own_world && *source != Home::Game && world.parent(entity).is_none();
+            let is_placed_by_play = !is_own_world && *source != EntitySource::Game && world.parent(entity).is_none();
             patch_entity(world, entity, old, new, schemas, is_placed_by_play);
             if old.parent != new.parent {
                 moves.push((entity, &new.parent));
@@ -111,7 +111,7 @@ pub(crate) fn patch_captured(traveller: &mut CapturedEntity, old: &Program, new:
     };
     let spec = &mut traveller.spec;
     spec.components = spec.components.iter().filter_map(convert).collect();
-    let authored = |program: &Program| Some(Sources::new(program).find(&traveller.source, &spec.id)?.1);
+    let authored = |program: &Program| Some(SourceCache::new(program).find(&traveller.source, &spec.id)?.1);
     if let Some((before, after)) = authored(old).zip(authored(new)) {
         *spec = patched(spec, &before, &after, &new.schemas, spec.parent.is_none());
     }
@@ -156,7 +156,7 @@ fn patched(
 fn convert_authored(schema: &Schema, before: &Record, live: &Record, after: &Record) -> Record {
     let mut converted = schema.convert(before);
     for field in schema.fields.iter().filter(|field| after.get(&field.name) == Some(&field.default)) {
-        let old = before.iter().find(|(name, _)| field.answers_to(name)).map(|(_, old)| old);
+        let old = before.iter().find(|(name, _)| field.has_name(name)).map(|(_, old)| old);
         let is_retyped = old.is_some_and(|old| {
             field.convert(old).is_some_and(|new| std::mem::discriminant(&new) != std::mem::discriminant(old))
         });

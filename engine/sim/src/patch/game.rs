@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use weft_content::Renames;
+use weft_content::RenameMap;
 
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::game::state::Game;
 use crate::plugins::types::Program;
 use crate::save::migrate::matching::has_moved_entries;
@@ -28,10 +28,10 @@ impl Game {
     /// A patch matches things by name and id. If any of those changed, this migrates to `new` as a load would, and
     /// returns true.
     fn migrate_if_renamed(&mut self, new: &Arc<Program>) -> bool {
-        let renames = Renames::between(&self.program, new);
+        let renames = RenameMap::between(&self.program, new);
         let travellers = self.scenes().flat_map(|scene| &scene.arrival.travellers.entities);
         let sources = travellers
-            .filter_map(|traveller| if let Home::World(name) = &traveller.source { Some(name) } else { None });
+            .filter_map(|traveller| if let EntitySource::World(name) = &traveller.source { Some(name) } else { None });
         let worlds: BTreeSet<_> =
             self.scenes().map(|scene| &scene.state.name).chain(self.shared.memory.keys()).chain(sources).collect();
         let has_changed =

@@ -9,7 +9,7 @@ use weft_data::schema::Name;
 use super::columns::migrate_columns;
 use super::entities::{patch_captured, patch_source};
 use crate::entities::ids::{root_of, without_visitor_marks};
-use crate::entities::origin::{Home, Origin, SpecMap};
+use crate::entities::origin::{EntitySource, Origin, SpecMap};
 use crate::entities::source_cache::{authored_id, with_live_ids};
 use crate::messages::message::Message;
 use crate::plugins::types::Program;
@@ -21,7 +21,7 @@ impl Scene {
         if old.schemas != new.schemas {
             migrate_columns(&mut self.world, old, new);
         }
-        let own = Home::World(self.state.name.clone());
+        let own = EntitySource::World(self.state.name.clone());
         self.configure(new);
         for (source, id) in self.sources_to_patch(&own, old, new) {
             if let Some((before, after)) = source
@@ -35,7 +35,7 @@ impl Scene {
                     let [before, after] = [&before, &after].map(|specs| entry_with_live_ids(&id, specs, &source));
                     patch_source(&mut self.world, &source, false, &before, &after, &new.schemas)
                 };
-                self.context(new, shared).start(added, &Message::new("start"));
+                self.context(new, shared).send_start(added, &Message::new("start"));
             }
         }
         for traveller in &mut Arc::make_mut(&mut self.arrival).travellers.entities {
@@ -45,8 +45,8 @@ impl Scene {
 
     /// The sources of this world's entities that may have changed. Each comes with the root id under which its entities
     /// live, where that differs from the authored id.
-    fn sources_to_patch(&self, own: &Home, old: &Program, new: &Program) -> BTreeSet<(Home, Name)> {
-        let mut sources = BTreeSet::from([(Home::Game, Name::from(GAME_ID)), (own.clone(), Name::default())]);
+    fn sources_to_patch(&self, own: &EntitySource, old: &Program, new: &Program) -> BTreeSet<(EntitySource, Name)> {
+        let mut sources = BTreeSet::from([(EntitySource::Game, Name::from(GAME_ID)), (own.clone(), Name::default())]);
         // A world that has never run, as in the editor, has only its own entities and those of `game`.
         if self.world.spawn_count == 0 && self.state.tick == 0 && self.arrival.travellers.entities.is_empty() {
             return sources;
@@ -54,17 +54,19 @@ impl Scene {
         let has_type_changed = |name: &Name| {
             old.entity_type(name).zip(new.entity_type(name)).is_some_and(|(old, new)| !Arc::ptr_eq(old, new))
         };
-        for (entity, origin) in self.world.iter::<&Origin>().filter(|(_, origin)| origin.home != *own) {
-            let live_root = match &origin.home {
-                Home::Type(name) if has_type_changed(name) => self.world.id(entity).map(|id| root_of(&id).into()),
-                Home::World(_) => self.world.id(entity).map(|id| {
+        for (entity, origin) in self.world.iter::<&Origin>().filter(|(_, origin)| origin.source != *own) {
+            let live_root = match &origin.source {
+                EntitySource::Type(name) if has_type_changed(name) => {
+                    self.world.id(entity).map(|id| root_of(&id).into())
+                }
+                EntitySource::World(_) => self.world.id(entity).map(|id| {
                     let root = root_of(&id);
                     if without_visitor_marks(root) == root { Name::default() } else { root.into() }
                 }),
                 _ => None,
             };
             if let Some(live_root) = live_root {
-                sources.insert((origin.home.clone(), live_root));
+                sources.insert((origin.source.clone(), live_root));
             }
         }
         sources
@@ -72,7 +74,7 @@ impl Scene {
 }
 
 /// The authored entities of one entry, with the visitor marks that the live entry `id` has.
-fn entry_with_live_ids(id: &Name, specs: &SpecMap, source: &Home) -> SpecMap {
+fn entry_with_live_ids(id: &Name, specs: &SpecMap, source: &EntitySource) -> SpecMap {
     let parts = specs
         .values()
         .filter(|spec| root_of(&spec.id) == without_visitor_marks(id))

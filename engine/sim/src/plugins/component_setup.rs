@@ -39,11 +39,10 @@ impl<C: Component> ComponentSetup<'_, C> {
     ///
     /// This only saves work. `filter` must list every holder that would react, and a handler must still check the
     /// messages that it gets.
-    // RENAME: narrow_audience
-    pub fn by_tag(self, filter: AudienceFn) -> Self {
+    pub fn narrow_audience(self, filter: AudienceFn) -> Self {
         for handler in &mut self.registry.handlers {
             if handler.component.as_deref() == Some(C::NAME) {
-                handler.tag_filter = Some(filter);
+                handler.narrow_audience = Some(filter);
             }
         }
         self
@@ -78,7 +77,7 @@ impl Handler {
             priority,
             except: Vec::new(),
             is_for_cancelled: false,
-            tag_filter: None,
+            narrow_audience: None,
             run: Arc::new(run),
         }
     }

@@ -39,8 +39,7 @@ impl Registry {
 
     /// Adds handlers that depend on the project, as those of scripts do. `source` runs on each load and reload, and may
     /// report problems in the content.
-    // RENAME: handler_source
-    pub fn logic_source(
+    pub fn handler_source(
         &mut self,
         source: impl Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync + 'static,
     ) {

@@ -19,8 +19,7 @@ pub struct RenderContext<'a> {
     /// Where the game's camera looks. Set it before anything is drawn.
     pub viewpoint: Viewpoint,
     /// The top world, whose copy of `game` is the current one.
-    // RENAME: top_world
-    pub top: &'a World,
+    pub top_world: &'a World,
     /// The seat whose view is drawn, or `None` for a view that all players share.
     pub seat: Option<u8>,
     /// The colour behind everything. Only the lowest visible world's counts.
@@ -30,12 +29,10 @@ pub struct RenderContext<'a> {
     /// The music and volumes. It starts as the world below left it.
     pub soundscape: Soundscape,
     /// The layers in which items lower on the screen are drawn later. Set it before anything is drawn.
-    // RENAME: y_sorted_layers
-    pub y_sorted: Vec<i64>,
+    pub y_sorted_layers: Vec<i64>,
     /// Whether an entity's descendants take its y in a y-sorted layer. That suits a character with its weapon, and not
     /// a container such as a room.
-    // RENAME: is_sort_group
-    pub is_figure: fn(&World, Entity) -> bool,
+    pub is_sort_group: fn(&World, Entity) -> bool,
     pub(crate) scene: &'a SceneState,
     /// The transforms before the last tick, and the frame's progress from them to the current ones.
     pub(crate) interpolation: Option<(&'a Column<Transform>, f32)>,

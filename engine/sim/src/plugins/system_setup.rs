@@ -59,8 +59,7 @@ impl SystemSetup<'_> {
 
     /// Makes the system run on the guests of a network game too, for prediction or visual effects. No handler runs
     /// there, so the messages that the system sends are dropped. [`Context::is_replica`] tells a guest from the host.
-    // RENAME: run_on_guests
-    pub fn on_guests(self) -> Self {
+    pub fn run_on_guests(self) -> Self {
         self.0.runs_on_guests = true;
         self
     }
@@ -108,8 +107,7 @@ impl SystemSetup<'_> {
     ///
     /// The cache is best effort: it is left out when it is large, and ignored once the engine or the content has
     /// changed. For state that must survive, use [`SystemSetup::saved_resource`] or [`SystemSetup::on_save`].
-    // RENAME: cache_for_exact_resume
-    pub fn keeps<T: Storable + serde::Serialize + serde::de::DeserializeOwned>(self) -> Self {
+    pub fn cache_for_exact_resume<T: Storable + serde::Serialize + serde::de::DeserializeOwned>(self) -> Self {
         self.0.resume_cache = Some(ResourceSerializer {
             store: |resources, max_bytes| {
                 let write = |resource: &T| Ok(postcard::to_slice(resource, &mut vec![0; max_bytes])?.to_vec());

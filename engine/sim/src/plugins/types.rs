@@ -16,7 +16,7 @@ use crate::host::outbox::Outbox;
 use crate::host::probe::Probe;
 use crate::host::requests::HostRequests;
 use crate::input::actions::Input;
-use crate::input::seats::Inputs;
+use crate::input::seats::SeatInputs;
 use crate::messages::audience::AudienceFn;
 use crate::messages::message::Message;
 use crate::messages::queue::Messages;
@@ -38,7 +38,7 @@ pub struct Context<'a> {
     /// The seconds that this update covers.
     pub dt: f32,
     /// The input of every seat. Inside a query, [`SeatInputs::of_entity`] gives an entity's own.
-    pub inputs: &'a Inputs,
+    pub inputs: &'a SeatInputs,
     pub(crate) played_ticks: u64,
     /// Whether this is a guest's copy of a host's game. See
     /// [`SystemSetup::run_on_guests`](crate::SystemSetup::run_on_guests).
@@ -126,8 +126,7 @@ pub struct Handler {
     pub is_for_cancelled: bool,
     /// Lists the holders that listen, if not all do. See
     /// [`ComponentSetup::narrow_audience`](crate::ComponentSetup::narrow_audience).
-    // RENAME: narrow_audience
-    pub tag_filter: Option<AudienceFn>,
+    pub narrow_audience: Option<AudienceFn>,
     /// The code to run.
     pub run: HandlerFn,
 }

@@ -3,11 +3,11 @@
 use glam::Vec2;
 use weft_content::GAME_ID;
 use weft_data::components::Transform;
-use weft_data::draw::{Item, Pass, Primitive, Rect, Viewpoint};
+use weft_data::draw::{DrawPass, Item, Primitive, Rect, Viewpoint};
 use weft_data::ecs::{Node, Storable};
 use weft_data::schema::{Component, Entity, ImagePath};
 
-use super::interpolation::glided;
+use super::interpolation::interpolate;
 use crate::plugins::render_context::{DrawQueue, RenderContext};
 
 impl RenderContext<'_> {
@@ -25,20 +25,19 @@ impl RenderContext<'_> {
     /// The entity's global transform, interpolated to the frame's time.
     #[inline]
     pub fn pose(&self, entity: Entity) -> Transform {
-        let locals = self.world.lineage(entity).filter_map(|entity| self.local(entity));
+        let locals = self.world.lineage(entity).filter_map(|entity| self.local_pose(entity));
         locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
     }
 
     /// The entity's transform relative to its parent, interpolated to the frame's time. `None` if it has no transform.
     #[inline]
-    // RENAME: local_pose
-    pub fn local(&self, entity: Entity) -> Option<Transform> {
+    pub fn local_pose(&self, entity: Entity) -> Option<Transform> {
         let now = *self.transforms?.get(entity.index)?;
         let Some((before, progress)) = self.interpolation else { return Some(now) };
         if !self.previous_world.is_some_and(|previous_world| previous_world.contains(entity)) {
             return Some(now);
         }
-        Some(before.get(entity.index).and_then(|before| glided(before, &now, progress)).unwrap_or(now))
+        Some(before.get(entity.index).and_then(|before| interpolate(before, &now, progress)).unwrap_or(now))
     }
 
     /// The part of the world that the frame shows.
@@ -74,14 +73,13 @@ impl RenderContext<'_> {
 
     /// The seconds that this world has run, at the frame's time.
     pub fn time(&self) -> f32 {
-        self.scene.tick as f32 / self.content.game.tick_rate - self.lag()
+        self.scene.tick as f32 / self.content.game.tick_rate - self.lag_seconds()
     }
 
     /// The seconds by which the frame's time is behind the end of the last tick. To interpolate something that has no
     /// transform, move it back by its velocity times this.
     #[inline]
-    // RENAME: lag_seconds
-    pub fn lag(&self) -> f32 {
+    pub fn lag_seconds(&self) -> f32 {
         self.interpolation.map_or(0.0, |(_, progress)| (1.0 - progress) / self.content.game.tick_rate)
     }
 
@@ -94,12 +92,12 @@ impl RenderContext<'_> {
     fn push(&mut self, entity: Entity, layer: i64, on_screen: bool, item: Item) {
         let world = self.world;
         // Only the top world shows `game` and its children, or they would be drawn once for each world.
-        if !std::ptr::eq(world, self.top) && world.lineage(entity).last() == world.find(GAME_ID) {
+        if !std::ptr::eq(world, self.top_world) && world.lineage(entity).last() == world.find(GAME_ID) {
             return;
         }
         let sort_root =
-            || world.lineage(entity).filter(|&above| (self.is_figure)(world, above)).last().unwrap_or(entity);
-        let y = if self.y_sorted.contains(&layer) { self.pose(sort_root()).position.y } else { 0.0 };
+            || world.lineage(entity).filter(|&above| (self.is_sort_group)(world, above)).last().unwrap_or(entity);
+        let y = if self.y_sorted_layers.contains(&layer) { self.pose(sort_root()).position.y } else { 0.0 };
         let (order, index) = self
             .origins
             .and_then(|origins| origins.get(entity.index))
@@ -111,7 +109,7 @@ impl RenderContext<'_> {
     }
 
     /// The sorted items in world space, then those in screen space.
-    pub(crate) fn into_passes(self) -> [Pass; 2] {
+    pub(crate) fn into_passes(self) -> [DrawPass; 2] {
         let view = self.view();
         let camera = self.viewpoint;
         // An observer sees the screen's items laid over the part of the world that the camera shows.
@@ -122,7 +120,10 @@ impl RenderContext<'_> {
             None => (camera, Viewpoint::identity(view)),
         };
         let [in_world, on_screen] = self.queues.map(DrawQueue::into_sorted);
-        [Pass { viewpoint: world_viewpoint, items: in_world }, Pass { viewpoint: screen_viewpoint, items: on_screen }]
+        [
+            DrawPass { viewpoint: world_viewpoint, items: in_world },
+            DrawPass { viewpoint: screen_viewpoint, items: on_screen },
+        ]
     }
 }
 

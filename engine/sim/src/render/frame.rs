@@ -5,9 +5,9 @@ use weft_data::draw::{Frame, Soundscape, Viewpoint};
 use weft_data::ecs::World;
 use weft_data::schema::Color;
 
-use super::interpolation::Poses;
+use super::interpolation::PoseSnapshot;
 use crate::game::state::Game;
-use crate::host::probe::Sighting;
+use crate::host::probe::TraceEvent;
 use crate::plugins::render_context::{DrawQueue, RenderContext};
 use crate::plugins::types::SystemStage;
 use crate::worlds::scene::Scene;
@@ -16,13 +16,11 @@ use crate::worlds::scene::Scene;
 #[derive(Clone, Default)]
 pub struct RenderOptions<'a> {
     /// The poses before the last tick, and the frame's progress from them to the current ones, from 0 to 1.
-    // RENAME: interpolation
-    pub between: Option<(&'a Poses, f32)>,
+    pub interpolation: Option<(&'a PoseSnapshot, f32)>,
     /// A viewpoint and a view size that replace the game's camera, as an editor's viewport does.
     pub observer: Option<(Viewpoint, Vec2)>,
     /// The names of render systems that run even where they are disabled.
-    // RENAME: forced_systems
-    pub forced: &'a [&'a str],
+    pub forced_systems: &'a [&'a str],
     /// The seat whose view is drawn. With `None`, all seats' screen items are drawn, through the first camera.
     pub seat: Option<u8>,
 }
@@ -70,21 +68,21 @@ impl Game {
         soundscape: Soundscape,
     ) -> RenderContext<'a> {
         let state = &scene.state;
-        let is_last_tick = |poses: &Poses| {
+        let is_last_tick = |poses: &PoseSnapshot| {
             std::ptr::eq(scene, &self.top) && poses.world_name == state.name && poses.world_tick + 1 == state.tick
         };
-        let between = options.between.filter(|(poses, _)| is_last_tick(poses));
+        let between = options.interpolation.filter(|(poses, _)| is_last_tick(poses));
         let mut context = RenderContext {
             world: &scene.world,
             content: &self.program,
             viewpoint: Viewpoint::identity(self.program.game.view),
-            top: &self.top.world,
+            top_world: &self.top.world,
             seat: options.seat,
             background: Color::hex(0),
             whole_pixels: false,
             soundscape,
-            y_sorted: Vec::new(),
-            is_figure: |_, _| false,
+            y_sorted_layers: Vec::new(),
+            is_sort_group: |_, _| false,
             scene: state,
             interpolation: between.and_then(|(poses, progress)| Some((poses.transforms.column()?, progress))),
             transforms: scene.world.column(),
@@ -97,16 +95,16 @@ impl Game {
         for &index in state.schedule.iter() {
             let system = &self.program.plugins.registry.systems[index];
             if let SystemStage::Render(draw) = system.stage
-                && (state.systems[index].enabled || options.forced.contains(&system.schema.name.as_str()))
+                && (state.systems[index].enabled || options.forced_systems.contains(&system.schema.name.as_str()))
             {
                 let trace = |event| {
                     if let Some(probe) = &self.shared.probe {
-                        probe.see(&scene.world, event)
+                        probe.on_event(&scene.world, event)
                     }
                 };
-                trace(Sighting::Began);
+                trace(TraceEvent::Began);
                 draw(&mut context);
-                trace(Sighting::System(&system.schema.name));
+                trace(TraceEvent::System(&system.schema.name));
             }
         }
         context

@@ -12,8 +12,7 @@ const MAX_INTERPOLATED_PX: f32 = 256.0;
 /// The transform at `progress` (0 to 1) from `before` to `now`, turning the short way. `None` if the move is a
 /// teleport.
 #[inline]
-// RENAME: interpolate
-pub fn glided(before: &Transform, now: &Transform, progress: f32) -> Option<Transform> {
+pub fn interpolate(before: &Transform, now: &Transform, progress: f32) -> Option<Transform> {
     let turn = now.rotation - before.rotation;
     let turn = if turn.abs() <= 180.0 { turn } else { (turn + 180.0).rem_euclid(360.0) - 180.0 };
     (before.position.distance_squared(now.position) < MAX_INTERPOLATED_PX * MAX_INTERPOLATED_PX).then(|| Transform {
@@ -25,8 +24,7 @@ pub fn glided(before: &Transform, now: &Transform, progress: f32) -> Option<Tran
 
 /// The top world's transforms before a tick, for drawing the frames between ticks.
 #[derive(Clone)]
-// RENAME: PoseSnapshot
-pub struct Poses {
+pub struct PoseSnapshot {
     pub(crate) transforms: World,
     pub(crate) world_name: Name,
     pub(crate) world_tick: u64,
@@ -35,9 +33,9 @@ pub struct Poses {
 impl Game {
     /// Takes a snapshot of the transforms. Call it before a step, and pass the result in
     /// [`RenderOptions`](crate::RenderOptions) to draw the frames after that step smoothly.
-    pub fn poses(&self) -> Poses {
+    pub fn poses(&self) -> PoseSnapshot {
         let state = &self.top.state;
-        Poses {
+        PoseSnapshot {
             transforms: self.top.world.snapshot_of::<Transform>(),
             world_name: state.name.clone(),
             world_tick: state.tick,

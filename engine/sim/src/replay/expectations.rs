@@ -12,8 +12,7 @@ use crate::game::state::Game;
 
 /// An expectation of a playtest that did not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: FailedExpectation
-pub struct Failure {
+pub struct FailedExpectation {
     /// The number of steps after which it was checked.
     pub tick: u64,
     /// What should have held.
@@ -22,7 +21,7 @@ pub struct Failure {
     pub actual: String,
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for FailedExpectation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "at tick {}: expected {}, but {}", self.tick, self.expected, self.actual)
     }

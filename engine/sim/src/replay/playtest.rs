@@ -1,8 +1,8 @@
 //! Feeds a playtest's input and field writes to a game, step by step.
 
-use weft_content::{Diagnostic, GAME_ID, Playtest, Setting};
+use weft_content::{Diagnostic, FieldAssignment, GAME_ID, Playtest};
 
-use super::expectations::{Failure, check_expectation};
+use super::expectations::{FailedExpectation, check_expectation};
 use crate::entities::field_path::FieldPath;
 use crate::game::state::Game;
 
@@ -21,7 +21,7 @@ impl PlaytestCursor {
 
     /// Gives the game the field writes and input for its next step. Call it once before each step.
     pub fn feed(&mut self, game: &mut Game) {
-        for setting in due_at(&self.playtest.settings, self.steps) {
+        for setting in due_at(&self.playtest.assignments, self.steps) {
             game.apply_setting(setting);
         }
         for change in due_at(&self.playtest.inputs, self.steps) {
@@ -36,10 +36,10 @@ impl PlaytestCursor {
     }
 
     /// Checks the expectations that are due after the steps so far.
-    pub fn failures(&self, game: &Game) -> Vec<Failure> {
+    pub fn failures(&self, game: &Game) -> Vec<FailedExpectation> {
         let failed = due_at(&self.playtest.expectations, self.steps)
             .filter_map(|expectation| check_expectation(expectation, game));
-        failed.map(|(expected, actual)| Failure { tick: self.steps, expected, actual }).collect()
+        failed.map(|(expected, actual)| FailedExpectation { tick: self.steps, expected, actual }).collect()
     }
 }
 
@@ -53,7 +53,7 @@ pub(crate) fn due_at<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item 
 
 impl Game {
     /// Writes a field between ticks. A missing field, or a value that does not fit, becomes a diagnostic.
-    pub(crate) fn apply_setting(&mut self, Setting { entity, field, value }: &Setting) {
+    pub(crate) fn apply_setting(&mut self, FieldAssignment { entity, field, value }: &FieldAssignment) {
         if entity == GAME_ID
             && let Some((component, _)) = field.split_once('.')
         {

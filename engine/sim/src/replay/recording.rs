@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use weft_content::{Expectation, File, Playtest, Setting, json};
+use weft_content::{Expectation, FieldAssignment, Playtest, ProjectFile, json};
 
 use super::keyframe::Keyframe;
 use super::playtest::due_at;
@@ -25,8 +25,7 @@ const MAX_ENTRY_SNAPSHOTS: usize = 4;
 
 /// How much a [`Recording`] keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
-// RENAME: RecordingLevel
-pub enum Keep {
+pub enum RecordingLevel {
     /// Nothing: the game only runs.
     Nothing,
     /// The input, which is enough to write a playtest.
@@ -43,7 +42,7 @@ pub struct Recording {
     script: Arc<Playtest>,
     /// The steps at which the game switched to new content. Each has a snapshot, taken after the switch.
     patched_steps: Vec<u64>,
-    level: Keep,
+    level: RecordingLevel,
     snapshots: Vec<(u64, Arc<Keyframe>)>,
     /// The ticks between snapshots in a busy stretch.
     spacing: u64,
@@ -56,12 +55,12 @@ pub struct Recording {
 
 impl Recording {
     /// Begins at the tick that `game` has reached. Whatever `script` has after that tick is the recorded future.
-    pub fn new(game: Game, saves: Saves, mut script: Playtest, level: Keep) -> Self {
+    pub fn new(game: Game, saves: Saves, mut script: Playtest, level: RecordingLevel) -> Self {
         let step = game.tick();
         // The player's settings came from outside the game, so a replay needs them too.
         if !game.shared.is_replica() {
-            let first = script.settings.partition_point(|(at, _)| *at < step);
-            script.settings.splice(first..first, game.settings().as_input().map(|setting| (step, setting)));
+            let first = script.assignments.partition_point(|(at, _)| *at < step);
+            script.assignments.splice(first..first, game.settings().as_input().map(|setting| (step, setting)));
         }
         let mut recording = Self {
             runner: Runner::new(game, saves, None),
@@ -80,7 +79,7 @@ impl Recording {
     }
 
     /// Starts a game as `script` says.
-    pub fn start(program: &Arc<Program>, script: Playtest, level: Keep) -> Result<Self, StartError> {
+    pub fn start(program: &Arc<Program>, script: Playtest, level: RecordingLevel) -> Result<Self, StartError> {
         Ok(Self::new(Game::new(program, &Start::from(&script))?, Saves::default(), script, level))
     }
 
@@ -89,7 +88,7 @@ impl Recording {
         let mut script = self.playtest();
         // The playtest's components for `game` override the content's, so they are resolved again.
         let head = Playtest { written_game: script.written_game.clone(), ..Playtest::default() };
-        script.game = program.read_playtest(&File::new("", json::print(&head.to_value()))).0.game;
+        script.game = program.read_playtest(&ProjectFile::new("", json::print(&head.to_value()))).0.game;
         Self::start(program, script, self.level)
     }
 
@@ -130,12 +129,11 @@ impl Recording {
 
     /// Whether input that the game is given now would keep a recorded future intact.
     pub fn takes_input(&self) -> bool {
-        !self.is_in_past() || self.level == Keep::Nothing
+        !self.is_in_past() || self.level == RecordingLevel::Nothing
     }
 
     /// Whether every step has run on this program.
-    // RENAME: ran_entirely_on
-    pub fn is_wholly_of(&self, program: &Arc<Program>) -> bool {
+    pub fn ran_entirely_on(&self, program: &Arc<Program>) -> bool {
         self.patched_steps.is_empty() && Arc::ptr_eq(self.game().program(), program)
     }
 
@@ -153,7 +151,7 @@ impl Recording {
     pub fn step(&mut self) {
         let step = self.step;
         let pending_input = std::mem::take(&mut self.runner.game.shared.pending_input);
-        if !pending_input.is_empty() && self.level != Keep::Nothing {
+        if !pending_input.is_empty() && self.level != RecordingLevel::Nothing {
             let inputs = &mut Arc::make_mut(&mut self.script).inputs;
             inputs.truncate(inputs.partition_point(|(at, _)| *at < step));
             inputs.extend(pending_input.into_iter().map(|change| (step, change)));
@@ -186,15 +184,14 @@ impl Recording {
     }
 
     /// Discards the recorded future, so that play continues from the present step.
-    // RENAME: discard_future
-    pub fn cut(&mut self) {
+    pub fn discard_future(&mut self) {
         if !self.is_in_past() {
             return;
         }
         let step = self.step;
         let script = Arc::make_mut(&mut self.script);
         script.inputs.retain(|(at, _)| *at < step);
-        script.settings.retain(|(at, _)| *at <= step);
+        script.assignments.retain(|(at, _)| *at <= step);
         script.expectations.retain(|(at, _)| *at <= step);
         self.patched_steps.retain(|at| *at <= step);
         self.snapshots.retain(|(at, _)| *at <= step);
@@ -205,20 +202,20 @@ impl Recording {
 
     /// Continues from the present step with other content, and discards the future.
     pub fn patch(&mut self, program: &Arc<Program>) {
-        self.cut();
+        self.discard_future();
         self.runner.game.patch(program);
-        if matches!(self.level, Keep::Snapshots(_)) {
+        if matches!(self.level, RecordingLevel::Snapshots(_)) {
             self.patched_steps.push(self.step);
             self.take_snapshot();
         }
     }
 
     /// Sets a field by hand at the present step, and discards the future.
-    pub fn set(&mut self, setting: Setting) {
-        self.cut();
+    pub fn set(&mut self, setting: FieldAssignment) {
+        self.discard_future();
         self.runner.game.apply_setting(&setting);
         let step = self.step;
-        let settings = &mut Arc::make_mut(&mut self.script).settings;
+        let settings = &mut Arc::make_mut(&mut self.script).assignments;
         settings.retain(|(at, old)| (*at, &old.entity, &old.field) != (step, &setting.entity, &setting.field));
         settings.push((step, setting));
         self.take_snapshot();
@@ -235,7 +232,7 @@ impl Recording {
     }
 
     fn is_edited_at(&self, step: u64) -> bool {
-        self.patched_steps.binary_search(&step).is_ok() || due_at(&self.script.settings, step).next().is_some()
+        self.patched_steps.binary_search(&step).is_ok() || due_at(&self.script.assignments, step).next().is_some()
     }
 
     /// Repeats the edits that were made at the present step, and takes a snapshot if one is due.
@@ -245,7 +242,7 @@ impl Recording {
         {
             snapshot.restore(&mut self.runner);
         } else {
-            for setting in due_at(&self.script.settings, self.step) {
+            for setting in due_at(&self.script.assignments, self.step) {
                 self.runner.game.apply_setting(setting);
             }
         }
@@ -273,7 +270,7 @@ impl Recording {
     }
 
     fn take_snapshot(&mut self) {
-        let Keep::Snapshots(budget) = self.level else { return };
+        let RecordingLevel::Snapshots(budget) = self.level else { return };
         self.runner.game.top.messages.handler_calls = 0;
         let snapshot = Keyframe::take(&mut self.runner);
         if self.snapshots.pop_if(|(at, _)| *at == self.step).is_none() {

@@ -2,7 +2,7 @@
 
 use weft_content::Playtest;
 
-use super::expectations::Failure;
+use super::expectations::FailedExpectation;
 use super::playtest::PlaytestCursor;
 use crate::game::state::Game;
 use crate::save::storage::saves::Saves;
@@ -39,12 +39,12 @@ impl Runner {
     }
 
     /// Plays the playtest to its end, and returns each expectation that did not hold.
-    pub fn play_through(&mut self) -> Vec<Failure> {
+    pub fn play_through(&mut self) -> Vec<FailedExpectation> {
         self.play_while(&|| true)
     }
 
     /// Like [`Runner::play_through`], but stops early once `is_wanted` returns false.
-    pub fn play_while(&mut self, is_wanted: &dyn Fn() -> bool) -> Vec<Failure> {
+    pub fn play_while(&mut self, is_wanted: &dyn Fn() -> bool) -> Vec<FailedExpectation> {
         let check =
             |runner: &Self| runner.cursor.as_ref().map(|cursor| cursor.failures(&runner.game)).unwrap_or_default();
         let mut failures = check(self);

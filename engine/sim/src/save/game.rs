@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_content::Renames;
+use weft_content::RenameMap;
 use weft_data::schema::{Record, Value};
 
 use super::resume::write_resume;
@@ -37,12 +37,12 @@ impl Game {
     }
 
     pub(crate) fn from_saved(program: &Arc<Program>, saved: SavedGame) -> Result<Self, LoadError> {
-        let renames = Renames::since(&saved.renames.0, program);
+        let renames = RenameMap::since(&saved.renames.0, program);
         restore_game(program, saved, &renames)
     }
 
     /// Moves to content in which things have other names or positional ids, as a save followed by a load would.
-    pub(crate) fn migrate(&mut self, program: &Arc<Program>, renames: &Renames) -> Result<(), LoadError> {
+    pub(crate) fn migrate(&mut self, program: &Arc<Program>, renames: &RenameMap) -> Result<(), LoadError> {
         let mut migrated = restore_game(program, capture_game(self, Record::default()), renames)?;
         for (new, old) in migrated.below.iter_mut().chain([&mut migrated.top]).rev().zip(self.scenes().rev()) {
             new.state.pending_broadcasts.clone_from(&old.state.pending_broadcasts);

@@ -11,10 +11,10 @@ use super::scene::{Arrival, Scene};
 use super::shared::SharedState;
 use crate::entities::captured::{CapturedEntity, from_unbound};
 use crate::entities::carried::CarriedEntities;
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::entities::spawn::spawn_specs;
 use crate::entities::traveller::traveller_roots;
-use crate::input::seats::{Inputs, seat_message};
+use crate::input::seats::{SeatInputs, seat_message};
 use crate::messages::message::Message;
 use crate::messages::queue::PendingBroadcast;
 use crate::plugins::types::Program;
@@ -31,7 +31,7 @@ impl Scene {
         let mut scene = Self::empty(program, name);
         scene.world.spawn_count = shared.spawn_count;
         let spec = scene.state.spec.clone();
-        let source = Home::World(name.clone());
+        let source = EntitySource::World(name.clone());
         let remembered = shared.memory.get(name).cloned().unwrap_or_default();
         let travellers = &arrival.travellers.entities;
         let despawned = remembered.iter().filter(|(_, fields)| fields.is_none()).map(|(id, _)| id);
@@ -53,7 +53,7 @@ impl Scene {
                 .entities
                 .values()
                 .enumerate()
-                .map(|(index, entity)| (&**entity, &Home::Game, index))
+                .map(|(index, entity)| (&**entity, &EntitySource::Game, index))
                 .collect(),
         };
         let all = game_entities.iter().chain(&natives).copied().chain(travellers.iter().map(CapturedEntity::parts));
@@ -82,7 +82,7 @@ impl Scene {
     pub fn start(&mut self, entities: Vec<Entity>, program: &Arc<Program>, shared: &mut SharedState) {
         let data: Option<Value> = from_unbound(&self.world, &Value::Record(self.arrival.data.clone()));
         let data = data.as_ref().and_then(Value::as_record).cloned().unwrap_or_default();
-        self.context(program, shared).start(entities, &Message { data, ..Message::new("start") });
+        self.context(program, shared).send_start(entities, &Message { data, ..Message::new("start") });
     }
 
     /// Moves travellers to the entity that `arrival.at` names, or else to the position of the entity that each
@@ -134,9 +134,9 @@ impl Scene {
     }
 
     /// Replaces the pending broadcasts by a `joined` for each seat, other than 0, that has no entity in this world.
-    pub(crate) fn announce_missing_seats(&mut self, inputs: &Inputs) {
+    pub(crate) fn announce_missing_seats(&mut self, inputs: &SeatInputs) {
         let is_missing = |seat: &u8| self.world.iter::<&Seat>().all(|(_, own)| own.number != i64::from(*seat));
-        let missing = inputs.taken().skip(1).filter(is_missing);
+        let missing = inputs.taken_seats().skip(1).filter(is_missing);
         self.state.pending_broadcasts =
             missing.map(|seat| PendingBroadcast { message: seat_message(seat, true), is_for_game: false }).collect();
     }

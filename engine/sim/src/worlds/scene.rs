@@ -82,7 +82,7 @@ impl Scene {
             world: &mut self.world,
             commands: Commands::default(),
             messages: &mut self.messages,
-            input: shared.inputs.of(0),
+            input: shared.inputs.of_seat(0),
             inputs: &shared.inputs,
             is_replica: shared.is_replica(),
             current_entity: None,

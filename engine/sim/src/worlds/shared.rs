@@ -11,17 +11,17 @@ use crate::host::probe::Probe;
 use crate::host::requests::HostRequests;
 use crate::host::settings::PlayerSettings;
 use crate::input::presses::{InputEvent, Presses};
-use crate::input::seats::Inputs;
+use crate::input::seats::SeatInputs;
 use crate::random::Random;
 
 /// What all worlds of a game share.
 #[derive(Clone)]
 pub(crate) struct SharedState {
-    pub inputs: Inputs,
+    pub inputs: SeatInputs,
     /// The changes that were applied to `inputs` since the last tick.
     pub pending_input: Vec<InputChange>,
     /// `inputs` before those changes, if there were any.
-    pub inputs_at_last_tick: Option<Inputs>,
+    pub inputs_at_last_tick: Option<SeatInputs>,
     /// The presses for which the entity `game` has received `pressed` but no `released`.
     pub game_presses: Presses,
     /// The presses whose missed `released` the last tick sent.
@@ -43,7 +43,7 @@ pub(crate) struct SharedState {
 impl SharedState {
     pub fn new(random: Random) -> Self {
         Self {
-            inputs: Inputs::default(),
+            inputs: SeatInputs::default(),
             pending_input: Vec::new(),
             inputs_at_last_tick: None,
             game_presses: Presses::new(),
@@ -67,7 +67,7 @@ impl SharedState {
     /// The input events for the top world and `game` in this tick: first the releases that they missed, then the new
     /// input.
     pub(crate) fn take_input_events(&mut self, world_presses: &mut Presses) -> Vec<InputEvent> {
-        let is_released = |(seat, action): &&(u8, Name)| !self.inputs.of(*seat).was_held(action);
+        let is_released = |(seat, action): &&(u8, Name)| !self.inputs.of_seat(*seat).was_held(action);
         self.late_releases = world_presses.union(&self.game_presses).filter(is_released).cloned().collect();
         let late = self.late_releases.iter().map(|(seat, action)| (*seat, action, false));
         let new = self

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::scene::Scene;
 use super::shared::SharedState;
-use crate::host::probe::Sighting;
+use crate::host::probe::TraceEvent;
 use crate::messages::message::Message;
 use crate::plugins::scene_state::SystemState;
 use crate::plugins::types::{Program, SystemStage};
@@ -20,7 +20,7 @@ impl Scene {
         let is_replica = context.is_replica;
         if !is_replica {
             context.messages.release_due();
-            context.settle();
+            context.drain_queue();
             context.deliver_pending_broadcasts();
             context.broadcast_input_events(input_events);
             context.broadcast(&Message::new("tick").with("dt", dt), |_, _| true);
@@ -33,15 +33,15 @@ impl Scene {
             {
                 context.dt = dt * state.every as f32;
                 context.inbox = std::mem::take(&mut state.inbox);
-                context.trace(Sighting::Began);
+                context.trace(TraceEvent::Began);
                 update(&mut context);
-                context.trace(Sighting::System(&program.plugins.registry.systems[index].schema.name));
+                context.trace(TraceEvent::System(&program.plugins.registry.systems[index].schema.name));
                 context.dt = dt;
                 context.inbox = Vec::new();
                 if is_replica {
                     context.messages.queue.clear();
                 }
-                context.settle();
+                context.drain_queue();
             }
         }
         self.state.newcomers.clear();

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use weft_engine::audio::Recorder;
-use weft_engine::content::File;
+use weft_engine::audio::OfflineMixer;
+use weft_engine::content::ProjectFile;
 use weft_engine::gpu::Offscreen;
 use weft_engine::prelude::*;
 use weft_engine::sim::{RenderOptions, Runner};
@@ -111,11 +111,11 @@ fn fuzz_files(is_wanted: fn(&str) -> bool) {
     let running = WORLDS.map(|(_, world)| exercise(Game::new(&program, &Start::in_world(world)).unwrap(), 5));
     fuzz(&[], |random| {
         let (which, mut files) = (random.usize(..WORLDS.len()), files.clone());
-        let fits = |file: &&Arc<File>| {
+        let fits = |file: &&Arc<ProjectFile>| {
             is_wanted(file.path()) && (file.path().contains(WORLDS[which].0) || !file.path().contains('/'))
         };
         let file = random.choice(files.iter().filter(fits).cloned().collect::<Vec<_>>()).unwrap();
-        let mutated = File::new(file.path(), mutate_text(random, file.text().unwrap()));
+        let mutated = ProjectFile::new(file.path(), mutate_text(random, file.text().unwrap()));
         files.insert(mutated.clone());
         let program = program.reload(&files);
         let (playtest, _) = program.read_playtest(&mutated);
@@ -171,10 +171,10 @@ fn mutated_images_fonts_and_sounds_panic_nothing() {
             ("game.json", "{ start: 'level', view: [32, 32] }"),
             ("worlds/level.json", &format!("{{ entities: [{{ components: {{ {component}: '{path}' }} }} }}] }}")),
         ]);
-        files.insert(File::new(path, mutate_bytes(random, all.get(path).unwrap().bytes().unwrap())));
+        files.insert(ProjectFile::new(path, mutate_bytes(random, all.get(path).unwrap().bytes().unwrap())));
         let game = Game::new(&engine.load(&files), &Start::default()).unwrap();
         if AssetKind::Sound.accepts(path) {
-            let mut recorder = Recorder::new().unwrap();
+            let mut recorder = OfflineMixer::new().unwrap();
             recorder.play(game.program(), &game.render(&RenderOptions::default()).soundscape, &[]);
             recorder.record(0.1);
         } else {

@@ -1,6 +1,6 @@
 //! Content past a limit is refused with the reason, and content near one is no trouble.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
@@ -14,7 +14,7 @@ fn with_types(count: usize, text: impl Fn(usize) -> String, entities: &str) -> F
     let mut files =
         files(&[("worlds/level.json", &format!("{{ entities: [{entities}] }}")), ("entities/t0.json", "{}")]);
     for number in 1..=count {
-        files.insert(File::new(&format!("entities/t{number}.json"), text(number - 1)));
+        files.insert(ProjectFile::new(&format!("entities/t{number}.json"), text(number - 1)));
     }
     files
 }
@@ -144,7 +144,7 @@ fn all_that_is_too_far_from_the_origin_makes_one_warning_for_its_world() {
 
     let mut files = with_entities(isle);
     assert_eq!(faults(&files), "");
-    files.insert(File::new("game.json", "{ start: 'level', tick_rate: 120 }"));
+    files.insert(ProjectFile::new("game.json", "{ start: 'level', tick_rate: 120 }"));
     assert!(faults(&files).contains("more than 32768 px"));
 }
 

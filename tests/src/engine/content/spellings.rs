@@ -1,6 +1,6 @@
 //! Files as people write them give the same result as clean ones, or a message that names the cause.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
 use crate::support::files;
@@ -9,7 +9,7 @@ const CLEAN: &str = r##"{ "components": { "sprite": { "layer": 3, "color": "#ffc
 
 fn load(bytes: impl AsRef<[u8]>, more: &[(&str, &str)]) -> std::sync::Arc<Program> {
     let mut files = files(&[&[("worlds/level.json", "{}"), ("assets/мой шрифт/a b.ttf", "")], more].concat());
-    files.insert(File::new("entities/злой bat.json", bytes));
+    files.insert(ProjectFile::new("entities/злой bat.json", bytes));
     Engine::new(|_| {}).load(&files)
 }
 
@@ -46,7 +46,7 @@ fn every_spelling_means_the_same() {
 #[test]
 fn an_edit_writes_utf8() {
     let encoded = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let edited = File::new("a.json", encoded("\u{feff}{ a: 1 } // я"))
+    let edited = ProjectFile::new("a.json", encoded("\u{feff}{ a: 1 } // я"))
         .edited(Value::Record(Record::from([("a", Value::Int(2))])));
     assert_eq!(edited.bytes().unwrap().to_vec(), "{ a: 2 } // я".as_bytes());
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 
-use weft_engine::content::Watcher;
+use weft_engine::content::ProjectWatcher;
 use weft_engine::prelude::Files;
 
 use crate::support::{Folder, eventually};
@@ -11,7 +11,7 @@ use crate::support::{Folder, eventually};
 struct Watched {
     folder: Folder,
     files: Files,
-    watcher: Watcher,
+    watcher: ProjectWatcher,
     reported: Vec<String>,
 }
 
@@ -20,7 +20,7 @@ impl Watched {
         let folder = Folder::new(&[("worlds/a.json", "0")]);
         Self {
             files: Files::read(folder.path()).unwrap(),
-            watcher: Watcher::new(folder.path(), || {}).unwrap(),
+            watcher: ProjectWatcher::new(folder.path(), || {}).unwrap(),
             folder,
             reported: Vec::new(),
         }

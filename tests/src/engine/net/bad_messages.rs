@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use weft_engine::net::{Delivery, Ending, GuestLink};
+use weft_engine::net::{Delivery, DisconnectReason, GuestLink};
 use weft_engine::prelude::*;
 
 use crate::engine::physics::solids::{layer, thing, tile_files};
@@ -97,8 +97,8 @@ fn spoilt_messages_in_either_direction_panic_nothing_and_harm_no_other_guest() {
         for (_, run) in &party.members {
             run.game().render(&Default::default());
         }
-        dropped += party.members.iter().filter(|(session, _)| session.ending().is_some()).count();
-        assert!(party.members[1].0.ending().is_none() && party.position(0, 1) == Vec2::ZERO);
+        dropped += party.members.iter().filter(|(session, _)| session.disconnect_reason().is_some()).count();
+        assert!(party.members[1].0.disconnect_reason().is_none() && party.position(0, 1) == Vec2::ZERO);
         assert_eq!(party.game(0).world().field(party.hero(0, 1), "fame", "steps"), Some(Value::Int(0)));
     }
     assert!(dropped > 300, "only {dropped} were dropped");
@@ -172,7 +172,9 @@ fn a_guests_click_acts_where_it_is_though_the_pointer_moves_on_in_that_tick() {
 fn another_version_is_refused_by_name() {
     let mut party = Party::in_world("", &[]);
     join_tapped(&mut party, |hello| hello[2] = b'9', |_| {});
-    let Some(Ending::Failed(cause)) = party.run(5).members[1].0.ending() else { panic!("it was let in") };
+    let Some(DisconnectReason::Failed(cause)) = party.run(5).members[1].0.disconnect_reason() else {
+        panic!("it was let in")
+    };
     let cause = cause.to_string();
     assert!(cause.contains("it has version 9") && cause.contains(env!("CARGO_PKG_VERSION")), "{cause}");
 }

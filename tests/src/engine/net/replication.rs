@@ -1,9 +1,9 @@
 //! What a host tells its guests, and how they show it.
 
-use weft_engine::content::{File, Playtest};
-use weft_engine::net::Ending;
+use weft_engine::content::{Playtest, ProjectFile};
+use weft_engine::net::DisconnectReason;
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Recording};
+use weft_engine::sim::{Recording, RecordingLevel};
 
 use crate::support::{Party, crowd, repository};
 
@@ -65,7 +65,7 @@ fn through_any_changes_losses_and_latencies_each_guest_ends_up_with_all_that_is_
             party.run(110).assert_agreed();
         }
         assert_eq!(party.game_mut(0).take_outbox().diagnostics, []);
-        assert!(party.members.iter().all(|(session, _)| session.ending().is_none()));
+        assert!(party.members.iter().all(|(session, _)| session.disconnect_reason().is_none()));
     }
 }
 
@@ -187,11 +187,14 @@ fn a_reload_or_a_rewind_on_the_host_reaches_its_guests() {
     let mut party = Party::in_world("", &[]);
     let old = party.game(0).program().clone();
     let mut files = crate::support::files(&crate::support::SHARED);
-    files.insert(File::new(
+    files.insert(ProjectFile::new(
         "worlds/level.json",
         "{ entities: [{ id: 'gate', type: 'gate' }, { id: 'new', components: { aura: {} } }] }",
     ));
-    files.insert(File::new("components/aura.json", "{ sync: 'all', fields: { glow: { type: 'int', default: 7 } } }"));
+    files.insert(ProjectFile::new(
+        "components/aura.json",
+        "{ sync: 'all', fields: { glow: { type: 'int', default: 7 } } }",
+    ));
     party.join().run(9).hold(1, "down", 1.0).run(20).hold(1, "down", 0.0).run(20);
     party.members[0].1.patch(&old.reload(&files));
     party.run(20).assert_agreed();
@@ -200,10 +203,12 @@ fn a_reload_or_a_rewind_on_the_host_reaches_its_guests() {
     party.join_by(party.network.connect(), &old).run(9);
     let refusal = "the host's content differs from this one, in components/aura.json, worlds/level.json";
     let (session, _) = party.members.pop().unwrap();
-    assert!(matches!(session.ending(), Some(Ending::Failed(cause)) if cause.to_string() == refusal));
+    assert!(
+        matches!(session.disconnect_reason(), Some(DisconnectReason::Failed(cause)) if cause.to_string() == refusal)
+    );
 
     party.members[0].1.seek(8);
-    party.members[0].1.cut();
+    party.members[0].1.discard_future();
     party.run(30).assert_agreed();
     assert!(party.game(1).world().find("new").is_none() && party.position(1, 1) == Vec2::ZERO);
 }
@@ -218,8 +223,8 @@ fn a_hosts_recording_plays_its_guests_again() {
     party.run(30);
     let (program, text) =
         (party.game(0).program(), weft_engine::content::json::print(&party.members[0].1.playtest().to_value()));
-    let (playtest, faults): (Playtest, _) = program.read_playtest(&File::new("run", &text));
-    let mut again = Recording::start(program, playtest, Keep::Nothing).unwrap();
+    let (playtest, faults): (Playtest, _) = program.read_playtest(&ProjectFile::new("run", &text));
+    let mut again = Recording::start(program, playtest, RecordingLevel::Nothing).unwrap();
     again.seek(u64::MAX);
     assert!(text.contains("places") && faults.is_empty() && again.game().hash() == party.game(0).hash(), "{text}");
 }
@@ -251,7 +256,7 @@ fn a_text_that_would_never_change_for_a_guest_is_a_warning() {
 #[test]
 fn two_can_play_the_keep() {
     let mut files = Files::read(&repository().join("content")).unwrap();
-    files.insert(File::new(
+    files.insert(ProjectFile::new(
         "game.json",
         files.get("game.json").unwrap().text().unwrap().replace("\"menu\"", "\"keep/chapel\""),
     ));

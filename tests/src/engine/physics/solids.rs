@@ -1,6 +1,6 @@
 //! Tiles as solids: they have insides and no seams, and a change to one is local.
 
-use weft_engine::content::File;
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
 use crate::engine::drawing::{BLUE, png};
@@ -47,7 +47,7 @@ pub fn tile_files(entities: &str, more: &[(&str, &str)]) -> Files {
     let world = format!("{{ entities: [{entities}] }}");
     let mut files =
         files(&[&[("assets/a.tileset.json", TILESET), ("worlds/level.json", &world)], &EAR[..], more].concat());
-    files.insert(File::new("assets/set.png", png(80, &[BLUE; 80 * 16])));
+    files.insert(ProjectFile::new("assets/set.png", png(80, &[BLUE; 80 * 16])));
     files
 }
 
@@ -250,7 +250,7 @@ fn no_list_of_entities_shows_what_stands_for_tiles() {
     );
     assert_eq!(play.game().world().entities().count(), 3, "with `game`");
     let world = play.game().world();
-    let hero = play.game().captured(world.find("hero").unwrap());
+    let hero = play.game().entity_spec(world.find("hero").unwrap());
     assert_eq!(hero.component("platformer").unwrap().get("ground"), Some(&Value::Link("walls".into())));
 }
 

@@ -1,9 +1,9 @@
 //! Components of `game` that are the player's settings.
 
 use weft_engine::content::json::print;
-use weft_engine::content::{File, Playtest};
+use weft_engine::content::{Playtest, ProjectFile};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Profile, Recording};
+use weft_engine::sim::{Profile, Recording, RecordingLevel};
 
 use super::updated;
 use crate::support::{Party, Play, files};
@@ -85,13 +85,13 @@ fn a_setting_that_a_script_added_comes_back_and_one_that_an_update_took_off_does
 fn a_recording_holds_the_settings_that_it_began_with() {
     let (mut play, mut fresh) = (Play::new(&FILES), Play::new(&FILES).game().clone());
     fresh.adopt_settings(play.tap("left").game().settings());
-    let mut run = Recording::new(fresh, Saves::default(), Playtest::default(), Keep::Input);
+    let mut run = Recording::new(fresh, Saves::default(), Playtest::default(), RecordingLevel::Input);
     for _ in 0..3 {
         run.step();
     }
     let program = play.game().program();
-    let (playtest, _) = program.read_playtest(&File::new("run.json", print(&run.playtest().to_value())));
-    let mut again = Recording::start(program, playtest, Keep::Nothing).unwrap();
+    let (playtest, _) = program.read_playtest(&ProjectFile::new("run.json", print(&run.playtest().to_value())));
+    let mut again = Recording::start(program, playtest, RecordingLevel::Nothing).unwrap();
     again.seek(3);
     assert_eq!(
         (again.game().hash(), &again.game().dump()["game"]["volume"]["master"]),

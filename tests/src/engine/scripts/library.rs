@@ -83,7 +83,7 @@ fn a_handler_that_fails_changes_nothing_and_the_game_goes_on() {
 fn no_script_reaches_a_clock_a_file_or_a_module() {
     for code in ["timestamp()", "sleep(1)", "import \"other\" as other", "eval(\"1\")", "open_file(\"game.json\")"] {
         let mut play = scripted("");
-        play.files.insert(weft_engine::content::File::new(
+        play.files.insert(weft_engine::content::ProjectFile::new(
             SCRIPT,
             format!("fn on_start(msg) {{ {code}; this.probe.n = 1; }}"),
         ));
@@ -99,7 +99,7 @@ fn no_script_reaches_a_clock_a_file_or_a_module() {
 fn a_script_is_reloaded_and_a_syntax_error_gives_its_line() {
     let mut play = scripted("fn on_tick(msg) {\n this.probe.n += 1;\n}");
     assert_eq!(play.run(2).edit(SCRIPT, "1", "10").run(1).number("a.probe.n"), 12.0);
-    play.files.insert(weft_engine::content::File::new(SCRIPT, "fn on_tick(msg) {\n this.probe.n += ;\n}"));
+    play.files.insert(weft_engine::content::ProjectFile::new(SCRIPT, "fn on_tick(msg) {\n this.probe.n += ;\n}"));
     let broken = play.game().program().reload(&play.files);
     assert!(broken.diagnostics[0].to_string().starts_with("components/probe.rhai:2:"), "{:?}", broken.diagnostics);
 }

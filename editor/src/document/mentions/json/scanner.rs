@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use weft_engine::content::Step;
+use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use crate::document::mentions::mention::{Mention, MentionLocation, MentionRole};
@@ -14,7 +14,7 @@ pub(super) struct JsonScanner<'a> {
     pub(super) model: &'a Model,
     /// The world whose ids are meant at this path. Empty if that is unknown.
     pub(super) world: Name,
-    path: Vec<Step>,
+    path: Vec<PathSegment>,
     found: &'a mut dyn FnMut(Mention),
 }
 
@@ -23,7 +23,7 @@ impl<'a> JsonScanner<'a> {
         Self { model, world: world.into(), path: Vec::new(), found }
     }
     /// Runs `scan` one step further down the path.
-    pub(super) fn at(&mut self, step: impl Into<Step>, scan: impl FnOnce(&mut Self)) {
+    pub(super) fn at(&mut self, step: impl Into<PathSegment>, scan: impl FnOnce(&mut Self)) {
         self.path.push(step.into());
         scan(self);
         self.path.pop();

@@ -138,7 +138,7 @@ impl TilesetEditor {
 
     /// The tile enlarged and animated. Returns what a drag or a click on a corner does to its polygons.
     fn close_up(&mut self, ui: &mut Ui, set: &Tileset, tile: Tile, details: &TileDetails) -> Option<FieldEdit> {
-        let (image, part) = set.picture(set.shown_at(tile, ui.input(|input| input.time) as f32))?;
+        let (image, part) = set.picture(set.frame_at(tile, ui.input(|input| input.time) as f32))?;
         let scale = CLOSE_UP_SIDE / part.size().max_element();
         let (whole, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), CLOSE_UP_SIDE + 12.0), Sense::CLICK | Sense::DRAG);
@@ -146,7 +146,7 @@ impl TilesetEditor {
         let rect = egui::Rect::from_center_size(whole.center(), vec2(part.size().x, part.size().y) * scale);
         ui.painter().rect_filled(rect, 0.0, stage::BACKDROP);
         if ui.ctx().content_rect().contains_rect(rect) {
-            paint_frame(ui.painter(), rect, Frame::of_picture(image, part));
+            paint_frame(ui.painter(), rect, Frame::from_picture(image, part));
         }
         if !details.frames.is_empty() {
             ui.ctx().request_repaint_after_secs(0.05);

@@ -37,8 +37,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, file: &Name, set: &Ti
             if button.on_hover_text("For tiles that show one filled rectangle of the terrain").clicked() {
                 let is_selected = |slot: IVec2| editor.tiles.iter().any(|(other, _)| *other == slot);
                 let directions = |slot: IVec2| {
-                    Terrain::ways_where(|direction| CellRect::between(slot, slot + direction).cells().all(is_selected))
-                        & terrain.kind.ways()
+                    Terrain::mask_where(|direction| CellRect::between(slot, slot + direction).cells().all(is_selected))
+                        & terrain.kind.direction_mask()
                 };
                 workspace.edit("Mark a terrain", |draft| {
                     editor
@@ -89,8 +89,8 @@ pub(super) fn mark(
     let Some(pointer) = response.interact_pointer_pos() else { return };
     let slot = sheet.slot_at(pointer);
     if let Some(tile) = sheet.tile(slot) {
-        let clicked =
-            Terrain::ways_where(|direction| part(sheet, slot, direction).contains(pointer)) & terrain.kind.ways();
+        let clicked = Terrain::mask_where(|direction| part(sheet, slot, direction).contains(pointer))
+            & terrain.kind.direction_mask();
         let directions = response.clicked().then(|| terrain.tiles.get(&tile).unwrap_or(&0) ^ clicked);
         workspace.edit("Mark a terrain", |draft| draft.set_terrain_tile(file, name, tile, directions));
     }
@@ -99,7 +99,7 @@ pub(super) fn mark(
 pub(super) fn paint_marks(ui: &Ui, terrain: &Terrain, sheet: &TileSheet<'_>) {
     for (slot, directions) in sheet.visible_tiles(ui).filter_map(|(slot, tile)| Some((slot, terrain.tiles.get(&tile)?)))
     {
-        let marked = Terrain::WAYS
+        let marked = Terrain::DIRECTIONS
             .iter()
             .enumerate()
             .filter(|(bit, _)| directions >> bit & 1 == 1)

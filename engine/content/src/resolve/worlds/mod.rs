@@ -12,22 +12,20 @@ use weft_data::components::Transform;
 use weft_data::schema::{Component as _, Name, NameMap, Record};
 use weft_derive::Field;
 
-pub(crate) use entry::WorldContext;
-use entry::{EntryLayer, WorldEntry, collect_entries};
-
 use super::blueprint::Blueprint;
 use super::entity_spec::EntitySpec;
 use super::index::{FileLayers, same_files};
 use super::reader::ValueReader;
 use super::settings::overlay_systems;
 use crate::diagnostic::Diagnostic;
-use crate::files::File;
+use crate::files::ProjectFile;
 use crate::limits;
+pub(crate) use entry::WorldContext;
+use entry::{EntryLayer, WorldEntry, collect_entries};
 
 /// Where a world lies among others. Only the editor reads it.
 #[derive(Field, Clone, Debug, PartialEq)]
-// RENAME: MapPlacement
-pub struct MapPlace {
+pub struct MapPlacement {
     /// Worlds with the same name here share a map.
     #[field(default = Name::from("map"))]
     pub name: Name,
@@ -47,7 +45,7 @@ pub struct WorldSpec {
     /// Whether the worlds below this world in the stack show through.
     pub transparent: bool,
     /// Where the world lies on a map of worlds.
-    pub map: Option<MapPlace>,
+    pub map: Option<MapPlacement>,
     /// The settings of every system.
     pub systems: BTreeMap<Name, Record>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -85,12 +83,12 @@ impl WorldSpec {
     }
 
     /// The files that the world was read from: the project's, then each add-on's.
-    pub fn files(&self) -> &[Arc<File>] {
+    pub fn files(&self) -> &[Arc<ProjectFile>] {
         &self.layers
     }
 
     /// The file and the index in its `entities` of the item that writes the entity, or the entity's instance.
-    pub fn source_of(&self, id: &str) -> Option<(&Arc<File>, usize)> {
+    pub fn source_of(&self, id: &str) -> Option<(&Arc<ProjectFile>, usize)> {
         let written = self.entry(id.split('/').next()?)?.written.last()?;
         Some((&self.layers[written.layer], written.index))
     }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use weft_data::schema::Value;
 
 use super::WorldSpec;
-use crate::diagnostic::{Diagnostic, Step, suggestion};
+use crate::diagnostic::{Diagnostic, PathSegment, suggestion};
 use crate::json::MemberPart;
 use crate::resolve::entity_spec::EntitySpec;
 use crate::resolve::reader::ValueReader;
@@ -17,7 +17,7 @@ impl WorldSpec {
     fn report(&self, readers: &mut [ValueReader<'_>], id: &str, path: &[&str], text: String) {
         let mut parts = id.split('/');
         let Some(written) = parts.next().and_then(|root| self.entry(root)?.written.last()) else { return };
-        let segments = parts.flat_map(|child| ["children", child]).chain(path.iter().copied()).map(Step::from);
+        let segments = parts.flat_map(|child| ["children", child]).chain(path.iter().copied()).map(PathSegment::from);
         let path = ["entities".into(), written.index.into()].into_iter().chain(segments).collect();
         readers[written.layer].report(Diagnostic { path, ..Diagnostic::error("", text) }, MemberPart::Value);
     }

@@ -118,7 +118,7 @@ impl World {
         let mut bound = record.clone();
         bound.visit_references(&mut |reference| self.bind(reference));
         for part in std::iter::once(named).chain(named.schema.bases.iter().filter_map(|base| self.named.get(base))) {
-            let fields = bound.first(part.schema.fields.len());
+            let fields = bound.prefix(part.schema.fields.len());
             (part.access.insert)(self.columns[part.column].as_mut(), entity.index, &fields);
         }
     }

@@ -135,8 +135,7 @@ impl Cells {
     }
 
     /// A cheap upper bound on the number of filled cells from `min` to `max`.
-    // RENAME: max_tiles_within
-    pub fn most_within(&self, min: IVec2, max: IVec2) -> usize {
+    pub fn max_tiles_within(&self, min: IVec2, max: IVec2) -> usize {
         self.chunks_within(min, max).count() * AREA
     }
 

@@ -95,7 +95,7 @@ fn read_value(tokens: &mut std::slice::Iter<'_, ValueToken>, base: &Value, depth
             let mut cells = cells_of(base);
             // `set` ignores a cell that is out of range.
             for (cell, bits) in changed {
-                cells.set(*cell, bits.map(Tile::pack));
+                cells.set(*cell, bits.map(Tile::from_bits));
             }
             Value::Cells(cells)
         }

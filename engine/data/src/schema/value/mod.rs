@@ -243,8 +243,7 @@ impl Record {
     }
 
     /// A record of the first `count` members.
-    // RENAME: prefix
-    pub fn first(&self, count: usize) -> Self {
+    pub fn prefix(&self, count: usize) -> Self {
         if count >= self.members().len() { self.clone() } else { self.members()[..count].iter().cloned().collect() }
     }
 

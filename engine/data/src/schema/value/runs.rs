@@ -42,8 +42,7 @@ impl Cells {
     }
 
     /// The key of the run that [`Cells::to_runs`] writes a cell in.
-    // RENAME: run_key
-    pub fn run_of(cell: IVec2) -> String {
+    pub fn run_key(cell: IVec2) -> String {
         format!("{},{}", cell.x.div_euclid(Self::CHUNK_SIDE) * Self::CHUNK_SIDE, cell.y)
     }
 
@@ -57,15 +56,14 @@ impl Cells {
     }
 
     /// Reads a column and a row, such as `16,-4`.
-    // RENAME: parse_cell
-    pub fn cell_named(key: &str) -> Option<IVec2> {
+    pub fn parse_cell(key: &str) -> Option<IVec2> {
         let (x, y) = key.split_once(',')?;
         Some(IVec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?))
     }
 
     /// Fills the cells of one run. On an error, the cells before the faulty one stay filled.
     pub fn add_run(&mut self, key: &str, run: &str) -> Result<(), ParseRunError> {
-        let first = Self::cell_named(key).ok_or_else(|| ParseRunError::BadKey(key.into()))?;
+        let first = Self::parse_cell(key).ok_or_else(|| ParseRunError::BadKey(key.into()))?;
         for (offset, word) in (0..).zip(run.split_whitespace()).filter(|(_, word)| *word != ".") {
             let cell = first.saturating_add(IVec2::new(offset, 0));
             if !Self::reaches(cell) {

@@ -30,13 +30,12 @@ impl Tile {
     /// The unflipped tile at a column and row of tileset `set`. `None` if a number is too large.
     pub fn new(set: usize, coordinates: UVec2) -> Option<Self> {
         (set < Self::SETS && coordinates.max_element() < Self::PLACES)
-            .then(|| Self::pack((set as u32) << SET_SHIFT | coordinates.y << COORDINATE_BITS | coordinates.x))
+            .then(|| Self::from_bits((set as u32) << SET_SHIFT | coordinates.y << COORDINATE_BITS | coordinates.x))
     }
 
     /// The reverse of [`Tile::bits`].
     #[inline]
-    // RENAME: from_bits
-    pub fn pack(bits: u32) -> Self {
+    pub fn from_bits(bits: u32) -> Self {
         const PRESENT: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
         Self(PRESENT | bits)
     }
@@ -56,7 +55,7 @@ impl Tile {
     /// This column and row in the first tileset, unflipped: the key by which a tileset knows the tile.
     #[inline]
     pub fn plain(self) -> Self {
-        Self::pack(self.0.get() % (1 << SET_SHIFT))
+        Self::from_bits(self.0.get() % (1 << SET_SHIFT))
     }
 
     /// This column, row and flips in another of the layer's tilesets.
@@ -88,15 +87,13 @@ impl Tile {
 
     /// -1 on each axis that is mirrored, and else 1.
     #[inline]
-    // RENAME: flip_scale
-    pub fn mirror(self) -> Vec2 {
+    pub fn flip_scale(self) -> Vec2 {
         Vec2::from([Self::FLIP_X, Self::FLIP_Y].map(|flip| if self.has(flip) { -1.0 } else { 1.0 }))
     }
 
     /// The rotation in a hexagonal layer, in steps of 60°.
     #[inline]
-    // RENAME: hex_rotation
-    pub fn sixths(self) -> u8 {
+    pub fn hex_rotation(self) -> u8 {
         u8::from(self.is_diagonal()) + 2 * u8::from(self.has(Self::ROTATE_120))
     }
 
@@ -117,7 +114,7 @@ impl Tile {
     }
 
     fn toggled(self, flips: u32) -> Self {
-        Self::pack(self.0.get() ^ flips << FLIP_SHIFT)
+        Self::from_bits(self.0.get() ^ flips << FLIP_SHIFT)
     }
 }
 

@@ -23,8 +23,7 @@ pub struct Authority {
     pub corrections: i64,
     /// At the last correction, in the world's frame.
     #[field(runtime, name = "_place")]
-    // RENAME: position
-    pub place: Vec2,
+    pub position: Vec2,
     /// At the last correction.
     #[field(runtime, name = "_velocity")]
     pub velocity: Vec2,
@@ -34,8 +33,7 @@ pub struct Authority {
 }
 
 /// The indices of the entities whose movement a guest may predict.
-// RENAME: entities_with_authority
-pub fn lendable(world: &World) -> BitSet {
+pub fn entities_with_authority(world: &World) -> BitSet {
     world.holders_of::<Authority>()
 }
 
@@ -49,7 +47,7 @@ pub(crate) fn record_correction(world: &mut World, entity: Entity) {
     let [position, velocity] = motion_state(world, entity);
     if let Some(authority) = world.get_mut::<Authority>(entity) {
         authority.corrections += 1;
-        authority.place = position;
+        authority.position = position;
         authority.velocity = velocity;
     }
 }

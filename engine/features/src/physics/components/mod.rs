@@ -9,7 +9,7 @@ pub(super) mod platformer;
 mod settings;
 pub(super) mod topdown;
 
-pub use self::authority::{Authority, lendable};
+pub use self::authority::{Authority, entities_with_authority};
 pub(crate) use self::authority::{motion_state, record_correction, run_predicted};
 pub(crate) use self::body::limit_speed;
 pub use self::body::{Body, BodyKind};

@@ -110,7 +110,7 @@ pub(crate) struct DesiredMove {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Platformer>();
-    registry.system("platformer", read_input).on_guests().uses::<Platformer>();
+    registry.system("platformer", read_input).run_on_guests().uses::<Platformer>();
 }
 
 fn read_input(context: &mut Context<'_>) {

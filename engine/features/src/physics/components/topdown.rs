@@ -48,7 +48,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Topdown>();
     registry
         .system("topdown", |context| run_predicted(context, |context, _| walk(context)))
-        .on_guests()
+        .run_on_guests()
         .uses::<Topdown>()
         .uses::<Body>();
 }

@@ -9,7 +9,7 @@ use weft_data::schema::{Entity, Name};
 use weft_sim::Context;
 
 use super::shapes::build_shape;
-use super::tilemaps::whole_of;
+use super::tilemaps::layer_or_self;
 use super::{SyncChanges, is_character, is_in_range};
 use crate::physics::components::{Body, Collider, Damager};
 use crate::physics::motion::Motion;
@@ -205,7 +205,7 @@ impl Space {
     fn groups_of(&mut self, context: &mut Context<'_>, entity: Entity, collider: &Collider) -> InteractionGroups {
         let (layers, meets) = (self.layer_bits(&collider.layers), self.layer_bits(&collider.meets));
         if layers.is_none() || meets.is_none() {
-            let entity = whole_of(context.world, entity);
+            let entity = layer_or_self(context.world, entity);
             context.report(entity, format!("a world can use at most {MAX_LAYERS} collision layers"));
         }
         let or_else = |bits: Option<Group>, fallback| bits.filter(|bits| !bits.is_empty()).unwrap_or(fallback);

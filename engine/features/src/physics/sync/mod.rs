@@ -21,7 +21,7 @@ use super::motion::Motion;
 use super::space::Space;
 use super::swept_moves::SweptMoves;
 
-pub use self::tilemaps::whole_of;
+pub use self::tilemaps::layer_or_self;
 pub(crate) use self::tilemaps::{restore_tilemaps, sync_tilemaps};
 
 const CHANGES: ChangeReader = ChangeReader::new("physics");

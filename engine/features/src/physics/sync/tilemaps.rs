@@ -9,7 +9,7 @@ use weft_data::components::Transform;
 use weft_data::draw::Rect;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
-use weft_sim::{Context, PART_MARK};
+use weft_sim::{Context, GENERATED_ID_MARKER};
 
 use crate::physics::components::Collider;
 use crate::physics::space::{Embedding, Space};
@@ -17,8 +17,7 @@ use crate::physics::tiles::{CellEdit, SurfaceKind, TileGeometry, TileLayer, chun
 use crate::tiles::Tilemap;
 
 /// For a surface of a tile layer, that layer; for any other entity, the entity itself.
-// RENAME: layer_or_self
-pub fn whole_of(world: &World, entity: Entity) -> Entity {
+pub fn layer_or_self(world: &World, entity: Entity) -> Entity {
     match world.parent(entity) {
         Some(layer) if world.is_generated(entity) => layer,
         _ => entity,
@@ -165,7 +164,7 @@ fn surface(world: &mut World, layer: Entity, tilemap: &Tilemap, kind: &SurfaceKi
         _ => "solid",
     };
     let tags: String = kind.tags.iter().flat_map(|tag| ["+", tag]).collect();
-    let id = format_smolstr!("{}{PART_MARK}{class}{tags}", world.id(layer).unwrap_or_default());
+    let id = format_smolstr!("{}{GENERATED_ID_MARKER}{class}{tags}", world.id(layer).unwrap_or_default());
     let surface = world.find(&id).unwrap_or_else(|| world.spawn_as(id));
     world.mark_generated(surface);
     world.set_parent(surface, Some(layer));

@@ -144,7 +144,7 @@ impl TileGeometry {
         let cell = layer.cell_size.min_element();
         let points = details().flat_map(|tile| tile.polygons.iter().flatten());
         let stray = points.map(|point| (point - cell).max(-point).max_element()).fold(0.0, f32::max);
-        let overhang = sets.iter().flatten().map(|set| set.reach() - cell).fold(0.0, f32::max) + stray;
+        let overhang = sets.iter().flatten().map(|set| set.max_overhang() - cell).fold(0.0, f32::max) + stray;
         // Every other line of a staggered layer is shifted by half a cell.
         let reach = layer.cell_size + overhang;
         let [origin, across, down] = [[0, 0], [2, 0], [0, 2]].map(|cell| layer.cell_box(cell.into()).center());

@@ -26,11 +26,11 @@ impl TouchListeners {
         let world = &*context.world;
         let audience = context.audience_by_tag(&["touch", "touching", "untouch"]);
         let colliders = |listening: BitSet| with_surfaces(space, world, listening).and(space.colliders.indices());
-        let of_anyone = colliders(audience.of_anyone).or(&space.one_way);
+        let of_anyone = colliders(audience.unfiltered).or(&space.one_way);
         let mut all = of_anyone.clone();
         let mut query_sources = of_anyone.clone();
         let mut of_tags = Vec::new();
-        for (tag, listening) in audience.of_tags {
+        for (tag, listening) in audience.by_tag {
             // A solid limb has its body's tags too.
             let tagged = world.with_descendants(world.holders_of_tag(&tag)).and(space.colliders.indices());
             let listening = colliders(listening);
@@ -41,7 +41,7 @@ impl TouchListeners {
         let mut damageable = BitSet::default();
         if space.damage_sensors.count() > 0 {
             let audience = context.audience_by_tag(&["damage"]);
-            damageable = with_surfaces(space, world, audience.of_tags.values().fold(audience.of_anyone, BitSet::or));
+            damageable = with_surfaces(space, world, audience.by_tag.values().fold(audience.unfiltered, BitSet::or));
         }
         Self { of_anyone, of_tags, all, query_sources, damageable }
     }

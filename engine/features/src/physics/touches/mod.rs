@@ -18,7 +18,7 @@ use super::components::{Collider, Platformer};
 use super::space::Space;
 use super::state::{ColliderPart, ColliderProxy, SteppedBody, Touch, TouchKey, Touches};
 use super::swept_moves::SweptMoves;
-use super::sync::whole_of;
+use super::sync::layer_or_self;
 
 /// Handles a cancelled `touch` or `touching`: the pair stops blocking until it parts.
 pub(crate) fn allow_pass_through(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
@@ -50,7 +50,7 @@ pub(crate) fn allow_pass_through(context: &mut Context<'_>, entity: Entity, mess
 /// despawns does not touch what is behind that wall.
 pub(crate) fn send_deferred_touches(context: &mut Context<'_>, hits: Vec<TouchKey>) {
     for key in hits {
-        context.settle();
+        context.drain_queue();
         context.with_resource(|context, space: &mut Space| {
             let is_enabled = |entity| context.world.get::<Collider>(entity).is_some_and(|collider| collider.enabled);
             if !is_enabled(key.first) || !is_enabled(key.second) {
@@ -83,7 +83,7 @@ impl Space {
         );
 
         let mut begun: Vec<_> = found.into_iter().filter(|(key, _)| !self.touches.contains_key(key)).collect();
-        let is_newcomer = |entity| context.newcomers().contains(&whole_of(context.world, entity));
+        let is_newcomer = |entity| context.newcomers().contains(&layer_or_self(context.world, entity));
         begun.retain(|(key, _)| !is_newcomer(key.first) && !is_newcomer(key.second));
         // A bullet hits what is first on its path.
         begun.sort_by(|(_, one), (_, other)| one.time.total_cmp(&other.time));
@@ -205,8 +205,8 @@ fn send_touch_message(
         if listeners.is_some_and(|listeners| !listeners.contains(to.index)) {
             continue;
         }
-        let to = whole_of(context.world, to);
-        if context.is_heard(to, name) {
+        let to = layer_or_self(context.world, to);
+        if context.has_listener(to, name) {
             let data = [
                 ("other", Value::Entity(other)),
                 ("other_body", other_body.to_value()),

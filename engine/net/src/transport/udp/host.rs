@@ -12,7 +12,7 @@ use super::channels::{host_channels, receive_messages};
 use super::handshake::{TokenIssuer, is_handshake};
 use super::netcode::{PROTOCOL_ID, TOKEN_HOST_ADDRESS, is_well_framed};
 use super::socket::PolledSocket;
-use crate::transport::link::{Delivery, Event, HostLink, Peer};
+use crate::transport::link::{Delivery, HostLink, PeerEvent, PeerId};
 
 const MAX_GUESTS: usize = 64;
 /// The rate limit. An honest guest sends two packets in a tick, and at most 400 in a second.
@@ -27,7 +27,7 @@ pub struct UdpHost {
     socket: PolledSocket,
     issuer: TokenIssuer,
     netcode: NetcodeServer,
-    connections: BTreeMap<Peer, UdpConnection>,
+    connections: BTreeMap<PeerId, UdpConnection>,
 }
 
 struct UdpConnection {
@@ -58,7 +58,7 @@ impl UdpHost {
         self.socket.local_address()
     }
 
-    fn process_packet(&mut self, from: SocketAddr, packet: &mut [u8]) -> Option<(Peer, Event)> {
+    fn process_packet(&mut self, from: SocketAddr, packet: &mut [u8]) -> Option<(PeerId, PeerEvent)> {
         match self.netcode.process_packet(0, from, packet) {
             ServerResult::None | ServerResult::Error { .. } | ServerResult::ConnectionDenied { payload: None, .. } => {}
             ServerResult::PacketToSend { addr, payload, .. }
@@ -66,7 +66,7 @@ impl UdpHost {
             | ServerResult::ConnectionDenied { addr, payload: Some(payload), .. } => self.socket.send(payload, addr),
             ServerResult::Payload { client_id, payload } => {
                 let cause = self.connections.get_mut(&client_id)?.process_payload(payload).err()?;
-                return Some((client_id, Event::Misbehaved(cause)));
+                return Some((client_id, PeerEvent::Misbehaved(cause)));
             }
             ServerResult::ClientConnected { client_id, addr, payload, .. } => {
                 self.socket.send(payload, addr);
@@ -78,11 +78,11 @@ impl UdpHost {
                         closing_since: None,
                     },
                 );
-                return Some((client_id, Event::Connected(addr.to_string())));
+                return Some((client_id, PeerEvent::Connected(addr.to_string())));
             }
             ServerResult::ClientDisconnected { client_id, .. } => {
                 self.connections.remove(&client_id);
-                return Some((client_id, Event::Disconnected("it said goodbye")));
+                return Some((client_id, PeerEvent::Disconnected("it said goodbye")));
             }
         }
         None
@@ -107,7 +107,7 @@ impl UdpConnection {
 }
 
 impl HostLink for UdpHost {
-    fn receive(&mut self) -> Vec<(Peer, Event)> {
+    fn receive(&mut self) -> Vec<(PeerId, PeerEvent)> {
         let elapsed = self.socket.elapsed();
         self.netcode.update(elapsed);
         for connection in self.connections.values_mut() {
@@ -128,7 +128,7 @@ impl HostLink for UdpHost {
         for (slot, peer) in self.netcode.clients_id_with_slots() {
             let Some(connection) = self.connections.get_mut(&peer) else { continue };
             for message in receive_messages(&mut connection.channels) {
-                events.push((peer, Event::Message(message)));
+                events.push((peer, PeerEvent::Message(message)));
             }
             let is_closed = connection.channels.is_disconnected()
                 || connection.closing_since.is_some_and(|since| since.elapsed() > LINGER_TIME);
@@ -137,7 +137,7 @@ impl HostLink for UdpHost {
                 if let Some(payload) = payload {
                     self.socket.send(payload, addr);
                 }
-                events.push((peer, Event::Disconnected("it fell silent")));
+                events.push((peer, PeerEvent::Disconnected("it fell silent")));
                 self.connections.remove(&peer);
             } else if let ServerResult::PacketToSend { addr, payload, .. } =
                 self.netcode.generate_client_ping(slot, peer)
@@ -148,7 +148,7 @@ impl HostLink for UdpHost {
         events
     }
 
-    fn send(&mut self, peer: Peer, delivery: Delivery, message: Vec<u8>) {
+    fn send(&mut self, peer: PeerId, delivery: Delivery, message: Vec<u8>) {
         if let Some(connection) = self.connections.get_mut(&peer) {
             connection.channels.send_message(delivery as u8, message);
         }
@@ -165,7 +165,7 @@ impl HostLink for UdpHost {
         }
     }
 
-    fn disconnect(&mut self, peer: Peer) {
+    fn disconnect(&mut self, peer: PeerId) {
         if let Some(connection) = self.connections.get_mut(&peer) {
             connection.closing_since.get_or_insert_with(Instant::now);
         }

@@ -10,7 +10,7 @@ use weft_data::schema::{Name, Record, Value};
 use super::hash_list::HashList;
 use super::roster::Roster;
 use crate::entities::ids::visit_links;
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::input::presses::Presses;
 
 /// The format that this version writes.
@@ -69,7 +69,7 @@ pub(crate) struct SavedScene {
     /// The entities that differ from their source, travel, or do not come from this world's file.
     pub entities: Vec<SavedEntity>,
     /// The authored entities that play has despawned.
-    pub removed: Vec<(Home, Name)>,
+    pub removed: Vec<(EntitySource, Name)>,
     /// The unchanged entities that listen for `start`, and so have received it. `None` if that is not known.
     #[serde(default)]
     pub started: Option<Vec<Name>>,
@@ -86,7 +86,7 @@ pub(crate) struct SavedScene {
     /// This member and the rest say how the world was entered, for a restart.
     pub travellers: Vec<SavedEntity>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub travellers_removed: Vec<(Home, Name)>,
+    pub travellers_removed: Vec<(EntitySource, Name)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub travellers_unstarted: Vec<Name>,
     #[serde(default, skip_serializing_if = "Presses::is_empty")]
@@ -101,7 +101,7 @@ pub(crate) struct SavedScene {
 pub(crate) struct SavedEntity {
     pub id: Name,
     #[serde(rename = "home")]
-    pub source: Home,
+    pub source: EntitySource,
     /// The parent's id, or the empty text for none. Absent if the parent is the authored one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<Name>,
@@ -160,7 +160,7 @@ impl SavedScene {
 
     /// Calls `visit` on each id in the scene: with the entity's source for an entity's own id, and `None` for a
     /// reference.
-    pub fn visit_ids(&mut self, visit: &mut impl FnMut(Option<&Home>, &mut Name)) {
+    pub fn visit_ids(&mut self, visit: &mut impl FnMut(Option<&EntitySource>, &mut Name)) {
         for entity in self.all_entities() {
             visit(Some(&entity.source), &mut entity.id);
             let fallbacks = entity.fallback.iter_mut().map(|fallback| (&mut fallback.parent, &mut fallback.changes));

@@ -5,7 +5,7 @@ use weft_content::decode_text;
 use weft_data::schema::Name;
 
 use super::document::{FORMAT, SavedGame};
-use crate::game::stack::TALLEST_STACK;
+use crate::game::stack::MAX_PAUSED_WORLDS;
 
 /// Why a saved game cannot be loaded.
 #[derive(Debug, thiserror::Error)]
@@ -40,7 +40,7 @@ impl SavedGame {
         if counts.any(|count| count > MAX_COUNT) || saved.play_time.is_some_and(|time| !(0.0..1e15).contains(&time)) {
             return Err(LoadError::Damaged("one of its counts is out of range".into()));
         }
-        if !(1..=TALLEST_STACK + 1).contains(&saved.stack.len()) {
+        if !(1..=MAX_PAUSED_WORLDS + 1).contains(&saved.stack.len()) {
             return Err(LoadError::Damaged("it has no worlds, or too many".into()));
         }
         saved.random_state()?;

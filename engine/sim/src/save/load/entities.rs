@@ -9,8 +9,8 @@ use weft_data::schema::{Component as _, Name, NameMap, Value};
 
 use crate::entities::captured::CapturedEntity;
 use crate::entities::ids::{is_generated, is_positional, root_of};
-use crate::entities::origin::Home;
-use crate::entities::source_cache::Sources;
+use crate::entities::origin::EntitySource;
+use crate::entities::source_cache::SourceCache;
 use crate::entities::traveller::Traveller;
 use crate::save::format::document::{SavedEntity, SourceFallback};
 use crate::save::migrate::migration::Migration;
@@ -19,7 +19,7 @@ use crate::save::migrate::migration::Migration;
 pub(crate) struct EntityGroup<'a> {
     pub world: &'a Name,
     pub entities: &'a [SavedEntity],
-    pub removed: &'a [(Home, Name)],
+    pub removed: &'a [(EntitySource, Name)],
     /// The root ids of the entities that arrived from another world.
     pub arrived: &'a BTreeSet<&'a str>,
     /// Whether the group includes the world's own entities and those of `game`.
@@ -36,9 +36,9 @@ pub(crate) struct RebuiltEntities {
 
 impl EntityGroup<'_> {
     pub fn rebuild(&self, migration: &mut Migration<'_>) -> RebuiltEntities {
-        let mut source_cache = Sources::new(migration.content);
-        let own = Home::World(self.world.clone());
-        let is_native = |source: &Home| self.has_natives && [&own, &Home::Game].contains(&source);
+        let mut source_cache = SourceCache::new(migration.content);
+        let own = EntitySource::World(self.world.clone());
+        let is_native = |source: &EntitySource| self.has_natives && [&own, &EntitySource::Game].contains(&source);
         let mut restored = Vec::new();
         for saved in self.entities.iter().filter(|saved| !is_generated(&saved.id)) {
             migration.set_subject(self.world, &saved.id);
@@ -61,7 +61,7 @@ impl EntityGroup<'_> {
             }
         }
         if self.has_natives {
-            for (source, specs) in [(&Home::Game, &content.game.entities), (&own, &world.entities)] {
+            for (source, specs) in [(&EntitySource::Game, &content.game.entities), (&own, &world.entities)] {
                 for (index, spec) in specs.values().enumerate() {
                     if !removed.contains(&(source, &spec.id)) && !replaced.contains(&spec.id) {
                         entities.insert(
@@ -109,11 +109,11 @@ impl EntityGroup<'_> {
     fn restore(
         &self,
         saved: &SavedEntity,
-        source_cache: &mut Sources<'_>,
+        source_cache: &mut SourceCache<'_>,
         migration: &mut Migration<'_>,
     ) -> Option<CapturedEntity> {
         let mut entity = match (&saved.source, &saved.fallback) {
-            (Home::Nowhere, _) => blank_entity(&saved.id),
+            (EntitySource::Nowhere, _) => blank_entity(&saved.id),
             (_, Some(fallback))
                 if self.has_lost_its_entry(saved, source_cache) && self.outlives_its_entry(saved, migration) =>
             {
@@ -125,7 +125,7 @@ impl EntityGroup<'_> {
                 None if saved.id.contains('/') && saved.parent.is_none() && saved.changes.is_empty() => return None,
                 None => {
                     migration.report_loss(match source {
-                        Home::Type(name) if migration.content.entity_type(name).is_none() => {
+                        EntitySource::Type(name) if migration.content.entity_type(name).is_none() => {
                             format!("the type `{name}` no longer exists, so its instances are dropped")
                         }
                         _ => "an entity no longer exists, so what was saved of it is dropped".into(),
@@ -142,7 +142,7 @@ impl EntityGroup<'_> {
     }
 
     /// Whether the entry that a traveller was made from is gone, or is no longer a traveller.
-    fn has_lost_its_entry(&self, saved: &SavedEntity, source_cache: &mut Sources<'_>) -> bool {
+    fn has_lost_its_entry(&self, saved: &SavedEntity, source_cache: &mut SourceCache<'_>) -> bool {
         let root: Name = root_of(&saved.id).into();
         let Some((_, entry)) = source_cache.find(&saved.source, &root) else { return true };
         if Traveller::is_on(&entry) || !self.arrived.contains(root.as_str()) {
@@ -150,7 +150,8 @@ impl EntityGroup<'_> {
         }
         let Some(saved_root) = self.entities.iter().find(|entity| entity.id == root) else { return false };
         saved_root.fallback.as_ref().is_some_and(|fallback| {
-            let of_type = fallback.type_name.clone().and_then(|name| source_cache.find(&Home::Type(name), &root));
+            let of_type =
+                fallback.type_name.clone().and_then(|name| source_cache.find(&EntitySource::Type(name), &root));
             match fallback.changes.components.get(Traveller::NAME) {
                 Some(written) => *written != Value::Null,
                 None => of_type.is_some_and(|(_, spec)| Traveller::is_on(&spec)),
@@ -162,7 +163,7 @@ impl EntityGroup<'_> {
     /// another world.
     fn outlives_its_entry(&self, saved: &SavedEntity, migration: &Migration<'_>) -> bool {
         let root = root_of(&saved.id);
-        saved.source != Home::World(self.world.clone())
+        saved.source != EntitySource::World(self.world.clone())
             || self.arrived.contains(root)
             || self.new_source_world(root, migration).is_some()
     }
@@ -182,14 +183,14 @@ impl EntityGroup<'_> {
         &self,
         saved: &SavedEntity,
         fallback: &SourceFallback,
-        source_cache: &mut Sources<'_>,
+        source_cache: &mut SourceCache<'_>,
         migration: &mut Migration<'_>,
     ) -> Option<CapturedEntity> {
         let other = self.new_source_world(root_of(&saved.id), migration);
         let is_first = other == migration.content.game.start;
         // A format-1 save has an empty fallback, so an entry with the same id in any world is better than nothing.
         let is_unknown = fallback.type_name.is_none() && fallback.changes.is_empty();
-        let mut candidates = [other.map(Home::World), fallback.type_name.clone().map(Home::Type)];
+        let mut candidates = [other.map(EntitySource::World), fallback.type_name.clone().map(EntitySource::Type)];
         if !is_first && !is_unknown {
             candidates.reverse();
         }
@@ -254,5 +255,9 @@ impl EntityGroup<'_> {
 }
 
 fn blank_entity(id: &Name) -> CapturedEntity {
-    CapturedEntity { spec: EntitySpec { id: id.clone(), ..EntitySpec::default() }, source: Home::Nowhere, index: 0 }
+    CapturedEntity {
+        spec: EntitySpec { id: id.clone(), ..EntitySpec::default() },
+        source: EntitySource::Nowhere,
+        index: 0,
+    }
 }

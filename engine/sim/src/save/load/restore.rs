@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use weft_content::{NameKind, Renames};
+use weft_content::{NameKind, RenameMap};
 
 use super::scene_loader::SceneLoader;
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::game::state::Game;
 use crate::host::outbox::SAVED_GAME_FILE;
 use crate::input::presses::Presses;
@@ -21,7 +21,11 @@ use crate::save::resume::read_resume;
 use crate::worlds::shared::SharedState;
 
 /// Whatever cannot be kept is reported in the new game's outbox.
-pub(crate) fn restore_game(program: &Arc<Program>, mut saved: SavedGame, renames: &Renames) -> Result<Game, LoadError> {
+pub(crate) fn restore_game(
+    program: &Arc<Program>,
+    mut saved: SavedGame,
+    renames: &RenameMap,
+) -> Result<Game, LoadError> {
     let mut resumed = read_resume(&saved, program).into_iter();
     let mut migration = Migration::new(program, renames, saved.content != program.fingerprint());
     if let Some((theirs, ours)) =
@@ -74,7 +78,7 @@ pub(crate) fn restore_game(program: &Arc<Program>, mut saved: SavedGame, renames
     Ok(game)
 }
 
-fn renamed_presses(presses: &Presses, renames: &Renames) -> Presses {
+fn renamed_presses(presses: &Presses, renames: &RenameMap) -> Presses {
     presses.iter().map(|(seat, action)| (*seat, renames.name(NameKind::Action, action))).collect()
 }
 
@@ -92,10 +96,10 @@ fn drop_lost_worlds(stack: &mut Vec<SavedScene>, migration: &mut Migration<'_>) 
             stack[index].pushed_by = None;
         } else if let Some(top) = stack.last_mut() {
             // The lost world was on top, so its copy of `game` is the current one.
-            top.entities.retain(|entity| entity.source != Home::Game);
-            top.entities.extend(lost.entities.into_iter().filter(|entity| entity.source == Home::Game));
-            top.removed.retain(|(source, _)| *source != Home::Game);
-            top.removed.extend(lost.removed.into_iter().filter(|(source, _)| *source == Home::Game));
+            top.entities.retain(|entity| entity.source != EntitySource::Game);
+            top.entities.extend(lost.entities.into_iter().filter(|entity| entity.source == EntitySource::Game));
+            top.removed.retain(|(source, _)| *source != EntitySource::Game);
+            top.removed.extend(lost.removed.into_iter().filter(|(source, _)| *source == EntitySource::Game));
         }
     }
     Ok(())

@@ -14,7 +14,7 @@ use weft_data::schema::{Component as _, Field, Name};
 use super::ids::PositionalIdMap;
 use super::migration::Migration;
 use crate::entities::ids::{is_positional, root_of};
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::entities::persist::Persist;
 use crate::save::format::document::{EntityDelta, SavedGame, SavedScene, SourceFallback};
 
@@ -47,12 +47,13 @@ pub(crate) fn upgrade_format_1(saved: &mut SavedGame, migration: &mut Migration<
         }
     }
     for scene in &mut saved.stack {
-        let own = Home::World(scene.world.clone());
+        let own = EntitySource::World(scene.world.clone());
         let arrived: BTreeSet<_> = scene.travellers.iter().map(|traveller| traveller.id.clone()).collect();
         for entity in scene.all_entities() {
             // Format 1 does not say which components play added, so all are kept.
             entity.changes.added = entity.changes.components.keys().cloned().collect();
-            if matches!(entity.source, Home::World(_)) && (entity.source != own || arrived.contains(&entity.id)) {
+            if matches!(entity.source, EntitySource::World(_)) && (entity.source != own || arrived.contains(&entity.id))
+            {
                 entity.fallback = Some(SourceFallback {
                     type_name: None,
                     parent: None,
@@ -91,7 +92,7 @@ fn id_at_file_position(world: &WorldSpec, id: &str) -> Option<Name> {
 }
 
 fn positional_ids_in(world: &WorldSpec, scene: &SavedScene, migration: &mut Migration<'_>) -> BTreeMap<Name, Name> {
-    let own = Home::World(scene.world.clone());
+    let own = EntitySource::World(scene.world.clone());
     let visitors: BTreeSet<_> =
         scene.entities.iter().filter(|entity| entity.source != own).map(|entity| &entity.id).collect();
     let removed = scene.removed.iter().filter(|(source, _)| *source == own).map(|(_, id)| id);

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use weft_content::{Content, NameKind, Renames, displaced, is_displaced, is_valid_id};
+use weft_content::{Content, NameKind, RenameMap, is_tombstone, is_valid_id, tombstone};
 use weft_data::schema::{Field as _, Name, Value};
 
 use super::matching::EntryMatch;
 use super::migration::Migration;
 use crate::entities::ids::{is_positional, root_of, visit_links, with_root, with_visitor_marks, without_visitor_marks};
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::entities::traveller::Traveller;
 use crate::save::format::document::{SavedEntity, SavedGame, SavedScene};
 use crate::save::format::roster::Roster;
@@ -22,17 +22,18 @@ pub(crate) fn rename_worlds_and_types(saved: &mut SavedGame, migration: &mut Mig
     let worlds =
         saved.stack.iter().map(|scene| &scene.world).chain(saved.memory.keys()).map(|name| (NameKind::World, name));
     let entities = saved.stack.iter().flat_map(|scene| &scene.entities);
-    let types = entities
-        .filter_map(|entity| if let Home::Type(name) = &entity.source { Some((NameKind::Type, name)) } else { None });
+    let types = entities.filter_map(|entity| {
+        if let EntitySource::Type(name) = &entity.source { Some((NameKind::Type, name)) } else { None }
+    });
     for (kind, name) in worlds.chain(types).filter(|(kind, name)| renames.is_replaced(*kind, name)) {
         let kind = kind.to_value();
         migration
             .warn(format!("the {kind} `{name}` was replaced by another of that name, which takes over its progress"));
     }
-    let rename_source = |source: &mut Home| match source {
-        Home::World(name) => *name = renames.world(name, content),
-        Home::Type(name) => *name = renames.entity_type(name, content),
-        Home::Game | Home::Nowhere => {}
+    let rename_source = |source: &mut EntitySource| match source {
+        EntitySource::World(name) => *name = renames.world(name, content),
+        EntitySource::Type(name) => *name = renames.entity_type(name, content),
+        EntitySource::Game | EntitySource::Nowhere => {}
     };
     for scene in &mut saved.stack {
         scene.world = renames.world(&scene.world, content);
@@ -113,7 +114,7 @@ pub(crate) fn rename_ids(saved: &mut SavedGame, positional_ids: &PositionalIdMap
 #[derive(Clone, Copy)]
 struct IdMapper<'a> {
     positional_ids: &'a PositionalIdMap,
-    renames: &'a Renames,
+    renames: &'a RenameMap,
 }
 
 impl IdMapper<'_> {
@@ -126,12 +127,12 @@ impl IdMapper<'_> {
     /// The current id of a traveller. If another entry was renamed to its id, the traveller continues as that entry.
     fn of_traveller(self, world: &str, root: &str) -> Name {
         let id = self.current(world, root);
-        if is_displaced(&id) { root.into() } else { id }
+        if is_tombstone(&id) { root.into() } else { id }
     }
 
     fn rename_scene(self, scene: &mut SavedScene, migration: &mut Migration<'_>) {
         let world = scene.world.clone();
-        let own = Home::World(world.clone());
+        let own = EntitySource::World(world.clone());
         self.detach_lost_sources(scene, migration.content);
         let visitors = self.visitors(scene, migration);
         let travellers: BTreeSet<_> =
@@ -146,7 +147,7 @@ impl IdMapper<'_> {
         let taken: BTreeSet<_> =
             mentioned.iter().filter_map(|root| self.renames.find(NameKind::Id, &world, root)).collect();
         let native = |root: &str| match self.renames.find(NameKind::Id, &world, root) {
-            None if taken.contains(&Name::from(root)) => displaced(root),
+            None if taken.contains(&Name::from(root)) => tombstone(root),
             _ if travellers.contains(root) && !taken.contains(&Name::from(root)) => self.of_traveller(&world, root),
             _ => self.current(&world, root),
         };
@@ -155,7 +156,7 @@ impl IdMapper<'_> {
             let current = match (source, visitors.get(root)) {
                 (Some(source), _) if *source == own => native(root),
                 (_, Some(current)) => current.clone(),
-                (Some(Home::World(source)), None) => self.current(source, root),
+                (Some(EntitySource::World(source)), None) => self.current(source, root),
                 _ => native(root),
             };
             *id = with_root(id, &current);
@@ -181,7 +182,7 @@ impl IdMapper<'_> {
         for (source, id) in entities.chain(removed) {
             if is_positional(id)
                 && arrived.contains(&(source.clone(), root_of(id).into()))
-                && let Home::World(name) = source
+                && let EntitySource::World(name) = source
             {
                 let current = self.current(name, without_visitor_marks(root_of(id)));
                 if !content.worlds.get(name).is_some_and(|world| world.entities.contains_key(&current)) {
@@ -194,14 +195,14 @@ impl IdMapper<'_> {
     /// The current id of each entry that came from another world.
     fn visitors(self, scene: &SavedScene, migration: &mut Migration<'_>) -> BTreeMap<Name, Name> {
         let natives = migration.content.worlds.get(&scene.world).cloned().unwrap_or_default();
-        let own = Home::World(scene.world.clone());
+        let own = EntitySource::World(scene.world.clone());
         let removed = scene.removed.iter().filter(|(source, _)| *source == own);
         let removed: BTreeSet<_> =
             removed.map(|(_, id)| with_root(id, &self.current(&scene.world, root_of(id)))).collect();
         let mut visitors = BTreeMap::new();
         let mut taken = BTreeSet::<Name>::new();
         for entity in scene.entities.iter().chain(&scene.travellers).filter(|entity| entity.source != own) {
-            let Home::World(source) = &entity.source else { continue };
+            let EntitySource::World(source) = &entity.source else { continue };
             let root = root_of(&entity.id);
             if visitors.contains_key(root) {
                 continue;

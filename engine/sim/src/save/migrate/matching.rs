@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::Vec2;
-use weft_content::{Content, NameKind, Renames, WorldSpec, WrittenEntry};
+use weft_content::{Content, NameKind, RenameMap, WorldSpec, WrittenEntry};
 use weft_data::schema::Name;
 
 use crate::entities::ids::is_positional;
@@ -37,13 +37,13 @@ pub(crate) fn has_moved_entries(old: &Program, new: &Program, world: &str) -> bo
         return false;
     }
     let ids = before.entities.keys().filter(|id| is_positional(id) && !id.contains('/')).cloned().collect();
-    let matches = Roster::new(before, &ids, old).find_in(after, &Renames::default(), new);
+    let matches = Roster::new(before, &ids, old).find_in(after, &RenameMap::default(), new);
     matches.iter().any(|(id, found)| found.id() != Some(id))
 }
 
 impl Roster {
     /// For each described entity, the entry of `world` that it is now.
-    pub fn find_in(&self, world: &WorldSpec, renames: &Renames, content: &Content) -> BTreeMap<Name, EntryMatch> {
+    pub fn find_in(&self, world: &WorldSpec, renames: &RenameMap, content: &Content) -> BTreeMap<Name, EntryMatch> {
         let types = entries_by_type(world);
         let mut matches = BTreeMap::new();
         for group in &self.0 {
@@ -71,7 +71,7 @@ impl TypeGroup {
     fn find_among(
         &self,
         present: &[WrittenEntry<'_>],
-        renames: &Renames,
+        renames: &RenameMap,
         content: &Content,
     ) -> Vec<(Name, EntryMatch)> {
         let listed = self.entries.iter().filter(|(_, entry)| entry.index < self.hashes.0.len());
@@ -119,7 +119,7 @@ impl Pairing {
     }
 
     /// Pairs equal ids, then equal entries. Identical entries cannot be told apart, and keep their order.
-    fn join_unchanged(&mut self, hashes: &[u32], present: &[WrittenEntry<'_>], renames: &Renames) {
+    fn join_unchanged(&mut self, hashes: &[u32], present: &[WrittenEntry<'_>], renames: &RenameMap) {
         let mut waiting = BTreeMap::<u32, VecDeque<usize>>::new();
         for (index, hash) in hashes.iter().enumerate() {
             waiting.entry(*hash).or_default().push_back(index);
@@ -201,7 +201,7 @@ impl Pairing {
 }
 
 impl EntryDescription {
-    fn renamed(&self, renames: &Renames, content: &Content) -> Self {
+    fn renamed(&self, renames: &RenameMap, content: &Content) -> Self {
         Self {
             tags: self.tags.iter().map(|tag| renames.name(NameKind::Tag, tag)).collect(),
             components: self.components.iter().map(|name| renames.component(name, content)).collect(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
-use weft_content::{Content, Diagnostic, EntitySpec, GAME_ID, NameKind, Renames};
+use weft_content::{Content, Diagnostic, EntitySpec, GAME_ID, NameKind, RenameMap};
 use weft_data::schema::{FieldSchema, FieldType, Name, Record, Schema, Value};
 
 use super::renamer::Renamer;
@@ -13,7 +13,7 @@ use crate::save::format::document::{EntityDelta, record_or_empty};
 /// The state of one migration, from the version that wrote a save to the current one.
 pub(crate) struct Migration<'a> {
     pub content: &'a Content,
-    pub renames: &'a Renames,
+    pub renames: &'a RenameMap,
     /// Whether the content changed since the save. If not, a name that resolves to nothing never did, and is kept.
     pub is_updated: bool,
     /// The entity being migrated, as warnings name it.
@@ -24,7 +24,7 @@ pub(crate) struct Migration<'a> {
 }
 
 impl<'a> Migration<'a> {
-    pub fn new(content: &'a Content, renames: &'a Renames, is_updated: bool) -> Self {
+    pub fn new(content: &'a Content, renames: &'a RenameMap, is_updated: bool) -> Self {
         Self { content, renames, is_updated, subject: String::new(), world: Name::default(), losses: BTreeMap::new() }
     }
 

@@ -1,18 +1,18 @@
 //! Rewrites the names inside saved values to the current ones. A field's type and hint say which text is a name.
 
 use smol_str::format_smolstr;
-use weft_content::{Content, NameKind, Renames};
+use weft_content::{Content, NameKind, RenameMap};
 use weft_data::schema::{Field as _, FieldSchema, FieldType, Hint, Name, Record, Schema, Value};
 
 use crate::entities::diff::CELLS_KEY;
-use crate::entities::field_path::{FieldPath, Subject};
+use crate::entities::field_path::{FieldPath, PathSubject};
 use crate::entities::ids::{root_of, with_root};
 use crate::messages::message::Message;
 
 /// Applies the log of renames to saved values.
 #[derive(Clone, Copy)]
 pub(crate) struct Renamer<'a> {
-    pub renames: &'a Renames,
+    pub renames: &'a RenameMap,
     pub content: &'a Content,
     /// The world in which an id is looked up, unless a sibling field names another.
     pub world: &'a str,
@@ -148,7 +148,7 @@ impl<'a> Renamer<'a> {
 
     /// The current spelling of a field path, and `value` renamed as a value of that field.
     pub fn at_path(self, path: &str, value: &Value) -> (Name, Value) {
-        let parsed = FieldPath::parse(path).ok().filter(|path| path.subject != Subject::Message);
+        let parsed = FieldPath::parse(path).ok().filter(|path| path.subject != PathSubject::Message);
         let schema = parsed
             .as_ref()
             .and_then(|path| self.content.schemas.get(&self.renames.component(path.component, self.content)));
@@ -159,7 +159,7 @@ impl<'a> Renamer<'a> {
             };
             return (path.into(), value);
         };
-        let subject = if parsed.subject == Subject::This { None } else { path.split('.').next() };
+        let subject = if parsed.subject == PathSubject::This { None } else { path.split('.').next() };
         let mut steps: Vec<Name> = subject.into_iter().chain([schema.name.as_str()]).map(Name::from).collect();
         let members = MemberScope::of(schema);
         let (name, mut field) = self.member(&members, parsed.field);

@@ -1,6 +1,6 @@
 //! Migrates a player's settings to the current content.
 
-use weft_content::{Content, Diagnostic, GAME_ID, Renames};
+use weft_content::{Content, Diagnostic, GAME_ID, RenameMap};
 use weft_data::schema::{Name, Record, Retention};
 
 use super::migration::Migration;
@@ -9,7 +9,7 @@ use crate::host::settings::{PlayerSettings, authored_settings};
 /// Settings of an earlier version, under their current names and types. `file` is named in the warnings.
 pub(crate) fn migrate_settings(
     earlier: &PlayerSettings,
-    renames: &Renames,
+    renames: &RenameMap,
     content: &Content,
     file: &str,
     warnings: &mut Vec<Diagnostic>,

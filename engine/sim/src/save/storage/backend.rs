@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use weft_content::write_atomically;
 
 /// A flat store of named files. Each write is atomic.
-// RENAME: SaveStorage
-pub trait Storage: std::fmt::Debug + Send + Sync {
+pub trait SaveStorage: std::fmt::Debug + Send + Sync {
     /// The names of all files.
     fn names(&self) -> Vec<String>;
     /// The file's bytes, or `None` if there is no such file.
@@ -28,7 +27,7 @@ pub trait Storage: std::fmt::Debug + Send + Sync {
 #[derive(Debug)]
 pub struct FolderStorage(pub PathBuf);
 
-impl Storage for FolderStorage {
+impl SaveStorage for FolderStorage {
     fn names(&self) -> Vec<String> {
         let files = self.0.read_dir().into_iter().flatten().flatten();
         files.filter_map(|file| file.file_name().into_string().ok()).filter(|name| !name.starts_with('.')).collect()

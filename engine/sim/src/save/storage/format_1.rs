@@ -2,13 +2,13 @@
 
 use std::io;
 
-use weft_content::{Content, Diagnostic, GameSettings, NameKind, Renames};
+use weft_content::{Content, Diagnostic, GameSettings, NameKind, RenameMap};
 
-use super::backend::Storage;
+use super::backend::SaveStorage;
 use super::profile::Profile;
 use super::slot_files::SlotFiles;
 use crate::entities::ids::{is_positional, root_of};
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::host::requests::SaveRequest;
 use crate::save::format::document::SavedGame;
 use crate::save::migrate::ids::rename_worlds_and_types;
@@ -20,8 +20,13 @@ const COPIED_SLOTS_FILE: &str = "copied.txt";
 impl Profile {
     /// Copies each slot from `titled`, once and only if it fits the game's worlds. The files there have the suffix
     /// `ending`. The originals stay, since another game may have the same title.
-    // RENAME: copy_format_1_saves
-    pub fn copy_titled(&self, titled: &dyn Storage, ending: &str, content: &Content, warnings: &mut Vec<Diagnostic>) {
+    pub fn copy_format_1_saves(
+        &self,
+        titled: &dyn SaveStorage,
+        ending: &str,
+        content: &Content,
+        warnings: &mut Vec<Diagnostic>,
+    ) {
         let copy = || -> io::Result<()> {
             let mut copied =
                 String::from_utf8_lossy(&self.settings.read(COPIED_SLOTS_FILE)?.unwrap_or_default()).into_owned();
@@ -48,17 +53,15 @@ impl Profile {
 
 /// The folder names under which a format-1 player may have kept the game: that of its title, and that of the title
 /// which it had when it got its id. The id starts with that earlier title.
-// RENAME: format_1_folder_names
-pub fn titled_names(game: &GameSettings) -> Vec<String> {
-    let of_id = game.id.as_ref().and_then(|id| id.rsplit_once("-game-")).map(|(title, _)| titled_name(title));
-    let mut names: Vec<_> = of_id.into_iter().chain([titled_name(&game.title)]).collect();
+pub fn format_1_folder_names(game: &GameSettings) -> Vec<String> {
+    let of_id = game.id.as_ref().and_then(|id| id.rsplit_once("-game-")).map(|(title, _)| format_1_folder_name(title));
+    let mut names: Vec<_> = of_id.into_iter().chain([format_1_folder_name(&game.title)]).collect();
     names.dedup();
     names
 }
 
 /// The folder name under which a format-1 player kept a game's saves and window size.
-// RENAME: format_1_folder_name
-pub fn titled_name(title: &str) -> String {
+pub fn format_1_folder_name(title: &str) -> String {
     let name: String =
         title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
     format!("{name}-game")
@@ -67,12 +70,12 @@ pub fn titled_name(title: &str) -> String {
 /// Whether the game has all of the save's worlds, and in them at least one of the entities that the save names.
 fn belongs_to_game(bytes: &[u8], content: &Content) -> bool {
     let Ok(mut saved) = SavedGame::decode(bytes) else { return false };
-    let renames = Renames::since(&saved.renames.0, content);
+    let renames = RenameMap::since(&saved.renames.0, content);
     rename_worlds_and_types(&mut saved, &mut Migration::new(content, &renames, true));
     let mut found = Vec::new();
     for scene in &saved.stack {
         let Some(world) = content.worlds.get(&scene.world) else { return false };
-        let own = Home::World(scene.world.clone());
+        let own = EntitySource::World(scene.world.clone());
         let named = scene
             .entities
             .iter()

@@ -7,20 +7,20 @@ use std::sync::Arc;
 
 use weft_content::{Diagnostic, clear_abandoned_files};
 
-use super::backend::{FolderStorage, Storage};
+use super::backend::{FolderStorage, SaveStorage};
 use super::saves::Saves;
 use super::slot_files::{SlotFiles, slots_in};
 
 /// One player's saves and settings for one game.
 #[derive(Clone, Debug)]
 pub struct Profile {
-    pub(crate) saves: Arc<dyn Storage>,
+    pub(crate) saves: Arc<dyn SaveStorage>,
     /// The storage of the settings. The host may keep its own here too, such as the window's size.
-    pub settings: Arc<dyn Storage>,
+    pub settings: Arc<dyn SaveStorage>,
 }
 
 /// Opens the storage at a relative path such as `saves/NAME`.
-pub type OpenStorage<'a> = &'a dyn Fn(&str) -> Arc<dyn Storage>;
+pub type OpenStorage<'a> = &'a dyn Fn(&str) -> Arc<dyn SaveStorage>;
 
 impl Profile {
     /// The profile of the game with this `id` at this `path`. Files that were kept under the path are moved to the id.
@@ -43,7 +43,7 @@ impl Profile {
     /// [`Profile::open`] in a `folder` of the user's data, for a project or pack on the disk.
     pub fn in_folder(folder: &Path, id: Option<&str>, project: &Path, warnings: &mut Vec<Diagnostic>) -> Self {
         let path = project.canonicalize().unwrap_or_else(|_| project.to_owned());
-        let storage = |name: &str| -> Arc<dyn Storage> {
+        let storage = |name: &str| -> Arc<dyn SaveStorage> {
             clear_abandoned_files(&folder.join(name));
             Arc::new(FolderStorage(folder.join(name)))
         };

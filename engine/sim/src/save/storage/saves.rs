@@ -5,10 +5,10 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use weft_content::{Content, Diagnostic, Renames};
+use weft_content::{Content, Diagnostic, RenameMap};
 use weft_data::schema::{Name, Record, Value};
 
-use super::backend::{FolderStorage, Storage};
+use super::backend::{FolderStorage, SaveStorage};
 use super::slot_files::{SlotContents, SlotFiles, slots_in, version_of};
 use crate::entities::captured::to_unbound;
 use crate::game::state::Game;
@@ -26,7 +26,7 @@ pub enum Saves {
     /// One file for each slot, beside its previous copy.
     Folder(PathBuf),
     /// Like `Folder`, in a storage that the host provides, such as a browser's.
-    Stored(Arc<dyn Storage>),
+    Stored(Arc<dyn SaveStorage>),
 }
 
 impl Default for Saves {
@@ -51,7 +51,7 @@ enum SlotError {
 }
 
 impl Saves {
-    fn storage(&self) -> Option<Arc<dyn Storage>> {
+    fn storage(&self) -> Option<Arc<dyn SaveStorage>> {
         match self {
             Self::Memory(_) => None,
             Self::Folder(folder) => Some(Arc::new(FolderStorage(folder.clone()))),
@@ -194,7 +194,7 @@ fn latest_if_unchanged(files: &SlotFiles<'_>, game: &Game) -> Result<Option<Slot
 /// What a game is told about a slot, with the names in its description brought up to date.
 fn summarize(contents: &SlotContents, content: &Content) -> SlotSummary {
     let info = contents.saved.as_ref().ok().map(|saved| {
-        let renames = Renames::since(&saved.renames.0, content);
+        let renames = RenameMap::since(&saved.renames.0, content);
         Renamer { renames: &renames, content, world: "" }.untyped(&saved.info)
     });
     let info = info.as_ref().and_then(Value::as_record).cloned().unwrap_or_default();

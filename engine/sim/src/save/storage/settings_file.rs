@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use serde::{Deserialize, Serialize};
-use weft_content::{Content, Diagnostic, GAME_ID, Renames, decode_text, rename_keys};
+use weft_content::{Content, Diagnostic, GAME_ID, RenameMap, decode_text, rename_keys};
 use weft_data::schema::{Name, Value};
 
 use super::profile::Profile;
@@ -47,7 +47,7 @@ impl Profile {
         let stored = PlayerSettings(
             file.components.into_iter().map(|(name, fields)| (name, record_or_empty(&fields))).collect(),
         );
-        let renames = Renames::since(&file.renames.0, content);
+        let renames = RenameMap::since(&file.renames.0, content);
         let mut settings = migrate_settings(&stored, &renames, content, &path, warnings);
         let added: Vec<_> = file.added.iter().map(|name| renames.component(name, content)).collect();
         for (name, _) in

@@ -5,7 +5,7 @@ use std::io;
 
 use weft_data::schema::Name;
 
-use super::backend::Storage;
+use super::backend::SaveStorage;
 use crate::host::requests::SaveRequest;
 use crate::save::format::document::SavedGame;
 use crate::save::format::parse::LoadError;
@@ -17,7 +17,7 @@ const PREVIOUS: &str = ".json.bak";
 const SET_ASIDE: &str = ".json.old";
 
 pub(crate) struct SlotFiles<'a> {
-    pub storage: &'a dyn Storage,
+    pub storage: &'a dyn SaveStorage,
     pub slot: &'a str,
 }
 
@@ -40,7 +40,7 @@ impl SlotContents {
 }
 
 /// The slots that have a saved game.
-pub(crate) fn slots_in(storage: &dyn Storage) -> Vec<Name> {
+pub(crate) fn slots_in(storage: &dyn SaveStorage) -> Vec<Name> {
     let slot = |name: &String| name.strip_suffix(CURRENT).map(Name::from);
     let slots: BTreeSet<_> = storage.names().iter().filter_map(slot).collect();
     slots.into_iter().filter(|slot| SaveRequest::check_slot(slot).is_ok()).collect()
@@ -101,7 +101,7 @@ impl SlotFiles<'_> {
     }
 
     /// Moves all copies of the slot, unless `to` already has that slot.
-    pub fn move_to(&self, to: &dyn Storage) -> io::Result<()> {
+    pub fn move_to(&self, to: &dyn SaveStorage) -> io::Result<()> {
         if to.read(&self.name(CURRENT))?.is_some() {
             return Ok(());
         }

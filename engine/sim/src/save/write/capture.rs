@@ -8,7 +8,7 @@ use weft_data::schema::{Entity, Name, Record, Value};
 use super::delta::DeltaWriter;
 use crate::entities::captured::{CapturedEntity, to_unbound};
 use crate::entities::ids::{is_positional, root_of, visit_links, without_visitor_marks};
-use crate::entities::origin::Home;
+use crate::entities::origin::EntitySource;
 use crate::entities::traveller::Traveller;
 use crate::game::state::Game;
 use crate::input::actions::Input;
@@ -68,7 +68,9 @@ fn named_positional_ids(saved: &mut SavedGame) -> BTreeMap<Name, BTreeSet<Name>>
     };
     for scene in &mut saved.stack {
         let own = scene.world.clone();
-        scene.visit_ids(&mut |source, id| note(if let Some(Home::World(source)) = source { source } else { &own }, id));
+        scene.visit_ids(&mut |source, id| {
+            note(if let Some(EntitySource::World(source)) = source { source } else { &own }, id)
+        });
     }
     for (world, entities) in &mut saved.memory {
         for (id, fields) in entities {
@@ -81,14 +83,14 @@ fn named_positional_ids(saved: &mut SavedGame) -> BTreeMap<Name, BTreeSet<Name>>
 
 fn capture_scene(scene: &Scene, program: &Program, held_actions: &Presses) -> SavedScene {
     let world = &scene.world;
-    let own = Home::World(scene.state.name.clone());
+    let own = EntitySource::World(scene.state.name.clone());
     let mut writer = DeltaWriter::new(program);
     let (handles, captured): (Vec<_>, Vec<_>) =
         world.entities().map(|entity| (entity, CapturedEntity::new(world, entity))).unzip();
-    let is_native = |entity: &CapturedEntity| [&own, &Home::Game].contains(&&entity.source);
+    let is_native = |entity: &CapturedEntity| [&own, &EntitySource::Game].contains(&&entity.source);
 
     let here: BTreeSet<_> = captured.iter().map(|entity| (&entity.source, &entity.spec.id)).collect();
-    let authored = [(&Home::Game, &program.game.entities), (&own, &scene.state.spec.entities)];
+    let authored = [(&EntitySource::Game, &program.game.entities), (&own, &scene.state.spec.entities)];
     let natives = authored.iter().flat_map(|(source, specs)| specs.keys().map(move |id| (*source, id)));
     let mut removed: Vec<_> =
         natives.filter(|key| !here.contains(key)).map(|(source, id)| (source.clone(), id.clone())).collect();

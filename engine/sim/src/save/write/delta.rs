@@ -10,27 +10,27 @@ use weft_data::schema::{Name, Value};
 use crate::entities::captured::CapturedEntity;
 use crate::entities::diff::changed_fields;
 use crate::entities::ids::root_of;
-use crate::entities::origin::Home;
-use crate::entities::source_cache::Sources;
+use crate::entities::origin::EntitySource;
+use crate::entities::source_cache::SourceCache;
 use crate::host::settings::is_setting;
 use crate::plugins::types::Program;
 use crate::save::format::document::{EntityDelta, SavedEntity, SourceFallback};
 
 pub(crate) struct DeltaWriter<'a> {
     program: &'a Program,
-    source_cache: Sources<'a>,
+    source_cache: SourceCache<'a>,
 }
 
 impl<'a> DeltaWriter<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Self { program, source_cache: Sources::new(program) }
+        Self { program, source_cache: SourceCache::new(program) }
     }
 
     /// An entity that `travels` also gets a fallback: all that its source world says about it.
     pub fn entity(&mut self, entity: &CapturedEntity, world: Option<&World>, travels: bool) -> SavedEntity {
         let live = &entity.spec;
         let found = self.source_cache.find(&entity.source, &live.id);
-        let source = if found.is_some() { entity.source.clone() } else { Home::Nowhere };
+        let source = if found.is_some() { entity.source.clone() } else { EntitySource::Nowhere };
         let (_, authored) = found.unwrap_or_default();
         SavedEntity {
             id: live.id.clone(),
@@ -38,15 +38,15 @@ impl<'a> DeltaWriter<'a> {
             changes: self.changes(live, &authored, world),
             children: Vec::new(),
             position: None,
-            fallback: (travels && matches!(source, Home::World(_))).then(|| self.fallback(&authored, &source)),
+            fallback: (travels && matches!(source, EntitySource::World(_))).then(|| self.fallback(&authored, &source)),
             source,
         }
     }
 
-    fn fallback(&mut self, authored: &EntitySpec, source: &Home) -> SourceFallback {
+    fn fallback(&mut self, authored: &EntitySpec, source: &EntitySource) -> SourceFallback {
         let id = &authored.id;
         let type_name = self.source_cache.find(source, &root_of(id).into()).and_then(|(_, root)| root.type_name);
-        let of_type = type_name.clone().map(Home::Type).unwrap_or_default();
+        let of_type = type_name.clone().map(EntitySource::Type).unwrap_or_default();
         let from_type = self.source_cache.find(&of_type, id).map(|(_, spec)| spec);
         let mut left_out = self.source_cache.children(&of_type, id);
         left_out.retain(|(_, child)| self.source_cache.find(source, &child.id).is_none());
@@ -91,8 +91,8 @@ impl<'a> DeltaWriter<'a> {
     pub fn missing_children<'e>(
         &mut self,
         entities: impl Iterator<Item = &'e CapturedEntity>,
-        here: &BTreeSet<(&Home, &Name)>,
-    ) -> Vec<(Home, Name)> {
+        here: &BTreeSet<(&EntitySource, &Name)>,
+    ) -> Vec<(EntitySource, Name)> {
         let mut missing = Vec::new();
         for entity in entities {
             let children =

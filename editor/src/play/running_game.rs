@@ -28,8 +28,10 @@ pub struct RunningGame {
 impl RunningGame {
     /// Starts in the world `scope`, or else in the game's first world. The hero starts at `position`, if there is one.
     pub fn start(program: &Arc<Program>, scope: &EditScope, position: Option<Vec2>) -> Result<Self, PlayError> {
-        let mut playtest = Playtest::default();
-        playtest.world = if let EditScope::World(name) = scope { Some(name.clone()) } else { None };
+        let playtest = Playtest {
+            world: if let EditScope::World(name) = scope { Some(name.clone()) } else { None },
+            ..Default::default()
+        };
         let mut run = start_recording(program, playtest)?;
         if let Some(position) = position {
             let world = run.game().world();

@@ -72,9 +72,7 @@ impl EditStage {
     }
 
     fn render_frame(&self, eye: Viewpoint, size: Vec2, forced: &[&str]) -> Frame {
-        let mut options = RenderOptions::default();
-        options.observer = Some((eye, size));
-        options.forced_systems = forced;
+        let options = RenderOptions { observer: Some((eye, size)), forced_systems: forced, ..Default::default() };
         self.game.render(&options)
     }
 

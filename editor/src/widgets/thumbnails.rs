@@ -111,9 +111,11 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
         transform.position = Vec2::ZERO;
     }
     [&[][..], &[WIREFRAMES]].into_iter().find_map(|forced| {
-        let mut options = RenderOptions::default();
-        options.observer = Some((Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(VIEW_SIDE)));
-        options.forced_systems = forced;
+        let options = RenderOptions {
+            observer: Some((Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(VIEW_SIDE))),
+            forced_systems: forced,
+            ..Default::default()
+        };
         let mut frame = game.render(&options);
         frame.passes.retain(|pass| !pass.items.is_empty());
         frame.passes.truncate(1);

@@ -31,8 +31,7 @@ pub fn write(mut recording: Recording, seat: Option<u8>, options: &PlayerOptions
         written.map_err(write_error(path))?;
     }
     if let Some(path) = &options.screenshot {
-        let mut view = RenderOptions::default();
-        view.seat = seat;
+        let view = RenderOptions { seat, ..Default::default() };
         Offscreen::new()?.draw(&game.render(&view))?.save_png(path).map_err(write_error(path))?;
     }
     Ok(())

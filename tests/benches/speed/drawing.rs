@@ -28,8 +28,7 @@ pub fn run() {
     let ours = median((0..21).map(|_| {
         let poses = game.poses();
         game.step();
-        let mut options = RenderOptions::default();
-        options.interpolation = Some((&poses, 0.5));
+        let options = RenderOptions { interpolation: Some((&poses, 0.5)), ..Default::default() };
         timed(|| bytes = device.prepare_only(&game.render(&options)))
     }));
     assert!(bytes > COUNT * 40, "not all were drawn");

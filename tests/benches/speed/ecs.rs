@@ -91,8 +91,12 @@ macro_rules! contender {
                 let mut world = library!($library new);
                 let entities: Vec<_> = library!($library batch world count, (Position::default(), Velocity::default())).collect();
                 work!($library world {
-                    entities.iter().for_each(|entity| library!($library insert world *entity, Mark::default()));
-                    entities.iter().for_each(|entity| library!($library remove world *entity, Mark));
+                    for entity in &entities {
+                        library!($library insert world *entity, Mark::default());
+                    }
+                    for entity in &entities {
+                        library!($library remove world *entity, Mark);
+                    }
                 })
             }
 
@@ -172,9 +176,9 @@ pub fn run() {
             [in_weft::$work($count), in_hecs::$work($count), in_bevy::$work($count)]
         };
     }
-    [10_000, 100_000, 1_000_000]
-        .into_iter()
-        .for_each(|count| compare(&format!("position += velocity, {count}"), all!(iterate, count)));
+    for count in [10_000, 100_000, 1_000_000] {
+        compare(&format!("position += velocity, {count}"), all!(iterate, count));
+    }
     compare("add then remove, 10,000", all!(add_and_remove, 10_000));
     compare("spawn then despawn, 10,000", all!(spawn_and_despawn, 10_000));
     compare("join at 10% of 100,000, after churn", all!(join, 100_000));

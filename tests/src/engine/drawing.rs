@@ -123,8 +123,7 @@ fn what_is_out_of_sight_is_not_sent_to_the_gpu() {
 #[test]
 fn wireframes_show_only_when_asked_for() {
     let play = scene("{ components: { camera: {}, collider: {} } }");
-    let mut options = RenderOptions::default();
-    options.forced_systems = &[WIREFRAMES];
+    let options = RenderOptions { forced_systems: &[WIREFRAMES], ..Default::default() };
     let is_lit = |image: Image| row(&image, 32, 14..18).iter().any(|pixel| *pixel != BLACK);
     assert!(is_lit(draw_with(&play, &options)) && !is_lit(draw(&play)));
 }

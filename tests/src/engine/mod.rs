@@ -8,6 +8,7 @@ mod input;
 mod messages;
 mod net;
 mod physics;
+mod plugins;
 mod rewinding;
 mod saves;
 mod scripts;

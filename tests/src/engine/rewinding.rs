@@ -79,8 +79,7 @@ fn snapshots_share_the_rows_that_stand_still_and_copy_only_the_rows_in_use() {
             format!("components: {{ {motion} }}")
         };
         let program = Engine::new(|_| {}).load(&crowd(4096, entity, &[]));
-        let mut script = Playtest::default();
-        script.ticks = 720;
+        let script = Playtest { ticks: 720, ..Default::default() };
         let mut run = Recording::start(&program, script, ROOMY).unwrap();
         run.seek(2);
         allocated(&mut run)
@@ -113,10 +112,14 @@ fn improvise(play: &Play, keep: RecordingLevel, mut meddle: impl FnMut(&mut Reco
         meddle(&mut run);
         hashes.push(run.game().hash());
         for _ in 0..random.usize(..3) {
-            let mut change = InputChange::default();
-            change.strength =
-                vec![(["left", "right", "jump"][random.usize(..3)].into(), [0.0, 0.7, 1.0][random.usize(..3)])];
-            change.pointer = random.bool().then(|| Vec2::new(random.f32(), 0.0));
+            let change = InputChange {
+                strength: vec![(
+                    ["left", "right", "jump"][random.usize(..3)].into(),
+                    [0.0, 0.7, 1.0][random.usize(..3)],
+                )],
+                pointer: random.bool().then(|| Vec2::new(random.f32(), 0.0)),
+                ..Default::default()
+            };
             run.game_mut().input(&change);
         }
         run.step();

@@ -120,8 +120,7 @@ fn no_seam_shows_at_any_zoom_or_offset() {
     for _ in 0..40 {
         let eye =
             Viewpoint { center: Vec2::new(random.f32(), random.f32()) * 40.0, zoom: 0.15 + random.f32().powi(2) * 9.0 };
-        let mut options = RenderOptions::default();
-        options.observer = Some((eye, Vec2::new(63.0, 64.0)));
+        let options = RenderOptions { observer: Some((eye, Vec2::new(63.0, 64.0))), ..Default::default() };
         assert!(draw_with(&play, &options).rgba.chunks(4).all(|pixel| pixel == BLUE), "{eye:?}");
     }
 }

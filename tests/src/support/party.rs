@@ -36,13 +36,12 @@ pub struct Party {
 
 impl Party {
     pub fn new(files: &Files) -> Self {
+        Self::hosting(super::start(files))
+    }
+
+    pub fn hosting(game: Game) -> Self {
         let network = LocalNetwork::default();
-        let mut run = Recording::new(
-            super::start(files),
-            Saves::default(),
-            Playtest::default(),
-            RecordingLevel::Snapshots(1 << 26),
-        );
+        let mut run = Recording::new(game, Saves::default(), Playtest::default(), RecordingLevel::Snapshots(1 << 26));
         let host = NetSession::Host(Box::new(Host::new(network.clone(), run.game_mut())));
         Self { network, members: vec![(host, run)] }
     }

@@ -160,7 +160,7 @@ impl Model {
         let mut uses = Vec::new();
         for (found, is_certain) in [(self.certain_uses(symbol), true), (self.all_uncertain_uses(symbol), false)] {
             let locations = found.iter().flat_map(|(file, mentions)| locate(file, mentions, ""));
-            uses.extend(locations.map(|location| SymbolUse { location: location, is_certain }));
+            uses.extend(locations.map(|location| SymbolUse { location, is_certain }));
         }
         uses.sort_by(|one, other| one.location.file.cmp(&other.location.file));
         uses

@@ -1,6 +1,8 @@
 //! A project's files: on disk, in a pack and in memory. A file is decoded and parsed here, but never validated.
 
+#[expect(clippy::disallowed_methods, reason = "the age of an abandoned file reaches no game")]
 mod atomic;
+#[expect(clippy::disallowed_types, reason = "a modification time only tells whether to read a file again")]
 mod disk;
 mod file;
 mod file_set;
@@ -10,6 +12,7 @@ mod png;
 mod role;
 mod text;
 #[cfg(feature = "watch")]
+#[expect(clippy::disallowed_types, clippy::disallowed_methods, reason = "debouncing reaches no game")]
 mod watch;
 
 pub use atomic::{clear_abandoned_files, is_staged_name, replace_file, stage_file, staged_files, write_atomically};

@@ -43,7 +43,7 @@ impl Playtest {
             at: reader.member(&root, "at", ValueReader::text),
             ticks,
             inputs,
-            assignments: assignments,
+            assignments,
             expectations,
             game,
             written_game: root.get("game").cloned(),

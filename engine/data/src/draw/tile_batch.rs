@@ -17,7 +17,7 @@ pub struct TileBatch {
 impl TileBatch {
     /// Computes the bounds of the quads once.
     pub fn new(quads: Vec<TileQuad>) -> Self {
-        Self { bounds: Rect::around(quads.iter().flat_map(|quad| quad.corners)), quads: quads }
+        Self { bounds: Rect::around(quads.iter().flat_map(|quad| quad.corners)), quads }
     }
 }
 

@@ -3,6 +3,7 @@
 mod link;
 mod local;
 #[cfg(feature = "udp")]
+#[expect(clippy::disallowed_types, clippy::disallowed_methods, reason = "timeouts are outside the tick")]
 mod udp;
 
 pub(crate) use link::MAX_UPDATE_BYTES;

@@ -4,8 +4,6 @@ use glam::Vec2;
 use rhai::{Array, Dynamic, Module};
 use weft_data::draw::Rect;
 use weft_data::schema::Entity;
-use weft_features::physics::Space;
-use weft_sim::SpatialIndex;
 
 use crate::runtime::bind::register_fn;
 use crate::runtime::call::{HandlerCall, with_call};
@@ -30,15 +28,15 @@ pub(super) fn register(module: &mut Module) {
     register_fn(module, "in_box", |center: Vec2, size: Vec2| {
         with_call(|call| {
             let area = Rect::centered(finite_point(center)?, finite_point(size)?);
-            let Some(space) = call.resources.get::<Space>() else { return Ok(Array::new()) };
-            Ok(entities_to_script(space.in_box(&call.world, area)))
+            let Some(index) = call.program.spatial_index(&call.resources) else { return Ok(Array::new()) };
+            Ok(entities_to_script(index.in_box(&call.world, area)))
         })
     });
     register_fn(module, "in_circle", |center: Vec2, radius: Dynamic| {
         with_call(|call| {
             let (center, radius) = (finite_point(center)?, finite_number(&radius)?);
-            let Some(space) = call.resources.get::<Space>() else { return Ok(Array::new()) };
-            Ok(entities_to_script(space.in_circle(&call.world, center, radius)))
+            let Some(index) = call.program.spatial_index(&call.resources) else { return Ok(Array::new()) };
+            Ok(entities_to_script(index.in_circle(&call.world, center, radius)))
         })
     });
 }
@@ -46,7 +44,8 @@ pub(super) fn register(module: &mut Module) {
 impl HandlerCall {
     fn raycast(&self, from: Vec2, to: Vec2, tag: Option<&str>) -> Result<Dynamic, ScriptError> {
         let (from, to) = (finite_point(from)?, finite_point(to)?);
-        let hit = self.resources.get::<Space>().and_then(|space| space.raycast(&self.world, from, to, tag));
+        let hit =
+            self.program.spatial_index(&self.resources).and_then(|index| index.raycast(&self.world, from, to, tag));
         let Some(hit) = hit else { return Ok(Dynamic::UNIT) };
         Ok(script_map([
             ("entity", Dynamic::from(hit.entity)),

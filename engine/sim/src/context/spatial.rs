@@ -24,6 +24,6 @@ impl Context<'_> {
     }
 
     fn spatial_index(&self) -> Option<&dyn SpatialIndex> {
-        self.program.plugins.registry.spatial_index?(&self.scene.resources)
+        self.program.spatial_index(&self.scene.resources)
     }
 }

@@ -9,6 +9,8 @@ use weft_data::components::Transform;
 use weft_data::ecs::ColumnAccess;
 use weft_data::schema::{Name, Retention, Schemas};
 
+use super::resources::Resources;
+use super::spatial::SpatialIndex;
 use super::types::{Handler, MessageRoute, PluginSet, Program, Registry};
 use crate::entities::persist::Persist;
 use crate::entities::traveller::Traveller;
@@ -84,6 +86,7 @@ impl PluginSet {
         Arc::new(Program { content, settings_schemas, plugins: self.clone(), handlers, routes, other_route })
     }
 }
+
 impl Program {
     /// Resolves the project again after some files changed. The cost is proportional to the change.
     pub fn reload(&self, files: &Files) -> Arc<Self> {
@@ -101,6 +104,11 @@ impl Program {
             self.handlers.iter().filter_map(|handler| Some((handler.message.as_ref()?, handler.component.as_ref())));
         let of_systems = self.plugins.registry.systems.iter().flat_map(|system| &system.listens_to);
         of_handlers.chain(of_systems.map(|message| (message, None)))
+    }
+
+    /// The resource among `resources` that answers ray casts and overlap queries, if a plugin has registered and made one.
+    pub fn spatial_index<'a>(&self, resources: &'a Resources) -> Option<&'a dyn SpatialIndex> {
+        self.plugins.registry.spatial_index?(resources)
     }
 
     #[inline]

@@ -51,8 +51,8 @@ impl Registry {
         self.content_checks.push(check);
     }
 
-    /// Makes the resource `T` answer [`Context::raycast`], [`Context::in_box`] and [`Context::in_circle`]. It replaces
-    /// any earlier index.
+    /// Makes the resource `T` answer [`Context::raycast`], [`Context::in_box`] and [`Context::in_circle`], and the
+    /// script functions of those names. It replaces any earlier index.
     pub fn spatial_index<T: SpatialIndex + Storable>(&mut self) {
         self.spatial_index = Some(|resources| Some(resources.get::<T>()?));
     }

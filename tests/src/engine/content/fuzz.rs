@@ -50,10 +50,10 @@ fn fuzz(finds: &[u64], round: impl FnMut(&mut Rng)) {
         .chain((first..).take_while(|seed| *seed < first + QUICK_ROUNDS || Instant::now() < until));
     let (failed, passed): (Vec<_>, Vec<_>) = seeds.partition(|seed| {
         catch_unwind(AssertUnwindSafe(|| round(&mut Rng::with_seed(*seed))))
-            .inspect_err(|_| eprintln!("seed {seed}"))
+            .inspect_err(|_| println!("seed {seed}"))
             .is_err()
     });
-    eprintln!("{} rounds passed", passed.len());
+    println!("{} rounds passed", passed.len());
     assert_eq!(failed, [0; 0], "these seeds panic");
 }
 
@@ -95,8 +95,7 @@ fn arcade() -> (Files, Arc<Program>) {
 }
 
 fn exercise(mut game: Game, ticks: usize) -> Game {
-    let mut change = InputChange::default();
-    change.press = ["right", "jump", "fire"].map(Name::from).into();
+    let change = InputChange { press: ["right", "jump", "fire"].map(Name::from).into(), ..Default::default() };
     game.input(&change);
     for _ in 0..ticks {
         game.step();

@@ -74,7 +74,7 @@ fn spoilt_messages_in_either_direction_panic_nothing_and_harm_no_other_guest() {
         { parent: 'a', components: { fame: { friend: 'a' }, collider: { shape: 'polygon', points: [[0, 0], [9, 0], [0, 9]] } } }";
     let rounds = (0..).take_while(|round| *round < 120 || began.elapsed().as_secs() < setting("WEFT_FUZZ_SECONDS"));
     for seed in rounds.map(|round| round + setting("WEFT_FUZZ_SEED")) {
-        eprintln!("seed {seed}");
+        println!("seed {seed}");
         let mut party = Party::in_world(scenery, &[]);
         party.network.set_quality(seed as u32 % 3, 0.2);
         party.join().run(12);

@@ -78,8 +78,7 @@ fn each_seat_sees_through_its_own_camera_and_only_its_own_screen() {
     let play =
         Play::world(&format!("{}{} {{ id: 'score', components: {{ screen: {{}}, sprite: {{}} }} }}", hero(1), hero(2)));
     let seen = |seat| {
-        let mut options = weft_engine::sim::RenderOptions::default();
-        options.seat = seat;
+        let options = weft_engine::sim::RenderOptions { seat, ..Default::default() };
         let frame = play.game().render(&options);
         let ids = frame.passes[1].items.iter().map(|(entity, _)| play.game().world().id(*entity).unwrap());
         format!("{} {}", frame.camera.center.x, Vec::from_iter(ids).join(" "))

@@ -222,7 +222,7 @@ macro_rules! filter_term {
             type Copy = ();
 
             #[inline]
-            fn page<'a>(_: Option<&'a mut Column<T>>, _: usize, _: &Mask) -> Option<()> {
+            fn page(_: Option<&mut Column<T>>, _: usize, _: &Mask) -> Option<()> {
                 Some(())
             }
 

@@ -31,6 +31,18 @@
 //! assert_eq!(game.world().get::<Transform>(wheel).unwrap().rotation, 1.0);
 //! # Ok::<(), StartError>(())
 //! ```
+//!
+//! This crate is a facade. Its modules are the engine's crates, lowest layer first:
+//!
+//! | module | job |
+//! |---|---|
+//! | [`schema`], [`ecs`], [`components`], [`draw`] | Values and schemas, entities, transforms and seats, the draw list |
+//! | [`content`] | From files to resolved content, with diagnostics |
+//! | [`sim`] | Plugins, the tick, saves and replays |
+//! | [`features`] | The built-in components |
+//! | [`script`] | Rhai scripts |
+//! | [`net`] | Replication |
+//! | `gpu`, `audio`, `view` | Devices, each behind the cargo feature of its name |
 
 mod engine;
 #[cfg(feature = "logging")]
@@ -50,7 +62,7 @@ pub use {weft_content as content, weft_features as features, weft_net as net, we
 #[doc = include_str!("../../docs/plugins.md")]
 struct ExamplesOfTheManual;
 
-/// All that a game's plugin, or a program that embeds the engine, needs. What is documented here is kept for good.
+/// All that a game's plugin, or a program that embeds the engine, needs.
 pub mod prelude {
     pub use glam::{Affine2, IVec2, UVec2, Vec2};
     pub use weft_derive::{Component, Field};
@@ -58,7 +70,7 @@ pub mod prelude {
     pub use crate::components::{Seat, Transform};
     pub use crate::content::{Check, Content, Diagnostic, Files, GameSettings, InputChange, OpenError, Severity};
     pub use crate::draw::{Item, Primitive, Rect, Sound, Viewpoint};
-    pub use crate::ecs::{ChangeReader, Changed, Commands, Query, ReadQuery, Storable, With, Without, World};
+    pub use crate::ecs::{ChangeReader, Changed, Commands, Mut, Query, ReadQuery, Storable, With, Without, World};
     pub use crate::features::physics::{
         Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown,
     };

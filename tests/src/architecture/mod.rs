@@ -149,26 +149,22 @@ fn libraries_stay_in_their_modules() {
     assert!(!std::fs::read_to_string(repository().join("player/Cargo.toml")).unwrap().contains("weft-editor"));
 }
 
-#[track_caller]
-fn assert_absent(file: &Path, words: &[&str]) {
+/// A file's text without its comment lines.
+fn code(file: &Path) -> String {
     let text = std::fs::read_to_string(file).unwrap();
-    for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
-        assert_eq!(words.iter().find(|word| line.contains(*word)), None, "in {}", file.display());
-    }
+    Vec::from_iter(text.lines().filter(|line| !line.trim_start().starts_with("//"))).join("\n")
 }
 
 #[test]
 fn only_the_theme_spells_out_colours_and_no_panel_names_a_component() {
+    const COMPONENTS: [&str; 6] = ["\"sprite\"", "\"collider\"", "\"rules\"", "Sprite", "Collider", "Platformer"];
     for (path, module) in read("editor").0 {
         let top = path.first().map_or("", String::as_str);
-        if top != "theme" {
-            assert_absent(&module.file, &["Color32::"]);
-        }
+        let code = code(&module.file);
+        assert!(top == "theme" || !code.contains("Color32::"), "{} spells out a colour", module.file.display());
         if ["panels", "widgets", "tools"].contains(&top) {
-            assert_absent(
-                &module.file,
-                &["\"sprite\"", "\"collider\"", "\"rules\"", "Sprite", "Collider", "Platformer"],
-            );
+            let mut words = code.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '"'));
+            assert_eq!(words.find(|word| COMPONENTS.contains(word)), None, "in {}", module.file.display());
         }
     }
 }

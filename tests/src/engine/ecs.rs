@@ -199,6 +199,31 @@ fn an_optional_term_marks_only_the_rows_that_it_lends() {
 }
 
 #[test]
+fn a_mut_term_marks_only_the_rows_that_are_written() {
+    let mut world = World::default();
+    for number in 0..1200_u32 {
+        let entity = world.spawn();
+        world.insert(entity, number);
+    }
+    let reader = ChangeReader::new("test");
+    world.take_changed::<u32>(reader);
+    let snapshot = world.clone();
+    let bump = |wanted: u32, mut number: Mut<u32>| {
+        if *number == wanted {
+            *number += 10_000;
+            assert_eq!(*number, wanted + 10_000);
+        }
+    };
+    world.each::<Mut<u32>>(|_, number| bump(5, number));
+    world.each::<Option<Mut<u32>>>(|_, number| bump(600, number.unwrap()));
+    world.each_with_world::<Mut<u32>>(|_, _, number| bump(1100, number));
+    assert_eq!(Vec::from_iter(world.take_changed::<u32>(reader).iter()), [5, 600, 1100]);
+    let bumped =
+        |world: &World| Vec::from_iter(world.iter::<&u32>().map(|(_, number)| *number).filter(|n| *n >= 10_000));
+    assert_eq!((bumped(&world), bumped(&snapshot)), (vec![10_005, 10_600, 11_100], vec![]));
+}
+
+#[test]
 fn a_query_reads_other_entities_of_the_type_that_it_writes() {
     let mut world = World::default();
     let chain = [1_u32, 10, 100].map(|number| {

@@ -104,7 +104,7 @@ impl Draft {
         self.set_member(file, &steps(["terrains", terrain]), "kind", Some(kind.to_value()))
     }
 
-    /// Sets the neighbours into which a terrain continues from a tile, as bits in the order of `Terrain::WAYS`. `None`
+    /// Sets the neighbours into which a terrain continues from a tile, as bits in the order of `Terrain::DIRECTIONS`. `None`
     /// removes the tile from the terrain.
     pub fn set_terrain_tile(&mut self, file: &str, terrain: &str, tile: Tile, neighbours: Option<u8>) -> Edited {
         let to_text = |neighbours: u8| {

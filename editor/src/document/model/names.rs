@@ -14,7 +14,7 @@ pub fn stem(name: &str) -> &str {
 
 const ID_LENGTH: usize = 8;
 
-/// A new entity id. Letters and digits alternate, by which `is_made_up_id` tells it from an id that a person wrote.
+/// A new entity id. Letters and digits alternate, by which `is_editor_generated_id` tells it from an id that a person wrote.
 pub fn random_id() -> Name {
     (0..ID_LENGTH).map(|index| if index % 2 == 0 { fastrand::lowercase() } else { fastrand::digit(10) }).collect()
 }

@@ -12,7 +12,7 @@ mod world;
 
 pub use access::{ColumnId, ComponentId, FieldId, FieldUndo};
 pub use commands::Commands;
-pub use query::{Changed, Query, ReadQuery, With, Without};
+pub use query::{Changed, Mut, Query, ReadQuery, With, Without};
 pub use snapshot::{PackedWorld, SlotLayout};
 pub use storage::{BitSet, ChangeReader, Column, ColumnAccess, Node, SparseSet, Storable};
 pub use world::World;

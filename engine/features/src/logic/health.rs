@@ -1,5 +1,6 @@
 //! Hit points, recovery and death.
 
+use weft_data::ecs::Mut;
 use weft_data::schema::Entity;
 use weft_derive::Component;
 use weft_sim::{Context, Message, Registry};
@@ -81,16 +82,14 @@ fn heal(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
 
 fn recover(context: &mut Context<'_>) {
     let dt = context.dt;
-    // Only recovering entities are written, so that snapshots and the network can skip the others.
-    for (entity, health) in context.world.iter::<&Health>() {
+    context.world.each::<Mut<Health>>(|entity, mut health| {
         if health.recovering > 0.0 || health.has_just_recovered {
             // Half a tick of slack keeps rounding from adding a tick.
-            let has_just_recovered = health.recovering > 0.0 && health.recovering < dt * 1.5;
-            let recovering = if has_just_recovered { 0.0 } else { (health.recovering - dt).max(0.0) };
-            context.commands.insert(entity, Health { recovering, has_just_recovered, ..*health });
-            if has_just_recovered {
+            health.has_just_recovered = health.recovering > 0.0 && health.recovering < dt * 1.5;
+            health.recovering = if health.has_just_recovered { 0.0 } else { (health.recovering - dt).max(0.0) };
+            if health.has_just_recovered {
                 context.messages.notify(entity, "recovered");
             }
         }
-    }
+    });
 }

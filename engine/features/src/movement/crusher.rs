@@ -1,6 +1,7 @@
 //! Blocks that drop when released, rest, and rise home.
 
 use glam::Vec2;
+use weft_data::ecs::Mut;
 use weft_data::schema::Entity;
 use weft_derive::{Component, Field};
 use weft_sim::{Context, Message, Registry};
@@ -61,13 +62,15 @@ fn release(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
 }
 
 fn advance(context: &mut Context<'_>) {
-    // The query only reads, since the cast needs the world's resources meanwhile.
-    for (entity, (crusher, body)) in context.world.iter::<(&Crusher, &Body)>() {
-        if !crusher.track.controls(body) {
-            continue;
+    let dt = context.dt;
+    let updates_in = context.update_counter();
+    let physics: Physics = context.settings();
+    let space = context.resources().shared::<Space>();
+    context.world.each_with_world::<(Mut<Crusher>, Mut<Body>)>(|world, entity, (mut crusher, mut body)| {
+        if !crusher.track.controls(&body) {
+            return;
         }
-        let mut crusher = crusher.clone();
-        let position = context.world.global_transform(entity).position;
+        let position = world.global_transform(entity).position;
         if crusher.track.reset_if_teleported(position) && crusher.state != CrusherState::Released {
             crusher.state = CrusherState::Ready;
         }
@@ -76,46 +79,47 @@ fn advance(context: &mut Context<'_>) {
             CrusherState::Ready => {}
             CrusherState::Released => {
                 crusher.waited += 1;
-                if crusher.waited >= context.updates_in(crusher.delay) {
+                if crusher.waited >= updates_in(crusher.delay) {
                     crusher.state = CrusherState::Dropping;
                     crusher.waited = 0;
                 }
             }
             CrusherState::Dropping => {
-                let (distance, is_blocked) = drop_distance(context, entity, &crusher, body, position);
+                let wanted = free_fall(&physics, &body, dt);
+                let free = space.as_ref().map_or(wanted, |space| free_drop(space, entity, wanted));
+                let distance = free.min(crusher.track.home.y + crusher.max_drop - position.y).max(0.0);
                 next.y += distance;
                 // The crusher rests only while it is blocked, so it drops further if the obstacle goes away.
-                if is_blocked {
+                if distance < wanted {
                     if crusher.waited == 0 {
                         context.messages.send(entity, Message::new("crushed"));
                     }
                     crusher.waited += 1;
-                    if crusher.waited > context.updates_in(crusher.wait) {
+                    if crusher.waited > updates_in(crusher.wait) {
                         crusher.state = CrusherState::Rising;
                     }
                 }
             }
             CrusherState::Rising => {
-                next = position.move_towards(crusher.track.home, crusher.rise_speed * context.dt);
+                next = position.move_towards(crusher.track.home, crusher.rise_speed * dt);
                 if next.distance(crusher.track.home) < 0.01 {
                     crusher.state = CrusherState::Ready;
                 }
             }
         }
-        context.commands.insert(entity, crusher.track.drive(body, position, next, context.dt));
-        context.commands.insert(entity, crusher);
-    }
+        crusher.track.drive(&mut body, position, next, dt);
+    });
 }
 
-/// How far the crusher falls in this tick, and whether an obstacle or `max_drop` cuts the fall short.
-fn drop_distance(context: &Context<'_>, entity: Entity, crusher: &Crusher, body: &Body, position: Vec2) -> (f32, bool) {
-    let physics: Physics = context.settings();
+/// How far the body would fall in `dt` seconds with nothing in its way.
+fn free_fall(physics: &Physics, body: &Body, dt: f32) -> f32 {
     let own_gravity = physics.gravity.y * body.gravity_scale;
     let gravity = if own_gravity > 0.0 { own_gravity } else { Physics::default().gravity.y };
-    let wanted = (body.velocity.y + gravity * context.dt).min(physics.max_speed) * context.dt;
+    (body.velocity.y + gravity * dt).min(physics.max_speed) * dt
+}
+
+/// How much of a drop by `wanted` is free of obstacles.
+fn free_drop(space: &Space, entity: Entity, wanted: f32) -> f32 {
     let reach = wanted + CLEARANCE_PX;
-    let hit = context.resources().get::<Space>().and_then(|space| space.cast_collider(entity, Vec2::new(0.0, reach)));
-    let free = hit.map_or(wanted, |fraction| fraction * reach - CLEARANCE_PX);
-    let allowed = free.min(crusher.track.home.y + crusher.max_drop - position.y).max(0.0);
-    (allowed, allowed < wanted)
+    space.cast_collider(entity, Vec2::new(0.0, reach)).map_or(wanted, |fraction| fraction * reach - CLEARANCE_PX)
 }

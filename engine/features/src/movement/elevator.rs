@@ -1,6 +1,7 @@
 //! Platforms that shuttle between two points.
 
 use glam::Vec2;
+use weft_data::ecs::Mut;
 use weft_derive::Component;
 use weft_sim::{Context, Registry};
 
@@ -39,9 +40,8 @@ pub(crate) fn plugin(registry: &mut Registry) {
 
 fn shuttle(context: &mut Context<'_>) {
     let updates_in = context.update_counter();
-    // The body is written by a command, so that a released body does not count as edited.
-    context.world.each_with_world::<(&mut Elevator, &Body)>(|world, entity, (elevator, body)| {
-        if !elevator.track.controls(body) {
+    context.world.each_with_world::<(Mut<Elevator>, Mut<Body>)>(|world, entity, (mut elevator, mut body)| {
+        if !elevator.track.controls(&body) {
             return;
         }
         let position = world.global_transform(entity).position;
@@ -61,6 +61,6 @@ fn shuttle(context: &mut Context<'_>) {
             elevator.is_returning = !elevator.is_returning;
             elevator.ticks_to_wait = updates_in(elevator.wait);
         }
-        context.commands.insert(entity, elevator.track.drive(body, position, next, context.dt));
+        elevator.track.drive(&mut body, position, next, context.dt);
     });
 }

@@ -32,9 +32,10 @@ impl KinematicTrack {
         is_reset
     }
 
-    /// Returns `body` with the velocity that takes it from `from` to `to` in `dt` seconds.
-    pub fn drive(&mut self, body: &Body, from: Vec2, to: Vec2, dt: f32) -> Body {
+    /// Gives `body` the velocity that takes it from `from` to `to` in `dt` seconds.
+    pub fn drive(&mut self, body: &mut Body, from: Vec2, to: Vec2, dt: f32) {
         self.expected = to;
-        Body { kind: BodyKind::Kinematic, velocity: (to - from) / dt, ..*body }
+        body.kind = BodyKind::Kinematic;
+        body.velocity = (to - from) / dt;
     }
 }

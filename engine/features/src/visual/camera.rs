@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 use weft_data::components::Transform;
 use weft_data::draw::Viewpoint;
-use weft_data::ecs::World;
+use weft_data::ecs::{Mut, World};
 use weft_data::schema::Entity;
 use weft_derive::Component;
 use weft_sim::{Context, Registry, RenderContext};
@@ -66,7 +66,7 @@ struct LastViewpoint(Option<Viewpoint>);
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Camera>();
-    registry.system("camera", follow_all).run_on_guests().uses::<Camera>().priority(PHYSICS_PRIORITY - 100);
+    registry.system("camera", follow).run_on_guests().uses::<Camera>().priority(PHYSICS_PRIORITY - 100);
     registry.render_system("viewpoint", set_viewpoint).uses::<Camera>().priority(1000);
 }
 
@@ -86,41 +86,45 @@ pub fn viewpoint(world: &World, view: Vec2, seat: u8) -> Viewpoint {
     })
 }
 
-fn follow_all(context: &mut Context<'_>) {
+fn follow(context: &mut Context<'_>) {
+    let view = context.content().game.view;
+    let newcomers = context.newcomers().to_vec();
     let mut seats = BTreeSet::new();
-    // Only each seat's first camera is written, so that the others do not count as changed.
-    let cameras = enabled(context.world).map(|(entity, _)| entity);
-    let active: Vec<_> = cameras.filter(|entity| seats.insert(context.world.seat_of(*entity))).collect();
-    for entity in active {
-        follow(context, entity);
-    }
+    context.world.each_with_world::<Mut<Camera>>(|world, entity, mut camera| {
+        // Only each seat's first camera is in use.
+        if camera.enabled && seats.insert(world.seat_of(entity)) {
+            camera.follow(world.global_transform(entity).position, view, context.dt, newcomers.contains(&entity));
+            if !context.is_replica {
+                camera.damp_shake(context.dt);
+            }
+        }
+    });
     if !seats.is_empty() {
-        let current = viewpoint(context.world, context.content().game.view, 0);
+        let current = viewpoint(context.world, view, 0);
         context.with_resource(|_, last: &mut LastViewpoint| last.0 = Some(current));
     }
 }
 
-fn follow(context: &mut Context<'_>, entity: Entity) {
-    const SHAKE_HALF_LIFE_SECONDS: f32 = 0.08;
-    let position = context.world.global_transform(entity).position;
-    let view = context.content().game.view;
-    let dt = context.dt;
-    let has_arrived = context.newcomers().contains(&entity);
-    let Some(camera) = context.world.get_mut::<Camera>(entity) else { return };
-    let aim = camera.aim_at(position, view);
-    let left_behind = camera.aim.first().map_or(Vec2::ZERO, |before| before + camera.lag - aim);
-    let is_cut = has_arrived || camera.smoothing == 0.0 || !left_behind.abs().cmplt(view / camera.zoom).all();
-    if is_cut {
-        camera.lag_before = Vec2::ZERO;
-        camera.lag = Vec2::ZERO;
-    } else {
-        camera.lag_before = camera.lag;
-        camera.lag = left_behind * libm::expf(-dt / camera.smoothing);
+impl Camera {
+    /// Aims at `position`, and lags behind unless this is a cut.
+    fn follow(&mut self, position: Vec2, view: Vec2, dt: f32, has_arrived: bool) {
+        let aim = self.aim_at(position, view);
+        let left_behind = self.aim.first().map_or(Vec2::ZERO, |before| before + self.lag - aim);
+        let is_cut = has_arrived || self.smoothing == 0.0 || !left_behind.abs().cmplt(view / self.zoom).all();
+        if is_cut {
+            self.lag_before = Vec2::ZERO;
+            self.lag = Vec2::ZERO;
+        } else {
+            self.lag_before = self.lag;
+            self.lag = left_behind * libm::expf(-dt / self.smoothing);
+        }
+        self.aim = vec![aim];
     }
-    camera.aim = vec![aim];
-    if !context.is_replica {
-        let shake = camera.shake * libm::exp2f(-dt / SHAKE_HALF_LIFE_SECONDS);
-        camera.shake = if shake > 0.1 { shake } else { 0.0 };
+
+    fn damp_shake(&mut self, dt: f32) {
+        const HALF_LIFE_SECONDS: f32 = 0.08;
+        let shake = self.shake * libm::exp2f(-dt / HALF_LIFE_SECONDS);
+        self.shake = if shake > 0.1 { shake } else { 0.0 };
     }
 }
 

@@ -102,7 +102,7 @@ fn request_burst(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
 }
 
 fn update(context: &mut Context<'_>) {
-    // A mutable query would mark idle emitters as changed, and a copying one would clone each list of particles.
+    // An emitter needs its global transform, and `each_with_world` would copy its list of particles.
     let busy = context.world.iter::<&Particles>().filter(|(_, emitter)| !emitter.is_idle());
     for entity in Vec::from_iter(busy.map(|(entity, _)| entity)) {
         advance(context, entity);

@@ -27,6 +27,13 @@ impl Resources {
         (&*self.0.iter().find(|(id, _)| *id == TypeId::of::<T>())?.1 as &dyn Any).downcast_ref()
     }
 
+    /// A handle on the `T` that borrows nothing, for reading it inside a query. Drop the handle before the `T` is next
+    /// written, or that write copies the `T`.
+    pub fn shared<T: Storable>(&self) -> Option<Arc<T>> {
+        let (_, resource) = self.0.iter().find(|(id, _)| *id == TypeId::of::<T>())?;
+        (resource.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+
     /// Takes the `T` out, or returns a default one if there is none. Give it back with [`Resources::put`].
     pub fn take<T: Storable>(&mut self) -> Arc<T> {
         let index = self.0.iter().position(|(id, _)| *id == TypeId::of::<T>());

@@ -1,11 +1,13 @@
 //! Typed queries: intersect the columns' masks, then run straight over the rows wherever a mask word is full.
 
+mod lazy_mut;
 mod term;
 
 use super::storage::mask::{self, PAGE_SLOTS};
 use super::storage::{AnyColumn, Rows};
 use super::{BitSet, ChangeReader, World};
 use crate::schema::Entity;
+pub use lazy_mut::Mut;
 pub use term::{Changed, With, Without};
 use term::{ReadTerm, Term, TermKind};
 
@@ -64,7 +66,8 @@ impl World {
     }
 }
 
-/// A term, or a tuple of up to eight. A term is `&T`, `&mut T`, an `Option` of either, [`With`], [`Without`] or [`Changed`].
+/// A term, or a tuple of up to eight. A term is `&T`, `&mut T`, [`Mut`], an `Option` of one of those,
+/// [`With`], [`Without`] or [`Changed`].
 pub trait Query {
     /// What the query yields for one entity.
     type Item<'a>;
@@ -76,7 +79,7 @@ pub trait Query {
     fn run_with_world(world: &mut World, reader: ChangeReader, visit: impl FnMut(&World, Entity, Self::Item<'_>));
 }
 
-/// A [`Query`] with no `&mut` and no [`Changed`].
+/// A [`Query`] with no `&mut`, [`Mut`] or [`Changed`].
 pub trait ReadQuery: Query {
     /// Implements [`World::iter`].
     fn read(world: &World) -> impl Iterator<Item = (Entity, Self::Item<'_>)>;

@@ -1,5 +1,8 @@
 //! Prints the `tracing` events of Weft's crates, and a game's diagnostics, as plain lines on standard error.
 
+use std::fmt::Display;
+use std::io::Write;
+
 use tracing::{Level, Subscriber, error, warn};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::MakeWriter;
@@ -25,6 +28,12 @@ fn subscriber(writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static) -> im
         .log_internal_errors(false);
     // The prefix matches all of Weft's crates, and hides the events of winit and other libraries.
     tracing_subscriber::registry().with(lines).with(Targets::new().with_target("weft", Level::INFO))
+}
+
+/// Writes a line that the user needs or asked for, such as a join code, to standard error. Unlike an event, it shows
+/// whatever subscriber is installed. A closed pipe is ignored.
+pub fn print_line(line: impl Display) {
+    _ = writeln!(std::io::stderr(), "{line}");
 }
 
 /// Logs each diagnostic, and returns the first that is an error.

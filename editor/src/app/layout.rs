@@ -110,7 +110,7 @@ impl DockLayout {
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false);
         area.show_inside(ui, &mut viewer);
-        // A click on another viewport's tab has hidden the active viewport, unless a queued command is about to show it.
+        // If a click on a tab hid the active viewport, activate the visible one, unless a queued command will change tabs.
         if let Some(scope) = viewer.visible.first()
             && !viewer.visible.contains(&viewer.workspace.views().active)
             && !viewer.workspace.commands_mut().will_show_panel()

@@ -47,6 +47,7 @@ impl Editor {
         home: Option<PathBuf>,
         project: Option<&Path>,
     ) -> Self {
+        weft_engine::logging::init();
         if let Some(render_state) = &creation.wgpu_render_state {
             install_renderer(render_state);
         }

@@ -3,7 +3,7 @@
 
 use egui::{Event, Key, Pos2};
 
-/// A pointer that moves no more points than this between press and release has clicked, as egui counts it.
+/// The farthest that the pointer may move between press and release for egui to count a click, in points.
 const MAX_CLICK_DISTANCE: f32 = 6.0;
 /// A dialog takes this many frames to measure itself before it takes the keyboard.
 const OPENING_FRAMES: u8 = 3;

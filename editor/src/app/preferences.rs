@@ -37,7 +37,7 @@ impl Preferences {
     pub fn store(&self) {
         let Some((home, text)) = self.home.as_ref().zip(serde_json::to_vec(self).ok()) else { return };
         if let Err(error) = write_atomically(&home.join(FILE), &text) {
-            tracing::warn!("preferences cannot be kept in {}: {error}", home.display());
+            tracing::warn!("weft: preferences cannot be kept in {}: {error}", home.display());
         }
     }
 

@@ -38,7 +38,7 @@ pub(super) enum CommandError {
     #[error("no playtest was run, because of the errors above")]
     PlaytestsNotRun,
 
-    /// The documents refuse a name or a folder that was given as an argument.
+    /// A name or a folder on the command line is invalid.
     #[error(transparent)]
     InvalidArgument(EditError),
     #[error(transparent)]

@@ -23,9 +23,7 @@ pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
             workspace.select(
                 subject.map(|subject| if model.spec(&subject).is_some() { subject } else { subject.top_level() }),
             );
-            if let Some(component) = component.flatten() {
-                workspace.send(Command::RevealComponent(component));
-            }
+            workspace.send(Command::RevealComponent(component.flatten()));
             workspace.send(Command::FrameSelection);
             workspace.send(Command::Show(Panel::Inspector));
         }

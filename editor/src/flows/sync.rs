@@ -17,7 +17,7 @@ pub fn watch_folder(workspace: &mut Workspace) -> Option<ProjectWatcher> {
 
 /// Brings the workspace up to date. Returns whether a finished edit or a reload has changed the documents.
 pub fn begin_frame(workspace: &mut Workspace, watcher: Option<&ProjectWatcher>) -> bool {
-    // A job or a reload would break into the gesture's undo step.
+    // Jobs and reloads wait for a gesture to end, so that their changes do not land in its undo step.
     let is_in_gesture = workspace.project().history.is_in_gesture();
     if !is_in_gesture {
         finish_job(workspace);

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use weft_engine::content::FileReadError;
+
 use crate::document::{EditError, ExternalFileError};
 
 /// Why git or a text editor was not set up.
@@ -19,7 +21,7 @@ pub enum IntegrationError {
     #[error("{} is not valid JSON; mend it first", .0.display())]
     InvalidSettings(PathBuf),
     #[error("{cause}")]
-    SettingsNotPrinted { cause: String },
+    SettingsNotPrinted { cause: FileReadError },
     #[error("{} cannot be written: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
 }

@@ -48,7 +48,7 @@ pub(super) fn settings(root: &Path) -> Result<Vec<u8>, IntegrationError> {
         }
     }
     let edited = file.edited(settings);
-    let bytes = edited.bytes().map_err(|cause| IntegrationError::SettingsNotPrinted { cause: cause.to_string() })?;
+    let bytes = edited.bytes().map_err(|cause| IntegrationError::SettingsNotPrinted { cause })?;
     Ok(bytes.to_vec())
 }
 

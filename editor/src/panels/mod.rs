@@ -55,7 +55,7 @@ impl Panels {
     }
 
     /// Scrolls the inspector to a component when it next shows that component.
-    pub fn reveal_component(&mut self, component: Name) {
+    pub fn reveal_component(&mut self, component: Option<Name>) {
         self.inspector.reveal(component);
     }
 

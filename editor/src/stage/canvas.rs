@@ -89,7 +89,7 @@ impl Canvas {
 
     /// Draws a dashed line through points of the world.
     pub fn dashed(&self, points: &[Vec2], color: Color32) {
-        /// Beyond this many points, computing dashes that are off screen would stall the frame.
+        /// A line longer than this on screen is not dashed, since its off-screen dashes would stall the frame.
         const MAX_DASHED_LENGTH: f32 = 20_000.0;
         let points: Vec<_> = points.iter().map(|point| self.to_screen(*point)).collect();
         let stroke = Stroke::new(1.5, color);

@@ -54,7 +54,7 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, selected: &[Pickable]) -> V
         let sides = (0..9)
             .map(|cell| Vec2::new((cell % 3 - 1) as f32, (cell / 3 - 1) as f32))
             .filter(|side| *side != Vec2::ZERO);
-        // The ends of a thin platform are what is pulled most, so corners give way first.
+        // On a small entity the corner handles are dropped first, since the side handles are used more.
         let has_room = |side: &Vec2| {
             (0..2).all(|axis| side[axis] == 0.0 || on_screen[axis] >= MIN_RESIZABLE_SIDE * side.abs().element_sum())
         };

@@ -17,8 +17,8 @@ pub enum Command {
     Show(Panel),
     /// Fits the active viewport to the selection, or to everything if nothing is selected.
     FrameSelection,
-    /// Scrolls the inspector to a component.
-    RevealComponent(Name),
+    /// Scrolls the inspector to a component, or with `None` cancels such a scroll that is still pending.
+    RevealComponent(Option<Name>),
     /// Opens the command palette.
     OpenPalette,
     /// Puts the tabs back where they are at first.

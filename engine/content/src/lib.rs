@@ -24,7 +24,7 @@ pub use diagnostic::{Diagnostic, PathSegment, Severity, suggestion};
 #[cfg(feature = "watch")]
 pub use files::ProjectWatcher;
 pub use files::{
-    FileRole, Files, GAME_FILE, OpenError, PACK_FILE, ProjectFile, RENAMES_FILE, SOUND_FONT_EXTENSION,
+    FileReadError, FileRole, Files, GAME_FILE, OpenError, PACK_FILE, ProjectFile, RENAMES_FILE, SOUND_FONT_EXTENSION,
     UNFINISHED_SAVE_FILE, asset_path, clear_abandoned_files, decode_text, is_content_folder, is_scratch_name,
     is_staged_name, nfc, path_on_disk, replace_file, split_addon, stage_file, staged_files, to_zip, unreadable_cause,
     write_atomically,

@@ -73,7 +73,7 @@ pub fn defaults(members: &[NamedMember]) -> TokenStream {
 pub fn read_from_record(members: &[NamedMember]) -> TokenStream {
     let reads = members.iter().map(|member| {
         let NamedMember { ident, name, .. } = member;
-let default = member.default_value();
+        let default = member.default_value();
         quote!(#ident: match record.get(#name).and_then(weft::Field::from_value) { Some(value) => value, None => #default })
     });
     quote!({ #(#reads),* })

@@ -74,8 +74,8 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "unlock",
 ];
 
-/// Registers every built-in. The order is that of the matrix's columns, and of systems with equal priority, so changing
-/// it changes how games play.
+/// Registers every built-in. The order is that of the columns in the editor's matrix, and of systems with equal
+/// priority, so changing it changes how games play.
 pub fn plugin(registry: &mut Registry) {
     let plugins = [
         visual::sprite::plugin,

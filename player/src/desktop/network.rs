@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 
+use weft_engine::logging::print_line;
 use weft_engine::net::{Guest, Host, NetSession, UdpGuest, UdpHost, join_code};
 use weft_engine::prelude::Game;
 
@@ -46,9 +47,9 @@ pub fn open(options: &PlayerOptions, game: &mut Game) -> Result<Option<NetSessio
     }
     let link = UdpHost::new(address, &key).map_err(to_error)?;
     let bound_address = link.address().map_err(to_error)?;
-    tracing::info!("hosting at {bound_address}");
+    print_line(format_args!("hosting at {bound_address}"));
     if key != given_key {
-        tracing::info!("join code: {key}");
+        print_line(format_args!("join code: {key}"));
     }
     Ok(Some(NetSession::Host(Box::new(Host::new(link, game)))))
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use weft_engine::logging::print_line;
+
 #[derive(Default)]
 pub struct TimingStats {
     pub load: Duration,
@@ -13,7 +15,7 @@ pub struct TimingStats {
 impl TimingStats {
     pub fn print(mut self) {
         let milliseconds = |time: Duration| time.as_secs_f64() * 1000.0;
-        tracing::info!("load: {:.1} ms", milliseconds(self.load));
+        print_line(format_args!("load: {:.1} ms", milliseconds(self.load)));
         for (name, times) in [("ticks", &mut self.ticks), ("frames", &mut self.frames)] {
             if times.is_empty() {
                 continue;
@@ -21,10 +23,10 @@ impl TimingStats {
             times.sort();
             let [p50, p95, p99, worst] =
                 [50, 95, 99, 100].map(|percent| milliseconds(times[(times.len() - 1) * percent / 100]));
-            tracing::info!(
+            print_line(format_args!(
                 "{} {name}: p50 {p50:.3} ms, p95 {p95:.3} ms, p99 {p99:.3} ms, worst {worst:.3} ms",
                 times.len()
-            );
+            ));
         }
     }
 }

@@ -8,9 +8,9 @@ use std::time::Duration;
 use eframe::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Function, Reflect, Uint8Array};
 use web_sys::HtmlCanvasElement;
-use weft_engine::content::{File, Playtest};
+use weft_engine::content::{Playtest, ProjectFile};
 use weft_engine::prelude::*;
-use weft_engine::sim::{Keep, Profile, Recording};
+use weft_engine::sim::{Profile, Recording, RecordingLevel};
 
 use crate::screen::GameScreen;
 use crate::settings::SettingsStore;
@@ -81,7 +81,7 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
     check_diagnostics(&program.diagnostics)?;
     let mut playtest = Playtest::default();
     playtest.seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
-    let input = bytes_from_page("input").map(|bytes| program.read_playtest(&File::new("input", bytes)));
+    let input = bytes_from_page("input").map(|bytes| program.read_playtest(&ProjectFile::new("input", bytes)));
     // A replay must neither depend on the user's saves and settings nor overwrite them.
     let is_replay = input.is_some();
     let mut warnings = Vec::new();
@@ -94,7 +94,7 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
     let saves = profile.as_ref().map(Profile::saves).unwrap_or_default();
     let settings = profile.map(|profile| SettingsStore::open(profile, &mut game, &mut warnings));
     log(warnings.iter().map(Diagnostic::to_string));
-    let mut recording = Recording::new(game, saves, playtest, Keep::Nothing);
+    let mut recording = Recording::new(game, saves, playtest, RecordingLevel::Nothing);
     if from_page("headless").is_truthy() {
         recording.seek(recording.length());
         call_page("ended", &recording.game().dump().to_string());

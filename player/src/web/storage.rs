@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use weft_engine::prelude::{Content, Diagnostic};
-use weft_engine::sim::{Profile, Storage, titled_names};
+use weft_engine::sim::{Profile, SaveStorage, format_1_folder_names};
 
 /// The items whose keys start with this prefix.
 #[derive(Debug)]
@@ -15,10 +15,10 @@ pub fn open_profile(content: &Content, warnings: &mut Vec<Diagnostic>) -> Option
     browser_storage().ok()?;
     let page = web_sys::window()?.location().pathname().unwrap_or_default();
     let folder = page.rsplit_once('/').map_or("", |(folder, _)| folder);
-    let open = |name: &str| Arc::new(LocalStorage(format!("weft/{name}/"))) as Arc<dyn Storage>;
+    let open = |name: &str| Arc::new(LocalStorage(format!("weft/{name}/"))) as Arc<dyn SaveStorage>;
     let profile = Profile::open(&open, content.game.id.as_deref(), folder, warnings);
-    for titled in titled_names(&content.game) {
-        profile.copy_titled(&*open(&titled), "", content, warnings);
+    for titled in format_1_folder_names(&content.game) {
+        profile.copy_format_1_saves(&*open(&titled), "", content, warnings);
     }
     Some(profile)
 }
@@ -31,7 +31,7 @@ fn browser_storage() -> io::Result<web_sys::Storage> {
     web_sys::window().and_then(|window| window.local_storage().ok()?).ok_or_else(|| storage_error(()))
 }
 
-impl Storage for LocalStorage {
+impl SaveStorage for LocalStorage {
     fn names(&self) -> Vec<String> {
         let Ok(storage) = browser_storage() else { return Vec::new() };
         let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);

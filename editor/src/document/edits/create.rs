@@ -5,7 +5,7 @@ use weft_engine::content::{Playtest, ProjectFile, split_addon};
 use weft_engine::prelude::*;
 
 use super::draft::Draft;
-use crate::document::error::{ComponentEditError, EditError, Edited};
+use crate::document::error::{ComponentEditError, Edited};
 use crate::document::mentions::SymbolKind;
 
 const NEW_SCRIPT: &str = "\
@@ -91,7 +91,7 @@ impl Draft {
                 return Ok(());
             }
             self.model.check_new_playtest(name)?;
-            let bytes = file.bytes().map_err(|error| EditError::UnreadableFile { cause: error.to_string() })?;
+            let bytes = file.bytes()?;
             self.put(&path, Some(ProjectFile::new(&path, &bytes[..])));
         }
         self.put(file.path(), None);

@@ -29,9 +29,7 @@ impl Draft {
                     *written = value;
                 }
             }
-            let text = format(
-                file.edited(root).text().map_err(|error| EditError::UnreadableFile { cause: error.to_string() })?,
-            );
+            let text = format(file.edited(root).text().map_err(|error| EditError::NotText(Box::new(error)))?);
             if let Some(text) = text.filter(|text| file.bytes().is_ok_and(|bytes| **bytes != *text.as_bytes())) {
                 self.put(file.path(), Some(ProjectFile::new(file.path(), text)));
             }

@@ -83,11 +83,11 @@ impl Model {
 /// Whether every operating system can hold a file at this path, and Weft would not take the file for a backup.
 pub fn is_portable_path(path: &str) -> bool {
     const MAX_PART_BYTES: usize = 199;
+    // `sanitize_filename` allows a leading blank and the control character DEL, so those are checked here.
     let is_portable = |part: &str| {
         (1..=MAX_PART_BYTES).contains(&part.len())
-&& is_sanitized_with_options(part, OptionsForCheck { windows: true, truncate: true })
-// `sanitize_filename` allows a leading blank and the control character DEL.
-&& !part.starts_with(' ')
+            && is_sanitized_with_options(part, OptionsForCheck { windows: true, truncate: true })
+            && !part.starts_with(' ')
             && !part.contains(char::is_control)
             && !is_scratch_name(part)
     };

@@ -10,8 +10,8 @@ use std::error::Error;
 use std::io;
 use std::path::PathBuf;
 
-use weft_engine::content::GAME_FILE;
-use weft_engine::prelude::{Name, OpenError};
+use weft_engine::content::{FileReadError, GAME_FILE};
+use weft_engine::prelude::{Diagnostic, Name, OpenError};
 
 use crate::document::model::{EditScope, EditSubject};
 use crate::document::storage::{ExternalFileError, ProjectSaveError};
@@ -53,8 +53,10 @@ pub enum EditError {
     MissingSubject(EditSubject),
     #[error("{0} is not valid JSON; mend it in a text editor first")]
     InvalidJson(Name),
-    #[error("{cause}")]
-    UnreadableFile { cause: String },
+    #[error(transparent)]
+    UnreadableFile(#[from] FileReadError),
+    #[error("{0}")]
+    NotText(Box<Diagnostic>),
     #[error(
         "Only values can be changed in the running game. The inspector's pencil leads to the entity as it is written"
     )]

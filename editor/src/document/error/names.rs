@@ -1,5 +1,6 @@
 //! Errors of naming, renaming and deleting symbols.
 
+use weft_engine::content::FileReadError;
 use weft_engine::prelude::{Diagnostic, Name};
 
 use crate::document::mentions::{Symbol, SymbolKind};
@@ -31,7 +32,7 @@ pub enum RenameError {
     #[error("{0} is not valid JSON, so its uses cannot be found; mend it first")]
     InvalidJson(Name),
     #[error("{file} {cause}")]
-    UnreadableFile { file: Name, cause: String },
+    UnreadableFile { file: Name, cause: FileReadError },
     #[error("{0}, in an add-on that is off")]
     InDisabledAddon(Box<Self>),
     #[error("The {} `{}` is in use already, and the two could not be told apart again", symbol.kind, symbol.name)]

@@ -59,8 +59,7 @@ impl Draft {
             let path = format!("{folder}{new}{extension}");
             let file = self.file(old);
             let bytes = file.as_ref().map(|file| file.bytes()).transpose();
-            let bytes =
-                bytes.map_err(|cause| RenameError::UnreadableFile { file: old.clone(), cause: cause.to_string() })?;
+            let bytes = bytes.map_err(|cause| RenameError::UnreadableFile { file: old.clone(), cause })?;
             self.put(old, None);
             self.put(&path, bytes.map(|bytes| ProjectFile::new(&path, bytes)));
         }

@@ -70,7 +70,7 @@ fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], 
     match chosen {
         Some(Some(name)) => {
             workspace.edit_each(&format!("Add {name}"), subjects, |draft, subject| draft.add_component(subject, name));
-            workspace.send(Command::RevealComponent(name.clone()));
+            workspace.send(Command::RevealComponent(Some(name.clone())));
         }
         Some(None) => prompts::ask_new_component(workspace, subjects.to_vec()),
         None => {}

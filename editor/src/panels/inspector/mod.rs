@@ -43,8 +43,8 @@ impl Inspector {
     }
 
     /// Scrolls to a component when it is next shown.
-    pub fn reveal(&mut self, component: Name) {
-        self.revealed = Some(component);
+    pub fn reveal(&mut self, component: Option<Name>) {
+        self.revealed = component;
     }
 
     /// Draws the panel.

@@ -31,7 +31,8 @@ pub struct Matrix {
     range: Option<(CellIndex, CellIndex)>,
     editing: Option<CellEditing>,
     scrolls_to_cursor: bool,
-    /// The revision of the selection that the range made. While it lasts, the keyboard returns here after a dialog.
+    /// The selection's revision when the matrix last set it. While that is current, the matrix keeps its range, and
+    /// takes the keyboard back after a dialog.
     own_revision: Option<u64>,
     /// The revision of the selection that was last scrolled to.
     followed_revision: u64,
@@ -140,7 +141,7 @@ impl Matrix {
         if let Some((rows, _)) = self.selected() {
             workspace.select(self.layout.rows[rows].to_vec());
         }
-        workspace.send(Command::RevealComponent(self.layout.columns[index.1].component.clone()));
+        workspace.send(Command::RevealComponent(Some(self.layout.columns[index.1].component.clone())));
         self.own_revision = Some(workspace.selection().revision());
         self.followed_revision = workspace.selection().revision();
     }

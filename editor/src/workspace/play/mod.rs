@@ -239,7 +239,7 @@ impl PlaySession {
         let query = TrailQuery { run: run.clone(), world, ids, program: documents.program.clone() };
         let is_current = self.tracer.update(&self.context, query)?;
         if is_current && std::mem::take(&mut self.has_edited_in_past) {
-            // In the past an edit cannot patch the game without cutting off its future, so the whole run is replayed.
+            // A hot reload of a rewound game would discard the later steps, so switch to the replay on the new content.
             let is_outdated = |run: &Recording| run.is_in_past() && !run.ran_entirely_on(&documents.program);
             if self.running().is_some_and(|play| is_outdated(&play.view.run))
                 && let Some(step) = self.adopt_replay()

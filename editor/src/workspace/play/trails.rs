@@ -124,7 +124,7 @@ impl TrailTracer {
         Ok(false)
     }
 
-    /// Returns the replay, and counts the trails as its own, so that the played trail stays for comparison.
+    /// Returns the replay, and marks the trails as belonging to it, so that the old trail stays for comparison.
     pub(super) fn adopt_replay(&mut self) -> Option<Recording> {
         let trails = self.trails.as_mut()?;
         let (_, run) = trails.replay.as_ref()?;

@@ -17,8 +17,31 @@ use crate::limits;
 pub(super) enum StoredBytes {
     Loaded(Arc<[u8]>),
     Deferred(DeferredFile),
-    /// The message that says why.
-    Unreadable(String),
+    Unreadable(FileReadError),
+}
+
+/// Why a project file could not be read.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum FileReadError {
+    /// Reading failed, or was refused for the file's size or for a link that leaves the project.
+    #[error("cannot be read: {0}")]
+    Io(Arc<io::Error>),
+    /// Another file has the same name in another Unicode form.
+    #[error("two files have this name, in two Unicode forms, so macOS would keep only one; delete one")]
+    AmbiguousName,
+}
+
+impl From<io::Error> for FileReadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(Arc::new(error))
+    }
+}
+
+/// Compares the messages, since `io::Error` has no equality. A file that fails the same way again has not changed.
+impl PartialEq for FileReadError {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
 }
 
 /// The project path of a file or folder, in NFC, unless it is outside the known folders or has a scratch name.
@@ -70,18 +93,12 @@ pub(super) fn read_below(root: &Path, subpath: &str) -> BTreeMap<Name, StoredByt
         let Some(path) = full_path.and_then(|full_path| project_path(root, &full_path)) else { continue };
         let stored = match stored {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-            _ if found.contains_key(&path) => StoredBytes::Unreadable(
-                "two files have this name, in two Unicode forms, so macOS would keep only one; delete one".into(),
-            ),
-            stored => stored.unwrap_or_else(|error| StoredBytes::Unreadable(describe(&error))),
+            _ if found.contains_key(&path) => StoredBytes::Unreadable(FileReadError::AmbiguousName),
+            stored => stored.unwrap_or_else(|error| StoredBytes::Unreadable(error.into())),
         };
         found.insert(path, stored);
     }
     found
-}
-
-fn describe(error: &io::Error) -> String {
-    format!("cannot be read: {error}")
 }
 
 fn open(root: &Path, full_path: &Path) -> io::Result<StoredBytes> {
@@ -107,13 +124,13 @@ pub(super) struct DeferredFile {
     full_path: PathBuf,
     /// The size and the modification time, which stand in for the content when versions are compared.
     pub stamp: (u64, Option<SystemTime>),
-    bytes: OnceLock<Result<Arc<[u8]>, String>>,
+    bytes: OnceLock<Result<Arc<[u8]>, FileReadError>>,
 }
 
 impl DeferredFile {
-    pub fn bytes(&self) -> Result<&Arc<[u8]>, &str> {
-        let read = || read_inside(&self.root, &self.full_path).map(Arc::from).map_err(|error| describe(&error));
-        self.bytes.get_or_init(read).as_ref().map_err(String::as_str)
+    pub fn bytes(&self) -> Result<&Arc<[u8]>, FileReadError> {
+        let read = || read_inside(&self.root, &self.full_path).map(Arc::from).map_err(FileReadError::from);
+        self.bytes.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 }
 

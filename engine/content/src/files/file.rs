@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use weft_data::draw::Image;
 use weft_data::schema::{Cells, Name, Value};
 
-use super::disk::StoredBytes;
+use super::disk::{FileReadError, StoredBytes};
 use super::paths::{nfc, split_addon};
 use super::png::{PngError, decode_png};
 use super::role::FileRole;
@@ -83,7 +83,7 @@ impl ProjectFile {
     }
 
     /// Why the file could not be read. Unlike [`File::bytes`], this reads nothing.
-    pub(crate) fn read_error(&self) -> Option<&str> {
+    pub(crate) fn read_error(&self) -> Option<&FileReadError> {
         if let FileSource::Stored(StoredBytes::Unreadable(cause)) = &self.source { Some(cause) } else { None }
     }
 
@@ -96,12 +96,12 @@ impl ProjectFile {
         }
     }
 
-    /// The content, or a message that says why the file could not be read.
-    pub fn bytes(&self) -> Result<&Arc<[u8]>, &str> {
+    /// The content.
+    pub fn bytes(&self) -> Result<&Arc<[u8]>, FileReadError> {
         match &self.source {
             FileSource::Stored(StoredBytes::Loaded(bytes)) => Ok(bytes),
             FileSource::Stored(StoredBytes::Deferred(deferred)) => deferred.bytes(),
-            FileSource::Stored(StoredBytes::Unreadable(cause)) => Err(cause),
+            FileSource::Stored(StoredBytes::Unreadable(cause)) => Err(cause.clone()),
             FileSource::Edited { original, bytes } => Ok(bytes.get_or_init(|| {
                 let new = self.root().unwrap_or(&Value::Null);
                 let before = original.text().ok().zip(original.root());
@@ -116,7 +116,7 @@ impl ProjectFile {
         if let Some(text) = self.decoded.get() {
             return Ok(text);
         }
-        let bytes = self.bytes().map_err(|cause| Diagnostic::error(&self.path, cause))?;
+        let bytes = self.bytes().map_err(|cause| Diagnostic::error(&self.path, cause.to_string()))?;
         Ok(match decode_text(&self.path, bytes)? {
             Cow::Borrowed(text) => text,
             Cow::Owned(text) => self.decoded.get_or_init(|| text),
@@ -152,7 +152,7 @@ impl ProjectFile {
 
     /// The content as a PNG image.
     pub(crate) fn image(&self) -> Result<&Arc<Image>, &PngError> {
-        let decode = || decode_png(self.bytes().map_err(|cause| PngError::Unreadable(cause.into()))?).map(Arc::new);
+        let decode = || decode_png(self.bytes().map_err(PngError::Unreadable)?).map(Arc::new);
         self.image.get_or_init(decode).as_ref()
     }
 }

@@ -16,7 +16,7 @@ mod text;
 mod watch;
 
 pub use atomic::{clear_abandoned_files, is_staged_name, replace_file, stage_file, staged_files, write_atomically};
-pub use disk::path_on_disk;
+pub use disk::{FileReadError, path_on_disk};
 pub use file::ProjectFile;
 pub use file_set::{Files, OpenError};
 pub use pack::to_zip;

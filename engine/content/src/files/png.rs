@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use weft_data::draw::Image;
 
+use super::disk::FileReadError;
 use crate::limits::MAX_IMAGE_SIDE_PIXELS;
 
 /// Why a file gives no image.
@@ -11,7 +12,7 @@ use crate::limits::MAX_IMAGE_SIDE_PIXELS;
 pub(crate) enum PngError {
     /// The file could not be read, for this reason.
     #[error("{0}")]
-    Unreadable(String),
+    Unreadable(FileReadError),
     #[error(transparent)]
     Placeholder(#[from] PlaceholderFile),
     #[error("this image is more than {MAX_IMAGE_SIDE_PIXELS} pixels wide or high")]

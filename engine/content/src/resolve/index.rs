@@ -95,7 +95,7 @@ impl ProjectIndex {
             }
             _ => {
                 if let Some(cause) = file.read_error() {
-                    diagnostics.push(Diagnostic::error(file.path(), cause));
+                    diagnostics.push(Diagnostic::error(file.path(), cause.to_string()));
                 }
             }
         }
@@ -145,7 +145,7 @@ fn unusable_assets(
         let cause = match file.role() {
             FileRole::Json => None,
             FileRole::Media if AssetKind::Image.accepts(path) => file.image().err().map(ToString::to_string),
-            _ => file.read_error().map(String::from),
+            _ => file.read_error().map(ToString::to_string),
         };
         if let Some(cause) = cause {
             diagnostics.push(Diagnostic::warning(file.path(), &cause));

@@ -1,5 +1,7 @@
 //! Why the mixer cannot start, or a sound file cannot be played.
 
+use weft_content::FileReadError;
+
 const KNOWN_FORMATS: &str = "save it as Ogg Vorbis, WAV, MP3 or FLAC";
 
 /// Why a mixer cannot be made.
@@ -24,7 +26,7 @@ impl MixerError {
 pub enum SoundFileError {
     /// The file cannot be read, for this reason.
     #[error("{0}")]
-    Unreadable(String),
+    Unreadable(FileReadError),
     /// The file is a sound or a MIDI file that cannot be decoded.
     #[error("this sound cannot be played: {0}")]
     Sound(SoundDecodeError),

@@ -15,7 +15,7 @@ use super::error::{SoundDecodeError, SoundFileError};
 
 /// Checks that a sound, a MIDI file or a SoundFont can be played.
 pub fn probe_sound(file: &ProjectFile) -> Result<(), SoundFileError> {
-    let bytes = file.bytes().map_err(|cause| SoundFileError::Unreadable(cause.to_string()))?;
+    let bytes = file.bytes().map_err(SoundFileError::Unreadable)?;
     if is_sound_font(file) {
         return read_sound_font(bytes).map(drop).map_err(SoundFileError::SoundFont);
     }

@@ -138,7 +138,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Rules>().logic(0, run).narrow_audience(add_listeners).check(Rules::check);
 }
 
-/// Declares which tags each rule listens for, so that physics can skip touches that no rule would answer.
+/// Lists the entities with a rule on these messages, by required tag. Broadcasts and physics skip all others.
 fn add_listeners(world: &World, messages: &[&str], audience: &mut TaggedAudience) {
     for (entity, rules) in world.iter::<&Rules>() {
         for rule in rules.list.iter().filter(|rule| messages.contains(&rule.on.as_str())) {

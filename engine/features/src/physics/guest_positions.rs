@@ -36,7 +36,7 @@ fn has_clear_path(context: &Context<'_>, entity: Entity, motion: Vec2) -> bool {
 fn apply_guest_positions(context: &mut Context<'_>) {
     run_predicted(context, |context, moved| {
         for seat in context.seats() {
-            for (id, reported) in &context.inputs.of_seat(seat).client_positions {
+            for (id, reported) in &context.inputs.of_seat(seat).guest_positions {
                 let world = &*context.world;
                 let Some(entity) = world
                     .find(id)

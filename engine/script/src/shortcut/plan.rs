@@ -27,7 +27,7 @@ pub(super) enum PlanNode {
     Operation(PlanOperator, Box<[PlanNode; 2]>),
     Call(PlanFunction, Vec<PlanNode>),
     /// `&&` stops at the first that is false, and `||` at the first that is true.
-    Until(bool, Vec<PlanNode>),
+    ShortCircuit(bool, Vec<PlanNode>),
     If(Box<[PlanNode; 3]>),
     Block(Vec<PlanNode>),
     /// An inlined function's body, which a `Return` leaves.
@@ -198,8 +198,8 @@ impl Planner<'_> {
             }
             Expr::Stmt(block) => self.block(block.statements()),
             Expr::FnCall(call, _) => self.call(call, None)?,
-            Expr::And(terms, _) => PlanNode::Until(false, self.expressions(terms)),
-            Expr::Or(terms, _) => PlanNode::Until(true, self.expressions(terms)),
+            Expr::And(terms, _) => PlanNode::ShortCircuit(false, self.expressions(terms)),
+            Expr::Or(terms, _) => PlanNode::ShortCircuit(true, self.expressions(terms)),
             Expr::Dot(link, ..) | Expr::Index(link, ..) => {
                 // Rhai works out a chain's arguments before its root.
                 let root = self.without_writes(|planner| planner.expression(&link.lhs))?;

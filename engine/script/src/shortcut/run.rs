@@ -67,7 +67,7 @@ impl PlanRun<'_, '_> {
                 operator.apply(&self.evaluate(&sides[0])?, &self.evaluate(&sides[1])?)
             }
             PlanNode::Call(function, arguments) => self.call(*function, arguments),
-            PlanNode::Until(last, terms) => {
+            PlanNode::ShortCircuit(last, terms) => {
                 for term in terms {
                     if self.holds(term)? == *last {
                         return Some(PlanValue::Bool(*last));

@@ -13,7 +13,7 @@ pub struct PlayerSettings(pub(crate) BTreeMap<Name, Record>);
 
 impl PlayerSettings {
     /// The settings as field writes, which is how a recording holds them.
-    pub(crate) fn as_input(&self) -> impl Iterator<Item = FieldAssignment> {
+    pub(crate) fn as_assignments(&self) -> impl Iterator<Item = FieldAssignment> {
         self.0.iter().flat_map(|(component, fields)| {
             fields.iter().map(move |(field, value)| FieldAssignment {
                 entity: GAME_ID.into(),

@@ -18,7 +18,7 @@ pub struct Input {
     pub(crate) edges: Vec<(Name, bool)>,
     pub(crate) pointer_moved: bool,
     /// The positions that a guest reported since the last tick for the entities that it moves itself, by entity id.
-    pub client_positions: Vec<(Name, Vec2)>,
+    pub guest_positions: Vec<(Name, Vec2)>,
 }
 
 impl Input {
@@ -27,7 +27,7 @@ impl Input {
         pointer: Vec2::ZERO,
         edges: Vec::new(),
         pointer_moved: false,
-        client_positions: Vec::new(),
+        guest_positions: Vec::new(),
     };
 
     /// How far the action is pressed, from 0 to 1. A key gives only 0 or 1.
@@ -88,7 +88,7 @@ impl Input {
             self.set(action, strength.clamp(0.0, 1.0));
         }
         self.pointer = change.pointer.filter(|pointer| pointer.is_finite()).unwrap_or(self.pointer);
-        self.client_positions.extend_from_slice(&change.places);
+        self.guest_positions.extend_from_slice(&change.places);
     }
 
     /// Whether applying the change could make any difference.
@@ -110,7 +110,7 @@ impl Input {
 
     pub(crate) fn end_tick(&mut self) {
         self.edges.clear();
-        self.client_positions.clear();
+        self.guest_positions.clear();
         self.pointer_moved = false;
     }
 }

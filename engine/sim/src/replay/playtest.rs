@@ -21,8 +21,8 @@ impl PlaytestCursor {
 
     /// Gives the game the field writes and input for its next step. Call it once before each step.
     pub fn feed(&mut self, game: &mut Game) {
-        for setting in due_at(&self.playtest.assignments, self.steps) {
-            game.apply_setting(setting);
+        for assignment in due_at(&self.playtest.assignments, self.steps) {
+            game.apply_assignment(assignment);
         }
         for change in due_at(&self.playtest.inputs, self.steps) {
             game.input(change);
@@ -53,7 +53,7 @@ pub(crate) fn due_at<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item 
 
 impl Game {
     /// Writes a field between ticks. A missing field, or a value that does not fit, becomes a diagnostic.
-    pub(crate) fn apply_setting(&mut self, FieldAssignment { entity, field, value }: &FieldAssignment) {
+    pub(crate) fn apply_assignment(&mut self, FieldAssignment { entity, field, value }: &FieldAssignment) {
         if entity == GAME_ID
             && let Some((component, _)) = field.split_once('.')
         {

@@ -39,7 +39,7 @@ pub enum RecordingLevel {
 pub struct Recording {
     runner: Runner,
     /// The start, the input, the fields that were set by hand, and the expectations.
-    script: Arc<Playtest>,
+    playtest: Arc<Playtest>,
     /// The steps at which the game switched to new content. Each has a snapshot, taken after the switch.
     patched_steps: Vec<u64>,
     level: RecordingLevel,
@@ -54,18 +54,20 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Begins at the tick that `game` has reached. Whatever `script` has after that tick is the recorded future.
-    pub fn new(game: Game, saves: Saves, mut script: Playtest, level: RecordingLevel) -> Self {
+    /// Begins at the tick that `game` has reached. Whatever `playtest` has after that tick is the recorded future.
+    pub fn new(game: Game, saves: Saves, mut playtest: Playtest, level: RecordingLevel) -> Self {
         let step = game.tick();
         // The player's settings came from outside the game, so a replay needs them too.
         if !game.shared.is_replica() {
-            let first = script.assignments.partition_point(|(at, _)| *at < step);
-            script.assignments.splice(first..first, game.settings().as_input().map(|setting| (step, setting)));
+            let first = playtest.assignments.partition_point(|(at, _)| *at < step);
+            playtest
+                .assignments
+                .splice(first..first, game.settings().as_assignments().map(|assignment| (step, assignment)));
         }
         let mut recording = Self {
             runner: Runner::new(game, saves, None),
-            length: script.ticks.max(step),
-            script: Arc::new(script),
+            length: playtest.ticks.max(step),
+            playtest: Arc::new(playtest),
             patched_steps: Vec::new(),
             level,
             snapshots: Vec::new(),
@@ -78,23 +80,23 @@ impl Recording {
         recording
     }
 
-    /// Starts a game as `script` says.
-    pub fn start(program: &Arc<Program>, script: Playtest, level: RecordingLevel) -> Result<Self, StartError> {
-        Ok(Self::new(Game::new(program, &Start::from(&script))?, Saves::default(), script, level))
+    /// Starts a game as `playtest` says.
+    pub fn start(program: &Arc<Program>, playtest: Playtest, level: RecordingLevel) -> Result<Self, StartError> {
+        Ok(Self::new(Game::new(program, &Start::from(&playtest))?, Saves::default(), playtest, level))
     }
 
     /// A recording of the same input on other content, at its start.
     pub fn with_content(&self, program: &Arc<Program>) -> Result<Self, StartError> {
-        let mut script = self.playtest();
+        let mut playtest = self.playtest();
         // The playtest's components for `game` override the content's, so they are resolved again.
-        let head = Playtest { written_game: script.written_game.clone(), ..Playtest::default() };
-        script.game = program.read_playtest(&ProjectFile::new("", json::print(&head.to_value()))).0.game;
-        Self::start(program, script, self.level)
+        let head = Playtest { written_game: playtest.written_game.clone(), ..Playtest::default() };
+        playtest.game = program.read_playtest(&ProjectFile::new("", json::print(&head.to_value()))).0.game;
+        Self::start(program, playtest, self.level)
     }
 
     /// The whole run as a playtest. A playtest cannot hold changes of content, so those are left out.
     pub fn playtest(&self) -> Playtest {
-        Playtest { ticks: self.length, ..Playtest::clone(&self.script) }
+        Playtest { ticks: self.length, ..Playtest::clone(&self.playtest) }
     }
 
     /// The game at the present step.
@@ -152,11 +154,11 @@ impl Recording {
         let step = self.step;
         let pending_input = std::mem::take(&mut self.runner.game.shared.pending_input);
         if !pending_input.is_empty() && self.level != RecordingLevel::Nothing {
-            let inputs = &mut Arc::make_mut(&mut self.script).inputs;
+            let inputs = &mut Arc::make_mut(&mut self.playtest).inputs;
             inputs.truncate(inputs.partition_point(|(at, _)| *at < step));
             inputs.extend(pending_input.into_iter().map(|change| (step, change)));
         } else {
-            for change in due_at(&self.script.inputs, step) {
+            for change in due_at(&self.playtest.inputs, step) {
                 self.runner.game.input(change);
             }
         }
@@ -189,10 +191,10 @@ impl Recording {
             return;
         }
         let step = self.step;
-        let script = Arc::make_mut(&mut self.script);
-        script.inputs.retain(|(at, _)| *at < step);
-        script.assignments.retain(|(at, _)| *at <= step);
-        script.expectations.retain(|(at, _)| *at <= step);
+        let playtest = Arc::make_mut(&mut self.playtest);
+        playtest.inputs.retain(|(at, _)| *at < step);
+        playtest.assignments.retain(|(at, _)| *at <= step);
+        playtest.expectations.retain(|(at, _)| *at <= step);
         self.patched_steps.retain(|at| *at <= step);
         self.snapshots.retain(|(at, _)| *at <= step);
         self.length = step;
@@ -211,28 +213,28 @@ impl Recording {
     }
 
     /// Sets a field by hand at the present step, and discards the future.
-    pub fn set(&mut self, setting: FieldAssignment) {
+    pub fn set(&mut self, assignment: FieldAssignment) {
         self.discard_future();
-        self.runner.game.apply_setting(&setting);
+        self.runner.game.apply_assignment(&assignment);
         let step = self.step;
-        let settings = &mut Arc::make_mut(&mut self.script).assignments;
-        settings.retain(|(at, old)| (*at, &old.entity, &old.field) != (step, &setting.entity, &setting.field));
-        settings.push((step, setting));
+        let assignments = &mut Arc::make_mut(&mut self.playtest).assignments;
+        assignments.retain(|(at, old)| (*at, &old.entity, &old.field) != (step, &assignment.entity, &assignment.field));
+        assignments.push((step, assignment));
         self.take_snapshot();
     }
 
     /// What must hold when this run is played as a playtest, in the order of the steps.
     pub fn expectations(&self) -> &[(u64, Expectation)] {
-        &self.script.expectations
+        &self.playtest.expectations
     }
 
     /// The expectations, to change. Keep them in the order of the steps.
     pub fn expectations_mut(&mut self) -> &mut Vec<(u64, Expectation)> {
-        &mut Arc::make_mut(&mut self.script).expectations
+        &mut Arc::make_mut(&mut self.playtest).expectations
     }
 
     fn is_edited_at(&self, step: u64) -> bool {
-        self.patched_steps.binary_search(&step).is_ok() || due_at(&self.script.assignments, step).next().is_some()
+        self.patched_steps.binary_search(&step).is_ok() || due_at(&self.playtest.assignments, step).next().is_some()
     }
 
     /// Repeats the edits that were made at the present step, and takes a snapshot if one is due.
@@ -242,8 +244,8 @@ impl Recording {
         {
             snapshot.restore(&mut self.runner);
         } else {
-            for setting in due_at(&self.script.assignments, self.step) {
-                self.runner.game.apply_setting(setting);
+            for assignment in due_at(&self.playtest.assignments, self.step) {
+                self.runner.game.apply_assignment(assignment);
             }
         }
         if self.snapshots.last().is_none_or(|(at, _)| self.step >= at + self.current_spacing()) {

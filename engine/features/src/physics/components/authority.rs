@@ -27,7 +27,7 @@ pub struct Authority {
     /// At the last correction.
     #[field(runtime, name = "_velocity")]
     pub velocity: Vec2,
-    /// The place and the velocity that its own movement left it with.
+    /// Its position and velocity after its own last move.
     #[field(local, name = "_left")]
     predicted: Vec<Vec2>,
 }

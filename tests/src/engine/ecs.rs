@@ -240,7 +240,7 @@ fn a_query_reads_other_entities_of_the_type_that_it_writes() {
 }
 
 #[test]
-#[should_panic(expected = "a query borrows each type once")]
+#[should_panic(expected = "borrows one type twice")]
 fn a_query_cannot_borrow_one_type_twice() {
     World::default().each::<(&mut u32, Option<&u32>)>(|_, _| {});
 }

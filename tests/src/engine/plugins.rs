@@ -105,6 +105,53 @@ fn a_plugins_resource_outlasts_a_save_and_an_update() {
 }
 
 #[test]
+fn a_load_names_a_resource_that_the_plugin_no_longer_keeps_whole() {
+    #[derive(Field, Clone)]
+    struct Narrow {
+        #[field(max = 1.0)]
+        changes: i64,
+        last: Option<Entity>,
+    }
+    let mut play = play(TWO_WITH_HEALTH);
+    let saved = play.run(5).game().save();
+    let load = |plugin: fn(&mut Registry)| {
+        let mut game = Game::load(&Engine::new(plugin).load(&play.files), &saved).unwrap();
+        let warnings = Vec::from_iter(game.take_outbox().diagnostics.into_iter().map(|warning| warning.text));
+        (game.resource::<Narrow>().map(|narrow| narrow.changes), warnings.join("; "))
+    };
+    let dropped = "no system `watch` saves a resource any more, so its saved resource is dropped";
+    assert_eq!(load(|_| {}), (None, dropped.into()));
+    let narrowed = load(|registry| {
+        registry.system("watch", |_| {}).saved_resource::<Narrow>();
+    });
+    assert_eq!(narrowed, (Some(1), "`watch.changes` can no longer be 2, so it is 1: `watch` in `level`".into()));
+}
+
+#[test]
+fn two_systems_that_share_a_changed_query_each_see_every_change() {
+    fn count(context: &mut Context<'_>) {
+        context.with_resource(|context, count: &mut usize| context.world.each::<Changed<Health>>(|_, ()| *count += 1));
+    }
+    let engine = Engine::new(|registry| {
+        registry.system("one", count);
+        registry.system("other", count);
+    });
+    let mut play = Play::with(&engine, play(TWO_WITH_HEALTH).files);
+    assert_eq!(play.run(3).game().resource::<usize>(), Some(&4));
+}
+
+#[test]
+fn a_resource_that_is_lent_twice_is_reported() {
+    let engine = Engine::new(|registry| {
+        registry.system("nest", |context| {
+            context.with_resource(|context, _: &mut u8| context.with_resource(|_, inner: &mut u8| *inner += 1));
+        });
+    });
+    let faults = Play::with(&engine, play("").files).run(1).faults();
+    assert!(faults.len() == 1 && faults[0].contains("`with_resource` for `u8` ran inside itself"), "{faults:?}");
+}
+
+#[test]
 fn a_plugins_system_runs_on_a_guest_only_if_it_asks_to() {
     let mut party =
         Party::hosting(play(&format!("{{ id: 's', components: {{ sparkle: {{}} }} }}, {TWO_WITH_HEALTH}")).runner.game);

@@ -82,7 +82,7 @@ impl ProjectFile {
         split_addon(&self.path).0.is_none_or(|addon| addons.iter().any(|listed| listed == addon))
     }
 
-    /// Why the file could not be read. Unlike [`File::bytes`], this reads nothing.
+    /// Why the file could not be read. Unlike [`ProjectFile::bytes`], this reads nothing.
     pub(crate) fn read_error(&self) -> Option<&FileReadError> {
         if let FileSource::Stored(StoredBytes::Unreadable(cause)) = &self.source { Some(cause) } else { None }
     }

@@ -26,7 +26,7 @@ pub struct ProjectWatcher {
 }
 
 impl ProjectWatcher {
-    /// Starts watching. `wake` is called from another thread whenever changes wait for [`Watcher::refresh`].
+    /// Starts watching. `wake` is called from another thread whenever changes wait for [`ProjectWatcher::refresh`].
     pub fn new(root: &Path, wake: impl Fn() + Send + 'static) -> io::Result<Self> {
         let root = root.canonicalize()?;
         let (send_path, paths) = channel();

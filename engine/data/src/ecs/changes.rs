@@ -27,6 +27,12 @@ impl World {
         self.take_changed::<HasParent>(reader)
     }
 
+    /// Says which system the queries that follow belong to. A [`Changed`](super::Changed) query keeps a record for each.
+    #[inline]
+    pub fn set_running_system(&mut self, system: Option<usize>) {
+        self.running_system = system;
+    }
+
     /// The number that `reader` last left in this world, or 0. A reader that lives outside the game counts its
     /// visits here, to notice that the world was replaced or rewound.
     pub fn cursor(&self, reader: ChangeReader) -> u64 {

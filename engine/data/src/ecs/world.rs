@@ -28,6 +28,7 @@ pub struct World {
     /// no id is used twice.
     pub spawn_count: u64,
     pub(super) cursors: Vec<(ChangeReader, u64)>,
+    pub(super) running_system: Option<usize>,
 }
 
 impl World {

@@ -31,6 +31,10 @@ pub trait Component: Clone + Default + Send + Sync + 'static {
 }
 
 /// A type that a component's field may have. Derive it for enums and nested structs.
+#[diagnostic::on_unimplemented(
+    message = "a component or resource cannot have a field of type `{Self}`",
+    note = "use `bool`, `i64`, `f32`, `Name` for text, `Vec2`, `Color`, `Option<Entity>`, a `Vec` of those, or a type that derives `Field`"
+)]
 pub trait Field: Sized {
     /// The type that schemas give this field.
     fn field_type() -> FieldType;

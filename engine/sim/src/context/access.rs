@@ -46,9 +46,16 @@ impl<'a> Context<'a> {
     /// Lends this world's resource `T`, which starts as its default. Snapshots keep it, and hashes do not cover it.
     /// Saved games hold it only if its system declares it with
     /// [`SystemSetup::saved_resource`](crate::SystemSetup::saved_resource).
+    ///
+    /// `work` must not ask for the same `T` again. That inner call gets a default, and is reported as an error.
     pub fn with_resource<T: Storable, R>(&mut self, work: impl FnOnce(&mut Self, &mut T) -> R) -> R {
         let mut resource = self.scene.resources.take::<T>();
         let result = work(self, Arc::make_mut(&mut resource));
+        if self.scene.resources.get::<T>().is_some() {
+            let name = std::any::type_name::<T>();
+            let text = format!("`with_resource` for `{name}` ran inside itself, so the inner call's changes are lost");
+            self.outbox.report(Diagnostic::error("plugin", text));
+        }
         self.scene.resources.put(resource);
         result
     }
@@ -80,7 +87,7 @@ impl<'a> Context<'a> {
     }
 
     /// Queues the message `start` for those of the entities that listen for it. Use it after
-    /// [`instantiate`](crate::instantiate).
+    /// [`instantiate`].
     pub fn send_start(&mut self, entities: impl IntoIterator<Item = Entity>, start: &Message) {
         for entity in entities {
             if self.has_listener(entity, "start") {

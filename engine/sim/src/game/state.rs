@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_data::ecs::World;
+use weft_data::ecs::{Storable, World};
 use weft_data::schema::Name;
 
 use crate::host::outbox::Outbox;
@@ -51,6 +51,11 @@ impl Game {
     #[inline]
     pub fn world(&self) -> &World {
         &self.top.world
+    }
+
+    /// The top world's resource `T`, if a system has made one.
+    pub fn resource<T: Storable>(&self) -> Option<&T> {
+        self.top.state.resources.get()
     }
 
     /// The top world's entities, to change between ticks.

@@ -73,6 +73,7 @@ impl SystemSetup<'_> {
     ///
     /// # Panics
     /// If the system already saves a value. Put all of its saved state into one `T`.
+    #[track_caller]
     pub fn saved_resource<T: Field + Storable>(self) -> Self {
         let setup = self.on_save::<T>(|resource, _| resource.to_value());
         let schema = FieldSchema::new(&setup.0.schema.name, T::field_type());
@@ -89,8 +90,13 @@ impl SystemSetup<'_> {
     ///
     /// # Panics
     /// If the system already saves a value.
+    #[track_caller]
     pub fn on_save<T: Storable>(self, save: fn(&T, &World) -> Value) -> Self {
-        assert!(self.0.on_save.is_none(), "a system saves only one value");
+        assert!(
+            self.0.on_save.is_none(),
+            "the system `{}` already saves a resource; put both into one struct",
+            self.0.schema.name
+        );
         self.0.on_save = Some(Box::new(move |resources, world| Some(save(resources.get()?, world))));
         self
     }

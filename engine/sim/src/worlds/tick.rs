@@ -34,7 +34,9 @@ impl Scene {
                 context.dt = dt * state.every as f32;
                 context.inbox = std::mem::take(&mut state.inbox);
                 context.trace(TraceEvent::Began);
+                context.world.set_running_system(Some(index));
                 update(&mut context);
+                context.world.set_running_system(None);
                 context.trace(TraceEvent::System(&program.plugins.registry.systems[index].schema.name));
                 context.dt = dt;
                 context.inbox = Vec::new();

@@ -19,7 +19,7 @@ impl World {
     #[inline]
     #[track_caller]
     pub fn each<Q: Query>(&mut self, visit: impl FnMut(Entity, Q::Item<'_>)) {
-        Q::run(self, ChangeReader::of_caller(), visit);
+        Q::run(self, ChangeReader::of_caller(self.running_system), visit);
     }
 
     /// Like [`World::each`], and `visit` can also read the whole world, other entities included.
@@ -31,7 +31,7 @@ impl World {
     /// If `Q` borrows one type twice.
     #[track_caller]
     pub fn each_with_world<Q: Query>(&mut self, visit: impl FnMut(&World, Entity, Q::Item<'_>)) {
-        Q::run_with_world(self, ChangeReader::of_caller(), visit);
+        Q::run_with_world(self, ChangeReader::of_caller(self.running_system), visit);
     }
 
     /// Reads each entity that matches `Q`, by ascending index.
@@ -68,6 +68,11 @@ impl World {
 
 /// A term, or a tuple of up to eight. A term is `&T`, `&mut T`, [`Mut`], an `Option` of one of those,
 /// [`With`], [`Without`] or [`Changed`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query",
+    note = "each term is `&T`, `&mut T`, `Mut<T>`, an `Option` of one of those, `With<T>`, `Without<T>` or `Changed<T>`",
+    note = "so write `Option<&T>` and not `Option<T>`, and `With<T>` and not `With<&T>`"
+)]
 pub trait Query {
     /// What the query yields for one entity.
     type Item<'a>;
@@ -80,6 +85,10 @@ pub trait Query {
 }
 
 /// A [`Query`] with no `&mut`, [`Mut`] or [`Changed`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a read-only query",
+    note = "`iter` takes `&T`, `Option<&T>`, `With<T>` and `Without<T>`; use `each` for `&mut T`, `Mut<T>` and `Changed<T>`"
+)]
 pub trait ReadQuery: Query {
     /// Implements [`World::iter`].
     fn read(world: &World) -> impl Iterator<Item = (Entity, Self::Item<'_>)>;
@@ -90,9 +99,9 @@ fn entity_in(page: usize, generations: &Rows<u32>, slot: usize) -> Entity {
     Entity { index: (page * PAGE_SLOTS + slot) as u32, generation: generations[slot] }
 }
 
-/// Borrows the columns at `indices`, all at once.
+/// Borrows the columns of the query `Q`, all at once.
 #[inline]
-fn borrow_columns<const N: usize>(
+fn borrow_columns<Q, const N: usize>(
     columns: &mut [Box<dyn AnyColumn>],
     indices: [Option<usize>; N],
 ) -> [Option<&mut dyn AnyColumn>; N] {
@@ -103,7 +112,9 @@ fn borrow_columns<const N: usize>(
     let mut next = 0;
     for term in terms {
         if let Some(index) = indices[term] {
-            let skipped = index.checked_sub(next).expect("a query borrows each type once");
+            let Some(skipped) = index.checked_sub(next) else {
+                panic!("the query `{}` borrows one type twice", std::any::type_name::<Q>());
+            };
             borrowed[term] = rest.nth(skipped).map(|column| &mut **column);
             next = index + 1;
         }
@@ -127,7 +138,7 @@ macro_rules! tuple_query {
                 })*
                 let has_required = [$($term::KIND),*].contains(&TermKind::Required);
                 let indices = [$(world.borrowed_column::<$term>()),*];
-                let [$($term),*] = borrow_columns(&mut world.columns, indices);
+                let [$($term),*] = borrow_columns::<Self, _>(&mut world.columns, indices);
                 $(let mut $term = $term.and_then(<dyn AnyColumn>::typed_mut::<$term::Stored>);)*
                 let pages = world.slots.page_count()$(.min($term::KIND.page_limit($term.as_deref())))*;
                 for page in 0..pages {
@@ -158,7 +169,7 @@ macro_rules! tuple_query {
             ) {
                 // Two copies of one row would overwrite each other, so this too refuses to borrow a type twice.
                 let indices = [$(world.borrowed_column::<$term>()),*];
-                borrow_columns(&mut world.columns, indices);
+                borrow_columns::<Self, _>(&mut world.columns, indices);
                 let mut matches = world.slots.alive();
                 $(matches = world.narrow::<$term>(matches, reader);)*
                 for index in matches.iter() {

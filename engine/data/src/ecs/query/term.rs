@@ -14,9 +14,10 @@ pub struct Without<T>(PhantomData<T>);
 /// Keeps the entities whose `T` was added or borrowed mutably since this query last ran, other than by this query.
 /// Its item is `()`.
 ///
-/// Each query in the source is a reader of its own, so any number can watch one type. The first run in a world, and
-/// the first after a load, sees every entity. Since a run is recorded in the world, [`World::iter`](crate::ecs::World::iter)
-/// cannot take this filter. [`World::take_changed`](crate::ecs::World::take_changed) also reports removals.
+/// A query keeps one record for each system that runs it, so any number of queries and systems can watch one type. Its
+/// first run in a world, and its first after a load, sees every entity. Since a run is recorded in the world,
+/// [`World::iter`](crate::ecs::World::iter) cannot take this filter.
+/// [`World::take_changed`](crate::ecs::World::take_changed) also reports removals.
 pub struct Changed<T>(PhantomData<T>);
 
 /// How a term selects entities, and whether it borrows its column.

@@ -11,7 +11,7 @@ pub struct ChangeReader(ReaderKey);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum ReaderKey {
     Named(&'static str),
-    Query(&'static Location<'static>),
+    Query { location: &'static Location<'static>, system: Option<usize> },
 }
 
 impl ChangeReader {
@@ -20,11 +20,12 @@ impl ChangeReader {
         Self(ReaderKey::Named(name))
     }
 
-    /// The reader of the query that stands at the caller's source location.
+    /// The reader of the query that stands at the caller's source location. Each system has its own, so that a
+    /// helper function can serve several.
     #[track_caller]
     #[inline]
-    pub(in crate::ecs) fn of_caller() -> Self {
-        Self(ReaderKey::Query(Location::caller()))
+    pub(in crate::ecs) fn of_caller(system: Option<usize>) -> Self {
+        Self(ReaderKey::Query { location: Location::caller(), system })
     }
 }
 

@@ -129,6 +129,13 @@ impl SceneLoader<'_> {
                 context.commands.apply(context.world);
             }
         }
+        let systems = &self.program.plugins.registry.systems;
+        for name in self.saved.systems.keys() {
+            if !systems.iter().any(|system| system.schema.name == *name && system.on_save.is_some()) {
+                migration
+                    .warn(format!("no system `{name}` saves a resource any more, so its saved resource is dropped"));
+            }
+        }
         // The hooks have rebuilt the generated entities, so links to those can be bound only now.
         let links_to_generated =
             |value: &Value| value.any_reference(&mut |link| matches!(link, Value::Link(id) if is_generated(id)));

@@ -174,7 +174,8 @@ impl<'a> Migration<'a> {
             }
             _ => {
                 let Some(value) = field.convert(saved) else { return self.reject(path, saved) };
-                if is_altered(saved, &value) && self.is_updated {
+                // This does not depend on `is_updated`, since a change to a plugin can narrow a field too.
+                if is_altered(saved, &value) {
                     self.report_loss(format!("`{path}` can no longer be {saved}, so it is {value}"));
                 }
                 Some(value)

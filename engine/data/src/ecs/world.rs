@@ -39,7 +39,6 @@ impl World {
         self.spawn_node(Node { spawn_number: self.spawn_count, ..Node::default() })
     }
 
-    #[inline]
     pub(super) fn spawn_node(&mut self, node: Node) -> Entity {
         let entity = self.slots.allocate();
         self.insert(entity, node);
@@ -200,13 +199,13 @@ impl World {
 
     #[inline]
     pub(super) fn ensure_column<T: Storable>(&mut self) -> usize {
-        self.ensure_column_of(TypeId::of::<T>(), || Box::new(Column::<T>::default()))
+        self.column_index::<T>()
+            .unwrap_or_else(|| self.ensure_column_of(TypeId::of::<T>(), || Box::new(Column::<T>::default())))
     }
 
-    #[inline]
+    #[cold]
     pub(super) fn ensure_column_of(&mut self, row_type: TypeId, new_column: fn() -> Box<dyn AnyColumn>) -> usize {
-        self.by_type.get(&row_type).copied().unwrap_or_else(|| {
-            Arc::make_mut(&mut self.by_type).insert(row_type, self.columns.len());
+        *Arc::make_mut(&mut self.by_type).entry(row_type).or_insert_with(|| {
             self.columns.push(new_column());
             self.columns.len() - 1
         })

@@ -140,7 +140,9 @@ macro_rules! tuple_query {
                 let indices = [$(world.borrowed_column::<$term>()),*];
                 let [$($term),*] = borrow_columns::<Self, _>(&mut world.columns, indices);
                 $(let mut $term = $term.and_then(<dyn AnyColumn>::typed_mut::<$term::Stored>);)*
-                let pages = world.slots.page_count()$(.min($term::KIND.page_limit($term.as_deref())))*;
+                let pages = world.slots.page_count()$(.min(
+                    if $term::KIND.is_filter() { usize::MAX } else { $term::KIND.page_limit($term.as_deref()) }
+                ))*;
                 for page in 0..pages {
                     let candidates = match &filtered {
                         Some(matches) => matches.page(page),
@@ -150,7 +152,7 @@ macro_rules! tuple_query {
                     let slots = mask::intersect([candidates, $(
                         if $term::KIND.is_filter() { mask::FULL } else { $term::KIND.allowed($term.as_deref(), page) }
                     ),*]);
-                    if slots == mask::EMPTY {
+                    if mask::is_empty(&slots) {
                         continue;
                     }
                     let Some(generations) = world.slots.generations(page) else { continue };

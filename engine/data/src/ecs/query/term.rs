@@ -39,7 +39,7 @@ impl TermKind {
     /// The number of pages in which the term can match.
     #[inline]
     pub fn page_limit<T: Storable>(self, column: Option<&Column<T>>) -> usize {
-        if self == Self::Required { column.map_or(0, Column::page_count) } else { usize::MAX }
+        if matches!(self, Self::Required | Self::With) { column.map_or(0, Column::page_count) } else { usize::MAX }
     }
 
     /// The slots of a page that the term allows, as far as the presence of its type decides that.
@@ -172,7 +172,7 @@ impl<B: Borrow> Term for Option<B> {
     #[inline]
     fn page<'a>(column: Option<&'a mut Column<B::Stored>>, page: usize, slots: &Mask) -> Option<Self::Page<'a>> {
         let present = mask::intersect([*slots, B::KIND.allowed(column.as_deref(), page)]);
-        if present == mask::EMPTY {
+        if mask::is_empty(&present) {
             return Some(None);
         }
         Some(Some((present, B::page(column, page, &present)?)))

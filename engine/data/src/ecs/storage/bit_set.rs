@@ -46,6 +46,7 @@ impl BitSet {
     }
 
     /// How many indices the set holds.
+    #[inline]
     pub fn count(&self) -> usize {
         self.0.count_ones(..)
     }
@@ -58,6 +59,7 @@ impl BitSet {
 
     /// The union.
     #[must_use]
+    #[inline]
     pub fn or(mut self, other: &Self) -> Self {
         self.0.union_with(&other.0);
         self
@@ -65,13 +67,19 @@ impl BitSet {
 
     /// The intersection.
     #[must_use]
+    #[inline]
     pub fn and(mut self, other: &Self) -> Self {
+        // A `FixedBitSet` never shrinks, so start from the shorter set to keep later operations short.
+        if other.0.len() < self.0.len() {
+            return other.clone().and(&self);
+        }
         self.0.intersect_with(&other.0);
         self
     }
 
     /// The difference.
     #[must_use]
+    #[inline]
     pub fn without(mut self, other: &Self) -> Self {
         self.0.difference_with(&other.0);
         self

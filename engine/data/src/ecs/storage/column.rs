@@ -6,7 +6,7 @@ use triomphe::Arc;
 
 use super::BitSet;
 use super::change_log::{ChangeLog, ChangeReader};
-use super::mask::{self, Mask, PAGE_SLOTS};
+use super::mask::{self, Mask, PAGE_SLOTS, PAGE_WORDS};
 
 pub type Rows<T> = [T; PAGE_SLOTS];
 
@@ -106,6 +106,13 @@ impl<T: Storable> Column<T> {
         self.pages.get(page).map(|entry| entry.mask).unwrap_or_default()
     }
 
+    /// One word of the presence masks, counted over all pages.
+    #[inline]
+    pub(in crate::ecs) fn mask_word(&self, word: usize) -> usize {
+        self.pages.get(word / PAGE_WORDS).map_or(0, |entry| entry.mask[word % PAGE_WORDS])
+    }
+
+    #[inline]
     pub(in crate::ecs) fn rows(&self, page: usize) -> Option<&Rows<T>> {
         Some(&self.pages.get(page)?.page.as_ref()?.0)
     }
@@ -228,7 +235,9 @@ impl<T: Storable> AnyColumn for Column<T> {
     }
 
     fn take_changed(&mut self, reader: ChangeReader) -> BitSet {
-        let dirty = BitSet::from_pages(self.pages.iter_mut().map(|entry| std::mem::take(&mut entry.dirty)));
+        // Leaving out the clean pages at the end keeps the set of an unchanged column empty.
+        let end = self.pages.iter().rposition(|entry| !mask::is_empty(&entry.dirty)).map_or(0, |last| last + 1);
+        let dirty = BitSet::from_pages(self.pages[..end].iter_mut().map(|entry| std::mem::take(&mut entry.dirty)));
         self.changes.get_or_insert_default().take(reader, dirty)
     }
 

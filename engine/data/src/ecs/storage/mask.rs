@@ -9,6 +9,11 @@ pub const EMPTY: Mask = [0; PAGE_WORDS];
 pub const FULL: Mask = [usize::MAX; PAGE_WORDS];
 
 #[inline]
+pub fn is_empty(mask: &Mask) -> bool {
+    mask.iter().fold(0, |any, word| any | word) == 0
+}
+
+#[inline]
 pub fn has(mask: &Mask, slot: usize) -> bool {
     mask[slot / WORD_BITS] >> (slot % WORD_BITS) & 1 == 1
 }

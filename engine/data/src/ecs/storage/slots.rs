@@ -2,7 +2,7 @@
 
 use super::BitSet;
 use super::column::{AnyColumn, Column, Rows};
-use super::mask::{Mask, PAGE_SLOTS, PAGE_WORDS, WORD_BITS};
+use super::mask::{Mask, PAGE_SLOTS, WORD_BITS};
 use crate::schema::Entity;
 
 #[derive(Clone, Default)]
@@ -17,12 +17,11 @@ pub struct Slots {
 impl Slots {
     #[inline]
     pub fn allocate(&mut self) -> Entity {
-        let word_at = |word: usize| self.generations.mask(word / PAGE_WORDS)[word % PAGE_WORDS];
         let mut word = self.first_open_word;
-        while word_at(word) == usize::MAX {
+        while self.generations.mask_word(word) == usize::MAX {
             word += 1;
         }
-        let index = word * WORD_BITS + word_at(word).trailing_ones() as usize;
+        let index = word * WORD_BITS + self.generations.mask_word(word).trailing_ones() as usize;
         let generation = self.generations.rows(index / PAGE_SLOTS).map_or(0, |rows| rows[index % PAGE_SLOTS]);
         let entity = Entity { index: index as u32, generation: generation.wrapping_add(1) };
         self.generations.insert(entity.index, entity.generation);

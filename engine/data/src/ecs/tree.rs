@@ -166,12 +166,8 @@ impl World {
 
     /// Adds the descendants of each entity in `indices`.
     pub fn with_descendants(&self, mut indices: BitSet) -> BitSet {
-        let mut pending: Vec<_> = indices
-            .clone()
-            .and(&self.holders_of::<HasChildren>())
-            .iter()
-            .filter_map(|index| self.entity_at(index))
-            .collect();
+        let mut pending: Vec<_> =
+            self.with_children().and(&indices).iter().filter_map(|index| self.entity_at(index)).collect();
         while let Some(parent) = pending.pop() {
             pending.extend(self.children(parent).iter().filter(|child| indices.insert(child.index)));
         }

@@ -61,6 +61,10 @@ impl BitSet {
     #[must_use]
     #[inline]
     pub fn or(mut self, other: &Self) -> Self {
+        // A copy of the longer set is cheaper than growing the shorter one, which fills it with zeros first.
+        if self.0.len() < other.0.len() {
+            return other.clone().or(&self);
+        }
         self.0.union_with(&other.0);
         self
     }

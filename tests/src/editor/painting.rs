@@ -175,3 +175,30 @@ fn an_import_reports_is_one_undo_step_and_asks_before_it_replaces() {
     window.key("Ctrl+Z Ctrl+Z Ctrl+S");
     assert!(!window.folder.path().join("worlds/pit.json").exists());
 }
+
+#[test]
+fn a_stroke_allocates_about_as_much_on_a_large_layer_as_on_a_small_one() {
+    let [small, large] = [128, 512].map(|side: i32| {
+        let row = "0,0 ".repeat(side as usize);
+        let rows: String = (-side / 2..side / 2).map(|y| format!("'{},{y}': '{row}',\n", -side / 2)).collect();
+        let tilemap = format!("tilemap: {{ tilesets: ['assets/a.tileset.json'], cells: {{\n{rows}}} }}");
+        let world = format!("{{ entities: [{{ id: 'a', components: {{ {tilemap} }} }}] }}");
+        let folder =
+            Folder::new(&[("worlds/level.json", &world), ("assets/a.tileset.json", "{ image: 'assets/a.png' }")]);
+        image::RgbaImage::new(32, 16).save(folder.file("assets/a.png")).unwrap();
+        let mut window = EditorWindow::on(folder);
+        let second_tile = window.key("B").center_of("Tile palette") + egui::vec2(10.0, 0.0);
+        window.click_at(second_tile, egui::PointerButton::Primary);
+        let path = Vec::from_iter((0..6u8).map(|cell| window.world([f32::from(cell) * 16.0 + 8.0, 8.0])));
+        window.point(path[0]).button(path[0], egui::PointerButton::Primary, true).point(path[1]);
+        let used = allocation_counter::measure(|| {
+            for position in &path[2..] {
+                window.point(*position);
+            }
+        });
+        window.button(path[5], egui::PointerButton::Primary, false);
+        assert_eq!(window.key("Ctrl+S").folder.read("worlds/level.json").matches("1,0 ").count(), 6);
+        used.count_total
+    });
+    assert!(large < small * 3 / 2, "{large} allocations against {small}");
+}

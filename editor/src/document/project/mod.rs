@@ -99,7 +99,7 @@ impl Project {
             for (path, file) in &before {
                 // A file of no known kind is read on demand. Undo needs its bytes, which the next save would delete.
                 if let Some(file) = file {
-                    _ = file.bytes();
+                    file.preload();
                 }
                 if self.is_unusable_on_disk(path) {
                     self.bases.remove(path);

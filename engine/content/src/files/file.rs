@@ -111,6 +111,15 @@ impl ProjectFile {
         }
     }
 
+    /// Reads the file from the disk now, if it is one that is otherwise read on demand. Unlike [`ProjectFile::bytes`],
+    /// this does not generate the text of an edited file.
+    pub fn preload(&self) {
+        if let FileSource::Stored(StoredBytes::Deferred(deferred)) = &self.source {
+            // The result is cached, a failure too.
+            _ = deferred.bytes();
+        }
+    }
+
     /// The content as text.
     pub fn text(&self) -> Result<&str, Diagnostic> {
         if let Some(text) = self.decoded.get() {

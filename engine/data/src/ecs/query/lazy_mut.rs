@@ -3,8 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 use super::term::{Borrow, Term, TermKind};
-use crate::ecs::storage::mask::{Mask, PAGE_SLOTS};
-use crate::ecs::storage::{Column, Storable};
+use crate::ecs::storage::mask::Mask;
+use crate::ecs::storage::{Column, PageEntry, Storable};
 
 /// Lends a `T` like `&mut T`, but counts as a change only once it is written through.
 ///
@@ -14,8 +14,8 @@ pub struct Mut<'a, T>(MutTarget<'a, T>);
 
 enum MutTarget<'a, T> {
     Row {
-        column: &'a mut Column<T>,
-        index: u32,
+        page: &'a mut PageEntry<T>,
+        slot: usize,
     },
     /// While the world is lent to the visitor, the first write makes a copy.
     Copy {
@@ -30,7 +30,7 @@ impl<T: Storable> Deref for Mut<'_, T> {
     #[inline]
     fn deref(&self) -> &T {
         match &self.0 {
-            MutTarget::Row { column, index } => column.get(*index).expect("a query visits only occupied slots"),
+            MutTarget::Row { page, slot } => page.row(*slot).expect("a query visits only occupied slots"),
             MutTarget::Copy { row, copy } => copy.as_ref().unwrap_or(row),
         }
     }
@@ -40,7 +40,7 @@ impl<T: Storable> DerefMut for Mut<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         match &mut self.0 {
-            MutTarget::Row { column, index } => column.get_mut(*index).expect("a query visits only occupied slots"),
+            MutTarget::Row { page, slot } => page.row_mut(*slot),
             MutTarget::Copy { row, copy } => copy.get_or_insert_with(|| (*row).clone()),
         }
     }
@@ -50,19 +50,20 @@ impl<T: Storable> Borrow for Mut<'_, T> {}
 
 impl<T: Storable> Term for Mut<'_, T> {
     const KIND: TermKind = TermKind::Required;
+    const VECTORISES: bool = false;
     type Stored = T;
     type Item<'a> = Mut<'a, T>;
-    type Page<'a> = (&'a mut Column<T>, usize);
+    type Page<'a> = &'a mut PageEntry<T>;
     type Copy = Option<T>;
 
     #[inline]
     fn page<'a>(column: Option<&'a mut Column<T>>, page: usize, _: &Mask) -> Option<Self::Page<'a>> {
-        Some((column?, page))
+        column?.entry_mut(page)
     }
 
     #[inline]
-    fn item<'a>((column, page): &'a mut Self::Page<'_>, slot: usize) -> Mut<'a, T> {
-        Mut(MutTarget::Row { column, index: (*page * PAGE_SLOTS + slot) as u32 })
+    fn item<'a>(page: &'a mut Self::Page<'_>, slot: usize) -> Mut<'a, T> {
+        Mut(MutTarget::Row { page, slot })
     }
 
     fn copy_out(row: Option<&T>) -> Option<Option<T>> {

@@ -157,9 +157,14 @@ macro_rules! tuple_query {
                     }
                     let Some(generations) = world.slots.generations(page) else { continue };
                     $(let Some(mut $term) = $term::page($term.as_deref_mut(), page, &slots) else { continue };)*
-                    mask::visit_slots(slots, |slot| {
+                    let visit_slot = |slot| {
                         visit(entity_in(page, generations, slot), ($($term::item(&mut $term, slot),)*));
-                    });
+                    };
+                    if const { $($term::VECTORISES)&&* } {
+                        mask::visit_slots(slots, visit_slot);
+                    } else {
+                        mask::visit_slots_singly(slots, visit_slot);
+                    }
                 }
                 $(world.skip_own_changes::<$term>(reader);)*
             }

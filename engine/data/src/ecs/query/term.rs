@@ -57,6 +57,8 @@ impl TermKind {
 /// One element of a query's tuple.
 pub trait Term {
     const KIND: TermKind;
+    /// Whether an item takes no branch to make or use, so that a loop over a full page can vectorise.
+    const VECTORISES: bool = true;
     type Stored: Storable;
     type Item<'a>;
     /// What the term borrows of one page.
@@ -164,6 +166,7 @@ impl<T: Storable> Term for &mut T {
 
 impl<B: Borrow> Term for Option<B> {
     const KIND: TermKind = TermKind::Optional;
+    const VECTORISES: bool = false;
     type Stored = B::Stored;
     type Item<'a> = Option<B::Item<'a>>;
     type Page<'a> = Option<(Mask, B::Page<'a>)>;

@@ -20,8 +20,9 @@ impl<T: Clone + Default + Send + Sync + 'static> Storable for T {}
 #[repr(align(64))]
 struct Page<T>(Rows<T>);
 
+/// One page of a column, with its masks.
 #[derive(Clone)]
-struct PageEntry<T> {
+pub struct PageEntry<T> {
     /// Outside the shared page, so that a removal or a skipped page copies nothing.
     mask: Mask,
     /// The slots that were written, filled or emptied since a reader last asked.
@@ -117,6 +118,12 @@ impl<T: Storable> Column<T> {
         Some(&self.pages.get(page)?.page.as_ref()?.0)
     }
 
+    /// Marks nothing as dirty, and copies nothing.
+    #[inline]
+    pub(in crate::ecs) fn entry_mut(&mut self, page: usize) -> Option<&mut PageEntry<T>> {
+        self.pages.get_mut(page)
+    }
+
     /// Marks `slots` as dirty.
     pub(in crate::ecs) fn rows_mut(&mut self, page: usize, slots: &Mask) -> &mut Rows<T> {
         let entry = &mut self.pages[page];
@@ -133,6 +140,11 @@ impl<T: Storable> Column<T> {
 }
 
 impl<T: Storable> PageEntry<T> {
+    #[inline]
+    pub(in crate::ecs) fn row(&self, slot: usize) -> Option<&T> {
+        self.page.as_ref()?.0.get(slot)
+    }
+
     /// Copies the page first if a snapshot shares it.
     #[inline]
     fn rows_mut(&mut self) -> &mut Rows<T> {
@@ -144,7 +156,7 @@ impl<T: Storable> PageEntry<T> {
     }
 
     #[inline]
-    fn row_mut(&mut self, slot: usize) -> &mut T {
+    pub(in crate::ecs) fn row_mut(&mut self, slot: usize) -> &mut T {
         mask::set(&mut self.dirty, slot);
         &mut self.rows_mut()[slot]
     }

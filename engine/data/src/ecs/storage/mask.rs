@@ -70,3 +70,14 @@ pub fn visit_slots(mask: Mask, mut visit: impl FnMut(usize)) {
         }
     }
 }
+
+/// Like [`visit_slots`] with one loop, so that `visit` is inlined whatever its size.
+#[inline(always)]
+pub fn visit_slots_singly(mask: Mask, mut visit: impl FnMut(usize)) {
+    for (word, mut bits) in mask.into_iter().enumerate() {
+        while bits != 0 {
+            visit(word * WORD_BITS + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+}

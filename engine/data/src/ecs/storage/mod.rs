@@ -11,7 +11,7 @@ mod sparse_set;
 
 pub use bit_set::BitSet;
 pub use change_log::ChangeReader;
-pub use column::{AnyColumn, Column, Rows, Storable};
+pub use column::{AnyColumn, Column, PageEntry, Rows, Storable};
 pub use column_access::{ColumnAccess, NamedColumn};
 pub use node::{Generated, HasChildren, HasParent, Node};
 pub use slots::Slots;

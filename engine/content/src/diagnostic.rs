@@ -3,6 +3,7 @@
 use std::fmt;
 
 use weft_data::schema::Name;
+pub use weft_data::schema::suggestion;
 
 /// How bad a problem is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,22 +91,4 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}:{}:{}: {}: {}", self.file, self.line, self.column, self.severity, self.text)
     }
-}
-
-/// ``; did you mean `x`?`` for the candidate nearest to `written`, or nothing if none is near.
-pub fn suggestion(written: &str, candidates: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    const MAX_COMPARED_BYTES: usize = 256;
-    if written.len() > MAX_COMPARED_BYTES {
-        return String::new();
-    }
-    let tolerance = written.chars().count().div_ceil(3).max(2);
-    let written = written.to_lowercase();
-    let distance = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let forgot_folder = candidate.strip_suffix(&written).is_some_and(|folder| folder.ends_with('/'));
-        if forgot_folder { 1 } else { strsim::osa_distance(&written, &candidate) }
-    };
-    let scored = candidates.into_iter().map(|candidate| (distance(candidate.as_ref()), candidate));
-    let nearest = scored.filter(|(distance, _)| *distance <= tolerance).min_by_key(|(distance, _)| *distance);
-    nearest.map(|(_, name)| format!("; did you mean `{}`?", name.as_ref())).unwrap_or_default()
 }

@@ -5,6 +5,7 @@
 //!
 //! - [`json`]: JSON with comments, as values, as positions, and rewritten in place.
 //! - `files`: a project's files on disk, in a pack and in memory.
+//! - `table`: data tables, from JSON or CSV.
 //! - `resolve`: each kind of file, validated and merged with what it inherits.
 //! - `playtest`: recorded input, and what must come of it.
 //! - `project`: the whole [`Content`], reloaded incrementally.
@@ -19,6 +20,7 @@ mod limits;
 mod playtest;
 mod project;
 mod resolve;
+mod table;
 
 pub use diagnostic::{Diagnostic, PathSegment, Severity, suggestion};
 #[cfg(feature = "watch")]
@@ -35,3 +37,4 @@ pub use resolve::{
     Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement, NameKind,
     RenameEntry, Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, rename_keys,
 };
+pub use table::read_table;

@@ -47,10 +47,21 @@ impl PartialEq for FileReadError {
 /// The project path of a file or folder, in NFC, unless it is outside the known folders or has a scratch name.
 pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
     let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-    let is_known = parts.first().is_none_or(|first| {
-        first == GAME_FILE || first == RENAMES_FILE || is_content_folder(first) || has_notice_word(first)
-    });
+    let is_known = match &parts[..] {
+        [] => true,
+        // Only the top of `scripts/` holds shared scripts, so a deep tree of build tools is not walked.
+        [first, rest @ ..] if first == "scripts" => rest.is_empty() || rest.len() == 1 && rest[0].ends_with(".rhai"),
+        [first, ..] => {
+            [GAME_FILE, RENAMES_FILE, "data"].contains(&&**first) || is_content_folder(first) || has_notice_word(first)
+        }
+    };
     (is_known && !parts.iter().any(|part| is_scratch_name(part))).then(|| nfc(&parts.join("/")).as_ref().into())
+}
+
+/// Like [`project_path`], for a file. Of `scripts/` and `data/`, a project holds only what a script could name.
+pub(super) fn project_file_path(root: &Path, path: &Path) -> Option<Name> {
+    project_path(root, path)
+        .filter(|path| !matches!(path.split('/').next(), Some("scripts" | "data")) || FileRole::of(path).needs_naming())
 }
 
 /// Where a project path lies on the disk, which may spell each part of the path in another Unicode form.
@@ -90,7 +101,7 @@ pub(super) fn read_below(root: &Path, subpath: &str) -> BTreeMap<Name, StoredByt
             Ok(entry) => (Some(entry.path().to_owned()), open(root, entry.path())),
             Err(error) => (error.path().map(Path::to_owned), Err(error.into())),
         };
-        let Some(path) = full_path.and_then(|full_path| project_path(root, &full_path)) else { continue };
+        let Some(path) = full_path.and_then(|full_path| project_file_path(root, &full_path)) else { continue };
         let stored = match stored {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             _ if found.contains_key(&path) => StoredBytes::Unreadable(FileReadError::AmbiguousName),
@@ -105,7 +116,7 @@ fn open(root: &Path, full_path: &Path) -> io::Result<StoredBytes> {
     let role = project_path(root, full_path).map_or(FileRole::Other, |path| FileRole::of(&path));
     let metadata = full_path.metadata()?;
     // A link to a folder may hide content, so it is read at once and reported.
-    if matches!(role, FileRole::Notice | FileRole::Other) && !metadata.is_dir() {
+    if role.is_read_on_demand() && !metadata.is_dir() {
         let stamp = (metadata.len(), metadata.modified().ok());
         return Ok(StoredBytes::Deferred(DeferredFile {
             root: root.into(),

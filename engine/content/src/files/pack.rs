@@ -7,7 +7,7 @@ use std::sync::Arc;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::disk::project_path;
+use super::disk::project_file_path;
 use super::file::ProjectFile;
 use crate::limits::{MAX_FILE_BYTES, MAX_PACK_BYTES};
 
@@ -22,7 +22,7 @@ pub(super) fn read_pack(bytes: &[u8]) -> io::Result<Vec<Arc<ProjectFile>>> {
             continue;
         }
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        let Some(path) = project_path(Path::new(""), Path::new(&name)) else { continue };
+        let Some(path) = project_file_path(Path::new(""), Path::new(&name)) else { continue };
         let max_bytes = MAX_FILE_BYTES.min(bytes_left);
         let too_large = || io::Error::other(format!("{path} makes it larger than a pack may be"));
         if entry.size() > max_bytes {

@@ -21,6 +21,10 @@ pub enum FileRole {
     Json,
     /// A component's script.
     Script,
+    /// A `.rhai` file in `scripts/`. It is part of the game only if a script names it.
+    SharedScript,
+    /// A JSON or CSV file in `data/`. It is part of the game only if a script names it.
+    Table,
     /// An image, a font, a sound or a SoundFont.
     Media,
     /// A recorded run, which is no part of the game.
@@ -41,6 +45,8 @@ impl FileRole {
             _ if path == GAME_FILE || path == RENAMES_FILE => Self::Json,
             "components" | "entities" | "worlds" if rest.ends_with(".json") => Self::Json,
             "components" if rest.ends_with(".rhai") => Self::Script,
+            "scripts" if rest.ends_with(".rhai") && !rest.contains('/') => Self::SharedScript,
+            "data" if has_extension(".json") || has_extension(".csv") => Self::Table,
             "playtests" if rest.ends_with(".json") => Self::Playtest,
             "playtests" => Self::Other,
             "assets" if has_extension(".sheet.json") || AssetKind::Tileset.accepts(rest) => Self::Json,
@@ -50,7 +56,17 @@ impl FileRole {
         }
     }
 
-    /// Whether a running game reads such a file.
+    /// Whether such a file counts only once it is [marked as used](crate::Content::mark_used).
+    pub fn needs_naming(self) -> bool {
+        matches!(self, Self::SharedScript | Self::Table)
+    }
+
+    /// Whether such a file stays on the disk until something asks for its content.
+    pub(crate) fn is_read_on_demand(self) -> bool {
+        self.needs_naming() || matches!(self, Self::Notice | Self::Other)
+    }
+
+    /// Whether a running game reads every such file.
     pub(crate) fn is_read_by_game(self) -> bool {
         matches!(self, Self::Json | Self::Script | Self::Media)
     }

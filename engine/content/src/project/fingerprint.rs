@@ -18,8 +18,10 @@ impl Content {
             .chain(scripts.values())
             .chain(types.values().chain(worlds.values()).flatten())
             .chain(sheets);
+        let used_paths = self.used_files();
+        let used = used_paths.iter().filter_map(|path| self.files.get(path));
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        for file in files.chain([&self.game_file]).chain(self.files.get(RENAMES_FILE)) {
+        for file in files.chain([&self.game_file]).chain(self.files.get(RENAMES_FILE)).chain(used) {
             hasher.update(file.path().as_bytes());
             hasher.update(file.bytes().map_or(&[][..], |bytes| bytes));
         }

@@ -23,7 +23,7 @@ impl Content {
         let extras = self.extra_assets();
         let is_read = |file: &&Arc<ProjectFile>| {
             file.is_enabled(&addons)
-                && (file.role().is_read_by_game() || extras.contains(file.path()))
+                && (file.role().is_read_by_game() || extras.contains(file.path()) || self.is_used(file))
                 && self.asset_error(file.path()).is_none()
                 // An add-on's asset may hide this file, which is then never decoded.
                 && file.read_error().is_none()

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use weft_data::schema::Name;
 
@@ -100,6 +100,7 @@ impl Content {
             diagnostics: Vec::new(),
             renames,
             fingerprint: OnceLock::new(),
+            used_paths: Mutex::default(),
             sheets,
             tilesets,
             game_file,

@@ -3,10 +3,11 @@
 mod fingerprint;
 mod game_files;
 mod load;
+mod named_files;
 mod rename_map;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use weft_data::draw::{SpriteSheet, Tileset};
 use weft_data::schema::{Name, NameMap, Schemas};
@@ -35,6 +36,8 @@ pub struct Content {
     /// From `renames.json`, the oldest first.
     pub renames: Vec<RenameEntry>,
     fingerprint: OnceLock<String>,
+    /// The shared scripts and tables that something names.
+    used_paths: Mutex<BTreeSet<Name>>,
     sheets: Arc<NameMap<SpriteSheet>>,
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
     game_file: Arc<ProjectFile>,

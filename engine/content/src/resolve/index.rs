@@ -26,6 +26,10 @@ pub(crate) fn same_files(one: &[Arc<ProjectFile>], other: &[Arc<ProjectFile>]) -
 pub(crate) struct ProjectIndex {
     pub components: BTreeMap<Name, Arc<ProjectFile>>,
     pub scripts: BTreeMap<Name, Arc<ProjectFile>>,
+    pub shared_scripts: BTreeMap<Name, Arc<ProjectFile>>,
+    pub tables: BTreeMap<Name, Arc<ProjectFile>>,
+    /// The paths of two files in one folder that give the same table, first the one in `tables`.
+    pub table_clashes: Vec<(Name, Name)>,
     pub types: BTreeMap<Name, FileLayers>,
     pub worlds: BTreeMap<Name, FileLayers>,
     pub playtests: BTreeMap<Name, Arc<ProjectFile>>,
@@ -52,7 +56,7 @@ impl ProjectIndex {
             }
         }
         let mut by_lower_case = BTreeMap::new();
-        for file in files.iter().filter(|file| !matches!(file.role(), FileRole::Notice | FileRole::Other)) {
+        for file in files.iter().filter(|file| !file.role().is_read_on_demand()) {
             if let Some(clash) = by_lower_case.insert(file.path().to_lowercase(), file.path()) {
                 let text = format!(
                     "this name and {clash} differ only in letter case, so Windows and macOS would keep only one; rename one"
@@ -83,6 +87,15 @@ impl ProjectIndex {
                 }
             }
             ("assets", _) => self.assets.extend([path.into(), file.path().clone()].map(|path| (path, file.clone()))),
+            ("scripts", _) if file.role() == FileRole::SharedScript => {
+                self.shared_scripts.insert(name.into(), file.clone());
+            }
+            ("data", _) if file.role() == FileRole::Table => {
+                let clash = self.tables.insert(name.into(), file.clone());
+                if let Some(clash) = clash.filter(|clash| clash.path().starts_with(prefix)) {
+                    self.table_clashes.push((file.path().clone(), clash.path().clone()));
+                }
+            }
             ("addons", _) => {}
             // A licence at the top may be a link to that of a larger repository.
             _ if !is_content_folder(folder) && file.role() != FileRole::Json => {}

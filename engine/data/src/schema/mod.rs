@@ -4,6 +4,7 @@
 mod component;
 mod convert;
 mod field;
+mod fit;
 mod hint;
 mod name;
 mod reflect;
@@ -11,7 +12,8 @@ mod value;
 
 pub use component::{Replication, Retention, Schema, Schemas};
 pub use field::{AssetKind, FieldSchema, FieldType};
+pub use fit::FitError;
 pub use hint::Hint;
-pub use name::{Name, NameMap, is_valid_name};
+pub use name::{Name, NameMap, is_valid_name, suggestion};
 pub use reflect::{Component, Field, FontPath, ImagePath, SoundPath, TilesetPath, TypeName, WorldName};
 pub use value::{Cells, Color, Entity, FlatValue, List, ParseRunError, ParseTileError, Record, Tile, Value};

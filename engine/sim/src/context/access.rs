@@ -96,6 +96,12 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The ticks played since the game was last new, across saves and loads.
+    #[inline]
+    pub fn played_ticks(&self) -> u64 {
+        self.played_ticks
+    }
+
     /// The seconds played since the game was last new, across saves and loads.
     pub fn play_time(&self) -> f64 {
         self.played_ticks as f64 / f64::from(self.program.game.tick_rate)

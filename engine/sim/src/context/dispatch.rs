@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use weft_data::ecs::{BitSet, Node, World};
 use weft_data::schema::{Entity, Name};
 
-use crate::host::probe::TraceEvent;
+use crate::host::probe::{LineValue, TraceEvent};
 use crate::messages::message::{Message, Phase, Propagation};
 use crate::messages::queue::Envelope;
 use crate::plugins::types::{Context, MessageRoute};
@@ -87,7 +87,11 @@ impl Context<'_> {
             } else {
                 Propagation::Continuing
             };
-            if message.propagation == expected && self.scene.audiences[handler].includes(self.world, entity) {
+            if message.propagation == expected
+                && self.scene.audiences[handler].includes(self.world, entity)
+                && !self.skipped_handlers.contains(&handler)
+            {
+                self.current_handler = Some(handler);
                 let handler = &program.handlers[handler];
                 let before = self.probe.map(|_| message.clone());
                 self.trace(TraceEvent::Began);
@@ -95,6 +99,7 @@ impl Context<'_> {
                 self.current_entity = Some(entity);
                 (handler.run)(self, entity, message);
                 self.current_entity = None;
+                self.current_handler = None;
                 if let Some(before) = &before {
                     self.trace(TraceEvent::Handled {
                         entity,
@@ -185,6 +190,23 @@ impl Context<'_> {
     /// The live entities at these indices, in ascending order.
     pub(crate) fn entities_at(&self, indices: &BitSet) -> Vec<Entity> {
         indices.iter().filter_map(|index| self.world.entity_at(index)).collect()
+    }
+
+    /// Skips the running handler for all later entities and messages of this tick. A handler that has run into a limit
+    /// calls this, so that a crowd does not pay that price once for each member.
+    pub fn skip_handler_for_tick(&mut self) {
+        self.skipped_handlers.extend(self.current_handler.take());
+    }
+
+    /// Whether a tool wants the values of the script lines that run at this entity.
+    #[inline]
+    pub fn is_watched(&self, entity: Entity) -> bool {
+        self.probe.is_some_and(|probe| probe.watches(self.world, entity))
+    }
+
+    /// Hands the probe the values that a handler's lines gave at a [watched](Context::is_watched) entity.
+    pub fn trace_lines(&self, entity: Entity, values: &[LineValue]) {
+        self.trace(TraceEvent::Lines { entity, values });
     }
 
     /// Passes an event to the probe, if there is one.

@@ -1,13 +1,12 @@
 //! A game's output to its host. Nothing here flows back into the simulation.
 
-use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use weft_content::Diagnostic;
 use weft_data::draw::Sound;
 use weft_data::schema::Entity;
 
-/// Keeps an error that recurs each tick, or in a thousand entities, from drowning the rest.
-const MAX_DIAGNOSTICS: usize = 200;
+use super::faults::FaultLog;
 
 /// The file name in the warnings of a load, until the host knows the real one.
 pub(crate) const SAVED_GAME_FILE: &str = "saved game";
@@ -26,14 +25,20 @@ pub struct Outbox {
     pub alert: Option<String>,
     /// For each sound, the entity that made it and its ancestors.
     emitters: Vec<Vec<Entity>>,
-    reported: BTreeSet<Diagnostic>,
+    pub(crate) reported: FaultLog,
 }
 
 impl Outbox {
-    /// Adds a diagnostic, unless it was reported before or too many were.
+    /// Adds a diagnostic, or counts it if it was reported before. Prefer [`Outbox::report_fault`] for what may recur.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        if self.reported.len() < MAX_DIAGNOSTICS && self.reported.insert(diagnostic.clone()) {
-            self.diagnostics.push(diagnostic);
+        let Diagnostic { file, line, column, text, .. } = &diagnostic;
+        self.report_fault((file, line, column, text), || diagnostic.clone());
+    }
+
+    /// Reports a fault that may recur. The first fault with a `key` is described; a repeat only adds to its count.
+    pub fn report_fault(&mut self, key: impl Hash, describe: impl FnOnce() -> Diagnostic) {
+        if let Some(diagnostic) = self.reported.record(key, describe) {
+            self.diagnostics.push(diagnostic.clone());
         }
     }
 
@@ -70,6 +75,6 @@ impl Outbox {
 
     /// Lets problems be reported again, as those that outlast a reload should be.
     pub(crate) fn forget_reported(&mut self) {
-        self.reported.clear();
+        self.reported = FaultLog::default();
     }
 }

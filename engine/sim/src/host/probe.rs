@@ -24,10 +24,37 @@ pub enum TraceEvent<'a> {
         /// The message as the handler left it.
         after: &'a Message,
     },
+    /// A script's handler has run at an entity that the probe [watches](Probe::watches).
+    Lines {
+        /// The entity at which the handler ran.
+        entity: Entity,
+        /// The values that its lines gave.
+        values: &'a [LineValue],
+    },
+}
+
+/// The last value that a line of a script gave to a variable or field, in one call of a handler.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LineValue {
+    /// The script, from the project's root.
+    pub file: Name,
+    /// The line, from 1.
+    pub line: usize,
+    /// What was given the value.
+    pub label: Name,
+    /// The value, as text.
+    pub value: String,
+    /// How often the line gave `label` a value.
+    pub times: u32,
 }
 
 /// Receives a game's trace events. Attach one with [`Game::set_probe`](crate::Game::set_probe).
 pub trait Probe: Send + Sync {
     /// Called during a tick or a render, with the world in which the event happened.
     fn on_event(&self, world: &World, event: TraceEvent<'_>);
+
+    /// Whether scripts that run at this entity should record [`TraceEvent::Lines`], which slows them.
+    fn watches(&self, _world: &World, _entity: Entity) -> bool {
+        false
+    }
 }

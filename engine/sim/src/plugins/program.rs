@@ -1,5 +1,6 @@
 //! Builds a [`PluginSet`] from plugins, and links it with a project's content into the [`Program`] that games run.
 
+use std::any::Any;
 use std::cmp::Reverse;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -50,6 +51,11 @@ impl PluginSet {
         &self.catalog.systems
     }
 
+    /// What plugins left in [`Registry::extension`], if any asked for a `T`.
+    pub fn extension<T: Any>(&self) -> Option<&T> {
+        self.registry.extensions.iter().find_map(|extension| extension.downcast_ref())
+    }
+
     /// Collects and orders the handlers, and routes each message name to them.
     fn link(&self, mut content: Content) -> Arc<Program> {
         // A project's own component replaces a Rust component of the same name, handlers included.
@@ -60,6 +66,7 @@ impl PluginSet {
         let mut diagnostics = Vec::new();
         handlers.extend(self.registry.handler_sources.iter().flat_map(|source| source(&content, &mut diagnostics)));
         diagnostics.extend(self.registry.content_checks.iter().flat_map(|check| check(&content)));
+        diagnostics.extend(content.ambiguous_tables());
         content.add_diagnostics(diagnostics);
         // Ties are broken by a component's original name, so that a rename changes no order.
         let tie_break = |handler: &Handler| {

@@ -1,5 +1,6 @@
 //! The methods by which a plugin registers components, systems, handlers and checks.
 
+use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -55,6 +56,15 @@ impl Registry {
     /// script functions of those names. It replaces any earlier index.
     pub fn spatial_index<T: SpatialIndex + Storable>(&mut self) {
         self.spatial_index = Some(|resources| Some(resources.get::<T>()?));
+    }
+
+    /// The registry's one `T`, which starts as its default. A crate above this one keeps its own registrations there,
+    /// and reads them with [`PluginSet::extension`](crate::PluginSet::extension).
+    pub fn extension<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
+        if !self.extensions.iter().any(|extension| extension.is::<T>()) {
+            self.extensions.push(Box::new(T::default()));
+        }
+        self.extensions.iter_mut().find_map(|extension| extension.downcast_mut()).expect("it was just added")
     }
 
     fn add_system(&mut self, name: &str, stage: SystemStage) -> SystemSetup<'_> {

@@ -1,6 +1,7 @@
 //! The types that refer to each other: a handler or system takes a [`Context`], which holds the [`Program`], which
 //! holds the handlers and systems. Only the definitions are here. Their methods are in sibling files and in `context/`.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,6 +46,10 @@ pub struct Context<'a> {
     pub is_replica: bool,
     /// The entity whose handler is running.
     pub(crate) current_entity: Option<Entity>,
+    /// The index of the running handler among the program's.
+    pub(crate) current_handler: Option<usize>,
+    /// The handlers that run no more for as long as this context lasts, which is one tick.
+    pub(crate) skipped_handlers: Vec<usize>,
     /// The running program, as a handle that can be cloned. [`Context::content`] is enough to read the project.
     pub program: &'a Arc<Program>,
     pub(crate) scene: &'a mut SceneState,
@@ -93,6 +98,8 @@ pub struct Registry {
     pub(crate) handler_sources: Vec<HandlerSourceFn>,
     pub(crate) content_checks: Vec<fn(&Content) -> Vec<Diagnostic>>,
     pub(crate) spatial_index: Option<SpatialIndexFn>,
+    /// At most one of each type.
+    pub(crate) extensions: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 /// The code of a [`Handler`]. It is given the entity that the message has reached.

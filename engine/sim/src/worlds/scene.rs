@@ -86,6 +86,8 @@ impl Scene {
             inputs: &shared.inputs,
             is_replica: shared.is_replica(),
             current_entity: None,
+            current_handler: None,
+            skipped_handlers: Vec::new(),
             random: &mut shared.random,
             played_ticks: shared.played_ticks,
             dt: 1.0 / program.game.tick_rate,

@@ -1,70 +1,137 @@
 //! Components and fields by id, for code that looks its names up once and then runs each tick.
-//! The ids follow the alphabet, so all worlds of one program agree on them.
+//! The ids follow the alphabet, so all worlds of one program agree on them, however each came by its columns.
+
+use std::sync::Arc;
 
 use super::by_name::ColumnId;
 use crate::ecs::World;
-use crate::schema::{Entity, Value};
+use crate::schema::{Entity, FieldSchema, Schema, Schemas, Value};
 
 /// Identifies a component in all worlds of one program.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct ComponentId(usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ComponentId(u32);
 
 /// Identifies a field of a component in all worlds of one program.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FieldId {
     /// The component that has the field.
     pub component: ComponentId,
     /// The component whose column stores the field: a base, if the field is inherited.
-    owner: usize,
-    field: usize,
+    owner: ComponentId,
+    field: u32,
+}
+
+impl ComponentId {
+    /// The id of the component with this current or former name, in the worlds that define exactly `schemas`.
+    pub fn of(schemas: &Schemas, name: &str) -> Option<Self> {
+        let name = &schemas.get(name)?.name;
+        Some(Self(schemas.iter().filter(|other| other.name < *name).count() as u32))
+    }
+
+    /// A number below the count of the program's components, for tables with an entry for each.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl FieldId {
+    /// The id of a field, by current or former names, in the worlds that define exactly `schemas`.
+    pub fn of(schemas: &Schemas, component: &str, field: &str) -> Option<Self> {
+        let schema = schemas.get(component)?;
+        let (index, _) = schema.field(field)?;
+        let mut bases = schema.bases.iter().rev().filter_map(|base| schemas.get(base));
+        let owner = bases.find(|base| index < base.fields.len()).unwrap_or(schema);
+        Some(Self {
+            component: ComponentId::of(schemas, component)?,
+            owner: ComponentId::of(schemas, &owner.name)?,
+            field: index as u32,
+        })
+    }
+
+    /// The field's position in its component's schema.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.field as usize
+    }
 }
 
 /// The value that a write replaced, for [`World::undo_write`].
 pub struct FieldUndo(Entity, FieldId, Value);
 
 impl World {
+    /// The schema of a component.
+    #[inline]
+    pub fn schema_of(&self, component: ComponentId) -> &Arc<Schema> {
+        &self.named[component.index()].schema
+    }
+
+    /// The schema of a field.
+    #[inline]
+    pub fn field_schema(&self, id: FieldId) -> &FieldSchema {
+        &self.schema_of(id.component).fields[id.index()]
+    }
+
+    /// Whether the entity is alive and has the component.
+    #[inline]
+    pub fn has_component_id(&self, entity: Entity, component: ComponentId) -> bool {
+        self.holds(entity, ColumnId(self.named[component.index()].column))
+    }
+
+    /// A copy of a field of an entity that is known to be alive. A dead link stays a dead handle.
+    /// An inherited field is found on any entity that has the base.
+    #[inline]
+    pub fn read_field(&self, entity: Entity, id: FieldId) -> Option<Value> {
+        let owner = &self.named[id.owner.index()];
+        owner.access.get(self.columns[owner.column].as_ref(), entity.index, id.index())
+    }
+
+    /// Writes a field of an entity that is known to be alive. The value must be [fitted](FieldSchema::fit) and
+    /// [bound](World::bind) already. Returns `None` if the entity lacks the component.
+    #[inline]
+    pub fn store_field(&mut self, entity: Entity, id: FieldId, value: Value) -> Option<()> {
+        let owner = &self.named[id.owner.index()];
+        owner.access.set(self.columns[owner.column].as_mut(), entity.index, id.index(), value)
+    }
+
+    /// Like [`World::store_field`], for a change to a part of the value. A list or record of a JSON component is
+    /// changed in place, so it is copied only if a snapshot or a reader still shares it.
+    #[inline]
+    pub fn update_field<R>(&mut self, entity: Entity, id: FieldId, change: impl FnOnce(&mut Value) -> R) -> Option<R> {
+        let column = &mut self.columns[self.named[id.owner.index()].column];
+        if let Some(value) = column.records_mut().and_then(|records| records.boxed_field_mut(entity.index, id.index()))
+        {
+            return Some(change(value));
+        }
+        let mut value = self.read_field(entity, id)?;
+        let result = change(&mut value);
+        self.store_field(entity, id, value).map(|()| result)
+    }
+
     /// The id of the component called `name`.
     pub fn component_id(&self, name: &str) -> Option<ComponentId> {
-        self.named.get_index_of(name).map(ComponentId)
+        self.named.get_index_of(name).map(|index| ComponentId(index as u32))
     }
 
     /// The fields with this name, in whichever component.
     pub fn fields_named(&self, name: &str) -> impl Iterator<Item = FieldId> {
-        self.named.values().enumerate().filter_map(move |(id, named)| {
+        self.named.values().zip(0..).filter_map(move |(named, id)| {
             let field = named.schema.fields.iter().position(|field| field.name == name)?;
-            let owner = self.named.get_index_of(&self.owner(named, field).schema.name)?;
-            Some(FieldId { component: ComponentId(id), owner, field })
+            let owner = self.component_id(&self.owner(named, field).schema.name)?;
+            Some(FieldId { component: ComponentId(id), owner, field: field as u32 })
         })
-    }
-
-    /// Whether the entity has the component.
-    #[inline]
-    pub fn has_component_id(&self, entity: Entity, component: ComponentId) -> bool {
-        self.holds(entity, ColumnId(self.named[component.0].column))
-    }
-
-    /// A copy of a field of a component that the entity is known to hold. A dead link stays a dead handle.
-    #[inline]
-    pub fn read_field(&self, entity: Entity, id: FieldId) -> Option<Value> {
-        let owner = &self.named[id.owner];
-        (owner.access.get)(self.columns[owner.column].as_ref(), entity.index, id.field)
     }
 
     /// Writes a field of a component that the entity is known to hold, converted to its type, unless the value does not fit.
     pub fn write_field(&mut self, entity: Entity, id: FieldId, value: &Value) -> Option<FieldUndo> {
-        let mut value = self.named[id.component.0].schema.fields[id.field].convert(value)?;
+        let mut value = self.field_schema(id).convert(value)?;
         value.visit_references(&mut |reference| self.bind(reference));
         let before = self.read_field(entity, id)?;
-        self.store(entity, id, value).map(|()| FieldUndo(entity, id, before))
+        self.store_field(entity, id, value).map(|()| FieldUndo(entity, id, before))
     }
 
     /// Restores the value that a write replaced.
     pub fn undo_write(&mut self, FieldUndo(entity, id, before): FieldUndo) {
-        self.store(entity, id, before);
-    }
-
-    fn store(&mut self, entity: Entity, id: FieldId, value: Value) -> Option<()> {
-        let owner = &self.named[id.owner];
-        (owner.access.set)(self.columns[owner.column].as_mut(), entity.index, id.field, value)
+        self.store_field(entity, id, before);
     }
 }

@@ -1,9 +1,9 @@
-//! Components by name, for content and tools. Those defined in JSON are columns of records; those defined in Rust
-//! are converted field by field, so a caller cannot tell them apart.
+//! Components by name, for content and tools. Those defined in JSON have a column for each field; those defined in
+//! Rust are converted field by field, so a caller cannot tell them apart.
 
 use std::sync::Arc;
 
-use crate::ecs::storage::{ColumnAccess, NamedColumn};
+use crate::ecs::storage::{ColumnAccess, NamedColumn, RecordColumn};
 use crate::ecs::{BitSet, World};
 use crate::schema::{Entity, Name, Record, Schema, Value};
 
@@ -14,10 +14,10 @@ pub struct ColumnId(pub(in crate::ecs) usize);
 impl World {
     /// Gives a column a name and a schema.
     pub fn define(&mut self, schema: Arc<Schema>, access: ColumnAccess) {
-        let column = match access.row_type {
-            Some(row_type) => self.ensure_column_of(row_type, access.new_column),
+        let column = match access.0 {
+            Some(rust) => self.ensure_column_of(rust.row_type, rust.new_column),
             None => {
-                self.columns.push((access.new_column)());
+                self.columns.push(Box::new(RecordColumn::new(&schema)));
                 self.columns.len() - 1
             }
         };
@@ -101,10 +101,10 @@ impl World {
             let named = self.held(entity, component)?;
             let (index, field) = named.schema.field(field)?;
             let owner = self.owner(named, index);
-            let (column, set) = (owner.column, owner.access.set);
+            let (column, access) = (owner.column, owner.access);
             let mut value = field.convert(value)?;
             value.visit_references(&mut |reference| self.bind(reference));
-            set(self.columns[column].as_mut(), entity.index, index, value)
+            access.set(self.columns[column].as_mut(), entity.index, index, value)
         };
         write().is_some()
     }
@@ -119,7 +119,7 @@ impl World {
         bound.visit_references(&mut |reference| self.bind(reference));
         for part in std::iter::once(named).chain(named.schema.bases.iter().filter_map(|base| self.named.get(base))) {
             let fields = bound.prefix(part.schema.fields.len());
-            (part.access.insert)(self.columns[part.column].as_mut(), entity.index, &fields);
+            part.access.insert(self.columns[part.column].as_mut(), entity.index, &fields);
         }
     }
 
@@ -158,7 +158,7 @@ impl World {
 
     fn stored(&self, named: &NamedColumn, entity: Entity, field: usize) -> Option<Value> {
         let named = self.owner(named, field);
-        (named.access.get)(self.columns[named.column].as_ref(), entity.index, field)
+        named.access.get(self.columns[named.column].as_ref(), entity.index, field)
     }
 
     fn read(&self, named: &NamedColumn, entity: Entity, field: usize) -> Option<Value> {

@@ -7,6 +7,7 @@ use triomphe::Arc;
 use super::BitSet;
 use super::change_log::{ChangeLog, ChangeReader};
 use super::mask::{self, Mask, PAGE_SLOTS, PAGE_WORDS};
+use crate::schema::Value;
 
 pub type Rows<T> = [T; PAGE_SLOTS];
 
@@ -95,6 +96,20 @@ impl<T: Storable> Column<T> {
         mask::clear(&mut entry.mask, slot);
         entry.is_packed_current = false;
         true
+    }
+
+    /// Counts the row as written, without copying its page. Returns whether there is such a row.
+    #[inline]
+    pub(super) fn mark_dirty(&mut self, index: u32) -> bool {
+        let (page, slot) = split(index);
+        let Some(entry) = self.pages.get_mut(page).filter(|entry| mask::has(&entry.mask, slot)) else { return false };
+        mask::set(&mut entry.dirty, slot);
+        true
+    }
+
+    /// See [`AnyColumn::pack`].
+    pub(super) fn packed(&mut self) -> Self {
+        Self { pages: self.pages.iter_mut().map(PageEntry::pack).collect(), changes: self.changes.clone() }
     }
 
     #[inline]
@@ -227,6 +242,16 @@ pub trait AnyColumn: Any + Send + Sync {
     fn unpack(&mut self, recycled: Option<&mut dyn AnyColumn>);
     /// The bytes that this packed copy does not share with an earlier one.
     fn unshared_bytes(&self, earlier: Option<&dyn AnyColumn>) -> usize;
+
+    /// A field of a JSON component. As a method of this trait it costs one dynamic call, where a downcast costs two.
+    fn record_field(&self, _index: u32, _field: usize) -> Option<Value> {
+        None
+    }
+
+    /// Writes a field of a JSON component.
+    fn set_record_field(&mut self, _index: u32, _field: usize, _value: Value) -> Option<()> {
+        None
+    }
 }
 
 impl<T: Storable> AnyColumn for Column<T> {
@@ -254,7 +279,7 @@ impl<T: Storable> AnyColumn for Column<T> {
     }
 
     fn pack(&mut self) -> Box<dyn AnyColumn> {
-        Box::new(Self { pages: self.pages.iter_mut().map(PageEntry::pack).collect(), changes: self.changes.clone() })
+        Box::new(self.packed())
     }
 
     fn unpack(&mut self, recycled: Option<&mut dyn AnyColumn>) {

@@ -14,39 +14,57 @@ pub struct NamedColumn {
     pub access: ColumnAccess,
 }
 
-/// The functions that make a component's column and convert its rows to and from [`Value`]s.
+/// How a component's column is made, and how its rows are converted to and from [`Value`]s.
 #[derive(Clone, Copy)]
-pub struct ColumnAccess {
-    /// `None` for records, where each component has a column of its own although the row type is the same.
-    pub(in crate::ecs) row_type: Option<TypeId>,
-    pub(in crate::ecs) new_column: fn() -> Box<dyn AnyColumn>,
-    pub(in crate::ecs) get: fn(&dyn AnyColumn, u32, usize) -> Option<Value>,
-    pub(in crate::ecs) set: fn(&mut dyn AnyColumn, u32, usize, Value) -> Option<()>,
-    pub(in crate::ecs) insert: fn(&mut dyn AnyColumn, u32, &Record) -> Option<()>,
+pub struct ColumnAccess(pub(in crate::ecs) Option<RustRows>);
+
+/// The functions for the column of one Rust type.
+#[derive(Clone, Copy)]
+pub struct RustRows {
+    pub row_type: TypeId,
+    pub new_column: fn() -> Box<dyn AnyColumn>,
+    get: fn(&dyn AnyColumn, u32, usize) -> Option<Value>,
+    set: fn(&mut dyn AnyColumn, u32, usize, Value) -> Option<()>,
+    insert: fn(&mut dyn AnyColumn, u32, &Record) -> Option<()>,
 }
 
 impl ColumnAccess {
-    /// For a component that is defined in JSON, whose rows are [`Record`]s.
-    pub const RECORDS: Self = Self {
-        row_type: None,
-        new_column: || Box::new(Column::<Record>::default()),
-        get: |column, row, field| column.typed::<Record>()?.get(row)?.at(field).cloned(),
-        set: |column, row, field, value| {
-            column.typed_mut::<Record>()?.get_mut(row)?.at_mut(field).map(|slot| *slot = value)
-        },
-        insert: |column, row, record| column.typed_mut().map(|column| column.insert(row, record.clone())),
-    };
+    /// For a component that is defined in JSON, which gets a column for each field.
+    pub const RECORDS: Self = Self(None);
 
     /// For a component that is written in Rust.
     pub fn of<C: Component>() -> Self {
-        Self {
-            row_type: Some(TypeId::of::<C>()),
+        Self(Some(RustRows {
+            row_type: TypeId::of::<C>(),
             new_column: || Box::new(Column::<C>::default()),
             get: |column, row, field| Some(column.typed::<C>()?.get(row)?.field(field)),
             set: |column, row, field, value| {
                 column.typed_mut::<C>()?.get_mut(row).map(|row| row.set_field(field, &value))
             },
             insert: |column, row, record| column.typed_mut().map(|column| column.insert(row, C::from_record(record))),
+        }))
+    }
+
+    #[inline]
+    pub(in crate::ecs) fn get(&self, column: &dyn AnyColumn, row: u32, field: usize) -> Option<Value> {
+        match &self.0 {
+            Some(rust) => (rust.get)(column, row, field),
+            None => column.record_field(row, field),
+        }
+    }
+
+    #[inline]
+    pub(in crate::ecs) fn set(&self, column: &mut dyn AnyColumn, row: u32, field: usize, value: Value) -> Option<()> {
+        match &self.0 {
+            Some(rust) => (rust.set)(column, row, field, value),
+            None => column.set_record_field(row, field, value),
+        }
+    }
+
+    pub(in crate::ecs) fn insert(&self, column: &mut dyn AnyColumn, row: u32, record: &Record) -> Option<()> {
+        match &self.0 {
+            Some(rust) => (rust.insert)(column, row, record),
+            None => column.records_mut().map(|column| column.insert(row, record)),
         }
     }
 }

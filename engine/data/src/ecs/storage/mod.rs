@@ -6,6 +6,7 @@ mod column;
 mod column_access;
 pub mod mask;
 mod node;
+mod record_column;
 mod slots;
 mod sparse_set;
 
@@ -14,5 +15,6 @@ pub use change_log::ChangeReader;
 pub use column::{AnyColumn, Column, PageEntry, Rows, Storable};
 pub use column_access::{ColumnAccess, NamedColumn};
 pub use node::{Generated, HasChildren, HasParent, Node};
+pub use record_column::RecordColumn;
 pub use slots::Slots;
 pub use sparse_set::SparseSet;

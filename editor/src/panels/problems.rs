@@ -44,10 +44,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             };
             let icon =
                 if problem.is_error() { (Icon::CircleX, colors.error) } else { (Icon::TriangleAlert, colors.warning) };
-            if list_row(ui, icon, &problem.text, &format!("{}:{}", problem.file, problem.line), false)
-                .on_hover_text(problem.to_string())
-                .clicked()
-            {
+            let times = workspace.play().console().repeat_count(problem).map(|count| format!("{count} times, "));
+            let detail = format!("{}{}:{}", times.unwrap_or_default(), problem.file, problem.line);
+            if list_row(ui, icon, &problem.text, &detail, false).on_hover_text(problem.to_string()).clicked() {
                 clicked = Some(problem.clone());
             }
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weft_engine::content::ProjectFile;
 use weft_engine::prelude::{Diagnostic, Game, Program, Saves, Start};
-use weft_engine::sim::Runner;
+use weft_engine::sim::{Fault, Runner};
 
 /// The result of a playtest. It passed if there are no failures.
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ impl PlaytestResult {
     pub fn run(program: &Arc<Program>, file: &ProjectFile, is_wanted: &dyn Fn() -> bool) -> Option<Self> {
         let (playtest, diagnostics) = program.read_playtest(file);
         let mut verdict = Self::default();
-        verdict.add(&diagnostics);
+        verdict.add(&diagnostics, &[]);
         match Game::new(program, &Start::from(&playtest)) {
             Ok(game) if verdict.failures.is_empty() => {
                 let mut runner = Runner::new(game, Saves::default(), Some(playtest));
@@ -30,8 +30,8 @@ impl PlaytestResult {
                 verdict.first_failure = failures.first().map(|failure| failure.tick);
                 verdict.failures.extend(failures.iter().map(ToString::to_string));
                 let outbox = runner.game.take_outbox();
-                verdict.output.extend(outbox.log);
-                verdict.add(&outbox.diagnostics);
+                verdict.output.extend_from_slice(&outbox.log);
+                verdict.add(&outbox.diagnostics, outbox.faults());
             }
             Ok(_) => {}
             Err(error) => verdict.failures.push(error.to_string()),
@@ -39,8 +39,16 @@ impl PlaytestResult {
         is_wanted().then_some(verdict)
     }
 
-    fn add(&mut self, diagnostics: &[Diagnostic]) {
-        self.output.extend(diagnostics.iter().map(Diagnostic::to_string));
-        self.failures.extend(diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(Diagnostic::to_string));
+    fn add(&mut self, diagnostics: &[Diagnostic], faults: &[Fault]) {
+        for diagnostic in diagnostics {
+            let line = match faults.iter().find(|fault| fault.diagnostic == *diagnostic) {
+                Some(Fault { count: count @ 2.., .. }) => format!("{diagnostic} ({count} times)"),
+                _ => diagnostic.to_string(),
+            };
+            if diagnostic.is_error() {
+                self.failures.push(line.clone());
+            }
+            self.output.push(line);
+        }
     }
 }

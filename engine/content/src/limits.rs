@@ -9,5 +9,8 @@ pub(crate) const MAX_ENTITIES_PER_TREE: usize = 100_000;
 /// Children count too.
 pub(crate) const MAX_ENTITIES_PER_WORLD: usize = 2_000_000;
 pub(crate) const MAX_IMAGE_SIDE_PIXELS: u32 = 8192;
+pub(crate) const MAX_TABLE_BYTES: usize = 64 << 20;
+/// Of a CSV table, empty cells included.
+pub(crate) const MAX_TABLE_CELLS: usize = 4_000_000;
 /// All the files of a pack together, once unpacked.
 pub(crate) const MAX_PACK_BYTES: u64 = 2 << 30;

@@ -36,7 +36,7 @@ mod replay;
 mod save;
 mod worlds;
 
-pub use entities::field_path::{FieldPath, FieldPathError, PathSubject};
+pub use entities::field_path::{AssignError, FieldPath, FieldPathError, PathSubject};
 pub use entities::ids::GENERATED_ID_MARKER;
 pub use entities::origin::{EntitySource, Origin};
 pub use entities::persist::Persist;
@@ -54,6 +54,7 @@ pub use host::settings::{PlayerSettings, is_setting};
 pub use input::actions::Input;
 pub use input::seats::SeatInputs;
 pub use messages::audience::{AudienceFn, TaggedAudience};
+pub use messages::limits::CutOff;
 pub use messages::message::{Message, Phase};
 pub use messages::queue::Messages;
 pub use plugins::component_setup::ComponentSetup;

@@ -18,7 +18,8 @@ use std::time::Instant;
 
 use clap::Parser;
 use weft_engine::net::{DisconnectReason, NetSession};
-use weft_engine::prelude::Engine;
+use weft_engine::prelude::{Diagnostic, Engine};
+use weft_engine::sim::Fault;
 
 use error::PlayerError;
 use options::PlayerOptions;
@@ -46,7 +47,13 @@ fn try_play(options: &PlayerOptions, engine: &Engine) -> Result<(), PlayerError>
     if let Some(session) = &mut session {
         session.close(&mut recording);
     }
-    runtime.log_outbox(&recording.game_mut().take_outbox());
+    let outbox = recording.game_mut().take_outbox();
+    runtime.log_outbox(&outbox);
+    for Fault { diagnostic: Diagnostic { file, line, column, severity, .. }, count } in outbox.faults() {
+        if *count > 1 {
+            tracing::info!("{file}:{line}:{column}: note: this {severity} happened {count} times");
+        }
+    }
     runtime.store_settings(recording.game());
     if let Some(stats) = runtime.stats.take() {
         stats.print();

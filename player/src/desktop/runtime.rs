@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tracing::{info, warn};
-use weft_engine::content::{Playtest, ProjectFile, ProjectWatcher, decode_text};
+use weft_engine::content::{FileRole, Playtest, ProjectFile, ProjectWatcher, decode_text};
 use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Profile, Recording, RecordingLevel};
@@ -93,11 +93,18 @@ impl DesktopRuntime {
 
     /// Patches the game if files have changed and have no errors.
     pub fn reload(&mut self, game: &mut Game) {
-        let changed = self.watcher.as_ref().map(|watcher| watcher.refresh(&mut self.files)).unwrap_or_default();
+        let mut changed = self.watcher.as_ref().map(|watcher| watcher.refresh(&mut self.files)).unwrap_or_default();
         if changed.is_empty() {
             return;
         }
-        self.latest = self.latest.reload(&self.files);
+        let reloaded = self.latest.reload(&self.files);
+        let before = std::mem::replace(&mut self.latest, reloaded);
+        // Another program may keep writing to `data/`, and a patch is not free of effects.
+        let used = &before.used_files() | &self.latest.used_files();
+        changed.retain(|path| !FileRole::of(path).needs_naming() || used.contains(path));
+        if changed.is_empty() && before.diagnostics == self.latest.diagnostics {
+            return;
+        }
         if log_diagnostics(&self.latest.diagnostics).is_none() {
             game.patch(&self.latest);
             info!("reloaded {}", changed.join(", "));

@@ -129,3 +129,23 @@ fn a_coin_made_of_rules_scores_opens_the_door_and_goes() {
         (5.0, false, false)
     );
 }
+
+#[test]
+fn a_broadcast_gives_each_entity_a_fresh_message_and_reaches_a_component_that_was_just_added() {
+    let engine = Engine::new(|registry| {
+        registry.component::<Transform>().on("tick", |context, entity, message| {
+            assert_eq!((message.number("seen"), message.is_cancelled()), (None, false));
+            message.data.set("seen", Value::Int(1));
+            if entity.index % 3 == 0 {
+                message.cancel();
+            }
+            context.world.insert(entity, Health::default());
+        });
+        registry.component::<Health>().on("tick", |context, entity, message| {
+            assert_eq!(message.number("seen"), Some(1.0));
+            context.world.tag(entity, "reached");
+        });
+    });
+    let mut play = Play::with(&engine, crate::support::crowd(150, |_| "components: { transform: {} }".into(), &[]));
+    assert_eq!(play.run(1).count("reached"), 100);
+}

@@ -1,14 +1,13 @@
 //! Errors of reading cells and tables from text.
 
+use weft_engine::content::NumberError;
 use weft_engine::prelude::Name;
 
 /// Why a text gives no value for a cell, or is no table.
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
-    #[error("`{0}` is not a number")]
-    NotANumber(String),
-    #[error("`{text}` could be {as_decimal} or {as_grouped}")]
-    AmbiguousNumber { text: String, as_decimal: String, as_grouped: String },
+    #[error(transparent)]
+    Number(#[from] NumberError),
     #[error("`{0}` gives no number")]
     NotFinite(String),
     #[error("{number} is less than {min}, the least for `{field}`")]

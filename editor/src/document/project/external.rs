@@ -64,9 +64,9 @@ impl Project {
 
     /// Adds a file's new conflicts. An earlier conflict stays open for as long as the disk keeps its side of the clash.
     fn update_conflicts(&mut self, path: &Name, base: Option<Arc<ProjectFile>>, clashes: Vec<Option<Clash>>) {
-        let their_root = self.disk.get(path).and_then(|file| file.root());
+        let their_root = || self.disk.get(path).and_then(|file| file.root());
         let is_whole = clashes.contains(&None);
-        let is_open = |clash: &Clash| is_whole || their_root.is_some_and(|root| clash.is_still_theirs(root));
+        let is_open = |clash: &Clash| is_whole || their_root().is_some_and(|root| clash.is_still_theirs(root));
         self.conflicts.retain(|conflict| conflict.file != *path || conflict.clash.as_ref().is_some_and(is_open));
         self.conflicts
             .splice(..0, clashes.into_iter().map(|clash| Conflict { file: path.clone(), clash, base: base.clone() }));

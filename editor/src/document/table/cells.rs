@@ -1,9 +1,8 @@
 //! Converts one cell of the matrix to text, and back.
 
-use weft_engine::content::{ProjectFile, suggestion};
+use weft_engine::content::{DecimalMarks, ProjectFile, parse_number, suggestion};
 use weft_engine::prelude::*;
 
-use super::numbers::{DecimalMarks, parse_number};
 use crate::document::error::{Edited, TableError};
 use crate::document::model::{EditScope, Model};
 
@@ -126,7 +125,7 @@ pub fn parse_typed(
     let Some(((operand, operate), current)) = relative.zip(current.as_number()) else {
         return Ok(parse_cell(model, scope, field, text, marks)?);
     };
-    let result = operate(current, parse_number(operand, marks)?);
+    let result = operate(current, parse_number(operand, marks).map_err(TableError::from)?);
     if !(result as f32).is_finite() {
         return Err(TableError::NotFinite(text.into()).into());
     }

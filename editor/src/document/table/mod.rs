@@ -3,7 +3,6 @@
 mod cells;
 mod column;
 mod delimited;
-mod numbers;
 mod paste;
 mod plan;
 

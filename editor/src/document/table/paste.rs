@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use weft_engine::content::suggestion;
+use weft_engine::content::{DecimalMarks, suggestion};
 use weft_engine::prelude::*;
 
 use super::Table;
 use super::cells::find_name;
 use super::column::MatrixColumn;
 use super::delimited::read_delimited;
-use super::numbers::DecimalMarks;
 use super::plan::TablePlan;
 use crate::document::error::{Edited, TableError};
 
@@ -150,11 +149,6 @@ fn normalize_heading(cell: &str) -> String {
     cell.to_lowercase().split([':', '.']).map(|part| part.trim().replace(' ', "_")).collect::<Vec<_>>().join(".")
 }
 
-/// The decimal marks that a table uses. Programs that separate cells by semicolons write decimal commas.
 fn decimal_marks_of(lines: &[Vec<String>], delimiter: u8) -> DecimalMarks {
-    let mut marks = DecimalMarks::default();
-    for cell in lines.iter().flatten() {
-        marks.observe(cell);
-    }
-    DecimalMarks { comma: marks.comma || delimiter == b';' && !marks.point, ..marks }
+    DecimalMarks::of(lines.iter().flatten().map(String::as_str), delimiter)
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use weft_engine::content::DecimalMarks;
 use weft_engine::prelude::*;
 
 use super::cells::{needs_formula_guard, parse_bool, parse_cell};
 use super::column::MatrixColumn;
-use super::numbers::DecimalMarks;
 use crate::document::edits::Draft;
 use crate::document::error::{Edited, TableError};
 use crate::document::model::{EditSubject, Model, Presence};

@@ -139,6 +139,10 @@ pub(super) struct DeferredFile {
 }
 
 impl DeferredFile {
+    pub fn is_read(&self) -> bool {
+        self.bytes.get().is_some()
+    }
+
     pub fn bytes(&self) -> Result<&Arc<[u8]>, FileReadError> {
         let read = || read_inside(&self.root, &self.full_path).map(Arc::from).map_err(FileReadError::from);
         self.bytes.get_or_init(read).as_ref().map_err(Clone::clone)

@@ -25,6 +25,8 @@ pub struct ProjectFile {
     /// The text, if it is not simply a part of the bytes.
     decoded: OnceLock<String>,
     image: OnceLock<Result<Arc<Image>, PngError>>,
+    /// What [`read_table`](crate::read_table) made of the file.
+    pub(crate) table: OnceLock<Result<Value, Diagnostic>>,
 }
 
 #[derive(Debug)]
@@ -50,7 +52,15 @@ impl ProjectFile {
     fn with_source(path: &str, source: FileSource, parsed: OnceLock<ParsedJson>) -> Arc<Self> {
         let role = FileRole::of(path);
         let path = nfc(path).as_ref().into();
-        Arc::new(Self { path, role, source, parsed, decoded: OnceLock::new(), image: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            role,
+            source,
+            parsed,
+            decoded: OnceLock::new(),
+            image: OnceLock::new(),
+            table: OnceLock::new(),
+        })
     }
 
     /// This JSON file with another value. The text keeps its comments and layout wherever the value is unchanged.
@@ -89,7 +99,10 @@ impl ProjectFile {
 
     pub(super) fn is_same_version(&self, other: &Self) -> bool {
         match (&self.source, &other.source) {
-            (FileSource::Stored(StoredBytes::Deferred(one)), FileSource::Stored(StoredBytes::Deferred(other))) => {
+            // A stamp can miss a quick edit of equal length, so it serves only while the file has not been read.
+            (FileSource::Stored(StoredBytes::Deferred(one)), FileSource::Stored(StoredBytes::Deferred(other)))
+                if !(self.role.needs_naming() && one.is_read()) =>
+            {
                 one.stamp == other.stamp
             }
             _ => self.bytes() == other.bytes(),

@@ -118,7 +118,9 @@ mod tests {
 
     #[test]
     fn a_role_goes_by_folder_and_ending() {
-        let examples: [(FileRole, &[&str]); 6] = [
+        let examples: [(FileRole, &[&str]); 8] = [
+            (SharedScript, &["scripts/maths.rhai", "addons/x/scripts/maths.rhai"]),
+            (Table, &["data/loot.json", "data/foes/stats.CSV", "addons/x/data/loot.csv"]),
             (Json, &["game.json", "worlds/a/b.json", "addons/x/entities/e.json", "assets/a.Sheet.json"]),
             (Script, &["components/c.rhai", "addons/x/components/ai/c.rhai"]),
             (Media, &["assets/#1.PNG", "assets/piano.sf2", "addons/x/assets/a.ogg", "assets/credits.png"]),

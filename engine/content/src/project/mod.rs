@@ -3,6 +3,7 @@
 mod fingerprint;
 mod game_files;
 mod load;
+mod locate;
 mod named_files;
 mod rename_map;
 
@@ -12,10 +13,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use weft_data::draw::{SpriteSheet, Tileset};
 use weft_data::schema::{Name, NameMap, Schemas};
 
+pub use locate::EntityRoot;
 pub use rename_map::{RenameMap, is_editor_generated_id, is_tombstone, tombstone};
 
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, GAME_FILE, ProjectFile, nfc};
+use crate::files::{Files, ProjectFile, nfc};
 use crate::playtest::Playtest;
 use crate::resolve::{
     Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, RenameEntry, ValueReader, WorldSpec,
@@ -131,21 +133,5 @@ impl Content {
         let playtest =
             Playtest::read(&mut reader, Definitions { schemas: &self.schemas, catalog: &self.catalog }, &self.game);
         (playtest, reader.finish())
-    }
-
-    /// An error at the location where an entity of a world is written, or else at the world's start.
-    pub fn error_at(&self, world: &str, id: &str, text: String) -> Diagnostic {
-        let world = self.worlds.get(world);
-        match world.and_then(|world| world.source_of(id)) {
-            Some((file, index)) => {
-                let diagnostic =
-                    Diagnostic { path: vec!["entities".into(), index.into()], ..Diagnostic::error(file.path(), text) };
-                file.locate([diagnostic]).remove(0)
-            }
-            None => Diagnostic::error(
-                world.and_then(|world| world.files().first()).map_or(GAME_FILE, |file| file.path()),
-                text,
-            ),
-        }
     }
 }

@@ -99,7 +99,7 @@ impl ProjectIndex {
             ("addons", _) => {}
             // A licence at the top may be a link to that of a larger repository.
             _ if !is_content_folder(folder) && file.role() != FileRole::Json => {}
-            _ if file.role() == FileRole::Other && FileRole::of(&file.path().to_lowercase()) != FileRole::Other => {
+            _ if file.role() == FileRole::Other && is_loaded_in_lower_case(file.path()) => {
                 let text = format!(
                     "this file is not loaded; write its ending in small letters, as `.{}`",
                     extension.to_lowercase()
@@ -135,6 +135,11 @@ impl ProjectIndex {
             && self.former_types == other.former_types
             && self.former_worlds == other.former_worlds
     }
+}
+
+fn is_loaded_in_lower_case(path: &str) -> bool {
+    let role = FileRole::of(&path.to_lowercase());
+    role != FileRole::Other && !role.needs_naming()
 }
 
 fn former_names(documents: &BTreeMap<Name, FileLayers>) -> BTreeMap<Name, Name> {

@@ -43,6 +43,9 @@ impl Commands {
     /// Applies the queued changes.
     #[inline]
     pub fn apply(&mut self, world: &mut World) {
+        if self.0.is_empty() {
+            return;
+        }
         for command in self.0.drain(..) {
             command(world);
         }

@@ -27,6 +27,8 @@ pub struct World {
     /// The last number that an entity got in place of an authored id. A game carries it from world to world, so that
     /// no id is used twice.
     pub spawn_count: u64,
+    /// See [`World::insertion_count`].
+    pub(super) insertion_count: u64,
     pub(super) cursors: Vec<(ChangeReader, u64)>,
     pub(super) running_system: Option<usize>,
 }
@@ -103,6 +105,7 @@ impl World {
     #[inline]
     pub fn insert<T: Storable>(&mut self, entity: Entity, value: T) {
         if self.contains(entity) {
+            self.insertion_count += 1;
             let index = self.ensure_column::<T>();
             if let Some(column) = self.columns[index].typed_mut() {
                 column.insert(entity.index, value);

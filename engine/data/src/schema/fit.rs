@@ -61,6 +61,27 @@ impl FieldSchema {
         }
     }
 
+    /// Whether `value` fits the part at `path` of this field, which now holds `whole`. The other parts are not checked.
+    /// A part that does not exist passes, and is for [`Value::set_part`] to refuse.
+    pub fn check_part(&self, whole: &Value, path: &[&str], value: &Value) -> Result<(), FitError> {
+        let [step, rest @ ..] = path else { return self.fit(value).map(drop) };
+        let member = |fields: &'_ [Self]| Self::find(fields, step).map(|(_, member)| member.clone());
+        let inner = match &self.ty {
+            FieldType::Vec2 => Some(Self::new(step, FieldType::Float)),
+            FieldType::List(item) => Some(Self::clone(item)),
+            FieldType::Record(fields) => member(fields),
+            FieldType::Variant(cases) if *step == "kind" => {
+                Some(Self::new(step, FieldType::Enum(cases.iter().map(|(kind, _)| kind.clone()).collect())))
+            }
+            FieldType::Variant(cases) => {
+                let kind = whole.get("kind").and_then(Value::as_text);
+                cases.iter().find(|(case, _)| kind == Some(case)).and_then(|(_, fields)| member(fields))
+            }
+            _ => None,
+        };
+        inner.zip(whole.part(step)).map_or(Ok(()), |(inner, part)| inner.check_part(&part, rest, value))
+    }
+
     fn fit_slowly(&self, value: &Value) -> Result<Value, FitError> {
         match (&self.ty, value) {
             (FieldType::List(item), Value::List(items)) => {
@@ -164,6 +185,84 @@ impl Value {
             Self::Record(_) => "a record".into(),
             Self::Cells(_) => "the cells of a tile layer".into(),
             Self::Bool(_) | Self::Int(_) | Self::Color(_) => self.to_string(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+    use serde_json::json;
+
+    use super::*;
+
+    fn list_of(item: FieldSchema) -> FieldSchema {
+        FieldSchema::new("items", FieldType::List(Box::new(item)))
+    }
+
+    fn inventory() -> FieldSchema {
+        let count = FieldSchema { max: Some(9.0), was: vec!["n".into()], ..FieldSchema::new("count", FieldType::Int) };
+        let kind = FieldSchema::new("metal", FieldType::Enum(vec!["iron".into(), "gold".into()]));
+        list_of(FieldSchema::new("item", FieldType::Record(vec![count, kind])))
+    }
+
+    fn shape() -> FieldSchema {
+        let circle = ("circle".into(), vec![FieldSchema::new("radius", FieldType::Float)]);
+        FieldSchema::new("shape", FieldType::Variant(vec![circle, ("dot".into(), Vec::new())]))
+    }
+
+    #[test]
+    fn what_fits_is_what_convert_gives() {
+        let ranged = |ty| FieldSchema { min: Some(-2.5), max: Some(0.1), ..FieldSchema::new("ranged", ty) };
+        let types =
+            [FieldType::Int, FieldType::Float, FieldType::Vec2, FieldType::Bool, FieldType::Text, FieldType::Entity];
+        let plain = types.iter().map(|ty| FieldSchema::new("plain", ty.clone()));
+        let fields: Vec<_> = plain.chain(types.iter().cloned().map(ranged)).chain([inventory(), shape()]).collect();
+        let written = json!([null, true, 0, -7, 0.1, 2.6, "3", "x", [1, 2], { "x": 1, "y": -9 }, { "n": 12.4 },
+            [{ "count": 1, "n": 2, "metal": "Gold" }], { "kind": "circle", "radius": "2" }, i64::MAX]);
+        let written = Value::from_json(&written);
+        let others = [Value::Float(f32::NAN), Value::Vec2(Vec2::new(0.1, -3.0)), Value::Vec2(Vec2::INFINITY)];
+        let mut fitting = 0;
+        for field in &fields {
+            for value in written.as_list().unwrap().iter().chain(&others) {
+                match field.fit(value) {
+                    Ok(fitted) => assert_eq!(Some(fitted), field.convert(value), "{value:?} in {field:?}"),
+                    Err(_) if matches!(field.ty, FieldType::List(_)) => continue,
+                    Err(_) => assert_eq!(field.convert(value), None, "{value:?} in {field:?}"),
+                }
+                fitting += 1;
+            }
+        }
+        assert!(fitting > 200);
+        assert_eq!(
+            inventory().fit(&written.as_list().unwrap()[10]).unwrap().to_json(),
+            json!([{ "count": 9, "metal": "iron" }])
+        );
+    }
+
+    #[test]
+    fn what_convert_would_drop_is_an_error_with_its_path() {
+        let int = FieldSchema::new("n", FieldType::Int);
+        for (field, written, expected) in [
+            (
+                inventory(),
+                json!([{}, { "count": "many" }]),
+                "cannot hold \"many\" at `[1].count`: it takes a whole number",
+            ),
+            (inventory(), json!([{ "cuont": 1 }]), "has no member `cuont` at `[0]`; did you mean `count`?"),
+            (
+                inventory(),
+                json!([{ "metal": "glod" }]),
+                "cannot hold \"glod\" at `[0].metal`: it takes one of `iron`, `gold`; did you mean `gold`?",
+            ),
+            (inventory(), json!(3), "cannot hold 3: it takes a list of record values"),
+            (shape(), json!({ "kind": "dot", "radius": 1 }), "has no member `radius`"),
+            (shape(), json!({}), "cannot hold nothing at `kind`: it takes one of `circle`, `dot`"),
+            (int.clone(), json!(1e30), "cannot hold 1e30: it takes a whole number of at most 18 digits"),
+            (list_of(int.clone()), json!([[1, 2]]), "cannot hold a list of 2 items at `[0]`: it takes a whole number"),
+            (int, json!("é".repeat(99)), &format!("cannot hold \"{}…\": it takes a whole number", "é".repeat(40))),
+        ] {
+            assert_eq!(field.fit(&Value::from_json(&written)).unwrap_err().to_string(), expected);
         }
     }
 }

@@ -83,6 +83,11 @@ pub(crate) fn source_of(value: &Value) -> Option<&str> {
     value.get("from")?.as_text()
 }
 
+/// Whether `value` is a `{ "from": FIELD }`, or has one among its members.
+pub(crate) fn has_sources(value: &Value) -> bool {
+    source_of(value).is_some() || value.as_record().is_some_and(|record| record.values().any(has_sources))
+}
+
 /// The schema of the field at `path`. A bad path is reported at `location`.
 pub(crate) fn check_path(path: &str, location: &str, check: &mut Check<'_>) -> Option<FieldSchema> {
     let parsed = FieldPath::parse(path).map_err(|cause| check.error(location, cause)).ok()?;

@@ -1,6 +1,7 @@
 //! Logic without code: on a message, if some fields are so, do some things.
 
 use std::error::Error;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -8,14 +9,21 @@ use weft_content::Check;
 use weft_data::components::Seat;
 use weft_data::draw::Sound;
 use weft_data::ecs::World;
-use weft_data::schema::{Entity, Name, Record, SoundPath, TypeName, Value, WorldName};
+use weft_data::schema::{Component as _, Entity, Name, Oversize, Record, SoundPath, TypeName, Value, WorldName};
 use weft_derive::{Component, Field};
-use weft_sim::{Context, FieldPath, Message, PathSubject, Registry, SaveRequest, TaggedAudience, WorldChange};
+use weft_sim::{
+    AssignError, Context, CutOff, FieldPath, Message, PathSubject, Registry, SaveRequest, TaggedAudience, WorldChange,
+};
 
 use super::condition::{
-    Condition, FieldScope, check_conditions, check_message_name, check_path, check_sources, other_has_tag, recipients,
-    source_of,
+    Condition, FieldScope, check_conditions, check_message_name, check_path, check_sources, has_sources, other_has_tag,
+    recipients, source_of,
 };
+
+/// Text that doubles each tick reaches this within a second, and no text for a player does.
+const MAX_TEXT_BYTES: usize = 256 << 10;
+/// The most that an action may put together from other values.
+const MAX_BUILT_BYTES: usize = 16 << 20;
 
 /// Logic without code: a logical component of priority 0.
 #[derive(Component, Clone)]
@@ -116,10 +124,16 @@ enum ActionError {
     MissingSource(Name),
     #[error("there is no `{0}` to add to")]
     MissingSummand(Name),
-    #[error("{} cannot be added to `{field}`", value.to_json())]
+    #[error("{} cannot be added to `{field}`", value.summary())]
     NotAddable { field: Name, value: Value },
-    #[error("`{field}` is not there, or cannot be {}", value.to_json())]
-    NotWritable { field: Name, value: Value },
+    #[error("`{field}` {cause}")]
+    NotWritable { field: Name, cause: AssignError },
+    #[error("`{0}` would be longer than {limit} kB", limit = MAX_TEXT_BYTES >> 10)]
+    TextTooLong(Name),
+    #[error("the value that it puts together {0}")]
+    Oversize(#[from] Oversize),
+    #[error(transparent)]
+    CutOff(CutOff),
     /// The action's world, type or sound is left empty.
     #[error("it names no {0}")]
     Unnamed(&'static str),
@@ -131,6 +145,16 @@ enum ActionError {
 impl ActionError {
     fn refused(cause: impl Into<Box<dyn Error>>) -> Self {
         Self::Refused(cause.into())
+    }
+
+    /// What two faults must share to count as one. It leaves out values, which may differ each time.
+    fn key(&self) -> impl Hash {
+        let field = match self {
+            Self::MissingSource(field) | Self::MissingSummand(field) | Self::TextTooLong(field) => Some(field),
+            Self::NotAddable { field, .. } | Self::NotWritable { field, .. } => Some(field),
+            Self::Oversize(_) | Self::CutOff(_) | Self::Unnamed(_) | Self::Refused(_) => None,
+        };
+        (std::mem::discriminant(self), field)
     }
 }
 
@@ -152,15 +176,18 @@ fn run(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
         return;
     };
     let name = message.name.clone();
-    for rule in rules.list.iter().filter(|rule| rule.on == name) {
+    for (index, rule) in rules.list.iter().enumerate().filter(|(_, rule)| rule.on == name) {
         let world = &*context.world;
         if !message.is_cancelled()
             && other_has_tag(world, message, &rule.by_tag)
             && (FieldScope { world, entity, message }).satisfies(&rule.r#if)
         {
-            for action in &rule.r#do {
+            for (step, action) in rule.r#do.iter().enumerate() {
                 if let Err(cause) = action.perform(context, entity, message) {
-                    context.report(entity, format!("its rule on `{}` failed: {cause}", rule.on));
+                    let path = ["list".into(), index.into(), "do".into(), step.into()];
+                    context.report_in_component(entity, Rules::NAME, &path, (&rule.on, cause.key()), || {
+                        format!("its rule on `{}` failed: {cause}", rule.on)
+                    });
                 }
             }
         }
@@ -171,27 +198,33 @@ impl RuleAction {
     fn perform(&self, context: &mut Context<'_>, entity: Entity, message: &mut Message) -> Result<(), ActionError> {
         let scope = FieldScope { world: context.world, entity, message };
         let evaluate = |value: &Value| {
-            scope.evaluate(value).ok_or_else(|| ActionError::MissingSource(source_of(value).unwrap_or_default().into()))
+            let source = || ActionError::MissingSource(source_of(value).unwrap_or_default().into());
+            evaluate_within_bounds(scope, value)?.ok_or_else(source)
         };
-        let record =
-            |data: &Value| scope.evaluate(data).as_ref().and_then(Value::as_record).cloned().unwrap_or_default();
-        let named = |name: &Name, data: &Value| Message::new(name).from(entity).with_data(record(data));
+        let record = |data: &Value| -> Result<Record, ActionError> {
+            Ok(evaluate_within_bounds(scope, data)?.as_ref().and_then(Value::as_record).cloned().unwrap_or_default())
+        };
+        let named =
+            |name: &Name, data: &Value| record(data).map(|data| Message::new(name).from(entity).with_data(data));
         let world_name = |world: &WorldName| world.0.clone().ok_or(ActionError::Unnamed("world"));
         match self {
-            Self::Set { field, value } => write(field, evaluate(value)?, context, entity, message)?,
+            Self::Set { field, value } => write(field, &evaluate(value)?, context, entity, message)?,
             Self::Add { field, value } => {
                 let present = scope.read(field).ok_or_else(|| ActionError::MissingSummand(field.clone()))?;
-                let sum = sum(&present, &evaluate(value)?)
-                    .ok_or_else(|| ActionError::NotAddable { field: field.clone(), value: value.clone() })?;
-                write(field, sum, context, entity, message)?;
+                let more = evaluate(value)?;
+                let sum = sum(&present, &more).ok_or(ActionError::NotAddable { field: field.clone(), value: more })?;
+                if sum.as_text().is_some_and(|text| text.len() > MAX_TEXT_BYTES) {
+                    return Err(ActionError::TextTooLong(field.clone()));
+                }
+                write(field, &sum, context, entity, message)?;
             }
             Self::Send { message: name, data, to, to_tag } => {
-                let sent = named(name, data);
+                let sent = named(name, data)?;
                 for recipient in recipients(scope.world, *to, to_tag, message.other().or(Some(entity))) {
                     context.messages.send(recipient, sent.clone());
                 }
             }
-            Self::Emit { message: name, data, scope: tag } => context.messages.emit(named(name, data), tag),
+            Self::Emit { message: name, data, scope: tag } => context.messages.emit(named(name, data)?, tag),
             Self::Cancel => message.cancel(),
             Self::Spawn { r#type, offset } => {
                 let position = scope.world.global_transform(entity).apply(*offset);
@@ -212,7 +245,7 @@ impl RuleAction {
                 pitch: 1.0,
             }),
             Self::Goto { world, at, data } => {
-                let mut data: Record = record(data);
+                let mut data = record(data)?;
                 if !at.is_empty() {
                     data.set("at", Value::Text(at.clone()));
                 }
@@ -220,21 +253,21 @@ impl RuleAction {
             }
             Self::Push { world, data } => context.change_world(WorldChange::Push {
                 world: world_name(world)?,
-                data: record(data),
+                data: record(data)?,
                 by: Some(entity),
             }),
             Self::Pop { result } => context.change_world(WorldChange::Pop { result: evaluate(result)? }),
             Self::Restart => context.change_world(WorldChange::Restart),
             Self::NewGame => context.change_world(WorldChange::NewGame),
             Self::Save { slot, info } => {
-                context.request(SaveRequest::SaveWithInfo(slot.clone(), record(info))).map_err(ActionError::refused)?
+                context.request(SaveRequest::SaveWithInfo(slot.clone(), record(info)?)).map_err(ActionError::refused)?
             }
             Self::Load { slot } => context.request(SaveRequest::Load(slot.clone())).map_err(ActionError::refused)?,
             Self::DeleteSave { slot } => {
                 context.request(SaveRequest::Delete(slot.clone())).map_err(ActionError::refused)?
             }
         }
-        Ok(())
+        context.messages.take_cut_off().map_or(Ok(()), |cause| Err(ActionError::CutOff(cause)))
     }
 
     fn check(&self, location: &str, check: &mut Check<'_>) {
@@ -245,8 +278,14 @@ impl RuleAction {
                 let schema = check_path(field, &at("field"), check);
                 if field.starts_with("other.") {
                     check.error(&at("field"), "`other.` is read only; send it a message instead");
-                } else if schema.is_some_and(|schema| source_of(value).is_none() && schema.convert(value).is_none()) {
-                    check.error(&at("value"), format!("{} does not fit `{field}`", value.to_json()));
+                } else if let Some(schema) = schema.filter(|_| source_of(value).is_none()) {
+                    if schema.convert(value).is_none() {
+                        check.error(&at("value"), format!("{} does not fit `{field}`", value.to_json()));
+                    } else if !has_sources(value)
+                        && let Err(cause) = schema.fit(value)
+                    {
+                        check.warning(&at("value"), format!("this action will fail: `{field}` {cause}"));
+                    }
                 }
                 None
             }
@@ -297,27 +336,37 @@ impl Rules {
     }
 }
 
+/// Evaluates an action's value. A record may wrap what it reads, and so grow each time that it is passed on.
+fn evaluate_within_bounds(scope: FieldScope<'_>, value: &Value) -> Result<Option<Value>, Oversize> {
+    let result = scope.evaluate(value);
+    if let Some(built @ Value::Record(_)) = &result
+        && source_of(value).is_none()
+    {
+        built.measure(MAX_BUILT_BYTES)?;
+    }
+    Ok(result)
+}
+
 /// Writes `value` to a field path.
 fn write(
-    field: &str,
-    value: Value,
+    field: &Name,
+    value: &Value,
     context: &mut Context<'_>,
     entity: Entity,
     message: &mut Message,
 ) -> Result<(), ActionError> {
     let path = FieldPath::parse(field).map_err(ActionError::refused)?;
-    let error = ActionError::NotWritable { field: field.into(), value: value.clone() };
     let written = match path.subject {
-        PathSubject::Other => None,
+        PathSubject::Other => Err(AssignError::Missing),
         PathSubject::Message => {
             let mut whole = message.data.get(path.field).cloned().unwrap_or_default();
-            whole.set_part(&path.parts, value).map(|()| message.data.set(path.field, whole))
+            path.assign_part(&mut whole, value).map(|()| message.data.set(path.field, whole))
         }
         subject => FieldScope { world: context.world, entity, message }
             .entity_of(subject)
-            .and_then(|target| path.write(context.world, target, value)),
+            .map_or(Err(AssignError::Missing), |target| path.assign(context.world, target, value)),
     };
-    written.ok_or(error)
+    written.map_err(|cause| ActionError::NotWritable { field: field.clone(), cause })
 }
 
 /// Adds numbers or vectors, or appends to text. `None` if the types do not fit, or the sum is not finite.

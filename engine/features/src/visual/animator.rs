@@ -124,8 +124,7 @@ fn update(context: &mut Context<'_>) {
             let Some(sheet) = content.sheet(image) else { return };
             last = sheet.animations.get_key_value(name).map(|(name, animation)| (image.clone(), name, animation));
             if last.is_none() {
-                let hint = suggestion(name, sheet.animations.keys());
-                errors.push((entity, format!("its sheet has no animation `{name}`{hint}")));
+                errors.push((entity, name.clone(), sheet));
                 animator.is_once = false;
             }
         }
@@ -133,8 +132,10 @@ fn update(context: &mut Context<'_>) {
             sprite.frame = animator.advance(name, animation, dt, entity, context.messages);
         }
     });
-    for (entity, text) in errors {
-        context.report(entity, text);
+    for (entity, name, sheet) in errors {
+        context.report_with(entity, ("animation", &name), || {
+            format!("its sheet has no animation `{name}`{}", suggestion(&name, sheet.animations.keys()))
+        });
     }
 }
 

@@ -1,4 +1,4 @@
-//! The basic methods of a context: the content, resources, time, spawning, sounds and diagnostics.
+//! The basic methods of a context: the content, resources, time, spawning and sounds.
 
 use std::sync::Arc;
 
@@ -8,7 +8,6 @@ use weft_data::draw::Sound;
 use weft_data::ecs::Storable;
 use weft_data::schema::{Component, Entity, Name};
 
-use crate::entities::origin::Origin;
 use crate::entities::spawn::instantiate;
 use crate::messages::message::Message;
 use crate::messages::queue::steps_in;
@@ -121,22 +120,7 @@ impl<'a> Context<'a> {
 
     /// Plays a sound, if the host has audio.
     pub fn play(&mut self, sound: Sound) {
-        self.outbox.queue_sound(
-            sound,
-            self.current_entity.into_iter().flat_map(|current_entity| self.world.lineage(current_entity)).collect(),
-        );
-    }
-
-    /// Reports a problem that involves `entity` to the designer. The game goes on.
-    pub fn report(&mut self, entity: Entity, text: impl AsRef<str>) {
-        let id = self.world.id(entity).unwrap_or_default();
-        let origin = self.world.get::<Origin>(entity);
-        // An instance made at run time is in no world's file, so the diagnostic points at its type.
-        let made_from = if id.starts_with('~') { origin.and_then(|origin| origin.type_name.as_ref()) } else { None };
-        let diagnostic = match made_from.and_then(|name| self.program.entity_type(name)?.files().first()) {
-            Some(file) => Diagnostic::error(file.path(), text.as_ref()),
-            None => self.program.error_at(&self.scene.name, &id, format!("`{id}`: {}", text.as_ref())),
-        };
-        self.outbox.report(diagnostic);
+        let emitter = self.running_handler.into_iter().flat_map(|(_, entity)| self.world.lineage(entity));
+        self.outbox.queue_sound(sound, emitter.collect());
     }
 }

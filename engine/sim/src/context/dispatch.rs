@@ -6,28 +6,28 @@ use indexmap::IndexSet;
 use weft_data::ecs::{BitSet, Node, World};
 use weft_data::schema::{Entity, Name};
 
-use crate::host::probe::{LineValue, TraceEvent};
+use crate::host::probe::TraceEvent;
+use crate::messages::limits::{CutOff, DrainBudget};
 use crate::messages::message::{Message, Phase, Propagation};
 use crate::messages::queue::Envelope;
-use crate::plugins::types::{Context, MessageRoute};
-
-/// The number of messages that one drain may deliver before it counts as endless, in a world with no entities.
-const BASE_BUDGET: usize = 20_000;
-
-const BUDGET_PER_ENTITY: usize = 16;
-
-/// The number of messages before an abort that are kept to describe the loop.
-const RECENT_MESSAGES: usize = 64;
+use crate::plugins::types::Context;
 
 impl Context<'_> {
     /// Applies the queued commands, and delivers messages until none is left. This happens after every system; a system
     /// calls it only if it needs the handlers' effects before it goes on.
     pub fn drain_queue(&mut self) {
         self.commands.apply(self.world);
-        if self.messages.queue.is_empty() {
-            return;
+        if self.messages.has_refused {
+            self.report_cut_off(None);
         }
-        let mut budget = BASE_BUDGET + BUDGET_PER_ENTITY * (self.messages.queue.len() + self.world.entity_count());
+        if !self.messages.queue.is_empty() {
+            self.deliver_queued();
+        }
+        self.messages.reopen();
+    }
+
+    fn deliver_queued(&mut self) {
+        let mut budget = DrainBudget::new(self.messages.queue.len(), self.world.entity_count());
         let mut recent = IndexSet::new();
         let program = self.program;
         while let Some(envelope) = self.messages.queue.pop_front() {
@@ -36,92 +36,44 @@ impl Context<'_> {
                 Envelope::Emit { message, .. } => (message.sender, None, message),
             };
             self.trace(TraceEvent::Sent(message, to));
-            if budget <= RECENT_MESSAGES {
+            if budget.is_nearly_spent() {
                 recent.insert((subject, message.name.clone()));
             }
-            if budget == 0 {
-                return self.abort_endless_chain(recent);
+            // The message in hand is still delivered, so that the send that would go on with the chain gets the blame.
+            if budget.is_spent() {
+                let links = self.describe_loop(&recent);
+                self.messages.close(CutOff::Loop(links));
+            } else if !budget.allows_spawn_count(self.world.spawn_count) {
+                self.messages.close(CutOff::Spawns);
             }
-            budget -= 1;
+            budget.charge_message(self.messages.queue.len(), self.world.spawn_count);
             match envelope {
                 Envelope::Direct { to: Some(to), mut message } => {
                     self.deliver(program.route(&message.name), to, &mut message)
                 }
                 Envelope::Direct { to: None, .. } => {}
-                // An emit is charged for the entities that it visits, or a loop in a large world would run for minutes.
-                Envelope::Emit { scope, message } => {
-                    budget -= (self.emit(&scope, message) / 4).min(budget.saturating_sub(RECENT_MESSAGES))
-                }
+                Envelope::Emit { scope, message } => budget.charge_visits(self.emit(&scope, message)),
+            }
+            if self.messages.is_closed {
+                self.report_cut_off(subject);
             }
         }
     }
 
-    /// Drops the queue, and reports the messages that the loop consists of.
-    fn abort_endless_chain(&mut self, recent: IndexSet<(Option<Entity>, Name)>) {
+    /// The messages that a loop consists of, in words.
+    fn describe_loop(&self, recent: &IndexSet<(Option<Entity>, Name)>) -> String {
         const MAX_NAMED: usize = 6;
-        self.messages.queue.clear();
         let mut links: Vec<_> = recent
             .iter()
-            .map(|(entity, name)| (entity.and_then(|entity| self.world.id(entity)).unwrap_or_default(), name, *entity))
+            .map(|(entity, name)| (entity.and_then(|entity| self.world.id(entity)).unwrap_or_default(), name))
             .collect();
         links.sort();
-        // Run-time ids differ each time, and naming them would make each abort a new diagnostic.
-        let describe = |(id, name, _): &(Name, &Name, _)| {
+        // A run-time id would mean nothing to a designer.
+        let describe = |(id, name): &(Name, &Name)| {
             if id.is_empty() || id.starts_with('~') { format!("`{name}`") } else { format!("`{name}` at `{id}`") }
         };
         let names: IndexSet<_> = links.iter().map(describe).collect();
-        let text = format!(
-            "a chain of messages never ends and was cut off; the loop is {}",
-            Vec::from_iter(names.into_iter().take(MAX_NAMED)).join(", ")
-        );
-        let first = links.first().map(|(id, ..)| id.as_str()).unwrap_or_default();
-        self.outbox.report(self.program.error_at(&self.scene.name, first, text));
-    }
-
-    /// Runs the entity's handlers for the message, then adds it to the inboxes of the systems that listen.
-    pub(crate) fn deliver(&mut self, route: &MessageRoute, entity: Entity, message: &mut Message) {
-        let program = self.program;
-        for &handler in &route.handlers {
-            let expected = if program.handlers[handler].is_for_cancelled {
-                Propagation::Cancelled
-            } else {
-                Propagation::Continuing
-            };
-            if message.propagation == expected
-                && self.scene.audiences[handler].includes(self.world, entity)
-                && !self.skipped_handlers.contains(&handler)
-            {
-                self.current_handler = Some(handler);
-                let handler = &program.handlers[handler];
-                let before = self.probe.map(|_| message.clone());
-                self.trace(TraceEvent::Began);
-                self.messages.handler_calls += 1;
-                self.current_entity = Some(entity);
-                (handler.run)(self, entity, message);
-                self.current_entity = None;
-                self.current_handler = None;
-                if let Some(before) = &before {
-                    self.trace(TraceEvent::Handled {
-                        entity,
-                        component: handler.component.as_ref(),
-                        before,
-                        after: message,
-                    });
-                }
-            }
-        }
-        if message.propagation == Propagation::Continuing && self.world.contains(entity) {
-            for &system in &route.inboxes {
-                let system = &mut self.scene.systems[system];
-                if system.running {
-                    system.inbox.push((entity, message.clone()));
-                }
-            }
-        }
-        if message.propagation == Propagation::Withheld {
-            message.propagation = Propagation::Continuing;
-        }
-        self.commands.apply(self.world);
+        Vec::from_iter(names.into_iter().take(MAX_NAMED)).join(", ")
     }
 
     /// Bubbles the message up to its scope, then reflects it down. Returns the number of entities visited.
@@ -155,7 +107,10 @@ impl Context<'_> {
             if audience.contains(entity.index) {
                 self.deliver(self.program.route(&copy.name), entity, &mut copy);
             }
-            if copy.propagation != Propagation::Cancelled {
+            if self.messages.is_closed && self.messages.cut_off.is_none() {
+                // A handler has run into the cut, and all later ones would too.
+                break;
+            } else if copy.propagation != Propagation::Cancelled {
                 pending
                     .extend(children_of(self.world, Some(entity)).into_iter().rev().map(|child| (child, copy.clone())));
             }
@@ -190,29 +145,5 @@ impl Context<'_> {
     /// The live entities at these indices, in ascending order.
     pub(crate) fn entities_at(&self, indices: &BitSet) -> Vec<Entity> {
         indices.iter().filter_map(|index| self.world.entity_at(index)).collect()
-    }
-
-    /// Skips the running handler for all later entities and messages of this tick. A handler that has run into a limit
-    /// calls this, so that a crowd does not pay that price once for each member.
-    pub fn skip_handler_for_tick(&mut self) {
-        self.skipped_handlers.extend(self.current_handler.take());
-    }
-
-    /// Whether a tool wants the values of the script lines that run at this entity.
-    #[inline]
-    pub fn is_watched(&self, entity: Entity) -> bool {
-        self.probe.is_some_and(|probe| probe.watches(self.world, entity))
-    }
-
-    /// Hands the probe the values that a handler's lines gave at a [watched](Context::is_watched) entity.
-    pub fn trace_lines(&self, entity: Entity, values: &[LineValue]) {
-        self.trace(TraceEvent::Lines { entity, values });
-    }
-
-    /// Passes an event to the probe, if there is one.
-    pub(crate) fn trace(&self, event: TraceEvent<'_>) {
-        if let Some(probe) = self.probe {
-            probe.on_event(self.world, event);
-        }
     }
 }

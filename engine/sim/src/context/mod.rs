@@ -4,7 +4,9 @@
 mod access;
 pub(crate) mod audience;
 mod broadcast;
+mod deliver;
 mod dispatch;
 mod input;
+mod report;
 mod requests;
 mod spatial;

@@ -3,7 +3,7 @@
 
 use weft_content::suggestion;
 use weft_data::ecs::World;
-use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Schemas, Value};
+use weft_data::schema::{Entity, FieldSchema, FieldType, FitError, Name, Oversize, Schemas, Value};
 
 /// Whose field a path names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,27 @@ pub enum FieldPathError {
         /// The step after it.
         part: Name,
     },
+}
+
+/// The most that a rule or a playtest may put into one field.
+const MAX_FIELD_BYTES: usize = 16 << 20;
+
+/// Why a value was not written. It prints as the rest of a sentence that starts with the field's path.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AssignError {
+    /// The entity, its component or the part of the field does not exist.
+    #[error("is not there")]
+    Missing,
+    /// The value does not fit the field's type.
+    #[error(transparent)]
+    Misfit(#[from] FitError),
+    /// The part exists, and its whole refuses the value.
+    #[error("cannot hold {}", .0.summary())]
+    Refused(Value),
+    /// The field would grow beyond its limit.
+    #[error("cannot hold a value that {0}")]
+    Oversize(#[from] Oversize),
 }
 
 /// Lets the error be the text of a diagnostic.
@@ -134,10 +155,34 @@ impl<'a> FieldPath<'a> {
         self.descend(world.field(entity, self.component, self.field)?)
     }
 
-    /// Writes the value to `entity`. Returns `None` if the entity lacks the field, or the value does not fit.
+    /// Writes the value to `entity`, as far as it fits. Returns `None` if the entity lacks the field, or nothing fits.
     pub fn write(&self, world: &mut World, entity: Entity, value: Value) -> Option<()> {
         let mut whole = world.stored_field(entity, self.component, self.field)?;
         whole.set_part(&self.parts, value)?;
         world.set_field(entity, self.component, self.field, &whole).then_some(())
+    }
+
+    /// Like [`FieldPath::write`], for a value that a designer gave: it is written whole or not at all.
+    pub fn assign(&self, world: &mut World, entity: Entity, value: &Value) -> Result<(), AssignError> {
+        let mut whole = world.stored_field(entity, self.component, self.field).ok_or(AssignError::Missing)?;
+        if let Some((_, field)) = world.schema(self.component).and_then(|schema| schema.field(self.field)) {
+            field.check_part(&whole, &self.parts, value)?;
+        }
+        self.assign_part(&mut whole, value)?;
+        let is_written = world.set_field(entity, self.component, self.field, &whole);
+        if is_written { Ok(()) } else { Err(AssignError::Refused(value.clone())) }
+    }
+
+    /// Replaces the named part of the field's `whole` value, unless that makes it too large. After an error, `whole`
+    /// must be dropped.
+    pub fn assign_part(&self, whole: &mut Value, value: &Value) -> Result<(), AssignError> {
+        if whole.set_part(&self.parts, value.clone()).is_none() {
+            let is_there = self.descend(whole.clone()).is_some();
+            return Err(if is_there { AssignError::Refused(value.clone()) } else { AssignError::Missing });
+        }
+        if matches!(value, Value::List(_) | Value::Record(_)) {
+            whole.measure(MAX_FIELD_BYTES)?;
+        }
+        Ok(())
     }
 }

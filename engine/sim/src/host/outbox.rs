@@ -1,12 +1,13 @@
 //! A game's output to its host. Nothing here flows back into the simulation.
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use weft_content::Diagnostic;
 use weft_data::draw::Sound;
 use weft_data::schema::Entity;
 
-use super::faults::FaultLog;
+use super::faults::{Fault, FaultLog};
 
 /// The file name in the warnings of a load, until the host knows the real one.
 pub(crate) const SAVED_GAME_FILE: &str = "saved game";
@@ -25,7 +26,8 @@ pub struct Outbox {
     pub alert: Option<String>,
     /// For each sound, the entity that made it and its ancestors.
     emitters: Vec<Vec<Entity>>,
-    pub(crate) reported: FaultLog,
+    /// Shared with snapshots, and with the outboxes that the host has taken.
+    reported: Arc<FaultLog>,
 }
 
 impl Outbox {
@@ -37,9 +39,15 @@ impl Outbox {
 
     /// Reports a fault that may recur. The first fault with a `key` is described; a repeat only adds to its count.
     pub fn report_fault(&mut self, key: impl Hash, describe: impl FnOnce() -> Diagnostic) {
-        if let Some(diagnostic) = self.reported.record(key, describe) {
+        if let Some(diagnostic) = Arc::make_mut(&mut self.reported).record(key, describe) {
             self.diagnostics.push(diagnostic.clone());
         }
+    }
+
+    /// Every fault since the game started or was last patched, with its count. The counts belong to the game's
+    /// snapshots, so a rewind takes them back too.
+    pub fn faults(&self) -> &[Fault] {
+        &self.reported.faults
     }
 
     /// Adds diagnostics with no limit, since the warnings of a load are the only record of what it dropped.
@@ -69,12 +77,20 @@ impl Outbox {
 
     /// Takes the contents, but remembers which diagnostics were reported.
     pub(crate) fn take(&mut self) -> Self {
-        let reported = std::mem::take(&mut self.reported);
-        std::mem::replace(self, Self { reported, ..Self::default() })
+        let reported = self.reported.clone();
+        let empty = Self {
+            diagnostics: Vec::new(),
+            sounds: Vec::new(),
+            log: Vec::new(),
+            alert: None,
+            emitters: Vec::new(),
+            reported,
+        };
+        std::mem::replace(self, empty)
     }
 
     /// Lets problems be reported again, as those that outlast a reload should be.
     pub(crate) fn forget_reported(&mut self) {
-        self.reported = FaultLog::default();
+        self.reported = Arc::default();
     }
 }

@@ -44,10 +44,8 @@ pub struct Context<'a> {
     /// Whether this is a guest's copy of a host's game. See
     /// [`SystemSetup::run_on_guests`](crate::SystemSetup::run_on_guests).
     pub is_replica: bool,
-    /// The entity whose handler is running.
-    pub(crate) current_entity: Option<Entity>,
-    /// The index of the running handler among the program's.
-    pub(crate) current_handler: Option<usize>,
+    /// The index of the running handler among the program's, and the entity at which it runs.
+    pub(crate) running_handler: Option<(usize, Entity)>,
     /// The handlers that run no more for as long as this context lasts, which is one tick.
     pub(crate) skipped_handlers: Vec<usize>,
     /// The running program, as a handle that can be cloned. [`Context::content`] is enough to read the project.

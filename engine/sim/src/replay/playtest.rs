@@ -3,7 +3,7 @@
 use weft_content::{Diagnostic, FieldAssignment, GAME_ID, Playtest};
 
 use super::expectations::{FailedExpectation, check_expectation};
-use crate::entities::field_path::FieldPath;
+use crate::entities::field_path::{AssignError, FieldPath};
 use crate::game::state::Game;
 
 /// A position in a playtest. It counts steps itself, since loading a saved game sets the game's tick back.
@@ -60,14 +60,13 @@ impl Game {
             self.ensure_settings_component(component);
         }
         let world = self.world_mut();
-        let written = FieldPath::parse(field)
-            .ok()
-            .zip(world.find(entity))
-            .and_then(|(path, target)| path.write(world, target, value.clone()));
-        if written.is_none() {
-            self.shared
-                .outbox
-                .report(Diagnostic::error("playtest", format!("`{entity}.{field}` cannot be set to {value}")));
+        let written = match FieldPath::parse(field).ok().zip(world.find(entity)) {
+            Some((path, target)) => path.assign(world, target, value),
+            None => Err(AssignError::Missing),
+        };
+        if let Err(cause) = written {
+            let text = format!("`{entity}.{field}` cannot be set to {value}: it {cause}");
+            self.shared.outbox.report(Diagnostic::error("playtest", text));
         }
     }
 }

@@ -78,6 +78,7 @@ impl Scene {
     }
 
     pub fn context<'a>(&'a mut self, program: &'a Arc<Program>, shared: &'a mut SharedState) -> Context<'a> {
+        self.messages.begin(self.world.entity_count());
         Context {
             world: &mut self.world,
             commands: Commands::default(),
@@ -85,8 +86,7 @@ impl Scene {
             input: shared.inputs.of_seat(0),
             inputs: &shared.inputs,
             is_replica: shared.is_replica(),
-            current_entity: None,
-            current_handler: None,
+            running_handler: None,
             skipped_handlers: Vec::new(),
             random: &mut shared.random,
             played_ticks: shared.played_ticks,

@@ -28,6 +28,7 @@ impl Scene {
     pub fn unpack_delayed(&mut self, delayed: &[Value]) {
         for delayed in delayed.iter().filter_map(|delayed| from_unbound::<DelayedMessage>(&self.world, delayed)) {
             if let Some(to) = delayed.to {
+                self.messages.delayed_bytes = None;
                 self.messages.delayed.insert((to, delayed.message.name.clone()), delayed);
             }
         }
@@ -64,6 +65,7 @@ impl Scene {
     pub fn unpack_game(&mut self, game: &CarriedEntities) {
         let world = &mut self.world;
         for stale in world.find(GAME_ID).map(|root| world.subtree(root)).unwrap_or_default() {
+            self.messages.delayed_bytes = None;
             self.messages.delayed.retain(|(entity, _), _| *entity != stale);
             if !game.entities.iter().any(|captured| Some(&captured.spec.id) == world.id(stale).as_ref()) {
                 world.despawn(stale);

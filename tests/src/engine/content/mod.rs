@@ -2,7 +2,9 @@
 
 mod fuzz;
 mod limits;
+mod named_files;
 mod reload;
 mod resolving;
 mod spellings;
+mod tables;
 mod watching;

@@ -89,8 +89,13 @@ impl WorldSpec {
 
     /// The file and the index in its `entities` of the item that writes the entity, or the entity's instance.
     pub fn source_of(&self, id: &str) -> Option<(&Arc<ProjectFile>, usize)> {
-        let written = self.entry(id.split('/').next()?)?.written.last()?;
-        Some((&self.layers[written.layer], written.index))
+        self.sources_of(id).last()
+    }
+
+    /// Like [`WorldSpec::source_of`], for the project's file and then each add-on's.
+    pub(crate) fn sources_of(&self, id: &str) -> impl Iterator<Item = (&Arc<ProjectFile>, usize)> + use<'_> {
+        let entry = id.split('/').next().and_then(|root| self.entry(root));
+        entry.into_iter().flat_map(|entry| &entry.written).map(|written| (&self.layers[written.layer], written.index))
     }
 
     /// The entity, then its ancestors.

@@ -45,6 +45,18 @@ impl World {
         self.columns[column.0].holders()
     }
 
+    /// A bit for each of the `usize::BITS` indices from `word * usize::BITS` on, which tells whether it has a row.
+    #[inline]
+    pub fn holders_in_word(&self, column: ColumnId, word: usize) -> usize {
+        self.columns[column.0].holders_in_word(word)
+    }
+
+    /// Goes up whenever a component is inserted. While it stands still, no column gains a holder.
+    #[inline]
+    pub fn insertion_count(&self) -> u64 {
+        self.insertion_count
+    }
+
     /// The schema of the component called `name`.
     pub fn schema(&self, name: &str) -> Option<&Arc<Schema>> {
         self.named.get(name).map(|named| &named.schema)
@@ -115,6 +127,7 @@ impl World {
             return;
         }
         let Some(named) = self.named.get(name) else { return };
+        self.insertion_count += 1;
         let mut bound = record.clone();
         bound.visit_references(&mut |reference| self.bind(reference));
         for part in std::iter::once(named).chain(named.schema.bases.iter().filter_map(|base| self.named.get(base))) {

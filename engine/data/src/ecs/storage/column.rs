@@ -235,6 +235,7 @@ pub trait AnyColumn: Any + Send + Sync {
     fn holds(&self, index: u32) -> bool;
     fn discard(&mut self, index: u32) -> bool;
     fn holders(&self) -> BitSet;
+    fn holders_in_word(&self, word: usize) -> usize;
     fn take_changed(&mut self, reader: ChangeReader) -> BitSet;
     /// A compact copy, which must be unpacked before it is read.
     fn pack(&mut self) -> Box<dyn AnyColumn>;
@@ -269,6 +270,10 @@ impl<T: Storable> AnyColumn for Column<T> {
 
     fn holders(&self) -> BitSet {
         BitSet::from_pages(self.pages.iter().map(|entry| entry.mask))
+    }
+
+    fn holders_in_word(&self, word: usize) -> usize {
+        self.mask_word(word)
     }
 
     fn take_changed(&mut self, reader: ChangeReader) -> BitSet {

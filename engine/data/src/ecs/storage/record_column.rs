@@ -163,6 +163,10 @@ impl AnyColumn for RecordColumn {
         self.rows.holders()
     }
 
+    fn holders_in_word(&self, word: usize) -> usize {
+        self.rows.mask_word(word)
+    }
+
     fn take_changed(&mut self, reader: ChangeReader) -> BitSet {
         self.rows.take_changed(reader)
     }

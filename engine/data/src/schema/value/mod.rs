@@ -7,6 +7,7 @@ mod entity;
 mod flat;
 mod runs;
 mod serialize;
+mod size;
 mod tile;
 
 use std::ops::Deref;
@@ -19,6 +20,7 @@ pub use color::Color;
 pub use entity::Entity;
 pub use flat::FlatValue;
 pub use runs::ParseRunError;
+pub use size::Oversize;
 pub use tile::{ParseTileError, Tile};
 
 use super::Name;

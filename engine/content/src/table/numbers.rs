@@ -1,17 +1,46 @@
 //! Numbers as spreadsheets write them, with either decimal mark and with grouped thousands.
 
-use crate::document::error::TableError;
+/// Why a cell gives no number.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NumberError {
+    /// The text is no number at all.
+    #[error("`{0}` is not a number")]
+    NotANumber(String),
+    /// Nothing tells whether the text's one mark is a decimal mark or separates thousands.
+    #[error("`{text}` could be {as_decimal} or {as_grouped}")]
+    Ambiguous {
+        /// The cell.
+        text: String,
+        /// The number, if the mark is a decimal mark.
+        as_decimal: String,
+        /// The number, if the mark separates thousands.
+        as_grouped: String,
+    },
+    /// A float would lose more than the last decimals.
+    #[error("`{0}` does not fit a float, which keeps about seven digits")]
+    NoFloat(String),
+}
 
 /// Which decimal marks the other numbers of a table use.
 #[derive(Clone, Copy, Default)]
-pub(super) struct DecimalMarks {
-    pub comma: bool,
-    pub point: bool,
+pub struct DecimalMarks {
+    pub(super) comma: bool,
+    point: bool,
 }
 
 impl DecimalMarks {
+    /// The marks that these cells use. Programs that separate cells by semicolons write decimal commas.
+    pub fn of<'a>(cells: impl IntoIterator<Item = &'a str>, delimiter: u8) -> Self {
+        let mut marks = Self::default();
+        for cell in cells {
+            marks.observe(cell);
+        }
+        Self { comma: marks.comma || delimiter == b';' && !marks.point, ..marks }
+    }
+
     /// Records the decimal mark of a cell, if the mark cannot be a separator of thousands.
-    pub fn observe(&mut self, text: &str) {
+    fn observe(&mut self, text: &str) {
         let is_decimal = |mark| {
             text.trim()
                 .split_once(mark)
@@ -36,7 +65,13 @@ fn could_be_grouped(text: &str, mark: char) -> bool {
 }
 
 /// Parses a number. `marks` decides between a decimal mark and a separator of thousands.
-pub(super) fn parse_number(text: &str, marks: DecimalMarks) -> Result<f64, TableError> {
+pub fn parse_number(text: &str, marks: DecimalMarks) -> Result<f64, NumberError> {
+    let number = without_grouping(text, marks)?.parse().ok();
+    number.filter(|number: &f64| (*number as f32).is_finite()).ok_or_else(|| NumberError::NotANumber(text.into()))
+}
+
+/// The text with a decimal point, and with no separators of thousands.
+pub(super) fn without_grouping(text: &str, marks: DecimalMarks) -> Result<String, NumberError> {
     let bare: String = text
         .chars()
         .filter(|letter| !letter.is_whitespace())
@@ -46,7 +81,7 @@ pub(super) fn parse_number(text: &str, marks: DecimalMarks) -> Result<f64, Table
         (Some(comma), Some(point)) => {
             let mark = if comma < point { ',' } else { '.' };
             if !could_be_grouped(&bare[..comma.max(point)], mark) {
-                return Err(TableError::NotANumber(text.into()));
+                return Err(NumberError::NotANumber(text.into()));
             }
             Some(mark)
         }
@@ -56,7 +91,7 @@ pub(super) fn parse_number(text: &str, marks: DecimalMarks) -> Result<f64, Table
         could_be_grouped(&bare, ',') && marks.comma == marks.point || could_be_grouped(&bare, '.') && marks.comma;
     let grouping = match grouping {
         None if is_ambiguous => {
-            return Err(TableError::AmbiguousNumber {
+            return Err(NumberError::Ambiguous {
                 text: text.into(),
                 as_decimal: bare.replace(',', "."),
                 as_grouped: bare.replace([',', '.'], ""),
@@ -65,12 +100,7 @@ pub(super) fn parse_number(text: &str, marks: DecimalMarks) -> Result<f64, Table
         None if could_be_grouped(&bare, ',') && marks.point => Some(','),
         known => known,
     };
-    let plain = bare.replace(|letter| Some(letter) == grouping, "").replace(',', ".");
-    plain
-        .parse()
-        .ok()
-        .filter(|number: &f64| (*number as f32).is_finite())
-        .ok_or_else(|| TableError::NotANumber(text.into()))
+    Ok(bare.replace(|letter| Some(letter) == grouping, "").replace(',', "."))
 }
 
 #[cfg(test)]

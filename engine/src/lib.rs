@@ -80,6 +80,7 @@ pub mod prelude {
         Name, Record, Replication, Retention, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value,
         WorldName,
     };
+    pub use crate::script::{AddScriptFunctions, NamedKind, ScriptError, ScriptValue, ValueKind};
     pub use crate::sim::{
         ComponentSetup, Context, Game, Input, LoadError, Message, Messages, Outbox, Persist, Phase, Program, Random,
         RayHit, Registry, RenderContext, SaveRequest, Saves, Start, StartError, SystemSetup, Traveller, WorldChange,

@@ -1,4 +1,3 @@
 //! Rhai scripts.
 
 mod library;
-mod shortcut;

@@ -56,9 +56,6 @@ impl FieldId {
     }
 }
 
-/// The value that a write replaced, for [`World::undo_write`].
-pub struct FieldUndo(Entity, FieldId, Value);
-
 impl World {
     /// The schema of a component.
     #[inline]
@@ -70,6 +67,11 @@ impl World {
     #[inline]
     pub fn field_schema(&self, id: FieldId) -> &FieldSchema {
         &self.schema_of(id.component).fields[id.index()]
+    }
+
+    /// Whether the field is stored in a Rust type, so that each read of a list converts all its items.
+    pub fn is_rust_field(&self, id: FieldId) -> bool {
+        self.named[id.owner.index()].access.0.is_some()
     }
 
     /// Whether the entity is alive and has the component.
@@ -111,27 +113,5 @@ impl World {
     /// The id of the component called `name`.
     pub fn component_id(&self, name: &str) -> Option<ComponentId> {
         self.named.get_index_of(name).map(|index| ComponentId(index as u32))
-    }
-
-    /// The fields with this name, in whichever component.
-    pub fn fields_named(&self, name: &str) -> impl Iterator<Item = FieldId> {
-        self.named.values().zip(0..).filter_map(move |(named, id)| {
-            let field = named.schema.fields.iter().position(|field| field.name == name)?;
-            let owner = self.component_id(&self.owner(named, field).schema.name)?;
-            Some(FieldId { component: ComponentId(id), owner, field: field as u32 })
-        })
-    }
-
-    /// Writes a field of a component that the entity is known to hold, converted to its type, unless the value does not fit.
-    pub fn write_field(&mut self, entity: Entity, id: FieldId, value: &Value) -> Option<FieldUndo> {
-        let mut value = self.field_schema(id).convert(value)?;
-        value.visit_references(&mut |reference| self.bind(reference));
-        let before = self.read_field(entity, id)?;
-        self.store_field(entity, id, value).map(|()| FieldUndo(entity, id, before))
-    }
-
-    /// Restores the value that a write replaced.
-    pub fn undo_write(&mut self, FieldUndo(entity, id, before): FieldUndo) {
-        self.store_field(entity, id, before);
     }
 }

@@ -222,6 +222,12 @@ impl Record {
         self.members().iter().map(|(name, value)| (name, value))
     }
 
+    /// The number of members.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.members().len()
+    }
+
     /// Whether the record has no members.
     #[inline]
     pub fn is_empty(&self) -> bool {

@@ -1,68 +1,146 @@
 //! Turns a project's scripts into the simulation's message handlers, each time the content is loaded.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use weft_content::{Content, Diagnostic, ProjectFile};
+use weft_content::{Content, Diagnostic};
 use weft_data::schema::Name;
-use weft_sim::{Handler, Registry};
+use weft_sim::{Handler, PluginSet, Registry};
 
-use crate::compile::compile;
-use crate::evaluator::ScriptEvaluator;
+use crate::compile::{ProjectSources, SourceCache, link};
+use crate::library;
+use crate::vm::FunctionTable;
+use crate::vm::budget::{MAX_OPERATIONS, MAX_OPERATIONS_EACH_TICK};
+use crate::vm::types::ScriptProgram;
 
-type CompileResult = Result<Arc<ScriptEvaluator>, Diagnostic>;
-/// By component: the file that was last compiled, and the result.
-type ScriptCache = BTreeMap<Name, (Arc<ProjectFile>, CompileResult)>;
+/// The messages that come in every tick, whose handlers have the lower limit on operations.
+const MESSAGES_OF_EACH_TICK: [&str; 2] = ["tick", "touching"];
+
+/// What this crate keeps in a registry.
+#[derive(Clone, Default)]
+struct ScriptHost(Arc<Mutex<HostState>>);
+
+struct HostState {
+    library: Arc<FunctionTable>,
+    cache: SourceCache,
+    /// The result of the last load, which the next one reuses if nothing that it was made from has changed.
+    compiled: Option<Arc<CompiledScripts>>,
+}
+
+struct CompiledScripts {
+    sources: ProjectSources,
+    program: ScriptProgram,
+    /// The same program, but noting the values of its lines. It is compiled when the editor first watches an entity.
+    traced: OnceLock<ScriptProgram>,
+    /// By component, the function that handles each message.
+    handlers: BTreeMap<Name, BTreeMap<Name, u32>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Default for HostState {
+    fn default() -> Self {
+        Self { library: library::built_in(), cache: SourceCache::default(), compiled: None }
+    }
+}
+
+impl ScriptHost {
+    fn lock(&self) -> MutexGuard<'_, HostState> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 /// Registers scripts as a source of handlers: `components/NAME.rhai` handles messages for the component `NAME`.
 pub fn plugin(registry: &mut Registry) {
-    let cache = Mutex::new(ScriptCache::new());
+    let host = registry.extension::<ScriptHost>().clone();
     registry.handler_source(move |content, diagnostics| {
-        let scripts = compile_all(content, &mut cache.lock().unwrap_or_else(PoisonError::into_inner));
-        diagnostics.extend(scripts.values().filter_map(|script| script.clone().err()));
-        handlers(content, &scripts)
+        let compiled = host.lock().compile(content, diagnostics);
+        diagnostics.extend_from_slice(&compiled.diagnostics);
+        handlers(content, &compiled)
     });
 }
 
-/// Each component's script. Only the files that are not in `cache` are compiled.
-fn compile_all(content: &Content, cache: &mut ScriptCache) -> BTreeMap<Name, CompileResult> {
-    let mut previous = std::mem::take(cache);
-    for (name, file) in content.scripts().iter().filter(|(name, _)| content.component_file(name).is_some()) {
-        let result = match previous.remove(name) {
-            Some((cached_file, result)) if Arc::ptr_eq(&cached_file, file) => result,
-            _ => compile(file).map(|script| Arc::new(ScriptEvaluator::new(script))),
-        };
-        cache.insert(name.clone(), (file.clone(), result));
+/// Lets a plugin give scripts functions of its own.
+pub trait AddScriptFunctions {
+    /// Calls `add` with the table of functions. The checker, renames, completion and `weft reference` know them at once.
+    fn script_functions(&mut self, add: impl FnOnce(&mut FunctionTable));
+}
+
+impl AddScriptFunctions for Registry {
+    fn script_functions(&mut self, add: impl FnOnce(&mut FunctionTable)) {
+        let mut host = self.extension::<ScriptHost>().lock();
+        let table = Arc::make_mut(&mut host.library);
+        table.topic("Plugins");
+        add(table);
     }
-    cache.iter().map(|(name, (_, result))| (name.clone(), result.clone())).collect()
+}
+
+/// The functions that scripts can call with these plugins.
+pub fn function_table(plugins: &PluginSet) -> Arc<FunctionTable> {
+    plugins.extension::<ScriptHost>().map_or_else(library::built_in, |host| host.lock().library.clone())
+}
+
+impl HostState {
+    fn compile(&mut self, content: &Content, diagnostics: &mut Vec<Diagnostic>) -> Arc<CompiledScripts> {
+        let sources = ProjectSources::gather(content, &self.library, &mut self.cache, diagnostics);
+        let reused = self.compiled.take().filter(|compiled| compiled.sources.is_same_as(&sources));
+        self.compiled.insert(reused.unwrap_or_else(|| Arc::new(CompiledScripts::new(sources)))).clone()
+    }
+}
+
+impl CompiledScripts {
+    fn new(sources: ProjectSources) -> Self {
+        let (program, mut diagnostics) = link(&sources, false);
+        let mut handlers = BTreeMap::new();
+        for (script, unit) in sources.scripts.iter().zip(&program.units).filter(|(script, _)| !script.is_shared) {
+            let mut by_message = BTreeMap::new();
+            for function in &script.parsed.tree.functions {
+                let Some(message) = function.handled_message() else { continue };
+                let name = &function.name;
+                if function.params.len() > 1 {
+                    let text = format!("`{}` takes one parameter: the message", name.name);
+                    diagnostics.push(Diagnostic::error(script.file.path(), text).at(name.position.into()));
+                }
+                // Of `on_x()` and `on_x(msg)`, the second is the handler.
+                let overloads = unit.functions[&name.name].iter().copied();
+                let index = overloads.max_by_key(|index| program.functions[*index as usize].param_count);
+                by_message.extend(index.map(|index| (Name::from(message), index)));
+            }
+            handlers.insert(script.name.clone(), by_message);
+        }
+        // A file with an error has code that is not whole, so nothing may run that could reach it.
+        for script in &sources.scripts {
+            if diagnostics.iter().any(|error| error.file == *script.file.path()) {
+                handlers.retain(|name, _| !script.is_shared && *name != script.name);
+            }
+        }
+        Self { sources, program, traced: OnceLock::new(), handlers, diagnostics }
+    }
 }
 
 /// A component inherits the handlers of its bases. Where several scripts handle one message, the most derived wins.
-fn handlers(content: &Content, scripts: &BTreeMap<Name, CompileResult>) -> Vec<Handler> {
+fn handlers(content: &Content, compiled: &Arc<CompiledScripts>) -> Vec<Handler> {
     let mut handlers = Vec::new();
     for schema in content.schemas.iter().filter(|schema| content.component_file(&schema.name).is_some()) {
-        let mut by_message = BTreeMap::new();
-        for name in schema.bases.iter().rev().chain([&schema.name]) {
-            let Some(Ok(evaluator)) = scripts.get(name) else { continue };
-            for handler in &evaluator.script.handlers {
-                by_message.insert(&handler.message, (evaluator.clone(), handler.clone()));
-            }
-        }
-        for (evaluator, handler) in by_message.into_values() {
+        let lineage = schema.bases.iter().rev().chain([&schema.name]);
+        let by_message: BTreeMap<_, _> = lineage.filter_map(|name| compiled.handlers.get(name)).flatten().collect();
+        for (message, &function) in by_message {
             let extenders = content.schemas.iter().filter(|other| other.bases.contains(&schema.name));
-            let plan = OnceLock::new();
+            let limit = if MESSAGES_OF_EACH_TICK.contains(&message.as_str()) { MAX_OPERATIONS_EACH_TICK } else { MAX_OPERATIONS };
+            let compiled = compiled.clone();
             handlers.push(Handler {
                 component: Some(schema.name.clone()),
-                message: Some(handler.message.clone()),
+                message: Some(message.clone()),
                 priority: Some(schema.priority),
                 except: extenders.map(|other| other.name.clone()).collect(),
                 is_for_cancelled: false,
                 narrow_audience: None,
                 run: Arc::new(move |context, entity, message| {
-                    let plan = plan.get_or_init(|| evaluator.plan(&handler, context.world));
-                    if !plan.as_ref().is_some_and(|plan| plan.run(context, entity, message)) {
-                        evaluator.run(&handler, context, entity, message);
-                    }
+                    let program = if context.is_watched(entity) {
+                        compiled.traced.get_or_init(|| link(&compiled.sources, true).0)
+                    } else {
+                        &compiled.program
+                    };
+                    program.run_handler(function, limit, context, entity, message);
                 }),
             });
         }

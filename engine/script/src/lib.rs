@@ -1,21 +1,27 @@
-//! Rhai scripts as the logic of components. No other crate names Rhai.
+//! Scripts as the logic of components: Rhai's syntax, compiled for a register machine.
 //!
-//! A handler keeps no state between calls, and takes effect wholly or not at all. It has no clock, files or modules.
+//! A handler keeps no state between calls, and takes effect wholly or not at all. It has no clock and no files.
 //!
 //! | module | job |
 //! |---|---|
-//! | `runtime` | The running call and its rollback, handles, conversion of values, and `ScriptError` |
-//! | `library` | The functions that scripts can call |
-//! | `compile` | Parses a script in its sandbox, and words Rhai's errors |
-//! | `shortcut` | A fast path that runs simple calls without Rhai |
-//! | `evaluator` | Runs a call through Rhai |
+//! | [`syntax`] | Parses a script into a tree. Only this module names Rhai |
+//! | `value` | The values that scripts work with |
+//! | `vm` | Instructions and the machine that runs them, its limits, and its access to the game |
+//! | `library` | The table of functions that scripts can call |
+//! | `compile` | Turns the trees of a project's scripts into one program |
 //! | `handlers` | Registers each script's `on_NAME` functions with the simulation |
 
 mod compile;
-mod evaluator;
 mod handlers;
 mod library;
-mod runtime;
-mod shortcut;
+pub mod syntax;
+mod value;
+mod vm;
 
-pub use handlers::plugin;
+pub use compile::{TableName, table_names};
+pub use handlers::{AddScriptFunctions, function_table, plugin};
+pub use value::{ScriptArray, ScriptMap, ScriptRange, ScriptText, ScriptValue};
+pub use vm::{
+    ENTITY_MEMBERS, FunctionTable, MESSAGE_MEMBERS, NamedKind, ScriptArgs, ScriptCall, ScriptError, ScriptFunction,
+    ScriptResult, ValueKind,
+};

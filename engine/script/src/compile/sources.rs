@@ -1,0 +1,149 @@
+//! Gathers what a program is compiled from: the components' scripts, and the shared scripts and tables that those name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use weft_content::{Content, Diagnostic, ProjectFile, read_table};
+use weft_data::ecs::World;
+use weft_data::schema::{Name, Schemas, Value};
+
+use super::table_names::{TableName, table_names};
+use crate::syntax::{ExprKind, ScriptTree, parse};
+use crate::value::{ScriptMap, ScriptValue};
+use crate::vm::{FunctionTable, NamedKind, ValueKind};
+
+pub(crate) struct ProjectSources {
+    pub library: Arc<FunctionTable>,
+    pub schemas: Arc<Schemas>,
+    pub scripts: Vec<ScriptSource>,
+    pub tables: BTreeMap<Name, ScriptValue>,
+    /// Each file that was read, with those that have errors.
+    files: Vec<Arc<ProjectFile>>,
+}
+
+pub(crate) struct ScriptSource {
+    /// The name of the component, or of the shared script.
+    pub name: Name,
+    pub is_shared: bool,
+    pub file: Arc<ProjectFile>,
+    pub parsed: Arc<ParsedScript>,
+}
+
+pub(crate) struct ParsedScript {
+    pub tree: ScriptTree,
+    modules: BTreeSet<Name>,
+    tables: Vec<TableName>,
+}
+
+/// What was made of each file, by its path. A reload reads only the files that changed.
+#[derive(Default)]
+pub(crate) struct SourceCache {
+    scripts: FileResults<Arc<ParsedScript>>,
+    tables: FileResults<ScriptValue>,
+}
+
+type FileResults<T> = BTreeMap<Name, (Arc<ProjectFile>, Result<T, Diagnostic>)>;
+
+impl ProjectSources {
+    /// Also marks the shared scripts and tables that are named as part of the game.
+    pub fn gather(
+        content: &Content,
+        library: &Arc<FunctionTable>,
+        cache: &mut SourceCache,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut previous = std::mem::take(cache);
+        let (library, schemas) = (library.clone(), content.schemas.clone());
+        let mut sources = Self { library, schemas, scripts: Vec::new(), tables: BTreeMap::new(), files: Vec::new() };
+
+        let of_components = content.scripts().iter().filter(|(name, _)| content.component_file(name).is_some());
+        let mut pending: Vec<_> = of_components.rev().map(|(name, file)| (name.clone(), file, false)).collect();
+        let mut modules = BTreeSet::new();
+        let mut table_files = BTreeMap::new();
+        while let Some((name, file, is_shared)) = pending.pop() {
+            sources.files.push(file.clone());
+            let read = || parse(file).map(|tree| Arc::new(ParsedScript::new(tree, &sources.library)));
+            let Some(parsed) = cached(&mut previous.scripts, &mut cache.scripts, file, diagnostics, read) else { continue };
+            for module in parsed.modules.iter().filter(|module| modules.insert((*module).clone())) {
+                if let Some(file) = content.shared_script(module) {
+                    content.mark_used(file);
+                    pending.push((module.clone(), file, true));
+                }
+            }
+            for table in &parsed.tables {
+                let names = content.table_names().filter(|name| table.is_prefix && table.matches(name));
+                let exact = Some(&table.text).filter(|_| !table.is_prefix);
+                table_files.extend(names.chain(exact).filter_map(|name| Some((name.clone(), content.table_file(name)?))));
+            }
+            sources.scripts.push(ScriptSource { name, is_shared, file: file.clone(), parsed });
+        }
+
+        for (name, file) in table_files {
+            content.mark_used(file);
+            sources.files.push(file.clone());
+            let read = || read_table(file).map(|table| script_value(&table, &World::default()));
+            if let Some(table) = cached(&mut previous.tables, &mut cache.tables, file, diagnostics, read) {
+                sources.tables.insert(name, table);
+            }
+        }
+        sources
+    }
+
+    /// Whether both compile to the same program.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.schemas, &other.schemas)
+            && self.files.len() == other.files.len()
+            && self.files.iter().zip(&other.files).all(|(one, other)| Arc::ptr_eq(one, other))
+    }
+}
+
+impl ParsedScript {
+    fn new(tree: ScriptTree, library: &FunctionTable) -> Self {
+        let mut modules = BTreeSet::new();
+        let mut tables = Vec::new();
+        tree.walk(&mut |expr| match &expr.kind {
+            ExprKind::Variable { module: Some(module), .. } | ExprKind::Call { module: Some(module), .. }
+                if module.name != "global" =>
+            {
+                modules.insert(module.name.clone());
+            }
+            ExprKind::Call { name, args, .. } => {
+                let is_own = || tree.functions.iter().any(|own| own.name.name == *name && own.params.len() == args.len());
+                for function in library.named(name) {
+                    for ((_, kind), arg) in function.params.iter().zip(args) {
+                        if *kind == ValueKind::Named(NamedKind::Table) && !is_own() {
+                            tables.extend(table_names(&tree, arg));
+                        }
+                    }
+                }
+            }
+            _ => {}
+        });
+        Self { tree, modules, tables }
+    }
+}
+
+/// What `read` makes of a file, which is called only if `previous` does not know the file. The result moves to `current`.
+fn cached<T: Clone>(
+    previous: &mut FileResults<T>,
+    current: &mut FileResults<T>,
+    file: &Arc<ProjectFile>,
+    diagnostics: &mut Vec<Diagnostic>,
+    read: impl FnOnce() -> Result<T, Diagnostic>,
+) -> Option<T> {
+    let known = previous.remove(file.path()).filter(|(known, _)| Arc::ptr_eq(known, file));
+    let result = known.map_or_else(read, |(_, result)| result);
+    current.insert(file.path().clone(), (file.clone(), result.clone()));
+    result.map_err(|error| diagnostics.push(error)).ok()
+}
+
+/// A table is converted once, so that each read of it shares the result.
+fn script_value(value: &Value, world: &World) -> ScriptValue {
+    match value {
+        Value::List(items) => items.iter().map(|item| script_value(item, world)).collect(),
+        Value::Record(record) => {
+            ScriptMap(record.iter().map(|(name, value)| (name.clone(), script_value(value, world))).collect()).into()
+        }
+        _ => ScriptValue::from_stored(value.clone(), world),
+    }
+}

@@ -1,0 +1,27 @@
+//! The functions that read or change the game.
+
+mod entities;
+mod input;
+mod messages;
+mod project;
+mod queries;
+mod random;
+mod saves;
+mod sound;
+mod tiles;
+mod worlds;
+
+use crate::vm::FunctionTable;
+
+pub(super) fn register(table: &mut FunctionTable) {
+    entities::register(table);
+    messages::register(table);
+    input::register(table);
+    worlds::register(table);
+    saves::register(table);
+    queries::register(table);
+    tiles::register(table);
+    sound::register(table);
+    project::register(table);
+    random::register(table);
+}

@@ -1,0 +1,63 @@
+//! The stack of worlds, which changes at the end of the tick, and the game's time.
+
+use weft_sim::WorldChange;
+
+use crate::value::ScriptValue;
+use crate::vm::ValueKind::*;
+use crate::vm::error::Fault;
+use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptResult, ValueKind};
+
+const DESTINATION: &[(&str, ValueKind)] = &[("name", Named(NamedKind::World)), ("data", StartData)];
+
+pub(super) fn register(table: &mut FunctionTable) {
+    table.topic("Worlds and time");
+    table
+        .function(
+            "goto_world",
+            DESTINATION,
+            Unit,
+            "Replaces the running world, after the tick. `data` becomes the data of the message `start`, and `data.at` names the entity where travellers arrive.",
+            |call, args| enter(call, &args, false),
+        )
+        .optional(1);
+    table
+        .function("push_world", DESTINATION, Unit, "Like `goto_world`, but the running world waits below the new one.", |call, args| {
+            enter(call, &args, true)
+        })
+        .optional(1);
+    table
+        .function(
+            "pop_world",
+            &[("result", Any)],
+            Unit,
+            "Goes back to the world below. The entity that pushed the world gets `resumed` with `result`.",
+            |call, args| {
+                let result = call.to_stored(args.value(0))?;
+                change(call, WorldChange::Pop { result })
+            },
+        )
+        .optional(1);
+    table.function("restart_world", &[], Unit, "Starts the running world again.", |call, _| change(call, WorldChange::Restart));
+    table.function("new_game", &[], Unit, "Starts the whole game again.", |call, _| change(call, WorldChange::NewGame));
+    table.function("world_name", &[], Named(NamedKind::World), "The name of the running world.", |call, _| {
+        Ok(ScriptValue::from(call.context()?.world_name()))
+    });
+    table.function("play_time", &[], Number, "The seconds played since the last new game.", |call, _| {
+        Ok(call.context()?.play_time() as f32)
+    });
+    table.function("tick", &[], Int, "The number of the running tick, counted since the last new game. A saved game keeps it.", |call, _| {
+        Ok(call.context()?.played_ticks() as i64)
+    });
+}
+
+fn change(call: &mut ScriptCall<'_, '_>, change: WorldChange) -> ScriptResult<()> {
+    call.defer(move |context| context.change_world(change))
+}
+
+fn enter(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, is_push: bool) -> ScriptResult<()> {
+    let name = args.text(0)?;
+    let world = call.content()?.world(name).ok_or_else(|| Fault::unknown(NamedKind::World, name))?.0.clone();
+    let data = call.to_record(args.value(1))?;
+    let by = Some(call.this()?);
+    change(call, if is_push { WorldChange::Push { world, data, by } } else { WorldChange::Goto { world, data } })
+}

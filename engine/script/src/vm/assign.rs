@@ -1,0 +1,179 @@
+//! Changes the value at the end of a path such as `grid[y][x]` or `this.bag.items`, in place where it can.
+
+use super::access::{bit_field, checked_index, wrong_index};
+use super::budget::{MEMBER_COST, TEXT_BYTES_PER_OPERATION};
+use super::bytecode::{AssignTarget, BuiltinMember, ResolvedMember, TargetStep};
+use super::error::{Fault, ScriptResult};
+use super::kind::ValueKind;
+use super::types::{AccessKey, Operands, ScriptCall, ValueChange};
+use crate::value::ScriptValue;
+
+impl ScriptCall<'_, '_> {
+    #[inline]
+    pub(super) fn change_place(
+        &mut self,
+        place: &AssignTarget,
+        registers: &mut [ScriptValue],
+        constants: &[ScriptValue],
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
+        // The value leaves its register or cell for the change, so that the indices can be read meanwhile.
+        let root = usize::from(place.root);
+        let mut value = if place.is_cell {
+            self.cell(&registers[root])?.take().ok_or(Fault::VariableInUse)?
+        } else {
+            registers[root].take()
+        };
+        let result = self.change(&mut value, &place.steps, Operands { registers, constants }, change);
+        if place.is_cell {
+            *self.cell(&registers[root])? = Some(value);
+        } else {
+            registers[root].set(value);
+        }
+        result
+    }
+
+    pub(crate) fn change(
+        &mut self,
+        mut whole: &mut ScriptValue,
+        mut steps: &[TargetStep],
+        operands: Operands<'_>,
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
+        while let Some((step, rest)) = steps.split_first() {
+            self.fuel -= 2;
+            match (&*whole, self.key(step.key, operands)) {
+                (ScriptValue::Array(_) | ScriptValue::List(_), AccessKey::Index(&ScriptValue::Int(index))) => {
+                    let index = checked_index(whole, whole.item_count().unwrap_or(0), index)?;
+                    whole = &mut self.items_mut(whole)?[index];
+                }
+                (ScriptValue::Unit, _) if step.is_optional => return Ok(()),
+                (_, AccessKey::Member(member)) => return self.change_member(whole, member, rest, operands, change),
+                (_, AccessKey::Index(index)) => return self.change_index(whole, index, rest, operands, change),
+            }
+            steps = rest;
+        }
+        self.apply_change(whole, change)
+    }
+
+    #[inline]
+    pub(super) fn apply_change(&mut self, value: &mut ScriptValue, change: &mut ValueChange<'_>) -> ScriptResult<()> {
+        match change {
+            ValueChange::Set(new) => value.set(new.take()),
+            ValueChange::Apply(op, right) => self.assign_op(*op, value, right.take())?,
+            ValueChange::Call { callee, args, result } => {
+                std::mem::swap(value, &mut args[0]);
+                let outcome = self.call_method(callee, args);
+                std::mem::swap(value, &mut args[0]);
+                **result = outcome?;
+            }
+        }
+        Ok(())
+    }
+
+    fn change_member(
+        &mut self,
+        whole: &mut ScriptValue,
+        member: &ResolvedMember,
+        rest: &[TargetStep],
+        operands: Operands<'_>,
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
+        match *whole {
+            ScriptValue::Component(entity, component) => {
+                return self.change_field(entity, self.field_id(component, member)?, rest, operands, change);
+            }
+            ScriptValue::Map(_) | ScriptValue::Record(_) => {
+                return self.change_map_member(whole, &member.name, rest, operands, change);
+            }
+            _ => {}
+        }
+        // Any other member is worked out, so a copy is changed and then written back.
+        let mut part = self.member(whole, member)?;
+        if let Some(next) = rest.first() {
+            match part {
+                ScriptValue::Entity(_) | ScriptValue::Component(..) => return self.change(&mut part, rest, operands, change),
+                ScriptValue::Unit if !next.is_optional => Self::require_component(whole, member)?,
+                _ => {}
+            }
+        }
+        let before = part.clone();
+        self.change(&mut part, rest, operands, change)?;
+        let is_method = matches!(change, ValueChange::Call { .. });
+        match (whole, member.builtin) {
+            (ScriptValue::Vec2(vector), Some(axis @ (BuiltinMember::X | BuiltinMember::Y))) => {
+                let expected = ValueKind::Number.describe();
+                let number = part.as_number().ok_or_else(|| Fault::Expected { expected, found: part.describe() })?;
+                vector[usize::from(axis == BuiltinMember::Y)] = number;
+                Ok(())
+            }
+            (ScriptValue::Message, _) => self.set_message_member(&member.name, &before, &part),
+            // `this.children.reverse()` and `this.children[0].sprite.frame = 1` leave the entity's children alone.
+            (ScriptValue::Entity(_), Some(BuiltinMember::Children)) if is_method || rest.len() > 1 => Ok(()),
+            (&mut ScriptValue::Entity(entity), _) => self.set_entity_member(entity, member, &before, &part),
+            _ if is_method => Ok(()),
+            _ => Err(Fault::ReadOnly(member.name.clone()).into()),
+        }
+    }
+
+    fn change_map_member(
+        &mut self,
+        map: &mut ScriptValue,
+        name: &str,
+        rest: &[TargetStep],
+        operands: Operands<'_>,
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
+        self.spend(MEMBER_COST / 2 + name.len() / TEXT_BYTES_PER_OPERATION)?;
+        let members = self.members_mut(map)?;
+        if let Some(member) = members.get_mut(name) {
+            return self.change(member, rest, operands, change);
+        }
+        let mut new = ScriptValue::Unit;
+        self.change(&mut new, rest, operands, change)?;
+        if rest.is_empty() && !matches!(change, ValueChange::Call { .. }) {
+            self.grow_members(members.len(), 1)?;
+            members.insert(name.into(), new);
+        }
+        Ok(())
+    }
+
+    fn change_index(
+        &mut self,
+        whole: &mut ScriptValue,
+        index: &ScriptValue,
+        rest: &[TargetStep],
+        operands: Operands<'_>,
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
+        use ScriptValue::*;
+        match (&*whole, index) {
+            (Map(_) | Record(_), Text(name)) => return self.change_map_member(whole, name, rest, operands, change),
+            (Entity(_) | Component(..) | Message | Type(_) | TypeComponent(..), Text(name)) => {
+                return self.with_member(name, |call, member| call.change_member(whole, member, rest, operands, change));
+            }
+            _ => {}
+        }
+        let mut part = self.part(whole, AccessKey::Index(index))?;
+        let expected = part.describe();
+        self.change(&mut part, rest, operands, change)?;
+        *whole = match (&*whole, index, &part) {
+            (Text(text), Int(_), Char(_)) | (Text(text), Range(_), Text(_) | Char(_)) => {
+                let span = self.text_span(whole, text, index)?;
+                let new = self.text_of(&part)?;
+                self.pay_for(text.spliced(span, &new).into())?
+            }
+            (&Int(bits), &Int(index), &Bool(is_set)) => {
+                let bit = checked_index(whole, 64, index)?;
+                Int(bits & !(1 << bit) | i64::from(is_set) << bit)
+            }
+            (&Int(bits), Range(_), &Int(field)) => {
+                let (shift, mask) = bit_field(whole, index)?;
+                Int(bits & !mask | field << shift & mask)
+            }
+            (Text(_) | Int(_), ..) => return Err(Fault::Expected { expected, found: part.describe() }.into()),
+            _ => return Err(wrong_index(whole, index)),
+        };
+        Ok(())
+    }
+}

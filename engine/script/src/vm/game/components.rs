@@ -1,0 +1,119 @@
+//! Adds, replaces and removes whole components, and writes the members of an entity and of the message.
+
+use std::sync::Arc;
+
+use weft_data::schema::{Entity, Name, Record, Schema, Value};
+
+use crate::value::ScriptValue;
+use crate::vm::bytecode::{BuiltinMember, ResolvedMember};
+use crate::vm::error::{Fault, ScriptResult};
+use crate::vm::kind::NamedKind;
+use crate::vm::types::ScriptCall;
+
+/// Adding or removing a component looks at all that the entity has.
+const STRUCTURE_COST: usize = 300;
+
+impl<'w> ScriptCall<'_, 'w> {
+    pub(crate) fn schema(&self, name: &str) -> ScriptResult<&'w Arc<Schema>> {
+        self.content()?.schemas.get(name).ok_or_else(|| Fault::unknown(NamedKind::Component, name))
+    }
+
+    /// The fields of a component of an entity or a type.
+    pub(crate) fn component_record(&self, component: &ScriptValue) -> Option<Record> {
+        let world = self.world();
+        match component {
+            ScriptValue::Component(entity, id) => world.component(*entity, &world.schema_of(*id).name),
+            ScriptValue::TypeComponent(blueprint, id) => self.type_record(blueprint, world.schema_of(*id)),
+            _ => None,
+        }
+    }
+
+    /// `entity.member = value`, where the member was `before`.
+    pub(crate) fn set_entity_member(
+        &mut self,
+        entity: Entity,
+        member: &ResolvedMember,
+        before: &ScriptValue,
+        value: &ScriptValue,
+    ) -> ScriptResult<()> {
+        if self.to_stored(before)? == self.to_stored(value)? {
+            return Ok(());
+        }
+        if !matches!(member.builtin, None | Some(BuiltinMember::X | BuiltinMember::Y)) {
+            return Err(Fault::ReadOnly(member.name.clone()).into());
+        }
+        let fields = self.to_record(value)?;
+        self.add_component(entity, &member.name, &fields, true)
+    }
+
+    /// `msg.name = value`, where the member was `before`.
+    pub(crate) fn set_message_member(&mut self, name: &str, before: &ScriptValue, value: &ScriptValue) -> ScriptResult<()> {
+        let value = self.to_stored(value)?;
+        if self.to_stored(before)? != value {
+            self.message_mut()?.data.set(name, value);
+        }
+        Ok(())
+    }
+
+    /// Adds a component and those that it requires, and writes `data` to its fields. If the entity has the component
+    /// already, `resets` sets it to its defaults first.
+    pub(crate) fn add_component(&mut self, entity: Entity, name: &str, data: &Record, resets: bool) -> ScriptResult<()> {
+        self.check_writable(entity)?;
+        self.spend(STRUCTURE_COST)?;
+        let added = self.schema(name)?;
+        let root_base = added.bases.last().unwrap_or(&added.name);
+        let world = self.world();
+        let replacement = match world.schemas_of(entity).find(|held| held.serves_as(root_base)) {
+            _ if added.is_abstract => return Err(Fault::AbstractComponent(name.into()).into()),
+            Some(held) if held.name == added.name => resets.then(|| added.defaults()),
+            Some(held) if held.serves_as(&added.name) => None,
+            Some(held) if added.serves_as(&held.name) => {
+                Some(added.convert(&world.stored_component(entity, &held.name).unwrap_or_default()))
+            }
+            Some(held) => {
+                let (added, held, base) = (name.into(), held.name.clone(), root_base.clone());
+                return Err(Fault::ConflictingComponents { added, held, base }.into());
+            }
+            None => Some(added.defaults()),
+        };
+        if let Some(record) = replacement {
+            self.remove_component(entity, root_base)?;
+            self.insert_component(entity, &added.name, &record)?;
+            let present: Vec<_> = self.world().schemas_of(entity).map(|schema| schema.name.clone()).collect();
+            for required in self.content()?.schemas.missing_requirements(&present) {
+                self.insert_component(entity, &required.name, &required.defaults())?;
+            }
+        }
+        let id = self.world().component_id(&added.name).ok_or_else(|| Fault::unknown(NamedKind::Component, name))?;
+        for (field, value) in data.iter() {
+            let field = self.with_member(field, |call, member| call.field_id(id, member))?;
+            let before = self.stored_field(entity, field)?;
+            self.write_field(entity, field, before, value)?;
+        }
+        Ok(())
+    }
+
+    fn insert_component(&mut self, entity: Entity, name: &Name, record: &Record) -> ScriptResult<()> {
+        self.spend(super::convert::size(&Value::Record(record.clone())))?;
+        self.context_mut()?.world.insert_component(entity, name, record);
+        let name = name.clone();
+        self.on_rollback(move |world| {
+            world.remove_component(entity, &name);
+        })
+    }
+
+    pub(crate) fn remove_component(&mut self, entity: Entity, name: &str) -> ScriptResult<()> {
+        self.check_writable(entity)?;
+        self.spend(STRUCTURE_COST)?;
+        let name = &self.schema(name)?.name;
+        let world = &mut *self.context_mut()?.world;
+        let held = world.schemas_of(entity).find(|held| held.serves_as(name)).map(|held| held.name.clone());
+        if let Some(held) = held
+            && let Some(record) = world.stored_component(entity, &held)
+        {
+            world.remove_component(entity, &held);
+            self.on_rollback(move |world| world.insert_component(entity, &held, &record))?;
+        }
+        Ok(())
+    }
+}

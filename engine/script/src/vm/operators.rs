@@ -1,0 +1,344 @@
+//! The operators, with Rhai's meanings: ints fail on overflow, floats compare with a tolerance, and values of different
+//! types are unequal.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::budget::{ALLOCATION_COST, MAX_VALUE_DEPTH, TEXT_BYTES_PER_OPERATION};
+use super::error::{Fault, ScriptResult};
+use super::types::ScriptCall;
+use crate::syntax::{BinaryOp, CompareOp, UnaryOp};
+use crate::value::ScriptValue::{self, Array, Bool, Char, Float, Int, List, Map, Record, Text, Unit};
+use crate::value::{ScriptRange, ValueTypes};
+
+/// `+ - * / %` on numbers and vectors. `None` for other operands, and where an int has no result.
+#[inline(always)]
+pub(crate) fn arithmetic(op: BinaryOp, left: &ScriptValue, right: &ScriptValue) -> Option<ScriptValue> {
+    macro_rules! apply {
+        ($left:expr, $right:expr) => {
+            match op {
+                BinaryOp::Add => $left + $right,
+                BinaryOp::Subtract => $left - $right,
+                BinaryOp::Multiply => $left * $right,
+                BinaryOp::Divide => $left / $right,
+                _ => return None,
+            }
+        };
+    }
+    let floats = |left: f32, right: f32| {
+        Some(Float(if op == BinaryOp::Remainder { libm::fmodf(left, right) } else { apply!(left, right) }))
+    };
+    match (left, right) {
+        (&Int(left), &Int(right)) => Some(Int(match op {
+            BinaryOp::Add => left.checked_add(right)?,
+            BinaryOp::Subtract => left.checked_sub(right)?,
+            BinaryOp::Multiply => left.checked_mul(right)?,
+            BinaryOp::Divide => left.checked_div(right)?,
+            BinaryOp::Remainder => left.checked_rem(right)?,
+            _ => return None,
+        })),
+        (&Float(left), &Float(right)) => floats(left, right),
+        (&Float(left), &Int(right)) => floats(left, right as f32),
+        (&Int(left), &Float(right)) => floats(left as f32, right),
+        (&ScriptValue::Vec2(left), &ScriptValue::Vec2(right)) => Some(apply!(left, right).into()),
+        (&ScriptValue::Vec2(vector), factor) if matches!(op, BinaryOp::Multiply | BinaryOp::Divide) => {
+            Some(apply!(vector, Vec2::splat(factor.as_number()?)).into())
+        }
+        (factor, &ScriptValue::Vec2(vector)) if op == BinaryOp::Multiply => Some((vector * factor.as_number()?).into()),
+        _ => None,
+    }
+}
+
+/// A comparison of two numbers. `None` for other operands.
+#[inline(always)]
+pub(crate) fn compare_numbers(op: CompareOp, left: &ScriptValue, right: &ScriptValue) -> Option<bool> {
+    match (left, right) {
+        (Int(left), Int(right)) => Some(holds(op, left.cmp(right))),
+        _ => Some(compare_floats(op, left.as_number()?, right.as_number()?)),
+    }
+}
+
+#[inline(always)]
+fn holds(op: CompareOp, ordering: Ordering) -> bool {
+    op as u8 & 1 << (ordering as i8 + 1) != 0
+}
+
+/// Floats that differ only in their last bit are equal, so `0.1 + 0.2 == 0.3`.
+#[inline]
+fn compare_floats(op: CompareOp, left: f32, right: f32) -> bool {
+    let scale = if left * right == 0.0 { 1.0 } else { left.abs().max(right.abs()) };
+    let excess = (left - right) / scale;
+    if excess.is_nan() {
+        // An infinity has no last bit.
+        return left.partial_cmp(&right).map_or(op == CompareOp::NotEqual, |ordering| holds(op, ordering));
+    }
+    match op {
+        CompareOp::Equal => excess.abs() <= f32::EPSILON,
+        CompareOp::NotEqual => excess.abs() > f32::EPSILON,
+        CompareOp::Greater => excess > f32::EPSILON,
+        CompareOp::GreaterOrEqual => excess > -f32::EPSILON,
+        CompareOp::Less => excess < -f32::EPSILON,
+        CompareOp::LessOrEqual => excess < f32::EPSILON,
+    }
+}
+
+fn shift_left(number: i64, count: i64) -> i64 {
+    match count {
+        0..64 => number << count,
+        64.. => 0,
+        _ => number >> count.unsigned_abs().min(63),
+    }
+}
+
+fn int_operator(op: BinaryOp, left: i64, right: i64) -> ScriptResult<i64> {
+    let result = match op {
+        BinaryOp::BitAnd => Some(left & right),
+        BinaryOp::BitOr => Some(left | right),
+        BinaryOp::BitXor => Some(left ^ right),
+        BinaryOp::ShiftLeft => Some(shift_left(left, right)),
+        BinaryOp::ShiftRight => Some(shift_left(left, right.saturating_neg())),
+        BinaryOp::Power => u32::try_from(right).ok().and_then(|exponent| left.checked_pow(exponent)),
+        // `arithmetic` has found no result.
+        _ => None,
+    };
+    result.ok_or_else(|| Fault::IntOverflow { op: op.symbol(), left, right }.into())
+}
+
+impl ScriptCall<'_, '_> {
+    #[inline]
+    pub(crate) fn unary(op: UnaryOp, operand: &ScriptValue) -> ScriptResult {
+        Ok(match (op, operand) {
+            (UnaryOp::Not, Bool(value)) => Bool(!value),
+            (UnaryOp::Plus, Int(_) | Float(_)) => operand.clone(),
+            (UnaryOp::Negate, Float(number)) => Float(-number),
+            (UnaryOp::Negate, &Int(right)) => {
+                Int(right.checked_neg().ok_or_else(|| Fault::IntOverflow { op: "-", left: 0, right })?)
+            }
+            // A subtraction makes no negative zero.
+            (UnaryOp::Negate, &ScriptValue::Vec2(vector)) => (Vec2::ZERO - vector).into(),
+            _ => {
+                let expected = if op == UnaryOp::Not { "true or false" } else { "a number" };
+                return Err(Fault::Expected { expected, found: operand.describe() }.into());
+            }
+        })
+    }
+
+    /// `left op= right`.
+    #[inline]
+    pub(crate) fn assign_op(&mut self, op: BinaryOp, left: &mut ScriptValue, right: ScriptValue) -> ScriptResult<()> {
+        if op == BinaryOp::Add && left.item_count().is_some() && right.item_count().is_none() {
+            return self.push_item(left, right);
+        }
+        self.binary(op, left, &right)
+    }
+
+    /// Puts `left op right` into `left`, which stays as it was if that fails.
+    pub(crate) fn binary(&mut self, op: BinaryOp, left: &mut ScriptValue, right: &ScriptValue) -> ScriptResult<()> {
+        if let Some(value) = arithmetic(op, left, right) {
+            left.set(value);
+            return Ok(());
+        }
+        let value = match (op, &*left, right) {
+            (BinaryOp::Compare(op), ..) => Bool(self.compare(op, left, right)?),
+            (BinaryOp::Range | BinaryOp::RangeInclusive, ..) => {
+                let (start, end) = Self::range_bounds(left, right)?;
+                self.pay_for(ScriptRange::Ints { start, end, is_inclusive: op == BinaryOp::RangeInclusive }.into())?
+            }
+            (_, &Int(left), &Int(right)) => Int(int_operator(op, left, right)?),
+            (BinaryOp::Power, ..) if let (Some(base), Some(exponent)) = (left.as_number(), right.as_number()) => {
+                self.spend(ALLOCATION_COST)?;
+                Float(libm::powf(base, exponent))
+            }
+            (BinaryOp::BitAnd, Bool(left), Bool(right)) => Bool(left & right),
+            (BinaryOp::BitOr, Bool(left), Bool(right)) => Bool(left | right),
+            (BinaryOp::BitXor, Bool(left), Bool(right)) => Bool(left ^ right),
+            (BinaryOp::Add, Text(_), _) => return self.append_text(left, right),
+            (BinaryOp::Add, _, Text(_)) | (BinaryOp::Add, Char(_), Char(_)) => {
+                let mut text = self.pay_for(String::new().into())?;
+                self.append_text(&mut text, left)?;
+                self.append_text(&mut text, right)?;
+                text
+            }
+            (BinaryOp::Subtract, Text(text), Text(_) | Char(_)) => {
+                self.spend(text.len() / TEXT_BYTES_PER_OPERATION)?;
+                let unwanted = self.text_of(right)?;
+                self.pay_for(text.replace(&unwanted, "").into())?
+            }
+            (BinaryOp::Add, Array(_) | List(_), Array(_) | List(_)) => return self.append_items(left, right),
+            (BinaryOp::Add, Map(_) | Record(_), Map(_) | Record(_)) => return self.mix_members(left, right),
+            _ => return Err(Fault::WrongOperands { op: op.symbol(), left: left.describe(), right: right.describe() }.into()),
+        };
+        left.set(value);
+        Ok(())
+    }
+
+    /// The ends of `start..end`. One of them may be left out.
+    pub(super) fn range_bounds(start: &ScriptValue, end: &ScriptValue) -> ScriptResult<(i64, i64)> {
+        match (start, end) {
+            (&Int(start), &Int(end)) => Ok((start, end)),
+            (&Int(start), Unit) => Ok((start, i64::MAX)),
+            (Unit, &Int(end)) => Ok((0, end)),
+            _ => Err(Fault::WrongOperands { op: "..", left: start.describe(), right: end.describe() }.into()),
+        }
+    }
+
+    /// Appends any value, as it prints, to a value that is text.
+    pub(crate) fn append_text(&mut self, text: &mut ScriptValue, more: &ScriptValue) -> ScriptResult<()> {
+        let printed;
+        let more: &str = if let Text(more) = more {
+            more
+        } else {
+            printed = self.text_of(more)?;
+            &printed
+        };
+        if let Text(text) = text {
+            if Arc::strong_count(text) > 1 {
+                self.spend(ALLOCATION_COST + text.len() / TEXT_BYTES_PER_OPERATION)?;
+            }
+            self.spend(4)?;
+            self.grow_text(text.len(), more.len())?;
+            Arc::make_mut(text).push_str(more);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn push_item(&mut self, array: &mut ScriptValue, item: ScriptValue) -> ScriptResult<()> {
+        let items = self.items_mut(array)?;
+        self.grow_items(items.len(), 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    pub(crate) fn append_items(&mut self, array: &mut ScriptValue, more: &ScriptValue) -> ScriptResult<()> {
+        let more = self.items(more)?;
+        let items = self.items_mut(array)?;
+        self.grow_items(items.len(), more.len())?;
+        items.extend_from_slice(&more);
+        Ok(())
+    }
+
+    pub(crate) fn mix_members(&mut self, map: &mut ScriptValue, more: &ScriptValue) -> ScriptResult<()> {
+        let more = self.members(more)?;
+        let members = self.members_mut(map)?;
+        self.grow_members(members.len(), more.len())?;
+        members.extend(more.iter().map(|(name, value)| (name.clone(), value.clone())));
+        Ok(())
+    }
+
+    pub(crate) fn compare(&mut self, op: CompareOp, left: &ScriptValue, right: &ScriptValue) -> ScriptResult<bool> {
+        if let Some(holds) = compare_numbers(op, left, right) {
+            return Ok(holds);
+        }
+        if matches!(op, CompareOp::Equal | CompareOp::NotEqual) {
+            return Ok(self.equal(left, right)? == (op == CompareOp::Equal));
+        }
+        match self.order(left, right)? {
+            Some(ordering) => Ok(holds(op, ordering)),
+            // Scripts rely on `msg.amount > 0` being false where there is no amount.
+            None if left.value_type() != right.value_type() || left.is_unit() => Ok(false),
+            None => {
+                let op = BinaryOp::Compare(op).symbol();
+                Err(Fault::WrongOperands { op, left: left.describe(), right: right.describe() }.into())
+            }
+        }
+    }
+
+    /// The exact order of two numbers, texts or bools.
+    pub(crate) fn order(&mut self, left: &ScriptValue, right: &ScriptValue) -> ScriptResult<Option<Ordering>> {
+        Ok(match (left, right) {
+            (Int(left), Int(right)) => Some(left.cmp(right)),
+            (Bool(left), Bool(right)) => Some(left.cmp(right)),
+            (Char(left), Char(right)) => Some(left.cmp(right)),
+            (Text(left), Text(right)) => {
+                self.spend(1 + left.len().min(right.len()) / (4 * TEXT_BYTES_PER_OPERATION))?;
+                Some(str::cmp(left, right))
+            }
+            (Text(text), Char(letter)) => Some(text.chars().cmp([*letter])),
+            (Char(letter), Text(text)) => Some(text.chars().cmp([*letter]).reverse()),
+            _ => left.as_number().zip(right.as_number()).and_then(|(left, right)| left.partial_cmp(&right)),
+        })
+    }
+
+    /// `left == right`.
+    #[inline]
+    pub fn equal(&mut self, left: &ScriptValue, right: &ScriptValue) -> ScriptResult<bool> {
+        self.equal_at_depth(left, right, 0)
+    }
+
+    fn equal_at_depth(&mut self, left: &ScriptValue, right: &ScriptValue, depth: usize) -> ScriptResult<bool> {
+        if depth > MAX_VALUE_DEPTH {
+            return Err(Fault::TooDeep(MAX_VALUE_DEPTH).into());
+        }
+        self.spend(1)?;
+        Ok(match (left, right) {
+            (Int(_) | Float(_), _) => compare_numbers(CompareOp::Equal, left, right).unwrap_or(false),
+            (Unit, Unit) | (ScriptValue::Message, ScriptValue::Message) => true,
+            (ScriptValue::Vec2(left), ScriptValue::Vec2(right)) => left == right,
+            (ScriptValue::Entity(left), ScriptValue::Entity(right)) => left == right,
+            (ScriptValue::Component(entity, id), ScriptValue::Component(other, other_id)) => entity == other && id == other_id,
+            (ScriptValue::Range(left), ScriptValue::Range(right)) => left == right,
+            (ScriptValue::Type(left), ScriptValue::Type(right)) => Arc::ptr_eq(left, right),
+            (Array(_) | List(_), Array(_) | List(_)) => {
+                if left.item_count() != right.item_count() {
+                    return Ok(false);
+                }
+                for (left, right) in self.items(left)?.iter().zip(self.items(right)?.iter()) {
+                    if !self.equal_at_depth(left, right, depth + 1)? {
+                        return Ok(false);
+                    }
+                }
+                true
+            }
+            (Map(_) | Record(_), Map(_) | Record(_)) => {
+                let (left, right) = (self.members(left)?, self.members(right)?);
+                if left.len() != right.len() {
+                    return Ok(false);
+                }
+                for ((name, left), (other_name, right)) in left.iter().zip(right.iter()) {
+                    self.spend(1 + name.len() / TEXT_BYTES_PER_OPERATION)?;
+                    if name != other_name || !self.equal_at_depth(left, right, depth + 1)? {
+                        return Ok(false);
+                    }
+                }
+                true
+            }
+            _ if left.value_type() == right.value_type() && ValueTypes::FUNCTION.or(ValueTypes::COMPONENT).includes(left) => {
+                return Err(Fault::WrongOperands { op: "==", left: left.describe(), right: right.describe() }.into());
+            }
+            _ => self.order(left, right)? == Some(Ordering::Equal),
+        })
+    }
+
+    /// Whether a case of a `switch` takes the subject. Unlike `==`, it tells 1 from 1.0. The pattern is a literal, so
+    /// the work is bounded by the script's length.
+    pub(crate) fn matches(&self, subject: &ScriptValue, pattern: &ScriptValue) -> bool {
+        let world = self.world();
+        match (subject, pattern) {
+            (Unit, Unit) => true,
+            (Bool(subject), Bool(pattern)) => subject == pattern,
+            (Int(subject), Int(pattern)) => subject == pattern,
+            (Float(subject), Float(pattern)) => subject == pattern,
+            (Char(subject), Char(pattern)) => subject == pattern,
+            (Text(subject), Text(pattern)) => subject == pattern,
+            (_, ScriptValue::Range(range)) if let ScriptRange::Ints { start, end, is_inclusive } = **range => match *subject {
+                Int(number) => (start..end).contains(&number) || is_inclusive && number == end && start <= end,
+                Float(number) => start as f32 <= number && (number < end as f32 || is_inclusive && number == end as f32),
+                _ => false,
+            },
+            (_, Array(items)) => {
+                let is_matched = |(index, pattern)| subject.item(index, world).is_some_and(|item| self.matches(&item, pattern));
+                subject.item_count() == Some(items.len()) && items.iter().enumerate().all(is_matched)
+            }
+            (_, Map(members)) => {
+                subject.member_count() == Some(members.len())
+                    && members.iter().all(|(name, pattern)| {
+                        subject.member(name, world).is_some_and(|member| self.matches(&member, pattern))
+                    })
+            }
+            _ => false,
+        }
+    }
+}

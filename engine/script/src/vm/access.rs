@@ -7,7 +7,7 @@ use weft_sim::Origin;
 
 use super::budget::TEXT_BYTES_PER_OPERATION;
 use super::bytecode::{BuiltinMember, ResolvedMember, StepKey};
-use super::error::{Fault, ScriptError, ScriptResult};
+use super::error::{Failure, ScriptError, ScriptResult};
 use super::kind::{NamedKind, ValueKind};
 use super::types::{AccessKey, Operands, ScriptCall};
 use crate::value::{ScriptRange, ScriptText, ScriptValue};
@@ -78,7 +78,7 @@ impl<'a> ScriptCall<'a, '_> {
                 let mut args = [whole.clone()];
                 match self.fitting_native(&member.properties, &args) {
                     Some(property) => self.call_native(property, &mut args),
-                    None => Err(Fault::UnknownMember { name: member.name.clone(), found: whole.describe() }.into()),
+                    None => Err(Failure::UnknownMember { name: member.name.clone(), found: whole.describe() }.into()),
                 }
             }
         }
@@ -88,7 +88,7 @@ impl<'a> ScriptCall<'a, '_> {
     #[cold]
     pub(super) fn require_component(whole: &ScriptValue, member: &ResolvedMember) -> ScriptResult<()> {
         match (whole, member.builtin) {
-            (ScriptValue::Entity(_), None) => Err(Fault::MissingComponent(member.name.clone()).into()),
+            (ScriptValue::Entity(_), None) => Err(Failure::MissingComponent(member.name.clone()).into()),
             _ => Ok(()),
         }
     }
@@ -127,7 +127,7 @@ impl<'a> ScriptCall<'a, '_> {
             _ if let Some(component) = member.component => {
                 world.has_component_id(entity, component).then_some(ScriptValue::Component(entity, component)).into()
             }
-            _ => return Err(Fault::unknown(NamedKind::Component, &member.name)),
+            _ => return Err(Failure::unknown(NamedKind::Component, &member.name)),
         };
         self.pay_for(value)
     }
@@ -212,11 +212,11 @@ impl<'a> ScriptCall<'a, '_> {
 
 #[inline]
 pub(super) fn checked_index(whole: &ScriptValue, len: usize, index: i64) -> ScriptResult<usize> {
-    ScriptRange::index(len, index).ok_or_else(|| Fault::OutOfBounds { index, len, found: whole.describe() }.into())
+    ScriptRange::index(len, index).ok_or_else(|| Failure::OutOfBounds { index, len, found: whole.describe() }.into())
 }
 
 pub(super) fn wrong_index(whole: &ScriptValue, index: &ScriptValue) -> ScriptError {
-    Fault::WrongIndex { found: whole.describe(), index: index.describe() }.into()
+    Failure::WrongIndex { found: whole.describe(), index: index.describe() }.into()
 }
 
 /// The lowest bit and the mask of `bits[start..end]`.

@@ -3,7 +3,7 @@
 use super::access::{bit_field, checked_index, wrong_index};
 use super::budget::{MEMBER_COST, TEXT_BYTES_PER_OPERATION};
 use super::bytecode::{AssignTarget, BuiltinMember, ResolvedMember, TargetStep};
-use super::error::{Fault, ScriptResult};
+use super::error::{Failure, ScriptResult};
 use super::kind::ValueKind;
 use super::types::{AccessKey, Operands, ScriptCall, ValueChange};
 use crate::value::ScriptValue;
@@ -20,7 +20,7 @@ impl ScriptCall<'_, '_> {
         // The value leaves its register or cell for the change, so that the indices can be read meanwhile.
         let root = usize::from(place.root);
         let mut value = if place.is_cell {
-            self.cell(&registers[root])?.take().ok_or(Fault::VariableInUse)?
+            self.cell(&registers[root])?.take().ok_or(Failure::VariableInUse)?
         } else {
             registers[root].take()
         };
@@ -105,7 +105,7 @@ impl ScriptCall<'_, '_> {
         match (whole, member.builtin) {
             (ScriptValue::Vec2(vector), Some(axis @ (BuiltinMember::X | BuiltinMember::Y))) => {
                 let expected = ValueKind::Number.describe();
-                let number = part.as_number().ok_or_else(|| Fault::Expected { expected, found: part.describe() })?;
+                let number = part.as_number().ok_or_else(|| Failure::Expected { expected, found: part.describe() })?;
                 vector[usize::from(axis == BuiltinMember::Y)] = number;
                 Ok(())
             }
@@ -114,7 +114,7 @@ impl ScriptCall<'_, '_> {
             (ScriptValue::Entity(_), Some(BuiltinMember::Children)) if is_method || rest.len() > 1 => Ok(()),
             (&mut ScriptValue::Entity(entity), _) => self.set_entity_member(entity, member, &before, &part),
             _ if is_method => Ok(()),
-            _ => Err(Fault::ReadOnly(member.name.clone()).into()),
+            _ => Err(Failure::ReadOnly(member.name.clone()).into()),
         }
     }
 
@@ -174,7 +174,7 @@ impl ScriptCall<'_, '_> {
                 let (shift, mask) = bit_field(whole, index)?;
                 Int(bits & !mask | field << shift & mask)
             }
-            (Text(_) | Int(_), ..) => return Err(Fault::Expected { expected, found: part.describe() }.into()),
+            (Text(_) | Int(_), ..) => return Err(Failure::Expected { expected, found: part.describe() }.into()),
             _ => return Err(wrong_index(whole, index)),
         };
         Ok(())

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::error::{Fault, ScriptResult};
+use super::error::{Failure, ScriptResult};
 use super::kind::ValueKind;
 use super::types::ScriptCall;
 use crate::value::{ScriptArray, ScriptMap, ScriptValue};
@@ -32,14 +32,14 @@ impl ScriptCall<'_, '_> {
     #[inline]
     pub fn spend(&mut self, operations: usize) -> ScriptResult<()> {
         self.fuel -= operations.min(i32::MAX as usize) as i64;
-        if self.fuel < 0 { Err(Fault::OutOfFuel.into()) } else { Ok(()) }
+        if self.fuel < 0 { Err(Failure::OutOfFuel.into()) } else { Ok(()) }
     }
 
     /// Pays for `added` more items in an array that has `len`.
     #[inline]
     pub(crate) fn grow_items(&mut self, len: usize, added: usize) -> ScriptResult<()> {
         if len.saturating_add(added) > MAX_ITEMS {
-            return Err(Fault::TooManyItems(MAX_ITEMS).into());
+            return Err(Failure::TooManyItems(MAX_ITEMS).into());
         }
         self.spend(added * ITEM_COST)
     }
@@ -53,7 +53,7 @@ impl ScriptCall<'_, '_> {
     /// Pays for `added` more bytes in a text that has `len`.
     pub(crate) fn grow_text(&mut self, len: usize, added: usize) -> ScriptResult<()> {
         if len.saturating_add(added) > MAX_TEXT_BYTES {
-            return Err(Fault::TextTooLong(MAX_TEXT_BYTES).into());
+            return Err(Failure::TextTooLong(MAX_TEXT_BYTES).into());
         }
         self.spend(added / TEXT_BYTES_PER_OPERATION)
     }
@@ -89,7 +89,7 @@ impl ScriptCall<'_, '_> {
                 let items = list.iter().map(|item| self.load(item.clone())).collect::<ScriptResult<_>>()?;
                 Ok(Arc::new(ScriptArray(items)))
             }
-            other => Err(Fault::Expected { expected: ValueKind::Array.describe(), found: other.describe() }.into()),
+            other => Err(Failure::Expected { expected: ValueKind::Array.describe(), found: other.describe() }.into()),
         }
     }
 
@@ -102,7 +102,7 @@ impl ScriptCall<'_, '_> {
                 let members = record.iter().map(|(name, value)| Ok((name.clone(), self.load(value.clone())?)));
                 Ok(Arc::new(ScriptMap(members.collect::<ScriptResult<_>>()?)))
             }
-            other => Err(Fault::Expected { expected: ValueKind::Map.describe(), found: other.describe() }.into()),
+            other => Err(Failure::Expected { expected: ValueKind::Map.describe(), found: other.describe() }.into()),
         }
     }
 

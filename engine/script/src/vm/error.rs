@@ -14,11 +14,11 @@ pub type ScriptResult<T = ScriptValue> = Result<T, ScriptError>;
 
 /// Why a script failed. It fails the handler, unless the script catches it.
 #[derive(Debug)]
-pub struct ScriptError(pub(crate) Box<LocatedFault>);
+pub struct ScriptError(pub(crate) Box<LocatedFailure>);
 
 #[derive(Debug)]
-pub(crate) struct LocatedFault {
-    pub fault: Fault,
+pub(crate) struct LocatedFailure {
+    pub fault: Failure,
     /// The file's index and the position where it happened.
     pub origin: Option<(u32, SourcePosition)>,
     /// The position in the outermost function that it has left.
@@ -28,20 +28,20 @@ pub(crate) struct LocatedFault {
 impl ScriptError {
     /// An error with this text, which a designer reads after "`on_tick` failed: ".
     pub fn new(text: impl ToString) -> Self {
-        Fault::Other(text.to_string()).into()
+        Failure::Other(text.to_string()).into()
     }
 }
 
-impl From<Fault> for ScriptError {
+impl From<Failure> for ScriptError {
     #[cold]
-    fn from(fault: Fault) -> Self {
-        Self(Box::new(LocatedFault { fault, origin: None, caller: SourcePosition::default() }))
+    fn from(fault: Failure) -> Self {
+        Self(Box::new(LocatedFailure { fault, origin: None, caller: SourcePosition::default() }))
     }
 }
 
 /// A `found` is a [description](ScriptValue::describe) of a value's type.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum Failure {
     #[error("it ran for too many operations")]
     OutOfFuel,
     #[error("its calls nest more than {0} deep; does a function call itself without end?")]
@@ -133,7 +133,7 @@ pub(crate) enum Fault {
     Other(String),
 }
 
-impl Fault {
+impl Failure {
     pub fn unknown(kind: NamedKind, name: &str) -> ScriptError {
         Self::UnknownName { kind, name: name.into() }.into()
     }
@@ -145,7 +145,7 @@ impl Fault {
 
     /// Whether `catch` gets a map with `message`, `line` and `position`, as for Rhai's own errors, in place of text.
     pub fn is_of_the_language(&self) -> bool {
-        use Fault::*;
+        use Failure::*;
         matches!(
             self,
             UnknownFunction(_)

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use weft_data::ecs::World;
 
 use super::budget::{ALLOCATION_COST, MAX_TEXT_BYTES, MAX_VALUE_DEPTH};
-use super::error::{Fault, ScriptResult};
+use super::error::{Failure, ScriptResult};
 use super::types::ScriptCall;
 use crate::value::{CallTarget, ScriptRange, ScriptValue};
 
@@ -42,8 +42,8 @@ impl ScriptCall<'_, '_> {
         self.spend(ALLOCATION_COST + cost)?;
         match result {
             Ok(()) => Ok(text),
-            Err(fmt::Error) if is_too_deep => Err(Fault::TooDeep(MAX_VALUE_DEPTH).into()),
-            Err(fmt::Error) => Err(Fault::TextTooLong(MAX_TEXT_BYTES).into()),
+            Err(fmt::Error) if is_too_deep => Err(Failure::TooDeep(MAX_VALUE_DEPTH).into()),
+            Err(fmt::Error) => Err(Failure::TextTooLong(MAX_TEXT_BYTES).into()),
         }
     }
 

@@ -6,7 +6,7 @@ use weft_data::schema::Name;
 
 use super::budget::{MAX_CALL_DEPTH, TEXT_BYTES_PER_OPERATION};
 use super::bytecode::{Bytecode, CallReceiver, CallSite, Register};
-use super::error::{Fault, ScriptError, ScriptResult};
+use super::error::{Failure, ScriptError, ScriptResult};
 use super::kind::ValueKind;
 use super::types::{Callee, ScriptArgs, ScriptCall, ValueChange};
 use crate::value::{CallTarget, Callable, ScriptArray, ScriptValue, ValueTypes};
@@ -81,7 +81,7 @@ impl ScriptCall<'_, '_> {
                 Ok(result)
             }
             CallReceiver::Constant(name) if matches!(callee, Callee::Native(native) if self.program.library.at(native).returns == ValueKind::Unit) => {
-                Err(Fault::ChangedConstant(name.clone()).into())
+                Err(Failure::ChangedConstant(name.clone()).into())
             }
             _ => self.call_method(&callee, args),
         }
@@ -129,7 +129,9 @@ impl ScriptCall<'_, '_> {
                 let target = CallTarget::Named { name: (***name).into(), unit: self.unit };
                 Ok(Arc::new(Callable { target, curried: ScriptArray::default() }))
             }
-            other => Err(Fault::Expected { expected: ValueKind::Function.describe(), found: other.describe() }.into()),
+            other => {
+                Err(Failure::Expected { expected: ValueKind::Function.describe(), found: other.describe() }.into())
+            }
         }
     }
 
@@ -158,7 +160,7 @@ impl ScriptCall<'_, '_> {
             return self.call_script(index, receiver, all_args);
         }
         let CallTarget::Named { name, .. } = &function.target else {
-            return Err(Fault::WrongArity { name: "the closure".into(), count, hint: String::new() }.into());
+            return Err(Failure::WrongArity { name: "the closure".into(), count, hint: String::new() }.into());
         };
         let library = &self.program.library;
         let mut args: Vec<_> = receiver.as_deref().cloned().into_iter().chain(all_args).collect();
@@ -169,7 +171,7 @@ impl ScriptCall<'_, '_> {
         };
         // `call` can call itself with no script function in between.
         if self.depth == MAX_CALL_DEPTH {
-            return Err(Fault::CallsTooDeep(MAX_CALL_DEPTH).into());
+            return Err(Failure::CallsTooDeep(MAX_CALL_DEPTH).into());
         }
         self.spend(20 + 2 * args.len())?;
         self.depth += 1;
@@ -189,9 +191,9 @@ impl ScriptCall<'_, '_> {
             let fault = match self.program.units.iter().find(|unit| unit.module.as_ref() == Some(module)) {
                 Some(unit) => {
                     let count = unit.functions.contains_key(name).then_some(count);
-                    Fault::UnknownExport { module: module.clone(), name: name.clone(), count }
+                    Failure::UnknownExport { module: module.clone(), name: name.clone(), count }
                 }
-                None => Fault::UnknownModule(module.clone()),
+                None => Failure::UnknownModule(module.clone()),
             };
             return fault.into();
         }
@@ -206,24 +208,24 @@ impl ScriptCall<'_, '_> {
             .max_by_key(|(misfit, _)| *misfit);
         let fault = match nearest {
             Some((0, native)) if is_method || native.is_method => {
-                Fault::WrongReceiver { name: name.clone(), found: args[0].describe() }
+                Failure::WrongReceiver { name: name.clone(), found: args[0].describe() }
             }
             Some((index, native)) => {
                 let (param, kind) = native.params[index];
-                Fault::WrongArgument {
+                Failure::WrongArgument {
                     function: native.name,
                     param,
                     expected: kind.describe(),
                     found: args[index].describe(),
                 }
             }
-            None if is_own => Fault::WrongArity { name: name.clone(), count, hint: String::new() },
-            None if natives.is_empty() => Fault::UnknownFunction(name.clone()),
+            None if is_own => Failure::WrongArity { name: name.clone(), count, hint: String::new() },
+            None if natives.is_empty() => Failure::UnknownFunction(name.clone()),
             None => {
                 let receiver = &args[..args.len().min(1)];
                 let meant =
                     natives.iter().find(|native| native.first_misfit(receiver).is_none()).unwrap_or(&natives[0]);
-                Fault::WrongArity { name: name.clone(), count, hint: format!("; it is `{}`", meant.signature()) }
+                Failure::WrongArity { name: name.clone(), count, hint: format!("; it is `{}`", meant.signature()) }
             }
         };
         fault.into()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::budget::{ALLOCATION_COST, MAX_VALUE_DEPTH, TEXT_BYTES_PER_OPERATION};
-use super::error::{Fault, ScriptResult};
+use super::error::{Failure, ScriptResult};
 use super::types::ScriptCall;
 use crate::syntax::{BinaryOp, CompareOp, UnaryOp};
 use crate::value::ScriptValue::{self, Array, Bool, Char, Float, Int, List, Map, Record, Text, Unit};
@@ -103,7 +103,7 @@ fn int_operator(op: BinaryOp, left: i64, right: i64) -> ScriptResult<i64> {
         // `arithmetic` has found no result.
         _ => None,
     };
-    result.ok_or_else(|| Fault::IntOverflow { op: op.symbol(), left, right }.into())
+    result.ok_or_else(|| Failure::IntOverflow { op: op.symbol(), left, right }.into())
 }
 
 impl ScriptCall<'_, '_> {
@@ -114,13 +114,13 @@ impl ScriptCall<'_, '_> {
             (UnaryOp::Plus, Int(_) | Float(_)) => operand.clone(),
             (UnaryOp::Negate, Float(number)) => Float(-number),
             (UnaryOp::Negate, &Int(right)) => {
-                Int(right.checked_neg().ok_or_else(|| Fault::IntOverflow { op: "-", left: 0, right })?)
+                Int(right.checked_neg().ok_or_else(|| Failure::IntOverflow { op: "-", left: 0, right })?)
             }
             // A subtraction makes no negative zero.
             (UnaryOp::Negate, &ScriptValue::Vec2(vector)) => (Vec2::ZERO - vector).into(),
             _ => {
                 let expected = if op == UnaryOp::Not { "true or false" } else { "a number" };
-                return Err(Fault::Expected { expected, found: operand.describe() }.into());
+                return Err(Failure::Expected { expected, found: operand.describe() }.into());
             }
         })
     }
@@ -170,7 +170,7 @@ impl ScriptCall<'_, '_> {
             (BinaryOp::Add, Map(_) | Record(_), Map(_) | Record(_)) => return self.mix_members(left, right),
             _ => {
                 return Err(
-                    Fault::WrongOperands { op: op.symbol(), left: left.describe(), right: right.describe() }.into()
+                    Failure::WrongOperands { op: op.symbol(), left: left.describe(), right: right.describe() }.into()
                 );
             }
         };
@@ -184,7 +184,7 @@ impl ScriptCall<'_, '_> {
             (&Int(start), &Int(end)) => Ok((start, end)),
             (&Int(start), Unit) => Ok((start, i64::MAX)),
             (Unit, &Int(end)) => Ok((0, end)),
-            _ => Err(Fault::WrongOperands { op: "..", left: start.describe(), right: end.describe() }.into()),
+            _ => Err(Failure::WrongOperands { op: "..", left: start.describe(), right: end.describe() }.into()),
         }
     }
 
@@ -245,7 +245,7 @@ impl ScriptCall<'_, '_> {
             None if left.value_type() != right.value_type() || left.is_unit() => Ok(false),
             None => {
                 let op = BinaryOp::Compare(op).symbol();
-                Err(Fault::WrongOperands { op, left: left.describe(), right: right.describe() }.into())
+                Err(Failure::WrongOperands { op, left: left.describe(), right: right.describe() }.into())
             }
         }
     }
@@ -274,7 +274,7 @@ impl ScriptCall<'_, '_> {
 
     fn equal_at_depth(&mut self, left: &ScriptValue, right: &ScriptValue, depth: usize) -> ScriptResult<bool> {
         if depth > MAX_VALUE_DEPTH {
-            return Err(Fault::TooDeep(MAX_VALUE_DEPTH).into());
+            return Err(Failure::TooDeep(MAX_VALUE_DEPTH).into());
         }
         self.spend(1)?;
         Ok(match (left, right) {
@@ -314,7 +314,7 @@ impl ScriptCall<'_, '_> {
             _ if left.value_type() == right.value_type()
                 && ValueTypes::FUNCTION.or(ValueTypes::COMPONENT).includes(left) =>
             {
-                return Err(Fault::WrongOperands { op: "==", left: left.describe(), right: right.describe() }.into());
+                return Err(Failure::WrongOperands { op: "==", left: left.describe(), right: right.describe() }.into());
             }
             _ => self.order(left, right)? == Some(Ordering::Equal),
         })

@@ -6,7 +6,7 @@ use weft_content::GAME_ID;
 
 use super::budget::{ALLOCATION_COST, MAX_CALL_DEPTH};
 use super::bytecode::{Bytecode, Instruction, Register};
-use super::error::{Fault, ScriptError, ScriptResult};
+use super::error::{Failure, ScriptError, ScriptResult};
 use super::kind::ValueKind;
 use super::operators::{arithmetic, compare_numbers};
 use super::types::{AccessKey, Operands, ScriptCall, ValueChange};
@@ -27,7 +27,7 @@ impl ScriptCall<'_, '_> {
     ) -> ScriptResult {
         let function = &self.program.functions[function as usize];
         if self.depth == MAX_CALL_DEPTH {
-            return Err(Fault::CallsTooDeep(MAX_CALL_DEPTH).into());
+            return Err(Failure::CallsTooDeep(MAX_CALL_DEPTH).into());
         }
         self.spend(CALL_COST + function.register_count / 2)?;
         let mut registers = self.memory.frames.pop().unwrap_or_default();
@@ -96,7 +96,7 @@ impl ScriptCall<'_, '_> {
         // The next jump checks the limit.
         self.fuel -= CATCH_COST;
         registers[usize::from(block.error)] = match &error.0.fault {
-            Fault::Thrown(value) => value.clone(),
+            Failure::Thrown(value) => value.clone(),
             fault if fault.is_of_the_language() => ScriptValue::map([
                 ("message", fault.to_string().into()),
                 ("line", i64::from(position.line).into()),
@@ -145,7 +145,7 @@ impl ScriptCall<'_, '_> {
             ($target:expr) => {{
                 self.fuel -= (next - counted) as i64;
                 if self.fuel < 0 {
-                    return Err((Fault::OutOfFuel.into(), next - 1));
+                    return Err((Failure::OutOfFuel.into(), next - 1));
                 }
                 next = $target as usize;
                 counted = next;
@@ -292,7 +292,7 @@ impl ScriptCall<'_, '_> {
                     self.spend(next - counted).map_err(|error| (error, next - 1))?;
                     return Ok(get!(value).clone());
                 }
-                Instruction::Throw { value } => attempt!(Err(Fault::Thrown(get!(value).clone()).into())),
+                Instruction::Throw { value } => attempt!(Err(Failure::Thrown(get!(value).clone()).into())),
                 Instruction::Watch { watch } => {
                     counted += 1;
                     self.watch(&function.watches[watch as usize], Operands { registers, constants });
@@ -330,11 +330,11 @@ impl ScriptCall<'_, '_> {
     /// The slot of a captured variable, given the register that holds its index.
     pub(super) fn cell(&mut self, index: &ScriptValue) -> ScriptResult<&mut Option<ScriptValue>> {
         let slot = if let ScriptValue::Cell(index) = index { self.memory.cells.get_mut(*index as usize) } else { None };
-        slot.ok_or_else(|| Fault::VariableInUse.into())
+        slot.ok_or_else(|| Failure::VariableInUse.into())
     }
 
     pub(super) fn load_cell(&mut self, index: &ScriptValue) -> ScriptResult {
-        self.cell(index)?.clone().ok_or_else(|| Fault::VariableInUse.into())
+        self.cell(index)?.clone().ok_or_else(|| Failure::VariableInUse.into())
     }
 
     fn make_map(&mut self, mut keys_and_values: impl Iterator<Item = ScriptValue>) -> ScriptResult {
@@ -380,7 +380,7 @@ impl ScriptCall<'_, '_> {
             ScriptValue::Range(range) => next_in_range(range, position).map(|number| (number.clone(), number)),
             other => {
                 let expected = "an array, a range or text to loop over";
-                return Err(Fault::Expected { expected, found: other.describe() }.into());
+                return Err(Failure::Expected { expected, found: other.describe() }.into());
             }
         })
     }
@@ -411,5 +411,5 @@ fn take_run(registers: &mut [ScriptValue], first: Register, count: u16) -> impl 
 
 #[cold]
 fn expected(kind: ValueKind, found: &ScriptValue) -> ScriptError {
-    Fault::Expected { expected: kind.describe(), found: found.describe() }.into()
+    Failure::Expected { expected: kind.describe(), found: found.describe() }.into()
 }

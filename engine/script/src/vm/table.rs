@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use weft_data::schema::{Color, Entity};
 
-use super::error::{Fault, ScriptResult};
+use super::error::{Failure, ScriptResult};
 use super::kind::ValueKind;
 use super::types::{FunctionTable, ScriptArgs, ScriptCall, ScriptFunction};
 use crate::value::{ScriptText, ScriptValue, ValueTypes};
@@ -197,7 +197,7 @@ impl ScriptArgs<'_> {
     /// An int or a float that is neither infinite nor NaN.
     pub fn finite(&self, index: usize) -> ScriptResult<f32> {
         let number = self.number(index)?;
-        if number.is_finite() { Ok(number) } else { Err(Fault::NotFinite.into()) }
+        if number.is_finite() { Ok(number) } else { Err(Failure::NotFinite.into()) }
     }
 
     /// A finite number, or `default` if the call left it out.
@@ -218,7 +218,7 @@ impl ScriptArgs<'_> {
     /// A vector whose parts are finite.
     pub fn point(&self, index: usize) -> ScriptResult<Vec2> {
         let point = self.vec2(index)?;
-        if point.is_finite() { Ok(point) } else { Err(Fault::NotFinite.into()) }
+        if point.is_finite() { Ok(point) } else { Err(Failure::NotFinite.into()) }
     }
 
     /// Text.
@@ -230,7 +230,7 @@ impl ScriptArgs<'_> {
     /// A colour, which a script writes as text.
     pub fn color(&self, index: usize) -> ScriptResult<Color> {
         let text = self.text(index)?;
-        Color::parse(text).ok_or_else(|| Fault::InvalidColor(text.slice(0..40).into()).into())
+        Color::parse(text).ok_or_else(|| Failure::InvalidColor(text.slice(0..40).into()).into())
     }
 
     /// An entity.
@@ -259,6 +259,6 @@ impl ScriptArgs<'_> {
 
     #[cold]
     pub(crate) fn misfit<T>(&self, index: usize, expected: ValueKind) -> ScriptResult<T> {
-        Err(Fault::Expected { expected: expected.describe(), found: self.value(index).describe() }.into())
+        Err(Failure::Expected { expected: expected.describe(), found: self.value(index).describe() }.into())
     }
 }

@@ -7,7 +7,7 @@ use weft_sim::instantiate;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptError, ScriptResult, ValueKind};
 
 const ENTITY: (&str, ValueKind) = ("entity", Entity);
@@ -37,7 +37,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             Unit,
             "Adds the component, and the components that it requires. If the entity has the component already, it is reset.",
             |call, args| {
-                let fields = call.to_record(args.value(2))?;
+                let fields = call.stored_record(args.value(2))?;
                 call.add_component(args.entity(0)?, args.text(1)?, &fields, true)
             },
         )
@@ -139,7 +139,7 @@ fn set_parent(
     call.spend(50 + siblings.len() / 4 + 4 * (with_later_siblings.len() + depth))?;
     let world = &mut *call.context_mut()?.world;
     if world.find(GAME_ID) == Some(entity) || !world.set_parent(entity, parent) {
-        return Err(Fault::InvalidParent.into());
+        return Err(Failure::InvalidParent.into());
     }
     // The entity's later siblings are attached again too, which restores the order of the children.
     call.on_rollback(move |world| {
@@ -153,8 +153,8 @@ fn set_parent(
 
 fn create(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult<schema::Entity> {
     let (content, type_name, position) = (call.content()?, args.text(0)?, args.point(1)?);
-    content.entity_type(type_name).ok_or_else(|| Fault::unknown(NamedKind::Type, type_name))?;
-    let components = call.to_record(args.value(2))?;
+    content.entity_type(type_name).ok_or_else(|| Failure::unknown(NamedKind::Type, type_name))?;
+    let components = call.stored_record(args.value(2))?;
     let world = &mut *call.context_mut()?.world;
     let spawn_count = world.spawn_count;
     let entity = instantiate(world, content, type_name, position).map_err(ScriptError::new)?;
@@ -170,7 +170,7 @@ fn create(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult<s
         match data {
             Value::Record(data) => call.add_component(entity, name, data, false)?,
             Value::Null => call.remove_component(entity, name)?,
-            _ => return Err(Fault::ExpectedFields(name.clone()).into()),
+            _ => return Err(Failure::ExpectedFields(name.clone()).into()),
         }
     }
     call.defer(move |context| context.send_start(spawned, &weft_sim::Message::new("start")))?;

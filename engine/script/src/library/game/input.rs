@@ -5,7 +5,7 @@ use weft_sim::Input;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptResult, ValueKind};
 
 const ACTION: (&str, ValueKind) = ("action", Named(NamedKind::Action));
@@ -58,6 +58,6 @@ fn action<'a>(call: &ScriptCall<'_, '_>, args: &'a ScriptArgs<'_>) -> ScriptResu
     if call.content()?.game.actions.contains_key(name) {
         Ok(name)
     } else {
-        Err(Fault::unknown(NamedKind::Action, name))
+        Err(Failure::unknown(NamedKind::Action, name))
     }
 }

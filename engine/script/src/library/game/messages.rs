@@ -3,7 +3,7 @@
 use weft_data::schema::{Name, is_valid_name};
 
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptResult, ValueKind};
 
 const TARGET: (&str, ValueKind) = ("target", OptionalEntity);
@@ -21,7 +21,7 @@ pub(super) fn register(table: &mut FunctionTable) {
     );
     table
         .method("reply", &[("msg", Message), DATA], Unit, "Answers an `ask`.", |call, args| {
-            let data = call.to_record(args.value(1))?;
+            let data = call.stored_record(args.value(1))?;
             let (this, question) = (call.this()?, call.handler()?.message.clone());
             call.defer(move |context| context.messages.reply(this, &question, data))
         })
@@ -71,12 +71,12 @@ pub(super) fn register(table: &mut FunctionTable) {
 }
 
 fn message_name(name: &str) -> ScriptResult<&str> {
-    if is_valid_name(name) { Ok(name) } else { Err(Fault::InvalidMessageName(name.into()).into()) }
+    if is_valid_name(name) { Ok(name) } else { Err(Failure::InvalidMessageName(name.into()).into()) }
 }
 
 /// The message whose name is the argument at `index`, and whose data is the next.
 fn compose(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, index: usize) -> ScriptResult<weft_sim::Message> {
-    let data = call.to_record(args.value(index + 1))?;
+    let data = call.stored_record(args.value(index + 1))?;
     Ok(weft_sim::Message::new(message_name(args.text(index)?)?).from(call.this()?).with_data(data))
 }
 

@@ -6,7 +6,7 @@ use weft_content::Blueprint;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::format::TextStyle;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptResult, ValueKind};
 
@@ -26,7 +26,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             let name = args.text(0)?;
             call.program.tables.get(&**name).cloned().ok_or_else(|| {
                 let exists = call.content().is_ok_and(|content| content.table_file(name).is_some());
-                if exists { Fault::UnnamedTable((**name).into()).into() } else { Fault::unknown(NamedKind::Table, name) }
+                if exists { Failure::UnnamedTable((**name).into()).into() } else { Failure::unknown(NamedKind::Table, name) }
             })
         },
     );
@@ -38,7 +38,7 @@ pub(super) fn register(table: &mut FunctionTable) {
         |call, args| {
             let name = args.text(0)?;
             call.spend(20)?;
-            let found = call.content()?.entity_type(name).ok_or_else(|| Fault::unknown(NamedKind::Type, name))?;
+            let found = call.content()?.entity_type(name).ok_or_else(|| Failure::unknown(NamedKind::Type, name))?;
             Ok(ScriptValue::Type(found.blueprint.clone()))
         },
     );

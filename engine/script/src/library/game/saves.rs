@@ -24,7 +24,7 @@ pub(super) fn register(table: &mut FunctionTable) {
                 if !args.has(1) {
                     return request(call, &args, SaveRequest::Save);
                 }
-                let info = call.to_record(args.value(1))?;
+                let info = call.stored_record(args.value(1))?;
                 request(call, &args, |slot| SaveRequest::SaveWithInfo(slot, info))
             },
         )

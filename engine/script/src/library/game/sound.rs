@@ -4,7 +4,7 @@ use weft_data::draw::Sound;
 use weft_data::schema::AssetKind;
 
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, NamedKind, ScriptCall, ScriptResult, ValueKind};
 
 const VOLUME: (&str, ValueKind) = ("volume", Number);
@@ -22,7 +22,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             |call, args| {
                 let path = args.text(0)?;
                 if call.content()?.asset(path).is_none() || !AssetKind::Sound.accepts(path) {
-                    return Err(Fault::unknown(NamedKind::Sound, path));
+                    return Err(Failure::unknown(NamedKind::Sound, path));
                 }
                 let sound = Sound::effect(path, args.finite_or(1, 1.0)?, args.finite_or(2, 1.0)?);
                 call.defer(move |context| context.play(sound))
@@ -62,7 +62,7 @@ fn play_note(
     volume: f32,
 ) -> ScriptResult<()> {
     let midi =
-        |number: i64| u8::try_from(number).ok().filter(|number| *number < 128).ok_or(Fault::MidiOutOfRange(number));
+        |number: i64| u8::try_from(number).ok().filter(|number| *number < 128).ok_or(Failure::MidiOutOfRange(number));
     let sound = Sound::Note {
         instrument: instrument.map(midi).transpose()?,
         key: midi(key)?,

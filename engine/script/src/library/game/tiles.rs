@@ -7,7 +7,7 @@ use weft_features::Tilemap;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptError, ScriptResult, ValueKind};
 
 const LAYER: (&str, ValueKind) = ("layer", Entity);
@@ -57,7 +57,7 @@ pub(super) fn register(table: &mut FunctionTable) {
 }
 
 fn layer<'a>(call: &'a ScriptCall<'_, '_>, args: &ScriptArgs<'_>) -> ScriptResult<&'a Tilemap> {
-    call.world().get(args.entity(0)?).ok_or_else(|| Fault::MissingComponent("tilemap".into()).into())
+    call.world().get(args.entity(0)?).ok_or_else(|| Failure::MissingComponent("tilemap".into()).into())
 }
 
 fn cell(args: &ScriptArgs<'_>) -> ScriptResult<IVec2> {
@@ -89,7 +89,7 @@ fn set_tile(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult
     call.check_writable(entity)?;
     let layer = layer(call, &args)?;
     if !Cells::reaches(cell) {
-        return Err(Fault::CellOutOfRange.into());
+        return Err(Failure::CellOutOfRange.into());
     }
     // The first tileset may be given later; a number beyond the list would draw nothing.
     let set_count = layer.tilesets.len().max(1);

@@ -4,7 +4,7 @@ use weft_sim::WorldChange;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptResult, ValueKind};
 
 const DESTINATION: &[(&str, ValueKind)] = &[("name", Named(NamedKind::World)), ("data", StartData)];
@@ -36,7 +36,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             Unit,
             "Goes back to the world below. The entity that pushed the world gets `resumed` with `result`.",
             |call, args| {
-                let result = call.to_stored(args.value(0))?;
+                let result = call.stored_value(args.value(0))?;
                 change(call, WorldChange::Pop { result })
             },
         )
@@ -66,8 +66,8 @@ fn change(call: &mut ScriptCall<'_, '_>, change: WorldChange) -> ScriptResult<()
 
 fn enter(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, is_push: bool) -> ScriptResult<()> {
     let name = args.text(0)?;
-    let world = call.content()?.world(name).ok_or_else(|| Fault::unknown(NamedKind::World, name))?.0.clone();
-    let data = call.to_record(args.value(1))?;
+    let world = call.content()?.world(name).ok_or_else(|| Failure::unknown(NamedKind::World, name))?.0.clone();
+    let data = call.stored_record(args.value(1))?;
     let by = Some(call.this()?);
     change(call, if is_push { WorldChange::Push { world, data, by } } else { WorldChange::Goto { world, data } })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::value::{Callable, ScriptValue};
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{ScriptCall, ScriptResult};
 
 pub(super) struct ItemCallback {
@@ -50,6 +50,6 @@ pub(super) fn verdict(result: &ScriptValue) -> ScriptResult<bool> {
     match result {
         ScriptValue::Bool(holds) => Ok(*holds),
         ScriptValue::Unit => Ok(false),
-        other => Err(Fault::Expected { expected: "true or false from the function", found: other.describe() }.into()),
+        other => Err(Failure::Expected { expected: "true or false from the function", found: other.describe() }.into()),
     }
 }

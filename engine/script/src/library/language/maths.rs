@@ -2,7 +2,7 @@
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, ScriptError, ValueKind};
 
 const X: (&str, ValueKind) = ("x", Number);
@@ -69,12 +69,12 @@ pub(super) fn register(table: &mut FunctionTable) {
         |_, args| match *args.value(0) {
             ScriptValue::Float(number) if (i64::MIN as f32..i64::MAX as f32).contains(&number) => Ok(number as i64),
             ScriptValue::Int(number) => Ok(number),
-            _ => Err(Fault::NotAnInt.into()),
+            _ => Err(Failure::NotAnInt.into()),
         },
     );
     table.function("abs", &[INT], Int, "The number without its sign.", |_, args| {
         let right = args.int(0)?;
-        Ok(right.checked_abs().ok_or(Fault::IntOverflow { op: "-", left: 0, right })?)
+        Ok(right.checked_abs().ok_or(Failure::IntOverflow { op: "-", left: 0, right })?)
     });
     table.function("abs", &[X], Number, "The number without its sign.", |_, args| Ok(args.number(0)?.abs()));
     table.function("sign", &[X], Int, "-1, 0 or 1.", |_, args| {

@@ -2,7 +2,7 @@
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, ScriptArgs, ScriptCall, ScriptError, ScriptResult, ValueKind};
 
 const NUMBER: (&str, ValueKind) = ("x", Number);
@@ -80,7 +80,7 @@ fn scaled(number: &ScriptValue, decimals: i64) -> ScriptResult<(String, bool)> {
     let text = match *number {
         ScriptValue::Int(number) => number.unsigned_abs().to_string(),
         ScriptValue::Float(number) if number.abs() < 1e24 => number.abs().to_string(),
-        _ => return Err(Fault::NotAnInt.into()),
+        _ => return Err(Failure::NotAnInt.into()),
     };
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
     let mut fraction = fraction.chars().chain(std::iter::repeat('0'));
@@ -91,7 +91,7 @@ fn scaled(number: &ScriptValue, decimals: i64) -> ScriptResult<(String, bool)> {
 /// The sign, the whole part, and the point with the decimals. A half rounds away from zero, as `round` does.
 fn parts(number: &ScriptValue, decimals: i64, rounds: bool) -> ScriptResult<(&'static str, u128, String)> {
     let (digits, is_half) = scaled(number, decimals)?;
-    let units = digits.parse::<u128>().map_err(|_| Fault::NotAnInt)? + u128::from(rounds && is_half);
+    let units = digits.parse::<u128>().map_err(|_| Failure::NotAnInt)? + u128::from(rounds && is_half);
     let sign = if units > 0 && number.as_number() < Some(0.0) { "-" } else { "" };
     let (width, scale) = (decimals as usize, 10_u128.pow(decimals as u32));
     Ok((sign, units / scale, if width == 0 { String::new() } else { format!(".{:0width$}", units % scale) }))

@@ -2,7 +2,7 @@
 
 use crate::value::{ScriptRange, ScriptValue};
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, ScriptArgs, ScriptError, ScriptResult, ValueKind};
 
 const RANGE: (&str, ValueKind) = ("range", Range);
@@ -22,7 +22,7 @@ pub(super) fn span(args: &ScriptArgs<'_>, len: usize) -> ScriptResult<std::ops::
 }
 
 fn no_steps() -> ScriptError {
-    Fault::Expected { expected: "a range such as 0..5", found: "one with steps" }.into()
+    Failure::Expected { expected: "a range such as 0..5", found: "one with steps" }.into()
 }
 
 /// The start and the end of the range that is the first argument, and whether it includes the end.

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::arrays::ARRAY;
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, ScriptArgs, ScriptCall, ScriptError, ScriptResult, ValueKind};
 
 const COMPARE: (&str, ValueKind) = ("compare", Function);
@@ -59,7 +59,7 @@ fn sorted(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, wanted: Ordering
             // The difference of two infinite distances.
             ScriptValue::Float(_) => Ok(false),
             other => {
-                Err(Fault::Expected { expected: "a number or a bool from the comparer", found: other.describe() }
+                Err(Failure::Expected { expected: "a number or a bool from the comparer", found: other.describe() }
                     .into())
             }
         }

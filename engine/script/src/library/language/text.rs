@@ -247,8 +247,8 @@ fn register_changes(table: &mut FunctionTable) {
 }
 
 fn register_case(table: &mut FunctionTable) {
-    let cases: [(_, _, _, fn(&str) -> String); 2] = [
-        ("to_upper", "make_upper", "A copy in capital letters.", str::to_uppercase),
+    let cases = [
+        ("to_upper", "make_upper", "A copy in capital letters.", str::to_uppercase as fn(&str) -> String),
         ("to_lower", "make_lower", "A copy in small letters.", str::to_lowercase),
     ];
     for (copying, changing, help, convert) in cases {

@@ -6,7 +6,7 @@ use weft_data::schema::{Entity, Name, Record, Schema, Value};
 
 use crate::value::ScriptValue;
 use crate::vm::bytecode::{BuiltinMember, ResolvedMember};
-use crate::vm::error::{Fault, ScriptResult};
+use crate::vm::error::{Failure, ScriptResult};
 use crate::vm::kind::NamedKind;
 use crate::vm::types::ScriptCall;
 
@@ -15,7 +15,7 @@ const STRUCTURE_COST: usize = 300;
 
 impl<'w> ScriptCall<'_, 'w> {
     pub(crate) fn schema(&self, name: &str) -> ScriptResult<&'w Arc<Schema>> {
-        self.content()?.schemas.get(name).ok_or_else(|| Fault::unknown(NamedKind::Component, name))
+        self.content()?.schemas.get(name).ok_or_else(|| Failure::unknown(NamedKind::Component, name))
     }
 
     /// The fields of a component of an entity or a type.
@@ -36,13 +36,13 @@ impl<'w> ScriptCall<'_, 'w> {
         before: &ScriptValue,
         value: &ScriptValue,
     ) -> ScriptResult<()> {
-        if self.to_stored(before)? == self.to_stored(value)? {
+        if self.stored_value(before)? == self.stored_value(value)? {
             return Ok(());
         }
         if !matches!(member.builtin, None | Some(BuiltinMember::X | BuiltinMember::Y)) {
-            return Err(Fault::ReadOnly(member.name.clone()).into());
+            return Err(Failure::ReadOnly(member.name.clone()).into());
         }
-        let fields = self.to_record(value)?;
+        let fields = self.stored_record(value)?;
         self.add_component(entity, &member.name, &fields, true)
     }
 
@@ -53,8 +53,8 @@ impl<'w> ScriptCall<'_, 'w> {
         before: &ScriptValue,
         value: &ScriptValue,
     ) -> ScriptResult<()> {
-        let value = self.to_stored(value)?;
-        if self.to_stored(before)? != value {
+        let value = self.stored_value(value)?;
+        if self.stored_value(before)? != value {
             self.message_mut()?.data.set(name, value);
         }
         Ok(())
@@ -75,7 +75,7 @@ impl<'w> ScriptCall<'_, 'w> {
         let root_base = added.bases.last().unwrap_or(&added.name);
         let world = self.world();
         let replacement = match world.schemas_of(entity).find(|held| held.serves_as(root_base)) {
-            _ if added.is_abstract => return Err(Fault::AbstractComponent(name.into()).into()),
+            _ if added.is_abstract => return Err(Failure::AbstractComponent(name.into()).into()),
             Some(held) if held.name == added.name => resets.then(|| added.defaults()),
             Some(held) if held.serves_as(&added.name) => None,
             Some(held) if added.serves_as(&held.name) => {
@@ -83,7 +83,7 @@ impl<'w> ScriptCall<'_, 'w> {
             }
             Some(held) => {
                 let (added, held, base) = (name.into(), held.name.clone(), root_base.clone());
-                return Err(Fault::ConflictingComponents { added, held, base }.into());
+                return Err(Failure::ConflictingComponents { added, held, base }.into());
             }
             None => Some(added.defaults()),
         };
@@ -95,7 +95,7 @@ impl<'w> ScriptCall<'_, 'w> {
                 self.insert_component(entity, &required.name, &required.defaults())?;
             }
         }
-        let id = self.world().component_id(&added.name).ok_or_else(|| Fault::unknown(NamedKind::Component, name))?;
+        let id = self.world().component_id(&added.name).ok_or_else(|| Failure::unknown(NamedKind::Component, name))?;
         for (field, value) in data.iter() {
             let field = self.with_member(field, |call, member| call.field_id(id, member))?;
             let before = self.stored_field(entity, field)?;

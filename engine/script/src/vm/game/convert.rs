@@ -4,7 +4,7 @@ use weft_data::schema::{Name, Record, Value};
 
 use crate::value::ScriptValue;
 use crate::vm::budget::{ALLOCATION_COST, MAX_ITEMS, TEXT_BYTES_PER_OPERATION};
-use crate::vm::error::{Fault, ScriptResult};
+use crate::vm::error::{Failure, ScriptResult};
 use crate::vm::types::ScriptCall;
 
 /// Saved games and the network carry values of this depth.
@@ -26,13 +26,13 @@ impl ScriptCall<'_, '_> {
 
     /// A copy of a script's value that the game can keep. It fails for a function, and for a number that is not finite.
     #[inline]
-    pub fn to_stored(&mut self, value: &ScriptValue) -> ScriptResult<Value> {
-        self.to_stored_below(value, 0)
+    pub fn stored_value(&mut self, value: &ScriptValue) -> ScriptResult<Value> {
+        self.stored_part(value, 0)
     }
 
-    /// Like [`Self::to_stored`], for a part that lies `depth` deep in a stored value.
+    /// Like [`Self::stored_value`], for a part that lies `depth` deep in a stored value.
     #[inline]
-    pub(super) fn to_stored_below(&mut self, value: &ScriptValue, depth: usize) -> ScriptResult<Value> {
+    pub(super) fn stored_part(&mut self, value: &ScriptValue, depth: usize) -> ScriptResult<Value> {
         match *value {
             ScriptValue::Bool(value) => Ok(Value::Bool(value)),
             ScriptValue::Int(number) => Ok(Value::Int(number)),
@@ -45,9 +45,9 @@ impl ScriptCall<'_, '_> {
     fn store(&mut self, value: &ScriptValue, depth: usize, item_count: &mut usize) -> ScriptResult<Value> {
         *item_count += usize::from(depth > 0);
         if depth > MAX_STORED_DEPTH {
-            return Err(Fault::TooDeep(MAX_STORED_DEPTH).into());
+            return Err(Failure::TooDeep(MAX_STORED_DEPTH).into());
         } else if *item_count > MAX_ITEMS {
-            return Err(Fault::TooManyItems(MAX_ITEMS).into());
+            return Err(Failure::TooManyItems(MAX_ITEMS).into());
         }
         self.spend(STORED_ITEM_COST)?;
         Ok(match value {
@@ -56,7 +56,7 @@ impl ScriptCall<'_, '_> {
             ScriptValue::Int(number) => Value::Int(*number),
             ScriptValue::Float(number) if number.is_finite() => Value::Float(*number),
             ScriptValue::Vec2(vector) if vector.is_finite() => Value::Vec2(*vector),
-            ScriptValue::Float(_) | ScriptValue::Vec2(_) => return Err(Fault::NotFinite.into()),
+            ScriptValue::Float(_) | ScriptValue::Vec2(_) => return Err(Failure::NotFinite.into()),
             ScriptValue::Char(letter) => Value::from(&*letter.encode_utf8(&mut [0; 4])),
             ScriptValue::Entity(entity) => Value::Entity(*entity),
             ScriptValue::Text(text) => {
@@ -82,16 +82,16 @@ impl ScriptCall<'_, '_> {
                 let member = |(name, value): (&Name, _)| Ok((name.clone(), self.store(value, depth + 1, item_count)?));
                 Value::Record(members.iter().map(member).collect::<ScriptResult<_>>()?)
             }
-            _ => return Err(Fault::NotStorable.into()),
+            _ => return Err(Failure::NotStorable.into()),
         })
     }
 
     /// The data of a message or component: a map, or `()` for none.
-    pub fn to_record(&mut self, value: &ScriptValue) -> ScriptResult<Record> {
-        match self.to_stored(value)? {
+    pub fn stored_record(&mut self, value: &ScriptValue) -> ScriptResult<Record> {
+        match self.stored_value(value)? {
             Value::Record(record) => Ok(record),
             Value::Null => Ok(Record::default()),
-            _ => Err(Fault::Expected { expected: "a map such as #{ amount: 1 }", found: value.describe() }.into()),
+            _ => Err(Failure::Expected { expected: "a map such as #{ amount: 1 }", found: value.describe() }.into()),
         }
     }
 }

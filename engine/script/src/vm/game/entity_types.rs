@@ -8,7 +8,7 @@ use weft_data::schema::{Record, Schema};
 
 use crate::value::ScriptValue;
 use crate::vm::bytecode::ResolvedMember;
-use crate::vm::error::{Fault, ScriptResult};
+use crate::vm::error::{Failure, ScriptResult};
 use crate::vm::kind::NamedKind;
 use crate::vm::types::ScriptCall;
 
@@ -23,7 +23,7 @@ impl ScriptCall<'_, '_> {
             }
             (None, "type") => blueprint.type_name.as_ref().into(),
             (None, "name") => blueprint.name.as_ref().into(),
-            (None, name) => return Err(Fault::unknown(NamedKind::Component, name)),
+            (None, name) => return Err(Failure::unknown(NamedKind::Component, name)),
         })
     }
 

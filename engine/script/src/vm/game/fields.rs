@@ -10,7 +10,7 @@ use crate::syntax::BinaryOp;
 use crate::value::{ScriptRange, ScriptValue};
 use crate::vm::budget::MAX_ITEMS;
 use crate::vm::bytecode::{ResolvedMember, TargetStep};
-use crate::vm::error::{Fault, ScriptError, ScriptResult};
+use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::types::{AccessKey, Callee, Operands, ScriptCall, UndoEntry, ValueChange};
 
 const READ_COST: i64 = 3;
@@ -43,7 +43,7 @@ impl ScriptCall<'_, '_> {
     #[inline]
     pub(crate) fn field_id(&self, component: ComponentId, member: &ResolvedMember) -> ScriptResult<FieldId> {
         member.fields.iter().copied().find(|field| field.component == component).ok_or_else(|| {
-            Fault::UnknownField { component: self.world().schema_of(component).clone(), field: member.name.clone() }
+            Failure::UnknownField { component: self.world().schema_of(component).clone(), field: member.name.clone() }
                 .into()
         })
     }
@@ -62,7 +62,7 @@ impl ScriptCall<'_, '_> {
 
     #[cold]
     fn missing_component(&self, field: FieldId) -> ScriptError {
-        Fault::MissingComponent(self.world().schema_of(field.component).name.clone()).into()
+        Failure::MissingComponent(self.world().schema_of(field.component).name.clone()).into()
     }
 
     /// Changes `entity.component.field`, or the part of it that `steps` lead to.
@@ -85,7 +85,7 @@ impl ScriptCall<'_, '_> {
         if matches!(before, Value::Entity(_)) && !steps.is_empty() {
             return Ok(());
         }
-        let value = self.to_stored(&value)?;
+        let value = self.stored_value(&value)?;
         self.write_field(entity, field, before, &value)
     }
 
@@ -122,7 +122,7 @@ impl ScriptCall<'_, '_> {
         let world = self.world();
         let mut value = schema.fit(value).map_err(|cause| {
             let (field, path) = place();
-            Fault::Misfit { path: describe_path(world, field, path), cause }
+            Failure::Misfit { path: describe_path(world, field, path), cause }
         })?;
         let is_same = match value {
             Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Vec2(_) => value == *before,
@@ -188,7 +188,7 @@ impl ScriptCall<'_, '_> {
         if is_untouched {
             return Ok(());
         }
-        let value = self.to_stored_below(&value, depth)?;
+        let value = self.stored_part(&value, depth)?;
         let fitted = self.fit(schema, &value, &before, || (part.field, &part.path))?;
         drop(before);
         fitted.map_or(Ok(()), |value| self.edit_part(part, PartEdit::Replace(value)))
@@ -206,13 +206,13 @@ impl ScriptCall<'_, '_> {
         item: &ScriptValue,
     ) -> ScriptResult<()> {
         if len >= MAX_ITEMS {
-            return Err(Fault::TooManyItems(MAX_ITEMS).into());
+            return Err(Failure::TooManyItems(MAX_ITEMS).into());
         }
-        let item = self.to_stored_below(item, list.path.len() + 1)?;
+        let item = self.stored_part(item, list.path.len() + 1)?;
         let world = self.world();
         let mut item = schema.fit(&item).map_err(|cause| {
             let path = format!("{}[{len}]", describe_path(world, list.field, &list.path));
-            Fault::Misfit { path, cause }
+            Failure::Misfit { path, cause }
         })?;
         item.visit_references(&mut |reference| world.bind(reference));
         self.edit_part(list, PartEdit::Push(item))

@@ -10,7 +10,7 @@ use weft_sim::{Context, Message, Random};
 
 use crate::value::ScriptValue;
 use crate::vm::budget::MAX_OPERATIONS;
-use crate::vm::error::{Fault, ScriptError, ScriptResult};
+use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::format::TextStyle;
 use crate::vm::types::{CallMemory, HandlerContext, ScriptCall, ScriptProgram, UndoEntry};
 
@@ -94,7 +94,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
 
         let Some(HandlerContext { context, message, .. }) = &mut self.game else { return };
         *context.outbox = outbox;
-        if matches!(error.0.fault, Fault::OutOfFuel) || self.fuel < limit / 2 {
+        if matches!(error.0.fault, Failure::OutOfFuel) || self.fuel < limit / 2 {
             context.skip_handler_for_tick();
         }
         self.memory.effects.clear();
@@ -116,15 +116,15 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
         let (unit, position) = error.0.origin.unwrap_or((function.unit, function.positions[0]));
         let fault = &error.0.fault;
         let cause = match fault {
-            Fault::OutOfFuel => {
+            Failure::OutOfFuel => {
                 format!("it ran for more than {} million operations; is a loop endless?", limit / 1_000_000)
             }
             // An error that was caught and thrown again is a map.
-            Fault::Thrown(value) => {
+            Failure::Thrown(value) => {
                 let message = value.member("message", self.world());
                 self.preview(message.as_ref().unwrap_or(value), TextStyle::Plain, 1000)
             }
-            Fault::UnknownFunction(name) => {
+            Failure::UnknownFunction(name) => {
                 let own = self.program.units[unit as usize].functions.keys();
                 format!("{fault}{}", suggestion(name, own.chain(self.program.library.by_name.keys())))
             }
@@ -141,13 +141,13 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
 
     #[inline]
     pub(crate) fn handler(&mut self) -> ScriptResult<&mut HandlerContext<'a, 'w>> {
-        self.game.as_mut().ok_or_else(|| Fault::OutsideHandler.into())
+        self.game.as_mut().ok_or_else(|| Failure::OutsideHandler.into())
     }
 
     /// The running game, to read. It fails in a top-level constant, where no game runs.
     #[inline]
     pub fn context(&self) -> ScriptResult<&Context<'w>> {
-        self.game.as_ref().map(|game| &*game.context).ok_or_else(|| Fault::OutsideHandler.into())
+        self.game.as_ref().map(|game| &*game.context).ok_or_else(|| Failure::OutsideHandler.into())
     }
 
     /// A change through this needs an entry in the undo log.
@@ -163,7 +163,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
 
     /// The entity whose handler is running.
     pub fn this(&self) -> ScriptResult<Entity> {
-        self.game.as_ref().map(|game| game.this).ok_or_else(|| Fault::OutsideHandler.into())
+        self.game.as_ref().map(|game| game.this).ok_or_else(|| Failure::OutsideHandler.into())
     }
 
     /// The world that the script's entities live in. A constant has none of those.
@@ -230,6 +230,6 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
                 ancestor == this || self.memory.created.contains(&ancestor)
             });
         self.spend(4 + 4 * depth)?;
-        if is_writable { Ok(()) } else { Err(Fault::NotWritable.into()) }
+        if is_writable { Ok(()) } else { Err(Failure::NotWritable.into()) }
     }
 }

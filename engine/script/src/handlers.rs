@@ -7,7 +7,7 @@ use weft_content::{Content, Diagnostic};
 use weft_data::schema::Name;
 use weft_sim::{Handler, PluginSet, Registry};
 
-use crate::compile::{ProjectSources, SourceCache, link};
+use crate::compile::{ParseCache, ProjectSources, link};
 use crate::library;
 use crate::vm::FunctionTable;
 use crate::vm::budget::{MAX_OPERATIONS, MAX_OPERATIONS_EACH_TICK};
@@ -22,7 +22,7 @@ struct ScriptHost(Arc<Mutex<HostState>>);
 
 struct HostState {
     library: Arc<FunctionTable>,
-    cache: SourceCache,
+    cache: ParseCache,
     /// The result of the last load, which the next one reuses if nothing that it was made from has changed.
     compiled: Option<Arc<CompiledScripts>>,
 }
@@ -39,7 +39,7 @@ struct CompiledScripts {
 
 impl Default for HostState {
     fn default() -> Self {
-        Self { library: library::built_in(), cache: SourceCache::default(), compiled: None }
+        Self { library: library::built_in(), cache: ParseCache::default(), compiled: None }
     }
 }
 

@@ -72,20 +72,16 @@ pub fn run() {
     let movers =
         |count| tick_of(start(&crowd(count, |_| "components: { motion: { velocity: [60, 30] } }".into(), &[])));
     let moving = movers(100_000);
-    // The shortcut does not know `world_name`, so the second is left to Rhai.
-    let [scripted, in_rhai] = ["", "world_name();"].map(|first| {
-        let handler = format!("fn on_tick(msg) {{ {first} this.transform.position += vec2(60.0, 30.0) * msg.dt; }}");
-        let script = [("components/mover.json", "{ requires: ['transform'] }"), ("components/mover.rhai", &handler)];
-        tick_of(start(&crowd(10_000, |_| "components: { mover: {} }".into(), &script)))
-    });
+    let handler = "fn on_tick(msg) { this.transform.position += vec2(60.0, 30.0) * msg.dt; }";
+    let script = [("components/mover.json", "{ requires: ['transform'] }"), ("components/mover.rhai", handler)];
+    let scripted = tick_of(start(&crowd(10_000, |_| "components: { mover: {} }".into(), &script)));
     match godot_for(100_000).zip(godot_for(10_000)) {
         Some((many, few)) => {
             report("a tick of 100,000 with motion", moving, "Godot 3", many);
             report("a tick of 10,000 with on_tick", scripted, "Godot 3", few);
-            report("the same, left to Rhai", in_rhai, "Godot 3", few);
         }
         None => println!(
-            "godot3-server is not installed; 100,000 with motion take {moving:.2?}, and 10,000 with on_tick {scripted:.2?}, or {in_rhai:.2?} in Rhai"
+            "godot3-server is not installed; 100,000 with motion take {moving:.2?}, and 10,000 with on_tick {scripted:.2?}"
         ),
     }
     report("a tick of 100,000 with motion", moving, "10,000", movers(10_000));

@@ -46,8 +46,8 @@ impl FunctionCompiler<'_, '_> {
             }
         };
         let mut place = match &variable {
-            Some(variable) => AssignTarget { root: variable.register, is_cell: variable.is_cell, steps: Vec::new() },
-            None => AssignTarget { root: current, is_cell: false, steps: Vec::new() },
+            Some(variable) => variable.place(),
+            None => AssignTarget::register(current),
         };
         let mut constant = self.constant_name(root);
         let mut is_of_variable = variable.is_some();
@@ -84,7 +84,7 @@ impl FunctionCompiler<'_, '_> {
                     current = input_of(index + 1).unwrap_or(first);
                     let site = CallSite { receiver, ..self.call_site(None, name, arg_count + 1, true) };
                     self.emit_call(step.position, site, first, current);
-                    place = AssignTarget { root: current, is_cell: false, steps: Vec::new() };
+                    place = AssignTarget::register(current);
                     is_of_variable = false;
                 }
             }
@@ -173,13 +173,10 @@ impl FunctionCompiler<'_, '_> {
                     self.argument(arg);
                 }
                 if site.functions.is_empty() && !variable.is_constant {
-                    site.receiver = match variable.is_cell {
-                        true => CallReceiver::Place(self.place(AssignTarget {
-                            root: variable.register,
-                            is_cell: true,
-                            steps: Vec::new(),
-                        })),
-                        false => CallReceiver::Variable(variable.register),
+                    site.receiver = if variable.is_cell {
+                        CallReceiver::Place(self.place(variable.place()))
+                    } else {
+                        CallReceiver::Variable(variable.register)
                     };
                 }
                 if !matches!(site.receiver, CallReceiver::Variable(_)) {
@@ -237,14 +234,15 @@ impl FunctionCompiler<'_, '_> {
             _ => (target, &[][..]),
         };
         let variable = self.variable_of(root);
-        let is_game = matches!(&root.kind, ExprKind::Variable { module, name } if matches!(self.resolve(module.as_ref(), name), NameMeaning::Game));
         let place = match variable {
             Some(variable) if variable.is_constant && steps.is_empty() => return self.refuse_assignment(root),
             Some(variable) if steps.is_empty() && !variable.is_cell => {
                 self.assign_register(position, variable.register, op, value);
-                AssignTarget { root: variable.register, is_cell: false, steps: Vec::new() }
+                variable.place()
             }
-            None if !is_game || steps.is_empty() => return self.refuse_assignment(root),
+            None if steps.is_empty() || !matches!(root.kind, ExprKind::Variable { .. }) => {
+                return self.refuse_assignment(root);
+            }
             _ => {
                 let value = self.operand_before(value, steps.iter().flat_map(ChainStep::args));
                 let mut path = Vec::new();
@@ -253,8 +251,12 @@ impl FunctionCompiler<'_, '_> {
                     path.push(TargetStep { key, is_optional: step.is_optional });
                 }
                 let place = match variable {
-                    Some(variable) => AssignTarget { root: variable.register, is_cell: variable.is_cell, steps: path },
-                    None => AssignTarget { root: self.temporary(root), is_cell: false, steps: path },
+                    Some(variable) => AssignTarget { steps: path, ..variable.place() },
+                    None => AssignTarget {
+                        steps: path,
+                        constant: self.constant_name(root),
+                        ..AssignTarget::register(self.temporary(root))
+                    },
                 };
                 self.assign_place(steps.last().map_or(position, |last| last.position), place.clone(), op, value);
                 place

@@ -3,7 +3,7 @@
 use super::function::{FunctionCompiler, LocalVariable, OpenLoop};
 use crate::syntax::{BinaryOp, CasePattern, Expr, ExprKind, Identifier, SourcePosition, SwitchArm, SwitchCase};
 use crate::value::{ScriptRange, ScriptValue};
-use crate::vm::bytecode::{AssignTarget, Instruction, Operand, Register, TryBlock, WatchSource};
+use crate::vm::bytecode::{Instruction, Operand, Register, TryBlock, WatchSource};
 
 impl FunctionCompiler<'_, '_> {
     /// Compiles any expression, and puts its value into `to`, if there is one. Only a `let` keeps a register.
@@ -248,12 +248,7 @@ impl FunctionCompiler<'_, '_> {
 
     fn set_variable(&mut self, position: SourcePosition, variable: &LocalVariable, from: Register) {
         if variable.is_cell {
-            self.assign_place(
-                position,
-                AssignTarget { root: variable.register, is_cell: true, steps: Vec::new() },
-                None,
-                from,
-            );
+            self.assign_place(position, variable.place(), None, from);
         } else if variable.register != from {
             self.emit(position, Instruction::Copy { to: variable.register, from });
         }

@@ -53,6 +53,14 @@ pub(super) struct LocalVariable {
     pub is_constant: bool,
 }
 
+impl LocalVariable {
+    /// The variable as something to change.
+    pub fn place(&self) -> AssignTarget {
+        let constant = self.is_constant.then(|| self.name.clone());
+        AssignTarget { is_cell: self.is_cell, constant, ..AssignTarget::register(self.register) }
+    }
+}
+
 /// A loop whose body is being compiled, with the jumps out of it that still lack their targets.
 #[derive(Default)]
 pub(super) struct OpenLoop {

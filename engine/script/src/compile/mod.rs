@@ -14,5 +14,5 @@ mod sources;
 mod table_names;
 
 pub(crate) use link::link;
-pub(crate) use sources::{ProjectSources, SourceCache};
+pub(crate) use sources::{ParseCache, ProjectSources};
 pub use table_names::{TableName, table_names};

@@ -37,7 +37,7 @@ pub(crate) struct ParsedScript {
 
 /// What was made of each file, by its path. A reload reads only the files that changed.
 #[derive(Default)]
-pub(crate) struct SourceCache {
+pub(crate) struct ParseCache {
     scripts: FileResults<Arc<ParsedScript>>,
     tables: FileResults<ScriptValue>,
 }
@@ -49,7 +49,7 @@ impl ProjectSources {
     pub fn gather(
         content: &Content,
         library: &Arc<FunctionTable>,
-        cache: &mut SourceCache,
+        cache: &mut ParseCache,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut previous = std::mem::take(cache);

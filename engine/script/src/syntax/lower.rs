@@ -207,6 +207,8 @@ impl Lowering<'_> {
         };
         let mut values: Vec<_> =
             switch.cases.values().flat_map(|case| case.blocks.iter().map(|&arm| (arm, &case.value))).collect();
+        // A range is listed among the values too.
+        values.retain(|(_, value)| !value.is::<std::ops::Range<i64>>() && !value.is::<std::ops::RangeInclusive<i64>>());
         // Rhai keeps the values in a hash map, and their order decides how many operations a call takes.
         values.sort_by_cached_key(|(arm, value)| (*arm, format!("{value:?}")));
         let mut cases = Vec::new();

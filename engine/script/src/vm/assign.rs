@@ -1,5 +1,7 @@
 //! Changes the value at the end of a path such as `grid[y][x]` or `this.bag.items`, in place where it can.
 
+use weft_data::schema::Name;
+
 use super::access::{bit_field, checked_index, wrong_index};
 use super::budget::{MEMBER_COST, TEXT_BYTES_PER_OPERATION};
 use super::bytecode::{AssignTarget, BuiltinMember, ResolvedMember, TargetStep};
@@ -17,6 +19,9 @@ impl ScriptCall<'_, '_> {
         constants: &[ScriptValue],
         change: &mut ValueChange<'_>,
     ) -> ScriptResult<()> {
+        if let Some(name) = &place.constant {
+            return self.change_through_constant(name, place, Operands { registers, constants }, change);
+        }
         // The value leaves its register or cell for the change, so that the indices can be read meanwhile.
         let root = usize::from(place.root);
         let mut value = if place.is_cell {
@@ -31,6 +36,27 @@ impl ScriptCall<'_, '_> {
             registers[root].set(value);
         }
         result
+    }
+
+    /// A path may lead through a constant to an entity's field, but the constant itself must stay as it is.
+    #[cold]
+    fn change_through_constant(
+        &mut self,
+        name: &Name,
+        place: &AssignTarget,
+        operands: Operands<'_>,
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
+        let before = self.root_of(place, operands)?;
+        let mut value = before.clone();
+        self.change(&mut value, &place.steps, operands, change)?;
+        if self.equal(&value, &before)? { Ok(()) } else { Err(Failure::ChangedConstant(name.clone()).into()) }
+    }
+
+    /// A copy of the value that a place starts from.
+    pub(super) fn root_of(&mut self, place: &AssignTarget, operands: Operands<'_>) -> ScriptResult {
+        let root = operands.get(place.root);
+        if place.is_cell { self.load_cell(root) } else { Ok(root.clone()) }
     }
 
     pub(crate) fn change(
@@ -161,7 +187,7 @@ impl ScriptCall<'_, '_> {
         let expected = part.describe();
         self.change(&mut part, rest, operands, change)?;
         *whole = match (&*whole, index, &part) {
-            (Text(text), Int(_), Char(_)) | (Text(text), Range(_), Text(_) | Char(_)) => {
+            (Text(text), Int(_), Char(_)) | (Text(text), Range(_), _) => {
                 let span = self.text_span(whole, text, index)?;
                 let new = self.text_of(&part)?;
                 self.pay_for(text.spliced(span, &new).into())?

@@ -234,7 +234,16 @@ pub(crate) struct AssignTarget {
     pub root: Register,
     /// Whether `root` holds the index of a cell, in place of the value.
     pub is_cell: bool,
+    /// The root's name, if it is a constant.
+    pub constant: Option<Name>,
     pub steps: Vec<TargetStep>,
+}
+
+impl AssignTarget {
+    /// The whole value in a register.
+    pub fn register(root: Register) -> Self {
+        Self { root, is_cell: false, constant: None, steps: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -113,6 +113,9 @@ impl Printer<'_> {
             (ScriptValue::Entity(entity), _) => self.write_str(&world.id(*entity).unwrap_or_default()),
             (ScriptValue::Type(blueprint), _) => self.write_str(blueprint.type_name.as_deref().unwrap_or_default()),
             (ScriptValue::Range(range), _) => match **range {
+                ScriptRange::Ints { start, end: i64::MAX, is_inclusive } => {
+                    write!(self, "{start}..{}", if is_inclusive { "=" } else { "" })
+                }
                 ScriptRange::Ints { start, end, is_inclusive: false } => write!(self, "{start}..{end}"),
                 ScriptRange::Ints { start, end, is_inclusive: true } => write!(self, "{start}..={end}"),
                 ScriptRange::IntSteps(start, end, step) => write!(self, "range({start}, {end}, {step})"),

@@ -10,8 +10,8 @@ use super::budget::{ALLOCATION_COST, MAX_VALUE_DEPTH, TEXT_BYTES_PER_OPERATION};
 use super::error::{Failure, ScriptResult};
 use super::types::ScriptCall;
 use crate::syntax::{BinaryOp, CompareOp, UnaryOp};
+use crate::value::ScriptRange;
 use crate::value::ScriptValue::{self, Array, Bool, Char, Float, Int, List, Map, Record, Text, Unit};
-use crate::value::{ScriptRange, ValueTypes};
 
 /// `+ - * / %` on numbers and vectors. `None` for other operands, and where an int has no result.
 #[inline(always)]
@@ -311,10 +311,12 @@ impl ScriptCall<'_, '_> {
                 }
                 true
             }
-            _ if left.value_type() == right.value_type()
-                && ValueTypes::FUNCTION.or(ValueTypes::COMPONENT).includes(left) =>
-            {
-                return Err(Failure::WrongOperands { op: "==", left: left.describe(), right: right.describe() }.into());
+            (ScriptValue::TypeComponent(left, id), ScriptValue::TypeComponent(right, other_id)) => {
+                Arc::ptr_eq(left, right) && id == other_id
+            }
+            (ScriptValue::Function(left), ScriptValue::Function(right)) => {
+                Arc::ptr_eq(left, right)
+                    || left.target == right.target && left.curried.is_empty() && right.curried.is_empty()
             }
             _ => self.order(left, right)? == Some(Ordering::Equal),
         })

@@ -49,8 +49,7 @@ impl ScriptCall<'_, '_> {
     }
 
     fn read_place(&mut self, place: &AssignTarget, operands: Operands<'_>) -> ScriptResult {
-        let root = operands.get(place.root);
-        let mut value = if place.is_cell { self.load_cell(root)? } else { root.clone() };
+        let mut value = self.root_of(place, operands)?;
         for step in &place.steps {
             value = self.part(&value, self.key(step.key, operands))?;
         }

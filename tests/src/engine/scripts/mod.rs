@@ -1,3 +1,10 @@
 //! Rhai scripts.
 
+mod generated;
 mod library;
+mod limits;
+mod oracle;
+mod results;
+mod sharing;
+mod sweep;
+mod tracing;

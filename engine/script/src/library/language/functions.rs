@@ -50,6 +50,16 @@ pub(super) fn register(table: &mut FunctionTable) {
             Ok(matches!(call.callable(args.value(0))?.target, CallTarget::Closure(_)))
         })
         .property();
+    table.function(
+        "is_def_fn",
+        &[("name", Text), ("count", Int)],
+        Bool,
+        "Whether the script has a function of this name with so many parameters.",
+        |call, args| {
+            let (function, count) = (call.callable(args.value(0))?, u16::try_from(args.int(1)?));
+            Ok(count.is_ok_and(|count| call.script_function(&function, count.into()).is_some()))
+        },
+    );
     table
         .function(
             "type_of",

@@ -95,3 +95,17 @@ fn stats_count_the_ticks_that_ran() {
     let (_, _, said) = crate::support::run("weft-player", &[&folder.file(""), "--headless", "--ticks", "7", "--stats"]);
     assert!(said.starts_with("load: ") && said.contains("\n7 ticks: p50 "), "{said}");
 }
+
+#[test]
+fn a_watching_player_ignores_a_table_that_nothing_names() {
+    let folder = project();
+    let arguments = [&folder.file(""), "--headless", "--watch", "--ticks", "3600"];
+    let mut player = binary("weft-player").args(arguments).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(player.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.contains("watching")));
+    folder.write("data/scores.json", "{ oops");
+    folder.write("components/dice.rhai", "fn on_tick(msg) { pop_world(); }");
+    let said = Vec::from_iter(lines).join("\n");
+    assert!(said.contains("reloaded components/dice.rhai") && !said.contains("scores"), "{said}");
+    assert!(player.wait().unwrap().success());
+}

@@ -15,6 +15,9 @@ const SAMPLED_ROWS: usize = 50;
 /// A last row, which no text file can hold. The reader accepts a quote that is never closed, and then swallows this.
 const END_MARK: &str = "\0";
 
+/// What a spreadsheet saves for a formula that fails. As text, it would turn a whole column of numbers into text.
+const FORMULA_ERRORS: [&str; 8] = ["#DIV/0!", "#ERROR!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+
 /// A CSV file's cells, as text.
 pub(super) struct CsvRows<'a> {
     file: &'a str,
@@ -74,6 +77,10 @@ impl CsvRows<'_> {
                 column + 1,
                 char::from(self.delimiter)
             );
+            return Err(self.error(&row, text));
+        }
+        if let Some((column, text)) = filled_cells(&row).find(|(_, text)| FORMULA_ERRORS.contains(text)) {
+            let text = format!("cell {} of this row is `{text}`; mend its formula in the spreadsheet", column + 1);
             return Err(self.error(&row, text));
         }
         if (self.rows.len() + 1).saturating_mul(self.headings.len()) > MAX_TABLE_CELLS {

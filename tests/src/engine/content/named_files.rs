@@ -5,20 +5,22 @@ use std::sync::Arc;
 use weft_engine::content::{ProjectWatcher, read_table};
 use weft_engine::prelude::*;
 
-use crate::support::{Folder, Party, eventually, files, run};
+use crate::support::{EditorWindow, Folder, Party, eventually, files, run};
 
-/// An engine that uses each shared script and table that the game's title names.
-fn engine() -> Engine {
-    Engine::new(|registry| {
-        registry.handler_source(|content, _| {
-            for name in content.game.title.split(' ') {
-                for file in content.shared_script(name).into_iter().chain(content.table_file(name)) {
-                    content.mark_used(file);
-                }
+/// Uses each shared script and table that the game's title names.
+fn plugin(registry: &mut Registry) {
+    registry.handler_source(|content, _| {
+        for name in content.game.title.split(' ') {
+            for file in content.shared_script(name).into_iter().chain(content.table_file(name)) {
+                content.mark_used(file);
             }
-            Vec::new()
-        });
-    })
+        }
+        Vec::new()
+    });
+}
+
+fn engine() -> Engine {
+    Engine::new(plugin)
 }
 
 const PROJECT: [(&str, &str); 14] = [
@@ -141,4 +143,17 @@ fn a_guest_needs_and_gets_only_named_files() {
     let received = Arc::clone(party.run(9).game(1).program());
     let tables = ["later", "foes/stats", "secrets"].map(|name| table(&received, name));
     assert_eq!(tables, [Some("[3]".into()), Some(r#"[{"hp":4}]"#.into()), None]);
+}
+
+#[test]
+fn a_game_in_the_editor_takes_a_new_or_changed_table() {
+    let mut window = EditorWindow::start(Folder::new(&PROJECT), tempfile::tempdir().unwrap(), true, plugin);
+    window.key("F5").frames(3);
+    for text in ["[1]", "[2]"] {
+        window.folder.write("data/later.json", text);
+        eventually("the game has the table", || {
+            table(window.frames(1).game().program(), "later").as_deref() == Some(text)
+        });
+    }
+    assert!(window.game().program().used_files().contains("data/later.json"));
 }

@@ -100,6 +100,7 @@ fn what_cannot_be_read_rightly_is_an_error_with_its_line() {
         ("a;b\n1;2\nx;1.250\n", "3: under `b`, `1.250` could be 1.250 or 1250"),
         ("a,b\nx,\"1,250\"\n", "2: under `b`, `1,250` could be 1.250 or 1250"),
         ("a\n123456789.25\n", "2: under `a`, `123456789.25` does not fit a float"),
+        ("a,b\n1,2\n3,#DIV/0!\n", "3: cell 2 of this row is `#DIV/0!`"),
         ("a\n1e60\n", "2: under `a`, `1e60` does not fit a float"),
         ("a\n1e-60\n", "2: under `a`, `1e-60` does not fit a float"),
     ] {

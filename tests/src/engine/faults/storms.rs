@@ -147,3 +147,27 @@ fn a_flood_from_a_system_is_cut_off_too() {
     let mut play = Play::with(&engine, files(&[("worlds/level.json", "{}")]));
     assert_one_fault(play.run(2), "worlds/level.json:1:1: ", "cut off at `drip`");
 }
+
+#[test]
+fn delayed_messages_with_ever_new_names_are_bounded() {
+    let mut play = alone(|registry| {
+        registry.component::<Health>().on("tick", |context, entity, _| {
+            for number in 0..1_000_100 {
+                context.messages.after(1000.0, entity, Message::new(&format!("note{number}")));
+            }
+        });
+    });
+    assert_one_fault(play.run(1), "worlds/level.json:1:14: ", "`note1000016` is dropped");
+}
+
+#[test]
+fn a_lock_holds_only_so_much_data() {
+    let engine = Engine::new(|registry| {
+        registry
+            .on("tick", |context, entity, _| context.messages.send(entity, Message::new("map").with_data(long_list())));
+    });
+    let world = "{ entities: [{ id: 'a', components: { lock: { locked: true } } }] }";
+    let mut play = Play::with(&engine, files(&[("worlds/level.json", world)]));
+    assert_one_fault(play.run(60), "worlds/level.json:1:14: ", "or 64 MB already");
+    assert_eq!(play.get("a.lock._held").as_list().unwrap().len(), 42);
+}

@@ -82,8 +82,8 @@ impl FunctionCompiler<'_, '_> {
                         self.emit(step.position, Instruction::Copy { to: first, from: current });
                     }
                     current = input_of(index + 1).unwrap_or(first);
-                    let site = CallSite { receiver, ..self.call_site(None, name, arg_count + 1, true) };
-                    self.emit_call(step.position, site, first, current);
+                    let site = CallSite { receiver, ..self.call_site(step.position, None, name, arg_count + 1, true) };
+                    self.emit_call(site, first, current);
                     place = AssignTarget::register(current);
                     is_of_variable = false;
                 }
@@ -163,7 +163,7 @@ impl FunctionCompiler<'_, '_> {
         {
             return self.load_constant(position, self.variable(variable).is_some().into(), to);
         }
-        let mut site = self.call_site(module, name, args.len(), false);
+        let mut site = self.call_site(position, module, name, args.len(), false);
         let first = self.top;
         // A library function can change a variable that is its first argument, as in `push(list, 1)`.
         match args.split_first() {
@@ -192,11 +192,18 @@ impl FunctionCompiler<'_, '_> {
         if let Some(name) = args.first().and_then(|receiver| self.constant_name(receiver)) {
             site.receiver = CallReceiver::Constant(name);
         }
-        self.emit_call(position, site, first, to);
+        self.emit_call(site, first, to);
     }
 
     /// `arg_count` includes a method's receiver.
-    fn call_site(&self, module: Option<&Identifier>, name: &Name, arg_count: usize, is_method: bool) -> CallSite {
+    fn call_site(
+        &self,
+        position: SourcePosition,
+        module: Option<&Identifier>,
+        name: &Name,
+        arg_count: usize,
+        is_method: bool,
+    ) -> CallSite {
         let declarations = self.program.declarations;
         let unit = declarations.unit_of(self.output.unit, module);
         let declared = unit.and_then(|unit| declarations.units[unit as usize].functions.get(name));
@@ -214,6 +221,7 @@ impl FunctionCompiler<'_, '_> {
             library.indices(name).filter(|&index| module.is_none() && library.at(index).accepts_count(arg_count));
         CallSite {
             name: name.clone(),
+            position,
             module: module.map(|module| module.name.clone()),
             arg_count,
             is_method,
@@ -223,7 +231,8 @@ impl FunctionCompiler<'_, '_> {
         }
     }
 
-    fn emit_call(&mut self, position: SourcePosition, site: CallSite, first: Register, to: Register) {
+    fn emit_call(&mut self, site: CallSite, first: Register, to: Register) {
+        let position = site.position;
         self.output.sites.push(site);
         self.emit(position, Instruction::Call { to, first, site: self.output.sites.len() as u32 - 1 });
     }

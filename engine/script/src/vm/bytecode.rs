@@ -263,6 +263,7 @@ pub(crate) enum StepKey {
 /// A call, with the functions that its name and number of arguments may mean.
 pub(crate) struct CallSite {
     pub name: Name,
+    pub position: SourcePosition,
     /// The shared script that the call names, for the error if it has no such function.
     pub module: Option<Name>,
     /// With the receiver of a method.

@@ -27,6 +27,7 @@ impl ScriptCall<'_, '_> {
         registers: &mut [ScriptValue],
         first: Register,
     ) -> ScriptResult {
+        self.position = site.position;
         let (below, above) = registers.split_at_mut(usize::from(first));
         let args = &mut above[..site.arg_count];
         if let CallReceiver::Variable(variable) = site.receiver {

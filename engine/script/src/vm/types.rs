@@ -12,7 +12,7 @@ use weft_sim::{Context, LineValue, Message, Random};
 use super::bytecode::{Bytecode, FIRST_CONSTANT, Operand, ResolvedMember};
 use super::error::ScriptResult;
 use super::kind::ValueKind;
-use crate::syntax::BinaryOp;
+use crate::syntax::{BinaryOp, SourcePosition};
 use crate::value::{Callable, ScriptValue, ValueTypes};
 
 /// All of a project's scripts, compiled against its schemas and the function table.
@@ -99,6 +99,8 @@ pub struct ScriptCall<'a, 'w> {
     pub(crate) depth: usize,
     /// The file of the function that is running.
     pub(crate) unit: u32,
+    /// Where in that file the latest call stands.
+    pub(crate) position: SourcePosition,
 }
 
 pub(crate) struct HandlerContext<'a, 'w> {
@@ -124,7 +126,12 @@ pub(crate) struct CallMemory {
     pub watched: BTreeMap<(u32, u32, Name), LineValue>,
 }
 
-pub(crate) type DeferredEffect = Box<dyn FnOnce(&mut Context<'_>)>;
+/// Something to do once the handler has succeeded, with the call that asked for it.
+pub(crate) struct DeferredEffect {
+    pub run: Box<dyn FnOnce(&mut Context<'_>)>,
+    pub unit: u32,
+    pub position: SourcePosition,
+}
 
 /// How to take back one change.
 pub(crate) enum UndoEntry {

@@ -87,6 +87,18 @@ fn an_endless_loop_on_a_crowd_runs_once_in_a_tick_and_other_handlers_go_on() {
 }
 
 #[test]
+fn a_storm_of_messages_is_cut_off_at_its_send() {
+    let script = "fn on_start() { send(this, \"alarm\"); }\nfn on_alarm() { for guard in tagged(\"guard\") {\n  send(guard, \"alarm\"); } }";
+    let guards = vec!["{ tags: ['guard'], components: { c: {} } }"; 1000].join(",");
+    let faults =
+        Play::with_more(&guards, &[("components/c.json", "{}"), ("components/c.rhai", script)]).run(1).faults();
+    assert!(
+        faults.len() == 1 && faults[0].starts_with("components/c.rhai:3:3: error: a chain of messages never ends"),
+        "{faults:?}"
+    );
+}
+
+#[test]
 fn a_snapshot_does_not_change_where_a_handler_reaches_its_limit() {
     // The rounds that fit differ if copying a list that a snapshot shares is counted.
     let script = "fn on_start() { let a = []; a.pad(500000, 0); this.c.items = a; }

@@ -8,11 +8,12 @@ use weft_data::ecs::World;
 use weft_data::schema::Entity;
 use weft_sim::{Context, Message, Random};
 
+use crate::syntax::SourcePosition;
 use crate::value::ScriptValue;
 use crate::vm::budget::MAX_OPERATIONS;
 use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::format::TextStyle;
-use crate::vm::types::{CallMemory, HandlerContext, ScriptCall, ScriptProgram, UndoEntry};
+use crate::vm::types::{CallMemory, DeferredEffect, HandlerContext, ScriptCall, ScriptProgram, UndoEntry};
 
 /// An effect such as a message takes this long, and about as many times 8 bytes.
 const EFFECT_COST: usize = 50;
@@ -37,7 +38,7 @@ impl ScriptProgram {
     ) {
         let mut memory = SPARE_MEMORY.take().unwrap_or_default();
         let game = Some(HandlerContext { context, this, message });
-        let mut call = ScriptCall { program: self, game, memory: &mut memory, fuel: limit, depth: 0, unit: 0 };
+        let mut call = ScriptCall::new(self, game, &mut memory, limit);
         let args = std::iter::repeat_n(ScriptValue::Message, self.functions[function as usize].param_count);
         match call.call_script(function, None, args) {
             Ok(_) => call.commit(),
@@ -61,7 +62,7 @@ impl ScriptProgram {
         let mut diagnostics = Vec::new();
         for (index, global) in (0..).zip(&self.globals) {
             let memory = &mut CallMemory::default();
-            let mut call = ScriptCall { program: self, game: None, memory, fuel: MAX_OPERATIONS, depth: 0, unit: 0 };
+            let mut call = ScriptCall::new(self, None, memory, MAX_OPERATIONS);
             if let Err(error) = call.global(index) {
                 diagnostics.push(call.diagnostic(global.function, MAX_OPERATIONS, &error));
                 // Other constants that need this one then do not repeat its work.
@@ -74,11 +75,25 @@ impl ScriptProgram {
 
 impl<'a, 'w> ScriptCall<'a, 'w> {
     #[inline]
+    fn new(
+        program: &'a ScriptProgram,
+        game: Option<HandlerContext<'a, 'w>>,
+        memory: &'a mut CallMemory,
+        fuel: i64,
+    ) -> Self {
+        Self { program, game, memory, fuel, depth: 0, unit: 0, position: SourcePosition::default() }
+    }
+
+    #[inline]
     fn commit(&mut self) {
         self.memory.undo_log.clear();
-        if let Some(game) = &mut self.game {
-            for effect in self.memory.effects.drain(..) {
-                effect(game.context);
+        let Some(HandlerContext { context, .. }) = &mut self.game else { return };
+        for DeferredEffect { run, unit, position } in self.memory.effects.drain(..) {
+            run(context);
+            if let Some(cause) = context.messages.take_cut_off() {
+                let path = self.program.units[unit as usize].file.path();
+                let describe = || Diagnostic::error(path, cause.to_string()).at(position.into());
+                context.outbox.report_fault((path, position, std::mem::discriminant(&cause)), describe);
             }
         }
     }
@@ -94,7 +109,8 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
 
         let Some(HandlerContext { context, message, .. }) = &mut self.game else { return };
         *context.outbox = outbox;
-        if matches!(error.0.fault, Failure::OutOfFuel) || self.fuel < limit / 2 {
+        // An endless loop may reach the limit on items or text first, and is as slow then.
+        if error.0.fault.is_limit() && limit - self.fuel > limit / 20 {
             context.skip_handler_for_tick();
         }
         self.memory.effects.clear();
@@ -198,7 +214,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
     pub fn defer(&mut self, effect: impl FnOnce(&mut Context<'_>) + 'static) -> ScriptResult<()> {
         self.handler()?;
         self.spend(EFFECT_COST)?;
-        self.memory.effects.push(Box::new(effect));
+        self.memory.effects.push(DeferredEffect { run: Box::new(effect), unit: self.unit, position: self.position });
         Ok(())
     }
 

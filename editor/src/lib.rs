@@ -7,6 +7,7 @@ mod document;
 mod export;
 mod flows;
 mod integration;
+mod language;
 mod painting;
 mod panels;
 mod play;

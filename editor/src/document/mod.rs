@@ -23,6 +23,7 @@ pub use edits::{Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, 
 pub use error::{EditError, Edited};
 pub use history::Conflict;
 pub use media::MediaCheck;
+pub use mentions::{Lexeme, LexemeKind, is_word_char, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};
 pub use merge::merge_for_git;
 pub use model::{EditScope, EditSubject, LayerStack, Model, Presence, ScopeSpecs};

@@ -23,10 +23,12 @@ const CRATES: [&str; 12] = [
     "player",
 ];
 /// A module may import only those before it.
-const EDITOR_LAYERS: [&str; 16] = [
+const EDITOR_LAYERS: [&str; 18] = [
     "document",
     "export",
     "integration",
+    "language",
+    "lsp",
     "painting",
     "play",
     "task",
@@ -136,7 +138,7 @@ fn libraries_stay_in_their_modules() {
         ("engine/devices", "kira", &["audio"]),
         ("engine/net", "renet", &["transport::udp"]),
         ("engine/net", "UdpSocket", &["transport::udp"]),
-        ("editor", "egui", &EDITOR_LAYERS[5..]),
+        ("editor", "egui", &EDITOR_LAYERS[7..]),
     ];
     for (name, library, allowed) in rules {
         let mut users = read(name).0;

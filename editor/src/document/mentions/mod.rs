@@ -1,6 +1,7 @@
 //! Finds every mention of a name in the project's files. Renaming, lists of uses and completion all build on this.
 
 mod json;
+mod lexer;
 mod mention;
 mod resolve;
 mod script;
@@ -9,6 +10,7 @@ mod symbol;
 mod tokens;
 mod uncertain;
 
+pub use lexer::{Lexeme, LexemeKind, is_word_char, lex};
 pub use mention::{Mention, MentionLocation, MentionRole, locate};
 pub use search::SymbolUse;
 pub use symbol::{Symbol, SymbolKind};

@@ -1,7 +1,9 @@
-//! Cuts a script into words, strings and punctuation. Rhai's own parser keeps no byte offsets, and stops at an error.
+//! A script's words, strings and single punctuation marks, in which the search for mentions matches its patterns.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+use super::lexer::{LexemeKind, lex};
 
 /// What a token is.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,65 +68,27 @@ pub fn with_constants(source: &str) -> Vec<ScriptToken<'_>> {
 /// The tokens of a script, without comments, blanks and `?`.
 pub fn tokens(source: &str) -> Vec<ScriptToken<'_>> {
     let mut tokens = Vec::new();
-    let mut offset = 0;
-    // For each open brace, whether it is the `${` of a template, whose text goes on after it.
+    // For each open brace, whether it belongs to a template. Such a brace is no token.
     let mut braces = Vec::new();
-    while let Some(first) = source[offset..].chars().next() {
-        let rest = &source[offset..];
-        let until = |end: &str| rest[1..].find(end).map_or(rest.len(), |found| 1 + found + end.len());
-        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let mut push = |kind, range: Range<usize>| {
-            tokens.push(ScriptToken { kind, text: &rest[range.clone()], start: offset + range.start })
-        };
-        offset += match first {
-            '/' if rest.starts_with("//") => until("\n"),
-            '/' if rest.starts_with("/*") => until("*/"),
-            '"' | '\'' => {
-                let mut is_escaped = false;
-                let end = rest[1..].find(|letter| {
-                    let was_escaped = is_escaped;
-                    is_escaped = letter == '\\' && !was_escaped;
-                    letter == first && !was_escaped
-                });
-                let end = end.map_or(rest.len(), |end| end + 1);
-                push(TokenKind::Text, 1..end);
-                (end + 1).min(rest.len())
-            }
-            '`' | '}' if first == '`' || braces.last() == Some(&true) => {
-                if first == '}' {
-                    braces.pop();
+    for lexeme in lex(source) {
+        let kind = match lexeme.kind {
+            LexemeKind::Word | LexemeKind::Number => TokenKind::Word,
+            LexemeKind::Text | LexemeKind::Char => TokenKind::Text,
+            LexemeKind::Template if lexeme.inside_range().start > lexeme.start => TokenKind::TemplateStart,
+            LexemeKind::Template | LexemeKind::Comment => continue,
+            LexemeKind::Sign => {
+                if lexeme.text.ends_with('{') {
+                    braces.push(lexeme.text == "${");
                 }
-                let end = until("`");
-                let code = until("${");
-                if first == '`' && code < end {
-                    push(TokenKind::TemplateStart, 1..code - "${".len());
-                } else if first == '`' && end > 1 && rest[..end].ends_with('`') {
-                    push(TokenKind::Text, 1..end - 1);
-                }
-                if code < end {
-                    braces.push(true);
-                }
-                end.min(code)
-            }
-            _ if is_word(first) => {
-                let end = rest.find(|letter| !is_word(letter)).unwrap_or(rest.len());
-                push(TokenKind::Word, 0..end);
-                end
-            }
-            _ => {
-                match first {
-                    '{' => braces.push(false),
-                    '}' => {
-                        braces.pop();
+                if lexeme.text != "${" && (lexeme.text != "}" || braces.pop() != Some(true)) {
+                    for (index, text) in lexeme.text.match_indices(|sign| sign != '?') {
+                        tokens.push(ScriptToken { kind: TokenKind::Punctuation, text, start: lexeme.start + index });
                     }
-                    _ => {}
                 }
-                if !first.is_whitespace() && first != '?' {
-                    push(TokenKind::Punctuation, 0..first.len_utf8());
-                }
-                first.len_utf8()
+                continue;
             }
         };
+        tokens.push(ScriptToken { kind, text: lexeme.inside(), start: lexeme.inside_range().start });
     }
     tokens
 }

@@ -8,6 +8,7 @@ mod export;
 mod flows;
 mod integration;
 mod language;
+mod lsp;
 mod painting;
 mod panels;
 mod play;

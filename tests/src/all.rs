@@ -6,6 +6,7 @@ mod commands;
 mod editor;
 mod engine;
 mod importing;
+mod language_server;
 mod leaks;
 mod network;
 mod player;

@@ -241,3 +241,9 @@ fn the_component_reference_is_what_the_schemas_say() {
     let written = std::fs::read_to_string(repository().join("docs/components.md")).unwrap().replace("\r\n", "\n");
     assert!(weft(&["reference"]).1 == written, "run `weft reference > docs/components.md`");
 }
+
+#[test]
+fn the_function_reference_is_what_the_function_table_says() {
+    let written = std::fs::read_to_string(repository().join("docs/functions.md")).unwrap().replace("\r\n", "\n");
+    assert!(weft(&["reference", "--functions"]).1 == written, "run `weft reference --functions > docs/functions.md`");
+}

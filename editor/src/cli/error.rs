@@ -10,6 +10,7 @@ use weft_engine::prelude::{OpenError, StartError, Vec2};
 use crate::document::{EditError, ExternalFileError};
 use crate::export::ExportError;
 use crate::integration::IntegrationError;
+use crate::lsp::LspError;
 
 /// Why a command could not do its work.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +23,8 @@ pub(super) enum CommandError {
     Export(#[from] ExportError),
     #[error(transparent)]
     Integration(#[from] IntegrationError),
+    #[error(transparent)]
+    Lsp(#[from] LspError),
     #[error(transparent)]
     Gpu(#[from] GpuError),
     #[error("cannot open a window: {0}")]
@@ -58,6 +61,7 @@ impl CommandError {
     pub(super) fn exit_code(&self) -> ExitCode {
         match self {
             Self::Open(OpenError::Unreadable { .. })
+            | Self::Lsp(LspError::Open(OpenError::Unreadable { .. }))
             | Self::InvalidArgument(_)
             | Self::UnreadableArgument(_)
             | Self::WorldNotStarted(_)

@@ -91,7 +91,20 @@ enum ToolCommand {
         junit: Option<PathBuf>,
     },
     /// Write a reference of the components and systems as Markdown, with a project's own if one is named
-    Reference { project: Option<PathBuf> },
+    Reference {
+        project: Option<PathBuf>,
+        /// Write the functions of scripts instead
+        #[arg(long, conflicts_with = "project")]
+        functions: bool,
+    },
+    /// Serve checks and completion to a text editor, as a language server on standard input and output
+    Lsp {
+        /// The project; with none, that of the editor's workspace and of each file that it opens
+        project: Option<PathBuf>,
+        /// Has no effect; some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 /// Reads the command line and does what it says, with the built-in components and whatever `plugin` registers.
@@ -107,7 +120,14 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
         Some(ToolCommand::Test { project, names, junit }) => {
             load_program(&engine, &project).and_then(|program| test::test(&program, &names, junit.as_deref()))
         }
-        Some(ToolCommand::Reference { project }) => reference::reference(&engine, project.as_deref()),
+        Some(ToolCommand::Reference { functions: true, .. }) => {
+            reference::functions(&engine);
+            Ok(true)
+        }
+        Some(ToolCommand::Reference { project, .. }) => reference::reference(&engine, project.as_deref()),
+        Some(ToolCommand::Lsp { project, stdio: _ }) => {
+            crate::lsp::serve(&engine, project.as_deref(), std::io::stdin(), std::io::stdout()).map_err(Into::into)
+        }
         Some(ToolCommand::New { folder, template }) => {
             template.create(&folder).map(|()| true).map_err(CommandError::InvalidArgument)
         }

@@ -1,8 +1,11 @@
-//! `weft reference`: the schemas as Markdown. `docs/components.md` is its output.
+//! `weft reference`: the schemas, or the functions of scripts, as Markdown. `docs/components.md` and
+//! `docs/functions.md` are its output.
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use weft_engine::prelude::{Engine, FieldSchema, FieldType, Replication, Retention, Schema, Value};
+use weft_engine::script::{ENTITY_MEMBERS, MESSAGE_MEMBERS, ScriptFunction, ValueKind, function_table};
 
 use super::error::CommandError;
 use super::output::print_line;
@@ -70,4 +73,46 @@ fn type_of(field: &FieldSchema) -> String {
         }
         other => other.name().into(),
     }
+}
+
+/// Prints the members of entities and messages, and the functions of scripts by topic.
+pub fn functions(engine: &Engine) {
+    print_line(
+        "# Functions\n\n`weft reference --functions` writes this page from the table of functions that [scripts](scripting.md) can call.\nAny function can be called as `f(a, b)` or as `a.f(b)`.",
+    );
+    for (heading, owner, members) in [("an entity", "entity", ENTITY_MEMBERS), ("a message", "msg", MESSAGE_MEMBERS)] {
+        print_line(format_args!("\n## Members of {heading}\n\n| member | holds | meaning |\n|---|---|---|"));
+        for (name, kind, help) in members {
+            print_line(format_args!("| `{owner}.{name}` | {} | {} |", kind.describe(), table_cell(help)));
+        }
+    }
+    let table = function_table(engine);
+    let mut topics = IndexMap::<_, IndexMap<_, Vec<&ScriptFunction>>>::new();
+    for function in table.iter() {
+        topics.entry(function.topic).or_default().entry(function.name).or_default().push(function);
+    }
+    for (topic, functions) in topics {
+        print_line(format_args!("\n## {topic}\n\n| function | returns | meaning |\n|---|---|---|"));
+        for overloads in functions.values().flat_map(|all| all.chunk_by(|one, next| next.help == one.help)) {
+            describe_overloads(overloads);
+        }
+    }
+}
+
+/// Prints the row of the overloads that share one help.
+fn describe_overloads(overloads: &[&ScriptFunction]) {
+    let mut signatures: Vec<_> = overloads.iter().map(|function| format!("`{}`", function.signature())).collect();
+    signatures.dedup();
+    let results = overloads.iter().map(|function| function.returns).filter(|kind| *kind != ValueKind::Unit);
+    let mut results: Vec<_> = results.map(ValueKind::describe).collect();
+    results.dedup();
+    let first = overloads[0];
+    let property = if first.is_property { " Also without the brackets." } else { "" };
+    let cells = [signatures.join("<br>"), results.join(" or "), format!("{}{property}", first.help)];
+    print_line(format_args!("| {} |", cells.map(|cell| table_cell(&cell)).join(" | ")));
+}
+
+/// A bar would end a cell, even inside backticks.
+fn table_cell(text: &str) -> String {
+    text.replace('|', "\\|").replace('\n', " ")
 }

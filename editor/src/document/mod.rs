@@ -1,7 +1,9 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `model`, `mentions`, `merge`, `storage`,
-//! `error`, `edits`, `rename`, `table`, `history`, `project`. `media`, `templates` and `vocabulary` come last.
+//! `error`, `edits`, `rename`, `table`, `history`, `project`. `definition`, `media`, `templates` and `vocabulary`
+//! come last.
 
+mod definition;
 mod edits;
 mod error;
 mod history;
@@ -23,7 +25,7 @@ pub use edits::{Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, 
 pub use error::{EditError, Edited};
 pub use history::Conflict;
 pub use media::MediaCheck;
-pub use mentions::{Lexeme, LexemeKind, is_word_char, lex};
+pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};
 pub use merge::merge_for_git;
 pub use model::{EditScope, EditSubject, LayerStack, Model, Presence, ScopeSpecs};

@@ -1,6 +1,21 @@
-//! What an editor knows about a script as it is typed.
+//! What an editor knows about a script as it is typed: colours, completion, help and definitions. All of it goes by
+//! tokens, so it works on code that does not parse. The script tab and `weft lsp` both build on this.
 
+mod analysis;
+mod completion;
+mod context;
+mod definition;
+mod describe;
 mod highlight;
+mod hover;
 mod keywords;
+mod signature;
+#[cfg(test)]
+mod tests;
 
+pub use completion::{CompletionItem, CompletionKind, Completions};
+pub use context::ScriptContext;
+pub use definition::DefinitionTarget;
 pub use highlight::{HighlightKind, highlight};
+pub use hover::HoverHelp;
+pub use signature::SignatureHelp;

@@ -104,7 +104,7 @@ pub fn lex(source: &str) -> Vec<Lexeme<'_>> {
 }
 
 /// Whether a name may hold this character. Rhai refuses letters beyond ASCII, but a word is best reported whole.
-pub fn is_word_char(letter: char) -> bool {
+fn is_word_char(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 

@@ -10,7 +10,7 @@ mod symbol;
 mod tokens;
 mod uncertain;
 
-pub use lexer::{Lexeme, LexemeKind, is_word_char, lex};
+pub use lexer::{Lexeme, LexemeKind, lex};
 pub use mention::{Mention, MentionLocation, MentionRole, locate};
 pub use search::SymbolUse;
 pub use symbol::{Symbol, SymbolKind};

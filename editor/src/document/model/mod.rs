@@ -53,6 +53,11 @@ impl Model {
                 None => files.remove(path),
             }
         }
+        self.with_files(files)
+    }
+
+    /// A model of other `files`, which reuses all content whose files are the same.
+    pub fn with_files(&self, files: Files) -> Self {
         Self { program: self.program.reload(&files), files, specs: Mutex::default(), variants: Mutex::default() }
     }
 

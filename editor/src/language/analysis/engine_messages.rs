@@ -1,0 +1,64 @@
+//! When the engine sends each of its messages, and with what data.
+
+use weft_engine::script::{NamedKind, ValueKind};
+
+type DataMember = (&'static str, ValueKind, &'static str);
+
+const ACTION: DataMember = ("action", ValueKind::Named(NamedKind::Action), "The input action.");
+const AMOUNT: DataMember = ("amount", ValueKind::Number, "The amount of damage.");
+const NORMAL: DataMember = ("normal", ValueKind::Vec2, "The direction of the contact, toward the receiver.");
+const OTHER: DataMember = ("other", ValueKind::OptionalEntity, "The other collider's entity, or `()` if it is gone.");
+const OTHER_BODY: DataMember = ("other_body", ValueKind::OptionalEntity, "The entity with the other collider's body.");
+const REASON: DataMember = ("reason", ValueKind::Text, "Why it failed.");
+const SEAT: DataMember = ("seat", ValueKind::Int, "The number of the seat.");
+const SLOT: DataMember = ("slot", ValueKind::Text, "The save's slot.");
+
+const MESSAGES: [(&str, &str, &[DataMember]); 30] = [
+    (
+        "start",
+        "Comes before the entity's first tick, with the data of `goto_world` or `push_world`.",
+        &[("at", ValueKind::Named(NamedKind::Id), "The entity at which travellers arrive, if one was named.")],
+    ),
+    ("tick", "Comes once in each tick.", &[("dt", ValueKind::Number, "The length of a tick, in seconds.")]),
+    ("pressed", "Comes when the seat that drives the entity presses an action.", &[ACTION, SEAT]),
+    ("released", "Comes when the seat that drives the entity releases an action.", &[ACTION, SEAT]),
+    (
+        "resumed",
+        "Comes to the entity that pushed a world, once that world is popped.",
+        &[("result", ValueKind::Any, "What `pop_world` was given.")],
+    ),
+    ("loaded", "Comes after a saved game is loaded.", &[SLOT]),
+    ("load_failed", "Comes when a saved game cannot be loaded.", &[SLOT, REASON]),
+    ("save_failed", "Comes when the game cannot be saved.", &[SLOT, REASON]),
+    ("joined", "Comes when a player takes a seat.", &[SEAT]),
+    ("left", "Comes when a player leaves a seat.", &[SEAT]),
+    ("touch", "Comes to both entities as their colliders meet.", &[OTHER, OTHER_BODY, NORMAL]),
+    ("touching", "Comes on each later tick on which two colliders touch.", &[OTHER, OTHER_BODY, NORMAL]),
+    ("untouch", "Comes to both entities as their colliders part.", &[OTHER, OTHER_BODY, NORMAL]),
+    ("damage", "Comes to what a `damager` touches.", &[AMOUNT]),
+    ("hurt", "Comes to a `health` that damage leaves above zero.", &[AMOUNT]),
+    ("died", "Comes to a `health` that damage leaves at zero.", &[AMOUNT]),
+    ("recovered", "Comes to a `health` when its recovery ends.", &[]),
+    ("jumped", "Comes to a `platformer` as it jumps.", &[]),
+    ("landed", "Comes to a `platformer` as it lands.", &[("speed", ValueKind::Number, "How fast it was falling.")]),
+    ("give_way", "Comes to a `fall` as it drops.", &[]),
+    ("crushed", "Comes to a `crusher` as it lands.", &[]),
+    ("squeezed", "Comes to a character that has no way out of something solid.", &[OTHER, OTHER_BODY]),
+    ("selected", "Comes to a `button` as it is selected.", &[]),
+    ("deselected", "Comes to a `button` as another is selected.", &[]),
+    ("clicked", "Comes to a `button` as it is clicked.", &[]),
+    ("typed", "Comes to a `text` that has typed itself out.", &[]),
+    (
+        "animation_end",
+        "Comes to an `animator` after an animation that plays once.",
+        &[("animation", ValueKind::Text, "The animation that has ended.")],
+    ),
+    ("timeout", "Comes from a `timer` that names no other message.", &[]),
+    ("lock", "Closes the entity's `lock`.", &[]),
+    ("unlock", "Opens the entity's `lock`.", &[]),
+];
+
+/// The help and the data of one of the engine's messages.
+pub fn engine_message(name: &str) -> Option<(&'static str, &'static [DataMember])> {
+    MESSAGES.iter().find(|(known, ..)| *known == name).map(|(_, help, data)| (*help, *data))
+}

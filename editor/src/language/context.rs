@@ -1,0 +1,14 @@
+//! The script that a question is asked about, and the project around it.
+
+use crate::document::{Model, SymbolIndex};
+
+/// A script in its project. Each method takes a byte offset into `source`, and accepts any offset.
+#[derive(Clone, Copy)]
+pub struct ScriptContext<'a> {
+    pub model: &'a Model,
+    pub symbols: &'a SymbolIndex,
+    /// The script's path from the project's root.
+    pub path: &'a str,
+    /// The text as it stands in the editor, which may be newer than the model's.
+    pub source: &'a str,
+}

@@ -1,0 +1,27 @@
+//! Help on the name under the pointer.
+
+use std::ops::Range;
+
+use super::analysis::ScriptAnalysis;
+use super::context::ScriptContext;
+use super::describe::describe;
+
+/// What a name is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HoverHelp {
+    /// The name's bytes in the source.
+    pub range: Range<usize>,
+    /// The declaration or signature, with one line for each overload.
+    pub title: String,
+    /// Plain sentences, with code in backticks. It may be empty.
+    pub text: String,
+}
+
+impl ScriptContext<'_> {
+    /// Help on the word or string at `offset`.
+    pub fn hover(&self, offset: usize) -> Option<HoverHelp> {
+        let (range, referent) = ScriptAnalysis::new(*self).referent_at(offset)?;
+        let (title, text) = describe(self.model, &self.source[range.clone()], &referent);
+        Some(HoverHelp { range, title, text })
+    }
+}

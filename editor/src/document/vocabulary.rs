@@ -80,6 +80,13 @@ impl SymbolIndex {
         }
     }
 
+    /// The warnings of one script, which may be newer than the model's version, or a shared script that nothing uses
+    /// yet. A script that does not parse has none: its error comes from the compiler.
+    pub fn check_script(&self, model: &Model, file: &Arc<ProjectFile>) -> Vec<Diagnostic> {
+        let is_current = model.files.get(file.path()).is_some_and(|known| Arc::ptr_eq(known, file));
+        self.problems.iter().filter(|problem| is_current && problem.file == *file.path()).cloned().collect()
+    }
+
     /// The scripts that name a component.
     pub fn scripts_using(&self, component: &str) -> Vec<&Name> {
         let names_it =

@@ -214,7 +214,7 @@ fn hover_tells_what_a_name_is() {
     };
     assert_eq!(
         hover("this.guard.§speed"),
-        "guard.speed: float|How fast it walks.\n\nDefault `40.0` px/s. From 0 to 90."
+        "guard.speed: float|How fast it walks.\n\nDefault `40` px/s. From 0 to 90."
     );
     assert!(hover("this.gu§ard").starts_with("component guard|Walks a beat.\n\nFields: `speed`, "));
     assert_eq!(hover("this.patrol§(1, 2)"), "fn patrol(far, fast)|Walks on.");

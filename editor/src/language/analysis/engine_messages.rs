@@ -54,8 +54,8 @@ const MESSAGES: [(&str, &str, &[DataMember]); 30] = [
         &[("animation", ValueKind::Text, "The animation that has ended.")],
     ),
     ("timeout", "Comes from a `timer` that names no other message.", &[]),
-    ("lock", "Closes the entity's `lock`.", &[]),
-    ("unlock", "Opens the entity's `lock`.", &[]),
+    ("lock", "Makes a `lock` hold the messages that follow.", &[]),
+    ("unlock", "Makes a `lock` deliver the messages that it holds.", &[]),
 ];
 
 /// The help and the data of one of the engine's messages.

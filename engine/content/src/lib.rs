@@ -5,6 +5,7 @@
 //!
 //! - [`json`]: JSON with comments, as values, as positions, and rewritten in place.
 //! - `files`: a project's files on disk, in a pack and in memory.
+//! - `table`: data tables, from JSON or CSV.
 //! - `resolve`: each kind of file, validated and merged with what it inherits.
 //! - `playtest`: recorded input, and what must come of it.
 //! - `project`: the whole [`Content`], reloaded incrementally.
@@ -19,6 +20,7 @@ mod limits;
 mod playtest;
 mod project;
 mod resolve;
+mod table;
 
 pub use diagnostic::{Diagnostic, PathSegment, Severity, suggestion};
 #[cfg(feature = "watch")]
@@ -30,8 +32,9 @@ pub use files::{
     write_atomically,
 };
 pub use playtest::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
-pub use project::{Content, RenameMap, is_editor_generated_id, is_tombstone, tombstone};
+pub use project::{Content, EntityRoot, RenameMap, is_editor_generated_id, is_tombstone, tombstone};
 pub use resolve::{
     Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement, NameKind,
     RenameEntry, Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, rename_keys,
 };
+pub use table::{DecimalMarks, NumberError, parse_number, read_table};

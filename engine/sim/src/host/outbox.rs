@@ -1,13 +1,13 @@
 //! A game's output to its host. Nothing here flows back into the simulation.
 
-use std::collections::BTreeSet;
+use std::hash::Hash;
+use std::sync::Arc;
 
 use weft_content::Diagnostic;
 use weft_data::draw::Sound;
 use weft_data::schema::Entity;
 
-/// Keeps an error that recurs each tick, or in a thousand entities, from drowning the rest.
-const MAX_DIAGNOSTICS: usize = 200;
+use super::faults::{Fault, FaultLog};
 
 /// The file name in the warnings of a load, until the host knows the real one.
 pub(crate) const SAVED_GAME_FILE: &str = "saved game";
@@ -26,15 +26,28 @@ pub struct Outbox {
     pub alert: Option<String>,
     /// For each sound, the entity that made it and its ancestors.
     emitters: Vec<Vec<Entity>>,
-    reported: BTreeSet<Diagnostic>,
+    /// Shared with snapshots, and with the outboxes that the host has taken.
+    reported: Arc<FaultLog>,
 }
 
 impl Outbox {
-    /// Adds a diagnostic, unless it was reported before or too many were.
+    /// Adds a diagnostic, or counts it if it was reported before. Prefer [`Outbox::report_fault`] for what may recur.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        if self.reported.len() < MAX_DIAGNOSTICS && self.reported.insert(diagnostic.clone()) {
-            self.diagnostics.push(diagnostic);
+        let Diagnostic { file, line, column, text, .. } = &diagnostic;
+        self.report_fault((file, line, column, text), || diagnostic.clone());
+    }
+
+    /// Reports a fault that may recur. The first fault with a `key` is described; a repeat only adds to its count.
+    pub fn report_fault(&mut self, key: impl Hash, describe: impl FnOnce() -> Diagnostic) {
+        if let Some(diagnostic) = Arc::make_mut(&mut self.reported).record(key, describe) {
+            self.diagnostics.push(diagnostic.clone());
         }
+    }
+
+    /// Every fault since the game started or was last patched, with its count. The counts belong to the game's
+    /// snapshots, so a rewind takes them back too.
+    pub fn faults(&self) -> &[Fault] {
+        &self.reported.faults
     }
 
     /// Adds diagnostics with no limit, since the warnings of a load are the only record of what it dropped.
@@ -64,12 +77,20 @@ impl Outbox {
 
     /// Takes the contents, but remembers which diagnostics were reported.
     pub(crate) fn take(&mut self) -> Self {
-        let reported = std::mem::take(&mut self.reported);
-        std::mem::replace(self, Self { reported, ..Self::default() })
+        let reported = self.reported.clone();
+        let empty = Self {
+            diagnostics: Vec::new(),
+            sounds: Vec::new(),
+            log: Vec::new(),
+            alert: None,
+            emitters: Vec::new(),
+            reported,
+        };
+        std::mem::replace(self, empty)
     }
 
     /// Lets problems be reported again, as those that outlast a reload should be.
     pub(crate) fn forget_reported(&mut self) {
-        self.reported.clear();
+        self.reported = Arc::default();
     }
 }

@@ -78,7 +78,7 @@ fn type_of(field: &FieldSchema) -> String {
 /// Prints the members of entities and messages, and the functions of scripts by topic.
 pub fn functions(engine: &Engine) {
     print_line(
-        "# Functions\n\n`weft reference --functions` writes this page from the table of functions that [scripts](scripting.md) can call.\nAny function can be called as `f(a, b)` or as `a.f(b)`.",
+        "# Functions\n\n`weft reference --functions` writes this page from the table of functions that [scripts](scripting.md) can call.\nAny function can be called as `f(a, b)` or as `a.f(b)`. One that is written as `a.f` can also be called as `a.f()`. A parameter with `?` may be left out.",
     );
     for (heading, owner, members) in [("an entity", "entity", ENTITY_MEMBERS), ("a message", "msg", MESSAGE_MEMBERS)] {
         print_line(format_args!("\n## Members of {heading}\n\n| member | holds | meaning |\n|---|---|---|"));
@@ -106,9 +106,7 @@ fn describe_overloads(overloads: &[&ScriptFunction]) {
     let results = overloads.iter().map(|function| function.returns).filter(|kind| *kind != ValueKind::Unit);
     let mut results: Vec<_> = results.map(ValueKind::describe).collect();
     results.dedup();
-    let first = overloads[0];
-    let property = if first.is_property { " Also without the brackets." } else { "" };
-    let cells = [signatures.join("<br>"), results.join(" or "), format!("{}{property}", first.help)];
+    let cells = [signatures.join("<br>"), results.join(" or "), overloads[0].help.into()];
     print_line(format_args!("| {} |", cells.map(|cell| table_cell(&cell)).join(" | ")));
 }
 

@@ -238,7 +238,7 @@ fn library<'a>(
 ) -> Vec<CompletionCandidate<'a>> {
     let mut candidates = Vec::new();
     for function in analysis.functions.iter().filter(|function| is_wanted(function)) {
-        let overloads = analysis.functions.named(function.name).iter().filter(|overload| is_wanted(overload));
+        let overloads = analysis.functions.named(function.name).into_iter().filter(|overload| is_wanted(overload));
         candidates.push((function.name.into(), Referent::Library(overloads.map(Arc::clone).collect())).into());
     }
     candidates
@@ -254,7 +254,7 @@ fn own_functions<'a>(analysis: &ScriptAnalysis<'a>) -> impl Iterator<Item = Comp
 fn after_dot<'a>(analysis: &ScriptAnalysis<'a>, owner: &InferredType<'a>) -> Vec<CompletionCandidate<'a>> {
     let members = members(analysis, owner).into_iter().filter(|(name, _)| is_plain_name(name));
     let mut candidates: Vec<_> = members.map(CompletionCandidate::from).collect();
-    if matches!(owner, InferredType::Component(_) | InferredType::TypeValues(_)) {
+    if matches!(owner, InferredType::Component(_)) {
         return candidates;
     }
     let kind = owner.kind();

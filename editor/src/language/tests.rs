@@ -102,7 +102,6 @@ fn completion_offers_exactly_the_names_that_a_place_asks_for() {
         ("let c = this.guard;\nc.m§", "mood"),
         ("this[\"guard\"][\"c§", "call"),
         ("this.guard.post.sp§", "spot"),
-        ("entity_type(\"ogre\").§", "guard health"),
         ("entity_type(\"ogre\").guard.spe§", "speed"),
         ("for friend in this.guard.friends { friend.guard.ha§", "hates"),
         ("msg.other?.guard.mo§", "mood"),
@@ -158,6 +157,7 @@ fn completion_puts_the_likeliest_names_first_and_leaves_out_what_does_not_fit() 
     // The code, the first names, a later name, and a name that does not fit.
     let examples = [
         ("this.§", "guard health", "despawn", "rotated"),
+        ("entity_type(\"ogre\").§", "guard health type name", "has_tag", "sprite"),
         ("game.§", "bell", "children", "rotated"),
         ("msg.§", "other other_body normal", "cancel", "guard"),
         ("this.guard.post.spot.§", "x y", "rotated", "despawn"),
@@ -212,10 +212,7 @@ fn hover_tells_what_a_name_is() {
         let help = sample.ask(&in_handler(code), |script, offset| script.hover(offset));
         help.map(|help| format!("{}|{}", help.title, help.text)).unwrap_or_default()
     };
-    assert_eq!(
-        hover("this.guard.§speed"),
-        "guard.speed: float|How fast it walks.\n\nDefault `40` px/s. From 0 to 90."
-    );
+    assert_eq!(hover("this.guard.§speed"), "guard.speed: float|How fast it walks.\n\nDefault `40` px/s. From 0 to 90.");
     assert!(hover("this.gu§ard").starts_with("component guard|Walks a beat.\n\nFields: `speed`, "));
     assert_eq!(hover("this.patrol§(1, 2)"), "fn patrol(far, fast)|Walks on.");
     assert_eq!(hover("prices::gr§oss(1)"), "fn gross(net)|With the tax.");

@@ -206,9 +206,7 @@ impl<'a> ScriptAnalysis<'a> {
         let model = self.context.model;
         let mut overloads = self.library_overloads(call);
         let arguments = self.arguments(call);
-        narrow(&mut overloads, |function| {
-            (function.required..=function.params.len()).contains(&arguments.len()) && self.fits(function, &arguments)
-        });
+        narrow(&mut overloads, |function| function.accepts_count(arguments.len()) && self.fits(function, &arguments));
         let Some(function) = overloads.first() else { return InferredType::Unknown };
         let name = arguments.first().and_then(|first| self.literal(first)).unwrap_or_default();
         let first = arguments.first().map(|first| self.type_of(first.clone())).unwrap_or_default();
@@ -237,7 +235,7 @@ impl<'a> ScriptAnalysis<'a> {
         {
             return Vec::new();
         }
-        let mut overloads = self.functions.named(name).to_vec();
+        let mut overloads: Vec<_> = self.functions.named(name).into_iter().cloned().collect();
         if let Some(receiver) = call.receiver {
             let kind = self.type_at(receiver).kind();
             narrow(&mut overloads, |function| function.params.first().is_some_and(|(_, first)| accepts(*first, kind)));
@@ -254,7 +252,7 @@ impl<'a> ScriptAnalysis<'a> {
         let is_read = |function: &&Arc<ScriptFunction>| {
             function.is_property && function.params.first().is_some_and(|(_, first)| accepts(*first, owner.kind()))
         };
-        self.functions.named(name).iter().filter(is_read).cloned().collect()
+        self.functions.named(name).into_iter().filter(is_read).cloned().collect()
     }
 
     /// The functions and constants that `module::` leads to.

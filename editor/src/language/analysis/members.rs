@@ -16,6 +16,11 @@ type MemberList = &'static [(&'static str, ValueKind, &'static str)];
 const VECTOR_MEMBERS: MemberList =
     &[("x", ValueKind::Number, "The part to the right."), ("y", ValueKind::Number, "The part downward.")];
 
+const TYPE_MEMBERS: MemberList = &[
+    ("type", ValueKind::Named(NamedKind::Type), "The name that the type goes by in files and scripts."),
+    ("name", ValueKind::Text, "The name that the type gives to its entities, or `()`."),
+];
+
 /// The members of the result of `raycast`.
 pub const RAY_HIT_MEMBERS: MemberList = &[
     ("entity", ValueKind::Entity, "The entity that the ray hit."),
@@ -82,6 +87,7 @@ fn fixed_members(owner: &InferredType<'_>) -> impl Iterator<Item = &'static (&'s
         _ => match family(owner.kind()) {
             ValueKind::Entity => [ENTITY_MEMBERS, &[]],
             ValueKind::Message => [MESSAGE_MEMBERS, &[]],
+            ValueKind::TypeValues => [TYPE_MEMBERS, &[]],
             ValueKind::Vec2 => [VECTOR_MEMBERS, &[]],
             ValueKind::Any => [ENTITY_MEMBERS, VECTOR_MEMBERS],
             _ => [&[], &[]],
@@ -100,7 +106,7 @@ pub fn member_names(context: ScriptContext<'_>, owner: &InferredType<'_>) -> Vec
         InferredType::TypeValues(ty) => {
             let written = ty.blueprint.components.keys();
             let required = model.schemas.missing_requirements(written.clone());
-            return written.chain(required.iter().map(|schema| &schema.name)).cloned().collect();
+            written.chain(required.iter().map(|schema| &schema.name)).cloned().collect()
         }
         InferredType::This(Some(own)) => companions(model, own),
         InferredType::Game => {
@@ -123,7 +129,7 @@ pub fn member_names(context: ScriptContext<'_>, owner: &InferredType<'_>) -> Vec
     if let InferredType::Message(message) | InferredType::Data(message) = owner {
         names.splice(..0, keys_sent_with(context, message));
     }
-    if may_have_components(owner) {
+    if may_have_components(owner) && !matches!(owner, InferredType::TypeValues(_)) {
         names.extend(model.schemas.iter().filter(|schema| !schema.is_abstract).map(|schema| schema.name.clone()));
     }
     names
@@ -153,7 +159,7 @@ fn keys_sent_with(context: ScriptContext<'_>, message: &str) -> Vec<Name> {
         let code = ScriptCode::new(source);
         for index in (0..code.tokens.len()).filter(|index| code.string(*index) == Some(message)) {
             let call = code.enclosing(index).and_then(|open| code.call(open));
-            let overloads = call.map_or(&[][..], |call| functions.named(code.text(call.name)));
+            let overloads = call.map(|call| functions.named(code.text(call.name))).unwrap_or_default();
             let mut params = overloads.iter().flat_map(|function| &function.params);
             if code.text(index + 2) == "#{" && params.any(|(_, kind)| *kind == ValueKind::Named(NamedKind::Message)) {
                 keys.extend(code.keys(index + 2).map(Name::from));

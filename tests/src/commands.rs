@@ -31,6 +31,21 @@ fn check_lists_every_fault_and_its_status_tells_errors_from_a_wrong_call() {
 }
 
 #[test]
+fn a_misspelt_name_in_a_script_is_a_warning_that_fails_only_a_strict_check() {
+    let script = ("components/c.rhai", "fn on_died(msg) {\n  goto_world(\"levl\");\n}");
+    let folder = Folder::new(&[LEVEL, ("components/c.json", "{}"), script]);
+    let root = folder.file("");
+    let warning = "components/c.rhai:2:14: warning: there is no world `levl`; did you mean `level`?\n";
+    assert_eq!(weft(&["check", &root]), (0, "0 errors, 1 warning\n".into(), warning.into()));
+    let (status, listed, _) = weft(&["check", &root, "--strict", "--json"]);
+    assert_eq!((status, &serde_json::from_str::<serde_json::Value>(&listed).unwrap()[0]["column"]), (1, &json!(14)));
+    let (status, _, errors) = weft(&["export", &root, "--out", &folder.file("out")]);
+    assert!(status == 0 && errors.contains(warning), "{errors}");
+    folder.write(script.0, &script.1.replace("levl", "level"));
+    assert_eq!(weft(&["check", &root, "--strict"]).0, 0);
+}
+
+#[test]
 fn a_failed_playtest_says_what_was_expected_and_what_was_found() {
     let expecting =
         |x| format!("{{ expect: [{{ tick: 30, entity: 'a', field: 'transform.position.x', is: '>', value: {x} }}] }}");

@@ -5,21 +5,29 @@ use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::Diagnostic;
 
 use super::output::{counted, print_line};
-use crate::document::{MediaCheck, Model};
+use crate::document::{MediaCheck, Model, all_problems};
 
-/// Returns whether the project has no errors.
-pub fn check(model: &Model, as_json: bool) -> bool {
-    let of_playtests = model.playtests().values().flat_map(|file| model.read_playtest(file).1);
-    let diagnostics: Vec<_> =
-        model.diagnostics.iter().cloned().chain(MediaCheck::of(model).problems).chain(of_playtests).collect();
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    /// Write the list to standard output as JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail on a warning too
+    #[arg(long)]
+    strict: bool,
+}
+
+/// Returns whether the project has no errors, and with `strict` no warnings either.
+pub fn check(model: &Model, CheckArgs { json, strict }: CheckArgs) -> bool {
+    let diagnostics = all_problems(model, &MediaCheck::of(model));
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     log_diagnostics(&diagnostics);
-    if as_json {
+    if json {
         print_line(format_args!("{:#}", diagnostics.iter().map(to_json).collect::<Json>()));
     } else {
         print_line(format_args!("{}, {}", counted(errors, "error"), counted(diagnostics.len() - errors, "warning")));
     }
-    errors == 0
+    if strict { diagnostics.is_empty() } else { errors == 0 }
 }
 
 fn to_json(diagnostic: &Diagnostic) -> Json {

@@ -9,7 +9,7 @@ use super::error::CommandError;
 use super::output::print_line;
 use super::project::{open_project, user_data_dir};
 use crate::document::MediaCheck;
-use crate::export::{Export, ExportTarget};
+use crate::export::{Export, ExportTarget, game_problems};
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
@@ -38,7 +38,7 @@ pub fn export(
     }
     let model = project.model().clone();
     let media = MediaCheck::of(&model);
-    log_diagnostics(model.diagnostics.iter().chain(&media.problems));
+    log_diagnostics(&game_problems(&model, &media));
     let exported = Export { target, out, player }.write(root, &model, &media)?;
     for path in &exported.notices {
         tracing::info!("packed {path}, as a licence or credit text");

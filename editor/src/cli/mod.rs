@@ -67,9 +67,8 @@ enum ToolCommand {
     /// List all that is wrong with a project
     Check {
         project: PathBuf,
-        /// Write the list to standard output as JSON
-        #[arg(long)]
-        json: bool,
+        #[command(flatten)]
+        options: check::CheckArgs,
     },
     /// Give a project's files the canonical layout and spelling; comments stay
     Fmt {
@@ -101,8 +100,8 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
     let engine = Engine::new(plugin);
     // A command returns whether it passed: a check may run to its end, and still find errors.
     let result = match arguments.command {
-        Some(ToolCommand::Check { project, json }) => {
-            open_project(&engine, &project).map(|project| check::check(project.model(), json))
+        Some(ToolCommand::Check { project, options }) => {
+            open_project(&engine, &project).map(|project| check::check(project.model(), options))
         }
         Some(ToolCommand::Test { project, names, junit }) => {
             load_program(&engine, &project).and_then(|program| test::test(&program, &names, junit.as_deref()))

@@ -65,6 +65,7 @@ impl MediaCheck {
         let addons = model.addons();
         let is_user = |file: &&Arc<ProjectFile>| {
             matches!(file.role(), FileRole::Json | FileRole::Script) && file.is_enabled(&addons)
+                || file.role() == FileRole::SharedScript && model.is_used(file)
         };
         for file in model.files.iter().filter(is_user).filter(|file| !model.assets().contains_key(file.path())) {
             if self.named_assets.get(file.path()).is_none_or(|(known, _)| !Arc::ptr_eq(known, file)) {

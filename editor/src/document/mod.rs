@@ -32,4 +32,4 @@ pub use rename::{IdChange, UncertainUses};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, parse_typed};
 pub use templates::ProjectTemplate;
-pub use vocabulary::SymbolIndex;
+pub use vocabulary::{SymbolIndex, all_problems};

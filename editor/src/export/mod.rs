@@ -19,6 +19,7 @@ use output::ExportFile;
 
 pub use error::ExportError;
 pub use output::ExportTarget;
+pub use report::game_problems;
 
 /// The options of an export.
 pub struct Export {

@@ -1,12 +1,19 @@
-//! What a designer should know of an export: the files that it leaves out, and sizes that itch.io refuses.
+//! What a designer should know of an export: the game's warnings, the files left out, and sizes that itch.io refuses.
 
 use std::collections::BTreeMap;
 
 use weft_engine::content::{FileRole, split_addon};
-use weft_engine::prelude::Files;
+use weft_engine::prelude::{Diagnostic, Files};
 
 use super::output::{ExportFile, ExportTarget};
-use crate::document::Model;
+use crate::document::{MediaCheck, Model, all_problems};
+
+/// What `weft check` lists, without the problems of playtests, which are no part of the game.
+pub fn game_problems(model: &Model, media: &MediaCheck) -> Vec<Diagnostic> {
+    let mut problems = all_problems(model, media);
+    problems.retain(|problem| FileRole::of(&problem.file) != FileRole::Playtest);
+    problems
+}
 
 /// A line for each file of the project that is not in the pack. Playtests and disabled add-ons get one line for each
 /// folder.
@@ -25,6 +32,7 @@ pub(super) fn left_out(model: &Model, packed: &Files) -> Vec<String> {
                 *groups.entry(format!("{addon}playtests/: no part of the game")).or_default() += 1
             }
             (FileRole::Other, _) => lines.push(format!("{path}: not a file that the game reads")),
+            (role, _) if role.needs_naming() => lines.push(format!("{path}: no script names it")),
             _ => lines.push(format!("{path}: it cannot be used")),
         }
     }

@@ -3,7 +3,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::export::{Export, ExportTarget, Exported};
+use weft_engine::prelude::Diagnostic;
+
+use crate::export::{Export, ExportError, ExportTarget, Exported, game_problems};
 use crate::workspace::{Command, Dialog, FileDialogKind, Panel, UiError, Workspace};
 
 const EXPORT_FOLDER: &str = "export";
@@ -38,21 +40,25 @@ fn start_export(workspace: &mut Workspace, export: Export) {
     let out = export.out.clone();
     let write = move || {
         media.update(&model);
-        export.write(&root, &model, &media).inspect(|_| hide_from_git(&root, &export.out))
+        let exported = export.write(&root, &model, &media)?;
+        hide_from_git(&root, &export.out);
+        Ok::<_, ExportError>((exported, game_problems(&model, &media)))
     };
     workspace.jobs_mut().start("Exporting".into(), write, move |workspace, result| {
         workspace.shell_mut().open_dialog(match result {
-            Ok(exported) => summary(exported, out),
+            Ok((exported, problems)) => summary(exported, &problems, out),
             Err(error) => Dialog::new("Nothing was exported", error.to_string()),
         });
     });
 }
 
-fn summary(Exported { zip, left_out, notices, warning }: Exported, out: PathBuf) -> Dialog {
+fn summary(Exported { zip, left_out, notices, warning }: Exported, problems: &[Diagnostic], out: PathBuf) -> Dialog {
     let warning = warning.map(|warning| format!("\n\nNote that {warning}.")).unwrap_or_default();
     let packed = notices.iter().map(|path| format!("Packed {path}, as a licence or credit text"));
-    Dialog::new("The game is exported", format!("Share {}{warning}", zip.display()))
-        .lines(packed.chain(left_out.iter().map(|line| format!("Left out {line}"))).collect())
+    let left_out = left_out.iter().map(|line| format!("Left out {line}"));
+    let mend = if problems.is_empty() { "" } else { "\n\nThe game has warnings, which are listed first." };
+    Dialog::new("The game is exported", format!("Share {}{warning}{mend}", zip.display()))
+        .lines(problems.iter().map(ToString::to_string).chain(packed).chain(left_out).collect())
         .answer("Show the folder", move |_, _| Ok(open::that_detached(&out)?))
 }
 

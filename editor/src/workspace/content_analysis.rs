@@ -69,7 +69,7 @@ impl ContentAnalysis {
 
     /// Takes in finished updates and starts those that are due. One that crashed is tried again after the next edit.
     pub fn update(&mut self, model: &Arc<Model>) -> Result<(), TaskCrash> {
-        let scanned = self.vocabulary.poll().map_err(|panic| panic.during("Listing the tags and messages"));
+        let scanned = self.vocabulary.poll().map_err(|panic| panic.during("Checking the scripts, tags and messages"));
         let checked = self.media.poll().map_err(|panic| panic.during("Checking the assets"));
         if self.vocabulary.is_due() {
             let entity_count: usize = model.worlds.values().map(|world| world.entities.len()).sum();

@@ -20,6 +20,7 @@ pub struct Orbit {
 /// Both programs are made from this.
 pub fn plugin(registry: &mut Registry) {
     registry.component::<Orbit>();
+    registry.uses_message("lap");
     registry.system("orbits", circle).uses::<Transform>().uses::<Orbit>();
 }
 

@@ -31,6 +31,8 @@ pub enum RenameError {
     Unknown { symbol: Symbol, suggestion: String },
     #[error("{0} is not valid JSON, so its uses cannot be found; mend it first")]
     InvalidJson(Name),
+    #[error("A script does not parse, so its uses cannot be found; mend it first. {0}")]
+    InvalidScript(Box<Diagnostic>),
     #[error("{file} {cause}")]
     UnreadableFile { file: Name, cause: FileReadError },
     #[error("{0}, in an add-on that is off")]

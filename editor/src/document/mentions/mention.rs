@@ -8,7 +8,7 @@ use weft_engine::prelude::Diagnostic;
 use super::symbol::Symbol;
 
 /// What a mention does with its symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MentionRole {
     Use,
     Definition,
@@ -16,6 +16,17 @@ pub enum MentionRole {
     Sent,
     /// Handles a message.
     Handled,
+    /// Gives a tag or a component to an entity.
+    Given,
+    /// Looks for a tag.
+    Sought,
+}
+
+impl MentionRole {
+    /// Whether such a mention is in vain unless another one answers it, as a handler answers a sender.
+    pub fn needs_other_end(self) -> bool {
+        matches!(self, Self::Sent | Self::Handled | Self::Sought)
+    }
 }
 
 /// Where in its file a mention is.
@@ -25,7 +36,7 @@ pub enum MentionLocation {
     Value(Vec<PathSegment>),
     /// In the key that ends this path.
     Key(Vec<PathSegment>),
-    /// In the source of a script.
+    /// In the source of a script or a table.
     Script,
 }
 
@@ -39,14 +50,14 @@ pub struct Mention {
     pub range: Range<usize>,
 }
 
-/// The mentions as warnings with lines and columns. If `text` is empty, each warning quotes its line.
-pub fn locate(file: &ProjectFile, mentions: &[Mention], text: &str) -> Vec<Diagnostic> {
+/// The mentions as warnings with lines and columns, each of which quotes its line.
+pub fn locate(file: &ProjectFile, mentions: &[Mention]) -> Vec<Diagnostic> {
     if mentions.is_empty() {
         return Vec::new();
     }
     let source = file.text().unwrap_or_default();
     let to_warning = |mention: &Mention| {
-        let mut warning = Diagnostic::warning(file.path(), text);
+        let mut warning = Diagnostic::warning(file.path(), "");
         match &mention.location {
             MentionLocation::Value(path) | MentionLocation::Key(path) => warning.path.clone_from(path),
             MentionLocation::Script => {
@@ -62,9 +73,6 @@ pub fn locate(file: &ProjectFile, mentions: &[Mention], text: &str) -> Vec<Diagn
     let mut warnings: Vec<_> = mentions.iter().map(to_warning).collect();
     if mentions[0].location != MentionLocation::Script {
         warnings = file.locate(warnings);
-    }
-    if !text.is_empty() {
-        return warnings;
     }
     let lines: Vec<_> = source.lines().collect();
     for warning in &mut warnings {

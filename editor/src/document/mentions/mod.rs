@@ -9,6 +9,8 @@ mod symbol;
 mod tokens;
 mod uncertain;
 
-pub use mention::{Mention, MentionLocation, MentionRole, locate};
+pub(super) use json::SOUGHT_TAG_FIELDS;
+pub use mention::{Mention, MentionLocation, MentionRole};
 pub use search::SymbolUse;
 pub use symbol::{Symbol, SymbolKind};
+pub use tokens::{TokenKind, tokens};

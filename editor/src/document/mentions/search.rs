@@ -24,8 +24,8 @@ pub struct SymbolUse {
 impl Model {
     /// Calls `found` for each certain mention in a file.
     pub(in crate::document) fn mentions(&self, file: &ProjectFile, found: &mut dyn FnMut(Mention)) {
-        if file.role() == FileRole::Script {
-            script::scan(self, file.text().unwrap_or_default(), found);
+        if file.role() == FileRole::Script || file.role() == FileRole::SharedScript && self.is_used(file) {
+            script::scan(self, file, found);
         } else if file.role().is_json()
             && let Some(root) = file.root()
         {
@@ -116,7 +116,9 @@ impl Model {
         let mut all = Vec::new();
         for file in self.files.iter() {
             let mut uncertain = match file.role() {
-                FileRole::Script => uncertain::in_script(file.text().unwrap_or_default(), symbol),
+                role if role.needs_naming() && !self.is_used_with_any_addons(file) => continue,
+                FileRole::Script | FileRole::SharedScript => uncertain::in_script(file.text().unwrap_or_default(), symbol),
+                FileRole::Table => uncertain::in_table(file.text().unwrap_or_default(), symbol),
                 FileRole::Json => file.root().map(|root| uncertain::in_json(self, root, symbol)).unwrap_or_default(),
                 _ => continue,
             };
@@ -133,6 +135,11 @@ impl Model {
             all.push((file.clone(), uncertain));
         }
         all
+    }
+
+    /// Whether a script names the shared script or the table, be it only a script of an add-on that is off.
+    pub(in crate::document) fn is_used_with_any_addons(&self, file: &ProjectFile) -> bool {
+        self.is_used(file) || self.addon_variants().iter().any(|variant| variant.is_used(file))
     }
 
     /// Everything that a file names.
@@ -159,7 +166,7 @@ impl Model {
     pub fn uses(&self, symbol: &Symbol) -> Vec<SymbolUse> {
         let mut uses = Vec::new();
         for (found, is_certain) in [(self.certain_uses(symbol), true), (self.all_uncertain_uses(symbol), false)] {
-            let locations = found.iter().flat_map(|(file, mentions)| locate(file, mentions, ""));
+            let locations = found.iter().flat_map(|(file, mentions)| locate(file, mentions));
             uses.extend(locations.map(|location| SymbolUse { location, is_certain }));
         }
         uses.sort_by(|one, other| one.location.file.cmp(&other.location.file));
@@ -167,7 +174,7 @@ impl Model {
     }
 
     /// Whether the symbol has a certain use. Cheaper than [`Model::uses`].
-    pub(in crate::document) fn is_used(&self, symbol: &Symbol) -> bool {
+    pub(in crate::document) fn has_certain_use(&self, symbol: &Symbol) -> bool {
         self.certain_uses(symbol).iter().any(|(_, mentions)| !mentions.is_empty())
     }
 

@@ -23,7 +23,7 @@ pub(super) fn in_script(source: &str, symbol: &Symbol) -> Vec<Mention> {
         let length = match (token.kind, &symbol.kind) {
             // A key of a table that is looked up by the name.
             (TokenKind::Word, _) if token.text == name && is_before(index, ":") => name.len(),
-            (TokenKind::Text, SymbolKind::Message) if token.text.strip_prefix("on_") == Some(name) => {
+            (TokenKind::Text | TokenKind::Word, SymbolKind::Message) if token.text.strip_prefix("on_") == Some(name) => {
                 start += "on_".len();
                 name.len()
             }
@@ -51,6 +51,18 @@ pub(super) fn in_script(source: &str, symbol: &Symbol) -> Vec<Mention> {
         })
     };
     tokens.iter().enumerate().filter_map(to_mention).collect()
+}
+
+/// The cells, texts and keys of a JSON or CSV table that equal the name.
+pub(super) fn in_table(source: &str, symbol: &Symbol) -> Vec<Mention> {
+    let is_edge = |letter: Option<char>| letter.is_none_or(|letter| "\"',;\t\r\n".contains(letter));
+    let ranges = source.match_indices(symbol.name.as_str()).map(|(start, name)| start..start + name.len());
+    let whole = ranges.filter(|range| {
+        is_edge(source[..range.start].trim_end_matches(' ').chars().next_back())
+            && is_edge(source[range.end..].trim_start_matches(' ').chars().next())
+    });
+    let to_mention = |range| Mention { symbol: symbol.clone(), role: MentionRole::Use, location: MentionLocation::Script, range };
+    whole.map(to_mention).collect()
 }
 
 /// Texts that equal the name in a message's data or in the project's own components, which a script may pass on.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::{InputBinding, ProjectFile, split_addon, suggestion};
+use weft_engine::content::{FileRole, InputBinding, ProjectFile, split_addon, suggestion};
 use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Name};
+use weft_engine::script::syntax::parse;
 
 use crate::document::error::{Edited, RenameError};
 use crate::document::mentions::{Mention, Symbol, SymbolKind};
@@ -32,14 +33,16 @@ impl Model {
             SymbolKind::Message => {
                 let mut handlers = self.program.handled_messages().filter(|(message, _)| *message == name);
                 ENGINE_MESSAGES.contains(&name.as_str())
+                    || self.program.engine().declared_messages().any(|message| message == name)
                     || handlers.any(|(_, component)| component.is_none_or(|name| is_in_rust(name)))
             }
+            SymbolKind::Tag => self.program.engine().declared_tags().any(|tag| tag == name),
             _ => false,
         };
         let exists = match kind {
             SymbolKind::Field(_) | SymbolKind::Case(_) => self.definition(symbol).is_some(),
             SymbolKind::Action => self.game.actions.contains_key(name),
-            SymbolKind::Tag | SymbolKind::Message => self.is_used(symbol),
+            SymbolKind::Tag | SymbolKind::Message => self.has_certain_use(symbol),
             _ => !self.own_files(symbol).is_empty(),
         };
         let suggested = match kind {
@@ -56,10 +59,19 @@ impl Model {
         }
     }
 
-    /// Checks that every JSON file parses, so that no use can be missed.
-    pub(super) fn check_readable(&self) -> Edited {
-        match self.files.iter().find(|file| file.role().is_json() && !file.syntax_errors().is_empty()) {
-            Some(broken) => Err(RenameError::InvalidJson(broken.path().clone()).into()),
+    /// Checks that every JSON file parses, and every script that may lead to a use of `name`, so that none is missed.
+    pub(super) fn check_readable(&self, name: &str) -> Edited {
+        if let Some(broken) = self.files.iter().find(|file| file.role().is_json() && !file.syntax_errors().is_empty()) {
+            return Err(RenameError::InvalidJson(broken.path().clone()).into());
+        }
+        let scripts = self.files.iter().filter(|file| match file.role() {
+            FileRole::SharedScript => self.is_used_with_any_addons(file),
+            role => role == FileRole::Script,
+        });
+        // A script that does not parse also hides the shared scripts that only it calls.
+        let suspects = scripts.filter(|file| file.text().is_ok_and(|text| text.contains(name) || text.contains("::")));
+        match suspects.filter_map(|file| parse(file).err()).next() {
+            Some(error) => Err(RenameError::InvalidScript(error.into()).into()),
             None => Ok(()),
         }
     }
@@ -78,9 +90,11 @@ impl Model {
     /// Checks that nothing uses the tag or message `new`. These have no definition, so all files are searched.
     pub fn check_unused(&self, kind: &SymbolKind, new: &str) -> Edited {
         let is_built_in = *kind == SymbolKind::Message
-            && (ENGINE_MESSAGES.contains(&new) || self.program.handled_messages().any(|(message, _)| message == new));
+            && (ENGINE_MESSAGES.contains(&new)
+                || self.program.handled_messages().any(|(message, _)| message == new)
+                || self.program.engine().declared_messages().any(|message| message == new));
         let symbol = kind.clone().named(new);
-        if matches!(kind, SymbolKind::Tag | SymbolKind::Message) && (is_built_in || self.is_used(&symbol)) {
+        if matches!(kind, SymbolKind::Tag | SymbolKind::Message) && (is_built_in || self.has_certain_use(&symbol)) {
             return Err(RenameError::InUse { symbol }.into());
         }
         Ok(())

@@ -106,7 +106,7 @@ impl Draft {
     /// uncertain uses.
     pub fn change_id(&mut self, change: &IdChange, uncertain: UncertainUses) -> Edited<Vec<SymbolUse>> {
         let before = self.model.clone();
-        before.check_readable()?;
+        before.check_readable(&change.old)?;
         for (file, mut mentions) in before.all_mentions(|mention| change.world_of(mention).is_some()) {
             let has_unknown_world = |mention: &Mention| {
                 !change.covers(mention) && change.world_of(mention).is_some_and(|world| world.is_empty())

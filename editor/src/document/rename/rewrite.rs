@@ -44,9 +44,9 @@ impl Draft {
             if let MentionLocation::Key(path) = &mention.location { path.len() } else { usize::MAX }
         };
         mentions.sort_by_key(|mention| std::cmp::Reverse((depth(mention), mention.range.start)));
-        if file.role() == FileRole::Script
-            && !mentions.is_empty()
-            && (new.contains(['"', '\\', '`']) || new.contains("${"))
+        let breaks_table = file.role() == FileRole::Table && new.contains([',', ';', '\'']);
+        if mentions.iter().any(|mention| mention.location == MentionLocation::Script)
+            && (new.contains(['"', '\\', '`']) || new.contains("${") || breaks_table)
         {
             return Err(RenameError::InvalidInScript(file.path().clone()).into());
         }

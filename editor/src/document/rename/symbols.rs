@@ -19,9 +19,9 @@ impl Draft {
         keeps_old_name: bool,
         uncertain: UncertainUses,
     ) -> Edited<Vec<SymbolUse>> {
+        self.model.check_readable(&symbol.name)?;
         self.model.check_owned(symbol)?;
         self.model.check_rename(symbol, new)?;
-        self.model.check_readable()?;
         self.model.check_unused(&symbol.kind, new)?;
         // A file may still call another symbol by the new name, through `was`. It would come to mean this symbol.
         if let Some(other) = self.model.resolve_name(&symbol.kind, new).filter(|other| other != symbol) {

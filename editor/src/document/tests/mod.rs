@@ -1,5 +1,6 @@
 //! Tests of the documents, each on a small project on the disk.
 
+mod checking;
 mod editing;
 mod ids;
 mod merging;

@@ -71,6 +71,11 @@ impl FileRole {
         matches!(self, Self::Json | Self::Script | Self::Media)
     }
 
+    /// Whether such a file is a component's script or a shared script.
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::Script | Self::SharedScript)
+    }
+
     /// Whether Weft reads such a file as JSON.
     pub fn is_json(self) -> bool {
         matches!(self, Self::Json | Self::Playtest)

@@ -1,6 +1,7 @@
 //! How plugins declare components, handlers and systems, and the state that their code is given when it runs.
 
 pub(crate) mod component_setup;
+mod declared_names;
 mod program;
 mod registry;
 pub(crate) mod render_context;

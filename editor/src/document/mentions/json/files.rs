@@ -48,7 +48,8 @@ impl JsonScanner<'_> {
         self.each(layer, "tags", |scanner, tag| {
             if let Some(text) = tag.as_text() {
                 let start = usize::from(text.starts_with('-'));
-                scanner.report(SymbolKind::Tag.named(&text[start..]), MentionRole::Use, start..text.len());
+                let role = if start == 0 { MentionRole::Given } else { MentionRole::Use };
+                scanner.report(SymbolKind::Tag.named(&text[start..]), role, start..text.len());
             }
         });
         self.members_of(layer, "components", Self::component);
@@ -158,7 +159,7 @@ impl JsonScanner<'_> {
         self.image(root, "image");
         self.members_of(root, "tiles", |scanner, _, tile| {
             scanner.image(tile, "image");
-            scanner.names(tile, "tags", |tag| SymbolKind::Tag.named(tag));
+            scanner.each(tile, "tags", |scanner, tag| scanner.report_text(tag, MentionRole::Given, |tag| SymbolKind::Tag.named(tag)));
         });
     }
 

@@ -10,6 +10,7 @@ use weft_engine::prelude::*;
 use super::mention::Mention;
 use crate::document::model::{Model, stem};
 use scanner::JsonScanner;
+pub use values::SOUGHT_TAG_FIELDS;
 
 /// Scans a whole file, whose path says what it holds.
 pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMut(Mention)) {

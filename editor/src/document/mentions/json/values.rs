@@ -11,6 +11,9 @@ use crate::document::plain::members_of;
 /// The members of messages that hold an entity or its id.
 const MESSAGE_ENTITY_FIELDS: [&str; 5] = ["msg.sender", "msg.other", "msg.other_body", "msg.by", "msg.at"];
 
+/// The fields of the built-in components that name a tag to look for.
+pub const SOUGHT_TAG_FIELDS: [&str; 4] = ["by_tag", "scope", "to_tag", "zone_tag"];
+
 impl JsonScanner<'_> {
     /// Scans an object whose members have the schemas `fields`.
     pub(super) fn record(
@@ -70,7 +73,7 @@ impl JsonScanner<'_> {
             (FieldType::Any, _) => self.free_data(written),
             (FieldType::Entity, _) => self.report_id(written, MentionRole::Use),
             (FieldType::Text, _) if hint == Some(Hint::Id) => self.report_id(written, MentionRole::Use),
-            (FieldType::Text, Value::Text(text)) => self.hinted(hint, text),
+            (FieldType::Text, Value::Text(text)) => self.hinted(hint, owner, text),
             _ => {
                 if let Some(symbol) = self.model.symbol_in(field, owner, written) {
                     self.report_text(written, MentionRole::Use, |_| symbol);
@@ -80,12 +83,12 @@ impl JsonScanner<'_> {
     }
 
     /// Scans the value of a text field.
-    fn hinted(&mut self, hint: Option<Hint>, text: &str) {
+    fn hinted(&mut self, hint: Option<Hint>, owner: &str, text: &str) {
         if text.is_empty() {
             return self.free_text(text);
         }
         let (kind, role) = match hint {
-            Some(Hint::Tag) => (SymbolKind::Tag, MentionRole::Use),
+            Some(Hint::Tag) => (SymbolKind::Tag, self.role_of_tag(owner)),
             Some(Hint::Action) => (SymbolKind::Action, MentionRole::Use),
             Some(Hint::Message) => (SymbolKind::Message, MentionRole::Sent),
             Some(Hint::Handled) => (SymbolKind::Message, MentionRole::Handled),
@@ -105,6 +108,13 @@ impl JsonScanner<'_> {
             _ => return,
         };
         self.report(kind.named(text), role, 0..text.len());
+    }
+
+    /// What the field `owner` does with the tag that it holds. A plugin's component may give it, for all that is known.
+    fn role_of_tag(&self, owner: &str) -> MentionRole {
+        let is_own = owner.split('.').next().is_some_and(|component| self.model.component_file(component).is_some());
+        let is_built_in = owner.rsplit('.').next().is_some_and(|field| SOUGHT_TAG_FIELDS.contains(&field));
+        if is_own || is_built_in { MentionRole::Sought } else { MentionRole::Given }
     }
 
     /// Reports each step of a field path that begins at byte `start` of its text. Returns the field where the path

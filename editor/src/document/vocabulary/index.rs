@@ -1,0 +1,133 @@
+//! Keeps the scan of each file up to date, and gathers the problems.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use weft_engine::content::{FileRole, ProjectFile};
+use weft_engine::prelude::{Diagnostic, Name, Schemas};
+use weft_engine::script::check::ScriptChecker;
+
+use super::animations::missing_animations;
+use super::indexed_file::IndexedFile;
+use super::loose_ends::{LooseEnds, known_messages};
+use crate::document::media::MediaCheck;
+use crate::document::mentions::SymbolKind;
+use crate::document::model::Model;
+
+/// The tags and messages that a project uses, for completion and warnings.
+#[derive(Clone, Default)]
+pub struct SymbolIndex {
+    pub tags: BTreeSet<Name>,
+    pub messages: BTreeSet<Name>,
+    /// The warnings of scripts, tags and messages, and what is wrong with playtests.
+    pub problems: Vec<Diagnostic>,
+    /// Loading makes new schemas whenever a type, a world or an asset comes or goes.
+    schemas: Arc<Schemas>,
+    /// The other names that each script's check depends on: actions, shared scripts, tables, and the files in use.
+    script_names: [Vec<Name>; 4],
+    checker: ScriptChecker,
+    files: BTreeMap<Name, Arc<IndexedFile>>,
+}
+
+/// All that the Problems panel shows of the documents: the problems of loading, of media, and of the index.
+pub fn all_problems(model: &Model, media: &MediaCheck) -> Vec<Diagnostic> {
+    let mut index = SymbolIndex::default();
+    index.update(model);
+    model.diagnostics.iter().chain(&media.problems).cloned().chain(index.problems).collect()
+}
+
+impl SymbolIndex {
+    /// Brings the index up to date with `model`.
+    pub fn update(&mut self, model: &Model) {
+        self.scan_changed_files(model);
+        let named = |kind: SymbolKind| {
+            let symbols = self.files.values().flat_map(|indexed| indexed.uses.keys()).map(|(symbol, _)| symbol);
+            symbols.filter(move |symbol| symbol.kind == kind).map(|symbol| symbol.name.clone())
+        };
+        self.tags = named(SymbolKind::Tag).chain(model.program.engine().declared_tags().cloned()).collect();
+        self.messages = named(SymbolKind::Message).chain(known_messages(model)).collect();
+
+        let checked = self.files.values().filter(|indexed| is_checked(model, &indexed.file));
+        self.problems = self.warnings_in(model, checked);
+        self.problems.extend(model.playtests().values().flat_map(|file| model.read_playtest(file).1));
+    }
+
+    /// The warnings of one script, which may be newer than the model's version, or a shared script that nothing uses
+    /// yet. A script that does not parse has none: its error comes from the compiler.
+    pub fn check_script(&self, model: &Model, file: &Arc<ProjectFile>) -> Vec<Diagnostic> {
+        let mut index = self.clone();
+        index.scan_changed_files(model);
+        let known = index.files.get(file.path()).filter(|known| Arc::ptr_eq(&known.file, file)).cloned();
+        let indexed = known.unwrap_or_else(|| Arc::new(IndexedFile::scan(model, file, &mut index.checker)));
+        index.files.insert(file.path().clone(), indexed.clone());
+        index.warnings_in(model, [&indexed])
+    }
+
+    /// The scripts that name a component.
+    pub fn scripts_using(&self, component: &str) -> Vec<&Name> {
+        let symbol = SymbolKind::Component.named(component);
+        let users = self.files.iter().filter(|(_, indexed)| indexed.uses.keys().any(|(used, _)| *used == symbol));
+        users.map(|(path, _)| path).collect()
+    }
+
+    fn scan_changed_files(&mut self, model: &Model) {
+        let mut known = std::mem::take(&mut self.files);
+        if !Arc::ptr_eq(&self.schemas, &model.schemas) {
+            self.schemas = model.schemas.clone();
+            known.clear();
+        }
+        let script_names = [
+            model.game.actions.keys().cloned().collect(),
+            model.shared_script_names().cloned().collect(),
+            model.table_names().cloned().collect(),
+            model.used_files().into_iter().collect(),
+        ];
+        if script_names != self.script_names {
+            self.script_names = script_names;
+            known.retain(|_, indexed| !indexed.file.role().is_script());
+        }
+        let addons = model.addons();
+        for file in model.files.iter() {
+            let is_enabled = file.is_enabled(&addons);
+            let is_wanted = match file.role() {
+                FileRole::SharedScript => model.is_used(file) || !is_enabled,
+                FileRole::Table => model.is_used(file),
+                role => role == FileRole::Script || role.is_json(),
+            };
+            if !is_wanted {
+                continue;
+            }
+            let is_current = |known: &Arc<IndexedFile>| {
+                Arc::ptr_eq(&known.file, file) && (!is_enabled || known.report.has_same_inputs(model))
+            };
+            let indexed = known.remove(file.path()).filter(is_current).unwrap_or_else(|| {
+                // Only an add-on's own schemas say which of its texts are names.
+                let with_addons = if is_enabled { None } else { model.with_all_addons() };
+                Arc::new(IndexedFile::scan(with_addons.as_deref().unwrap_or(model), file, &mut self.checker))
+            });
+            self.files.insert(file.path().clone(), indexed);
+        }
+    }
+
+    fn warnings_in<'a>(&self, model: &Model, checked: impl IntoIterator<Item = &'a Arc<IndexedFile>>) -> Vec<Diagnostic> {
+        let all: Vec<&IndexedFile> = self.files.values().map(Arc::as_ref).collect();
+        let loose_ends = LooseEnds::new(model, &all);
+        let mut warnings = Vec::new();
+        for indexed in checked {
+            warnings.extend_from_slice(&indexed.report.warnings);
+            warnings.extend(loose_ends.warnings_in(indexed));
+            warnings.extend(missing_animations(model, indexed, &all));
+        }
+        warnings.sort();
+        warnings
+    }
+}
+
+/// Whether the game reads the file. Any other file only keeps the names that it uses from being warned of.
+fn is_checked(model: &Model, file: &Arc<ProjectFile>) -> bool {
+    match file.role() {
+        FileRole::Script => model.component_of_script(file).is_some(),
+        FileRole::SharedScript => model.is_used(file),
+        _ => file.is_enabled(&model.addons()),
+    }
+}

@@ -1,0 +1,130 @@
+//! What the index keeps of one version of one file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use weft_engine::content::{FileRole, ProjectFile, read_table};
+use weft_engine::prelude::{Diagnostic, Name, Value};
+use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptReport};
+
+use crate::document::mentions::{
+    MentionLocation, MentionRole, SOUGHT_TAG_FIELDS, Symbol, SymbolKind, TokenKind, tokens,
+};
+use crate::document::model::{Model, stem};
+
+pub(super) struct IndexedFile {
+    pub file: Arc<ProjectFile>,
+    /// The tags and messages that the file names, and for a script all other symbols too. Each has the places where a
+    /// warning may be due, as diagnostics with no text.
+    pub uses: BTreeMap<(Symbol, MentionRole), Vec<Diagnostic>>,
+    /// Empty unless the file is a script that parses.
+    pub report: ScriptReport,
+    /// Whether the file does not parse, so that it may send any message and give any tag that it spells.
+    pub is_broken: bool,
+    texts: OnceLock<BTreeSet<Name>>,
+}
+
+impl IndexedFile {
+    pub fn scan(model: &Model, file: &Arc<ProjectFile>, checker: &mut ScriptChecker) -> Self {
+        let mut indexed = Self {
+            file: file.clone(),
+            uses: BTreeMap::new(),
+            report: ScriptReport::default(),
+            is_broken: file.role().is_json() && file.root().is_none(),
+            texts: OnceLock::new(),
+        };
+        if file.role().is_script() {
+            indexed.scan_script(model, checker);
+            return indexed;
+        }
+        model.mentions(file, &mut |mention| {
+            if let SymbolKind::Tag | SymbolKind::Message = mention.symbol.kind {
+                let places = indexed.uses.entry((mention.symbol, mention.role)).or_default();
+                if let (MentionLocation::Value(path), true) = (mention.location, mention.role.needs_other_end()) {
+                    places.push(Diagnostic { path, ..Diagnostic::warning(file.path(), "") });
+                }
+            }
+        });
+        indexed
+    }
+
+    fn scan_script(&mut self, model: &Model, checker: &mut ScriptChecker) {
+        let Ok(report) = checker.check(&model.program, &self.file) else {
+            self.is_broken = true;
+            for token in tokens(self.file.text().unwrap_or_default()) {
+                if let Some(message) = token.text.strip_prefix("on_") {
+                    self.uses.insert((SymbolKind::Message.named(message), MentionRole::Handled), Vec::new());
+                }
+            }
+            return;
+        };
+        let called = report.references.iter().filter(|reference| reference.role == ReferenceRole::CallsHandler);
+        let called: BTreeSet<_> = called.map(|reference| &reference.name).collect();
+        for reference in &report.references {
+            let Some(symbol) = model.symbol_of(&reference.name) else { continue };
+            let role = MentionRole::from(reference.role);
+            let places = self.uses.entry((symbol, role)).or_default();
+            // A function such as `on_ground()` that the script calls itself need not be meant as a handler.
+            let is_helper = role == MentionRole::Handled && called.contains(&reference.name);
+            if role.needs_other_end() && !reference.is_optional && !is_helper {
+                places.push(Diagnostic::warning(self.file.path(), "").at(reference.position.into()));
+            }
+        }
+        self.report = report;
+    }
+
+    /// The texts in the file that a script could come to send as a message or give as a tag. A text that only looks
+    /// for a tag or answers a message is none of them.
+    pub fn texts(&self) -> &BTreeSet<Name> {
+        self.texts.get_or_init(|| {
+            let mut texts = BTreeSet::new();
+            match self.file.role() {
+                FileRole::Table => collect_texts(&read_table(&self.file).unwrap_or_default(), &[], &mut texts),
+                role if role.is_json() && !self.is_broken => {
+                    let skipped = [&SOUGHT_TAG_FIELDS[..], &["on"]].concat();
+                    collect_texts(self.file.root().unwrap_or(&Value::Null), &skipped, &mut texts);
+                }
+                _ => return self.texts_in_source(),
+            }
+            texts
+        })
+    }
+
+    fn texts_in_source(&self) -> BTreeSet<Name> {
+        let seeking = self.report.references.iter().filter(|reference| reference.role == ReferenceRole::Seeks);
+        let seeking: BTreeSet<_> = seeking.filter_map(|reference| Some(reference.range.as_ref()?.start)).collect();
+        let tokens = tokens(self.file.text().unwrap_or_default());
+        let mut texts = BTreeSet::new();
+        for (index, token) in tokens.iter().enumerate() {
+            let is_key = token.kind == TokenKind::Word && tokens.get(index + 1).is_some_and(|next| next.is(":"));
+            let is_constant = index >= 3 && tokens[index - 3].is("const");
+            let is_text = matches!(token.kind, TokenKind::Text | TokenKind::TemplateStart);
+            if is_key || is_text && (is_constant || !seeking.contains(&token.start)) {
+                texts.insert(token.text.into());
+            }
+        }
+        texts
+    }
+}
+
+/// Adds the texts and the keys in `value`, except for the values under the keys `skipped`.
+fn collect_texts(value: &Value, skipped: &[&str], texts: &mut BTreeSet<Name>) {
+    texts.extend(value.as_text().map(Name::from));
+    for item in value.as_list().unwrap_or_default() {
+        collect_texts(item, skipped, texts);
+    }
+    for (key, member) in value.as_record().into_iter().flat_map(|record| record.iter()) {
+        texts.insert(key.clone());
+        if !skipped.contains(&key.as_str()) {
+            collect_texts(member, skipped, texts);
+        }
+    }
+}
+
+impl Model {
+    /// The component whose script `file` is a version of, unless it has no schema or an add-on replaces the script.
+    pub(super) fn component_of_script(&self, file: &ProjectFile) -> Option<&Name> {
+        let (name, script) = self.scripts().get_key_value(stem(file.path()).strip_suffix(".rhai")?)?;
+        (script.path() == file.path() && self.component_file(name).is_some()).then_some(name)
+    }
+}

@@ -1,0 +1,9 @@
+//! An index of tags and messages, which have no files of their own, and the warnings that go beyond loading: those of
+//! scripts, and names that have only one of their two ends. Only changed files are scanned again.
+
+mod animations;
+mod index;
+mod indexed_file;
+mod loose_ends;
+
+pub use index::{SymbolIndex, all_problems};

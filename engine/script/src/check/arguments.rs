@@ -1,0 +1,273 @@
+//! Checks a call of the library against the function table: which overload it means, what its arguments name, and
+//! what it returns.
+
+use weft_data::schema::{Name, Schema};
+
+use super::chains::ChainEnd;
+use super::data_shape::DataShape;
+use super::flow::first_position;
+use super::inference::Inference;
+use super::inferred::{ByAddress, FieldHolder, Inferred};
+use super::report::ReferenceRole;
+use crate::syntax::{Expr, ExprKind, SourcePosition};
+use crate::{NamedKind, ScriptFunction, ValueKind};
+
+/// The functions on arrays that call their closure with an item first.
+const ITEM_VISITORS: [&str; 10] =
+    ["all", "dedup", "drain", "filter", "find", "find_map", "index_of", "map", "retain", "some"];
+/// The functions on arrays that return one of the items.
+const ITEM_PICKERS: [&str; 6] = ["find", "get", "pick", "pop", "remove", "shift"];
+/// The functions on arrays that return some of the items.
+const ITEM_FILTERS: [&str; 5] = ["drain", "extract", "filter", "retain", "split"];
+/// The functions that take a number only to drop its fraction, or to show that an int is meant to become a float.
+const WHOLE_NUMBER_TAKERS: [&str; 7] = ["cell_center", "floor", "set_tile", "tile", "tile_tags", "to_float", "to_int"];
+
+/// A call whose arguments are being checked, from left to right.
+struct LibraryCall<'a, 'c> {
+    name: &'c Name,
+    /// The overloads that the arguments so far may fit.
+    overloads: Vec<&'a ScriptFunction>,
+    /// The arguments so far, the receiver first.
+    values: Vec<Inferred<'a>>,
+    /// The first argument, if it is something that the function can change.
+    receiver: ChainEnd<'a>,
+    /// The component that the argument before has named.
+    component: Option<&'a Schema>,
+}
+
+fn kind_at(function: &ScriptFunction, index: usize) -> ValueKind {
+    function.params.get(index).map_or(ValueKind::Any, |(_, kind)| *kind)
+}
+
+impl LibraryCall<'_, '_> {
+    /// The kind of a parameter, if all overloads agree on it.
+    fn kind(&self, index: usize) -> Option<ValueKind> {
+        let kind = kind_at(self.overloads.first()?, index);
+        self.overloads.iter().all(|function| kind_at(function, index) == kind).then_some(kind)
+    }
+
+    fn first(&self) -> &Inferred<'_> {
+        self.values.first().unwrap_or(&Inferred::Unknown)
+    }
+}
+
+impl<'a> Inference<'a> {
+    pub(super) fn call_library(&mut self, receiver: Option<ChainEnd<'a>>, name: &Name, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+        let count = args.len() + usize::from(receiver.is_some());
+        let overloads: Vec<_> = self.library.named(name).iter().map(|function| &**function).filter(|function| function.accepts_count(count)).collect();
+        if overloads.is_empty() {
+            self.warn_of_function(name, args.len(), receiver.is_some(), position);
+            return self.call_unknown(args);
+        }
+        let mut call = LibraryCall { name, overloads, values: Vec::new(), receiver: ChainEnd::default(), component: None };
+        if let Some(receiver) = receiver {
+            self.take_argument(&mut call, receiver.value.clone(), position);
+            call.receiver = receiver;
+        }
+        for arg in args {
+            let value = self.infer_argument(&mut call, arg);
+            self.take_argument(&mut call, value, first_position(arg));
+        }
+        // A call means the first overload that fits.
+        let surely_fits = |function: &&ScriptFunction| {
+            call.values.iter().enumerate().all(|(index, value)| value.fits(kind_at(function, index)) == Some(true))
+        };
+        if let Some(index) = call.overloads.iter().position(surely_fits) {
+            call.overloads.truncate(index + 1);
+        }
+        for (index, value) in call.values.iter().enumerate() {
+            self.check_argument(&call, index, value, args.first().map_or(position, first_position));
+        }
+        self.note_change(&call);
+        self.result(&call)
+    }
+
+    /// Infers an argument, which its parameter may give a meaning that its form alone does not have.
+    fn infer_argument(&mut self, call: &mut LibraryCall<'a, '_>, arg: &'a Expr) -> Inferred<'a> {
+        let index = call.values.len();
+        let before = call.values.last().and_then(Inferred::only_text).map(|(text, _)| text.clone());
+        match (call.kind(index), &arg.kind) {
+            (_, ExprKind::Variable { .. } | ExprKind::This) if index == 0 => {
+                call.receiver = self.chain(arg, &[], false);
+                call.receiver.value.clone()
+            }
+            (Some(ValueKind::Fields), _) => match call.component {
+                Some(schema) => {
+                    let is_own = matches!(call.first(), Inferred::Entity(FieldHolder::Own));
+                    self.write_fields(schema, if is_own { FieldHolder::Own } else { FieldHolder::Other }, arg)
+                }
+                None => self.write_unseen(arg),
+            },
+            (Some(ValueKind::Components), _) => self.write_components(arg),
+            (Some(kind @ (ValueKind::Data | ValueKind::StartData)), ExprKind::Map(members))
+                if kind == ValueKind::StartData || before.as_deref() == Some("play") =>
+            {
+                for (key, value) in members {
+                    let value = self.infer(value);
+                    match (kind, key.name.as_str()) {
+                        (ValueKind::StartData, "at") => self.refer_to_ids(before.as_deref().unwrap_or_default(), &value),
+                        (ValueKind::Data, "animation") => self.check_animation(&value, FieldHolder::Other),
+                        _ => {}
+                    }
+                }
+                Inferred::Map
+            }
+            (_, ExprKind::Closure { params, body }) if index == 1 => {
+                let item = call.values[0].item();
+                let given = match call.name.as_str() {
+                    "sort" | "sort_by" | "order" | "order_by" => vec![item.clone(), item],
+                    name if ITEM_VISITORS.contains(&name) => vec![item],
+                    _ => Vec::new(),
+                };
+                self.closure(params, body, &given)
+            }
+            _ if index == 1
+                && call.name == "push"
+                && call.receiver.is_stored
+                && let Inferred::Field(list) = &call.receiver.value
+                && let Some(item) = list.item() =>
+            {
+                self.write_field(&item, arg)
+            }
+            _ => self.infer(arg),
+        }
+    }
+
+    /// Narrows the overloads to those that take `value`, and warns if there is none.
+    fn take_argument(&mut self, call: &mut LibraryCall<'a, '_>, value: Inferred<'a>, position: SourcePosition) {
+        let index = call.values.len();
+        let may_fit = |function: &&ScriptFunction| value.fits(kind_at(function, index)) != Some(false);
+        if !call.overloads.is_empty() && !call.overloads.iter().any(may_fit) {
+            self.warn(position, || {
+                let mut wanted: Vec<_> = call.overloads.iter().map(|function| kind_at(function, index).describe()).collect();
+                wanted.dedup();
+                let param = call.overloads[0].params.get(index).map_or("", |(name, _)| name);
+                let found = value.describe().unwrap_or("this");
+                format!("`{}` takes {} as its `{param}`, not {found}", call.name, wanted.join(" or "))
+            });
+        }
+        call.overloads.retain(may_fit);
+        call.component = None;
+        if let Inferred::Text(origins) = &value {
+            let names_component = |function: &&ScriptFunction| kind_at(function, index) == ValueKind::Named(NamedKind::Component);
+            let is_certain = call.kind(index) == Some(ValueKind::Named(NamedKind::Component));
+            // `remove` is also a method of maps.
+            let is_likely = matches!(call.first(), Inferred::Entity(_)) && call.overloads.iter().any(names_component);
+            let role = if call.name == "remove" { ReferenceRole::Use } else { ReferenceRole::Gives };
+            for origin in origins.iter().filter(|_| is_certain || is_likely) {
+                call.component = self.component(origin, role, is_certain).filter(|_| origins.len() == 1);
+            }
+        }
+        call.values.push(value);
+    }
+
+    /// `start` is where the first argument in brackets stands.
+    fn check_argument(&mut self, call: &LibraryCall<'a, '_>, index: usize, value: &Inferred<'a>, start: SourcePosition) {
+        match call.kind(index) {
+            Some(ValueKind::Named(NamedKind::Table)) => self.check_table_name(value, start),
+            Some(ValueKind::Named(NamedKind::Function) | ValueKind::Function) => self.name_function(value),
+            Some(ValueKind::Named(NamedKind::Child)) => {
+                if let (Inferred::TypeValues(Some(parent)), Some((name, origin))) = (&call.values[0], value.only_text()) {
+                    let is_missing = !parent.children.contains_key(name) && !self.is_probing;
+                    self.require(is_missing, "child", origin, parent.0.children.keys());
+                }
+            }
+            Some(ValueKind::Named(kind)) => self.check_name(kind, value, true),
+            Some(ValueKind::Names(kind)) => self.check_name(kind, &value.item(), true),
+            Some(ValueKind::Color) => self.check_color(value),
+            Some(ValueKind::Number) if !WHOLE_NUMBER_TAKERS.contains(&call.name.as_str()) => self.use_as_float(value),
+            _ => {}
+        }
+        match (call.name.as_str(), index) {
+            ("set_tile", 3) => self.check_tile(value),
+            ("contains" | "index_of", 1) => self.compare(&call.values[0].item(), value),
+            _ => {}
+        }
+    }
+
+    fn check_table_name(&mut self, value: &Inferred<'a>, position: SourcePosition) {
+        let content = self.content;
+        let origins = if let Inferred::Text(origins) = value { &origins[..] } else { &[] };
+        if *value != Inferred::Never && (origins.is_empty() || origins.iter().any(|origin| origin.pattern.start().is_empty())) {
+            // The table may be one that another call names.
+            if !content.table_names().filter_map(|name| content.table_file(name)).any(|file| content.is_used(file)) {
+                self.warn(position, || {
+                    "this call names no table, so none is loaded for it; write the name or its start as a literal, as in \
+                     `data(\"levels/\" + name)`"
+                        .into()
+                });
+            }
+            return;
+        }
+        for origin in origins {
+            match origin.pattern.whole() {
+                Some(name) => self.require(content.table_file(name).is_none(), "table", origin, content.table_names()),
+                None if content.table_names().any(|name| origin.pattern.matches(name)) => {}
+                None => self.warn_of_missing(position, || format!("no table's name fits this text, which starts with `{}`", origin.pattern.start())),
+            }
+        }
+    }
+
+    /// Notes what a call may have done to the variable that is its first argument.
+    fn note_change(&mut self, call: &LibraryCall<'a, '_>) {
+        let Some(slot) = call.receiver.variable else { return };
+        if matches!(call.name.as_str(), "call" | "for_each") {
+            return self.change_freely(&call.receiver);
+        }
+        let mut changing = call.overloads.iter().filter(|function| function.changes_receiver).peekable();
+        if changing.peek().is_none() {
+            return;
+        }
+        let adds_values = changing.any(|function| {
+            function.params.iter().skip(1).any(|(_, kind)| matches!(kind, ValueKind::Any | ValueKind::Array | ValueKind::Map))
+        });
+        let is_array = matches!(call.receiver.value.plain(), Inferred::Array(_));
+        match &call.values[..] {
+            [_, item] if is_array && call.name == "push" && call.receiver.is_whole_variable => {
+                self.flow_into(slot, &Inferred::array_of(item.clone()));
+            }
+            _ if is_array && adds_values && call.receiver.is_whole_variable => self.flow_into(slot, &Inferred::array_of(Inferred::Unknown)),
+            [first, ..] if !adds_values && call.receiver.is_whole_variable => {
+                let changed = if matches!(first.plain(), Inferred::Text(_)) { Inferred::any_text() } else { first.clone() };
+                self.flow_into(slot, &changed);
+            }
+            _ if adds_values => self.change_freely(&call.receiver),
+            _ => {}
+        }
+    }
+
+    fn result(&mut self, call: &LibraryCall<'a, '_>) -> Inferred<'a> {
+        let name = call.name.as_str();
+        let Some(first) = call.overloads.first() else { return Inferred::Unknown };
+        let is_array = call.values.first().is_some_and(|first| matches!(first.plain(), Inferred::Array(_)));
+        let text = call.values.last().and_then(Inferred::only_text).map(|(text, _)| text);
+        let is_open = call.overloads.iter().any(|other| other.returns != first.returns) || matches!(first.returns, ValueKind::Any | ValueKind::Array);
+        match (first.returns, call.kind(0), &call.values[..]) {
+            _ if is_open && call.values.contains(&Inferred::Never) => Inferred::Never,
+            (.., [array, ..]) if is_array && ITEM_PICKERS.contains(&name) => array.item().without_texts(),
+            (.., [array, ..]) if is_array && ITEM_FILTERS.contains(&name) => array.without_texts(),
+            (_, Some(ValueKind::Named(NamedKind::Table)), _) => text.and_then(|name| self.table(name)).unwrap_or(Inferred::Unknown),
+            (ValueKind::TypeValues, Some(ValueKind::Named(NamedKind::Type)), _) => {
+                let content = self.content;
+                let found = text.and_then(|name| Some((name, content.entity_type(name)?)));
+                self.read_types.extend(found.map(|(name, ty)| (name.clone(), ty.clone())));
+                Inferred::TypeValues(found.map(|(_, ty)| ByAddress(&*ty.blueprint)))
+            }
+            (.., [Inferred::TypeValues(parent), _]) if name == "child" => {
+                let child = parent.zip(text).and_then(|(parent, name)| parent.0.children.get(name));
+                Inferred::TypeValues(child.map(|child| ByAddress(&**child)))
+            }
+            _ if let Some(shape) = self.result_shapes.entry(call.name.clone()).or_insert_with(|| DataShape::of_result(name)) => {
+                Inferred::of_shape(shape)
+            }
+            _ => call.overloads.iter().fold(Inferred::Never, |all, function| all.join(&Inferred::of_kind(function.returns))),
+        }
+    }
+
+    fn table(&mut self, name: &Name) -> Option<Inferred<'a>> {
+        let file = self.content.table_file(name)?;
+        let checker = self.checker.as_mut()?;
+        self.read_files.insert(file.path().clone(), file.clone());
+        checker.table(name, file).as_ref().map(Inferred::of_shape)
+    }
+}

@@ -1,0 +1,201 @@
+//! Resolves a call to a function of the script, of a shared script or of the library, as the compiler does.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use weft_content::suggestion;
+use weft_data::schema::Name;
+
+use super::chains::ChainEnd;
+use super::inference::{FlowSlot, Inference};
+use super::inferred::{Inferred, TextOrigin};
+use super::report::{NamePattern, ReferenceRole};
+use crate::syntax::{Expr, ExprKind, FunctionDef, Identifier, ScriptTree, SourcePosition};
+
+impl<'a> Inference<'a> {
+    /// `name(args)` or `module::name(args)`.
+    pub(super) fn call(&mut self, module: Option<&Identifier>, name: &Name, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+        if let Some(module) = module.filter(|module| module.name != "global") {
+            self.check_shared_call(module, name, args.len(), position);
+            return self.call_unknown(args);
+        }
+        if let Some(index) = self.own_functions(name, args.len()).find(|(_, found)| found.this_type.is_none()).map(|found| found.0) {
+            return self.call_own(index, &self.handler_entity(), args, position);
+        }
+        match (name.as_str(), args) {
+            ("is_def_var" | "is_def_fn", _) => self.call_unknown(args),
+            ("Fn", [function]) => {
+                let function = self.infer(function);
+                self.name_function(&if function.describe().is_some() { function } else { Inferred::any_text() });
+                Inferred::Function
+            }
+            _ => self.call_library(None, name, args, position),
+        }
+    }
+
+    /// `receiver.name(args)`.
+    pub(super) fn method(&mut self, mut receiver: ChainEnd<'a>, name: &Name, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+        receiver.value = receiver.value.read();
+        let may_be_map = matches!(receiver.value.plain(), Inferred::Map | Inferred::Unknown | Inferred::Never);
+        let own: Vec<_> = self.own_functions(name, args.len()).collect();
+        if let [(index, FunctionDef { this_type: None, .. })] = own[..] {
+            self.change_freely(&receiver);
+            return self.call_own(index, &receiver.value, args, position);
+        }
+        if !own.is_empty() || may_be_map && self.may_be_closure(name, args.len()) {
+            for (index, _) in own {
+                self.open_function(index);
+            }
+            self.change_freely(&receiver);
+            return self.call_unknown(args);
+        }
+        self.call_library(Some(receiver), name, args, position)
+    }
+
+    /// Whether a map may hold a closure under `name`. No field or message holds a closure, so it comes from this
+    /// script or from one that is linked with it.
+    fn may_be_closure(&mut self, name: &Name, count: usize) -> bool {
+        if self.library.named(name).iter().any(|function| function.accepts_count(count + 1)) {
+            return self.survey.function_keys.contains(name.as_str());
+        }
+        let is_linked = self.is_shared() || self.survey.uses_shared_scripts;
+        self.survey.keys.contains(name.as_str())
+            || is_linked && self.is_written_elsewhere(&[format!("{name}:"), format!(".{name} ="), format!("\"{name}\"")])
+    }
+
+    /// Notes that a function may have put anything into its `this`.
+    pub(super) fn change_freely(&mut self, receiver: &ChainEnd<'a>) {
+        let is_reference =
+            matches!(receiver.value, Inferred::Never | Inferred::Entity(_) | Inferred::Component(..) | Inferred::Message(_));
+        if let Some(slot) = receiver.variable.filter(|_| !is_reference) {
+            self.flow_into(slot, &Inferred::Unknown);
+        }
+    }
+
+    fn own_functions(&self, name: &str, count: usize) -> impl Iterator<Item = (usize, &'a FunctionDef)> {
+        let tree = self.tree;
+        let named = self.survey.functions.get(name).into_iter().flatten().map(move |&index| (index, &tree.functions[index]));
+        named.filter(move |(_, function)| function.params.len() == count)
+    }
+
+    fn call_own(&mut self, index: usize, this: &Inferred<'a>, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+        let function = &self.tree.functions[index];
+        self.refer_to_handler(&TextOrigin::written(&function.name.name, position), ReferenceRole::CallsHandler);
+        self.flow_into(FlowSlot::This(index), this);
+        for (param, arg) in function.params.iter().zip(args) {
+            let value = self.infer(arg);
+            self.flow_into(FlowSlot::Variable(param), &value);
+        }
+        self.slot(FlowSlot::Result(index))
+    }
+
+    pub(super) fn call_unknown(&mut self, args: &'a [Expr]) -> Inferred<'a> {
+        for arg in args {
+            self.infer(arg);
+        }
+        Inferred::Unknown
+    }
+
+    /// Notes that the functions of a name are used as values, so that their calls cannot be traced.
+    pub(super) fn use_as_value(&mut self, origin: &TextOrigin) {
+        let named = origin.pattern.whole().and_then(|name| self.survey.functions.get(name.as_str()));
+        for index in named.cloned().unwrap_or_default() {
+            self.open_function(index);
+            self.refer_to_handler(origin, ReferenceRole::CallsHandler);
+        }
+    }
+
+    /// Checks a text that is given where a function is wanted.
+    pub(super) fn name_function(&mut self, value: &Inferred<'a>) {
+        let Inferred::Text(origins) = value.plain() else { return };
+        if origins.is_empty() || origins.iter().any(|origin| origin.pattern.whole().is_none()) {
+            self.has_changed |= !std::mem::replace(&mut self.calls_by_computed_name, true);
+            let handlers = self.tree.functions.iter().filter_map(FunctionDef::handled_message);
+            if !std::mem::replace(&mut self.findings.calls_any_handler, true) {
+                self.findings.report.computed_messages.extend(handlers.map(|message| NamePattern::exactly(&message.into())));
+            }
+            return;
+        }
+        for origin in origins.iter() {
+            self.use_as_value(&TextOrigin { is_renamable: false, ..origin.clone() });
+            if let Some(name) = origin.pattern.whole()
+                && !self.survey.functions.contains_key(name.as_str())
+                && self.library.named(name).is_empty()
+            {
+                self.warn_of_function(name, 0, false, origin.position);
+            }
+        }
+    }
+
+    /// Warns of a call that no function fits by its name and its count of arguments.
+    pub(super) fn warn_of_function(&mut self, name: &Name, count: usize, is_method: bool, position: SourcePosition) {
+        let (tree, library) = (self.tree, self.library);
+        self.warn(position, || {
+            let own = tree.functions.iter().filter(|function| function.name.name == *name).map(signature);
+            let forms: Vec<_> = own.chain(library.named(name).iter().map(|function| function.signature())).collect();
+            if !forms.is_empty() {
+                return wrong_count(name, count, &forms);
+            }
+            let own = tree.functions.iter().map(|function| function.name.name.as_str());
+            let known: BTreeSet<&str> = own.chain(library.iter().map(|function| function.name.as_ref())).collect();
+            format!("there is no {} `{name}`{}", if is_method { "method" } else { "function" }, suggestion(name, known))
+        });
+    }
+
+    /// The tree of the shared script that `module` names. A script that does not parse has its own error.
+    fn shared_script(&mut self, module: &Identifier) -> Option<Arc<ScriptTree>> {
+        let content = self.content;
+        let name = &module.name;
+        let Some(file) = content.shared_script(name) else {
+            self.warn_of_missing(module.position, || {
+                format!("there is no shared script scripts/{name}.rhai{}", suggestion(name, content.shared_script_names()))
+            });
+            return None;
+        };
+        let checker = self.checker.as_mut()?;
+        self.read_files.insert(file.path().clone(), file.clone());
+        checker.shared_script(file)
+    }
+
+    fn check_shared_call(&mut self, module: &Identifier, name: &Name, count: usize, position: SourcePosition) {
+        let Some(tree) = self.shared_script(module) else { return };
+        let is_own_file = self.content.shared_script(&module.name).is_some_and(|file| file.path() == self.file.path());
+        let named = || tree.functions.iter().filter(|function| function.name.name == *name);
+        let path = format!("{}::{name}", module.name);
+        match named().find(|function| function.params.len() == count) {
+            Some(function) if !function.is_private || is_own_file => {}
+            Some(_) => self.warn(position, || format!("`{path}` is private, so only its own file can call it")),
+            None if named().next().is_some() => {
+                self.warn(position, || wrong_count(&path, count, &named().map(signature).collect::<Vec<_>>()));
+            }
+            None => self.warn(position, || {
+                let public = tree.functions.iter().filter(|function| !function.is_private);
+                let nearest = suggestion(name, public.map(|function| &function.name.name));
+                format!("scripts/{}.rhai has no function `{name}`{nearest}", module.name)
+            }),
+        }
+    }
+
+    /// `module::NAME`. A literal counts as written at this place, where a warning about it is shown.
+    pub(super) fn shared_constant(&mut self, module: &Identifier, name: &Name, position: SourcePosition) -> Inferred<'a> {
+        let Some(tree) = self.shared_script(module) else { return Inferred::Unknown };
+        match tree.constants.iter().rfind(|constant| constant.name.name == *name).map(|constant| &constant.value.kind) {
+            Some(ExprKind::Literal(literal)) => return Inferred::of_literal(literal, position, false).into_stored(),
+            None if tree.functions.iter().all(|function| function.name.name != *name) => self.warn(position, || {
+                let nearest = suggestion(name, tree.constants.iter().map(|constant| &constant.name.name));
+                format!("scripts/{}.rhai has no constant `{name}`{nearest}", module.name)
+            }),
+            _ => {}
+        }
+        Inferred::Unknown
+    }
+}
+
+fn signature(function: &FunctionDef) -> String {
+    format!("{}({})", function.name.name, function.params.join(", "))
+}
+
+fn wrong_count(name: &str, count: usize, forms: &[String]) -> String {
+    let noun = if count == 1 { "argument" } else { "arguments" };
+    format!("`{name}` does not take {count} {noun}; write `{}`", forms.join("` or `"))
+}

@@ -7,10 +7,10 @@ use super::chains::ChainEnd;
 use super::data_shape::DataShape;
 use super::flow::first_position;
 use super::inference::Inference;
-use super::inferred::{ByAddress, FieldHolder, Inferred};
+use super::inferred::{ByAddress, FieldHolder, Inferred, TextOrigin};
 use super::report::ReferenceRole;
 use crate::syntax::{Expr, ExprKind, SourcePosition};
-use crate::{NamedKind, ScriptFunction, ValueKind};
+use crate::{NamedKind, ScriptFunction, ValueKind, table_names};
 
 /// The functions on arrays that call their closure with an item first.
 const ITEM_VISITORS: [&str; 10] =
@@ -18,9 +18,9 @@ const ITEM_VISITORS: [&str; 10] =
 /// The functions on arrays that return one of the items.
 const ITEM_PICKERS: [&str; 6] = ["find", "get", "pick", "pop", "remove", "shift"];
 /// The functions on arrays that return some of the items.
-const ITEM_FILTERS: [&str; 5] = ["drain", "extract", "filter", "retain", "split"];
-/// The functions that take a number only to drop its fraction, or to show that an int is meant to become a float.
-const WHOLE_NUMBER_TAKERS: [&str; 7] = ["cell_center", "floor", "set_tile", "tile", "tile_tags", "to_float", "to_int"];
+const ITEM_FILTERS: [&str; 9] = ["drain", "extract", "filter", "order", "order_by", "order_desc", "retain", "shuffle", "split"];
+/// The functions whose numbers are meant to be whole, and those that show that a fraction is dropped on purpose.
+const WHOLE_NUMBER_TAKERS: [&str; 14] = ["cell_center", "contains", "floor", "is_zero", "rgb", "set_tile", "sign", "tile", "tile_tags", "to_clock", "to_float", "to_grouped", "to_int", "to_padded"];
 
 /// A call whose arguments are being checked, from left to right.
 struct LibraryCall<'a, 'c> {
@@ -54,7 +54,7 @@ impl LibraryCall<'_, '_> {
 impl<'a> Inference<'a> {
     pub(super) fn call_library(&mut self, receiver: Option<ChainEnd<'a>>, name: &Name, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
         let count = args.len() + usize::from(receiver.is_some());
-        let overloads: Vec<_> = self.library.named(name).iter().map(|function| &**function).filter(|function| function.accepts_count(count)).collect();
+        let overloads: Vec<_> = self.library.named(name).into_iter().map(|function| &**function).filter(|function| function.accepts_count(count)).collect();
         if overloads.is_empty() {
             self.warn_of_function(name, args.len(), receiver.is_some(), position);
             return self.call_unknown(args);
@@ -76,7 +76,7 @@ impl<'a> Inference<'a> {
             call.overloads.truncate(index + 1);
         }
         for (index, value) in call.values.iter().enumerate() {
-            self.check_argument(&call, index, value, args.first().map_or(position, first_position));
+            self.check_argument(&call, index, value, (index + args.len()).checked_sub(count).map(|index| &args[index]));
         }
         self.note_change(&call);
         self.result(&call)
@@ -161,10 +161,11 @@ impl<'a> Inference<'a> {
         call.values.push(value);
     }
 
-    /// `start` is where the first argument in brackets stands.
-    fn check_argument(&mut self, call: &LibraryCall<'a, '_>, index: usize, value: &Inferred<'a>, start: SourcePosition) {
+    /// `arg` is `None` for the value before the dot.
+    fn check_argument(&mut self, call: &LibraryCall<'a, '_>, index: usize, value: &Inferred<'a>, arg: Option<&Expr>) {
         match call.kind(index) {
-            Some(ValueKind::Named(NamedKind::Table)) => self.check_table_name(value, start),
+            Some(ValueKind::Named(NamedKind::Table)) if let Some(arg) = arg => self.check_table_name(value, arg),
+            Some(ValueKind::Named(NamedKind::Function)) if value.plain() == Inferred::Unknown => self.name_function(&Inferred::any_text()),
             Some(ValueKind::Named(NamedKind::Function) | ValueKind::Function) => self.name_function(value),
             Some(ValueKind::Named(NamedKind::Child)) => {
                 if let (Inferred::TypeValues(Some(parent)), Some((name, origin))) = (&call.values[0], value.only_text()) {
@@ -185,25 +186,30 @@ impl<'a> Inference<'a> {
         }
     }
 
-    fn check_table_name(&mut self, value: &Inferred<'a>, position: SourcePosition) {
+    fn check_table_name(&mut self, value: &Inferred<'a>, arg: &Expr) {
         let content = self.content;
-        let origins = if let Inferred::Text(origins) = value { &origins[..] } else { &[] };
-        if *value != Inferred::Never && (origins.is_empty() || origins.iter().any(|origin| origin.pattern.start().is_empty())) {
-            // The table may be one that another call names.
-            if !content.table_names().filter_map(|name| content.table_file(name)).any(|file| content.is_used(file)) {
-                self.warn(position, || {
-                    "this call names no table, so none is loaded for it; write the name or its start as a literal, as in \
+        let unknown = [TextOrigin::unknown()];
+        let origins = match value {
+            Inferred::Text(origins) if !origins.is_empty() => &origins[..],
+            _ => &unknown,
+        };
+        // Only a table that some call names is loaded. It need not be this call.
+        let is_named = !table_names(self.tree, arg).is_empty();
+        for origin in origins {
+            let pattern = &origin.pattern;
+            let mut tables = content.table_names().filter(|name| pattern.whole().is_none() && pattern.matches(name)).chain(pattern.whole()).filter_map(|name| content.table_file(name)).peekable();
+            let exists = tables.peek().is_some();
+            if pattern.whole().is_some() && !exists {
+                self.require(true, "table", origin, content.table_names());
+            } else if !is_named && !tables.any(|file| content.is_used(file)) {
+                self.warn_of_missing(first_position(arg), || {
+                    "this call names no table, so none is loaded for it; write the name or its start here, as in \
                      `data(\"levels/\" + name)`"
                         .into()
                 });
-            }
-            return;
-        }
-        for origin in origins {
-            match origin.pattern.whole() {
-                Some(name) => self.require(content.table_file(name).is_none(), "table", origin, content.table_names()),
-                None if content.table_names().any(|name| origin.pattern.matches(name)) => {}
-                None => self.warn_of_missing(position, || format!("no table's name fits this text, which starts with `{}`", origin.pattern.start())),
+            } else if !exists {
+                let text = || format!("no table has a name that fits this text, which starts with `{}`", pattern.start());
+                self.warn_of_missing(first_position(arg), text);
             }
         }
     }
@@ -241,9 +247,11 @@ impl<'a> Inference<'a> {
         let Some(first) = call.overloads.first() else { return Inferred::Unknown };
         let is_array = call.values.first().is_some_and(|first| matches!(first.plain(), Inferred::Array(_)));
         let text = call.values.last().and_then(Inferred::only_text).map(|(text, _)| text);
-        let is_open = call.overloads.iter().any(|other| other.returns != first.returns) || matches!(first.returns, ValueKind::Any | ValueKind::Array);
+        let is_open = call.overloads.iter().any(|other| other.returns != first.returns) || matches!(first.returns, ValueKind::Any | ValueKind::Array | ValueKind::Range);
         match (first.returns, call.kind(0), &call.values[..]) {
             _ if is_open && call.values.contains(&Inferred::Never) => Inferred::Never,
+            // A range from this function may count in floats.
+            (ValueKind::Range, ..) if call.values.iter().any(|value| value.fits(ValueKind::Int) != Some(true)) => Inferred::Unknown,
             (.., [array, ..]) if is_array && ITEM_PICKERS.contains(&name) => array.item().without_texts(),
             (.., [array, ..]) if is_array && ITEM_FILTERS.contains(&name) => array.without_texts(),
             (_, Some(ValueKind::Named(NamedKind::Table)), _) => text.and_then(|name| self.table(name)).unwrap_or(Inferred::Unknown),

@@ -22,15 +22,7 @@ impl<'a> Inference<'a> {
         if let Some(index) = self.own_functions(name, args.len()).find(|(_, found)| found.this_type.is_none()).map(|found| found.0) {
             return self.call_own(index, &self.handler_entity(), args, position);
         }
-        match (name.as_str(), args) {
-            ("is_def_var" | "is_def_fn", _) => self.call_unknown(args),
-            ("Fn", [function]) => {
-                let function = self.infer(function);
-                self.name_function(&if function.describe().is_some() { function } else { Inferred::any_text() });
-                Inferred::Function
-            }
-            _ => self.call_library(None, name, args, position),
-        }
+        if name == "is_def_var" { self.call_unknown(args) } else { self.call_library(None, name, args, position) }
     }
 
     /// `receiver.name(args)`.
@@ -137,7 +129,7 @@ impl<'a> Inference<'a> {
                 return wrong_count(name, count, &forms);
             }
             let own = tree.functions.iter().map(|function| function.name.name.as_str());
-            let known: BTreeSet<&str> = own.chain(library.iter().map(|function| function.name.as_ref())).collect();
+            let known: BTreeSet<&str> = own.chain(library.iter().map(|function| function.name)).collect();
             format!("there is no {} `{name}`{}", if is_method { "method" } else { "function" }, suggestion(name, known))
         });
     }

@@ -118,7 +118,7 @@ impl<'a> Inference<'a> {
                             function.is_property && function.params.first().is_some_and(|first| owner.fits(first.1) == Some(true))
                         });
                         let axes = if *owner == Inferred::Vec2 { &["x", "y"][..] } else { &[] };
-                        let known = properties.map(|function| AsRef::<str>::as_ref(&function.name)).chain(axes.iter().copied());
+                        let known = properties.map(|function| function.name).chain(axes.iter().copied());
                         format!("{kind} has no member `{name}`{}", suggestion(name, known))
                     });
                     Inferred::Unknown
@@ -129,7 +129,7 @@ impl<'a> Inference<'a> {
 
     /// The result of a library function that is read as `owner.name`.
     fn property(&self, owner: &Inferred<'a>, name: &str) -> Option<Inferred<'a>> {
-        let function = self.library.named(name).iter().find(|function| {
+        let function = self.library.named(name).into_iter().find(|function| {
             function.is_property && function.params.first().is_some_and(|first| owner.fits(first.1) == Some(true))
         });
         Some(Inferred::of_kind(function?.returns))

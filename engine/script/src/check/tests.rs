@@ -133,7 +133,7 @@ fn a_literal_must_name_something_and_fit_its_field() {
         (r#"data(‸"fose");"#, "there is no table `fose`; did you mean `foes`?"),
         (r#"for foe in data("foes") { foe.‸hpp; } data("levels/1").boss.‸hpp;"#, "the table `foes` has no `hpp`; did you mean `hp`?"),
         (r#"data(‸"stages/" + 1);"#, "starts with `stages/`"),
-        ("data(‸msg.name);", "names no table"),
+        (r#"data(‸msg.name); let name = "foes"; data(‸name);"#, "names no table"),
     ]);
 }
 
@@ -170,6 +170,7 @@ fn an_int_division_is_warned_of_where_a_float_was_meant() {
         "const WIDTH = 640; fn on_tick(m) { vec2(WIDTH / 2, this.c.count * 16 / 2); }",
         "let i = this.c.count; to_float(i / 8); floor(i / 8); (i / 8).to_float(); this.tile(i / 8, 0);",
         "let i = this.c.count; vec2((i / 8) * 16, (i / 4) * 16.0); max(i / 2, 1); abs(i / 2);",
+        "for x in range(0.0, 1.0, 0.1) { vec2(x / 2, 0); } to_padded(tick() / 60, 2);",
         "for i in 0..64 { vec2(i % 8, i / 8) * 16; }",
         "let x = 1; x = 0.5; this.c.speed = x / 2; this.c.speed = msg.amount / 2;",
         "fn half(x) { vec2(x / 2, 0) } fn on_tick(m) { half(1); half(1.5); }",

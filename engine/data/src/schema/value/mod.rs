@@ -7,6 +7,7 @@ mod entity;
 mod flat;
 mod runs;
 mod serialize;
+mod size;
 mod tile;
 
 use std::ops::Deref;
@@ -19,6 +20,7 @@ pub use color::Color;
 pub use entity::Entity;
 pub use flat::FlatValue;
 pub use runs::ParseRunError;
+pub use size::Oversize;
 pub use tile::{ParseTileError, Tile};
 
 use super::Name;
@@ -218,6 +220,12 @@ impl Record {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
         self.members().iter().map(|(name, value)| (name, value))
+    }
+
+    /// The number of members.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.members().len()
     }
 
     /// Whether the record has no members.

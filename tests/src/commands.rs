@@ -41,7 +41,7 @@ fn a_misspelt_name_in_a_script_is_a_warning_that_fails_only_a_strict_check() {
     assert_eq!((status, &serde_json::from_str::<serde_json::Value>(&listed).unwrap()[0]["column"]), (1, &json!(14)));
     let (status, _, errors) = weft(&["export", &root, "--out", &folder.file("out")]);
     assert!(status == 0 && errors.contains(warning), "{errors}");
-    folder.write(script.0, &script.1.replace("levl", "level"));
+    folder.write(script.0, script.1.replace("levl", "level"));
     assert_eq!(weft(&["check", &root, "--strict"]).0, 0);
 }
 

@@ -10,7 +10,9 @@
 //! | `library` | The table of functions that scripts can call |
 //! | `compile` | Turns the trees of a project's scripts into one program |
 //! | `handlers` | Registers each script's `on_NAME` functions with the simulation |
+//! | [`check`] | Finds the names in a script that can only fail, without running it |
 
+pub mod check;
 mod compile;
 mod handlers;
 mod library;

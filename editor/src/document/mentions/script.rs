@@ -13,7 +13,12 @@ pub(super) fn scan(model: &Model, file: &ProjectFile, found: &mut dyn FnMut(Ment
     let Ok(report) = ScriptChecker::list_references(&model.program, file) else { return };
     let mentions = report.references.into_iter().filter_map(|reference| {
         let symbol = model.symbol_of(&reference.name)?;
-        Some(Mention { symbol, role: reference.role.into(), location: MentionLocation::Script, range: reference.range? })
+        Some(Mention {
+            symbol,
+            role: reference.role.into(),
+            location: MentionLocation::Script,
+            range: reference.range?,
+        })
     });
     let mentions: Vec<_> = mentions.collect();
     // A constant's string is listed for each use. If the uses mean different symbols, no rename may change the string.

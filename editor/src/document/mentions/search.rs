@@ -117,7 +117,9 @@ impl Model {
         for file in self.files.iter() {
             let mut uncertain = match file.role() {
                 role if role.needs_naming() && !self.is_used_with_any_addons(file) => continue,
-                FileRole::Script | FileRole::SharedScript => uncertain::in_script(file.text().unwrap_or_default(), symbol),
+                FileRole::Script | FileRole::SharedScript => {
+                    uncertain::in_script(file.text().unwrap_or_default(), symbol)
+                }
                 FileRole::Table => uncertain::in_table(file.text().unwrap_or_default(), symbol),
                 FileRole::Json => file.root().map(|root| uncertain::in_json(self, root, symbol)).unwrap_or_default(),
                 _ => continue,

@@ -23,7 +23,9 @@ pub(super) fn in_script(source: &str, symbol: &Symbol) -> Vec<Mention> {
         let length = match (token.kind, &symbol.kind) {
             // A key of a table that is looked up by the name.
             (TokenKind::Word, _) if token.text == name && is_before(index, ":") => name.len(),
-            (TokenKind::Text | TokenKind::Word, SymbolKind::Message) if token.text.strip_prefix("on_") == Some(name) => {
+            (TokenKind::Text | TokenKind::Word, SymbolKind::Message)
+                if token.text.strip_prefix("on_") == Some(name) =>
+            {
                 start += "on_".len();
                 name.len()
             }
@@ -61,7 +63,8 @@ pub(super) fn in_table(source: &str, symbol: &Symbol) -> Vec<Mention> {
         is_edge(source[..range.start].trim_end_matches(' ').chars().next_back())
             && is_edge(source[range.end..].trim_start_matches(' ').chars().next())
     });
-    let to_mention = |range| Mention { symbol: symbol.clone(), role: MentionRole::Use, location: MentionLocation::Script, range };
+    let to_mention =
+        |range| Mention { symbol: symbol.clone(), role: MentionRole::Use, location: MentionLocation::Script, range };
     whole.map(to_mention).collect()
 }
 

@@ -47,7 +47,10 @@ fn each_way_to_send_a_message_or_to_give_a_tag_counts() {
         (r#"fn say(what) { emit(what); } fn on_start(m) { say("hello"); } fn on_hello(m) {}"#, &[]),
         ("fn on_pressed(m) { send(this, m.action); } fn on_fire(m) {}", &[]),
         ("fn on_start(m) { on_ground(); } fn on_ground() { true }", &[]),
-        ("fn on_start(m) { emit(this.c.what); } fn on_ring(m) {}", &[("entities/a.json", "{ components: { c: { what: 'ring' } } }")]),
+        (
+            "fn on_start(m) { emit(this.c.what); } fn on_ring(m) {}",
+            &[("entities/a.json", "{ components: { c: { what: 'ring' } } }")],
+        ),
         (r#"fn on_start(m) { emit(data("t")[0].says); } fn on_ring(m) {}"#, &[("data/t.csv", "says\nring\n")]),
         (r#"fn on_start(m) { u::mark(); tagged("foe"); }"#, &[("scripts/u.rhai", r#"fn mark() { this.tag("foe"); }"#)]),
         (r#"fn on_start(m) { this.tag(this.type); nearest("bat"); }"#, &[("entities/bat.json", "{}")]),

@@ -299,7 +299,8 @@ fn deleting_a_field_takes_it_off_every_entity() {
 
 #[test]
 fn a_rename_reaches_used_shared_scripts_and_types_values_and_lists_the_cells_of_tables() {
-    let script = r#"fn on_start(msg) { u::make(); data("foes"); entity_type("bat").c.gold; for e in this.children { e.c; } }"#;
+    let script =
+        r#"fn on_start(msg) { u::make(); data("foes"); entity_type("bat").c.gold; for e in this.children { e.c; } }"#;
     let shared = r#"fn make() { create("bat", vec2(0, 0)).c.gold = 1; }"#;
     let mut bench = open(&[
         ("entities/bat.json", "{ components: { c: {} } }"),
@@ -317,7 +318,8 @@ fn a_rename_reaches_used_shared_scripts_and_types_values_and_lists_the_cells_of_
     let uncertain_uses =
         renames.map(|(symbol, new)| bench.edit(|draft| draft.rename(&symbol, new, false, UncertainUses::Rename)).len());
     assert_eq!(uncertain_uses, [1, 0, 0]);
-    let renamed = |text: &str| text.replace("bat", "moth").replace(".c.gold", ".purse.coins").replace("e.c;", "e.purse;");
+    let renamed =
+        |text: &str| text.replace("bat", "moth").replace(".c.gold", ".purse.coins").replace("e.c;", "e.purse;");
     let paths = ["components/purse.rhai", "scripts/u.rhai", "scripts/unused.rhai", "data/foes.csv"];
     let expected = [renamed(script), renamed(shared), shared.into(), "type,note\nmoth,a bat\n".into()];
     assert_eq!(paths.map(|path| bench.text(path)), expected);
@@ -328,8 +330,9 @@ fn a_script_that_does_not_parse_stops_the_rename_of_a_name_that_it_holds() {
     let script = r#"fn on_start(msg) { create("bat", vec2(0, 0)); let }"#;
     let types = [("entities/bat.json", "{}"), ("entities/fox.json", "{}")];
     let mut bench = open(&[&types[..], &[("components/c.json", "{}"), ("components/c.rhai", script)]].concat());
-    let mut rename =
-        |old| bench.project.edit("", |draft| draft.rename(&SymbolKind::Type.named(old), "moth", true, UncertainUses::Keep));
+    let mut rename = |old| {
+        bench.project.edit("", |draft| draft.rename(&SymbolKind::Type.named(old), "moth", true, UncertainUses::Keep))
+    };
     assert!(rename("bat").unwrap_err().to_string().contains("mend it first. components/c.rhai:1:"));
     assert!(rename("fox").is_ok());
 }
@@ -337,13 +340,16 @@ fn a_script_that_does_not_parse_stops_the_rename_of_a_name_that_it_holds() {
 #[test]
 fn the_name_that_a_plugins_function_takes_follows() {
     use weft_engine::prelude::Files;
-    use weft_engine::script::{FunctionTable, NamedKind, ValueKind};
+    use weft_engine::script::{AddScriptFunctions, NamedKind, ValueKind};
     let engine = Engine::new(|registry| {
         let params = [("type", ValueKind::Named(NamedKind::Type))];
-        registry.extension::<FunctionTable>().function("summon", &params, ValueKind::Unit, "Summons.", |_, _| Ok(()));
+        registry.script_functions(|table| {
+            table.function("summon", &params, ValueKind::Unit, "Summons.", |_, _| Ok(()));
+        });
     });
     let script = ("components/c.rhai", r#"fn on_start(msg) { summon("bat"); }"#);
-    let model = Model::new(&engine, Files::from_iter([("entities/bat.json", "{}"), ("components/c.json", "{}"), script]));
+    let model =
+        Model::new(&engine, Files::from_iter([("entities/bat.json", "{}"), ("components/c.json", "{}"), script]));
     let uses = model.uses(&SymbolKind::Type.named("bat"));
     assert_eq!(Vec::from_iter(uses.iter().map(|found| (found.location.column, found.is_certain))), [(28, true)]);
 }

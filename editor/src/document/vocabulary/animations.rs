@@ -22,7 +22,12 @@ pub(super) fn missing_animations(model: &Model, script: &IndexedFile, all: &[&In
     let Some(component) = model.component_of_script(&script.file).filter(|_| !missing.is_empty()) else {
         return Vec::new();
     };
-    let serves = |name: &Name| model.schemas.get(name).is_some_and(|schema| schema.serves_as(component) || schema.ancestors.contains(component));
+    let serves = |name: &Name| {
+        model
+            .schemas
+            .get(name)
+            .is_some_and(|schema| schema.serves_as(component) || schema.ancestors.contains(component))
+    };
     let animations_in = |path: &str| model.sheet(path).into_iter().flat_map(|sheet| sheet.animations.keys());
     let mut known = BTreeSet::new();
     for (symbol, role) in all.iter().flat_map(|indexed| indexed.uses.keys()) {
@@ -49,7 +54,8 @@ pub(super) fn missing_animations(model: &Model, script: &IndexedFile, all: &[&In
         }
     }
     let warn = |(name, position): (&Name, _)| {
-        let text = format!("no sheet of an entity with `{component}` has an animation `{name}`{}", suggestion(name, &known));
+        let text =
+            format!("no sheet of an entity with `{component}` has an animation `{name}`{}", suggestion(name, &known));
         Diagnostic::warning(script.file.path(), text).at(Into::into(position))
     };
     missing.into_iter().filter(|_| has_holder).map(warn).collect()

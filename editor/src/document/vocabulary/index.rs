@@ -109,7 +109,11 @@ impl SymbolIndex {
         }
     }
 
-    fn warnings_in<'a>(&self, model: &Model, checked: impl IntoIterator<Item = &'a Arc<IndexedFile>>) -> Vec<Diagnostic> {
+    fn warnings_in<'a>(
+        &self,
+        model: &Model,
+        checked: impl IntoIterator<Item = &'a Arc<IndexedFile>>,
+    ) -> Vec<Diagnostic> {
         let all: Vec<&IndexedFile> = self.files.values().map(Arc::as_ref).collect();
         let loose_ends = LooseEnds::new(model, &all);
         let mut warnings = Vec::new();

@@ -81,7 +81,9 @@ impl<'a> LooseEnds<'a> {
     }
 
     fn is_in_broken_json(&self, name: &Name) -> bool {
-        self.files.iter().any(|indexed| indexed.is_broken && indexed.file.role().is_json() && indexed.texts().contains(name))
+        self.files
+            .iter()
+            .any(|indexed| indexed.is_broken && indexed.file.role().is_json() && indexed.texts().contains(name))
     }
 
     /// Whether a script may work out `name`. Where nothing is known of a name, it may be any text of the project.

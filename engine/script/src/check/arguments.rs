@@ -9,8 +9,9 @@ use super::flow::first_position;
 use super::inference::Inference;
 use super::inferred::{ByAddress, FieldHolder, Inferred, TextOrigin};
 use super::report::ReferenceRole;
+use crate::compile::table_names;
 use crate::syntax::{Expr, ExprKind, SourcePosition};
-use crate::{NamedKind, ScriptFunction, ValueKind, table_names};
+use crate::vm::{NamedKind, ScriptFunction, ValueKind};
 
 /// The functions on arrays that call their closure with an item first.
 const ITEM_VISITORS: [&str; 10] =
@@ -18,9 +19,25 @@ const ITEM_VISITORS: [&str; 10] =
 /// The functions on arrays that return one of the items.
 const ITEM_PICKERS: [&str; 6] = ["find", "get", "pick", "pop", "remove", "shift"];
 /// The functions on arrays that return some of the items.
-const ITEM_FILTERS: [&str; 9] = ["drain", "extract", "filter", "order", "order_by", "order_desc", "retain", "shuffle", "split"];
+const ITEM_FILTERS: [&str; 9] =
+    ["drain", "extract", "filter", "order", "order_by", "order_desc", "retain", "shuffle", "split"];
 /// The functions whose numbers are meant to be whole, and those that show that a fraction is dropped on purpose.
-const WHOLE_NUMBER_TAKERS: [&str; 14] = ["cell_center", "contains", "floor", "is_zero", "rgb", "set_tile", "sign", "tile", "tile_tags", "to_clock", "to_float", "to_grouped", "to_int", "to_padded"];
+const WHOLE_NUMBER_TAKERS: [&str; 14] = [
+    "cell_center",
+    "contains",
+    "floor",
+    "is_zero",
+    "rgb",
+    "set_tile",
+    "sign",
+    "tile",
+    "tile_tags",
+    "to_clock",
+    "to_float",
+    "to_grouped",
+    "to_int",
+    "to_padded",
+];
 
 /// A call whose arguments are being checked, from left to right.
 struct LibraryCall<'a, 'c> {
@@ -52,14 +69,27 @@ impl LibraryCall<'_, '_> {
 }
 
 impl<'a> Inference<'a> {
-    pub(super) fn call_library(&mut self, receiver: Option<ChainEnd<'a>>, name: &Name, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+    pub(super) fn call_library(
+        &mut self,
+        receiver: Option<ChainEnd<'a>>,
+        name: &Name,
+        args: &'a [Expr],
+        position: SourcePosition,
+    ) -> Inferred<'a> {
         let count = args.len() + usize::from(receiver.is_some());
-        let overloads: Vec<_> = self.library.named(name).into_iter().map(|function| &**function).filter(|function| function.accepts_count(count)).collect();
+        let overloads: Vec<_> = self
+            .library
+            .named(name)
+            .into_iter()
+            .map(|function| &**function)
+            .filter(|function| function.accepts_count(count))
+            .collect();
         if overloads.is_empty() {
             self.warn_of_function(name, args.len(), receiver.is_some(), position);
             return self.call_unknown(args);
         }
-        let mut call = LibraryCall { name, overloads, values: Vec::new(), receiver: ChainEnd::default(), component: None };
+        let mut call =
+            LibraryCall { name, overloads, values: Vec::new(), receiver: ChainEnd::default(), component: None };
         if let Some(receiver) = receiver {
             self.take_argument(&mut call, receiver.value.clone(), position);
             call.receiver = receiver;
@@ -105,7 +135,9 @@ impl<'a> Inference<'a> {
                 for (key, value) in members {
                     let value = self.infer(value);
                     match (kind, key.name.as_str()) {
-                        (ValueKind::StartData, "at") => self.refer_to_ids(before.as_deref().unwrap_or_default(), &value),
+                        (ValueKind::StartData, "at") => {
+                            self.refer_to_ids(before.as_deref().unwrap_or_default(), &value)
+                        }
                         (ValueKind::Data, "animation") => self.check_animation(&value, FieldHolder::Other),
                         _ => {}
                     }
@@ -139,7 +171,8 @@ impl<'a> Inference<'a> {
         let may_fit = |function: &&ScriptFunction| value.fits(kind_at(function, index)) != Some(false);
         if !call.overloads.is_empty() && !call.overloads.iter().any(may_fit) {
             self.warn(position, || {
-                let mut wanted: Vec<_> = call.overloads.iter().map(|function| kind_at(function, index).describe()).collect();
+                let mut wanted: Vec<_> =
+                    call.overloads.iter().map(|function| kind_at(function, index).describe()).collect();
                 wanted.dedup();
                 let param = call.overloads[0].params.get(index).map_or("", |(name, _)| name);
                 let found = value.describe().unwrap_or("this");
@@ -149,7 +182,8 @@ impl<'a> Inference<'a> {
         call.overloads.retain(may_fit);
         call.component = None;
         if let Inferred::Text(origins) = &value {
-            let names_component = |function: &&ScriptFunction| kind_at(function, index) == ValueKind::Named(NamedKind::Component);
+            let names_component =
+                |function: &&ScriptFunction| kind_at(function, index) == ValueKind::Named(NamedKind::Component);
             let is_certain = call.kind(index) == Some(ValueKind::Named(NamedKind::Component));
             // `remove` is also a method of maps.
             let is_likely = matches!(call.first(), Inferred::Entity(_)) && call.overloads.iter().any(names_component);
@@ -165,10 +199,13 @@ impl<'a> Inference<'a> {
     fn check_argument(&mut self, call: &LibraryCall<'a, '_>, index: usize, value: &Inferred<'a>, arg: Option<&Expr>) {
         match call.kind(index) {
             Some(ValueKind::Named(NamedKind::Table)) if let Some(arg) = arg => self.check_table_name(value, arg),
-            Some(ValueKind::Named(NamedKind::Function)) if value.plain() == Inferred::Unknown => self.name_function(&Inferred::any_text()),
+            Some(ValueKind::Named(NamedKind::Function)) if value.plain() == Inferred::Unknown => {
+                self.name_function(&Inferred::any_text())
+            }
             Some(ValueKind::Named(NamedKind::Function) | ValueKind::Function) => self.name_function(value),
             Some(ValueKind::Named(NamedKind::Child)) => {
-                if let (Inferred::TypeValues(Some(parent)), Some((name, origin))) = (&call.values[0], value.only_text()) {
+                if let (Inferred::TypeValues(Some(parent)), Some((name, origin))) = (&call.values[0], value.only_text())
+                {
                     let is_missing = !parent.children.contains_key(name) && !self.is_probing;
                     self.require(is_missing, "child", origin, parent.0.children.keys());
                 }
@@ -197,7 +234,12 @@ impl<'a> Inference<'a> {
         let is_named = !table_names(self.tree, arg).is_empty();
         for origin in origins {
             let pattern = &origin.pattern;
-            let mut tables = content.table_names().filter(|name| pattern.whole().is_none() && pattern.matches(name)).chain(pattern.whole()).filter_map(|name| content.table_file(name)).peekable();
+            let mut tables = content
+                .table_names()
+                .filter(|name| pattern.whole().is_none() && pattern.matches(name))
+                .chain(pattern.whole())
+                .filter_map(|name| content.table_file(name))
+                .peekable();
             let exists = tables.peek().is_some();
             if pattern.whole().is_some() && !exists {
                 self.require(true, "table", origin, content.table_names());
@@ -208,7 +250,8 @@ impl<'a> Inference<'a> {
                         .into()
                 });
             } else if !exists {
-                let text = || format!("no table has a name that fits this text, which starts with `{}`", pattern.start());
+                let text =
+                    || format!("no table has a name that fits this text, which starts with `{}`", pattern.start());
                 self.warn_of_missing(first_position(arg), text);
             }
         }
@@ -225,16 +268,23 @@ impl<'a> Inference<'a> {
             return;
         }
         let adds_values = changing.any(|function| {
-            function.params.iter().skip(1).any(|(_, kind)| matches!(kind, ValueKind::Any | ValueKind::Array | ValueKind::Map))
+            function
+                .params
+                .iter()
+                .skip(1)
+                .any(|(_, kind)| matches!(kind, ValueKind::Any | ValueKind::Array | ValueKind::Map))
         });
         let is_array = matches!(call.receiver.value.plain(), Inferred::Array(_));
         match &call.values[..] {
             [_, item] if is_array && call.name == "push" && call.receiver.is_whole_variable => {
                 self.flow_into(slot, &Inferred::array_of(item.clone()));
             }
-            _ if is_array && adds_values && call.receiver.is_whole_variable => self.flow_into(slot, &Inferred::array_of(Inferred::Unknown)),
+            _ if is_array && adds_values && call.receiver.is_whole_variable => {
+                self.flow_into(slot, &Inferred::array_of(Inferred::Unknown))
+            }
             [first, ..] if !adds_values && call.receiver.is_whole_variable => {
-                let changed = if matches!(first.plain(), Inferred::Text(_)) { Inferred::any_text() } else { first.clone() };
+                let changed =
+                    if matches!(first.plain(), Inferred::Text(_)) { Inferred::any_text() } else { first.clone() };
                 self.flow_into(slot, &changed);
             }
             _ if adds_values => self.change_freely(&call.receiver),
@@ -247,14 +297,19 @@ impl<'a> Inference<'a> {
         let Some(first) = call.overloads.first() else { return Inferred::Unknown };
         let is_array = call.values.first().is_some_and(|first| matches!(first.plain(), Inferred::Array(_)));
         let text = call.values.last().and_then(Inferred::only_text).map(|(text, _)| text);
-        let is_open = call.overloads.iter().any(|other| other.returns != first.returns) || matches!(first.returns, ValueKind::Any | ValueKind::Array | ValueKind::Range);
+        let is_open = call.overloads.iter().any(|other| other.returns != first.returns)
+            || matches!(first.returns, ValueKind::Any | ValueKind::Array | ValueKind::Range);
         match (first.returns, call.kind(0), &call.values[..]) {
             _ if is_open && call.values.contains(&Inferred::Never) => Inferred::Never,
             // A range from this function may count in floats.
-            (ValueKind::Range, ..) if call.values.iter().any(|value| value.fits(ValueKind::Int) != Some(true)) => Inferred::Unknown,
+            (ValueKind::Range, ..) if call.values.iter().any(|value| value.fits(ValueKind::Int) != Some(true)) => {
+                Inferred::Unknown
+            }
             (.., [array, ..]) if is_array && ITEM_PICKERS.contains(&name) => array.item().without_texts(),
             (.., [array, ..]) if is_array && ITEM_FILTERS.contains(&name) => array.without_texts(),
-            (_, Some(ValueKind::Named(NamedKind::Table)), _) => text.and_then(|name| self.table(name)).unwrap_or(Inferred::Unknown),
+            (_, Some(ValueKind::Named(NamedKind::Table)), _) => {
+                text.and_then(|name| self.table(name)).unwrap_or(Inferred::Unknown)
+            }
             (ValueKind::TypeValues, Some(ValueKind::Named(NamedKind::Type)), _) => {
                 let content = self.content;
                 let found = text.and_then(|name| Some((name, content.entity_type(name)?)));
@@ -265,10 +320,15 @@ impl<'a> Inference<'a> {
                 let child = parent.zip(text).and_then(|(parent, name)| parent.0.children.get(name));
                 Inferred::TypeValues(child.map(|child| ByAddress(&**child)))
             }
-            _ if let Some(shape) = self.result_shapes.entry(call.name.clone()).or_insert_with(|| DataShape::of_result(name)) => {
+            _ if let Some(shape) =
+                self.result_shapes.entry(call.name.clone()).or_insert_with(|| DataShape::of_result(name)) =>
+            {
                 Inferred::of_shape(shape)
             }
-            _ => call.overloads.iter().fold(Inferred::Never, |all, function| all.join(&Inferred::of_kind(function.returns))),
+            _ => call
+                .overloads
+                .iter()
+                .fold(Inferred::Never, |all, function| all.join(&Inferred::of_kind(function.returns))),
         }
     }
 

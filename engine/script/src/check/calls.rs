@@ -14,19 +14,32 @@ use crate::syntax::{Expr, ExprKind, FunctionDef, Identifier, ScriptTree, SourceP
 
 impl<'a> Inference<'a> {
     /// `name(args)` or `module::name(args)`.
-    pub(super) fn call(&mut self, module: Option<&Identifier>, name: &Name, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+    pub(super) fn call(
+        &mut self,
+        module: Option<&Identifier>,
+        name: &Name,
+        args: &'a [Expr],
+        position: SourcePosition,
+    ) -> Inferred<'a> {
         if let Some(module) = module.filter(|module| module.name != "global") {
             self.check_shared_call(module, name, args.len(), position);
             return self.call_unknown(args);
         }
-        if let Some(index) = self.own_functions(name, args.len()).find(|(_, found)| found.this_type.is_none()).map(|found| found.0) {
+        let own = self.own_functions(name, args.len()).find(|(_, found)| found.this_type.is_none());
+        if let Some((index, _)) = own {
             return self.call_own(index, &self.handler_entity(), args, position);
         }
         if name == "is_def_var" { self.call_unknown(args) } else { self.call_library(None, name, args, position) }
     }
 
     /// `receiver.name(args)`.
-    pub(super) fn method(&mut self, mut receiver: ChainEnd<'a>, name: &Name, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+    pub(super) fn method(
+        &mut self,
+        mut receiver: ChainEnd<'a>,
+        name: &Name,
+        args: &'a [Expr],
+        position: SourcePosition,
+    ) -> Inferred<'a> {
         receiver.value = receiver.value.read();
         let may_be_map = matches!(receiver.value.plain(), Inferred::Map | Inferred::Unknown | Inferred::Never);
         let own: Vec<_> = self.own_functions(name, args.len()).collect();
@@ -52,13 +65,16 @@ impl<'a> Inference<'a> {
         }
         let is_linked = self.is_shared() || self.survey.uses_shared_scripts;
         self.survey.keys.contains(name.as_str())
-            || is_linked && self.is_written_elsewhere(&[format!("{name}:"), format!(".{name} ="), format!("\"{name}\"")])
+            || is_linked
+                && self.is_written_elsewhere(&[format!("{name}:"), format!(".{name} ="), format!("\"{name}\"")])
     }
 
     /// Notes that a function may have put anything into its `this`.
     pub(super) fn change_freely(&mut self, receiver: &ChainEnd<'a>) {
-        let is_reference =
-            matches!(receiver.value, Inferred::Never | Inferred::Entity(_) | Inferred::Component(..) | Inferred::Message(_));
+        let is_reference = matches!(
+            receiver.value,
+            Inferred::Never | Inferred::Entity(_) | Inferred::Component(..) | Inferred::Message(_)
+        );
         if let Some(slot) = receiver.variable.filter(|_| !is_reference) {
             self.flow_into(slot, &Inferred::Unknown);
         }
@@ -66,11 +82,18 @@ impl<'a> Inference<'a> {
 
     fn own_functions(&self, name: &str, count: usize) -> impl Iterator<Item = (usize, &'a FunctionDef)> {
         let tree = self.tree;
-        let named = self.survey.functions.get(name).into_iter().flatten().map(move |&index| (index, &tree.functions[index]));
+        let named =
+            self.survey.functions.get(name).into_iter().flatten().map(move |&index| (index, &tree.functions[index]));
         named.filter(move |(_, function)| function.params.len() == count)
     }
 
-    fn call_own(&mut self, index: usize, this: &Inferred<'a>, args: &'a [Expr], position: SourcePosition) -> Inferred<'a> {
+    fn call_own(
+        &mut self,
+        index: usize,
+        this: &Inferred<'a>,
+        args: &'a [Expr],
+        position: SourcePosition,
+    ) -> Inferred<'a> {
         let function = &self.tree.functions[index];
         self.refer_to_handler(&TextOrigin::written(&function.name.name, position), ReferenceRole::CallsHandler);
         self.flow_into(FlowSlot::This(index), this);
@@ -104,7 +127,10 @@ impl<'a> Inference<'a> {
             self.has_changed |= !std::mem::replace(&mut self.calls_by_computed_name, true);
             let handlers = self.tree.functions.iter().filter_map(FunctionDef::handled_message);
             if !std::mem::replace(&mut self.findings.calls_any_handler, true) {
-                self.findings.report.computed_messages.extend(handlers.map(|message| NamePattern::exactly(&message.into())));
+                self.findings
+                    .report
+                    .computed_messages
+                    .extend(handlers.map(|message| NamePattern::exactly(&message.into())));
             }
             return;
         }
@@ -140,7 +166,10 @@ impl<'a> Inference<'a> {
         let name = &module.name;
         let Some(file) = content.shared_script(name) else {
             self.warn_of_missing(module.position, || {
-                format!("there is no shared script scripts/{name}.rhai{}", suggestion(name, content.shared_script_names()))
+                format!(
+                    "there is no shared script scripts/{name}.rhai{}",
+                    suggestion(name, content.shared_script_names())
+                )
             });
             return None;
         };
@@ -169,7 +198,12 @@ impl<'a> Inference<'a> {
     }
 
     /// `module::NAME`. A literal counts as written at this place, where a warning about it is shown.
-    pub(super) fn shared_constant(&mut self, module: &Identifier, name: &Name, position: SourcePosition) -> Inferred<'a> {
+    pub(super) fn shared_constant(
+        &mut self,
+        module: &Identifier,
+        name: &Name,
+        position: SourcePosition,
+    ) -> Inferred<'a> {
         let Some(tree) = self.shared_script(module) else { return Inferred::Unknown };
         match tree.constants.iter().rfind(|constant| constant.name.name == *name).map(|constant| &constant.value.kind) {
             Some(ExprKind::Literal(literal)) => return Inferred::of_literal(literal, position, false).into_stored(),

@@ -8,7 +8,7 @@ use super::inference::{FlowSlot, Inference};
 use super::inferred::{FieldHolder, Inferred, MessageFamily, TextOrigin};
 use super::survey::{member_name, variable_name};
 use crate::syntax::{BinaryOp, ChainStep, ChainStepKind, Expr, ExprKind};
-use crate::{ENTITY_MEMBERS, NamedKind};
+use crate::vm::{ENTITY_MEMBERS, NamedKind};
 
 /// An unknown value under one of these names is taken for an entity.
 const ENTITY_NAMES: [&str; 6] = ["this", "game", "other", "other_body", "sender", "parent"];
@@ -75,7 +75,8 @@ impl<'a> Inference<'a> {
     /// What an unknown value seems to be, from its name and from the links after it.
     fn guess(&self, name: Option<&str>, step: &ChainStep, next: Option<&ChainStep>) -> Inferred<'a> {
         let schema = member_name(step).and_then(|component| self.content.schemas.get(component));
-        let names_field = schema.zip(next.and_then(member_name)).is_some_and(|(schema, name)| schema.field(name).is_some());
+        let names_field =
+            schema.zip(next.and_then(member_name)).is_some_and(|(schema, name)| schema.field(name).is_some());
         match name {
             Some("msg") => Inferred::Message(MessageFamily::Guessed),
             _ if names_field || name.is_some_and(|name| ENTITY_NAMES.contains(&name)) => {
@@ -98,9 +99,9 @@ impl<'a> Inference<'a> {
             Inferred::Component(schema, holder) => {
                 self.field(schema.0, *holder, key).map_or(Inferred::Unknown, |place| Inferred::Field(place.into()))
             }
-            Inferred::Field(place) if place.has_members() => {
-                self.field_member(place, key, is_optional).map_or(Inferred::Unknown, |place| Inferred::Field(place.into()))
-            }
+            Inferred::Field(place) if place.has_members() => self
+                .field_member(place, key, is_optional)
+                .map_or(Inferred::Unknown, |place| Inferred::Field(place.into())),
             Inferred::Message(family) => message_member(*family, name),
             Inferred::Data(shape) if let DataShape::Record { label, members, is_uniform, .. } = &**shape => {
                 if *is_uniform && !is_optional && !members.contains_key(name) {
@@ -115,7 +116,8 @@ impl<'a> Inference<'a> {
                     let library = self.library;
                     self.warn(key.position, || {
                         let properties = library.iter().filter(|function| {
-                            function.is_property && function.params.first().is_some_and(|first| owner.fits(first.1) == Some(true))
+                            function.is_property
+                                && function.params.first().is_some_and(|first| owner.fits(first.1) == Some(true))
                         });
                         let axes = if *owner == Inferred::Vec2 { &["x", "y"][..] } else { &[] };
                         let known = properties.map(|function| function.name).chain(axes.iter().copied());

@@ -6,7 +6,7 @@ use weft_sim::Program;
 use super::inference::{FlowSlot, Inference, InferredVariable, PassFindings, ScriptChecker};
 use super::inferred::{Inferred, MessageFamily, TextOrigin};
 use super::report::{ReferenceRole, ScriptName, ScriptReport};
-use crate::function_table;
+use crate::handlers::function_table;
 use crate::syntax::{FunctionDef, parse};
 
 /// Keeps the cost linear in the script. Real scripts settle in two to five passes.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use weft_data::schema::{Name, Value};
 
-use crate::ValueKind;
+use crate::vm::ValueKind;
 
 /// A record is summarised twice, by member and as a whole, so each further level doubles the work.
 const MAX_DEPTH: usize = 4;

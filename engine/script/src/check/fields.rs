@@ -8,12 +8,17 @@ use super::flow::first_position;
 use super::inference::Inference;
 use super::inferred::{ByAddress, FieldHolder, FieldPlace, Inferred, IntFacts, TextOrigin};
 use super::report::{NamePattern, ReferenceRole, ScriptName};
-use crate::ENTITY_MEMBERS;
 use crate::syntax::{Expr, ExprKind, Identifier, Literal, SourcePosition};
+use crate::vm::{ENTITY_MEMBERS, ValueKind};
 
 impl<'a> Inference<'a> {
     /// The component that `origin` names. With `is_certain`, an unknown one is a warning, unless `has` guards it.
-    pub(super) fn component(&mut self, origin: &TextOrigin, role: ReferenceRole, is_certain: bool) -> Option<&'a Schema> {
+    pub(super) fn component(
+        &mut self,
+        origin: &TextOrigin,
+        role: ReferenceRole,
+        is_certain: bool,
+    ) -> Option<&'a Schema> {
         let name = origin.pattern.whole()?;
         let schemas = &self.content.schemas;
         let schema = schemas.get(name);
@@ -33,8 +38,8 @@ impl<'a> Inference<'a> {
     /// Whether a test with `has` keeps this code from running with no such component. A caller's test counts too.
     fn is_guarded(&mut self, component: &Name) -> bool {
         let function = self.function.map(|index| &self.tree.functions[index]);
-        let is_called =
-            function.is_some_and(|function| self.survey.calls.contains(&(function.name.name.as_str(), function.params.len())));
+        let is_called = function
+            .is_some_and(|function| self.survey.calls.contains(&(function.name.name.as_str(), function.params.len())));
         let is_tested = self.tested_components.get(component).is_some_and(|&is_loose| {
             is_loose || is_called || self.closure_depth > 0 || self.guards.contains(component)
         });
@@ -58,10 +63,16 @@ impl<'a> Inference<'a> {
         }
     }
 
-    pub(super) fn field(&mut self, schema: &'a Schema, holder: FieldHolder, key: &TextOrigin) -> Option<FieldPlace<'a>> {
+    pub(super) fn field(
+        &mut self,
+        schema: &'a Schema,
+        holder: FieldHolder,
+        key: &TextOrigin,
+    ) -> Option<FieldPlace<'a>> {
         let name = key.pattern.whole()?;
         // The entity may have a component that extends the one that is named.
-        let derived = self.content.schemas.iter().map(|other| &**other).filter(|other| other.bases.contains(&schema.name));
+        let derived =
+            self.content.schemas.iter().map(|other| &**other).filter(|other| other.bases.contains(&schema.name));
         let found = std::iter::once(schema).chain(derived).find_map(|schema| Some((schema, schema.field(name)?.1)));
         let Some((owner, field)) = found else {
             if holder != FieldHolder::Guessed {
@@ -75,10 +86,17 @@ impl<'a> Inference<'a> {
     }
 
     /// A member of a record, or of some case of a variant.
-    pub(super) fn field_member(&mut self, place: &FieldPlace<'a>, key: &TextOrigin, is_optional: bool) -> Option<FieldPlace<'a>> {
+    pub(super) fn field_member(
+        &mut self,
+        place: &FieldPlace<'a>,
+        key: &TextOrigin,
+        is_optional: bool,
+    ) -> Option<FieldPlace<'a>> {
         let name = key.pattern.whole()?;
         let records: Vec<&'a [FieldSchema]> = match &place.field.0.ty {
-            FieldType::Variant(_) if name == "kind" => return Some(FieldPlace { is_variant_kind: true, ..place.clone() }),
+            FieldType::Variant(_) if name == "kind" => {
+                return Some(FieldPlace { is_variant_kind: true, ..place.clone() });
+            }
             FieldType::Variant(cases) => cases.iter().map(|(_, members)| &members[..]).collect(),
             FieldType::Record(members) => vec![members],
             _ => return None,
@@ -128,7 +146,7 @@ impl<'a> Inference<'a> {
     pub(super) fn write_fields(&mut self, schema: &'a Schema, holder: FieldHolder, expr: &'a Expr) -> Inferred<'a> {
         let ExprKind::Map(members) = &expr.kind else {
             let value = self.write_unseen(expr);
-            if let Some(kind) = value.describe().filter(|_| value.fits(crate::ValueKind::Fields) == Some(false))
+            if let Some(kind) = value.describe().filter(|_| value.fits(ValueKind::Fields) == Some(false))
                 && holder != FieldHolder::Guessed
             {
                 self.warn(first_position(expr), || format!("`{}` takes a map of its fields, not {kind}", schema.name));
@@ -206,7 +224,9 @@ impl<'a> Inference<'a> {
         };
         if let Err(misfit) = place.field.fit(&sample) {
             self.warn(first_position(expr), || match value.describe() {
-                Some(kind) if !is_exact => format!("`{}` is of type {}, so it cannot hold {kind}", place.label(), place.field.ty.name()),
+                Some(kind) if !is_exact => {
+                    format!("`{}` is of type {}, so it cannot hold {kind}", place.label(), place.field.ty.name())
+                }
                 _ => format!("`{}` {misfit}", place.label()),
             });
         }

@@ -156,7 +156,8 @@ impl<'a> Inference<'a> {
             _ => {
                 let earlier_count = self.findings.loose_tests.len();
                 self.infer(expr);
-                let if_true = if is_has_call(expr) { self.findings.loose_tests.split_off(earlier_count) } else { Vec::new() };
+                let if_true =
+                    if is_has_call(expr) { self.findings.loose_tests.split_off(earlier_count) } else { Vec::new() };
                 BranchGuards { if_true, if_false: Vec::new() }
             }
         }

@@ -12,8 +12,8 @@ use super::inferred::{FieldHolder, Inferred, TextOrigin};
 use super::report::{ReferenceRole, ScriptName, ScriptReference, ScriptReport};
 use super::source_map::ScriptSourceMap;
 use super::survey::ScriptSurvey;
-use crate::FunctionTable;
 use crate::syntax::{ScriptTree, SourcePosition, parse};
+use crate::vm::FunctionTable;
 
 /// Each warning searches for the nearest name, so the count is bounded.
 const MAX_WARNINGS: usize = 200;
@@ -38,7 +38,11 @@ impl ScriptChecker {
     }
 }
 
-fn cached<T>(cache: &mut FileCache<T>, file: &Arc<ProjectFile>, make: impl FnOnce() -> Option<Arc<T>>) -> Option<Arc<T>> {
+fn cached<T>(
+    cache: &mut FileCache<T>,
+    file: &Arc<ProjectFile>,
+    make: impl FnOnce() -> Option<Arc<T>>,
+) -> Option<Arc<T>> {
     if let Some((known, made)) = cache.get(file.path())
         && Arc::ptr_eq(known, file)
     {
@@ -241,8 +245,9 @@ impl<'a> Inference<'a> {
 
     pub fn finish(self) -> ScriptReport {
         let PassFindings { warnings, mut report, sets_own_image, .. } = self.findings;
-        let to_diagnostic =
-            |(position, text): (SourcePosition, String)| Diagnostic::warning(self.file.path(), text).at(position.into());
+        let to_diagnostic = |(position, text): (SourcePosition, String)| {
+            Diagnostic::warning(self.file.path(), text).at(position.into())
+        };
         report.warnings = warnings.into_iter().map(to_diagnostic).collect();
         report.references.sort_by_key(|found| (found.position, found.range.is_none(), found.is_optional));
         let mut seen = BTreeSet::new();

@@ -10,7 +10,7 @@ use weft_data::schema::{FieldSchema, FieldType, Hint, Name, Schema};
 use super::data_shape::DataShape;
 use super::report::NamePattern;
 use crate::syntax::{Literal, SourcePosition};
-use crate::{NamedKind, ValueKind};
+use crate::vm::{NamedKind, ValueKind};
 
 /// A text with more possible values than this is unknown.
 const MAX_TEXT_ORIGINS: usize = 64;
@@ -102,7 +102,11 @@ impl IntFacts {
         while rest != 0 {
             (factor, rest) = (rest, factor % rest);
         }
-        Self { value: self.value.filter(|_| self.value == other.value), factor, division: self.division.or(other.division) }
+        Self {
+            value: self.value.filter(|_| self.value == other.value),
+            factor,
+            division: self.division.or(other.division),
+        }
     }
 }
 
@@ -225,12 +229,18 @@ impl<'a> Inferred<'a> {
             Literal::Int(number) => Self::Int(IntFacts::exactly(*number)),
             Literal::Float(number) => Self::Float(Some(*number)),
             Literal::Char(_) => Self::Char,
-            Literal::Text(text) => Self::Text([TextOrigin { is_renamable, ..TextOrigin::written(text, position) }].into()),
+            Literal::Text(text) => {
+                Self::Text([TextOrigin { is_renamable, ..TextOrigin::written(text, position) }].into())
+            }
         }
     }
 
     pub fn array_of(item: Self) -> Self {
-        let depth = std::iter::successors(Some(&item), |item| if let Self::Array(inner) = item { Some(&**inner) } else { None });
+        let depth =
+            std::iter::successors(
+                Some(&item),
+                |item| if let Self::Array(inner) = item { Some(&**inner) } else { None },
+            );
         let is_too_deep = depth.count() > MAX_ARRAY_DEPTH;
         Self::Array(Rc::new(if is_too_deep { Self::Unknown } else { item.into_stored() }))
     }
@@ -265,7 +275,9 @@ impl<'a> Inferred<'a> {
     pub fn read(self) -> Self {
         match &self {
             Self::Field(place) => match place.field.ty {
-                FieldType::Bool | FieldType::Int | FieldType::Float | FieldType::Vec2 | FieldType::Entity => self.plain(),
+                FieldType::Bool | FieldType::Int | FieldType::Float | FieldType::Vec2 | FieldType::Entity => {
+                    self.plain()
+                }
                 FieldType::Cells | FieldType::Any => Self::Unknown,
                 _ => self,
             },
@@ -348,7 +360,9 @@ impl<'a> Inferred<'a> {
             (Self::Never, known) | (known, Self::Never) | (Self::Unit, known) | (known, Self::Unit) => known.clone(),
             (Self::Int(one), Self::Int(other)) => Self::Int(one.join(*other)),
             (Self::Float(_), Self::Float(_)) => Self::Float(None),
-            (Self::Int(_) | Self::Float(_) | Self::Number, Self::Int(_) | Self::Float(_) | Self::Number) => Self::Number,
+            (Self::Int(_) | Self::Float(_) | Self::Number, Self::Int(_) | Self::Float(_) | Self::Number) => {
+                Self::Number
+            }
             (Self::Text(one), Self::Text(other)) => {
                 let origins = |known: &[TextOrigin]| match known {
                     [] => vec![TextOrigin::unknown()],

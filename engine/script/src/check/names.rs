@@ -6,7 +6,7 @@ use weft_data::schema::{AssetKind, Color, FieldType, Hint, Name, Tile, Value, is
 use super::inference::Inference;
 use super::inferred::{FieldHolder, FieldPlace, Inferred, TextOrigin};
 use super::report::{NamePattern, ReferenceRole, ScriptName};
-use crate::NamedKind;
+use crate::vm::NamedKind;
 
 /// The values that a text may have.
 fn origins<'v>(value: &'v Inferred<'_>) -> &'v [TextOrigin] {
@@ -67,7 +67,13 @@ impl<'a> Inference<'a> {
     }
 
     /// If `is_missing`, warns that the project has no such thing as `origin` names.
-    pub(super) fn require<'n>(&mut self, is_missing: bool, what: &str, origin: &TextOrigin, known: impl Iterator<Item = &'n Name>) {
+    pub(super) fn require<'n>(
+        &mut self,
+        is_missing: bool,
+        what: &str,
+        origin: &TextOrigin,
+        known: impl Iterator<Item = &'n Name>,
+    ) {
         if is_missing && let Some(name) = origin.pattern.whole() {
             self.warn_of_missing(origin.position, || format!("there is no {what} `{name}`{}", suggestion(name, known)));
         }
@@ -100,7 +106,8 @@ impl<'a> Inference<'a> {
                 patterns.extend(cases.iter().map(NamePattern::exactly));
             }
             Inferred::Text(all) if !all.is_empty() => {
-                patterns.extend(all.iter().map(|origin| &origin.pattern).filter(|text| text.whole().is_none()).cloned());
+                patterns
+                    .extend(all.iter().map(|origin| &origin.pattern).filter(|text| text.whole().is_none()).cloned());
             }
             _ => patterns.push(NamePattern::any()),
         }
@@ -124,10 +131,17 @@ impl<'a> Inference<'a> {
         self.refer(ScriptName::Asset(asset_path(path)), ReferenceRole::Use, origin, None);
         let content = self.content;
         let is_missing = content.asset(path).is_none();
-        self.require(is_certain && is_missing, "asset", origin, content.assets().keys().filter(|path| kind.accepts(path)));
+        self.require(
+            is_certain && is_missing,
+            "asset",
+            origin,
+            content.assets().keys().filter(|path| kind.accepts(path)),
+        );
         if is_certain && !is_missing && !kind.accepts(path) {
             let endings = kind.extensions().join(" or ");
-            self.warn(origin.position, || format!("`{path}` does not fit here; this takes a file that ends in {endings}"));
+            self.warn(origin.position, || {
+                format!("`{path}` does not fit here; this takes a file that ends in {endings}")
+            });
         }
     }
 
@@ -145,7 +159,9 @@ impl<'a> Inference<'a> {
                 known.extend(content.sheet(path).into_iter().flat_map(|sheet| sheet.animations.keys()));
             }
             if !known.contains(&name) {
-                self.warn_of_missing(origin.position, || format!("no sheet has an animation `{name}`{}", suggestion(name, known)));
+                self.warn_of_missing(origin.position, || {
+                    format!("no sheet has an animation `{name}`{}", suggestion(name, known))
+                });
             } else if holder == FieldHolder::Own {
                 self.refer(ScriptName::OwnAnimation(name.clone()), ReferenceRole::Use, origin, None);
             }
@@ -198,10 +214,17 @@ impl<'a> Inference<'a> {
             (FieldType::Entity, _) | (FieldType::Text, Some(Hint::Id)) => self.refer_to_ids("", value),
             (FieldType::Text, Some(Hint::Action)) => self.check_name(NamedKind::Action, value, is_certain),
             (FieldType::Text, Some(Hint::Animation)) => {
-                self.check_animation(value, if is_written { place.holder } else { place.holder.max(FieldHolder::Other) });
+                self.check_animation(
+                    value,
+                    if is_written { place.holder } else { place.holder.max(FieldHolder::Other) },
+                );
             }
-            (FieldType::Text, Some(Hint::Message)) if is_written => self.check_name(NamedKind::Message, value, is_certain),
-            (FieldType::Text, Some(Hint::Tag)) if is_written && self.content.component_file(&place.path[0]).is_none() => {
+            (FieldType::Text, Some(Hint::Message)) if is_written => {
+                self.check_name(NamedKind::Message, value, is_certain)
+            }
+            (FieldType::Text, Some(Hint::Tag))
+                if is_written && self.content.component_file(&place.path[0]).is_none() =>
+            {
                 self.check_name(NamedKind::Tag, value, is_certain);
             }
             (FieldType::Color, _) if is_certain && !is_written => self.check_color(value),
@@ -216,9 +239,12 @@ impl<'a> Inference<'a> {
     fn check_literal_for(&mut self, place: &FieldPlace<'a>, text: &Name, origin: &TextOrigin, is_written: bool) {
         match (&place.field.ty, place.hint) {
             (FieldType::Asset(kind), _) => self.resolve_asset(*kind, text, origin, place.is_certain()),
-            (FieldType::Text, Some(Hint::Tag)) => self.refer(ScriptName::Tag(text.clone()), ReferenceRole::Use, origin, None),
+            (FieldType::Text, Some(Hint::Tag)) => {
+                self.refer(ScriptName::Tag(text.clone()), ReferenceRole::Use, origin, None)
+            }
             (FieldType::Text, Some(hint @ (Hint::Message | Hint::Handled | Hint::Awaited))) => {
-                let role = if hint == Hint::Handled && is_written { ReferenceRole::Handles } else { ReferenceRole::Use };
+                let role =
+                    if hint == Hint::Handled && is_written { ReferenceRole::Handles } else { ReferenceRole::Use };
                 self.refer(ScriptName::Message(text.clone()), role, origin, None);
             }
             _ if is_written && place.is_certain() => {
@@ -238,7 +264,9 @@ impl<'a> Inference<'a> {
                 self.refer(ScriptName::Case(place.path.clone(), case.clone()), ReferenceRole::Use, origin, None);
             }
             if place.is_certain() && if ignores_case { alike } else { exact }.is_none() {
-                self.warn(origin.position, || format!("`{}` has no value `{text}`{}", place.label(), suggestion(text, cases)));
+                self.warn(origin.position, || {
+                    format!("`{}` has no value `{text}`{}", place.label(), suggestion(text, cases))
+                });
             }
         }
     }

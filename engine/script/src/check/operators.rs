@@ -16,7 +16,13 @@ impl<'a> Inference<'a> {
         }
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: &'a Expr, right: &'a Expr, position: SourcePosition) -> Inferred<'a> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: &'a Expr,
+        right: &'a Expr,
+        position: SourcePosition,
+    ) -> Inferred<'a> {
         let is_unit = |side: &Expr| matches!(side.kind, ExprKind::Literal(Literal::Unit));
         let one = self.infer_as_probe(left, is_unit(right));
         let other = self.infer_as_probe(right, is_unit(left));
@@ -39,7 +45,13 @@ impl<'a> Inference<'a> {
         self.operate(op, &one, &other, position)
     }
 
-    pub(super) fn operate(&mut self, op: BinaryOp, one: &Inferred<'a>, other: &Inferred<'a>, position: SourcePosition) -> Inferred<'a> {
+    pub(super) fn operate(
+        &mut self,
+        op: BinaryOp,
+        one: &Inferred<'a>,
+        other: &Inferred<'a>,
+        position: SourcePosition,
+    ) -> Inferred<'a> {
         use BinaryOp::{Add, Compare, Multiply, Range, RangeInclusive};
         use Inferred::{Array, Bool, Char, Float, Int, Never, Number, Text, Unknown, Vec2};
         let (one, other) = (one.plain(), other.plain());

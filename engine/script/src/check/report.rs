@@ -28,9 +28,13 @@ impl ScriptReport {
     /// Whether the other files that the check has read are unchanged in `content`. The report also depends on the
     /// schemas and on which names exist, which are the same for all scripts, so the caller compares those.
     pub fn has_same_inputs(&self, content: &Content) -> bool {
-        let is_same_file = |old| content.files().get(ProjectFile::path(old)).is_some_and(|new| std::ptr::eq(old, &**new));
+        let is_same_file =
+            |old| content.files().get(ProjectFile::path(old)).is_some_and(|new| std::ptr::eq(old, &**new));
         self.read_files.iter().all(|old| is_same_file(old))
-            && self.read_types.iter().all(|(name, old)| content.entity_type(name).is_some_and(|new| Arc::ptr_eq(old, new)))
+            && self
+                .read_types
+                .iter()
+                .all(|(name, old)| content.entity_type(name).is_some_and(|new| Arc::ptr_eq(old, new)))
     }
 }
 
@@ -138,6 +142,8 @@ impl NamePattern {
         let mut parts = self.0.split(Self::GAP);
         let Some(rest) = name.strip_prefix(parts.next().unwrap_or_default()) else { return false };
         let Some(end) = parts.next_back() else { return rest.is_empty() };
-        rest.strip_suffix(end).and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+        rest.strip_suffix(end)
+            .and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
+            .is_some()
     }
 }

@@ -16,7 +16,10 @@ fn report(path: &str, script: &str) -> ScriptReport {
     let texts = [
         ("game.json", "{ start: 'level' }"),
         ("worlds/level.json", "{ was: ['first'] }"),
-        ("entities/ogre.json", "{ was: ['troll'], components: { health: {} }, children: { club: { components: { damager: {} } } } }"),
+        (
+            "entities/ogre.json",
+            "{ was: ['troll'], components: { health: {} }, children: { club: { components: { damager: {} } } } }",
+        ),
         ("components/c.json", SCHEMA),
         ("components/big_c.json", "{ extends: 'c', fields: { extra: { type: 'int' } } }"),
         ("scripts/util.rhai", SHARED),
@@ -46,7 +49,8 @@ fn check(path: &str, cases: &[(&str, &str)]) {
         let expected: Vec<_> = marks.enumerate().map(|(earlier, (index, _))| index - earlier + 1).collect();
         let warnings = report(path, &marked.replace('‸', "")).warnings;
         let texts: Vec<_> = warnings.iter().map(ToString::to_string).collect();
-        if warnings.iter().map(|warning| warning.column).ne(expected.iter().copied()) || !texts.concat().contains(words) {
+        if warnings.iter().map(|warning| warning.column).ne(expected.iter().copied()) || !texts.concat().contains(words)
+        {
             failures.push(format!("{code}\n    wanted {expected:?} {words}\n    got {texts:?}"));
         }
     }
@@ -105,7 +109,10 @@ fn components_and_fields_are_resolved_wherever_an_entity_is_certain() {
         (r#"this.add(‸"helth"); this.add("c", #{ ‸sped: 1, waves: [#{ ‸sise: 1 }] }); this.remove(‸"cc");"#, "`size`"),
         (r#"create("ogre", vec2(0, 0), #{ ‸helth: #{}, c: #{ ‸sped: 1 }, sprite: ‸1 });"#, "takes a map"),
         ("this.c.waves.push(#{ ‸sise: 1 }); this.c = #{ ‸sped: 1 };", "`size`"),
-        (r#"entity_type("ogre").health.‸curent; entity_type("ogre").‸body.velocity;"#, "this type has no component `body`"),
+        (
+            r#"entity_type("ogre").health.‸curent; entity_type("ogre").‸body.velocity;"#,
+            "this type has no component `body`",
+        ),
         (r#"entity_type("ogre").child(‸"clud").damager.amount;"#, "`club`"),
     ]);
 }
@@ -118,7 +125,10 @@ fn a_literal_must_name_something_and_fit_its_field() {
         (r#"for name in ["ogre", ‸"orge"] { create(name, vec2(0, 0)); } create(util::‸LOST, vec2(0, 0));"#, "`ogre`"),
         (r#"this.c.drop = ‸"orge"; this.c.drops = [‸"orge"]; this.type == ‸"orge";"#, "`ogre`"),
         (r#"goto_world(‸"levl"); world_name() != ‸"levl";"#, "there is no world `levl`; did you mean `level`?"),
-        (r#"play_sound(if held("up") { ‸"assets/hot.wav" } else { "assets/hit.wav" });"#, "did you mean `assets/hit.wav`?"),
+        (
+            r#"play_sound(if held("up") { ‸"assets/hot.wav" } else { "assets/hit.wav" });"#,
+            "did you mean `assets/hit.wav`?",
+        ),
         (r#"play_sound(‸"assets/a.png"); this.sprite.image = ‸"assets/hit.wav";"#, "ends in .png or .sheet.json"),
         (r#"pressed(‸"jmup");"#, "there is no action `jmup`; did you mean `jump`?"),
         (r#"fn on_pressed(m) { m.action == ‸"jmup"; m.action in ["up", ‸"dwon"]; }"#, "`down`"),
@@ -131,7 +141,10 @@ fn a_literal_must_name_something_and_fit_its_field() {
         (r#"this.set_tile(0, 0, ‸"grass");"#, "grass"),
         (r#"send(this, ‸"Hit!");"#, "cannot be the name of a message"),
         (r#"data(‸"fose");"#, "there is no table `fose`; did you mean `foes`?"),
-        (r#"for foe in data("foes") { foe.‸hpp; } data("levels/1").boss.‸hpp;"#, "the table `foes` has no `hpp`; did you mean `hp`?"),
+        (
+            r#"for foe in data("foes") { foe.‸hpp; } data("levels/1").boss.‸hpp;"#,
+            "the table `foes` has no `hpp`; did you mean `hp`?",
+        ),
         (r#"data(‸"stages/" + 1);"#, "starts with `stages/`"),
         (r#"data(‸msg.name); let name = "foes"; data(‸name);"#, "names no table"),
     ]);
@@ -220,7 +233,9 @@ fn a_script_that_never_settles_or_that_doubles_a_value_on_each_line_is_still_che
     let steps: String = (0..500).map(|index| format!("v{index} = v{};", index + 1)).collect();
     let variables: String = (0..=500).map(|index| format!("let v{index} = 1;")).collect();
     let doubled = r#"let a = [a, a]; let t = t + t;"#.repeat(200);
-    let body = format!(r#"{variables} loop {{ {steps} v500 = vec2(0, 0); v0.x; }} let a = 1; let t = "t"; {doubled} ‸nope();"#);
+    let body = format!(
+        r#"{variables} loop {{ {steps} v500 = vec2(0, 0); v0.x; }} let a = 1; let t = "t"; {doubled} ‸nope();"#
+    );
     warns(&[(&body, "`nope`")]);
     let many: String = (0..1000).map(|index| format!("nope{index}();\n")).collect();
     assert_eq!(report("components/c.rhai", &format!("fn on_tick(m) {{ {many} }}")).warnings.len(), 200);

@@ -159,7 +159,9 @@ impl JsonScanner<'_> {
         self.image(root, "image");
         self.members_of(root, "tiles", |scanner, _, tile| {
             scanner.image(tile, "image");
-            scanner.each(tile, "tags", |scanner, tag| scanner.report_text(tag, MentionRole::Given, |tag| SymbolKind::Tag.named(tag)));
+            scanner.each(tile, "tags", |scanner, tag| {
+                scanner.report_text(tag, MentionRole::Given, |tag| SymbolKind::Tag.named(tag))
+            });
         });
     }
 

@@ -125,7 +125,11 @@ fn handlers(content: &Content, compiled: &Arc<CompiledScripts>) -> Vec<Handler> 
         let by_message: BTreeMap<_, _> = lineage.filter_map(|name| compiled.handlers.get(name)).flatten().collect();
         for (message, &function) in by_message {
             let extenders = content.schemas.iter().filter(|other| other.bases.contains(&schema.name));
-            let limit = if MESSAGES_OF_EACH_TICK.contains(&message.as_str()) { MAX_OPERATIONS_EACH_TICK } else { MAX_OPERATIONS };
+            let limit = if MESSAGES_OF_EACH_TICK.contains(&message.as_str()) {
+                MAX_OPERATIONS_EACH_TICK
+            } else {
+                MAX_OPERATIONS
+            };
             let compiled = compiled.clone();
             handlers.push(Handler {
                 component: Some(schema.name.clone()),

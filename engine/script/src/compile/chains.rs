@@ -17,7 +17,11 @@ use crate::vm::bytecode::{
 enum PreparedStep<'e> {
     Access(StepKey),
     /// The receiver belongs into `first`, and the arguments follow it.
-    Method { name: &'e Name, first: Register, arg_count: usize },
+    Method {
+        name: &'e Name,
+        first: Register,
+        arg_count: usize,
+    },
 }
 
 impl FunctionCompiler<'_, '_> {
@@ -56,7 +60,8 @@ impl FunctionCompiler<'_, '_> {
                 PreparedStep::Access(key) => {
                     let (from, to) = (current, input_of(index + 1).unwrap_or(scratch));
                     let is_consumed = from == scratch && to != scratch;
-                    let is_required = matches!(prepared.get(index + 1), Some(PreparedStep::Access(_))) && !steps[index + 1].is_optional;
+                    let is_required = matches!(prepared.get(index + 1), Some(PreparedStep::Access(_)))
+                        && !steps[index + 1].is_optional;
                     let instruction = match key {
                         StepKey::Member(member) => Instruction::Member { to, from, member, is_consumed, is_required },
                         StepKey::Index(index) => Instruction::Index { to, from, index, is_consumed },
@@ -99,7 +104,9 @@ impl FunctionCompiler<'_, '_> {
                 ChainStepKind::Member(name) => self.member_step(name),
                 ChainStepKind::Index(index) if let Some(name) = index.as_text() => self.member_step(name),
                 // A change moves the root out of its register.
-                ChainStepKind::Index(index) if variable_name(index).is_some_and(|name| variable_name(root) == Some(name)) => {
+                ChainStepKind::Index(index)
+                    if variable_name(index).is_some_and(|name| variable_name(root) == Some(name)) =>
+                {
                     PreparedStep::Access(StepKey::Index(self.temporary(index)))
                 }
                 ChainStepKind::Index(index) => {
@@ -167,7 +174,11 @@ impl FunctionCompiler<'_, '_> {
                 }
                 if site.functions.is_empty() && !variable.is_constant {
                     site.receiver = match variable.is_cell {
-                        true => CallReceiver::Place(self.place(AssignTarget { root: variable.register, is_cell: true, steps: Vec::new() })),
+                        true => CallReceiver::Place(self.place(AssignTarget {
+                            root: variable.register,
+                            is_cell: true,
+                            steps: Vec::new(),
+                        })),
                         false => CallReceiver::Variable(variable.register),
                     };
                 }
@@ -202,7 +213,8 @@ impl FunctionCompiler<'_, '_> {
             .collect();
         functions.sort_by_key(|(this_type, _)| this_type.is_none());
         let library = &self.program.sources.library;
-        let natives = library.indices(name).filter(|&index| module.is_none() && library.at(index).accepts_count(arg_count));
+        let natives =
+            library.indices(name).filter(|&index| module.is_none() && library.at(index).accepts_count(arg_count));
         CallSite {
             name: name.clone(),
             module: module.map(|module| module.name.clone()),
@@ -253,7 +265,13 @@ impl FunctionCompiler<'_, '_> {
         }
     }
 
-    pub(super) fn assign_place(&mut self, position: SourcePosition, place: AssignTarget, op: Option<BinaryOp>, value: Operand) {
+    pub(super) fn assign_place(
+        &mut self,
+        position: SourcePosition,
+        place: AssignTarget,
+        op: Option<BinaryOp>,
+        value: Operand,
+    ) {
         let place = self.place(place);
         self.emit(position, Instruction::Assign { op, value, place });
     }
@@ -274,7 +292,10 @@ impl FunctionCompiler<'_, '_> {
                 self.report_unknown_variable(target.position, name);
             }
             ExprKind::Variable { name, .. } => {
-                self.error(target.position, format!("`{name}` cannot be changed; keep state in a field, or change a copy"));
+                self.error(
+                    target.position,
+                    format!("`{name}` cannot be changed; keep state in a field, or change a copy"),
+                );
             }
             _ => self.error(target.position, "a call cannot stand left of `=`; name its result first".into()),
         }

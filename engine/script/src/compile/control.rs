@@ -105,7 +105,14 @@ impl FunctionCompiler<'_, '_> {
         self.patch_here([done]);
     }
 
-    fn switch(&mut self, subject: &Expr, cases: &[SwitchCase], arms: &[SwitchArm], default: Option<usize>, to: Option<Register>) {
+    fn switch(
+        &mut self,
+        subject: &Expr,
+        cases: &[SwitchCase],
+        arms: &[SwitchArm],
+        default: Option<usize>,
+        to: Option<Register>,
+    ) {
         let position = subject.position;
         let subject = self.operand_before(subject, arms.iter().filter_map(|arm| arm.guard.as_ref()));
         self.watch(position, "", WatchSource::Value(subject));
@@ -113,7 +120,9 @@ impl FunctionCompiler<'_, '_> {
         for case in cases {
             patterns[case.arm].extend(match case.pattern {
                 CasePattern::Value(ref value) => self.fold(value),
-                CasePattern::Range(start, end, is_inclusive) => Some(ScriptRange::Ints { start, end, is_inclusive }.into()),
+                CasePattern::Range(start, end, is_inclusive) => {
+                    Some(ScriptRange::Ints { start, end, is_inclusive }.into())
+                }
             });
         }
         let mut done = Vec::new();
@@ -123,7 +132,9 @@ impl FunctionCompiler<'_, '_> {
             let mut tests = Vec::new();
             for (index, pattern) in patterns.into_iter().enumerate() {
                 let pattern = self.constant(pattern);
-                tests.push(self.emit(position, Instruction::JumpIfMatched { when: index < last, subject, pattern, target: 0 }));
+                tests.push(
+                    self.emit(position, Instruction::JumpIfMatched { when: index < last, subject, pattern, target: 0 }),
+                );
             }
             let mut misses = tests.split_off(last);
             self.patch_here(tests);
@@ -168,7 +179,14 @@ impl FunctionCompiler<'_, '_> {
         self.close_loop(position, open);
     }
 
-    fn for_loop(&mut self, item: &Identifier, counter: Option<&Identifier>, source: &Expr, body: &Expr, to: Option<Register>) {
+    fn for_loop(
+        &mut self,
+        item: &Identifier,
+        counter: Option<&Identifier>,
+        source: &Expr,
+        body: &Expr,
+        to: Option<Register>,
+    ) {
         let position = source.position;
         let variable_count = self.variables.len();
         let first = self.top;
@@ -230,7 +248,12 @@ impl FunctionCompiler<'_, '_> {
 
     fn set_variable(&mut self, position: SourcePosition, variable: &LocalVariable, from: Register) {
         if variable.is_cell {
-            self.assign_place(position, AssignTarget { root: variable.register, is_cell: true, steps: Vec::new() }, None, from);
+            self.assign_place(
+                position,
+                AssignTarget { root: variable.register, is_cell: true, steps: Vec::new() },
+                None,
+                from,
+            );
         } else if variable.register != from {
             self.emit(position, Instruction::Copy { to: variable.register, from });
         }
@@ -258,7 +281,14 @@ impl FunctionCompiler<'_, '_> {
         }
     }
 
-    fn try_block(&mut self, position: SourcePosition, body: &Expr, name: Option<&Identifier>, handler: &Expr, to: Option<Register>) {
+    fn try_block(
+        &mut self,
+        position: SourcePosition,
+        body: &Expr,
+        name: Option<&Identifier>,
+        handler: &Expr,
+        to: Option<Register>,
+    ) {
         let error = self.allocate();
         let start = self.here();
         self.statement(body, to);

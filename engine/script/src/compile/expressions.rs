@@ -137,12 +137,17 @@ impl FunctionCompiler<'_, '_> {
 
     fn name_into(&mut self, position: SourcePosition, module: Option<&Identifier>, name: &Name, to: Register) {
         let instruction = match self.resolve(module, name) {
-            NameMeaning::Variable(variable) if variable.is_cell => Instruction::LoadCell { to, cell: variable.register },
+            NameMeaning::Variable(variable) if variable.is_cell => {
+                Instruction::LoadCell { to, cell: variable.register }
+            }
             NameMeaning::Variable(variable) => Instruction::Copy { to, from: variable.register },
             NameMeaning::Global(global, _) => Instruction::LoadGlobal { to, global },
             NameMeaning::Game => Instruction::LoadGame { to },
             NameMeaning::Function(unit) => {
-                let function = Callable { target: CallTarget::Named { name: name.clone(), unit }, curried: ScriptArray::default() };
+                let function = Callable {
+                    target: CallTarget::Named { name: name.clone(), unit },
+                    curried: ScriptArray::default(),
+                };
                 return self.load_constant(position, function.into(), to);
             }
             // A call of what the shared script lacks fails when it is reached, and says so.
@@ -153,7 +158,8 @@ impl FunctionCompiler<'_, '_> {
     }
 
     fn closure_into(&mut self, position: SourcePosition, params: &[Name], body: &Expr, to: Register) {
-        let captures: Vec<_> = free_names(params, body).iter().filter_map(|name| self.variable(name).cloned()).collect();
+        let captures: Vec<_> =
+            free_names(params, body).iter().filter_map(|name| self.variable(name).cloned()).collect();
         let first = self.top;
         for capture in &captures {
             let to = self.allocate();

@@ -111,7 +111,13 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
         }
     }
 
-    fn finish(mut self, position: SourcePosition, captures: &[LocalVariable], params: &[Name], body: &Expr) -> Bytecode {
+    fn finish(
+        mut self,
+        position: SourcePosition,
+        captures: &[LocalVariable],
+        params: &[Name],
+        body: &Expr,
+    ) -> Bytecode {
         self.output.param_count = captures.len() + params.len();
         for capture in captures {
             let register = self.allocate();
@@ -125,7 +131,8 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
         let value = self.allocate();
         self.expr_into(body, value);
         if let ExprKind::Block(statements) = &body.kind
-            && let Some(last) = statements.last().filter(|last| is_formula(last) && !self.output.name.starts_with("on_"))
+            && let Some(last) =
+                statements.last().filter(|last| is_formula(last) && !self.output.name.starts_with("on_"))
         {
             self.watch(last.position, "", WatchSource::Value(value));
         }
@@ -244,8 +251,12 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
 
     pub fn report_unknown_variable(&mut self, position: SourcePosition, name: &Name) {
         let constants = self.program.declarations.units[self.output.unit as usize].constants.keys();
-        let known = self.variables.iter().map(|variable| variable.name.as_str()).chain(constants.map(|name| name.as_str()));
-        let text = format!("there is no variable `{name}`{}", suggestion(name, known.chain([GAME_ID]).filter(|known| known != name)));
+        let known =
+            self.variables.iter().map(|variable| variable.name.as_str()).chain(constants.map(|name| name.as_str()));
+        let text = format!(
+            "there is no variable `{name}`{}",
+            suggestion(name, known.chain([GAME_ID]).filter(|known| known != name))
+        );
         self.error(position, text);
     }
 }
@@ -276,7 +287,16 @@ pub(super) fn is_formula(expr: &Expr) -> bool {
     use ExprKind::*;
     matches!(
         expr.kind,
-        Literal(_) | Template(_) | Array(_) | Map(_) | This | Variable { .. } | Chain { .. } | Call { .. } | Unary(..) | Binary(..)
+        Literal(_)
+            | Template(_)
+            | Array(_)
+            | Map(_)
+            | This
+            | Variable { .. }
+            | Chain { .. }
+            | Call { .. }
+            | Unary(..)
+            | Binary(..)
     )
 }
 

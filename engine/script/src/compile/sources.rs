@@ -63,7 +63,9 @@ impl ProjectSources {
         while let Some((name, file, is_shared)) = pending.pop() {
             sources.files.push(file.clone());
             let read = || parse(file).map(|tree| Arc::new(ParsedScript::new(tree, &sources.library)));
-            let Some(parsed) = cached(&mut previous.scripts, &mut cache.scripts, file, diagnostics, read) else { continue };
+            let Some(parsed) = cached(&mut previous.scripts, &mut cache.scripts, file, diagnostics, read) else {
+                continue;
+            };
             for module in parsed.modules.iter().filter(|module| modules.insert((*module).clone())) {
                 if let Some(file) = content.shared_script(module) {
                     content.mark_used(file);
@@ -73,7 +75,8 @@ impl ProjectSources {
             for table in &parsed.tables {
                 let names = content.table_names().filter(|name| table.is_prefix && table.matches(name));
                 let exact = Some(&table.text).filter(|_| !table.is_prefix);
-                table_files.extend(names.chain(exact).filter_map(|name| Some((name.clone(), content.table_file(name)?))));
+                table_files
+                    .extend(names.chain(exact).filter_map(|name| Some((name.clone(), content.table_file(name)?))));
             }
             sources.scripts.push(ScriptSource { name, is_shared, file: file.clone(), parsed });
         }
@@ -108,7 +111,8 @@ impl ParsedScript {
                 modules.insert(module.name.clone());
             }
             ExprKind::Call { name, args, .. } => {
-                let is_own = || tree.functions.iter().any(|own| own.name.name == *name && own.params.len() == args.len());
+                let is_own =
+                    || tree.functions.iter().any(|own| own.name.name == *name && own.params.len() == args.len());
                 for function in library.named(name) {
                     for ((_, kind), arg) in function.params.iter().zip(args) {
                         if *kind == ValueKind::Named(NamedKind::Table) && !is_own() {

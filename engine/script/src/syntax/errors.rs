@@ -13,7 +13,8 @@ pub(super) fn error_at(file: &ProjectFile, position: SourcePosition, text: impl 
 pub(super) fn syntax_error(file: &ProjectFile, text: &str, error: &ParseError) -> Diagnostic {
     let line = error.position().line().unwrap_or(1);
     let source = text.lines().nth(line - 1).unwrap_or_default();
-    Diagnostic::error(file.path(), describe(error.err_type(), source)).at((line, error.position().position().unwrap_or(1)))
+    Diagnostic::error(file.path(), describe(error.err_type(), source))
+        .at((line, error.position().position().unwrap_or(1)))
 }
 
 fn describe(error: &ParseErrorType, line: &str) -> String {

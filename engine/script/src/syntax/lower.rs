@@ -165,10 +165,16 @@ impl Lowering<'_> {
             let kind = match step {
                 _ if matches!(link, rhai::Expr::Index(..)) => ChainStepKind::Index(self.expr(step)?),
                 rhai::Expr::Property(property, _) => ChainStepKind::Member(property.2.as_str().into()),
-                rhai::Expr::MethodCall(call, _) => ChainStepKind::Method(call.name.as_str().into(), self.all(&call.args)?),
+                rhai::Expr::MethodCall(call, _) => {
+                    ChainStepKind::Method(call.name.as_str().into(), self.all(&call.args)?)
+                }
                 _ => return Err(self.unsupported(step.position())),
             };
-            steps.push(ChainStep { position: own_position(step), is_optional: flags.contains(ASTFlags::NEGATED), kind });
+            steps.push(ChainStep {
+                position: own_position(step),
+                is_optional: flags.contains(ASTFlags::NEGATED),
+                kind,
+            });
             let Some(rest) = rest else { break };
             link = rest;
         }
@@ -184,7 +190,9 @@ impl Lowering<'_> {
             [operand] if name == "-" => ExprKind::Unary(UnaryOp::Negate, self.boxed(operand)?),
             [operand] if name == "+" => ExprKind::Unary(UnaryOp::Plus, self.boxed(operand)?),
             [operand] if name == "!" => ExprKind::Unary(UnaryOp::Not, self.boxed(operand)?),
-            [left, right] if let Some(op) = binary_op(name) => ExprKind::Binary(op, self.boxed(left)?, self.boxed(right)?),
+            [left, right] if let Some(op) = binary_op(name) => {
+                ExprKind::Binary(op, self.boxed(left)?, self.boxed(right)?)
+            }
             _ => return Err(self.unsupported(start)),
         })
     }
@@ -192,7 +200,10 @@ impl Lowering<'_> {
     fn switch(&self, subject: &rhai::Expr, switch: &rhai::SwitchCasesCollection) -> Lowered<ExprKind> {
         let arm = |arm: &rhai::BinaryExpr| {
             let is_guarded = !matches!(arm.lhs, rhai::Expr::BoolConstant(true, _));
-            Ok(SwitchArm { guard: if is_guarded { Some(self.expr(&arm.lhs)?) } else { None }, body: self.expr(&arm.rhs)? })
+            Ok(SwitchArm {
+                guard: if is_guarded { Some(self.expr(&arm.lhs)?) } else { None },
+                body: self.expr(&arm.rhs)?,
+            })
         };
         let mut values: Vec<_> =
             switch.cases.values().flat_map(|case| case.blocks.iter().map(|&arm| (arm, &case.value))).collect();
@@ -253,7 +264,11 @@ impl Lowering<'_> {
 
 /// Rhai's own position for a chain is that of its last dot.
 fn own_position(expr: &rhai::Expr) -> SourcePosition {
-    position(if matches!(expr, rhai::Expr::Dot(..) | rhai::Expr::Index(..)) { expr.start_position() } else { expr.position() })
+    position(if matches!(expr, rhai::Expr::Dot(..) | rhai::Expr::Index(..)) {
+        expr.start_position()
+    } else {
+        expr.position()
+    })
 }
 
 fn binary_op(symbol: &str) -> Option<BinaryOp> {

@@ -286,12 +286,20 @@ impl ScriptValue {
 fn drop_in_a_loop(mut pending: Vec<ScriptValue>) {
     while let Some(value) = pending.pop() {
         match value {
-            ScriptValue::Array(array) if let Some(mut array) = Arc::into_inner(array) => pending.append(&mut array.0),
-            ScriptValue::Map(map) if let Some(mut map) = Arc::into_inner(map) => {
-                pending.extend(std::mem::take(&mut map.0).into_values());
+            ScriptValue::Array(array) => {
+                if let Some(mut array) = Arc::into_inner(array) {
+                    pending.append(&mut array.0);
+                }
             }
-            ScriptValue::Function(function) if let Some(mut function) = Arc::into_inner(function) => {
-                pending.append(&mut function.curried.0);
+            ScriptValue::Map(map) => {
+                if let Some(mut map) = Arc::into_inner(map) {
+                    pending.extend(std::mem::take(&mut map.0).into_values());
+                }
+            }
+            ScriptValue::Function(function) => {
+                if let Some(mut function) = Arc::into_inner(function) {
+                    pending.append(&mut function.curried.0);
+                }
             }
             _ => {}
         }

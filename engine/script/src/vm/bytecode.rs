@@ -18,54 +18,177 @@ pub(crate) const FIRST_CONSTANT: Operand = 0x8000;
 /// `count` takes the values out of that run of registers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Instruction {
-    Copy { to: Register, from: Operand },
-    Move { to: Register, from: Register },
+    Copy {
+        to: Register,
+        from: Operand,
+    },
+    Move {
+        to: Register,
+        from: Register,
+    },
     /// Loads one of the program's top-level constants.
-    LoadGlobal { to: Register, global: u32 },
-    LoadGame { to: Register },
+    LoadGlobal {
+        to: Register,
+        global: u32,
+    },
+    LoadGame {
+        to: Register,
+    },
     /// Moves a variable that a closure captures into a cell, and leaves the cell's index in the register.
-    MakeCell { variable: Register },
-    LoadCell { to: Register, cell: Register },
-    MakeArray { to: Register, first: Register, count: u16 },
+    MakeCell {
+        variable: Register,
+    },
+    LoadCell {
+        to: Register,
+        cell: Register,
+    },
+    MakeArray {
+        to: Register,
+        first: Register,
+        count: u16,
+    },
     /// The registers hold keys and values in turn.
-    MakeMap { to: Register, first: Register, count: u16 },
-    MakeText { to: Register, first: Register, count: u16 },
-    MakeClosure { to: Register, first: Register, count: u16, function: u32 },
+    MakeMap {
+        to: Register,
+        first: Register,
+        count: u16,
+    },
+    MakeText {
+        to: Register,
+        first: Register,
+        count: u16,
+    },
+    MakeClosure {
+        to: Register,
+        first: Register,
+        count: u16,
+        function: u32,
+    },
 
-    Add { to: Register, left: Operand, right: Operand },
-    Subtract { to: Register, left: Operand, right: Operand },
-    Multiply { to: Register, left: Operand, right: Operand },
-    Divide { to: Register, left: Operand, right: Operand },
-    Remainder { to: Register, left: Operand, right: Operand },
+    Add {
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
+    Subtract {
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
+    Multiply {
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
+    Divide {
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
+    Remainder {
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
     /// Any other operator.
-    Binary { op: BinaryOp, to: Register, left: Operand, right: Operand },
-    Unary { op: UnaryOp, to: Register, operand: Operand },
+    Binary {
+        op: BinaryOp,
+        to: Register,
+        left: Operand,
+        right: Operand,
+    },
+    Unary {
+        op: UnaryOp,
+        to: Register,
+        operand: Operand,
+    },
     /// `+=`, which differs from `+` on an array.
-    AddAssign { to: Register, right: Operand },
+    AddAssign {
+        to: Register,
+        right: Operand,
+    },
 
     /// With `is_required`, another member is read next, so a missing component is an error here.
-    Member { to: Register, from: Operand, member: u32, is_consumed: bool, is_required: bool },
+    Member {
+        to: Register,
+        from: Operand,
+        member: u32,
+        is_consumed: bool,
+        is_required: bool,
+    },
     /// With `is_consumed`, `from` is emptied, so that a later write to the value finds it unshared.
-    Index { to: Register, from: Operand, index: Operand, is_consumed: bool },
-    Assign { op: Option<BinaryOp>, value: Operand, place: u32 },
-    Call { to: Register, first: Register, site: u32 },
+    Index {
+        to: Register,
+        from: Operand,
+        index: Operand,
+        is_consumed: bool,
+    },
+    Assign {
+        op: Option<BinaryOp>,
+        value: Operand,
+        place: u32,
+    },
+    Call {
+        to: Register,
+        first: Register,
+        site: u32,
+    },
 
-    Jump { target: u32 },
-    JumpIf { when: bool, condition: Operand, target: u32 },
-    JumpIfCompared { when: bool, op: CompareOp, left: Operand, right: Operand, target: u32 },
-    JumpIfUnit { when: bool, value: Operand, target: u32 },
+    Jump {
+        target: u32,
+    },
+    JumpIf {
+        when: bool,
+        condition: Operand,
+        target: u32,
+    },
+    JumpIfCompared {
+        when: bool,
+        op: CompareOp,
+        left: Operand,
+        right: Operand,
+        target: u32,
+    },
+    JumpIfUnit {
+        when: bool,
+        value: Operand,
+        target: u32,
+    },
     /// Tests a case of a `switch`.
-    JumpIfMatched { when: bool, subject: Operand, pattern: Operand, target: u32 },
+    JumpIfMatched {
+        when: bool,
+        subject: Operand,
+        pattern: Operand,
+        target: u32,
+    },
     /// Checks that `counter` and the register after it are ints, and makes the second the last one to count to.
-    StartCount { counter: Register, is_inclusive: bool, exit: u32 },
+    StartCount {
+        counter: Register,
+        is_inclusive: bool,
+        exit: u32,
+    },
     /// While there is a next int, puts it into `item` and jumps to the loop's body.
-    NextCount { counter: Register, item: Register, target: u32 },
+    NextCount {
+        counter: Register,
+        item: Register,
+        target: u32,
+    },
     /// Likewise for any value to loop over. The register after `source` holds the position in it, or `()` at first.
-    NextItem { source: Register, item: Register, target: u32 },
-    Return { value: Operand },
-    Throw { value: Operand },
+    NextItem {
+        source: Register,
+        item: Register,
+        target: u32,
+    },
+    Return {
+        value: Operand,
+    },
+    Throw {
+        value: Operand,
+    },
     /// Notes a value for the editor. Only a traced program has these, and they count as no operation.
-    Watch { watch: u32 },
+    Watch {
+        watch: u32,
+    },
 }
 
 impl Instruction {

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use weft_data::ecs::World;
 
 use super::budget::{ALLOCATION_COST, MAX_TEXT_BYTES, MAX_VALUE_DEPTH};
-use super::error::{Fault, ScriptResult};
+use super::error::{Failure, ScriptResult};
 use super::types::ScriptCall;
 use crate::value::{CallTarget, ScriptRange, ScriptValue};
 
@@ -33,7 +33,8 @@ impl ScriptCall<'_, '_> {
     }
 
     pub(crate) fn print(&mut self, value: &ScriptValue, style: TextStyle) -> ScriptResult<String> {
-        let mut printer = Printer { text: String::new(), max_bytes: MAX_TEXT_BYTES, world: self.world(), is_too_deep: false };
+        let mut printer =
+            Printer { text: String::new(), max_bytes: MAX_TEXT_BYTES, world: self.world(), is_too_deep: false };
         let result = printer.value(value, style, 0);
         let Printer { text, is_too_deep, .. } = printer;
         // Formatting a number is slow, and copying text is not.
@@ -41,8 +42,8 @@ impl ScriptCall<'_, '_> {
         self.spend(ALLOCATION_COST + cost)?;
         match result {
             Ok(()) => Ok(text),
-            Err(fmt::Error) if is_too_deep => Err(Fault::TooDeep(MAX_VALUE_DEPTH).into()),
-            Err(fmt::Error) => Err(Fault::TextTooLong(MAX_TEXT_BYTES).into()),
+            Err(fmt::Error) if is_too_deep => Err(Failure::TooDeep(MAX_VALUE_DEPTH).into()),
+            Err(fmt::Error) => Err(Failure::TextTooLong(MAX_TEXT_BYTES).into()),
         }
     }
 
@@ -77,7 +78,9 @@ impl Printer<'_> {
             (ScriptValue::Bool(value), _) => write!(self, "{value}"),
             (ScriptValue::Int(number), _) => write!(self, "{number}"),
             (ScriptValue::Float(number), TextStyle::Plain) => self.float(*number),
-            (ScriptValue::Float(number), _) if number.is_finite() || style == TextStyle::Debug => write!(self, "{number:?}"),
+            (ScriptValue::Float(number), _) if number.is_finite() || style == TextStyle::Debug => {
+                write!(self, "{number:?}")
+            }
             (ScriptValue::Text(text), TextStyle::Plain) => self.write_str(text),
             (ScriptValue::Text(text), _) => self.quoted(text, style),
             (ScriptValue::Array(_) | ScriptValue::List(_), _) => {
@@ -89,10 +92,13 @@ impl Printer<'_> {
                 self.list(if style == TextStyle::Json { "{" } else { "#{" }, members, "}", style, depth)
             }
             (ScriptValue::Record(record), _) => {
-                let members = record.iter().map(|(name, value)| (name.as_str(), ScriptValue::from_stored(value.clone(), world)));
+                let members =
+                    record.iter().map(|(name, value)| (name.as_str(), ScriptValue::from_stored(value.clone(), world)));
                 self.value(&ScriptValue::map(members), style, depth)
             }
-            (ScriptValue::Unit | ScriptValue::Cell(_) | ScriptValue::Float(_), TextStyle::Json) => self.write_str("null"),
+            (ScriptValue::Unit | ScriptValue::Cell(_) | ScriptValue::Float(_), TextStyle::Json) => {
+                self.write_str("null")
+            }
             (ScriptValue::Vec2(vector), TextStyle::Json) => {
                 self.value(&[vector.x, vector.y].into_iter().collect(), style, depth)
             }
@@ -132,7 +138,11 @@ impl Printer<'_> {
     }
 
     fn quoted(&mut self, text: &str, style: TextStyle) -> fmt::Result {
-        if style == TextStyle::Json { write!(self, "{}", serde_json::Value::from(text)) } else { write!(self, "{text:?}") }
+        if style == TextStyle::Json {
+            write!(self, "{}", serde_json::Value::from(text))
+        } else {
+            write!(self, "{text:?}")
+        }
     }
 
     fn list<'n>(
@@ -143,7 +153,8 @@ impl Printer<'_> {
         style: TextStyle,
         depth: usize,
     ) -> fmt::Result {
-        let (comma, colon, inner) = if style == TextStyle::Json { (",", ":", style) } else { (", ", ": ", TextStyle::Debug) };
+        let (comma, colon, inner) =
+            if style == TextStyle::Json { (",", ":", style) } else { (", ", ": ", TextStyle::Debug) };
         self.write_str(open)?;
         for (index, (name, value)) in entries.enumerate() {
             if index > 0 {

@@ -6,7 +6,7 @@ use weft_data::schema::Name;
 
 use super::budget::{MAX_CALL_DEPTH, TEXT_BYTES_PER_OPERATION};
 use super::bytecode::{Bytecode, CallReceiver, CallSite, Register};
-use super::error::{Fault, ScriptError, ScriptResult};
+use super::error::{Failure, ScriptError, ScriptResult};
 use super::kind::ValueKind;
 use super::types::{Callee, ScriptArgs, ScriptCall, ValueChange};
 use crate::value::{CallTarget, Callable, ScriptArray, ScriptValue, ValueTypes};
@@ -52,7 +52,8 @@ impl ScriptCall<'_, '_> {
     ) -> ScriptResult {
         let callee = match args.first() {
             Some(ScriptValue::Map(members))
-                if site.is_method && let Some(ScriptValue::Function(member)) = members.get(&site.name) =>
+                if site.is_method
+                    && let Some(ScriptValue::Function(member)) = members.get(&site.name) =>
             {
                 Callee::Member(member.clone())
             }
@@ -79,10 +80,8 @@ impl ScriptCall<'_, '_> {
                 self.change_place(&function.places[*place as usize], registers, &function.constants, &mut change)?;
                 Ok(result)
             }
-            CallReceiver::Constant(name)
-                if matches!(callee, Callee::Native(native) if self.program.library.at(native).returns == ValueKind::Unit) =>
-            {
-                Err(Fault::ChangedConstant(name.clone()).into())
+            CallReceiver::Constant(name) if matches!(callee, Callee::Native(native) if self.program.library.at(native).returns == ValueKind::Unit) => {
+                Err(Failure::ChangedConstant(name.clone()).into())
             }
             _ => self.call_method(&callee, args),
         }
@@ -93,7 +92,9 @@ impl ScriptCall<'_, '_> {
     pub(super) fn call_method(&mut self, callee: &Callee, args: &mut [ScriptValue]) -> ScriptResult {
         let (receiver, rest) = args.split_at_mut(1);
         match callee {
-            Callee::Script(function) => self.call_script(*function, receiver.first_mut(), rest.iter_mut().map(ScriptValue::take)),
+            Callee::Script(function) => {
+                self.call_script(*function, receiver.first_mut(), rest.iter_mut().map(ScriptValue::take))
+            }
             Callee::Member(function) => self.invoke(function, receiver.first_mut(), rest),
             Callee::Native(native) => self.call_native(*native, args),
         }
@@ -128,7 +129,9 @@ impl ScriptCall<'_, '_> {
                 let target = CallTarget::Named { name: (***name).into(), unit: self.unit };
                 Ok(Arc::new(Callable { target, curried: ScriptArray::default() }))
             }
-            other => Err(Fault::Expected { expected: ValueKind::Function.describe(), found: other.describe() }.into()),
+            other => {
+                Err(Failure::Expected { expected: ValueKind::Function.describe(), found: other.describe() }.into())
+            }
         }
     }
 
@@ -157,17 +160,18 @@ impl ScriptCall<'_, '_> {
             return self.call_script(index, receiver, all_args);
         }
         let CallTarget::Named { name, .. } = &function.target else {
-            return Err(Fault::WrongArity { name: "the closure".into(), count, hint: String::new() }.into());
+            return Err(Failure::WrongArity { name: "the closure".into(), count, hint: String::new() }.into());
         };
         let library = &self.program.library;
         let mut args: Vec<_> = receiver.as_deref().cloned().into_iter().chain(all_args).collect();
-        let candidates: Vec<_> = library.indices(name).filter(|&index| library.at(index).accepts_count(args.len())).collect();
+        let candidates: Vec<_> =
+            library.indices(name).filter(|&index| library.at(index).accepts_count(args.len())).collect();
         let Some(native) = self.fitting_native(&candidates, &args) else {
             return Err(self.call_error(name, None, false, &args));
         };
         // `call` can call itself with no script function in between.
         if self.depth == MAX_CALL_DEPTH {
-            return Err(Fault::CallsTooDeep(MAX_CALL_DEPTH).into());
+            return Err(Failure::CallsTooDeep(MAX_CALL_DEPTH).into());
         }
         self.spend(20 + 2 * args.len())?;
         self.depth += 1;
@@ -187,9 +191,9 @@ impl ScriptCall<'_, '_> {
             let fault = match self.program.units.iter().find(|unit| unit.module.as_ref() == Some(module)) {
                 Some(unit) => {
                     let count = unit.functions.contains_key(name).then_some(count);
-                    Fault::UnknownExport { module: module.clone(), name: name.clone(), count }
+                    Failure::UnknownExport { module: module.clone(), name: name.clone(), count }
                 }
-                None => Fault::UnknownModule(module.clone()),
+                None => Failure::UnknownModule(module.clone()),
             };
             return fault.into();
         }
@@ -204,18 +208,24 @@ impl ScriptCall<'_, '_> {
             .max_by_key(|(misfit, _)| *misfit);
         let fault = match nearest {
             Some((0, native)) if is_method || native.is_method => {
-                Fault::WrongReceiver { name: name.clone(), found: args[0].describe() }
+                Failure::WrongReceiver { name: name.clone(), found: args[0].describe() }
             }
             Some((index, native)) => {
                 let (param, kind) = native.params[index];
-                Fault::WrongArgument { function: native.name, param, expected: kind.describe(), found: args[index].describe() }
+                Failure::WrongArgument {
+                    function: native.name,
+                    param,
+                    expected: kind.describe(),
+                    found: args[index].describe(),
+                }
             }
-            None if is_own => Fault::WrongArity { name: name.clone(), count, hint: String::new() },
-            None if natives.is_empty() => Fault::UnknownFunction(name.clone()),
+            None if is_own => Failure::WrongArity { name: name.clone(), count, hint: String::new() },
+            None if natives.is_empty() => Failure::UnknownFunction(name.clone()),
             None => {
                 let receiver = &args[..args.len().min(1)];
-                let meant = natives.iter().find(|native| native.first_misfit(receiver).is_none()).unwrap_or(&natives[0]);
-                Fault::WrongArity { name: name.clone(), count, hint: format!("; it is `{}`", meant.signature()) }
+                let meant =
+                    natives.iter().find(|native| native.first_misfit(receiver).is_none()).unwrap_or(&natives[0]);
+                Failure::WrongArity { name: name.clone(), count, hint: format!("; it is `{}`", meant.signature()) }
             }
         };
         fault.into()

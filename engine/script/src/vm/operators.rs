@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::budget::{ALLOCATION_COST, MAX_VALUE_DEPTH, TEXT_BYTES_PER_OPERATION};
-use super::error::{Fault, ScriptResult};
+use super::error::{Failure, ScriptResult};
 use super::types::ScriptCall;
 use crate::syntax::{BinaryOp, CompareOp, UnaryOp};
 use crate::value::ScriptValue::{self, Array, Bool, Char, Float, Int, List, Map, Record, Text, Unit};
@@ -103,7 +103,7 @@ fn int_operator(op: BinaryOp, left: i64, right: i64) -> ScriptResult<i64> {
         // `arithmetic` has found no result.
         _ => None,
     };
-    result.ok_or_else(|| Fault::IntOverflow { op: op.symbol(), left, right }.into())
+    result.ok_or_else(|| Failure::IntOverflow { op: op.symbol(), left, right }.into())
 }
 
 impl ScriptCall<'_, '_> {
@@ -114,13 +114,13 @@ impl ScriptCall<'_, '_> {
             (UnaryOp::Plus, Int(_) | Float(_)) => operand.clone(),
             (UnaryOp::Negate, Float(number)) => Float(-number),
             (UnaryOp::Negate, &Int(right)) => {
-                Int(right.checked_neg().ok_or_else(|| Fault::IntOverflow { op: "-", left: 0, right })?)
+                Int(right.checked_neg().ok_or_else(|| Failure::IntOverflow { op: "-", left: 0, right })?)
             }
             // A subtraction makes no negative zero.
             (UnaryOp::Negate, &ScriptValue::Vec2(vector)) => (Vec2::ZERO - vector).into(),
             _ => {
                 let expected = if op == UnaryOp::Not { "true or false" } else { "a number" };
-                return Err(Fault::Expected { expected, found: operand.describe() }.into());
+                return Err(Failure::Expected { expected, found: operand.describe() }.into());
             }
         })
     }
@@ -168,7 +168,11 @@ impl ScriptCall<'_, '_> {
             }
             (BinaryOp::Add, Array(_) | List(_), Array(_) | List(_)) => return self.append_items(left, right),
             (BinaryOp::Add, Map(_) | Record(_), Map(_) | Record(_)) => return self.mix_members(left, right),
-            _ => return Err(Fault::WrongOperands { op: op.symbol(), left: left.describe(), right: right.describe() }.into()),
+            _ => {
+                return Err(
+                    Failure::WrongOperands { op: op.symbol(), left: left.describe(), right: right.describe() }.into()
+                );
+            }
         };
         left.set(value);
         Ok(())
@@ -180,7 +184,7 @@ impl ScriptCall<'_, '_> {
             (&Int(start), &Int(end)) => Ok((start, end)),
             (&Int(start), Unit) => Ok((start, i64::MAX)),
             (Unit, &Int(end)) => Ok((0, end)),
-            _ => Err(Fault::WrongOperands { op: "..", left: start.describe(), right: end.describe() }.into()),
+            _ => Err(Failure::WrongOperands { op: "..", left: start.describe(), right: end.describe() }.into()),
         }
     }
 
@@ -241,7 +245,7 @@ impl ScriptCall<'_, '_> {
             None if left.value_type() != right.value_type() || left.is_unit() => Ok(false),
             None => {
                 let op = BinaryOp::Compare(op).symbol();
-                Err(Fault::WrongOperands { op, left: left.describe(), right: right.describe() }.into())
+                Err(Failure::WrongOperands { op, left: left.describe(), right: right.describe() }.into())
             }
         }
     }
@@ -270,7 +274,7 @@ impl ScriptCall<'_, '_> {
 
     fn equal_at_depth(&mut self, left: &ScriptValue, right: &ScriptValue, depth: usize) -> ScriptResult<bool> {
         if depth > MAX_VALUE_DEPTH {
-            return Err(Fault::TooDeep(MAX_VALUE_DEPTH).into());
+            return Err(Failure::TooDeep(MAX_VALUE_DEPTH).into());
         }
         self.spend(1)?;
         Ok(match (left, right) {
@@ -278,7 +282,9 @@ impl ScriptCall<'_, '_> {
             (Unit, Unit) | (ScriptValue::Message, ScriptValue::Message) => true,
             (ScriptValue::Vec2(left), ScriptValue::Vec2(right)) => left == right,
             (ScriptValue::Entity(left), ScriptValue::Entity(right)) => left == right,
-            (ScriptValue::Component(entity, id), ScriptValue::Component(other, other_id)) => entity == other && id == other_id,
+            (ScriptValue::Component(entity, id), ScriptValue::Component(other, other_id)) => {
+                entity == other && id == other_id
+            }
             (ScriptValue::Range(left), ScriptValue::Range(right)) => left == right,
             (ScriptValue::Type(left), ScriptValue::Type(right)) => Arc::ptr_eq(left, right),
             (Array(_) | List(_), Array(_) | List(_)) => {
@@ -305,8 +311,10 @@ impl ScriptCall<'_, '_> {
                 }
                 true
             }
-            _ if left.value_type() == right.value_type() && ValueTypes::FUNCTION.or(ValueTypes::COMPONENT).includes(left) => {
-                return Err(Fault::WrongOperands { op: "==", left: left.describe(), right: right.describe() }.into());
+            _ if left.value_type() == right.value_type()
+                && ValueTypes::FUNCTION.or(ValueTypes::COMPONENT).includes(left) =>
+            {
+                return Err(Failure::WrongOperands { op: "==", left: left.describe(), right: right.describe() }.into());
             }
             _ => self.order(left, right)? == Some(Ordering::Equal),
         })
@@ -323,13 +331,18 @@ impl ScriptCall<'_, '_> {
             (Float(subject), Float(pattern)) => subject == pattern,
             (Char(subject), Char(pattern)) => subject == pattern,
             (Text(subject), Text(pattern)) => subject == pattern,
-            (_, ScriptValue::Range(range)) if let ScriptRange::Ints { start, end, is_inclusive } = **range => match *subject {
-                Int(number) => (start..end).contains(&number) || is_inclusive && number == end && start <= end,
-                Float(number) => start as f32 <= number && (number < end as f32 || is_inclusive && number == end as f32),
-                _ => false,
-            },
+            (_, ScriptValue::Range(range)) if let ScriptRange::Ints { start, end, is_inclusive } = **range => {
+                match *subject {
+                    Int(number) => (start..end).contains(&number) || is_inclusive && number == end && start <= end,
+                    Float(number) => {
+                        start as f32 <= number && (number < end as f32 || is_inclusive && number == end as f32)
+                    }
+                    _ => false,
+                }
+            }
             (_, Array(items)) => {
-                let is_matched = |(index, pattern)| subject.item(index, world).is_some_and(|item| self.matches(&item, pattern));
+                let is_matched =
+                    |(index, pattern)| subject.item(index, world).is_some_and(|item| self.matches(&item, pattern));
                 subject.item_count() == Some(items.len()) && items.iter().enumerate().all(is_matched)
             }
             (_, Map(members)) => {

@@ -140,7 +140,11 @@ pub(crate) enum ValueChange<'a> {
     Set(ScriptValue),
     Apply(BinaryOp, ScriptValue),
     /// Calls a method that may change its receiver. The first of `args` is vacant.
-    Call { callee: &'a Callee, args: &'a mut [ScriptValue], result: &'a mut ScriptValue },
+    Call {
+        callee: &'a Callee,
+        args: &'a mut [ScriptValue],
+        result: &'a mut ScriptValue,
+    },
 }
 
 /// The function that a method call has turned out to mean.

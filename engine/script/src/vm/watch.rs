@@ -28,13 +28,14 @@ impl ScriptCall<'_, '_> {
         };
         let value = self.preview(&self.expand(value), TextStyle::Debug, MAX_SHOWN_BYTES);
         let file = self.program.units[self.unit as usize].file.path();
-        let entry = self.memory.watched.entry((self.unit, point.line, point.label.clone())).or_insert_with(|| LineValue {
-            file: file.clone(),
-            line: point.line as usize,
-            label: point.label.clone(),
-            value: String::new(),
-            times: 0,
-        });
+        let entry =
+            self.memory.watched.entry((self.unit, point.line, point.label.clone())).or_insert_with(|| LineValue {
+                file: file.clone(),
+                line: point.line as usize,
+                label: point.label.clone(),
+                value: String::new(),
+                times: 0,
+            });
         entry.value = value;
         entry.times += u32::from(!matches!(point.source, WatchSource::ConditionHeld));
     }

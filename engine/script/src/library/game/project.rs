@@ -6,7 +6,7 @@ use weft_content::Blueprint;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::format::TextStyle;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptResult, ValueKind};
 
@@ -26,7 +26,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             let name = args.text(0)?;
             call.program.tables.get(&**name).cloned().ok_or_else(|| {
                 let exists = call.content().is_ok_and(|content| content.table_file(name).is_some());
-                if exists { Fault::UnnamedTable((**name).into()).into() } else { Fault::unknown(NamedKind::Table, name) }
+                if exists { Failure::UnnamedTable((**name).into()).into() } else { Failure::unknown(NamedKind::Table, name) }
             })
         },
     );
@@ -38,32 +38,60 @@ pub(super) fn register(table: &mut FunctionTable) {
         |call, args| {
             let name = args.text(0)?;
             call.spend(20)?;
-            let found = call.content()?.entity_type(name).ok_or_else(|| Fault::unknown(NamedKind::Type, name))?;
+            let found = call.content()?.entity_type(name).ok_or_else(|| Failure::unknown(NamedKind::Type, name))?;
             Ok(ScriptValue::Type(found.blueprint.clone()))
         },
     );
-    table.method("has", &[TYPE, ("component", Named(NamedKind::OptionalComponent))], Bool, "Whether the type has the component.", |call, args| {
-        call.spend(50)?;
-        let (blueprint, schema) = (blueprint(&args)?, call.content()?.schemas.get(args.text(1)?));
-        Ok(schema.is_some_and(|schema| call.type_record(blueprint, schema).is_some()))
-    });
-    table.method("has_tag", &[TYPE, ("tag", Named(NamedKind::Tag))], Bool, "Whether the type has the tag.", |_, args| {
-        let tag: &str = args.text(1)?;
-        Ok(blueprint(&args)?.tags.iter().any(|held| held == tag))
-    });
-    table.method("child", &[TYPE, ("name", Named(NamedKind::Child))], TypeValues, "The values of the type's child, or `()`.", |_, args| {
-        Ok(blueprint(&args)?.children.get(&**args.text(1)?).cloned().map(ScriptValue::Type))
-    });
+    table.method(
+        "has",
+        &[TYPE, ("component", Named(NamedKind::OptionalComponent))],
+        Bool,
+        "Whether the type has the component.",
+        |call, args| {
+            call.spend(50)?;
+            let (blueprint, schema) = (blueprint(&args)?, call.content()?.schemas.get(args.text(1)?));
+            Ok(schema.is_some_and(|schema| call.type_record(blueprint, schema).is_some()))
+        },
+    );
+    table.method(
+        "has_tag",
+        &[TYPE, ("tag", Named(NamedKind::Tag))],
+        Bool,
+        "Whether the type has the tag.",
+        |_, args| {
+            let tag: &str = args.text(1)?;
+            Ok(blueprint(&args)?.tags.iter().any(|held| held == tag))
+        },
+    );
+    table.method(
+        "child",
+        &[TYPE, ("name", Named(NamedKind::Child))],
+        TypeValues,
+        "The values of the type's child, or `()`.",
+        |_, args| Ok(blueprint(&args)?.children.get(&**args.text(1)?).cloned().map(ScriptValue::Type)),
+    );
 
     table.topic("Log");
-    table.function("log", &[("value", Any)], Unit, "Prints to standard error, and to the editor's Problems panel.", |call, args| {
-        log(call, &args, TextStyle::Plain)
-    });
-    table.function("print", &[("value", Any)], Unit, "The same as `log`.", |call, args| log(call, &args, TextStyle::Plain)).optional(1);
+    table.function(
+        "log",
+        &[("value", Any)],
+        Unit,
+        "Prints to standard error, and to the editor's Problems panel.",
+        |call, args| log(call, &args, TextStyle::Plain),
+    );
     table
-        .function("debug", &[("value", Any)], Unit, "Like `log`, but text keeps its quotes, and `()` shows.", |call, args| {
-            log(call, &args, if args.has(0) { TextStyle::Debug } else { TextStyle::Plain })
+        .function("print", &[("value", Any)], Unit, "The same as `log`.", |call, args| {
+            log(call, &args, TextStyle::Plain)
         })
+        .optional(1);
+    table
+        .function(
+            "debug",
+            &[("value", Any)],
+            Unit,
+            "Like `log`, but text keeps its quotes, and `()` shows.",
+            |call, args| log(call, &args, if args.has(0) { TextStyle::Debug } else { TextStyle::Plain }),
+        )
         .optional(1);
 }
 

@@ -33,10 +33,16 @@ pub(super) fn register(table: &mut FunctionTable) {
             },
         )
         .optional(1);
-    table.function("in_box", &[("center", Vec2), ("size", Vec2)], Entities, "The entities whose colliders overlap the box.", |call, args| {
-        let found = call.context()?.in_box(Rect::centered(args.point(0)?, args.point(1)?));
-        overlaps(call, found)
-    });
+    table.function(
+        "in_box",
+        &[("center", Vec2), ("size", Vec2)],
+        Entities,
+        "The entities whose colliders overlap the box.",
+        |call, args| {
+            let found = call.context()?.in_box(Rect::centered(args.point(0)?, args.point(1)?));
+            overlaps(call, found)
+        },
+    );
     table.function(
         "in_circle",
         &[("center", Vec2), ("radius", Number)],
@@ -47,15 +53,22 @@ pub(super) fn register(table: &mut FunctionTable) {
             overlaps(call, found)
         },
     );
-    table.function("nearest", &[TAG], OptionalEntity, "The nearest other entity with the tag, or `()`.", |call, args| {
-        let (world, this) = (call.world(), call.this()?);
-        let origin = world.global_transform(this).position;
-        let others: Vec<_> = world.tagged(args.text(0)?).filter(|entity| *entity != this).collect();
-        let distances = others.iter().map(|&other| (world.global_transform(other).position.distance_squared(origin), other));
-        let nearest = distances.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, entity)| entity);
-        call.spend(20 + world.entity_count() / 64 + 4 * others.len())?;
-        Ok(nearest)
-    });
+    table.function(
+        "nearest",
+        &[TAG],
+        OptionalEntity,
+        "The nearest other entity with the tag, or `()`.",
+        |call, args| {
+            let (world, this) = (call.world(), call.this()?);
+            let origin = world.global_transform(this).position;
+            let others: Vec<_> = world.tagged(args.text(0)?).filter(|entity| *entity != this).collect();
+            let distances =
+                others.iter().map(|&other| (world.global_transform(other).position.distance_squared(origin), other));
+            let nearest = distances.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, entity)| entity);
+            call.spend(20 + world.entity_count() / 64 + 4 * others.len())?;
+            Ok(nearest)
+        },
+    );
 }
 
 fn overlaps(call: &mut ScriptCall<'_, '_>, found: Vec<schema::Entity>) -> ScriptResult {

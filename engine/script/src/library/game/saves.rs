@@ -24,12 +24,14 @@ pub(super) fn register(table: &mut FunctionTable) {
                 if !args.has(1) {
                     return request(call, &args, SaveRequest::Save);
                 }
-                let info = call.to_record(args.value(1))?;
+                let info = call.stored_record(args.value(1))?;
                 request(call, &args, |slot| SaveRequest::SaveWithInfo(slot, info))
             },
         )
         .optional(1);
-    table.function("load", &[SLOT], Unit, "Loads a saved game after the tick.", |call, args| request(call, &args, SaveRequest::Load));
+    table.function("load", &[SLOT], Unit, "Loads a saved game after the tick.", |call, args| {
+        request(call, &args, SaveRequest::Load)
+    });
     table.function("delete_save", &[SLOT], Unit, "Empties the slot after the tick.", |call, args| {
         request(call, &args, SaveRequest::Delete)
     });
@@ -48,7 +50,11 @@ pub(super) fn register(table: &mut FunctionTable) {
     });
 }
 
-fn request(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, make: impl FnOnce(Name) -> SaveRequest) -> ScriptResult<()> {
+fn request(
+    call: &mut ScriptCall<'_, '_>,
+    args: &ScriptArgs<'_>,
+    make: impl FnOnce(Name) -> SaveRequest,
+) -> ScriptResult<()> {
     call.spend(REQUEST_COST)?;
     let slot = Name::from(call.text_of(args.value(0))?);
     SaveRequest::check_slot(&slot).map_err(ScriptError::new)?;

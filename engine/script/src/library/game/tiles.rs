@@ -7,7 +7,7 @@ use weft_features::Tilemap;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptError, ScriptResult, ValueKind};
 
 const LAYER: (&str, ValueKind) = ("layer", Entity);
@@ -15,10 +15,16 @@ const CELL: &[(&str, ValueKind)] = &[LAYER, ("x", Number), ("y", Number)];
 
 pub(super) fn register(table: &mut FunctionTable) {
     table.topic("Tile layers");
-    table.method("tile", CELL, Any, "The cell as it is written in a run, such as `\"3,1x\"`, or `()`.", |call, args| {
-        call.spend(12)?;
-        Ok(layer(call, &args)?.cells.get(cell(&args)?).map(|tile| tile.to_string()))
-    });
+    table.method(
+        "tile",
+        CELL,
+        Any,
+        "The cell as it is written in a run, such as `\"3,1x\"`, or `()`.",
+        |call, args| {
+            call.spend(12)?;
+            Ok(layer(call, &args)?.cells.get(cell(&args)?).map(|tile| tile.to_string()))
+        },
+    );
     table.method(
         "set_tile",
         &[LAYER, ("x", Number), ("y", Number), ("tile", Any)],
@@ -51,7 +57,7 @@ pub(super) fn register(table: &mut FunctionTable) {
 }
 
 fn layer<'a>(call: &'a ScriptCall<'_, '_>, args: &ScriptArgs<'_>) -> ScriptResult<&'a Tilemap> {
-    call.world().get(args.entity(0)?).ok_or_else(|| Fault::MissingComponent("tilemap".into()).into())
+    call.world().get(args.entity(0)?).ok_or_else(|| Failure::MissingComponent("tilemap".into()).into())
 }
 
 fn cell(args: &ScriptArgs<'_>) -> ScriptResult<IVec2> {
@@ -83,12 +89,16 @@ fn set_tile(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult
     call.check_writable(entity)?;
     let layer = layer(call, &args)?;
     if !Cells::reaches(cell) {
-        return Err(Fault::CellOutOfRange.into());
+        return Err(Failure::CellOutOfRange.into());
     }
     // The first tileset may be given later; a number beyond the list would draw nothing.
     let set_count = layer.tilesets.len().max(1);
     if let Some(tile) = tile.filter(|tile| tile.set() >= set_count) {
-        return Err(ScriptError::new(format!("`{tile}` is of tileset {}, but the layer's go from 0 to {}", tile.set(), set_count - 1)));
+        return Err(ScriptError::new(format!(
+            "`{tile}` is of tileset {}, but the layer's go from 0 to {}",
+            tile.set(),
+            set_count - 1
+        )));
     }
     let before = layer.cells.get(cell);
     // A tile with no others near it may take a chunk of its own.

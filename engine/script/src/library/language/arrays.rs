@@ -16,12 +16,22 @@ pub(super) fn register(table: &mut FunctionTable) {
     table.topic("Arrays");
     table.method("len", &[ARRAY], Int, "The number of items.", |_, args| Ok(len(&args))).property().instant();
     table.method("is_empty", &[ARRAY], Bool, "Whether there are no items.", |_, args| Ok(len(&args) == 0)).property();
-    table.method("get", &[ARRAY, INDEX], Any, "An item, or `()` if there is none. A negative index counts from the end.", |call, args| {
-        Ok(ScriptRange::index(len(&args), args.int(1)?).and_then(|index| args.value(0).item(index, call.world())))
-    });
-    table.method("contains", &[ARRAY, ITEM], Bool, "Whether an item is equal to this one. It is also `item in array`.", |call, args| {
-        Ok(index_of(call, &args)?.is_some())
-    });
+    table.method(
+        "get",
+        &[ARRAY, INDEX],
+        Any,
+        "An item, or `()` if there is none. A negative index counts from the end.",
+        |call, args| {
+            Ok(ScriptRange::index(len(&args), args.int(1)?).and_then(|index| args.value(0).item(index, call.world())))
+        },
+    );
+    table.method(
+        "contains",
+        &[ARRAY, ITEM],
+        Bool,
+        "Whether an item is equal to this one. It is also `item in array`.",
+        |call, args| Ok(index_of(call, &args)?.is_some()),
+    );
     register_changes(table);
     register_parts(table);
 }
@@ -37,10 +47,16 @@ fn register_changes(table: &mut FunctionTable) {
         .changing()
         .instant();
     table
-        .method("push", &[ARRAY, ITEM], Unit, "Adds an item at the end. It is also `array += item`.", |call, mut args| {
-            let item = args.take(1);
-            call.push_item(args.receiver(), item)
-        })
+        .method(
+            "push",
+            &[ARRAY, ITEM],
+            Unit,
+            "Adds an item at the end. It is also `array += item`.",
+            |call, mut args| {
+                let item = args.take(1);
+                call.push_item(args.receiver(), item)
+            },
+        )
         .changing()
         .instant();
     table
@@ -59,24 +75,40 @@ fn register_changes(table: &mut FunctionTable) {
         .changing()
         .instant();
     table
-        .method("pad", &[ARRAY, COUNT, ITEM], Unit, "Adds copies of the item until there are `count`.", |call, mut args| {
-            let (added, item) = (count(&args)?.saturating_sub(len(&args)), args.take(2));
-            call.grow_items(len(&args), added)?;
-            call.items_mut(args.receiver())?.extend(std::iter::repeat_n(item, added));
-            Ok(())
-        })
+        .method(
+            "pad",
+            &[ARRAY, COUNT, ITEM],
+            Unit,
+            "Adds copies of the item until there are `count`.",
+            |call, mut args| {
+                let (added, item) = (count(&args)?.saturating_sub(len(&args)), args.take(2));
+                call.grow_items(len(&args), added)?;
+                call.items_mut(args.receiver())?.extend(std::iter::repeat_n(item, added));
+                Ok(())
+            },
+        )
         .changing();
     table
         .method("pop", &[ARRAY], Any, "Removes the last item and returns it, or `()`.", |call, mut args| {
             Ok(call.items_mut(args.receiver())?.pop())
         })
         .changing();
-    table.method("shift", &[ARRAY], Any, "Removes the first item and returns it, or `()`.", |call, args| remove(call, args, 0)).changing();
     table
-        .method("remove", &[ARRAY, INDEX], Any, "Removes the item at the index and returns it, or `()`.", |call, args| {
-            let index = args.int(1)?;
-            remove(call, args, index)
+        .method("shift", &[ARRAY], Any, "Removes the first item and returns it, or `()`.", |call, args| {
+            remove(call, args, 0)
         })
+        .changing();
+    table
+        .method(
+            "remove",
+            &[ARRAY, INDEX],
+            Any,
+            "Removes the item at the index and returns it, or `()`.",
+            |call, args| {
+                let index = args.int(1)?;
+                remove(call, args, index)
+            },
+        )
         .changing();
     table
         .method("clear", &[ARRAY], Unit, "Removes all items.", |call, mut args| {
@@ -106,10 +138,16 @@ fn register_changes(table: &mut FunctionTable) {
         })
         .changing();
     table
-        .method("split", &[ARRAY, INDEX], Array, "Removes the items from the index on, and returns them.", |call, mut args| {
-            let start = span(&args, len(&args))?.start;
-            Ok(call.items_mut(args.receiver())?.split_off(start))
-        })
+        .method(
+            "split",
+            &[ARRAY, INDEX],
+            Array,
+            "Removes the items from the index on, and returns them.",
+            |call, mut args| {
+                let start = span(&args, len(&args))?.start;
+                Ok(call.items_mut(args.receiver())?.split_off(start))
+            },
+        )
         .changing();
 }
 
@@ -140,12 +178,18 @@ fn register_parts(table: &mut FunctionTable) {
             })
             .changing();
         table
-            .method("splice", &[&params[..], &[("new", Array)]].concat(), Unit, "Replaces a part with other items.", |call, mut args| {
-                let (span, new) = (span(&args, len(&args))?, call.items(args.value(args.0.len() - 1))?);
-                call.grow_items(len(&args) - span.len(), new.len())?;
-                shifted(call, &mut args, span.end)?.splice(span, new.iter().cloned());
-                Ok(())
-            })
+            .method(
+                "splice",
+                &[&params[..], &[("new", Array)]].concat(),
+                Unit,
+                "Replaces a part with other items.",
+                |call, mut args| {
+                    let (span, new) = (span(&args, len(&args))?, call.items(args.value(args.0.len() - 1))?);
+                    call.grow_items(len(&args) - span.len(), new.len())?;
+                    shifted(call, &mut args, span.end)?.splice(span, new.iter().cloned());
+                    Ok(())
+                },
+            )
             .changing();
     }
 }
@@ -160,7 +204,11 @@ pub(super) fn count(args: &ScriptArgs<'_>) -> ScriptResult<usize> {
 }
 
 /// The items, for a change that shifts those from `start` on.
-fn shifted<'a>(call: &mut ScriptCall<'_, '_>, args: &'a mut ScriptArgs<'_>, start: usize) -> ScriptResult<&'a mut Vec<ScriptValue>> {
+fn shifted<'a>(
+    call: &mut ScriptCall<'_, '_>,
+    args: &'a mut ScriptArgs<'_>,
+    start: usize,
+) -> ScriptResult<&'a mut Vec<ScriptValue>> {
     call.spend((len(args) - start) / SHIFTED_ITEMS_PER_OPERATION)?;
     call.items_mut(args.receiver())
 }

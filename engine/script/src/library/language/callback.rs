@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::value::{Callable, ScriptValue};
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{ScriptCall, ScriptResult};
 
 pub(super) struct ItemCallback {
@@ -20,7 +20,13 @@ impl ItemCallback {
         Ok(Self { function, extra_count: extra_count.unwrap_or(1) })
     }
 
-    pub fn call(&self, call: &mut ScriptCall<'_, '_>, leading: Option<ScriptValue>, item: &ScriptValue, index: usize) -> ScriptResult {
+    pub fn call(
+        &self,
+        call: &mut ScriptCall<'_, '_>,
+        leading: Option<ScriptValue>,
+        item: &ScriptValue,
+        index: usize,
+    ) -> ScriptResult {
         let first = usize::from(leading.is_none());
         let mut all = [leading.unwrap_or_default(), item.clone(), index.into()];
         let (args, rest) = all.split_at_mut(1 + self.extra_count);
@@ -28,7 +34,13 @@ impl ItemCallback {
     }
 
     /// Like [`Self::call`], for a function that says yes or no.
-    pub fn test(&self, call: &mut ScriptCall<'_, '_>, leading: Option<ScriptValue>, item: &ScriptValue, index: usize) -> ScriptResult<bool> {
+    pub fn test(
+        &self,
+        call: &mut ScriptCall<'_, '_>,
+        leading: Option<ScriptValue>,
+        item: &ScriptValue,
+        index: usize,
+    ) -> ScriptResult<bool> {
         verdict(&self.call(call, leading, item, index)?)
     }
 }
@@ -38,6 +50,6 @@ pub(super) fn verdict(result: &ScriptValue) -> ScriptResult<bool> {
     match result {
         ScriptValue::Bool(holds) => Ok(*holds),
         ScriptValue::Unit => Ok(false),
-        other => Err(Fault::Expected { expected: "true or false from the function", found: other.describe() }.into()),
+        other => Err(Failure::Expected { expected: "true or false from the function", found: other.describe() }.into()),
     }
 }

@@ -16,7 +16,9 @@ pub(super) fn register(table: &mut FunctionTable) {
             &[("red", Number), ("green", Number), ("blue", Number), ALPHA],
             Color,
             "A colour, as text such as `\"#ffcc00\"`. Red, green and blue go from 0 to 255, and alpha from 0 to 1.",
-            |call, args| color(call, [args.finite(0)?, args.finite(1)?, args.finite(2)?, args.finite_or(3, 1.0)? * 255.0]),
+            |call, args| {
+                color(call, [args.finite(0)?, args.finite(1)?, args.finite(2)?, args.finite_or(3, 1.0)? * 255.0])
+            },
         )
         .optional(1);
     table
@@ -41,7 +43,9 @@ pub(super) fn register(table: &mut FunctionTable) {
         &[("from", Color), ("to", Color), ("part", Number)],
         Color,
         "The colour `part` of the way from one to the other.",
-        |call, args| color(call, args.color(0)?.mixed(args.color(1)?, args.finite(2)?.clamp(0.0, 1.0)).0.map(f32::from)),
+        |call, args| {
+            color(call, args.color(0)?.mixed(args.color(1)?, args.finite(2)?.clamp(0.0, 1.0)).0.map(f32::from))
+        },
     );
     table.method("with_alpha", &[COLOR, ALPHA], Color, "The colour with another alpha, from 0 to 1.", |call, args| {
         let [red, green, blue, _] = args.color(0)?.0.map(f32::from);
@@ -49,10 +53,14 @@ pub(super) fn register(table: &mut FunctionTable) {
     });
     for (index, name) in ["red", "green", "blue"].into_iter().enumerate() {
         table
-            .method(name, &[COLOR], Int, "That part of the colour, from 0 to 255.", move |_, args| Ok(i64::from(args.color(0)?.0[index])))
+            .method(name, &[COLOR], Int, "That part of the colour, from 0 to 255.", move |_, args| {
+                Ok(i64::from(args.color(0)?.0[index]))
+            })
             .property();
     }
-    table.method("alpha", &[COLOR], Number, "The colour's alpha, from 0 to 1.", |_, args| Ok(args.color(0)?.opacity())).property();
+    table
+        .method("alpha", &[COLOR], Number, "The colour's alpha, from 0 to 1.", |_, args| Ok(args.color(0)?.opacity()))
+        .property();
 }
 
 /// A channel outside 0 to 255 is clamped.

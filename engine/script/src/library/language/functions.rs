@@ -10,9 +10,13 @@ const VALUE: (&str, ValueKind) = ("value", Any);
 
 pub(super) fn register(table: &mut FunctionTable) {
     table.topic("Functions and types");
-    table.function("Fn", &[("name", Named(NamedKind::Function))], Function, "The function with this name, as a value.", |call, args| {
-        call.callable(args.value(0)).map(ScriptValue::Function)
-    });
+    table.function(
+        "Fn",
+        &[("name", Named(NamedKind::Function))],
+        Function,
+        "The function with this name, as a value.",
+        |call, args| call.callable(args.value(0)).map(ScriptValue::Function),
+    );
     table
         .method(
             "call",
@@ -55,10 +59,16 @@ pub(super) fn register(table: &mut FunctionTable) {
             |_, args| Ok(args.value(0).type_name()),
         )
         .instant();
-    table.method("to_string", &[VALUE], Text, "The value as text. An entity gives its id.", |call, args| call.text_of(args.value(0)));
-    table.method("to_debug", &[VALUE], Text, "Like `to_string`, but text keeps its quotes, and `()` shows.", |call, args| {
-        call.print(args.value(0), TextStyle::Debug)
+    table.method("to_string", &[VALUE], Text, "The value as text. An entity gives its id.", |call, args| {
+        call.text_of(args.value(0))
     });
+    table.method(
+        "to_debug",
+        &[VALUE],
+        Text,
+        "Like `to_string`, but text keeps its quotes, and `()` shows.",
+        |call, args| call.print(args.value(0), TextStyle::Debug),
+    );
 }
 
 fn call(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult {

@@ -21,22 +21,38 @@ pub(super) fn register(table: &mut FunctionTable) {
             items.iter().enumerate().map(|(index, item)| callback.call(call, None, item, index)).collect::<ScriptResult<Vec<_>>>()
         },
     );
-    table.method("filter", &[ARRAY, TEST], Array, "The items that pass the test.", |call, args| Ok(partition(call, &args)?.0));
+    table.method("filter", &[ARRAY, TEST], Array, "The items that pass the test.", |call, args| {
+        Ok(partition(call, &args)?.0)
+    });
     table
-        .method("drain", &[ARRAY, TEST], Array, "Removes the items that pass the test, and returns them.", |call, mut args| {
-            let (passed, failed) = partition(call, &args)?;
-            *args.receiver() = call.pay_for(failed.into())?;
-            Ok(passed)
-        })
+        .method(
+            "drain",
+            &[ARRAY, TEST],
+            Array,
+            "Removes the items that pass the test, and returns them.",
+            |call, mut args| {
+                let (passed, failed) = partition(call, &args)?;
+                *args.receiver() = call.pay_for(failed.into())?;
+                Ok(passed)
+            },
+        )
         .changing();
     table
-        .method("retain", &[ARRAY, TEST], Array, "Keeps the items that pass the test, and returns the rest.", |call, mut args| {
-            let (passed, failed) = partition(call, &args)?;
-            *args.receiver() = call.pay_for(passed.into())?;
-            Ok(failed)
-        })
+        .method(
+            "retain",
+            &[ARRAY, TEST],
+            Array,
+            "Keeps the items that pass the test, and returns the rest.",
+            |call, mut args| {
+                let (passed, failed) = partition(call, &args)?;
+                *args.receiver() = call.pay_for(passed.into())?;
+                Ok(failed)
+            },
+        )
         .changing();
-    table.method("some", &[ARRAY, TEST], Bool, "Whether any item passes the test.", |call, args| Ok(find(call, &args, verdict)?.is_some()));
+    table.method("some", &[ARRAY, TEST], Bool, "Whether any item passes the test.", |call, args| {
+        Ok(find(call, &args, verdict)?.is_some())
+    });
     table.method("all", &[ARRAY, TEST], Bool, "Whether every item passes the test.", |call, args| {
         Ok(find(call, &args, |result| Ok(!verdict(result)?))?.is_none())
     });
@@ -46,9 +62,13 @@ pub(super) fn register(table: &mut FunctionTable) {
         })
         .optional(1);
     table
-        .method("find_map", &[ARRAY, FUNCTION, START], Any, "The function's first result that is not `()`.", |call, args| {
-            Ok(find(call, &args, |result| Ok(!result.is_unit()))?.map(|(_, result)| result))
-        })
+        .method(
+            "find_map",
+            &[ARRAY, FUNCTION, START],
+            Any,
+            "The function's first result that is not `()`.",
+            |call, args| Ok(find(call, &args, |result| Ok(!result.is_unit()))?.map(|(_, result)| result)),
+        )
         .optional(1);
     table
         .method(
@@ -66,20 +86,31 @@ pub(super) fn register(table: &mut FunctionTable) {
         )
         .optional(1);
     let params = [ARRAY, FUNCTION, ("first", Any)];
-    let help = "Folds the items into one value. The function takes the value so far, which starts as `first`, and the item.";
+    let help =
+        "Folds the items into one value. The function takes the value so far, which starts as `first`, and the item.";
     table.method("reduce", &params, Any, help, |call, args| reduce(call, &args, 0..len(&args))).optional(1);
     table
-        .method("reduce_rev", &params, Any, "Like `reduce`, from the last item.", |call, args| reduce(call, &args, (0..len(&args)).rev()))
+        .method("reduce_rev", &params, Any, "Like `reduce`, from the last item.", |call, args| {
+            reduce(call, &args, (0..len(&args)).rev())
+        })
         .optional(1);
     table
-        .method("for_each", &[ARRAY, FUNCTION], Unit, "Calls the function with each item as `this`, which it may change. It may take the index.", |call, mut args| {
-            let function = call.callable(args.value(1))?;
-            let arg_count = usize::from(call.script_function(&function, 0).is_none() && call.script_function(&function, 1).is_some());
-            for (index, item) in call.items_mut(args.receiver())?.iter_mut().enumerate() {
-                call.invoke(&function, Some(item), &mut [index.into()][..arg_count])?;
-            }
-            Ok(())
-        })
+        .method(
+            "for_each",
+            &[ARRAY, FUNCTION],
+            Unit,
+            "Calls the function with each item as `this`, which it may change. It may take the index.",
+            |call, mut args| {
+                let function = call.callable(args.value(1))?;
+                let arg_count = usize::from(
+                    call.script_function(&function, 0).is_none() && call.script_function(&function, 1).is_some(),
+                );
+                for (index, item) in call.items_mut(args.receiver())?.iter_mut().enumerate() {
+                    call.invoke(&function, Some(item), &mut [index.into()][..arg_count])?;
+                }
+                Ok(())
+            },
+        )
         .changing();
     table.method(
         "zip",
@@ -87,19 +118,31 @@ pub(super) fn register(table: &mut FunctionTable) {
         Array,
         "The results of the function for each pair of items of the two arrays.",
         |call, args| {
-            let (items, others, callback) = (call.items(args.value(0))?, call.items(args.value(1))?, ItemCallback::new(call, args.value(2), 1)?);
+            let (items, others, callback) =
+                (call.items(args.value(0))?, call.items(args.value(1))?, ItemCallback::new(call, args.value(2), 1)?);
             let pairs = items.iter().zip(others.iter()).enumerate();
-            pairs.map(|(index, (item, other))| callback.call(call, Some(item.clone()), other, index)).collect::<ScriptResult<Vec<_>>>()
+            pairs
+                .map(|(index, (item, other))| callback.call(call, Some(item.clone()), other, index))
+                .collect::<ScriptResult<Vec<_>>>()
         },
     );
     table
-        .method("dedup", &[ARRAY, ("is_same", Function)], Unit, "Removes each item that is equal to the one before it.", dedup)
+        .method(
+            "dedup",
+            &[ARRAY, ("is_same", Function)],
+            Unit,
+            "Removes each item that is equal to the one before it.",
+            dedup,
+        )
         .optional(1)
         .changing();
 }
 
 /// The items that pass the test, and the others.
-fn partition(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>) -> ScriptResult<(Vec<ScriptValue>, Vec<ScriptValue>)> {
+fn partition(
+    call: &mut ScriptCall<'_, '_>,
+    args: &ScriptArgs<'_>,
+) -> ScriptResult<(Vec<ScriptValue>, Vec<ScriptValue>)> {
     let callback = ItemCallback::new(call, args.value(1), 0)?;
     let (mut passed, mut failed) = (Vec::new(), Vec::new());
     for (index, item) in call.items(args.value(0))?.iter().enumerate() {
@@ -125,7 +168,11 @@ fn find(
     Ok(None)
 }
 
-fn reduce(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, mut indices: impl Iterator<Item = usize>) -> ScriptResult {
+fn reduce(
+    call: &mut ScriptCall<'_, '_>,
+    args: &ScriptArgs<'_>,
+    mut indices: impl Iterator<Item = usize>,
+) -> ScriptResult {
     let (items, callback) = (call.items(args.value(0))?, ItemCallback::new(call, args.value(1), 1)?);
     indices.try_fold(args.value(2).clone(), |so_far, index| callback.call(call, Some(so_far), &items[index], index))
 }

@@ -2,7 +2,7 @@
 
 use crate::value::{ScriptRange, ScriptValue};
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, ScriptArgs, ScriptError, ScriptResult, ValueKind};
 
 const RANGE: (&str, ValueKind) = ("range", Range);
@@ -22,13 +22,15 @@ pub(super) fn span(args: &ScriptArgs<'_>, len: usize) -> ScriptResult<std::ops::
 }
 
 fn no_steps() -> ScriptError {
-    Fault::Expected { expected: "a range such as 0..5", found: "one with steps" }.into()
+    Failure::Expected { expected: "a range such as 0..5", found: "one with steps" }.into()
 }
 
 /// The start and the end of the range that is the first argument, and whether it includes the end.
 fn bounds(args: &ScriptArgs<'_>) -> ScriptResult<(i64, i64, bool)> {
     match args.value(0) {
-        ScriptValue::Range(range) if let ScriptRange::Ints { start, end, is_inclusive } = **range => Ok((start, end, is_inclusive)),
+        ScriptValue::Range(range) if let ScriptRange::Ints { start, end, is_inclusive } = **range => {
+            Ok((start, end, is_inclusive))
+        }
         _ => Err(no_steps()),
     }
 }
@@ -47,7 +49,11 @@ pub(super) fn register(table: &mut FunctionTable) {
     table
         .function("range", &[("from", Int), ("to", Int), ("step", Int)], Range, help, |_, args| {
             let (start, end) = (args.int(0)?, args.int(1)?);
-            if args.has(2) { int_steps(start, end, args.int(2)?) } else { Ok(ScriptRange::Ints { start, end, is_inclusive: false }) }
+            if args.has(2) {
+                int_steps(start, end, args.int(2)?)
+            } else {
+                Ok(ScriptRange::Ints { start, end, is_inclusive: false })
+            }
         })
         .optional(1);
     table.function("range", &[("from", Number), ("to", Number), ("step", Number)], Range, help, |_, args| {
@@ -58,14 +64,24 @@ pub(super) fn register(table: &mut FunctionTable) {
         let ((start, end, is_inclusive), step) = (bounds(&args)?, args.int(1)?);
         int_steps(start, if is_inclusive { end.saturating_add(step.signum()) } else { end }, step)
     });
-    table.method("contains", &[RANGE, ("x", Number)], Bool, "Whether the number lies in the range. It is also `x in range`.", |call, args| {
-        bounds(&args)?;
-        Ok(call.matches(args.value(1), args.value(0)))
-    });
+    table.method(
+        "contains",
+        &[RANGE, ("x", Number)],
+        Bool,
+        "Whether the number lies in the range. It is also `x in range`.",
+        |call, args| {
+            bounds(&args)?;
+            Ok(call.matches(args.value(1), args.value(0)))
+        },
+    );
     table.method("start", &[RANGE], Int, "The number before the dots.", |_, args| Ok(bounds(&args)?.0)).property();
     table.method("end", &[RANGE], Int, "The number after the dots.", |_, args| Ok(bounds(&args)?.1)).property();
-    table.method("is_inclusive", &[RANGE], Bool, "Whether it is written `..=`.", |_, args| Ok(bounds(&args)?.2)).property();
-    table.method("is_exclusive", &[RANGE], Bool, "Whether it is written `..`.", |_, args| Ok(!bounds(&args)?.2)).property();
+    table
+        .method("is_inclusive", &[RANGE], Bool, "Whether it is written `..=`.", |_, args| Ok(bounds(&args)?.2))
+        .property();
+    table
+        .method("is_exclusive", &[RANGE], Bool, "Whether it is written `..`.", |_, args| Ok(!bounds(&args)?.2))
+        .property();
     table
         .method("is_empty", &[RANGE], Bool, "Whether the range holds no number.", |_, args| {
             let (start, end, is_inclusive) = bounds(&args)?;

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::arrays::ARRAY;
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::error::Fault;
+use crate::vm::error::Failure;
 use crate::vm::{FunctionTable, ScriptArgs, ScriptCall, ScriptError, ScriptResult, ValueKind};
 
 const COMPARE: (&str, ValueKind) = ("compare", Function);
@@ -26,7 +26,9 @@ pub(super) fn register(table: &mut FunctionTable) {
     table
         .method("order", &[ARRAY, COMPARE], Array, "A sorted copy.", |call, args| sorted(call, &args, Ordering::Less))
         .optional(1);
-    table.method("order_by", &[ARRAY, COMPARE], Array, "The same as `order`.", |call, args| sorted(call, &args, Ordering::Less));
+    table.method("order_by", &[ARRAY, COMPARE], Array, "The same as `order`.", |call, args| {
+        sorted(call, &args, Ordering::Less)
+    });
     table.method("order_desc", &[ARRAY], Array, "A copy, sorted from the largest down.", |call, args| {
         sorted(call, &args, Ordering::Greater)
     });
@@ -56,7 +58,10 @@ fn sorted(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, wanted: Ordering
             ScriptValue::Float(difference) if !difference.is_nan() => Ok(difference < 0.0),
             // The difference of two infinite distances.
             ScriptValue::Float(_) => Ok(false),
-            other => Err(Fault::Expected { expected: "a number or a bool from the comparer", found: other.describe() }.into()),
+            other => {
+                Err(Failure::Expected { expected: "a number or a bool from the comparer", found: other.describe() }
+                    .into())
+            }
         }
     })?;
     Ok(order.into_iter().map(|index| items[index].clone()).collect())

@@ -26,15 +26,31 @@ pub(super) fn register(table: &mut FunctionTable) {
 }
 
 fn register_reading(table: &mut FunctionTable) {
-    table.method("len", &[TEXT], Int, "The number of characters.", |_, args| Ok(args.text(0)?.char_count())).property().instant();
-    table.method("bytes", &[TEXT], Int, "The number of bytes in UTF-8.", |_, args| Ok(args.text(0)?.len())).property().instant();
-    table.method("is_empty", &[TEXT], Bool, "Whether there are no characters.", |_, args| Ok(args.text(0)?.is_empty())).property().instant();
     table
-        .method("get", &[TEXT, INDEX], Any, "A character, or `()` if there is none. A negative index counts from the end.", |call, args| {
-            let text = args.text(0)?;
-            call.seek_in(text)?;
-            Ok(ScriptRange::index(text.char_count(), args.int(1)?).and_then(|index| text.slice(index..index + 1).chars().next()))
-        })
+        .method("len", &[TEXT], Int, "The number of characters.", |_, args| Ok(args.text(0)?.char_count()))
+        .property()
+        .instant();
+    table
+        .method("bytes", &[TEXT], Int, "The number of bytes in UTF-8.", |_, args| Ok(args.text(0)?.len()))
+        .property()
+        .instant();
+    table
+        .method("is_empty", &[TEXT], Bool, "Whether there are no characters.", |_, args| Ok(args.text(0)?.is_empty()))
+        .property()
+        .instant();
+    table
+        .method(
+            "get",
+            &[TEXT, INDEX],
+            Any,
+            "A character, or `()` if there is none. A negative index counts from the end.",
+            |call, args| {
+                let text = args.text(0)?;
+                call.seek_in(text)?;
+                Ok(ScriptRange::index(text.char_count(), args.int(1)?)
+                    .and_then(|index| text.slice(index..index + 1).chars().next()))
+            },
+        )
         .instant();
     table.method("contains", &[TEXT, PART], Bool, "Whether the part occurs. It is also `part in text`.", |_, args| {
         Ok(args.text(0)?.contains(&*letters(&args, 1)?))
@@ -57,7 +73,9 @@ fn register_reading(table: &mut FunctionTable) {
     table.method("to_int", &[("letter", Char)], Int, "The character's number in Unicode.", |_, args| {
         Ok(letters(&args, 0)?.chars().next().map(|letter| i64::from(u32::from(letter))))
     });
-    for (name, help, unwanted) in [("min", "The text that sorts first.", Ordering::Greater), ("max", "The text that sorts last.", Ordering::Less)] {
+    for (name, help, unwanted) in
+        [("min", "The text that sorts first.", Ordering::Greater), ("max", "The text that sorts last.", Ordering::Less)]
+    {
         table.function(name, &[("a", TextOrChar), ("b", TextOrChar)], Text, help, move |call, args| {
             let is_second = call.order(args.value(0), args.value(1))? == Some(unwanted);
             Ok(args.value(usize::from(is_second)).clone())
@@ -68,7 +86,10 @@ fn register_reading(table: &mut FunctionTable) {
 fn register_parts(table: &mut FunctionTable) {
     for params in span_params(TEXT) {
         let optional = params.len() - 2;
-        table.method("sub_string", &params, Text, "A copy of a part.", |call, args| Ok(part(call, &args)?.to_owned())).optional(optional).instant();
+        table
+            .method("sub_string", &params, Text, "A copy of a part.", |call, args| Ok(part(call, &args)?.to_owned()))
+            .optional(optional)
+            .instant();
         table
             .method("crop", &params, Unit, "Keeps only a part.", |call, args| {
                 let part = part(call, &args)?.to_owned();
@@ -98,9 +119,13 @@ fn register_parts(table: &mut FunctionTable) {
         ScriptResult::Ok(if args.text(0)?.is_empty() { 1 } else { count })
     };
     table
-        .method("split", &params, Array, "The parts between the separators; at most `count` of them.", move |call, args| {
-            pieces(call, args.text(0)?.splitn(max_count(&args)?, &*letters(&args, 1)?))
-        })
+        .method(
+            "split",
+            &params,
+            Array,
+            "The parts between the separators; at most `count` of them.",
+            move |call, args| pieces(call, args.text(0)?.splitn(max_count(&args)?, &*letters(&args, 1)?)),
+        )
         .optional(1);
     table
         .method("split_rev", &params, Array, "Like `split`, from the end.", move |call, args| {
@@ -108,38 +133,66 @@ fn register_parts(table: &mut FunctionTable) {
         })
         .optional(1);
     table
-        .method("join", &[("array", Array), ("separator", TextOrChar)], Text, "The items as one text, with the separator between them.", |call, args| {
-            let mut text = ScriptValue::from("");
-            for (index, item) in call.items(args.value(0))?.iter().enumerate() {
-                if index > 0 {
-                    call.append_text(&mut text, args.value(1))?;
+        .method(
+            "join",
+            &[("array", Array), ("separator", TextOrChar)],
+            Text,
+            "The items as one text, with the separator between them.",
+            |call, args| {
+                let mut text = ScriptValue::from("");
+                for (index, item) in call.items(args.value(0))?.iter().enumerate() {
+                    if index > 0 {
+                        call.append_text(&mut text, args.value(1))?;
+                    }
+                    call.append_text(&mut text, item)?;
                 }
-                call.append_text(&mut text, item)?;
-            }
-            Ok(text)
-        })
+                Ok(text)
+            },
+        )
         .optional(1);
 }
 
 fn register_changes(table: &mut FunctionTable) {
     table
-        .method("append", &[TEXT, ("value", Any)], Unit, "Adds a value at the end. It is also `text += value`.", |call, mut args| {
-            let more = args.take(1);
-            call.append_text(args.receiver(), &more)
-        })
+        .method(
+            "append",
+            &[TEXT, ("value", Any)],
+            Unit,
+            "Adds a value at the end. It is also `text += value`.",
+            |call, mut args| {
+                let more = args.take(1);
+                call.append_text(args.receiver(), &more)
+            },
+        )
         .changing()
         .instant();
     table
-        .method("set", &[TEXT, INDEX, ("letter", Char)], Unit, "Replaces a character, if there is one.", |call, args| {
-            let text = args.text(0)?;
-            let Some(index) = ScriptRange::index(text.char_count(), args.int(1)?) else { return Ok(()) };
-            let text = text.spliced(index..index + 1, &letters(&args, 2)?);
-            store(call, args, text)
-        })
+        .method(
+            "set",
+            &[TEXT, INDEX, ("letter", Char)],
+            Unit,
+            "Replaces a character, if there is one.",
+            |call, args| {
+                let text = args.text(0)?;
+                let Some(index) = ScriptRange::index(text.char_count(), args.int(1)?) else { return Ok(()) };
+                let text = text.spliced(index..index + 1, &letters(&args, 2)?);
+                store(call, args, text)
+            },
+        )
         .changing();
-    table.method("replace", &[TEXT, PART, ("new", TextOrChar)], Unit, "Replaces the part wherever it occurs. Like the others here, it changes the variable and returns nothing.", replace).changing();
+    table
+        .method(
+            "replace",
+            &[TEXT, PART, ("new", TextOrChar)],
+            Unit,
+            "Replaces the part wherever it occurs. Like the others here, it changes the variable and returns nothing.",
+            replace,
+        )
+        .changing();
     table.method("remove", &[TEXT, PART], Unit, "Removes the part wherever it occurs.", replace).changing();
-    table.method("clear", &[TEXT], Unit, "Removes all characters.", |call, args| store(call, args, String::new())).changing();
+    table
+        .method("clear", &[TEXT], Unit, "Removes all characters.", |call, args| store(call, args, String::new()))
+        .changing();
     table
         .method("trim", &[TEXT], Unit, "Removes the blanks at both ends.", |call, args| {
             let text = args.text(0)?.trim().to_owned();
@@ -153,37 +206,49 @@ fn register_changes(table: &mut FunctionTable) {
         })
         .changing();
     table
-        .method("pad", &[TEXT, COUNT, ("filler", TextOrChar)], Unit, "Repeats the filler at the end until there are `count` characters.", |call, args| {
-            let (text, filler) = (args.text(0)?, letters(&args, 2)?);
-            let missing = count(&args)?.saturating_sub(text.char_count());
-            if missing > 0 && filler.is_empty() {
-                return Err(ScriptError::new("`pad` cannot fill with empty text"));
-            }
-            call.grow_text(text.len(), missing)?;
-            call.spend(missing)?;
-            let text = text.chars().chain(filler.chars().cycle().take(missing)).collect();
-            store(call, args, text)
-        })
+        .method(
+            "pad",
+            &[TEXT, COUNT, ("filler", TextOrChar)],
+            Unit,
+            "Repeats the filler at the end until there are `count` characters.",
+            |call, args| {
+                let (text, filler) = (args.text(0)?, letters(&args, 2)?);
+                let missing = count(&args)?.saturating_sub(text.char_count());
+                if missing > 0 && filler.is_empty() {
+                    return Err(ScriptError::new("`pad` cannot fill with empty text"));
+                }
+                call.grow_text(text.len(), missing)?;
+                call.spend(missing)?;
+                let text = text.chars().chain(filler.chars().cycle().take(missing)).collect();
+                store(call, args, text)
+            },
+        )
         .changing();
     table
-        .method("pop", &[TEXT, COUNT], Any, "Removes the last character and returns it, or `()`. With a count, it returns that many as text.", |call, mut args| {
-            let is_one = !args.has(1);
-            let count = if is_one { 1 } else { count(&args)? };
-            let ScriptValue::Text(text) = args.receiver() else { return args.misfit(0, Text) };
-            if Arc::strong_count(text) > 1 {
-                call.spend(ALLOCATION_COST + text.len() / TEXT_BYTES_PER_OPERATION)?;
-            }
-            let end = Arc::make_mut(text).pop(count);
-            Ok(if is_one { ScriptValue::from(end.chars().next()) } else { end.into() })
-        })
+        .method(
+            "pop",
+            &[TEXT, COUNT],
+            Any,
+            "Removes the last character and returns it, or `()`. With a count, it returns that many as text.",
+            |call, mut args| {
+                let is_one = !args.has(1);
+                let count = if is_one { 1 } else { count(&args)? };
+                let ScriptValue::Text(text) = args.receiver() else { return args.misfit(0, Text) };
+                if Arc::strong_count(text) > 1 {
+                    call.spend(ALLOCATION_COST + text.len() / TEXT_BYTES_PER_OPERATION)?;
+                }
+                let end = Arc::make_mut(text).pop(count);
+                Ok(if is_one { ScriptValue::from(end.chars().next()) } else { end.into() })
+            },
+        )
         .optional(1)
         .changing()
         .instant();
 }
 
 fn register_case(table: &mut FunctionTable) {
-    let cases: [(_, _, _, fn(&str) -> String); 2] = [
-        ("to_upper", "make_upper", "A copy in capital letters.", str::to_uppercase),
+    let cases = [
+        ("to_upper", "make_upper", "A copy in capital letters.", str::to_uppercase as fn(&str) -> String),
         ("to_lower", "make_lower", "A copy in small letters.", str::to_lowercase),
     ];
     for (copying, changing, help, convert) in cases {
@@ -226,7 +291,10 @@ fn to_chars(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult
     Ok(part(call, &args)?.chars().collect())
 }
 
-fn pieces<'a>(call: &mut ScriptCall<'_, '_>, pieces: impl IntoIterator<Item = &'a str>) -> ScriptResult<Vec<ScriptValue>> {
+fn pieces<'a>(
+    call: &mut ScriptCall<'_, '_>,
+    pieces: impl IntoIterator<Item = &'a str>,
+) -> ScriptResult<Vec<ScriptValue>> {
     pieces.into_iter().map(|piece| call.pay_for(piece.into())).collect()
 }
 

@@ -9,9 +9,13 @@ const OTHER: (&str, ValueKind) = ("other", Vec2);
 
 pub(super) fn register(table: &mut FunctionTable) {
     table.topic("Vectors");
-    table.function("vec2", &[("x", Number), ("y", Number)], Vec2, "A vector, with `.x`, `.y` and `+ - * /`.", |_, args| {
-        Ok(glam::Vec2::new(args.number(0)?, args.number(1)?))
-    });
+    table.function(
+        "vec2",
+        &[("x", Number), ("y", Number)],
+        Vec2,
+        "A vector, with `.x`, `.y` and `+ - * /`.",
+        |_, args| Ok(glam::Vec2::new(args.number(0)?, args.number(1)?)),
+    );
     table.method("length", &[V], Number, "The vector's length.", |_, args| Ok(args.vec2(0)?.length())).property();
     table
         .method("normalized", &[V], Vec2, "The vector with length 1. A zero vector stays zero.", |_, args| {

@@ -8,7 +8,7 @@ use weft_data::schema::{Record, Schema};
 
 use crate::value::ScriptValue;
 use crate::vm::bytecode::ResolvedMember;
-use crate::vm::error::{Fault, ScriptResult};
+use crate::vm::error::{Failure, ScriptResult};
 use crate::vm::kind::NamedKind;
 use crate::vm::types::ScriptCall;
 
@@ -23,11 +23,16 @@ impl ScriptCall<'_, '_> {
             }
             (None, "type") => blueprint.type_name.as_ref().into(),
             (None, "name") => blueprint.name.as_ref().into(),
-            (None, name) => return Err(Fault::unknown(NamedKind::Component, name)),
+            (None, name) => return Err(Failure::unknown(NamedKind::Component, name)),
         })
     }
 
-    pub(crate) fn type_field(&mut self, blueprint: &Blueprint, id: ComponentId, member: &ResolvedMember) -> ScriptResult {
+    pub(crate) fn type_field(
+        &mut self,
+        blueprint: &Blueprint,
+        id: ComponentId,
+        member: &ResolvedMember,
+    ) -> ScriptResult {
         self.spend(20)?;
         let field = self.field_id(id, member)?;
         let record = self.type_record(blueprint, self.world().schema_of(id)).unwrap_or_default();

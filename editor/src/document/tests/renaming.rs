@@ -301,7 +301,7 @@ fn deleting_a_field_takes_it_off_every_entity() {
 fn a_rename_reaches_used_shared_scripts_and_types_values_and_lists_the_cells_of_tables() {
     let script =
         r#"fn on_start(msg) { u::make(); data("foes"); entity_type("bat").c.gold; for e in this.children { e.c; } }"#;
-    let shared = r#"fn make() { create("bat", vec2(0, 0)).c.gold = 1; }"#;
+    let shared = r#"fn make() { let made = create("bat", vec2(0, 0)); made.c.gold = 1; }"#;
     let mut bench = open(&[
         ("entities/bat.json", "{ components: { c: {} } }"),
         ("components/c.json", "{ fields: { gold: { type: 'int' } } }"),

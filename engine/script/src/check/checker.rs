@@ -6,8 +6,9 @@ use weft_sim::Program;
 use super::inference::{FlowSlot, Inference, InferredVariable, PassFindings, ScriptChecker};
 use super::inferred::{Inferred, MessageFamily, TextOrigin};
 use super::report::{ReferenceRole, ScriptName, ScriptReport};
+use super::survey::member_name;
 use crate::handlers::function_table;
-use crate::syntax::{FunctionDef, parse};
+use crate::syntax::{ExprKind, FunctionDef, parse};
 
 /// Keeps the cost linear in the script. Real scripts settle in two to five passes.
 const MAX_PASSES: usize = 16;
@@ -70,7 +71,12 @@ impl<'a> Inference<'a> {
         if function.this_type.is_some() || self.calls_by_computed_name {
             self.open_function(index);
         } else if message.is_some() || !is_called || self.is_shared() && !function.is_private {
-            self.flow_into(FlowSlot::This(index), &self.handler_entity());
+            // A function that nothing calls yet may be meant as a method of any value.
+            let is_on_entity = message.is_some() || self.is_shared() || self.reads_component_of_this(function);
+            self.flow_into(
+                FlowSlot::This(index),
+                &if is_on_entity { self.handler_entity() } else { Inferred::Unknown },
+            );
             let value = message.map_or(Inferred::Unknown, |message| Inferred::Message(MessageFamily::of(message)));
             for param in &function.params {
                 self.flow_into(FlowSlot::Variable(param), &value);
@@ -87,6 +93,19 @@ impl<'a> Inference<'a> {
             this.infer(&function.body)
         });
         self.flow_into(FlowSlot::Result(index), &result);
+    }
+
+    fn reads_component_of_this(&self, function: &FunctionDef) -> bool {
+        let mut is_found = false;
+        function.body.walk(&mut |expr| {
+            if let ExprKind::Chain { root, steps } = &expr.kind
+                && matches!(root.kind, ExprKind::This)
+            {
+                is_found |=
+                    steps.first().and_then(member_name).is_some_and(|name| self.content.schemas.get(name).is_some());
+            }
+        });
+        is_found
     }
 
     /// Notes that a function may be called with any arguments, and on any value.

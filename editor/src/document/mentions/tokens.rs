@@ -1,6 +1,4 @@
-//! A script's words, strings and single punctuation marks, in which the search for mentions matches its patterns.
-
-use std::ops::Range;
+//! A script's words, strings and single punctuation marks, for the searches that need no syntax tree.
 
 use super::lexer::{LexemeKind, lex};
 

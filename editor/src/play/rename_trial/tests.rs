@@ -91,7 +91,7 @@ fn with_script(code: &str) -> Arc<Model> {
         ("components/c.json", "{ fields: { seen: { type: 'bool' } } }"),
         (
             "components/c.rhai",
-            &format!("fn sees(tag) {{ this.has_tag(tag) }} fn on_start(msg) {{ this.c.seen = {code}; }}"),
+            &format!("fn sees(tag) {{ this.has_tag([tag][0]) }} fn on_start(msg) {{ this.c.seen = {code}; }}"),
         ),
         ("addons/off/playtests/sees.json", "{ ticks: 1, expect: [{ entity: 'a', field: 'c.seen', value: true }] }"),
         ("playtests/fails.json", "{ ticks: 1, expect: [{ tag: 'hero', count: 9 }] }"),

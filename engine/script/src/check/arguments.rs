@@ -210,7 +210,12 @@ impl<'a> Inference<'a> {
                     self.require(is_missing, "child", origin, parent.0.children.keys());
                 }
             }
-            Some(ValueKind::Named(kind)) => self.check_name(kind, value, true),
+            Some(ValueKind::Named(kind)) => {
+                self.check_name(kind, value, true);
+                if let Some(arg) = arg {
+                    self.note_named_param(arg, kind);
+                }
+            }
             Some(ValueKind::Names(kind)) => self.check_name(kind, &value.item(), true),
             Some(ValueKind::Color) => self.check_color(value),
             Some(ValueKind::Number) if !WHOLE_NUMBER_TAKERS.contains(&call.name.as_str()) => self.use_as_float(value),

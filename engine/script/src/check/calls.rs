@@ -11,6 +11,7 @@ use super::inference::{FlowSlot, Inference};
 use super::inferred::{Inferred, TextOrigin};
 use super::report::{NamePattern, ReferenceRole};
 use crate::syntax::{Expr, ExprKind, FunctionDef, Identifier, ScriptTree, SourcePosition};
+use crate::vm::NamedKind;
 
 impl<'a> Inference<'a> {
     /// `name(args)` or `module::name(args)`.
@@ -100,8 +101,26 @@ impl<'a> Inference<'a> {
         for (param, arg) in function.params.iter().zip(args) {
             let value = self.infer(arg);
             self.flow_into(FlowSlot::Variable(param), &value);
+            if let Some(&kind) = self.named_params.get(&FlowSlot::Variable(param)) {
+                self.check_name(kind, &value, true);
+                self.note_named_param(arg, kind);
+            }
         }
         self.slot(FlowSlot::Result(index))
+    }
+
+    /// If `arg` is the one use of a parameter, as in `fn near(tag) { nearest(tag) }`, the callers' literals are names.
+    pub(super) fn note_named_param(&mut self, arg: &Expr, kind: NamedKind) {
+        if let ExprKind::Variable { module: None, name } = &arg.kind
+            && let Some(index) = self.function
+            && self.survey.variable_uses.get(&(index, name.as_str())) == Some(&1)
+            && let Some(param) = self.tree.functions[index].params.iter().find(|param| *param == name)
+            && self.locals.get(name.as_str()).is_some_and(|shadows| shadows.len() == 1)
+            && self.guards.is_empty()
+            && kind != NamedKind::OptionalComponent
+        {
+            self.has_changed |= self.named_params.insert(FlowSlot::Variable(param), kind).is_none();
+        }
     }
 
     pub(super) fn call_unknown(&mut self, args: &'a [Expr]) -> Inferred<'a> {

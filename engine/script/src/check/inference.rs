@@ -13,7 +13,7 @@ use super::report::{ReferenceRole, ScriptName, ScriptReference, ScriptReport};
 use super::source_map::ScriptSourceMap;
 use super::survey::ScriptSurvey;
 use crate::syntax::{ScriptTree, SourcePosition, parse};
-use crate::vm::FunctionTable;
+use crate::vm::{FunctionTable, NamedKind};
 
 /// Each warning searches for the nearest name, so the count is bounded.
 const MAX_WARNINGS: usize = 200;
@@ -102,6 +102,8 @@ pub(super) struct Inference<'a> {
     pub has_given_up: bool,
     /// Whether some function is called by a name that is worked out.
     pub calls_by_computed_name: bool,
+    /// What each parameter names whose only use is to be passed on as a name.
+    pub named_params: BTreeMap<FlowSlot, NamedKind>,
     /// The components that the script tests for with `has`, each with whether that test may guard any use.
     pub tested_components: BTreeMap<Name, bool>,
     /// Whether another script holds each text that was searched for.
@@ -145,6 +147,7 @@ impl<'a> Inference<'a> {
             has_changed: false,
             has_given_up: false,
             calls_by_computed_name: false,
+            named_params: BTreeMap::new(),
             tested_components: BTreeMap::new(),
             found_elsewhere: BTreeMap::new(),
             result_shapes: BTreeMap::new(),

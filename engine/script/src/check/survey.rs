@@ -22,6 +22,8 @@ pub(super) struct ScriptSurvey<'a> {
     pub compared: BTreeSet<&'a str>,
     /// The variables whose type the script asks for.
     pub type_tested: BTreeSet<&'a str>,
+    /// How often each function, by its index, names each variable.
+    pub variable_uses: BTreeMap<(usize, &'a str), usize>,
     /// The operands of each `%`.
     remainders: BTreeSet<(Name, Name)>,
     pub uses_shared_scripts: bool,
@@ -32,6 +34,11 @@ impl<'a> ScriptSurvey<'a> {
         let mut survey = Self::default();
         for (index, function) in tree.functions.iter().enumerate() {
             survey.functions.entry(&function.name.name).or_default().push(index);
+            function.body.walk(&mut |expr| {
+                if let Some(name) = variable_name(expr) {
+                    *survey.variable_uses.entry((index, name)).or_default() += 1;
+                }
+            });
         }
         tree.walk(&mut |expr| survey.visit(expr));
         survey

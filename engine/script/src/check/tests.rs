@@ -125,6 +125,10 @@ fn a_literal_must_name_something_and_fit_its_field() {
         (r#"const FOE = ‸"orge"; fn on_tick(m) { create(FOE, vec2(0, 0)); entity_type(global::FOE); }"#, "`ogre`"),
         (r#"for name in ["ogre", ‸"orge"] { create(name, vec2(0, 0)); } create(util::‸LOST, vec2(0, 0));"#, "`ogre`"),
         (r#"this.c.drop = ‸"orge"; this.c.drops = [‸"orge"]; this.type == ‸"orge";"#, "`ogre`"),
+        (
+            r#"fn make(ty) { entity_type(ty) } fn again(ty) { make(ty) } fn on_tick(m) { again("ogre"); again(‸"orge"); }"#,
+            "`ogre`",
+        ),
         (r#"goto_world(‸"levl"); world_name() != ‸"levl";"#, "there is no world `levl`; did you mean `level`?"),
         (
             r#"play_sound(if held("up") { ‸"assets/hot.wav" } else { "assets/hit.wav" });"#,
@@ -213,6 +217,7 @@ fn what_may_work_is_not_warned_of() {
         "fn grow() { this = vec2(1, 1); } fn on_tick(m) { let v = 1; v.grow(); v.x; }",
         r#"fn x_of(v) { v.x } fn on_tick(m) { if false { x_of(1); } Fn("x_of").call(vec2(0, 0)); }"#,
         "fn not_called_yet(item) { this.push(item); this.x }",
+        r#"fn make(ty) { if ty != "none" { entity_type(ty); } } fn on_tick(m) { make("none"); }"#,
         "fn int.twice() { this * 2 } fn on_tick(m) { 2.twice(); }",
         r#"data("foes")[0].boss ?? 1; data("foes")[0].rank != (); data("levels/1").rows[0].c; data("levels/" + 1).x;"#,
         r#"let ogre = entity_type("ogre"); if ogre.has("body") { ogre.body.velocity; } ogre.sprite?.image; ogre.name;"#,

@@ -1,4 +1,4 @@
-//! A script's words, strings and single punctuation marks, for the searches that need no syntax tree.
+//! A script's words, strings and single punctuation marks, in which the search for mentions matches its patterns.
 
 use super::lexer::{LexemeKind, lex};
 

@@ -7,6 +7,8 @@ mod document;
 mod export;
 mod flows;
 mod integration;
+mod language;
+mod lsp;
 mod painting;
 mod panels;
 mod play;

@@ -67,9 +67,8 @@ enum ToolCommand {
     /// List all that is wrong with a project
     Check {
         project: PathBuf,
-        /// Write the list to standard output as JSON
-        #[arg(long)]
-        json: bool,
+        #[command(flatten)]
+        options: check::CheckArgs,
     },
     /// Give a project's files the canonical layout and spelling; comments stay
     Fmt {
@@ -91,7 +90,20 @@ enum ToolCommand {
         junit: Option<PathBuf>,
     },
     /// Write a reference of the components and systems as Markdown, with a project's own if one is named
-    Reference { project: Option<PathBuf> },
+    Reference {
+        project: Option<PathBuf>,
+        /// Write the functions of scripts instead
+        #[arg(long, conflicts_with = "project")]
+        functions: bool,
+    },
+    /// Serve checks and completion to a text editor, as a language server on standard input and output
+    Lsp {
+        /// The project; with none, that of the editor's workspace and of each file that it opens
+        project: Option<PathBuf>,
+        /// Has no effect; some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 /// Reads the command line and does what it says, with the built-in components and whatever `plugin` registers.
@@ -101,13 +113,20 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
     let engine = Engine::new(plugin);
     // A command returns whether it passed: a check may run to its end, and still find errors.
     let result = match arguments.command {
-        Some(ToolCommand::Check { project, json }) => {
-            open_project(&engine, &project).map(|project| check::check(project.model(), json))
+        Some(ToolCommand::Check { project, options }) => {
+            open_project(&engine, &project).map(|project| check::check(project.model(), options))
         }
         Some(ToolCommand::Test { project, names, junit }) => {
             load_program(&engine, &project).and_then(|program| test::test(&program, &names, junit.as_deref()))
         }
-        Some(ToolCommand::Reference { project }) => reference::reference(&engine, project.as_deref()),
+        Some(ToolCommand::Reference { functions: true, .. }) => {
+            reference::functions(&engine);
+            Ok(true)
+        }
+        Some(ToolCommand::Reference { project, .. }) => reference::reference(&engine, project.as_deref()),
+        Some(ToolCommand::Lsp { project, stdio: _ }) => {
+            crate::lsp::serve(&engine, project.as_deref(), std::io::stdin(), std::io::stdout()).map_err(Into::into)
+        }
         Some(ToolCommand::New { folder, template }) => {
             template.create(&folder).map(|()| true).map_err(CommandError::InvalidArgument)
         }

@@ -48,6 +48,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     schema
                 }
 
+                #[inline(always)]
                 fn field(&self, index: usize) -> weft::Value {
                     match index {
                         #(#indices => weft::Field::to_value(&self.#idents),)*
@@ -55,6 +56,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     }
                 }
 
+                #[inline]
                 fn set_field(&mut self, index: usize, value: &weft::Value) {
                     match (index, value) {
                         #((#indices, value) => if let Some(value) = weft::Field::from_value(value) { self.#idents = value },)*

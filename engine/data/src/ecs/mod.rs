@@ -10,7 +10,7 @@ mod storage;
 mod tree;
 mod world;
 
-pub use access::{ColumnId, ComponentId, FieldId};
+pub use access::{ColumnId, ComponentId, ComponentRow, FieldId};
 pub use commands::Commands;
 pub use query::{Changed, Mut, Query, ReadQuery, With, Without};
 pub use snapshot::{PackedWorld, SlotLayout};

@@ -53,7 +53,8 @@ impl FieldSchema {
         })
     }
 
-    fn clamp(&self, number: f64) -> f64 {
+    #[inline]
+    pub(super) fn clamp(&self, number: f64) -> f64 {
         number.max(self.min.unwrap_or(f64::MIN)).min(self.max.unwrap_or(f64::MAX))
     }
 

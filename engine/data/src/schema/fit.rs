@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use glam::Vec2;
+
 use super::name::suggestion;
-use super::{FieldSchema, FieldType, Name, Record, Value};
+use super::{FieldSchema, FieldType, Name, Record, Scalar, Value};
 
 /// Why a value does not fit a field. It prints as the rest of a sentence that starts with the field's name, such as
 /// ``cannot hold "many" at `[2].count`: it takes a whole number``.
@@ -49,16 +51,36 @@ impl FieldSchema {
     /// large for an int are errors. Numbers still round into an int, and clamp to a range.
     #[inline]
     pub fn fit(&self, value: &Value) -> Result<Value, FitError> {
-        let is_in_range =
-            |number: f64| self.min.is_none_or(|min| number >= min) && self.max.is_none_or(|max| number <= max);
-        let is_fit = |number: f32| number.is_finite() && is_in_range(f64::from(number));
-        match (&self.ty, value) {
-            (FieldType::Float, &Value::Float(number)) if is_fit(number) => Ok(Value::Float(number)),
-            (FieldType::Int, &Value::Int(number)) if is_in_range(number as f64) => Ok(Value::Int(number)),
-            (FieldType::Vec2, &Value::Vec2(vector)) if is_fit(vector.x) && is_fit(vector.y) => Ok(Value::Vec2(vector)),
-            (FieldType::Bool, &Value::Bool(value)) => Ok(Value::Bool(value)),
-            _ => self.fit_slowly(value),
+        match value.as_scalar().and_then(|scalar| self.fit_scalar(scalar)) {
+            Some(fitted) => Ok(fitted.into()),
+            None => self.fit_slowly(value),
         }
+    }
+
+    /// [`FieldSchema::fit`] for a bool, a number or a vector in a field of its kind. `None` leaves the answer to that.
+    #[inline(always)]
+    pub fn fit_scalar(&self, value: Scalar) -> Option<Scalar> {
+        /// A double holds each int up to this one exactly.
+        const EXACT: f64 = (1_u64 << 53) as f64;
+        let float = |number: f32| {
+            let is_free = self.min.is_none() && self.max.is_none();
+            let clamped = if is_free { number } else { self.clamp(number.into()) as f32 };
+            (number.is_finite() && clamped.is_finite()).then_some(clamped)
+        };
+        let int =
+            |number: f64| Some(self.clamp(number)).filter(|clamped| number.abs() < EXACT && clamped.abs() < EXACT);
+        Some(match (&self.ty, value) {
+            (FieldType::Bool, Scalar::Bool(_)) => value,
+            (FieldType::Int, Scalar::Int(_)) if self.min.is_none() && self.max.is_none() => value,
+            (FieldType::Int, Scalar::Int(number)) => Scalar::Int(int(number as f64)?.round() as i64),
+            (FieldType::Int, Scalar::Float(number)) => Scalar::Int(int(number.get().into())?.round() as i64),
+            (FieldType::Float, Scalar::Float(number)) => Scalar::Float(float(number.get())?.into()),
+            (FieldType::Float, Scalar::Int(number)) => Scalar::Float((int(number as f64)? as f32).into()),
+            (FieldType::Vec2, Scalar::Vec2(vector)) => {
+                Scalar::Vec2(Vec2::new(float(vector.get().x)?, float(vector.get().y)?).into())
+            }
+            _ => return None,
+        })
     }
 
     /// Whether `value` fits the part at `path` of this field, which now holds `whole`. The other parts are not checked.

@@ -16,4 +16,7 @@ pub use fit::FitError;
 pub use hint::Hint;
 pub use name::{Name, NameMap, is_valid_name, suggestion};
 pub use reflect::{Component, Field, FontPath, ImagePath, SoundPath, TilesetPath, TypeName, WorldName};
-pub use value::{Cells, Color, Entity, FlatValue, List, Oversize, ParseRunError, ParseTileError, Record, Tile, Value};
+pub use value::{
+    Cells, Color, Entity, FlatValue, List, Oversize, ParseRunError, ParseTileError, Record, Scalar, Tile, Value, Word,
+    WordSized,
+};

@@ -7,37 +7,37 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use weft_content::Blueprint;
-use weft_data::ecs::{ComponentId, World};
-use weft_data::schema::{Entity, List, Name, Record, Value};
+use weft_data::ecs::{ComponentId, ComponentRow, World};
+use weft_data::schema::{Entity, List, Name, Record, Scalar, Value, Word};
 
 use super::range::ScriptRange;
 use super::text::ScriptText;
 
-/// A value of a script.
-#[derive(Clone, Debug, Default)]
+/// A value of a script. Each payload is one [`Word`] or one pointer, so that the whole travels in two registers.
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub enum ScriptValue {
     /// `()`.
     #[default]
     Unit,
     /// `true` or `false`.
-    Bool(bool),
+    Bool(Word<bool>),
     /// An int.
     Int(i64),
     /// A float.
-    Float(f32),
+    Float(Word<f32>),
     /// One character.
-    Char(char),
+    Char(Word<char>),
     /// A vector.
-    Vec2(Vec2),
+    Vec2(Word<Vec2>),
     /// An entity.
-    Entity(Entity),
+    Entity(Word<Entity>),
     /// One component of one entity: the value of `this.health`.
-    Component(Entity, ComponentId),
+    Component(Word<ComponentRow>),
     /// The message that the handler was called with.
     Message,
     /// A variable that a closure captures, by its index among the call's cells. No script gets it as a value.
-    Cell(u32),
+    Cell(u64),
     /// Text.
     Text(Arc<ScriptText>),
     /// An array.
@@ -55,7 +55,7 @@ pub enum ScriptValue {
     /// The values of an entity type.
     Type(Arc<Blueprint>),
     /// One component of an entity type.
-    TypeComponent(Arc<Blueprint>, ComponentId),
+    TypeComponent(Arc<(Arc<Blueprint>, ComponentId)>),
 }
 
 /// The items of an array.
@@ -175,7 +175,19 @@ impl ScriptValue {
     pub fn as_number(&self) -> Option<f32> {
         match *self {
             Self::Int(number) => Some(number as f32),
-            Self::Float(number) => Some(number),
+            Self::Float(number) => Some(number.get()),
+            _ => None,
+        }
+    }
+
+    /// The value as a field's, if it is a bool, an int, a float or a vector.
+    #[inline(always)]
+    pub(crate) fn as_scalar(&self) -> Option<Scalar> {
+        match *self {
+            Self::Bool(value) => Some(Scalar::Bool(value)),
+            Self::Int(number) => Some(Scalar::Int(number)),
+            Self::Float(number) => Some(Scalar::Float(number)),
+            Self::Vec2(vector) => Some(Scalar::Vec2(vector)),
             _ => None,
         }
     }
@@ -187,8 +199,8 @@ impl ScriptValue {
     }
 
     /// Whether the value owns no memory.
-    #[inline]
-    fn is_inline(&self) -> bool {
+    #[inline(always)]
+    pub(crate) fn is_inline(&self) -> bool {
         use ScriptValue::*;
         matches!(
             self,
@@ -217,11 +229,11 @@ impl ScriptValue {
     pub fn from_stored(value: Value, world: &World) -> Self {
         match value {
             Value::Null => Self::Unit,
-            Value::Bool(value) => Self::Bool(value),
+            Value::Bool(value) => value.into(),
             Value::Int(number) => Self::Int(number),
-            Value::Float(number) => Self::Float(number),
-            Value::Vec2(vector) => Self::Vec2(vector),
-            Value::Entity(entity) if world.contains(entity) => Self::Entity(entity),
+            Value::Float(number) => number.into(),
+            Value::Vec2(vector) => vector.into(),
+            Value::Entity(entity) if world.contains(entity) => entity.into(),
             Value::Entity(_) => Self::Unit,
             Value::Link(id) => world.find(&id).into(),
             Value::Text(text) => text.as_str().into(),
@@ -278,6 +290,45 @@ impl ScriptValue {
 
     fn holds_values(&self) -> bool {
         matches!(self, Self::Array(_) | Self::Map(_) | Self::Function(_))
+    }
+}
+
+/// Written out so that it is inlined, which the derived one is too large for.
+impl Clone for ScriptValue {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match *self {
+            Self::Int(number) => Self::Int(number),
+            Self::Float(number) => Self::Float(number),
+            Self::Vec2(vector) => Self::Vec2(vector),
+            _ => self.clone_other(),
+        }
+    }
+}
+
+impl ScriptValue {
+    fn clone_other(&self) -> Self {
+        match self {
+            Self::Unit => Self::Unit,
+            Self::Bool(value) => Self::Bool(*value),
+            Self::Int(number) => Self::Int(*number),
+            Self::Float(number) => Self::Float(*number),
+            Self::Char(letter) => Self::Char(*letter),
+            Self::Vec2(vector) => Self::Vec2(*vector),
+            Self::Entity(entity) => Self::Entity(*entity),
+            Self::Component(row) => Self::Component(*row),
+            Self::Message => Self::Message,
+            Self::Cell(index) => Self::Cell(*index),
+            Self::Text(text) => Self::Text(text.clone()),
+            Self::Array(items) => Self::Array(items.clone()),
+            Self::Map(members) => Self::Map(members.clone()),
+            Self::List(items) => Self::List(items.clone()),
+            Self::Record(record) => Self::Record(record.clone()),
+            Self::Range(range) => Self::Range(range.clone()),
+            Self::Function(function) => Self::Function(function.clone()),
+            Self::Type(blueprint) => Self::Type(blueprint.clone()),
+            Self::TypeComponent(component) => Self::TypeComponent(component.clone()),
+        }
     }
 }
 
@@ -358,13 +409,20 @@ macro_rules! convert_from {
 
 convert_from! {
     () => |()| Self::Unit;
-    bool => |value| Self::Bool(value);
+    bool => |value| Self::Bool(value.into());
     i64 => |number| Self::Int(number);
     usize => |count| Self::Int(count as i64);
-    f32 => |number| Self::Float(number);
-    char => |letter| Self::Char(letter);
-    Vec2 => |vector| Self::Vec2(vector);
-    Entity => |entity| Self::Entity(entity);
+    f32 => |number| Self::Float(number.into());
+    char => |letter| Self::Char(letter.into());
+    Vec2 => |vector| Self::Vec2(vector.into());
+    Entity => |entity| Self::Entity(entity.into());
+    ComponentRow => |row| Self::Component(row.into());
+    Scalar => |scalar| match scalar {
+        Scalar::Bool(value) => Self::Bool(value),
+        Scalar::Int(number) => Self::Int(number),
+        Scalar::Float(number) => Self::Float(number),
+        Scalar::Vec2(vector) => Self::Vec2(vector),
+    };
     String => |text| Self::Text(Arc::new(text.into()));
     &str => |text| text.to_owned().into();
     &Name => |text| text.as_str().into();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use weft_data::ecs::{ComponentId, ComponentRow};
 use weft_data::schema::{Entity, Field};
 use weft_sim::Origin;
 
@@ -49,31 +50,35 @@ impl<'a> ScriptCall<'a, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn member(&mut self, whole: &ScriptValue, member: &ResolvedMember) -> ScriptResult {
         match *whole {
             ScriptValue::Entity(entity) if let (None, Some(component)) = (member.builtin, member.component) => {
-                self.fuel -= 1;
-                let is_held = self.world().has_component_id(entity, component);
-                Ok(if is_held { ScriptValue::Component(entity, component) } else { ScriptValue::Unit })
+                Ok(self.component(entity.get(), component))
             }
-            ScriptValue::Component(entity, component) => {
-                let value = self.stored_field(entity, self.field_id(component, member)?)?;
-                self.load(value)
-            }
-            ScriptValue::Vec2(vector) if member.builtin == Some(BuiltinMember::X) => Ok(vector.x.into()),
-            ScriptValue::Vec2(vector) if member.builtin == Some(BuiltinMember::Y) => Ok(vector.y.into()),
+            ScriptValue::Component(row) => self.field(row.get(), member),
+            ScriptValue::Vec2(vector) if member.builtin == Some(BuiltinMember::X) => Ok(vector.get().x.into()),
+            ScriptValue::Vec2(vector) if member.builtin == Some(BuiltinMember::Y) => Ok(vector.get().y.into()),
             _ => self.other_member(whole, member),
         }
+    }
+
+    /// An entity's component, or `()`.
+    #[inline(always)]
+    pub(super) fn component(&mut self, entity: Entity, component: ComponentId) -> ScriptValue {
+        self.fuel -= 1;
+        let row = ComponentRow { index: entity.index, component };
+        // No entity that a script holds can have gone, since a despawn waits for the handler's end.
+        if self.world().has_row(row) { row.into() } else { ScriptValue::Unit }
     }
 
     fn other_member(&mut self, whole: &ScriptValue, member: &ResolvedMember) -> ScriptResult {
         match whole {
             ScriptValue::Map(_) | ScriptValue::Record(_) => Ok(self.map_member(whole, &member.name)?.into()),
-            ScriptValue::Entity(entity) => self.builtin_member(*entity, member),
+            ScriptValue::Entity(entity) => self.builtin_member(entity.get(), member),
             ScriptValue::Message => self.message_member(&member.name),
             ScriptValue::Type(blueprint) => self.type_member(blueprint, member),
-            ScriptValue::TypeComponent(blueprint, component) => self.type_field(blueprint, *component, member),
+            ScriptValue::TypeComponent(part) => self.type_field(&part.0, part.1, member),
             _ => {
                 let mut args = [whole.clone()];
                 match self.fitting_native(&member.properties, &args) {
@@ -104,7 +109,7 @@ impl<'a> ScriptCall<'a, '_> {
             ScriptValue::Record(record) => {
                 // A record is searched from its start.
                 self.spend(map.member_count().unwrap_or(0) / 4)?;
-                record.get(name).map(|value| self.load(value.clone())).transpose()
+                record.get(name).map(|value| self.load_copy(value)).transpose()
             }
             _ => Ok(map.member(name, self.world())),
         }
@@ -124,9 +129,7 @@ impl<'a> ScriptCall<'a, '_> {
                 world.get::<Origin>(entity).and_then(|origin| origin.type_name.as_ref()).into()
             }
             // A component may be called `x`.
-            _ if let Some(component) = member.component => {
-                world.has_component_id(entity, component).then_some(ScriptValue::Component(entity, component)).into()
-            }
+            _ if let Some(component) = member.component => self.component(entity, component),
             _ => return Err(Failure::unknown(NamedKind::Component, &member.name)),
         };
         self.pay_for(value)
@@ -136,6 +139,7 @@ impl<'a> ScriptCall<'a, '_> {
         self.fuel -= 2;
         let message = &*self.handler()?.message;
         let value = match (message.data.get(name), name) {
+            (Some(value), _) if let Some(scalar) = value.as_scalar() => return Ok(scalar.into()),
             (Some(value), _) => value.clone(),
             (None, "sender") => message.sender.to_value(),
             (None, "phase") => message.phase.to_value(),
@@ -161,7 +165,7 @@ impl<'a> ScriptCall<'a, '_> {
         use ScriptValue::*;
         match (whole, index) {
             (Array(items), &Int(index)) => Ok(items[checked_index(whole, items.len(), index)?].clone()),
-            (List(items), &Int(index)) => self.load(items[checked_index(whole, items.len(), index)?].clone()),
+            (List(items), &Int(index)) => self.load_copy(&items[checked_index(whole, items.len(), index)?]),
             (Map(_) | Record(_), Text(name)) => Ok(self.map_member(whole, name)?.into()),
             (Entity(_) | Component(..) | Message | Type(_) | TypeComponent(..), Text(name)) => {
                 self.with_member(name, |call, member| call.member(whole, member))

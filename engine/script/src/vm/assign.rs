@@ -4,7 +4,7 @@ use weft_data::schema::Name;
 
 use super::access::{bit_field, checked_index, wrong_index};
 use super::budget::{MEMBER_COST, TEXT_BYTES_PER_OPERATION};
-use super::bytecode::{AssignTarget, BuiltinMember, ResolvedMember, TargetStep};
+use super::bytecode::{AssignTarget, BuiltinMember, ResolvedMember, StepKey, TargetStep};
 use super::error::{Failure, ScriptResult};
 use super::kind::ValueKind;
 use super::types::{AccessKey, Operands, ScriptCall, ValueChange};
@@ -73,6 +73,20 @@ impl ScriptCall<'_, '_> {
                     let index = checked_index(whole, whole.item_count().unwrap_or(0), index)?;
                     whole = &mut self.items_mut(whole)?[index];
                 }
+                (
+                    &ScriptValue::Entity(entity),
+                    AccessKey::Member(&ResolvedMember { builtin: None, component: Some(component), .. }),
+                ) if let [TargetStep { key: StepKey::Member(field), .. }, rest @ ..] = rest
+                    && let ScriptValue::Component(row) = self.component(entity.get(), component) =>
+                {
+                    return self.change_field(
+                        row.get(),
+                        &self.program.members[*field as usize],
+                        rest,
+                        operands,
+                        change,
+                    );
+                }
                 (ScriptValue::Unit, _) if step.is_optional => return Ok(()),
                 (_, AccessKey::Member(member)) => return self.change_member(whole, member, rest, operands, change),
                 (_, AccessKey::Index(index)) => return self.change_index(whole, index, rest, operands, change),
@@ -82,8 +96,8 @@ impl ScriptCall<'_, '_> {
         self.apply_change(whole, change)
     }
 
-    #[inline]
-    pub(super) fn apply_change(&mut self, value: &mut ScriptValue, change: &mut ValueChange<'_>) -> ScriptResult<()> {
+    #[inline(always)]
+    pub(crate) fn apply_change(&mut self, value: &mut ScriptValue, change: &mut ValueChange<'_>) -> ScriptResult<()> {
         match change {
             ValueChange::Set(new) => value.set(new.take()),
             ValueChange::Apply(op, right) => self.assign_op(*op, value, right.take())?,
@@ -106,9 +120,7 @@ impl ScriptCall<'_, '_> {
         change: &mut ValueChange<'_>,
     ) -> ScriptResult<()> {
         match *whole {
-            ScriptValue::Component(entity, component) => {
-                return self.change_field(entity, self.field_id(component, member)?, rest, operands, change);
-            }
+            ScriptValue::Component(row) => return self.change_field(row.get(), member, rest, operands, change),
             ScriptValue::Map(_) | ScriptValue::Record(_) => {
                 return self.change_map_member(whole, &member.name, rest, operands, change);
             }
@@ -132,13 +144,15 @@ impl ScriptCall<'_, '_> {
             (ScriptValue::Vec2(vector), Some(axis @ (BuiltinMember::X | BuiltinMember::Y))) => {
                 let expected = ValueKind::Number.describe();
                 let number = part.as_number().ok_or_else(|| Failure::Expected { expected, found: part.describe() })?;
-                vector[usize::from(axis == BuiltinMember::Y)] = number;
+                *vector =
+                    if axis == BuiltinMember::X { vector.get().with_x(number) } else { vector.get().with_y(number) }
+                        .into();
                 Ok(())
             }
             (ScriptValue::Message, _) => self.set_message_member(&member.name, &before, &part),
             // `this.children.reverse()` and `this.children[0].sprite.frame = 1` leave the entity's children alone.
             (ScriptValue::Entity(_), Some(BuiltinMember::Children)) if is_method || rest.len() > 1 => Ok(()),
-            (&mut ScriptValue::Entity(entity), _) => self.set_entity_member(entity, member, &before, &part),
+            (&mut ScriptValue::Entity(entity), _) => self.set_entity_member(entity.get(), member, &before, &part),
             _ if is_method => Ok(()),
             _ => Err(Failure::ReadOnly(member.name.clone()).into()),
         }
@@ -194,7 +208,7 @@ impl ScriptCall<'_, '_> {
             }
             (&Int(bits), &Int(index), &Bool(is_set)) => {
                 let bit = checked_index(whole, 64, index)?;
-                Int(bits & !(1 << bit) | i64::from(is_set) << bit)
+                Int(bits & !(1 << bit) | i64::from(is_set.get()) << bit)
             }
             (&Int(bits), Range(_), &Int(field)) => {
                 let (shift, mask) = bit_field(whole, index)?;

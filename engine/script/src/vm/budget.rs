@@ -59,9 +59,16 @@ impl ScriptCall<'_, '_> {
     }
 
     /// Pays for a value, if it is new. Its items are not counted, since they are shared or paid for already.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pay_for(&mut self, value: ScriptValue) -> ScriptResult {
-        match &value {
+        if !value.is_inline() {
+            self.pay_for_memory(&value)?;
+        }
+        Ok(value)
+    }
+
+    fn pay_for_memory(&mut self, value: &ScriptValue) -> ScriptResult<()> {
+        match value {
             ScriptValue::Text(text) if Arc::strong_count(text) == 1 => {
                 self.grow_text(0, text.len())?;
                 self.spend(ALLOCATION_COST)?;
@@ -77,7 +84,7 @@ impl ScriptCall<'_, '_> {
             ScriptValue::Range(_) | ScriptValue::Function(_) => self.spend(ALLOCATION_COST)?,
             _ => {}
         }
-        Ok(value)
+        Ok(())
     }
 
     /// The items of an array. One that the game stores is converted.
@@ -86,7 +93,7 @@ impl ScriptCall<'_, '_> {
             ScriptValue::Array(items) => Ok(items.clone()),
             ScriptValue::List(list) => {
                 self.spend(ALLOCATION_COST + list.len() * ITEM_COST)?;
-                let items = list.iter().map(|item| self.load(item.clone())).collect::<ScriptResult<_>>()?;
+                let items = list.iter().map(|item| self.load_copy(item)).collect::<ScriptResult<_>>()?;
                 Ok(Arc::new(ScriptArray(items)))
             }
             other => Err(Failure::Expected { expected: ValueKind::Array.describe(), found: other.describe() }.into()),
@@ -99,7 +106,7 @@ impl ScriptCall<'_, '_> {
             ScriptValue::Map(members) => Ok(members.clone()),
             ScriptValue::Record(record) => {
                 self.spend(MAP_COST + record.len() * MEMBER_COST)?;
-                let members = record.iter().map(|(name, value)| Ok((name.clone(), self.load(value.clone())?)));
+                let members = record.iter().map(|(name, value)| Ok((name.clone(), self.load_copy(value)?)));
                 Ok(Arc::new(ScriptMap(members.collect::<ScriptResult<_>>()?)))
             }
             other => Err(Failure::Expected { expected: ValueKind::Map.describe(), found: other.describe() }.into()),

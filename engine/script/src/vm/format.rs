@@ -75,10 +75,10 @@ impl Printer<'_> {
         match (value, style) {
             (ScriptValue::Unit | ScriptValue::Cell(_), TextStyle::Plain) => Ok(()),
             (ScriptValue::Unit | ScriptValue::Cell(_), TextStyle::Debug) => self.write_str("()"),
-            (ScriptValue::Bool(value), _) => write!(self, "{value}"),
+            (ScriptValue::Bool(value), _) => write!(self, "{}", value.get()),
             (ScriptValue::Int(number), _) => write!(self, "{number}"),
-            (ScriptValue::Float(number), TextStyle::Plain) => self.float(*number),
-            (ScriptValue::Float(number), _) if number.is_finite() || style == TextStyle::Debug => {
+            (ScriptValue::Float(number), TextStyle::Plain) => self.float(number.get()),
+            (ScriptValue::Float(number), _) if number.get().is_finite() || style == TextStyle::Debug => {
                 write!(self, "{number:?}")
             }
             (ScriptValue::Text(text), TextStyle::Plain) => self.write_str(text),
@@ -100,17 +100,17 @@ impl Printer<'_> {
                 self.write_str("null")
             }
             (ScriptValue::Vec2(vector), TextStyle::Json) => {
-                self.value(&[vector.x, vector.y].into_iter().collect(), style, depth)
+                self.value(&vector.get().to_array().into_iter().collect(), style, depth)
             }
             (_, TextStyle::Json) => {
                 self.write_char('"')?;
                 self.value(value, TextStyle::Plain, depth)?;
                 self.write_char('"')
             }
-            (ScriptValue::Float(number), _) => self.float(*number),
-            (ScriptValue::Char(letter), _) => self.write_char(*letter),
-            (ScriptValue::Vec2(vector), _) => write!(self, "vec2({}, {})", vector.x, vector.y),
-            (ScriptValue::Entity(entity), _) => self.write_str(&world.id(*entity).unwrap_or_default()),
+            (ScriptValue::Float(number), _) => self.float(number.get()),
+            (ScriptValue::Char(letter), _) => self.write_char(letter.get()),
+            (ScriptValue::Vec2(vector), _) => write!(self, "vec2({}, {})", vector.get().x, vector.get().y),
+            (ScriptValue::Entity(entity), _) => self.write_str(&world.id(entity.get()).unwrap_or_default()),
             (ScriptValue::Type(blueprint), _) => self.write_str(blueprint.type_name.as_deref().unwrap_or_default()),
             (ScriptValue::Range(range), _) => match **range {
                 ScriptRange::Ints { start, end: i64::MAX, is_inclusive } => {

@@ -28,7 +28,7 @@ pub(crate) fn arithmetic(op: BinaryOp, left: &ScriptValue, right: &ScriptValue) 
         };
     }
     let floats = |left: f32, right: f32| {
-        Some(Float(if op == BinaryOp::Remainder { libm::fmodf(left, right) } else { apply!(left, right) }))
+        Some(ScriptValue::from(if op == BinaryOp::Remainder { libm::fmodf(left, right) } else { apply!(left, right) }))
     };
     match (left, right) {
         (&Int(left), &Int(right)) => Some(Int(match op {
@@ -39,14 +39,16 @@ pub(crate) fn arithmetic(op: BinaryOp, left: &ScriptValue, right: &ScriptValue) 
             BinaryOp::Remainder => left.checked_rem(right)?,
             _ => return None,
         })),
-        (&Float(left), &Float(right)) => floats(left, right),
-        (&Float(left), &Int(right)) => floats(left, right as f32),
-        (&Int(left), &Float(right)) => floats(left as f32, right),
-        (&ScriptValue::Vec2(left), &ScriptValue::Vec2(right)) => Some(apply!(left, right).into()),
+        (&Float(left), &Float(right)) => floats(left.get(), right.get()),
+        (&Float(left), &Int(right)) => floats(left.get(), right as f32),
+        (&Int(left), &Float(right)) => floats(left as f32, right.get()),
+        (&ScriptValue::Vec2(left), &ScriptValue::Vec2(right)) => Some(apply!(left.get(), right.get()).into()),
         (&ScriptValue::Vec2(vector), factor) if matches!(op, BinaryOp::Multiply | BinaryOp::Divide) => {
-            Some(apply!(vector, Vec2::splat(factor.as_number()?)).into())
+            Some(apply!(vector.get(), Vec2::splat(factor.as_number()?)).into())
         }
-        (factor, &ScriptValue::Vec2(vector)) if op == BinaryOp::Multiply => Some((vector * factor.as_number()?).into()),
+        (factor, &ScriptValue::Vec2(vector)) if op == BinaryOp::Multiply => {
+            Some((vector.get() * factor.as_number()?).into())
+        }
         _ => None,
     }
 }
@@ -110,14 +112,14 @@ impl ScriptCall<'_, '_> {
     #[inline]
     pub(crate) fn unary(op: UnaryOp, operand: &ScriptValue) -> ScriptResult {
         Ok(match (op, operand) {
-            (UnaryOp::Not, Bool(value)) => Bool(!value),
+            (UnaryOp::Not, Bool(value)) => (!value.get()).into(),
             (UnaryOp::Plus, Int(_) | Float(_)) => operand.clone(),
-            (UnaryOp::Negate, Float(number)) => Float(-number),
+            (UnaryOp::Negate, Float(number)) => (-number.get()).into(),
             (UnaryOp::Negate, &Int(right)) => {
                 Int(right.checked_neg().ok_or_else(|| Failure::IntOverflow { op: "-", left: 0, right })?)
             }
             // A subtraction makes no negative zero.
-            (UnaryOp::Negate, &ScriptValue::Vec2(vector)) => (Vec2::ZERO - vector).into(),
+            (UnaryOp::Negate, &ScriptValue::Vec2(vector)) => (Vec2::ZERO - vector.get()).into(),
             _ => {
                 let expected = if op == UnaryOp::Not { "true or false" } else { "a number" };
                 return Err(Failure::Expected { expected, found: operand.describe() }.into());
@@ -141,7 +143,7 @@ impl ScriptCall<'_, '_> {
             return Ok(());
         }
         let value = match (op, &*left, right) {
-            (BinaryOp::Compare(op), ..) => Bool(self.compare(op, left, right)?),
+            (BinaryOp::Compare(op), ..) => self.compare(op, left, right)?.into(),
             (BinaryOp::Range | BinaryOp::RangeInclusive, ..) => {
                 let (start, end) = Self::range_bounds(left, right)?;
                 self.pay_for(ScriptRange::Ints { start, end, is_inclusive: op == BinaryOp::RangeInclusive }.into())?
@@ -149,11 +151,11 @@ impl ScriptCall<'_, '_> {
             (_, &Int(left), &Int(right)) => Int(int_operator(op, left, right)?),
             (BinaryOp::Power, ..) if let (Some(base), Some(exponent)) = (left.as_number(), right.as_number()) => {
                 self.spend(ALLOCATION_COST)?;
-                Float(libm::powf(base, exponent))
+                libm::powf(base, exponent).into()
             }
-            (BinaryOp::BitAnd, Bool(left), Bool(right)) => Bool(left & right),
-            (BinaryOp::BitOr, Bool(left), Bool(right)) => Bool(left | right),
-            (BinaryOp::BitXor, Bool(left), Bool(right)) => Bool(left ^ right),
+            (BinaryOp::BitAnd, Bool(left), Bool(right)) => (left.get() & right.get()).into(),
+            (BinaryOp::BitOr, Bool(left), Bool(right)) => (left.get() | right.get()).into(),
+            (BinaryOp::BitXor, Bool(left), Bool(right)) => (left.get() ^ right.get()).into(),
             (BinaryOp::Add, Text(_), _) => return self.append_text(left, right),
             (BinaryOp::Add, _, Text(_)) | (BinaryOp::Add, Char(_), Char(_)) => {
                 let mut text = self.pay_for(String::new().into())?;
@@ -254,14 +256,14 @@ impl ScriptCall<'_, '_> {
     pub(crate) fn order(&mut self, left: &ScriptValue, right: &ScriptValue) -> ScriptResult<Option<Ordering>> {
         Ok(match (left, right) {
             (Int(left), Int(right)) => Some(left.cmp(right)),
-            (Bool(left), Bool(right)) => Some(left.cmp(right)),
-            (Char(left), Char(right)) => Some(left.cmp(right)),
+            (Bool(left), Bool(right)) => Some(left.get().cmp(&right.get())),
+            (Char(left), Char(right)) => Some(left.get().cmp(&right.get())),
             (Text(left), Text(right)) => {
                 self.spend(1 + left.len().min(right.len()) / (4 * TEXT_BYTES_PER_OPERATION))?;
                 Some(str::cmp(left, right))
             }
-            (Text(text), Char(letter)) => Some(text.chars().cmp([*letter])),
-            (Char(letter), Text(text)) => Some(text.chars().cmp([*letter]).reverse()),
+            (Text(text), Char(letter)) => Some(text.chars().cmp([letter.get()])),
+            (Char(letter), Text(text)) => Some(text.chars().cmp([letter.get()]).reverse()),
             _ => left.as_number().zip(right.as_number()).and_then(|(left, right)| left.partial_cmp(&right)),
         })
     }
@@ -282,9 +284,7 @@ impl ScriptCall<'_, '_> {
             (Unit, Unit) | (ScriptValue::Message, ScriptValue::Message) => true,
             (ScriptValue::Vec2(left), ScriptValue::Vec2(right)) => left == right,
             (ScriptValue::Entity(left), ScriptValue::Entity(right)) => left == right,
-            (ScriptValue::Component(entity, id), ScriptValue::Component(other, other_id)) => {
-                entity == other && id == other_id
-            }
+            (ScriptValue::Component(left), ScriptValue::Component(right)) => left == right,
             (ScriptValue::Range(left), ScriptValue::Range(right)) => left == right,
             (ScriptValue::Type(left), ScriptValue::Type(right)) => Arc::ptr_eq(left, right),
             (Array(_) | List(_), Array(_) | List(_)) => {
@@ -311,8 +311,8 @@ impl ScriptCall<'_, '_> {
                 }
                 true
             }
-            (ScriptValue::TypeComponent(left, id), ScriptValue::TypeComponent(right, other_id)) => {
-                Arc::ptr_eq(left, right) && id == other_id
+            (ScriptValue::TypeComponent(left), ScriptValue::TypeComponent(right)) => {
+                Arc::ptr_eq(&left.0, &right.0) && left.1 == right.1
             }
             (ScriptValue::Function(left), ScriptValue::Function(right)) => {
                 Arc::ptr_eq(left, right)
@@ -337,6 +337,7 @@ impl ScriptCall<'_, '_> {
                 match *subject {
                     Int(number) => (start..end).contains(&number) || is_inclusive && number == end && start <= end,
                     Float(number) => {
+                        let number = number.get();
                         start as f32 <= number && (number < end as f32 || is_inclusive && number == end as f32)
                     }
                     _ => false,

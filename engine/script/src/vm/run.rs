@@ -243,7 +243,7 @@ impl ScriptCall<'_, '_> {
 
                 Instruction::Jump { target } => jump!(target),
                 Instruction::JumpIf { when, condition, target } => match *get!(condition) {
-                    ScriptValue::Bool(holds) if holds == when => jump!(target),
+                    ScriptValue::Bool(holds) if holds.get() == when => jump!(target),
                     ScriptValue::Bool(_) => {}
                     ref other => attempt!(Err(expected(ValueKind::Bool, other))),
                 },
@@ -323,7 +323,7 @@ impl ScriptCall<'_, '_> {
     fn make_cell(&mut self, variable: &mut ScriptValue) -> ScriptResult<()> {
         self.spend(ALLOCATION_COST)?;
         self.memory.cells.push(Some(variable.take()));
-        *variable = ScriptValue::Cell(self.memory.cells.len() as u32 - 1);
+        *variable = ScriptValue::Cell(self.memory.cells.len() as u64 - 1);
         Ok(())
     }
 
@@ -371,7 +371,7 @@ impl ScriptCall<'_, '_> {
         Ok(match source {
             ScriptValue::Array(items) => items.get(index).map(|item| (item.clone(), (index + 1).into())),
             ScriptValue::List(items) => match items.get(index) {
-                Some(item) => Some((self.load(item.clone())?, (index + 1).into())),
+                Some(item) => Some((self.load_copy(item)?, (index + 1).into())),
                 None => None,
             },
             ScriptValue::Text(text) => {
@@ -397,7 +397,7 @@ fn next_in_range(range: &ScriptRange, last: &ScriptValue) -> Option<ScriptValue>
             next_int(start, step).filter(|next| if step > 0 { *next < end } else { *next > end }).map(Into::into)
         }
         ScriptRange::FloatSteps(start, end, step) => {
-            let next = if let ScriptValue::Float(last) = last { last + step } else { start };
+            let next = if let ScriptValue::Float(last) = last { last.get() + step } else { start };
             let is_inside = if step > 0.0 { next < end } else { next > end };
             is_inside.then_some(next.into())
         }

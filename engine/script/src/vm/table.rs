@@ -174,7 +174,11 @@ impl ScriptArgs<'_> {
 
     /// A bool.
     pub fn bool(&self, index: usize) -> ScriptResult<bool> {
-        if let ScriptValue::Bool(value) = self.value(index) { Ok(*value) } else { self.misfit(index, ValueKind::Bool) }
+        if let ScriptValue::Bool(value) = self.value(index) {
+            Ok(value.get())
+        } else {
+            self.misfit(index, ValueKind::Bool)
+        }
     }
 
     /// An int.
@@ -209,7 +213,7 @@ impl ScriptArgs<'_> {
     #[inline]
     pub fn vec2(&self, index: usize) -> ScriptResult<Vec2> {
         if let ScriptValue::Vec2(vector) = self.value(index) {
-            Ok(*vector)
+            Ok(vector.get())
         } else {
             self.misfit(index, ValueKind::Vec2)
         }
@@ -242,7 +246,7 @@ impl ScriptArgs<'_> {
     /// An entity, or `None` for anything else.
     #[inline]
     pub fn optional_entity(&self, index: usize) -> Option<Entity> {
-        if let ScriptValue::Entity(entity) = self.value(index) { Some(*entity) } else { None }
+        if let ScriptValue::Entity(entity) = self.value(index) { Some(entity.get()) } else { None }
     }
 
     /// The first argument, for a function that changes it.

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use weft_content::ProjectFile;
 use weft_data::ecs::{FieldId, World};
-use weft_data::schema::{Entity, Name, NameMap, Value};
+use weft_data::schema::{Entity, Name, NameMap, Scalar, Value};
 use weft_sim::{Context, LineValue, Message, Random};
 
 use super::bytecode::{Bytecode, FIRST_CONSTANT, Operand, ResolvedMember};
@@ -135,7 +135,8 @@ pub(crate) struct DeferredEffect {
 
 /// How to take back one change.
 pub(crate) enum UndoEntry {
-    /// What a field held.
+    /// What a field of the entity at an index held.
+    Scalar(u32, FieldId, Scalar),
     Field(Entity, FieldId, Value),
     Message(Box<Message>),
     Random(Random),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::by_name::ColumnId;
 use crate::ecs::World;
-use crate::schema::{Entity, FieldSchema, Schema, Schemas, Value};
+use crate::schema::{Entity, FieldSchema, Scalar, Schema, Schemas, Value, WordSized};
 
 /// Identifies a component in all worlds of one program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +19,29 @@ pub struct FieldId {
     /// The component whose column stores the field: a base, if the field is inherited.
     owner: ComponentId,
     field: u32,
+    is_scalar: bool,
+}
+
+/// One component of the entity at an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ComponentRow {
+    /// The entity's index.
+    pub index: u32,
+    /// The component.
+    pub component: ComponentId,
+}
+
+impl WordSized for ComponentRow {
+    #[inline(always)]
+    fn to_word(self) -> u64 {
+        [self.index, self.component.0].to_word()
+    }
+
+    #[inline(always)]
+    fn from_word(bits: u64) -> Self {
+        let [index, component] = WordSized::from_word(bits);
+        Self { index, component: ComponentId(component) }
+    }
 }
 
 impl ComponentId {
@@ -39,13 +62,14 @@ impl FieldId {
     /// The id of a field, by current or former names, in the worlds that define exactly `schemas`.
     pub fn of(schemas: &Schemas, component: &str, field: &str) -> Option<Self> {
         let schema = schemas.get(component)?;
-        let (index, _) = schema.field(field)?;
+        let (index, field) = schema.field(field)?;
         let mut bases = schema.bases.iter().rev().filter_map(|base| schemas.get(base));
         let owner = bases.find(|base| index < base.fields.len()).unwrap_or(schema);
         Some(Self {
             component: ComponentId::of(schemas, component)?,
             owner: ComponentId::of(schemas, &owner.name)?,
             field: index as u32,
+            is_scalar: field.ty.zero().as_scalar().is_some(),
         })
     }
 
@@ -80,12 +104,32 @@ impl World {
         self.holds(entity, ColumnId(self.named[component.index()].column))
     }
 
+    /// [`World::has_component_id`] for an entity that is known to be alive.
+    #[inline]
+    pub fn has_row(&self, row: ComponentRow) -> bool {
+        self.columns[self.named[row.component.index()].column].holds(row.index)
+    }
+
     /// A copy of a field of an entity that is known to be alive. A dead link stays a dead handle.
     /// An inherited field is found on any entity that has the base.
     #[inline]
     pub fn read_field(&self, entity: Entity, id: FieldId) -> Option<Value> {
         let owner = &self.named[id.owner.index()];
         owner.access.get(self.columns[owner.column].as_ref(), entity.index, id.index())
+    }
+
+    /// [`World::read_field`] for a bool, int, float or vector field of the entity at an index. `None` for any other.
+    #[inline(always)]
+    pub fn read_scalar(&self, index: u32, id: &FieldId) -> Option<Scalar> {
+        let owner = &self.named[id.owner.index()];
+        id.is_scalar.then(|| owner.access.get_scalar(self.columns[owner.column].as_ref(), index, id.index()))?
+    }
+
+    /// [`World::store_field`] for a field that [`World::read_scalar`] reads.
+    #[inline(always)]
+    pub fn store_scalar(&mut self, index: u32, id: &FieldId, value: Scalar) -> Option<()> {
+        let owner = &self.named[id.owner.index()];
+        owner.access.set_scalar(self.columns[owner.column].as_mut(), index, id.index(), value)
     }
 
     /// Writes a field of an entity that is known to be alive. The value must be [fitted](FieldSchema::fit) and

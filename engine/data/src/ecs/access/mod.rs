@@ -3,5 +3,5 @@
 mod by_id;
 mod by_name;
 
-pub use by_id::{ComponentId, FieldId};
+pub use by_id::{ComponentId, ComponentRow, FieldId};
 pub use by_name::ColumnId;

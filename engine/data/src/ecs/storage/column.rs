@@ -7,7 +7,7 @@ use triomphe::Arc;
 use super::BitSet;
 use super::change_log::{ChangeLog, ChangeReader};
 use super::mask::{self, Mask, PAGE_SLOTS, PAGE_WORDS};
-use crate::schema::Value;
+use crate::schema::{Scalar, Value};
 
 pub type Rows<T> = [T; PAGE_SLOTS];
 
@@ -246,6 +246,16 @@ pub trait AnyColumn: Any + Send + Sync {
 
     /// A field of a JSON component. As a method of this trait it costs one dynamic call, where a downcast costs two.
     fn record_field(&self, _index: u32, _field: usize) -> Option<Value> {
+        None
+    }
+
+    /// Like [`AnyColumn::record_field`], for a field that is stored unboxed.
+    fn record_scalar(&self, _index: u32, _field: usize) -> Option<Scalar> {
+        None
+    }
+
+    /// Like [`AnyColumn::set_record_field`], for a value of the field's own type.
+    fn set_record_scalar(&mut self, _index: u32, _field: usize, _value: Scalar) -> Option<()> {
         None
     }
 

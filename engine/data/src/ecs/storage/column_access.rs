@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use super::column::{AnyColumn, Column};
-use crate::schema::{Component, Record, Schema, Value};
+use crate::schema::{Component, Record, Scalar, Schema, Value};
 
 /// A column that content and tools reach by its schema's name.
 #[derive(Clone)]
@@ -25,6 +25,8 @@ pub struct RustRows {
     pub new_column: fn() -> Box<dyn AnyColumn>,
     get: fn(&dyn AnyColumn, u32, usize) -> Option<Value>,
     set: fn(&mut dyn AnyColumn, u32, usize, Value) -> Option<()>,
+    get_scalar: fn(&dyn AnyColumn, u32, usize) -> Option<Scalar>,
+    set_scalar: fn(&mut dyn AnyColumn, u32, usize, Scalar) -> Option<()>,
     insert: fn(&mut dyn AnyColumn, u32, &Record) -> Option<()>,
 }
 
@@ -40,6 +42,10 @@ impl ColumnAccess {
             get: |column, row, field| Some(column.typed::<C>()?.get(row)?.field(field)),
             set: |column, row, field, value| {
                 column.typed_mut::<C>()?.get_mut(row).map(|row| row.set_field(field, &value))
+            },
+            get_scalar: |column, row, field| column.typed::<C>()?.get(row)?.field(field).as_scalar(),
+            set_scalar: |column, row, field, value| {
+                column.typed_mut::<C>()?.get_mut(row).map(|row| row.set_field(field, &value.into()))
             },
             insert: |column, row, record| column.typed_mut().map(|column| column.insert(row, C::from_record(record))),
         }))
@@ -58,6 +64,28 @@ impl ColumnAccess {
         match &self.0 {
             Some(rust) => (rust.set)(column, row, field, value),
             None => column.set_record_field(row, field, value),
+        }
+    }
+
+    #[inline]
+    pub(in crate::ecs) fn get_scalar(&self, column: &dyn AnyColumn, row: u32, field: usize) -> Option<Scalar> {
+        match &self.0 {
+            Some(rust) => (rust.get_scalar)(column, row, field),
+            None => column.record_scalar(row, field),
+        }
+    }
+
+    #[inline]
+    pub(in crate::ecs) fn set_scalar(
+        &self,
+        column: &mut dyn AnyColumn,
+        row: u32,
+        field: usize,
+        value: Scalar,
+    ) -> Option<()> {
+        match &self.0 {
+            Some(rust) => (rust.set_scalar)(column, row, field, value),
+            None => column.set_record_scalar(row, field, value),
         }
     }
 

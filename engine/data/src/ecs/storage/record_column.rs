@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::column::{AnyColumn, Column};
 use super::{BitSet, ChangeReader};
-use crate::schema::{Color, Entity, FieldType, Record, Schema, Value};
+use crate::schema::{Color, Entity, FieldType, Record, Scalar, Schema, Value};
 
 #[derive(Clone)]
 pub struct RecordColumn {
@@ -192,6 +192,27 @@ impl AnyColumn for RecordColumn {
 
     fn record_field(&self, index: u32, field: usize) -> Option<Value> {
         self.fields.get(field)?.get(index)
+    }
+
+    fn record_scalar(&self, index: u32, field: usize) -> Option<Scalar> {
+        Some(match self.fields.get(field)? {
+            FieldColumn::Bool(column) => Scalar::Bool((*column.get(index)?).into()),
+            FieldColumn::Int(column) => Scalar::Int(*column.get(index)?),
+            FieldColumn::Float(column) => Scalar::Float((*column.get(index)?).into()),
+            FieldColumn::Vec2(column) => Scalar::Vec2((*column.get(index)?).into()),
+            _ => return None,
+        })
+    }
+
+    fn set_record_scalar(&mut self, index: u32, field: usize, value: Scalar) -> Option<()> {
+        match (self.fields.get_mut(field)?, value) {
+            (FieldColumn::Bool(column), Scalar::Bool(value)) => *column.get_mut(index)? = value.get(),
+            (FieldColumn::Int(column), Scalar::Int(number)) => *column.get_mut(index)? = number,
+            (FieldColumn::Float(column), Scalar::Float(number)) => *column.get_mut(index)? = number.get(),
+            (FieldColumn::Vec2(column), Scalar::Vec2(vector)) => *column.get_mut(index)? = vector.get(),
+            _ => return None,
+        }
+        self.rows.mark_dirty(index).then_some(())
     }
 
     fn set_record_field(&mut self, index: u32, field: usize, value: Value) -> Option<()> {

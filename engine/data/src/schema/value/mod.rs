@@ -6,6 +6,7 @@ mod color;
 mod entity;
 mod flat;
 mod runs;
+mod scalar;
 mod serialize;
 mod size;
 mod tile;
@@ -20,6 +21,7 @@ pub use color::Color;
 pub use entity::Entity;
 pub use flat::FlatValue;
 pub use runs::ParseRunError;
+pub use scalar::{Scalar, Word, WordSized};
 pub use size::Oversize;
 pub use tile::{ParseTileError, Tile};
 
@@ -65,6 +67,18 @@ impl Value {
         match *self {
             Self::Int(number) => Some(number as f64),
             Self::Float(number) => Some(shortest_f64(number)),
+            _ => None,
+        }
+    }
+
+    /// The value in two words, if it is a bool, an int, a float or a vector.
+    #[inline(always)]
+    pub fn as_scalar(&self) -> Option<Scalar> {
+        match *self {
+            Self::Bool(value) => Some(Scalar::Bool(value.into())),
+            Self::Int(number) => Some(Scalar::Int(number)),
+            Self::Float(number) => Some(Scalar::Float(number.into())),
+            Self::Vec2(vector) => Some(Scalar::Vec2(vector.into())),
             _ => None,
         }
     }
@@ -146,6 +160,18 @@ impl Value {
 /// The double that prints as `number` does, so that 0.1 does not become 0.10000000149.
 fn shortest_f64(number: f32) -> f64 {
     if number.fract() == 0.0 { f64::from(number) } else { number.to_string().parse().unwrap_or(f64::NAN) }
+}
+
+impl From<Scalar> for Value {
+    #[inline(always)]
+    fn from(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::Bool(value) => Self::Bool(value.get()),
+            Scalar::Int(number) => Self::Int(number),
+            Scalar::Float(number) => Self::Float(number.get()),
+            Scalar::Vec2(vector) => Self::Vec2(vector.get()),
+        }
+    }
 }
 
 impl From<&str> for Value {

@@ -48,7 +48,7 @@ impl ItemCallback {
 /// A test's result. `()` is no, since that is what a map gives for a flag that it lacks.
 pub(super) fn verdict(result: &ScriptValue) -> ScriptResult<bool> {
     match result {
-        ScriptValue::Bool(holds) => Ok(*holds),
+        ScriptValue::Bool(holds) => Ok(holds.get()),
         ScriptValue::Unit => Ok(false),
         other => Err(Failure::Expected { expected: "true or false from the function", found: other.describe() }.into()),
     }

@@ -67,7 +67,9 @@ pub(super) fn register(table: &mut FunctionTable) {
         Int,
         "The number as an int, without the part after the point.",
         |_, args| match *args.value(0) {
-            ScriptValue::Float(number) if (i64::MIN as f32..i64::MAX as f32).contains(&number) => Ok(number as i64),
+            ScriptValue::Float(number) if (i64::MIN as f32..i64::MAX as f32).contains(&number.get()) => {
+                Ok(number.get() as i64)
+            }
             ScriptValue::Int(number) => Ok(number),
             _ => Err(Failure::NotAnInt.into()),
         },

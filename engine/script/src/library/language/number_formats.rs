@@ -79,7 +79,7 @@ fn scaled(number: &ScriptValue, decimals: i64) -> ScriptResult<(String, bool)> {
     }
     let text = match *number {
         ScriptValue::Int(number) => number.unsigned_abs().to_string(),
-        ScriptValue::Float(number) if number.abs() < 1e24 => number.abs().to_string(),
+        ScriptValue::Float(number) if number.get().abs() < 1e24 => number.get().abs().to_string(),
         _ => return Err(Failure::NotAnInt.into()),
     };
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));

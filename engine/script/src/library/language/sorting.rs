@@ -53,11 +53,10 @@ fn sorted(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, wanted: Ordering
             };
         };
         match call.invoke(comparer, None, &mut [one.clone(), other.clone()])? {
-            ScriptValue::Bool(is_first) => Ok(is_first),
+            ScriptValue::Bool(is_first) => Ok(is_first.get()),
             ScriptValue::Int(difference) => Ok(difference < 0),
-            ScriptValue::Float(difference) if !difference.is_nan() => Ok(difference < 0.0),
-            // The difference of two infinite distances.
-            ScriptValue::Float(_) => Ok(false),
+            // The difference of two infinite distances is NaN, which counts as equal.
+            ScriptValue::Float(difference) => Ok(difference.get() < 0.0),
             other => {
                 Err(Failure::Expected { expected: "a number or a bool from the comparer", found: other.describe() }
                     .into())

@@ -258,7 +258,7 @@ fn register_case(table: &mut FunctionTable) {
             ScriptResult::Ok(match (args.value(0), text.parse::<char>()) {
                 (ScriptValue::Char(_), Ok(letter)) => letter.into(),
                 // A character whose other case has several stays as it is.
-                (ScriptValue::Char(letter), Err(_)) => (*letter).into(),
+                (ScriptValue::Char(letter), Err(_)) => letter.get().into(),
                 _ => ScriptValue::from(text),
             })
         };
@@ -276,7 +276,7 @@ fn register_case(table: &mut FunctionTable) {
 /// An argument that is text or a character.
 fn letters<'a>(args: &'a ScriptArgs<'_>, index: usize) -> ScriptResult<Cow<'a, str>> {
     match args.value(index) {
-        ScriptValue::Char(letter) => Ok(letter.to_string().into()),
+        ScriptValue::Char(letter) => Ok(letter.get().to_string().into()),
         _ => Ok(Cow::Borrowed(args.text(index)?)),
     }
 }

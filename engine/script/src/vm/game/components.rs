@@ -22,8 +22,10 @@ impl<'w> ScriptCall<'_, 'w> {
     pub(crate) fn component_record(&self, component: &ScriptValue) -> Option<Record> {
         let world = self.world();
         match component {
-            ScriptValue::Component(entity, id) => world.component(*entity, &world.schema_of(*id).name),
-            ScriptValue::TypeComponent(blueprint, id) => self.type_record(blueprint, world.schema_of(*id)),
+            ScriptValue::Component(row) => {
+                world.component(world.entity_at(row.get().index)?, &world.schema_of(row.get().component).name)
+            }
+            ScriptValue::TypeComponent(part) => self.type_record(&part.0, world.schema_of(part.1)),
             _ => None,
         }
     }
@@ -97,7 +99,7 @@ impl<'w> ScriptCall<'_, 'w> {
         }
         let id = self.world().component_id(&added.name).ok_or_else(|| Failure::unknown(NamedKind::Component, name))?;
         for (field, value) in data.iter() {
-            let field = self.with_member(field, |call, member| call.field_id(id, member))?;
+            let field = self.with_member(field, |call, member| call.field_id(id, member).copied())?;
             let before = self.stored_field(entity, field)?;
             self.write_field(entity, field, before, value)?;
         }

@@ -13,7 +13,6 @@ const STORED_ITEM_COST: usize = 4;
 
 impl ScriptCall<'_, '_> {
     /// A value of the game as the script sees it. A list or a record is not copied.
-    #[inline]
     pub(crate) fn load(&mut self, value: Value) -> ScriptResult {
         match &value {
             Value::Text(text) => self.spend(ALLOCATION_COST + text.len() / TEXT_BYTES_PER_OPERATION)?,
@@ -22,6 +21,15 @@ impl ScriptCall<'_, '_> {
             _ => {}
         }
         Ok(ScriptValue::from_stored(value, self.world()))
+    }
+
+    /// Like [`Self::load`], for a value that stays where it is.
+    #[inline(always)]
+    pub(crate) fn load_copy(&mut self, value: &Value) -> ScriptResult {
+        match value.as_scalar() {
+            Some(scalar) => Ok(scalar.into()),
+            None => self.load(value.clone()),
+        }
     }
 
     /// A copy of a script's value that the game can keep. It fails for a function, and for a number that is not finite.
@@ -33,13 +41,7 @@ impl ScriptCall<'_, '_> {
     /// Like [`Self::stored_value`], for a part that lies `depth` deep in a stored value.
     #[inline]
     pub(super) fn stored_part(&mut self, value: &ScriptValue, depth: usize) -> ScriptResult<Value> {
-        match *value {
-            ScriptValue::Bool(value) => Ok(Value::Bool(value)),
-            ScriptValue::Int(number) => Ok(Value::Int(number)),
-            ScriptValue::Float(number) if number.is_finite() => Ok(Value::Float(number)),
-            ScriptValue::Vec2(vector) if vector.is_finite() => Ok(Value::Vec2(vector)),
-            _ => self.store(value, depth, &mut 0),
-        }
+        self.store(value, depth, &mut 0)
     }
 
     fn store(&mut self, value: &ScriptValue, depth: usize, item_count: &mut usize) -> ScriptResult<Value> {
@@ -52,13 +54,13 @@ impl ScriptCall<'_, '_> {
         self.spend(STORED_ITEM_COST)?;
         Ok(match value {
             ScriptValue::Unit => Value::Null,
-            ScriptValue::Bool(value) => Value::Bool(*value),
+            ScriptValue::Bool(value) => Value::Bool(value.get()),
             ScriptValue::Int(number) => Value::Int(*number),
-            ScriptValue::Float(number) if number.is_finite() => Value::Float(*number),
-            ScriptValue::Vec2(vector) if vector.is_finite() => Value::Vec2(*vector),
+            ScriptValue::Float(number) if number.get().is_finite() => Value::Float(number.get()),
+            ScriptValue::Vec2(vector) if vector.get().is_finite() => Value::Vec2(vector.get()),
             ScriptValue::Float(_) | ScriptValue::Vec2(_) => return Err(Failure::NotFinite.into()),
-            ScriptValue::Char(letter) => Value::from(&*letter.encode_utf8(&mut [0; 4])),
-            ScriptValue::Entity(entity) => Value::Entity(*entity),
+            ScriptValue::Char(letter) => Value::from(&*letter.get().encode_utf8(&mut [0; 4])),
+            ScriptValue::Entity(entity) => Value::Entity(entity.get()),
             ScriptValue::Text(text) => {
                 self.spend(text.len() / TEXT_BYTES_PER_OPERATION)?;
                 Value::from(&***text)

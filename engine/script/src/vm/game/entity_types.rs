@@ -19,7 +19,7 @@ impl ScriptCall<'_, '_> {
         Ok(match (member.component, member.name.as_str()) {
             (Some(id), _) => {
                 let is_held = self.type_record(blueprint, self.world().schema_of(id)).is_some();
-                is_held.then(|| ScriptValue::TypeComponent(blueprint.clone(), id)).into()
+                is_held.then(|| ScriptValue::TypeComponent(Arc::new((blueprint.clone(), id)))).into()
             }
             (None, "type") => blueprint.type_name.as_ref().into(),
             (None, "name") => blueprint.name.as_ref().into(),

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use weft_data::ecs::{ComponentId, FieldId, World};
+use weft_data::ecs::{ComponentId, ComponentRow, FieldId, World};
 use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Value};
 
 use super::convert::size;
@@ -14,6 +14,7 @@ use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::types::{AccessKey, Callee, Operands, ScriptCall, UndoEntry, ValueChange};
 
 const READ_COST: i64 = 3;
+const WRITE_COST: i64 = 4;
 /// Copying a list that is shorter costs no more than the write itself.
 const LONG_LIST: usize = 16;
 
@@ -40,18 +41,44 @@ enum PartEdit {
 }
 
 impl ScriptCall<'_, '_> {
-    #[inline]
-    pub(crate) fn field_id(&self, component: ComponentId, member: &ResolvedMember) -> ScriptResult<FieldId> {
-        member.fields.iter().copied().find(|field| field.component == component).ok_or_else(|| {
-            Failure::UnknownField { component: self.world().schema_of(component).clone(), field: member.name.clone() }
-                .into()
-        })
+    #[inline(always)]
+    pub(crate) fn field_id<'m>(&self, component: ComponentId, member: &'m ResolvedMember) -> ScriptResult<&'m FieldId> {
+        member
+            .fields
+            .iter()
+            .find(|field| field.component == component)
+            .ok_or_else(|| self.unknown_field(component, member))
+    }
+
+    #[cold]
+    fn unknown_field(&self, component: ComponentId, member: &ResolvedMember) -> ScriptError {
+        Failure::UnknownField { component: self.world().schema_of(component).clone(), field: member.name.clone() }
+            .into()
+    }
+
+    /// `component.field`.
+    #[inline(always)]
+    pub(crate) fn field(&mut self, row: ComponentRow, member: &ResolvedMember) -> ScriptResult {
+        self.fuel -= READ_COST;
+        let field = self.field_id(row.component, member)?;
+        match self.world().read_scalar(row.index, field) {
+            Some(value) => Ok(value.into()),
+            None => self.boxed_field(row.index, *field),
+        }
+    }
+
+    fn boxed_field(&mut self, index: u32, field: FieldId) -> ScriptResult {
+        let value = self.stored_field(self.owner(index, field)?, field)?;
+        self.load(value)
+    }
+
+    fn owner(&self, index: u32, field: FieldId) -> ScriptResult<Entity> {
+        self.world().entity_at(index).ok_or_else(|| self.missing_component(field))
     }
 
     /// A link to an entity that is gone stays a dead handle.
-    #[inline]
     pub(crate) fn stored_field(&mut self, entity: Entity, field: FieldId) -> ScriptResult<Value> {
-        self.fuel -= READ_COST;
+        self.fuel -= 2 * READ_COST;
         let value = self.world().read_field(entity, field).ok_or_else(|| self.missing_component(field))?;
         // A component that is written in Rust converts its list for each read.
         if matches!(value, Value::List(_)) && self.world().is_rust_field(field) {
@@ -65,9 +92,50 @@ impl ScriptCall<'_, '_> {
         Failure::MissingComponent(self.world().schema_of(field.component).name.clone()).into()
     }
 
-    /// Changes `entity.component.field`, or the part of it that `steps` lead to.
-    #[inline]
+    /// Changes `component.field`, or the part of it that `steps` lead to.
     pub(crate) fn change_field(
+        &mut self,
+        row: ComponentRow,
+        member: &ResolvedMember,
+        steps: &[TargetStep],
+        operands: Operands<'_>,
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
+        let field = self.field_id(row.component, member)?;
+        let Some(before) = self.world().read_scalar(row.index, field) else {
+            return self.change_boxed_field(self.owner(row.index, *field)?, *field, steps, operands, change);
+        };
+        self.fuel -= WRITE_COST;
+        let mut value = ScriptValue::from(before);
+        if steps.is_empty() {
+            self.apply_change(&mut value, change)?;
+        } else {
+            self.change(&mut value, steps, operands, change)?;
+        }
+        let Some(fitted) = value.as_scalar().and_then(|value| self.world().field_schema(*field).fit_scalar(value))
+        else {
+            let value = self.stored_value(&value)?;
+            return self.write_field(self.owner(row.index, *field)?, *field, before.into(), &value);
+        };
+        if fitted == before {
+            return Ok(());
+        }
+        if row.index != self.this()?.index {
+            self.check_writable(self.owner(row.index, *field)?)?;
+        }
+        self.context_mut()?
+            .world
+            .store_scalar(row.index, field, fitted)
+            .ok_or_else(|| self.missing_component(*field))?;
+        // Only the first entry for a field matters, so a loop that counts in one adds no more.
+        match self.memory.undo_log.last() {
+            Some(UndoEntry::Scalar(index, last, _)) if *index == row.index && last == field => self.spend(8),
+            _ => self.log_undo(UndoEntry::Scalar(row.index, *field, before)),
+        }
+    }
+
+    #[inline(never)]
+    fn change_boxed_field(
         &mut self,
         entity: Entity,
         field: FieldId,
@@ -79,7 +147,7 @@ impl ScriptCall<'_, '_> {
         if matches!(before, Value::List(_) | Value::Record(_)) {
             return self.change_part(FieldPart { entity, field, path: Vec::new() }, before, steps, operands, change);
         }
-        let mut value = self.load(before.clone())?;
+        let mut value = self.load_copy(&before)?;
         self.change(&mut value, steps, operands, change)?;
         // What lies beyond a link is another entity's field.
         if matches!(before, Value::Entity(_)) && !steps.is_empty() {
@@ -90,7 +158,6 @@ impl ScriptCall<'_, '_> {
     }
 
     /// Fits a value to a field that holds `before`, and writes it. A write that changes nothing needs no right to write.
-    #[inline]
     pub(super) fn write_field(
         &mut self,
         entity: Entity,
@@ -103,15 +170,10 @@ impl ScriptCall<'_, '_> {
         };
         self.check_writable(entity)?;
         self.context_mut()?.world.store_field(entity, field, value).ok_or_else(|| self.missing_component(field))?;
-        // Only the first entry for a field matters, so a loop that counts in one adds no more.
-        match self.memory.undo_log.last() {
-            Some(UndoEntry::Field(last, last_field, _)) if *last == entity && *last_field == field => self.spend(8),
-            _ => self.log_undo(UndoEntry::Field(entity, field, before)),
-        }
+        self.log_undo(UndoEntry::Field(entity, field, before))
     }
 
     /// `value` as `schema` stores it, or `None` if that is what `before` is. `place` gives the field and path for an error.
-    #[inline]
     fn fit<'p>(
         &self,
         schema: &FieldSchema,
@@ -178,7 +240,7 @@ impl ScriptCall<'_, '_> {
             }
         }
 
-        let mut value = self.load(before.clone())?;
+        let mut value = self.load_copy(&before)?;
         self.change(&mut value, steps, operands, change)?;
         let is_untouched = match (&value, &before) {
             (_, Value::Entity(_)) => !steps.is_empty(),

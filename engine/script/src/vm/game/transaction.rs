@@ -116,6 +116,9 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
         self.memory.effects.clear();
         for entry in self.memory.undo_log.drain(..).rev() {
             match entry {
+                UndoEntry::Scalar(index, field, value) => {
+                    context.world.store_scalar(index, &field, value);
+                }
                 UndoEntry::Field(entity, field, value) => {
                     context.world.store_field(entity, field, value);
                 }
@@ -225,7 +228,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
     }
 
     /// The entry is kept even if the limit is passed, since the change has been made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn log_undo(&mut self, entry: UndoEntry) -> ScriptResult<()> {
         self.memory.undo_log.push(entry);
         self.spend(UNDO_COST)

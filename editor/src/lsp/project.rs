@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use url::Url;
 use weft_engine::content::{FileRole, ProjectWatcher, path_on_disk};
 use weft_engine::prelude::{Diagnostic, Engine, Files, Name, OpenError};
+use weft_engine::script::syntax::parse;
 
 use super::buffers::OpenBuffer;
 use super::positions::PositionMap;
@@ -125,7 +126,10 @@ impl ServedProject {
         let mut problems: BTreeSet<_> = of_project.into_iter().flatten().cloned().collect();
         for OpenBuffer { file, .. } in self.buffers.values() {
             if file.role() == FileRole::SharedScript && !self.model.is_used(file) {
-                problems.extend(self.symbols.check_script(&self.model, file));
+                match parse(file) {
+                    Ok(_) => problems.extend(self.symbols.check_script(&self.model, file)),
+                    Err(error) => problems.extend([error]),
+                }
             }
         }
         problems

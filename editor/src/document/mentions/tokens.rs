@@ -1,7 +1,5 @@
 //! A script's words, strings and single punctuation marks, in which the search for mentions matches its patterns.
 
-use std::ops::Range;
-
 use super::lexer::{LexemeKind, lex};
 
 /// What a token is.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::analysis::{CallSite, Referent, ScriptAnalysis};
+use super::analysis::{CallTokens, Referent, ScriptAnalysis};
 use super::context::ScriptContext;
 use crate::document::lex;
 
@@ -32,7 +32,7 @@ impl ScriptContext<'_> {
 }
 
 /// The signature of a call in which the cursor is at the argument `position`.
-fn signature_of(analysis: &ScriptAnalysis<'_>, call: CallSite, position: usize) -> Option<SignatureHelp> {
+fn signature_of(analysis: &ScriptAnalysis<'_>, call: CallTokens, position: usize) -> Option<SignatureHelp> {
     match analysis.resolve_word(call.name)? {
         Referent::Declared(function, ..) => {
             let label = format!("{}({})", function.name, function.params.join(", "));

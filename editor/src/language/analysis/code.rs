@@ -32,7 +32,7 @@ struct TokenLinks {
 
 /// A call, by the tokens of its function's name and of its `(`.
 #[derive(Clone, Copy)]
-pub struct CallSite {
+pub struct CallTokens {
     pub name: usize,
     pub open: usize,
     /// The last token of `a` in `a.f()`.
@@ -213,11 +213,11 @@ impl<'a> ScriptCode<'a> {
     }
 
     /// The call whose `(` is at `open`.
-    pub fn call(&self, open: usize) -> Option<CallSite> {
+    pub fn call(&self, open: usize) -> Option<CallTokens> {
         let name = open.checked_sub(1)?;
         let receiver = name.checked_sub(2).filter(|_| self.is_dot(name - 1));
         let is_call = self.text(open) == "(" && self.is_name(name) && self.text_before(name, 1) != "fn";
-        is_call.then_some(CallSite { name, open, receiver })
+        is_call.then_some(CallTokens { name, open, receiver })
     }
 
     /// The source that the tokens span.

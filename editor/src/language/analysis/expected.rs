@@ -3,7 +3,7 @@
 
 use weft_engine::script::{NamedKind, ValueKind};
 
-use super::code::CallSite;
+use super::code::CallTokens;
 use super::infer::ScriptAnalysis;
 use super::members::member;
 use super::referent::Referent;
@@ -97,7 +97,7 @@ impl<'a> ScriptAnalysis<'a> {
     }
 
     /// What the argument at `position` inside a call's brackets is expected to be.
-    fn expected_of_argument(&self, call: CallSite, position: usize) -> InferredType<'a> {
+    fn expected_of_argument(&self, call: CallTokens, position: usize) -> InferredType<'a> {
         let position = position + usize::from(call.receiver.is_some());
         let arguments = self.arguments(call);
         if let Some(receiver) = call.receiver.map(|last| self.type_at(last))

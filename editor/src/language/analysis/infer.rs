@@ -10,7 +10,7 @@ use weft_engine::content::{FileRole, GAME_ID, ProjectFile};
 use weft_engine::prelude::Schema;
 use weft_engine::script::{FunctionTable, NamedKind, ScriptFunction, ValueKind, function_table};
 
-use super::code::{CallSite, ScriptCode};
+use super::code::{CallTokens, ScriptCode};
 use super::declarations::{Declaration, DeclarationKind, ValueOrigin, declarations};
 use super::members::{RAY_HIT_MEMBERS, member};
 use super::referent::Referent;
@@ -182,7 +182,7 @@ impl<'a> ScriptAnalysis<'a> {
     }
 
     /// The tokens of each argument of a call, a receiver first.
-    pub fn arguments(&self, call: CallSite) -> Vec<Range<usize>> {
+    pub fn arguments(&self, call: CallTokens) -> Vec<Range<usize>> {
         call.receiver.map(|last| last..last + 1).into_iter().chain(self.code.items(call.open)).collect()
     }
 
@@ -202,7 +202,7 @@ impl<'a> ScriptAnalysis<'a> {
         pairs.all(|((_, kind), argument)| accepts(*kind, self.type_of(argument.clone()).kind()))
     }
 
-    fn result_of(&self, call: CallSite) -> InferredType<'a> {
+    fn result_of(&self, call: CallTokens) -> InferredType<'a> {
         let model = self.context.model;
         let mut overloads = self.library_overloads(call);
         let arguments = self.arguments(call);
@@ -228,7 +228,7 @@ impl<'a> ScriptAnalysis<'a> {
     }
 
     /// The library's functions that a call may mean. There are none if it calls a function of a script.
-    pub fn library_overloads(&self, call: CallSite) -> Vec<Arc<ScriptFunction>> {
+    pub fn library_overloads(&self, call: CallTokens) -> Vec<Arc<ScriptFunction>> {
         let name = self.code.text(call.name);
         if self.code.text_before(call.name, 1) == "::"
             || self.own_function(name, self.code.items(call.open).len()).is_some()

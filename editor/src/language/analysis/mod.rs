@@ -11,7 +11,7 @@ mod names;
 mod referent;
 mod types;
 
-pub use code::{CallSite, ScriptCode};
+pub use code::{CallTokens, ScriptCode};
 pub use declarations::{Declaration, DeclarationKind, declarations};
 pub use engine_messages::engine_message;
 pub use infer::ScriptAnalysis;

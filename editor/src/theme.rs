@@ -26,6 +26,23 @@ pub struct ThemeColors {
     pub selection: Color32,
     pub warning: Color32,
     pub error: Color32,
+    pub code: CodeColors,
+}
+
+/// The colours of a script. Variables and signs have the colour of ordinary text.
+pub struct CodeColors {
+    pub keyword: Color32,
+    pub comment: Color32,
+    /// Text in quotes.
+    pub text: Color32,
+    /// Numbers and constants.
+    pub literal: Color32,
+    pub function: Color32,
+    pub member: Color32,
+    pub module: Color32,
+    pub line_number: Color32,
+    /// Behind what a search has found.
+    pub found: Color32,
 }
 
 /// The colours of a plot's lines, on either background.
@@ -52,6 +69,17 @@ const DARK: ThemeColors = ThemeColors {
     selection: hex(0x27405e),
     warning: hex(0xf0be5a),
     error: hex(0xff7b7b),
+    code: CodeColors {
+        keyword: hex(0xc9a0f5),
+        comment: hex(0x848e9f),
+        text: hex(0x9fd48a),
+        literal: hex(0xf2a974),
+        function: hex(0x7cbcff),
+        member: hex(0x7fd3d0),
+        module: hex(0xe6cd85),
+        line_number: hex(0x666e7d),
+        found: hex(0x54481f),
+    },
 };
 
 const LIGHT: ThemeColors = ThemeColors {
@@ -69,6 +97,17 @@ const LIGHT: ThemeColors = ThemeColors {
     selection: hex(0xcde1fb),
     warning: hex(0x946200),
     error: hex(0xc62f2f),
+    code: CodeColors {
+        keyword: hex(0x8236c7),
+        comment: hex(0x687282),
+        text: hex(0x2a7a2f),
+        literal: hex(0xb04e0c),
+        function: hex(0x155cc0),
+        member: hex(0x0a7178),
+        module: hex(0x826000),
+        line_number: hex(0x8b93a1),
+        found: hex(0xfbe9a6),
+    },
 };
 
 /// The colours drawn over a game's own picture, which are the same in both themes.
@@ -107,6 +146,16 @@ pub fn body() -> FontId {
 /// The font of notes and captions.
 pub fn small() -> FontId {
     FontId::proportional(11.0)
+}
+
+/// The font of scripts.
+pub fn code() -> FontId {
+    FontId::monospace(13.0)
+}
+
+/// The font of code within other text, and of the notes at the ends of a script's lines.
+pub fn code_note() -> FontId {
+    FontId::monospace(11.5)
 }
 
 /// Adds the icon font, and styles both themes.

@@ -7,7 +7,7 @@ use weft_engine::prelude::{Rect, Vec2};
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
 use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
-use crate::flows::{prompts, renaming};
+use crate::flows::{prompts, renaming, scripts};
 use crate::painting::Stamp;
 use crate::workspace::{UiResult, Workspace};
 
@@ -73,7 +73,7 @@ fn on_cells_or(workspace: &mut Workspace, on_cells: fn(&mut Workspace) -> UiResu
     }
 }
 
-/// Undoes one step for -1 and redoes one for 1, and selects the entities that this brings back.
+/// Undoes one step for -1 and redoes one for 1, and shows the entities or the script text that this brings back.
 fn step_history(workspace: &mut Workspace, steps: isize) {
     let done = workspace.project().history.done();
     let label = workspace
@@ -96,6 +96,7 @@ fn step_history(workspace: &mut Workspace, steps: isize) {
     if !restored.is_empty() {
         workspace.select(new_specs.topmost(&restored).into_iter().cloned());
     }
+    scripts::show_change(workspace, &before);
     let is_unchanged = before.has_same_files(workspace.project().model());
     workspace.shell_mut().show_info(match (is_unchanged, steps < 0) {
         (true, _) => format!("{label}: nothing changes, since someone has changed the same on the disk"),

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{Action, CTRL, CTRL_SHIFT};
 use crate::document::{Draft, EditScope};
 use crate::export::ExportTarget;
-use crate::flows::{exporting, importing, project, prompts};
+use crate::flows::{exporting, importing, navigation, project, prompts, scripts};
 use crate::integration;
 use crate::workspace::{Command, Destination, Panel, Workspace};
 
@@ -23,6 +23,12 @@ pub const SAVE: Action = Action::new("Save", Icon::Save, save).global_keys(&[(CT
 
 pub(super) const MENU: &[&[Action]] = &[
     &[NEW_TYPE, NEW_WORLD, NEW_COMPONENT],
+    &[
+        Action::new("New component with a script", Icon::FileCode, scripts::ask_new_component_script),
+        Action::new("New shared script", Icon::FileCode, scripts::ask_new_shared_script),
+        Action::new("Open the script in an external editor", Icon::ExternalLink, open_script_externally)
+            .when(|workspace| workspace.scripts().current().is_some()),
+    ],
     &[ADD_ASSET, Action::new("Import a map or sprite sheet", Icon::Import, importing::ask_import)],
     &[SAVE],
     &[
@@ -54,6 +60,12 @@ pub(super) const MENU: &[&[Action]] = &[
 fn save(workspace: &mut Workspace) {
     let result = project::save(workspace);
     workspace.report(result);
+}
+
+fn open_script_externally(workspace: &mut Workspace) {
+    if let Some(path) = workspace.scripts().current().cloned() {
+        navigation::open_externally(workspace, &path);
+    }
 }
 
 fn format_all(workspace: &mut Workspace) {

@@ -76,6 +76,13 @@ impl Action {
         (self.is_enabled)(workspace)
     }
 
+    /// Runs the action at once, if it can run.
+    pub fn run_if_enabled(&self, workspace: &mut Workspace) {
+        if self.is_enabled(workspace) {
+            (self.run)(workspace);
+        }
+    }
+
     /// The first shortcut in the platform's notation, or nothing.
     pub fn shortcut_text(&self, context: &egui::Context) -> String {
         self.shortcuts

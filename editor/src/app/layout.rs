@@ -1,4 +1,4 @@
-//! The dock. Its viewport tabs follow the workspace's list of open scopes.
+//! The dock. Its tabs of viewports and scripts follow the workspace's lists of what is open.
 
 use egui::Ui;
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabViewer};
@@ -17,7 +17,7 @@ impl Default for DockLayout {
         let tree = dock.main_surface_mut();
         let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Panel::Inspector, Panel::History]);
         let [middle, left] = tree.split_left(rest, 0.22, vec![Panel::Outline]);
-        tree.split_below(left, 0.5, vec![Panel::Types, Panel::Assets, Panel::Tiles]);
+        tree.split_below(left, 0.5, vec![Panel::Types, Panel::Assets, Panel::Tiles, Panel::Scripts]);
         tree.split_below(
             middle,
             0.6,
@@ -39,6 +39,10 @@ fn is_viewport(panel: &Panel) -> bool {
     matches!(panel, Panel::Viewport(_))
 }
 
+fn is_document(panel: &Panel) -> bool {
+    matches!(panel, Panel::Viewport(_) | Panel::Script(_))
+}
+
 impl DockLayout {
     /// The stored layout, or the default if that is unreadable or has no viewport.
     pub fn restored(stored: serde_json::Value) -> Self {
@@ -57,9 +61,10 @@ impl DockLayout {
 
     /// Brings a tab to the front, and adds it if it is missing.
     pub fn show_panel(&mut self, views: &Views, panel: Panel) {
+        self.sync_scripts(views);
         self.sync_viewports(views);
-        if self.0.find_tab(&panel).is_none() && !is_viewport(&panel) {
-            self.add_beside(panel.clone(), |other| !is_viewport(other));
+        if self.0.find_tab(&panel).is_none() && !is_document(&panel) {
+            self.add_beside(panel.clone(), |other| !is_document(other));
         }
         self.activate(&panel);
     }
@@ -101,8 +106,33 @@ impl DockLayout {
         }
     }
 
+    /// Gives each open script a tab, and removes the other script tabs. A renamed script takes over its old tab.
+    fn sync_scripts(&mut self, views: &Views) {
+        let is_stale = |panel: &Panel| matches!(panel, Panel::Script(path) if !views.scripts.contains(path));
+        for panel in views.scripts.iter().cloned().map(Panel::Script) {
+            if self.0.find_tab(&panel).is_some() {
+                continue;
+            }
+            if let Some((_, stale)) = self.0.iter_all_tabs_mut().find(|(_, tab)| is_stale(tab)) {
+                *stale = panel;
+                continue;
+            }
+            // The designer may have dragged the scripts to a place of their own.
+            let is_script = |panel: &Panel| matches!(panel, Panel::Script(_));
+            if self.0.find_tab_from(is_script).is_some() {
+                self.add_beside(panel, is_script);
+            } else {
+                self.add_beside(panel, is_viewport);
+            }
+        }
+        while let Some(stale) = self.0.find_tab_from(is_stale) {
+            self.0.remove_tab(stale);
+        }
+    }
+
     /// Draws the dock with its panels.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, panels: &mut Panels) {
+        self.sync_scripts(workspace.views());
         self.sync_viewports(workspace.views());
         let mut viewer = DockViewer { workspace, panels, visible: Vec::new() };
         let area = DockArea::new(&mut self.0)
@@ -145,12 +175,21 @@ impl TabViewer for DockViewer<'_> {
         self.panels.show(panel, ui, self.workspace);
     }
 
+    fn on_tab_button(&mut self, panel: &mut Panel, response: &egui::Response) {
+        if let Panel::Script(path) = panel
+            && response.clone().on_hover_text(path.as_str()).clicked()
+        {
+            self.panels.scripts_mut().focus(path);
+        }
+    }
+
     fn is_closeable(&self, panel: &Panel) -> bool {
-        is_viewport(panel) && self.workspace.views().open.len() > 1
+        if is_viewport(panel) { self.workspace.views().open.len() > 1 } else { is_document(panel) }
     }
 
     fn on_close(&mut self, panel: &mut Panel) -> egui_dock::tab_viewer::OnCloseResponse {
         self.workspace.views_mut().open.retain(|scope| *panel != Panel::Viewport(scope.clone()));
+        self.workspace.views_mut().scripts.retain(|path| *panel != Panel::Script(path.clone()));
         self.visible.clear();
         egui_dock::tab_viewer::OnCloseResponse::Close
     }

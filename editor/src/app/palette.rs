@@ -1,11 +1,12 @@
-//! The command palette, which finds any action, world, type, entity, component, asset, tag or message by typing.
+//! The command palette, which finds any action, world, type, entity, component, script, asset, tag or message by typing.
 
 use egui::{Align2, Id, Modal};
 use lucide_icons::Icon;
+use weft_engine::prelude::Name;
 
 use crate::actions::Action;
 use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
-use crate::flows::renaming;
+use crate::flows::{renaming, scripts};
 use crate::widgets::{PickerEntry, Thumbnail, search_list};
 use crate::workspace::{Command, Workspace};
 
@@ -14,6 +15,7 @@ enum PaletteItem {
     Scope(EditScope),
     Entity(EditSubject),
     Inspect(Symbol),
+    Script(Name),
     Rename(Symbol),
 }
 
@@ -34,6 +36,7 @@ pub fn show(context: &egui::Context, workspace: &mut Workspace) -> bool {
             workspace.send(Command::FrameSelection);
         }
         Some(PaletteItem::Inspect(symbol)) => workspace.inspect(symbol),
+        Some(PaletteItem::Script(path)) => scripts::open(workspace, &path),
         Some(PaletteItem::Rename(symbol)) => renaming::ask_rename(workspace, symbol),
         None => {}
     }
@@ -71,6 +74,9 @@ fn entries(context: &egui::Context, workspace: &Workspace) -> Vec<PickerEntry<Pa
             "component",
             Thumbnail::Icon(Icon::Puzzle),
         )
+    }));
+    all.extend(model.script_files().map(|file| {
+        entry(PaletteItem::Script(file.path().clone()), file.path(), "script", Thumbnail::Icon(Icon::FileCode))
     }));
     all.extend(model.assets().keys().map(|path| {
         entry(PaletteItem::Inspect(SymbolKind::Asset.named(path)), path, "asset", Thumbnail::Asset(path.clone()))

@@ -13,7 +13,7 @@ use crate::document::{Journal, Project, RecoveredWork};
 use crate::flows::{importing, project, sync};
 use crate::panels::Panels;
 use crate::play::RunningGame;
-use crate::workspace::{Command, Destination, Tool, UiError, Workspace};
+use crate::workspace::{Command, Destination, Panel, Tool, UiError, Workspace};
 
 /// The window's content while a project is open.
 pub struct ProjectWindow {
@@ -91,7 +91,8 @@ impl ProjectWindow {
         let was_typing = context.text_edit_focused();
         let had_popup = egui::Popup::is_any_open(&context);
         let took_shortcut = !is_modal && actions::take_shortcuts(&mut self.workspace, ShortcutSet::Global);
-        if was_typing && (took_shortcut || context.input(|input| input.viewport().close_requested())) {
+        let is_in_field = was_typing && !self.panels.scripts_mut().has_keyboard(&context);
+        if is_in_field && (took_shortcut || context.input(|input| input.viewport().close_requested())) {
             // Leaving the field confirms what was typed, before the command runs.
             context.memory_mut(egui::Memory::stop_text_input);
         }
@@ -100,6 +101,9 @@ impl ProjectWindow {
         }
 
         self.show_panels(ui);
+        if self.is_leaving_script(&context) {
+            self.workspace.finish_typing();
+        }
         if !is_modal && !was_typing && !had_popup && !context.text_edit_focused() {
             take_editing_keys(&mut self.workspace, self.is_game_visible);
         }
@@ -112,7 +116,15 @@ impl ProjectWindow {
             self.workspace.project_mut().end_gesture();
             context.request_repaint();
         }
+        let is_modal = self.is_modal();
+        self.panels.scripts_mut().set_modal(&context, is_modal);
         destination
+    }
+
+    /// Whether this frame holds more than typing, so that whatever comes of it must see the scripts as they are shown.
+    fn is_leaving_script(&mut self, context: &egui::Context) -> bool {
+        !self.workspace.commands_mut().is_empty()
+            || context.input(|input| input.pointer.any_pressed() || input.viewport().close_requested())
     }
 
     fn show_panels(&mut self, ui: &mut Ui) {
@@ -120,7 +132,7 @@ impl ProjectWindow {
         bars::top(ui, &mut self.workspace);
         bars::status(ui, &mut self.workspace);
         self.layout.show(ui, &mut self.workspace, &mut self.panels);
-        let viewports = self.panels.end_frame();
+        let viewports = self.panels.end_frame(&mut self.workspace);
         self.is_game_visible = viewports.is_game_visible;
         self.workspace.tools_mut().set_pointer(viewports.pointer);
     }
@@ -134,7 +146,12 @@ impl ProjectWindow {
                     action(&mut self.workspace);
                     self.workspace.project_mut().end_gesture();
                 }
-                Command::Show(panel) => self.layout.show_panel(self.workspace.views(), panel),
+                Command::Show(panel) => {
+                    if let Panel::Script(path) = &panel {
+                        self.panels.scripts_mut().reveal_cursor(path);
+                    }
+                    self.layout.show_panel(self.workspace.views(), panel);
+                }
                 Command::FrameSelection => self.panels.frame_selection(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),
                 Command::OpenPalette => self.is_palette_open = true,

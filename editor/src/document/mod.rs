@@ -1,5 +1,5 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
-//! egui. Each module builds only on those before it in this order: `plain`, `model`, `mentions`, `merge`, `storage`,
+//! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`, `storage`,
 //! `error`, `edits`, `rename`, `table`, `history`, `project`. `media`, `templates` and `vocabulary` come last.
 
 mod edits;
@@ -17,6 +17,7 @@ mod table;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod text;
 mod vocabulary;
 
 pub use edits::{Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
@@ -32,4 +33,5 @@ pub use rename::{IdChange, UncertainUses};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, parse_typed};
 pub use templates::ProjectTemplate;
+pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_script_path, is_word_letter};
 pub use vocabulary::SymbolIndex;

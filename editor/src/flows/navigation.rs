@@ -1,13 +1,18 @@
-//! Going to the source of a problem or a use.
+//! Going to the source of a problem or a use, or to the definition of a name.
 
 use weft_engine::prelude::Diagnostic;
 
-use crate::document::SymbolKind;
+use super::scripts;
+use crate::document::{EditScope, Symbol, SymbolKind, is_script_path};
+use crate::language::DefinitionTarget;
 use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
 
 /// Shows a location in the window if the window can, and else in the user's text editor.
 pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
     let model = workspace.model();
+    if is_script_path(&location.file) && model.files.get(&location.file).is_some() {
+        return scripts::open_at(workspace, &location.file, location.line, location.column);
+    }
     let component = model
         .schemas
         .iter()
@@ -35,6 +40,23 @@ pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
     }
 }
 
+/// Shows what a name in a script stands for.
+pub fn go_to_definition(workspace: &mut Workspace, target: &DefinitionTarget) {
+    let location = Diagnostic::error(&target.file, "").at((target.line, target.column));
+    let Some(Symbol { kind, name }) = target.symbol.as_ref().filter(|_| !is_script_path(&target.file)) else {
+        return go_to(workspace, &location);
+    };
+    match kind {
+        SymbolKind::Type => workspace.open(EditScope::Type(name.clone())),
+        SymbolKind::World => workspace.open(EditScope::World(name.clone())),
+        SymbolKind::Component | SymbolKind::Asset => workspace.inspect(kind.clone().named(name)),
+        SymbolKind::Field(owner) | SymbolKind::Case(owner) => {
+            workspace.inspect(SymbolKind::Component.named(owner.split('.').next().unwrap_or(owner)))
+        }
+        _ => go_to(workspace, &location),
+    }
+}
+
 /// Opens a file of the project in the system's program for it. That program reads the disk, so this saves first.
 pub fn open_externally(workspace: &mut Workspace, path: &str) {
     let result = save_and_open(workspace, path);
@@ -42,6 +64,7 @@ pub fn open_externally(workspace: &mut Workspace, path: &str) {
 }
 
 fn save_and_open(workspace: &mut Workspace, path: &str) -> UiResult {
+    workspace.finish_typing();
     if workspace.project().unsaved().contains(path) {
         workspace.project_mut().save()?;
     }

@@ -17,9 +17,10 @@ pub fn watch_folder(workspace: &mut Workspace) -> Option<ProjectWatcher> {
 
 /// Brings the workspace up to date. Returns whether a finished edit or a reload has changed the documents.
 pub fn begin_frame(workspace: &mut Workspace, watcher: Option<&ProjectWatcher>) -> bool {
-    // Jobs and reloads wait for a gesture to end, so that their changes do not land in its undo step.
+    workspace.pace_typing();
+    // Jobs and reloads wait for a gesture to end or typing to pause, so that their changes do not land in its undo step.
     let is_in_gesture = workspace.project().history.is_in_gesture();
-    if !is_in_gesture {
+    if !is_in_gesture && !workspace.scripts().has_pending_text() {
         finish_job(workspace);
         if let Some(watcher) = watcher {
             reload_changed_files(workspace, watcher);
@@ -33,7 +34,8 @@ pub fn begin_frame(workspace: &mut Workspace, watcher: Option<&ProjectWatcher>) 
     let traced = workspace.selection().entity_ids().take(MAX_TRAILS).cloned().collect();
     let result = workspace.play_mut().update_trails(&model, &active, traced);
     workspace.report(result);
-    workspace.play_mut().playtests_mut().update(&model.program, is_in_gesture);
+    let is_editing = is_in_gesture || workspace.play().is_content_held();
+    workspace.play_mut().playtests_mut().update(&model.program, is_editing);
 
     let has_changed = !is_in_gesture && workspace.analysis_mut().set_source(&model);
     let result = workspace.analysis_mut().update(&model);
@@ -66,13 +68,14 @@ fn reload_changed_files(workspace: &mut Workspace, watcher: &ProjectWatcher) {
     }
 }
 
-/// Forgets the entities, types and worlds that the documents no longer have, and stops a game whose tab was closed.
+/// Forgets the entities, types, worlds and scripts that the documents no longer have, and stops a game whose tab was closed.
 fn drop_what_is_gone(workspace: &mut Workspace) {
     let model = workspace.project().model().clone();
     let playing = workspace.play().running().map(|play| play.scope.clone());
     workspace.selection_mut().retain_existing(&model, playing.is_some());
     workspace.views_mut().retain_existing(&model, playing.as_ref());
     workspace.tools_mut().retain_existing(&model);
+    workspace.follow_scripts();
     if playing.is_some_and(|scope| !workspace.views().open.contains(&scope)) {
         playing::stop(workspace);
     }

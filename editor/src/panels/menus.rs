@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use crate::document::{EditScope, Symbol, SymbolKind};
-use crate::flows::{prompts, renaming};
+use crate::flows::{prompts, renaming, scripts};
 use crate::widgets::{labelled, labelled_button};
 use crate::workspace::{Tool, Workspace};
 
@@ -22,6 +22,14 @@ pub fn type_menu(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
         prompts::ask_new_type(workspace, Some(name.clone()));
     }
     symbol_menu(ui, workspace, SymbolKind::Type.named(name));
+}
+
+/// Opens the script of one of the project's components, or gives the component one.
+pub fn script_button(ui: &mut Ui, workspace: &mut Workspace, component: &str) {
+    let has_script = workspace.project().model().scripts().contains_key(component);
+    if labelled_button(ui, Icon::FileCode, if has_script { "Open its script" } else { "Give it a script" }).clicked() {
+        scripts::open_for_component(workspace, component);
+    }
 }
 
 /// Rename and Delete for a symbol.

@@ -9,6 +9,7 @@ mod menus;
 mod outline;
 mod problems;
 mod run;
+mod script;
 mod viewport;
 
 use egui::Ui;
@@ -19,12 +20,14 @@ pub use viewport::ViewportReport;
 
 use crate::document::EditScope;
 use crate::widgets::labelled;
-use crate::workspace::{Panel, Workspace};
+use crate::workspace::{Panel, ScriptBuffer, Workspace};
 
 /// What each panel remembers between frames.
 #[derive(Default)]
 pub struct Panels {
     viewports: viewport::Viewports,
+    scripts: script::ScriptTabs,
+    script_list: library::ScriptsPanel,
     outline: outline::OutlinePanel,
     types: library::TypesPanel,
     assets: library::AssetsPanel,
@@ -41,12 +44,18 @@ impl Panels {
     pub fn begin_frame(&mut self, workspace: &Workspace) {
         self.inspector.note_selection(workspace);
         self.viewports.begin_frame(workspace);
+        self.scripts.begin_frame(workspace);
         self.matrix.reveal(workspace);
     }
 
     /// Call this after all panels are shown.
-    pub fn end_frame(&mut self) -> ViewportReport {
-        self.viewports.take_report()
+    pub fn end_frame(&mut self, workspace: &mut Workspace) -> ViewportReport {
+        self.viewports.end_frame(workspace)
+    }
+
+    /// The script tabs, to pass the keyboard to and from them.
+    pub fn scripts_mut(&mut self) -> &mut script::ScriptTabs {
+        &mut self.scripts
     }
 
     /// Fits the active viewport to the selection when it is next drawn.
@@ -68,6 +77,8 @@ impl Panels {
     pub fn show(&mut self, panel: &Panel, ui: &mut Ui, workspace: &mut Workspace) {
         match panel {
             Panel::Viewport(scope) => self.viewports.show(ui, workspace, scope),
+            Panel::Script(path) => self.scripts.show(ui, workspace, path),
+            Panel::Scripts => self.script_list.show(ui, workspace),
             Panel::Outline => self.outline.show(ui, workspace),
             Panel::Types => self.types.show(ui, workspace),
             Panel::Assets => self.assets.show(ui, workspace),
@@ -96,6 +107,12 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
                 .iter()
                 .any(|file| workspace.project().unsaved().contains(file.path()));
             labelled(scope_icon(scope), &format!("{scope}{}", if is_unsaved { " •" } else { "" }))
+        }
+        Panel::Script(path) => {
+            let is_unsaved = workspace.project().unsaved().contains(path)
+                || workspace.scripts().get(path).is_some_and(ScriptBuffer::has_pending_text);
+            let name = path.rsplit('/').next().unwrap_or(path);
+            labelled(Icon::FileCode, &format!("{name}{}", if is_unsaved { " •" } else { "" }))
         }
         Panel::Problems => match workspace.problems().count() + workspace.project().conflicts.len() {
             0 => "Problems".into(),

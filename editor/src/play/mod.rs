@@ -3,6 +3,7 @@
 mod analysis;
 mod console;
 mod error;
+mod line_values;
 mod rename_trial;
 mod running_game;
 mod second_seat;
@@ -11,6 +12,7 @@ mod verdict;
 
 pub use analysis::{Analysis, Hop, LoggedMessage, MarkKind};
 pub use console::Console;
+pub use line_values::{TickValues, script_in};
 pub use rename_trial::{RenameEdit, try_rename};
 pub use running_game::{RunningGame, start_recording};
 pub use second_seat::SecondSeat;

@@ -51,6 +51,11 @@ impl CommandQueue {
         self.0.pop_front()
     }
 
+    /// Whether no command is waiting.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether a tab is about to be brought to the front.
     pub fn will_show_panel(&self) -> bool {
         self.0.iter().any(|command| matches!(command, Command::Show(_)))

@@ -7,6 +7,7 @@ mod dialog;
 mod error;
 mod jobs;
 mod play;
+mod scripts;
 mod selection;
 mod shell;
 mod tool_state;
@@ -23,6 +24,7 @@ pub use dialog::{Dialog, FileDialogKind};
 pub use error::{UiError, UiResult};
 pub use jobs::Jobs;
 pub use play::{PlaySession, authored_subject};
+pub use scripts::{EditedScript, OpenScripts, ScriptBuffer, TextEditKind};
 pub use selection::Selection;
 pub use shell::EditorShell;
 pub use tool_state::{Tool, ToolState};
@@ -39,6 +41,7 @@ pub struct Workspace {
     selection: Selection,
     tools: ToolState,
     play: PlaySession,
+    scripts: OpenScripts,
     jobs: Jobs,
     shell: EditorShell,
     commands: CommandQueue,
@@ -55,6 +58,7 @@ impl Workspace {
             selection: Selection::default(),
             tools: ToolState::default(),
             play: PlaySession::new(context),
+            scripts: OpenScripts::default(),
             jobs: Jobs::new(context),
             shell: EditorShell::new(views),
             commands: CommandQueue::default(),
@@ -71,8 +75,9 @@ impl Workspace {
         &self.project
     }
 
-    /// For saving, undo and gestures. Edits go through [`Workspace::edit`].
+    /// For saving, undo and gestures. Edits go through [`Workspace::edit`]. The project first gets all typing.
     pub fn project_mut(&mut self) -> &mut Project {
+        self.write_pending_text();
         &mut self.project
     }
 
@@ -114,6 +119,16 @@ impl Workspace {
     /// For controlling the running game.
     pub fn play_mut(&mut self) -> &mut PlaySession {
         &mut self.play
+    }
+
+    /// The scripts that have a tab.
+    pub fn scripts(&self) -> &OpenScripts {
+        &self.scripts
+    }
+
+    /// For editing the open scripts.
+    pub fn scripts_mut(&mut self) -> &mut OpenScripts {
+        &mut self.scripts
     }
 
     /// Long work that the designer asked for.
@@ -195,9 +210,14 @@ impl Workspace {
         Some((subject.clone(), self.project.model().tile_layer(subject)?))
     }
 
+    /// The diagnostics of the documents and of their analysis.
+    pub fn content_problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.project.model().diagnostics.iter().chain(self.analysis.problems())
+    }
+
     /// The diagnostics of the documents, of their analysis and of the last Play.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.project.model().diagnostics.iter().chain(self.analysis.problems()).chain(&self.play.console().diagnostics)
+        self.content_problems().chain(&self.play.console().diagnostics)
     }
 }
 
@@ -232,6 +252,7 @@ impl Workspace {
 
     /// Runs a transaction, and brings the running game and the selection in line with it.
     pub fn try_edit<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> UiResult<T> {
+        self.write_pending_text();
         let before = self.project.model().clone();
         let (result, temporary) =
             self.project.edit(label, |draft| Ok((edit(draft)?, self.play.route_live_edits(draft)?)))?;

@@ -1,10 +1,10 @@
-//! How a project is being looked at: open viewports, cameras, and view options. This is stored with the user's
+//! How a project is being looked at: open tabs, cameras, and view options. This is stored with the user's
 //! preferences, never in a content file.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use weft_engine::prelude::{Vec2, Viewpoint};
+use weft_engine::prelude::{Name, Vec2, Viewpoint};
 
 use crate::document::{EditScope, EditSubject, Model, ScopeSpecs};
 
@@ -12,10 +12,13 @@ use crate::document::{EditScope, EditSubject, Model, ScopeSpecs};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Panel {
     Viewport(EditScope),
+    /// The script at this path.
+    Script(Name),
     Outline,
     Types,
     Assets,
     Tiles,
+    Scripts,
     Map,
     Inspector,
     Matrix,
@@ -34,6 +37,8 @@ pub struct Views {
     /// Never empty once [`Views::retain_existing`] has run.
     pub open: Vec<EditScope>,
     pub active: EditScope,
+    /// The paths of the scripts that have a tab.
+    pub scripts: Vec<Name>,
     pub hidden: BTreeSet<EditSubject>,
     pub locked: BTreeSet<EditSubject>,
     pub grid_size: f32,
@@ -53,6 +58,7 @@ impl Default for Views {
         Self {
             open: Vec::new(),
             active: EditScope::Game,
+            scripts: Vec::new(),
             hidden: BTreeSet::new(),
             locked: BTreeSet::new(),
             grid_size: 16.0,

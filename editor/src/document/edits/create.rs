@@ -1,19 +1,12 @@
-//! Edits that create files: types, worlds, components, playtests and scripts.
+//! Edits that create files: types, worlds, components and playtests.
 
 use weft_engine::content::json::print;
 use weft_engine::content::{Playtest, ProjectFile, split_addon};
 use weft_engine::prelude::*;
 
 use super::draft::Draft;
-use crate::document::error::{ComponentEditError, Edited};
+use crate::document::error::Edited;
 use crate::document::mentions::SymbolKind;
-
-const NEW_SCRIPT: &str = "\
-// Each function on_MESSAGE sees that message at every entity with this component.
-
-fn on_start(msg) {
-}
-";
 
 /// Colours that tell new types apart until the types have images.
 const PLACEHOLDER_COLORS: [&str; 8] =
@@ -96,15 +89,5 @@ impl Draft {
         }
         self.put(file.path(), None);
         Ok(())
-    }
-
-    /// Creates a component's script unless it exists. Returns the script's path.
-    pub fn create_script(&mut self, component: &str) -> Edited<Name> {
-        let schema = self.model.component_file(component).ok_or(ComponentEditError::ScriptForBuiltIn)?;
-        let path = format!("{}.rhai", schema.path().trim_end_matches(".json"));
-        if self.file(&path).is_none() {
-            self.put(&path, Some(ProjectFile::new(&path, NEW_SCRIPT)));
-        }
-        Ok(path.into())
     }
 }

@@ -12,6 +12,7 @@ mod format;
 mod import;
 mod make_type;
 mod names;
+mod scripts;
 mod tiles;
 
 pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};

@@ -1,7 +1,7 @@
 //! Checks the names of new things.
 
 use sanitize_filename::{OptionsForCheck, is_sanitized_with_options};
-use weft_engine::content::{is_scratch_name, nfc};
+use weft_engine::content::{is_scratch_name, nfc, split_addon};
 use weft_engine::prelude::Name;
 use weft_engine::schema::is_valid_name;
 
@@ -10,6 +10,7 @@ use crate::document::mentions::{Symbol, SymbolKind};
 use crate::document::model::{Model, stem};
 
 const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, start and end no part with a dot or a blank, and take no name that Windows reserves, such as `con`, or that backups have, such as `a~`";
+const IDENTIFIER_RULE: &str = "use small letters, digits and `_`, and start with a letter";
 
 /// Words that rules and scripts use in the position of a component's name.
 const RESERVED_FOR_COMPONENTS: [&str; 8] =
@@ -35,6 +36,18 @@ impl Model {
         check_path(name)
     }
 
+    /// Checks that a new shared script's name is free, also in the add-ons, and can stand before `::` in a script.
+    pub fn check_new_shared_script(&self, name: &str) -> Edited {
+        let path = format!("scripts/{name}.rhai");
+        if self.files.iter().any(|file| split_addon(file.path()).1.eq_ignore_ascii_case(&path)) {
+            Err(NameError::Taken(name.into()).into())
+        } else if is_valid_name(name) {
+            check_path(name)
+        } else {
+            Err(NameError::Invalid { name: name.into(), rule: IDENTIFIER_RULE }.into())
+        }
+    }
+
     /// Checks that a new symbol's name is valid and free.
     pub fn check_new_name(&self, symbol: &Symbol) -> Edited {
         Ok(self.validate_new_name(symbol)?)
@@ -52,7 +65,7 @@ impl Model {
                 !name.is_empty() && !name.starts_with('-') && name.trim() == name,
                 "do not start it with `-` or a blank",
             ),
-            _ => (is_valid_name(name), "use small letters, digits and `_`, and start with a letter"),
+            _ => (is_valid_name(name), IDENTIFIER_RULE),
         };
         let taken = match kind {
             SymbolKind::Type => is_taken(Box::new(self.types.keys())),

@@ -87,6 +87,18 @@ impl History {
         self.gesture = None;
     }
 
+    /// Lets the next edit join the latest step again, unless that step is undone or the disk has changed its files.
+    pub(in crate::document) fn resume_gesture(&mut self) {
+        if self.done == self.steps.len() && self.steps.last().is_some_and(|last| last.disk_changes.is_empty()) {
+            self.gesture.get_or_insert_default();
+        }
+    }
+
+    /// The files as they were before the current gesture.
+    pub(in crate::document) fn before_gesture(&self) -> Option<&ChangeSet> {
+        self.gesture.as_ref().and(self.steps.last()).map(|step| &step.other)
+    }
+
     /// Removes the current gesture's step, and returns the files as they were before the gesture.
     pub(in crate::document) fn cancel_gesture(&mut self) -> Option<ChangeSet> {
         let redo_steps = self.gesture.take()?;

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use weft_engine::content::json::comments;
-use weft_engine::content::{FileRole, ProjectFile};
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::Value;
 
 use super::clash::Clash;
 use super::{by_line, children, lines, links, values};
 use crate::document::model::{Model, has_same_content};
+use crate::document::text::{is_script_path, with_text};
 
 type FileVersion<'a> = Option<&'a Arc<ProjectFile>>;
 
@@ -28,9 +29,9 @@ pub fn merge_files(
     }
     let Some((ours, theirs)) = ours.zip(theirs) else { return (ours.cloned(), vec![None]) };
     let whole_file_clash = || (Some(ours.clone()), vec![None]);
-    let by_line = || Some(ProjectFile::new(ours.path(), lines::merge(base.map(Arc::as_ref), ours, theirs)?.ok()?));
+    let by_line = || Some(with_text(ours, &lines::merge(base.map(Arc::as_ref), ours, theirs)?.ok()?));
     let Some((our_root, their_root)) = valid_json_root(ours).zip(valid_json_root(theirs)) else {
-        let script = if ours.role() == FileRole::Script { by_line() } else { None };
+        let script = if is_script_path(ours.path()) { by_line() } else { None };
         return script.map_or_else(whole_file_clash, |script| (Some(script), Vec::new()));
     };
     let checked_by_line = |is_correct: &dyn Fn(&Value) -> bool| {

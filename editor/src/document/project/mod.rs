@@ -130,6 +130,21 @@ impl Project {
         }
     }
 
+    /// Lets the next edit join the latest step, if it has the same label. A burst of typing outlasts its gestures.
+    pub fn resume_gesture(&mut self) {
+        self.history.resume_gesture();
+    }
+
+    /// Removes the current gesture's step if its edits have cancelled each other out.
+    pub fn cancel_gesture_without_effect(&mut self) {
+        let is_unchanged = |before: &ChangeSet| {
+            before.iter().all(|(path, file)| has_same_content(file.as_ref(), self.model.files.get(path)))
+        };
+        if self.history.before_gesture().is_some_and(is_unchanged) {
+            self.cancel_gesture();
+        }
+    }
+
     /// Undoes or redoes until `done` steps are in effect.
     pub fn go_to(&mut self, done: usize) {
         let mut changes = ChangeSet::new();

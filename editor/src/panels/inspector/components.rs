@@ -6,7 +6,7 @@ use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use crate::document::{EditSubject, LayerStack, Presence, SymbolKind};
-use crate::flows::prompts;
+use crate::flows::{prompts, scripts};
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, search_or_new, section};
 use crate::workspace::{Command, Tool, Workspace};
@@ -25,11 +25,14 @@ pub fn show(
     for schema in model.schemas.iter().filter(|schema| is_shared(schema)) {
         let mut is_removed = false;
         let mut is_inspected = false;
+        let mut is_script_opened = false;
         let tools = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             is_removed = icon_button(ui, Icon::X, &format!("Remove {}", schema.name)).clicked();
             is_inspected = model.component_file(&schema.name).is_some()
                 && icon_button(ui, Icon::Pencil, &format!("Edit the schema of {}", schema.name)).clicked();
+            is_script_opened = model.scripts().contains_key(&schema.name)
+                && icon_button(ui, Icon::FileCode, &format!("Open the script of {}", schema.name)).clicked();
             if let ([_], Presence::Inherited(giver) | Presence::Overridden(giver)) = (all, all[0].presence(schema)) {
                 ui.scope(|ui| {
                     ui.set_max_width(ui.available_width() * 0.45);
@@ -51,6 +54,8 @@ pub fn show(
             });
         } else if is_inspected {
             workspace.inspect(SymbolKind::Component.named(&schema.name));
+        } else if is_script_opened {
+            scripts::open_for_component(workspace, &schema.name);
         }
     }
 }

@@ -7,7 +7,8 @@ use weft_engine::prelude::*;
 
 use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{FIELD_TYPES, Symbol, SymbolKind, lookup, steps};
-use crate::flows::{navigation, prompts, renaming};
+use crate::flows::{prompts, renaming};
+use crate::panels::menus::script_button;
 use crate::theme::palette;
 use crate::widgets::{
     PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, labelled_button, popup, row, search_list,
@@ -55,14 +56,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
     editor.fields(ui, &steps(["fields"]), name, &schema.fields, |field| model.field_symbol(name, field));
     ui.add_space(4.0);
     section(ui, "More", false, |_| {}, |ui| editor.options(ui, schema));
-    let script = model.scripts().get(name).map(|script| script.path().clone());
-    if labelled_button(ui, Icon::FileCode, if script.is_some() { "Open its script" } else { "Give it a script" })
-        .on_hover_text("Scripts open in your own text editor")
-        .clicked()
-        && let Some(path) = script.or_else(|| workspace.edit("Add a script", |draft| draft.create_script(name)))
-    {
-        navigation::open_externally(workspace, &path);
-    }
+    script_button(ui, workspace, name);
 }
 
 fn text(name: &str, doc: &str, is_long: bool) -> FieldSchema {

@@ -150,6 +150,7 @@ impl Matrix {
                 workspace.inspect(SymbolKind::Component.named(&schema.name));
             }
             if model.component_file(&schema.name).is_some() {
+                menus::script_button(ui, workspace, &schema.name);
                 menus::symbol_menu(
                     ui,
                     workspace,

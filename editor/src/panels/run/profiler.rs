@@ -87,7 +87,9 @@ fn plot(ui: &Ui, rect: egui::Rect, all: &[TimeSeries<'_>], now: f32) {
     );
 }
 
-fn table(ui: &mut Ui, workspace: &Workspace, all: &[TimeSeries<'_>]) {
+/// Returns the component whose script was clicked.
+fn table(ui: &mut Ui, workspace: &Workspace, all: &[TimeSeries<'_>]) -> Option<String> {
+    let mut clicked = None;
     let (_, heading) = ui.allocate_space(vec2(ui.available_width() - 8.0, ROW_HEIGHT));
     let total: f32 = all.iter().map(|series| series.mean).sum();
     elided(
@@ -111,7 +113,10 @@ fn table(ui: &mut Ui, workspace: &Workspace, all: &[TimeSeries<'_>]) {
                 if script.is_some() { Icon::FileCode } else { Icon::Cog },
                 SERIES.get(rank).copied().unwrap_or(palette(ui).weak),
             );
-            list_row(ui, icon, &name, &format!("{:.0} / {:.0}", series.mean, series.worst), false);
+            if list_row(ui, icon, &name, &format!("{:.0} / {:.0}", series.mean, series.worst), false).clicked() {
+                clicked = script.map(str::to_owned);
+            }
         }
     });
+    clicked
 }

@@ -21,10 +21,30 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let Some(play) = workspace.play_mut().running_mut() else { return };
     play.view.shows_wireframes = shows_colliders;
     play.view.shows_timer = shows_timer;
-    let had_ended = play.game().has_ended();
+    advance(workspace, |play| show_seats(ui, play));
+    if let Some(play) = workspace.play_mut().running_mut()
+        && let Some(shown) = play.view.shown_frame.take()
+    {
+        let world = play.game().world().clone();
+        let is_paused = play.view.is_paused();
+        inspect(ui, workspace, &shown, &world, is_paused);
+    }
+}
 
+/// Runs the single steps that were asked for while another tab, such as a script, hides the game.
+pub(super) fn step_unseen(workspace: &mut Workspace) {
+    if workspace.play().running().is_some_and(|play| play.view.wanted_steps > 0) {
+        advance(workspace, |play| play.view.run_wanted_steps());
+        workspace.context().request_repaint();
+    }
+}
+
+/// Lets `run` step the game, and takes the game's output. A game that ends or panics is stopped.
+fn advance(workspace: &mut Workspace, run: impl FnOnce(&mut RunningGame) -> Outbox) {
+    let Some(play) = workspace.play_mut().running_mut() else { return };
+    let had_ended = play.game().has_ended();
     // The game shares no mutable state with the documents, so dropping it after a panic leaves them sound.
-    let outbox = match catch_panic(|| show_seats(ui, play)) {
+    let outbox = match catch_panic(|| run(play)) {
         Ok(outbox) => outbox,
         Err(panic) => {
             playing::stop(workspace);
@@ -36,10 +56,6 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if play.game().has_ended() && !had_ended {
         playing::stop(workspace);
         workspace.shell_mut().show_info("The game ended: its last world was popped");
-    } else if let Some(shown) = play.view.shown_frame.take() {
-        let world = play.game().world().clone();
-        let is_paused = play.view.is_paused();
-        inspect(ui, workspace, &shown, &world, is_paused);
     }
     workspace.play_mut().console_mut().add(outbox);
 }

@@ -46,7 +46,10 @@ impl Viewports {
     }
 
     /// Returns the report of this frame, and starts an empty one.
-    pub fn take_report(&mut self) -> ViewportReport {
+    pub fn end_frame(&mut self, workspace: &mut Workspace) -> ViewportReport {
+        if !self.report.is_game_visible {
+            game::step_unseen(workspace);
+        }
         std::mem::take(&mut self.report)
     }
 

@@ -1,6 +1,7 @@
 //! The play session: the running game or the last run, its live values, and what is derived from replays.
 
 mod analyzer;
+mod line_values;
 mod live_edits;
 mod playtests;
 mod trails;
@@ -14,9 +15,10 @@ use weft_engine::sim::Recording;
 pub use live_edits::authored_subject;
 
 use crate::document::{Draft, EditScope, Edited, Model};
-use crate::play::{Analysis, Console, RunningGame};
+use crate::play::{Analysis, Console, RunningGame, TickValues};
 use crate::task::TaskCrash;
 use analyzer::RunAnalyzer;
+use line_values::LineTracer;
 use playtests::PlaytestRunner;
 use trails::{TrailQuery, TrailTracer};
 
@@ -49,9 +51,12 @@ pub struct PlaySession {
     live: Option<LiveModel>,
     /// The content has changed while the game stood at a recorded step.
     has_edited_in_past: bool,
+    /// A script is being typed, so the game and its run keep the content that they have.
+    is_content_held: bool,
     console: Console,
     analyzer: RunAnalyzer,
     tracer: TrailTracer,
+    line_tracer: LineTracer,
     playtests: PlaytestRunner,
 }
 
@@ -63,9 +68,11 @@ impl PlaySession {
             last_run: None,
             live: None,
             has_edited_in_past: false,
+            is_content_held: false,
             console: Console::default(),
             analyzer: RunAnalyzer::default(),
             tracer: TrailTracer::default(),
+            line_tracer: LineTracer::default(),
             playtests: PlaytestRunner::new(context),
         }
     }
@@ -133,6 +140,7 @@ impl PlaySession {
         let play = self.running.take()?;
         self.last_run = Some((play.scope.clone(), play.view.run));
         self.live = None;
+        self.line_tracer = LineTracer::default();
         Some(StoppedGame { scope: play.scope, temporary: play.temporary })
     }
 
@@ -156,6 +164,16 @@ impl PlaySession {
         {
             play.scope = new.clone();
         }
+    }
+
+    /// Keeps new content from the game, or lets it in again. Returns whether it was kept out before.
+    pub(super) fn hold_content(&mut self, is_held: bool) -> bool {
+        std::mem::replace(&mut self.is_content_held, is_held)
+    }
+
+    /// Whether new content is kept from the game, because a script is being typed.
+    pub fn is_content_held(&self) -> bool {
+        self.is_content_held
     }
 
     /// Patches the game with new content, and reads its values again if they are stale. Call this in each frame.
@@ -197,7 +215,9 @@ impl PlaySession {
 
     fn patch_game(&mut self, documents: &Arc<Model>) {
         let Some(play) = &mut self.running else { return };
-        play.hot_reload(&documents.program);
+        if !self.is_content_held {
+            play.hot_reload(&documents.program);
+        }
         self.has_edited_in_past |= play.view.run.is_in_past()
             && self.live.as_ref().is_some_and(|live| !Arc::ptr_eq(&live.documents, documents));
     }
@@ -220,6 +240,17 @@ impl PlaySession {
         self.analyzer.advance(&self.context, run, is_advancing)
     }
 
+    /// Brings [`PlaySession::line_values`] nearer to the present step and the entity `id`.
+    pub fn trace_lines(&mut self, id: &Name) -> Result<(), TaskCrash> {
+        let Some(play) = &self.running else { return Ok(()) };
+        self.line_tracer.update(&self.context, &play.view.run, id)
+    }
+
+    /// The values that scripts' lines had in the tick that was last traced.
+    pub fn line_values(&self) -> Option<&TickValues> {
+        self.line_tracer.values()
+    }
+
     /// Keeps the trails of the entities `ids` current, while the game is paused or a world is being edited.
     pub fn update_trails(
         &mut self,
@@ -238,7 +269,7 @@ impl PlaySession {
         };
         let query = TrailQuery { run: run.clone(), world, ids, program: documents.program.clone() };
         let is_current = self.tracer.update(&self.context, query)?;
-        if is_current && std::mem::take(&mut self.has_edited_in_past) {
+        if is_current && !self.is_content_held && std::mem::take(&mut self.has_edited_in_past) {
             // A hot reload of a rewound game would discard the later steps, so switch to the replay on the new content.
             let is_outdated = |run: &Recording| run.is_in_past() && !run.ran_entirely_on(&documents.program);
             if self.running().is_some_and(|play| is_outdated(&play.view.run))

@@ -210,6 +210,17 @@ impl GameView {
         outbox
     }
 
+    /// Runs the steps that `wanted_steps` asks for without showing the game, and returns the game's outbox.
+    pub fn run_wanted_steps(&mut self) -> Outbox {
+        // A hidden view sees no key go up.
+        self.input.queue.push_back(WindowInput::ReleaseAll);
+        self.feed_input();
+        for _ in 0..std::mem::take(&mut self.wanted_steps) {
+            self.step();
+        }
+        self.run.game_mut().take_outbox()
+    }
+
     fn read_input(&mut self, ui: &egui::Ui, response: &egui::Response) {
         let frame = ui.ctx().cumulative_frame_nr();
         let was_hidden = std::mem::replace(&mut self.last_frame_number, frame) + 1 < frame;

@@ -1,0 +1,91 @@
+//! Opening, creating and deleting scripts.
+
+use weft_engine::prelude::Name;
+
+use crate::document::{Model, changed_range, is_script_path};
+use crate::workspace::{Command, Dialog, Panel, UiResult, Workspace};
+
+/// Opens a script's tab, and gives it the keyboard.
+pub fn open(workspace: &mut Workspace, path: &Name) {
+    if !workspace.views().scripts.contains(path) {
+        workspace.views_mut().scripts.push(path.clone());
+    }
+    workspace.follow_scripts();
+    workspace.scripts_mut().set_current(path);
+    workspace.send(Command::Show(Panel::Script(path.clone())));
+}
+
+/// Opens a script with the cursor at a line and a column, both counted from 1.
+pub fn open_at(workspace: &mut Workspace, path: &Name, line: usize, column: usize) {
+    open(workspace, path);
+    if let Some(buffer) = workspace.scripts_mut().get_mut(path) {
+        let offset = buffer.text().offset_at(line.saturating_sub(1), column.saturating_sub(1));
+        buffer.cursor_mut().set_cursor(offset);
+    }
+}
+
+/// Opens a component's script, which is created if the component has none.
+pub fn open_for_component(workspace: &mut Workspace, component: &str) {
+    let known = workspace.project().model().scripts().get(component).map(|script| script.path().clone());
+    let label = format!("Give {component} a script");
+    if let Some(path) = known.or_else(|| workspace.edit(&label, |draft| draft.create_script(component))) {
+        open(workspace, &path);
+    }
+}
+
+/// If an undo or a redo from `before` has changed just the text of a script, puts the cursor at the change.
+pub fn show_change(workspace: &mut Workspace, before: &Model) {
+    let after = workspace.project().model().clone();
+    let mut changed = after.files.iter().filter_map(|new| match before.files.get(new.path()) {
+        Some(old) if std::sync::Arc::ptr_eq(old, new) => None,
+        old => Some((old, new)),
+    });
+    if let (Some((Some(old), new)), None) = (changed.next(), changed.next())
+        && is_script_path(new.path())
+        && let (Ok(old_text), Ok(new_text)) = (old.text(), new.text())
+    {
+        open(workspace, new.path());
+        if let Some(buffer) = workspace.scripts_mut().get_mut(new.path()) {
+            buffer.cursor_mut().set_cursor(changed_range(old_text, new_text).end);
+        }
+    }
+}
+
+/// Creates a component together with its script, and opens the script.
+pub fn ask_new_component_script(workspace: &mut Workspace) {
+    let text = "The script runs for each entity that you give this component.";
+    let dialog = Dialog::new("New component with a script", text)
+        .name("", |model, path| Ok(model.check_new_component(path).map(drop)?))
+        .answer("Create", |workspace, path| {
+            let script = workspace.try_edit(&format!("Create component {path}"), |draft| {
+                let name = draft.create_component(path)?;
+                draft.refresh();
+                draft.create_script(name)
+            })?;
+            open(workspace, &script);
+            Ok(())
+        });
+    workspace.shell_mut().open_dialog(dialog);
+}
+
+/// Creates a shared script and opens it.
+pub fn ask_new_shared_script(workspace: &mut Workspace) {
+    let dialog = Dialog::new("New shared script", "Any script can call its functions, as NAME::function().")
+        .name("", |model, name| Ok(model.check_new_shared_script(name)?))
+        .answer("Create", create_shared_script);
+    workspace.shell_mut().open_dialog(dialog);
+}
+
+fn create_shared_script(workspace: &mut Workspace, name: &str) -> UiResult {
+    let path = workspace.try_edit(&format!("Create script {name}"), |draft| draft.create_shared_script(name))?;
+    open(workspace, &path);
+    Ok(())
+}
+
+/// Asks whether to delete a script.
+pub fn ask_delete(workspace: &mut Workspace, path: Name) {
+    let label = format!("Delete {path}");
+    let dialog = Dialog::new(&label, "What depends on it will show in Problems. Undo brings it back.")
+        .answer("Delete", move |workspace, _| workspace.try_edit(&label, |draft| draft.delete_script(&path)));
+    workspace.shell_mut().open_dialog(dialog);
+}

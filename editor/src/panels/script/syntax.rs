@@ -1,0 +1,80 @@
+//! What is derived from a script's whole text, once for each revision: its colours, its width and its brackets.
+
+use std::ops::Range;
+
+use crate::document::{TextBuffer, display_width};
+use crate::language::{HighlightKind, highlight};
+
+const BRACKET_PAIRS: [(u8, u8); 3] = [(b'(', b')'), (b'[', b']'), (b'{', b'}')];
+
+#[derive(Default)]
+pub(super) struct SyntaxCache {
+    revision: u64,
+    spans: Vec<(Range<usize>, HighlightKind)>,
+    /// The offset of each bracket that has a partner, with the partner's, in order.
+    brackets: Vec<(usize, usize)>,
+    /// The columns of the longest line.
+    pub width: usize,
+}
+
+impl SyntaxCache {
+    pub fn update(&mut self, text: &TextBuffer) {
+        if self.revision != text.revision() {
+            self.revision = text.revision();
+            self.spans = highlight(text.text());
+            self.brackets = self.pair_brackets(text.text());
+            self.width = text.text().lines().map(display_width).max().unwrap_or(0);
+        }
+    }
+
+    fn pair_brackets(&self, text: &str) -> Vec<(usize, usize)> {
+        let mut pairs = Vec::new();
+        let mut open = Vec::new();
+        for (offset, byte) in text.bytes().enumerate() {
+            let Some((opener, closer)) = BRACKET_PAIRS.into_iter().find(|pair| byte == pair.0 || byte == pair.1) else {
+                continue;
+            };
+            if self.span_at(offset).is_some() {
+                continue;
+            }
+            if byte == opener {
+                open.push((offset, closer));
+            } else if let Some((start, _)) = open.pop_if(|(_, wanted)| *wanted == byte) {
+                pairs.extend([(start, offset), (offset, start)]);
+            }
+        }
+        pairs.sort_unstable();
+        pairs
+    }
+
+    /// The coloured spans that overlap a range.
+    pub fn spans_in(&self, range: Range<usize>) -> impl Iterator<Item = &(Range<usize>, HighlightKind)> {
+        let first = self.spans.partition_point(|(span, _)| span.end <= range.start);
+        self.spans[first..].iter().take_while(move |(span, _)| span.start < range.end)
+    }
+
+    /// The coloured span that holds the byte at an offset.
+    pub fn span_at(&self, offset: usize) -> Option<&(Range<usize>, HighlightKind)> {
+        self.spans_in(offset..offset + 1).next()
+    }
+
+    /// The bracket before or after the cursor, and its partner.
+    pub fn brackets_at(&self, cursor: usize) -> Option<[usize; 2]> {
+        let find = |offset: usize| self.brackets.binary_search_by_key(&offset, |(own, _)| *own).ok();
+        let index = cursor.checked_sub(1).and_then(find).or_else(|| find(cursor))?;
+        Some(self.brackets[index].into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bracket_in_a_text_or_a_comment_is_no_partner() {
+        let text = TextBuffer::new("f(\")\" /* ) */) ]");
+        let mut syntax = SyntaxCache::default();
+        syntax.update(&text);
+        assert_eq!([1, 14, 4, 16].map(|cursor| syntax.brackets_at(cursor)), [Some([1, 13]), Some([13, 1]), None, None]);
+    }
+}

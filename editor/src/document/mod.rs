@@ -1,7 +1,9 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
-//! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`, `storage`,
-//! `error`, `edits`, `rename`, `table`, `history`, `project`. `media`, `templates` and `vocabulary` come last.
+//! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
+//! `storage`, `error`, `edits`, `rename`, `table`, `history`, `project`. `definition`, `media`, `templates` and
+//! `vocabulary` come last.
 
+mod definition;
 mod edits;
 mod error;
 mod history;
@@ -24,6 +26,7 @@ pub use edits::{Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, 
 pub use error::{EditError, Edited};
 pub use history::Conflict;
 pub use media::MediaCheck;
+pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};
 pub use merge::merge_for_git;
 pub use model::{EditScope, EditSubject, LayerStack, Model, Presence, ScopeSpecs};
@@ -33,5 +36,7 @@ pub use rename::{IdChange, UncertainUses};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, parse_typed};
 pub use templates::ProjectTemplate;
-pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_script_path, is_word_letter};
+pub use text::{
+    CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_script_path, is_word_letter,
+};
 pub use vocabulary::SymbolIndex;

@@ -3,7 +3,8 @@
 use weft_engine::prelude::Name;
 
 use crate::document::{Model, changed_range, is_script_path};
-use crate::workspace::{Command, Dialog, Panel, UiResult, Workspace};
+use crate::language::is_plain_name;
+use crate::workspace::{Command, Dialog, Panel, UiError, UiResult, Workspace};
 
 /// Opens a script's tab, and gives it the keyboard.
 pub fn open(workspace: &mut Workspace, path: &Name) {
@@ -71,9 +72,14 @@ pub fn ask_new_component_script(workspace: &mut Workspace) {
 /// Creates a shared script and opens it.
 pub fn ask_new_shared_script(workspace: &mut Workspace) {
     let dialog = Dialog::new("New shared script", "Any script can call its functions, as NAME::function().")
-        .name("", |model, name| Ok(model.check_new_shared_script(name)?))
+        .name("", check_shared_script_name)
         .answer("Create", create_shared_script);
     workspace.shell_mut().open_dialog(dialog);
+}
+
+fn check_shared_script_name(model: &Model, name: &str) -> UiResult {
+    model.check_new_shared_script(name)?;
+    if is_plain_name(name) { Ok(()) } else { Err(UiError::ReservedWord(name.into()).into()) }
 }
 
 fn create_shared_script(workspace: &mut Workspace, name: &str) -> UiResult {

@@ -32,6 +32,8 @@ pub enum UiError {
     GameStopped,
     #[error("`{id}` has no `{component}` now")]
     NoLiveComponent { id: Name, component: Name },
+    #[error("Scripts reserve the word `{0}`; use another name")]
+    ReservedWord(Name),
     #[error("Select a tile layer first")]
     NoTileLayer,
     #[error("Select cells first, with M; or press Esc to work on the whole layer")]

@@ -90,6 +90,7 @@ fn seeded_clicks_drags_and_keys_panic_nothing() {
             "components/loot.json",
             "{ fields: { coins: { type: 'int' }, drops: { type: 'list', of: { type: 'type' } } } }",
         ),
+        ("components/loot.rhai", "fn on_tick(msg) {\n    this.loot.coins += 1;\n}\n"),
         (
             "entities/bat.json",
             "{ components: { loot: {}, sprite: {}, platformer: {}, rules: { list: [{ on: 'touch', do: [{}] }] } }, children: { wing: { components: { sprite: {} } } } }",
@@ -101,7 +102,7 @@ fn seeded_clicks_drags_and_keys_panic_nothing() {
     ]);
     let mut random = fastrand::Rng::with_seed(std::env::var("WEFT_FUZZ_SEED").map_or(1, |seed| seed.parse().unwrap()));
     // These would leave the project, or reach other programs and folders.
-    let avoided = ["File menu", "Search", "Browse", "script", "CSV", "Add an asset", ".json"];
+    let avoided = ["File menu", "Search", "Browse", "external", "CSV", "Add an asset", ".json"];
     for _ in 0..rounds {
         let targets = window.named_centers(&avoided);
         let pos = *random.choice(&targets).unwrap();

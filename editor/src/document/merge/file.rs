@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::json::comments;
 use weft_engine::content::ProjectFile;
+use weft_engine::content::json::comments;
 use weft_engine::prelude::Value;
 
 use super::clash::Clash;

@@ -99,6 +99,7 @@ impl TextBuffer {
     /// The word that touches an offset, or the empty range there.
     pub fn word_at(&self, offset: usize) -> Range<usize> {
         let (before, after) = self.text().split_at(self.text().floor_char_boundary(offset));
-        before.trim_end_matches(is_word_letter).len()..self.text().len() - after.trim_start_matches(is_word_letter).len()
+        before.trim_end_matches(is_word_letter).len()
+            ..self.text().len() - after.trim_start_matches(is_word_letter).len()
     }
 }

@@ -75,8 +75,12 @@ fn a_search_may_ignore_case() {
 
 #[test]
 fn a_file_keeps_its_encoding() {
-    let encodings: [(&[u8], &[u8]); 4] =
-        [(b"a", b"b"), (b"\xef\xbb\xbfa", b"\xef\xbb\xbfb"), (b"\xff\xfea\0", b"\xff\xfeb\0"), (b"\xfe\xff\0a", b"\xfe\xff\0b")];
+    let encodings: [(&[u8], &[u8]); 4] = [
+        (b"a", b"b"),
+        (b"\xef\xbb\xbfa", b"\xef\xbb\xbfb"),
+        (b"\xff\xfea\0", b"\xff\xfeb\0"),
+        (b"\xfe\xff\0a", b"\xfe\xff\0b"),
+    ];
     for (old, new) in encodings {
         assert_eq!(&with_text(&ProjectFile::new("scripts/a.rhai", old), "b").bytes().unwrap()[..], new);
     }
@@ -91,7 +95,9 @@ fn any_edits_leave_a_valid_selection_and_only_the_files_line_breaks() {
         for _ in 0..100 {
             let had_crlf = text.text().contains("\r\n");
             match random.u8(..10) {
-                0 | 1 => text.type_text(random.choice(["}", "{", "é", " ", "\u{a0}", "\t", "//", "\"", "a\nb"]).unwrap()),
+                0 | 1 => {
+                    text.type_text(random.choice(["}", "{", "é", " ", "\u{a0}", "\t", "//", "\"", "a\nb"]).unwrap())
+                }
                 2 => text.break_line(),
                 3 => text.delete(random.choice(motions).unwrap()),
                 4 => text.indent(),

@@ -6,7 +6,9 @@ use weft_engine::prelude::Name;
 
 use crate::flows::{navigation, scripts};
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{PickerEntry, empty_state, icon_button, labelled_button, list_row, popup, search_box, search_list, toolbar};
+use crate::widgets::{
+    PickerEntry, empty_state, icon_button, labelled_button, list_row, popup, search_box, search_list, toolbar,
+};
 use crate::workspace::Workspace;
 
 /// What the New button offers.

@@ -4,7 +4,7 @@ use egui::{Align, Align2, Sense, Shape, Ui, pos2, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
-use crate::flows::playing;
+use crate::flows::{playing, scripts};
 use crate::theme::{self, ROW_HEIGHT, SERIES, palette};
 use crate::widgets::{elided, empty_state, list_row};
 use crate::workspace::Workspace;
@@ -48,6 +48,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         .collect();
     all.sort_by(|one, other| other.mean.total_cmp(&one.mean));
     let mut clicked = None;
+    let mut script = None;
     ui.horizontal_top(|ui| {
         let height = ui.available_height();
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() * 0.55, height), Sense::CLICK);
@@ -57,10 +58,12 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         clicked = response
             .interact_pointer_pos()
             .map(|at| ticks.start + ((at.x - rect.left()) / rect.width() * TICKS_SHOWN as f32) as usize + 1);
-        ui.vertical(|ui| table(ui, workspace, &all));
+        script = ui.vertical(|ui| table(ui, workspace, &all)).inner;
     });
     if let Some(tick) = clicked {
         playing::seek(workspace, tick as u64);
+    } else if let Some(component) = script {
+        scripts::open_for_component(workspace, &component);
     }
 }
 

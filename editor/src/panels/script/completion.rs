@@ -9,7 +9,7 @@ use super::help::{floating, prose};
 use super::layout::VisibleLines;
 use super::syntax::SyntaxCache;
 use crate::document::{TextBuffer, is_word_letter};
-use crate::language::{CompletionItem, CompletionKind, HighlightKind};
+use crate::language::{CompletionItem, CompletionKind, Completions, HighlightKind};
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::elided;
 use crate::workspace::{EditedScript, TextEditKind};
@@ -30,24 +30,10 @@ pub(super) struct CompletionList {
 }
 
 impl CompletionList {
-    /// The completions at the cursor. Those that start with the typed text come first, then those with a later word
-    /// that does.
+    /// The completions at the cursor, if there are any.
     pub fn at_cursor(script: &EditedScript<'_>) -> Option<Self> {
-        let text = script.buffer.text();
-        let completions = script.language().completions(text.cursor());
-        let typed = text.text().get(completions.replaced.start..text.cursor())?;
-        let lowered = typed.to_lowercase();
-        let rank = |item: &CompletionItem| {
-            let label = item.label.to_lowercase();
-            let starts_word = |(index, _): (usize, &str)| label[..index].ends_with(['_', '/', '.', ' ']);
-            [item.label == typed, label.starts_with(&lowered), label.match_indices(&lowered).any(starts_word)]
-                .iter()
-                .position(|fits| *fits)
-        };
-        let mut items = completions.items;
-        items.retain(|item| rank(item).is_some());
-        items.sort_by_cached_key(rank);
-        (!items.is_empty()).then_some(Self { replaced: completions.replaced, items, chosen: 0, first_shown: 0, wheel_rest: 0.0 })
+        let Completions { replaced, items } = script.language().completions(script.buffer.text().cursor());
+        (!items.is_empty()).then_some(Self { replaced, items, chosen: 0, first_shown: 0, wheel_rest: 0.0 })
     }
 
     /// Whether what was just typed calls for completions: a name, a dot after one, `::`, or the start of a text.
@@ -149,6 +135,14 @@ fn item_row(ui: &mut Ui, item: &CompletionItem, is_chosen: bool) -> egui::Respon
 fn icon_of(kind: CompletionKind) -> Icon {
     match kind {
         CompletionKind::Function => Icon::SquareFunction,
-        _ => Icon::Box,
+        CompletionKind::Keyword => Icon::KeyRound,
+        CompletionKind::Variable => Icon::Variable,
+        CompletionKind::Constant => Icon::Hash,
+        CompletionKind::Module => Icon::FileCode,
+        CompletionKind::Component => Icon::Puzzle,
+        CompletionKind::Field => Icon::SlidersHorizontal,
+        CompletionKind::Message => Icon::MessageSquare,
+        CompletionKind::File => Icon::File,
+        CompletionKind::Value => Icon::Tag,
     }
 }

@@ -79,8 +79,10 @@ impl FindBar {
             let text = if id == self.wanted_id { &self.wanted } else { &self.replacement };
             select_text(ui.ctx(), id, 0..text.chars().count());
         }
-        let had_focus = ui.memory(|memory| [self.wanted_id, self.replacement_id].map(|id| memory.had_focus_last_frame(id)));
-        let key = |has_focus: bool, modifiers, key| has_focus && ui.input_mut(|input| input.consume_key(modifiers, key));
+        let had_focus =
+            ui.memory(|memory| [self.wanted_id, self.replacement_id].map(|id| memory.had_focus_last_frame(id)));
+        let key =
+            |has_focus: bool, modifiers, key| has_focus && ui.input_mut(|input| input.consume_key(modifiers, key));
         let mut goes_back = key(had_focus[0], Modifiers::SHIFT, Key::Enter);
         let mut goes_on = key(had_focus[0], Modifiers::NONE, Key::Enter);
         let mut replaces = key(had_focus[1], Modifiers::NONE, Key::Enter);
@@ -96,7 +98,8 @@ impl FindBar {
                 self.matches_case ^= true;
                 has_changed = true;
             }
-            let mut button = |icon, name, keys| icon_toggle(ui, icon, name, false).on_hover_text(format!("{name}   {keys}"));
+            let mut button =
+                |icon, name, keys| icon_toggle(ui, icon, name, false).on_hover_text(format!("{name}   {keys}"));
             goes_back |= button(Icon::ArrowUp, "Previous match", "Shift+Enter").clicked();
             goes_on |= button(Icon::ArrowDown, "Next match", "Enter").clicked();
             let color = if self.matches.is_empty() { palette(ui).warning } else { palette(ui).weak };

@@ -105,7 +105,8 @@ impl VisibleLines {
         let lines = text.line_of(range.start).max(self.lines.start)..(text.line_of(range.end) + 1).min(self.lines.end);
         let area = |line| {
             let own = text.line_range(line);
-            let mut area = self.caret(text, range.start.max(own.start))?.union(self.caret(text, range.end.min(own.end))?);
+            let mut area =
+                self.caret(text, range.start.max(own.start))?.union(self.caret(text, range.end.min(own.end))?);
             if range.end > own.end {
                 area.max.x += self.metrics.letter_width;
             }

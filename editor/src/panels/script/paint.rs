@@ -99,7 +99,8 @@ impl ScriptPicture<'_> {
         for mark in self.marks.on_line(line).iter().rev() {
             for area in self.view.areas(self.text, mark.range.clone()) {
                 let steps = (area.width().max(self.view.metrics.letter_width) / STEP).ceil() as usize;
-                let point = |step: usize| area.left_bottom() + vec2(step as f32 * STEP, -0.5 - (step % 2) as f32 * STEP);
+                let point =
+                    |step: usize| area.left_bottom() + vec2(step as f32 * STEP, -0.5 - (step % 2) as f32 * STEP);
                 painter.line((0..=steps).map(point).collect(), Stroke::new(1.0, mark.icon(palette(ui)).1));
             }
         }

@@ -38,7 +38,8 @@ impl PointerSelection {
                 Some(last) if is_repeat(last) => (self.repeats + 1).min(2),
                 _ => 0,
             };
-            self.pressed = Some(if modifiers.shift { text.anchor()..text.anchor() } else { self.unit_at(text, offset) });
+            self.pressed =
+                Some(if modifiers.shift { text.anchor()..text.anchor() } else { self.unit_at(text, offset) });
         }
         // Both clicks of a double click may fall into one frame.
         if response.double_clicked() {

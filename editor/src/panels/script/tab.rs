@@ -253,7 +253,13 @@ impl ScriptTab {
     }
 
     /// Returns whether a completion was clicked.
-    fn show_popups(&mut self, ui: &Ui, response: &Response, script: &mut EditedScript<'_>, view: &VisibleLines) -> bool {
+    fn show_popups(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        script: &mut EditedScript<'_>,
+        view: &VisibleLines,
+    ) -> bool {
         self.signature.show(ui, self.id.with("signature"), script, view, self.completions.is_some());
         let Some(list) = &mut self.completions else {
             if !response.context_menu_opened() {
@@ -267,7 +273,10 @@ impl ScriptTab {
     /// Handles the keys of this frame, and keeps them from every other panel and shortcut.
     fn take_input(&mut self, ui: &Ui, workspace: &mut Workspace, path: &Name) {
         let is_typed = |event: &mut Event| {
-            matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Ime(_) | Event::Cut | Event::Copy)
+            matches!(
+                event,
+                Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Ime(_) | Event::Cut | Event::Copy
+            )
         };
         let events: Vec<_> = ui.input_mut(|input| input.events.extract_if(.., is_typed).collect());
         // egui would move the focus by Tab or an arrow in the first frame, before it knows that they are wanted here.

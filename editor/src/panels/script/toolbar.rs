@@ -72,7 +72,8 @@ pub(super) fn context_menu(ui: &mut Ui) -> Option<ScriptCommand> {
         if index == CLIPBOARD.len() {
             ui.separator();
         }
-        let button = egui::Button::new(labelled(row.icon, row.name)).shortcut_text(ui.ctx().format_shortcut(&row.shortcut));
+        let button =
+            egui::Button::new(labelled(row.icon, row.name)).shortcut_text(ui.ctx().format_shortcut(&row.shortcut));
         if ui.add(button).accessible_name(row.name).clicked() {
             chosen = Some(row.command);
             ui.close();

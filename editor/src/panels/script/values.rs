@@ -62,7 +62,9 @@ fn advice(workspace: &Workspace, path: &Name, buffer: &ScriptBuffer) -> (String,
         (Some(id), _) if workspace.play().line_values().is_none_or(|values| values.entity != *id) => {
             "Replaying the tick…".into()
         }
-        (_, Some(values)) => format!("This script gave no values for {} at tick {}.", label(&values.entity), values.step),
+        (_, Some(values)) => {
+            format!("This script gave no values for {} at tick {}.", label(&values.entity), values.step)
+        }
         (_, None) if !is_in_game && play.view.run.is_in_past() => "Replaying the run on the new text…".into(),
         (_, None) => "The script has changed since this tick. Step (F10) to see its values.".into(),
     };

@@ -11,7 +11,7 @@ use crate::flows::{prompts, renaming};
 use crate::panels::menus::script_button;
 use crate::theme::palette;
 use crate::widgets::{
-    PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, labelled_button, popup, row, search_list,
+    PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, popup, row, search_list,
     section, text_field,
 };
 use crate::workspace::{UiError, Workspace};

@@ -39,4 +39,4 @@ pub use templates::ProjectTemplate;
 pub use text::{
     CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_script_path, is_word_letter,
 };
-pub use vocabulary::SymbolIndex;
+pub use vocabulary::{SymbolIndex, all_problems};

@@ -11,8 +11,8 @@ use crate::flows::{prompts, renaming};
 use crate::panels::menus::script_button;
 use crate::theme::palette;
 use crate::widgets::{
-    PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, popup, row, search_list,
-    section, text_field,
+    PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, popup, row, search_list, section,
+    text_field,
 };
 use crate::workspace::{UiError, Workspace};
 

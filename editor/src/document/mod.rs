@@ -36,7 +36,5 @@ pub use rename::{IdChange, UncertainUses};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, parse_typed};
 pub use templates::ProjectTemplate;
-pub use text::{
-    CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_script_path, is_word_letter,
-};
+pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
 pub use vocabulary::{SymbolIndex, all_problems};

@@ -3,14 +3,14 @@
 use weft_engine::prelude::Diagnostic;
 
 use super::scripts;
-use crate::document::{EditScope, Symbol, SymbolKind, is_script_path};
+use crate::document::{EditScope, Symbol, SymbolKind};
 use crate::language::DefinitionTarget;
 use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
 
 /// Shows a location in the window if the window can, and else in the user's text editor.
 pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
     let model = workspace.model();
-    if is_script_path(&location.file) && model.files.get(&location.file).is_some() {
+    if model.files.get(&location.file).is_some_and(|file| file.role().is_script()) {
         return scripts::open_at(workspace, &location.file, location.line, location.column);
     }
     let component = model
@@ -43,7 +43,7 @@ pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
 /// Shows what a name in a script stands for.
 pub fn go_to_definition(workspace: &mut Workspace, target: &DefinitionTarget) {
     let location = Diagnostic::error(&target.file, "").at((target.line, target.column));
-    let Some(Symbol { kind, name }) = target.symbol.as_ref().filter(|_| !is_script_path(&target.file)) else {
+    let Some(Symbol { kind, name }) = target.symbol.as_ref() else {
         return go_to(workspace, &location);
     };
     match kind {

@@ -1,8 +1,10 @@
-//! Opening, creating and deleting scripts.
+//! Opening, creating, renaming and deleting scripts.
+
+use std::sync::Arc;
 
 use weft_engine::prelude::Name;
 
-use crate::document::{Model, changed_range, is_script_path};
+use crate::document::{Model, changed_range};
 use crate::language::is_plain_name;
 use crate::workspace::{Command, Dialog, Panel, UiError, UiResult, Workspace};
 
@@ -27,10 +29,22 @@ pub fn open_at(workspace: &mut Workspace, path: &Name, line: usize, column: usiz
 
 /// Opens a component's script, which is created if the component has none.
 pub fn open_for_component(workspace: &mut Workspace, component: &str) {
-    let known = workspace.project().model().scripts().get(component).map(|script| script.path().clone());
+    if let Some(script) = workspace.project().model().scripts().get(component).cloned() {
+        return open(workspace, script.path());
+    }
     let label = format!("Give {component} a script");
-    if let Some(path) = known.or_else(|| workspace.edit(&label, |draft| draft.create_script(component))) {
-        open(workspace, &path);
+    if let Some(path) = workspace.edit(&label, |draft| draft.create_script(component)) {
+        open_new(workspace, &path);
+    }
+}
+
+/// Opens a script that was just created, with the cursor in its first function.
+fn open_new(workspace: &mut Workspace, path: &Name) {
+    open(workspace, path);
+    if let Some(buffer) = workspace.scripts_mut().get_mut(path)
+        && let Some(brace) = buffer.text().text().find('{')
+    {
+        buffer.cursor_mut().set_cursor(brace + 1);
     }
 }
 
@@ -38,11 +52,11 @@ pub fn open_for_component(workspace: &mut Workspace, component: &str) {
 pub fn show_change(workspace: &mut Workspace, before: &Model) {
     let after = workspace.project().model().clone();
     let mut changed = after.files.iter().filter_map(|new| match before.files.get(new.path()) {
-        Some(old) if std::sync::Arc::ptr_eq(old, new) => None,
+        Some(old) if Arc::ptr_eq(old, new) => None,
         old => Some((old, new)),
     });
     if let (Some((Some(old), new)), None) = (changed.next(), changed.next())
-        && is_script_path(new.path())
+        && new.role().is_script()
         && let (Ok(old_text), Ok(new_text)) = (old.text(), new.text())
     {
         open(workspace, new.path());
@@ -63,7 +77,7 @@ pub fn ask_new_component_script(workspace: &mut Workspace) {
                 draft.refresh();
                 draft.create_script(name)
             })?;
-            open(workspace, &script);
+            open_new(workspace, &script);
             Ok(())
         });
     workspace.shell_mut().open_dialog(dialog);
@@ -86,6 +100,20 @@ fn create_shared_script(workspace: &mut Workspace, name: &str) -> UiResult {
     let path = workspace.try_edit(&format!("Create script {name}"), |draft| draft.create_shared_script(name))?;
     open(workspace, &path);
     Ok(())
+}
+
+/// Asks for a shared script's new name.
+pub fn ask_rename_shared_script(workspace: &mut Workspace, old: Name) {
+    let unchanged = old.clone();
+    let dialog = Dialog::new(format!("Rename script {old}"), "The scripts that call it follow.")
+        .name(&old, move |model, name| if name == unchanged { Ok(()) } else { check_shared_script_name(model, name) })
+        .answer("Rename", move |workspace, new| {
+            if new == old {
+                return Ok(());
+            }
+            workspace.try_edit(&format!("Rename {old} to {new}"), |draft| draft.rename_shared_script(&old, new))
+        });
+    workspace.shell_mut().open_dialog(dialog);
 }
 
 /// Asks whether to delete a script.

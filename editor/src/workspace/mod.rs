@@ -210,12 +210,12 @@ impl Workspace {
         Some((subject.clone(), self.project.model().tile_layer(subject)?))
     }
 
-    /// The diagnostics of the documents and of their analysis.
+    /// The diagnostics of the documents, of their analysis and of the open scripts.
     pub fn content_problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.project.model().diagnostics.iter().chain(self.analysis.problems())
+        self.project.model().diagnostics.iter().chain(self.analysis.problems()).chain(self.scripts.problems())
     }
 
-    /// The diagnostics of the documents, of their analysis and of the last Play.
+    /// [`Workspace::content_problems`], and the diagnostics of the last Play.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.content_problems().chain(&self.play.console().diagnostics)
     }

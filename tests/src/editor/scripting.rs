@@ -106,7 +106,8 @@ fn a_change_on_the_disk_merges_by_line_and_keeps_the_cursor_and_a_clash_is_a_con
     let mut window = opened(&on_disk(COUNTER));
     write(window.key("Ctrl+End"), "// mine");
     window.folder.write(PATH, on_disk(&format!("// theirs\n{COUNTER}")));
-    assert!(window.wait_for("// theirs").shows("Line 5, column 8"));
+    eventually("the change arrives", || window.frames(1).value(TEXT).starts_with("// theirs"));
+    assert!(window.shows("Line 5, column 8"));
     write(&mut window, "!").key("Ctrl+S");
     assert_eq!(window.folder.read(PATH), on_disk(&format!("// theirs\n{COUNTER}// mine!")));
     assert_eq!(window.key("Ctrl+Z Ctrl+Z").value(TEXT), format!("// theirs\n{COUNTER}"));
@@ -129,12 +130,13 @@ fn typing_is_recovered_after_a_crash_and_tabs_come_back_after_a_restart() {
 
 #[test]
 fn a_tab_follows_its_file_through_renames_and_closes_with_it() {
-    let mut window = opened(COUNTER);
+    let mut window = opened(&format!("\u{feff}{COUNTER}"));
     window.click("Show the fields of counter").command("Rename").key("Ctrl+A").enter("tally");
     assert_eq!(
         window.wait_for("tally.rhai").value("Text of components/tally.rhai"),
         COUNTER.replace("counter", "tally")
     );
+    assert!(window.key("Ctrl+S").folder.read("components/tally.rhai").starts_with('\u{feff}'));
     assert_eq!(window.click("Undo").value(TEXT), COUNTER);
     window.command("Show the scripts").right_click("ListItem:counter.rhai").click("Delete script").key("Enter");
     assert!(!window.shows(TEXT) && window.shows("Viewport of level"));
@@ -151,6 +153,11 @@ fn new_scripts_start_with_no_problem() {
     assert!(window.folder.read("scripts/util.rhai").contains("util::approach"));
     assert!(window.folder.read("components/foes/ogre.rhai").starts_with("fn on_start"));
     assert!(window.shows("0 errors, 0 warnings"));
+
+    window.right_click("ListItem:util.rhai").click("Rename script").enter("maths").key("Ctrl+S");
+    assert!(window.folder.read("components/foes/ogre.rhai").contains("log(maths::approach("));
+    assert!(window.shows("0 errors, 0 warnings") && !window.shows("util.rhai"));
+    assert!(window.click("ListItem:maths.rhai").value("Text of scripts/maths.rhai").contains("fn approach"));
 }
 
 #[test]
@@ -255,6 +262,7 @@ fn paused_lines_show_their_values_for_the_selected_entity_but_never_against_anot
     assert!(window.frames(LONG_PAUSE).shows("has changed since this tick"));
     window.key("F10").wait_for(&format!("Line 2: next = {}", tick + 11));
     window.click("TreeItem:b").wait_for("no values for b");
+    window.click("TreeItem:a").key("F8").click("Open the last run").wait_for(&format!("Line 2: next = {}", tick + 11));
 }
 
 #[test]

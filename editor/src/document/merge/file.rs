@@ -9,7 +9,7 @@ use weft_engine::prelude::Value;
 use super::clash::Clash;
 use super::{by_line, children, lines, links, values};
 use crate::document::model::{Model, has_same_content};
-use crate::document::text::{is_script_path, with_text};
+use crate::document::text::with_text;
 
 type FileVersion<'a> = Option<&'a Arc<ProjectFile>>;
 
@@ -31,7 +31,7 @@ pub fn merge_files(
     let whole_file_clash = || (Some(ours.clone()), vec![None]);
     let by_line = || Some(with_text(ours, &lines::merge(base.map(Arc::as_ref), ours, theirs)?.ok()?));
     let Some((our_root, their_root)) = valid_json_root(ours).zip(valid_json_root(theirs)) else {
-        let script = if is_script_path(ours.path()) { by_line() } else { None };
+        let script = if ours.role().is_script() { by_line() } else { None };
         return script.map_or_else(whole_file_clash, |script| (Some(script), Vec::new()));
     };
     let checked_by_line = |is_correct: &dyn Fn(&Value) -> bool| {

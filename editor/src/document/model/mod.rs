@@ -14,8 +14,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use weft_engine::content::{EntitySpec, GAME_FILE, ProjectFile, is_editor_generated_id, split_addon};
 use weft_engine::prelude::*;
 
-use super::text::is_script_path;
-
 pub use change_set::{ChangeSet, has_same_content, is_same_version};
 pub use layers::{LayerStack, Presence, is_key_of};
 pub use names::{descriptor_extension, random_id, stem};
@@ -99,7 +97,7 @@ impl Model {
 
     /// Every script: those of components and the shared ones, also in add-ons that are off.
     pub fn script_files(&self) -> impl Iterator<Item = &Arc<ProjectFile>> {
-        self.files.iter().filter(|file| is_script_path(file.path()))
+        self.files.iter().filter(|file| file.role().is_script())
     }
 
     /// Whether a file of the scope cannot be parsed.

@@ -6,6 +6,7 @@ use crate::document::edits::Draft;
 use crate::document::error::{Edited, RenameError};
 use crate::document::mentions::{Mention, MentionLocation, Symbol};
 use crate::document::plain;
+use crate::document::text::with_text;
 
 /// What a rename does with uncertain uses: words in scripts and free text that may mean the name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +82,7 @@ impl Draft {
             }
         }
         if let Some(text) = script {
-            self.put(file.path(), Some(ProjectFile::new(file.path(), text)));
+            self.put(file.path(), Some(with_text(file, &text)));
         }
         Ok(())
     }

@@ -47,7 +47,8 @@ pub fn changed_range(old: &str, new: &str) -> Range<usize> {
     let shared_bytes = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
         pairs.take_while(|(one, other)| one == other).map(|(letter, _)| letter.len_utf8()).sum()
     };
-    let start = shared_bytes(&mut old.chars().zip(new.chars()));
-    let end = shared_bytes(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
-    start..new.len() - end
+    // The end comes first, so that a line that was added or removed belongs to the end of the line before it.
+    let end = shared_bytes(&mut old.chars().rev().zip(new.chars().rev()));
+    let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+    shared_bytes(&mut old.chars().zip(new.chars()))..new.len()
 }

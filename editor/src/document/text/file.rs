@@ -1,13 +1,8 @@
-//! Which files are scripts, and how a text goes back into its file.
+//! How a text goes back into its file.
 
 use std::sync::Arc;
 
-use weft_engine::content::{FileRole, ProjectFile};
-
-/// Whether the file at `path` is a component's script or a shared script, in the project or in an add-on.
-pub fn is_script_path(path: &str) -> bool {
-    matches!(FileRole::of(path), FileRole::Script | FileRole::SharedScript)
-}
+use weft_engine::content::ProjectFile;
 
 /// A version of `file` that holds `text`, in the file's encoding and with its byte-order mark.
 pub fn with_text(file: &ProjectFile, text: &str) -> Arc<ProjectFile> {

@@ -11,6 +11,6 @@ mod tests;
 
 pub use buffer::{TextBuffer, display_width};
 pub use diff::{LineMap, changed_range};
-pub use file::{is_script_path, with_text};
+pub use file::with_text;
 pub use motion::{CursorMotion, is_word_letter};
 pub use search::find_all;

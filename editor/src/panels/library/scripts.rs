@@ -2,6 +2,7 @@
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
+use weft_engine::content::FileRole;
 use weft_engine::prelude::Name;
 
 use crate::flows::{navigation, scripts};
@@ -71,6 +72,10 @@ fn script_row(ui: &mut Ui, workspace: &mut Workspace, path: &Name) {
     row.context_menu(|ui| {
         if labelled_button(ui, Icon::ExternalLink, "Open in external editor").clicked() {
             navigation::open_externally(workspace, path);
+        }
+        if FileRole::of(path) == FileRole::SharedScript && labelled_button(ui, Icon::Pencil, "Rename script").clicked()
+        {
+            scripts::ask_rename_shared_script(workspace, name.trim_end_matches(".rhai").into());
         }
         if labelled_button(ui, Icon::Trash2, "Delete script").clicked() {
             scripts::ask_delete(workspace, path.clone());

@@ -7,6 +7,7 @@ use weft_engine::prelude::Name;
 use super::toolbar::component_of;
 use crate::actions::play;
 use crate::document::EditScope;
+use crate::flows::{playing, scripts};
 use crate::play::{TickValues, script_in};
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::{PickerEntry, Thumbnail, dropdown, labelled, popup, search_list};
@@ -41,7 +42,7 @@ pub(super) fn shown<'a>(workspace: &'a Workspace, path: &str) -> Option<&'a Tick
 fn advice(workspace: &Workspace, path: &Name, buffer: &ScriptBuffer) -> (String, bool) {
     let Some(play) = workspace.play().running() else {
         let advice = match workspace.play().run() {
-            Some(_) => "Go to a tick of the last run to see the values that these lines had.",
+            Some(_) => "The last run has the values that these lines had.",
             None => "Play (F5) and pause (F9) to see the values that these lines have.",
         };
         return (advice.into(), false);
@@ -80,10 +81,14 @@ pub(super) fn strip(ui: &mut Ui, workspace: &mut Workspace, path: &Name) {
     let inside = egui::UiBuilder::new().max_rect(ui.max_rect().shrink2(egui::vec2(8.0, 3.0)));
     ui.scope_builder(inside.layout(Layout::right_to_left(Align::Center)), |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        if workspace.play().run().is_some() {
+        if workspace.play().running().is_some() {
             for action in [play::STEP, play::STEP_BACK] {
                 action.button(ui, workspace);
             }
+        } else if workspace.play().run().is_some() && ui.button("Open the last run").clicked() {
+            playing::seek(workspace, u64::MAX);
+            // Opening a run brings its viewport to the front.
+            scripts::open(workspace, path);
         }
         if workspace.play().running().is_some_and(|play| play.view.is_paused()) {
             ui.allocate_ui(egui::vec2(140.0, ROW_HEIGHT), |ui| entity_chooser(ui, workspace, path));

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weft_engine::prelude::Name;
+use weft_engine::content::FileRole;
+use weft_engine::prelude::{Diagnostic, Name};
+use weft_engine::script::syntax::parse;
 
 use super::buffer::ScriptBuffer;
-use crate::document::Model;
+use crate::document::{Model, SymbolIndex};
 use crate::workspace::views::Views;
 
 /// The buffer of each script that has a tab.
@@ -17,6 +19,8 @@ pub struct OpenScripts {
     current: Option<Name>,
     /// The documents that the buffers last followed.
     followed: Option<Arc<Model>>,
+    /// The problems of each open shared script that nothing uses, which loading does not read.
+    unused_problems: BTreeMap<Name, Vec<Diagnostic>>,
 }
 
 impl OpenScripts {
@@ -45,10 +49,29 @@ impl OpenScripts {
         self.buffers.values().any(ScriptBuffer::has_pending_text)
     }
 
+    /// The problems of the open scripts that are no part of the game yet.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.unused_problems.values().flatten()
+    }
+
+    /// Checks each open shared script that nothing uses, once for each state of the documents.
+    pub(super) fn check_unused(&mut self, model: &Model, symbols: &SymbolIndex) {
+        self.unused_problems.retain(|path, _| self.buffers.contains_key(path));
+        for file in self.buffers.values().map(ScriptBuffer::file) {
+            if file.role() == FileRole::SharedScript && !model.is_used(file) {
+                let check = || parse(file).map_or_else(|error| vec![error], |_| symbols.check_script(model, file));
+                self.unused_problems.entry(file.path().clone()).or_insert_with(check);
+            }
+        }
+    }
+
     /// Brings the tabs and their buffers in line with the documents. A tab follows its file to a new name, and closes
     /// when the file is gone.
     pub(super) fn follow(&mut self, model: &Arc<Model>, views: &mut Views) {
         let before = self.followed.replace(model.clone());
+        if before.as_ref().is_none_or(|before| !Arc::ptr_eq(before, model)) {
+            self.unused_problems.clear();
+        }
         for path in views.scripts.iter_mut().filter(|path| model.files.get(path).is_none()) {
             if let Some(new) = before.as_ref().and_then(|before| moved_to(path, before, model)) {
                 if let Some(buffer) = self.buffers.remove(path) {

@@ -42,6 +42,7 @@ impl Workspace {
     /// Brings the scripts' tabs and buffers in line with the documents.
     pub fn follow_scripts(&mut self) {
         self.scripts.follow(self.project.model(), self.shell.views_mut());
+        self.scripts.check_unused(self.project.model(), self.analysis.vocabulary());
     }
 
     /// Passes typing on to the project and to the running game, as far as that is due. Call this in each frame.

@@ -340,10 +340,12 @@ fn a_script_that_does_not_parse_stops_the_rename_of_a_name_that_it_holds() {
 #[test]
 fn the_name_that_a_plugins_function_takes_follows() {
     use weft_engine::prelude::Files;
-    use weft_engine::script::{FunctionTable, NamedKind, ValueKind};
+    use weft_engine::script::{AddScriptFunctions, NamedKind, ValueKind};
     let engine = Engine::new(|registry| {
         let params = [("type", ValueKind::Named(NamedKind::Type))];
-        registry.extension::<FunctionTable>().function("summon", &params, ValueKind::Unit, "Summons.", |_, _| Ok(()));
+        registry.script_functions(|table| {
+            table.function("summon", &params, ValueKind::Unit, "Summons.", |_, _| Ok(()));
+        });
     });
     let script = ("components/c.rhai", r#"fn on_start(msg) { summon("bat"); }"#);
     let model =

@@ -12,7 +12,7 @@ impl Model {
         let name = &symbol.name;
         let mention_in = |file: &ProjectFile, role| {
             let mention = self.mentions_of(symbol, file).into_iter().find(|mention| mention.role == role)?;
-            locate(file, &[mention], "").pop()
+            locate(file, &[mention]).pop()
         };
         let file = match &symbol.kind {
             SymbolKind::Type => self.entity_type(name)?.files().first()?,
@@ -21,7 +21,7 @@ impl Model {
             SymbolKind::Component => self.component_file(name)?,
             SymbolKind::Field(_) | SymbolKind::Case(_) => {
                 let (file, mention) = self.definition(symbol)?;
-                return locate(file, &[mention], "").pop();
+                return locate(file, &[mention]).pop();
             }
             SymbolKind::Action => return mention_in(self.files.get(GAME_FILE)?, MentionRole::Definition),
             SymbolKind::Id(world) => return Some(self.error_at(world, name, String::new())),

@@ -12,7 +12,7 @@ mod uncertain;
 
 pub(super) use json::SOUGHT_TAG_FIELDS;
 pub use lexer::{Lexeme, LexemeKind, lex};
-pub use mention::{Mention, MentionLocation, MentionRole};
+pub use mention::{Mention, MentionLocation, MentionRole, locate};
 pub use search::SymbolUse;
 pub use symbol::{Symbol, SymbolKind};
 pub use tokens::{TokenKind, tokens};

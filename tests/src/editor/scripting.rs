@@ -222,7 +222,7 @@ fn a_name_has_help_and_leads_to_its_definition() {
     );
     let field = letter(&window, 2, 20);
     assert!(window.point(field).frames(40).shows("How far it has counted."));
-    assert!(window.click_at(field, PointerButton::Primary).key("F12").shows("Component of this project"));
+    assert!(window.click_at(field, PointerButton::Primary).key("F12").shows("New field of counter"));
     let call = letter(&window, 2, 28);
     assert!(window.hold(Modifiers::COMMAND).click_at(call, PointerButton::Primary).shows("Line 5, column 4"));
     let name = letter(&window, 3, 14);

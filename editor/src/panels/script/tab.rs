@@ -35,6 +35,8 @@ enum CursorReveal {
 pub(super) struct ScriptTab {
     id: Id,
     pub wants_keyboard: bool,
+    /// The last click was in the tab, and the keyboard has not settled since.
+    was_clicked_last: bool,
     pub find: FindBar,
     pub marks: ProblemMarks,
     syntax: SyntaxCache,
@@ -60,6 +62,7 @@ impl ScriptTab {
         Self {
             id,
             wants_keyboard: false,
+            was_clicked_last: false,
             find: FindBar::new(id),
             marks: ProblemMarks::default(),
             syntax: SyntaxCache::default(),
@@ -121,10 +124,23 @@ impl ScriptTab {
         self.show_text(&mut ui.new_child(UiBuilder::new().max_rect(text_rect)), workspace, path, is_modal);
         values::strip(&mut ui.new_child(UiBuilder::new().max_rect(strip_rect)), workspace, path);
         self.last_shown = workspace.scripts().get(path).map(|buffer| (buffer.text().revision(), frame));
-        // Any press in the tab leaves the keyboard here, unless it goes to a text box or a menu.
-        let is_clicked = ui.input(|input| input.pointer.any_released()) && ui.rect_contains_pointer(ui.max_rect());
-        if is_clicked && ui.memory(|memory| memory.focused().is_none()) && !egui::Popup::is_any_open(ui.ctx()) {
-            self.wants_keyboard = true;
+        self.reclaim_keyboard(ui);
+    }
+
+    /// A click on a button or a menu of the tab leaves the keyboard with the script, once that menu has closed.
+    fn reclaim_keyboard(&mut self, ui: &Ui) {
+        let has_menu = egui::Popup::is_any_open(ui.ctx());
+        if ui.input(|input| input.pointer.any_released()) {
+            self.was_clicked_last = ui.rect_contains_pointer(ui.max_rect()) || self.was_clicked_last && has_menu;
+        }
+        if self.was_clicked_last && !has_menu {
+            let is_free = ui.memory(|memory| memory.focused().is_none());
+            self.wants_keyboard |= is_free;
+            // The search box of a menu that has just closed keeps the focus for a frame.
+            self.was_clicked_last = !is_free && !self.has_focus(ui.ctx()) && !self.find.has_focus(ui.ctx());
+            if is_free {
+                ui.request_repaint();
+            }
         }
     }
 

@@ -5,8 +5,6 @@ use std::ops::Range;
 use crate::document::{TextBuffer, display_width};
 use crate::language::{HighlightKind, highlight};
 
-const BRACKET_PAIRS: [(u8, u8); 3] = [(b'(', b')'), (b'[', b']'), (b'{', b'}')];
-
 #[derive(Default)]
 pub(super) struct SyntaxCache {
     revision: u64,
@@ -30,17 +28,21 @@ impl SyntaxCache {
     fn pair_brackets(&self, text: &str) -> Vec<(usize, usize)> {
         let mut pairs = Vec::new();
         let mut open = Vec::new();
+        let mut spans = self.spans.iter().peekable();
         for (offset, byte) in text.bytes().enumerate() {
-            let Some((opener, closer)) = BRACKET_PAIRS.into_iter().find(|pair| byte == pair.0 || byte == pair.1) else {
-                continue;
-            };
-            if self.span_at(offset).is_some() {
-                continue;
-            }
-            if byte == opener {
-                open.push((offset, closer));
-            } else if let Some((start, _)) = open.pop_if(|(_, wanted)| *wanted == byte) {
-                pairs.extend([(start, offset), (offset, start)]);
+            if matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}') {
+                while spans.next_if(|(span, _)| span.end <= offset).is_some() {}
+                match byte {
+                    _ if spans.peek().is_some_and(|(span, _)| span.start <= offset) => {}
+                    b'(' => open.push((offset, b')')),
+                    b'[' => open.push((offset, b']')),
+                    b'{' => open.push((offset, b'}')),
+                    _ => {
+                        if let Some((start, _)) = open.pop_if(|(_, closer)| *closer == byte) {
+                            pairs.extend([(start, offset), (offset, start)]);
+                        }
+                    }
+                }
             }
         }
         pairs.sort_unstable();

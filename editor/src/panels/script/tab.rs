@@ -1,6 +1,7 @@
 //! One script's tab: the order of its frame, who has the keyboard, and what each command does.
 
 use egui::{Event, EventFilter, Id, ImeEvent, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, Vec2, vec2};
+use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use super::completion::{CompletionList, VISIBLE_ITEMS};
@@ -47,6 +48,7 @@ pub(super) struct ScriptTab {
     /// The text that an input method is composing.
     preedit: String,
     scroll: Vec2,
+    scroll_area: Option<Id>,
     reveal: Option<CursorReveal>,
     /// The width of the widest line that was last in sight, with its notes.
     painted_width: f32,
@@ -72,6 +74,7 @@ impl ScriptTab {
             signature: SignaturePopup::default(),
             preedit: String::new(),
             scroll: Vec2::ZERO,
+            scroll_area: None,
             reveal: Some(CursorReveal::Centered),
             painted_width: 0.0,
             page: 1,
@@ -98,8 +101,8 @@ impl ScriptTab {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, path: &Name, is_modal: bool) {
         let Some(buffer) = workspace.scripts().get(path) else { return };
         if let Err(problem) = buffer.file().text() {
-            empty_state(ui, lucide_icons::Icon::FileCode, &format!("This script cannot be shown: {}.", problem.text));
-            let button = |ui: &mut Ui| labelled_button(ui, lucide_icons::Icon::ExternalLink, "Open in external editor");
+            empty_state(ui, Icon::FileCode, &format!("This script cannot be shown: {}.", problem.text));
+            let button = |ui: &mut Ui| labelled_button(ui, Icon::ExternalLink, "Open in external editor");
             if ui.vertical_centered(button).inner.clicked() {
                 navigation::open_externally(workspace, path);
             }
@@ -182,7 +185,13 @@ impl ScriptTab {
             ui.set_min_size(content);
             self.show_viewport(ui, workspace, path, (viewport, metrics), is_modal)
         });
-        self.scroll = output.state.clamped_offset();
+        if self.scroll_area.replace(output.id).is_some_and(|known| known != output.id) {
+            // The tab was dragged to another place, where egui starts it at the top.
+            self.reveal = Some(CursorReveal::Nearest);
+            ui.request_repaint();
+        } else {
+            self.scroll = output.state.clamped_offset();
+        }
         if let Some(command) = output.inner {
             self.wants_keyboard = true;
             self.run(ui, workspace, path, command);

@@ -55,7 +55,7 @@ fn advice(workspace: &Workspace, path: &Name, buffer: &ScriptBuffer) -> (String,
         }
         _ if workspace.project().model().has_errors() => "The game keeps the last scripts that had no errors.".into(),
         _ if !is_in_game && workspace.play().is_content_held() => {
-            "The game takes your edit once you pause, and this line has no problem.".into()
+            "The game takes your edit once you stop typing and the line has no warning.".into()
         }
         _ if !play.view.is_paused() => "Pause (F9) to see the values that these lines have.".into(),
         _ if play.view.run.position() == 0 => "No tick has run yet. Step (F10) to see values.".into(),

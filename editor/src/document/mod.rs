@@ -1,7 +1,7 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
-//! egui. Each module builds only on those before it in this order: `plain`, `model`, `mentions`, `merge`, `storage`,
-//! `error`, `edits`, `rename`, `table`, `history`, `project`. `definition`, `media`, `templates` and `vocabulary`
-//! come last.
+//! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
+//! `storage`, `error`, `edits`, `rename`, `table`, `history`, `project`. `definition`, `media`, `templates` and
+//! `vocabulary` come last.
 
 mod definition;
 mod edits;
@@ -19,6 +19,7 @@ mod table;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod text;
 mod vocabulary;
 
 pub use edits::{Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
@@ -35,4 +36,5 @@ pub use rename::{IdChange, UncertainUses};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, parse_typed};
 pub use templates::ProjectTemplate;
+pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
 pub use vocabulary::{SymbolIndex, all_problems};

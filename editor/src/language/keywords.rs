@@ -79,7 +79,7 @@ pub(super) fn keyword_help(word: &str) -> Option<&'static str> {
 }
 
 /// Whether a member of this name can be written without quotes.
-pub(super) fn is_plain_name(name: &str) -> bool {
+pub fn is_plain_name(name: &str) -> bool {
     name.trim_start_matches('_').starts_with(|first: char| first.is_ascii_alphabetic())
         && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         && keyword_help(name).is_none()

@@ -18,4 +18,5 @@ pub use context::ScriptContext;
 pub use definition::DefinitionTarget;
 pub use highlight::{HighlightKind, highlight};
 pub use hover::HoverHelp;
+pub use keywords::is_plain_name;
 pub use signature::SignatureHelp;

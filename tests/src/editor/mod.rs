@@ -7,6 +7,7 @@ mod matrix;
 mod painting;
 mod placing;
 mod playing;
+mod scripting;
 mod seats;
 mod shell;
 mod time;

@@ -95,6 +95,11 @@ impl Model {
         files.unwrap_or_default()
     }
 
+    /// Every script: those of components and the shared ones, also in add-ons that are off.
+    pub fn script_files(&self) -> impl Iterator<Item = &Arc<ProjectFile>> {
+        self.files.iter().filter(|file| file.role().is_script())
+    }
+
     /// Whether a file of the scope cannot be parsed.
     pub fn is_unreadable(&self, scope: &EditScope) -> bool {
         self.files_of(scope).iter().any(|file| file.root().is_none())

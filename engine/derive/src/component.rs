@@ -56,7 +56,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     }
                 }
 
-                #[inline]
+                #[inline(always)]
                 fn set_field(&mut self, index: usize, value: &weft::Value) {
                     match (index, value) {
                         #((#indices, value) => if let Some(value) = weft::Field::from_value(value) { self.#idents = value },)*

@@ -62,6 +62,14 @@ impl FunctionCompiler<'_, '_> {
                     let is_consumed = from == scratch && to != scratch;
                     let is_required = matches!(prepared.get(index + 1), Some(PreparedStep::Access(_)))
                         && !steps[index + 1].is_optional;
+                    if let Some(&PreparedStep::Access(next)) = prepared.get(index + 1)
+                        && is_required
+                        && let Some(field) = self.scalar_field(key, next)
+                    {
+                        self.output.fields.push(field);
+                        let (to, field) = (input_of(index + 2).unwrap_or(scratch), self.output.fields.len() as u32 - 1);
+                        self.emit(step.position, Instruction::Field { to, from, field });
+                    }
                     let instruction = match key {
                         StepKey::Member(member) => Instruction::Member { to, from, member, is_consumed, is_required },
                         StepKey::Index(index) => Instruction::Index { to, from, index, is_consumed },

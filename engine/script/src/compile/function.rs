@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use weft_content::{Diagnostic, GAME_ID, suggestion};
+use weft_data::ecs::FieldId;
 use weft_data::schema::{Name, NameMap};
 
 use super::declarations::{Declarations, FunctionSource};
@@ -12,7 +13,8 @@ use super::sources::ProjectSources;
 use crate::syntax::{ChainStepKind, ConstantDef, Expr, ExprKind, Identifier, SourcePosition};
 use crate::value::ScriptValue;
 use crate::vm::bytecode::{
-    AssignTarget, Bytecode, FIRST_CONSTANT, Instruction, Operand, Register, ResolvedMember, WatchPoint, WatchSource,
+    AssignTarget, Bytecode, FIRST_CONSTANT, Instruction, Operand, Register, ResolvedMember, StepKey, WatchPoint,
+    WatchSource,
 };
 
 /// No variable can have this name, so it stands for `this` among the variables.
@@ -206,7 +208,18 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
         self.emit(position, Instruction::Copy { to, from });
     }
 
-    pub fn place(&mut self, place: AssignTarget) -> u32 {
+    /// The scalar field that `.component.field` means on an entity.
+    pub fn scalar_field(&self, component: StepKey, field: StepKey) -> Option<FieldId> {
+        let (StepKey::Member(component), StepKey::Member(field)) = (component, field) else { return None };
+        let (component, field) = (&self.program.members[component as usize], &self.program.members[field as usize]);
+        let component = component.component.filter(|_| component.builtin.is_none())?;
+        field.fields.iter().copied().find(|field| field.component == component && field.is_scalar())
+    }
+
+    pub fn place(&mut self, mut place: AssignTarget) -> u32 {
+        if let [component, field, ..] = place.steps[..] {
+            place.field = self.scalar_field(component.key, field.key);
+        }
         self.output.places.push(place);
         self.output.places.len() as u32 - 1
     }

@@ -301,6 +301,7 @@ impl Clone for ScriptValue {
             Self::Int(number) => Self::Int(number),
             Self::Float(number) => Self::Float(number),
             Self::Vec2(vector) => Self::Vec2(vector),
+            Self::Entity(entity) => Self::Entity(entity),
             _ => self.clone_other(),
         }
     }

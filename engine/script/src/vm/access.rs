@@ -72,20 +72,18 @@ impl<'a> ScriptCall<'a, '_> {
         if self.world().has_row(row) { row.into() } else { ScriptValue::Unit }
     }
 
+    #[inline(never)]
     fn other_member(&mut self, whole: &ScriptValue, member: &ResolvedMember) -> ScriptResult {
+        if let Some(property) = self.fitting_native(&member.properties, std::slice::from_ref(whole)) {
+            return self.call_native(property, &mut [whole.clone()]);
+        }
         match whole {
             ScriptValue::Map(_) | ScriptValue::Record(_) => Ok(self.map_member(whole, &member.name)?.into()),
             ScriptValue::Entity(entity) => self.builtin_member(entity.get(), member),
             ScriptValue::Message => self.message_member(&member.name),
             ScriptValue::Type(blueprint) => self.type_member(blueprint, member),
             ScriptValue::TypeComponent(part) => self.type_field(&part.0, part.1, member),
-            _ => {
-                let mut args = [whole.clone()];
-                match self.fitting_native(&member.properties, &args) {
-                    Some(property) => self.call_native(property, &mut args),
-                    None => Err(Failure::UnknownMember { name: member.name.clone(), found: whole.describe() }.into()),
-                }
-            }
+            _ => Err(Failure::UnknownMember { name: member.name.clone(), found: whole.describe() }.into()),
         }
     }
 

@@ -4,7 +4,7 @@ use weft_data::schema::Name;
 
 use super::access::{bit_field, checked_index, wrong_index};
 use super::budget::{MEMBER_COST, TEXT_BYTES_PER_OPERATION};
-use super::bytecode::{AssignTarget, BuiltinMember, ResolvedMember, StepKey, TargetStep};
+use super::bytecode::{AssignTarget, BuiltinMember, ResolvedMember, TargetStep};
 use super::error::{Failure, ScriptResult};
 use super::kind::ValueKind;
 use super::types::{AccessKey, Operands, ScriptCall, ValueChange};
@@ -19,11 +19,17 @@ impl ScriptCall<'_, '_> {
         constants: &[ScriptValue],
         change: &mut ValueChange<'_>,
     ) -> ScriptResult<()> {
+        let root = usize::from(place.root);
+        if let (Some(field), &ScriptValue::Entity(entity)) = (&place.field, &registers[root])
+            && let Some(before) = self.world().read_scalar(entity.get().index, field)
+        {
+            let operands = Operands { registers, constants };
+            return self.change_scalar(entity.get().index, field, before, &place.steps[2..], operands, change);
+        }
         if let Some(name) = &place.constant {
             return self.change_through_constant(name, place, Operands { registers, constants }, change);
         }
         // The value leaves its register or cell for the change, so that the indices can be read meanwhile.
-        let root = usize::from(place.root);
         let mut value = if place.is_cell {
             self.cell(&registers[root])?.take().ok_or(Failure::VariableInUse)?
         } else {
@@ -72,20 +78,6 @@ impl ScriptCall<'_, '_> {
                 (ScriptValue::Array(_) | ScriptValue::List(_), AccessKey::Index(&ScriptValue::Int(index))) => {
                     let index = checked_index(whole, whole.item_count().unwrap_or(0), index)?;
                     whole = &mut self.items_mut(whole)?[index];
-                }
-                (
-                    &ScriptValue::Entity(entity),
-                    AccessKey::Member(&ResolvedMember { builtin: None, component: Some(component), .. }),
-                ) if let [TargetStep { key: StepKey::Member(field), .. }, rest @ ..] = rest
-                    && let ScriptValue::Component(row) = self.component(entity.get(), component) =>
-                {
-                    return self.change_field(
-                        row.get(),
-                        &self.program.members[*field as usize],
-                        rest,
-                        operands,
-                        change,
-                    );
                 }
                 (ScriptValue::Unit, _) if step.is_optional => return Ok(()),
                 (_, AccessKey::Member(member)) => return self.change_member(whole, member, rest, operands, change),

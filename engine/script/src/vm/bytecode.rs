@@ -116,6 +116,13 @@ pub(crate) enum Instruction {
         is_consumed: bool,
         is_required: bool,
     },
+    /// Stands before the two `Member`s of `from.component.field`. If `from` is an entity that has the field, it reads
+    /// that and skips them.
+    Field {
+        to: Register,
+        from: Operand,
+        field: u32,
+    },
     /// With `is_consumed`, `from` is emptied, so that a later write to the value finds it unshared.
     Index {
         to: Register,
@@ -221,6 +228,7 @@ pub(crate) struct Bytecode {
     /// One for each instruction.
     pub positions: Vec<SourcePosition>,
     pub constants: Vec<ScriptValue>,
+    pub fields: Vec<FieldId>,
     pub places: Vec<AssignTarget>,
     pub sites: Vec<CallSite>,
     /// The inner of two nested blocks comes first.
@@ -237,12 +245,14 @@ pub(crate) struct AssignTarget {
     /// The root's name, if it is a constant.
     pub constant: Option<Name>,
     pub steps: Vec<TargetStep>,
+    /// The scalar field that the first two steps mean, if the root turns out to be an entity.
+    pub field: Option<FieldId>,
 }
 
 impl AssignTarget {
     /// The whole value in a register.
     pub fn register(root: Register) -> Self {
-        Self { root, is_cell: false, constant: None, steps: Vec::new() }
+        Self { root, is_cell: false, constant: None, steps: Vec::new(), field: None }
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct LocatedFailure {
     pub origin: Option<(u32, SourcePosition)>,
     /// The position in the outermost function that it has left.
     pub caller: SourcePosition,
+    /// The index of the instruction that failed, in the function that it is leaving.
+    pub instruction: usize,
 }
 
 impl ScriptError {
@@ -35,7 +37,7 @@ impl ScriptError {
 impl From<Failure> for ScriptError {
     #[cold]
     fn from(fault: Failure) -> Self {
-        Self(Box::new(LocatedFailure { fault, origin: None, caller: SourcePosition::default() }))
+        Self(Box::new(LocatedFailure { fault, origin: None, caller: SourcePosition::default(), instruction: 0 }))
     }
 }
 

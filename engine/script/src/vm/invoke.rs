@@ -19,7 +19,7 @@ const HANDLES: ValueTypes =
 
 impl ScriptCall<'_, '_> {
     /// Calls with the arguments in the registers from `first` on, and empties those.
-    #[inline]
+    #[inline(never)]
     pub(super) fn call_site(
         &mut self,
         function: &Bytecode,
@@ -43,7 +43,7 @@ impl ScriptCall<'_, '_> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve_and_call(
         &mut self,
         function: &Bytecode,
@@ -102,12 +102,12 @@ impl ScriptCall<'_, '_> {
     }
 
     /// The first of `candidates` whose parameters accept `args`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fitting_native(&self, candidates: &[u32], args: &[ScriptValue]) -> Option<u32> {
         candidates.iter().copied().find(|&native| self.program.library.at(native).first_misfit(args).is_none())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_native(&mut self, native: u32, args: &mut [ScriptValue]) -> ScriptResult {
         let function = self.program.library.at(native);
         self.fuel -= NATIVE_CALL_COST;

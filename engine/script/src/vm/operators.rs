@@ -130,6 +130,10 @@ impl ScriptCall<'_, '_> {
     /// `left op= right`.
     #[inline]
     pub(crate) fn assign_op(&mut self, op: BinaryOp, left: &mut ScriptValue, right: ScriptValue) -> ScriptResult<()> {
+        if let Some(value) = arithmetic(op, left, &right) {
+            left.set(value);
+            return Ok(());
+        }
         if op == BinaryOp::Add && left.item_count().is_some() && right.item_count().is_none() {
             return self.push_item(left, right);
         }

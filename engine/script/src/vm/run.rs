@@ -30,28 +30,36 @@ impl ScriptCall<'_, '_> {
             return Err(Failure::CallsTooDeep(MAX_CALL_DEPTH).into());
         }
         self.spend(CALL_COST + function.register_count / 2)?;
-        let mut registers = self.memory.frames.pop().unwrap_or_default();
-        registers.push(match &mut receiver {
+        if self.memory.frames.len() <= self.depth {
+            self.memory.frames.resize_with(self.depth + 1, Box::default);
+        }
+        let mut frame = std::mem::take(&mut self.memory.frames[self.depth]);
+        if frame.len() < function.register_count {
+            frame = vec![ScriptValue::Unit; function.register_count].into();
+        }
+        // What an earlier call left in the registers is inline, and no instruction reads it.
+        let registers = &mut frame[..function.register_count];
+        registers[0].set(match &mut receiver {
             Some(receiver) => receiver.take(),
             None => self.game.as_ref().map(|game| game.this).into(),
         });
-        registers.extend(args);
-        registers.resize_with(function.register_count, ScriptValue::default);
+        for (register, arg) in registers[1..].iter_mut().zip(args) {
+            register.set(arg);
+        }
 
         let caller_unit = std::mem::replace(&mut self.unit, function.unit);
         self.depth += 1;
-        let result = self.run(function, &mut registers);
+        let result = self.execute(function, registers, 0).or_else(|error| self.recover(function, registers, error));
         self.depth -= 1;
         self.unit = caller_unit;
 
         if let Some(receiver) = receiver {
             receiver.set(registers[0].take());
         }
-        for register in &mut registers {
-            register.set(ScriptValue::Unit);
+        for register in registers.iter_mut().filter(|register| !register.is_inline()) {
+            *register = ScriptValue::Unit;
         }
-        registers.clear();
-        self.memory.frames.push(registers);
+        self.memory.frames[self.depth] = frame;
         result
     }
 
@@ -68,14 +76,14 @@ impl ScriptCall<'_, '_> {
         Ok(global.value.get_or_init(|| value).clone())
     }
 
-    /// Runs until the function returns, or fails outside any `try`.
-    #[inline]
-    fn run(&mut self, function: &Bytecode, registers: &mut [ScriptValue]) -> ScriptResult {
-        let mut start = 0;
+    /// Goes on in the `catch` block of each error, until the function returns or fails outside any `try`.
+    #[cold]
+    fn recover(&mut self, function: &Bytecode, registers: &mut [ScriptValue], mut error: ScriptError) -> ScriptResult {
         loop {
+            let start = self.catch(function, registers, error)?;
             match self.execute(function, registers, start) {
-                Ok(value) => return Ok(value),
-                Err((error, failed)) => start = self.catch(function, registers, error, failed)?,
+                Err(next) => error = next,
+                done => return done,
             }
         }
     }
@@ -87,8 +95,8 @@ impl ScriptCall<'_, '_> {
         function: &Bytecode,
         registers: &mut [ScriptValue],
         mut error: ScriptError,
-        failed: usize,
     ) -> ScriptResult<usize> {
+        let failed = error.0.instruction;
         error.0.caller = function.positions[failed];
         let (_, position) = *error.0.origin.get_or_insert((function.unit, function.positions[failed]));
         let block = function.try_blocks.iter().find(|block| (block.start..block.end).contains(&failed));
@@ -107,13 +115,8 @@ impl ScriptCall<'_, '_> {
         Ok(block.handler)
     }
 
-    /// Runs from the instruction `next` on. An error comes with the index of the instruction that failed.
-    fn execute(
-        &mut self,
-        function: &Bytecode,
-        registers: &mut [ScriptValue],
-        mut next: usize,
-    ) -> Result<ScriptValue, (ScriptError, usize)> {
+    /// Runs from the instruction `next` on. An error is marked with the instruction that failed.
+    fn execute(&mut self, function: &Bytecode, registers: &mut [ScriptValue], mut next: usize) -> ScriptResult {
         let code = &function.code[..];
         let constants = &function.constants[..];
         // Instructions are counted at each jump, so a straight run of them pays nothing for the limit.
@@ -136,7 +139,7 @@ impl ScriptCall<'_, '_> {
                     Ok(value) => value,
                     Err(error) => {
                         self.fuel -= (next - counted) as i64;
-                        return Err((error, next - 1));
+                        return Err(at_instruction(error, next - 1));
                     }
                 }
             };
@@ -145,7 +148,7 @@ impl ScriptCall<'_, '_> {
             ($target:expr) => {{
                 self.fuel -= (next - counted) as i64;
                 if self.fuel < 0 {
-                    return Err((Failure::OutOfFuel.into(), next - 1));
+                    return Err(at_instruction(Failure::OutOfFuel.into(), next - 1));
                 }
                 next = $target as usize;
                 counted = next;
@@ -214,6 +217,15 @@ impl ScriptCall<'_, '_> {
                         set!(from, ScriptValue::Unit);
                     }
                     set!(to, value);
+                }
+                Instruction::Field { to, from, field } => {
+                    if let ScriptValue::Entity(entity) = *get!(from)
+                        && let Some(value) =
+                            self.world().read_scalar(entity.get().index, &function.fields[field as usize])
+                    {
+                        set!(to, value.into());
+                        next += 2;
+                    }
                 }
                 Instruction::Index { to, from, index, is_consumed } => {
                     let value = match (get!(from), get!(index)) {
@@ -289,7 +301,7 @@ impl ScriptCall<'_, '_> {
                     }
                 }
                 Instruction::Return { value } => {
-                    self.spend(next - counted).map_err(|error| (error, next - 1))?;
+                    self.spend(next - counted).map_err(|error| at_instruction(error, next - 1))?;
                     return Ok(get!(value).clone());
                 }
                 Instruction::Throw { value } => attempt!(Err(Failure::Thrown(get!(value).clone()).into())),
@@ -412,4 +424,10 @@ fn take_run(registers: &mut [ScriptValue], first: Register, count: u16) -> impl 
 #[cold]
 fn expected(kind: ValueKind, found: &ScriptValue) -> ScriptError {
     Failure::Expected { expected: kind.describe(), found: found.describe() }.into()
+}
+
+#[cold]
+fn at_instruction(mut error: ScriptError, index: usize) -> ScriptError {
+    error.0.instruction = index;
+    error
 }

@@ -112,11 +112,14 @@ pub(crate) struct HandlerContext<'a, 'w> {
 /// What a call allocates. It is kept for the next call, empty.
 #[derive(Default)]
 pub(crate) struct CallMemory {
-    /// Spare lists of registers.
-    pub frames: Vec<Vec<ScriptValue>>,
+    /// The registers for each depth of calls.
+    pub frames: Vec<Box<[ScriptValue]>>,
     /// The variables that closures capture. One is `None` while a method is changing it.
     pub cells: Vec<Option<ScriptValue>>,
-    pub undo_log: Vec<UndoEntry>,
+    /// What scalar fields held, by the entity's index. These are most writes, so they have a plain list of their own.
+    pub scalar_log: Vec<(u32, FieldId, Scalar)>,
+    /// All other changes, each with the length of `scalar_log` at its time.
+    pub undo_log: Vec<(usize, UndoEntry)>,
     pub effects: Vec<DeferredEffect>,
     /// The entities that the call created, which it may write to.
     pub created: BTreeSet<Entity>,
@@ -135,8 +138,7 @@ pub(crate) struct DeferredEffect {
 
 /// How to take back one change.
 pub(crate) enum UndoEntry {
-    /// What a field of the entity at an index held.
-    Scalar(u32, FieldId, Scalar),
+    /// What a field held.
     Field(Entity, FieldId, Value),
     Message(Box<Message>),
     Random(Random),

@@ -73,6 +73,11 @@ impl FieldId {
         })
     }
 
+    /// Whether the field holds a bool, an int, a float or a vector.
+    pub fn is_scalar(self) -> bool {
+        self.is_scalar
+    }
+
     /// The field's position in its component's schema.
     #[inline]
     pub fn index(self) -> usize {
@@ -105,7 +110,7 @@ impl World {
     }
 
     /// [`World::has_component_id`] for an entity that is known to be alive.
-    #[inline]
+    #[inline(always)]
     pub fn has_row(&self, row: ComponentRow) -> bool {
         self.columns[self.named[row.component.index()].column].holds(row.index)
     }
@@ -118,11 +123,16 @@ impl World {
         owner.access.get(self.columns[owner.column].as_ref(), entity.index, id.index())
     }
 
-    /// [`World::read_field`] for a bool, int, float or vector field of the entity at an index. `None` for any other.
+    /// [`World::read_field`] for a bool, int, float or vector field of the entity at an index. `None` for any other
+    /// field, and if the entity lacks the component.
     #[inline(always)]
     pub fn read_scalar(&self, index: u32, id: &FieldId) -> Option<Scalar> {
         let owner = &self.named[id.owner.index()];
-        id.is_scalar.then(|| owner.access.get_scalar(self.columns[owner.column].as_ref(), index, id.index()))?
+        let row = ComponentRow { index, component: id.component };
+        if !id.is_scalar || id.owner != id.component && !self.has_row(row) {
+            return None;
+        }
+        owner.access.get_scalar(self.columns[owner.column].as_ref(), index, id.index())
     }
 
     /// [`World::store_field`] for a field that [`World::read_scalar`] reads.

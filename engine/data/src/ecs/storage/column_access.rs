@@ -1,6 +1,7 @@
 //! Reads and writes the fields of a column whose row type is erased.
 
 use std::any::TypeId;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use super::column::{AnyColumn, Column};
@@ -43,9 +44,10 @@ impl ColumnAccess {
             set: |column, row, field, value| {
                 column.typed_mut::<C>()?.get_mut(row).map(|row| row.set_field(field, &value))
             },
-            get_scalar: |column, row, field| column.typed::<C>()?.get(row)?.field(field).as_scalar(),
+            // A scalar owns no memory, and with no drop its `Value` is optimised away.
+            get_scalar: |column, row, field| ManuallyDrop::new(column.typed::<C>()?.get(row)?.field(field)).as_scalar(),
             set_scalar: |column, row, field, value| {
-                column.typed_mut::<C>()?.get_mut(row).map(|row| row.set_field(field, &value.into()))
+                column.typed_mut::<C>()?.get_mut(row).map(|row| row.set_field(field, &ManuallyDrop::new(value.into())))
             },
             insert: |column, row, record| column.typed_mut().map(|column| column.insert(row, C::from_record(record))),
         }))

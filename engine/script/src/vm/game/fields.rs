@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use weft_data::ecs::{ComponentId, ComponentRow, FieldId, World};
-use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Value};
+use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Scalar, Value};
 
 use super::convert::size;
 use crate::syntax::BinaryOp;
@@ -14,7 +14,7 @@ use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::types::{AccessKey, Callee, Operands, ScriptCall, UndoEntry, ValueChange};
 
 const READ_COST: i64 = 3;
-const WRITE_COST: i64 = 4;
+const WRITE_COST: i64 = 12;
 /// Copying a list that is shorter costs no more than the write itself.
 const LONG_LIST: usize = 16;
 
@@ -102,9 +102,23 @@ impl ScriptCall<'_, '_> {
         change: &mut ValueChange<'_>,
     ) -> ScriptResult<()> {
         let field = self.field_id(row.component, member)?;
-        let Some(before) = self.world().read_scalar(row.index, field) else {
-            return self.change_boxed_field(self.owner(row.index, *field)?, *field, steps, operands, change);
-        };
+        match self.world().read_scalar(row.index, field) {
+            Some(before) => self.change_scalar(row.index, field, before, steps, operands, change),
+            None => self.change_boxed_field(self.owner(row.index, *field)?, *field, steps, operands, change),
+        }
+    }
+
+    /// Like [`Self::change_field`], for a field of the entity at an index that holds `before`.
+    #[inline]
+    pub(crate) fn change_scalar(
+        &mut self,
+        index: u32,
+        field: &FieldId,
+        before: Scalar,
+        steps: &[TargetStep],
+        operands: Operands<'_>,
+        change: &mut ValueChange<'_>,
+    ) -> ScriptResult<()> {
         self.fuel -= WRITE_COST;
         let mut value = ScriptValue::from(before);
         if steps.is_empty() {
@@ -115,23 +129,17 @@ impl ScriptCall<'_, '_> {
         let Some(fitted) = value.as_scalar().and_then(|value| self.world().field_schema(*field).fit_scalar(value))
         else {
             let value = self.stored_value(&value)?;
-            return self.write_field(self.owner(row.index, *field)?, *field, before.into(), &value);
+            return self.write_field(self.owner(index, *field)?, *field, before.into(), &value);
         };
         if fitted == before {
             return Ok(());
         }
-        if row.index != self.this()?.index {
-            self.check_writable(self.owner(row.index, *field)?)?;
+        if index != self.this()?.index {
+            self.check_writable(self.owner(index, *field)?)?;
         }
-        self.context_mut()?
-            .world
-            .store_scalar(row.index, field, fitted)
-            .ok_or_else(|| self.missing_component(*field))?;
-        // Only the first entry for a field matters, so a loop that counts in one adds no more.
-        match self.memory.undo_log.last() {
-            Some(UndoEntry::Scalar(index, last, _)) if *index == row.index && last == field => self.spend(8),
-            _ => self.log_undo(UndoEntry::Scalar(row.index, *field, before)),
-        }
+        self.context_mut()?.world.store_scalar(index, field, fitted).ok_or_else(|| self.missing_component(*field))?;
+        self.memory.scalar_log.push((index, *field, before));
+        Ok(())
     }
 
     #[inline(never)]

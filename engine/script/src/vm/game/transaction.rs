@@ -52,7 +52,12 @@ impl ScriptProgram {
         if !memory.watched.is_empty() {
             context.trace_lines(this, &Vec::from_iter(std::mem::take(&mut memory.watched).into_values()));
         }
-        if memory.undo_log.capacity() + memory.effects.capacity() + memory.cells.capacity() <= KEPT_ENTRIES {
+        if memory.scalar_log.capacity()
+            + memory.undo_log.capacity()
+            + memory.effects.capacity()
+            + memory.cells.capacity()
+            <= KEPT_ENTRIES
+        {
             SPARE_MEMORY.set(Some(memory));
         }
     }
@@ -86,7 +91,11 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
 
     #[inline]
     fn commit(&mut self) {
+        self.memory.scalar_log.clear();
         self.memory.undo_log.clear();
+        if self.memory.effects.is_empty() {
+            return;
+        }
         let Some(HandlerContext { context, .. }) = &mut self.game else { return };
         for DeferredEffect { run, unit, position } in self.memory.effects.drain(..) {
             run(context);
@@ -114,11 +123,15 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
             context.skip_handler_for_tick();
         }
         self.memory.effects.clear();
-        for entry in self.memory.undo_log.drain(..).rev() {
+        let CallMemory { scalar_log, undo_log, .. } = self.memory;
+        let mut undo_scalars = |world: &mut World, first: usize| {
+            for (index, field, value) in scalar_log.drain(first..).rev() {
+                world.store_scalar(index, &field, value);
+            }
+        };
+        for (scalar_count, entry) in undo_log.drain(..).rev() {
+            undo_scalars(context.world, scalar_count);
             match entry {
-                UndoEntry::Scalar(index, field, value) => {
-                    context.world.store_scalar(index, &field, value);
-                }
                 UndoEntry::Field(entity, field, value) => {
                     context.world.store_field(entity, field, value);
                 }
@@ -127,6 +140,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
                 UndoEntry::World(undo) => undo(context.world),
             }
         }
+        undo_scalars(context.world, 0);
     }
 
     /// The failure of a handler or constant, at the innermost position.
@@ -186,7 +200,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
     }
 
     /// The world that the script's entities live in. A constant has none of those.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn world(&self) -> &World {
         static EMPTY: LazyLock<World> = LazyLock::new(World::default);
         match &self.game {
@@ -198,7 +212,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
     /// The game's random numbers. Those that are drawn are given back if the handler fails.
     pub fn random(&mut self) -> ScriptResult<&mut Random> {
         // Only the first entry of a kind matters, so a recent one saves another.
-        if !self.memory.undo_log.iter().rev().take(4).any(|entry| matches!(entry, UndoEntry::Random(_))) {
+        if !self.memory.undo_log.iter().rev().take(4).any(|(_, entry)| matches!(entry, UndoEntry::Random(_))) {
             let before = self.context()?.random.clone();
             self.log_undo(UndoEntry::Random(before))?;
         }
@@ -228,9 +242,8 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
     }
 
     /// The entry is kept even if the limit is passed, since the change has been made.
-    #[inline(always)]
     pub(super) fn log_undo(&mut self, entry: UndoEntry) -> ScriptResult<()> {
-        self.memory.undo_log.push(entry);
+        self.memory.undo_log.push((self.memory.scalar_log.len(), entry));
         self.spend(UNDO_COST)
     }
 

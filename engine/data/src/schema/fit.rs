@@ -287,4 +287,24 @@ mod tests {
             assert_eq!(field.fit(&Value::from_json(&written)).unwrap_err().to_string(), expected);
         }
     }
+
+    #[test]
+    fn a_scalar_is_fitted_as_it_is_converted() {
+        let ints = [0, -3, 7, 250, 1 << 53, (1 << 53) + 1, i64::MAX - 1].map(Value::Int);
+        let floats = [0.0, -0.0, 0.5, -2.5, 99.99, 1e9, 1e30, f32::MAX, f32::INFINITY, f32::NAN].map(Value::Float);
+        let others = [Value::Bool(true), Value::Vec2(Vec2::new(-8.0, 1e9)), Value::Vec2(Vec2::NAN)];
+        let mut compared = 0;
+        for ty in [FieldType::Bool, FieldType::Int, FieldType::Float, FieldType::Vec2] {
+            for (min, max) in [(None, None), (Some(0.0), None), (Some(-0.1), Some(99.5)), (None, Some(-1e300))] {
+                let field = FieldSchema { min, max, ..FieldSchema::new("x", ty.clone()) };
+                for value in ints.iter().chain(&floats).chain(&others) {
+                    if let Some(fitted) = value.as_scalar().and_then(|scalar| field.fit_scalar(scalar)) {
+                        assert_eq!(Some(fitted.into()), field.convert(value), "{value:?} in {field:?}");
+                        compared += 1;
+                    }
+                }
+            }
+        }
+        assert!(compared > 70, "{compared}");
+    }
 }

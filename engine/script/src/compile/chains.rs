@@ -5,7 +5,7 @@
 use weft_data::schema::Name;
 
 use super::expressions::binary;
-use super::function::{FunctionCompiler, NameMeaning, is_formula, label, variable_name};
+use super::function::{FunctionCompiler, NameMeaning, is_formula, label};
 use super::members;
 use crate::syntax::{BinaryOp, ChainStep, ChainStepKind, Expr, ExprKind, Identifier, SourcePosition};
 use crate::vm::bytecode::{
@@ -113,7 +113,7 @@ impl FunctionCompiler<'_, '_> {
                 ChainStepKind::Index(index) if let Some(name) = index.as_text() => self.member_step(name),
                 // A change moves the root out of its register.
                 ChainStepKind::Index(index)
-                    if variable_name(index).is_some_and(|name| variable_name(root) == Some(name)) =>
+                    if index.variable_name().is_some_and(|name| root.variable_name() == Some(name)) =>
                 {
                     PreparedStep::Access(StepKey::Index(self.temporary(index)))
                 }

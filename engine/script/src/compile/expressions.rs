@@ -1,6 +1,6 @@
 //! Compiles values: literals, variables, operators, closures and conditions.
 
-use super::function::{FunctionCompiler, NameMeaning, free_names, variable_name};
+use super::function::{FunctionCompiler, NameMeaning, free_names};
 use crate::syntax::{BinaryOp, ChainStepKind, Expr, ExprKind, Identifier, Literal, SourcePosition, UnaryOp};
 use crate::value::{CallTarget, Callable, ScriptArray, ScriptMap, ScriptValue};
 use crate::vm::bytecode::{Instruction, Operand, Register};
@@ -89,7 +89,8 @@ impl FunctionCompiler<'_, '_> {
 
     /// Like [`Self::operand`], but a variable is copied if the expressions that run `later` may change it.
     pub(super) fn operand_before<'e>(&mut self, expr: &Expr, later: impl IntoIterator<Item = &'e Expr>) -> Operand {
-        let is_at_risk = variable_name(expr).is_some_and(|name| later.into_iter().any(|later| may_change(later, name)));
+        let is_at_risk =
+            expr.variable_name().is_some_and(|name| later.into_iter().any(|later| may_change(later, name)));
         if is_at_risk { self.temporary(expr) } else { self.operand(expr) }
     }
 
@@ -218,7 +219,7 @@ pub(super) fn binary(op: BinaryOp, to: Register, left: Operand, right: Operand) 
 
 /// Whether `expr` assigns to the variable, or passes it to a function that could change it.
 fn may_change(expr: &Expr, name: &str) -> bool {
-    let is_variable = |expr: &Expr| variable_name(expr) == Some(name);
+    let is_variable = |expr: &Expr| expr.variable_name() == Some(name);
     let mut found = false;
     expr.walk(&mut |expr| {
         found |= match &expr.kind {

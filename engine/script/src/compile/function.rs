@@ -18,7 +18,7 @@ use crate::vm::bytecode::{
 };
 
 /// No variable can have this name, so it stands for `this` among the variables.
-pub(super) const THIS: &str = "this";
+const THIS: &str = "this";
 
 /// What all functions of a program are compiled against, and into.
 pub(super) struct ProgramBuilder<'a> {
@@ -246,7 +246,7 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
 
     /// The variable that `expr` is, if it is `this` or a variable's name.
     pub fn variable_of(&self, expr: &Expr) -> Option<LocalVariable> {
-        self.variable(variable_name(expr)?).cloned()
+        self.variable(expr.variable_name()?).cloned()
     }
 
     pub fn resolve(&self, module: Option<&Identifier>, name: &Name) -> NameMeaning<'a> {
@@ -295,14 +295,6 @@ pub(super) fn free_names(params: &[Name], body: &Expr) -> BTreeSet<Name> {
     names
 }
 
-pub(super) fn variable_name(expr: &Expr) -> Option<&str> {
-    match &expr.kind {
-        ExprKind::This => Some(THIS),
-        ExprKind::Variable { module: None, name } => Some(name),
-        _ => None,
-    }
-}
-
 /// Whether an expression writes its result only with its last instruction, and holds no statement of its own.
 pub(super) fn is_formula(expr: &Expr) -> bool {
     use ExprKind::*;
@@ -323,13 +315,13 @@ pub(super) fn is_formula(expr: &Expr) -> bool {
 
 /// What the editor calls a variable or a path, such as `health.current` or `grid[y][…]`.
 pub(super) fn label(expr: &Expr) -> Option<String> {
-    let ExprKind::Chain { root, steps } = &expr.kind else { return variable_name(expr).map(str::to_owned) };
-    let mut text = variable_name(root)?.to_owned();
+    let ExprKind::Chain { root, steps } = &expr.kind else { return expr.variable_name().map(str::to_owned) };
+    let mut text = root.variable_name()?.to_owned();
     for step in steps {
         text += &match &step.kind {
             ChainStepKind::Member(name) => format!(".{name}"),
             ChainStepKind::Index(index) if let Some(name) = index.as_text() => format!(".{name}"),
-            ChainStepKind::Index(index) => format!("[{}]", variable_name(index).unwrap_or("…")),
+            ChainStepKind::Index(index) => format!("[{}]", index.variable_name().unwrap_or("…")),
             ChainStepKind::Method(..) => return None,
         };
     }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use weft_content::Diagnostic;
+use weft_data::schema::NameMap;
 
 use super::declarations::Declarations;
 use super::function::{FunctionCompiler, ProgramBuilder};
@@ -20,7 +21,11 @@ pub(crate) fn link(sources: &ProjectSources, is_traced: bool) -> (ScriptProgram,
         declarations: &declarations,
         is_traced,
         functions: declarations.bodies.iter().map(|_| Bytecode::default()).collect(),
-        members: known_members(&sources.schemas, &sources.library),
+        members: if sources.scripts.is_empty() {
+            NameMap::default()
+        } else {
+            known_members(&sources.schemas, &sources.library)
+        },
         diagnostics: Vec::new(),
     };
     for (index, &(unit, source)) in declarations.bodies.iter().enumerate() {

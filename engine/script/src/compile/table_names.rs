@@ -1,5 +1,7 @@
 //! Which tables an argument of `data` names. Only those are read and shipped.
 
+use std::collections::BTreeSet;
+
 use weft_data::schema::Name;
 
 use crate::syntax::{BinaryOp, Expr, ExprKind, ScriptTree};
@@ -20,16 +22,18 @@ impl TableName {
     }
 }
 
-/// The names that `argument` can be: literals, the script's constants, the branches of a choice, and literal starts.
+/// The names that `argument` can be: literals, the branches of a choice, literal starts, and what the script gives
+/// to a constant or variable of its name.
 pub fn table_names(tree: &ScriptTree, argument: &Expr) -> Vec<TableName> {
     let mut names = Vec::new();
     let mut pending = vec![(argument, false)];
+    let mut followed = BTreeSet::new();
     while let Some((expr, is_prefix)) = pending.pop() {
         match &expr.kind {
             ExprKind::Variable { module, name } if module.as_ref().is_none_or(|module| module.name == "global") => {
-                let constant = tree.constants.iter().rfind(|constant| constant.name.name == *name);
-                let value = constant.map(|constant| &constant.value).filter(|value| value.as_text().is_some());
-                pending.extend(value.map(|value| (value, is_prefix)));
+                if followed.insert((name, is_prefix)) {
+                    pending.extend(values_of(tree, name).into_iter().map(|value| (value, is_prefix)));
+                }
             }
             ExprKind::Binary(BinaryOp::Add, start, _) => pending.push((start, true)),
             ExprKind::Template(parts) => {
@@ -50,4 +54,26 @@ pub fn table_names(tree: &ScriptTree, argument: &Expr) -> Vec<TableName> {
         }
     }
     names
+}
+
+/// All that the script assigns to the name, or loops over with it, in any function.
+fn values_of<'a>(tree: &'a ScriptTree, name: &str) -> Vec<&'a Expr> {
+    let constants = |name: &str| {
+        let named = tree.constants.iter().filter(|constant| constant.name.name == name);
+        named.map(|constant| &constant.value).collect::<Vec<_>>()
+    };
+    let mut values = constants(name);
+    tree.walk(&mut |expr| match &expr.kind {
+        ExprKind::Let { name: declared, value, .. } if declared.name == name => values.push(value),
+        ExprKind::Assign { target, op: None, value } if target.variable_name() == Some(name) => values.push(value),
+        ExprKind::For { item, source, .. } if item.name == name => {
+            for source in source.variable_name().map_or_else(|| vec![&**source], constants) {
+                if let ExprKind::Array(items) = &source.kind {
+                    values.extend(items);
+                }
+            }
+        }
+        _ => {}
+    });
+    values
 }

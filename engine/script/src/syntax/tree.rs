@@ -282,6 +282,15 @@ impl Expr {
         if let ExprKind::Literal(Literal::Text(text)) = &self.kind { Some(text) } else { None }
     }
 
+    /// The name, if this is `this`, or a variable or constant with no module.
+    pub fn variable_name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::This => Some("this"),
+            ExprKind::Variable { module: None, name } => Some(name),
+            _ => None,
+        }
+    }
+
     /// The expressions directly inside this one, in the order of the text.
     pub fn children(&self) -> Vec<&Self> {
         use ExprKind::*;

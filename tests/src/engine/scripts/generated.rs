@@ -24,7 +24,7 @@ const GRAMMAR: [(char, &str, &str); 8] = [
         'I',
         "0 ¦ 1 ¦ 2 ¦ 3 ¦ (-1) ¦ 7 ¦ (-12) ¦ i ¦ i ¦ j ¦ j ¦ this.probe.n ¦ a.len() ¦ t.len ¦ g[1][0] ¦ this.probe.grid[0][1]",
         "($I + $I) ¦ ($I - $I) ¦ ($I * $I % 1000) ¦ ($I / 3) ¦ ($I % 5) ¦ (100 / $I) ¦ (-$I) ¦ ($I & $I) ¦ ($I | $I) ¦ ($I ^ $I)
-         ¦ ($I % 9 << 2) ¦ ($I >> $I) ¦ (($I % 4) ** 3) ¦ $I + $I * 2 - $I ¦ abs($I) ¦ min($I, $I) ¦ max($I, $I) ¦ sign($I)
+         ¦ ($I % 9 << 2) ¦ ($I >> $I) ¦ (($I % 4) ** 3) ¦ ($I + $I * 2 - $I) ¦ abs($I) ¦ min($I, $I) ¦ max($I, $I) ¦ sign($I)
          ¦ twice($I) ¦ fib($I % 7) ¦ i.bump($I) ¦ g[0][0].bump($I) ¦ a.grow($I) ¦ this.probe.list.grow($I) ¦ spoil($A) ¦ this.count_up()
          ¦ first_even($A) ¦ $A.len() ¦ $T.len() ¦ $M.len() ¦ ($A[$I % 2]) ¦ (a.pop() ?? $I) ¦ (this.probe.list.pop() ?? $I)
          ¦ (a.shift() ?? 0) ¦ (m.a ?? $I) ¦ (m[$K] ?? $I) ¦ (m.remove($K) ?? 0) ¦ (this.probe.free[$K] ?? 0) ¦ (m.none?.deep[1] ?? $I)
@@ -51,7 +51,7 @@ const GRAMMAR: [(char, &str, &str); 8] = [
     (
         'T',
         "\"\" ¦ \"a\" ¦ \"añb, c\" ¦ t ¦ t ¦ this.probe.text",
-        "($K + $T) ¦ ($T + $I) ¦ ($F + $K) ¦ ($T + 'x') ¦ ($T - $K) ¦ `${$I}:${$F} ${$B}` ¦ `${$A}${$M}` ¦ $T.to_upper() ¦ $T.sub_string($I, $I)
+        "($K + $T) ¦ ($T + $I) ¦ ($F + $K) ¦ ($T + 'x') ¦ (\"t\" + $T - $K) ¦ `${$I}:${$F} ${$B}` ¦ `${$A}${$M}` ¦ $T.to_upper() ¦ $T.sub_string($I, $I)
          ¦ $I.describe() ¦ $F.describe() ¦ type_of($I) ¦ $T.to_debug() ¦ t.pop($I) ¦ ($K + $T[1..3])",
     ),
     (

@@ -89,6 +89,8 @@ fn tables_are_read_by_name_and_reload() {
     let mut game = play(script, &tables);
     assert_eq!(game.run(1).log(), ["[3, 3]"]);
     assert_eq!(game.edit("data/foes.csv", "bat;3", "bat;4").run(1).log(), ["[4, 3]"]);
+    let named = "const ALL = [\"foes\"]; fn on_tick() { let level = \"levels/1\"; for name in ALL { log([data(name).len(), data(level).len()]); } }";
+    assert_eq!(play(named, &tables).run(1).log(), ["[2, 1]"]);
     for (name, fault) in [
         ("\"unnamed\".to_lower()", "no script names it"),
         ("\"foez\"", "there is no table `foez`; did you mean `foes`?"),

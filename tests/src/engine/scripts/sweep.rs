@@ -72,12 +72,12 @@ fn each_of_rhais_functions_gives_the_same_results() {
     for (name, count) in BTreeSet::from_iter(functions) {
         let args = ["q", "r", "s"][..count.saturating_sub(1)].join(", ");
         let call = match name.as_str() {
-            // Blobs are no part of a script, printing gives nothing to compare, and a closure's name is a hash.
-            "to_blob" | "print" | "debug" | "name" | "get$name" => continue,
+            // Printing gives nothing to compare, and a closure's name is a hash.
+            "print" | "debug" | "name" | "get$name" => continue,
             // Rhai never ends when it pads with empty text.
             "pad" => "if r == \"\" && type_of(x) == \"string\" { throw; } x.pad(q, r)".into(),
             // These give something to loop over.
-            "chars" | "bits" | "range" => {
+            "chars" | "bits" | "range" | "to_blob" => {
                 format!("let all = []; for item in x.{name}({args}) {{ all.push(item); }} all")
             }
             "get$chars" | "get$bits" => format!("let all = []; for item in x.{} {{ all.push(item); }} all", &name[4..]),

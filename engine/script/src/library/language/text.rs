@@ -102,6 +102,10 @@ fn register_parts(table: &mut FunctionTable) {
             chars.optional(2).property();
         }
     }
+    table.method("to_blob", &[TEXT], Array, "The bytes in UTF-8, as ints.", |call, args| {
+        call.grow_items(args.text(0)?.len(), 0)?;
+        Ok(args.text(0)?.bytes().map(i64::from).collect::<ScriptValue>())
+    });
     table.method("to_chars", &[TEXT], Array, "The characters.", to_chars);
     table.method("split", &[TEXT], Array, "The words, between blanks.", |call, args| {
         let text = args.text(0)?;

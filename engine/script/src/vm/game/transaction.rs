@@ -70,6 +70,9 @@ impl ScriptProgram {
             let mut call = ScriptCall::new(self, None, memory, MAX_OPERATIONS);
             if let Err(error) = call.global(index) {
                 diagnostics.push(call.diagnostic(global.function, MAX_OPERATIONS, &error));
+                if matches!(error.0.fault, Failure::OutOfFuel) {
+                    break;
+                }
                 // Other constants that need this one then do not repeat its work.
                 global.value.get_or_init(ScriptValue::default);
             }

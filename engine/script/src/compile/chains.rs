@@ -172,6 +172,16 @@ impl FunctionCompiler<'_, '_> {
             return self.load_constant(position, self.variable(variable).is_some().into(), to);
         }
         let mut site = self.call_site(position, module, name, args.len(), false);
+        // `shuffle(this.deck.cards)` must change the field, as `this.deck.cards.shuffle()` does.
+        let library = &self.program.sources.library;
+        if let [Expr { kind: ExprKind::Chain { root, steps }, .. }, rest @ ..] = args
+            && site.natives.iter().any(|native| library.at(*native).changes_receiver)
+            && !self.program.declarations.units[self.output.unit as usize].functions.contains_key(name)
+        {
+            let method =
+                ChainStep { position, is_optional: false, kind: ChainStepKind::Method(name.clone(), rest.to_vec()) };
+            return self.chain_into(root, &[&steps[..], &[method]].concat(), to);
+        }
         let first = self.top;
         // A library function can change a variable that is its first argument, as in `push(list, 1)`.
         match args.split_first() {
@@ -199,6 +209,15 @@ impl FunctionCompiler<'_, '_> {
         }
         if let Some(name) = args.first().and_then(|receiver| self.constant_name(receiver)) {
             site.receiver = CallReceiver::Constant(name);
+        }
+        // In `grid = paint(grid)`, the old value is let go of first, so that `paint` need not copy it. Inside a `try`
+        // or as `this`, it would be missed if the call failed.
+        if !site.functions.is_empty()
+            && to != 0
+            && self.open_tries == 0
+            && self.variables.iter().any(|variable| variable.register == to)
+        {
+            self.load_constant(position, ().into(), to);
         }
         self.emit_call(site, first, to);
     }

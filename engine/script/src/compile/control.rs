@@ -286,7 +286,9 @@ impl FunctionCompiler<'_, '_> {
     ) {
         let error = self.allocate();
         let start = self.here();
+        self.open_tries += 1;
         self.statement(body, to);
+        self.open_tries -= 1;
         let end = self.emit(position, Instruction::Jump { target: 0 });
         self.output.try_blocks.push(TryBlock { start, end, error, handler: self.here() });
 

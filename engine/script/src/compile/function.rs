@@ -38,6 +38,8 @@ pub(super) struct FunctionCompiler<'a, 'p> {
     /// The first free register.
     pub top: Register,
     pub loops: Vec<OpenLoop>,
+    /// The number of `try` blocks around the code that is being compiled.
+    pub open_tries: usize,
     /// The register of the error in each `catch` block that is open.
     pub caught_errors: Vec<Register>,
     /// The names that the function's closures use. A variable with such a name lives in a cell.
@@ -114,6 +116,7 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
             variables: vec![LocalVariable { name: THIS.into(), register: 0, is_cell: false, is_constant: false }],
             top: 1,
             loops: Vec::new(),
+            open_tries: 0,
             caught_errors: Vec::new(),
             captured,
             own_global: None,

@@ -68,7 +68,7 @@ impl FunctionDef {
 }
 
 /// An expression or a statement.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     /// Where an error is shown: at an operator, a called name, a text's opening quote, or the first word.
     pub position: SourcePosition,
@@ -77,7 +77,7 @@ pub struct Expr {
 }
 
 /// The forms of an expression. The fields of each are its parts in the order of the text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "each form's comment shows its fields")]
 pub enum ExprKind {
     /// `1`, `"text"` or `()`.
@@ -154,7 +154,7 @@ pub enum Literal {
 }
 
 /// One link of a chain.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ChainStep {
     /// The member's or method's name, or the index.
     pub position: SourcePosition,
@@ -165,7 +165,7 @@ pub struct ChainStep {
 }
 
 /// The forms of a link.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ChainStepKind {
     /// `.name`.
     Member(Name),
@@ -176,7 +176,7 @@ pub enum ChainStepKind {
 }
 
 /// One value or range before a `=>`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SwitchCase {
     /// What the subject is compared with.
     pub pattern: CasePattern,
@@ -185,7 +185,7 @@ pub struct SwitchCase {
 }
 
 /// What a case matches.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum CasePattern {
     /// A literal, or an array or map of literals. Rhai keeps no position for it, so it has that of its arm.
     Value(Expr),
@@ -194,7 +194,7 @@ pub enum CasePattern {
 }
 
 /// `if guard => body`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SwitchArm {
     /// A further condition.
     pub guard: Option<Expr>,

@@ -1,6 +1,6 @@
 //! The limits of one call. They are counted, not timed, so that a script fails alike on every machine.
 //!
-//! An instruction is one operation, and other work costs in proportion to its time. Each 8 bytes that a call allocates
+//! An instruction is one operation, and other work costs in proportion to its time. Each 4 bytes that a call allocates
 //! are an operation too, so the one limit bounds both time and memory.
 
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::kind::ValueKind;
 use super::types::ScriptCall;
 use crate::value::{ScriptArray, ScriptMap, ScriptValue};
 
-pub(crate) const MAX_OPERATIONS: i64 = 50_000_000;
+pub(crate) const MAX_OPERATIONS: i64 = 100_000_000;
 /// For a message that comes in every tick, where an endless loop would cost the limit sixty times a second.
 pub(crate) const MAX_OPERATIONS_EACH_TICK: i64 = 10_000_000;
 pub(crate) const MAX_CALL_DEPTH: usize = 200;
@@ -20,12 +20,12 @@ pub(crate) const MAX_TEXT_BYTES: usize = 4 << 20;
 pub(crate) const MAX_VALUE_DEPTH: usize = 128;
 
 /// Allocating a text, an array or a closure.
-pub(crate) const ALLOCATION_COST: usize = 12;
-pub(crate) const ITEM_COST: usize = 2;
+pub(crate) const ALLOCATION_COST: usize = 14;
+pub(crate) const ITEM_COST: usize = 4;
 /// A map's first node holds eleven members.
-pub(crate) const MAP_COST: usize = 60;
-pub(crate) const MEMBER_COST: usize = 12;
-pub(crate) const TEXT_BYTES_PER_OPERATION: usize = 8;
+pub(crate) const MAP_COST: usize = 100;
+pub(crate) const MEMBER_COST: usize = 16;
+pub(crate) const TEXT_BYTES_PER_OPERATION: usize = 4;
 
 impl ScriptCall<'_, '_> {
     /// Counts work toward the call's limit. A function whose time grows with its arguments calls this first.

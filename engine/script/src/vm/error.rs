@@ -73,7 +73,7 @@ pub(crate) enum Failure {
     IntOverflow { op: &'static str, left: i64, right: i64 },
     #[error("{found} has no member `{name}`")]
     UnknownMember { name: Name, found: &'static str },
-    #[error("{found} cannot be indexed by {index}")]
+    #[error("{found} cannot be indexed by {index}{}", if *.index == "a float" { "; use `to_int`" } else { "" })]
     WrongIndex { found: &'static str, index: &'static str },
     #[error("there is no index {index} in {found} of length {len}")]
     OutOfBounds { index: i64, len: usize, found: &'static str },

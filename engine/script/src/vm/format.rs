@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use weft_data::ecs::World;
 
-use super::budget::{ALLOCATION_COST, MAX_TEXT_BYTES, MAX_VALUE_DEPTH};
+use super::budget::{ALLOCATION_COST, MAX_TEXT_BYTES, MAX_VALUE_DEPTH, TEXT_BYTES_PER_OPERATION};
 use super::error::{Failure, ScriptResult};
 use super::types::ScriptCall;
 use crate::value::{CallTarget, ScriptRange, ScriptValue};
@@ -38,7 +38,8 @@ impl ScriptCall<'_, '_> {
         let result = printer.value(value, style, 0);
         let Printer { text, is_too_deep, .. } = printer;
         // Formatting a number is slow, and copying text is not.
-        let cost = if matches!(value, ScriptValue::Text(_)) { text.len() / 8 } else { text.len() * 4 };
+        let cost =
+            if matches!(value, ScriptValue::Text(_)) { text.len() / TEXT_BYTES_PER_OPERATION } else { text.len() * 4 };
         self.spend(ALLOCATION_COST + cost)?;
         match result {
             Ok(()) => Ok(text),

@@ -69,7 +69,7 @@ const GRAMMAR: [(char, &str, &str); 8] = [
         'S',
         "i += 1; ¦ b = !b; ¦ this.probe.out.push(`${i} ${a}`);",
         "i = $I; ¦ j -= $I; ¦ i %= 7; ¦ j = j + $I; ¦ i = $I - i; ¦ f = $F; ¦ f += $I; ¦ b = $B; ¦ b |= $B; ¦ t = $T; ¦ t += $I; ¦ t = t + $K;
-         ¦ a = $A; ¦ a += $I; ¦ a += $A; ¦ m = $M; ¦ m += $M; ¦ a.push($I); ¦ push(a, $I); ¦ a.insert($I, $I); ¦ a.sort(); ¦ a.reverse();
+         ¦ a = $A; ¦ a += $I; ¦ a += $A; ¦ m = $M; ¦ m += $M; ¦ a.push($I); ¦ push(a, $I); ¦ a.insert($I, $I); ¦ a.sort(); ¦ a.reverse(); ¦ j = twice(j); ¦ i = checked(i + $I);
          ¦ a.truncate($I); ¦ a.retain(|x| x != j); ¦ a.for_each(|| this += 1); ¦ t.trim(); ¦ t.replace($K, $K); ¦ t.truncate(9);
          ¦ try { a[$I] = $I; } catch { j += 100; } ¦ g[$I % 2][$I % 2] += $I; ¦ g[1] = [$I, $I]; ¦ g[0].push($I); ¦ m[$K] = $I; ¦ m.b = $I;
          ¦ j[$I % 4] = $B; ¦ this.probe.n = $I; ¦ this.probe.n += $I; ¦ this.probe.text = $T; ¦ this.probe.text += $K; ¦ this.probe.list = $A;

@@ -8,7 +8,7 @@ fn a_grid_of_256_by_256_is_made_smoothed_flooded_and_kept_in_a_field() {
     check(&[
         (
             "let grid = []; for y in 0..256 { let row = []; row.pad(256, 1); grid.push(row); }
-             for pass in 0..2 { for y in 1..255 { for x in 1..255 {
+             for pass in 0..5 { for y in 1..255 { for x in 1..255 {
                  let walls = 0; for dy in -1..=1 { for dx in -1..=1 { walls += grid[y + dy][x + dx]; } }
                  grid[y][x] = if walls > 9 { 0 } else { 1 };
              } } }
@@ -19,6 +19,7 @@ fn a_grid_of_256_by_256_is_made_smoothed_flooded_and_kept_in_a_field() {
              this.c.free = grid; [reached, this.c.free[255][255]]",
             "[65536, 2]",
         ),
+        ("let g = []; g.pad(65536, 0); for i in 0..65536 { g = put(i, g); } g[65535]", "1"),
         (
             "for i in 0..100000 { this.c.items.push(0); } for i in 0..100000 { this.c.items[i] += i; }
              let sum = 0; while this.c.items.len() > 0 { sum += this.c.items.pop(); } sum",
@@ -34,7 +35,7 @@ fn a_grid_of_256_by_256_is_made_smoothed_flooded_and_kept_in_a_field() {
 fn each_way_to_grow_without_end_is_stopped_at_its_line() {
     let items = "line 2: it made an array or map of more than";
     let text = "line 2: it made a text of more than";
-    let operations = "line 2: it ran for more than 50 million operations";
+    let operations = "line 2: it ran for more than 100 million operations";
     let bomb = "let a = [1]; for i in 0..60 { a = [a, a]; }";
     let deep = "let a = []; for i in 0..500000 { a = [a]; }";
     check(&[

@@ -11,7 +11,9 @@ const SCHEMA: &str =
 
 /// What `code` logs as its value on line 2 of a handler, or its fault without the file.
 pub fn outcome(code: &str) -> String {
-    let script = format!("fn on_start(msg) {{ let result = {{\n{code}\n}}; log(result); }}");
+    let script = format!(
+        "fn on_start(msg) {{ let result = {{\n{code}\n}}; log(result); }} fn put(index, list) {{ list[index] = 1; list }}"
+    );
     let mut play = Play::with_more(
         "{ id: 'a', components: { c: {}, transform: {} }, children: { hat: { components: { sprite: {} } } } },
          { id: 'other', components: { c: {} } }",
@@ -66,6 +68,14 @@ fn sorting_and_comparing_are_right() {
         ("const ALL = [this]; ALL[0].c.items.push(3); ALL[0].c.n = 4; [this.c.n, this.c.items]", "[4, [1, 2, 3]]"),
         ("const LIST = [2, 1]; LIST.sort();", "line 2: `LIST` is a constant"),
         ("let a = [1]; let grow = || a.push(2); push(a, 3); grow.call(); a", "[1, 3, 2]"),
+        ("let g = [[1]]; push(g[0], 2); push(this.c.items, pop(g[0])); [g, this.c.items]", "[[[1]], [1, 2, 2]]"),
+        ("this.c.items.pad(30, 0); let old = this.c.items; shuffle(this.c.items); old == this.c.items", "false"),
+        ("let g = [5]; try { g = put(3, g); } catch {} g", "[5]"),
+        (
+            "this.c.big = 123456789; this.c.big -= 15.0; let less = this.c.big; this.c.big *= 1.1; [less, this.c.big]",
+            "[123456774, 135802451]",
+        ),
+        ("rgb(255, 0, 0, 128)", "line 2: alpha goes from 0 to 1"),
         ("[1, 2].map(|x| x + this.c.items[0])", "[2, 3]"),
     ]);
 }

@@ -58,7 +58,7 @@ fn each_line_shows_its_last_value_for_the_watched_entity() {
 #[test]
 fn a_watched_handler_reaches_its_limit_at_the_same_step() {
     let (lines, faults) = watched(
-        "fn on_tick() { let t = \"\"; t.pad(80000, 'x');\n let n = 0;\n loop {\n n += 1;\n t.contains(\"y\"); this.c.n = n; } }",
+        "fn on_tick() { let t = \"\"; t.pad(40000, 'x');\n let n = 0;\n loop {\n n += 1;\n t.contains(\"y\"); this.c.n = n; } }",
     );
     assert!(faults[0].contains("10 million operations"), "{faults:?}");
     assert!(lines.iter().any(|line| line.starts_with("4: n = 9")), "{lines:?}");

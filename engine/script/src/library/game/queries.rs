@@ -65,7 +65,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             let distances =
                 others.iter().map(|&other| (world.global_transform(other).position.distance_squared(origin), other));
             let nearest = distances.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, entity)| entity);
-            call.spend(20 + world.entity_count() / 64 + 4 * others.len())?;
+            call.spend(20 + world.entity_count() / 64 + 6 * others.len())?;
             Ok(nearest)
         },
     );

@@ -57,7 +57,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             "shuffle",
             &[("array", Array)],
             Array,
-            "Puts the items into a random order, and also returns them.",
+            "Puts the items of a variable or field into a random order, and also returns them.",
             |call, mut args| {
                 let items = call.items_mut(args.receiver())?;
                 call.spend(4 * items.len())?;

@@ -2,8 +2,9 @@
 
 use weft_data::schema;
 
+use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
-use crate::vm::{FunctionTable, ScriptCall, ScriptResult, ValueKind};
+use crate::vm::{FunctionTable, ScriptArgs, ScriptCall, ScriptError, ScriptResult, ValueKind};
 
 const COLOR: (&str, ValueKind) = ("color", Color);
 const ALPHA: (&str, ValueKind) = ("alpha", Number);
@@ -16,9 +17,7 @@ pub(super) fn register(table: &mut FunctionTable) {
             &[("red", Number), ("green", Number), ("blue", Number), ALPHA],
             Color,
             "A colour, as text such as `\"#ffcc00\"`. Red, green and blue go from 0 to 255, and alpha from 0 to 1.",
-            |call, args| {
-                color(call, [args.finite(0)?, args.finite(1)?, args.finite(2)?, args.finite_or(3, 1.0)? * 255.0])
-            },
+            |call, args| color(call, [args.finite(0)?, args.finite(1)?, args.finite(2)?, alpha(&args, 3)?]),
         )
         .optional(1);
     table
@@ -34,7 +33,7 @@ pub(super) fn register(table: &mut FunctionTable) {
                     let turn = libm::fmodf(libm::fmodf(sector, 6.0) + 6.0 + offset, 6.0);
                     255.0 * value * (1.0 - saturation * turn.min(4.0 - turn).clamp(0.0, 1.0))
                 };
-                color(call, [channel(5.0), channel(3.0), channel(1.0), args.finite_or(3, 1.0)? * 255.0])
+                color(call, [channel(5.0), channel(3.0), channel(1.0), alpha(&args, 3)?])
             },
         )
         .optional(1);
@@ -49,7 +48,7 @@ pub(super) fn register(table: &mut FunctionTable) {
     );
     table.method("with_alpha", &[COLOR, ALPHA], Color, "The colour with another alpha, from 0 to 1.", |call, args| {
         let [red, green, blue, _] = args.color(0)?.0.map(f32::from);
-        color(call, [red, green, blue, args.finite(1)? * 255.0])
+        color(call, [red, green, blue, alpha(&args, 1)?])
     });
     for (index, name) in ["red", "green", "blue"].into_iter().enumerate() {
         table
@@ -67,4 +66,14 @@ pub(super) fn register(table: &mut FunctionTable) {
 fn color(call: &mut ScriptCall<'_, '_>, channels: [f32; 4]) -> ScriptResult<String> {
     call.spend(40)?;
     Ok(schema::Color(channels.map(|channel| channel.round() as u8)).to_string())
+}
+
+/// An argument from 0 to 1, as a channel. A float that overshoots is clamped, but an int such as 128 is a mistake.
+fn alpha(args: &ScriptArgs<'_>, index: usize) -> ScriptResult<f32> {
+    match args.value(index) {
+        ScriptValue::Int(alpha @ 2..) => {
+            Err(ScriptError::new(format!("alpha goes from 0 to 1, not to 255; write `{alpha} / 255.0`")))
+        }
+        _ => Ok(args.finite_or(index, 1.0)? * 255.0),
+    }
 }

@@ -9,7 +9,7 @@ use crate::vm::types::ScriptCall;
 
 /// Saved games and the network carry values of this depth.
 pub(super) const MAX_STORED_DEPTH: usize = 32;
-const STORED_ITEM_COST: usize = 4;
+const STORED_ITEM_COST: usize = 6;
 
 impl ScriptCall<'_, '_> {
     /// A value of the game as the script sees it. A list or a record is not copied.

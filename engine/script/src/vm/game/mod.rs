@@ -3,5 +3,6 @@
 mod components;
 mod convert;
 mod entity_types;
+mod field_parts;
 mod fields;
-pub(crate) mod transaction;
+mod transaction;

@@ -15,9 +15,9 @@ use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::format::TextStyle;
 use crate::vm::types::{CallMemory, DeferredEffect, HandlerContext, ScriptCall, ScriptProgram, UndoEntry};
 
-/// An effect such as a message takes this long, and about as many times 8 bytes.
+/// An effect such as a message takes this long, and about as many times 4 bytes.
 const EFFECT_COST: usize = 50;
-const UNDO_COST: usize = 8;
+const UNDO_COST: usize = 16;
 /// A call that has logged more leaves no more memory than this behind.
 const KEPT_ENTRIES: usize = 1024;
 
@@ -153,7 +153,10 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
         let fault = &error.0.fault;
         let cause = match fault {
             Failure::OutOfFuel => {
-                format!("it ran for more than {} million operations; is a loop endless?", limit / 1_000_000)
+                format!(
+                    "it ran for more than {} million operations by this line; is a loop endless? If not, leave some work to a later handler, with `after`",
+                    limit / 1_000_000
+                )
             }
             // An error that was caught and thrown again is a map.
             Failure::Thrown(value) => {

@@ -37,4 +37,4 @@ pub use resolve::{
     Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement, NameKind,
     RenameEntry, Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, rename_keys,
 };
-pub use table::{DecimalMarks, NumberError, parse_number, read_table};
+pub use table::{DecimalMarks, NumberError, parse_number, read_table, table_warnings};

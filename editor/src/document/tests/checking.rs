@@ -144,3 +144,14 @@ fn an_unused_shared_script_and_unsaved_text_are_checked_only_on_request() {
     let texts: Vec<_> = index.check_script(model, &typed).into_iter().map(|warning| warning.text).collect();
     assert_eq!(texts, ["nothing sends the message `tik`; did you mean `tick`?"]);
 }
+
+#[test]
+fn a_stray_cell_is_a_warning_only_in_a_table_that_a_script_names() {
+    let table = "level\n1\nn/a\n3\n";
+    let mut bench = with_script(r#"fn on_start(m) { data("t"); }"#, &[("data/t.csv", table), ("data/u.csv", table)]);
+    let mut index = index_of(bench.project.model());
+    let [problem] = &problems(&index)[..] else { panic!("{:?}", problems(&index)) };
+    assert!(problem.starts_with("data/t.csv:3:1: warning: under `level`, `n/a` is not a number"), "{problem}");
+    index.update(bench.arrive("data/t.csv", "level\n1\n2\n3\n").project.model());
+    assert_eq!(problems(&index), [""; 0]);
+}

@@ -19,7 +19,7 @@ use crate::document::model::Model;
 pub struct SymbolIndex {
     pub tags: BTreeSet<Name>,
     pub messages: BTreeSet<Name>,
-    /// The warnings of scripts, tags and messages, and what is wrong with playtests.
+    /// The warnings of scripts, tables, tags and messages, and what is wrong with playtests.
     pub problems: Vec<Diagnostic>,
     /// Loading makes new schemas whenever a type, a world or an asset comes or goes.
     schemas: Arc<Schemas>,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
-use weft_engine::content::{FileRole, ProjectFile, read_table};
+use weft_engine::content::{FileRole, ProjectFile, read_table, table_warnings};
 use weft_engine::prelude::{Diagnostic, Name, Value};
 use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptReport};
 
@@ -17,7 +17,7 @@ pub(super) struct IndexedFile {
     /// The tags and messages that the file names, and for a script all other symbols too. Each has the places where a
     /// warning may be due, as diagnostics with no text.
     pub uses: BTreeMap<(Symbol, MentionRole), Vec<Diagnostic>>,
-    /// Empty unless the file is a script that parses.
+    /// Empty unless the file is a script that parses. Of a table, it holds only the warnings.
     pub report: ScriptReport,
     /// Whether the file does not parse, so that it may send any message and give any tag that it spells.
     pub is_broken: bool,
@@ -36,6 +36,9 @@ impl IndexedFile {
         if file.role().is_script() {
             indexed.scan_script(model, checker);
             return indexed;
+        }
+        if file.role() == FileRole::Table {
+            indexed.report.warnings = table_warnings(file);
         }
         model.mentions(file, &mut |mention| {
             if let SymbolKind::Tag | SymbolKind::Message = mention.symbol.kind {

@@ -57,18 +57,47 @@ fn bools(table: &CsvRows<'_>, column: usize) -> Option<Vec<Value>> {
     cells(table, column).map(bool_of).collect()
 }
 
-/// Whether every filled cell is made of a number's characters. A leading zero marks a code, and a plain space a list.
 fn looks_numeric(table: &CsvRows<'_>, column: usize) -> bool {
-    let is_number = |text: &str| {
-        let digits = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
-        let is_code = matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        // Between commas, `"1,5"` is more likely a pair than a decimal.
-        let is_pair = table.delimiter == b',' && text.contains(',') && DecimalMarks::of([text], b',').comma;
-        let is_allowed =
-            |letter| matches!(letter, '0'..='9' | '.' | ',' | 'e' | 'E' | '-' | '+' | '\u{a0}' | '\u{202f}');
-        !is_code && !is_pair && digits.chars().all(is_allowed) && !digits.ends_with(['.', ','])
-    };
-    filled(table, column).next().is_some() && filled(table, column).all(is_number)
+    filled(table, column).next().is_some() && filled(table, column).all(|text| looks_like_number(text, table.delimiter))
+}
+
+/// Whether a cell is made of a number's characters. A leading zero marks a code, and a plain space a list.
+fn looks_like_number(text: &str, delimiter: u8) -> bool {
+    let digits = without_sign(text);
+    // Between commas, `"1,5"` is more likely a pair than a decimal.
+    let is_pair = delimiter == b',' && text.contains(',') && DecimalMarks::of([text], b',').comma;
+    let is_allowed = |letter| matches!(letter, '0'..='9' | '.' | ',' | 'e' | 'E' | '-' | '+' | '\u{a0}' | '\u{202f}');
+    !has_leading_zero(digits) && !is_pair && digits.chars().all(is_allowed) && !digits.ends_with(['.', ','])
+}
+
+fn without_sign(text: &str) -> &str {
+    text.strip_prefix(['-', '+', '−']).unwrap_or(text)
+}
+
+fn has_leading_zero(digits: &str) -> bool {
+    matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..])
+}
+
+/// What a filled cell is, taken alone.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum CellForm {
+    Number,
+    /// Digits with a leading zero, or too many for an int.
+    Code,
+    Text,
+}
+
+pub(super) fn cell_form(text: &str, delimiter: u8) -> CellForm {
+    let digits = without_sign(text);
+    if looks_like_number(text, delimiter)
+        && !matches!(number(text, DecimalMarks::default()), Err(NumberError::NotANumber(_)))
+    {
+        CellForm::Number
+    } else if has_leading_zero(digits) || !digits.is_empty() && digits.bytes().all(|letter| letter.is_ascii_digit()) {
+        CellForm::Code
+    } else {
+        CellForm::Text
+    }
 }
 
 /// `None` if a cell is no number after all, or is a whole number with more digits than an int holds.

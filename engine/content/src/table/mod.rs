@@ -3,6 +3,7 @@
 mod columns;
 mod numbers;
 mod rows;
+mod strays;
 
 use weft_data::schema::Value;
 
@@ -20,13 +21,26 @@ pub fn read_table(file: &ProjectFile) -> Result<Value, Diagnostic> {
         if file.bytes().is_ok_and(|bytes| bytes.len() > MAX_TABLE_BYTES) {
             let text = format!("this table is larger than {} MB; split it", MAX_TABLE_BYTES >> 20);
             Err(Diagnostic::error(file.path(), text))
-        } else if file.path().to_ascii_lowercase().ends_with(".csv") {
+        } else if is_csv(file) {
             columns::to_records(&rows::read_rows(file.path(), file.text()?)?)
         } else {
             read_json(file)
         }
     };
     file.table.get_or_init(read).clone()
+}
+
+/// The warnings of a table that has no error: each cell that turns a CSV column of numbers into text.
+pub fn table_warnings(file: &ProjectFile) -> Vec<Diagnostic> {
+    if !is_csv(file) || read_table(file).is_err() {
+        return Vec::new();
+    }
+    let table = file.text().ok().and_then(|text| rows::read_rows(file.path(), text).ok());
+    table.as_ref().map(strays::stray_cells).unwrap_or_default()
+}
+
+fn is_csv(file: &ProjectFile) -> bool {
+    file.path().to_ascii_lowercase().ends_with(".csv")
 }
 
 fn read_json(file: &ProjectFile) -> Result<Value, Diagnostic> {

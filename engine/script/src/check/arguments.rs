@@ -3,7 +3,7 @@
 
 use weft_data::schema::{Name, Schema};
 
-use super::chains::ChainEnd;
+use super::chains::{ChainEnd, means_len};
 use super::data_shape::DataShape;
 use super::flow::first_position;
 use super::inference::Inference;
@@ -21,6 +21,8 @@ const ITEM_PICKERS: [&str; 6] = ["find", "get", "pick", "pop", "remove", "shift"
 /// The functions on arrays that return some of the items.
 const ITEM_FILTERS: [&str; 9] =
     ["drain", "extract", "filter", "order", "order_by", "order_desc", "retain", "shuffle", "split"];
+/// The functions on texts that return a character if they are given only characters.
+const LETTER_KEEPERS: [&str; 4] = ["max", "min", "to_lower", "to_upper"];
 /// The functions whose numbers are meant to be whole, and those that show that a fraction is dropped on purpose.
 const WHOLE_NUMBER_TAKERS: [&str; 14] = [
     "cell_center",
@@ -109,7 +111,7 @@ impl<'a> Inference<'a> {
             self.check_argument(&call, index, value, (index + args.len()).checked_sub(count).map(|index| &args[index]));
         }
         self.note_change(&call);
-        self.result(&call)
+        if self.check_missing_result(&call.overloads, position) { Inferred::Unknown } else { self.result(&call) }
     }
 
     /// Infers an argument, which its parameter may give a meaning that its form alone does not have.
@@ -119,6 +121,11 @@ impl<'a> Inference<'a> {
         match (call.kind(index), &arg.kind) {
             (_, ExprKind::Variable { .. } | ExprKind::This) if index == 0 => {
                 call.receiver = self.chain(arg, &[], false);
+                call.receiver.value.clone()
+            }
+            (_, ExprKind::Chain { root, steps }) if index == 0 => {
+                let end = self.chain(root, steps, false);
+                call.receiver = ChainEnd { value: end.value.read(), ..end };
                 call.receiver.value.clone()
             }
             (Some(ValueKind::Fields), _) => match call.component {
@@ -145,6 +152,9 @@ impl<'a> Inference<'a> {
                 Inferred::Map
             }
             (_, ExprKind::Closure { params, body }) if index == 1 => {
+                if call.name == "for_each" {
+                    self.check_for_each(params, body, arg.position);
+                }
                 let item = call.values[0].item();
                 let given = match call.name.as_str() {
                     "sort" | "sort_by" | "order" | "order_by" => vec![item.clone(), item],
@@ -176,7 +186,8 @@ impl<'a> Inference<'a> {
                 wanted.dedup();
                 let param = call.overloads[0].params.get(index).map_or("", |(name, _)| name);
                 let found = value.describe().unwrap_or("this");
-                format!("`{}` takes {} as its `{param}`, not {found}", call.name, wanted.join(" or "))
+                let hint = if means_len(&value, call.name) { "; did you mean `len`?" } else { "" };
+                format!("`{}` takes {} as its `{param}`, not {found}{hint}", call.name, wanted.join(" or "))
             });
         }
         call.overloads.retain(may_fit);
@@ -213,6 +224,7 @@ impl<'a> Inference<'a> {
             Some(ValueKind::Named(kind)) => {
                 self.check_name(kind, value, true);
                 if let Some(arg) = arg {
+                    self.check_cells(kind, value, first_position(arg));
                     self.note_named_param(arg, kind);
                 }
             }
@@ -246,7 +258,13 @@ impl<'a> Inference<'a> {
                 .filter_map(|name| content.table_file(name))
                 .peekable();
             let exists = tables.peek().is_some();
-            if pattern.whole().is_some() && !exists {
+            if let Some(name) = pattern.whole().filter(|_| !exists) {
+                let path = name.strip_prefix("data/").unwrap_or(name);
+                let bare = path.strip_suffix(".csv").or(path.strip_suffix(".json")).unwrap_or(path);
+                if content.table_file(bare).is_some() {
+                    let text = || format!("there is no table `{name}`; did you mean `{bare}`?");
+                    self.warn_of_missing(origin.position, text);
+                }
                 self.require(true, "table", origin, content.table_names());
             } else if !is_named && !tables.any(|file| content.is_used(file)) {
                 self.warn_of_missing(first_position(arg), || {
@@ -312,6 +330,13 @@ impl<'a> Inference<'a> {
             }
             (.., [array, ..]) if is_array && ITEM_PICKERS.contains(&name) => array.item().without_texts(),
             (.., [array, ..]) if is_array && ITEM_FILTERS.contains(&name) => array.without_texts(),
+            (.., [text, ..]) if text.is_text() && matches!(name, "chars" | "to_chars") => {
+                Inferred::array_of(Inferred::Char)
+            }
+            (.., [Inferred::Char] | [Inferred::Char, Inferred::Char]) if LETTER_KEEPERS.contains(&name) => {
+                Inferred::Char
+            }
+            (.., [text, _]) if text.is_text() && name == "get" => Inferred::Char,
             (_, Some(ValueKind::Named(NamedKind::Table)), _) => {
                 text.and_then(|name| self.table(name)).unwrap_or(Inferred::Unknown)
             }

@@ -24,7 +24,8 @@ impl<'a> Inference<'a> {
     ) -> Inferred<'a> {
         if let Some(module) = module.filter(|module| module.name != "global") {
             self.check_shared_call(module, name, args.len(), position);
-            return self.call_unknown(args);
+            self.call_unknown(args);
+            return self.shared_result(module, name, args.len()).unwrap_or(Inferred::Unknown);
         }
         let own = self.own_functions(name, args.len()).find(|(_, found)| found.this_type.is_none());
         if let Some((index, _)) = own {
@@ -167,16 +168,35 @@ impl<'a> Inference<'a> {
     /// Warns of a call that no function fits by its name and its count of arguments.
     pub(super) fn warn_of_function(&mut self, name: &Name, count: usize, is_method: bool, position: SourcePosition) {
         let (tree, library) = (self.tree, self.library);
+        let module = if is_method { None } else { self.module_with(name) };
         self.warn(position, || {
             let own = tree.functions.iter().filter(|function| function.name.name == *name).map(signature);
             let forms: Vec<_> = own.chain(library.named(name).iter().map(|function| function.signature())).collect();
             if !forms.is_empty() {
                 return wrong_count(name, count, &forms);
             }
+            if let Some(module) = module {
+                return format!("there is no function `{name}`; did you mean `{module}::{name}`?");
+            }
             let own = tree.functions.iter().map(|function| function.name.name.as_str());
             let known: BTreeSet<&str> = own.chain(library.iter().map(|function| function.name)).collect();
             format!("there is no {} `{name}`{}", if is_method { "method" } else { "function" }, suggestion(name, known))
         });
+    }
+
+    /// A shared script in use that has a public function of this name.
+    fn module_with(&mut self, name: &Name) -> Option<&'a Name> {
+        let (content, checker) = (self.content, self.checker.as_mut()?);
+        content.shared_script_names().find(|module| {
+            let Some(file) = content.shared_script(module).filter(|file| content.is_used(file)) else { return false };
+            // The version of this script that is being checked may be newer.
+            if file.path() == self.file.path() {
+                return false;
+            }
+            self.read_files.insert(file.path().clone(), file.clone());
+            let is_wanted = |function: &FunctionDef| function.name.name == *name && !function.is_private;
+            checker.shared_script(file).is_some_and(|tree| tree.functions.iter().any(is_wanted))
+        })
     }
 
     /// The tree of the shared script that `module` names. A script that does not parse has its own error.

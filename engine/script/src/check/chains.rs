@@ -38,13 +38,19 @@ impl<'a> Inference<'a> {
                 end.value = self.guess(last_name, step, next);
             }
             last_name = member_name(step).map(Name::as_str);
+            let mut is_int_index = false;
             let key = match &step.kind {
                 ChainStepKind::Method(name, args) => {
                     end = ChainEnd { value: self.method(end, name, args, step.position), ..ChainEnd::default() };
                     continue;
                 }
                 ChainStepKind::Member(name) => Some(TextOrigin::written(name, step.position)),
-                ChainStepKind::Index(index) => self.infer(index).only_text().map(|(_, origin)| origin.clone()),
+                ChainStepKind::Index(index) => {
+                    let value = self.infer(index);
+                    self.check_index(&value, index);
+                    is_int_index = matches!(value, Inferred::Int(_));
+                    value.only_text().map(|(_, origin)| origin.clone())
+                }
             };
             let owner = end.value.read();
             // A copy of a map may be given any member, and `?.` shows that a member may be missing.
@@ -55,6 +61,7 @@ impl<'a> Inference<'a> {
             };
             let value = match &key {
                 Some(key) => self.member(&owner, key, is_optional),
+                None if is_int_index && owner.is_text() => Inferred::Char,
                 None => indexed(&owner),
             };
             if next.is_some() && !is_optional {
@@ -115,6 +122,9 @@ impl<'a> Inference<'a> {
                 (_, Some(kind)) => self.property(owner, name).unwrap_or_else(|| {
                     let library = self.library;
                     self.warn(key.position, || {
+                        if means_len(owner, name) {
+                            return format!("{kind} has no member `{name}`; did you mean `len`?");
+                        }
                         let properties = library.iter().filter(|function| {
                             function.is_property
                                 && function.params.first().is_some_and(|first| owner.fits(first.1) == Some(true))
@@ -187,6 +197,11 @@ impl<'a> Inference<'a> {
         };
         self.flow_into(slot, &changed);
     }
+}
+
+/// Whether `name` is what other languages call the `len` of this value.
+pub(super) fn means_len(owner: &Inferred<'_>, name: &str) -> bool {
+    matches!(owner.plain(), Inferred::Array(_) | Inferred::Text(_)) && matches!(name, "length" | "size" | "count")
 }
 
 /// What an index gives that is no known text.

@@ -1,14 +1,15 @@
 //! Walks a script again and again, until what flows into its variables, parameters and results has settled.
 
 use weft_content::{Diagnostic, ProjectFile};
+use weft_data::schema::Name;
 use weft_sim::Program;
 
-use super::inference::{FlowSlot, Inference, InferredVariable, PassFindings, ScriptChecker};
+use super::inference::{FlowSlot, FunctionResults, Inference, InferredVariable, PassFindings, ScriptChecker};
 use super::inferred::{Inferred, MessageFamily, TextOrigin};
 use super::report::{ReferenceRole, ScriptName, ScriptReport};
 use super::survey::member_name;
 use crate::handlers::function_table;
-use crate::syntax::{ExprKind, FunctionDef, parse};
+use crate::syntax::{ExprKind, FunctionDef, Identifier, parse};
 
 /// Keeps the cost linear in the script. Real scripts settle in two to five passes.
 const MAX_PASSES: usize = 16;
@@ -30,18 +31,47 @@ fn run(program: &Program, file: &ProjectFile, checker: Option<&mut ScriptChecker
     let tree = parse(file)?;
     let library = function_table(program.engine());
     let mut inference = Inference::new(program, &library, file, &tree, checker);
-    for pass in 0..=MAX_PASSES {
-        inference.has_given_up = pass == MAX_PASSES;
-        // Callers may stand above or below the functions that they call.
-        inference.walk_script(pass % 2 == 1);
-        if !inference.has_changed {
-            break;
-        }
-    }
+    inference.settle();
     Ok(inference.finish())
 }
 
 impl<'a> Inference<'a> {
+    fn settle(&mut self) {
+        for pass in 0..=MAX_PASSES {
+            self.has_given_up = pass == MAX_PASSES;
+            // Callers may stand above or below the functions that they call.
+            self.walk_script(pass % 2 == 1);
+            if !self.has_changed {
+                break;
+            }
+        }
+    }
+
+    /// What `module::name` returns, as far as that is part of a table.
+    pub(super) fn shared_result(&mut self, module: &Identifier, name: &Name, count: usize) -> Option<Inferred<'a>> {
+        if !self.shared_results.as_ref()?.contains_key(&module.name) {
+            let results = self.infer_results(&module.name).unwrap_or_default();
+            self.shared_results.as_mut()?.insert(module.name.clone(), results);
+        }
+        self.shared_results.as_ref()?.get(&module.name)?.get(&(name.clone(), count)).cloned()
+    }
+
+    fn infer_results(&mut self, module: &Name) -> Option<FunctionResults<'a>> {
+        let file = self.content.shared_script(module).filter(|file| file.path() != self.file.path())?;
+        let checker = self.checker.as_deref_mut()?;
+        let tree = checker.shared_script(file)?;
+        let mut shared = Inference::new(self.content, self.library, file, &tree, Some(checker));
+        shared.shared_results = None;
+        shared.settle();
+        let functions = tree.functions.iter().enumerate().filter(|(_, function)| function.this_type.is_none());
+        let results = functions.map(|(index, function)| {
+            ((function.name.name.clone(), function.params.len()), shared.slot(FlowSlot::Result(index)).table_part())
+        });
+        let results = results.collect();
+        self.read_files.append(&mut shared.read_files);
+        Some(results)
+    }
+
     fn walk_script(&mut self, is_reversed: bool) {
         let tree = self.tree;
         self.has_changed = false;

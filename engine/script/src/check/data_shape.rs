@@ -1,6 +1,6 @@
 //! The shape of data whose members are known before the game runs: a table, or the result of a library function.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use weft_data::schema::{Name, Value};
@@ -9,10 +9,19 @@ use crate::vm::ValueKind;
 
 /// A record is summarised twice, by member and as a whole, so each further level doubles the work.
 const MAX_DEPTH: usize = 4;
+/// The cells of a column with more different texts than this are not checked.
+const MAX_TEXTS: usize = 1000;
 
 #[derive(Debug)]
 pub(super) enum DataShape {
     Plain(ValueKind),
+    /// A column of texts.
+    Texts {
+        /// As for a record.
+        label: Name,
+        /// Those that are not empty.
+        cells: BTreeSet<Name>,
+    },
     List(Arc<Self>),
     Record {
         /// The subject of a warning, such as "the table `foes`".
@@ -70,7 +79,16 @@ impl DataShape {
             Some(Value::Bool(_)) => Self::Plain(ValueKind::Bool),
             Some(Value::Int(_)) => Self::Plain(ValueKind::Int),
             Some(Value::Float(_)) => Self::Plain(ValueKind::Number),
-            Some(Value::Text(_)) => Self::Plain(ValueKind::Text),
+            Some(Value::Text(_)) => {
+                let filled = values.iter().filter_map(|cell| cell.as_text()).filter(|text| !text.is_empty());
+                let cells: BTreeSet<Name> = filled.map(Name::from).collect();
+                match cells.len() {
+                    // A column that is still empty may be meant for numbers.
+                    0 => Self::Plain(ValueKind::Any),
+                    1..=MAX_TEXTS => Self::Texts { label: label.clone(), cells },
+                    _ => Self::Plain(ValueKind::Text),
+                }
+            }
             Some(Value::List(_)) => {
                 let items: Vec<_> = values.iter().filter_map(|list| list.as_list()).flatten().collect();
                 Self::List(Self::common_to(label, &items, depth + 1))

@@ -48,8 +48,29 @@ impl<'a> Inference<'a> {
     }
 
     pub(super) fn component_member(&mut self, key: &TextOrigin, holder: FieldHolder) -> Inferred<'a> {
+        if let Some(name) = key.pattern.whole().filter(|name| self.content.schemas.get(name).is_none())
+            && holder != FieldHolder::Guessed
+            && let Some(fields) = self.fields_named(name)
+            && !self.is_guarded(name)
+        {
+            self.warn(key.position, || format!("there is no component `{name}`; did you mean `{fields}`?"));
+        }
         let schema = self.component(key, ReferenceRole::Use, holder != FieldHolder::Guessed);
         schema.map_or(Inferred::Unknown, |schema| Inferred::Component(ByAddress(schema), holder))
+    }
+
+    /// The paths of the fields with this name, as a hint lists them. The script's own component and the transform are
+    /// the likeliest, so either stands alone.
+    fn fields_named(&self, name: &Name) -> Option<String> {
+        const MAX_LISTED: usize = 3;
+        let own = self.file.path().rsplit('/').next().and_then(|file| file.strip_suffix(".rhai"));
+        let owners = self.content.schemas.iter().filter(|schema| schema.field(name).is_some());
+        let mut owners: Vec<_> = owners.map(|schema| schema.name.as_str()).collect();
+        if let Some(likeliest) = own.into_iter().chain(["transform"]).find(|owner| owners.contains(owner)) {
+            owners = vec![likeliest];
+        }
+        let paths: Vec<_> = owners.iter().take(MAX_LISTED).map(|owner| format!("{owner}.{name}")).collect();
+        (!paths.is_empty()).then(|| paths.join("` or `"))
     }
 
     /// Warns of `entity_type("ogre").health.current` if an ogre has no health.

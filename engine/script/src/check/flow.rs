@@ -187,6 +187,7 @@ impl<'a> Inference<'a> {
 
     fn switch(&mut self, subject: &'a Expr, cases: &'a [SwitchCase], arms: &'a [SwitchArm]) -> Inferred<'a> {
         let compared = self.infer(subject);
+        self.check_case_types(&compared, subject, cases);
         let mut arm_starts = vec![subject.position];
         arm_starts.extend(arms.iter().map(|arm| first_position(arm.guard.as_ref().unwrap_or(&arm.body))));
         for case in cases {
@@ -218,7 +219,9 @@ impl<'a> Inference<'a> {
                 self.guarded(&guards, body);
             }
             ExprKind::For { item, counter, source, body } => {
-                let value = self.infer(source).item().not_renamable();
+                let source = self.infer(source);
+                let value = if source.is_text() { Inferred::Char } else { source.item().not_renamable() };
+                self.check_loop_writes(&item.name, &value, body);
                 self.scoped(|this| {
                     this.declare(&item.name, value);
                     if let Some(counter) = counter {

@@ -21,6 +21,8 @@ const MAX_WARNINGS: usize = 200;
 /// By path: one version of a file, and what was made from it unless it has an error.
 type FileCache<T> = BTreeMap<Name, (Arc<ProjectFile>, Option<Arc<T>>)>;
 
+pub(super) type FunctionResults<'a> = BTreeMap<(Name, usize), Inferred<'a>>;
+
 /// Checks scripts. It keeps the shared scripts and the tables that it has read, so keep it between checks.
 #[derive(Clone, Default)]
 pub struct ScriptChecker {
@@ -109,6 +111,9 @@ pub(super) struct Inference<'a> {
     /// Whether another script holds each text that was searched for.
     found_elsewhere: BTreeMap<String, bool>,
     pub result_shapes: BTreeMap<Name, Option<Arc<DataShape>>>,
+    /// For each shared script that is called, the results of its functions by name and count of parameters. `None`
+    /// while this script is itself walked for its results, which ends any circle of calls.
+    pub shared_results: Option<BTreeMap<Name, FunctionResults<'a>>>,
     pub read_files: BTreeMap<Name, Arc<ProjectFile>>,
     pub read_types: BTreeMap<Name, Arc<EntityType>>,
 
@@ -151,6 +156,7 @@ impl<'a> Inference<'a> {
             tested_components: BTreeMap::new(),
             found_elsewhere: BTreeMap::new(),
             result_shapes: BTreeMap::new(),
+            shared_results: Some(BTreeMap::new()),
             read_files: BTreeMap::new(),
             read_types: BTreeMap::new(),
             function: None,

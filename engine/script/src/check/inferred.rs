@@ -45,7 +45,7 @@ pub(super) enum Inferred<'a> {
     Field(Rc<FieldPlace<'a>>),
     Message(MessageFamily),
     TypeValues(Option<ByAddress<'a, Blueprint>>),
-    /// A list or a record of known shape.
+    /// A list or a record of known shape, or a text from a table.
     Data(Arc<DataShape>),
 }
 
@@ -306,6 +306,7 @@ impl<'a> Inferred<'a> {
                 _ => Self::any_text(),
             },
             Self::Data(shape) if matches!(**shape, DataShape::List(_)) => Self::array_of(self.item()),
+            Self::Data(shape) if matches!(**shape, DataShape::Texts { .. }) => Self::any_text(),
             Self::Data(_) => Self::Map,
             Self::NameOf(_, true) => Self::any_text(),
             Self::NameOf(_, false)
@@ -313,6 +314,19 @@ impl<'a> Inferred<'a> {
             | Self::Component(_, FieldHolder::Guessed)
             | Self::Message(MessageFamily::Guessed) => Self::Unknown,
             _ => self.clone(),
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.plain(), Self::Text(_))
+    }
+
+    /// The value as another script may hold it: only what is known of a table is kept.
+    pub fn table_part<'b>(&self) -> Inferred<'b> {
+        match self {
+            Self::Data(shape) => Inferred::Data(shape.clone()),
+            Self::Array(item) if let Self::Data(_) = **item => Inferred::array_of(item.table_part()),
+            _ => Inferred::Unknown,
         }
     }
 

@@ -13,6 +13,7 @@ mod inference;
 mod inferred;
 mod names;
 mod operators;
+mod pitfalls;
 mod report;
 mod source_map;
 mod survey;

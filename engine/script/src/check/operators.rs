@@ -55,6 +55,7 @@ impl<'a> Inference<'a> {
         use BinaryOp::{Add, Compare, Multiply, Range, RangeInclusive};
         use Inferred::{Array, Bool, Char, Float, Int, Never, Number, Text, Unknown, Vec2};
         let (one, other) = (one.plain(), other.plain());
+        self.check_operands(op, &one, &other, position);
         match (op, &one, &other) {
             (Compare(_), ..) => Bool,
             (Range | RangeInclusive, ..) => Inferred::Range,

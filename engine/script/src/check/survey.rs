@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use weft_data::schema::Name;
 
-use crate::syntax::{BinaryOp, ChainStep, ChainStepKind, Expr, ExprKind, Literal, ScriptTree};
+use crate::syntax::{BinaryOp, ChainStep, ChainStepKind, Expr, ExprKind, Literal, ScriptTree, SourcePosition};
 
 #[derive(Default)]
 pub(super) struct ScriptSurvey<'a> {
@@ -24,6 +24,8 @@ pub(super) struct ScriptSurvey<'a> {
     pub type_tested: BTreeSet<&'a str>,
     /// How often each function, by its index, names each variable.
     pub variable_uses: BTreeMap<(usize, &'a str), usize>,
+    /// The calls whose result is surely used. The last call of a block or a closure may be there for its effect.
+    pub used_results: BTreeSet<SourcePosition>,
     /// The operands of each `%`.
     remainders: BTreeSet<(Name, Name)>,
     pub uses_shared_scripts: bool,
@@ -49,7 +51,26 @@ impl<'a> ScriptSurvey<'a> {
         self.remainders.contains(&(last_word(dividend), last_word(divisor)))
     }
 
+    fn note_used_results(&mut self, expr: &Expr) {
+        use ExprKind::*;
+        let used = match &expr.kind {
+            Chain { steps, .. } => {
+                self.used_results.extend(steps.iter().rev().skip(1).map(|step| step.position));
+                expr.children()
+            }
+            Let { .. } | Assign { .. } | Call { .. } | Unary(..) | Binary(..) | Array(_) | Map(_) => expr.children(),
+            If { condition: part, .. } | Switch { subject: part, .. } | For { source: part, .. } => vec![&**part],
+            _ => return,
+        };
+        self.used_results.extend(used.into_iter().filter_map(|part| match &part.kind {
+            Call { .. } => Some(part.position),
+            Chain { steps, .. } => steps.last().map(|step| step.position),
+            _ => None,
+        }));
+    }
+
     fn visit(&mut self, expr: &'a Expr) {
+        self.note_used_results(expr);
         match &expr.kind {
             ExprKind::Variable { module: Some(module), .. } | ExprKind::Call { module: Some(module), .. } => {
                 self.uses_shared_scripts |= module.name != "global";

@@ -1,7 +1,9 @@
 //! Each case is a piece of a script, with `‸` at the place of each warning that it must get.
 
+use std::ops::Deref;
+
 use weft_content::Files;
-use weft_sim::PluginSet;
+use weft_sim::{PluginSet, Program};
 
 use super::{NamePattern, ScriptChecker, ScriptReport};
 
@@ -10,9 +12,10 @@ const SCHEMA: &str = "{ fields: {
     foe: { type: 'entity' }, drop: { type: 'type' }, drops: { type: 'list', of: { type: 'type' } }, note: { type: 'text' },
     waves: { type: 'list', of: { type: 'record', fields: { size: { type: 'int' }, at: { type: 'vec2' } } } } } }";
 const SHARED: &str = r#"const BOSS = "ogre"; const LOST = "orge";
-    fn twice(x) { x * 2 } private fn hidden() {} fn machine() { #{ start: || 1 } }"#;
+    fn twice(x) { x * 2 } private fn hidden() {} fn machine() { #{ start: || 1 } }
+    fn roll(hp) { pick(data("foes").filter(|foe| foe.hp <= hp)) } fn boosted() { let foe = roll(1); foe.boost = 1; foe }"#;
 
-fn report(path: &str, script: &str) -> ScriptReport {
+fn load(path: &str, script: &str) -> (impl Deref<Target = Program> + use<>, Files) {
     let texts = [
         ("game.json", "{ start: 'level' }"),
         ("worlds/level.json", "{ was: ['first'] }"),
@@ -24,6 +27,7 @@ fn report(path: &str, script: &str) -> ScriptReport {
         ("components/big_c.json", "{ extends: 'c', fields: { extra: { type: 'int' } } }"),
         ("scripts/util.rhai", SHARED),
         ("data/foes.csv", "name,hp\nbat,3\nogre,9\n"),
+        ("data/loot.csv", "type,kind,level,bonus\nogre,ogre,1,\norge,none,n/a,\n"),
         ("data/levels/1.json", "{ boss: { hp: 1 }, rows: [{ a: 1 }, { b: 2 }] }"),
         ("assets/hit.wav", ""),
         ("assets/a.sheet.json", "{ image: 'assets/a.png', animations: { walk: { frames: [0] } } }"),
@@ -35,7 +39,12 @@ fn report(path: &str, script: &str) -> ScriptReport {
         weft_features::plugin(registry);
         crate::plugin(registry);
     });
-    let checked = ScriptChecker::default().check(&plugins.load(&files), files.get(path).unwrap());
+    (plugins.load(&files), files)
+}
+
+fn report(path: &str, script: &str) -> ScriptReport {
+    let (program, files) = load(path, script);
+    let checked = ScriptChecker::default().check(&program, files.get(path).unwrap());
     checked.unwrap_or_else(|error| panic!("{error}\n{script}"))
 }
 
@@ -192,6 +201,91 @@ fn an_int_division_is_warned_of_where_a_float_was_meant() {
         "for i in 0..64 { vec2(i % 8, i / 8) * 16; }",
         "let x = 1; x = 0.5; this.c.speed = x / 2; this.c.speed = msg.amount / 2;",
         "fn half(x) { vec2(x / 2, 0) } fn on_tick(m) { half(1); half(1.5); }",
+    ]);
+}
+
+#[test]
+fn an_operand_or_an_index_of_the_wrong_type_is_warned_of() {
+    warns(&[
+        (r#"data("loot").filter(|row| row.level ‸<= 5);"#, "`<=` is always false for text and a number"),
+        (r#"2 ‸* this.c.note; "5" ‸- 1;"#, "`*` fails for text and a number"),
+        ("random() < 1 ‸/ 3; this.c.speed > 1 ‸/ 2; msg.amount >= 1 ‸/ 2; this.c.speed == 3 ‸/ 2;", "fraction"),
+        ("fn on_tick(dt) { 2 ‸* dt; this.c.speed += ‸dt; dt ‸> 1; }", "write `dt.dt`"),
+        ("fn on_damage(amount) { this.c.count -= ‸amount; }", "write `amount.FIELD`"),
+        ("let a = [1]; a[‸floor(1.5)]; this.c.drops[‸this.c.speed] = ();", "`to_int`"),
+    ]);
+    is_sound(&[
+        r#""hp " + 1; this.c.note < "b"; "ab" - "b"; parse_int(this.c.note) * 2; data("loot")[0].bonus > 0;"#,
+        "let i = this.c.count; i > 7 / 2; floor(this.c.speed) == i / 8; random() < 1.0 / 3; random() < 4 / 2;",
+        r#"fn on_tick(m) { m.dt * 2; "got " + m; m == (); let all = []; all += m; }"#,
+        "fn on_hit(amount) { amount * 2 } fn on_tick(m) { on_hit(1); }",
+        "let a = [1]; a[floor(1.5).to_int()]; a[abs(msg.at)]; a[min(this.c.count, 1)];",
+    ]);
+}
+
+#[test]
+fn a_case_must_have_the_type_of_its_switch() {
+    warns(&[
+        (r##"for c in "#." { switch ‸c { "#" => 1, _ => 2 } }"##, "single quotes"),
+        (r#"switch ‸this.c.note[0] { 'a' => 1, "b" => 2 }"#, "the text \"b\" never matches"),
+        (r#"for c in data("foes")[0].name.chars() { switch ‸c { "a" => 1 } }"#, "a character"),
+        ("switch ‸floor(msg.x) { 1 => 1 } switch ‸this.c.speed { 0 | 1 => 1 }", "switch on `to_int(..)`"),
+    ]);
+    is_sound(&[
+        r##"for c in "#." { switch c { '#' => 1 } switch c.to_string() { "#" => 1 } } switch "ab"[0..1] { "a" => 1 }"##,
+        r#"for c in "ab" { c.to_upper().to_int(); switch c.to_lower() { 'a' => 1 } max(c, 'a').to_int(); }"#,
+        "switch this.c.speed { 1.0 => 1, 2..5 => 2 } switch this.c.speed.to_int() { 1 => 1 } switch abs(msg.x) { 1 => 1 }",
+    ]);
+}
+
+#[test]
+fn a_missing_result_and_a_lost_change_are_warned_of() {
+    warns(&[
+        (r#"let n = "a"; n = n.‸replace("a", "b");"#, "`replace` changes its value in place and has no result"),
+        ("let a = [1]; let s = a.‸sort(); a.‸reverse().len; for x in ‸sort(a) {} log(msg.list.‸sort());", "`sort`"),
+        ("for it in this.c.waves { if it.size > 1 { ‸it.size = it.size + 5; } }", "`it` is a copy"),
+        (r#"for v in [vec2(0, 0)] { ‸v.x = 1; } for r in data("foes") { ‸r.hp += 1; }"#, "lost"),
+        ("for it in this.c.waves { ‸it.at.x = 1; }", "lost"),
+        ("[1].for_each(‸|x| log(x));", "`x` is its index"),
+    ]);
+    is_sound(&[
+        r#"let a = [1]; a.sort(); let s = a.order(); let x = msg.thing.remove("k"); a.map(|x| log(x)); return a.sort();"#,
+        "for (it, i) in this.c.waves { it.size += 5; this.c.waves[i] = it; }",
+        "for it in this.c.waves { while it.size > 0 { log(1); it.size -= 1; } }",
+        "for it in this.c.waves { let show = || log(it.size); it.size = 1; show.call(); }",
+        "for e in this.children { e.c.count = 1; } for it in msg.list { it.x = 1; } for c in [this.c] { c.count = 1; }",
+        "for it in [#{ e: this, c: this.c }] { it.e.c.count = 1; it.c.count = 1; }",
+        "let a = [1]; a.for_each(|n| this += n); a.for_each(|index| log(index)); a.for_each(|| log(1));",
+        "let m = #{ list: [1] }; let all = [[1]]; push(all[0], vec2(0, 0)); all[0][1].x; push(m.list, 1);",
+    ]);
+}
+
+#[test]
+fn a_hint_names_what_was_likely_meant() {
+    warns(&[
+        ("util::twice(1); ‸roll(1);", "did you mean `util::roll`?"),
+        ("this.‸position;", "did you mean `transform.position`?"),
+        ("this.‸speed;", "did you mean `c.speed`?"),
+        (r#"data(‸"loot.csv");"#, "did you mean `loot`?"),
+        (r#"data(‸"data/levels/1.json");"#, "did you mean `levels/1`?"),
+        ("[1].‸length;", "did you mean `len`?"),
+        ("[1].‸length();", "did you mean `len`?"),
+    ]);
+    for (body, hint) in [("util::twice(1);", "did you mean `util::roll`?"), ("", "shared script, write `util::roll`")] {
+        let (program, _) = load("components/c.rhai", &format!("fn on_tick(msg) {{ {body} util.roll(1); }}"));
+        assert!(program.diagnostics.iter().any(|error| error.text.ends_with(hint)), "{:?}", program.diagnostics);
+    }
+}
+
+#[test]
+fn a_table_is_followed_into_names_and_through_shared_functions() {
+    warns(&[
+        (r#"for row in data("loot") { entity_type(‸row.type); }"#, "has `orge` here, but there is no such type"),
+        ("util::roll(1).‸hpp;", "the table `foes` has no `hpp`; did you mean `hp`?"),
+    ]);
+    is_sound(&[
+        r#"for row in data("loot") { entity_type(row.kind); if row.type != "orge" { entity_type(row.type); } }"#,
+        "util::roll(1).hp * 2; util::roll(1).name.len; util::boosted().boost;",
     ]);
 }
 

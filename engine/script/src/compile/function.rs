@@ -271,14 +271,30 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
     }
 
     pub fn report_unknown_variable(&mut self, position: SourcePosition, name: &Name) {
+        /// Each search for the link after the name walks the whole script.
+        const MAX_SEARCHES: usize = 100;
         let constants = self.program.declarations.units[self.output.unit as usize].constants.keys();
         let known =
             self.variables.iter().map(|variable| variable.name.as_str()).chain(constants.map(|name| name.as_str()));
-        let text = format!(
-            "there is no variable `{name}`{}",
-            suggestion(name, known.chain([GAME_ID]).filter(|known| known != name))
-        );
-        self.error(position, text);
+        let mut hint = suggestion(name, known.chain([GAME_ID]).filter(|known| known != name));
+        let scripts = &self.program.sources.scripts;
+        // A shared script that no `::` names is not among the sources, so a method call on any name may mean one.
+        let is_module = scripts.iter().any(|script| script.is_shared && script.name == *name);
+        if (is_module || hint.is_empty()) && self.program.diagnostics.len() < MAX_SEARCHES {
+            scripts[self.output.unit as usize].parsed.tree.walk(&mut |expr| {
+                let ExprKind::Chain { root, steps } = &expr.kind else { return };
+                match steps.first().filter(|_| root.position == position).map(|step| &step.kind) {
+                    Some(ChainStepKind::Method(member, _) | ChainStepKind::Member(member)) if is_module => {
+                        hint = format!("; did you mean `{name}::{member}`?");
+                    }
+                    Some(ChainStepKind::Method(member, _)) => {
+                        hint = format!("; if it is a shared script, write `{name}::{member}`");
+                    }
+                    _ => {}
+                }
+            });
+        }
+        self.error(position, format!("there is no variable `{name}`{hint}"));
     }
 }
 

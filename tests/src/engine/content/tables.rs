@@ -1,7 +1,7 @@
 //! Data tables, from JSON and from CSV as spreadsheets save it.
 
 use serde_json::{Value as Json, json};
-use weft_engine::content::{ProjectFile, read_table};
+use weft_engine::content::{ProjectFile, read_table, table_warnings};
 use weft_engine::prelude::*;
 
 fn read(path: &str, bytes: impl AsRef<[u8]>) -> Result<Value, String> {
@@ -128,4 +128,30 @@ fn a_json_table_is_taken_at_face_value() {
     assert_eq!(table.get("odds").unwrap().as_list().unwrap(), [Value::Int(1), Value::Float(0.5)]);
     assert_eq!(read("data/t.json", "{ a: 1,\na: 2 }").unwrap_err(), "2: the key `a` is written twice; keep one");
     assert_eq!(read("data/t.json", "{ a: [1,\n\n1e999] }").unwrap_err(), "3: this number is too large");
+}
+
+#[test]
+fn a_stray_cell_in_a_column_of_numbers_is_a_warning_at_its_line() {
+    let lines = |cells: &[&str]| -> Vec<usize> {
+        let rows: String = cells.iter().map(|cell| format!("row;{cell}\n")).collect();
+        let warnings = table_warnings(&ProjectFile::new("data/t.csv", format!("name;x\n{rows}")));
+        assert!(warnings.iter().all(|warning| !warning.is_error() && warning.text.contains("under `x`")));
+        warnings.iter().map(|warning| warning.line).collect()
+    };
+    for stray in ["-", "5O", "10%", "$5.00", "n/a", "1-2", "e"] {
+        assert_eq!(lines(&["1", "", stray, "2,5"]), [4], "{stray}");
+    }
+    assert_eq!(lines(&["?", "1", "2", "3", "?"]), [2, 6]);
+    let sound: [&[&str]; 6] = [
+        &["1", "", "2"],
+        &["12", "13", "007"],
+        &["12", "13", "14", "007", "A1"],
+        &["1", "2", "123456789012345678901234567890"],
+        &["ogre", "bat", "3"],
+        &["ogre", "3"],
+    ];
+    for cells in sound {
+        assert_eq!(lines(cells), [0; 0], "{cells:?}");
+    }
+    assert_eq!(lines(&[["1"; 100], ["-"; 100], ["2"; 100]].concat()).len(), 20);
 }

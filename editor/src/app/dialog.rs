@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::file_picker::FilePicker;
 use crate::flows::navigation;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{list_row, primary_button, select_text};
+use crate::widgets::{list_row, primary_button, quoted, select_text};
 use crate::workspace::{Dialog, Workspace};
 
 const WIDTH: f32 = 460.0;
@@ -90,9 +90,9 @@ impl DialogWindow {
         let has_typed = dialog.input.as_ref().is_some_and(|input| !input.text.is_empty());
         let typing_error = if has_typed { invalid.as_ref() } else { None };
         if let Some(error) = typing_error.or(dialog.failure.as_ref()) {
-            ui.colored_label(palette(ui).error, error);
+            ui.colored_label(palette(ui).error, quoted(error));
         } else if !dialog.text.is_empty() {
-            ui.weak(&dialog.text);
+            ui.weak(quoted(&dialog.text));
         }
         let mut choice = list(ui, dialog);
         ui.allocate_ui_with_layout(egui::vec2(dialog_width, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
@@ -106,7 +106,7 @@ impl DialogWindow {
                     choice = Some(DialogChoice::Answer(index));
                 }
             }
-            if ui.button(if dialog.answers.is_empty() { "Close" } else { "Cancel" }).clicked() {
+            if ui.button(dialog.dismiss_label()).clicked() {
                 choice = Some(DialogChoice::Cancel);
             }
         });
@@ -157,8 +157,8 @@ fn list(ui: &mut Ui, dialog: &Dialog) -> Option<DialogChoice> {
                             }
                         }
                         None => {
-                            let line = &dialog.lines[index - dialog.uses.len()];
-                            list_row(ui, (Icon::Dot, colors.weak), line, "", false).on_hover_text(line);
+                            let line = quoted(&dialog.lines[index - dialog.uses.len()]);
+                            list_row(ui, (Icon::Dot, colors.weak), &line, "", false).on_hover_text(line);
                         }
                     }
                 }

@@ -34,7 +34,7 @@ pub use plain::{items, links_in, lookup, lookup_or_insert, members_of, record, s
 pub use project::{Journal, Project};
 pub use rename::{IdChange, UncertainUses};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
-pub use table::{MatrixColumn, Table, TablePlan, cell_text, parse_typed};
+pub use table::{MatrixColumn, Table, TablePlan, cell_text, count_text, holds_more_than, parse_typed, preview};
 pub use templates::ProjectTemplate;
 pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
 pub use vocabulary::{SymbolIndex, all_problems};

@@ -59,6 +59,7 @@ fn summary(Exported { zip, left_out, notices, warning }: Exported, problems: &[D
     let mend = if problems.is_empty() { "" } else { "\n\nThe game has warnings, which are listed first." };
     Dialog::new("The game is exported", format!("Share {}{warning}{mend}", zip.display()))
         .lines(problems.iter().map(ToString::to_string).chain(packed).chain(left_out).collect())
+        .report()
         .answer("Show the folder", move |_, _| Ok(open::that_detached(&out)?))
 }
 
@@ -67,5 +68,16 @@ fn hide_from_git(project: &Path, out: &Path) {
     let exports = project.join(EXPORT_FOLDER);
     if out.starts_with(&exports) {
         _ = std::fs::File::create_new(exports.join(".gitignore")).and_then(|mut file| file.write_all(b"*\n"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_finished_export_is_closed_and_not_cancelled() {
+        let exported = Exported { zip: "a.zip".into(), left_out: Vec::new(), notices: Vec::new(), warning: None };
+        assert_eq!(summary(exported, &[], PathBuf::new()).dismiss_label(), "Close");
     }
 }

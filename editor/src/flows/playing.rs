@@ -3,7 +3,7 @@
 use weft_engine::content::FieldAssignment;
 use weft_engine::prelude::*;
 
-use crate::document::{EditScope, EditSubject};
+use crate::document::{EditScope, EditSubject, preview};
 use crate::play::RunningGame;
 use crate::workspace::{Dialog, Workspace, authored_subject};
 
@@ -37,7 +37,7 @@ fn ask_keep_changes(workspace: &mut Workspace, temporary: Vec<(Name, FieldAssign
         let (component, field) = field.split_once('.').unwrap_or_default();
         let field_schema = model.schemas.get(component).and_then(|schema| schema.field(field));
         if field_schema.is_some_and(|(_, field)| !field.runtime) && model.spec(&subject).is_some() {
-            lines.push(format!("{}: {component}.{field} = {value}", model.label(&subject)));
+            lines.push(format!("{}: {component}.{field} = {}", model.label(&subject), preview(&value)));
             changes.push((subject, Name::from(component), Name::from(field), value));
         }
     }

@@ -9,7 +9,9 @@ use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::Name;
 use weft_engine::script::{ScriptFunction, ValueKind};
 
-use super::analysis::{DeclarationKind, InferredType, Referent, ScriptAnalysis, accepts, member, member_names};
+use super::analysis::{
+    DeclarationKind, InferredType, Referent, ScriptAnalysis, accepts, member, member_names, sampled_kind,
+};
 use super::context::ScriptContext;
 use super::describe::describe;
 use super::keywords::{KEYWORDS, is_plain_name};
@@ -42,12 +44,21 @@ pub enum CompletionKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CompletionItem {
     pub label: String,
-    /// The text that takes the place of [`Completions::replaced`].
+    /// The text that takes the place of [`CompletionItem::replaced`].
     pub insert: String,
+    /// The name cannot follow a dot, so it is written as an index, `["Base Price"]`, in place of the dot.
+    pub replaces_dot: bool,
     pub kind: CompletionKind,
     /// One line: the signature, or the type.
     pub detail: String,
     pub help: String,
+}
+
+impl CompletionItem {
+    /// The bytes that the item replaces, given those of the half-typed name.
+    pub fn replaced(&self, name: &Range<usize>) -> Range<usize> {
+        name.start - usize::from(self.replaces_dot)..name.end
+    }
 }
 
 /// The names that fit at the cursor, the best first.
@@ -63,12 +74,13 @@ struct CompletionCandidate<'a> {
     label: Name,
     /// What is inserted after the label.
     suffix: &'static str,
+    replaces_dot: bool,
     referent: Referent<'a>,
 }
 
 impl<'a> From<(Name, Referent<'a>)> for CompletionCandidate<'a> {
     fn from((label, referent): (Name, Referent<'a>)) -> Self {
-        Self { label, suffix: "", referent }
+        Self { label, suffix: "", replaces_dot: false, referent }
     }
 }
 
@@ -82,17 +94,21 @@ impl ScriptContext<'_> {
         };
         let typed = self.source[replaced.start..offset].to_lowercase();
         let mut seen = BTreeSet::new();
-        let unique = candidates.into_iter().filter(|candidate| seen.insert(candidate.label.clone()));
+        let follows_dot = self.source[..replaced.start].ends_with('.');
+        let fitting = candidates.into_iter().filter(|candidate| follows_dot || !candidate.replaces_dot);
+        let unique = fitting.filter(|candidate| seen.insert(candidate.label.clone()));
         let mut ranked: Vec<_> =
             unique.filter_map(|candidate| Some((match_rank(&candidate.label, &typed)?, candidate))).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         let following = self.source[replaced.end..].trim_start_matches([' ', '\t']);
-        let to_item = |(_, CompletionCandidate { label, suffix, referent })| {
+        let to_item = |(_, CompletionCandidate { label, suffix, replaces_dot, referent })| {
             let (title, help) = describe(self.model, &label, &referent);
+            let label = if replaces_dot { format!("[\"{label}\"]") } else { label.to_string() };
             let is_written = suffix.chars().next().is_some_and(|first| following.starts_with(first));
             CompletionItem {
-                insert: if is_written { label.to_string() } else { format!("{label}{suffix}") },
-                label: label.to_string(),
+                insert: if is_written { label.clone() } else { format!("{label}{suffix}") },
+                label,
+                replaces_dot,
                 kind: kind_of(&referent),
                 detail: title.lines().next().unwrap_or_default().into(),
                 help,
@@ -105,7 +121,7 @@ impl ScriptContext<'_> {
 /// How well a name matches what is typed, in lower case. Lower is better.
 fn match_rank(name: &str, typed: &str) -> Option<u8> {
     let name = name.to_lowercase();
-    let starts_part = |(index, _): (usize, &str)| name[..index].ends_with(['_', '/', '-']);
+    let starts_part = |(index, _): (usize, &str)| name[..index].ends_with(['_', '/', '-', ' ']);
     let mut letters = name.chars();
     if name == typed {
         Some(0)
@@ -182,9 +198,12 @@ fn in_string<'a>(
         Some(owner) => members(analysis, &owner),
         None => analysis.names(&analysis.expected_of_string(index)),
     };
-    let can_be_written = |(name, _): &(Name, _)| !name.contains(['"', '\\', '\n']);
-    let candidates = names.into_iter().filter(can_be_written).map(Into::into).collect();
+    let candidates = names.into_iter().filter(|(name, _)| fits_in_string(name)).map(Into::into).collect();
     Some((inside.start..if is_whole { inside.end } else { offset }, candidates))
+}
+
+fn fits_in_string(name: &str) -> bool {
+    !name.contains(['"', '\\', '\n'])
 }
 
 /// What fits as the token at `index`.
@@ -252,12 +271,17 @@ fn own_functions<'a>(analysis: &ScriptAnalysis<'a>) -> impl Iterator<Item = Comp
 }
 
 fn after_dot<'a>(analysis: &ScriptAnalysis<'a>, owner: &InferredType<'a>) -> Vec<CompletionCandidate<'a>> {
-    let members = members(analysis, owner).into_iter().filter(|(name, _)| is_plain_name(name));
-    let mut candidates: Vec<_> = members.map(CompletionCandidate::from).collect();
+    let kind = sampled_kind(owner);
+    let mut candidates = Vec::new();
+    for (label, referent) in members(analysis, owner) {
+        let replaces_dot = !is_plain_name(&label);
+        if !replaces_dot || kind == ValueKind::Map && fits_in_string(&label) {
+            candidates.push(CompletionCandidate { label, suffix: "", replaces_dot, referent });
+        }
+    }
     if matches!(owner, InferredType::Component(_)) {
         return candidates;
     }
-    let kind = owner.kind();
     if accepts(ValueKind::Entity, kind) {
         candidates.extend(own_functions(analysis));
     }
@@ -285,6 +309,7 @@ fn handlers<'a>(analysis: &ScriptAnalysis<'a>, index: usize) -> Vec<CompletionCa
     let to_candidate = |message| CompletionCandidate {
         label: format!("on_{message}").into(),
         suffix: "(msg)",
+        replaces_dot: false,
         referent: Referent::Symbol(SymbolKind::Message.named(message)),
     };
     let candidates = messages.filter(|message| !handled.contains(message)).map(to_candidate);
@@ -302,7 +327,7 @@ fn keys<'a>(
     let missing = members(analysis, owner).into_iter().filter(|(name, _)| !written.contains(name.as_str()));
     let to_candidate = |(name, referent): (Name, _)| {
         let label = if is_plain_name(&name) { name } else { format!("\"{name}\"").into() };
-        CompletionCandidate { label, suffix: ": ", referent }
+        CompletionCandidate { label, suffix: ": ", replaces_dot: false, referent }
     };
     missing.map(to_candidate).collect()
 }
@@ -322,6 +347,7 @@ fn in_expression<'a>(analysis: &ScriptAnalysis<'a>, index: usize) -> Vec<Complet
             candidates.push(CompletionCandidate {
                 label: name.clone(),
                 suffix: "::",
+                replaces_dot: false,
                 referent: Referent::Module(file),
             });
         }

@@ -44,7 +44,7 @@ impl Sample {
             ("components/bell.json", "{ fields: {} }"),
             ("components/bell.rhai", "fn on_start(m) { emit(\"alarm\", #{ level: 1 }); }\n  fn on_alarm(m) {}"),
             ("scripts/prices.rhai", PRICES),
-            ("data/items.json", "[{ name: 'axe', cost: { gold: 3 } }]"),
+            ("data/items.json", "[{ name: 'axe', cost: { gold: 3 }, 'Base Price': 2 }]"),
             ("assets/ding.wav", ""),
         ]));
         assert!(!sample.model.has_errors(), "{:#?}", sample.model.diagnostics);
@@ -98,7 +98,7 @@ fn each_kind_of_token_has_its_colour() {
 fn completion_offers_exactly_the_names_that_a_place_asks_for() {
     let sample = Sample::new();
     let examples = [
-        ("this.guard.§", "speed mood post friends hates"),
+        ("this.guard.§", "speed mood post friends hates [\"call\"]"),
         ("let c = this.guard;\nc.m§", "mood"),
         ("this[\"guard\"][\"c§", "call"),
         ("this.guard.post.sp§", "spot"),
@@ -168,6 +168,10 @@ fn completion_puts_the_likeliest_names_first_and_leaves_out_what_does_not_fit() 
         ("this.guard.mood.§", "", "to_upper", "push"),
         ("raycast(HOME, HOME).§", "entity point", "normal", "guard"),
         ("let a = 1; for (b, c) in [] { §", "c b a msg HOME this", "patrol", "on_touch"),
+        ("let row = pick(data(\"items\")); row.§", "name cost [\"Base Price\"]", "keys", "has_tag"),
+        ("data(\"items\").§", "", "filter", "has_tag"),
+        ("data(\"items\")[0].name.§", "", "to_upper", "has"),
+        ("data(\"items\")[0]. §", "name cost", "keys", "[\"Base Price\"]"),
         ("p§", "patrol prices", "play_sound", "private"),
         ("sound§", "play_sound", "play_sound", "send"),
         ("}\nfn on_alarm(m) { m.§", "level", "sender", "other"),
@@ -194,13 +198,14 @@ fn a_completion_replaces_the_half_typed_name_and_no_code_after_it() {
         ("fn f() { create(\"o§, \"b\") }", "fn f() { create(\"ogre, \"b\") }"),
         ("fn f() { pric§ }", "fn f() { prices:: }"),
         ("fn f() { this.add(\"guard\", #{ sp§ }) }", "fn f() { this.add(\"guard\", #{ speed:  }) }"),
+        ("fn f() { data(\"items\")[0].pri§ }", "fn f() { data(\"items\")[0][\"Base Price\"] }"),
         ("fn on_tic§", "fn on_tick(msg)"),
         ("fn on_tic§(m) {}", "fn on_tick(m) {}"),
     ];
     for (marked, expected) in examples {
         let completions = sample.ask(marked, |script, offset| script.completions(offset));
         let mut text = marked.replace('§', "");
-        text.replace_range(completions.replaced, &completions.items[0].insert);
+        text.replace_range(completions.items[0].replaced(&completions.replaced), &completions.items[0].insert);
         assert_eq!(text, expected);
     }
 }

@@ -78,8 +78,11 @@ impl ScriptQuestion {
                     return None;
                 }
                 let completions = context.completions(offset);
-                let replaced = range(completions.replaced);
-                let items = completions.items.iter().enumerate().map(|(rank, item)| completion(item, rank, &replaced));
+                let items = completions
+                    .items
+                    .iter()
+                    .enumerate()
+                    .map(|(rank, item)| completion(item, rank, &range(item.replaced(&completions.replaced))));
                 // The list is filtered by what is typed, so the client must ask again as that changes.
                 Some(json!({ "isIncomplete": true, "items": items.collect::<Json>() }))
             }
@@ -126,8 +129,11 @@ fn completion(item: &CompletionItem, rank: usize, replaced: &Json) -> Json {
         CompletionKind::Component => 22,
         CompletionKind::Message => 23,
     };
+    // A client matches the replaced text against this, and that text may start with the dot.
+    let filter = if item.replaces_dot { format!(".{}", item.label) } else { item.label.clone() };
     json!({
         "label": item.label,
+        "filterText": filter,
         "kind": kind,
         "detail": item.detail,
         "documentation": item.help,

@@ -4,11 +4,10 @@ use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::Value;
 
-use crate::document::Conflict;
+use crate::document::{Conflict, preview};
 use crate::flows::navigation;
-use crate::play::Console;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{empty_state, labelled, labelled_button, list_row, padded, toolbar};
+use crate::widgets::{empty_state, is_long, labelled, labelled_button, list_row, padded, quoted, toolbar};
 use crate::workspace::Workspace;
 
 /// Draws the panel.
@@ -16,15 +15,17 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if let Some(conflict) = workspace.project().conflicts.first().cloned() {
         padded(ui, |ui| show_conflict(ui, workspace, &conflict));
     }
-    if workspace.play().console().diagnostics.len() + workspace.play().console().log.len() > 0 {
+    if !workspace.play().console().is_empty() {
         toolbar(ui, |ui| {
             if labelled_button(ui, Icon::Eraser, "Clear what Play said").clicked() {
-                *workspace.play_mut().console_mut() = Console::default();
+                workspace.play_mut().clear_console();
             }
         });
     }
     let mut problems: Vec<_> = workspace.problems().collect();
     problems.sort_by_key(|problem| problem.severity);
+    let current_count = problems.len();
+    problems.extend(&workspace.play().console().outdated);
     let log = &workspace.play().console().log;
     let colors = palette(ui);
     let mut clicked = None;
@@ -42,11 +43,19 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 list_row(ui, (Icon::Terminal, colors.weak), &log[index - problems.len()], "log", false);
                 continue;
             };
-            let icon =
-                if problem.is_error() { (Icon::CircleX, colors.error) } else { (Icon::TriangleAlert, colors.warning) };
-            let times = workspace.play().console().repeat_count(problem).map(|count| format!("{count} times, "));
-            let detail = format!("{}{}:{}", times.unwrap_or_default(), problem.file, problem.line);
-            if list_row(ui, icon, &problem.text, &detail, false).on_hover_text(problem.to_string()).clicked() {
+            let place = format!("{}:{}", problem.file, problem.line);
+            let (icon, text, detail) = if index < current_count {
+                let icon = if problem.is_error() {
+                    (Icon::CircleX, colors.error)
+                } else {
+                    (Icon::TriangleAlert, colors.warning)
+                };
+                let times = workspace.play().console().repeat_count(problem).map(|count| format!("{count} times, "));
+                (icon, quoted(&problem.text), format!("{}{place}", times.unwrap_or_default()))
+            } else {
+                ((Icon::Clock, colors.weak), format!("Before the file changed: {}", quoted(&problem.text)), place)
+            };
+            if list_row(ui, icon, &text, &detail, false).on_hover_text(quoted(&problem.to_string())).clicked() {
                 clicked = Some(problem.clone());
             }
         }
@@ -57,10 +66,10 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 fn show_conflict(ui: &mut Ui, workspace: &mut Workspace, conflict: &Conflict) {
-    let side = |value: &Option<Value>| {
-        value
-            .as_ref()
-            .map_or("removed".into(), |value| value.to_json().to_string().chars().take(80).collect::<String>())
+    let side = |value: &Option<Value>| match value {
+        Some(value) if is_long(value) => preview(value),
+        Some(value) => value.to_json().to_string().chars().take(80).collect(),
+        None => "removed".into(),
     };
     let text = match &conflict.clash {
         Some(clash) => format!(

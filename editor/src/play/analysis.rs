@@ -10,6 +10,8 @@ use weft_engine::features::physics::layer_or_self;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Probe, Recording, RenderOptions, TraceEvent};
 
+use crate::document::preview;
+
 /// Messages that come in every tick, and would bury the other messages.
 const UNLOGGED_MESSAGES: [&str; 2] = ["tick", "touching"];
 /// Messages that go to every entity with rules, so their routes say nothing.
@@ -213,9 +215,12 @@ fn effect(world: &World, before: &Message, after: &Message) -> Option<String> {
 }
 
 fn describe<'a>(world: &World, members: impl Iterator<Item = (&'a Name, &'a Value)>) -> String {
+    const MAX_MEMBERS: usize = 16;
     let member = |(key, value): (&Name, &Value)| match value {
         Value::Entity(entity) => format!("{key} {}", display_id(world, *entity).unwrap_or_default()),
-        _ => format!("{key} {value}"),
+        _ => format!("{key} {}", preview(value)),
     };
-    members.filter(|(_, value)| **value != Value::Null).map(member).collect::<Vec<_>>().join(", ")
+    let mut members = members.filter(|(_, value)| **value != Value::Null);
+    let text = members.by_ref().take(MAX_MEMBERS).map(member).collect::<Vec<_>>().join(", ");
+    if members.next().is_some() { text + ", …" } else { text }
 }

@@ -10,6 +10,11 @@ pub fn labelled(icon: Icon, text: &str) -> String {
     format!("{}  {text}", icon.unicode())
 }
 
+/// A message of the engine with quotation marks for its backticks, which suit only a terminal.
+pub fn quoted(text: &str) -> String {
+    text.replace('`', "'")
+}
+
 /// A button with an icon and a text. The accessible name is the text alone.
 pub fn labelled_button(ui: &mut Ui, icon: Icon, text: &str) -> Response {
     ui.button(labelled(icon, text)).accessible_name(text)
@@ -51,9 +56,15 @@ pub fn chip(ui: &mut Ui, text: &str) -> Response {
         .on_hover_text(name)
 }
 
+/// More of a text than any row has room for. Laying out the rest would cost time and show nothing.
+fn start_of(text: &str) -> &str {
+    const MAX_ROW_BYTES: usize = 2048;
+    &text[..text.floor_char_boundary(MAX_ROW_BYTES)]
+}
+
 /// Draws text in `rect`, with an ellipsis if it does not fit.
 pub fn elided(ui: &Ui, rect: Rect, align: Align, text: &str, font: egui::FontId, color: Color32) {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.replace('\n', " "), font, color);
+    let mut job = egui::text::LayoutJob::simple_singleline(start_of(text).replace('\n', " "), font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(1.0));
     let galley = ui.painter().layout_job(job);
     ui.painter().galley(Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect).min, galley, color);
@@ -61,13 +72,14 @@ pub fn elided(ui: &Ui, rect: Rect, align: Align, text: &str, font: egui::FontId,
 
 /// The width of a row's faint note, limited so that the row's text keeps nearly half.
 pub(super) fn note_width(ui: &Ui, note: &str, line: Rect) -> f32 {
-    (ui.painter().layout_no_wrap(note.into(), theme::small(), palette(ui).weak).size().x + 1.0).min(line.width() * 0.55)
+    (ui.painter().layout_no_wrap(start_of(note).into(), theme::small(), palette(ui).weak).size().x + 1.0)
+        .min(line.width() * 0.55)
 }
 
 /// A row of a list: an icon, a text, and a faint note at the right.
 pub fn list_row(ui: &mut Ui, (icon, color): (Icon, Color32), text: &str, note: &str, is_current: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
-    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::ListItem, true, is_current, text));
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::ListItem, true, is_current, start_of(text)));
     let colors = palette(ui);
     let inside = rect.shrink2(vec2(8.0, 0.0));
     if is_current || response.hovered() {

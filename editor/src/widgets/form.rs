@@ -1,12 +1,14 @@
 //! Rows of editors generated from a field's schema. Lists, records and variants nest; a rule is just such a value.
 
+use std::ops::Range;
+
 use egui::{Align, Layout, Response, Ui};
 use lucide_icons::Icon;
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
-use super::{FormSources, icon_button, row};
-use crate::document::{EditSubject, FieldChange, FieldEdit, members_of};
+use super::{FormSources, icon_button, paging, row};
+use crate::document::{EditSubject, FieldChange, FieldEdit, members_of, preview};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
 /// How a field relates to the types that it inherits from, which decides the button beside it.
@@ -34,6 +36,8 @@ pub struct Form<'a> {
     pub(super) subject: Option<&'a EditSubject>,
     pub(super) path: Vec<PathSegment>,
     name: String,
+    /// The current path lies inside a long value, where every list folds.
+    is_in_fold: bool,
 }
 
 impl<'a> Form<'a> {
@@ -48,6 +52,7 @@ impl<'a> Form<'a> {
             subject,
             path: Vec::new(),
             name,
+            is_in_fold: false,
         }
     }
 
@@ -103,10 +108,26 @@ impl<'a> Form<'a> {
         self.path.pop();
     }
 
+    /// Whether the items or members of `value` are folded behind their count.
+    pub(super) fn folds(&self, value: &Value) -> bool {
+        paging::is_long(value) || self.is_in_fold && paging::length_of(value) > 0
+    }
+
+    /// Calls `show` with the indices of the items or members of `value` that are in sight.
+    pub(super) fn paged(&mut self, ui: &mut Ui, value: &Value, show: impl FnOnce(&mut Self, &mut Ui, Range<usize>)) {
+        if !self.folds(value) {
+            return show(self, ui, 0..paging::length_of(value));
+        }
+        let page = paging::pager(ui, &self.name(), value);
+        let was_in_fold = std::mem::replace(&mut self.is_in_fold, true);
+        show(self, ui, page);
+        self.is_in_fold = was_in_fold;
+    }
+
     /// The editor beside the label. `operand_of` is the field path in a sibling member, which types an operand.
     fn head(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], operand_of: Option<&str>) {
         let value = values[0];
-        let is_mixed = values.iter().any(|other| other != &values[0]);
+        let is_mixed = values[1..].iter().any(|other| other != &values[0]);
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| match &field.ty {
             FieldType::List(_) | FieldType::Any if is_mixed => {
                 ui.weak("mixed");
@@ -119,6 +140,7 @@ impl<'a> Form<'a> {
                     .clicked()
                 {
                     self.change(FieldChange::Insert(count, item.default.clone()));
+                    paging::reveal(ui, &self.name(), count);
                 }
             }
             FieldType::Record(_) => {}
@@ -136,15 +158,17 @@ impl<'a> Form<'a> {
 
     /// The rows below the label.
     fn body(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], operand_of: Option<&str>) {
-        let is_mixed = values.iter().any(|other| other != &values[0]);
+        let is_mixed = values[1..].iter().any(|other| other != &values[0]);
         match &field.ty {
             FieldType::List(item) if !is_mixed => {
                 let item = FieldSchema::clone(item);
                 let item = if item.hint.is_none() { with_hint(item, field.hint) } else { item };
                 let items = values[0].as_list().unwrap_or_default();
-                for index in 0..items.len() {
-                    self.item(ui, &item, items, index);
-                }
+                self.paged(ui, values[0], |form, ui, page| {
+                    for index in page {
+                        form.item(ui, &item, items, index);
+                    }
+                });
             }
             FieldType::Record(_) | FieldType::Variant(_)
                 if values.iter().all(|value| value.get("kind") == values[0].get("kind"))
@@ -198,6 +222,10 @@ impl<'a> Form<'a> {
                     {
                         self.change(FieldChange::Swap(index, index - 1));
                     }
+                    if self.is_in_fold {
+                        ui.weak(index.to_string());
+                        ui.add_space(6.0);
+                    }
                     match &item.ty {
                         FieldType::Record(_) => {
                             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -221,8 +249,7 @@ fn with_hint(mut field: FieldSchema, hint: Option<Hint>) -> FieldSchema {
 /// A record's first member, which tells the record from its neighbours: `on touch`.
 fn summary(record: &Value) -> String {
     let first = record.as_record().and_then(|record| record.iter().next());
-    let text =
-        first.map(|(name, value)| (name, crate::document::cell_text(value))).filter(|(_, text)| !text.is_empty());
+    let text = first.map(|(name, value)| (name, preview(value))).filter(|(_, text)| !text.is_empty());
     text.map_or("New".into(), |(name, text)| format!("{name} {text}"))
 }
 

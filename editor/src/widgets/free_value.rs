@@ -1,12 +1,14 @@
 //! The editor of a field of type `any`, such as a rule's value or a message's data, with no JSON to type.
 
-use egui::{Align, Layout, Ui};
+use std::ops::Range;
+
+use egui::{Align, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::schema::is_valid_name;
 
-use super::{Form, icon_button, row, text_field};
-use crate::document::FieldChange;
+use super::{Form, icon_button, paging, row, text_field};
+use crate::document::{FieldChange, preview};
 
 impl Form<'_> {
     /// `operand_of` is the path of the field that the value is for, which gives the value its type.
@@ -47,10 +49,12 @@ impl Form<'_> {
                             "nothing".into()
                         } else if value.as_record().is_some() {
                             "named values".into()
+                        } else if self.folds(value) {
+                            "a list".into()
                         } else {
-                            value.to_string()
+                            preview(value)
                         };
-                        ui.horizontal(|ui| ui.weak(text));
+                        ui.horizontal(|ui| ui.add(Label::new(RichText::new(text).weak()).truncate()));
                         None
                     }
                 }
@@ -108,33 +112,77 @@ impl Form<'_> {
             .inner
     }
 
-    /// A row for each named value, and a row to add another.
+    /// The rows of what lies inside `value`.
     pub(super) fn free_members(&mut self, ui: &mut Ui, value: &Value) {
-        let Some(record) = value.as_record().filter(|record| record.get("from").is_none()) else { return };
-        let mut edited = record.clone();
-        ui.indent("members", |ui| {
-            for (key, member) in record.iter() {
-                self.at(ui, key, |form, ui| {
+        let edited = match value {
+            Value::Record(record) if record.get("from").is_none() => self.edit_members(ui, value, record),
+            _ => self.edit_folded(ui, value),
+        };
+        if let Some(new) = edited {
+            self.change(FieldChange::Set(new));
+        }
+    }
+
+    /// The rows of a list or record that is too large for the editor beside its label.
+    fn edit_folded(&mut self, ui: &mut Ui, value: &Value) -> Option<Value> {
+        match value {
+            _ if !self.folds(value) || own_type(value).is_some() => None,
+            Value::Record(record) if record.get("from").is_none() => self.edit_members(ui, value, record),
+            Value::List(items) => self.edit_items(ui, value, items),
+            _ => None,
+        }
+    }
+
+    /// A row for each named value in sight, and a row to add another. `record` is what `value` holds.
+    fn edit_members(&mut self, ui: &mut Ui, value: &Value, record: &Record) -> Option<Value> {
+        let mut edited: Option<Record> = None;
+        let show = |form: &mut Self, ui: &mut Ui, page: Range<usize>| {
+            let is_folded_away = page.is_empty() && !record.is_empty();
+            for (key, member) in record.iter().skip(page.start).take(page.len()) {
+                form.at(ui, key, |form, ui| {
+                    let mut new = None;
                     row(ui, key, None, |ui| {
                         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                             if icon_button(ui, Icon::X, &format!("Remove {}", form.name())).clicked() {
-                                edited.remove(key);
+                                edited.insert(record.clone()).remove(key);
                             }
-                            if let Some(new) = form.edit_free(ui, member, None) {
-                                edited.set(key, new);
-                            }
+                            new = form.edit_free(ui, member, None);
                         });
                     });
+                    if let Some(new) = form.edit_folded(ui, member).or(new) {
+                        edited.insert(record.clone()).set(key, new);
+                    }
                 });
             }
-            let added = text_field(ui, &format!("New value of {}", self.name()), "", "name of a new value", false);
-            if let Some(key) = added.filter(|key| is_valid_name(key) && record.get(key).is_none()) {
-                edited.set(&key, Value::Int(0));
+            if is_folded_away {
+                return;
             }
-        });
-        if edited != *record {
-            self.change(FieldChange::Set(Value::Record(edited)));
-        }
+            let added = text_field(ui, &format!("New value of {}", form.name()), "", "name of a new value", false);
+            if let Some(key) = added.filter(|key| is_valid_name(key) && record.get(key).is_none()) {
+                edited.get_or_insert_with(|| record.clone()).set(&key, Value::Int(0));
+                paging::reveal(ui, &form.name(), record.len());
+            }
+        };
+        ui.indent("members", |ui| self.paged(ui, value, show));
+        edited.filter(|edited| edited != record).map(Value::Record)
+    }
+
+    /// A row for each item in sight. `items` is what `value` holds.
+    fn edit_items(&mut self, ui: &mut Ui, value: &Value, items: &List) -> Option<Value> {
+        let mut edited: Option<List> = None;
+        let show = |form: &mut Self, ui: &mut Ui, page: Range<usize>| {
+            for index in page {
+                form.at(ui, index, |form, ui| {
+                    let mut new = None;
+                    row(ui, &index.to_string(), None, |ui| new = form.edit_free(ui, &items[index], None));
+                    if let Some(new) = form.edit_folded(ui, &items[index]).or(new) {
+                        edited.insert(items.clone()).items_mut()[index] = new;
+                    }
+                });
+            }
+        };
+        ui.indent("items", |ui| self.paged(ui, value, show));
+        edited.map(Value::List)
     }
 }
 

@@ -3,6 +3,7 @@
 mod controls;
 mod form;
 mod free_value;
+mod paging;
 mod path_filter;
 mod picker;
 mod sources;
@@ -12,9 +13,10 @@ mod value_editors;
 
 pub use controls::{
     chip, elided, empty_state, icon_button, icon_toggle, labelled, labelled_button, list_row, padded, primary_button,
-    row, search_box, section, select_text, text_field, toolbar,
+    quoted, row, search_box, section, select_text, text_field, toolbar,
 };
 pub use form::{FieldMark, Form, described};
+pub use paging::is_long;
 pub use path_filter::PathFilter;
 pub use picker::{PickerEntry, dropdown, popup, search_list, search_or_new};
 pub use sources::FormSources;

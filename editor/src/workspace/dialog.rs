@@ -39,6 +39,8 @@ pub struct Dialog {
     pub uses: Vec<SymbolUse>,
     /// Enter gives the first answer.
     pub answers: Vec<(&'static str, AnswerHandler)>,
+    /// The dialog tells of finished work, so there is nothing to cancel.
+    pub is_report: bool,
     /// The error of the last answer.
     pub failure: Option<String>,
     pub has_been_shown: bool,
@@ -72,6 +74,16 @@ impl Dialog {
     /// Adds a list of uses.
     pub fn uses(self, uses: Vec<SymbolUse>) -> Self {
         Self { uses, ..self }
+    }
+
+    /// Marks the dialog as a report of finished work.
+    pub fn report(self) -> Self {
+        Self { is_report: true, ..self }
+    }
+
+    /// The label of the button that gives no answer.
+    pub fn dismiss_label(&self) -> &'static str {
+        if self.is_report || self.answers.is_empty() { "Close" } else { "Cancel" }
     }
 
     /// Adds a button.

@@ -162,8 +162,8 @@ fn a_rename_is_made_while_the_game_runs() {
 fn deleting_shows_the_uses_first_and_a_problem_leads_to_its_source() {
     let mut window = EditorWindow::open(&BAT);
     assert!(window.click("RowHeader:bat").key("Delete").shows("worlds/level.json:1"));
-    window.click("Delete in the dialog").click("1 errors, 0 warnings").click("there is no type `bat`");
+    window.click("Delete in the dialog").click("1 errors, 0 warnings").click("there is no type 'bat'");
     assert!(window.shows("Entity name"));
     window.key("Ctrl+Z").choose("Add component", "timer");
-    assert!(window.fill("timer.message", "ring").shows("nobody handles the message `ring`"));
+    assert!(window.fill("timer.message", "ring").shows("nobody handles the message 'ring'"));
 }

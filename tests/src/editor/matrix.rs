@@ -84,7 +84,7 @@ fn ranges_go_to_the_clipboard_and_doubts_are_shown_before_a_paste_changes_anythi
     assert!(
         window
             .paste("7\tRARE\r\n8\tcommon\r\n1,250\trare\r\n")
-            .shows("pot, loot.coins: `1,250` could be 1.250 or 1250")
+            .shows("pot, loot.coins: '1,250' could be 1.250 or 1250")
     );
     assert_eq!(coins(&window), ["30", "30", "10"]);
     assert_eq!(coins(window.click("Write the others in the dialog")), ["7", "8", "10"]);

@@ -148,6 +148,7 @@ fn new_scripts_start_with_no_problem() {
     window.command("Show the scripts").choose("New script", "counter");
     assert!(window.value(TEXT).contains("fn on_tick"));
     assert!(window.command("New shared script").type_text("new").shows("reserve the word"));
+    assert!(!window.shows("`"), "a dialog shows no backticks");
     window.key("Ctrl+A").enter("util").command("New component with a script").enter("foes/ogre");
     window.key("Ctrl+A").paste("fn on_start(msg) { log(util::approach(0, 9, 2)); }").key("Ctrl+S");
     assert!(window.folder.read("scripts/util.rhai").contains("util::approach"));
@@ -180,6 +181,33 @@ fn a_misspelt_field_is_a_warning_at_its_line_also_in_a_shared_script_that_nothin
     assert!(window.shows("Line 2: ") && window.shows("did you mean"));
     window.command("New shared script").enter("util").key("Ctrl+A").paste("fn f() {\n let = 1; }").frames(SHORT_PAUSE);
     assert!(window.shows("Line 2: ") && window.shows("Problems 2"));
+}
+
+#[test]
+fn errors_and_warnings_are_counted_apart_and_a_fault_is_old_once_its_file_has_changed() {
+    let broken = COUNTER.replace("total", "totl");
+    let mut window = project(&broken);
+    window.key("F5").frames(5).key("F9").command("counter.rhai").command("Show the problems");
+    assert!(window.shows("Go to the next error of 1") && window.shows("Go to the next warning of 1"));
+    assert!(window.shows("'totl'"), "a name is quoted with no backticks");
+
+    window.click(TEXT).key("Ctrl+A").paste(COUNTER).frames(LONG_PAUSE);
+    assert!(window.shows("0 errors, 0 warnings") && window.shows("Before the file changed: "));
+    window.key("Ctrl+A").paste(&broken).key("F10");
+    assert!(window.shows("1 errors") && !window.shows("Before the file changed: "), "it has happened again");
+    assert!(window.key("F8 Ctrl+S").shows("1 errors"), "neither a stop nor a save changes the file");
+    window.click(TEXT).key("Ctrl+A").paste(COUNTER).frames(LONG_PAUSE);
+    assert!(window.shows("0 errors, 0 warnings"));
+}
+
+#[test]
+fn a_column_with_a_space_is_completed_as_an_index() {
+    let folder = Folder::new(&FILES);
+    folder.write(PATH, "fn on_tick(msg) {\n    let row = pick(data(\"loot\"));\n    \n}\n");
+    folder.write("data/loot.csv", "Name,Base Price\naxe,3\n");
+    let mut window = EditorWindow::on(folder);
+    write(window.command("counter.rhai").key("Down Down End"), "row.ba\n");
+    assert!(window.value(TEXT).contains("    row[\"Base Price\"]\n"));
 }
 
 #[test]

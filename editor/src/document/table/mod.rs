@@ -5,6 +5,7 @@ mod column;
 mod delimited;
 mod paste;
 mod plan;
+mod preview;
 
 use weft_engine::prelude::*;
 
@@ -15,6 +16,7 @@ use delimited::write_delimited;
 pub use cells::{cell_text, parse_typed};
 pub use column::MatrixColumn;
 pub use plan::TablePlan;
+pub use preview::{count_text, holds_more_than, preview};
 
 /// A range of the matrix.
 #[derive(Clone, Copy)]

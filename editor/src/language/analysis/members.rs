@@ -169,8 +169,30 @@ fn keys_sent_with(context: ScriptContext<'_>, message: &str) -> Vec<Name> {
     keys
 }
 
+/// The kind of a value of the type `ty`. For a part of a table, it is the kind that the table's values there share.
+pub fn sampled_kind(ty: &InferredType<'_>) -> ValueKind {
+    let InferredType::Table(file, steps) = ty else { return ty.kind() };
+    let samples = table_samples(file, steps);
+    let mut kinds = samples.iter().filter(|value| **value != Value::Null).map(|value| match value {
+        Value::Record(_) => ValueKind::Map,
+        Value::List(_) => ValueKind::Array,
+        Value::Text(_) => ValueKind::Text,
+        Value::Int(_) | Value::Float(_) => ValueKind::Number,
+        Value::Bool(_) => ValueKind::Bool,
+        _ => ValueKind::Any,
+    });
+    let first = kinds.next().unwrap_or(ValueKind::Any);
+    if kinds.all(|kind| kind == first) { first } else { ValueKind::Any }
+}
+
 /// The keys of the maps that `steps` lead to in a table.
 fn table_keys(file: &ProjectFile, steps: &[Option<&str>]) -> Vec<Name> {
+    let samples = table_samples(file, steps);
+    samples.iter().filter_map(Value::as_record).flat_map(|record| record.iter()).map(|(key, _)| key.clone()).collect()
+}
+
+/// Some of the values that `steps` lead to in a table.
+fn table_samples(file: &ProjectFile, steps: &[Option<&str>]) -> Vec<Value> {
     /// The first rows of a long table stand for all.
     const MAX_SAMPLES: usize = 64;
     let Ok(root) = read_table(file) else { return Vec::new() };
@@ -187,10 +209,5 @@ fn table_keys(file: &ProjectFile, steps: &[Option<&str>]) -> Vec<Name> {
         inner.truncate(MAX_SAMPLES);
         values = inner;
     }
-    values
-        .iter()
-        .filter_map(|value| value.as_record())
-        .flat_map(|record| record.iter())
-        .map(|(key, _)| key.clone())
-        .collect()
+    values.into_iter().cloned().collect()
 }

@@ -15,6 +15,6 @@ pub use code::{CallTokens, ScriptCode};
 pub use declarations::{Declaration, DeclarationKind, declarations};
 pub use engine_messages::engine_message;
 pub use infer::ScriptAnalysis;
-pub use members::{member, member_names};
+pub use members::{member, member_names, sampled_kind};
 pub use referent::Referent;
 pub use types::{InferredType, accepts};

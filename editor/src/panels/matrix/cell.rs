@@ -6,7 +6,7 @@ use weft_engine::prelude::{FieldSchema, FieldType, Schema, Value};
 
 use super::grid::GridGeometry;
 use super::{CellEditing, CellIndex, Matrix};
-use crate::document::{LayerStack, Model, Presence, cell_text};
+use crate::document::{LayerStack, Model, Presence, cell_text, preview};
 use crate::flows::prompts;
 use crate::theme::{self, ROW_HEIGHT, ThemeColors, palette};
 use crate::widgets::{Form, Thumbnail, elided, search_list};
@@ -293,7 +293,7 @@ fn paint_value(ui: &Ui, workspace: &Workspace, rect: Rect, field: &FieldSchema, 
             (path.rsplit('/').next().unwrap_or_default().to_owned(), Align::Min)
         }
         (_, Value::Null) => ("none".into(), Align::Min),
-        _ => (cell_text(value), Align::Min),
+        _ => (preview(value), Align::Min),
     };
     elided(ui, inside, align, &shown, theme::body(), if is_own { colors.strong } else { colors.weak });
     if is_own {
@@ -304,5 +304,5 @@ fn paint_value(ui: &Ui, workspace: &Workspace, rect: Rect, field: &FieldSchema, 
             Stroke::NONE,
         ));
     }
-    if *value == Value::Null { shown } else { cell_text(value) }
+    if *value == Value::Null { shown } else { preview(value) }
 }

@@ -7,6 +7,7 @@ use super::grid::GridGeometry;
 use super::{CellEditing, Matrix, is_overlaid};
 use crate::document::{MatrixColumn, Table, TablePlan, cell_text};
 use crate::flows::prompts;
+use crate::widgets::is_long;
 use crate::workspace::Workspace;
 
 const PAGE: isize = 10;
@@ -174,6 +175,9 @@ impl Matrix {
                 )),
                 _,
             ) => self.editing = Some(CellEditing::Choosing),
+            (Some((Some(_), Some(value))), _) if is_long(&value) => {
+                workspace.shell_mut().show_info("This value is too long for a cell. Edit it in the inspector");
+            }
             (Some((Some(_), value)), _) => {
                 self.editing =
                     Some(CellEditing::Typing { text: value.as_ref().map(cell_text).unwrap_or_default(), is_new: true })

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use weft_engine::prelude::{FieldType, Name, Value};
 
-use crate::document::{EditScope, EditSubject, MatrixColumn, Model, cell_text};
+use crate::document::{EditScope, EditSubject, MatrixColumn, Model, preview};
 use crate::widgets::PathFilter;
 use crate::workspace::Workspace;
 
@@ -39,7 +39,7 @@ impl Sorting {
             rows.iter().map(|row| (model.spec(row).and_then(|spec| column.read(&spec)), row)).collect();
         let compare = |one: &Value, other: &Value| match one.as_number().zip(other.as_number()) {
             Some((one, other)) => one.total_cmp(&other),
-            None => cell_text(one).to_lowercase().cmp(&cell_text(other).to_lowercase()),
+            None => preview(one).to_lowercase().cmp(&preview(other).to_lowercase()),
         };
         keyed.sort_by(|(one, _), (other, _)| match (one, other) {
             (Some(one), Some(other)) => {

@@ -39,7 +39,7 @@ impl MessagesPanel {
                 let selected = workspace.selection().subjects().iter().map(|subject| subject.id.clone());
                 self.only = if self.only.is_empty() { selected.collect() } else { Vec::new() };
             }
-            ui.weak("`tick` and `touching` are left out");
+            ui.weak("'tick' and 'touching' are left out");
         });
         let wanted = self.filter.to_lowercase();
         let fits = |message: &&LoggedMessage| {

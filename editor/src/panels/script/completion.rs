@@ -67,9 +67,11 @@ impl CompletionList {
 
     /// Writes the chosen item.
     pub fn accept(&self, script: &mut EditedScript<'_>, now_seconds: f64) {
+        let item = &self.items[self.chosen];
+        let replaced = item.replaced(&self.replaced);
         script.buffer.edit(TextEditKind::Typing, now_seconds, |text| {
-            text.select(self.replaced.start, self.replaced.end);
-            text.insert(&self.items[self.chosen].insert);
+            text.select(replaced.start, replaced.end);
+            text.insert(&item.insert);
         });
     }
 

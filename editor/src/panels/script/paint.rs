@@ -9,6 +9,7 @@ use super::marks::ProblemMarks;
 use super::syntax::SyntaxCache;
 use crate::document::TextBuffer;
 use crate::theme::{self, palette};
+use crate::widgets::quoted;
 
 /// The room before a note at the end of a line.
 const NOTE_GAP: f32 = 22.0;
@@ -125,7 +126,7 @@ impl ScriptPicture<'_> {
             note(&values, theme::code_note(), colors.weak);
         }
         if let Some(mark) = self.marks.on_line(line).first() {
-            note(&mark.problem.text.replace('`', "'"), theme::code_note(), mark.icon(colors).1);
+            note(&quoted(&mark.problem.text), theme::code_note(), mark.icon(colors).1);
         }
         left
     }

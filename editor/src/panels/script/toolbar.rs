@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, marks: &
             ui.add_space(4.0);
             ui.weak(format!("Line {}, column {}", line + 1, column + 1));
             ui.add_space(8.0);
-            next_problem_button(ui, workspace, path, marks, line);
+            next_problem_buttons(ui, workspace, path, marks, line);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add_space(8.0);
                 ui.add(egui::Label::new(RichText::new(path.as_str()).weak()).truncate());
@@ -53,15 +53,19 @@ pub(super) fn component_of(workspace: &Workspace, path: &Name) -> Option<Name> {
     model.schemas.get(name).map(|schema| schema.name.clone())
 }
 
-/// The count of the script's problems. A click goes to the next one after `line`.
-fn next_problem_button(ui: &mut Ui, workspace: &mut Workspace, path: &Name, marks: &ProblemMarks, line: usize) {
-    let Some(worst) = marks.all().iter().min_by_key(|mark| mark.problem.severity) else { return };
-    let (icon, color) = worst.icon(palette(ui));
-    let count = RichText::new(format!("{} {}", icon.unicode(), marks.all().len())).color(color);
-    let name = "Go to the next problem";
-    if ui.add(egui::Button::new(count).frame_when_inactive(false)).accessible_name(name).on_hover_text(name).clicked() {
-        let next = marks.all().iter().find(|mark| mark.line > line).unwrap_or(&marks.all()[0]);
-        scripts::open_at(workspace, path, next.line + 1, next.problem.column);
+/// The counts of the script's errors and warnings. A click on a count goes to the next such problem after `line`.
+fn next_problem_buttons(ui: &mut Ui, workspace: &mut Workspace, path: &Name, marks: &ProblemMarks, line: usize) {
+    // From right to left.
+    for (is_error, noun) in [(false, "warning"), (true, "error")] {
+        let alike: Vec<_> = marks.all().iter().filter(|mark| mark.problem.is_error() == is_error).collect();
+        let Some(next) = alike.iter().find(|mark| mark.line > line).or(alike.first()) else { continue };
+        let (icon, color) = next.icon(palette(ui));
+        let count = RichText::new(format!("{} {}", icon.unicode(), alike.len())).color(color);
+        let name = format!("Go to the next {noun} of {}", alike.len());
+        let button = ui.add(egui::Button::new(count).frame_when_inactive(false));
+        if button.accessible_name(&name).on_hover_text(name).clicked() {
+            scripts::open_at(workspace, path, next.line + 1, next.problem.column);
+        }
     }
 }
 

@@ -57,7 +57,7 @@ fn advance(workspace: &mut Workspace, run: impl FnOnce(&mut RunningGame) -> Outb
         playing::stop(workspace);
         workspace.shell_mut().show_info("The game ended: its last world was popped");
     }
-    workspace.play_mut().console_mut().add(outbox);
+    workspace.play_mut().add_output(outbox);
 }
 
 /// Shows the host, and beside or below it the guest, if there is one. Returns the host's outbox.

@@ -9,7 +9,7 @@ mod trails;
 use std::sync::Arc;
 
 use weft_engine::content::FieldAssignment;
-use weft_engine::prelude::Name;
+use weft_engine::prelude::{Name, Outbox};
 use weft_engine::sim::Recording;
 
 pub use live_edits::authored_subject;
@@ -102,9 +102,16 @@ impl PlaySession {
         &self.console
     }
 
-    /// For adding to the console or clearing it.
-    pub fn console_mut(&mut self) -> &mut Console {
-        &mut self.console
+    /// Forgets what Play has said.
+    pub fn clear_console(&mut self) {
+        self.console = Console::default();
+    }
+
+    /// Adds the game's output to the console.
+    pub fn add_output(&mut self, outbox: Outbox) {
+        if let Some(program) = self.run().map(|run| run.game().program().clone()) {
+            self.console.add(outbox, program.files());
+        }
     }
 
     /// The messages, marks and times of the run, as far as [`PlaySession::advance_analysis`] has come.
@@ -179,7 +186,8 @@ impl PlaySession {
     /// Patches the game with new content, and reads its values again if they are stale. Call this in each frame.
     pub fn sync(&mut self, documents: &Arc<Model>) {
         self.patch_game(documents);
-        let Some(play) = &self.running else { return };
+        let Some(play) = &self.running else { return self.console.outdate(&documents.files) };
+        self.console.outdate(play.game().program().files());
         let now_seconds = self.context.input(|input| input.time);
         let is_stale = |live: &LiveModel| {
             let is_due = play.view.is_paused() || now_seconds > live.time_seconds + LIVE_INTERVAL_SECONDS;

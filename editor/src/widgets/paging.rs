@@ -29,7 +29,7 @@ pub fn is_long(value: &Value) -> bool {
 
 /// What is in sight of one folded value.
 #[derive(Clone, Copy, Default)]
-struct Page {
+struct FoldState {
     is_open: bool,
     first: usize,
 }
@@ -40,7 +40,9 @@ fn page_id(name: &str) -> Id {
 
 /// Opens the value called `name` at the page that holds `index`.
 pub(super) fn reveal(ui: &Ui, name: &str, index: usize) {
-    ui.data_mut(|data| data.insert_temp(page_id(name), Page { is_open: true, first: index - index % PAGE_LENGTH }));
+    ui.data_mut(|data| {
+        data.insert_temp(page_id(name), FoldState { is_open: true, first: index - index % PAGE_LENGTH })
+    });
 }
 
 /// A row with the count, which folds the value called `name`, and with the controls that turn its pages. Returns the
@@ -48,7 +50,7 @@ pub(super) fn reveal(ui: &Ui, name: &str, index: usize) {
 pub(super) fn pager(ui: &mut Ui, name: &str, value: &Value) -> Range<usize> {
     let length = length_of(value);
     let last = length.saturating_sub(1);
-    let mut page: Page = ui.data(|data| data.get_temp(page_id(name))).unwrap_or_default();
+    let mut page: FoldState = ui.data(|data| data.get_temp(page_id(name))).unwrap_or_default();
     if page.first > last || length <= PAGE_LENGTH {
         page.first = last - last % PAGE_LENGTH;
     }

@@ -11,6 +11,9 @@ use super::{FormSources, icon_button, paging, row};
 use crate::document::{EditSubject, FieldChange, FieldEdit, members_of, preview};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
+/// The room for the number of an item in a long list.
+const INDEX_WIDTH: f32 = 44.0;
+
 /// How a field relates to the types that it inherits from, which decides the button beside it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FieldMark {
@@ -223,8 +226,8 @@ impl<'a> Form<'a> {
                         self.change(FieldChange::Swap(index, index - 1));
                     }
                     if self.is_in_fold {
-                        ui.weak(index.to_string());
-                        ui.add_space(6.0);
+                        let number = egui::RichText::new(index.to_string()).weak();
+                        ui.add_sized([INDEX_WIDTH, ROW_HEIGHT], egui::Label::new(number));
                     }
                     match &item.ty {
                         FieldType::Record(_) => {

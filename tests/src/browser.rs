@@ -36,6 +36,43 @@ fn each_games_winning_run_ends_on_the_hash_of_the_native_player() {
 
 #[test]
 #[ignore = "needs the web player and Chromium"]
+fn maths_tables_and_limits_of_scripts_end_on_the_hash_of_the_native_player() {
+    let script = r#"fn on_start() {
+            let angles = []; for i in 0..300 { angles.push(random(-1000, 1000)); }
+            angles.sort(|a, b| sin(a) - cos(b)); angles.shuffle();
+            for a in angles {
+                this.c.out.push(`${a % 7.3} ${1.1 ** (a / 99)} ${vec2(a, 3).rotated(a).angle} ${hsv(a, 0.7, 0.9)} ${a.to_fixed(3)}`);
+            }
+            this.c.out.push(`${pick(data("foes"), [1, 2.5])} ${deep::down(60)} ${1 << 40} ${"añb".sub_string(1, 1 << 33)}`);
+        }
+        // Whether this is undone depends on the exact count of operations.
+        fn on_tick() { for i in 0..tick() * 21000 { let pair = [i, `${i}`]; } this.c.out.push(`${tick()}`); }"#;
+    let project = Folder::new(&[
+        ("worlds/level.json", "{ entities: [{ id: 'a', components: { c: {} } }] }"),
+        ("components/c.json", "{ fields: { out: { type: 'list', of: { type: 'text' } } } }"),
+        ("components/c.rhai", script),
+        (
+            "scripts/deep.rhai",
+            "fn down(n) { if n == 0 { 0 } else { [n].map(|x| [x].map(|y| down(y - 1))[0])[0] + 1 } }",
+        ),
+        ("data/foes.csv", "id;speed\nbat;1,5\nogre;0,1"),
+        ("input.json", r#"{ "ticks": 12 }"#),
+    ]);
+    let ((folder, page), mut browser) = (published(project.path()), Browser::start());
+    let input = folder.file("web/input.json");
+    std::fs::copy(project.file("input.json"), &input).unwrap();
+    let native =
+        run("weft-player", &[project.path().to_str().unwrap(), "--headless", "--input", &input, "--dump", "-"]).1;
+    let web = browser.open(&format!("{page}?input=input.json&headless")).wait_for("window.weft.dump");
+    let [native, web]: [Json; 2] = [&native, web.as_str().unwrap()].map(|dump| serde_json::from_str(dump).unwrap());
+    let entities = native["entities"].as_array().unwrap();
+    let lines = entities.iter().find_map(|entity| entity["components"]["c"]["out"].as_array()).unwrap().len();
+    assert!((303..313).contains(&lines), "some ticks must end within the limit, and some not: {lines}");
+    assert_eq!(web["hash"], native["hash"]);
+}
+
+#[test]
+#[ignore = "needs the web player and Chromium"]
 fn the_page_draws_takes_keys_and_sounds() {
     let ((_folder, page), mut browser) = (published(&repository().join("content")), Browser::start());
     let listen = "const start = AudioBufferSourceNode.prototype.start;

@@ -272,6 +272,8 @@ fn text_is_selected_with_the_pointer_and_found_and_replaced() {
     assert_eq!(window.value(TEXT), "// 1 two\n// 1 more, 1\n");
     assert!(!window.shows("Replace all"));
     assert_eq!(window.key("Ctrl+Z").value(TEXT), "// one two\n// One more, 1\n");
+    window.key("Ctrl+F").type_text("more").key("Tab").type_text("2").key("Shift+Tab").type_text("two").key("Tab Enter");
+    assert_eq!(window.value(TEXT), "// one 2\n// One more, 1\n");
 }
 
 #[test]

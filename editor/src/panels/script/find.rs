@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Id, Key, Modifiers, TextEdit, Ui};
+use egui::{FocusDirection, Id, Key, Modifiers, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use crate::document::{TextBuffer, find_all};
@@ -75,9 +75,7 @@ impl FindBar {
     pub fn show(&mut self, ui: &mut Ui, buffer: &mut ScriptBuffer) -> FindOutcome {
         let before = buffer.text().selection();
         if let Some(id) = self.focus_due.take() {
-            ui.memory_mut(|memory| memory.request_focus(id));
-            let text = if id == self.wanted_id { &self.wanted } else { &self.replacement };
-            select_text(ui.ctx(), id, 0..text.chars().count());
+            self.focus_box(ui, id);
         }
         let had_focus =
             ui.memory(|memory| [self.wanted_id, self.replacement_id].map(|id| memory.had_focus_last_frame(id)));
@@ -87,6 +85,12 @@ impl FindBar {
         let mut goes_on = key(had_focus[0], Modifiers::NONE, Key::Enter);
         let mut replaces = key(had_focus[1], Modifiers::NONE, Key::Enter);
         let mut has_closed = key(had_focus.contains(&true), Modifiers::NONE, Key::Escape);
+        // Tab skips the buttons between the two boxes.
+        let tabs_back = key(had_focus.contains(&true), Modifiers::SHIFT, Key::Tab) && had_focus[1];
+        if tabs_back || key(had_focus[0], Modifiers::NONE, Key::Tab) {
+            ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+            self.focus_box(ui, if tabs_back { self.wanted_id } else { self.replacement_id });
+        }
         let mut has_changed = false;
         let mut replaces_all = false;
         let width = ((ui.available_width() - 340.0) / 2.0).clamp(60.0, 220.0);
@@ -127,6 +131,13 @@ impl FindBar {
         }
         self.is_open = !has_closed;
         FindOutcome { has_moved_cursor: buffer.text().selection() != before, has_closed }
+    }
+
+    /// Gives one of the two boxes the keyboard, with its text selected.
+    fn focus_box(&self, ui: &Ui, id: Id) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+        let text = if id == self.wanted_id { &self.wanted } else { &self.replacement };
+        select_text(ui.ctx(), id, 0..text.chars().count());
     }
 
     fn count_text(&mut self, text: &TextBuffer) -> String {

@@ -48,13 +48,17 @@ fn texts(table: &CsvRows<'_>, column: usize) -> Vec<Value> {
 /// `None` if any cell is no bool, or all are empty.
 fn bools(table: &CsvRows<'_>, column: usize) -> Option<Vec<Value>> {
     filled(table, column).next()?;
-    let bool_of = |text: &str| match text {
-        "" => Some(Value::Null),
-        _ if text.eq_ignore_ascii_case("true") || LOCAL_TRUE.contains(&text) => Some(Value::Bool(true)),
-        _ if text.eq_ignore_ascii_case("false") || LOCAL_FALSE.contains(&text) => Some(Value::Bool(false)),
+    cells(table, column)
+        .map(|text| if text.is_empty() { Some(Value::Null) } else { bool_of(text).map(Value::Bool) })
+        .collect()
+}
+
+fn bool_of(text: &str) -> Option<bool> {
+    match text {
+        _ if text.eq_ignore_ascii_case("true") || LOCAL_TRUE.contains(&text) => Some(true),
+        _ if text.eq_ignore_ascii_case("false") || LOCAL_FALSE.contains(&text) => Some(false),
         _ => None,
-    };
-    cells(table, column).map(bool_of).collect()
+    }
 }
 
 fn looks_numeric(table: &CsvRows<'_>, column: usize) -> bool {
@@ -82,6 +86,7 @@ fn has_leading_zero(digits: &str) -> bool {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum CellForm {
     Number,
+    Bool,
     /// Digits with a leading zero, or too many for an int.
     Code,
     Text,
@@ -95,6 +100,8 @@ pub(super) fn cell_form(text: &str, delimiter: u8) -> CellForm {
         CellForm::Number
     } else if has_leading_zero(digits) || !digits.is_empty() && digits.bytes().all(|letter| letter.is_ascii_digit()) {
         CellForm::Code
+    } else if bool_of(text).is_some() {
+        CellForm::Bool
     } else {
         CellForm::Text
     }

@@ -30,7 +30,7 @@ pub fn read_table(file: &ProjectFile) -> Result<Value, Diagnostic> {
     file.table.get_or_init(read).clone()
 }
 
-/// The warnings of a table that has no error: each cell that turns a CSV column of numbers into text.
+/// The warnings of a table that has no error: each cell that turns a CSV column of numbers or bools into text.
 pub fn table_warnings(file: &ProjectFile) -> Vec<Diagnostic> {
     if !is_csv(file) || read_table(file).is_err() {
         return Vec::new();

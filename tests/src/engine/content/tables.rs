@@ -142,6 +142,7 @@ fn a_stray_cell_in_a_column_of_numbers_is_a_warning_at_its_line() {
         assert_eq!(lines(&["1", "", stray, "2,5"]), [4], "{stray}");
     }
     assert_eq!(lines(&["?", "1", "2", "3", "?"]), [2, 6]);
+    assert_eq!(lines(&["TRUE", "flase", "false"]), [3]);
     let sound: [&[&str]; 6] = [
         &["1", "", "2"],
         &["12", "13", "007"],

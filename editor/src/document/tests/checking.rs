@@ -37,6 +37,13 @@ fn a_tag_or_a_message_with_one_end_is_a_warning() {
 }
 
 #[test]
+fn a_handlers_name_in_place_of_its_message_gets_that_message_as_a_hint() {
+    let bench = with_script(r#"fn on_act() { send(this, "act"); send(this, "on_act"); }"#, &[]);
+    let expected = "components/c.rhai:1:45: warning: nobody handles the message `on_act`; did you mean `act`?";
+    assert_eq!(problems(&index_of(bench.project.model())), [expected]);
+}
+
+#[test]
 fn each_way_to_send_a_message_or_to_give_a_tag_counts() {
     let off_schema = "{ fields: { says: { type: 'text', hint: 'message' } } }";
     let cases: [(&str, &[(&str, &str)]); 14] = [
@@ -151,7 +158,7 @@ fn a_stray_cell_is_a_warning_only_in_a_table_that_a_script_names() {
     let mut bench = with_script(r#"fn on_start(m) { data("t"); }"#, &[("data/t.csv", table), ("data/u.csv", table)]);
     let mut index = index_of(bench.project.model());
     let [problem] = &problems(&index)[..] else { panic!("{:?}", problems(&index)) };
-    assert!(problem.starts_with("data/t.csv:3:1: warning: under `level`, `n/a` is not a number"), "{problem}");
+    assert!(problem.starts_with("data/t.csv:3:1: warning: under `level`, `n/a` is not a plain number"), "{problem}");
     index.update(bench.arrive("data/t.csv", "level\n1\n2\n3\n").project.model());
     assert_eq!(problems(&index), [""; 0]);
 }

@@ -77,7 +77,9 @@ impl<'a> LooseEnds<'a> {
             }
             _ => return None,
         };
-        Some(format!("{problem} `{name}`{}", suggestion(name, known)))
+        // `send(e, "on_hit")` names the handler, and means its message.
+        let meant = name.strip_prefix("on_").filter(|message| known.contains(*message)).unwrap_or(name);
+        Some(format!("{problem} `{name}`{}", suggestion(meant, known)))
     }
 
     fn is_in_broken_json(&self, name: &Name) -> bool {

@@ -17,7 +17,7 @@ use crate::vm::{NamedKind, ScriptFunction, ValueKind};
 const ITEM_VISITORS: [&str; 10] =
     ["all", "dedup", "drain", "filter", "find", "find_map", "index_of", "map", "retain", "some"];
 /// The functions on arrays that return one of the items.
-const ITEM_PICKERS: [&str; 6] = ["find", "get", "pick", "pop", "remove", "shift"];
+const ITEM_PICKERS: [&str; 5] = ["find", "get", "pop", "remove", "shift"];
 /// The functions on arrays that return some of the items.
 const ITEM_FILTERS: [&str; 9] =
     ["drain", "extract", "filter", "order", "order_by", "order_desc", "retain", "shuffle", "split"];
@@ -157,7 +157,15 @@ impl<'a> Inference<'a> {
                 }
                 let item = call.values[0].item();
                 let given = match call.name.as_str() {
-                    "sort" | "sort_by" | "order" | "order_by" => vec![item.clone(), item],
+                    "sort" | "sort_by" | "order" | "order_by" => {
+                        if params.len() != 2 {
+                            self.warn(arg.position, || {
+                                "this compares two items, as in `|a, b| a.cost - b.cost`".into()
+                            });
+                        }
+                        vec![item.clone(), item]
+                    }
+                    "reduce" | "reduce_rev" if params.len() >= 2 => vec![Inferred::Unknown, item],
                     name if ITEM_VISITORS.contains(&name) => vec![item],
                     _ => Vec::new(),
                 };
@@ -184,11 +192,20 @@ impl<'a> Inference<'a> {
                 let mut wanted: Vec<_> =
                     call.overloads.iter().map(|function| kind_at(function, index).describe()).collect();
                 wanted.dedup();
-                let param = call.overloads[0].params.get(index).map_or("", |(name, _)| name);
+                let param_of = |function: &&ScriptFunction| function.params.get(index).map(|(name, _)| *name);
+                let param = param_of(&call.overloads[0])
+                    .filter(|&name| call.overloads.iter().all(|other| param_of(other) == Some(name)));
+                let place = param.map_or(" here".into(), |param| format!(" as its `{param}`"));
+                let subject =
+                    if call.name == "contains" { "`contains`, like `in`,".into() } else { format!("`{}`", call.name) };
                 let found = value.describe().unwrap_or("this");
                 let hint = if means_len(&value, call.name) { "; did you mean `len`?" } else { "" };
-                format!("`{}` takes {} as its `{param}`, not {found}{hint}", call.name, wanted.join(" or "))
+                format!("{subject} takes {}{place}, not {found}{hint}", wanted.join(" or "))
             });
+            // The message of `send(this, "hit", 5)` still counts as sent.
+            for (index, value) in call.values.iter().enumerate() {
+                self.check_argument(call, index, value, None);
+            }
         }
         call.overloads.retain(may_fit);
         call.component = None;
@@ -328,6 +345,8 @@ impl<'a> Inference<'a> {
             (ValueKind::Range, ..) if call.values.iter().any(|value| value.fits(ValueKind::Int) != Some(true)) => {
                 Inferred::Unknown
             }
+            // Chance may pick any item, so each must suit the use.
+            (.., [array, ..]) if is_array && name == "pick" => array.item().not_renamable(),
             (.., [array, ..]) if is_array && ITEM_PICKERS.contains(&name) => array.item().without_texts(),
             (.., [array, ..]) if is_array && ITEM_FILTERS.contains(&name) => array.without_texts(),
             (.., [text, ..]) if text.is_text() && matches!(name, "chars" | "to_chars") => {
@@ -336,6 +355,8 @@ impl<'a> Inference<'a> {
             (.., [Inferred::Char] | [Inferred::Char, Inferred::Char]) if LETTER_KEEPERS.contains(&name) => {
                 Inferred::Char
             }
+            (.., [Inferred::Never]) if LETTER_KEEPERS.contains(&name) => Inferred::Never,
+            (.., [value]) if LETTER_KEEPERS.contains(&name) && !value.is_text() => Inferred::Unknown,
             (.., [text, _]) if text.is_text() && name == "get" => Inferred::Char,
             (_, Some(ValueKind::Named(NamedKind::Table)), _) => {
                 text.and_then(|name| self.table(name)).unwrap_or(Inferred::Unknown)

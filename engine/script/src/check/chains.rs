@@ -7,8 +7,8 @@ use super::data_shape::DataShape;
 use super::inference::{FlowSlot, Inference};
 use super::inferred::{FieldHolder, Inferred, MessageFamily, TextOrigin};
 use super::survey::{member_name, variable_name};
-use crate::syntax::{BinaryOp, ChainStep, ChainStepKind, Expr, ExprKind};
-use crate::vm::{ENTITY_MEMBERS, NamedKind};
+use crate::syntax::{BinaryOp, ChainStep, ChainStepKind, Expr, ExprKind, SourcePosition};
+use crate::vm::{ENTITY_MEMBERS, MESSAGE_MEMBERS, NamedKind};
 
 /// An unknown value under one of these names is taken for an entity.
 const ENTITY_NAMES: [&str; 6] = ["this", "game", "other", "other_body", "sender", "parent"];
@@ -109,10 +109,21 @@ impl<'a> Inference<'a> {
             Inferred::Field(place) if place.has_members() => self
                 .field_member(place, key, is_optional)
                 .map_or(Inferred::Unknown, |place| Inferred::Field(place.into())),
-            Inferred::Message(family) => message_member(*family, name),
+            Inferred::Message(family) => {
+                if !is_optional {
+                    self.check_message_member(*family, name, key.position);
+                }
+                message_member(*family, name)
+            }
             Inferred::Data(shape) if let DataShape::Record { label, members, is_uniform, .. } = &**shape => {
-                if *is_uniform && !is_optional && !members.contains_key(name) {
-                    self.warn(key.position, || format!("{label} has no `{name}`{}", suggestion(name, members.keys())));
+                if !is_optional && !members.contains_key(name) {
+                    // Rows with optional members may get one more, and a shared function may serve other tables too.
+                    let is_closed = *is_uniform && !self.is_for_one_caller;
+                    if is_closed || members.keys().any(|member| is_misspelling(name, member)) {
+                        self.warn(key.position, || {
+                            format!("{label} has no `{name}`{}", suggestion(name, members.keys()))
+                        });
+                    }
                 }
                 members.get(name).map_or(Inferred::Unknown, Inferred::of_shape)
             }
@@ -136,6 +147,22 @@ impl<'a> Inference<'a> {
                     Inferred::Unknown
                 }),
             },
+        }
+    }
+
+    /// Warns of data that one of the engine's messages lacks, unless some script may add it.
+    fn check_message_member(&mut self, family: MessageFamily, name: &Name, position: SourcePosition) {
+        let Some(data) = family.members() else { return };
+        let known = data.iter().copied().chain(MESSAGE_MEMBERS.iter().map(|(member, ..)| *member));
+        if !known.clone().any(|member| name == member)
+            && !self.survey.keys.contains(name.as_str())
+            && !self.is_written_elsewhere(&[format!(".{name} ="), format!("{name}:")])
+        {
+            self.warn(position, || {
+                let nearest = suggestion(name, known);
+                let hint = if nearest.is_empty() { format!("; it has `{}`", data.join("`, `")) } else { nearest };
+                format!("this message has no `{name}`{hint}")
+            });
         }
     }
 
@@ -202,6 +229,11 @@ impl<'a> Inference<'a> {
 /// Whether `name` is what other languages call the `len` of this value.
 pub(super) fn means_len(owner: &Inferred<'_>, name: &str) -> bool {
     matches!(owner.plain(), Inferred::Array(_) | Inferred::Text(_)) && matches!(name, "length" | "size" | "count")
+}
+
+/// Whether `written` is near `name`, and long enough for that to be no chance.
+fn is_misspelling(written: &str, name: &str) -> bool {
+    written.len() >= 3 && written.get(..1) == name.get(..1) && !suggestion(written, [name]).is_empty()
 }
 
 /// What an index gives that is no known text.

@@ -1,15 +1,14 @@
 //! Walks a script again and again, until what flows into its variables, parameters and results has settled.
 
 use weft_content::{Diagnostic, ProjectFile};
-use weft_data::schema::Name;
 use weft_sim::Program;
 
-use super::inference::{FlowSlot, FunctionResults, Inference, InferredVariable, PassFindings, ScriptChecker};
+use super::inference::{FlowSlot, Inference, InferredVariable, PassFindings, ScriptChecker};
 use super::inferred::{Inferred, MessageFamily, TextOrigin};
 use super::report::{ReferenceRole, ScriptName, ScriptReport};
 use super::survey::member_name;
 use crate::handlers::function_table;
-use crate::syntax::{ExprKind, FunctionDef, Identifier, parse};
+use crate::syntax::{ExprKind, FunctionDef, parse};
 
 /// Keeps the cost linear in the script. Real scripts settle in two to five passes.
 const MAX_PASSES: usize = 16;
@@ -32,11 +31,19 @@ fn run(program: &Program, file: &ProjectFile, checker: Option<&mut ScriptChecker
     let library = function_table(program.engine());
     let mut inference = Inference::new(program, &library, file, &tree, checker);
     inference.settle();
+    if let Some(warnings) = inference.follow_shared_calls() {
+        // Slots only widen, so they start again with the narrower results of the shared functions.
+        inference.slots.clear();
+        inference.settle();
+        for (position, text) in warnings {
+            inference.warn(position, || text);
+        }
+    }
     Ok(inference.finish())
 }
 
 impl<'a> Inference<'a> {
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         for pass in 0..=MAX_PASSES {
             self.has_given_up = pass == MAX_PASSES;
             // Callers may stand above or below the functions that they call.
@@ -45,31 +52,6 @@ impl<'a> Inference<'a> {
                 break;
             }
         }
-    }
-
-    /// What `module::name` returns, as far as that is part of a table.
-    pub(super) fn shared_result(&mut self, module: &Identifier, name: &Name, count: usize) -> Option<Inferred<'a>> {
-        if !self.shared_results.as_ref()?.contains_key(&module.name) {
-            let results = self.infer_results(&module.name).unwrap_or_default();
-            self.shared_results.as_mut()?.insert(module.name.clone(), results);
-        }
-        self.shared_results.as_ref()?.get(&module.name)?.get(&(name.clone(), count)).cloned()
-    }
-
-    fn infer_results(&mut self, module: &Name) -> Option<FunctionResults<'a>> {
-        let file = self.content.shared_script(module).filter(|file| file.path() != self.file.path())?;
-        let checker = self.checker.as_deref_mut()?;
-        let tree = checker.shared_script(file)?;
-        let mut shared = Inference::new(self.content, self.library, file, &tree, Some(checker));
-        shared.shared_results = None;
-        shared.settle();
-        let functions = tree.functions.iter().enumerate().filter(|(_, function)| function.this_type.is_none());
-        let results = functions.map(|(index, function)| {
-            ((function.name.name.clone(), function.params.len()), shared.slot(FlowSlot::Result(index)).table_part())
-        });
-        let results = results.collect();
-        self.read_files.append(&mut shared.read_files);
-        Some(results)
     }
 
     fn walk_script(&mut self, is_reversed: bool) {
@@ -100,6 +82,10 @@ impl<'a> Inference<'a> {
         let is_called = self.survey.calls.contains(&(name.as_str(), function.params.len()));
         if function.this_type.is_some() || self.calls_by_computed_name {
             self.open_function(index);
+        } else if self.is_for_one_caller {
+            if self.slot(FlowSlot::This(index)) == Inferred::Never {
+                return;
+            }
         } else if message.is_some() || !is_called || self.is_shared() && !function.is_private {
             // A function that nothing calls yet may be meant as a method of any value.
             let is_on_entity = message.is_some() || self.is_shared() || self.reads_component_of_this(function);

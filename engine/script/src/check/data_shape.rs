@@ -11,6 +11,8 @@ use crate::vm::ValueKind;
 const MAX_DEPTH: usize = 4;
 /// The cells of a column with more different texts than this are not checked.
 const MAX_TEXTS: usize = 1000;
+/// A record that is used as a dictionary has any number of members.
+const MAX_SIBLINGS: usize = 32;
 
 #[derive(Debug)]
 pub(super) enum DataShape {
@@ -21,6 +23,8 @@ pub(super) enum DataShape {
         label: Name,
         /// Those that are not empty.
         cells: BTreeSet<Name>,
+        /// The other columns of the same rows.
+        siblings: Vec<Name>,
     },
     List(Arc<Self>),
     Record {
@@ -43,7 +47,7 @@ impl PartialEq for DataShape {
 
 impl DataShape {
     pub fn of_table(name: &str, table: &Value) -> Arc<Self> {
-        Self::common_to(&format!("the table `{name}`").into(), &[table], 0)
+        Self::common_to(&format!("the table `{name}`").into(), &[table], &[], 0)
     }
 
     /// The map that a function of the library returns.
@@ -71,7 +75,7 @@ impl DataShape {
         }))
     }
 
-    fn common_to(label: &Name, values: &[&Value], depth: usize) -> Arc<Self> {
+    fn common_to(label: &Name, values: &[&Value], siblings: &[&Name], depth: usize) -> Arc<Self> {
         let values: Vec<_> = values.iter().copied().filter(|value| **value != Value::Null).collect();
         let is_same_kind = |pair: &[&Value]| std::mem::discriminant(pair[0]) == std::mem::discriminant(pair[1]);
         let first = values.first().filter(|_| depth <= MAX_DEPTH && values.windows(2).all(is_same_kind));
@@ -85,24 +89,31 @@ impl DataShape {
                 match cells.len() {
                     // A column that is still empty may be meant for numbers.
                     0 => Self::Plain(ValueKind::Any),
-                    1..=MAX_TEXTS => Self::Texts { label: label.clone(), cells },
+                    1..=MAX_TEXTS => Self::Texts {
+                        label: label.clone(),
+                        cells,
+                        siblings: siblings.iter().copied().cloned().collect(),
+                    },
                     _ => Self::Plain(ValueKind::Text),
                 }
             }
             Some(Value::List(_)) => {
                 let items: Vec<_> = values.iter().filter_map(|list| list.as_list()).flatten().collect();
-                Self::List(Self::common_to(label, &items, depth + 1))
+                Self::List(Self::common_to(label, &items, siblings, depth + 1))
             }
             Some(Value::Record(_)) => {
                 let mut columns = BTreeMap::<&Name, Vec<&Value>>::new();
                 for (name, value) in values.iter().filter_map(|row| row.as_record()).flat_map(|row| row.iter()) {
                     columns.entry(name).or_default().push(value);
                 }
-                let shape = |cells: &[&Value]| Self::common_to(label, cells, depth + 1);
+                let shape = |own: Option<&Name>, cells: &[&Value]| {
+                    let siblings = columns.keys().copied().filter(|name| Some(*name) != own);
+                    Self::common_to(label, cells, &Vec::from_iter(siblings.take(MAX_SIBLINGS)), depth + 1)
+                };
                 Self::Record {
                     label: label.clone(),
-                    members: columns.iter().map(|(&name, cells)| (name.clone(), shape(cells))).collect(),
-                    any_member: shape(&columns.values().flatten().copied().collect::<Vec<_>>()),
+                    members: columns.iter().map(|(&name, cells)| (name.clone(), shape(Some(name), cells))).collect(),
+                    any_member: shape(None, &columns.values().flatten().copied().collect::<Vec<_>>()),
                     is_uniform: columns.values().all(|cells| cells.len() == values.len()),
                 }
             }

@@ -21,7 +21,30 @@ const MAX_WARNINGS: usize = 200;
 /// By path: one version of a file, and what was made from it unless it has an error.
 type FileCache<T> = BTreeMap<Name, (Arc<ProjectFile>, Option<Arc<T>>)>;
 
-pub(super) type FunctionResults<'a> = BTreeMap<(Name, usize), Inferred<'a>>;
+/// A function's name and its count of parameters.
+pub(super) type FunctionKey = (Name, usize);
+
+/// What a walk of a shared script tells the script that calls it.
+#[derive(Default)]
+pub(super) struct SharedSummary<'a> {
+    pub functions: BTreeMap<FunctionKey, SharedFunction<'a>>,
+    /// Each with the function that it lies in.
+    pub warnings: BTreeMap<SourcePosition, (FunctionKey, String)>,
+}
+
+#[derive(Clone)]
+pub(super) struct SharedFunction<'a> {
+    pub result: Inferred<'a>,
+    /// What each parameter names, if its only use is to be passed on as a name.
+    pub named_params: Vec<Option<NamedKind>>,
+}
+
+/// All of a script's calls of one shared function.
+pub(super) struct SharedCall<'a> {
+    /// That of the first call.
+    pub position: SourcePosition,
+    pub args: Vec<Inferred<'a>>,
+}
 
 /// Checks scripts. It keeps the shared scripts and the tables that it has read, so keep it between checks.
 #[derive(Clone, Default)]
@@ -75,7 +98,7 @@ pub(super) struct InferredVariable<'a> {
 
 /// What one pass over the script has found. Only that of the last pass is kept.
 #[derive(Default)]
-pub(super) struct PassFindings {
+pub(super) struct PassFindings<'a> {
     pub warnings: BTreeMap<SourcePosition, String>,
     pub report: ScriptReport,
     /// Undefined components whose test with `has` decides no branch directly, so it may guard any use.
@@ -84,6 +107,10 @@ pub(super) struct PassFindings {
     pub sets_own_image: bool,
     /// Whether the script's handlers have been listed as called by a name that is worked out.
     pub calls_any_handler: bool,
+    /// By shared script.
+    pub shared_calls: BTreeMap<Name, BTreeMap<FunctionKey, SharedCall<'a>>>,
+    /// The misspelt cells of tables that have a warning.
+    pub warned_cells: BTreeSet<Name>,
 }
 
 pub(super) struct Inference<'a> {
@@ -111,9 +138,11 @@ pub(super) struct Inference<'a> {
     /// Whether another script holds each text that was searched for.
     found_elsewhere: BTreeMap<String, bool>,
     pub result_shapes: BTreeMap<Name, Option<Arc<DataShape>>>,
-    /// For each shared script that is called, the results of its functions by name and count of parameters. `None`
-    /// while this script is itself walked for its results, which ends any circle of calls.
-    pub shared_results: Option<BTreeMap<Name, FunctionResults<'a>>>,
+    /// Of each shared script that is called. `None` while this script is itself walked for a caller, which ends any
+    /// circle of calls.
+    pub shared_summaries: Option<BTreeMap<Name, SharedSummary<'a>>>,
+    /// Whether this is a shared script of which only the functions that one other script reaches are walked.
+    pub is_for_one_caller: bool,
     pub read_files: BTreeMap<Name, Arc<ProjectFile>>,
     pub read_types: BTreeMap<Name, Arc<EntityType>>,
 
@@ -129,7 +158,7 @@ pub(super) struct Inference<'a> {
     pub guards: Vec<Name>,
     /// Whether the value being worked out is only tested for `()`.
     pub is_probing: bool,
-    pub findings: PassFindings,
+    pub findings: PassFindings<'a>,
 }
 
 impl<'a> Inference<'a> {
@@ -156,7 +185,8 @@ impl<'a> Inference<'a> {
             tested_components: BTreeMap::new(),
             found_elsewhere: BTreeMap::new(),
             result_shapes: BTreeMap::new(),
-            shared_results: Some(BTreeMap::new()),
+            shared_summaries: Some(BTreeMap::new()),
+            is_for_one_caller: false,
             read_files: BTreeMap::new(),
             read_types: BTreeMap::new(),
             function: None,

@@ -86,6 +86,8 @@ pub(super) struct IntFacts {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct IntDivision {
     pub position: SourcePosition,
+    /// Whether `position` is that of a call, and the division is in the function of another script.
+    pub is_in_call: bool,
     pub has_constant_divisor: bool,
     pub has_constant_result: bool,
 }
@@ -207,6 +209,16 @@ pub(super) enum MessageFamily {
 }
 
 impl MessageFamily {
+    /// The data that the engine gives. `None` if a message of the family may have any.
+    pub fn members(self) -> Option<&'static [&'static str]> {
+        match self {
+            Self::Tick => Some(&["dt"]),
+            Self::Touch => Some(&["other", "other_body", "normal"]),
+            Self::Input => Some(&["action", "seat"]),
+            Self::Other | Self::Guessed => None,
+        }
+    }
+
     pub fn of(message: &str) -> Self {
         match message {
             "tick" => Self::Tick,
@@ -321,12 +333,35 @@ impl<'a> Inferred<'a> {
         matches!(self.plain(), Self::Text(_))
     }
 
-    /// The value as another script may hold it: only what is known of a table is kept.
-    pub fn table_part<'b>(&self) -> Inferred<'b> {
-        match self {
-            Self::Data(shape) => Inferred::Data(shape.clone()),
-            Self::Array(item) if let Self::Data(_) = **item => Inferred::array_of(item.table_part()),
+    /// The value as another script may hold it: with its type, and with what is known of a table.
+    pub fn portable<'b>(&self) -> Inferred<'b> {
+        if let Self::Data(shape) = self {
+            return Inferred::Data(shape.clone());
+        }
+        match self.plain() {
+            Self::Bool => Inferred::Bool,
+            Self::Int(facts) => Inferred::Int(facts),
+            Self::Float(value) => Inferred::Float(value),
+            Self::Number => Inferred::Number,
+            Self::Char => Inferred::Char,
+            Self::Text(_) => Inferred::any_text(),
+            Self::Vec2 => Inferred::Vec2,
+            Self::Entity(_) => Inferred::Entity(FieldHolder::Other),
+            Self::Array(item) => Inferred::array_of(item.portable()),
             _ => Inferred::Unknown,
+        }
+    }
+
+    /// The value with the int division that made it moved to `call`, or forgotten. A place in one script means nothing
+    /// in another.
+    pub fn with_division_at(&self, call: Option<SourcePosition>) -> Self {
+        match self {
+            Self::Int(facts) => {
+                let moved = |(found, position)| IntDivision { position, is_in_call: true, ..found };
+                Self::Int(IntFacts { division: facts.division.zip(call).map(moved), ..*facts })
+            }
+            Self::Array(item) => Self::array_of(item.with_division_at(call)),
+            _ => self.clone(),
         }
     }
 

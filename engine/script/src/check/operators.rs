@@ -36,6 +36,7 @@ impl<'a> Inference<'a> {
             let value = dividend.value.zip(divisor.value).and_then(|(dividend, divisor)| dividend.checked_div(divisor));
             let division = IntDivision {
                 position,
+                is_in_call: false,
                 has_constant_divisor: divisor.value.is_some(),
                 has_constant_result: value.is_some(),
             };
@@ -99,9 +100,15 @@ impl<'a> Inference<'a> {
     pub(super) fn use_as_float(&mut self, value: &Inferred<'a>) {
         if let Inferred::Int(IntFacts { division: Some(division), .. }) = value {
             self.warn(division.position, || {
-                "this division of two ints drops the fraction, but its result is used as a float; make one side a \
-                 float, as in `a / 2.0` or `a.to_float() / b`, or write `floor(a / b)` if that is meant"
-                    .into()
+                let subject = if division.is_in_call {
+                    "a division of two ints in this function"
+                } else {
+                    "this division of two ints"
+                };
+                format!(
+                    "{subject} drops the fraction, but its result is used as a float; make one side a float, as in \
+                     `a / 2.0` or `a.to_float() / b`, or write `floor(a / b)` if that is meant"
+                )
             });
         }
     }

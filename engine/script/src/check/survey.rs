@@ -20,6 +20,8 @@ pub(super) struct ScriptSurvey<'a> {
     pub tested_keys: BTreeSet<&'a str>,
     /// The variables that are compared with something, so that not each of their values need reach a use.
     pub compared: BTreeSet<&'a str>,
+    /// The members that are compared with a text, as in `row.kind == "summon"`.
+    pub compared_members: BTreeSet<&'a str>,
     /// The variables whose type the script asks for.
     pub type_tested: BTreeSet<&'a str>,
     /// How often each function, by its index, names each variable.
@@ -56,17 +58,22 @@ impl<'a> ScriptSurvey<'a> {
         let used = match &expr.kind {
             Chain { steps, .. } => {
                 self.used_results.extend(steps.iter().rev().skip(1).map(|step| step.position));
+                for step in steps {
+                    if let ChainStepKind::Method(name, args) = &step.kind
+                        && let [Expr { kind: Closure { body, .. }, .. }] = &args[..]
+                        && name == "map"
+                        && self.used_results.contains(&step.position)
+                    {
+                        self.used_results.extend(last_call(last_statement(body)));
+                    }
+                }
                 expr.children()
             }
             Let { .. } | Assign { .. } | Call { .. } | Unary(..) | Binary(..) | Array(_) | Map(_) => expr.children(),
             If { condition: part, .. } | Switch { subject: part, .. } | For { source: part, .. } => vec![&**part],
             _ => return,
         };
-        self.used_results.extend(used.into_iter().filter_map(|part| match &part.kind {
-            Call { .. } => Some(part.position),
-            Chain { steps, .. } => steps.last().map(|step| step.position),
-            _ => None,
-        }));
+        self.used_results.extend(used.into_iter().filter_map(last_call));
     }
 
     fn visit(&mut self, expr: &'a Expr) {
@@ -100,11 +107,17 @@ impl<'a> ScriptSurvey<'a> {
             }
             ExprKind::Binary(BinaryOp::Compare(_), left, right) => {
                 self.compared.extend([left, right].into_iter().filter_map(|side| variable_name(side)));
+                if left.as_text().or(right.as_text()).is_some() {
+                    self.compared_members.extend([left, right].into_iter().filter_map(|side| last_name(side)));
+                }
             }
             ExprKind::Binary(BinaryOp::Remainder, left, right) => {
                 self.remainders.insert((last_word(left), last_word(right)));
             }
-            ExprKind::Switch { subject, .. } => self.compared.extend(variable_name(subject)),
+            ExprKind::Switch { subject, .. } => {
+                self.compared.extend(variable_name(subject));
+                self.compared_members.extend(last_name(subject));
+            }
             _ => {}
         }
     }
@@ -154,12 +167,34 @@ pub(super) fn variable_name(expr: &Expr) -> Option<&str> {
     }
 }
 
+/// The name of a variable, or of the member that ends a chain.
+fn last_name(expr: &Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::Chain { steps, .. } => steps.last().and_then(member_name).map(Name::as_str),
+        _ => variable_name(expr),
+    }
+}
+
 /// Tells simple operands apart. All others are alike.
 fn last_word(expr: &Expr) -> Name {
     match &expr.kind {
         ExprKind::Literal(Literal::Int(number)) => number.to_string().into(),
-        ExprKind::Variable { name, .. } => name.clone(),
-        ExprKind::Chain { steps, .. } => steps.last().and_then(member_name).cloned().unwrap_or_default(),
-        _ => Name::default(),
+        _ => last_name(expr).unwrap_or_default().into(),
+    }
+}
+
+/// The place of the call that gives an expression its value.
+fn last_call(expr: &Expr) -> Option<SourcePosition> {
+    match &expr.kind {
+        ExprKind::Call { .. } => Some(expr.position),
+        ExprKind::Chain { steps, .. } => steps.last().map(|step| step.position),
+        _ => None,
+    }
+}
+
+fn last_statement(expr: &Expr) -> &Expr {
+    match &expr.kind {
+        ExprKind::Block(statements) => statements.last().map_or(expr, last_statement),
+        _ => expr,
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use weft_content::Files;
 use weft_sim::{PluginSet, Program};
 
-use super::{NamePattern, ScriptChecker, ScriptReport};
+use super::{NamePattern, ScriptChecker, ScriptName, ScriptReport};
 
 const SCHEMA: &str = "{ fields: {
     speed: { type: 'float', was: ['pace'] }, count: { type: 'int' }, mood: { type: 'enum', values: ['calm', 'wild'] },
@@ -13,7 +13,12 @@ const SCHEMA: &str = "{ fields: {
     waves: { type: 'list', of: { type: 'record', fields: { size: { type: 'int' }, at: { type: 'vec2' } } } } } }";
 const SHARED: &str = r#"const BOSS = "ogre"; const LOST = "orge";
     fn twice(x) { x * 2 } private fn hidden() {} fn machine() { #{ start: || 1 } }
-    fn roll(hp) { pick(data("foes").filter(|foe| foe.hp <= hp)) } fn boosted() { let foe = roll(1); foe.boost = 1; foe }"#;
+    fn roll(hp) { pick(data("foes").filter(|foe| foe.hp <= hp)) } fn boosted() { let foe = roll(1); foe.boost = 1; foe }
+    fn title(foe) { foe.nam } fn ratio(a, b) { a / b } fn leave(to) { goto_world(to); } fn hurt(e) { strike(e); }
+    fn strike(e) { e.helth } fn worth(row) { if row.name == "bat" { row.hp } else { row.price } }"#;
+/// Gives a touch some data of unknown type.
+const EARLIER_HANDLER: &str =
+    "fn on_touch(msg) { msg.amount = 1; msg.thing = 1; msg.list = 1; msg.x = 1; msg.at = 1; }";
 
 fn load(path: &str, script: &str) -> (impl Deref<Target = Program> + use<>, Files) {
     let texts = [
@@ -25,10 +30,11 @@ fn load(path: &str, script: &str) -> (impl Deref<Target = Program> + use<>, File
         ),
         ("components/c.json", SCHEMA),
         ("components/big_c.json", "{ extends: 'c', fields: { extra: { type: 'int' } } }"),
+        ("components/big_c.rhai", EARLIER_HANDLER),
         ("scripts/util.rhai", SHARED),
         ("data/foes.csv", "name,hp\nbat,3\nogre,9\n"),
         ("data/loot.csv", "type,kind,level,bonus\nogre,ogre,1,\norge,none,n/a,\n"),
-        ("data/levels/1.json", "{ boss: { hp: 1 }, rows: [{ a: 1 }, { b: 2 }] }"),
+        ("data/levels/1.json", "{ boss: { hp: 1 }, next: 'levl', rows: [{ a: 1 }, { b: 2, title: 'x' }] }"),
         ("assets/hit.wav", ""),
         ("assets/a.sheet.json", "{ image: 'assets/a.png', animations: { walk: { frames: [0] } } }"),
         (path, script),
@@ -160,7 +166,7 @@ fn a_literal_must_name_something_and_fit_its_field() {
             "the table `foes` has no `hpp`; did you mean `hp`?",
         ),
         (r#"data(‸"stages/" + 1);"#, "starts with `stages/`"),
-        (r#"data(‸msg.name); let name = "foes"; data(‸name);"#, "names no table"),
+        ("data(‸msg.other.id);", "names no table"),
     ]);
 }
 
@@ -234,6 +240,7 @@ fn a_case_must_have_the_type_of_its_switch() {
     is_sound(&[
         r##"for c in "#." { switch c { '#' => 1 } switch c.to_string() { "#" => 1 } } switch "ab"[0..1] { "a" => 1 }"##,
         r#"for c in "ab" { c.to_upper().to_int(); switch c.to_lower() { 'a' => 1 } max(c, 'a').to_int(); }"#,
+        "let note = this.c.note; switch note.pop().to_lower() { 'a' => 1 } msg.thing.to_upper().to_int();",
         "switch this.c.speed { 1.0 => 1, 2..5 => 2 } switch this.c.speed.to_int() { 1 => 1 } switch abs(msg.x) { 1 => 1 }",
     ]);
 }
@@ -271,6 +278,8 @@ fn a_hint_names_what_was_likely_meant() {
         ("[1].‸length;", "did you mean `len`?"),
         ("[1].‸length();", "did you mean `len`?"),
     ]);
+    let (program, _) = load("components/c.rhai", r#"fn on_tick() { send(this, "hit", { amount: 1 }); }"#);
+    assert!(program.diagnostics.iter().any(|error| error.text.contains("a map starts with `#`")));
     for (body, hint) in [("util::twice(1);", "did you mean `util::roll`?"), ("", "shared script, write `util::roll`")] {
         let (program, _) = load("components/c.rhai", &format!("fn on_tick(msg) {{ {body} util.roll(1); }}"));
         assert!(program.diagnostics.iter().any(|error| error.text.ends_with(hint)), "{:?}", program.diagnostics);
@@ -287,6 +296,51 @@ fn a_table_is_followed_into_names_and_through_shared_functions() {
         r#"for row in data("loot") { entity_type(row.kind); if row.type != "orge" { entity_type(row.type); } }"#,
         "util::roll(1).hp * 2; util::roll(1).name.len; util::boosted().boost;",
     ]);
+}
+
+#[test]
+fn arguments_are_followed_into_shared_functions() {
+    warns(&[
+        (r#"util::‸title(data("foes")[0]);"#, "line 4 of scripts/util.rhai: the table `foes` has no `nam`"),
+        ("util::‸hurt(this);", "passed to `util::hurt`, in line 5 of scripts/util.rhai: there is no component `helth`"),
+        (r#"util::leave(‸"levl");"#, "did you mean `level`?"),
+        ("this.c.speed = util::‸ratio(this.c.count, 3);", "a division of two ints in this function"),
+        ("util::twice(vec2(1, 1)).‸z;", "a vector has no member `z`"),
+    ]);
+    is_sound(&[
+        r#"util::title(#{ nam: 1 }); util::hurt(msg.thing); util::leave("level"); util::worth(data("foes")[0]);"#,
+        "this.c.count = util::ratio(this.c.count, 3); this.c.count = util::twice(this.c.count / 2);",
+        "util::ratio(1, 3); this.c.speed = util::ratio(this.c.speed, 3);",
+        r#"if this.has("helth") { util::hurt(this); }"#,
+    ]);
+}
+
+#[test]
+fn a_name_is_checked_wherever_it_is_sure_to_be_used() {
+    warns(&[
+        (r#"this.children.reduce(|sum, e| sum + e.‸cc, 0); data("foes").reduce(|sum, foe| foe.‸hpp);"#, "`hp`"),
+        (r#"data("levels/1").rows[0].‸titel;"#, "did you mean `title`?"),
+        (r#"goto_world(‸data("levels/1").next); goto_world(data("levels/1").next);"#, "did you mean `level`?"),
+        (r#"const FOES = ["ogre", ‸"orge"]; fn on_tick(m) { entity_type(pick(FOES)); }"#, "`ogre`"),
+        ("fn on_tick(m) { m.‸delta; }", "this message has no `delta`; it has `dt`"),
+        ("fn on_pressed(m) { m.‸acton; }", "did you mean `action`?"),
+        (r#"let words = "a, b".split(",").map(|word| word.‸trim());"#, "`trim` changes its value in place"),
+        ("[1].sort(‸|a| a);", "compares two items"),
+        (r#"switch ‸this.c.count { "1" => 1 } switch ‸this.c.note { 1 => 1 }"#, "the text \"1\" never matches"),
+    ]);
+    is_sound(&[
+        r#"for row in data("loot") { if row.kind == "ogre" { entity_type(row.type); } }"#,
+        r#"let name = pick(["ogre", "none"]); if name != "none" { entity_type(name); }"#,
+        "fn on_tick(m) { m.seen = 1; m.seen; m.extra ?? 1; m.phase; m.sender; m.amount; }",
+    ]);
+}
+
+#[test]
+fn a_message_counts_as_sent_although_its_data_is_wrong() {
+    let ScriptReport { warnings, references, .. } =
+        report("components/c.rhai", r#"fn on_tick() { send(this, "m", 5); }"#);
+    assert_eq!(warnings.len(), 1);
+    assert!(references.iter().any(|found| found.name == ScriptName::Message("m".into())));
 }
 
 #[test]

@@ -13,8 +13,16 @@ pub(super) fn error_at(file: &ProjectFile, position: SourcePosition, text: impl 
 pub(super) fn syntax_error(file: &ProjectFile, text: &str, error: &ParseError) -> Diagnostic {
     let line = error.position().line().unwrap_or(1);
     let source = text.lines().nth(line - 1).unwrap_or_default();
-    Diagnostic::error(file.path(), describe(error.err_type(), source))
-        .at((line, error.position().position().unwrap_or(1)))
+    let column = error.position().position().unwrap_or(1);
+    // Without its `#`, a map reads as a block up to its first colon.
+    let is_at_colon = source.chars().nth(column.saturating_sub(1)) == Some(':');
+    let text = match error.err_type() {
+        ParseErrorType::MissingToken(token, _) if token == ";" && is_at_colon => {
+            "`:` cannot stand here; a map starts with `#`, as in `#{ amount: 1 }`".into()
+        }
+        kind => describe(kind, source),
+    };
+    Diagnostic::error(file.path(), text).at((line, column))
 }
 
 fn describe(error: &ParseErrorType, line: &str) -> String {

@@ -61,6 +61,8 @@ pub(crate) enum Failure {
     UnknownExport { module: Name, name: Name, count: Option<usize> },
     #[error("`{name}` cannot be called with {count} {}{hint}", if *.count == 1 { "argument" } else { "arguments" })]
     WrongArity { name: Name, count: usize, hint: String },
+    #[error("this closure is called with {0} {noun}, and must take as many", noun = if *.0 == 1 { "argument" } else { "arguments" })]
+    WrongClosureArity(usize),
     #[error("`{function}` needs {expected} as `{param}`, but got {found}")]
     WrongArgument { function: &'static str, param: &'static str, expected: &'static str, found: &'static str },
     #[error("`{name}` cannot be called on {found}")]
@@ -154,6 +156,7 @@ impl Failure {
                 | UnknownModule(_)
                 | UnknownExport { .. }
                 | WrongArity { .. }
+                | WrongClosureArity(_)
                 | WrongArgument { .. }
                 | WrongReceiver { .. }
                 | Expected { .. }

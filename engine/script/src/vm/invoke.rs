@@ -161,7 +161,7 @@ impl ScriptCall<'_, '_> {
             return self.call_script(index, receiver, all_args);
         }
         let CallTarget::Named { name, .. } = &function.target else {
-            return Err(Failure::WrongArity { name: "the closure".into(), count, hint: String::new() }.into());
+            return Err(Failure::WrongClosureArity(count).into());
         };
         let library = &self.program.library;
         let mut args: Vec<_> = receiver.as_deref().cloned().into_iter().chain(all_args).collect();

@@ -1,7 +1,8 @@
 //! Resolves a call to a function of the script, of a shared script or of the library, as the compiler does.
 
+mod shared;
+
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use weft_content::suggestion;
 use weft_data::schema::Name;
@@ -10,7 +11,7 @@ use super::chains::ChainEnd;
 use super::inference::{FlowSlot, Inference};
 use super::inferred::{Inferred, TextOrigin};
 use super::report::{NamePattern, ReferenceRole};
-use crate::syntax::{Expr, ExprKind, FunctionDef, Identifier, ScriptTree, SourcePosition};
+use crate::syntax::{Expr, ExprKind, FunctionDef, Identifier, SourcePosition};
 use crate::vm::NamedKind;
 
 impl<'a> Inference<'a> {
@@ -23,9 +24,7 @@ impl<'a> Inference<'a> {
         position: SourcePosition,
     ) -> Inferred<'a> {
         if let Some(module) = module.filter(|module| module.name != "global") {
-            self.check_shared_call(module, name, args.len(), position);
-            self.call_unknown(args);
-            return self.shared_result(module, name, args.len()).unwrap_or(Inferred::Unknown);
+            return self.call_shared(module, name, args, position);
         }
         let own = self.own_functions(name, args.len()).find(|(_, found)| found.this_type.is_none());
         if let Some((index, _)) = own {
@@ -171,7 +170,9 @@ impl<'a> Inference<'a> {
         let module = if is_method { None } else { self.module_with(name) };
         self.warn(position, || {
             let own = tree.functions.iter().filter(|function| function.name.name == *name).map(signature);
-            let forms: Vec<_> = own.chain(library.named(name).iter().map(|function| function.signature())).collect();
+            let mut forms: Vec<_> =
+                own.chain(library.named(name).iter().map(|function| function.signature())).collect();
+            forms.dedup();
             if !forms.is_empty() {
                 return wrong_count(name, count, &forms);
             }
@@ -182,77 +183,6 @@ impl<'a> Inference<'a> {
             let known: BTreeSet<&str> = own.chain(library.iter().map(|function| function.name)).collect();
             format!("there is no {} `{name}`{}", if is_method { "method" } else { "function" }, suggestion(name, known))
         });
-    }
-
-    /// A shared script in use that has a public function of this name.
-    fn module_with(&mut self, name: &Name) -> Option<&'a Name> {
-        let (content, checker) = (self.content, self.checker.as_mut()?);
-        content.shared_script_names().find(|module| {
-            let Some(file) = content.shared_script(module).filter(|file| content.is_used(file)) else { return false };
-            // The version of this script that is being checked may be newer.
-            if file.path() == self.file.path() {
-                return false;
-            }
-            self.read_files.insert(file.path().clone(), file.clone());
-            let is_wanted = |function: &FunctionDef| function.name.name == *name && !function.is_private;
-            checker.shared_script(file).is_some_and(|tree| tree.functions.iter().any(is_wanted))
-        })
-    }
-
-    /// The tree of the shared script that `module` names. A script that does not parse has its own error.
-    fn shared_script(&mut self, module: &Identifier) -> Option<Arc<ScriptTree>> {
-        let content = self.content;
-        let name = &module.name;
-        let Some(file) = content.shared_script(name) else {
-            self.warn_of_missing(module.position, || {
-                format!(
-                    "there is no shared script scripts/{name}.rhai{}",
-                    suggestion(name, content.shared_script_names())
-                )
-            });
-            return None;
-        };
-        let checker = self.checker.as_mut()?;
-        self.read_files.insert(file.path().clone(), file.clone());
-        checker.shared_script(file)
-    }
-
-    fn check_shared_call(&mut self, module: &Identifier, name: &Name, count: usize, position: SourcePosition) {
-        let Some(tree) = self.shared_script(module) else { return };
-        let is_own_file = self.content.shared_script(&module.name).is_some_and(|file| file.path() == self.file.path());
-        let named = || tree.functions.iter().filter(|function| function.name.name == *name);
-        let path = format!("{}::{name}", module.name);
-        match named().find(|function| function.params.len() == count) {
-            Some(function) if !function.is_private || is_own_file => {}
-            Some(_) => self.warn(position, || format!("`{path}` is private, so only its own file can call it")),
-            None if named().next().is_some() => {
-                self.warn(position, || wrong_count(&path, count, &named().map(signature).collect::<Vec<_>>()));
-            }
-            None => self.warn(position, || {
-                let public = tree.functions.iter().filter(|function| !function.is_private);
-                let nearest = suggestion(name, public.map(|function| &function.name.name));
-                format!("scripts/{}.rhai has no function `{name}`{nearest}", module.name)
-            }),
-        }
-    }
-
-    /// `module::NAME`. A literal counts as written at this place, where a warning about it is shown.
-    pub(super) fn shared_constant(
-        &mut self,
-        module: &Identifier,
-        name: &Name,
-        position: SourcePosition,
-    ) -> Inferred<'a> {
-        let Some(tree) = self.shared_script(module) else { return Inferred::Unknown };
-        match tree.constants.iter().rfind(|constant| constant.name.name == *name).map(|constant| &constant.value.kind) {
-            Some(ExprKind::Literal(literal)) => return Inferred::of_literal(literal, position, false).into_stored(),
-            None if tree.functions.iter().all(|function| function.name.name != *name) => self.warn(position, || {
-                let nearest = suggestion(name, tree.constants.iter().map(|constant| &constant.name.name));
-                format!("scripts/{}.rhai has no constant `{name}`{nearest}", module.name)
-            }),
-            _ => {}
-        }
-        Inferred::Unknown
     }
 }
 

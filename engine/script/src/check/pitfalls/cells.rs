@@ -17,7 +17,11 @@ impl<'a> Inference<'a> {
     /// a name, and if the script does not spell it too.
     pub fn check_cells(&mut self, kind: NamedKind, value: &Inferred<'a>, position: SourcePosition) {
         let Inferred::Data(shape) = value else { return };
-        let DataShape::Texts { label, cells } = &**shape else { return };
+        let DataShape::Texts { label, cells, siblings } = &**shape else { return };
+        // With `row.kind == "summon"`, the column may mean something else in rows of other kinds.
+        if siblings.iter().any(|column| self.survey.compared_members.contains(column.as_str())) {
+            return;
+        }
         let content = self.content;
         let (what, known): (_, Vec<_>) = match kind {
             NamedKind::Type => ("type", content.types.keys().collect()),
@@ -32,13 +36,16 @@ impl<'a> Inference<'a> {
             _ => content.asset(name).is_some(),
         };
         let missing: Vec<_> = cells.iter().filter(|cell| !exists(cell)).collect();
-        if missing.len() * 2 > cells.len() {
+        if missing.len() * 2 > cells.len() && cells.len() > 1 {
             return;
         }
         let source = self.file.text().unwrap_or_default();
         for cell in missing.into_iter().take(MAX_SEARCHED_CELLS) {
             let nearest = suggestion(cell, &known);
-            if !nearest.is_empty() && !source.contains(&format!("\"{cell}\"")) {
+            if !nearest.is_empty()
+                && !source.contains(&format!("\"{cell}\""))
+                && self.findings.warned_cells.insert(cell.clone())
+            {
                 return self.warn_of_missing(position, || {
                     format!("{label} has `{cell}` here, but there is no such {what}{nearest}")
                 });

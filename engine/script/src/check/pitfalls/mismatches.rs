@@ -58,7 +58,7 @@ impl<'a> Inference<'a> {
         }
     }
 
-    /// Warns of a case that `==` would match with the subject, but that a `switch` does not.
+    /// Warns of a case whose type is not that of the subject.
     pub fn check_case_types(&mut self, value: &Inferred<'a>, subject: &Expr, cases: &[SwitchCase]) {
         let mut literals = cases.iter().filter_map(|case| match &case.pattern {
             CasePattern::Value(Expr { kind: ExprKind::Literal(literal), .. }) => Some(literal),
@@ -74,6 +74,15 @@ impl<'a> Inference<'a> {
             (Inferred::Float(_), Literal::Int(number)) => Some(format!(
                 "a float, so the int {number} never matches; switch on `to_int(..)`, or write the case as `{number}.0`"
             )),
+            (Inferred::Int(_) | Inferred::Float(_) | Inferred::Number, Literal::Text(text)) => {
+                Some(format!("a number, so the text {:?} never matches", text.as_str()))
+            }
+            (Inferred::Text(_), Literal::Int(number)) => {
+                Some(format!("text, so the int {number} never matches; write the case in quotes"))
+            }
+            (Inferred::Text(_), Literal::Char(letter)) => {
+                Some(format!("text, so the character {letter:?} never matches; write the case in double quotes"))
+            }
             _ => None,
         });
         if let Some(advice) = advice {

@@ -8,6 +8,7 @@ mod network;
 mod painting;
 mod physics;
 mod recording;
+mod scripts;
 mod simulation;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../src/support/mod.rs"]
@@ -19,9 +20,10 @@ mod timing;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let groups: [(&str, fn()); 9] = [
+    let groups: [(&str, fn()); 10] = [
         ("ecs", ecs::run),
         ("simulation", simulation::run),
+        ("scripts", scripts::run),
         ("physics", physics::run),
         ("drawing", drawing::run),
         ("content", content::run),

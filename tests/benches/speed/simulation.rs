@@ -72,17 +72,9 @@ pub fn run() {
     let movers =
         |count| tick_of(start(&crowd(count, |_| "components: { motion: { velocity: [60, 30] } }".into(), &[])));
     let moving = movers(100_000);
-    let handler = "fn on_tick(msg) { this.transform.position += vec2(60.0, 30.0) * msg.dt; }";
-    let script = [("components/mover.json", "{ requires: ['transform'] }"), ("components/mover.rhai", handler)];
-    let scripted = tick_of(start(&crowd(10_000, |_| "components: { mover: {} }".into(), &script)));
-    match godot_for(100_000).zip(godot_for(10_000)) {
-        Some((many, few)) => {
-            report("a tick of 100,000 with motion", moving, "Godot 3", many);
-            report("a tick of 10,000 with on_tick", scripted, "Godot 3", few);
-        }
-        None => println!(
-            "godot3-server is not installed; 100,000 with motion take {moving:.2?}, and 10,000 with on_tick {scripted:.2?}"
-        ),
+    match godot_for(100_000) {
+        Some(theirs) => report("a tick of 100,000 with motion", moving, "Godot 3", theirs),
+        None => println!("godot3-server is not installed; 100,000 with motion take {moving:.2?}"),
     }
     report("a tick of 100,000 with motion", moving, "10,000", movers(10_000));
 

@@ -12,6 +12,8 @@ pub(super) struct ScriptSurvey<'a> {
     pub functions: BTreeMap<&'a str, Vec<usize>>,
     /// The name and the count of arguments of each call.
     pub calls: BTreeSet<(&'a str, usize)>,
+    /// The same for calls into shared scripts, after the script's name.
+    pub shared_calls: BTreeSet<(&'a str, &'a str, usize)>,
     /// All that may be the key of a map.
     pub keys: BTreeSet<&'a str>,
     /// The keys whose value is written as a closure or a function.
@@ -81,6 +83,9 @@ impl<'a> ScriptSurvey<'a> {
         match &expr.kind {
             ExprKind::Variable { module: Some(module), .. } | ExprKind::Call { module: Some(module), .. } => {
                 self.uses_shared_scripts |= module.name != "global";
+                if let ExprKind::Call { name, args, .. } = &expr.kind {
+                    self.shared_calls.insert((&module.name, name, args.len()));
+                }
             }
             ExprKind::Call { name, args, .. } => self.visit_call(name, args.len(), args.iter()),
             ExprKind::Chain { root, steps } => {

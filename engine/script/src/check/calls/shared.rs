@@ -1,5 +1,5 @@
-//! Follows calls into shared scripts. A shared script is walked once for any caller, and once more with the arguments
-//! that this script gives it.
+//! Follows calls into shared scripts. The called functions are walked once for any arguments, and once more with those
+//! that this script gives them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -47,7 +47,7 @@ impl<'a> Inference<'a> {
 
     fn shared_function(&mut self, module: &Name, key: &FunctionKey) -> Option<SharedFunction<'a>> {
         if !self.shared_summaries.as_ref()?.contains_key(module) {
-            let summary = self.summarise(module, None).unwrap_or_default();
+            let summary = self.summarise(module, &BTreeMap::new()).unwrap_or_default();
             self.shared_summaries.as_mut()?.insert(module.clone(), summary);
         }
         self.shared_summaries.as_ref()?.get(module)?.functions.get(key).cloned()
@@ -60,7 +60,7 @@ impl<'a> Inference<'a> {
         called.retain(|_, calls| calls.values().flat_map(|call| &call.args).any(|arg| *arg != Inferred::Unknown));
         let mut warnings = Vec::new();
         for (module, calls) in &called {
-            let narrow = self.summarise(module, Some(calls))?;
+            let narrow = self.summarise(module, calls)?;
             let general = self.shared_summaries.as_mut()?.get_mut(module)?;
             for (place, (key, text)) in
                 narrow.warnings.iter().filter(|(place, _)| !general.warnings.contains_key(place))
@@ -73,42 +73,36 @@ impl<'a> Inference<'a> {
                 );
                 warnings.push((call.position, text));
             }
-            for (key, function) in &mut general.functions {
-                if let Some(narrow) = narrow.functions.get(key).filter(|_| calls.contains_key(key)) {
-                    function.result = narrow.result.clone();
-                }
-            }
+            general.functions = narrow.functions;
         }
         (!called.is_empty()).then_some(warnings)
     }
 
-    /// Walks a shared script for any caller, or else only for `calls`.
-    fn summarise(
-        &mut self,
-        module: &Name,
-        calls: Option<&BTreeMap<FunctionKey, SharedCall<'a>>>,
-    ) -> Option<SharedSummary<'a>> {
+    /// Walks what this script reaches of a shared script. A function that is not in `calls` gets unknown arguments.
+    fn summarise(&mut self, module: &Name, calls: &BTreeMap<FunctionKey, SharedCall<'a>>) -> Option<SharedSummary<'a>> {
         let file = self.content.shared_script(module).filter(|file| file.path() != self.file.path())?;
         let checker = self.checker.as_deref_mut()?;
         let tree = checker.shared_script(file)?;
         let key_of = |function: &FunctionDef| (function.name.name.clone(), function.params.len());
-        let plain_functions = || tree.functions.iter().enumerate().filter(|(_, function)| function.this_type.is_none());
         let mut shared = Inference::new(self.content, self.library, file, &tree, Some(checker));
         shared.shared_summaries = None;
-        if let Some(calls) = calls {
-            shared.is_for_one_caller = true;
-            shared.tested_components = self.tested_components.keys().map(|name| (name.clone(), true)).collect();
-            for (index, function) in plain_functions() {
-                let Some(call) = calls.get(&key_of(function)) else { continue };
-                shared.flow_into(FlowSlot::This(index), &shared.handler_entity());
-                for (param, arg) in function.params.iter().zip(&call.args) {
-                    shared.flow_into(FlowSlot::Variable(param), arg);
-                }
+        shared.is_for_one_caller = true;
+        shared.tested_components = self.tested_components.keys().map(|name| (name.clone(), true)).collect();
+        let is_called = |(_, function): &(usize, &FunctionDef)| {
+            self.survey.shared_calls.contains(&(module, &function.name.name, function.params.len()))
+        };
+        let called = tree.functions.iter().enumerate().filter(|(_, function)| function.this_type.is_none());
+        let called: Vec<_> = called.filter(is_called).collect();
+        for &(index, function) in &called {
+            let args = calls.get(&key_of(function)).map_or(&[][..], |call| &call.args);
+            shared.flow_into(FlowSlot::This(index), &shared.handler_entity());
+            for (place, param) in function.params.iter().enumerate() {
+                shared.flow_into(FlowSlot::Variable(param), args.get(place).unwrap_or(&Inferred::Unknown));
             }
         }
         shared.settle();
         let mut summary = SharedSummary::default();
-        for (index, function) in plain_functions() {
+        for (index, function) in called {
             let named =
                 function.params.iter().map(|param| shared.named_params.get(&FlowSlot::Variable(param)).copied());
             let result = shared.slot(FlowSlot::Result(index)).portable();

@@ -1,4 +1,6 @@
 //! Seeded random programs must do in Weft's VM what they do in Rhai's evaluator.
+//!
+//! A comparer must never overflow, since Rhai hides an error inside one and Weft reports it.
 
 use fastrand::Rng;
 
@@ -58,7 +60,8 @@ const GRAMMAR: [(char, &str, &str); 8] = [
         'A',
         "[] ¦ [1, 2] ¦ [5, 3, 8, 3] ¦ a ¦ a ¦ g[0] ¦ this.probe.list ¦ this.probe.grid[1]",
         "[$I, $I, $I] ¦ ($A + [$I]) ¦ $A.map(|x| x + i) ¦ $A.map(|x, n| { j += 1; x * n }) ¦ $A.filter(|x| x % 2 == 0) ¦ $A.extract($I)
-         ¦ a.drain($I, $I) ¦ a.split($I) ¦ $M.values() ¦ $A.order() ¦ $A.order(|x, y| y - x) ¦ $A.zip($A, |x, y| x - y)",
+         ¦ a.drain($I, $I) ¦ a.split($I) ¦ $M.values() ¦ $A.order() ¦ $A.order(|x, y| y % 99 - x % 99)
+         ¦ $A.zip($A, |x, y| x - y)",
     ),
     (
         'M',

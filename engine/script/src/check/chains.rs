@@ -118,7 +118,7 @@ impl<'a> Inference<'a> {
             Inferred::Data(shape) if let DataShape::Record { label, members, is_uniform, .. } = &**shape => {
                 if !is_optional && !members.contains_key(name) {
                     // Rows with optional members may get one more, and a shared function may serve other tables too.
-                    let is_closed = *is_uniform && !self.is_for_one_caller;
+                    let is_closed = *is_uniform && !self.is_for_one_caller();
                     if is_closed || members.keys().any(|member| is_misspelling(name, member)) {
                         self.warn(key.position, || {
                             format!("{label} has no `{name}`{}", suggestion(name, members.keys()))

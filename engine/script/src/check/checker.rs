@@ -82,7 +82,7 @@ impl<'a> Inference<'a> {
         let is_called = self.survey.calls.contains(&(name.as_str(), function.params.len()));
         if function.this_type.is_some() || self.calls_by_computed_name {
             self.open_function(index);
-        } else if self.is_for_one_caller {
+        } else if self.is_for_one_caller() {
             if self.slot(FlowSlot::This(index)) == Inferred::Never {
                 return;
             }

@@ -141,8 +141,6 @@ pub(super) struct Inference<'a> {
     /// Of each shared script that is called. `None` while this script is itself walked for a caller, which ends any
     /// circle of calls.
     pub shared_summaries: Option<BTreeMap<Name, SharedSummary<'a>>>,
-    /// Whether this is a shared script of which only the functions that one other script reaches are walked.
-    pub is_for_one_caller: bool,
     pub read_files: BTreeMap<Name, Arc<ProjectFile>>,
     pub read_types: BTreeMap<Name, Arc<EntityType>>,
 
@@ -186,7 +184,6 @@ impl<'a> Inference<'a> {
             found_elsewhere: BTreeMap::new(),
             result_shapes: BTreeMap::new(),
             shared_summaries: Some(BTreeMap::new()),
-            is_for_one_caller: false,
             read_files: BTreeMap::new(),
             read_types: BTreeMap::new(),
             function: None,
@@ -202,6 +199,11 @@ impl<'a> Inference<'a> {
 
     pub fn is_shared(&self) -> bool {
         self.file.role() == FileRole::SharedScript
+    }
+
+    /// Whether this is a shared script of which only the functions that one other script reaches are walked.
+    pub fn is_for_one_caller(&self) -> bool {
+        self.shared_summaries.is_none()
     }
 
     /// The entity whose handler runs.

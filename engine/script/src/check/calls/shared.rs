@@ -86,7 +86,6 @@ impl<'a> Inference<'a> {
         let key_of = |function: &FunctionDef| (function.name.name.clone(), function.params.len());
         let mut shared = Inference::new(self.content, self.library, file, &tree, Some(checker));
         shared.shared_summaries = None;
-        shared.is_for_one_caller = true;
         shared.tested_components = self.tested_components.keys().map(|name| (name.clone(), true)).collect();
         let is_called = |(_, function): &(usize, &FunctionDef)| {
             self.survey.shared_calls.contains(&(module, &function.name.name, function.params.len()))

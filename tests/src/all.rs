@@ -1,6 +1,7 @@
 //! Tests of Weft as its users meet it: content in, behaviour out.
 
 mod architecture;
+mod behaviours;
 mod browser;
 mod commands;
 mod editor;

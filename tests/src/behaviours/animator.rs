@@ -1,0 +1,1 @@
+//! Animators that need no wiring.

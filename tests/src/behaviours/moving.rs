@@ -1,0 +1,1 @@
+//! Patrols, paths, chasing and fleeing.

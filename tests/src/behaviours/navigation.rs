@@ -1,0 +1,1 @@
+//! Paths, shared fields and lines of sight.

@@ -1,0 +1,1 @@
+//! Ladders, walls, dashes, springs, conveyors and water.

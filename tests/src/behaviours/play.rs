@@ -1,0 +1,1 @@
+//! Pickups, keys, switches and shots.

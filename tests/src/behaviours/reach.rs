@@ -1,0 +1,1 @@
+//! The reach of a behaviour, as the viewport shows it.

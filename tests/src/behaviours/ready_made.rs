@@ -1,0 +1,1 @@
+//! Behaviours that come with the engine, and their copies in a project.

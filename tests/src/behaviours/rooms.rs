@@ -1,0 +1,1 @@
+//! Doors, checkpoints, camera limits and the edges of rooms.

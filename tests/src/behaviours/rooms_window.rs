@@ -1,0 +1,1 @@
+//! Joining rooms in the editor's window.

@@ -1,0 +1,1 @@
+//! Rules with expressions, waits and states, and components made of them.

@@ -118,6 +118,7 @@ pub mod stage {
     pub const SELECTED: Color32 = hex(0x6cb2ff);
     pub const HANDLE: Color32 = hex(0xffffff);
     pub const FIELD_HANDLE: Color32 = hex(0xffc857);
+    pub const REACH: Color32 = hex(0x62e0c8);
     pub const LINK: Color32 = hex(0xe79cff);
     pub const OLD_TRAIL: Color32 = hex(0xe8ecf2);
     pub const NEW_TRAIL: Color32 = hex(0x5ff08f);

@@ -4,7 +4,7 @@ use egui::{Color32, Key, Painter, PointerButton, Pos2, Response, Shape, Stroke, 
 use weft_engine::prelude::{Rect, Tilemap, Transform, Vec2, Viewpoint};
 
 use crate::painting::CellRect;
-use crate::theme::stage;
+use crate::theme::{self, stage};
 use crate::workspace::Views;
 
 /// A rectangle of the window that looks at a world.
@@ -117,6 +117,14 @@ impl Canvas {
     /// Draws a dot at a position in the window.
     pub fn dot(&self, at: Pos2, radius: f32, color: Color32) {
         self.painter.circle(at, radius, color, Stroke::new(1.0, stage::SHADOW));
+    }
+
+    /// Draws a short text on a dark plate. `align` says which of its sides or corners is at `at`.
+    pub fn label(&self, at: Pos2, align: egui::Align2, text: String, color: Color32) {
+        let galley = self.painter.layout_no_wrap(text, theme::small(), color);
+        let plate = align.anchor_size(at, galley.size() + egui::vec2(6.0, 2.0));
+        self.painter.rect_filled(plate, 3.0, stage::SHADOW);
+        self.painter.galley(plate.center() - galley.size() / 2.0, galley, color);
     }
 
     /// Outlines a layer's visible cells, unless there are too many.

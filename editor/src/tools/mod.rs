@@ -5,6 +5,7 @@ mod field_handles;
 mod guides;
 mod paint;
 mod place;
+mod reach_handles;
 mod select;
 mod transform_handles;
 

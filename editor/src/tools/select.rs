@@ -5,6 +5,7 @@ use weft_engine::prelude::{Rect, Transform, Vec2};
 
 use super::ToolContext;
 use super::field_handles::{self, FieldHandle};
+use super::reach_handles::{self, ReachHandle};
 use super::transform_handles::{self, TransformHandle};
 use crate::actions::undo_label;
 use crate::document::EditSubject;
@@ -36,7 +37,55 @@ enum SelectDragKind {
         starts: Vec<(EditSubject, Transform, Transform)>,
     },
     Transform(TransformHandle, Vec<(EditSubject, Pickable)>),
-    Field(EditSubject, Box<FieldHandle>),
+    Field(EditSubject, Box<HintHandle>),
+}
+
+/// A handle that a field's hint gives.
+enum HintHandle {
+    Shape(FieldHandle),
+    Reach(ReachHandle),
+}
+
+impl HintHandle {
+    fn all_of(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Vec<Self> {
+        let shapes = field_handles::handles_of(viewport, workspace, pickable).into_iter().map(Self::Shape);
+        shapes.chain(reach_handles::handles_of(viewport, workspace, pickable).into_iter().map(Self::Reach)).collect()
+    }
+
+    fn position(&self) -> Vec2 {
+        match self {
+            Self::Shape(handle) => handle.position,
+            Self::Reach(handle) => handle.position,
+        }
+    }
+
+    fn paint(&self, viewport: &ToolContext<'_>) {
+        match self {
+            Self::Shape(handle) => handle.paint(viewport),
+            Self::Reach(handle) => handle.paint(viewport),
+        }
+    }
+
+    fn click(self, viewport: &ToolContext<'_>, workspace: &mut Workspace) {
+        match self {
+            Self::Shape(handle) => handle.click(viewport, workspace),
+            Self::Reach(handle) => handle.click(viewport, workspace),
+        }
+    }
+
+    fn grabbed(self, workspace: &mut Workspace, subject: &EditSubject) -> Self {
+        match self {
+            Self::Shape(handle) => Self::Shape(handle.grabbed(workspace, subject)),
+            Self::Reach(handle) => Self::Reach(handle.grabbed(workspace, subject)),
+        }
+    }
+
+    fn drag(&self, viewport: &ToolContext<'_>, workspace: &mut Workspace, subject: &EditSubject, to: Vec2) {
+        match self {
+            Self::Shape(handle) => handle.drag(viewport, workspace, subject, to),
+            Self::Reach(handle) => handle.drag(viewport, workspace, subject, to),
+        }
+    }
 }
 
 pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &mut Option<SelectDrag>) {
@@ -44,7 +93,7 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
     let selected: Vec<_> = viewport.selected(workspace).cloned().collect();
     let transform_handles = transform_handles::handles_of(viewport, &selected);
     let field_handles =
-        if let [only] = &selected[..] { field_handles::handles_of(viewport, workspace, only) } else { Vec::new() };
+        if let [only] = &selected[..] { HintHandle::all_of(viewport, workspace, only) } else { Vec::new() };
     for pickable in &selected {
         viewport.canvas.outline(pickable.corners(), 1.5, stage::SELECTED);
     }
@@ -75,7 +124,7 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
         .any(|area| area.contains(origin) && area.size().min_element() * zoom < SMALL_ENTITY_SIDE);
     let is_near =
         |at: Vec2| at.distance(origin) * zoom <= if is_inside_small { INNER_PICK_RADIUS } else { PICK_RADIUS };
-    let field_handle = field_handles.into_iter().find(|field_handle| is_near(field_handle.position));
+    let field_handle = field_handles.into_iter().find(|field_handle| is_near(field_handle.position()));
     let transform_handle = transform_handles.into_iter().find(|transform_handle| is_near(transform_handle.position));
     if drag.is_none() {
         match (
@@ -144,7 +193,7 @@ fn begin_drag(
     viewport: &ToolContext<'_>,
     workspace: &mut Workspace,
     from: Vec2,
-    field_handle: Option<FieldHandle>,
+    field_handle: Option<HintHandle>,
     transform_handle: Option<TransformHandle>,
 ) -> Option<SelectDragKind> {
     let is_selected = |pickable: &&Pickable| workspace.selection().contains(&target(viewport, workspace, pickable));

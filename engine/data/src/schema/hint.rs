@@ -25,6 +25,16 @@ pub enum Hint {
     Path,
     /// A position in the parent's frame that the entity goes to.
     Destination,
+    /// How far around the entity something acts, in the world's pixels.
+    Reach,
+    /// How far to each side something acts: level, or along a direction of the component that has [`Hint::Aim`].
+    Across,
+    /// How high above the entity's top something reaches.
+    Rise,
+    /// A direction or a velocity in the entity's axes. A number is an angle if its unit is `°`, and else points right.
+    Aim,
+    /// The points that the entity travels through, from where it starts, in its parent's axes.
+    Route,
     /// How high the entity jumps.
     JumpHeight,
     /// How fast the entity runs.
@@ -67,6 +77,11 @@ impl Hint {
         ("point", Self::Point),
         ("path", Self::Path),
         ("destination", Self::Destination),
+        ("reach", Self::Reach),
+        ("across", Self::Across),
+        ("rise", Self::Rise),
+        ("aim", Self::Aim),
+        ("route", Self::Route),
         ("multiline", Self::Multiline),
         ("tag", Self::Tag),
         ("message", Self::Message),

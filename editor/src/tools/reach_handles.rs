@@ -1,0 +1,261 @@
+//! Shows how far the selected entity's components act, with a handle for each range, direction and route.
+
+use egui::Align2;
+use weft_engine::prelude::*;
+
+use super::ToolContext;
+use super::field_handles::LABEL;
+use crate::document::{EditSubject, FieldChange, FieldEdit};
+use crate::stage::{Pickable, SpatialField, spatial_fields};
+use crate::theme::stage;
+use crate::workspace::Workspace;
+
+/// On the screen, in points: how far beyond the entity a handle rests that has no distance of its own.
+const RESTING_GAP: f32 = 24.0;
+/// On the screen, in points. A shorter leg of a route has no room for a handle in its middle.
+const MIN_LEG_LENGTH: f32 = 28.0;
+/// A velocity's arrow shows the way that it covers in this time.
+const ARROW_SECONDS: f32 = 0.25;
+
+pub(super) struct ReachHandle {
+    pub position: Vec2,
+    field: SpatialField,
+    /// From the field's own coordinates to the world.
+    frame: Transform,
+    kind: ReachKind,
+    /// The field is zero or lacks this point, so only a small dot shows.
+    is_spare: bool,
+}
+
+#[derive(Clone, Copy)]
+enum ReachKind {
+    Circle,
+    /// One end of a line along this axis, which points at the handle.
+    End(Vec2),
+    Top,
+    Arrow(AimUnit),
+    /// The point of a route at this index, and the point before it in the world.
+    Stop(usize, Vec2),
+    /// Dragging it inserts a point of a route at this index.
+    NewStop(usize),
+}
+
+/// What the value of a field with [`Hint::Aim`] is.
+#[derive(Clone, Copy, PartialEq)]
+enum AimUnit {
+    Direction,
+    Degrees,
+    /// Its arrow is so many pixels long for each unit.
+    Scaled(f32),
+}
+
+impl AimUnit {
+    fn of(field: &FieldSchema) -> Self {
+        match (field.unit.as_str(), &field.ty) {
+            (unit, _) if unit.contains("/s") => Self::Scaled(ARROW_SECONDS),
+            ("°", FieldType::Float) => Self::Degrees,
+            ("", FieldType::Vec2) => Self::Direction,
+            _ => Self::Scaled(1.0),
+        }
+    }
+
+    fn vector(self, field: &SpatialField) -> Vec2 {
+        match (self, field.vector(), field.number().unwrap_or_default()) {
+            (Self::Degrees, _, degrees) => Vec2::from_angle(degrees.to_radians()),
+            (Self::Direction, vector, _) => vector.unwrap_or_default().normalize_or_zero(),
+            (Self::Scaled(scale), vector, number) => vector.unwrap_or(Vec2::X * number) * scale,
+        }
+    }
+}
+
+pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Vec<ReachHandle> {
+    let model = workspace.project().model();
+    let Some(spec) = model.spec(&viewport.subject(pickable)).filter(|_| !pickable.is_locked) else { return Vec::new() };
+    let fields = spatial_fields(model, &spec);
+    let zoom = viewport.canvas.eye.zoom;
+    let (center, area) = (pickable.pose.position, pickable.area());
+    let turned = Transform { scale: pickable.pose.scale.signum(), ..pickable.pose };
+    let resting = area.size().max_element() / 2.0 + RESTING_GAP / zoom;
+    let mut handles = Vec::new();
+    let mut circles = 0.0;
+    for field in fields.iter().filter(|field| !field.field.runtime && field.hint.fits(&field.field.ty)) {
+        let mut add = |frame: Transform, local: Vec2, kind, is_spare| {
+            handles.push(ReachHandle { position: frame.apply(local), field: field.clone(), frame, kind, is_spare })
+        };
+        let number = field.number().unwrap_or_default();
+        let is_spare = number <= 0.0;
+        let distance = if is_spare { resting + RESTING_GAP / zoom } else { number };
+        match field.hint {
+            Hint::Reach => {
+                // Each circle has its handle at another angle, so that equal radii leave both in reach.
+                let direction = Vec2::from_angle(f32::to_radians(30.0 + 40.0 * circles));
+                circles += 1.0;
+                add(Transform::at(center), direction * distance, ReachKind::Circle, is_spare);
+            }
+            Hint::Across => {
+                let axis = direction_of(&fields, &field.component)
+                    .map_or(Vec2::X, |direction| turned.apply(direction) - center);
+                for side in if is_spare { vec![-axis] } else { vec![axis, -axis] } {
+                    add(Transform::at(center), side * distance, ReachKind::End(side), is_spare);
+                }
+            }
+            Hint::Rise => {
+                // The rotation handle is above the middle, so this one stands above the left side.
+                let height = if is_spare { RESTING_GAP / zoom } else { number };
+                add(Transform::at(area.min), Vec2::NEG_Y * height, ReachKind::Top, is_spare);
+            }
+            Hint::Aim => {
+                let unit = AimUnit::of(&field.field);
+                let vector = unit.vector(field);
+                let tip = match unit {
+                    _ if vector == Vec2::ZERO => Vec2::X * resting,
+                    AimUnit::Scaled(_) => vector,
+                    _ => vector * resting,
+                };
+                add(turned, tip, ReachKind::Arrow(unit), vector == Vec2::ZERO);
+            }
+            Hint::Route => {
+                let frame = Transform { position: center, ..pickable.parent_pose };
+                let points = Vec::<Vec2>::from_value(&field.value).unwrap_or_default();
+                let (mut last, mut heading) = (Vec2::ZERO, Vec2::X);
+                for (index, point) in points.iter().copied().enumerate() {
+                    add(frame, point, ReachKind::Stop(index, frame.apply(last)), false);
+                    let middle = last.midpoint(point);
+                    if last.distance(point) * zoom >= MIN_LEG_LENGTH && !area.contains(frame.apply(middle)) {
+                        add(frame, middle, ReachKind::NewStop(index), true);
+                    }
+                    (last, heading) = (point, (point - last).normalize_or(heading));
+                }
+                let gap = if points.is_empty() { resting } else { RESTING_GAP / zoom };
+                add(frame, last + heading * gap, ReachKind::NewStop(points.len()), true);
+            }
+            _ => {}
+        }
+    }
+    handles
+}
+
+/// The direction that a component aims in, if it has one.
+fn direction_of(fields: &[SpatialField], component: &Name) -> Option<Vec2> {
+    let is_direction = |field: &&SpatialField| {
+        field.component == *component && field.hint == Hint::Aim && AimUnit::of(&field.field) == AimUnit::Direction
+    };
+    fields.iter().find(is_direction)?.vector()?.try_normalize()
+}
+
+impl ReachHandle {
+    /// Draws the handle, the shape that it sets, and the field's name.
+    pub fn paint(&self, viewport: &ToolContext<'_>) {
+        const TICK_LENGTH: f32 = 9.0;
+        let canvas = viewport.canvas;
+        let (from, at) = (self.frame.position, canvas.to_screen(self.position));
+        let tick = |axis: Vec2| {
+            let half = egui::vec2(-axis.y, axis.x) * TICK_LENGTH;
+            canvas.dashed(&[from, self.position], stage::REACH);
+            canvas.painter.line_segment([at - half, at + half], (1.5, stage::REACH));
+        };
+        match self.kind {
+            _ if self.is_spare => {}
+            ReachKind::Circle => {
+                let radius = from.distance(self.position) * canvas.eye.zoom;
+                let (fill, rim) = (stage::REACH.gamma_multiply(0.05), stage::REACH.gamma_multiply(0.8));
+                canvas.painter.circle(canvas.to_screen(from), radius, fill, (1.2, rim));
+            }
+            ReachKind::End(axis) => tick(axis),
+            ReachKind::Top => tick(Vec2::Y),
+            ReachKind::Arrow(_) => canvas.arrow(from, self.position, stage::REACH),
+            ReachKind::Stop(_, before) => canvas.dashed(&[before, self.position], stage::REACH),
+            ReachKind::NewStop(_) => {}
+        }
+        let (radius, strength) = match self.kind {
+            _ if self.is_spare => (3.5, 0.7),
+            ReachKind::Arrow(_) => (3.0, 1.0),
+            _ => (5.0, 1.0),
+        };
+        let color = stage::REACH.gamma_multiply(strength);
+        canvas.dot(at, radius, color);
+        let Some(text) = self.text(viewport) else { return };
+        let outward = (self.position - from).normalize_or_zero();
+        let (shift, align) = match self.kind {
+            ReachKind::Stop(..) | ReachKind::NewStop(_) | ReachKind::Top => ([0.0, -8.0], Align2::CENTER_BOTTOM),
+            ReachKind::End(_) if outward.x < -0.5 => ([-8.0, 0.0], Align2::RIGHT_CENTER),
+            ReachKind::Arrow(_) if outward.x >= 0.0 => ([4.0, -6.0], Align2::LEFT_BOTTOM),
+            ReachKind::Arrow(_) => ([-4.0, -6.0], Align2::RIGHT_BOTTOM),
+            _ if outward.x < 0.0 => ([-6.0, 4.0], Align2::RIGHT_TOP),
+            _ => ([6.0, 4.0], Align2::LEFT_TOP),
+        };
+        canvas.label(at + shift.into(), align, text, color);
+    }
+
+    /// What stands beside the handle. Under the pointer it names the component too.
+    fn text(&self, viewport: &ToolContext<'_>) -> Option<String> {
+        const HOVER_RADIUS: f32 = 10.0;
+        let SpatialField { component, field, value, .. } = &self.field;
+        let is_hovered = viewport
+            .pointer()
+            .is_some_and(|pointer| pointer.distance(self.position) * viewport.canvas.eye.zoom <= HOVER_RADIUS);
+        let name = if is_hovered { format!("{component} {}", field.name) } else { field.name.to_string() };
+        let name = name.replace('_', " ");
+        match self.kind {
+            ReachKind::Stop(index, _) => Some((index + 1).to_string()),
+            ReachKind::NewStop(_) => is_hovered.then(|| "Drag to add a point".into()),
+            ReachKind::End(axis) if !is_hovered && (axis.x, axis.y) > (0.0, 0.0) && !self.is_spare => None,
+            ReachKind::Arrow(_) if !is_hovered => None,
+            _ if self.is_spare => Some(name),
+            _ => Some(format!("{name} {value}")),
+        }
+    }
+
+    fn edit(&self, workspace: &mut Workspace, label: &str, subject: &EditSubject, edit: &FieldEdit) {
+        workspace.edit(label, |draft| draft.edit_field(subject, &self.field.component, &self.field.field.name, edit));
+    }
+
+    /// A right click removes a point of a route, and a click on a small dot adds one.
+    pub fn click(self, viewport: &ToolContext<'_>, workspace: &mut Workspace) {
+        let Some(subject) = workspace.active_selection().pop() else { return };
+        match (self.kind, viewport.response.secondary_clicked()) {
+            (ReachKind::Stop(index, _), true) => {
+                self.edit(workspace, "Remove a point", &subject, &FieldChange::Remove(index).into())
+            }
+            (_, true) => {}
+            (_, false) => {
+                self.grabbed(workspace, &subject);
+            }
+        }
+    }
+
+    /// Begins a drag. A small dot of a route becomes a point.
+    pub fn grabbed(self, workspace: &mut Workspace, subject: &EditSubject) -> Self {
+        let ReachKind::NewStop(index) = self.kind else { return self };
+        let point = Value::Vec2(self.frame.unapply(self.position).round());
+        self.edit(workspace, LABEL, subject, &FieldChange::Insert(index, point).into());
+        Self { kind: ReachKind::Stop(index, self.position), ..self }
+    }
+
+    /// Sets the field so that the handle lies at `to`.
+    pub fn drag(&self, viewport: &ToolContext<'_>, workspace: &mut Workspace, subject: &EditSubject, to: Vec2) {
+        let local = self.frame.unapply(to);
+        let length = |length: f32| Value::Float(viewport.snap(Vec2::splat(length.max(0.0))).x);
+        let hundredths = |vector: Vec2| (vector * 100.0).round() / 100.0 + 0.0;
+        let degree_step = if viewport.step > 1.0 || viewport.modifiers.shift { 15.0 } else { 1.0 };
+        let degrees = (local.to_angle().to_degrees() / degree_step).round() * degree_step + 0.0;
+        let value = match self.kind {
+            ReachKind::Circle => length(local.length()),
+            ReachKind::End(axis) => length(local.dot(axis).abs()),
+            ReachKind::Top => length(-local.y),
+            ReachKind::Arrow(AimUnit::Degrees) => Value::Float(degrees),
+            ReachKind::Arrow(AimUnit::Direction) => Value::Vec2(hundredths(Vec2::from_angle(degrees.to_radians()))),
+            ReachKind::Arrow(AimUnit::Scaled(scale)) => {
+                let vector = hundredths(viewport.snap(local) / scale);
+                if self.field.field.ty == FieldType::Vec2 { Value::Vec2(vector) } else { Value::Float(vector.x) }
+            }
+            ReachKind::Stop(index, _) | ReachKind::NewStop(index) => {
+                let edit = FieldEdit::set(Value::Vec2(hundredths(viewport.snap(local)))).within(index);
+                return self.edit(workspace, LABEL, subject, &edit);
+            }
+        };
+        if let Some(value) = self.field.field.convert(&value) {
+            self.edit(workspace, LABEL, subject, &FieldEdit::set(value));
+        }
+    }
+}

@@ -11,11 +11,12 @@ use weft_sim::{PluginSet, Registry};
 pub struct Engine(PluginSet);
 
 impl Engine {
-    /// An engine with the built-in components and systems, scripts, and whatever `plugin` registers.
+    /// An engine with the built-in components and systems, scripts, the ready-made behaviours, and whatever `plugin` registers.
     pub fn new(plugin: impl FnOnce(&mut Registry)) -> Self {
         Self(PluginSet::new(|registry| {
             weft_features::plugin(registry);
             weft_script::plugin(registry);
+            crate::behaviours::plugin(registry);
             plugin(registry);
         }))
     }

@@ -44,6 +44,7 @@
 //! | [`net`] | Replication |
 //! | `gpu`, `audio`, `view` | Devices, each behind the cargo feature of its name |
 
+mod behaviours;
 mod engine;
 #[cfg(feature = "logging")]
 pub mod logging;

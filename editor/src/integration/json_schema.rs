@@ -113,6 +113,9 @@ fn of_field(field: &FieldSchema) -> Json {
         }
         _ => json!({}),
     };
+    let formula =
+        |key: &str| json!({ "type": "object", "properties": { key: { "type": "string" } }, "required": [key] });
+    let schema = if field.computed { json!({ "anyOf": [schema, formula("from"), formula("expr")] }) } else { schema };
     merged(schema, json!({ "description": field.doc, "default": field.default.to_json() }))
 }
 
@@ -124,7 +127,7 @@ fn of_type<T: Field>() -> Json {
 fn of_schemas(schemas: &Schemas, wrap: fn(Json) -> Json) -> Json {
     let named = schemas
         .iter()
-        .filter(|schema| !schema.is_abstract)
+        .filter(|schema| !schema.is_abstract && !schema.is_private())
         .flat_map(|schema| [&schema.name].into_iter().chain(&schema.was).map(move |name| (name, schema)));
     let properties: Map<_, _> = named
         .map(|(name, schema)| {
@@ -164,6 +167,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "component" => json!({
             "fields": map(reference("field")), "requires": list(component.clone()), "extends": component, "abstract": flag,
             "priority": { "type": "integer" }, "sync": one_of(["none", "all", "owner"]), "keep": one_of(["saves", "settings"]), "group": text, "was": names,
+            "rules": program.rule_list().map_or(json!({}), of_field), "starts_when_added": flag, "persists": flag,
         }),
         "playtest" => json!({
             "world": reference("world"), "seed": { "type": "integer" }, "ticks": natural, "at": text, "game": reference("components"),

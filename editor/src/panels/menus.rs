@@ -32,6 +32,25 @@ pub fn script_button(ui: &mut Ui, workspace: &mut Workspace, component: &str) {
     }
 }
 
+/// What Customise does, for its tooltips.
+pub const CUSTOMISE_HELP: &str = "Copies this ready-made behaviour into the project, where you can change how it works";
+
+/// Copies a ready-made behaviour into the project, and shows the copy.
+pub fn customise(workspace: &mut Workspace, component: &str) {
+    if workspace.edit(&format!("Customise {component}"), |draft| draft.customise_behaviour(component)).is_some() {
+        workspace.inspect(SymbolKind::Component.named(component));
+    }
+}
+
+/// The button for [`customise`], if the component is a ready-made behaviour.
+pub fn customise_button(ui: &mut Ui, workspace: &mut Workspace, component: &str) {
+    if workspace.project().model().behaviour(component).is_some()
+        && labelled_button(ui, Icon::Wrench, "Customise").on_hover_text(CUSTOMISE_HELP).clicked()
+    {
+        customise(workspace, component);
+    }
+}
+
 /// Rename and Delete for a symbol.
 pub fn symbol_menu(ui: &mut Ui, workspace: &mut Workspace, symbol: Symbol) {
     let mut item = |icon, verb: &str| {

@@ -163,7 +163,7 @@ impl Probe for AnalysisProbe {
         match event {
             TraceEvent::Began => data.started_at = Some(Instant::now()),
             TraceEvent::System(name) => *data.times.entry(name.clone()).or_default() += elapsed_micros,
-            TraceEvent::Lines { .. } => {}
+            TraceEvent::Lines { .. } | TraceEvent::Rule { .. } => {}
             TraceEvent::Sent(message, to) => {
                 data.is_logging = !UNLOGGED_MESSAGES.contains(&message.name.as_str());
                 if data.is_logging {

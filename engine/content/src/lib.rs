@@ -32,9 +32,9 @@ pub use files::{
     write_atomically,
 };
 pub use playtest::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
-pub use project::{Content, EntityRoot, RenameMap, is_editor_generated_id, is_tombstone, tombstone};
+pub use project::{Content, EntityRoot, RenameMap, WrittenExpression, is_editor_generated_id, is_tombstone, tombstone};
 pub use resolve::{
-    Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement, NameKind,
-    RenameEntry, Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, rename_keys,
+    Behaviour, Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement,
+    NameKind, RenameEntry, Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, item_name, rename_keys,
 };
 pub use table::{DecimalMarks, NumberError, parse_number, read_table, table_warnings};

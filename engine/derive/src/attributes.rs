@@ -43,6 +43,7 @@ pub struct FieldOptions {
     pub min: Option<Expr>,
     pub max: Option<Expr>,
     pub unit: Option<LitStr>,
+    pub key: Option<LitStr>,
     pub hint: Option<Ident>,
     pub was: Vec<LitStr>,
     pub only_for: Vec<LitStr>,
@@ -61,6 +62,7 @@ impl FieldOptions {
                     Some("min") => options.min = Some(meta.value()?.parse()?),
                     Some("max") => options.max = Some(meta.value()?.parse()?),
                     Some("unit") => options.unit = Some(meta.value()?.parse()?),
+                    Some("key") => options.key = Some(meta.value()?.parse()?),
                     Some("hint") => options.hint = Some(meta.value()?.parse()?),
                     Some("was") => options.was.push(meta.value()?.parse()?),
                     Some("only_for") => options.only_for.push(meta.value()?.parse()?),
@@ -71,7 +73,7 @@ impl FieldOptions {
                     }
                     _ => {
                         return Err(meta.error(
-                            "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `only_for`, `runtime` or `local`",
+                            "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `key`, `only_for`, `runtime` or `local`",
                         ));
                     }
                 }

@@ -37,7 +37,7 @@ impl NamedMember {
         let Self { name, ty, doc, options, .. } = self;
         let default = self.default_value();
         let (min, max) = (options.min.iter(), options.max.iter());
-        let (unit, hint) = (options.unit.iter(), options.hint.iter());
+        let (unit, hint, key) = (options.unit.iter(), options.hint.iter(), options.key.iter());
         let FieldOptions { was, only_for, runtime, local, .. } = options;
         quote!({
             let mut field = weft::FieldSchema::new(#name, <#ty as weft::Field>::field_type());
@@ -45,6 +45,8 @@ impl NamedMember {
             field.doc = #doc.into();
             field.runtime = #runtime;
             field.local = #local;
+            field.computed = <#ty as weft::Field>::IS_COMPUTED;
+            #(field.key = Some(#key.into());)*
             #(field.min = Some(f64::from(#min));)*
             #(field.max = Some(f64::from(#max));)*
             #(field.unit = #unit.into();)*

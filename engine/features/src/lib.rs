@@ -30,7 +30,7 @@ mod visual;
 
 use weft_sim::Registry;
 
-pub use self::logic::Health;
+pub use self::logic::{HERO_TAG, Health, heroes, is_hero};
 pub use self::physics::Motion;
 pub use self::seats::InterestZones;
 pub use self::tiles::{DrawOrder, Orientation, Stagger, Tilemap};
@@ -72,6 +72,8 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "timeout",
     "lock",
     "unlock",
+    "state_entered",
+    "state_left",
 ];
 
 /// Registers every built-in. The order is that of the columns in the editor's matrix, and of systems with equal
@@ -101,6 +103,7 @@ pub fn plugin(registry: &mut Registry) {
         ui::button::plugin,
         logic::lock::plugin,
         logic::snapshot::plugin,
+        logic::enabling::plugin,
         visual::animator::plugin,
         visual::parallax::plugin,
         visual::particles::plugin,

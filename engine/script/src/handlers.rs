@@ -1,13 +1,14 @@
-//! Turns a project's scripts into the simulation's message handlers, each time the content is loaded.
+//! Turns a project's scripts into the simulation's message handlers, and its rules' expressions into functions,
+//! each time the content is loaded.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use weft_content::{Content, Diagnostic};
-use weft_data::schema::Name;
-use weft_sim::{Handler, PluginSet, Registry};
+use weft_data::schema::{Entity, Name, NameMap, Value};
+use weft_sim::{CompiledLogic, Context, Handler, Message, PluginSet, Registry};
 
-use crate::compile::{ParseCache, ProjectSources, link};
+use crate::compile::{EXPRESSION_FUNCTION, ExpressionSites, ParseCache, ProjectSources, SourceKind, link};
 use crate::library;
 use crate::vm::FunctionTable;
 use crate::vm::budget::{MAX_OPERATIONS, MAX_OPERATIONS_EACH_TICK};
@@ -15,6 +16,8 @@ use crate::vm::types::ScriptProgram;
 
 /// The messages that come in every tick, whose handlers have the lower limit on operations.
 const MESSAGES_OF_EACH_TICK: [&str; 2] = ["tick", "touching"];
+/// Keeps a script that writes ever new expressions into rules from filling the memory.
+const MAX_LATE_EXPRESSIONS: usize = 256;
 
 /// What this crate keeps in a registry.
 #[derive(Clone, Default)]
@@ -23,6 +26,7 @@ struct ScriptHost(Arc<Mutex<HostState>>);
 struct HostState {
     library: Arc<FunctionTable>,
     cache: ParseCache,
+    sites: ExpressionSites,
     /// The result of the last load, which the next one reuses if nothing that it was made from has changed.
     compiled: Option<Arc<CompiledScripts>>,
 }
@@ -34,12 +38,21 @@ struct CompiledScripts {
     traced: OnceLock<ScriptProgram>,
     /// By component, the function that handles each message.
     handlers: BTreeMap<Name, BTreeMap<Name, u32>>,
+    /// The function of each expression, by its text.
+    expressions: NameMap<u32>,
+    /// A program for each expression that no file has, such as one from a game that was saved before an edit.
+    late_expressions: Mutex<BTreeMap<Name, Result<Arc<ScriptProgram>, String>>>,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl Default for HostState {
     fn default() -> Self {
-        Self { library: library::built_in(), cache: ParseCache::default(), compiled: None }
+        Self {
+            library: library::built_in(),
+            cache: ParseCache::default(),
+            sites: ExpressionSites::default(),
+            compiled: None,
+        }
     }
 }
 
@@ -49,13 +62,15 @@ impl ScriptHost {
     }
 }
 
-/// Registers scripts as a source of handlers: `components/NAME.rhai` handles messages for the component `NAME`.
+/// Registers the compiler: `components/NAME.rhai` handles messages for the component `NAME`, and rules have expressions.
 pub fn plugin(registry: &mut Registry) {
     let host = registry.extension::<ScriptHost>().clone();
-    registry.handler_source(move |content, diagnostics| {
+    registry.compiler(move |content, diagnostics| {
         let compiled = host.lock().compile(content, diagnostics);
-        diagnostics.extend_from_slice(&compiled.diagnostics);
-        handlers(content, &compiled)
+        CompiledLogic {
+            handlers: handlers(content, &compiled),
+            evaluate: Arc::new(move |context, text, entity, message| compiled.evaluate(context, text, entity, message)),
+        }
     });
 }
 
@@ -81,9 +96,14 @@ pub fn function_table(plugins: &PluginSet) -> Arc<FunctionTable> {
 
 impl HostState {
     fn compile(&mut self, content: &Content, diagnostics: &mut Vec<Diagnostic>) -> Arc<CompiledScripts> {
-        let sources = ProjectSources::gather(content, &self.library, &mut self.cache, diagnostics);
+        self.sites.update(content);
+        let mut found = Vec::new();
+        let sources = ProjectSources::gather(content, &self.library, &self.sites, &mut self.cache, &mut found);
         let reused = self.compiled.take().filter(|compiled| compiled.sources.is_same_as(&sources));
-        self.compiled.insert(reused.unwrap_or_else(|| Arc::new(CompiledScripts::new(sources)))).clone()
+        let compiled = self.compiled.insert(reused.unwrap_or_else(|| Arc::new(CompiledScripts::new(sources))));
+        found.extend_from_slice(&compiled.diagnostics);
+        diagnostics.extend(self.sites.relocate(found));
+        compiled.clone()
     }
 }
 
@@ -91,7 +111,11 @@ impl CompiledScripts {
     fn new(sources: ProjectSources) -> Self {
         let (program, mut diagnostics) = link(&sources, false);
         let mut handlers = BTreeMap::new();
-        for (script, unit) in sources.scripts.iter().zip(&program.units).filter(|(script, _)| !script.is_shared) {
+        let units_of = |kind| sources.scripts.iter().zip(&program.units).filter(move |(script, _)| script.kind == kind);
+        let mut expressions: NameMap<u32> = units_of(SourceKind::Expression)
+            .map(|(script, unit)| (script.name.clone(), unit.functions[EXPRESSION_FUNCTION][0]))
+            .collect();
+        for (script, unit) in units_of(SourceKind::Component) {
             let mut by_message = BTreeMap::new();
             for function in &script.parsed.tree.functions {
                 let Some(message) = function.handled_message() else { continue };
@@ -110,17 +134,50 @@ impl CompiledScripts {
         // A file with an error has code that is not whole, so nothing may run that could reach it.
         for script in &sources.scripts {
             if diagnostics.iter().any(|error| error.file == *script.file.path()) {
-                handlers.retain(|name, _| !script.is_shared && *name != script.name);
+                let stays = |kind, name: &Name| {
+                    script.kind != SourceKind::Shared && (kind, name) != (script.kind, &script.name)
+                };
+                handlers.retain(|name, _| stays(SourceKind::Component, name));
+                expressions.retain(|text, _| stays(SourceKind::Expression, text));
             }
         }
-        Self { sources, program, traced: OnceLock::new(), handlers, diagnostics }
+        let (traced, late_expressions) = Default::default();
+        Self { sources, program, traced, handlers, expressions, late_expressions, diagnostics }
+    }
+
+    fn evaluate(
+        &self,
+        context: &mut Context<'_>,
+        text: &str,
+        this: Entity,
+        message: &mut Message,
+    ) -> Result<Value, String> {
+        if let Some(&function) = self.expressions.get(text) {
+            return self.program.run_expression(function, context, this, message);
+        }
+        let program = self.compile_late(text)?;
+        let function = program.units[program.units.len() - 1].functions[EXPRESSION_FUNCTION][0];
+        program.run_expression(function, context, this, message)
+    }
+
+    #[cold]
+    fn compile_late(&self, text: &str) -> Result<Arc<ScriptProgram>, String> {
+        let mut known = self.late_expressions.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.len() >= MAX_LATE_EXPRESSIONS && !known.contains_key(text) {
+            known.clear();
+        }
+        let compile = || {
+            let (program, errors) = link(&self.sources.with_only_expression(text).map_err(|error| error.text)?, false);
+            errors.into_iter().next().map_or(Ok(Arc::new(program)), |error| Err(error.text))
+        };
+        known.entry(text.into()).or_insert_with(compile).clone()
     }
 }
 
 /// A component inherits the handlers of its bases. Where several scripts handle one message, the most derived wins.
 fn handlers(content: &Content, compiled: &Arc<CompiledScripts>) -> Vec<Handler> {
     let mut handlers = Vec::new();
-    for schema in content.schemas.iter().filter(|schema| content.component_file(&schema.name).is_some()) {
+    for schema in content.schemas.iter().filter(|schema| content.definition_file(&schema.name).is_some()) {
         let lineage = schema.bases.iter().rev().chain([&schema.name]);
         let by_message: BTreeMap<_, _> = lineage.filter_map(|name| compiled.handlers.get(name)).flatten().collect();
         for (message, &function) in by_message {

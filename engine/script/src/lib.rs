@@ -20,7 +20,7 @@ pub mod syntax;
 mod value;
 mod vm;
 
-pub use compile::{TableName, table_names};
+pub use compile::{TableName, expression_script, table_names};
 pub use handlers::{AddScriptFunctions, function_table, plugin};
 pub use value::{ScriptArray, ScriptMap, ScriptRange, ScriptText, ScriptValue};
 pub use vm::{

@@ -5,8 +5,9 @@ use weft_engine::content::{Playtest, ProjectFile, split_addon};
 use weft_engine::prelude::*;
 
 use super::draft::Draft;
-use crate::document::error::Edited;
+use crate::document::error::{ComponentEditError, Edited};
 use crate::document::mentions::SymbolKind;
+use crate::document::model::stem;
 
 /// Colours that tell new types apart until the types have images.
 const PLACEHOLDER_COLORS: [&str; 8] =
@@ -65,6 +66,19 @@ impl Draft {
         let name = self.model.check_new_component(path)?;
         let root = Record::from([("fields", Value::Record(Record::default()))]);
         self.create(SymbolKind::Component, name, &format!("components/{path}.json"), root).map(|()| name)
+    }
+
+    /// Copies a ready-made behaviour into the project, where the copy takes its place.
+    pub fn customise_behaviour(&mut self, name: &str) -> Edited {
+        let behaviour = self.model.behaviour(name).cloned().ok_or_else(|| ComponentEditError::Unknown(name.into()))?;
+        for file in behaviour.files() {
+            let path = format!("components/{}", stem(file.path()));
+            if self.file(&path).is_some() {
+                return Err(ComponentEditError::FileInTheWay(path.into()).into());
+            }
+            self.put(&path, Some(ProjectFile::new(&path, &file.bytes()?[..])));
+        }
+        Ok(())
     }
 
     /// Writes a playtest to a new file.

@@ -25,6 +25,8 @@ pub enum ComponentEditError {
     InvalidTag,
     #[error("Only a component of the project can have a script")]
     ScriptForBuiltIn,
+    #[error("{0} exists already; rename or delete it first")]
+    FileInTheWay(Name),
     #[error("That is no tile layer")]
     NotATileLayer,
 }

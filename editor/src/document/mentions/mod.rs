@@ -1,5 +1,6 @@
 //! Finds every mention of a name in the project's files. Renaming, lists of uses and completion all build on this.
 
+mod expression;
 mod json;
 mod lexer;
 mod mention;
@@ -10,6 +11,7 @@ mod symbol;
 mod tokens;
 mod uncertain;
 
+pub(super) use expression::check_expression;
 pub(super) use json::SOUGHT_TAG_FIELDS;
 pub use lexer::{Lexeme, LexemeKind, lex};
 pub use mention::{Mention, MentionLocation, MentionRole, locate};

@@ -10,7 +10,7 @@ impl Model {
     /// The symbol of a component's field, which belongs to the farthest base that has it.
     pub fn field_symbol(&self, component: &Name, field: &FieldSchema) -> Symbol {
         let base = |name: &Name| {
-            Some(self.schemas.get(self.component_file(name)?.root()?.get("extends")?.as_text()?)?.name.clone())
+            Some(self.schemas.get(self.definition_file(name)?.root()?.get("extends")?.as_text()?)?.name.clone())
         };
         let chain = std::iter::successors(Some(component.clone()), base).take(self.schemas.iter().count());
         let declares = |name: &Name| self.schemas.get(name).is_some_and(|schema| schema.field(&field.name).is_some());
@@ -19,6 +19,14 @@ impl Model {
 
     /// The symbol, if any, for each step of `component.field.member`, and the field where the path ends.
     pub(super) fn resolve_field_path(&self, path: &[&str]) -> (Vec<Option<Symbol>>, Option<(Symbol, FieldSchema)>) {
+        const MAX_STEPS: usize = 500;
+        let path = &path[..path.len().min(MAX_STEPS)];
+        if let ["parent", rest @ ..] = path
+            && self.schemas.get("parent").is_none()
+        {
+            let (symbols, last) = self.resolve_field_path(rest);
+            return (std::iter::once(None).chain(symbols).collect(), last);
+        }
         let Some(schema) = path.first().and_then(|name| self.schemas.get(name)) else { return (Vec::new(), None) };
         let mut symbols = vec![Some(SymbolKind::Component.named(&schema.name))];
         let mut last = path
@@ -26,8 +34,13 @@ impl Model {
             .and_then(|name| schema.field(name))
             .map(|(_, field)| (self.field_symbol(&schema.name, field), field.clone()));
         symbols.extend(last.iter().map(|(symbol, _)| Some(symbol.clone())));
-        for step in path.iter().skip(2) {
+        for (index, step) in path.iter().enumerate().skip(2) {
             let Some((symbol, field)) = last.take() else { break };
+            if field.ty == FieldType::Entity {
+                let (linked, last) = self.resolve_field_path(&path[index..]);
+                symbols.extend(linked);
+                return (symbols, last);
+            }
             last = match &field.ty {
                 FieldType::List(item) => Some((symbol, FieldSchema::clone(item))),
                 FieldType::Record(members) => FieldSchema::find(members, step).map(|(_, member)| {

@@ -144,6 +144,14 @@ impl Model {
         self.is_used(file) || self.addon_variants().iter().any(|variant| variant.is_used(file))
     }
 
+    /// Whether a ready-made behaviour that the project uses names the symbol, which must then keep its name.
+    pub(in crate::document) fn is_named_by_used_behaviour(&self, symbol: &Symbol) -> bool {
+        self.behaviours().any(|behaviour| {
+            behaviour.files().any(|file| !self.mentions_of(symbol, file).is_empty())
+                && self.has_certain_use(&SymbolKind::Component.named(&behaviour.name))
+        })
+    }
+
     /// Everything that a file names.
     #[cfg(test)]
     pub fn symbols_in(&self, file: &ProjectFile) -> BTreeSet<Symbol> {

@@ -22,21 +22,26 @@ impl Model {
     /// Checks that the symbol exists and belongs to the project, which may then rename or delete it.
     pub fn check_owned(&self, symbol: &Symbol) -> Edited {
         let Symbol { kind, name } = symbol;
-        let is_in_rust =
+        let comes_with_program =
             |component: &str| self.schemas.get(component).is_some() && self.component_file(component).is_none();
         let is_built_in = match kind {
-            SymbolKind::Component => is_in_rust(name),
+            SymbolKind::Component => comes_with_program(name),
             SymbolKind::Field(owner) | SymbolKind::Case(owner) => {
-                is_in_rust(owner.split('.').next().unwrap_or_default())
+                comes_with_program(owner.split('.').next().unwrap_or_default())
             }
-            SymbolKind::Action => InputBinding::default_actions().contains_key(name),
+            SymbolKind::Action => {
+                InputBinding::default_actions().contains_key(name) || self.is_named_by_used_behaviour(symbol)
+            }
             SymbolKind::Message => {
                 let mut handlers = self.program.handled_messages().filter(|(message, _)| *message == name);
                 ENGINE_MESSAGES.contains(&name.as_str())
                     || self.program.engine().declared_messages().any(|message| message == name)
-                    || handlers.any(|(_, component)| component.is_none_or(|name| is_in_rust(name)))
+                    || handlers.any(|(_, component)| component.is_none_or(|name| self.definition_file(name).is_none()))
+                    || self.is_named_by_used_behaviour(symbol)
             }
-            SymbolKind::Tag => self.program.engine().declared_tags().any(|tag| tag == name),
+            SymbolKind::Tag => {
+                self.program.engine().declared_tags().any(|tag| tag == name) || self.is_named_by_used_behaviour(symbol)
+            }
             _ => false,
         };
         let exists = match kind {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use weft_engine::content::{FileRole, ProjectFile};
+use weft_engine::content::{FileRole, ProjectFile, split_addon};
 use weft_engine::prelude::{Diagnostic, Name, Schemas};
 use weft_engine::script::check::ScriptChecker;
 
@@ -12,7 +12,7 @@ use super::indexed_file::IndexedFile;
 use super::loose_ends::{LooseEnds, known_messages};
 use crate::document::media::MediaCheck;
 use crate::document::mentions::SymbolKind;
-use crate::document::model::Model;
+use crate::document::model::{Model, stem};
 
 /// The tags and messages that a project uses, for completion and warnings.
 #[derive(Clone, Default)]
@@ -27,6 +27,8 @@ pub struct SymbolIndex {
     script_names: [Vec<Name>; 4],
     checker: ScriptChecker,
     files: BTreeMap<Name, Arc<IndexedFile>>,
+    /// The files of the ready-made behaviours, by their last names. They never change, so they are scanned once.
+    of_behaviours: BTreeMap<Name, Arc<IndexedFile>>,
 }
 
 /// All that the Problems panel shows of the documents: the problems of loading, of media, and of the index.
@@ -82,9 +84,12 @@ impl SymbolIndex {
             model.table_names().cloned().collect(),
             model.used_files().into_iter().collect(),
         ];
+        if script_names[0] != self.script_names[0] {
+            known.clear();
+        }
         if script_names != self.script_names {
             self.script_names = script_names;
-            known.retain(|_, indexed| !indexed.file.role().is_script());
+            known.retain(|_, indexed| !indexed.file.role().is_script() && indexed.expressions.is_empty());
         }
         let addons = model.addons();
         for file in model.files.iter() {
@@ -98,7 +103,8 @@ impl SymbolIndex {
                 continue;
             }
             let is_current = |known: &Arc<IndexedFile>| {
-                Arc::ptr_eq(&known.file, file) && (!is_enabled || known.report.has_same_inputs(model))
+                Arc::ptr_eq(&known.file, file)
+                    && (!is_enabled || known.reports().all(|report| report.has_same_inputs(model)))
             };
             let indexed = known.remove(file.path()).filter(is_current).unwrap_or_else(|| {
                 // Only an add-on's own schemas say which of its texts are names.
@@ -106,6 +112,15 @@ impl SymbolIndex {
                 Arc::new(IndexedFile::scan(with_addons.as_deref().unwrap_or(model), file, &mut self.checker))
             });
             self.files.insert(file.path().clone(), indexed);
+        }
+        for behaviour in model.all_behaviours() {
+            for file in behaviour.files() {
+                let scan = || Arc::new(IndexedFile::of_behaviour(model, file));
+                let indexed = self.of_behaviours.entry(stem(file.path()).into()).or_insert_with(scan);
+                if model.behaviour(&behaviour.name).is_some() {
+                    self.files.insert(file.path().clone(), indexed.clone());
+                }
+            }
         }
     }
 
@@ -119,7 +134,9 @@ impl SymbolIndex {
         let mut warnings = Vec::new();
         for indexed in checked {
             warnings.extend_from_slice(&indexed.report.warnings);
-            warnings.extend(loose_ends.warnings_in(indexed));
+            let is_of_component = split_addon(indexed.file.path()).1.starts_with("components/");
+            let original = self.of_behaviours.get(stem(indexed.file.path())).filter(|_| is_of_component);
+            warnings.extend(loose_ends.warnings_in(indexed, original.map(Arc::as_ref)));
             warnings.extend(missing_animations(model, indexed, &all));
         }
         warnings.sort();

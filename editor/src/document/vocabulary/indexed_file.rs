@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
-use weft_engine::content::{FileRole, ProjectFile, read_table, table_warnings};
+use weft_engine::content::{FileRole, ProjectFile, WrittenExpression, read_table, suggestion, table_warnings};
 use weft_engine::prelude::{Diagnostic, Name, Value};
 use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptReport};
 
 use crate::document::mentions::{
-    MentionLocation, MentionRole, SOUGHT_TAG_FIELDS, Symbol, SymbolKind, TokenKind, tokens,
+    MentionLocation, MentionRole, SOUGHT_TAG_FIELDS, Symbol, SymbolKind, TokenKind, check_expression, tokens,
 };
 use crate::document::model::{Model, stem};
 
@@ -17,10 +17,12 @@ pub(super) struct IndexedFile {
     /// The tags and messages that the file names, and for a script all other symbols too. Each has the places where a
     /// warning may be due, as diagnostics with no text.
     pub uses: BTreeMap<(Symbol, MentionRole), Vec<Diagnostic>>,
-    /// Empty unless the file is a script that parses. Of a table, it holds only the warnings.
+    /// Of any file but a script that parses, it holds only warnings.
     pub report: ScriptReport,
     /// Whether the file does not parse, so that it may send any message and give any tag that it spells.
     pub is_broken: bool,
+    /// What the checker found in each expression of a JSON file. Its warnings are also in `report`, at their places.
+    pub expressions: Vec<ScriptReport>,
     texts: OnceLock<BTreeSet<Name>>,
 }
 
@@ -31,6 +33,7 @@ impl IndexedFile {
             uses: BTreeMap::new(),
             report: ScriptReport::default(),
             is_broken: file.role().is_json() && file.root().is_none(),
+            expressions: Vec::new(),
             texts: OnceLock::new(),
         };
         if file.role().is_script() {
@@ -41,6 +44,18 @@ impl IndexedFile {
             indexed.report.warnings = table_warnings(file);
         }
         model.mentions(file, &mut |mention| {
+            let is_unknown_action =
+                mention.symbol.kind == SymbolKind::Action && !model.game.actions.contains_key(&mention.symbol.name);
+            if let (MentionLocation::Value(path), true) = (&mention.location, is_unknown_action)
+                && path.last() == Some(&"held".into())
+            {
+                let name = &mention.symbol.name;
+                let text = format!("there is no action `{name}`{}", suggestion(name, model.game.actions.keys()));
+                indexed
+                    .report
+                    .warnings
+                    .extend(file.locate([Diagnostic { path: path.clone(), ..Diagnostic::warning(file.path(), text) }]));
+            }
             if let SymbolKind::Tag | SymbolKind::Message = mention.symbol.kind {
                 let places = indexed.uses.entry((mention.symbol, mention.role)).or_default();
                 if let (MentionLocation::Value(path), true) = (mention.location, mention.role.needs_other_end()) {
@@ -48,7 +63,43 @@ impl IndexedFile {
                 }
             }
         });
+        if file.role() == FileRole::Json {
+            indexed.check_expressions(model, checker);
+        }
         indexed
+    }
+
+    /// The tags and messages of a ready-made behaviour's file, which answer those of the project.
+    pub fn of_behaviour(model: &Model, file: &Arc<ProjectFile>) -> Self {
+        let mut uses = BTreeMap::new();
+        model.mentions(file, &mut |mention| {
+            if let SymbolKind::Tag | SymbolKind::Message = mention.symbol.kind {
+                uses.insert((mention.symbol, mention.role), Vec::new());
+            }
+        });
+        let (report, expressions) = Default::default();
+        Self { file: file.clone(), uses, report, is_broken: false, expressions, texts: OnceLock::from(BTreeSet::new()) }
+    }
+
+    /// The reports of the script, or of the expressions.
+    pub fn reports(&self) -> impl Iterator<Item = &ScriptReport> {
+        std::iter::once(&self.report).chain(&self.expressions)
+    }
+
+    fn check_expressions(&mut self, model: &Model, checker: &mut ScriptChecker) {
+        let mut reports = BTreeMap::new();
+        let mut warnings = Vec::new();
+        for WrittenExpression { path, text } in model.expressions_in(&self.file) {
+            let report = reports.entry(text.clone()).or_insert_with(|| check_expression(model, &text, checker));
+            warnings.extend(report.warnings.iter().map(|found| Diagnostic {
+                path: path.clone(),
+                ..Diagnostic::warning(self.file.path(), format!("in `{text}`: {}", found.text))
+            }));
+        }
+        if !warnings.is_empty() {
+            self.report.warnings.extend(self.file.locate(warnings));
+        }
+        self.expressions = reports.into_values().collect();
     }
 
     fn scan_script(&mut self, model: &Model, checker: &mut ScriptChecker) {

@@ -13,7 +13,7 @@ use crate::document::model::Model;
 
 /// The messages that exist without any file of the project: those that Rust code sends or handles.
 pub(super) fn known_messages(model: &Model) -> impl Iterator<Item = Name> {
-    let is_in_rust = |component: &Name| model.component_file(component).is_none();
+    let is_in_rust = |component: &Name| model.definition_file(component).is_none();
     let handled = model.program.handled_messages().filter(move |(_, component)| component.is_none_or(is_in_rust));
     let fields = model.schemas.iter().flat_map(|schema| &schema.fields);
     let defaults = fields.filter(|field| field.hint == Some(Hint::Message)).filter_map(|field| field.default.as_text());
@@ -49,9 +49,13 @@ impl<'a> LooseEnds<'a> {
         }
     }
 
-    pub fn warnings_in(&self, indexed: &IndexedFile) -> Vec<Diagnostic> {
+    /// `original` is the ready-made behaviour's file of which this is a copy. Its messages are offers, and no mistakes.
+    pub fn warnings_in(&self, indexed: &IndexedFile, original: Option<&IndexedFile>) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        for ((symbol, role), places) in indexed.uses.iter().filter(|(_, places)| !places.is_empty()) {
+        let is_offer = |used| original.is_some_and(|original| original.uses.contains_key(used));
+        for ((symbol, role), places) in
+            indexed.uses.iter().filter(|(used, places)| !places.is_empty() && !is_offer(*used))
+        {
             if let Some(text) = self.complaint(symbol, *role) {
                 warnings.extend(places.iter().map(|place| Diagnostic { text: text.clone(), ..place.clone() }));
             }
@@ -90,7 +94,7 @@ impl<'a> LooseEnds<'a> {
 
     /// Whether a script may work out `name`. Where nothing is known of a name, it may be any text of the project.
     fn may_be_computed(&self, name: &Name, patterns_of: fn(&ScriptReport) -> &Vec<NamePattern>) -> bool {
-        let patterns = || self.files.iter().flat_map(|indexed| patterns_of(&indexed.report));
+        let patterns = || self.files.iter().flat_map(|indexed| indexed.reports()).flat_map(patterns_of);
         if patterns().any(|pattern| !pattern.is_unknown() && pattern.matches(name)) {
             return true;
         }

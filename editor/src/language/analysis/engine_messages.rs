@@ -12,8 +12,9 @@ const OTHER_BODY: DataMember = ("other_body", ValueKind::OptionalEntity, "The en
 const REASON: DataMember = ("reason", ValueKind::Text, "Why it failed.");
 const SEAT: DataMember = ("seat", ValueKind::Int, "The number of the seat.");
 const SLOT: DataMember = ("slot", ValueKind::Text, "The save's slot.");
+const STATE: DataMember = ("state", ValueKind::Text, "The state.");
 
-const MESSAGES: [(&str, &str, &[DataMember]); 30] = [
+const MESSAGES: &[(&str, &str, &[DataMember])] = &[
     (
         "start",
         "Comes before the entity's first tick, with the data of `goto_world` or `push_world`.",
@@ -56,6 +57,8 @@ const MESSAGES: [(&str, &str, &[DataMember]); 30] = [
     ("timeout", "Comes from a `timer` that names no other message.", &[]),
     ("lock", "Makes a `lock` hold the messages that follow.", &[]),
     ("unlock", "Makes a `lock` deliver the messages that it holds.", &[]),
+    ("state_entered", "Comes to a component with rules as it starts in a state or enters one.", &[STATE]),
+    ("state_left", "Comes to a component with rules as it leaves a state.", &[STATE]),
 ];
 
 /// The help and the data of one of the engine's messages.

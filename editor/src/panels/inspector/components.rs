@@ -7,6 +7,7 @@ use weft_engine::prelude::*;
 
 use crate::document::{EditSubject, LayerStack, Presence, SymbolKind};
 use crate::flows::{prompts, scripts};
+use crate::panels::menus;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, search_or_new, section};
 use crate::workspace::{Command, Tool, Workspace};
@@ -26,11 +27,16 @@ pub fn show(
         let mut is_removed = false;
         let mut is_inspected = false;
         let mut is_script_opened = false;
+        let mut is_customised = false;
         let tools = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             is_removed = icon_button(ui, Icon::X, &format!("Remove {}", schema.name)).clicked();
             is_inspected = model.component_file(&schema.name).is_some()
                 && icon_button(ui, Icon::Pencil, &format!("Edit the schema of {}", schema.name)).clicked();
+            is_customised = model.behaviour(&schema.name).is_some()
+                && icon_button(ui, Icon::Wrench, &format!("Customise {}", schema.name))
+                    .on_hover_text(menus::CUSTOMISE_HELP)
+                    .clicked();
             is_script_opened = model.scripts().contains_key(&schema.name)
                 && icon_button(ui, Icon::FileCode, &format!("Open the script of {}", schema.name)).clicked();
             if let ([_], Presence::Inherited(giver) | Presence::Overridden(giver)) = (all, all[0].presence(schema)) {
@@ -54,6 +60,8 @@ pub fn show(
             });
         } else if is_inspected {
             workspace.inspect(SymbolKind::Component.named(&schema.name));
+        } else if is_customised {
+            menus::customise(workspace, &schema.name);
         } else if is_script_opened {
             scripts::open_for_component(workspace, &schema.name);
         }
@@ -67,7 +75,8 @@ fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], 
         .add_sized([ui.available_width(), ROW_HEIGHT + 2.0], egui::Button::new(labelled(Icon::Plus, "Add component")))
         .accessible_name("Add component");
     let chosen = popup(&button, |ui| {
-        let missing = model.schemas.iter().filter(|schema| !schema.is_abstract && !is_shared(schema));
+        let missing =
+            model.schemas.iter().filter(|schema| !schema.is_abstract && !schema.is_private() && !is_shared(schema));
         let entries = missing
             .map(|schema| PickerEntry::new(Some(&schema.name), schema.name.as_str()).noted(schema.group.as_str()));
         search_or_new(ui, workspace.sources(), entries.collect(), |_| Some(PickerEntry::new(None, "A new component…")))

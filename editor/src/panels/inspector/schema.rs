@@ -8,7 +8,7 @@ use weft_engine::prelude::*;
 use super::rows::{heading, plain_row, symbol_buttons};
 use crate::document::{FIELD_TYPES, Symbol, SymbolKind, lookup, steps};
 use crate::flows::{prompts, renaming};
-use crate::panels::menus::script_button;
+use crate::panels::menus::{customise_button, script_button};
 use crate::theme::palette;
 use crate::widgets::{
     PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, popup, row, search_list, section,
@@ -26,7 +26,11 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
         workspace,
         &Thumbnail::Icon(Icon::Puzzle),
         name,
-        if file.is_some() { "Component of this project" } else { "Built-in component" },
+        match (file, model.behaviour(name)) {
+            (Some(_), _) => "Component of this project",
+            (None, Some(_)) => "Ready-made behaviour",
+            (None, None) => "Built-in component",
+        },
         |ui, workspace| {
             if file.is_some() {
                 symbol_buttons(ui, workspace, &SymbolKind::Component.named(name));
@@ -40,7 +44,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
                 ui.add(egui::Label::new(egui::RichText::new(&field.doc).weak()).wrap());
             });
         }
-        return;
+        return customise_button(ui, workspace, name);
     };
     for problem in model.diagnostics.iter().filter(|problem| problem.file == *file.path()) {
         ui.colored_label(if problem.is_error() { palette(ui).error } else { palette(ui).warning }, &problem.text);
@@ -95,7 +99,13 @@ impl SchemaEditor<'_> {
     fn options(&mut self, ui: &mut Ui, schema: &Schema) {
         let model = self.workspace.model();
         let name = &schema.name;
-        let others = || model.schemas.iter().filter(|other| other.name != *name).map(|other| other.name.as_str());
+        let others = || {
+            model
+                .schemas
+                .iter()
+                .filter(|other| other.name != *name && !other.is_private())
+                .map(|other| other.name.as_str())
+        };
         self.setting(
             ui,
             &[],
@@ -103,7 +113,7 @@ impl SchemaEditor<'_> {
             text("group", "The heading that it stands under in the matrix.", false),
             &schema.group.as_str().into(),
         );
-        let bases = std::iter::once("none").chain(others().filter(|other| model.component_file(other).is_some()));
+        let bases = std::iter::once("none").chain(others().filter(|other| model.definition_file(other).is_some()));
         self.setting(
             ui,
             &[],

@@ -149,6 +149,7 @@ impl Matrix {
             if labelled_button(ui, Icon::Puzzle, "Show its schema").clicked() {
                 workspace.inspect(SymbolKind::Component.named(&schema.name));
             }
+            menus::customise_button(ui, workspace, &schema.name);
             if model.component_file(&schema.name).is_some() {
                 menus::script_button(ui, workspace, &schema.name);
                 menus::symbol_menu(

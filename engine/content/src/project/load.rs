@@ -38,7 +38,7 @@ impl Content {
         respellings: Option<Sender<Respelling>>,
     ) -> Self {
         let mut diagnostics = Vec::new();
-        let mut index = ProjectIndex::new(files, &listed_addons(files), &mut diagnostics);
+        let mut index = ProjectIndex::new(files, &listed_addons(files), catalog, &mut diagnostics);
         index.respellings = respellings;
         let with_same_names = previous.filter(|old| old.index.has_same_names(&index));
         if let Some(old) = with_same_names {
@@ -51,7 +51,7 @@ impl Content {
         let (schemas, schema_diagnostics) = match with_same_components {
             Some(old) => (old.schemas.clone(), old.schema_diagnostics.clone()),
             None => {
-                let (schemas, diagnostics) = read_schemas(&catalog.components, &index);
+                let (schemas, diagnostics) = read_schemas(catalog, &index);
                 (Arc::new(schemas), diagnostics)
             }
         };

@@ -6,6 +6,7 @@ use super::Content;
 use crate::diagnostic::{Diagnostic, PathSegment};
 use crate::files::{GAME_FILE, ProjectFile};
 use crate::limits::MAX_INHERITANCE_DEPTH;
+use crate::resolve::item_name;
 
 /// What describes the top entity of a tree.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +40,12 @@ impl<'a> PlacedValue<'a> {
         Some(self.inner(index.into(), self.value.as_list()?.get(index)?))
     }
 
+    /// This value, with its path led on by [`path_in_field`].
+    fn deeper(mut self, key: Option<&str>, path: &[PathSegment]) -> Option<Self> {
+        self.path.extend(path_in_field(self.value, key, path)?);
+        Some(self)
+    }
+
     fn inner(&self, step: PathSegment, value: &'a Value) -> Self {
         Self { file: self.file, path: [&self.path[..], &[step]].concat(), value }
     }
@@ -58,7 +65,8 @@ impl Content {
     }
 
     /// An error at `path` in a component of the entity `id`, in whichever file gives that entity the field with which
-    /// `path` starts. `None` if no file does.
+    /// `path` starts. `None` if no file does. An item of a keyed list is given by its name, or by its index among the
+    /// items that have none.
     pub fn error_in_component(
         &self,
         root: EntityRoot<'_>,
@@ -76,21 +84,40 @@ impl Content {
                 items.filter_map(|(file, index)| PlacedValue::root_of(file)?.member("entities")?.item(index)).collect()
             }
         };
+        let key = component.field(field).and_then(|(_, field)| field.key.as_deref());
         let field_in = |layer: &PlacedValue<'_>| {
             let components = layer.value.get("components")?.as_record()?;
             let is_meant = |name: &str| self.schemas.get(name).is_some_and(|named| component.serves_as(&named.name));
-            let (name, _) = components.iter().find(|(name, written)| is_meant(name) && written.get(field).is_some())?;
-            Some(vec!["components".into(), name.into(), field.into()])
+            components.iter().filter(|(name, _)| is_meant(name)).find_map(|(name, written)| {
+                let outer = ["components".into(), name.into(), field.into()];
+                Some([&outer[..], &path_in_field(written.get(field)?, key, inner)?].concat())
+            })
         };
         let default = || {
-            let mut files = std::iter::once(&component.name).chain(&component.ancestors);
-            files.find_map(|name| {
-                PlacedValue::root_of(self.component_file(name)?)?.member("fields")?.member(field)?.member("default")
-            })
+            self.definitions_of(component)
+                .find_map(|root| root.member("fields")?.member(field)?.member("default")?.deeper(key, inner))
         };
         let children: Vec<_> = id.split('/').skip(1).collect();
         let written = self.find_written(&layers, &children, &field_in, 0).or_else(default)?;
-        Some(error_at_path(written.file, [&written.path[..], inner].concat(), text))
+        Some(error_at_path(written.file, written.path, text))
+    }
+
+    /// An error at `path` in the rules that a component is made of. A rule is given as for
+    /// [`Content::error_in_component`].
+    pub fn error_in_rules(&self, component: &Schema, path: &[PathSegment], text: String) -> Diagnostic {
+        let key = self.rule_list().and_then(|list| list.key.as_deref());
+        match self.definitions_of(component).find_map(|root| root.member("rules")?.deeper(key, path)) {
+            Some(written) => error_at_path(written.file, written.path, text),
+            None => {
+                Diagnostic::error(self.definition_file(&component.name).map_or(GAME_FILE, |file| file.path()), text)
+            }
+        }
+    }
+
+    /// The schema files of a component and of all that it extends, nearest first.
+    fn definitions_of<'a>(&'a self, component: &'a Schema) -> impl Iterator<Item = PlacedValue<'a>> {
+        let names = std::iter::once(&component.name).chain(&component.ancestors);
+        names.filter_map(|name| PlacedValue::root_of(self.definition_file(name)?))
     }
 
     fn layers_of_type(&self, name: &str) -> Vec<PlacedValue<'_>> {
@@ -124,6 +151,20 @@ impl Content {
             self.find_written(&self.layers_of_type(base.as_text()?), children, path_in, depth + 1)
         })
     }
+}
+
+/// Where a field that is `written` so has the part at `path`. `None` if it is a keyed list that leaves that part to the
+/// layers below.
+fn path_in_field(written: &Value, key: Option<&str>, path: &[PathSegment]) -> Option<Vec<PathSegment>> {
+    let (Some(key), [item, rest @ ..]) = (key, path) else { return Some(path.to_vec()) };
+    let (name, earlier) = match item {
+        PathSegment::Key(name) => (Some(name.as_str()), 0),
+        PathSegment::Index(index) => (None, *index),
+    };
+    let (index, item) =
+        written.as_list()?.iter().enumerate().filter(|(_, item)| item_name(item, key) == name).nth(earlier)?;
+    let is_written = !matches!(rest.first(), Some(PathSegment::Key(member)) if item.get(member).is_none());
+    is_written.then(|| [&[index.into()], rest].concat())
 }
 
 fn error_at_path(file: &ProjectFile, path: Vec<PathSegment>, text: String) -> Diagnostic {

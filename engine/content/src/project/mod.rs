@@ -1,5 +1,6 @@
 //! A whole project, resolved: the [`Content`] that a game is started from and the editor shows.
 
+mod expressions;
 mod fingerprint;
 mod game_files;
 mod load;
@@ -11,8 +12,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use weft_data::draw::{SpriteSheet, Tileset};
-use weft_data::schema::{Name, NameMap, Schemas};
+use weft_data::schema::{FieldSchema, Name, NameMap, Schemas};
 
+pub use expressions::WrittenExpression;
 pub use locate::EntityRoot;
 pub use rename_map::{RenameMap, is_editor_generated_id, is_tombstone, tombstone};
 
@@ -20,7 +22,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, ProjectFile, nfc};
 use crate::playtest::Playtest;
 use crate::resolve::{
-    Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, RenameEntry, ValueReader, WorldSpec,
+    Behaviour, Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, RenameEntry, ValueReader,
+    WorldSpec,
 };
 
 /// Everything that a game is made from, and all that is wrong with it.
@@ -111,7 +114,40 @@ impl Content {
         &self.index.playtests
     }
 
-    /// The file that defines a component, unless Rust code does.
+    /// The ready-made behaviour of this name, unless a component of the project or of a plugin hides it.
+    pub fn behaviour(&self, name: &str) -> Option<&Behaviour> {
+        self.index.behaviours.get(name)
+    }
+
+    /// The ready-made behaviours that nothing hides.
+    pub fn behaviours(&self) -> impl Iterator<Item = &Behaviour> {
+        self.index.behaviours.values()
+    }
+
+    /// All ready-made behaviours, with those that a customised copy or another component hides.
+    pub fn all_behaviours(&self) -> &[Behaviour] {
+        &self.catalog.behaviours
+    }
+
+    /// The schema file of a component of the project, or of a ready-made behaviour.
+    pub fn definition_file(&self, name: &str) -> Option<&Arc<ProjectFile>> {
+        self.index.definition_file(name)
+    }
+
+    /// The script that runs for a component of the project, or for a ready-made behaviour.
+    pub fn script_of(&self, name: &str) -> Option<&Arc<ProjectFile>> {
+        match self.behaviour(name) {
+            Some(behaviour) => behaviour.script.as_ref(),
+            None => self.component_file(name).and(self.index.scripts.get(name)),
+        }
+    }
+
+    /// The field that the `rules` of a schema are read as.
+    pub fn rule_list(&self) -> Option<&FieldSchema> {
+        self.catalog.rule_list.as_ref()
+    }
+
+    /// The project's file that defines a component, unless the component comes with the program.
     pub fn component_file(&self, name: &str) -> Option<&Arc<ProjectFile>> {
         self.index.components.get(name)
     }

@@ -9,8 +9,9 @@ use weft_data::schema::{FieldSchema, Name, Record, Schema, Schemas, Value};
 
 use super::catalog::{Check, Definitions};
 use super::entity_spec::{EntitySpec, ID_RULE, is_valid_id};
+use super::keyed_lists::in_written_list;
 use super::reader::ValueReader;
-use crate::diagnostic::{Diagnostic, suggestion};
+use crate::diagnostic::{Diagnostic, PathSegment, suggestion};
 use crate::json::MemberPart;
 use crate::limits;
 
@@ -90,14 +91,14 @@ impl Blueprint {
         reader: &mut ValueReader<'_>,
         definitions: Definitions<'_>,
     ) {
-        let Some(named) = definitions.schemas.get(name) else {
+        let Some(named) = definitions.schemas.get(name).filter(|schema| !schema.is_private()) else {
             let near = suggestion(name, definitions.schemas.iter().map(|schema| &schema.name));
             return reader.warn_at_key(format!("there is no component `{name}`{near}"));
         };
         if named.is_abstract {
             return reader.error_at_key(format!("`{name}` is abstract; add a component that extends it"));
         }
-        let root_base = named.bases.last().unwrap_or(&named.name);
+        let root_base = named.root_base();
         let related = self
             .components
             .keys()
@@ -124,7 +125,7 @@ impl Blueprint {
             self.written_fields.extend(written.iter().map(|(field, _)| (root_base.clone(), field.clone())));
             let inherited = related.map(|_| record.clone());
             reader.overlay(&schema.name, &schema.fields, written, &mut record);
-            report_checks(schema, inherited.as_ref(), &record, reader, definitions);
+            report_checks(schema, inherited.as_ref(), written, &record, reader, definitions);
         }
         self.components.insert(schema.name.clone(), record);
     }
@@ -282,11 +283,12 @@ fn rebase_links(record: &mut Record, root: &str) {
 fn report_checks(
     schema: &Schema,
     inherited: Option<&Record>,
+    written: &Record,
     record: &Record,
     reader: &mut ValueReader<'_>,
     definitions: Definitions<'_>,
 ) {
-    let root_base = schema.bases.last().unwrap_or(&schema.name);
+    let root_base = schema.root_base();
     let Some(check) = definitions.catalog.checks.get(root_base) else { return };
     // A project's component hides the built-in of the same name, and with it the check.
     if reader.index.components.contains_key(root_base) {
@@ -302,8 +304,17 @@ fn report_checks(
         return;
     }
     let known = inherited.map(run).unwrap_or_default();
-    for diagnostic in found {
-        if !known.contains(&diagnostic) {
+    for diagnostic in found.into_iter().filter(|diagnostic| !known.contains(diagnostic)) {
+        let keyed = schema.fields.iter().find(|field| diagnostic.path.first() == Some(&PathSegment::from(&field.name)));
+        let in_layer = match keyed.and_then(|field| Some((&field.name, field.key.as_ref()?))) {
+            Some((field, key)) => {
+                let [merged, written] =
+                    [record, written].map(|of| of.get(field).and_then(Value::as_list).unwrap_or_default());
+                in_written_list(diagnostic, key, merged, written)
+            }
+            None => Some(diagnostic),
+        };
+        if let Some(diagnostic) = in_layer {
             reader.report(diagnostic, MemberPart::Value);
         }
     }

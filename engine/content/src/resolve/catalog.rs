@@ -1,10 +1,12 @@
 //! What the engine and its plugins bring to a project: schemas, and checks that go beyond a field's type.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use weft_data::schema::{Name, Record, Schemas};
+use weft_data::schema::{FieldSchema, Name, Record, Schemas};
 
 use crate::diagnostic::{Diagnostic, PathSegment};
+use crate::files::ProjectFile;
 
 type CheckFn = Box<dyn Fn(&Record, &mut Check<'_>) + Send + Sync>;
 
@@ -17,6 +19,37 @@ pub struct Catalog {
     pub systems: Schemas,
     /// Further checks on values, by the name of their component.
     pub checks: BTreeMap<Name, CheckFn>,
+    /// The ready-made components that are written as a project's are, in the order in which they were registered.
+    pub behaviours: Vec<Behaviour>,
+    /// The field that a schema's `rules` are read as.
+    pub rule_list: Option<FieldSchema>,
+    /// Checks a schema's `rules`, which it is given as the only member of a record.
+    pub rules_check: Option<CheckFn>,
+}
+
+/// A component that comes with the program as a schema file, perhaps with a script.
+#[derive(Clone, Debug)]
+pub struct Behaviour {
+    /// The component's name.
+    pub name: Name,
+    /// What would be `components/NAME.json` in a project.
+    pub schema: Arc<ProjectFile>,
+    /// What would be `components/NAME.rhai`.
+    pub script: Option<Arc<ProjectFile>>,
+}
+
+impl Behaviour {
+    /// A behaviour from the texts of its files.
+    pub fn new(name: &str, schema: &str, script: Option<&str>) -> Self {
+        let file =
+            |ending: &str, text: &str| ProjectFile::new(&format!("components/(ready-made)/{name}.{ending}"), text);
+        Self { name: name.into(), schema: file("json", schema), script: script.map(|text| file("rhai", text)) }
+    }
+
+    /// The schema, and the script if there is one.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<ProjectFile>> {
+        std::iter::once(&self.schema).chain(&self.script)
+    }
 }
 
 /// What a component's values are read against.

@@ -8,12 +8,27 @@ use weft_data::schema::{
     is_valid_name,
 };
 
-use super::index::ProjectIndex;
+use super::catalog::Catalog;
+use super::index::{ProjectIndex, names_in_was};
 use super::reader::ValueReader;
+use super::schema_rules::{check_rules, read_rules};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::limits;
 
-const KEYS: [&str; 9] = ["fields", "requires", "priority", "sync", "keep", "extends", "abstract", "was", "group"];
+const KEYS: [&str; 12] = [
+    "fields",
+    "requires",
+    "priority",
+    "sync",
+    "keep",
+    "extends",
+    "abstract",
+    "was",
+    "group",
+    "rules",
+    "starts_when_added",
+    "persists",
+];
 const FIELD_KEYS: [&str; 14] = [
     "type", "default", "min", "max", "doc", "unit", "was", "runtime", "hint", "values", "kind", "of", "fields",
     "variants",
@@ -26,19 +41,20 @@ const TYPES: [&str; 15] = [
 const RESERVED: [&str; 4] = ["game", "id", "msg", "other"];
 pub(super) const NAME_RULE: &str = "use small letters, digits and `_`, and start with a letter";
 
-/// The built-in schemas and the project's own.
-pub(crate) fn read_schemas(built_in: &Schemas, index: &ProjectIndex) -> (Schemas, Vec<Diagnostic>) {
+/// The built-in schemas, those of the ready-made behaviours, and the project's own.
+pub(crate) fn read_schemas(catalog: &Catalog, index: &ProjectIndex) -> (Schemas, Vec<Diagnostic>) {
     let mut loader = SchemaLoader {
-        built_in,
+        catalog,
         index,
-        schemas: built_in.clone(),
+        schemas: catalog.components.clone(),
         visited: BTreeSet::new(),
         chain: Vec::new(),
         diagnostics: Vec::new(),
     };
-    for name in index.components.keys() {
+    for name in index.behaviours.keys().chain(index.components.keys()) {
         loader.load(name);
     }
+    loader.diagnostics.extend(check_rules(&loader.schemas, catalog, index));
     for (name, script) in index.scripts.iter().filter(|(name, _)| !index.components.contains_key(*name)) {
         let text = format!("this script never runs, because it has no schema; write `{{}}` into {name}.json beside it");
         loader.diagnostics.push(Diagnostic::warning(script.path(), text));
@@ -47,7 +63,7 @@ pub(crate) fn read_schemas(built_in: &Schemas, index: &ProjectIndex) -> (Schemas
 }
 
 struct SchemaLoader<'a> {
-    built_in: &'a Schemas,
+    catalog: &'a Catalog,
     index: &'a ProjectIndex,
     schemas: Schemas,
     visited: BTreeSet<Name>,
@@ -58,7 +74,7 @@ struct SchemaLoader<'a> {
 
 impl SchemaLoader<'_> {
     fn load(&mut self, name: &Name) {
-        let Some(file) = self.index.components.get(name) else { return };
+        let Some(file) = self.index.definition_file(name) else { return };
         if !self.visited.insert(name.clone()) {
             return;
         }
@@ -69,7 +85,7 @@ impl SchemaLoader<'_> {
         } else if !is_valid_name(name) {
             reader.error(format!("`{name}` cannot name a component: {NAME_RULE}"));
         } else {
-            if self.built_in.get(name).is_some() {
+            if self.catalog.components.get(name).is_some() {
                 reader.warn_at_key(format!("`{name}` hides the built-in component of the same name"));
             }
             self.chain.push(name.clone());
@@ -89,7 +105,10 @@ impl SchemaLoader<'_> {
             schema.sync = base.sync;
             schema.keep = base.keep;
             schema.ancestors = std::iter::once(&base.name).chain(&base.ancestors).cloned().collect();
+            schema.starts_when_added = base.starts_when_added;
+            schema.persists = base.persists;
             if !base.is_abstract {
+                schema.rules.clone_from(&base.rules);
                 schema.bases = std::iter::once(&base.name).chain(&base.bases).cloned().collect();
             }
         }
@@ -109,23 +128,26 @@ impl SchemaLoader<'_> {
         schema.keep = reader
             .member(root, "keep", |reader, word| read_keyword(reader, word, &Retention::KEYWORDS))
             .unwrap_or(schema.keep);
+        if let Some(list) = &self.catalog.rule_list {
+            reader.member(root, "rules", |reader, written| read_rules(reader, list, written, &mut schema));
+        }
+        schema.starts_when_added =
+            reader.member(root, "starts_when_added", ValueReader::parse).unwrap_or(schema.starts_when_added);
+        schema.persists = reader.member(root, "persists", ValueReader::parse).unwrap_or(schema.persists);
         schema
     }
 
     /// The current name of a component, which may not be loaded yet.
     fn known_name(&self, reader: &mut ValueReader<'_>, written: &Value) -> Option<Name> {
         let name = reader.text(written)?;
-        if self.index.components.contains_key(&name) || self.built_in.get(&name).is_some() {
+        let built_in = &self.catalog.components;
+        if self.index.definition_file(&name).is_some() || built_in.get(&name).is_some() {
             return Some(name);
         }
-        let was_called = |was: &Value| was == written || was.as_list().is_some_and(|names| names.contains(written));
-        let renamed = self
-            .index
-            .components
-            .iter()
-            .find(|(_, file)| file.root().and_then(|root| root.get("was")).is_some_and(was_called));
+        let renamed = self.index.components.iter().find(|(_, file)| names_in_was(file).any(|old| old == name.as_str()));
         renamed.map(|(name, _)| name.clone()).or_else(|| {
-            let all = self.index.components.keys().chain(self.built_in.iter().map(|schema| &schema.name));
+            let in_files = self.index.components.keys().chain(self.index.behaviours.keys());
+            let all = in_files.chain(built_in.iter().map(|schema| &schema.name));
             reader.fail(format!("there is no component `{name}`{}", suggestion(&name, all)))
         })
     }

@@ -3,8 +3,9 @@
 use std::sync::PoisonError;
 
 use glam::Vec2;
-use weft_data::schema::{AssetKind, Cells, Color, Field, FieldSchema, FieldType, Name, Record, Value};
+use weft_data::schema::{AssetKind, Cells, Color, Field, FieldSchema, FieldType, Formula, Name, Record, Value};
 
+use super::keyed_lists::merge_items;
 use super::reader::ValueReader;
 use crate::diagnostic::suggestion;
 use crate::files::{FileRole, asset_path, split_addon};
@@ -52,6 +53,9 @@ impl ValueReader<'_> {
 
     /// Reads a value of `field`. A record or a variant takes its unwritten members from `below`.
     pub fn value(&mut self, field: &FieldSchema, written: &Value, below: &Value) -> Option<Value> {
+        if field.computed && Formula::of(written).is_some() {
+            return Some(written.clone());
+        }
         let value = self.value_of_type(field, written, below)?;
         if matches!(
             field.ty,
@@ -94,6 +98,10 @@ impl ValueReader<'_> {
             (FieldType::Entity, _) => self.text(written).map(Value::Link),
             (FieldType::Type, _) => self.type_name(written).map(Value::Text),
             (FieldType::World, _) => self.world_name(written).map(Value::Text),
+            (FieldType::List(item), Value::List(items)) if let Some(key) = &field.key => {
+                let read = |reader: &mut Self, value: &Value, below: &Value| reader.value(item, value, below);
+                Some(merge_items(self, key, items, below.as_list().unwrap_or_default(), &item.default, read))
+            }
             (FieldType::List(item), _) => {
                 let read = |reader: &mut Self, value| {
                     Some(reader.value(item, value, &item.default).unwrap_or_else(|| item.default.clone()))

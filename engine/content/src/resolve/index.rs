@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use weft_data::schema::{AssetKind, Name, Value};
 
+use super::catalog::{Behaviour, Catalog};
 use crate::diagnostic::{Diagnostic, PathSegment};
 use crate::files::{FileRole, Files, GAME_FILE, ProjectFile, asset_path, is_content_folder, nfc};
 
@@ -26,6 +27,8 @@ pub(crate) fn same_files(one: &[Arc<ProjectFile>], other: &[Arc<ProjectFile>]) -
 pub(crate) struct ProjectIndex {
     pub components: BTreeMap<Name, Arc<ProjectFile>>,
     pub scripts: BTreeMap<Name, Arc<ProjectFile>>,
+    /// The ready-made behaviours whose names nothing else has taken.
+    pub behaviours: IndexMap<Name, Behaviour>,
     pub shared_scripts: BTreeMap<Name, Arc<ProjectFile>>,
     pub tables: BTreeMap<Name, Arc<ProjectFile>>,
     /// The paths of two files in one folder that give the same table, first the one in `tables`.
@@ -46,7 +49,7 @@ pub(crate) struct ProjectIndex {
 }
 
 impl ProjectIndex {
-    pub fn new(files: &Files, addons: &[Name], diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn new(files: &Files, addons: &[Name], catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut index = Self::default();
         for prefix in std::iter::once(String::new()).chain(addons.iter().map(|addon| format!("addons/{addon}/"))) {
             for file in files.iter() {
@@ -64,10 +67,28 @@ impl ProjectIndex {
                 diagnostics.push(Diagnostic::error(file.path(), text));
             }
         }
+        index.behaviours = index.unhidden_behaviours(catalog);
         index.former_types = former_names(&index.types);
         index.former_worlds = former_names(&index.worlds);
         index.unusable = unusable_assets(&index.assets, diagnostics);
         index
+    }
+
+    /// A component of the project or of a plugin hides the behaviour of its name, and those of its former names.
+    fn unhidden_behaviours(&self, catalog: &Catalog) -> IndexMap<Name, Behaviour> {
+        let former: BTreeSet<&str> = self.components.values().flat_map(|file| names_in_was(file)).collect();
+        let is_hidden = |name: &Name| {
+            self.components.contains_key(name)
+                || former.contains(name.as_str())
+                || catalog.components.get(name).is_some()
+        };
+        let unhidden = catalog.behaviours.iter().filter(|behaviour| !is_hidden(&behaviour.name));
+        unhidden.map(|behaviour| (behaviour.name.clone(), behaviour.clone())).collect()
+    }
+
+    /// The schema file of a component of the project, or of a ready-made behaviour.
+    pub fn definition_file(&self, name: &str) -> Option<&Arc<ProjectFile>> {
+        self.components.get(name).or_else(|| Some(&self.behaviours.get(name)?.schema))
     }
 
     fn add(&mut self, prefix: &str, path: &str, file: &Arc<ProjectFile>, diagnostics: &mut Vec<Diagnostic>) {
@@ -145,12 +166,16 @@ fn is_loaded_in_lower_case(path: &str) -> bool {
 fn former_names(documents: &BTreeMap<Name, FileLayers>) -> BTreeMap<Name, Name> {
     let mut former = BTreeMap::new();
     for (name, layers) in documents {
-        for was in layers.iter().filter_map(|file| file.root()?.get("was")) {
-            let names = was.as_list().unwrap_or(std::slice::from_ref(was)).iter().filter_map(Value::as_text);
-            former.extend(names.map(|old| (nfc(old).as_ref().into(), name.clone())));
-        }
+        let names = layers.iter().flat_map(|file| names_in_was(file));
+        former.extend(names.map(|old| (nfc(old).as_ref().into(), name.clone())));
     }
     former
+}
+
+/// The former names that a file lists.
+pub(super) fn names_in_was(file: &ProjectFile) -> impl Iterator<Item = &str> {
+    let was = file.root().and_then(|root| root.get("was"));
+    was.into_iter().flat_map(|was| was.as_list().unwrap_or(std::slice::from_ref(was))).filter_map(Value::as_text)
 }
 
 /// The files that cannot be read or decoded, and the sheets and tilesets that use such a file, each with the cause.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{FieldSchema, FieldType, Name, NameMap, Record};
+use super::{FieldSchema, FieldType, Name, NameMap, Record, Value};
 
 /// Which guests a host replicates a component to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,6 +78,12 @@ pub struct Schema {
     pub keep: Retention,
     /// Like `bases`, but including abstract components.
     pub ancestors: Vec<Name>,
+    /// The list of rules that the component is made of, with those of its bases.
+    pub rules: Option<Value>,
+    /// Whether the component gets a `start` of its own when it is added to an entity that has started.
+    pub starts_when_added: bool,
+    /// Whether a world remembers the removal of its entity and the changes to its fields, even over a restart.
+    pub persists: bool,
 }
 
 impl Schema {
@@ -96,7 +102,20 @@ impl Schema {
             sync: Replication::None,
             keep: Retention::Saves,
             ancestors: Vec::new(),
+            rules: None,
+            starts_when_added: false,
+            persists: false,
         }
+    }
+
+    /// The farthest concrete component that this one extends, or else itself. An entity has one component for each.
+    pub fn root_base(&self) -> &Name {
+        self.bases.last().unwrap_or(&self.name)
+    }
+
+    /// Whether the component is the engine's working state, which no designer adds or sees.
+    pub fn is_private(&self) -> bool {
+        self.name.starts_with('_')
     }
 
     /// Whether this is the component called `name`, or stands in for it.
@@ -157,10 +176,10 @@ impl Schemas {
         self.0.values()
     }
 
-    /// The schemas under their headings, each heading where its first member was registered.
+    /// The schemas that are not private under their headings, each heading where its first member was registered.
     pub fn grouped(&self) -> Vec<(&Name, Vec<&Arc<Schema>>)> {
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-        for schema in self.iter() {
+        for schema in self.iter().filter(|schema| !schema.is_private()) {
             groups.entry(&schema.group).or_default().push(schema);
         }
         groups.into_iter().collect()

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use super::{Cells, Color, FieldSchema, FieldType, Record, Schema, Value};
+use super::{Cells, Color, FieldSchema, FieldType, Formula, Record, Schema, Value};
 
 impl FieldSchema {
     /// `value` as this field's type, clamped to its range, or `None` if it has no such meaning.
     pub fn convert(&self, value: &Value) -> Option<Value> {
         Some(match (&self.ty, value) {
+            (_, Value::Record(_)) if self.computed && Formula::of(value).is_some() => value.clone(),
             (FieldType::Any, _) | (FieldType::Bool, Value::Bool(_)) | (FieldType::Color, Value::Color(_)) => {
                 value.clone()
             }

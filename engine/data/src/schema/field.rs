@@ -147,6 +147,10 @@ pub struct FieldSchema {
     pub hint: Option<Hint>,
     /// The cases of the component's first enum for which the field has an effect. Empty means all cases.
     pub only_for: Vec<Name>,
+    /// Whether a [`Formula`](super::Formula) may stand in place of the value.
+    pub computed: bool,
+    /// Of a list of records, the member that names an item. Named items merge over the layers.
+    pub key: Option<Name>,
 }
 
 impl FieldSchema {
@@ -165,6 +169,8 @@ impl FieldSchema {
             local: false,
             hint: None,
             only_for: Vec::new(),
+            computed: false,
+            key: None,
         }
     }
 
@@ -216,7 +222,8 @@ impl Hint {
                 *ty == FieldType::Float
             }
             Self::Points => matches!(ty, FieldType::List(item) if item.ty == FieldType::Vec2),
-            Self::Operand => *ty == FieldType::Any,
+            Self::Operand | Self::ComponentValues => *ty == FieldType::Any,
+            Self::Rules => matches!(ty, FieldType::List(_)),
             _ => *ty == FieldType::Text,
         }
     }

@@ -65,6 +65,16 @@ pub enum Hint {
     Operand,
     /// The id of an entity: in the world that a neighbouring field names, or else in its own.
     Id,
+    /// A list of rules.
+    Rules,
+    /// An expression in the language of scripts.
+    Expression,
+    /// A state that rules belong to.
+    State,
+    /// The name of a component.
+    Component,
+    /// Values for the fields of the component that a neighbouring [`Hint::Component`] names.
+    ComponentValues,
 }
 
 impl Hint {
@@ -88,5 +98,8 @@ impl Hint {
         ("action", Self::Action),
         ("animation", Self::Animation),
         ("id", Self::Id),
+        ("field", Self::Field),
+        ("state", Self::State),
+        ("component", Self::Component),
     ];
 }

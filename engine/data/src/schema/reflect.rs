@@ -36,6 +36,9 @@ pub trait Component: Clone + Default + Send + Sync + 'static {
     note = "use `bool`, `i64`, `f32`, `Name` for text, `Vec2`, `Color`, `Option<Entity>`, a `Vec` of those, or a type that derives `Field`"
 )]
 pub trait Field: Sized {
+    /// Whether content may write a [`Formula`](super::Formula) in place of a value.
+    const IS_COMPUTED: bool = false;
+
     /// The type that schemas give this field.
     fn field_type() -> FieldType;
 

@@ -1,115 +1,146 @@
-//! What rules, triggers and animators share: conditions on fields, values read from fields, and the choice of
-//! recipients.
+//! The conditions of rules and animators.
 
-use weft_content::{Check, Comparison, GAME_ID};
-use weft_data::ecs::World;
-use weft_data::schema::{Entity, FieldSchema, Name, Value, is_valid_name};
+use weft_content::{Check, Comparison};
+use weft_data::schema::{Computed, Field, FieldSchema, FieldType, Name, Value, is_valid_name};
 use weft_derive::Field;
-use weft_sim::{FieldPath, Message, PathSubject};
 
-use crate::physics::Collider;
+use super::scope::{FieldScope, FormulaError, check_path, check_sources};
 
-/// A comparison of a field with a value.
-#[derive(Field, Clone)]
+/// A criterion that may also ask for any of several others.
+#[derive(Clone, Default)]
 pub struct Condition {
-    /// `component.field`, perhaps after `game.` or `other.`, or `msg.field`.
+    own: Criterion,
+    any: Vec<Criterion>,
+}
+
+/// It holds if each part that is filled in does.
+#[derive(Field, Clone)]
+struct Criterion {
+    /// The field to compare: `component.field`, perhaps after `game.`, `other.` or `parent.`, or `msg.field`.
     #[field(hint = Field)]
-    pub field: Name,
+    field: Name,
     /// How to compare.
-    pub is: Comparison,
-    /// A value, or `{ "from": FIELD }`.
+    is: Comparison,
+    /// What the field is compared with.
     #[field(hint = Operand)]
-    pub value: Value,
+    value: Computed<Value>,
+    /// An expression that must give true.
+    #[field(hint = Expression)]
+    expr: Name,
+    /// An input action that must be down.
+    #[field(hint = Action)]
+    held: Name,
+    /// A tag that this entity must have.
+    #[field(hint = Tag)]
+    has_tag: Name,
+    /// How likely it is to hold, from 0 to 1.
+    #[field(default = Computed::Plain(1.0), min = 0.0, max = 1.0)]
+    chance: Computed<f32>,
+    /// Turns the answer round.
+    not: bool,
 }
 
-/// What a field path is resolved against: the entity that runs, and the message in hand.
-#[derive(Clone, Copy)]
-pub(crate) struct FieldScope<'a> {
-    pub world: &'a World,
-    pub entity: Entity,
-    pub message: &'a Message,
-}
-
-impl FieldScope<'_> {
-    /// The entity that a path's prefix names.
-    pub fn entity_of(&self, subject: PathSubject) -> Option<Entity> {
-        match subject {
-            PathSubject::This => Some(self.entity),
-            PathSubject::Game => self.world.find(GAME_ID),
-            PathSubject::Other => self.message.other(),
-            PathSubject::Message => None,
-        }
+/// A criterion's members and `any`, side by side. A schema cannot contain itself, so `any` has one level.
+impl Field for Condition {
+    fn field_type() -> FieldType {
+        let FieldType::Record(mut members) = Criterion::field_type() else { return FieldType::Any };
+        let any = FieldSchema::new("any", Vec::<Criterion>::field_type());
+        members.push(FieldSchema { doc: "At least one of these must hold.".into(), ..any });
+        FieldType::Record(members)
     }
 
-    /// The value at a field path, if there is one.
-    pub fn read(&self, path: &str) -> Option<Value> {
-        let path = FieldPath::parse(path).ok()?;
-        match path.subject {
-            PathSubject::Message => match (self.message.data.get(path.field), path.field) {
-                (None, "phase") => Some(weft_data::schema::Field::to_value(&self.message.phase)),
-                (None, "sender") => self.message.sender.map(Value::Entity),
-                (value, _) => path.descend(value?.clone()),
-            },
-            subject => path.read(self.world, self.entity_of(subject)?),
+    fn to_value(&self) -> Value {
+        let mut value = self.own.to_value();
+        if let Value::Record(record) = &mut value {
+            record.set("any", self.any.to_value());
         }
+        value
     }
 
-    /// A copy of `value`, with each `{ "from": FIELD }` replaced by that field's value.
-    pub fn evaluate(&self, value: &Value) -> Option<Value> {
-        match (source_of(value), value) {
-            (Some(path), _) => self.read(path),
-            (None, Value::Record(record)) => Some(Value::Record(
-                record.iter().map(|(name, value)| (name.clone(), self.evaluate(value).unwrap_or_default())).collect(),
-            )),
-            _ => Some(value.clone()),
-        }
-    }
-
-    /// Whether all conditions hold. A missing field fails every comparison.
-    pub fn satisfies(&self, conditions: &[Condition]) -> bool {
-        conditions.iter().all(|condition| {
-            let sides = self.read(&condition.field).zip(self.evaluate(&condition.value));
-            sides.is_some_and(|(mut actual, mut wanted)| {
-                self.world.unbind(&mut actual);
-                self.world.unbind(&mut wanted);
-                condition.is.holds(&actual, &wanted)
-            })
+    fn from_value(value: &Value) -> Option<Self> {
+        Some(Self {
+            own: Criterion::from_value(value)?,
+            any: value.get("any").and_then(Vec::from_value).unwrap_or_default(),
         })
     }
 }
 
-/// The field path in a `{ "from": FIELD }` value.
-pub(crate) fn source_of(value: &Value) -> Option<&str> {
-    value.get("from")?.as_text()
-}
-
-/// Whether `value` is a `{ "from": FIELD }`, or has one among its members.
-pub(crate) fn has_sources(value: &Value) -> bool {
-    source_of(value).is_some() || value.as_record().is_some_and(|record| record.values().any(has_sources))
-}
-
-/// The schema of the field at `path`. A bad path is reported at `location`.
-pub(crate) fn check_path(path: &str, location: &str, check: &mut Check<'_>) -> Option<FieldSchema> {
-    let parsed = FieldPath::parse(path).map_err(|cause| check.error(location, cause)).ok()?;
-    // An unknown component or field is only a warning, since it may belong to an add-on that is off.
-    parsed.resolve(check.schemas()).map_err(|cause| check.warning(location, cause)).ok()?
-}
-
-/// Checks the path of each `{ "from": FIELD }` in `value`.
-pub(crate) fn check_sources(value: &Value, location: &str, check: &mut Check<'_>) {
-    if let Some(path) = source_of(value) {
-        check_path(path, &format!("{location}.from"), check);
-    } else if let Some(record) = value.as_record() {
-        for (name, value) in record.iter() {
-            check_sources(value, &format!("{location}.{name}"), check);
+impl FieldScope<'_, '_> {
+    /// The index of the first condition that does not hold. An error comes with the index of its condition.
+    pub fn first_unmet(&mut self, conditions: &[Condition]) -> Result<Option<usize>, (usize, FormulaError)> {
+        for (index, condition) in conditions.iter().enumerate() {
+            if !self.holds(&condition.own, &condition.any).map_err(|cause| (index, cause))? {
+                return Ok(Some(index));
+            }
         }
+        Ok(None)
+    }
+
+    fn holds(&mut self, criterion: &Criterion, any: &[Criterion]) -> Result<bool, FormulaError> {
+        let Criterion { field, expr, held, has_tag, .. } = criterion;
+        // Chance comes last, so that no random number is drawn in vain.
+        let holds = (field.is_empty() && !criterion.has_operand() || self.compares(criterion)?)
+            && (held.is_empty() || self.context.input_of(self.entity).held(held))
+            && (has_tag.is_empty() || self.context.world.has_tag(self.entity, has_tag))
+            && (expr.is_empty() || self.is_true(expr)?)
+            && (any.is_empty() || self.holds_any(any)?)
+            && self.is_lucky(&criterion.chance)?;
+        Ok(holds != criterion.not)
+    }
+
+    /// A missing field fails every comparison.
+    fn compares(&mut self, criterion: &Criterion) -> Result<bool, FormulaError> {
+        let Some(mut actual) = self.read(&criterion.field) else { return Ok(false) };
+        let mut wanted = match self.evaluate(&criterion.value) {
+            Err(FormulaError::MissingSource(_)) => return Ok(false),
+            result => result?,
+        };
+        self.context.world.unbind(&mut actual);
+        self.context.world.unbind(&mut wanted);
+        Ok(criterion.is.holds(&actual, &wanted))
+    }
+
+    fn is_true(&mut self, expression: &Name) -> Result<bool, FormulaError> {
+        match self.expression(expression)? {
+            Value::Bool(answer) => Ok(answer),
+            value => Err(FormulaError::NotBool { expression: expression.clone(), value }),
+        }
+    }
+
+    fn holds_any(&mut self, criteria: &[Criterion]) -> Result<bool, FormulaError> {
+        for criterion in criteria {
+            if self.holds(criterion, &[])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_lucky(&mut self, chance: &Computed<f32>) -> Result<bool, FormulaError> {
+        let chance = self.typed("chance", chance)?;
+        Ok(chance >= 1.0 || self.context.random.unit() < chance)
+    }
+}
+
+impl Criterion {
+    fn has_operand(&self) -> bool {
+        self.value != Computed::Plain(Value::Null)
+    }
+
+    fn check(&self, location: &str, check: &mut Check<'_>) {
+        if !self.field.is_empty() || self.has_operand() {
+            check_path(&self.field, &format!("{location}.field"), check);
+        }
+        check_sources(&self.to_value(), location, check);
     }
 }
 
 pub(crate) fn check_conditions(conditions: &[Condition], location: &str, check: &mut Check<'_>) {
     for (index, condition) in conditions.iter().enumerate() {
-        check_path(&condition.field, &format!("{location}.{index}.field"), check);
-        check_sources(&condition.value, &format!("{location}.{index}.value"), check);
+        condition.own.check(&format!("{location}.{index}"), check);
+        for (inner, criterion) in condition.any.iter().enumerate() {
+            criterion.check(&format!("{location}.{index}.any.{inner}"), check);
+        }
     }
 }
 
@@ -119,25 +150,5 @@ pub(crate) fn check_message_name(name: &str, location: &str, check: &mut Check<'
             location,
             format!("`{name}` cannot name a message: use small letters, digits and `_`, and start with a letter"),
         );
-    }
-}
-
-/// Whether the other party of a message has `tag`. The empty tag matches anything.
-pub(crate) fn other_has_tag(world: &World, message: &Message, tag: &str) -> bool {
-    if tag.is_empty() {
-        return true;
-    }
-    let Some(other) = message.other() else { return false };
-    // A solid limb counts as its body; a sensor, such as a sword or a field of view, only as itself.
-    let is_limb = || world.get::<Collider>(other).is_some_and(|collider| !collider.sensor);
-    let body = message.get::<Option<Entity>>("other_body").flatten();
-    world.has_tag(other, tag) || body.is_some_and(|body| is_limb() && world.has_tag(body, tag))
-}
-
-/// The entity `to` and the entities tagged `to_tag`, each once; with neither given, `fallback`.
-pub(crate) fn recipients(world: &World, to: Option<Entity>, to_tag: &str, fallback: Option<Entity>) -> Vec<Entity> {
-    match (to, to_tag) {
-        (None, "") => fallback.into_iter().collect(),
-        _ => to.into_iter().chain(world.tagged(to_tag).filter(|&tagged| Some(tagged) != to)).collect(),
     }
 }

@@ -4,8 +4,8 @@ use weft_data::ecs::World;
 use weft_data::schema::Entity;
 use weft_sim::{Context, Message, Registry};
 
-use super::condition::other_has_tag;
 use super::health::Health;
+use super::parties::other_has_tag;
 use crate::physics::{Collider, Damager, layer_or_self};
 
 pub(crate) fn plugin(registry: &mut Registry) {

@@ -2,15 +2,20 @@
 
 mod condition;
 pub(crate) mod damager;
+pub(crate) mod enabling;
 pub(crate) mod health;
 pub(crate) mod lock;
+mod parties;
 mod period;
 pub(crate) mod rules;
+mod scope;
 pub(crate) mod snapshot;
 pub(crate) mod spawner;
 pub(crate) mod timer;
 pub(crate) mod trigger;
 
-pub(crate) use self::condition::{Condition, FieldScope, check_conditions, check_path};
+pub(crate) use self::condition::{Condition, check_conditions};
 pub use self::health::Health;
+pub use self::parties::{HERO_TAG, heroes, is_hero};
 pub(crate) use self::period::{MAX_REPEATS, snap_to_decimal};
+pub(crate) use self::scope::{FieldScope, check_path};

@@ -4,7 +4,8 @@ use weft_data::schema::{Entity, Name};
 use weft_derive::Component;
 use weft_sim::{Context, Message, Registry};
 
-use super::condition::{check_message_name, other_has_tag, recipients};
+use super::condition::check_message_name;
+use super::parties::{other_has_tag, recipients};
 use crate::physics::Collider;
 
 /// Sends a message when it is touched. The message's `by` is who touched it.

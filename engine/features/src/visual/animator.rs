@@ -86,23 +86,43 @@ struct AnimatorChoice {
 
 /// Evaluates all conditions before any animator advances, since a condition can read another animator or sprite. A pass
 /// of its own also spares the main query from copying its rows.
-fn choose_states(world: &World) -> Vec<AnimatorChoice> {
-    let message = &Message::default();
+fn choose_states(context: &mut Context<'_>) -> Vec<AnimatorChoice> {
+    let world = &*context.world;
     let mut choices = Vec::new();
+    let mut with_states = Vec::new();
     // `for_each` is faster than `for` over a query's pages.
     world.iter::<&Animator>().for_each(|(entity, animator)| {
+        if !animator.states.is_empty() {
+            with_states.push((choices.len(), animator.states.clone()));
+        }
         if animator.face || !animator.states.is_empty() {
-            let state =
-                animator.states.iter().position(|state| FieldScope { world, entity, message }.satisfies(&state.r#if));
             let faces_left = if animator.face { faces_left(world, entity) } else { None };
-            choices.push(AnimatorChoice { entity, state, faces_left });
+            choices.push(AnimatorChoice { entity, state: None, faces_left });
         }
     });
+    for (index, states) in with_states {
+        choices[index].state = fitting_state(context, choices[index].entity, &states);
+    }
     choices
 }
 
+/// The index of the first state whose conditions hold.
+fn fitting_state(context: &mut Context<'_>, entity: Entity, states: &[AnimatorState]) -> Option<usize> {
+    let mut scope = FieldScope { context, entity, message: &mut Message::default() };
+    (0..states.len()).find(|&index| match scope.first_unmet(&states[index].r#if) {
+        Ok(unmet) => unmet.is_none(),
+        Err((condition, cause)) => {
+            let path = ["states".into(), index.into(), "if".into(), condition.into()];
+            scope
+                .context
+                .report_in_component(entity, "animator", &path, (), || format!("its animator failed: {cause}"));
+            false
+        }
+    })
+}
+
 fn update(context: &mut Context<'_>) {
-    let choices = choose_states(context.world);
+    let choices = choose_states(context);
     let content = context.content();
     let dt = 1.0 / snap_to_decimal(1.0 / f64::from(context.dt));
     // Neighbouring entities mostly show one animation, so caching the last saves most look-ups.
@@ -111,9 +131,9 @@ fn update(context: &mut Context<'_>) {
     context.world.each::<(&mut Animator, &mut Sprite)>(|entity, (animator, sprite)| {
         let choice = choices.binary_search_by_key(&entity, |choice| choice.entity).ok().map(|index| &choices[index]);
         sprite.flip_x = choice.and_then(|choice| choice.faces_left).unwrap_or(sprite.flip_x);
-        let name = match choice.and_then(|choice| choice.state) {
+        let name = match choice.and_then(|choice| animator.states.get(choice.state?)) {
             _ if animator.is_once => &animator.current,
-            Some(state) => &animator.states[state].animation,
+            Some(state) => &state.animation,
             None => &animator.animation,
         };
         let Some(image) = &sprite.image.0 else { return };

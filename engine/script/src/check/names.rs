@@ -223,7 +223,7 @@ impl<'a> Inference<'a> {
                 self.check_name(NamedKind::Message, value, is_certain)
             }
             (FieldType::Text, Some(Hint::Tag))
-                if is_written && self.content.component_file(&place.path[0]).is_none() =>
+                if is_written && self.content.definition_file(&place.path[0]).is_none() =>
             {
                 self.check_name(NamedKind::Tag, value, is_certain);
             }

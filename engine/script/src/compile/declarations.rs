@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use weft_data::schema::Name;
 
-use super::sources::ScriptSource;
+use super::sources::{ScriptSource, SourceKind};
 use crate::syntax::{ConstantDef, FunctionDef, Identifier};
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl<'a> Declarations<'a> {
                 all.globals.push(all.bodies.len() as u32);
                 all.bodies.push((unit, FunctionSource::Constant(global, constant)));
             }
-            if script.is_shared {
+            if script.kind == SourceKind::Shared {
                 all.modules.insert(&script.name, all.units.len());
             }
             all.units.push(scope);

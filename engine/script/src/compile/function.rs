@@ -9,7 +9,7 @@ use weft_data::ecs::FieldId;
 use weft_data::schema::{Name, NameMap};
 
 use super::declarations::{Declarations, FunctionSource};
-use super::sources::ProjectSources;
+use super::sources::{ProjectSources, SourceKind};
 use crate::syntax::{ChainStepKind, ConstantDef, Expr, ExprKind, Identifier, SourcePosition};
 use crate::value::ScriptValue;
 use crate::vm::bytecode::{
@@ -282,7 +282,7 @@ impl<'a, 'p> FunctionCompiler<'a, 'p> {
         let mut hint = suggestion(name, known.chain([GAME_ID]).filter(|known| known != name));
         let scripts = &self.program.sources.scripts;
         // A shared script that no `::` names is not among the sources, so a method call on any name may mean one.
-        let is_module = scripts.iter().any(|script| script.is_shared && script.name == *name);
+        let is_module = scripts.iter().any(|script| script.kind == SourceKind::Shared && script.name == *name);
         if (is_module || hint.is_empty()) && self.program.diagnostics.len() < MAX_SEARCHES {
             scripts[self.output.unit as usize].parsed.tree.walk(&mut |expr| {
                 let ExprKind::Chain { root, steps } = &expr.kind else { return };

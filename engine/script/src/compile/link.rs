@@ -8,7 +8,7 @@ use weft_data::schema::NameMap;
 use super::declarations::Declarations;
 use super::function::{FunctionCompiler, ProgramBuilder};
 use super::members::known_members;
-use super::sources::ProjectSources;
+use super::sources::{ProjectSources, SourceKind};
 use crate::vm::bytecode::Bytecode;
 use crate::vm::types::{GlobalConstant, ScriptProgram, ScriptUnit};
 
@@ -34,7 +34,7 @@ pub(crate) fn link(sources: &ProjectSources, is_traced: bool) -> (ScriptProgram,
 
     let units = sources.scripts.iter().zip(&declarations.units).map(|(script, scope)| ScriptUnit {
         file: script.file.clone(),
-        module: script.is_shared.then(|| script.name.clone()),
+        module: (script.kind == SourceKind::Shared).then(|| script.name.clone()),
         functions: scope
             .functions
             .iter()

@@ -10,9 +10,12 @@ mod expressions;
 mod function;
 mod link;
 mod members;
+mod rule_expressions;
 mod sources;
 mod table_names;
 
 pub(crate) use link::link;
-pub(crate) use sources::{ParseCache, ProjectSources};
+pub use rule_expressions::expression_script;
+pub(crate) use rule_expressions::{EXPRESSION_FUNCTION, ExpressionSites};
+pub(crate) use sources::{ParseCache, ProjectSources, SourceKind};
 pub use table_names::{TableName, table_names};

@@ -1,4 +1,5 @@
-//! Gathers what a program is compiled from: the components' scripts, and the shared scripts and tables that those name.
+//! Gathers what a program is compiled from: the components' scripts, the rules' expressions, and the shared
+//! scripts and tables that those name.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use weft_content::{Content, Diagnostic, ProjectFile, read_table};
 use weft_data::ecs::World;
 use weft_data::schema::{Name, Schemas, Value};
 
+use super::rule_expressions::{ExpressionSites, expression_script, parse_expression};
 use super::table_names::{TableName, table_names};
 use crate::syntax::{ExprKind, ScriptTree, parse};
 use crate::value::{ScriptMap, ScriptValue};
@@ -21,12 +23,20 @@ pub(crate) struct ProjectSources {
     files: Vec<Arc<ProjectFile>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct ScriptSource {
-    /// The name of the component, or of the shared script.
+    /// The name of the component or of the shared script, or the text of the expression.
     pub name: Name,
-    pub is_shared: bool,
+    pub kind: SourceKind,
     pub file: Arc<ProjectFile>,
     pub parsed: Arc<ParsedScript>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SourceKind {
+    Component,
+    Shared,
+    Expression,
 }
 
 pub(crate) struct ParsedScript {
@@ -40,6 +50,8 @@ pub(crate) struct ParsedScript {
 pub(crate) struct ParseCache {
     scripts: FileResults<Arc<ParsedScript>>,
     tables: FileResults<ScriptValue>,
+    /// The script that stands for each expression, by its text.
+    expressions: BTreeMap<Name, Arc<ProjectFile>>,
 }
 
 type FileResults<T> = BTreeMap<Name, (Arc<ProjectFile>, Result<T, Diagnostic>)>;
@@ -49,6 +61,7 @@ impl ProjectSources {
     pub fn gather(
         content: &Content,
         library: &Arc<FunctionTable>,
+        sites: &ExpressionSites,
         cache: &mut ParseCache,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
@@ -56,20 +69,29 @@ impl ProjectSources {
         let (library, schemas) = (library.clone(), content.schemas.clone());
         let mut sources = Self { library, schemas, scripts: Vec::new(), tables: BTreeMap::new(), files: Vec::new() };
 
-        let of_components = content.scripts().iter().filter(|(name, _)| content.component_file(name).is_some());
-        let mut pending: Vec<_> = of_components.rev().map(|(name, file)| (name.clone(), file, false)).collect();
+        let of_components = content.schemas.iter().filter_map(|schema| {
+            Some((schema.name.clone(), content.script_of(&schema.name)?.clone(), SourceKind::Component))
+        });
+        let mut pending: Vec<_> = of_components.collect();
+        for text in sites.texts() {
+            let file = previous.expressions.remove(text).unwrap_or_else(|| expression_script(text).0);
+            cache.expressions.insert(text.clone(), file.clone());
+            pending.push((text.clone(), file, SourceKind::Expression));
+        }
+        pending.reverse();
         let mut modules = BTreeSet::new();
         let mut table_files = BTreeMap::new();
-        while let Some((name, file, is_shared)) = pending.pop() {
+        while let Some((name, file, kind)) = pending.pop() {
             sources.files.push(file.clone());
-            let read = || parse(file).map(|tree| Arc::new(ParsedScript::new(tree, &sources.library)));
-            let Some(parsed) = cached(&mut previous.scripts, &mut cache.scripts, file, diagnostics, read) else {
+            let parse = if kind == SourceKind::Expression { parse_expression } else { parse };
+            let read = || parse(&file).map(|tree| Arc::new(ParsedScript::new(tree, &sources.library)));
+            let Some(parsed) = cached(&mut previous.scripts, &mut cache.scripts, &file, diagnostics, read) else {
                 continue;
             };
             for module in parsed.modules.iter().filter(|module| modules.insert((*module).clone())) {
                 if let Some(file) = content.shared_script(module) {
                     content.mark_used(file);
-                    pending.push((module.clone(), file, true));
+                    pending.push((module.clone(), file.clone(), SourceKind::Shared));
                 }
             }
             for table in &parsed.tables {
@@ -78,7 +100,7 @@ impl ProjectSources {
                 table_files
                     .extend(names.chain(exact).filter_map(|name| Some((name.clone(), content.table_file(name)?))));
             }
-            sources.scripts.push(ScriptSource { name, is_shared, file: file.clone(), parsed });
+            sources.scripts.push(ScriptSource { name, kind, file, parsed });
         }
 
         for (name, file) in table_files {
@@ -90,6 +112,22 @@ impl ProjectSources {
             }
         }
         sources
+    }
+
+    /// The shared scripts and the tables, followed by one expression.
+    pub fn with_only_expression(&self, text: &str) -> Result<Self, Diagnostic> {
+        let file = expression_script(text).0;
+        let parsed = Arc::new(ParsedScript::new(parse_expression(&file)?, &self.library));
+        let shared = self.scripts.iter().filter(|script| script.kind == SourceKind::Shared).cloned();
+        Ok(Self {
+            library: self.library.clone(),
+            schemas: self.schemas.clone(),
+            scripts: shared
+                .chain([ScriptSource { name: text.into(), kind: SourceKind::Expression, file, parsed }])
+                .collect(),
+            tables: self.tables.clone(),
+            files: Vec::new(),
+        })
     }
 
     /// Whether both compile to the same program.

@@ -114,10 +114,6 @@ pub(crate) enum Failure {
     MissingComponent(Name),
     #[error("`{path}` {cause}")]
     Misfit { path: String, cause: FitError },
-    #[error("`{0}` is abstract; add a component that extends it")]
-    AbstractComponent(Name),
-    #[error("`{added}` and `{held}` both extend `{base}`, so an entity can have only one")]
-    ConflictingComponents { added: Name, held: Name, base: Name },
     #[error("`{0}` needs a map of fields, or () to leave it out")]
     ExpectedFields(Name),
     #[error("`{0}` is read only{hint}", hint = if .0 == "parent" { "; use `set_parent`" } else { "" })]

@@ -6,7 +6,7 @@ use glam::Vec2;
 use weft_content::{Content, Diagnostic, GAME_ID};
 use weft_data::draw::Sound;
 use weft_data::ecs::Storable;
-use weft_data::schema::{Component, Entity, Name};
+use weft_data::schema::{Component, Entity, Name, Value};
 
 use crate::entities::spawn::instantiate;
 use crate::messages::message::Message;
@@ -93,6 +93,13 @@ impl<'a> Context<'a> {
                 self.messages.send(entity, start.clone());
             }
         }
+    }
+
+    /// Works out an expression in the language of scripts, as a handler of `entity` would for this message. If it fails,
+    /// it has had no effect, and the error says why.
+    pub fn evaluate(&mut self, expression: &str, entity: Entity, message: &mut Message) -> Result<Value, String> {
+        let program = self.program;
+        program.evaluate.as_ref().ok_or("this program has no script compiler")?(self, expression, entity, message)
     }
 
     /// The ticks played since the game was last new, across saves and loads.

@@ -1,18 +1,42 @@
 //! Hands one message to one entity: to its handlers in order, and then to the systems that listen.
 
-use weft_data::schema::Entity;
+use weft_data::schema::{Entity, Schema};
 
-use crate::host::probe::{LineValue, TraceEvent};
+use crate::host::probe::{LineValue, RuleOutcome, TraceEvent};
 use crate::messages::message::{Message, Propagation};
 use crate::plugins::types::{Context, Handler, MessageRoute};
 
 impl Context<'_> {
     /// Runs the entity's handlers for the message, then adds it to the inboxes of the systems that listen.
     pub(crate) fn deliver(&mut self, route: &MessageRoute, entity: Entity, message: &mut Message) {
+        if message.addressee.is_some() {
+            return self.deliver_to_component(route, entity, message);
+        }
         for &handler in &route.handlers {
             self.offer(handler, entity, message);
         }
         self.finish_delivery(route, entity, message);
+    }
+
+    fn deliver_to_component(&mut self, route: &MessageRoute, entity: Entity, message: &mut Message) {
+        let program = self.program;
+        let Some(addressee) = message.addressee.as_ref().and_then(|name| program.schemas.get(name)) else { return };
+        for handler in program.handlers_of(route, addressee) {
+            self.offer(handler, entity, message);
+        }
+        self.commands.apply(self.world);
+    }
+
+    /// Sends `start` to a component that was just added, if its schema asks for that. `current` is the message that
+    /// led to the addition.
+    pub fn start_component(&mut self, entity: Entity, added: &Schema, current: &Message) {
+        let Some(first) = self.program.handlers_of(self.program.route("start"), added).next() else { return };
+        let is_on_its_way = current.name == "start"
+            && current.addressee.is_none()
+            && self.running_handler.is_some_and(|(running, receiver)| receiver == entity && running < first);
+        if added.starts_when_added && !is_on_its_way {
+            self.messages.send(entity, Message::new("start").only_for(&added.name));
+        }
     }
 
     /// Runs the handler at this index among the program's, if it is one of the entity's and wants the message.
@@ -87,6 +111,11 @@ impl Context<'_> {
     /// Hands the probe the values that a handler's lines gave at a [watched](Context::is_watched) entity.
     pub fn trace_lines(&self, entity: Entity, values: &[LineValue]) {
         self.trace(TraceEvent::Lines { entity, values });
+    }
+
+    /// Hands the probe what came of a rule at a [watched](Context::is_watched) entity.
+    pub fn trace_rule(&self, entity: Entity, outcome: &RuleOutcome) {
+        self.trace(TraceEvent::Rule { entity, outcome });
     }
 
     /// Passes an event to the probe, if there is one.

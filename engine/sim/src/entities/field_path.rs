@@ -1,5 +1,6 @@
 //! The paths by which rules, texts and playtests name a value: `[game.|other.]component.field[.part]` or
-//! `msg.field[.part]`.
+//! `msg.field[.part]`. In place of a component, `parent.` leads to the entity's parent, and after a field that holds a
+//! link, `.component.field` reads the linked entity.
 
 use weft_content::suggestion;
 use weft_data::ecs::World;
@@ -40,6 +41,9 @@ pub enum FieldPathError {
     /// The text has too few steps.
     #[error("`{0}` does not name a field; write it as `component.field`")]
     Incomplete(Name),
+    /// The text is longer than any real path.
+    #[error("the path of a field has at most {MAX_PATH_BYTES} bytes")]
+    TooLong,
     /// No schema has the component's name.
     #[error("there is no component `{component}`{suggestion}")]
     UnknownComponent {
@@ -68,6 +72,8 @@ pub enum FieldPathError {
     },
 }
 
+/// Bounds the chain of links that one path can follow.
+const MAX_PATH_BYTES: usize = 1000;
 /// The most that a rule or a playtest may put into one field.
 const MAX_FIELD_BYTES: usize = 16 << 20;
 
@@ -99,6 +105,9 @@ impl From<FieldPathError> for String {
 impl<'a> FieldPath<'a> {
     /// Splits a path into its steps. [`FieldPath::resolve`] checks that they exist.
     pub fn parse(text: &'a str) -> Result<Self, FieldPathError> {
+        if text.len() > MAX_PATH_BYTES {
+            return Err(FieldPathError::TooLong);
+        }
         let mut steps = text.split('.');
         let (subject, component) = match steps.next().unwrap_or_default() {
             "msg" => (PathSubject::Message, Some("")),
@@ -119,6 +128,9 @@ impl<'a> FieldPath<'a> {
         if self.subject == PathSubject::Message {
             return Ok(None);
         }
+        if let Some(of_parent) = self.of_parent(schemas.get(component).is_some()) {
+            return of_parent?.resolve(schemas);
+        }
         let names = schemas.iter().map(|schema| &schema.name);
         let schema = schemas.get(component).ok_or_else(|| FieldPathError::UnknownComponent {
             component: component.into(),
@@ -131,8 +143,9 @@ impl<'a> FieldPath<'a> {
             suggestion: suggestion(field, names),
         })?;
         let mut found = found.clone();
-        for part in &self.parts {
+        for (index, part) in self.parts.iter().enumerate() {
             let inner = match &found.ty {
+                FieldType::Entity => return Self::from_steps(&self.parts[index..])?.resolve(schemas),
                 FieldType::Vec2 if ["x", "y"].contains(part) => Some(FieldSchema::new(part, FieldType::Float)),
                 FieldType::Record(fields) => FieldSchema::find(fields, part).map(|(_, field)| field.clone()),
                 FieldType::List(item) if part.parse::<usize>().is_ok() => Some(FieldSchema::clone(item)),
@@ -145,6 +158,42 @@ impl<'a> FieldPath<'a> {
         Ok(Some(found))
     }
 
+    /// The path within one entity that has these steps.
+    fn from_steps(steps: &[&'a str]) -> Result<Self, FieldPathError> {
+        match *steps {
+            [component, field, ref parts @ ..] => {
+                Ok(Self { subject: PathSubject::This, component, field, parts: parts.into() })
+            }
+            _ => Err(FieldPathError::Incomplete(steps.join(".").into())),
+        }
+    }
+
+    /// The rest of the path, if it leads to the parent. A component that is called `parent` keeps that name.
+    fn of_parent(&self, is_component: bool) -> Option<Result<Self, FieldPathError>> {
+        (self.component == "parent" && !is_component)
+            .then(|| Self::from_steps(&[&[self.field], &self.parts[..]].concat()))
+    }
+
+    /// Whether the path leaves its subject, for the parent or through a link.
+    pub fn leaves_subject(&self, schemas: &Schemas) -> bool {
+        let prefixes = (0..self.parts.len()).map(|count| Self { parts: self.parts[..count].into(), ..*self });
+        let mut fields = prefixes.filter_map(|prefix| prefix.resolve(schemas).ok().flatten());
+        self.of_parent(schemas.get(self.component).is_some()).is_some()
+            || fields.any(|field| field.ty == FieldType::Entity)
+    }
+
+    /// Like [`FieldPath::descend`], but it also reads through links.
+    pub fn follow(&self, world: &World, whole: Value) -> Option<Value> {
+        let mut value = whole;
+        for (index, part) in self.parts.iter().enumerate() {
+            if let Value::Entity(linked) = value {
+                return Self::from_steps(&self.parts[index..]).ok()?.read(world, linked);
+            }
+            value = value.part(part)?;
+        }
+        Some(value)
+    }
+
     /// The named part of the field's `whole` value.
     pub fn descend(&self, whole: Value) -> Option<Value> {
         self.parts.iter().try_fold(whole, |value, part| value.part(part))
@@ -152,7 +201,10 @@ impl<'a> FieldPath<'a> {
 
     /// Reads the value from `entity`. The caller picks the entity that `subject` stands for.
     pub fn read(&self, world: &World, entity: Entity) -> Option<Value> {
-        self.descend(world.field(entity, self.component, self.field)?)
+        match world.field(entity, self.component, self.field) {
+            Some(whole) => self.follow(world, whole),
+            None => self.of_parent(world.schema(self.component).is_some())?.ok()?.read(world, world.parent(entity)?),
+        }
     }
 
     /// Writes the value to `entity`, as far as it fits. Returns `None` if the entity lacks the field, or nothing fits.

@@ -2,6 +2,7 @@
 
 pub(crate) mod captured;
 pub(crate) mod carried;
+pub(crate) mod components;
 pub(crate) mod diff;
 pub(crate) mod field_path;
 pub(crate) mod ids;

@@ -59,6 +59,17 @@ pub fn instantiate(
     Ok(entity)
 }
 
+/// Makes an entity of no type, which has only a position.
+pub fn spawn_blank(world: &mut World, position: Vec2) -> Result<Entity, CreateError> {
+    if world.entity_count() >= MAX_ENTITIES {
+        return Err(CreateError::TooManyEntities);
+    }
+    world.spawn_count += 1;
+    let entity = world.spawn_as(format_smolstr!("~{}", world.spawn_count));
+    world.insert(entity, Transform { position, ..Transform::default() });
+    Ok(entity)
+}
+
 /// Spawns each spec, given with its source and index. All are spawned before any gets its components, so that they can
 /// link to each other in any order.
 pub(crate) fn spawn_specs<'a>(

@@ -35,6 +35,7 @@ impl Game {
                 Ok(())
             }
             WorldChange::Restart => {
+                self.top.remember_for_restart(&mut self.shared.memory);
                 self.replace_top(&self.top.state.name.clone(), self.top.arrival.clone());
                 self.forget_late_releases();
                 Ok(())

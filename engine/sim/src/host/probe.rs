@@ -31,6 +31,24 @@ pub enum TraceEvent<'a> {
         /// The values that its lines gave.
         values: &'a [LineValue],
     },
+    /// A message has reached a rule of an entity that the probe [watches](Probe::watches).
+    Rule {
+        /// The entity that has the rule.
+        entity: Entity,
+        /// What came of it.
+        outcome: &'a RuleOutcome,
+    },
+}
+
+/// What came of a rule whose message, tag and state all fitted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleOutcome {
+    /// The component whose list has the rule.
+    pub component: Name,
+    /// The rule's index in the resolved list.
+    pub index: usize,
+    /// The index of the first condition that did not hold, or `None` if the rule fired.
+    pub failed_condition: Option<usize>,
 }
 
 /// The last value that a line of a script gave to a variable or field, in one call of a handler.
@@ -53,7 +71,8 @@ pub trait Probe: Send + Sync {
     /// Called during a tick or a render, with the world in which the event happened.
     fn on_event(&self, world: &World, event: TraceEvent<'_>);
 
-    /// Whether scripts that run at this entity should record [`TraceEvent::Lines`], which slows them.
+    /// Whether scripts and rules that run at this entity should report [`TraceEvent::Lines`] and [`TraceEvent::Rule`],
+    /// which slows them.
     fn watches(&self, _world: &World, _entity: Entity) -> bool {
         false
     }

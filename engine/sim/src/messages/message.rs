@@ -1,5 +1,7 @@
 //! A message, and whether it continues to the next handler.
 
+use std::sync::Arc;
+
 use weft_data::schema::{Entity, Field, FieldType, Name, Record, Value};
 use weft_derive::Field;
 
@@ -29,6 +31,8 @@ pub struct Message {
     pub phase: Phase,
     /// The name for the reply, if the sender asked for one.
     pub reply_name: Option<Name>,
+    /// The one component that sees the message, if it is not for all of its entity's.
+    pub(crate) addressee: Option<Arc<str>>,
     pub(crate) propagation: Propagation,
 }
 
@@ -67,6 +71,11 @@ impl Message {
         Self { sender: Some(sender), ..self }
     }
 
+    /// This message for one component of the entity that it is sent to. No other component or system sees it.
+    pub fn only_for(self, component: &str) -> Self {
+        Self { addressee: Some(component.into()), ..self }
+    }
+
     /// A member of its data, if it is there and has that type.
     pub fn get<T: Field>(&self, key: &str) -> Option<T> {
         T::from_value(self.data.get(key)?)
@@ -96,6 +105,11 @@ impl Message {
         self.propagation == Propagation::Cancelled
     }
 
+    /// A copy to keep for later, which is as it would come back from a save: not cancelled.
+    pub fn resumable(&self) -> Self {
+        Self { propagation: Propagation::Continuing, ..self.clone() }
+    }
+
     /// Hides the message from this entity's remaining handlers, and returns a copy to deliver later.
     pub fn withhold(&mut self) -> Self {
         let copy = self.clone();
@@ -111,13 +125,17 @@ impl Field for Message {
     }
 
     fn to_value(&self) -> Value {
-        Value::Record(Record::from([
+        let mut record = Record::from([
             ("name", self.name.to_value()),
             ("data", Value::Record(self.data.clone())),
             ("sender", self.sender.to_value()),
             ("phase", self.phase.to_value()),
             ("reply", self.reply_name.clone().map_or(Value::Null, Value::Text)),
-        ]))
+        ]);
+        if let Some(component) = &self.addressee {
+            record.set("only_for", Value::from(&**component));
+        }
+        Value::Record(record)
     }
 
     fn from_value(value: &Value) -> Option<Self> {
@@ -127,6 +145,7 @@ impl Field for Message {
             sender: Option::from_value(value.get("sender")?)?,
             phase: Phase::from_value(value.get("phase")?)?,
             reply_name: Name::from_value(value.get("reply")?),
+            addressee: value.get("only_for").and_then(Value::as_text).map(Arc::from),
             propagation: Propagation::Continuing,
         })
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use weft_content::{Content, Files, Respelling};
 use weft_data::components::Transform;
 use weft_data::ecs::ColumnAccess;
-use weft_data::schema::{Name, Retention, Schemas};
+use weft_data::schema::{Name, Retention, Schema, Schemas};
 
 use super::resources::Resources;
 use super::spatial::SpatialIndex;
@@ -65,6 +65,12 @@ impl PluginSet {
             self.registry.handlers.iter().filter(|handler| !is_hidden(handler)).cloned().collect();
         let mut diagnostics = Vec::new();
         handlers.extend(self.registry.handler_sources.iter().flat_map(|source| source(&content, &mut diagnostics)));
+        let mut evaluate = None;
+        if let Some(compile) = &self.registry.compiler {
+            let compiled = compile(&content, &mut diagnostics);
+            handlers.extend(compiled.handlers);
+            evaluate = Some(compiled.evaluate);
+        }
         diagnostics.extend(self.registry.content_checks.iter().flat_map(|check| check(&content)));
         diagnostics.extend(content.ambiguous_tables());
         content.add_diagnostics(diagnostics);
@@ -90,7 +96,7 @@ impl PluginSet {
         let other_route = route(None);
         let settings_schemas =
             content.schemas.iter().filter(|schema| schema.keep == Retention::Settings).cloned().collect();
-        Arc::new(Program { content, settings_schemas, plugins: self.clone(), handlers, routes, other_route })
+        Arc::new(Program { content, settings_schemas, plugins: self.clone(), handlers, evaluate, routes, other_route })
     }
 }
 
@@ -121,6 +127,13 @@ impl Program {
     #[inline]
     pub(crate) fn route(&self, message: &str) -> &MessageRoute {
         self.routes.get(message).unwrap_or(&self.other_route)
+    }
+
+    /// The indices of those of the route's handlers that belong to `component` or to its bases.
+    pub(crate) fn handlers_of(&self, route: &MessageRoute, component: &Schema) -> impl Iterator<Item = usize> {
+        let is_own =
+            |index: &usize| self.handlers[*index].component.as_ref().is_some_and(|name| component.serves_as(name));
+        route.handlers.iter().copied().filter(is_own)
     }
 
     /// How a component is stored: as its Rust type, or as records if the project defines it.

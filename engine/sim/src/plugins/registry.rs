@@ -4,15 +4,15 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use weft_content::{Content, Diagnostic};
+use weft_content::{Behaviour, Check, Content, Diagnostic};
 use weft_data::ecs::{ColumnAccess, Storable};
-use weft_data::schema::{Component, Entity, FieldSchema, FieldType, Schema, Value};
+use weft_data::schema::{Component, Entity, Field, FieldSchema, FieldType, Record, Schema, Value};
 
 use super::component_setup::ComponentSetup;
 use super::render_context::RenderContext;
 use super::spatial::SpatialIndex;
 use super::system_setup::SystemSetup;
-use super::types::{Context, Handler, RegisteredSystem, Registry, SystemStage};
+use super::types::{CompiledLogic, Context, Handler, RegisteredSystem, Registry, SystemStage};
 use crate::messages::message::Message;
 
 impl Registry {
@@ -21,6 +21,24 @@ impl Registry {
         self.catalog.components.insert(Arc::new(C::schema()));
         self.column_types.insert(C::NAME.into(), ColumnAccess::of::<C>());
         ComponentSetup { registry: self, component: PhantomData }
+    }
+
+    /// Adds a ready-made behaviour: a component that is written as a project's is, from the texts of its schema and its
+    /// script. It replaces any behaviour of the same name. A Rust component or a project's own of that name hides it.
+    pub fn behaviour(&mut self, name: &str, schema: &str, script: Option<&str>) {
+        self.catalog.behaviours.retain(|behaviour| behaviour.name != name);
+        self.catalog.behaviours.push(Behaviour::new(name, schema, script));
+    }
+
+    /// Lets a schema file have `rules`, which are read as the field `list` and then given to `check`. The paths that
+    /// `check` reports start with `rules`.
+    pub fn rule_list<T: Field + 'static>(&mut self, list: FieldSchema, check: fn(&T, &mut Check<'_>)) {
+        self.catalog.rule_list = Some(list);
+        self.catalog.rules_check = Some(Box::new(move |record: &Record, findings: &mut Check<'_>| {
+            if let Some(rules) = record.at(0).and_then(T::from_value) {
+                check(&rules, findings);
+            }
+        }));
     }
 
     /// Adds a system that runs each tick. It replaces any system with the same name.
@@ -38,13 +56,21 @@ impl Registry {
         self.handlers.push(Handler::new(None, Some(message.into()), None, handler));
     }
 
-    /// Adds handlers that depend on the project, as those of scripts do. `source` runs on each load and reload, and may
+    /// Adds handlers that depend on the project, as those of components made of rules do. `source` runs on each load and reload, and may
     /// report problems in the content.
     pub fn handler_source(
         &mut self,
         source: impl Fn(&Content, &mut Vec<Diagnostic>) -> Vec<Handler> + Send + Sync + 'static,
     ) {
         self.handler_sources.push(Box::new(source));
+    }
+
+    /// Sets the compiler of scripts and expressions. Like a handler source, it runs on each load and reload.
+    pub fn compiler(
+        &mut self,
+        compile: impl Fn(&Content, &mut Vec<Diagnostic>) -> CompiledLogic + Send + Sync + 'static,
+    ) {
+        self.compiler = Some(Box::new(compile));
     }
 
     /// Adds a check of the whole project, for problems that span entities. It runs on each load and reload.

@@ -64,6 +64,7 @@ pub struct Program {
     pub(crate) plugins: PluginSet,
     /// In the order in which they see a message.
     pub(crate) handlers: Vec<Handler>,
+    pub(crate) evaluate: Option<EvaluateFn>,
     /// The components that are player settings when `game` has them.
     pub(crate) settings_schemas: Vec<Arc<Schema>>,
     pub(crate) routes: NameMap<MessageRoute>,
@@ -94,6 +95,7 @@ pub struct Registry {
     pub(crate) handlers: Vec<Handler>,
     pub(crate) systems: Vec<RegisteredSystem>,
     pub(crate) handler_sources: Vec<HandlerSourceFn>,
+    pub(crate) compiler: Option<CompilerFn>,
     pub(crate) content_checks: Vec<fn(&Content) -> Vec<Diagnostic>>,
     pub(crate) spatial_index: Option<SpatialIndexFn>,
     /// At most one of each type.
@@ -102,6 +104,20 @@ pub struct Registry {
 
 /// The code of a [`Handler`]. It is given the entity that the message has reached.
 pub type HandlerFn = Arc<dyn Fn(&mut Context<'_>, Entity, &mut Message) + Send + Sync>;
+
+/// Works out an expression with the given entity as `this`. The error says why it failed, for a designer.
+pub type EvaluateFn = Arc<dyn Fn(&mut Context<'_>, &str, Entity, &mut Message) -> Result<Value, String> + Send + Sync>;
+
+/// What the script compiler makes of a project.
+pub struct CompiledLogic {
+    /// Those of the components' scripts.
+    pub handlers: Vec<Handler>,
+    /// Answers [`Context::evaluate`].
+    pub evaluate: EvaluateFn,
+}
+
+/// Compiles a project's scripts and expressions, and reports what is wrong with them.
+pub(crate) type CompilerFn = Box<dyn Fn(&Content, &mut Vec<Diagnostic>) -> CompiledLogic + Send + Sync>;
 
 pub(crate) type SystemFn = fn(&mut Context<'_>);
 

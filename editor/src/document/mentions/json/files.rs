@@ -74,6 +74,9 @@ impl JsonScanner<'_> {
         for key in ["requires", "extends"] {
             self.names(root, key, |name| model.component_symbol(name));
         }
+        if let Some((list, rules)) = model.rule_list().zip(root.get("rules")) {
+            self.at("rules", |scanner| scanner.value(list, None, "rules.list", rules));
+        }
         if let Some(schema) = model.schemas.get(name) {
             self.each(root, "fields", |scanner, written| {
                 scanner.definitions(&schema.fields, written, |field| model.field_symbol(&schema.name, field))

@@ -14,13 +14,15 @@ pub(super) struct JsonScanner<'a> {
     pub(super) model: &'a Model,
     /// The world whose ids are meant at this path. Empty if that is unknown.
     pub(super) world: Name,
+    /// Whether the path is within a value that takes formulas.
+    pub(super) is_computed: bool,
     path: Vec<PathSegment>,
     found: &'a mut dyn FnMut(Mention),
 }
 
 impl<'a> JsonScanner<'a> {
     pub(super) fn new(model: &'a Model, world: &str, found: &'a mut dyn FnMut(Mention)) -> Self {
-        Self { model, world: world.into(), path: Vec::new(), found }
+        Self { model, world: world.into(), is_computed: false, path: Vec::new(), found }
     }
     /// Runs `scan` one step further down the path.
     pub(super) fn at(&mut self, step: impl Into<PathSegment>, scan: impl FnOnce(&mut Self)) {

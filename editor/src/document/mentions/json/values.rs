@@ -2,8 +2,10 @@
 
 use weft_engine::content::asset_path;
 use weft_engine::prelude::*;
+use weft_engine::schema::Formula;
 
 use super::scanner::JsonScanner;
+use crate::document::mentions::expression;
 use crate::document::mentions::mention::MentionRole;
 use crate::document::mentions::symbol::{Symbol, SymbolKind};
 use crate::document::plain::members_of;
@@ -12,7 +14,7 @@ use crate::document::plain::members_of;
 const MESSAGE_ENTITY_FIELDS: [&str; 5] = ["msg.sender", "msg.other", "msg.other_body", "msg.by", "msg.at"];
 
 /// The fields of the built-in components that name a tag to look for.
-pub const SOUGHT_TAG_FIELDS: [&str; 4] = ["by_tag", "scope", "to_tag", "zone_tag"];
+pub const SOUGHT_TAG_FIELDS: [&str; 5] = ["by_tag", "has_tag", "scope", "to_tag", "zone_tag"];
 
 impl JsonScanner<'_> {
     /// Scans an object whose members have the schemas `fields`.
@@ -22,10 +24,10 @@ impl JsonScanner<'_> {
         written: &Value,
         symbol_of: impl Fn(&FieldSchema) -> Symbol,
     ) {
-        let operand_of = fields
-            .iter()
-            .find(|field| field.hint == Some(Hint::Field))
-            .and_then(|field| written.get(&field.name)?.as_text());
+        let text_with = |hint| {
+            fields.iter().find(|field| field.hint == Some(hint)).and_then(|field| written.get(&field.name)?.as_text())
+        };
+        let (operand_of, values_of) = (text_with(Hint::Field), text_with(Hint::Component));
         // A door's `at` is an id in the world that the door leads to.
         let world_field =
             fields.iter().find(|field| field.ty == FieldType::World).map(|field| written.get(&field.name));
@@ -38,13 +40,18 @@ impl JsonScanner<'_> {
                 let symbol = symbol_of(field);
                 let owner = symbol.to_string();
                 scanner.report_key(symbol, MentionRole::Use, key);
-                match operand_of {
-                    Some(path) if field.hint == Some(Hint::Operand) => scanner.operand(path, value),
+                let was_computed = scanner.is_computed;
+                scanner.is_computed |= field.computed;
+                match (field.hint, operand_of, values_of) {
+                    _ if scanner.is_computed && Formula::of(value).is_some() => scanner.free_data(value),
+                    (Some(Hint::Operand), Some(path), _) => scanner.operand(path, value),
+                    (Some(Hint::ComponentValues), _, Some(component)) => scanner.fields(component, value),
                     _ if field.names_entity(fields) => {
                         scanner.in_world(&destination, |scanner| scanner.value(field, Some(Hint::Id), &owner, value));
                     }
                     _ => scanner.value(field, field.hint, &owner, value),
                 }
+                scanner.is_computed = was_computed;
                 if field.ty == FieldType::Any && world_field.is_some() {
                     scanner.in_world(&destination, |scanner| scanner.ids(value, "at"));
                 }
@@ -55,6 +62,8 @@ impl JsonScanner<'_> {
     /// Scans the value of one field. `owner` is the field's full name.
     pub(super) fn value(&mut self, field: &FieldSchema, hint: Option<Hint>, owner: &str, written: &Value) {
         match (&field.ty, written) {
+            _ if self.is_computed && matches!(Formula::of(written), Some(Formula::Expr(_))) => self.free_data(written),
+            (FieldType::Vec2, Value::List(_)) if self.is_computed => self.free_data(written),
             (FieldType::List(item), Value::List(items)) => {
                 for (index, value) in items.iter().enumerate() {
                     self.at(index, |scanner| scanner.value(item, item.hint.or(hint), owner, value));
@@ -94,6 +103,10 @@ impl JsonScanner<'_> {
             Some(Hint::Handled) => (SymbolKind::Message, MentionRole::Handled),
             Some(Hint::Awaited) => (SymbolKind::Message, MentionRole::Use),
             Some(Hint::Field) => return self.field_path(text, 0),
+            Some(Hint::Expression) => return self.expression(text),
+            Some(Hint::Component) => {
+                return self.report(self.model.component_symbol(text), MentionRole::Use, 0..text.len());
+            }
             None => return self.free_text(text),
             Some(Hint::Template) => {
                 let unescaped = text.replace("{{", "  ");
@@ -112,9 +125,14 @@ impl JsonScanner<'_> {
 
     /// What the field `owner` does with the tag that it holds. A plugin's component may give it, for all that is known.
     fn role_of_tag(&self, owner: &str) -> MentionRole {
-        let is_own = owner.split('.').next().is_some_and(|component| self.model.component_file(component).is_some());
+        let is_own = owner.split('.').next().is_some_and(|component| self.model.definition_file(component).is_some());
         let is_built_in = owner.rsplit('.').next().is_some_and(|field| SOUGHT_TAG_FIELDS.contains(&field));
-        if is_own || is_built_in { MentionRole::Sought } else { MentionRole::Given }
+        let is_in_action = owner.ends_with("add_tag.tag");
+        if !is_in_action && (is_own || is_built_in || owner.ends_with("remove_tag.tag")) {
+            MentionRole::Sought
+        } else {
+            MentionRole::Given
+        }
     }
 
     /// Reports each step of a field path that begins at byte `start` of its text. Returns the field where the path
@@ -131,6 +149,10 @@ impl JsonScanner<'_> {
             start += step.len() + 1;
         }
         last
+    }
+
+    fn expression(&mut self, text: &str) {
+        expression::scan(self.model, text, |symbol, role, range| self.report(symbol, role, range));
     }
 
     pub(super) fn field_path(&mut self, path: &str, start: usize) {
@@ -151,6 +173,7 @@ impl JsonScanner<'_> {
                 self.in_world("", |scanner| scanner.value(&field, Some(Hint::Id), &symbol.to_string(), written));
             }
             Some((symbol, field)) => self.value(&field, field.hint, &symbol.to_string(), written),
+            None if self.is_computed && written.as_text().is_none() => self.free_data(written),
             None => {}
         }
     }
@@ -162,8 +185,11 @@ impl JsonScanner<'_> {
         }
     }
 
-    /// Scans data with no schema for `{ "from": FIELD }` and for paths of assets.
+    /// Scans data with no schema for formulas and for paths of assets.
     fn free_data(&mut self, written: &Value) {
+        if let Some(Formula::Expr(text)) = Formula::of(written).filter(|_| self.is_computed) {
+            return self.at("expr", |scanner| scanner.expression(text));
+        }
         if let Some(text) = written.as_text() {
             self.free_text(text);
         }

@@ -3,7 +3,7 @@
 use weft_content::GAME_ID;
 use weft_data::ecs::World;
 use weft_data::schema::{self, Name, Value};
-use weft_sim::instantiate;
+use weft_sim::{CreateError, instantiate, spawn_blank};
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
@@ -109,6 +109,18 @@ pub(super) fn register(table: &mut FunctionTable) {
             create,
         )
         .optional(2);
+    table
+        .function(
+            "create_blank",
+            &[("position", Vec2), ("components", Components), ("parent", OptionalEntity)],
+            Entity,
+            "Like `create`, for an entity of no type.",
+            |call, args| {
+                let position = args.point(0)?;
+                spawn(call, &args, 1, |world| spawn_blank(world, position))
+            },
+        )
+        .optional(2);
 }
 
 fn set_tag(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>, is_wanted: bool) -> ScriptResult<()> {
@@ -154,11 +166,21 @@ fn set_parent(
 fn create(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult<schema::Entity> {
     let (content, type_name, position) = (call.content()?, args.text(0)?, args.point(1)?);
     content.entity_type(type_name).ok_or_else(|| Failure::unknown(NamedKind::Type, type_name))?;
-    let components = call.stored_record(args.value(2))?;
+    spawn(call, &args, 2, |world| instantiate(world, content, type_name, position))
+}
+
+/// Makes an entity with `make`. Its components are the argument at `index`, and its parent is the next.
+fn spawn(
+    call: &mut ScriptCall<'_, '_>,
+    args: &ScriptArgs<'_>,
+    index: usize,
+    make: impl FnOnce(&mut World) -> Result<schema::Entity, CreateError>,
+) -> ScriptResult<schema::Entity> {
+    let components = call.stored_record(args.value(index))?;
     let world = &mut *call.context_mut()?.world;
     let spawn_count = world.spawn_count;
-    let entity = instantiate(world, content, type_name, position).map_err(ScriptError::new)?;
-    world.set_parent(entity, args.optional_entity(3));
+    let entity = make(world).map_err(ScriptError::new)?;
+    world.set_parent(entity, args.optional_entity(index + 1));
     let spawned = world.subtree(entity);
     call.memory.created.insert(entity);
     call.on_rollback(move |world| {

@@ -19,6 +19,16 @@ pub(super) fn register(table: &mut FunctionTable) {
         "No later component sees the message. On `touch` or `touching`, the two colliders pass through each other until they part.",
         |call, _| call.message_mut().map(weft_sim::Message::cancel),
     );
+    table.function(
+        "other_party",
+        &[],
+        OptionalEntity,
+        "The message's `other`, or else its sender. A rule's expression has it as `other`.",
+        |call, _| {
+            let other = call.handler()?.message.other();
+            Ok(other.filter(|&other| call.world().contains(other)))
+        },
+    );
     table
         .method("reply", &[("msg", Message), DATA], Unit, "Answers an `ask`.", |call, args| {
             let data = call.stored_record(args.value(1))?;

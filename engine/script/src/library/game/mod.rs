@@ -8,6 +8,7 @@ mod queries;
 mod random;
 mod saves;
 mod sound;
+mod targets;
 mod tiles;
 mod worlds;
 
@@ -15,6 +16,7 @@ use crate::vm::FunctionTable;
 
 pub(super) fn register(table: &mut FunctionTable) {
     entities::register(table);
+    targets::register(table);
     messages::register(table);
     input::register(table);
     worlds::register(table);

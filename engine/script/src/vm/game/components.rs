@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use weft_data::schema::{Entity, Name, Record, Schema, Value};
+use weft_data::schema::{Entity, Record, Schema, Value};
+use weft_sim::record_to_add;
 
 use crate::value::ScriptValue;
 use crate::vm::bytecode::{BuiltinMember, ResolvedMember};
-use crate::vm::error::{Failure, ScriptResult};
+use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::kind::NamedKind;
 use crate::vm::types::ScriptCall;
 
@@ -74,27 +75,12 @@ impl<'w> ScriptCall<'_, 'w> {
         self.check_writable(entity)?;
         self.spend(STRUCTURE_COST)?;
         let added = self.schema(name)?;
-        let root_base = added.bases.last().unwrap_or(&added.name);
-        let world = self.world();
-        let replacement = match world.schemas_of(entity).find(|held| held.serves_as(root_base)) {
-            _ if added.is_abstract => return Err(Failure::AbstractComponent(name.into()).into()),
-            Some(held) if held.name == added.name => resets.then(|| added.defaults()),
-            Some(held) if held.serves_as(&added.name) => None,
-            Some(held) if added.serves_as(&held.name) => {
-                Some(added.convert(&world.stored_component(entity, &held.name).unwrap_or_default()))
-            }
-            Some(held) => {
-                let (added, held, base) = (name.into(), held.name.clone(), root_base.clone());
-                return Err(Failure::ConflictingComponents { added, held, base }.into());
-            }
-            None => Some(added.defaults()),
-        };
-        if let Some(record) = replacement {
-            self.remove_component(entity, root_base)?;
-            self.insert_component(entity, &added.name, &record)?;
+        if let Some(record) = record_to_add(self.world(), entity, added, resets).map_err(ScriptError::new)? {
+            self.remove_component(entity, added.root_base())?;
+            self.insert_component(entity, added, &record)?;
             let present: Vec<_> = self.world().schemas_of(entity).map(|schema| schema.name.clone()).collect();
             for required in self.content()?.schemas.missing_requirements(&present) {
-                self.insert_component(entity, &required.name, &required.defaults())?;
+                self.insert_component(entity, required, &required.defaults())?;
             }
         }
         let id = self.world().component_id(&added.name).ok_or_else(|| Failure::unknown(NamedKind::Component, name))?;
@@ -106,13 +92,19 @@ impl<'w> ScriptCall<'_, 'w> {
         Ok(())
     }
 
-    fn insert_component(&mut self, entity: Entity, name: &Name, record: &Record) -> ScriptResult<()> {
+    fn insert_component(&mut self, entity: Entity, schema: &Arc<Schema>, record: &Record) -> ScriptResult<()> {
         self.spend(super::convert::size(&Value::Record(record.clone())))?;
-        self.context_mut()?.world.insert_component(entity, name, record);
-        let name = name.clone();
+        self.context_mut()?.world.insert_component(entity, &schema.name, record);
+        let name = schema.name.clone();
         self.on_rollback(move |world| {
             world.remove_component(entity, &name);
-        })
+        })?;
+        // What the handler has just created gets `start` as a whole.
+        if !schema.starts_when_added || self.world().lineage(entity).any(|above| self.memory.created.contains(&above)) {
+            return Ok(());
+        }
+        let (schema, current) = (schema.clone(), self.handler()?.message.clone());
+        self.defer(move |context| context.start_component(entity, &schema, &current))
     }
 
     pub(crate) fn remove_component(&mut self, entity: Entity, name: &str) -> ScriptResult<()> {

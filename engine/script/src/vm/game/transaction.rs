@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use weft_content::{Content, Diagnostic, GAME_ID, suggestion};
 use weft_data::ecs::World;
-use weft_data::schema::Entity;
+use weft_data::schema::{Entity, Value};
 use weft_sim::{Context, Message, Random};
 
 use crate::syntax::SourcePosition;
 use crate::value::ScriptValue;
-use crate::vm::budget::MAX_OPERATIONS;
+use crate::vm::budget::{MAX_OPERATIONS, MAX_OPERATIONS_EACH_TICK};
 use crate::vm::error::{Failure, ScriptError, ScriptResult};
 use crate::vm::format::TextStyle;
 use crate::vm::types::{CallMemory, DeferredEffect, HandlerContext, ScriptCall, ScriptProgram, UndoEntry};
@@ -44,22 +44,42 @@ impl ScriptProgram {
             Ok(_) => call.commit(),
             Err(error) => call.fail(function, limit, error),
         }
-        memory.cells.clear();
-        if !memory.created.is_empty() || !memory.written_lists.is_empty() {
-            memory.created.clear();
-            memory.written_lists.clear();
-        }
         if !memory.watched.is_empty() {
             context.trace_lines(this, &Vec::from_iter(std::mem::take(&mut memory.watched).into_values()));
         }
-        if memory.scalar_log.capacity()
-            + memory.undo_log.capacity()
-            + memory.effects.capacity()
-            + memory.cells.capacity()
-            <= KEPT_ENTRIES
-        {
-            SPARE_MEMORY.set(Some(memory));
-        }
+        keep_for_next_call(memory);
+    }
+
+    /// Calls the function of an expression as a handler, and returns its value. A failure is undone, and described.
+    pub fn run_expression(
+        &self,
+        function: u32,
+        context: &mut Context<'_>,
+        this: Entity,
+        message: &mut Message,
+    ) -> Result<Value, String> {
+        let limit = MAX_OPERATIONS_EACH_TICK;
+        let mut memory = SPARE_MEMORY.take().unwrap_or_default();
+        let mut call = ScriptCall::new(self, Some(HandlerContext { context, this, message }), &mut memory, limit);
+        let result = call.call_script(function, None, std::iter::once(ScriptValue::Message));
+        let result = match result.and_then(|value| call.stored_value(&value)) {
+            Ok(value) => {
+                call.commit();
+                Ok(value)
+            }
+            Err(error) => {
+                let own_unit = self.functions[function as usize].unit;
+                let (unit, position) = error.0.origin.unwrap_or((own_unit, SourcePosition::default()));
+                let mut cause = call.cause(unit, limit, &error.0.fault);
+                if unit != own_unit {
+                    cause = format!("{}:{} failed: {cause}", self.units[unit as usize].file.path(), position.line);
+                }
+                call.roll_back(limit, &error);
+                Err(cause)
+            }
+        };
+        keep_for_next_call(memory);
+        result
     }
 
     /// Works out each top-level constant, and returns what failed.
@@ -78,6 +98,19 @@ impl ScriptProgram {
             }
         }
         diagnostics
+    }
+}
+
+#[inline(always)]
+fn keep_for_next_call(mut memory: Box<CallMemory>) {
+    memory.cells.clear();
+    if !memory.created.is_empty() || !memory.written_lists.is_empty() {
+        memory.created.clear();
+        memory.written_lists.clear();
+    }
+    let capacity = memory.scalar_log.capacity() + memory.undo_log.capacity() + memory.effects.capacity();
+    if capacity + memory.cells.capacity() <= KEPT_ENTRIES {
+        SPARE_MEMORY.set(Some(memory));
     }
 }
 
@@ -118,9 +151,15 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
         let origin = error.0.origin.map(|(unit, position)| (self.program.units[unit as usize].file.path(), position));
         let key = (origin, &self.program.functions[function as usize].name, std::mem::discriminant(&error.0.fault));
         outbox.report_fault(key, || self.diagnostic(function, limit, &error));
+        if let Ok(context) = self.context_mut() {
+            *context.outbox = outbox;
+        }
+        self.roll_back(limit, &error);
+    }
 
+    #[cold]
+    fn roll_back(&mut self, limit: i64, error: &ScriptError) {
         let Some(HandlerContext { context, message, .. }) = &mut self.game else { return };
-        *context.outbox = outbox;
         // An endless loop may reach the limit on items or text first, and is as slow then.
         if error.0.fault.is_limit() && limit - self.fuel > limit / 20 {
             context.skip_handler_for_tick();
@@ -150,8 +189,19 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
     fn diagnostic(&self, function: u32, limit: i64, error: &ScriptError) -> Diagnostic {
         let function = &self.program.functions[function as usize];
         let (unit, position) = error.0.origin.unwrap_or((function.unit, function.positions[0]));
-        let fault = &error.0.fault;
-        let cause = match fault {
+        let cause = self.cause(unit, limit, &error.0.fault);
+        let path = |unit: u32| self.program.units[unit as usize].file.path();
+        let caller = if unit == function.unit {
+            String::new()
+        } else {
+            format!(" at {}:{}", path(function.unit), error.0.caller.line)
+        };
+        Diagnostic::error(path(unit), format!("`{}`{caller} failed: {cause}", function.name)).at(position.into())
+    }
+
+    /// A failure in the code of `unit`, in a designer's words.
+    fn cause(&self, unit: u32, limit: i64, fault: &Failure) -> String {
+        match fault {
             Failure::OutOfFuel => {
                 format!(
                     "it ran for more than {} million operations by this line; is a loop endless? If not, leave some work to a later handler, with `after`",
@@ -168,14 +218,7 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
                 format!("{fault}{}", suggestion(name, own.chain(self.program.library.by_name.keys())))
             }
             _ => format!("{fault}{}", self.content().map(|content| fault.suggestion(content)).unwrap_or_default()),
-        };
-        let path = |unit: u32| self.program.units[unit as usize].file.path();
-        let caller = if unit == function.unit {
-            String::new()
-        } else {
-            format!(" at {}:{}", path(function.unit), error.0.caller.line)
-        };
-        Diagnostic::error(path(unit), format!("`{}`{caller} failed: {cause}", function.name)).at(position.into())
+        }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use smol_str::format_smolstr;
 use weft_content::{Content, NameKind, RenameMap};
-use weft_data::schema::{Field as _, FieldSchema, FieldType, Hint, Name, Record, Schema, Value};
+use weft_data::schema::{Field as _, FieldSchema, FieldType, Formula, Hint, Name, Record, Schema, Value};
 
 use crate::entities::diff::CELLS_KEY;
 use crate::entities::field_path::{FieldPath, PathSubject};
@@ -128,6 +128,8 @@ impl<'a> Renamer<'a> {
             Some(Hint::Id) => self.id(text),
             Some(Hint::Field) => self.at_path(text, &Value::Null).0,
             Some(Hint::Template) => self.template(text),
+            Some(Hint::Component) => self.renames.component(text, self.content),
+            Some(Hint::Expression) => self.expression(text),
             _ => self.renames.name(NameKind::Asset, text),
         }
     }
@@ -144,6 +146,21 @@ impl<'a> Renamer<'a> {
         let between_escapes =
             |part: &str| Vec::from_iter(part.split('{').enumerate().map(rename_placeholder)).join("{");
         Vec::from_iter(text.split("{{").map(between_escapes)).join("{{").into()
+    }
+
+    /// Renames in each run of names and dots that is a field of `this`, `other` or `game`.
+    fn expression(self, text: &str) -> Name {
+        let is_in_path = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '.';
+        let rename_run = |piece: &str| {
+            let run = piece.trim_end_matches(|letter| !is_in_path(letter));
+            match run.split_once('.') {
+                Some((subject @ ("this" | "other" | "game"), path)) => {
+                    format!("{subject}.{}{}", self.at_path(path, &Value::Null).0, &piece[run.len()..])
+                }
+                _ => piece.to_owned(),
+            }
+        };
+        text.split_inclusive(|letter| !is_in_path(letter)).map(rename_run).collect::<String>().into()
     }
 
     /// The current spelling of a field path, and `value` renamed as a value of that field.
@@ -183,13 +200,13 @@ impl<'a> Renamer<'a> {
             steps.push(name);
         }
         let value = match field {
-            Some(field) if value.get("from").is_none() => self.value(field, hint, &owners, value),
+            Some(field) if Formula::of(value).is_none() => self.value(field, hint, &owners, value),
             _ => self.untyped(value),
         };
         (steps.join(".").into(), value)
     }
 
-    /// Renames within data that has no schema. Only an asset's path, a `{ "from": FIELD }` and a whole message are
+    /// Renames within data that has no schema. Only an asset's path, a formula and a whole message are
     /// certain to hold names.
     pub fn untyped(self, saved: &Value) -> Value {
         match saved {
@@ -200,6 +217,9 @@ impl<'a> Renamer<'a> {
                 let member = |(key, value): (&Name, &Value)| match value.as_text() {
                     Some(path) if key == "from" && path.contains('.') && !path.contains('/') => {
                         (key.clone(), Value::Text(self.at_path(path, &Value::Null).0))
+                    }
+                    Some(text) if key == "expr" && record.len() == 1 => {
+                        (key.clone(), Value::Text(self.expression(text)))
                     }
                     _ => (key.clone(), self.untyped(value)),
                 };
@@ -215,6 +235,7 @@ impl<'a> Renamer<'a> {
 
     fn message(self, message: &Message, record: &mut Record) {
         rename_text(record, "name", |name| self.renames.name(NameKind::Message, name));
+        rename_text(record, "only_for", |name| self.renames.component(name, self.content));
         rename_text(record, "reply", |name| self.renames.name(NameKind::Message, name));
         let Some(Value::Record(data)) = record.get_mut("data") else { return };
         match message.name.as_str() {

@@ -1,0 +1,3 @@
+fn on_start() {
+    this.keyring.count = this.keyring.keys.len();
+}

@@ -1,0 +1,182 @@
+//! What a rule is made of, as content writes it.
+
+use glam::Vec2;
+use weft_data::schema::{Computed, Entity, Name, SoundPath, TypeName, Value, WorldName};
+use weft_derive::Field;
+
+use crate::logic::condition::Condition;
+
+#[derive(Field, Clone)]
+pub struct Rule {
+    /// With a name, a subtype or an instance can change this rule and keep the others.
+    pub name: Name,
+    /// When off, it never runs.
+    #[field(default = true)]
+    pub enabled: bool,
+    /// Only in one of these states. With none, in all.
+    #[field(hint = State)]
+    pub states: Vec<Name>,
+    /// The message that it answers.
+    #[field(hint = Handled)]
+    pub on: Name,
+    /// Only if the other party has this tag.
+    #[field(hint = Tag)]
+    pub by_tag: Name,
+    /// Only if all of these hold.
+    pub r#if: Vec<Condition>,
+    /// What happens, in order.
+    pub r#do: Vec<RuleAction>,
+    /// What happens if a condition does not hold.
+    pub r#else: Vec<RuleAction>,
+}
+
+#[derive(Field, Clone)]
+pub enum RuleAction {
+    Set {
+        /// The field to write.
+        #[field(hint = Field)]
+        field: Name,
+        /// Its new value.
+        #[field(hint = Operand)]
+        value: Computed<Value>,
+    },
+    Add {
+        /// A number, a vector or a text.
+        #[field(hint = Field)]
+        field: Name,
+        /// What is added. A negative number subtracts.
+        #[field(default = Computed::Plain(Value::Int(1)), hint = Operand)]
+        value: Computed<Value>,
+    },
+    Send {
+        /// What it sends.
+        #[field(hint = Message)]
+        message: Computed<Name>,
+        /// Named values that go with it.
+        data: Computed<Value>,
+        /// Who gets it. With neither this nor `to_tag`, the other party, or else this entity.
+        to: Computed<Option<Entity>>,
+        /// All entities with this tag get it.
+        #[field(hint = Tag)]
+        to_tag: Computed<Name>,
+    },
+    Emit {
+        /// What it sends.
+        #[field(hint = Message)]
+        message: Computed<Name>,
+        /// Named values that go with it.
+        data: Computed<Value>,
+        /// It stays below the nearest entity above with this tag. With none, the whole world gets it.
+        #[field(hint = Tag)]
+        scope: Computed<Name>,
+    },
+    Cancel,
+    Spawn {
+        /// What it makes.
+        r#type: Computed<TypeName>,
+        /// From this entity.
+        offset: Computed<Vec2>,
+    },
+    Despawn,
+    Sound {
+        /// What it plays.
+        sound: Computed<SoundPath>,
+        /// 1 is as recorded.
+        #[field(default = Computed::Plain(1.0), min = 0.0, max = MAX_VOLUME)]
+        volume: Computed<f32>,
+    },
+    Goto {
+        /// Where the game goes on.
+        world: Computed<WorldName>,
+        /// The entity there at which travellers arrive.
+        #[field(hint = Id)]
+        at: Computed<Name>,
+        /// Named values for its `start`.
+        data: Computed<Value>,
+    },
+    Push {
+        /// What opens over this world, which pauses.
+        world: Computed<WorldName>,
+        /// Named values for its `start`.
+        data: Computed<Value>,
+    },
+    Pop {
+        /// What the entity that pushed this world gets with `resumed`.
+        result: Computed<Value>,
+    },
+    Restart,
+    NewGame,
+    Save {
+        /// The saved game's name.
+        #[field(default = default_slot())]
+        slot: Computed<Name>,
+        /// Named values that a menu can show without loading it.
+        info: Computed<Value>,
+    },
+    Load {
+        /// The saved game's name.
+        #[field(default = default_slot())]
+        slot: Computed<Name>,
+    },
+    DeleteSave {
+        /// The saved game's name.
+        #[field(default = default_slot())]
+        slot: Computed<Name>,
+    },
+    Wait {
+        /// Until the actions after it happen.
+        #[field(default = Computed::Plain(1.0), min = 0.0, unit = "s")]
+        seconds: Computed<f32>,
+    },
+    Enter {
+        /// The state that these rules go into.
+        #[field(hint = State)]
+        state: Computed<Name>,
+    },
+    AddComponent {
+        /// What this entity gets, unless it has it.
+        #[field(hint = Component)]
+        component: Name,
+        /// Values for the component's fields.
+        #[field(hint = ComponentValues)]
+        values: Computed<Value>,
+    },
+    RemoveComponent {
+        /// What this entity loses.
+        #[field(hint = Component)]
+        component: Name,
+    },
+    AddTag {
+        /// The tag that this entity gets.
+        #[field(hint = Tag)]
+        tag: Computed<Name>,
+    },
+    RemoveTag {
+        /// The tag that this entity loses.
+        #[field(hint = Tag)]
+        tag: Computed<Name>,
+    },
+}
+
+pub(super) const MAX_VOLUME: f32 = 4.0;
+
+fn default_slot() -> Computed<Name> {
+    Computed::Plain(Name::new_static("save"))
+}
+
+impl Rule {
+    pub fn answers(&self, message: &str) -> bool {
+        self.on == message && self.enabled
+    }
+
+    /// Both lists of actions, each with its key.
+    pub fn branches(&self) -> [(&'static str, &[RuleAction]); 2] {
+        [("do", &self.r#do), ("else", &self.r#else)]
+    }
+}
+
+/// The state that a list starts in unless its component names another. Rules that are off count, so that switching one
+/// off changes nothing else.
+pub(super) fn first_state(rules: &[Rule]) -> Option<&Name> {
+    rules.iter().find_map(|rule| rule.states.first())
+}

@@ -14,6 +14,8 @@ use crate::workspace::Workspace;
 const RESTING_GAP: f32 = 24.0;
 /// On the screen, in points. A shorter leg of a route has no room for a handle in its middle.
 const MIN_LEG_LENGTH: f32 = 28.0;
+/// On the screen, in points: the gap between the lines of two widths or two heights.
+const LANE_GAP: f32 = 18.0;
 /// A velocity's arrow shows the way that it covers in this time.
 const ARROW_SECONDS: f32 = 0.25;
 
@@ -77,7 +79,8 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
     let turned = Transform { scale: pickable.pose.scale.signum(), ..pickable.pose };
     let resting = area.size().max_element() / 2.0 + RESTING_GAP / zoom;
     let mut handles = Vec::new();
-    let mut circles = 0.0;
+    // Each further shape of a kind is set off a little, so that equal values leave every handle free.
+    let (mut circles, mut widths, mut heights) = (0.0, 0.0, 0.0);
     for field in fields.iter().filter(|field| !field.field.runtime && field.hint.fits(&field.field.ty)) {
         let mut add = |frame: Transform, local: Vec2, kind, is_spare| {
             handles.push(ReachHandle { position: frame.apply(local), field: field.clone(), frame, kind, is_spare })
@@ -87,7 +90,6 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
         let distance = if is_spare { resting + RESTING_GAP / zoom } else { number };
         match field.hint {
             Hint::Reach => {
-                // Each circle has its handle at another angle, so that equal radii leave both in reach.
                 let direction = Vec2::from_angle(f32::to_radians(30.0 + 40.0 * circles));
                 circles += 1.0;
                 add(Transform::at(center), direction * distance, ReachKind::Circle, is_spare);
@@ -95,14 +97,18 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
             Hint::Across => {
                 let axis = direction_of(&fields, &field.component)
                     .map_or(Vec2::X, |direction| turned.apply(direction) - center);
+                let frame = Transform::at(center + axis.perp() * widths * LANE_GAP / zoom);
+                widths += 1.0;
                 for side in if is_spare { vec![-axis] } else { vec![axis, -axis] } {
-                    add(Transform::at(center), side * distance, ReachKind::End(side), is_spare);
+                    add(frame, side * distance, ReachKind::End(side), is_spare);
                 }
             }
             Hint::Rise => {
                 // The rotation handle is above the middle, so this one stands above the left side.
                 let height = if is_spare { RESTING_GAP / zoom } else { number };
-                add(Transform::at(area.min), Vec2::NEG_Y * height, ReachKind::Top, is_spare);
+                let frame = Transform::at(area.min - Vec2::X * heights * LANE_GAP / zoom);
+                heights += 1.0;
+                add(frame, Vec2::NEG_Y * height, ReachKind::Top, is_spare);
             }
             Hint::Aim => {
                 let unit = AimUnit::of(&field.field);
@@ -177,7 +183,8 @@ impl ReachHandle {
         let Some(text) = self.text(viewport) else { return };
         let outward = (self.position - from).normalize_or_zero();
         let (shift, align) = match self.kind {
-            ReachKind::Stop(..) | ReachKind::NewStop(_) | ReachKind::Top => ([0.0, -8.0], Align2::CENTER_BOTTOM),
+            ReachKind::Stop(..) | ReachKind::NewStop(_) => ([6.0, -6.0], Align2::LEFT_BOTTOM),
+            ReachKind::Top => ([-12.0, 0.0], Align2::RIGHT_CENTER),
             ReachKind::End(_) if outward.x < -0.5 => ([-8.0, 0.0], Align2::RIGHT_CENTER),
             ReachKind::Arrow(_) if outward.x >= 0.0 => ([4.0, -6.0], Align2::LEFT_BOTTOM),
             ReachKind::Arrow(_) => ([-4.0, -6.0], Align2::RIGHT_BOTTOM),
@@ -187,15 +194,14 @@ impl ReachHandle {
         canvas.label(at + shift.into(), align, text, color);
     }
 
-    /// What stands beside the handle. Under the pointer it names the component too.
+    /// What stands beside the handle. Those that would crowd the view show only under the pointer.
     fn text(&self, viewport: &ToolContext<'_>) -> Option<String> {
         const HOVER_RADIUS: f32 = 10.0;
         let SpatialField { component, field, value, .. } = &self.field;
         let is_hovered = viewport
             .pointer()
             .is_some_and(|pointer| pointer.distance(self.position) * viewport.canvas.eye.zoom <= HOVER_RADIUS);
-        let name = if is_hovered { format!("{component} {}", field.name) } else { field.name.to_string() };
-        let name = name.replace('_', " ");
+        let name = format!("{component} {}", field.name).replace('_', " ");
         match self.kind {
             ReachKind::Stop(index, _) => Some((index + 1).to_string()),
             ReachKind::NewStop(_) => is_hovered.then(|| "Drag to add a point".into()),

@@ -10,6 +10,7 @@
 //! | `movement` | Lifts, crushers, falling platforms and `move_to` |
 //! | `logic` | Rules, triggers, timers, spawners, health and damage |
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
+//! | [`navigation`] | Paths, lines of sight and the `walker` |
 //! | `ui` | Entities on the screen, and buttons |
 //! | `render` | Draws sprites, texts and tile layers |
 
@@ -19,6 +20,7 @@ extern crate weft_data as weft_engine;
 mod audio;
 mod logic;
 mod movement;
+pub mod navigation;
 pub mod physics;
 mod precision_check;
 mod render;
@@ -94,6 +96,7 @@ pub fn plugin(registry: &mut Registry) {
         movement::crusher::plugin,
         physics::motion::plugin,
         movement::move_to::plugin,
+        navigation::plugin,
         logic::health::plugin,
         logic::damager::plugin,
         logic::trigger::plugin,

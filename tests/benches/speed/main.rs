@@ -4,6 +4,7 @@ mod content;
 mod drawing;
 mod ecs;
 mod editor;
+mod navigation;
 mod network;
 mod painting;
 mod physics;
@@ -20,11 +21,12 @@ mod timing;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let groups: [(&str, fn()); 10] = [
+    let groups: [(&str, fn()); 11] = [
         ("ecs", ecs::run),
         ("simulation", simulation::run),
         ("scripts", scripts::run),
         ("physics", physics::run),
+        ("navigation", navigation::run),
         ("drawing", drawing::run),
         ("content", content::run),
         ("recording", recording::run),

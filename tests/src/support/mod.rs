@@ -3,6 +3,7 @@
 mod browser;
 mod crowds;
 mod folder;
+mod mazes;
 mod party;
 mod play;
 mod relay;
@@ -12,6 +13,7 @@ pub use browser::{Browser, serve};
 #[allow(unused_imports, reason = "only the benchmarks use some")]
 pub use crowds::{crate_world, crowd, start, ten_minutes};
 pub use folder::{Folder, binary, eventually, levels, repository, run};
+pub use mazes::{maze, middle_of};
 pub use party::{Party, SHARED, synced};
 pub use play::{Play, files};
 pub use relay::Relay;

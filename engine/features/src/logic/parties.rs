@@ -1,9 +1,10 @@
 //! Who is meant: the hero, the other party of a message, and the recipients of one.
 
-use weft_data::ecs::World;
+use weft_data::ecs::{Without, World};
 use weft_data::schema::Entity;
 use weft_sim::Message;
 
+use crate::movement::walker::Walker;
 use crate::physics::{Collider, Platformer, Topdown};
 
 /// The tag that marks the hero.
@@ -18,8 +19,18 @@ pub fn is_hero(world: &World, entity: Entity) -> bool {
 pub fn heroes(world: &World) -> Vec<Entity> {
     let mut heroes: Vec<_> = world.tagged(HERO_TAG).collect();
     if heroes.is_empty() {
-        heroes.extend(world.iter::<&Platformer>().filter(|(_, mover)| mover.input).map(|(entity, _)| entity));
-        heroes.extend(world.iter::<&Topdown>().filter(|(_, mover)| mover.input).map(|(entity, _)| entity));
+        heroes.extend(
+            world
+                .iter::<(&Platformer, Without<Walker>)>()
+                .filter(|(_, (mover, ()))| mover.input)
+                .map(|(entity, _)| entity),
+        );
+        heroes.extend(
+            world
+                .iter::<(&Topdown, Without<Walker>)>()
+                .filter(|(_, (mover, ()))| mover.input)
+                .map(|(entity, _)| entity),
+        );
         heroes.sort();
         heroes.dedup();
     }
@@ -27,8 +38,9 @@ pub fn heroes(world: &World) -> Vec<Entity> {
 }
 
 fn is_steered(world: &World, entity: Entity) -> bool {
-    world.get::<Platformer>(entity).is_some_and(|mover| mover.input)
-        || world.get::<Topdown>(entity).is_some_and(|mover| mover.input)
+    let has_input = world.get::<Platformer>(entity).is_some_and(|mover| mover.input)
+        || world.get::<Topdown>(entity).is_some_and(|mover| mover.input);
+    has_input && !world.has::<Walker>(entity)
 }
 
 /// Whether the other party of a message has `tag`. The empty tag matches anything.

@@ -5,3 +5,4 @@ pub(crate) mod elevator;
 pub(crate) mod fall;
 pub(crate) mod move_to;
 mod track;
+pub(crate) mod walker;

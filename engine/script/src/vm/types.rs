@@ -125,6 +125,8 @@ pub(crate) struct CallMemory {
     pub created: BTreeSet<Entity>,
     /// The long lists in fields that the call has written an item of, by a hash of their path.
     pub written_lists: BTreeSet<u64>,
+    /// The goal and the size of the call's last search for a path, and how many of its points are paid for.
+    pub paid_search: Option<([glam::Vec2; 2], usize)>,
     /// By file, line and label.
     pub watched: BTreeMap<(u32, u32, Name), LineValue>,
 }

@@ -8,7 +8,7 @@ use weft_data::draw::{Primitive, Rect};
 use weft_data::schema::Name;
 use weft_derive::{Component, Field};
 
-use crate::physics::shape::{MAX_POLYGON_POINTS, triangulate};
+use crate::physics::shape::{MAX_POLYGON_POINTS, convex_pieces, sides, triangulate};
 
 /// The form of a collider.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,6 +103,15 @@ impl Collider {
         rounded
             .into_iter()
             .chain(triangles.into_iter().map(|corners| Primitive::Triangle(corners.map(|corner| corner + self.offset))))
+    }
+
+    /// The corners of convex pieces that fill the shape, in the entity's frame.
+    pub(crate) fn convex_outlines(&self) -> Vec<Vec<Vec2>> {
+        if self.shape != Shape::Polygon {
+            return vec![self.outline()];
+        }
+        let pieces = convex_pieces(&self.points).into_iter();
+        pieces.map(|piece| sides(&*piece).map(|([corner, _], _)| corner + self.offset).collect()).collect()
     }
 
     /// Points around the shape, in the entity's frame.

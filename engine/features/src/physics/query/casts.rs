@@ -127,6 +127,27 @@ impl Space {
         turns.into_iter().any(|turn| is_free(Vec2::ZERO, turn) && is_free(turn, motion))
     }
 
+    /// Whether something that is solid from every side is within `motion` of the entity's collider, if it has one.
+    pub(crate) fn is_blocked(&self, entity: Entity, motion: Vec2) -> Option<bool> {
+        let own = self.part(self.proxy_of(entity)?);
+        let blocks =
+            |other: ColliderPart<'_>| !other.proxy.collider.one_way && self.contact_filter().is_solid(own, other);
+        Some(self.cast_part(own, motion, blocks).is_some_and(|fraction| fraction <= 1.0))
+    }
+
+    /// The fraction of `motion` after which the entity's solid collider hits a collider that is at `point`.
+    pub(crate) fn cast_toward(&self, entity: Entity, motion: Vec2, point: Vec2) -> Option<f32> {
+        /// An entity's position may lie just outside its collider, such as at its feet.
+        const MARGIN: f32 = 2.0;
+        let own = self.part(self.proxy_of(entity).filter(|proxy| !proxy.collider.sensor)?);
+        let is_there = |other: ColliderPart<'_>| {
+            !other.is_tile()
+                && other.posed.bounds().grown(Vec2::splat(MARGIN)).contains(point)
+                && self.contact_filter().is_solid(own, other)
+        };
+        self.cast_part(own, motion, is_there).filter(|fraction| *fraction <= 1.0)
+    }
+
     /// The fraction of `motion` after which the entity's collider hits something solid, if it does.
     pub(crate) fn cast_collider(&self, entity: Entity, motion: Vec2) -> Option<f32> {
         self.cast_part(self.part(self.proxy_of(entity)?), motion, |_| true)

@@ -11,7 +11,7 @@ use weft_content::Content;
 use weft_data::draw::{Rect, TileCollision, TileDetails, Tileset};
 use weft_data::schema::{Cells, Name, Tile};
 
-use crate::physics::shape::{convex_pieces, has_area};
+use crate::physics::shape::{convex_pieces, has_area, sides};
 use crate::tiles::{Orientation, Tilemap};
 
 /// The thickness of the box at the top of a one-way tile.
@@ -190,6 +190,26 @@ impl TileGeometry {
 
     pub fn bounds(&self) -> Rect {
         self.bounds.unwrap_or_default()
+    }
+
+    /// Like [`TileGeometry::bounds`], but for the cells that hold a tile now.
+    pub fn current_bounds(&self) -> Option<Rect> {
+        let (first, last) = self.layer.cells.bounds().filter(|_| !self.kinds.is_empty())?;
+        Some(self.area_of(first, last))
+    }
+
+    /// The corners of each piece that meets `area` and blocks from every side.
+    pub fn wall_outlines(&self, area: Rect) -> Vec<Vec<Vec2>> {
+        let mut outlines = Vec::new();
+        self.chunks_in(area, |_, chunk| {
+            for piece in chunk.pieces.iter().filter(|piece| piece.bounds.overlaps(area)) {
+                if !self.kinds[piece.kind].is_sensor && !self.kinds[piece.kind].is_one_way {
+                    outlines
+                        .push(sides(&*piece.shape).map(|([corner, _], _)| corner + piece.bounds.center()).collect());
+                }
+            }
+        });
+        outlines
     }
 
     pub fn keys(&self) -> impl Iterator<Item = ChunkKey> {

@@ -72,6 +72,16 @@ pub(super) fn register(table: &mut FunctionTable) {
         },
     );
     table.method(
+        "to_world",
+        &[ENTITY, ("point", Vec2)],
+        Vec2,
+        "Where a point of the entity's own frame, such as a child's `transform.position`, lies in the world.",
+        |call, args| Ok(call.world().global_transform(args.entity(0)?).apply(args.point(1)?)),
+    );
+    table.method("to_local", &[ENTITY, ("point", Vec2)], Vec2, "The reverse of `to_world`.", |call, args| {
+        Ok(call.world().global_transform(args.entity(0)?).unapply(args.point(1)?))
+    });
+    table.method(
         "set_parent",
         &[ENTITY, ("parent", OptionalEntity)],
         Unit,

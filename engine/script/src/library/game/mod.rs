@@ -3,6 +3,7 @@
 mod entities;
 mod input;
 mod messages;
+mod navigation;
 mod project;
 mod queries;
 mod random;
@@ -23,6 +24,7 @@ pub(super) fn register(table: &mut FunctionTable) {
     saves::register(table);
     queries::register(table);
     tiles::register(table);
+    navigation::register(table);
     sound::register(table);
     project::register(table);
     random::register(table);

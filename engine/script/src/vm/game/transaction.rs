@@ -104,6 +104,7 @@ impl ScriptProgram {
 #[inline(always)]
 fn keep_for_next_call(mut memory: Box<CallMemory>) {
     memory.cells.clear();
+    memory.paid_search = None;
     if !memory.created.is_empty() || !memory.written_lists.is_empty() {
         memory.created.clear();
         memory.written_lists.clear();

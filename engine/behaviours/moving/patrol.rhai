@@ -1,0 +1,32 @@
+fn on_start() {
+    let here = this.world_position;
+    this.patrol.home = here;
+    this.patrol.heading = (this.to_world(this.patrol.direction * 100) - here).normalized;
+}
+
+fn on_tick(msg) {
+    let patrol = this.patrol;
+    if !patrol.enabled || this.walker.steered {
+        return;
+    }
+    if patrol.time_left <= 0 && must_turn(patrol) {
+        patrol.heading *= -1;
+        patrol.time_left = patrol.pause;
+    }
+    if patrol.time_left > 0 {
+        patrol.time_left -= msg.dt;
+        walk(vec2(0, 0));
+    } else {
+        walk(patrol.heading, patrol.speed);
+    }
+}
+
+fn must_turn(patrol) {
+    let ahead = (this.world_position - patrol.home).dot(patrol.heading);
+    let is_blocked = wall_ahead(patrol.heading) || (patrol.turns_at_ledges && ledge_ahead(patrol.heading));
+    // After a chase it may be cut off from its range. It then patrols where it is.
+    if is_blocked && ahead < -patrol.range {
+        patrol.home = this.world_position;
+    }
+    is_blocked || (patrol.range > 0 && ahead >= patrol.range)
+}

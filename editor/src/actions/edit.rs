@@ -7,7 +7,7 @@ use weft_engine::prelude::{Rect, Vec2};
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
 use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
-use crate::flows::{prompts, renaming, scripts};
+use crate::flows::{prompts, renaming, rooms, scripts};
 use crate::painting::Stamp;
 use crate::workspace::{UiResult, Workspace};
 
@@ -18,6 +18,8 @@ pub const REDO: Action = Action::new("Redo", Icon::Redo2, |workspace| step_histo
     .keys(&[(CTRL_SHIFT, Key::Z), (CTRL, Key::Y)])
     .when(|workspace| workspace.project().history.done() < workspace.project().history.labels().len());
 pub const NEW_ENTITY: Action = Action::new("New empty entity", Icon::SquarePlus, new_entity);
+pub const LIMIT_CAMERA: Action = Action::new("Limit the camera to this world", Icon::Frame, rooms::limit_camera)
+    .when(|workspace| matches!(workspace.scope(), EditScope::World(_)));
 
 /// What can be done to the selection; also the viewport's and the outline's context menu.
 pub const ON_SELECTION: &[&[Action]] = &[CLIPBOARD, CHANGES];
@@ -56,6 +58,7 @@ pub(super) const MENU: &[&[Action]] = &[
     CHANGES,
     &[
         NEW_ENTITY,
+        LIMIT_CAMERA,
         Action::new("Select all", Icon::SquareDashed, |workspace| {
             on_cells_or(workspace, cells::select_all, select_all)
         })

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use weft_engine::draw::{Frame, Image};
+use weft_engine::features::room_area;
 use weft_engine::gpu::{GpuError, Offscreen};
 use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
@@ -72,8 +73,9 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
     };
     let on_map = program
         .world(&options.world)
-        .and_then(|(_, world)| world.map.as_ref())
-        .map(|map| Rect { min: Vec2::ZERO, max: map.size.ceil() });
+        .filter(|(_, world)| world.map.is_some())
+        .map(|(_, world)| room_area(world, program.game.view))
+        .map(|area| Rect { min: area.min.floor(), max: area.max.ceil() });
     let area = options
         .region
         .or(on_map)

@@ -22,7 +22,7 @@ mod tests;
 mod text;
 mod vocabulary;
 
-pub use edits::{Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
+pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
 pub use error::{EditError, Edited};
 pub use history::Conflict;
 pub use media::MediaCheck;

@@ -9,6 +9,7 @@ pub mod project;
 pub mod prompts;
 pub mod recordings;
 pub mod renaming;
+pub mod rooms;
 pub mod scripts;
 pub mod sync;
 #[cfg(test)]

@@ -170,7 +170,7 @@ fn document(program: &Program, kind: &str) -> Json {
             "rules": program.rule_list().map_or(json!({}), of_field), "starts_when_added": flag, "persists": flag,
         }),
         "playtest" => json!({
-            "world": reference("world"), "seed": { "type": "integer" }, "ticks": natural, "at": text, "game": reference("components"),
+            "world": reference("world"), "seed": { "type": "integer" }, "ticks": natural, "at": text, "from": reference("world"), "game": reference("components"),
             "inputs": list(object(json!({ "tick": natural, "seat": natural, "press": list(action.clone()), "release": list(action), "pointer": pair, "present": flag, "places": map(pair.clone()), "strength": map(json!({ "type": "number" })) }))),
             "set": list(object(json!({ "tick": natural, "entity": text, "field": text, "value": {} }))),
             "expect": list(object(json!({ "tick": natural, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "cell": { "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2 }, "tile": or_null(text.clone()), "tag": text, "count": natural, "world": or_null(reference("world")) }))),

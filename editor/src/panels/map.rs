@@ -1,11 +1,12 @@
-//! All worlds of one map, with an arrow from each door to the world that it names.
+//! All worlds of one map, with arrows from door to door. A click on each of two doors links them.
 
 use egui::{PointerButton, Sense, Ui};
 use lucide_icons::Icon;
 use weft_engine::content::MapPlacement;
 use weft_engine::prelude::*;
 
-use crate::document::{EditScope, Model, members_of};
+use crate::document::{Doorway, EditScope, EditSubject, Model};
+use crate::flows::rooms;
 use crate::stage::{Canvas, MapWorld, WorldMap, worlds_on};
 use crate::theme::stage;
 use crate::widgets::{empty_state, icon_button, labelled, toolbar};
@@ -21,6 +22,8 @@ pub struct MapPanel {
     eye: Option<Viewpoint>,
     /// The world that is being dragged, and the offset from the pointer to its origin.
     dragged: Option<(Name, Vec2)>,
+    /// The door that was clicked, and waits for the other of its pair.
+    first_door: Option<EditSubject>,
 }
 
 impl MapPanel {
@@ -49,16 +52,17 @@ impl MapPanel {
                             .accessible_name("Put on the map")
                             .clicked() =>
                 {
-                    let position = bounds.map_or(Vec2::ZERO, |bounds| bounds.corners()[1]);
-                    put_on_map(
-                        workspace,
-                        world,
-                        MapPlacement { name: self.name.clone(), position, size: model.game.view },
-                    );
+                    workspace.edit(&format!("Put {world} on the map"), |draft| draft.put_on_map(world, &self.name));
                     self.eye = None;
                 }
                 _ if bounds.is_some() => {
-                    ui.weak(format!("{}: drag a world to move it, and double-click to open it", self.name));
+                    open_edges_switch(ui, workspace, &worlds);
+                    ui.separator();
+                    let advice = match self.first_door {
+                        Some(_) => "Click the other door. Esc ends".into(),
+                        None => format!("{}: drag a world to move it, or click two doors to link them", self.name),
+                    };
+                    ui.add(egui::Label::new(egui::RichText::new(advice).weak()).truncate());
                 }
                 _ => {}
             }
@@ -81,18 +85,60 @@ impl MapPanel {
         canvas.painter.rect_filled(rect, 0.0, stage::BACKDROP);
         self.world_map.paint(&canvas, &model, &worlds, 1.0);
         for world in &worlds {
-            for (from, target) in doors(&model, &world.name) {
-                let other = worlds.iter().find(|other| other.name == target && other.name != world.name);
-                if let Some(other) = other {
-                    canvas.arrow(world.origin + from, other.area.center(), stage::LINK);
-                }
-            }
+            paint_arrows(&canvas, &model, world, &worlds);
             if active.as_ref() == Some(&world.name) {
                 canvas.outline(world.area.corners(), 2.0, stage::SELECTED);
             }
         }
+        let doors: Vec<_> = worlds.iter().flat_map(|world| doors_on_map(&model, world)).collect();
         if !is_panning {
             self.respond(workspace, &canvas, &response, &worlds);
+        }
+        self.link_doors(ui, workspace, &canvas, &response, &doors);
+    }
+
+    /// Shows each door as a button, and links two that are clicked in turn.
+    fn link_doors(
+        &mut self,
+        ui: &Ui,
+        workspace: &mut Workspace,
+        canvas: &Canvas,
+        map: &egui::Response,
+        doors: &[(Doorway, Vec2)],
+    ) {
+        const DOOR_SIDE: f32 = 14.0;
+        let first = doors.iter().find(|(door, _)| Some(&door.subject) == self.first_door.as_ref());
+        if first.is_none() || map.clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.first_door = None;
+        }
+        if let Some(((_, from), pointer)) = first.zip(ui.ctx().pointer_hover_pos()).filter(|_| map.contains_pointer()) {
+            canvas.arrow(*from, canvas.to_world(pointer), stage::SELECTED);
+        }
+        let model = workspace.model();
+        for (door, position) in doors {
+            let at = canvas.to_screen(*position);
+            if !canvas.rect.contains(at) {
+                continue;
+            }
+            let name = format!("{} in {}", model.label(&door.subject), door.home);
+            let area = egui::Rect::from_center_size(at, egui::Vec2::splat(DOOR_SIDE));
+            let button = ui.interact(area, map.id.with(&door.subject), Sense::CLICK);
+            button.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
+            let is_first = self.first_door.as_ref() == Some(&door.subject);
+            let color = if is_first {
+                stage::SELECTED
+            } else if door.at.is_some() {
+                stage::LINK
+            } else {
+                stage::HANDLE
+            };
+            canvas.dot(at, if is_first || button.hovered() { 6.0 } else { 4.0 }, color);
+            if button.on_hover_text(&name).clicked() {
+                self.first_door = first.is_none().then(|| door.subject.clone());
+                if let Some((first, _)) = first.filter(|_| !is_first) {
+                    rooms::link(workspace, first, door);
+                }
+            }
         }
     }
 
@@ -120,44 +166,50 @@ impl MapPanel {
     }
 }
 
-fn put_on_map(workspace: &mut Workspace, world: &Name, location: MapPlacement) {
-    workspace.edit(&format!("Put {world} on the map"), |draft| {
-        let file = draft.file_of(&EditScope::World(world.clone()))?;
-        draft.set_member(&file, &[], "map", Some(location.to_value()))
-    });
-}
-
-/// The position of each entity that names a world, with that world.
-fn doors(model: &Model, world: &Name) -> Vec<(Vec2, Name)> {
-    let specs = model.specs(&EditScope::World(world.clone()));
-    let mut doors = Vec::new();
-    for spec in specs.values().filter(|spec| spec.component(Transform::NAME).is_some()) {
-        for (schema, record) in
-            spec.components.iter().filter_map(|(name, record)| Some((model.schemas.get(name)?, record)))
-        {
-            find_worlds_among(&schema.fields, record, &mut |target| {
-                doors.push((specs.global_transform(&spec.id).position, target.clone()))
-            });
+/// Draws an arrow from each entity that names a world, to the entity at which it arrives there or else to the middle.
+fn paint_arrows(canvas: &Canvas, model: &Model, world: &MapWorld, worlds: &[MapWorld]) {
+    let Some(own) = model.worlds.get(&world.name) else { return };
+    for spec in own.entities.values().filter(|spec| spec.component(Transform::NAME).is_some()) {
+        for link in spec.world_links(&model.schemas) {
+            let name = link.world.as_ref().unwrap_or(&world.name);
+            let Some((other, there)) = worlds.iter().find(|other| other.name == *name).zip(model.worlds.get(name))
+            else {
+                continue;
+            };
+            let end = match link.at.and_then(|at| there.entities.get(&at)) {
+                Some(arrival) => other.origin + there.position_of(arrival),
+                None if other.name != world.name => other.area.center(),
+                None => continue,
+            };
+            let start = world.origin + own.position_of(spec);
+            // It ends short of the door's dot, which would hide its head.
+            canvas.arrow(start, end.move_towards(start, 5.0 / canvas.eye.zoom), stage::LINK);
         }
     }
-    doors
 }
 
-fn find_worlds_among(fields: &[FieldSchema], record: &Record, found: &mut dyn FnMut(&Name)) {
-    for (field, value) in fields.iter().filter_map(|field| Some((field, record.get(&field.name)?))) {
-        find_worlds(field, value, found);
-    }
+/// The doors of a world, each with its position on the map.
+fn doors_on_map(model: &Model, world: &MapWorld) -> Vec<(Doorway, Vec2)> {
+    let specs = model.specs(&EditScope::World(world.name.clone()));
+    let placed = |door: Doorway| {
+        let position = world.origin + specs.global_transform(&door.subject.id).position;
+        (door, position)
+    };
+    model.doorways(&world.name).into_iter().map(placed).collect()
 }
 
-fn find_worlds(field: &FieldSchema, value: &Value, found: &mut dyn FnMut(&Name)) {
-    match (&field.ty, value) {
-        (FieldType::World, Value::Text(name)) => found(name),
-        (FieldType::List(item), Value::List(items)) => {
-            for value in items.iter() {
-                find_worlds(item, value, found);
-            }
-        }
-        (_, Value::Record(record)) => find_worlds_among(members_of(field, value), record, found),
-        _ => {}
+fn open_edges_switch(ui: &mut Ui, workspace: &mut Workspace, worlds: &[MapWorld]) {
+    let model = workspace.model();
+    let is_open = |world: &&MapWorld| model.worlds[&world.name].map.as_ref().is_some_and(|map| map.open_edges);
+    let open_count = worlds.iter().filter(is_open).count();
+    let mut are_open = open_count == worlds.len();
+    let is_mixed = !are_open && open_count > 0;
+    let switch = ui
+        .add(egui::Checkbox::new(&mut are_open, "Open edges").indeterminate(is_mixed))
+        .on_hover_text("A hero who walks off a world's edge goes on in the world that lies there");
+    if switch.changed() {
+        workspace.edit(if are_open { "Open the map's edges" } else { "Close the map's edges" }, |draft| {
+            worlds.iter().try_for_each(|world| draft.set_open_edges(&world.name, are_open))
+        });
     }
 }

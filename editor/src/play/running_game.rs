@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use weft_engine::content::{FieldAssignment, Playtest};
+use weft_engine::features::{entrance_of, hero_of_seat, heroes, is_authored_hero, origin_of_hero};
 use weft_engine::prelude::*;
 use weft_engine::sim::{Recording, RecordingLevel};
 use weft_engine::view::GameView;
@@ -27,11 +28,19 @@ pub struct RunningGame {
 
 impl RunningGame {
     /// Starts in the world `scope`, or else in the game's first world. The hero starts at `position`, if there is one.
+    /// A room gets the hero that a player would bring.
     pub fn start(program: &Arc<Program>, scope: &EditScope, position: Option<Vec2>) -> Result<Self, PlayError> {
-        let playtest = Playtest {
-            world: if let EditScope::World(name) = scope { Some(name.clone()) } else { None },
-            ..Default::default()
-        };
+        let mut playtest = Playtest::default();
+        if let EditScope::World(room) = scope {
+            playtest.world = Some(room.clone());
+            if position.is_some() {
+                playtest.from = origin_of_hero(program, room);
+            } else if !has_hero(program, room) {
+                // A menu has no entrance, so it gets no hero.
+                playtest.at = entrance_of(program, room);
+                playtest.from = playtest.at.as_ref().and_then(|_| origin_of_hero(program, room));
+            }
+        }
         let mut run = start_recording(program, playtest)?;
         if let Some(position) = position {
             let world = run.game().world();
@@ -92,9 +101,12 @@ pub fn start_recording(program: &Arc<Program>, playtest: Playtest) -> Result<Rec
     Ok(Recording::start(program, playtest, KEPT_SNAPSHOTS)?)
 }
 
-/// The entity that the player steers, or else an entity with the tag `player`.
+fn has_hero(program: &Program, world: &Name) -> bool {
+    let mut specs = program.worlds.get(world).into_iter().flat_map(|world| world.entities.values());
+    specs.any(|spec| is_authored_hero(spec, &program.schemas))
+}
+
+/// The first seat's hero, or else any.
 pub(super) fn hero(world: &World) -> Option<Entity> {
-    let jumper = world.iter::<&Platformer>().find(|(_, hero)| hero.input).map(|(entity, _)| entity);
-    let walker = || world.iter::<&Topdown>().find(|(_, hero)| hero.input).map(|(entity, _)| entity);
-    jumper.or_else(walker).or_else(|| world.tagged("player").next())
+    hero_of_seat(world, 0).or_else(|| heroes(world).into_iter().find(|&hero| world.seat_of(hero) != 0))
 }

@@ -76,6 +76,23 @@ impl EditStage {
         self.game.render(&options)
     }
 
+    /// Moves the background and the distant scenery behind everything out of `frame`, into a frame of their own.
+    pub fn take_backdrop(&self, frame: &mut Frame) -> Frame {
+        let world = self.game.world();
+        let is_distant = |entity| world.lineage(entity).any(|above| world.has_component(above, "parallax"));
+        let mut passes = std::mem::take(&mut frame.passes);
+        let mut backdrop = frame.clone();
+        if let Some(pass) = passes.first_mut() {
+            let count = pass.items.iter().take_while(|(entity, _)| is_distant(*entity)).count();
+            let nearer = pass.items.split_off(count);
+            backdrop.passes.push(pass.clone());
+            pass.items = nearer;
+        }
+        frame.passes = passes;
+        frame.background = Color::CLEAR;
+        backdrop
+    }
+
     /// The frame as seen from `eye`, without hidden entities, and the entities that can be picked in it.
     pub fn render(&self, eye: Viewpoint, size: Vec2, views: &Views) -> (Frame, Pickables) {
         let world = self.game.world();

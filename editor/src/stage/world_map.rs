@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use egui::Align2;
+use weft_engine::content::WorldSpec;
+use weft_engine::features::room_area;
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
@@ -25,16 +27,11 @@ pub struct MapWorld {
 
 /// The worlds of one map, measured from `origin`.
 pub fn worlds_on(model: &Model, map: &str, origin: Vec2) -> Vec<MapWorld> {
-    let positioned = model
-        .worlds
-        .iter()
-        .filter_map(|(name, world)| Some((name, world.map.as_ref().filter(|location| location.name == map)?)));
-    let map_world = |name: &Name, min: Vec2, size| MapWorld {
-        name: name.clone(),
-        origin: min,
-        area: Rect { min, max: min + size },
+    let map_world = |(name, world): (&Name, &Arc<WorldSpec>)| {
+        let origin = world.map.as_ref().filter(|location| location.name == map)?.position - origin;
+        Some(MapWorld { name: name.clone(), origin, area: room_area(world, model.game.view).shifted(origin) })
     };
-    positioned.map(|(name, location)| map_world(name, location.position - origin, location.size)).collect()
+    model.worlds.iter().filter_map(map_world).collect()
 }
 
 impl WorldMap {

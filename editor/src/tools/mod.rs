@@ -6,6 +6,7 @@ mod guides;
 mod paint;
 mod place;
 mod reach_handles;
+mod room_guides;
 mod select;
 mod transform_handles;
 
@@ -38,6 +39,7 @@ pub struct Gesture {
 /// Draws the guides, takes drops, and runs the current tool.
 pub fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, gesture: &mut Gesture) {
     guides::paint(viewport, workspace);
+    room_guides::paint(viewport, workspace);
     place::take_drops(viewport, workspace);
     match workspace.tools().current().clone() {
         Tool::Select => select::run(viewport, workspace, &mut gesture.drag),

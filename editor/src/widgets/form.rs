@@ -8,7 +8,7 @@ use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use super::{FormSources, icon_button, paging, row};
-use crate::document::{EditSubject, FieldChange, FieldEdit, members_of, preview};
+use crate::document::{EditScope, EditSubject, FieldChange, FieldEdit, members_of, preview};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
 /// The room for the number of an item in a long list.
@@ -38,6 +38,8 @@ pub struct Form<'a> {
     /// The entity or type that has the field.
     pub(super) subject: Option<&'a EditSubject>,
     pub(super) path: Vec<PathSegment>,
+    /// The world whose entities the text at the current path names, if it is an id.
+    pub(super) id_scope: Option<EditScope>,
     name: String,
     /// The current path lies inside a long value, where every list folds.
     is_in_fold: bool,
@@ -54,6 +56,7 @@ impl<'a> Form<'a> {
             sources,
             subject,
             path: Vec::new(),
+            id_scope: None,
             name,
             is_in_fold: false,
         }
@@ -183,6 +186,7 @@ impl<'a> Form<'a> {
                     .find(|member| member.hint == Some(Hint::Field))
                     .and_then(|member| values[0].get(&member.name)?.as_text());
                 for member in members.iter().filter(|member| !member.runtime) {
+                    self.set_owner(member, members, values[0].as_record().unwrap_or(&Record::default()));
                     self.member(ui, member, values, subject);
                 }
             }

@@ -1,5 +1,6 @@
 //! The controls that panels are made of. They know documents, but not the workspace.
 
+mod arrival_picker;
 mod controls;
 mod form;
 mod free_value;

@@ -2,6 +2,7 @@
 
 use egui::{Align, Direction, DragValue, Layout, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
+use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::*;
 
 use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_list, text_field};
@@ -26,7 +27,10 @@ impl Form<'_> {
             FieldType::Int | FieldType::Float => self.number(ui, field, &self.name(), value.as_ref(), &field.unit),
             FieldType::Vec2 => self.vector(ui, field, values),
             FieldType::Color => self.color(ui, value.as_ref()),
-            FieldType::Text => self.text(ui, field, value.as_ref()),
+            FieldType::Text => match &self.id_scope {
+                Some(scope) => self.id_picker(ui, scope, value.as_ref()),
+                None => self.text(ui, field, value.as_ref()),
+            },
             FieldType::Entity if self.subject.is_some() => {
                 let choose = |ui: &mut Ui| {
                     if icon_button(ui, Icon::Pipette, &format!("Pick {} in the viewport", self.name())).clicked() {
@@ -260,8 +264,18 @@ impl Form<'_> {
         };
         let of_messages = ["action", "amount", "normal.x", "normal.y", "result", "animation"]
             .map(|member| format!("msg.{member}").into());
+        let mut in_worlds =
+            model.worlds.iter().flat_map(|(name, world)| world.entities.values().map(move |spec| (name, spec)));
+        let hero = in_worlds.find(|(_, spec)| is_authored_hero(spec, &model.schemas));
+        let hero = hero.map(|(world, spec)| EditScope::World(world.clone()).subject(&spec.id));
         let of_others = model.schemas.iter().flat_map(|schema| paths("other.", schema));
-        [of("", self.subject), of("game.", EditScope::Game.root().as_ref()), of_messages.into(), of_others.collect()]
-            .concat()
+        [
+            of("", self.subject),
+            of("game.", EditScope::Game.root().as_ref()),
+            of("hero.", hero.as_ref()),
+            of_messages.into(),
+            of_others.collect(),
+        ]
+        .concat()
     }
 }

@@ -35,6 +35,7 @@ pub use playtest::{Comparison, Expectation, FieldAssignment, InputChange, Playte
 pub use project::{Content, EntityRoot, RenameMap, WrittenExpression, is_editor_generated_id, is_tombstone, tombstone};
 pub use resolve::{
     Behaviour, Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement,
-    NameKind, RenameEntry, Respelling, UnknownBinding, WorldSpec, WrittenEntry, is_valid_id, item_name, rename_keys,
+    NameKind, NestedRecord, RenameEntry, Respelling, UnknownBinding, WorldLink, WorldSpec, WrittenEntry, is_valid_id,
+    item_name, rename_keys,
 };
 pub use table::{DecimalMarks, NumberError, parse_number, read_table, table_warnings};

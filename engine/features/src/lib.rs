@@ -13,6 +13,7 @@
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
 //! | `ui` | Entities on the screen, and buttons |
 //! | `render` | Draws sprites, texts and tile layers |
+//! | `rooms` | The area that a world covers, its open edges, and the hero who visits it |
 
 // The derives name `weft_engine::schema`, which the facade takes from this dependency.
 extern crate weft_data as weft_engine;
@@ -24,6 +25,7 @@ pub mod navigation;
 pub mod physics;
 mod precision_check;
 mod render;
+mod rooms;
 mod save_slots;
 mod seats;
 mod tiles;
@@ -32,12 +34,13 @@ mod visual;
 
 use weft_sim::Registry;
 
-pub use self::logic::{HERO_TAG, Health, heroes, is_hero};
+pub use self::logic::{HERO_TAG, Health, hero_of_seat, heroes, is_authored_hero, is_hero};
 pub use self::physics::Motion;
+pub use self::rooms::{arrival_offset, entrance_of, origin_of_hero, room_area, world_extent};
 pub use self::seats::InterestZones;
 pub use self::tiles::{DrawOrder, Orientation, Stagger, Tilemap};
 pub use self::ui::screen_origin;
-pub use self::visual::{Camera, Sprite, Text, maybe_invisible, viewpoint};
+pub use self::visual::{Camera, CameraLimits, CameraZone, Sprite, Text, maybe_invisible, viewpoint};
 
 /// The bound on counter fields. A script or an edited save may write any value, and adding 1 must not overflow.
 const MAX_COUNTER: f64 = 1e15;
@@ -111,6 +114,9 @@ pub fn plugin(registry: &mut Registry) {
         visual::parallax::plugin,
         visual::particles::plugin,
         visual::tweens::plugin,
+        visual::camera_areas::plugin,
+        rooms::edges::plugin,
+        rooms::visits::plugin,
         audio::plugin,
         seats::plugin,
         save_slots::plugin,

@@ -76,7 +76,7 @@ fn find_far(specs: &NameMap<Arc<EntitySpec>>, limit: f32) -> Option<FarEntity<'_
 
 /// The global transform of each entity, in the order of `specs`. Each is computed once, so a long chain of parents
 /// takes linear time.
-fn global_transforms(specs: &NameMap<Arc<EntitySpec>>) -> impl Iterator<Item = Transform> {
+pub(crate) fn global_transforms(specs: &NameMap<Arc<EntitySpec>>) -> impl Iterator<Item = Transform> {
     let mut known: Vec<Option<Transform>> = vec![None; specs.len()];
     let mut unknown = Vec::new();
     (0..specs.len()).map(move |start| {

@@ -50,7 +50,7 @@ pub use game::state::Game;
 pub use host::faults::Fault;
 pub use host::outbox::Outbox;
 pub use host::probe::{LineValue, Probe, RuleOutcome, TraceEvent};
-pub use host::requests::{SaveRequest, SlotNameError, SlotSummaries, SlotSummary, WorldChange};
+pub use host::requests::{SaveRequest, SlotNameError, SlotSummaries, SlotSummary, TravelTarget, WorldChange};
 pub use host::settings::{PlayerSettings, is_setting};
 pub use input::actions::Input;
 pub use input::seats::SeatInputs;

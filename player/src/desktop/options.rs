@@ -17,6 +17,9 @@ pub struct PlayerOptions {
     /// Start in this world
     #[arg(long, value_name = "W", conflicts_with = "load")]
     pub world: Option<String>,
+    /// Start at the entity with this id, with the hero of the first world
+    #[arg(long, value_name = "ID", conflicts_with = "load")]
+    pub at: Option<String>,
     /// Seed the random numbers; 0 unless given, but by chance in a window with no --input, --ticks or --dump
     #[arg(long, value_name = "N", conflicts_with = "load")]
     pub seed: Option<u64>,

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use tracing::{info, warn};
 use weft_engine::content::{FileRole, Playtest, ProjectFile, ProjectWatcher, decode_text};
+use weft_engine::features::origin_of_hero;
 use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Profile, Recording, RecordingLevel};
@@ -156,6 +157,11 @@ fn start_game(options: &PlayerOptions, program: &Arc<Program>, playtest: &mut Pl
     }
     if let Some(world) = options.world.as_deref() {
         playtest.world = Some(Name::from(world));
+    }
+    if let Some(at) = options.at.as_deref() {
+        let room = playtest.world.as_ref().or(program.game.start.as_ref()).and_then(|name| program.world(name));
+        playtest.from = room.map(|(name, _)| origin_of_hero(program, name).unwrap_or_else(|| name.clone()));
+        playtest.at = Some(Name::from(at));
     }
     if let Some(seed) = options.seed {
         playtest.seed = seed;

@@ -147,10 +147,7 @@ fn the_tileset_editor_sets_collision_animation_and_terrain() {
 fn worlds_are_put_on_a_map_moved_there_and_opened_from_beside_each_other() {
     let mut window = EditorWindow::open(&[("worlds/cave.json", "{ map: { position: [-640, 0] } }")]);
     window.command("Show the map of worlds").click("Put on the map");
-    assert_eq!(
-        window.saved("worlds/level.json", "/map"),
-        json!({ "name": "map", "position": [0, 0], "size": [640, 360] })
-    );
+    assert_eq!(window.saved("worlds/level.json", "/map"), json!({ "name": "map", "position": [0, 0] }));
     let from = window.center_of("Map of worlds") - vec2(100.0, 0.0);
     window.drag(from, from + vec2(0.0, 30.0));
     assert!(window.saved("worlds/cave.json", "/map/position/1").as_i64().is_some_and(|y| y > 0 && y % 16 == 0));

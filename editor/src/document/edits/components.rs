@@ -119,11 +119,41 @@ impl Draft {
         if let FieldChange::Set(Value::Link(target)) = &mut edit.change {
             *target = self.ensure_id(&subject.scope.subject(target))?.id;
         }
+        if let Some(current) = spec.component(&schema.name) {
+            self.ensure_arrival_id(subject, (&schema, current), &field.name, &mut edit)?;
+        }
         let (components, key) = self.own_components(subject, &schema)?;
         let written = plain::record(plain::member(components, &key));
         edit.apply(field, written, resolved.unwrap_or(&field.default));
         if schema.name == Sprite::NAME && field.name == "image" && resolved == Some(&field.default) {
             remove_placeholder_color(written);
+        }
+        Ok(())
+    }
+
+    /// If `edit` sets an arrival to an entity that has only an index, gives that entity an id, and uses the id.
+    fn ensure_arrival_id(
+        &mut self,
+        subject: &EditSubject,
+        (schema, current): (&Schema, &Record),
+        field: &Name,
+        edit: &mut FieldEdit,
+    ) -> Edited {
+        let FieldChange::Set(Value::Text(id)) = &mut edit.change else { return Ok(()) };
+        if !id.starts_with('@') {
+            return Ok(());
+        }
+        let whole = Value::Record(current.clone());
+        let path = [&[field.into()], &edit.path[..]].concat();
+        let Some((PathSegment::Key(key), outer)) = path.split_last() else { return Ok(()) };
+        let world = plain::lookup(&whole, outer).and_then(|owner| owner.get("world")).and_then(Value::as_text);
+        let target = world.map_or(subject.scope.clone(), |world| EditScope::World(world.into())).subject(id);
+        let is_id = match schema.field(key) {
+            Some((_, field)) if outer.is_empty() => field.names_entity(&schema.fields),
+            _ => key == "at" && world.is_some(),
+        };
+        if is_id && self.model.spec(&target).is_some() {
+            *id = self.ensure_id(&target)?.id;
         }
         Ok(())
     }

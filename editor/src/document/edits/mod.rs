@@ -12,6 +12,7 @@ mod format;
 mod import;
 mod make_type;
 mod names;
+mod rooms;
 mod scripts;
 mod tiles;
 
@@ -20,3 +21,4 @@ pub use field_edit::{FieldChange, FieldEdit};
 pub use field_types::FIELD_TYPES;
 pub use import::Imported;
 pub use names::is_portable_path;
+pub use rooms::Doorway;

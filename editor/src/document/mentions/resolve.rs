@@ -27,6 +27,13 @@ impl Model {
             let (symbols, last) = self.resolve_field_path(rest);
             return (std::iter::once(None).chain(symbols).collect(), last);
         }
+        if let ["hero", rest @ ..] = path
+            && let [next, _, ..] = rest
+            && self.schemas.get("hero").is_none_or(|namesake| namesake.field(next).is_none())
+        {
+            let (symbols, last) = self.resolve_field_path(rest);
+            return (std::iter::once(None).chain(symbols).collect(), last);
+        }
         let Some(schema) = path.first().and_then(|name| self.schemas.get(name)) else { return (Vec::new(), None) };
         let mut symbols = vec![Some(SymbolKind::Component.named(&schema.name))];
         let mut last = path

@@ -8,6 +8,8 @@ use weft_engine::prelude::{Diagnostic, Name, Schemas};
 use weft_engine::script::check::ScriptChecker;
 
 use super::animations::missing_animations;
+use super::arrivals::missing_arrivals;
+use super::entity_checks::EntityChecks;
 use super::indexed_file::IndexedFile;
 use super::loose_ends::{LooseEnds, known_messages};
 use crate::document::media::MediaCheck;
@@ -26,6 +28,7 @@ pub struct SymbolIndex {
     /// The other names that each script's check depends on: actions, shared scripts, tables, and the files in use.
     script_names: [Vec<Name>; 4],
     checker: ScriptChecker,
+    entity_checks: EntityChecks,
     files: BTreeMap<Name, Arc<IndexedFile>>,
     /// The files of the ready-made behaviours, by their last names. They never change, so they are scanned once.
     of_behaviours: BTreeMap<Name, Arc<IndexedFile>>,
@@ -51,6 +54,7 @@ impl SymbolIndex {
 
         let checked = self.files.values().filter(|indexed| is_checked(model, &indexed.file));
         self.problems = self.warnings_in(model, checked);
+        self.problems.extend(self.entity_checks.update(model));
         self.problems.extend(model.playtests().values().flat_map(|file| model.read_playtest(file).1));
     }
 
@@ -137,6 +141,7 @@ impl SymbolIndex {
             let is_of_component = split_addon(indexed.file.path()).1.starts_with("components/");
             let original = self.of_behaviours.get(stem(indexed.file.path())).filter(|_| is_of_component);
             warnings.extend(loose_ends.warnings_in(indexed, original.map(Arc::as_ref)));
+            warnings.extend(missing_arrivals(model, indexed));
             warnings.extend(missing_animations(model, indexed, &all));
         }
         warnings.sort();

@@ -2,8 +2,12 @@
 //! scripts, and names that have only one of their two ends. Only changed files are scanned again.
 
 mod animations;
+mod arrivals;
+mod entity_checks;
+mod field_uses;
 mod index;
 mod indexed_file;
 mod loose_ends;
+mod sites;
 
 pub use index::{SymbolIndex, all_problems};

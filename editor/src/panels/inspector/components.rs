@@ -23,6 +23,7 @@ pub fn show(
     let model = workspace.model();
     let is_shared = |schema: &Schema| all.iter().all(|layers| layers.spec.component(&schema.name).is_some());
     add_button(ui, workspace, subjects, &is_shared);
+    super::door_link::show(ui, workspace, subjects);
     for schema in model.schemas.iter().filter(|schema| is_shared(schema)) {
         let mut is_removed = false;
         let mut is_inspected = false;
@@ -109,6 +110,7 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         let name = format!("{}.{}", schema.name, field.name);
         let is_overridden = all.iter().any(|layers| layers.overrides(schema, field));
         let mut form = Form::new(workspace.sources(), subjects.first(), name.clone());
+        form.set_owner(field, &schema.fields, records[0]);
         let label =
             form.show(ui, field, &values, if is_overridden { FieldMark::Overridden } else { FieldMark::Inherited });
         let Form { edit, eyedropper, mut is_reverted, .. } = form;

@@ -2,6 +2,7 @@
 
 mod asset;
 mod components;
+mod door_link;
 mod entity;
 mod input_actions;
 mod live;

@@ -7,12 +7,13 @@ mod trails;
 use std::collections::BTreeMap;
 
 use egui::{Align2, Response, Sense, Ui};
+use weft_engine::features::room_area;
 use weft_engine::prelude::{Rect, Vec2, Viewpoint};
 use weft_engine::view::paint_frame;
 
 use crate::actions::{self, edit};
-use crate::document::EditScope;
-use crate::stage::{Canvas, EditStage, Pickable, PickableKind, WorldMap, worlds_on};
+use crate::document::{EditScope, Model};
+use crate::stage::{Canvas, EditStage, Pickable, PickableKind, Pickables, WorldMap, worlds_on};
 use crate::theme::{self, stage};
 use crate::tools::{self, Gesture, ToolContext};
 use crate::workspace::{Views, Workspace};
@@ -92,11 +93,16 @@ impl Viewports {
         let is_panning = canvas.navigate(ui, &response);
         workspace.views_mut().set_camera(scope, canvas.eye);
 
-        let (frame, pickables) = stage.render(canvas.eye, size, workspace.views());
+        let (mut frame, pickables) = stage.render(canvas.eye, size, workspace.views());
         let camera = frame.camera.visible(model.game.view);
+        let own_area = area_of_room(&model, scope).filter(|_| is_active);
+        if let Some(own_area) = own_area {
+            paint_frame(&canvas.painter, rect, stage.take_backdrop(&mut frame));
+            self.show_neighbours(workspace, &canvas, &response, own_area, &pickables);
+        }
         paint_frame(&canvas.painter, rect, frame);
-        if is_active {
-            self.show_neighbours(workspace, &canvas, &response);
+        if let Some(own_area) = own_area {
+            canvas.outline(own_area.corners(), 1.0, stage::MARKER);
         }
         if workspace.views().shows_grid {
             if is_active
@@ -158,26 +164,33 @@ impl Viewports {
         }
         if workspace.tools().is_selecting() && !modifiers.alt {
             response.context_menu(|ui| {
-                actions::menu(ui, workspace, &[edit::ON_SELECTION, &[&[edit::NEW_ENTITY]]].concat())
+                actions::menu(ui, workspace, &[edit::ON_SELECTION, &[&[edit::NEW_ENTITY, edit::LIMIT_CAMERA]]].concat())
             });
         }
     }
 
     /// Draws the other worlds of the active world's map. A double click opens a world.
-    fn show_neighbours(&mut self, workspace: &mut Workspace, canvas: &Canvas, response: &Response) {
+    fn show_neighbours(
+        &mut self,
+        workspace: &mut Workspace,
+        canvas: &Canvas,
+        response: &Response,
+        own: Rect,
+        pickables: &Pickables,
+    ) {
         const OPACITY: f32 = 0.45;
         let EditScope::World(name) = workspace.scope() else { return };
         let model = workspace.model();
         let Some(location) = model.worlds.get(&name).and_then(|world| world.map.as_ref()) else { return };
-        let own = Rect { min: Vec2::ZERO, max: location.size };
         let mut others = worlds_on(&model, &location.name, location.position);
-        // A world that overlaps this world, as another floor does, would hide it.
-        others.retain(|other| other.name != name && !other.area.overlaps(own.grown(Vec2::NEG_ONE)));
+        // A world that lies right under this one, as another floor does, would pass for a part of it.
+        others.retain(|other| other.name != name && !other.area.contains(own.center()));
         self.neighbours.paint(canvas, &model, &others, OPACITY);
-        canvas.outline(own.corners(), 1.0, stage::MARKER);
         if response.double_clicked()
             && workspace.tools().is_selecting()
             && let Some(pointer) = response.interact_pointer_pos()
+            && !own.contains(canvas.to_world(pointer))
+            && !pickables.values().any(|own| !own.is_distant && own.area().contains(canvas.to_world(pointer)))
             && let Some(other) = others.iter().find(|other| other.area.contains(canvas.to_world(pointer)))
         {
             let scope = EditScope::World(other.name.clone());
@@ -187,6 +200,12 @@ impl Viewports {
             workspace.open(scope);
         }
     }
+}
+
+/// What a world covers, if it is on a map.
+fn area_of_room(model: &Model, scope: &EditScope) -> Option<Rect> {
+    let EditScope::World(name) = scope else { return None };
+    model.worlds.get(name).filter(|world| world.map.is_some()).map(|world| room_area(world, model.game.view))
 }
 
 /// A viewpoint that fits the selection, or else everything. A world's first viewpoint is that of its camera.

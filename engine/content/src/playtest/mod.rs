@@ -23,6 +23,8 @@ pub struct Playtest {
     pub seed: u64,
     /// The entity where the world's travellers start.
     pub at: Option<Name>,
+    /// The world whose heroes and travellers come along into the starting world.
+    pub from: Option<Name>,
     /// The number of steps: as written, or else up to the last input or expectation.
     pub ticks: u64,
     /// Each change of input with the tick before which it is made, in order.

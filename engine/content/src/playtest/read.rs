@@ -13,7 +13,7 @@ const MAX_SEAT: f64 = 255.0;
 
 impl Playtest {
     pub(crate) fn read(reader: &mut ValueReader<'_>, definitions: Definitions<'_>, game: &GameSettings) -> Self {
-        let root = reader.root(&["world", "seed", "ticks", "game", "at", "inputs", "set", "expect"]);
+        let root = reader.root(&["world", "seed", "ticks", "game", "at", "from", "inputs", "set", "expect"]);
         let read_input = |reader: &mut ValueReader<'_>, written: &Value| read_input(reader, written, game);
         let mut inputs =
             reader.member(&root, "inputs", |reader, written| reader.items(written, read_input)).unwrap_or_default();
@@ -41,6 +41,7 @@ impl Playtest {
             world: reader.member(&root, "world", ValueReader::world_name),
             seed: reader.member(&root, "seed", ValueReader::parse::<i64>).unwrap_or(0).cast_unsigned(),
             at: reader.member(&root, "at", ValueReader::text),
+            from: reader.member(&root, "from", ValueReader::world_name),
             ticks,
             inputs,
             assignments,

@@ -34,6 +34,7 @@ impl Playtest {
         });
         record([
             ("world", self.world.clone().map(Value::Text)),
+            ("from", self.from.clone().map(Value::Text)),
             ("at", self.at.clone().map(Value::Text)),
             ("seed", (self.seed != 0).then(|| Value::Int(self.seed.cast_signed()))),
             ("game", self.written_game.clone()),

@@ -75,6 +75,18 @@ impl Content {
         path: &[PathSegment],
         text: String,
     ) -> Option<Diagnostic> {
+        let (file, path) = self.written_at(root, id, component, path)?;
+        Some(error_at_path(file, path, text))
+    }
+
+    /// The file and the path in it that [`Content::error_in_component`] points at. This parses nothing.
+    pub fn written_at<'a>(
+        &'a self,
+        root: EntityRoot<'_>,
+        id: &str,
+        component: &'a Schema,
+        path: &[PathSegment],
+    ) -> Option<(&'a ProjectFile, Vec<PathSegment>)> {
         let [PathSegment::Key(field), inner @ ..] = path else { return None };
         let layers = match root {
             EntityRoot::Game => Vec::from_iter(PlacedValue::root_of(&self.game_file)),
@@ -99,19 +111,29 @@ impl Content {
         };
         let children: Vec<_> = id.split('/').skip(1).collect();
         let written = self.find_written(&layers, &children, &field_in, 0).or_else(default)?;
-        Some(error_at_path(written.file, written.path, text))
+        Some((written.file, written.path))
     }
 
     /// An error at `path` in the rules that a component is made of. A rule is given as for
     /// [`Content::error_in_component`].
     pub fn error_in_rules(&self, component: &Schema, path: &[PathSegment], text: String) -> Diagnostic {
-        let key = self.rule_list().and_then(|list| list.key.as_deref());
-        match self.definitions_of(component).find_map(|root| root.member("rules")?.deeper(key, path)) {
-            Some(written) => error_at_path(written.file, written.path, text),
+        match self.written_in_rules(component, path) {
+            Some((file, path)) => error_at_path(file, path, text),
             None => {
                 Diagnostic::error(self.definition_file(&component.name).map_or(GAME_FILE, |file| file.path()), text)
             }
         }
+    }
+
+    /// The file and the path in it that [`Content::error_in_rules`] points at.
+    pub fn written_in_rules<'a>(
+        &'a self,
+        component: &'a Schema,
+        path: &[PathSegment],
+    ) -> Option<(&'a ProjectFile, Vec<PathSegment>)> {
+        let key = self.rule_list().and_then(|list| list.key.as_deref());
+        let written = self.definitions_of(component).find_map(|root| root.member("rules")?.deeper(key, path))?;
+        Some((written.file, written.path))
     }
 
     /// The schema files of a component and of all that it extends, nearest first.

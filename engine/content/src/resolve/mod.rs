@@ -36,4 +36,4 @@ pub(crate) use tilesets::read_tilesets;
 pub use types::EntityType;
 pub(crate) use types::{EntityTypes, resolve_types};
 pub(crate) use worlds::WorldContext;
-pub use worlds::{MapPlacement, WorldSpec, WrittenEntry};
+pub use worlds::{MapPlacement, NestedRecord, WorldLink, WorldSpec, WrittenEntry};

@@ -1,7 +1,9 @@
 //! Who is meant: the hero, the other party of a message, and the recipients of one.
 
+use weft_content::EntitySpec;
+use weft_data::components::Seat;
 use weft_data::ecs::{Without, World};
-use weft_data::schema::Entity;
+use weft_data::schema::{Component as _, Entity, Schema, Schemas, Value};
 use weft_sim::Message;
 
 use crate::movement::walker::Walker;
@@ -35,6 +37,33 @@ pub fn heroes(world: &World) -> Vec<Entity> {
         heroes.dedup();
     }
     heroes
+}
+
+/// The hero whose fields a `hero.` path reads for a seat. The answer holds before the world's first tick too.
+pub fn hero_of_seat(world: &World, seat: u8) -> Option<Entity> {
+    let is_lasting =
+        |hero| world.has_tag(hero, HERO_TAG) || keeps_input(world.schemas_of(hero).map(|schema| &**schema));
+    let own = heroes(world).into_iter().filter(|&hero| world.seat_of(hero) == seat && is_lasting(hero));
+    own.min_by_key(|&hero| !is_steered(world, hero))
+}
+
+/// Whether an entity of a file is a hero: it has the tag, or the player's keys will move it.
+pub fn is_authored_hero(spec: &EntitySpec, schemas: &Schemas) -> bool {
+    let takes_input = |name: &str| {
+        spec.component_as(name, schemas).is_some_and(|mover| mover.get("input") == Some(&Value::Bool(true)))
+    };
+    spec.tags.iter().any(|tag| tag == HERO_TAG)
+        || (takes_input(Platformer::NAME) || takes_input(Topdown::NAME))
+            && keeps_input(spec.components.iter().filter_map(|(name, _)| schemas.get(name)).map(|schema| &**schema))
+}
+
+/// Whether a mover with these components keeps its input. A behaviour such as `face` turns that off only once the
+/// game starts.
+fn keeps_input<'a>(components: impl Iterator<Item = &'a Schema>) -> bool {
+    let components: Vec<_> = components.collect();
+    let has = |name: &str| components.iter().any(|schema| schema.serves_as(name));
+    let moves_itself = components.iter().any(|schema| schema.group == "Moving");
+    !has(Walker::NAME) && (!moves_itself || has("camera") || has(Seat::NAME))
 }
 
 fn is_steered(world: &World, entity: Entity) -> bool {

@@ -5,6 +5,8 @@ use weft_content::{Check, GAME_ID};
 use weft_data::schema::{Computed, Entity, Field, FieldSchema, FitError, Formula, Name, Oversize, Record, Value};
 use weft_sim::{Context, FieldPath, Message, PathSubject};
 
+use super::parties::hero_of_seat;
+
 /// The most that may be put together from other values.
 const MAX_BUILT_BYTES: usize = 16 << 20;
 
@@ -44,6 +46,9 @@ impl FieldScope<'_, '_> {
     /// The value at a field path, if there is one.
     pub fn read(&self, path: &str) -> Option<Value> {
         let (path, world) = (FieldPath::parse(path).ok()?, &*self.context.world);
+        if let Some(path) = path.of_hero(world.schema(FieldPath::HERO)) {
+            return path.read(world, hero_of_seat(world, world.seat_of(self.entity))?);
+        }
         match path.subject {
             PathSubject::Message => match (self.message.data.get(path.field), path.field) {
                 (None, "phase") => Some(self.message.phase.to_value()),

@@ -8,7 +8,7 @@ use weft_data::schema::{Color, Entity};
 use weft_sim::RenderContext;
 
 use crate::logic::Health;
-use crate::ui::{Screen, screen_transform};
+use crate::ui::{Screen, is_kept_off_menu, screen_transform};
 use crate::visual::{Flash, Parallax, inherited_opacity};
 
 /// How one entity is drawn in this frame.
@@ -44,7 +44,7 @@ impl Appearance {
         Self { entity, placement: pose.affine(), is_on_screen: false, opacity: 1.0, glow: Color::CLEAR }
     }
 
-    /// Resolves all that the entity inherits. `None` if an ancestor is hidden.
+    /// Resolves all that the entity inherits. `None` if an ancestor is hidden, or stays off this menu.
     pub fn of(context: &RenderContext<'_>, entity: Entity) -> Option<Self> {
         let world = context.world;
         let is_blinked_out =
@@ -52,6 +52,9 @@ impl Appearance {
         let opacity = inherited_opacity(world, entity)? * if is_blinked_out { 0.25 } else { 1.0 };
         let glow = world.lineage(entity).find_map(|above| world.get::<Flash>(above)).map_or(Color::CLEAR, Flash::glow);
         let on_screen = screen_transform(world, entity, context.view(), |above| context.local_pose(above));
+        if on_screen.is_some() && is_kept_off_menu(world, entity, context.content, context.world_name()) {
+            return None;
+        }
         let mut pose = on_screen.unwrap_or_else(|| context.pose(entity));
         if on_screen.is_none()
             && let Some(parallax) = world.lineage(entity).find_map(|above| world.get::<Parallax>(above))

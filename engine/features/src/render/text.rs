@@ -23,7 +23,7 @@ fn draw(context: &mut RenderContext<'_>) {
         let shown = if context.time() > 0.0 { text.typed_letters() } else { usize::MAX };
         let pivot_of = |alignment: u8| [0.5, 0.0, 1.0][usize::from(alignment)];
         let block = Box::new(TextBlock {
-            text: text.resolved(world, top, entity).into(),
+            text: text.resolved(world, top, &context.paused_worlds, entity).into(),
             font: text.font.0.as_ref().and_then(|path| content.asset(path)?.bytes().ok().cloned()),
             size: text.size,
             width: text.width,

@@ -7,7 +7,7 @@ use weft_data::schema::Entity;
 use weft_derive::Component;
 use weft_sim::{Context, Registry};
 
-use super::screen::screen_transform;
+use super::screen::{is_kept_off_menu, screen_transform};
 use crate::visual::{Sprite, Text, inherited_opacity, viewpoint};
 
 const DIRECTIONS: [(&str, Vec2); 4] =
@@ -44,7 +44,8 @@ fn view_rect(context: &Context<'_>, entity: Entity, button: &Button) -> Option<R
         .map(|sprite| sprite.visible)
         .or_else(|| world.get::<Text>(entity).map(|text| text.visible))
         .unwrap_or(true);
-    if !button.enabled || !is_shown || inherited_opacity(world, entity).is_none() {
+    let is_kept_off = is_kept_off_menu(world, entity, context.content(), context.world_name());
+    if !button.enabled || !is_shown || is_kept_off || inherited_opacity(world, entity).is_none() {
         return None;
     }
     let area = match sprite {

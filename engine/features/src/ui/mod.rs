@@ -4,4 +4,4 @@ pub(crate) mod button;
 pub(crate) mod screen;
 
 pub use self::screen::screen_origin;
-pub(crate) use self::screen::{Screen, screen_transform};
+pub(crate) use self::screen::{Screen, is_kept_off_menu, screen_transform};

@@ -1,11 +1,14 @@
 //! Entities that are fixed in the view, such as a HUD.
 
 use glam::Vec2;
+use weft_content::Content;
 use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::Entity;
 use weft_derive::{Component, Field};
 use weft_sim::Registry;
+
+use crate::logic::{heroes, is_authored_hero};
 
 /// Places the entity and its children in the view, above the world.
 #[derive(Component, Clone)]
@@ -13,6 +16,9 @@ use weft_sim::Registry;
 pub struct Screen {
     /// The point of the view from which its position is measured.
     pub anchor: ScreenAnchor,
+    /// When off, it is hidden in each world that has no hero, such as a title screen or a pause menu.
+    #[field(default = true)]
+    pub in_menus: bool,
 }
 
 /// In reading order, three to a row.
@@ -39,6 +45,17 @@ pub fn screen_origin(world: &World, entity: Entity, view: Vec2) -> Option<(Entit
         let index = world.get::<Screen>(above)?.anchor as u8;
         Some((above, view * Vec2::new(f32::from(index % 3), f32::from(index / 3)) / 2.0))
     })
+}
+
+/// Whether the entity stays off menus, and the world `name` is one. A level whose own hero has died is no menu.
+pub(crate) fn is_kept_off_menu(world: &World, entity: Entity, content: &Content, name: &str) -> bool {
+    let is_authored_menu = || {
+        let spec = content.worlds.get(name);
+        spec.is_some_and(|spec| !spec.entities.values().any(|entity| is_authored_hero(entity, &content.schemas)))
+    };
+    world.lineage(entity).any(|above| world.get::<Screen>(above).is_some_and(|screen| !screen.in_menus))
+        && heroes(world).is_empty()
+        && is_authored_menu()
 }
 
 /// The entity's transform in view coordinates, if it is on the screen. `local` gives each entity's own transform.

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use weft_data::components::Transform;
-use weft_data::draw::Viewpoint;
+use weft_data::draw::{Rect, Viewpoint};
 use weft_data::ecs::{Mut, World};
 use weft_data::schema::Entity;
 use weft_derive::Component;
 use weft_sim::{Context, Registry, RenderContext};
 
+use super::camera_areas::{confined, limits_near, zone_at};
 use crate::physics::PHYSICS_PRIORITY;
 
 /// The view follows the entity that has this. With no camera, the view's top left corner is the world's origin.
@@ -25,7 +26,14 @@ pub struct Camera {
     /// About how long the view takes to catch up.
     #[field(min = 0.0, unit = "s")]
     pub smoothing: f32,
-    /// The top left corner of what it may show. An axis on which both bounds are equal is free.
+    /// The entity moves freely in a box of this size before the view follows.
+    #[field(min = 0.0, max = 1e6, unit = "px")]
+    pub dead_zone: Vec2,
+    /// How far the view leads in the way that the entity last moved, on each axis.
+    #[field(min = 0.0, max = 1e6, unit = "px")]
+    pub look_ahead: Vec2,
+    /// The top left corner of what it may show in this world, unless that has `camera_limits`. An axis on which both
+    /// bounds are equal is free.
     #[field(unit = "px")]
     pub bounds_min: Vec2,
     /// The bottom right corner of what it may show.
@@ -44,19 +52,51 @@ pub struct Camera {
     lag_before: Vec2,
     #[field(local, name = "_aim")]
     aim: Vec<Vec2>,
+    /// Where the entity was a tick ago. Only a dead zone and look-ahead need it.
+    #[field(local, name = "_position")]
+    position: Vec<Vec2>,
+    /// From the entity to the middle of the dead zone.
+    #[field(local, name = "_slack")]
+    slack: Vec2,
+    /// The look-ahead so far, and the signs of the way that it is heading.
+    #[field(local, name = "_lead")]
+    lead: Vec2,
+    #[field(local, name = "_heading")]
+    heading: Vec2,
+    /// `slack + lead` a tick ago.
+    #[field(local, name = "_shift_before")]
+    shift_before: Vec2,
+    /// The zone that it is in, and that zone's factor on the zoom.
+    #[field(local, name = "_zone")]
+    zone: Option<Entity>,
+    #[field(local, name = "_zone_zoom", default = 1.0, min = 0.01, max = 100.0)]
+    zone_zoom: f32,
+    /// The time that is left of a glide into a zone or out of one.
+    #[field(local, name = "_glide")]
+    glide: f32,
 }
 
 impl Camera {
-    /// The centre of the view for an entity at `position`, kept within the bounds.
-    fn aim_at(&self, position: Vec2, view: Vec2) -> Vec2 {
-        let wanted = position + self.offset;
-        let half = view / self.zoom / 2.0;
-        let on_axis = |axis: usize| match (self.bounds_min[axis], self.bounds_max[axis]) {
-            (min, max) if min >= max => wanted[axis],
-            (min, max) if min + half[axis] >= max - half[axis] => f32::midpoint(min, max),
-            (min, max) => wanted[axis].max(min + half[axis]).min(max - half[axis]),
-        };
-        Vec2::new(on_axis(0), on_axis(1))
+    /// Where it should look for an entity at `position`, within the limits. `shift` is that of the dead zone and the
+    /// look-ahead.
+    fn aim_at(&self, world: &World, position: Vec2, shift: Vec2, view: Vec2) -> Viewpoint {
+        let zone = zone_at(world, position);
+        let factor = if self.glide > 0.0 { self.zone_zoom } else { zone.map_or(1.0, |(_, zone, _)| zone.zoom) };
+        let zoom = self.zoom * factor;
+        let half = view / zoom / 2.0;
+        let mut center = position + self.offset + shift;
+        if let Some((_, zone, area)) = zone {
+            center += zone.offset;
+            if zone.confines {
+                center = confined(center, half, area);
+            }
+        }
+        let limits = limits_near(world, position).unwrap_or(Rect { min: self.bounds_min, max: self.bounds_max });
+        Viewpoint { center: confined(center, half, limits), zoom }
+    }
+
+    fn shift(&self) -> Vec2 {
+        self.slack + self.lead
     }
 }
 
@@ -65,7 +105,7 @@ impl Camera {
 struct LastViewpoint(Option<Viewpoint>);
 
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry.component::<Camera>();
+    registry.component::<Camera>().world_fields(&["bounds_min", "bounds_max"]);
     registry.system("camera", follow).run_on_guests().uses::<Camera>().priority(PHYSICS_PRIORITY - 100);
     registry.render_system("viewpoint", set_viewpoint).uses::<Camera>().priority(1000);
 }
@@ -80,9 +120,9 @@ fn active(world: &World, seat: u8) -> Option<(Entity, &Camera)> {
 
 /// The viewpoint of a seat's camera at the end of the last tick. `view` is the size of the game's view.
 pub fn viewpoint(world: &World, view: Vec2, seat: u8) -> Viewpoint {
-    active(world, seat).map_or(Viewpoint::identity(view), |(entity, camera)| Viewpoint {
-        center: camera.aim_at(world.global_transform(entity).position, view) + camera.lag,
-        zoom: camera.zoom,
+    active(world, seat).map_or(Viewpoint::identity(view), |(entity, camera)| {
+        let aim = camera.aim_at(world, world.global_transform(entity).position, camera.shift(), view);
+        Viewpoint { center: aim.center + camera.lag, ..aim }
     })
 }
 
@@ -93,7 +133,8 @@ fn follow(context: &mut Context<'_>) {
     context.world.each_with_world::<Mut<Camera>>(|world, entity, mut camera| {
         // Only each seat's first camera is in use.
         if camera.enabled && seats.insert(world.seat_of(entity)) {
-            camera.follow(world.global_transform(entity).position, view, context.dt, newcomers.contains(&entity));
+            let position = world.global_transform(entity).position;
+            camera.follow(world, position, view, context.dt, newcomers.contains(&entity));
             if !context.is_replica {
                 camera.damp_shake(context.dt);
             }
@@ -107,11 +148,18 @@ fn follow(context: &mut Context<'_>) {
 
 impl Camera {
     /// Aims at `position`, and lags behind unless this is a cut.
-    fn follow(&mut self, position: Vec2, view: Vec2, dt: f32, has_arrived: bool) {
-        let aim = self.aim_at(position, view);
+    fn follow(&mut self, world: &World, position: Vec2, view: Vec2, dt: f32, has_arrived: bool) {
+        let is_first = has_arrived || self.aim.is_empty();
+        self.track(position, view, dt, is_first);
+        let has_changed_zone = self.enter_zone(world, position, dt, is_first);
+        let aim = self.aim_at(world, position, self.shift(), view).center;
         let left_behind = self.aim.first().map_or(Vec2::ZERO, |before| before + self.lag - aim);
         let is_cut = has_arrived || self.smoothing == 0.0 || !left_behind.abs().cmplt(view / self.zoom).all();
-        if is_cut {
+        if self.glide > 0.0 {
+            self.lag_before = if has_changed_zone { left_behind } else { self.lag };
+            let eased = glide_step(self.glide, dt);
+            self.lag = left_behind * if is_cut { eased } else { eased.max(libm::expf(-dt / self.smoothing)) };
+        } else if is_cut || has_changed_zone {
             self.lag_before = Vec2::ZERO;
             self.lag = Vec2::ZERO;
         } else {
@@ -121,6 +169,45 @@ impl Camera {
         self.aim = vec![aim];
     }
 
+    /// Moves the dead zone and the look-ahead on by the entity's step.
+    fn track(&mut self, position: Vec2, view: Vec2, dt: f32, is_first: bool) {
+        /// About how long the look-ahead takes to swing round.
+        const LEAD_SECONDS: f32 = 0.4;
+        /// A slower movement, as of a body that settles, is no heading.
+        const MIN_SPEED: f32 = 8.0;
+        let is_used = self.dead_zone != Vec2::ZERO || self.look_ahead != Vec2::ZERO;
+        let step = self.position.first().map(|before| position - before);
+        self.position = if is_used { vec![position] } else { Vec::new() };
+        let Some(step) = step.filter(|step| is_used && !is_first && step.abs().cmplt(view / self.zoom).all()) else {
+            [self.slack, self.lead, self.heading, self.shift_before] = [Vec2::ZERO; 4];
+            return;
+        };
+        self.shift_before = self.shift();
+        let free = self.slack - step;
+        self.slack = free.max(-self.dead_zone / 2.0).min(self.dead_zone / 2.0);
+        let pushed = free - self.slack;
+        self.heading = Vec2::select(pushed.abs().cmpgt(Vec2::splat(MIN_SPEED * dt)), -pushed.signum(), self.heading);
+        self.lead = (self.heading * self.look_ahead).lerp(self.lead, libm::expf(-dt / LEAD_SECONDS));
+    }
+
+    /// Starts a glide if the zone has changed, and moves the zoom along. Returns whether it has changed.
+    fn enter_zone(&mut self, world: &World, position: Vec2, dt: f32, is_first: bool) -> bool {
+        let zone = zone_at(world, position);
+        let left = self.zone.filter(|&zone| world.contains(zone));
+        let has_changed = left != zone.map(|(entity, ..)| entity);
+        self.zone = zone.map(|(entity, ..)| entity);
+        self.glide = if is_first {
+            0.0
+        } else if has_changed {
+            zone.map(|(_, zone, _)| zone).or_else(|| world.get(left?)).map_or(0.0, |zone| zone.glide)
+        } else {
+            (self.glide - dt).max(0.0)
+        };
+        let wanted = zone.map_or(1.0, |(_, zone, _)| zone.zoom);
+        self.zone_zoom = wanted + (self.zone_zoom - wanted) * glide_step(self.glide, dt);
+        has_changed
+    }
+
     fn damp_shake(&mut self, dt: f32) {
         const HALF_LIFE_SECONDS: f32 = 0.08;
         let shake = self.shake * libm::exp2f(-dt / HALF_LIFE_SECONDS);
@@ -128,14 +215,27 @@ impl Camera {
     }
 }
 
+/// The share of the way that is still left after a step of a glide with `seconds` to go. It slows down toward its end.
+fn glide_step(seconds: f32, dt: f32) -> f32 {
+    let left = if seconds > dt { 1.0 - dt / seconds } else { 0.0 };
+    left * left
+}
+
 fn set_viewpoint(context: &mut RenderContext<'_>) {
     let current = active(context.world, context.seat.unwrap_or(0)).map(|(entity, camera)| {
-        let lag = camera.lag.lerp(camera.lag_before, context.lag_seconds() * context.content.game.tick_rate);
+        let behind = context.lag_seconds() * context.content.game.tick_rate;
+        let lag = camera.lag.lerp(camera.lag_before, behind);
         let shake_offset = Vec2::from_angle(context.time() * 150.0) * camera.shake;
-        Viewpoint {
-            center: camera.aim_at(context.pose(entity).position, context.view()) + lag + shake_offset,
-            zoom: camera.zoom,
+        let shift = camera.shift().lerp(camera.shift_before, behind);
+        let now = context.world.global_transform(entity).position;
+        let mut position = context.pose(entity).position;
+        // The lag is measured from the aim in the present zone, so a frame must not aim from the zone before.
+        let zone_of = |position| zone_at(context.world, position).map(|(zone, ..)| zone);
+        if zone_of(position) != zone_of(now) {
+            position = now;
         }
+        let aim = camera.aim_at(context.world, position, shift, context.view());
+        Viewpoint { center: aim.center + lag + shake_offset, ..aim }
     });
     context.viewpoint = current.or_else(|| context.resource::<LastViewpoint>()?.0).unwrap_or(context.viewpoint);
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod animator;
 pub(crate) mod camera;
+pub(crate) mod camera_areas;
 pub(crate) mod parallax;
 pub(crate) mod particles;
 pub(crate) mod sprite;
@@ -10,6 +11,7 @@ pub(crate) mod tweens;
 mod visibility;
 
 pub use self::camera::{Camera, viewpoint};
+pub use self::camera_areas::{CameraLimits, CameraZone};
 pub(crate) use self::parallax::Parallax;
 pub use self::sprite::{Sprite, maybe_invisible};
 pub use self::text::Text;

@@ -3,13 +3,14 @@
 use weft_content::{Check, GAME_ID};
 use weft_data::components::Transform;
 use weft_data::ecs::World;
-use weft_data::schema::{Color, Entity, FontPath, Name};
+use weft_data::schema::{Color, Entity, FontPath, Name, Value};
 use weft_derive::{Component, Field};
 use weft_sim::{Context, FieldPath, Message, PathSubject, Registry};
 
 use crate::logic::check_path;
+use crate::logic::hero_of_seat;
 
-/// Draws text. `{game.score.points}` or `{health.current}` shows a live field, and `{{` is a brace.
+/// Draws text. `{game.score.points}`, `{hero.health.current}` or `{health.current}` shows a live field, and `{{` is a brace.
 #[derive(Component, Clone)]
 #[component(group = "Basics", requires(Transform), sync = All)]
 pub struct Text {
@@ -109,10 +110,21 @@ impl Text {
         interpolate(&self.text, |path| {
             if let Ok(path) = FieldPath::parse(path) {
                 names.push(path.component.into());
+                names.extend(path.of_hero(None).map(|of_hero| of_hero.component.into()));
             }
             None
         });
         names
+    }
+
+    /// The field paths that a template shows.
+    pub fn placeholders(template: &str) -> Vec<Name> {
+        let mut paths = Vec::new();
+        interpolate(template, |path| {
+            paths.push(path.into());
+            None
+        });
+        paths
     }
 
     /// How many letters have been typed out, or `usize::MAX` for all.
@@ -124,10 +136,15 @@ impl Text {
         }
     }
 
-    /// The text with its live fields filled in. `top` is the top world, which holds the entity `game`.
-    pub(crate) fn resolved(&self, world: &World, top: &World, entity: Entity) -> String {
+    /// The text with its live fields filled in. `top` is the top world, which holds the entity `game`. `paused` are
+    /// the worlds below that, from the bottom up, where a menu finds the hero.
+    pub(crate) fn resolved(&self, world: &World, top: &World, paused: &[&World], entity: Entity) -> String {
         interpolate(&self.text, |path| {
             let path = FieldPath::parse(path).ok()?;
+            if let Some(path) = path.of_hero(world.schema(FieldPath::HERO)) {
+                let worlds = std::iter::once(world).chain(paused.iter().rev().copied());
+                return field_of_hero(&path, worlds, world.seat_of(entity)).or_else(|| blank(&path, world));
+            }
             let mut value = match path.subject {
                 PathSubject::This => path.read(world, entity)?,
                 PathSubject::Game => path.read(top, top.find(GAME_ID)?)?,
@@ -141,6 +158,21 @@ impl Text {
             Some(value.to_string())
         })
     }
+}
+
+fn field_of_hero<'a>(path: &FieldPath<'_>, mut worlds: impl Iterator<Item = &'a World>, seat: u8) -> Option<String> {
+    let (world, hero) = worlds.find_map(|world| Some((world, hero_of_seat(world, seat)?)))?;
+    let mut value = path.read(world, hero)?;
+    world.unbind(&mut value);
+    Some(value.to_string())
+}
+
+/// What a field shows while there is no hero, as after a death: 0 for a number, and otherwise nothing.
+fn blank(path: &FieldPath<'_>, world: &World) -> Option<String> {
+    let (_, field) = world.schema(path.component)?.field(path.field)?;
+    let is_number =
+        path.descend(field.default.clone()).is_some_and(|value| matches!(value, Value::Int(_) | Value::Float(_)));
+    Some(if is_number { "0".into() } else { String::new() })
 }
 
 fn skip_typing(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
@@ -158,7 +190,7 @@ fn type_letters(context: &mut Context<'_>) {
         .iter::<&Text>()
         .filter(|(_, text)| text.typing_speed > 0.0 && text.visible && (text.typing || text.typed_text != text.text));
     let lengths: Vec<_> =
-        busy.map(|(entity, text)| (entity, text.resolved(world, world, entity).chars().count())).collect();
+        busy.map(|(entity, text)| (entity, text.resolved(world, world, &[], entity).chars().count())).collect();
     for (entity, length) in lengths {
         let Some(text) = context.world.get_mut::<Text>(entity) else { continue };
         if text.typed_text != text.text {

@@ -151,6 +151,11 @@ impl<'a> Inference<'a> {
                 }
                 Inferred::Map
             }
+            _ if index == 2 && call.name == "travel" => {
+                let place = self.infer(arg);
+                self.refer_to_ids(before.as_deref().unwrap_or_default(), &place);
+                place
+            }
             (_, ExprKind::Closure { params, body }) if index == 1 => {
                 if call.name == "for_each" {
                     self.check_for_each(params, body, arg.position);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use weft_data::schema::{Name, Record};
+use glam::Vec2;
+use weft_data::schema::{Entity, Name, Record};
 
 use crate::host::requests::{SaveRequest, SlotSummaries, WorldChange};
 use crate::plugins::types::Context;
@@ -11,6 +12,12 @@ impl Context<'_> {
     /// Asks for another world at the tick's end. The first request of a tick wins.
     pub fn change_world(&mut self, change: WorldChange) {
         self.requests.change.get_or_insert(change);
+    }
+
+    /// Moves an entity to a point of the running world at the tick's end. Like a traveller, it gets no `touch` for what
+    /// it overlaps there.
+    pub fn teleport(&mut self, entity: Entity, point: Vec2) {
+        self.requests.teleports.push((entity, point));
     }
 
     /// Asks the host to save or load after this tick. The error is the text of a

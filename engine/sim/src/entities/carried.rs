@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use weft_content::{EntitySpec, WorldSpec};
-use weft_data::schema::{Name, Value};
+use weft_data::components::Seat;
+use weft_data::schema::{Component as _, Name, Value};
 
 use super::captured::CapturedEntity;
 use super::ids::{
@@ -12,6 +13,9 @@ use super::ids::{
 };
 use super::origin::EntitySource;
 use super::traveller::Traveller;
+
+/// Whether an entity is a hero.
+pub(crate) type HeroTest<'a> = &'a dyn Fn(&EntitySpec) -> bool;
 
 /// Entities that are carried from one world to another.
 #[derive(Clone, Debug, Default)]
@@ -24,10 +28,15 @@ pub(crate) struct CarriedEntities {
 }
 
 impl CarriedEntities {
+    /// The carried entities that have no parent.
+    pub fn roots(&self) -> impl Iterator<Item = &EntitySpec> {
+        self.entities.iter().map(|entity| &entity.spec).filter(|spec| spec.parent.is_none())
+    }
+
     /// Maps the id of each carried entity to the id of the entity that it replaces in the world `name`. That is the
     /// same id, unless it is positional. Then it is the entity's own entry, or else a positional traveller with its
-    /// type or number.
-    pub fn replaced_in(&self, name: &Name, world: &WorldSpec) -> BTreeMap<Name, Name> {
+    /// type or number. A root that finds none of these may replace its [`counterpart`].
+    pub fn replaced_in(&self, name: &Name, world: &WorldSpec, is_hero: HeroTest<'_>) -> BTreeMap<Name, Name> {
         let is_entry = |spec: &EntitySpec| is_positional(&spec.id) && !spec.id.contains('/');
         let (entries, others): (Vec<_>, Vec<_>) = self.entities.iter().partition(|entity| is_entry(&entity.spec));
         let named = others.iter().map(|entity| &entity.spec.id).filter(|id| !is_positional(id));
@@ -48,14 +57,22 @@ impl CarriedEntities {
             };
             replaced.extend(native.map(|native| (spec.id.clone(), native.id.clone())));
         }
+        for root in self.roots() {
+            if replaced.get(&root.id).is_none_or(|id| !world.entities.contains_key(id))
+                && let Some(native) = counterpart(root, world, is_hero)
+                && !replaced.values().any(|id| *id == native.id)
+            {
+                replaced.insert(root.id.clone(), native.id.clone());
+            }
+        }
         replaced
     }
 
     /// Adds visitor marks to each positional id that another entity of the destination has.
-    pub fn resolve_id_clashes(&mut self, name: &Name, destination: &WorldSpec) {
+    pub fn resolve_id_clashes(&mut self, name: &Name, destination: &WorldSpec, is_hero: HeroTest<'_>) {
         let mut entries: Vec<_> = self.entities.iter().filter(|entity| is_positional(&entity.spec.id)).collect();
         entries.sort_by_key(|entity| entity.source != EntitySource::World(name.clone()));
-        let replaced = self.replaced_in(name, destination);
+        let replaced = self.replaced_in(name, destination, is_hero);
         let mut new_ids = BTreeMap::<Name, Name>::new();
         for root in entries.iter().map(|entity| root_of(&entity.spec.id)) {
             let is_taken = |id: &str| {
@@ -84,4 +101,20 @@ impl CarriedEntities {
             visit_links(delayed, &mut remap);
         }
     }
+}
+
+/// The entity of `world` that stands for `arrival` under another id: the only traveller or hero of its type and seat.
+/// A hero who is no traveller has come through a door, and stands for the only hero of any type too.
+fn counterpart<'a>(arrival: &EntitySpec, world: &'a WorldSpec, is_hero: HeroTest<'_>) -> Option<&'a EntitySpec> {
+    let seat = |spec: &EntitySpec| spec.component(Seat::NAME).map_or(0, |seat| Seat::from_record(seat).number);
+    let (travels, leads) = (Traveller::is_on(arrival), is_hero(arrival));
+    let only = |fits: &dyn Fn(&EntitySpec) -> bool| {
+        let mut found = world.entities.values().filter(|other| fits(other) && seat(other) == seat(arrival));
+        found.next().filter(|_| found.next().is_none()).map(|native| &**native)
+    };
+    let is_alike = |other: &EntitySpec| {
+        other.type_name == arrival.type_name
+            && (travels && arrival.type_name.is_some() && Traveller::is_on(other) || leads && is_hero(other))
+    };
+    only(&is_alike).or_else(|| if leads && !travels { only(is_hero) } else { None })
 }

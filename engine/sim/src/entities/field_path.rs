@@ -1,10 +1,12 @@
 //! The paths by which rules, texts and playtests name a value: `[game.|other.]component.field[.part]` or
 //! `msg.field[.part]`. In place of a component, `parent.` leads to the entity's parent, and after a field that holds a
-//! link, `.component.field` reads the linked entity.
+//! link, `.component.field` reads the linked entity. `hero.` leads to the hero, whom the caller finds.
+
+use std::sync::Arc;
 
 use weft_content::suggestion;
 use weft_data::ecs::World;
-use weft_data::schema::{Entity, FieldSchema, FieldType, FitError, Name, Oversize, Schemas, Value};
+use weft_data::schema::{Entity, FieldSchema, FieldType, FitError, Name, Oversize, Schema, Schemas, Value};
 
 /// Whose field a path names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +105,22 @@ impl From<FieldPathError> for String {
 }
 
 impl<'a> FieldPath<'a> {
+    /// The first step of a path to a field of the hero.
+    pub const HERO: &'static str = "hero";
+
+    /// The rest of the path, if it starts with `hero.`. The fields of `namesake`, a component that is called `hero`,
+    /// keep their paths.
+    pub fn of_hero(&self, namesake: Option<&Arc<Schema>>) -> Option<Self> {
+        let is_own_field = namesake.is_some_and(|schema| schema.field(self.field).is_some());
+        let (field, parts) = self.parts.split_first()?;
+        (self.subject == PathSubject::This && self.component == Self::HERO && !is_own_field).then(|| Self {
+            subject: PathSubject::This,
+            component: self.field,
+            field,
+            parts: parts.into(),
+        })
+    }
+
     /// Splits a path into its steps. [`FieldPath::resolve`] checks that they exist.
     pub fn parse(text: &'a str) -> Result<Self, FieldPathError> {
         if text.len() > MAX_PATH_BYTES {
@@ -130,6 +148,9 @@ impl<'a> FieldPath<'a> {
         }
         if let Some(of_parent) = self.of_parent(schemas.get(component).is_some()) {
             return of_parent?.resolve(schemas);
+        }
+        if let Some(of_hero) = self.of_hero(schemas.get(Self::HERO)) {
+            return of_hero.resolve(schemas);
         }
         let names = schemas.iter().map(|schema| &schema.name);
         let schema = schemas.get(component).ok_or_else(|| FieldPathError::UnknownComponent {
@@ -174,11 +195,12 @@ impl<'a> FieldPath<'a> {
             .then(|| Self::from_steps(&[&[self.field], &self.parts[..]].concat()))
     }
 
-    /// Whether the path leaves its subject, for the parent or through a link.
+    /// Whether the path leaves its subject, for the hero, the parent or through a link.
     pub fn leaves_subject(&self, schemas: &Schemas) -> bool {
         let prefixes = (0..self.parts.len()).map(|count| Self { parts: self.parts[..count].into(), ..*self });
         let mut fields = prefixes.filter_map(|prefix| prefix.resolve(schemas).ok().flatten());
-        self.of_parent(schemas.get(self.component).is_some()).is_some()
+        self.of_hero(schemas.get(Self::HERO)).is_some()
+            || self.of_parent(schemas.get(self.component).is_some()).is_some()
             || fields.any(|field| field.ty == FieldType::Entity)
     }
 

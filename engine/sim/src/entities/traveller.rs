@@ -1,11 +1,14 @@
 //! The component that takes an entity along when the world changes.
 
+use std::collections::BTreeSet;
+
 use weft_content::{EntitySpec, GAME_ID};
 use weft_data::ecs::World;
 use weft_data::schema::{Component as _, Entity};
 use weft_derive::Component;
 
-/// Goes along on `goto`, with its children, and replaces any entity there that has its id.
+/// Goes along on `goto`, with its children, and replaces the entity there that has its id, or else the only
+/// traveller of its type.
 #[derive(Component, Clone)]
 #[component(group = "Worlds")]
 #[non_exhaustive]
@@ -18,12 +21,15 @@ impl Traveller {
     }
 }
 
-/// The travellers that are not `game`, nor below `game` or another traveller.
-pub(crate) fn traveller_roots(world: &World) -> Vec<Entity> {
+/// The travellers and `companions` that are not `game`, nor below `game` or another of them.
+pub(crate) fn traveller_roots(world: &World, companions: &[Entity]) -> Vec<Entity> {
     let game = world.find(GAME_ID);
+    let mut all: BTreeSet<_> = world.iter::<&Traveller>().map(|(entity, _)| entity).collect();
+    all.extend(companions.iter().filter(|&&entity| world.contains(entity)));
     let is_carried = |entity| {
-        Some(entity) == game
-            || world.lineage(entity).skip(1).any(|above| world.has::<Traveller>(above) || Some(above) == game)
+        Some(entity) == game || world.lineage(entity).skip(1).any(|above| all.contains(&above) || Some(above) == game)
     };
-    world.iter::<&Traveller>().map(|(entity, _)| entity).filter(|&entity| !is_carried(entity)).collect()
+    let mut roots: Vec<_> = all.iter().copied().filter(|&entity| !is_carried(entity)).collect();
+    roots.sort_by_key(|entity| entity.index);
+    roots
 }

@@ -7,8 +7,8 @@ use weft_data::schema::{Entity, Name, Record, Value};
 
 use super::state::Game;
 use crate::entities::captured::{from_unbound, to_unbound};
-use crate::host::requests::WorldChange;
-use crate::input::presses::Presses;
+use crate::entities::carried::CarriedEntities;
+use crate::host::requests::{TravelTarget, WorldChange};
 use crate::messages::message::Message;
 use crate::worlds::scene::{Arrival, Scene};
 
@@ -29,6 +29,7 @@ impl Game {
         self.shared.spawn_count = self.top.world.spawn_count;
         let result = match change {
             WorldChange::Goto { world, data } => self.goto(&world, data),
+            WorldChange::Travel { world, target, companions } => self.travel(&world, target, &companions),
             WorldChange::Push { world, data, by } => self.push(&world, data, by),
             WorldChange::Pop { result } => {
                 self.pop(&result);
@@ -64,14 +65,49 @@ impl Game {
     fn goto(&mut self, world: &str, data: Record) -> Result<(), WorldChangeError> {
         let name = self.known_world(world)?;
         let arrival = self.arrival(data);
-        let mut travellers = self.top.take_travellers();
-        if let Some(destination) = self.program.worlds.get(&name) {
-            travellers.resolve_id_clashes(&name, destination);
-        }
-        self.top.remember(&mut self.shared.memory);
-        let presses = if travellers.entities.is_empty() { Presses::new() } else { self.top.state.presses.clone() };
-        self.replace_top(&name, Arc::new(Arrival { travellers, presses, ..arrival }));
+        let travellers = self.take_travellers(&name, &[]);
+        self.leave_for(&name, Arrival { travellers, ..arrival });
         Ok(())
+    }
+
+    fn travel(&mut self, world: &str, target: TravelTarget, companions: &[Entity]) -> Result<(), WorldChangeError> {
+        let name = self.known_world(world)?;
+        let travellers = self.take_travellers(&name, companions);
+        let (at, point) = match target {
+            TravelTarget::Entrance => (self.way_back(&name, &travellers), None),
+            TravelTarget::Entity(id, offset) => (Some(id), Some(offset)),
+            TravelTarget::Point(point) => (None, Some(point)),
+        };
+        let data = at.iter().map(|at| ("at".into(), Value::Text(at.clone()))).collect();
+        self.leave_for(&name, Arrival { travellers, point, ..self.arrival(data) });
+        Ok(())
+    }
+
+    /// The first entity of the world `name` that leads to the top world, unless the travellers have a place there.
+    fn way_back(&self, name: &Name, travellers: &CarriedEntities) -> Option<Name> {
+        let world = self.program.worlds.get(name)?;
+        let replaced = travellers.replaced_in(name, world, &self.program.hero_test());
+        if replaced.values().any(|id| world.entities.contains_key(id)) {
+            return None;
+        }
+        let back = world.entities.values().find(|spec| {
+            spec.world_links(&self.program.schemas).iter().any(|link| link.world.as_ref() == Some(&self.top.state.name))
+        });
+        back.map(|spec| spec.id.clone())
+    }
+
+    fn take_travellers(&mut self, destination: &Name, companions: &[Entity]) -> CarriedEntities {
+        let mut travellers = self.top.take_travellers(companions);
+        travellers.hand_over(&self.top.state.name, destination, &self.program);
+        travellers
+    }
+
+    fn leave_for(&mut self, name: &Name, mut arrival: Arrival) {
+        self.top.remember(&mut self.shared.memory);
+        if !arrival.travellers.entities.is_empty() {
+            arrival.presses = self.top.state.presses.clone();
+        }
+        self.replace_top(name, Arc::new(arrival));
     }
 
     fn replace_top(&mut self, name: &Name, arrival: Arc<Arrival>) {

@@ -6,6 +6,7 @@ use weft_content::{EntitySpec, GAME_ID, Playtest, WorldSpec, suggestion};
 use weft_data::schema::Name;
 
 use super::state::Game;
+use crate::entities::carried::CarriedEntities;
 use crate::entities::origin::EntitySource;
 use crate::entities::spawn::{apply_spec, spawn_specs};
 use crate::plugins::types::Program;
@@ -23,6 +24,8 @@ pub struct Start {
     pub seed: u64,
     /// The id of the entity at which the world's travellers start.
     pub at: Option<Name>,
+    /// The world whose heroes and travellers come along, as they are before its first tick.
+    pub from: Option<Name>,
     /// A playtest's starting components for the entity `game`.
     game: Option<Arc<EntitySpec>>,
 }
@@ -40,6 +43,7 @@ impl From<&Playtest> for Start {
             world: playtest.world.clone(),
             seed: playtest.seed,
             at: playtest.at.clone(),
+            from: playtest.from.clone(),
             game: playtest.game.clone(),
         }
     }
@@ -57,11 +61,13 @@ impl Game {
     /// Loads the first world. Nothing has run yet.
     pub fn new(program: &Arc<Program>, start: &Start) -> Result<Self, StartError> {
         let name = start.world.clone().or_else(|| program.game.start.clone()).unwrap_or_default();
-        let Some((name, _)) = program.world(&name) else {
-            return Err(StartError { suggestion: suggestion(&name, program.worlds.keys()), name });
-        };
+        let name = world_to_start(program, &name)?;
+        let mut arrival = Arrival { at: start.at.clone(), ..Arrival::default() };
+        if let Some(from) = &start.from {
+            arrival.travellers = fresh_travellers(program, world_to_start(program, from)?, name);
+        }
+        let arrival = Arc::new(arrival);
         let mut shared = SharedState::new(Random(start.seed));
-        let arrival = Arc::new(Arrival { at: start.at.clone(), ..Arrival::default() });
         let mut top = Scene::enter(program, &mut shared, name, arrival, None);
         if let Some((spec, game)) = start.game.as_ref().zip(top.world.find(GAME_ID)) {
             apply_spec(&mut top.world, game, spec);
@@ -79,4 +85,22 @@ impl Game {
         spawn_specs(&mut top.world, specs.enumerate().map(|(index, spec)| (spec, &EntitySource::Nowhere, index)));
         Self::with_scene(program, top, SharedState::new(Random(0)))
     }
+}
+
+/// The current name of a world.
+fn world_to_start<'a>(program: &'a Program, name: &Name) -> Result<&'a Name, StartError> {
+    let missing = || StartError { suggestion: suggestion(name, program.worlds.keys()), name: name.clone() };
+    program.world(name).map(|(name, _)| name).ok_or_else(missing)
+}
+
+/// The heroes and travellers of the world `from`, which have yet to get `start`, on their way to the world `to`.
+fn fresh_travellers(program: &Arc<Program>, from: &Name, to: &Name) -> CarriedEntities {
+    let mut scene = Scene::enter(program, &mut SharedState::new(Random(0)), from, Arc::default(), None);
+    let is_hero = program.hero_test();
+    let heroes = scene.state.spec.entities.values().filter(|spec| is_hero(spec));
+    let heroes: Vec<_> = heroes.filter_map(|spec| scene.world.find(&spec.id)).collect();
+    let mut travellers = scene.take_travellers(&heroes);
+    travellers.hand_over(from, to, program);
+    travellers.unstarted = travellers.entities.iter().map(|entity| entity.spec.id.clone()).collect();
+    travellers
 }

@@ -17,6 +17,9 @@ impl Game {
         self.tick += 1;
         self.shared.played_ticks += 1;
         self.collect_settings();
+        for (entity, point) in std::mem::take(&mut self.shared.requests.teleports) {
+            self.top.teleport(entity, point);
+        }
         if let Some(change) = self.shared.requests.change.take() {
             self.change_world(change);
         }

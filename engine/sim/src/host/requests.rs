@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec2;
 use weft_content::is_valid_id;
 use weft_data::schema::{Entity, Name, Record, Value};
 
@@ -18,6 +19,15 @@ pub enum WorldChange {
         world: Name,
         /// The data of `start`. Its `at` names the entity where travellers arrive.
         data: Record,
+    },
+    /// Like `Goto`, for entities that need not be travellers, as through a door.
+    Travel {
+        /// The world to enter.
+        world: Name,
+        /// Where the travellers arrive.
+        target: TravelTarget,
+        /// These go along as travellers do.
+        companions: Vec<Entity>,
     },
     /// Lays a world over the top one, which is paused.
     Push {
@@ -37,6 +47,18 @@ pub enum WorldChange {
     Restart,
     /// Clears everything and goes to the game's first world.
     NewGame,
+}
+
+/// Where in a world the travellers arrive.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TravelTarget {
+    /// At the entities that they replace, or else at the first entity that leads back to the world that they left.
+    Entrance,
+    /// At this offset from the entity with this id.
+    Entity(Name, Vec2),
+    /// At this position.
+    Point(Vec2),
 }
 
 /// An operation on a save slot, which the host carries out between ticks.
@@ -103,6 +125,8 @@ pub type SlotSummaries = BTreeMap<Name, SlotSummary>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct HostRequests {
     pub change: Option<WorldChange>,
+    /// Each entity that is to be moved within the top world, and where to.
+    pub teleports: Vec<(Entity, Vec2)>,
     pub saves: Vec<SaveRequest>,
     /// The slots that hold a game, as far as the host has announced them.
     pub slots: Arc<SlotSummaries>,

@@ -57,6 +57,13 @@ impl<C: Component> ComponentSetup<'_, C> {
         self
     }
 
+    /// Ties fields to a world. A traveller leaves their values behind, and takes those of the entity that it replaces,
+    /// or else of its type. Values that play has changed go along.
+    pub fn world_fields(self, fields: &'static [&'static str]) -> Self {
+        self.registry.world_fields.push((C::NAME.into(), fields));
+        self
+    }
+
     fn add(self, handler: Handler) -> Self {
         self.registry.handlers.push(handler);
         self

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use weft_content::{Content, Files, Respelling};
+use weft_content::{Content, EntitySpec, Files, Respelling};
 use weft_data::components::Transform;
 use weft_data::ecs::ColumnAccess;
 use weft_data::schema::{Name, Retention, Schema, Schemas};
@@ -122,6 +122,11 @@ impl Program {
     /// The resource among `resources` that answers ray casts and overlap queries, if a plugin has registered and made one.
     pub fn spatial_index<'a>(&self, resources: &'a Resources) -> Option<&'a dyn SpatialIndex> {
         self.plugins.registry.spatial_index?(resources)
+    }
+
+    /// The test that [`Registry::hero_test`] gave.
+    pub(crate) fn hero_test(&self) -> impl Fn(&EntitySpec) -> bool {
+        |spec| self.plugins.registry.hero_test.is_some_and(|test| test(spec, &self.schemas))
     }
 
     #[inline]

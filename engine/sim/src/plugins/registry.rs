@@ -4,9 +4,9 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use weft_content::{Behaviour, Check, Content, Diagnostic};
+use weft_content::{Behaviour, Check, Content, Diagnostic, EntitySpec};
 use weft_data::ecs::{ColumnAccess, Storable};
-use weft_data::schema::{Component, Entity, Field, FieldSchema, FieldType, Record, Schema, Value};
+use weft_data::schema::{Component, Entity, Field, FieldSchema, FieldType, Record, Schema, Schemas, Value};
 
 use super::component_setup::ComponentSetup;
 use super::render_context::RenderContext;
@@ -82,6 +82,12 @@ impl Registry {
     /// script functions of those names. It replaces any earlier index.
     pub fn spatial_index<T: SpatialIndex + Storable>(&mut self) {
         self.spatial_index = Some(|resources| Some(resources.get::<T>()?));
+    }
+
+    /// Says which entities of a file are heroes. A hero who arrives in a world takes the place of the hero there. It
+    /// replaces any earlier test.
+    pub fn hero_test(&mut self, test: fn(&EntitySpec, &Schemas) -> bool) {
+        self.hero_test = Some(test);
     }
 
     /// The registry's one `T`, which starts as its default. A crate above this one keeps its own registrations there,

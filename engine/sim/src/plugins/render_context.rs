@@ -20,6 +20,8 @@ pub struct RenderContext<'a> {
     pub viewpoint: Viewpoint,
     /// The top world, whose copy of `game` is the current one.
     pub top_world: &'a World,
+    /// The paused worlds, from the bottom up.
+    pub paused_worlds: Vec<&'a World>,
     /// The seat whose view is drawn, or `None` for a view that all players share.
     pub seat: Option<u8>,
     /// The colour behind everything. Only the lowest visible world's counts.

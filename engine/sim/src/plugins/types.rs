@@ -5,9 +5,9 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weft_content::{Catalog, Content, Diagnostic};
+use weft_content::{Catalog, Content, Diagnostic, EntitySpec};
 use weft_data::ecs::{ColumnAccess, Commands, World};
-use weft_data::schema::{Entity, FieldSchema, Name, NameMap, Schema, Value};
+use weft_data::schema::{Entity, FieldSchema, Name, NameMap, Schema, Schemas, Value};
 
 use super::render_context::RenderContext;
 use super::resources::Resources;
@@ -98,6 +98,9 @@ pub struct Registry {
     pub(crate) compiler: Option<CompilerFn>,
     pub(crate) content_checks: Vec<fn(&Content) -> Vec<Diagnostic>>,
     pub(crate) spatial_index: Option<SpatialIndexFn>,
+    pub(crate) hero_test: Option<fn(&EntitySpec, &Schemas) -> bool>,
+    /// By component, the fields whose authored values belong to a world and not to a traveller.
+    pub(crate) world_fields: Vec<(Name, &'static [&'static str])>,
     /// At most one of each type.
     pub(crate) extensions: Vec<Box<dyn Any + Send + Sync>>,
 }

@@ -5,7 +5,7 @@ use weft_content::GAME_ID;
 use weft_data::components::Transform;
 use weft_data::draw::{DrawPass, Item, Primitive, Rect, Viewpoint};
 use weft_data::ecs::{Node, Storable};
-use weft_data::schema::{Component, Entity, ImagePath};
+use weft_data::schema::{Component, Entity, ImagePath, Name};
 
 use super::interpolation::interpolate;
 use crate::plugins::render_context::{DrawQueue, RenderContext};
@@ -44,6 +44,11 @@ impl RenderContext<'_> {
     #[inline]
     pub fn visible(&self) -> Rect {
         self.observer.map_or_else(|| self.viewpoint.visible(self.view()), |(viewpoint, size)| viewpoint.visible(size))
+    }
+
+    /// The name of the world that is drawn. It is empty in a preview.
+    pub fn world_name(&self) -> &Name {
+        &self.scene.name
     }
 
     /// A frame of an image or a sheet of the project, at its own size and centred on the origin.

@@ -77,6 +77,7 @@ impl Game {
             content: &self.program,
             viewpoint: Viewpoint::identity(self.program.game.view),
             top_world: &self.top.world,
+            paused_worlds: self.below.iter().map(|scene| &scene.world).collect(),
             seat: options.seat,
             background: Color::hex(0),
             whole_pixels: false,

@@ -7,6 +7,7 @@ use weft_content::{EntitySpec, suggestion};
 use weft_data::components::{Seat, Transform};
 use weft_data::schema::{Entity, Name, Value};
 
+use super::handover::relinked;
 use super::scene::{Arrival, Scene};
 use super::shared::SharedState;
 use crate::entities::captured::{CapturedEntity, from_unbound};
@@ -35,7 +36,9 @@ impl Scene {
         let remembered = shared.memory.get(name).cloned().unwrap_or_default();
         let travellers = &arrival.travellers.entities;
         let despawned = remembered.iter().filter(|(_, fields)| fields.is_none()).map(|(id, _)| id);
-        let replaced = arrival.travellers.replaced_in(name, &spec);
+        let replaced = arrival.travellers.replaced_in(name, &spec, &program.hero_test());
+        let renamed = replaced.iter().filter(|(own, native)| own != native);
+        let successors: BTreeMap<_, _> = renamed.map(|(own, native)| (native.as_str(), own)).collect();
         let absent: BTreeSet<&Name> = despawned.chain(replaced.values()).collect();
         let is_present =
             |entity: &EntitySpec| absent.is_empty() || spec.lineage(entity).all(|entity| !absent.contains(&entity.id));
@@ -44,7 +47,7 @@ impl Scene {
             .values()
             .enumerate()
             .filter(|(_, entity)| is_present(entity))
-            .map(|(index, entity)| (&**entity, &source, index))
+            .map(|(index, entity)| (relinked(entity, &successors), index))
             .collect();
         let game_entities: Vec<_> = match game {
             Some(game) => game.entities.iter().map(CapturedEntity::parts).collect(),
@@ -56,7 +59,8 @@ impl Scene {
                 .map(|(index, entity)| (&**entity, &EntitySource::Game, index))
                 .collect(),
         };
-        let all = game_entities.iter().chain(&natives).copied().chain(travellers.iter().map(CapturedEntity::parts));
+        let own = natives.iter().map(|(entity, index)| (&**entity, &source, *index));
+        let all = game_entities.iter().copied().chain(own).chain(travellers.iter().map(CapturedEntity::parts));
         let mut to_start = spawn_specs(&mut scene.world, all);
         scene.state.newcomers = to_start.split_off(game_entities.len() + natives.len());
         if game.is_some() {
@@ -85,7 +89,7 @@ impl Scene {
         self.context(program, shared).send_start(entities, &Message { data, ..Message::new("start") });
     }
 
-    /// Moves travellers to the entity that `arrival.at` names, or else to the position of the entity that each
+    /// Moves travellers to the entity or the point that `arrival` names, or else to the position of the entity that each
     /// replaces.
     fn place_travellers(
         &mut self,
@@ -106,7 +110,12 @@ impl Scene {
                 None
             })
         });
-        for entity in traveller_roots(&self.world) {
+        let arrival_point = match arrival.at {
+            Some(_) => arrival_point.map(|place| place + arrival.point.unwrap_or_default()),
+            None => arrival.point,
+        };
+        let arrived: Vec<_> = arrival.travellers.roots().filter_map(|root| self.world.find(&root.id)).collect();
+        for entity in traveller_roots(&self.world, &arrived) {
             let id = self.world.id(entity).and_then(|id| replaced.get(&id).cloned()).unwrap_or_default();
             let has_arrived = self.state.newcomers.contains(&entity);
             if has_arrived {

@@ -1,6 +1,7 @@
 //! One running world of the stack, called a scene: how it ticks, and how it is entered and left.
 
 mod enter;
+mod handover;
 mod memory;
 pub(crate) mod scene;
 pub(crate) mod shared;

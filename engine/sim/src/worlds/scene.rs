@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use glam::Vec2;
 use weft_data::ecs::{BitSet, Commands, World};
 use weft_data::schema::{Field as _, Name, Record};
 
@@ -35,6 +36,8 @@ pub(crate) struct Arrival {
     pub presses: Presses,
     /// The id of the entity at which the travellers arrive.
     pub at: Option<Name>,
+    /// Where they arrive, measured from `at` if there is that.
+    pub point: Option<Vec2>,
     /// The data of `start`.
     pub data: Record,
 }

@@ -1,5 +1,6 @@
 //! Packs and unpacks what crosses from one world to the next: the entity `game`, and travellers.
 
+use glam::Vec2;
 use weft_content::GAME_ID;
 use weft_data::components::Transform;
 use weft_data::schema::{Entity, Name, Record, Value};
@@ -44,9 +45,9 @@ impl Scene {
         game
     }
 
-    /// Takes the travellers out of this world.
-    pub fn take_travellers(&mut self) -> CarriedEntities {
-        let roots = traveller_roots(&self.world);
+    /// Takes the travellers out of this world, and `companions` as if they were travellers.
+    pub fn take_travellers(&mut self, companions: &[Entity]) -> CarriedEntities {
+        let roots = traveller_roots(&self.world, companions);
         for &root in &roots {
             let global = self.world.global_transform(root);
             self.world.set_parent(root, None);
@@ -59,6 +60,15 @@ impl Scene {
             self.world.despawn(root);
         }
         carried
+    }
+
+    /// Moves an entity to a point of this world, where it arrives as a traveller does.
+    pub fn teleport(&mut self, entity: Entity, point: Vec2) {
+        let position = self.world.parent_transform(entity).unapply(point);
+        if let Some(transform) = self.world.get_mut::<Transform>(entity) {
+            transform.position = position;
+            self.state.newcomers.extend(self.world.subtree(entity));
+        }
     }
 
     /// Updates this world's copy of `game` and its children in place, so that handles to them stay valid.

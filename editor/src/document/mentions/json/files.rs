@@ -122,6 +122,7 @@ impl JsonScanner<'_> {
     pub(super) fn playtest(&mut self, root: &Value) {
         let model = self.model;
         self.names(root, "world", |name| model.world_symbol(name));
+        self.names(root, "from", |name| model.world_symbol(name));
         let first = root.get("world").and_then(Value::as_text).or(model.game.start.as_deref());
         self.in_world(first.unwrap_or_default(), |scanner| scanner.ids(root, "at"));
         self.members_of(root, "game", Self::component);

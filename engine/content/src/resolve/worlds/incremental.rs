@@ -28,7 +28,12 @@ impl WorldSpec {
         if !can_reuse {
             return None;
         }
-        let mut world = Self { layers: layers.clone(), far_warning: OnceLock::new(), ..self.clone() };
+        let mut world = Self {
+            layers: layers.clone(),
+            far_warning: OnceLock::new(),
+            painted_area: OnceLock::new(),
+            ..self.clone()
+        };
         let mut readers = [ValueReader::new(new_file, context.index)];
         for (index, (old_item, new_item)) in old_items.iter().zip(new_items).enumerate() {
             if old_item == new_item {

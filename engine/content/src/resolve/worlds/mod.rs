@@ -2,6 +2,7 @@
 
 mod entry;
 mod incremental;
+mod links;
 mod references;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use weft_data::components::Transform;
+use weft_data::draw::Rect;
 use weft_data::schema::{Component as _, Name, NameMap, Record};
 use weft_derive::Field;
 
@@ -22,8 +24,9 @@ use crate::files::ProjectFile;
 use crate::limits;
 pub(crate) use entry::WorldContext;
 use entry::{EntryLayer, WorldEntry, collect_entries};
+pub use links::{NestedRecord, WorldLink};
 
-/// Where a world lies among others. Only the editor reads it.
+/// Where a world lies among others.
 #[derive(Field, Clone, Debug, PartialEq)]
 pub struct MapPlacement {
     /// Worlds with the same name here share a map.
@@ -32,9 +35,11 @@ pub struct MapPlacement {
     /// Where the world's origin lies on the map.
     #[field(min = -1e9, max = 1e9, unit = "px")]
     pub position: Vec2,
-    /// What the world covers, from its origin.
-    #[field(default = Vec2::new(640.0, 360.0), min = 0.0, max = 1e9, unit = "px")]
+    /// What the world covers, from its origin. At 0 it covers what is painted.
+    #[field(min = 0.0, max = 1e9, unit = "px")]
     pub size: Vec2,
+    /// A hero who walks off an edge goes on in the world that lies there.
+    pub open_edges: bool,
 }
 
 /// A resolved world.
@@ -51,6 +56,8 @@ pub struct WorldSpec {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The warning about content too far from the origin, cached so that a reload searches only changed worlds.
     pub far_warning: OnceLock<Option<Diagnostic>>,
+    /// The box around what is painted, and whether it has tiles. It is found once for each version of the world.
+    pub painted_area: OnceLock<(Option<Rect>, bool)>,
     layers: FileLayers,
     entries: Vec<Arc<WorldEntry>>,
     /// For each entity, the index of its entry.

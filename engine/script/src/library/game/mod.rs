@@ -7,6 +7,7 @@ mod navigation;
 mod project;
 mod queries;
 mod random;
+mod rooms;
 mod saves;
 mod sound;
 mod targets;
@@ -21,6 +22,7 @@ pub(super) fn register(table: &mut FunctionTable) {
     messages::register(table);
     input::register(table);
     worlds::register(table);
+    rooms::register(table);
     saves::register(table);
     queries::register(table);
     tiles::register(table);

@@ -93,6 +93,8 @@ pub(crate) struct SavedScene {
     pub travellers_presses: Presses,
     pub travellers_delayed: Vec<Value>,
     pub at: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub point: Option<Vec2>,
     pub data: Value,
 }
 

@@ -70,7 +70,7 @@ impl SceneLoader<'_> {
         let data = record_or_empty(&renamer.untyped(&saved.data));
         scene.state.presses = saved.presses.clone().unwrap_or_else(|| shared.inputs.held());
         let presses = saved.travellers_presses.clone();
-        scene.arrival = Arc::new(Arrival { travellers, presses, at: saved.at.clone(), data });
+        scene.arrival = Arc::new(Arrival { travellers, presses, at: saved.at.clone(), point: saved.point, data });
 
         let is_resumed = resumed.is_some();
         match resumed {

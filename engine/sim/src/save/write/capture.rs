@@ -159,6 +159,7 @@ fn capture_scene(scene: &Scene, program: &Program, held_actions: &Presses) -> Sa
         travellers_presses: scene.arrival.presses.clone(),
         travellers_delayed: carried.delayed.clone(),
         at: scene.arrival.at.clone(),
+        point: scene.arrival.point,
         data: Value::Record(scene.arrival.data.clone()),
     }
 }

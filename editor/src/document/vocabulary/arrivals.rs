@@ -1,0 +1,51 @@
+//! Checks that the entity at which a door, a rule or a script lets travellers arrive is in the world that it names.
+
+use weft_engine::content::{EntitySpec, suggestion};
+use weft_engine::prelude::{Diagnostic, Name};
+use weft_engine::script::check::ScriptName;
+
+use super::indexed_file::IndexedFile;
+use super::sites::ValueSite;
+use crate::document::model::{EditScope, Model};
+
+/// An `at`, with the world that it is in.
+pub(super) struct NamedArrival {
+    pub site: ValueSite,
+    pub world: Name,
+    pub at: Name,
+}
+
+/// The arrivals that an entity names. In a type, a door with no world leads into the world of each instance.
+pub(super) fn arrivals_of(model: &Model, scope: &EditScope, spec: &EntitySpec) -> Vec<NamedArrival> {
+    let own = if let EditScope::World(name) = scope { Some(name) } else { None };
+    let arrivals = spec.world_links(&model.schemas).into_iter().filter_map(|link| {
+        let (at, world) = (link.at?, link.world.or(own.cloned())?);
+        let site = ValueSite {
+            subject: scope.subject(&spec.id),
+            component: link.component,
+            is_in_rules: link.is_in_rules,
+            path: link.at_path?,
+        };
+        Some(NamedArrival { site, world, at })
+    });
+    arrivals.collect()
+}
+
+/// What is wrong with arriving at `at` in `world`. A world that is missing or unreadable has an error of its own.
+pub(super) fn arrival_problem(model: &Model, world: &str, at: &str) -> Option<String> {
+    let (name, spec) = model.world(world)?;
+    let is_missing = !spec.entities.contains_key(at) && !model.is_unreadable(&EditScope::World(name.clone()));
+    is_missing.then(|| {
+        format!("the world `{name}` has no entity `{at}` to arrive at{}", suggestion(at, spec.entities.keys()))
+    })
+}
+
+pub(super) fn missing_arrivals(model: &Model, script: &IndexedFile) -> Vec<Diagnostic> {
+    let references = script.report.references.iter().filter(|reference| !reference.is_optional);
+    let warnings = references.filter_map(|reference| {
+        let ScriptName::Id(world, id) = &reference.name else { return None };
+        let text = arrival_problem(model, world, id)?;
+        Some(Diagnostic::warning(script.file.path(), text).at(reference.position.into()))
+    });
+    warnings.collect()
+}

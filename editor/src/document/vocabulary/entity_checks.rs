@@ -1,0 +1,171 @@
+//! The warnings that need resolved entities of several files: arrivals that lead to nothing, and fields that nothing
+//! there has. Only changed worlds are looked through again.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use weft_engine::content::{FileRole, GAME_ID, WorldSpec};
+use weft_engine::features::is_authored_hero;
+use weft_engine::prelude::{Diagnostic, Name};
+
+use super::arrivals::{NamedArrival, arrival_problem, arrivals_of};
+use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of};
+use super::sites::WrittenPlace;
+use crate::document::mentions::{TokenKind, tokens};
+use crate::document::model::{EditScope, Model};
+
+/// What the entities of one scope name and have.
+#[derive(Default)]
+struct ScopeFindings {
+    arrivals: Vec<NamedArrival>,
+    uses: Vec<FieldUse>,
+    /// The components that its entities have or add, and those of its heroes alone.
+    held: BTreeSet<Name>,
+    held_by_heroes: BTreeSet<Name>,
+    held_by_game: BTreeSet<Name>,
+    /// The types of its entities.
+    types: BTreeSet<Name>,
+}
+
+impl ScopeFindings {
+    fn of(model: &Model, scope: &EditScope) -> Self {
+        let mut findings = Self::default();
+        for spec in model.specs(scope).values() {
+            findings.arrivals.extend(arrivals_of(model, scope, spec));
+            let (uses, added) = field_uses_of(model, scope, spec);
+            findings.uses.extend(uses);
+            let held = spec.components.iter().map(|(name, _)| name).chain(&added).cloned();
+            if is_authored_hero(spec, &model.schemas) {
+                findings.held_by_heroes.extend(held.clone());
+            }
+            if *scope == EditScope::Game && spec.id == GAME_ID {
+                findings.held_by_game.extend(held.clone());
+            }
+            findings.held.extend(held);
+            findings.types.extend(spec.type_name.clone());
+        }
+        findings
+    }
+}
+
+/// Keeps the findings of each world.
+#[derive(Clone, Default)]
+pub(super) struct EntityChecks {
+    worlds: BTreeMap<Name, (Arc<WorldSpec>, Arc<ScopeFindings>)>,
+}
+
+impl EntityChecks {
+    /// The warnings of all entities, each once at the place that writes its cause.
+    pub fn update(&mut self, model: &Model) -> Vec<Diagnostic> {
+        let mut known = std::mem::take(&mut self.worlds);
+        for (name, world) in &model.worlds {
+            let current = known.remove(name).filter(|(seen, _)| Arc::ptr_eq(seen, world));
+            let look = || (world.clone(), Arc::new(ScopeFindings::of(model, &EditScope::World(name.clone()))));
+            self.worlds.insert(name.clone(), current.unwrap_or_else(look));
+        }
+        let others = model.types.keys().cloned().map(EditScope::Type).chain([EditScope::Game]);
+        let others: Vec<_> = others.map(|scope| ScopeFindings::of(model, &scope)).collect();
+        let all: Vec<_> = self.worlds.values().map(|(_, findings)| &**findings).chain(&others).collect();
+
+        let mut texts = missing_fields(model, &all);
+        // A placed type may leave the arrival to its instances, which are checked themselves.
+        let placed = self.worlds.values().flat_map(|(_, findings)| &findings.types);
+        let placed: BTreeSet<_> = placed.flat_map(|name| model.ancestry(name)).collect();
+        let is_left = |scope: &EditScope| matches!(scope, EditScope::Type(name) if placed.contains(name));
+        let arrivals = all.iter().flat_map(|findings| &findings.arrivals);
+        for arrival in arrivals.filter(|arrival| !is_left(&arrival.site.subject.scope)) {
+            if let Some(text) = arrival_problem(model, &arrival.world, &arrival.at)
+                && let Some(place) = arrival.site.written_place(model)
+            {
+                texts.push((place, text));
+            }
+        }
+        located(model, texts)
+    }
+}
+
+/// A path that several entities inherit is fine if one of them has the component.
+fn missing_fields(model: &Model, all: &[&ScopeFindings]) -> Vec<(WrittenPlace, String)> {
+    let union = |part: fn(&ScopeFindings) -> &BTreeSet<Name>| -> BTreeSet<&Name> {
+        all.iter().flat_map(|findings| part(findings)).collect()
+    };
+    let (held, of_heroes, of_game) =
+        (union(|found| &found.held), union(|found| &found.held_by_heroes), union(|found| &found.held_by_game));
+    let is_met = |used: &FieldUse| {
+        let among = |names: &BTreeSet<&Name>| {
+            names.contains(&used.needed) || names.iter().any(|name| brings(model, name, &used.needed))
+        };
+        match used.owner {
+            PathOwner::This => used.is_own,
+            PathOwner::Game => among(&of_game),
+            PathOwner::Hero => among(&of_heroes),
+            PathOwner::Anyone => among(&held),
+        }
+    };
+    let (met, mut unmet): (Vec<_>, Vec<_>) =
+        all.iter().flat_map(|findings| &findings.uses).partition(|used| is_met(used));
+    if unmet.is_empty() {
+        return Vec::new();
+    }
+    let added = added_by_scripts(model, &held);
+    unmet.retain(|used| !added.iter().any(|name| brings(model, name, &used.needed)));
+    let doubtful: BTreeSet<_> = unmet.iter().map(|used| &used.text).collect();
+    let met = met.iter().filter(|used| doubtful.contains(&used.text));
+    let fine: BTreeSet<_> = met.filter_map(|used| Some((used.site.written_place(model)?, &used.text))).collect();
+    let warning = |used: &FieldUse| {
+        let place = used.site.written_place(model).filter(|place| !fine.contains(&(place.clone(), &used.text)))?;
+        let FieldUse { text, needed, .. } = used;
+        let cause = match used.owner {
+            PathOwner::This if of_game.contains(needed) => {
+                format!("this entity has no `{needed}`; did you mean `game.{text}`?")
+            }
+            PathOwner::This if of_heroes.contains(needed) => {
+                format!("this entity has no `{needed}`; did you mean `hero.{text}`?")
+            }
+            PathOwner::This => format!("this entity has no `{needed}`"),
+            PathOwner::Game => format!("the game has no `{needed}`"),
+            PathOwner::Hero => format!("no hero has `{needed}`"),
+            PathOwner::Anyone => format!("no entity has `{needed}`"),
+        };
+        Some((place, format!("`{text}` names nothing: {cause}")))
+    };
+    unmet.into_iter().filter_map(warning).collect()
+}
+
+/// The components that a script may add to some entity. A script that computes the name may add any that it spells.
+fn added_by_scripts(model: &Model, held: &BTreeSet<&Name>) -> BTreeSet<Name> {
+    let is_in_use =
+        |name: &Name| model.component_file(name).is_some() || held.iter().any(|held| brings(model, held, name));
+    let of_components =
+        model.schemas.iter().filter_map(|schema| model.script_of(&schema.name).filter(|_| is_in_use(&schema.name)));
+    let shared = model.files.iter().filter(|file| file.role() == FileRole::SharedScript && model.is_used(file));
+    let mut added = BTreeSet::new();
+    for file in of_components.chain(shared) {
+        let tokens = tokens(file.text().unwrap_or_default());
+        let calls = |names: &'static [&str]| {
+            let calls =
+                tokens.windows(3).filter(move |call| names.iter().any(|name| call[0].is(name)) && call[1].is("("));
+            calls.map(|call| &call[2])
+        };
+        let creates = calls(&["create"]).next().is_some();
+        let computes = calls(&["add", "give"]).any(|name| name.kind != TokenKind::Text);
+        let keys = tokens.windows(2).filter(|pair| creates && pair[1].is(":")).map(|pair| &pair[0]);
+        let spelt = tokens.iter().filter(|token| computes && token.kind == TokenKind::Text);
+        let named = calls(&["add", "give"]).chain(keys).chain(spelt);
+        added.extend(named.filter_map(|token| model.schemas.get(token.text)).map(|schema| schema.name.clone()));
+    }
+    added
+}
+
+/// Parses each file once, to find the lines of its warnings.
+fn located(model: &Model, texts: Vec<(WrittenPlace, String)>) -> Vec<Diagnostic> {
+    let mut by_file = BTreeMap::<Name, Vec<Diagnostic>>::new();
+    for ((file, path), text) in BTreeSet::from_iter(texts) {
+        by_file.entry(file.clone()).or_default().push(Diagnostic { path, ..Diagnostic::warning(&file, text) });
+    }
+    by_file
+        .into_iter()
+        .filter_map(|(path, warnings)| Some(model.files.get(&path)?.locate(warnings)))
+        .flatten()
+        .collect()
+}

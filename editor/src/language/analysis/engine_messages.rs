@@ -40,7 +40,11 @@ const MESSAGES: &[(&str, &str, &[DataMember])] = &[
     ("hurt", "Comes to a `health` that damage leaves above zero.", &[AMOUNT]),
     ("died", "Comes to a `health` that damage leaves at zero.", &[AMOUNT]),
     ("recovered", "Comes to a `health` when its recovery ends.", &[]),
-    ("jumped", "Comes to a `platformer` as it jumps.", &[]),
+    (
+        "jumped",
+        "Comes to a `platformer` as it jumps.",
+        &[("kind", ValueKind::Text, "`ground`, `air`, `push_off`, `water` or `stroke`.")],
+    ),
     ("landed", "Comes to a `platformer` as it lands.", &[("speed", ValueKind::Number, "How fast it was falling.")]),
     ("give_way", "Comes to a `fall` as it drops.", &[]),
     ("crushed", "Comes to a `crusher` as it lands.", &[]),

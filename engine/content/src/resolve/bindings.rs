@@ -26,20 +26,29 @@ const MOUSE: &str = "left right middle";
 const PAD: &str = "south east west north dpad_left dpad_right dpad_up dpad_down start select \
     left_shoulder right_shoulder left_trigger right_trigger left_stick right_stick \
     left_stick_left left_stick_right left_stick_up left_stick_down right_stick_left right_stick_right right_stick_up right_stick_down";
-const DEFAULTS: [(&str, &str); 9] = [
+const DEFAULTS: [(&str, &str); 10] = [
     ("left", "Left A pad:dpad_left pad:left_stick_left"),
     ("right", "Right D pad:dpad_right pad:left_stick_right"),
     ("up", "Up W pad:dpad_up pad:left_stick_up"),
     ("down", "Down S pad:dpad_down pad:left_stick_down"),
     ("jump", "Space Z pad:south"),
     ("fire", "X mouse:left pad:west"),
+    ("dash", "ShiftLeft C pad:east"),
     ("pause", "Escape P pad:start"),
     ("accept", "Enter Space pad:south"),
     ("click", "mouse:left"),
 ];
 
-const SECOND_SEAT_DEFAULTS: [(&str, &str); 7] =
-    [("left", "J"), ("right", "L"), ("up", "I"), ("down", "K"), ("jump", "U"), ("fire", "O"), ("accept", "U")];
+const SECOND_SEAT_DEFAULTS: [(&str, &str); 8] = [
+    ("left", "J"),
+    ("right", "L"),
+    ("up", "I"),
+    ("down", "K"),
+    ("jump", "U"),
+    ("fire", "O"),
+    ("dash", "H"),
+    ("accept", "U"),
+];
 
 /// A control that drives an action, under its canonical name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

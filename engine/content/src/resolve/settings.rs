@@ -97,7 +97,10 @@ impl GameSettings {
         blueprint.check_own_links(reader, definitions.schemas);
         let entities = blueprint.flatten(&GAME_ID.into(), None, definitions.schemas).into_iter();
         let mut actions = InputBinding::default_actions();
-        actions.extend(reader.member(&root, "actions", read_actions).unwrap_or_default());
+        let listed = reader.member(&root, "actions", read_actions).unwrap_or_default();
+        // Shift and C are common choices for a game's own actions, and one key should not also dash.
+        actions["dash"].retain(|control| !listed.values().flatten().any(|taken| taken == control));
+        actions.extend(listed);
         let seats = reader.member(&root, "seats", |reader, written| read_seats(reader, written, &actions));
         Self {
             id: reader.member(&root, "id", read_id),

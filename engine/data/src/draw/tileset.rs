@@ -46,6 +46,15 @@ pub enum TileCollision {
     Polygon,
     /// Nothing, but the whole tile reports touches.
     Sensor,
+    /// A sensor that a platformer can climb, and stand on top of.
+    Ladder,
+}
+
+impl TileCollision {
+    /// Whether the tile reports touches and blocks nothing.
+    pub fn is_sensor(self) -> bool {
+        matches!(self, Self::Sensor | Self::Ladder)
+    }
 }
 
 /// One step of a tile's animation.
@@ -92,7 +101,9 @@ impl TileDetails {
         };
         match self.collision {
             TileCollision::None => Vec::new(),
-            TileCollision::Solid | TileCollision::OneWay | TileCollision::Sensor => below(Vec2::ONE),
+            TileCollision::Solid | TileCollision::OneWay | TileCollision::Sensor | TileCollision::Ladder => {
+                below(Vec2::ONE)
+            }
             TileCollision::Slope => below(self.heights),
             TileCollision::Polygon => self.polygons.clone(),
         }

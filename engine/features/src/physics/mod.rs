@@ -10,10 +10,12 @@
 //! | `sync` | From components to the solver, and back |
 //! | `solver` | Steps Rapier, and corrects the result |
 //! | `mover` | Sweeps characters |
+//! | `immersion` | Finds the bodies that are in a medium |
 //! | `touches` | Finds touches, and sends their messages |
 
 mod components;
 mod guest_positions;
+mod immersion;
 pub(crate) mod motion;
 mod mover;
 mod query;
@@ -37,7 +39,7 @@ use self::touches::allow_pass_through;
 use crate::tiles::Tilemap;
 
 pub use self::components::{
-    Authority, Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown,
+    Authority, Body, BodyKind, Collider, Facing, Joint, JointKind, Medium, Physics, Platformer, Shape, Topdown,
     entities_with_authority,
 };
 pub(crate) use self::components::{Damager, PHYSICS_PRIORITY};
@@ -61,13 +63,14 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .priority(PHYSICS_PRIORITY + 1)
         .on_start(sync_tilemaps)
         .on_load(|context, _| restore_tilemaps(context));
-    registry.component::<Body>();
+    registry.component::<Body>().on("launch_body", components::launch);
     registry
         .component::<Collider>()
         .check(Collider::check)
         .on_cancelled("touch", allow_pass_through)
         .on_cancelled("touching", allow_pass_through);
     registry.component::<Joint>().check(Joint::check);
+    immersion::plugin(registry);
     components::platformer::plugin(registry);
     components::topdown::plugin(registry);
     wireframes::plugin(registry);

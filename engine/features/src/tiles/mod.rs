@@ -89,6 +89,9 @@ pub struct Tilemap {
     /// Of its solid tiles.
     #[field(default = 0.5, min = 0.0, max = 100.0)]
     pub friction: f32,
+    /// Its solid tiles run to the right at this speed, like a belt, and carry what is on them.
+    #[field(min = -1e5, max = 1e5, unit = "px/s")]
+    pub surface_speed: f32,
     /// The collision layers that its tiles are on; with none, the layer `default`.
     pub collision_layers: Vec<Name>,
     /// What is painted.

@@ -2,23 +2,25 @@
 
 use std::sync::Arc;
 
-use weft_content::suggestion;
+use weft_content::{Content, suggestion};
 use weft_data::draw::SpriteAnimation;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
 use weft_derive::{Component, Field};
 use weft_sim::{Context, Message, Messages, Registry};
 
+use super::poses::{Activity, PoseChoice, shows_a_side};
 use super::sprite::Sprite;
 use crate::logic::{Condition, FieldScope, MAX_REPEATS, check_conditions, snap_to_decimal};
 use crate::physics::{Facing, Motion, PHYSICS_PRIORITY, Platformer, Topdown};
 
-/// Sets its sprite's frame. `play` (with `animation`) shows one once; at the end of one that does not loop, or that
+/// Sets its sprite's frame. With no `animation` it picks one by what the entity does: `idle`, `run`, `jump`, `fall`,
+/// `climb`, `walk_up` and the like. `play` (with `animation`) shows one once; at the end of one that does not loop, or that
 /// was played so, the entity gets `animation_end` (with `animation`).
 #[derive(Component, Clone)]
 #[component(group = "Effects", requires(Sprite))]
 pub struct Animator {
-    /// What is shown when no state fits.
+    /// What is shown when no state fits. When empty, it follows what the entity does.
     #[field(hint = Animation)]
     pub animation: Name,
     /// The first whose conditions hold is shown.
@@ -26,11 +28,15 @@ pub struct Animator {
     /// A factor on the sheet's pace.
     #[field(default = 1.0, min = 0.0, max = 100.0)]
     pub speed: f32,
-    /// Mirrors the sprite while the entity faces left.
+    /// Mirrors the sprite while the entity faces left. A character whose animation is picked by itself needs no
+    /// such setting.
     pub face: bool,
     /// What is being shown.
     #[field(runtime)]
     pub current: Name,
+    /// An animation to pick in this tick, if the sheet has it and `animation` is empty. Each tick clears it.
+    #[field(runtime)]
+    pub pose: Name,
     /// `current` was started by `play`.
     #[field(runtime, name = "_once")]
     is_once: bool,
@@ -121,21 +127,48 @@ fn fitting_state(context: &mut Context<'_>, entity: Entity, states: &[AnimatorSt
     })
 }
 
+/// The animations of the animators that name none, by ascending entity.
+fn choose_poses<'a>(world: &World, content: &'a Content) -> Vec<(Entity, PoseChoice<'a>)> {
+    let mut poses = Vec::new();
+    world.iter::<(&Animator, &Sprite)>().for_each(|(entity, (animator, sprite))| {
+        if animator.animation.is_empty()
+            && let Some(sheet) = sprite.image.0.as_ref().and_then(|image| content.sheet(image))
+            && let Some(pose) = Activity::of(world, entity).choose(sheet, &animator.pose)
+        {
+            poses.push((entity, pose));
+        }
+    });
+    poses
+}
+
 fn update(context: &mut Context<'_>) {
     let choices = choose_states(context);
     let content = context.content();
+    let poses = choose_poses(context.world, content);
     let dt = 1.0 / snap_to_decimal(1.0 / f64::from(context.dt));
     // Neighbouring entities mostly show one animation, so caching the last saves most look-ups.
     let mut last = None::<(Name, &Name, &SpriteAnimation)>;
     let mut errors = Vec::new();
     context.world.each::<(&mut Animator, &mut Sprite)>(|entity, (animator, sprite)| {
         let choice = choices.binary_search_by_key(&entity, |choice| choice.entity).ok().map(|index| &choices[index]);
-        sprite.flip_x = choice.and_then(|choice| choice.faces_left).unwrap_or(sprite.flip_x);
+        let pose = poses.binary_search_by_key(&entity, |(entity, _)| *entity).ok().map(|index| &poses[index].1);
+        let is_posed = !animator.is_once && choice.is_none_or(|choice| choice.state.is_none());
+        let is_still = is_posed && pose.is_some_and(|pose| pose.is_still);
+        if !animator.pose.is_empty() {
+            animator.pose = Name::default();
+        }
         let name = match choice.and_then(|choice| animator.states.get(choice.state?)) {
             _ if animator.is_once => &animator.current,
             Some(state) => &state.animation,
-            None => &animator.animation,
+            None => pose.map_or(&animator.animation, |pose| pose.animation),
         };
+        let by_pose = match pose {
+            Some(pose) if is_posed => pose.is_mirrored,
+            Some(_) if !animator.face && shows_a_side(name) => Some(false),
+            Some(pose) if animator.states.is_empty() => pose.is_mirrored,
+            _ => None,
+        };
+        sprite.flip_x = by_pose.or(choice.and_then(|choice| choice.faces_left)).unwrap_or(sprite.flip_x);
         let Some(image) = &sprite.image.0 else { return };
         if name.is_empty() {
             return;
@@ -149,7 +182,7 @@ fn update(context: &mut Context<'_>) {
             }
         }
         if let Some((_, name, animation)) = last {
-            sprite.frame = animator.advance(name, animation, dt, entity, context.messages);
+            sprite.frame = animator.advance(name, animation, if is_still { 0.0 } else { dt }, entity, context.messages);
         }
     });
     for (entity, name, sheet) in errors {

@@ -5,6 +5,7 @@ pub(crate) mod camera;
 pub(crate) mod camera_areas;
 pub(crate) mod parallax;
 pub(crate) mod particles;
+mod poses;
 pub(crate) mod sprite;
 pub(crate) mod text;
 pub(crate) mod tweens;

@@ -52,7 +52,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
 
 impl Sprite {
     /// The rectangle of the picture, in the entity's frame.
-    pub(crate) fn area(&self, world: &World, content: &Content, entity: Entity) -> Rect {
+    pub fn area(&self, world: &World, content: &Content, entity: Entity) -> Rect {
         self.area_with(world.get(entity), self.image.0.as_ref().and_then(|path| content.sheet(path)))
     }
 

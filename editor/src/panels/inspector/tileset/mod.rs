@@ -221,7 +221,7 @@ fn paint_badges(ui: &Ui, details: &TileDetails, rect: egui::Rect) {
 
 /// Outlines a tile's collision shapes. `rect` shows a picture of `size` pixels.
 fn paint_collision(ui: &Ui, details: &TileDetails, rect: egui::Rect, size: Vec2) {
-    let color = if details.collision == TileCollision::Sensor { stage::LINK } else { stage::FIELD_HANDLE };
+    let color = if details.collision.is_sensor() { stage::LINK } else { stage::FIELD_HANDLE };
     let shapes = if details.collision == TileCollision::OneWay {
         vec![vec![Vec2::ZERO, size * Vec2::X]]
     } else {

@@ -18,7 +18,8 @@ pub enum BodyKind {
     Kinematic,
 }
 
-/// Moves the entity by the laws of physics, with the colliders at and below it.
+/// Moves the entity by the laws of physics, with the colliders at and below it. `launch_body` (with `velocity`,
+/// and the `seconds` for which a character coasts) throws it.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(group = "Physics", requires(Transform))]
 #[non_exhaustive]

@@ -51,6 +51,11 @@ pub struct Collider {
     pub sensor: bool,
     /// It blocks only what comes from above.
     pub one_way: bool,
+    /// A sensor with this is a ladder: a platformer can climb it, and stand on its top.
+    pub climbable: bool,
+    /// Its surface runs to the right at this speed, like a belt, and carries what is on it.
+    #[field(min = -1e5, max = 1e5, unit = "px/s")]
+    pub surface_speed: f32,
     /// The lesser of two colliders' counts.
     #[field(default = 0.5, min = 0.0, max = 100.0)]
     pub friction: f32,
@@ -115,7 +120,7 @@ impl Collider {
     }
 
     /// Points around the shape, in the entity's frame.
-    pub(crate) fn outline(&self) -> Vec<Vec2> {
+    pub fn outline(&self) -> Vec<Vec2> {
         const STEPS_PER_CORNER: usize = 8;
         match self.rounded_box() {
             None => self.points.iter().map(|point| point + self.offset).collect(),

@@ -7,6 +7,8 @@ use weft_sim::{Context, Registry};
 use super::authority::run_predicted;
 use super::body::{Body, limit_speed};
 use super::collider::Collider;
+use super::medium::Immersion;
+use super::platformer::count_down;
 
 /// The nearest of the four ways.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,11 @@ pub struct Topdown {
     /// The way that it last walked.
     #[field(runtime)]
     pub facing: Facing,
+    /// For this long it keeps its velocity and cannot be steered, as in a dash.
+    #[field(runtime, min = 0.0, unit = "s")]
+    pub coasting: f32,
+    #[field(runtime, name = "_immersion")]
+    pub(crate) immersion: Immersion,
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
@@ -64,6 +71,12 @@ fn walk(context: &mut Context<'_>) {
         }
         let intent = limit_speed(walker.r#move, 1.0);
         walker.moving = intent != Vec2::ZERO;
+        let immersion = std::mem::take(&mut walker.immersion);
+        if walker.coasting > 0.0 {
+            walker.coasting = count_down(walker.coasting, dt);
+            body.velocity *= immersion.kept_coasting(dt);
+            return;
+        }
         // On an exact diagonal the facing stays, if it is one of the two directions.
         let directions =
             [(Facing::Down, intent.y), (Facing::Up, -intent.y), (Facing::Left, -intent.x), (Facing::Right, intent.x)];
@@ -73,6 +86,6 @@ fn walk(context: &mut Context<'_>) {
             walker.facing = fitting.next_back().unwrap_or(walker.facing);
         }
         let change = walker.speed.max(MIN_REFERENCE_SPEED) * dt / walker.acceleration_time.max(1e-6);
-        body.velocity = body.velocity.move_towards(intent * walker.speed, change);
+        body.velocity = body.velocity.move_towards(immersion.steered(intent * walker.speed), change);
     });
 }

@@ -26,12 +26,39 @@ impl<'a> CharacterMover<'a> {
 
     /// How far to lift the character so that it clears a low step.
     pub fn step_up(&self, distance: f32) -> f32 {
-        let posed = self.own.posed;
         let height = self.platformer.map_or(0.0, |character| character.step_height);
+        self.tread_below(distance, height).map_or(0.0, |_| height)
+    }
+
+    /// The shift that puts a character in the air onto a ledge whose top it misses by no more than `reach`.
+    pub fn onto_ledge(&self, distance: f32, reach: f32) -> Option<Vec2> {
+        let height = reach + 2.0 * SKIN;
+        let drop = self.tread_below(distance, height).filter(|drop| *drop < height)?;
+        Some(Vec2::new(distance, drop - height - SKIN))
+    }
+
+    /// The sideways shift, of at most `reach`, that takes a character past the corner of a ceiling as it rises by
+    /// `height`. It never goes against `wish`.
+    pub fn around_corner(&self, height: f32, reach: f32, wish: f32) -> Option<f32> {
+        const STEPS: usize = 8;
+        let posed = self.own.posed;
+        let rise = Vec2::new(0.0, -height - SKIN);
+        self.probe(posed, rise).find(|(_, normal, obstacle)| normal.y > 0.0 && !obstacle.is_dynamic)?;
+        let mut shifts = (1..=STEPS).map(|step| reach * step as f32 / STEPS as f32 + SKIN).flat_map(|far| [far, -far]);
+        shifts.find(|&shift| {
+            let aside = Vec2::new(shift, 0.0);
+            shift * wish >= 0.0
+                && self.probe(posed, aside).chain(self.probe(posed.shifted(aside), rise)).next().is_none()
+        })
+    }
+
+    /// If a run of `distance` is blocked, and clear from `height` higher up: how far below that run the floor is.
+    fn tread_below(&self, distance: f32, height: f32) -> Option<f32> {
+        let posed = self.own.posed;
         let lift = Vec2::new(0.0, -height);
         let run = Vec2::new(distance, 0.0);
         if distance.abs() < SKIN || height == 0.0 {
-            return 0.0;
+            return None;
         }
         let is_blocked = self.probe(posed, run).any(|(_, normal, _)| !self.is_floor(normal));
         let is_roof = |obstacle: &Obstacle<'a>| {
@@ -39,11 +66,12 @@ impl<'a> CharacterMover<'a> {
         };
         let has_headroom = || !self.within(swept(posed.bounds(), lift)).any(is_roof);
         let is_clear = || self.probe(posed.shifted(lift), run).next().is_none();
-        let has_tread = || {
-            let below = self.probe(posed.shifted(lift + run), -lift * 2.0);
-            below.min_by(|one, other| one.0.total_cmp(&other.0)).is_some_and(|(_, normal, _)| self.is_floor(normal))
-        };
-        if is_blocked && has_headroom() && is_clear() && has_tread() { height } else { 0.0 }
+        if !(is_blocked && has_headroom() && is_clear()) {
+            return None;
+        }
+        let below = self.probe(posed.shifted(lift + run), -lift * 2.0);
+        let (drop, normal, _) = below.min_by(|one, other| one.0.total_cmp(&other.0))?;
+        self.is_floor(normal).then_some(drop)
     }
 
     /// Finds the character's ground, and snaps the character to it. `run` is the distance run, or `None` in a jump or
@@ -110,7 +138,8 @@ impl<'a> CharacterMover<'a> {
         character.ground = Some(ground.part.proxy.entity);
         character.normal = normal;
         character.ground_velocity =
-            self.space.velocity_at(ground.part.proxy, nearest_foot(self.own.posed.bounds(), ground.bounds));
+            self.space.velocity_at(ground.part.proxy, nearest_foot(self.own.posed.bounds(), ground.bounds))
+                + ground.part.surface_velocity(normal);
     }
 
     /// Sets `at_wall` and `at_ledge`.

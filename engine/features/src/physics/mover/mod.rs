@@ -2,6 +2,7 @@
 //! planks. Against scenery, the solver's result is replaced by a sweep of the character's shape.
 
 mod ground;
+mod ladders;
 mod sweep;
 
 use std::collections::BTreeSet;
@@ -9,7 +10,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 use rapier2d::prelude::{ColliderHandle, Pose, RigidBodyHandle};
 use weft_data::ecs::{BitSet, SparseSet};
-use weft_data::schema::Entity;
+use weft_data::schema::{Entity, Name};
 use weft_sim::{Context, Message};
 
 use self::sweep::{CharacterMover, nearest_foot};
@@ -67,37 +68,84 @@ impl Space {
         let gravity = self.solver.gravity.y * proxy.body.gravity_scale;
         let mut start = self.solver.bodies[body].translation();
         let velocity = self.solver.bodies[body].linvel();
-        let mut desired = DesiredMove { velocity, average: velocity, stays_on_ground: false, has_jumped: false };
+        let mut desired = DesiredMove::steady(velocity);
         let mut is_isolated = false;
         if let Some(character) = context.world.get_mut::<Platformer>(entity) {
-            let own = self.proxy_of(entity);
-            let ground_info =
-                own.zip(character.ground.and_then(|ground| self.proxy_of(ground))).map(|(own, ground)| GroundInfo {
-                    velocity: self.velocity_at(ground, nearest_foot(self.bounds(own), self.bounds(ground))),
-                    is_dynamic: self.is_dynamic(ground),
-                    is_falling: self.is_falling(ground, own),
-                });
-            desired = character.desired_move(velocity, ground_info, gravity, context.dt);
+            let dt = context.dt;
+            desired = self.steer(entity, character, velocity, gravity, dt);
             desired.average = limit_speed(desired.average, self.solver.max_speed());
-            if let Some(own) = own {
-                let motion =
-                    (desired.average - ground_info.map_or(Vec2::ZERO, |ground_info| ground_info.velocity)) * context.dt;
-                let around = self.surroundings(own, body, desired.average * context.dt, motion.x);
+            if let Some(own) = self.proxy_of(entity) {
+                let motion = (desired.average - self.footing(own, character).map_or(Vec2::ZERO, |(_, lift)| lift)) * dt;
+                let around = self.surroundings(own, body, desired.average * dt, motion.x);
                 is_isolated = around.is_isolated;
                 if desired.stays_on_ground && !around.is_run_clear {
                     let mut mover = self.mover(self.part(own), Some(character));
                     mover.gather_obstacles(motion, 0.0);
                     start.y -= mover.step_up(motion.x);
+                } else if character.corner_forgiveness > 0.0 && !desired.stays_on_ground && !character.climbing {
+                    start += self.forgive_corner(own, character, &mut desired, dt);
                 }
             }
         }
-        if desired.has_jumped {
-            context.messages.send(entity, Message::new("jumped"));
+        if let Some(kind) = desired.jump {
+            context.messages.send(entity, Message::new("jumped").with("kind", Name::from(kind)));
         }
         let rigid = &mut self.solver.bodies[body];
         rigid.set_translation(start, true);
         rigid.set_linvel(desired.average, true);
         Some(CharacterMove { entity, body, start, desired, is_isolated })
+    }
+
+    /// The move that a platformer wishes for: on a ladder, down through a platform, or by running and jumping.
+    fn steer(
+        &mut self,
+        entity: Entity,
+        character: &mut Platformer,
+        velocity: Vec2,
+        gravity: f32,
+        dt: f32,
+    ) -> DesiredMove {
+        let own = self.proxy_of(entity);
+        let ladder = own.filter(|_| character.seeks_ladder()).and_then(|own| self.ladder_at(own));
+        let desired = character.climbing_move(velocity, ladder, dt).unwrap_or_else(|| {
+            if character.wishes_to_drop()
+                && self.proxy_of(entity).is_some_and(|own| self.can_drop_through(own, character.ground))
+            {
+                self.drop_through(entity);
+                character.start_drop();
+            }
+            let ground_info = self.proxy_of(entity).and_then(|own| {
+                let (ground, lift) = self.footing(own, character)?;
+                Some(GroundInfo {
+                    velocity: lift + self.part(ground).surface_velocity(character.normal),
+                    is_dynamic: self.is_dynamic(ground),
+                    is_falling: self.is_falling(ground, own),
+                })
+            });
+            character.desired_move(velocity, ground_info, gravity, dt)
+        });
+        character.spend_tick(dt);
+        desired
+    }
+
+    /// A platformer's ground, and how fast that itself moves under the platformer's feet.
+    fn footing(&self, own: &ColliderProxy, character: &Platformer) -> Option<(&ColliderProxy, Vec2)> {
+        let ground = self.proxy_of(character.ground?)?;
+        Some((ground, self.velocity_at(ground, nearest_foot(self.bounds(own), self.bounds(ground)))))
+    }
+
+    /// The shift that helps a platformer in the air past a corner that it barely hits.
+    fn forgive_corner(&self, own: &ColliderProxy, character: &Platformer, desired: &mut DesiredMove, dt: f32) -> Vec2 {
+        let (motion, reach) = (desired.average * dt, character.corner_forgiveness);
+        let mut mover = CharacterMover { reach, ..self.mover(self.part(own), Some(character)) };
+        mover.gather_obstacles(motion, 0.0);
+        let aside = if motion.y < 0.0 { mover.around_corner(-motion.y, reach, character.r#move) } else { None };
+        let shift = aside.map(|aside| Vec2::new(aside, 0.0)).or_else(|| mover.onto_ledge(motion.x, reach));
+        // The shift stands in for this tick's run, which would lead back into the corner.
+        if shift.is_some() {
+            desired.average.x = 0.0;
+        }
+        shift.unwrap_or_default()
     }
 
     /// Sweeps each character after the step. `fast` has the farthest that anything near each character moved, and
@@ -171,14 +219,24 @@ impl Space {
         }
         if let Some(own) = own {
             let start = self.part(own).shifted(planned.start - rigid.translation());
-            let mut mover = CharacterMover { velocity, reach, ..self.mover(start, before.as_ref()) };
+            let mut mover = CharacterMover {
+                velocity,
+                reach,
+                passes_one_ways: desired.passes_one_ways,
+                ..self.mover(start, before.as_ref())
+            };
             mover.slide(motion, dt, is_solver_driven, desired.stays_on_ground);
+            if desired.reaches_ladder_top {
+                // The top was no obstacle while the character was below it.
+                mover.gather_obstacles(Vec2::ZERO, 0.0);
+            }
             let squeezed_by = mover.push_out();
             if let Some(character) = character.as_deref_mut() {
                 mover.find_ground(character, desired.stays_on_ground.then_some(motion.x));
                 if character.ground.is_none() && (desired.stays_on_ground || desired.velocity.y >= 0.0) {
                     mover.find_wedge(character);
                 }
+                character.settle_climb(desired);
                 mover.probe_ahead(character);
             }
             let position = planned.start + (mover.own.posed.pose.translation - start.posed.pose.translation);
@@ -186,6 +244,7 @@ impl Space {
         }
         if let Some(character) = character {
             let was_grounded = std::mem::replace(&mut character.grounded, character.ground.is_some());
+            character.moved = outcome.position - planned.start;
             character.last_fall_speed = outcome.velocity.y;
             if character.grounded && !was_grounded {
                 context.messages.send(planned.entity, Message::new("landed").with("speed", desired.velocity.y));
@@ -195,7 +254,15 @@ impl Space {
     }
 
     fn mover<'a>(&'a self, own: ColliderPart<'a>, platformer: Option<&'a Platformer>) -> CharacterMover<'a> {
-        CharacterMover { space: self, own, velocity: Vec2::ZERO, platformer, reach: 0.0, obstacles: Vec::new() }
+        CharacterMover {
+            space: self,
+            own,
+            velocity: Vec2::ZERO,
+            platformer,
+            reach: 0.0,
+            passes_one_ways: false,
+            obstacles: Vec::new(),
+        }
     }
 
     /// `run` is the horizontal part of `motion`, relative to the ground.

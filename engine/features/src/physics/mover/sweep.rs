@@ -5,6 +5,7 @@ use weft_data::draw::Rect;
 use weft_data::schema::Entity;
 
 use crate::physics::components::Platformer;
+use crate::physics::query::is_above;
 use crate::physics::shape::{BOX_MARGIN, MAX_DEPTH, Plane, PosedShape, SKIN, solve_planes, swept};
 use crate::physics::space::Space;
 use crate::physics::state::ColliderPart;
@@ -33,6 +34,7 @@ pub(super) struct CharacterMover<'a> {
     pub platformer: Option<&'a Platformer>,
     /// How far the fastest nearby obstacle moved in the step.
     pub reach: f32,
+    pub passes_one_ways: bool,
     pub obstacles: Vec<Obstacle<'a>>,
 }
 
@@ -44,7 +46,7 @@ pub(super) fn nearest_foot(character: Rect, ground: Rect) -> Vec2 {
 impl Obstacle<'_> {
     /// Whether the obstacle never gives way: tiles, or unmoving scenery.
     fn is_wall(&self) -> bool {
-        !self.is_dynamic && !self.part.proxy.collider.one_way && (self.velocity == Vec2::ZERO || self.part.is_tile())
+        !self.is_dynamic && !self.part.proxy.is_one_way() && (self.velocity == Vec2::ZERO || self.part.is_tile())
     }
 }
 
@@ -57,11 +59,29 @@ impl<'a> CharacterMover<'a> {
         let probes = self.platformer.map_or(0.0, |character| character.ground_reach(motion.x))
             + own_bounds.size().x.min(16.0)
             + 2.0 * BACK_OFF;
-        let near = space.solids_near(own.proxy, swept(own_bounds, motion).grown(Vec2::splat(probes + self.reach)));
+        let stands_on_ladders = self.platformer.is_some_and(|character| !character.climbing);
+        let mut near = Vec::with_capacity(8);
+        space.query(swept(own_bounds, motion).grown(Vec2::splat(probes + self.reach)), |part| {
+            let other = part.proxy;
+            let can_block = if other.is_ladder() {
+                stands_on_ladders && own.proxy.can_meet(other) && !space.is_dynamic(other)
+            } else {
+                own.proxy.can_hit(other) && !(self.passes_one_ways && other.collider.one_way)
+            };
+            if can_block {
+                near.push(part);
+            }
+        });
+        near.sort_by_key(|part| part.proxy.entity);
         let obstacle = |part: ColliderPart<'a>| {
             let bounds = part.posed.bounds();
             let velocity = space.velocity_at(part.proxy, nearest_foot(own_bounds, bounds));
-            let is_solid = space.contact_filter().is_solid(own, part.shifted(-velocity * dt));
+            let before = part.shifted(-velocity * dt);
+            let is_solid = if part.proxy.is_ladder() {
+                is_above(own, before) && space.is_ladder_top(own, part)
+            } else {
+                space.contact_filter().is_solid(own, before)
+            };
             is_solid.then(|| Obstacle { part, bounds, velocity, is_dynamic: space.is_dynamic(part.proxy) })
         };
         self.obstacles = near.into_iter().filter_map(obstacle).collect();
@@ -184,7 +204,7 @@ impl<'a> CharacterMover<'a> {
 
     /// The [contacts](Self::contacts) with scenery that the character may not overlap.
     fn wall_contacts(&self, reach: f32) -> impl Iterator<Item = (f32, Vec2, &Obstacle<'a>)> {
-        self.contacts(reach).filter(|(.., obstacle)| !obstacle.is_dynamic && !obstacle.part.proxy.collider.one_way)
+        self.contacts(reach).filter(|(.., obstacle)| !obstacle.is_dynamic && !obstacle.part.proxy.is_one_way())
     }
 
     /// Restores the gap to all scenery, without entering other scenery. Returns what still squeezes the character.

@@ -75,7 +75,8 @@ impl ContactFilter<'_> {
     }
 }
 
-fn is_above(thing: ColliderPart<'_>, platform: ColliderPart<'_>) -> bool {
+/// Whether `thing` is on the side from which a one-way platform blocks.
+pub(crate) fn is_above(thing: ColliderPart<'_>, platform: ColliderPart<'_>) -> bool {
     thing
         .posed
         .gap_to(platform.posed, f32::MAX)

@@ -13,7 +13,7 @@ use super::shape::PosedShape;
 use super::space::Space;
 use super::state::{ColliderPart, ColliderProxy};
 
-pub(crate) use self::filter::ContactFilter;
+pub(crate) use self::filter::{ContactFilter, is_above};
 
 impl Space {
     /// Visits each part whose box may meet `area`, in no set order.

@@ -1,4 +1,5 @@
-//! Rapier's hooks during a step: whether a pair is solid, and whether a contact is only on a seam of tiles.
+//! Rapier's hooks during a step: whether a pair is solid, whether a contact is only on a seam of tiles, and how fast a
+//! belt runs.
 
 use glam::Vec2;
 use rapier2d::prelude::{
@@ -52,6 +53,12 @@ impl PhysicsHooks for SolverHooks<'_> {
         {
             manifold.solver_contacts.clear();
         }
+        let slip = one.surface_velocity(normal) - other.surface_velocity(normal);
+        if slip != Vec2::ZERO {
+            for contact in manifold.solver_contacts.iter_mut() {
+                contact.tangent_velocity = slip;
+            }
+        }
     }
 }
 
@@ -61,9 +68,10 @@ impl Space {
     pub(super) fn hook_passing_pairs(&mut self) {
         for (key, _) in self.touches.iter().filter(|(_, touch)| touch.is_pass_through) {
             if let Some(proxy) = self.colliders.get(key.first.index)
-                && self.solver.colliders[proxy.handle].active_hooks().is_empty()
+                && let hooks = self.solver.colliders[proxy.handle].active_hooks()
+                && !hooks.contains(ActiveHooks::FILTER_CONTACT_PAIRS)
             {
-                self.solver.colliders[proxy.handle].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+                self.solver.colliders[proxy.handle].set_active_hooks(hooks | ActiveHooks::FILTER_CONTACT_PAIRS);
             }
         }
     }

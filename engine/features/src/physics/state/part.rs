@@ -51,8 +51,14 @@ impl<'a> ColliderPart<'a> {
         self.posed.pose.rotation * Vec2::NEG_Y
     }
 
+    /// The velocity of a belt's surface relative to the part, at a side with this normal.
+    pub fn surface_velocity(self, normal: Vec2) -> Vec2 {
+        let speed = self.proxy.collider.surface_speed * self.proxy.frame.scale.x.signum();
+        (self.posed.pose.rotation * Vec2::new(speed, 0.0)).reject_from_normalized(normal)
+    }
+
     /// Whether the part blocks a contact with this normal. A one-way platform blocks only from its top.
     pub fn blocks_toward(self, normal: Vec2) -> bool {
-        !self.proxy.collider.one_way || normal.dot(self.top()) > 0.01
+        !self.proxy.is_one_way() || normal.dot(self.top()) > 0.01
     }
 }

@@ -65,6 +65,16 @@ impl ColliderProxy {
         !other.collider.sensor && self.can_meet(other)
     }
 
+    /// Whether a platformer can climb the collider.
+    pub fn is_ladder(&self) -> bool {
+        self.collider.climbable && self.collider.sensor
+    }
+
+    /// Whether the collider blocks only from above, as a ladder's top does for a platformer.
+    pub fn is_one_way(&self) -> bool {
+        self.collider.one_way || self.is_ladder()
+    }
+
     /// The collider's pose relative to its owner, or with no owner to the world.
     pub fn local_pose(&self) -> Pose {
         pose_of(&Transform { position: self.frame.apply(self.collider.offset), ..self.frame })
@@ -73,6 +83,10 @@ impl ColliderProxy {
     /// Starts a collider of the solver with this proxy's material and layers.
     pub fn builder(&self, shape: SharedShape) -> ColliderBuilder {
         let collider = &*self.collider;
+        let mut hooks = ActiveHooks::empty();
+        // A character is filtered too, since it needs its exact contacts in each step.
+        hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, collider.one_way || self.is_character);
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, collider.surface_speed != 0.0);
         ColliderBuilder::new(shape)
             .sensor(collider.sensor)
             .density(collider.density)
@@ -82,12 +96,7 @@ impl ColliderProxy {
             .restitution(collider.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .collision_groups(self.groups)
-            // A character is filtered too, since it needs its exact contacts in each step.
-            .active_hooks(if collider.one_way || self.is_character {
-                ActiveHooks::FILTER_CONTACT_PAIRS
-            } else {
-                ActiveHooks::empty()
-            })
+            .active_hooks(hooks)
             // The `touches` module finds what a sensor touches, along its whole path.
             .active_collision_types(if collider.sensor {
                 ActiveCollisionTypes::empty()

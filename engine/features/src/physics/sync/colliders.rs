@@ -63,8 +63,12 @@ impl Space {
 
         let bounds = shape.compute_local_aabb();
         let radius = bounds.mins.abs().max(bounds.maxs.abs()).length();
-        let is_projectile =
-            has_motion && proxy.collider.sensor && owner.is_none() && !is_surface && radius <= MAX_PROJECTILE_RADIUS;
+        let is_projectile = has_motion
+            && proxy.collider.sensor
+            && !proxy.is_ladder()
+            && owner.is_none()
+            && !is_surface
+            && radius <= MAX_PROJECTILE_RADIUS;
         let builder = proxy.builder(shape).enabled(!is_projectile && !is_surface).position(proxy.local_pose());
         proxy.handle =
             self.solver.insert_collider(builder.user_data(user_data(index, None)), owner.map(|(_, body)| body));
@@ -125,7 +129,7 @@ impl Space {
         let target = self.target_of(&proxy, |owner| *owner.position());
         // A guest's scenery moves with the host's updates, which arrive unevenly, so the guest's prediction carries
         // riders.
-        if !context.is_replica && (!proxy.collider.sensor || proxy.is_surface) {
+        if !context.is_replica && (!proxy.collider.sensor || proxy.is_surface || proxy.is_ladder()) {
             let delta = PoseDelta::between(self.solver.colliders[proxy.handle].position(), &target);
             let is_smooth = self.carriers.record_move(index, delta, changes.swept_moves.world_shift(world, entity));
             let is_jointed =
@@ -145,7 +149,8 @@ impl Space {
         if !proxy.collider.sensor && !self.is_dynamic(&proxy) {
             // The hook keeps Rapier from reusing stale contacts, which are in the world's frame, with a body that moved
             // alike.
-            self.solver.colliders[proxy.handle].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+            let collider = &mut self.solver.colliders[proxy.handle];
+            collider.set_active_hooks(collider.active_hooks() | ActiveHooks::FILTER_CONTACT_PAIRS);
         }
         if let Some(carrier) = self.carriers.get(index) {
             self.solver.set_pose(carrier, target);

@@ -86,7 +86,11 @@ impl Space {
         };
         let is_intact = |surface: &Entity| {
             let collider = world.get::<Collider>(*surface).filter(|collider| collider.enabled);
-            collider.is_some_and(|own| own.friction == tilemap.friction && own.layers == tilemap.collision_layers)
+            collider.is_some_and(|own| {
+                own.friction == tilemap.friction
+                    && own.surface_speed == tilemap.surface_speed
+                    && own.layers == tilemap.collision_layers
+            })
         };
         if is_new || !layer.surfaces.iter().all(is_intact) || !world.tags(entity).eq(&layer.tags) {
             layer.update_surfaces(world, entity, &tilemap.clone());
@@ -159,6 +163,7 @@ impl TileLayer {
 
 fn surface(world: &mut World, layer: Entity, tilemap: &Tilemap, kind: &SurfaceKind, layer_tags: &[Name]) -> Entity {
     let class = match kind {
+        SurfaceKind { is_ladder: true, .. } => "ladder",
         SurfaceKind { is_sensor: true, .. } => "sensor",
         SurfaceKind { is_one_way: true, .. } => "one_way",
         _ => "solid",
@@ -173,6 +178,8 @@ fn surface(world: &mut World, layer: Entity, tilemap: &Tilemap, kind: &SurfaceKi
         size: tilemap.cell_size,
         sensor: kind.is_sensor,
         one_way: kind.is_one_way,
+        climbable: kind.is_ladder,
+        surface_speed: tilemap.surface_speed,
         friction: tilemap.friction,
         layers: tilemap.collision_layers.clone(),
         ..Collider::default()

@@ -27,6 +27,7 @@ const SCALES: RangeInclusive<f32> = 1e-4..=1e4;
 pub struct SurfaceKind {
     pub is_sensor: bool,
     pub is_one_way: bool,
+    pub is_ladder: bool,
     pub tags: Vec<Name>,
 }
 
@@ -84,9 +85,10 @@ impl SurfaceKind {
         let mut tags = tile.tags.clone();
         tags.sort();
         tags.dedup();
-        let is_sensor = tile.collision == TileCollision::Sensor;
+        let is_sensor = tile.collision.is_sensor();
+        let is_ladder = tile.collision == TileCollision::Ladder;
         let is_one_way = tile.collision == TileCollision::OneWay;
-        (tile.collision != TileCollision::None).then_some(Self { is_sensor, is_one_way, tags })
+        (tile.collision != TileCollision::None).then_some(Self { is_sensor, is_one_way, is_ladder, tags })
     }
 }
 
@@ -106,8 +108,10 @@ pub fn cell_shapes<'a>(
     let area = if is_boxed { Rect { min: Vec2::ZERO, max: size }.placed(placement) } else { layer.cell_box(cell) };
     let shapes = match details.collision {
         TileCollision::None => return None,
-        TileCollision::Solid | TileCollision::Sensor if is_boxed => vec![CellShape::Box(area)],
-        TileCollision::Solid | TileCollision::Sensor => vec![CellShape::Polygon(layer.cell_outline(cell))],
+        TileCollision::Solid | TileCollision::Sensor | TileCollision::Ladder if is_boxed => vec![CellShape::Box(area)],
+        TileCollision::Solid | TileCollision::Sensor | TileCollision::Ladder => {
+            vec![CellShape::Polygon(layer.cell_outline(cell))]
+        }
         TileCollision::OneWay => {
             // However the layer is mirrored, the ledge is the side that is drawn on top.
             let (top, down) = if scale.y < 0.0 { (area.max.y, -1.0) } else { (area.min.y, 1.0) };
@@ -180,7 +184,7 @@ impl TileGeometry {
         for cell in before.differences(cells) {
             let [old, new] = [&before, cells].map(|cells| self.collision_of(cells.get(cell)));
             if [old, new] != [TileCollision::None; 2] {
-                let was_open = matches!(old, TileCollision::None | TileCollision::Sensor | TileCollision::OneWay);
+                let was_open = old.is_sensor() || matches!(old, TileCollision::None | TileCollision::OneWay);
                 edits.push(CellEdit { cell, was_open, area: self.area_of(cell, cell) });
                 self.reset_chunk(chunk_key(cell));
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use weft_content::Content;
-use weft_data::draw::{Rect, TileCollision};
+use weft_data::draw::Rect;
 
 use super::geometry::{CellShape, cell_shapes, loaded_sets};
 use crate::tiles::Tilemap;
@@ -34,7 +34,7 @@ pub(crate) fn outline_within(layer: &Tilemap, content: &Content, area: Rect, sca
             let corners: Vec<_> =
                 corners.iter().map(|corner| (corner * STEPS_PER_PIXEL).round().as_ivec2().to_array()).collect();
             for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(from, to)| from != to) {
-                let side = (from.min(to), from.max(to), details.collision == TileCollision::Sensor);
+                let side = (from.min(to), from.max(to), details.collision.is_sensor());
                 if !sides.remove(&side) {
                     sides.insert(side);
                 }

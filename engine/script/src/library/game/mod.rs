@@ -4,6 +4,7 @@ mod entities;
 mod input;
 mod messages;
 mod navigation;
+mod physics;
 mod project;
 mod queries;
 mod random;
@@ -25,6 +26,7 @@ pub(super) fn register(table: &mut FunctionTable) {
     rooms::register(table);
     saves::register(table);
     queries::register(table);
+    physics::register(table);
     tiles::register(table);
     navigation::register(table);
     sound::register(table);

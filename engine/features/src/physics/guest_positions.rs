@@ -33,6 +33,12 @@ fn has_clear_path(context: &Context<'_>, entity: Entity, motion: Vec2) -> bool {
     space.proxy_of(entity).filter(|own| !own.collider.sensor).is_none_or(|own| space.has_clear_path(own, motion))
 }
 
+/// A guest does not know of a dash or a throw, which rules and scripts start, so it must follow the host through one.
+fn is_coasting(world: &World, entity: Entity) -> bool {
+    world.get::<Platformer>(entity).is_some_and(|character| character.coasting > 0.0)
+        || world.get::<Topdown>(entity).is_some_and(|character| character.coasting > 0.0)
+}
+
 fn apply_guest_positions(context: &mut Context<'_>) {
     run_predicted(context, |context, moved| {
         for seat in context.seats() {
@@ -48,8 +54,9 @@ fn apply_guest_positions(context: &mut Context<'_>) {
                 let local = world.parent_transform(entity).unapply(*reported);
                 let reach = world.get::<Authority>(entity).map_or(0.0, |authority| authority.leeway)
                     + velocity.length() * MAX_LAG_SECONDS;
-                let is_possible =
-                    position.distance(*reported) <= reach && has_clear_path(context, entity, *reported - position);
+                let is_possible = !is_coasting(world, entity)
+                    && position.distance(*reported) <= reach
+                    && has_clear_path(context, entity, *reported - position);
                 let world = &mut *context.world;
                 match world.get_mut::<Transform>(entity) {
                     Some(transform) if is_possible => transform.position = local,

@@ -72,9 +72,11 @@ impl Platformer {
         self.is_rising = false;
         self.swimming = false;
         self.ground_velocity = ladder.velocity;
+        let is_stuck =
+            self.r#move != 0.0 && (self.moved.y - ladder.velocity.y * dt).abs() < self.climb_speed * dt / 10.0;
         // Climbing draws it to the middle, so that it fits through the hole in a floor.
         let sideways = match ladder.to_middle {
-            Some(offset) if wish != 0.0 => (offset / dt).clamp(-self.climb_speed, self.climb_speed),
+            Some(offset) if wish != 0.0 && !is_stuck => (offset / dt).clamp(-self.climb_speed, self.climb_speed),
             _ => self.r#move * self.climb_speed,
         };
         let upward = -self.climb * self.climb_speed;

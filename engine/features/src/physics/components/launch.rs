@@ -1,7 +1,6 @@
 //! The message `launch_body`, by which one entity throws another.
 
-use glam::Vec2;
-use weft_data::schema::Entity;
+use weft_data::schema::{Entity, FieldSchema, FieldType, Value};
 use weft_sim::{Context, Message};
 
 use super::body::Body;
@@ -11,8 +10,10 @@ use super::topdown::Topdown;
 /// Gives the body the message's `velocity`. A character then coasts for the message's `seconds`.
 pub(crate) fn launch(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
     const MAX_SECONDS: f64 = 1e6;
-    let Some(velocity) = message.get::<Vec2>("velocity") else {
-        return context.report(entity, "`launch_body` needs a `velocity`, such as [0, -400]".to_owned());
+    // A rule writes a vector as a list.
+    let velocity = message.data.get("velocity").map(|value| FieldSchema::new("velocity", FieldType::Vec2).fit(value));
+    let Some(Ok(Value::Vec2(velocity))) = velocity else {
+        return context.report(entity, "`launch_body` needs a `velocity`, such as [0, -400]");
     };
     let seconds = message.number("seconds").unwrap_or(0.0).clamp(0.0, MAX_SECONDS) as f32;
     if let Some(body) = context.world.get_mut::<Body>(entity) {

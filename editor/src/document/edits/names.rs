@@ -71,7 +71,9 @@ impl Model {
             SymbolKind::Type => is_taken(Box::new(self.types.keys())),
             SymbolKind::World => is_taken(Box::new(self.worlds.keys())),
             SymbolKind::Asset => is_taken(Box::new(self.assets().keys())),
-            SymbolKind::Action => is_taken(Box::new(self.game.actions.keys())),
+            SymbolKind::Action => {
+                is_taken(Box::new(self.game.actions.keys().filter(|name| !self.game.offered_actions.contains(name))))
+            }
             SymbolKind::Component => {
                 RESERVED_FOR_COMPONENTS.contains(&name.as_str())
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))

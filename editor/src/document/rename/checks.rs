@@ -30,7 +30,9 @@ impl Model {
                 comes_with_program(owner.split('.').next().unwrap_or_default())
             }
             SymbolKind::Action => {
-                InputBinding::default_actions().contains_key(name) || self.is_named_by_used_behaviour(symbol)
+                InputBinding::default_actions().contains_key(name)
+                    || self.game.offered_actions.contains(name)
+                    || self.is_named_by_used_behaviour(symbol)
             }
             SymbolKind::Message => {
                 let mut handlers = self.program.handled_messages().filter(|(message, _)| *message == name);

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 }));
             });
         });
-        if !built_in.contains_key(action) {
+        if !built_in.contains_key(action) && !model.game.offered_actions.contains(action) {
             label
                 .on_hover_text("Right-click to rename or delete it")
                 .context_menu(|ui| symbol_menu(ui, workspace, SymbolKind::Action.named(action)));

@@ -26,18 +26,18 @@ const MOUSE: &str = "left right middle";
 const PAD: &str = "south east west north dpad_left dpad_right dpad_up dpad_down start select \
     left_shoulder right_shoulder left_trigger right_trigger left_stick right_stick \
     left_stick_left left_stick_right left_stick_up left_stick_down right_stick_left right_stick_right right_stick_up right_stick_down";
-const DEFAULTS: [(&str, &str); 10] = [
+const DEFAULTS: [(&str, &str); 9] = [
     ("left", "Left A pad:dpad_left pad:left_stick_left"),
     ("right", "Right D pad:dpad_right pad:left_stick_right"),
     ("up", "Up W pad:dpad_up pad:left_stick_up"),
     ("down", "Down S pad:dpad_down pad:left_stick_down"),
     ("jump", "Space Z pad:south"),
     ("fire", "X mouse:left pad:west"),
-    ("dash", "ShiftLeft C pad:east"),
     ("pause", "Escape P pad:start"),
     ("accept", "Enter Space pad:south"),
     ("click", "mouse:left"),
 ];
+const OFFERED: [(&str, &str); 1] = [("dash", "ShiftLeft C pad:east")];
 
 const SECOND_SEAT_DEFAULTS: [(&str, &str); 8] = [
     ("left", "J"),
@@ -111,6 +111,11 @@ impl InputBinding {
         parse_table(&DEFAULTS)
     }
 
+    /// The actions that ready-made behaviours use. A game has each until it lists one of that name itself.
+    pub(super) fn offered_actions() -> IndexMap<Name, Vec<Self>> {
+        parse_table(&OFFERED)
+    }
+
     /// The keys of seat 1 in a game that lists none.
     pub(super) fn second_seat() -> IndexMap<Name, Vec<Self>> {
         parse_table(&SECOND_SEAT_DEFAULTS)
@@ -141,7 +146,8 @@ mod tests {
 
     #[test]
     fn every_default_binding_exists() {
-        for name in DEFAULTS.iter().chain(&SECOND_SEAT_DEFAULTS).flat_map(|(_, names)| names.split(' ')) {
+        for name in DEFAULTS.iter().chain(&OFFERED).chain(&SECOND_SEAT_DEFAULTS).flat_map(|(_, names)| names.split(' '))
+        {
             assert!(InputBinding::parse(name).is_ok(), "{name}");
         }
     }

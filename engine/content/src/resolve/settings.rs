@@ -54,6 +54,8 @@ pub struct GameSettings {
     pub tick_rate: f32,
     /// The controls of each action.
     pub actions: IndexMap<Name, Vec<InputBinding>>,
+    /// Those of `actions` that are there for ready-made behaviours. The game may take their names for its own.
+    pub offered_actions: Vec<Name>,
     /// The keys of seat 1 and later seats, for players who share a machine.
     pub seats: Vec<IndexMap<Name, Vec<InputBinding>>>,
     /// Whether the project lists `seats` itself, instead of taking the default.
@@ -97,10 +99,8 @@ impl GameSettings {
         blueprint.check_own_links(reader, definitions.schemas);
         let entities = blueprint.flatten(&GAME_ID.into(), None, definitions.schemas).into_iter();
         let mut actions = InputBinding::default_actions();
-        let listed = reader.member(&root, "actions", read_actions).unwrap_or_default();
-        // Shift and C are common choices for a game's own actions, and one key should not also dash.
-        actions["dash"].retain(|control| !listed.values().flatten().any(|taken| taken == control));
-        actions.extend(listed);
+        actions.extend(reader.member(&root, "actions", read_actions).unwrap_or_default());
+        let offered_actions = add_offered_actions(&mut actions);
         let seats = reader.member(&root, "seats", |reader, written| read_seats(reader, written, &actions));
         Self {
             id: reader.member(&root, "id", read_id),
@@ -121,6 +121,7 @@ impl GameSettings {
             lists_seats: seats.is_some(),
             seats: seats.unwrap_or_else(|| vec![InputBinding::second_seat()]),
             actions,
+            offered_actions,
             systems,
             entities: entities.map(|spec| (spec.id.clone(), Arc::new(spec))).collect(),
             blueprint,
@@ -149,6 +150,19 @@ fn check_addon(reader: &mut ValueReader<'_>, written: &Value, files: &Files) -> 
 }
 
 type ActionBindings = IndexMap<Name, Vec<InputBinding>>;
+
+/// Adds each offered action that the game lacks, on those of its controls that are free, and returns their names.
+fn add_offered_actions(actions: &mut ActionBindings) -> Vec<Name> {
+    let mut added = Vec::new();
+    for (name, mut controls) in InputBinding::offered_actions() {
+        if !actions.contains_key(&name) {
+            controls.retain(|control| actions.values().all(|taken| !taken.contains(control)));
+            actions.insert(name.clone(), controls);
+            added.push(name);
+        }
+    }
+    added
+}
 
 fn read_actions(reader: &mut ValueReader<'_>, written: &Value) -> Option<ActionBindings> {
     let mut actions = ActionBindings::new();

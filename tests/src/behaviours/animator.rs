@@ -104,6 +104,15 @@ fn a_named_animation_or_a_state_comes_first() {
 }
 
 #[test]
+fn whatever_patrols_turns_with_its_way() {
+    for body in ["", "platformer: {},"] {
+        let mut play = actor(&["idle", "walk"], &format!("{body} animator: {{}}, patrol: {{}}"));
+        let names = sequence(&mut play, 400);
+        assert!(names.contains(&"walk".into()) && names.contains(&"<walk".into()), "{names:?}");
+    }
+}
+
+#[test]
 fn a_thing_that_is_no_character_idles_or_moves_and_is_not_mirrored() {
     assert_eq!(shown(&actor(&["fly", "idle"], "animator: {}")), "idle");
     assert_eq!(shown(&actor(&["fly", "idle"], "animator: {}, motion: { velocity: [-9, 0] }")), "fly");

@@ -394,6 +394,19 @@ fn a_shot_that_is_gone_at_once_still_knocks_a_top_down_hero_along_its_way() {
 }
 
 #[test]
+fn a_chaser_is_slowed_by_water_and_knocked_back_all_the_way() {
+    let prey = thing("hero", [900.0, 0.0], "topdown: {}");
+    let chaser =
+        thing("cat", [0.0; 2], "topdown: { input: false }, chase: { speed: 200 }, knockback: { distance: 30 }");
+    let pool = block("pool", [0.0; 2], [900.0; 2], "", "water: { slowing: 0.5 }");
+    assert_near(pace(scene(&[&prey, &chaser, &pool]).run(20), "cat").x, 100.0, 2.0);
+
+    let mut play = scene(&[&prey, &chaser, &block("thorn", [100.0, 0.0], [8.0, 900.0], "sensor: true", "damager: {}")]);
+    let path = play.run(25).trace(20, |play| play.position("cat").x);
+    assert_near(path.into_iter().fold(f32::MAX, f32::min), 80.0 - 30.0, 4.0);
+}
+
+#[test]
 fn a_guest_with_authority_climbs_at_once_and_dashes_the_whole_way() {
     let hero =
         "{ tags: ['hero'], components: { platformer: {}, collider: { meets: ['wall', 'ladder'], layers: ['hero'] },

@@ -15,7 +15,7 @@ use super::sync::layer_or_self;
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Medium>();
-    registry.system("medium", update).run_on_guests().uses::<Medium>().priority(1);
+    registry.system("medium", update).run_on_guests().uses::<Medium>().priority(20);
 }
 
 fn update(context: &mut Context<'_>) {

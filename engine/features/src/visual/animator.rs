@@ -12,6 +12,7 @@ use weft_sim::{Context, Message, Messages, Registry};
 use super::poses::{Activity, PoseChoice, shows_a_side};
 use super::sprite::Sprite;
 use crate::logic::{Condition, FieldScope, MAX_REPEATS, check_conditions, snap_to_decimal};
+use crate::movement::walker::Walker;
 use crate::physics::{Facing, Motion, PHYSICS_PRIORITY, Platformer, Topdown};
 
 /// Sets its sprite's frame. With no `animation` it picks one by what the entity does: `idle`, `run`, `jump`, `fall`,
@@ -78,7 +79,9 @@ fn faces_left(world: &World, entity: Entity) -> Option<bool> {
     let of_platformer = || world.get::<Platformer>(entity).map(|platformer| platformer.facing < 0.0);
     let of_walker = || world.get::<Topdown>(entity).map(|walker| walker.facing == Facing::Left);
     of_platformer().or_else(of_walker).or_else(|| {
-        world.get::<Motion>(entity).filter(|motion| motion.velocity.x != 0.0).map(|motion| motion.velocity.x < 0.0)
+        let steered = world.get::<Walker>(entity).map(|walker| walker.velocity);
+        let velocity = steered.or_else(|| world.get::<Motion>(entity).map(|motion| motion.velocity))?;
+        (velocity.x != 0.0).then_some(velocity.x < 0.0)
     })
 }
 

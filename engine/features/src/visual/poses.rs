@@ -5,6 +5,7 @@ use weft_data::draw::SpriteSheet;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
 
+use crate::movement::walker::Walker;
 use crate::physics::{Body, Facing, Motion, Platformer, Topdown};
 
 const IDLE: &[&str] = &["idle", "stand"];
@@ -16,7 +17,7 @@ const WALK: &[&str] = &["walk", "run", "move", "fly", ""];
 pub(super) struct Activity {
     /// The best first, each with whether it is held on one frame.
     choices: &'static [(&'static [&'static str], bool)],
-    /// Only a character has one.
+    /// `None` for what has no front, or does not show which way that points.
     facing: Option<Facing>,
 }
 
@@ -40,6 +41,25 @@ impl Activity {
             let choices: &[_] =
                 if walker.moving { &[(WALK, false), (IDLE, false)] } else { &[(IDLE, false), (WALK, true)] };
             return Self { choices, facing: Some(walker.facing) };
+        }
+        if let Some(walker) = world.get::<Walker>(entity).filter(|walker| walker.velocity.length() > MIN_SPEED) {
+            let facing = match walker.velocity {
+                Vec2 { x, y } if y.abs() > 2.0 * x.abs() => {
+                    if y < 0.0 {
+                        Facing::Up
+                    } else {
+                        Facing::Down
+                    }
+                }
+                Vec2 { x, .. } => {
+                    if x < 0.0 {
+                        Facing::Left
+                    } else {
+                        Facing::Right
+                    }
+                }
+            };
+            return Self { choices: &[(WALK, false), (IDLE, false)], facing: walker.mirrors.then_some(facing) };
         }
         let is_moving =
             world.get::<Motion>(entity).map_or_else(velocity, |motion| motion.velocity).length() > MIN_SPEED;

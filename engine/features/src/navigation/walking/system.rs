@@ -81,6 +81,9 @@ fn drive(world: &mut World, entity: Entity, gait: Gait, walker: &Walker, dt: f32
         character.jump = walker.wishes_to_jump && character.grounded != character.jump;
         carried.x = character.ground_velocity.x;
     }
+    if is_carried_away(world, entity) {
+        return;
+    }
     let Some(body) = world.get_mut::<Body>(entity) else { return };
     let own = velocity - carried;
     let is_pushed =
@@ -95,6 +98,13 @@ fn drive(world: &mut World, entity: Entity, gait: Gait, walker: &Walker, dt: f32
     if !is_character {
         body.fixed_rotation = true;
     }
+}
+
+/// Whether a throw or a medium has a say in a character's velocity, which its own mover then works out.
+fn is_carried_away(world: &World, entity: Entity) -> bool {
+    let of_platformer = world.get::<Platformer>(entity).map(|mover| (mover.coasting, mover.immersion.share));
+    let of_topdown = world.get::<Topdown>(entity).map(|mover| (mover.coasting, mover.immersion.share));
+    of_platformer.or(of_topdown).is_some_and(|(coasting, immersed)| coasting > 0.0 || immersed > 0.0)
 }
 
 fn shift(world: &mut World, entity: Entity, shift: Vec2, swept_moves: &mut SweptMoves) {

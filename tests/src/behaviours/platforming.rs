@@ -99,7 +99,7 @@ fn he_jumps_lets_go_or_steps_off_a_ladder() {
     let mut jumping = play.clone();
     assert_near(peak(jumping.press("jump"), 26), 110.0 + 96.0, 1.0);
     assert!(jumping.run(5).is("hero.platformer.climbing"), "`up` takes hold again once he falls");
-    play.release("up");
+    play.release("up").run(1);
     assert!(peak(play.clone().press("down").press("jump"), 30) <= 110.0);
     play.clone().press("down").press("jump").run(32).assert_at("hero", [0.0, -16.0]);
     assert!(play.press("right").run(50).is("hero.platformer.grounded"));

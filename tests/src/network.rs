@@ -157,12 +157,12 @@ fn a_wrong_key_and_other_content_are_refused_with_the_reason_and_a_reload_reache
     let mut guest = Player::join(&copy, address, &["--key", "sesame"]);
     guest.says("joined as seat 1");
 
-    folder.write("components/walker.rhai", "fn on_tick( {");
+    folder.write("components/stroller.rhai", "fn on_tick( {");
     host.says("last good content");
-    folder.write("components/walker.rhai", "fn on_left() { pop_world(); }");
-    guest.says("reloaded components/walker.rhai from the host");
+    folder.write("components/stroller.rhai", "fn on_left() { pop_world(); }");
+    guest.says("reloaded components/stroller.rhai from the host");
     let mut outdated = Player::join(&copy, address, &["--key", "sesame"]);
-    outdated.says("the host's content differs from this one, in components/walker.rhai");
+    outdated.says("the host's content differs from this one, in components/stroller.rhai");
     let mut brief = Player::join(&folder, address, &["--key", "sesame", "--ticks", "9"]);
     host.says("seat 2 left: it said goodbye");
     assert_eq!([&mut stranger, &mut outdated, &mut brief, &mut guest, &mut host].map(Player::status), [1, 1, 0, 0, 0]);

@@ -13,14 +13,14 @@ pub const SHARED: [(&str, &str); 7] = [
     ("components/fame.json", "{ sync: 'all', fields: { steps: { type: 'int' }, friend: { type: 'entity' } } }"),
     ("components/purse.json", "{ sync: 'owner', fields: { word: { type: 'text' } } }"),
     ("components/plot.json", "{ fields: { word: { type: 'text', default: 'as written' } } }"),
-    ("components/walker.json", "{ requires: ['fame', 'purse', 'plot', 'seat'] }"),
+    ("components/stroller.json", "{ requires: ['fame', 'purse', 'plot', 'seat'] }"),
     (
-        "components/walker.rhai",
+        "components/stroller.rhai",
         "fn on_pressed(msg) { this.fame.steps += 1; this.purse.word = `secret${msg.seat}`; this.plot.word = \"twist\"; }",
     ),
     (
         "entities/hero.json",
-        "{ tags: ['hero'], components: { topdown: {}, collider: { meets: ['wall'] }, sprite: {}, walker: {}, authority: {} } }",
+        "{ tags: ['hero'], components: { topdown: {}, collider: { meets: ['wall'] }, sprite: {}, stroller: {}, authority: {} } }",
     ),
     (
         "entities/gate.json",

@@ -71,6 +71,18 @@ fn a_hero_who_is_no_traveller_goes_through_linked_doors_and_back_without_bouncin
 }
 
 #[test]
+fn a_hero_who_arrives_in_mid_jump_lands_in_the_door_but_falls_back_through_a_hole() {
+    let out = "{ id: 'out', components: { transform: { position: [0, -32] }, door: { world: 'cave', at: 'back' } } }";
+    for (x, wanted) in [(300, "cave"), (900, "level")] {
+        let mut play = rooms(&[START, out], &[&thing("back", x, "door: { world: 'level' }")]);
+        assert_eq!(world(play.run(5).press("jump").run(20)), "cave");
+        assert!(play.position("ada").y < -40.0);
+        assert_eq!(world(play.run(90)), wanted);
+        assert_eq!(play.log(), [""; 0]);
+    }
+}
+
+#[test]
 fn a_door_on_a_key_opens_once_for_each_press() {
     let [out, back] = linked("action: 'up'");
     let mut play = rooms(&[START, &out], &[&back]);

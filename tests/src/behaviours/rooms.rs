@@ -206,6 +206,35 @@ fn respawn_starts_from_the_heros_own_place_and_the_last_life_is_a_real_death() {
     assert_eq!(lives, [Some(3.0), Some(2.0), Some(1.0), None]);
 }
 
+#[test]
+fn after_any_walk_through_doors_and_deaths_there_is_one_hero_and_a_save_goes_on_alike() {
+    let level = [
+        thing("flag", 0, "checkpoint: {}"),
+        thing("spikes", -70, SPIKES),
+        thing("out", 60, "door: { world: 'cave', at: 'back' }"),
+    ];
+    let cave = [thing("back", 420, "door: { world: 'level', at: 'out' }"), thing("flag", 370, "checkpoint: {}")];
+    let mut play =
+        rooms(&[START, &level[0], &level[1], &level[2]], &["{ id: 'bea', type: 'hero' }", &cave[0], &cave[1]]);
+    let mut seed = 7_u32;
+    let mut visits = vec!["level".to_owned()];
+    for _ in 0..60 {
+        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let action = ["left", "right", "right", "jump"][seed as usize >> 30];
+        let mut loaded = play.clone();
+        reload(&mut loaded);
+        for play in [&mut play, &mut loaded] {
+            play.press(action).run(10 + (seed as usize >> 20) % 50).release(action).run(1);
+            assert_eq!((play.count("player"), play.log()), (1, Vec::new()));
+        }
+        assert_eq!(world(&loaded), world(&play));
+        loaded.assert_at("ada", play.position("ada").into());
+        visits.push(world(&play).to_owned());
+    }
+    visits.dedup();
+    assert!(visits.len() > 2, "{visits:?}");
+}
+
 fn center(play: &Play) -> Vec2 {
     viewpoint(play.game().world(), play.game().program().game.view, 0).center
 }

@@ -16,6 +16,8 @@ pub struct ThemeColors {
     /// Behind headings inside a panel.
     pub band: Color32,
     pub control: Color32,
+    /// Behind a word of a rule, on a band.
+    pub word: Color32,
     pub hovered: Color32,
     pub line: Color32,
     pub text: Color32,
@@ -24,6 +26,8 @@ pub struct ThemeColors {
     pub accent: Color32,
     pub on_accent: Color32,
     pub selection: Color32,
+    /// What is running or has just happened in Play.
+    pub success: Color32,
     pub warning: Color32,
     pub error: Color32,
     pub code: CodeColors,
@@ -59,6 +63,7 @@ const DARK: ThemeColors = ThemeColors {
     panel: hex(0x1c1f25),
     band: hex(0x242830),
     control: hex(0x2c313a),
+    word: hex(0x323843),
     hovered: hex(0x39404c),
     line: hex(0x30353f),
     text: hex(0xd9dde4),
@@ -67,6 +72,7 @@ const DARK: ThemeColors = ThemeColors {
     accent: hex(0x6cb2ff),
     on_accent: hex(0x0b1726),
     selection: hex(0x27405e),
+    success: hex(0x6fd896),
     warning: hex(0xf0be5a),
     error: hex(0xff7b7b),
     code: CodeColors {
@@ -87,6 +93,7 @@ const LIGHT: ThemeColors = ThemeColors {
     panel: hex(0xfafbfc),
     band: hex(0xeef0f4),
     control: hex(0xe8ebf0),
+    word: hex(0xffffff),
     hovered: hex(0xc9cfda),
     line: hex(0xd3d8e0),
     text: hex(0x1d222b),
@@ -95,6 +102,7 @@ const LIGHT: ThemeColors = ThemeColors {
     accent: hex(0x1565d0),
     on_accent: hex(0xffffff),
     selection: hex(0xcde1fb),
+    success: hex(0x1a7f45),
     warning: hex(0x946200),
     error: hex(0xc62f2f),
     code: CodeColors {

@@ -7,7 +7,7 @@ use weft_engine::prelude::{Rect, Vec2};
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
 use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
-use crate::flows::{prompts, renaming, rooms, scripts};
+use crate::flows::{prompts, renaming, rooms, rules, scripts};
 use crate::painting::Stamp;
 use crate::workspace::{UiResult, Workspace};
 
@@ -47,6 +47,8 @@ const CHANGES: &[Action] = &[
     Action::new("Make a type from the selection", Icon::Package, prompts::ask_make_type)
         .when(|workspace| has_active_selection(workspace) && workspace.views().active.root().is_none()),
     Action::new("Edit its type", Icon::Shapes, edit_type).when(|workspace| type_of_selection(workspace).is_some()),
+    Action::new("Edit its rules", Icon::Workflow, edit_rules)
+        .when(|workspace| rules::selected_owner(workspace).is_some()),
     Action::new("Delete", Icon::Trash2, |workspace| on_cells_or(workspace, cells::delete, delete))
         .keys(&[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)])
         .when(|workspace| has_active_selection(workspace) || selected_symbol(workspace).is_some()),
@@ -65,6 +67,12 @@ pub(super) const MENU: &[&[Action]] = &[
         .keys(&[(CTRL, Key::A)]),
     ],
 ];
+
+fn edit_rules(workspace: &mut Workspace) {
+    if let Some(owner) = rules::selected_owner(workspace) {
+        rules::open(workspace, owner);
+    }
+}
 
 /// While a tile tool is current the selected entity is the whole layer, but the designer means the selected cells.
 fn on_cells_or(workspace: &mut Workspace, on_cells: fn(&mut Workspace) -> UiResult, on_entities: fn(&mut Workspace)) {

@@ -50,6 +50,7 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Show the assets", Icon::Images, |workspace| show(workspace, Panel::Assets)),
         Action::new("Show the tiles", Icon::LayoutGrid, |workspace| show(workspace, Panel::Tiles)),
         Action::new("Show the scripts", Icon::FileCode, |workspace| show(workspace, Panel::Scripts)),
+        Action::new("Show the rules", Icon::Workflow, |workspace| show(workspace, Panel::Rules)),
         Action::new("Show the map of worlds", Icon::Map, |workspace| show(workspace, Panel::Map)),
         Action::new("Show the inspector", Icon::SlidersHorizontal, |workspace| show(workspace, Panel::Inspector)),
         Action::new("Show the matrix", Icon::Table2, |workspace| show(workspace, Panel::Matrix)),

@@ -9,7 +9,13 @@ use crate::theme;
 use crate::workspace::{Panel, Views, Workspace};
 
 /// Where each tab is.
-pub struct DockLayout(DockState<Panel>);
+pub struct DockLayout {
+    dock: DockState<Panel>,
+    /// Whether the rules tab was drawn in the last frame.
+    are_rules_visible: bool,
+    /// The rules tab has made room for the running game, and goes back when that stops.
+    are_rules_aside: bool,
+}
 
 impl Default for DockLayout {
     fn default() -> Self {
@@ -31,7 +37,7 @@ impl Default for DockLayout {
                 Panel::Playtests,
             ],
         );
-        Self(dock)
+        Self::new(dock)
     }
 }
 
@@ -40,21 +46,25 @@ fn is_viewport(panel: &Panel) -> bool {
 }
 
 fn is_document(panel: &Panel) -> bool {
-    matches!(panel, Panel::Viewport(_) | Panel::Script(_))
+    matches!(panel, Panel::Viewport(_) | Panel::Script(_) | Panel::Rules)
 }
 
 impl DockLayout {
+    fn new(dock: DockState<Panel>) -> Self {
+        Self { dock, are_rules_visible: false, are_rules_aside: false }
+    }
+
     /// The stored layout, or the default if that is unreadable or has no viewport.
     pub fn restored(stored: serde_json::Value) -> Self {
         serde_json::from_value::<DockState<Panel>>(stored)
             .ok()
             .filter(|dock| dock.find_tab_from(is_viewport).is_some())
-            .map_or_else(Self::default, Self)
+            .map_or_else(Self::default, Self::new)
     }
 
     /// The layout as JSON. A rectangle that was never laid out is infinite, which JSON cannot hold, so it becomes zero.
     pub fn stored(&self) -> serde_json::Value {
-        let text = serde_json::to_string(&self.0).unwrap_or_default();
+        let text = serde_json::to_string(&self.dock).unwrap_or_default();
         serde_json::from_str(&text.replace("\"x\":null", "\"x\":0").replace("\"y\":null", "\"y\":0"))
             .unwrap_or_default()
     }
@@ -63,26 +73,28 @@ impl DockLayout {
     pub fn show_panel(&mut self, views: &Views, panel: Panel) {
         self.sync_scripts(views);
         self.sync_viewports(views);
-        if self.0.find_tab(&panel).is_none() && !is_document(&panel) {
-            self.add_beside(panel.clone(), |other| !is_document(other));
+        match self.dock.find_tab(&panel) {
+            None if panel == Panel::Rules => self.add_beside(Panel::Rules, is_viewport),
+            None if !is_document(&panel) => self.add_beside(panel.clone(), |other| !is_document(other)),
+            _ => {}
         }
         self.activate(&panel);
     }
 
     fn activate(&mut self, panel: &Panel) {
-        if let Some(path) = self.0.find_tab(panel) {
-            _ = self.0.set_active_tab(path);
+        if let Some(path) = self.dock.find_tab(panel) {
+            _ = self.dock.set_active_tab(path);
         }
     }
 
     fn add_beside(&mut self, panel: Panel, is_neighbour: impl Fn(&Panel) -> bool) {
-        match self.0.find_tab_from(is_neighbour) {
+        match self.dock.find_tab_from(is_neighbour) {
             Some(tab) => {
-                if let Ok(leaf) = self.0.leaf_mut(NodePath::new(tab.surface, tab.node)) {
+                if let Ok(leaf) = self.dock.leaf_mut(NodePath::new(tab.surface, tab.node)) {
                     leaf.append_tab(panel);
                 }
             }
-            None => self.0.push_to_first_leaf(panel),
+            None => self.dock.push_to_first_leaf(panel),
         }
     }
 
@@ -90,15 +102,15 @@ impl DockLayout {
     fn sync_viewports(&mut self, views: &Views) {
         let mut has_changed = false;
         for panel in views.open.iter().cloned().map(Panel::Viewport) {
-            if self.0.find_tab(&panel).is_none() {
+            if self.dock.find_tab(&panel).is_none() {
                 self.add_beside(panel, is_viewport);
                 has_changed = true;
             }
         }
         while let Some(stale) =
-            self.0.find_tab_from(|panel| matches!(panel, Panel::Viewport(scope) if !views.open.contains(scope)))
+            self.dock.find_tab_from(|panel| matches!(panel, Panel::Viewport(scope) if !views.open.contains(scope)))
         {
-            self.0.remove_tab(stale);
+            self.dock.remove_tab(stale);
             has_changed = true;
         }
         if has_changed {
@@ -110,23 +122,50 @@ impl DockLayout {
     fn sync_scripts(&mut self, views: &Views) {
         let is_stale = |panel: &Panel| matches!(panel, Panel::Script(path) if !views.scripts.contains(path));
         for panel in views.scripts.iter().cloned().map(Panel::Script) {
-            if self.0.find_tab(&panel).is_some() {
+            if self.dock.find_tab(&panel).is_some() {
                 continue;
             }
-            if let Some((_, stale)) = self.0.iter_all_tabs_mut().find(|(_, tab)| is_stale(tab)) {
+            if let Some((_, stale)) = self.dock.iter_all_tabs_mut().find(|(_, tab)| is_stale(tab)) {
                 *stale = panel;
                 continue;
             }
             // The designer may have dragged the scripts to a place of their own.
             let is_script = |panel: &Panel| matches!(panel, Panel::Script(_));
-            if self.0.find_tab_from(is_script).is_some() {
+            if self.dock.find_tab_from(is_script).is_some() {
                 self.add_beside(panel, is_script);
             } else {
                 self.add_beside(panel, is_viewport);
             }
         }
-        while let Some(stale) = self.0.find_tab_from(is_stale) {
-            self.0.remove_tab(stale);
+        while let Some(stale) = self.dock.find_tab_from(is_stale) {
+            self.dock.remove_tab(stale);
+        }
+    }
+
+    /// A game runs only while it is in sight. So rules that would hide it go beside the timeline for the time of Play.
+    fn make_room_for_game(&mut self, views: &Views, game: Option<Panel>) {
+        let leaf_of = |panel: &Panel| self.dock.find_tab(panel).map(|tab| (tab.surface, tab.node));
+        let (rules, timeline) = (leaf_of(&Panel::Rules), leaf_of(&Panel::Timeline));
+        let Some(tab) = self.dock.find_tab(&Panel::Rules) else { return };
+        match game {
+            Some(game)
+                if self.are_rules_visible && rules == leaf_of(&game) && timeline.is_some() && timeline != rules =>
+            {
+                self.dock.remove_tab(tab);
+                self.add_beside(Panel::Rules, |panel| *panel == Panel::Timeline);
+                self.activate(&game);
+                self.are_rules_aside = true;
+            }
+            None if std::mem::take(&mut self.are_rules_aside) && rules == timeline => {
+                self.dock.remove_tab(tab);
+                self.add_beside(Panel::Rules, is_viewport);
+                if self.are_rules_visible {
+                    self.activate(&Panel::Matrix);
+                } else {
+                    self.activate(&Panel::Viewport(views.active.clone()));
+                }
+            }
+            _ => {}
         }
     }
 
@@ -134,12 +173,15 @@ impl DockLayout {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, panels: &mut Panels) {
         self.sync_scripts(workspace.views());
         self.sync_viewports(workspace.views());
-        let mut viewer = DockViewer { workspace, panels, visible: Vec::new() };
-        let area = DockArea::new(&mut self.0)
+        let game = workspace.play().running().map(|play| Panel::Viewport(play.scope.clone()));
+        self.make_room_for_game(workspace.views(), game);
+        let mut viewer = DockViewer { workspace, panels, visible: Vec::new(), are_rules_visible: false };
+        let area = DockArea::new(&mut self.dock)
             .style(theme::dock_style(ui))
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false);
         area.show_inside(ui, &mut viewer);
+        self.are_rules_visible = viewer.are_rules_visible;
         // If a click on a tab hid the active viewport, activate the visible one, unless a queued command will change tabs.
         if let Some(scope) = viewer.visible.first()
             && !viewer.visible.contains(&viewer.workspace.views().active)
@@ -155,6 +197,7 @@ struct DockViewer<'a> {
     panels: &'a mut Panels,
     /// The scopes whose viewports were drawn in this frame.
     visible: Vec<EditScope>,
+    are_rules_visible: bool,
 }
 
 impl TabViewer for DockViewer<'_> {
@@ -172,6 +215,7 @@ impl TabViewer for DockViewer<'_> {
         if let Panel::Viewport(scope) = panel {
             self.visible.push(scope.clone());
         }
+        self.are_rules_visible |= *panel == Panel::Rules;
         self.panels.show(panel, ui, self.workspace);
     }
 

@@ -154,6 +154,7 @@ impl ProjectWindow {
                 }
                 Command::FrameSelection => self.panels.frame_selection(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),
+                Command::RevealRule(index) => self.panels.reveal_rule(index),
                 Command::OpenPalette => self.is_palette_open = true,
                 Command::ResetLayout => self.layout = DockLayout::default(),
                 Command::SwitchTheme => preferences.switch_theme(),

@@ -23,14 +23,15 @@ mod text;
 mod vocabulary;
 
 pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
-pub use error::{EditError, Edited};
+pub use error::{EditError, Edited, RuleEditError};
 pub use history::Conflict;
 pub use media::MediaCheck;
 pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};
 pub use merge::merge_for_git;
 pub use model::{EditScope, EditSubject, LayerStack, Model, Presence, ScopeSpecs};
-pub use plain::{items, links_in, lookup, lookup_or_insert, members_of, record, steps};
+pub use model::{LayeredRules, ListedRule, RULE_NAME, RuleOwner, STATE_FIELD, rules_field};
+pub use plain::{index_by_name, items, links_in, lookup, lookup_or_insert, members_of, record, steps};
 pub use project::{Journal, Project};
 pub use rename::{IdChange, UncertainUses};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};

@@ -1,6 +1,6 @@
 //! Reads and changes the plain form of a value, which is what a JSON file holds, by paths of keys and indices.
 
-use weft_engine::content::PathSegment;
+use weft_engine::content::{PathSegment, item_name};
 use weft_engine::prelude::{FieldSchema, FieldType, List, Name, Record, Value};
 
 /// A path that consists of object keys.
@@ -103,6 +103,30 @@ pub fn overlaid(lower: &Record, upper: &Record) -> Record {
         merged_layer.set(key, merged);
     }
     merged_layer
+}
+
+/// The index in `items` of the item that is at `index` in `other`. Both are lists whose member `key` names an item, and
+/// items without a name are matched in their order.
+pub fn index_by_name(items: &[Value], other: &[Value], index: usize, key: &str) -> Option<usize> {
+    let name = item_name(other.get(index)?, key);
+    let earlier =
+        if name.is_some() { 0 } else { other[..index].iter().filter(|it| item_name(it, key).is_none()).count() };
+    (0..items.len()).filter(|at| item_name(&items[*at], key) == name).nth(earlier)
+}
+
+/// One written list that does what `upper` does over `lower`, where the member `key` names an item.
+pub fn merged_by_name(lower: &[Value], upper: &[Value], key: &str) -> Vec<Value> {
+    let has_unnamed = upper.iter().any(|item| item_name(item, key).is_none());
+    let stays = |item: &&Value| !upper.is_empty() && (!has_unnamed || item_name(item, key).is_some());
+    let mut merged: Vec<_> = lower.iter().filter(stays).cloned().collect();
+    for item in upper {
+        let name = item_name(item, key);
+        match (merged.iter_mut().find(|old| name.is_some() && item_name(old, key) == name), item) {
+            (Some(Value::Record(old)), Value::Record(new)) => *old = overlaid(old, new),
+            _ => merged.push(item.clone()),
+        }
+    }
+    merged
 }
 
 /// The members of a record, or of the case of a variant that `value` is.

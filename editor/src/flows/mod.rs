@@ -10,6 +10,7 @@ pub mod prompts;
 pub mod recordings;
 pub mod renaming;
 pub mod rooms;
+pub mod rules;
 pub mod scripts;
 pub mod sync;
 #[cfg(test)]

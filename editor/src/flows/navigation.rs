@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::Diagnostic;
 
-use super::scripts;
+use super::{rules, scripts};
 use crate::document::{EditScope, Symbol, SymbolKind};
 use crate::language::DefinitionTarget;
 use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
@@ -36,7 +36,10 @@ pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
         _ if is_readable && model.assets().contains_key(&location.file) => {
             workspace.inspect(SymbolKind::Asset.named(&location.file))
         }
-        _ => open_externally(workspace, &location.file),
+        _ => return open_externally(workspace, &location.file),
+    }
+    if let Some((owner, index)) = model.rule_at(&location.file, &location.path) {
+        rules::open_at(workspace, owner, index);
     }
 }
 

@@ -65,6 +65,9 @@ fn follow_rename(workspace: &mut Workspace, symbol: &Symbol, new: &str) {
         workspace.selection_mut().rename_scope(&old, &new);
         workspace.play_mut().rename_scope(&old, &new);
     }
+    if symbol.kind == SymbolKind::Component {
+        workspace.views_mut().rename_rule_component(&symbol.name, new);
+    }
     workspace.selection_mut().rename_inspected(symbol, new);
 }
 
@@ -76,7 +79,9 @@ pub fn change_id(workspace: &mut Workspace, subject: &EditSubject, id: &str) {
     };
     let renamed = subject.scope.subject(id);
     let world_count = change.worlds.len();
+    let before = subject.clone();
     let on_done = Box::new(move |workspace: &mut Workspace| {
+        workspace.views_mut().follow_rule_owner(|shown| if *shown == before { &renamed } else { shown }.clone());
         workspace.select([renamed]);
         workspace.shell_mut().show_info(match world_count {
             1 => "Links, doors, scripts, playtests and saved games follow the id".into(),

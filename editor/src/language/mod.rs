@@ -13,6 +13,7 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
+pub use analysis::engine_message;
 pub use completion::{CompletionItem, CompletionKind, Completions};
 pub use context::ScriptContext;
 pub use definition::DefinitionTarget;

@@ -4,8 +4,8 @@ use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
-use crate::document::{EditScope, Symbol, SymbolKind};
-use crate::flows::{prompts, renaming, scripts};
+use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
+use crate::flows::{prompts, renaming, rules, scripts};
 use crate::widgets::{labelled, labelled_button};
 use crate::workspace::{Tool, Workspace};
 
@@ -17,6 +17,11 @@ pub fn type_menu(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
     }
     if item(Icon::Shapes, "Edit it with its children") {
         workspace.open(EditScope::Type(name.clone()));
+    }
+    if item(Icon::Workflow, "Edit its rules")
+        && let Some(owner) = rules::owner_of(workspace, &EditSubject::of_type(name))
+    {
+        rules::open(workspace, owner);
     }
     if item(Icon::PackagePlus, "New type that extends it") {
         prompts::ask_new_type(workspace, Some(name.clone()));

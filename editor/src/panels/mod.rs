@@ -8,6 +8,7 @@ mod matrix;
 mod menus;
 mod outline;
 mod problems;
+mod rules;
 mod run;
 mod script;
 mod viewport;
@@ -27,6 +28,7 @@ use crate::workspace::{Panel, ScriptBuffer, Workspace};
 pub struct Panels {
     viewports: viewport::Viewports,
     scripts: script::ScriptTabs,
+    rules: rules::RulesTab,
     script_list: library::ScriptsPanel,
     outline: outline::OutlinePanel,
     types: library::TypesPanel,
@@ -68,6 +70,11 @@ impl Panels {
         self.inspector.reveal(component);
     }
 
+    /// Unfolds a rule and scrolls to it, when the rules tab is next drawn.
+    pub fn reveal_rule(&mut self, index: usize) {
+        self.rules.reveal(index);
+    }
+
     /// Ends the drag in a viewport, without undoing its edits.
     pub fn cancel_drag(&mut self) {
         self.viewports.cancel_drag();
@@ -78,6 +85,7 @@ impl Panels {
         match panel {
             Panel::Viewport(scope) => self.viewports.show(ui, workspace, scope),
             Panel::Script(path) => self.scripts.show(ui, workspace, path),
+            Panel::Rules => self.rules.show(ui, workspace),
             Panel::Scripts => self.script_list.show(ui, workspace),
             Panel::Outline => self.outline.show(ui, workspace),
             Panel::Types => self.types.show(ui, workspace),
@@ -114,6 +122,7 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
             let name = path.rsplit('/').next().unwrap_or(path);
             labelled(Icon::FileCode, &format!("{name}{}", if is_unsaved { " •" } else { "" }))
         }
+        Panel::Rules => rules::title(workspace),
         Panel::Problems => match workspace.problems().count() + workspace.project().conflicts.len() {
             0 => "Problems".into(),
             count => format!("Problems {count}"),

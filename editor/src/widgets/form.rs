@@ -1,4 +1,4 @@
-//! Rows of editors generated from a field's schema. Lists, records and variants nest; a rule is just such a value.
+//! Rows of editors generated from a field's schema. Lists, records and variants nest. Rules have a tab of their own.
 
 use std::ops::Range;
 
@@ -138,6 +138,14 @@ impl<'a> Form<'a> {
             FieldType::List(_) | FieldType::Any if is_mixed => {
                 ui.weak("mixed");
             }
+            FieldType::List(_) if field.hint == Some(Hint::Rules) => {
+                let text = match value.as_list().map_or(0, <[_]>::len) {
+                    0 => "no rules".into(),
+                    1 => "1 rule".into(),
+                    count => format!("{count} rules"),
+                };
+                ui.horizontal(|ui| ui.weak(text));
+            }
             FieldType::List(item) => {
                 let count = value.as_list().map_or(0, <[_]>::len);
                 if ui
@@ -166,7 +174,7 @@ impl<'a> Form<'a> {
     fn body(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], operand_of: Option<&str>) {
         let is_mixed = values[1..].iter().any(|other| other != &values[0]);
         match &field.ty {
-            FieldType::List(item) if !is_mixed => {
+            FieldType::List(item) if !is_mixed && field.hint != Some(Hint::Rules) => {
                 let item = FieldSchema::clone(item);
                 let item = if item.hint.is_none() { with_hint(item, field.hint) } else { item };
                 let items = values[0].as_list().unwrap_or_default();

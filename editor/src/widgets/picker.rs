@@ -8,6 +8,8 @@ use super::{Thumbnail, elided, search_box};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
 const VISIBLE_ROWS: f32 = 12.0;
+/// What a line of help adds to the height of a row.
+const HELP_HEIGHT: f32 = 14.0;
 
 /// One choice of a list.
 pub struct PickerEntry<T> {
@@ -15,6 +17,8 @@ pub struct PickerEntry<T> {
     pub label: String,
     /// Shown faintly at the right.
     pub note: String,
+    /// A line under the label.
+    pub help: String,
     pub picture: Option<Thumbnail>,
     /// The list opens with its cursor on this entry.
     pub is_current: bool,
@@ -23,12 +27,17 @@ pub struct PickerEntry<T> {
 impl<T> PickerEntry<T> {
     /// An entry with no note and no thumbnail.
     pub fn new(value: T, label: impl Into<String>) -> Self {
-        Self { value, label: label.into(), note: String::new(), picture: None, is_current: false }
+        Self { value, label: label.into(), note: String::new(), help: String::new(), picture: None, is_current: false }
     }
 
     /// Adds a faint note.
     pub fn noted(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }
+    }
+
+    /// Adds a line of help.
+    pub fn explained(self, help: &str) -> Self {
+        Self { help: help.replace('`', ""), ..self }
     }
 
     /// Adds a thumbnail.
@@ -92,6 +101,8 @@ pub fn search_or_new<T>(
     }
     search.request_focus();
 
+    let has_help = entries.iter().any(|entry| !entry.help.is_empty());
+    let (height, rows) = if has_help { (ROW_HEIGHT + HELP_HEIGHT, 8.0) } else { (ROW_HEIGHT, VISIBLE_ROWS) };
     let wanted = query.to_lowercase();
     entries.retain(|entry| {
         wanted
@@ -99,7 +110,13 @@ pub fn search_or_new<T>(
             .all(|word| entry.label.to_lowercase().contains(word) || entry.note.eq_ignore_ascii_case(word))
     });
     if !wanted.is_empty() {
-        entries.sort_by_cached_key(|entry| (!entry.label.to_lowercase().starts_with(&wanted), entry.label.len()));
+        entries.sort_by_cached_key(|entry| {
+            let is_named = !entry.help.is_empty() && entry.note == wanted;
+            (
+                !is_named && !entry.label.to_lowercase().starts_with(&wanted),
+                if is_named { 0 } else { entry.label.len() },
+            )
+        });
     }
     let is_known = entries.iter().any(|entry| entry.label == query.trim());
     if let Some(entry) = new(query.trim())
@@ -117,15 +134,14 @@ pub fn search_or_new<T>(
 
     let mut chosen = (enter && !entries.is_empty()).then_some(cursor);
     ui.spacing_mut().item_spacing.y = 0.0;
-    let mut area = ScrollArea::vertical()
-        .max_height(ROW_HEIGHT * VISIBLE_ROWS)
-        .min_scrolled_height(ROW_HEIGHT * VISIBLE_ROWS.min(entries.len() as f32));
+    let mut area =
+        ScrollArea::vertical().max_height(height * rows).min_scrolled_height(height * rows.min(entries.len() as f32));
     if down || up || is_fresh || search.changed() {
-        area = area.vertical_scroll_offset(((cursor as f32 - VISIBLE_ROWS / 2.0) * ROW_HEIGHT).max(0.0));
+        area = area.vertical_scroll_offset(((cursor as f32 - rows / 2.0) * height).max(0.0));
     }
-    area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, range| {
+    area.show_rows(ui, height, entries.len(), |ui, range| {
         for index in range {
-            if entry_row(ui, sources, &entries[index], index == cursor).clicked() {
+            if entry_row(ui, sources, &entries[index], height, index == cursor).clicked() {
                 chosen = Some(index);
             }
         }
@@ -136,8 +152,14 @@ pub fn search_or_new<T>(
     chosen.map(|index| entries.swap_remove(index).value)
 }
 
-fn entry_row<T>(ui: &mut Ui, sources: super::FormSources<'_>, entry: &PickerEntry<T>, is_current: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+fn entry_row<T>(
+    ui: &mut Ui,
+    sources: super::FormSources<'_>,
+    entry: &PickerEntry<T>,
+    height: f32,
+    is_current: bool,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ListBoxOption, true, &entry.label));
     let colors = palette(ui);
     let mut inside = rect.shrink2(vec2(6.0, 0.0));
@@ -145,8 +167,13 @@ fn entry_row<T>(ui: &mut Ui, sources: super::FormSources<'_>, entry: &PickerEntr
         ui.painter().rect_filled(rect, theme::RADIUS, if is_current { colors.selection } else { colors.control });
     }
     if let Some(picture) = &entry.picture {
-        sources.paint(ui, picture, Rect::from_min_size(rect.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(2.0));
-        inside.min.x += ROW_HEIGHT - 2.0;
+        sources.paint(ui, picture, Rect::from_min_size(rect.min, vec2(height, height)).shrink(2.0));
+        inside.min.x += height - 2.0;
+    }
+    if !entry.help.is_empty() {
+        let help = inside.with_min_y(inside.min.y + ROW_HEIGHT - 4.0);
+        elided(ui, help, Align::Min, &entry.help, theme::small(), colors.weak);
+        inside.max.y = inside.min.y + ROW_HEIGHT;
     }
     let note_width = note_width(ui, &entry.note, inside);
     elided(ui, inside.with_min_x(inside.max.x - note_width), Align::Max, &entry.note, theme::small(), colors.weak);

@@ -6,7 +6,7 @@ use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::*;
 
 use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_list, text_field};
-use crate::document::{EditScope, FieldChange, cell_text, parse_typed};
+use crate::document::{EditScope, FieldChange, LayeredRules, RuleOwner, cell_text, parse_typed};
 use crate::theme::ROW_HEIGHT;
 
 const MIXED: &str = "mixed";
@@ -134,6 +134,8 @@ impl Form<'_> {
                         | Hint::Action
                         | Hint::Animation
                         | Hint::Field
+                        | Hint::State
+                        | Hint::Component
                 )
             );
             let list = has_names.then(|| icon_button(ui, Icon::ChevronDown, &format!("Choose {}", self.name())));
@@ -236,6 +238,21 @@ impl Form<'_> {
                     .flat_map(|(_, record)| record.iter())
                     .filter_map(|(_, value)| model.sheet(value.as_text()?));
                 sheets.flat_map(|sheet| sheet.animations.keys()).map(named).collect()
+            }
+            (_, Some(Hint::State)) => {
+                let of_entity = self.subject.and_then(|subject| model.rule_owner(subject));
+                let spec = self.subject.and_then(|subject| model.spec(subject)).unwrap_or_default();
+                // The form's name starts with the component that has the field.
+                let component = self.name().split('.').next().map(Name::from).unwrap_or_default();
+                let owner = of_entity
+                    .filter(|owner| *owner.component() == component && spec.component(&component).is_some())
+                    .unwrap_or(RuleOwner::Component(component));
+                let list = model.rules_of(&owner);
+                list.iter().flat_map(LayeredRules::states).map(|state| named(&state.into())).collect()
+            }
+            (_, Some(Hint::Component)) => {
+                let addable = model.schemas.iter().filter(|schema| !schema.is_abstract && !schema.is_private());
+                addable.map(|schema| named(&schema.name).noted(schema.group.as_str()).explained(&schema.doc)).collect()
             }
             (_, Some(Hint::Field)) => self.field_paths().iter().map(named).collect(),
             _ => Vec::new(),

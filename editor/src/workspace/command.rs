@@ -19,6 +19,8 @@ pub enum Command {
     FrameSelection,
     /// Scrolls the inspector to a component, or with `None` cancels such a scroll that is still pending.
     RevealComponent(Option<Name>),
+    /// Unfolds a rule of the rules tab, and scrolls to it.
+    RevealRule(usize),
     /// Opens the command palette.
     OpenPalette,
     /// Puts the tabs back where they are at first.

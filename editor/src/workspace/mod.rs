@@ -258,6 +258,7 @@ impl Workspace {
             self.project.edit(label, |draft| Ok((edit(draft)?, self.play.route_live_edits(draft)?)))?;
         self.play.apply_edit(temporary, self.project.model());
         self.selection.remap(|subject| self.project.after_last_edit(subject));
+        self.shell.views_mut().follow_rule_owner(|subject| self.project.after_last_edit(subject));
         if !Arc::ptr_eq(&before, self.project.model()) {
             self.shell.clear_status();
             self.context.request_repaint();

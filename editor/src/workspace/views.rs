@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use weft_engine::prelude::{Name, Vec2, Viewpoint};
 
-use crate::document::{EditScope, EditSubject, Model, ScopeSpecs};
+use crate::document::{EditScope, EditSubject, Model, RuleOwner, ScopeSpecs};
 
 /// A tab of the dock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,6 +14,7 @@ pub enum Panel {
     Viewport(EditScope),
     /// The script at this path.
     Script(Name),
+    Rules,
     Outline,
     Types,
     Assets,
@@ -51,6 +52,8 @@ pub struct Views {
     pub shows_trails: bool,
     /// Each scope with the centre and the zoom of its viewport.
     cameras: Vec<(EditScope, Vec2, f32)>,
+    /// What the rules tab has shown, the latest last. An undo that takes an owner away leads back to the one before.
+    rule_owners: Vec<RuleOwner>,
 }
 
 impl Default for Views {
@@ -70,6 +73,7 @@ impl Default for Views {
             shows_timer: false,
             shows_trails: true,
             cameras: Vec::new(),
+            rule_owners: Vec::new(),
         }
     }
 }
@@ -112,6 +116,36 @@ impl Views {
             self.open.iter_mut().chain([&mut self.active]).chain(self.cameras.iter_mut().map(|(scope, ..)| scope));
         for scope in scopes.filter(|scope| *scope == old) {
             *scope = new.clone();
+        }
+        self.follow_rule_owner(
+            |subject| if subject.scope == *old { new.subject(&subject.id) } else { subject.clone() },
+        );
+    }
+
+    /// Whose rules the rules tab shows.
+    pub fn rule_owner(&self, model: &Model) -> Option<&RuleOwner> {
+        self.rule_owners.iter().rfind(|owner| model.has_rule_owner(owner))
+    }
+
+    /// Lets the rules tab show the rules of `owner`.
+    pub fn show_rules(&mut self, owner: RuleOwner) {
+        const KEPT_OWNERS: usize = 8;
+        self.rule_owners.retain(|known| *known != owner);
+        self.rule_owners.push(owner);
+        self.rule_owners.drain(..self.rule_owners.len().saturating_sub(KEPT_OWNERS));
+    }
+
+    /// Follows the entity or type of the rules tab to its new address.
+    pub fn follow_rule_owner(&mut self, new_address: impl Fn(&EditSubject) -> EditSubject) {
+        if let Some(RuleOwner::Entity(subject, component)) = self.rule_owners.last() {
+            self.show_rules(RuleOwner::Entity(new_address(subject), component.clone()));
+        }
+    }
+
+    /// Follows the rename of a component.
+    pub fn rename_rule_component(&mut self, old: &Name, new: &str) {
+        if self.rule_owners.last() == Some(&RuleOwner::Component(old.clone())) {
+            self.show_rules(RuleOwner::Component(new.into()));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Schemas, rules, settings and names, all from the window.
+//! Schemas, settings and names, all from the window.
 
 use serde_json::json;
 
@@ -39,32 +39,6 @@ fn a_long_number_keeps_to_its_box() {
     window.fill("transform.position.x", "-0.000054184902").settle();
     assert!(window.size_of("transform.position.x").x > size_of_x.x, "the digits need more room than the box has");
     assert_eq!(window.center_of("transform.position.y"), place_of_y);
-}
-
-#[test]
-fn a_rule_is_built_from_menus() {
-    let mut window = EditorWindow::open(&BAT);
-    window.click("RowHeader:bat").choose("Add component", "rules").click("Add to rules.list");
-    window.choose("Choose rules.list.0.on", "touch").choose("Choose rules.list.0.by_tag", "foe");
-    window
-        .click("Add to rules.list.0.if")
-        .choose("Choose rules.list.0.if.0.field", "health.current")
-        .choose("rules.list.0.if.0.is", ">");
-    window.click("Set rules.list.0.if.0.value").fill("rules.list.0.if.0.value", "1");
-    window
-        .click("Add to rules.list.0.do")
-        .choose("rules.list.0.do.0", "add")
-        .choose("Choose rules.list.0.do.0.field", "health.max");
-    window
-        .click("What rules.list.0.do.0.value is")
-        .click("The value of a field")
-        .choose("Choose rules.list.0.do.0.value", "msg.amount");
-    window.click("Add to rules.list.0.do").choose("rules.list.0.do.1", "despawn").click("Move rules.list.0.do.1 up");
-    let rule = json!({
-        "on": "touch", "by_tag": "foe", "if": [{ "field": "health.current", "is": ">", "value": 1 }],
-        "do": [{ "kind": "despawn" }, { "kind": "add", "field": "health.max", "value": { "from": "msg.amount" } }],
-    });
-    assert_eq!(window.saved("entities/bat.json", "/components/rules/list"), json!([rule]));
 }
 
 #[test]

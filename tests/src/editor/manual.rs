@@ -63,18 +63,15 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
 
     window.key("Ctrl+T").enter("coin").choose("Add component", "collider").click("collider.sensor");
     window.click("collider section").click("sprite section").click("transform section");
-    window.choose("Add component", "rules").click("Add to rules.list").choose("Choose rules.list.0.on", "touch");
-    window
-        .click("Add to rules.list.0.do")
-        .choose("rules.list.0.do.0", "add")
-        .choose("Choose rules.list.0.do.0.field", "game.score.points");
-    window.click("Add to rules.list.0.do").choose("rules.list.0.do.1", "despawn");
+    window.choose("Add component", "rules").click("Edit the rules").choose("Add a rule", "touch");
+    window.enter("add").enter("game.score.points").choose("Add to rule 1 do", "remove this");
+    picture(&mut window, "rule.png");
+    window.command("level");
     place(&mut window, "coin", [304.0, 176.0]);
     assert!(
         window.shows("coin sprite") && !window.shows("collider.sensor"),
         "the matrix came back, and folds are kept"
     );
-    picture(&mut window, "rule.png");
     let points = |window: &EditorWindow| window.game().dump()["game"]["score"]["points"].clone();
     assert_eq!(points(run_and_jump(&mut window, 28, 60)), 1);
 

@@ -9,17 +9,17 @@ use super::create::remove_placeholder_color;
 use super::draft::{Draft, LiveEdit};
 use super::field_edit::{FieldChange, FieldEdit};
 use crate::document::error::{ComponentEditError, Edited};
-use crate::document::model::{EditScope, EditSubject, Presence, is_key_of};
+use crate::document::model::{EditScope, EditSubject, Presence, RuleOwner, is_key_of};
 use crate::document::plain;
 use crate::document::plain::links_in;
 
 impl Draft {
-    fn schema(&self, component: &str) -> Edited<Arc<Schema>> {
+    pub(super) fn schema(&self, component: &str) -> Edited<Arc<Schema>> {
         self.model.schemas.get(component).cloned().ok_or_else(|| ComponentEditError::Unknown(component.into()).into())
     }
 
     /// The `components` object of the subject's own layer, and the key that it has or would have for `schema`.
-    fn own_components(&mut self, subject: &EditSubject, schema: &Schema) -> Edited<(&mut Record, Name)> {
+    pub(super) fn own_components(&mut self, subject: &EditSubject, schema: &Schema) -> Edited<(&mut Record, Name)> {
         let (file, path) = self.locate_layer(subject, Some(&schema.name))?;
         let layer = plain::record(self.at(&file, &path)?);
         if layer.get("components").is_none() {
@@ -115,6 +115,12 @@ impl Draft {
         if resolved.is_none() {
             self.add_component(subject, component)?;
         }
+        if let (Some(Hint::Rules), [], FieldChange::Set(Value::List(rules))) =
+            (field.hint, &edit.path[..], &edit.change)
+            && !rules.is_empty()
+        {
+            return self.replace_rules(&RuleOwner::Entity(subject.clone(), schema.name.clone()), rules);
+        }
         let mut edit = edit.clone();
         if let FieldChange::Set(Value::Link(target)) = &mut edit.change {
             *target = self.ensure_id(&subject.scope.subject(target))?.id;
@@ -185,8 +191,22 @@ impl Draft {
         let model = self.model.clone();
         let layers = model.layers(subject);
         let target = layers.parent_type().ok_or_else(|| ComponentEditError::NoType(subject.clone()))?;
-        let mut value =
-            layers.spec.component(component).and_then(|record| record.get(field)).cloned().unwrap_or_default();
+        if self.schema(component)?.field(field).is_some_and(|(_, field)| field.hint == Some(Hint::Rules)) {
+            return self.apply_rules_to_type(&RuleOwner::Entity(subject.clone(), component.into()), None);
+        }
+        let value = layers.spec.component(component).and_then(|record| record.get(field)).cloned().unwrap_or_default();
+        self.set_field(target, component, field, Self::with_links_of_type(value, subject, target, field)?)?;
+        self.refresh();
+        self.revert_field(subject, component, field)
+    }
+
+    /// A resolved value of `subject`, with its links as `target`, the subject's type, writes them.
+    pub(super) fn with_links_of_type(
+        mut value: Value,
+        subject: &EditSubject,
+        target: &EditSubject,
+        field: &str,
+    ) -> Edited<Value> {
         // The part of the subject's id that `.` stands for in the type.
         let instance = subject.id.strip_suffix(&target.id[1..]).unwrap_or(&subject.id);
         for (path, id) in links_in(&value.clone()) {
@@ -197,9 +217,7 @@ impl Draft {
                 *link = format!(".{inside}").as_str().into();
             }
         }
-        self.set_field(target, component, field, value)?;
-        self.refresh();
-        self.revert_field(subject, component, field)
+        Ok(value)
     }
 
     /// Writes the fields of a local transform that differ, rounded to a hundredth, and the scale to a thousandth.

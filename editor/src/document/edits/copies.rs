@@ -40,7 +40,7 @@ impl Model {
                 None => layers.all[..layers.placed_count]
                     .iter()
                     .rev()
-                    .fold(start, |below, layer| plain::overlaid(&below, &layer.record)),
+                    .fold(start, |below, layer| self.overlaid_layer(&below, &layer.record)),
             };
             entry.set("id", Value::Text(spec.id.clone()));
             entry.remove("parent");
@@ -58,6 +58,33 @@ impl Model {
             entry
         };
         subtree.iter().map(entry).collect()
+    }
+
+    /// Like [`plain::overlaid`] for two layers of an entity, whose rules merge by name.
+    fn overlaid_layer(&self, lower: &Record, upper: &Record) -> Record {
+        let mut merged = plain::overlaid(lower, upper);
+        let members = |key: &'static str| {
+            let above = upper.get(key).and_then(Value::as_record).into_iter().flat_map(Record::iter);
+            above.filter_map(move |(name, above)| {
+                Some((name, lower.get(key)?.get(name)?.as_record()?, above.as_record()?))
+            })
+        };
+        for (name, below, above) in members("children") {
+            plain::record(plain::member(&mut merged, "children"))
+                .set(name, Value::Record(self.overlaid_layer(below, above)));
+        }
+        for (name, below, above) in members("components") {
+            for field in self.schemas.get(name).into_iter().flat_map(|schema| &schema.fields) {
+                if let (Some(key), Some(Value::List(below)), Some(Value::List(above))) =
+                    (&field.key, below.get(&field.name), above.get(&field.name))
+                {
+                    let component = plain::member(plain::record(plain::member(&mut merged, "components")), name);
+                    let items = plain::merged_by_name(below, above, key).into_iter().collect();
+                    plain::record(component).set(&field.name, Value::List(items));
+                }
+            }
+        }
+        merged
     }
 }
 

@@ -1,6 +1,6 @@
 //! A change inside one field. Only the affected part is rewritten, so the rest stays as it was written.
 
-use weft_engine::content::PathSegment;
+use weft_engine::content::{PathSegment, item_name};
 use weft_engine::prelude::*;
 
 use crate::document::plain;
@@ -72,6 +72,13 @@ impl FieldEdit {
                 *written = resolved.to_plain();
                 *plain::items(written).get_mut(*axis)? = value.to_plain();
             }
+            (FieldType::Any, _, FieldChange::Set(value)) => {
+                *written = resolved.to_plain();
+                *plain::lookup_or_insert(written, path)? = value.to_plain();
+            }
+            (FieldType::List(item), ..) if field.key.is_some() && !is_whole => {
+                self.apply_by_name(path, item, field.key.as_ref()?, plain::items(written), resolved.as_list()?)?
+            }
             (FieldType::List(item), ..) => {
                 let current = resolved.as_list()?;
                 if written.as_list().map(<[_]>::len) != Some(current.len()) {
@@ -93,8 +100,57 @@ impl FieldEdit {
                 }
             }
             (_, [PathSegment::Key(key), rest @ ..], _) => {
-                let (_, member) = FieldSchema::find(members_of(field, resolved), key)?;
+                let members = members_of(field, resolved);
+                let (position, member) = FieldSchema::find(members, key)?;
+                if plain::record(written).iter().all(|(key, _)| !member.has_name(key)) {
+                    let later: Vec<_> = members[position + 1..].iter().map(|later| later.name.as_str()).collect();
+                    plain::set_before(plain::record(written), &member.name, Value::Null, &later);
+                }
                 self.apply_at(rest, member, member_for(plain::record(written), member), resolved.get(key)?, is_whole)?;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// The edit of a list whose items merge by their member `key`. A layer cannot move or remove an inherited item.
+    fn apply_by_name(
+        &self,
+        path: &[PathSegment],
+        item: &FieldSchema,
+        key: &str,
+        written: &mut Vec<Value>,
+        resolved: &[Value],
+    ) -> Option<()> {
+        let is_unnamed = |value: &Value| item_name(value, key).is_none();
+        let touches_unnamed = match (path, &self.change) {
+            ([PathSegment::Index(index), ..], _) | ([], FieldChange::Remove(index) | FieldChange::Swap(index, _)) => {
+                is_unnamed(resolved.get(*index)?)
+            }
+            (_, FieldChange::Insert(_, value)) => is_unnamed(value),
+            _ => false,
+        };
+        // A layer that writes one item without a name replaces all such items.
+        if touches_unnamed && !written.iter().any(is_unnamed) {
+            let inherited = resolved.iter().filter(|value| is_unnamed(value));
+            written.splice(..0, inherited.map(|value| without_defaults(item, value)));
+        }
+        let own = |written: &[Value], index: usize| plain::index_by_name(written, resolved, index, key);
+        match (path, &self.change) {
+            ([PathSegment::Index(index), rest @ ..], _) => {
+                let at = own(written, *index).unwrap_or(written.len());
+                if at == written.len() {
+                    written.push(Value::Record(Record::from([(key, resolved[*index].get(key)?.clone())])));
+                }
+                self.apply_at(rest, item, &mut written[at], &resolved[*index], touches_unnamed)?;
+            }
+            ([], FieldChange::Insert(index, value)) => {
+                written.insert(own(written, *index).unwrap_or(written.len()), without_defaults(item, value));
+            }
+            ([], FieldChange::Remove(index)) => drop(written.remove(own(written, *index)?)),
+            ([], FieldChange::Swap(one, other)) => {
+                let (one, other) = (own(written, *one)?, own(written, *other)?);
+                written.swap(one, other);
             }
             _ => {}
         }
@@ -117,7 +173,7 @@ fn member_for<'a>(owner: &'a mut Record, field: &FieldSchema) -> &'a mut Value {
 }
 
 /// The plain form, without the members that have their defaults.
-fn without_defaults(field: &FieldSchema, value: &Value) -> Value {
+pub(super) fn without_defaults(field: &FieldSchema, value: &Value) -> Value {
     match (&field.ty, value) {
         (FieldType::List(item), Value::List(items)) => {
             Value::List(items.iter().map(|value| without_defaults(item, value)).collect())

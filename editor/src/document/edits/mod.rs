@@ -13,6 +13,7 @@ mod import;
 mod make_type;
 mod names;
 mod rooms;
+mod rules;
 mod scripts;
 mod tiles;
 

@@ -4,6 +4,7 @@ mod assets;
 mod components;
 mod entities;
 mod names;
+mod rules;
 mod table;
 
 use std::error::Error;
@@ -20,6 +21,7 @@ pub use assets::AddAssetError;
 pub use components::ComponentEditError;
 pub use entities::EntityEditError;
 pub use names::{NameError, RenameError};
+pub use rules::RuleEditError;
 pub use table::TableError;
 
 /// The result of an edit.
@@ -36,6 +38,8 @@ pub enum EditError {
     Name(#[from] NameError),
     #[error(transparent)]
     Rename(#[from] RenameError),
+    #[error(transparent)]
+    Rule(#[from] RuleEditError),
     #[error(transparent)]
     Table(#[from] TableError),
     #[error(transparent)]

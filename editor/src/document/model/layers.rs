@@ -82,6 +82,19 @@ impl Model {
 
     /// Every subject of the project that inherits values from `source`.
     pub fn inheritors(&self, source: &EditSubject) -> Vec<LayerStack<'_>> {
+        let mut all = self.all_layers();
+        all.retain(|layers| layers.subject != *source && layers.all.iter().any(|layer| layer.owner == *source));
+        all
+    }
+
+    /// Every subject of the project that has a component.
+    pub fn holders_of(&self, component: &str) -> Vec<LayerStack<'_>> {
+        let mut all = self.all_layers();
+        all.retain(|layers| layers.spec.component(component).is_some());
+        all
+    }
+
+    fn all_layers(&self) -> Vec<LayerStack<'_>> {
         let scopes = self
             .worlds
             .keys()
@@ -91,8 +104,7 @@ impl Model {
             .chain([EditScope::Game]);
         let subjects =
             scopes.flat_map(|scope| self.specs(&scope).keys().map(|id| scope.subject(id)).collect::<Vec<_>>());
-        let layers = subjects.filter(|subject| subject != source).map(|subject| self.layers(&subject));
-        layers.filter(|layers| layers.all.iter().any(|layer| layer.owner == *source)).collect()
+        subjects.map(|subject| self.layers(&subject)).collect()
     }
 
     /// The subject and the component that a path in a file leads to.
@@ -159,6 +171,24 @@ impl LayerStack<'_> {
                 .map(move |(_, value)| (layer, value))
         };
         self.all.iter().flat_map(of_layer)
+    }
+
+    /// Each layer that writes a field, from the top down, with the path and the value that it has there.
+    pub(super) fn writers(
+        &self,
+        schema: &Schema,
+        field: &FieldSchema,
+    ) -> Vec<(&SourceLayer, Vec<PathSegment>, &Value)> {
+        let mut found = Vec::new();
+        for layer in &self.all {
+            for (key, written) in layer.components().filter(|(key, _)| is_key_of(&self.model.schemas, key, schema)) {
+                let Some(record) = written.as_record() else { return found };
+                if let Some((name, value)) = record.iter().find(|(name, _)| field.has_name(name)) {
+                    found.push((layer, [&layer.path[..], &plain::steps(["components", key, name])].concat(), value));
+                }
+            }
+        }
+        found
     }
 
     fn is_own(&self, layer: &SourceLayer) -> bool {

@@ -4,6 +4,7 @@ mod addons;
 mod change_set;
 mod layers;
 mod names;
+mod rules;
 mod specs;
 mod subject;
 
@@ -17,6 +18,8 @@ use weft_engine::prelude::*;
 pub use change_set::{ChangeSet, has_same_content, is_same_version};
 pub use layers::{LayerStack, Presence, is_key_of};
 pub use names::{descriptor_extension, random_id, stem};
+pub(in crate::document) use rules::SCHEMA_RULES;
+pub use rules::{LayeredRules, ListedRule, RULE_NAME, RuleOwner, STATE_FIELD, rules_field};
 pub use specs::ScopeSpecs;
 pub use subject::{EditScope, EditSubject};
 

@@ -5,9 +5,10 @@ use lucide_icons::Icon;
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
-use crate::document::{EditSubject, LayerStack, Presence, SymbolKind};
-use crate::flows::{prompts, scripts};
+use crate::document::{EditSubject, LayerStack, Presence, RuleOwner, SymbolKind};
+use crate::flows::{prompts, rules, scripts};
 use crate::panels::menus;
+use crate::panels::rules::show_summary;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, search_or_new, section};
 use crate::workspace::{Command, Tool, Workspace};
@@ -29,6 +30,7 @@ pub fn show(
         let mut is_inspected = false;
         let mut is_script_opened = false;
         let mut is_customised = false;
+        let mut are_rules_opened = false;
         let tools = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             is_removed = icon_button(ui, Icon::X, &format!("Remove {}", schema.name)).clicked();
@@ -40,6 +42,8 @@ pub fn show(
                     .clicked();
             is_script_opened = model.scripts().contains_key(&schema.name)
                 && icon_button(ui, Icon::FileCode, &format!("Open the script of {}", schema.name)).clicked();
+            are_rules_opened = schema.rules.is_some()
+                && icon_button(ui, Icon::Workflow, &format!("Open the rules of {}", schema.name)).clicked();
             if let ([_], Presence::Inherited(giver) | Presence::Overridden(giver)) = (all, all[0].presence(schema)) {
                 ui.scope(|ui| {
                     ui.set_max_width(ui.available_width() * 0.45);
@@ -65,6 +69,8 @@ pub fn show(
             menus::customise(workspace, &schema.name);
         } else if is_script_opened {
             scripts::open_for_component(workspace, &schema.name);
+        } else if are_rules_opened {
+            rules::open(workspace, RuleOwner::Component(schema.name.clone()));
         }
     }
 }
@@ -114,6 +120,9 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         let label =
             form.show(ui, field, &values, if is_overridden { FieldMark::Overridden } else { FieldMark::Inherited });
         let Form { edit, eyedropper, mut is_reverted, .. } = form;
+        if let (Some(Hint::Rules), [subject]) = (field.hint, subjects) {
+            show_summary(ui, workspace, &RuleOwner::Entity(subject.clone(), schema.name.clone()));
+        }
         show_problems(ui, &|step| step == Some(&(&field.name).into()));
 
         let mut is_applied = false;

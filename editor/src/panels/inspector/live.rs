@@ -7,7 +7,8 @@ use weft_engine::prelude::*;
 
 use super::rows::heading;
 use crate::document::EditSubject;
-use crate::flows::playing;
+use crate::flows::{playing, rules};
+use crate::panels::rules::show_summary;
 use crate::theme::palette;
 use crate::widgets::{FieldMark, Form, Thumbnail, icon_button, section};
 use crate::workspace::Workspace;
@@ -78,6 +79,11 @@ fn row(
     form.show(ui, field, values, FieldMark::Running { is_pinned })
         .on_hover_text(format!("{}: {}", field.name, field.doc));
     let Form { edit, is_pin_toggled, .. } = form;
+    if field.hint == Some(Hint::Rules)
+        && let Some(owner) = rules::owner_of(workspace, &subjects[0])
+    {
+        show_summary(ui, workspace, &owner);
+    }
     if is_temporary {
         ui.label(RichText::new("Temporary: changed for this run only").small().color(palette(ui).warning));
     }

@@ -6,9 +6,10 @@ use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{FIELD_TYPES, Symbol, SymbolKind, lookup, steps};
+use crate::document::{FIELD_TYPES, RuleOwner, Symbol, SymbolKind, lookup, steps};
 use crate::flows::{prompts, renaming};
 use crate::panels::menus::{customise_button, script_button};
+use crate::panels::rules::show_summary;
 use crate::theme::palette;
 use crate::widgets::{
     PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, popup, row, search_list, section,
@@ -44,6 +45,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
                 ui.add(egui::Label::new(egui::RichText::new(&field.doc).weak()).wrap());
             });
         }
+        if schema.rules.is_some() {
+            show_summary(ui, workspace, &RuleOwner::Component(name.clone()));
+        }
         return customise_button(ui, workspace, name);
     };
     for problem in model.diagnostics.iter().filter(|problem| problem.file == *file.path()) {
@@ -60,6 +64,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
     editor.fields(ui, &steps(["fields"]), name, &schema.fields, |field| model.field_symbol(name, field));
     ui.add_space(4.0);
     section(ui, "More", false, |_| {}, |ui| editor.options(ui, schema));
+    show_summary(ui, workspace, &RuleOwner::Component(name.clone()));
     script_button(ui, workspace, name);
 }
 

@@ -1,12 +1,12 @@
 //! The keyboard and the clipboard in the matrix, as in a spreadsheet.
 
 use egui::{Event, Key, Modifiers, Sense, Ui};
-use weft_engine::prelude::{FieldType, Value};
+use weft_engine::prelude::{FieldType, Hint, Value};
 
 use super::grid::GridGeometry;
 use super::{CellEditing, Matrix, is_overlaid};
 use crate::document::{MatrixColumn, Table, TablePlan, cell_text};
-use crate::flows::prompts;
+use crate::flows::{prompts, rules};
 use crate::widgets::is_long;
 use crate::workspace::Workspace;
 
@@ -155,6 +155,14 @@ impl Matrix {
 
     /// Edits the cell at the cursor. On a component's cell this opens or closes the column.
     pub(super) fn begin_editing(&mut self, workspace: &mut Workspace) {
+        if let Some((_, (row, column))) = self.range
+            && self.layout.columns[column]
+                .schema(&workspace.model().schemas)
+                .is_some_and(|field| field.hint == Some(Hint::Rules))
+            && let Some(owner) = rules::owner_of(workspace, &self.layout.rows[row])
+        {
+            return rules::open(workspace, owner);
+        }
         match (self.at_cursor(workspace), self.range) {
             (Some((None, _)), Some((_, (_, column))))
                 if !self.options.open.remove(&self.layout.columns[column].component) =>

@@ -4,6 +4,7 @@ mod analyzer;
 mod line_values;
 mod live_edits;
 mod playtests;
+mod rule_tracer;
 mod trails;
 
 use std::sync::Arc;
@@ -15,11 +16,12 @@ use weft_engine::sim::Recording;
 pub use live_edits::authored_subject;
 
 use crate::document::{Draft, EditScope, Edited, Model};
-use crate::play::{Analysis, Console, RunningGame, TickValues};
+use crate::play::{Analysis, Console, RuleTrace, RuleWatch, RunningGame, TickValues};
 use crate::task::TaskCrash;
 use analyzer::RunAnalyzer;
 use line_values::LineTracer;
 use playtests::PlaytestRunner;
+use rule_tracer::RuleTracer;
 use trails::{TrailQuery, TrailTracer};
 
 /// How often the values of a running game are read for the panels.
@@ -57,6 +59,7 @@ pub struct PlaySession {
     analyzer: RunAnalyzer,
     tracer: TrailTracer,
     line_tracer: LineTracer,
+    rule_tracer: RuleTracer,
     playtests: PlaytestRunner,
 }
 
@@ -73,6 +76,7 @@ impl PlaySession {
             analyzer: RunAnalyzer::default(),
             tracer: TrailTracer::default(),
             line_tracer: LineTracer::default(),
+            rule_tracer: RuleTracer::default(),
             playtests: PlaytestRunner::new(context),
         }
     }
@@ -148,6 +152,7 @@ impl PlaySession {
         self.last_run = Some((play.scope.clone(), play.view.run));
         self.live = None;
         self.line_tracer = LineTracer::default();
+        self.rule_tracer = RuleTracer::default();
         Some(StoppedGame { scope: play.scope, temporary: play.temporary })
     }
 
@@ -257,6 +262,17 @@ impl PlaySession {
     /// The values that scripts' lines had in the tick that was last traced.
     pub fn line_values(&self) -> Option<&TickValues> {
         self.line_tracer.values()
+    }
+
+    /// Brings [`PlaySession::rule_trace`] nearer to the present step.
+    pub fn trace_rules(&mut self, watch: &RuleWatch) -> Result<(), TaskCrash> {
+        let Some(play) = &self.running else { return Ok(()) };
+        self.rule_tracer.update(&self.context, &play.view.run, watch, !play.view.is_paused())
+    }
+
+    /// What came of the rules that were last traced.
+    pub fn rule_trace(&self) -> &RuleTrace {
+        self.rule_tracer.trace()
     }
 
     /// Keeps the trails of the entities `ids` current, while the game is paused or a world is being edited.

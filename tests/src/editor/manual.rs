@@ -45,12 +45,6 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
     place(&mut window, "hero", [112.0, 240.0]);
     picture(&mut window, "placed.png");
 
-    window
-        .key("Ctrl+Shift+N")
-        .enter("score")
-        .click("New field of score")
-        .enter("points")
-        .choose("score.points.type", "int");
     window.key("Ctrl+Comma").click("Components of the entity game").choose("Add component", "score");
     window
         .choose("Open a world", "level")

@@ -287,6 +287,13 @@ fn a_spring_throws_to_its_height_what_lands_on_it_even_a_stomper() {
 }
 
 #[test]
+fn a_spring_throws_a_top_down_hero_as_far_as_its_height() {
+    let spring = block("spring", [0.0; 2], [32.0, 16.0], "", "spring: {}");
+    let mut play = scene(&[&spring, &thing("hero", [0.0, -60.0], "topdown: {}")]);
+    assert_near(play.press("down").run(28).release("down").run(60).position("hero").y, -24.0 - 192.0, 6.0);
+}
+
+#[test]
 fn a_turned_spring_throws_sideways_against_the_keys() {
     let spring = "{ components: { transform: { position: [60, -16], rotation: -90 }, sprite: {}, spring: {} } }";
     let mut play = scene(&[FLOOR, spring, &hero([0.0, -16.0], "", "")]);

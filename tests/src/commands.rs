@@ -103,8 +103,8 @@ fn a_sample_game_still_wins_after_renames() {
     let folder = Folder::copy_of(&repository().join("content"));
     for [kind, old, new] in [
         ["entity", "run/fox", "run/vixen"],
-        ["field", "score.points", "score.total"],
-        ["component", "score", "tally"],
+        ["field", "star_power.left", "star_power.total"],
+        ["component", "star_power", "halo"],
         ["world", "ui/victory", "ui/won"],
         ["asset", "assets/sounds/coin.wav", "assets/chime.wav"],
     ] {
@@ -112,7 +112,7 @@ fn a_sample_game_still_wins_after_renames() {
         assert_eq!(status, 0, "{errors}");
     }
     // With the old names forgotten, any use that was missed fails.
-    for file in ["entities/run/vixen.json", "components/tally.json", "worlds/ui/won.json"] {
+    for file in ["entities/run/vixen.json", "components/run/halo.json", "worlds/ui/won.json"] {
         folder.write(file, folder.read(file).replace("\"was\"", "\"doc_was\""));
     }
     let (status, out, errors) = weft(&["test", &folder.file(""), "run/win"]);

@@ -113,7 +113,8 @@ fn fuzz_files(is_wanted: fn(&str) -> bool) {
         let fits = |file: &&Arc<ProjectFile>| {
             is_wanted(file.path()) && (file.path().contains(WORLDS[which].0) || !file.path().contains('/'))
         };
-        let file = random.choice(files.iter().filter(fits).cloned().collect::<Vec<_>>()).unwrap();
+        // A game may have no scripts.
+        let Some(file) = random.choice(files.iter().filter(fits).cloned().collect::<Vec<_>>()) else { return };
         let mutated = ProjectFile::new(file.path(), mutate_text(random, file.text().unwrap()));
         files.insert(mutated.clone());
         let program = program.reload(&files);

@@ -107,7 +107,13 @@ fn the_plugin_compiles_and_does_what_it_did() {
 #[track_caller]
 fn assert_holds(now: &Json, dump: &str) {
     fn is_within(old: &Json, new: &Json) -> bool {
-        old.as_object().map_or(old == new, |members| members.iter().all(|(key, old)| is_within(old, &new[key])))
+        match (old, new) {
+            (Json::Object(members), _) => members.iter().all(|(key, old)| is_within(old, &new[key])),
+            (Json::Array(old), Json::Array(new)) => {
+                old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_within(old, new))
+            }
+            _ => old == new,
+        }
     }
     let old: Json =
         serde_json::from_slice(&std::fs::read(fixture(&format!("voyage-saves/{dump}.json"))).unwrap()).unwrap();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use weft_engine::content::{FileRole, ProjectFile, split_addon};
+use weft_engine::content::{Behaviour, FileRole, ProjectFile, split_addon};
 use weft_engine::prelude::{Diagnostic, Name, Schemas};
 use weft_engine::script::check::ScriptChecker;
 
@@ -72,7 +72,8 @@ impl SymbolIndex {
     /// The scripts that name a component.
     pub fn scripts_using(&self, component: &str) -> Vec<&Name> {
         let symbol = SymbolKind::Component.named(component);
-        let users = self.files.iter().filter(|(_, indexed)| indexed.uses.keys().any(|(used, _)| *used == symbol));
+        let scripts = self.files.iter().filter(|(_, indexed)| indexed.file.role().is_script());
+        let users = scripts.filter(|(_, indexed)| indexed.uses.keys().any(|(used, _)| *used == symbol));
         users.map(|(path, _)| path).collect()
     }
 
@@ -117,12 +118,22 @@ impl SymbolIndex {
             });
             self.files.insert(file.path().clone(), indexed);
         }
-        for behaviour in model.all_behaviours() {
-            for file in behaviour.files() {
-                let scan = || Arc::new(IndexedFile::of_behaviour(model, file));
-                let indexed = self.of_behaviours.entry(stem(file.path()).into()).or_insert_with(scan);
-                if model.behaviour(&behaviour.name).is_some() {
-                    self.files.insert(file.path().clone(), indexed.clone());
+        self.add_used_behaviours(model);
+    }
+
+    /// Only the ready-made behaviours that the project names, be it through another, bring their tags and messages.
+    fn add_used_behaviours(&mut self, model: &Model) {
+        for file in model.all_behaviours().iter().flat_map(Behaviour::files) {
+            let scan = || Arc::new(IndexedFile::of_behaviour(model, file));
+            self.of_behaviours.entry(stem(file.path()).into()).or_insert_with(scan);
+        }
+        let mut pending: Vec<_> = self.files.values().cloned().collect();
+        while let Some(indexed) = pending.pop() {
+            let components = indexed.uses.keys().filter(|(symbol, _)| symbol.kind == SymbolKind::Component);
+            for file in components.filter_map(|(symbol, _)| model.behaviour(&symbol.name)).flat_map(Behaviour::files) {
+                let used = &self.of_behaviours[stem(file.path())];
+                if self.files.insert(file.path().clone(), used.clone()).is_none() {
+                    pending.push(used.clone());
                 }
             }
         }

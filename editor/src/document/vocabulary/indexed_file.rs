@@ -14,7 +14,7 @@ use crate::document::model::{Model, stem};
 
 pub(super) struct IndexedFile {
     pub file: Arc<ProjectFile>,
-    /// The tags and messages that the file names, and for a script all other symbols too. Each has the places where a
+    /// The tags, messages and components that the file names, and for a script all other symbols too. Each has the places where a
     /// warning may be due, as diagnostics with no text.
     pub uses: BTreeMap<(Symbol, MentionRole), Vec<Diagnostic>>,
     /// Of any file but a script that parses, it holds only warnings.
@@ -56,7 +56,7 @@ impl IndexedFile {
                     .warnings
                     .extend(file.locate([Diagnostic { path: path.clone(), ..Diagnostic::warning(file.path(), text) }]));
             }
-            if let SymbolKind::Tag | SymbolKind::Message = mention.symbol.kind {
+            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component = mention.symbol.kind {
                 let places = indexed.uses.entry((mention.symbol, mention.role)).or_default();
                 if let (MentionLocation::Value(path), true) = (mention.location, mention.role.needs_other_end()) {
                     places.push(Diagnostic { path, ..Diagnostic::warning(file.path(), "") });
@@ -73,7 +73,7 @@ impl IndexedFile {
     pub fn of_behaviour(model: &Model, file: &Arc<ProjectFile>) -> Self {
         let mut uses = BTreeMap::new();
         model.mentions(file, &mut |mention| {
-            if let SymbolKind::Tag | SymbolKind::Message = mention.symbol.kind {
+            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component = mention.symbol.kind {
                 uses.insert((mention.symbol, mention.role), Vec::new());
             }
         });

@@ -70,6 +70,28 @@ fn a_mistake_in_an_expression_is_found_at_its_place_before_play() {
 }
 
 #[test]
+fn an_edit_of_a_world_finds_and_loses_the_mistakes_of_its_expressions() {
+    let world = |texts: &[&str]| {
+        let entry = |text| {
+            format!("\n{{ components: {{ rules: {{ list: [{{ on: 'tick', if: [{{ expr: '{text}' }}] }}] }} }} }}")
+        };
+        format!("{{ entities: [{}] }}", Vec::from_iter(texts.iter().map(entry)).join(","))
+    };
+    let mut files = files(&[("worlds/level.json", &world(&["true"]))]);
+    let mut program = Engine::new(|_| {}).load(&files);
+    for (texts, lines) in [
+        (&["true", "1 +"][..], &[3][..]),
+        (&["2 +", "1 +"], &[2, 3]),
+        (&["true", "true", "2 +", "1 +"], &[4, 5]),
+        (&["true", "true"], &[]),
+    ] {
+        files.set("worlds/level.json", world(texts));
+        program = program.reload(&files);
+        assert_eq!(Vec::from_iter(program.diagnostics.iter().map(|problem| problem.line)), lines);
+    }
+}
+
+#[test]
 fn a_failing_expression_is_undone_and_runs_neither_branch() {
     let rules = format!(
         "{{ on: 'tick', if: [{{ expr: 'this.tally.a = 5; 1 / (tick() - tick()) == 0' }}], do: [{ADD_B}], else: [{ADD_B}] }},

@@ -25,11 +25,9 @@ impl Content {
         of_schemas.chain(layers).chain([&self.game_file])
     }
 
-    /// The expressions in one file, in its order.
+    /// The expressions in one file.
     pub fn expressions_in(&self, file: &ProjectFile) -> Vec<WrittenExpression> {
-        let schemas = self.schemas.iter().map(Arc::as_ref).filter(|schema| schema.fields.iter().any(takes_formulas));
-        let mut search =
-            ExpressionSearch { content: self, schemas: schemas.collect(), path: Vec::new(), found: Vec::new() };
+        let mut search = ExpressionSearch::new(self);
         let Some(root) = file.root() else { return Vec::new() };
         match split_addon(file.path()).1.split_once('/') {
             Some(("components", rest)) => {
@@ -42,6 +40,30 @@ impl Content {
             }),
             Some(("entities", _)) | None => search.layer(root),
             Some(_) => {}
+        }
+        search.found
+    }
+
+    /// Like [`Content::expressions_in`], given those of an `earlier` version of the file. Of a world, it searches only
+    /// the entries that differ.
+    pub fn expressions_after_edit(
+        &self,
+        file: &ProjectFile,
+        earlier: &ProjectFile,
+        mut known: Vec<WrittenExpression>,
+    ) -> Vec<WrittenExpression> {
+        let is_world = split_addon(file.path()).1.starts_with("worlds/");
+        let [Some(old), Some(new)] =
+            [earlier, file].map(|file| file.root()?.get("entities")?.as_list().filter(|_| is_world))
+        else {
+            return self.expressions_in(file);
+        };
+        let is_unchanged = |index: usize| old.get(index) == new.get(index);
+        known.retain(|found| matches!(found.path[..], [_, PathSegment::Index(index), ..] if is_unchanged(index)));
+        let mut search =
+            ExpressionSearch { path: vec!["entities".into()], found: known, ..ExpressionSearch::new(self) };
+        for (index, entity) in new.iter().enumerate().filter(|(index, _)| !is_unchanged(*index)) {
+            search.at(index.into(), |search| search.layer(entity));
         }
         search.found
     }
@@ -65,7 +87,12 @@ struct ExpressionSearch<'a> {
     found: Vec<WrittenExpression>,
 }
 
-impl ExpressionSearch<'_> {
+impl<'a> ExpressionSearch<'a> {
+    fn new(content: &'a Content) -> Self {
+        let schemas = content.schemas.iter().map(Arc::as_ref).filter(|schema| schema.fields.iter().any(takes_formulas));
+        Self { content, schemas: schemas.collect(), path: Vec::new(), found: Vec::new() }
+    }
+
     fn at(&mut self, step: PathSegment, search: impl FnOnce(&mut Self)) {
         self.path.push(step);
         search(self);

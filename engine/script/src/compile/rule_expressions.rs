@@ -50,9 +50,12 @@ impl ExpressionSites {
             previous.clear();
         }
         for file in content.files_with_rules() {
-            let known = previous.remove(file.path()).filter(|(known, _)| Arc::ptr_eq(known, file));
-            self.files
-                .insert(file.path().clone(), known.unwrap_or_else(|| (file.clone(), content.expressions_in(file))));
+            let written = match previous.remove(file.path()) {
+                Some((known, written)) if Arc::ptr_eq(&known, file) => written,
+                Some((earlier, written)) => content.expressions_after_edit(file, &earlier, written),
+                None => content.expressions_in(file),
+            };
+            self.files.insert(file.path().clone(), (file.clone(), written));
         }
     }
 

@@ -24,9 +24,9 @@ pub enum ProjectTemplate {
     /// One empty world
     #[default]
     Empty,
-    /// A hero who runs and jumps, with coins, a lift, spikes and a goal
+    /// A hero who runs and jumps, with coins, an enemy, a ladder, a checkpoint and a goal
     Platformer,
-    /// A hero seen from above, with a switch that opens a door
+    /// A hero seen from above, with a switch and a gate, an enemy, a key and a chest
     Topdown,
 }
 
@@ -35,10 +35,10 @@ impl ProjectTemplate {
         match self {
             Self::Empty => files!("empty": "game.json", "worlds/level.json"),
             Self::Platformer => {
-                files!("platformer": "game.json", "components/score.json", "entities/hero.json", "entities/ground.json", "entities/ledge.json", "entities/lift.json", "entities/coin.json", "entities/spikes.json", "entities/goal.json", "worlds/level.json")
+                files!("platformer": "game.json", "entities/hero.json", "entities/ground.json", "entities/ledge.json", "entities/lift.json", "entities/coin.json", "entities/spikes.json", "entities/beetle.json", "entities/ladder.json", "entities/flag.json", "entities/goal.json", "worlds/level.json")
             }
             Self::Topdown => {
-                files!("topdown": "game.json", "components/score.json", "entities/hero.json", "entities/wall.json", "entities/door.json", "entities/switch.json", "entities/gem.json", "worlds/level.json")
+                files!("topdown": "game.json", "entities/hero.json", "entities/wall.json", "entities/gate.json", "entities/switch.json", "entities/sign.json", "entities/slime.json", "entities/key.json", "entities/chest.json", "entities/gem.json", "worlds/level.json")
             }
         }
     }

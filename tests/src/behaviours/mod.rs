@@ -11,3 +11,4 @@ mod rooms;
 mod rooms_window;
 mod rules;
 mod rules_tab;
+mod templates;

@@ -41,7 +41,7 @@ pub(in crate::navigation) fn update(context: &mut Context<'_>) {
 
 /// Switches a character's `input` off, and raises its top speed for as long as the wish is faster.
 fn take_controls(world: &mut World, entity: Entity, walker: &mut Walker) {
-    let is_hero = world.has_tag(entity, "player");
+    let is_hero = world.has_tag(entity, crate::HERO_TAG);
     let (input, speed) = if world.has::<Topdown>(entity) {
         let Some(character) = world.get_mut::<Topdown>(entity) else { return };
         (&mut character.input, &mut character.speed)

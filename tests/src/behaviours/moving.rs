@@ -167,6 +167,40 @@ fn a_platformer_chases_over_walls_and_gaps_and_up_and_down_but_not_into_a_pit() 
 }
 
 #[test]
+fn a_platformer_chases_down_through_a_one_way_platform_and_up_a_ladder() {
+    let cat =
+        "collider: { size: [12, 16] }, platformer: { speed: 100, jump_height: 20, drop_through: true }, chase: {}";
+    let rows = ["#c     #", "#------#", "#      #", "#    h #", "########"];
+    level(&rows, GRAVITY, cat).run(200).assert_at("cat", middle_of(&rows, 'h').into());
+
+    let rows = ["#      h #", "#### #####", "#        #", "#        #", "#        #", "#c       #", "##########"];
+    let mut play = level(&rows, GRAVITY, cat);
+    let ladder = "{ id: 'ladder', components: { transform: { position: [72, 56] }, collider: { size: [16, 80] }, ladder: {} } },";
+    play.edit("worlds/level.json", "{ id: 'cat'", &format!("{ladder} {{ id: 'cat'"));
+    play.run(300).assert_at("cat", middle_of(&rows, 'h').into());
+    put(&mut play, "hero", [24.0, 88.0]);
+    play.run(300).assert_at("cat", [24.0, 88.0]);
+}
+
+#[test]
+fn water_slows_a_walker_and_a_blow_throws_it_back() {
+    let mut play = Play::world(&format!(
+        "{{ id: 'pond', components: {{ collider: {{ size: [900, 900] }}, water: {{ slowing: 0.5 }} }} }},
+        {{ id: 'cat', components: {{ {TOPDOWN}, patrol: {{}} }} }}"
+    ));
+    let before = play.run(30).position("cat").x;
+    assert!((play.run(60).position("cat").x - before - 60.0).abs() < 3.0, "{before} to {}", play.position("cat"));
+
+    let mut play = Play::world(&format!(
+        "{{ id: 'hero', tags: ['player'], components: {{ transform: {{ position: [200, 0] }} }} }},
+        {{ id: 'thorn', components: {{ transform: {{ position: [60, 0] }}, collider: {{ size: [10, 10], sensor: true }}, damager: {{}} }} }},
+        {{ id: 'cat', components: {{ {TOPDOWN}, chase: {{}}, health: {{ current: 9, max: 9 }}, knockback: {{}} }} }}"
+    ));
+    let thrown_to = play.run(27).trace(30, |play| play.position("cat").x).into_iter().fold(f32::MAX, f32::min);
+    assert!(thrown_to < 12.0, "{thrown_to}");
+}
+
+#[test]
 fn a_guard_patrols_until_it_sees_the_hero_and_again_once_it_has_lost_them() {
     let rows = ["##########", "# c      #", "#######  #", "#h       #", "##########"];
     let mut play = level(

@@ -26,6 +26,8 @@ pub struct Walker {
     pub(crate) wish: Vec2,
     #[field(runtime, name = "_jump")]
     pub(crate) wishes_to_jump: bool,
+    #[field(runtime, name = "_climb")]
+    pub(crate) climb: f32,
     #[field(runtime, name = "_was_steered")]
     pub(crate) was_steered: bool,
     /// It has switched off the `input` of a hero, who gets it back when nothing steers.

@@ -38,6 +38,8 @@ pub struct WalkPlan {
     pub velocity: Vec2,
     /// Whether a `platformer` should jump, or hold its jump.
     pub jumps: bool,
+    /// Whether a `platformer` should climb or swim, from -1 (up) to 1.
+    pub climb: f32,
     /// Whether the entity is at its goal. One that cannot leave the ground need only be above or below it.
     pub has_arrived: bool,
     /// See [`Navigator::searched`](crate::navigation::Navigator::searched).
@@ -93,7 +95,7 @@ impl WalkPlan {
             plan.has_arrived = true;
         } else if gait.is_on_foot() {
             let footwork = Footwork::toward(context, entity, step - from, end - from, speed, gravity);
-            plan.jumps = footwork.jumps;
+            (plan.jumps, plan.climb) = (footwork.jumps, footwork.climb);
             if footwork.stops {
                 plan.velocity = Vec2::ZERO;
             }
@@ -107,6 +109,7 @@ impl WalkPlan {
     pub fn apply(self, world: &mut World, entity: Entity) {
         let Some(walker) = world.get_mut::<Walker>(entity).filter(|walker| !walker.steered) else { return };
         (walker.steered, walker.wish, walker.wishes_to_jump) = (true, self.velocity, self.jumps);
+        walker.climb = self.climb;
         let goes_left = self.velocity.x < 0.0;
         // A way that is nearly straight up or down leaves the picture as it is.
         if walker.mirrors

@@ -23,7 +23,7 @@ pub(in crate::navigation) fn update(context: &mut Context<'_>) {
         for (entity, mut walker) in walkers {
             let world = &mut *context.world;
             if !walker.steered {
-                (walker.wish, walker.wishes_to_jump) = (Vec2::ZERO, false);
+                (walker.wish, walker.wishes_to_jump, walker.climb) = (Vec2::ZERO, false, 0.0);
             }
             take_controls(world, entity, &mut walker);
             // One that nothing steers any more is stopped once, and then left to rules and scripts.
@@ -79,6 +79,10 @@ fn drive(world: &mut World, entity: Entity, gait: Gait, walker: &Walker, dt: f32
         character.r#move = share_of(character.speed).x.clamp(-1.0, 1.0);
         // A jump begins only on the ground, and is let go for a tick before the next.
         character.jump = walker.wishes_to_jump && character.grounded != character.jump;
+        character.climb = walker.climb;
+        if character.climbing {
+            return;
+        }
         carried.x = character.ground_velocity.x;
     }
     if is_carried_away(world, entity) {

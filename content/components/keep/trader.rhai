@@ -1,11 +1,11 @@
-fn on_talk(msg) {
+fn on_used(msg) {
     msg.cancel();
     let ware = this.trader.ware;
     if ware == () || ware.parent != this {
         send(this, "say", #{ lines: this.trader.thanks });
     } else {
         this.lock.locked = true;
-        ask(msg.sender, "hand_over", #{ "tag": this.trader.wants }, "offered");
+        ask(msg.other, "hand_over", #{ "tag": this.trader.wants }, "offered");
     }
 }
 

@@ -2,6 +2,10 @@ const LABEL = #{ size: 12, width: 200, valign: "bottom", shadow: "#000000", laye
 
 fn on_start() {
     this.tag("interactable");
+    // It must hear the keys of every player.
+    if !this.has("seat") {
+        this.add("seat", #{ everyone: true });
+    }
 }
 
 fn on_tick() {
@@ -10,14 +14,21 @@ fn on_tick() {
     if user == () && own.label != () {
         own.label.despawn();
     } else if user != () && own.label == () {
-        let top = if this.has("collider") { this.collider.size.y / 2.0 } else { 16 };
-        own.label = create_blank(vec2(0, -top - 4), #{ text: LABEL + #{ text: own.prompt } }, this);
+        own.label = make_label(own.label_type, own.prompt);
     }
+}
+
+fn make_label(type, words) {
+    if type != () {
+        return create(type, entity_type(type).transform?.position ?? vec2(0, 0), #{ text: #{ text: words } }, this);
+    }
+    let top = if this.has("collider") { this.collider.size.y / 2.0 } else { 16 };
+    create_blank(vec2(0, -top - 4), #{ text: LABEL + #{ text: words } }, this)
 }
 
 fn on_pressed(msg) {
     let user = user();
-    if user != () && msg.action == action_of(user) {
+    if user != () && msg.action == action_of(user) && msg.seat == (user.seat?.number ?? 0) {
         send(this, "used", #{ other: user });
     }
 }

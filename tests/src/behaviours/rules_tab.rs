@@ -209,6 +209,17 @@ fn a_change_to_an_unnamed_rule_keeps_the_others_and_an_empty_list_keeps_hiding_t
 }
 
 #[test]
+fn a_list_that_is_pasted_into_the_matrix_writes_only_how_it_differs_from_the_type() {
+    let mut window = EditorWindow::on(project(BAT, "{ id: 'b1', type: 'bat' }"));
+    window.click("Instances as rows").click("Hide empty columns").click("ColumnHeader:rules").click("b1 rules.list");
+    let action = json!({ "kind": "add", "field": "game.score.points", "value": 2 });
+    window.paste(&json!([{ "name": "bite", "on": "touch", "do": [action] }]).to_string());
+    let changes = json!([{ "name": "bite", "by_tag": "" }, { "name": "gone", "enabled": false }]);
+    assert_eq!(window.entity("b1", LIST), changes);
+    assert!(window.key("Enter").shows("rule 1: changed from bat"), "Enter on the cell opens the tab");
+}
+
+#[test]
 fn an_error_shows_on_its_own_card_and_a_problem_leads_there() {
     let mut window = EditorWindow::on(project(&BAT.replace("game.score.points", "game.score.pionts"), ""));
     window.command("Show the problems").click("ListItem:'score' has no field 'pionts'; did you mean 'points'?");
@@ -232,6 +243,46 @@ fn the_graph_shows_transitions_filters_the_rules_and_renames_a_state() {
     assert_eq!(rules["state"], "fleeing");
     assert_eq!([&rules["list"][0]["do"][0]["state"], &rules["list"][3]["states"][0]], ["awake", "awake"]);
     assert_eq!(window.entity("b1", "/components/rules/state"), "awake");
+}
+
+#[test]
+fn moving_a_rule_does_not_change_the_state_that_the_entity_starts_in() {
+    let mut window = rules_of("RowHeader:bat", GUARD, "");
+    window.click("More for rule 1").click("Move the rule down");
+    assert_eq!(window.saved("entities/bat.json", "/components/rules/state"), "asleep");
+}
+
+#[test]
+fn a_long_list_draws_only_the_cards_in_sight_and_a_new_rule_is_scrolled_to() {
+    let rules: Vec<_> = (0..300).map(|number| format!("{{ name: 'r{number}', on: 'tick' }}")).collect();
+    let bat = format!("{{ components: {{ rules: {{ list: [{}] }} }} }}", rules.join(","));
+    let mut window = rules_of("RowHeader:bat", &bat, "");
+    assert!(window.shows("Unfold rule 10") && !window.shows("rule 300"));
+    window.paste("{ \"on\": \"died\" }").choose("rule 301 by_tag", "foe");
+    assert_eq!(bat_rules(&mut window)[300], json!({ "name": "died", "on": "died", "by_tag": "foe" }));
+}
+
+#[test]
+fn a_component_gets_rules_from_nothing_and_a_ready_made_one_is_only_read_until_it_is_customised() {
+    let mut window = EditorWindow::on(project("{ components: { gate: {} } }", ""));
+    window.key("Ctrl+Shift+N").enter("brittle").click("Give it rules").choose("Add a rule", "touch").enter("despawn");
+    let rule = json!({ "name": "touch", "on": "touch", "do": [{ "kind": "despawn" }] });
+    assert_eq!(window.saved("components/brittle.json", "/rules"), json!([rule]));
+    window.choose("Whose rules", "gate");
+    assert!(window.shows("ready-made") && !window.shows("Add a rule"));
+    window.click("Customise").click("Switch rule 1 off");
+    assert_eq!(window.saved("components/gate.json", "/rules/0/enabled"), false);
+}
+
+#[test]
+fn a_copy_of_a_child_has_the_rules_of_its_type_and_the_changes_of_its_instance() {
+    let bat = "{ children: { wing: { components: { rules: { list: [{ name: 'a', on: 'touch' }, { name: 'b', on: 'hurt' }] } } } } }";
+    let wing = "{ components: { rules: { list: [{ name: 'b', by_tag: 'foe' }] } } }";
+    let entity = format!("{{ id: 'b1', type: 'bat', children: {{ wing: {wing} }} }}");
+    let mut window = EditorWindow::on(project(bat, &entity));
+    let copied: Json = serde_json::from_str(&window.click("TreeItem:b1").command("wing").copy()).unwrap();
+    let rules = json!([{ "name": "a", "on": "touch" }, { "name": "b", "on": "hurt", "by_tag": "foe" }]);
+    assert_eq!(copied["entities"][0].pointer(LIST), Some(&rules));
 }
 
 #[test]

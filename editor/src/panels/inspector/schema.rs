@@ -189,7 +189,8 @@ impl SchemaEditor<'_> {
             let inner_path = [path, &[(&field.name).into()]].concat();
             if self.written(path, &field.name).is_none() {
                 row(ui, &field.name, None, |ui| {
-                    ui.weak(format!("{}, inherited", field.ty.name()));
+                    let source = if field.hint == Some(Hint::State) { "for its rules" } else { "inherited" };
+                    ui.weak(format!("{}, {source}", field.ty.name()));
                 });
                 continue;
             }

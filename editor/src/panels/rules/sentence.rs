@@ -369,7 +369,7 @@ impl SentenceWriter<'_> {
             parts.extend([text(name), self.value_word(joined(&path, name), &field, inner, 1.0).into()]);
         }
         let (words, tone) =
-            if parts.is_empty() { ("choose a value", WordTone::Blank) } else { ("…", WordTone::Unset) };
+            if parts.is_empty() { ("choose a value", WordTone::Blank) } else { ("and…", WordTone::Unset) };
         parts.push(SentenceWord::new(path, words, WordRole::NewMember(component), tone, member, value).into());
         parts
     }

@@ -1,6 +1,6 @@
 //! Lays the tab out, follows the selection and the running game, and carries out what the cards ask for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use egui::{Event, Key, Modifiers, Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
@@ -43,6 +43,10 @@ pub struct RulesTab {
     /// The owner that the fields below are about.
     owner: Option<RuleOwner>,
     folded: HashSet<RuleKey>,
+    /// The last height of each card, folded or not, so that a card out of sight need not be worded.
+    heights: HashMap<(RuleKey, bool), f32>,
+    /// Counts the owners that were shown. Each starts scrolled to the top.
+    visit: u64,
     /// The rule that was last clicked, while the tab has the keyboard.
     current: Option<usize>,
     /// The state whose rules alone are listed.
@@ -111,7 +115,7 @@ impl RulesTab {
         if ui.input(|input| input.pointer.any_pressed()) && !egui::Popup::is_any_open(ui.ctx()) {
             self.current = None;
         }
-        let mut inner = ui.new_child(UiBuilder::new().id_salt("cards").max_rect(cards));
+        let mut inner = ui.new_child(UiBuilder::new().id_salt(("cards", self.visit)).max_rect(cards));
         ScrollArea::vertical().auto_shrink(false).show(&mut inner, |ui| {
             padded(ui, |ui| {
                 if has_states && !is_beside {
@@ -158,6 +162,8 @@ impl RulesTab {
             // An instance that has just got its id is the same owner.
             let had_no_id = self.owner.as_ref().and_then(RuleOwner::subject).is_some_and(|old| old.id.starts_with('@'));
             if !had_no_id || self.current.is_none() {
+                self.visit += 1;
+                self.heights.clear();
                 let keys = list.rules.iter().enumerate().map(|(index, rule)| key_of(index, rule));
                 self.folded = keys.filter(|_| list.rules.len() > MAX_UNFOLDED_RULES).collect();
                 (self.current, self.filter, self.wanted, self.revealed) = (None, None, None, Default::default());
@@ -206,6 +212,15 @@ impl RulesTab {
                 continue;
             }
             let key = key_of(index, rule);
+            let is_folded = self.folded.contains(&key);
+            if let Some(height) = self.heights.get(&(key.clone(), is_folded))
+                && scrolled_to != Some(index)
+                && self.current != Some(index)
+                && !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), *height)))
+            {
+                ui.allocate_space(vec2(0.0, *height));
+                continue;
+            }
             let revealed = if self.revealed.0 == index { &self.revealed.1[..] } else { &[] };
             let writer = SentenceWriter { model, list, rule, revealed };
             let problems = workspace.problems().filter_map(|problem| {
@@ -214,7 +229,7 @@ impl RulesTab {
             });
             let mut card = RuleCard {
                 lists: WordLists { choices: WordChoices { sources, writer }, index, requests },
-                is_folded: self.folded.contains(&key),
+                is_folded,
                 is_current: self.current == Some(index),
                 wanted: wanted.clone().filter(|(rule, _)| *rule == index).map(|(_, word)| word),
                 problems: problems.collect(),
@@ -222,6 +237,7 @@ impl RulesTab {
                 parent_type: parent_type.clone(),
             };
             let rect = ui.push_id(index, |ui| card.show(ui)).inner;
+            self.heights.insert((key.clone(), card.is_folded), rect.height());
             if card.is_folded {
                 self.folded.insert(key);
             } else {

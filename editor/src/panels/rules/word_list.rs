@@ -264,6 +264,9 @@ impl WordLists<'_> {
                 entries.insert(0, PickerEntry::new("".into(), "anything"));
             } else if !is_operand(&word.path) && field.ty != FieldType::Entity {
                 entries.retain(|entry| entry.value != Value::Null);
+            } else if is_operand(&word.path) && field.ty == FieldType::Entity {
+                // A value of no fixed type is no link, so it would follow neither an instance nor a rename.
+                entries.retain(|entry| entry.value == Value::Null);
             }
             let new = |name: &str| match field.hint {
                 Some(Hint::Tag) => Some(PickerEntry::new(name.into(), name).noted("new tag")),

@@ -84,8 +84,12 @@ fn set_name(rule: &mut Value, name: &str) {
     plain::set_before(rule, RULE_NAME, name.into(), &[&first]);
 }
 
-fn switched_off(name: &str) -> Value {
-    Value::Record(Record::from([(RULE_NAME, name.into()), ("enabled", Value::Bool(false))]))
+/// What a layer writes to switch an inherited rule off. A rule without a name can only be replaced by a copy.
+fn switched_off(rule: &Value) -> Value {
+    let named = item_name(rule, RULE_NAME).map(|name| Value::Record(Record::from([(RULE_NAME, name.into())])));
+    let mut off = named.unwrap_or_else(|| rule.clone());
+    plain::record(&mut off).set("enabled", Value::Bool(false));
+    off
 }
 
 impl Draft {
@@ -140,11 +144,7 @@ impl Draft {
         let mut written = list.written.clone().unwrap_or_default();
         if list.written.as_ref().is_some_and(Vec::is_empty) {
             // The empty list hid the inherited rules, and they must not start to run now.
-            for rule in &list.inherited {
-                let mut off = item_name(rule, RULE_NAME).map_or_else(|| rule.clone(), switched_off);
-                plain::record(&mut off).set("enabled", Value::Bool(false));
-                written.push(off);
-            }
+            written.extend(list.inherited.iter().map(switched_off));
         }
         let own = after.and_then(|index| list.own_index(index).ok());
         let start = own.map_or(written.len(), |index| index + 1);
@@ -228,7 +228,9 @@ impl Draft {
 
     /// Deletes one of the owner's own rules, with all overrides of it.
     pub fn remove_rule(&mut self, owner: &RuleOwner, index: usize) -> Edited {
-        self.change_with_overrides(owner, index, |written, at| drop(written.remove(at)))
+        let list = self.rules_to_edit(owner)?;
+        self.change_with_overrides(&list.owner, index, |written, at| drop(written.remove(at)))?;
+        self.keep_start_state(&list)
     }
 
     /// Gives one of the owner's own rules another name. Its overrides follow.
@@ -268,7 +270,19 @@ impl Draft {
         let mut written = list.written.clone().unwrap_or_default();
         let rule = written.remove(from);
         written.insert(to, rule);
-        self.write_rules(&list, written)
+        self.write_rules(&list, written)?;
+        self.keep_start_state(&list)
+    }
+
+    /// Unless it is written, the first state follows from the order of the rules. This writes it if it has changed.
+    fn keep_start_state(&mut self, before: &LayeredRules) -> Edited {
+        let after = self.rules_to_edit(&before.owner)?;
+        match before.start_state() {
+            Some(start) if after.start_state() != Some(start) && after.states().contains(&start) => {
+                self.set_start_state(&after.owner, start)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Moves what a subject writes of one rule, or of all, into the nearest type.
@@ -332,9 +346,9 @@ impl Draft {
                 written.push(Value::Record(changes));
             }
         }
-        let is_wanted = |name: &&str| wanted.iter().any(|rule| item_name(rule, RULE_NAME) == Some(*name));
-        let inherited = list.inherited.iter().filter_map(|rule| item_name(rule, RULE_NAME));
-        written.extend(inherited.filter(|name| !is_wanted(name)).map(switched_off));
+        let is_replaced =
+            |old: &Value| wanted.iter().any(|rule| item_name(rule, RULE_NAME) == item_name(old, RULE_NAME));
+        written.extend(list.inherited.iter().filter(|old| !is_replaced(old)).map(switched_off));
         self.write_rules(&list, written)
     }
 }

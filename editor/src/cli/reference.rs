@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
-use weft_engine::prelude::{Engine, FieldSchema, FieldType, Replication, Retention, Schema, Value};
+use weft_engine::prelude::{Engine, FieldSchema, FieldType, Files, Replication, Retention, Schema, Value};
 use weft_engine::script::{ENTITY_MEMBERS, MESSAGE_MEMBERS, ScriptFunction, ValueKind, function_table};
 
 use super::error::CommandError;
@@ -14,14 +14,16 @@ use super::project::load_program;
 /// The settings that every system has.
 const COMMON_SETTINGS: [&str; 3] = ["enabled", "priority", "every"];
 
-/// Prints the built-in components and systems, and with a `project` its own components too.
+/// Prints the built-in components, behaviours and systems, and with a `project` its own components too.
 pub fn reference(engine: &Engine, project: Option<&Path>) -> Result<bool, CommandError> {
-    let program = project.map(|project| load_program(engine, project)).transpose()?;
-    let schemas = program.as_ref().map_or(engine.components(), |program| &program.schemas);
+    let program = match project {
+        Some(project) => load_program(engine, project)?,
+        None => engine.load(&Files::default()),
+    };
     print_line(
         "# Components and systems\n\n`weft reference` writes this page from the schemas. A *runtime* field is kept by the running game: rules and scripts\ncan read and write it, but files cannot.",
     );
-    for (group, members) in schemas.grouped() {
+    for (group, members) in program.schemas.grouped() {
         print_line(format_args!("\n## {group}"));
         for schema in members {
             describe(schema, &[]);

@@ -6,7 +6,7 @@ fn on_tick() {
     if gun.cooling || !gun.enabled {
         return;
     }
-    let trigger = if gun.trigger != "auto" { gun.trigger } else if is_target(this, "") { "key" } else { "in_range" };
+    let trigger = if gun.trigger != "auto" { gun.trigger } else if is_heros() { "key" } else { "in_range" };
     let is_pulled = switch trigger {
         "key" => held(gun.action) || pressed(gun.action),
         "in_range" => to_target() != (),
@@ -50,7 +50,7 @@ fn launch(velocity) {
     }
     shot.projectile.owner = this;
     shot.projectile.tag = gun.tag;
-    shot.projectile.hurts_all = gun.tag == "" && is_target(this, "");
+    shot.projectile.hurts_all = gun.tag == "" && is_heros();
     if !shot.has("lifetime") {
         shot.add("lifetime", #{ seconds: gun.range / max(gun.speed, 1) });
     }
@@ -63,12 +63,13 @@ fn launch(velocity) {
 
 fn aim() {
     let gun = this.shooter;
-    let aim = if gun.aim != "auto" { gun.aim } else if is_target(this, "") { "facing" } else { "target" };
+    let aim = if gun.aim != "auto" { gun.aim } else if is_heros() { "facing" } else { "target" };
+    let mover = lineage().find(|entity| entity.has("platformer") || entity.has("topdown")) ?? this;
     let chosen = switch aim {
         "target" => to_target(),
         "pointer" => pointer() - this.world_position,
-        "facing" if this.has("platformer") => vec2(this.platformer.facing, 0),
-        "facing" if this.has("topdown") => if this.topdown.moving { this.topdown.move } else { FACINGS[this.topdown.facing] },
+        "facing" if mover.has("platformer") => vec2(mover.platformer.facing, 0),
+        "facing" if mover.has("topdown") => if mover.topdown.moving { mover.topdown.move } else { FACINGS[mover.topdown.facing] },
         _ => (),
     };
     if chosen == () || chosen.length() == 0 { gun.direction.rotated(this.transform.rotation) } else { chosen }
@@ -79,4 +80,17 @@ fn to_target() {
     let target = nearest_target(this.shooter.tag);
     let way = if target != () { target.world_position - this.world_position };
     if way != () && way.length() <= this.shooter.range { way }
+}
+
+// A gun that is a child of the hero is the hero's too.
+fn is_heros() {
+    lineage().some(|entity| is_target(entity, ""))
+}
+
+fn lineage() {
+    let all = [this];
+    while all[-1].parent != () {
+        all.push(all[-1].parent);
+    }
+    all
 }

@@ -1,9 +1,3 @@
-fn on_start() {
-    if !is_stomper(this) && !this.has("health") {
-        this.add("health");
-    }
-}
-
 fn on_touch(msg) {
     let other = msg.other;
     if !this.stomp.enabled || other == () {
@@ -18,6 +12,10 @@ fn on_touch(msg) {
     } else if is_stomper(other) && comes_down_on(other, this, msg.normal) {
         // Keeps this entity's `damager` from seeing the touch.
         msg.cancel();
+        // With health from the start, enemies would hurt each other.
+        if !this.has("health") {
+            this.add("health");
+        }
         stomp(other, this);
     }
 }

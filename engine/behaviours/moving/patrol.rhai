@@ -1,3 +1,6 @@
+// How far beside its line it may walk, in pixels.
+const STRAY = 4;
+
 fn on_start() {
     let here = this.world_position;
     this.patrol.home = here;
@@ -7,6 +10,10 @@ fn on_start() {
 fn on_tick(msg) {
     let patrol = this.patrol;
     if !patrol.enabled || this.walker.steered {
+        return;
+    }
+    if has_strayed(patrol) && path_step(this.world_position, patrol.home) != () {
+        walk_to(patrol.home, patrol.speed);
         return;
     }
     if patrol.time_left <= 0 && must_turn(patrol) {
@@ -19,6 +26,12 @@ fn on_tick(msg) {
     } else {
         walk(patrol.heading, patrol.speed);
     }
+}
+
+// Whether a chase or a blow has taken it off its line. What gravity pulls patrols the ground that it comes to stand on.
+fn has_strayed(patrol) {
+    let off_line = (this.world_position - patrol.home).dot(patrol.heading.rotated(90));
+    abs(off_line) > STRAY && (this.has("topdown") || !this.has("body"))
 }
 
 fn must_turn(patrol) {

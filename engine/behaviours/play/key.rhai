@@ -6,9 +6,13 @@ fn on_start() {
 }
 
 fn on_touch(msg) {
-    if !is_target(msg.other, this.key.tag) {
-        return;
+    if is_target(msg.other, this.key.tag) {
+        send(this, "collected", #{ other: msg.other_body ?? msg.other });
     }
+}
+
+// A rule on `collected` runs first, and leaves the key where it is by cancelling the message.
+fn on_collected() {
     // Keys are kept on `game`, so that none is lost with a hero who dies.
     if !game.has("keyring") {
         game.add("keyring");

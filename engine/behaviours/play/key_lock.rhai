@@ -1,4 +1,8 @@
 fn on_touch(msg) {
+    if waits_for_press() {
+        on_touching(msg);
+        return;
+    }
     if this.key_lock.locked && !this.has("interactable") && is_target(msg.other, this.key_lock.tag) {
         try_key(msg.other);
     }
@@ -6,7 +10,19 @@ fn on_touch(msg) {
 }
 
 fn on_touching(msg) {
-    hide_while_locked(msg);
+    if !waits_for_press() {
+        hide_while_locked(msg);
+    } else if this.key_lock.locked && pressed(this.door.action) {
+        if is_target(msg.other, this.key_lock.tag) {
+            try_key(msg.other);
+        }
+        hide_while_locked(msg);
+    }
+}
+
+// Walking past such a door must not use a key up.
+fn waits_for_press() {
+    (this.door?.action ?? "") != ""
 }
 
 fn on_used(msg) {
@@ -27,7 +43,7 @@ fn hide_while_locked(msg) {
 
 fn try_key(opener) {
     let lock = this.key_lock;
-    let index = if game.has("keyring") { game.keyring.keys.index_of(lock.key) } else { -1 };
+    let index = if game.has("keyring") { game.keyring.keys.index_of(lock.kind) } else { -1 };
     if index < 0 {
         send(this, "refused", #{ other: opener });
         return;

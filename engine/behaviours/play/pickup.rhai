@@ -6,34 +6,36 @@ fn on_start() {
 }
 
 fn on_touch(msg) {
-    let pickup = this.pickup;
-    if pickup.taken || !is_target(msg.other, pickup.tag) {
-        return;
+    if is_target(msg.other, this.pickup.tag) {
+        send(this, "collected", #{ other: msg.other_body ?? msg.other });
     }
-    pickup.taken = true;
+}
+
+// A rule on `collected` runs first, and leaves the pickup where it is by cancelling the message.
+fn on_collected(msg) {
+    let pickup = this.pickup;
     if pickup.counter != "" {
-        count_up(pickup.counter.split("."), pickup.amount);
+        count_up(pickup.counter, pickup.amount);
     }
     if pickup.message != "" {
-        send(msg.other_body ?? msg.other, pickup.message, #{ amount: pickup.amount });
+        send(other_party(), pickup.message, #{ amount: pickup.amount });
     }
     if pickup.sound != () {
         play_sound(pickup.sound);
     }
-    send(this, "collected", #{ other: msg.other });
-}
-
-// A rule on `collected` runs first, and keeps the entity by cancelling the message.
-fn on_collected() {
     this.despawn();
 }
 
-fn count_up(path, amount) {
-    if path.len() != 3 || path[0] != "game" {
+fn count_up(counter, amount) {
+    let path = counter.split(".");
+    if path[0] == "game" {
+        path.shift();
+    }
+    if path.len() != 2 {
         throw "`counter` must be a field of `game`, such as `game.score.points`; to change the collector, use `message`";
     }
-    if !game.has(path[1]) {
-        game.add(path[1]);
+    if !game.has(path[0]) {
+        game.add(path[0]);
     }
-    game[path[1]][path[2]] += amount;
+    game[path[0]][path[1]] += amount;
 }

@@ -5,20 +5,21 @@ fn on_start() {
     if lever.mode == "hold" {
         lever.on = false;
     }
-    if !this.has("interactable") {
+    if !this.has("body") {
         this.collider.sensor = true;
     }
-    for target in targets() {
-        send(target, "set_enabled", #{ enabled: lever.on });
-    }
-    // Gates that start later than this switch have no tag yet.
-    if lever.on {
-        send(this, "switch_started");
-    }
+    this.tag("switch");
+    // The other switches and the gates may not have started yet.
+    send(this, "switch_started");
 }
 
 fn on_switch_started() {
-    announce();
+    for target in linked_to(this) {
+        send(target, "set_enabled", #{ enabled: is_switched_on(target) });
+    }
+    if this["switch"].on {
+        announce();
+    }
 }
 
 fn on_touch(msg) {
@@ -54,26 +55,36 @@ fn turn(is_on) {
     if lever.sound != () {
         play_sound(lever.sound);
     }
-    for target in targets() {
-        send(target, "set_enabled", #{ enabled: is_on });
+    for target in linked_to(this) {
+        send(target, "set_enabled", #{ enabled: is_switched_on(target) });
     }
     announce();
 }
 
 // The switch gets the message too, so that a rule of its own can change its picture.
 fn announce() {
-    let lever = this["switch"];
-    let is_linked = !lever.targets.is_empty() || lever.target_tag != "";
-    for target in if is_linked { targets() + [this] } else { tagged("gate") + [this] } {
-        if lever.on {
+    if this["switch"].on {
+        for target in targets_of(this) + [this] {
             send(target, "turn_on");
-        } else {
+        }
+    } else {
+        for target in targets_of(this).filter(|target| !is_switched_on(target)) + [this] {
             send(target, "turn_off");
         }
     }
 }
 
-fn targets() {
-    let lever = this["switch"];
+// A target of several switches is on while any of them is.
+fn is_switched_on(target) {
+    tagged("switch").some(|other| other["switch"]?.on == true && target in targets_of(other))
+}
+
+fn targets_of(entity) {
+    let lever = entity["switch"];
+    if lever.targets.is_empty() && lever.target_tag == "" { tagged("gate") } else { linked_to(entity) }
+}
+
+fn linked_to(entity) {
+    let lever = entity["switch"];
     if lever.target_tag == "" { lever.targets } else { lever.targets + tagged(lever.target_tag) }
 }

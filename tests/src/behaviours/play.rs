@@ -168,3 +168,87 @@ fn a_lifetime_ends_on_time() {
     let mut play = Play::world("{ id: 'puff', components: { lifetime: { seconds: 0.5 } } }");
     assert_eq!([play.run(30).has("puff"), play.run(1).has("puff")], [true, false]);
 }
+
+#[test]
+fn a_rule_that_cancels_collected_leaves_the_thing_for_later() {
+    let picky = "rules: { list: [{ on: 'collected', if: [{ held: 'right' }], do: [{ kind: 'cancel' }] }] }";
+    let mut play =
+        room(&[thing("coin", 40, &format!("pickup: {{}}, {picky}")), thing("key", 40, &format!("key: {{}}, {picky}"))]);
+    assert!(play.press("right").run(50).has("coin") && play.has("key"));
+    play.release("right").press("left").run(50);
+    assert_eq!((play.number("game.score.points"), play.number("game.keyring.count")), (1.0, 1.0));
+}
+
+#[test]
+fn a_target_of_several_switches_is_on_while_any_is() {
+    let switch = |id, x, more| thing(id, x, &format!("switch: {{ targets: ['bars', 'lift'], {more} }}"));
+    let mut play = room(&[
+        switch("on", -99, "on: true"),
+        switch("plate", 40, "mode: 'hold'"),
+        thing("lift", 900, "elevator: {}"),
+        thing("bars", 500, "gate: {}"),
+        "{ id: 'bar', parent: 'bars', components: { collider: {} } }".into(),
+    ]);
+    let states = |play: &Play| {
+        ["lift.elevator.enabled", "bars.collider.enabled", "bar.collider.enabled"].map(|path| play.is(path))
+    };
+    assert_eq!(states(play.run(2)), [true, false, false]);
+    assert_eq!(states(play.press("right").run(60)), [true, false, false]);
+}
+
+#[test]
+fn a_locked_door_that_takes_a_press_takes_the_key_only_then() {
+    let door = "door: { at: 'beyond', action: 'accept' }, key_lock: {}";
+    let mut play = room(&[thing("key", 0, "key: {}"), thing("door", 60, door), thing("beyond", 900, "sprite: {}")]);
+    assert_eq!(play.press("right").run(30).release("right").run(10).number("game.keyring.count"), 1.0);
+    play.tap("accept").run(2).assert_at("hero", [900.0, 0.0]);
+    assert_eq!((play.number("game.keyring.count"), play.log()), (0.0, vec![]));
+}
+
+#[test]
+fn a_gun_that_is_a_child_fires_for_its_parent() {
+    let gun = |id, parent| format!("{{ id: '{id}', parent: '{parent}', components: {{ shooter: {{ seconds: 9 }} }} }}");
+    let mut play = room(&[
+        gun("pistol", "hero"),
+        thing("foe", 80, "collider: {}, health: {}"),
+        thing("tower", -99, "collider: {}"),
+        gun("cannon", "tower"),
+    ]);
+    play.tap("right").run(5).tap("fire").run(60);
+    assert_eq!((play.has("foe"), play.number("hero.health.current"), play.log()), (false, 4.0, vec![]));
+}
+
+#[test]
+fn a_hero_who_dies_in_a_doorway_takes_the_game_nowhere() {
+    let trap = thing("door", 60, "door: { world: 'cave' }, damager: { amount: 9 }");
+    let mut play = Play::with_more(&format!("{HERO}, {trap}"), &[("worlds/cave.json", "{}")]);
+    assert!(!play.press("right").run(60).has("hero") && play.has("door"));
+}
+
+#[test]
+fn enemies_that_can_be_stomped_do_not_hurt_each_other() {
+    let enemy = |id, x, way| {
+        thing(id, x, &format!("body: {{}}, patrol: {{ direction: [{way}, 0] }}, stomp: {{}}, damager: {{}}"))
+    };
+    let floor = "{ components: { transform: { position: [0, 32] }, collider: { size: [900, 32] } } }";
+    let mut play = Play::world(&[floor.into(), enemy("a", -40, 1), enemy("b", 40, -1)].join(","));
+    assert!(play.run(120).has("a") && play.has("b"));
+}
+
+#[test]
+fn a_guard_seen_from_above_goes_back_to_its_beat_after_a_chase() {
+    let guard = "{ id: 'guard', components: { transform: { position: [0, -70] }, collider: { size: [10, 10] }, topdown: { speed: 50 },
+        patrol: { range: 30 }, chase: { sight: 90 } } }";
+    let mut play = Play::world(&format!("{HERO}, {guard}"));
+    assert!(play.run(40).position("guard").y > -50.0);
+    assert!((play.press("down").run(600).position("guard").y + 70.0).abs() < 5.0);
+}
+
+#[test]
+fn a_fault_of_a_behaviour_is_reported_at_its_entity() {
+    let faults = room(&[thing("gun", 90, "shooter: { trigger: 'key', action: 'shoot' }")]).run(3).faults();
+    assert!(
+        faults.len() == 1 && faults[0].starts_with("worlds/level.json") && faults[0].contains("`gun`: its `shooter`"),
+        "{faults:?}"
+    );
+}

@@ -85,3 +85,17 @@ fn a_rename_reaches_into_expressions_and_the_rules_of_a_schema() {
         serde_json::json!({ "kind": "add_component", "component": "tank", "values": { "litres": 1 } })
     );
 }
+
+#[test]
+fn the_checker_finds_a_misspelt_action_field_or_state_in_a_components_values() {
+    for (components, cause) in [
+        ("door: { action: 'Up' }", "`up`"),
+        ("pickup: { counter: 'game.scor.points' }", "`score`"),
+        ("rules: { state: 'clam', list: [{ states: ['calm'], on: 'tick' }] }", "`calm`"),
+    ] {
+        let folder =
+            Folder::new(&[("worlds/level.json", &format!("{{ entities: [{{ components: {{ {components} }} }}] }}"))]);
+        let (_, _, problems) = run("weft", &["check", folder.path().to_str().unwrap()]);
+        assert!(problems.starts_with("worlds/level.json:1:") && problems.contains(cause), "{components}: {problems}");
+    }
+}

@@ -43,7 +43,7 @@ fn an_expression_stands_for_any_value() {
     let rules = r#"{ on: 'start', do: [
         { kind: 'set', field: 'tally.a', value: { expr: 'maths::twice(3) + 1' } },
         { kind: 'set', field: 'transform.position', value: [{ expr: 'this.tally.a' }, 2] },
-        { kind: 'spawn', type: { expr: '"bu" + "g"' }, offset: { expr: 'vec2(10, 0)' } },
+        { kind: 'spawn', type: { expr: '"bu" + "g"' }, offset: [{ expr: '5 + 5' }, 0] },
         { kind: 'send', message: { expr: '"ping"' }, to: { expr: 'this' }, data: { n: { expr: '6 * 7' } } },
         { kind: 'wait', seconds: { expr: 'this.tally.a / 60.0' } },
         { kind: 'set', field: 'tally.note', value: { expr: '`n is ${this.tally.b.to_int()}`' } } ] },
@@ -58,9 +58,20 @@ fn an_expression_stands_for_any_value() {
 }
 
 #[test]
+fn an_expression_reads_the_hero() {
+    let hero = "{ tags: ['player'], components: { health: { current: 4 } } }";
+    let rules = "{ on: 'start', do: [{ kind: 'set', field: 'tally.a', value: { expr: 'hero.health.current * 2' } }] }";
+    assert_eq!(Play::with_more(&format!("{hero}, {}", entity(rules)), &[TALLY]).run(1).number("e.tally.a"), 8.0);
+}
+
+#[test]
 fn a_mistake_in_an_expression_is_found_at_its_place_before_play() {
-    for (text, cause) in [("1 +", "ends too early"), ("speed * 2", "`speed`"), ("1 } fn other() { 2", "closes nothing")]
-    {
+    for (text, cause) in [
+        ("1 +", "ends too early"),
+        ("speed * 2", "`speed`"),
+        ("this.tally.a = 2", "`==`"),
+        ("1 } fn other() { 2", "closes nothing"),
+    ] {
         let found = problems_of(&format!("\n{{ on: 'tick', if: [{{ expr: '{text}' }}] }}"));
         assert!(
             found.len() == 1 && found[0].starts_with("worlds/level.json:2:") && found[0].contains(cause),
@@ -185,6 +196,16 @@ fn a_saved_wait_ends_as_it_began_although_its_rule_was_changed() {
     let mut loaded = reloaded(play.run(30), &[("worlds/level.json", &world)]);
     assert_eq!(loaded.run(31).number("e.tally.a"), 2.0);
     assert_eq!(loaded.log(), [""; 0]);
+}
+
+#[test]
+fn a_saved_wait_of_a_components_rule_keeps_its_links() {
+    let schema = "{ rules: [{ on: 'start', do: [{ kind: 'wait' },
+        { kind: 'send', message: 'heal', to: '.' }, { kind: 'send', message: 'heal', to: './pet' }] }] }";
+    let owner = "{ id: 'e', components: { medic: {}, health: {} }, children: { pet: { components: { health: {} } } } }";
+    let mut play = reloaded(Play::with_more(owner, &[("components/medic.json", schema)]).run(9), &[]);
+    assert_eq!((play.run(60).number("e.health.current"), play.number("e/pet.health.current")), (2.0, 2.0));
+    assert_eq!(play.log(), [""; 0]);
 }
 
 #[test]
@@ -323,6 +344,10 @@ fn mistakes_in_the_new_keys_are_named() {
         ("{ on: 'tick', do: [{ kind: 'add_component', component: 'helth' }] }", "`health`"),
         ("{ on: 'tick', do: [{ kind: 'add_component', component: 'health', values: { curent: 1 } }] }", "`current`"),
         ("{ on: 'damage', do: [{ kind: 'wait' }, { kind: 'cancel' }] }", "before the wait"),
+        ("{ name: 'score', on: 'tick' }, { name: 'scroe', enabled: false }", "`score`"),
+        ("{ on: 'tick', if: [{ field: 'collider.shape', value: 'bx' }] }", "`box`"),
+        ("{ on: 'tick', if: [{ field: 'tally.a', value: '5' }] }", "a number"),
+        ("{ on: 'tick', if: [{ field: 'collider.enabled' }] }", "true or false"),
         ("{ on: 'tick', else: [{ kind: 'despawn' }] }", "no condition"),
         ("{ on: 'tick', if: [{ any: [{ field: 'tally.c' }] }] }", "`c`"),
         ("{ on: 'tick', do: [{ kind: 'wait', seconds: { from: 'taly.a' } }] }", "`tally`"),

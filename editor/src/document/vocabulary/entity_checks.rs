@@ -9,8 +9,8 @@ use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::{Diagnostic, Name};
 
 use super::arrivals::{NamedArrival, arrival_problem, arrivals_of};
-use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of};
-use super::sites::WrittenPlace;
+use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of, unknown_paths_of};
+use super::sites::{ValueSite, WrittenPlace};
 use crate::document::mentions::{TokenKind, tokens};
 use crate::document::model::{EditScope, Model};
 
@@ -19,6 +19,7 @@ use crate::document::model::{EditScope, Model};
 struct ScopeFindings {
     arrivals: Vec<NamedArrival>,
     uses: Vec<FieldUse>,
+    unknown_paths: Vec<(ValueSite, String)>,
     /// The components that its entities have or add, and those of its heroes alone.
     held: BTreeSet<Name>,
     held_by_heroes: BTreeSet<Name>,
@@ -34,6 +35,7 @@ impl ScopeFindings {
             findings.arrivals.extend(arrivals_of(model, scope, spec));
             let (uses, added) = field_uses_of(model, scope, spec);
             findings.uses.extend(uses);
+            findings.unknown_paths.extend(unknown_paths_of(model, scope, spec));
             let held = spec.components.iter().map(|(name, _)| name).chain(&added).cloned();
             if is_authored_hero(spec, &model.schemas) {
                 findings.held_by_heroes.extend(held.clone());
@@ -68,6 +70,8 @@ impl EntityChecks {
         let all: Vec<_> = self.worlds.values().map(|(_, findings)| &**findings).chain(&others).collect();
 
         let mut texts = missing_fields(model, &all);
+        let unknown = all.iter().flat_map(|findings| &findings.unknown_paths);
+        texts.extend(unknown.filter_map(|(site, cause)| Some((site.written_place(model)?, cause.clone()))));
         // A placed type may leave the arrival to its instances, which are checked themselves.
         let placed = self.worlds.values().flat_map(|(_, findings)| &findings.types);
         let placed: BTreeSet<_> = placed.flat_map(|name| model.ancestry(name)).collect();
@@ -147,7 +151,7 @@ fn added_by_scripts(model: &Model, held: &BTreeSet<&Name>) -> BTreeSet<Name> {
                 tokens.windows(3).filter(move |call| names.iter().any(|name| call[0].is(name)) && call[1].is("("));
             calls.map(|call| &call[2])
         };
-        let creates = calls(&["create"]).next().is_some();
+        let creates = calls(&["create", "create_blank"]).next().is_some();
         let computes = calls(&["add", "give"]).any(|name| name.kind != TokenKind::Text);
         let keys = tokens.windows(2).filter(|pair| creates && pair[1].is(":")).map(|pair| &pair[0]);
         let spelt = tokens.iter().filter(|token| computes && token.kind == TokenKind::Text);

@@ -54,6 +54,27 @@ pub(super) fn field_uses_of(model: &Model, scope: &EditScope, spec: &EntitySpec)
     (uses, added)
 }
 
+/// The paths to unknown fields that the entity gives to components defined in JSON, which no load checks.
+pub(super) fn unknown_paths_of(model: &Model, scope: &EditScope, spec: &EntitySpec) -> Vec<(ValueSite, String)> {
+    let mut unknown = Vec::new();
+    for (component, values) in spec.components.iter().filter(|(name, _)| model.definition_file(name).is_some()) {
+        let fields = model.schemas.get(component).into_iter().flat_map(|schema| &schema.fields);
+        for field in fields.filter(|field| field.hint == Some(Hint::Field)) {
+            let Some(text) = values.get(&field.name).and_then(Value::as_text).filter(|text| !text.is_empty()) else {
+                continue;
+            };
+            if let Err(cause) = FieldPath::parse(text).and_then(|path| path.resolve(&model.schemas)) {
+                let (subject, path) = (scope.subject(&spec.id), vec![(&field.name).into()]);
+                unknown.push((
+                    ValueSite { subject, component: component.clone(), is_in_rules: false, path },
+                    cause.to_string(),
+                ));
+            }
+        }
+    }
+    unknown
+}
+
 /// Whether adding the component `added` gives an entity `needed`.
 pub(super) fn brings(model: &Model, added: &Name, needed: &str) -> bool {
     let required = model.schemas.missing_requirements([added]);

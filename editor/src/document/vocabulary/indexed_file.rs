@@ -47,7 +47,9 @@ impl IndexedFile {
             let is_unknown_action =
                 mention.symbol.kind == SymbolKind::Action && !model.game.actions.contains_key(&mention.symbol.name);
             if let (MentionLocation::Value(path), true) = (&mention.location, is_unknown_action)
-                && path.last() == Some(&"held".into())
+                // Expressions and playtests have checks of their own.
+                && path.last() != Some(&"expr".into())
+                && file.role() != FileRole::Playtest
             {
                 let name = &mention.symbol.name;
                 let text = format!("there is no action `{name}`{}", suggestion(name, model.game.actions.keys()));

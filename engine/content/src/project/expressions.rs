@@ -175,7 +175,7 @@ impl<'a> ExpressionSearch<'a> {
             None => {
                 self.members(written, |this, _, member| this.data(member));
                 for (index, item) in written.as_list().unwrap_or_default().iter().enumerate() {
-                    if let Some(Formula::Expr(_)) = Formula::of(item) {
+                    if Formula::is_expression(item) {
                         self.at(index.into(), |this| this.data(item));
                     }
                 }

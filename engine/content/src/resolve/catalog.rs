@@ -8,6 +8,9 @@ use weft_data::schema::{FieldSchema, Name, Record, Schemas};
 use crate::diagnostic::{Diagnostic, PathSegment};
 use crate::files::ProjectFile;
 
+/// No project has it, so a behaviour's files are told apart by their paths.
+const BEHAVIOUR_FOLDER: &str = "components/(ready-made)/";
+
 type CheckFn = Box<dyn Fn(&Record, &mut Check<'_>) + Send + Sync>;
 
 /// The schemas that content is validated against.
@@ -41,9 +44,13 @@ pub struct Behaviour {
 impl Behaviour {
     /// A behaviour from the texts of its files.
     pub fn new(name: &str, schema: &str, script: Option<&str>) -> Self {
-        let file =
-            |ending: &str, text: &str| ProjectFile::new(&format!("components/(ready-made)/{name}.{ending}"), text);
+        let file = |ending: &str, text: &str| ProjectFile::new(&format!("{BEHAVIOUR_FOLDER}{name}.{ending}"), text);
         Self { name: name.into(), schema: file("json", schema), script: script.map(|text| file("rhai", text)) }
+    }
+
+    /// The name of the behaviour whose file has this path, if it is one's.
+    pub fn name_in(path: &str) -> Option<&str> {
+        Some(path.strip_prefix(BEHAVIOUR_FOLDER)?.split_once('.')?.0)
     }
 
     /// The schema, and the script if there is one.

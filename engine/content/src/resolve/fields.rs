@@ -53,7 +53,7 @@ impl ValueReader<'_> {
 
     /// Reads a value of `field`. A record or a variant takes its unwritten members from `below`.
     pub fn value(&mut self, field: &FieldSchema, written: &Value, below: &Value) -> Option<Value> {
-        if field.computed && Formula::of(written).is_some() {
+        if field.computed && Formula::stands_in(written) {
             return Some(written.clone());
         }
         let value = self.value_of_type(field, written, below)?;

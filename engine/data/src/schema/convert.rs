@@ -8,7 +8,7 @@ impl FieldSchema {
     /// `value` as this field's type, clamped to its range, or `None` if it has no such meaning.
     pub fn convert(&self, value: &Value) -> Option<Value> {
         Some(match (&self.ty, value) {
-            (_, Value::Record(_)) if self.computed && Formula::of(value).is_some() => value.clone(),
+            _ if self.computed && Formula::stands_in(value) => value.clone(),
             (FieldType::Any, _) | (FieldType::Bool, Value::Bool(_)) | (FieldType::Color, Value::Color(_)) => {
                 value.clone()
             }

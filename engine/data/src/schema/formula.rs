@@ -20,6 +20,16 @@ impl<'a> Formula<'a> {
             None => record.get("expr").filter(|_| record.len() == 1)?.as_text().map(Self::Expr),
         }
     }
+
+    /// Whether `value` is an expression, which unlike a `from` may also be an item of a list.
+    pub fn is_expression(value: &Value) -> bool {
+        matches!(Formula::of(value), Some(Formula::Expr(_)))
+    }
+
+    /// Whether `value` is a formula, or a list with an expression among its items.
+    pub fn stands_in(value: &Value) -> bool {
+        Formula::of(value).is_some() || value.as_list().is_some_and(|items| items.iter().any(Self::is_expression))
+    }
 }
 
 /// A field for which content may write a [`Formula`] in place of a `T`.
@@ -59,7 +69,7 @@ impl<T: Field> Field for Computed<T> {
     }
 
     fn from_value(value: &Value) -> Option<Self> {
-        if matches!(value, Value::Link(_)) || Formula::of(value).is_some() {
+        if matches!(value, Value::Link(_)) || Formula::stands_in(value) {
             Some(Self::Deferred(value.clone()))
         } else {
             T::from_value(value).map(Self::Plain)

@@ -128,10 +128,29 @@ impl Criterion {
     }
 
     fn check(&self, location: &str, check: &mut Check<'_>) {
-        if !self.field.is_empty() || self.has_operand() {
-            check_path(&self.field, &format!("{location}.field"), check);
+        if (!self.field.is_empty() || self.has_operand())
+            && let Some(field) = check_path(&self.field, &format!("{location}.field"), check)
+            && let Some(wanted) = self.value.plain().and_then(|value| wanted_instead(&field.ty, value))
+        {
+            let key = if self.has_operand() { ".value" } else { "" };
+            check
+                .warning(&format!("{location}{key}"), format!("to compare `{}`, `value` must be {wanted}", self.field));
         }
         check_sources(&self.to_value(), location, check);
+    }
+}
+
+/// What a field of this type must be compared with, if it can never equal `value`.
+fn wanted_instead(ty: &FieldType, value: &Value) -> Option<String> {
+    match (ty, value) {
+        (FieldType::Bool, Value::Bool(_)) | (FieldType::Text, Value::Text(_)) => None,
+        (FieldType::Bool, _) => Some("true or false".into()),
+        (FieldType::Text, _) => Some("text".into()),
+        (FieldType::Int | FieldType::Float, _) if value.as_number().is_none() => Some("a number".into()),
+        (FieldType::Enum(cases), _) if !cases.iter().any(|case| value.as_text() == Some(case)) => {
+            Some(format!("one of `{}`", cases.join("`, `")))
+        }
+        _ => None,
     }
 }
 

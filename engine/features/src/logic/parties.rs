@@ -1,9 +1,8 @@
 //! Who is meant: the hero, the other party of a message, and the recipients of one.
 
 use weft_content::EntitySpec;
-use weft_data::components::Seat;
 use weft_data::ecs::{Without, World};
-use weft_data::schema::{Component as _, Entity, Schema, Schemas, Value};
+use weft_data::schema::{Component as _, Entity, Schemas, Value};
 use weft_sim::Message;
 
 use crate::movement::walker::Walker;
@@ -39,11 +38,9 @@ pub fn heroes(world: &World) -> Vec<Entity> {
     heroes
 }
 
-/// The hero whose fields a `hero.` path reads for a seat. The answer holds before the world's first tick too.
+/// The hero whose fields a `hero.` path reads for a seat.
 pub fn hero_of_seat(world: &World, seat: u8) -> Option<Entity> {
-    let is_lasting =
-        |hero| world.has_tag(hero, HERO_TAG) || keeps_input(world.schemas_of(hero).map(|schema| &**schema));
-    let own = heroes(world).into_iter().filter(|&hero| world.seat_of(hero) == seat && is_lasting(hero));
+    let own = heroes(world).into_iter().filter(|&hero| world.seat_of(hero) == seat);
     own.min_by_key(|&hero| !is_steered(world, hero))
 }
 
@@ -54,16 +51,7 @@ pub fn is_authored_hero(spec: &EntitySpec, schemas: &Schemas) -> bool {
     };
     spec.tags.iter().any(|tag| tag == HERO_TAG)
         || (takes_input(Platformer::NAME) || takes_input(Topdown::NAME))
-            && keeps_input(spec.components.iter().filter_map(|(name, _)| schemas.get(name)).map(|schema| &**schema))
-}
-
-/// Whether a mover with these components keeps its input. A behaviour such as `face` turns that off only once the
-/// game starts.
-fn keeps_input<'a>(components: impl Iterator<Item = &'a Schema>) -> bool {
-    let components: Vec<_> = components.collect();
-    let has = |name: &str| components.iter().any(|schema| schema.serves_as(name));
-    let moves_itself = components.iter().any(|schema| schema.group == "Moving");
-    !has(Walker::NAME) && (!moves_itself || has("camera") || has(Seat::NAME))
+            && spec.component_as(Walker::NAME, schemas).is_none()
 }
 
 fn is_steered(world: &World, entity: Entity) -> bool {

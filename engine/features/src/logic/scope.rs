@@ -113,9 +113,10 @@ impl FieldScope<'_, '_> {
                 });
                 members.collect::<Result<_, _>>().map(Value::Record)
             }
-            (None, Value::List(items)) if items.iter().any(is_expression) => {
-                let items =
-                    items.iter().map(|item| if is_expression(item) { self.work_out(item) } else { Ok(item.clone()) });
+            (None, Value::List(items)) if Formula::stands_in(written) => {
+                let items = items
+                    .iter()
+                    .map(|item| if Formula::is_expression(item) { self.work_out(item) } else { Ok(item.clone()) });
                 items.collect::<Result<_, _>>().map(Value::List)
             }
             _ => Ok(written.clone()),
@@ -123,7 +124,7 @@ impl FieldScope<'_, '_> {
     }
 
     /// Resolves a link that no world has: one in a schema's rules, where `.` is the entity itself, or a computed id.
-    fn bind(&self, value: &mut Value) {
+    pub fn bind(&self, value: &mut Value) {
         if let Value::Link(id) = value
             && let Some(rest) = id.strip_prefix('.')
         {
@@ -133,15 +134,9 @@ impl FieldScope<'_, '_> {
     }
 }
 
-fn is_expression(value: &Value) -> bool {
-    matches!(Formula::of(value), Some(Formula::Expr(_)))
-}
-
 /// Whether `value` is a formula, or has one among its parts.
 pub(crate) fn has_formulas(value: &Value) -> bool {
-    Formula::of(value).is_some()
-        || value.as_record().is_some_and(|record| record.values().any(has_formulas))
-        || value.as_list().is_some_and(|items| items.iter().any(is_expression))
+    Formula::stands_in(value) || value.as_record().is_some_and(|record| record.values().any(has_formulas))
 }
 
 /// The schema of the field at `path`. A bad path is reported at `location`.

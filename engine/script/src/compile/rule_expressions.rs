@@ -7,7 +7,7 @@ use std::sync::Arc;
 use weft_content::{Content, Diagnostic, ProjectFile, WrittenExpression};
 use weft_data::schema::{Name, Schemas};
 
-use crate::syntax::{ScriptTree, parse};
+use crate::syntax::{Expr, ExprKind, ScriptTree, parse};
 
 pub(crate) const EXPRESSION_FUNCTION: &str = "on_expression";
 const FOLDER: &str = "components/(expressions)/";
@@ -15,7 +15,8 @@ const FOLDER: &str = "components/(expressions)/";
 /// The script that stands for an expression, and the byte at which the expression starts in it.
 pub fn expression_script(text: &str) -> (Arc<ProjectFile>, usize) {
     let other = if text.contains("other") { " let other = other_party();" } else { "" };
-    let opening = format!("fn {EXPRESSION_FUNCTION}(msg) {{{other}\n");
+    let hero = if text.contains("hero") { " let hero = hero();" } else { "" };
+    let opening = format!("fn {EXPRESSION_FUNCTION}(msg) {{{other}{hero}\n");
     (ProjectFile::new(&script_path(text), format!("{opening}{text}\n}}")), opening.len())
 }
 
@@ -28,10 +29,20 @@ pub(super) fn parse_expression(script: &ProjectFile) -> Result<ScriptTree, Diagn
     let error = |text: &str| Diagnostic::error(script.path(), text);
     let last_line = script.text()?.lines().count();
     match parse(script) {
-        Ok(tree) if tree.functions.len() == 1 && tree.constants.is_empty() => Ok(tree),
-        Ok(_) => Err(error("a `}` closes nothing")),
+        Ok(tree) if tree.functions.len() != 1 || !tree.constants.is_empty() => Err(error("a `}` closes nothing")),
+        Ok(tree) if ends_in_assignment(&tree.functions[0].body) => {
+            Err(error("`=` writes, and gives no value; to compare, write `==`"))
+        }
+        Ok(tree) => Ok(tree),
         Err(found) if found.line >= last_line => Err(error("it ends too early, or its brackets do not pair up")),
         Err(found) => Err(found),
+    }
+}
+
+fn ends_in_assignment(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Block(statements) => statements.last().is_some_and(ends_in_assignment),
+        kind => matches!(kind, ExprKind::Assign { .. }),
     }
 }
 

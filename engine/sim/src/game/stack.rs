@@ -72,6 +72,10 @@ impl Game {
 
     fn travel(&mut self, world: &str, target: TravelTarget, companions: &[Entity]) -> Result<(), WorldChangeError> {
         let name = self.known_world(world)?;
+        // Whoever died in the doorway stays behind, and so does the game.
+        if !companions.is_empty() && !companions.iter().any(|&entity| self.top.world.contains(entity)) {
+            return Ok(());
+        }
         let travellers = self.take_travellers(&name, companions);
         let (at, point) = match target {
             TravelTarget::Entrance => (self.way_back(&name, &travellers), None),

@@ -8,7 +8,7 @@ use weft_data::schema::{Computed, Entity, Name, TypeName, Value, WorldName, is_v
 use weft_sim::{AssignError, FieldPath, Message, PathSubject, SaveRequest, WorldChange, record_to_add};
 
 use super::error::{ActionError, MAX_TEXT_BYTES};
-use super::format::{MAX_VOLUME, RuleAction};
+use super::format::{MAX_PITCH, MAX_VOLUME, MIN_PITCH, RuleAction};
 use crate::logic::parties::recipients;
 use crate::logic::scope::FieldScope;
 
@@ -40,10 +40,11 @@ impl FieldScope<'_, '_> {
             RuleAction::Cancel => self.message.cancel(),
             RuleAction::Spawn { r#type, offset } => self.spawn(r#type, offset)?,
             RuleAction::Despawn => self.context.commands.despawn(entity),
-            RuleAction::Sound { sound, volume } => {
+            RuleAction::Sound { sound, volume, pitch } => {
                 let path = self.typed("sound", sound)?.0.ok_or(ActionError::Unnamed("sound"))?;
                 let volume = self.typed("volume", volume)?.clamp(0.0, MAX_VOLUME);
-                self.context.play(Sound::Effect { path, volume, pitch: 1.0 });
+                let pitch = self.typed("pitch", pitch)?.clamp(MIN_PITCH, MAX_PITCH);
+                self.context.play(Sound::Effect { path, volume, pitch });
             }
             RuleAction::Goto { world, at, data } => {
                 let (world, at, mut data) = (self.world_name(world)?, self.typed("at", at)?, self.record(data)?);

@@ -12,8 +12,16 @@ use crate::logic::scope::{check_path, check_sources, has_formulas};
 
 /// Checks a list that stands under the key `list`.
 pub(super) fn check_rules(rules: &[Rule], list: &str, check: &mut Check<'_>) {
-    for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.enabled) {
-        if rule.on.is_empty() {
+    for (index, rule) in rules.iter().enumerate() {
+        if rule.on.is_empty() && !rule.name.is_empty() {
+            let near =
+                suggestion(&rule.name, rules.iter().filter(|other| !other.on.is_empty()).map(|other| &other.name));
+            let text =
+                format!("this rule names no message in `on`, and no inherited rule is called `{}`{near}", rule.name);
+            check.warning(&format!("{list}.{index}"), text);
+        } else if !rule.enabled {
+            continue;
+        } else if rule.on.is_empty() {
             check.warning(&format!("{list}.{index}"), "this rule never runs, because `on` names no message");
         }
         check_message_name(&rule.on, &format!("{list}.{index}.on"), check);
@@ -34,6 +42,17 @@ pub(super) fn check_rules(rules: &[Rule], list: &str, check: &mut Check<'_>) {
         }
     }
     check_states(rules, list, check);
+}
+
+/// Warns of a state to start in that is nearly, but not quite, one that rules belong to.
+pub(super) fn check_first_state(rules: &[Rule], state: &Name, check: &mut Check<'_>) {
+    let with_rules = || rules.iter().flat_map(|rule| &rule.states);
+    if !state.is_empty() && !with_rules().any(|known| known == state) {
+        let near = suggestion(state, with_rules());
+        if !near.is_empty() {
+            check.warning("state", format!("no rule belongs to the state `{state}`{near}"));
+        }
+    }
 }
 
 /// A state may well have no rules, or be entered by a script. So only a name that is nearly another's is warned of.
@@ -80,7 +99,10 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
             if field.starts_with("other.") {
                 check.error(&at("field"), "`other.` is read only; send it a message instead");
             } else if FieldPath::parse(field).is_ok_and(|path| path.leaves_subject(check.schemas())) {
-                check.error(&at("field"), "a parent or a linked entity is read only; send it a message instead");
+                check.error(
+                    &at("field"),
+                    "the hero, a parent and a linked entity are read only; send a message instead",
+                );
             } else if let Some(schema) = schema {
                 check_fit(&schema, field, &value.to_value(), &at("value"), check);
             }
@@ -132,7 +154,7 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
 }
 
 fn check_fit(schema: &FieldSchema, field: &str, value: &Value, location: &str, check: &mut Check<'_>) {
-    if Formula::of(value).is_some() || value.as_list().is_some() && has_formulas(value) {
+    if Formula::stands_in(value) {
         return;
     }
     if schema.convert(value).is_none() {

@@ -84,6 +84,9 @@ pub enum RuleAction {
         /// 1 is as recorded.
         #[field(default = Computed::Plain(1.0), min = 0.0, max = MAX_VOLUME)]
         volume: Computed<f32>,
+        /// 2 is an octave higher, and twice as fast.
+        #[field(default = Computed::Plain(1.0), min = MIN_PITCH, max = MAX_PITCH)]
+        pitch: Computed<f32>,
     },
     Goto {
         /// Where the game goes on.
@@ -159,6 +162,8 @@ pub enum RuleAction {
 }
 
 pub(super) const MAX_VOLUME: f32 = 4.0;
+pub(super) const MIN_PITCH: f32 = 0.125;
+pub(super) const MAX_PITCH: f32 = 8.0;
 
 fn default_slot() -> Computed<Name> {
     Computed::Plain(Name::new_static("save"))

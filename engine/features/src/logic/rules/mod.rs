@@ -18,7 +18,7 @@ use weft_data::schema::{Component as _, Entity, Field, Name};
 use weft_derive::Component;
 use weft_sim::{Context, Handler, Message, Registry, TaggedAudience};
 
-use self::check::check_rules;
+use self::check::{check_first_state, check_rules};
 use self::format::{Rule, first_state};
 use self::run::{RuleList, is_wanted};
 use super::scope::FieldScope;
@@ -36,11 +36,10 @@ pub struct Rules {
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry
-        .component::<Rules>()
-        .logic(0, run_own_list)
-        .narrow_audience(add_listeners)
-        .check(|rules, check| check_rules(&rules.list, "list", check));
+    registry.component::<Rules>().logic(0, run_own_list).narrow_audience(add_listeners).check(|rules, check| {
+        check_rules(&rules.list, "list", check);
+        check_first_state(&rules.list, &rules.state, check);
+    });
     registry.rule_list::<Vec<Rule>>(Rules::schema().fields.swap_remove(0), |rules, check| {
         check_rules(rules, "rules", check)
     });

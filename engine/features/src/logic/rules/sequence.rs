@@ -1,7 +1,7 @@
 //! Runs a rule's actions in order, and keeps those after a `wait` on the entity until it ends.
 
 use weft_data::components::Transform;
-use weft_data::schema::{Computed, Entity, Name, Value};
+use weft_data::schema::{Computed, Entity, Field, Name, Value};
 use weft_derive::{Component, Field};
 use weft_sim::{Context, Message, Registry};
 
@@ -117,12 +117,19 @@ impl ActionSequence {
         is_despawned: bool,
     ) -> Result<(), ActionError> {
         let seconds = scope.typed("seconds", seconds)?;
+        let mut actions = rest.to_vec();
+        if self.place.is_in_schema {
+            // A save can hold a link only to an entity, and `.` is none.
+            let mut written = Field::to_value(&actions);
+            written.visit_references(&mut |link| scope.bind(link));
+            actions = Field::from_value(&written).unwrap_or(actions);
+        }
         let FieldScope { context, entity, message } = scope;
         let wait = PendingWait {
             sequence: self.clone(),
             owner: Some(*entity),
             message: message.resumable(),
-            actions: rest.to_vec(),
+            actions,
             began: context.played_ticks() as i64,
             ticks_left: context.updates_in(seconds).clamp(1, MAX_COUNTER as i64),
         };

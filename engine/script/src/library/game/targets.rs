@@ -3,7 +3,7 @@
 use weft_data::ecs::World;
 use weft_data::schema;
 use weft_features::physics::Collider;
-use weft_features::{heroes, is_hero};
+use weft_features::{hero_of_seat, heroes, is_hero};
 
 use crate::vm::ValueKind::*;
 use crate::vm::{FunctionTable, NamedKind, ValueKind};
@@ -20,6 +20,16 @@ pub(super) fn register(table: &mut FunctionTable) {
             call.spend(20)?;
             let (world, tag) = (call.world(), args.text(1)?);
             Ok(args.optional_entity(0).is_some_and(|entity| is_target(world, entity, tag)))
+        },
+    );
+    table.function(
+        "hero",
+        &[],
+        OptionalEntity,
+        "The hero of the seat that drives `this`, or `()`. A rule's expression has it as `hero`.",
+        |call, _| {
+            call.spend(20 + call.world().entity_count() / 64)?;
+            Ok(hero_of_seat(call.world(), call.world().seat_of(call.this()?)))
         },
     );
     table.function(

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use weft_content::{Content, Diagnostic, GAME_ID, suggestion};
+use weft_content::{Behaviour, Content, Diagnostic, GAME_ID, suggestion};
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Value};
 use weft_sim::{Context, Message, Random};
@@ -146,6 +146,15 @@ impl<'a, 'w> ScriptCall<'a, 'w> {
 
     #[cold]
     fn fail(&mut self, function: u32, limit: i64, error: ScriptError) {
+        let unit = self.program.functions[function as usize].unit;
+        // A designer cannot open a ready-made behaviour's script, and the cause is in the values of the entity.
+        if let Some(behaviour) = Behaviour::name_in(self.program.units[unit as usize].file.path()) {
+            let text = format!("its `{behaviour}` failed: {}", self.cause(unit, limit, &error.0.fault));
+            if let Some(HandlerContext { context, this, .. }) = &mut self.game {
+                context.report_with(*this, (behaviour, std::mem::discriminant(&error.0.fault)), || text);
+            }
+            return self.roll_back(limit, &error);
+        }
         // The outbox is taken out, so that the diagnostic can read the rest of the context.
         let Ok(context) = self.context_mut() else { return };
         let mut outbox = std::mem::take(context.outbox);

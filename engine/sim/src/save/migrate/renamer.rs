@@ -148,13 +148,13 @@ impl<'a> Renamer<'a> {
         Vec::from_iter(text.split("{{").map(between_escapes)).join("{{").into()
     }
 
-    /// Renames in each run of names and dots that is a field of `this`, `other` or `game`.
+    /// Renames in each run of names and dots that is a field of `this`, `other`, `hero` or `game`.
     fn expression(self, text: &str) -> Name {
         let is_in_path = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '.';
         let rename_run = |piece: &str| {
             let run = piece.trim_end_matches(|letter| !is_in_path(letter));
             match run.split_once('.') {
-                Some((subject @ ("this" | "other" | "game"), path)) => {
+                Some((subject @ ("this" | "other" | "hero" | "game"), path)) => {
                     format!("{subject}.{}{}", self.at_path(path, &Value::Null).0, &piece[run.len()..])
                 }
                 _ => piece.to_owned(),

@@ -133,6 +133,12 @@ impl SchemaEditor<'_> {
             described("abstract", FieldType::Bool, "It only lends its fields to those that extend it."),
             &Value::Bool(schema.is_abstract),
         );
+        let persists = "A world remembers the changes to it, and the removal of its entity, even over a restart.";
+        // An inherited `true` needs a written `false`, so the default here is the base's.
+        let inherited =
+            schema.ancestors.first().and_then(|base| model.schemas.get(base)).is_some_and(|base| base.persists);
+        let key = FieldSchema { default: Value::Bool(inherited), ..described("persists", FieldType::Bool, persists) };
+        self.setting(ui, &[], name, key, &Value::Bool(schema.persists));
         self.setting(
             ui,
             &[],

@@ -104,6 +104,7 @@ pub(super) fn member_label(member: &str) -> String {
         "at" => "arriving at".into(),
         "offset" => "offset by".into(),
         "volume" => "at volume".into(),
+        "pitch" => "at pitch".into(),
         "result" => "with the result".into(),
         other => other.replace('_', " "),
     }

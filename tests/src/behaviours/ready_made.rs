@@ -99,3 +99,12 @@ fn the_checker_finds_a_misspelt_action_field_or_state_in_a_components_values() {
         assert!(problems.starts_with("worlds/level.json:1:") && problems.contains(cause), "{components}: {problems}");
     }
 }
+
+#[test]
+fn a_component_may_take_the_name_of_one_that_nothing_uses() {
+    let world = "{ entities: [{ components: { fuel: {}, lifetime: {} } }] }";
+    let folder = Folder::new(&[("components/fuel.json", "{}"), ("worlds/level.json", world)]);
+    let rename = |new| run("weft", &["rename", folder.path().to_str().unwrap(), "component", "fuel", new]).0;
+    assert_ne!(rename("lifetime"), 0);
+    assert_eq!(rename("score"), 0);
+}

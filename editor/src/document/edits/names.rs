@@ -74,6 +74,8 @@ impl Model {
             SymbolKind::Action => {
                 is_taken(Box::new(self.game.actions.keys().filter(|name| !self.game.offered_actions.contains(name))))
             }
+            // A component of the project may hide a ready-made behaviour that nothing uses.
+            SymbolKind::Component if self.behaviour(name).is_some() => self.has_certain_use(symbol),
             SymbolKind::Component => {
                 RESERVED_FOR_COMPONENTS.contains(&name.as_str())
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))

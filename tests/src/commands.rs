@@ -241,7 +241,7 @@ fn an_independent_validator_accepts_all_content_by_the_written_schemas_and_refus
         validate(file.path(), file.root().unwrap().to_json()).unwrap();
     }
     for mistake in [
-        json!({ "score": { "points": -1 } }),
+        json!({ "health": { "current": -1 } }),
         json!({ "score": { "pionts": 1 } }),
         json!({ "scroe": {} }),
         json!({ "spawner": { "type": "nothing" } }),

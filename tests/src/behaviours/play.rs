@@ -1,7 +1,7 @@
 //! The ready-made behaviours of play: pickups, keys, switches, things to use, and shots.
 
 use super::rules::reloaded;
-use crate::support::Play;
+use crate::support::{Party, Play};
 
 const HERO: &str = "{ id: 'hero', tags: ['player'], components: { collider: { size: [10, 10] }, topdown: {}, health: { current: 5 }, traveller: {} } }";
 
@@ -251,4 +251,18 @@ fn a_fault_of_a_behaviour_is_reported_at_its_entity() {
         faults.len() == 1 && faults[0].starts_with("worlds/level.json") && faults[0].contains("`gun`: its `shooter`"),
         "{faults:?}"
     );
+}
+
+#[test]
+fn a_guest_shoots_collects_and_goes_through_a_door() {
+    let hero = "{ components: { topdown: {}, collider: { size: [10, 10] }, sprite: {}, seat: {}, authority: {}, shooter: { seconds: 9, speed: 10 } } }";
+    let cave = "{ entities: [{ id: 'way_in', components: { transform: { position: [900, 0] } } }] }";
+    let things = [thing("coin", 40, "pickup: {}"), thing("exit", 120, "door: { world: 'cave', at: 'way_in' }")];
+    let mut party = Party::in_world(&things.join(","), &[("entities/hero.json", hero), ("worlds/cave.json", cave)]);
+    party.join().run(30).hold(1, "fire", 1.0).run(20).assert_agreed();
+    assert_eq!(party.game(1).world().iter::<&weft_engine::prelude::Sprite>().count(), 2, "the hero and its shot");
+    party.hold(1, "right", 1.0).run(70).hold(1, "right", 0.0).run(30).assert_agreed();
+    let world = party.game(1).world();
+    assert!(party.position(1, 1).x >= 900.0, "{}", party.position(1, 1));
+    assert_eq!(world.field(world.find("game").unwrap(), "score", "points").unwrap().to_string(), "1");
 }

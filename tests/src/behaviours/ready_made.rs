@@ -108,3 +108,14 @@ fn a_component_may_take_the_name_of_one_that_nothing_uses() {
     assert_ne!(rename("lifetime"), 0);
     assert_eq!(rename("score"), 0);
 }
+
+#[test]
+fn a_door_into_a_world_with_no_place_to_arrive_is_warned_of() {
+    let door = |world| format!("{{ entities: [{{ components: {{ door: {{ world: '{world}' }} }} }}] }}");
+    let problems = |cave: &str| {
+        let folder = Folder::new(&[("worlds/level.json", &door("cave")), ("worlds/cave.json", cave)]);
+        run("weft", &["check", folder.path().to_str().unwrap()]).2
+    };
+    assert!(problems("{}").starts_with("worlds/level.json:1:") && problems("{}").contains("needs an `at`"));
+    assert_eq!([problems(&door("level")), problems("{ entities: [{ components: { topdown: {} } }] }")], ["", ""]);
+}

@@ -1,7 +1,7 @@
 //! Checks that the entity at which a door, a rule or a script lets travellers arrive is in the world that it names.
 
 use weft_engine::content::{EntitySpec, suggestion};
-use weft_engine::prelude::{Diagnostic, Name};
+use weft_engine::prelude::{Diagnostic, Name, Value};
 use weft_engine::script::check::ScriptName;
 
 use super::indexed_file::IndexedFile;
@@ -29,6 +29,21 @@ pub(super) fn arrivals_of(model: &Model, scope: &EditScope, spec: &EntitySpec) -
         Some(NamedArrival { site, world, at })
     });
     arrivals.collect()
+}
+
+/// The world that the entity's ready-made door leads to, with the place of that name, if the door has no `at`.
+pub(super) fn door_without_arrival(model: &Model, scope: &EditScope, spec: &EntitySpec) -> Option<(ValueSite, Name)> {
+    let door = spec.component_as(&model.behaviour("door")?.name, &model.schemas)?;
+    let world = door.get("world")?.as_text().filter(|_| door.get("at").and_then(Value::as_text) == Some(""))?;
+    let (component, _) =
+        spec.components.iter().find(|(name, _)| model.schemas.get(name).is_some_and(|held| held.serves_as("door")))?;
+    let site = ValueSite {
+        subject: scope.subject(&spec.id),
+        component: component.clone(),
+        is_in_rules: false,
+        path: vec!["world".into()],
+    };
+    Some((site, world.into()))
 }
 
 /// What is wrong with arriving at `at` in `world`. A world that is missing or unreadable has an error of its own.

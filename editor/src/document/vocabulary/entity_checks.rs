@@ -8,7 +8,7 @@ use weft_engine::content::{FileRole, GAME_ID, WorldSpec};
 use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::{Diagnostic, Name};
 
-use super::arrivals::{NamedArrival, arrival_problem, arrivals_of};
+use super::arrivals::{NamedArrival, arrival_problem, arrivals_of, door_without_arrival};
 use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of, unknown_paths_of};
 use super::sites::{ValueSite, WrittenPlace};
 use crate::document::mentions::{TokenKind, tokens};
@@ -18,6 +18,9 @@ use crate::document::model::{EditScope, Model};
 #[derive(Default)]
 struct ScopeFindings {
     arrivals: Vec<NamedArrival>,
+    doors_without_arrival: Vec<(ValueSite, Name)>,
+    /// The worlds that its entities lead to.
+    exits: BTreeSet<Name>,
     uses: Vec<FieldUse>,
     unknown_paths: Vec<(ValueSite, String)>,
     /// The components that its entities have or add, and those of its heroes alone.
@@ -33,6 +36,8 @@ impl ScopeFindings {
         let mut findings = Self::default();
         for spec in model.specs(scope).values() {
             findings.arrivals.extend(arrivals_of(model, scope, spec));
+            findings.doors_without_arrival.extend(door_without_arrival(model, scope, spec));
+            findings.exits.extend(spec.world_links(&model.schemas).into_iter().filter_map(|link| link.world));
             let (uses, added) = field_uses_of(model, scope, spec);
             findings.uses.extend(uses);
             findings.unknown_paths.extend(unknown_paths_of(model, scope, spec));
@@ -84,7 +89,25 @@ impl EntityChecks {
                 texts.push((place, text));
             }
         }
+        texts.extend(self.doors_into_the_void(model));
         located(model, texts)
+    }
+
+    /// With no `at`, the hero arrives at the other world's own hero or at a way back, so one of those must be there.
+    fn doors_into_the_void(&self, model: &Model) -> Vec<(WrittenPlace, String)> {
+        let mut warnings = Vec::new();
+        for (from, (_, findings)) in &self.worlds {
+            for (site, to) in findings.doors_without_arrival.iter().filter(|(_, to)| to != from) {
+                let has_no_place = |(_, there): &(_, Arc<ScopeFindings>)| {
+                    there.held_by_heroes.is_empty() && !there.held.contains("traveller") && !there.exits.contains(from)
+                };
+                if self.worlds.get(to).is_some_and(has_no_place) {
+                    let text = format!("`{to}` has no hero and no door back, so this door needs an `at` to arrive at");
+                    warnings.extend(site.written_place(model).map(|place| (place, text)));
+                }
+            }
+        }
+        warnings
     }
 }
 

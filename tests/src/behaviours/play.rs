@@ -255,7 +255,7 @@ fn a_fault_of_a_behaviour_is_reported_at_its_entity() {
 
 #[test]
 fn a_guest_shoots_collects_and_goes_through_a_door() {
-    let hero = "{ components: { topdown: {}, collider: { size: [10, 10] }, sprite: {}, seat: {}, authority: {}, shooter: { seconds: 9, speed: 10 } } }";
+    let hero = "{ tags: ['hero'], components: { topdown: {}, collider: { size: [10, 10] }, sprite: {}, seat: {}, authority: {}, shooter: { seconds: 9, speed: 10 } } }";
     let cave = "{ entities: [{ id: 'way_in', components: { transform: { position: [900, 0] } } }] }";
     let things = [thing("coin", 40, "pickup: {}"), thing("exit", 120, "door: { world: 'cave', at: 'way_in' }")];
     let mut party = Party::in_world(&things.join(","), &[("entities/hero.json", hero), ("worlds/cave.json", cave)]);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use weft_data::components::Transform;
-use weft_derive::Component;
+use weft_derive::{Component, Field};
 
 /// Lets behaviours such as `patrol` and `chase` move the entity: by its `platformer`, `topdown` or `body`, or else by
 /// itself. The keys no longer steer it, unless it is tagged `player`.
@@ -38,4 +38,18 @@ pub struct Walker {
     pub(crate) own_speed: f32,
     #[field(runtime, name = "_hurried")]
     pub(crate) is_hurried: bool,
+    #[field(runtime, name = "_leg")]
+    pub(crate) leg: PathLeg,
+}
+
+/// The straight part of a path that a walker is on. Keeping it spares a crowd most look-ups of its way.
+#[derive(Field, Clone, Copy, Debug)]
+pub(crate) struct PathLeg {
+    /// Where the leg ends.
+    pub corner: Vec2,
+    /// Where the whole path led when it was looked up.
+    pub goal: Vec2,
+    /// Until the path is looked up again. At 0 there is no leg.
+    #[field(min = 0.0)]
+    pub ticks_left: i64,
 }

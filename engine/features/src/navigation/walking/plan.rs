@@ -7,7 +7,7 @@ use weft_sim::Context;
 
 use super::footwork::Footwork;
 use super::gait::{Gait, is_dynamic, own_speed};
-use crate::movement::walker::Walker;
+use crate::movement::walker::{PathLeg, Walker};
 use crate::navigation::agent::NavAgent;
 use crate::navigation::navigator::Navigation;
 use crate::physics::{Body, Physics, Space};
@@ -17,6 +17,10 @@ use crate::visual::Sprite;
 const ARRIVAL_PX: f32 = 0.25;
 /// The most that a `platformer` or a `topdown` allows, in px/s.
 const MAX_SPEED: f32 = 1e5;
+/// A leg is kept for between this many ticks and twice as many, so that a crowd does not look its ways up all at once.
+const LEG_TICKS: u32 = 8;
+/// A leg is given up when its goal has moved this far.
+const GOAL_DRIFT_PX: f32 = 48.0;
 
 /// Where a walker wishes to go, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +48,7 @@ pub struct WalkPlan {
     pub has_arrived: bool,
     /// See [`Navigator::searched`](crate::navigation::Navigator::searched).
     pub searched: usize,
+    leg: PathLeg,
 }
 
 impl WalkPlan {
@@ -70,9 +75,21 @@ impl WalkPlan {
             WalkGoal::Straight(point) => (point, point, true),
             WalkGoal::Around(point) => {
                 let agent = NavAgent::of(context.world, entity);
+                // What walks on the ground needs a fresh corner for each jump.
+                let leg = context.world.get::<Walker>(entity).filter(|_| !gait.is_on_foot()).map(|walker| walker.leg);
+                let stride = speed * context.dt;
                 let (step, is_last) = Navigation::with(context, &agent, |navigator| {
+                    if let Some(leg) = leg.filter(|leg| leg.still_leads(from, point, stride))
+                        && navigator.is_clear(from, from.move_towards(leg.corner, stride))
+                    {
+                        plan.leg = PathLeg { ticks_left: leg.ticks_left - 1, ..leg };
+                        return (leg.corner, false);
+                    }
                     let corner = navigator.next_corner(from, point);
                     plan.searched = navigator.searched();
+                    if let Some((corner, false)) = corner {
+                        plan.leg = PathLeg::new(from, corner, point);
+                    }
                     corner.unwrap_or_else(|| {
                         (if gait.is_on_foot() { point } else { navigator.clear_until(from, point) }, false)
                     })
@@ -109,7 +126,7 @@ impl WalkPlan {
     pub fn apply(self, world: &mut World, entity: Entity) {
         let Some(walker) = world.get_mut::<Walker>(entity).filter(|walker| !walker.steered) else { return };
         (walker.steered, walker.wish, walker.wishes_to_jump) = (true, self.velocity, self.jumps);
-        walker.climb = self.climb;
+        (walker.climb, walker.leg) = (self.climb, self.leg);
         let goes_left = self.velocity.x < 0.0;
         // A way that is nearly straight up or down leaves the picture as it is.
         if walker.mirrors
@@ -120,6 +137,18 @@ impl WalkPlan {
         {
             sprite.flip_x = goes_left;
         }
+    }
+}
+
+impl PathLeg {
+    fn new(from: Vec2, corner: Vec2, goal: Vec2) -> Self {
+        let stagger = (from.x + 3.0 * from.y).abs() as u32 % LEG_TICKS;
+        Self { corner, goal, ticks_left: (LEG_TICKS + stagger).into() }
+    }
+
+    /// Whether a walker at `from` may take another stride along the leg.
+    fn still_leads(&self, from: Vec2, goal: Vec2, stride: f32) -> bool {
+        self.ticks_left > 0 && goal.distance(self.goal) < GOAL_DRIFT_PX && from.distance(self.corner) > stride
     }
 }
 

@@ -24,6 +24,7 @@ pub(in crate::navigation) fn update(context: &mut Context<'_>) {
             let world = &mut *context.world;
             if !walker.steered {
                 (walker.wish, walker.wishes_to_jump, walker.climb) = (Vec2::ZERO, false, 0.0);
+                walker.leg.ticks_left = 0;
             }
             take_controls(world, entity, &mut walker);
             // One that nothing steers any more is stopped once, and then left to rules and scripts.

@@ -13,7 +13,7 @@ pub fn open(workspace: &mut Workspace, owner: RuleOwner) {
     workspace.send(Command::Show(Panel::Rules));
 }
 
-/// Like [`open`], and unfolds one rule and scrolls to it.
+/// Like [`open()`], and unfolds one rule and scrolls to it.
 pub fn open_at(workspace: &mut Workspace, owner: RuleOwner, index: usize) {
     open(workspace, owner);
     workspace.send(Command::RevealRule(index));

@@ -119,3 +119,15 @@ fn a_door_into_a_world_with_no_place_to_arrive_is_warned_of() {
     assert!(problems("{}").starts_with("worlds/level.json:1:") && problems("{}").contains("needs an `at`"));
     assert_eq!([problems(&door("level")), problems("{ entities: [{ components: { topdown: {} } }] }")], ["", ""]);
 }
+
+#[test]
+fn renaming_a_value_of_a_components_state_renames_that_state_in_its_rules() {
+    let schema = "{ fields: { state: { type: 'enum', values: ['off', 'lit'] } }, rules: [
+        { states: ['lit'], on: 'state_left', if: [{ field: 'msg.state', value: 'lit' }], do: [{ kind: 'enter', state: 'lit' }] }] }";
+    let folder = Folder::new(&[EMPTY_WORLD, ("components/lamp.json", schema)]);
+    let (status, _, problems) =
+        run("weft", &["rename", folder.path().to_str().unwrap(), "value", "lamp.state.lit", "on"]);
+    assert_eq!(status, 0, "{problems}");
+    let rule = folder.json("components/lamp.json", "/rules/0");
+    assert_eq!([&rule["states"][0], &rule["if"][0]["value"], &rule["do"][0]["state"]], ["on"; 3]);
+}

@@ -75,7 +75,12 @@ impl JsonScanner<'_> {
             self.names(root, key, |name| model.component_symbol(name));
         }
         if let Some((list, rules)) = model.rule_list().zip(root.get("rules")) {
+            self.state_enum = model.schemas.get(name).and_then(|schema| {
+                let (_, state) = schema.field("state").filter(|(_, field)| matches!(field.ty, FieldType::Enum(_)))?;
+                Some(model.field_symbol(&schema.name, state).to_string().into())
+            });
             self.at("rules", |scanner| scanner.value(list, None, "rules.list", rules));
+            self.state_enum = None;
         }
         if let Some(schema) = model.schemas.get(name) {
             self.each(root, "fields", |scanner, written| {

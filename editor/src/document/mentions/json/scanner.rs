@@ -16,13 +16,15 @@ pub(super) struct JsonScanner<'a> {
     pub(super) world: Name,
     /// Whether the path is within a value that takes formulas.
     pub(super) is_computed: bool,
+    /// In the rules of a component whose states are the values of an enum, the full name of that field.
+    pub(super) state_enum: Option<Name>,
     path: Vec<PathSegment>,
     found: &'a mut dyn FnMut(Mention),
 }
 
 impl<'a> JsonScanner<'a> {
     pub(super) fn new(model: &'a Model, world: &str, found: &'a mut dyn FnMut(Mention)) -> Self {
-        Self { model, world: world.into(), is_computed: false, path: Vec::new(), found }
+        Self { model, world: world.into(), is_computed: false, state_enum: None, path: Vec::new(), found }
     }
     /// Runs `scan` one step further down the path.
     pub(super) fn at(&mut self, step: impl Into<PathSegment>, scan: impl FnOnce(&mut Self)) {

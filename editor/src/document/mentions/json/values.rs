@@ -103,6 +103,9 @@ impl JsonScanner<'_> {
             Some(Hint::Handled) => (SymbolKind::Message, MentionRole::Handled),
             Some(Hint::Awaited) => (SymbolKind::Message, MentionRole::Use),
             Some(Hint::Field) => return self.field_path(text, 0),
+            Some(Hint::State) if let Some(owner) = &self.state_enum => {
+                (SymbolKind::Case(owner.clone()), MentionRole::Use)
+            }
             Some(Hint::Expression) => return self.expression(text),
             Some(Hint::Component) => {
                 return self.report(self.model.component_symbol(text), MentionRole::Use, 0..text.len());
@@ -166,6 +169,9 @@ impl JsonScanner<'_> {
             _ if written.get("from").is_some() => self.free_data(written),
             _ if field_path == "msg.action" => {
                 self.report_text(written, MentionRole::Use, |action| SymbolKind::Action.named(action))
+            }
+            _ if let ("msg.state", Some(state)) = (field_path, written.as_text()) => {
+                self.hinted(Some(Hint::State), "", state)
             }
             _ if MESSAGE_ENTITY_FIELDS.contains(&field_path) => self.report_id(written, MentionRole::Use),
             // The world of an id that is written to a field is not known here.

@@ -1,6 +1,6 @@
 //! Checks that the entity at which a door, a rule or a script lets travellers arrive is in the world that it names.
 
-use weft_engine::content::{EntitySpec, suggestion};
+use weft_engine::content::{EntitySpec, WorldLink, suggestion};
 use weft_engine::prelude::{Diagnostic, Name, Value};
 use weft_engine::script::check::ScriptName;
 
@@ -15,10 +15,10 @@ pub(super) struct NamedArrival {
     pub at: Name,
 }
 
-/// The arrivals that an entity names. In a type, a door with no world leads into the world of each instance.
-pub(super) fn arrivals_of(model: &Model, scope: &EditScope, spec: &EntitySpec) -> Vec<NamedArrival> {
+/// The arrivals among an entity's `links`. In a type, a door with no world leads into the world of each instance.
+pub(super) fn arrivals_of(scope: &EditScope, spec: &EntitySpec, links: Vec<WorldLink>) -> Vec<NamedArrival> {
     let own = if let EditScope::World(name) = scope { Some(name) } else { None };
-    let arrivals = spec.world_links(&model.schemas).into_iter().filter_map(|link| {
+    let arrivals = links.into_iter().filter_map(|link| {
         let (at, world) = (link.at?, link.world.or(own.cloned())?);
         let site = ValueSite {
             subject: scope.subject(&spec.id),

@@ -35,9 +35,10 @@ impl ScopeFindings {
     fn of(model: &Model, scope: &EditScope) -> Self {
         let mut findings = Self::default();
         for spec in model.specs(scope).values() {
-            findings.arrivals.extend(arrivals_of(model, scope, spec));
+            let links = spec.world_links(&model.schemas);
+            findings.exits.extend(links.iter().filter_map(|link| link.world.clone()));
+            findings.arrivals.extend(arrivals_of(scope, spec, links));
             findings.doors_without_arrival.extend(door_without_arrival(model, scope, spec));
-            findings.exits.extend(spec.world_links(&model.schemas).into_iter().filter_map(|link| link.world));
             let (uses, added) = field_uses_of(model, scope, spec);
             findings.uses.extend(uses);
             findings.unknown_paths.extend(unknown_paths_of(model, scope, spec));

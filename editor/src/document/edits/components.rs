@@ -5,9 +5,9 @@ use std::sync::Arc;
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
-use super::create::remove_placeholder_color;
 use super::draft::{Draft, LiveEdit};
 use super::field_edit::{FieldChange, FieldEdit};
+use super::files::remove_placeholder_color;
 use crate::document::error::{ComponentEditError, Edited};
 use crate::document::model::{EditScope, EditSubject, Presence, RuleOwner, is_key_of};
 use crate::document::plain;

@@ -1,25 +1,19 @@
 //! Transactions. A [`Draft`] collects changes to files, and each other file here adds one family of edits to it.
 
-mod assets;
 mod components;
 mod copies;
-mod create;
 mod draft;
 mod entities;
 mod field_edit;
 mod field_types;
-mod format;
-mod import;
+mod files;
 mod make_type;
-mod names;
 mod rooms;
 mod rules;
-mod scripts;
 mod tiles;
 
 pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};
 pub use field_edit::{FieldChange, FieldEdit};
 pub use field_types::FIELD_TYPES;
-pub use import::Imported;
-pub use names::is_portable_path;
+pub use files::{Imported, is_portable_path};
 pub use rooms::Doorway;

@@ -4,7 +4,7 @@ use weft_engine::content::json::print;
 use weft_engine::content::{Playtest, ProjectFile, split_addon};
 use weft_engine::prelude::*;
 
-use super::draft::Draft;
+use crate::document::edits::draft::Draft;
 use crate::document::error::{ComponentEditError, Edited};
 use crate::document::mentions::SymbolKind;
 use crate::document::model::stem;
@@ -14,7 +14,7 @@ const PLACEHOLDER_COLORS: [&str; 8] =
     ["#7cc4ff", "#8d9bab", "#ffd166", "#6fe39a", "#ff8fa3", "#b28dff", "#f0a35e", "#5fd9d2"];
 
 /// Removes a new type's placeholder colour from its written `sprite`, where the colour would tint an image.
-pub(super) fn remove_placeholder_color(sprite: &mut Record) {
+pub(in crate::document::edits) fn remove_placeholder_color(sprite: &mut Record) {
     if sprite.get("color").and_then(Value::as_text).is_some_and(|color| PLACEHOLDER_COLORS.contains(&color)) {
         sprite.remove("color");
     }
@@ -26,7 +26,13 @@ fn playtest_path(name: &str) -> String {
 
 impl Draft {
     /// Creates the JSON file of a new symbol, if the name is valid and free.
-    pub(super) fn create(&mut self, kind: SymbolKind, name: &str, path: &str, root: Record) -> Edited {
+    pub(in crate::document::edits) fn create(
+        &mut self,
+        kind: SymbolKind,
+        name: &str,
+        path: &str,
+        root: Record,
+    ) -> Edited {
         self.model.check_new_name(&kind.named(name))?;
         self.put(path, Some(ProjectFile::new(path, print(&Value::Record(root)))));
         Ok(())
@@ -47,7 +53,7 @@ impl Draft {
         )
     }
 
-    pub(super) fn create_type_from(&mut self, name: &str, root: Record) -> Edited {
+    pub(in crate::document::edits) fn create_type_from(&mut self, name: &str, root: Record) -> Edited {
         self.create(SymbolKind::Type, name, &format!("entities/{name}.json"), root)
     }
 

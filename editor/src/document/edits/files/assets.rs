@@ -5,7 +5,7 @@ use std::path::Path;
 use weft_engine::content::{ProjectFile, nfc};
 use weft_engine::prelude::*;
 
-use super::draft::Draft;
+use crate::document::edits::draft::Draft;
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::mentions::SymbolKind;
 use crate::document::storage::{ExternalFileError, read_external_file};

@@ -9,7 +9,7 @@ use weft_engine::prelude::{Name, Value};
 use weft_engine::sim::PluginSet;
 use weft_import::ImportedFile;
 
-use super::draft::Draft;
+use crate::document::edits::draft::Draft;
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::model::Model;
 use crate::document::plain::steps;

@@ -6,7 +6,7 @@ use weft_engine::content::ProjectFile;
 use weft_engine::content::json::format;
 use weft_engine::prelude::Diagnostic;
 
-use super::draft::Draft;
+use crate::document::edits::draft::Draft;
 use crate::document::error::{EditError, Edited};
 use crate::document::plain;
 

@@ -3,7 +3,7 @@
 use weft_engine::content::{ProjectFile, split_addon};
 use weft_engine::prelude::Name;
 
-use super::draft::Draft;
+use crate::document::edits::draft::Draft;
 use crate::document::error::{ComponentEditError, EditError, Edited, RenameError};
 use crate::document::mentions::{LexemeKind, lex};
 use crate::document::text::with_text;

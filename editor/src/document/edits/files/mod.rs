@@ -1,0 +1,12 @@
+//! Edits that add, move and rewrite whole files, and the checks of their names.
+
+mod assets;
+mod create;
+mod format;
+mod import;
+mod names;
+mod scripts;
+
+pub(super) use create::remove_placeholder_color;
+pub use import::Imported;
+pub use names::is_portable_path;

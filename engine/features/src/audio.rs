@@ -11,7 +11,7 @@ use weft_sim::{Registry, RenderContext};
 pub struct Music {
     /// A sound or MIDI file. Changing it changes the music; with none there is silence.
     pub track: SoundPath,
-    /// A factor on its loudness.
+    /// How loud it plays; 1 is as it was recorded.
     #[field(default = 1.0, min = 0.0, max = 4.0)]
     pub volume: f32,
     /// Whether it starts over at its end.
@@ -23,13 +23,13 @@ pub struct Music {
 #[derive(Component, Clone)]
 #[component(group = "Sound", sync = All, keep = Settings)]
 pub struct Volume {
-    /// Everything.
+    /// How loud everything is.
     #[field(default = 1.0, min = 0.0, max = 2.0)]
     pub master: f32,
-    /// Sounds that rules and scripts play.
+    /// How loud the sounds of rules and scripts are.
     #[field(default = 1.0, min = 0.0, max = 2.0)]
     pub effects: f32,
-    /// Tracks, and the notes that scripts play.
+    /// How loud the music is, and the notes that scripts play.
     #[field(default = 1.0, min = 0.0, max = 2.0)]
     pub music: f32,
 }

@@ -27,10 +27,10 @@ pub struct SaveSlot {
 #[derive(Component, Clone)]
 #[component(group = "Worlds", sync = All)]
 pub struct PlayTime {
-    /// In whole seconds.
+    /// The time played, in whole seconds.
     #[field(runtime, unit = "s")]
     pub seconds: i64,
-    /// As hours, minutes and seconds: `1:02:03`.
+    /// The time played as hours, minutes and seconds, such as 1:02:03.
     #[field(runtime, default = Name::new_static("0:00:00"))]
     pub clock: Name,
 }

@@ -119,6 +119,8 @@ impl<'a> ValueReader<'a> {
         const MAX_QUOTE_BYTES: usize = 40;
         let mut found = match found {
             Value::Float(number) if !number.is_finite() => "a number that is not finite".to_owned(),
+            Value::Null => "nothing".to_owned(),
+            Value::Record(_) => "named values".to_owned(),
             _ => found.to_json().to_string(),
         };
         if found.len() > MAX_QUOTE_BYTES {

@@ -14,7 +14,7 @@ pub struct Transform {
     /// Its centre; +y is down. Writing it teleports, but a solid collider that is moved in small steps carries its riders.
     #[field(hint = Position)]
     pub position: Vec2,
-    /// Clockwise.
+    /// How far it is turned, clockwise.
     #[field(unit = "°", hint = Rotation)]
     pub rotation: f32,
     /// A factor for each axis; a negative one mirrors.

@@ -9,7 +9,7 @@ use weft_sim::{Context, Message, Registry};
 #[derive(Component, Clone)]
 #[component(group = "Logic", sync = All)]
 pub struct Health {
-    /// What is left.
+    /// The health that is left.
     #[field(default = 1.0, min = 0.0)]
     pub current: f32,
     /// The most that healing gives; 0 is no limit.

@@ -15,13 +15,13 @@ use crate::MAX_COUNTER;
 pub struct Spawner {
     /// What it makes.
     pub r#type: TypeName,
-    /// Between two, which may be less than a tick; 0 makes one only on `spawn`.
+    /// The time between two, which may be less than a tick. At 0 it makes one only on the message `spawn`.
     #[field(default = 1.0, min = 0.0, unit = "s")]
     pub seconds: f32,
     /// How many it makes in all; 0 is no limit.
     #[field(min = 0.0)]
     pub count: i64,
-    /// It pauses while so many of its making live; 0 is no limit.
+    /// It pauses while this many that it has made are alive; 0 is no limit.
     #[field(min = 0.0)]
     pub max_alive: i64,
     /// Each appears somewhere in a box of this size.

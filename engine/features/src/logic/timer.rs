@@ -12,7 +12,7 @@ use crate::MAX_COUNTER;
 #[derive(Component, Clone)]
 #[component(group = "Logic")]
 pub struct Timer {
-    /// Until it rings.
+    /// The time until it rings.
     #[field(default = 1.0, min = 0.0, unit = "s")]
     pub seconds: f32,
     /// What it sends.

@@ -17,13 +17,13 @@ const CLEARANCE_PX: f32 = 0.05;
 #[derive(Component, Clone)]
 #[component(group = "Movement", requires(Body, Collider))]
 pub struct Crusher {
-    /// From `release` to the drop.
+    /// The time from the message `release` to the drop.
     #[field(default = 0.25, min = 0.0, unit = "s")]
     pub delay: f32,
     /// How long it rests where it lands.
     #[field(default = 1.5, min = 0.0, unit = "s")]
     pub wait: f32,
-    /// On its way home.
+    /// How fast it rises back to where it started.
     #[field(default = 48.0, min = 0.0, max = 1e4, unit = "px/s")]
     pub rise_speed: f32,
     /// It stops this far down even if it has hit nothing.

@@ -16,7 +16,7 @@ pub struct Elevator {
     /// From its start to the far end.
     #[field(default = Vec2::new(0.0, -96.0), min = -1e6, max = 1e6, unit = "px", hint = Path)]
     pub offset: Vec2,
-    /// Along its way.
+    /// How fast it travels.
     #[field(default = 48.0, min = 0.0, max = 1e4, unit = "px/s")]
     pub speed: f32,
     /// The pause at each end.

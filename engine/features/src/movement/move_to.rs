@@ -12,10 +12,10 @@ use crate::physics::SweptMoves;
 #[derive(Component, Clone)]
 #[component(group = "Movement", requires(Transform))]
 pub struct MoveTo {
-    /// Relative to the parent, as `transform.position` is.
+    /// Where it goes, measured from its parent as its position is.
     #[field(min = -1e9, max = 1e9, hint = Destination)]
     pub target: Vec2,
-    /// Along its way.
+    /// How fast it travels.
     #[field(default = 100.0, min = 0.0, unit = "px/s")]
     pub speed: f32,
     /// The message on arrival.

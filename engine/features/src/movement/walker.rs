@@ -19,7 +19,7 @@ pub struct Walker {
     /// Whether a behaviour has steered it in this tick. The first to do so has its way.
     #[field(runtime)]
     pub steered: bool,
-    /// How it wished to move in the last tick.
+    /// How it was steered in the last tick.
     #[field(runtime, unit = "px/s")]
     pub velocity: Vec2,
     #[field(runtime, name = "_wish")]

@@ -14,10 +14,10 @@ use super::swept_moves::SweptMoves;
 #[component(group = "Movement", requires(Transform))]
 #[non_exhaustive]
 pub struct Motion {
-    /// In its parent's axes.
+    /// How fast it moves, and which way. This turns with its parent.
     #[field(min = -1e7, max = 1e7, unit = "px/s")]
     pub velocity: Vec2,
-    /// Clockwise.
+    /// How fast it turns, clockwise.
     #[field(min = -1e7, max = 1e7, unit = "°/s")]
     pub spin: f32,
 }

@@ -76,9 +76,9 @@ pub struct Tilemap {
     /// Where tiles overlap, the later one is on top.
     #[field(only_for = "orthogonal")]
     pub draw_order: DrawOrder,
-    /// Tints it. Its alpha is the layer's opacity.
+    /// Tints it, and sets the layer's opacity.
     pub color: Color,
-    /// Higher is drawn later.
+    /// A higher layer is drawn in front of a lower one.
     pub layer: i64,
     /// A hidden layer still collides.
     #[field(default = true)]
@@ -86,7 +86,7 @@ pub struct Tilemap {
     /// Whether its tiles block and report what their tilesets say.
     #[field(default = true)]
     pub collides: bool,
-    /// Of its solid tiles.
+    /// How much its solid tiles brake what slides on them.
     #[field(default = 0.5, min = 0.0, max = 100.0)]
     pub friction: f32,
     /// Its solid tiles run to the right at this speed, like a belt, and carry what is on them.

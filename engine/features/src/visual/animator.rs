@@ -26,7 +26,7 @@ pub struct Animator {
     pub animation: Name,
     /// The first whose conditions hold is shown.
     pub states: Arc<[AnimatorState]>,
-    /// A factor on the sheet's pace.
+    /// How fast the animation plays; 2 is twice the sheet's pace.
     #[field(default = 1.0, min = 0.0, max = 100.0)]
     pub speed: f32,
     /// Mirrors the sprite while the entity faces left. A character whose animation is picked by itself needs no

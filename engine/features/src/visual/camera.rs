@@ -17,7 +17,7 @@ use crate::physics::PHYSICS_PRIORITY;
 #[derive(Component, Clone)]
 #[component(group = "Basics", requires(Transform), sync = All)]
 pub struct Camera {
-    /// Greater is nearer.
+    /// How much the view is magnified; 2 shows everything twice as large.
     #[field(default = 1.0, min = 0.01, max = 100.0)]
     pub zoom: f32,
     /// From the entity to the middle of the view.

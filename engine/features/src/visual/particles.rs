@@ -26,10 +26,10 @@ pub struct Particles {
     /// When off, it bursts only on the message, and gives off nothing steadily.
     #[field(default = true)]
     pub emitting: bool,
-    /// Of each particle.
+    /// How long each particle lives.
     #[field(default = 0.6, min = 0.01, unit = "s")]
     pub lifetime: f32,
-    /// The least and the most.
+    /// The lowest and the highest speed that a particle starts with.
     #[field(default = Vec2::new(20.0, 60.0), min = 0.0, max = 1e5, unit = "px/s")]
     pub speed: Vec2,
     /// 0 is to the right, and -90 is up.
@@ -41,20 +41,20 @@ pub struct Particles {
     /// Each starts somewhere in a box of this size.
     #[field(min = 0.0, max = 1e6, unit = "px")]
     pub area: Vec2,
-    /// The pull on each.
+    /// How strongly each particle is pulled, and which way.
     #[field(min = -1e5, max = 1e5, unit = "px/s²")]
     pub gravity: Vec2,
-    /// At birth and at death.
+    /// A particle's size when it appears, and when it vanishes.
     #[field(default = Vec2::new(2.0, 1.0), min = 0.0, unit = "px")]
     pub size: Vec2,
-    /// At birth.
+    /// A particle's colour when it appears.
     pub color: Color,
-    /// At death.
+    /// A particle's colour when it vanishes.
     #[field(default = Color::WHITE.faded(0.0))]
     pub end_color: Color,
     /// With none, each is a square. A sheet plays through over each one's life.
     pub image: ImagePath,
-    /// Higher is drawn later.
+    /// A higher layer is drawn in front of a lower one.
     pub layer: i64,
     /// Removes the entity once no particle is left.
     pub despawn: bool,

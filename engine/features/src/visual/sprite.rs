@@ -14,22 +14,22 @@ use crate::physics::{Collider, Shape};
 /// The size of a sprite with no size, image or box collider.
 const DEFAULT_SIZE: Vec2 = Vec2::splat(32.0);
 
-/// Draws a picture. With no image it fills its collider's shape, for grey-boxing.
+/// Draws a picture. With no image it fills its collider's shape with a plain colour.
 #[derive(Component, Clone)]
 #[component(group = "Basics", requires(Transform), sync = All)]
 #[non_exhaustive]
 pub struct Sprite {
     /// A PNG, or a sheet that cuts one into frames.
     pub image: ImagePath,
-    /// Of the sheet, counted along its rows from 0.
+    /// Which frame of the sheet it shows, counted along the rows from 0.
     #[field(min = 0.0)]
     pub frame: i64,
-    /// Tints it. Its alpha fades the children too.
+    /// Tints it. Its opacity fades the children too.
     pub color: Color,
     /// At 0 it is the frame's size, or for a sliced or repeated sprite the collider's.
     #[field(min = 0.0, max = 1e6, unit = "px", hint = Size)]
     pub size: Vec2,
-    /// From the entity's centre.
+    /// How far it is shifted from the entity's centre.
     #[field(unit = "px", hint = Offset)]
     pub offset: Vec2,
     /// The width of the side borders and the height of the top and bottom ones, which keep their size.
@@ -39,7 +39,7 @@ pub struct Sprite {
     pub repeat: bool,
     /// Mirrors it.
     pub flip_x: bool,
-    /// Higher is drawn later.
+    /// A higher layer is drawn in front of a lower one.
     pub layer: i64,
     /// When off, the children are hidden too.
     #[field(default = true)]

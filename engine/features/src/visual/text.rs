@@ -22,7 +22,7 @@ pub struct Text {
     /// The height of the font.
     #[field(default = 16.0, min = 1.0, max = 1024.0, unit = "px")]
     pub size: f32,
-    /// Of the letters.
+    /// The colour of the letters.
     pub color: Color,
     /// A shadow below the letters, unless it is clear.
     #[field(default = Color::CLEAR)]
@@ -34,7 +34,7 @@ pub struct Text {
     pub(crate) align: Align,
     /// Which height of the text lies at its position.
     pub(crate) valign: VerticalAlign,
-    /// Higher is drawn later.
+    /// A higher layer is drawn in front of a lower one.
     pub layer: i64,
     /// When off, the children are hidden too.
     #[field(default = true)]

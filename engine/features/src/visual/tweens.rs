@@ -36,7 +36,7 @@ pub struct Fade {
 #[derive(Component, Clone)]
 #[component(group = "Effects", sync = All)]
 pub struct Flash {
-    /// Its alpha is the strength at the start.
+    /// The colour of the flash. Its opacity is the strength at the start.
     pub color: Color,
     /// How long it takes.
     #[field(default = 0.15, min = 0.0, unit = "s")]
@@ -61,13 +61,13 @@ impl Flash {
 #[derive(Component, Clone)]
 #[component(group = "Effects", requires(Transform))]
 pub struct Slide {
-    /// How far.
+    /// How far it moves.
     #[field(min = -1e6, max = 1e6, unit = "px", hint = Path)]
     pub by: Vec2,
     /// How long it takes.
     #[field(default = 0.5, min = 0.0, unit = "s")]
     pub seconds: f32,
-    /// Where it is slow.
+    /// Whether it starts slowly, ends slowly, both or neither.
     #[field(default = Ease::InOut)]
     pub ease: Ease,
     /// The message at the end.

@@ -119,7 +119,7 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
         }
         RuleAction::Save { slot, .. } | RuleAction::Load { slot } | RuleAction::DeleteSave { slot } => {
             if let RuleAction::Save { info, .. } = action {
-                check_is_record(info, "`info` needs named values, as in { \"level\": 3 }", &at("info"), check);
+                check_is_record(info, "`info` needs values with names, such as a `level` of 3", &at("info"), check);
             }
             if let Some(Err(cause)) = slot.plain().map(|slot| SaveRequest::check_slot(slot)) {
                 check.error(&at("slot"), cause);
@@ -158,7 +158,12 @@ fn check_fit(schema: &FieldSchema, field: &str, value: &Value, location: &str, c
         return;
     }
     if schema.convert(value).is_none() {
-        check.error(location, format!("{} does not fit `{field}`", value.to_json()));
+        let text = match schema.fit(value) {
+            _ if *value == Value::Null => format!("no value is chosen for `{field}` yet"),
+            Err(cause) => format!("`{field}` {cause}"),
+            Ok(_) => format!("`{field}` cannot hold {}", value.summary()),
+        };
+        check.error(location, text);
     } else if !has_formulas(value)
         && let Err(cause) = schema.fit(value)
     {
@@ -184,7 +189,7 @@ fn check_component(name: &str, values: Option<&Computed<Value>>, location: &str,
     }
     check_is_record(
         values,
-        "`values` needs named values, as in { \"speed\": 80 }",
+        "`values` needs values with names, such as a `speed` of 80",
         &format!("{location}.values"),
         check,
     );

@@ -23,11 +23,11 @@ use self::format::{Rule, first_state};
 use self::run::{RuleList, is_wanted};
 use super::scope::FieldScope;
 
-/// Logic without code: a logical component of priority 0.
+/// What the entity does when something happens, written as sentences instead of code.
 #[derive(Component, Clone)]
 #[component(group = "Logic")]
 pub struct Rules {
-    /// Each that fits a message runs, in order, until one cancels it.
+    /// The rules run from the top down, until one of them stops the message.
     #[field(hint = Rules, key = "name")]
     pub list: Arc<[Rule]>,
     /// The state that it starts in. With none, it is the first that a rule belongs to.

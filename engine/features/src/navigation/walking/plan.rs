@@ -38,7 +38,7 @@ pub enum WalkGoal {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct WalkPlan {
-    /// In the world's axes.
+    /// How fast it moves, across and down the world.
     pub velocity: Vec2,
     /// Whether a `platformer` should jump, or hold its jump.
     pub jumps: bool,

@@ -26,10 +26,10 @@ pub enum BodyKind {
 pub struct Body {
     /// Dynamic bodies fall and collide, static ones stay, and kinematic ones follow their velocity.
     pub kind: BodyKind,
-    /// In the world's axes.
+    /// How fast it moves, across and down the world.
     #[field(unit = "px/s")]
     pub velocity: Vec2,
-    /// Clockwise.
+    /// How fast it turns, clockwise.
     #[field(unit = "°/s")]
     pub angular_velocity: f32,
     /// How much gravity pulls it.

@@ -35,13 +35,13 @@ pub struct Collider {
     /// Width and height of a box or capsule.
     #[field(default = Vec2::splat(32.0), min = 0.01, max = 1e6, unit = "px", hint = Size, only_for = "box", only_for = "capsule")]
     pub size: Vec2,
-    /// Of a circle.
+    /// The radius, when the shape is a circle.
     #[field(default = 16.0, min = 0.01, max = 1e6, unit = "px", hint = Radius, only_for = "circle")]
     pub radius: f32,
     /// The corners of a polygon, in order around it.
     #[field(hint = Points, only_for = "polygon")]
     pub points: Vec<Vec2>,
-    /// From the entity's centre.
+    /// How far it is shifted from the entity's centre.
     #[field(min = -1e6, max = 1e6, unit = "px", hint = Offset)]
     pub offset: Vec2,
     /// When off, it neither blocks nor reports.
@@ -56,10 +56,10 @@ pub struct Collider {
     /// Its surface runs to the right at this speed, like a belt, and carries what is on it.
     #[field(min = -1e5, max = 1e5, unit = "px/s")]
     pub surface_speed: f32,
-    /// The lesser of two colliders' counts.
+    /// How much it brakes what slides on it. Of two colliders, the lower friction counts.
     #[field(default = 0.5, min = 0.0, max = 100.0)]
     pub friction: f32,
-    /// Bounciness. The greater of two colliders' counts.
+    /// How bouncy it is. Of two colliders, the bouncier one counts.
     #[field(min = 0.0, max = 2.0)]
     pub restitution: f32,
     /// Mass for each square pixel. A sensor on a body with a solid collider weighs nothing.

@@ -10,7 +10,7 @@ use super::collider::Collider;
 #[derive(Component, Clone)]
 #[component(group = "Logic", requires(Collider))]
 pub struct Damager {
-    /// The `amount` of the message.
+    /// How much health each hit takes.
     #[field(default = 1.0, min = 0.0)]
     pub amount: f32,
     /// It hurts only entities with this tag; with none, anything.

@@ -47,10 +47,10 @@ pub struct Joint {
     /// The direction in which a slider or wheel slides.
     #[field(default = Vec2::Y, min = -1e6, max = 1e6, only_for = "prismatic", only_for = "wheel")]
     pub axis: Vec2,
-    /// Of a distance joint; 0 keeps the distance at the start.
+    /// The length of a distance joint; 0 keeps the distance at the start.
     #[field(min = 0.0, max = 1e6, unit = "px", only_for = "distance")]
     pub length: f32,
-    /// Least and most: degrees for a hinge, less than 360 apart; pixels for a slider or wheel. [0, 0] is no limit.
+    /// Least and most: degrees for a hinge, less than 360 apart; pixels for a slider or wheel. Both at 0 is no limit.
     #[field(min = -1e6, max = 1e6)]
     pub limits: Vec2,
     /// Whether it drives itself at `motor_speed`.

@@ -33,13 +33,13 @@ pub struct Platformer {
     /// A jump that misses a ledge, or clips the corner of a ceiling, by no more than this is helped past it.
     #[field(min = 0.0, max = 1000.0, unit = "px")]
     pub corner_forgiveness: f32,
-    /// On a ladder. At 0 it cannot climb.
+    /// How fast it climbs a ladder. At 0 it cannot climb.
     #[field(default = 110.0, min = 0.0, max = 1e5, unit = "px/s")]
     pub climb_speed: f32,
     /// Whether the player steers it.
     #[field(default = true)]
     pub input: bool,
-    /// From a standstill to top speed, on the ground.
+    /// The time from a standstill to top speed, on the ground.
     #[field(default = 0.08, min = 0.0, unit = "s")]
     pub acceleration_time: f32,
     /// The share of that acceleration that is left in the air.
@@ -63,13 +63,13 @@ pub struct Platformer {
     /// The top falling speed.
     #[field(default = 1200.0, min = 0.0, unit = "px/s")]
     pub max_fall_speed: f32,
-    /// The wish to run, from -1 (left) to 1.
+    /// Which way it is steered, from -1 (left) to 1 (right).
     #[field(runtime, min = -1.0, max = 1.0)]
     pub r#move: f32,
     /// Whether the jump is held.
     #[field(runtime)]
     pub jump: bool,
-    /// The wish to climb or swim, from -1 (up) to 1.
+    /// Which way it is steered on a ladder or in water, from -1 (up) to 1 (down).
     #[field(runtime, min = -1.0, max = 1.0)]
     pub climb: f32,
     /// For this long it keeps its speed and cannot be steered, as in a dash.

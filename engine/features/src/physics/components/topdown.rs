@@ -32,13 +32,13 @@ pub struct Topdown {
     /// Whether the player steers it. When off, rules and scripts write `move`.
     #[field(default = true)]
     pub input: bool,
-    /// From a standstill to top speed.
+    /// The time from a standstill to top speed.
     #[field(default = 0.08, min = 0.0, unit = "s")]
     pub acceleration_time: f32,
-    /// The wish to walk; lengths over 1 count as 1.
+    /// Which way it is steered; lengths over 1 count as 1.
     #[field(runtime)]
     pub r#move: Vec2,
-    /// Whether it wishes to walk.
+    /// Whether it is being steered.
     #[field(runtime)]
     pub moving: bool,
     /// The way that it last walked.

@@ -6,8 +6,8 @@ use weft_engine::prelude::{Rect, Vec2};
 
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
-use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
-use crate::flows::{prompts, renaming, rooms, rules, scripts};
+use crate::document::{Clipping, EditScope, EditSubject, Symbol, SymbolKind};
+use crate::flows::{copying, prompts, renaming, rooms, rules, scripts};
 use crate::painting::Stamp;
 use crate::workspace::{UiResult, Workspace};
 
@@ -30,14 +30,14 @@ const CLIPBOARD: &[Action] = &[
         .when(has_active_selection),
     Action::new("Copy", Icon::Copy, |workspace| on_cells_or(workspace, cells::copy, copy))
         .keys(&[(CTRL, Key::C)])
-        .when(has_active_selection),
+        .when(can_copy),
     Action::new("Paste", Icon::ClipboardPaste, |workspace| {
         workspace.context().send_viewport_cmd(egui::ViewportCommand::RequestPaste)
     })
     .keys(&[(CTRL, Key::V)]),
     Action::new("Duplicate", Icon::CopyPlus, |workspace| on_cells_or(workspace, cells::duplicate, duplicate))
         .keys(&[(CTRL, Key::D)])
-        .when(has_active_selection),
+        .when(can_copy),
 ];
 
 const CHANGES: &[Action] = &[
@@ -156,14 +156,21 @@ fn delete(workspace: &mut Workspace) {
     }
 }
 
+fn can_copy(workspace: &Workspace) -> bool {
+    has_active_selection(workspace) || !copying::symbols_in_hand(workspace).is_empty()
+}
+
 fn copy(workspace: &mut Workspace) {
-    workspace.context().copy_text(workspace.model().copy(&workspace.active_selection()));
+    match &copying::symbols_in_hand(workspace)[..] {
+        [] => copying::copy_entities(workspace, &workspace.active_selection()),
+        symbols => copying::copy(workspace, symbols),
+    }
 }
 
 fn cut(workspace: &mut Workspace) {
     let scope = workspace.scope();
     let subjects = unlocked_selection(workspace);
-    copy(workspace);
+    copying::copy_entities(workspace, &workspace.active_selection());
     workspace.edit(&undo_label(workspace, "Cut", &subjects), |draft| draft.remove_entities(&scope, &subjects));
 }
 
@@ -172,7 +179,7 @@ fn snapped(workspace: &Workspace, offset: Vec2) -> Vec2 {
     (offset / step).round() * step
 }
 
-/// Pastes tiles or entities at the pointer.
+/// Pastes tiles or entities at the pointer, or whole types, worlds, components or assets.
 pub fn paste(workspace: &mut Workspace, text: &str) {
     if let Some(stamp) = Stamp::from_text(text) {
         let result = cells::paste(workspace, &stamp);
@@ -180,7 +187,12 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
         return;
     }
     let scope = workspace.scope();
-    let Some(pasted) = workspace.edit("Paste", |draft| draft.paste(&scope, text)) else { return };
+    let pasted = if Clipping::is_in(text) {
+        workspace.report(Clipping::read(text)).and_then(|clipping| copying::paste(workspace, &clipping, "Paste"))
+    } else {
+        workspace.edit("Paste", |draft| draft.paste(&scope, text))
+    };
+    let Some(pasted) = pasted.filter(|pasted| !pasted.is_empty()) else { return };
     let specs = workspace.model().specs(&scope);
     let center = Rect::around(pasted.iter().map(|subject| specs.global_transform(&subject.id).position)).center();
     workspace.select(pasted);
@@ -188,6 +200,9 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
 }
 
 fn duplicate(workspace: &mut Workspace) {
+    if let symbols @ [_, ..] = &copying::symbols_in_hand(workspace)[..] {
+        return copying::duplicate(workspace, symbols);
+    }
     let subjects = workspace.active_selection();
     if let Some(copies) = workspace.edit("Duplicate", |draft| draft.duplicate(&subjects)) {
         workspace.select(copies);

@@ -4,9 +4,9 @@ use egui::Key;
 use lucide_icons::Icon;
 
 use super::{Action, CTRL, CTRL_SHIFT};
-use crate::document::{Draft, EditScope};
+use crate::document::{Draft, EditScope, Symbol};
 use crate::export::ExportTarget;
-use crate::flows::{exporting, importing, navigation, project, prompts, scripts};
+use crate::flows::{copying, exporting, importing, navigation, project, prompts, scripts};
 use crate::integration;
 use crate::workspace::{Command, Destination, Panel, Workspace};
 
@@ -23,6 +23,11 @@ pub const SAVE: Action = Action::new("Save", Icon::Save, save).global_keys(&[(CT
 
 pub(super) const MENU: &[&[Action]] = &[
     &[NEW_TYPE, NEW_WORLD, NEW_COMPONENT],
+    &[
+        Action::new("Duplicate this world", Icon::CopyPlus, |workspace| on_world(workspace, copying::duplicate))
+            .when(is_in_world),
+        Action::new("Copy this world", Icon::Copy, |workspace| on_world(workspace, copying::copy)).when(is_in_world),
+    ],
     &[
         Action::new("New component with a script", Icon::FileCode, scripts::ask_new_component_script),
         Action::new("New shared script", Icon::FileCode, scripts::ask_new_shared_script),
@@ -57,6 +62,14 @@ pub(super) const MENU: &[&[Action]] = &[
     ],
 ];
 
+fn is_in_world(workspace: &Workspace) -> bool {
+    matches!(workspace.views().active, EditScope::World(_))
+}
+
+fn on_world(workspace: &mut Workspace, run: fn(&mut Workspace, &[Symbol])) {
+    run(workspace, copying::symbol_of(&workspace.scope()).as_slice());
+}
+
 fn save(workspace: &mut Workspace) {
     let result = project::save(workspace);
     workspace.report(result);
@@ -71,9 +84,9 @@ fn open_script_externally(workspace: &mut Workspace) {
 fn format_all(workspace: &mut Workspace) {
     if let Some(faults) = workspace.edit("Format all files", Draft::format_all) {
         workspace.shell_mut().show_info(if faults.is_empty() {
-            "All files are in the canonical layout"
+            "All files are laid out in the same way now"
         } else {
-            "Files that are not valid JSON were left as they are"
+            "Files that cannot be read were left as they are. Problems lists them"
         });
     }
 }
@@ -88,7 +101,9 @@ fn set_up_git(workspace: &mut Workspace) {
 fn write_schemas(workspace: &mut Workspace) {
     let result = integration::write_schemas(&workspace.project().root, &workspace.model().program);
     if workspace.report(result).is_some() {
-        workspace.shell_mut().show_info("Wrote schemas/ and .vscode/settings.json");
+        workspace
+            .shell_mut()
+            .show_info("Text editors can now check and complete this project's files. See the folder schemas");
     }
 }
 

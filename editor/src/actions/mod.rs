@@ -4,6 +4,7 @@ mod arrange;
 mod cells;
 pub mod edit;
 pub mod file;
+mod help;
 pub mod play;
 mod selection;
 pub mod tiles;
@@ -18,13 +19,14 @@ use crate::widgets::{icon_toggle, labelled};
 use crate::workspace::{Command, Workspace};
 
 /// Each menu's groups of actions.
-pub const MENUS: [(&str, &[&[Action]]); 6] = [
+pub const MENUS: [(&str, &[&[Action]]); 7] = [
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Arrange", arrange::MENU),
     ("Tiles", tiles::MENU),
     ("View", view::MENU),
     ("Play", play::MENU),
+    ("Help", help::MENU),
 ];
 
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -85,10 +87,12 @@ impl Action {
 
     /// The first shortcut in the platform's notation, or nothing.
     pub fn shortcut_text(&self, context: &egui::Context) -> String {
-        self.shortcuts
-            .first()
-            .map(|(modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)))
-            .unwrap_or_default()
+        self.shortcut_texts(context).next().unwrap_or_default()
+    }
+
+    /// Each shortcut in the platform's notation.
+    pub fn shortcut_texts(&self, context: &egui::Context) -> impl Iterator<Item = String> {
+        self.shortcuts.iter().map(|(modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)))
     }
 
     /// An icon button that queues the action.
@@ -136,6 +140,12 @@ pub enum ShortcutSet {
     Editing,
     /// The only editing shortcuts that a running game does not get.
     UndoAndRedo,
+}
+
+/// Whether the keys are a shortcut that works during typing and Play too.
+pub fn is_global_shortcut(pressed: Modifiers, key: Key) -> bool {
+    let mut shortcuts = Action::all().filter(|action| action.is_global).flat_map(|action| action.shortcuts);
+    shortcuts.any(|(modifiers, wanted)| *wanted == key && pressed.matches_exact(*modifiers))
 }
 
 /// Consumes the keys of enabled actions, and queues those actions. Returns whether there were any.

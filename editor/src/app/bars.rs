@@ -108,8 +108,11 @@ pub fn status(ui: &mut Ui, workspace: &mut Workspace) {
                 unsaved_count(ui, workspace);
                 job_progress(ui, workspace);
                 if let Some(status) = workspace.shell().status() {
-                    let text =
-                        RichText::new(&status.text).color(if status.is_error { colors.error } else { colors.text });
+                    let text = RichText::new(workspace.worded(&status.text)).color(if status.is_error {
+                        colors.error
+                    } else {
+                        colors.text
+                    });
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(egui::Label::new(text).truncate())
                     });

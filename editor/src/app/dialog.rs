@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::file_picker::FilePicker;
 use crate::flows::navigation;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{list_row, primary_button, quoted, select_text};
+use crate::widgets::{list_row, primary_button, select_text};
 use crate::workspace::{Dialog, Workspace};
 
 const WIDTH: f32 = 460.0;
@@ -30,7 +30,7 @@ impl DialogWindow {
     /// Shows the dialog, if one is open, and carries out its answer.
     pub fn show(&mut self, context: &egui::Context, workspace: &mut Workspace) {
         let Some(mut dialog) = workspace.shell_mut().take_dialog() else {
-            self.focused = None;
+            *self = Self::default();
             return;
         };
         let modal = Modal::new(Id::unique(("dialog", &dialog.title)))
@@ -73,8 +73,10 @@ impl DialogWindow {
                     response.request_focus();
                     select_text(ui.ctx(), id, 0..input.text.chars().count());
                 }
-                if let Some(kind) = input.browse {
-                    self.picker.button(ui, kind, &mut input.text);
+                if let Some(kind) = input.browse
+                    && self.picker.button(ui, kind, &mut input.text)
+                {
+                    self.focused = None;
                 }
             });
             if input.text != before {
@@ -90,11 +92,11 @@ impl DialogWindow {
         let has_typed = dialog.input.as_ref().is_some_and(|input| !input.text.is_empty());
         let typing_error = if has_typed { invalid.as_ref() } else { None };
         if let Some(error) = typing_error.or(dialog.failure.as_ref()) {
-            ui.colored_label(palette(ui).error, quoted(error));
+            ui.colored_label(palette(ui).error, workspace.worded(error));
         } else if !dialog.text.is_empty() {
-            ui.weak(quoted(&dialog.text));
+            ui.weak(workspace.worded(&dialog.text));
         }
-        let mut choice = list(ui, dialog);
+        let mut choice = list(ui, workspace, dialog);
         ui.allocate_ui_with_layout(egui::vec2(dialog_width, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
             for (index, (label, _)) in dialog.answers.iter().enumerate() {
                 let button = ui
@@ -125,7 +127,7 @@ impl DialogWindow {
     }
 }
 
-fn list(ui: &mut Ui, dialog: &Dialog) -> Option<DialogChoice> {
+fn list(ui: &mut Ui, workspace: &Workspace, dialog: &Dialog) -> Option<DialogChoice> {
     let count = dialog.lines.len() + dialog.uses.len();
     let colors = palette(ui);
     let mut choice = None;
@@ -157,7 +159,7 @@ fn list(ui: &mut Ui, dialog: &Dialog) -> Option<DialogChoice> {
                             }
                         }
                         None => {
-                            let line = quoted(&dialog.lines[index - dialog.uses.len()]);
+                            let line = workspace.worded(&dialog.lines[index - dialog.uses.len()]);
                             list_row(ui, (Icon::Dot, colors.weak), &line, "", false).on_hover_text(line);
                         }
                     }

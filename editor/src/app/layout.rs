@@ -46,7 +46,7 @@ fn is_viewport(panel: &Panel) -> bool {
 }
 
 fn is_document(panel: &Panel) -> bool {
-    matches!(panel, Panel::Viewport(_) | Panel::Script(_) | Panel::Rules)
+    matches!(panel, Panel::Viewport(_) | Panel::Script(_) | Panel::Rules | Panel::Manual)
 }
 
 impl DockLayout {
@@ -74,7 +74,7 @@ impl DockLayout {
         self.sync_scripts(views);
         self.sync_viewports(views);
         match self.dock.find_tab(&panel) {
-            None if panel == Panel::Rules => self.add_beside(Panel::Rules, is_viewport),
+            None if matches!(panel, Panel::Rules | Panel::Manual) => self.add_beside(panel.clone(), is_viewport),
             None if !is_document(&panel) => self.add_beside(panel.clone(), |other| !is_document(other)),
             _ => {}
         }
@@ -216,15 +216,25 @@ impl TabViewer for DockViewer<'_> {
             self.visible.push(scope.clone());
         }
         self.are_rules_visible |= *panel == Panel::Rules;
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.clip_rect()) {
+            self.workspace.shell_mut().note_use(panel, false);
+        }
         self.panels.show(panel, ui, self.workspace);
     }
 
     fn on_tab_button(&mut self, panel: &mut Panel, response: &egui::Response) {
+        if response.clicked() || response.secondary_clicked() {
+            self.workspace.shell_mut().note_use(panel, true);
+        }
         if let Panel::Script(path) = panel
             && response.clone().on_hover_text(path.as_str()).clicked()
         {
             self.panels.scripts_mut().focus(path);
         }
+    }
+
+    fn context_menu(&mut self, ui: &mut Ui, panel: &mut Panel, _: NodePath) {
+        panels::tab_menu(ui, self.workspace, panel);
     }
 
     fn is_closeable(&self, panel: &Panel) -> bool {

@@ -20,14 +20,13 @@ use crate::document::Project;
 use crate::task::Task;
 use crate::theme;
 use crate::workspace::Destination;
-use clipboard::Clipboard;
-use pacing::InputPacer;
+use pacing::{InputPacer, InputTarget};
 use preferences::Preferences;
 use project_window::ProjectWindow;
 use start_screen::StartScreen;
 
 /// The editor's window, as an [`eframe::App`]. [`run`](crate::run) opens it on the desktop; construct it directly to
-/// host it elsewhere, such as in an `egui_kittest` harness.
+/// host it elsewhere, such as in an `egui_kittest` harness. A host calls [`eframe::App::raw_input_hook`] before each frame.
 pub struct Editor {
     engine: Engine,
     preferences: Preferences,
@@ -35,7 +34,6 @@ pub struct Editor {
     opening: Option<Task<Result<Project, OpenError>>>,
     project: Option<ProjectWindow>,
     pacer: InputPacer,
-    clipboard: Clipboard,
 }
 
 impl Editor {
@@ -59,7 +57,6 @@ impl Editor {
             opening: None,
             project: None,
             pacer: InputPacer::default(),
-            clipboard: Clipboard::default(),
         };
         if let Some(root) = project {
             editor.open(&creation.egui_ctx, root.to_owned());
@@ -70,6 +67,11 @@ impl Editor {
     /// The game that Play is running.
     pub fn game(&self) -> Option<&Game> {
         self.project.as_ref()?.game()
+    }
+
+    /// Whether keys or clicks wait for a later frame, since they came faster than the window could act on them.
+    pub fn has_waiting_input(&self) -> bool {
+        self.pacer.has_waiting()
     }
 
     fn open(&mut self, context: &egui::Context, root: PathBuf) {
@@ -122,13 +124,15 @@ fn disarm_quit(events: &mut [egui::Event]) {
 impl eframe::App for Editor {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         let is_for_game = self.project.as_ref().is_some_and(ProjectWindow::game_has_keyboard);
-        self.clipboard.translate_keys(context, &mut input.events, is_for_game);
+        let is_modal = self.project.as_ref().is_some_and(ProjectWindow::is_modal);
         if is_for_game {
             disarm_quit(&mut input.events);
         }
-        let is_modal = self.project.as_ref().is_some_and(ProjectWindow::is_modal);
-        if self.pacer.pace(&mut input.events, is_modal && !context.text_edit_focused()) {
+        if self.pacer.pace(&mut input.events, InputTarget::new(context, is_modal, is_for_game)) {
             context.request_repaint();
+        }
+        if !is_for_game {
+            clipboard::translate_keys(context, &mut input.events);
         }
     }
 

@@ -9,7 +9,7 @@ use super::layout::DockLayout;
 use super::preferences::Preferences;
 use super::{bars, palette};
 use crate::actions::{self, ShortcutSet, edit};
-use crate::document::{Journal, Project, RecoveredWork};
+use crate::document::{Clipping, Journal, Project, RecoveredWork};
 use crate::flows::{importing, project, sync};
 use crate::panels::Panels;
 use crate::play::RunningGame;
@@ -100,6 +100,10 @@ impl ProjectWindow {
             self.cancel_gesture(&context);
         }
 
+        if !is_modal && !was_typing {
+            take_clipping(&mut self.workspace);
+        }
+
         self.show_panels(ui);
         if self.is_leaving_script(&context) {
             self.workspace.finish_typing();
@@ -150,7 +154,14 @@ impl ProjectWindow {
                     if let Panel::Script(path) = &panel {
                         self.panels.scripts_mut().reveal_cursor(path);
                     }
+                    if self.workspace.shell().panel_in_hand() != Some(&panel) {
+                        self.workspace.shell_mut().note_use(&panel, false);
+                    }
                     self.layout.show_panel(self.workspace.views(), panel);
+                }
+                Command::OpenManual(address) => {
+                    self.panels.open_manual(address);
+                    self.workspace.send(Command::Show(Panel::Manual));
                 }
                 Command::FrameSelection => self.panels.frame_selection(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),
@@ -182,6 +193,15 @@ impl ProjectWindow {
             let title = format!("{}{} - Weft", project.model().game.title, if unsaved > 0 { " *" } else { "" });
             self.workspace.context().send_viewport_cmd(ViewportCommand::Title(title));
         }
+    }
+}
+
+/// Pastes what comes with files of its own, before a panel can take its text for cells or rules.
+fn take_clipping(workspace: &mut Workspace) {
+    let is_clipping = |event: &mut Event| matches!(event, Event::Paste(text) if Clipping::is_in(text));
+    let taken = workspace.context().input_mut(|input| input.events.extract_if(.., is_clipping).next());
+    if let Some(Event::Paste(text)) = taken {
+        edit::paste(workspace, &text);
     }
 }
 

@@ -9,7 +9,7 @@ use lucide_icons::Icon;
 use super::file_picker::FilePicker;
 use crate::document::ProjectTemplate;
 use crate::theme::{self, ROW_HEIGHT, palette};
-use crate::widgets::{elided, list_row, primary_button};
+use crate::widgets::{elided, list_row, primary_button, quoted};
 use crate::workspace::FileDialogKind;
 
 const WIDTH: f32 = 640.0;
@@ -69,7 +69,7 @@ pub fn show_progress(ui: &mut Ui) -> bool {
 impl StartScreen {
     /// Says why the last project could not be created or opened.
     pub fn show_error(&mut self, error: impl std::fmt::Display) {
-        self.failure = Some(error.to_string());
+        self.failure = Some(quoted(&error.to_string()));
     }
 
     /// Returns the project to open.

@@ -1,6 +1,6 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
-//! `storage`, `error`, `edits`, `rename`, `table`, `history`, `project`. `definition`, `media`, `templates` and
+//! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `media`, `templates` and
 //! `vocabulary` come last.
 
 mod definition;
@@ -20,6 +20,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 mod text;
+mod transfer;
 mod vocabulary;
 
 pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
@@ -38,4 +39,5 @@ pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, count_text, holds_more_than, parse_typed, preview};
 pub use templates::ProjectTemplate;
 pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
+pub use transfer::{Clipping, PasteOutcome};
 pub use vocabulary::{SymbolIndex, all_problems};

@@ -23,7 +23,7 @@ pub fn ask_import(workspace: &mut Workspace) {
 
 fn ask_path(workspace: &mut Workspace, dialog: Dialog, verb: &'static str) {
     let dialog = dialog
-        .path(Path::new(""), FileDialogKind::OpenFile)
+        .path(Path::new(""), FileDialogKind::FileOrFolder)
         .answer(verb, |workspace, path| import_path(workspace, Path::new(path)));
     workspace.shell_mut().open_dialog(dialog);
 }

@@ -73,7 +73,7 @@ pub fn ask_make_type(workspace: &mut Workspace) {
 /// Changes an entity's display name, not its id.
 pub fn ask_entity_name(workspace: &mut Workspace, subject: EditSubject) {
     let dialog =
-        Dialog::new("Rename entity", "The name is for people. Links and scripts go by the id, in the inspector.")
+        Dialog::new("Rename entity", "This name shows in the outline and in lists. Links and scripts keep working.")
             .name(&workspace.model().label(&subject), |_, _| Ok(()))
             .answer("Rename", move |workspace, name| {
                 let name = (!name.is_empty()).then(|| Value::from(name));

@@ -5,9 +5,9 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
-use crate::flows::{prompts, renaming, rules, scripts};
+use crate::flows::{copying, prompts, renaming, rules, scripts};
 use crate::widgets::{labelled, labelled_button};
-use crate::workspace::{Tool, Workspace};
+use crate::workspace::{Command, Panel, Tool, Workspace, component_address};
 
 /// What can be done to a type, wherever it is shown.
 pub fn type_menu(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
@@ -56,8 +56,51 @@ pub fn customise_button(ui: &mut Ui, workspace: &mut Workspace, component: &str)
     }
 }
 
-/// Rename and Delete for a symbol.
+/// Opens a component's entry in the manual.
+fn show_help(workspace: &mut Workspace, component: &str) {
+    let address = component_address(workspace.project().model(), component);
+    workspace.send(Command::OpenManual(address));
+}
+
+/// What can be done to any component, also to one that comes with Weft.
+pub fn component_menu(ui: &mut Ui, workspace: &mut Workspace, component: &str) {
+    if labelled_button(ui, Icon::CircleQuestionMark, "Read about it in the manual").clicked() {
+        show_help(workspace, component);
+    }
+    if workspace.project().model().behaviour(component).is_some()
+        && labelled_button(ui, Icon::CopyPlus, "Duplicate component").clicked()
+    {
+        copying::duplicate(workspace, &[SymbolKind::Component.named(component)]);
+    }
+}
+
+/// The top of a tab's menu: what can be done to the world or the type that it shows, and its help.
+pub fn tab_menu(ui: &mut Ui, workspace: &mut Workspace, panel: &Panel) {
+    if let Panel::Viewport(scope) = panel
+        && let Some(symbol) = copying::symbol_of(scope)
+    {
+        symbol_menu(ui, workspace, symbol);
+    }
+    if labelled_button(ui, Icon::CircleQuestionMark, "Read about it in the manual").clicked() {
+        workspace.send(Command::OpenManual(panel.manual_address().into()));
+    }
+    ui.separator();
+}
+
+/// Rename and Delete for a symbol, and for one with files of its own Duplicate, Copy and Paste.
 pub fn symbol_menu(ui: &mut Ui, workspace: &mut Workspace, symbol: Symbol) {
+    if matches!(symbol.kind, SymbolKind::Type | SymbolKind::World | SymbolKind::Component | SymbolKind::Asset) {
+        if labelled_button(ui, Icon::CopyPlus, &format!("Duplicate {}", symbol.kind)).clicked() {
+            copying::duplicate(workspace, std::slice::from_ref(&symbol));
+        }
+        let copy = labelled_button(ui, Icon::Copy, &format!("Copy {}", symbol.kind));
+        if copy.on_hover_text("With all that it needs, to paste into this project or another").clicked() {
+            copying::copy(workspace, std::slice::from_ref(&symbol));
+        }
+        if labelled_button(ui, Icon::ClipboardPaste, "Paste").clicked() {
+            ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+        }
+    }
     let mut item = |icon, verb: &str| {
         ui.button(labelled(icon, &format!("{verb} {}", symbol.kind)))
             .accessible_name(format!("{verb} {}", symbol.kind))

@@ -3,6 +3,7 @@
 mod history;
 mod inspector;
 mod library;
+mod manual;
 mod map;
 mod matrix;
 mod menus;
@@ -17,6 +18,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
+pub use menus::tab_menu;
 pub use viewport::ViewportReport;
 
 use crate::document::EditScope;
@@ -35,6 +37,7 @@ pub struct Panels {
     assets: library::AssetsPanel,
     tiles: library::TilesPanel,
     map: map::MapPanel,
+    manual: manual::ManualTab,
     inspector: inspector::Inspector,
     matrix: matrix::Matrix,
     messages: run::messages::MessagesPanel,
@@ -75,6 +78,11 @@ impl Panels {
         self.rules.reveal(index);
     }
 
+    /// Turns the manual to an address, when its tab is next drawn.
+    pub fn open_manual(&mut self, address: String) {
+        self.manual.open(address);
+    }
+
     /// Ends the drag in a viewport, without undoing its edits.
     pub fn cancel_drag(&mut self) {
         self.viewports.cancel_drag();
@@ -91,6 +99,7 @@ impl Panels {
             Panel::Types => self.types.show(ui, workspace),
             Panel::Assets => self.assets.show(ui, workspace),
             Panel::Tiles => self.tiles.show(ui, workspace),
+            Panel::Manual => self.manual.show(ui, workspace),
             Panel::Map => self.map.show(ui, workspace),
             Panel::Inspector => self.inspector.show(ui, workspace),
             Panel::Matrix => self.matrix.show(ui, workspace),
@@ -123,6 +132,7 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
             labelled(Icon::FileCode, &format!("{name}{}", if is_unsaved { " •" } else { "" }))
         }
         Panel::Rules => rules::title(workspace),
+        Panel::Manual => labelled(Icon::BookOpen, "Manual"),
         Panel::Problems => match workspace.problems().count() + workspace.project().conflicts.len() {
             0 => "Problems".into(),
             count => format!("Problems {count}"),

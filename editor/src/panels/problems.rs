@@ -7,7 +7,7 @@ use weft_engine::prelude::Value;
 use crate::document::{Conflict, preview};
 use crate::flows::navigation;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{empty_state, is_long, labelled, labelled_button, list_row, padded, quoted, toolbar};
+use crate::widgets::{empty_state, is_long, labelled, labelled_button, list_row, padded, toolbar};
 use crate::workspace::Workspace;
 
 /// Draws the panel.
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     }
     if !workspace.play().console().is_empty() {
         toolbar(ui, |ui| {
-            if labelled_button(ui, Icon::Eraser, "Clear what Play said").clicked() {
+            if labelled_button(ui, Icon::Eraser, "Clear the log of Play").clicked() {
                 workspace.play_mut().clear_console();
             }
         });
@@ -51,11 +51,15 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                     (Icon::TriangleAlert, colors.warning)
                 };
                 let times = workspace.play().console().repeat_count(problem).map(|count| format!("{count} times, "));
-                (icon, quoted(&problem.text), format!("{}{place}", times.unwrap_or_default()))
+                (icon, workspace.problem_text(problem), format!("{}{place}", times.unwrap_or_default()))
             } else {
-                ((Icon::Clock, colors.weak), format!("Before the file changed: {}", quoted(&problem.text)), place)
+                (
+                    (Icon::Clock, colors.weak),
+                    format!("Before the file changed: {}", workspace.problem_text(problem)),
+                    place,
+                )
             };
-            if list_row(ui, icon, &text, &detail, false).on_hover_text(quoted(&problem.to_string())).clicked() {
+            if list_row(ui, icon, &text, &detail, false).on_hover_text(format!("{text}\n{detail}")).clicked() {
                 clicked = Some(problem.clone());
             }
         }

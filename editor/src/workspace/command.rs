@@ -21,6 +21,8 @@ pub enum Command {
     RevealComponent(Option<Name>),
     /// Unfolds a rule of the rules tab, and scrolls to it.
     RevealRule(usize),
+    /// Shows the manual at an address such as `editor.md#rules`.
+    OpenManual(String),
     /// Opens the command palette.
     OpenPalette,
     /// Puts the tabs back where they are at first.

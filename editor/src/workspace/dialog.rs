@@ -11,11 +11,13 @@ type AnswerHandler = Box<dyn Fn(&mut Workspace, &str) -> UiResult>;
 /// Checks the line as it is typed. An error disables the answers.
 type InputValidator = Box<dyn Fn(&Model, &str) -> UiResult>;
 
-/// Which of the system's file dialogs can fill in the input line. Typing a path always works too.
-#[derive(Clone, Copy)]
+/// What Browse chooses for the input line. Typing a path always works too.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileDialogKind {
     Folder,
     OpenFile,
+    /// The system's dialog offers only files.
+    FileOrFolder,
     SaveFile,
 }
 

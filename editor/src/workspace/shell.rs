@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::dialog::Dialog;
-use super::views::Views;
+use super::views::{Panel, Views};
 
 /// The text of the status line.
 pub struct StatusMessage {
@@ -16,11 +16,15 @@ pub struct EditorShell {
     views: Views,
     dialog: Option<Dialog>,
     status: Option<StatusMessage>,
+    /// The panel that was last clicked or brought to the front.
+    panel_in_hand: Option<Panel>,
+    /// Whether the last click in the dock was on a tab, and not inside a panel.
+    is_tab_in_hand: bool,
 }
 
 impl EditorShell {
     pub(super) fn new(views: Views) -> Self {
-        Self { views, dialog: None, status: None }
+        Self { views, dialog: None, status: None, panel_in_hand: None, is_tab_in_hand: false }
     }
 
     pub(super) fn views(&self) -> &Views {
@@ -29,6 +33,24 @@ impl EditorShell {
 
     pub(super) fn views_mut(&mut self) -> &mut Views {
         &mut self.views
+    }
+
+    /// The panel that was last used. The manual does not count, since it explains the others.
+    pub fn panel_in_hand(&self) -> Option<&Panel> {
+        self.panel_in_hand.as_ref()
+    }
+
+    /// The panel whose tab got the last click in the dock.
+    pub fn tab_in_hand(&self) -> Option<&Panel> {
+        self.panel_in_hand().filter(|_| self.is_tab_in_hand)
+    }
+
+    /// Notes that a panel is used, or with `is_tab` that its tab is clicked.
+    pub fn note_use(&mut self, panel: &Panel, is_tab: bool) {
+        self.is_tab_in_hand = is_tab && *panel != Panel::Manual;
+        if *panel != Panel::Manual {
+            self.panel_in_hand = Some(panel.clone());
+        }
     }
 
     /// Whether a dialog is open.

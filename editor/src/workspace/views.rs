@@ -29,6 +29,7 @@ pub enum Panel {
     Messages,
     Profiler,
     Playtests,
+    Manual,
 }
 
 /// The view settings of one project. The field names are those of the stored preferences.

@@ -102,8 +102,8 @@ fn the_first_picture_shows_a_sample_game_and_its_last_run() {
     window.fill("Filter rows", "run/").click("Hide empty columns").fill("Filter types", "run/").click("Links");
     run_and_jump(&mut window, 35, 50).key("F8").click("TreeItem:fox").command("Show the problems");
     // A machine with no sound device is warned of that.
-    if window.shows("Clear what Play said") {
-        window.click("Clear what Play said");
+    if window.shows("Clear the log of Play") {
+        window.click("Clear the log of Play");
     }
     window.command("Show the matrix");
 

@@ -2,6 +2,7 @@
 
 mod composing;
 mod controls;
+mod everyday;
 mod long_values;
 mod manual;
 mod matrix;

@@ -55,7 +55,7 @@ fn a_new_id_is_followed_by_children_and_links_and_a_taken_one_is_refused() {
         "{ entities: [{ id: 'a', components: { body: {} } }, { id: 'ab' }, { id: 'c', parent: 'a' }, { id: 'd', parent: 'ab' },
             { id: 'e', components: { body: {}, joint: { target: 'a' } } }] }",
     )]);
-    assert!(window.click("TreeItem:a").fill("Entity id", "ab").shows("The id `ab` is taken"));
+    assert!(window.click("TreeItem:a").fill("Entity id", "ab").shows("The id 'ab' is taken"));
     window.fill("Entity id", "post");
     let found = [("post", "/id"), ("c", "/parent"), ("d", "/parent"), ("e", "/components/joint/target")];
     assert_eq!(found.map(|(id, pointer)| window.entity(id, pointer)), ["post", "post", "ab", "post"]);

@@ -1,5 +1,6 @@
 //! The editor's window with no display, driven as a person would: by pointing at accessible names, and by keys.
 
+use eframe::App;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder};
@@ -84,7 +85,16 @@ impl EditorWindow {
 
     pub fn frames(&mut self, count: usize) -> &mut Self {
         for _ in 0..count {
+            // The harness leaves out this part of eframe's frame.
+            let context = self.harness.ctx.clone();
+            let mut input = std::mem::take(self.harness.input_mut());
+            self.harness.state_mut().raw_input_hook(&context, &mut input);
+            *self.harness.input_mut() = input;
             self.harness.step();
+            let mut commands = self.harness.output().viewport_output.values().flat_map(|viewport| &viewport.commands);
+            if commands.any(|command| *command == egui::ViewportCommand::RequestPaste) {
+                self.harness.input_mut().events.push(Event::Paste(self.clipboard.clone()));
+            }
             for command in &self.harness.output().platform_output.commands {
                 if let egui::OutputCommand::CopyText(text) = command {
                     self.clipboard.clone_from(text);
@@ -100,8 +110,14 @@ impl EditorWindow {
     }
 
     pub fn event(&mut self, event: Event) -> &mut Self {
-        self.harness.event(event);
-        self.frames(1)
+        self.at_once([event])
+    }
+
+    /// Sends the events in one frame, as when frames are slow, and runs frames until the window has taken them all.
+    pub fn at_once(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
+        self.harness.input_mut().events.extend(events);
+        while self.frames(1).harness.state().has_waiting_input() {}
+        self
     }
 
     pub fn settle(&mut self) -> &mut Self {

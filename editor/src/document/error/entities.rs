@@ -9,17 +9,17 @@ use crate::document::model::EditSubject;
 pub enum EntityEditError {
     #[error("`{used}` cannot be used here: `{edited}` would contain or extend itself")]
     TypeCycle { edited: Name, used: Name },
-    #[error("`{0}` cannot lie below itself")]
+    #[error("`{0}` cannot be a child of itself")]
     ParentCycle(Name),
-    #[error("`{0}` holds all else here, and cannot be taken out")]
+    #[error("`{0}` holds everything else in this tab, so it cannot be removed")]
     RemovingRoot(EditSubject),
-    #[error("`{0}` holds all else here; make a type that extends it instead")]
+    #[error("`{0}` holds everything else in this tab, so there can be only one")]
     DuplicatingRoot(EditSubject),
     #[error("`{child}` is written inside `{parent}`, and stays there")]
     InlineChild { child: Name, parent: Name },
     #[error("`{child}` stays where it is, because `{other}` in `{}` is written for that place", other.scope)]
     ChildWrittenElsewhere { child: EditSubject, other: EditSubject },
-    #[error("The clipboard holds no entities")]
+    #[error("The clipboard holds nothing that can be pasted here")]
     EmptyClipboard,
     #[error("Select whole entities of a world first")]
     NotWorldEntities,

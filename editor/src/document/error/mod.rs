@@ -6,6 +6,7 @@ mod entities;
 mod names;
 mod rules;
 mod table;
+mod transfer;
 
 use std::error::Error;
 use std::io;
@@ -23,6 +24,7 @@ pub use entities::EntityEditError;
 pub use names::{NameError, RenameError};
 pub use rules::RuleEditError;
 pub use table::TableError;
+pub use transfer::TransferError;
 
 /// The result of an edit.
 pub type Edited<T = ()> = Result<T, EditError>;
@@ -43,6 +45,8 @@ pub enum EditError {
     #[error(transparent)]
     Table(#[from] TableError),
     #[error(transparent)]
+    Transfer(#[from] TransferError),
+    #[error(transparent)]
     Asset(#[from] AddAssetError),
     #[error(transparent)]
     Read(#[from] ExternalFileError),
@@ -55,7 +59,7 @@ pub enum EditError {
     MissingScope(EditScope),
     #[error("`{0}` no longer exists")]
     MissingSubject(EditSubject),
-    #[error("{0} is not valid JSON; mend it in a text editor first")]
+    #[error("{0} cannot be read; mend it in a text editor first. Problems says where")]
     InvalidJson(Name),
     #[error(transparent)]
     UnreadableFile(#[from] FileReadError),

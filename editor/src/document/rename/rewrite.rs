@@ -1,5 +1,7 @@
 //! Writes a new name over mentions in JSON files and scripts.
 
+use std::ops::Range;
+
 use weft_engine::content::{FileRole, PathSegment, ProjectFile};
 
 use crate::document::edits::Draft;
@@ -39,20 +41,29 @@ impl Draft {
     }
 
     /// Writes `new` over some mentions in one file.
-    pub(super) fn rewrite(&mut self, file: &ProjectFile, mut mentions: Vec<Mention>, new: &str) -> Edited {
-        // Values go first, then keys from the deepest up, each from the end, so the other paths and ranges stay valid.
-        let depth = |mention: &Mention| {
-            if let MentionLocation::Key(path) = &mention.location { path.len() } else { usize::MAX }
-        };
-        mentions.sort_by_key(|mention| std::cmp::Reverse((depth(mention), mention.range.start)));
+    pub(super) fn rewrite(&mut self, file: &ProjectFile, mentions: Vec<Mention>, new: &str) -> Edited {
         let breaks_table = file.role() == FileRole::Table && new.contains([',', ';', '\'']);
         if mentions.iter().any(|mention| mention.location == MentionLocation::Script)
             && (new.contains(['"', '\\', '`']) || new.contains("${") || breaks_table)
         {
             return Err(RenameError::InvalidInScript(file.path().clone()).into());
         }
+        self.replace_names(file, mentions.into_iter().map(|mention| (mention.location, mention.range, new)).collect())
+    }
+
+    /// Writes each name over its range of a text, a key or the script.
+    pub(in crate::document) fn replace_names(
+        &mut self,
+        file: &ProjectFile,
+        mut changes: Vec<(MentionLocation, Range<usize>, &str)>,
+    ) -> Edited {
+        // Values go first, then keys from the deepest up, each from the end, so the other paths and ranges stay valid.
+        let depth = |location: &MentionLocation| {
+            if let MentionLocation::Key(path) = location { path.len() } else { usize::MAX }
+        };
+        changes.sort_by_key(|(location, range, _)| std::cmp::Reverse((depth(location), range.start)));
         let mut script = None;
-        for Mention { location, range, .. } in mentions {
+        for (location, range, new) in changes {
             match location {
                 MentionLocation::Script => {
                     script.get_or_insert_with(|| file.text().unwrap_or_default().to_owned()).replace_range(range, new)

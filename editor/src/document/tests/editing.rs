@@ -40,7 +40,10 @@ fn a_broken_project_opens_and_an_edit_loses_none_of_its_references() {
     bench.set(&placed("a"), "transform.rotation", Value::Int(2));
     let refusal =
         bench.project.edit("", |draft| draft.add_component(&EditSubject::of_type("bat"), "health")).unwrap_err();
-    assert_eq!(refusal.to_string(), "entities/bat.json is not valid JSON; mend it in a text editor first");
+    assert_eq!(
+        refusal.to_string(),
+        "entities/bat.json cannot be read; mend it in a text editor first. Problems says where"
+    );
     assert_eq!(bench.save_and_reopen().on_disk("worlds/level.json"), text.replace("rotation: 1", "rotation: 2"));
     assert_eq!(bench.on_disk("entities/bat.json"), "{ broken");
 }

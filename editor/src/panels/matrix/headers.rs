@@ -150,6 +150,7 @@ impl Matrix {
                 workspace.inspect(SymbolKind::Component.named(&schema.name));
             }
             menus::customise_button(ui, workspace, &schema.name);
+            menus::component_menu(ui, workspace, &schema.name);
             if model.component_file(&schema.name).is_some() {
                 menus::script_button(ui, workspace, &schema.name);
                 menus::symbol_menu(

@@ -55,7 +55,7 @@ fn advance(workspace: &mut Workspace, run: impl FnOnce(&mut RunningGame) -> Outb
     };
     if play.game().has_ended() && !had_ended {
         playing::stop(workspace);
-        workspace.shell_mut().show_info("The game ended: its last world was popped");
+        workspace.shell_mut().show_info("The game has ended, since its last world was closed");
     }
     workspace.play_mut().add_output(outbox);
 }

@@ -12,7 +12,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
     let playing = workspace.play().running_in(scope);
     let advice = match (playing, workspace.tools().current()) {
         (Some(_), _) if workspace.project().model().has_errors() => {
-            "The game goes on with the last good content".into()
+            "The game goes on as it was before the errors".into()
         }
         (Some(play), _) => format!(
             "{} at tick {}",

@@ -1,0 +1,6 @@
+//! What every kind of work in the window relies on: copying, help, fast typing, choosing files, and plain words.
+
+mod browsing;
+mod copying;
+mod help;
+mod typing_ahead;

@@ -26,6 +26,8 @@ pub struct ThemeColors {
     pub accent: Color32,
     pub on_accent: Color32,
     pub selection: Color32,
+    /// Behind the largest number of a shaded column. Ordinary text is readable on it.
+    pub heat: Color32,
     /// What is running or has just happened in Play.
     pub success: Color32,
     pub warning: Color32,
@@ -72,6 +74,7 @@ const DARK: ThemeColors = ThemeColors {
     accent: hex(0x6cb2ff),
     on_accent: hex(0x0b1726),
     selection: hex(0x27405e),
+    heat: hex(0x80501a),
     success: hex(0x6fd896),
     warning: hex(0xf0be5a),
     error: hex(0xff7b7b),
@@ -102,6 +105,7 @@ const LIGHT: ThemeColors = ThemeColors {
     accent: hex(0x1565d0),
     on_accent: hex(0xffffff),
     selection: hex(0xcde1fb),
+    heat: hex(0xf6b352),
     success: hex(0x1a7f45),
     warning: hex(0x946200),
     error: hex(0xc62f2f),

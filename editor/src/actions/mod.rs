@@ -5,6 +5,7 @@ mod cells;
 pub mod edit;
 pub mod file;
 mod help;
+pub mod matrix;
 pub mod play;
 mod selection;
 pub mod tiles;
@@ -19,11 +20,12 @@ use crate::widgets::{icon_toggle, labelled};
 use crate::workspace::{Command, Workspace};
 
 /// Each menu's groups of actions.
-pub const MENUS: [(&str, &[&[Action]]); 7] = [
+pub const MENUS: &[(&str, &[&[Action]])] = &[
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Arrange", arrange::MENU),
     ("Tiles", tiles::MENU),
+    ("Matrix", matrix::MENU),
     ("View", view::MENU),
     ("Play", play::MENU),
     ("Help", help::MENU),
@@ -45,11 +47,22 @@ pub struct Action {
     is_enabled: fn(&Workspace) -> bool,
     /// Whether the button is highlighted and the menu row ticked.
     is_on: fn(&Workspace) -> bool,
+    /// The title of a submenu that holds the group which this action starts.
+    submenu: Option<&'static str>,
 }
 
 impl Action {
     const fn new(name: &'static str, icon: Icon, run: fn(&mut Workspace)) -> Self {
-        Self { name, icon, run, shortcuts: &[], is_global: false, is_enabled: |_| true, is_on: |_| false }
+        Self {
+            name,
+            icon,
+            run,
+            shortcuts: &[],
+            is_global: false,
+            is_enabled: |_| true,
+            is_on: |_| false,
+            submenu: None,
+        }
     }
 
     const fn keys(self, shortcuts: &'static [(Modifiers, Key)]) -> Self {
@@ -66,6 +79,10 @@ impl Action {
 
     const fn checked_when(self, is_on: fn(&Workspace) -> bool) -> Self {
         Self { is_on, ..self }
+    }
+
+    const fn starting_submenu(self, title: &'static str) -> Self {
+        Self { submenu: Some(title), ..self }
     }
 
     /// The actions of all menus.
@@ -125,8 +142,16 @@ pub fn menu(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[Action]]) {
         if index > 0 {
             ui.separator();
         }
-        for action in *group {
-            action.menu_item(ui, workspace);
+        let mut rows = |ui: &mut Ui| {
+            for action in *group {
+                action.menu_item(ui, workspace);
+            }
+        };
+        match group.first().and_then(|first| first.submenu) {
+            Some(title) => {
+                ui.menu_button(labelled(Icon::LayoutPanelLeft, title), rows).response.accessible_name(title);
+            }
+            None => rows(ui),
         }
     }
 }

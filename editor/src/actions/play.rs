@@ -5,10 +5,10 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Vec2;
 
 use super::selection::spawn_position;
-use super::{Action, PLAIN};
+use super::{Action, CTRL, PLAIN};
 use crate::flows::{playing, recordings};
 use crate::play::{RunningGame, SecondSeat};
-use crate::workspace::{Command, Panel, Workspace};
+use crate::workspace::{Command, FillTarget, Panel, Workspace};
 
 pub const PLAY: Action = Action::new("Play", Icon::Play, |workspace| start(workspace, None))
     .global_keys(&[(PLAIN, Key::F5)])
@@ -52,8 +52,14 @@ const FROM_CURSOR: Action =
 const TWO_SEATS: Action =
     Action::new("Play with two seats", Icon::Users, start_with_two_seats).global_keys(&[(Modifiers::SHIFT, Key::F5)]);
 
+const IN_WHOLE_WINDOW: Action = Action::new("Play in the whole window", Icon::Maximize2, |workspace| {
+    start(workspace, None);
+    workspace.send(Command::ToggleFill(FillTarget::Game));
+})
+.global_keys(&[(CTRL, Key::F5)]);
+
 pub(super) const MENU: &[&[Action]] = &[
-    &[PLAY, FROM_CURSOR.global_keys(&[(PLAIN, Key::F6)]), TWO_SEATS],
+    &[PLAY, IN_WHOLE_WINDOW, FROM_CURSOR.global_keys(&[(PLAIN, Key::F6)]), TWO_SEATS],
     &[PAUSE, STEP, STOP],
     &[REWIND, STEP_BACK, WATCH, TO_END, TAKE_REPLAY],
     &[KEEP_POSITIONS, SAVE_PLAYTEST, OPEN_RECORDING],

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::Viewpoint;
 
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
-use crate::workspace::{Command, Panel, Tool, Workspace};
+use crate::workspace::{Command, FillTarget, Panel, Tool, Workspace};
 
 pub const PALETTE: Action =
     Action::new("Search everything", Icon::Search, |workspace| workspace.send(Command::OpenPalette))
@@ -41,11 +41,17 @@ pub const TIMER: Action =
         .global_keys(&[(PLAIN, Key::F3)])
         .checked_when(|workspace| workspace.views().shows_timer);
 
+pub const FILL: Action = Action::new("Fill the window with this panel, or go back", Icon::Maximize2, |workspace| {
+    workspace.send(Command::ToggleFill(FillTarget::InHand))
+})
+.global_keys(&[(PLAIN, Key::F11)]);
+
 pub(super) const MENU: &[&[Action]] = &[
     &[PALETTE, SELECT, FRAME, Action::new("Zoom to 100%", Icon::ZoomIn, reset_zoom).keys(&[(CTRL, Key::Num0)])],
     &[GRID, SNAP, SNAP_TO_CELLS, COLLIDERS, LINKS, TRAILS, TIMER],
     &[
-        Action::new("Show the outline", Icon::ListTree, |workspace| show(workspace, Panel::Outline)),
+        Action::new("Show the outline", Icon::ListTree, |workspace| show(workspace, Panel::Outline))
+            .starting_submenu("Panels"),
         Action::new("Show the types", Icon::Boxes, |workspace| show(workspace, Panel::Types)),
         Action::new("Show the assets", Icon::Images, |workspace| show(workspace, Panel::Assets)),
         Action::new("Show the tiles", Icon::LayoutGrid, |workspace| show(workspace, Panel::Tiles)),
@@ -62,6 +68,7 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Show the history", Icon::History, |workspace| show(workspace, Panel::History)),
     ],
     &[
+        FILL,
         Action::new("Reset the layout", Icon::LayoutDashboard, |workspace| workspace.send(Command::ResetLayout)),
         Action::new("Switch between the dark and light themes", Icon::Sun, |workspace| {
             workspace.send(Command::SwitchTheme)

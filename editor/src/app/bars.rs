@@ -23,7 +23,7 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
         let whole = ui.max_rect();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for (name, groups) in MENUS {
+            for &(name, groups) in MENUS {
                 let button = egui::Button::new(name).frame_when_inactive(false);
                 egui::containers::menu::MenuButton::from_button(button)
                     .ui(ui, |ui| actions::menu(ui, workspace, groups))

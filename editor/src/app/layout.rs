@@ -1,16 +1,20 @@
 //! The dock. Its tabs of viewports and scripts follow the workspace's lists of what is open.
 
-use egui::Ui;
+use egui::{Rect, Ui};
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabViewer};
+use lucide_icons::Icon;
 
+use super::filling::{self, WindowFill};
 use crate::document::EditScope;
 use crate::panels::{self, Panels};
 use crate::theme;
-use crate::workspace::{Panel, Views, Workspace};
+use crate::widgets::labelled_button;
+use crate::workspace::{Command, FillTarget, Panel, Views, Workspace};
 
 /// Where each tab is.
 pub struct DockLayout {
     dock: DockState<Panel>,
+    fill: WindowFill,
     /// Whether the rules tab was drawn in the last frame.
     are_rules_visible: bool,
     /// The rules tab has made room for the running game, and goes back when that stops.
@@ -22,11 +26,11 @@ impl Default for DockLayout {
         let mut dock = DockState::new(vec![Panel::Viewport(EditScope::Game)]);
         let tree = dock.main_surface_mut();
         let [rest, _] = tree.split_right(NodeIndex::root(), 0.76, vec![Panel::Inspector, Panel::History]);
-        let [middle, left] = tree.split_left(rest, 0.22, vec![Panel::Outline]);
+        let [middle, left] = tree.split_left(rest, 0.21, vec![Panel::Outline]);
         tree.split_below(left, 0.5, vec![Panel::Types, Panel::Assets, Panel::Tiles, Panel::Scripts]);
         tree.split_below(
             middle,
-            0.6,
+            0.54,
             vec![
                 Panel::Matrix,
                 Panel::Map,
@@ -49,9 +53,14 @@ fn is_document(panel: &Panel) -> bool {
     matches!(panel, Panel::Viewport(_) | Panel::Script(_) | Panel::Rules | Panel::Manual)
 }
 
+/// The viewport of the running game.
+fn game_panel(workspace: &Workspace) -> Option<Panel> {
+    workspace.play().running().map(|play| Panel::Viewport(play.scope.clone()))
+}
+
 impl DockLayout {
     fn new(dock: DockState<Panel>) -> Self {
-        Self { dock, are_rules_visible: false, are_rules_aside: false }
+        Self { dock, fill: WindowFill::default(), are_rules_visible: false, are_rules_aside: false }
     }
 
     /// The stored layout, or the default if that is unreadable or has no viewport.
@@ -79,6 +88,40 @@ impl DockLayout {
             _ => {}
         }
         self.activate(&panel);
+        if let Some(leaf) = self.leaf_of(&panel) {
+            self.dock.set_focused_node_and_surface(leaf);
+        }
+        if let Some(filling) = &self.fill.panel {
+            self.fill.panel = (self.leaf_of(filling) == self.leaf_of(&panel)).then_some(panel);
+        }
+    }
+
+    /// Lets a panel fill the window, or brings all panels back.
+    pub fn toggle_fill(&mut self, workspace: &mut Workspace, target: FillTarget, game_has_keyboard: bool) {
+        let panel = match target {
+            FillTarget::Panel(panel) => Some(panel),
+            FillTarget::Game => game_panel(workspace).filter(|game| self.fill.panel.as_ref() != Some(game)),
+            FillTarget::InHand => {
+                let game = game_panel(workspace).filter(|_| game_has_keyboard);
+                let last_used = self.dock.find_active_focused().map(|(_, panel)| panel.clone());
+                let viewport = Panel::Viewport(workspace.scope());
+                self.fill.panel.clone().or(game).or(last_used).or(Some(viewport))
+            }
+        };
+        if let Some(panel) = panel {
+            workspace.shell_mut().note_use(&panel, false);
+            self.fill.toggle(panel.clone());
+            self.show_panel(workspace.views(), panel);
+        }
+    }
+
+    /// Whether the running game has the whole window, with no bars or tabs.
+    pub fn is_filled_by_game(&self, workspace: &Workspace) -> bool {
+        self.fill.panel.is_some() && self.fill.panel == game_panel(workspace)
+    }
+
+    fn leaf_of(&self, panel: &Panel) -> Option<NodePath> {
+        self.dock.find_tab(panel).map(|tab| tab.node_path())
     }
 
     fn activate(&mut self, panel: &Panel) {
@@ -169,18 +212,61 @@ impl DockLayout {
         }
     }
 
-    /// Draws the dock with its panels.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, panels: &mut Panels) {
+    /// Brings the tabs in line with the workspace. Call this before anything is drawn.
+    pub fn begin_frame(&mut self, workspace: &Workspace) {
         self.sync_scripts(workspace.views());
         self.sync_viewports(workspace.views());
-        let game = workspace.play().running().map(|play| Panel::Viewport(play.scope.clone()));
-        self.make_room_for_game(workspace.views(), game);
-        let mut viewer = DockViewer { workspace, panels, visible: Vec::new(), are_rules_visible: false };
-        let area = DockArea::new(&mut self.dock)
-            .style(theme::dock_style(ui))
-            .show_leaf_close_all_buttons(false)
-            .show_leaf_collapse_buttons(false);
-        area.show_inside(ui, &mut viewer);
+        self.make_room_for_game(workspace.views(), game_panel(workspace));
+        self.fill.follow_play(workspace.play().running().is_some());
+        self.fill.panel.take_if(|panel| self.dock.find_tab(panel).is_none());
+    }
+
+    /// Draws every panel in its place, and a button in each tab bar that lets its panel fill the window.
+    fn show_all(&mut self, ui: &mut Ui, viewer: &mut DockViewer<'_>) {
+        dock_area(ui, &mut self.dock).show_inside(ui, viewer);
+        for (_, leaf) in self.dock.iter_leaves().filter(|(path, _)| path.surface.is_main()) {
+            let last_tab = viewer.tabs.iter().find(|(panel, _)| Some(panel) == leaf.tabs.last());
+            if let Some(((_, tab), panel)) = last_tab.zip(leaf.tabs.get(leaf.active.0)) {
+                let room = tab.with_min_x(tab.right()).with_max_x(leaf.rect.right());
+                filling::fill_button(ui, viewer.workspace, room, panel);
+            }
+        }
+    }
+
+    /// Draws one panel over the whole dock, with the tabs that are beside it.
+    fn show_filled(&mut self, ui: &mut Ui, viewer: &mut DockViewer<'_>, panel: &Panel) {
+        let Some(leaf) = self.leaf_of(panel).and_then(|path| self.dock.leaf(path).ok()) else { return };
+        let tabs = leaf.tabs.clone();
+        let mut alone = DockState::new(tabs.clone());
+        if let Some(path) = alone.find_tab(panel) {
+            _ = alone.set_active_tab(path);
+        }
+        let bar = ui.available_rect_before_wrap();
+        let bar = bar.with_max_y(bar.top() + theme::dock_style(ui).tab_bar.height);
+        dock_area(ui, &mut alone).draggable_tabs(false).tab_context_menus(false).show_inside(ui, viewer);
+        filling::back_button_in_bar(ui, viewer.workspace, bar, panel);
+
+        // Tabs that were closed or chosen here are so in the dock too. Viewports follow the workspace.
+        for closed in tabs.iter().filter(|tab| !is_viewport(tab) && alone.find_tab(tab).is_none()) {
+            if let Some(path) = self.dock.find_tab(closed) {
+                self.dock.remove_tab(path);
+            }
+        }
+        let front = alone.iter_leaves().find_map(|(_, leaf)| leaf.tabs.get(leaf.active.0)).cloned();
+        if let Some(front) = &front {
+            self.activate(front);
+        }
+        self.fill.panel = front;
+    }
+
+    /// Draws the dock with its panels.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, panels: &mut Panels) {
+        let mut viewer =
+            DockViewer { workspace, panels, visible: Vec::new(), tabs: Vec::new(), are_rules_visible: false };
+        match self.fill.panel.clone() {
+            Some(panel) => self.show_filled(ui, &mut viewer, &panel),
+            None => self.show_all(ui, &mut viewer),
+        }
         self.are_rules_visible = viewer.are_rules_visible;
         // If a click on a tab hid the active viewport, activate the visible one, unless a queued command will change tabs.
         if let Some(scope) = viewer.visible.first()
@@ -192,11 +278,18 @@ impl DockLayout {
     }
 }
 
+fn dock_area<'a>(ui: &Ui, dock: &'a mut DockState<Panel>) -> DockArea<'a, Panel> {
+    let area = DockArea::new(dock).style(theme::dock_style(ui));
+    area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false)
+}
+
 struct DockViewer<'a> {
     workspace: &'a mut Workspace,
     panels: &'a mut Panels,
     /// The scopes whose viewports were drawn in this frame.
     visible: Vec<EditScope>,
+    /// Where each tab's button was drawn.
+    tabs: Vec<(Panel, Rect)>,
     are_rules_visible: bool,
 }
 
@@ -226,6 +319,10 @@ impl TabViewer for DockViewer<'_> {
         if response.clicked() || response.secondary_clicked() {
             self.workspace.shell_mut().note_use(panel, true);
         }
+        self.tabs.push((panel.clone(), response.rect));
+        if response.double_clicked() {
+            self.workspace.send(Command::ToggleFill(FillTarget::Panel(panel.clone())));
+        }
         if let Panel::Script(path) = panel
             && response.clone().on_hover_text(path.as_str()).clicked()
         {
@@ -234,6 +331,9 @@ impl TabViewer for DockViewer<'_> {
     }
 
     fn context_menu(&mut self, ui: &mut Ui, panel: &mut Panel, _: NodePath) {
+        if labelled_button(ui, Icon::Maximize2, "Fill the window").clicked() {
+            self.workspace.send(Command::ToggleFill(FillTarget::Panel(panel.clone())));
+        }
         panels::tab_menu(ui, self.workspace, panel);
     }
 

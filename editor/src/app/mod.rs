@@ -4,9 +4,11 @@ mod bars;
 mod clipboard;
 mod dialog;
 mod file_picker;
+mod filling;
 mod layout;
 mod pacing;
 mod palette;
+mod placement;
 mod preferences;
 mod project_window;
 mod start_screen;
@@ -21,6 +23,7 @@ use crate::task::Task;
 use crate::theme;
 use crate::workspace::Destination;
 use pacing::{InputPacer, InputTarget};
+use placement::{MIN_WINDOW_SIZE, PlacementKeeper, WindowPlacement};
 use preferences::Preferences;
 use project_window::ProjectWindow;
 use start_screen::StartScreen;
@@ -34,6 +37,7 @@ pub struct Editor {
     opening: Option<Task<Result<Project, OpenError>>>,
     project: Option<ProjectWindow>,
     pacer: InputPacer,
+    placement: PlacementKeeper,
 }
 
 impl Editor {
@@ -57,11 +61,21 @@ impl Editor {
             opening: None,
             project: None,
             pacer: InputPacer::default(),
+            placement: PlacementKeeper::default(),
         };
         if let Some(root) = project {
             editor.open(&creation.egui_ctx, root.to_owned());
         }
         editor
+    }
+
+    /// The window to open, at the size that the preferences in `home` have for it.
+    pub(crate) fn viewport(home: Option<PathBuf>) -> egui::ViewportBuilder {
+        egui::ViewportBuilder::default()
+            .with_title("Weft")
+            .with_inner_size(WindowPlacement::initial_size(Preferences::load(home).window))
+            .with_min_inner_size(MIN_WINDOW_SIZE)
+            .with_drag_and_drop(true)
     }
 
     /// The game that Play is running.
@@ -91,6 +105,7 @@ impl Editor {
         if let Some(project) = self.project.take() {
             project.close(&mut self.preferences);
         }
+        self.placement.settle(&mut self.preferences.window);
         self.preferences.store();
         match destination {
             Destination::StartScreen => context.send_viewport_cmd(egui::ViewportCommand::Title("Weft".into())),
@@ -136,9 +151,12 @@ impl eframe::App for Editor {
         }
     }
 
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.preferences.apply_theme(&context);
+        if self.placement.update(&context, frame, &mut self.preferences.window) {
+            self.preferences.store();
+        }
         self.finish_opening(&context);
         let destination = match &mut self.project {
             Some(project) => project.show(ui, &mut self.preferences),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use weft_engine::content::write_atomically;
 
+use super::placement::WindowPlacement;
 use crate::workspace::Views;
 
 const FILE: &str = "editor.json";
@@ -20,6 +21,7 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     /// The dock, as plain JSON, so that an unreadable layout does not lose the other preferences.
     pub layout: serde_json::Value,
+    pub window: Option<WindowPlacement>,
     pub views: BTreeMap<PathBuf, Views>,
     /// Weft's folder of the user's data.
     #[serde(skip)]
@@ -57,12 +59,21 @@ impl Preferences {
         context.set_theme(if self.is_light { egui::Theme::Light } else { egui::Theme::Dark });
     }
 
+    /// Stores a project's views if its saved views of the matrix have changed, so that a crash does not lose those.
+    pub fn keep_saved_views(&mut self, root: &Path, views: &Views) {
+        let saved = views.matrix.saved();
+        if self.views.get(root).map_or(!saved.is_empty(), |stored| stored.matrix.saved() != saved) {
+            self.views.insert(root.to_owned(), views.clone());
+            self.store();
+        }
+    }
+
     /// Puts a project first among the recent ones, and returns its views.
     pub fn note_opened(&mut self, root: &Path) -> Views {
         self.recent.retain(|other| other != root);
         self.recent.insert(0, root.to_owned());
         self.recent.truncate(MAX_RECENT_PROJECTS);
-        self.views.retain(|project, _| self.recent.contains(project));
+        self.views.retain(|project, views| self.recent.contains(project) || !views.matrix.saved().is_empty());
         self.store();
         self.views.get(root).cloned().unwrap_or_default()
     }

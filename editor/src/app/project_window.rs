@@ -7,7 +7,7 @@ use weft_engine::prelude::{Game, Vec2};
 use super::dialog::DialogWindow;
 use super::layout::DockLayout;
 use super::preferences::Preferences;
-use super::{bars, palette};
+use super::{bars, filling, palette};
 use crate::actions::{self, ShortcutSet, edit};
 use crate::document::{Clipping, Journal, Project, RecoveredWork};
 use crate::flows::{importing, project, sync};
@@ -116,6 +116,7 @@ impl ProjectWindow {
         take_window_events(&mut self.workspace);
 
         let destination = self.run_commands(preferences);
+        preferences.keep_saved_views(&self.workspace.project().root, self.workspace.views());
         if !context.input(|input| input.pointer.any_down()) && self.workspace.project().history.is_in_gesture() {
             self.workspace.project_mut().end_gesture();
             context.request_repaint();
@@ -133,9 +134,15 @@ impl ProjectWindow {
 
     fn show_panels(&mut self, ui: &mut Ui) {
         self.panels.begin_frame(&self.workspace);
-        bars::top(ui, &mut self.workspace);
-        bars::status(ui, &mut self.workspace);
-        self.layout.show(ui, &mut self.workspace, &mut self.panels);
+        self.layout.begin_frame(&self.workspace);
+        if self.layout.is_filled_by_game(&self.workspace) {
+            self.panels.show_game(ui, &mut self.workspace);
+            filling::game_controls(ui.ctx(), &mut self.workspace);
+        } else {
+            bars::top(ui, &mut self.workspace);
+            bars::status(ui, &mut self.workspace);
+            self.layout.show(ui, &mut self.workspace, &mut self.panels);
+        }
         let viewports = self.panels.end_frame(&mut self.workspace);
         self.is_game_visible = viewports.is_game_visible;
         self.workspace.tools_mut().set_pointer(viewports.pointer);
@@ -162,6 +169,10 @@ impl ProjectWindow {
                 Command::OpenManual(address) => {
                     self.panels.open_manual(address);
                     self.workspace.send(Command::Show(Panel::Manual));
+                }
+                Command::ToggleFill(target) => {
+                    let has_game = self.game_has_keyboard();
+                    self.layout.toggle_fill(&mut self.workspace, target, has_game);
                 }
                 Command::FrameSelection => self.panels.frame_selection(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),

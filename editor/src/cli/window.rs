@@ -16,12 +16,8 @@ pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, CommandErr
         root.read_dir().map_err(|source| OpenError::Unreadable { path: root.into(), source })?;
         return Err(OpenError::NotAProject(root.into()).into());
     }
-    let viewport = egui::ViewportBuilder::default()
-        .with_title("Weft")
-        .with_inner_size([1440.0, 880.0])
-        .with_min_inner_size([900.0, 560.0])
-        .with_drag_and_drop(true);
     let home = user_data_dir();
+    let viewport = Editor::viewport(home.clone());
     let create = |creation: &eframe::CreationContext<'_>| {
         Ok(Box::new(Editor::new(creation, engine, home, project.as_deref())) as Box<dyn eframe::App>)
     };

@@ -88,6 +88,11 @@ impl Panels {
         self.viewports.cancel_drag();
     }
 
+    /// Draws the running game with nothing around it.
+    pub fn show_game(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.viewports.show_game(ui, workspace);
+    }
+
     /// Draws one tab.
     pub fn show(&mut self, panel: &Panel, ui: &mut Ui, workspace: &mut Workspace) {
         match panel {

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use serde::{Deserialize, Serialize};
 use weft_engine::prelude::Name;
 
 use super::{FormSources, PickerEntry, icon_toggle, popup, search_box, search_list};
 use crate::theme::ROW_HEIGHT;
 
 /// Narrows a list of paths by text and by folder.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PathFilter {
     pub text: String,
     pub folder: String,

@@ -15,6 +15,8 @@ pub enum Command {
     Run(fn(&mut Workspace)),
     /// Brings a tab to the front.
     Show(Panel),
+    /// Lets a panel fill the window, or brings all panels back if it does already.
+    ToggleFill(FillTarget),
     /// Fits the active viewport to the selection, or to everything if nothing is selected.
     FrameSelection,
     /// Scrolls the inspector to a component, or with `None` cancels such a scroll that is still pending.
@@ -31,6 +33,15 @@ pub enum Command {
     SwitchTheme,
     /// Closes the project, whatever is unsaved.
     Leave(Destination),
+}
+
+/// What is to fill the window.
+pub enum FillTarget {
+    /// The panel that fills it now; or else the game that has the keyboard, or the panel that was last used.
+    InHand,
+    Panel(Panel),
+    /// The running game, which keeps the window if it has it already.
+    Game,
 }
 
 /// Where the window goes when a project closes.

@@ -24,6 +24,10 @@ pub enum UiError {
     InvalidFile(Diagnostic),
     #[error("The file's name must end in .csv, so that no other kind of file is written over")]
     NotCsv,
+    #[error("Give the view a name")]
+    NoViewName,
+    #[error("There is a view called {0} already")]
+    ViewNameTaken(String),
     #[error("A game with errors is not exported. Problems lists them")]
     ExportWithErrors,
     #[error("The game crashed, and was stopped: {0}")]

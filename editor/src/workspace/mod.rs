@@ -7,6 +7,7 @@ mod dialog;
 mod error;
 mod help;
 mod jobs;
+mod matrix_views;
 mod play;
 mod scripts;
 mod selection;
@@ -20,12 +21,13 @@ use std::sync::Arc;
 
 use weft_engine::prelude::{Diagnostic, Tilemap};
 
-pub use command::{Command, CommandQueue, Destination};
+pub use command::{Command, CommandQueue, Destination, FillTarget};
 pub use content_analysis::ContentAnalysis;
 pub use dialog::{Dialog, FileDialogKind};
 pub use error::{UiError, UiResult};
 pub use help::{SHORTCUTS_PAGE, component_address};
 pub use jobs::Jobs;
+pub use matrix_views::{MatrixView, MatrixViews, RowFilter, RowOrder};
 pub use play::{PlaySession, authored_subject};
 pub use scripts::{EditedScript, OpenScripts, ScriptBuffer, TextEditKind};
 pub use selection::Selection;
@@ -280,8 +282,8 @@ impl Workspace {
         &mut self,
         label: &str,
         subjects: &[EditSubject],
-        mut edit: impl FnMut(&mut Draft, &EditSubject) -> Edited,
+        edit: impl FnMut(&mut Draft, &EditSubject) -> Edited,
     ) {
-        self.edit(label, |draft| subjects.iter().try_for_each(|subject| edit(draft, subject)));
+        self.edit(label, |draft| draft.edit_each(subjects, edit));
     }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use weft_engine::prelude::{Name, Vec2, Viewpoint};
 
+use super::matrix_views::MatrixViews;
 use crate::document::{EditScope, EditSubject, Model, RuleOwner, ScopeSpecs};
 
 /// A tab of the dock.
@@ -51,6 +52,7 @@ pub struct Views {
     pub shows_links: bool,
     pub shows_timer: bool,
     pub shows_trails: bool,
+    pub matrix: MatrixViews,
     /// Each scope with the centre and the zoom of its viewport.
     cameras: Vec<(EditScope, Vec2, f32)>,
     /// What the rules tab has shown, the latest last. An undo that takes an owner away leads back to the one before.
@@ -73,6 +75,7 @@ impl Default for Views {
             shows_links: true,
             shows_timer: false,
             shows_trails: true,
+            matrix: MatrixViews::default(),
             cameras: Vec::new(),
             rule_owners: Vec::new(),
         }
@@ -109,6 +112,7 @@ impl Views {
             self.active = self.open[self.open.len() - 1].clone();
         }
         self.grid_size = self.grid_size.clamp(1.0, 1024.0);
+        self.matrix.follow_renames(model);
     }
 
     /// Follows the rename of a world or a type.

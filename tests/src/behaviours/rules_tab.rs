@@ -211,7 +211,7 @@ fn a_change_to_an_unnamed_rule_keeps_the_others_and_an_empty_list_keeps_hiding_t
 #[test]
 fn a_list_that_is_pasted_into_the_matrix_writes_only_how_it_differs_from_the_type() {
     let mut window = EditorWindow::on(project(BAT, "{ id: 'b1', type: 'bat' }"));
-    window.click("Instances as rows").click("Hide empty columns").click("ColumnHeader:rules").click("b1 rules.list");
+    window.click("Instances as rows").click("ColumnHeader:rules").click("b1 rules.list");
     let action = json!({ "kind": "add", "field": "game.score.points", "value": 2 });
     window.paste(&json!([{ "name": "bite", "on": "touch", "do": [action] }]).to_string());
     let changes = json!([{ "name": "bite", "by_tag": "" }, { "name": "gone", "enabled": false }]);

@@ -67,9 +67,7 @@ fn a_list_that_grows_long_by_hand_shows_its_new_item_and_the_matrix_shows_its_co
         ("entities/far.json", &list(5000)),
         ("entities/near.json", &list(32)),
     ]);
-    assert!(
-        window.click("Hide empty columns").click("ColumnHeader:trek").click("near trek.steps").shows("trek.steps.31")
-    );
+    assert!(window.click("ColumnHeader:trek").click("near trek.steps").shows("trek.steps.31"));
     assert!(window.click("Add to trek.steps").shows("trek.steps.32"));
     assert_eq!(window.value("far trek.steps"), "5000 items");
     assert!(window.double_click("far trek.steps").shows("too long for a cell"));

@@ -36,7 +36,7 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
     picture(&mut window, "start.png");
     window.fill("Folder of the new project", &root).wait_for("File menu").key("Ctrl+0");
 
-    window.key("Ctrl+T").enter("ground").click("ground collider");
+    window.key("Ctrl+T").enter("ground").choose("Add a component to ground", "collider");
     window.key("Ctrl+T").enter("hero").choose("Add component", "platformer");
     assert_eq!([window.value("hero body"), window.value("hero collider")], ["own", "own"]);
 
@@ -99,7 +99,7 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
 fn the_first_picture_shows_a_sample_game_and_its_last_run() {
     let mut window = EditorWindow::for_pictures(Folder::copy_of(&repository().join("content")), true);
     window.command("Show the playtests").click("Run after each edit").command("Show the matrix").command("run/level");
-    window.fill("Filter rows", "run/").click("Hide empty columns").fill("Filter types", "run/").click("Links");
+    window.fill("Filter rows", "run/").fill("Filter types", "run/").click("Links");
     run_and_jump(&mut window, 35, 50).key("F8").click("TreeItem:fox").command("Show the problems");
     // A machine with no sound device is warned of that.
     if window.shows("Clear the log of Play") {

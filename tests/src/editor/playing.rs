@@ -30,7 +30,12 @@ fn only<C: Component>(window: &EditorWindow) -> C {
 #[test]
 fn a_type_made_in_the_matrix_is_placed_played_reloaded_saved_and_run_in_the_player() {
     let mut window = EditorWindow::open(&[]);
-    window.click("Make the first type").enter("crate").click("crate body").click("crate collider");
+    window
+        .click("Make the first type")
+        .enter("crate")
+        .click("Show unused columns")
+        .click("crate body")
+        .click("crate collider");
     assert_eq!([window.value("crate body"), window.value("crate joint")], ["own", "absent"]);
     window.click("ListItem:crate").click_world([96.0, 64.0]).key("Escape F5").frames(20);
     assert!(only::<Transform>(&window).position.y > 80.0, "it falls, though nothing is saved");

@@ -86,11 +86,7 @@ fn the_matrix_shows_running_values_and_a_picked_crate_is_settled() {
     let scale = window.size_of("Game").x / 640.0;
     window.click_at(game + vec2(0.0, rest.y - 180.0) * scale, PointerButton::Primary);
     assert!(window.shows("Expect body.velocity"));
-    window
-        .command("Show the matrix")
-        .click("Instances as rows")
-        .click("Hide empty columns")
-        .click("ColumnHeader:health");
+    window.command("Show the matrix").click("Instances as rows").click("ColumnHeader:health");
     assert_eq!(window.value("hero health.current"), "8");
     assert!((window.command("Keep simulated").position("crate")[1].as_f64().unwrap() - 100.0).abs() < 0.5);
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use weft_engine::content::EntitySpec;
 use weft_engine::prelude::*;
 
@@ -10,7 +11,7 @@ use crate::document::error::Edited;
 use crate::document::model::EditSubject;
 
 /// A column of the matrix: a component, one of its fields, or one axis of a vector.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MatrixColumn {
     pub component: Name,
     pub field: Option<Name>,
@@ -45,6 +46,13 @@ impl MatrixColumn {
                 field: Some(field.name.clone()),
                 axis: *axis,
             })
+        })
+    }
+
+    /// Whether `schemas` have this column under these very names.
+    pub fn exists(&self, schemas: &Schemas) -> bool {
+        schemas.get_full(&self.component).is_some_and(|(_, schema)| {
+            *self == Self::of_component(&schema.name) || Self::of_fields(schema).any(|column| column == *self)
         })
     }
 

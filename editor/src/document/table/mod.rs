@@ -3,6 +3,7 @@
 mod cells;
 mod column;
 mod delimited;
+mod heirs;
 mod paste;
 mod plan;
 mod preview;

@@ -1,5 +1,6 @@
 //! What a table would change. The changes are worked out first, so that the warnings can be shown before they apply.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -10,7 +11,7 @@ use super::cells::{needs_formula_guard, parse_bool, parse_cell};
 use super::column::MatrixColumn;
 use crate::document::edits::Draft;
 use crate::document::error::{Edited, TableError};
-use crate::document::model::{EditSubject, Model, Presence};
+use crate::document::model::{EditScope, EditSubject, Model, Presence};
 
 /// The cells that would be written, and warnings about the cells that are left out.
 #[derive(Clone, Default)]
@@ -42,9 +43,7 @@ impl TablePlan {
     /// Plans to write a value to a cell.
     pub(super) fn add_value(&mut self, model: &Model, row: &EditSubject, column: &MatrixColumn, value: Value) {
         // A cell that has the value already is left alone, or a round trip would turn inherited values into overrides.
-        let current = model.spec(row).and_then(|spec| column.read(&spec));
-        let is_unchanged = current.is_some_and(|current| current.to_json() == value.to_json());
-        let cells = if is_unchanged { &mut self.unchanged } else { &mut self.writes };
+        let cells = if has_value(model, row, column, &value) { &mut self.unchanged } else { &mut self.writes };
         cells.push((row.clone(), column.clone(), value));
     }
 
@@ -103,26 +102,40 @@ impl TablePlan {
         self
     }
 
-    /// Makes the planned writes.
+    /// Makes the planned writes. Bases go before the types that extend them, and a cell that has come to its value by
+    /// then is left alone, so that it keeps inheriting.
     pub fn apply(&self, draft: &mut Draft) -> Edited {
-        let (mut presences, fields): (Vec<_>, Vec<_>) =
-            self.writes.iter().partition(|(_, column, _)| column.field.is_none());
-        // Components go from the right, since a component's column follows the columns of its requirements.
-        presences.reverse();
-        let mut last = None;
-        for (row, column, value) in presences.into_iter().chain(fields) {
-            // A second write to one field, or to a row's set of components, must see the first write.
-            if last.replace((row, &column.component, &column.field)).is_some_and(|(before, component, field)| {
-                before == row && (field.is_none() || (component, field) == (&column.component, &column.field))
-            }) {
-                draft.refresh();
-            }
-            match &column.field {
-                Some(field) => draft.edit_field(row, &column.component, field, &column.edit(value.clone()))?,
-                None if *value == Value::Bool(true) => draft.add_component(row, &column.component)?,
-                None => draft.remove_component(row, &column.component)?,
+        let model = draft.model.clone();
+        // The writes of one round cannot affect each other, so only rounds need the model to be resolved again.
+        let mut rounds = BTreeMap::<_, Vec<_>>::new();
+        for write @ (row, column, _) in &self.writes {
+            let step = match column.field {
+                // A component goes before its requirements, which it brings along and which cannot go while it stays.
+                None => {
+                    Some((Reverse(model.schemas.missing_requirements([&column.component]).len()), &column.component))
+                }
+                Some(_) => None,
+            };
+            rounds.entry((model.generation(row), column.field.is_some(), step, column.axis)).or_default().push(write);
+        }
+        for round in rounds.values() {
+            draft.refresh();
+            for (row, column, value) in round {
+                // An earlier round may have given the entity its first id.
+                let is_readdressed = matches!(row.scope, EditScope::World(_)) && draft.model.spec(row).is_none();
+                let row = &if is_readdressed { draft.ensure_id(row)? } else { row.clone() };
+                match &column.field {
+                    _ if has_value(&draft.model, row, column, value) => {}
+                    Some(field) => draft.edit_field(row, &column.component, field, &column.edit(value.clone()))?,
+                    None if *value == Value::Bool(true) => draft.add_component(row, &column.component)?,
+                    None => draft.remove_component(row, &column.component)?,
+                }
             }
         }
         Ok(())
     }
+}
+
+fn has_value(model: &Model, row: &EditSubject, column: &MatrixColumn, value: &Value) -> bool {
+    model.spec(row).and_then(|spec| column.read(&spec)).is_some_and(|current| current.to_json() == value.to_json())
 }

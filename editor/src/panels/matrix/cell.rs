@@ -1,18 +1,22 @@
 //! One cell: a shape that tells how a row has a component, or the value of a field.
 
+use std::borrow::Cow;
+
 use egui::{Align, Color32, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
 use lucide_icons::Icon;
-use weft_engine::prelude::{FieldSchema, FieldType, Schema, Value};
+use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Schema, Value};
 
-use super::grid::GridGeometry;
-use super::{CellEditing, CellIndex, Matrix};
+use super::geometry::{CELL_HEIGHT, CellIndex, GridGeometry};
+use super::layout::ColumnFacts;
+use super::{CellEditing, Matrix};
 use crate::document::{LayerStack, Model, Presence, cell_text, preview};
 use crate::flows::prompts;
-use crate::theme::{self, ROW_HEIGHT, ThemeColors, palette};
+use crate::theme::{self, ThemeColors, palette};
 use crate::widgets::{Form, Thumbnail, elided, search_list};
 use crate::workspace::Workspace;
 
 impl Matrix {
+    /// Draws a cell. Looking for an error in each costs time, so `may_have_errors` says whether the project has any.
     pub(super) fn cell(
         &mut self,
         ui: &mut Ui,
@@ -20,75 +24,99 @@ impl Matrix {
         layers: &LayerStack<'_>,
         index: CellIndex,
         geometry: &GridGeometry,
+        may_have_errors: bool,
     ) -> Response {
-        let model = workspace.model();
-        let column = self.layout.columns[index.1].clone();
+        let (column, facts) = (&self.layout.columns[index.1], &self.layout.facts[index.1]);
         let rect = geometry.cell(index);
         let response = ui.interact(rect, geometry.id.with(index), Sense::CLICK | Sense::DRAG);
-        let Some(schema) = model.schemas.get(&column.component) else { return response };
-        let field = column.schema(&model.schemas);
-        let presence = layers.presence(schema);
         let is_about = |path: &[_]| column.field.as_ref().is_none_or(|field| path.first() == Some(&field.into()));
-        let error = layers
-            .problems(&schema.name)
-            .into_iter()
-            .find(|(problem, path)| problem.is_error() && is_about(path))
-            .map(|(problem, _)| problem);
-        let state = match (&field, column.read(&layers.spec)) {
+        let problems = if may_have_errors { layers.problems(&column.component) } else { Vec::new() };
+        let error = problems.iter().find(|(problem, path)| problem.is_error() && is_about(path));
+        let state: Cow<'_, str> = match &facts.field {
             _ if error.is_some() => {
-                elided(
-                    ui,
-                    rect,
-                    Align::Center,
-                    &Icon::TriangleAlert.unicode().to_string(),
-                    theme::body(),
-                    palette(ui).error,
-                );
+                let sign = Icon::TriangleAlert.unicode().to_string();
+                elided(ui, rect, Align::Center, &sign, theme::body(), palette(ui).error);
                 "error".into()
             }
-            (Some(field), value) => value
-                .map(|value| paint_value(ui, workspace, rect, field, &value, layers.overrides(schema, field)))
-                .unwrap_or_default(),
-            (None, _) => {
-                paint_presence(ui.painter(), rect.center(), &presence, response.hovered(), palette(ui)).to_owned()
+            Some(field) => column.read(&layers.spec).map_or("".into(), |value| {
+                let is_number = matches!(value, Value::Int(_) | Value::Float(_));
+                let number = value.as_number().filter(|_| is_number && workspace.views().matrix.current.is_shaded);
+                let share = number.and_then(|number| self.layout.share(index.1, number));
+                paint_value(ui, workspace, rect, field, &value, layers.overrides(&facts.schema, field), share).into()
+            }),
+            None => {
+                let presence = layers.presence(&facts.schema);
+                paint_presence(ui.painter(), rect.center(), &presence, response.hovered(), palette(ui)).into()
             }
         };
         response.widget_info(|| {
-            let mut info =
-                egui::WidgetInfo::labeled(egui::Role::Cell, true, format!("{} {column}", model.label(&layers.subject)));
-            info.current_text_value = Some(state.clone());
+            let name = format!("{} {column}", workspace.model().label(&layers.subject));
+            let mut info = egui::WidgetInfo::labeled(egui::Role::Cell, true, name);
+            info.current_text_value = Some(state.to_string());
             info
         });
+        if response.contains_pointer() || response.clicked() || self.menu_cell == Some(index) {
+            self.handle_pointer(workspace, layers, index, geometry, &response);
+            self.cell_tooltip(workspace, layers, index.1, error.map(|(problem, _)| *problem), &response);
+        }
+        response
+    }
 
-        let (is_pressed, extends) = ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
+    fn handle_pointer(
+        &mut self,
+        workspace: &mut Workspace,
+        layers: &LayerStack<'_>,
+        index: CellIndex,
+        geometry: &GridGeometry,
+        response: &Response,
+    ) {
+        let context = &response.ctx;
+        let facts = &self.layout.facts[index.1];
+        let (schema, field) = (facts.schema.clone(), facts.field.clone());
+        let (is_pressed, extends) = context.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
         let is_in_range =
             self.selected().is_some_and(|(rows, columns)| rows.contains(&index.0) && columns.contains(&index.1));
         if is_pressed
             && response.contains_pointer()
-            && !(is_in_range && ui.input(|input| input.pointer.secondary_down()))
+            && !(is_in_range && context.input(|input| input.pointer.secondary_down()))
         {
             self.confirm_typing(workspace);
             self.move_cursor(workspace, index, extends);
-            ui.memory_mut(|memory| memory.request_focus(geometry.id));
+            context.memory_mut(|memory| memory.request_focus(geometry.id));
         }
         if response.double_clicked() && field.is_some() {
             self.begin_editing(workspace);
         } else if response.clicked()
             && field.is_none()
             && !extends
-            && matches!(presence, Presence::Absent | Presence::Removed(_))
+            && matches!(layers.presence(&schema), Presence::Absent | Presence::Removed(_))
         {
             workspace.edit(&format!("Add {}", schema.name), |draft| draft.add_component(&layers.subject, &schema.name));
         }
-        response.context_menu(|ui| self.cell_menu(ui, workspace, layers, schema, field.as_ref()));
-        response.on_hover_ui(|ui| {
-            ui.label(format!("{} · {column}", model.label(&layers.subject)));
+        if response.secondary_clicked() {
+            self.menu_cell = Some(index);
+        }
+        response.context_menu(|ui| self.cell_menu(ui, workspace, layers, &schema, field.as_ref()));
+    }
+
+    fn cell_tooltip(
+        &self,
+        workspace: &Workspace,
+        layers: &LayerStack<'_>,
+        column: usize,
+        error: Option<&Diagnostic>,
+        response: &Response,
+    ) {
+        let ColumnFacts { schema, field, .. } = &self.layout.facts[column];
+        response.clone().on_hover_ui(|ui| {
+            let model = workspace.model();
+            ui.label(format!("{} · {}", model.label(&layers.subject), self.layout.columns[column]));
             if let Some(error) = error {
                 ui.colored_label(palette(ui).error, &error.text);
             }
-            ui.weak(match &field {
-                Some(field) if !state.is_empty() => layers.describe_source(schema, field),
-                _ => describe(&presence),
+            ui.weak(match field {
+                Some(field) if layers.spec.component(&schema.name).is_some() => layers.describe_source(schema, field),
+                _ => describe(&layers.presence(schema)),
             });
             if let Some(line) = overriders(&model, layers, schema, field.as_ref()) {
                 ui.weak(line);
@@ -96,7 +124,7 @@ impl Matrix {
             if field.as_ref().is_some_and(|field| matches!(field.ty, FieldType::Int | FieldType::Float)) {
                 ui.weak("Type a number, or *1.1, /2, +5 or -=5, for all selected cells");
             }
-        })
+        });
     }
 
     fn cell_menu(
@@ -146,8 +174,11 @@ impl Matrix {
                     .id(id)
                     .event_filter(super::keys::ALL_KEYS)
                     .align(egui::Align2::LEFT_CENTER);
-                let response =
-                    ui.place(rect.with_max_x(rect.right().max(rect.left() + 96.0)), edit).accessible_name("Cell");
+                // The box is wider than a narrow cell, and must not leave the panel.
+                let width = rect.width().max(96.0);
+                let left = rect.left().min(geometry.body.right() - width);
+                let place = Rect::from_x_y_ranges(left..=left + width, rect.y_range());
+                let response = ui.place(place, edit).accessible_name("Cell");
                 if std::mem::take(is_new) {
                     response.request_focus();
                     crate::widgets::select_text(ui.ctx(), id, text.chars().count()..text.chars().count());
@@ -221,7 +252,7 @@ fn paint_presence(
     is_hovered: bool,
     colors: &ThemeColors,
 ) -> &'static str {
-    const RADIUS: f32 = 5.0;
+    const RADIUS: f32 = 4.5;
     let cross = |arms: [egui::Vec2; 2], color: Color32| {
         for arm in arms {
             painter.line_segment([center - arm, center + arm], Stroke::new(1.5, color));
@@ -243,7 +274,7 @@ fn paint_presence(
         Presence::Inherited(_) => ring(colors.accent),
         Presence::Overridden(_) => {
             ring(colors.accent);
-            painter.circle_filled(center, 2.5, colors.accent);
+            painter.circle_filled(center, 2.0, colors.accent);
         }
         Presence::Required => {
             let corners =
@@ -262,11 +293,24 @@ fn paint_presence(
     }
 }
 
-/// A value that the row writes itself is bright, and has a mark in its corner. Returns the text.
-fn paint_value(ui: &Ui, workspace: &Workspace, rect: Rect, field: &FieldSchema, value: &Value, is_own: bool) -> String {
+/// A value that the row writes itself is bright, and has a mark in its corner. `share` is how strongly to shade the
+/// cell. Returns the text.
+fn paint_value(
+    ui: &Ui,
+    workspace: &Workspace,
+    rect: Rect,
+    field: &FieldSchema,
+    value: &Value,
+    is_own: bool,
+    share: Option<f32>,
+) -> String {
     let colors = palette(ui);
+    if let Some(share) = share {
+        // The inset leaves the selection's colour in sight around the shade.
+        ui.painter().rect_filled(rect.shrink(2.0), 2.0, colors.heat.gamma_multiply(0.1 + 0.9 * share));
+    }
     let mut inside = rect.shrink2(vec2(6.0, 0.0));
-    let badge = Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), egui::Vec2::splat(ROW_HEIGHT - 6.0));
+    let badge = Rect::from_center_size(inside.left_center() + vec2(7.0, 0.0), egui::Vec2::splat(CELL_HEIGHT - 4.0));
     match (&field.ty, value) {
         (_, Value::Color(color)) => {
             ui.painter().rect(
@@ -295,7 +339,8 @@ fn paint_value(ui: &Ui, workspace: &Workspace, rect: Rect, field: &FieldSchema, 
         (_, Value::Null) => ("none".into(), Align::Min),
         _ => (preview(value), Align::Min),
     };
-    elided(ui, inside, align, &shown, theme::body(), if is_own { colors.strong } else { colors.weak });
+    let inherited = if share.is_some() { colors.text } else { colors.weak };
+    elided(ui, inside, align, &shown, theme::body(), if is_own { colors.strong } else { inherited });
     if is_own {
         let corner = rect.min + vec2(1.0, 1.0);
         ui.painter().add(egui::Shape::convex_polygon(

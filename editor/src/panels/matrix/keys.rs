@@ -3,7 +3,7 @@
 use egui::{Event, Key, Modifiers, Sense, Ui};
 use weft_engine::prelude::{FieldType, Hint, Value};
 
-use super::grid::GridGeometry;
+use super::geometry::GridGeometry;
 use super::{CellEditing, Matrix, is_overlaid};
 use crate::document::{MatrixColumn, Table, TablePlan, cell_text};
 use crate::flows::{prompts, rules};
@@ -87,6 +87,7 @@ impl Matrix {
                 (Event::Text(text), ..) if text != " " && is_on_field => {
                     self.editing = Some(CellEditing::Typing { text: text.clone(), is_new: true })
                 }
+                (Event::Text(text), ..) if text == "+" => self.begin_adding(),
                 (Event::Copy | Event::Cut, ..) => {
                     self.copy(workspace);
                     if *event == Event::Cut {
@@ -119,6 +120,7 @@ impl Matrix {
             Key::Home => self.step(workspace, (0, isize::MIN), extends),
             Key::End => self.step(workspace, (0, isize::MAX), extends),
             Key::Enter | Key::F2 => self.begin_editing(workspace),
+            Key::Insert => self.begin_adding(),
             Key::Space => self.toggle(workspace),
             Key::Delete | Key::Backspace => self.clear(workspace),
             Key::D if modifiers.command => self.fill_down(workspace),
@@ -164,10 +166,8 @@ impl Matrix {
             return rules::open(workspace, owner);
         }
         match (self.at_cursor(workspace), self.range) {
-            (Some((None, _)), Some((_, (_, column))))
-                if !self.options.open.remove(&self.layout.columns[column].component) =>
-            {
-                self.options.open.insert(self.layout.columns[column].component.clone());
+            (Some((None, _)), Some((_, (_, column)))) => {
+                self.toggle_fields(workspace, &self.layout.facts[column].schema.clone());
             }
             (Some((Some(FieldType::Bool), _)), _) => self.toggle(workspace),
             (

@@ -1,122 +1,175 @@
-//! Which rows and columns the matrix has, and how wide each is.
+//! The rows and columns that a view gives. A column that has been shown stays until the rows are filtered anew, so
+//! that nothing moves under the pointer when its last cell is cleared.
 
-use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use weft_engine::prelude::{FieldType, Name, Value};
+use weft_engine::content::EntitySpec;
+use weft_engine::prelude::{FieldSchema, Name, Schema};
 
-use crate::document::{EditScope, EditSubject, MatrixColumn, Model, preview};
-use crate::widgets::PathFilter;
-use crate::workspace::Workspace;
+use super::rows::{MatrixRow, RowRanks, list_rows};
+use crate::document::{EditScope, EditSubject, MatrixColumn, Model};
+use crate::workspace::{MatrixView, RowFilter, Workspace};
 
-/// A generous average of the width of a letter in the interface's font, in points.
-const LETTER_WIDTH: f32 = 6.6;
-
-/// Which rows and columns the designer has asked for.
-#[derive(Clone, Default, PartialEq)]
-pub struct MatrixOptions {
-    pub has_instances: bool,
-    pub filter: PathFilter,
-    pub tag: Option<Name>,
-    pub hides_empty: bool,
-    pub open: BTreeSet<Name>,
-    pub sorting: Option<Sorting>,
+/// What a column's cells are drawn from.
+pub struct ColumnFacts {
+    pub schema: Arc<Schema>,
+    pub field: Option<FieldSchema>,
+    /// The smallest and the largest number, found when the column is first shaded.
+    span: OnceCell<Option<RangeInclusive<f64>>>,
 }
 
-/// An order of rows. It is fixed at the click, so that a row does not jump away while it is edited.
-#[derive(Clone, PartialEq)]
-pub struct Sorting {
-    pub column: MatrixColumn,
-    pub is_descending: bool,
-    ranks: Arc<BTreeMap<EditSubject, usize>>,
-}
-
-impl Sorting {
-    /// Ranks `rows` by their values in `column`. Rows with no value come last.
-    pub fn new(model: &Model, rows: &[EditSubject], column: &MatrixColumn, is_descending: bool) -> Self {
-        let mut keyed: Vec<_> =
-            rows.iter().map(|row| (model.spec(row).and_then(|spec| column.read(&spec)), row)).collect();
-        let compare = |one: &Value, other: &Value| match one.as_number().zip(other.as_number()) {
-            Some((one, other)) => one.total_cmp(&other),
-            None => preview(one).to_lowercase().cmp(&preview(other).to_lowercase()),
-        };
-        keyed.sort_by(|(one, _), (other, _)| match (one, other) {
-            (Some(one), Some(other)) => {
-                if is_descending {
-                    compare(other, one)
-                } else {
-                    compare(one, other)
-                }
-            }
-            (None, None) => Ordering::Equal,
-            _ => other.is_some().cmp(&one.is_some()),
-        });
-        Self {
-            column: column.clone(),
-            is_descending,
-            ranks: Arc::new(keyed.into_iter().enumerate().map(|(rank, (_, row))| (row.clone(), rank)).collect()),
-        }
-    }
-}
-
-/// The rows and columns for one model and one set of options.
+/// The rows and columns for one model and one view.
 #[derive(Default)]
 pub struct MatrixLayout {
     pub rows: Vec<EditSubject>,
     /// How far each row is indented.
     pub depths: Vec<usize>,
+    specs: Vec<Arc<EntitySpec>>,
     pub columns: Vec<MatrixColumn>,
-    /// The left edge of each column, and then the right edge of the last.
-    pub edges: Vec<f32>,
-    source: Option<(Arc<Model>, EditScope, MatrixOptions)>,
+    /// One for each column.
+    pub facts: Vec<ColumnFacts>,
+    /// The index of the first pinned column. They come last.
+    pub first_pinned: usize,
+    ranks: Option<RowRanks>,
+    /// The components that have a column unless they are hidden.
+    kept: BTreeSet<Name>,
+    /// The components that were made while the project has been open.
+    made: BTreeSet<Name>,
+    has_new_columns: bool,
+    source: Option<(Arc<Model>, EditScope, MatrixView)>,
 }
 
 /// The model that the rows come from. Types do not change as a game runs, so type rows skip the live model.
-fn source(workspace: &Workspace, options: &MatrixOptions) -> Arc<Model> {
-    if options.has_instances { workspace.model() } else { workspace.project().model().clone() }
+fn source(workspace: &Workspace, filter: &RowFilter) -> Arc<Model> {
+    if filter.has_instances { workspace.model() } else { workspace.project().model().clone() }
+}
+
+/// Whether both have the very same types and components, as after an edit of a world.
+fn have_same_types(one: &Model, other: &Model) -> bool {
+    Arc::ptr_eq(&one.schemas, &other.schemas)
+        && one.types.len() == other.types.len()
+        && one.types.values().zip(other.types.values()).all(|(one, other)| Arc::ptr_eq(one, other))
 }
 
 impl MatrixLayout {
-    /// Whether the layout was made from the present model, scope and options.
-    pub fn is_current(&self, workspace: &Workspace, options: &MatrixOptions) -> bool {
-        self.source.as_ref().is_some_and(|(model, scope, known)| {
-            Arc::ptr_eq(model, &source(workspace, options)) && *scope == workspace.listed_scope() && known == options
-        })
+    /// Whether the layout is what the present model, scope and view would give.
+    pub fn is_current(&self, workspace: &Workspace) -> bool {
+        let view = &workspace.views().matrix.current;
+        let Some((known_model, scope, known_view)) = &self.source else { return false };
+        let model = source(workspace, &view.rows);
+        let has_same_rows = if view.rows.has_instances {
+            Arc::ptr_eq(known_model, &model) && *scope == workspace.listed_scope()
+        } else {
+            Arc::ptr_eq(known_model, &model) || have_same_types(known_model, &model)
+        };
+        has_same_rows && known_view == view && !self.has_new_columns
     }
 
-    /// Lists the rows and columns, and measures the columns.
-    pub fn new(workspace: &Workspace, options: &MatrixOptions) -> Self {
-        let model = source(workspace, options);
+    /// Gives a component a column from the next layout on, though no row may have it.
+    pub fn keep(&mut self, component: &Name) {
+        self.has_new_columns |= self.kept.insert(component.clone());
+    }
+
+    /// The layout that follows this one.
+    pub fn next(&mut self, workspace: &Workspace) -> Self {
+        let view = workspace.views().matrix.current.clone();
+        let model = source(workspace, &view.rows);
         let scope = workspace.listed_scope();
-        let (rows, depths): (Vec<_>, Vec<_>) = rows(&model, &scope, options).into_iter().unzip();
-        let specs: Vec<_> =
-            if options.hides_empty { rows.iter().filter_map(|row| model.spec(row)).collect() } else { Vec::new() };
-        let used: BTreeSet<_> = specs.iter().flat_map(|spec| &spec.components).map(|(name, _)| name).collect();
-        let is_kept = |name: &Name| {
-            !options.hides_empty
-                || used.contains(name)
-                || workspace.selection().inspected().is_some_and(|symbol| symbol.name == *name)
-        };
-        let mut columns = Vec::new();
-        let mut edges = vec![0.0];
-        for schema in model
-            .schemas
-            .grouped()
-            .into_iter()
-            .flat_map(|(_, members)| members)
-            .filter(|schema| !schema.is_abstract && is_kept(&schema.name))
-        {
-            let mut of_schema = vec![MatrixColumn::of_component(&schema.name)];
-            if options.open.contains(&schema.name) {
-                of_schema.extend(MatrixColumn::of_fields(schema));
-            }
-            for column in of_schema {
-                edges.push(edges[edges.len() - 1] + width(&model, &column).round());
-                columns.push(column);
+        let mut next = Self { made: std::mem::take(&mut self.made), ..Self::default() };
+        if let Some((old_model, old_scope, old_view)) = &self.source {
+            let names = model.schemas.iter().map(|schema| &schema.name);
+            next.made.extend(names.filter(|name| old_model.schemas.get_full(name).is_none()).cloned());
+            let has_same_filter = old_view.rows == view.rows && (!view.rows.has_instances || *old_scope == scope);
+            if has_same_filter && old_view.shows_all_columns == view.shows_all_columns {
+                next.kept = std::mem::take(&mut self.kept);
+                next.ranks = self.ranks.take();
             }
         }
-        Self { rows, depths, columns, edges, source: Some((model, scope, options.clone())) }
+        let mut rows = list_rows(&model, &scope, &view.rows);
+        next.keep_used(&model, &rows, &view.rows);
+        next.list_columns(&model, &view);
+        let order = view.order.as_ref().filter(|order| next.columns.contains(&order.column));
+        let ranks = next.ranks.take().filter(|ranks| Some(&ranks.order) == order);
+        next.ranks = ranks.or_else(|| Some(RowRanks::new(&rows, order?)));
+        if let Some(ranks) = &next.ranks {
+            ranks.sort(&mut rows);
+        }
+        for MatrixRow { subject, depth, spec } in rows {
+            next.rows.push(subject);
+            next.depths.push(depth);
+            next.specs.push(spec);
+        }
+        next.source = Some((model, scope, view));
+        next
+    }
+
+    fn keep_used(&mut self, model: &Model, rows: &[MatrixRow], filter: &RowFilter) {
+        let mut last: &[_] = &[];
+        for components in rows.iter().map(|row| &row.spec.components) {
+            // Most instances stand in runs of one type.
+            if !components.iter().map(|(name, _)| name).eq(last.iter().map(|(name, _): &(Name, _)| name)) {
+                self.kept.extend(components.iter().map(|(name, _)| name.clone()));
+                last = components;
+            }
+        }
+        self.kept.extend(self.made.iter().cloned());
+        if *filter == RowFilter::default() {
+            let names = model.schemas.iter().map(|schema| &schema.name);
+            self.kept.extend(names.filter(|name| model.component_file(name).is_some()).cloned());
+        }
+        // A click on a cell also adds these, and must not push the cell aside.
+        let required = model.schemas.missing_requirements(&self.kept);
+        self.kept.extend(required.into_iter().map(|schema| schema.name.clone()));
+    }
+
+    fn list_columns(&mut self, model: &Model, view: &MatrixView) {
+        for schema in model.schemas.grouped().into_iter().flat_map(|(_, members)| members) {
+            let own = MatrixColumn::of_component(&schema.name);
+            let is_wanted = view.shows_all_columns || self.kept.contains(&schema.name);
+            if schema.is_abstract || !is_wanted || view.hidden.contains(&own) {
+                continue;
+            }
+            self.push_column(model, own);
+            if view.open.contains(&schema.name) {
+                let is_in_place =
+                    |column: &MatrixColumn| !view.hidden.contains(column) && !view.pinned.contains(column);
+                for column in MatrixColumn::of_fields(schema).filter(is_in_place) {
+                    self.push_column(model, column);
+                }
+            }
+        }
+        self.first_pinned = self.columns.len();
+        for column in view.pinned.iter().filter(|column| column.field.is_some() && column.exists(&model.schemas)) {
+            if !self.columns.contains(column) {
+                self.push_column(model, column.clone());
+            }
+        }
+    }
+
+    fn push_column(&mut self, model: &Model, column: MatrixColumn) {
+        if let Some(schema) = model.schemas.get(&column.component).cloned() {
+            self.facts.push(ColumnFacts { schema, field: column.schema(&model.schemas), span: OnceCell::new() });
+            self.columns.push(column);
+        }
+    }
+
+    /// Whether any row has a component.
+    pub fn is_used(&self, component: &str) -> bool {
+        self.specs.iter().any(|spec| spec.component(component).is_some())
+    }
+
+    /// Where a number lies between the smallest of its column, at 0, and the largest, at 1. `None` if all are equal.
+    pub fn share(&self, column: usize, number: f64) -> Option<f32> {
+        let span = self.facts[column].span.get_or_init(|| {
+            let numbers = self.specs.iter().filter_map(|spec| self.columns[column].read(spec)?.as_number());
+            let (min, max) =
+                numbers.fold((f64::MAX, f64::MIN), |(min, max), number| (min.min(number), max.max(number)));
+            (min < max).then_some(min..=max)
+        });
+        span.as_ref().map(|span| ((number - span.start()) / (span.end() - span.start())).clamp(0.0, 1.0) as f32)
     }
 }
 
@@ -126,42 +179,4 @@ pub fn heading(column: &MatrixColumn) -> String {
         .field
         .as_ref()
         .map_or(column.component.to_string(), |_| column.to_string().split_off(column.component.len() + 1))
-}
-
-fn width(model: &Model, column: &MatrixColumn) -> f32 {
-    let min_width = match column.schema(&model.schemas).map(|field| field.ty) {
-        None | Some(FieldType::Bool) => 44.0,
-        Some(FieldType::Int | FieldType::Float) => 56.0,
-        Some(FieldType::Enum(_) | FieldType::Color) => 88.0,
-        Some(_) => 128.0,
-    };
-    (heading(column).len() as f32 * LETTER_WIDTH + 27.0).max(min_width)
-}
-
-fn rows(model: &Model, scope: &EditScope, options: &MatrixOptions) -> Vec<(EditSubject, usize)> {
-    let mut rows: Vec<_> = match options.has_instances {
-        true => model.specs(scope).keys().map(|id| (scope.subject(id), id.matches('/').count())).collect(),
-        false => model.type_tree().into_iter().map(|(name, depth)| (EditSubject::of_type(name), depth)).collect(),
-    };
-    let wanted = options.filter.text.to_lowercase();
-    let fits = |row: &EditSubject| {
-        let spec = model.spec(row).unwrap_or_default();
-        let has_text = [model.label(row), spec.id.clone()]
-            .iter()
-            .chain(&spec.type_name)
-            .any(|name| name.to_lowercase().contains(&wanted));
-        has_text
-            && spec.type_name.as_deref().unwrap_or_default().starts_with(&options.filter.folder)
-            && options.tag.as_ref().is_none_or(|tag| spec.tags.contains(tag))
-    };
-    if options.filter != PathFilter::default() || options.tag.is_some() {
-        rows.retain(|(row, _)| fits(row));
-    }
-    if let Some(sorting) = &options.sorting {
-        for (_, depth) in &mut rows {
-            *depth = 0;
-        }
-        rows.sort_by_key(|(row, _)| sorting.ranks.get(row).copied().unwrap_or(usize::MAX));
-    }
-    rows
 }

@@ -1,10 +1,15 @@
 //! Types, or a world's instances, against components. A column opens into its fields, to edit as in a spreadsheet.
 
+mod adding;
 mod cell;
+mod column_headers;
+mod csv_files;
+mod geometry;
 mod grid;
-mod headers;
 mod keys;
 mod layout;
+mod row_headers;
+mod rows;
 mod toolbar;
 
 use std::ops::RangeInclusive;
@@ -13,24 +18,29 @@ use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
-use crate::document::{Model, Table};
+use crate::document::{EditSubject, MatrixColumn, Model, Table};
 use crate::flows::prompts;
 use crate::widgets::{empty_state, primary_button};
-use crate::workspace::{Command, Workspace};
-use layout::{MatrixLayout, MatrixOptions};
-
-/// A row and a column.
-type CellIndex = (usize, usize);
+use crate::workspace::{Command, MatrixView, Workspace};
+use geometry::CellIndex;
+use layout::MatrixLayout;
 
 /// The Matrix tab.
 #[derive(Default)]
 pub struct Matrix {
-    options: MatrixOptions,
     layout: MatrixLayout,
     /// The anchor of the selected range, and the cursor that the keys move.
     range: Option<(CellIndex, CellIndex)>,
     editing: Option<CellEditing>,
     scrolls_to_cursor: bool,
+    /// The cell under the pointer.
+    hovered: Option<CellIndex>,
+    /// The cell whose context menu was last opened.
+    menu_cell: Option<CellIndex>,
+    /// The cursor's row is to open its list of components when it is next drawn.
+    is_adding_due: bool,
+    /// A row and the component that it was just given. The cursor goes there once the cell exists.
+    added: Option<(EditSubject, Name)>,
     /// The selection's revision when the matrix last set it. While that is current, the matrix keeps its range, and
     /// takes the keyboard back after a dialog.
     own_revision: Option<u64>,
@@ -47,6 +57,12 @@ enum CellEditing {
         is_new: bool,
     },
     Choosing,
+}
+
+/// The view that the matrix shows, to change. The layout follows in the next frame.
+fn view_mut(workspace: &mut Workspace) -> &mut MatrixView {
+    workspace.context().request_repaint();
+    &mut workspace.views_mut().matrix.current
 }
 
 /// Whether a menu or a dialog has the keyboard for now.
@@ -77,15 +93,20 @@ impl Matrix {
         }
         self.toolbar(ui, workspace);
         self.refresh(workspace);
+        self.go_to_added_cell(workspace);
         if !self.layout.rows.is_empty() {
             return self.grid(ui, workspace);
         }
-        if self.options.has_instances || !workspace.model().types.is_empty() {
-            return empty_state(
-                ui,
-                Icon::Table2,
-                "There are no rows. Clear the filter, or place something in the world.",
-            );
+        let filter = workspace.views().matrix.current.rows.clone();
+        if filter != filter.cleared() {
+            empty_state(ui, Icon::Table2, "No row passes the filters.");
+            if ui.vertical_centered(|ui| primary_button(ui, "Clear the filters")).inner.clicked() {
+                view_mut(workspace).rows = filter.cleared();
+            }
+            return;
+        }
+        if filter.has_instances {
+            return empty_state(ui, Icon::Table2, "Each entity that you place in the world gets a row here.");
         }
         empty_state(
             ui,
@@ -99,10 +120,11 @@ impl Matrix {
 
     /// Rebuilds a stale layout. The range stays on its rows and columns as others come and go.
     fn refresh(&mut self, workspace: &Workspace) {
-        if self.layout.is_current(workspace, &self.options) {
+        if self.layout.is_current(workspace) {
             return;
         }
-        let old = std::mem::replace(&mut self.layout, MatrixLayout::new(workspace, &self.options));
+        let next = self.layout.next(workspace);
+        let old = std::mem::replace(&mut self.layout, next);
         let moved = |(row, column): CellIndex| {
             let subject = workspace.project().after_last_edit(old.rows.get(row)?);
             let column = old.columns.get(column)?;
@@ -114,6 +136,16 @@ impl Matrix {
         self.range = self.range.and_then(|(anchor, cursor)| Some((moved(anchor)?, moved(cursor)?)));
         if self.range.is_none() {
             self.editing = None;
+        }
+    }
+
+    fn go_to_added_cell(&mut self, workspace: &mut Workspace) {
+        let Some((subject, component)) = self.added.take() else { return };
+        let row = self.layout.rows.iter().position(|row| *row == subject);
+        let column = self.layout.columns.iter().position(|column| *column == MatrixColumn::of_component(&component));
+        if let Some(index) = row.zip(column) {
+            self.move_cursor(workspace, index, false);
+            self.scrolls_to_cursor = true;
         }
     }
 

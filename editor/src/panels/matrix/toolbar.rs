@@ -1,58 +1,32 @@
-//! The row above the matrix: what its rows are, filters, and CSV import and export.
+//! The row above the matrix: its view, what its rows are, which columns it has, and what can be made or exported.
 
-use std::path::Path;
-
-use egui::{Align, Layout, Ui};
+use egui::{Align, Layout, Response, Ui};
 use lucide_icons::Icon;
-use weft_engine::content::{ProjectFile, write_atomically};
+use weft_engine::prelude::Name;
 
-use super::Matrix;
-use super::layout::{MatrixLayout, MatrixOptions};
-use crate::actions::file;
-use crate::document::{MatrixColumn, Table};
-use crate::flows::prompts;
-use crate::widgets::{PickerEntry, icon_button, icon_toggle, labelled, popup, search_list, toolbar};
-use crate::workspace::{Command, Dialog, FileDialogKind, UiError, UiResult, Workspace};
+use super::{Matrix, view_mut};
+use crate::actions::{self, file, matrix};
+use crate::document::MatrixColumn;
+use crate::theme::{ROW_HEIGHT, palette};
+use crate::widgets::{
+    PickerEntry, Thumbnail, dropdown, icon_button, icon_toggle, labelled, popup, search_list, toolbar,
+};
+use crate::workspace::{Command, Workspace};
+
+/// In a narrower panel, buttons show only their icons.
+const LABELLED_WIDTH: f32 = 750.0;
 
 impl Matrix {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let model = workspace.model();
+        let has_labels = ui.available_width() >= LABELLED_WIDTH;
         toolbar(ui, |ui| {
-            for (has_instances, label, tip) in
-                [(false, "Types", "A row for each type"), (true, "Instances", "A row for each entity in the viewport")]
-            {
-                if ui
-                    .selectable_label(self.options.has_instances == has_instances, label)
-                    .accessible_name(format!("{label} as rows"))
-                    .on_hover_text(tip)
-                    .clicked()
-                {
-                    self.options.has_instances = has_instances;
-                    self.options.sorting = None;
-                }
-            }
+            row_controls(ui, workspace, if has_labels { 505.0 } else { 315.0 });
             ui.separator();
-            self.options.filter.show(ui, workspace.sources(), "rows", model.types.keys(), 380.0);
-            let button = icon_toggle(ui, Icon::Tag, "Filter by tag", self.options.tag.is_some())
-                .on_hover_text(self.options.tag.as_deref().unwrap_or("Filter by tag"));
-            let tags = workspace
-                .analysis()
-                .vocabulary()
-                .tags
-                .iter()
-                .map(|tag| PickerEntry::new(Some(tag.clone()), tag.as_str()));
-            if let Some(tag) = popup(&button, |ui| {
-                search_list(
-                    ui,
-                    workspace.sources(),
-                    std::iter::once(PickerEntry::new(None, "Any tag")).chain(tags).collect(),
-                )
-            }) {
-                self.options.tag = tag;
-            }
-            self.options.hides_empty ^= icon_toggle(ui, Icon::EyeOff, "Hide empty columns", self.options.hides_empty)
-                .on_hover_text("Hide empty columns")
-                .clicked();
+            pin_chooser(ui, workspace);
+            self.hidden_chooser(ui, workspace);
+            matrix::ALL_COLUMNS.button(ui, workspace);
+            matrix::SHADE.button(ui, workspace);
+            view_chooser(ui, workspace, has_labels);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if icon_button(ui, Icon::FileOutput, "Export CSV").clicked() {
                     self.ask_export(workspace);
@@ -60,18 +34,14 @@ impl Matrix {
                 if icon_button(ui, Icon::FileInput, "Import CSV").clicked() {
                     self.ask_import(workspace);
                 }
-                if icon_button(ui, Icon::ArrowDownToLine, "Fill down   Ctrl+D").accessible_name("Fill down").clicked() {
-                    self.fill_down(workspace);
-                }
                 ui.separator();
                 for (label, action) in [("Component", file::NEW_COMPONENT), ("Type", file::NEW_TYPE)] {
-                    let tip = format!("{}   {}", action.name, action.shortcut_text(ui.ctx()));
-                    if ui
-                        .button(labelled(Icon::Plus, label))
-                        .accessible_name(format!("{} in the matrix", action.name))
-                        .on_hover_text(tip)
-                        .clicked()
-                    {
+                    let name = format!("{} in the matrix", action.name);
+                    let button = match has_labels {
+                        true => ui.button(labelled(Icon::Plus, label)).accessible_name(name),
+                        false => icon_toggle(ui, action.icon, &name, false),
+                    };
+                    if button.on_hover_text(format!("{}   {}", action.name, action.shortcut_text(ui.ctx()))).clicked() {
                         workspace.send(Command::Run(action.run));
                     }
                 }
@@ -79,68 +49,147 @@ impl Matrix {
         });
     }
 
-    fn ask_export(&self, workspace: &mut Workspace) {
+    /// Lists the hidden columns, to bring them back.
+    fn hidden_chooser(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        const NAME: &str = "Hidden columns";
         let model = workspace.model();
-        let rows = self.layout.rows.clone();
-        let is_open =
-            |column: &&MatrixColumn| self.options.open.is_empty() || self.options.open.contains(&column.component);
-        let is_used = |column: &&MatrixColumn| {
-            column.field.is_none()
-                && rows.iter().filter_map(|row| model.spec(row)).any(|spec| spec.component(&column.component).is_some())
-        };
-        let schemas = self
-            .layout
-            .columns
-            .iter()
-            .filter(is_open)
-            .filter(is_used)
-            .filter_map(|column| model.schemas.get(&column.component));
-        let columns: Vec<_> = schemas.flat_map(|schema| MatrixColumn::of_fields(schema)).collect();
-        let text = format!(
-            "{} rows, with the fields of {}.",
-            rows.len(),
-            if self.options.open.is_empty() { "every component that they use" } else { "the open columns" }
-        );
-        let dialog = Dialog::new("Export CSV", text)
-            .path(&workspace.project().root.join("matrix.csv"), FileDialogKind::SaveFile);
-        let dialog = dialog.answer("Export", move |workspace, path| {
-            let csv = Table { model: &workspace.model(), rows: &rows, columns: &columns }.to_csv();
-            if !path.to_lowercase().ends_with(".csv") {
-                return Err(UiError::NotCsv.into());
-            }
-            let exists = Path::new(path).exists();
-            let path = path.to_owned();
-            let question = Dialog::new("Replace the file?", format!("{path} is there already."));
-            let write = move |workspace: &mut Workspace, _: &str| -> UiResult {
-                write_atomically(Path::new(&path), csv.as_bytes())
-                    .map_err(|source| UiError::Write { path: path.clone(), source })?;
-                workspace.shell_mut().show_info(format!("Wrote {path}"));
-                Ok(())
-            };
-            if !exists {
-                return write(workspace, "");
-            }
-            let dialog = question.answer("Replace", write);
-            workspace.shell_mut().open_dialog(dialog);
-            Ok(())
+        let hidden = workspace.views().matrix.current.hidden.iter().filter(|column| column.exists(&model.schemas));
+        let hidden: Vec<_> = hidden.cloned().collect();
+        let button =
+            ui.add_enabled_ui(!hidden.is_empty(), |ui| icon_toggle(ui, Icon::EyeOff, NAME, !hidden.is_empty()));
+        let button = button.inner.on_hover_text(format!("{NAME}: {}. Choose one to show it again", hidden.len()));
+        let button = button.on_disabled_hover_text("No column is hidden. Right-click a heading to hide its column");
+        let chosen = popup(&button, |ui| {
+            let each = hidden.iter().map(|column| PickerEntry::new(Some(column), column.to_string()));
+            let entries = std::iter::once(PickerEntry::new(None, "Show them all")).chain(each);
+            search_list(ui, workspace.sources(), entries.collect())
         });
-        workspace.shell_mut().open_dialog(dialog);
+        match chosen {
+            Some(Some(column)) => {
+                self.show_column(workspace, &column.component);
+                let view = view_mut(workspace);
+                view.hidden.remove(column);
+                if column.field.is_some() {
+                    view.open.insert(column.component.clone());
+                }
+            }
+            Some(None) => view_mut(workspace).hidden.clear(),
+            None => {}
+        }
     }
+}
 
-    fn ask_import(&self, workspace: &mut Workspace) {
-        let unfiltered = MatrixOptions { has_instances: self.options.has_instances, ..MatrixOptions::default() };
-        let rows = MatrixLayout::new(workspace, &unfiltered).rows;
-        let columns = self.layout.columns.clone();
-        let text = "Its first column names the rows, and its headings are such as health.current. Cells that are empty or unchanged are left alone.";
-        let dialog = Dialog::new("Import CSV", text)
-            .path(&workspace.project().root.join("matrix.csv"), FileDialogKind::OpenFile);
-        let dialog = dialog.answer("Import", move |workspace, path| {
-            let file = ProjectFile::new(path, crate::document::read_external_file(Path::new(path))?);
-            let plan = Table { model: &workspace.model(), rows: &rows, columns: &columns }
-                .imported(file.text().map_err(|fault| UiError::InvalidFile(fault.clone()))?)?;
-            prompts::apply_plan(workspace, "Import CSV", plan);
-            Ok(())
-        });
-        workspace.shell_mut().open_dialog(dialog);
+/// What the rows are, and their filters. `reserved` is the width of the controls after the folder.
+fn row_controls(ui: &mut Ui, workspace: &mut Workspace, reserved: f32) {
+    let model = workspace.model();
+    let mut rows = workspace.views().matrix.current.rows.clone();
+    for (has_instances, label, tip) in
+        [(false, "Types", "A row for each type"), (true, "Instances", "A row for each entity in the viewport")]
+    {
+        let button = ui.selectable_label(rows.has_instances == has_instances, label);
+        if button.accessible_name(format!("{label} as rows")).on_hover_text(tip).clicked() {
+            rows.has_instances = has_instances;
+        }
     }
+    rows.path.show(ui, workspace.sources(), "rows", model.types.keys(), reserved);
+
+    let button = filter_button(ui, Icon::Tag, "Filter by tag", rows.tag.as_ref());
+    let tags = workspace.analysis().vocabulary().tags.iter();
+    choose_filter(&button, workspace, &mut rows.tag, "Any tag", tags.map(|tag| (tag, "")));
+
+    let component = rows.component.as_ref().filter(|name| model.schemas.get_full(name).is_some());
+    let button = filter_button(ui, Icon::ListFilter, "Filter by component", component);
+    let schemas = model.schemas.iter().filter(|schema| !schema.is_abstract && !schema.is_private());
+    let components = schemas.map(|schema| (&schema.name, schema.group.as_str()));
+    choose_filter(&button, workspace, &mut rows.component, "Any component", components);
+
+    if rows != workspace.views().matrix.current.rows {
+        view_mut(workspace).rows = rows;
+    }
+}
+
+fn filter_button(ui: &mut Ui, icon: Icon, name: &str, value: Option<&Name>) -> Response {
+    let tip = value.map_or(name.into(), |value| format!("Only rows with {value}"));
+    icon_toggle(ui, icon, name, value.is_some()).on_hover_text(tip)
+}
+
+/// Under a clicked `button`, lists `choices` with their notes, after the entry `any` that ends the filter.
+fn choose_filter<'a>(
+    button: &Response,
+    workspace: &Workspace,
+    filter: &mut Option<Name>,
+    any: &str,
+    choices: impl Iterator<Item = (&'a Name, &'a str)>,
+) {
+    let chosen = popup(button, |ui| {
+        let each = choices.map(|(name, note)| PickerEntry {
+            is_current: filter.as_ref() == Some(name),
+            ..PickerEntry::new(Some(name.clone()), name.as_str()).noted(note)
+        });
+        search_list(ui, workspace.sources(), std::iter::once(PickerEntry::new(None, any)).chain(each).collect())
+    });
+    if let Some(chosen) = chosen {
+        *filter = chosen;
+    }
+}
+
+/// Lists every field, the pinned ones first. Choosing one pins or unpins it.
+fn pin_chooser(ui: &mut Ui, workspace: &mut Workspace) {
+    let model = workspace.model();
+    let mut pinned = workspace.views().matrix.current.pinned.clone();
+    pinned.retain(|column| column.exists(&model.schemas));
+    let button = icon_toggle(ui, Icon::Pin, "Pin fields", !pinned.is_empty())
+        .on_hover_text("Pin fields side by side, without opening their components");
+    let chosen = popup(&button, |ui| {
+        ui.set_width(300.0);
+        let schemas = model.schemas.iter().filter(|schema| !schema.is_abstract && !schema.is_private());
+        let others =
+            schemas.flat_map(|schema| MatrixColumn::of_fields(schema)).filter(|column| !pinned.contains(column));
+        let entry = |column: MatrixColumn| {
+            let label = column.to_string();
+            let note = if pinned.contains(&column) { "unpin" } else { "" };
+            PickerEntry::new(column, label).noted(note)
+        };
+        search_list(ui, workspace.sources(), pinned.iter().cloned().chain(others).map(entry).collect())
+    });
+    if let Some(column) = chosen {
+        view_mut(workspace).toggle_pin(&column);
+    }
+}
+
+/// The saved views, and what can be done with them.
+fn view_chooser(ui: &mut Ui, workspace: &mut Workspace, has_label: bool) {
+    const NAME: &str = "Saved views";
+    let views = &workspace.views().matrix;
+    let chosen = views.chosen().map(str::to_owned);
+    let button = if has_label {
+        let picture = Some((Thumbnail::Icon(Icon::Bookmark), workspace.sources()));
+        let text = chosen.as_deref().unwrap_or("Views");
+        ui.allocate_ui(egui::vec2(112.0, ROW_HEIGHT), |ui| dropdown(ui, NAME, text, picture)).inner
+    } else {
+        icon_toggle(ui, Icon::Bookmark, NAME, chosen.is_some())
+    };
+    if views.has_changes() {
+        ui.painter().circle_filled(button.rect.right_top() + egui::vec2(-2.0, 2.0), 3.0, palette(ui).accent);
+    }
+    let button = button.on_hover_text(match &chosen {
+        Some(name) if views.has_changes() => format!("The view {name}, changed since it was saved"),
+        Some(name) => format!("The view {name}"),
+        None => "Save what the matrix shows by name, or go to a saved view".into(),
+    });
+    egui::Popup::menu(&button).show(|ui| {
+        let names: Vec<_> = workspace.views().matrix.saved().keys().cloned().collect();
+        egui::ScrollArea::vertical().max_height(10.0 * ROW_HEIGHT).show(ui, |ui| {
+            for name in &names {
+                let icon = if chosen.as_ref() == Some(name) { Icon::Check } else { Icon::Bookmark };
+                if ui.button(labelled(icon, name)).accessible_name(format!("View {name}")).clicked() {
+                    workspace.views_mut().matrix.choose(Some(name));
+                }
+            }
+        });
+        if !names.is_empty() {
+            ui.separator();
+        }
+        actions::menu(ui, workspace, &[matrix::ON_VIEWS]);
+    });
 }

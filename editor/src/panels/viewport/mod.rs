@@ -64,12 +64,17 @@ impl Viewports {
         self.gesture = Gesture::default();
     }
 
+    /// Draws the running game.
+    pub fn show_game(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.report.is_game_visible = true;
+        game::show(ui, workspace);
+    }
+
     /// Draws the viewport of `scope`, and runs the current tool in it.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
         crate::widgets::toolbar(ui, |ui| toolbar::show(ui, workspace, scope));
         if workspace.play().running_in(scope).is_some() {
-            self.report.is_game_visible = true;
-            return game::show(ui, workspace);
+            return self.show_game(ui, workspace);
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("Viewport of {scope}")));

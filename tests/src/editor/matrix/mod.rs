@@ -1,5 +1,10 @@
 //! The matrix as a spreadsheet.
 
+mod columns;
+mod heirs;
+mod views;
+mod window;
+
 use egui::Modifiers;
 use serde_json::json;
 
@@ -21,7 +26,7 @@ fn bestiary() -> EditorWindow {
             "{ entities: [{ id: 'b1', type: 'foes/bat', components: { loot: { coins: 1 } } }, { id: 'b2', type: 'foes/boss' }] }",
         ),
     ]);
-    window.click("Hide empty columns").click("ColumnHeader:loot");
+    window.click("ColumnHeader:loot");
     window
 }
 
@@ -66,7 +71,7 @@ fn rows_are_sorted_and_filtered_by_text_tag_and_folder() {
     assert_eq!(rows(window.choose("Filter by tag", "any")), [true; 3]);
     assert_eq!(rows(window.choose("Folder of rows", "foes")), [true, true, false]);
     assert_eq!(rows(window.fill("Filter rows", "BOSS")), [false, true, false]);
-    assert!(!window.shows("foes/boss sprite") && window.click("Hide empty columns").shows("foes/boss sprite"));
+    assert!(!window.shows("foes/boss sprite") && window.click("Show unused columns").shows("foes/boss sprite"));
 }
 
 #[test]

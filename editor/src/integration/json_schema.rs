@@ -183,8 +183,8 @@ fn document(program: &Program, kind: &str) -> Json {
             }),
         ),
         _ => json!({
-            "image": reference("ImageAsset"), "frame_size": pair,
-            "animations": map(object(json!({ "frames": list(natural.clone()), "fps": { "type": "number", "minimum": 0 }, "loop": flag, "messages": map(text.clone()) }))),
+            "image": reference("ImageAsset"), "frame_size": pair, "margin": natural, "spacing": natural,
+            "animations": map(object(json!({ "frames": list(natural.clone()), "fps": { "type": "number", "minimum": 0 }, "seconds": map(json!({ "type": "number", "minimum": 0.001 })), "loop": flag, "messages": map(text.clone()) }))),
         }),
     };
     let mut definitions = json!({

@@ -10,3 +10,4 @@ pub mod math;
 pub mod names;
 pub mod output;
 pub mod sprite;
+pub mod timing;

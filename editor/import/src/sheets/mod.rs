@@ -4,7 +4,6 @@ mod atlas;
 mod pack;
 #[cfg(test)]
 mod tests;
-mod timing;
 
 use std::path::Path;
 

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use image::{RgbaImage, imageops};
 use serde_json::{Map, Value as Json, json};
 
-use super::timing::animation_json;
 use crate::common::budget::{ImportBudget, MAX_IMAGE_SIDE};
 use crate::common::names::file_name;
 use crate::common::output::{Import, ImportedFile};
 use crate::common::sprite::{SHEET_TOO_LARGE, SourceAnimation, SourceFrame, SourceSprite, sheet_budget};
+use crate::common::timing::animation_json;
 use crate::error::{ImportLimit, ImportResult, SpriteError};
 
 const MAX_ANIMATIONS: usize = 2000;
@@ -71,9 +71,11 @@ impl SheetPacker<'_> {
         let (grid, frame_size) = self.pack(used)?;
         let mut named = Map::new();
         for animation in animations {
-            let sheet_index = |frame| used.partition_point(|other| *other < frame);
+            let timed = |frame: &usize| (used.partition_point(|other| other < frame), self.frames[*frame].duration_ms);
+            let mut written = animation_json(animation.frames.iter().map(timed));
+            written["loop"] = animation.loops.into();
             let name = unique_animation_name(&animation.name, &named, import);
-            named.insert(name, animation_json(animation, self.frames, sheet_index, import));
+            named.insert(name, written);
         }
         let image = import.add_image(&self.folder, name, &grid)?;
         let sheet = json!({ "image": image, "frame_size": frame_size, "animations": named });

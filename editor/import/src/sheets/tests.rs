@@ -62,9 +62,9 @@ fn directions_and_repeats_are_spelt_out() {
 }
 
 #[test]
-fn unequal_durations_repeat_frames() {
-    assert_eq!(played(&[100, 150], "forward", ""), json!({ "frames": [0, 0, 1, 1, 1], "fps": 20, "loop": true }));
-    assert_eq!(played(&[17, 33], "forward", ""), json!({ "frames": [0, 0, 1, 1, 1], "fps": 100, "loop": true }));
+fn frames_that_last_longer_or_shorter_than_most_get_their_own_time() {
+    let expected = json!({ "frames": [0, 1, 2], "fps": 10, "seconds": { "0": 0.017 }, "loop": true });
+    assert_eq!(played(&[17, 100, 100], "forward", ""), expected);
 }
 
 #[test]

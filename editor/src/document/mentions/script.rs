@@ -43,7 +43,7 @@ impl Model {
             ScriptName::Message(name) => SymbolKind::Message.named(name),
             ScriptName::Action(name) => SymbolKind::Action.named(name),
             ScriptName::Id(world, id) => SymbolKind::Id(world.clone()).named(id),
-            ScriptName::OwnAnimation(_) => return None,
+            ScriptName::Animation(..) | ScriptName::OwnAnimation(_) => return None,
         })
     }
 

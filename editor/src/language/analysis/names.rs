@@ -66,6 +66,7 @@ impl<'a> ScriptAnalysis<'a> {
                 let of_seats = model.game.seats.iter().flat_map(|actions| actions.keys());
                 symbols(SymbolKind::Action, model.game.actions.keys().chain(of_seats))
             }
+            NamedKind::Animation => self.names(&InferredType::Animation),
             NamedKind::Tag | NamedKind::GivenTag => symbols(SymbolKind::Tag, &index.tags),
             NamedKind::Message => {
                 let handlers = self.declarations.iter().filter(|declared| declared.kind == DeclarationKind::Function);

@@ -66,6 +66,7 @@ impl RenameMap {
             let owner = match kind {
                 NameKind::Id => renames.world(of, content),
                 NameKind::Field | NameKind::Value => renames.field_owner(of, content),
+                NameKind::Animation => renames.name(NameKind::Asset, of),
                 _ => Name::default(),
             };
             let current = renames.within(*kind, &owner, to);
@@ -140,6 +141,20 @@ impl RenameMap {
     pub fn component(&self, name: &str, content: &Content) -> Name {
         let name = self.name(NameKind::Component, name);
         content.schemas.get(&name).map_or(name, |schema| schema.name.clone())
+    }
+
+    /// The current name of an animation of the first of `sheets` that has it or had it. If none does, the name follows a
+    /// rename in any sheet, unless some sheet still has it.
+    pub fn animation(&self, sheets: &[Name], name: &str, content: &Content) -> Name {
+        let renamed_in = |path: &Name| self.find(NameKind::Animation, path, name).cloned();
+        let has = |path: &Name| content.sheet(path).is_some_and(|sheet| sheet.animations.contains_key(name));
+        let in_own = sheets.iter().find_map(|path| renamed_in(path).or_else(|| has(path).then(|| name.into())));
+        let in_any = || {
+            let mut all = self.names.range((NameKind::Animation, Name::default(), Name::default())..);
+            let (_, current) = all.find(|((kind, _, earlier), _)| *kind == NameKind::Animation && earlier == name)?;
+            (!content.assets().keys().any(has)).then(|| current.clone())
+        };
+        in_own.or_else(in_any).unwrap_or_else(|| name.into())
     }
 
     /// From each current name to an earlier name, whatever its kind.

@@ -31,6 +31,8 @@ pub enum NameKind {
     Asset,
     /// The id of an entity in a world.
     Id,
+    /// An animation of a sheet.
+    Animation,
 }
 
 /// One entry of the log.
@@ -38,7 +40,8 @@ pub enum NameKind {
 pub struct RenameEntry {
     /// What sort of thing it is.
     pub kind: NameKind,
-    /// What it belonged to, as that was called then: a field's component, a value's field, or an id's world.
+    /// What it belonged to, as that was called then: a field's component, a value's field, an id's world, or an
+    /// animation's sheet.
     pub of: Name,
     /// The name before.
     pub from: Name,
@@ -59,6 +62,9 @@ pub(crate) fn read_renames(reader: &mut ValueReader<'_>) -> Vec<RenameEntry> {
         if rename.of.is_empty() && matches!(rename.kind, NameKind::Field | NameKind::Value | NameKind::Id) {
             return reader
                 .fail("this rename needs `of`: the component of a field, the field of a value, or the world of an id");
+        }
+        if rename.of.is_empty() && rename.kind == NameKind::Animation {
+            return reader.fail("this rename needs `of`: the path of the animation's sheet");
         }
         Some(rename)
     };

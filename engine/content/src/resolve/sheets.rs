@@ -1,10 +1,11 @@
 //! Reads sprite sheets: `.sheet.json` files, and plain images as sheets of one frame.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use weft_data::draw::{SpriteAnimation, SpriteSheet};
-use weft_data::schema::{AssetKind, Name, NameMap, Value};
+use weft_data::schema::{AssetKind, Name, NameMap, Record, Value};
 
 use super::index::ProjectIndex;
 use super::reader::ValueReader;
@@ -12,6 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::ProjectFile;
 
 const SHEET_EXTENSION: &str = ".sheet.json";
+const MAX_GAP: f64 = 8192.0;
 
 /// Every image and sheet of the project, by path.
 pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic>) -> NameMap<SpriteSheet> {
@@ -32,7 +34,7 @@ pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic
 }
 
 fn read_sheet(reader: &mut ValueReader<'_>, file: &ProjectFile) -> Option<SpriteSheet> {
-    let root = reader.root(&["image", "frame_size", "animations"]);
+    let root = reader.root(&["image", "frame_size", "margin", "spacing", "animations"]);
     if root.get("image").is_none() && file.root().is_some() {
         reader.error("`image` is missing; it names the PNG that this sheet cuts up");
     }
@@ -51,7 +53,23 @@ fn read_sheet(reader: &mut ValueReader<'_>, file: &ProjectFile) -> Option<Sprite
             reader.fail(format!("a frame cannot be larger than the image, which is {}", image.size))
         }
     });
-    let mut sheet = SpriteSheet { frame_size: frame_size.unwrap_or(image.size), ..SpriteSheet::single_frame(image) };
+    let margin = reader.member(&root, "margin", |reader, written| {
+        let margin = reader.parse_bounded::<i64>("margin", written, 0.0, MAX_GAP)? as u32;
+        if (frame_size.unwrap_or(UVec2::ONE) + margin).cmple(image.size).all() {
+            Some(margin)
+        } else {
+            reader.fail(format!("this margin leaves no room for a frame in the image, which is {}", image.size))
+        }
+    });
+    let spacing = reader
+        .member(&root, "spacing", |reader, written| reader.parse_bounded::<i64>("spacing", written, 0.0, MAX_GAP));
+    let margin = margin.unwrap_or(0);
+    let mut sheet = SpriteSheet {
+        frame_size: frame_size.unwrap_or(image.size - margin),
+        margin,
+        spacing: spacing.unwrap_or(0) as u32,
+        ..SpriteSheet::single_frame(image)
+    };
     let last_frame = sheet.frame_count() - 1;
     reader.member(&root, "animations", |reader, written| {
         reader.members(written, |reader, name, written| {
@@ -65,7 +83,7 @@ fn read_sheet(reader: &mut ValueReader<'_>, file: &ProjectFile) -> Option<Sprite
 
 fn read_animation(reader: &mut ValueReader<'_>, written: &Value, last_frame: i64) -> Option<SpriteAnimation> {
     let record = reader.record(written)?;
-    reader.check_keys(record, &["frames", "fps", "loop", "messages", "doc"]);
+    reader.check_keys(record, &["frames", "fps", "seconds", "loop", "messages", "doc"]);
     let frame = |reader: &mut ValueReader<'_>, written: &Value| {
         let number = reader.parse_bounded("frame", written, 0.0, f64::MAX)?;
         if number > last_frame {
@@ -79,17 +97,10 @@ fn read_animation(reader: &mut ValueReader<'_>, written: &Value, last_frame: i64
     if frames.is_empty() {
         return reader.fail("an animation needs `frames`, a list of frame numbers");
     }
-    let mut messages = Vec::new();
-    reader.member(record, "messages", |reader, written| {
-        reader.members(written, |reader, key, message| match key.parse().ok().filter(|index| *index < frames.len()) {
-            Some(index) => {
-                if let Some(message) = reader.text(message) {
-                    messages.push((index, message));
-                }
-            }
-            None => reader
-                .error_at_key(format!("`{key}` is not a place in `frames`; they count from 0 to {}", frames.len() - 1)),
-        })
+    let messages = read_by_index(reader, record, "messages", frames.len(), |reader, written| reader.text(written));
+    let seconds = read_by_index(reader, record, "seconds", frames.len(), |reader, written| {
+        let (min, max) = SpriteAnimation::SECONDS.into_inner();
+        reader.parse_bounded::<f32>("seconds", written, min, max)
     });
     let fps = reader
         .member(record, "fps", |reader, written| reader.parse_bounded("fps", written, 0.0, 1000.0))
@@ -97,7 +108,28 @@ fn read_animation(reader: &mut ValueReader<'_>, written: &Value, last_frame: i64
     Some(SpriteAnimation {
         frames,
         fps,
+        seconds: BTreeMap::from_iter(seconds),
         looping: reader.member(record, "loop", ValueReader::parse).unwrap_or(true),
         messages,
     })
+}
+
+/// Reads the member `key` of an animation of `length` frames, which maps indices into `frames` to values.
+fn read_by_index<T>(
+    reader: &mut ValueReader<'_>,
+    animation: &Record,
+    key: &str,
+    length: usize,
+    read: impl Fn(&mut ValueReader<'_>, &Value) -> Option<T>,
+) -> Vec<(usize, T)> {
+    let mut all = Vec::new();
+    reader.member(animation, key, |reader, written| {
+        reader.members(written, |reader, key, value| match key.parse().ok().filter(|index| *index < length) {
+            Some(index) => all.extend(read(reader, value).map(|value| (index, value))),
+            None => {
+                reader.error_at_key(format!("`{key}` is not a place in `frames`; they count from 0 to {}", length - 1))
+            }
+        })
+    });
+    all
 }

@@ -33,7 +33,7 @@ pub struct Animator {
     /// such setting.
     pub face: bool,
     /// What is being shown.
-    #[field(runtime)]
+    #[field(runtime, hint = Animation)]
     pub current: Name,
     /// An animation to pick in this tick, if the sheet has it and `animation` is empty. Each tick clears it.
     #[field(runtime)]
@@ -216,7 +216,7 @@ impl Animator {
             (0, 1e-3)
         } else {
             let before = f64::from(self.progress) + f64::from(self.carried);
-            (before as i64 + 1, before + f64::from(animation.fps) * f64::from(self.speed) * dt)
+            (before as i64 + 1, animation.advanced(before, f64::from(self.speed) * dt))
         };
         if !loops {
             progress = progress.min(length as f64);

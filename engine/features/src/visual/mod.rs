@@ -14,6 +14,7 @@ mod visibility;
 pub use self::camera::{Camera, viewpoint};
 pub use self::camera_areas::{CameraLimits, CameraZone};
 pub(crate) use self::parallax::Parallax;
+pub use self::poses::is_picked_by_name;
 pub use self::sprite::{Sprite, maybe_invisible};
 pub use self::text::Text;
 pub(crate) use self::tweens::Flash;

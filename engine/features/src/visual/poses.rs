@@ -133,3 +133,11 @@ pub(super) fn shows_a_side(name: &str) -> bool {
     };
     ends_with("left") || ends_with("right")
 }
+
+/// Whether an `animator` that names no animation may pick one of this name for what its entity does.
+pub fn is_picked_by_name(name: &str) -> bool {
+    const OTHERS: &[&str] = &["jump", "double_jump", "fall", "climb", "swim"];
+    const DIRECTIONS: [&str; 6] = ["", "left", "right", "up", "down", "side"];
+    let mut actions = IDLE.iter().chain(WALK).chain(OTHERS);
+    actions.any(|action| DIRECTIONS.iter().any(|direction| is_named(name, action, direction)))
+}

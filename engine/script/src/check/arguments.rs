@@ -145,7 +145,11 @@ impl<'a> Inference<'a> {
                         (ValueKind::StartData, "at") => {
                             self.refer_to_ids(before.as_deref().unwrap_or_default(), &value)
                         }
-                        (ValueKind::Data, "animation") => self.check_animation(&value, FieldHolder::Other),
+                        (ValueKind::Data, "animation") => {
+                            let is_own = matches!(call.first(), Inferred::Entity(FieldHolder::Own));
+                            self.refer_to_animations(&value, is_own);
+                            self.check_animation(&value, FieldHolder::Other);
+                        }
                         _ => {}
                     }
                 }

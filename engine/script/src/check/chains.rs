@@ -256,6 +256,7 @@ fn message_member<'a>(family: MessageFamily, name: &str) -> Inferred<'a> {
         // A script's own message may mean anything by these.
         (_, "by") => Inferred::Entity(FieldHolder::Guessed),
         (_, "action") => Inferred::NameOf(NamedKind::Action, family == MessageFamily::Input),
+        (_, "animation") => Inferred::NameOf(NamedKind::Animation, false),
         (_, "at") => Inferred::NameOf(NamedKind::Id, false),
         _ => Inferred::Unknown,
     }

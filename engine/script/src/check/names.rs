@@ -55,6 +55,7 @@ impl<'a> Inference<'a> {
             NamedKind::Message => (ScriptName::Message(name.clone()), ReferenceRole::Sends),
             NamedKind::Tag => (ScriptName::Tag(name.clone()), ReferenceRole::Seeks),
             NamedKind::GivenTag => (ScriptName::Tag(name.clone()), ReferenceRole::Gives),
+            NamedKind::Animation => (ScriptName::Animation(name.clone(), true), ReferenceRole::Use),
             NamedKind::Sound => return self.resolve_asset(AssetKind::Sound, name, origin, is_certain),
             NamedKind::Id => return self.refer_to_id("", name, origin),
             NamedKind::OptionalComponent => return self.note_test(name, origin),
@@ -145,6 +146,13 @@ impl<'a> Inference<'a> {
         }
     }
 
+    /// Lists the animations that `value` may name.
+    pub(super) fn refer_to_animations(&mut self, value: &Inferred<'a>, is_own: bool) {
+        for (name, origin) in literals(value) {
+            self.refer(ScriptName::Animation(name.clone(), is_own), ReferenceRole::Use, origin, None);
+        }
+    }
+
     /// Checks that some sheet has the animation. Which sheets the script's own entity can have depends on the worlds,
     /// so that is left to the caller.
     pub(super) fn check_animation(&mut self, value: &Inferred<'a>, holder: FieldHolder) {
@@ -214,6 +222,7 @@ impl<'a> Inference<'a> {
             (FieldType::Entity, _) | (FieldType::Text, Some(Hint::Id)) => self.refer_to_ids("", value),
             (FieldType::Text, Some(Hint::Action)) => self.check_name(NamedKind::Action, value, is_certain),
             (FieldType::Text, Some(Hint::Animation)) => {
+                self.refer_to_animations(value, place.holder == FieldHolder::Own);
                 self.check_animation(
                     value,
                     if is_written { place.holder } else { place.holder.max(FieldHolder::Other) },

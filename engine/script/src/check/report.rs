@@ -76,6 +76,8 @@ pub enum ScriptName {
     Action(Name),
     /// A world, which is empty if the script does not say which it means, and the id of an entity there.
     Id(Name, Name),
+    /// An animation, and whether it is one of the handler's own entity.
+    Animation(Name, bool),
     /// An animation that some sheet has, and that the handler's own entity shows.
     OwnAnimation(Name),
 }

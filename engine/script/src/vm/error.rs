@@ -202,6 +202,7 @@ fn noun(kind: NamedKind) -> &'static str {
         NamedKind::Sound => "sound",
         NamedKind::Action => "action",
         NamedKind::Tag | NamedKind::GivenTag => "tag",
+        NamedKind::Animation => "animation",
         NamedKind::Message => "message",
         NamedKind::Component | NamedKind::OptionalComponent => "component",
         NamedKind::Id => "entity",

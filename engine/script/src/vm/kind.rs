@@ -82,6 +82,8 @@ pub enum NamedKind {
     Id,
     /// The last part of a child's id.
     Child,
+    /// An animation of a sheet.
+    Animation,
     /// A table in `data/`.
     Table,
     /// A function of the script or the library.

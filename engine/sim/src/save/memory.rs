@@ -54,6 +54,7 @@ pub(crate) fn restore_memory(
             migration.report_loss("an entity no longer exists, so what its world remembered of it is dropped");
             continue;
         };
+        migration.note_sheets(fields.as_record().into_iter().flat_map(|fields| fields.values()), spec);
         let field = |(path, value): (&Name, &Value)| restore_field(path, value, spec, world, migration);
         let fields = fields.as_record().map(|fields| fields.iter().filter_map(field).collect::<Record>());
         remembered.insert(id, fields);

@@ -8,17 +8,14 @@ use super::images::ASSET_FOLDER;
 use super::loader::TiledAssets;
 use super::tileset::TiledTileset;
 use crate::common::budget::MAX_IMAGE_SIDE;
-use crate::common::json::rounded;
-use crate::common::math::{Point, greatest_common_divisor, per_axis};
+use crate::common::math::{Point, per_axis};
 use crate::common::output::ImportedFile;
+use crate::common::timing::animation_json;
 use crate::error::{ImportLimit, ImportResult};
 use crate::tiled::shape::polygon_collider;
 
 /// The name of the only animation in a tile's sheet.
 pub const SPRITE_ANIMATION: &str = "play";
-/// Durations whose common divisor is shorter than this are rounded to multiples of it.
-const MIN_STEP_MS: u32 = 10;
-const MAX_STEPS: u64 = 4096;
 
 impl TiledAssets<'_> {
     /// The collider of a tile that is drawn at `size`, if the tile has a collision shape.
@@ -53,8 +50,7 @@ impl TiledAssets<'_> {
     fn write_sheet(&mut self, tileset: &TiledTileset, name: &str, frames: &[(u32, u32)]) -> ImportResult<String> {
         let (ids, durations_ms): (Vec<_>, Vec<_>) = frames.iter().copied().unzip();
         let (image, frame_size) = self.pack(tileset, name, &ids)?;
-        let (fps, steps) = even_steps(&durations_ms);
-        let animation = json!({ "frames": steps, "fps": rounded(fps) });
+        let animation = animation_json(durations_ms.into_iter().enumerate());
         let sheet = json!({ "image": image, "frame_size": frame_size, "animations": { SPRITE_ANIMATION: animation } });
         Ok(self.import.add(ASSET_FOLDER, name, ".sheet.json", ImportedFile::Json(sheet)))
     }
@@ -77,15 +73,4 @@ impl TiledAssets<'_> {
         }
         Ok((self.import.add_image(ASSET_FOLDER, name, &grid)?, [width, height]))
     }
-}
-
-/// A sheet has one frame rate, so longer frames repeat. Returns that rate, and the frame to show at each step.
-fn even_steps(durations_ms: &[u32]) -> (f64, Vec<usize>) {
-    let total: u64 = durations_ms.iter().copied().map(u64::from).sum();
-    let divisor = greatest_common_divisor(durations_ms).max(MIN_STEP_MS);
-    let step = u64::from(divisor).max(total / MAX_STEPS) as f64;
-    let repeats = |(frame, duration): (usize, &u32)| {
-        std::iter::repeat_n(frame, (f64::from(*duration) / step).round().max(1.0) as usize)
-    };
-    ((1000.0 / step).max(0.01), durations_ms.iter().enumerate().flat_map(repeats).collect())
 }

@@ -19,20 +19,41 @@ pub(crate) struct Migration<'a> {
     /// The entity being migrated, as warnings name it.
     subject: String,
     world: Name,
+    /// The sheets that the entity shows.
+    sheets: Vec<Name>,
     /// Each cause with the entities that it affects, so that a thousand entities make one warning.
     losses: BTreeMap<String, IndexSet<String>>,
 }
 
 impl<'a> Migration<'a> {
     pub fn new(content: &'a Content, renames: &'a RenameMap, is_updated: bool) -> Self {
-        Self { content, renames, is_updated, subject: String::new(), world: Name::default(), losses: BTreeMap::new() }
+        Self {
+            content,
+            renames,
+            is_updated,
+            subject: String::new(),
+            world: Name::default(),
+            sheets: Vec::new(),
+            losses: BTreeMap::new(),
+        }
     }
 
     /// Attributes the losses that follow to this entity.
     pub fn set_subject(&mut self, world: &Name, id: &str) {
         self.world = world.clone();
+        self.sheets.clear();
         self.subject =
             if world.is_empty() || id == GAME_ID { format!("`{id}`") } else { format!("`{id}` in `{world}`") };
+    }
+
+    /// Notes the subject's sheets, by which its animations are renamed: those among its saved values, then those of `spec`.
+    pub fn note_sheets<'v>(&mut self, saved: impl Iterator<Item = &'v Value>, spec: &EntitySpec) {
+        if self.renames.is_empty() {
+            return;
+        }
+        let saved = saved.filter_map(Value::as_text).map(|path| self.renames.name(NameKind::Asset, path));
+        let authored = spec.components.iter().flat_map(|(_, fields)| fields.values()).filter_map(Value::as_text);
+        self.sheets = saved.chain(authored.map(Name::from)).filter(|path| self.content.sheet(path).is_some()).collect();
     }
 
     /// Reports a loss of the current subject.
@@ -54,12 +75,14 @@ impl<'a> Migration<'a> {
     }
 
     pub fn renamer(&self) -> Renamer<'_> {
-        Renamer { renames: self.renames, content: self.content, world: &self.world }
+        Renamer { renames: self.renames, content: self.content, world: &self.world, sheets: &self.sheets }
     }
 
     /// Applies saved changes to an authored entity. With `always_adds`, a component that `spec` lacks is added even if
     /// play did not add it.
     pub fn apply(&mut self, changes: &EntityDelta, spec: &mut EntitySpec, always_adds: bool) {
+        let saved = changes.components.iter().filter_map(|(_, fields)| fields.as_record());
+        self.note_sheets(saved.flat_map(|fields| fields.values()), spec);
         for change in &changes.tags {
             let tag = self.renames.name(NameKind::Tag, change.strip_prefix('-').unwrap_or(change));
             spec.tags.retain(|held| *held != tag);

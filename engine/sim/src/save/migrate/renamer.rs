@@ -16,6 +16,8 @@ pub(crate) struct Renamer<'a> {
     pub content: &'a Content,
     /// The world in which an id is looked up, unless a sibling field names another.
     pub world: &'a str,
+    /// The sheets in which an animation is looked up, the likeliest first.
+    pub sheets: &'a [Name],
 }
 
 /// The fields of a record, with the qualified names under which the log of renames may know their owner.
@@ -77,10 +79,18 @@ impl<'a> Renamer<'a> {
             saved_text(field).map(|name| self.renames.world(name, self.content)).or_else(authored)
         });
         let subject = members.fields.iter().find(|field| field.hint == Some(Hint::Field)).and_then(saved_text);
+        let message = members.fields.iter().find(|field| field.hint == Some(Hint::Message)).and_then(saved_text);
         let inner = Renamer { world: world.as_deref().unwrap_or(self.world), ..self };
         let rename_member = |((name, field), value): &((Name, Option<&FieldSchema>), &Value)| {
             let value = match (field, subject) {
                 (Some(field), Some(subject)) if field.hint == Some(Hint::Operand) => self.at_path(subject, value).1,
+                (Some(field), _) if field.ty == FieldType::Any && message == Some("play") => {
+                    let mut data = self.untyped(value);
+                    if let Value::Record(data) = &mut data {
+                        rename_text(data, "animation", |name| self.animation(name));
+                    }
+                    data
+                }
                 (Some(field), _) => {
                     let hint = if field.names_entity(members.fields) { Some(Hint::Id) } else { field.hint };
                     inner.value(field, hint, &qualified(&members.owners, name), value)
@@ -126,6 +136,7 @@ impl<'a> Renamer<'a> {
             Some(Hint::Message | Hint::Handled | Hint::Awaited) => self.renames.name(NameKind::Message, text),
             Some(Hint::Action) => self.renames.name(NameKind::Action, text),
             Some(Hint::Id) => self.id(text),
+            Some(Hint::Animation) => self.animation(text),
             Some(Hint::Field) => self.at_path(text, &Value::Null).0,
             Some(Hint::Template) => self.template(text),
             Some(Hint::Component) => self.renames.component(text, self.content),
@@ -136,6 +147,10 @@ impl<'a> Renamer<'a> {
 
     fn id(self, id: &str) -> Name {
         with_root(id, &self.renames.within(NameKind::Id, self.world, root_of(id)))
+    }
+
+    fn animation(self, name: &str) -> Name {
+        self.renames.animation(self.sheets, name, self.content)
     }
 
     fn template(self, text: &str) -> Name {
@@ -172,6 +187,7 @@ impl<'a> Renamer<'a> {
         let (Some(parsed), Some(schema)) = (parsed, schema) else {
             let value = match (path, value.as_text()) {
                 ("msg.action", Some(action)) => Value::Text(self.renames.name(NameKind::Action, action)),
+                ("msg.animation", Some(name)) => Value::Text(self.animation(name)),
                 _ => self.untyped(value),
             };
             return (path.into(), value);
@@ -240,6 +256,7 @@ impl<'a> Renamer<'a> {
         let Some(Value::Record(data)) = record.get_mut("data") else { return };
         match message.name.as_str() {
             "pressed" | "released" => rename_text(data, "action", |action| self.renames.name(NameKind::Action, action)),
+            "play" | "animation_end" => rename_text(data, "animation", |name| self.animation(name)),
             "start" => rename_text(data, "at", |id| self.id(id)),
             _ => {}
         }

@@ -195,7 +195,7 @@ fn latest_if_unchanged(files: &SlotFiles<'_>, game: &Game) -> Result<Option<Slot
 fn summarize(contents: &SlotContents, content: &Content) -> SlotSummary {
     let info = contents.saved.as_ref().ok().map(|saved| {
         let renames = RenameMap::since(&saved.renames.0, content);
-        Renamer { renames: &renames, content, world: "" }.untyped(&saved.info)
+        Renamer { renames: &renames, content, world: "", sheets: &[] }.untyped(&saved.info)
     });
     let info = info.as_ref().and_then(Value::as_record).cloned().unwrap_or_default();
     SlotSummary { info, version: Some(version_of(&contents.bytes)) }

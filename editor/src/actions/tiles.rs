@@ -54,17 +54,9 @@ fn is_painting(workspace: &Workspace) -> bool {
     workspace.tools().is_painting()
 }
 
-/// Switches to a tile tool, for the selected layer, or else the last layer, or else a new one.
+/// Switches to a tile tool, and selects the brush's layer. Where there is none, the first stroke makes one.
 pub fn start_painting(workspace: &mut Workspace, mode: PaintMode) {
-    if workspace.tile_layer().is_none() {
-        match workspace.model().tile_layers(&workspace.scope()).pop() {
-            Some(last) => workspace.select([last]),
-            None if workspace.tools().brush().is_empty() => {
-                workspace.shell_mut().show_info("Choose a tile to paint with")
-            }
-            None => new_layer(workspace),
-        }
-    }
+    workspace.select_brush_layer();
     workspace.tools_mut().set(Tool::Paint(mode));
     workspace.tools_mut().brush_mut().selection = None;
     workspace.send(Command::Show(Panel::Tiles));
@@ -72,9 +64,8 @@ pub fn start_painting(workspace: &mut Workspace, mode: PaintMode) {
 
 fn new_layer(workspace: &mut Workspace) {
     let scope = workspace.scope();
-    let brush = workspace.tools().brush();
-    let tileset =
-        brush.terrain.as_ref().map(|(path, _)| path).or(brush.stamp.tiles.first().map(|(_, path, _)| path)).cloned();
+    let tools = workspace.tools();
+    let tileset = tools.brush().tileset().cloned().or_else(|| tools.tileset(workspace.project().model()));
     let new = workspace.edit("Add a tile layer", |draft| draft.create_tile_layer(&scope, tileset.as_ref()));
     workspace.select(new);
     workspace.project_mut().end_gesture();

@@ -3,6 +3,7 @@
 use egui::{Rect, Ui};
 use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabViewer};
 use lucide_icons::Icon;
+use weft_engine::prelude::Name;
 
 use super::filling::{self, WindowFill};
 use crate::document::EditScope;
@@ -50,7 +51,7 @@ fn is_viewport(panel: &Panel) -> bool {
 }
 
 fn is_document(panel: &Panel) -> bool {
-    matches!(panel, Panel::Viewport(_) | Panel::Script(_) | Panel::Rules | Panel::Manual)
+    matches!(panel, Panel::Viewport(_) | Panel::Script(_) | Panel::Asset(_) | Panel::Rules | Panel::Manual)
 }
 
 /// The viewport of the running game.
@@ -80,7 +81,7 @@ impl DockLayout {
 
     /// Brings a tab to the front, and adds it if it is missing.
     pub fn show_panel(&mut self, views: &Views, panel: Panel) {
-        self.sync_scripts(views);
+        self.sync_files(views);
         self.sync_viewports(views);
         match self.dock.find_tab(&panel) {
             None if matches!(panel, Panel::Rules | Panel::Manual) => self.add_beside(panel.clone(), is_viewport),
@@ -161,10 +162,16 @@ impl DockLayout {
         }
     }
 
-    /// Gives each open script a tab, and removes the other script tabs. A renamed script takes over its old tab.
-    fn sync_scripts(&mut self, views: &Views) {
-        let is_stale = |panel: &Panel| matches!(panel, Panel::Script(path) if !views.scripts.contains(path));
-        for panel in views.scripts.iter().cloned().map(Panel::Script) {
+    fn sync_files(&mut self, views: &Views) {
+        self.sync_tabs(&views.scripts, Panel::Script, |panel| matches!(panel, Panel::Script(_)));
+        self.sync_tabs(&views.assets, Panel::Asset, |panel| matches!(panel, Panel::Asset(_)));
+    }
+
+    /// Gives each open file a tab, and removes the other tabs of that kind. A renamed file takes over its old tab.
+    fn sync_tabs(&mut self, paths: &[Name], tab_of: fn(Name) -> Panel, is_of_kind: fn(&Panel) -> bool) {
+        let open: Vec<_> = paths.iter().cloned().map(tab_of).collect();
+        let is_stale = |panel: &Panel| is_of_kind(panel) && !open.contains(panel);
+        for panel in open.iter().cloned() {
             if self.dock.find_tab(&panel).is_some() {
                 continue;
             }
@@ -172,10 +179,9 @@ impl DockLayout {
                 *stale = panel;
                 continue;
             }
-            // The designer may have dragged the scripts to a place of their own.
-            let is_script = |panel: &Panel| matches!(panel, Panel::Script(_));
-            if self.dock.find_tab_from(is_script).is_some() {
-                self.add_beside(panel, is_script);
+            // The designer may have dragged such tabs to a place of their own.
+            if self.dock.find_tab_from(is_of_kind).is_some() {
+                self.add_beside(panel, is_of_kind);
             } else {
                 self.add_beside(panel, is_viewport);
             }
@@ -214,7 +220,7 @@ impl DockLayout {
 
     /// Brings the tabs in line with the workspace. Call this before anything is drawn.
     pub fn begin_frame(&mut self, workspace: &Workspace) {
-        self.sync_scripts(workspace.views());
+        self.sync_files(workspace.views());
         self.sync_viewports(workspace.views());
         self.make_room_for_game(workspace.views(), game_panel(workspace));
         self.fill.follow_play(workspace.play().running().is_some());
@@ -344,6 +350,7 @@ impl TabViewer for DockViewer<'_> {
     fn on_close(&mut self, panel: &mut Panel) -> egui_dock::tab_viewer::OnCloseResponse {
         self.workspace.views_mut().open.retain(|scope| *panel != Panel::Viewport(scope.clone()));
         self.workspace.views_mut().scripts.retain(|path| *panel != Panel::Script(path.clone()));
+        self.workspace.views_mut().assets.retain(|path| *panel != Panel::Asset(path.clone()));
         self.visible.clear();
         egui_dock::tab_viewer::OnCloseResponse::Close
     }

@@ -6,7 +6,7 @@ use weft_engine::prelude::Name;
 
 use crate::actions::Action;
 use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
-use crate::flows::{renaming, scripts};
+use crate::flows::{assets, renaming, scripts};
 use crate::widgets::{PickerEntry, Thumbnail, search_list};
 use crate::workspace::{Command, Workspace};
 
@@ -35,6 +35,7 @@ pub fn show(context: &egui::Context, workspace: &mut Workspace) -> bool {
             workspace.select([subject]);
             workspace.send(Command::FrameSelection);
         }
+        Some(PaletteItem::Inspect(Symbol { kind: SymbolKind::Asset, name })) => assets::open(workspace, &name),
         Some(PaletteItem::Inspect(symbol)) => workspace.inspect(symbol),
         Some(PaletteItem::Script(path)) => scripts::open(workspace, &path),
         Some(PaletteItem::Rename(symbol)) => renaming::ask_rename(workspace, symbol),

@@ -52,6 +52,8 @@ pub(super) enum CommandError {
     MissingImportFile { path: PathBuf, source: io::Error },
     #[error("write both names whole and with the same owner, as in `loot.gold loot.coins`")]
     OwnersDiffer,
+    #[error("write an animation with its sheet, as in `assets/gull.sheet.json:flap`")]
+    AnimationWithoutSheet,
     #[error("there is no playtest `{name}`{suggestion}")]
     UnknownPlaytest { name: String, suggestion: String },
 }

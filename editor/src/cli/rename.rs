@@ -26,6 +26,8 @@ pub enum RenameKind {
     Action,
     World,
     Asset,
+    /// Of a sheet, as assets/gull.sheet.json:flap
+    Animation,
     /// Of an entity: as world.id, or alone for every world that has it
     Id,
 }
@@ -47,6 +49,11 @@ pub fn rename(engine: &Engine, root: &Path, what: RenameKind, old: &str, new: &s
         RenameKind::Action => (SymbolKind::Action, old, new),
         RenameKind::World => (SymbolKind::World, old, new),
         RenameKind::Asset => (SymbolKind::Asset, old, new),
+        RenameKind::Animation => {
+            let (sheet, old) = old.split_once(':').ok_or(CommandError::AnimationWithoutSheet)?;
+            let with_sheet = new.split_once(':').filter(|(same, _)| *same == sheet);
+            (SymbolKind::Animation(nfc(sheet).as_ref().into()), old, with_sheet.map_or(new, |(_, name)| name))
+        }
         RenameKind::Id => {
             let (world, old) = old.rsplit_once(['.', ':']).or_else(|| old.rsplit_once('/')).unwrap_or(("", old));
             let with_world = new.rsplit_once(['.', '/', ':']).filter(|(same, _)| *same == world);

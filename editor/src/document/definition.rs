@@ -19,7 +19,7 @@ impl Model {
             SymbolKind::World => self.world(name)?.1.files().first()?,
             SymbolKind::Asset => self.asset(name)?,
             SymbolKind::Component => self.component_file(name)?,
-            SymbolKind::Field(_) | SymbolKind::Case(_) => {
+            SymbolKind::Field(_) | SymbolKind::Case(_) | SymbolKind::Animation(_) => {
                 let (file, mention) = self.definition(symbol)?;
                 return locate(file, &[mention]).pop();
             }

@@ -23,6 +23,7 @@ mod text;
 mod transfer;
 mod vocabulary;
 
+pub use edits::{AnimationStep, AssetFolder, WrittenAnimation};
 pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
 pub use error::{EditError, Edited, RuleEditError};
 pub use history::Conflict;
@@ -30,6 +31,7 @@ pub use media::MediaCheck;
 pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};
 pub use merge::merge_for_git;
+pub use model::descriptor_extension;
 pub use model::{EditScope, EditSubject, LayerStack, Model, Presence, ScopeSpecs};
 pub use model::{LayeredRules, ListedRule, RULE_NAME, RuleOwner, STATE_FIELD, rules_field};
 pub use plain::{index_by_name, items, links_in, lookup, lookup_or_insert, members_of, record, steps};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use weft_engine::content::ProjectFile;
 
-use super::recordings;
-use crate::document::{EditScope, Imported, SymbolKind, read_external_file};
+use super::{assets, recordings};
+use crate::document::{AssetFolder, EditScope, Imported, SymbolKind, read_external_file};
 use crate::workspace::{Command, Dialog, FileDialogKind, Panel, UiResult, Workspace};
 
 /// Asks for an asset, or a folder of assets, to add.
@@ -31,9 +31,7 @@ fn ask_path(workspace: &mut Workspace, dialog: Dialog, verb: &'static str) {
 /// Handles a chosen or dropped path by its kind: a folder of assets, a recording, another tool's file, or an asset.
 pub fn import_path(workspace: &mut Workspace, path: &Path) -> UiResult {
     if path.is_dir() {
-        let count = workspace.try_edit("Add assets", |draft| draft.add_asset_folder(path))?;
-        workspace.shell_mut().show_info(format!("Images, sounds and fonts added: {count}"));
-        workspace.send(Command::Show(Panel::Assets));
+        start_adding_folder(workspace, path);
         return Ok(());
     }
     let bytes = read_external_file(path)?;
@@ -59,17 +57,35 @@ fn start_import(workspace: &mut Workspace, name: String, path: &Path) {
         format!("Importing {name}"),
         move || Imported::read(&engine, &path),
         move |workspace, result| match result {
-            Ok(imported) => PendingImport { name, imported }.offer(workspace),
+            Ok(imported) => PendingImport { name, imported, copies: None }.offer(workspace),
             Err(error) => workspace.shell_mut().open_dialog(Dialog::new("Nothing was imported", error.to_string())),
+        },
+    );
+}
+
+fn start_adding_folder(workspace: &mut Workspace, path: &Path) {
+    let engine = workspace.model().program.engine().clone();
+    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    let path = path.to_owned();
+    workspace.jobs_mut().start(
+        format!("Adding {name}"),
+        move || AssetFolder::read(&engine, &path),
+        move |workspace, result| match result {
+            Ok(AssetFolder { copies, imported }) => {
+                PendingImport { name, imported, copies: Some(copies) }.offer(workspace)
+            }
+            Err(error) => workspace.shell_mut().open_dialog(Dialog::new("Nothing was added", error.to_string())),
         },
     );
 }
 
 /// An importer's output that is not in the project yet.
 struct PendingImport {
-    /// The name of the source file.
+    /// The name of the source file or folder.
     name: String,
     imported: Imported,
+    /// The assets that come with it, if the source is a folder.
+    copies: Option<Vec<(String, String, Vec<u8>)>>,
 }
 
 impl PendingImport {
@@ -94,14 +110,29 @@ impl PendingImport {
     }
 
     fn apply(&self, workspace: &mut Workspace, replaces: bool) -> UiResult {
-        let Self { name, imported } = self;
+        let Self { name, imported, copies } = self;
+        if let Some(copies) = copies {
+            workspace.try_edit(&format!("Add the folder {name}"), |draft| {
+                draft.import(imported, replaces)?;
+                copies.iter().try_for_each(|(folder, name, bytes)| draft.add_asset(folder, name, bytes).map(drop))
+            })?;
+            workspace.send(Command::Show(Panel::Assets));
+            workspace.shell_mut().show_info(&imported.summary);
+            if !imported.notes.is_empty() {
+                let text = format!("{}. These did not come in as they were:", imported.summary);
+                workspace
+                    .shell_mut()
+                    .open_dialog(Dialog::new(format!("The folder {name}"), text).lines(imported.notes.clone()));
+            }
+            return Ok(());
+        }
         workspace.try_edit(&format!("Import {name}"), |draft| draft.import(imported, replaces))?;
         let mut paths = imported.files.iter().map(|file| file.path());
         if let Some(world) = &imported.world {
             workspace.open(EditScope::World(world.clone()));
             workspace.send(Command::FrameSelection);
         } else if let Some(asset) = paths.find(|path| path.starts_with("assets/") && path.ends_with(".json")) {
-            workspace.inspect(SymbolKind::Asset.named(asset));
+            assets::open(workspace, asset);
         }
         let losses =
             if imported.notes.is_empty() { "Nothing was left out." } else { "These did not come in as they were:" };

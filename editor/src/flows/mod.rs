@@ -1,6 +1,7 @@
 //! What the editor does in several steps, such as a dialog, then a job, then an edit. A flow is a plain function of
 //! the [`Workspace`](crate::workspace::Workspace), and draws nothing.
 
+pub mod assets;
 pub mod copying;
 pub mod exporting;
 pub mod importing;

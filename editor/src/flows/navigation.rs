@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::Diagnostic;
 
-use super::{rules, scripts};
+use super::{assets, rules, scripts};
 use crate::document::{EditScope, Symbol, SymbolKind};
 use crate::language::DefinitionTarget;
 use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
@@ -33,9 +33,7 @@ pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
             workspace.send(Command::Show(Panel::Inspector));
         }
         (_, Some(schema)) if is_readable => workspace.inspect(SymbolKind::Component.named(&schema.name)),
-        _ if is_readable && model.assets().contains_key(&location.file) => {
-            workspace.inspect(SymbolKind::Asset.named(&location.file))
-        }
+        _ if is_readable && model.assets().contains_key(&location.file) => assets::open(workspace, &location.file),
         _ => return open_externally(workspace, &location.file),
     }
     if let Some((owner, index)) = model.rule_at(&location.file, &location.path) {

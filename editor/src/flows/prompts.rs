@@ -94,6 +94,7 @@ pub fn ask_delete(workspace: &mut Workspace, symbol: Symbol) {
         SymbolKind::Component | SymbolKind::Field(_) => {
             "It is taken off every entity. Rules and scripts that use it must be mended by hand."
         }
+        SymbolKind::Animation(_) => "It is used here. These uses stay, and fail when the game reaches them.",
         _ => "It is used here. These uses stay, and will show in Problems.",
     };
     let label = format!("Delete {} {symbol}", symbol.kind);

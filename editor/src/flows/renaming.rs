@@ -5,6 +5,7 @@ use std::sync::Arc;
 use weft_engine::content::{FileRole, nfc};
 use weft_engine::prelude::Name;
 
+use super::assets;
 use crate::document::{Draft, EditScope, EditSubject, IdChange, Symbol, SymbolKind, UncertainUses};
 use crate::play::{RenameEdit, try_rename};
 use crate::workspace::{Dialog, UiResult, Workspace};
@@ -26,11 +27,16 @@ pub fn ask_rename(workspace: &mut Workspace, symbol: Symbol) {
     }
     let uses = model.uses(&symbol);
     let text = match &uses[..] {
+        [] if matches!(symbol.kind, SymbolKind::Animation(_)) => "Nothing names it.",
         [] => "Nothing uses it.",
         uses if uses.iter().all(|found| found.is_certain) => "These uses follow.",
         _ => {
             "These uses follow. Those marked ? are only the same word in a script or a text, and stay unless a playtest needs them."
         }
+    };
+    let text = match &symbol.kind {
+        SymbolKind::Animation(sheet) => assets::rename_advice(&model, sheet, &symbol.name, text),
+        _ => text.into(),
     };
     let old = symbol.clone();
     let dialog = Dialog::new(format!("Rename {} {symbol}", symbol.kind), text)
@@ -67,6 +73,9 @@ fn follow_rename(workspace: &mut Workspace, symbol: &Symbol, new: &str) {
     }
     if symbol.kind == SymbolKind::Component {
         workspace.views_mut().rename_rule_component(&symbol.name, new);
+    }
+    if symbol.kind == SymbolKind::Asset {
+        workspace.views_mut().rename_asset(&symbol.name, new);
     }
     workspace.selection_mut().rename_inspected(symbol, new);
 }

@@ -75,6 +75,7 @@ fn drop_what_is_gone(workspace: &mut Workspace) {
     workspace.selection_mut().retain_existing(&model, playing.is_some());
     workspace.views_mut().retain_existing(&model, playing.as_ref());
     workspace.tools_mut().retain_existing(&model);
+    workspace.follow_brush_layer();
     workspace.follow_scripts();
     if playing.is_some_and(|scope| !workspace.views().open.contains(&scope)) {
         playing::stop(workspace);

@@ -46,6 +46,11 @@ impl Brush {
         self.terrain.is_none() && self.stamp.tiles.is_empty()
     }
 
+    /// The tileset of the terrain, or of the stamp's first tile.
+    pub fn tileset(&self) -> Option<&Name> {
+        self.terrain.as_ref().map(|(path, _)| path).or(self.stamp.tiles.first().map(|(_, path, _)| path))
+    }
+
     /// The cells that one click covers, centred on `cell`.
     pub fn footprint(&self, cell: IVec2) -> CellRect {
         let size = if self.is_random || self.terrain.is_some() { IVec2::ONE } else { self.stamp.size.max(IVec2::ONE) };

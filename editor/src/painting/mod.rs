@@ -2,11 +2,16 @@
 
 mod brush;
 mod error;
+mod nearest;
+mod presets;
 mod shapes;
 mod stamp;
 mod terrain;
 mod tiles;
 
 pub use brush::{Brush, PaintMode, Stroke};
+pub use nearest::nearest_tileset;
+pub use presets::{TERRAIN_PRESETS, TerrainPreset};
 pub use shapes::{CellRect, flood, line};
 pub use stamp::Stamp;
+pub use terrain::sample_of;

@@ -13,6 +13,30 @@ use super::tiles::{ensure_tileset, pick_tile};
 const SIDES: u8 = TerrainKind::Edge.direction_mask();
 const CORNERS: u8 = TerrainKind::Corner.direction_mask();
 
+/// A shape with outer and inner corners, a hole, thin arms and a lone cell.
+const SAMPLE: [&str; 6] = ["#####...#.", "#######...", "##.#######", "#####...#.", "#####.#.#.", "..#......."];
+/// A corner terrain spreads half a cell further on each side, which would close the gaps of [`SAMPLE`].
+const CORNER_SAMPLE: [&str; 4] = ["###....#", "#####...", ".####...", "...##..."];
+
+/// A terrain with no tiles for thin lines can only paint boxes.
+const BOX_SAMPLE: [&str; 4] = ["#####.##", "#####.##", "#####...", "#####..."];
+
+/// A small patch that is painted with `terrain`, to judge it by. Its tiles are of the first tileset.
+pub fn sample_of(tileset: &Tileset, terrain: &Terrain) -> Cells {
+    let rows: &[&str] = match terrain.kind {
+        TerrainKind::Corner => &CORNER_SAMPLE,
+        _ if terrain.tiles.values().any(|mask| *mask == 0) => &SAMPLE,
+        _ => &BOX_SAMPLE,
+    };
+    let mut painted = Vec::new();
+    for (y, row) in (0..).zip(rows) {
+        painted.extend((0..).zip(row.bytes()).filter(|(_, mark)| *mark == b'#').map(|(x, _)| IVec2::new(x, y)));
+    }
+    let mut cells = Cells::default();
+    TerrainPainter { seed: 0, tileset, terrain, tileset_index: 0 }.apply(&mut cells, &painted, true);
+    cells
+}
+
 /// Paints one terrain on one layer.
 pub(super) struct TerrainPainter<'a> {
     seed: u64,

@@ -1,5 +1,6 @@
 //! The tabs of the dock. A panel reads and edits the workspace, and reaches another panel only by a command.
 
+mod asset_tabs;
 mod history;
 mod inspector;
 mod library;
@@ -30,6 +31,7 @@ use crate::workspace::{Panel, ScriptBuffer, Workspace};
 pub struct Panels {
     viewports: viewport::Viewports,
     scripts: script::ScriptTabs,
+    asset_tabs: asset_tabs::AssetTabs,
     rules: rules::RulesTab,
     script_list: library::ScriptsPanel,
     outline: outline::OutlinePanel,
@@ -98,6 +100,7 @@ impl Panels {
         match panel {
             Panel::Viewport(scope) => self.viewports.show(ui, workspace, scope),
             Panel::Script(path) => self.scripts.show(ui, workspace, path),
+            Panel::Asset(path) => self.asset_tabs.show(ui, workspace, path),
             Panel::Rules => self.rules.show(ui, workspace),
             Panel::Scripts => self.script_list.show(ui, workspace),
             Panel::Outline => self.outline.show(ui, workspace),
@@ -136,6 +139,7 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
             let name = path.rsplit('/').next().unwrap_or(path);
             labelled(Icon::FileCode, &format!("{name}{}", if is_unsaved { " •" } else { "" }))
         }
+        Panel::Asset(path) => asset_tabs::title(workspace, path),
         Panel::Rules => rules::title(workspace),
         Panel::Manual => labelled(Icon::BookOpen, "Manual"),
         Panel::Problems => match workspace.problems().count() + workspace.project().conflicts.len() {

@@ -31,22 +31,9 @@ pub(super) fn run(
     mode: PaintMode,
     drag: &mut Option<PaintDrag>,
 ) {
-    let Some((subject, layer)) = workspace.tile_layer().filter(|(subject, _)| subject.scope == viewport.scope) else {
+    if viewport.scope != workspace.scope() {
         return;
-    };
-    let specs = workspace.model().specs(&viewport.scope);
-    let pose = viewport
-        .pickables
-        .get(&subject.id)
-        .map_or_else(|| specs.global_transform(&subject.id), |pickable| pickable.shown_pose());
-    let view = LayerView { viewport, layer: &layer, pose };
-    if let Some(block) = workspace.tools().brush().selection {
-        view.outline(block, stage::FIELD_HANDLE);
     }
-    let Some(cell) = viewport.pointer().map(|point| view.cell_at(point)) else {
-        *drag = None;
-        return;
-    };
     let (is_pressed, is_other_pressed, is_down) = viewport.response.ctx.input(|input| {
         let pointer = &input.pointer;
         (
@@ -58,8 +45,30 @@ pub(super) fn run(
     let is_here = viewport.response.is_pointer_button_down_on()
         || viewport.response.clicked()
         || viewport.response.secondary_clicked();
-    if (is_pressed || is_other_pressed) && is_here {
-        if workspace.views().is_locked_or_hidden(&viewport.scope, &specs, &subject.id) {
+    let is_starting = (is_pressed || is_other_pressed) && is_here;
+    if is_starting {
+        workspace.select_brush_layer();
+    }
+    let model = workspace.model();
+    // With no layer yet, the tools work on the one that the first stroke will make.
+    let (subject, layer) = workspace.brush_layer().unzip();
+    let layer = layer.unwrap_or_else(|| model.first_tile_layer(workspace.tools().brush().tileset()));
+    let specs = model.specs(&viewport.scope);
+    let pose = subject.as_ref().map_or_else(Transform::default, |subject| {
+        let pickable = viewport.pickables.get(&subject.id);
+        pickable.map_or_else(|| specs.global_transform(&subject.id), |pickable| pickable.shown_pose())
+    });
+    let view = LayerView { viewport, layer: &layer, pose };
+    if let Some(block) = workspace.tools().brush().selection {
+        view.outline(block, stage::FIELD_HANDLE);
+    }
+    let Some(cell) = viewport.pointer().map(|point| view.cell_at(point)) else {
+        *drag = None;
+        return;
+    };
+    if is_starting {
+        if subject.as_ref().is_some_and(|layer| workspace.views().is_locked_or_hidden(&layer.scope, &specs, &layer.id))
+        {
             return workspace.shell_mut().show_info(UiError::LayerLocked.to_string());
         }
         let mode = if viewport.modifiers.alt {
@@ -83,7 +92,11 @@ pub(super) fn run(
                 PaintMode::Marquee => "Move tiles",
                 _ => "Paint tiles",
             };
-            workspace.edit(label, |draft| draft.set_tile_layer(&subject, &new));
+            match &subject {
+                Some(subject) => _ = workspace.edit(label, |draft| draft.set_tile_layer(subject, &new)),
+                None if new.cells.is_empty() => {}
+                None => add_layer(workspace, label, &new),
+            }
         }
         current.last = Some(cell);
     }
@@ -95,6 +108,18 @@ pub(super) fn run(
             workspace.tools_mut().set(Tool::Paint(PaintMode::Brush));
         }
     }
+}
+
+/// Makes the layer of a first stroke, in the stroke's undo step.
+fn add_layer(workspace: &mut Workspace, label: &str, layer: &Tilemap) {
+    let scope = workspace.scope();
+    let added = workspace.edit(label, |draft| {
+        let subject = draft.create_tile_layer(&scope, None)?;
+        draft.refresh();
+        draft.set_tile_layer(&subject, layer)?;
+        Ok(subject)
+    });
+    workspace.select(added);
 }
 
 impl PaintDrag {

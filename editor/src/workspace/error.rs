@@ -48,12 +48,10 @@ pub enum UiError {
     EmptyBrush,
     #[error("Use a new name")]
     TerrainName,
-    #[error("Use a new name of small letters, digits and `_`")]
-    AnimationName,
-    #[error("Frames are numbers from 0 to {last}")]
-    FrameNumbers { last: i64 },
-    #[error("Write each as a place, a colon and a message, such as 2:step")]
-    FrameMessages,
+    #[error("Write frames from 0 to {last} as numbers and ranges, such as 0-3, 5. \"{found}\" is neither")]
+    FrameNumbers { found: String, last: i64 },
+    #[error("An animation has from 1 to {0} frames")]
+    FrameCount(usize),
     #[error("`min` cannot be more than `max`")]
     MinAboveMax,
     #[error("`{0}` is not a number")]

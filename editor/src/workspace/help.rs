@@ -1,5 +1,7 @@
 //! Where the manual explains each part of the window. An address is a page of `docs/`, perhaps with a heading's anchor.
 
+use weft_engine::prelude::AssetKind;
+
 use super::views::Panel;
 use crate::document::Model;
 
@@ -12,6 +14,8 @@ impl Panel {
         match self {
             Self::Viewport(_) => "editor.md#the-viewport",
             Self::Script(_) | Self::Scripts => "editor.md#scripts",
+            Self::Asset(path) if AssetKind::Tileset.accepts(path) => "tiles.md#editing-a-tileset",
+            Self::Asset(_) => "editor.md#sheets",
             Self::Rules => "editor.md#rules",
             Self::Outline | Self::Types | Self::History | Self::Problems => "editor.md#the-other-panels",
             Self::Assets => "editor.md#assets",

@@ -215,6 +215,15 @@ impl Workspace {
         Some((subject.clone(), self.project.model().tile_layer(subject)?))
     }
 
+    /// The layer that a stroke goes on: the selected one, or else the last that was selected in the active viewport.
+    pub fn brush_layer(&self) -> Option<(EditSubject, Tilemap)> {
+        self.tile_layer().or_else(|| {
+            let views = self.views();
+            let subject = views.brush_layers.iter().find(|layer| layer.scope == views.active)?;
+            Some((subject.clone(), self.project.model().tile_layer(subject)?))
+        })
+    }
+
     /// The diagnostics of the documents, of their analysis and of the open scripts.
     pub fn content_problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.project.model().diagnostics.iter().chain(self.analysis.problems()).chain(self.scripts.problems())
@@ -236,6 +245,23 @@ impl Workspace {
             }
             self.context.request_repaint();
         }
+    }
+
+    /// Brings the brush's layer and tileset in line with the active viewport and the selection.
+    pub fn follow_brush_layer(&mut self) {
+        let selected = self.tile_layer().map(|(subject, _)| subject);
+        self.tools.follow_layer(self.project.model(), self.shell.views_mut(), selected);
+    }
+
+    /// Selects the brush's layer, or else the scope's last layer, or else nothing. The tool stays.
+    pub fn select_brush_layer(&mut self) {
+        if self.tile_layer().is_none() {
+            let tool = self.tools.current().clone();
+            let kept = self.brush_layer().map(|(subject, _)| subject);
+            self.select(kept.or_else(|| self.project.model().tile_layers(&self.scope()).pop()));
+            self.tools.set(tool);
+        }
+        self.follow_brush_layer();
     }
 
     /// Shows a component or an asset in the inspector.

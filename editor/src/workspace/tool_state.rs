@@ -3,8 +3,9 @@
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::{Name, Vec2};
 
-use crate::document::Model;
-use crate::painting::{Brush, PaintMode};
+use super::views::Views;
+use crate::document::{EditScope, EditSubject, Model};
+use crate::painting::{Brush, PaintMode, Stamp, nearest_tileset};
 
 /// What a click in the viewport does.
 #[derive(Clone, Default, PartialEq)]
@@ -27,6 +28,10 @@ pub enum Tool {
 pub struct ToolState {
     current: Tool,
     brush: Brush,
+    /// The tileset that the palette shows.
+    tileset: Option<Name>,
+    /// The scope and the layer that `tileset` was chosen for.
+    canvas: Option<(EditScope, Option<EditSubject>)>,
     pointer: Option<Vec2>,
 }
 
@@ -59,6 +64,54 @@ impl ToolState {
     /// For changing the brush.
     pub fn brush_mut(&mut self) -> &mut Brush {
         &mut self.brush
+    }
+
+    /// The tileset that the palette shows, if the project has any.
+    pub fn tileset(&self, model: &Model) -> Option<Name> {
+        let scope = &self.canvas.as_ref()?.0;
+        let chosen = self.tileset.clone().filter(|path| model.tileset(path).is_some());
+        chosen.or_else(|| nearest_tileset(&scope.to_string(), model.tilesets(), None))
+    }
+
+    /// Lets the palette show a tileset, until another layer or scope brings its own.
+    pub fn show_tileset(&mut self, path: Name) {
+        self.tileset = Some(path);
+    }
+
+    /// Gives the brush the layer of the active scope, and that layer's tileset. A `selected` layer becomes the scope's
+    /// layer. The scope's entities are searched only when it becomes active or loses its layer.
+    pub(super) fn follow_layer(&mut self, model: &Model, views: &mut Views, selected: Option<EditSubject>) {
+        let scope = views.active.clone();
+        let is_new_scope = self.canvas.as_ref().is_none_or(|(known, _)| *known != scope);
+        let kept = views.brush_layers.iter().find(|layer| layer.scope == scope).cloned();
+        let layer = match selected.or(kept.clone().filter(|layer| model.tile_layer(layer).is_some())) {
+            None if is_new_scope || kept.is_some() => model.tile_layers(&scope).pop(),
+            layer => layer,
+        };
+        if layer != kept {
+            views.brush_layers.retain(|layer| layer.scope != scope);
+            views.brush_layers.extend(layer.clone());
+        }
+        let canvas = Some((scope.clone(), layer.clone()));
+        if self.canvas == canvas {
+            return;
+        }
+        self.canvas = canvas;
+        self.brush.selection.take_if(|_| is_new_scope);
+        let mut own = Vec::from_iter(layer.iter().flat_map(|layer| model.tilesets_of(layer)));
+        if own.is_empty() && is_new_scope {
+            own.extend(model.tile_layers(&scope).iter().rev().flat_map(|layer| model.tilesets_of(layer)));
+        }
+        if own.is_empty() && is_new_scope {
+            own.extend(nearest_tileset(&scope.to_string(), model.tilesets(), self.tileset.as_ref()));
+        }
+        if !own.is_empty() && self.tileset.as_ref().is_none_or(|shown| !own.contains(shown)) {
+            self.tileset = own.first().cloned();
+        }
+        // Tiles that are still in hand from another world would be painted with nothing in the palette to show them.
+        if is_new_scope && self.brush.tileset() != self.tileset.as_ref() {
+            self.brush.set_stamp(Stamp::default());
+        }
     }
 
     /// The pointer's position in the world, if it was over the active viewport when the dock was last drawn.

@@ -15,6 +15,8 @@ pub enum Panel {
     Viewport(EditScope),
     /// The script at this path.
     Script(Name),
+    /// The sheet or the tileset at this path.
+    Asset(Name),
     Rules,
     Outline,
     Types,
@@ -42,6 +44,10 @@ pub struct Views {
     pub active: EditScope,
     /// The paths of the scripts that have a tab.
     pub scripts: Vec<Name>,
+    /// The paths of the sheets and tilesets that have a tab.
+    pub assets: Vec<Name>,
+    /// The tile layer that the brush paints on, at most one for each scope.
+    pub brush_layers: Vec<EditSubject>,
     pub hidden: BTreeSet<EditSubject>,
     pub locked: BTreeSet<EditSubject>,
     pub grid_size: f32,
@@ -65,6 +71,8 @@ impl Default for Views {
             open: Vec::new(),
             active: EditScope::Game,
             scripts: Vec::new(),
+            assets: Vec::new(),
+            brush_layers: Vec::new(),
             hidden: BTreeSet::new(),
             locked: BTreeSet::new(),
             grid_size: 16.0,
@@ -111,6 +119,7 @@ impl Views {
         if !self.open.contains(&self.active) {
             self.active = self.open[self.open.len() - 1].clone();
         }
+        self.assets.retain(|path| model.asset(path).is_some());
         self.grid_size = self.grid_size.clamp(1.0, 1024.0);
         self.matrix.follow_renames(model);
     }
@@ -119,12 +128,20 @@ impl Views {
     pub fn rename_scope(&mut self, old: &EditScope, new: &EditScope) {
         let scopes =
             self.open.iter_mut().chain([&mut self.active]).chain(self.cameras.iter_mut().map(|(scope, ..)| scope));
+        let scopes = scopes.chain(self.brush_layers.iter_mut().map(|layer| &mut layer.scope));
         for scope in scopes.filter(|scope| *scope == old) {
             *scope = new.clone();
         }
         self.follow_rule_owner(
             |subject| if subject.scope == *old { new.subject(&subject.id) } else { subject.clone() },
         );
+    }
+
+    /// Follows the rename of a sheet or a tileset.
+    pub fn rename_asset(&mut self, old: &Name, new: &str) {
+        if let Some(path) = self.assets.iter_mut().find(|path| *path == old) {
+            *path = new.into();
+        }
     }
 
     /// Whose rules the rules tab shows.

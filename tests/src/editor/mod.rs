@@ -1,5 +1,6 @@
 //! The editor's window.
 
+mod assets;
 mod composing;
 mod controls;
 mod everyday;

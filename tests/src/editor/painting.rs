@@ -1,4 +1,4 @@
-//! The tile tools, the tileset editor, the map of worlds, and imports into the window.
+//! The tile tools, the map of worlds, and imports into the window.
 
 use egui::{Modifiers, PointerButton, vec2};
 use serde_json::{Value as Json, json};
@@ -120,27 +120,11 @@ fn a_terrain_fits_its_tiles_around_each_stroke() {
 #[test]
 fn an_isometric_layer_is_painted_by_its_diamonds() {
     let mut window = easel();
-    take(&mut window, [0, 0], [0, 0]).choose("tilemap.orientation", "isometric").click_world([8.0, 48.0]);
+    take(&mut window, [0, 0], [0, 0])
+        .click("New tile layer")
+        .choose("tilemap.orientation", "isometric")
+        .click_world([8.0, 48.0]);
     assert_eq!(cells(&mut window), json!({ "0,2": ". . . 0,0" }));
-}
-
-#[test]
-fn the_tileset_editor_sets_collision_animation_and_terrain() {
-    let mut window = easel();
-    window.click("Edit the tileset");
-    let [first, second] = [[0, 0], [1, 0]].map(|cell| slot(&window, "Tiles of the set", cell));
-    window.drag(first, second).choose("tile.collision", "slope").click("Animate the first through all");
-    let frames = json!([{}, { "tile": "1,0" }]);
-    assert_eq!(
-        window.saved(SET, "/tiles"),
-        json!({ "0,0": { "collision": "slope", "frames": frames }, "1,0": { "collision": "slope" } })
-    );
-    window.click_at(second, PointerButton::Primary).choose("tile.collision", "polygon").click("Add to tile.polygons");
-    let middle = window.center_of("Close-up");
-    window.drag(middle - vec2(63.0, 63.0), middle);
-    assert_eq!(window.saved(SET, "/tiles/1,0/polygons/0"), json!([[8, 8], [16, 0], [16, 16], [0, 16]]));
-    window.click("Mark pipe").click_at(first + vec2(SLOT / 3.0, 0.0), PointerButton::Primary);
-    assert_eq!(window.saved(SET, "/terrains/pipe/tiles/0,0"), "e");
 }
 
 #[test]

@@ -172,7 +172,12 @@ fn a_folder_of_assets_and_a_new_component_keep_their_folders() {
     for path in ["art/bat.png", "art/ui/heart.png"] {
         image::RgbaImage::new(8, 8).save(desktop.file(path)).unwrap();
     }
-    window.command("Add an asset").enter(&desktop.file("art")).key("Ctrl+Shift+N").enter("../armor");
+    window
+        .command("Add an asset")
+        .enter(&desktop.file("art"))
+        .wait_for("2 assets added")
+        .key("Enter Ctrl+Shift+N")
+        .enter("../armor");
     assert!(window.shows("cannot be the name"));
     window.fill("Name", "foes/armor").key("Ctrl+S");
     let files = weft_engine::prelude::Files::read(window.folder.path()).unwrap();
@@ -198,11 +203,11 @@ fn a_dropped_image_is_cut_into_frames_animated_and_placed() {
     let desktop = tempfile::tempdir().unwrap();
     image::RgbaImage::new(48, 16).save(desktop.path().join("bat.png")).unwrap();
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(desktop.path().join("bat.png"))));
-    window.settle().click("Cut into frames").click("Add animation").enter("fly").click("Preview fly").click("Sheet");
+    window.settle().click("Cut into frames").click("Add animation").enter("fly").fill("Frames", "0-1");
     let sheet =
         json!({ "image": "assets/bat.png", "frame_size": [16, 16], "animations": { "fly": { "frames": [0, 1] } } });
     assert_eq!(window.saved("assets/bat.sheet.json", ""), sheet);
-    window.wait_for("Frame 0").wait_for("Frame 1");
+    window.wait_for("Preview of frame 0").wait_for("Preview of frame 1").command("level");
 
     window.drag(window.center_of("assets/bat.sheet.json"), window.world([480.0, 64.0]));
     let entities = window.saved("worlds/level.json", "/entities");

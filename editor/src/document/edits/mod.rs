@@ -10,10 +10,12 @@ mod files;
 mod make_type;
 mod rooms;
 mod rules;
+mod sheets;
 mod tiles;
 
 pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};
 pub use field_edit::{FieldChange, FieldEdit};
 pub use field_types::FIELD_TYPES;
-pub use files::{Imported, is_portable_path};
+pub use files::{AssetFolder, Imported, is_portable_path};
 pub use rooms::Doorway;
+pub use sheets::{AnimationStep, WrittenAnimation};

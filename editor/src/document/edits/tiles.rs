@@ -27,6 +27,20 @@ impl Model {
             .collect()
     }
 
+    /// The tilesets that a layer names and the project has.
+    pub fn tilesets_of(&self, layer: &EditSubject) -> Vec<Name> {
+        let named = self.tile_layer(layer).into_iter().flat_map(|layer| layer.tilesets).filter_map(|path| path.0);
+        named.filter(|path| self.tileset(path).is_some()).collect()
+    }
+
+    /// The empty layer that a scope with no other gets for painting with `tileset`.
+    pub fn first_tile_layer(&self, tileset: Option<&Name>) -> Tilemap {
+        let mut new = Tilemap::default();
+        new.cell_size = tileset.and_then(|path| self.tileset(path)).map_or(new.cell_size, |set| set.layout.tile_size);
+        new.layer = -1;
+        new
+    }
+
     /// The paths of all tilesets.
     pub fn tilesets(&self) -> impl Iterator<Item = &Name> {
         self.assets().keys().filter(|path| path.starts_with("assets/") && self.tileset(path).is_some())
@@ -38,10 +52,7 @@ impl Draft {
     pub fn create_tile_layer(&mut self, scope: &EditScope, tileset: Option<&Name>) -> Edited<EditSubject> {
         let model = self.model.clone();
         let others = model.tile_layers(scope);
-        let cell_size = tileset.and_then(|path| model.tileset(path)).map(|set| set.layout.tile_size);
-        let mut new = Tilemap::default();
-        new.cell_size = cell_size.unwrap_or(new.cell_size);
-        new.layer = -1;
+        let mut new = model.first_tile_layer(tileset);
         if let Some(last) = others.last().and_then(|last| model.tile_layer(last)) {
             new.orientation = last.orientation;
             new.stagger = last.stagger;
@@ -116,6 +127,13 @@ impl Draft {
             Value::from(names.collect::<Vec<_>>().join(" ").as_str())
         };
         self.set_member(file, &steps(["terrains", terrain, "tiles"]), &tile.to_string(), neighbours.map(to_text))
+    }
+
+    /// Gives a terrain a kind and tiles, in place of any that it has.
+    pub fn set_terrain(&mut self, file: &str, name: &str, terrain: &Terrain) -> Edited {
+        self.set_terrain_kind(file, name, terrain.kind)?;
+        self.set_member(file, &steps(["terrains", name]), "tiles", None)?;
+        terrain.tiles.iter().try_for_each(|(tile, mask)| self.set_terrain_tile(file, name, *tile, Some(*mask)))
     }
 
     /// Moves a world on its map.

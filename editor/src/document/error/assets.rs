@@ -11,8 +11,8 @@ pub enum AddAssetError {
     Listing(walkdir::Error),
     #[error("{} has more than {max} files; add its parts one by one", folder.display())]
     TooManyFiles { folder: PathBuf, max: usize },
-    #[error("{} has no images, sounds or fonts", .0.display())]
-    NoAssets(PathBuf),
+    #[error("{} is empty", .0.display())]
+    EmptyFolder(PathBuf),
     #[error("{0} is no image")]
     NotAnImage(Name),
     #[error(transparent)]

@@ -1,5 +1,6 @@
 //! Finds every mention of a name in the project's files. Renaming, lists of uses and completion all build on this.
 
+mod animations;
 mod expression;
 mod json;
 mod lexer;

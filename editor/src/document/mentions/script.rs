@@ -5,7 +5,7 @@ use weft_engine::prelude::Name;
 use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptName};
 
 use super::mention::{Mention, MentionLocation, MentionRole};
-use super::symbol::{Symbol, SymbolKind};
+use super::symbol::{OWN_SHEET, Symbol, SymbolKind};
 use crate::document::model::Model;
 
 /// Calls `found` for each certain mention, in the order of the source. A script that does not parse has none.
@@ -30,7 +30,7 @@ pub(super) fn scan(model: &Model, file: &ProjectFile, found: &mut dyn FnMut(Ment
 }
 
 impl Model {
-    /// The symbol that a script names. Animations are no symbols.
+    /// The symbol that a script names.
     pub(in crate::document) fn symbol_of(&self, name: &ScriptName) -> Option<Symbol> {
         Some(match name {
             ScriptName::Type(name) => SymbolKind::Type.named(name),
@@ -43,7 +43,10 @@ impl Model {
             ScriptName::Message(name) => SymbolKind::Message.named(name),
             ScriptName::Action(name) => SymbolKind::Action.named(name),
             ScriptName::Id(world, id) => SymbolKind::Id(world.clone()).named(id),
-            ScriptName::Animation(..) | ScriptName::OwnAnimation(_) => return None,
+            ScriptName::Animation(name, is_own) => {
+                SymbolKind::Animation(if *is_own { OWN_SHEET } else { "" }.into()).named(name)
+            }
+            ScriptName::OwnAnimation(_) => return None,
         })
     }
 

@@ -110,9 +110,21 @@ impl Model {
         all
     }
 
+    /// The certain mentions of one symbol by file, with its definition.
+    pub(in crate::document) fn all_mentions_of(&self, symbol: &Symbol) -> Vec<(Arc<ProjectFile>, Vec<Mention>)> {
+        match &symbol.kind {
+            SymbolKind::Animation(sheet) => self.animation_uses(sheet, &symbol.name).certain,
+            _ => self.all_mentions(|mention| mention.symbol == *symbol),
+        }
+    }
+
     /// By file, the words that may refer to `symbol` and are no certain mention of anything.
     pub(in crate::document) fn all_uncertain_uses(&self, symbol: &Symbol) -> Vec<(Arc<ProjectFile>, Vec<Mention>)> {
         let variants = self.addon_variants();
+        let mut ambiguous = match &symbol.kind {
+            SymbolKind::Animation(sheet) => self.animation_uses(sheet, &symbol.name).ambiguous,
+            _ => Vec::new(),
+        };
         let mut all = Vec::new();
         for file in self.files.iter() {
             let mut uncertain = match file.role() {
@@ -134,8 +146,12 @@ impl Model {
                 });
             }
             uncertain.retain(|word| !known.contains(&(word.location.clone(), word.range.start)));
+            // A rename rewrites a file once, so the mentions of one file stay together.
+            let in_file = ambiguous.extract_if(.., |(other, _)| other.path() == file.path());
+            uncertain.extend(in_file.flat_map(|(_, mentions)| mentions));
             all.push((file.clone(), uncertain));
         }
+        all.append(&mut ambiguous);
         all
     }
 
@@ -162,10 +178,13 @@ impl Model {
         symbols
     }
 
-    /// Where a field or an enum value is declared.
+    /// Where a field, an enum value or an animation is declared.
     pub(in crate::document) fn definition(&self, symbol: &Symbol) -> Option<(&Arc<ProjectFile>, Mention)> {
-        let (SymbolKind::Field(owner) | SymbolKind::Case(owner)) = &symbol.kind else { return None };
-        let file = self.component_file(owner.split('.').next()?)?;
+        let file = match &symbol.kind {
+            SymbolKind::Field(owner) | SymbolKind::Case(owner) => self.component_file(owner.split('.').next()?)?,
+            SymbolKind::Animation(sheet) => self.asset(sheet)?,
+            _ => return None,
+        };
         Some((
             file,
             self.mentions_of(symbol, file).into_iter().find(|mention| mention.role == MentionRole::Definition)?,
@@ -189,6 +208,10 @@ impl Model {
     }
 
     fn certain_uses(&self, symbol: &Symbol) -> Vec<(Arc<ProjectFile>, Vec<Mention>)> {
-        self.all_mentions(|mention| mention.symbol == *symbol && mention.role != MentionRole::Definition)
+        let mut all = self.all_mentions_of(symbol);
+        for (_, mentions) in &mut all {
+            mentions.retain(|mention| mention.role != MentionRole::Definition);
+        }
+        all
     }
 }

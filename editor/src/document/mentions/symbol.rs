@@ -4,6 +4,9 @@ use std::fmt;
 
 use weft_engine::prelude::Name;
 
+/// Stands for the sheet of the entity that holds a use of an animation.
+pub(super) const OWN_SHEET: &str = ".";
+
 /// What sort of thing a symbol names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SymbolKind {
@@ -20,6 +23,9 @@ pub enum SymbolKind {
     Action,
     /// An entity's id, with its world. The world is empty where the file does not say which it means.
     Id(Name),
+    /// An animation, with the path of its sheet. A use does not say which sheet it means, so there the path is `.` for
+    /// that of the entity which holds the use, and else empty.
+    Animation(Name),
 }
 
 impl SymbolKind {
@@ -42,6 +48,7 @@ impl fmt::Display for SymbolKind {
             Self::Message => "message",
             Self::Action => "action",
             Self::Id(_) => "id",
+            Self::Animation(_) => "animation",
         })
     }
 }

@@ -70,7 +70,12 @@ pub(super) fn in_table(source: &str, symbol: &Symbol) -> Vec<Mention> {
 
 /// Texts that equal the name in a message's data or in the project's own components, which a script may pass on.
 pub(super) fn in_json(model: &Model, root: &Value, symbol: &Symbol) -> Vec<Mention> {
-    fn find(value: &Value, name: &str, path: &mut Vec<PathSegment>, found: &mut Vec<Vec<PathSegment>>) {
+    fn find<'v>(
+        value: &'v Value,
+        name: &str,
+        path: &mut Vec<PathSegment>,
+        found: &mut Vec<(Vec<PathSegment>, &'v str)>,
+    ) {
         let mut below = |step: PathSegment, inner| {
             path.push(step);
             find(inner, name, path, found);
@@ -87,7 +92,9 @@ pub(super) fn in_json(model: &Model, root: &Value, symbol: &Symbol) -> Vec<Menti
                     below(key.into(), member);
                 }
             }
-            Value::Text(text) if text == name => found.push(path.clone()),
+            Value::Text(text) if text == name || path.last() == Some(&"expr".into()) => {
+                found.push((path.clone(), text))
+            }
             _ => {}
         }
     }
@@ -102,11 +109,17 @@ pub(super) fn in_json(model: &Model, root: &Value, symbol: &Symbol) -> Vec<Menti
     };
     let mut found = Vec::new();
     find(root, &symbol.name, &mut Vec::new(), &mut found);
-    let to_mention = |path| Mention {
-        symbol: symbol.clone(),
-        role: MentionRole::Use,
-        location: MentionLocation::Value(path),
-        range: 0..symbol.name.len(),
-    };
-    found.into_iter().filter(is_free).map(to_mention).collect()
+    // The name of an animation is often put together in an expression, or written to a field that has no hint.
+    let is_animation = matches!(symbol.kind, SymbolKind::Animation(_));
+    let mut mentions = Vec::new();
+    for (path, text) in found {
+        let location = MentionLocation::Value(path.clone());
+        if text == symbol.name.as_str() && (is_free(&path) || is_animation && path.last() == Some(&"value".into())) {
+            mentions.push(Mention { symbol: symbol.clone(), role: MentionRole::Use, location, range: 0..text.len() });
+        } else if is_animation {
+            let words = in_script(text, symbol).into_iter();
+            mentions.extend(words.map(|word| Mention { location: location.clone(), ..word }));
+        }
+    }
+    mentions
 }

@@ -47,7 +47,7 @@ impl Model {
             _ => false,
         };
         let exists = match kind {
-            SymbolKind::Field(_) | SymbolKind::Case(_) => self.definition(symbol).is_some(),
+            SymbolKind::Field(_) | SymbolKind::Case(_) | SymbolKind::Animation(_) => self.definition(symbol).is_some(),
             SymbolKind::Action => self.game.actions.contains_key(name),
             SymbolKind::Tag | SymbolKind::Message => self.has_certain_use(symbol),
             _ => !self.own_files(symbol).is_empty(),

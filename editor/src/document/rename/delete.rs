@@ -28,6 +28,9 @@ impl Draft {
         if symbol.kind == SymbolKind::Action {
             self.set_member(GAME_FILE, &plain::steps(["actions"]), &symbol.name, None)?;
         }
+        if let (SymbolKind::Animation(_), Some((file, _))) = (&symbol.kind, model.definition(symbol)) {
+            self.set_member(file.path(), &plain::steps(["animations"]), &symbol.name, None)?;
+        }
         for file in model.own_files(symbol) {
             self.put(file.path(), None);
         }

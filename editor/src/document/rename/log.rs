@@ -22,6 +22,7 @@ impl Draft {
             SymbolKind::Tag => (NameKind::Tag, None),
             SymbolKind::Message => (NameKind::Message, None),
             SymbolKind::Action => (NameKind::Action, None),
+            SymbolKind::Animation(sheet) => (NameKind::Animation, Some(sheet)),
             SymbolKind::Id(world) => (NameKind::Id, Some(world)),
         };
         let mut entry =

@@ -22,7 +22,7 @@ pub enum UncertainUses {
 impl Draft {
     /// Writes `new` over every certain mention of `symbol`.
     pub(super) fn rewrite_all(&mut self, symbol: &Symbol, new: &str) -> Edited {
-        for (file, mentions) in self.model.all_mentions(|mention| mention.symbol == *symbol) {
+        for (file, mentions) in self.model.all_mentions_of(symbol) {
             self.rewrite(&file, mentions, new)?;
         }
         Ok(())

@@ -64,6 +64,11 @@ impl Draft {
             self.put(&path, bytes.map(|bytes| ProjectFile::new(&path, bytes)));
         }
         self.log_rename(symbol, new)?;
+        if let SymbolKind::Animation(sheet) = &symbol.kind {
+            for other in model.sheets_sharing_animation(sheet, &symbol.name) {
+                self.log_rename(&SymbolKind::Animation(other).named(&symbol.name), new)?;
+            }
+        }
         self.refresh();
         if let Some(error) = self.model.new_error(&model) {
             return Err(RenameError::NewError(error.into()).into());

@@ -75,6 +75,8 @@ fn rename_each_kind(model: &mut Arc<Model>, save: &str, random: &mut Rng) -> BTr
             symbols.entry(mention.symbol.kind.to_string()).or_default().insert(mention.symbol);
         });
     }
+    // An animator picks some animations by their names, so another name makes another game.
+    symbols.remove("animation");
     let mut kinds = Vec::from_iter(symbols);
     let mut renamed = BTreeMap::new();
     random.shuffle(&mut kinds);

@@ -10,8 +10,6 @@ mod rows;
 mod schema;
 mod settings;
 
-mod tileset;
-
 use egui::{ScrollArea, Ui};
 use weft_engine::prelude::Name;
 

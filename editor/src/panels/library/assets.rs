@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use super::gallery;
 use crate::actions::file;
 use crate::document::SymbolKind;
+use crate::flows::assets;
 use crate::panels::menus::symbol_menu;
 use crate::theme::ROW_HEIGHT;
 use crate::widgets::{PathFilter, Thumbnail, empty_state, toolbar};
@@ -44,7 +45,9 @@ impl AssetsPanel {
             .filter(|symbol| symbol.kind == SymbolKind::Asset)
             .map(|symbol| symbol.name.clone());
         gallery::show(ui, workspace, &paths, Thumbnail::Asset, current.as_ref(), |workspace, path, response| {
-            if response.clicked() {
+            if response.double_clicked() {
+                assets::open(workspace, path);
+            } else if response.clicked() {
                 workspace.inspect(SymbolKind::Asset.named(path));
             }
             response.context_menu(|ui| symbol_menu(ui, workspace, SymbolKind::Asset.named(path)));

@@ -1,14 +1,13 @@
 //! The tile palette: which layer is painted, and with what.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use egui::{Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
 use crate::actions::tiles::{NEW_LAYER, start_painting};
-use crate::document::{EditScope, EditSubject, Model, SymbolKind};
+use crate::flows::assets;
 use crate::painting::{PaintMode, Stamp};
 use crate::theme::ROW_HEIGHT;
 use crate::widgets::{
@@ -19,50 +18,29 @@ use crate::workspace::{Tool, Workspace};
 /// The Tiles tab.
 #[derive(Default)]
 pub struct TilesPanel {
-    /// The tileset that is shown, with the revision of the selection that it was chosen for.
-    chosen: Option<(Name, u64)>,
-    /// A scope's last layer in a model. It is cached, since finding it visits every entity.
-    last_layer: Option<(Arc<Model>, EditScope, Option<EditSubject>)>,
+    /// The revision of the selection when the panel was last drawn.
+    revision: u64,
 }
 
 impl TilesPanel {
-    fn last_layer(&mut self, model: &Arc<Model>, scope: EditScope) -> Option<EditSubject> {
-        self.last_layer.take_if(|(of, within, _)| !Arc::ptr_eq(of, model) || *within != scope);
-        let find = || (model.clone(), scope.clone(), model.tile_layers(&scope).pop());
-        self.last_layer.get_or_insert_with(find).2.clone()
-    }
-
     /// Draws the panel.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let model = workspace.model();
-        let layer = workspace.tile_layer();
-        let layer = layer.or_else(|| {
-            let last = self.last_layer(&model, workspace.scope())?;
-            Some((last.clone(), model.tile_layer(&last)?))
-        });
-        let of_layer = layer.iter().flat_map(|(_, layer)| &layer.tilesets).filter_map(|path| path.0.as_ref());
-        let inspected = workspace
-            .selection()
-            .inspected()
-            .into_iter()
-            .filter(|symbol| symbol.kind == SymbolKind::Asset)
-            .map(|asset| &asset.name);
-        let fresh = self
-            .chosen
-            .iter()
-            .filter(|(_, revision)| *revision == workspace.selection().revision())
-            .map(|(path, _)| path);
-        let candidates = fresh.chain(inspected).chain(of_layer);
-        let candidates = candidates.chain(self.chosen.iter().map(|(path, _)| path)).chain(model.tilesets());
-        let Some((path, set)) = candidates.into_iter().find_map(|path| Some((path.clone(), model.tileset(path)?)))
-        else {
+        let layer = workspace.brush_layer();
+        if std::mem::replace(&mut self.revision, workspace.selection().revision()) != self.revision
+            && let Some(asset) = workspace.selection().inspected().filter(|asset| model.tileset(&asset.name).is_some())
+        {
+            let path = asset.name.clone();
+            workspace.tools_mut().show_tileset(path);
+        }
+        let shown = workspace.tools().tileset(&model);
+        let Some((path, set)) = shown.and_then(|path| Some((path.clone(), model.tileset(&path)?))) else {
             let advice =
                 "Drop a sheet of tiles on this window, then press Make a tileset. Or drop a Tiled or LDtk file.";
             return empty_state(ui, Icon::LayoutGrid, advice);
         };
-        self.chosen = Some((path.clone(), workspace.selection().revision()));
         toolbar(ui, |ui| {
-            let shown = layer.as_ref().map_or("No layer".into(), |(subject, _)| model.label(subject));
+            let shown = layer.as_ref().map_or("No layer yet".into(), |(subject, _)| model.label(subject));
             let layers = || {
                 model
                     .tile_layers(&workspace.scope())
@@ -77,21 +55,20 @@ impl TilesPanel {
             NEW_LAYER.button(ui, workspace);
         });
         toolbar(ui, |ui| {
-            let short =
-                |path: &Name| path.rsplit('/').next().unwrap_or(path).trim_end_matches(".tileset.json").to_owned();
-            let sets = || {
-                model
-                    .tilesets()
-                    .map(|path| PickerEntry::new(path.clone(), short(path)).pictured(Thumbnail::Asset(path.clone())))
-                    .collect()
+            let entry = |path: &Name| {
+                let folder = path.rsplit_once('/').and_then(|(folder, _)| folder.strip_prefix("assets/"));
+                PickerEntry::new(path.clone(), assets::short_name(path))
+                    .noted(folder.unwrap_or_default())
+                    .pictured(Thumbnail::Asset(path.clone()))
             };
+            let sets = || model.tilesets().map(entry).collect();
             if let Some(path) =
-                chooser(ui, workspace, "Tileset", (&short(&path), Thumbnail::Icon(Icon::LayoutGrid)), sets)
+                chooser(ui, workspace, "Tileset", (assets::short_name(&path), Thumbnail::Icon(Icon::LayoutGrid)), sets)
             {
-                self.chosen = Some((path, workspace.selection().revision()));
+                workspace.tools_mut().show_tileset(path);
             }
             if icon_button(ui, Icon::Pencil, "Edit the tileset").clicked() {
-                workspace.inspect(SymbolKind::Asset.named(&path));
+                assets::open(workspace, &path);
             }
         });
         let mut has_chosen = false;
@@ -130,7 +107,7 @@ impl TilesPanel {
                 _ => PaintMode::Brush,
             };
             start_painting(workspace, mode);
-            self.chosen = Some((path, workspace.selection().revision()));
+            workspace.tools_mut().show_tileset(path);
         }
     }
 }

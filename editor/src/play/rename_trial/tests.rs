@@ -41,6 +41,8 @@ fn sample(game: &str) -> (Arc<Model>, BTreeMap<String, Vec<Symbol>>) {
     for symbol in own.flat_map(|file| model.symbols_in(file)).collect::<BTreeSet<_>>() {
         let is_owned = match symbol.kind {
             SymbolKind::Id(_) | SymbolKind::Tag => true,
+            // An animator picks some animations by their names, so another name makes another game.
+            SymbolKind::Animation(_) => false,
             _ => model.check_owned(&symbol).is_ok(),
         };
         if is_owned {

@@ -1,45 +1,13 @@
 //! Edits that add assets: files from outside the project, and the sheets that cut images up.
 
-use std::path::Path;
-
 use weft_engine::content::{ProjectFile, nfc};
 use weft_engine::prelude::*;
 
 use crate::document::edits::draft::Draft;
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::mentions::SymbolKind;
-use crate::document::storage::{ExternalFileError, read_external_file};
-
-/// A folder with more files was probably chosen by mistake.
-const MAX_FILES_PER_FOLDER: usize = 2000;
 
 impl Draft {
-    /// Adds the images, sounds and fonts below a folder, under the folder's name. Returns how many were added.
-    pub fn add_asset_folder(&mut self, folder: &Path) -> Edited<usize> {
-        let folder = folder.canonicalize().map_err(|source| ExternalFileError { path: folder.to_owned(), source })?;
-        let is_visible =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-        let entries = walkdir::WalkDir::new(&folder).sort_by_file_name().into_iter().filter_entry(is_visible);
-        let entries: Vec<_> =
-            entries.take(MAX_FILES_PER_FOLDER + 1).collect::<Result<_, _>>().map_err(AddAssetError::Listing)?;
-        if entries.len() > MAX_FILES_PER_FOLDER {
-            return Err(AddAssetError::TooManyFiles { folder, max: MAX_FILES_PER_FOLDER }.into());
-        }
-        let top = if folder.ends_with("assets") { &folder } else { folder.parent().unwrap_or(&folder) };
-        let mut count = 0;
-        for path in entries.iter().filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::path) {
-            let parts = path.strip_prefix(top).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-            let asset_path = parts.fold("assets".to_owned(), |asset_path, part| format!("{asset_path}/{part}"));
-            let is_asset =
-                [AssetKind::Image, AssetKind::Sound, AssetKind::Font].iter().any(|kind| kind.accepts(&asset_path));
-            if is_asset && let Some((asset_folder, name)) = asset_path.rsplit_once('/') {
-                self.add_asset(asset_folder, name, &read_external_file(path)?)?;
-                count += 1;
-            }
-        }
-        if count == 0 { Err(AddAssetError::NoAssets(folder).into()) } else { Ok(count) }
-    }
-
     /// Adds a file to a folder of the project under a free name, unless the same bytes are there. Returns the path.
     pub fn add_asset(&mut self, folder: &str, file_name: &str, bytes: &[u8]) -> Edited<Name> {
         let folder = nfc(folder);

@@ -2,11 +2,13 @@
 
 mod assets;
 mod create;
+mod folder;
 mod format;
 mod import;
 mod names;
 mod scripts;
 
 pub(super) use create::remove_placeholder_color;
+pub use folder::AssetFolder;
 pub use import::Imported;
 pub use names::is_portable_path;

@@ -80,7 +80,7 @@ impl Model {
                 RESERVED_FOR_COMPONENTS.contains(&name.as_str())
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))
             }
-            SymbolKind::Field(_) | SymbolKind::Case(_) => self.definition(symbol).is_some(),
+            SymbolKind::Field(_) | SymbolKind::Case(_) | SymbolKind::Animation(_) => self.definition(symbol).is_some(),
             SymbolKind::Tag | SymbolKind::Message | SymbolKind::Id(_) => false,
         };
         if name.is_empty() {

@@ -174,9 +174,10 @@ impl JsonScanner<'_> {
         });
     }
 
-    pub(super) fn sheet(&mut self, root: &Value) {
+    pub(super) fn sheet(&mut self, path: &str, root: &Value) {
         self.image(root, "image");
-        self.members_of(root, "animations", |scanner, _, animation| {
+        self.members_of(root, "animations", |scanner, name, animation| {
+            scanner.report_key(SymbolKind::Animation(path.into()).named(name), MentionRole::Definition, name);
             scanner.members_of(animation, "messages", |scanner, _, message| {
                 scanner.report_text(message, MentionRole::Sent, |name| SymbolKind::Message.named(name))
             });

@@ -26,7 +26,7 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
         }
         Some("components") => scanner.schema(stem(file).trim_end_matches(".json"), root),
         Some("playtests") => scanner.playtest(root),
-        _ if file.to_ascii_lowercase().ends_with(".sheet.json") => scanner.sheet(root),
+        _ if file.to_ascii_lowercase().ends_with(".sheet.json") => scanner.sheet(inside, root),
         _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
         _ => {}
     }

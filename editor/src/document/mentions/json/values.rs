@@ -7,7 +7,7 @@ use weft_engine::schema::Formula;
 use super::scanner::JsonScanner;
 use crate::document::mentions::expression;
 use crate::document::mentions::mention::MentionRole;
-use crate::document::mentions::symbol::{Symbol, SymbolKind};
+use crate::document::mentions::symbol::{OWN_SHEET, Symbol, SymbolKind};
 use crate::document::plain::members_of;
 
 /// The members of messages that hold an entity or its id.
@@ -28,6 +28,7 @@ impl JsonScanner<'_> {
             fields.iter().find(|field| field.hint == Some(hint)).and_then(|field| written.get(&field.name)?.as_text())
         };
         let (operand_of, values_of) = (text_with(Hint::Field), text_with(Hint::Component));
+        let is_play = text_with(Hint::Message) == Some("play");
         // A door's `at` is an id in the world that the door leads to.
         let world_field =
             fields.iter().find(|field| field.ty == FieldType::World).map(|field| written.get(&field.name));
@@ -52,6 +53,9 @@ impl JsonScanner<'_> {
                     _ => scanner.value(field, field.hint, &owner, value),
                 }
                 scanner.is_computed = was_computed;
+                if field.ty == FieldType::Any && is_play {
+                    scanner.names(value, "animation", |name| SymbolKind::Animation(OWN_SHEET.into()).named(name));
+                }
                 if field.ty == FieldType::Any && world_field.is_some() {
                     scanner.in_world(&destination, |scanner| scanner.ids(value, "at"));
                 }
@@ -99,6 +103,7 @@ impl JsonScanner<'_> {
         let (kind, role) = match hint {
             Some(Hint::Tag) => (SymbolKind::Tag, self.role_of_tag(owner)),
             Some(Hint::Action) => (SymbolKind::Action, MentionRole::Use),
+            Some(Hint::Animation) => (SymbolKind::Animation(OWN_SHEET.into()), MentionRole::Use),
             Some(Hint::Message) => (SymbolKind::Message, MentionRole::Sent),
             Some(Hint::Handled) => (SymbolKind::Message, MentionRole::Handled),
             Some(Hint::Awaited) => (SymbolKind::Message, MentionRole::Use),
@@ -172,6 +177,9 @@ impl JsonScanner<'_> {
             }
             _ if let ("msg.state", Some(state)) = (field_path, written.as_text()) => {
                 self.hinted(Some(Hint::State), "", state)
+            }
+            _ if let ("msg.animation", Some(name)) = (field_path, written.as_text()) => {
+                self.hinted(Some(Hint::Animation), "", name)
             }
             _ if MESSAGE_ENTITY_FIELDS.contains(&field_path) => self.report_id(written, MentionRole::Use),
             // The world of an id that is written to a field is not known here.

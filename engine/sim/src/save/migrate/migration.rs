@@ -81,7 +81,7 @@ impl<'a> Migration<'a> {
     /// Applies saved changes to an authored entity. With `always_adds`, a component that `spec` lacks is added even if
     /// play did not add it.
     pub fn apply(&mut self, changes: &EntityDelta, spec: &mut EntitySpec, always_adds: bool) {
-        let saved = changes.components.iter().filter_map(|(_, fields)| fields.as_record());
+        let saved = changes.components.values().filter_map(Value::as_record);
         self.note_sheets(saved.flat_map(|fields| fields.values()), spec);
         for change in &changes.tags {
             let tag = self.renames.name(NameKind::Tag, change.strip_prefix('-').unwrap_or(change));

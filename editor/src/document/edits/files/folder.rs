@@ -1,0 +1,124 @@
+//! Reads a folder from outside the project: its assets as they are, and its Aseprite files through the importer.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use weft_engine::content::json::print;
+use weft_engine::content::{ProjectFile, nfc};
+use weft_engine::prelude::*;
+use weft_engine::sim::PluginSet;
+
+use super::import::Imported;
+use super::names::is_portable_path;
+use crate::document::error::{AddAssetError, Edited};
+use crate::document::plain;
+use crate::document::storage::{ExternalFileError, read_external_file};
+
+/// A folder with more files was probably chosen by mistake.
+const MAX_FILES_PER_FOLDER: usize = 2000;
+const COPIED_KINDS: [AssetKind; 4] = [AssetKind::Image, AssetKind::Sound, AssetKind::Font, AssetKind::Tileset];
+
+/// What a folder holds for a project, but is not yet part of it.
+pub struct AssetFolder {
+    /// The files to copy, each with its folder in the project and its name.
+    pub copies: Vec<(String, String, Vec<u8>)>,
+    /// What the Aseprite files have become. Its notes list all that was not taken.
+    pub imported: Imported,
+}
+
+impl AssetFolder {
+    /// Reads everything below `folder`, which keeps its name under `assets/`.
+    pub fn read(engine: &PluginSet, folder: &Path) -> Edited<Self> {
+        let folder = folder.canonicalize().map_err(|source| ExternalFileError { path: folder.to_owned(), source })?;
+        let top = if folder.ends_with("assets") { &folder } else { folder.parent().unwrap_or(&folder) };
+        let imported = Imported { files: Vec::new(), world: None, summary: String::new(), notes: Vec::new() };
+        let mut read = Self { copies: Vec::new(), imported };
+        let mut sprite_count = 0;
+        for entry in list(&folder)? {
+            let shown = with_slashes(entry.path(), &folder);
+            let path = format!("assets/{}", with_slashes(entry.path(), top));
+            let (into, name) = path.rsplit_once('/').unwrap_or_default();
+            let extension = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
+            let result = if is_hidden(&entry) {
+                Err("it is hidden".into())
+            } else if !is_portable_path(&path) {
+                Err("some systems cannot hold its name, or it is named like a backup".into())
+            } else if COPIED_KINDS.iter().any(|kind| kind.accepts(name)) {
+                let bytes = read_external_file(entry.path()).map_err(|error| error.to_string());
+                bytes.map(|bytes| read.copies.push((into.into(), name.into(), bytes)))
+            } else if extension == "aseprite" || extension == "ase" {
+                read.import_sprite(engine, entry.path(), into, &shown).map(|()| sprite_count += 1)
+            } else if weft_import::is_importable(entry.path()) {
+                Err("if it is a map or an atlas, import it on its own".into())
+            } else {
+                Err("it is no PNG image, sound, font or Aseprite file".into())
+            };
+            if let Err(cause) = result {
+                read.imported.notes.push(format!("{shown} was left out: {cause}"));
+            }
+        }
+        let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        read.imported.summary = format!("{} added", counted(read.copies.len(), "asset"));
+        if sprite_count > 0 {
+            read.imported.summary += &format!(", {} imported", counted(sprite_count, "Aseprite file"));
+        }
+        Ok(read)
+    }
+
+    /// Imports a sprite into the project's folder `into`, so that two of one name in two folders stay apart.
+    fn import_sprite(&mut self, engine: &PluginSet, path: &Path, into: &str, shown: &str) -> Result<(), String> {
+        let own_path = format!("{}: ", path.display());
+        let sprite = Imported::read(engine, path).map_err(|error| error.to_string().replace(&own_path, ""))?;
+        let files: Vec<_> = sprite.files.iter().filter_map(|file| moved(file, into)).collect();
+        let taken: BTreeSet<_> = self.imported.files.iter().map(|file| file.path().to_lowercase()).collect();
+        if let Some(file) = files.iter().find(|file| taken.contains(&file.path().to_lowercase())) {
+            return Err(format!("another file of the folder has become {}", file.path()));
+        }
+        self.imported.files.extend(files);
+        self.imported.notes.extend(sprite.notes.iter().map(|note| format!("{shown}: {note}")));
+        Ok(())
+    }
+}
+
+fn is_hidden(entry: &walkdir::DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with('.')
+}
+
+/// The files below a folder. A hidden folder is one entry.
+fn list(folder: &Path) -> Result<Vec<walkdir::DirEntry>, AddAssetError> {
+    let mut walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let mut entries = Vec::new();
+    let mut count = 0;
+    while let Some(entry) = walk.next().transpose().map_err(AddAssetError::Listing)? {
+        count += 1;
+        if count > MAX_FILES_PER_FOLDER {
+            return Err(AddAssetError::TooManyFiles { folder: folder.into(), max: MAX_FILES_PER_FOLDER });
+        }
+        if entry.file_type().is_dir() {
+            if !is_hidden(&entry) {
+                continue;
+            }
+            walk.skip_current_dir();
+        }
+        entries.push(entry);
+    }
+    if entries.is_empty() { Err(AddAssetError::EmptyFolder(folder.into())) } else { Ok(entries) }
+}
+
+fn with_slashes(path: &Path, from: &Path) -> String {
+    let parts = path.strip_prefix(from).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    nfc(&Vec::from_iter(parts).join("/")).into_owned()
+}
+
+/// An imported image or sheet, in `folder` in place of `assets`.
+fn moved(file: &ProjectFile, folder: &str) -> Option<Arc<ProjectFile>> {
+    let new_path = |path: &str| path.replacen("assets", folder, 1);
+    if !file.path().ends_with(".json") {
+        return Some(ProjectFile::new(&new_path(file.path()), file.bytes().ok()?));
+    }
+    let mut root = file.root()?.clone();
+    let image = new_path(root.get("image")?.as_text()?);
+    plain::record(&mut root).set("image", image.as_str().into());
+    Some(ProjectFile::new(&new_path(file.path()), print(&root)))
+}

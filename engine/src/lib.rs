@@ -50,7 +50,7 @@ mod engine;
 pub mod logging;
 
 pub use engine::{Engine, ToPack};
-pub use weft_data::{components, draw, ecs, schema};
+pub use weft_data::{collections, components, draw, ecs, schema};
 #[cfg(feature = "audio")]
 pub use weft_devices::audio;
 #[cfg(feature = "gpu")]

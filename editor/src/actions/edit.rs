@@ -100,9 +100,10 @@ fn step_history(workspace: &mut Workspace, steps: isize) {
     let old_specs = before.specs(&scope);
     let new_specs = workspace.model().specs(&scope);
     let restored: Vec<_> = new_specs
-        .keys()
-        .filter(|id| !old_specs.contains_key(*id) && !id.starts_with('@'))
-        .map(|id| scope.subject(id))
+        .changes_since(&old_specs)
+        .filter_map(|change| change.new)
+        .filter(|spec| !old_specs.contains_key(&spec.id) && !spec.id.starts_with('@'))
+        .map(|spec| scope.subject(&spec.id))
         .collect();
     if !restored.is_empty() {
         workspace.select(new_specs.topmost(&restored).into_iter().cloned());

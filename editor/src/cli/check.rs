@@ -31,6 +31,7 @@ pub fn check(model: &Model, CheckArgs { json, strict }: CheckArgs) -> bool {
 }
 
 fn to_json(diagnostic: &Diagnostic) -> Json {
-    let Diagnostic { file, line, column, severity, text, .. } = diagnostic;
+    let Diagnostic { file, severity, text, .. } = diagnostic;
+    let (line, column) = diagnostic.position();
     json!({ "path": file.as_str(), "line": line, "column": column, "severity": severity.to_string(), "message": text })
 }

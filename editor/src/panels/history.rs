@@ -21,11 +21,12 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         ROW_HEIGHT,
         history.labels().len() + 1,
         |ui, range| {
-            for (done, label) in std::iter::once("As it was opened")
-                .chain(history.labels())
-                .enumerate()
-                .skip(range.start)
-                .take(range.len())
+            for (done, label) in
+                std::iter::once(if history.is_truncated() { "As far back as undo goes" } else { "As it was opened" })
+                    .chain(history.labels())
+                    .enumerate()
+                    .skip(range.start)
+                    .take(range.len())
             {
                 let (icon, color, note) = match done.cmp(&history.done()) {
                     std::cmp::Ordering::Less => (Icon::Check, colors.weak, ""),

@@ -2,9 +2,9 @@
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
-use weft_engine::prelude::Value;
+use weft_engine::prelude::{Diagnostic, Value};
 
-use crate::document::{Conflict, preview};
+use crate::document::{Conflict, EditScope, EditSubject, Model, preview};
 use crate::flows::navigation;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{empty_state, is_long, labelled, labelled_button, list_row, padded, toolbar};
@@ -28,6 +28,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     problems.extend(&workspace.play().console().outdated);
     let log = &workspace.play().console().log;
     let colors = palette(ui);
+    let model = workspace.model();
     let mut clicked = None;
     if problems.is_empty() && log.is_empty() && workspace.project().conflicts.is_empty() {
         return empty_state(
@@ -43,7 +44,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 list_row(ui, (Icon::Terminal, colors.weak), &log[index - problems.len()], "log", false);
                 continue;
             };
-            let place = format!("{}:{}", problem.file, problem.line);
+            let place = place_of(&model, problem);
             let (icon, text, detail) = if index < current_count {
                 let icon = if problem.is_error() {
                     (Icon::CircleX, colors.error)
@@ -59,13 +60,30 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                     place,
                 )
             };
-            if list_row(ui, icon, &text, &detail, false).on_hover_text(format!("{text}\n{detail}")).clicked() {
+            let explain = |ui: &mut Ui| {
+                ui.label(&text);
+                ui.weak(format!("{}, line {}", problem.file, problem.position().0));
+            };
+            if list_row(ui, icon, &text, &detail, false).on_hover_ui(explain).clicked() {
                 clicked = Some(problem.clone());
             }
         }
     });
     if let Some(problem) = clicked {
         navigation::go_to(workspace, &problem);
+    }
+}
+
+/// An entity by its name, and anything else by its line. The line of an entity would need the text of its whole world.
+fn place_of(model: &Model, problem: &Diagnostic) -> String {
+    match model.subject_at(&problem.file, &problem.path) {
+        Some((subject @ EditSubject { scope: EditScope::World(_), .. }, _)) => {
+            format!("{} in {}", model.label(&subject), subject.scope)
+        }
+        _ if problem.deferred.is_some() && matches!(model.scope_of(&problem.file), Some(EditScope::World(_))) => {
+            problem.file.to_string()
+        }
+        _ => format!("{}:{}", problem.file, problem.position().0),
     }
 }
 

@@ -3,6 +3,7 @@
 mod canvas;
 mod pickable;
 mod spatial_fields;
+mod unseen;
 mod world_map;
 
 use std::sync::Arc;
@@ -10,13 +11,14 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use weft_engine::draw::Frame;
 use weft_engine::features::physics::WIREFRAMES;
-use weft_engine::features::{maybe_invisible, screen_origin};
+use weft_engine::features::screen_origin;
 use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
 pub use canvas::Canvas;
 pub use pickable::{Pickable, PickableKind, Pickables};
 pub use spatial_fields::{SpatialField, spatial_fields};
+use unseen::UnseenEntities;
 pub use world_map::{MapWorld, WorldMap, worlds_on};
 
 use crate::document::{EditScope, Model};
@@ -30,8 +32,7 @@ pub struct EditStage {
     model: Arc<Model>,
     scope: EditScope,
     game: Game,
-    /// Entities that may draw nothing, and then need a marker or an outline.
-    maybe_unseen: Vec<Entity>,
+    unseen: UnseenEntities,
 }
 
 impl EditStage {
@@ -44,7 +45,9 @@ impl EditStage {
         };
         let game =
             world_game.unwrap_or_else(|| Game::preview(&model.program, model.specs(scope).values().map(AsRef::as_ref)));
-        Self { model: model.clone(), scope: scope.clone(), maybe_unseen: maybe_invisible(game.world()), game }
+        let mut unseen = UnseenEntities::default();
+        unseen.follow(model, model.specs(scope), game.world());
+        Self { model: model.clone(), scope: scope.clone(), game, unseen }
     }
 
     /// Brings the game in line with `model`.
@@ -54,7 +57,7 @@ impl EditStage {
             EditScope::World(_) => {
                 self.game.patch(&model.program);
                 self.model = model.clone();
-                self.maybe_unseen = maybe_invisible(self.game.world());
+                self.unseen.follow(model, model.specs(&self.scope), self.game.world());
             }
             scope => *self = Self::new(model, scope),
         }
@@ -160,9 +163,8 @@ impl EditStage {
         };
         let mut invisible = Vec::new();
         for mut pickable in self
-            .maybe_unseen
-            .iter()
-            .copied()
+            .unseen
+            .near(eye.visible(size))
             .filter(|entity| !drawn.contains_key(entity) && !is_off_screen(*entity))
             .filter_map(pickable_of)
         {

@@ -22,7 +22,7 @@ mod project;
 mod resolve;
 mod table;
 
-pub use diagnostic::{Diagnostic, PathSegment, Severity, suggestion};
+pub use diagnostic::{DeferredPosition, Diagnostic, PathSegment, Severity, suggestion};
 #[cfg(feature = "watch")]
 pub use files::ProjectWatcher;
 pub use files::{
@@ -34,8 +34,8 @@ pub use files::{
 pub use playtest::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
 pub use project::{Content, EntityRoot, RenameMap, WrittenExpression, is_editor_generated_id, is_tombstone, tombstone};
 pub use resolve::{
-    Behaviour, Blueprint, Catalog, Check, EntitySpec, EntityType, GAME_ID, GameSettings, InputBinding, MapPlacement,
-    NameKind, NestedRecord, RenameEntry, Respelling, UnknownBinding, WorldLink, WorldSpec, WrittenEntry, is_valid_id,
-    item_name, rename_keys,
+    AuthoredPoses, Behaviour, Blueprint, Catalog, Check, EntityCache, EntityMap, EntitySpec, EntityType, GAME_ID,
+    GameSettings, InputBinding, MapPlacement, NameKind, NestedRecord, RenameEntry, Respelling, UnknownBinding,
+    WorldLink, WorldSpec, WrittenEntry, is_valid_id, item_name, rename_keys,
 };
 pub use table::{DecimalMarks, NumberError, parse_number, read_table, table_warnings};

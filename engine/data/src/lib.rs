@@ -3,6 +3,7 @@
 // The derives name `weft_engine::schema`, which the facade takes from this crate.
 extern crate self as weft_engine;
 
+pub mod collections;
 pub mod components;
 pub mod draw;
 pub mod ecs;

@@ -1,11 +1,9 @@
 //! Warns of content so far from the origin that an `f32` position cannot take the small steps of slow movement.
 
-use std::sync::Arc;
-
 use glam::{IVec2, Vec2};
-use weft_content::{Content, Diagnostic, EntitySpec, GAME_FILE, PathSegment, WorldSpec};
+use weft_content::{AuthoredPoses, Content, Diagnostic, EntitySpec, GAME_FILE, PathSegment, WorldSpec};
 use weft_data::components::Transform;
-use weft_data::schema::{Cells, Component as _, NameMap};
+use weft_data::schema::{Cells, Component as _};
 use weft_sim::Registry;
 
 use crate::tiles::Tilemap;
@@ -22,11 +20,10 @@ pub(crate) fn plugin(registry: &mut Registry) {
 fn check(content: &Content) -> Vec<Diagnostic> {
     // Twice the tick rate halves each step, which then needs positions that are twice as fine.
     let limit = MAX_DISTANCE_PX / ((content.game.tick_rate / 60.0).round() as u32).next_power_of_two() as f32;
-    let mut warnings = Vec::new();
-    for world in content.worlds.values() {
-        warnings.extend(world.far_warning.get_or_init(|| warning_for_world(world, limit)).clone());
-    }
-    if let Some(far) = find_far(&content.game.entities, limit)
+    let mut warnings: Vec<_> = content.worlds.values().filter_map(|world| warning_for_world(world, limit)).collect();
+    let mut poses = AuthoredPoses::new(&content.game.entities);
+    let of_game = content.game.entities.values();
+    if let Some(far) = first_far(of_game.filter_map(|spec| Some((&**spec, far_point(spec, &poses.of(spec), limit)?))))
         && let Some(file) = content.files().get(GAME_FILE)
     {
         warnings.extend(file.locate([far.warning(GAME_FILE, Vec::new(), limit)]));
@@ -35,7 +32,9 @@ fn check(content: &Content) -> Vec<Diagnostic> {
 }
 
 fn warning_for_world(world: &WorldSpec, limit: f32) -> Option<Diagnostic> {
-    let far = find_far(&world.entities, limit)?;
+    let points = world.derive(&world.far_entities, |spec, pose| far_point(spec, pose, limit));
+    let far =
+        first_far(points.iter().filter_map(|(rank, point)| Some((&**world.entities.ranked().get(rank)?, *point))))?;
     let (file, index) = world.source_of(&far.spec.id)?;
     file.locate([far.warning(file.path(), vec!["entities".into(), index.into()], limit)]).pop()
 }
@@ -49,19 +48,21 @@ struct FarEntity<'a> {
     others: usize,
 }
 
-fn find_far(specs: &NameMap<Arc<EntitySpec>>, limit: f32) -> Option<FarEntity<'_>> {
+/// A position that is too far out, and the cell if it is a tile's.
+type FarPoint = (Vec2, Option<IVec2>);
+
+fn far_point(spec: &EntitySpec, pose: &Transform, limit: f32) -> Option<FarPoint> {
     let is_far = |point: Vec2| point.abs().max_element() > limit;
+    if is_far(pose.position) {
+        return Some((pose.position, None));
+    }
+    let (cell, center) = far_cell(&Tilemap::from_record(spec.component(Tilemap::NAME)?), pose, is_far)?;
+    Some((center, Some(cell)))
+}
+
+fn first_far<'a>(all: impl Iterator<Item = (&'a EntitySpec, FarPoint)>) -> Option<FarEntity<'a>> {
     let mut first: Option<FarEntity<'_>> = None;
-    for (spec, pose) in specs.values().zip(global_transforms(specs)) {
-        let (cell, position) = if is_far(pose.position) {
-            (None, pose.position)
-        } else if let Some(layer) = spec.component(Tilemap::NAME).map(Tilemap::from_record)
-            && let Some((cell, center)) = far_cell(&layer, &pose, is_far)
-        {
-            (Some(cell), center)
-        } else {
-            continue;
-        };
+    for (spec, (position, cell)) in all {
         // A parent may be listed after its children, and is what the designer has to move.
         match &mut first {
             Some(far) if far.spec.parent.as_ref() == Some(&spec.id) && cell.is_none() => {
@@ -72,32 +73,6 @@ fn find_far(specs: &NameMap<Arc<EntitySpec>>, limit: f32) -> Option<FarEntity<'_
         }
     }
     first
-}
-
-/// The global transform of each entity, in the order of `specs`. Each is computed once, so a long chain of parents
-/// takes linear time.
-pub(crate) fn global_transforms(specs: &NameMap<Arc<EntitySpec>>) -> impl Iterator<Item = Transform> {
-    let mut known: Vec<Option<Transform>> = vec![None; specs.len()];
-    let mut unknown = Vec::new();
-    (0..specs.len()).map(move |start| {
-        let mut pose = Transform::at(Vec2::ZERO);
-        let mut next = Some(start);
-        while let Some(index) = next {
-            if let Some(above) = known[index] {
-                pose = above;
-                break;
-            }
-            unknown.push(index);
-            next = specs[index].parent.as_ref().and_then(|parent| specs.get_index_of(parent));
-        }
-        while let Some(index) = unknown.pop() {
-            if let Some(local) = specs[index].component(Transform::NAME) {
-                pose = pose.then(&Transform::from_record(local));
-            }
-            known[index] = Some(pose);
-        }
-        pose
-    })
 }
 
 /// A filled cell that lies too far out, and its centre in the world.

@@ -44,6 +44,7 @@ pub use entities::persist::Persist;
 pub use entities::source_cache::SourceCache;
 pub use entities::spawn::{CreateError, instantiate, spawn_blank};
 pub use entities::traveller::Traveller;
+pub use game::dump::live_spec;
 pub use game::stack::MAX_PAUSED_WORLDS;
 pub use game::start::{Start, StartError};
 pub use game::state::Game;

@@ -1,20 +1,13 @@
-//! The processor's time for a frame of the editor's window, in a large project and in a small one.
+//! The processor's time for whole operations in the editor's window, in a large project and in a small one.
 
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
-use weft_engine::prelude::{Files, Sprite};
+use weft_engine::prelude::Sprite;
+use weft_engine::sim::RenderOptions;
 
-use crate::support::{EditorWindow, Folder, crate_world, eventually, repository};
+use crate::support::{EditorWindow, Folder, eventually, partly_seen_world, repository};
 use crate::timing::{median, report, timed};
-
-fn open(files: &Files) -> EditorWindow {
-    let folder = Folder::new(&[]);
-    for file in files.iter() {
-        folder.write(file.path(), file.bytes().unwrap());
-    }
-    EditorWindow::on(folder)
-}
 
 /// The median frame of scrolling to and fro with a trackpad, at a position.
 fn scroll(window: &mut EditorWindow, pos: egui::Pos2) -> Duration {
@@ -33,33 +26,103 @@ fn scroll(window: &mut EditorWindow, pos: egui::Pos2) -> Duration {
     }))
 }
 
-fn in_world(count: usize) -> [Duration; 6] {
-    let mut window = open(&crate_world(count));
-    let outline = window.center_of("TreeItem:e5");
-    let [first, second] = [[64.0, 64.0], [128.0, 64.0]].map(|point| window.world(point));
-    let pick = median([first, second].repeat(5).into_iter().map(|pos| {
-        timed(|| {
-            window.click_at(pos, PointerButton::Primary);
-        }) / 7
-    }));
-    window.point(first).button(first, PointerButton::Primary, true);
-    let drag = median((1..16u8).map(|step| {
-        timed(|| {
-            window.point(first + vec2(f32::from(step) * 16.0, 8.0));
-        })
-    }));
-    window.button(first + vec2(240.0, 8.0), PointerButton::Primary, false).settle().hold(Modifiers::COMMAND);
-    let undo = median([Key::Z, Key::Y].repeat(5).into_iter().map(|key| {
-        timed(|| {
-            window.set_key(key, true).set_key(key, false);
-        }) / 2
-    }));
-    window.hold(Modifiers::NONE);
-    assert!(window.shows("1 unsaved"), "nothing was dragged");
-    let save = timed(|| {
-        window.key("Ctrl+S");
+const IN_VIEW: usize = 5_000;
+const TURNS: u16 = 11;
+
+/// The frames after an operation's last event that show its result and start the checks.
+const FINISHING_FRAMES: usize = 2;
+
+/// Where the crate with this number is, among those in view.
+fn crate_at(window: &EditorWindow, number: u16) -> egui::Pos2 {
+    window.world([number % 100, number / 100].map(|cell| f32::from(20 + cell * 6)))
+}
+
+fn press(window: &mut EditorWindow, key: Key) {
+    window.set_key(key, true).set_key(key, false).frames(FINISHING_FRAMES - 1);
+}
+
+fn place(window: &mut EditorWindow, turn: u16) -> Duration {
+    let pos = window.click("ListItem:crate").world([f32::from(turn) * 16.0, 340.0]);
+    window.point(pos);
+    let time = timed(|| {
+        window
+            .button(pos, PointerButton::Primary, true)
+            .button(pos, PointerButton::Primary, false)
+            .frames(FINISHING_FRAMES);
     });
-    [scroll(&mut window, first), pick, drag, undo, scroll(&mut window, outline), save]
+    window.key("Escape");
+    time
+}
+
+/// From the press, through ten moves, to the release.
+fn drag(window: &mut EditorWindow, turn: u16) -> Duration {
+    let from = crate_at(window, 1010 + turn * 205);
+    window.key("Escape").point(from);
+    timed(|| {
+        window.button(from, PointerButton::Primary, true);
+        for step in 1..=10u8 {
+            window.point(from - vec2(0.0, 32.0 * f32::from(step)));
+        }
+        window.button(from - vec2(0.0, 320.0), PointerButton::Primary, false).frames(FINISHING_FRAMES);
+    })
+}
+
+fn delete(window: &mut EditorWindow, turn: u16) -> Duration {
+    window.click_at(crate_at(window, 60 + turn * 301), PointerButton::Primary);
+    timed(|| press(window, Key::Delete))
+}
+
+/// Undoes the last step that is in effect.
+fn undo(window: &mut EditorWindow, _: u16) -> Duration {
+    window.hold(Modifiers::COMMAND);
+    let time = timed(|| press(window, Key::Z));
+    assert!(window.hold(Modifiers::NONE).shows("Undone: Delete crate"));
+    time
+}
+
+/// The mean of a second's frames, which includes the updates of the panels and the recording's snapshots.
+fn play(window: &mut EditorWindow, turn: u16) -> Duration {
+    if turn == 0 {
+        window.key("F5").frames(10);
+    }
+    let tick = window.game().tick();
+    let time = timed(|| _ = window.frames(60)) / 60;
+    assert!(window.game().tick() >= tick + 59);
+    assert!(window.game().render(&RenderOptions::default()).passes[0].items.len() >= IN_VIEW - 20);
+    time
+}
+
+fn pan(window: &mut EditorWindow, _: u16) -> Duration {
+    scroll(window, crate_at(window, 0))
+}
+
+/// Each operation in a world of 100,000, of which 5,000 are in view, and in a world of those 5,000 alone. The two
+/// windows take turns.
+fn in_worlds() {
+    type Operation = fn(&mut EditorWindow, u16) -> Duration;
+    let mut windows = [100_000, IN_VIEW].map(|count| EditorWindow::on_files(&partly_seen_world(IN_VIEW, count)));
+    let mut compare = |name: &str, operation: Operation| {
+        let turns: Vec<_> = (0..TURNS).map(|turn| windows.each_mut().map(|window| operation(window, turn))).collect();
+        let [large, small] = [0, 1].map(|side| median(turns.iter().map(|times| times[side])));
+        report(&format!("{name}, 95,000 more out of sight"), large, "the 5,000 in view alone", small);
+    };
+    compare("placing", place);
+    compare("dragging", drag);
+    compare("deleting", delete);
+    compare("undoing", undo);
+    compare("a frame of panning", pan);
+    compare("a frame of Play", play);
+    let [large, small] = windows.map(|mut window| {
+        let before = window.key("F8").folder.read("worlds/level.json");
+        let time = timed(|| _ = window.key("Ctrl+S"));
+        let after = window.folder.read("worlds/level.json");
+        let moved =
+            before.lines().zip(after.lines()).filter(|(old, new)| old.contains("crate") && !new.starts_with(old));
+        let placed = after.lines().count() - before.lines().count();
+        assert_eq!([moved.count(), placed], [usize::from(TURNS); 2]);
+        time
+    });
+    report("saving 100,000", large, "5,000", small);
 }
 
 /// The median frame of scrolling a matrix. Even the small matrix fills the panel.
@@ -72,7 +135,7 @@ fn in_matrix(types: usize, components: usize) -> Duration {
     };
     let component =
         |number| (format!("components/c{number}.json"), "{ fields: { amount: { type: 'int' } } }".to_owned());
-    let mut window = open(
+    let mut window = EditorWindow::on_files(
         &(0..types)
             .map(kind)
             .chain((0..components).map(component))
@@ -109,17 +172,7 @@ fn latencies() {
 }
 
 pub fn run() {
-    let names = [
-        "a frame of panning",
-        "a frame of picking",
-        "a frame of dragging",
-        "a frame of undoing",
-        "a frame of scrolling the outline",
-        "saving",
-    ];
-    for ((name, large), small) in names.into_iter().zip(in_world(100_000)).zip(in_world(1_000)) {
-        report(&format!("{name}, 100,000 entities"), large, "1,000", small);
-    }
+    in_worlds();
     report("a frame of scrolling a matrix of 2,000 by 200", in_matrix(2000, 200), "20 by 20", in_matrix(20, 20));
     latencies();
 }

@@ -13,4 +13,5 @@ mod playing;
 mod scripting;
 mod seats;
 mod shell;
+mod size;
 mod time;

@@ -2,6 +2,7 @@
 
 mod components;
 mod content;
+mod culling;
 pub mod drawing;
 mod ecs;
 mod faults;

@@ -28,6 +28,32 @@ pub fn crate_world(count: usize) -> Files {
     files(&[("worlds/level.json", &world), ("entities/crate.json", "{ components: { sprite: {}, health: {} } }")])
 }
 
+/// A world with one warning, in which `in_view` of the crates fill the game's view, 100 to a row and 6 px apart. They are
+/// spread evenly through the file, and all the others lie far out of sight.
+pub fn partly_seen_world(in_view: usize, count: usize) -> Files {
+    let stride = count / in_view;
+    let entity = |number: usize| {
+        let (x, y) = match (number / stride, number % stride) {
+            (seen, 0) => (20 + seen % 100 * 6, 20 + seen / 100 * 6),
+            _ => (5000 + number % 400 * 64, number / 400 * 64),
+        };
+        let mistake = if number == count / 2 { r#""colour": 1, "# } else { "" };
+        // Letters and digits alternate, as in the ids that the editor makes.
+        let letter = char::from(b'a' + (number / 10_000) as u8);
+        let id: String = format!("{:04}", number % 10_000).chars().flat_map(|digit| [letter, digit]).collect();
+        format!(
+            r#"    {{ "id": "{id}", "type": "crate", {mistake}"components": {{ "transform": {{ "position": [{x}, {y}] }} }} }}"#
+        )
+    };
+    let world = format!("{{\n  \"entities\": [\n{}\n  ]\n}}\n", (0..count).map(entity).collect::<Vec<_>>().join(",\n"));
+    let kind = "{ components: { sprite: { image: 'assets/crate.png' }, collider: { size: [4, 4] }, health: {} } }";
+    let mut files = files(&[("worlds/level.json", &world), ("entities/crate.json", kind)]);
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_pixel(4, 4, [160, 110, 60, 255].into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    files.set("assets/crate.png", png.get_ref());
+    files
+}
+
 pub fn start(files: &Files) -> Game {
     let program = Engine::new(|_| {}).load(files);
     assert_eq!(program.diagnostics, []);

@@ -11,7 +11,7 @@ mod window;
 
 pub use browser::{Browser, serve};
 #[allow(unused_imports, reason = "only the benchmarks use some")]
-pub use crowds::{crate_world, crowd, start, ten_minutes};
+pub use crowds::{crate_world, crowd, partly_seen_world, start, ten_minutes};
 pub use folder::{Folder, binary, eventually, levels, repository, run};
 pub use mazes::{maze, middle_of};
 pub use party::{Party, SHARED, synced};

@@ -6,7 +6,7 @@ use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder};
 use serde_json::Value as Json;
 use weft_editor::Editor;
-use weft_engine::prelude::{Engine, Game, Registry};
+use weft_engine::prelude::{Engine, Files, Game, Registry};
 
 use super::{Folder, eventually};
 
@@ -30,6 +30,14 @@ impl EditorWindow {
 
     pub fn on(folder: Folder) -> Self {
         Self::start(folder, tempfile::tempdir().unwrap(), true, |_| {})
+    }
+
+    pub fn on_files(files: &Files) -> Self {
+        let folder = Folder::new(&[]);
+        for file in files.iter() {
+            folder.write(file.path(), file.bytes().unwrap());
+        }
+        Self::on(folder)
     }
 
     pub fn start(folder: Folder, home: tempfile::TempDir, opens_project: bool, plugin: fn(&mut Registry)) -> Self {

@@ -276,7 +276,7 @@ impl Draft {
         edit: &FieldEdit,
     ) -> Edited {
         if let Some(PathSegment::Key(first)) = path.first()
-            && self.at(file, &[])?.get(first).is_none()
+            && self.document(file)?.head().get(first).is_none()
         {
             self.set_member(file, &[], first, Some(Value::Null))?;
         }

@@ -7,13 +7,30 @@ use weft_engine::content::json::print;
 use weft_engine::content::{EntitySpec, GAME_ID, ProjectFile, is_valid_id};
 use weft_engine::prelude::*;
 
-use super::draft::Draft;
+use super::draft::{Draft, ENTRY_KEY_ORDER};
 use crate::document::error::{Edited, EntityEditError};
-use crate::document::model::{EditScope, EditSubject, Model, stem};
+use crate::document::model::{EditScope, EditSubject, Model, ScopeSpecs, random_id, stem};
 use crate::document::plain;
 
 /// The copy of each entity, by the id of the original.
 pub(super) type CopyMap = BTreeMap<Name, EditSubject>;
+
+/// More levels than a JSON file can nest. It ends the walk up a pasted cycle of parents.
+const MAX_DEPTH: usize = 128;
+
+/// An entry to insert, with the id and the parent of its original taken out.
+struct CopiedEntry {
+    id: Name,
+    parent: Option<Name>,
+    entry: Record,
+}
+
+impl CopiedEntry {
+    fn new((index, mut entry): (usize, Record)) -> Self {
+        let [id, parent] = ["id", "parent"].map(|key| entry.remove(key).as_ref().and_then(Name::from_value));
+        Self { id: id.unwrap_or_else(|| format!("@{index}").into()), parent, entry }
+    }
+}
 
 impl Model {
     /// Entities of one scope with their descendants, as the text of a world for the clipboard.
@@ -22,7 +39,7 @@ impl Model {
         print(&Value::Record(Record::from([("entities", Value::List(entries.collect()))])))
     }
 
-    /// The entities and their descendants as entries of a world, parents first. With an `origin`, the topmost entities
+    /// The entities and their descendants as entries of a world, in the order of their file. With an `origin`, the topmost entities
     /// lose their parents and get transforms relative to the origin.
     pub(super) fn entries(&self, subjects: &[EditSubject], origin: Option<Transform>) -> Vec<Record> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Vec::new() };
@@ -30,7 +47,6 @@ impl Model {
         let topmost: BTreeSet<_> = specs.topmost(subjects).into_iter().map(|subject| &subject.id).collect();
         let mut subtree = specs.subtrees(subjects);
         subtree.retain(|spec| topmost.contains(&spec.id) || !spec.id.contains('/'));
-        subtree.sort_by_key(|spec| specs.self_and_ancestors(&spec.id).count());
         let entry = |spec: &&Arc<EntitySpec>| {
             let subject = scope.subject(&spec.id);
             let layers = self.layers(&subject);
@@ -143,43 +159,11 @@ impl Draft {
         copies: &mut CopyMap,
     ) -> Edited<Vec<EditSubject>> {
         let before = self.model.specs(scope);
-        let mut topmost = Vec::new();
-        let text = |value: Option<Value>| value.as_ref().and_then(Name::from_value);
-        // A parent with no id is addressed by its index, which inserting entities would shift.
-        let parents: Vec<_> = entries
-            .iter()
-            .filter_map(|entry| text(entry.get("parent").cloned()))
-            .filter(|id| before.contains_key(id))
-            .collect();
-        for id in &parents {
-            self.ensure_id(&scope.subject(id))?;
-        }
-        for (index, mut entry) in entries.into_iter().enumerate() {
-            let old_id = text(entry.remove("id")).unwrap_or_else(|| format!("@{index}").into());
-            let old_parent = text(entry.remove("parent"));
-            let copied_parent = old_parent.as_ref().and_then(|id| copy_of(copies, id));
-            let parent = copied_parent
-                .clone()
-                .or_else(|| old_parent.filter(|id| before.contains_key(id)).map(|id| scope.subject(&id)));
-            let name = match text(entry.get("type").cloned()) {
-                Some(type_name) if !old_id.contains('/') => type_name,
-                _ => old_id.clone(),
-            };
-            // A free id is kept, so that links and scripts still find an entity that is cut and pasted.
-            if scope.root().is_none()
-                && is_valid_id(&old_id)
-                && old_id != GAME_ID
-                && !before.contains_key(&old_id)
-                && !copies.contains_key(&old_id)
-            {
-                entry.set("id", Value::Text(old_id.clone()));
-            }
-            let new = self.add_entry(scope, parent.as_ref(), stem(&name), entry)?;
-            if copied_parent.is_none() {
-                topmost.push(new.clone());
-            }
-            copies.insert(old_id, new);
-        }
+        let copied: Vec<_> = entries.into_iter().enumerate().map(CopiedEntry::new).collect();
+        let topmost = match scope.root() {
+            Some(_) => self.insert_children(scope, copied, copies)?,
+            None => self.insert_instances(scope, &before, copied, copies)?,
+        };
         self.refresh();
         let after = self.model.specs(scope);
         let inserted: BTreeSet<_> =
@@ -190,7 +174,65 @@ impl Draft {
             Some(new) => Some(Some(new.id)),
             None => (!after.contains_key(target) && !model.game.entities.contains_key(target)).then_some(None),
         };
-        self.relink(scope, |id| inserted.contains(id), retarget)?;
+        self.relink(scope, &inserted, retarget)?;
+        Ok(topmost)
+    }
+
+    /// Appends the entries to a world in their own order, so that they stack as their originals do.
+    fn insert_instances(
+        &mut self,
+        scope: &EditScope,
+        before: &ScopeSpecs,
+        copied: Vec<CopiedEntry>,
+        copies: &mut CopyMap,
+    ) -> Edited<Vec<EditSubject>> {
+        // All get their ids first, since a child may come before its parent.
+        let mut new_subjects = Vec::new();
+        for CopiedEntry { id, .. } in &copied {
+            // A free id is kept, so that links and scripts still find an entity that is cut and pasted.
+            let is_free = is_valid_id(id) && id != GAME_ID && !before.contains_key(id) && !copies.contains_key(id);
+            let new = scope.subject(&if is_free { id.clone() } else { random_id() });
+            copies.insert(id.clone(), new.clone());
+            new_subjects.push(new);
+        }
+        let mut topmost = Vec::new();
+        for (CopiedEntry { parent, mut entry, .. }, new) in copied.into_iter().zip(new_subjects) {
+            let copied_parent = parent.as_ref().and_then(|id| copy_of(copies, id)).filter(|parent| *parent != new);
+            let own_parent = parent.filter(|id| copied_parent.is_none() && before.contains_key(id));
+            let own_parent = own_parent.map(|id| self.ensure_id(&scope.subject(&id))).transpose()?;
+            if let Some(parent) = copied_parent.as_ref().or(own_parent.as_ref()) {
+                let later = ENTRY_KEY_ORDER.split(|key| *key == "parent").next_back().unwrap_or_default();
+                plain::set_before(&mut entry, "parent", Value::Text(parent.id.clone()), later);
+            }
+            let entry = plain::overlaid(&Record::from([("id", Value::Text(new.id.clone()))]), &entry);
+            self.document(&self.file_of(scope)?)?.entries_mut().push(Value::Record(entry));
+            topmost.extend(copied_parent.is_none().then_some(new));
+        }
+        Ok(topmost)
+    }
+
+    /// Adds the entries to a type or to `game`. Each is written inside its parent, so parents go first.
+    fn insert_children(
+        &mut self,
+        scope: &EditScope,
+        mut copied: Vec<CopiedEntry>,
+        copies: &mut CopyMap,
+    ) -> Edited<Vec<EditSubject>> {
+        let before = self.model.specs(scope);
+        let parents: BTreeMap<_, _> = copied.iter().map(|entry| (entry.id.clone(), entry.parent.clone())).collect();
+        let holder = |id: &Name| parents.get(id).or_else(|| parents.get(id.split('/').next()?));
+        let depth = |id: &Name| std::iter::successors(Some(id), |id| holder(id)?.as_ref()).take(MAX_DEPTH).count();
+        copied.sort_by_cached_key(|entry| depth(&entry.id));
+        let mut topmost = Vec::new();
+        for CopiedEntry { id, parent, entry } in copied {
+            let copied_parent = parent.as_ref().and_then(|id| copy_of(copies, id));
+            let own_parent = parent.filter(|id| before.contains_key(id)).map(|id| scope.subject(&id));
+            let type_name = entry.get("type").and_then(Name::from_value).filter(|_| !id.contains('/'));
+            let name = stem(type_name.as_ref().unwrap_or(&id)).to_owned();
+            let new = self.add_entry(scope, copied_parent.as_ref().or(own_parent.as_ref()), &name, entry)?;
+            topmost.extend(copied_parent.is_none().then(|| new.clone()));
+            copies.insert(id, new);
+        }
         Ok(topmost)
     }
 }

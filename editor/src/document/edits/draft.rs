@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use weft_engine::content::json::JsonDocument;
 use weft_engine::content::{PathSegment, ProjectFile, nfc};
 use weft_engine::prelude::{FieldSchema, Name, Record, Value};
 
@@ -28,7 +29,7 @@ pub struct Draft {
     /// For each entity that had no id and was given one: its old address and its new address.
     pub(in crate::document) assigned_ids: BTreeMap<EditSubject, EditSubject>,
     /// The files that are being edited as values.
-    roots: BTreeMap<Name, (Arc<ProjectFile>, Value)>,
+    documents: BTreeMap<Name, (Arc<ProjectFile>, JsonDocument)>,
     /// Changes that `model` does not have yet.
     pending: ChangeSet,
     /// Changes that `model` has.
@@ -41,7 +42,7 @@ impl Draft {
             live_edits: Vec::new(),
             model,
             assigned_ids: BTreeMap::new(),
-            roots: BTreeMap::new(),
+            documents: BTreeMap::new(),
             pending: ChangeSet::new(),
             changes: ChangeSet::new(),
         }
@@ -65,43 +66,54 @@ impl Draft {
 
     /// Turns the edited values into new versions of their files.
     fn flush(&mut self) {
-        let edited = std::mem::take(&mut self.roots).into_iter();
-        let changed = edited.filter(|(_, (file, root))| file.root() != Some(root));
-        self.pending.extend(changed.map(|(path, (file, root))| (path, Some(file.edited(root)))));
+        for (path, (file, mut document)) in std::mem::take(&mut self.documents) {
+            document.split();
+            if file.document() != Some(&document) {
+                self.pending.insert(path, Some(file.with_document(document)));
+            }
+        }
     }
 
     /// A file with all changes so far.
     pub(in crate::document) fn file(&mut self, path: &str) -> Option<Arc<ProjectFile>> {
         self.flush();
-        self.file_before_root_edits(path)
+        self.file_before_value_edits(path)
     }
 
-    fn file_before_root_edits(&self, path: &str) -> Option<Arc<ProjectFile>> {
+    fn file_before_value_edits(&self, path: &str) -> Option<Arc<ProjectFile>> {
         self.pending.get(&*nfc(path)).cloned().unwrap_or_else(|| self.model.files.get(path).cloned())
     }
 
     /// Replaces a file, or with `None` deletes it.
     pub(in crate::document) fn put(&mut self, path: &str, file: Option<Arc<ProjectFile>>) {
         let path = Name::from(nfc(path));
-        self.roots.remove(&path);
+        self.documents.remove(&path);
         self.pending.insert(path, file);
     }
 
-    /// The value at `path` in a JSON file, to change. Missing members are created.
-    pub fn at(&mut self, file: &str, path: &[PathSegment]) -> Edited<&mut Value> {
-        if !self.roots.contains_key(file) {
-            let found = self.file_before_root_edits(file).ok_or_else(|| EditError::MissingFile(file.into()))?;
-            let root = found.valid_root().filter(|root| root.as_record().is_some());
-            let root = root.ok_or_else(|| EditError::InvalidJson(file.into()))?.clone();
-            self.roots.insert(file.into(), (found, root));
+    /// A JSON file that holds an object, to change.
+    pub(super) fn document(&mut self, file: &str) -> Edited<&mut JsonDocument> {
+        if !self.documents.contains_key(file) {
+            let found = self.file_before_value_edits(file).ok_or_else(|| EditError::MissingFile(file.into()))?;
+            let document = found.document().filter(|document| document.head().as_record().is_some());
+            let document = document.filter(|_| found.syntax_errors().is_empty()).cloned();
+            self.documents.insert(file.into(), (found, document.ok_or_else(|| EditError::InvalidJson(file.into()))?));
         }
-        let root = self.roots.get_mut(file).map(|(_, root)| root);
-        root.and_then(|root| plain::lookup_or_insert(root, path)).ok_or_else(|| EditError::MissingValue(file.into()))
+        self.documents.get_mut(file).map(|(_, document)| document).ok_or_else(|| EditError::MissingFile(file.into()))
+    }
+
+    /// The value at `path` in a JSON file, to change. Missing members are created. In a world, the path to the whole
+    /// file or to all of `entities` copies that list.
+    pub fn at(&mut self, file: &str, path: &[PathSegment]) -> Edited<&mut Value> {
+        let part = self.document(file)?.part_mut(path);
+        part.and_then(|(part, rest)| plain::lookup_or_insert(part, rest))
+            .ok_or_else(|| EditError::MissingValue(file.into()))
     }
 
     /// Writes a member of the object at `path`, or with `None` removes the member.
     pub fn set_member(&mut self, file: &str, path: &[PathSegment], key: &str, value: Option<Value>) -> Edited {
-        let record = plain::record(self.at(file, path)?);
+        let is_setting = path.is_empty() && key != "entities";
+        let record = plain::record(if is_setting { self.document(file)?.head_mut() } else { self.at(file, path)? });
         match value {
             Some(value) => {
                 plain::set_before(record, key, value.to_plain(), &["fields", "components", "children", "entities"])
@@ -117,7 +129,7 @@ impl Draft {
     pub fn prune(&mut self, file: &str, path: &[PathSegment], levels: usize) -> Edited {
         for end in (0..path.len()).rev().take(levels + 1) {
             if let (PathSegment::Key(key), Some(true)) =
-                (&path[end], plain::lookup(self.at(file, &[])?, &path[..=end]).map(plain::is_empty_container))
+                (&path[end], self.document(file)?.get(&path[..=end]).map(plain::is_empty_container))
             {
                 self.set_member(file, &path[..end], key, None)?;
             }
@@ -167,19 +179,27 @@ impl Draft {
             Some((file, index)) => (file.path().clone(), index),
             None => (self.file_of(&subject.scope)?, 0),
         };
-        let entries = plain::items(self.at(&file, &plain::steps(["entities"]))?);
+        let path_of = |index: usize| vec!["entities".into(), index.into()];
         let has_id = |entry: &Value| entry.get("id").and_then(Value::as_text) == Some(&id);
-        let index = match entries.get_mut(index) {
+        let document = self.document(&file)?;
+        let index = match document.get(&path_of(index)) {
             Some(entry) if has_id(entry) => index,
-            Some(entry) if id.starts_with('@') && source.is_some() => {
+            Some(_) if id.starts_with('@') && source.is_some() => {
                 let id = random_id();
-                plain::set_before(plain::record(entry), "id", Value::Text(id.clone()), &ENTRY_KEY_ORDER);
+                let entry = plain::record(self.at(&file, &path_of(index))?);
+                plain::set_before(entry, "id", Value::Text(id.clone()), &ENTRY_KEY_ORDER);
                 self.assigned_ids.insert(subject.clone(), subject.scope.subject(&id));
                 index
             }
-            _ => entries.iter().position(has_id).ok_or_else(|| EditError::MissingSubject(subject.clone()))?,
+            _ => {
+                // The model lacks an entity that this draft has added, which is at the end.
+                document.split();
+                let later = document.entries().values().rev().position(has_id);
+                let later = later.ok_or_else(|| EditError::MissingSubject(subject.clone()))?;
+                document.entries().len() - 1 - later
+            }
         };
-        Ok((file, vec!["entities".into(), index.into()]))
+        Ok((file, path_of(index)))
     }
 
     /// The subject's own layer, to change.

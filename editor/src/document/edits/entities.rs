@@ -30,8 +30,8 @@ impl Draft {
         self.set_field(&subject, Sprite::NAME, "image", Value::Text(image.clone())).map(|()| subject)
     }
 
-    /// Writes an entity whose `entry` has no `parent` key, and in a world may have an `id`. Outside a world the entity
-    /// is an inline child, named after `name`.
+    /// Writes an entity whose `entry` has no `parent` key, and in a world may have an `id`. It goes after all others.
+    /// Outside a world the entity is an inline child, named after `name`.
     pub(super) fn add_entry(
         &mut self,
         scope: &EditScope,
@@ -57,10 +57,7 @@ impl Draft {
         let id = entry.get("id").and_then(Name::from_value).unwrap_or_else(random_id);
         let parent = parent.map(|parent| self.ensure_id(parent)).transpose()?;
         let entry = plain::overlaid(&Record::from([("id", Value::Text(id.clone()))]), &entry);
-        let entries = plain::items(self.at(&self.file_of(scope)?, &plain::steps(["entities"]))?);
-        // Inserting by id keeps two branches from adding entities at the same line.
-        let index = entries.partition_point(|other| other.get("id").and_then(Value::as_text) < Some(&id));
-        entries.insert(index, Value::Record(entry));
+        self.document(&self.file_of(scope)?)?.entries_mut().push(Value::Record(entry));
         let subject = scope.subject(&id);
         self.set_key(&subject, "parent", parent.map(|parent| Value::Text(parent.id)))?;
         Ok(subject)
@@ -80,8 +77,12 @@ impl Draft {
     /// Deletes entities of one scope with their descendants. Returns how many links to them were cleared.
     pub fn delete(&mut self, subjects: &[EditSubject]) -> Edited<usize> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(0) };
-        let removed = self.remove_entities(scope, subjects)?;
-        self.relink(scope, |_| true, |target| removed.contains(target).then_some(None))
+        let specs = self.model.specs(scope);
+        let removed: BTreeSet<Name> = specs.subtrees(subjects).iter().map(|spec| spec.id.clone()).collect();
+        // The links go first, so that no version of the world has broken ones to report.
+        let linking = &specs.linking_to(&removed) - &removed;
+        let cleared = self.relink(scope, &linking, |target| removed.contains(target).then_some(None))?;
+        self.remove_entities(scope, subjects).map(|_| cleared)
     }
 
     /// Removes entities with their descendants, but keeps the links to them, which work again after a paste. Returns
@@ -116,8 +117,11 @@ impl Draft {
         }
         // Remove from the end, so that the earlier indices stay valid.
         for (file, path) in entries.iter().rev() {
-            if let [list, PathSegment::Index(index)] = &path[..] {
-                plain::items(self.at(file, std::slice::from_ref(list))?).remove(*index);
+            if let [_, PathSegment::Index(index)] = &path[..] {
+                let entries = self.document(file)?.entries_mut();
+                if let Some((rank, _)) = entries.at(*index) {
+                    entries.remove(rank);
+                }
             }
         }
         self.refresh();
@@ -135,11 +139,12 @@ impl Draft {
     pub(super) fn relink(
         &mut self,
         scope: &EditScope,
-        is_chosen: impl Fn(&Name) -> bool,
+        chosen: &BTreeSet<Name>,
         retarget: impl Fn(&Name) -> Option<Option<Name>>,
     ) -> Edited<usize> {
         let mut cleared = 0;
-        for spec in self.model.specs(scope).values().filter(|spec| is_chosen(&spec.id)) {
+        let specs = self.model.specs(scope);
+        for spec in chosen.iter().filter_map(|id| specs.get(id)) {
             for (component, record) in &spec.components {
                 for (field, value) in record.iter() {
                     for (path, target) in links_in(value) {
@@ -223,7 +228,7 @@ impl Draft {
                 target.strip_prefix(child.id.as_str()).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
             Some(Some(format!("{}{rest}", moved.id).into()))
         };
-        self.relink(&child.scope, |_| true, retarget)?;
+        self.relink(&child.scope, &self.model.specs(&child.scope).keys().cloned().collect(), retarget)?;
         Ok(moved)
     }
 
@@ -239,14 +244,17 @@ impl Draft {
         )
     }
 
-    /// Draws entities over all others of their layer, or under all others.
+    /// Draws entities of one scope over all others of their layer, or under all others. Among themselves they keep their
+    /// stacking.
     pub fn restack(&mut self, subjects: &[EditSubject], on_top: bool) -> Edited {
-        for subject in subjects {
-            let specs = self.model.specs(&subject.scope);
-            let orders = specs.values().map(|spec| spec.order);
-            let order = if on_top { orders.fold(0.0, f32::max) + 1.0 } else { orders.fold(0.0, f32::min) - 1.0 };
-            self.set_key(subject, "order", Some(Value::Float(order)))?;
-        }
-        Ok(())
+        let Some(specs) = subjects.first().map(|first| self.model.specs(&first.scope)) else { return Ok(()) };
+        let order_of = |subject: &EditSubject| specs.get(&subject.id).map_or(0.0, |spec| spec.order);
+        let all = specs.values().map(|spec| spec.order);
+        let moved = subjects.iter().map(order_of);
+        let shift = match on_top {
+            true => all.fold(0.0, f32::max) + 1.0 - moved.fold(f32::INFINITY, f32::min),
+            false => all.fold(0.0, f32::min) - 1.0 - moved.fold(f32::NEG_INFINITY, f32::max),
+        };
+        subjects.iter().try_for_each(|it| self.set_key(it, "order", Some(Value::Float(order_of(it) + shift))))
     }
 }

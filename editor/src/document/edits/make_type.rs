@@ -35,8 +35,9 @@ impl Draft {
         let mut position = center;
         let mut parent = None;
         if let [only] = topmost[..] {
-            type_root = self.model.entries(&subjects, None).swap_remove(0);
-            entries.remove(0);
+            let is_root = |entry: &Record| entry.get("id").and_then(Value::as_text) == Some(&only.id);
+            type_root = self.model.entries(&subjects, None).into_iter().find(is_root).unwrap_or_default();
+            entries.retain(|entry| !is_root(entry));
             position = before.local_transform(&only.id).position;
             parent = before[&only.id].parent.clone();
             for key in ["id", "parent", "name"] {
@@ -69,7 +70,10 @@ impl Draft {
         self.refresh();
         let in_world =
             |id: &Name| copy_of(&copies, id).map(|new| Name::from(format!("{}{}", instance.id, &new.id[1..])));
-        self.relink(world, |id| id.split('/').next() != Some(&instance.id), |target| in_world(target).map(Some))?;
+        let replaced = before.subtrees(&subjects).iter().map(|spec| spec.id.clone()).collect();
+        let mut linking = self.model.specs(world).linking_to(&replaced);
+        linking.retain(|id| id.split('/').next() != Some(&instance.id));
+        self.relink(world, &linking, |target| in_world(target).map(Some))?;
         // A type cannot link into a world, so links that leave the type become overrides of the instance.
         for spec in before.subtrees(&subjects) {
             for (component, field, value) in spec

@@ -3,20 +3,39 @@
 mod conflict;
 mod disk_change;
 
+use weft_engine::content::ProjectFile;
+use weft_engine::prelude::Files;
+
 use crate::document::model::{ChangeSet, Model, is_same_version};
 
 pub use conflict::Conflict;
 pub use disk_change::DiskChange;
+
+/// The memory that the steps may keep alive. Beyond it the oldest are forgotten.
+const MAX_BYTES: usize = 256 << 20;
 
 /// One entry of the undo history.
 pub(super) struct HistoryStep {
     label: String,
     /// The versions to swap in when the step is next undone or redone.
     pub other: ChangeSet,
+    /// About the memory that the step keeps alive, whether it is done or undone.
+    bytes: usize,
     /// Changes that `other` lacks. They are merged in lazily, since most steps are never undone.
     disk_changes: Vec<DiskChange>,
     /// The conflict that this step resolved in favour of the disk. It is open again while the step is undone.
     pub resolved_conflict: Option<Conflict>,
+}
+
+impl HistoryStep {
+    fn bytes_beside(&self, current: &Files) -> usize {
+        let of_files = self.other.iter().map(|(path, other)| {
+            let [other, current] = [other.as_deref(), current.get(path).map(AsRef::as_ref)];
+            let beyond = |one: Option<&ProjectFile>, two| one.map_or(0, |one| one.bytes_beyond(two));
+            size_of::<ProjectFile>() + beyond(other, current).max(beyond(current, other))
+        });
+        size_of::<Self>() + of_files.sum::<usize>()
+    }
 }
 
 /// The steps that can be undone and redone.
@@ -25,14 +44,19 @@ pub struct History {
     steps: Vec<HistoryStep>,
     /// How many of the steps are in effect.
     done: usize,
+    /// Whether steps before the first were forgotten.
+    is_truncated: bool,
     /// During a gesture: the redo steps that the gesture has cut off, which cancelling restores.
     gesture: Option<Vec<HistoryStep>>,
 }
 
 impl History {
     /// Records the files as they were before an edit. Edits with one label are one step for as long as the gesture
-    /// lasts.
-    pub(in crate::document) fn record(&mut self, label: &str, before: ChangeSet) {
+    /// lasts. `after` has the files as they are now.
+    pub(in crate::document) fn record(&mut self, label: &str, mut before: ChangeSet, after: &Files) {
+        for file in before.values_mut().flatten() {
+            *file = file.uncached();
+        }
         match self.steps.last_mut().filter(|last| self.gesture.is_some() && last.label == label) {
             Some(last) => {
                 for (path, file) in before {
@@ -44,12 +68,40 @@ impl History {
                 self.steps.push(HistoryStep {
                     label: label.into(),
                     other: before,
+                    bytes: 0,
                     disk_changes: Vec::new(),
                     resolved_conflict: None,
                 });
                 self.done += 1;
             }
         }
+        if let Some(last) = self.steps.last_mut() {
+            last.bytes = last.bytes_beside(after);
+        }
+        self.forget_beyond(MAX_BYTES);
+    }
+
+    /// Forgets the oldest steps until the rest fit in `max_bytes`. The latest step stays, however large it is.
+    fn forget_beyond(&mut self, max_bytes: usize) {
+        let mut bytes = self.bytes();
+        let mut count = 0;
+        while bytes > max_bytes && count + 1 < self.done {
+            bytes -= self.steps[count].bytes;
+            count += 1;
+        }
+        self.steps.drain(..count);
+        self.done -= count;
+        self.is_truncated |= count > 0;
+    }
+
+    /// About the memory that the steps keep alive.
+    pub fn bytes(&self) -> usize {
+        self.steps.iter().map(|step| step.bytes).sum()
+    }
+
+    /// Whether the oldest steps were forgotten, to keep the history within its memory.
+    pub fn is_truncated(&self) -> bool {
+        self.is_truncated
     }
 
     /// Marks the latest step as the one that resolved `conflict`.

@@ -72,7 +72,12 @@ pub fn locate(file: &ProjectFile, mentions: &[Mention]) -> Vec<Diagnostic> {
     };
     let mut warnings: Vec<_> = mentions.iter().map(to_warning).collect();
     if mentions[0].location != MentionLocation::Script {
-        warnings = file.locate(warnings);
+        warnings = file
+            .locate(warnings)
+            .into_iter()
+            .map(|found| (found.position(), found))
+            .map(|(at, found)| found.at(at))
+            .collect();
     }
     let lines: Vec<_> = source.lines().collect();
     for warning in &mut warnings {

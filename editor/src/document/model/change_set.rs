@@ -9,13 +9,9 @@ use weft_engine::prelude::*;
 /// The new content of each changed file by path, or `None` for a deleted file.
 pub type ChangeSet = BTreeMap<Name, Option<Arc<ProjectFile>>>;
 
-/// Whether two versions of a file have equal bytes, or are both absent. JSON values are compared first, since the text
-/// of an edited file is made only on demand.
+/// Whether two versions of a file have equal bytes, or are both absent.
 pub fn has_same_content(one: Option<&Arc<ProjectFile>>, other: Option<&Arc<ProjectFile>>) -> bool {
-    let is_equal = |(one, other): (&Arc<ProjectFile>, &Arc<ProjectFile>)| {
-        (!one.path().ends_with(".json") || one.root() == other.root()) && one.bytes() == other.bytes()
-    };
-    is_same_version(one, other) || one.zip(other).is_some_and(is_equal)
+    is_same_version(one, other) || one.zip(other).is_some_and(|(one, other)| one.has_same_content(other))
 }
 
 /// Whether two versions of a file are the same allocation, or both absent.

@@ -70,14 +70,11 @@ impl Model {
 
     fn entry_layers(&self, subject: &EditSubject) -> Vec<SourceLayer> {
         let EditScope::World(world) = &subject.scope else { return Vec::new() };
-        let top = self.worlds.get(world).and_then(|world| world.source_of(&subject.id));
-        let layer = |file: &Arc<ProjectFile>| {
-            let has_id = |entry: &Value| entry.get("id").and_then(Value::as_text) == Some(&subject.id);
-            let index = top.filter(|(top, _)| Arc::ptr_eq(top, file)).map(|(_, index)| index);
-            let index = index.or_else(|| file.root()?.get("entities")?.as_list()?.iter().position(has_id))?;
+        let sources = self.worlds.get(world).into_iter().flat_map(|world| world.sources_of(&subject.id));
+        let layer = |(file, index): (&Arc<ProjectFile>, usize)| {
             SourceLayer::at(subject, file, vec!["entities".into(), index.into()])
         };
-        self.files_of(&subject.scope).iter().rev().filter_map(layer).collect()
+        sources.rev().filter_map(layer).collect()
     }
 
     /// Every subject of the project that inherits values from `source`.
@@ -112,10 +109,7 @@ impl Model {
         let scope = self.scope_of(file)?;
         let (mut subject, mut rest) = match (&scope, path) {
             (EditScope::World(name), [_, PathSegment::Index(index), rest @ ..]) => {
-                let world = self.worlds.get(name)?;
-                let is_there =
-                    |id: &&Name| world.source_of(id).is_some_and(|(source, at)| source.path() == file && at == *index);
-                (scope.subject(world.entities.keys().find(is_there)?), rest)
+                (scope.subject(self.worlds.get(name)?.id_at(file, *index)?), rest)
             }
             _ => (scope.root()?, path),
         };
@@ -136,7 +130,7 @@ impl Model {
 
 impl SourceLayer {
     fn at(owner: &EditSubject, file: &ProjectFile, path: Vec<PathSegment>) -> Option<Self> {
-        let record = plain::lookup(file.root()?, &path)?.as_record()?.clone();
+        let record = file.document()?.get(&path)?.as_record()?.clone();
         Some(Self { owner: owner.clone(), file: file.path().clone(), path, record })
     }
 

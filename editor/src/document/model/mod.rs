@@ -2,7 +2,9 @@
 
 mod addons;
 mod change_set;
+mod labels;
 mod layers;
+mod live;
 mod names;
 mod rules;
 mod specs;
@@ -12,11 +14,13 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use weft_engine::content::{EntitySpec, GAME_FILE, ProjectFile, is_editor_generated_id, split_addon};
+use weft_engine::content::{EntitySpec, GAME_FILE, ProjectFile, split_addon};
 use weft_engine::prelude::*;
 
 pub use change_set::{ChangeSet, has_same_content, is_same_version};
+use labels::NamesakesByWorld;
 pub use layers::{LayerStack, Presence, is_key_of};
+use live::LiveSpecs;
 pub use names::{descriptor_extension, random_id, stem};
 pub(in crate::document) use rules::SCHEMA_RULES;
 pub use rules::{LayeredRules, ListedRule, RULE_NAME, RuleOwner, STATE_FIELD, rules_field};
@@ -31,6 +35,7 @@ pub struct Model {
     specs: Mutex<BTreeMap<EditScope, ScopeSpecs>>,
     /// Cache of this model with further add-ons enabled, by the names of those add-ons.
     variants: Mutex<BTreeMap<Vec<Name>, Arc<Model>>>,
+    namesakes: Arc<Mutex<NamesakesByWorld>>,
 }
 
 impl Deref for Model {
@@ -44,7 +49,8 @@ impl Deref for Model {
 impl Model {
     /// Loads `files` from scratch.
     pub fn new(engine: &Engine, files: Files) -> Self {
-        Self { program: engine.load(&files), files, specs: Mutex::default(), variants: Mutex::default() }
+        let program = engine.load(&files);
+        Self { program, files, specs: Mutex::default(), variants: Mutex::default(), namesakes: Arc::default() }
     }
 
     /// A model with `changes` applied, which reuses all content whose files are unchanged.
@@ -61,7 +67,13 @@ impl Model {
 
     /// A model of other `files`, which reuses all content whose files are the same.
     pub fn with_files(&self, files: Files) -> Self {
-        Self { program: self.program.reload(&files), files, specs: Mutex::default(), variants: Mutex::default() }
+        Self {
+            program: self.program.reload(&files),
+            files,
+            specs: Mutex::default(),
+            variants: Mutex::default(),
+            namesakes: self.namesakes.clone(),
+        }
     }
 
     /// Whether both models have the same files with the same content.
@@ -73,17 +85,13 @@ impl Model {
     /// A copy of the model that has the game's top world as [`EditScope::Live`].
     pub fn with_live(&self, game: &Game) -> Self {
         let written = game.stack().last().and_then(|name| self.worlds.get(*name));
-        let spec = |entity| {
-            let mut spec = game.entity_spec(entity);
-            spec.name = written.and_then(|world| world.entities.get(&spec.id)?.name.clone());
-            (spec.id.clone(), Arc::new(spec))
-        };
-        let live = ScopeSpecs::Flattened(Arc::new(game.world().entities().map(spec).collect()));
+        let live = ScopeSpecs::Live(Arc::new(LiveSpecs::new(game.world(), written)));
         Self {
             files: self.files.clone(),
             program: self.program.clone(),
             specs: Mutex::new([(EditScope::Live, live)].into()),
             variants: Mutex::default(),
+            namesakes: self.namesakes.clone(),
         }
     }
 
@@ -105,7 +113,7 @@ impl Model {
 
     /// Whether a file of the scope cannot be parsed.
     pub fn is_unreadable(&self, scope: &EditScope) -> bool {
-        self.files_of(scope).iter().any(|file| file.root().is_none())
+        self.files_of(scope).iter().any(|file| file.document().is_none())
     }
 
     /// The scope that a file belongs to.
@@ -124,33 +132,18 @@ impl Model {
             EditScope::World(name) => self.worlds.get(name).cloned().map(ScopeSpecs::OfWorld),
             EditScope::Type(name) => {
                 let specs = self.types.get(name)?.blueprint.flatten(&scope.root()?.id, None, &self.schemas).into_iter();
-                Some(ScopeSpecs::Flattened(Arc::new(specs.map(|spec| (spec.id.clone(), Arc::new(spec))).collect())))
+                Some(ScopeSpecs::Flattened(specs.collect()))
             }
-            EditScope::Game => Some(ScopeSpecs::Flattened(Arc::new(self.game.entities.clone()))),
+            EditScope::Game => Some(ScopeSpecs::Flattened(self.game.entities.clone())),
             EditScope::Live => None,
         };
         let mut cache = self.specs.lock().unwrap_or_else(PoisonError::into_inner);
-        cache
-            .entry(scope.clone())
-            .or_insert_with(|| flattened().unwrap_or_else(|| ScopeSpecs::Flattened(Arc::default())))
-            .clone()
+        cache.entry(scope.clone()).or_insert_with(|| flattened().unwrap_or_default()).clone()
     }
 
     /// One resolved entity.
     pub fn spec(&self, subject: &EditSubject) -> Option<Arc<EntitySpec>> {
         self.specs(&subject.scope).get(&subject.id).cloned()
-    }
-
-    /// The name to show for a subject: its own name, an id that a person chose, or else its type.
-    pub fn label(&self, subject: &EditSubject) -> Name {
-        let spec = self.spec(subject).unwrap_or_default();
-        let is_made_up = subject.id.starts_with(['@', '~']) || is_editor_generated_id(&subject.id);
-        match (subject.as_type(), &spec.name, subject.as_child(), &spec.type_name) {
-            (Some(name), ..) | (_, Some(name), ..) => name.clone(),
-            (_, _, Some((_, name)), _) => name.into(),
-            (.., Some(ty)) if is_made_up => stem(ty).into(),
-            _ => subject.id.clone(),
-        }
     }
 
     /// A type, then the types that it extends.

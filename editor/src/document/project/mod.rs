@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use weft_engine::content::ProjectFile;
 use weft_engine::prelude::{Engine, Files, Name, OpenError};
 
 use crate::document::edits::{Draft, with_assigned_id};
@@ -75,7 +76,11 @@ impl Project {
         };
         self.unsaved
             .iter()
-            .map(|path| UnsavedFile { path: path.clone(), base: base(path), ours: self.model.files.get(path).cloned() })
+            .map(|path| UnsavedFile {
+                path: path.clone(),
+                base: base(path),
+                ours: self.model.files.get(path).map(ProjectFile::uncached),
+            })
             .collect()
     }
 
@@ -106,7 +111,7 @@ impl Project {
                     self.history.forget(path);
                 }
             }
-            self.history.record(label, before);
+            self.history.record(label, before, &draft.model.files);
             self.set_model(draft.model, &changes);
         }
         self.assigned_ids = draft.assigned_ids;
@@ -154,7 +159,7 @@ impl Project {
             step.other.retain(|path, _| !unusable.contains(path));
             for (path, file) in &mut step.other {
                 let current = changes.entry(path.clone()).or_insert_with(|| self.model.files.get(path).cloned());
-                std::mem::swap(current, file);
+                *file = std::mem::replace(current, file.take()).map(|replaced| replaced.uncached());
             }
             if let Some(resolved) = &step.resolved_conflict {
                 self.conflicts.retain(|open| (&open.file, &open.clash) != (&resolved.file, &resolved.clash));

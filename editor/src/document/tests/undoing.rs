@@ -132,3 +132,29 @@ fn after_any_edits_saves_undos_and_arrivals_undoing_all_leaves_just_the_teammate
         assert_eq!(bench.go_to(0).amounts(), expected, "seed {seed}");
     }
 }
+
+#[test]
+fn a_step_in_a_large_world_keeps_a_page_and_not_the_world() {
+    let entities: String = (0..20_000).map(|number| format!("{{ id: 'e{number}' }},")).collect();
+    let mut bench = open(&[("worlds/level.json", &format!("{{ entities: [{entities}] }}"))]);
+    for number in 0..10 {
+        bench.set(&placed(&format!("e{}", number * 2000)), "transform.rotation", Value::Float(5.0));
+    }
+    assert!((40_000..150_000).contains(&bench.project.history.bytes()), "{}", bench.project.history.bytes());
+}
+
+#[test]
+fn the_oldest_steps_are_forgotten_once_the_history_outgrows_its_memory() {
+    let mut bench = open(&[]);
+    for version in 1..=4u8 {
+        let file = weft_engine::content::ProjectFile::new("assets/large.bin", vec![version; 100 << 20]);
+        bench.edit(|draft| {
+            draft.put("assets/large.bin", Some(file));
+            Ok(())
+        });
+    }
+    let history = &bench.project.history;
+    assert_eq!((history.done(), history.labels().len(), history.is_truncated()), (2, 2, true));
+    bench.project.go_to(0);
+    assert_eq!(bench.project.model().files.get("assets/large.bin").unwrap().bytes().unwrap()[0], 2);
+}

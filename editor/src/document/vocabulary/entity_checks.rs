@@ -1,10 +1,11 @@
 //! The warnings that need resolved entities of several files: arrivals that lead to nothing, and fields that nothing
-//! there has. Only changed worlds are looked through again.
+//! there has. Only the changed pages of a world are looked through again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use weft_engine::content::{FileRole, GAME_ID, WorldSpec};
+use weft_engine::collections::RankPage;
+use weft_engine::content::{EntitySpec, FileRole, GAME_ID};
 use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::{Diagnostic, Name};
 
@@ -14,7 +15,7 @@ use super::sites::{ValueSite, WrittenPlace};
 use crate::document::mentions::{TokenKind, tokens};
 use crate::document::model::{EditScope, Model};
 
-/// What the entities of one scope name and have.
+/// What some entities of one scope name and have.
 #[derive(Default)]
 struct ScopeFindings {
     arrivals: Vec<NamedArrival>,
@@ -32,9 +33,9 @@ struct ScopeFindings {
 }
 
 impl ScopeFindings {
-    fn of(model: &Model, scope: &EditScope) -> Self {
+    fn of<'a>(model: &Model, scope: &EditScope, specs: impl Iterator<Item = &'a Arc<EntitySpec>>) -> Self {
         let mut findings = Self::default();
-        for spec in model.specs(scope).values() {
+        for spec in specs {
             let links = spec.world_links(&model.schemas);
             findings.exits.extend(links.iter().filter_map(|link| link.world.clone()));
             findings.arrivals.extend(arrivals_of(scope, spec, links));
@@ -56,10 +57,13 @@ impl ScopeFindings {
     }
 }
 
+/// A page of a world's entities, with its findings.
+type CheckedPage = (RankPage<Arc<EntitySpec>>, Arc<ScopeFindings>);
+
 /// Keeps the findings of each world.
 #[derive(Clone, Default)]
 pub(super) struct EntityChecks {
-    worlds: BTreeMap<Name, (Arc<WorldSpec>, Arc<ScopeFindings>)>,
+    worlds: BTreeMap<Name, Vec<CheckedPage>>,
 }
 
 impl EntityChecks {
@@ -67,19 +71,29 @@ impl EntityChecks {
     pub fn update(&mut self, model: &Model) -> Vec<Diagnostic> {
         let mut known = std::mem::take(&mut self.worlds);
         for (name, world) in &model.worlds {
-            let current = known.remove(name).filter(|(seen, _)| Arc::ptr_eq(seen, world));
-            let look = || (world.clone(), Arc::new(ScopeFindings::of(model, &EditScope::World(name.clone()))));
-            self.worlds.insert(name.clone(), current.unwrap_or_else(look));
+            let known = known.remove(name).unwrap_or_default();
+            let scope = EditScope::World(name.clone());
+            let check = |page: &RankPage<_>| {
+                let same = known.binary_search_by_key(&page.number(), |(known, _)| known.number()).ok();
+                same.map(|index| known[index].clone()).filter(|(known, _)| known.is_shared_with(page)).unwrap_or_else(
+                    || {
+                        let specs = page.items().iter().map(|(_, spec)| spec);
+                        (page.clone(), Arc::new(ScopeFindings::of(model, &scope, specs)))
+                    },
+                )
+            };
+            self.worlds.insert(name.clone(), world.entities.ranked().pages().iter().map(check).collect());
         }
         let others = model.types.keys().cloned().map(EditScope::Type).chain([EditScope::Game]);
-        let others: Vec<_> = others.map(|scope| ScopeFindings::of(model, &scope)).collect();
-        let all: Vec<_> = self.worlds.values().map(|(_, findings)| &**findings).chain(&others).collect();
+        let others: Vec<_> =
+            others.map(|scope| ScopeFindings::of(model, &scope, model.specs(&scope).values())).collect();
+        let all: Vec<_> = self.worlds.values().flatten().map(|(_, findings)| &**findings).chain(&others).collect();
 
         let mut texts = missing_fields(model, &all);
         let unknown = all.iter().flat_map(|findings| &findings.unknown_paths);
         texts.extend(unknown.filter_map(|(site, cause)| Some((site.written_place(model)?, cause.clone()))));
         // A placed type may leave the arrival to its instances, which are checked themselves.
-        let placed = self.worlds.values().flat_map(|(_, findings)| &findings.types);
+        let placed = self.worlds.values().flatten().flat_map(|(_, findings)| &findings.types);
         let placed: BTreeSet<_> = placed.flat_map(|name| model.ancestry(name)).collect();
         let is_left = |scope: &EditScope| matches!(scope, EditScope::Type(name) if placed.contains(name));
         let arrivals = all.iter().flat_map(|findings| &findings.arrivals);
@@ -97,12 +111,13 @@ impl EntityChecks {
     /// With no `at`, the hero arrives at the other world's own hero or at a way back, so one of those must be there.
     fn doors_into_the_void(&self, model: &Model) -> Vec<(WrittenPlace, String)> {
         let mut warnings = Vec::new();
-        for (from, (_, findings)) in &self.worlds {
-            for (site, to) in findings.doors_without_arrival.iter().filter(|(_, to)| to != from) {
+        for (from, pages) in &self.worlds {
+            let doors = pages.iter().flat_map(|(_, findings)| &findings.doors_without_arrival);
+            for (site, to) in doors.filter(|(_, to)| to != from) {
                 let has_no_place = |(_, there): &(_, Arc<ScopeFindings>)| {
                     there.held_by_heroes.is_empty() && !there.held.contains("traveller") && !there.exits.contains(from)
                 };
-                if self.worlds.get(to).is_some_and(has_no_place) {
+                if self.worlds.get(to).is_some_and(|pages| pages.iter().all(has_no_place)) {
                     let text = format!("`{to}` has no hero and no door back, so this door needs an `at` to arrive at");
                     warnings.extend(site.written_place(model).map(|place| (place, text)));
                 }

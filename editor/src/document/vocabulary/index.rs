@@ -64,7 +64,7 @@ impl SymbolIndex {
         let mut index = self.clone();
         index.scan_changed_files(model);
         let known = index.files.get(file.path()).filter(|known| Arc::ptr_eq(&known.file, file)).cloned();
-        let indexed = known.unwrap_or_else(|| Arc::new(IndexedFile::scan(model, file, &mut index.checker)));
+        let indexed = known.unwrap_or_else(|| Arc::new(IndexedFile::scan(model, file, &mut index.checker, None)));
         index.files.insert(file.path().clone(), indexed.clone());
         index.warnings_in(model, [&indexed])
     }
@@ -94,7 +94,7 @@ impl SymbolIndex {
         }
         if script_names != self.script_names {
             self.script_names = script_names;
-            known.retain(|_, indexed| !indexed.file.role().is_script() && indexed.expressions.is_empty());
+            known.retain(|_, indexed| !indexed.file.role().is_script() && indexed.reports().nth(1).is_none());
         }
         let addons = model.addons();
         for file in model.files.iter() {
@@ -107,15 +107,17 @@ impl SymbolIndex {
             if !is_wanted {
                 continue;
             }
-            let is_current = |known: &Arc<IndexedFile>| {
-                Arc::ptr_eq(&known.file, file)
-                    && (!is_enabled || known.reports().all(|report| report.has_same_inputs(model)))
+            let is_valid =
+                |known: &Arc<IndexedFile>| !is_enabled || known.reports().all(|report| report.has_same_inputs(model));
+            let indexed = match known.remove(file.path()).filter(is_valid) {
+                Some(known) if Arc::ptr_eq(&known.file, file) => known,
+                earlier => {
+                    // Only an add-on's own schemas say which of its texts are names.
+                    let with_addons = if is_enabled { None } else { model.with_all_addons() };
+                    let model = with_addons.as_deref().unwrap_or(model);
+                    Arc::new(IndexedFile::scan(model, file, &mut self.checker, earlier.as_deref()))
+                }
             };
-            let indexed = known.remove(file.path()).filter(is_current).unwrap_or_else(|| {
-                // Only an add-on's own schemas say which of its texts are names.
-                let with_addons = if is_enabled { None } else { model.with_all_addons() };
-                Arc::new(IndexedFile::scan(with_addons.as_deref().unwrap_or(model), file, &mut self.checker))
-            });
             self.files.insert(file.path().clone(), indexed);
         }
         self.add_used_behaviours(model);

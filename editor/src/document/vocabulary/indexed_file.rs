@@ -3,14 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
-use weft_engine::content::{FileRole, ProjectFile, WrittenExpression, read_table, suggestion, table_warnings};
-use weft_engine::prelude::{Diagnostic, Name, Value};
+use weft_engine::collections::RankPage;
+use weft_engine::content::{
+    FileRole, PathSegment, ProjectFile, WrittenExpression, read_table, suggestion, table_warnings,
+};
+use weft_engine::prelude::{Diagnostic, Name, Record, Value};
 use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptReport};
 
 use crate::document::mentions::{
     MentionLocation, MentionRole, SOUGHT_TAG_FIELDS, Symbol, SymbolKind, TokenKind, check_expression, tokens,
 };
-use crate::document::model::{Model, stem};
+use crate::document::model::{EditScope, Model, stem};
 
 pub(super) struct IndexedFile {
     pub file: Arc<ProjectFile>,
@@ -22,12 +25,55 @@ pub(super) struct IndexedFile {
     /// Whether the file does not parse, so that it may send any message and give any tag that it spells.
     pub is_broken: bool,
     /// What the checker found in each expression of a JSON file. Its warnings are also in `report`, at their places.
-    pub expressions: Vec<ScriptReport>,
+    expressions: Vec<ScriptReport>,
     texts: OnceLock<BTreeSet<Name>>,
+    /// Of a world, each page of its entities with its own scan, in which indices count from the page's start.
+    pages: Vec<(RankPage<Value>, Arc<Self>)>,
 }
 
 impl IndexedFile {
-    pub fn scan(model: &Model, file: &Arc<ProjectFile>, checker: &mut ScriptChecker) -> Self {
+    /// `earlier` is the scan of another version of the file. A world takes from it the pages that are unchanged.
+    pub fn scan(model: &Model, file: &Arc<ProjectFile>, checker: &mut ScriptChecker, earlier: Option<&Self>) -> Self {
+        let is_world = matches!(model.scope_of(file.path()), Some(EditScope::World(_)));
+        let Some(document) = is_world.then(|| file.document()).flatten() else {
+            return Self::scan_whole(model, file, checker);
+        };
+        let mut indexed = Self::scan_whole(model, &file.edited(document.head().clone()), checker);
+        let known = earlier.map_or(&[][..], |earlier| &earlier.pages);
+        let mut first_index = 0;
+        for page in document.entries().pages() {
+            let same = known.binary_search_by_key(&page.number(), |(known, _)| known.number()).ok();
+            let part = match same.map(|index| &known[index]).filter(|(known, _)| known.is_shared_with(page)) {
+                Some((_, part)) => part.clone(),
+                None => {
+                    let items = Value::List(page.items().iter().map(|(_, item)| item.clone()).collect());
+                    let alone = file.edited(Value::Record(Record::from([("entities", items)])));
+                    Arc::new(Self::scan_whole(model, &alone, checker))
+                }
+            };
+            indexed.add_page(&part, first_index);
+            indexed.pages.push((page.clone(), part));
+            first_index += page.items().len();
+        }
+        indexed.report.warnings = file.locate(std::mem::take(&mut indexed.report.warnings));
+        Self { file: file.clone(), ..indexed }
+    }
+
+    fn add_page(&mut self, part: &Self, first_index: usize) {
+        let moved = |found: &Diagnostic| {
+            let mut found = found.clone();
+            if let [_, PathSegment::Index(index), ..] = &mut found.path[..] {
+                *index += first_index;
+            }
+            found
+        };
+        for (used, places) in &part.uses {
+            self.uses.entry(used.clone()).or_default().extend(places.iter().map(moved));
+        }
+        self.report.warnings.extend(part.report.warnings.iter().map(moved));
+    }
+
+    fn scan_whole(model: &Model, file: &Arc<ProjectFile>, checker: &mut ScriptChecker) -> Self {
         let mut indexed = Self {
             file: file.clone(),
             uses: BTreeMap::new(),
@@ -35,6 +81,7 @@ impl IndexedFile {
             is_broken: file.role().is_json() && file.root().is_none(),
             expressions: Vec::new(),
             texts: OnceLock::new(),
+            pages: Vec::new(),
         };
         if file.role().is_script() {
             indexed.scan_script(model, checker);
@@ -79,13 +126,22 @@ impl IndexedFile {
                 uses.insert((mention.symbol, mention.role), Vec::new());
             }
         });
-        let (report, expressions) = Default::default();
-        Self { file: file.clone(), uses, report, is_broken: false, expressions, texts: OnceLock::from(BTreeSet::new()) }
+        let (report, expressions, pages) = Default::default();
+        Self {
+            file: file.clone(),
+            uses,
+            report,
+            is_broken: false,
+            expressions,
+            texts: OnceLock::from(BTreeSet::new()),
+            pages,
+        }
     }
 
     /// The reports of the script, or of the expressions.
     pub fn reports(&self) -> impl Iterator<Item = &ScriptReport> {
-        std::iter::once(&self.report).chain(&self.expressions)
+        let of_pages = self.pages.iter().flat_map(|(_, part)| &part.expressions);
+        std::iter::once(&self.report).chain(&self.expressions).chain(of_pages)
     }
 
     fn check_expressions(&mut self, model: &Model, checker: &mut ScriptChecker) {
@@ -138,7 +194,10 @@ impl IndexedFile {
                 FileRole::Table => collect_texts(&read_table(&self.file).unwrap_or_default(), &[], &mut texts),
                 role if role.is_json() && !self.is_broken => {
                     let skipped = [&SOUGHT_TAG_FIELDS[..], &["on"]].concat();
-                    collect_texts(self.file.root().unwrap_or(&Value::Null), &skipped, &mut texts);
+                    let parts = self.file.document().into_iter();
+                    for part in parts.flat_map(|document| document.entries().values().chain([document.head()])) {
+                        collect_texts(part, &skipped, &mut texts);
+                    }
                 }
                 _ => return self.texts_in_source(),
             }

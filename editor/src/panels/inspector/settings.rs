@@ -7,7 +7,7 @@ use weft_engine::prelude::*;
 
 use super::input_actions;
 use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{EditScope, SymbolKind, lookup, steps};
+use crate::document::{EditScope, SymbolKind, steps};
 use crate::panels::scope_icon;
 use crate::widgets::{FieldMark, Form, Thumbnail, described, empty_state, labelled_button, section};
 use crate::workspace::Workspace;
@@ -176,7 +176,7 @@ fn system_field(
     let model = workspace.model();
     let path = steps(["systems", &system.name]);
     let name = format!("{}.{}", system.name, field.name);
-    let is_written = model.files.get(file).and_then(|file| lookup(file.root()?, &path)?.get(&field.name)).is_some();
+    let is_written = model.files.get(file).and_then(|file| file.document()?.get(&path)?.get(&field.name)).is_some();
     let value = values.get(&field.name).unwrap_or(&field.default);
     let mut form = Form::new(workspace.sources(), None, name.clone());
     form.show(ui, field, &[value], if is_written { FieldMark::Overridden } else { FieldMark::Inherited })

@@ -2,7 +2,8 @@
 //! file stays valid for as long as the `Arc` is the same.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use weft_data::draw::Image;
 use weft_data::schema::{Cells, Name, Value};
@@ -12,8 +13,8 @@ use super::paths::{nfc, split_addon};
 use super::png::{PngError, decode_png};
 use super::role::FileRole;
 use super::text::decode_text;
-use crate::diagnostic::Diagnostic;
-use crate::json::{self, MemberPart, ParsedJson};
+use crate::diagnostic::{DeferredPosition, Diagnostic};
+use crate::json::{self, JsonDocument, JsonPlace, MemberPart, ParsedJson};
 
 /// One version of one file, parsed or decoded on first use.
 #[derive(Debug)]
@@ -22,6 +23,9 @@ pub struct ProjectFile {
     role: FileRole,
     source: FileSource,
     parsed: OnceLock<ParsedJson>,
+    document: OnceLock<Option<JsonDocument>>,
+    /// The lines and columns that have been looked up, so that an undo back to this version need not parse it again.
+    positions: Mutex<BTreeMap<JsonPlace, (usize, usize)>>,
     /// The text, if it is not simply a part of the bytes.
     decoded: OnceLock<String>,
     image: OnceLock<Result<Arc<Image>, PngError>>,
@@ -32,7 +36,7 @@ pub struct ProjectFile {
 #[derive(Debug)]
 enum FileSource {
     Stored(StoredBytes),
-    /// The text is generated only on demand, which keeps a drag from rewriting it each frame.
+    /// The file is its document. Its text and its whole value are made only on demand, since they cost what the file does.
     Edited {
         original: Arc<ProjectFile>,
         bytes: OnceLock<Arc<[u8]>>,
@@ -49,14 +53,16 @@ impl ProjectFile {
         Self::with_source(path, FileSource::Stored(stored), OnceLock::new())
     }
 
-    fn with_source(path: &str, source: FileSource, parsed: OnceLock<ParsedJson>) -> Arc<Self> {
+    fn with_source(path: &str, source: FileSource, document: OnceLock<Option<JsonDocument>>) -> Arc<Self> {
         let role = FileRole::of(path);
         let path = nfc(path).as_ref().into();
         Arc::new(Self {
             path,
             role,
             source,
-            parsed,
+            parsed: OnceLock::new(),
+            document,
+            positions: Mutex::default(),
             decoded: OnceLock::new(),
             image: OnceLock::new(),
             table: OnceLock::new(),
@@ -65,16 +71,60 @@ impl ProjectFile {
 
     /// This JSON file with another value. The text keeps its comments and layout wherever the value is unchanged.
     pub fn edited(self: &Arc<Self>, root: Value) -> Arc<Self> {
-        let original = if let FileSource::Edited { original, .. } = &self.source { original } else { self };
-        if original.root() == Some(&root) {
-            return original.clone();
+        self.with_document(JsonDocument::new(root))
+    }
+
+    /// Like [`ProjectFile::edited`], at a cost that goes with what differs from this file's document.
+    pub fn with_document(self: &Arc<Self>, document: JsonDocument) -> Arc<Self> {
+        let original = self.original().unwrap_or(self);
+        if original.document() == Some(&document) { original.clone() } else { Self::edit_of(original, document) }
+    }
+
+    fn edit_of(original: &Arc<Self>, document: JsonDocument) -> Arc<Self> {
+        let source = FileSource::Edited { original: original.clone(), bytes: OnceLock::new() };
+        Self::with_source(&original.path, source, Some(document).into())
+    }
+
+    /// The stored version that this file is an edit of.
+    fn original(&self) -> Option<&Arc<Self>> {
+        if let FileSource::Edited { original, .. } = &self.source { Some(original) } else { None }
+    }
+
+    fn stored(&self) -> &Self {
+        self.original().map_or(self, Arc::as_ref)
+    }
+
+    fn copy_of_edit(&self) -> Option<Arc<Self>> {
+        Some(Self::edit_of(self.original()?, self.document()?.clone()))
+    }
+
+    /// An equal file that shares no text or value that is made on demand. Use it to keep a version for long, or to read
+    /// its text once.
+    pub fn uncached(self: &Arc<Self>) -> Arc<Self> {
+        self.copy_of_edit().unwrap_or_else(|| self.clone())
+    }
+
+    /// Whether both have equal bytes. The text of an edited file is made only if nothing else tells.
+    pub fn has_same_content(&self, other: &Self) -> bool {
+        let originals = self.original().zip(other.original());
+        (!self.path.ends_with(".json") || self.document() == other.document())
+            && (originals.is_some_and(|(ours, theirs)| Arc::ptr_eq(ours, theirs)) || self.bytes() == other.bytes())
+    }
+
+    /// About the memory that this version keeps alive besides that of `other`, another version of the file.
+    pub fn bytes_beyond(&self, other: Option<&Self>) -> usize {
+        let stored = self.stored();
+        let is_related = |other: &&Self| std::ptr::eq(stored, other.stored());
+        let beyond = |document: Option<&JsonDocument>, other: Option<&JsonDocument>| {
+            document.map_or(0, |document| document.bytes_beyond(other.unwrap_or(&JsonDocument::default())))
+        };
+        if let Some(related) = other.filter(is_related) {
+            return if self.path.ends_with(".json") { beyond(self.document(), related.document()) } else { 0 };
         }
-        let parsed = ParsedJson { root: Some(root), diagnostics: Vec::new() };
-        Self::with_source(
-            &self.path,
-            FileSource::Edited { original: original.clone(), bytes: OnceLock::new() },
-            parsed.into(),
-        )
+        let decoded = stored.image.get().and_then(|image| image.as_ref().ok()).map_or(0, |image| image.rgba.len());
+        stored.bytes().map_or(0, |bytes| bytes.len())
+            + decoded
+            + beyond(self.document.get().and_then(Option::as_ref), None)
     }
 
     /// The path from the project's root, with forward slashes and in NFC.
@@ -145,9 +195,15 @@ impl ProjectFile {
         })
     }
 
-    /// The JSON value, or `None` if the syntax is broken.
+    /// The JSON value, or `None` if the syntax is broken. For an edited world it is put together on first use, so prefer
+    /// [`ProjectFile::document`] wherever the file may be one.
     pub fn root(&self) -> Option<&Value> {
         self.parsed().root.as_ref()
+    }
+
+    /// The JSON value in the form that edits change, or `None` if the syntax is broken.
+    pub fn document(&self) -> Option<&JsonDocument> {
+        self.document.get_or_init(|| self.root().cloned().map(JsonDocument::new)).as_ref()
     }
 
     /// The JSON value if the text has no error, not even a duplicate key, so that writing it back loses nothing.
@@ -155,20 +211,49 @@ impl ProjectFile {
         if self.syntax_errors().is_empty() { self.root() } else { None }
     }
 
-    /// The diagnostics with the line and column of their paths in this JSON file.
+    /// The diagnostics with the positions of their paths in this JSON file.
     pub fn locate(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
-        json::locate(self.text().unwrap_or_default(), diagnostics.into_iter().map(|found| (found, MemberPart::Value)))
+        self.locate_parts(diagnostics.into_iter().map(|found| (found, MemberPart::Value)).collect())
+    }
+
+    pub(crate) fn locate_parts(&self, diagnostics: Vec<(Diagnostic, MemberPart)>) -> Vec<Diagnostic> {
+        let places: Vec<_> = diagnostics.iter().map(|(found, part)| (found.path.clone(), *part)).collect();
+        let diagnostics = diagnostics.into_iter().map(|(found, _)| found);
+        let Some(copy) = self.copy_of_edit() else {
+            return diagnostics.zip(self.positions_of(&places)).map(|(found, position)| found.at(position)).collect();
+        };
+        let positions = Arc::new(LazyLock::new(move || copy.positions_of(&places)));
+        let defer = |(index, found): (usize, Diagnostic)| {
+            let positions = positions.clone();
+            Diagnostic { deferred: Some(DeferredPosition(Arc::new(move || positions[index]))), ..found.at((0, 0)) }
+        };
+        diagnostics.enumerate().map(defer).collect()
+    }
+
+    fn positions_of(&self, places: &[JsonPlace]) -> Vec<(usize, usize)> {
+        let known = || self.positions.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached: Option<_> = places.iter().map(|place| known().get(place).copied()).collect();
+        cached.unwrap_or_else(|| {
+            let positions = json::locate(self.text().unwrap_or_default(), places);
+            known().extend(places.iter().cloned().zip(positions.iter().copied()));
+            positions
+        })
     }
 
     /// What is wrong with the JSON syntax.
     pub fn syntax_errors(&self) -> &[Diagnostic] {
-        &self.parsed().diagnostics
+        if self.original().is_some() { &[] } else { &self.parsed().diagnostics }
     }
 
     fn parsed(&self) -> &ParsedJson {
-        self.parsed.get_or_init(|| match self.text() {
-            Ok(text) => json::parse(&self.path, text, pack_tile_cells),
-            Err(diagnostic) => ParsedJson { root: None, diagnostics: vec![diagnostic] },
+        self.parsed.get_or_init(|| {
+            if self.original().is_some() {
+                return ParsedJson { root: self.document().map(JsonDocument::to_root), diagnostics: Vec::new() };
+            }
+            match self.text() {
+                Ok(text) => json::parse(&self.path, text, pack_tile_cells),
+                Err(diagnostic) => ParsedJson { root: None, diagnostics: vec![diagnostic] },
+            }
         })
     }
 

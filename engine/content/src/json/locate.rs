@@ -1,25 +1,24 @@
 //! From paths and byte offsets to lines and columns.
 
 use super::tree::{SyntaxKind, SyntaxNode, syntax_tree};
-use crate::diagnostic::{Diagnostic, PathSegment};
+use crate::diagnostic::PathSegment;
 
 /// Which part of an object's member a diagnostic points at.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum MemberPart {
     Key,
     Value,
 }
 
-/// Fills in each diagnostic's line and column from its path. A path that the text lacks leads to its longest prefix
-/// that the text has.
-pub(crate) fn locate(text: &str, diagnostics: impl IntoIterator<Item = (Diagnostic, MemberPart)>) -> Vec<Diagnostic> {
+/// A path into a JSON text, and the part of the member there.
+pub(crate) type JsonPlace = (Vec<PathSegment>, MemberPart);
+
+/// The line and column of each place. A path that the text lacks leads to its longest prefix that the text has.
+pub(crate) fn locate(text: &str, places: &[JsonPlace]) -> Vec<(usize, usize)> {
     let tree = syntax_tree(text);
     let lines = LineIndex::new(text);
-    let located = diagnostics.into_iter().map(|(diagnostic, part)| {
-        let offset = tree.as_ref().map_or(0, |tree| offset_of(tree, &diagnostic.path, part));
-        diagnostic.at(lines.line_and_column(offset))
-    });
-    located.collect()
+    let offsets = places.iter().map(|(path, part)| tree.as_ref().map_or(0, |tree| offset_of(tree, path, *part)));
+    offsets.map(|offset| lines.line_and_column(offset)).collect()
 }
 
 fn offset_of(node: &SyntaxNode<'_>, path: &[PathSegment], part: MemberPart) -> usize {

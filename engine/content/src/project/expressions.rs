@@ -1,5 +1,6 @@
 //! Finds the expressions that a project's JSON files write, for the script compiler and its checker.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use weft_data::schema::{FieldSchema, FieldType, Formula, Hint, Name, Schema, Value};
@@ -28,13 +29,14 @@ impl Content {
     /// The expressions in one file.
     pub fn expressions_in(&self, file: &ProjectFile) -> Vec<WrittenExpression> {
         let mut search = ExpressionSearch::new(self);
-        let Some(root) = file.root() else { return Vec::new() };
+        let Some(document) = file.document() else { return Vec::new() };
+        let root = document.head();
         match split_addon(file.path()).1.split_once('/') {
             Some(("components", rest)) => {
                 search.schema(rest.rsplit('/').next().unwrap_or(rest).trim_end_matches(".json"), root);
             }
-            Some(("worlds", _)) => search.member(root, "entities", |search, entities| {
-                for (index, entity) in entities.as_list().unwrap_or_default().iter().enumerate() {
+            Some(("worlds", _)) => search.member(root, "entities", |search, _| {
+                for (index, entity) in document.entries().values().enumerate() {
                     search.at(index.into(), |search| search.layer(entity));
                 }
             }),
@@ -53,16 +55,19 @@ impl Content {
         mut known: Vec<WrittenExpression>,
     ) -> Vec<WrittenExpression> {
         let is_world = split_addon(file.path()).1.starts_with("worlds/");
-        let [Some(old), Some(new)] =
-            [earlier, file].map(|file| file.root()?.get("entities")?.as_list().filter(|_| is_world))
+        let [Some(old), Some(new)] = [earlier, file].map(|file| Some(file.document().filter(|_| is_world)?.entries()))
         else {
             return self.expressions_in(file);
         };
-        let is_unchanged = |index: usize| old.get(index) == new.get(index);
-        known.retain(|found| matches!(found.path[..], [_, PathSegment::Index(index), ..] if is_unchanged(index)));
+        let changed: BTreeSet<_> = new.changes_since(old, Value::eq).map(|change| change.rank).collect();
+        known.retain_mut(|found| {
+            let [_, PathSegment::Index(index), ..] = &mut found.path[..] else { return false };
+            let rank = old.at(*index).map(|(rank, _)| rank).filter(|rank| !changed.contains(rank));
+            rank.and_then(|rank| new.index_of(rank)).map(|moved| *index = moved).is_some()
+        });
         let mut search =
             ExpressionSearch { path: vec!["entities".into()], found: known, ..ExpressionSearch::new(self) };
-        for (index, entity) in new.iter().enumerate().filter(|(index, _)| !is_unchanged(*index)) {
+        for (index, entity) in changed.into_iter().filter_map(|rank| new.index_of(rank).zip(new.get(rank))) {
             search.at(index.into(), |search| search.layer(entity));
         }
         search.found

@@ -117,6 +117,10 @@ impl Content {
 
 /// `previous` must have the same names and schemas as `context`.
 fn resolve_worlds(context: &WorldContext<'_>, previous: Option<&Content>) -> BTreeMap<Name, Arc<WorldSpec>> {
+    // Links may lead to the entities of `game`, and how far out is too far depends on the tick rate.
+    let previous = previous.filter(|old| {
+        old.game.entities.keys().eq(context.game.entities.keys()) && old.game.tick_rate == context.game.tick_rate
+    });
     let is_same_game = previous.is_some_and(|old| old.game == *context.game);
     let changed_types: Vec<&Name> = previous
         .iter()
@@ -124,17 +128,9 @@ fn resolve_worlds(context: &WorldContext<'_>, previous: Option<&Content>) -> BTr
         .filter(|(name, old)| !context.types.get(*name).is_some_and(|new| Arc::ptr_eq(old, new)))
         .map(|(name, _)| name)
         .collect();
-    let resolve = |name: &Name, layers: &FileLayers| {
-        let old = previous.and_then(|old| old.worlds.get(name));
-        if is_same_game && let Some(old) = old {
-            if old.is_current(layers, &changed_types) {
-                return old.clone();
-            }
-            if let Some(edited) = old.with_edited_entries(layers, context) {
-                return Arc::new(edited);
-            }
-        }
-        Arc::new(WorldSpec::resolve(layers, context, old.map(Arc::as_ref)))
+    let resolve = |name: &Name, layers: &FileLayers| match previous.and_then(|old| old.worlds.get(name)) {
+        Some(old) if is_same_game && old.is_current(layers, &changed_types) => old.clone(),
+        old => Arc::new(WorldSpec::resolve(layers, context, old.map(Arc::as_ref))),
     };
     context.index.worlds.iter().map(|(name, layers)| (name.clone(), resolve(name, layers))).collect()
 }

@@ -32,12 +32,13 @@ impl<'a> PlacedValue<'a> {
         Some(Self { file, path: Vec::new(), value: file.root()? })
     }
 
-    fn member(&self, key: &str) -> Option<Self> {
-        Some(self.inner(key.into(), self.value.get(key)?))
+    fn entry_of(file: &'a ProjectFile, index: usize) -> Option<Self> {
+        let path = vec!["entities".into(), index.into()];
+        Some(Self { file, value: file.document()?.get(&path)?, path })
     }
 
-    fn item(&self, index: usize) -> Option<Self> {
-        Some(self.inner(index.into(), self.value.as_list()?.get(index)?))
+    fn member(&self, key: &str) -> Option<Self> {
+        Some(self.inner(key.into(), self.value.get(key)?))
     }
 
     /// This value, with its path led on by [`path_in_field`].
@@ -93,7 +94,7 @@ impl Content {
             EntityRoot::Type(name) => self.layers_of_type(name),
             EntityRoot::World(name) => {
                 let items = self.world(name)?.1.sources_of(id);
-                items.filter_map(|(file, index)| PlacedValue::root_of(file)?.member("entities")?.item(index)).collect()
+                items.filter_map(|(file, index)| PlacedValue::entry_of(file, index)).collect()
             }
         };
         let key = component.field(field).and_then(|(_, field)| field.key.as_deref());

@@ -88,6 +88,11 @@ impl Content {
         self.sheets.get(&*nfc(path))
     }
 
+    /// All images and sprite sheets. A reload keeps the `Arc` unless an asset has changed.
+    pub fn sheets(&self) -> &Arc<NameMap<SpriteSheet>> {
+        &self.sheets
+    }
+
     /// The tileset at `path`.
     #[inline]
     pub fn tileset(&self, path: &str) -> Option<&Arc<Tileset>> {

@@ -8,7 +8,7 @@ use smol_str::format_smolstr;
 use weft_data::schema::{FieldSchema, Name, Record, Schema, Schemas, Value};
 
 use super::catalog::{Check, Definitions};
-use super::entity_spec::{EntitySpec, ID_RULE, is_valid_id};
+use super::entities::{EntitySpec, ID_RULE, is_valid_id};
 use super::keyed_lists::in_written_list;
 use super::reader::ValueReader;
 use crate::diagnostic::{Diagnostic, PathSegment, suggestion};

@@ -174,7 +174,7 @@ fn former_names(documents: &BTreeMap<Name, FileLayers>) -> BTreeMap<Name, Name> 
 
 /// The former names that a file lists.
 pub(super) fn names_in_was(file: &ProjectFile) -> impl Iterator<Item = &str> {
-    let was = file.root().and_then(|root| root.get("was"));
+    let was = file.document().and_then(|document| document.head().get("was"));
     was.into_iter().flat_map(|was| was.as_list().unwrap_or(std::slice::from_ref(was))).filter_map(Value::as_text)
 }
 

@@ -5,7 +5,7 @@ use weft_data::schema::{Name, Record, Value};
 use super::index::ProjectIndex;
 use crate::diagnostic::{Diagnostic, PathSegment, suggestion};
 use crate::files::ProjectFile;
-use crate::json::{self, MemberPart};
+use crate::json::MemberPart;
 
 /// A cursor in one file. A method that returns `None` has reported why, unless the member is simply absent.
 pub(crate) struct ValueReader<'a> {
@@ -21,9 +21,10 @@ impl<'a> ValueReader<'a> {
         Self { file, index, path: Vec::new(), diagnostics: Vec::new() }
     }
 
-    /// The file's top-level object, which is empty if the file is broken. Warns of any key that is not in `keys`.
+    /// The file's top-level object without the items of `entities`, or an empty one if the file is broken. Warns of any
+    /// key that is not in `keys`.
     pub fn root(&mut self, keys: &[&str]) -> Record {
-        let root = self.file.root().and_then(|root| self.record(root)).cloned().unwrap_or_default();
+        let root = self.file.document().and_then(|document| self.record(document.head())).cloned().unwrap_or_default();
         self.check_keys(&root, &[keys, &["$schema", "doc"]].concat());
         root
     }
@@ -32,7 +33,7 @@ impl<'a> ValueReader<'a> {
     pub fn finish(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.file.syntax_errors().to_vec();
         if !self.diagnostics.is_empty() {
-            diagnostics.extend(json::locate(self.file.text().unwrap_or_default(), self.diagnostics));
+            diagnostics.extend(self.file.locate_parts(self.diagnostics));
         }
         diagnostics
     }
@@ -53,6 +54,11 @@ impl<'a> ValueReader<'a> {
 
     pub fn diagnostic_count(&self) -> usize {
         self.diagnostics.len()
+    }
+
+    /// Removes and returns what was reported after the first `count` diagnostics.
+    pub fn take_diagnostics_after(&mut self, count: usize) -> Vec<(Diagnostic, MemberPart)> {
+        self.diagnostics.split_off(count)
     }
 
     /// Runs `read` with `segment` added to the path.

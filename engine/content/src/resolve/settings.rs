@@ -1,17 +1,16 @@
 //! Reads `game.json`.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::Vec2;
 use indexmap::IndexMap;
-use weft_data::schema::{ImagePath, Name, NameMap, Record, Value, is_valid_name};
+use weft_data::schema::{ImagePath, Name, Record, Value, is_valid_name};
 
 use super::bindings::InputBinding;
 use super::blueprint::Blueprint;
 use super::catalog::{Catalog, Definitions};
 use super::components::NAME_RULE;
-use super::entity_spec::{EntitySpec, GAME_ID};
+use super::entities::{EntityMap, GAME_ID};
 use super::reader::ValueReader;
 use super::types::EntityTypes;
 use crate::diagnostic::suggestion;
@@ -63,7 +62,7 @@ pub struct GameSettings {
     /// The settings of every system, before a world's own.
     pub systems: BTreeMap<Name, Record>,
     /// The entity `game`, then its descendants.
-    pub entities: NameMap<Arc<EntitySpec>>,
+    pub entities: EntityMap,
     pub(crate) blueprint: Blueprint,
 }
 
@@ -123,7 +122,7 @@ impl GameSettings {
             actions,
             offered_actions,
             systems,
-            entities: entities.map(|spec| (spec.id.clone(), Arc::new(spec))).collect(),
+            entities: entities.collect(),
             blueprint,
         }
     }

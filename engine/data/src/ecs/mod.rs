@@ -14,5 +14,6 @@ pub use access::{ColumnId, ComponentId, ComponentRow, FieldId};
 pub use commands::Commands;
 pub use query::{Changed, Mut, Query, ReadQuery, With, Without};
 pub use snapshot::{PackedWorld, SlotLayout};
+pub use storage::mask::PAGE_SLOTS;
 pub use storage::{BitSet, ChangeReader, Column, ColumnAccess, Node, SparseSet, Storable};
 pub use world::World;

@@ -1,7 +1,5 @@
 //! Entity ids, and the tree of parents and children. No walk recurses, so depth cannot overflow the stack.
 
-use std::sync::Arc;
-
 use super::storage::{Generated, HasChildren, HasParent, Node};
 use super::{BitSet, World};
 use crate::schema::{Entity, Name};
@@ -14,7 +12,7 @@ impl World {
         }
         let spawn_number = id.strip_prefix('~').and_then(|rest| rest.split('/').next()?.parse().ok()).unwrap_or(0);
         let entity = self.spawn_node(Node { id: Some(id.clone()), spawn_number, ..Node::default() });
-        Arc::make_mut(&mut self.ids).insert(id, entity);
+        self.ids.insert(id, entity);
         entity
     }
 
@@ -36,8 +34,7 @@ impl World {
 
     /// Rebuilds the map from ids to entities.
     pub(super) fn rebuild_id_map(&mut self) {
-        self.ids =
-            Arc::new(self.iter::<&Node>().filter_map(|(entity, node)| Some((node.id.clone()?, entity))).collect());
+        self.ids = self.iter::<&Node>().filter_map(|(entity, node)| Some((node.id.clone()?, entity))).collect();
     }
 
     /// The entity's parent.

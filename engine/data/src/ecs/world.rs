@@ -6,12 +6,10 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
 use super::storage::{AnyColumn, BitSet, ChangeReader, Column, Generated, NamedColumn, Node, Slots, Storable};
+use crate::collections::ShardedMap;
 use crate::schema::{Entity, Name, NameMap};
 
-#[expect(
-    clippy::disallowed_types,
-    reason = "these maps are only looked up, never iterated, so their order reaches nothing"
-)]
+#[expect(clippy::disallowed_types, reason = "this map is only looked up, never iterated, so its order reaches nothing")]
 type LookupMap<K, V, S> = std::collections::HashMap<K, V, S>;
 
 /// Entities, their components, tags and tree. A clone is a cheap snapshot.
@@ -22,7 +20,7 @@ pub struct World {
     by_type: Arc<LookupMap<TypeId, usize, BuildHasherDefault<TypeIdHasher>>>,
     /// In alphabetical order.
     pub(super) named: Arc<NameMap<NamedColumn>>,
-    pub(super) ids: Arc<LookupMap<Name, Entity, foldhash::fast::FixedState>>,
+    pub(super) ids: ShardedMap<Entity>,
     pub(super) tags: BTreeMap<Name, Column<()>>,
     /// The last number that an entity got in place of an authored id. A game carries it from world to world, so that
     /// no id is used twice.
@@ -63,7 +61,7 @@ impl World {
     #[inline]
     fn discard(&mut self, entity: Entity, id: Option<Name>) {
         if let Some(id) = id {
-            Arc::make_mut(&mut self.ids).remove(&id);
+            self.ids.remove(&id);
         }
         for column in &mut self.columns {
             column.discard(entity.index);

@@ -33,7 +33,10 @@ fn draw(context: &mut RenderContext<'_>) {
             line(context, entity, ends.map(|end| pose.apply(end)), color_of(world, entity, is_sensor));
         }
     }
-    for (entity, collider) in world.iter::<&Collider>().filter(|(entity, _)| !world.is_generated(*entity)) {
+    for (entity, collider) in world.iter::<&Collider>() {
+        if context.out_of_view.contains(entity.index) || world.is_generated(entity) {
+            continue;
+        }
         let pose = context.pose(entity);
         if collider.rounded_box().is_some_and(|(area, _)| !area.placed(pose.affine()).overlaps(context.visible())) {
             continue;

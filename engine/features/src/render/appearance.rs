@@ -22,7 +22,7 @@ pub(crate) struct Appearance {
 }
 
 /// The entities for which [`Appearance::plain`] is not enough.
-pub(crate) fn entities_with_inherited_appearance(world: &World) -> BitSet {
+pub(crate) fn entities_with_inherited_appearance(world: &World, out_of_view: &BitSet) -> BitSet {
     let mut special = world
         .with_parents()
         .or(&world.holders_of::<Flash>())
@@ -30,7 +30,7 @@ pub(crate) fn entities_with_inherited_appearance(world: &World) -> BitSet {
         .or(&world.holders_of::<Parallax>());
     // `for_each` is faster than `for` over a query's pages.
     world.iter::<&Health>().for_each(|(entity, health)| {
-        if health.is_blinked_out() {
+        if !out_of_view.contains(entity.index) && health.is_blinked_out() {
             special.insert(entity.index);
         }
     });

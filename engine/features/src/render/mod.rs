@@ -1,6 +1,7 @@
 //! The render systems for sprites, texts and tile layers, which all inherit their appearance along the entity tree.
 
 mod appearance;
+mod culling;
 pub(crate) mod sprites;
 pub(crate) mod text;
 pub(crate) mod tiles;

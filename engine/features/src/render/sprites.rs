@@ -9,6 +9,7 @@ use weft_derive::Component;
 use weft_sim::{Registry, RenderContext};
 
 use super::appearance::{Appearance, entities_with_inherited_appearance};
+use super::culling::out_of_view;
 use crate::physics::{Collider, Shape};
 use crate::ui::Screen;
 use crate::visual::{Parallax, Sprite};
@@ -43,11 +44,12 @@ fn draw(context: &mut RenderContext<'_>) {
     context.y_sorted_layers = settings.y_sort;
     context.whole_pixels = settings.whole_pixels;
     context.is_sort_group = World::has::<Sprite>;
-    let special = entities_with_inherited_appearance(world);
+    context.out_of_view = out_of_view(context);
+    let special = entities_with_inherited_appearance(world, &context.out_of_view);
     let visible = context.visible();
     // `for_each` is faster than `for` over a query's pages.
     world.iter::<(&Sprite, Option<&Collider>)>().for_each(|(entity, (sprite, collider))| {
-        if !sprite.visible {
+        if context.out_of_view.contains(entity.index) || !sprite.visible {
             return;
         }
         let sheet = sprite.image.0.as_ref().map(|path| context.content.sheet(path));
@@ -58,7 +60,7 @@ fn draw(context: &mut RenderContext<'_>) {
             let Some(appearance) = Appearance::of(context, entity) else { return };
             return sprite.draw(context, appearance, picture, world.get::<Parallax>(entity));
         }
-        // Most of a large world is out of view, and is culled here by a bound that holds at any rotation.
+        // What moves out of view is culled here, by a bound that holds at any rotation.
         let pose = context.local_pose(entity).unwrap_or_default();
         let reach = (area.min.abs().max(area.max.abs()) * pose.scale.abs()).element_sum();
         if shape.is_some_and(|shape| shape.shape != Shape::Box)

@@ -7,7 +7,6 @@ use weft_data::ecs::World;
 use weft_data::schema::{Component, Entity};
 
 use crate::physics::{Body, BodyKind, Collider, Motion};
-use crate::precision_check::global_transforms;
 use crate::tiles::Tilemap;
 use crate::ui::Screen;
 use crate::visual::{CameraLimits, Parallax};
@@ -36,22 +35,16 @@ fn painted_area(world: &WorldSpec) -> (Option<Rect>, bool) {
         spec.component(C::NAME).map(C::from_record)
     }
     let is_distant = |spec: &EntitySpec| spec.component(Parallax::NAME).or(spec.component(Screen::NAME)).is_some();
-    let mut painted = None;
-    let mut is_framed = false;
-    for (spec, pose) in world.entities.values().zip(global_transforms(&world.entities)) {
+    let parts = world.derive(&world.painted_parts, |spec, pose| {
         let tiles = read::<Tilemap>(spec).and_then(|layer| tile_area(&layer));
         let limits = read::<CameraLimits>(spec).filter(|limits| limits.size.min_element() > 0.0);
         let limits = limits.map(|limits| Rect::centered(Vec2::ZERO, limits.size));
         let solid = read::<Collider>(spec).filter(|collider| !collider.sensor);
         let parts = [tiles, limits, solid.map(|collider| Rect::around(collider.outline()))];
-        if let Some(area) = parts.into_iter().flatten().reduce(Rect::union)
-            && !world.lineage(spec).any(is_distant)
-        {
-            is_framed |= tiles.or(limits).is_some();
-            painted = painted.into_iter().chain([area.placed(pose.affine())]).reduce(Rect::union);
-        }
-    }
-    (painted, is_framed)
+        let area = parts.into_iter().flatten().reduce(Rect::union).filter(|_| !world.lineage(spec).any(is_distant))?;
+        Some((area.placed(pose.affine()), tiles.or(limits).is_some()))
+    });
+    (parts.values().map(|(area, _)| *area).reduce(Rect::union), parts.values().any(|(_, is_framed)| *is_framed))
 }
 
 fn tile_area(layer: &Tilemap) -> Option<Rect> {

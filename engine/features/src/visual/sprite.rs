@@ -4,7 +4,7 @@ use glam::Vec2;
 use weft_content::Content;
 use weft_data::components::Transform;
 use weft_data::draw::{Rect, SpriteSheet};
-use weft_data::ecs::{With, World};
+use weft_data::ecs::World;
 use weft_data::schema::{Color, Entity, ImagePath};
 use weft_derive::Component;
 use weft_sim::Registry;
@@ -73,21 +73,11 @@ impl Sprite {
     }
 }
 
-/// The entities with a transform that may draw nothing even when they are in view. The editor marks them.
-pub fn maybe_invisible(world: &World) -> Vec<Entity> {
-    let children = world.with_parents();
-    let mut entities = Vec::new();
-    // `for_each` is faster than `for` over a query's pages.
-    world.iter::<(With<Transform>, Option<&Sprite>, Option<&Collider>)>().for_each(
-        |(entity, ((), sprite, collider))| {
-            // An ancestor may hide a child, and a polygon may have too few points to fill.
-            if sprite.is_none_or(|sprite| !sprite.visible)
-                || children.contains(entity.index)
-                || collider.is_some_and(|collider| collider.shape == Shape::Polygon)
-            {
-                entities.push(entity);
-            }
-        },
-    );
-    entities
+/// Whether an entity has a transform, and may draw nothing even when it is in view. The editor marks such entities.
+pub fn maybe_invisible(world: &World, entity: Entity) -> bool {
+    // An ancestor may hide a child, and a polygon may have too few points to fill.
+    world.has::<Transform>(entity)
+        && (world.get::<Sprite>(entity).is_none_or(|sprite| !sprite.visible)
+            || world.parent(entity).is_some()
+            || world.get::<Collider>(entity).is_some_and(|collider| collider.shape == Shape::Polygon))
 }

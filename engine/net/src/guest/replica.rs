@@ -196,9 +196,9 @@ impl WorldReplica {
         if self.proxies.get(&index).is_some_and(|proxy| world.contains(proxy.entity)) {
             return;
         }
-        let (index_in_source, authored) = sources.find(&full.source, &full.id).unwrap_or_default();
+        let (rank, authored) = sources.find(&full.source, &full.id).unwrap_or_default();
         let entity = world.spawn_as(full.id.clone());
-        world.insert(entity, Origin::new(&authored, &full.source, index_in_source));
+        world.insert(entity, Origin::new(&authored, &full.source, rank));
         world.insert(entity, HostIndex(index));
         for (name, record) in &authored.components {
             if program.schemas.get(name).is_some_and(|schema| stays_as_authored(&full.id, schema)) {

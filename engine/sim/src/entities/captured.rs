@@ -2,6 +2,7 @@
 //! handle.
 
 use weft_content::EntitySpec;
+use weft_data::collections::Rank;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Field, Value};
 
@@ -13,8 +14,8 @@ use super::spawn::apply_spec;
 pub(crate) struct CapturedEntity {
     pub spec: EntitySpec,
     pub source: EntitySource,
-    /// The entity's index in its source.
-    pub index: usize,
+    /// The entity's rank in its source.
+    pub rank: Rank,
 }
 
 impl CapturedEntity {
@@ -34,12 +35,12 @@ impl CapturedEntity {
             tags: world.tags(entity).cloned().collect(),
             components: components.collect(),
         };
-        Self { spec, source: origin.source, index: origin.index }
+        Self { spec, source: origin.source, rank: origin.rank }
     }
 
     /// The form that `spawn_specs` takes.
-    pub fn parts(&self) -> (&EntitySpec, &EntitySource, usize) {
-        (&self.spec, &self.source, self.index)
+    pub fn parts(&self) -> (&EntitySpec, &EntitySource, Rank) {
+        (&self.spec, &self.source, self.rank)
     }
 }
 
@@ -47,7 +48,7 @@ impl CapturedEntity {
 pub(crate) fn apply_captured(world: &mut World, captured: &CapturedEntity) {
     if let Some(entity) = world.find(&captured.spec.id) {
         apply_spec(world, entity, &captured.spec);
-        world.insert(entity, Origin::new(&captured.spec, &captured.source, captured.index));
+        world.insert(entity, Origin::new(&captured.spec, &captured.source, captured.rank));
     }
 }
 

@@ -3,13 +3,11 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use weft_content::{Content, EntitySpec, WorldSpec};
-use weft_data::schema::{Name, NameMap};
+use weft_content::{Content, EntityMap, EntitySpec, WorldSpec};
+use weft_data::collections::Rank;
+use weft_data::schema::Name;
 
 use super::ids::root_of;
-
-/// Authored entities by id, in the order of their file.
-pub(crate) type SpecMap = NameMap<Arc<EntitySpec>>;
 
 /// Where an entity's authored values come from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -35,7 +33,7 @@ impl EntitySource {
             Self::World(name) => SourceSpecs::World(content.world(name)?.1.clone()),
             Self::Type(name) => {
                 let specs = content.entity_type(name)?.blueprint.flatten(&root_of(id).into(), None, &content.schemas);
-                SourceSpecs::Owned(specs.into_iter().map(|spec| (spec.id.clone(), Arc::new(spec))).collect())
+                SourceSpecs::Owned(specs.into_iter().collect())
             }
         })
     }
@@ -44,13 +42,13 @@ impl EntitySource {
 /// The authored entities of one source.
 pub(crate) enum SourceSpecs {
     World(Arc<WorldSpec>),
-    Owned(SpecMap),
+    Owned(EntityMap),
 }
 
 impl Deref for SourceSpecs {
-    type Target = SpecMap;
+    type Target = EntityMap;
 
-    fn deref(&self) -> &SpecMap {
+    fn deref(&self) -> &EntityMap {
         match self {
             Self::World(world) => &world.entities,
             Self::Owned(specs) => specs,
@@ -68,13 +66,13 @@ pub struct Origin {
     pub type_name: Option<Name>,
     /// Its authored draw order within a layer.
     pub order: f32,
-    /// Its index among the entities of its source.
-    pub index: usize,
+    /// Its place in the order of its source's entities.
+    pub rank: Rank,
 }
 
 impl Origin {
-    /// The origin of the entity that is made from `spec`, which is at `index` in `source`.
-    pub fn new(spec: &EntitySpec, source: &EntitySource, index: usize) -> Self {
-        Self { source: source.clone(), type_name: spec.type_name.clone(), order: spec.order, index }
+    /// The origin of the entity that is made from `spec`, which has `rank` in `source`.
+    pub fn new(spec: &EntitySpec, source: &EntitySource, rank: Rank) -> Self {
+        Self { source: source.clone(), type_name: spec.type_name.clone(), order: spec.order, rank }
     }
 }

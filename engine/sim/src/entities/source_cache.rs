@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use weft_content::{Content, EntitySpec};
+use weft_data::collections::Rank;
 use weft_data::schema::Name;
 
 use super::ids::{root_of, visit_ids, with_root, without_visitor_marks};
@@ -17,8 +18,8 @@ pub struct SourceCache<'a> {
 
 struct ResolvedSource {
     specs: SourceSpecs,
-    /// The indices of each parent's children, built on first use.
-    children: Option<BTreeMap<Name, Vec<usize>>>,
+    /// The ranks of each parent's children, built on first use.
+    children: Option<BTreeMap<Name, Vec<Rank>>>,
 }
 
 impl<'a> SourceCache<'a> {
@@ -33,26 +34,27 @@ impl<'a> SourceCache<'a> {
         self.resolved.entry((source.clone(), root)).or_insert_with(resolve_specs).as_mut()
     }
 
-    /// The authored form of the live entity `id`, with its index in its source.
-    pub fn find(&mut self, source: &EntitySource, id: &Name) -> Option<(usize, EntitySpec)> {
-        let (index, _, spec) = self.resolve(source, id)?.specs.get_full(&authored_id(source, id))?;
-        Some((index, with_live_ids(id, spec, source)))
+    /// The authored form of the live entity `id`, with its rank in its source.
+    pub fn find(&mut self, source: &EntitySource, id: &Name) -> Option<(Rank, EntitySpec)> {
+        let specs = &self.resolve(source, id)?.specs;
+        let authored = authored_id(source, id);
+        Some((specs.rank_of(&authored)?, with_live_ids(id, specs.get(&authored)?, source)))
     }
 
-    /// The authored children of the live entity `id`, each with its index in the source.
-    pub(crate) fn children(&mut self, source: &EntitySource, id: &Name) -> Vec<(usize, EntitySpec)> {
+    /// The authored children of the live entity `id`, each with its rank in the source.
+    pub(crate) fn children(&mut self, source: &EntitySource, id: &Name) -> Vec<(Rank, EntitySpec)> {
         let Some(ResolvedSource { specs, children }) = self.resolve(source, id) else { return Vec::new() };
         let children = children.get_or_insert_with(|| {
             let mut children = BTreeMap::<_, Vec<_>>::new();
-            for (index, spec) in specs.values().enumerate() {
+            for (rank, spec) in specs.ranked().iter() {
                 if let Some(parent) = &spec.parent {
-                    children.entry(parent.clone()).or_default().push(index);
+                    children.entry(parent.clone()).or_default().push(rank);
                 }
             }
             children
         });
-        let indices = children.get(&authored_id(source, id)).into_iter().flatten();
-        indices.map(|&index| (index, with_live_ids(id, &specs[index], source))).collect()
+        let ranks = children.get(&authored_id(source, id)).into_iter().flatten();
+        ranks.filter_map(|&rank| Some((rank, with_live_ids(id, specs.ranked().get(rank)?, source)))).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use smol_str::format_smolstr;
 use weft_content::{Content, EntitySpec, suggestion};
+use weft_data::collections::Rank;
 use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
@@ -53,7 +54,7 @@ pub fn instantiate(
     let root = format_smolstr!("~{}", world.spawn_count);
     let source = EntitySource::Type(blueprint.type_name.clone().unwrap_or_default());
     let specs = blueprint.flatten(&root, None, &content.schemas);
-    let entity = spawn_specs(world, specs.iter().enumerate().map(|(index, spec)| (spec, &source, index)))[0];
+    let entity = spawn_specs(world, specs.iter().zip(0..).map(|(spec, rank)| (spec, &source, rank)))[0];
     let transform = world.get::<Transform>(entity).copied().unwrap_or_default();
     world.insert(entity, Transform { position, ..transform });
     Ok(entity)
@@ -70,16 +71,16 @@ pub fn spawn_blank(world: &mut World, position: Vec2) -> Result<Entity, CreateEr
     Ok(entity)
 }
 
-/// Spawns each spec, given with its source and index. All are spawned before any gets its components, so that they can
+/// Spawns each spec, given with its source and rank. All are spawned before any gets its components, so that they can
 /// link to each other in any order.
 pub(crate) fn spawn_specs<'a>(
     world: &mut World,
-    specs: impl Iterator<Item = (&'a EntitySpec, &'a EntitySource, usize)> + Clone,
+    specs: impl Iterator<Item = (&'a EntitySpec, &'a EntitySource, Rank)> + Clone,
 ) -> Vec<Entity> {
     let entities: Vec<_> = specs.clone().map(|(spec, ..)| world.spawn_as(spec.id.clone())).collect();
-    for (&entity, (spec, source, index)) in entities.iter().zip(specs) {
+    for (&entity, (spec, source, rank)) in entities.iter().zip(specs) {
         apply_spec(world, entity, spec);
-        world.insert(entity, Origin::new(spec, source, index));
+        world.insert(entity, Origin::new(spec, source, rank));
     }
     entities
 }

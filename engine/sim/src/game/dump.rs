@@ -2,25 +2,31 @@
 
 use serde_json::{Value as Json, json};
 use weft_content::{EntitySpec, GAME_ID};
+use weft_data::ecs::World;
 use weft_data::schema::{Entity, Value};
 
 use super::state::Game;
 use crate::entities::captured::CapturedEntity;
 use crate::entities::ids::{hide_generated, visit_ids};
 
+/// A live entity in authored form, with its current values and its links as ids.
+pub fn live_spec(world: &World, entity: Entity) -> EntitySpec {
+    let mut spec = CapturedEntity::new(world, entity).spec;
+    visit_ids(&mut spec, &mut hide_generated);
+    for (_, record) in &mut spec.components {
+        record.visit_references(&mut |link| {
+            if matches!(link, Value::Link(id) if id.is_empty()) {
+                *link = Value::Null;
+            }
+        });
+    }
+    spec
+}
+
 impl Game {
-    /// An entity of the top world in authored form, with its current values and its links as ids.
+    /// The [`live_spec`] of an entity of the top world.
     pub fn entity_spec(&self, entity: Entity) -> EntitySpec {
-        let mut spec = CapturedEntity::new(&self.top.world, entity).spec;
-        visit_ids(&mut spec, &mut hide_generated);
-        for (_, record) in &mut spec.components {
-            record.visit_references(&mut |link| {
-                if matches!(link, Value::Link(id) if id.is_empty()) {
-                    *link = Value::Null;
-                }
-            });
-        }
-        spec
+        live_spec(&self.top.world, entity)
     }
 
     /// The top world with every field resolved, in the form of `weft-player --dump`.

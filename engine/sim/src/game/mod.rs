@@ -1,6 +1,6 @@
 //! A whole game: its stack of worlds, the step that advances it, and what a host can read and set between steps.
 
-mod dump;
+pub(crate) mod dump;
 mod hash;
 mod input;
 mod replica;

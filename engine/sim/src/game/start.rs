@@ -82,7 +82,7 @@ impl Game {
         settings.systems = program.game.systems.clone();
         top.state.spec = Arc::new(settings);
         top.configure(program);
-        spawn_specs(&mut top.world, specs.enumerate().map(|(index, spec)| (spec, &EntitySource::Nowhere, index)));
+        spawn_specs(&mut top.world, specs.zip(0..).map(|(spec, rank)| (spec, &EntitySource::Nowhere, rank)));
         Self::with_scene(program, top, SharedState::new(Random(0)))
     }
 }

@@ -33,8 +33,8 @@ pub struct Outbox {
 impl Outbox {
     /// Adds a diagnostic, or counts it if it was reported before. Prefer [`Outbox::report_fault`] for what may recur.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        let Diagnostic { file, line, column, text, .. } = &diagnostic;
-        self.report_fault((file, line, column, text), || diagnostic.clone());
+        let Diagnostic { file, line, column, text, path, .. } = &diagnostic;
+        self.report_fault((file, line, column, text, path), || diagnostic.clone());
     }
 
     /// Reports a fault that may recur. The first fault with a `key` is described; a repeat only adds to its count.

@@ -1,15 +1,14 @@
 //! Applies the difference between two versions of authored entities to the live ones.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use weft_content::EntitySpec;
+use weft_content::{EntityMap, EntitySpec};
 use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::{Component as _, Entity, FieldSchema, FieldType, Name, Record, Schema, Schemas, Value};
 
 use crate::entities::captured::CapturedEntity;
-use crate::entities::origin::{EntitySource, Origin, SpecMap};
+use crate::entities::origin::{EntitySource, Origin};
 use crate::entities::source_cache::SourceCache;
 use crate::entities::spawn::spawn_specs;
 use crate::plugins::types::Program;
@@ -19,8 +18,8 @@ pub(crate) fn patch_source(
     world: &mut World,
     source: &EntitySource,
     is_own_world: bool,
-    before: &SpecMap,
-    after: &SpecMap,
+    before: &EntityMap,
+    after: &EntityMap,
     schemas: &Schemas,
 ) -> Vec<Entity> {
     let find_live = |world: &World, id: &str| {
@@ -29,9 +28,9 @@ pub(crate) fn patch_source(
     // Only some entities of a foreign source are in this world, so a new one is spawned only if its parent is here.
     let mut arriving = BTreeSet::new();
     let mut additions = Vec::new();
-    let incoming = changed_specs(after, before);
-    let outgoing = changed_specs(before, after);
-    for &(index, spec) in
+    let changes: Vec<_> = after.changes_since(before).collect();
+    let incoming: Vec<_> = changes.iter().filter_map(|change| Some((change.rank, change.new?))).collect();
+    for &(rank, spec) in
         incoming.iter().filter(|(_, spec)| !before.contains_key(&spec.id) && world.find(&spec.id).is_none())
     {
         let is_coming = |parent: &Name| {
@@ -39,15 +38,15 @@ pub(crate) fn patch_source(
         };
         if spec.parent.as_ref().map_or(is_own_world, |parent| find_live(world, parent).is_some() || is_coming(parent)) {
             arriving.insert(&spec.id);
-            additions.push((&**spec, source, index));
+            additions.push((&**spec, source, rank));
         }
     }
     let added = spawn_specs(world, additions.into_iter());
 
     let mut moves = Vec::new();
-    for (index, new) in incoming {
+    for (rank, new) in incoming {
         let Some((old, entity)) = before.get(&new.id).zip(find_live(world, &new.id)) else { continue };
-        world.insert(entity, Origin::new(new, source, index));
+        world.insert(entity, Origin::new(new, source, rank));
         if old != new {
             // Play positioned such an entity, when it spawned or arrived, so its authored position does not apply.
             let is_placed_by_play = !is_own_world && *source != EntitySource::Game && world.parent(entity).is_none();
@@ -64,20 +63,13 @@ pub(crate) fn patch_source(
     for (entity, parent) in moves {
         world.set_parent(entity, parent.as_ref().and_then(|parent| world.find(parent)));
     }
-    for id in outgoing.iter().map(|(_, spec)| &spec.id).filter(|id| !after.contains_key(*id)) {
+    for id in changes.iter().filter_map(|change| change.old).map(|spec| &spec.id).filter(|id| !after.contains_key(*id))
+    {
         if let Some(entity) = find_live(world, id) {
             world.despawn(entity);
         }
     }
     added
-}
-
-/// The entries of `specs`, with their indices, that are not the same `Arc` at that index of `other`.
-fn changed_specs<'a>(specs: &'a SpecMap, other: &SpecMap) -> Vec<(usize, &'a Arc<EntitySpec>)> {
-    let is_unchanged = |(index, spec): &(usize, &Arc<EntitySpec>)| {
-        other.get_index(*index).is_some_and(|(_, known)| Arc::ptr_eq(known, spec))
-    };
-    specs.values().enumerate().filter(|entry| !is_unchanged(entry)).collect()
 }
 
 fn patch_entity(

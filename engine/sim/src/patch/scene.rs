@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use weft_content::GAME_ID;
+use weft_content::{EntityMap, GAME_ID};
 use weft_data::schema::Name;
 
 use super::columns::migrate_columns;
 use super::entities::{patch_captured, patch_source};
 use crate::entities::ids::{root_of, without_visitor_marks};
-use crate::entities::origin::{EntitySource, Origin, SpecMap};
+use crate::entities::origin::{EntitySource, Origin};
 use crate::entities::source_cache::{authored_id, with_live_ids};
 use crate::messages::message::Message;
 use crate::plugins::types::Program;
@@ -74,10 +74,7 @@ impl Scene {
 }
 
 /// The authored entities of one entry, with the visitor marks that the live entry `id` has.
-fn entry_with_live_ids(id: &Name, specs: &SpecMap, source: &EntitySource) -> SpecMap {
-    let parts = specs
-        .values()
-        .filter(|spec| root_of(&spec.id) == without_visitor_marks(id))
-        .map(|spec| with_live_ids(id, spec, source));
-    parts.map(|spec| (spec.id.clone(), Arc::new(spec))).collect()
+fn entry_with_live_ids(id: &Name, specs: &EntityMap, source: &EntitySource) -> EntityMap {
+    let parts = specs.values().filter(|spec| root_of(&spec.id) == without_visitor_marks(id));
+    parts.map(|spec| with_live_ids(id, spec, source)).collect()
 }

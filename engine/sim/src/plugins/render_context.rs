@@ -4,7 +4,7 @@ use glam::Vec2;
 use weft_content::Content;
 use weft_data::components::Transform;
 use weft_data::draw::{Item, Soundscape, Viewpoint};
-use weft_data::ecs::{Column, Node, World};
+use weft_data::ecs::{BitSet, Column, Node, World};
 use weft_data::schema::{Color, Entity};
 
 use super::scene_state::SceneState;
@@ -35,6 +35,8 @@ pub struct RenderContext<'a> {
     /// Whether an entity's descendants take its y in a y-sorted layer. That suits a character with its weapon, and not
     /// a container such as a room.
     pub is_sort_group: fn(&World, Entity) -> bool,
+    /// Entities whose sprite and collider are known to be out of view. The system `draw` finds them.
+    pub out_of_view: BitSet,
     pub(crate) scene: &'a SceneState,
     /// The transforms before the last tick, and the frame's progress from them to the current ones.
     pub(crate) interpolation: Option<(&'a Column<Transform>, f32)>,
@@ -49,8 +51,8 @@ pub struct RenderContext<'a> {
     pub(crate) queues: [DrawQueue; 2],
 }
 
-/// Layer, y, authored order, spawn number, and index in the entity's source.
-pub(crate) type DrawSortKey = (i64, i32, i32, u64, u32);
+/// Layer, y, authored order, spawn number, and rank in the entity's source.
+pub(crate) type DrawSortKey = (i64, i32, i32, u64, u64);
 
 /// Items to draw, with their sort keys. The keys are stored apart because items are large and mostly arrive in order.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! The state of one running world other than its entities and messages.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use weft_content::WorldSpec;
 use weft_data::schema::{Component, Entity, Name};
@@ -19,6 +19,8 @@ pub(crate) struct SceneState {
     /// The ticks that this world has run. Only the top world ticks, so each has its own count.
     pub tick: u64,
     pub resources: Resources,
+    /// What render systems keep between frames. Snapshots share it, and no frame depends on it.
+    pub render_caches: Arc<Mutex<Resources>>,
     /// Indexed like the registry's systems.
     pub systems: Vec<SystemState>,
     /// The indices of the systems, by descending priority.

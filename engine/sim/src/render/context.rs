@@ -1,5 +1,7 @@
 //! The methods by which a render system reads poses and draws.
 
+use std::sync::{Arc, PoisonError};
+
 use glam::Vec2;
 use weft_content::GAME_ID;
 use weft_data::components::Transform;
@@ -93,6 +95,22 @@ impl RenderContext<'_> {
         self.scene.resources.get()
     }
 
+    /// Runs `work` on this world's cache `T`. The frames of other ticks and snapshots share it, so it must check what it
+    /// holds, for example by [`Column::page_stamp`](weft_data::ecs::Column::page_stamp).
+    pub fn with_cache<T: Storable, R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        let caches = || self.scene.render_caches.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = caches().take();
+        let result = work(Arc::make_mut(&mut cache));
+        caches().put(cache);
+        result
+    }
+
+    /// Whether the transforms of a page of entities were written in the tick that this frame lies within.
+    pub fn is_page_moving(&self, page: usize) -> bool {
+        let columns = self.interpolation.zip(self.transforms);
+        columns.is_some_and(|((before, _), now)| before.page_stamp(page) != now.page_stamp(page))
+    }
+
     #[inline]
     fn push(&mut self, entity: Entity, layer: i64, on_screen: bool, item: Item) {
         let world = self.world;
@@ -103,13 +121,13 @@ impl RenderContext<'_> {
         let sort_root =
             || world.lineage(entity).filter(|&above| (self.is_sort_group)(world, above)).last().unwrap_or(entity);
         let y = if self.y_sorted_layers.contains(&layer) { self.pose(sort_root()).position.y } else { 0.0 };
-        let (order, index) = self
+        let (order, rank) = self
             .origins
             .and_then(|origins| origins.get(entity.index))
-            .map_or((0.0, 0), |origin| (origin.order, origin.index));
+            .map_or((0.0, 0), |origin| (origin.order, origin.rank));
         let spawn_number = self.nodes.and_then(|nodes| nodes.get(entity.index)).map_or(0, Node::spawn_number);
         let queue = &mut self.queues[usize::from(on_screen)];
-        queue.keys.push((layer, sortable(y), sortable(order), spawn_number, index as u32));
+        queue.keys.push((layer, sortable(y), sortable(order), spawn_number, rank));
         queue.items.push((entity, item));
     }
 

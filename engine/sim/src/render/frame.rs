@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use weft_data::draw::{Frame, Soundscape, Viewpoint};
-use weft_data::ecs::World;
+use weft_data::ecs::{BitSet, World};
 use weft_data::schema::Color;
 
 use super::interpolation::PoseSnapshot;
@@ -84,6 +84,7 @@ impl Game {
             soundscape,
             y_sorted_layers: Vec::new(),
             is_sort_group: |_, _| false,
+            out_of_view: BitSet::default(),
             scene: state,
             interpolation: between.and_then(|(poses, progress)| Some((poses.transforms.column()?, progress))),
             transforms: scene.world.column(),

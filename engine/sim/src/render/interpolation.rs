@@ -35,6 +35,10 @@ impl Game {
     /// [`RenderOptions`](crate::RenderOptions) to draw the frames after that step smoothly.
     pub fn poses(&self) -> PoseSnapshot {
         let state = &self.top.state;
+        // With their stamps, the pages that the tick leaves alone can be told from the others.
+        if let Some(transforms) = self.top.world.column::<Transform>() {
+            (0..transforms.page_count()).for_each(|page| _ = transforms.page_stamp(page));
+        }
         PoseSnapshot {
             transforms: self.top.world.snapshot_of::<Transform>(),
             world_name: state.name.clone(),

@@ -44,22 +44,22 @@ impl Scene {
             |entity: &EntitySpec| absent.is_empty() || spec.lineage(entity).all(|entity| !absent.contains(&entity.id));
         let natives: Vec<_> = spec
             .entities
-            .values()
-            .enumerate()
+            .ranked()
+            .iter()
             .filter(|(_, entity)| is_present(entity))
-            .map(|(index, entity)| (relinked(entity, &successors), index))
+            .map(|(rank, entity)| (relinked(entity, &successors), rank))
             .collect();
         let game_entities: Vec<_> = match game {
             Some(game) => game.entities.iter().map(CapturedEntity::parts).collect(),
             None => program
                 .game
                 .entities
-                .values()
-                .enumerate()
-                .map(|(index, entity)| (&**entity, &EntitySource::Game, index))
+                .ranked()
+                .iter()
+                .map(|(rank, entity)| (&**entity, &EntitySource::Game, rank))
                 .collect(),
         };
-        let own = natives.iter().map(|(entity, index)| (&**entity, &source, *index));
+        let own = natives.iter().map(|(entity, rank)| (&**entity, &source, *rank));
         let all = game_entities.iter().copied().chain(own).chain(travellers.iter().map(CapturedEntity::parts));
         let mut to_start = spawn_specs(&mut scene.world, all);
         scene.state.newcomers = to_start.split_off(game_entities.len() + natives.len());

@@ -7,4 +7,5 @@ mod reload;
 mod resolving;
 mod spellings;
 mod tables;
+mod versions;
 mod watching;

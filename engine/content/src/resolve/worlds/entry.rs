@@ -1,14 +1,15 @@
-//! One item of a world's `entities` list: collected from each layer, and resolved into an instance with its children.
+//! The items that a world's files have for one id, resolved into an instance with its children.
 
 use std::sync::Arc;
 
-use smol_str::format_smolstr;
-use weft_data::schema::{Name, NameMap, Record, Value};
+use weft_data::collections::Rank;
+use weft_data::schema::{Name, Record, Value};
 
-use crate::limits;
+use super::item::{ItemProblem, WorldItem};
+use crate::limits::MAX_ENTITIES_PER_WORLD;
 use crate::resolve::blueprint::Blueprint;
 use crate::resolve::catalog::Definitions;
-use crate::resolve::entity_spec::{EntitySpec, GAME_ID, ID_RULE, is_valid_id};
+use crate::resolve::entities::EntitySpec;
 use crate::resolve::index::ProjectIndex;
 use crate::resolve::reader::ValueReader;
 use crate::resolve::settings::GameSettings;
@@ -24,25 +25,22 @@ pub(crate) struct WorldContext<'a> {
     pub game: &'a GameSettings,
 }
 
-/// One item of the `entities` list, cached so that an edit elsewhere need not resolve the item again.
+/// One instance, cached so that an edit elsewhere need not resolve it again.
 #[derive(Clone, Debug)]
 pub(super) struct WorldEntry {
+    /// There is at least one.
     pub written: Vec<EntryLayer>,
     /// The types that the entry was built from.
     pub uses: Vec<(Name, Arc<Blueprint>)>,
-    /// The instance, then its descendants.
+    /// The instance with its parent as it is written, then its descendants.
     pub specs: Arc<[Arc<EntitySpec>]>,
-    /// Whether resolving gave no diagnostic. A reused entry would not report its diagnostics again.
-    is_clean: bool,
+    pub problems: Vec<ItemProblem>,
 }
 
 /// What one file writes for an entry.
 #[derive(Clone, Debug)]
 pub(super) struct EntryLayer {
-    /// The file's index among the world's files.
-    pub layer: usize,
-    /// The item's index in that file's `entities`.
-    pub index: usize,
+    pub item: WorldItem,
     pub record: Record,
 }
 
@@ -50,58 +48,37 @@ pub(super) fn is_type_unchanged(types: &EntityTypes, name: &Name, old: &Arc<Blue
     types.get(name).is_some_and(|new| Arc::ptr_eq(&new.blueprint, old))
 }
 
-/// Adds the items of one file to `entries`, by id. An item without a valid id gets an id from its index.
-pub(super) fn collect_entries(
-    reader: &mut ValueReader<'_>,
-    list: &Value,
-    layer: usize,
-    entries: &mut NameMap<Vec<EntryLayer>>,
-) -> Option<()> {
-    let mut indices = 0..;
-    let collect = |reader: &mut ValueReader<'_>, item: &Value| {
-        let index = indices.next()?;
-        let record = reader.record(item)?.clone();
-        let is_taken =
-            |id: &Name| entries.get(id).and_then(|layers| layers.last()).is_some_and(|last| last.layer == layer);
-        let id = reader.member(&record, "id", |reader, written| match reader.text(written)? {
-            id if id == GAME_ID => reader.fail("the id `game` belongs to the entity that game.json describes"),
-            id if !is_valid_id(&id) => reader.fail(format!("`{id}` cannot be an id: {ID_RULE}")),
-            id if is_taken(&id) => reader.fail(format!("the id `{id}` is used twice in this world")),
-            id => Some(id),
-        });
-        let id = id.unwrap_or_else(|| {
-            if layer == 0 { format_smolstr!("@{index}") } else { format_smolstr!("@{layer}-{index}") }
-        });
-        entries.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(EntryLayer { layer, index, record });
-        Some(())
-    };
-    reader.items(list, collect).map(drop)
-}
-
 impl WorldEntry {
-    /// Whether resolving `written` against `types` would give this entry again.
+    /// The instance's rank, which is that of its first item.
+    pub fn rank(&self) -> Rank {
+        self.written[0].item.0
+    }
+
+    /// The descendants have the ranks just after the instance's.
+    pub fn ranked_specs(&self) -> impl Iterator<Item = (Rank, &Arc<EntitySpec>)> + Clone {
+        (self.rank()..).zip(self.specs.iter())
+    }
+
+    pub fn has_current_types(&self, types: &EntityTypes) -> bool {
+        self.uses.iter().all(|(name, old)| is_type_unchanged(types, name, old))
+    }
+
+    /// Whether resolving `written` against `types` would give the same entities, and no problem.
     pub fn is_reusable(&self, written: &[EntryLayer], types: &EntityTypes) -> bool {
-        self.is_clean
+        self.problems.is_empty()
             && self.written.iter().map(|old| &old.record).eq(written.iter().map(|new| &new.record))
-            && self.uses.iter().all(|(name, old)| is_type_unchanged(types, name, old))
+            && self.has_current_types(types)
     }
 
-    /// This entry with equal records, which may stand at other indices.
-    pub fn moved_to(&self, written: Vec<EntryLayer>) -> Self {
-        Self { written, ..self.clone() }
-    }
-
-    /// `readers` has one reader for each layer. An instance of more than `max_entities` is refused.
+    /// `readers` has one reader for each of the world's files. An instance of more than `max_entities` is refused.
     pub fn resolve(
         id: &Name,
         written: Vec<EntryLayer>,
+        index_of: impl Fn(WorldItem) -> usize,
         readers: &mut [ValueReader<'_>],
         context: &WorldContext<'_>,
         max_entities: usize,
     ) -> Self {
-        let count_diagnostics =
-            |readers: &[ValueReader<'_>]| readers.iter().map(ValueReader::diagnostic_count).sum::<usize>();
-        let count_before = count_diagnostics(readers);
         let mut uses = Vec::with_capacity(1);
         let mut lookup = |reader: &mut ValueReader<'_>, written: &Value| {
             let name = reader.type_name(written)?;
@@ -111,35 +88,32 @@ impl WorldEntry {
         };
         let mut blueprint = Blueprint::default();
         let mut parent = None;
-        for EntryLayer { layer, index, record } in &written {
-            let mut read =
-                |reader: &mut ValueReader<'_>| {
-                    reader.check_keys(record, &ENTRY_KEYS);
-                    let ty = reader.member(record, "type", |reader, written| {
-                        if *written == Value::Null { None } else { lookup(reader, written) }
-                    });
-                    if let Some(ty) = ty.filter(|ty| ty.type_name != blueprint.type_name) {
-                        blueprint = Blueprint::clone(&ty);
-                    }
-                    if let Some(written) = record.get("parent") {
-                        parent = if *written == Value::Null {
-                            None
-                        } else {
-                            reader.at("parent", |reader| reader.text(written))
-                        };
-                    }
-                    blueprint.apply(record, reader, context.definitions, &mut lookup);
-                    if blueprint.entity_count() > max_entities {
-                        reader.error(format!(
-                            "with this entity the world would have more than {}",
-                            limits::MAX_ENTITIES_PER_WORLD
-                        ));
-                        blueprint = Blueprint::default();
-                    }
-                };
-            readers[*layer].at("entities", |reader| reader.at(*index, &mut read));
+        let mut problems = Vec::new();
+        for EntryLayer { item, record } in &written {
+            item.read(index_of(*item), &mut readers[item.layer()], &mut problems, |reader| {
+                reader.check_keys(record, &ENTRY_KEYS);
+                let ty =
+                    reader.member(
+                        record,
+                        "type",
+                        |reader, written| {
+                            if *written == Value::Null { None } else { lookup(reader, written) }
+                        },
+                    );
+                if let Some(ty) = ty.filter(|ty| ty.type_name != blueprint.type_name) {
+                    blueprint = Blueprint::clone(&ty);
+                }
+                if let Some(written) = record.get("parent") {
+                    parent = (*written != Value::Null).then(|| reader.at("parent", |it| it.text(written))).flatten();
+                }
+                blueprint.apply(record, reader, context.definitions, &mut lookup);
+                if blueprint.entity_count() > max_entities {
+                    reader.error(format!("with this entity the world would have more than {MAX_ENTITIES_PER_WORLD}"));
+                    blueprint = Blueprint::default();
+                }
+            });
         }
         let specs = blueprint.flatten(id, parent, context.definitions.schemas).into_iter().map(Arc::new).collect();
-        Self { written, uses, specs, is_clean: count_diagnostics(readers) == count_before }
+        Self { written, uses, specs, problems }
     }
 }

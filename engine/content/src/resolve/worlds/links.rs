@@ -3,7 +3,7 @@
 use weft_data::schema::{FieldSchema, FieldType, Hint, Name, Record, Schema, Schemas, Value};
 
 use crate::diagnostic::PathSegment;
-use crate::resolve::entity_spec::EntitySpec;
+use crate::resolve::entities::EntitySpec;
 use crate::resolve::keyed_lists::item_name;
 
 /// A component's fields, or a record or variant somewhere inside them.

@@ -1,29 +1,31 @@
 //! Resolves a world's file, and the files that add-ons lay over it, into a flat list of entities.
 
+mod cache;
 mod entry;
-mod incremental;
+mod item;
 mod links;
 mod references;
+mod update;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
+use weft_data::collections::{Rank, RankMap, ShardedMap};
 use weft_data::components::Transform;
 use weft_data::draw::Rect;
-use weft_data::schema::{Component as _, Name, NameMap, Record};
+use weft_data::schema::{Component as _, Name, Record, Value};
 use weft_derive::Field;
 
 use super::blueprint::Blueprint;
-use super::entity_spec::EntitySpec;
+use super::entities::{AuthoredPoses, EntityMap, EntitySpec};
 use super::index::{FileLayers, same_files};
-use super::reader::ValueReader;
-use super::settings::overlay_systems;
 use crate::diagnostic::Diagnostic;
 use crate::files::ProjectFile;
-use crate::limits;
+pub use cache::EntityCache;
 pub(crate) use entry::WorldContext;
-use entry::{EntryLayer, WorldEntry, collect_entries};
+use entry::{EntryLayer, WorldEntry};
+use item::{ItemProblem, WorldItem};
 pub use links::{NestedRecord, WorldLink};
 
 /// Where a world lies among others.
@@ -42,11 +44,11 @@ pub struct MapPlacement {
     pub open_edges: bool,
 }
 
-/// A resolved world.
+/// A resolved world. Its versions share all that an edit has not touched.
 #[derive(Clone, Debug, Default)]
 pub struct WorldSpec {
     /// The entities by id, in the file's order, each instance followed by its type's children.
-    pub entities: NameMap<Arc<EntitySpec>>,
+    pub entities: EntityMap,
     /// Whether the worlds below this world in the stack show through.
     pub transparent: bool,
     /// Where the world lies on a map of worlds.
@@ -54,14 +56,26 @@ pub struct WorldSpec {
     /// The settings of every system.
     pub systems: BTreeMap<Name, Record>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The warning about content too far from the origin, cached so that a reload searches only changed worlds.
-    pub far_warning: OnceLock<Option<Diagnostic>>,
-    /// The box around what is painted, and whether it has tiles. It is found once for each version of the world.
+    /// The entities that lie too far from the origin: where, and in which cell if it is a tile that does.
+    pub far_entities: EntityCache<(Vec2, Option<IVec2>)>,
+    /// The box around what each entity paints, and whether that is tiles or camera limits.
+    pub painted_parts: EntityCache<(Rect, bool)>,
+    /// The union of the painted parts. It is found once for each version of the world.
     pub painted_area: OnceLock<(Option<Rect>, bool)>,
     layers: FileLayers,
-    entries: Vec<Arc<WorldEntry>>,
-    /// For each entity, the index of its entry.
-    entry_indices: Arc<Vec<u32>>,
+    /// The items of each layer's `entities`.
+    items: Vec<RankMap<Value>>,
+    entries: RankMap<Arc<WorldEntry>>,
+    /// The entries whose ids are their indices.
+    without_id: RankMap<()>,
+    faulty_entries: RankMap<Arc<WorldEntry>>,
+    /// Of the items that are no object or have a faulty id.
+    item_problems: Vec<ItemProblem>,
+    /// By id, the entities that name it as their parent or in a link.
+    referrers: ShardedMap<RankMap<()>>,
+    reference_problems: RankMap<Vec<ItemProblem>>,
+    /// The entities that lost their parent because it closed a cycle.
+    cut_cycles: Vec<Rank>,
     /// The types that any entry was built from.
     uses: BTreeMap<Name, Arc<Blueprint>>,
 }
@@ -96,13 +110,44 @@ impl WorldSpec {
 
     /// The file and the index in its `entities` of the item that writes the entity, or the entity's instance.
     pub fn source_of(&self, id: &str) -> Option<(&Arc<ProjectFile>, usize)> {
-        self.sources_of(id).last()
+        self.sources_of(id).next_back()
     }
 
     /// Like [`WorldSpec::source_of`], for the project's file and then each add-on's.
-    pub(crate) fn sources_of(&self, id: &str) -> impl Iterator<Item = (&Arc<ProjectFile>, usize)> + use<'_> {
-        let entry = id.split('/').next().and_then(|root| self.entry(root));
-        entry.into_iter().flat_map(|entry| &entry.written).map(|written| (&self.layers[written.layer], written.index))
+    pub fn sources_of(&self, id: &str) -> impl DoubleEndedIterator<Item = (&Arc<ProjectFile>, usize)> + use<'_> {
+        let items = self.entry(id).into_iter().flat_map(|entry| &entry.written).map(|written| written.item);
+        items.map(|item| (&self.layers[item.layer()], self.index_of(item)))
+    }
+
+    /// The id of the instance that the item at `index` of a file writes.
+    pub fn id_at(&self, file: &str, index: usize) -> Option<&Name> {
+        let layer = self.layers.iter().position(|known| known.path() == file)?;
+        let (rank, written) = self.items.get(layer)?.at(index)?;
+        let first = self.entries.get(WorldItem::new(layer, rank).0);
+        first.or_else(|| self.entry(written.get("id")?.as_text()?)).map(|entry| &entry.specs[0].id)
+    }
+
+    /// What `find` gives for each entity and its global transform. It may depend on the entity and its ancestors, and
+    /// is asked only where those have changed since `cache`, one of this world's, was last used.
+    pub fn derive<'a, T: Clone>(
+        &self,
+        cache: &'a EntityCache<T>,
+        find: impl Fn(&EntitySpec, &Transform) -> Option<T>,
+    ) -> &'a RankMap<T> {
+        cache.current.get_or_init(|| {
+            let (earlier, values) = &cache.earlier;
+            let mut values = values.clone();
+            let mut changed = self.entities.changes_since(earlier).map(|change| change.rank).collect();
+            self.add_descendants(&mut changed);
+            let mut poses = AuthoredPoses::new(&self.entities);
+            for rank in changed {
+                match self.entities.ranked().get(rank).and_then(|spec| find(spec, &poses.of(spec))) {
+                    Some(value) => values.insert(rank, value),
+                    None => drop(values.remove(rank)),
+                }
+            }
+            values
+        })
     }
 
     /// The entity, then its ancestors.
@@ -113,16 +158,18 @@ impl WorldSpec {
     /// The items of `entities`, in order.
     pub fn written_entries(&self) -> impl Iterator<Item = WrittenEntry<'_>> {
         self.entries
-            .iter()
+            .values()
             .filter_map(|entry| Some(WrittenEntry { spec: entry.specs.first()?, written: &entry.written, world: self }))
     }
 
     /// Whether each entry that has no id is unchanged, and at the same index, in `other`.
     pub fn has_same_entries_without_id(&self, other: &Self) -> bool {
-        self.written_entries().filter(|entry| entry.spec.id.starts_with('@')).all(|entry| {
+        let records = |entry: &WorldEntry| Vec::from_iter(entry.written.iter().map(|written| written.record.clone()));
+        let mut entries = self.without_id.ranks().filter_map(|rank| self.entries.get(rank));
+        entries.all(|entry| {
             other
-                .entry(&entry.spec.id)
-                .is_some_and(|same| same.written.iter().map(|written| &written.record).eq(entry.layers()))
+                .entry(&entry.specs[0].id)
+                .is_some_and(|same| Arc::ptr_eq(same, entry) || records(same) == records(entry))
         })
     }
 
@@ -131,61 +178,17 @@ impl WorldSpec {
         same_files(&self.layers, layers) && changed_types.iter().all(|name| !self.uses.contains_key(*name))
     }
 
-    fn entry(&self, id: &str) -> Option<&WorldEntry> {
-        Some(&self.entries[self.entry_indices[self.entities.get_index_of(id)?] as usize])
+    /// The entry of an entity, or of its instance.
+    fn entry(&self, id: &str) -> Option<&Arc<WorldEntry>> {
+        let rank = self.entities.rank_of(id.split('/').next()?)?;
+        self.entries.get(rank)
     }
 
-    /// Resolves a whole world, and reuses the unchanged entries of `previous`.
-    pub(crate) fn resolve(layers: &FileLayers, context: &WorldContext<'_>, previous: Option<&Self>) -> Self {
-        let mut world = Self { systems: context.game.systems.clone(), layers: layers.clone(), ..Self::default() };
-        let mut readers: Vec<_> = layers.iter().map(|file| ValueReader::new(file, context.index)).collect();
-        let mut written = NameMap::default();
-        for (layer, reader) in readers.iter_mut().enumerate() {
-            let root = reader.root(&["entities", "systems", "transparent", "map", "was"]);
-            world.transparent = reader.member(&root, "transparent", ValueReader::parse).unwrap_or(world.transparent);
-            world.map = reader.member(&root, "map", ValueReader::parse).or(world.map);
-            reader.member(&root, "was", ValueReader::names);
-            overlay_systems(reader, &root, context.definitions.catalog, &mut world.systems);
-            reader.member(&root, "entities", |reader, list| collect_entries(reader, list, layer, &mut written));
-        }
-        // Counted before any entity is built, so that refusing a huge world takes no memory.
-        let size = |entry: &EntryLayer| {
-            context.types.get(entry.record.get("type")?.as_text()?).map(|ty| ty.blueprint.entity_count())
-        };
-        let total: usize = written.values().map(|layers| layers.iter().rev().find_map(size).unwrap_or(1)).sum();
-        if total > limits::MAX_ENTITIES_PER_WORLD
-            && let Some(reader) = readers.first_mut()
-        {
-            reader.at("entities", |reader| {
-                reader.error(format!(
-                    "this world would have {total} entities, and the most is {}",
-                    limits::MAX_ENTITIES_PER_WORLD
-                ))
-            });
-            written.clear();
-        }
-        let mut entry_indices = Vec::with_capacity(written.len());
-        world.entities.reserve(written.len());
-        for (id, written) in written {
-            let old = previous
-                .and_then(|previous| previous.entry(&id))
-                .filter(|old| old.is_reusable(&written, context.types));
-            let max_entities = limits::MAX_ENTITIES_PER_WORLD.saturating_sub(world.entities.len());
-            let entry = match old {
-                Some(old) => old.moved_to(written),
-                None => WorldEntry::resolve(&id, written, &mut readers, context, max_entities),
-            };
-            world.entities.extend(entry.specs.iter().map(|spec| (spec.id.clone(), spec.clone())));
-            entry_indices.resize(world.entities.len(), world.entries.len() as u32);
-            world.uses.extend(entry.uses.iter().cloned());
-            world.entries.push(Arc::new(entry));
-        }
-        world.entry_indices = Arc::new(entry_indices);
-        world.check_parents(&mut readers, context.game);
-        for spec in world.entities.values() {
-            world.check_links(spec, &mut readers, context.game);
-        }
-        world.diagnostics = readers.into_iter().flat_map(ValueReader::finish).collect();
-        world
+    fn written(&self, item: WorldItem) -> Option<&Value> {
+        self.items.get(item.layer())?.get(item.rank_in_file())
+    }
+
+    fn index_of(&self, item: WorldItem) -> usize {
+        self.items[item.layer()].index_of(item.rank_in_file()).unwrap_or_default()
     }
 }

@@ -11,7 +11,8 @@ pub struct BitSet(FixedBitSet);
 
 impl BitSet {
     /// The set with one mask for each page.
-    pub(in crate::ecs) fn from_pages(masks: impl ExactSizeIterator<Item = Mask>) -> Self {
+    /// The set with these bits for each page of indices, the lowest index in the lowest bit of the first word.
+    pub fn from_pages(masks: impl ExactSizeIterator<Item = Mask>) -> Self {
         let mut bits = FixedBitSet::with_capacity(masks.len() * PAGE_SLOTS);
         for (words, mask) in bits.as_mut_slice().chunks_exact_mut(PAGE_WORDS).zip(masks) {
             words.copy_from_slice(&mask);

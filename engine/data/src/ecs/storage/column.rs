@@ -7,6 +7,7 @@ use triomphe::Arc;
 use super::BitSet;
 use super::change_log::{ChangeLog, ChangeReader};
 use super::mask::{self, Mask, PAGE_SLOTS, PAGE_WORDS};
+use super::stamp::PageStamp;
 use crate::schema::{Scalar, Value};
 
 pub type Rows<T> = [T; PAGE_SLOTS];
@@ -32,11 +33,19 @@ pub struct PageEntry<T> {
     /// The occupied rows, as they were last packed.
     packed: Option<Arc<[T]>>,
     is_packed_current: bool,
+    stamp: PageStamp,
 }
 
 impl<T> Default for PageEntry<T> {
     fn default() -> Self {
-        Self { mask: mask::EMPTY, dirty: mask::EMPTY, page: None, packed: None, is_packed_current: false }
+        Self {
+            mask: mask::EMPTY,
+            dirty: mask::EMPTY,
+            page: None,
+            packed: None,
+            is_packed_current: false,
+            stamp: PageStamp::default(),
+        }
     }
 }
 
@@ -68,6 +77,18 @@ impl<T: Storable> Column<T> {
         Some(&self.pages.get(page).filter(|entry| mask::has(&entry.mask, slot))?.page.as_ref()?.0[slot])
     }
 
+    /// How many pages the rows lie in.
+    #[inline]
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// A number that changes with each write to a page, and that no other content of any page has. It differs from run
+    /// to run, so it serves caches only.
+    pub fn page_stamp(&self, page: usize) -> u64 {
+        self.pages.get(page).map_or(0, |entry| entry.stamp.get())
+    }
+
     #[inline]
     pub(in crate::ecs) fn get_mut(&mut self, index: u32) -> Option<&mut T> {
         let (page, slot) = split(index);
@@ -95,6 +116,7 @@ impl<T: Storable> Column<T> {
         mask::set(&mut entry.dirty, slot);
         mask::clear(&mut entry.mask, slot);
         entry.is_packed_current = false;
+        entry.stamp.clear();
         true
     }
 
@@ -110,11 +132,6 @@ impl<T: Storable> Column<T> {
     /// See [`AnyColumn::pack`].
     pub(super) fn packed(&mut self) -> Self {
         Self { pages: self.pages.iter_mut().map(PageEntry::pack).collect(), changes: self.changes.clone() }
-    }
-
-    #[inline]
-    pub(in crate::ecs) fn page_count(&self) -> usize {
-        self.pages.len()
     }
 
     #[inline]
@@ -164,6 +181,7 @@ impl<T: Storable> PageEntry<T> {
     #[inline]
     fn rows_mut(&mut self) -> &mut Rows<T> {
         self.is_packed_current = false;
+        self.stamp.clear();
         if !self.page.as_ref().is_some_and(Arc::is_unique) {
             self.make_unique();
         }
@@ -197,7 +215,7 @@ impl<T: Storable> PageEntry<T> {
             self.is_packed_current = true;
         }
         let page = if self.packed.is_none() { self.page.clone() } else { None };
-        Self { page, packed: self.packed.clone(), ..*self }
+        Self { page, packed: self.packed.clone(), stamp: self.stamp.clone(), ..*self }
     }
 
     fn stored(&self) -> &[T] {

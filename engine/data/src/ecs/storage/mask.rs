@@ -1,5 +1,6 @@
 //! The size of a page, and masks with one bit for each of its slots.
 
+/// The entity indices that one page of a column covers.
 pub const PAGE_SLOTS: usize = 512;
 pub const WORD_BITS: usize = usize::BITS as usize;
 pub const PAGE_WORDS: usize = PAGE_SLOTS / WORD_BITS;

@@ -9,6 +9,7 @@ mod node;
 mod record_column;
 mod slots;
 mod sparse_set;
+mod stamp;
 
 pub use bit_set::BitSet;
 pub use change_log::ChangeReader;

@@ -166,6 +166,18 @@ impl Cells {
         found
     }
 
+    /// The bytes of the regions and chunks that this grid does not share with `other`.
+    pub(super) fn bytes_beyond(&self, other: &Self) -> usize {
+        let own = self.0.iter().filter(|(key, region)| !is_shared(Some(*region), other.0.get(*key)));
+        own.map(|(key, region)| {
+            let theirs = |slot: usize| other.0.get(key)?.chunks[slot].as_ref();
+            let chunks = region.chunks.iter().enumerate();
+            let copied = chunks.filter(|(slot, chunk)| chunk.is_some() && !is_shared(chunk.as_ref(), theirs(*slot)));
+            size_of::<CellRegion>() + copied.count() * size_of::<CellChunk>()
+        })
+        .sum()
+    }
+
     /// How many chunks of this grid do not share their memory with `other`.
     #[cfg(test)]
     fn chunks_unshared_with(&self, other: &Self) -> usize {

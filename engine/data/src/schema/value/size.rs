@@ -1,6 +1,6 @@
 //! Measures values, so that whatever a running game builds can be kept within bounds.
 
-use super::{Name, Record, Value};
+use super::{Cells, Name, Record, Value};
 
 /// Leaves room for the levels that a saved game wraps around a value, within the 128 that JSON may have.
 const MAX_DEPTH: usize = 100;
@@ -55,6 +55,32 @@ impl Value {
     pub fn measure(&self, max_bytes: usize) -> Result<usize, Oversize> {
         let mut meter = ByteMeter { bytes: 0, max_bytes };
         meter.value(self, 0).map(|()| meter.bytes)
+    }
+
+    /// About the memory that this value keeps alive besides that of `other`, another version of it.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        match (self, other) {
+            _ if self.shares_memory_with(other) => 0,
+            (Self::Text(text), _) => text.len(),
+            (Self::Cells(cells), Self::Cells(theirs)) => cells.bytes_beyond(theirs),
+            (Self::Cells(cells), _) => cells.bytes_beyond(&Cells::default()),
+            (Self::List(items), _) => {
+                let theirs = other.as_list().unwrap_or_default().iter().chain(std::iter::repeat(&Self::Null));
+                items.iter().zip(theirs).map(|(item, theirs)| size_of::<Self>() + item.bytes_beyond(theirs)).sum()
+            }
+            (Self::Record(record), _) => {
+                // Members mostly keep their positions, which spares a large record a search for each.
+                let theirs = |index: usize, name: &str| match other.as_record()?.members().get(index) {
+                    Some((key, member)) if key == name => Some(member),
+                    _ => other.get(name),
+                };
+                let own = |(index, (name, member)): (usize, (&Name, &Self))| {
+                    size_of::<(Name, Self)>() + member.bytes_beyond(theirs(index, name).unwrap_or(&Self::Null))
+                };
+                record.iter().enumerate().map(own).sum()
+            }
+            _ => 0,
+        }
     }
 
     /// Whether both are clones of one list, record or long text.

@@ -62,11 +62,11 @@ impl EntityGroup<'_> {
         }
         if self.has_natives {
             for (source, specs) in [(&EntitySource::Game, &content.game.entities), (&own, &world.entities)] {
-                for (index, spec) in specs.values().enumerate() {
+                for (rank, spec) in specs.ranked().iter() {
                     if !removed.contains(&(source, &spec.id)) && !replaced.contains(&spec.id) {
                         entities.insert(
                             spec.id.clone(),
-                            CapturedEntity { spec: (**spec).clone(), source: source.clone(), index },
+                            CapturedEntity { spec: (**spec).clone(), source: source.clone(), rank },
                         );
                     }
                 }
@@ -85,11 +85,11 @@ impl EntityGroup<'_> {
                 Some(fallback) if source != saved.source && parent == saved.id => &fallback.without,
                 _ => &[],
             };
-            for (index, spec) in source_cache.children(&source, &parent) {
+            for (rank, spec) in source_cache.children(&source, &parent) {
                 let is_left_out = left_out.iter().any(|name| spec.id.rsplit('/').next() == Some(name));
                 if !entities.contains_key(&spec.id) && !removed.contains(&(&saved.source, &spec.id)) && !is_left_out {
                     parents.push((saved, source.clone(), spec.id.clone()));
-                    entities.insert(spec.id.clone(), CapturedEntity { spec, source: source.clone(), index });
+                    entities.insert(spec.id.clone(), CapturedEntity { spec, source: source.clone(), rank });
                 }
             }
         }
@@ -120,7 +120,7 @@ impl EntityGroup<'_> {
                 self.rebuild_from_fallback(saved, fallback, source_cache, migration)?
             }
             (source, _) => match source_cache.find(source, &saved.id) {
-                Some((index, spec)) => CapturedEntity { spec, source: source.clone(), index },
+                Some((rank, spec)) => CapturedEntity { spec, source: source.clone(), rank },
                 // Nothing is lost with a child that play has left alone.
                 None if saved.id.contains('/') && saved.parent.is_none() && saved.changes.is_empty() => return None,
                 None => {
@@ -195,8 +195,8 @@ impl EntityGroup<'_> {
             candidates.reverse();
         }
         let found = candidates.into_iter().flatten().find_map(|source| {
-            let (index, spec) = source_cache.find(&source, &saved.id)?;
-            Some(CapturedEntity { spec, source, index })
+            let (rank, spec) = source_cache.find(&source, &saved.id)?;
+            Some(CapturedEntity { spec, source, rank })
         });
         if let (None, Some(name)) = (&found, &fallback.type_name) {
             migration.report_loss(format!(
@@ -258,6 +258,6 @@ fn blank_entity(id: &Name) -> CapturedEntity {
     CapturedEntity {
         spec: EntitySpec { id: id.clone(), ..EntitySpec::default() },
         source: EntitySource::Nowhere,
-        index: 0,
+        rank: 0,
     }
 }

@@ -102,7 +102,7 @@ fn capture_scene(scene: &Scene, program: &Program, held_actions: &Presses) -> Sa
         .iter()
         .zip(&captured)
         .map(|(&handle, entity)| {
-            (handle, if is_native(entity) { (entity.source == own, entity.index) } else { (true, usize::MAX) })
+            (handle, if is_native(entity) { (entity.source == own, entity.rank) } else { (true, u64::MAX) })
         })
         .collect();
     let start_listeners = scene.broadcast_audience(program, "start");

@@ -4,7 +4,7 @@ use weft_data::schema::{Name, Record, Schemas};
 
 /// The id of the entity that outlives every world.
 pub const GAME_ID: &str = "game";
-pub(super) const ID_RULE: &str = "use letters, digits, `_` and `-`";
+pub(in crate::resolve) const ID_RULE: &str = "use letters, digits, `_` and `-`";
 
 /// Whether `id` may be an entity's id or a child's name.
 pub fn is_valid_id(id: &str) -> bool {

@@ -1,26 +1,21 @@
 //! The tree of the active scope: select, hide, lock, and drag to reparent.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+mod rows;
+
+use std::collections::BTreeSet;
 
 use egui::{Align, Rect, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::actions::{self, edit};
-use crate::document::{EditScope, EditSubject, Model};
+use crate::document::EditSubject;
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::{Thumbnail, elided, empty_state, search_box, toolbar};
 use crate::workspace::{Command, Workspace};
+use rows::{Folds, OutlineRow, OutlineRows};
 
 /// Deeper rows are indented no further, or their names would leave the panel.
 const MAX_INDENT_LEVEL: usize = 8;
-
-struct OutlineRow {
-    subject: EditSubject,
-    depth: usize,
-    /// `None` if the entity has no children.
-    is_open: Option<bool>,
-}
 
 struct DraggedEntities(Vec<EditSubject>);
 
@@ -28,11 +23,8 @@ struct DraggedEntities(Vec<EditSubject>);
 #[derive(Default)]
 pub struct OutlinePanel {
     filter: String,
-    /// The rows that the designer has folded or unfolded. Otherwise instances are folded, and all else is unfolded.
-    unfolded: BTreeMap<EditSubject, bool>,
-    rows: Vec<OutlineRow>,
-    /// The model and scope that `rows` list.
-    source: Option<(Arc<Model>, EditScope)>,
+    folds: Folds,
+    rows: Option<OutlineRows>,
     /// The revision of the selection that was last scrolled to.
     followed_revision: u64,
 }
@@ -41,33 +33,27 @@ impl OutlinePanel {
     /// Draws the panel.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         toolbar(ui, |ui| {
-            if search_box(ui, &mut self.filter, "Filter entities", ui.available_width() - ROW_HEIGHT - 3.0).changed() {
-                self.source = None;
-            }
+            search_box(ui, &mut self.filter, "Filter entities", ui.available_width() - ROW_HEIGHT - 3.0);
             edit::NEW_ENTITY.button(ui, workspace);
         });
         let model = workspace.model();
         let scope = workspace.listed_scope();
         let is_new_selection = std::mem::replace(&mut self.followed_revision, workspace.selection().revision())
             != workspace.selection().revision();
+        let known = self.rows.take().filter(|rows| rows.is_of(&scope, &self.filter));
+        let mut rows = known.unwrap_or_else(|| OutlineRows::new(&scope, &self.filter));
+        rows.follow(&model, &self.folds);
         if is_new_selection
             && let Some(first) = workspace.selection().first()
             && first.scope == scope
         {
-            for above in model.specs(&scope).self_and_ancestors(&first.id).skip(1) {
-                self.unfolded.insert(scope.subject(&above.id), true);
-                self.source = None;
-            }
+            let specs = model.specs(&scope);
+            let above: Vec<_> = specs.self_and_ancestors(&first.id).skip(1).map(|it| scope.subject(&it.id)).collect();
+            self.folds.extend(above.iter().map(|subject| (subject.clone(), true)));
+            rows.refold(&above, &self.folds);
         }
-        let is_alike = |known: &Arc<Model>| {
-            Arc::ptr_eq(known, &model)
-                || self.filter.is_empty() && known.specs(&scope).has_same_tree(&model.specs(&scope))
-        };
-        if self.source.as_ref().is_none_or(|(known, of)| *of != scope || !is_alike(known)) {
-            self.rows = self.list(&model, &scope);
-        }
-        self.source = Some((model, scope));
-        if self.rows.is_empty() {
+        let count = self.rows.insert(rows).len();
+        if count == 0 {
             return empty_state(
                 ui,
                 Icon::ListTree,
@@ -83,12 +69,12 @@ impl OutlinePanel {
         let scroll_to = if is_new_selection { self.row_of_selection(workspace) } else { None };
         ui.spacing_mut().item_spacing.y = 0.0;
         let space = ui.interact(ui.available_rect_before_wrap(), ui.make_persistent_id("space"), Sense::CLICK);
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len() + 1, |ui, range| {
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, count + 1, |ui, range| {
             if let Some(index) = scroll_to {
                 let top = ui.cursor().min + vec2(0.0, (index as f32 - range.start as f32) * ROW_HEIGHT);
                 ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
             }
-            for index in range.start..range.end.min(self.rows.len()) {
+            for index in range.start..range.end.min(count) {
                 self.row(ui, workspace, index);
             }
         });
@@ -100,56 +86,20 @@ impl OutlinePanel {
     }
 
     fn row_of_selection(&self, workspace: &Workspace) -> Option<usize> {
-        let first = workspace.selection().first()?;
-        self.rows.iter().position(|row| row.subject.id == first.id && row.subject.scope == first.scope)
+        self.rows.as_ref()?.index_of(workspace.selection().first()?)
     }
 
-    fn list(&self, model: &Model, scope: &EditScope) -> Vec<OutlineRow> {
-        let specs = model.specs(scope);
-        let wanted = self.filter.to_lowercase();
-        if !wanted.is_empty() {
-            let fits = |subject: &EditSubject| {
-                let spec = &specs[&subject.id];
-                [model.label(subject), spec.id.clone()]
-                    .iter()
-                    .chain(&spec.type_name)
-                    .chain(&spec.tags)
-                    .any(|name| name.to_lowercase().contains(&wanted))
-            };
-            return specs
-                .keys()
-                .map(|id| scope.subject(id))
-                .filter(fits)
-                .map(|subject| OutlineRow { subject, depth: 0, is_open: None })
-                .collect();
+    fn set_open(&mut self, subject: &EditSubject, is_open: bool) {
+        self.folds.insert(subject.clone(), is_open);
+        if let Some(rows) = &mut self.rows {
+            rows.refold([subject], &self.folds);
         }
-        let mut children: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for spec in specs.values().rev() {
-            children.entry(spec.parent.as_ref()).or_default().push(&spec.id);
-        }
-        let mut rows = Vec::new();
-        let mut pending: Vec<_> = children.get(&None).into_iter().flatten().map(|id| (*id, 0)).collect();
-        while let Some((id, depth)) = pending.pop() {
-            let subject = scope.subject(id);
-            let below = children.get(&Some(id));
-            let is_open = below.map(|below| {
-                self.unfolded
-                    .get(&subject)
-                    .copied()
-                    .unwrap_or_else(|| scope.root().is_some() || below.iter().any(|child| !child.contains('/')))
-            });
-            if is_open == Some(true)
-                && let Some(below) = below
-            {
-                pending.extend(below.iter().map(|child| (*child, depth + 1)));
-            }
-            rows.push(OutlineRow { subject, depth, is_open });
-        }
-        rows
     }
 
     fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize) {
-        let OutlineRow { subject, depth, is_open } = &self.rows[index];
+        let Some(OutlineRow { subject, depth, is_open }) = &self.rows.as_ref().and_then(|rows| rows.get(index)) else {
+            return;
+        };
         let model = workspace.model();
         let colors = palette(ui);
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
@@ -173,8 +123,7 @@ impl OutlinePanel {
         if is_open.is_some_and(|is_open| {
             is_clicked(left, if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, "Fold or unfold")
         }) {
-            self.unfolded.insert(subject.clone(), *is_open != Some(true));
-            self.source = None;
+            self.set_open(subject, *is_open != Some(true));
         }
         let is_hidden = workspace.views().hidden.contains(subject);
         let views = workspace.views_mut();
@@ -200,18 +149,24 @@ impl OutlinePanel {
             theme::body(),
             if is_faint { colors.weak } else { colors.text },
         );
-        self.respond(ui, workspace, index, &response);
+        self.respond(ui, workspace, (index, subject), &response);
     }
 
-    fn respond(&self, ui: &Ui, workspace: &mut Workspace, index: usize, response: &egui::Response) {
-        let subject = &self.rows[index].subject;
+    fn respond(
+        &self,
+        ui: &Ui,
+        workspace: &mut Workspace,
+        (index, subject): (usize, &EditSubject),
+        response: &egui::Response,
+    ) {
         let modifiers = ui.input(|input| input.modifiers);
         let is_selected = workspace.selection().contains(subject);
         let anchor = if modifiers.shift && response.clicked() { self.row_of_selection(workspace) } else { None };
         match anchor {
             _ if response.double_clicked() => workspace.send(Command::FrameSelection),
             Some(anchor) if response.clicked() => {
-                let between = self.rows[anchor.min(index)..=anchor.max(index)].iter().map(|row| row.subject.clone());
+                let between = (anchor.min(index)..=anchor.max(index))
+                    .filter_map(|row| Some(self.rows.as_ref()?.get(row)?.subject));
                 workspace.select(if anchor <= index { between.collect::<Vec<_>>() } else { between.rev().collect() });
             }
             _ if response.clicked() && modifiers.command => {

@@ -69,7 +69,8 @@ fn movable_bounds(workspace: &mut Workspace) -> Vec<(EditSubject, Rect)> {
 }
 
 fn move_each(workspace: &mut Workspace, label: &str, axis: usize, offsets: Vec<(EditSubject, f32)>) {
-    workspace.edit(label, |draft| {
+    let subjects: Vec<_> = offsets.iter().map(|(subject, _)| subject.clone()).collect();
+    workspace.edit(&format!("{}: {}", workspace.label_of(&subjects), label.to_lowercase()), |draft| {
         offsets.iter().try_for_each(|(subject, offset)| draft.translate(subject, Vec2::AXES[axis] * offset))
     });
 }
@@ -105,7 +106,15 @@ fn distribute(workspace: &mut Workspace, axis: usize) {
 
 fn stack(workspace: &mut Workspace, on_top: bool) {
     let subjects = workspace.active_selection();
-    workspace.edit(if on_top { "Bring to front" } else { "Send to back" }, |draft| draft.restack(&subjects, on_top));
+    workspace.edit(
+        &format!(
+            "{} {} to the {}",
+            if on_top { "Bring" } else { "Send" },
+            workspace.label_of(&subjects),
+            if on_top { "front" } else { "back" }
+        ),
+        |draft| draft.restack(&subjects, on_top),
+    );
 }
 
 fn toggle(workspace: &mut Workspace, set: fn(&mut Views) -> &mut BTreeSet<EditSubject>) {

@@ -20,7 +20,9 @@ fn write(workspace: &mut Workspace, label: &str, subject: &EditSubject, layer: &
     if workspace.views().is_locked_or_hidden(&subject.scope, &workspace.model().specs(&subject.scope), &subject.id) {
         return Err(UiError::LayerLocked.into());
     }
-    workspace.try_edit(label, |draft| draft.set_tile_layer(subject, layer))
+    workspace.try_edit(label, |draft| draft.set_tile_layer(subject, layer))?;
+    workspace.retitle_step(label, format!("{label} on {}", workspace.model().label(subject)));
+    Ok(())
 }
 
 fn clear(workspace: &mut Workspace, label: &str) -> UiResult {

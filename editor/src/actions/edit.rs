@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::prelude::{Rect, Vec2};
 
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
-use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells};
+use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells, in_game};
 use crate::document::{Clipping, EditScope, EditSubject, Symbol, SymbolKind};
 use crate::flows::{copying, prompts, renaming, rooms, rules, scripts};
 use crate::painting::Stamp;
@@ -27,9 +27,11 @@ pub const ON_SELECTION: &[&[Action]] = &[CLIPBOARD, CHANGES];
 const CLIPBOARD: &[Action] = &[
     Action::new("Cut", Icon::Scissors, |workspace| on_cells_or(workspace, cells::cut, cut))
         .keys(&[(CTRL, Key::X)])
+        .in_game(in_game::cut)
         .when(has_active_selection),
     Action::new("Copy", Icon::Copy, |workspace| on_cells_or(workspace, cells::copy, copy))
         .keys(&[(CTRL, Key::C)])
+        .in_game(in_game::copy)
         .when(can_copy),
     Action::new("Paste", Icon::ClipboardPaste, |workspace| {
         workspace.context().send_viewport_cmd(egui::ViewportCommand::RequestPaste)
@@ -37,12 +39,14 @@ const CLIPBOARD: &[Action] = &[
     .keys(&[(CTRL, Key::V)]),
     Action::new("Duplicate", Icon::CopyPlus, |workspace| on_cells_or(workspace, cells::duplicate, duplicate))
         .keys(&[(CTRL, Key::D)])
+        .in_game(in_game::duplicate)
         .when(can_copy),
 ];
 
 const CHANGES: &[Action] = &[
     Action::new("Rename", Icon::Pencil, rename)
         .keys(&[(PLAIN, Key::F2)])
+        .in_game(in_game::rename)
         .when(|workspace| workspace.selection().subjects().len() == 1 || workspace.selection().inspected().is_some()),
     Action::new("Make a type from the selection", Icon::Package, prompts::ask_make_type)
         .when(|workspace| has_active_selection(workspace) && workspace.views().active.root().is_none()),
@@ -51,6 +55,7 @@ const CHANGES: &[Action] = &[
         .when(|workspace| rules::selected_owner(workspace).is_some()),
     Action::new("Delete", Icon::Trash2, |workspace| on_cells_or(workspace, cells::delete, delete))
         .keys(&[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)])
+        .in_game(in_game::delete)
         .when(|workspace| has_active_selection(workspace) || selected_symbol(workspace).is_some()),
 ];
 
@@ -187,7 +192,7 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
         workspace.report(result);
         return;
     }
-    let scope = workspace.scope();
+    let scope = workspace.file_scope(&workspace.listed_scope());
     let pasted = if Clipping::is_in(text) {
         workspace.report(Clipping::read(text)).and_then(|clipping| copying::paste(workspace, &clipping, "Paste"))
     } else {
@@ -196,6 +201,10 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
     let Some(pasted) = pasted.filter(|pasted| !pasted.is_empty()) else { return };
     let specs = workspace.model().specs(&scope);
     let center = Rect::around(pasted.iter().map(|subject| specs.global_transform(&subject.id).position)).center();
+    workspace.retitle_step("Paste", undo_label(workspace, "Paste", &pasted));
+    if workspace.listed_scope() == EditScope::Live {
+        return in_game::place_pasted(workspace, "Paste", &pasted, center);
+    }
     workspace.select(pasted);
     move_selection(workspace, "Paste", snapped(workspace, spawn_position(workspace).unwrap_or_default() - center));
 }
@@ -205,9 +214,10 @@ fn duplicate(workspace: &mut Workspace) {
         return copying::duplicate(workspace, symbols);
     }
     let subjects = workspace.active_selection();
-    if let Some(copies) = workspace.edit("Duplicate", |draft| draft.duplicate(&subjects)) {
+    let label = undo_label(workspace, "Duplicate", &subjects);
+    if let Some(copies) = workspace.edit(&label, |draft| draft.duplicate(&subjects)) {
         workspace.select(copies);
-        move_selection(workspace, "Duplicate", Vec2::splat(workspace.views().grid_size));
+        move_selection(workspace, &label, Vec2::splat(workspace.views().grid_size));
     }
 }
 
@@ -222,7 +232,7 @@ pub fn move_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
 fn new_entity(workspace: &mut Workspace) {
     let scope = workspace.scope();
     let position = snapped(workspace, spawn_position(workspace).unwrap_or_default());
-    let new = workspace.edit("New entity", |draft| draft.place(&scope, None, position));
+    let new = workspace.edit(&format!("Add an empty entity to {scope}"), |draft| draft.place(&scope, None, position));
     workspace.select(new);
 }
 

@@ -5,6 +5,7 @@ mod cells;
 pub mod edit;
 pub mod file;
 mod help;
+pub mod in_game;
 pub mod matrix;
 pub mod play;
 mod selection;
@@ -41,6 +42,8 @@ pub struct Action {
     pub name: &'static str,
     pub icon: Icon,
     pub run: fn(&mut Workspace),
+    /// What it does in place of `run` while entities of the running game are selected.
+    in_game: Option<fn(&mut Workspace)>,
     shortcuts: &'static [(Modifiers, Key)],
     /// The shortcut works even while text is being typed, or the game has the keyboard.
     is_global: bool,
@@ -57,6 +60,7 @@ impl Action {
             name,
             icon,
             run,
+            in_game: None,
             shortcuts: &[],
             is_global: false,
             is_enabled: |_| true,
@@ -77,6 +81,10 @@ impl Action {
         Self { is_enabled, ..self }
     }
 
+    const fn in_game(self, run: fn(&mut Workspace)) -> Self {
+        Self { in_game: Some(run), ..self }
+    }
+
     const fn checked_when(self, is_on: fn(&Workspace) -> bool) -> Self {
         Self { is_on, ..self }
     }
@@ -92,7 +100,12 @@ impl Action {
 
     /// Whether the action can run in this state.
     pub fn is_enabled(&self, workspace: &Workspace) -> bool {
-        (self.is_enabled)(workspace)
+        (self.is_enabled)(workspace) || self.in_game.is_some() && in_game::has_selection(workspace)
+    }
+
+    /// The command that runs the action in this state.
+    pub fn command(&self, workspace: &Workspace) -> Command {
+        Command::Run(self.in_game.filter(|_| in_game::has_selection(workspace)).unwrap_or(self.run))
     }
 
     /// Runs the action at once, if it can run.
@@ -121,7 +134,7 @@ impl Action {
             .inner;
         let tip = format!("{}   {}", self.name, self.shortcut_text(ui.ctx()));
         if response.on_hover_text(tip.trim_end()).on_disabled_hover_text(tip.trim_end()).clicked() {
-            workspace.send(Command::Run(self.run));
+            workspace.send(self.command(workspace));
         }
     }
 
@@ -130,7 +143,7 @@ impl Action {
         let icon = if (self.is_on)(workspace) { Icon::Check } else { self.icon };
         let button = egui::Button::new(labelled(icon, self.name)).shortcut_text(self.shortcut_text(ui.ctx()));
         if ui.add_enabled(self.is_enabled(workspace), button).accessible_name(self.name).clicked() {
-            workspace.send(Command::Run(self.run));
+            workspace.send(self.command(workspace));
             ui.close();
         }
     }
@@ -163,8 +176,8 @@ pub enum ShortcutSet {
     Global,
     /// All that are not global.
     Editing,
-    /// The only editing shortcuts that a running game does not get.
-    UndoAndRedo,
+    /// The editing shortcuts that the game does not get while it is shown.
+    InGame,
 }
 
 /// Whether the keys are a shortcut that works during typing and Play too.
@@ -178,18 +191,24 @@ pub fn take_shortcuts(workspace: &mut Workspace, set: ShortcutSet) -> bool {
     let context = workspace.context().clone();
     let mut has_taken = false;
     let mut take = |pressed: Modifiers, key: Key| {
-        let fits = |(modifiers, wanted): &(Modifiers, Key)| {
-            *wanted == key
-                && pressed.matches_exact(*modifiers)
-                && (set != ShortcutSet::UndoAndRedo || modifiers.command && matches!(key, Key::Z | Key::Y))
-        };
+        let is_undo_or_redo = pressed.command && matches!(key, Key::Z | Key::Y);
+        let is_for_game_view = set == ShortcutSet::InGame && !is_undo_or_redo;
+        if is_for_game_view && !in_game::is_editing_key(workspace, pressed, key) {
+            return false;
+        }
+        let fits = |(modifiers, wanted): &(Modifiers, Key)| *wanted == key && pressed.matches_exact(*modifiers);
         let action = Action::all().find(|action| {
             action.is_global == (set == ShortcutSet::Global)
                 && action.shortcuts.iter().any(fits)
-                && action.is_enabled(workspace)
+                && (is_for_game_view || action.is_enabled(workspace))
         });
         let Some(action) = action else { return false };
-        workspace.send(Command::Run(action.run));
+        match action.in_game {
+            _ if !is_for_game_view => workspace.send(Command::Run(action.run)),
+            Some(_) if action.is_enabled(workspace) => workspace.send(action.command(workspace)),
+            Some(_) => workspace.shell_mut().show_info("Select an entity of the game first"),
+            None => workspace.shell_mut().show_info(format!("Stop the game first (F8) for: {}", action.name)),
+        }
         has_taken = true;
         true
     };

@@ -30,8 +30,5 @@ pub(super) fn spawn_position(workspace: &Workspace) -> Option<Vec2> {
 
 /// The name of an undo step, such as `Move chest`.
 pub fn undo_label(workspace: &Workspace, verb: &str, subjects: &[EditSubject]) -> String {
-    match subjects {
-        [only] => format!("{verb} {}", workspace.model().label(only)),
-        many => format!("{verb} {} entities", many.len()),
-    }
+    format!("{verb} {}", workspace.label_of(subjects))
 }

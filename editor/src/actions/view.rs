@@ -13,6 +13,7 @@ pub const PALETTE: Action =
 pub const SELECT: Action =
     Action::new("Select tool", Icon::MousePointer2, |workspace| workspace.tools_mut().set(Tool::Select))
         .keys(&[(PLAIN, Key::V)])
+        .in_game(|workspace| workspace.tools_mut().set(Tool::Select))
         .checked_when(|workspace| workspace.tools().is_selecting());
 pub const FRAME: Action =
     Action::new("Frame the selection, or all", Icon::Scan, |workspace| workspace.send(Command::FrameSelection))

@@ -96,6 +96,7 @@ impl DialogWindow {
         } else if !dialog.text.is_empty() {
             ui.weak(workspace.worded(&dialog.text));
         }
+        checkboxes(ui, dialog);
         let mut choice = list(ui, workspace, dialog);
         ui.allocate_ui_with_layout(egui::vec2(dialog_width, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
             for (index, (label, _)) in dialog.answers.iter().enumerate() {
@@ -124,6 +125,15 @@ impl DialogWindow {
             choice = Some(if dialog.answers.is_empty() { DialogChoice::Cancel } else { DialogChoice::Answer(0) });
         }
         choice
+    }
+}
+
+fn checkboxes(ui: &mut Ui, dialog: &Dialog) {
+    for checkbox in &dialog.checkboxes {
+        let mut is_checked = checkbox.is_checked.get();
+        ui.checkbox(&mut is_checked, &checkbox.text);
+        ui.add_space(-6.0);
+        checkbox.is_checked.set(is_checked);
     }
 }
 

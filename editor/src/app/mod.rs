@@ -146,7 +146,7 @@ impl eframe::App for Editor {
         if self.pacer.pace(&mut input.events, InputTarget::new(context, is_modal, is_for_game)) {
             context.request_repaint();
         }
-        if !is_for_game {
+        if !self.project.as_ref().is_some_and(ProjectWindow::game_has_all_keys) {
             clipboard::translate_keys(context, &mut input.events);
         }
     }

@@ -29,7 +29,7 @@ pub fn show(context: &egui::Context, workspace: &mut Workspace) -> bool {
         });
     let stays_open = !modal.should_close() && modal.inner.is_none();
     match modal.inner {
-        Some(PaletteItem::Action(action)) => workspace.send(Command::Run(action.run)),
+        Some(PaletteItem::Action(action)) => workspace.send(action.command(workspace)),
         Some(PaletteItem::Scope(scope)) => workspace.open(scope),
         Some(PaletteItem::Entity(subject)) => {
             workspace.select([subject]);

@@ -81,6 +81,11 @@ impl ProjectWindow {
         has_keyboard && self.is_game_visible && !self.is_modal()
     }
 
+    /// Whether the game gets the clipboard's keys too. In a paused game they edit.
+    pub fn game_has_all_keys(&self) -> bool {
+        self.game_has_keyboard() && self.workspace.play().running().is_some_and(|play| !play.view.is_paused())
+    }
+
     /// Runs one frame. Returns where to go if the project is to be closed.
     pub fn show(&mut self, ui: &mut Ui, preferences: &mut Preferences) -> Option<Destination> {
         let context = ui.ctx().clone();
@@ -218,17 +223,17 @@ fn take_clipping(workspace: &mut Workspace) {
 
 /// Handles the keys that work on the selection, of those that no panel has taken.
 fn take_editing_keys(workspace: &mut Workspace, is_game_visible: bool) {
-    if !is_game_visible {
-        for event in workspace.context().input(|input| input.events.clone()) {
-            match event {
-                Event::Paste(text) => edit::paste(workspace, &text),
-                Event::Key { key, pressed: true, modifiers, .. } => take_editing_key(workspace, key, modifiers.shift),
-                _ => {}
+    for event in workspace.context().input(|input| input.events.clone()) {
+        match event {
+            Event::Paste(text) => edit::paste(workspace, &text),
+            Event::Key { key, pressed: true, modifiers, .. } if !is_game_visible => {
+                take_editing_key(workspace, key, modifiers.shift)
             }
+            _ => {}
         }
     }
     workspace.context().input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::V));
-    actions::take_shortcuts(workspace, if is_game_visible { ShortcutSet::UndoAndRedo } else { ShortcutSet::Editing });
+    actions::take_shortcuts(workspace, if is_game_visible { ShortcutSet::InGame } else { ShortcutSet::Editing });
 }
 
 fn take_editing_key(workspace: &mut Workspace, key: Key, is_shift_down: bool) {

@@ -1,11 +1,12 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
-//! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `media`, `templates` and
-//! `vocabulary` come last.
+//! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `fitting`, `media`,
+//! `templates`, `vocabulary` and `wording` come last.
 
 mod definition;
 mod edits;
 mod error;
+mod fitting;
 mod history;
 mod media;
 mod mentions;
@@ -22,6 +23,7 @@ mod tests;
 mod text;
 mod transfer;
 mod vocabulary;
+mod wording;
 
 pub use edits::{AnimationStep, AssetFolder, WrittenAnimation};
 pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
@@ -43,3 +45,4 @@ pub use templates::ProjectTemplate;
 pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
 pub use transfer::{Clipping, PasteOutcome};
 pub use vocabulary::{SymbolIndex, all_problems};
+pub use wording::{ChangeWords, replace_ids, rounded_number, value_words};

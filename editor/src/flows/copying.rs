@@ -70,7 +70,7 @@ pub fn copy_entities(workspace: &mut Workspace, subjects: &[EditSubject]) {
 /// Pastes a clipping as a step called `label`, and returns the topmost pasted entities.
 pub fn paste(workspace: &mut Workspace, clipping: &Clipping, label: &str) -> Option<Vec<EditSubject>> {
     let root = workspace.project().root.clone();
-    let scope = workspace.scope();
+    let scope = workspace.file_scope(&workspace.listed_scope());
     let PasteOutcome { symbols, entities, has_new_symbol, mut notes, mut reused } =
         workspace.edit(label, |draft| draft.paste_clipping(clipping, &root, &scope))?;
     let title = format!("Pasted {}", if symbols.is_empty() { "into this project".into() } else { describe(&symbols) });

@@ -44,7 +44,7 @@ pub fn import_path(workspace: &mut Workspace, path: &Path) -> UiResult {
         start_import(workspace, name, path);
         return Ok(());
     }
-    let added = workspace.try_edit("Add assets", |draft| draft.add_asset("assets", &name, &bytes))?;
+    let added = workspace.try_edit(&format!("Add {name}"), |draft| draft.add_asset("assets", &name, &bytes))?;
     workspace.inspect(SymbolKind::Asset.named(&added));
     workspace.send(Command::Show(Panel::Assets));
     Ok(())

@@ -75,11 +75,15 @@ pub fn ask_entity_name(workspace: &mut Workspace, subject: EditSubject) {
     let dialog =
         Dialog::new("Rename entity", "This name shows in the outline and in lists. Links and scripts keep working.")
             .name(&workspace.model().label(&subject), |_, _| Ok(()))
-            .answer("Rename", move |workspace, name| {
-                let name = (!name.is_empty()).then(|| Value::from(name));
-                workspace.try_edit("Rename entity", |draft| draft.set_key(&subject, "name", name))
-            });
+            .answer("Rename", move |workspace, name| name_entity(workspace, &subject, name));
     workspace.shell_mut().open_dialog(dialog);
+}
+
+/// Gives an entity a display name. An empty one takes its name away.
+pub fn name_entity(workspace: &mut Workspace, subject: &EditSubject, name: &str) -> UiResult {
+    let old = workspace.model().label(subject);
+    let label = if name.is_empty() { format!("Clear the name of {old}") } else { format!("Rename {old} to {name}") };
+    workspace.try_edit(&label, |draft| draft.set_key(subject, "name", (!name.is_empty()).then(|| Value::from(name))))
 }
 
 /// Lists a symbol's uses, and asks whether to delete it.
@@ -109,7 +113,8 @@ pub fn apply_plan(workspace: &mut Workspace, label: &'static str, plan: TablePla
     match (plan.writes.len(), &plan.warnings[..]) {
         (0, []) => workspace.shell_mut().show_info("No cell changes"),
         (_, []) => {
-            workspace.edit(label, |draft| plan.apply(draft));
+            let change = workspace.model().describe_plan(label, &plan);
+            workspace.edit_value(label, change, |draft| plan.apply(draft));
         }
         (0, [only]) => workspace.shell_mut().show_error(only),
         _ => workspace.shell_mut().open_dialog(doubtful_plan_dialog(label, plan)),
@@ -118,7 +123,10 @@ pub fn apply_plan(workspace: &mut Workspace, label: &'static str, plan: TablePla
 
 fn doubtful_plan_dialog(label: &'static str, mut plan: TablePlan) -> Dialog {
     let apply = |plan: TablePlan| {
-        move |workspace: &mut Workspace, _: &str| workspace.try_edit(label, |draft| plan.apply(draft))
+        move |workspace: &mut Workspace, _: &str| {
+            let change = workspace.model().describe_plan(label, &plan);
+            workspace.try_edit_value(label, change, |draft| plan.apply(draft))
+        }
     };
     let count = plan.writes.len();
     let text = format!("Nothing has changed yet. Cells that can be written: {count}. These are unsure:");

@@ -1,35 +1,63 @@
 //! Saving a run as a playtest, and opening a playtest on the timeline.
 
 use std::path::Path;
+use std::rc::Rc;
 
-use weft_engine::content::{Expectation, ProjectFile};
+use weft_engine::content::{Playtest, ProjectFile};
 
 use super::playing;
-use crate::document::{EditScope, read_external_file};
-use crate::play::{self, RunningGame};
+use crate::document::{EditScope, Model, read_external_file};
+use crate::play::{self, Proposal, RunningGame};
 use crate::task::StillWanted;
-use crate::workspace::{Command, Dialog, FileDialogKind, Panel, UiError, UiResult, Workspace};
+use crate::workspace::{Command, Dialog, DialogCheckbox, FileDialogKind, Panel, UiError, UiResult, Workspace};
 
-/// Saves the run as a playtest that expects the pinned values, and the world that the run ends in.
+/// Replays the run in a job, and then asks for the playtest's name and for which of the run's results it expects.
 pub fn ask_save_playtest(workspace: &mut Workspace) {
-    const TITLE: &str = "Save the run as a playtest";
-    let Some(mut run) = workspace.play().run().cloned() else { return };
-    run.seek(run.length());
-    let mut playtest = run.playtest();
-    let last_world = Expectation::World(run.game().stack().last().copied().cloned());
-    playtest.expectations.retain(|(tick, known)| (*tick, known) != (playtest.ticks, &last_world));
-    playtest.expectations.push((playtest.ticks, last_world));
-    let model = workspace.model();
+    if let Some(play) = workspace.play_mut().running_mut() {
+        play.view.set_paused(true);
+    }
+    let Some(run) = workspace.play().run() else { return };
+    let model = workspace.project().model().clone();
+    let playtest = run.playtest();
+    let is_replayed = !run.ran_entirely_on(&model.program);
+    let work = move |is_wanted: StillWanted<'_>| Some((play::propose(&model, &playtest, is_wanted)?, playtest));
+    workspace.jobs_mut().start_cancellable(
+        "Playing the run again".into(),
+        work,
+        move |workspace, (result, playtest)| {
+            if let Some(proposals) = workspace.report(result) {
+                let dialog = save_dialog(&workspace.model(), playtest, proposals, is_replayed);
+                workspace.shell_mut().open_dialog(dialog);
+            }
+        },
+    );
+}
+
+fn save_dialog(model: &Model, playtest: Playtest, proposals: Vec<Proposal>, is_replayed: bool) -> Dialog {
     let mut names = (1..).map(|number| format!("{}-{number}", playtest.world.as_deref().unwrap_or("game")));
     let free_name = names.find(|name| !model.playtests().contains_key(name.as_str())).unwrap_or_default();
-    let dialog = Dialog::new(TITLE, "A slash puts it in a folder.")
+    let checkbox = |proposal: &Proposal| DialogCheckbox {
+        text: proposal.text.clone(),
+        is_checked: Rc::new(proposal.is_default.into()),
+    };
+    let checkboxes: Vec<_> = proposals.iter().map(checkbox).collect();
+    let text = if is_replayed {
+        "The project has changed since the run began, so your input was played again. The playtest checks that:"
+    } else {
+        "The playtest repeats your input, and checks that:"
+    };
+    Dialog::new("Save the run as a playtest", text)
         .name(&free_name, |model, name| Ok(model.check_new_playtest(name)?))
+        .checkboxes(checkboxes.clone())
         .answer("Save", move |workspace, name| {
-            workspace.try_edit(TITLE, |draft| draft.add_playtest(name, &playtest))?;
+            let chosen = proposals.iter().zip(&checkboxes).filter(|(_, checkbox)| checkbox.is_checked.get());
+            let mut expectations: Vec<_> = chosen.flat_map(|(proposal, _)| proposal.expectations.clone()).collect();
+            expectations.sort_by_key(|(tick, _)| *tick);
+            let playtest = Playtest { expectations, ..playtest.clone() };
+            workspace.try_edit(&format!("Save playtest {name}"), |draft| draft.add_playtest(name, &playtest))?;
             workspace.send(Command::Show(Panel::Playtests));
             Ok(())
-        });
-    workspace.shell_mut().open_dialog(dialog);
+        })
 }
 
 /// Plays a playtest to its end in a job, then shows it on the timeline at `step`, or else at its end.

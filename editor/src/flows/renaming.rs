@@ -103,7 +103,9 @@ pub fn change_id(workspace: &mut Workspace, subject: &EditSubject, id: &str) {
         let change = IdChange::new(&draft.model, Some(&world), &old, &new)?;
         draft.change_id(&change, doubts)
     });
-    let result = PendingRename { label: "Change the id".into(), symbol, edit, on_done }.start(workspace);
+    let result =
+        PendingRename { label: format!("{}: id to {id}", workspace.model().label(subject)), symbol, edit, on_done }
+            .start(workspace);
     workspace.report(result);
 }
 

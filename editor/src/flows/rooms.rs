@@ -8,7 +8,10 @@ use crate::workspace::Workspace;
 
 /// Makes each of two doors lead to the other.
 pub fn link(workspace: &mut Workspace, one: &Doorway, other: &Doorway) {
-    if workspace.edit("Link doors", |draft| draft.link_doors(one, other)).is_some() {
+    if workspace
+        .edit(&format!("Link the doors of {} and {}", one.home, other.home), |draft| draft.link_doors(one, other))
+        .is_some()
+    {
         let text = format!("The doors in {} and {} lead to each other", one.home, other.home);
         workspace.shell_mut().show_info(text);
     }
@@ -16,7 +19,11 @@ pub fn link(workspace: &mut Workspace, one: &Doorway, other: &Doorway) {
 
 /// Adds the door's counterpart to a world, and shows it there to be moved into place.
 pub fn link_to_new_door(workspace: &mut Workspace, door: &Doorway, world: &Name) {
-    if let Some(new) = workspace.edit("Link to a new door", |draft| draft.add_linked_door(door, world)) {
+    if let Some(new) = workspace
+        .edit(&format!("Link {} to a new door in {world}", workspace.model().label(&door.subject)), |draft| {
+            draft.add_linked_door(door, world)
+        })
+    {
         workspace.open(new.scope.clone());
         workspace.select([new]);
     }
@@ -41,6 +48,6 @@ pub fn ask_new_room(workspace: &mut Workspace, door: Doorway) {
 /// Adds camera limits around what is painted in the active world, and selects them for their handles.
 pub fn limit_camera(workspace: &mut Workspace) {
     let EditScope::World(world) = workspace.scope() else { return };
-    let new = workspace.edit("Limit the camera", |draft| draft.add_camera_limits(&world));
+    let new = workspace.edit(&format!("Limit the camera in {world}"), |draft| draft.add_camera_limits(&world));
     workspace.select(new);
 }

@@ -173,7 +173,8 @@ fn document(program: &Program, kind: &str) -> Json {
             "world": reference("world"), "seed": { "type": "integer" }, "ticks": natural, "at": text, "from": reference("world"), "game": reference("components"),
             "inputs": list(object(json!({ "tick": natural, "seat": natural, "press": list(action.clone()), "release": list(action), "pointer": pair, "present": flag, "places": map(pair.clone()), "strength": map(json!({ "type": "number" })) }))),
             "set": list(object(json!({ "tick": natural, "entity": text, "field": text, "value": {} }))),
-            "expect": list(object(json!({ "tick": natural, "entity": text, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "cell": { "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2 }, "tile": or_null(text.clone()), "tag": text, "count": natural, "world": or_null(reference("world")) }))),
+            "remove": list(object(json!({ "tick": natural, "entity": text }))),
+            "expect": list(object(json!({ "tick": natural, "entity": text, "exists": flag, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "cell": { "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2 }, "tile": or_null(text.clone()), "tag": text, "count": natural, "world": or_null(reference("world")) }))),
         }),
         "tileset" => merged(
             of_type::<TilesetLayout>()["properties"].take(),
@@ -195,6 +196,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "child": object(merged(layer, json!({ "type": reference("type") }))),
         "field": object(json!({
             "type": one_of(FIELD_TYPES.map(|(name, _)| name)), "default": {}, "min": { "type": "number" }, "max": { "type": "number" }, "unit": text, "was": names, "runtime": flag,
+            "advanced": flag, "fits_picture": flag,
             "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "any"]),
             "of": reference("field"), "fields": map(reference("field")), "variants": map(map(reference("field"))),
         })),

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                     std::cmp::Ordering::Equal => (Icon::ChevronRight, colors.accent, "now"),
                     std::cmp::Ordering::Greater => (Icon::Undo2, colors.weak, "undone"),
                 };
-                if list_row(ui, (icon, color), label, note, done == history.done()).clicked() {
+                if list_row(ui, (icon, color), label, note, done == history.done()).on_hover_text(label).clicked() {
                     clicked = Some(done);
                 }
             }

@@ -8,9 +8,9 @@ use std::time::Instant;
 
 use weft_engine::features::physics::layer_or_self;
 use weft_engine::prelude::*;
-use weft_engine::sim::{Probe, Recording, RenderOptions, TraceEvent};
+use weft_engine::sim::{Origin, Probe, Recording, RenderOptions, TraceEvent};
 
-use crate::document::preview;
+use crate::document::{Model, preview, replace_ids, value_words};
 
 /// Messages that come in every tick, and would bury the other messages.
 const UNLOGGED_MESSAGES: [&str; 2] = ["tick", "touching"];
@@ -32,6 +32,19 @@ pub struct LoggedMessage {
     /// The entity that the message was sent to, or else the first entity that handled it.
     pub target: Option<Name>,
     pub route: Vec<Hop>,
+    /// A name for each party that the game spawned, by its id. It may be long gone when the message is read.
+    spawned: Vec<(Name, Name)>,
+}
+
+impl LoggedMessage {
+    /// A text about this message, with names in place of ids.
+    pub fn with_labels(&self, model: &Model, text: &str) -> String {
+        model.with_labels(&self.with_spawned_names(text))
+    }
+
+    fn with_spawned_names(&self, text: &str) -> String {
+        replace_ids(text, |id| Some(self.spawned.iter().find(|(known, _)| known == id)?.1.clone()))
+    }
 }
 
 /// A component that handled a message.
@@ -113,9 +126,11 @@ impl Analysis {
         if !names.is_empty() {
             self.marks.push((step, MarkKind::Message, Vec::from_iter(names).join(", ")));
         }
-        let dead =
-            messages.iter().filter(|message| message.name == "died").filter_map(|message| message.target.as_ref());
-        self.marks.extend(dead.map(|id| (step, MarkKind::Death, format!("{id} died"))));
+        for message in messages.iter().filter(|message| message.name == "died") {
+            if let Some(id) = &message.target {
+                self.marks.push((step, MarkKind::Death, format!("{} died", message.with_spawned_names(id))));
+            }
+        }
         self.messages.extend(messages.into_iter().map(|message| LoggedMessage { step, ..message }));
         self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
     }
@@ -167,7 +182,11 @@ impl Probe for AnalysisProbe {
             TraceEvent::Sent(message, to) => {
                 data.is_logging = !UNLOGGED_MESSAGES.contains(&message.name.as_str());
                 if data.is_logging {
+                    let linked =
+                        message.data.values().filter_map(|value| Option::<Entity>::from_value(value).flatten());
+                    let parties = message.sender.into_iter().chain(to).chain(linked);
                     data.messages.push(LoggedMessage {
+                        spawned: parties.filter_map(|entity| spawned_name(world, entity)).collect(),
                         step: 0,
                         name: message.name.clone(),
                         data: describe(world, message.data.iter()),
@@ -200,6 +219,14 @@ fn display_id(world: &World, entity: Entity) -> Option<Name> {
     world.id(layer_or_self(world, entity))
 }
 
+/// The id of the spawned instance that `entity` belongs to, and its type's name.
+fn spawned_name(world: &World, entity: Entity) -> Option<(Name, Name)> {
+    let (root, id) =
+        world.lineage(entity).find_map(|above| Some((above, world.id(above).filter(|id| !id.contains('/'))?)))?;
+    let type_name = world.get::<Origin>(root).and_then(|origin| origin.type_name.as_deref()).unwrap_or("entity");
+    id.starts_with('~').then(|| (id, type_name.rsplit('/').next().unwrap_or_default().into()))
+}
+
 /// What a handler did to a message, in words for a designer.
 fn effect(world: &World, before: &Message, after: &Message) -> Option<String> {
     let changed = after.data.iter().filter(|(key, value)| before.data.get(key) != Some(value));
@@ -218,6 +245,7 @@ fn describe<'a>(world: &World, members: impl Iterator<Item = (&'a Name, &'a Valu
     const MAX_MEMBERS: usize = 16;
     let member = |(key, value): (&Name, &Value)| match value {
         Value::Entity(entity) => format!("{key} {}", display_id(world, *entity).unwrap_or_default()),
+        Value::Float(_) | Value::Vec2(_) => format!("{key} {}", value_words(value)),
         _ => format!("{key} {}", preview(value)),
     };
     let mut members = members.filter(|(_, value)| **value != Value::Null);

@@ -26,6 +26,12 @@ pub struct RunningGame {
     pub temporary: Vec<(Name, FieldAssignment)>,
 }
 
+/// A run as it was before a change by hand.
+pub struct RunCheckpoint {
+    run: Recording,
+    temporary: Vec<(Name, FieldAssignment)>,
+}
+
 impl RunningGame {
     /// Starts in the world `scope`, or else in the game's first world. The hero starts at `position`, if there is one.
     /// A room gets the hero that a player would bring.
@@ -84,6 +90,17 @@ impl RunningGame {
         self.temporary.retain(|(_, old)| (&old.entity, &old.field) != (&setting.entity, &setting.field));
         self.temporary.push((self.world(), setting.clone()));
         self.view.run.set(setting);
+    }
+
+    /// What a change by hand alters, to go back to if the change is cancelled.
+    pub fn checkpoint(&self) -> RunCheckpoint {
+        RunCheckpoint { run: self.view.run.clone(), temporary: self.temporary.clone() }
+    }
+
+    /// Takes back all that has happened since `checkpoint`.
+    pub fn restore(&mut self, checkpoint: RunCheckpoint) {
+        self.view.run = checkpoint.run;
+        self.temporary = checkpoint.temporary;
     }
 
     /// Pauses, and goes to a step of the recording.

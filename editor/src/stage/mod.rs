@@ -1,7 +1,9 @@
 //! The edit view of a scope: a game that never ticks, drawn by the game's renderer, and where each entity is in it.
 
 mod canvas;
+mod game_pickables;
 mod pickable;
+mod shapes;
 mod spatial_fields;
 mod unseen;
 mod world_map;
@@ -16,7 +18,9 @@ use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
 pub use canvas::Canvas;
+pub use game_pickables::game_pickables;
 pub use pickable::{Pickable, PickableKind, Pickables};
+pub use shapes::shape_outlines;
 pub use spatial_fields::{SpatialField, spatial_fields};
 use unseen::UnseenEntities;
 pub use world_map::{MapWorld, WorldMap, worlds_on};

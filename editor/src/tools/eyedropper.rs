@@ -6,7 +6,7 @@ use weft_engine::prelude::Value;
 use super::ToolContext;
 use crate::document::{FieldChange, FieldEdit};
 use crate::theme::stage;
-use crate::workspace::{Tool, Workspace};
+use crate::workspace::{Tool, UiError, Workspace};
 
 pub(super) fn run(
     viewport: &ToolContext<'_>,
@@ -31,11 +31,14 @@ pub(super) fn run(
     if viewport.response.clicked()
         && let Some(target) = target
     {
-        let subjects = workspace.active_selection();
-        let edit = FieldEdit { path, change: FieldChange::Set(Value::Link(target.id.clone())) };
-        workspace.edit_each(&format!("Link {component}.{field}"), &subjects, |draft, subject| {
-            draft.edit_field(subject, component, field, &edit)
-        });
+        let subjects = workspace.selection().subjects().to_vec();
+        let model = workspace.model();
+        if subjects.iter().all(|subject| model.spec(&subject.scope.subject(&target.id)).is_some()) {
+            let edit = FieldEdit { path, change: FieldChange::Set(Value::Link(target.id.clone())) };
+            workspace.edit_field("Link", &subjects, component, field, &edit);
+        } else {
+            workspace.shell_mut().show_error(UiError::OnlyInGame(model.label(&viewport.subject(target))));
+        }
     }
     if viewport.response.clicked() || viewport.response.secondary_clicked() {
         workspace.tools_mut().set(Tool::Select);

@@ -4,7 +4,7 @@ use weft_engine::prelude::*;
 
 use super::ToolContext;
 use crate::document::{EditSubject, FieldChange, FieldEdit};
-use crate::stage::{Pickable, SpatialField, spatial_fields};
+use crate::stage::{Pickable, PickableKind, SpatialField, shape_outlines, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
 
@@ -12,6 +12,12 @@ pub(super) const LABEL: &str = "Drag a handle";
 
 /// On the screen, in points. Handles on shorter edges would leave nothing to move a polygon by.
 const MIN_EDGE_LENGTH: f32 = 28.0;
+
+/// On the screen, in points: how far a shape's handle gives way to a resize handle at the same place.
+const HANDLE_INSET: f32 = 11.0;
+
+/// More selected entities than this show no shapes.
+const MAX_SHOWN_SHAPES: usize = 256;
 
 /// What a polygon with too few points becomes when its handle is used.
 const DEFAULT_POLYGON: [Vec2; 3] = [Vec2::new(-16.0, 16.0), Vec2::new(16.0, -16.0), Vec2::new(16.0, 16.0)];
@@ -22,6 +28,8 @@ pub(super) struct FieldHandle {
     /// From the field's own coordinates to the world.
     frame: Transform,
     kind: HandleKind,
+    /// From where the handle shows to the point that it stands for.
+    shift: Vec2,
 }
 
 #[derive(Clone, Copy)]
@@ -37,8 +45,37 @@ enum HandleKind {
     NewVertex(usize),
 }
 
+/// Outlines the shapes of the selected entities, such as what they collide with.
+pub(super) fn paint_shapes(viewport: &ToolContext<'_>, workspace: &Workspace, selected: &[Pickable]) {
+    let model = workspace.model();
+    let canvas = viewport.canvas;
+    for pickable in selected.iter().filter(|_| selected.len() <= MAX_SHOWN_SHAPES) {
+        let Some(spec) = model.spec(&viewport.subject(pickable)) else { continue };
+        for outline in shape_outlines(&model, &spec) {
+            let mut points: Vec<_> =
+                outline.points.iter().map(|point| canvas.to_screen(pickable.pose.apply(*point))).collect();
+            points.dedup_by(|one, other| one.distance(*other) < 0.1);
+            if outline.is_tinted {
+                let tint = stage::FIELD_HANDLE.gamma_multiply(0.22);
+                canvas.painter.add(egui::Shape::convex_polygon(points.clone(), tint, egui::Stroke::NONE));
+            }
+            canvas.painter.add(egui::Shape::closed_line(points.clone(), (3.5, stage::SHADOW)));
+            canvas.painter.add(egui::Shape::closed_line(points, (1.5, stage::FIELD_HANDLE)));
+        }
+    }
+}
+
+/// The way from a shape's handle at `at` to where it can show without covering a resize handle.
+fn inset(pickable: &Pickable, at: Vec2, center: Vec2, zoom: f32) -> Vec2 {
+    let corners = pickable.corners();
+    let mut resize_handles =
+        (0..4).flat_map(|index| [corners[index], corners[index].midpoint(corners[(index + 1) % 4])]);
+    let is_covering = resize_handles.any(|other| other.distance(at) * zoom < HANDLE_INSET / 2.0);
+    if is_covering { ((center - at) * 0.4).clamp_length_max(HANDLE_INSET / zoom) } else { Vec2::ZERO }
+}
+
 pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Vec<FieldHandle> {
-    let model = workspace.project().model();
+    let model = &*workspace.model();
     let Some(spec) = model.spec(&viewport.subject(pickable)) else { return Vec::new() };
     if pickable.is_locked {
         return Vec::new();
@@ -48,11 +85,19 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
     let zoom = viewport.canvas.eye.zoom;
     for field in spatial_fields(model, &spec) {
         let centred = pickable.pose.then(&Transform::at(field.offset));
-        // The resize handles serve a shape that matches the entity's bounds; any other shape needs its own handle.
-        let needs_handle = workspace.views().shows_colliders
-            && field.shape().is_some_and(|shape| !shape.size().abs_diff_eq(pickable.bounds.size(), 0.01));
+        // The resize handles serve the shape that gives the entity its bounds. Any other needs a handle of its own.
+        let is_over_picture =
+            field.field.fits_picture && pickable.kind == PickableKind::Drawn && model.has_own_picture(&spec);
+        let needs_handle = field.shape().is_some_and(|shape| {
+            let has_room = (shape.size() * pickable.pose.scale.abs()).max_element() * zoom >= MIN_EDGE_LENGTH;
+            (is_over_picture || !shape.size().abs_diff_eq(pickable.bounds.size(), 0.01))
+                && (has_room || workspace.views().shows_colliders)
+        });
         let mut add = |frame: Transform, local: Vec2, kind| {
-            handles.push(FieldHandle { position: frame.apply(local), field: field.clone(), frame, kind })
+            let at = frame.apply(local);
+            let gives_way = matches!(kind, HandleKind::Corner | HandleKind::Rim);
+            let inset = if gives_way { inset(pickable, at, frame.position, zoom) } else { Vec2::ZERO };
+            handles.push(FieldHandle { position: at + inset, field: field.clone(), frame, kind, shift: -inset })
         };
         match (field.hint, field.vector(), field.number(), field.points()) {
             (Hint::Path, Some(offset), ..) => {
@@ -111,12 +156,12 @@ impl FieldHandle {
     }
 
     fn edit(&self, workspace: &mut Workspace, label: &str, subject: &EditSubject, edit: &FieldEdit) {
-        workspace.edit(label, |draft| draft.edit_field(subject, &self.field.component, &self.field.field.name, edit));
+        workspace.edit_field(label, std::slice::from_ref(subject), &self.field.component, &self.field.field.name, edit);
     }
 
     /// A right click removes a vertex, and a click on the middle of an edge adds one.
     pub fn click(self, viewport: &ToolContext<'_>, workspace: &mut Workspace) {
-        let Some(subject) = workspace.active_selection().pop() else { return };
+        let Some(subject) = viewport.selection(workspace).pop() else { return };
         let has_spare = self.field.points().is_some_and(|points| points.len() > DEFAULT_POLYGON.len());
         match self.kind {
             HandleKind::Vertex(index) if has_spare && viewport.response.secondary_clicked() => {
@@ -143,6 +188,7 @@ impl FieldHandle {
 
     /// Sets the field so that the handle lies at `to`.
     pub fn drag(&self, viewport: &ToolContext<'_>, workspace: &mut Workspace, subject: &EditSubject, to: Vec2) {
+        let to = to + self.shift;
         // A path is snapped by its length, so that a lift that starts on the grid ends on it.
         let local = if self.field.hint == Hint::Path {
             viewport.snap(self.frame.unapply(to))

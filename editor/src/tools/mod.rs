@@ -49,7 +49,27 @@ pub fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, gesture: &mut 
     }
 }
 
+/// Takes drops on the running game, and while the game is paused runs the current tool in it.
+pub fn run_in_game(viewport: &ToolContext<'_>, workspace: &mut Workspace, gesture: &mut Gesture, is_paused: bool) {
+    place::take_drops(viewport, workspace);
+    match workspace.tools().current().clone() {
+        _ if !is_paused => {}
+        Tool::Select => select::run(viewport, workspace, &mut gesture.drag),
+        Tool::Place(name) => place::run(viewport, workspace, &name),
+        Tool::Eyedropper { component, field, path } => eyedropper::run(viewport, workspace, &component, &field, path),
+        Tool::Paint(_) if viewport.response.is_pointer_button_down_on() => {
+            workspace.shell_mut().show_info("Stop the game first (F8) to paint")
+        }
+        Tool::Paint(_) => {}
+    }
+}
+
 impl ToolContext<'_> {
+    /// The selected entities of this viewport.
+    fn selection(&self, workspace: &Workspace) -> Vec<EditSubject> {
+        workspace.selection().in_scope(&self.scope).cloned().collect()
+    }
+
     fn pointer(&self) -> Option<Vec2> {
         let position = self
             .response

@@ -93,7 +93,10 @@ pub(super) fn run(
                 _ => "Paint tiles",
             };
             match &subject {
-                Some(subject) => _ = workspace.edit(label, |draft| draft.set_tile_layer(subject, &new)),
+                Some(subject) => {
+                    workspace.edit(label, |draft| draft.set_tile_layer(subject, &new));
+                    workspace.retitle_step(label, format!("{label} on {}", workspace.model().label(subject)));
+                }
                 None if new.cells.is_empty() => {}
                 None => add_layer(workspace, label, &new),
             }

@@ -5,9 +5,10 @@ use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
 use super::ToolContext;
+use crate::document::value_words;
 use crate::theme::stage;
 use crate::widgets::Thumbnail;
-use crate::workspace::{Tool, Workspace};
+use crate::workspace::{Tool, UiError, Workspace};
 
 const GHOST_OPACITY: f32 = 0.6;
 
@@ -34,10 +35,12 @@ pub(super) fn take_drops(viewport: &ToolContext<'_>, workspace: &mut Workspace) 
             }
         }
         Thumbnail::Asset(path) if is_dropped && AssetKind::Image.accepts(path) => {
-            let new = workspace
-                .edit("Place a picture", |draft| draft.place_picture(&viewport.scope, path, viewport.snap(pointer)));
-            workspace.select(new);
+            let scope = workspace.file_scope(&viewport.scope);
+            let label = format!("Place {}", value_words(&Value::Text(path.clone())));
+            let new = workspace.edit(&label, |draft| draft.place_picture(&scope, path, viewport.snap(pointer)));
+            workspace.select(new.map(|new| viewport.scope.subject(&new.id)));
         }
+        Thumbnail::Asset(_) if is_dropped => workspace.shell_mut().show_error(UiError::NotPlaceable),
         _ => {}
     }
 }
@@ -72,9 +75,9 @@ fn place(viewport: &ToolContext<'_>, workspace: &mut Workspace, name: &Name, pos
         .root()
         .map(|root| workspace.model().specs(&viewport.scope).global_transform(&root.id))
         .unwrap_or_default();
-    if let Some(new) = workspace
-        .edit(&format!("Place {name}"), |draft| draft.place(&viewport.scope, Some(name), frame.unapply(position)))
-    {
-        workspace.select([new]);
+    let scope = workspace.file_scope(&viewport.scope);
+    if let Some(new) = workspace.edit("Place", |draft| draft.place(&scope, Some(name), frame.unapply(position))) {
+        workspace.retitle_step("Place", format!("Place {}", workspace.model().label(&new)));
+        workspace.select([viewport.scope.subject(&new.id)]);
     }
 }

@@ -71,7 +71,7 @@ impl AimUnit {
 }
 
 pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Vec<ReachHandle> {
-    let model = workspace.project().model();
+    let model = &*workspace.model();
     let Some(spec) = model.spec(&viewport.subject(pickable)).filter(|_| !pickable.is_locked) else { return Vec::new() };
     let fields = spatial_fields(model, &spec);
     let zoom = viewport.canvas.eye.zoom;
@@ -213,12 +213,12 @@ impl ReachHandle {
     }
 
     fn edit(&self, workspace: &mut Workspace, label: &str, subject: &EditSubject, edit: &FieldEdit) {
-        workspace.edit(label, |draft| draft.edit_field(subject, &self.field.component, &self.field.field.name, edit));
+        workspace.edit_field(label, std::slice::from_ref(subject), &self.field.component, &self.field.field.name, edit);
     }
 
     /// A right click removes a point of a route, and a click on a small dot adds one.
     pub fn click(self, viewport: &ToolContext<'_>, workspace: &mut Workspace) {
-        let Some(subject) = workspace.active_selection().pop() else { return };
+        let Some(subject) = viewport.selection(workspace).pop() else { return };
         match (self.kind, viewport.response.secondary_clicked()) {
             (ReachKind::Stop(index, _), true) => {
                 self.edit(workspace, "Remove a point", &subject, &FieldChange::Remove(index).into())

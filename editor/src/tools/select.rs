@@ -1,14 +1,15 @@
 //! The select tool: click, box, move, and whatever handle is under the pointer.
 
 use egui::{CursorIcon, PointerButton};
+use weft_engine::content::GAME_ID;
 use weft_engine::prelude::{Rect, Transform, Vec2};
 
 use super::ToolContext;
 use super::field_handles::{self, FieldHandle};
 use super::reach_handles::{self, ReachHandle};
 use super::transform_handles::{self, TransformHandle};
-use crate::actions::undo_label;
-use crate::document::EditSubject;
+use crate::actions::{in_game, undo_label};
+use crate::document::{EditScope, EditSubject};
 use crate::stage::Pickable;
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -97,6 +98,7 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
     for pickable in &selected {
         viewport.canvas.outline(pickable.corners(), 1.5, stage::SELECTED);
     }
+    field_handles::paint_shapes(viewport, workspace, &selected);
     if selected.len() > 1
         && let Some(area) = selected.iter().map(Pickable::area).reduce(Rect::union)
     {
@@ -124,8 +126,11 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
         .any(|area| area.contains(origin) && area.size().min_element() * zoom < SMALL_ENTITY_SIDE);
     let is_near =
         |at: Vec2| at.distance(origin) * zoom <= if is_inside_small { INNER_PICK_RADIUS } else { PICK_RADIUS };
-    let field_handle = field_handles.into_iter().find(|field_handle| is_near(field_handle.position()));
     let transform_handle = transform_handles.into_iter().find(|transform_handle| is_near(transform_handle.position));
+    let is_nearest =
+        |at: Vec2| transform_handle.as_ref().is_none_or(|other| at.distance(origin) <= other.position.distance(origin));
+    let field_handle =
+        field_handles.into_iter().find(|handle| is_near(handle.position()) && is_nearest(handle.position()));
     if drag.is_none() {
         match (
             &field_handle,
@@ -165,7 +170,8 @@ fn target(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable
         .subjects()
         .iter()
         .any(|other| other.as_child().is_some() && other.top_level() == subject.top_level());
-    if viewport.scope.root().is_some() || is_inside || viewport.response.double_clicked() {
+    let is_of_game = subject.top_level().id == GAME_ID;
+    if viewport.scope.root().is_some() || is_of_game || is_inside || viewport.response.double_clicked() {
         subject
     } else {
         subject.top_level()
@@ -205,14 +211,14 @@ fn begin_drag(
         match grabbed.map(|pickable| target(viewport, workspace, pickable)) {
             None => {
                 return Some(SelectDragKind::Box {
-                    kept: if viewport.modifiers.shift { workspace.active_selection() } else { Vec::new() },
+                    kept: if viewport.modifiers.shift { viewport.selection(workspace) } else { Vec::new() },
                 });
             }
             Some(subject) if !workspace.selection().contains(&subject) => workspace.select([subject]),
             Some(_) => {}
         }
     }
-    let subjects = workspace.active_selection();
+    let subjects = viewport.selection(workspace);
     let specs = workspace.model().specs(&viewport.scope);
     // An entity that is off screen has no pickable, but moves with the rest of the selection.
     let pickable_of = |subject: &EditSubject| {
@@ -230,16 +236,17 @@ fn begin_drag(
     let duplicates = field_handle.is_none() && transform_handle.is_none() && viewport.modifiers.alt;
     let label = match (&field_handle, &transform_handle) {
         (Some(_), _) => field_handles::LABEL.into(),
-        (_, Some(transform_handle)) => transform_handle.label().into(),
+        (_, Some(transform_handle)) => transform_handle.label(workspace, &subjects),
         _ => undo_label(workspace, if duplicates { "Duplicate" } else { "Move" }, &subjects),
     };
-    let subjects = workspace.edit(&label, |draft| {
-        if duplicates {
-            draft.duplicate(&subjects)
-        } else {
-            subjects.iter().map(|subject| draft.ensure_id(subject)).collect()
+    let subjects = match (viewport.scope == EditScope::Live, duplicates) {
+        (true, true) => in_game::duplicate_running(workspace, &label, &subjects, Vec2::ZERO)?,
+        (true, false) => in_game::ensure_running_ids(workspace, &label, &subjects)?,
+        (false, true) => workspace.edit(&label, |draft| draft.duplicate(&subjects))?,
+        (false, false) => {
+            workspace.edit(&label, |draft| subjects.iter().map(|subject| draft.ensure_id(subject)).collect())?
         }
-    })?;
+    };
     if duplicates {
         workspace.select(subjects.clone());
     }
@@ -249,7 +256,7 @@ fn begin_drag(
             SelectDragKind::Field(subject.clone(), Box::new(field_handle.grabbed(workspace, &subject)))
         }
         (_, Some(transform_handle)) => SelectDragKind::Transform(
-            transform_handle.grabbed(workspace, &subjects),
+            transform_handle.grabbed(workspace, &subjects, label),
             subjects.into_iter().zip(pickables).collect(),
         ),
         _ => SelectDragKind::Move {

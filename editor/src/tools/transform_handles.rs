@@ -18,6 +18,8 @@ const ROTATION_STEP_DEGREES: f32 = 15.0;
 pub(super) struct TransformHandle {
     pub position: Vec2,
     kind: TransformHandleKind,
+    /// The name of the undo step, once the handle is grabbed.
+    label: String,
 }
 
 enum TransformHandleKind {
@@ -47,6 +49,7 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, selected: &[Pickable]) -> V
     let mut handles = vec![TransformHandle {
         position: foot + pose.turn(Vec2::NEG_Y) * pose.scale.y.signum() * ROTATE_HANDLE_DISTANCE / zoom,
         kind: TransformHandleKind::Rotate { pivot: pose.position, foot },
+        label: String::new(),
     }];
     let on_screen = bounds.size() * pose.scale.abs() * zoom;
     if matches!(selected, [only] if only.kind != PickableKind::Marker) && on_screen.max_element() >= MIN_RESIZABLE_SIDE
@@ -61,6 +64,7 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, selected: &[Pickable]) -> V
         handles.extend(sides.filter(has_room).map(|side| TransformHandle {
             position: point(side),
             kind: TransformHandleKind::Resize { side, fields: Vec::new() },
+            label: String::new(),
         }));
     }
     handles
@@ -97,15 +101,18 @@ impl TransformHandle {
     }
 
     /// The name of the undo step.
-    pub fn label(&self) -> &'static str {
-        if matches!(self.kind, TransformHandleKind::Rotate { .. }) { "Rotate" } else { "Resize" }
+    pub fn label(&self, workspace: &Workspace, subjects: &[EditSubject]) -> String {
+        let verb = if matches!(self.kind, TransformHandleKind::Rotate { .. }) { "Rotate" } else { "Resize" };
+        format!("{verb} {}", workspace.label_of(subjects))
     }
 
     /// Notes the values that a resize starts from.
-    pub fn grabbed(mut self, workspace: &Workspace, subjects: &[EditSubject]) -> Self {
+    pub fn grabbed(mut self, workspace: &Workspace, subjects: &[EditSubject], label: String) -> Self {
+        self.label = label;
         let model = workspace.model();
         if let (TransformHandleKind::Resize { fields, .. }, Some(spec)) =
             (&mut self.kind, subjects.first().and_then(|subject| model.spec(subject)))
+            && !model.has_fixed_picture(&spec)
         {
             *fields = spatial_fields(&model, &spec);
         }
@@ -132,7 +139,7 @@ impl TransformHandle {
                         .parent_pose
                         .child_for(&turn.then(&Transform { position: pickable.pose.position - pivot, ..pickable.pose }))
                 };
-                workspace.edit(self.label(), |draft| {
+                workspace.edit(&self.label, |draft| {
                     pickables.iter().try_for_each(|(subject, pickable)| draft.set_transform(subject, turned(pickable)))
                 });
             }
@@ -155,7 +162,7 @@ impl TransformHandle {
                 let scale = if has_fields { pickable.pose.scale } else { pickable.pose.scale * factor };
                 let pose =
                     Transform { position: pickable.pose.apply(anchor - anchor * factor), scale, ..pickable.pose };
-                workspace.edit(self.label(), |draft| {
+                workspace.edit(&self.label, |draft| {
                     draft.set_transform(subject, pickable.parent_pose.child_for(&pose))?;
                     if has_fields {
                         for field in fields {

@@ -8,7 +8,7 @@ use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
 use super::{FormSources, icon_button, paging, row};
-use crate::document::{EditScope, EditSubject, FieldChange, FieldEdit, members_of, preview};
+use crate::document::{EditScope, EditSubject, FieldChange, FieldEdit, members_of, preview, value_words};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
 /// The room for the number of an item in a long list.
@@ -40,6 +40,8 @@ pub struct Form<'a> {
     pub(super) path: Vec<PathSegment>,
     /// The world whose entities the text at the current path names, if it is an id.
     pub(super) id_scope: Option<EditScope>,
+    /// Numbers show with few decimals, except while they are typed.
+    pub(super) rounds_numbers: bool,
     name: String,
     /// The current path lies inside a long value, where every list folds.
     is_in_fold: bool,
@@ -57,6 +59,7 @@ impl<'a> Form<'a> {
             subject,
             path: Vec::new(),
             id_scope: None,
+            rounds_numbers: false,
             name,
             is_in_fold: false,
         }
@@ -65,6 +68,7 @@ impl<'a> Form<'a> {
     /// Shows the values of a field across the selection; there must be at least one. Returns the label.
     pub fn show(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], mark: FieldMark) -> Response {
         let colors = palette(ui);
+        self.rounds_numbers = matches!(mark, FieldMark::Running { .. });
         ui.push_id(&field.name, |ui| {
             let label = row(ui, &field.name, (mark == FieldMark::Overridden).then_some(colors.strong), |ui| {
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -209,7 +213,7 @@ impl<'a> Form<'a> {
         self.at(ui, &member.name, |form, ui| {
             let label = row(ui, &member.name, None, |ui| form.head(ui, member, &values, operand_of));
             if !member.doc.is_empty() {
-                label.on_hover_text(&member.doc);
+                label.on_hover_text(super::quoted(&member.doc));
             }
             form.body(ui, member, &values, operand_of);
         });
@@ -264,7 +268,11 @@ fn with_hint(mut field: FieldSchema, hint: Option<Hint>) -> FieldSchema {
 /// A record's first member, which tells the record from its neighbours: `on touch`.
 fn summary(record: &Value) -> String {
     let first = record.as_record().and_then(|record| record.iter().next());
-    let text = first.map(|(name, value)| (name, preview(value))).filter(|(_, text)| !text.is_empty());
+    let text = first
+        .map(|(name, value)| {
+            (name, if matches!(value, Value::Float(_) | Value::Vec2(_)) { value_words(value) } else { preview(value) })
+        })
+        .filter(|(_, text)| !text.is_empty());
     text.map_or("New".into(), |(name, text)| format!("{name} {text}"))
 }
 

@@ -8,7 +8,7 @@ use weft_engine::prelude::*;
 use weft_engine::schema::is_valid_name;
 
 use super::{Form, icon_button, paging, row, text_field};
-use crate::document::{FieldChange, preview};
+use crate::document::{FieldChange, value_words};
 
 impl Form<'_> {
     /// `operand_of` is the path of the field that the value is for, which gives the value its type.
@@ -52,7 +52,7 @@ impl Form<'_> {
                         } else if self.folds(value) {
                             "a list".into()
                         } else {
-                            preview(value)
+                            value_words(value)
                         };
                         ui.horizontal(|ui| ui.add(Label::new(RichText::new(text).weak()).truncate()));
                         None

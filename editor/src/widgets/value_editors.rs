@@ -6,7 +6,7 @@ use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::*;
 
 use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_list, text_field};
-use crate::document::{EditScope, FieldChange, LayeredRules, RuleOwner, cell_text, parse_typed};
+use crate::document::{EditScope, FieldChange, LayeredRules, RuleOwner, cell_text, parse_typed, rounded_number};
 use crate::theme::ROW_HEIGHT;
 
 const MIXED: &str = "mixed";
@@ -65,6 +65,21 @@ impl Form<'_> {
             && !unit.starts_with(['p', '°'])
             && before.abs() <= 10.0
             && field.hint != Some(Hint::Position);
+        // A `DragValue` grows with its digits, and would push the rest of the row out of the panel.
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let layout = Layout::centered_and_justified(Direction::LeftToRight);
+        let mut cell = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+        cell.shrink_clip_rect(rect.expand(1.0));
+        let id = cell.next_auto_id();
+        // Leaving the box confirms its text, so a box that has the focus must hold the exact number.
+        let format = |number: f64| match to_value(number) {
+            Some(Value::Float(number)) if self.rounds_numbers && !ui.memory(|memory| memory.has_focus(id)) => {
+                rounded_number(number)
+            }
+            value => value.map_or_else(String::new, |value| value.to_string()),
+        };
+        // A `DragValue` reads its text once more in the frame after Enter, which would apply `*2` twice.
+        let was_just_changed = ui.data_mut(|data| data.remove_temp::<bool>(id)).unwrap_or(false);
         let mut number = before;
         let drag = DragValue::new(&mut number)
             .speed(if is_fine {
@@ -75,15 +90,12 @@ impl Form<'_> {
                 1.0
             })
             .update_while_editing(false)
-            .custom_parser(parse)
-            .custom_formatter(|number, _| to_value(number).map_or_else(String::new, |value| value.to_string()))
+            .custom_parser(|text| parse(text).filter(|_| !was_just_changed))
+            .custom_formatter(|number, _| format(number))
             .suffix(if unit.is_empty() { String::new() } else { format!(" {unit}") });
-        // A `DragValue` grows with its digits, and would push the rest of the row out of the panel.
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        let layout = Layout::centered_and_justified(Direction::LeftToRight);
-        let mut cell = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
-        cell.shrink_clip_rect(rect.expand(1.0));
-        cell.add(drag).accessible_name(name);
+        if cell.add(drag).accessible_name(name).lost_focus() && number != before {
+            ui.data_mut(|data| data.insert_temp(id, true));
+        }
         if number == before { None } else { to_value(number).filter(|new| Some(new) != value) }
     }
 
@@ -221,7 +233,13 @@ impl Form<'_> {
                     others
                         .map(|other| {
                             PickerEntry::new(Value::Link(other.id.clone()), model.label(&other))
-                                .noted(other.id.as_str())
+                                .noted(
+                                    model
+                                        .spec(&other)
+                                        .and_then(|spec| spec.type_name.clone())
+                                        .unwrap_or_default()
+                                        .as_str(),
+                                )
                                 .pictured(Thumbnail::of(model, &other))
                         })
                         .collect(),
@@ -263,7 +281,7 @@ impl Form<'_> {
     fn field_paths(&self) -> Vec<Name> {
         let model = self.sources.model;
         let paths = |prefix: &str, schema: &Schema| {
-            let fields = schema.fields.iter().filter(|field| !field.name.starts_with('_'));
+            let fields = schema.fields.iter().filter(|field| !field.is_private());
             let parts = |field: &FieldSchema| if field.ty == FieldType::Vec2 { &["", ".x", ".y"][..] } else { &[""] };
             fields
                 .flat_map(|field| {

@@ -1,6 +1,8 @@
 //! A modal dialog as data: a title, a text, an optional input line, an optional list, and the answers.
 
+use std::cell::Cell;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::Workspace;
 use super::error::UiResult;
@@ -29,12 +31,20 @@ pub struct DialogInput {
     pub validator: Option<InputValidator>,
 }
 
+/// A line to tick. An answer reads it through a clone.
+#[derive(Clone)]
+pub struct DialogCheckbox {
+    pub text: String,
+    pub is_checked: Rc<Cell<bool>>,
+}
+
 /// A question or a report for the designer.
 #[derive(Default)]
 pub struct Dialog {
     pub title: String,
     pub text: String,
     pub input: Option<DialogInput>,
+    pub checkboxes: Vec<DialogCheckbox>,
     /// Plain rows of the list.
     pub lines: Vec<String>,
     /// Rows of the list that lead to their source when clicked.
@@ -66,6 +76,11 @@ impl Dialog {
         let input =
             DialogInput { label: "Path", text: path.display().to_string(), browse: Some(kind), validator: None };
         Self { input: Some(input), ..self }
+    }
+
+    /// Adds lines to tick.
+    pub fn checkboxes(self, checkboxes: Vec<DialogCheckbox>) -> Self {
+        Self { checkboxes, ..self }
     }
 
     /// Adds a list of plain rows.

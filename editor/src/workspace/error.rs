@@ -34,8 +34,12 @@ pub enum UiError {
     GameCrashed(crate::task::CaughtPanic),
     #[error("The game is no longer running")]
     GameStopped,
-    #[error("`{id}` has no `{component}` now")]
-    NoLiveComponent { id: Name, component: Name },
+    #[error("This entity has no {0} at this moment of the game")]
+    NoLiveComponent(Name),
+    #[error("{0} is in no world's file, since the game has made it or brought it here")]
+    OnlyInGame(Name),
+    #[error("Only types and pictures can be dropped here. Drop other assets on a field of the inspector")]
+    NotPlaceable,
     #[error("Scripts reserve the word `{0}`; use another name")]
     ReservedWord(Name),
     #[error("Select a tile layer first")]
@@ -52,7 +56,7 @@ pub enum UiError {
     FrameNumbers { found: String, last: i64 },
     #[error("An animation has from 1 to {0} frames")]
     FrameCount(usize),
-    #[error("`min` cannot be more than `max`")]
+    #[error("The min cannot be more than the max")]
     MinAboveMax,
     #[error("`{0}` is not a number")]
     NotANumber(String),

@@ -5,6 +5,7 @@ mod command;
 mod content_analysis;
 mod dialog;
 mod error;
+mod field_edits;
 mod help;
 mod jobs;
 mod matrix_views;
@@ -23,7 +24,7 @@ use weft_engine::prelude::{Diagnostic, Tilemap};
 
 pub use command::{Command, CommandQueue, Destination, FillTarget};
 pub use content_analysis::ContentAnalysis;
-pub use dialog::{Dialog, FileDialogKind};
+pub use dialog::{Dialog, DialogCheckbox, FileDialogKind};
 pub use error::{UiError, UiResult};
 pub use help::{SHORTCUTS_PAGE, component_address};
 pub use jobs::Jobs;
@@ -204,9 +205,22 @@ impl Workspace {
         if self.play.running_in(&self.views().active).is_some() { EditScope::Live } else { self.scope() }
     }
 
+    /// The scope whose file takes what is added to `scope`: for the running game, the world that it is in.
+    pub fn file_scope(&self, scope: &EditScope) -> EditScope {
+        match self.play.running() {
+            Some(play) if *scope == EditScope::Live => EditScope::World(play.world()),
+            _ => scope.clone(),
+        }
+    }
+
     /// The selected entities of the active viewport.
     pub fn active_selection(&self) -> Vec<EditSubject> {
         self.selection.in_scope(&self.views().active).cloned().collect()
+    }
+
+    /// `subject` under the id that the last edit gave to it, if it had none.
+    pub fn after_last_edit(&self, subject: &EditSubject) -> EditSubject {
+        play::after_last_edit(&self.project, self.play.running(), subject)
     }
 
     /// The selected tile layer, which the tile tools work on.
@@ -281,14 +295,21 @@ impl Workspace {
         self.send(Command::Show(Panel::Viewport(scope)));
     }
 
+    /// Shows a change that was made to the running game directly.
+    pub fn refresh_live_values(&mut self) {
+        self.play.apply_edit(Vec::new(), self.project.model());
+    }
+
     /// Runs a transaction, and brings the running game and the selection in line with it.
     pub fn try_edit<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> UiResult<T> {
         self.write_pending_text();
         let before = self.project.model().clone();
-        let (result, temporary) =
-            self.project.edit(label, |draft| Ok((edit(draft)?, self.play.route_live_edits(draft)?)))?;
+        let (result, temporary) = self.project.edit(label, |draft| {
+            let done = (edit(draft)?, self.play.route_live_edits(draft)?);
+            draft.fit_shapes(&before).map(|()| done)
+        })?;
         self.play.apply_edit(temporary, self.project.model());
-        self.selection.remap(|subject| self.project.after_last_edit(subject));
+        self.selection.remap(|subject| play::after_last_edit(&self.project, self.play.running(), subject));
         self.shell.views_mut().follow_rule_owner(|subject| self.project.after_last_edit(subject));
         if !Arc::ptr_eq(&before, self.project.model()) {
             self.shell.clear_status();

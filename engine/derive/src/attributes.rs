@@ -49,6 +49,8 @@ pub struct FieldOptions {
     pub only_for: Vec<LitStr>,
     pub runtime: bool,
     pub local: bool,
+    pub advanced: bool,
+    pub fits_picture: bool,
 }
 
 impl FieldOptions {
@@ -66,6 +68,8 @@ impl FieldOptions {
                     Some("hint") => options.hint = Some(meta.value()?.parse()?),
                     Some("was") => options.was.push(meta.value()?.parse()?),
                     Some("only_for") => options.only_for.push(meta.value()?.parse()?),
+                    Some("advanced") => options.advanced = true,
+                    Some("fits_picture") => options.fits_picture = true,
                     Some("runtime") => options.runtime = true,
                     Some("local") => {
                         options.runtime = true;
@@ -73,7 +77,7 @@ impl FieldOptions {
                     }
                     _ => {
                         return Err(meta.error(
-                            "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `key`, `only_for`, `runtime` or `local`",
+                            "expected `default`, `min`, `max`, `unit`, `name`, `was`, `hint`, `key`, `only_for`, `advanced`, `fits_picture`, `runtime` or `local`",
                         ));
                     }
                 }

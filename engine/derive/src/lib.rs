@@ -15,8 +15,8 @@ use syn::{DeriveInput, parse_macro_input};
 /// - `#[component(..)]` takes `name = ".."`, `group = ".."`, `requires(A, B)`, `sync = All` or `Owner`,
 ///   and `keep = Settings`.
 /// - `#[field(..)]` takes `default = EXPR`, `min`, `max`, `unit = ".."`, `name = ".."`, `was = ".."`,
-///   `hint = HINT`, `only_for = "case"`, `key = "member"` for a list whose items merge by name, `runtime`, and
-///   `local` for runtime state that is never sent to guests.
+///   `hint = HINT`, `only_for = "case"`, `key = "member"` for a list whose items merge by name, `advanced`,
+///   `fits_picture`, `runtime`, and `local` for runtime state that is never sent to guests.
 #[proc_macro_derive(Component, attributes(component, field))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     component::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()

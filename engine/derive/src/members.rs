@@ -38,13 +38,15 @@ impl NamedMember {
         let default = self.default_value();
         let (min, max) = (options.min.iter(), options.max.iter());
         let (unit, hint, key) = (options.unit.iter(), options.hint.iter(), options.key.iter());
-        let FieldOptions { was, only_for, runtime, local, .. } = options;
+        let FieldOptions { was, only_for, runtime, local, advanced, fits_picture, .. } = options;
         quote!({
             let mut field = weft::FieldSchema::new(#name, <#ty as weft::Field>::field_type());
             field.default = <#ty as weft::Field>::to_value(&#default);
             field.doc = #doc.into();
             field.runtime = #runtime;
             field.local = #local;
+            field.advanced = #advanced;
+            field.fits_picture = #fits_picture;
             field.computed = <#ty as weft::Field>::IS_COMPUTED;
             #(field.key = Some(#key.into());)*
             #(field.min = Some(f64::from(#min));)*

@@ -17,7 +17,7 @@ use crate::physics::Collider;
 struct Seats {
     /// A guest hears of an entity with this tag, and of all below it, only while one with the guest's `seat` is
     /// below it or within its collider's bounds.
-    #[field(hint = Tag)]
+    #[field(hint = Tag, advanced)]
     zone_tag: Name,
 }
 

@@ -153,6 +153,7 @@ fn start_game(options: &PlayerOptions, program: &Arc<Program>, playtest: &mut Pl
     }
     if options.join.is_some() {
         playtest.assignments.clear();
+        playtest.removals.clear();
         return Ok(Game::replica(program));
     }
     if let Some(world) = options.world.as_deref() {

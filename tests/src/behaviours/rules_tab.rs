@@ -223,7 +223,7 @@ fn a_list_that_is_pasted_into_the_matrix_writes_only_how_it_differs_from_the_typ
 fn an_error_shows_on_its_own_card_and_a_problem_leads_there() {
     let mut window = EditorWindow::on(project(&BAT.replace("game.score.points", "game.score.pionts"), ""));
     window.command("Show the problems").click("ListItem:'score' has no field 'pionts'; did you mean 'points'?");
-    window.command("Show the matrix");
+    window.command("Show the matrix").command("Show the history");
     assert!(window.shows("no field 'pionts'"));
     assert!(!window.click("Fold rule 1").shows("no field 'pionts'"), "only the first card has it");
     assert!(!window.click("Unfold rule 1").choose("rule 1 do.1.field", "game.score.points").shows("pionts"));

@@ -69,7 +69,7 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
     let points = |window: &EditorWindow| window.game().dump()["game"]["score"]["points"].clone();
     assert_eq!(points(run_and_jump(&mut window, 28, 60)), 1);
 
-    window.key("F8").click_world([112.0, 240.0]).scroll_to("platformer.max_slope").fill("platformer.jump_height", "40");
+    window.key("F8").click_world([112.0, 240.0]).scroll_to("More of platformer").fill("platformer.jump_height", "40");
     window.command("Show the timeline").wait_until_enabled("Replay the run on the new content");
     picture(&mut window, "replay.png");
     window

@@ -108,7 +108,12 @@ fn a_message_tells_who_changed_it_and_leads_to_its_tick_and_the_profiler_names_t
 fn a_saved_run_passes_until_an_edit_breaks_it_and_then_opens_at_its_failure() {
     let mut window = played();
     let pinned = window.key("Shift+F10").click("TreeItem:hero").click("Expect transform.position").game().tick();
-    window.click("Save the run as a playtest").enter("walks/far").key("F8 Ctrl+S").wait_for("1 passed, 0 failed");
+    window
+        .click("Save the run as a playtest")
+        .wait_for("Save in the dialog")
+        .enter("walks/far")
+        .key("F8 Ctrl+S")
+        .wait_for("1 passed, 0 failed");
     assert_eq!(run("weft", &["test", &window.folder.file("")]).0, 0);
     let written = window.folder.read("playtests/walks/far.json");
     window.right_click("walks/far").click("Rename the playtest").enter("away").key("Ctrl+S");
@@ -161,7 +166,7 @@ fn pinning_a_layers_cells_expects_the_tiles_that_play_has_changed() {
         .click("Expect tilemap.cells")
         .wait_for("cell 1,0 of ground");
     let tick = window.game().tick();
-    window.click("Save the run as a playtest").enter("dig").key("F8");
+    window.click("Save the run as a playtest").wait_for("Save in the dialog").enter("dig").key("F8");
     let expected = json!({ "tick": tick, "entity": "ground", "cell": [1, 0], "tile": null });
     assert_eq!(window.saved("playtests/dig.json", "/expect/0"), expected);
     assert_eq!(run("weft", &["test", &window.folder.file("")]).0, 0);

@@ -21,6 +21,9 @@ impl Draft {
     /// The `components` object of the subject's own layer, and the key that it has or would have for `schema`.
     pub(super) fn own_components(&mut self, subject: &EditSubject, schema: &Schema) -> Edited<(&mut Record, Name)> {
         let (file, path) = self.locate_layer(subject, Some(&schema.name))?;
+        if schema.serves_as(Sprite::NAME) || schema.fields.iter().any(|field| field.fits_picture) {
+            self.to_fit.insert(subject.clone());
+        }
         let layer = plain::record(self.at(&file, &path)?);
         if layer.get("components").is_none() {
             plain::set_before(layer, "components", Value::Null, &["children"]);
@@ -222,8 +225,16 @@ impl Draft {
 
     /// Writes the fields of a local transform that differ, rounded to a hundredth, and the scale to a thousandth.
     pub fn set_transform(&mut self, subject: &EditSubject, wanted: Transform) -> Edited {
+        if subject.scope == EditScope::Live {
+            self.live_transforms.push((subject.id.clone(), wanted));
+            return Ok(());
+        }
+        self.change_transform(subject, self.model.specs(&subject.scope).local_transform(&subject.id), wanted)
+    }
+
+    /// [`Draft::set_transform`], for a caller that knows the current transform.
+    pub fn change_transform(&mut self, subject: &EditSubject, current: Transform, wanted: Transform) -> Edited {
         let round = |vector: Vec2, steps: f32| (vector * steps).round() / steps;
-        let current = self.model.specs(&subject.scope).local_transform(&subject.id);
         let rotation = Vec2::splat(wanted.rotation);
         let fields = [
             ("position", wanted.position - current.position, Value::Vec2(round(wanted.position, 100.0))),

@@ -1,11 +1,11 @@
 //! A transaction in progress. None of its changes takes effect unless all succeed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use weft_engine::content::json::JsonDocument;
 use weft_engine::content::{PathSegment, ProjectFile, nfc};
-use weft_engine::prelude::{FieldSchema, Name, Record, Value};
+use weft_engine::prelude::{FieldSchema, Name, Record, Transform, Value};
 
 use super::field_edit::FieldEdit;
 use crate::document::error::{EditError, Edited};
@@ -24,6 +24,10 @@ pub struct LiveEdit {
 pub struct Draft {
     /// Edits to the running game, which no file takes.
     pub live_edits: Vec<LiveEdit>,
+    /// The local transforms that running entities are to get. They are routed as `live_edits` are.
+    pub live_transforms: Vec<(Name, Transform)>,
+    /// The subjects whose picture or shape may have changed, for [`Draft::fit_shapes`].
+    pub to_fit: BTreeSet<EditSubject>,
     /// The documents as of the start, or of the last [`Draft::refresh`].
     pub model: Arc<Model>,
     /// For each entity that had no id and was given one: its old address and its new address.
@@ -40,6 +44,8 @@ impl Draft {
     pub(in crate::document) fn new(model: Arc<Model>) -> Self {
         Self {
             live_edits: Vec::new(),
+            live_transforms: Vec::new(),
+            to_fit: BTreeSet::new(),
             model,
             assigned_ids: BTreeMap::new(),
             documents: BTreeMap::new(),

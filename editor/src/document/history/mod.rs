@@ -2,6 +2,7 @@
 
 mod conflict;
 mod disk_change;
+mod title;
 
 use weft_engine::content::ProjectFile;
 use weft_engine::prelude::Files;
@@ -10,6 +11,7 @@ use crate::document::model::{ChangeSet, Model, is_same_version};
 
 pub use conflict::Conflict;
 pub use disk_change::DiskChange;
+use title::StepTitle;
 
 /// The memory that the steps may keep alive. Beyond it the oldest are forgotten.
 const MAX_BYTES: usize = 256 << 20;
@@ -17,6 +19,7 @@ const MAX_BYTES: usize = 256 << 20;
 /// One entry of the undo history.
 pub(super) struct HistoryStep {
     label: String,
+    title: StepTitle,
     /// The versions to swap in when the step is next undone or redone.
     pub other: ChangeSet,
     /// About the memory that the step keeps alive, whether it is done or undone.
@@ -67,6 +70,7 @@ impl History {
                 self.gesture = Some(self.steps.split_off(self.done));
                 self.steps.push(HistoryStep {
                     label: label.into(),
+                    title: StepTitle::new(label),
                     other: before,
                     bytes: 0,
                     disk_changes: Vec::new(),
@@ -190,6 +194,11 @@ impl History {
 
     /// The label of each step, the oldest first.
     pub fn labels(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.steps.iter().map(|step| step.label.as_str())
+        self.steps.iter().map(|step| step.title.text.as_str())
+    }
+
+    /// The title of the current gesture's step, if its edits have this label.
+    pub fn title_mut(&mut self, label: &str) -> Option<&mut StepTitle> {
+        self.steps.last_mut().filter(|last| self.gesture.is_some() && last.label == label).map(|last| &mut last.title)
     }
 }

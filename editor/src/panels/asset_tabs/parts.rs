@@ -4,7 +4,7 @@ use egui::{Align, Align2, Key, Layout, Modifiers, Rect, Ui, UiBuilder, vec2};
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::{FieldSchema, Name, Value};
 
-use crate::document::Model;
+use crate::document::{ChangeWords, Model, value_words};
 use crate::stage::Canvas;
 use crate::theme::{self, ROW_HEIGHT, palette, stage};
 use crate::widgets::{FieldMark, Form, elided, quoted};
@@ -22,6 +22,13 @@ pub struct OpenAsset<'a> {
     pub file: &'a Name,
     /// Whether editing keys are meant for the tab, and not for the selection.
     pub has_keys: bool,
+}
+
+impl OpenAsset<'_> {
+    /// The words of History for a change of one of the asset's settings.
+    pub fn change(&self, name: &str, from: &Value, to: &Value) -> ChangeWords {
+        ChangeWords::of_setting(&value_words(&Value::Text(self.path.clone())), name, from, to)
+    }
 }
 
 impl OpenAsset<'_> {

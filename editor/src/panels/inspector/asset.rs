@@ -8,7 +8,7 @@ use weft_engine::draw::{Frame, Image, Soundscape};
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
-use super::rows::{heading, symbol_buttons};
+use super::rows::{body, head, heading, symbol_buttons};
 use crate::document::{Model, SymbolKind};
 use crate::flows::assets;
 use crate::theme::{palette, stage};
@@ -25,11 +25,17 @@ pub struct AssetPreview {
 
 /// Draws the inspector's page of an asset.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut AssetPreview) {
-    let model = workspace.model();
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
-    heading(ui, workspace, &Thumbnail::Asset(path.clone()), name, folder, |ui, workspace| {
-        symbol_buttons(ui, workspace, &SymbolKind::Asset.named(path))
+    head(ui, |ui| {
+        heading(ui, workspace, &Thumbnail::Asset(path.clone()), name, folder, |ui, workspace| {
+            symbol_buttons(ui, workspace, &SymbolKind::Asset.named(path))
+        })
     });
+    body(ui, |ui| contents(ui, workspace, path, preview));
+}
+
+fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut AssetPreview) {
+    let model = workspace.model();
     let Some(file) = model.assets().get(path).map(|file| file.path()) else { return };
 
     if AssetKind::Sound.accepts(path) {

@@ -5,12 +5,14 @@ use lucide_icons::Icon;
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
+use super::more::{self, Prominence};
+use super::rows::field_help;
 use crate::document::{EditSubject, LayerStack, Presence, RuleOwner, SymbolKind};
 use crate::flows::{prompts, rules, scripts};
 use crate::panels::menus;
 use crate::panels::rules::show_summary;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, search_or_new, section};
+use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, quoted, search_or_new, section};
 use crate::workspace::{Command, Tool, Workspace};
 
 /// `revealed` is the component to scroll to. It is cleared once that is done.
@@ -22,10 +24,8 @@ pub fn show(
     revealed: &mut Option<Name>,
 ) {
     let model = workspace.model();
-    let is_shared = |schema: &Schema| all.iter().all(|layers| layers.spec.component(&schema.name).is_some());
-    add_button(ui, workspace, subjects, &is_shared);
     super::door_link::show(ui, workspace, subjects);
-    for schema in model.schemas.iter().filter(|schema| is_shared(schema)) {
+    for schema in model.schemas.iter().filter(|schema| is_shared(all, schema) && !schema.is_private()) {
         let mut is_removed = false;
         let mut is_inspected = false;
         let mut is_script_opened = false;
@@ -57,12 +57,14 @@ pub fn show(
             *revealed = None;
         }
         if !schema.doc.is_empty() {
-            heading.on_hover_text(&schema.doc);
+            heading.on_hover_text(quoted(&schema.doc));
         }
         if is_removed {
-            workspace.edit_each(&format!("Remove {}", schema.name), subjects, |draft, subject| {
-                draft.remove_component(subject, &schema.name)
-            });
+            workspace.edit_each(
+                &format!("Remove {} from {}", schema.name, workspace.label_of(subjects)),
+                subjects,
+                |draft, subject| draft.remove_component(subject, &schema.name),
+            );
         } else if is_inspected {
             workspace.inspect(SymbolKind::Component.named(&schema.name));
         } else if is_customised {
@@ -75,22 +77,36 @@ pub fn show(
     }
 }
 
-/// The Add component button. It stands above the components, so that they never push it out of sight.
-fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], is_shared: &dyn Fn(&Schema) -> bool) {
+fn is_shared(all: &[LayerStack<'_>], schema: &Schema) -> bool {
+    all.iter().all(|layers| layers.spec.component(&schema.name).is_some())
+}
+
+/// The Add component button.
+pub fn add_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all: &[LayerStack<'_>]) {
     let model = workspace.model();
     let button = ui
         .add_sized([ui.available_width(), ROW_HEIGHT + 2.0], egui::Button::new(labelled(Icon::Plus, "Add component")))
-        .accessible_name("Add component");
+        .accessible_name("Add component")
+        .on_hover_text("Give it something more to be or to do");
     let chosen = popup(&button, |ui| {
-        let missing =
-            model.schemas.iter().filter(|schema| !schema.is_abstract && !schema.is_private() && !is_shared(schema));
-        let entries = missing
-            .map(|schema| PickerEntry::new(Some(&schema.name), schema.name.as_str()).noted(schema.group.as_str()));
+        let missing = model
+            .schemas
+            .iter()
+            .filter(|schema| !schema.is_abstract && !schema.is_private() && !is_shared(all, schema));
+        let entries = missing.map(|schema| {
+            PickerEntry::new(Some(&schema.name), schema.name.as_str())
+                .noted(schema.group.as_str())
+                .explained(&schema.doc)
+        });
         search_or_new(ui, workspace.sources(), entries.collect(), |_| Some(PickerEntry::new(None, "A new component…")))
     });
     match chosen {
         Some(Some(name)) => {
-            workspace.edit_each(&format!("Add {name}"), subjects, |draft, subject| draft.add_component(subject, name));
+            workspace.edit_each(
+                &format!("Add {name} to {}", workspace.label_of(subjects)),
+                subjects,
+                |draft, subject| draft.add_component(subject, name),
+            );
             workspace.send(Command::RevealComponent(Some(name.clone())));
         }
         Some(None) => prompts::ask_new_component(workspace, subjects.to_vec()),
@@ -104,14 +120,16 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
     let shown: Vec<_> = schema.fields_in_use(records[0]).collect();
     let show_problems = |ui: &mut Ui, is_about: &dyn Fn(Option<&PathSegment>) -> bool| {
         for (problem, _) in problems.iter().filter(|(_, path)| is_about(path.first())) {
-            ui.label(RichText::new(&problem.text).small().color(if problem.is_error() {
+            ui.label(RichText::new(quoted(&problem.text)).small().color(if problem.is_error() {
                 palette(ui).error
             } else {
                 palette(ui).warning
             }));
         }
     };
-    for field in &shown {
+    let is_set = |field: &FieldSchema| all.iter().any(|layers| layers.source(schema, field).is_some());
+    let rows: Vec<_> = shown.iter().map(|&field| (field, Prominence::of(field, || is_set(field)))).collect();
+    more::rows(ui, &schema.name, &rows, |ui, field| {
         let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
         let name = format!("{}.{}", schema.name, field.name);
         let is_overridden = all.iter().any(|layers| layers.overrides(schema, field));
@@ -128,7 +146,7 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         let mut is_applied = false;
         label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name} label")));
         label.clone().on_hover_ui(|ui| {
-            ui.label(format!("{}: {}", field.name, field.doc).trim_end_matches(": "));
+            ui.label(field_help(field));
             ui.weak(all[0].describe_source(schema, field));
         });
         label.context_menu(|ui| {
@@ -140,16 +158,19 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
             }
             is_reverted |= ui.add_enabled(is_overridden, egui::Button::new("Revert")).clicked();
         });
+        let owner_and_field = |workspace: &Workspace| {
+            (workspace.label_of(subjects), workspace.model().field_label(&schema.name, &field.name))
+        };
         if let Some(edit) = edit {
-            workspace.edit_each(&format!("Set {name}"), subjects, |draft, subject| {
-                draft.edit_field(subject, &schema.name, &field.name, &edit)
-            });
+            workspace.edit_field(&format!("Set {name}"), subjects, &schema.name, &field.name, &edit);
         } else if is_reverted {
-            workspace.edit_each(&format!("Revert {name}"), subjects, |draft, subject| {
+            let (owner, name) = owner_and_field(workspace);
+            workspace.edit_each(&format!("{owner}: revert {name}"), subjects, |draft, subject| {
                 draft.revert_field(subject, &schema.name, &field.name)
             });
         } else if is_applied {
-            workspace.edit_each(&format!("Apply {name} to the type"), subjects, |draft, subject| {
+            let (owner, name) = owner_and_field(workspace);
+            workspace.edit_each(&format!("{owner}: apply {name} to its type"), subjects, |draft, subject| {
                 draft.apply_to_type(subject, &schema.name, &field.name)
             });
         } else if let Some(path) = eyedropper {
@@ -161,7 +182,7 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
                 path,
             });
         }
-    }
+    });
     show_problems(ui, &|step| shown.iter().all(|field| step != Some(&(&field.name).into())));
     if shown.is_empty() {
         ui.weak("It has no fields to set.");

@@ -2,12 +2,13 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
+use weft_engine::content::is_editor_generated_id;
 use weft_engine::prelude::*;
 
 use super::components;
-use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{EditScope, EditSubject, LayerStack, SymbolKind};
-use crate::flows::renaming;
+use super::rows::{body, head, heading, plain_row, symbol_buttons};
+use crate::document::{ChangeWords, EditScope, EditSubject, LayerStack, SymbolKind};
+use crate::flows::{prompts, renaming};
 use crate::theme::palette;
 use crate::widgets::{
     PickerEntry, Thumbnail, chip, dropdown, icon_button, labelled, labelled_button, popup, row, search_list, text_field,
@@ -18,33 +19,37 @@ use crate::workspace::Workspace;
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], revealed: &mut Option<Name>) {
     let model = workspace.model();
     let all: Vec<_> = subjects.iter().map(|subject| model.layers(subject)).collect();
-    match &all[..] {
-        [only] => show_one(ui, workspace, only),
-        many => heading(
-            ui,
-            workspace,
-            &Thumbnail::Icon(Icon::Boxes),
-            &format!("{} selected", many.len()),
-            "An edit goes to all of them",
-            |_, _| {},
-        ),
-    }
-    if subjects.iter().all(|subject| Some(subject) != EditScope::Game.root().as_ref()) {
-        type_row(ui, workspace, subjects, &all);
-    }
-    tags_row(ui, workspace, subjects, &all);
-    ui.add_space(4.0);
-    components::show(ui, workspace, subjects, &all, revealed);
+    head(ui, |ui| {
+        match &all[..] {
+            [only] => heading_of_one(ui, workspace, only),
+            _ => {
+                let title = format!("{} selected", subjects.len());
+                heading(ui, workspace, &Thumbnail::Icon(Icon::Boxes), &title, "An edit goes to all of them", |_, _| {})
+            }
+        }
+        components::add_button(ui, workspace, subjects, &all);
+    });
+    body(ui, |ui| {
+        if let [only] = &all[..] {
+            own_rows(ui, workspace, only);
+        }
+        if subjects.iter().all(|subject| Some(subject) != EditScope::Game.root().as_ref()) {
+            type_row(ui, workspace, subjects, &all);
+        }
+        tags_row(ui, workspace, subjects, &all);
+        ui.add_space(4.0);
+        components::show(ui, workspace, subjects, &all, revealed);
+    });
 }
 
-fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &LayerStack<'_>) {
+fn heading_of_one(ui: &mut Ui, workspace: &mut Workspace, layers: &LayerStack<'_>) {
     let model = workspace.model();
     let subject = &layers.subject;
-    let subtitle = match (subject.as_type(), &subject.scope) {
-        (Some(_), _) => "Entity type".into(),
-        (_, EditScope::World(world)) => format!("{} in {world}", subject.id),
-        _ if subject.as_child().is_none() => "Outlives every world".into(),
-        (_, scope) => format!("Child of {scope}"),
+    let subtitle = match (subject.as_child(), &subject.scope) {
+        (Some((parent, _)), _) => format!("Child of {}", model.label(&parent)),
+        (None, EditScope::World(world)) => format!("Entity in {world}"),
+        (None, EditScope::Type(_)) => "Entity type".into(),
+        (None, _) => "Outlives every world".into(),
     };
     heading(ui, workspace, &Thumbnail::of(&model, subject), &model.label(subject), &subtitle, |ui, workspace| {
         if let Some(name) = subject.as_type() {
@@ -58,15 +63,21 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &LayerStack<'_>) {
             workspace.open(scope);
         }
     });
+}
+
+/// The rows that only one entity at a time has.
+fn own_rows(ui: &mut Ui, workspace: &mut Workspace, layers: &LayerStack<'_>) {
+    let subject = &layers.subject;
+    let label = workspace.model().label(subject);
     if subject.as_type().is_none() {
         let mut typed = None;
         row(ui, "name", None, |ui| {
-            typed = text_field(ui, "Entity name", layers.spec.name.as_deref().unwrap_or_default(), "for people", false)
-        });
+            typed = text_field(ui, "Entity name", layers.spec.name.as_deref().unwrap_or_default(), &label, false)
+        })
+        .on_hover_text("What the editor calls it");
         if let Some(name) = typed {
-            workspace.edit("Rename entity", |draft| {
-                draft.set_key(subject, "name", (!name.is_empty()).then(|| name.as_str().into()))
-            });
+            let result = prompts::name_entity(workspace, subject, &name);
+            workspace.report(result);
         }
     }
     if matches!(subject.scope, EditScope::World(_)) && subject.as_child().is_none() {
@@ -81,21 +92,24 @@ fn show_one(ui: &mut Ui, workspace: &mut Workspace, layers: &LayerStack<'_>) {
             &Value::Float(layers.spec.order),
         )
     {
-        workspace.edit("Set the order", |draft| {
+        let change = ChangeWords::of_setting(&label, "order", &Value::Float(layers.spec.order), &order);
+        workspace.edit_value("Set the order", change, |draft| {
             draft.set_key(subject, "order", Some(order).filter(|order| order.as_number() != Some(0.0)))
         });
     }
     for name in layers.removed_children() {
         if labelled_button(ui, Icon::RotateCcw, &format!("Bring back the child {name}")).clicked() {
-            workspace.edit("Bring back a child", |draft| draft.restore_child(subject, name));
+            workspace.edit(&format!("{label}: bring back {name}"), |draft| draft.restore_child(subject, name));
         }
     }
 }
 
 fn id_row(ui: &mut Ui, workspace: &mut Workspace, subject: &EditSubject) {
-    let written = if subject.id.starts_with('@') { "" } else { subject.id.as_str() };
+    let is_made_up = subject.id.starts_with('@') || is_editor_generated_id(&subject.id);
+    let written = if is_made_up { "" } else { subject.id.as_str() };
     let mut typed = None;
-    row(ui, "id", None, |ui| typed = text_field(ui, "Entity id", written, "for scripts", false));
+    row(ui, "id", None, |ui| typed = text_field(ui, "Entity id", written, "automatic", false))
+        .on_hover_text("Type an id if a script is to find this entity");
     let Some(id) = typed.filter(|id| id != written) else { return };
     renaming::change_id(workspace, subject, &id);
 }
@@ -128,7 +142,13 @@ fn type_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], al
         });
     });
     if let Some(name) = chosen {
-        workspace.edit_each("Change the type", subjects, |draft, subject| draft.set_type(subject, name));
+        let words = |name: Option<&Name>| name.map_or("none".into(), Name::to_string);
+        let what = format!("{}: {label}", workspace.label_of(subjects));
+        let change = ChangeWords { what, from: (!is_mixed).then(|| words(first.as_ref())), to: Some(words(name)) };
+        workspace.edit_value("Change the type", change, |draft| {
+            draft.to_fit.extend(subjects.iter().cloned());
+            draft.edit_each(subjects, |draft, subject| draft.set_type(subject, name))
+        });
     }
 }
 
@@ -165,7 +185,7 @@ fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], al
     });
     if let Some((tag, is_wanted)) = change {
         workspace.edit_each(
-            &format!("{} the tag {tag}", if is_wanted { "Add" } else { "Remove" }),
+            &format!("{}: {} the tag {tag}", workspace.label_of(subjects), if is_wanted { "add" } else { "remove" }),
             subjects,
             |draft, subject| draft.set_tag(subject, &tag, is_wanted),
         );
@@ -177,8 +197,11 @@ fn tags_row(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], al
             labelled(Icon::TriangleAlert, &format!("{name} is no component of this project. It stays in the file.")),
         );
         if ui.button(format!("Remove {name}")).clicked() {
-            workspace
-                .edit_each(&format!("Remove {name}"), subjects, |draft, subject| draft.remove_component(subject, name));
+            workspace.edit_each(
+                &format!("Remove {name} from {}", workspace.label_of(subjects)),
+                subjects,
+                |draft, subject| draft.remove_component(subject, name),
+            );
         }
     }
 }

@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             workspace,
             SymbolKind::Action,
             "New action",
-            "Rules see it in `pressed`, and scripts can ask whether it is held.",
+            "Rules can react when it is pressed, and scripts can ask whether it is held.",
             |workspace, name| bind(workspace, &name.into(), &[]),
         );
     }
@@ -55,7 +55,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn bind(workspace: &mut Workspace, action: &Name, bindings: &[InputBinding]) -> UiResult {
     let names = Value::List(bindings.iter().map(|binding| binding.to_string().as_str().into()).collect());
-    workspace.try_edit(&format!("Bind {action}"), |draft| {
-        draft.set_member(GAME_FILE, &steps(["actions"]), action, Some(names))
-    })
+    let model = workspace.model();
+    let lacking =
+        |these: &[InputBinding], those: &[InputBinding]| these.iter().find(|one| !those.contains(one)).copied();
+    let label = match model.game.actions.get(action).map(|old| (lacking(bindings, old), lacking(old, bindings))) {
+        Some((Some(added), _)) => format!("Action {action}: add {added}"),
+        Some((_, Some(removed))) => format!("Action {action}: remove {removed}"),
+        _ => format!("Create action {action}"),
+    };
+    workspace.try_edit(&label, |draft| draft.set_member(GAME_FILE, &steps(["actions"]), action, Some(names)))
 }

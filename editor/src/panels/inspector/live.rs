@@ -5,52 +5,88 @@ use lucide_icons::Icon;
 use weft_engine::content::{Comparison, Expectation};
 use weft_engine::prelude::*;
 
-use super::rows::heading;
-use crate::document::EditSubject;
+use super::more::{self, Prominence};
+use super::rows::{body, field_help, head, heading};
+use crate::document::{EditSubject, LayerStack};
 use crate::flows::{playing, rules};
 use crate::panels::rules::show_summary;
 use crate::theme::palette;
-use crate::widgets::{FieldMark, Form, Thumbnail, icon_button, section};
-use crate::workspace::Workspace;
+use crate::widgets::{FieldMark, Form, Thumbnail, empty_state, icon_button, section};
+use crate::workspace::{Tool, Workspace};
 
 /// Draws the inspector's page of running entities.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject]) {
     let model = workspace.model();
     let subject = &subjects[0];
     let specs: Vec<_> = subjects.iter().filter_map(|subject| model.spec(subject)).collect();
+    let source = playing::source_of(workspace, &subject.id);
     let Some(spec) = specs.first() else {
-        ui.weak(format!("{subject} is not there at this tick."));
-        return;
+        let name = source.map_or("This entity".into(), |source| model.label(&source));
+        return empty_state(
+            ui,
+            Icon::Ghost,
+            &format!("{name} is not in the game at this moment. Use the timeline to go to when it is."),
+        );
     };
-    let title = if subjects.len() > 1 { format!("{} entities", subjects.len()).into() } else { model.label(subject) };
-    let what = spec.type_name.as_ref().map_or("Running".into(), |name| format!("Running {name}"));
-    heading(ui, workspace, &Thumbnail::of(&model, subject), &title, &what, |ui, workspace| {
-        let written =
-            playing::source_of(workspace, &subject.id).or_else(|| spec.type_name.as_deref().map(EditSubject::of_type));
-        if written.is_some() && icon_button(ui, Icon::Pencil, "Edit it as it is written").clicked() {
-            workspace.select(written);
+    let what = match (&source, &spec.type_name) {
+        (None, Some(_)) if subjects.len() == 1 => "In the running game only",
+        _ => "In the running game",
+    };
+    head(ui, |ui| {
+        heading(ui, workspace, &Thumbnail::of(&model, subject), &model.label_of_all(subjects), what, |ui, workspace| {
+            let name = if source.is_some() { "Edit it in its world" } else { "Edit its type" };
+            let written = source.clone().or_else(|| spec.type_name.as_deref().map(EditSubject::of_type));
+            if written.is_some() && icon_button(ui, Icon::Pencil, name).clicked() {
+                workspace.select(written);
+            }
+        })
+    });
+    let written = source.or_else(|| spec.type_name.as_deref().map(EditSubject::of_type));
+    let layers = written.map(|written| model.layers(&written));
+    body(ui, |ui| {
+        if !spec.tags.is_empty() {
+            ui.weak(format!("Tags: {}", spec.tags.join(", ")));
+        }
+        for schema in model.schemas.iter().filter(|schema| !schema.is_private()) {
+            let records: Vec<_> = specs.iter().filter_map(|spec| spec.component(&schema.name)).collect();
+            if records.len() == specs.len() {
+                section(
+                    ui,
+                    &schema.name,
+                    true,
+                    |_| {},
+                    |ui| fields(ui, workspace, subjects, schema, &records, layers.as_ref()),
+                );
+            }
         }
     });
-    if !spec.tags.is_empty() {
-        ui.weak(format!("Tags: {}", spec.tags.join(", ")));
-    }
-    for schema in model.schemas.iter().filter(|schema| specs.iter().all(|spec| spec.component(&schema.name).is_some()))
-    {
-        let records: Vec<_> = specs.iter().filter_map(|spec| spec.component(&schema.name)).collect();
-        let fields = schema.fields_in_use(records[0]).chain(schema.fields.iter().filter(|field| field.runtime));
-        section(
-            ui,
-            &schema.name,
-            true,
-            |_| {},
-            |ui| {
-                for field in fields {
-                    let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
-                    row(ui, workspace, subjects, (&schema.name, field), &values);
-                }
-            },
-        );
-    }
+}
+
+/// `layers` are those of the first entity's source.
+fn fields(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    subjects: &[EditSubject],
+    schema: &Schema,
+    records: &[&Record],
+    layers: Option<&LayerStack<'_>>,
+) {
+    let is_set = |field: &FieldSchema| {
+        layers.is_some_and(|layers| layers.source(schema, field).is_some())
+            || is_temporary(workspace, &subjects[0].id, &format!("{}.{}", schema.name, field.name))
+    };
+    let fields = schema.fields_in_use(records[0]).chain(schema.fields.iter().filter(|field| field.runtime));
+    let rows: Vec<_> = fields.map(|field| (field, Prominence::of(field, || is_set(field)))).collect();
+    more::rows(ui, &schema.name, &rows, |ui, field| {
+        let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
+        row(ui, workspace, subjects, (&schema.name, field), &values);
+    });
+}
+
+/// Whether the field at `path` was changed for this run only.
+fn is_temporary(workspace: &Workspace, id: &Name, path: &str) -> bool {
+    let mut changes = workspace.play().running().into_iter().flat_map(|play| &play.temporary);
+    changes.any(|(_, change)| change.entity == *id && change.field == path)
 }
 
 fn row(
@@ -63,7 +99,7 @@ fn row(
     let id = &subjects[0].id;
     let path = Name::from(format!("{component}.{}", field.name));
     let Some(play) = workspace.play().running() else { return };
-    let is_temporary = play.temporary.iter().any(|(_, setting)| (&setting.entity, &setting.field) == (id, &path));
+    let is_temporary = is_temporary(workspace, id, &path);
     let step = play.view.run.position();
     let is_layer = component == Tilemap::NAME && field.name == "cells";
     let is_pin = |(at, expected): &(u64, Expectation)| match expected {
@@ -76,9 +112,8 @@ fn row(
     };
     let is_pinned = play.view.run.expectations().iter().any(is_pin);
     let mut form = Form::new(workspace.sources(), subjects.first(), path.to_string());
-    form.show(ui, field, values, FieldMark::Running { is_pinned })
-        .on_hover_text(format!("{}: {}", field.name, field.doc));
-    let Form { edit, is_pin_toggled, .. } = form;
+    form.show(ui, field, values, FieldMark::Running { is_pinned }).on_hover_text(field_help(field));
+    let Form { edit, is_pin_toggled, eyedropper, .. } = form;
     if field.hint == Some(Hint::Rules)
         && let Some(owner) = rules::owner_of(workspace, &subjects[0])
     {
@@ -88,9 +123,12 @@ fn row(
         ui.label(RichText::new("Temporary: changed for this run only").small().color(palette(ui).warning));
     }
     if let Some(edit) = edit {
-        workspace.edit_each(&format!("Set {path}"), subjects, |draft, subject| {
-            draft.edit_field(subject, component, &field.name, &edit)
-        });
+        workspace.edit_field(&format!("Set {path}"), subjects, component, &field.name, &edit);
+    } else if let Some(path) = eyedropper {
+        if let Some(play) = workspace.play_mut().running_mut() {
+            play.view.set_paused(true);
+        }
+        workspace.tools_mut().set(Tool::Eyedropper { component: component.clone(), field: field.name.clone(), path });
     } else if is_pin_toggled {
         let of_tiles = if is_layer { tile_pins(workspace, id, values[0]) } else { None };
         let new = of_tiles.unwrap_or_else(|| pins(id, &path, values[0]));

@@ -1,14 +1,32 @@
 //! The rows that all pages of the inspector share.
 
-use egui::{Align, Layout, Rect, Sense, Ui, vec2};
+use egui::{Align, Layout, Margin, Rect, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::{FieldSchema, Value};
 
-use crate::document::Symbol;
+use crate::document::{FieldEdit, Symbol};
 use crate::flows::{prompts, renaming};
 use crate::theme::{self, palette};
-use crate::widgets::{FieldMark, Form, Thumbnail, elided, icon_button};
+use crate::widgets::{FieldMark, Form, Thumbnail, elided, icon_button, padded, quoted};
 use crate::workspace::Workspace;
+
+/// The top of a page, which stays in view.
+pub(super) fn head(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let frame = egui::Frame::NONE.inner_margin(Margin { left: 8, right: 8, top: 8, bottom: 6 }).show(ui, contents);
+    let rect = frame.response.rect;
+    ui.painter().hline(ui.max_rect().x_range(), rect.bottom() - 0.5, (1.0, palette(ui).hovered));
+    ui.add_space(-ui.spacing().item_spacing.y);
+}
+
+/// The rest of a page, which scrolls.
+pub(super) fn body(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| padded(ui, contents));
+}
+
+/// A field's name and help, for its tooltip.
+pub(super) fn field_help(field: &FieldSchema) -> String {
+    if field.doc.is_empty() { field.name.to_string() } else { format!("{}: {}", field.name, quoted(&field.doc)) }
+}
 
 /// A page's heading: a thumbnail, a title, a subtitle, and `tools` at the right.
 pub(super) fn heading(
@@ -52,10 +70,21 @@ pub(super) fn plain_row(
     field: &FieldSchema,
     value: &Value,
 ) -> Option<Value> {
+    Some(plain_edit(ui, workspace, owner, field, value)?.applied(field, value))
+}
+
+/// Like [`plain_row`], but returns the edit.
+pub(super) fn plain_edit(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    owner: &str,
+    field: &FieldSchema,
+    value: &Value,
+) -> Option<FieldEdit> {
     let mut form = Form::new(workspace.sources(), None, format!("{owner}.{}", field.name));
     let label = form.show(ui, field, &[value], FieldMark::None);
     if !field.doc.is_empty() {
-        label.on_hover_text(&field.doc);
+        label.on_hover_text(quoted(&field.doc));
     }
-    Some(form.edit?.applied(field, value))
+    form.edit
 }

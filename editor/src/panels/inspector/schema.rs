@@ -5,14 +5,14 @@ use lucide_icons::Icon;
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
-use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{FIELD_TYPES, RuleOwner, Symbol, SymbolKind, lookup, steps};
+use super::rows::{body, head, heading, plain_edit, symbol_buttons};
+use crate::document::{ChangeWords, FIELD_TYPES, RuleOwner, Symbol, SymbolKind, lookup, steps, value_words};
 use crate::flows::{prompts, renaming};
 use crate::panels::menus::{customise_button, script_button};
 use crate::panels::rules::show_summary;
 use crate::theme::palette;
 use crate::widgets::{
-    PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, popup, row, search_list, section,
+    PickerEntry, Thumbnail, chip, described, dropdown, icon_button, labelled, popup, quoted, row, search_list, section,
     text_field,
 };
 use crate::workspace::{UiError, Workspace};
@@ -22,27 +22,35 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
     let model = workspace.model();
     let Some(schema) = model.schemas.get(name) else { return };
     let file = model.component_file(name);
-    heading(
-        ui,
-        workspace,
-        &Thumbnail::Icon(Icon::Puzzle),
-        name,
-        match (file, model.behaviour(name)) {
-            (Some(_), _) => "Component of this project",
-            (None, Some(_)) => "Ready-made behaviour",
-            (None, None) => "Built-in component",
-        },
-        |ui, workspace| {
-            if file.is_some() {
-                symbol_buttons(ui, workspace, &SymbolKind::Component.named(name));
-            }
-        },
-    );
-    let Some(file) = file else {
-        ui.label(&schema.doc);
-        for field in schema.fields.iter().filter(|field| !field.name.starts_with('_')) {
+    head(ui, |ui| {
+        heading(
+            ui,
+            workspace,
+            &Thumbnail::Icon(Icon::Puzzle),
+            name,
+            match (file, model.behaviour(name)) {
+                (Some(_), _) => "Component of this project",
+                (None, Some(_)) => "Ready-made behaviour",
+                (None, None) => "Built-in component",
+            },
+            |ui, workspace| {
+                if file.is_some() {
+                    symbol_buttons(ui, workspace, &SymbolKind::Component.named(name));
+                }
+            },
+        )
+    });
+    body(ui, |ui| contents(ui, workspace, schema));
+}
+
+fn contents(ui: &mut Ui, workspace: &mut Workspace, schema: &Schema) {
+    let model = workspace.model();
+    let name = &schema.name;
+    let Some(file) = model.component_file(name) else {
+        ui.label(quoted(&schema.doc));
+        for field in schema.fields.iter().filter(|field| !field.is_private()) {
             row(ui, &field.name, Some(palette(ui).text), |ui| {
-                ui.add(egui::Label::new(egui::RichText::new(&field.doc).weak()).wrap());
+                ui.add(egui::Label::new(egui::RichText::new(quoted(&field.doc)).weak()).wrap());
             });
         }
         if schema.rules.is_some() {
@@ -51,9 +59,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
         return customise_button(ui, workspace, name);
     };
     for problem in model.diagnostics.iter().filter(|problem| problem.file == *file.path()) {
-        ui.colored_label(if problem.is_error() { palette(ui).error } else { palette(ui).warning }, &problem.text);
+        ui.colored_label(
+            if problem.is_error() { palette(ui).error } else { palette(ui).warning },
+            quoted(&problem.text),
+        );
     }
-    let mut editor = SchemaEditor { workspace, file: file.path(), root: file.root().unwrap_or(&Value::Null) };
+    let mut editor =
+        SchemaEditor { workspace, component: name, file: file.path(), root: file.root().unwrap_or(&Value::Null) };
     editor.setting(
         ui,
         &[],
@@ -80,6 +92,7 @@ fn one_of<'a>(name: &str, cases: impl IntoIterator<Item = &'a str>, doc: &str) -
 
 struct SchemaEditor<'a> {
     workspace: &'a mut Workspace,
+    component: &'a Name,
     file: &'a Name,
     root: &'a Value,
 }
@@ -90,14 +103,45 @@ impl SchemaEditor<'_> {
     }
 
     fn write(&mut self, path: &[PathSegment], key: &str, value: Option<Value>) {
-        self.workspace
-            .edit(&format!("Set {key} in {}", self.file), |draft| draft.set_member(self.file, path, key, value));
+        let old = self.written(path, key).unwrap_or_default();
+        let change = ChangeWords::of_setting(&self.owner_at(path), key, &old, value.as_ref().unwrap_or(&Value::Null));
+        self.write_change(path, key, value, change);
+    }
+
+    fn write_change(&mut self, path: &[PathSegment], key: &str, value: Option<Value>, change: ChangeWords) {
+        // A requirement may bring a shape to each holder of the component.
+        let model = self.workspace.model();
+        let holders = if key == "requires" { model.holders_of(self.component) } else { Vec::new() };
+        self.workspace.edit_value(&format!("Set {key} in {}", self.file), change, |draft| {
+            draft.to_fit.extend(holders.into_iter().map(|layers| layers.subject));
+            draft.set_member(self.file, path, key, value)
+        });
+    }
+
+    /// The component or the field that `path` leads to, such as `cargo.tons`.
+    fn owner_at(&self, path: &[PathSegment]) -> String {
+        let mut owner = self.component.to_string();
+        let mut steps = path.iter();
+        while let Some(step) = steps.next() {
+            if *step != "of".into()
+                && let Some(PathSegment::Key(name)) = steps.next()
+            {
+                owner += &format!(".{name}");
+            }
+        }
+        owner
     }
 
     /// The row of one key, which is left out of the file while it has its default.
     fn setting(&mut self, ui: &mut Ui, path: &[PathSegment], owner: &str, key: FieldSchema, value: &Value) {
-        if let Some(new) = plain_row(ui, self.workspace, owner, &key, value) {
-            self.write(path, &key.name, Some(new).filter(|new| *new != key.default));
+        if let Some(edit) = plain_edit(ui, self.workspace, owner, &key, value) {
+            let change = ChangeWords::of_edit(&self.owner_at(path), &key.name, &[value], &edit, value_words);
+            self.write_change(
+                path,
+                &key.name,
+                Some(edit.applied(&key, value)).filter(|new| *new != key.default),
+                change,
+            );
         }
     }
 
@@ -143,7 +187,11 @@ impl SchemaEditor<'_> {
             ui,
             &[],
             name,
-            described("priority", FieldType::Int, "Higher sees a message first."),
+            described(
+                "priority",
+                FieldType::Int,
+                "Of an entity's components, one with a higher number reacts to a message first.",
+            ),
             &Value::Int(schema.priority),
         );
         self.setting(
@@ -245,7 +293,8 @@ impl SchemaEditor<'_> {
             .clicked()
         {
             prompts::ask_name(self.workspace, kind, &title.clone(), "", move |workspace, name| {
-                workspace.try_edit(&title, |draft| draft.at(&file, &path).map(|value| add(value, name)))
+                workspace
+                    .try_edit(&format!("{title}: {name}"), |draft| draft.at(&file, &path).map(|value| add(value, name)))
             });
         }
     }
@@ -268,7 +317,9 @@ impl SchemaEditor<'_> {
             });
         });
         if let Some(ty) = chosen.filter(|ty| *ty != field.ty.name()) {
-            self.workspace.edit(&format!("Make {owner} {ty}"), |draft| draft.retype_field(self.file, path, ty));
+            self.workspace.edit(&format!("{owner}: type {} to {ty}", field.ty.name()), |draft| {
+                draft.retype_field(self.file, path, ty)
+            });
         }
         let inner = |key: &str| [path, &[key.into()]].concat();
         match &field.ty {
@@ -293,9 +344,10 @@ impl SchemaEditor<'_> {
         default.name = "default".into();
         default.doc = "Its value where none is written.".into();
         if !matches!(field.ty, FieldType::Entity | FieldType::Record(_))
-            && let Some(new) = plain_row(ui, self.workspace, owner, &default, &field.default)
+            && let Some(edit) = plain_edit(ui, self.workspace, owner, &default, &field.default)
         {
-            self.write(path, "default", Some(new));
+            let change = ChangeWords::of_edit(owner, "default", &[&field.default], &edit, value_words);
+            self.write_change(path, "default", Some(edit.applied(field, &field.default)), change);
         }
         if matches!(field.ty, FieldType::Int | FieldType::Float | FieldType::Vec2) {
             self.range(ui, path, owner, field);
@@ -321,6 +373,15 @@ impl SchemaEditor<'_> {
                 described("runtime", FieldType::Bool, "Only the running game writes it."),
                 &Value::Bool(field.runtime),
             );
+        }
+        if path.len() == 2 {
+            let help = "The inspector keeps it behind More, until it is set.";
+            self.setting(ui, path, owner, described("advanced", FieldType::Bool, help), &Value::Bool(field.advanced));
+            if matches!(field.hint, Some(Hint::Size | Hint::Radius | Hint::Offset)) {
+                let key =
+                    described("fits_picture", FieldType::Bool, "It follows the entity's picture, until it is set.");
+                self.setting(ui, path, owner, key, &Value::Bool(field.fits_picture));
+            }
         }
     }
 

@@ -6,10 +6,11 @@ use weft_engine::content::{GAME_FILE, InputBinding, MapPlacement};
 use weft_engine::prelude::*;
 
 use super::input_actions;
-use super::rows::{heading, plain_row, symbol_buttons};
-use crate::document::{EditScope, SymbolKind, steps};
+use super::more::{self, Prominence};
+use super::rows::{body, field_help, head, heading, plain_edit, symbol_buttons};
+use crate::document::{ChangeWords, EditScope, Model, SymbolKind, steps, value_words};
 use crate::panels::scope_icon;
-use crate::widgets::{FieldMark, Form, Thumbnail, described, empty_state, labelled_button, section};
+use crate::widgets::{FieldMark, Form, Thumbnail, described, empty_state, labelled_button, quoted, section};
 use crate::workspace::Workspace;
 
 /// Draws the inspector's page of the active scope.
@@ -25,38 +26,47 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             "Select the type or one of its children, in the viewport or the outline.",
         ),
         EditScope::World(name) => {
-            heading(ui, workspace, &picture, name, "World. Select an entity to edit it", |ui, workspace| {
-                symbol_buttons(ui, workspace, &SymbolKind::World.named(name))
+            head(ui, |ui| {
+                heading(ui, workspace, &picture, name, "World. Select an entity to edit it", |ui, workspace| {
+                    symbol_buttons(ui, workspace, &SymbolKind::World.named(name))
+                })
             });
-            let world = &model.worlds[name];
-            let transparent = described(
-                "transparent",
-                FieldType::Bool,
-                "The worlds below it in the stack show through, as under a pause menu.",
-            );
-            setting(ui, workspace, file.path(), &transparent, Value::Bool(world.transparent));
-            if let Some(location) = &world.map {
-                let map = described("map", MapPlacement::field_type(), "Its place among other worlds.");
-                setting(ui, workspace, file.path(), &map, location.to_value());
-                if ui.button("Take it off the map").clicked() {
-                    workspace.edit("Take a world off the map", |draft| draft.set_member(file.path(), &[], "map", None));
-                }
-            }
-            systems(ui, workspace, file.path(), &world.systems);
+            body(ui, |ui| world(ui, workspace, name, file.path()));
         }
         EditScope::Game => {
-            heading(ui, workspace, &picture, &model.game.title, "Game settings", |_, _| {});
-            game(ui, workspace);
-            section(ui, "Input actions", true, |_| {}, |ui| input_actions::show(ui, workspace));
-            section(ui, "Keys of more seats", false, |_| {}, |ui| seats(ui, workspace));
-            systems(ui, workspace, file.path(), &model.game.systems);
+            head(ui, |ui| heading(ui, workspace, &picture, &model.game.title, "Game settings", |_, _| {}));
+            body(ui, |ui| {
+                game(ui, workspace);
+                section(ui, "Input actions", true, |_| {}, |ui| input_actions::show(ui, workspace));
+                section(ui, "Keys of more seats", false, |_| {}, |ui| seats(ui, workspace));
+                systems(ui, workspace, file.path(), &model.game.systems);
+            });
         }
     }
 }
 
+fn world(ui: &mut Ui, workspace: &mut Workspace, name: &Name, file: &str) {
+    let model = workspace.model();
+    let world = &model.worlds[name];
+    let transparent =
+        described("transparent", FieldType::Bool, "The world below it shows through, as under a pause menu.");
+    setting(ui, workspace, file, &transparent, Value::Bool(world.transparent));
+    if let Some(location) = &world.map {
+        let map = described("map", MapPlacement::field_type(), "Its place among other worlds.");
+        setting(ui, workspace, file, &map, location.to_value());
+        if ui.button("Take it off the map").clicked() {
+            workspace.edit(&format!("Take {name} off the map"), |draft| draft.set_member(file, &[], "map", None));
+        }
+    }
+    systems(ui, workspace, file, &world.systems);
+}
+
 fn setting(ui: &mut Ui, workspace: &mut Workspace, file: &str, field: &FieldSchema, value: Value) {
-    if let Some(new) = plain_row(ui, workspace, "settings", field, &value) {
-        workspace.edit(&format!("Set {}", field.name), |draft| draft.set_member(file, &[], &field.name, Some(new)));
+    if let Some(edit) = plain_edit(ui, workspace, "settings", field, &value) {
+        let change = ChangeWords::of_edit(&workspace.scope().to_string(), &field.name, &[&value], &edit, value_words);
+        workspace.edit_value(&format!("Set {}", field.name), change, |draft| {
+            draft.set_member(file, &[], &field.name, Some(edit.applied(field, &value)))
+        });
     }
 }
 
@@ -79,7 +89,7 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
             Value::Vec2(model.game.view),
         ),
         (
-            bounded(described("tick_rate", FieldType::Float, "Ticks in a second."), 1000.0),
+            bounded(described("tick_rate", FieldType::Float, "How often in a second the game moves on."), 1000.0),
             Value::Float(model.game.tick_rate),
         ),
     ];
@@ -129,40 +139,49 @@ fn seats(ui: &mut Ui, workspace: &mut Workspace) {
     setting(ui, workspace, GAME_FILE, &field, Value::List(value.collect()));
 }
 
-/// Systems with settings of their own come first, and open.
+/// The systems that have a basic setting, and behind More the others.
 fn systems(ui: &mut Ui, workspace: &mut Workspace, file: &str, settings: &std::collections::BTreeMap<Name, Record>) {
     let model = workspace.model();
-    let fewest = model.program.engine().systems().iter().map(|system| system.fields.len()).min().unwrap_or(0);
-    let (rich, plain): (Vec<_>, Vec<_>) =
-        model.program.engine().systems().iter().partition(|system| system.fields.len() > fewest);
-    let mut show = |ui: &mut Ui, system: &Schema, is_open| {
-        section(
-            ui,
-            &system.name,
-            is_open,
-            |_| {},
-            |ui| {
-                for field in &system.fields {
-                    system_field(ui, workspace, file, system, field, &settings[&system.name]);
-                }
-            },
-        );
-    };
-    ui.add_space(4.0);
-    for system in &rich {
-        show(ui, system, true);
+    let mut rows = Vec::new();
+    for system in model.program.engine().systems().iter() {
+        let is_set = |field: &FieldSchema| {
+            is_written(&model, file, system, field) || settings[&system.name].get(&field.name) != Some(&field.default)
+        };
+        let fields: Vec<_> =
+            system.fields.iter().map(|field| (field, Prominence::of(field, || is_set(field)))).collect();
+        let has = |wanted: &Prominence| fields.iter().any(|(_, prominence)| prominence == wanted);
+        let prominence = [Prominence::Basic, Prominence::Set].into_iter().find(has).unwrap_or(Prominence::BehindMore);
+        rows.push(((system, fields, prominence), prominence));
     }
-    section(
+    ui.add_space(4.0);
+    more::worded_rows(
         ui,
-        "Other systems",
-        false,
-        |_| {},
-        |ui| {
-            for system in &plain {
-                show(ui, system, false);
+        "the systems",
+        ["More systems", "Fewer systems"],
+        &rows,
+        |ui, (system, fields, prominence)| {
+            let mut show = |ui: &mut Ui, field: &&FieldSchema| {
+                system_field(ui, workspace, file, system, field, &settings[&system.name])
+            };
+            let contents = |ui: &mut Ui| {
+                if *prominence == Prominence::Basic {
+                    return more::rows(ui, &format!("the system {}", system.name), fields, show);
+                }
+                for (field, _) in fields {
+                    show(ui, field);
+                }
+            };
+            let heading = section(ui, &system.name, *prominence != Prominence::BehindMore, |_| {}, contents);
+            if !system.doc.is_empty() {
+                heading.on_hover_text(quoted(&system.doc));
             }
         },
     );
+}
+
+fn is_written(model: &Model, file: &str, system: &Schema, field: &FieldSchema) -> bool {
+    let path = steps(["systems", &system.name, &field.name]);
+    model.files.get(file).and_then(|file| file.document()?.get(&path)).is_some()
 }
 
 fn system_field(
@@ -176,16 +195,19 @@ fn system_field(
     let model = workspace.model();
     let path = steps(["systems", &system.name]);
     let name = format!("{}.{}", system.name, field.name);
-    let is_written = model.files.get(file).and_then(|file| file.document()?.get(&path)?.get(&field.name)).is_some();
+    let is_written = is_written(&model, file, system, field);
+    let owner = workspace.scope().to_string();
     let value = values.get(&field.name).unwrap_or(&field.default);
     let mut form = Form::new(workspace.sources(), None, name.clone());
     form.show(ui, field, &[value], if is_written { FieldMark::Overridden } else { FieldMark::Inherited })
-        .on_hover_text(&field.doc);
+        .on_hover_text(field_help(field));
     let Form { edit, is_reverted, .. } = form;
     if let Some(edit) = edit {
-        workspace.edit(&format!("Set {name}"), |draft| draft.edit_setting(file, &path, field, value, &edit));
+        let change = ChangeWords::of_edit(&owner, &name, &[value], &edit, value_words);
+        workspace
+            .edit_value(&format!("Set {name}"), change, |draft| draft.edit_setting(file, &path, field, value, &edit));
     } else if is_reverted {
-        workspace.edit(&format!("Revert {name}"), |draft| {
+        workspace.edit(&format!("{owner}: revert {name}"), |draft| {
             draft.set_member(file, &path, &field.name, None).and_then(|()| draft.prune(file, &path, 1))
         });
     }

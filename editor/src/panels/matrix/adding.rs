@@ -109,8 +109,11 @@ impl Matrix {
     }
 
     fn add_component(&mut self, workspace: &mut Workspace, targets: &[EditSubject], component: &Name) {
-        workspace
-            .edit_each(&format!("Add {component}"), targets, |draft, subject| draft.add_component(subject, component));
+        workspace.edit_each(
+            &format!("Add {component} to {}", workspace.label_of(targets)),
+            targets,
+            |draft, subject| draft.add_component(subject, component),
+        );
         self.show_column(workspace, component);
         if let [only] = targets {
             self.added = Some((workspace.project().after_last_edit(only), component.clone()));

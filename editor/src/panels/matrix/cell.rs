@@ -13,7 +13,7 @@ use crate::document::{LayerStack, Model, Presence, cell_text, preview};
 use crate::flows::prompts;
 use crate::theme::{self, ThemeColors, palette};
 use crate::widgets::{Form, Thumbnail, elided, search_list};
-use crate::workspace::Workspace;
+use crate::workspace::{Command, Workspace};
 
 impl Matrix {
     /// Draws a cell. Looking for an error in each costs time, so `may_have_errors` says whether the project has any.
@@ -91,7 +91,9 @@ impl Matrix {
             && !extends
             && matches!(layers.presence(&schema), Presence::Absent | Presence::Removed(_))
         {
-            workspace.edit(&format!("Add {}", schema.name), |draft| draft.add_component(&layers.subject, &schema.name));
+            let label = format!("Add {} to {}", schema.name, workspace.model().label(&layers.subject));
+            workspace.edit(&label, |draft| draft.add_component(&layers.subject, &schema.name));
+            workspace.send(Command::RevealComponent(Some(schema.name.clone())));
         }
         if response.secondary_clicked() {
             self.menu_cell = Some(index);
@@ -153,9 +155,10 @@ impl Matrix {
         if let Some((field, target)) = field.filter(|field| layers.overrides(schema, field)).zip(layers.parent_type())
             && item(&format!("Apply to the type {target}"), "")
         {
-            workspace.edit(&format!("Apply {} to the type", field.name), |draft| {
-                draft.apply_to_type(&layers.subject, &schema.name, &field.name)
-            });
+            workspace.edit(
+                &format!("{}: apply {} to its type", workspace.model().label(&layers.subject), field.name),
+                |draft| draft.apply_to_type(&layers.subject, &schema.name, &field.name),
+            );
         }
     }
 

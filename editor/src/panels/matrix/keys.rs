@@ -221,7 +221,11 @@ impl Matrix {
         if table.columns.iter().all(|column| column.field.is_none()) {
             return prompts::apply_plan(workspace, "Remove components", table.switched(false));
         }
-        workspace.edit_each("Revert cells", table.rows, |draft, row| {
+        let what = match table.columns {
+            [only] => only.to_string(),
+            many => format!("{} fields", many.len()),
+        };
+        workspace.edit_each(&format!("{}: revert {what}", workspace.label_of(table.rows)), table.rows, |draft, row| {
             let is_lone_axis = |column: &MatrixColumn| {
                 column.axis.is_some_and(|axis| {
                     !table.columns.contains(&MatrixColumn { axis: Some(1 - axis), ..column.clone() })

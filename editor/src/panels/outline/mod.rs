@@ -201,7 +201,10 @@ fn toggle(set: &mut BTreeSet<EditSubject>, subject: &EditSubject) {
 }
 
 fn reparent(workspace: &mut Workspace, subjects: &[EditSubject], parent: Option<&EditSubject>) {
-    if let Some(moved) = workspace.edit("Change the parent", |draft| draft.reparent(subjects, parent)) {
+    let place = parent.map_or("at the top level".into(), |parent| format!("under {}", workspace.model().label(parent)));
+    if let Some(moved) = workspace
+        .edit(&format!("Put {} {place}", workspace.label_of(subjects)), |draft| draft.reparent(subjects, parent))
+    {
         workspace.select(moved);
     }
 }

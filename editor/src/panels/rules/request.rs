@@ -33,6 +33,20 @@ pub(super) enum RuleRequest {
 }
 
 impl RuleRequest {
+    /// The rule that the request edits, if it is there already.
+    pub fn index(&self) -> Option<usize> {
+        match self {
+            Self::Edit(index, _)
+            | Self::Duplicate(index)
+            | Self::Remove(index)
+            | Self::Move { from: index, .. }
+            | Self::Switch(index, _)
+            | Self::Revert(index, _)
+            | Self::ApplyToType(index) => Some(*index),
+            _ => None,
+        }
+    }
+
     pub fn change(index: usize, path: &[PathSegment], change: FieldChange) -> Self {
         Self::Edit(index, FieldEdit { path: path.to_vec(), change })
     }

@@ -303,7 +303,9 @@ impl RulesTab {
 
     fn carry_out(&mut self, workspace: &mut Workspace, list: &LayeredRules, request: RuleRequest) {
         let owner = &list.owner;
-        let of = format!("a rule of {}", toolbar::describe(workspace.project().model(), owner).0);
+        let holder = toolbar::describe(workspace.project().model(), owner).0;
+        let of =
+            request.index().map_or(format!("a rule to {holder}"), |index| format!("rule {} of {holder}", index + 1));
         match request {
             RuleRequest::Edit(index, edit) => {
                 workspace.edit(&format!("Change {of}"), |draft| draft.edit_rule(owner, index, &edit));
@@ -325,7 +327,8 @@ impl RulesTab {
             }
             RuleRequest::Paste(text) => {
                 let rules = Model::rules_in_text(&text);
-                self.scrolled_to = workspace.edit("Paste rules", |draft| draft.add_rules(owner, None, &rules));
+                self.scrolled_to =
+                    workspace.edit(&format!("Paste rules into {holder}"), |draft| draft.add_rules(owner, None, &rules));
             }
             RuleRequest::Copy(index) => {
                 let text = list.copy(index.map_or(0..list.rules.len(), |index| index..index + 1));

@@ -1,5 +1,7 @@
 //! The messages of the run, each with its sender, its route, and what its handlers did to it.
 
+use std::collections::HashMap;
+
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::{Name, Phase};
@@ -39,15 +41,22 @@ impl MessagesPanel {
                 let selected = workspace.selection().subjects().iter().map(|subject| subject.id.clone());
                 self.only = if self.only.is_empty() { selected.collect() } else { Vec::new() };
             }
-            ui.weak("'tick' and 'touching' are left out");
+            ui.weak("Those that come in every tick are left out");
         });
         let wanted = self.filter.to_lowercase();
+        let model = workspace.model();
+        let mut labels = HashMap::new();
         let fits = |message: &&LoggedMessage| {
+            let mut is_wanted = |name: &Name| {
+                *labels
+                    .entry(name.clone())
+                    .or_insert_with(|| message.with_labels(&model, name).to_lowercase().contains(&wanted))
+            };
             let parties =
                 || message.sender.iter().chain(&message.target).chain(message.route.iter().map(|hop| &hop.entity));
             let mut names = parties().chain([&message.name]).chain(message.route.iter().map(|hop| &hop.component));
             (self.only.is_empty() || parties().any(|id| self.only.contains(id)))
-                && (wanted.is_empty() || names.any(|name| name.contains(&wanted)))
+                && (wanted.is_empty() || names.any(&mut is_wanted))
         };
         let listed: Vec<_> = workspace.play().analysis().messages.iter().filter(fits).collect();
         let colors = palette(ui);
@@ -69,11 +78,10 @@ impl MessagesPanel {
                 let from = message.sender.as_ref().map(|id| format!(" from {id}")).unwrap_or_default();
                 let route = route(message);
                 let text = format!("{}   {}{from} to {}", message.step, message.name, route.join(", then "));
-                let row = list_row(ui, icon, &text, &message.data, message.step == now);
-                if row
-                    .on_hover_text(format!("{}{from}\n{}\n\n{}", message.name, message.data, route.join("\n")))
-                    .clicked()
-                {
+                let data = message.with_labels(&model, &message.data);
+                let row = list_row(ui, icon, &message.with_labels(&model, &text), &data, message.step == now);
+                let details = format!("{}{from}\n{}\n\n{}", message.name, message.data, route.join("\n"));
+                if row.on_hover_text(message.with_labels(&model, &details)).clicked() {
                     clicked = Some((message.step, message.target.clone().or_else(|| message.sender.clone())));
                 }
             }
@@ -102,6 +110,6 @@ fn route(message: &LoggedMessage) -> Vec<String> {
         format!("{})", line.trim_end_matches(", "))
     };
     let lines: Vec<_> = message.route.chunk_by(|one, other| one.entity == other.entity).map(of_entity).collect();
-    let unheard = || message.target.as_ref().map_or("all".into(), |id| format!("{id}, which has no handler"));
+    let unheard = || message.target.as_ref().map_or("all".into(), |id| format!("{id}, which ignores it"));
     if lines.is_empty() { vec![unheard()] } else { lines }
 }

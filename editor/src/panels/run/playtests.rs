@@ -9,8 +9,10 @@ use weft_engine::content::ProjectFile;
 use crate::actions::play;
 use crate::flows::recordings;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{empty_state, labelled_button, list_row, toolbar};
+use crate::widgets::{empty_state, labelled_button, list_row, quoted, toolbar};
 use crate::workspace::{Dialog, Workspace};
+
+const MAX_SHOWN_FAILURES: usize = 8;
 
 /// The Playtests tab.
 #[derive(Default)]
@@ -64,7 +66,8 @@ impl PlaytestsPanel {
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, listed.len(), |ui, range| {
             for &(name, file) in &listed[range] {
                 let verdict = runner.last_verdict(name);
-                let faults = verdict.map_or(&[][..], |verdict| &verdict.failures);
+                let failures = verdict.iter().flat_map(|verdict| &verdict.failures).take(MAX_SHOWN_FAILURES);
+                let faults: Vec<_> = failures.map(|failure| quoted(&model.with_labels(failure))).collect();
                 let icon = match runner.verdict_on(name, &model.program) {
                     _ if runner.is_running(name) => (Icon::Loader, colors.accent),
                     Some(_) if faults.is_empty() => (Icon::CircleCheck, colors.accent),
@@ -75,10 +78,11 @@ impl PlaytestsPanel {
                 row.context_menu(|ui| {
                     renamed =
                         labelled_button(ui, Icon::Pencil, "Rename the playtest").clicked().then_some((name, file));
-                    deleted = labelled_button(ui, Icon::Trash2, "Delete the playtest").clicked().then_some(file);
+                    deleted =
+                        labelled_button(ui, Icon::Trash2, "Delete the playtest").clicked().then_some((name, file));
                 });
                 if row
-                    .on_hover_text([faults, &["Click to open it on the timeline".into()]].concat().join("\n"))
+                    .on_hover_text([faults, vec!["Click to open it on the timeline".into()]].concat().join("\n"))
                     .clicked()
                 {
                     clicked = Some((file, verdict.and_then(|verdict| verdict.first_failure)));
@@ -88,8 +92,8 @@ impl PlaytestsPanel {
         if let Some((name, file)) = renamed {
             ask_rename(workspace, name, file.clone());
         }
-        if let Some(file) = deleted {
-            workspace.edit("Delete a playtest", |draft| draft.move_playtest(file, None));
+        if let Some((name, file)) = deleted {
+            workspace.edit(&format!("Delete playtest {name}"), |draft| draft.move_playtest(file, None));
         }
         if let Some((file, step)) = clicked {
             let result = recordings::open_playtest(workspace, file, step);
@@ -99,8 +103,9 @@ impl PlaytestsPanel {
 }
 
 fn ask_rename(workspace: &mut Workspace, name: &str, file: Arc<ProjectFile>) {
+    let old = name.to_owned();
     let rename = move |workspace: &mut Workspace, name: &str| {
-        workspace.try_edit("Rename a playtest", |draft| draft.move_playtest(&file, Some(name)))
+        workspace.try_edit(&format!("Rename playtest {old} to {name}"), |draft| draft.move_playtest(&file, Some(name)))
     };
     let dialog = Dialog::new("Rename playtest", "A slash puts it in a folder.");
     let dialog = dialog.name(name, |_, _| Ok(())).answer("Rename", rename);

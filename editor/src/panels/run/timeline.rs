@@ -115,7 +115,7 @@ fn track(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
     let head = x_of(run.position());
     painter.vline(head, rect.y_range(), (2.0, colors.strong));
     painter.circle_filled(pos2(head, rect.top()), 4.0, colors.strong);
-    let mark = near.map(|(_, step, text)| (step, format!("tick {step}: {text}")));
+    let mark = near.map(|(_, step, text)| (step, format!("tick {step}: {}", workspace.model().with_labels(text))));
     if let Some(at) = response.interact_pointer_pos() {
         let under_pointer = ((at.x - rect.left()) / rect.width() * length).round() as u64;
         let step = match mark {
@@ -147,17 +147,24 @@ fn ruler(ui: &Ui, rect: Rect, seconds: f32) {
 }
 
 fn expectations(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
+    let model = workspace.model();
+    let label = |id: &str| model.label_of_id(id).unwrap_or_else(|| "an entity of the game".into());
     ui.horizontal_wrapped(|ui| {
+        let mut last = None;
         for (step, expected) in run.expectations() {
             let text = match expected {
-                Expectation::Field { entity, field, .. } => format!("{entity}.{field}"),
-                Expectation::Tile { entity, cell, .. } => format!("cell {},{} of {entity}", cell.x, cell.y),
+                Expectation::Field { entity, field, .. } => format!("{field} of {}", label(entity)),
+                Expectation::Tile { entity, cell, .. } => format!("cell {},{} of {}", cell.x, cell.y, label(entity)),
+                Expectation::Exists { exists: true, .. } => continue,
+                Expectation::Exists { entity, .. } => format!("{} is gone", label(entity)),
                 Expectation::Count { tag, .. } => format!("count of {tag}"),
                 _ => "world".into(),
             };
-            if labelled_button(ui, Icon::Pin, &format!("{step}: {text}"))
-                .on_hover_text("Expected at this tick. Click to go there")
-                .clicked()
+            // A range is two expectations.
+            if last.replace((step, text.clone())) != Some((step, text.clone()))
+                && labelled_button(ui, Icon::Pin, &format!("{step}: {text}"))
+                    .on_hover_text("Expected at this tick. Click to go there")
+                    .clicked()
             {
                 playing::seek(workspace, *step);
             }

@@ -1,34 +1,120 @@
-//! The running game in a viewport, with the selection and the trails over it.
+//! The running game in a viewport, with the selection and the trails over it. While it is paused the tools work in it.
 
-use egui::Ui;
+use egui::{Key, Modifiers, PointerButton, Ui};
 use weft_engine::net::NetSession;
-use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint, World};
+use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint};
 use weft_engine::view::{ShownFrame, split_panes};
 
 use super::trails;
+use crate::actions::{self, edit};
 use crate::document::EditScope;
 use crate::flows::playing;
-use crate::play::{RunningGame, SecondSeat};
-use crate::stage::Canvas;
+use crate::play::{RunCheckpoint, RunningGame, SecondSeat};
+use crate::stage::{Canvas, Pickables, game_pickables};
 use crate::task::catch_panic;
 use crate::theme::{palette, stage};
+use crate::tools::{self, Gesture, ToolContext};
 use crate::widgets::toolbar;
-use crate::workspace::{UiError, Workspace};
+use crate::workspace::{Tool, UiError, Workspace};
 
-pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let shows_colliders = workspace.views().shows_colliders;
-    let shows_timer = workspace.views().shows_timer;
-    let Some(play) = workspace.play_mut().running_mut() else { return };
-    play.view.shows_wireframes = shows_colliders;
-    play.view.shows_timer = shows_timer;
-    advance(workspace, |play| show_seats(ui, play));
-    if let Some(play) = workspace.play_mut().running_mut()
-        && let Some(shown) = play.view.shown_frame.take()
-    {
-        let world = play.game().world().clone();
-        let is_paused = play.view.is_paused();
-        inspect(ui, workspace, &shown, &world, is_paused);
+/// What the game's viewport keeps between frames.
+#[derive(Default)]
+pub(super) struct GameViewport {
+    gesture: Gesture,
+    /// The run as it was when the drag began.
+    before_drag: Option<RunCheckpoint>,
+    is_drag_cancelled: bool,
+}
+
+impl GameViewport {
+    /// Forgets the drag that is under way. Its changes to the run are taken back when the game is next shown.
+    pub fn cancel_drag(&mut self) {
+        self.gesture = Gesture::default();
+        self.is_drag_cancelled = true;
     }
+
+    /// Runs and draws the game. Returns the pointer's position in its world, if the game is paused.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Option<Vec2> {
+        let shows_colliders = workspace.views().shows_colliders;
+        let shows_timer = workspace.views().shows_timer;
+        let play = workspace.play_mut().running_mut()?;
+        play.view.shows_wireframes = shows_colliders;
+        play.view.shows_timer = shows_timer;
+        let was_paused = play.view.is_paused();
+        if std::mem::take(&mut self.is_drag_cancelled)
+            && let Some(checkpoint) = self.before_drag.take()
+        {
+            play.restore(checkpoint);
+            workspace.refresh_live_values();
+        }
+        // The game would take this Escape for its own.
+        if was_paused
+            && !workspace.tools().is_selecting()
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape))
+        {
+            workspace.tools_mut().set(Tool::Select);
+        }
+        advance(workspace, |play| show_seats(ui, play));
+        let play = workspace.play_mut().running_mut()?;
+        let shown = play.view.shown_frame.take()?;
+        let is_paused = play.view.is_paused();
+        if is_paused && shown.response.drag_started() {
+            self.before_drag = Some(play.checkpoint());
+        } else if !shown.response.dragged() {
+            self.before_drag = None;
+        }
+        if shown.response.is_pointer_button_down_on() {
+            let scope = play.scope.clone();
+            workspace.views_mut().active = scope;
+        }
+        let canvas = canvas_of(ui, &shown, shown.passes.first()?.0);
+        trails::paint(&canvas, workspace, &EditScope::Live);
+        if !is_paused {
+            inspect(ui, workspace, &shown);
+        }
+        self.run_tools(ui, workspace, &shown, &canvas, is_paused);
+        shown.response.hover_pos().filter(|_| is_paused).map(|position| canvas.to_world(position))
+    }
+
+    fn run_tools(&mut self, ui: &Ui, workspace: &mut Workspace, shown: &ShownFrame, canvas: &Canvas, is_paused: bool) {
+        let pickables = match workspace.play().running() {
+            Some(play) if is_paused => {
+                let selected: Vec<_> = workspace.selection().in_scope(&EditScope::Live).cloned().collect();
+                game_pickables(shown, play.game().world(), &workspace.model(), &selected)
+            }
+            _ => Pickables::new(),
+        };
+        let modifiers = ui.input(|input| input.modifiers);
+        let views = workspace.views();
+        let viewport = ToolContext {
+            scope: EditScope::Live,
+            canvas,
+            pickables: &pickables,
+            response: &shown.response,
+            modifiers,
+            step: if views.snaps != modifiers.command { views.grid_size } else { 1.0 },
+            snaps_to_cells: views.snaps_to_cells,
+        };
+        tools::run_in_game(&viewport, workspace, &mut self.gesture, is_paused);
+        if !is_paused {
+            return;
+        }
+        let is_zooming = ui.input(|input| {
+            input.events.iter().any(|event| matches!(event, egui::Event::MouseWheel { .. } | egui::Event::Zoom(_)))
+        });
+        if is_zooming && shown.response.hovered() || shown.response.dragged_by(PointerButton::Middle) {
+            workspace.shell_mut().show_info("This is the game's own camera. Stop the game (F8) to pan and zoom");
+        }
+        if workspace.tools().is_selecting() && !modifiers.alt {
+            shown.response.context_menu(|ui| actions::menu(ui, workspace, edit::ON_SELECTION));
+        }
+    }
+}
+
+/// The frame's rectangle, as seen from the viewpoint of one of its passes.
+fn canvas_of(ui: &Ui, shown: &ShownFrame, eye: Viewpoint) -> Canvas {
+    let eye = Viewpoint { zoom: eye.zoom * shown.rect.width() / shown.view.x, ..eye };
+    Canvas { painter: ui.painter_at(shown.rect), rect: shown.rect, eye }
 }
 
 /// Runs the single steps that were asked for while another tab, such as a script, hides the game.
@@ -89,18 +175,15 @@ fn show_seats(ui: &mut Ui, play: &mut RunningGame) -> Outbox {
     outboxes.into_iter().next().unwrap_or_default()
 }
 
-/// A click picks an entity while the game is paused, or with Alt.
-fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &ShownFrame, world: &World, is_paused: bool) {
-    let canvas_of = |eye: Viewpoint| {
-        let eye = Viewpoint { zoom: eye.zoom * shown.rect.width() / shown.view.x, ..eye };
-        Canvas { painter: ui.painter_at(shown.rect), rect: shown.rect, eye }
-    };
-    let is_picking = shown.response.clicked() && (is_paused || ui.input(|input| input.modifiers.alt));
+/// Outlines the selection while the game runs. A click with Alt picks an entity.
+fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &ShownFrame) {
+    let Some(world) = workspace.play().running().map(|play| play.game().world()) else { return };
+    let is_picking = shown.response.clicked() && ui.input(|input| input.modifiers.alt);
     let click = if is_picking { shown.response.interact_pointer_pos() } else { None };
     let selected: Vec<_> =
         workspace.selection().in_scope(&EditScope::Live).filter_map(|subject| world.find(&subject.id)).collect();
     let mut picked = None;
-    for (canvas, items) in shown.passes.iter().map(|(eye, items)| (canvas_of(*eye), items)) {
+    for (canvas, items) in shown.passes.iter().map(|(eye, items)| (canvas_of(ui, shown, *eye), items)) {
         for entity in &selected {
             let areas = items
                 .iter()
@@ -115,11 +198,9 @@ fn inspect(ui: &Ui, workspace: &mut Workspace, shown: &ShownFrame, world: &World
             items.iter().rfind(|(_, item)| covers(&item.primitive, item.placement.inverse().transform_point2(point)));
         picked = under.map(|(entity, _)| *entity).or(picked);
     }
-    if let Some((eye, _)) = shown.passes.first() {
-        trails::paint(&canvas_of(*eye), workspace, &EditScope::Live);
-    }
     if click.is_some() {
-        workspace.select(picked.and_then(|entity| world.id(entity)).map(|id| EditScope::Live.subject(&id)));
+        let id = picked.and_then(|entity| world.id(entity));
+        workspace.select(id.map(|id| EditScope::Live.subject(&id)));
     }
 }
 

@@ -33,6 +33,7 @@ pub struct Viewports {
     stages: BTreeMap<EditScope, EditStage>,
     neighbours: WorldMap,
     gesture: Gesture,
+    game: game::GameViewport,
     /// Where the pointer was when the context menu opened over it.
     menu_position: Option<Vec2>,
     /// The active viewport is to fit the selection when it is next drawn.
@@ -62,12 +63,13 @@ impl Viewports {
     /// Forgets the drag that is under way.
     pub fn cancel_drag(&mut self) {
         self.gesture = Gesture::default();
+        self.game.cancel_drag();
     }
 
     /// Draws the running game.
     pub fn show_game(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         self.report.is_game_visible = true;
-        game::show(ui, workspace);
+        self.report.pointer = self.game.show(ui, workspace).or(self.report.pointer);
     }
 
     /// Draws the viewport of `scope`, and runs the current tool in it.

@@ -14,10 +14,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
         (Some(_), _) if workspace.project().model().has_errors() => {
             "The game goes on as it was before the errors".into()
         }
-        (Some(play), _) => format!(
+        (Some(play), Tool::Place(name)) if !play.view.is_paused() => format!("Pause with F9 to place {name}"),
+        (Some(play), Tool::Select | Tool::Paint(_)) => format!(
             "{} at tick {}",
             if play.view.is_paused() {
-                "Click to inspect. Paused"
+                "Click or drag to edit. Paused"
             } else if play.view.run.is_in_past() {
                 "Watching"
             } else {

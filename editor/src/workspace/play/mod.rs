@@ -13,6 +13,7 @@ use weft_engine::content::FieldAssignment;
 use weft_engine::prelude::{Name, Outbox};
 use weft_engine::sim::Recording;
 
+pub(super) use live_edits::after_last_edit;
 pub use live_edits::authored_subject;
 
 use crate::document::{Draft, EditScope, Edited, Model};

@@ -31,6 +31,8 @@ pub struct Playtest {
     pub inputs: Vec<(u64, InputChange)>,
     /// Each assignment to a field with the tick before which it is made, in order.
     pub assignments: Vec<(u64, FieldAssignment)>,
+    /// The id of each entity that is removed by hand, with the tick before which that is done, in order.
+    pub removals: Vec<(u64, Name)>,
     /// Each expectation with the number of steps after which it must hold, in order.
     pub expectations: Vec<(u64, Expectation)>,
     /// The entity `game` with the starting components.
@@ -89,6 +91,13 @@ pub enum Expectation {
         is: Comparison,
         /// What to compare with.
         value: Value,
+    },
+    /// The top world has an entity, or does not.
+    Exists {
+        /// The entity's id.
+        entity: Name,
+        /// Whether it must be there.
+        exists: bool,
     },
     /// The number of entities with a tag compares to a count.
     Count {

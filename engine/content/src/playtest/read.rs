@@ -13,7 +13,7 @@ const MAX_SEAT: f64 = 255.0;
 
 impl Playtest {
     pub(crate) fn read(reader: &mut ValueReader<'_>, definitions: Definitions<'_>, game: &GameSettings) -> Self {
-        let root = reader.root(&["world", "seed", "ticks", "game", "at", "from", "inputs", "set", "expect"]);
+        let root = reader.root(&["world", "seed", "ticks", "game", "at", "from", "inputs", "set", "remove", "expect"]);
         let read_input = |reader: &mut ValueReader<'_>, written: &Value| read_input(reader, written, game);
         let mut inputs =
             reader.member(&root, "inputs", |reader, written| reader.items(written, read_input)).unwrap_or_default();
@@ -21,6 +21,9 @@ impl Playtest {
         let mut assignments =
             reader.member(&root, "set", |reader, written| reader.items(written, read_assignment)).unwrap_or_default();
         assignments.sort_by_key(|(tick, _)| *tick);
+        let mut removals =
+            reader.member(&root, "remove", |reader, written| reader.items(written, read_removal)).unwrap_or_default();
+        removals.sort_by_key(|(tick, _)| *tick);
         let ticks = reader.member(&root, "ticks", read_tick);
         let read_expectation = |reader: &mut ValueReader<'_>, written: &Value| read_expectation(reader, written, ticks);
         let expectations = reader
@@ -45,6 +48,7 @@ impl Playtest {
             ticks,
             inputs,
             assignments,
+            removals,
             expectations,
             game,
             written_game: root.get("game").cloned(),
@@ -64,6 +68,16 @@ fn read_assignment(reader: &mut ValueReader<'_>, written: &Value) -> Option<(u64
         return reader.fail("a setting needs `entity`, `field` and `value`");
     }
     Some((tick, reader.parse(&Value::Record(record))?))
+}
+
+fn read_removal(reader: &mut ValueReader<'_>, written: &Value) -> Option<(u64, Name)> {
+    let record = reader.record(written)?;
+    reader.check_keys(record, &["tick", "entity", "doc"]);
+    if record.get("entity").is_none() {
+        return reader.fail("say which `entity` is removed");
+    }
+    let tick = reader.member(record, "tick", read_tick).unwrap_or(0);
+    Some((tick, reader.member(record, "entity", ValueReader::text)?))
 }
 
 fn read_input(reader: &mut ValueReader<'_>, written: &Value, game: &GameSettings) -> Option<(u64, InputChange)> {
@@ -115,7 +129,7 @@ fn read_expectation(
     let record: &Record = reader.record(written)?;
     reader.check_keys(
         record,
-        &["tick", "entity", "field", "is", "value", "cell", "tile", "tag", "count", "world", "doc"],
+        &["tick", "entity", "field", "is", "value", "cell", "tile", "tag", "count", "exists", "world", "doc"],
     );
     let tick = reader.member(record, "tick", |reader, written| match (read_tick(reader, written)?, ticks) {
         (tick, Some(ticks)) if tick > ticks => {
@@ -136,6 +150,11 @@ fn read_expectation(
         }
     } else if has("cell") || has("tile") {
         read_tile_expectation(reader, record, is)?
+    } else if has("entity") && has("exists") {
+        Expectation::Exists {
+            entity: reader.member(record, "entity", ValueReader::text)?,
+            exists: reader.member(record, "exists", ValueReader::parse)?,
+        }
     } else if has("tag") && has("count") {
         Expectation::Count {
             tag: reader.member(record, "tag", ValueReader::text)?,
@@ -149,7 +168,7 @@ fn read_expectation(
         ))
     } else {
         return reader.fail(
-            "an expectation needs `entity`, `field` and `value`, or `entity`, `cell` and `tile`, or `tag` and `count`, or `world`",
+            "an expectation needs `entity`, `field` and `value`, or `entity`, `cell` and `tile`, or `entity` and `exists`, or `tag` and `count`, or `world`",
         );
     };
     Some((tick, expectation))

@@ -32,6 +32,7 @@ impl Playtest {
                 .map(|(key, value)| (key, Some(value))),
             )
         });
+        let removals = self.removals.iter().map(|(tick, id)| record_at_tick(*tick, [("entity", Some(id.to_value()))]));
         record([
             ("world", self.world.clone().map(Value::Text)),
             ("from", self.from.clone().map(Value::Text)),
@@ -40,6 +41,7 @@ impl Playtest {
             ("game", self.written_game.clone()),
             ("ticks", Some(Value::Int(self.ticks.cast_signed()))),
             ("set", list(assignments)),
+            ("remove", list(removals)),
             ("inputs", list(self.inputs.iter().flat_map(|(tick, change)| inputs(*tick, change)))),
             ("expect", list(self.expectations.iter().map(|(tick, expected)| expectation(*tick, expected)))),
         ])
@@ -95,6 +97,9 @@ fn expectation(tick: u64, expected: &Expectation) -> Value {
                 ("tile", Some(tile.map_or(Value::Null, |tile| tile.to_string().as_str().into()))),
             ],
         ),
+        Expectation::Exists { entity, exists } => {
+            record_at_tick(tick, [("entity", Some(entity.to_value())), ("exists", Some(Value::Bool(*exists)))])
+        }
         Expectation::Count { tag, is, count } => {
             record_at_tick(tick, [("tag", Some(tag.to_value())), comparison(is), ("count", Some(Value::Int(*count)))])
         }

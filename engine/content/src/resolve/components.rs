@@ -29,9 +29,23 @@ const KEYS: [&str; 12] = [
     "starts_when_added",
     "persists",
 ];
-const FIELD_KEYS: [&str; 14] = [
-    "type", "default", "min", "max", "doc", "unit", "was", "runtime", "hint", "values", "kind", "of", "fields",
+const FIELD_KEYS: [&str; 16] = [
+    "type",
+    "default",
+    "min",
+    "max",
+    "doc",
+    "unit",
+    "was",
+    "runtime",
+    "hint",
+    "values",
+    "kind",
+    "of",
+    "fields",
     "variants",
+    "advanced",
+    "fits_picture",
 ];
 const TYPES: [&str; 15] = [
     "bool", "int", "float", "text", "enum", "vec2", "color", "asset", "entity", "type", "world", "list", "record",
@@ -225,6 +239,8 @@ fn read_field(
         reader.member(record, "hint", |reader, word| read_keyword(reader, word, Hint::KEYWORDS)).or(field.hint);
     field.was = reader.member(record, "was", ValueReader::names).unwrap_or(field.was);
     field.runtime = reader.member(record, "runtime", ValueReader::parse).unwrap_or(field.runtime);
+    field.advanced = reader.member(record, "advanced", ValueReader::parse).unwrap_or(field.advanced);
+    field.fits_picture = reader.member(record, "fits_picture", ValueReader::parse).unwrap_or(field.fits_picture);
     let default = reader.member(record, "default", |reader, written| reader.value(&field, written, &field.default));
     field.default = default.or_else(|| field.convert(&field.default)).unwrap_or_else(|| field.ty.zero());
     Some(field)

@@ -17,6 +17,7 @@ pub struct Seat {
     /// Every seat drives and sees it, as for a menu.
     pub everyone: bool,
     /// The entity is removed once its seat is empty.
+    #[field(advanced)]
     pub leaves: bool,
 }
 

@@ -143,6 +143,10 @@ pub struct FieldSchema {
     pub runtime: bool,
     /// Runtime state that each machine of a shared game works out for itself.
     pub local: bool,
+    /// A setting that few designers change. The inspector keeps it behind More until it is set.
+    pub advanced: bool,
+    /// The editor keeps this size, radius or offset fitted to the entity's picture until a designer sets it.
+    pub fits_picture: bool,
     /// How an editor should present the field.
     pub hint: Option<Hint>,
     /// The cases of the component's first enum for which the field has an effect. Empty means all cases.
@@ -167,11 +171,18 @@ impl FieldSchema {
             was: Vec::new(),
             runtime: false,
             local: false,
+            advanced: false,
+            fits_picture: false,
             hint: None,
             only_for: Vec::new(),
             computed: false,
             key: None,
         }
+    }
+
+    /// Whether the field is working state that no designer sees.
+    pub fn is_private(&self) -> bool {
+        self.name.starts_with('_')
     }
 
     /// Whether `name` is this field's name or an earlier one.

@@ -17,7 +17,7 @@ pub struct Lock {
     /// Whether it holds messages.
     pub locked: bool,
     /// Further messages that pass, such as the answer that the entity waits for.
-    #[field(hint = Awaited)]
+    #[field(hint = Awaited, advanced)]
     pub pass: Vec<Name>,
     #[field(runtime, name = "_held")]
     held: Vec<Message>,

@@ -27,7 +27,7 @@ pub struct Crusher {
     #[field(default = 48.0, min = 0.0, max = 1e4, unit = "px/s")]
     pub rise_speed: f32,
     /// It stops this far down even if it has hit nothing.
-    #[field(default = 1024.0, min = 0.0, max = 1e6, unit = "px")]
+    #[field(default = 1024.0, min = 0.0, max = 1e6, unit = "px", advanced)]
     pub max_drop: f32,
     /// What it is doing.
     #[field(runtime)]

@@ -17,7 +17,7 @@ pub struct Walker {
     #[field(default = true)]
     pub mirrors: bool,
     /// Whether a behaviour has steered it in this tick. The first to do so has its way.
-    #[field(runtime)]
+    #[field(runtime, advanced)]
     pub steered: bool,
     /// How it was steered in the last tick.
     #[field(runtime, unit = "px/s")]

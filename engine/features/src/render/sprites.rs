@@ -21,6 +21,7 @@ struct Draw {
     #[field(default = Color::hex(0x1b1e27))]
     background: Color,
     /// The layers in which what is lower on the screen is drawn later.
+    #[field(advanced)]
     y_sort: Vec<i64>,
     /// Enlarges the view only by whole factors, at the price of wider bars.
     whole_pixels: bool,

@@ -68,13 +68,13 @@ pub struct Tilemap {
     #[field(default = Vec2::splat(16.0), min = 1.0, max = 8192.0, unit = "px")]
     pub cell_size: Vec2,
     /// Which lines are shifted.
-    #[field(only_for = "staggered", only_for = "hexagonal")]
+    #[field(only_for = "staggered", only_for = "hexagonal", advanced)]
     pub stagger: Stagger,
     /// The length of a hexagon's straight sides.
-    #[field(min = 0.0, max = 8192.0, unit = "px", only_for = "hexagonal")]
+    #[field(min = 0.0, max = 8192.0, unit = "px", only_for = "hexagonal", advanced)]
     pub hex_side: f32,
     /// Where tiles overlap, the later one is on top.
-    #[field(only_for = "orthogonal")]
+    #[field(only_for = "orthogonal", advanced)]
     pub draw_order: DrawOrder,
     /// Tints it, and sets the layer's opacity.
     pub color: Color,
@@ -87,12 +87,13 @@ pub struct Tilemap {
     #[field(default = true)]
     pub collides: bool,
     /// How much its solid tiles brake what slides on them.
-    #[field(default = 0.5, min = 0.0, max = 100.0)]
+    #[field(default = 0.5, min = 0.0, max = 100.0, advanced)]
     pub friction: f32,
     /// Its solid tiles run to the right at this speed, like a belt, and carry what is on them.
-    #[field(min = -1e5, max = 1e5, unit = "px/s")]
+    #[field(min = -1e5, max = 1e5, unit = "px/s", advanced)]
     pub surface_speed: f32,
     /// The collision layers that its tiles are on; with none, the layer `default`.
+    #[field(advanced)]
     pub collision_layers: Vec<Name>,
     /// What is painted.
     pub cells: Cells,

@@ -17,7 +17,7 @@ pub struct Screen {
     /// The point of the view from which its position is measured.
     pub anchor: ScreenAnchor,
     /// When off, it is hidden in each world that has no hero, such as a title screen or a pause menu.
-    #[field(default = true)]
+    #[field(default = true, advanced)]
     pub in_menus: bool,
 }
 

@@ -31,12 +31,13 @@ pub struct Animator {
     pub speed: f32,
     /// Mirrors the sprite while the entity faces left. A character whose animation is picked by itself needs no
     /// such setting.
+    #[field(advanced)]
     pub face: bool,
     /// What is being shown.
     #[field(runtime, hint = Animation)]
     pub current: Name,
     /// An animation to pick in this tick, if the sheet has it and `animation` is empty. Each tick clears it.
-    #[field(runtime)]
+    #[field(runtime, advanced)]
     pub pose: Name,
     /// `current` was started by `play`.
     #[field(runtime, name = "_once")]

@@ -27,20 +27,20 @@ pub struct Camera {
     #[field(min = 0.0, unit = "s")]
     pub smoothing: f32,
     /// The entity moves freely in a box of this size before the view follows.
-    #[field(min = 0.0, max = 1e6, unit = "px")]
+    #[field(min = 0.0, max = 1e6, unit = "px", advanced)]
     pub dead_zone: Vec2,
     /// How far the view leads in the way that the entity last moved, on each axis.
-    #[field(min = 0.0, max = 1e6, unit = "px")]
+    #[field(min = 0.0, max = 1e6, unit = "px", advanced)]
     pub look_ahead: Vec2,
     /// The top left corner of what it may show in this world, unless that has `camera_limits`. An axis on which both
     /// bounds are equal is free.
-    #[field(unit = "px")]
+    #[field(unit = "px", advanced)]
     pub bounds_min: Vec2,
     /// The bottom right corner of what it may show.
-    #[field(unit = "px")]
+    #[field(unit = "px", advanced)]
     pub bounds_max: Vec2,
     /// A seat looks through the first of its own that is enabled, or else through the first of all.
-    #[field(default = true)]
+    #[field(default = true, advanced)]
     pub enabled: bool,
     /// How far the view trembles; it dies down by itself.
     #[field(runtime, min = 0.0, max = 1000.0, unit = "px")]

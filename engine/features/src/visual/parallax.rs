@@ -13,7 +13,7 @@ pub struct Parallax {
     #[field(default = Vec2::splat(0.5), min = -100.0, max = 100.0)]
     pub factor: Vec2,
     /// While the camera looks here, it is drawn at its own position.
-    #[field(min = -1e9, max = 1e9, unit = "px")]
+    #[field(min = -1e9, max = 1e9, unit = "px", advanced)]
     pub origin: Vec2,
     /// It drifts by itself.
     #[field(min = -1e5, max = 1e5, unit = "px/s")]

@@ -39,7 +39,7 @@ pub struct Particles {
     #[field(default = 360.0, min = 0.0, max = 360.0, unit = "°")]
     pub spread: f32,
     /// Each starts somewhere in a box of this size.
-    #[field(min = 0.0, max = 1e6, unit = "px")]
+    #[field(min = 0.0, max = 1e6, unit = "px", advanced)]
     pub area: Vec2,
     /// How strongly each particle is pulled, and which way.
     #[field(min = -1e5, max = 1e5, unit = "px/s²")]
@@ -55,8 +55,10 @@ pub struct Particles {
     /// With none, each is a square. A sheet plays through over each one's life.
     pub image: ImagePath,
     /// A higher layer is drawn in front of a lower one.
+    #[field(advanced)]
     pub layer: i64,
     /// Removes the entity once no particle is left.
+    #[field(advanced)]
     pub despawn: bool,
     #[field(local, name = "_alive")]
     alive: Vec<Particle>,

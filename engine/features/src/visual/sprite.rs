@@ -33,9 +33,10 @@ pub struct Sprite {
     #[field(unit = "px", hint = Offset)]
     pub offset: Vec2,
     /// The width of the side borders and the height of the top and bottom ones, which keep their size.
-    #[field(min = 0.0, unit = "px")]
+    #[field(min = 0.0, unit = "px", advanced)]
     pub slice: Vec2,
     /// The picture is tiled rather than stretched.
+    #[field(advanced)]
     pub repeat: bool,
     /// Mirrors it.
     pub flip_x: bool,

@@ -25,7 +25,7 @@ pub struct Text {
     /// The colour of the letters.
     pub color: Color,
     /// A shadow below the letters, unless it is clear.
-    #[field(default = Color::CLEAR)]
+    #[field(default = Color::CLEAR, advanced)]
     pub shadow: Color,
     /// Lines wrap at this width, unless it is 0.
     #[field(min = 0.0, unit = "px")]
@@ -33,6 +33,7 @@ pub struct Text {
     /// Which side of the text lies at its position.
     pub(crate) align: Align,
     /// Which height of the text lies at its position.
+    #[field(advanced)]
     pub(crate) valign: VerticalAlign,
     /// A higher layer is drawn in front of a lower one.
     pub layer: i64,
@@ -40,7 +41,7 @@ pub struct Text {
     #[field(default = true)]
     pub visible: bool,
     /// It types itself out at this pace, anew whenever it changes, and then gets `typed`. `skip` ends that early.
-    #[field(min = 0.0, unit = "letters/s")]
+    #[field(min = 0.0, unit = "letters/s", advanced)]
     pub typing_speed: f32,
     /// Whether letters are still to come.
     #[field(runtime)]

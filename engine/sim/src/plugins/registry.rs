@@ -103,11 +103,12 @@ impl Registry {
         let common =
             |name, ty, default, doc: &str| FieldSchema { default, doc: doc.into(), ..FieldSchema::new(name, ty) };
         let fields = vec![
-            common("enabled", FieldType::Bool, Value::Bool(true), "Whether it runs."),
-            common("priority", FieldType::Int, Value::Int(0), "Higher runs earlier."),
+            FieldSchema { advanced: true, ..common("enabled", FieldType::Bool, Value::Bool(true), "Whether it runs.") },
+            FieldSchema { advanced: true, ..common("priority", FieldType::Int, Value::Int(0), "Higher runs earlier.") },
             FieldSchema {
                 min: Some(1.0),
                 max: Some(1e6),
+                advanced: true,
                 ..common("every", FieldType::Int, Value::Int(1), "It updates once in so many ticks.")
             },
         ];

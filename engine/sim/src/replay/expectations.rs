@@ -38,6 +38,13 @@ enum LookupError {
     NoField { id: Name, field: Name },
 }
 
+impl Game {
+    /// Whether an expectation holds now.
+    pub fn meets(&self, expectation: &Expectation) -> bool {
+        check_expectation(expectation, self).is_none()
+    }
+}
+
 /// `None` if the expectation holds, or else descriptions of what was expected and what was found.
 pub(crate) fn check_expectation(expectation: &Expectation, game: &Game) -> Option<(String, String)> {
     let world = game.world();
@@ -75,6 +82,11 @@ pub(crate) fn check_expectation(expectation: &Expectation, game: &Game) -> Optio
                 ))
             };
             compare(format!("the tile in cell {},{} of `{id}`", cell.x, cell.y), *is, &to_text(*tile), read())
+        }
+        Expectation::Exists { entity: id, exists } => {
+            let word = |exists| if exists { "there" } else { "gone" };
+            let actual = world.find(id).is_some();
+            (actual != *exists).then(|| (format!("`{id}` to be {}", word(*exists)), format!("it is {}", word(actual))))
         }
         Expectation::Count { tag, is, count } => {
             let actual = if game.has_ended() { 0 } else { world.tagged(tag).count() as i64 };

@@ -21,9 +21,7 @@ impl PlaytestCursor {
 
     /// Gives the game the field writes and input for its next step. Call it once before each step.
     pub fn feed(&mut self, game: &mut Game) {
-        for assignment in due_at(&self.playtest.assignments, self.steps) {
-            game.apply_assignment(assignment);
-        }
+        game.apply_edits(&self.playtest, self.steps);
         for change in due_at(&self.playtest.inputs, self.steps) {
             game.input(change);
         }
@@ -52,6 +50,26 @@ pub(crate) fn due_at<T>(timeline: &[(u64, T)], tick: u64) -> impl Iterator<Item 
 }
 
 impl Game {
+    /// Makes the changes by hand that `playtest` has for `step`.
+    pub(crate) fn apply_edits(&mut self, playtest: &Playtest, step: u64) {
+        for assignment in due_at(&playtest.assignments, step) {
+            self.apply_assignment(assignment);
+        }
+        for id in due_at(&playtest.removals, step) {
+            self.apply_removal(id);
+        }
+    }
+
+    /// Despawns an entity with its children between ticks. A missing entity becomes a diagnostic.
+    pub(crate) fn apply_removal(&mut self, id: &str) {
+        let text = match self.world().find(id) {
+            Some(_) if id == GAME_ID => format!("`{GAME_ID}` cannot be removed, since it outlives every world"),
+            Some(entity) => return self.world_mut().despawn(entity),
+            None => format!("`{id}` cannot be removed, since it is not there"),
+        };
+        self.shared.outbox.report(Diagnostic::error("playtest", text));
+    }
+
     /// Writes a field between ticks. A missing field, or a value that does not fit, becomes a diagnostic.
     pub(crate) fn apply_assignment(&mut self, FieldAssignment { entity, field, value }: &FieldAssignment) {
         if entity == GAME_ID

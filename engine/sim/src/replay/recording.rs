@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use weft_content::{Expectation, FieldAssignment, Playtest, ProjectFile, json};
+use weft_data::schema::Name;
 
 use super::keyframe::Keyframe;
 use super::playtest::due_at;
@@ -38,7 +39,7 @@ pub enum RecordingLevel {
 #[derive(Clone)]
 pub struct Recording {
     runner: Runner,
-    /// The start, the input, the fields that were set by hand, and the expectations.
+    /// The start, the input, the changes that were made by hand, and the expectations.
     playtest: Arc<Playtest>,
     /// The steps at which the game switched to new content. Each has a snapshot, taken after the switch.
     patched_steps: Vec<u64>,
@@ -194,6 +195,7 @@ impl Recording {
         let playtest = Arc::make_mut(&mut self.playtest);
         playtest.inputs.retain(|(at, _)| *at < step);
         playtest.assignments.retain(|(at, _)| *at <= step);
+        playtest.removals.retain(|(at, _)| *at <= step);
         playtest.expectations.retain(|(at, _)| *at <= step);
         self.patched_steps.retain(|at| *at <= step);
         self.snapshots.retain(|(at, _)| *at <= step);
@@ -223,6 +225,19 @@ impl Recording {
         self.take_snapshot();
     }
 
+    /// Removes entities with their children by hand at the present step, and discards the future.
+    pub fn remove(&mut self, ids: impl IntoIterator<Item = Name>) {
+        self.discard_future();
+        for id in ids {
+            // It may have gone with its parent.
+            if self.game().world().find(&id).is_some() {
+                self.runner.game.apply_removal(&id);
+                Arc::make_mut(&mut self.playtest).removals.push((self.step, id));
+            }
+        }
+        self.take_snapshot();
+    }
+
     /// What must hold when this run is played as a playtest, in the order of the steps.
     pub fn expectations(&self) -> &[(u64, Expectation)] {
         &self.playtest.expectations
@@ -234,7 +249,9 @@ impl Recording {
     }
 
     fn is_edited_at(&self, step: u64) -> bool {
-        self.patched_steps.binary_search(&step).is_ok() || due_at(&self.playtest.assignments, step).next().is_some()
+        self.patched_steps.binary_search(&step).is_ok()
+            || due_at(&self.playtest.assignments, step).next().is_some()
+            || due_at(&self.playtest.removals, step).next().is_some()
     }
 
     /// Repeats the edits that were made at the present step, and takes a snapshot if one is due.
@@ -244,9 +261,7 @@ impl Recording {
         {
             snapshot.restore(&mut self.runner);
         } else {
-            for assignment in due_at(&self.playtest.assignments, self.step) {
-                self.runner.game.apply_assignment(assignment);
-            }
+            self.runner.game.apply_edits(&self.playtest, self.step);
         }
         if self.snapshots.last().is_none_or(|(at, _)| self.step >= at + self.current_spacing()) {
             self.take_snapshot();

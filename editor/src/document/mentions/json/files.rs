@@ -154,7 +154,7 @@ impl JsonScanner<'_> {
                 }
             }
         };
-        for key in ["set", "expect"] {
+        for key in ["set", "remove", "expect"] {
             self.each(root, key, scan);
         }
     }

@@ -49,7 +49,9 @@ pub fn image(ui: &mut Ui, workspace: &mut Workspace, asset: OpenAsset<'_>) {
     let field = described("image", ImagePath::field_type(), "The picture that is cut into frames.");
     let written = asset.model.asset(asset.path).and_then(|file| file.root()?.get("image")).cloned().unwrap_or_default();
     if let Some(new) = value_row(ui, workspace, "sheet", &field, &written).filter(|new| *new != Value::Null) {
-        workspace.edit("Set the sheet's image", |draft| draft.set_member(asset.file, &[], "image", Some(new)));
+        workspace.edit_value("Set the sheet's image", asset.change("image", &written, &new), |draft| {
+            draft.set_member(asset.file, &[], "image", Some(new))
+        });
     }
 }
 
@@ -61,7 +63,10 @@ pub fn grid(ui: &mut Ui, workspace: &mut Workspace, asset: OpenAsset<'_>, sheet:
     let new = value_row(ui, workspace, "sheet", &size, &Value::Vec2(sheet.frame_size.as_vec2()));
     if let Some(new) = new.and_then(|new| Vec2::from_value(&size.convert(&new)?)) {
         let fitted = Value::Vec2(new.round().min((sheet.image.size - sheet.margin).as_vec2()));
-        workspace.edit("Set the frame size", |draft| draft.set_member(asset.file, &[], "frame_size", Some(fitted)));
+        let change = asset.change("frame_size", &Value::Vec2(sheet.frame_size.as_vec2()), &fitted);
+        workspace.edit_value("Set the frame size", change, |draft| {
+            draft.set_member(asset.file, &[], "frame_size", Some(fitted))
+        });
     }
     let room = sheet.image.size.min_element() - 1;
     let gaps = [
@@ -74,8 +79,9 @@ pub fn grid(ui: &mut Ui, workspace: &mut Workspace, asset: OpenAsset<'_>, sheet:
         field.max = Some(max.min(8192).into());
         field.unit = "px".into();
         if let Some(new) = value_row(ui, workspace, "sheet", &field, &Value::Int(value.into())) {
+            let change = asset.change(name, &Value::Int(value.into()), &new);
             let new = Some(new).filter(|new| *new != Value::Int(0));
-            workspace.edit(&format!("Set the sheet's {name}"), |draft| {
+            workspace.edit_value(&format!("Set the sheet's {name}"), change, |draft| {
                 // The margin is often set first, while a frame is still as high as the image.
                 let margin = new.as_ref().and_then(Value::as_number).filter(|_| name == "margin").unwrap_or(0.0);
                 let fitted = sheet.frame_size.as_vec2().min(sheet.image.size.as_vec2() - margin as f32);

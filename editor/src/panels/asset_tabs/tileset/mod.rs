@@ -13,7 +13,7 @@ use weft_engine::prelude::*;
 
 use super::image_view::{ImageView, highlight, on_screen, pressed_span};
 use super::parts::{BAR_HEIGHT, OpenAsset, area, bar, hint, value_row};
-use crate::document::FieldEdit;
+use crate::document::{ChangeWords, FieldEdit, value_words};
 use crate::painting::CellRect;
 use crate::stage::Canvas;
 use crate::theme::{palette, stage};
@@ -177,7 +177,9 @@ fn layout(ui: &mut Ui, workspace: &mut Workspace, file: &Name, set: &Tileset) {
             value_row(ui, workspace, "tileset", &field, values.get(&field.name).unwrap_or(&field.default))
         {
             let label = format!("Set the tileset's {}", field.name.replace('_', " "));
-            workspace.edit(&label, |draft| draft.set_member(file, &[], &field.name, Some(new)));
+            let old = values.get(&field.name).unwrap_or(&field.default);
+            let change = ChangeWords::of_setting(&value_words(&Value::Text(file.clone())), &field.name, old, &new);
+            workspace.edit_value(&label, change, |draft| draft.set_member(file, &[], &field.name, Some(new)));
         }
     }
     ui.separator();

@@ -16,7 +16,7 @@ use crate::MAX_COUNTER;
 #[component(group = "Players", requires(Body), sync = All)]
 pub struct Authority {
     /// A guest who puts it farther than this from where the host has it, beyond what its speed explains, is corrected.
-    #[field(default = 64.0, min = 0.0, unit = "px")]
+    #[field(default = 64.0, min = 0.0, unit = "px", advanced)]
     pub leeway: f32,
     /// How often the host has overruled the guest.
     #[field(runtime, name = "_corrections", min = 0.0, max = MAX_COUNTER)]

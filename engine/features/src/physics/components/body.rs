@@ -30,7 +30,7 @@ pub struct Body {
     #[field(unit = "px/s")]
     pub velocity: Vec2,
     /// How fast it turns, clockwise.
-    #[field(unit = "°/s")]
+    #[field(unit = "°/s", advanced)]
     pub angular_velocity: f32,
     /// How much gravity pulls it.
     #[field(default = 1.0, min = -1000.0, max = 1000.0, hint = GravityScale)]
@@ -38,7 +38,7 @@ pub struct Body {
     /// It never turns.
     pub fixed_rotation: bool,
     /// How quickly it slows down by itself.
-    #[field(min = 0.0, max = 1000.0)]
+    #[field(min = 0.0, max = 1000.0, advanced)]
     pub damping: f32,
 }
 

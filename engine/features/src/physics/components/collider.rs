@@ -33,28 +33,30 @@ pub struct Collider {
     /// A box and a capsule use `size`, a circle `radius`, and a polygon `points`.
     pub shape: Shape,
     /// Width and height of a box or capsule.
-    #[field(default = Vec2::splat(32.0), min = 0.01, max = 1e6, unit = "px", hint = Size, only_for = "box", only_for = "capsule")]
+    #[field(default = Vec2::splat(32.0), min = 0.01, max = 1e6, unit = "px", hint = Size, fits_picture)]
+    #[field(only_for = "box", only_for = "capsule")]
     pub size: Vec2,
     /// The radius, when the shape is a circle.
-    #[field(default = 16.0, min = 0.01, max = 1e6, unit = "px", hint = Radius, only_for = "circle")]
+    #[field(default = 16.0, min = 0.01, max = 1e6, unit = "px", hint = Radius, only_for = "circle", fits_picture)]
     pub radius: f32,
     /// The corners of a polygon, in order around it.
     #[field(hint = Points, only_for = "polygon")]
     pub points: Vec<Vec2>,
     /// How far it is shifted from the entity's centre.
-    #[field(min = -1e6, max = 1e6, unit = "px", hint = Offset)]
+    #[field(min = -1e6, max = 1e6, unit = "px", hint = Offset, fits_picture)]
     pub offset: Vec2,
     /// When off, it neither blocks nor reports.
-    #[field(default = true)]
+    #[field(default = true, advanced)]
     pub enabled: bool,
     /// It reports touches, but blocks nothing.
     pub sensor: bool,
     /// It blocks only what comes from above.
     pub one_way: bool,
     /// A sensor with this is a ladder: a platformer can climb it, and stand on its top.
+    #[field(advanced)]
     pub climbable: bool,
     /// Its surface runs to the right at this speed, like a belt, and carries what is on it.
-    #[field(min = -1e5, max = 1e5, unit = "px/s")]
+    #[field(min = -1e5, max = 1e5, unit = "px/s", advanced)]
     pub surface_speed: f32,
     /// How much it brakes what slides on it. Of two colliders, the lower friction counts.
     #[field(default = 0.5, min = 0.0, max = 100.0)]
@@ -63,11 +65,13 @@ pub struct Collider {
     #[field(min = 0.0, max = 2.0)]
     pub restitution: f32,
     /// Mass for each square pixel. A sensor on a body with a solid collider weighs nothing.
-    #[field(default = 1.0, min = 0.001, max = 1e4)]
+    #[field(default = 1.0, min = 0.001, max = 1e4, advanced)]
     pub density: f32,
     /// The collision layers that it is on; with none, the layer `default`.
+    #[field(advanced)]
     pub layers: Vec<Name>,
     /// The layers that it meets; with none, all. Two colliders meet only if each accepts the other.
+    #[field(advanced)]
     pub meets: Vec<Name>,
 }
 

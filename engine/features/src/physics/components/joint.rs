@@ -59,15 +59,16 @@ pub struct Joint {
     #[field(min = -1e5, max = 1e5)]
     pub motor_speed: f32,
     /// The acceleration that the motor can give the two bodies.
-    #[field(default = 2000.0, min = 0.0, max = 1e6, unit = "px/s²")]
+    #[field(default = 2000.0, min = 0.0, max = 1e6, unit = "px/s²", advanced)]
     pub motor_strength: f32,
     /// How fast it springs back to where it started; 0 is no spring.
     #[field(min = 0.0, max = 60.0, unit = "Hz")]
     pub spring: f32,
     /// At 1 the spring settles without swinging.
-    #[field(default = 0.7, min = 0.0, max = 100.0)]
+    #[field(default = 0.7, min = 0.0, max = 100.0, advanced)]
     pub spring_damping: f32,
     /// Whether the two bodies still block each other.
+    #[field(advanced)]
     pub collide: bool,
     #[field(runtime, name = "_pinned")]
     is_pinned: bool,

@@ -27,10 +27,10 @@ pub struct Medium {
     #[field(min = 0.0, max = 1e5, unit = "px/s")]
     pub swim_speed: f32,
     /// How fast a swimmer sinks by itself. Below 0 it rises.
-    #[field(min = -1e5, max = 1e5, unit = "px/s")]
+    #[field(min = -1e5, max = 1e5, unit = "px/s", advanced)]
     pub sink_speed: f32,
     /// On a tile layer, only the tiles with this tag are filled; with none, all sensor tiles.
-    #[field(hint = Tag)]
+    #[field(hint = Tag, advanced)]
     pub tile_tag: Name,
 }
 

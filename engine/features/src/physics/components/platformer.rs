@@ -31,7 +31,7 @@ pub struct Platformer {
     /// Whether `jump` with `down` drops it through a one-way platform.
     pub drop_through: bool,
     /// A jump that misses a ledge, or clips the corner of a ceiling, by no more than this is helped past it.
-    #[field(min = 0.0, max = 1000.0, unit = "px")]
+    #[field(min = 0.0, max = 1000.0, unit = "px", advanced)]
     pub corner_forgiveness: f32,
     /// How fast it climbs a ladder. At 0 it cannot climb.
     #[field(default = 110.0, min = 0.0, max = 1e5, unit = "px/s")]
@@ -40,28 +40,28 @@ pub struct Platformer {
     #[field(default = true)]
     pub input: bool,
     /// The time from a standstill to top speed, on the ground.
-    #[field(default = 0.08, min = 0.0, unit = "s")]
+    #[field(default = 0.08, min = 0.0, unit = "s", advanced)]
     pub acceleration_time: f32,
     /// The share of that acceleration that is left in the air.
-    #[field(default = 0.7, min = 0.0, max = 1.0)]
+    #[field(default = 0.7, min = 0.0, max = 1.0, advanced)]
     pub air_control: f32,
     /// The share of its upward speed that a jump keeps when it is let go.
-    #[field(default = 0.45, min = 0.0, max = 1.0)]
+    #[field(default = 0.45, min = 0.0, max = 1.0, advanced)]
     pub jump_cut: f32,
     /// How long after leaving a ledge it can still jump.
-    #[field(default = 0.1, min = 0.0, unit = "s")]
+    #[field(default = 0.1, min = 0.0, unit = "s", advanced)]
     pub coyote_time: f32,
     /// How long before landing a press still counts.
-    #[field(default = 0.1, min = 0.0, unit = "s")]
+    #[field(default = 0.1, min = 0.0, unit = "s", advanced)]
     pub jump_buffer: f32,
     /// The steepest ground that it can stand on.
-    #[field(default = 50.0, min = 0.0, max = 80.0, unit = "°")]
+    #[field(default = 50.0, min = 0.0, max = 80.0, unit = "°", advanced)]
     pub max_slope: f32,
     /// The highest step that it walks over.
-    #[field(default = 3.0, min = 0.0, max = 1000.0, unit = "px")]
+    #[field(default = 3.0, min = 0.0, max = 1000.0, unit = "px", advanced)]
     pub step_height: f32,
     /// The top falling speed.
-    #[field(default = 1200.0, min = 0.0, unit = "px/s")]
+    #[field(default = 1200.0, min = 0.0, unit = "px/s", advanced)]
     pub max_fall_speed: f32,
     /// Which way it is steered, from -1 (left) to 1 (right).
     #[field(runtime, min = -1.0, max = 1.0)]
@@ -73,16 +73,16 @@ pub struct Platformer {
     #[field(runtime, min = -1.0, max = 1.0)]
     pub climb: f32,
     /// For this long it keeps its speed and cannot be steered, as in a dash.
-    #[field(runtime, min = 0.0, unit = "s")]
+    #[field(runtime, min = 0.0, unit = "s", advanced)]
     pub coasting: f32,
     /// For this long gravity does not pull it. A jump ends that.
-    #[field(runtime, min = 0.0, unit = "s")]
+    #[field(runtime, min = 0.0, unit = "s", advanced)]
     pub floating: f32,
     /// Lets it jump in the air in this tick, with this velocity, as off a wall. Each tick clears it.
-    #[field(runtime, unit = "px/s")]
+    #[field(runtime, unit = "px/s", advanced)]
     pub push_off: Vec2,
     /// The air jumps since it last stood, climbed, swam or was launched.
-    #[field(runtime, min = 0.0, max = 1e6)]
+    #[field(runtime, min = 0.0, max = 1e6, advanced)]
     pub air_jumps_used: i64,
     /// Whether it is on a ladder.
     #[field(runtime)]
@@ -91,7 +91,7 @@ pub struct Platformer {
     #[field(runtime)]
     pub swimming: bool,
     /// How far it moved in the last tick.
-    #[field(runtime, unit = "px")]
+    #[field(runtime, unit = "px", advanced)]
     pub moved: Vec2,
     /// Whether it stands on something.
     #[field(runtime)]

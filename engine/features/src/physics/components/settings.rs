@@ -11,7 +11,7 @@ pub struct Physics {
     #[field(default = Vec2::new(0.0, 980.0), min = -1e6, max = 1e6, unit = "px/s²", hint = Gravity)]
     pub gravity: Vec2,
     /// No body moves faster.
-    #[field(default = 12_000.0, min = 1.0, max = 1e6, unit = "px/s")]
+    #[field(default = 12_000.0, min = 1.0, max = 1e6, unit = "px/s", advanced)]
     pub max_speed: f32,
 }
 

@@ -33,7 +33,7 @@ pub struct Topdown {
     #[field(default = true)]
     pub input: bool,
     /// The time from a standstill to top speed.
-    #[field(default = 0.08, min = 0.0, unit = "s")]
+    #[field(default = 0.08, min = 0.0, unit = "s", advanced)]
     pub acceleration_time: f32,
     /// Which way it is steered; lengths over 1 count as 1.
     #[field(runtime)]
@@ -45,7 +45,7 @@ pub struct Topdown {
     #[field(runtime)]
     pub facing: Facing,
     /// For this long it keeps its velocity and cannot be steered, as in a dash.
-    #[field(runtime, min = 0.0, unit = "s")]
+    #[field(runtime, min = 0.0, unit = "s", advanced)]
     pub coasting: f32,
     #[field(runtime, name = "_immersion")]
     pub(crate) immersion: Immersion,

@@ -1,0 +1,66 @@
+//! Where each entity is in a frame of the running game, so that the tools work there as in the edit view.
+
+use indexmap::IndexMap;
+use weft_engine::features::screen_origin;
+use weft_engine::prelude::*;
+use weft_engine::view::ShownFrame;
+
+use super::pickable::{Pickable, PickableKind, Pickables};
+use super::spatial_fields::{SpatialField, spatial_fields};
+use crate::document::{EditSubject, Model};
+
+/// The entities that the frame draws, and those of `selected` that draw nothing. `model` has the running world.
+pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected: &[EditSubject]) -> Pickables {
+    let Some((camera, _)) = shown.passes.first() else { return Pickables::new() };
+    let screen = Transform {
+        position: camera.to_world(Vec2::ZERO, shown.view),
+        rotation: 0.0,
+        scale: Vec2::splat(1.0 / camera.zoom),
+    };
+    let pickable_of = |entity: Entity, kind| {
+        let parent_pose = match screen_origin(world, entity, shown.view) {
+            Some((root, origin)) => screen
+                .then(&Transform::at(origin))
+                .then(&world.parent_transform(root).child_for(&world.parent_transform(entity))),
+            None => world.parent_transform(entity),
+        };
+        Some(Pickable {
+            id: world.id(entity)?,
+            parent_pose,
+            pose: parent_pose.then(world.get::<Transform>(entity)?),
+            bounds: Rect::default(),
+            kind,
+            is_locked: false,
+            is_distant: world.lineage(entity).any(|above| world.has_component(above, "parallax")),
+            tiles: None,
+        })
+    };
+    let mut drawn: IndexMap<Entity, Pickable> = IndexMap::new();
+    for ((_, items), to_world) in shown.passes.iter().zip([Affine2::IDENTITY, screen.affine()]) {
+        for (entity, item) in items.iter().filter(|(_, item)| !matches!(item.primitive, Primitive::Line(_))) {
+            let is_known = drawn.contains_key(entity);
+            if !is_known && let Some(new) = pickable_of(*entity, PickableKind::Drawn) {
+                drawn.insert(*entity, new);
+            }
+            let Some(pickable) = drawn.get_mut(entity) else { continue };
+            let placement = to_world * item.placement;
+            let corners = item.primitive.bounds().corners();
+            let bounds = Rect::around(corners.map(|corner| pickable.pose.unapply(placement.transform_point2(corner))));
+            pickable.bounds = if is_known { pickable.bounds.union(bounds) } else { bounds };
+            if pickable.tiles.is_none()
+                && let Some(layer) = world.get::<Tilemap>(*entity)
+            {
+                pickable.tiles = Some((layer.clone(), placement.translation - pickable.pose.position));
+            }
+        }
+    }
+    let outlined = |subject: &EditSubject| {
+        let entity = world.find(&subject.id).filter(|entity| !drawn.contains_key(entity))?;
+        let fields = spatial_fields(model, &*model.spec(subject)?);
+        let shape = fields.iter().filter_map(SpatialField::shape).reduce(Rect::union);
+        let kind = if shape.is_some() { PickableKind::Outlined } else { PickableKind::Marker };
+        Some(Pickable { bounds: shape.unwrap_or_default(), ..pickable_of(entity, kind)? })
+    };
+    let unseen: Vec<_> = selected.iter().filter_map(outlined).collect();
+    unseen.into_iter().chain(drawn.into_values()).map(|pickable| (pickable.id.clone(), pickable)).collect()
+}

@@ -19,6 +19,7 @@ fn frame(ui: &Ui, vertical: i8) -> egui::Frame {
 /// The menus, the world chooser, the Play buttons and the search button.
 pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
     const MIDDLE_WIDTH: f32 = 300.0;
+    const SEARCH_WIDTH: f32 = 180.0;
     egui::Panel::top("menus").frame(frame(ui, 5)).show_separator_line(false).show(ui, |ui| {
         let whole = ui.max_rect();
         ui.horizontal(|ui| {
@@ -41,9 +42,12 @@ pub fn top(ui: &mut Ui, workspace: &mut Workspace) {
                 action.button(ui, workspace);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.available_width() < SEARCH_WIDTH {
+                    return view::PALETTE.button(ui, workspace);
+                }
                 let search = egui::Button::new(RichText::new(labelled(Icon::Search, "Search")).weak())
                     .shortcut_text(view::PALETTE.shortcut_text(ui.ctx()))
-                    .min_size(vec2(180.0, ROW_HEIGHT));
+                    .min_size(vec2(SEARCH_WIDTH, ROW_HEIGHT));
                 if ui
                     .add(search)
                     .accessible_name(view::PALETTE.name)

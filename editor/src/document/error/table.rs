@@ -20,8 +20,8 @@ pub enum TableError {
     NotABool(String),
     #[error("`{0}` is not a colour such as #ffcc00")]
     NotAColor(String),
-    #[error("`{text}` is not the JSON of a {type_name}")]
-    NotJson { text: String, type_name: &'static str },
+    #[error("`{0}` is no value for this field; the inspector can edit it part by part")]
+    NotAValue(String),
     #[error("there is no {what} `{text}`{suggestion}")]
     UnknownName { what: &'static str, text: String, suggestion: String },
     #[error("`{text}` could be `{one}` or `{other}`")]

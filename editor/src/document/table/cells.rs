@@ -102,7 +102,7 @@ pub(super) fn parse_cell(
                 .cloned()
                 .or_else(|| (field.ty == FieldType::Any).then(|| text.into()));
             json.and_then(|json| field.convert(&json))
-                .ok_or_else(|| TableError::NotJson { text: text.into(), type_name: field.ty.name() })
+                .ok_or_else(|| TableError::NotAValue(text.into()))
         }
     }
 }

@@ -114,7 +114,7 @@ impl Matrix {
             let model = workspace.model();
             ui.label(format!("{} · {}", model.label(&layers.subject), self.layout.columns[column]));
             if let Some(error) = error {
-                ui.colored_label(palette(ui).error, &error.text);
+                ui.colored_label(palette(ui).error, workspace.worded(&error.text));
             }
             ui.weak(match field {
                 Some(field) if layers.spec.component(&schema.name).is_some() => layers.describe_source(schema, field),

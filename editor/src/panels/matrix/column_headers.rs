@@ -10,7 +10,7 @@ use super::{Matrix, view_mut};
 use crate::document::{MatrixColumn, SymbolKind};
 use crate::panels::menus;
 use crate::theme::{self, palette};
-use crate::widgets::{elided, labelled, labelled_button};
+use crate::widgets::{elided, labelled, labelled_button, quoted};
 use crate::workspace::{RowOrder, Workspace};
 
 /// What stands above a run of headings.
@@ -152,7 +152,7 @@ impl Matrix {
         }
         response.clone().on_hover_ui(|ui| {
             let help = self.layout.facts[index].field.as_ref().map_or("", |field| &field.doc);
-            ui.label(format!("{column}: {help}").trim_end_matches(": "));
+            ui.label(quoted(&format!("{column}: {help}")).trim_end_matches(": "));
             ui.weak("Click to sort by it. Right-click to pin or hide it");
         });
     }
@@ -210,7 +210,7 @@ fn pin_menu(ui: &mut Ui, workspace: &mut Workspace, schema: &Schema) {
 
 fn describe_component(ui: &mut Ui, workspace: &Workspace, schema: &Schema) {
     let model = workspace.project().model();
-    ui.label(format!("{}: {}", schema.name, schema.doc).trim_end_matches(": "));
+    ui.label(quoted(&format!("{}: {}", schema.name, schema.doc)).trim_end_matches(": "));
     let systems = model
         .program
         .engine()
@@ -230,7 +230,7 @@ fn describe_component(ui: &mut Ui, workspace: &Workspace, schema: &Schema) {
         ("Requires", schema.requires.iter().collect()),
         ("Systems", systems.map(|system| &system.name).collect()),
         ("Scripts", scripts.into_iter().collect()),
-        ("Answers", answered.map(|(message, _)| message).collect()),
+        ("Answers the messages", answered.map(|(message, _)| message).collect()),
     ];
     for (what, names) in facts.iter().filter(|(_, names)| !names.is_empty()) {
         const MAX_NAMED: usize = 8;

@@ -54,7 +54,7 @@ impl Matrix {
         let rows = list_rows(&workspace.model(), &workspace.listed_scope(), &unfiltered);
         let rows: Vec<_> = rows.into_iter().map(|row| row.subject).collect();
         let columns = self.layout.columns.clone();
-        let text = "Its first column names the rows, and its headings are such as health.current. Cells that are empty or unchanged are left alone.";
+        let text = "Its first column names the rows, and each heading names a field, as in health.current. Cells that are empty or unchanged are left alone.";
         let dialog = Dialog::new("Import CSV", text)
             .path(&workspace.project().root.join("matrix.csv"), FileDialogKind::OpenFile);
         let dialog = dialog.answer("Import", move |workspace, path| {

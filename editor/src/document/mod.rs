@@ -25,7 +25,7 @@ mod transfer;
 mod vocabulary;
 mod wording;
 
-pub use edits::{AnimationStep, AssetFolder, WrittenAnimation};
+pub use edits::{AnimationStep, AssetFolder, NumberAdjustment, WrittenAnimation};
 pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
 pub use error::{EditError, Edited, RuleEditError};
 pub use history::Conflict;

@@ -57,6 +57,7 @@ impl ChangeWords {
                 let shared = old.first().and_then(Option::as_ref).filter(|_| old.iter().all(|other| *other == old[0]));
                 Self { what: format!("{owner}: {name}"), from: shared.map(&words), to: Some(words(new)) }
             }
+            FieldChange::Adjust(adjustment) => whole(format!("{owner}: {name} {adjustment}")),
             FieldChange::Insert(..) => whole(format!("{owner}: add to {name}")),
             FieldChange::Remove(index) => whole(format!("{owner}: remove #{} from {name}", index + 1)),
             FieldChange::Swap(..) => whole(format!("{owner}: reorder {name}")),

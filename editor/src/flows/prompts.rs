@@ -48,9 +48,7 @@ pub fn ask_new_component(workspace: &mut Workspace, subjects: Vec<EditSubject>) 
             let name = workspace.try_edit(&format!("Create component {path}"), |draft| {
                 let name = draft.create_component(path)?;
                 draft.refresh();
-                for subject in &subjects {
-                    draft.add_component(subject, name)?;
-                }
+                draft.edit_each(&subjects, |draft, subject| draft.add_component(subject, name))?;
                 Ok(name)
             })?;
             workspace.inspect(SymbolKind::Component.named(name));

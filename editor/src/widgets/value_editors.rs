@@ -6,7 +6,9 @@ use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::*;
 
 use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_list, text_field};
-use crate::document::{EditScope, FieldChange, LayeredRules, RuleOwner, cell_text, parse_typed, rounded_number};
+use crate::document::{
+    EditScope, FieldChange, LayeredRules, NumberAdjustment, RuleOwner, cell_text, parse_typed, rounded_number,
+};
 use crate::theme::ROW_HEIGHT;
 
 const MIXED: &str = "mixed";
@@ -44,12 +46,18 @@ impl Form<'_> {
         }
     }
 
-    fn number(&self, ui: &mut Ui, field: &FieldSchema, name: &str, value: Option<&Value>, unit: &str) -> Option<Value> {
+    fn number(
+        &mut self,
+        ui: &mut Ui,
+        field: &FieldSchema,
+        name: &str,
+        value: Option<&Value>,
+        unit: &str,
+    ) -> Option<Value> {
+        let model = self.sources.model;
         let parse = |text: &str| {
             let any_number = FieldSchema::new(name, FieldType::Float);
-            parse_typed(self.sources.model, &EditScope::Game, &any_number, value.unwrap_or(&Value::Null), text)
-                .ok()?
-                .as_number()
+            parse_typed(model, &EditScope::Game, &any_number, value.unwrap_or(&Value::Null), text).ok()?.as_number()
         };
         let to_value = |number: f64| {
             field.convert(&if field.ty == FieldType::Int {
@@ -59,7 +67,13 @@ impl Form<'_> {
             })
         };
         let Some(before) = value.and_then(Value::as_number) else {
-            return to_value(parse(&text_field(ui, name, "", MIXED, false)?)?);
+            let text = text_field(ui, name, "", MIXED, false)?;
+            let Some(adjustment) = NumberAdjustment::parse(&text).ok()? else { return to_value(parse(&text)?) };
+            // Each of the mixed numbers changes from its own value.
+            if adjustment.apply(1.0).is_some() {
+                self.change(FieldChange::Adjust(adjustment));
+            }
+            return None;
         };
         let is_fine = field.ty == FieldType::Float
             && !unit.starts_with(['p', '°'])

@@ -3,6 +3,7 @@
 use weft_engine::content::{PathSegment, item_name};
 use weft_engine::prelude::*;
 
+use super::adjustment::NumberAdjustment;
 use crate::document::plain;
 use crate::document::plain::members_of;
 
@@ -11,6 +12,8 @@ use crate::document::plain::members_of;
 pub enum FieldChange {
     /// Replaces the value.
     Set(Value),
+    /// Changes a number from the value that it has, within the field's bounds.
+    Adjust(NumberAdjustment),
     /// Inserts an item into a list at an index.
     Insert(usize, Value),
     /// Removes an item of a list.
@@ -71,6 +74,21 @@ impl FieldEdit {
             (FieldType::Vec2, [PathSegment::Index(axis)], FieldChange::Set(value)) => {
                 *written = resolved.to_plain();
                 *plain::items(written).get_mut(*axis)? = value.to_plain();
+            }
+            (_, [], FieldChange::Adjust(adjustment)) => {
+                let number = resolved.as_number().and_then(|number| adjustment.apply(number));
+                let value = number.and_then(|number| match field.ty {
+                    FieldType::Int => field.convert(&Value::Int(number.round() as i64)),
+                    _ => field.convert(&Value::Float(number as f32)),
+                });
+                *written = value.as_ref().unwrap_or(resolved).to_plain();
+            }
+            (FieldType::Vec2, [PathSegment::Index(axis)], FieldChange::Adjust(_)) => {
+                let mut axis_field = field.clone();
+                axis_field.ty = FieldType::Float;
+                *written = resolved.to_plain();
+                let part = resolved.part(["x", "y"].get(*axis)?)?;
+                self.apply_at(&[], &axis_field, plain::items(written).get_mut(*axis)?, &part, true)?;
             }
             (FieldType::Any, _, FieldChange::Set(value)) => {
                 *written = resolved.to_plain();

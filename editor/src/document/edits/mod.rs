@@ -1,5 +1,6 @@
 //! Transactions. A [`Draft`] collects changes to files, and each other file here adds one family of edits to it.
 
+mod adjustment;
 mod components;
 mod copies;
 mod draft;
@@ -13,6 +14,7 @@ mod rules;
 mod sheets;
 mod tiles;
 
+pub use adjustment::NumberAdjustment;
 pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};
 pub use field_edit::{FieldChange, FieldEdit};
 pub use field_types::FIELD_TYPES;

@@ -3,6 +3,7 @@
 use weft_engine::content::{DecimalMarks, ProjectFile, parse_number, suggestion};
 use weft_engine::prelude::*;
 
+use crate::document::edits::NumberAdjustment;
 use crate::document::error::{Edited, TableError};
 use crate::document::model::{EditScope, Model};
 
@@ -101,8 +102,7 @@ pub(super) fn parse_cell(
                 .root()
                 .cloned()
                 .or_else(|| (field.ty == FieldType::Any).then(|| text.into()));
-            json.and_then(|json| field.convert(&json))
-                .ok_or_else(|| TableError::NotAValue(text.into()))
+            json.and_then(|json| field.convert(&json)).ok_or_else(|| TableError::NotAValue(text.into()))
         }
     }
 }
@@ -115,19 +115,13 @@ pub fn parse_typed(
     current: &Value,
     text: &str,
 ) -> Edited<Value> {
-    let marks = DecimalMarks::default();
-    type BinaryOperator = fn(f64, f64) -> f64;
-    let operators: [(&str, BinaryOperator); 4] =
-        [("*", |a, b| a * b), ("/", |a, b| a / b), ("+", |a, b| a + b), ("-=", |a, b| a - b)];
-    let relative = operators
-        .iter()
-        .find_map(|(sign, operate)| Some((text.trim().strip_prefix(sign)?.trim_start_matches('='), operate)));
-    let Some(((operand, operate), current)) = relative.zip(current.as_number()) else {
-        return Ok(parse_cell(model, scope, field, text, marks)?);
+    let adjustment = match current.as_number() {
+        Some(_) => NumberAdjustment::parse(text).map_err(TableError::from)?,
+        None => None,
     };
-    let result = operate(current, parse_number(operand, marks).map_err(TableError::from)?);
-    if !(result as f32).is_finite() {
-        return Err(TableError::NotFinite(text.into()).into());
-    }
+    let Some((adjustment, current)) = adjustment.zip(current.as_number()) else {
+        return Ok(parse_cell(model, scope, field, text, DecimalMarks::default())?);
+    };
+    let result = adjustment.apply(current).ok_or_else(|| TableError::NotFinite(text.into()))?;
     Ok(number_for(field, if field.ty == FieldType::Int { result.round() } else { result })?)
 }

@@ -9,7 +9,7 @@ use weft_engine::prelude::*;
 
 use super::cells::{needs_formula_guard, parse_bool, parse_cell};
 use super::column::MatrixColumn;
-use crate::document::edits::Draft;
+use crate::document::edits::{Draft, FieldEdit};
 use crate::document::error::{Edited, TableError};
 use crate::document::model::{EditScope, EditSubject, Model, Presence};
 
@@ -118,15 +118,25 @@ impl TablePlan {
             };
             rounds.entry((model.generation(row), column.field.is_some(), step, column.axis)).or_default().push(write);
         }
+        let mut written_x = BTreeMap::new();
         for round in rounds.values() {
             draft.refresh();
             for (row, column, value) in round {
+                // A draft does not hold edits of the running game, so a write of y must bring a new x along.
+                let vector = (row, &column.component, &column.field);
+                let edit = match (column.axis, value.as_number(), written_x.get(&vector)) {
+                    (Some(1), Some(y), Some(x)) => FieldEdit::set(Value::Vec2(Vec2::new(*x, y as f32))),
+                    _ => column.edit(value.clone()),
+                };
+                if let (Some(0), Some(x)) = (column.axis, value.as_number()) {
+                    written_x.insert(vector, x as f32);
+                }
                 // An earlier round may have given the entity its first id.
                 let is_readdressed = matches!(row.scope, EditScope::World(_)) && draft.model.spec(row).is_none();
                 let row = &if is_readdressed { draft.ensure_id(row)? } else { row.clone() };
                 match &column.field {
                     _ if has_value(&draft.model, row, column, value) => {}
-                    Some(field) => draft.edit_field(row, &column.component, field, &column.edit(value.clone()))?,
+                    Some(field) => draft.edit_field(row, &column.component, field, &edit)?,
                     None if *value == Value::Bool(true) => draft.add_component(row, &column.component)?,
                     None => draft.remove_component(row, &column.component)?,
                 }

@@ -106,7 +106,7 @@ fn filling_pasting_and_importing_override_only_what_differs_from_the_parent() {
 #[test]
 fn the_inspector_leaves_selected_children_inheriting() {
     let mut window = family();
-    select(&mut window, "RowHeader:foe", "RowHeader:pup").fill("SpinButton:stats.hp", "15");
+    select(&mut window, "RowHeader:foe", "RowHeader:pup").fill("SpinButton:stats.hp", "*1.5");
     assert_eq!(column(&window, "stats.hp"), ["15", "15", "15", "40"]);
     window.fill("SpinButton:stats.reach.y", "9").choose("Add component", "mark").click("Add to stats.drops");
     assert_eq!([column(&window, "stats.reach.y"), column(&window, "stats.drops")], [["9"; 4], ["[0]"; 4]]);
@@ -118,6 +118,19 @@ fn the_inspector_leaves_selected_children_inheriting() {
     assert_heirs_inherit(&mut window);
     assert_eq!(column(window.click("Revert stats.hp"), "stats.hp"), ["0"; 4]);
     assert_eq!(written(&mut window, "ogre"), Json::Null);
+}
+
+#[test]
+fn a_relative_value_in_the_inspector_changes_each_of_several_numbers_from_its_own_value() {
+    let mut window = family();
+    window.click("ogre stats.reach.y").enter("1");
+    select(&mut window, "RowHeader:foe", "RowHeader:ogre");
+    for (text, hp, ogre) in [("+5", "15", "45"), ("*1.5", "23", "68"), ("/0", "23", "68"), ("-=3", "20", "65")] {
+        assert_eq!(column(window.fill("TextInput:stats.hp", text), "stats.hp"), [hp, hp, hp, ogre], "{text}");
+    }
+    assert_eq!(column(window.fill("TextInput:stats.reach.y", "/2"), "stats.reach.y"), ["2", "2", "2", "0.5"]);
+    assert_eq!(column(&window, "stats.reach.x"), ["2"; 4]);
+    assert_heirs_inherit(&mut window);
 }
 
 #[test]
@@ -169,4 +182,13 @@ fn both_axes_of_an_instance_with_no_id_take_an_edit() {
     let cell = cell + egui::vec2(0.0, window.size_of("Add a column").y / 2.0 + 10.0);
     window.click_at(cell, egui::PointerButton::Primary).key("Shift+Right").enter("*2");
     assert_eq!(window.saved("worlds/level.json", "/entities/0/components/stats/reach"), json!([4, 8]));
+}
+
+#[test]
+fn both_axes_of_a_running_entity_take_an_edit() {
+    let level = "{ entities: [{ id: 'a', components: { stats: { reach: [2, 4] } } }] }";
+    let mut window = EditorWindow::open(&[("components/stats.json", STATS), ("worlds/level.json", level)]);
+    window.key("F5 F9").click("Instances as rows").click("ColumnHeader:stats");
+    select(&mut window, "a stats.reach.x", "a stats.reach.y").enter("*2");
+    assert_eq!([window.value("a stats.reach.x"), window.value("a stats.reach.y")], ["4", "8"]);
 }

@@ -27,7 +27,6 @@ pub struct MatrixLayout {
     pub rows: Vec<EditSubject>,
     /// How far each row is indented.
     pub depths: Vec<usize>,
-    specs: Vec<Arc<EntitySpec>>,
     pub columns: Vec<MatrixColumn>,
     /// One for each column.
     pub facts: Vec<ColumnFacts>,
@@ -54,6 +53,12 @@ fn have_same_types(one: &Model, other: &Model) -> bool {
         && one.types.values().zip(other.types.values()).all(|(one, other)| Arc::ptr_eq(one, other))
 }
 
+/// Whether two versions of an entity pass the same filters and use the same columns.
+fn is_same_row(one: &EntitySpec, other: &EntitySpec) -> bool {
+    (&one.id, &one.name, &one.type_name, &one.tags) == (&other.id, &other.name, &other.type_name, &other.tags)
+        && one.components.iter().map(|(name, _)| name).eq(other.components.iter().map(|(name, _)| name))
+}
+
 impl MatrixLayout {
     /// Whether the layout is what the present model, scope and view would give.
     pub fn is_current(&self, workspace: &Workspace) -> bool {
@@ -66,6 +71,25 @@ impl MatrixLayout {
             Arc::ptr_eq(known_model, &model) || have_same_types(known_model, &model)
         };
         has_same_rows && known_view == view && !self.has_new_columns
+    }
+
+    /// Takes over an edit that has changed only values of instances, as a drag does, without listing the rows anew.
+    pub fn follow_values(&mut self, workspace: &Workspace) {
+        let model = workspace.project().model();
+        let Some((known, scope @ EditScope::World(_), view)) = &mut self.source else { return };
+        if !view.rows.has_instances || Arc::ptr_eq(known, model) || !Arc::ptr_eq(&known.schemas, &model.schemas) {
+            return;
+        }
+        let (old, new) = (known.specs(scope), model.specs(scope));
+        if new
+            .changes_since(&old)
+            .all(|change| change.old.zip(change.new).is_some_and(|(old, new)| is_same_row(old, new)))
+        {
+            *known = model.clone();
+            for facts in &mut self.facts {
+                facts.span.take();
+            }
+        }
     }
 
     /// Gives a component a column from the next layout on, though no row may have it.
@@ -97,10 +121,9 @@ impl MatrixLayout {
         if let Some(ranks) = &next.ranks {
             ranks.sort(&mut rows);
         }
-        for MatrixRow { subject, depth, spec } in rows {
+        for MatrixRow { subject, depth, .. } in rows {
             next.rows.push(subject);
             next.depths.push(depth);
-            next.specs.push(spec);
         }
         next.source = Some((model, scope, view));
         next
@@ -156,15 +179,19 @@ impl MatrixLayout {
         }
     }
 
+    fn specs(&self) -> impl Iterator<Item = Arc<EntitySpec>> {
+        self.source.iter().flat_map(|(model, ..)| self.rows.iter().filter_map(|row| model.spec(row)))
+    }
+
     /// Whether any row has a component.
     pub fn is_used(&self, component: &str) -> bool {
-        self.specs.iter().any(|spec| spec.component(component).is_some())
+        self.specs().any(|spec| spec.component(component).is_some())
     }
 
     /// Where a number lies between the smallest of its column, at 0, and the largest, at 1. `None` if all are equal.
     pub fn share(&self, column: usize, number: f64) -> Option<f32> {
         let span = self.facts[column].span.get_or_init(|| {
-            let numbers = self.specs.iter().filter_map(|spec| self.columns[column].read(spec)?.as_number());
+            let numbers = self.specs().filter_map(|spec| self.columns[column].read(&spec)?.as_number());
             let (min, max) =
                 numbers.fold((f64::MAX, f64::MIN), |(min, max), number| (min.min(number), max.max(number)));
             (min < max).then_some(min..=max)

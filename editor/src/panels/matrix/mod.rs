@@ -120,6 +120,7 @@ impl Matrix {
 
     /// Rebuilds a stale layout. The range stays on its rows and columns as others come and go.
     fn refresh(&mut self, workspace: &Workspace) {
+        self.layout.follow_values(workspace);
         if self.layout.is_current(workspace) {
             return;
         }

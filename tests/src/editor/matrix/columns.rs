@@ -1,5 +1,6 @@
 //! Which columns the matrix has, and where they stand.
 
+use egui_kittest::kittest::Queryable;
 use serde_json::json;
 
 use super::{bestiary, coins};
@@ -122,17 +123,19 @@ fn rows_can_be_limited_to_those_with_a_component() {
     assert_eq!(rows(window.click("Clear the filters")), [true; 3]);
 }
 
-/// The opacity of the shade behind each of the three cells of coins.
+/// The opacity of the shade behind a row's coins.
+fn shade(window: &EditorWindow, row: &str) -> u8 {
+    let cell = format!("{row} loot.coins");
+    let inside = egui::Rect::from_center_size(window.center_of(&cell), window.size_of(&cell)).shrink(2.0);
+    let shade = window.harness.output().shapes.iter().find_map(|clipped| match &clipped.shape {
+        egui::Shape::Rect(shape) if shape.rect == inside => Some(shape.fill.a()),
+        _ => None,
+    });
+    shade.unwrap_or(0)
+}
+
 fn shades(window: &EditorWindow) -> [u8; 3] {
-    ["foes/bat", "foes/boss", "pot"].map(|row| {
-        let cell = format!("{row} loot.coins");
-        let inside = egui::Rect::from_center_size(window.center_of(&cell), window.size_of(&cell)).shrink(2.0);
-        let shade = window.harness.output().shapes.iter().find_map(|clipped| match &clipped.shape {
-            egui::Shape::Rect(shape) if shape.rect == inside => Some(shape.fill.a()),
-            _ => None,
-        });
-        shade.unwrap_or(0)
-    })
+    ["foes/bat", "foes/boss", "pot"].map(|row| shade(window, row))
 }
 
 #[test]
@@ -142,4 +145,27 @@ fn numbers_are_shaded_by_their_size_among_the_rows_that_are_shown() {
     assert_eq!(shades(window.click("Shade numbers by size")), [255, 255, 26]);
     assert_eq!(shades(window.click("foes/boss loot.coins").enter("50")), [140, 255, 26]);
     assert_eq!(shades(window.click("pot loot.coins").key("Shift+Up Shift+Up").enter("4")), [0; 3]);
+}
+
+#[test]
+fn the_shades_and_columns_of_instances_follow_their_edits() {
+    let mut window = bestiary();
+    window.click("Instances as rows").click("Shade numbers by size");
+    assert_eq!(["b1", "b2"].map(|row| shade(&window, row)), [26, 255]);
+    window.click("b1 loot.coins").enter("90");
+    assert_eq!(["b1", "b2"].map(|row| shade(&window, row)), [255, 26]);
+    assert_eq!(window.click("RowHeader:b1").choose("Add component", "timer").value("b1 timer"), "own");
+}
+
+#[test]
+fn a_large_matrix_makes_only_the_cells_in_sight() {
+    let kind = |number: usize| {
+        (format!("entities/t{number}.json"), format!("{{ components: {{ c{}: {{}} }} }}", number % 200))
+    };
+    let component = |number| (format!("components/c{number}.json"), "{}".to_owned());
+    let files: Vec<_> = (0..2000).map(kind).chain((0..200).map(component)).collect();
+    let mut window = EditorWindow::open(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text))));
+    window.resize([1280.0, 700.0]).click("t0 c0").key("Ctrl+Down End");
+    let cells = window.harness.query_all_by_role(egui::accesskit::Role::Cell).count();
+    assert!(cells < 45 * 10 && window.shows("t999 c99"), "{cells}");
 }

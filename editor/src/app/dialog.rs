@@ -157,14 +157,8 @@ fn list(ui: &mut Ui, workspace: &Workspace, dialog: &Dialog) -> Option<DialogCho
                             } else {
                                 (Icon::CircleQuestionMark, colors.warning)
                             };
-                            let row = list_row(
-                                ui,
-                                icon,
-                                &format!("{}:{}", found.location.file, found.location.line),
-                                &found.location.text,
-                                false,
-                            );
-                            if row.on_hover_text(&found.location.text).clicked() {
+                            let (text, note) = workspace.describe_use(&found.location);
+                            if list_row(ui, icon, &text, &note, false).on_hover_text("Go there").clicked() {
                                 choice = Some(DialogChoice::GoTo(index));
                             }
                         }

@@ -71,14 +71,17 @@ pub fn copy_entities(workspace: &mut Workspace, subjects: &[EditSubject]) {
 pub fn paste(workspace: &mut Workspace, clipping: &Clipping, label: &str) -> Option<Vec<EditSubject>> {
     let root = workspace.project().root.clone();
     let scope = workspace.file_scope(&workspace.listed_scope());
-    let PasteOutcome { symbols, entities, has_new_symbol, mut notes, mut reused } =
+    let PasteOutcome { symbols, entities, has_new_symbol, notes, added, reused } =
         workspace.edit(label, |draft| draft.paste_clipping(clipping, &root, &scope))?;
-    let title = format!("Pasted {}", if symbols.is_empty() { "into this project".into() } else { describe(&symbols) });
+    let title = match &entities[..] {
+        [] => format!("Pasted {}", describe(&symbols)),
+        [only] => format!("Pasted {}", workspace.model().label(only)),
+        many => format!("Pasted {} entities", many.len()),
+    };
     show(workspace, &symbols);
-    if !notes.is_empty() {
-        notes.append(&mut reused);
-        let text = "Nothing that the project had was replaced. One Undo takes all of this back.";
-        workspace.shell_mut().open_dialog(Dialog::new(title, text).lines(notes));
+    if !notes.is_empty() || !added.is_empty() {
+        let text = "What it needs came along, and nothing of this project was replaced. One Undo takes it all back.";
+        workspace.shell_mut().open_dialog(Dialog::new(title, text).lines([notes, added, reused].concat()));
     } else if has_new_symbol {
         workspace.shell_mut().show_info(title);
     } else if !symbols.is_empty() {

@@ -5,7 +5,8 @@ use lucide_icons::Icon;
 use weft_engine::content::MapPlacement;
 use weft_engine::prelude::*;
 
-use crate::document::{Doorway, EditScope, EditSubject, Model};
+use super::menus::symbol_menu;
+use crate::document::{Doorway, EditScope, EditSubject, Model, SymbolKind};
 use crate::flows::rooms;
 use crate::stage::{Canvas, MapWorld, WorldMap, worlds_on};
 use crate::theme::stage;
@@ -22,6 +23,8 @@ pub struct MapPanel {
     eye: Option<Viewpoint>,
     /// The world that is being dragged, and the offset from the pointer to its origin.
     dragged: Option<(Name, Vec2)>,
+    /// The world that was last right-clicked.
+    with_menu: Option<Name>,
     /// The door that was clicked, and waits for the other of its pair.
     first_door: Option<EditSubject>,
 }
@@ -95,6 +98,9 @@ impl MapPanel {
             self.respond(workspace, &canvas, &response, &worlds);
         }
         self.link_doors(ui, workspace, &canvas, &response, &doors);
+        if let Some(world) = &self.with_menu {
+            response.context_menu(|ui| symbol_menu(ui, workspace, SymbolKind::World.named(world)));
+        }
     }
 
     /// Shows each door as a button, and links two that are clicked in turn.
@@ -149,6 +155,9 @@ impl MapPanel {
         };
         let origin = canvas.to_world(response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer));
         let under = worlds.iter().rfind(|world| world.area.contains(origin));
+        if response.secondary_clicked() {
+            self.with_menu = under.map(|world| world.name.clone());
+        }
         if response.drag_started_by(PointerButton::Primary) {
             self.dragged = under.map(|world| (world.name.clone(), world.origin - origin));
         }

@@ -1,6 +1,6 @@
 //! Words the messages of the engine and of edits for the window.
 
-use weft_engine::content::is_editor_generated_id;
+use weft_engine::content::{FileRole, is_editor_generated_id, split_addon};
 use weft_engine::prelude::Diagnostic;
 
 use super::Workspace;
@@ -11,6 +11,32 @@ impl Workspace {
     /// What a problem says, as a designer reads it.
     pub fn problem_text(&self, problem: &Diagnostic) -> String {
         self.worded_in(self.project.model().scope_of(&problem.file), &problem.text)
+    }
+
+    /// Where a name is used, and a faint note. Only a script or a table is quoted, since other files are JSON.
+    pub fn describe_use(&self, location: &Diagnostic) -> (String, String) {
+        let model = self.project.model();
+        let file = &location.file;
+        if !FileRole::of(file).is_json() {
+            return (location.text.clone(), format!("{file}:{}", location.line));
+        }
+        let inside = split_addon(file).1.trim_end_matches(".json");
+        let text = match (model.subject_at(file, &location.path), inside.split_once('/')) {
+            (Some((subject, component)), _) => {
+                let label = model.label(&subject);
+                let owner = match &subject.scope {
+                    EditScope::Game if subject.as_child().is_none() => "The game".into(),
+                    _ if subject.as_type().is_some() => format!("The type {label}"),
+                    scope => format!("{label} in {scope}"),
+                };
+                component.map_or_else(|| owner.clone(), |component| format!("{owner} › {component}"))
+            }
+            (_, Some(("components", path))) => format!("The component {}", path.rsplit('/').next().unwrap_or(path)),
+            (_, Some(("playtests", name))) => format!("The playtest {name}"),
+            (_, Some(("worlds", name))) => format!("The world {name}"),
+            _ => return (file.to_string(), String::new()),
+        };
+        (text, file.to_string())
     }
 
     /// A message with quotation marks for its backticks, and with the names of entities for their made-up ids.

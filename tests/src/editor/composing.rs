@@ -97,7 +97,7 @@ fn game_settings_actions_and_a_worlds_systems_are_edited() {
 fn a_rename_reaches_a_closed_world_and_one_undo_reverses_it() {
     let mut window =
         EditorWindow::open(&[BAT[0], BAT[1], ("worlds/cave.json", "{ entities: [{ id: 'c', type: 'bat' }] }")]);
-    assert!(window.click("RowHeader:bat").key("F2").shows("worlds/cave.json:1"));
+    assert!(window.click("RowHeader:bat").key("F2").shows("c in cave"));
     assert_eq!(window.enter("moth").saved("worlds/cave.json", "/entities/0/type"), "moth");
     assert!(!window.folder.path().join("entities/bat.json").exists());
     assert_eq!(window.key("Ctrl+Z").saved("worlds/cave.json", "/entities/0/type"), "bat");
@@ -135,7 +135,7 @@ fn a_rename_is_made_while_the_game_runs() {
 #[test]
 fn deleting_shows_the_uses_first_and_a_problem_leads_to_its_source() {
     let mut window = EditorWindow::open(&BAT);
-    assert!(window.click("RowHeader:bat").key("Delete").shows("worlds/level.json:1"));
+    assert!(window.click("RowHeader:bat").key("Delete").shows(" in level"));
     window.click("Delete in the dialog").click("1 errors, 0 warnings").click("there is no type 'bat'");
     assert!(window.shows("Entity name"));
     window.key("Ctrl+Z").choose("Add component", "timer");

@@ -31,8 +31,10 @@ pub struct PasteOutcome {
     pub entities: Vec<EditSubject>,
     /// Whether any of `symbols` is new to the project.
     pub has_new_symbol: bool,
-    /// A sentence for each thing that came along, got another name or needs a look.
+    /// A sentence for each thing that got another name or needs a look.
     pub notes: Vec<String>,
+    /// A sentence for each thing that came along as it is.
+    pub added: Vec<String>,
     /// A sentence for each thing that the project had already.
     pub reused: Vec<String>,
 }
@@ -97,7 +99,7 @@ impl Draft {
             if *name != part.name && !plan.is_at_home {
                 outcome.notes.push(format!("The {part} came as {name}, since this project has another of that name"));
             } else if !is_copied {
-                outcome.notes.push(format!("The {part} came along"));
+                outcome.added.push(format!("The {part} came along"));
             }
             for original in files {
                 let renamed =
@@ -148,13 +150,13 @@ impl Draft {
         let members = |key| settings.get(key).and_then(Value::as_record).into_iter().flat_map(|record| record.iter());
         for (action, keys) in members("actions").filter(|(action, _)| !model.game.actions.contains_key(*action)) {
             self.set_member(GAME_FILE, &steps(["actions"]), action, Some(keys.clone()))?;
-            outcome.notes.push(format!("The input action {action} came along"));
+            outcome.added.push(format!("The input action {action} came along"));
         }
         let game = model.game.entities.get(GAME_ID);
         for (name, values) in members("components") {
             if game.is_some_and(|game| game.component(name).is_none()) {
                 self.set_member(GAME_FILE, &steps(["components"]), name, Some(values.clone()))?;
-                outcome.notes.push(format!("The game got the component {name}"));
+                outcome.added.push(format!("The game got the component {name}"));
             }
         }
         Ok(())

@@ -115,7 +115,8 @@ impl PageView {
                 if let Some(picture) = picture {
                     let size = picture.size_vec2() * (ui.available_width() / picture.size_vec2().x).min(1.0);
                     let image = egui::Image::new((picture.id(), size)).corner_radius(theme::RADIUS).alt_text(caption);
-                    spaced(6, 10).show(ui, |ui| ui.add(image));
+                    let rect = spaced(6, 10).show(ui, |ui| ui.add(image)).inner.rect;
+                    ui.painter().rect_stroke(rect, theme::RADIUS, (1.0, colors.hovered), egui::StrokeKind::Inside);
                 }
             }
         }
@@ -149,7 +150,6 @@ fn flow(ui: &mut Ui, runs: &[StyledText], is_strong: bool, clicked: &mut Option<
     let layout = Layout::left_to_right(Align::Min).with_main_wrap(true);
     ui.allocate_ui_with_layout(vec2(ui.available_width(), LINE_HEIGHT), layout, |ui| {
         for run in runs {
-            // The monospaced font is drawn at the size of the body, so that both stand on one line.
             let font = if run.is_code { FontId::monospace(12.0) } else { theme::body() };
             let mut text = RichText::new(&run.text).font(font).line_height(Some(LINE_HEIGHT));
             if run.is_italic {

@@ -101,7 +101,11 @@ impl ScriptTab {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, path: &Name, is_modal: bool) {
         let Some(buffer) = workspace.scripts().get(path) else { return };
         if let Err(problem) = buffer.file().text() {
-            empty_state(ui, Icon::FileCode, &format!("This script cannot be shown: {}.", problem.text));
+            empty_state(
+                ui,
+                Icon::FileCode,
+                &format!("This script cannot be shown: {}.", workspace.problem_text(&problem)),
+            );
             let button = |ui: &mut Ui| labelled_button(ui, Icon::ExternalLink, "Open in external editor");
             if ui.vertical_centered(button).inner.clicked() {
                 navigation::open_externally(workspace, path);

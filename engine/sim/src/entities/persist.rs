@@ -16,7 +16,7 @@ use super::field_path::{FieldPath, FieldPathError, PathSubject};
 #[component(group = "Worlds")]
 #[non_exhaustive]
 pub struct Persist {
-    /// Each is `component.field`.
+    /// The fields to remember, such as `health.current`.
     #[field(hint = Field)]
     pub fields: Vec<Name>,
 }

@@ -7,7 +7,7 @@ use weft_data::ecs::World;
 use weft_data::schema::{Component as _, Entity};
 use weft_derive::Component;
 
-/// Goes along on `goto`, with its children, and replaces the entity there that has its id, or else the only
+/// Goes along to the next world, with its children, and replaces the entity there that has its id, or else the only
 /// traveller of its type.
 #[derive(Component, Clone)]
 #[component(group = "Worlds")]

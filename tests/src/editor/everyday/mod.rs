@@ -4,3 +4,4 @@ mod browsing;
 mod copying;
 mod help;
 mod typing_ahead;
+mod words;

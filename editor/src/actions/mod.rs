@@ -122,7 +122,12 @@ impl Action {
 
     /// Each shortcut in the platform's notation.
     pub fn shortcut_texts(&self, context: &egui::Context) -> impl Iterator<Item = String> {
-        self.shortcuts.iter().map(|(modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)))
+        self.shortcuts.iter().map(|(modifiers, key)| {
+            let text = context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key));
+            // egui would write Ctrl+] as Ctrl+CloseBracket.
+            let sign = key.symbol_or_name();
+            if sign.is_ascii() { text.replace(key.name(), sign) } else { text }
+        })
     }
 
     /// An icon button that queues the action.

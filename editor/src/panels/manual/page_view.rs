@@ -94,7 +94,7 @@ impl PageView {
             }
             PageBlock::Paragraph { depth, marker, runs } => {
                 let left = INDENT * *depth as f32;
-                let corner = ui.cursor().min + vec2(left - 7.0, 3.0);
+                let corner = ui.cursor().min + vec2(left - 7.0, 4.0);
                 ui.painter().text(corner, egui::Align2::RIGHT_TOP, marker, theme::body(), colors.weak);
                 let margin = Margin { left: left as i8, right: 0, top: 3, bottom: if *depth == 0 { 6 } else { 2 } };
                 egui::Frame::NONE.inner_margin(margin).show(ui, |ui| flow(ui, runs, false, clicked));

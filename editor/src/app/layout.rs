@@ -60,7 +60,8 @@ fn game_panel(workspace: &Workspace) -> Option<Panel> {
 }
 
 impl DockLayout {
-    fn new(dock: DockState<Panel>) -> Self {
+    fn new(mut dock: DockState<Panel>) -> Self {
+        dock.translations.tab_context_menu.eject_button = "Float over the other panels".into();
         Self { dock, fill: WindowFill::default(), are_rules_visible: false, are_rules_aside: false }
     }
 

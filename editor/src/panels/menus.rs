@@ -57,7 +57,7 @@ pub fn customise_button(ui: &mut Ui, workspace: &mut Workspace, component: &str)
 }
 
 /// Opens a component's entry in the manual.
-fn show_help(workspace: &mut Workspace, component: &str) {
+pub fn show_help(workspace: &mut Workspace, component: &str) {
     let address = component_address(workspace.project().model(), component);
     workspace.send(Command::OpenManual(address));
 }
@@ -87,19 +87,29 @@ pub fn tab_menu(ui: &mut Ui, workspace: &mut Workspace, panel: &Panel) {
     ui.separator();
 }
 
-/// Rename and Delete for a symbol, and for one with files of its own Duplicate, Copy and Paste.
+/// Whether the symbol has files of its own, and so can be duplicated and copied.
+pub fn is_copyable(symbol: &Symbol) -> bool {
+    matches!(symbol.kind, SymbolKind::Type | SymbolKind::World | SymbolKind::Component | SymbolKind::Asset)
+}
+
+/// Duplicate, Copy and Paste for a symbol that [`is_copyable`].
+pub fn copy_menu(ui: &mut Ui, workspace: &mut Workspace, symbol: &Symbol) {
+    if labelled_button(ui, Icon::CopyPlus, &format!("Duplicate {}", symbol.kind)).clicked() {
+        copying::duplicate(workspace, std::slice::from_ref(symbol));
+    }
+    let copy = labelled_button(ui, Icon::Copy, &format!("Copy {}", symbol.kind));
+    if copy.on_hover_text("With all that it needs, to paste into this project or another").clicked() {
+        copying::copy(workspace, std::slice::from_ref(symbol));
+    }
+    if labelled_button(ui, Icon::ClipboardPaste, "Paste").clicked() {
+        ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+    }
+}
+
+/// Rename and Delete for a symbol, after its [`copy_menu`].
 pub fn symbol_menu(ui: &mut Ui, workspace: &mut Workspace, symbol: Symbol) {
-    if matches!(symbol.kind, SymbolKind::Type | SymbolKind::World | SymbolKind::Component | SymbolKind::Asset) {
-        if labelled_button(ui, Icon::CopyPlus, &format!("Duplicate {}", symbol.kind)).clicked() {
-            copying::duplicate(workspace, std::slice::from_ref(&symbol));
-        }
-        let copy = labelled_button(ui, Icon::Copy, &format!("Copy {}", symbol.kind));
-        if copy.on_hover_text("With all that it needs, to paste into this project or another").clicked() {
-            copying::copy(workspace, std::slice::from_ref(&symbol));
-        }
-        if labelled_button(ui, Icon::ClipboardPaste, "Paste").clicked() {
-            ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
-        }
+    if is_copyable(&symbol) {
+        copy_menu(ui, workspace, &symbol);
     }
     let mut item = |icon, verb: &str| {
         ui.button(labelled(icon, &format!("{verb} {}", symbol.kind)))

@@ -52,6 +52,12 @@ pub fn show(
             }
         };
         let heading = section(ui, &schema.name, true, tools, |ui| fields(ui, workspace, subjects, all, schema));
+        heading.context_menu(|ui| {
+            menus::component_menu(ui, workspace, &schema.name);
+            if model.component_file(&schema.name).is_some() {
+                menus::copy_menu(ui, workspace, &SymbolKind::Component.named(&schema.name));
+            }
+        });
         if revealed.as_ref() == Some(&schema.name) {
             heading.scroll_to_me(Some(egui::Align::Min));
             *revealed = None;

@@ -6,6 +6,7 @@ use weft_engine::prelude::{FieldSchema, Value};
 
 use crate::document::{FieldEdit, Symbol};
 use crate::flows::{prompts, renaming};
+use crate::panels::menus;
 use crate::theme::{self, palette};
 use crate::widgets::{FieldMark, Form, Thumbnail, elided, icon_button, padded, quoted};
 use crate::workspace::Workspace;
@@ -52,13 +53,17 @@ pub(super) fn heading(
     ui.add_space(2.0);
 }
 
-/// Rename and delete buttons, right to left.
+/// Copy, rename and delete buttons, right to left.
 pub(super) fn symbol_buttons(ui: &mut Ui, workspace: &mut Workspace, symbol: &Symbol) {
     if icon_button(ui, Icon::Trash2, &format!("Delete {} {}", symbol.kind, symbol.name)).clicked() {
         prompts::ask_delete(workspace, symbol.clone());
     }
     if icon_button(ui, Icon::Pencil, &format!("Rename {} {}", symbol.kind, symbol.name)).clicked() {
         renaming::ask_rename(workspace, symbol.clone());
+    }
+    if menus::is_copyable(symbol) {
+        let button = icon_button(ui, Icon::Copy, &format!("Duplicate or copy {} {}", symbol.kind, symbol.name));
+        egui::Popup::menu(&button).show(|ui| menus::copy_menu(ui, workspace, symbol));
     }
 }
 

@@ -8,7 +8,7 @@ use weft_engine::prelude::*;
 use super::rows::{body, head, heading, plain_edit, symbol_buttons};
 use crate::document::{ChangeWords, FIELD_TYPES, RuleOwner, Symbol, SymbolKind, lookup, steps, value_words};
 use crate::flows::{prompts, renaming};
-use crate::panels::menus::{customise_button, script_button};
+use crate::panels::menus::{customise_button, script_button, show_help};
 use crate::panels::rules::show_summary;
 use crate::theme::palette;
 use crate::widgets::{
@@ -36,6 +36,10 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, name: &Name) {
             |ui, workspace| {
                 if file.is_some() {
                     symbol_buttons(ui, workspace, &SymbolKind::Component.named(name));
+                } else if icon_button(ui, Icon::CircleQuestionMark, &format!("Read about {name} in the manual"))
+                    .clicked()
+                {
+                    show_help(workspace, name);
                 }
             },
         )

@@ -181,9 +181,9 @@ impl Matrix {
             workspace.inspect(SymbolKind::Component.named(name));
         }
         menus::customise_button(ui, workspace, name);
+        menus::component_menu(ui, workspace, name);
         if model.component_file(name).is_some() {
             menus::script_button(ui, workspace, name);
-            menus::component_menu(ui, workspace, name);
             let field = facts.field.as_ref().map(|field| model.field_symbol(name, field));
             menus::symbol_menu(ui, workspace, field.unwrap_or_else(|| SymbolKind::Component.named(name)));
         }

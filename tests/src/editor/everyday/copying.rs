@@ -93,8 +93,17 @@ fn the_menus_duplicate_too_and_a_click_that_selects_nothing_does_not_mean_the_wo
     let copies = ["components/patrol_2.json", "components/patrol_2.rhai", "entities/wing_2.json"];
     assert_eq!(added(&mut window, &before), [&copies[..], &["worlds/level_2.json", "worlds/level_3.json"]].concat());
     assert!(!window.folder.read(copies[1]).contains("this.patrol."));
+    window.command("purse").click("Duplicate or copy component purse").click("Duplicate component");
+    assert!(!window.saved("components/purse_2.json", "/fields/total").is_null());
     assert!(window.command("collider").key("Ctrl+C").shows("is built into Weft"));
     assert_no_errors(&mut window);
+}
+
+#[test]
+fn a_world_is_duplicated_from_the_map() {
+    let mut window = cave();
+    window.command("Show the map").right_click("Map of worlds").click("Duplicate world");
+    assert_eq!(window.saved("worlds/level_2.json", "/entities/0/id"), "a");
 }
 
 #[test]

@@ -35,6 +35,15 @@ fn f1_opens_the_section_of_the_panel_that_was_last_used() {
 }
 
 #[test]
+fn a_components_heading_and_its_page_lead_to_its_entry() {
+    let mut window =
+        EditorWindow::open(&[("worlds/level.json", "{ entities: [{ id: 'a', components: { fade: {} } }] }")]);
+    window.click("TreeItem:a").right_click("fade section").click("Read about it in the manual");
+    assert!(window.shows("Section: fade"));
+    assert!(window.command("joint component").click("Read about joint in the manual").shows("Section: joint"));
+}
+
+#[test]
 fn links_the_search_back_and_forward_lead_through_the_pages() {
     let mut window = EditorWindow::open(&[]);
     window.command("Keyboard shortcuts");

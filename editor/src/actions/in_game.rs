@@ -29,6 +29,13 @@ pub(super) fn is_editing_key(workspace: &Workspace, modifiers: Modifiers, key: K
     }
 }
 
+/// Says why a key of the game seems to do nothing while it is paused.
+pub(super) fn explain_game_key(workspace: &mut Workspace) {
+    if workspace.play().running().is_some_and(|play| play.view.is_paused() && play.view.has_keyboard()) {
+        workspace.shell_mut().show_info("That key is the game's, and the game is paused. F9 plays on, and F10 steps");
+    }
+}
+
 /// Where a running entity is written, if that is the world that the game is in or the game's own file.
 fn source_of(workspace: &Workspace, subject: &EditSubject) -> Option<EditSubject> {
     let play = workspace.play().running()?;

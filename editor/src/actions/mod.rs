@@ -199,6 +199,7 @@ pub fn take_shortcuts(workspace: &mut Workspace, set: ShortcutSet) -> bool {
         let is_undo_or_redo = pressed.command && matches!(key, Key::Z | Key::Y);
         let is_for_game_view = set == ShortcutSet::InGame && !is_undo_or_redo;
         if is_for_game_view && !in_game::is_editing_key(workspace, pressed, key) {
+            in_game::explain_game_key(workspace);
             return false;
         }
         let fits = |(modifiers, wanted): &(Modifiers, Key)| *wanted == key && pressed.matches_exact(*modifiers);

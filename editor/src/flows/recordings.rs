@@ -18,9 +18,9 @@ pub fn ask_save_playtest(workspace: &mut Workspace) {
     }
     let Some(run) = workspace.play().run() else { return };
     let model = workspace.project().model().clone();
-    let playtest = run.playtest();
+    let mut playtest = run.playtest();
     let is_replayed = !run.ran_entirely_on(&model.program);
-    let work = move |is_wanted: StillWanted<'_>| Some((play::propose(&model, &playtest, is_wanted)?, playtest));
+    let work = move |is_wanted: StillWanted<'_>| Some((play::propose(&model, &mut playtest, is_wanted)?, playtest));
     workspace.jobs_mut().start_cancellable(
         "Playing the run again".into(),
         work,

@@ -39,6 +39,12 @@ pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected
     for ((_, items), to_world) in shown.passes.iter().zip([Affine2::IDENTITY, screen.affine()]) {
         for (entity, item) in items.iter().filter(|(_, item)| !matches!(item.primitive, Primitive::Line(_))) {
             let is_known = drawn.contains_key(entity);
+            // A cloud of particles would take the clicks of all that lies in it, so only its entity's sprite counts.
+            let area = match world.get::<Sprite>(*entity) {
+                _ if !world.has_component(*entity, "particles") => None,
+                Some(sprite) if !is_known => Some(sprite.area(world, model, *entity)),
+                _ => continue,
+            };
             if !is_known && let Some(new) = pickable_of(*entity, PickableKind::Drawn) {
                 drawn.insert(*entity, new);
             }
@@ -46,7 +52,7 @@ pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected
             let placement = to_world * item.placement;
             let corners = item.primitive.bounds().corners();
             let bounds = Rect::around(corners.map(|corner| pickable.pose.unapply(placement.transform_point2(corner))));
-            pickable.bounds = if is_known { pickable.bounds.union(bounds) } else { bounds };
+            pickable.bounds = if is_known { pickable.bounds.union(bounds) } else { area.unwrap_or(bounds) };
             if pickable.tiles.is_none()
                 && let Some(layer) = world.get::<Tilemap>(*entity)
             {

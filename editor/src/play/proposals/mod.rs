@@ -35,21 +35,24 @@ pub struct Proposal {
 }
 
 /// Plays `playtest` on the present content, and proposes what it could expect. `None` if `is_wanted` turns false.
+/// A change by hand that no longer finds its entity would fail the playtest, so it is taken out.
 pub fn propose(
     model: &Model,
-    playtest: &Playtest,
+    playtest: &mut Playtest,
     is_wanted: &dyn Fn() -> bool,
 ) -> Option<Result<Vec<Proposal>, PlayError>> {
     if let Some(error) = model.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Some(Err(PlayError::ContentError(error.clone().into())));
     }
     // Going through the file's text makes this the very run that the saved playtest will be.
-    let (playtest, _) = model.read_playtest(&ProjectFile::new("", json::print(&playtest.to_value())));
-    let run = match Game::new(&model.program, &Start::from(&playtest)) {
-        Ok(game) => RunSummary::of(game, &playtest, is_wanted)?,
+    let (written, _) = model.read_playtest(&ProjectFile::new("", json::print(&playtest.to_value())));
+    let run = match Game::new(&model.program, &Start::from(&written)) {
+        Ok(game) => RunSummary::of(game, &written, is_wanted)?,
         Err(error) => return Some(Err(error.into())),
     };
-    let proposer = Proposer { model, playtest: &playtest, run: &run };
+    playtest.assignments.retain(|(at, edit)| !run.missed_edits.contains(&(*at, edit.entity.clone())));
+    playtest.removals.retain(|removal| !run.missed_edits.contains(removal));
+    let proposer = Proposer { model, playtest, run: &run };
     let mut all = proposer.pins();
     all.extend(proposer.game_fields());
     all.extend(proposer.gone());
@@ -59,6 +62,9 @@ pub fn propose(
     all.push(proposer.last_world());
     Some(Ok(all))
 }
+
+/// Whether removed entities were no pickups, whether they had no collider, and their type. Lower is listed first.
+type GoneKind = (bool, bool, Name);
 
 struct Proposer<'a> {
     model: &'a Model,
@@ -120,20 +126,19 @@ impl Proposer<'_> {
             }
         }
         kinds.sort_by_cached_key(|key, members| (key.0, key.1, std::cmp::Reverse(members.len())));
-        let propose =
-            |((is_uncollected, is_intangible, kind), members): ((bool, bool, Name), Vec<(&WorldVisit, Name)>)| {
-                let checked = &members[..members.len().min(MAX_GONE_OF_A_KIND)];
-                let fate = if is_uncollected { "gone" } else { "collected" };
-                let text = match checked {
-                    [(visit, id)] => format!("{} is {fate}", self.label(&visit.first.world, id)),
-                    many => format!("{} × {} are {fate}", many.len(), kind.rsplit('/').next().unwrap_or_default()),
-                };
-                let expect = |(visit, id): &(&WorldVisit, Name)| {
-                    let at = |step, exists| (step, Expectation::Exists { entity: id.clone(), exists });
-                    [at(visit.first.step, true), at(visit.last.step, false)]
-                };
-                Proposal { text, is_default: !is_intangible, expectations: checked.iter().flat_map(expect).collect() }
+        let propose = |((is_uncollected, is_intangible, kind), members): (GoneKind, Vec<(&WorldVisit, Name)>)| {
+            let checked = &members[..members.len().min(MAX_GONE_OF_A_KIND)];
+            let fate = if is_uncollected { "gone" } else { "collected" };
+            let text = match checked {
+                [(visit, id)] => format!("{} is {fate}", self.label(&visit.first.world, id)),
+                many => format!("{} × {} are {fate}", many.len(), kind.rsplit('/').next().unwrap_or_default()),
             };
+            let expect = |(visit, id): &(&WorldVisit, Name)| {
+                let at = |step, exists| (step, Expectation::Exists { entity: id.clone(), exists });
+                [at(visit.first.step, true), at(visit.last.step, false)]
+            };
+            Proposal { text, is_default: !is_intangible, expectations: checked.iter().flat_map(expect).collect() }
+        };
         kinds.into_iter().take(MAX_GONE_KINDS).map(propose).collect()
     }
 

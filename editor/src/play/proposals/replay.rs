@@ -41,6 +41,8 @@ pub struct RunSummary {
     pub highest_jump: Option<JumpPeak>,
     pub held_pins: Vec<(u64, Expectation)>,
     pub broken_pins: Vec<(u64, Expectation)>,
+    /// The step and the id of each change by hand whose entity was not there.
+    pub missed_edits: Vec<(u64, Name)>,
     /// The height at which the hero last stood.
     floor: Option<f32>,
     /// The hero has left that floor by a jump, and is still rising.
@@ -65,6 +67,14 @@ impl RunSummary {
             }
             let due: Vec<_> = std::iter::from_fn(|| pins.next_if(|(at, _)| *at <= step)).collect();
             summary.check_pins(&due, &runner.game);
+            let edited = playtest.assignments.iter().map(|(at, edit)| (at, &edit.entity));
+            for (_, id) in
+                edited.chain(playtest.removals.iter().map(|(at, id)| (at, id))).filter(|(at, _)| **at == step)
+            {
+                if runner.game.world().find(id).is_none() {
+                    summary.missed_edits.push((step, id.clone()));
+                }
+            }
             summary.last_world = runner.game.stack().last().copied().cloned();
             let name = runner.game.worlds().last().map(|(name, _)| name.clone()).unwrap_or_default();
             summary.follow_jump(&name, step, runner.game.world());

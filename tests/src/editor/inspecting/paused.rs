@@ -111,4 +111,22 @@ fn a_key_that_the_game_uses_stays_the_games() {
     let mut window = EditorWindow::open(&[&LEVEL[..], &[game]].concat());
     window.key("F5 F9");
     assert!(running_position(click(&mut window, [560.0, 100.0]).key("Backspace"), "far").is_some());
+    assert!(window.shows("That key is the game's"));
+}
+
+#[test]
+fn a_click_goes_through_a_cloud_of_particles() {
+    let world = "{ entities: [{ id: 'e', type: 'egg', components: { transform: { position: [320, 180] } } },
+        { id: 'dust', components: { transform: { position: [320, 180] }, particles: { burst: 50, area: [300, 200], layer: 5, lifetime: 9 } } }] }";
+    let mut window = EditorWindow::open(&[LEVEL[2], ("worlds/level.json", world)]);
+    window.key("F5").frames(5).key("F9");
+    assert_eq!(running_position(click(&mut window, [320.0, 180.0]).key("Delete"), "e"), None);
+}
+
+#[test]
+fn a_playtest_leaves_out_a_removal_whose_entity_no_longer_comes() {
+    let mut window = paused();
+    click(&mut window, [400.0, 240.0]).key("Delete").click("TreeItem:nest").key("Delete F9").frames(5);
+    window.click("Save the run as a playtest").wait_for("Save in the dialog").enter("bare").key("Ctrl+S");
+    assert_eq!(run("weft", &["test", &window.folder.file("")]).0, 0);
 }

@@ -86,16 +86,14 @@ fn remove_former_names(definition: &mut Value) {
     }
     let Value::Record(record) = definition else { return };
     record.remove("was");
-    let inner: [(&str, fn(&mut Value)); 3] = [
-        ("of", remove_former_names),
-        ("fields", |fields| each_member(fields, remove_former_names)),
-        ("variants", |cases| each_member(cases, |fields| each_member(fields, remove_former_names))),
-    ];
-    for (key, clean) in inner {
+    let mut change = |key: &str, clean: fn(&mut Value)| {
         if record.get(key).is_some() {
             clean(plain::member(record, key));
         }
-    }
+    };
+    change("of", remove_former_names);
+    change("fields", |fields| each_member(fields, remove_former_names));
+    change("variants", |cases| each_member(cases, |fields| each_member(fields, remove_former_names)));
 }
 
 /// Whether two files of a part say the same. Layout, comments, former names and the place on a map do not count.

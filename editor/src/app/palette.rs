@@ -7,9 +7,10 @@ use weft_engine::prelude::Name;
 use crate::actions::Action;
 use crate::document::{EditScope, EditSubject, Symbol, SymbolKind};
 use crate::flows::{assets, renaming, scripts};
-use crate::widgets::{PickerEntry, Thumbnail, search_list};
+use crate::widgets::{PickerEntry, Thumbnail, search_long_list};
 use crate::workspace::{Command, Workspace};
 
+#[derive(Clone)]
 enum PaletteItem {
     Action(&'static Action),
     Scope(EditScope),
@@ -25,7 +26,7 @@ pub fn show(context: &egui::Context, workspace: &mut Workspace) -> bool {
     let modal =
         Modal::new(id).area(Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, 64.0])).show(context, |ui| {
             ui.set_width(520.0);
-            search_list(ui, workspace.sources(), entries(context, workspace))
+            search_long_list(ui, workspace.sources(), || entries(context, workspace))
         });
     let stays_open = !modal.should_close() && modal.inner.is_none();
     match modal.inner {

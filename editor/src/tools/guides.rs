@@ -25,7 +25,7 @@ pub(super) fn paint(viewport: &ToolContext<'_>, workspace: &Workspace) {
         let values = spec.components.iter().flat_map(|(_, record)| record.iter());
         for (_, target) in values
             .flat_map(|(_, value)| links_in(value))
-            .filter(|(_, target)| specs.contains_key(*target) && **target != pickable.id)
+            .filter(|(_, target)| specs.contains_key(target) && **target != pickable.id)
         {
             let end = viewport
                 .pickables

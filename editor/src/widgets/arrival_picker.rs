@@ -3,7 +3,7 @@
 use egui::Ui;
 use weft_engine::prelude::*;
 
-use super::{Form, PickerEntry, Thumbnail, dropdown, popup, search_list};
+use super::{Form, PickerEntry, Thumbnail, dropdown, popup, search_long_list};
 use crate::document::EditScope;
 
 impl Form<'_> {
@@ -29,7 +29,7 @@ impl Form<'_> {
             Some(subject) => (model.label(subject).to_string(), Some((Thumbnail::of(model, subject), self.sources))),
         };
         let button = dropdown(ui, &self.name(), &text, picture);
-        popup(&button, |ui| {
+        let entries = || {
             let specs = model.specs(scope);
             let mut subjects: Vec<_> = specs.keys().map(|id| scope.subject(id)).collect();
             subjects.sort_by_cached_key(|subject| model.doorway(subject).is_none());
@@ -40,7 +40,8 @@ impl Form<'_> {
                     .pictured(Thumbnail::of(model, subject));
                 PickerEntry { is_current: chosen.as_ref() == Some(subject), ..entry }
             });
-            search_list(ui, self.sources, std::iter::once(PickerEntry::new("".into(), "none")).chain(entries).collect())
-        })
+            std::iter::once(PickerEntry::new("".into(), "none")).chain(entries).collect()
+        };
+        popup(&button, |ui| search_long_list(ui, self.sources, entries))
     }
 }

@@ -1,5 +1,6 @@
 //! Small controls and layouts, so that every panel looks alike.
 
+use egui::cache::FramePublisher;
 use egui::{Align, Align2, Button, Color32, Id, Key, Layout, Rect, Response, RichText, Sense, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
@@ -212,4 +213,12 @@ pub fn section(
         });
     }
     response
+}
+
+/// What `make` gave when this was first drawn. It is dropped after a frame in which it is not drawn.
+pub fn while_shown<T: Clone + Send + Sync + 'static>(ui: &Ui, id: Id, make: impl FnOnce() -> T) -> T {
+    let kept = ui.memory_mut(|memory| memory.caches.cache::<FramePublisher<Id, T>>().get(&id).cloned());
+    let value = kept.unwrap_or_else(make);
+    ui.memory_mut(|memory| memory.caches.cache::<FramePublisher<Id, T>>().set(id, value.clone()));
+    value
 }

@@ -14,12 +14,12 @@ mod value_editors;
 
 pub use controls::{
     chip, elided, empty_state, icon_button, icon_toggle, labelled, labelled_button, list_row, padded, primary_button,
-    quoted, row, search_box, section, select_text, text_field, toolbar,
+    quoted, row, search_box, section, select_text, text_field, toolbar, while_shown,
 };
 pub use form::{FieldMark, Form, described};
 pub use paging::is_long;
 pub use path_filter::PathFilter;
-pub use picker::{PickerEntry, dropdown, popup, search_list, search_or_new};
+pub use picker::{PickerEntry, dropdown, popup, search_list, search_long_list, search_or_new};
 pub use sources::FormSources;
 pub use thumbnails::{Thumbnail, Thumbnails};
 pub use tile_sheet::TileSheet;

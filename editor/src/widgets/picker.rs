@@ -1,9 +1,11 @@
 //! Searchable lists to choose from.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use egui::{Align, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::controls::note_width;
+use super::controls::{note_width, while_shown};
 use super::{Thumbnail, elided, search_box};
 use crate::theme::{self, ROW_HEIGHT, palette};
 
@@ -77,19 +79,79 @@ pub fn search_list<T>(ui: &mut Ui, sources: super::FormSources<'_>, entries: Vec
     search_or_new(ui, sources, entries, |_| None)
 }
 
+/// Like [`search_list`] for a list that grows with a world. The entries are made once, when the list opens.
+pub fn search_long_list<T: Clone + Send + 'static>(
+    ui: &mut Ui,
+    sources: super::FormSources<'_>,
+    entries: impl FnOnce() -> Vec<PickerEntry<T>>,
+) -> Option<T> {
+    let list = while_shown(ui, ui.make_persistent_id("entries"), || Arc::new(Mutex::new(SearchedList::new(entries()))));
+    let mut list = list.lock().unwrap_or_else(PoisonError::into_inner);
+    show_list(ui, sources, &mut list, |_| None).map(|index| list.entries[index].value.clone())
+}
+
 /// Like [`search_list`], with a last entry that `new` makes from the typed text, unless an entry has that label.
 pub fn search_or_new<T>(
     ui: &mut Ui,
     sources: super::FormSources<'_>,
-    mut entries: Vec<PickerEntry<T>>,
+    entries: Vec<PickerEntry<T>>,
     new: impl FnOnce(&str) -> Option<PickerEntry<T>>,
 ) -> Option<T> {
+    let mut list = SearchedList::new(entries);
+    show_list(ui, sources, &mut list, new).map(|index| list.entries.swap_remove(index).value)
+}
+
+/// Entries, and those that fit the last query.
+struct SearchedList<T> {
+    entries: Vec<PickerEntry<T>>,
+    has_help: bool,
+    /// In lower case.
+    query: String,
+    /// Indices of entries, the best first.
+    fitting: Vec<usize>,
+}
+
+impl<T> SearchedList<T> {
+    fn new(entries: Vec<PickerEntry<T>>) -> Self {
+        let has_help = entries.iter().any(|entry| !entry.help.is_empty());
+        Self { has_help, query: String::new(), fitting: (0..entries.len()).collect(), entries }
+    }
+
+    fn search(&mut self, query: &str) {
+        let wanted = query.to_lowercase();
+        if wanted == self.query {
+            return;
+        }
+        let rank = |(index, entry): (usize, &PickerEntry<T>)| {
+            let label = entry.label.to_lowercase();
+            let fits =
+                wanted.split_whitespace().all(|word| label.contains(word) || entry.note.eq_ignore_ascii_case(word));
+            let is_named = !entry.help.is_empty() && entry.note == wanted;
+            let is_exact = is_named || wanted.is_empty();
+            fits.then(|| {
+                (!is_exact && !label.starts_with(&wanted), if is_exact { 0 } else { entry.label.len() }, index)
+            })
+        };
+        let mut ranked: Vec<_> = self.entries.iter().enumerate().filter_map(rank).collect();
+        ranked.sort_unstable();
+        self.fitting = ranked.into_iter().map(|(.., index)| index).collect();
+        self.query = wanted;
+    }
+}
+
+/// Returns the index of the entry that is chosen.
+fn show_list<T>(
+    ui: &mut Ui,
+    sources: super::FormSources<'_>,
+    list: &mut SearchedList<T>,
+    new: impl FnOnce(&str) -> Option<PickerEntry<T>>,
+) -> Option<usize> {
     let id = ui.make_persistent_id("search");
     let pass = ui.ctx().cumulative_frame_nr();
     let kept = ui.data(|data| data.get_temp::<(String, usize, u64)>(id)).filter(|(.., last)| last + 1 >= pass);
     let is_fresh = kept.is_none();
-    let (mut query, mut cursor, _) =
-        kept.unwrap_or_else(|| (String::new(), entries.iter().position(|entry| entry.is_current).unwrap_or(0), pass));
+    let (mut query, mut cursor, _) = kept
+        .unwrap_or_else(|| (String::new(), list.entries.iter().position(|entry| entry.is_current).unwrap_or(0), pass));
     let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
         .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
     let search = search_box(ui, &mut query, "Search", ui.available_width());
@@ -101,55 +163,41 @@ pub fn search_or_new<T>(
     }
     search.request_focus();
 
-    let has_help = entries.iter().any(|entry| !entry.help.is_empty());
-    let (height, rows) = if has_help { (ROW_HEIGHT + HELP_HEIGHT, 8.0) } else { (ROW_HEIGHT, VISIBLE_ROWS) };
-    let wanted = query.to_lowercase();
-    entries.retain(|entry| {
-        wanted
-            .split_whitespace()
-            .all(|word| entry.label.to_lowercase().contains(word) || entry.note.eq_ignore_ascii_case(word))
-    });
-    if !wanted.is_empty() {
-        entries.sort_by_cached_key(|entry| {
-            let is_named = !entry.help.is_empty() && entry.note == wanted;
-            (
-                !is_named && !entry.label.to_lowercase().starts_with(&wanted),
-                if is_named { 0 } else { entry.label.len() },
-            )
-        });
-    }
-    let is_known = entries.iter().any(|entry| entry.label == query.trim());
+    let (height, rows) = if list.has_help { (ROW_HEIGHT + HELP_HEIGHT, 8.0) } else { (ROW_HEIGHT, VISIBLE_ROWS) };
+    list.search(&query);
     if let Some(entry) = new(query.trim())
-        && !is_known
         && !entry.label.is_empty()
+        && list.entries.iter().all(|known| known.label != query.trim())
     {
-        entries.push(entry);
+        list.fitting.push(list.entries.len());
+        list.entries.push(entry);
     }
+    let SearchedList { entries, fitting, .. } = list;
     cursor = if search.changed() {
         0
     } else {
-        (cursor + usize::from(down)).saturating_sub(up.into()).min(entries.len().saturating_sub(1))
+        (cursor + usize::from(down)).saturating_sub(up.into()).min(fitting.len().saturating_sub(1))
     };
     ui.data_mut(|data| data.insert_temp(id, (query, cursor, pass)));
 
-    let mut chosen = (enter && !entries.is_empty()).then_some(cursor);
+    let mut chosen = (enter && !fitting.is_empty()).then_some(cursor);
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area =
-        ScrollArea::vertical().max_height(height * rows).min_scrolled_height(height * rows.min(entries.len() as f32));
+        ScrollArea::vertical().max_height(height * rows).min_scrolled_height(height * rows.min(fitting.len() as f32));
     if down || up || is_fresh || search.changed() {
         area = area.vertical_scroll_offset(((cursor as f32 - rows / 2.0) * height).max(0.0));
     }
-    area.show_rows(ui, height, entries.len(), |ui, range| {
+    area.show_rows(ui, height, fitting.len(), |ui, range| {
         for index in range {
-            if entry_row(ui, sources, &entries[index], height, index == cursor).clicked() {
+            if entry_row(ui, sources, &entries[fitting[index]], height, index == cursor).clicked() {
                 chosen = Some(index);
             }
         }
     });
-    if entries.is_empty() {
+    if fitting.is_empty() {
         ui.weak("Nothing fits");
     }
-    chosen.map(|index| entries.swap_remove(index).value)
+    chosen.map(|index| fitting[index])
 }
 
 fn entry_row<T>(

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::*;
 
-use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_list, text_field};
+use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_long_list, text_field};
 use crate::document::{
     EditScope, FieldChange, LayeredRules, NumberAdjustment, RuleOwner, cell_text, parse_typed, rounded_number,
 };
@@ -165,8 +165,8 @@ impl Form<'_> {
                 )
             );
             let list = has_names.then(|| icon_button(ui, Icon::ChevronDown, &format!("Choose {}", self.name())));
-            let chosen =
-                list.and_then(|list| popup(&list, |ui| search_list(ui, self.sources, self.choices(field, value))));
+            let chosen = list
+                .and_then(|list| popup(&list, |ui| search_long_list(ui, self.sources, || self.choices(field, value))));
             let typed = text_field(
                 ui,
                 &self.name(),
@@ -198,7 +198,7 @@ impl Form<'_> {
             (Thumbnail::Type(name), FieldType::Type) => Some(Value::Text(name.clone())),
             _ => None,
         });
-        popup(&button, |ui| search_list(ui, self.sources, self.choices(field, value))).or(dropped)
+        popup(&button, |ui| search_long_list(ui, self.sources, || self.choices(field, value))).or(dropped)
     }
 
     /// The values that a field can be given from a list.

@@ -173,6 +173,6 @@ fn latencies() {
 
 pub fn run() {
     in_worlds();
-    report("a frame of scrolling a matrix of 2,000 by 200", in_matrix(2000, 200), "20 by 20", in_matrix(20, 20));
+    report("a frame of scrolling a matrix of 2,000 by 200", in_matrix(2000, 200), "100 by 100", in_matrix(100, 100));
     latencies();
 }

@@ -7,9 +7,10 @@ use weft_engine::prelude::Name;
 use crate::document::{Doorway, EditSubject};
 use crate::flows::rooms;
 use crate::theme::ROW_HEIGHT;
-use crate::widgets::{PickerEntry, Thumbnail, labelled, popup, search_list};
+use crate::widgets::{PickerEntry, Thumbnail, labelled, popup, search_long_list};
 use crate::workspace::Workspace;
 
+#[derive(Clone)]
 enum LinkChoice {
     Door(Doorway),
     NewDoor(Name),
@@ -29,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubje
         )
         .accessible_name("Link with a door")
         .on_hover_text("Choose a door in any world. Each then leads to the other");
-    match popup(&button, |ui| search_list(ui, workspace.sources(), choices(workspace, &door))) {
+    match popup(&button, |ui| search_long_list(ui, workspace.sources(), || choices(workspace, &door))) {
         Some(LinkChoice::Door(other)) => rooms::link(workspace, &door, &other),
         Some(LinkChoice::NewDoor(world)) => rooms::link_to_new_door(workspace, &door, &world),
         Some(LinkChoice::NewRoom) => rooms::ask_new_room(workspace, door),

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use std::sync::Arc;
+
 use egui::{Align, Color32, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Schema, Value};
@@ -12,7 +14,7 @@ use super::{CellEditing, Matrix};
 use crate::document::{LayerStack, Model, Presence, cell_text, preview};
 use crate::flows::prompts;
 use crate::theme::{self, ThemeColors, palette};
-use crate::widgets::{Form, Thumbnail, elided, search_list};
+use crate::widgets::{Form, Thumbnail, elided, search_long_list, while_shown};
 use crate::workspace::{Command, Workspace};
 
 impl Matrix {
@@ -120,7 +122,8 @@ impl Matrix {
                 Some(field) if layers.spec.component(&schema.name).is_some() => layers.describe_source(schema, field),
                 _ => describe(&layers.presence(schema)),
             });
-            if let Some(line) = overriders(&model, layers, schema, field.as_ref()) {
+            let count = || overriders(&model, layers, schema, field.as_ref());
+            if let Some(line) = while_shown(ui, response.id.with(Arc::as_ptr(&model.program)), count) {
                 ui.weak(line);
             }
             if field.as_ref().is_some_and(|field| matches!(field.ty, FieldType::Int | FieldType::Float)) {
@@ -200,12 +203,10 @@ impl Matrix {
                     .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
                 let list = |ui: &mut Ui| {
                     ui.set_width(240.0);
-                    search_list(
-                        ui,
-                        workspace.sources(),
+                    search_long_list(ui, workspace.sources(), || {
                         Form::new(workspace.sources(), Some(&row), String::new())
-                            .choices(&field, model.spec(&row).and_then(|spec| column.read(&spec)).as_ref()),
-                    )
+                            .choices(&field, model.spec(&row).and_then(|spec| column.read(&spec)).as_ref())
+                    })
                 };
                 let chosen = popup.show(list).and_then(|shown| shown.inner);
                 if let Some((value, table)) = chosen.as_ref().zip(self.selected_table(&model)) {

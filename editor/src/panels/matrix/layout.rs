@@ -9,7 +9,7 @@ use std::sync::Arc;
 use weft_engine::content::EntitySpec;
 use weft_engine::prelude::{FieldSchema, Name, Schema};
 
-use super::rows::{MatrixRow, RowRanks, list_rows};
+use super::rows::{MatrixRow, RowRanks, instance_row, list_rows};
 use crate::document::{EditScope, EditSubject, MatrixColumn, Model};
 use crate::workspace::{MatrixView, RowFilter, Workspace};
 
@@ -53,12 +53,6 @@ fn have_same_types(one: &Model, other: &Model) -> bool {
         && one.types.values().zip(other.types.values()).all(|(one, other)| Arc::ptr_eq(one, other))
 }
 
-/// Whether two versions of an entity pass the same filters and use the same columns.
-fn is_same_row(one: &EntitySpec, other: &EntitySpec) -> bool {
-    (&one.id, &one.name, &one.type_name, &one.tags) == (&other.id, &other.name, &other.type_name, &other.tags)
-        && one.components.iter().map(|(name, _)| name).eq(other.components.iter().map(|(name, _)| name))
-}
-
 impl MatrixLayout {
     /// Whether the layout is what the present model, scope and view would give.
     pub fn is_current(&self, workspace: &Workspace) -> bool {
@@ -73,23 +67,47 @@ impl MatrixLayout {
         has_same_rows && known_view == view && !self.has_new_columns
     }
 
-    /// Takes over an edit that has changed only values of instances, as a drag does, without listing the rows anew.
-    pub fn follow_values(&mut self, workspace: &Workspace) {
-        let model = workspace.project().model();
-        let Some((known, scope @ EditScope::World(_), view)) = &mut self.source else { return };
-        if !view.rows.has_instances || Arc::ptr_eq(known, model) || !Arc::ptr_eq(&known.schemas, &model.schemas) {
-            return;
+    /// Takes over the changes of a world's instances, without listing the others anew. `None` if they have to be.
+    pub fn follow_instances(&mut self, workspace: &Workspace) -> Option<()> {
+        /// Each row that comes or goes moves all later rows, so beyond this many a new list is cheaper.
+        const MAX_SHIFTS: usize = 64;
+        let model = workspace.model();
+        let (known, scope, view) = self.source.as_ref().filter(|(known, scope, view)| {
+            view.rows.has_instances && *scope == workspace.listed_scope() && Arc::ptr_eq(&known.schemas, &model.schemas)
+        })?;
+        // A running entity's tags and components change unnoticed.
+        let is_blind = *scope == EditScope::Live && (view.rows.tag.is_some() || view.rows.component.is_some());
+        if Arc::ptr_eq(known, &model) || is_blind {
+            return None;
         }
         let (old, new) = (known.specs(scope), model.specs(scope));
-        if new
-            .changes_since(&old)
-            .all(|change| change.old.zip(change.new).is_some_and(|(old, new)| is_same_row(old, new)))
-        {
-            *known = model.clone();
-            for facts in &mut self.facts {
-                facts.span.take();
+        let row_in = |model, spec: Option<&Arc<_>>| instance_row(model, scope, &view.rows, spec?);
+        let mut shifts = Vec::new();
+        for rank in new.changed_ranks(&old) {
+            let [before, after] = [row_in(known, old.at(rank)), row_in(&model, new.at(rank))];
+            let mut components = after.iter().flat_map(|row| &row.spec.components);
+            let [was, is] = [&before, &after].map(|row| row.as_ref().map(|row| (&row.subject, row.depth)));
+            // An order or a search of the numbered labels can make one change move any row.
+            let is_local =
+                was == is || self.ranks.is_none() && view.rows.path.text.is_empty() && shifts.len() < MAX_SHIFTS;
+            if !is_local || !components.all(|(name, _)| self.kept.contains(name)) {
+                return None;
+            } else if was != is {
+                shifts.push((rank, before.is_some(), after));
             }
         }
+        // From the end, so that the rows before each change are still those of the old version.
+        let mut end = self.rows.len();
+        for (rank, had_row, after) in shifts.into_iter().rev() {
+            end = self.rows[..end].partition_point(|row| old.rank_of(&row.id) < Some(rank));
+            let replaced = end..end + usize::from(had_row);
+            self.depths.splice(replaced.clone(), after.as_ref().map(|row| row.depth));
+            self.rows.splice(replaced, after.map(|row| row.subject));
+        }
+        for facts in &mut self.facts {
+            facts.span.take();
+        }
+        self.source.as_mut().map(|(known, ..)| *known = model)
     }
 
     /// Gives a component a column from the next layout on, though no row may have it.

@@ -120,21 +120,24 @@ impl Matrix {
 
     /// Rebuilds a stale layout. The range stays on its rows and columns as others come and go.
     fn refresh(&mut self, workspace: &Workspace) {
-        self.layout.follow_values(workspace);
         if self.layout.is_current(workspace) {
             return;
         }
-        let next = self.layout.next(workspace);
-        let old = std::mem::replace(&mut self.layout, next);
-        let moved = |(row, column): CellIndex| {
-            let subject = workspace.project().after_last_edit(old.rows.get(row)?);
-            let column = old.columns.get(column)?;
-            Some((
-                self.layout.rows.iter().position(|other| *other == subject)?,
-                self.layout.columns.iter().position(|other| other == column)?,
-            ))
+        let named = |(row, column): CellIndex| {
+            let subject = workspace.project().after_last_edit(self.layout.rows.get(row)?);
+            Some((row, subject, self.layout.columns.get(column)?.clone()))
         };
-        self.range = self.range.and_then(|(anchor, cursor)| Some((moved(anchor)?, moved(cursor)?)));
+        let ends = self.range.and_then(|(anchor, cursor)| named(anchor).zip(named(cursor)));
+        self.layout.follow_instances(workspace);
+        if !self.layout.is_current(workspace) {
+            self.layout = self.layout.next(workspace);
+        }
+        let found = |(row, subject, column): (usize, EditSubject, MatrixColumn)| {
+            let rows = &self.layout.rows;
+            let row = if rows.get(row) == Some(&subject) { row } else { rows.iter().position(|it| *it == subject)? };
+            Some((row, self.layout.columns.iter().position(|other| *other == column)?))
+        };
+        self.range = ends.and_then(|(anchor, cursor)| found(anchor).zip(found(cursor)));
         if self.range.is_none() {
             self.editing = None;
         }

@@ -32,27 +32,39 @@ pub fn list_rows(model: &Model, scope: &EditScope, filter: &RowFilter) -> Vec<Ma
         let row = |(subject, depth)| MatrixRow { spec: model.spec(&subject).unwrap_or_default(), subject, depth };
         types.map(row).collect()
     };
-    let wanted = filter.path.text.to_lowercase();
-    let component = filter.component.as_ref().filter(|name| model.schemas.get_full(name).is_some());
-    let has_text = |MatrixRow { subject, spec, .. }: &MatrixRow| {
-        let names = [model.label(subject), spec.id.clone()];
-        names.iter().chain(&spec.type_name).any(|name| name.to_lowercase().contains(&wanted))
-    };
     // A row is indented only under those of its ancestors that pass too, or it would seem to extend a stranger.
     let mut listed_depths = Vec::new();
     rows.retain_mut(|row| {
         listed_depths.retain(|depth| *depth < row.depth);
-        let passes = (wanted.is_empty() || has_text(row))
-            && row.spec.type_name.as_deref().unwrap_or_default().starts_with(&filter.path.folder)
-            && filter.tag.as_ref().is_none_or(|tag| row.spec.tags.contains(tag))
-            && component.is_none_or(|name| row.spec.component_as(name, &model.schemas).is_some());
-        if passes {
+        let is_listed = passes(model, filter, &row.subject, &row.spec);
+        if is_listed {
             let depth = std::mem::replace(&mut row.depth, listed_depths.len());
             listed_depths.push(depth);
         }
-        passes
+        is_listed
     });
     rows
+}
+
+/// The row that [`list_rows`] gives one entity, if it passes `filter`.
+pub fn instance_row(model: &Model, scope: &EditScope, filter: &RowFilter, spec: &Arc<EntitySpec>) -> Option<MatrixRow> {
+    let holders = spec.id.match_indices('/').map(|(end, _)| scope.subject(&spec.id[..end]));
+    let depth =
+        holders.filter(|holder| model.spec(holder).is_some_and(|it| passes(model, filter, holder, &it))).count();
+    let subject = scope.subject(&spec.id);
+    passes(model, filter, &subject, spec).then(|| MatrixRow { subject, depth, spec: spec.clone() })
+}
+
+fn passes(model: &Model, filter: &RowFilter, subject: &EditSubject, spec: &EntitySpec) -> bool {
+    let has_text = || {
+        let (wanted, names) = (filter.path.text.to_lowercase(), [model.label(subject), spec.id.clone()]);
+        names.iter().chain(&spec.type_name).any(|name| name.to_lowercase().contains(&wanted))
+    };
+    let component = filter.component.as_ref().filter(|name| model.schemas.get_full(name).is_some());
+    (filter.path.text.is_empty() || has_text())
+        && spec.type_name.as_deref().unwrap_or_default().starts_with(&filter.path.folder)
+        && filter.tag.as_ref().is_none_or(|tag| spec.tags.contains(tag))
+        && component.is_none_or(|name| spec.component_as(name, &model.schemas).is_some())
 }
 
 /// The place of each row in an order. It is fixed when the order is chosen, so that no row jumps away while it is edited.

@@ -63,8 +63,7 @@ pub(crate) fn patch_source(
     for (entity, parent) in moves {
         world.set_parent(entity, parent.as_ref().and_then(|parent| world.find(parent)));
     }
-    for id in changes.iter().filter_map(|change| change.old).map(|spec| &spec.id).filter(|id| !after.contains_key(*id))
-    {
+    for id in changes.iter().filter_map(|change| change.old).map(|spec| &spec.id).filter(|id| !after.contains_key(id)) {
         if let Some(entity) = find_live(world, id) {
             world.despawn(entity);
         }

@@ -79,7 +79,7 @@ fn travel(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult<(
         ScriptValue::Unit => TravelTarget::Entrance,
         ScriptValue::Text(id) if id.is_empty() => TravelTarget::Entrance,
         ScriptValue::Text(id) => {
-            let place = call.content()?.worlds.get(&world).and_then(|world| world.entities.get(&***id));
+            let place = call.content()?.worlds.get(&world).and_then(|world| world.entities.get(id));
             let collider = place.and_then(|place| place.component(Collider::NAME)).map(Collider::from_record);
             let pose = place.and_then(|place| place.component(Transform::NAME)).map(Transform::from_record);
             let offset = arrival_offset(call.world(), entity, collider.as_ref(), pose.unwrap_or_default());

@@ -87,19 +87,34 @@ fn place_of(model: &Model, problem: &Diagnostic) -> String {
     }
 }
 
+fn in_words(value: &Value) -> String {
+    match value {
+        _ if is_long(value) => preview(value),
+        Value::Null => "nothing".into(),
+        Value::List(items) => Vec::from_iter(items.iter().map(in_words)).join(", "),
+        Value::Record(record) => {
+            Vec::from_iter(record.iter().map(|(key, member)| format!("{key} {}", in_words(member)))).join("; ")
+        }
+        _ => preview(value),
+    }
+}
+
 fn show_conflict(ui: &mut Ui, workspace: &mut Workspace, conflict: &Conflict) {
-    let side = |value: &Option<Value>| match value {
-        Some(value) if is_long(value) => preview(value),
-        Some(value) => value.to_json().to_string().chars().take(80).collect(),
-        None => "removed".into(),
-    };
+    let side = |value: &Option<Value>| value.as_ref().map_or("removed".into(), in_words);
+    let model = workspace.model();
     let text = match &conflict.clash {
-        Some(clash) => format!(
-            "{clash} in {} was changed here ({}) and on the disk ({}).",
-            conflict.file,
-            side(&clash.ours),
-            side(&clash.theirs)
-        ),
+        Some(clash) => {
+            let path = clash.to_string();
+            let (first, rest) = path.split_once('.').unwrap_or((&path, ""));
+            let entity = model.scope_of(&conflict.file).map(|scope| scope.subject(first));
+            let what = match entity.filter(|subject| model.spec(subject).is_some()) {
+                Some(subject) if rest.is_empty() => model.label(&subject).into(),
+                Some(subject) => format!("{rest} of {}", model.label(&subject)),
+                None => path,
+            };
+            let [ours, theirs] = [&clash.ours, &clash.theirs].map(side);
+            format!("{what} in {} was changed here ({ours}) and on the disk ({theirs}).", conflict.file)
+        }
         None => format!("{} was changed here and on the disk, and the two cannot be merged.", conflict.file),
     };
     ui.colored_label(palette(ui).warning, labelled(Icon::GitMerge, &text));

@@ -57,7 +57,7 @@ fn a_file_that_changes_under_unsaved_edits_is_merged_and_a_clash_is_put_to_the_d
         json!({ "position": [1, 0], "rotation": 30 })
     );
     window.key("Right").folder.write(LEVEL.0, LEVEL.1.replace("[0, 0]", "[9, 9]"));
-    window.wait_for("a.transform.position in worlds/level.json was changed here ([2,0]) and on the disk ([9,9])");
+    window.wait_for("transform.position of a in worlds/level.json was changed here (2, 0) and on the disk (9, 9)");
     assert_eq!(
         window.click("Keep mine").entity("a", "/components/transform"),
         json!({ "position": [2, 0], "rotation": 0 })

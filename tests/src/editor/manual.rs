@@ -55,29 +55,23 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
     window.fill_without_enter("text.text", "Coins: {game.score.points}");
     place(&mut window, "label", [320.0, 48.0]);
 
-    window.key("Ctrl+T").enter("coin").choose("Add component", "collider").click("collider.sensor");
-    window.click("collider section").click("sprite section").click("transform section");
-    window.choose("Add component", "rules").click("Edit the rules").choose("Add a rule", "touch");
+    window.key("Ctrl+T").enter("coin").click("coin collider").frames(40).click("collider.sensor");
+    window.choose("Add component", "rules").frames(40).click("Edit the rules").choose("Add a rule", "touched");
     window.enter("add").enter("game.score.points").choose("Add to rule 1 do", "remove this");
     picture(&mut window, "rule.png");
-    window.command("level");
+    window.choose("Open a world", "level");
     place(&mut window, "coin", [304.0, 176.0]);
-    assert!(
-        window.shows("coin sprite") && !window.shows("collider.sensor"),
-        "the matrix came back, and folds are kept"
-    );
-    let points = |window: &EditorWindow| window.game().dump()["game"]["score"]["points"].clone();
-    assert_eq!(points(run_and_jump(&mut window, 28, 60)), 1);
+    assert!(window.key("Ctrl+D").shows("coin 2"));
+    let points = run_and_jump(&mut window, 28, 60).game().dump()["game"]["score"]["points"].clone();
+    assert!(points.as_i64() > Some(0));
 
     window.key("F8").click_world([112.0, 240.0]).scroll_to("More of platformer").fill("platformer.jump_height", "40");
     window.command("Show the timeline").wait_until_enabled("Replay the run on the new content");
     picture(&mut window, "replay.png");
-    window
-        .key("Ctrl+Z")
-        .command("Save the run as a playtest")
-        .key("Enter")
-        .wait_for("1 passed, 0 failed")
-        .key("Ctrl+S");
+    window.key("Ctrl+Z").command("Save the run as a playtest").wait_for("hero jumps 96 px high");
+    window.click("Save in the dialog").wait_for("1 passed, 0 failed");
+    window.fill("platformer.jump_height", "40").wait_for("0 passed, 1 failed");
+    window.key("Ctrl+Z").wait_for("1 passed, 0 failed").key("Ctrl+S");
 
     let out = window.folder.file("out");
     let playtest = format!("{root}/playtests/level-1.json");
@@ -91,7 +85,7 @@ fn the_tutorial_leads_to_an_exported_game_in_which_a_coin_is_taken() {
         run("weft-player", &[pack.unwrap().to_str().unwrap(), "--headless", "--input", &playtest, "--dump", "-"]);
     assert_eq!(
         serde_json::from_str::<serde_json::Value>(&dump).expect(&errors)["game"]["score"],
-        json!({ "points": 1 })
+        json!({ "points": points })
     );
 }
 

@@ -1,40 +1,18 @@
 //! Where each entity is in a frame of the running game, so that the tools work there as in the edit view.
 
 use indexmap::IndexMap;
-use weft_engine::features::screen_origin;
 use weft_engine::prelude::*;
 use weft_engine::view::ShownFrame;
 
-use super::pickable::{Pickable, PickableKind, Pickables};
+use super::pickable::{Pickable, PickableKind, Pickables, screen_pose};
 use super::spatial_fields::{SpatialField, spatial_fields};
 use crate::document::{EditSubject, Model};
 
 /// The entities that the frame draws, and those of `selected` that draw nothing. `model` has the running world.
 pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected: &[EditSubject]) -> Pickables {
-    let Some((camera, _)) = shown.passes.first() else { return Pickables::new() };
-    let screen = Transform {
-        position: camera.to_world(Vec2::ZERO, shown.view),
-        rotation: 0.0,
-        scale: Vec2::splat(1.0 / camera.zoom),
-    };
-    let pickable_of = |entity: Entity, kind| {
-        let parent_pose = match screen_origin(world, entity, shown.view) {
-            Some((root, origin)) => screen
-                .then(&Transform::at(origin))
-                .then(&world.parent_transform(root).child_for(&world.parent_transform(entity))),
-            None => world.parent_transform(entity),
-        };
-        Some(Pickable {
-            id: world.id(entity)?,
-            parent_pose,
-            pose: parent_pose.then(world.get::<Transform>(entity)?),
-            bounds: Rect::default(),
-            kind,
-            is_locked: false,
-            is_distant: world.lineage(entity).any(|above| world.has_component(above, "parallax")),
-            tiles: None,
-        })
-    };
+    let Some((camera, _)) = shown.passes.first() else { return Pickables::default() };
+    let screen = screen_pose(*camera, shown.view);
+    let pickable_of = |entity, kind| Some(Pickable { kind, ..Pickable::marker(world, entity, *camera, shown.view)? });
     let mut drawn: IndexMap<Entity, Pickable> = IndexMap::new();
     for ((_, items), to_world) in shown.passes.iter().zip([Affine2::IDENTITY, screen.affine()]) {
         for (entity, item) in items.iter().filter(|(_, item)| !matches!(item.primitive, Primitive::Line(_))) {

@@ -11,14 +11,17 @@ mod world_map;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use weft_engine::content::GAME_ID;
 use weft_engine::draw::Frame;
+use weft_engine::ecs::BitSet;
 use weft_engine::features::physics::WIREFRAMES;
-use weft_engine::features::screen_origin;
+use weft_engine::features::{CameraLimits, CameraZone};
 use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
 pub use canvas::Canvas;
 pub use game_pickables::game_pickables;
+use pickable::screen_pose;
 pub use pickable::{Pickable, PickableKind, Pickables};
 pub use shapes::shape_outlines;
 pub use spatial_fields::{SpatialField, spatial_fields};
@@ -30,6 +33,17 @@ use crate::workspace::Views;
 
 /// The side, in points, of the mark that stands for an entity that draws nothing.
 const MARKER_SIDE: f32 = 14.0;
+
+/// Whether a file can name an entity or a world in the field.
+fn can_refer(field: &FieldSchema) -> bool {
+    !field.runtime
+        && match &field.ty {
+            FieldType::List(item) => can_refer(item),
+            FieldType::Record(members) => members.iter().any(can_refer),
+            FieldType::Variant(cases) => cases.iter().flat_map(|(_, members)| members).any(can_refer),
+            ty => matches!(ty, FieldType::Entity | FieldType::World),
+        }
+}
 
 /// A scope as a game that never ticks.
 pub struct EditStage {
@@ -100,38 +114,35 @@ impl EditStage {
         backdrop
     }
 
+    /// The holders of the components that can have guides, which spares a look at each other entity's values.
+    fn entities_with_guides(&self) -> BitSet {
+        let world = self.game.world();
+        let has_guides = |schema: &&Arc<Schema>| {
+            [CameraLimits::NAME, CameraZone::NAME].contains(&schema.name.as_str())
+                || schema.fields.iter().any(can_refer)
+        };
+        let columns = self.model.schemas.iter().filter(has_guides).filter_map(|schema| world.column_id(&schema.name));
+        columns.fold(BitSet::default(), |all, column| all.or(&world.holders_of_column(column)))
+    }
+
     /// The frame as seen from `eye`, without hidden entities, and the entities that can be picked in it.
     pub fn render(&self, eye: Viewpoint, size: Vec2, views: &Views) -> (Frame, Pickables) {
         let world = self.game.world();
         let view = self.model.game.view;
         let specs = self.model.specs(&self.scope);
         let mut frame = self.render_frame(eye, size, &[WIREFRAMES]);
-        let screen = Transform {
-            position: frame.camera.to_world(Vec2::ZERO, view),
-            rotation: 0.0,
-            scale: Vec2::splat(1.0 / frame.camera.zoom),
-        };
+        let (camera, guided) = (frame.camera, self.entities_with_guides());
+        let screen = screen_pose(camera, view);
+        // A world's stage also holds `game` and its children, which are edited in a tab of their own.
+        let of_game = world.find(GAME_ID).filter(|_| self.scope != EditScope::Game).map(|game| world.subtree(game));
         let pickable_of = |entity: Entity| {
-            let id =
-                world.id(entity).filter(|id| specs.contains_key(id) && !views.is_hidden(&self.scope, &specs, id))?;
-            let parent = match screen_origin(world, entity, view) {
-                Some((root, origin)) => screen
-                    .then(&Transform::at(origin))
-                    .then(&world.parent_transform(root).child_for(&world.parent_transform(entity))),
-                None => world.parent_transform(entity),
-            };
-            let pose = parent.then(&specs.local_transform(&id));
-            let is_locked = views.is_locked(&self.scope, &specs, &id);
-            let is_distant = world.lineage(entity).any(|above| world.has_component(above, "parallax"));
-            Some(Pickable {
-                id,
-                parent_pose: parent,
-                pose,
-                bounds: Rect::default(),
-                kind: PickableKind::Marker,
+            let marker = Pickable::marker(world, entity, camera, view)?;
+            let is_foreign = of_game.as_ref().is_some_and(|entities| entities.contains(&entity));
+            let is_locked = views.is_locked(&self.scope, &specs, &marker.id);
+            (!is_foreign && !views.is_hidden(&self.scope, &specs, &marker.id)).then(|| Pickable {
                 is_locked,
-                is_distant,
-                tiles: None,
+                has_guides: guided.contains(entity.index),
+                ..marker
             })
         };
 

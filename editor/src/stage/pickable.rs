@@ -1,7 +1,8 @@
 //! Where each entity is in a viewport, for picking, outlines and handles.
 
-use indexmap::IndexMap;
+use weft_engine::features::screen_origin;
 use weft_engine::prelude::*;
+use weft_engine::schema::NameMap;
 
 use crate::document::ScopeSpecs;
 
@@ -19,6 +20,8 @@ pub struct Pickable {
     pub is_locked: bool,
     /// Parallax draws the entity as if far away.
     pub is_distant: bool,
+    /// The entity may have a link, a door or a box for the camera, which the edit view draws.
+    pub has_guides: bool,
     /// For a tile layer: its cells, and how far from its pose parallax draws them.
     pub tiles: Option<(Tilemap, Vec2)>,
 }
@@ -34,6 +37,27 @@ pub enum PickableKind {
 }
 
 impl Pickable {
+    /// A marker for an entity of a world that is seen through `camera`, in a view of the size `view`.
+    pub(super) fn marker(world: &World, entity: Entity, camera: Viewpoint, view: Vec2) -> Option<Self> {
+        let parent_pose = match screen_origin(world, entity, view) {
+            Some((root, origin)) => screen_pose(camera, view)
+                .then(&Transform::at(origin))
+                .then(&world.parent_transform(root).child_for(&world.parent_transform(entity))),
+            None => world.parent_transform(entity),
+        };
+        Some(Self {
+            id: world.id(entity)?,
+            parent_pose,
+            pose: parent_pose.then(&world.get::<Transform>(entity).copied().unwrap_or_default()),
+            bounds: Rect::default(),
+            kind: PickableKind::Marker,
+            is_locked: false,
+            is_distant: world.lineage(entity).any(|above| world.has_component(above, "parallax")),
+            has_guides: false,
+            tiles: None,
+        })
+    }
+
     /// The pickable of an entity that is off screen.
     pub fn off_screen(specs: &ScopeSpecs, id: &Name) -> Self {
         let parent_pose = specs
@@ -49,6 +73,7 @@ impl Pickable {
             kind: PickableKind::Marker,
             is_locked: false,
             is_distant: false,
+            has_guides: false,
             tiles: None,
         }
     }
@@ -83,5 +108,10 @@ impl Pickable {
     }
 }
 
+/// Where the screen's coordinates lie in the world.
+pub(super) fn screen_pose(camera: Viewpoint, view: Vec2) -> Transform {
+    Transform { position: camera.to_world(Vec2::ZERO, view), rotation: 0.0, scale: Vec2::splat(1.0 / camera.zoom) }
+}
+
 /// The pickables of a viewport by id, from back to front.
-pub type Pickables = IndexMap<Name, Pickable>;
+pub type Pickables = NameMap<Pickable>;

@@ -18,7 +18,7 @@ pub(super) fn paint(viewport: &ToolContext<'_>, workspace: &Workspace) {
             let diamond = [(0.0, -5.0), (5.0, 0.0), (0.0, 5.0), (-5.0, 0.0)].map(|(x, y)| at + egui::vec2(x, y));
             canvas.painter.add(egui::Shape::convex_polygon(diamond.into(), stage::SHADOW, (1.2, stage::MARKER)));
         }
-        if !workspace.views().shows_links {
+        if !pickable.has_guides || !workspace.views().shows_links {
             continue;
         }
         let Some(spec) = specs.get(&pickable.id) else { continue };

@@ -12,7 +12,7 @@ pub(super) fn paint(viewport: &ToolContext<'_>, workspace: &Workspace) {
     let canvas = viewport.canvas;
     let model = workspace.project().model();
     let specs = model.specs(&viewport.scope);
-    for pickable in viewport.pickables.values() {
+    for pickable in viewport.pickables.values().filter(|pickable| pickable.has_guides) {
         let Some(spec) = specs.get(&pickable.id) else { continue };
         for (name, values) in &spec.components {
             let size = match name.as_str() {

@@ -144,3 +144,20 @@ fn the_matrix_keeps_its_rows_of_instances_in_order_as_they_come_and_go() {
     rows(window.key("Ctrl+Z"), &["a", "b", "arm", "c", "coin"]);
     assert!(!window.key("Ctrl+Z").shows("coin sprite"));
 }
+
+#[test]
+fn a_crash_loses_no_edit_of_a_world_and_none_of_its_comments() {
+    let level = "{ entities: [\n  { id: 'a', type: 'coin' }, // first\n  { id: 'b', type: 'coin', order: 1.0 }, // second\n  { id: 'c' }\n] }";
+    let mut window = EditorWindow::open(&[COIN, (LEVEL, level)]);
+    window.click("TreeItem:a").key("Delete Ctrl+S Ctrl+Z").click("TreeItem:c").key("Delete");
+    window.click("TreeItem:b").key("ArrowRight");
+    place_coins(&mut window, [3]);
+    let mut window = window.restart();
+    window.click("Recover in the dialog");
+    assert_eq!(
+        column_of(&mut window, "/components/transform/position"),
+        [json!(null), json!([1, 0]), json!([192, 64])]
+    );
+    let text = window.folder.read(LEVEL);
+    assert!(["// first", "// second", "order: 1.0"].iter().all(|kept| text.contains(kept)), "{text}");
+}

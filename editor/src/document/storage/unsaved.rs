@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use weft_engine::collections::Rank;
+use weft_engine::content::json::print;
 use weft_engine::content::{ProjectFile, write_atomically};
-use weft_engine::prelude::Name;
+use weft_engine::prelude::{Name, Value};
 
 /// A file with unsaved edits. A version is `None` where the file does not exist.
 pub struct UnsavedFile {
@@ -19,23 +21,52 @@ pub struct UnsavedFile {
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum JournalBytes {
+enum JournalVersion {
     Text(String),
     Binary(Vec<u8>),
+    /// An edited world as its stored text and what differs from that, since making its own text costs far more.
+    World {
+        original: Box<JournalVersion>,
+        head: String,
+        entries: Vec<(Rank, Option<String>)>,
+    },
 }
 
-impl JournalBytes {
+impl JournalVersion {
     fn of(file: &ProjectFile) -> Option<Self> {
+        if let Some(original) = file.original()
+            && let Some((old, new)) = original.document().zip(file.document())
+            && !old.entries().is_empty()
+        {
+            let changes = new.entries().changes_since(old.entries(), Value::eq);
+            let entries = changes.map(|change| (change.rank, change.new.map(print))).collect();
+            return Some(Self::World { original: Self::of(original)?.into(), head: print(new.head()), entries });
+        }
         Some(
             String::from_utf8(file.bytes().ok()?.to_vec())
                 .map_or_else(|error| Self::Binary(error.into_bytes()), Self::Text),
         )
     }
 
-    fn as_slice(&self) -> &[u8] {
+    fn to_file(&self, path: &str) -> Arc<ProjectFile> {
         match self {
-            Self::Text(text) => text.as_bytes(),
-            Self::Binary(bytes) => bytes,
+            Self::Text(text) => ProjectFile::new(path, text),
+            Self::Binary(bytes) => ProjectFile::new(path, bytes),
+            Self::World { original, head, entries } => {
+                let parse = |text: &String| ProjectFile::new(path, text).root().cloned();
+                let original = original.to_file(path);
+                let mut document = original.document().cloned().unwrap_or_default();
+                for (rank, entry) in entries {
+                    match entry.as_ref().and_then(parse) {
+                        Some(entry) => document.entries_mut().insert(*rank, entry),
+                        None => drop(document.entries_mut().remove(*rank)),
+                    }
+                }
+                if let Some(head) = parse(head) {
+                    *document.head_mut() = head;
+                }
+                original.with_document(document)
+            }
         }
     }
 }
@@ -45,7 +76,7 @@ impl JournalBytes {
 pub struct RecoveredWork {
     project: PathBuf,
     /// Each path, with its content on the disk and its content in the editor.
-    files: Vec<(Name, Option<JournalBytes>, Option<JournalBytes>)>,
+    files: Vec<(Name, Option<JournalVersion>, Option<JournalVersion>)>,
     #[serde(skip)]
     journal_path: PathBuf,
 }
@@ -73,9 +104,8 @@ impl RecoveredWork {
 
     /// The unsaved files, to merge into the project.
     pub(in crate::document) fn versions(&self) -> Vec<UnsavedFile> {
-        let file = |path: &Name, bytes: &Option<JournalBytes>| {
-            bytes.as_ref().map(|bytes| ProjectFile::new(path, bytes.as_slice()))
-        };
+        let file =
+            |path: &Name, version: &Option<JournalVersion>| version.as_ref().map(|version| version.to_file(path));
         self.files
             .iter()
             .map(|(path, base, ours)| UnsavedFile {
@@ -99,7 +129,7 @@ pub fn write_journal(journal_path: &Path, project: &Path, versions: &[UnsavedFil
         return if journal_path.exists() { std::fs::remove_file(journal_path) } else { Ok(()) };
     }
     let files = versions.iter().map(|UnsavedFile { path, base, ours }| {
-        (path.clone(), base.as_deref().and_then(JournalBytes::of), ours.as_deref().and_then(JournalBytes::of))
+        (path.clone(), base.as_deref().and_then(JournalVersion::of), ours.as_deref().and_then(JournalVersion::of))
     });
     let work = RecoveredWork { project: project.to_owned(), files: files.collect(), journal_path: PathBuf::new() };
     write_atomically(journal_path, &serde_json::to_vec(&work)?)

@@ -82,7 +82,7 @@ impl GameViewport {
                 let selected: Vec<_> = workspace.selection().in_scope(&EditScope::Live).cloned().collect();
                 game_pickables(shown, play.game().world(), &workspace.model(), &selected)
             }
-            _ => Pickables::new(),
+            _ => Pickables::default(),
         };
         let modifiers = ui.input(|input| input.modifiers);
         let views = workspace.views();

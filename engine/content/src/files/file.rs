@@ -86,7 +86,7 @@ impl ProjectFile {
     }
 
     /// The stored version that this file is an edit of.
-    fn original(&self) -> Option<&Arc<Self>> {
+    pub fn original(&self) -> Option<&Arc<Self>> {
         if let FileSource::Edited { original, .. } = &self.source { Some(original) } else { None }
     }
 

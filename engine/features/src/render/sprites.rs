@@ -46,6 +46,7 @@ fn draw(context: &mut RenderContext<'_>) {
     context.whole_pixels = settings.whole_pixels;
     context.is_sort_group = World::has::<Sprite>;
     context.out_of_view = out_of_view(context);
+    context.reserve(world.holders_of::<Sprite>().without(&context.out_of_view).count());
     let special = entities_with_inherited_appearance(world, &context.out_of_view);
     let visible = context.visible();
     // `for_each` is faster than `for` over a query's pages.

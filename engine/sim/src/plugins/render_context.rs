@@ -62,11 +62,6 @@ pub(crate) struct DrawQueue {
 }
 
 impl DrawQueue {
-    /// Unused capacity is never touched, so reserving too much is cheaper than growing.
-    pub(crate) fn with_capacity(count: usize) -> Self {
-        Self { keys: Vec::with_capacity(count), items: Vec::with_capacity(count) }
-    }
-
     pub(crate) fn into_sorted(self) -> Vec<(Entity, Item)> {
         if self.keys.is_sorted() {
             return self.items;

@@ -69,6 +69,12 @@ impl RenderContext<'_> {
         }
     }
 
+    /// Makes room for this many more items in the world, which is cheaper than growing item by item.
+    pub fn reserve(&mut self, count: usize) {
+        self.queues[0].keys.reserve(count);
+        self.queues[0].items.reserve(count);
+    }
+
     /// Draws an item above the world, in view coordinates. The item is left out of the views of seats other than the
     /// entity's.
     pub fn draw_on_screen(&mut self, entity: Entity, layer: i64, item: Item) {

@@ -8,7 +8,7 @@ use weft_data::schema::Color;
 use super::interpolation::PoseSnapshot;
 use crate::game::state::Game;
 use crate::host::probe::TraceEvent;
-use crate::plugins::render_context::{DrawQueue, RenderContext};
+use crate::plugins::render_context::RenderContext;
 use crate::plugins::types::SystemStage;
 use crate::worlds::scene::Scene;
 
@@ -92,7 +92,7 @@ impl Game {
             nodes: scene.world.column(),
             previous_world: between.map(|(poses, _)| &poses.transforms),
             observer: options.observer,
-            queues: [DrawQueue::with_capacity(scene.world.entity_count()), DrawQueue::default()],
+            queues: Default::default(),
         };
         for &index in state.schedule.iter() {
             let system = &self.program.plugins.registry.systems[index];

@@ -183,6 +183,8 @@ pub enum ShortcutSet {
     Editing,
     /// The editing shortcuts that the game does not get while it is shown.
     InGame,
+    /// Undo and redo, and the keys that work on an inspected asset or component. They are for a tab that hides the world.
+    OverWorld,
 }
 
 /// Whether the keys are a shortcut that works during typing and Play too.
@@ -200,6 +202,13 @@ pub fn take_shortcuts(workspace: &mut Workspace, set: ShortcutSet) -> bool {
         let is_for_game_view = set == ShortcutSet::InGame && !is_undo_or_redo;
         if is_for_game_view && !in_game::is_editing_key(workspace, pressed, key) {
             in_game::explain_game_key(workspace);
+            return false;
+        }
+        let is_for_inspected = pressed.command || matches!(key, Key::F2 | Key::Delete);
+        if set == ShortcutSet::OverWorld
+            && !is_undo_or_redo
+            && !(is_for_inspected && workspace.selection().inspected().is_some())
+        {
             return false;
         }
         let fits = |(modifiers, wanted): &(Modifiers, Key)| *wanted == key && pressed.matches_exact(*modifiers);

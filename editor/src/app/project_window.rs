@@ -24,6 +24,7 @@ pub struct ProjectWindow {
     is_palette_open: bool,
     /// Whether the running game was in sight when the dock was last drawn.
     is_game_visible: bool,
+    is_world_visible: bool,
     watcher: Option<ProjectWatcher>,
     journal: Option<Journal>,
     /// How many files were unsaved when the journal and the title were last updated.
@@ -50,6 +51,7 @@ impl ProjectWindow {
             dialog: DialogWindow::default(),
             is_palette_open: false,
             is_game_visible: false,
+            is_world_visible: false,
             watcher,
             journal,
             journaled_count: None,
@@ -114,7 +116,11 @@ impl ProjectWindow {
             self.workspace.finish_typing();
         }
         if !is_modal && !was_typing && !had_popup && !context.text_edit_focused() {
-            take_editing_keys(&mut self.workspace, self.is_game_visible);
+            if !self.is_world_visible && self.workspace.shell().is_document_in_hand() {
+                actions::take_shortcuts(&mut self.workspace, ShortcutSet::OverWorld);
+            } else {
+                take_editing_keys(&mut self.workspace, self.is_game_visible);
+            }
         }
         self.is_palette_open = self.is_palette_open && palette::show(&context, &mut self.workspace);
         self.dialog.show(&context, &mut self.workspace);
@@ -150,6 +156,7 @@ impl ProjectWindow {
         }
         let viewports = self.panels.end_frame(&mut self.workspace);
         self.is_game_visible = viewports.is_game_visible;
+        self.is_world_visible = viewports.is_active_visible;
         self.workspace.tools_mut().set_pointer(viewports.pointer);
     }
 

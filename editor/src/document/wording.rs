@@ -84,14 +84,14 @@ pub fn value_words(value: &Value) -> String {
         Value::Bool(is_on) => if *is_on { "on" } else { "off" }.into(),
         Value::Float(number) => rounded_number(*number),
         Value::Vec2(vector) => format!("({}, {})", rounded_number(vector.x), rounded_number(vector.y)),
-        Value::Text(text) if text.is_empty() => "nothing".into(),
+        Value::Text(text) if text.is_empty() => "none".into(),
         Value::Text(text) => {
             let text = if text.starts_with("assets/") { stem(text).trim_end_matches(".json") } else { text };
             let end = text.char_indices().nth(MAX_TEXT_CHARS).map_or(text.len(), |(end, _)| end);
             format!("{}{}", text[..end].replace('\n', " "), if end < text.len() { "…" } else { "" })
         }
         Value::List(items) => match &items[..] {
-            [] => "nothing".into(),
+            [] => "none".into(),
             [x, y] if x.as_number().and(y.as_number()).is_some() => format!("({}, {})", value_words(x), value_words(y)),
             [_] | [_, _] | [_, _, _] if items.iter().all(|item| item.as_text().is_some()) => {
                 Vec::from_iter(items.iter().map(value_words)).join(", ")
@@ -164,6 +164,10 @@ impl Model {
             (Some((column, field)), None) => format!("{owner}: change {}", self.field_label(&column.component, field)),
             (None, Some(Value::Bool(true))) if are_components => format!("Add {} to {owner}", components()),
             (None, Some(_)) if are_components => format!("Remove {} from {owner}", components()),
+            (None, _) if columns.len() <= 3 && columns.iter().all(|column| column.field.is_some()) => {
+                let fields = columns.iter().filter_map(|it| Some(self.field_label(&it.component, it.field.as_ref()?)));
+                format!("{owner}: change {}", Vec::from_iter(IndexSet::<_>::from_iter(fields)).join(", "))
+            }
             _ => format!("{action}: {} values of {owner}", plan.writes.len()),
         };
         ChangeWords { what, from: None, to: None }

@@ -78,9 +78,11 @@ pub fn paste(workspace: &mut Workspace, clipping: &Clipping, label: &str) -> Opt
         [only] => format!("Pasted {}", workspace.model().label(only)),
         many => format!("Pasted {} entities", many.len()),
     };
+    workspace.retitle_step(label, title.replacen("Pasted", "Paste", 1));
     show(workspace, &symbols);
     if !notes.is_empty() || !added.is_empty() {
-        let text = "What it needs came along, and nothing of this project was replaced. One Undo takes it all back.";
+        let text = "Nothing of this project was replaced, and one Undo takes it all back. Problems will list any tag or \
+            message that it expects and that this game lacks.";
         workspace.shell_mut().open_dialog(Dialog::new(title, text).lines([notes, added, reused].concat()));
     } else if has_new_symbol {
         workspace.shell_mut().show_info(title);

@@ -20,11 +20,19 @@ pub struct EditorShell {
     panel_in_hand: Option<Panel>,
     /// Whether the last click in the dock was on a tab, and not inside a panel.
     is_tab_in_hand: bool,
+    is_document_in_hand: bool,
 }
 
 impl EditorShell {
     pub(super) fn new(views: Views) -> Self {
-        Self { views, dialog: None, status: None, panel_in_hand: None, is_tab_in_hand: false }
+        Self {
+            views,
+            dialog: None,
+            status: None,
+            panel_in_hand: None,
+            is_tab_in_hand: false,
+            is_document_in_hand: false,
+        }
     }
 
     pub(super) fn views(&self) -> &Views {
@@ -45,9 +53,15 @@ impl EditorShell {
         self.panel_in_hand().filter(|_| self.is_tab_in_hand)
     }
 
+    /// Whether the manual, a script, a sheet or a tileset was last used. None of them is about the selected entities.
+    pub fn is_document_in_hand(&self) -> bool {
+        self.is_document_in_hand
+    }
+
     /// Notes that a panel is used, or with `is_tab` that its tab is clicked.
     pub fn note_use(&mut self, panel: &Panel, is_tab: bool) {
         self.is_tab_in_hand = is_tab && *panel != Panel::Manual;
+        self.is_document_in_hand = matches!(panel, Panel::Manual | Panel::Script(_) | Panel::Asset(_));
         if *panel != Panel::Manual {
             self.panel_in_hand = Some(panel.clone());
         }

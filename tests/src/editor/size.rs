@@ -105,7 +105,7 @@ fn the_outline_follows_folds_and_new_parents_and_a_problem_leads_to_its_line_and
 /// The allocations of the window's thread. Converting, listing or copying each entity would show in them.
 fn allocations_of_each_operation(count: usize) -> [(u64, u64); 5] {
     let mut window = EditorWindow::on_files(&partly_seen_world(200, count));
-    window.click("Instances");
+    window.click("Instances as rows");
     let mut measure = |operation: &dyn Fn(&mut EditorWindow)| {
         let work = allocation_counter::measure(|| operation(&mut window));
         (work.count_total, work.bytes_current.max(0).cast_unsigned())
@@ -137,7 +137,7 @@ fn the_matrix_keeps_its_rows_of_instances_in_order_as_they_come_and_go() {
         let tops: Vec<_> = labels.iter().map(|label| window.center_of(&format!("{label} sprite")).y).collect();
         assert!(tops.windows(2).all(|pair| pair[1] - pair[0] == tops[1] - tops[0] && pair[1] > pair[0]), "{tops:?}");
     };
-    place_coins(window.click("Instances"), [3]);
+    place_coins(window.click("Instances as rows"), [3]);
     rows(&window, &["a", "b", "arm", "c", "coin"]);
     rows(window.click("TreeItem:b").key("Delete"), &["a", "c", "coin"]);
     assert!(!window.shows("arm sprite"));

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use weft_engine::collections::Rank;
-use weft_engine::content::json::print;
 use weft_engine::content::{ProjectFile, write_atomically};
 use weft_engine::prelude::{Name, Value};
 
@@ -38,6 +37,8 @@ impl JournalVersion {
             && let Some((old, new)) = original.document().zip(file.document())
             && !old.entries().is_empty()
         {
+            // Unlike printing, this keeps `1.0` apart from `1`, so recovery respells no number.
+            let print = |value: &Value| serde_json::to_string(value).unwrap_or_default();
             let changes = new.entries().changes_since(old.entries(), Value::eq);
             let entries = changes.map(|change| (change.rank, change.new.map(print))).collect();
             return Some(Self::World { original: Self::of(original)?.into(), head: print(new.head()), entries });

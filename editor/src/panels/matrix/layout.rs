@@ -110,6 +110,16 @@ impl MatrixLayout {
         self.source.as_mut().map(|(known, ..)| *known = model)
     }
 
+    /// Whether a type has come since this layout was made.
+    pub fn lacks_type(&self, name: &str) -> bool {
+        self.source.as_ref().is_some_and(|(model, ..)| !model.types.contains_key(name))
+    }
+
+    /// Whether a component has a column, unless that is hidden.
+    pub fn has_column(&self, component: &str) -> bool {
+        self.kept.contains(component) || self.source.as_ref().is_some_and(|(.., view)| view.shows_all_columns)
+    }
+
     /// Gives a component a column from the next layout on, though no row may have it.
     pub fn keep(&mut self, component: &Name) {
         self.has_new_columns |= self.kept.insert(component.clone());

@@ -119,7 +119,7 @@ impl Matrix {
     }
 
     /// Rebuilds a stale layout. The range stays on its rows and columns as others come and go.
-    fn refresh(&mut self, workspace: &Workspace) {
+    fn refresh(&mut self, workspace: &mut Workspace) {
         if self.layout.is_current(workspace) {
             return;
         }
@@ -128,6 +128,7 @@ impl Matrix {
             Some((row, subject, self.layout.columns.get(column)?.clone()))
         };
         let ends = self.range.and_then(|(anchor, cursor)| named(anchor).zip(named(cursor)));
+        self.let_new_type_through(workspace);
         self.layout.follow_instances(workspace);
         if !self.layout.is_current(workspace) {
             self.layout = self.layout.next(workspace);
@@ -140,6 +141,18 @@ impl Matrix {
         self.range = ends.and_then(|(anchor, cursor)| found(anchor).zip(found(cursor)));
         if self.range.is_none() {
             self.editing = None;
+        }
+    }
+
+    /// Clears the filters if they would hide a type that has just been made and selected.
+    fn let_new_type_through(&self, workspace: &mut Workspace) {
+        let (model, filter) = (workspace.model(), workspace.views().matrix.current.rows.clone());
+        let Some(subject) = workspace.selection().first().filter(|_| !filter.has_instances) else { return };
+        if subject.as_type().is_some_and(|name| self.layout.lacks_type(name))
+            && model.spec(subject).is_some_and(|spec| !rows::passes(&model, &filter, subject, &spec))
+        {
+            view_mut(workspace).rows = filter.cleared();
+            workspace.shell_mut().show_info("The matrix's filters are cleared, since they hid the new type");
         }
     }
 

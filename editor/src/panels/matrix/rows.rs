@@ -55,7 +55,8 @@ pub fn instance_row(model: &Model, scope: &EditScope, filter: &RowFilter, spec: 
     passes(model, filter, &subject, spec).then(|| MatrixRow { subject, depth, spec: spec.clone() })
 }
 
-fn passes(model: &Model, filter: &RowFilter, subject: &EditSubject, spec: &EntitySpec) -> bool {
+/// Whether a type or an entity gets a row under `filter`.
+pub fn passes(model: &Model, filter: &RowFilter, subject: &EditSubject, spec: &EntitySpec) -> bool {
     let has_text = || {
         let (wanted, names) = (filter.path.text.to_lowercase(), [model.label(subject), spec.id.clone()]);
         names.iter().chain(&spec.type_name).any(|name| name.to_lowercase().contains(&wanted))

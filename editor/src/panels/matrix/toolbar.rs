@@ -4,6 +4,7 @@ use egui::{Align, Layout, Response, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
+use super::layout::MatrixLayout;
 use super::{Matrix, view_mut};
 use crate::actions::{self, file, matrix};
 use crate::document::MatrixColumn;
@@ -22,7 +23,7 @@ impl Matrix {
         toolbar(ui, |ui| {
             row_controls(ui, workspace, if has_labels { 505.0 } else { 315.0 });
             ui.separator();
-            pin_chooser(ui, workspace);
+            pin_chooser(ui, workspace, &self.layout);
             self.hidden_chooser(ui, workspace);
             matrix::ALL_COLUMNS.button(ui, workspace);
             matrix::SHADE.button(ui, workspace);
@@ -133,8 +134,8 @@ fn choose_filter<'a>(
     }
 }
 
-/// Lists every field, the pinned ones first. Choosing one pins or unpins it.
-fn pin_chooser(ui: &mut Ui, workspace: &mut Workspace) {
+/// Lists the fields of the columns, the pinned ones first. Choosing one pins or unpins it.
+fn pin_chooser(ui: &mut Ui, workspace: &mut Workspace, layout: &MatrixLayout) {
     let model = workspace.model();
     let mut pinned = workspace.views().matrix.current.pinned.clone();
     pinned.retain(|column| column.exists(&model.schemas));
@@ -143,6 +144,7 @@ fn pin_chooser(ui: &mut Ui, workspace: &mut Workspace) {
     let chosen = popup(&button, |ui| {
         ui.set_width(300.0);
         let schemas = model.schemas.iter().filter(|schema| !schema.is_abstract && !schema.is_private());
+        let schemas = schemas.filter(|schema| layout.has_column(&schema.name));
         let others =
             schemas.flat_map(|schema| MatrixColumn::of_fields(schema)).filter(|column| !pinned.contains(column));
         let entry = |column: MatrixColumn| {

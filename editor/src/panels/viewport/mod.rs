@@ -25,6 +25,8 @@ pub struct ViewportReport {
     pub pointer: Option<Vec2>,
     /// Whether a viewport showed the running game.
     pub is_game_visible: bool,
+    /// Whether the active viewport was drawn.
+    pub is_active_visible: bool,
 }
 
 /// What all viewports keep between frames.
@@ -74,6 +76,7 @@ impl Viewports {
 
     /// Draws the viewport of `scope`, and runs the current tool in it.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
+        self.report.is_active_visible |= workspace.views().active == *scope;
         crate::widgets::toolbar(ui, |ui| toolbar::show(ui, workspace, scope));
         if workspace.play().running_in(scope).is_some() {
             return self.show_game(ui, workspace);

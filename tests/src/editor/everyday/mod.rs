@@ -3,5 +3,6 @@
 mod browsing;
 mod copying;
 mod help;
+mod hidden;
 mod typing_ahead;
 mod words;

@@ -91,6 +91,11 @@ impl DialogWindow {
         // An empty line is not yet a mistake.
         let has_typed = dialog.input.as_ref().is_some_and(|input| !input.text.is_empty());
         let typing_error = if has_typed { invalid.as_ref() } else { None };
+        if let Some((notes, input)) = dialog.notes.as_ref().zip(dialog.input.as_ref()).filter(|_| invalid.is_none()) {
+            for note in notes(input.text.trim()) {
+                ui.colored_label(if note.is_warning { palette(ui).warning } else { palette(ui).text }, note.text);
+            }
+        }
         if let Some(error) = typing_error.or(dialog.failure.as_ref()) {
             ui.colored_label(palette(ui).error, workspace.worded(error));
         } else if !dialog.text.is_empty() {

@@ -91,6 +91,11 @@ pub fn rename(engine: &Engine, root: &Path, what: RenameKind, old: &str, new: &s
             format!("`{old}` may be the {} that is now `{new}`, and {outcome}: {}", symbol.kind, warning.text);
         tracing::warn!("{warning}");
     }
+    if let SymbolKind::Animation(sheet) = &symbol.kind {
+        for label in model.picking_animators(sheet, &symbol.name).after_rename(new).1 {
+            tracing::warn!("{label} stops playing the animation, since its animator looks for the name `{old}`");
+        }
+    }
     print_line(format_args!("renamed the {} `{symbol}` to `{new}` in {}", symbol.kind, counted(changed, "file")));
     Ok(true)
 }

@@ -1,10 +1,9 @@
 //! Makes sheets and tilesets, and opens their tabs.
 
-use weft_engine::features::is_picked_by_name;
 use weft_engine::prelude::Name;
 
 use crate::document::{Model, SymbolKind, descriptor_extension};
-use crate::workspace::{Command, Panel, Workspace};
+use crate::workspace::{Command, DialogNote, Panel, Workspace};
 
 /// Whether an asset is a sheet or a tileset, which are edited in a tab.
 pub fn has_tab(path: &str) -> bool {
@@ -30,7 +29,9 @@ pub fn open(workspace: &mut Workspace, path: &Name) {
 
 /// Opens the sheet beside an image, which is made if there is none.
 pub fn cut_into_frames(workspace: &mut Workspace, image: &Name) {
-    if let Some(sheet) = workspace.edit("Make a sheet", |draft| draft.create_sheet(image)) {
+    if let Some(sheet) =
+        workspace.edit(&format!("Make a sheet of {}", short_name(image)), |draft| draft.create_sheet(image))
+    {
         open(workspace, &sheet);
     }
 }
@@ -38,7 +39,9 @@ pub fn cut_into_frames(workspace: &mut Workspace, image: &Name) {
 /// Opens the tileset beside an image, which is made if there is none, and gives it to the brush.
 pub fn make_tileset(workspace: &mut Workspace, image: &Name) {
     let side = workspace.views().grid_size;
-    if let Some(set) = workspace.edit("Make a tileset", |draft| draft.create_tileset(image, side)) {
+    if let Some(set) =
+        workspace.edit(&format!("Make a tileset of {}", short_name(image)), |draft| draft.create_tileset(image, side))
+    {
         open(workspace, &set);
         workspace.send(Command::Show(Panel::Tiles));
     }
@@ -47,11 +50,6 @@ pub fn make_tileset(workspace: &mut Workspace, image: &Name) {
 /// What to know before an animation is renamed, followed by `about_uses`.
 pub(super) fn rename_advice(model: &Model, sheet: &Name, name: &Name, about_uses: &str) -> String {
     let mut sentences = Vec::new();
-    if is_picked_by_name(name) {
-        sentences.push(format!(
-            "An animator with no animation of its own picks {name} by that name, and may not pick it by another."
-        ));
-    }
     let others = model.sheets_sharing_animation(sheet, name);
     if !others.is_empty() {
         let names = Vec::from_iter(others.iter().map(|path| short_name(path))).join(", ");
@@ -59,4 +57,35 @@ pub(super) fn rename_advice(model: &Model, sheet: &Name, name: &Name, about_uses
     }
     sentences.push(about_uses.into());
     sentences.join(" ")
+}
+
+/// For a new name of an animation: what becomes of the animators that pick it by its old one.
+pub(super) fn picking_notes(model: &Model, sheet: &Name, old: &Name) -> impl Fn(&str) -> Vec<DialogNote> + use<> {
+    let (animators, old) = (model.picking_animators(sheet, old), old.clone());
+    move |new| {
+        let (kept, lost) = animators.after_rename(new);
+        let mut notes = Vec::new();
+        if !lost.is_empty() {
+            let who = if lost.len() == 1 { "its animator looks" } else { "their animators look" };
+            let text = format!("{} will stop playing this animation, since {who} for the name {old}.", listed(&lost));
+            notes.push(DialogNote { text, is_warning: true });
+        }
+        if !kept.is_empty() {
+            let who = if kept.len() == 1 { "Its animator gets" } else { "Their animators get" };
+            let text = format!("{} will play it as before. {who} the new name.", listed(&kept));
+            notes.push(DialogNote { text, is_warning: false });
+        }
+        notes
+    }
+}
+
+fn listed(names: &[&str]) -> String {
+    const MAX_NAMES: usize = 20;
+    match names {
+        _ if names.len() > MAX_NAMES => {
+            format!("{} and {} more", names[..MAX_NAMES].join(", "), names.len() - MAX_NAMES)
+        }
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
 }

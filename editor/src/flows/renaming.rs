@@ -27,11 +27,11 @@ pub fn ask_rename(workspace: &mut Workspace, symbol: Symbol) {
     }
     let uses = model.uses(&symbol);
     let text = match &uses[..] {
-        [] if matches!(symbol.kind, SymbolKind::Animation(_)) => "Nothing names it.",
+        [] if matches!(symbol.kind, SymbolKind::Animation(_)) => "",
         [] => "Nothing uses it.",
-        uses if uses.iter().all(|found| found.is_certain) => "These uses follow.",
+        uses if uses.iter().all(|found| found.is_certain) => "These uses get the new name.",
         _ => {
-            "These uses follow. Those marked ? are only the same word in a script or a text, and stay unless a playtest needs them."
+            "These uses get the new name. Those marked ? are only the same word in a script or a text, and stay unless a playtest needs them."
         }
     };
     let text = match &symbol.kind {
@@ -39,7 +39,11 @@ pub fn ask_rename(workspace: &mut Workspace, symbol: Symbol) {
         _ => text.into(),
     };
     let old = symbol.clone();
-    let dialog = Dialog::new(format!("Rename {} {symbol}", symbol.kind), text)
+    let mut dialog = Dialog::new(format!("Rename {} {symbol}", symbol.kind), text);
+    if let SymbolKind::Animation(sheet) = &symbol.kind {
+        dialog.notes = Some(Box::new(assets::picking_notes(&model, sheet, &symbol.name)));
+    }
+    let dialog = dialog
         .uses(uses)
         .name(
             &symbol.name,

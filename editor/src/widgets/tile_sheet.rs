@@ -78,6 +78,24 @@ impl<'a> TileSheet<'a> {
             visible,
             Frame::from_items(self.visible_tiles(ui).filter_map(item), Viewpoint::identity(size), size),
         );
+        self.paint_grid(ui, visible);
+    }
+
+    /// A dark line beside a light one shows on any tile.
+    fn paint_grid(&self, ui: &Ui, visible: egui::Rect) {
+        let (first, last) = (self.slot_at(visible.min), self.slot_at(visible.max));
+        for (offset, color) in [(-0.5, stage::SHADOW), (0.5, stage::AXIS)] {
+            for column in first.x.max(1)..=last.x {
+                ui.painter().vline(
+                    self.slot_rect(IVec2::new(column, 0)).left() + offset,
+                    visible.y_range(),
+                    (1.0, color),
+                );
+            }
+            for row in first.y.max(1)..=last.y {
+                ui.painter().hline(visible.x_range(), self.slot_rect(IVec2::new(0, row)).top() + offset, (1.0, color));
+            }
+        }
     }
 
     /// The tiles in sight, each with its slot.

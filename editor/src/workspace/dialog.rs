@@ -12,6 +12,14 @@ use crate::document::{Model, SymbolUse};
 type AnswerHandler = Box<dyn Fn(&mut Workspace, &str) -> UiResult>;
 /// Checks the line as it is typed. An error disables the answers.
 type InputValidator = Box<dyn Fn(&Model, &str) -> UiResult>;
+/// Tells what would follow from the line as it is typed.
+type InputNotes = Box<dyn Fn(&str) -> Vec<DialogNote>>;
+
+/// A sentence about the typed line.
+pub struct DialogNote {
+    pub text: String,
+    pub is_warning: bool,
+}
 
 /// What Browse chooses for the input line. Typing a path always works too.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +52,7 @@ pub struct Dialog {
     pub title: String,
     pub text: String,
     pub input: Option<DialogInput>,
+    pub notes: Option<InputNotes>,
     pub checkboxes: Vec<DialogCheckbox>,
     /// Plain rows of the list.
     pub lines: Vec<String>,

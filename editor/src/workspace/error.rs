@@ -52,8 +52,10 @@ pub enum UiError {
     EmptyBrush,
     #[error("Use a new name")]
     TerrainName,
-    #[error("Write frames from 0 to {last} as numbers and ranges, such as 0-3, 5. \"{found}\" is neither")]
-    FrameNumbers { found: String, last: i64 },
+    #[error("\"{0}\" is not a frame's number, or a range such as 0-3")]
+    FrameNumbers(String),
+    #[error("There is no frame {found}. This sheet's last frame is {last}")]
+    NoSuchFrame { found: String, last: i64 },
     #[error("An animation has from 1 to {0} frames")]
     FrameCount(usize),
     #[error("The min cannot be more than the max")]

@@ -24,7 +24,7 @@ use weft_engine::prelude::{Diagnostic, Tilemap};
 
 pub use command::{Command, CommandQueue, Destination, FillTarget};
 pub use content_analysis::ContentAnalysis;
-pub use dialog::{Dialog, DialogCheckbox, FileDialogKind};
+pub use dialog::{Dialog, DialogCheckbox, DialogNote, FileDialogKind};
 pub use error::{UiError, UiResult};
 pub use help::{SHORTCUTS_PAGE, component_address};
 pub use jobs::Jobs;

@@ -78,6 +78,12 @@ impl ToolState {
         self.tileset = Some(path);
     }
 
+    /// Gives the brush a terrain, and lets the palette show its tileset.
+    pub fn choose_terrain(&mut self, tileset: &Name, terrain: &str) {
+        self.brush.terrain = Some((tileset.clone(), terrain.into()));
+        self.show_tileset(tileset.clone());
+    }
+
     /// Gives the brush the layer of the active scope, and that layer's tileset. A `selected` layer becomes the scope's
     /// layer. The scope's entities are searched only when it becomes active or loses its layer.
     pub(super) fn follow_layer(&mut self, model: &Model, views: &mut Views, selected: Option<EditSubject>) {

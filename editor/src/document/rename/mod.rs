@@ -1,9 +1,11 @@
 //! Renames and deletes symbols, and changes ids, across the whole project.
 
+mod animators;
 mod checks;
 mod delete;
 mod ids;
 mod log;
+mod picking;
 mod playtest_worlds;
 mod rewrite;
 mod symbols;

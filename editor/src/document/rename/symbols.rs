@@ -76,6 +76,9 @@ impl Draft {
         let mut left = self.model.uses(symbol);
         left.retain(|found| !found.is_certain);
         self.rename_uncertain_uses(symbol, new, uncertain)?;
+        if let SymbolKind::Animation(sheet) = &symbol.kind {
+            self.keep_picks(&model, sheet, &symbol.name, new)?;
+        }
         Ok(left)
     }
 }

@@ -5,6 +5,7 @@ use weft_engine::content::PathSegment;
 use weft_engine::prelude::{FieldSchema, Name, Value};
 
 use crate::document::{ChangeWords, Model, value_words};
+use crate::flows::assets::short_name;
 use crate::stage::Canvas;
 use crate::theme::{self, ROW_HEIGHT, palette, stage};
 use crate::widgets::{FieldMark, Form, elided, quoted};
@@ -29,9 +30,12 @@ impl OpenAsset<'_> {
     pub fn change(&self, name: &str, from: &Value, to: &Value) -> ChangeWords {
         ChangeWords::of_setting(&value_words(&Value::Text(self.path.clone())), name, from, to)
     }
-}
 
-impl OpenAsset<'_> {
+    /// What History calls one of the asset's animations or terrains.
+    pub fn part_name(&self, part: &str) -> String {
+        format!("{} {part}", short_name(self.path))
+    }
+
     /// Whether the key was pressed for this tab. Nothing else gets it then.
     pub fn takes_key(&self, ui: &Ui, key: Key) -> bool {
         self.has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))

@@ -3,6 +3,8 @@
 use egui::{Align, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use weft_engine::prelude::Name;
 
+use crate::document::descriptor_extension;
+use crate::flows::assets::short_name;
 use crate::theme::{self, palette};
 use crate::widgets::{Thumbnail, elided};
 use crate::workspace::Workspace;
@@ -41,16 +43,16 @@ pub fn show(
                         if current == Some(name) { palette(ui).selection } else { palette(ui).band },
                     );
                 }
-                workspace.sources().paint(
-                    ui,
-                    &picture(name.clone()),
-                    Rect::from_center_size(rect.center_top() + vec2(0.0, 25.0), vec2(50.0, 42.0)),
-                );
+                let thumbnail = Rect::from_center_size(rect.center_top() + vec2(0.0, 25.0), vec2(50.0, 42.0));
+                workspace.sources().paint(ui, &picture(name.clone()), thumbnail);
+                if let Some(extension) = descriptor_extension(name) {
+                    kind_band(ui, thumbnail, extension.trim_end_matches(".json").trim_start_matches('.'));
+                }
                 elided(
                     ui,
                     rect.with_min_y(rect.bottom() - 17.0).shrink2(vec2(2.0, 0.0)),
                     Align::Center,
-                    name.rsplit('/').next().unwrap_or(name),
+                    short_name(name),
                     theme::small(),
                     palette(ui).text,
                 );
@@ -59,4 +61,11 @@ pub fn show(
             }
         }
     });
+}
+
+/// Writes "sheet" or "tileset" across the foot of a thumbnail, which would otherwise look like that of its image.
+fn kind_band(ui: &Ui, thumbnail: Rect, kind: &str) {
+    let band = thumbnail.with_min_y(thumbnail.bottom() - 13.0);
+    ui.painter().rect_filled(band, theme::RADIUS - 1, palette(ui).accent);
+    elided(ui, band, Align::Center, kind, theme::small(), palette(ui).on_accent);
 }

@@ -9,7 +9,7 @@ use weft_engine::prelude::Name;
 use crate::actions::tiles::{NEW_LAYER, start_painting};
 use crate::flows::assets;
 use crate::painting::{PaintMode, Stamp};
-use crate::theme::ROW_HEIGHT;
+use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{
     PickerEntry, Thumbnail, TileSheet, dropdown, empty_state, icon_button, labelled, popup, search_list, toolbar,
 };
@@ -76,12 +76,13 @@ impl TilesPanel {
             let brush = workspace.tools_mut().brush_mut();
             ui.horizontal_wrapped(|ui| {
                 for terrain in set.terrains.keys().map(|name| (path.clone(), name.clone())) {
-                    let button = egui::Button::new(labelled(Icon::Mountain, &terrain.1))
+                    let button = egui::Button::new(labelled(Icon::Paintbrush, &format!("Paint {}", terrain.1)))
+                        .stroke((1.0, palette(ui).accent))
                         .selected(brush.terrain.as_ref() == Some(&terrain));
                     if ui
                         .add(button)
                         .accessible_name(format!("Terrain {}", terrain.1))
-                        .on_hover_text("Paint tiles that join up")
+                        .on_hover_text("Paint with this terrain, whose tiles join up")
                         .clicked()
                     {
                         brush.terrain = Some(terrain);

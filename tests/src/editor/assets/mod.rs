@@ -2,6 +2,7 @@
 
 mod brush;
 mod folders;
+mod picks;
 mod renames;
 mod sheets;
 mod tilesets;

@@ -69,11 +69,18 @@ fn typed_ranges_keep_times_and_messages_and_bad_ones_change_nothing() {
     let expected = json!({ "frames": [3, 2, 1, 7, 9, 10], "seconds": { "2": 0.5 }, "messages": { "1": "squawk" } });
     assert_eq!(flap(window.fill("Frames", "3 - 1 7,9-10")), expected);
     assert_eq!(window.value("Frames"), "3-1, 7, 9, 10");
-    for bad in ["0-12", "-1", "a", "1-2-3", "1.5", "99999999999999999999"] {
-        assert!(window.fill("Frames", bad).shows("from 0 to 11"), "{bad}");
+    let numbers = [("0-3, 2, 1, 12", "There is no frame 12."), ("0-99999999999999999999", "There is no frame 999")];
+    for (bad, cause) in
+        ["-1", "a", "1-2-3", "1.5"].map(|bad| (bad, "is not a frame's number")).into_iter().chain(numbers)
+    {
+        assert!(window.fill("Frames", bad).shows(cause), "{bad}");
+        assert_eq!(window.value("Frames"), bad);
         assert_eq!(flap(&mut window), expected);
     }
     assert!(window.fill("Frames", ",").shows("from 1 to 10000 frames"));
+    assert!(!window.key("Escape").shows("from 1 to 10000 frames"));
+    assert_eq!(window.value("Frames"), "3-1, 7, 9, 10");
+    assert_eq!(flap(window.fill("Frames", "0, 12").key("Backspace Enter"))["frames"], json!([0, 1]));
 }
 
 #[test]
@@ -175,4 +182,47 @@ fn a_margin_and_a_spacing_place_the_frames_and_bad_ones_are_errors() {
         assert!(program.diagnostics.iter().any(|found| found.text.contains(error)), "{:?}", program.diagnostics);
         assert!(program.sheet(SHEET).unwrap().frame_count() > 0);
     }
+}
+
+#[test]
+fn history_names_the_animation_and_the_change() {
+    let mut window = tab(FLAP);
+    window.fill("Time of place 4", "400").fill("Rate", "4").click("Loop").fill("Frames", "0-3, 2");
+    window.click("Place 1 of the strip").choose("Send a message at the frame", "step").command("Show the history");
+    for line in
+        ["frame 3 100 ms to 400 ms", "fps 10 to 4", "loop off", "frames 0-3 to 0-3, 2", "frame 0 message none to step"]
+    {
+        assert!(window.shows(&format!("gull flap: {line}")), "{line}");
+    }
+}
+
+#[test]
+fn a_new_sheet_is_cut_along_the_transparent_gutters() {
+    // The image's size, the pitch of its cells, how many have a sprite, and the pixels of a cell that a sprite covers.
+    let cases: [([u32; 2], [u32; 2], _, _, _); 6] = [
+        ([96, 48], [24, 24], 8, 5..19, json!({ "frame_size": [24, 24] })),
+        ([96, 16], [32, 16], 3, 2..15, json!({ "frame_size": [32, 16] })),
+        ([128, 16], [16, 16], 6, 3..12, json!({ "frame_size": [16, 16] })),
+        ([70, 34], [18, 18], 8, 0..16, json!({ "frame_size": [16, 16], "spacing": 2 })),
+        ([48, 32], [48, 32], 1, 18..30, json!({ "frame_size": [48, 32] })),
+        ([64, 16], [16, 16], 4, 0..16, json!({ "frame_size": [16, 16] })),
+    ];
+    let folder = project(&[], &[("assets/a.png", [1, 1])]);
+    for (index, ([width, height], [across, down], count, covered, _)) in cases.iter().enumerate() {
+        let pixel = |x: u32, y: u32| {
+            let is_used = y / down * width.div_ceil(*across) + x / across < *count;
+            image::Rgba(
+                [255 * u8::from(is_used && covered.contains(&(x % across)) && covered.contains(&(y % down))); 4],
+            )
+        };
+        image::RgbaImage::from_fn(*width, *height, pixel).save(folder.file(&format!("assets/s{index}.png"))).unwrap();
+    }
+    let mut window = EditorWindow::on(folder);
+    for (index, (.., mut grid)) in cases.into_iter().enumerate() {
+        let image = format!("assets/s{index}.png");
+        window.command(&image).click("Cut into frames");
+        grid["image"] = json!(image);
+        assert_eq!(window.saved(&format!("assets/s{index}.sheet.json"), ""), grid);
+    }
+    assert!(window.command("Show the history").shows("Make a sheet of s0.png"));
 }

@@ -154,3 +154,14 @@ fn each_preset_paints_tiles_that_join_up() {
         }
     }
 }
+
+#[test]
+fn a_new_terrain_is_the_brush_and_history_names_each_change() {
+    let mut window = tab("");
+    window.click_at(slot(&window, [1, 0]), PointerButton::Primary).choose("tile.collision", "solid");
+    window.click("Terrains page").choose("From a preset", "Box, 3").click("Apply the preset").enter("lawn");
+    window.command("level").key("B").click_world(in_world([1, 1])).command("Show the history");
+    for line in ["a tile 1,0: collision none to solid", "a: add terrain lawn", "Paint tiles"] {
+        assert!(window.shows(line), "{line}");
+    }
+}

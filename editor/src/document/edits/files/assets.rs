@@ -3,6 +3,7 @@
 use weft_engine::content::{ProjectFile, nfc};
 use weft_engine::prelude::*;
 
+use super::frame_guess::guess_grid;
 use crate::document::edits::draft::Draft;
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::mentions::SymbolKind;
@@ -26,12 +27,16 @@ impl Draft {
         Ok(path.into())
     }
 
-    /// Creates a sheet beside an image, with square frames if the image is a strip. Returns the sheet's path.
+    /// Creates a sheet beside an image, with a guess at its grid. Returns the sheet's path.
     pub fn create_sheet(&mut self, image: &Name) -> Edited<Name> {
-        let size = self.model.sheet(image).ok_or_else(|| AddAssetError::NotAnImage(image.clone()))?.image.size;
-        let side = size.min_element();
-        let frame = if size.max_element().is_multiple_of(side) { Vec2::splat(side as f32) } else { size.as_vec2() };
-        let root = Record::from([("image", Value::Text(image.clone())), ("frame_size", Value::Vec2(frame).to_plain())]);
+        let grid = guess_grid(&self.model.sheet(image).ok_or_else(|| AddAssetError::NotAnImage(image.clone()))?.image);
+        let frame_size = Value::Vec2(grid.frame_size.as_vec2()).to_plain();
+        let mut root = Record::from([("image", Value::Text(image.clone())), ("frame_size", frame_size)]);
+        for (key, gap) in [("margin", grid.margin), ("spacing", grid.spacing)] {
+            if gap > 0 {
+                root.set(key, Value::Int(gap.into()));
+            }
+        }
         let path = format!("{}.sheet.json", image.rsplit_once('.').map_or(image.as_str(), |(stem, _)| stem));
         if self.file(&path).is_none() {
             self.create(SymbolKind::Asset, &path, &path, root)?;

@@ -4,6 +4,7 @@ mod assets;
 mod create;
 mod folder;
 mod format;
+mod frame_guess;
 mod import;
 mod names;
 mod scripts;

@@ -2,6 +2,7 @@
 
 mod choice;
 mod edits;
+mod frames_field;
 mod preview;
 mod ranges;
 mod side;

@@ -34,8 +34,11 @@ pub fn parse(text: &str, last: i64) -> Result<Vec<i64>, UiError> {
     let mut frames = Vec::new();
     for word in text.split([',', ' ', '\t']).filter(|word| !word.is_empty()) {
         let number = |part: &str| {
-            let number = part.parse().ok().filter(|number| (0..=last).contains(number));
-            number.ok_or_else(|| UiError::FrameNumbers { found: word.into(), last })
+            if part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(UiError::FrameNumbers(word.into()));
+            }
+            let number = part.parse().ok().filter(|number| *number <= last);
+            number.ok_or_else(|| UiError::NoSuchFrame { found: part.into(), last })
         };
         let (from, to) = word.split_once('-').unwrap_or((word, word));
         frames.extend(range(number(from)?, number(to)?).take(MAX_FRAMES + 1));

@@ -7,13 +7,13 @@ use weft_engine::prelude::{Name, Value};
 use weft_engine::schema::is_valid_name;
 
 use super::edits::{set_key, set_steps};
+use super::frames_field::FramesField;
 use super::preview::AnimationPreview;
-use super::ranges;
 use crate::document::{AnimationStep, WrittenAnimation};
 use crate::panels::asset_tabs::image_view::{fitted_canvas, paint_pictures, picture};
 use crate::panels::asset_tabs::parts::{BAR_HEIGHT, OpenAsset, area, bar};
 use crate::theme::{self, ROW_HEIGHT, palette, stage};
-use crate::widgets::{PickerEntry, elided, icon_toggle, popup, search_or_new, text_field};
+use crate::widgets::{PickerEntry, elided, icon_toggle, popup, search_or_new};
 use crate::workspace::Workspace;
 
 const MIN_CARD_WIDTH: f32 = 60.0;
@@ -21,13 +21,14 @@ const GAP: f32 = 4.0;
 /// The room for the scroll bar under the cards.
 const FOOT: f32 = 8.0;
 
-/// A change of the steps, with the start of its name in History.
+/// A change of the steps, with the start of its undo step's label.
 type StepsEdit = (&'static str, Vec<AnimationStep>);
 
 /// What the strip keeps between frames.
 #[derive(Default)]
 pub struct FrameStrip {
     preview: AnimationPreview,
+    frames: FramesField,
     /// The index of the step that the buttons and keys act on.
     selected: Option<usize>,
     /// The selected step is to be scrolled into sight.
@@ -38,6 +39,7 @@ impl FrameStrip {
     /// Starts over, for another animation.
     pub fn reset(&mut self) {
         self.selected = None;
+        self.frames = FramesField::default();
         self.preview.restart();
     }
 
@@ -58,7 +60,7 @@ impl FrameStrip {
         let mut row = bar(ui, &format!("settings of {}", animation.name), top);
         let by_button = self.step_buttons(&mut row, workspace, animation);
         row.separator();
-        let by_text = settings(&mut row, workspace, (asset, last_frame), animation);
+        let by_text = settings(&mut row, workspace, (asset, last_frame), animation, &mut self.frames);
         let mut strip = area(ui, &format!("strip of {}", animation.name), below.shrink2(vec2(6.0, 0.0)));
         let by_card = self.cards(&mut strip, (asset, last_frame), animation, shown);
         let by_key = self.take_keys(ui, asset, animation);
@@ -216,12 +218,12 @@ fn settings(
     workspace: &mut Workspace,
     (asset, last_frame): (OpenAsset<'_>, i64),
     animation: &WrittenAnimation,
+    field: &mut FramesField,
 ) -> Option<StepsEdit> {
     let name = animation.name.as_str();
     let tip = if animation.looping { "It loops. Click to play it once" } else { "It plays once. Click to loop it" };
     if icon_toggle(ui, Icon::Repeat, "Loop", animation.looping).on_hover_text(tip).clicked() {
-        let label = if animation.looping { format!("Play {name} once") } else { format!("Loop {name}") };
-        set_key(workspace, asset, &label, (name, "loop"), Value::Bool(!animation.looping));
+        set_key(workspace, asset, (name, "loop"), Value::Bool(animation.looping), Value::Bool(!animation.looping));
     }
     let mut fps = animation.fps;
     let rate = DragValue::new(&mut fps).range(0.0..=1000.0).speed(0.1).max_decimals(2).update_while_editing(false);
@@ -230,14 +232,10 @@ fn settings(
     let length = if total.is_finite() { format!(" The animation takes {total:.2} s.") } else { String::new() };
     let tip = format!("Frames in a second, for those with no time of their own.{length}");
     if ui.add(rate).accessible_name("Rate").on_hover_text(tip).changed() && fps != animation.fps {
-        set_key(workspace, asset, &format!("Set the rate of {name}"), (name, "fps"), Value::Float(fps));
+        set_key(workspace, asset, (name, "fps"), Value::Float(animation.fps), Value::Float(fps));
     }
-    let written = ranges::format(&Vec::from_iter(animation.steps.iter().map(|step| step.frame)));
-    let field = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-        ui.weak("Frames").on_hover_text("Numbers and ranges, such as 0-7 or 0-3, 2, 1");
-        text_field(ui, "Frames", &written, "such as 0-7", false)
-    });
-    let frames = workspace.report(ranges::parse(&field.inner?, last_frame))?;
+    let frames = animation.steps.iter().map(|step| step.frame).collect();
+    let frames = ui.with_layout(Layout::left_to_right(Align::Center), |ui| field.show(ui, frames, last_frame)).inner?;
     Some(("Set the frames of", animation.steps_for(&frames)))
 }
 

@@ -6,7 +6,8 @@ use weft_engine::draw::{Frame, TileCollision, TileDetails, TileFrame, Tileset};
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
-use crate::document::{FieldChange, FieldEdit, members_of};
+use crate::document::{ChangeWords, FieldChange, FieldEdit, members_of, value_words};
+use crate::flows::assets::short_name;
 use crate::theme::{self, stage};
 use crate::widgets::{FieldMark, Form, labelled_button};
 use crate::workspace::Workspace;
@@ -129,7 +130,11 @@ fn values_of(set: &Tileset, tile: Tile) -> Value {
 /// Makes one edit to the field `name` of each tile.
 pub fn edit_tiles(workspace: &mut Workspace, file: &str, set: &Tileset, tiles: &[Tile], name: &str, edit: &FieldEdit) {
     let Some(field) = fields_of::<TileDetails>().into_iter().find(|field| field.name == name) else { return };
-    workspace.edit(&format!("Set the {name} of tiles"), |draft| {
+    let which = if let [only] = tiles { format!("tile {only}") } else { format!("({} tiles)", tiles.len()) };
+    let values: Vec<_> = tiles.iter().map(|tile| values_of(set, *tile)).collect();
+    let old: Vec<_> = values.iter().filter_map(|values| values.get(name)).collect();
+    let change = ChangeWords::of_edit(&format!("{} {which}", short_name(file)), name, &old, edit, value_words);
+    workspace.edit_value(&format!("Set the {name} of tiles"), change, |draft| {
         tiles.iter().try_for_each(|tile| {
             draft.edit_tile(file, *tile, (&field, values_of(set, *tile).get(name).unwrap_or(&field.default)), edit)
         })

@@ -85,7 +85,7 @@ impl TilesetTab {
             match self.page {
                 TilesetPage::Tiles => paint_details(&canvas, &slots),
                 TilesetPage::Terrains => {
-                    self.terrains.show_on_image(workspace, (&canvas, response.as_ref()), asset.file, &slots)
+                    self.terrains.show_on_image(workspace, (&canvas, response.as_ref()), asset, &slots)
                 }
                 TilesetPage::Image => {}
             }

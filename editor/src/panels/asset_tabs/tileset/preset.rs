@@ -6,8 +6,10 @@ use weft_engine::prelude::*;
 
 use super::marks;
 use super::slots::TileSlots;
+use crate::flows::assets::short_name;
 use crate::painting::{CellRect, TERRAIN_PRESETS, TerrainPreset, sample_of};
 use crate::panels::asset_tabs::image_view::{fitted_canvas, paint_pictures, picture, pressed_span};
+use crate::panels::asset_tabs::parts::OpenAsset;
 use crate::stage::Canvas;
 use crate::theme::{palette, stage};
 use crate::widgets::{PickerEntry, dropdown, popup, primary_button, row, search_list};
@@ -33,15 +35,18 @@ pub fn choose(button: &Response, workspace: &Workspace) -> Option<&'static Terra
     })
 }
 
-/// Asks for the name of a new terrain, and makes it of `terrain`.
-pub fn ask_new_terrain(workspace: &mut Workspace, file: &Name, set: &Tileset, terrain: Terrain) {
-    let file = file.clone();
+/// Asks for the name of a new terrain, makes it of `terrain`, and gives it to the brush.
+pub fn ask_new_terrain(workspace: &mut Workspace, asset: OpenAsset<'_>, set: &Tileset, terrain: Terrain) {
+    let (path, file) = (asset.path.clone(), asset.file.clone());
     let taken: Vec<_> = set.terrains.keys().cloned().collect();
     let check = move |_: &_, name: &str| {
         if name.is_empty() || taken.contains(&name.into()) { Err(UiError::TerrainName.into()) } else { Ok(()) }
     };
     let create = move |workspace: &mut Workspace, name: &str| {
-        workspace.try_edit(&format!("Add the terrain {name}"), |draft| draft.set_terrain(&file, name, &terrain))
+        let label = format!("{}: add terrain {name}", short_name(&path));
+        workspace.try_edit(&label, |draft| draft.set_terrain(&file, name, &terrain))?;
+        workspace.tools_mut().choose_terrain(&path, name);
+        Ok(())
     };
     let dialog =
         Dialog::new("New terrain", "Tiles that join up as they are painted.").name("", check).answer("Create", create);
@@ -84,7 +89,13 @@ impl PresetTrial {
     }
 
     /// Draws the page with a painted sample. Returns whether the trial goes on.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, file: &Name, slots: &TileSlots<'_>) -> bool {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        asset: OpenAsset<'_>,
+        slots: &TileSlots<'_>,
+    ) -> bool {
         let set = slots.set;
         self.target.take_if(|name| !set.terrains.contains_key(name));
         row(ui, "preset", None, |ui| {
@@ -128,11 +139,13 @@ impl PresetTrial {
         match &self.target {
             _ if !is_applied => return !is_cancelled,
             Some(name) => {
-                _ = workspace
-                    .edit(&format!("Lay out the terrain {name}"), |draft| draft.set_terrain(file, name, &terrain))
+                let label = format!("{}: lay out as {}", asset.part_name(name), self.preset.name);
+                if workspace.edit(&label, |draft| draft.set_terrain(asset.file, name, &terrain)).is_some() {
+                    workspace.tools_mut().choose_terrain(asset.path, name);
+                }
             }
             // The trial ends once the terrain is there, so that a cancelled dialog leads back to it.
-            None => ask_new_terrain(workspace, file, set, terrain),
+            None => ask_new_terrain(workspace, asset, set, terrain),
         }
         self.target.is_none()
     }

@@ -10,7 +10,8 @@ use weft_engine::prelude::*;
 use super::marks;
 use super::preset::{self, PresetTrial};
 use super::slots::TileSlots;
-use crate::document::steps;
+use crate::document::{ChangeWords, steps};
+use crate::flows::assets::short_name;
 use crate::painting::CellRect;
 use crate::panels::asset_tabs::parts::{OpenAsset, value_row};
 use crate::stage::Canvas;
@@ -45,7 +46,7 @@ impl TerrainsPage {
         &mut self,
         workspace: &mut Workspace,
         (canvas, response): (&Canvas, Option<&Response>),
-        file: &Name,
+        asset: OpenAsset<'_>,
         slots: &TileSlots<'_>,
     ) {
         if let Some(trial) = &mut self.trial {
@@ -58,7 +59,9 @@ impl TerrainsPage {
         marks::paint(canvas, slots, terrain);
         let response = response.filter(|_| self.is_marking);
         if let Some((tile, mask)) = response.and_then(|response| marks::clicked(canvas, response, slots, terrain)) {
-            workspace.edit(&format!("Mark the terrain {name}"), |draft| draft.set_terrain_tile(file, name, tile, mask));
+            let verb = if mask.is_some() { "mark" } else { "take out" };
+            let label = format!("{}: {verb} tile {tile}", asset.part_name(name));
+            workspace.edit(&label, |draft| draft.set_terrain_tile(asset.file, name, tile, mask));
         }
     }
 
@@ -91,7 +94,7 @@ impl TerrainsPage {
             self.is_marking = false;
         }
         if let Some(trial) = &mut self.trial {
-            if !trial.show(ui, workspace, asset.file, slots) {
+            if !trial.show(ui, workspace, asset, slots) {
                 self.trial = None;
                 ui.ctx().request_repaint();
             }
@@ -108,7 +111,7 @@ impl TerrainsPage {
             if button.on_hover_text("Make an empty terrain, and mark its tiles yourself").clicked() {
                 preset::ask_new_terrain(
                     workspace,
-                    asset.file,
+                    asset,
                     set,
                     Terrain { kind: TerrainKind::Blob, ..Terrain::default() },
                 );
@@ -129,7 +132,7 @@ impl TerrainsPage {
         }
         if let Some(current) = self.current.as_ref().and_then(|name| set.terrains.get_key_value(name)) {
             ui.separator();
-            self.settings(ui, workspace, asset.file, current, selected.map(|block| slots.tiles_in(block)));
+            self.settings(ui, workspace, asset, current, selected.map(|block| slots.tiles_in(block)));
         }
     }
 
@@ -137,10 +140,11 @@ impl TerrainsPage {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        file: &Name,
+        asset: OpenAsset<'_>,
         (name, terrain): (&Name, &Terrain),
         selected: Option<impl Iterator<Item = (IVec2, Tile)>>,
     ) {
+        let (file, owner) = (asset.file, asset.part_name(name));
         let doc = "Which neighbours count: the sides (edge), the corners (corner), or both (blob).";
         let kind = value_row(
             ui,
@@ -150,7 +154,10 @@ impl TerrainsPage {
             &terrain.kind.to_value(),
         );
         if let Some(kind) = kind.as_ref().and_then(TerrainKind::from_value) {
-            workspace.edit(&format!("Set the kind of {name}"), |draft| draft.set_terrain_kind(file, name, kind));
+            let change = ChangeWords::of_setting(&owner, "kind", &terrain.kind.to_value(), &kind.to_value());
+            workspace.edit_value(&format!("Set the kind of {name}"), change, |draft| {
+                draft.set_terrain_kind(file, name, kind)
+            });
         }
         let mark = egui::Button::new(labelled(Icon::Paintbrush, "Mark sides and corners")).selected(self.is_marking);
         let mark = ui.add(mark).accessible_name(format!("Mark {name}"));
@@ -163,19 +170,21 @@ impl TerrainsPage {
         if let Some(selected) = selected.filter(|_| is_patched) {
             let tiles: Vec<_> = selected.collect();
             let slots: BTreeSet<_> = tiles.iter().map(|(slot, _)| slot.to_array()).collect();
+            let ends = tiles.first().zip(tiles.last());
+            let size = ends.map_or(IVec2::ZERO, |(first, last)| (last.0 - first.0).abs() + 1);
             let goes_on = |from: IVec2, to: IVec2| {
                 CellRect::between(from, to).cells().all(|slot| slots.contains(&slot.to_array()))
             };
             let mask =
                 |slot: IVec2| Terrain::mask_where(|way| goes_on(slot, slot + way)) & terrain.kind.direction_mask();
-            workspace.edit(&format!("Mark the terrain {name}"), |draft| {
+            workspace.edit(&format!("{owner}: add a patch of {} by {} tiles", size.x, size.y), |draft| {
                 tiles.iter().try_for_each(|(slot, tile)| draft.set_terrain_tile(file, name, *tile, Some(mask(*slot))))
             });
         }
         let delete =
             ui.button(labelled(Icon::Trash2, "Delete the terrain")).accessible_name(format!("Delete terrain {name}"));
         if delete.on_hover_text("Tiles that are painted already stay as they are").clicked() {
-            workspace.edit(&format!("Delete the terrain {name}"), |draft| {
+            workspace.edit(&format!("{}: delete terrain {name}", short_name(asset.path)), |draft| {
                 draft.set_member(file, &steps(["terrains"]), name, None)
             });
         }

@@ -92,7 +92,7 @@ impl Panels {
 
     /// Draws the running game with nothing around it.
     pub fn show_game(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        self.viewports.show_game(ui, workspace);
+        self.viewports.show_game(ui, workspace, true);
     }
 
     /// Draws one tab.

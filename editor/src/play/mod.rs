@@ -1,6 +1,7 @@
 //! The game that Play runs, and what can be learnt from its recording. Play reads the documents, and never writes one.
 
 mod analysis;
+mod checks;
 mod console;
 mod error;
 mod line_values;
@@ -13,6 +14,7 @@ mod trails;
 mod verdict;
 
 pub use analysis::{Analysis, Hop, LoggedMessage, MarkKind};
+pub use checks::{CheckedExpectation, check_run};
 pub use console::Console;
 pub use line_values::{TickValues, script_in};
 pub use proposals::{Proposal, propose};

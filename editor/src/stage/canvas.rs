@@ -7,6 +7,8 @@ use crate::painting::CellRect;
 use crate::theme::{self, stage};
 use crate::workspace::Views;
 
+const LABEL_PADDING: egui::Vec2 = egui::vec2(6.0, 2.0);
+
 /// A rectangle of the window that looks at a world.
 pub struct Canvas {
     pub painter: Painter,
@@ -119,10 +121,15 @@ impl Canvas {
         self.painter.circle(at, radius, color, Stroke::new(1.0, stage::SHADOW));
     }
 
+    /// The size of the plate that [`Canvas::label`] draws.
+    pub fn label_size(&self, text: &str) -> egui::Vec2 {
+        self.painter.layout_no_wrap(text.into(), theme::small(), stage::MARKER).size() + LABEL_PADDING
+    }
+
     /// Draws a short text on a dark plate. `align` says which of its sides or corners is at `at`.
     pub fn label(&self, at: Pos2, align: egui::Align2, text: String, color: Color32) {
         let galley = self.painter.layout_no_wrap(text, theme::small(), color);
-        let plate = align.anchor_size(at, galley.size() + egui::vec2(6.0, 2.0));
+        let plate = align.anchor_size(at, galley.size() + LABEL_PADDING);
         self.painter.rect_filled(plate, 3.0, stage::SHADOW);
         self.painter.galley(plate.center() - galley.size() / 2.0, galley, color);
     }

@@ -5,7 +5,7 @@ use weft_engine::prelude::*;
 
 use super::ToolContext;
 use super::field_handles::LABEL;
-use crate::document::{EditSubject, FieldChange, FieldEdit};
+use crate::document::{EditSubject, FieldChange, FieldEdit, value_words};
 use crate::stage::{Pickable, SpatialField, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -27,6 +27,8 @@ pub(super) struct ReachHandle {
     kind: ReachKind,
     /// The field is zero or lacks this point, so only a small dot shows.
     is_spare: bool,
+    /// It lies so near the entity that a dot of full size would hide it.
+    is_close: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +85,9 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
     let (mut circles, mut widths, mut heights) = (0.0, 0.0, 0.0);
     for field in fields.iter().filter(|field| !field.field.runtime && field.hint.fits(&field.field.ty)) {
         let mut add = |frame: Transform, local: Vec2, kind, is_spare| {
-            handles.push(ReachHandle { position: frame.apply(local), field: field.clone(), frame, kind, is_spare })
+            let position = frame.apply(local);
+            let is_close = position.distance(center) * zoom < RESTING_GAP;
+            handles.push(ReachHandle { position, field: field.clone(), frame, kind, is_spare, is_close })
         };
         let number = field.number().unwrap_or_default();
         let is_spare = number <= 0.0;
@@ -141,6 +145,55 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
     handles
 }
 
+/// Names the handle that is dragged or under the pointer, and each other one whose label covers nothing.
+pub(super) fn paint_labels(
+    viewport: &ToolContext<'_>,
+    pickable: &Pickable,
+    handles: &[&ReachHandle],
+    dragged: Option<&ReachHandle>,
+) {
+    const HOVER_RADIUS: f32 = 10.0;
+    const DOT_SIDE: f32 = 8.0;
+    let canvas = viewport.canvas;
+    let is_same_field = |one: &ReachHandle, other: &ReachHandle| {
+        (&one.field.component, &one.field.field.name) == (&other.field.component, &other.field.field.name)
+    };
+    let pointed = viewport.pointer().and_then(|pointer| {
+        let distance = |handle: &ReachHandle| handle.position.distance(pointer) * canvas.eye.zoom;
+        let is_candidate = |handle: &&ReachHandle| match dragged {
+            Some(dragged) => is_same_field(handle, dragged),
+            None => distance(handle) <= HOVER_RADIUS,
+        };
+        handles.iter().copied().filter(is_candidate).min_by(|one, other| distance(one).total_cmp(&distance(other)))
+    });
+    // Of a large entity only the middle is kept clear, since its handles may all lie on it.
+    let size = (pickable.area().size() * canvas.eye.zoom).min(Vec2::splat(2.0 * RESTING_GAP));
+    let entity = egui::Rect::from_center_size(canvas.to_screen(pickable.area().center()), egui::vec2(size.x, size.y));
+    let mut taken = vec![entity.expand(RESTING_GAP)];
+    let mut pointed_text = None;
+    if let Some((handle, text)) = pointed.and_then(|handle| Some((handle, handle.text(true)?))) {
+        let plate = handle.plate(viewport, &text);
+        let corner = plate.min.min(canvas.rect.max - plate.size()).max(canvas.rect.min);
+        canvas.label(corner, Align2::LEFT_TOP, text.clone(), stage::HANDLE);
+        taken.push(egui::Rect::from_min_size(corner, plate.size()));
+        pointed_text = Some(text);
+    }
+    let dot =
+        |handle: &ReachHandle| egui::Rect::from_center_size(canvas.to_screen(handle.position), [DOT_SIDE; 2].into());
+    let mut others: Vec<_> = handles.iter().copied().filter(|handle| canvas.rect.intersects(dot(handle))).collect();
+    others.sort_by_key(|handle| handle.is_spare);
+    for handle in &others {
+        let Some(text) = handle.text(false).filter(|text| pointed_text.as_ref() != Some(text)) else { continue };
+        let plate = handle.plate(viewport, &text);
+        let covers_dot = others.iter().any(|other| other.position != handle.position && plate.intersects(dot(other)));
+        if canvas.rect.contains_rect(plate) && !covers_dot && !taken.iter().any(|area| area.intersects(plate)) {
+            let color = stage::REACH.gamma_multiply(if handle.is_spare { 0.7 } else { 1.0 });
+            canvas.label(plate.min, Align2::LEFT_TOP, text, color);
+            taken.push(plate.expand(2.0));
+        }
+    }
+}
+
 /// The direction that a component aims in, if it has one.
 fn direction_of(fields: &[SpatialField], component: &Name) -> Option<Vec2> {
     let is_direction = |field: &&SpatialField| {
@@ -150,13 +203,13 @@ fn direction_of(fields: &[SpatialField], component: &Name) -> Option<Vec2> {
 }
 
 impl ReachHandle {
-    /// Draws the handle, the shape that it sets, and the field's name.
+    /// Draws the handle, and the shape that it sets.
     pub fn paint(&self, viewport: &ToolContext<'_>) {
-        const TICK_LENGTH: f32 = 9.0;
+        let tick_length = if self.is_close { 4.0 } else { 9.0 };
         let canvas = viewport.canvas;
         let (from, at) = (self.frame.position, canvas.to_screen(self.position));
         let tick = |axis: Vec2| {
-            let half = egui::vec2(-axis.y, axis.x) * TICK_LENGTH;
+            let half = egui::vec2(-axis.y, axis.x) * tick_length;
             canvas.dashed(&[from, self.position], stage::REACH);
             canvas.painter.line_segment([at - half, at + half], (1.5, stage::REACH));
         };
@@ -176,12 +229,15 @@ impl ReachHandle {
         let (radius, strength) = match self.kind {
             _ if self.is_spare => (3.5, 0.7),
             ReachKind::Arrow(_) => (3.0, 1.0),
+            _ if self.is_close => (2.5, 1.0),
             _ => (5.0, 1.0),
         };
-        let color = stage::REACH.gamma_multiply(strength);
-        canvas.dot(at, radius, color);
-        let Some(text) = self.text(viewport) else { return };
-        let outward = (self.position - from).normalize_or_zero();
+        canvas.dot(at, radius, stage::REACH.gamma_multiply(strength));
+    }
+
+    /// Where on the screen the handle's label would lie.
+    fn plate(&self, viewport: &ToolContext<'_>, text: &str) -> egui::Rect {
+        let outward = (self.position - self.frame.position).normalize_or_zero();
         let (shift, align) = match self.kind {
             ReachKind::Stop(..) | ReachKind::NewStop(_) => ([6.0, -6.0], Align2::LEFT_BOTTOM),
             ReachKind::Top => ([-12.0, 0.0], Align2::RIGHT_CENTER),
@@ -191,16 +247,12 @@ impl ReachHandle {
             _ if outward.x < 0.0 => ([-6.0, 4.0], Align2::RIGHT_TOP),
             _ => ([6.0, 4.0], Align2::LEFT_TOP),
         };
-        canvas.label(at + shift.into(), align, text, color);
+        align.anchor_size(viewport.canvas.to_screen(self.position) + shift.into(), viewport.canvas.label_size(text))
     }
 
     /// What stands beside the handle. Those that would crowd the view show only under the pointer.
-    fn text(&self, viewport: &ToolContext<'_>) -> Option<String> {
-        const HOVER_RADIUS: f32 = 10.0;
+    fn text(&self, is_hovered: bool) -> Option<String> {
         let SpatialField { component, field, value, .. } = &self.field;
-        let is_hovered = viewport
-            .pointer()
-            .is_some_and(|pointer| pointer.distance(self.position) * viewport.canvas.eye.zoom <= HOVER_RADIUS);
         let name = format!("{component} {}", field.name).replace('_', " ");
         match self.kind {
             ReachKind::Stop(index, _) => Some((index + 1).to_string()),
@@ -208,7 +260,7 @@ impl ReachHandle {
             ReachKind::End(axis) if !is_hovered && (axis.x, axis.y) > (0.0, 0.0) && !self.is_spare => None,
             ReachKind::Arrow(_) if !is_hovered => None,
             _ if self.is_spare => Some(name),
-            _ => Some(format!("{name} {value}")),
+            _ => Some(format!("{name} {}", value_words(value))),
         }
     }
 

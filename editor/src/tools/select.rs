@@ -53,6 +53,13 @@ impl HintHandle {
         shapes.chain(reach_handles::handles_of(viewport, workspace, pickable).into_iter().map(Self::Reach)).collect()
     }
 
+    fn as_reach(&self) -> Option<&ReachHandle> {
+        match self {
+            Self::Shape(_) => None,
+            Self::Reach(handle) => Some(handle),
+        }
+    }
+
     fn position(&self) -> Vec2 {
         match self {
             Self::Shape(handle) => handle.position,
@@ -109,6 +116,14 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
     }
     for field_handle in &field_handles {
         field_handle.paint(viewport);
+    }
+    if let [only] = &selected[..] {
+        let dragged = match drag {
+            Some(SelectDrag { kind: SelectDragKind::Field(_, handle), .. }) => handle.as_reach(),
+            _ => None,
+        };
+        let handles: Vec<_> = field_handles.iter().filter_map(HintHandle::as_reach).collect();
+        reach_handles::paint_labels(viewport, only, &handles, dragged);
     }
 
     let Some(pointer) = viewport.pointer() else {

@@ -7,12 +7,15 @@ use lucide_icons::Icon;
 use weft_engine::content::ProjectFile;
 
 use crate::actions::play;
+use crate::document::Model;
 use crate::flows::recordings;
+use crate::play::PlaytestResult;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{empty_state, labelled_button, list_row, quoted, toolbar};
 use crate::workspace::{Dialog, Workspace};
 
-const MAX_SHOWN_FAILURES: usize = 8;
+const MAX_SHOWN_FAILURES: usize = 4;
+const FAILURE_INDENT: f32 = 20.0;
 
 /// The Playtests tab.
 #[derive(Default)]
@@ -63,29 +66,37 @@ impl PlaytestsPanel {
         let mut deleted = None;
         listed.sort_by_key(|(name, _)| runner.last_verdict(name).is_none_or(|verdict| verdict.failures.is_empty()));
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, listed.len(), |ui, range| {
-            for &(name, file) in &listed[range] {
+        // Each playtest's own row, and then the index of each failure that has a row under it.
+        let rows = listed.into_iter().flat_map(|(name, file)| {
+            let count = runner.last_verdict(name).map_or(0, |verdict| verdict.broken.len() + verdict.errors().len());
+            let failures = (0..count.min(MAX_SHOWN_FAILURES + 1)).map(Some);
+            std::iter::once(None).chain(failures).map(move |failure| (name, file, failure))
+        });
+        let rows: Vec<_> = rows.collect();
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, range| {
+            for &(name, file, failure) in &rows[range] {
                 let verdict = runner.last_verdict(name);
-                let failures = verdict.iter().flat_map(|verdict| &verdict.failures).take(MAX_SHOWN_FAILURES);
-                let faults: Vec<_> = failures.map(|failure| quoted(&model.with_labels(failure))).collect();
+                if let Some((verdict, index)) = verdict.zip(failure) {
+                    if failure_row(ui, workspace.project().model(), verdict, index) {
+                        clicked = Some((file, verdict.broken.get(index).map(|check| check.step)));
+                    }
+                    continue;
+                }
                 let icon = match runner.verdict_on(name, &model.program) {
                     _ if runner.is_running(name) => (Icon::Loader, colors.accent),
-                    Some(_) if faults.is_empty() => (Icon::CircleCheck, colors.accent),
+                    Some(verdict) if verdict.failures.is_empty() => (Icon::CircleCheck, colors.accent),
                     Some(_) => (Icon::CircleX, colors.error),
                     None => (Icon::CircleDashed, colors.weak),
                 };
-                let row = list_row(ui, icon, name, faults.first().map_or("", String::as_str), false);
+                let row = list_row(ui, icon, name, "", false);
                 row.context_menu(|ui| {
                     renamed =
                         labelled_button(ui, Icon::Pencil, "Rename the playtest").clicked().then_some((name, file));
                     deleted =
                         labelled_button(ui, Icon::Trash2, "Delete the playtest").clicked().then_some((name, file));
                 });
-                if row
-                    .on_hover_text([faults, vec!["Click to open it on the timeline".into()]].concat().join("\n"))
-                    .clicked()
-                {
-                    clicked = Some((file, verdict.and_then(|verdict| verdict.first_failure)));
+                if row.on_hover_text("Click to open it on the timeline").clicked() {
+                    clicked = Some((file, verdict.and_then(|verdict| Some(verdict.broken.first()?.step))));
                 }
             }
         });
@@ -100,6 +111,26 @@ impl PlaytestsPanel {
             workspace.report(result);
         }
     }
+}
+
+/// The failure at `index`, or the count of the rest if there is no room for them. Returns whether it was clicked.
+fn failure_row(ui: &mut Ui, model: &Model, verdict: &PlaytestResult, index: usize) -> bool {
+    // An error comes last, but is never counted away: it may be the cause of all else.
+    let shown = MAX_SHOWN_FAILURES - usize::from(!verdict.errors().is_empty());
+    let shown = verdict.broken.len().min(shown);
+    let left = verdict.broken.len() + verdict.errors().len() - index;
+    let (text, note) = match verdict.broken[..shown].get(index) {
+        Some(check) => (check.words(model), format!("tick {}", check.step)),
+        None => match verdict.errors().get(index - shown) {
+            Some(error) if index < MAX_SHOWN_FAILURES => (quoted(&model.with_labels(error)), String::new()),
+            _ => (format!("and {left} more"), String::new()),
+        },
+    };
+    let row = ui.horizontal(|ui| {
+        ui.add_space(FAILURE_INDENT);
+        list_row(ui, (Icon::X, palette(ui).error), &text, &note, false)
+    });
+    row.inner.on_hover_text(format!("{text}\nClick to open it on the timeline")).clicked()
 }
 
 fn ask_rename(workspace: &mut Workspace, name: &str, file: Arc<ProjectFile>) {

@@ -1,15 +1,14 @@
 //! The run from its start to its end, to scrub through.
 
-use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, Rect, RichText, Sense, Ui, pos2, vec2};
 use lucide_icons::Icon;
-use weft_engine::content::Expectation;
 use weft_engine::sim::Recording;
 
 use crate::actions::play;
 use crate::flows::playing;
 use crate::play::MarkKind;
 use crate::theme::{self, palette};
-use crate::widgets::{empty_state, labelled_button, padded, toolbar};
+use crate::widgets::{empty_state, list_row, padded, toolbar};
 use crate::workspace::Workspace;
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 1.0, 2.0, 4.0];
@@ -30,17 +29,20 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         );
     };
     playing::advance_analysis(workspace);
+    let result = workspace.play_mut().update_checks(&run);
+    workspace.report(result);
     toolbar(ui, |ui| tool_row(ui, workspace, &run));
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         padded(ui, |ui| {
             track(ui, workspace, &run);
+            failures(ui, workspace);
             ui.weak(match workspace.play().running() {
                 _ if workspace.play().tracer().is_tracing() && !run.ran_entirely_on(&workspace.project().model().program) => "Playing the run again on the new content…",
                 None => "The last run. Its trail is white, and green as it goes on the present content. Click to go back into it.",
                 Some(play) if play.view.is_paused() && run.is_in_past() => "F9 plays on from here and F7 watches. An edit plays the whole run anew.",
                 Some(_) => "Drag to wind back. Pin fields in the inspector to make a playtest expect them.",
             });
-            expectations(ui, workspace, &run);
+            held_expectations(ui, workspace);
         })
     });
 }
@@ -112,6 +114,9 @@ fn track(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
             }
         }
     }
+    for check in workspace.play().checks().iter().filter(|check| !check.holds) {
+        painter.circle_filled(pos2(x_of(check.step), rect.bottom()), 4.0, colors.error);
+    }
     let head = x_of(run.position());
     painter.vline(head, rect.y_range(), (2.0, colors.strong));
     painter.circle_filled(pos2(head, rect.top()), 4.0, colors.strong);
@@ -146,28 +151,46 @@ fn ruler(ui: &Ui, rect: Rect, seconds: f32) {
     }
 }
 
-fn expectations(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
-    let model = workspace.model();
-    let label = |id: &str| model.label_of_id(id).unwrap_or_else(|| "an entity of the game".into());
-    ui.horizontal_wrapped(|ui| {
-        let mut last = None;
-        for (step, expected) in run.expectations() {
-            let text = match expected {
-                Expectation::Field { entity, field, .. } => format!("{field} of {}", label(entity)),
-                Expectation::Tile { entity, cell, .. } => format!("cell {},{} of {}", cell.x, cell.y, label(entity)),
-                Expectation::Exists { exists: true, .. } => continue,
-                Expectation::Exists { entity, .. } => format!("{} is gone", label(entity)),
-                Expectation::Count { tag, .. } => format!("count of {tag}"),
-                _ => "world".into(),
-            };
-            // A range is two expectations.
-            if last.replace((step, text.clone())) != Some((step, text.clone()))
-                && labelled_button(ui, Icon::Pin, &format!("{step}: {text}"))
-                    .on_hover_text("Expected at this tick. Click to go there")
-                    .clicked()
-            {
-                playing::seek(workspace, *step);
+/// A row for each expectation that fails.
+fn failures(ui: &mut Ui, workspace: &mut Workspace) {
+    let checks = workspace.play().checks();
+    let failed: Vec<_> = checks.iter().filter(|check| !check.holds).collect();
+    if failed.is_empty() {
+        return;
+    }
+    let error = palette(ui).error;
+    let mut clicked = None;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.colored_label(error, format!("Failed: {} of {} expectations", failed.len(), checks.len()));
+        for check in failed {
+            let text = check.words(workspace.project().model());
+            let row = list_row(ui, (Icon::CircleX, error), &text, &format!("tick {}", check.step), false);
+            if row.on_hover_text(format!("{text}\nClick to go to its tick")).clicked() {
+                clicked = Some(check.step);
             }
         }
     });
+    if let Some(step) = clicked {
+        playing::seek(workspace, step);
+    }
+}
+
+/// A chip for each expectation that holds.
+fn held_expectations(ui: &mut Ui, workspace: &mut Workspace) {
+    let mut clicked = None;
+    ui.horizontal_wrapped(|ui| {
+        for check in workspace.play().checks().iter().filter(|check| check.holds) {
+            let text = check.words(workspace.project().model());
+            let mark = RichText::new(Icon::CircleCheck.unicode()).color(palette(ui).success);
+            let chip = ui.button((mark, text.as_str())).accessible_name(format!("Holds: {text}"));
+            if chip.on_hover_text(format!("Expected at tick {}, and it holds. Click to go there", check.step)).clicked()
+            {
+                clicked = Some(check.step);
+            }
+        }
+    });
+    if let Some(step) = clicked {
+        playing::seek(workspace, step);
+    }
 }

@@ -34,13 +34,15 @@ impl GameViewport {
     }
 
     /// Runs and draws the game. Returns the pointer's position in its world, if the game is paused.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Option<Vec2> {
+    /// A game that fills the window has nothing drawn over it until it is paused.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, fills_window: bool) -> Option<Vec2> {
         let shows_colliders = workspace.views().shows_colliders;
         let shows_timer = workspace.views().shows_timer;
         let play = workspace.play_mut().running_mut()?;
-        play.view.shows_wireframes = shows_colliders;
-        play.view.shows_timer = shows_timer;
         let was_paused = play.view.is_paused();
+        let has_overlays = was_paused || !fills_window;
+        play.view.shows_wireframes = shows_colliders && has_overlays;
+        play.view.shows_timer = shows_timer && has_overlays;
         if std::mem::take(&mut self.is_drag_cancelled)
             && let Some(checkpoint) = self.before_drag.take()
         {
@@ -68,9 +70,11 @@ impl GameViewport {
             workspace.views_mut().active = scope;
         }
         let canvas = canvas_of(ui, &shown, shown.passes.first()?.0);
-        trails::paint(&canvas, workspace, &EditScope::Live);
-        if !is_paused {
-            inspect(ui, workspace, &shown);
+        if has_overlays {
+            trails::paint(&canvas, workspace, &EditScope::Live);
+            if !is_paused {
+                inspect(ui, workspace, &shown);
+            }
         }
         self.run_tools(ui, workspace, &shown, &canvas, is_paused);
         shown.response.hover_pos().filter(|_| is_paused).map(|position| canvas.to_world(position))

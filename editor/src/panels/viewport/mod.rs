@@ -69,9 +69,9 @@ impl Viewports {
     }
 
     /// Draws the running game.
-    pub fn show_game(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+    pub fn show_game(&mut self, ui: &mut Ui, workspace: &mut Workspace, fills_window: bool) {
         self.report.is_game_visible = true;
-        self.report.pointer = self.game.show(ui, workspace).or(self.report.pointer);
+        self.report.pointer = self.game.show(ui, workspace, fills_window).or(self.report.pointer);
     }
 
     /// Draws the viewport of `scope`, and runs the current tool in it.
@@ -79,7 +79,7 @@ impl Viewports {
         self.report.is_active_visible |= workspace.views().active == *scope;
         crate::widgets::toolbar(ui, |ui| toolbar::show(ui, workspace, scope));
         if workspace.play().running_in(scope).is_some() {
-            return self.show_game(ui, workspace);
+            return self.show_game(ui, workspace, false);
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("Viewport of {scope}")));

@@ -1,6 +1,7 @@
 //! The play session: the running game or the last run, its live values, and what is derived from replays.
 
 mod analyzer;
+mod checker;
 mod line_values;
 mod live_edits;
 mod playtests;
@@ -17,9 +18,10 @@ pub(super) use live_edits::after_last_edit;
 pub use live_edits::authored_subject;
 
 use crate::document::{Draft, EditScope, Edited, Model};
-use crate::play::{Analysis, Console, RuleTrace, RuleWatch, RunningGame, TickValues};
+use crate::play::{Analysis, CheckedExpectation, Console, RuleTrace, RuleWatch, RunningGame, TickValues};
 use crate::task::TaskCrash;
 use analyzer::RunAnalyzer;
+use checker::RunChecker;
 use line_values::LineTracer;
 use playtests::PlaytestRunner;
 use rule_tracer::RuleTracer;
@@ -58,6 +60,7 @@ pub struct PlaySession {
     is_content_held: bool,
     console: Console,
     analyzer: RunAnalyzer,
+    checker: RunChecker,
     tracer: TrailTracer,
     line_tracer: LineTracer,
     rule_tracer: RuleTracer,
@@ -75,6 +78,7 @@ impl PlaySession {
             is_content_held: false,
             console: Console::default(),
             analyzer: RunAnalyzer::default(),
+            checker: RunChecker::default(),
             tracer: TrailTracer::default(),
             line_tracer: LineTracer::default(),
             rule_tracer: RuleTracer::default(),
@@ -252,6 +256,16 @@ impl PlaySession {
         let Some(run) = self.run().cloned() else { return Ok(()) };
         let is_advancing = self.running().is_some_and(|play| !play.view.is_paused());
         self.analyzer.advance(&self.context, run, is_advancing)
+    }
+
+    /// Keeps [`PlaySession::checks`] current.
+    pub fn update_checks(&mut self, run: &Recording) -> Result<(), TaskCrash> {
+        self.checker.update(&self.context, run)
+    }
+
+    /// What came of the run's expectations.
+    pub fn checks(&self) -> &[CheckedExpectation] {
+        self.checker.checks()
     }
 
     /// Brings [`PlaySession::line_values`] nearer to the present step and the entity `id`.

@@ -1,6 +1,8 @@
 //! The inspector, History's words, fitted shapes, edits in the paused game, and what a saved playtest expects.
 
+mod failures;
 mod history;
+mod overlays;
 mod pages;
 mod paused;
 mod playtests;

@@ -13,7 +13,7 @@ pub enum PaintError {
     TooManyTilesets,
     #[error("A layer has no cell more than {} from its origin", Cells::REACH)]
     OutOfBounds,
-    #[error("The terrain `{0}` has no tiles. Mark them in the tileset's inspector")]
+    #[error("The terrain `{0}` has no tiles. Mark them in the tileset's tab")]
     EmptyTerrain(Name),
 }
 

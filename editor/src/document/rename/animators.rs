@@ -150,7 +150,7 @@ fn name_in(animator: &mut Record, outcome: &PickOutcome, name: &str, is_mirrored
     let name = Value::Text(name.into());
     match outcome {
         PickOutcome::Unchanged | PickOutcome::Lost => return,
-        PickOutcome::Named => _ = animator.set("animation", name),
+        PickOutcome::Named => animator.set("animation", name),
         PickOutcome::States(all) => {
             let state = |conditions: &Vec<Value>| {
                 Value::Record(Record::from([("animation", name.clone()), ("if", conditions.to_value())]))

@@ -189,9 +189,13 @@ fn history_names_the_animation_and_the_change() {
     let mut window = tab(FLAP);
     window.fill("Time of place 4", "400").fill("Rate", "4").click("Loop").fill("Frames", "0-3, 2");
     window.click("Place 1 of the strip").choose("Send a message at the frame", "step").command("Show the history");
-    for line in
-        ["frame 3 100 ms to 400 ms", "fps 10 to 4", "loop off", "frames 0-3 to 0-3, 2", "frame 0 message none to step"]
-    {
+    for line in [
+        "frame 3 from 100 ms to 400 ms",
+        "fps 10 to 4",
+        "loop off",
+        "frames 0-3 to 0-3, 2",
+        "frame 0 message none to step",
+    ] {
         assert!(window.shows(&format!("gull flap: {line}")), "{line}");
     }
 }

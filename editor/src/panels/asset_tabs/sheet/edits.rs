@@ -68,7 +68,7 @@ fn describe(owner: &str, animation: &WrittenAnimation, steps: &[AnimationStep]) 
         seconds if seconds.is_finite() => format!("{:.0} ms", seconds * 1000.0),
         _ => "for ever".into(),
     };
-    change(&format!("frame {}", new.frame), [old, new].map(time))
+    change(&format!("frame {} from", new.frame), [old, new].map(time))
 }
 
 /// Changes one setting of an animation, such as its rate.

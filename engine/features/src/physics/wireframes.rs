@@ -33,10 +33,8 @@ fn draw(context: &mut RenderContext<'_>) {
             line(context, entity, ends.map(|end| pose.apply(end)), color_of(world, entity, is_sensor));
         }
     }
-    for (entity, collider) in world.iter::<&Collider>() {
-        if context.out_of_view.contains(entity.index) || world.is_generated(entity) {
-            continue;
-        }
+    let out_of_view = context.out_of_view.clone();
+    for (entity, collider) in world.iter_except::<&Collider>(&out_of_view).filter(|(it, _)| !world.is_generated(*it)) {
         let pose = context.pose(entity);
         if collider.rounded_box().is_some_and(|(area, _)| !area.placed(pose.affine()).overlaps(context.visible())) {
             continue;

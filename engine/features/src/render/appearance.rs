@@ -29,8 +29,8 @@ pub(crate) fn entities_with_inherited_appearance(world: &World, out_of_view: &Bi
         .or(&world.holders_of::<Screen>())
         .or(&world.holders_of::<Parallax>());
     // `for_each` is faster than `for` over a query's pages.
-    world.iter::<&Health>().for_each(|(entity, health)| {
-        if !out_of_view.contains(entity.index) && health.is_blinked_out() {
+    world.iter_except::<&Health>(out_of_view).for_each(|(entity, health)| {
+        if health.is_blinked_out() {
             special.insert(entity.index);
         }
     });

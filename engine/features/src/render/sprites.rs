@@ -45,13 +45,13 @@ fn draw(context: &mut RenderContext<'_>) {
     context.y_sorted_layers = settings.y_sort;
     context.whole_pixels = settings.whole_pixels;
     context.is_sort_group = World::has::<Sprite>;
-    context.out_of_view = out_of_view(context);
-    context.reserve(world.holders_of::<Sprite>().without(&context.out_of_view).count());
-    let special = entities_with_inherited_appearance(world, &context.out_of_view);
+    let out_of_view = out_of_view(context);
+    context.reserve(world.holders_of::<Sprite>().without(&out_of_view).count());
+    let special = entities_with_inherited_appearance(world, &out_of_view);
     let visible = context.visible();
     // `for_each` is faster than `for` over a query's pages.
-    world.iter::<(&Sprite, Option<&Collider>)>().for_each(|(entity, (sprite, collider))| {
-        if context.out_of_view.contains(entity.index) || !sprite.visible {
+    world.iter_except::<(&Sprite, Option<&Collider>)>(&out_of_view).for_each(|(entity, (sprite, collider))| {
+        if !sprite.visible {
             return;
         }
         let sheet = sprite.image.0.as_ref().map(|path| context.content.sheet(path));
@@ -71,6 +71,7 @@ fn draw(context: &mut RenderContext<'_>) {
             sprite.draw(context, Appearance::plain(entity, pose), picture, None);
         }
     });
+    context.out_of_view = out_of_view;
 }
 
 /// What a sprite shows.

@@ -36,7 +36,12 @@ impl World {
 
     /// Reads each entity that matches `Q`, by ascending index.
     pub fn iter<Q: ReadQuery>(&self) -> impl Iterator<Item = (Entity, Q::Item<'_>)> {
-        Q::read(self)
+        Q::read(self, None)
+    }
+
+    /// Like [`World::iter`], without the entities in `skipped`, at no cost for each of those.
+    pub fn iter_except<'a, Q: ReadQuery>(&'a self, skipped: &'a BitSet) -> impl Iterator<Item = (Entity, Q::Item<'a>)> {
+        Q::read(self, Some(skipped))
     }
 
     /// Narrows `matches` to the indices that a term allows.
@@ -91,7 +96,7 @@ pub trait Query {
 )]
 pub trait ReadQuery: Query {
     /// Implements [`World::iter`].
-    fn read(world: &World) -> impl Iterator<Item = (Entity, Self::Item<'_>)>;
+    fn read<'a>(world: &'a World, skipped: Option<&'a BitSet>) -> impl Iterator<Item = (Entity, Self::Item<'a>)>;
 }
 
 #[inline]
@@ -196,12 +201,13 @@ macro_rules! tuple_query {
 
         #[expect(non_snake_case, reason = "each type parameter also names its column")]
         impl<$($term: ReadTerm),*> ReadQuery for ($($term,)*) {
-            fn read(world: &World) -> impl Iterator<Item = (Entity, Self::Item<'_>)> {
+            fn read<'a>(world: &'a World, skipped: Option<&'a BitSet>) -> impl Iterator<Item = (Entity, Self::Item<'a>)> {
                 $(let $term = world.column::<$term::Stored>();)*
                 let has_required = [$($term::KIND),*].contains(&TermKind::Required);
                 let items_of = move |page| {
                     let candidates = if has_required { mask::FULL } else { world.slots.mask(page) };
-                    let slots = mask::intersect([candidates, $($term::KIND.allowed($term, page)),*]);
+                    let wanted = skipped.map_or(mask::FULL, |skipped| skipped.page(page).map(|word| !word));
+                    let slots = mask::intersect([candidates, wanted, $($term::KIND.allowed($term, page)),*]);
                     let generations = world.slots.generations(page)?;
                     $(let $term = $term::shared_page($term, page)?;)*
                     let item = move |slot| (entity_in(page, generations, slot), ($($term::shared_item($term, slot),)*));
@@ -237,7 +243,10 @@ impl<T: Term> Query for T {
 }
 
 impl<T: ReadTerm> ReadQuery for T {
-    fn read(world: &World) -> impl Iterator<Item = (Entity, <T as Query>::Item<'_>)> {
-        <(T,)>::read(world).map(|(entity, (item,))| (entity, item))
+    fn read<'a>(
+        world: &'a World,
+        skipped: Option<&'a BitSet>,
+    ) -> impl Iterator<Item = (Entity, <T as Query>::Item<'a>)> {
+        <(T,)>::read(world, skipped).map(|(entity, (item,))| (entity, item))
     }
 }

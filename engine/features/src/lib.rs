@@ -40,7 +40,7 @@ pub use self::rooms::{arrival_offset, entrance_of, origin_of_hero, room_area, wo
 pub use self::seats::InterestZones;
 pub use self::tiles::{DrawOrder, Orientation, Stagger, Tilemap};
 pub use self::ui::screen_origin;
-pub use self::visual::{Camera, CameraLimits, CameraZone, Sprite, Text, is_picked_by_name, maybe_invisible, viewpoint};
+pub use self::visual::{Camera, CameraLimits, CameraZone, Sprite, Text, maybe_invisible, pose_names, viewpoint};
 
 /// The bound on counter fields. A script or an edited save may write any value, and adding 1 must not overflow.
 const MAX_COUNTER: f64 = 1e15;

@@ -1,30 +1,20 @@
 //! What an animator that names no animation picks from its sheet, and which of its fields can stand in for a name.
-//! The situations follow the table under "Animations that need no wiring" in the manual.
 
 use weft_engine::content::EntitySpec;
-use weft_engine::features::is_picked_by_name;
+use weft_engine::features::pose_names::{self, is_named, is_picked_by_name};
 use weft_engine::prelude::*;
 
 pub(super) const ANIMATOR: &str = "animator";
 
-const IDLE: &[&str] = &["idle", "stand"];
-const RUN: &[&str] = &["run", "walk", "move", "fly"];
-const WALK: &[&str] = &["walk", "run", "move", "fly", ""];
 /// The components that ask for an animation, each with its name.
 const POSES: [(&str, &[&str]); 3] = [("knockback", &["hurt"]), ("dash", &["dash"]), ("wall_jump", &["wall_slide"])];
-/// For left, right, up and down: the endings of the names that can show it, the best first.
-const FACINGS: [&[&str]; 4] = [
-    &["left", "side", "right", "", "down"],
-    &["right", "side", "left", "", "down"],
-    &["up", "", "side", "right", "down"],
-    &["down", "", "side", "right"],
-];
+const FACINGS: [Option<Facing>; 4] = [Some(Facing::Left), Some(Facing::Right), Some(Facing::Up), Some(Facing::Down)];
 
 /// Something that an entity can be doing.
 struct PickSituation {
     /// The names that show it, the best first, each with whether it is held on one frame.
     choices: Vec<(&'static [&'static str], bool)>,
-    facings: &'static [&'static [&'static str]],
+    facings: &'static [Option<Facing>],
     /// What a state would ask, if a few conditions can tell the situation.
     conditions: Option<Vec<Value>>,
 }
@@ -105,42 +95,38 @@ impl AnimationPicker {
 
     fn situations(&self) -> Vec<PickSituation> {
         let has = |component: &str| self.components.contains(&component);
-        let facings: &[&[&str]] = match self.is_mirrored {
+        let facings: &[_] = match self.is_mirrored {
             true if has("platformer") => &FACINGS[..2],
             true => &FACINGS,
-            false => &[&[""]],
+            false => &[None],
         };
         let facing = |choices: &[_], conditions| PickSituation { choices: choices.to_vec(), facings, conditions };
-        let plain = |choices: &[_], conditions| PickSituation { facings: &[&[""]], ..facing(choices, conditions) };
+        let plain = |choices: &[_], conditions| PickSituation { facings: &[None], ..facing(choices, conditions) };
         let mut all = if has("platformer") {
             let climbing = |is_on| like("platformer.climbing", Value::Bool(is_on));
             let on_ground =
                 |steering| Some(vec![like("platformer.grounded", Value::Bool(true)), climbing(false), steering]);
             let (still, moving) = (|field| like(field, Value::Int(0)), |field| unlike(field, Value::Int(0)));
-            let climb: &[(&[&str], bool)] = &[(&["climb"], false), (RUN, false), (IDLE, false)];
             let hang = vec![climbing(true), still("platformer.move"), still("platformer.climb")];
             vec![
-                facing(&[(IDLE, false), (RUN, true)], on_ground(still("platformer.move"))),
-                facing(&[(RUN, false), (IDLE, false)], on_ground(moving("platformer.move"))),
-                facing(climb, Some(vec![climbing(true), moving("platformer.move")])),
-                facing(climb, Some(vec![climbing(true), moving("platformer.climb")])),
-                facing(&[(&["climb"], true), (IDLE, false), (RUN, true)], Some(hang)),
-                facing(&[(&["swim", "fall", "jump"], false), (RUN, false), (IDLE, false)], None),
-                facing(&[(&["fall", "jump"], false), (RUN, true), (IDLE, false)], None),
-                facing(&[(&["double_jump", "jump", "fall"], false), (RUN, true), (IDLE, false)], None),
-                facing(&[(&["jump", "fall"], false), (RUN, true), (IDLE, false)], None),
+                facing(pose_names::STANDING, on_ground(still("platformer.move"))),
+                facing(pose_names::RUNNING, on_ground(moving("platformer.move"))),
+                facing(pose_names::CLIMBING, Some(vec![climbing(true), moving("platformer.move")])),
+                facing(pose_names::CLIMBING, Some(vec![climbing(true), moving("platformer.climb")])),
+                facing(pose_names::HANGING, Some(hang)),
+                facing(pose_names::SWIMMING, None),
+                facing(pose_names::FALLING, None),
+                facing(pose_names::JUMPING_AGAIN, None),
+                facing(pose_names::JUMPING, None),
             ]
         } else if has("topdown") {
             let moving = |is_on| Some(vec![like("topdown.moving", Value::Bool(is_on))]);
-            vec![
-                facing(&[(IDLE, false), (WALK, true)], moving(false)),
-                facing(&[(WALK, false), (IDLE, false)], moving(true)),
-            ]
+            vec![facing(pose_names::WAITING, moving(false)), facing(pose_names::WALKING, moving(true))]
         } else {
             let moves = has("walker") || has("motion") || has("body");
-            let mut all = vec![plain(&[(IDLE, false)], (!moves).then(Vec::new))];
-            all.extend(has("walker").then(|| facing(&[(WALK, false), (IDLE, false)], None)));
-            all.extend((moves && !has("walker")).then(|| plain(&[(RUN, false), (IDLE, false)], None)));
+            let mut all = vec![plain(pose_names::RESTING, (!moves).then(Vec::new))];
+            all.extend(has("walker").then(|| facing(pose_names::WALKING, None)));
+            all.extend((moves && !has("walker")).then(|| plain(pose_names::RUNNING, None)));
             all
         };
         let asked = |pose: &'static [&'static str]| {
@@ -158,22 +144,21 @@ type Pick<'a> = (&'a str, &'static str, bool);
 impl PickSituation {
     /// What is picked from `names` for each facing.
     fn picks<'a>(&self, names: &[&'a str]) -> Vec<Option<Pick<'a>>> {
-        let pick = |directions: &&'static [&'static str]| {
+        let pick = |facing: &Option<Facing>| {
             let mut actions =
                 self.choices.iter().flat_map(|(actions, is_held)| actions.iter().map(|name| (name, *is_held)));
             actions.find_map(|(action, is_held)| {
-                directions.iter().find_map(|direction| {
-                    Some((*names.iter().find(|name| is_named(name, action, direction))?, *direction, is_held))
+                pose_names::directions(*facing).iter().find_map(|(direction, _)| {
+                    Some((
+                        *names.iter().find(|name| !name.is_empty() && is_named(name, action, direction))?,
+                        *direction,
+                        is_held,
+                    ))
                 })
             })
         };
         self.facings.iter().map(pick).collect()
     }
-}
-
-fn is_named(name: &str, action: &str, direction: &str) -> bool {
-    let letters = |text: &str| text.replace(['_', '-', ' '], "").to_ascii_lowercase();
-    !name.is_empty() && letters(name) == letters(action) + direction
 }
 
 fn like(field: &str, value: Value) -> Value {

@@ -5,18 +5,13 @@ use weft_data::draw::SpriteSheet;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
 
+use super::pose_names::{self, PoseNames, directions, is_named};
 use crate::movement::walker::Walker;
 use crate::physics::{Body, Facing, Motion, Platformer, Topdown};
 
-const IDLE: &[&str] = &["idle", "stand"];
-const RUN: &[&str] = &["run", "walk", "move", "fly"];
-/// The empty name stands for an animation that is named by its direction alone.
-const WALK: &[&str] = &["walk", "run", "move", "fly", ""];
-
 /// What an entity is doing, as the names that would show it.
 pub(super) struct Activity {
-    /// The best first, each with whether it is held on one frame.
-    choices: &'static [(&'static [&'static str], bool)],
+    choices: PoseNames,
     /// `None` for what has no front, or does not show which way that points.
     facing: Option<Facing>,
 }
@@ -38,8 +33,7 @@ impl Activity {
             return Self { choices: platformer_choices(character, velocity()), facing };
         }
         if let Some(walker) = world.get::<Topdown>(entity) {
-            let choices: &[_] =
-                if walker.moving { &[(WALK, false), (IDLE, false)] } else { &[(IDLE, false), (WALK, true)] };
+            let choices = if walker.moving { pose_names::WALKING } else { pose_names::WAITING };
             return Self { choices, facing: Some(walker.facing) };
         }
         if let Some(walker) = world.get::<Walker>(entity).filter(|walker| walker.velocity.length() > MIN_SPEED) {
@@ -59,11 +53,11 @@ impl Activity {
                     }
                 }
             };
-            return Self { choices: &[(WALK, false), (IDLE, false)], facing: walker.mirrors.then_some(facing) };
+            return Self { choices: pose_names::WALKING, facing: walker.mirrors.then_some(facing) };
         }
         let is_moving =
             world.get::<Motion>(entity).map_or_else(velocity, |motion| motion.velocity).length() > MIN_SPEED;
-        Self { choices: if is_moving { &[(RUN, false), (IDLE, false)] } else { &[(IDLE, false)] }, facing: None }
+        Self { choices: if is_moving { pose_names::RUNNING } else { pose_names::RESTING }, facing: None }
     }
 
     /// The best animation that the sheet has. `pose`, unless it is empty, comes before all others.
@@ -81,49 +75,25 @@ impl Activity {
     }
 }
 
-fn platformer_choices(character: &Platformer, velocity: Vec2) -> &'static [(&'static [&'static str], bool)] {
+fn platformer_choices(character: &Platformer, velocity: Vec2) -> PoseNames {
     let is_steered = character.r#move != 0.0;
     if character.climbing && (is_steered || character.climb != 0.0) {
-        &[(&["climb"], false), (RUN, false), (IDLE, false)]
+        pose_names::CLIMBING
     } else if character.climbing {
-        &[(&["climb"], true), (IDLE, false), (RUN, true)]
+        pose_names::HANGING
     } else if character.grounded && is_steered {
-        &[(RUN, false), (IDLE, false)]
+        pose_names::RUNNING
     } else if character.grounded {
-        &[(IDLE, false), (RUN, true)]
+        pose_names::STANDING
     } else if character.swimming {
-        &[(&["swim", "fall", "jump"], false), (RUN, false), (IDLE, false)]
+        pose_names::SWIMMING
     } else if velocity.y >= 0.0 {
-        &[(&["fall", "jump"], false), (RUN, true), (IDLE, false)]
+        pose_names::FALLING
     } else if character.air_jumps_used > 0 {
-        &[(&["double_jump", "jump", "fall"], false), (RUN, true), (IDLE, false)]
+        pose_names::JUMPING_AGAIN
     } else {
-        &[(&["jump", "fall"], false), (RUN, true), (IDLE, false)]
+        pose_names::JUMPING
     }
-}
-
-/// The endings of the names that can show a facing, the best first, each with whether to mirror it. Art with no
-/// direction, or with `side`, looks to the right.
-fn directions(facing: Option<Facing>) -> &'static [(&'static str, Option<bool>)] {
-    const PLAIN: Option<bool> = Some(false);
-    const MIRRORED: Option<bool> = Some(true);
-    match facing {
-        None => &[("", None)],
-        Some(Facing::Left) => {
-            &[("left", PLAIN), ("side", MIRRORED), ("right", MIRRORED), ("", MIRRORED), ("down", PLAIN)]
-        }
-        Some(Facing::Right) => &[("right", PLAIN), ("side", PLAIN), ("left", MIRRORED), ("", PLAIN), ("down", PLAIN)],
-        Some(Facing::Up) => &[("up", PLAIN), ("", None), ("side", None), ("right", None), ("down", PLAIN)],
-        Some(Facing::Down) => &[("down", PLAIN), ("", None), ("side", None), ("right", None)],
-    }
-}
-
-/// Whether `name` is the action and then the direction, in any letter case and with or without marks between words.
-fn is_named(name: &str, action: &str, direction: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = u8> {
-        text.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
-    }
-    letters(name).eq(letters(action).chain(letters(direction)))
 }
 
 /// Whether an animation is drawn for one side, and so must not be mirrored.
@@ -132,12 +102,4 @@ pub(super) fn shows_a_side(name: &str) -> bool {
         name.as_bytes().rchunks(side.len()).next().is_some_and(|end| end.eq_ignore_ascii_case(side.as_bytes()))
     };
     ends_with("left") || ends_with("right")
-}
-
-/// Whether an `animator` that names no animation may pick one of this name for what its entity does.
-pub fn is_picked_by_name(name: &str) -> bool {
-    const OTHERS: &[&str] = &["jump", "double_jump", "fall", "climb", "swim"];
-    const DIRECTIONS: [&str; 6] = ["", "left", "right", "up", "down", "side"];
-    let mut actions = IDLE.iter().chain(WALK).chain(OTHERS);
-    actions.any(|action| DIRECTIONS.iter().any(|direction| is_named(name, action, direction)))
 }

@@ -138,7 +138,9 @@ impl WorldSpec {
             let (earlier, values) = &cache.earlier;
             let mut values = values.clone();
             let mut changed = self.entities.changes_since(earlier).map(|change| change.rank).collect();
-            self.add_descendants(&mut changed);
+            if !earlier.is_empty() {
+                self.add_descendants(&mut changed);
+            }
             let mut poses = AuthoredPoses::new(&self.entities);
             for rank in changed {
                 match self.entities.ranked().get(rank).and_then(|spec| find(spec, &poses.of(spec))) {

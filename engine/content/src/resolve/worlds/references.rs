@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use weft_data::collections::{Rank, RankMap};
-use weft_data::schema::{Name, NameMap, Value};
+use weft_data::schema::{Name, Value};
 
 use super::WorldSpec;
-use super::entry::WorldEntry;
 use super::item::ItemProblem;
 use crate::diagnostic::{Diagnostic, PathSegment, suggestion};
 use crate::json::MemberPart;
@@ -53,12 +52,16 @@ impl WorldSpec {
         }
     }
 
-    pub(super) fn note_references(&mut self, rank: Rank, spec: &EntitySpec) {
+    /// Returns whether the entity has any.
+    pub(super) fn note_references(&mut self, rank: Rank, spec: &EntitySpec) -> bool {
+        let mut has_any = false;
         visit_targets(spec, |target| {
+            has_any = true;
             let mut ranks = self.referrers.remove(target).unwrap_or_default();
             ranks.insert(rank, ());
             self.referrers.insert(target.clone(), ranks);
         });
+        has_any
     }
 
     pub(super) fn forget_references(&mut self, rank: Rank, spec: &EntitySpec) {
@@ -73,25 +76,16 @@ impl WorldSpec {
         self.reference_problems.remove(rank);
     }
 
-    /// Checks the entities of the `fresh` entries, and those that name an id that has come or gone.
-    pub(super) fn check_references(
-        &mut self,
-        fresh: &[Arc<WorldEntry>],
-        dropped: &NameMap<Arc<WorldEntry>>,
-        game: &GameSettings,
-    ) {
-        let old_ids: NameMap<()> =
-            dropped.values().flat_map(|entry| entry.specs.iter()).map(|spec| (spec.id.clone(), ())).collect();
-        let new = fresh.iter().flat_map(|entry| entry.ranked_specs());
-        let come = new.clone().map(|(_, spec)| &spec.id).filter(|id| !old_ids.contains_key(*id));
-        let gone = old_ids.keys().filter(|id| !self.entities.contains_key(id));
-        let referrers = come.chain(gone).flat_map(|id| self.referrers_of(id)).map(|(rank, _)| rank);
-        let is_referring = |(_, spec): &(Rank, &Arc<EntitySpec>)| {
-            let mut has_target = false;
-            visit_targets(spec, |_| has_target = true);
-            has_target
-        };
-        let mut doubtful: BTreeSet<_> = referrers.chain(new.filter(is_referring).map(|(rank, _)| rank)).collect();
+    /// Checks the `doubtful` entities, and those that have named an id before it came or went.
+    pub(super) fn check_references(&mut self, mut doubtful: BTreeSet<Rank>, previous: &Self, game: &GameSettings) {
+        if !previous.entities.is_empty() {
+            for change in self.entities.changes_since(&previous.entities) {
+                let come = change.new.filter(|spec| !previous.entities.contains_key(&spec.id));
+                let gone = change.old.filter(|spec| !self.entities.contains_key(&spec.id));
+                let referrers = come.into_iter().chain(gone).flat_map(|spec| self.referrers_of(&spec.id));
+                doubtful.extend(referrers.map(|(rank, _)| rank));
+            }
+        }
         doubtful.extend(std::mem::take(&mut self.cut_cycles));
         doubtful.retain(|rank| self.restore_as_written(*rank).is_some());
         self.check_parents(&doubtful, game);

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use weft_data::collections::RankMap;
+use weft_data::collections::{Rank, RankMap};
 use weft_data::schema::{Name, NameMap, Value};
 
 use super::WorldSpec;
@@ -53,8 +53,8 @@ impl WorldSpec {
             world = Self { transparent, map, systems, layers, ..Self::default() };
         } else {
             world.entities.reserve(added.saturating_sub(dropped.len()));
-            let fresh = world.add_entries(written, &dropped, &mut readers, context);
-            world.check_references(&fresh, &dropped, context.game);
+            let referring = world.add_entries(written, &dropped, &mut readers, context);
+            world.check_references(referring, previous, context.game);
         }
         world.diagnostics = world.located_problems(readers);
         world
@@ -75,13 +75,13 @@ impl WorldSpec {
 
     /// The items that have changed, and those whose ids depend on other items.
     fn stale_items(&mut self, previous: &Self, context: &WorldContext<'_>) -> BTreeSet<WorldItem> {
-        let mut stale: BTreeSet<_> = std::mem::take(&mut self.item_problems).iter().map(|found| found.item).collect();
+        let mut stale: Vec<_> = std::mem::take(&mut self.item_problems).iter().map(|found| found.item).collect();
         let none = RankMap::default();
         for (layer, items) in self.items.iter().enumerate() {
             let mut first_shift = None;
             for change in items.changes_since(previous.items.get(layer).unwrap_or(&none), Value::eq) {
                 let item = WorldItem::new(layer, change.rank);
-                stale.insert(item);
+                stale.push(item);
                 first_shift = first_shift.or((change.old.is_some() != change.new.is_some()).then_some(item));
             }
             if let Some(first) = first_shift {
@@ -93,7 +93,7 @@ impl WorldSpec {
             let outdated = self.entries.iter().filter(|(_, entry)| !entry.has_current_types(context.types));
             stale.extend(outdated.map(|(rank, _)| WorldItem(rank)));
         }
-        stale
+        stale.into_iter().collect()
     }
 
     /// Removes each entry that has, or is about to get, a stale item. Its other items become stale too.
@@ -104,7 +104,7 @@ impl WorldSpec {
         context: &WorldContext<'_>,
     ) -> NameMap<Arc<WorldEntry>> {
         let mut dropped = NameMap::default();
-        for &item in stale.iter() {
+        for &item in stale.iter().filter(|_| !previous.entries.is_empty()) {
             let versions = [previous, self].map(|world| world.written(item)?.get("id")?.as_text());
             let named = versions.into_iter().flatten().filter_map(|id| previous.entry(id));
             for entry in previous.entries.get(item.0).into_iter().chain(named) {
@@ -131,7 +131,7 @@ impl WorldSpec {
         stale: &BTreeSet<WorldItem>,
         readers: &mut [ValueReader<'_>],
     ) -> NameMap<Vec<EntryLayer>> {
-        let mut entries = NameMap::<Vec<EntryLayer>>::default();
+        let mut entries = NameMap::<Vec<EntryLayer>>::with_capacity_and_hasher(stale.len(), Default::default());
         let mut problems = Vec::new();
         for (item, value) in stale.iter().filter_map(|&item| Some((item, self.written(item)?))) {
             let (layer, index) = (item.layer(), self.index_of(item));
@@ -149,15 +149,16 @@ impl WorldSpec {
         entries
     }
 
-    /// Resolves and adds entries. One that was dropped only because its item moved is reused.
+    /// Resolves and adds entries. One that was dropped only because its item moved is reused. Returns the ranks of the
+    /// added entities that have references.
     fn add_entries(
         &mut self,
         written: NameMap<Vec<EntryLayer>>,
         dropped: &NameMap<Arc<WorldEntry>>,
         readers: &mut [ValueReader<'_>],
         context: &WorldContext<'_>,
-    ) -> Vec<Arc<WorldEntry>> {
-        let mut added = Vec::with_capacity(written.len());
+    ) -> BTreeSet<Rank> {
+        let mut referring = BTreeSet::new();
         for (id, written) in written {
             let room = MAX_ENTITIES_PER_WORLD.saturating_sub(self.entities.len());
             let entry = Arc::new(match dropped.get(&id).filter(|old| old.is_reusable(&written, context.types)) {
@@ -166,7 +167,9 @@ impl WorldSpec {
             });
             for (rank, spec) in entry.ranked_specs() {
                 self.entities.insert(rank, spec.clone());
-                self.note_references(rank, spec);
+                if self.note_references(rank, spec) {
+                    referring.insert(rank);
+                }
             }
             if id.starts_with('@') {
                 self.without_id.insert(entry.rank(), ());
@@ -175,10 +178,9 @@ impl WorldSpec {
                 self.faulty_entries.insert(entry.rank(), entry.clone());
             }
             self.uses.extend(entry.uses.iter().cloned());
-            self.entries.insert(entry.rank(), entry.clone());
-            added.push(entry);
+            self.entries.insert(entry.rank(), entry);
         }
-        added
+        referring
     }
 
     /// What the readers found, and all problems of items at their present indices.

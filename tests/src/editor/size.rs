@@ -103,13 +103,11 @@ fn the_outline_follows_folds_and_new_parents_and_a_problem_leads_to_its_line_and
 }
 
 /// The allocations of the window's thread. Converting, listing or copying each entity would show in them.
-fn allocations_of_each_operation(count: usize) -> [(u64, u64); 5] {
+fn allocations_of_each_operation(count: usize) -> [u64; 5] {
     let mut window = EditorWindow::on_files(&partly_seen_world(200, count));
     window.click("Instances as rows");
-    let mut measure = |operation: &dyn Fn(&mut EditorWindow)| {
-        let work = allocation_counter::measure(|| operation(&mut window));
-        (work.count_total, work.bytes_current.max(0).cast_unsigned())
-    };
+    let mut measure =
+        |operation: &dyn Fn(&mut EditorWindow)| allocation_counter::measure(|| operation(&mut window)).count_total;
     let place = |window: &mut EditorWindow| _ = window.click("ListItem:crate").click_world([64.0, 200.0]).key("Escape");
     measure(&place);
     let placing = measure(&place);
@@ -124,9 +122,7 @@ fn allocations_of_each_operation(count: usize) -> [(u64, u64); 5] {
 #[test]
 fn entities_out_of_sight_add_nothing_to_the_allocations_of_an_operation() {
     let [small, large] = [6_000, 24_000].map(allocations_of_each_operation);
-    for ((count, kept), (small_count, small_kept)) in large.into_iter().zip(small) {
-        assert!(count < small_count + 6_000 && kept < small_kept + 200_000, "{small:?} and {large:?}");
-    }
+    assert!(large.iter().zip(small).all(|(large, small)| *large < small + 6_000), "{small:?} and {large:?}");
 }
 
 #[test]

@@ -230,3 +230,18 @@ fn a_new_sheet_is_cut_along_the_transparent_gutters() {
     }
     assert!(window.command("Show the history").shows("Make a sheet of s0.png"));
 }
+
+#[test]
+fn the_grid_has_a_line_at_each_edge_of_a_frame_until_it_is_hidden() {
+    let mut window = tab("");
+    let [first, second] = [0, 1].map(|number| frame(&window, number));
+    let has_line_at_edge = |window: &EditorWindow, edge: u8| {
+        let at = first + (second - first) * (f32::from(edge) - 0.5);
+        let is_line = |rect: egui::Rect| rect.width() == 1.0 && rect.expand(1.0).contains(at);
+        let mut shapes = window.harness.output().shapes.iter();
+        shapes.any(|clipped| matches!(&clipped.shape, egui::Shape::Rect(shape) if is_line(shape.rect)))
+    };
+    assert!((0..=4).all(|edge| has_line_at_edge(&window, edge)));
+    window.click("Show the image's grid");
+    assert!(!(1..4).any(|edge| has_line_at_edge(&window, edge)));
+}

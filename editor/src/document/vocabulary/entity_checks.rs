@@ -11,6 +11,7 @@ use weft_engine::prelude::{Diagnostic, Name};
 
 use super::arrivals::{NamedArrival, arrival_problem, arrivals_of, door_without_arrival};
 use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of, unknown_paths_of};
+use super::pages::{ScannedPage, scan_page};
 use super::sites::{ValueSite, WrittenPlace};
 use crate::document::mentions::{TokenKind, tokens};
 use crate::document::model::{EditScope, Model};
@@ -57,13 +58,10 @@ impl ScopeFindings {
     }
 }
 
-/// A page of a world's entities, with its findings.
-type CheckedPage = (RankPage<Arc<EntitySpec>>, Arc<ScopeFindings>);
-
 /// Keeps the findings of each world.
 #[derive(Clone, Default)]
 pub(super) struct EntityChecks {
-    worlds: BTreeMap<Name, Vec<CheckedPage>>,
+    worlds: BTreeMap<Name, Vec<ScannedPage<Arc<EntitySpec>, ScopeFindings>>>,
 }
 
 impl EntityChecks {
@@ -74,13 +72,7 @@ impl EntityChecks {
             let known = known.remove(name).unwrap_or_default();
             let scope = EditScope::World(name.clone());
             let check = |page: &RankPage<_>| {
-                let same = known.binary_search_by_key(&page.number(), |(known, _)| known.number()).ok();
-                same.map(|index| known[index].clone()).filter(|(known, _)| known.is_shared_with(page)).unwrap_or_else(
-                    || {
-                        let specs = page.items().iter().map(|(_, spec)| spec);
-                        (page.clone(), Arc::new(ScopeFindings::of(model, &scope, specs)))
-                    },
-                )
+                scan_page(&known, page, || ScopeFindings::of(model, &scope, page.items().iter().map(|(_, spec)| spec)))
             };
             self.worlds.insert(name.clone(), world.entities.ranked().pages().iter().map(check).collect());
         }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
-use weft_engine::collections::RankPage;
 use weft_engine::content::{
     FileRole, PathSegment, ProjectFile, WrittenExpression, read_table, suggestion, table_warnings,
 };
 use weft_engine::prelude::{Diagnostic, Name, Record, Value};
 use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptReport};
 
+use super::pages::{ScannedPage, scan_page};
 use crate::document::mentions::{
     MentionLocation, MentionRole, SOUGHT_TAG_FIELDS, Symbol, SymbolKind, TokenKind, check_expression, tokens,
 };
@@ -28,7 +28,7 @@ pub(super) struct IndexedFile {
     expressions: Vec<ScriptReport>,
     texts: OnceLock<BTreeSet<Name>>,
     /// Of a world, each page of its entities with its own scan, in which indices count from the page's start.
-    pages: Vec<(RankPage<Value>, Arc<Self>)>,
+    pages: Vec<ScannedPage<Value, Self>>,
 }
 
 impl IndexedFile {
@@ -42,17 +42,12 @@ impl IndexedFile {
         let known = earlier.map_or(&[][..], |earlier| &earlier.pages);
         let mut first_index = 0;
         for page in document.entries().pages() {
-            let same = known.binary_search_by_key(&page.number(), |(known, _)| known.number()).ok();
-            let part = match same.map(|index| &known[index]).filter(|(known, _)| known.is_shared_with(page)) {
-                Some((_, part)) => part.clone(),
-                None => {
-                    let items = Value::List(page.items().iter().map(|(_, item)| item.clone()).collect());
-                    let alone = file.edited(Value::Record(Record::from([("entities", items)])));
-                    Arc::new(Self::scan_whole(model, &alone, checker))
-                }
-            };
-            indexed.add_page(&part, first_index);
-            indexed.pages.push((page.clone(), part));
+            let scanned = scan_page(known, page, || {
+                let items = Value::List(page.items().iter().map(|(_, item)| item.clone()).collect());
+                Self::scan_whole(model, &file.edited(Value::Record(Record::from([("entities", items)]))), checker)
+            });
+            indexed.add_page(&scanned.1, first_index);
+            indexed.pages.push(scanned);
             first_index += page.items().len();
         }
         indexed.report.warnings = file.locate(std::mem::take(&mut indexed.report.warnings));

@@ -8,6 +8,7 @@ mod field_uses;
 mod index;
 mod indexed_file;
 mod loose_ends;
+mod pages;
 mod sites;
 
 pub use index::{SymbolIndex, all_problems};

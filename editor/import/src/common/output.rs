@@ -6,7 +6,7 @@ use std::io::Cursor;
 use image::RgbaImage;
 use serde_json::Value as Json;
 
-use super::names::{field_name, file_name};
+use super::names::{component_name, file_name};
 use crate::error::{ImportError, ImportResult};
 
 /// Names that scripts use for something other than a component.
@@ -86,7 +86,7 @@ impl Import {
 
     /// A component name that shadows no built-in component and no reserved name.
     pub(crate) fn component_name(&self, name: &str) -> String {
-        let name = field_name(name);
+        let name = component_name(name);
         if self.taken_components.contains(&name) { format!("{name}_data") } else { name }
     }
 }

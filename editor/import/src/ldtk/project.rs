@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use crate::common::files::{canonical, file_stem, read_json, resolve_path};
 use crate::common::json::JsonExt;
 use crate::common::math::{Point, per_axis};
-use crate::common::names::{UniqueNames, field_name, file_name};
+use crate::common::names::{UniqueNames, file_name, folder_name, id_name};
 use crate::common::output::Import;
 use crate::error::{ImportResult, LdtkError};
 
@@ -40,7 +40,7 @@ impl LdtkProject {
     pub fn load(path: &Path, mut json: Json, import: &mut Import) -> ImportResult<Self> {
         check_version(&json, import)?;
         let mut project = Self {
-            name: file_name(&file_stem(path)),
+            name: folder_name(&file_stem(path)),
             defs: json["defs"].take(),
             levels: Vec::new(),
             file: path.to_owned(),
@@ -56,7 +56,7 @@ impl LdtkProject {
             let levels = take_list(&mut world, "levels").into_iter().map(|level| project.load_level(level, &mut files));
             let levels = levels.collect::<Result<_, _>>()?;
             let map = if has_several {
-                format!("{}/{}", project.name, file_name(world.text("identifier")))
+                format!("{}/{}", project.name, folder_name(world.text("identifier")))
             } else {
                 project.name.clone()
             };
@@ -124,7 +124,7 @@ impl LdtkProject {
             let suffix: String = iid.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
             let [x, y] = entity.array("px").map(|pixel| pixel as i64);
             let suffix = if suffix.is_empty() { format!("{x}-{y}") } else { suffix };
-            let id = ids.claim(&format!("{}-{suffix}", field_name(entity.text("__identifier"))));
+            let id = ids.claim(&format!("{}-{suffix}", id_name(entity.text("__identifier"))));
             if !iid.is_empty() {
                 self.targets.insert(iid.to_owned(), (self.levels.len(), id.clone()));
             }

@@ -49,9 +49,9 @@ pub(super) fn decode_png(bytes: &[u8]) -> Result<Image, PngError> {
     let mut limits = image::Limits::default();
     limits.max_image_width = Some(MAX_IMAGE_SIDE_PIXELS);
     limits.max_image_height = Some(MAX_IMAGE_SIDE_PIXELS);
-    let mut decoder = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png);
-    decoder.limits(limits);
-    match decoder.decode().map(image::DynamicImage::into_rgba8) {
+    // `ImageReader` would link the importer's other decoders into the player.
+    let decoder = image::codecs::png::PngDecoder::with_limits(Cursor::new(bytes), limits);
+    match decoder.and_then(image::DynamicImage::from_decoder).map(image::DynamicImage::into_rgba8) {
         Ok(pixels) => Ok(Image { size: pixels.dimensions().into(), rgba: pixels.into_raw() }),
         Err(image::ImageError::Limits(_)) => Err(PngError::TooLarge),
         Err(error) => Err(PngError::Malformed(error)),

@@ -1,8 +1,10 @@
 //! Decoded pictures.
 
 use std::fmt;
+use std::io::{BufWriter, Write};
 
 use glam::UVec2;
+use image::ImageEncoder;
 
 /// Pixels in rows from the top, as sRGB with straight alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -23,15 +25,12 @@ impl Image {
 
     /// Writes a PNG file.
     pub fn save_png(&self, path: &std::path::Path) -> std::io::Result<()> {
-        image::save_buffer_with_format(
-            path,
-            &self.rgba,
-            self.size.x,
-            self.size.y,
-            image::ColorType::Rgba8,
-            image::ImageFormat::Png,
-        )
-        .map_err(std::io::Error::other)
+        // `save_buffer` would link the encoders of all the importer's formats into the player.
+        let mut file = BufWriter::new(std::fs::File::create(path)?);
+        image::codecs::png::PngEncoder::new(&mut file)
+            .write_image(&self.rgba, self.size.x, self.size.y, image::ExtendedColorType::Rgba8)
+            .map_err(std::io::Error::other)?;
+        file.flush()
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::{Point, per_axis};
-use crate::common::names::{UniqueNames, field_name};
+use crate::common::names::{UniqueNames, field_help, field_name};
 use crate::error::ImportResult;
 use crate::ldtk::importer::LdtkImporter;
 use crate::ldtk::project::{LdtkLevel, LdtkProject};
@@ -99,7 +99,7 @@ impl LdtkField {
         {
             schema["default"] = self.default_value();
         }
-        if let Some(doc) = self.definition["doc"].as_str() {
+        if let Some(doc) = field_help(self.definition.text("identifier"), self.definition["doc"].as_str()) {
             schema["doc"] = json!(doc);
         }
         schema

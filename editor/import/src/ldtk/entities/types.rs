@@ -9,7 +9,7 @@ use super::component::FieldComponent;
 use super::fields::FieldOwner;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::per_axis;
-use crate::common::names::{UniqueNames, field_name, file_name};
+use crate::common::names::{UniqueNames, file_name, tag_name};
 use crate::error::{ImportResult, LdtkError};
 use crate::ldtk::importer::LdtkImporter;
 use crate::ldtk::layers::LayerInstance;
@@ -49,7 +49,7 @@ fn define_type(name: String, definition: &Json, importer: &mut LdtkImporter<'_>)
     if let Some(data) = &data {
         components[&data.name] = json!({});
     }
-    let tags: Vec<_> = definition.list("tags").iter().filter_map(Json::as_str).map(field_name).collect();
+    let tags: Vec<_> = definition.list("tags").iter().filter_map(Json::as_str).map(tag_name).collect();
     let mut file = json!({});
     if let Some(doc) = definition["doc"].as_str() {
         file["doc"] = json!(doc);

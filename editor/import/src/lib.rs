@@ -9,6 +9,7 @@ mod tiled;
 
 use std::path::Path;
 
+pub use common::options::{CollisionRow, ImportCollision, ImportOptions};
 pub use common::output::{Import, ImportedFile};
 pub use error::{ImportContext, ImportError, ImportLimit, LdtkError, ReadFileError, SpriteError, TiledError, XmlError};
 
@@ -25,7 +26,7 @@ pub fn is_importable(path: &Path) -> bool {
 }
 
 /// Imports a file and all that it refers to. `taken_components` are names that no new component may have.
-pub fn read(path: &Path, taken_components: &[&str]) -> Result<Import, ImportError> {
+pub fn read(path: &Path, taken_components: &[&str], options: &ImportOptions) -> Result<Import, ImportError> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let importer = match extension.as_str() {
         "tmx" | "tmj" | "tsx" | "tsj" | "world" => tiled::read,
@@ -39,7 +40,7 @@ pub fn read(path: &Path, taken_components: &[&str]) -> Result<Import, ImportErro
         },
         _ => return Err(ReadFileError::UnknownExtension(path.into()).into()),
     };
-    let mut import = Import::new(taken_components);
+    let mut import = Import::new(taken_components, options);
     importer(path, &mut import)?;
     Ok(import)
 }

@@ -8,6 +8,7 @@ pub mod images;
 pub mod json;
 pub mod math;
 pub mod names;
+pub mod options;
 pub mod output;
 pub mod sprite;
 pub mod timing;

@@ -7,6 +7,7 @@ use image::RgbaImage;
 use serde_json::Value as Json;
 
 use super::names::{component_name, file_name};
+use super::options::{CollisionRow, ImportCollision, ImportOptions};
 use crate::error::{ImportError, ImportResult};
 
 /// Names that scripts use for something other than a component.
@@ -32,12 +33,16 @@ pub struct Import {
     pub counts: BTreeMap<&'static str, usize>,
     /// Warnings about everything that was left out or changed.
     pub notes: BTreeSet<String>,
+    /// The IntGrid values, in the order in which the importer met them.
+    pub collision_rows: Vec<CollisionRow>,
+    options: ImportOptions,
     taken_components: Vec<String>,
 }
 
 impl Import {
-    pub(crate) fn new(taken_components: &[&str]) -> Self {
+    pub(crate) fn new(taken_components: &[&str], options: &ImportOptions) -> Self {
         Self {
+            options: options.clone(),
             taken_components: taken_components.iter().chain(&RESERVED_NAMES).map(|name| (*name).to_owned()).collect(),
             ..Self::default()
         }
@@ -50,6 +55,15 @@ impl Import {
 
     pub(crate) fn note(&mut self, text: impl Into<String>) {
         self.notes.insert(text.into());
+    }
+
+    /// Lists an IntGrid value for the designer, once for each key. Returns their choice for it, or else the guess.
+    pub(crate) fn choose_collision(&mut self, row: CollisionRow) -> ImportCollision {
+        let choice = self.options.collisions.get(&row.key).copied().unwrap_or(row.guess);
+        if !self.collision_rows.iter().any(|known| known.key == row.key) {
+            self.collision_rows.push(row);
+        }
+        choice
     }
 
     /// Adds a file and returns its path. The name gets a number if a different file has that path in any letter case.

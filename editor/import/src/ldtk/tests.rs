@@ -67,7 +67,7 @@ fn import(project: &Json, more: &[(&str, Json)]) -> Result<Import, String> {
     for (name, json) in more.iter().chain([&("p.ldtk", project.clone())]) {
         std::fs::write(folder.path().join(name), json.to_string()).unwrap();
     }
-    crate::read(&folder.path().join("p.ldtk"), &["health"]).map_err(|error| error.to_string())
+    crate::read(&folder.path().join("p.ldtk"), &["health"], &Default::default()).map_err(|error| error.to_string())
 }
 
 fn file(project: &Json, path: &str) -> Json {

@@ -16,7 +16,7 @@ fn import(name: &str, bytes: &[u8]) -> Result<Import, String> {
     let folder = tempfile::tempdir().unwrap();
     RgbaImage::from_fn(8, 8, |x, y| Rgba([x as u8, y as u8, 0, 255])).save(folder.path().join("page.png")).unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
-    crate::read(&folder.path().join(name), &[]).map_err(|error| error.to_string())
+    crate::read(&folder.path().join(name), &[], &Default::default()).map_err(|error| error.to_string())
 }
 
 fn atlas(frames: Json, tags: Json) -> Result<Import, String> {

@@ -16,7 +16,7 @@ fn import(files: &[(&str, &str)]) -> Result<Import, String> {
     for (name, text) in files {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    crate::read(&folder.path().join(files[0].0), &["sprite"]).map_err(|error| error.to_string())
+    crate::read(&folder.path().join(files[0].0), &["sprite"], &Default::default()).map_err(|error| error.to_string())
 }
 
 fn map(body: &str) -> String {

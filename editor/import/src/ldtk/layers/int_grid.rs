@@ -9,6 +9,7 @@ use crate::common::cells::{CellRuns, tile_key};
 use crate::common::color::ImportColor;
 use crate::common::json::JsonExt;
 use crate::common::names::field_name;
+use crate::common::options::{CollisionRow, ImportCollision};
 use crate::common::output::Import;
 use crate::error::{ImportLimit, ImportResult, WithContext};
 use crate::ldtk::images::LdtkImages;
@@ -76,12 +77,13 @@ fn describe_tile(layer: &LayerInstance<'_>, value: &Json, import: &mut Import) -
     let group = group.and_then(|group| group["identifier"].as_str()).map(field_name).filter(|group| *group != name);
     let tags: Vec<_> = std::iter::once(name).chain(group).collect();
     let mut words = tags.iter().flat_map(|tag| tag.split('_'));
-    let collision =
-        if words.any(|word| SOLID_WORDS.contains(&word.trim_end_matches('s'))) { "solid" } else { "sensor" };
-    import.note(format!(
-        "layer `{}`: going by its name, `{}` has the collision `{collision}`; the tileset can change that",
-        layer.name(),
-        tags[0],
-    ));
-    json!({ "collision": collision, "tags": tags })
+    let is_solid = words.any(|word| SOLID_WORDS.contains(&word.trim_end_matches('s')));
+    let collision = import.choose_collision(CollisionRow {
+        key: format!("{}:{}", layer.definition["uid"], value["value"]),
+        layer: layer.name().into(),
+        value: value["identifier"].as_str().map_or_else(|| value["value"].to_string(), Into::into),
+        color: ImportColor::parse_rgb(value.text("color")).to_rgba8(),
+        guess: if is_solid { ImportCollision::Solid } else { ImportCollision::Sensor },
+    });
+    json!({ "collision": collision.as_str(), "tags": tags })
 }

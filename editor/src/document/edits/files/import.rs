@@ -30,7 +30,7 @@ impl Imported {
     pub fn read(engine: &PluginSet, path: &Path) -> Edited<Self> {
         let built_in = engine.load(&Default::default());
         let taken: Vec<_> = built_in.schemas.iter().map(|schema| schema.name.as_str()).collect();
-        let import = weft_import::read(path, &taken).map_err(AddAssetError::Import)?;
+        let import = weft_import::read(path, &taken, &Default::default()).map_err(AddAssetError::Import)?;
         let file = |(path, content): (String, ImportedFile)| match content {
             ImportedFile::Json(json) => ProjectFile::new(&path, print(&Value::from_json(&json))),
             ImportedFile::Bytes(bytes) => ProjectFile::new(&path, bytes),

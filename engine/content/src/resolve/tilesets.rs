@@ -12,7 +12,7 @@ use super::reader::ValueReader;
 use crate::diagnostic::Diagnostic;
 use crate::files::ProjectFile;
 
-const LAYOUT_KEYS: [&str; 6] = ["image", "tile_size", "margin", "spacing", "color_key", "offset"];
+const LAYOUT_KEYS: [&str; 7] = ["image", "tile_size", "margin", "spacing", "color_key", "offset", "fit"];
 
 /// Every tileset of the project, by path.
 pub(crate) fn read_tilesets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Name, Arc<Tileset>> {

@@ -29,6 +29,31 @@ pub struct TilesetLayout {
     /// Shifts every tile from its cell.
     #[field(min = -1e5, max = 1e5, unit = "px")]
     pub offset: Vec2,
+    /// Whether a layer scales the tiles to the size of its cells.
+    pub fit: TileFit,
+}
+
+/// How a tile is scaled in a cell. Its offset and its collision scale with it.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TileFit {
+    /// It keeps its size.
+    None,
+    /// It fills the cell.
+    Stretch,
+    /// It keeps its proportions, and is as large as fits in the middle of the cell.
+    Contain,
+}
+
+impl TileFit {
+    /// The scale of a picture of `size` in a cell of `cell_size`.
+    pub fn scale(self, size: Vec2, cell_size: Vec2) -> Vec2 {
+        match self {
+            Self::None => Vec2::ONE,
+            Self::Stretch => cell_size / size,
+            Self::Contain => Vec2::splat((cell_size / size).min_element()),
+        }
+    }
 }
 
 /// What a tile blocks.
@@ -48,12 +73,24 @@ pub enum TileCollision {
     Sensor,
     /// A sensor that a platformer can climb, and stand on top of.
     Ladder,
+    /// Its `polygons`, from above.
+    OneWayPolygon,
 }
 
 impl TileCollision {
     /// Whether the tile reports touches and blocks nothing.
     pub fn is_sensor(self) -> bool {
         matches!(self, Self::Sensor | Self::Ladder)
+    }
+
+    /// Whether the tile blocks only what comes from above.
+    pub fn is_one_way(self) -> bool {
+        matches!(self, Self::OneWay | Self::OneWayPolygon)
+    }
+
+    /// Whether the tile's shape is that of its `polygons`.
+    pub fn has_polygons(self) -> bool {
+        matches!(self, Self::Polygon | Self::OneWayPolygon)
     }
 }
 
@@ -105,7 +142,7 @@ impl TileDetails {
                 below(Vec2::ONE)
             }
             TileCollision::Slope => below(self.heights),
-            TileCollision::Polygon => self.polygons.clone(),
+            TileCollision::Polygon | TileCollision::OneWayPolygon => self.polygons.clone(),
         }
     }
 }
@@ -160,7 +197,7 @@ impl Tileset {
         self.animations.get(&tile.plain()).and_then(current_frame).unwrap_or(tile)
     }
 
-    /// How far a tile may reach out of its cell.
+    /// How far a tile may reach out of its cell, if it is not scaled.
     pub fn max_overhang(&self) -> f32 {
         let sizes = self.tile_images.values().map(|(_, part)| part.size());
         sizes.fold(self.layout.tile_size, Vec2::max).max_element() + self.layout.offset.abs().max_element()

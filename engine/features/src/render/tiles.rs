@@ -42,7 +42,7 @@ impl Tilemap {
     /// The tiles that may show in an area of the layer, with animated tiles as they are at `time` seconds.
     pub fn tile_batch(&self, content: &Content, in_view: Rect, time: f32) -> TileBatch {
         let sets = self.loaded_sets(content);
-        let reach = sets.iter().flatten().map(|set| set.max_overhang()).fold(0.0, f32::max);
+        let reach = sets.iter().flatten().map(|set| self.overhang(set)).fold(0.0, f32::max);
         let (min, max) = self.cells_around(in_view.grown(Vec2::splat(reach)));
         let cell_count = self.cells.max_tiles_within(min, max);
         let mut stride = 1;
@@ -53,13 +53,13 @@ impl Tilemap {
         tiles.sort_by_cached_key(|(cell, _)| self.draw_key(*cell));
         let piece = |(cell, tile): (IVec2, Tile)| {
             let set = sets.get(tile.set()).copied().flatten();
-            let (image, source, size, offset) = set
+            let (image, source, size, set) = set
                 .and_then(|set| {
                     set.picture(set.frame_at(tile, time))
-                        .map(|(image, source)| (image, source, source.size(), set.layout.offset))
+                        .map(|(image, source)| (image, source, source.size(), Some(&**set)))
                 })
-                .unwrap_or((&MISSING_TILE, Rect { min: Vec2::ZERO, max: Vec2::ONE }, self.cell_size, Vec2::ZERO));
-            let placement = self.placement(cell, tile, size, offset);
+                .unwrap_or((&MISSING_TILE, Rect { min: Vec2::ZERO, max: Vec2::ONE }, self.cell_size, None));
+            let placement = self.placement(cell, tile, size, set);
             let corner = self.cell_box(cell).min;
             let placed = |point| corner + (placement.transform_point2(point) - corner) * stride as f32;
             TileQuad {

@@ -2,7 +2,7 @@
 //! pixel.
 
 use glam::{Affine2, IVec2, Mat2, Vec2};
-use weft_data::draw::Rect;
+use weft_data::draw::{Rect, TileFit, Tileset};
 use weft_data::schema::{Cells, Tile};
 
 use super::{DrawOrder, Orientation, Stagger, Tilemap};
@@ -119,8 +119,28 @@ impl Tilemap {
         (cells.into_iter().fold(IVec2::MAX, IVec2::min) - 1, cells.into_iter().fold(IVec2::MIN, IVec2::max) + 1)
     }
 
-    /// The transform from the pixels of a tile's picture, which has `size`, to the layer. `offset` is the tileset's.
-    pub(crate) fn placement(&self, cell: IVec2, tile: Tile, size: Vec2, offset: Vec2) -> Affine2 {
+    /// The transform from the pixels of a tile's picture, which has `size`, to the layer.
+    pub(crate) fn placement(&self, cell: IVec2, tile: Tile, size: Vec2, set: Option<&Tileset>) -> Affine2 {
+        let (offset, fit) = set.map_or((Vec2::ZERO, TileFit::None), |set| (set.layout.offset, set.layout.fit));
+        if fit == TileFit::None {
+            return self.box_placement(cell, tile, size, offset);
+        }
+        let scale = fit.scale(size, self.cell_size);
+        let in_box = Affine2::from_mat2_translation(Mat2::from_diagonal(scale), (self.cell_size - size * scale) / 2.0);
+        self.box_placement(cell, tile, self.cell_size, offset * scale) * in_box
+    }
+
+    /// How far a tile of a set may reach out of its cell.
+    pub(crate) fn overhang(&self, set: &Tileset) -> f32 {
+        if set.layout.fit == TileFit::None {
+            return set.max_overhang();
+        }
+        let smallest = set.tile_images.values().map(|(_, part)| part.size()).fold(set.layout.tile_size, Vec2::min);
+        self.cell_size.max_element() + (set.layout.offset * self.cell_size / smallest).abs().max_element()
+    }
+
+    /// Places a box of `size` at the bottom left of a cell, with the flips of a tile.
+    fn box_placement(&self, cell: IVec2, tile: Tile, size: Vec2, offset: Vec2) -> Affine2 {
         let mirror = Mat2::from_diagonal(tile.flip_scale());
         let (matrix, placed_size) = match self.orientation {
             Orientation::Hexagonal if tile.hex_rotation() == 3 => (-mirror, size),

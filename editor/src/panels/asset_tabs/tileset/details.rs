@@ -47,7 +47,7 @@ impl TileDetailsPage {
         }
         let is_in_use = |field: &FieldSchema| match field.name.as_str() {
             "heights" => first.collision == TileCollision::Slope,
-            "polygons" => first.collision == TileCollision::Polygon,
+            "polygons" => first.collision.has_polygons(),
             "image" | "region" => first.image.0.is_some(),
             _ => true,
         };
@@ -82,7 +82,7 @@ impl TileDetailsPage {
             ui.ctx().request_repaint_after_secs(0.05);
         }
         paint_collision(ui.painter(), details, rect, part.size());
-        if details.collision != TileCollision::Polygon {
+        if !details.collision.has_polygons() {
             return None;
         }
         let polygons = details.polygons.iter().enumerate();

@@ -87,7 +87,7 @@ impl SurfaceKind {
         tags.dedup();
         let is_sensor = tile.collision.is_sensor();
         let is_ladder = tile.collision == TileCollision::Ladder;
-        let is_one_way = tile.collision == TileCollision::OneWay;
+        let is_one_way = tile.collision.is_one_way();
         (tile.collision != TileCollision::None).then_some(Self { is_sensor, is_one_way, is_ladder, tags })
     }
 }
@@ -103,7 +103,7 @@ pub fn cell_shapes<'a>(
     let set = sets.get(tile.set())?.as_ref()?;
     let details = set.details.get(&tile.plain())?;
     let size = set.picture(tile)?.1.size();
-    let placement = layer.placement(cell, tile, size, set.layout.offset);
+    let placement = layer.placement(cell, tile, size, Some(&**set));
     let is_boxed = layer.orientation == Orientation::Orthogonal;
     let area = if is_boxed { Rect { min: Vec2::ZERO, max: size }.placed(placement) } else { layer.cell_box(cell) };
     let shapes = match details.collision {
@@ -118,7 +118,7 @@ pub fn cell_shapes<'a>(
             let bottom = top + down * LEDGE_THICKNESS.min(area.size().y / 2.0);
             vec![CellShape::Box(Rect::around([area.min.with_y(top), area.max.with_y(bottom)]))]
         }
-        TileCollision::Slope | TileCollision::Polygon => {
+        TileCollision::Slope | TileCollision::Polygon | TileCollision::OneWayPolygon => {
             let in_layer =
                 |points: Vec<Vec2>| points.into_iter().map(|point| placement.transform_point2(point)).collect();
             details.shapes(size).into_iter().map(|points| CellShape::Polygon(in_layer(points))).collect()
@@ -148,7 +148,7 @@ impl TileGeometry {
         let cell = layer.cell_size.min_element();
         let points = details().flat_map(|tile| tile.polygons.iter().flatten());
         let stray = points.map(|point| (point - cell).max(-point).max_element()).fold(0.0, f32::max);
-        let overhang = sets.iter().flatten().map(|set| set.max_overhang() - cell).fold(0.0, f32::max) + stray;
+        let overhang = sets.iter().flatten().map(|set| layer.overhang(set) - cell).fold(0.0, f32::max) + stray;
         // Every other line of a staggered layer is shifted by half a cell.
         let reach = layer.cell_size + overhang;
         let [origin, across, down] = [[0, 0], [2, 0], [0, 2]].map(|cell| layer.cell_box(cell.into()).center());
@@ -184,7 +184,7 @@ impl TileGeometry {
         for cell in before.differences(cells) {
             let [old, new] = [&before, cells].map(|cells| self.collision_of(cells.get(cell)));
             if [old, new] != [TileCollision::None; 2] {
-                let was_open = old.is_sensor() || matches!(old, TileCollision::None | TileCollision::OneWay);
+                let was_open = old.is_sensor() || old.is_one_way() || old == TileCollision::None;
                 edits.push(CellEdit { cell, was_open, area: self.area_of(cell, cell) });
                 self.reset_chunk(chunk_key(cell));
             }

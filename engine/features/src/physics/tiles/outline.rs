@@ -17,7 +17,7 @@ const MAX_CELLS: usize = 100_000;
 /// The outer sides of the tiles in an area of the layer, each with whether its tile is a sensor.
 pub(crate) fn outline_within(layer: &Tilemap, content: &Content, area: Rect, scale: Vec2) -> Vec<([Vec2; 2], bool)> {
     let sets = loaded_sets(layer, content);
-    let reach = sets.iter().flatten().map(|set| set.max_overhang()).fold(0.0, f32::max);
+    let reach = sets.iter().flatten().map(|set| layer.overhang(set)).fold(0.0, f32::max);
     let (min, max) = layer.cells_around(area.grown(Vec2::splat(reach)));
     if !layer.collides || layer.cells.max_tiles_within(min, max) > MAX_CELLS {
         return Vec::new();

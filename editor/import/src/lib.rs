@@ -18,11 +18,11 @@ const IMPORTABLE_SUFFIXES: [&str; 9] =
 /// Weft's own JSON assets, which are copied and not converted.
 const NATIVE_SUFFIXES: [&str; 2] = [".sheet.json", ".tileset.json"];
 
-/// Whether a file's name says that it is for [`read`] rather than an asset to be copied.
+/// Whether a file is for [`read`] rather than an asset to be copied.
 pub fn is_importable(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     let has_any = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
-    has_any(&IMPORTABLE_SUFFIXES) && !has_any(&NATIVE_SUFFIXES)
+    has_any(&IMPORTABLE_SUFFIXES) && !has_any(&NATIVE_SUFFIXES) || has_any(&[".xml"]) && tiled::is_document(path)
 }
 
 /// Imports a file and all that it refers to. `taken_components` are names that no new component may have.
@@ -38,6 +38,7 @@ pub fn read(path: &Path, taken_components: &[&str], options: &ImportOptions) -> 
             json if json.get("tilewidth").is_some() => tiled::read,
             _ => return Err(ReadFileError::UnknownJsonFormat(path.into()).into()),
         },
+        _ if tiled::is_document(path) => tiled::read,
         _ => return Err(ReadFileError::UnknownExtension(path.into()).into()),
     };
     let mut import = Import::new(taken_components, options);

@@ -17,6 +17,12 @@ use crate::common::output::Import;
 use crate::error::ImportResult;
 use maps::TiledImporter;
 
+/// Whether a file holds a map or a tileset. Tiled opens those under any name.
+pub(crate) fn is_document(path: &Path) -> bool {
+    source::load(path)
+        .is_ok_and(|document| document.has("tilewidth") && matches!(document.text("type"), "" | "map" | "tileset"))
+}
+
 pub(crate) fn read(path: &Path, import: &mut Import) -> ImportResult<()> {
     let document = source::load(path)?;
     import.count("tiles", 0);

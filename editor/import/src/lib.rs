@@ -9,8 +9,9 @@ mod tiled;
 
 use std::path::Path;
 
+pub use common::inputs::{ImportInputs, InputStamps, track_inputs};
 pub use common::options::{CollisionRow, ImportCollision, ImportOptions};
-pub use common::output::{Import, ImportedFile};
+pub use common::output::{FileOrigin, Import, ImportedFile};
 pub use error::{ImportContext, ImportError, ImportLimit, LdtkError, ReadFileError, SpriteError, TiledError, XmlError};
 
 const IMPORTABLE_SUFFIXES: [&str; 9] =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use weft_engine::content::{FileRole, split_addon};
+use weft_engine::content::{FileRole, is_import_record, split_addon};
 use weft_engine::prelude::{Diagnostic, Files};
 
 use super::output::{ExportFile, ExportTarget};
@@ -21,7 +21,7 @@ pub(super) fn left_out(model: &Model, packed: &Files) -> Vec<String> {
     let addons = model.addons();
     let mut lines = Vec::new();
     let mut groups = BTreeMap::<String, usize>::new();
-    for file in model.files.iter().filter(|file| packed.get(file.path()).is_none()) {
+    for file in model.files.iter().filter(|file| packed.get(file.path()).is_none() && !is_import_record(file.path())) {
         let path = file.path();
         let addon = split_addon(path).0.map(|addon| format!("addons/{addon}/"));
         match (file.role(), addon.unwrap_or_default()) {

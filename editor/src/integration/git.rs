@@ -8,7 +8,7 @@ use weft_engine::content::write_atomically;
 use super::error::IntegrationError;
 use super::links::refuse_link;
 
-const MERGED_PATTERNS: [&str; 9] = [
+const MERGED_PATTERNS: [&str; 10] = [
     "/game.json",
     "/renames.json",
     "/components/**/*.json",
@@ -16,6 +16,7 @@ const MERGED_PATTERNS: [&str; 9] = [
     "/worlds/**/*.json",
     "/playtests/**/*.json",
     "/addons/**/*.json",
+    "/imports/*.import.json",
     "*.sheet.json",
     "*.tileset.json",
 ];

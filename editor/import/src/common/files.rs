@@ -4,12 +4,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
+use super::inputs::{track_failure, track_file, track_folder};
 use crate::error::ReadFileError;
 
 /// Limit for one file, and for one decompressed block in a file.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, ReadFileError> {
+    track_file(path);
+    read_within_limit(path).inspect_err(|error| track_failure(path, error))
+}
+
+fn read_within_limit(path: &Path) -> Result<Vec<u8>, ReadFileError> {
     let io_error = |source| ReadFileError::Io { path: path.into(), source };
     let metadata = path.metadata().map_err(io_error)?;
     if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
@@ -54,6 +60,7 @@ pub fn canonical(path: &Path) -> PathBuf {
 
 /// The entries of a folder, sorted so that an import does not depend on the file system's order.
 pub fn list_folder(folder: &Path) -> Vec<PathBuf> {
+    track_folder(folder);
     let Ok(entries) = folder.read_dir() else { return Vec::new() };
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.sort();

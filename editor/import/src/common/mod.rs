@@ -5,6 +5,7 @@ pub mod cells;
 pub mod color;
 pub mod files;
 pub mod images;
+pub mod inputs;
 pub mod json;
 pub mod math;
 pub mod names;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
+use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 use serde_json::Value as Json;
@@ -22,11 +23,22 @@ pub enum ImportedFile {
     Bytes(Vec<u8>),
 }
 
+/// The outside file that an imported file stands for, where several imports may share that.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileOrigin {
+    /// An image, a tileset or a map.
+    pub file: PathBuf,
+    /// Tells apart several things that are made from that file. Empty for the file as it is.
+    pub part: String,
+}
+
 /// The result of an import.
 #[derive(Debug, Default)]
 pub struct Import {
     /// The new files, by their paths in the project.
     pub files: BTreeMap<String, ImportedFile>,
+    /// The origins of some of `files`.
+    pub origins: BTreeMap<String, FileOrigin>,
     /// The world to show first, if any was imported.
     pub world: Option<String>,
     /// How many `worlds`, `tiles`, `objects`, `frames`, `animations` and so on were imported.
@@ -55,6 +67,11 @@ impl Import {
 
     pub(crate) fn note(&mut self, text: impl Into<String>) {
         self.notes.insert(text.into());
+    }
+
+    /// Says what the file at `path` stands for. Imports share it for as long as they agree on that.
+    pub(crate) fn set_origin(&mut self, path: &str, file: &Path, part: String) {
+        self.origins.entry(path.into()).or_insert(FileOrigin { file: file.into(), part });
     }
 
     /// Lists an IntGrid value for the designer, once for each key. Returns their choice for it, or else the guess.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use same_file::Handle;
-use weft_engine::content::{is_content_folder, is_staged_name};
+use weft_engine::content::{IMPORTS_FOLDER, is_content_folder, is_staged_name};
 
 const LOCK_FILE: &str = ".weft-lock";
 
@@ -59,7 +59,7 @@ pub fn stray_files(root: &Path) -> Vec<PathBuf> {
         entry.depth() != 1
             || !entry.file_type().is_dir()
             || is_content_folder(&name)
-            || ["scripts", "data", "schemas", ".vscode"].contains(&&*name)
+            || ["scripts", "data", IMPORTS_FOLDER, "schemas", ".vscode"].contains(&&*name)
     };
     let entries = walkdir::WalkDir::new(root).into_iter().filter_entry(is_ours).flatten();
     let is_stray = |entry: &walkdir::DirEntry| {

@@ -8,7 +8,10 @@ use std::time::{Duration, SystemTime};
 
 use weft_data::schema::Name;
 
-use super::paths::{GAME_FILE, RENAMES_FILE, UNFINISHED_SAVE_FILE, is_content_folder, is_scratch_name, nfc};
+use super::paths::{
+    GAME_FILE, IMPORTS_FOLDER, RENAMES_FILE, UNFINISHED_SAVE_FILE, is_content_folder, is_import_record,
+    is_scratch_name, nfc,
+};
 use super::role::{FileRole, has_notice_word};
 use crate::limits;
 
@@ -51,6 +54,8 @@ pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
         [] => true,
         // Only the top of `scripts/` holds shared scripts, so a deep tree of build tools is not walked.
         [first, rest @ ..] if first == "scripts" => rest.is_empty() || rest.len() == 1 && rest[0].ends_with(".rhai"),
+        // The sources of the imports may lie beside their records.
+        [first, rest @ ..] if first == IMPORTS_FOLDER => rest.is_empty() || is_import_record(&parts.join("/")),
         [first, ..] => {
             [GAME_FILE, RENAMES_FILE, "data"].contains(&&**first) || is_content_folder(first) || has_notice_word(first)
         }

@@ -21,8 +21,8 @@ pub use file::ProjectFile;
 pub use file_set::{Files, OpenError};
 pub use pack::to_zip;
 pub use paths::{
-    GAME_FILE, PACK_FILE, RENAMES_FILE, UNFINISHED_SAVE_FILE, asset_path, is_content_folder, is_scratch_name, nfc,
-    split_addon,
+    GAME_FILE, IMPORT_RECORD_SUFFIX, IMPORTS_FOLDER, PACK_FILE, RENAMES_FILE, UNFINISHED_SAVE_FILE, asset_path,
+    is_content_folder, is_import_record, is_scratch_name, nfc, split_addon,
 };
 pub use png::unreadable_cause;
 pub use role::{FileRole, SOUND_FONT_EXTENSION};

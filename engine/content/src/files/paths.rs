@@ -9,6 +9,10 @@ use weft_data::schema::Name;
 pub const GAME_FILE: &str = "game.json";
 /// The project's log of renames.
 pub const RENAMES_FILE: &str = "renames.json";
+/// The folder of the editor's records of imports, which no game reads.
+pub const IMPORTS_FOLDER: &str = "imports";
+/// How the name of such a record ends.
+pub const IMPORT_RECORD_SUFFIX: &str = ".import.json";
 /// The name of a pack beside an exported player.
 pub const PACK_FILE: &str = "game.pack";
 /// The journal of a save of several files. While the journal exists, the project may be partly old and partly new.
@@ -18,6 +22,13 @@ const CONTENT_FOLDERS: [&str; 6] = ["components", "entities", "worlds", "playtes
 /// Whether a project's folder of this name holds content.
 pub fn is_content_folder(name: &str) -> bool {
     CONTENT_FOLDERS.contains(&name)
+}
+
+/// Whether a path of the project is that of the record of an import.
+pub fn is_import_record(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(folder, name)| {
+        folder == IMPORTS_FOLDER && name.ends_with(IMPORT_RECORD_SUFFIX) && !name.contains('/')
+    })
 }
 
 /// Whether Weft ignores a file or folder of this name because it is hidden, a backup, or an autosave of Emacs.

@@ -37,6 +37,7 @@
 //! | module | job |
 //! |---|---|
 //! | [`schema`], [`ecs`], [`components`], [`draw`] | Values and schemas, entities, transforms and seats, the draw list |
+//! | [`tiling`] | Tiles by rule |
 //! | [`content`] | From files to resolved content, with diagnostics |
 //! | [`sim`] | Plugins, the tick, saves and replays |
 //! | [`features`] | The built-in components |
@@ -50,7 +51,7 @@ mod engine;
 pub mod logging;
 
 pub use engine::{Engine, ToPack};
-pub use weft_data::{collections, components, draw, ecs, schema};
+pub use weft_data::{collections, components, draw, ecs, schema, tiling};
 #[cfg(feature = "audio")]
 pub use weft_devices::audio;
 #[cfg(feature = "gpu")]
@@ -75,11 +76,13 @@ pub mod prelude {
     pub use crate::features::physics::{
         Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown,
     };
-    pub use crate::features::{Camera, DrawOrder, Health, Motion, Orientation, Sprite, Stagger, Text, Tilemap};
+    pub use crate::features::{
+        AutoTiles, Camera, DrawOrder, Health, Motion, Orientation, Sprite, Stagger, Text, Tilemap,
+    };
     pub use crate::schema::{
         AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
-        Name, Record, Replication, Retention, Schema, Schemas, SoundPath, Tile, TilesetPath, TypeName, Value,
-        WorldName,
+        Name, Record, Replication, Retention, Schema, Schemas, SoundPath, Tile, TileRulesPath, TilesetPath, TypeName,
+        Value, WorldName,
     };
     pub use crate::script::{AddScriptFunctions, NamedKind, ScriptError, ScriptValue, ValueKind};
     pub use crate::sim::{

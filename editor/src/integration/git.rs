@@ -19,6 +19,7 @@ const MERGED_PATTERNS: [&str; 10] = [
     "/imports/*.import.json",
     "*.sheet.json",
     "*.tileset.json",
+    "*.tilerules.json",
 ];
 
 /// Writes `.gitattributes`, and sets the merge driver in git's config. The attributes are committed with the project,

@@ -6,6 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use weft_engine::content::{InputBinding, MapPlacement, RenameEntry, write_atomically};
 use weft_engine::draw::{TerrainKind, TileDetails, TilesetLayout};
 use weft_engine::prelude::*;
+use weft_engine::tiling::{TileRuleGroupSettings, TileRuleSettings};
 
 use super::error::IntegrationError;
 use super::links::refuse_link;
@@ -183,6 +184,16 @@ fn document(program: &Program, kind: &str) -> Json {
                 "terrains": map(object(json!({ "kind": of_type::<TerrainKind>(), "tiles": map(text.clone()) }))),
             }),
         ),
+        "tilerules" => {
+            let choice = json!({ "anyOf": [text, object(json!({ "stamp": text, "covers": flag }))] });
+            let rule = json!({ "id": text, "must": map(text.clone()), "must_not": map(text.clone()), "tiles": { "anyOf": [choice, list(choice.clone())] } });
+            let rule = object(merged(rule, of_type::<TileRuleSettings>()["properties"].take()));
+            let group = merged(
+                json!({ "id": text, "rules": list(rule) }),
+                of_type::<TileRuleGroupSettings>()["properties"].take(),
+            );
+            json!({ "tileset": or_null(reference("TilesetAsset")), "groups": list(object(group)) })
+        }
         _ => json!({
             "image": reference("ImageAsset"), "frame_size": pair, "margin": natural, "spacing": natural,
             "animations": map(object(json!({ "frames": list(natural.clone()), "fps": { "type": "number", "minimum": 0 }, "seconds": map(json!({ "type": "number", "minimum": 0.001 })), "loop": flag, "messages": map(text.clone()) }))),
@@ -197,11 +208,13 @@ fn document(program: &Program, kind: &str) -> Json {
         "field": object(json!({
             "type": one_of(FIELD_TYPES.map(|(name, _)| name)), "default": {}, "min": { "type": "number" }, "max": { "type": "number" }, "unit": text, "was": names, "runtime": flag,
             "advanced": flag, "fits_picture": flag,
-            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "any"]),
+            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "tile_rules", "any"]),
             "of": reference("field"), "fields": map(reference("field")), "variants": map(map(reference("field"))),
         })),
     });
-    for kind in [AssetKind::Any, AssetKind::Image, AssetKind::Font, AssetKind::Sound, AssetKind::Tileset] {
+    for kind in
+        [AssetKind::Any, AssetKind::Image, AssetKind::Font, AssetKind::Sound, AssetKind::Tileset, AssetKind::TileRules]
+    {
         definitions[format!("{kind:?}Asset")] =
             one_of(program.assets().keys().filter(|path| kind.accepts(path)).map(Name::as_str));
     }

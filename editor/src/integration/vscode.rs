@@ -14,7 +14,7 @@ use crate::document::{items, lookup_or_insert, read_external_file, record, steps
 pub(super) const SETTINGS_FILE: &str = ".vscode/settings.json";
 
 /// Each schema's name, the folder of the files that it describes, if any, and the pattern of their names.
-pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 8] = [
+pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 9] = [
     ("game", None, "game.json"),
     ("component", Some("components"), "*.json"),
     ("entity", Some("entities"), "*.json"),
@@ -22,6 +22,7 @@ pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 8] = [
     ("playtest", Some("playtests"), "*.json"),
     ("sheet", Some("assets"), "*.sheet.json"),
     ("tileset", Some("assets"), "*.tileset.json"),
+    ("tilerules", Some("assets"), "*.tilerules.json"),
     ("renames", None, "renames.json"),
 ];
 

@@ -1,4 +1,5 @@
-//! The data of the Weft engine: values and schemas, the ECS, and the draw list. Nothing here reads a file or runs a tick.
+//! The data of the Weft engine: values and schemas, the ECS, the draw list, and tiles by rule.
+//! Nothing here reads a file or runs a tick.
 
 // The derives name `weft_engine::schema`, which the facade takes from this crate.
 extern crate self as weft_engine;
@@ -8,3 +9,4 @@ pub mod components;
 pub mod draw;
 pub mod ecs;
 pub mod schema;
+pub mod tiling;

@@ -38,7 +38,7 @@ pub use self::logic::{HERO_TAG, Health, hero_of_seat, heroes, is_authored_hero, 
 pub use self::physics::Motion;
 pub use self::rooms::{arrival_offset, entrance_of, origin_of_hero, room_area, world_extent};
 pub use self::seats::InterestZones;
-pub use self::tiles::{DrawOrder, Orientation, Stagger, Tilemap};
+pub use self::tiles::{AutoTiles, BoundRules, DrawOrder, Orientation, Stagger, Tilemap};
 pub use self::ui::screen_origin;
 pub use self::visual::{Camera, CameraLimits, CameraZone, Sprite, Text, maybe_invisible, pose_names, viewpoint};
 

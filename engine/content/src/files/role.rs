@@ -17,7 +17,7 @@ const PRIVATE_WORDS: [&str; 10] =
 /// What a file is to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileRole {
-    /// Settings, a schema, a type, a world, a sheet or a tileset.
+    /// Settings, a schema, a type, a world, a sheet, a tileset or tile rules.
     Json,
     /// A component's script.
     Script,
@@ -41,6 +41,7 @@ impl FileRole {
         let (folder, rest) = split_addon(path).1.split_once('/').unwrap_or_default();
         let has_extension = |extension: &str| rest.to_ascii_lowercase().ends_with(extension);
         let is_media = || [AssetKind::Image, AssetKind::Font, AssetKind::Sound].iter().any(|kind| kind.accepts(rest));
+        let is_of_tiles = || [AssetKind::Tileset, AssetKind::TileRules].iter().any(|kind| kind.accepts(rest));
         match folder {
             _ if path == GAME_FILE || path == RENAMES_FILE => Self::Json,
             "components" | "entities" | "worlds" if rest.ends_with(".json") => Self::Json,
@@ -49,7 +50,7 @@ impl FileRole {
             "data" if has_extension(".json") || has_extension(".csv") => Self::Table,
             "playtests" if rest.ends_with(".json") => Self::Playtest,
             "playtests" => Self::Other,
-            "assets" if has_extension(".sheet.json") || AssetKind::Tileset.accepts(rest) => Self::Json,
+            "assets" if has_extension(".sheet.json") || is_of_tiles() => Self::Json,
             "assets" if is_media() || has_extension(SOUND_FONT_EXTENSION) => Self::Media,
             _ if is_notice(path) => Self::Notice,
             _ => Self::Other,

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, GAME_FILE, ProjectFile, RENAMES_FILE};
 use crate::resolve::{
     Catalog, Definitions, EntityTypes, FileLayers, GameSettings, ProjectIndex, Respelling, ValueReader, WorldContext,
-    WorldSpec, listed_addons, read_renames, read_schemas, read_sheets, read_tilesets, resolve_types,
+    WorldSpec, listed_addons, read_renames, read_schemas, read_sheets, read_tile_rules, read_tilesets, resolve_types,
 };
 
 impl Content {
@@ -56,15 +56,18 @@ impl Content {
             }
         };
         let mut asset_diagnostics = Vec::new();
-        let (sheets, tilesets) = match previous.filter(|old| same_entries(&old.index.assets, &index.assets)) {
+        let (sheets, tilesets, tile_rules) = match previous.filter(|old| same_entries(&old.index.assets, &index.assets))
+        {
             Some(old) => {
                 asset_diagnostics.clone_from(&old.asset_diagnostics);
-                (old.sheets.clone(), old.tilesets.clone())
+                (old.sheets.clone(), old.tilesets.clone(), old.tile_rules.clone())
             }
-            None => (
-                Arc::new(read_sheets(&index, &mut asset_diagnostics)),
-                Arc::new(read_tilesets(&index, &mut asset_diagnostics)),
-            ),
+            None => {
+                let sheets = read_sheets(&index, &mut asset_diagnostics);
+                let tilesets = read_tilesets(&index, &mut asset_diagnostics);
+                let tile_rules = read_tile_rules(&index, &tilesets, &mut asset_diagnostics);
+                (Arc::new(sheets), Arc::new(tilesets), Arc::new(tile_rules))
+            }
         };
 
         let with_same_schemas = with_same_names.filter(|old| old.schemas == schemas);
@@ -103,6 +106,7 @@ impl Content {
             used_paths: Mutex::default(),
             sheets,
             tilesets,
+            tile_rules,
             game_file,
             files: files.clone(),
             index,

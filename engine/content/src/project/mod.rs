@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use weft_data::draw::{SpriteSheet, Tileset};
 use weft_data::schema::{FieldSchema, Name, NameMap, Schemas};
+use weft_data::tiling::TileRuleSet;
 
 pub use expressions::WrittenExpression;
 pub use locate::EntityRoot;
@@ -45,6 +46,7 @@ pub struct Content {
     used_paths: Mutex<BTreeSet<Name>>,
     sheets: Arc<NameMap<SpriteSheet>>,
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
+    tile_rules: Arc<BTreeMap<Name, Arc<TileRuleSet>>>,
     game_file: Arc<ProjectFile>,
     files: Files,
     index: ProjectIndex,
@@ -97,6 +99,11 @@ impl Content {
     #[inline]
     pub fn tileset(&self, path: &str) -> Option<&Arc<Tileset>> {
         self.tilesets.get(&*nfc(path))
+    }
+
+    /// The tile rules at `path`.
+    pub fn tile_rules(&self, path: &str) -> Option<&Arc<TileRuleSet>> {
+        self.tile_rules.get(&*nfc(path))
     }
 
     /// The asset at `path`.

@@ -288,10 +288,11 @@ fn read_type(reader: &mut ValueReader<'_>, record: &Record) -> Option<FieldType>
 }
 
 fn read_asset_kind(reader: &mut ValueReader<'_>, written: &Value) -> Option<AssetKind> {
-    Some(match *reader.one_of(written, ["image", "font", "sound", "tileset", "any"].iter())? {
+    Some(match *reader.one_of(written, ["image", "font", "sound", "tileset", "tile_rules", "any"].iter())? {
         "image" => AssetKind::Image,
         "font" => AssetKind::Font,
         "tileset" => AssetKind::Tileset,
+        "tile_rules" => AssetKind::TileRules,
         "sound" => AssetKind::Sound,
         _ => AssetKind::Any,
     })

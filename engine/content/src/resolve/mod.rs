@@ -1,6 +1,7 @@
 //! Resolves each kind of file: validates its values, follows its references, and merges it with what it inherits.
 //! A faulty value is reported and falls back to the layer below, so resolving always gives a result.
 
+mod assets;
 mod bindings;
 mod blueprint;
 mod catalog;
@@ -13,11 +14,10 @@ mod reader;
 mod rename_log;
 mod schema_rules;
 mod settings;
-mod sheets;
-mod tilesets;
 mod types;
 mod worlds;
 
+pub(crate) use assets::{read_sheets, read_tile_rules, read_tilesets};
 pub use bindings::{InputBinding, UnknownBinding};
 pub use blueprint::Blueprint;
 pub(crate) use catalog::Definitions;
@@ -31,8 +31,6 @@ pub(crate) use reader::ValueReader;
 pub(crate) use rename_log::read_renames;
 pub use rename_log::{NameKind, RenameEntry, rename_keys};
 pub use settings::GameSettings;
-pub(crate) use sheets::read_sheets;
-pub(crate) use tilesets::read_tilesets;
 pub use types::EntityType;
 pub(crate) use types::{EntityTypes, resolve_types};
 pub(crate) use worlds::WorldContext;

@@ -21,5 +21,5 @@ pub use sound::{MusicTrack, Sound, Soundscape};
 pub use terrain::{Terrain, TerrainKind};
 pub use text::TextBlock;
 pub use tile_batch::{TileBatch, TileQuad};
-pub use tileset::{TileCollision, TileDetails, TileFit, TileFrame, Tileset, TilesetLayout};
+pub use tileset::{TileCollision, TileDetails, TileFit, TileFrame, TileSorting, Tileset, TilesetLayout};
 pub use viewpoint::Viewpoint;

@@ -94,6 +94,17 @@ impl TileCollision {
     }
 }
 
+/// How a tile is drawn in a layer that is sorted by y.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TileSorting {
+    /// Upright if its picture reaches above its cell, and else flat.
+    BySize,
+    /// Below all sprites, as a floor.
+    Flat,
+    /// Among the sprites, as a tree.
+    Upright,
+}
+
 /// One step of a tile's animation.
 #[derive(Field, Clone, Debug, PartialEq)]
 pub struct TileFrame {
@@ -123,6 +134,11 @@ pub struct TileDetails {
     /// Its weight among random variants, and among terrain tiles that fit equally.
     #[field(default = 1.0, min = 0.0, max = 1e6)]
     pub chance: f32,
+    /// Whether it sorts with sprites in a layer that is sorted by y.
+    pub sorting: TileSorting,
+    /// For an upper part of a tall thing, how many rows below it that thing stands. It then sorts as the thing's foot.
+    #[field(min = 0.0, max = 64.0)]
+    pub rows_to_foot: i64,
     /// A PNG of its own.
     pub image: ImagePath,
     /// The part of that which it shows: x, y, width and height.
@@ -195,6 +211,28 @@ impl Tileset {
             frames.iter().find(|(_, end)| moment < *end).or(frames.first()).map(|(frame, _)| *frame)
         };
         self.animations.get(&tile.plain()).and_then(current_frame).unwrap_or(tile)
+    }
+
+    /// If a tile is upright in cells of this height, how many rows below its own cell it stands.
+    pub fn rows_to_foot(&self, tile: Tile, cell_height: f32) -> Option<i32> {
+        let details = self.details.get(&tile.plain());
+        let (sorting, rows) = details.map_or((TileSorting::BySize, 0), |tile| (tile.sorting, tile.rows_to_foot as i32));
+        let is_tall = || self.picture(tile).is_some_and(|(_, part)| self.reaches_above(part.size().y, cell_height));
+        match sorting {
+            TileSorting::Flat => None,
+            TileSorting::Upright => Some(rows),
+            TileSorting::BySize => (rows > 0 || is_tall()).then_some(rows),
+        }
+    }
+
+    /// Whether any tile may be upright in cells of this height.
+    pub fn has_upright_tiles(&self, cell_height: f32) -> bool {
+        self.image.is_some() && self.reaches_above(self.layout.tile_size.y, cell_height)
+            || self.details.keys().any(|tile| self.rows_to_foot(*tile, cell_height).is_some())
+    }
+
+    fn reaches_above(&self, picture_height: f32, cell_height: f32) -> bool {
+        self.layout.fit == TileFit::None && picture_height - self.layout.offset.y > cell_height
     }
 
     /// How far a tile may reach out of its cell, if it is not scaled.

@@ -99,6 +99,8 @@ pub enum AssetKind {
     Sound,
     /// A set of tiles.
     Tileset,
+    /// Rules that place tiles.
+    TileRules,
 }
 
 impl AssetKind {
@@ -108,6 +110,7 @@ impl AssetKind {
             Self::Any => &[""],
             Self::Image => &[".png", ".sheet.json"],
             Self::Tileset => &[".tileset.json"],
+            Self::TileRules => &[".tilerules.json"],
             Self::Font => &[".ttf", ".otf"],
             Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
         }

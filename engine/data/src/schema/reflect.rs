@@ -104,6 +104,8 @@ reference_field!(
     SoundPath => FieldType::Asset(AssetKind::Sound),
     /// A field that names a tileset.
     TilesetPath => FieldType::Asset(AssetKind::Tileset),
+    /// A field that names a file of tile rules.
+    TileRulesPath => FieldType::Asset(AssetKind::TileRules),
     /// A field that names an entity type.
     TypeName => FieldType::Type,
     /// A field that names a world.

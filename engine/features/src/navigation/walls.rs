@@ -13,7 +13,7 @@ use weft_data::schema::Entity;
 use super::agent::WallFilter;
 use crate::movement::move_to::MoveTo;
 use crate::movement::walker::Walker;
-use crate::physics::{Body, BodyKind, Collider, Motion, TileGeometry};
+use crate::physics::{Body, BodyKind, Collider, Motion, RuledCollision, TileGeometry};
 use crate::tiles::Tilemap;
 
 const CHANGES: ChangeReader = ChangeReader::new("navigation");
@@ -37,6 +37,7 @@ pub(super) struct Walls {
 
 struct WallLayer {
     geometry: TileGeometry,
+    ruled: RuledCollision,
     pose: Transform,
     filter: WallFilter,
     bounds: Option<Rect>,
@@ -114,23 +115,27 @@ impl Walls {
             }
             stays
         });
-        for (entity, tilemap) in world.iter::<&Tilemap>().filter(|(entity, _)| is_wall(*entity)) {
+        for (entity, _) in world.iter::<&Tilemap>().filter(|(entity, _)| is_wall(*entity)) {
+            let mut ruled =
+                self.layers.get_mut(&entity).map(|layer| std::mem::take(&mut layer.ruled)).unwrap_or_default();
+            let Some(tilemap) = ruled.layer(world, content, entity) else { continue };
             let pose = world.global_transform(entity);
             let is_same = |layer: &&mut WallLayer| {
                 layer.pose == pose
                     && layer.filter.layers == tilemap.collision_layers
-                    && layer.geometry.matches(tilemap, content, pose.scale)
+                    && layer.geometry.matches(&tilemap, content, pose.scale)
             };
             if let Some(layer) = self.layers.get_mut(&entity).filter(is_same) {
+                layer.ruled = ruled;
                 let edits = layer.geometry.update_cells(&tilemap.cells);
                 let bounds = layer.current_bounds();
                 has_new_bounds |= std::mem::replace(&mut layer.bounds, bounds) != bounds;
                 changed.extend(edits.iter().map(|edit| edit.area.placed(layer.frame().affine())));
                 continue;
             }
-            let geometry = TileGeometry::new(tilemap, content, pose.scale);
+            let geometry = TileGeometry::new(&tilemap, content, pose.scale);
             let filter = WallFilter { layers: tilemap.collision_layers.clone(), meets: Vec::new() };
-            let mut layer = WallLayer { geometry, pose, filter, bounds: None };
+            let mut layer = WallLayer { geometry, ruled, pose, filter, bounds: None };
             layer.bounds = layer.current_bounds();
             changed.extend(layer.bounds);
             changed.extend(self.layers.insert(entity, layer).and_then(|old| old.bounds));

@@ -48,7 +48,7 @@ pub use self::motion::Motion;
 pub(crate) use self::space::Space;
 pub(crate) use self::swept_moves::SweptMoves;
 pub use self::sync::layer_or_self;
-pub(crate) use self::tiles::TileGeometry;
+pub(crate) use self::tiles::{RuledCollision, TileGeometry};
 pub use self::wireframes::WIREFRAMES;
 
 pub(crate) fn plugin(registry: &mut Registry) {

@@ -1,5 +1,7 @@
 //! Outlines of colliders, tiles and joints, drawn from the components so that they show in the editor too.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine2, Vec2};
 use weft_data::draw::{Item, Primitive, Rect};
 use weft_data::ecs::World;
@@ -7,7 +9,7 @@ use weft_data::schema::{Color, Entity};
 use weft_sim::{Registry, RenderContext};
 
 use super::components::{Body, BodyKind, Collider, Joint, JointKind};
-use super::tiles::outline_within;
+use super::tiles::{RuledCollision, outline_within};
 use crate::tiles::Tilemap;
 
 /// The name of the render system that outlines colliders and joints. It is off unless content or the host turns it on.
@@ -20,16 +22,22 @@ const SENSOR: Color = Color::hex(0xffd966);
 const JOINT: Color = Color::hex(0xd9a6ff);
 const CROSS: f32 = 3.0;
 
+#[derive(Clone, Default)]
+struct CollidingLayers(BTreeMap<Entity, RuledCollision>);
+
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.render_system(WIREFRAMES, draw).uses::<Collider>().uses::<Joint>().disabled();
 }
 
 fn draw(context: &mut RenderContext<'_>) {
-    let world = context.world;
-    for (entity, layer) in world.iter::<&Tilemap>() {
+    let (world, content) = (context.world, context.content);
+    context.with_cache(|cache: &mut CollidingLayers| cache.0.retain(|entity, _| world.has::<Tilemap>(*entity)));
+    for (entity, _) in world.iter::<&Tilemap>() {
+        let colliding = |cache: &mut CollidingLayers| cache.0.entry(entity).or_default().layer(world, content, entity);
+        let Some(layer) = context.with_cache(colliding) else { continue };
         let pose = context.pose(entity);
         let seen = Rect::around(context.visible().corners().map(|corner| pose.unapply(corner)));
-        for (ends, is_sensor) in outline_within(layer, context.content, seen, pose.scale) {
+        for (ends, is_sensor) in outline_within(&layer, content, seen, pose.scale) {
             line(context, entity, ends.map(|end| pose.apply(end)), color_of(world, entity, is_sensor));
         }
     }

@@ -71,12 +71,26 @@ impl Appearance {
 
     #[inline]
     pub fn draw(&self, context: &mut RenderContext<'_>, layer: i64, color: Color, primitive: Primitive) {
-        let color = if self.opacity == 1.0 { color } else { color.faded(self.opacity) };
-        let item = Item { glow: self.glow, ..Item::new(self.placement, color, primitive) };
+        let item = self.item(color, primitive);
         if self.is_on_screen {
             context.draw_on_screen(self.entity, layer, item)
         } else {
             context.draw(self.entity, layer, item)
         }
+    }
+
+    /// As [`Appearance::draw`], for a part of the entity that stands at a `y` of its own.
+    pub fn draw_at_y(&self, context: &mut RenderContext<'_>, layer: i64, y: f32, color: Color, primitive: Primitive) {
+        if self.is_on_screen {
+            self.draw(context, layer, color, primitive);
+        } else {
+            context.draw_at_y(self.entity, layer, y, self.item(color, primitive));
+        }
+    }
+
+    #[inline]
+    fn item(&self, color: Color, primitive: Primitive) -> Item {
+        let color = if self.opacity == 1.0 { color } else { color.faded(self.opacity) };
+        Item { glow: self.glow, ..Item::new(self.placement, color, primitive) }
     }
 }

@@ -5,7 +5,7 @@ use glam::{Affine2, IVec2, Mat2, Vec2};
 use weft_data::draw::{Rect, TileFit, Tileset};
 use weft_data::schema::{Cells, Tile};
 
-use super::{DrawOrder, Orientation, Stagger, Tilemap};
+use super::tilemap::{DrawOrder, Orientation, Stagger, Tilemap};
 
 /// The dimensions of a staggered or hexagonal grid. If its columns are the shifted lines, x and y are swapped.
 struct StaggerGrid {

@@ -65,7 +65,14 @@ impl RenderContext<'_> {
     #[inline]
     pub fn draw(&mut self, entity: Entity, layer: i64, item: Item) {
         if item.primitive.bounds().placed(item.placement).overlaps(self.visible()) {
-            self.push(entity, layer, false, item);
+            self.push(entity, layer, None, false, item);
+        }
+    }
+
+    /// As [`RenderContext::draw`], but a layer that is sorted by y sorts the item by `y`, and not by its entity's.
+    pub fn draw_at_y(&mut self, entity: Entity, layer: i64, y: f32, item: Item) {
+        if item.primitive.bounds().placed(item.placement).overlaps(self.visible()) {
+            self.push(entity, layer, Some(y), false, item);
         }
     }
 
@@ -80,7 +87,7 @@ impl RenderContext<'_> {
     pub fn draw_on_screen(&mut self, entity: Entity, layer: i64, item: Item) {
         let belongs_to_another_seat = |seat| self.world.seat_above(entity).is_some() && !self.world.obeys(entity, seat);
         if !self.seat.is_some_and(belongs_to_another_seat) {
-            self.push(entity, layer, true, item);
+            self.push(entity, layer, None, true, item);
         }
     }
 
@@ -118,7 +125,7 @@ impl RenderContext<'_> {
     }
 
     #[inline]
-    fn push(&mut self, entity: Entity, layer: i64, on_screen: bool, item: Item) {
+    fn push(&mut self, entity: Entity, layer: i64, y: Option<f32>, on_screen: bool, item: Item) {
         let world = self.world;
         // Only the top world shows `game` and its children, or they would be drawn once for each world.
         if !std::ptr::eq(world, self.top_world) && world.lineage(entity).last() == world.find(GAME_ID) {
@@ -126,7 +133,11 @@ impl RenderContext<'_> {
         }
         let sort_root =
             || world.lineage(entity).filter(|&above| (self.is_sort_group)(world, above)).last().unwrap_or(entity);
-        let y = if self.y_sorted_layers.contains(&layer) { self.pose(sort_root()).position.y } else { 0.0 };
+        let y = if self.y_sorted_layers.contains(&layer) {
+            y.unwrap_or_else(|| self.pose(sort_root()).position.y)
+        } else {
+            0.0
+        };
         let (order, rank) = self
             .origins
             .and_then(|origins| origins.get(entity.index))

@@ -2,6 +2,7 @@
 
 use weft_engine::content::asset_path;
 use weft_engine::prelude::*;
+use weft_engine::tiling::TilePattern;
 
 use super::scanner::JsonScanner;
 use crate::document::mentions::mention::MentionRole;
@@ -15,7 +16,7 @@ impl JsonScanner<'_> {
     }
 
     pub(super) fn game(&mut self, root: &Value) {
-        self.image(root, "icon");
+        self.asset(root, "icon");
         let model = self.model;
         self.names(root, "start", |name| model.world_symbol(name));
         self.members_of(root, "actions", |scanner, action, _| {
@@ -159,23 +160,40 @@ impl JsonScanner<'_> {
         }
     }
 
-    /// Reports the path of the image under `key`.
-    fn image(&mut self, owner: &Value, key: &str) {
+    /// Reports the path of the asset under `key`.
+    fn asset(&mut self, owner: &Value, key: &str) {
         self.names(owner, key, |path| SymbolKind::Asset.named(&asset_path(path)));
     }
 
     pub(super) fn tileset(&mut self, root: &Value) {
-        self.image(root, "image");
+        self.asset(root, "image");
         self.members_of(root, "tiles", |scanner, _, tile| {
-            scanner.image(tile, "image");
+            scanner.asset(tile, "image");
             scanner.each(tile, "tags", |scanner, tag| {
                 scanner.report_text(tag, MentionRole::Given, |tag| SymbolKind::Tag.named(tag))
             });
         });
     }
 
+    pub(super) fn tile_rules(&mut self, root: &Value) {
+        fn sought(scanner: &mut JsonScanner<'_>, tag: &Value) {
+            if tag.as_text() != Some(TilePattern::ANY_TILE) {
+                scanner.report_text(tag, MentionRole::Sought, |tag| SymbolKind::Tag.named(tag));
+            }
+        }
+        self.asset(root, "tileset");
+        self.each(root, "groups", |scanner, group| {
+            scanner.each(group, "rules", |scanner, rule| {
+                for key in ["must", "must_not"] {
+                    scanner.members_of(rule, key, |scanner, _, tag| sought(scanner, tag));
+                }
+                scanner.each(rule, "edge_tags", sought);
+            });
+        });
+    }
+
     pub(super) fn sheet(&mut self, path: &str, root: &Value) {
-        self.image(root, "image");
+        self.asset(root, "image");
         self.members_of(root, "animations", |scanner, name, animation| {
             scanner.report_key(SymbolKind::Animation(path.into()).named(name), MentionRole::Definition, name);
             scanner.members_of(animation, "messages", |scanner, _, message| {

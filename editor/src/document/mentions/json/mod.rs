@@ -28,6 +28,7 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
         Some("playtests") => scanner.playtest(root),
         _ if file.to_ascii_lowercase().ends_with(".sheet.json") => scanner.sheet(inside, root),
         _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
+        _ if AssetKind::TileRules.accepts(file) => scanner.tile_rules(root),
         _ => {}
     }
 }

@@ -58,6 +58,8 @@ pub struct WorldSpec {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The entities that lie too far from the origin: where, and in which cell if it is a tile that does.
     pub far_entities: EntityCache<(Vec2, Option<IVec2>)>,
+    /// The entities that are tile layers by rule.
+    pub ruled_layers: EntityCache<()>,
     /// The box around what each entity paints, and whether that is tiles or camera limits.
     pub painted_parts: EntityCache<(Rect, bool)>,
     /// The union of the painted parts. It is found once for each version of the world.

@@ -30,6 +30,7 @@ impl WorldSpec {
                 .map(|file| file.document().map(|it| it.entries().clone()).unwrap_or_default())
                 .collect(),
             far_entities: previous.far_entities.for_next_version(&previous.entities),
+            ruled_layers: previous.ruled_layers.for_next_version(&previous.entities),
             painted_parts: previous.painted_parts.for_next_version(&previous.entities),
             painted_area: OnceLock::new(),
             ..previous.clone()

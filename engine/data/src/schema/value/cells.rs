@@ -134,6 +134,11 @@ impl Cells {
         self.chunks().map(|(position, _)| position * SIDE)
     }
 
+    /// As [`Cells::chunk_corners`], for the chunks that meet the cells from `min` to `max`.
+    pub fn chunk_corners_within(&self, min: IVec2, max: IVec2) -> impl Iterator<Item = IVec2> {
+        self.chunks_within(min, max).map(|(position, _)| position * SIDE)
+    }
+
     /// A cheap upper bound on the number of filled cells from `min` to `max`.
     pub fn max_tiles_within(&self, min: IVec2, max: IVec2) -> usize {
         self.chunks_within(min, max).count() * AREA

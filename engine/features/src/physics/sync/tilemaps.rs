@@ -1,6 +1,7 @@
 //! Syncs the geometry and the surfaces of each `tilemap`. A surface is the hidden child that stands for all of a
 //! layer's tiles of one kind. Touches, ray hits and a character's `ground` name the surface.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rapier2d::prelude::RigidBodyHandle;
@@ -56,7 +57,9 @@ pub(crate) fn restore_tilemaps(context: &mut Context<'_>) {
     let content = context.content();
     context.with_resource(|context, space: &mut Space| {
         for (&entity, layer) in &mut space.tiles.0 {
-            let Some(tilemap) = context.world.get::<Tilemap>(entity).cloned() else { continue };
+            let Some(tilemap) = layer.ruled.layer(context.world, content, entity).map(Cow::into_owned) else {
+                continue;
+            };
             layer.geometry = Some(TileGeometry::new(&tilemap, content, context.world.global_transform(entity).scale));
             layer.update_surfaces(context.world, entity, &tilemap);
             for key in layer.loaded_keys() {
@@ -70,7 +73,8 @@ impl Space {
     fn sync_tilemap(&mut self, context: &mut Context<'_>, entity: Entity, layer: &mut TileLayer) {
         let content = context.content();
         let world = &mut *context.world;
-        let Some(tilemap) = world.get::<Tilemap>(entity) else { return };
+        let Some(colliding) = layer.ruled.layer(world, content, entity) else { return };
+        let tilemap = &*colliding;
         let scale = world.global_transform(entity).scale;
         let is_new = match layer.geometry.as_mut().filter(|geometry| geometry.matches(tilemap, content, scale)) {
             Some(geometry) => {
@@ -93,7 +97,8 @@ impl Space {
             })
         };
         if is_new || !layer.surfaces.iter().all(is_intact) || !world.tags(entity).eq(&layer.tags) {
-            layer.update_surfaces(world, entity, &tilemap.clone());
+            let tilemap = colliding.into_owned();
+            layer.update_surfaces(world, entity, &tilemap);
         }
         if is_new {
             self.displaced.extend(layer.surfaces.iter().map(|surface| surface.index));

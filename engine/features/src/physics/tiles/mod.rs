@@ -4,6 +4,7 @@
 mod geometry;
 mod loading;
 mod outline;
+mod ruled;
 mod sides;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,6 +23,7 @@ use super::state::{ColliderPart, ColliderProxy, find_proxy};
 
 pub(crate) use self::geometry::{CellEdit, ChunkKey, SurfaceKind, TileGeometry, chunk_key};
 pub(crate) use self::outline::outline_within;
+pub(crate) use self::ruled::RuledCollision;
 pub(crate) use self::sides::{facing_side, side_id};
 
 /// The collision state of each entity with a `tilemap`.
@@ -33,6 +35,8 @@ pub(crate) struct TileLayer {
     /// Rebuilt from the component after a load.
     #[serde(skip)]
     pub geometry: Option<TileGeometry>,
+    #[serde(skip)]
+    pub ruled: RuledCollision,
     /// The surface entity for each of the geometry's kinds.
     pub surfaces: Vec<Entity>,
     /// The layer's own tags, which its surfaces have too.

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use weft_data::ecs::World;
 use weft_data::schema::{Cells, Tile};
-use weft_features::Tilemap;
+use weft_features::{AutoTiles, BoundRules, Tilemap};
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
@@ -32,11 +32,20 @@ pub(super) fn register(table: &mut FunctionTable) {
         "Sets the cell. `()` or `\".\"` empties it.",
         set_tile,
     );
-    table.method("tile_tags", CELL, Names(NamedKind::Tag), "An array of the tile's tags.", |call, args| {
-        call.spend(30)?;
-        let details = layer(call, &args)?.details(call.content()?, cell(&args)?);
-        Ok(details.iter().flat_map(|tile| &tile.tags).collect::<ScriptValue>())
-    });
+    table.method(
+        "auto_tiles_at",
+        CELL,
+        Any,
+        "An array of the tiles that the layer's rules have placed on the cell, from the bottom up.",
+        |call, args| Ok(placed_tiles(call, &args)?.iter().map(ToString::to_string).collect::<ScriptValue>()),
+    );
+    table.method(
+        "tile_tags",
+        CELL,
+        Names(NamedKind::Tag),
+        "An array of the tags of the cell's tile, and of those that rules have placed on it.",
+        tile_tags,
+    );
     table.method(
         "tile_extent",
         &[LAYER],
@@ -62,6 +71,35 @@ fn layer<'a>(call: &'a ScriptCall<'_, '_>, args: &ScriptArgs<'_>) -> ScriptResul
 
 fn cell(args: &ScriptArgs<'_>) -> ScriptResult<IVec2> {
     Ok(glam::Vec2::new(args.finite(1)?, args.finite(2)?).floor().as_ivec2())
+}
+
+/// The tiles that the rules of a layer have placed on a cell, from the bottom up.
+fn placed_tiles(call: &mut ScriptCall<'_, '_>, args: &ScriptArgs<'_>) -> ScriptResult<Vec<Tile>> {
+    let (entity, cell) = (args.entity(0)?, cell(args)?);
+    layer(call, args)?;
+    let rules = BoundRules::of(call.world(), call.content()?, entity).filter(|_| Cells::reaches(cell));
+    let Some(rules) = rules else { return Ok(Vec::new()) };
+    let cells = (2 * rules.covering_reach() as usize + 1).pow(2);
+    let work = 100 + rules.inputs.kept.len() + cells * rules.inputs.rules.rules().count();
+    let tiles = rules.tiles_on(cell).iter().map(|placed| placed.tile).collect();
+    call.spend(work)?;
+    Ok(tiles)
+}
+
+fn tile_tags(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult {
+    call.spend(30)?;
+    let placed = placed_tiles(call, &args)?;
+    let content = call.content()?;
+    let mut tags =
+        Vec::from_iter(layer(call, &args)?.details(content, cell(&args)?).iter().flat_map(|tile| &tile.tags));
+    let set =
+        call.world().get::<AutoTiles>(args.entity(0)?).and_then(|auto| content.tileset(auto.tileset_path(content)?));
+    for tag in placed.iter().rev().filter_map(|tile| set?.details.get(&tile.plain())).flat_map(|tile| &tile.tags) {
+        if !tags.contains(&tag) {
+            tags.push(tag);
+        }
+    }
+    Ok(tags.into_iter().collect::<ScriptValue>())
 }
 
 /// Columns and rows are ints, since only those make a range to loop over.

@@ -7,10 +7,10 @@ use glam::{UVec2, Vec2};
 use weft_data::draw::{SpriteAnimation, SpriteSheet};
 use weft_data::schema::{AssetKind, Name, NameMap, Record, Value};
 
-use super::index::ProjectIndex;
-use super::reader::ValueReader;
 use crate::diagnostic::Diagnostic;
 use crate::files::ProjectFile;
+use crate::resolve::index::ProjectIndex;
+use crate::resolve::reader::ValueReader;
 
 const SHEET_EXTENSION: &str = ".sheet.json";
 const MAX_GAP: f64 = 8192.0;

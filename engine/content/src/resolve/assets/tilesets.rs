@@ -7,10 +7,10 @@ use glam::Vec2;
 use weft_data::draw::{Image, Rect, Terrain, TileDetails, Tileset, TilesetLayout};
 use weft_data::schema::{AssetKind, Color, ImagePath, Name, ParseTileError, Record, Tile, Value};
 
-use super::index::ProjectIndex;
-use super::reader::ValueReader;
 use crate::diagnostic::Diagnostic;
 use crate::files::ProjectFile;
+use crate::resolve::index::ProjectIndex;
+use crate::resolve::reader::ValueReader;
 
 const LAYOUT_KEYS: [&str; 7] = ["image", "tile_size", "margin", "spacing", "color_key", "offset", "fit"];
 

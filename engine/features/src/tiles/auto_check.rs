@@ -1,0 +1,52 @@
+//! Warns of layers by rule whose settings can have no effect.
+
+use weft_content::{Content, Diagnostic, EntitySpec, PathSegment, WorldSpec, suggestion};
+use weft_data::schema::{Component as _, Value};
+
+use super::auto::AutoTiles;
+use super::tilemap::Tilemap;
+
+pub(super) fn check(content: &Content) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for world in content.worlds.values() {
+        let layers = world.derive(&world.ruled_layers, |spec, _| spec.component(AutoTiles::NAME).map(drop));
+        for spec in layers.iter().filter_map(|(rank, ())| world.entities.ranked().get(rank)) {
+            let Some((file, index)) = world.source_of(&spec.id) else { continue };
+            let located = |(field, text): (&str, String)| {
+                let mut path = vec!["entities".into(), index.into()];
+                path.extend(spec.id.split('/').skip(1).flat_map(|child| ["children", child]).map(PathSegment::from));
+                path.extend(["components", AutoTiles::NAME, field].map(PathSegment::from));
+                Diagnostic { path, ..Diagnostic::warning(file.path(), text) }
+            };
+            let found: Vec<_> = faults(content, world, spec).into_iter().map(located).collect();
+            if !found.is_empty() {
+                warnings.extend(file.locate(found));
+            }
+        }
+    }
+    warnings
+}
+
+/// Each field that is wrong, with the reason.
+fn faults(content: &Content, world: &WorldSpec, spec: &EntitySpec) -> Vec<(&'static str, String)> {
+    let Some(record) = spec.component(AutoTiles::NAME) else { return Vec::new() };
+    let auto = AutoTiles::from_record(record);
+    let mut faults = Vec::new();
+    for field in ["source", "mask"] {
+        if let Some(linked) = record.get(field).and_then(Value::as_text).and_then(|id| world.entities.get(id))
+            && linked.component(Tilemap::NAME).is_none()
+        {
+            faults.push((field, format!("`{}` is no tile layer, so the rules find nothing in it", linked.id)));
+        }
+    }
+    let Some(rules) = auto.rules.0.as_ref().and_then(|path| content.tile_rules(path)) else { return faults };
+    if record.get("source") == Some(&Value::Null) && auto.area().is_none() {
+        faults.push(("source", "with no `source` to look at and no `size` to fill, the rules place nothing".into()));
+    }
+    let known = rules.options();
+    for option in auto.options.iter().filter(|option| !known.contains(option)) {
+        let near = suggestion(option, known.iter().copied());
+        faults.push(("options", format!("no group of the rules asks for the option `{option}`{near}")));
+    }
+    faults
+}

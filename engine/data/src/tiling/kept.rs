@@ -13,7 +13,7 @@ pub struct KeptCell {
     pub cell: Vec2,
     /// A checksum of the painted cells around it, and of what the rules give it.
     pub checksum: i64,
-    /// From the top down.
+    /// From the bottom up.
     pub tiles: Vec<KeptTile>,
 }
 

@@ -74,7 +74,8 @@ impl RuledLayer {
         let painted =
             self.source.within(first, last, 1).map(|(cell, tile)| (cell, self.rules.bits_of(self.tags_of(tile))));
         let window = CellWindow::new((first, last), self.area, painted);
-        let rules: Vec<_> = self.active_rules().filter(|rule| window.may_match(rule.compiled)).collect();
+        let rules: Vec<_> =
+            self.active_rules().filter(|it| !it.rule.choices.is_empty() && window.may_match(it.compiled)).collect();
         let mut kept: Vec<_> = self.kept.iter().map(|kept| (kept.cell.as_ivec2(), kept)).collect();
         kept.retain(|(cell, _)| cell.cmpge(min).all() && cell.cmple(max).all());
         let mut tiles = Vec::new();
@@ -150,7 +151,7 @@ impl RuledLayer {
         (0..=u16::MAX).zip(&self.rules.compiled).filter_map(|(index, compiled)| {
             let group = &self.rules.groups()[compiled.place.0];
             let rule = &group.rules[compiled.place.1];
-            let is_active = rule.settings.enabled && !rule.choices.is_empty() && group.applies(&self.options);
+            let is_active = rule.settings.enabled && group.applies(&self.options);
             is_active.then_some(ActiveRule { index, rule, compiled })
         })
     }

@@ -105,8 +105,8 @@ pub struct TilePattern {
 impl TilePattern {
     /// Stands for every tile, in place of a tag.
     pub const ANY_TILE: &'static str = "*";
-    /// How far a pattern may look in each direction, which makes it 7 by 7.
-    pub const MAX_REACH: i32 = 3;
+    /// How far a pattern may look in each direction, which makes it 9 by 9, as in LDtk 1.5.
+    pub const MAX_REACH: i32 = 4;
 
     /// Each condition: the cell, the tag, and whether the cell must have it.
     pub fn conditions(&self) -> impl Iterator<Item = (IVec2, &Name, bool)> {

@@ -4,7 +4,7 @@ use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 use weft_engine::sim::{RenderOptions, Runner};
 
-use super::drawing::{BLUE, RED, draw, draw_with, png};
+use crate::engine::drawing::{BLUE, RED, draw, draw_with, png};
 use crate::support::{Play, files};
 
 const TILESET: &str = "{ image: 'assets/set.png', tile_size: [16, 16], tiles: {

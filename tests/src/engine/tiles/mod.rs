@@ -1,0 +1,7 @@
+//! Tile layers.
+
+mod by_rule;
+mod following_edits;
+mod layers;
+mod sorting;
+mod support;

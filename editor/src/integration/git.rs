@@ -8,7 +8,7 @@ use weft_engine::content::write_atomically;
 use super::error::IntegrationError;
 use super::links::refuse_link;
 
-const MERGED_PATTERNS: [&str; 10] = [
+const MERGED_PATTERNS: [&str; 11] = [
     "/game.json",
     "/renames.json",
     "/components/**/*.json",

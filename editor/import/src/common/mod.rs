@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod cells;
 pub mod color;
+pub mod doors;
 pub mod files;
 pub mod images;
 pub mod inputs;
@@ -11,5 +12,6 @@ pub mod math;
 pub mod names;
 pub mod options;
 pub mod output;
+pub mod pages;
 pub mod sprite;
 pub mod timing;

@@ -52,6 +52,26 @@ pub enum ImportLimit {
         /// The layer's cell size in pixels.
         side: u32,
     },
+    /// The size of an image file.
+    #[error(
+        "it has {width} by {height} px, and the limit here is {max_side} px a side and {max_megapixels} megapixels"
+    )]
+    ImageSize {
+        /// The image's width.
+        width: u32,
+        /// The image's height.
+        height: u32,
+        /// The limit on each side, in pixels.
+        max_side: u32,
+        /// The limit on the area.
+        max_megapixels: u64,
+    },
+    /// The tiles of a tileset whose image is larger than a texture.
+    #[error("the tiles of `{0}` are too large or too many to be cut into pages")]
+    TilePages(String),
+    /// The nesting of an Aseprite file's layers.
+    #[error("its groups nest more than {0} levels deep")]
+    GroupDepth(usize),
     /// The width and height of a sprite sheet.
     #[error("its frames do not fit in an image of {0} by {0} px")]
     SheetSide(u32),

@@ -5,8 +5,9 @@ use serde_json::{Value as Json, json};
 use super::builder::{WorldBuilder, new_entity};
 use super::style::LayerStyle;
 use crate::common::json::{JsonExt, vec2};
-use crate::common::math::add;
+use crate::common::math::{Point, add, subtract};
 use crate::common::names::field_name;
+use crate::common::pages::PicturePage;
 use crate::error::{ImportResult, WithContext};
 use crate::tiled::properties::{PropertyOwner, properties_of};
 use crate::tiled::source::TiledAttributes;
@@ -27,7 +28,7 @@ impl WorldBuilder<'_, '_> {
         let has_ascii_letter = name.contains(|letter: char| letter.is_ascii_alphabetic());
         let id = self.ids.claim(&field_name(if has_ascii_letter { name } else { "layer" }));
         let mut entity = new_entity(&id, layer, parent);
-        entity["components"] = self.layer_components(layer, style)?;
+        self.show_layer(&mut entity, layer, style)?;
         if let Some(parallax) = self.parallax(layer, style, inherited) {
             entity["components"]["parallax"] = parallax;
         }
@@ -44,7 +45,7 @@ impl WorldBuilder<'_, '_> {
         self.add_layers(layer, Some(&id), style)
     }
 
-    fn layer_components(&mut self, layer: &Json, style: LayerStyle) -> ImportResult<Json> {
+    fn show_layer(&mut self, entity: &mut Json, layer: &Json, style: LayerStyle) -> ImportResult<()> {
         let mut position = layer.point(["offsetx", "offsety"]);
         let mut components = json!({ "transform": {} });
         if layer.text("type") == "tilelayer" {
@@ -54,12 +55,31 @@ impl WorldBuilder<'_, '_> {
             let image = self.assets.image(self.file, layer, [64, 64])?;
             let center = [image.pixels.width(), image.pixels.height()].map(|side| f64::from(side) / 2.0);
             position = add(add(position, layer.point(["x", "y"])), center);
-            components["sprite"] = style.apply(json!({ "image": image.path }), self.draw_layer);
+            if image.path.is_empty() {
+                let pages = self.assets.pages(&image)?;
+                entity["children"] = self.page_children(&pages, center, layer, style);
+            } else {
+                components["sprite"] = style.apply(json!({ "image": image.path }), self.draw_layer);
+            }
         }
         if position != [0.0; 2] {
             components["transform"]["position"] = vec2(position);
         }
-        Ok(components)
+        entity["components"] = components;
+        Ok(())
+    }
+
+    /// The children that show an image which is larger than a texture, around its `center`.
+    fn page_children(&mut self, pages: &[PicturePage], center: Point, layer: &Json, style: LayerStyle) -> Json {
+        if layer.flag("repeatx", false) || layer.flag("repeaty", false) {
+            self.note(&format!("the image of `{}` is too large to repeat, and is shown once", layer.text("name")));
+        }
+        let child = |(page, number): (&PicturePage, usize)| {
+            let transform = json!({ "position": vec2(subtract(page.center(), center)) });
+            let sprite = style.apply(json!({ "image": page.path }), self.draw_layer);
+            (format!("page_{number}"), json!({ "components": { "transform": transform, "sprite": sprite } }))
+        };
+        pages.iter().zip(1..).map(child).collect()
     }
 
     /// A `parallax` component, if the layer repeats or scrolls differently from its parent.

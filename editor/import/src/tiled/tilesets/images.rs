@@ -10,9 +10,10 @@ use serde_json::Value as Json;
 use crate::common::budget::{ImportBudget, MAX_IMAGE_SIDE};
 use crate::common::color::ImportColor;
 use crate::common::files::file_stem;
-use crate::common::images::load_or_placeholder;
+use crate::common::images::{load_large_or_placeholder, load_or_placeholder};
 use crate::common::json::JsonExt;
 use crate::common::output::Import;
+use crate::common::pages::fits_texture;
 use crate::error::{ImportLimit, ImportResult, TiledError};
 use crate::tiled::source::{TiledAttributes, decode_base64, resolve_reference};
 
@@ -23,7 +24,8 @@ pub(super) const ASSET_FOLDER: &str = "assets/tiled";
 type ColorKey = Option<[u8; 4]>;
 
 pub struct LoadedImage {
-    /// The path in the project.
+    pub name: String,
+    /// The path in the project. It is empty for an image that is larger than a texture, whose user adds it as pages.
     pub path: String,
     pub pixels: RgbaImage,
 }
@@ -34,14 +36,16 @@ pub fn has_image(owner: &Json) -> bool {
 }
 
 #[derive(Default)]
-pub(super) struct TiledImageCache(HashMap<(PathBuf, ColorKey), Rc<LoadedImage>>);
+pub(super) struct TiledImageCache(HashMap<(PathBuf, ColorKey, bool), Rc<LoadedImage>>);
 
 impl TiledImageCache {
+    /// With `may_be_large`, the image need not fit a texture.
     pub fn load(
         &mut self,
         file: &Path,
         owner: &Json,
         fallback_size: [u32; 2],
+        may_be_large: bool,
         budget: &mut ImportBudget,
         import: &mut Import,
     ) -> ImportResult<Rc<LoadedImage>> {
@@ -49,13 +53,14 @@ impl TiledImageCache {
         if owner.has("imagedata") {
             return add_asset(&file_stem(file), decode_embedded(owner.text("imagedata"))?, color_key, budget, import);
         }
-        let key = (resolve_reference(file, owner.text("image")), color_key);
+        let key = (resolve_reference(file, owner.text("image")), color_key, may_be_large);
         if let Some(cached) = self.0.get(&key) {
             return Ok(cached.clone());
         }
         let stated_size = owner.uints(["imagewidth", "imageheight"]);
         let placeholder_size = if stated_size.contains(&0) { fallback_size } else { stated_size };
-        let pixels = load_or_placeholder(&key.0, placeholder_size, import);
+        let load = if may_be_large { load_large_or_placeholder } else { load_or_placeholder };
+        let pixels = load(&key.0, placeholder_size, import);
         let image = add_asset(&file_stem(&key.0), pixels, color_key, budget, import)?;
         self.0.insert(key, image.clone());
         Ok(image)
@@ -70,13 +75,14 @@ fn add_asset(
     budget: &mut ImportBudget,
     import: &mut Import,
 ) -> ImportResult<Rc<LoadedImage>> {
-    budget.spend_image(pixels.dimensions())?;
+    budget.spend(u64::from(pixels.width()) * u64::from(pixels.height()))?;
     if let Some(color_key) = color_key {
         for pixel in pixels.pixels_mut().filter(|pixel| pixel.0 == color_key) {
             pixel.0 = [0; 4];
         }
     }
-    Ok(Rc::new(LoadedImage { path: import.add_image(ASSET_FOLDER, name, &pixels)?, pixels }))
+    let path = if fits_texture(&pixels) { import.add_image(ASSET_FOLDER, name, &pixels)? } else { String::new() };
+    Ok(Rc::new(LoadedImage { name: name.into(), path, pixels }))
 }
 
 fn decode_embedded(base64: &str) -> ImportResult<RgbaImage> {

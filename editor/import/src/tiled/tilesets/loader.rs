@@ -13,6 +13,7 @@ use super::tileset::{MAX_TILES_PER_AXIS, PixelRect, TiledTileset, TilesetList, m
 use crate::common::files::file_stem;
 use crate::common::json::JsonExt;
 use crate::common::output::{Import, ImportedFile};
+use crate::common::pages::{PicturePage, add_picture, add_tile_sheet};
 use crate::error::{ImportResult, TiledError, WithContext};
 use crate::tiled::budget::TiledBudget;
 use crate::tiled::source::{self, TiledAttributes, resolve_reference};
@@ -40,7 +41,12 @@ impl<'a> TiledAssets<'a> {
 
     /// The image of `owner`, which is in `file`. A placeholder has the size that `owner` states, or `fallback_size`.
     pub fn image(&mut self, file: &Path, owner: &Json, fallback_size: [u32; 2]) -> ImportResult<Rc<LoadedImage>> {
-        self.images.load(file, owner, fallback_size, &mut self.budget.pixels, self.import)
+        self.images.load(file, owner, fallback_size, true, &mut self.budget.pixels, self.import)
+    }
+
+    /// The pages of an image that is larger than a texture.
+    pub fn pages(&mut self, image: &LoadedImage) -> ImportResult<Vec<PicturePage>> {
+        add_picture(&image.pixels, ASSET_FOLDER, &image.name, self.import)
     }
 
     /// Loads the tilesets that the `entries` of a map or a template embed or refer to.
@@ -89,7 +95,12 @@ impl<'a> TiledAssets<'a> {
             grid_size,
             sprites: RefCell::default(),
         };
-        let content = describe_tileset(&tileset, self.import);
+        let mut content = describe_tileset(&tileset, self.import);
+        if let Some(sheet) = &tileset.sheet
+            && (sheet.path.is_empty() || grid_size[0].max(grid_size[1]) > MAX_TILES_PER_AXIS)
+        {
+            add_tile_sheet(&mut content, &sheet.pixels, ASSET_FOLDER, &sheet.name, self.import)?;
+        }
         tileset.path = self.import.add(ASSET_FOLDER, &tileset.name, ".tileset.json", ImportedFile::Json(content));
         self.import.count("tilesets", 1);
         Ok(Rc::new(tileset))
@@ -103,7 +114,8 @@ impl<'a> TiledAssets<'a> {
     ) -> ImportResult<BTreeMap<u32, (Rc<LoadedImage>, PixelRect)>> {
         let mut images = BTreeMap::new();
         for (id, tile) in tiles.iter().filter(|(_, tile)| has_image(tile)) {
-            let image = self.image(file, tile, stated_tile_size(source))?;
+            let image =
+                self.images.load(file, tile, stated_tile_size(source), false, &mut self.budget.pixels, self.import)?;
             let [x, width] = clamp_span(tile.uints(["x", "width"]), image.pixels.width());
             let [y, height] = clamp_span(tile.uints(["y", "height"]), image.pixels.height());
             images.insert(*id, (image, [x, y, width, height]));

@@ -12,6 +12,7 @@ use crate::common::cells::tile_key;
 use crate::common::json::JsonExt;
 use crate::common::math::Point;
 use crate::common::output::Import;
+use crate::common::pages::tile_place;
 use crate::tiled::source::{Gid, TiledAttributes};
 
 /// How many columns and rows a cell can name.
@@ -79,7 +80,7 @@ impl TiledTileset {
         let [columns, rows] = self.grid_size;
         let (column, row) = (id.checked_rem(columns)?, id / columns);
         let exists = self.images.contains_key(&id) || self.sheet.is_some() && row < rows;
-        (exists && column.max(row) < MAX_TILES_PER_AXIS).then_some([column, row])
+        tile_place([column, row], self.grid_size).filter(|_| exists)
     }
 
     /// The key of a tile in the tileset's file, if the tile exists.
@@ -89,7 +90,8 @@ impl TiledTileset {
 
     /// The image that holds a tile, and the rectangle of the tile in that image.
     pub fn image_region(&self, id: u32) -> Option<(&LoadedImage, PixelRect)> {
-        let [column, row] = self.coords(id)?;
+        self.coords(id)?;
+        let [column, row] = [id % self.grid_size[0], id / self.grid_size[0]];
         if let Some((image, region)) = self.images.get(&id) {
             return Some((image, *region));
         }

@@ -3,7 +3,6 @@
 use std::io;
 use std::path::PathBuf;
 
-use aseprite_loader::binary::palette::PaletteError;
 use aseprite_loader::loader::LoadImageError;
 
 /// What is wrong with a Tiled map, tileset, template or world.
@@ -90,9 +89,6 @@ pub enum LdtkError {
     /// Two levels name the same external file.
     #[error("two levels are kept in {0}")]
     SharedLevelFile(PathBuf),
-    /// An entity instance refers to a definition that does not exist.
-    #[error("the entity `{0}` has no definition")]
-    UndefinedEntity(String),
 }
 
 /// What is wrong with an Aseprite file or a texture atlas.
@@ -102,11 +98,11 @@ pub enum SpriteError {
     #[error("it has no frames")]
     NoFrames,
     /// The Aseprite file cannot be parsed.
-    #[error("it is damaged, has a palette of over 256 colours, or is no Aseprite file")]
+    #[error("it is damaged, or is no Aseprite file")]
     DamagedFile,
-    /// The palette of an indexed sprite is invalid.
-    #[error("its palette cannot be read: {0}")]
-    Palette(#[source] PaletteError),
+    /// An indexed sprite has pixels before any palette.
+    #[error("its colours are indexed, but it has no palette")]
+    NoPalette,
     /// The colour depth is not RGBA, greyscale or indexed.
     #[error("its colour depth is unknown")]
     UnknownColorDepth,
@@ -125,6 +121,17 @@ pub enum SpriteError {
     /// An atlas frame has no rectangle.
     #[error("it has no `frame` that says where it is")]
     NoFrameRect,
+    /// A value of an atlas frame is missing, negative or of the wrong type.
+    #[error("its `{key}` cannot be {value}")]
+    UnreadableValue {
+        /// The value's key, such as `frame.w`.
+        key: String,
+        /// The value as JSON.
+        value: String,
+    },
+    /// The polygon of an atlas frame is incomplete.
+    #[error("its `triangles` do not each name three points of its `verticesUV`")]
+    DamagedMesh,
     /// An atlas frame's rectangle reaches past its page.
     #[error("it lies outside the image, which has {width} by {height} px")]
     FrameOutsidePage {

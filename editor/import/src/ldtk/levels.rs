@@ -8,7 +8,6 @@ use super::layers::{self, LayerInstance};
 use super::project::LdtkLevel;
 use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, vec2};
-use crate::common::math::{Point, per_axis};
 use crate::common::names::UniqueNames;
 use crate::error::ImportResult;
 
@@ -25,11 +24,13 @@ pub(super) fn convert(
     let mut items = Vec::new();
     if let Some(data) = data {
         let cell_size = level.json["layerInstances"][0].number_or("__gridSize", 16.0);
-        let values = data.values(&FieldOwner { json: &level.json, level, cell_size, origin: [0.0; 2] }, importer)?;
+        let owner = FieldOwner { json: &level.json, id: None, level, cell_size, origin: [0.0; 2] };
+        let values = data.values(&owner, importer)?;
         items.push(json!({ "id": data_id, "components": { &data.name: values } }));
     }
     if let Some(file) = level.json["bgRelPath"].as_str() {
-        items.push(json!({ "id": background_id, "components": background(file, &level.json, size, importer)? }));
+        let LdtkImporter { project, backgrounds, import, .. } = importer;
+        items.push(backgrounds.entity(&background_id, file, &level.json, size, project, import)?);
     }
     let bottom_up = level.json.list("layerInstances").iter().zip(&level.entity_ids).rev();
     for (draw_layer, (json, entity_ids)) in bottom_up.enumerate() {
@@ -46,23 +47,4 @@ pub(super) fn convert(
     importer.import.insert_json("worlds", &level.world, world);
     importer.import.count("worlds", 1);
     Ok(())
-}
-
-/// The components of the entity that shows a level's background image.
-fn background(file: &str, level: &Json, level_size: Point, importer: &mut LdtkImporter<'_>) -> ImportResult<Json> {
-    let fit = &level["__bgPos"];
-    let repeats = level["bgPos"] == "Repeat";
-    // LDtk leaves out `__bgPos` when it cannot find the image itself.
-    let (corner, size, crop) = if repeats || !fit.is_object() {
-        ([0.0; 2], level_size, [0.0, 0.0, f64::MAX, f64::MAX])
-    } else {
-        let crop = fit.array::<4>("cropRect");
-        let scale = fit.array::<2>("scale");
-        (fit.array("topLeftPx"), per_axis(|axis| (crop[axis + 2] * scale[axis]).clamp(1.0, level_size[axis])), crop)
-    };
-    let image = importer.images.crop(file, level_size, crop, importer.import)?;
-    Ok(json!({
-        "transform": { "position": vec2(per_axis(|axis| corner[axis] + size[axis] / 2.0)) },
-        "sprite": { "image": image, "size": vec2(size), "repeat": repeats, "layer": -1 },
-    }))
 }

@@ -1,7 +1,9 @@
 //! Imports LDtk projects, from 0.9 to 1.5. Each level becomes a world, and each entity definition a type.
 //! Auto-layer rules are not run: LDtk stores the tiles that they made, and those are imported as plain tiles.
 
+mod background;
 mod entities;
+mod ids;
 mod images;
 mod importer;
 mod layers;

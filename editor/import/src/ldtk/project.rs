@@ -1,16 +1,18 @@
 //! Loads a project and positions and names all its levels and entities first, so that forward references resolve.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
+use super::ids::{claim_by_age, entity_ids};
 use crate::common::files::{canonical, file_stem, read_json, resolve_path};
 use crate::common::json::JsonExt;
 use crate::common::math::{Point, per_axis};
-use crate::common::names::{UniqueNames, file_name, folder_name, id_name};
+use crate::common::names::{file_name, folder_name};
 use crate::common::output::Import;
-use crate::error::{ImportResult, LdtkError};
+use crate::error::{ImportResult, LdtkError, ReadFileError};
 
 /// The space between the levels of a linear layout, for which LDtk stores no positions.
 const LINEAR_GAP_PX: f64 = 32.0;
@@ -21,8 +23,15 @@ pub(super) struct LdtkProject {
     pub defs: Json,
     pub levels: Vec<LdtkLevel>,
     file: PathBuf,
-    /// The level's index and the id of each entity, by its `iid`.
-    targets: BTreeMap<String, (usize, String)>,
+    /// Where each entity is, by its `iid`: the indices of its level, of its layer there, and of itself in that.
+    targets: BTreeMap<String, [usize; 3]>,
+}
+
+/// The entity that a reference leads to.
+pub(super) struct ReferenceTarget<'a> {
+    pub level: &'a LdtkLevel,
+    pub id: &'a str,
+    pub json: &'a Json,
 }
 
 pub(super) struct LdtkLevel {
@@ -34,6 +43,16 @@ pub(super) struct LdtkLevel {
     pub position: Point,
     /// For each layer, the id of each entity.
     pub entity_ids: Vec<Vec<String>>,
+}
+
+impl LdtkLevel {
+    pub fn name(&self) -> &str {
+        self.json.text("identifier")
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = &Json> {
+        self.json.list("layerInstances").iter().flat_map(|layer| layer.list("entityInstances"))
+    }
 }
 
 impl LdtkProject {
@@ -50,17 +69,21 @@ impl LdtkProject {
         let mut worlds = take_list(&mut json, "worlds");
         let has_several = worlds.len() > 1;
         worlds.insert(0, json);
-        let mut names = UniqueNames::default();
         let mut files = BTreeSet::new();
         for mut world in worlds {
-            let levels = take_list(&mut world, "levels").into_iter().map(|level| project.load_level(level, &mut files));
+            let levels =
+                take_list(&mut world, "levels").into_iter().map(|level| project.load_level(level, &mut files, import));
             let levels = levels.collect::<Result<_, _>>()?;
             let map = if has_several {
                 format!("{}/{}", project.name, folder_name(world.text("identifier")))
             } else {
                 project.name.clone()
             };
-            project.add_levels(levels, &map, world.text("worldLayout"), &mut names);
+            project.add_levels(levels, &map, world.text("worldLayout"), import);
+        }
+        let names = claim_by_age(project.levels.iter().map(|level| (&level.json, level.world.clone())));
+        for (level, name) in project.levels.iter_mut().zip(names) {
+            level.world = name;
         }
         Ok(project)
     }
@@ -75,14 +98,16 @@ impl LdtkProject {
         self.defs.list(kind).iter().find(|definition| definition["uid"] == *uid).unwrap_or(&Json::Null)
     }
 
-    /// The level and the id of the entity that the value of a field refers to.
-    pub fn target(&self, reference: &Json) -> Option<(&LdtkLevel, &str)> {
-        let (level, id) = self.targets.get(reference.text("entityIid"))?;
-        Some((self.levels.get(*level)?, id))
+    /// The entity that the value of a field refers to.
+    pub fn target(&self, reference: &Json) -> Option<ReferenceTarget<'_>> {
+        let [level, layer, index] = *self.targets.get(reference.text("entityIid"))?;
+        let level = &self.levels[level];
+        let json = &level.json["layerInstances"][layer]["entityInstances"][index];
+        Some(ReferenceTarget { level, id: &level.entity_ids[layer][index], json })
     }
 
     /// Reads a level from its external file, if it has one. `files` holds the external files that were read before.
-    fn load_level(&self, level: Json, files: &mut BTreeSet<PathBuf>) -> ImportResult<Json> {
+    fn load_level(&self, level: Json, files: &mut BTreeSet<PathBuf>, import: &mut Import) -> ImportResult<Json> {
         let path = match level["externalRelPath"].as_str() {
             Some(relative) if !level.has("layerInstances") => self.path(relative),
             _ => return Ok(level),
@@ -90,47 +115,71 @@ impl LdtkProject {
         if !files.insert(canonical(&path)) {
             return Err(LdtkError::SharedLevelFile(path).into());
         }
-        let level = read_json(&path)?;
-        if level["layerInstances"].is_array() { Ok(level) } else { Err(LdtkError::NotALevel(path).into()) }
+        match read_json(&path) {
+            Ok(level) if level["layerInstances"].is_array() => Ok(level),
+            Ok(_) => Err(LdtkError::NotALevel(path).into()),
+            // The project's own file still has the level's place, size and fields.
+            Err(ReadFileError::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
+                let name = level.text("identifier");
+                import.note(format!("level `{name}`: {} is missing, so the level has no layers", path.display()));
+                Ok(level)
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 
-    fn add_levels(&mut self, levels: Vec<Json>, map: &str, layout: &str, names: &mut UniqueNames) {
+    fn add_levels(&mut self, levels: Vec<Json>, map: &str, layout: &str, import: &mut Import) {
         let linear_axis = ["LinearHorizontal", "LinearVertical"].iter().position(|linear| *linear == layout);
         let mut next = [0.0; 2];
-        for json in levels {
-            let stored = ["worldX", "worldY"].map(|key| json[key].as_i64().unwrap_or(0) as f64);
+        for mut json in levels {
+            let numbers = [("pxWid", 1.0), ("pxHei", 1.0), ("worldX", 0.0), ("worldY", 0.0), ("worldDepth", 0.0)];
+            note_unreadable_numbers("level", &json, &numbers, import);
+            self.drop_undefined_entities(&mut json, import);
+            let stored = ["worldX", "worldY"].map(|key| json[key].as_f64().unwrap_or(0.0).round());
             let position = if linear_axis.is_some() { next } else { stored };
             let size = json.numbers(["pxWid", "pxHei"]);
             next =
                 per_axis(|axis| if linear_axis == Some(axis) { next[axis] + size[axis] + LINEAR_GAP_PX } else { 0.0 });
-            let world = names.claim(&format!("{map}/{}", file_name(json.text("identifier"))));
+            let world = format!("{map}/{}", file_name(json.text("identifier")));
             // Levels at different depths overlap, so each depth is a map of its own.
-            let map = match json["worldDepth"].as_i64().unwrap_or(0) {
+            let map = match json["worldDepth"].as_f64().unwrap_or(0.0) as i64 {
                 0 => map.to_owned(),
                 depth => format!("{map} depth {depth}"),
             };
-            let mut ids = UniqueNames::default();
-            let entity_ids = json.list("layerInstances").iter().map(|layer| self.assign_entity_ids(layer, &mut ids));
-            let entity_ids = entity_ids.collect();
-            self.levels.push(LdtkLevel { json, world, map, position, entity_ids });
+            for (layer_index, layer) in json.list("layerInstances").iter().enumerate() {
+                let entities = layer.list("entityInstances").iter().enumerate();
+                for (index, entity) in entities.filter(|(_, entity)| !entity.text("iid").is_empty()) {
+                    self.targets.insert(entity.text("iid").into(), [self.levels.len(), layer_index, index]);
+                }
+            }
+            self.levels.push(LdtkLevel { entity_ids: entity_ids(&json), json, world, map, position });
         }
     }
 
-    /// An id includes the start of the entity's `iid`, so it survives edits to the level.
-    /// LDtk before 1.0 has no `iid`, so there the id includes the entity's position.
-    fn assign_entity_ids(&mut self, layer: &Json, ids: &mut UniqueNames) -> Vec<String> {
-        let name = |entity: &Json| {
-            let iid = entity.text("iid");
-            let suffix: String = iid.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
-            let [x, y] = entity.array("px").map(|pixel| pixel as i64);
-            let suffix = if suffix.is_empty() { format!("{x}-{y}") } else { suffix };
-            let id = ids.claim(&format!("{}-{suffix}", id_name(entity.text("__identifier"))));
-            if !iid.is_empty() {
-                self.targets.insert(iid.to_owned(), (self.levels.len(), id.clone()));
-            }
-            id
-        };
-        layer.list("entityInstances").iter().map(name).collect()
+    /// LDtk drops them too, as it opens the project. An external level can hold such entities for long.
+    fn drop_undefined_entities(&self, level: &mut Json, import: &mut Import) {
+        let name = level.text("identifier").to_owned();
+        for layer in level.get_mut("layerInstances").and_then(Json::as_array_mut).into_iter().flatten() {
+            let Some(entities) = layer.get_mut("entityInstances").and_then(Json::as_array_mut) else { continue };
+            entities.retain(|entity| {
+                let is_defined = !self.definition("entities", &entity["defUid"]).is_null();
+                if !is_defined {
+                    let entity = entity.text("__identifier");
+                    import.note(format!("level `{name}`: the entity `{entity}` has no definition, and is left out"));
+                }
+                is_defined
+            });
+        }
+    }
+}
+
+/// Notes each of the `keys` that `owner` has, but not as a number. Each key comes with the number that stands in.
+pub(super) fn note_unreadable_numbers(kind: &str, owner: &Json, keys: &[(&str, f64)], import: &mut Import) {
+    let name = owner.text("identifier");
+    for (key, stand_in) in keys {
+        if let Some(value) = owner.get(key).filter(|value| !value.is_number()) {
+            import.note(format!("{kind} `{name}`: its `{key}` cannot be {value}, and is {stand_in} instead"));
+        }
     }
 }
 

@@ -154,7 +154,7 @@ fn a_level_is_read_from_its_own_file_or_that_file_is_named() {
     let mut project = project(json!([int_grid()]));
     let level = std::mem::replace(&mut project["levels"][0], json!({ "externalRelPath": "a.ldtkl" }));
     assert_eq!(import(&project, &[("a.ldtkl", level)]).unwrap().counts["IntGrid cells"], 2);
-    assert!(import(&project, &[]).unwrap_err().contains("a.ldtkl"));
+    assert!(import(&project, &[]).unwrap().notes.iter().any(|note| note.contains("a.ldtkl is missing")));
 }
 
 #[test]

@@ -3,45 +3,68 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 use serde_json::Value as Json;
 
-use crate::common::budget::ImportBudget;
+use super::frames::{self, packed_rect, read_number};
+use super::tagged;
 use crate::common::files::resolve_path;
-use crate::common::images::load_or_placeholder;
+use crate::common::images::load_large_or_placeholder;
 use crate::common::json::JsonExt;
 use crate::common::output::Import;
-use crate::common::sprite::tags::{self, FrameTag};
 use crate::common::sprite::{SourceAnimation, SourceFrame, SourceSprite, sheet_budget};
 use crate::error::{ImportContext, ImportLimit, ImportResult, SpriteError, WithContext};
 
 /// TexturePacker has no durations.
-const DEFAULT_DURATION_MS: u64 = 100;
+const DEFAULT_DURATION_MS: u32 = 100;
 const MAX_FRAMES: usize = 10_000;
 
 /// Reads the atlas `json`, which is the content of `file`.
 pub(super) fn read(json: &Json, file: &Path, import: &mut Import) -> ImportResult<SourceSprite> {
     let mut frames = Vec::new();
-    let mut frame_budget = sheet_budget(1);
-    let mut page_budget = sheet_budget(4);
+    let [mut frame_budget, mut page_budget, mut mesh_budget] = [1, 4, 16].map(sheet_budget);
     for page in json["textures"].as_array().map_or(std::slice::from_ref(json), Vec::as_slice) {
         let entries = frame_entries(page);
         if frames.len() + entries.len() > MAX_FRAMES {
             return Err(ImportLimit::Frames(MAX_FRAMES).into());
         }
-        let page_image =
-            load_page(if page["image"].is_string() { page } else { &json["meta"] }, &entries, file, import)?;
-        page_budget.spend_image(page_image.dimensions())?;
+        let description = if page["image"].is_string() { page } else { &json["meta"] };
+        let page_image = load_page(description, &entries, file, import)?;
+        page_budget.spend(u64::from(page_image.width()) * u64::from(page_image.height()))?;
         for (name, entry) in entries {
-            let image = restore_frame(entry, &page_image, &mut frame_budget)
+            let image = frames::restore(entry, &page_image, &mut frame_budget, &mut mesh_budget)
                 .with_context(|| ImportContext::AtlasFrame(name.into()))?;
-            let duration_ms = entry["duration"].as_u64().unwrap_or(DEFAULT_DURATION_MS).min(u16::MAX.into()) as u32;
+            let duration_ms = duration_ms(name, entry, import);
             frames.push(SourceFrame { name: without_extension(name).into(), image, duration_ms });
             note_frame(entry, import);
         }
+        if read_number(&description["scale"]).is_some_and(|scale| scale != 1.0) {
+            import.note("the atlas was packed at another scale than 1, and its frames come in at that scale");
+        }
     }
     note_meta(&json["meta"], import);
-    Ok(SourceSprite { animations: animations(json, &frames, import)?, frames })
+    let is_aseprite = frame_entries(json).iter().any(|(_, entry)| entry.has("duration"));
+    if is_aseprite || json["meta"]["frameTags"].is_array() {
+        return tagged::read(&json["meta"], frames, import);
+    }
+    let animations = if json["animations"].is_object() {
+        listed_animations(json, &frames, import)
+    } else {
+        numbered_animations(&frames)
+    };
+    if !animations.is_empty() {
+        import.note("TexturePacker has no durations, so its animations play at 10 frames a second");
+    }
+    Ok(SourceSprite { are_frames_files: true, ..SourceSprite::new(frames, animations) })
+}
+
+fn duration_ms(name: &str, entry: &Json, import: &mut Import) -> u32 {
+    let written = &entry["duration"];
+    let duration = read_number(written).map(|duration| duration.round() as u32);
+    if duration.is_none() && !written.is_null() {
+        import.note(format!("the frame `{name}` lasts {DEFAULT_DURATION_MS} ms, as its duration cannot be {written}"));
+    }
+    duration.unwrap_or(DEFAULT_DURATION_MS)
 }
 
 /// The name and the description of each frame of a page.
@@ -61,75 +84,10 @@ fn load_page(page: &Json, entries: &[(&str, &Json)], file: &Path, import: &mut I
         path = resolve_path(file, reference.rsplit(['/', '\\']).next().unwrap_or_default());
     }
     let mut extent = [1, 1];
-    for (_, entry) in entries {
-        let [x, y, width, height] = packed_rect(entry);
+    for [x, y, width, height] in entries.iter().filter_map(|(_, entry)| packed_rect(entry).ok()) {
         extent = [extent[0].max(x + width), extent[1].max(y + height)];
     }
-    Ok(load_or_placeholder(&path, extent, import))
-}
-
-/// A frame's `[x, y, width, height]` on its page. For a rotated frame the file gives the upright size.
-fn packed_rect(entry: &Json) -> [u32; 4] {
-    let [x, y, width, height] = entry["frame"].whole_numbers(["x", "y", "w", "h"]);
-    if entry["rotated"] == true { [x, y, height, width] } else { [x, y, width, height] }
-}
-
-/// Cuts a frame from its page, turns it upright, and restores its trimmed margins.
-fn restore_frame(entry: &Json, page: &RgbaImage, budget: &mut ImportBudget) -> ImportResult<RgbaImage> {
-    if !entry["frame"].is_object() {
-        return Err(SpriteError::NoFrameRect.into());
-    }
-    let [x, y, width, height] = packed_rect(entry);
-    if x + width > page.width() || y + height > page.height() {
-        return Err(SpriteError::FrameOutsidePage { width: page.width(), height: page.height() }.into());
-    }
-    let size = entry.get("sourceSize").unwrap_or(&entry["frame"]).whole_numbers(["w", "h"]).map(|side| side.max(1));
-    budget.spend_image([size[0].max(width), size[1].max(height)])?;
-    let mut packed = imageops::crop_imm(page, x, y, width, height).to_image();
-    if entry["rotated"] == true {
-        packed = imageops::rotate270(&packed);
-    }
-    let [left, top, trimmed_width, trimmed_height] = entry["spriteSourceSize"].whole_numbers(["x", "y", "w", "h"]);
-    // Aseprite's inner padding counts in `frame`, but not in `spriteSourceSize`.
-    let start = |position: u32, trimmed: u32, packed: u32| {
-        i64::from(position) - if trimmed == 0 { 0 } else { i64::from(packed.saturating_sub(trimmed) / 2) }
-    };
-    let mut image = RgbaImage::new(size[0], size[1]);
-    imageops::replace(
-        &mut image,
-        &packed,
-        start(left, trimmed_width, packed.width()),
-        start(top, trimmed_height, packed.height()),
-    );
-    Ok(image)
-}
-
-fn animations(json: &Json, frames: &[SourceFrame], import: &mut Import) -> ImportResult<Vec<SourceAnimation>> {
-    let is_aseprite = frame_entries(json).iter().any(|(_, entry)| entry["duration"].is_number());
-    if is_aseprite || json["meta"]["frameTags"].is_array() {
-        return tags::to_animations(json["meta"].list("frameTags").iter().map(frame_tag), frames.len(), import);
-    }
-    let animations = if json["animations"].is_object() {
-        listed_animations(json, frames, import)
-    } else {
-        numbered_animations(frames)
-    };
-    if !animations.is_empty() {
-        import.note("TexturePacker has no durations, so its animations play at 10 frames a second");
-    }
-    Ok(animations)
-}
-
-fn frame_tag(json: &Json) -> FrameTag<'_> {
-    let direction = json.text("direction");
-    let passes = json["repeat"].as_u64().or_else(|| json["repeat"].as_str()?.parse().ok());
-    FrameTag {
-        name: json.text("name"),
-        range: json.whole_numbers(["from", "to"]).map(|frame| frame as usize),
-        reverse: direction.ends_with("reverse"),
-        ping_pong: direction.starts_with("pingpong"),
-        passes: passes.unwrap_or(0) as usize,
-    }
+    Ok(load_large_or_placeholder(&path, extent, import))
 }
 
 /// The animations that the file lists by the names of their frames, as it does for PixiJS.

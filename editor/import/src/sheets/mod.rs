@@ -1,7 +1,10 @@
 //! Imports Aseprite and TexturePacker sprites. Weft's sheets are plain grids, so frames are restored and repacked.
 
 mod atlas;
+mod frames;
 mod pack;
+mod runs;
+mod tagged;
 #[cfg(test)]
 mod tests;
 

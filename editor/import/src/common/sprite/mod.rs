@@ -2,8 +2,13 @@
 
 pub mod aseprite;
 mod cels;
+mod chunks;
 mod compositor;
+mod layers;
 mod model;
+mod palette;
 pub mod tags;
 
-pub use model::{SHEET_TOO_LARGE, SourceAnimation, SourceFrame, SourceSprite, sheet_budget};
+pub use model::{
+    MAX_ANIMATIONS, SHEET_TOO_LARGE, SourceAnimation, SourceFrame, SourcePart, SourceSprite, sheet_budget,
+};

@@ -6,10 +6,28 @@ use crate::common::budget::{ImportBudget, MAX_IMAGE_SIDE};
 use crate::error::ImportLimit;
 
 pub const SHEET_TOO_LARGE: ImportLimit = ImportLimit::SheetSide(MAX_IMAGE_SIDE);
+pub const MAX_ANIMATIONS: usize = 2000;
 
 /// A decoded Aseprite file or atlas.
 pub struct SourceSprite {
     pub frames: Vec<SourceFrame>,
+    pub animations: Vec<SourceAnimation>,
+    /// The sprites or layers of an atlas that holds several.
+    pub parts: Vec<SourcePart>,
+    /// How many of the last frames are empty ones that stand in for frames which the file leaves out.
+    pub added_frames: usize,
+    /// Whether each frame was packed from a file of its own, by whose name the designer knows it.
+    pub are_frames_files: bool,
+}
+
+impl SourceSprite {
+    pub fn new(frames: Vec<SourceFrame>, animations: Vec<SourceAnimation>) -> Self {
+        Self { frames, animations, parts: Vec::new(), added_frames: 0, are_frames_files: false }
+    }
+}
+
+pub struct SourcePart {
+    pub name: String,
     pub animations: Vec<SourceAnimation>,
 }
 
@@ -20,6 +38,7 @@ pub struct SourceFrame {
     pub duration_ms: u32,
 }
 
+#[derive(Clone)]
 pub struct SourceAnimation {
     pub name: String,
     /// Indices into the sprite's frames, in playing order.

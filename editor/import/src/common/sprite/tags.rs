@@ -1,8 +1,7 @@
 //! Aseprite's tags as animations. Weft plays a list of frames forward, so directions and repeats are unrolled.
 
 use super::model::SourceAnimation;
-use crate::common::output::Import;
-use crate::error::{ImportLimit, ImportResult};
+use crate::error::ImportLimit;
 
 /// Limit on the frames that all tags of one file play, with their repeats.
 const MAX_TAG_FRAMES: usize = 100_000;
@@ -10,7 +9,7 @@ const MAX_TAG_FRAMES: usize = 100_000;
 /// A named range of frames in Aseprite.
 pub struct FrameTag<'a> {
     pub name: &'a str,
-    /// The first and the last frame.
+    /// The first and the last frame, which is not before the first.
     pub range: [usize; 2],
     pub reverse: bool,
     pub ping_pong: bool,
@@ -18,24 +17,22 @@ pub struct FrameTag<'a> {
     pub passes: usize,
 }
 
-pub fn to_animations<'a>(
-    tags: impl Iterator<Item = FrameTag<'a>>,
-    frame_count: usize,
-    import: &mut Import,
-) -> ImportResult<Vec<SourceAnimation>> {
-    let mut animations = Vec::new();
-    let mut remaining = MAX_TAG_FRAMES;
-    for tag in tags {
+/// Unrolls the tags of one file, within the limit on all their frames.
+#[derive(Default)]
+pub struct TagBudget {
+    spent: usize,
+}
+
+impl TagBudget {
+    /// The tag's animation, whose frames are the sprite's frame numbers.
+    pub fn animation(&mut self, tag: &FrameTag<'_>) -> Result<SourceAnimation, ImportLimit> {
         let [first, last] = tag.range;
-        if first > last || last >= frame_count {
-            import.note(format!("the tag `{}` is left out, as there are no frames {first} to {last}", tag.name));
-            continue;
+        self.spent = self.spent.saturating_add((last - first + 1).saturating_mul(tag.passes.max(1)));
+        if self.spent > MAX_TAG_FRAMES {
+            return Err(ImportLimit::TagFrames(MAX_TAG_FRAMES));
         }
-        let length = (last - first + 1).saturating_mul(tag.passes.max(1));
-        remaining = remaining.checked_sub(length).ok_or(ImportLimit::TagFrames(MAX_TAG_FRAMES))?;
-        animations.push(SourceAnimation { name: tag.name.into(), frames: tag.frames(), loops: tag.passes == 0 });
+        Ok(SourceAnimation { name: tag.name.into(), frames: tag.frames(), loops: tag.passes == 0 })
     }
-    Ok(animations)
 }
 
 impl FrameTag<'_> {

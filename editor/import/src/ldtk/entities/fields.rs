@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::{Point, per_axis};
-use crate::common::names::{UniqueNames, field_help, field_name};
+use crate::common::names::{field_help, field_name};
 use crate::error::ImportResult;
 use crate::ldtk::importer::LdtkImporter;
 use crate::ldtk::project::{LdtkLevel, LdtkProject};
@@ -16,10 +16,34 @@ const NULL_ENUM_VALUE: &str = "none";
 /// The entity or level that has the values.
 pub(in crate::ldtk) struct FieldOwner<'a> {
     pub json: &'a Json,
+    /// The id of an entity.
+    pub id: Option<&'a str>,
     pub level: &'a LdtkLevel,
     /// The size and the origin of the cells in which the owner's point fields are measured.
     pub cell_size: f64,
     pub origin: Point,
+}
+
+impl FieldOwner<'_> {
+    /// Names the owner in a note.
+    pub(super) fn place(&self) -> String {
+        let place = self.shared_place();
+        self.id.map_or(place.clone(), |id| format!("{place} ({id})"))
+    }
+
+    /// Names the owner in a note that all entities of its kind in the level share.
+    pub(super) fn shared_place(&self) -> String {
+        let level = format!("level `{}`", self.level.name());
+        if self.id.is_some() { format!("{level}, entity `{}`", self.json.text("__identifier")) } else { level }
+    }
+}
+
+/// Each reference in the fields of an entity or a level, with its field's instance.
+pub(super) fn references(owner: &Json) -> impl Iterator<Item = (&Json, &Json)> {
+    owner.list("fieldInstances").iter().flat_map(|instance| {
+        let values = instance.list("__value").iter().chain([&instance["__value"]]);
+        values.filter(|value| value.has("entityIid")).map(move |value| (instance, value))
+    })
 }
 
 pub(super) struct LdtkField {
@@ -46,7 +70,7 @@ enum LdtkFieldKind {
 }
 
 impl LdtkField {
-    pub fn new(definition: &Json, names: &mut UniqueNames, project: &LdtkProject) -> Self {
+    pub fn new(name: String, definition: &Json, project: &LdtkProject) -> Self {
         let written = definition.text("__type");
         let item = written.strip_prefix("Array<").and_then(|item| item.strip_suffix('>'));
         let kind = match item.unwrap_or(written) {
@@ -62,7 +86,6 @@ impl LdtkField {
             other => enum_values(other, definition["canBeNull"] == true, project)
                 .map_or(LdtkFieldKind::Unknown, LdtkFieldKind::Enum),
         };
-        let name = names.claim(&field_name(definition.text("identifier")));
         Self { name, definition: definition.clone(), kind, is_list: item.is_some() }
     }
 
@@ -120,8 +143,21 @@ impl LdtkField {
     }
 
     pub fn default_value(&self) -> Json {
-        let written = self.literal(&self.definition["defaultOverride"]["params"][0]);
-        if self.is_list { json!([]) } else { written.unwrap_or_else(|| self.fallback()) }
+        if self.is_list { json!([]) } else { self.stated_default().unwrap_or_else(|| self.fallback()) }
+    }
+
+    /// The default that the definition gives, which LDtk shows for a value or an item that is not set.
+    pub fn stated_default(&self) -> Option<Json> {
+        self.literal(&self.definition["defaultOverride"]["params"][0])
+    }
+
+    /// Whether the [`Self::fallback`] says what null says in LDtk, as empty text does and 0 does not.
+    pub fn can_be_empty(&self) -> bool {
+        match &self.kind {
+            LdtkFieldKind::Int | LdtkFieldKind::Float | LdtkFieldKind::Color | LdtkFieldKind::Point => false,
+            LdtkFieldKind::Enum(_) => self.definition["canBeNull"] == true,
+            _ => true,
+        }
     }
 
     /// Converts a value whose meaning does not depend on its owner, such as a default or a limit.
@@ -131,14 +167,16 @@ impl LdtkField {
             number.max(min.unwrap_or(number)).min(max.unwrap_or(f64::MAX)).clamp(-max_magnitude, max_magnitude)
         };
         match &self.kind {
-            LdtkFieldKind::Int => Some(json!(clamp(value.as_f64()?, f64::MAX) as i64)),
+            LdtkFieldKind::Int => {
+                Some(json!(clamp(value.as_f64().filter(|number| number.fract() == 0.0)?, f64::MAX) as i64))
+            }
             LdtkFieldKind::Float => Some(json!(clamp(value.as_f64()?, 1e38))),
             LdtkFieldKind::Bool => value.is_boolean().then(|| value.clone()),
             LdtkFieldKind::Text => value.is_string().then(|| value.clone()),
             // LDtk writes a default colour as a number, and any other colour as text.
             LdtkFieldKind::Color => {
-                let text = value.as_u64().map(|number| format!("{number:x}"));
-                Some(ImportColor::parse_rgb(text.as_deref().or(value.as_str())?).to_json())
+                let text = value.as_u64().map(|number| format!("{number:06x}"));
+                Some(ImportColor::parse_argb(text.as_deref().or(value.as_str())?)?.with_alpha(1.0).to_json())
             }
             // LDtk normalises a value such as `Heavy sword` in its enum, but not always where the value is used.
             LdtkFieldKind::Enum(values) => {
@@ -150,7 +188,7 @@ impl LdtkField {
         }
     }
 
-    /// `None` if the field cannot hold the value.
+    /// Converts a value that is not null. `None` if the field cannot hold it.
     pub fn convert(
         &self,
         value: &Json,
@@ -158,13 +196,10 @@ impl LdtkField {
         importer: &mut LdtkImporter<'_>,
     ) -> ImportResult<Option<Json>> {
         let target = importer.project.target(value);
+        let has_numbers = |keys: &[&str]| keys.iter().all(|key| value[key].is_number());
         Ok(match self.kind {
-            LdtkFieldKind::Int | LdtkFieldKind::Float | LdtkFieldKind::Color | LdtkFieldKind::Point
-                if value.is_null() =>
-            {
-                None
-            }
-            _ if value.is_null() => Some(self.fallback()),
+            LdtkFieldKind::Point if !has_numbers(&["cx", "cy"]) => None,
+            LdtkFieldKind::Tile if !has_numbers(&["x", "y", "w", "h"]) => None,
             LdtkFieldKind::Point => {
                 let cell = value.numbers(["cx", "cy"]);
                 Some(vec2(per_axis(|axis| owner.origin[axis] + (cell[axis] + 0.5) * owner.cell_size)))
@@ -174,9 +209,11 @@ impl LdtkField {
                 importer.images.tile(&value["tilesetUid"], rect, importer.import)?.map(Json::String)
             }
             LdtkFieldKind::Entity => {
-                target.filter(|(level, _)| level.world == owner.level.world).map(|(_, id)| json!(id))
+                target.filter(|target| target.level.world == owner.level.world).map(|target| json!(target.id))
             }
-            LdtkFieldKind::CrossLevelEntity => target.map(|(level, id)| json!({ "world": level.world, "at": id })),
+            LdtkFieldKind::CrossLevelEntity => {
+                target.map(|target| json!({ "world": target.level.world, "at": target.id }))
+            }
             LdtkFieldKind::Unknown => Some(value.clone()),
             _ => self.literal(value),
         })
@@ -199,10 +236,13 @@ fn enum_values(kind: &str, is_nullable: bool, project: &LdtkProject) -> Option<V
 /// Whether any value of an `EntityRef` field, in any level, refers to an entity of another level.
 fn refers_across_levels(field: &Json, project: &LdtkProject) -> bool {
     project.levels.iter().any(|level| {
-        let entities = level.json.list("layerInstances").iter().flat_map(|layer| layer.list("entityInstances"));
-        let instances = entities.chain([&level.json]).flat_map(|owner| owner.list("fieldInstances"));
-        let instances = instances.filter(|instance| instance["defUid"] == field["uid"]);
-        let values = instances.flat_map(|instance| instance.list("__value").iter().chain([&instance["__value"]]));
-        values.filter_map(|value| project.target(value)).any(|(other, _)| other.world != level.world)
+        let values = level.entities().chain([&level.json]).flat_map(references);
+        values.filter(|(instance, _)| instance["defUid"] == field["uid"]).any(|(_, value)| {
+            match project.target(value) {
+                Some(target) => target.level.world != level.world,
+                // The field keeps its type while the other level's file is missing.
+                None => value.has("levelIid") && level.json.has("iid") && value["levelIid"] != level.json["iid"],
+            }
+        })
     })
 }

@@ -2,6 +2,7 @@
 
 mod appearance;
 mod component;
+mod doors;
 mod fields;
 mod types;
 

@@ -6,20 +6,26 @@ use serde_json::{Value as Json, json};
 
 use super::appearance::{self, EntityAppearance};
 use super::component::FieldComponent;
+use super::doors::LdtkDoors;
 use super::fields::FieldOwner;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::per_axis;
-use crate::common::names::{UniqueNames, file_name, tag_name};
-use crate::error::{ImportResult, LdtkError};
+use crate::common::names::{file_name, tag_name};
+use crate::common::output::Import;
+use crate::error::ImportResult;
+use crate::ldtk::ids::claim_by_age;
 use crate::ldtk::importer::LdtkImporter;
 use crate::ldtk::layers::LayerInstance;
 use crate::ldtk::overrides::overrides;
-use crate::ldtk::project::LdtkLevel;
+use crate::ldtk::project::{LdtkLevel, note_unreadable_numbers};
 
-/// The types, by the `uid` of their definitions.
-pub(in crate::ldtk) type ImportedTypes = BTreeMap<Option<i64>, ImportedType>;
+pub(in crate::ldtk) struct ImportedTypes {
+    /// By the `uid` of their definitions.
+    types: BTreeMap<Option<i64>, ImportedType>,
+    doors: LdtkDoors,
+}
 
-pub(in crate::ldtk) struct ImportedType {
+struct ImportedType {
     name: String,
     /// The type's `sprite` and `collider`, with every field that an instance may change.
     appearance: Json,
@@ -30,16 +36,21 @@ pub(in crate::ldtk) struct ImportedType {
 /// Writes a type for each entity definition.
 pub(in crate::ldtk) fn define_types(importer: &mut LdtkImporter<'_>) -> ImportResult<ImportedTypes> {
     let project = importer.project;
-    let mut names = UniqueNames::default();
-    let mut types = ImportedTypes::new();
-    for definition in project.defs.list("entities") {
-        let name = names.claim(&format!("{}/{}", project.name, file_name(definition.text("identifier"))));
+    // From the oldest on, so that a new definition never takes the name of a component.
+    let mut definitions = Vec::from_iter(project.defs.list("entities"));
+    definitions.sort_by_key(|definition| definition["uid"].as_i64());
+    let wanted = |definition: &Json| format!("{}/{}", project.name, file_name(definition.text("identifier")));
+    let names = claim_by_age(definitions.iter().map(|definition| (*definition, wanted(definition))));
+    let mut types = BTreeMap::new();
+    for (definition, name) in definitions.into_iter().zip(names) {
         types.insert(definition["uid"].as_i64(), define_type(name, definition, importer)?);
     }
-    Ok(types)
+    Ok(ImportedTypes { types, doors: LdtkDoors::new(project) })
 }
 
 fn define_type(name: String, definition: &Json, importer: &mut LdtkImporter<'_>) -> ImportResult<ImportedType> {
+    let numbers = [("width", 1.0), ("height", 1.0), ("pivotX", 0.0), ("pivotY", 0.0)];
+    note_unreadable_numbers("entity", definition, &numbers, importer.import);
     let mut appearance = EntityAppearance::of_definition(definition, importer.project).components(importer)?;
     let layers = importer.project.defs.list("layers");
     appearance["sprite"]["layer"] =
@@ -75,14 +86,30 @@ pub(in crate::ldtk) fn convert(
         importer.import.note(format!("layer `{}`: its entities come in without parallax", layer.name()));
     }
     importer.import.count("objects", ids.len());
-    let instance = |(json, id): (&Json, &String)| {
-        let entity_type = types.get(&json["defUid"].as_i64());
-        let entity_type = entity_type.ok_or_else(|| LdtkError::UndefinedEntity(json.text("__identifier").into()))?;
-        let owner = FieldOwner { json, level, cell_size: layer.cell_size(), origin: layer.offset() };
-        let components = instance_components(&owner, entity_type, layer, importer)?;
-        Ok(json!({ "id": id, "type": entity_type.name, "components": components }))
-    };
-    layer.json.list("entityInstances").iter().zip(ids).map(instance).collect()
+    let mut instances = Vec::new();
+    for (json, id) in layer.json.list("entityInstances").iter().zip(ids) {
+        let Some(entity_type) = types.types.get(&json["defUid"].as_i64()) else { continue };
+        let owner = FieldOwner { json, id: Some(id), level, cell_size: layer.cell_size(), origin: layer.offset() };
+        note_unreadable_placement(&owner, importer.import);
+        let mut components = instance_components(&owner, entity_type, layer, importer)?;
+        if let Some(door) = types.doors.door(&owner, importer.project, importer.import) {
+            components["door"] = door;
+        }
+        instances.push(json!({ "id": id, "type": entity_type.name, "components": components }));
+    }
+    Ok(instances)
+}
+
+fn note_unreadable_placement(owner: &FieldOwner<'_>, import: &mut Import) {
+    let position = &owner.json["px"];
+    if !position[0].is_number() || !position[1].is_number() {
+        import.note(format!("{}: its position cannot be {position}, and 0 stands for what is missing", owner.place()));
+    }
+    for key in ["width", "height"] {
+        if let Some(side) = owner.json.get(key).filter(|side| !side.is_number()) {
+            import.note(format!("{}: its {key} cannot be {side}, and is its definition's instead", owner.place()));
+        }
+    }
 }
 
 fn instance_components(

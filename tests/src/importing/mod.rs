@@ -1,6 +1,9 @@
 //! Imports from other tools.
 
+mod art;
 mod command;
+mod ldtk_entities;
+mod outcome;
 mod real_files;
 
 use crate::engine::drawing::{BLUE, RED, png};

@@ -14,6 +14,7 @@ mod simulation;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../src/support/mod.rs"]
 mod support;
+mod tile_rules;
 mod timing;
 
 /// As in the editor and the player. The peers in this process have it too.
@@ -21,7 +22,7 @@ mod timing;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let groups: [(&str, fn()); 11] = [
+    let groups: [(&str, fn()); 12] = [
         ("ecs", ecs::run),
         ("simulation", simulation::run),
         ("scripts", scripts::run),
@@ -33,6 +34,7 @@ fn main() {
         ("network", network::run),
         ("editor", editor::run),
         ("painting", painting::run),
+        ("tile_rules", tile_rules::run),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (_, run) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {

@@ -33,7 +33,8 @@ fn faults(content: &Content, world: &WorldSpec, spec: &EntitySpec) -> Vec<(&'sta
     let auto = AutoTiles::from_record(record);
     let mut faults = Vec::new();
     for field in ["source", "mask"] {
-        if let Some(linked) = record.get(field).and_then(Value::as_text).and_then(|id| world.entities.get(id))
+        if let Some(Value::Link(id)) = record.get(field)
+            && let Some(linked) = world.entities.get(id)
             && linked.component(Tilemap::NAME).is_none()
         {
             faults.push((field, format!("`{}` is no tile layer, so the rules find nothing in it", linked.id)));

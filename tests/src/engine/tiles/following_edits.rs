@@ -11,8 +11,11 @@ const CRATES: &str = "{ id: 'all', rules: [{ id: 'crate', must: { '0,0': 'water'
     { id: 'top', must: { '0,0': 'wall' }, must_not: { '0,-1': 'wall' }, tiles: '1,0' },
     { id: 'fill', must: { '0,0': 'wall' }, tiles: '2,0' }] }";
 
+/// The script is that of the source layer.
 fn with_script(rows: &[&str], script: &str, entities: &str) -> Play {
-    let mut files = level_files(rows, CRATES, "", &format!("{{ components: {{ digger: {{}} }} }}, {entities}"));
+    let mut files = level_files(rows, CRATES, "", entities);
+    let world = files.get("worlds/level.json").unwrap().text().unwrap();
+    files.insert(ProjectFile::new("worlds/level.json", world.replacen("tilemap:", "digger: {}, tilemap:", 1)));
     files.insert(ProjectFile::new("components/digger.json", "{}"));
     files.insert(ProjectFile::new("components/digger.rhai", script));
     Play::with(&Engine::new(|_| {}), files)
@@ -21,8 +24,8 @@ fn with_script(rows: &[&str], script: &str, entities: &str) -> Play {
 #[test]
 fn the_tiles_follow_a_script_that_digs_and_a_save_keeps_only_the_hole() {
     let script = "fn on_pressed() { let art = entity(\"art\");
-        log(art.auto_tiles_at(0, 1)); entity(\"ground\").set_tile(0, 0, ()); log(art.auto_tiles_at(0, 1));
-        log([art.tile_tags(2, 0), art.tile(2, 0), art.auto_tiles_at(1e30, 0), entity(\"ground\").auto_tiles_at(1, 0)]); }";
+        log(art.auto_tiles_at(0, 1)); this.set_tile(0, 0, ()); log(art.auto_tiles_at(0, 1));
+        log([art.tile_tags(2, 0), art.tile(2, 0), art.auto_tiles_at(1e30, 0), this.auto_tiles_at(1, 0)]); }";
     let mut play = with_script(&["##~", "##"], script, "");
     let before = play.game().clone();
     assert_eq!(picture(&play, [2, 2]), ["1,0 1,0", "2,0 2,0"]);
@@ -35,20 +38,19 @@ fn the_tiles_follow_a_script_that_digs_and_a_save_keeps_only_the_hole() {
 
 #[test]
 fn a_placed_tile_carries_a_hero_until_its_cell_is_dug_also_after_a_load() {
-    let script = "fn on_pressed() { entity(\"ground\").set_tile(1, 2, ()); }";
+    let script = "fn on_pressed() { this.set_tile(1, 2, ()); }";
     let hero = "{ id: 'hero', components: { transform: { position: [24, 0] }, platformer: {}, collider: { size: [12, 20] } } }";
     let mut play = with_script(&["", "", "~~~", "", "###"], script, hero);
     play.run(60).assert_at("hero", [24.0, 22.0]);
     play.runner.game = Game::load(play.game().program(), &play.game().save()).unwrap();
     play.run(30).assert_at("hero", [24.0, 22.0]);
-    play.tap("up").run(60).assert_at("hero", [24.0, 54.0]);
+    play.tap("jump").run(120).assert_at("hero", [24.0, 54.0]);
 }
 
 #[test]
 fn navigation_takes_placed_tiles_for_walls() {
-    let script = "fn on_tick() { log(this.can_see(entity(\"far\"))); entity(\"ground\").set_tile(1, 0, ()); }";
-    let mut play = with_script(&[" ~"], script, "{ id: 'far', components: { transform: { position: [40, 8] } } }");
-    play.edit("worlds/level.json", "digger: {}", "digger: {}, transform: { position: [0, 8] }");
+    let script = "fn on_tick() { log(can_see(entity(\"far\"))); this.set_tile(1, 0, ()); }";
+    let mut play = with_script(&[" ~"], script, "{ id: 'far', components: { transform: { position: [64, 12] } } }");
     assert_eq!(play.run(2).log(), ["false", "true"]);
 }
 

@@ -3,6 +3,7 @@
 mod art;
 mod command;
 mod ldtk_entities;
+mod ldtk_layers;
 mod outcome;
 mod real_files;
 

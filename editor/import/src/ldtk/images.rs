@@ -4,17 +4,16 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use image::{RgbaImage, imageops};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::project::LdtkProject;
 use crate::common::budget::ImportBudget;
-use crate::common::cells::tile_key;
 use crate::common::files::file_stem;
-use crate::common::images::load_or_placeholder;
+use crate::common::images::load_large_or_placeholder;
 use crate::common::json::JsonExt;
 use crate::common::math::Point;
-use crate::common::names::field_name;
 use crate::common::output::{Import, ImportedFile};
+use crate::common::pages;
 use crate::error::{ImportLimit, ImportResult};
 
 /// Limit on all pixels that are read and generated, in units of 2^20.
@@ -22,13 +21,12 @@ const MAX_MEGAPIXELS: u64 = 512;
 
 pub(super) struct LdtkImages<'a> {
     project: &'a LdtkProject,
-    folder: String,
+    /// Where the project's assets go.
+    pub folder: String,
     /// Decoded images, by their path in the LDtk project.
     sources: BTreeMap<String, Rc<RgbaImage>>,
     /// The asset path of each crop, by its source image and rectangle.
     crops: BTreeMap<(String, [u32; 4]), String>,
-    /// The asset path of each tileset, by the `uid` of its definition.
-    tilesets: BTreeMap<String, String>,
     pixel_budget: ImportBudget,
 }
 
@@ -39,44 +37,31 @@ impl<'a> LdtkImages<'a> {
             folder: format!("assets/{}", project.name),
             sources: BTreeMap::new(),
             crops: BTreeMap::new(),
-            tilesets: BTreeMap::new(),
             pixel_budget: ImportBudget::new(MAX_MEGAPIXELS << 20, ImportLimit::Megapixels(MAX_MEGAPIXELS)),
         }
     }
 
-    /// The path of the tileset that a definition becomes.
-    pub fn tileset(&mut self, definition: &Json, import: &mut Import) -> ImportResult<String> {
-        self.cached_tileset(definition, import, |images, import| {
-            let name = definition.text("identifier");
-            let size = definition.numbers(["pxWid", "pxHei"]);
-            let source = images.source(definition["relPath"].as_str().unwrap_or(name), size, import)?;
-            if !definition.list("customData").is_empty() {
-                import.note(format!("tileset `{name}`: the custom data of tiles is left out"));
-            }
-            let [side, margin, spacing] = definition.whole_numbers(["tileGridSize", "padding", "spacing"]);
-            Ok(json!({
-                "image": images.add(name, &source, import)?, "tile_size": vec![side.max(1); 2],
-                "margin": margin, "spacing": spacing, "tiles": tagged_tiles(definition),
-            }))
-        })
+    /// Adds the file of a tileset, and returns its path.
+    pub fn add_tileset(&self, name: &str, tileset: Json, import: &mut Import) -> String {
+        import.count("tilesets", 1);
+        import.add(&self.folder, name, ".tileset.json", ImportedFile::Json(tileset))
     }
 
-    /// The path of the tileset for a tileset or IntGrid definition. `make` builds the tileset on first use.
-    pub fn cached_tileset(
+    /// Adds the image of a tileset, and names it there.
+    pub fn add_tile_sheet(
         &mut self,
-        definition: &Json,
+        tileset: &mut Json,
+        name: &str,
+        image: &RgbaImage,
         import: &mut Import,
-        make: impl FnOnce(&mut Self, &mut Import) -> ImportResult<Json>,
-    ) -> ImportResult<String> {
-        let uid = definition["uid"].to_string();
-        if let Some(path) = self.tilesets.get(&uid) {
-            return Ok(path.clone());
-        }
-        let tileset = ImportedFile::Json(make(self, import)?);
-        let path = import.add(&self.folder, definition.text("identifier"), ".tileset.json", tileset);
-        import.count("tilesets", 1);
-        self.tilesets.insert(uid, path.clone());
-        Ok(path)
+    ) -> ImportResult<()> {
+        self.spend_pixels(image.dimensions().into())?;
+        pages::add_tile_sheet(tileset, image, &self.folder, name, import)
+    }
+
+    /// Counts an image that is about to be made against the limit.
+    pub fn spend_pixels(&mut self, [width, height]: [u32; 2]) -> ImportResult<()> {
+        Ok(self.pixel_budget.spend(u64::from(width) * u64::from(height))?)
     }
 
     /// The path of an image that shows `[x, y, width, height]` of a tileset, if the project has that tileset's image.
@@ -111,40 +96,14 @@ impl<'a> LdtkImages<'a> {
         import.add_image(&self.folder, name, image)
     }
 
-    fn source(&mut self, file: &str, size: Point, import: &mut Import) -> ImportResult<Rc<RgbaImage>> {
+    /// The pixels of a file, whose placeholder would have `size`.
+    pub fn source(&mut self, file: &str, size: Point, import: &mut Import) -> ImportResult<Rc<RgbaImage>> {
         if let Some(source) = self.sources.get(file) {
             return Ok(source.clone());
         }
-        let source = Rc::new(load_or_placeholder(&self.project.path(file), size.map(|side| side as u32), import));
-        self.pixel_budget.spend_image(source.dimensions())?;
+        let source = Rc::new(load_large_or_placeholder(&self.project.path(file), size.map(|side| side as u32), import));
+        self.spend_pixels(source.dimensions().into())?;
         self.sources.insert(file.to_owned(), source.clone());
         Ok(source)
     }
-}
-
-/// The column and row of the tile that starts at `pixel` of a tileset's image.
-pub(super) fn tile_coords(tileset: &Json, pixel: Point) -> [u32; 2] {
-    let [side, margin, spacing] = tileset.numbers(["tileGridSize", "padding", "spacing"]);
-    pixel.map(|pixel| ((pixel - margin) / (side + spacing).max(1.0)) as u32)
-}
-
-/// The `[x, y, width, height]` of the tile with this id. Ids count row by row.
-pub(super) fn tile_rect_by_id(tileset: &Json, id: u64) -> [f64; 4] {
-    let [side, margin, spacing, width] = tileset.numbers(["tileGridSize", "padding", "spacing", "pxWid"]);
-    let step = (side + spacing).max(1.0);
-    let columns = (tileset.number_or("__cWid", ((width - 2.0 * margin) / step).ceil()) as u64).max(1);
-    [margin + (id % columns) as f64 * step, margin + (id / columns) as f64 * step, side, side]
-}
-
-/// The `tiles` of a tileset's file, with LDtk's enum tags as tags.
-fn tagged_tiles(tileset: &Json) -> Json {
-    let mut tags = BTreeMap::<_, Vec<_>>::new();
-    for tag in tileset.list("enumTags") {
-        for id in tag.list("tileIds").iter().filter_map(Json::as_u64) {
-            let [x, y, ..] = tile_rect_by_id(tileset, id);
-            let [column, row] = tile_coords(tileset, [x, y]);
-            tags.entry((row, column)).or_default().push(field_name(tag.text("enumValueId")));
-        }
-    }
-    tags.into_iter().map(|((row, column), tags)| (tile_key([column, row]), json!({ "tags": tags }))).collect()
 }

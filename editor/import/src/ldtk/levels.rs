@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::entities::{self, FieldComponent, FieldOwner, ImportedTypes};
 use super::importer::LdtkImporter;
-use super::layers::{self, LayerInstance};
+use super::layers::{LayerInstance, LevelLayers};
 use super::project::LdtkLevel;
 use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, vec2};
@@ -32,11 +32,12 @@ pub(super) fn convert(
         let LdtkImporter { project, backgrounds, import, .. } = importer;
         items.push(backgrounds.entity(&background_id, file, &level.json, size, project, import)?);
     }
+    let layers = LevelLayers::new(&level.json, &mut ids, importer)?;
     let bottom_up = level.json.list("layerInstances").iter().zip(&level.entity_ids).rev();
     for (draw_layer, (json, entity_ids)) in bottom_up.enumerate() {
         let layer =
             LayerInstance { json, definition: importer.project.definition("layers", &json["layerDefUid"]), draw_layer };
-        items.extend(layers::convert(&layer, size, &mut ids, importer)?);
+        items.extend(layers.convert(&layer, &mut ids, importer)?);
         items.extend(entities::convert(&layer, entity_ids, level, types, importer)?);
     }
     let mut world = json!({ "map": { "name": level.map, "position": vec2(level.position), "size": vec2(size) } });

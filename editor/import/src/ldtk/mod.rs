@@ -1,17 +1,19 @@
 //! Imports LDtk projects, from 0.9 to 1.5. Each level becomes a world, and each entity definition a type.
-//! Auto-layer rules are not run: LDtk stores the tiles that they made, and those are imported as plain tiles.
 
 mod background;
 mod entities;
 mod ids;
 mod images;
 mod importer;
+mod int_grid;
 mod layers;
 mod levels;
 mod overrides;
 mod project;
+mod rules;
 #[cfg(test)]
 mod tests;
+mod tileset;
 
 use std::path::Path;
 
@@ -36,8 +38,8 @@ fn convert(path: &Path, json: Json, import: &mut Import) -> ImportResult<()> {
         import.count(unit, 0);
     }
     let mut importer = LdtkImporter::new(&project, import);
-    for tileset in project.defs.list("tilesets").iter().filter(|tileset| tileset["relPath"].is_string()) {
-        importer.images.tileset(tileset, importer.import)?;
+    for tileset in project.defs.list("tilesets") {
+        importer.tileset(&tileset["uid"])?;
     }
     let types = entities::define_types(&mut importer)?;
     let level_fields = project.defs.list("levelFields");

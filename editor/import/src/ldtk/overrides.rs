@@ -4,14 +4,13 @@ use serde_json::{Map, Value as Json};
 
 /// The fields of `components` that differ from `inherited`. Omitted fields follow later edits to the inherited values.
 pub(super) fn overrides(components: &Json, inherited: &Json) -> Json {
-    let mut overrides = Map::new();
-    for (name, fields) in components.as_object().into_iter().flatten() {
-        let Some(fields) = fields.as_object() else { continue };
-        let changed = fields.iter().filter(|(field, value)| inherited[name][field] != **value);
-        let changed: Map<_, _> = changed.map(|(field, value)| (field.clone(), value.clone())).collect();
-        if !changed.is_empty() {
-            overrides.insert(name.clone(), changed.into());
-        }
-    }
-    overrides.into()
+    let components = components.as_object().into_iter().flatten();
+    let changed = components.map(|(name, fields)| (name.clone(), changed_members(fields, &inherited[name])));
+    changed.filter(|(_, fields)| !fields.is_empty()).collect()
+}
+
+/// The members of an object that differ from those of `defaults`.
+pub(super) fn changed_members(object: &Json, defaults: &Json) -> Map<String, Json> {
+    let changed = object.as_object().into_iter().flatten().filter(|(key, value)| defaults[key] != **value);
+    changed.map(|(key, value)| (key.clone(), value.clone())).collect()
 }

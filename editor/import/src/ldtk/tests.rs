@@ -88,7 +88,7 @@ fn stacked_shifted_and_faded_tiles_keep_their_order() {
         ]))])),
         "worlds/p/A.json",
     );
-    let [bottom, middle, top] = [1, 2, 3].map(|index| &world["entities"][index]["components"]);
+    let [bottom, middle, top] = [0, 1, 2].map(|index| &world["entities"][index]["components"]);
     assert_eq!(bottom["tilemap"]["cells"], json!({ "0,0": "0,0 . 0,1" }));
     assert_eq!(middle["transform"]["position"], json!([4, 0]));
     assert_eq!(middle["tilemap"]["color"], "#ffffff80");
@@ -105,10 +105,10 @@ fn an_endless_stack_is_refused() {
 fn int_grid_values_become_tagged_tiles() {
     let project = project(json!([int_grid()]));
     let cells = &file(&project, "worlds/p/A.json")["entities"][0]["components"]["tilemap"]["cells"];
-    assert_eq!(*cells, json!({ "0,0": ". 0,0", "0,1": "1,0" }));
+    assert_eq!(*cells, json!({ "0,0": ". 0,0", "0,1": "6,0" }));
     let tiles = &file(&project, "assets/p/Ground.tileset.json")["tiles"];
     assert_eq!(tiles["0,0"], json!({ "collision": "solid", "tags": ["walls"] }));
-    assert_eq!(tiles["1,0"]["collision"], "sensor");
+    assert_eq!(tiles["6,0"]["collision"], "sensor");
 }
 
 #[test]

@@ -6,9 +6,9 @@ use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, rounded, vec2};
 use crate::common::math::{Point, per_axis};
 use crate::error::ImportResult;
-use crate::ldtk::images::tile_rect_by_id;
 use crate::ldtk::importer::LdtkImporter;
 use crate::ldtk::project::LdtkProject;
+use crate::ldtk::tileset::tile_rect_by_id;
 
 /// LDtk outlines a shape and a sprite cannot, so a fainter fill would not be seen.
 const MIN_FILL_OPACITY: f64 = 0.35;

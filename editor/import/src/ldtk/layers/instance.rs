@@ -1,6 +1,7 @@
 //! A layer of one level: its cell size, offset, parallax and opacity.
 
 use serde_json::{Value as Json, json};
+use weft_data::schema::{Cells, Value};
 
 use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, vec2};
@@ -38,12 +39,16 @@ impl LayerInstance<'_> {
         self.json["visible"] != false
     }
 
+    pub fn has_tileset(&self) -> bool {
+        self.json.has("__tilesetDefUid")
+    }
+
     /// A `tilemap` component for this layer.
-    pub(super) fn tilemap(&self, tileset: &str, opacity: f64, visible: bool, cells: Json) -> Json {
+    pub(super) fn tilemap(&self, tileset: &str, opacity: f64, visible: bool, cells: &Cells) -> Json {
         json!({
             "tilesets": [tileset], "cell_size": vec2([self.cell_size(); 2]), "layer": self.draw_layer,
             "color": ImportColor::WHITE.with_alpha(self.opacity() * opacity).to_json(),
-            "visible": visible && self.is_visible(), "cells": cells,
+            "visible": visible && self.is_visible(), "cells": Value::Cells(cells.clone()).to_json(),
         })
     }
 

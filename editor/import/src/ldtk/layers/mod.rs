@@ -1,9 +1,10 @@
 //! Tile, auto and IntGrid layers.
 
+mod by_rule;
 mod instance;
-mod int_grid;
+mod level;
 mod planes;
 mod tilemaps;
 
 pub(super) use instance::LayerInstance;
-pub(super) use tilemaps::convert;
+pub(super) use level::LevelLayers;

@@ -3,23 +3,24 @@
 
 use std::collections::HashMap;
 
-use crate::common::cells::CellRuns;
+use glam::IVec2;
+use weft_data::schema::{Cells, Tile};
+
 use crate::error::{ImportLimit, ImportResult};
 
 const MAX_PLANES: usize = 2048;
 
 /// What the tiles of a plane share.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct PlaneStyle {
     /// The offset from the grid, in pixels.
     pub shift: [i64; 2],
     pub alpha: u8,
 }
 
-#[derive(Default)]
 pub(super) struct TilePlanes {
-    /// The planes, from the bottom up.
-    pub list: Vec<(PlaneStyle, CellRuns)>,
+    /// The planes, from the bottom up. The first is on the grid and opaque, and may be empty.
+    pub list: Vec<(PlaneStyle, Cells)>,
     cell_size: i64,
     /// The indices of the planes of each style, in ascending order.
     by_style: HashMap<PlaneStyle, Vec<usize>>,
@@ -29,11 +30,13 @@ pub(super) struct TilePlanes {
 
 impl TilePlanes {
     pub fn new(cell_size: i64) -> Self {
-        Self { cell_size: cell_size.max(1), ..Self::default() }
+        let plain = PlaneStyle { shift: [0; 2], alpha: u8::MAX };
+        let by_style = HashMap::from([(plain, vec![0])]);
+        Self { list: vec![(plain, Cells::default())], cell_size: cell_size.max(1), by_style, placed: HashMap::new() }
     }
 
     /// Puts a tile into the lowest plane that lies above every earlier tile which it overlaps.
-    pub fn add(&mut self, corner: [i64; 2], alpha: u8, coords: [u32; 2], flips: &str) -> ImportResult<()> {
+    pub fn add(&mut self, corner: [i64; 2], alpha: u8, tile: Tile) -> ImportResult<()> {
         let cell = corner.map(|pixel| pixel.div_euclid(self.cell_size));
         let style = PlaneStyle { shift: corner.map(|pixel| pixel.rem_euclid(self.cell_size)), alpha };
         let covered = self.highest_overlapped_plane(corner, cell);
@@ -44,9 +47,9 @@ impl TilePlanes {
         }
         if plane == self.list.len() {
             candidates.push(plane);
-            self.list.push((style, CellRuns::default()));
+            self.list.push((style, Cells::default()));
         }
-        self.list[plane].1.set(cell, 0, coords, flips);
+        self.list[plane].1.set(IVec2::from(cell.map(|part| part as i32)), Some(tile));
         self.placed.entry(cell).or_default().push((corner, plane));
         Ok(())
     }

@@ -1,116 +1,78 @@
-//! Converts a layer to entities. A layer that needs several `tilemap`s becomes a group with a child for each.
+//! Converts a layer's stored tiles to entities. Where they need several `tilemap`s, the lowest is the parent of the rest.
 
 use serde_json::{Value as Json, json};
 
 use super::instance::LayerInstance;
-use super::int_grid;
 use super::planes::{PlaneStyle, TilePlanes};
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::{Point, per_axis};
-use crate::common::names::{UniqueNames, field_name};
-use crate::error::{ImportResult, WithContext};
-use crate::ldtk::images::tile_coords;
-use crate::ldtk::importer::LdtkImporter;
+use crate::common::names::UniqueNames;
+use crate::common::output::Import;
+use crate::error::ImportResult;
 use crate::ldtk::overrides::overrides;
+use crate::ldtk::rules::StoredTile;
+use crate::ldtk::tileset::LdtkTileset;
 
-/// The last column and row of a tileset that a cell can name.
-const MAX_TILE_COORD: u32 = 1023;
-
-/// One of the `tilemap`s that a layer becomes.
-struct TilemapPart {
-    /// Appended to the layer's id to make the child's id.
-    suffix: String,
-    /// The offset from the layer's origin.
-    position: Point,
-    tilemap: Json,
+/// The tiles that LDtk stored for a layer, from the bottom up.
+pub(super) fn stored_tiles<'a>(
+    layer: &LayerInstance<'a>,
+    tileset: &LdtkTileset<'_>,
+    import: &mut Import,
+) -> Vec<StoredTile<'a>> {
+    let mut tiles = Vec::new();
+    for json in layer.json.list("autoLayerTiles").iter().chain(layer.json.list("gridTiles")) {
+        let Some(tile) = tileset.tile_at(json.array("src")) else {
+            import.note(format!("layer `{}`: tiles that lie outside their tileset's image are left out", layer.name()));
+            continue;
+        };
+        let flips = json.number_or("f", 0.0) as u8;
+        let tile = if flips & 1 == 0 { tile } else { tile.flipped_x() };
+        tiles.push(StoredTile {
+            tile: if flips & 2 == 0 { tile } else { tile.flipped_y() },
+            corner: json.array("px").map(|pixel| pixel as i64),
+            alpha: (json.number_or("a", 1.0) as f32 * 255.0).round() as u8,
+            made_by: &json["d"],
+        });
+    }
+    import.count("tiles", tiles.len());
+    tiles
 }
 
-/// The entities for a layer's IntGrid values and tiles, from the bottom up.
-pub(in crate::ldtk) fn convert(
+/// The entities that show `tiles`, from the bottom up. With no tiles there is still one, to be painted on.
+pub(super) fn entities(
     layer: &LayerInstance<'_>,
+    id: &str,
     level_size: Point,
+    tileset: &LdtkTileset<'_>,
+    tiles: &[StoredTile<'_>],
     ids: &mut UniqueNames,
-    importer: &mut LdtkImporter<'_>,
 ) -> ImportResult<Vec<Json>> {
-    let mut parts = tile_parts(layer, importer)?;
-    if layer.json["__type"] == "IntGrid" {
-        let (tileset, cells) = int_grid::convert(layer, importer)?;
-        // As in LDtk, the values show only where no rules draw tiles for them.
-        let tilemap = layer.tilemap(&tileset, 1.0, parts.is_empty(), cells.to_json());
-        parts.insert(0, TilemapPart { suffix: "values".into(), position: [0.0; 2], tilemap });
+    let mut planes = TilePlanes::new(layer.cell_size() as i64);
+    for tile in tiles {
+        planes.add(tile.corner, tile.alpha, tile.tile)?;
     }
-    let id = ids.claim(&field_name(layer.name()));
-    if let [part] = &mut parts[..] {
-        let mut components = layer.placement(part.position, level_size);
-        components["tilemap"] = part.tilemap.take();
-        return Ok(vec![json!({ "id": id, "components": without_defaults(&components) })]);
-    }
-    if parts.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut group = without_defaults(&layer.placement([0.0; 2], level_size));
-    if group["transform"].is_null() {
-        group["transform"] = json!({});
-    }
-    let mut entities = vec![json!({ "id": id, "components": group })];
-    for TilemapPart { suffix, position, tilemap } in parts {
-        let components = json!({ "transform": { "position": vec2(position) }, "tilemap": tilemap });
-        let child_id = ids.claim(&format!("{id}_{suffix}"));
-        entities.push(json!({ "id": child_id, "parent": id, "components": without_defaults(&components) }));
+    // Where a tile's size is not the cell's, LDtk aligns the two at the layer's pivot, and Weft at the bottom left.
+    let size_difference = layer.cell_size() - tileset.definition.number_or("tileGridSize", layer.cell_size());
+    let [pivot_x, pivot_y] = layer.definition.numbers(["tilePivotX", "tilePivotY"]);
+    let alignment = [size_difference * pivot_x, size_difference * (pivot_y - 1.0)];
+    let mut entities = Vec::new();
+    for (PlaneStyle { shift, alpha }, cells) in planes.list {
+        let tilemap = layer.tilemap(&tileset.path, f64::from(alpha) / 255.0, true, &cells);
+        if entities.is_empty() {
+            let mut components = layer.placement(alignment, level_size);
+            components["tilemap"] = tilemap;
+            entities.push(json!({ "id": id, "components": without_defaults(&components) }));
+        } else {
+            let position = vec2(per_axis(|axis| shift[axis] as f64));
+            let components = without_defaults(&json!({ "transform": { "position": position }, "tilemap": tilemap }));
+            let child = ids.claim(&format!("{id}_{}", entities.len() + 1));
+            entities.push(json!({ "id": child, "parent": id, "components": components }));
+        }
     }
     Ok(entities)
 }
 
-fn without_defaults(components: &Json) -> Json {
+pub(super) fn without_defaults(components: &Json) -> Json {
     let transform = json!({ "position": [0, 0], "scale": [1, 1] });
     overrides(components, &json!({ "transform": transform, "tilemap": { "color": "#ffffff", "visible": true } }))
-}
-
-fn tile_parts(layer: &LayerInstance<'_>, importer: &mut LdtkImporter<'_>) -> ImportResult<Vec<TilemapPart>> {
-    let definition = importer.project.definition("tilesets", &layer.json["__tilesetDefUid"]);
-    let mut planes = split_into_planes(layer, definition, importer)?.list;
-    if planes.is_empty() && layer.json["__type"] == "Tiles" && definition["relPath"].is_string() {
-        // An empty layer is kept, to be painted on.
-        planes.push((PlaneStyle { shift: [0; 2], alpha: u8::MAX }, Default::default()));
-    }
-    if planes.is_empty() {
-        return Ok(Vec::new());
-    }
-    let tileset = importer.images.tileset(definition, importer.import)?;
-    // Where a tile's size is not the cell's, LDtk aligns the two at the layer's pivot, and Weft at the bottom left.
-    let size_difference = layer.cell_size() - definition.number_or("tileGridSize", layer.cell_size());
-    let [pivot_x, pivot_y] = layer.definition.numbers(["tilePivotX", "tilePivotY"]);
-    let alignment = [size_difference * pivot_x, size_difference * (pivot_y - 1.0)];
-    let parts = planes.iter().zip(1..).map(|((style, cells), number)| TilemapPart {
-        suffix: number.to_string(),
-        position: per_axis(|axis| alignment[axis] + style.shift[axis] as f64),
-        tilemap: layer.tilemap(&tileset, f64::from(style.alpha) / 255.0, true, cells.to_json()),
-    });
-    Ok(parts.collect())
-}
-
-fn split_into_planes(
-    layer: &LayerInstance<'_>,
-    tileset: &Json,
-    importer: &mut LdtkImporter<'_>,
-) -> ImportResult<TilePlanes> {
-    let name = layer.name();
-    let import = &mut *importer.import;
-    if !layer.json.list("autoLayerTiles").is_empty() {
-        import.note(format!("layer `{name}`: its rules are left out, and the tiles that they made are plain tiles"));
-    }
-    let mut planes = TilePlanes::new(layer.cell_size() as i64);
-    for tile in layer.json.list("autoLayerTiles").iter().chain(layer.json.list("gridTiles")) {
-        let coords = tile_coords(tileset, tile.array("src"));
-        if tileset.is_null() || coords.iter().any(|coord| *coord > MAX_TILE_COORD) {
-            import.note(format!("layer `{name}`: tiles with no tileset, or past its row or column 1023, are left out"));
-            continue;
-        }
-        let flips = ["", "x", "y", "xy"][tile.number_or("f", 0.0) as usize % 4];
-        let alpha = (tile.number_or("a", 1.0) * 255.0).round() as u8;
-        let corner = tile.array("px").map(|pixel| pixel as i64);
-        planes.add(corner, alpha, coords, flips).in_layer(name)?;
-        import.count("tiles", 1);
-    }
-    Ok(planes)
 }

@@ -6,6 +6,7 @@ mod ldtk_entities;
 mod ldtk_layers;
 mod outcome;
 mod real_files;
+mod tiled;
 
 use crate::engine::drawing::{BLUE, RED, png};
 use crate::support::Folder;

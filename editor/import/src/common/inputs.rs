@@ -76,6 +76,14 @@ pub fn track_inputs<T>(work: impl FnOnce() -> T) -> (T, ImportInputs) {
     (result, TRACKED.take().unwrap_or_default())
 }
 
+/// Runs a search among files that the import may have nothing to do with, and lists none of them.
+pub fn untracked<T>(search: impl FnOnce() -> T) -> T {
+    let inputs = TRACKED.take();
+    let result = search();
+    TRACKED.set(inputs);
+    result
+}
+
 fn track(change: impl FnOnce(&mut ImportInputs)) {
     TRACKED.with_borrow_mut(|inputs| inputs.as_mut().map(change));
 }

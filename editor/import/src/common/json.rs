@@ -8,6 +8,7 @@ use super::math::Point;
 const MAX_MAGNITUDE: f64 = 1e6;
 
 /// Accessors for the members of an object. A member that is absent, or of another type, reads as empty or zero.
+/// A number may be written as text.
 pub trait JsonExt {
     fn has(&self, key: &str) -> bool;
     fn text(&self, key: &str) -> &str;
@@ -41,12 +42,17 @@ impl JsonExt for Json {
     }
 
     fn number_or(&self, key: &str, default: f64) -> f64 {
-        self[key].as_f64().unwrap_or(default).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+        as_float(&self[key]).unwrap_or(default).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
     }
 
     fn array<const N: usize>(&self, key: &str) -> [f64; N] {
-        std::array::from_fn(|index| self[key][index].as_f64().unwrap_or(0.0).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE))
+        std::array::from_fn(|index| as_float(&self[key][index]).unwrap_or(0.0).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE))
     }
+}
+
+/// A finite number, or a text that spells one.
+pub fn as_float(value: &Json) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number: &f64| number.is_finite())
 }
 
 /// A number as a person would write it: to four decimals, and `8` rather than `8.0`.

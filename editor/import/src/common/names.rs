@@ -141,7 +141,7 @@ fn snake_case(name: &str) -> String {
 }
 
 /// A digit and three letters or digits that stand for the name. The digit keeps the mark from reading as a word.
-fn mark(name: &str) -> String {
+pub fn mark(name: &str) -> String {
     let mut hash = xxhash_rust::xxh3::xxh3_64(name.as_bytes());
     let digit = |index: usize| {
         let radix = if index == 0 { 10 } else { 36 };

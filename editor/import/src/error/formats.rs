@@ -14,14 +14,6 @@ pub enum TiledError {
     /// The file is not a template, though it is used as one.
     #[error("{0} is no template: it has no object")]
     NotATemplate(PathBuf),
-    /// A world lists maps that do not exist.
-    #[error("{world} lists maps that are missing: {}", join_paths(.maps))]
-    MissingMaps {
-        /// The `.world` file.
-        world: PathBuf,
-        /// The missing maps.
-        maps: Vec<PathBuf>,
-    },
     /// A world's file name pattern is not a valid regular expression.
     #[error("{world}: the pattern `{pattern}` cannot be used: {source}")]
     InvalidPattern {
@@ -140,8 +132,4 @@ pub enum SpriteError {
         /// The page's height in pixels.
         height: u32,
     },
-}
-
-fn join_paths(paths: &[PathBuf]) -> String {
-    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }

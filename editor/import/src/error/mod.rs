@@ -49,6 +49,16 @@ pub enum ImportError {
     },
 }
 
+impl ImportError {
+    /// Whether the input is too large, so that going on with its other parts is of no use.
+    pub(crate) fn is_limit(&self) -> bool {
+        match self {
+            Self::Context { source, .. } => source.is_limit(),
+            other => matches!(other, Self::Limit(_)),
+        }
+    }
+}
+
 /// The part of the input in which an error occurred.
 #[derive(Debug)]
 pub enum ImportContext {

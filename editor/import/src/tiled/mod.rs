@@ -3,6 +3,8 @@
 
 mod budget;
 mod maps;
+mod names;
+mod notes;
 mod properties;
 mod shape;
 mod source;
@@ -15,26 +17,23 @@ use std::path::Path;
 use crate::common::json::JsonExt;
 use crate::common::output::Import;
 use crate::error::ImportResult;
-use maps::TiledImporter;
 
 /// Whether a file holds a map or a tileset. Tiled opens those under any name.
 pub(crate) fn is_document(path: &Path) -> bool {
-    source::load(path)
+    source::parse(path)
         .is_ok_and(|document| document.has("tilewidth") && matches!(document.text("type"), "" | "map" | "tileset"))
 }
 
 pub(crate) fn read(path: &Path, import: &mut Import) -> ImportResult<()> {
-    let document = source::load(path)?;
+    let document = source::load(path, import)?;
     import.count("tiles", 0);
     import.count("objects", 0);
-    let mut importer = TiledImporter::new(path, import);
     if document.has("maps") || document.has("patterns") || document.text("type") == "world" {
-        importer.import_world(path, &document)?;
+        maps::import_world(path, &document, import)
     } else if document.has("layers") || document.text("type") == "map" {
-        importer.import_map(path, &document, None)?;
+        maps::import_map(path, &document, import)
     } else {
-        importer.assets.external_tileset(path)?;
+        let custom_types = properties::CustomTypes::find([path], import);
+        tilesets::TiledAssets::new(import, custom_types).import_tileset(path, document)
     }
-    importer.finish();
-    Ok(())
 }

@@ -81,8 +81,6 @@ fn a_damaged_map_says_what_is_wrong() {
     for (text, cause) in [
         (map(r#"<layer width="2" height="1"><data encoding="csv">1,x</data></layer>"#), "cell 2"),
         (map(r#"<layer width="2" height="2"><data encoding="csv">1,1</data></layer>"#), "has 2 cells"),
-        (map(r#"<tileset firstgid="9" source="gone.tsx"/>"#), "gone.tsx"),
-        (map(r#"<tileset firstgid="9" source="a.tmx"/>"#), "not the map or tileset"),
         (map(&"<group>".repeat(100_000)), "levels deep"),
         ("<map>\n<layer>".into(), "line 2"),
         ("<map/>".into(), "tilewidth"),
@@ -113,7 +111,7 @@ fn xml_that_a_strict_parser_refuses_or_normalises_imports_as_written() {
 fn a_missing_image_and_an_unknown_tile_are_noted() {
     let import = with_data(r#"<data encoding="csv">1,5,0,0</data>"#).unwrap();
     assert!(import.files.contains_key("assets/tiled/set.png"));
-    assert!(["placeholder", "loses 1"].iter().all(|words| import.notes.iter().any(|note| note.contains(words))));
+    assert!(["placeholder", "lack 1"].iter().all(|words| import.notes.iter().any(|note| note.contains(words))));
 }
 
 #[test]

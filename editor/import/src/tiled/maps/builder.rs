@@ -1,36 +1,50 @@
 //! Collects the entities of one map. `layer`, `tile_layer`, `object` and `tile_object` add the methods that make them.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
 use super::grid::MapGrid;
+use super::ids::EntityIds;
 use super::template::TemplateCache;
-use crate::common::files::file_stem;
 use crate::common::json::JsonExt;
 use crate::common::math::Point;
-use crate::common::names::UniqueNames;
 use crate::error::ImportResult;
-use crate::tiled::properties::{ClassTable, PropertyOwner};
-use crate::tiled::source::TiledAttributes;
+use crate::tiled::notes::{file_place, note_at, part_place};
+use crate::tiled::properties::PropertyOwner;
 use crate::tiled::tilesets::{TiledAssets, TilesetList};
 
 /// The state of one map's conversion.
 pub(super) struct WorldBuilder<'a, 'b> {
     pub assets: &'a mut TiledAssets<'b>,
-    pub classes: &'a mut ClassTable,
     pub templates: &'a mut TemplateCache,
     pub file: &'a Path,
     pub map: &'a Json,
     pub grid: MapGrid<'a>,
     pub tilesets: TilesetList,
-    pub ids: UniqueNames,
-    /// The entity id of each object. All are known from the start, since a property may refer to a later object.
-    pub object_ids: HashMap<u32, String>,
-    pub entities: Vec<Json>,
+    pub ids: EntityIds,
+    pub entities: Vec<MapEntity>,
     /// The `layer` field for the sprites and tilemaps of the current Tiled layer.
     pub draw_layer: usize,
+}
+
+/// A map's world, before its entities get what depends on the other maps: their types, properties and doors.
+pub(super) struct ConvertedMap {
+    pub file: PathBuf,
+    /// The world's name.
+    pub name: String,
+    /// The world's file, but for its entities.
+    pub settings: Json,
+    pub cell_size: Point,
+    pub entities: Vec<MapEntity>,
+    /// The entity of each object, by its id in Tiled.
+    pub object_ids: HashMap<u32, String>,
+}
+
+pub(super) struct MapEntity {
+    pub json: Json,
+    pub owner: PropertyOwner,
 }
 
 /// The components that show an object or cover its area.
@@ -41,35 +55,29 @@ pub(super) struct ObjectContent {
 }
 
 impl WorldBuilder<'_, '_> {
-    /// Adds an entity, with the type and the properties of `owner`.
-    pub fn add(&mut self, mut entity: Json, owner: PropertyOwner<'_>) -> ImportResult<()> {
-        let budget = &mut self.assets.budget.values;
-        budget.spend(1)?;
-        self.classes.apply(&mut entity, owner, &self.object_ids, budget, self.assets.import)?;
-        // The file reads best with the components last, after the type.
-        if let Some(fields) = entity.as_object_mut()
-            && let Some((key, components)) = fields.shift_remove_entry("components")
-        {
-            fields.insert(key, components);
-        }
-        self.entities.push(entity);
+    /// Adds the entity of `source`, which is of the `kind` `map`, `layer` or `object`.
+    pub fn add(
+        &mut self,
+        json: Json,
+        kind: &'static str,
+        source: &Json,
+        class: &str,
+        properties: Vec<Json>,
+    ) -> ImportResult<()> {
+        self.assets.budget.values.spend(1)?;
+        let place = part_place(&file_place(self.file), kind, source);
+        self.entities.push(MapEntity { json, owner: PropertyOwner { kind, class: class.into(), properties, place } });
         Ok(())
     }
 
-    pub fn note(&mut self, text: &str) {
-        self.assets.import.note(format!("Map `{}`: {text}", file_stem(self.file)));
+    /// Adds a note on `source`, which is of the `kind` `layer` or `object`.
+    pub fn note(&mut self, kind: &str, source: &Json, text: &str) {
+        note_at(&part_place(&file_place(self.file), kind, source), text, self.assets.import);
     }
-}
 
-/// The entity id for an object's id in Tiled. It cannot clash with a layer's id, which has no hyphen.
-pub(super) fn object_id(number: u32) -> String {
-    format!("object-{number}")
-}
-
-/// The entity ids of all objects in a map, a group or a layer.
-pub(super) fn object_ids(parent: &Json) -> HashMap<u32, String> {
-    let numbers = parent.list("objects").iter().map(|object| object.uint("id")).filter(|number| *number != 0);
-    numbers.map(|number| (number, object_id(number))).chain(parent.list("layers").iter().flat_map(object_ids)).collect()
+    pub fn note_on_map(&mut self, text: &str) {
+        self.assets.import.note(format!("{}: {text}", file_place(self.file)));
+    }
 }
 
 /// An entity with no components, and with the name that `source` has in Tiled.

@@ -3,10 +3,10 @@
 use serde_json::{Value as Json, json};
 
 use crate::common::json::{JsonExt, rounded, vec2};
-use crate::common::math::{Point, per_axis};
+use crate::common::math::{Point, add, per_axis};
 use crate::error::TiledError;
 use crate::tiled::shape::project_isometric;
-use crate::tiled::source::TiledAttributes;
+use crate::tiled::source::{TiledAttributes, is_saved_before};
 
 const MAX_CELL_SIZE: f64 = 8192.0;
 
@@ -21,7 +21,7 @@ pub(super) enum MapOrientation {
 pub(super) struct MapGrid<'a> {
     map: &'a Json,
     pub orientation: MapOrientation,
-    cell_size: Point,
+    pub cell_size: Point,
 }
 
 impl<'a> MapGrid<'a> {
@@ -37,10 +37,24 @@ impl<'a> MapGrid<'a> {
         if !cell_size.iter().all(|side| (1.0..=MAX_CELL_SIZE).contains(side)) {
             return Err(TiledError::InvalidCellSize(MAX_CELL_SIZE));
         }
-        Ok(Self { map, orientation, cell_size })
+        let mut grid = Self { map, orientation, cell_size };
+        // Weft rounds a staggered cell down to even sides, as Tiled did before 1.10.1. Since then Tiled keeps an odd
+        // length between a hexagon's tips if its sides are odd too. A cell that is 1 px larger gives those rows.
+        let axis = grid.stagger_axis();
+        if cell_size[axis] % 2.0 == 1.0 && grid.hex_side() % 2.0 == 1.0 && !grid.has_old_hexagons() {
+            grid.cell_size[axis] += 1.0;
+        }
+        Ok(grid)
     }
 
-    /// The position of a tile layer, which on an isometric map is the top corner. The left corner is at x = 0.
+    /// The position of a tile layer, before its own offset.
+    pub fn tile_layer_origin(&self) -> Point {
+        // With an odd side, Tiled before 1.10.1 drew each tile 1 px below the bottom of its hexagon.
+        let is_lower = self.has_old_hexagons() && self.stagger_axis() == 1 && self.hex_side() % 2.0 == 1.0;
+        add(self.origin(), [0.0, if is_lower { 1.0 } else { 0.0 }])
+    }
+
+    /// The origin of cells and objects, which on an isometric map is the top corner. The left corner is at x = 0.
     pub fn origin(&self) -> Point {
         let is_isometric = self.orientation == MapOrientation::Isometric;
         [if is_isometric { f64::from(self.map.uint("height")) * self.cell_size[0] / 2.0 } else { 0.0 }, 0.0]
@@ -54,14 +68,16 @@ impl<'a> MapGrid<'a> {
     /// The map's size in pixels.
     pub fn size(&self) -> Point {
         let cells = self.map.uints(["width", "height"]).map(f64::from);
-        let stagger_axis = usize::from(self.map.text("staggeraxis") != "x");
+        let stagger_axis = self.stagger_axis();
+        let even_size = self.cell_size.map(|side| (side / 2.0).floor() * 2.0);
         per_axis(|axis| match self.orientation {
             MapOrientation::Orthogonal => cells[axis] * self.cell_size[axis],
             MapOrientation::Isometric => (cells[0] + cells[1]) * self.cell_size[axis] / 2.0,
             _ if axis == stagger_axis => {
-                self.cell_size[axis] + (cells[axis] - 1.0) * (self.cell_size[axis] + self.hex_side()) / 2.0
+                let tip = ((even_size[axis] - self.hex_side()) / 2.0).floor().max(0.0);
+                cells[axis] * (tip + self.hex_side()) + tip
             }
-            _ => (cells[axis] + if cells[stagger_axis] > 1.0 { 0.5 } else { 0.0 }) * self.cell_size[axis],
+            _ => (cells[axis] + if cells[stagger_axis] > 1.0 { 0.5 } else { 0.0 }) * even_size[axis],
         })
     }
 
@@ -82,6 +98,15 @@ impl<'a> MapGrid<'a> {
             tilemap["hex_side"] = rounded(self.hex_side());
         }
         tilemap
+    }
+
+    /// 1 if rows are staggered, and 0 if columns are.
+    fn stagger_axis(&self) -> usize {
+        usize::from(self.map.text("staggeraxis") != "x")
+    }
+
+    fn has_old_hexagons(&self) -> bool {
+        is_saved_before(self.map, [1, 10, 1])
     }
 
     fn hex_side(&self) -> f64 {

@@ -6,11 +6,10 @@ use super::builder::{WorldBuilder, new_entity};
 use super::style::LayerStyle;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::{Point, add, subtract};
-use crate::common::names::field_name;
 use crate::common::pages::PicturePage;
 use crate::error::{ImportResult, WithContext};
-use crate::tiled::properties::{PropertyOwner, properties_of};
-use crate::tiled::source::TiledAttributes;
+use crate::tiled::properties::properties_of;
+use crate::tiled::source::{TiledAttributes, is_saved_before};
 use crate::tiled::tilesets::has_image;
 
 impl WorldBuilder<'_, '_> {
@@ -23,22 +22,17 @@ impl WorldBuilder<'_, '_> {
     }
 
     fn add_layer(&mut self, layer: &Json, parent: Option<&str>, inherited: LayerStyle) -> ImportResult<()> {
-        let name = layer.text("name");
         let style = inherited.child(layer);
-        let has_ascii_letter = name.contains(|letter: char| letter.is_ascii_alphabetic());
-        let id = self.ids.claim(&field_name(if has_ascii_letter { name } else { "layer" }));
+        let id = self.ids.next_layer();
         let mut entity = new_entity(&id, layer, parent);
         self.show_layer(&mut entity, layer, style)?;
         if let Some(parallax) = self.parallax(layer, style, inherited) {
             entity["components"]["parallax"] = parallax;
         }
         if !matches!(layer.text("mode"), "" | "normal") {
-            self.note(&format!("the blend mode of `{name}` is left out"));
+            self.note("layer", layer, "its blend mode is left out");
         }
-        self.add(
-            entity,
-            PropertyOwner { kind: "layer", class: layer.text("class"), properties: &properties_of(layer) },
-        )?;
+        self.add(entity, "layer", layer, layer.text("class"), properties_of(layer))?;
         self.assets.import.count("layers", 1);
         self.add_objects(layer, &id, style)?;
         self.draw_layer += usize::from(layer.text("type") != "group");
@@ -49,12 +43,14 @@ impl WorldBuilder<'_, '_> {
         let mut position = layer.point(["offsetx", "offsety"]);
         let mut components = json!({ "transform": {} });
         if layer.text("type") == "tilelayer" {
-            position = add(position, self.grid.origin());
+            position = add(position, self.grid.tile_layer_origin());
             components["tilemap"] = self.tilemap(layer, style)?;
         } else if has_image(layer) {
             let image = self.assets.image(self.file, layer, [64, 64])?;
             let center = [image.pixels.width(), image.pixels.height()].map(|side| f64::from(side) / 2.0);
-            position = add(add(position, layer.point(["x", "y"])), center);
+            // Old maps place an image layer by `x` and `y`.
+            let old_position = if layer.has("offsetx") { [0.0; 2] } else { layer.point(["x", "y"]) };
+            position = add(add(position, old_position), center);
             if image.path.is_empty() {
                 let pages = self.assets.pages(&image)?;
                 entity["children"] = self.page_children(&pages, center, layer, style);
@@ -72,7 +68,7 @@ impl WorldBuilder<'_, '_> {
     /// The children that show an image which is larger than a texture, around its `center`.
     fn page_children(&mut self, pages: &[PicturePage], center: Point, layer: &Json, style: LayerStyle) -> Json {
         if layer.flag("repeatx", false) || layer.flag("repeaty", false) {
-            self.note(&format!("the image of `{}` is too large to repeat, and is shown once", layer.text("name")));
+            self.note("layer", layer, "its image is too large to repeat, and is shown once");
         }
         let child = |(page, number): (&PicturePage, usize)| {
             let transform = json!({ "position": vec2(subtract(page.center(), center)) });
@@ -92,7 +88,10 @@ impl WorldBuilder<'_, '_> {
                 wraps = true;
             }
         }
-        let origin = self.map.point(["parallaxoriginx", "parallaxoriginy"]);
+        // Up to 1.10, Tiled subtracts the origin from the view's centre, as its manual says and Weft does. Later
+        // versions add it. A map should look as it did to its designer.
+        let sign = if is_saved_before(self.map, [1, 11, 0]) { 1.0 } else { -1.0 };
+        let origin = self.map.point(["parallaxoriginx", "parallaxoriginy"]).map(|coordinate| coordinate * sign);
         if origin != [0.0; 2] {
             parallax["origin"] = vec2(origin);
         }

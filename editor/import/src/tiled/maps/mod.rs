@@ -1,7 +1,9 @@
 //! Maps, which become worlds, and their layers and objects, which become entities.
 
 mod builder;
+mod doors;
 mod grid;
+mod ids;
 mod importer;
 mod layer;
 mod object;
@@ -11,4 +13,4 @@ mod tile_layer;
 mod tile_object;
 mod world_file;
 
-pub use importer::TiledImporter;
+pub use importer::{import_map, import_world};

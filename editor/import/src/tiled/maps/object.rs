@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::builder::{ObjectContent, WorldBuilder, new_entity, object_id};
+use super::builder::{ObjectContent, WorldBuilder, new_entity};
 use super::grid::MapOrientation;
 use super::style::LayerStyle;
 use super::template::ResolvedObject;
@@ -10,40 +10,43 @@ use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, rounded, vec2, vec2_list};
 use crate::common::math::{add, rotate, subtract};
 use crate::error::ImportResult;
-use crate::tiled::properties::PropertyOwner;
+use crate::tiled::properties::ClassTable;
 use crate::tiled::shape::{ObjectShape, polygon_collider};
-use crate::tiled::source::TiledAttributes;
+use crate::tiled::source::{TiledAttributes, as_color};
 
 impl WorldBuilder<'_, '_> {
     pub fn add_objects(&mut self, layer: &Json, parent: &str, style: LayerStyle) -> ImportResult<()> {
-        let mut objects: Vec<_> = layer.list("objects").iter().collect();
+        let mut objects = Vec::new();
+        for object in layer.list("objects").iter().filter(|object| object.is_object()) {
+            let object = self.templates.resolve(self.file, &self.tilesets, object, self.assets)?;
+            if self.ids.objects.contains_key(&object.fields.uint("id")) {
+                self.note("object", &object.fields, "an earlier object has its id, and references lead to that one");
+            }
+            objects.push((self.ids.claim_object(&object.fields), object));
+        }
         if layer.text("draworder") != "index" {
             // Within a layer, Weft draws in the file's order.
-            let screen_y = |object: &Json| self.grid.project(object.point(["x", "y"]))[1];
-            objects.sort_by(|a, b| screen_y(a).total_cmp(&screen_y(b)));
+            let screen_y = |object: &ResolvedObject| self.grid.project(object.fields.point(["x", "y"]))[1];
+            objects.sort_by(|(_, a), (_, b)| screen_y(a).total_cmp(&screen_y(b)));
         }
-        for object in objects {
-            let object = self.templates.resolve(self.file, &self.tilesets, object, self.assets)?;
-            self.add_object(&object, parent, style.child(&object.fields))?;
+        for (id, object) in objects {
+            let style = style.child(&object.fields);
+            self.add_object(&id, object, parent, style)?;
         }
         Ok(())
     }
 
-    fn add_object(&mut self, object: &ResolvedObject, parent: &str, style: LayerStyle) -> ImportResult<()> {
+    fn add_object(&mut self, id: &str, object: ResolvedObject, parent: &str, style: LayerStyle) -> ImportResult<()> {
         let fields = &object.fields;
-        let id = self.ids.claim(&object_id(fields.uint("id")));
-        if object.tile.is_none() && fields.uint("gid") != 0 {
-            self.note(&format!("`{id}` has no picture, because no tileset has its tile"));
-        }
         let content = match &object.tile {
             Some(tile) => self.tile_object(fields, tile, style)?,
             None if fields["text"].is_object() => self.text_object(fields, style),
-            None => self.shape_object(&ObjectShape::of(fields), &id)?,
+            None => self.shape_object(fields)?,
         };
-        let mut entity = new_entity(&id, fields, Some(parent));
+        let mut entity = new_entity(id, fields, Some(parent));
         entity["components"] = self.with_transform(content, fields);
         self.assets.import.count("objects", 1);
-        self.add(entity, PropertyOwner { kind: "object", class: &object.class, properties: &object.properties })
+        self.add(entity, "object", fields, &object.class, object.properties)
     }
 
     /// The content's components, with the object's position and rotation in `transform`.
@@ -59,7 +62,8 @@ impl WorldBuilder<'_, '_> {
         components
     }
 
-    fn shape_object(&mut self, shape: &ObjectShape, id: &str) -> ImportResult<ObjectContent> {
+    fn shape_object(&mut self, object: &Json) -> ImportResult<ObjectContent> {
+        let shape = ObjectShape::of(object);
         let center = self.grid.project(shape.center());
         let mut points: Vec<_> =
             shape.outline().into_iter().map(|point| subtract(self.grid.project(point), center)).collect();
@@ -79,10 +83,10 @@ impl WorldBuilder<'_, '_> {
             components["collider"]["sensor"] = true.into();
         } else if let Some(&first) = points.first() {
             if is_closed {
-                self.note(&format!("`{id}` comes in as a line, because no collider can have its outline"));
+                self.note("object", object, "it comes in as a line, because no collider can have its outline");
                 points.push(first);
             }
-            components[self.classes.line_component(self.assets.import)] = json!({ "points": vec2_list(&points) });
+            components[ClassTable::line_component(self.assets.import)] = json!({ "points": vec2_list(&points) });
         }
         Ok(ObjectContent { center, components })
     }
@@ -92,7 +96,7 @@ impl WorldBuilder<'_, '_> {
         let [width, height] = object.point(["width", "height"]);
         let effects = ["bold", "italic", "underline", "strikeout"];
         if source.has("fontfamily") || effects.iter().any(|effect| source.flag(effect, false)) {
-            self.note("text is set in the built-in font, without bold, italics or lines");
+            self.note_on_map("text is set in the built-in font, without bold, italics or lines");
         }
         let (align, x_fraction) = alignment(source.text("halign"), ["left", "center", "right"]);
         let (valign, y_fraction) = alignment(source.text("valign"), ["top", "center", "bottom"]);
@@ -102,7 +106,7 @@ impl WorldBuilder<'_, '_> {
         if source.flag("wrap", false) {
             text["width"] = rounded(width.max(0.0));
         }
-        style.color = style.color.multiply(ImportColor::parse_argb(source.text("color")).unwrap_or(ImportColor::BLACK));
+        style.color = style.color.multiply(as_color(&source["color"]).unwrap_or(ImportColor::BLACK));
         let components = json!({ "transform": {}, "text": style.apply(text, self.draw_layer) });
         ObjectContent { center: [width * x_fraction, height * y_fraction], components }
     }

@@ -3,9 +3,8 @@
 use serde_json::Value as Json;
 
 use crate::common::color::ImportColor;
-use crate::common::json::JsonExt;
 use crate::common::math::Point;
-use crate::tiled::source::TiledAttributes;
+use crate::tiled::source::{TiledAttributes, as_color};
 
 /// The accumulated style. In Weft a child inherits no tint and no parallax, so each entity gets the product.
 #[derive(Clone, Copy)]
@@ -20,7 +19,7 @@ impl LayerStyle {
 
     /// The style of the layer or object `source`, whose parent has this style.
     pub fn child(self, source: &Json) -> Self {
-        let tint = ImportColor::parse_argb(source.text("tintcolor")).unwrap_or(ImportColor::WHITE);
+        let tint = as_color(&source["tintcolor"]).unwrap_or(ImportColor::WHITE);
         let opacity = source.float_or("opacity", 1.0).clamp(0.0, 1.0);
         let factor = |axis: usize, key| (self.parallax[axis] * source.float_or(key, 1.0)).clamp(-100.0, 100.0);
         Self {

@@ -10,7 +10,7 @@ use super::style::LayerStyle;
 use crate::common::cells::CellRuns;
 use crate::common::json::JsonExt;
 use crate::common::math::add;
-use crate::error::ImportResult;
+use crate::error::{ImportError, ImportResult};
 use crate::tiled::source::{Gid, TiledAttributes, decode_cells};
 
 /// The limits of a `tilemap`.
@@ -38,21 +38,26 @@ impl WorldBuilder<'_, '_> {
         self.assets.budget.tiles.spend(total as u64)?;
         let listed = self.tilesets_to_list(&chunks);
         let mut cells = CellRuns::default();
-        let mut kept = 0;
+        let (mut kept, mut unknown) = (0, 0);
         for (cell, gid) in chunks.iter().flat_map(GidChunk::tiles) {
             if cell.iter().any(|coordinate| coordinate.abs() > MAX_CELL_COORDINATE) {
                 continue;
             }
-            let Some((slot, coords)) = self.locate(gid, &listed) else { continue };
+            let Some((index, id)) = self.tilesets.find(gid) else { continue };
+            let tileset = self.tilesets.get(index);
+            let (Ok(slot), Some(coords)) = (listed.binary_search(&index), tileset.place_of(id)) else { continue };
+            unknown += usize::from(tileset.coords(id).is_none() && !tileset.is_stand_in());
             cells.set(cell, slot, coords, &gid.flip_letters(self.grid.orientation == MapOrientation::Hexagonal));
             kept += 1;
         }
         if kept < total {
             let lost = total - kept;
-            let name = layer.text("name");
-            self.note(&format!(
-                "`{name}` loses {lost} of its tiles, which no tileset has or lie past a layer's limits"
-            ));
+            let text = format!("it loses {lost} of its tiles, which no tileset has or lie past a layer's limits");
+            self.note("layer", layer, &text);
+        }
+        if unknown > 0 {
+            let text = format!("its tilesets lack {unknown} of its tiles, which are drawn in magenta");
+            self.note("layer", layer, &text);
         }
         self.assets.import.count("tiles", kept);
         let mut tilemap = style.apply(self.grid.tilemap(), self.draw_layer);
@@ -62,20 +67,29 @@ impl WorldBuilder<'_, '_> {
     }
 
     fn decode_chunks(&mut self, layer: &Json) -> ImportResult<Vec<GidChunk>> {
-        let is_chunked = layer.has("chunks");
+        let is_chunked = !layer.list("chunks").is_empty();
         let sources = if is_chunked { layer.list("chunks") } else { std::slice::from_ref(layer) };
-        let shift = if is_chunked { layer.point(["x", "y"]) } else { [0.0; 2] };
-        let decode = |source: &Json| {
+        let shift = layer.point(if is_chunked { ["x", "y"] } else { ["startx", "starty"] });
+        let mut chunks = Vec::new();
+        for source in sources {
             let [width, height] = source.uints(["width", "height"]);
-            let cells = decode_cells(layer, &source["data"], u64::from(width) * u64::from(height))?;
-            self.assets.budget.cells.spend(cells.len() as u64)?;
-            Ok(GidChunk {
-                corner: add(shift, source.point(["x", "y"])).map(|coordinate| coordinate as i64),
-                width: width.into(),
-                cells,
-            })
-        };
-        sources.iter().map(decode).collect()
+            let corner = add(shift, source.point(["x", "y"])).map(|coordinate| coordinate as i64);
+            let count = u64::from(width) * u64::from(height);
+            match decode_cells(layer, source, count) {
+                Ok(cells) => {
+                    self.assets.budget.cells.spend(cells.len() as u64)?;
+                    chunks.push(GidChunk { corner, width: width.into(), cells });
+                }
+                // Tiled's JSON reader goes on after a damaged chunk.
+                Err(ImportError::Tiled(error)) if is_chunked => {
+                    self.assets.budget.cells.spend(count)?;
+                    let [x, y] = corner;
+                    self.note("layer", layer, &format!("the chunk at {x},{y} is left out, since {error}"));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(chunks)
     }
 
     /// The ascending indices of the tilesets that the `tilemap` lists: all of the map's, so that each can be
@@ -86,11 +100,5 @@ impl WorldBuilder<'_, '_> {
         }
         let used = chunks.iter().flat_map(GidChunk::tiles).filter_map(|(_, gid)| Some(self.tilesets.find(gid)?.0));
         used.collect::<BTreeSet<_>>().into_iter().take(MAX_TILESETS).collect()
-    }
-
-    /// The index of a tile's tileset in `listed`, and the tile's column and row in that tileset.
-    fn locate(&self, gid: Gid, listed: &[usize]) -> Option<(usize, [u32; 2])> {
-        let (index, id) = self.tilesets.find(gid)?;
-        Some((listed.binary_search(&index).ok()?, self.tilesets.get(index).coords(id)?))
     }
 }

@@ -12,24 +12,39 @@ use crate::error::ImportResult;
 use crate::tiled::source::TiledAttributes;
 use crate::tiled::tilesets::{SPRITE_ANIMATION, TiledTileset};
 
+/// The colour in which a layer draws a tile that is missing.
+const STAND_IN_COLOR: &str = "#ff00ff";
+
 impl WorldBuilder<'_, '_> {
     pub fn tile_object(&mut self, object: &Json, tile: &ObjectTile, style: LayerStyle) -> ImportResult<ObjectContent> {
-        let original_size = tile.tileset.tile_size(tile.id);
+        let is_missing = tile.tileset.coords(tile.id).is_none();
+        let original_size = if is_missing { self.grid.cell_size } else { tile.tileset.tile_size(tile.id) };
         let stated_size = object.point(["width", "height"]);
-        let size =
-            per_axis(|axis| if stated_size[axis] > 0.0 { stated_size[axis].min(1e6) } else { original_size[axis] });
-        let image = self.assets.sprite_image(&tile.tileset, tile.id)?;
-        let sprite = style.apply(json!({ "image": image, "size": vec2(size) }), self.draw_layer);
+        let box_size = per_axis(|axis| if stated_size[axis] > 0.0 { stated_size[axis] } else { original_size[axis] });
+        let mut scale = per_axis(|axis| box_size[axis] / original_size[axis]);
+        if tile.tileset.keeps_aspect() {
+            scale = [scale[0].min(scale[1]); 2];
+        }
+        let size = per_axis(|axis| original_size[axis] * scale[axis]);
+        let mut sprite = style.apply(json!({ "image": null, "size": vec2(size) }), self.draw_layer);
+        if is_missing {
+            sprite["color"] = STAND_IN_COLOR.into();
+            if !tile.tileset.is_stand_in() || tile.tileset.name.is_empty() {
+                self.note("object", object, "no tileset has its tile, so it is drawn in magenta");
+            }
+        } else {
+            sprite["image"] = self.assets.sprite_image(&tile.tileset, tile.id)?.into();
+        }
         let mut components = json!({ "transform": flip_transform(tile), "sprite": sprite });
         if !tile.tileset.frames(tile.id).is_empty() {
             components["animator"] = json!({ "animation": SPRITE_ANIMATION });
         }
-        if let Some(collider) = self.assets.tile_collider(&tile.tileset, tile.id, size)? {
+        if !is_missing && let Some(collider) = self.assets.tile_collider(&tile.tileset, tile.id, size)? {
             components["collider"] = collider;
         }
         let anchor = self.anchor(&tile.tileset);
         let offset = tile.tileset.offset();
-        let center = per_axis(|axis| size[axis] * (0.5 - anchor[axis] + offset[axis] / original_size[axis]));
+        let center = per_axis(|axis| box_size[axis] * (0.5 - anchor[axis]) + offset[axis] * scale[axis]);
         Ok(ObjectContent { center, components })
     }
 

@@ -5,44 +5,61 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use crate::common::files::list_folder;
+use crate::common::files::{canonical, file_stem, list_folder};
 use crate::common::json::JsonExt;
 use crate::common::math::Point;
+use crate::common::names::{UniqueNames, file_name, folded};
 use crate::common::output::Import;
-use crate::error::{ImportResult, TiledError};
+use crate::error::TiledError;
 use crate::tiled::source::{MAX_COORDINATE, TiledAttributes, resolve_reference};
 
-/// The path and position of each map that exists. Missing maps are a note, or an error if all are missing.
-pub(super) fn existing_maps(file: &Path, world: &Json, import: &mut Import) -> ImportResult<Vec<(PathBuf, Point)>> {
-    let (existing, missing): (Vec<_>, Vec<_>) = all_maps(file, world)?.into_iter().partition(|(path, _)| path.exists());
-    if !missing.is_empty() {
-        let maps = missing.into_iter().map(|(path, _)| path).collect();
-        let error = TiledError::MissingMaps { world: file.into(), maps };
-        if existing.is_empty() {
-            return Err(error.into());
-        }
-        import.note(error.to_string());
-    } else if existing.is_empty() {
-        import.note(format!("{} lists no map, and no file fits a pattern", file.display()));
-    }
-    Ok(existing)
+/// A map of a `.world` file.
+pub(super) struct WorldMember {
+    pub file: PathBuf,
+    /// The name of its world in Weft.
+    pub name: String,
+    pub position: Point,
 }
 
-/// The listed and the matching maps, without duplicates.
-fn all_maps(file: &Path, world: &Json) -> ImportResult<Vec<(PathBuf, Point)>> {
+/// The listed and the matching maps, without duplicates. Their files may be missing.
+pub(super) fn members(file: &Path, world: &Json, import: &mut Import) -> Vec<WorldMember> {
     let listed =
         world.list("maps").iter().map(|map| (resolve_reference(file, map.text("fileName")), map.point(["x", "y"])));
     let mut maps: Vec<_> = listed.collect();
     for pattern in world.list("patterns") {
-        maps.extend(matching_maps(file, pattern)?);
+        match matching_maps(file, pattern) {
+            Ok(matching) => maps.extend(matching),
+            Err(error) => import.note(error.to_string()),
+        }
     }
     let mut seen = HashSet::new();
     maps.retain(|(path, _)| seen.insert(path.clone()));
-    Ok(maps)
+    if maps.is_empty() {
+        import.note(format!("{} lists no map, and no file fits a pattern", file.display()));
+    }
+    let names = world_names(maps.iter().map(|(path, _)| path.as_path()));
+    maps.into_iter().zip(names).map(|((file, position), name)| WorldMember { file, name, position }).collect()
+}
+
+/// Of several maps with one name the first keeps it, since Tiled adds a new map at the end. The others also get the name
+/// of their folder.
+fn world_names<'a>(maps: impl Iterator<Item = &'a Path>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let mut used = UniqueNames::default();
+    let plain_name = |path: &'a Path| {
+        let name = file_name(&file_stem(path));
+        (path, seen.insert(folded(&name)).then(|| used.claim(&name)))
+    };
+    let plain_names: Vec<_> = maps.map(plain_name).collect();
+    let mut with_folder = |path: &Path| {
+        let folder = path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+        used.claim(&file_name(&format!("{folder}-{}", file_stem(path))))
+    };
+    plain_names.into_iter().map(|(path, name)| name.unwrap_or_else(|| with_folder(path))).collect()
 }
 
 /// The maps beside `file` whose names give their column and row.
-fn matching_maps(file: &Path, pattern: &Json) -> ImportResult<Vec<(PathBuf, Point)>> {
+fn matching_maps(file: &Path, pattern: &Json) -> Result<Vec<(PathBuf, Point)>, TiledError> {
     let text = pattern.text("regexp");
     let regex = regex_lite::Regex::new(text).map_err(|source| TiledError::InvalidPattern {
         world: file.into(),
@@ -66,6 +83,6 @@ fn matching_maps(file: &Path, pattern: &Json) -> ImportResult<Vec<(PathBuf, Poin
             ["tmx", "tmj", "json", "xml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         })
     };
-    let files = list_folder(&resolve_reference(file, ".")).into_iter().filter(is_map);
+    let files = list_folder(canonical(file).parent().unwrap_or(file)).into_iter().filter(is_map);
     Ok(files.filter_map(|path| position(&path).map(|position| (path, position))).collect())
 }

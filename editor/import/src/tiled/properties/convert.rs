@@ -1,30 +1,23 @@
 //! Converts custom properties to the fields of a schema and their values.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value as Json, json};
 
 use super::custom_types::CustomTypes;
+use super::property::{custom_type, name_of, properties_of, property_type, with_member_type, without_overridden};
+use super::scalars::{ConvertedScalar, convert_enum, convert_scalar};
 use super::widen::widen_field;
 use crate::common::budget::ImportBudget;
-use crate::common::color::ImportColor;
 use crate::common::json::JsonExt;
-use crate::common::names::{UniqueNames, field_name};
+use crate::common::names::{field_help, field_name};
 use crate::common::output::Import;
 use crate::error::{ImportLimit, ImportResult};
-use crate::tiled::source::{TiledAttributes, as_flag, as_float, as_int};
+use crate::tiled::names::SourceNames;
+use crate::tiled::notes::{note_at, plain_text, quoted};
 
 /// Keeps a schema well within the nesting that Weft reads.
 const MAX_DEPTH: usize = 24;
-
-/// An owner's properties, each with `name`, `type` and `value`. JSON from before Tiled 1.2 keys the values by name.
-pub fn properties_of(owner: &Json) -> Vec<Json> {
-    let Some(legacy) = owner["properties"].as_object() else { return owner.list("properties").to_vec() };
-    legacy
-        .iter()
-        .map(|(name, value)| json!({ "name": name, "type": owner["propertytypes"][name], "value": value }))
-        .collect()
-}
 
 /// The schemas and the values of a set of properties, by field name.
 #[derive(Default)]
@@ -33,89 +26,127 @@ pub(super) struct PropertyRecord {
     pub values: Map<String, Json>,
 }
 
-/// The field that each property of one class became. Properties whose names differ in Tiled get different fields.
-#[derive(Default)]
-pub(super) struct ClassFieldNames {
-    used: UniqueNames,
-    by_property: HashMap<String, String>,
+/// The field of each property, by class. A first conversion of all owners collects the names, and a second uses them.
+pub(super) enum ClassFields {
+    Collecting(BTreeMap<String, SourceNames>),
+    Named(BTreeMap<String, HashMap<String, String>>),
+}
+
+impl ClassFields {
+    /// Ends the collecting.
+    pub fn name_all(&mut self) {
+        if let Self::Collecting(classes) = self {
+            *self =
+                Self::Named(classes.iter().map(|(class, names)| (class.clone(), names.spelt(field_name))).collect());
+        }
+    }
+
+    fn field_of(&mut self, class: &str, property: &str, is_member: bool) -> String {
+        match self {
+            Self::Collecting(classes) => {
+                classes.entry(class.into()).or_default().insert(property, is_member);
+                property.into()
+            }
+            Self::Named(classes) => classes[class][property].clone(),
+        }
+    }
 }
 
 pub(super) struct PropertyConverter<'a> {
     pub custom_types: &'a CustomTypes,
     /// The entity id of each object in the map, by its id in Tiled.
     pub object_ids: &'a HashMap<u32, String>,
-    pub field_names: &'a mut HashMap<String, ClassFieldNames>,
+    pub fields: &'a mut ClassFields,
     pub budget: &'a mut ImportBudget,
     pub import: &'a mut Import,
-    /// How many classes and lists enclose the current property.
-    pub depth: usize,
+    /// The file and the owner of the current property, for notes.
+    pub place: &'a str,
+    /// The names of the properties that enclose the current one, and then its own.
+    pub path: Vec<String>,
 }
 
 impl PropertyConverter<'_> {
-    /// The members of `class` with their defaults, and the `properties` that are set.
-    pub fn record(&mut self, class: &str, properties: &[Json]) -> ImportResult<PropertyRecord> {
+    /// The members of `class` with their defaults, and the `properties` that are set. `scope` has the fields' names.
+    pub fn record(&mut self, class: &str, scope: &str, properties: &[Json]) -> ImportResult<PropertyRecord> {
         let mut record = PropertyRecord::default();
-        let members = self.custom_types.get(class).map_or(&[][..], |class| class.list("members"));
-        for member in members {
-            let (mut field, default) = self.convert(member)?;
-            field["default"] = default;
-            record.fields.insert(self.field_name_of(class, member), field);
+        let custom_types = self.custom_types;
+        let members = custom_types.members(class);
+        if let Some(definition) = custom_types.get(class) {
+            let owner = std::mem::replace(&mut self.place, &definition.place);
+            for member in members {
+                let (name, mut field, default) = self.convert_named(scope, member, true)?;
+                field["default"] = default;
+                record.fields.insert(name, field);
+            }
+            self.place = owner;
         }
-        for property in properties {
+        for property in without_overridden(properties.iter()) {
             let member = members.iter().find(|member| member["name"] == property["name"]);
-            let (field, value) = self.convert(&with_member_type(property, member))?;
-            let name = self.field_name_of(class, property);
+            let (name, field, value) = self.convert_named(scope, &with_member_type(property, member), false)?;
             widen_field(&mut record.fields, &name, field);
             record.values.insert(name, value);
         }
         Ok(record)
     }
 
-    fn field_name_of(&mut self, class: &str, property: &Json) -> String {
-        let ClassFieldNames { used, by_property } = self.field_names.entry(class.into()).or_default();
-        let name = property.text("name");
-        by_property.entry(name.into()).or_insert_with(|| used.claim(&field_name(name))).clone()
+    /// Returns the name and the schema of the property's field, and its value.
+    fn convert_named(&mut self, scope: &str, property: &Json, is_member: bool) -> ImportResult<(String, Json, Json)> {
+        let source_name = name_of(property);
+        let (mut field, value) = self.convert(&source_name, property)?;
+        let name = self.fields.field_of(scope, &source_name, is_member);
+        let has_rival = matches!(self.fields, ClassFields::Named(_)) && name != field_name(&source_name);
+        if has_rival {
+            let rival = format!("another property of {} has nearly that name", quoted(scope));
+            self.import.note(format!("The property {} comes in as `{name}`, since {rival}", quoted(&source_name)));
+        }
+        if let Some(help) = field_help(&source_name, None).or(has_rival.then_some(source_name)) {
+            field["doc"] = help.into();
+        }
+        Ok((name, field, value))
     }
 
-    /// Returns the schema of the property's field, and its value.
-    fn convert(&mut self, property: &Json) -> ImportResult<(Json, Json)> {
+    fn convert(&mut self, name: &str, property: &Json) -> ImportResult<(Json, Json)> {
         self.budget.spend(1)?;
-        let definition = self.custom_types.get(custom_type(property));
-        if let Some(converted) = definition.and_then(|definition| convert_enum(definition, &property["value"])) {
-            return Ok(converted);
+        if self.path.len() > MAX_DEPTH {
+            return Err(ImportLimit::PropertyDepth { name: name.into(), max_depth: MAX_DEPTH }.into());
         }
-        match property_type(property) {
-            "class" | "list" => self.convert_nested(property),
-            kind => {
-                let (kind, value) = self.convert_scalar(kind, property);
-                Ok((json!({ "type": kind }), value))
-            }
-        }
-    }
-
-    fn convert_nested(&mut self, property: &Json) -> ImportResult<(Json, Json)> {
-        if self.depth == MAX_DEPTH {
-            return Err(ImportLimit::PropertyDepth { name: property.text("name").into(), max_depth: MAX_DEPTH }.into());
-        }
-        self.depth += 1;
-        let result =
-            if property_type(property) == "list" { self.convert_list(property) } else { self.convert_class(property) };
-        self.depth -= 1;
-        result
+        self.path.push(name.into());
+        let converted = match property_type(property) {
+            "class" => self.convert_class(property)?,
+            "list" => self.convert_list(property)?,
+            kind => self.convert_single(kind, property),
+        };
+        self.path.pop();
+        Ok(converted)
     }
 
     fn convert_class(&mut self, property: &Json) -> ImportResult<(Json, Json)> {
-        let untyped = properties_of(&json!({ "properties": property["value"] }));
-        let record = self.record(custom_type(property), &[properties_of(property), untyped].concat())?;
+        let class = custom_type(property);
+        if !class.is_empty() && self.custom_types.get(class).is_none() {
+            self.note_undefined("class", class, "has only the members that are set, with no defaults");
+        }
+        let value = &property["value"];
+        if !value.is_object() && !plain_text(value).is_empty() {
+            self.note(&format!("is {}, which is no set of members, so it is left out", quoted(&plain_text(value))));
+        }
+        let untyped = properties_of(&json!({ "properties": value }));
+        let record = self.record(class, class, &[properties_of(property), untyped].concat())?;
         let field = json!({ "type": "record", "fields": record.fields });
         Ok((if record.fields.is_empty() { json!({ "type": "any" }) } else { field }, record.values.into()))
     }
 
     fn convert_list(&mut self, property: &Json) -> ImportResult<(Json, Json)> {
+        let value = &property["value"];
+        if !value.is_array() && !plain_text(value).is_empty() {
+            self.note(&format!("is {}, which is no list, so it comes in empty", quoted(&plain_text(value))));
+        }
         let mut field = Map::from_iter([("type".into(), json!("list"))]);
         let mut values = Vec::new();
-        for item in property.list("value") {
-            let (item_field, value) = self.convert(item)?;
+        for (index, item) in property.list("value").iter().enumerate() {
+            // Tiled wraps each item as a property with no name, and scripts may not.
+            let is_wrapped = item.get("value").is_some() || item.get("type").is_some();
+            let item = if is_wrapped { item } else { &json!({ "value": item }) };
+            let (item_field, value) = self.convert(&index.to_string(), item)?;
             widen_field(&mut field, "of", item_field);
             values.push(value);
         }
@@ -123,77 +154,34 @@ impl PropertyConverter<'_> {
         Ok((field.into(), values.into()))
     }
 
-    fn convert_scalar(&mut self, kind: &str, property: &Json) -> (&'static str, Json) {
-        let name = property.text("name");
-        let value = &property["value"];
-        let text = if value.is_string() || value.is_null() { property.text("value").into() } else { value.to_string() };
-        let converted = match kind {
-            "bool" => as_flag(value).map(|flag| ("bool", flag.into())),
-            "int" => as_int(value).map(|number| ("int", number.into())),
-            "float" => {
-                as_float(value).filter(|number| (*number as f32).is_finite()).map(|number| ("float", number.into()))
+    fn convert_single(&mut self, kind: &str, property: &Json) -> (Json, Json) {
+        let (enum_name, value) = (custom_type(property), &property["value"]);
+        if let Some(custom) = self.custom_types.get(enum_name) {
+            if let Some(converted) = convert_enum(&custom.definition, kind, value) {
+                return converted;
             }
-            "color" => Some(("color", ImportColor::parse_argb(&text).unwrap_or(ImportColor::TRANSPARENT).to_json())),
-            "object" => Some(("entity", self.entity_id(name, property.uint("value")))),
-            _ => None,
-        };
-        if converted.is_none() && !text.is_empty() && kind != "string" {
-            self.import.note(format!("The {kind} property `{name}` comes in as text"));
+            let (written, name) = (quoted(&plain_text(value)), quoted(enum_name));
+            self.note(&format!("is {written}, which is no value of the enum {name}, so it comes in as it is written"));
+        } else if !enum_name.is_empty() {
+            self.note_undefined("enum", enum_name, "comes in as it is written");
         }
-        converted.unwrap_or(("text", text.into()))
-    }
-
-    fn entity_id(&mut self, name: &str, id: u32) -> Json {
-        if id != 0 && !self.object_ids.contains_key(&id) {
-            self.import.note(format!("The property `{name}` refers to object {id}, which its map does not have"));
+        if kind == "file" && !plain_text(value).is_empty() {
+            self.import.note(format!("The file property {} comes in as text", quoted(&self.path.join("."))));
         }
-        json!(self.object_ids.get(&id))
-    }
-}
-
-/// The name of a property's class or enum. Maps and projects spell the key differently.
-fn custom_type(property: &Json) -> &str {
-    property.text(if property.has("propertyType") { "propertyType" } else { "propertytype" })
-}
-
-/// Tiled's JSON omits the types of a class's members, so there the type is inferred from the value.
-fn property_type(property: &Json) -> &str {
-    match (property.text("type"), &property["value"]) {
-        ("", Json::Bool(_)) => "bool",
-        ("", Json::Number(number)) if number.is_i64() => "int",
-        ("", Json::Number(_)) => "float",
-        ("", Json::Object(_)) => "class",
-        ("", Json::Array(_)) => "list",
-        ("", _) => "string",
-        (kind, _) => kind,
-    }
-}
-
-/// The property, with the type of the class's member if it states none itself.
-fn with_member_type(property: &Json, member: Option<&Json>) -> Json {
-    match member {
-        Some(member) if !property.has("type") && !property.has("propertytype") => json!({
-            "name": property["name"], "value": property["value"],
-            "type": member["type"], "propertytype": custom_type(member),
-        }),
-        _ => property.clone(),
-    }
-}
-
-/// The field and the value of an enum, which Tiled stores by name or by number, and singly or as flags.
-fn convert_enum(definition: &Json, value: &Json) -> Option<(Json, Json)> {
-    let names = definition.get("values")?.as_array()?;
-    let is_flags = definition.flag("valuesAsFlags", false);
-    let field = json!({ "type": "enum", "values": names });
-    let named = |name: &str| names.iter().find(|known| *known == name);
-    let chosen = match (definition.text("storageType") == "int", is_flags) {
-        (false, false) => named(value.as_str()?)?.clone(),
-        (true, false) => names.get(usize::try_from(as_int(value)?).ok()?)?.clone(),
-        (false, true) => json!(value.as_str()?.split_terminator(',').map(named).collect::<Option<Vec<_>>>()?),
-        (true, true) => {
-            let bits = as_int(value)?;
-            (0..64).zip(names).filter(|(bit, _)| (bits >> bit) & 1 == 1).map(|(_, name)| name.clone()).collect()
+        let ConvertedScalar { kind, value, problem } = convert_scalar(kind, value, self.object_ids);
+        if let Some(problem) = problem {
+            self.note(&problem);
         }
-    };
-    (!names.is_empty()).then(|| (if is_flags { json!({ "type": "list", "of": field }) } else { field }, chosen))
+        (json!({ "type": kind }), value)
+    }
+
+    fn note(&mut self, problem: &str) {
+        note_at(self.place, &format!("the property {} {problem}", quoted(&self.path.join("."))), self.import);
+    }
+
+    fn note_undefined(&mut self, kind: &str, name: &str, outcome: &str) {
+        let name = quoted(name);
+        self.import
+            .note(format!("No Tiled project was found that defines the {kind} {name}, so a property of it {outcome}"));
+    }
 }

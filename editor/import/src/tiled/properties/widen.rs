@@ -25,6 +25,6 @@ pub(super) fn widen_field(fields: &mut Map<String, Json>, name: &str, field: Jso
         ("enum" | "text", "enum" | "text") => "text",
         _ => "any",
     };
-    existing.retain(|key, _| key == "default");
+    existing.retain(|key, _| key == "default" || key == "doc");
     existing.insert("type".into(), wider.into());
 }

@@ -3,13 +3,16 @@
 use std::io::{self, Read};
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use serde_json::Value as Json;
 
-use super::attributes::as_int;
+use super::attributes::as_whole;
 use crate::common::files::MAX_FILE_BYTES;
 use crate::common::json::JsonExt;
 use crate::error::{ImportLimit, ImportResult, TiledError};
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// A global tile id: a tile's number among all of a map's tilesets, with flip flags in the top four bits.
 #[derive(Clone, Copy)]
@@ -37,30 +40,43 @@ impl Gid {
     }
 }
 
-/// Decodes the `count` cells in `data` by the encoding and compression of `layer`. Blank data gives no cells.
-pub fn decode_cells(layer: &Json, data: &Json, count: u64) -> ImportResult<Vec<Gid>> {
+/// Decodes the `count` cells of a `chunk`, which may be the `layer` itself. Blank data gives no cells.
+pub fn decode_cells(layer: &Json, chunk: &Json, count: u64) -> ImportResult<Vec<Gid>> {
     if count > MAX_FILE_BYTES / 4 {
         return Err(ImportLimit::LayerSize { cells: count, max_megabytes: MAX_FILE_BYTES >> 20 }.into());
     }
-    let cells = match (data, layer.text("encoding")) {
-        (Json::Array(cells), _) => parse_gids(cells.iter().map(as_int))?,
+    // Only a list of `<tile>` elements may end early.
+    let may_be_short = chunk.has("cells");
+    let cells = match (&chunk[if may_be_short { "cells" } else { "data" }], layer.text("encoding")) {
+        (Json::Array(cells), _) => parse_gids(cells.iter().map(as_whole))?,
         (Json::String(text), _) if text.trim().is_empty() => return Ok(Vec::new()),
-        (Json::String(text), "csv") => {
-            parse_gids(text.trim().split_terminator(',').map(|cell| cell.trim().parse().ok()))?
-        }
+        (Json::String(text), "csv") => parse_csv(text, count)?,
         (Json::String(text), "base64") => decompress(&decode_base64(text)?, layer.text("compression"), count)?,
         (Json::Null, _) => return Ok(Vec::new()),
         (_, encoding) => return Err(TiledError::UnknownEncoding(encoding.into()).into()),
     };
-    if cells.len() as u64 != count {
-        return Err(TiledError::WrongCellCount { found: cells.len(), expected: count }.into());
+    let found = cells.len();
+    if found as u64 > count || (found as u64) < count && !may_be_short {
+        return Err(TiledError::WrongCellCount { found, expected: count }.into());
     }
     Ok(cells)
 }
 
+/// As in Tiled, whatever is no digit of base64 is skipped.
 pub fn decode_base64(text: &str) -> Result<Vec<u8>, TiledError> {
-    let digits: String = text.split_whitespace().collect();
-    STANDARD_NO_PAD.decode(digits.trim_end_matches('=')).map_err(TiledError::Base64)
+    const LENIENT: GeneralPurpose = GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+    let digits: Vec<_> = text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte)).collect();
+    LENIENT.decode(digits).map_err(TiledError::Base64)
+}
+
+/// A blank between two commas is an empty cell, and so is one after the last comma if the layer lacks that cell.
+fn parse_csv(text: &str, count: u64) -> Result<Vec<Gid>, TiledError> {
+    let number = |cell: &str| if cell.is_empty() { Some(0) } else { cell.parse().ok() };
+    let mut cells = parse_gids(text.split(',').map(|cell| number(cell.trim())))?;
+    if cells.len() as u64 != count && text.trim_end().ends_with(',') {
+        cells.pop();
+    }
+    Ok(cells)
 }
 
 fn parse_gids(numbers: impl Iterator<Item = Option<i64>>) -> Result<Vec<Gid>, TiledError> {
@@ -74,8 +90,9 @@ fn decompress(compressed: &[u8], compression: &str, count: u64) -> Result<Vec<Gi
     let damaged = |source| TiledError::Decompression { compression: compression.into(), source };
     let stream: Box<dyn Read> = match compression {
         "" => Box::new(compressed),
-        "gzip" => Box::new(flate2::read::GzDecoder::new(compressed)),
-        "zlib" => Box::new(flate2::read::ZlibDecoder::new(compressed)),
+        // Tiled reads either under both names.
+        "gzip" | "zlib" if compressed.starts_with(&GZIP_MAGIC) => Box::new(flate2::read::GzDecoder::new(compressed)),
+        "gzip" | "zlib" => Box::new(flate2::read::ZlibDecoder::new(compressed)),
         "zstd" => Box::new(
             ruzstd::decoding::StreamingDecoder::new(compressed).map_err(|error| damaged(io::Error::other(error)))?,
         ),

@@ -1,4 +1,4 @@
-//! Converts TMX, TSX and TX to the shape of Tiled's JSON. Attribute values stay text.
+//! Converts TMX, TSX and TX to the shape of Tiled's JSON. Attribute values stay text, and `<tile>` elements become `cells`.
 //! This streams with `quick-xml`: `roxmltree` refuses the slightly malformed XML that scripts and hand edits leave.
 
 use std::path::Path;
@@ -7,7 +7,6 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use serde_json::{Map, Value as Json, json};
 
-use super::attributes::as_float;
 use crate::common::json::JsonExt;
 use crate::error::{ReadFileError, XmlError};
 
@@ -73,9 +72,12 @@ impl XmlElement {
         self.fields.into()
     }
 
-    /// The element's fields, with its text under `key` unless an attribute has that name.
+    /// The element's fields, with its text under `key` unless an attribute or a child has filled that.
     fn into_json(mut self, key: &str) -> Json {
-        self.fields.entry(key).or_insert(self.text.into());
+        if self.fields.get(key).is_none_or(|value| value == "") {
+            let is_indentation = key != "text" && self.text.trim().is_empty();
+            self.fields.insert(key.into(), if is_indentation { "".into() } else { self.text.into() });
+        }
         self.fields.into()
     }
 
@@ -84,8 +86,20 @@ impl XmlElement {
     }
 
     fn push(&mut self, key: &str, item: impl Into<Json>) {
-        if let Json::Array(list) = self.fields.entry(key).or_insert(json!([])) {
-            list.push(item.into());
+        match self.fields.entry(key).or_insert(Json::Null) {
+            Json::Array(list) => list.push(item.into()),
+            other => *other = Json::Array(vec![item.into()]),
+        }
+    }
+
+    /// Takes over the items of an element that only wraps a list. Such an element may come several times.
+    fn unwrap_list(&mut self, wrapper: Self) {
+        for (key, value) in wrapper.fields {
+            if let Json::Array(items) = value {
+                for item in items {
+                    self.push(&key, item);
+                }
+            }
         }
     }
 
@@ -96,19 +110,25 @@ impl XmlElement {
             ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
                 self.push("layers", child.into_typed());
             }
-            ("data" | "chunk", "tile") => self.push("data", child.fields.remove("gid").unwrap_or(json!(0))),
+            ("data" | "chunk", "tile") => self.push("cells", child.fields.remove("gid").unwrap_or(json!(0))),
             ("data", "chunk") => self.push("chunks", child.into_json("data")),
             ("layer" | "image", "data") => {
-                child.fields.entry("data").or_insert(child.text.into());
-                self.fields.extend(child.fields);
+                self.set("data", child.text);
+                for key in ["encoding", "compression", "cells", "chunks"] {
+                    if let Some(value) = child.fields.remove(key) {
+                        self.set(key, value);
+                    }
+                }
             }
             ("template", _) | (_, "objectgroup" | "tileoffset" | "grid") => self.set(&name, child.fields),
             (_, "image") => self.add_image(child),
-            (_, "properties" | "animation" | "wangsets" | "terraintypes") => self.fields.extend(child.fields),
+            (_, "properties" | "animation" | "wangsets" | "terraintypes") => self.unwrap_list(child),
             (_, "property") => self.push("properties", child.into_json("value")),
             (_, "item") => self.push("value", child.into_json("value")),
             (_, "frame") => self.push("animation", child.fields),
             (_, "wangcolor") => self.push("colors", child.fields),
+            (_, "wangcornercolor") => self.push("cornercolors", child.fields),
+            (_, "wangedgecolor") => self.push("edgecolors", child.fields),
             (_, "ellipse" | "point" | "capsule") => self.set(&name, true),
             (_, "polygon" | "polyline") => self.set(&name, parse_points(Json::from(child.fields).text("points"))),
             (_, "text") => self.set("text", child.into_json("text")),
@@ -133,6 +153,13 @@ impl XmlElement {
 }
 
 fn parse_points(text: &str) -> Vec<Json> {
-    let pairs = text.split_whitespace().filter_map(|pair| pair.split_once(','));
-    pairs.map(|(x, y)| json!({ "x": as_float(&x.into()), "y": as_float(&y.into()) })).collect()
+    let pairs = text.split_whitespace().map(|pair| pair.split_once(',').unwrap_or((pair, "")));
+    pairs.map(|(x, y)| json!({ "x": x, "y": y })).collect()
+}
+
+/// The label of the encoding that a document's declaration names.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut reader = quick_xml::Reader::from_reader(bytes);
+    let Event::Decl(declaration) = reader.read_event().ok()? else { return None };
+    Some(declaration.encoding()?.ok()?.into())
 }

@@ -2,28 +2,35 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::tags::TileTags;
 use super::tileset::{TiledTileset, margin_and_spacing, stated_tile_size};
 use super::{collision, terrain};
 use crate::common::json::{JsonExt, rounded, vec2};
-use crate::common::names::field_name;
 use crate::common::output::Import;
-use crate::tiled::properties::properties_of;
+use crate::tiled::properties::{CustomTypes, properties_of};
 use crate::tiled::source::TiledAttributes;
 
 /// The limit of a tile's `chance`.
 const MAX_CHANCE: f64 = 1e6;
 
-pub(super) fn describe_tileset(tileset: &TiledTileset, import: &mut Import) -> Json {
+pub(super) fn describe_tileset(tileset: &TiledTileset, custom_types: &CustomTypes, import: &mut Import) -> Json {
     let source = &tileset.source;
-    if source.text("tilerendersize") == "grid" {
-        tileset.note("tiles are drawn at their own size, not scaled to the grid", import);
+    if !properties_of(source).is_empty() || !source.text("class").is_empty() {
+        tileset.note("the class and the properties of the set itself are left out", import);
     }
-    if !properties_of(source).is_empty() {
-        tileset.note("the properties of the set itself are left out", import);
+    if tileset.sheet.is_some() && source.uints(["tilewidth", "tileheight"]) != stated_tile_size(source) {
+        let [width, height] = stated_tile_size(source);
+        tileset.note(&format!("its tile size is missing or out of range, and comes in as {width} by {height}"), import);
     }
+    let fit = match source.text("tilerendersize") {
+        "grid" if tileset.keeps_aspect() => Some("contain"),
+        "grid" => Some("stretch"),
+        _ => None,
+    };
+    let tags = TileTags::of(tileset, custom_types, import);
     let tile_size = stated_tile_size(source);
     let [margin, spacing] = margin_and_spacing(source);
-    let entry = |id: &u32| Some((tileset.key(*id)?, describe_tile(tileset, *id, import)));
+    let entry = |id: &u32| Some((tileset.key(*id)?, describe_tile(tileset, *id, &tags, custom_types, import)));
     let tiles: Map<_, _> = tileset.tiles.keys().filter_map(entry).filter(|(_, tile)| !tile.is_null()).collect();
     let mut content = json!({
         "image": tileset.sheet.as_ref().map(|sheet| &sheet.path),
@@ -31,6 +38,7 @@ pub(super) fn describe_tileset(tileset: &TiledTileset, import: &mut Import) -> J
         "margin": margin,
         "spacing": spacing,
         "offset": vec2(tileset.offset()),
+        "fit": fit,
         "tiles": tiles,
         "terrains": terrain::terrains(tileset, import),
     });
@@ -42,7 +50,13 @@ pub(super) fn describe_tileset(tileset: &TiledTileset, import: &mut Import) -> J
 }
 
 /// A tile's entry in `tiles`, or null if it has only defaults.
-fn describe_tile(tileset: &TiledTileset, id: u32, import: &mut Import) -> Json {
+fn describe_tile(
+    tileset: &TiledTileset,
+    id: u32,
+    tags: &TileTags,
+    custom_types: &CustomTypes,
+    import: &mut Import,
+) -> Json {
     let tile = tileset.tile(id);
     let mut entry = Json::Null;
     if let Some((image, region)) = tileset.images.get(&id) {
@@ -51,17 +65,24 @@ fn describe_tile(tileset: &TiledTileset, id: u32, import: &mut Import) -> Json {
             entry["region"] = json!(region);
         }
     }
-    let tags = tile_tags(tileset, tile, import);
-    let outlines = collision::outlines(tileset, id);
+    let tags = tags.of_tile(id);
+    let is_one_way = collision::is_one_way(tile, custom_types);
+    let outlines = collision::outlines(tileset, id, is_one_way);
     if outlines.contains(&None) {
         tileset.note("collision shapes that are points or lines, or cross themselves, are left out", import);
     }
-    let is_one_way = tags.iter().any(|tag| tag == "one_way" || tag == "oneway");
+    let shapes = tile["objectgroup"].list("objects");
+    if !is_one_way && shapes.iter().any(|shape| !shape.class().is_empty() || !properties_of(shape).is_empty()) {
+        tileset.note("the classes and properties of collision shapes are left out", import);
+    }
     let polygons: Vec<_> = outlines.into_iter().flatten().collect();
     collision::describe(&mut entry, &polygons, tileset.tile_size(id), is_one_way);
     let frame =
         |(id, duration_ms)| json!({ "tile": tileset.key(id), "seconds": rounded(f64::from(duration_ms) / 1000.0) });
     let frames: Vec<_> = tileset.frames(id).into_iter().map(frame).collect();
+    if frames.len() < tile.list("animation").len() {
+        tileset.note(&format!("the animation of tile {id} loses the frames whose tiles are not in the set"), import);
+    }
     if !tags.is_empty() {
         entry["tags"] = tags.into();
     }
@@ -72,21 +93,4 @@ fn describe_tile(tileset: &TiledTileset, id: u32, import: &mut Import) -> Json {
         entry["chance"] = rounded(tile.float_or("probability", 1.0).clamp(0.0, MAX_CHANCE));
     }
     entry
-}
-
-/// A tile's class, and the names of its properties that are true.
-fn tile_tags(tileset: &TiledTileset, tile: &Json, import: &mut Import) -> Vec<String> {
-    let mut tags = Vec::new();
-    if !tile.class().is_empty() {
-        tags.push(field_name(tile.class()));
-    }
-    for property in properties_of(tile) {
-        let name = property.text("name");
-        match property["value"].as_bool().or_else(|| property.text("value").parse().ok()) {
-            Some(true) if !tags.contains(&field_name(name)) => tags.push(field_name(name)),
-            Some(_) => {}
-            None => tileset.note(&format!("`{name}` reaches only tile objects, as it cannot be a tag"), import),
-        }
-    }
-    tags
 }

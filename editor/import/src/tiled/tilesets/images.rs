@@ -10,12 +10,12 @@ use serde_json::Value as Json;
 use crate::common::budget::{ImportBudget, MAX_IMAGE_SIDE};
 use crate::common::color::ImportColor;
 use crate::common::files::file_stem;
-use crate::common::images::{load_large_or_placeholder, load_or_placeholder};
+use crate::common::images::{load_large_or_placeholder, load_or_placeholder, placeholder};
 use crate::common::json::JsonExt;
 use crate::common::output::Import;
 use crate::common::pages::fits_texture;
 use crate::error::{ImportLimit, ImportResult, TiledError};
-use crate::tiled::source::{TiledAttributes, decode_base64, resolve_reference};
+use crate::tiled::source::{TiledAttributes, as_color, decode_base64, resolve_reference};
 
 /// The folder of all images and tilesets, so that maps which share a tileset in Tiled share it in Weft too.
 pub(super) const ASSET_FOLDER: &str = "assets/tiled";
@@ -32,7 +32,7 @@ pub struct LoadedImage {
 
 /// Whether a tileset, a tile or a layer refers to an image or embeds one.
 pub fn has_image(owner: &Json) -> bool {
-    !owner.text("image").is_empty() || owner.has("imagedata")
+    !owner.text("image").is_empty() || !owner.text("imagedata").trim().is_empty()
 }
 
 #[derive(Default)]
@@ -49,19 +49,26 @@ impl TiledImageCache {
         budget: &mut ImportBudget,
         import: &mut Import,
     ) -> ImportResult<Rc<LoadedImage>> {
-        let color_key = ImportColor::parse_argb(owner.text("transparentcolor")).map(ImportColor::to_rgba8);
-        if owner.has("imagedata") {
-            return add_asset(&file_stem(file), decode_embedded(owner.text("imagedata"))?, color_key, budget, import);
+        let color_key = as_color(&owner["transparentcolor"]).map(ImportColor::to_rgba8);
+        let stated_size = owner.uints(["imagewidth", "imageheight"]);
+        let placeholder_size = if stated_size.contains(&0) { fallback_size } else { stated_size };
+        if owner.text("image").is_empty() {
+            let pixels = decode_embedded(owner.text("imagedata")).unwrap_or_else(|error| {
+                import.note(format!("{}: {error}; a placeholder stands in for it", file.display()));
+                placeholder(placeholder_size)
+            });
+            return add_asset(&embedded_name(file, owner), pixels, color_key, budget, import);
         }
         let key = (resolve_reference(file, owner.text("image")), color_key, may_be_large);
         if let Some(cached) = self.0.get(&key) {
             return Ok(cached.clone());
         }
-        let stated_size = owner.uints(["imagewidth", "imageheight"]);
-        let placeholder_size = if stated_size.contains(&0) { fallback_size } else { stated_size };
         let load = if may_be_large { load_large_or_placeholder } else { load_or_placeholder };
         let pixels = load(&key.0, placeholder_size, import);
         let image = add_asset(&file_stem(&key.0), pixels, color_key, budget, import)?;
+        if !image.path.is_empty() {
+            import.set_origin(&image.path, &key.0, color_key.map(|color| format!("{color:?}")).unwrap_or_default());
+        }
         self.0.insert(key, image.clone());
         Ok(image)
     }
@@ -83,6 +90,14 @@ fn add_asset(
     }
     let path = if fits_texture(&pixels) { import.add_image(ASSET_FOLDER, name, &pixels)? } else { String::new() };
     Ok(Rc::new(LoadedImage { name: name.into(), path, pixels }))
+}
+
+/// A name that says whose image it is, so that it stays when other images come and go.
+fn embedded_name(file: &Path, owner: &Json) -> String {
+    match owner.text("name") {
+        "" => format!("{}-{}", file_stem(file), owner.uint("id")),
+        name => format!("{}-{name}", file_stem(file)),
+    }
 }
 
 fn decode_embedded(base64: &str) -> ImportResult<RgbaImage> {

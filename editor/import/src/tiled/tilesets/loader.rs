@@ -5,17 +5,20 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::describe::describe_tileset;
 use super::images::{ASSET_FOLDER, LoadedImage, TiledImageCache, has_image};
+use super::legacy::tiles_by_id;
 use super::tileset::{MAX_TILES_PER_AXIS, PixelRect, TiledTileset, TilesetList, margin_and_spacing, stated_tile_size};
 use crate::common::files::file_stem;
+use crate::common::inputs::track_failure;
 use crate::common::json::JsonExt;
 use crate::common::output::{Import, ImportedFile};
 use crate::common::pages::{PicturePage, add_picture, add_tile_sheet};
 use crate::error::{ImportResult, TiledError, WithContext};
 use crate::tiled::budget::TiledBudget;
+use crate::tiled::properties::CustomTypes;
 use crate::tiled::source::{self, TiledAttributes, resolve_reference};
 
 /// The tiles of an image collection are laid out by id, so that adding or removing a tile moves no other.
@@ -25,15 +28,17 @@ const COLLECTION_COLUMNS: u32 = 16;
 pub struct TiledAssets<'a> {
     pub import: &'a mut Import,
     pub budget: TiledBudget,
+    pub custom_types: CustomTypes,
     images: TiledImageCache,
     external_tilesets: HashMap<PathBuf, Rc<TiledTileset>>,
 }
 
 impl<'a> TiledAssets<'a> {
-    pub fn new(import: &'a mut Import) -> Self {
+    pub fn new(import: &'a mut Import, custom_types: CustomTypes) -> Self {
         Self {
             import,
             budget: TiledBudget::default(),
+            custom_types,
             images: TiledImageCache::default(),
             external_tilesets: HashMap::new(),
         }
@@ -62,17 +67,50 @@ impl<'a> TiledAssets<'a> {
         Ok(TilesetList::new(tilesets))
     }
 
-    pub fn external_tileset(&mut self, path: &Path) -> ImportResult<Rc<TiledTileset>> {
+    /// Adds the tileset of a file that is imported by itself.
+    pub fn import_tileset(&mut self, path: &Path, source: Json) -> ImportResult<()> {
+        self.load_file(path, checked_tileset(path, source)?)?;
+        Ok(())
+    }
+
+    fn load_file(&mut self, path: &Path, source: Json) -> ImportResult<Rc<TiledTileset>> {
+        let tileset = self.load_tileset(path, source).in_file(path)?;
+        self.import.set_origin(&tileset.path, path, String::new());
+        Ok(tileset)
+    }
+
+    fn external_tileset(&mut self, path: &Path) -> ImportResult<Rc<TiledTileset>> {
         if let Some(cached) = self.external_tilesets.get(path) {
             return Ok(cached.clone());
         }
-        let source = source::load(path)?;
-        if !source.has("tilewidth") || !matches!(source.text("type"), "" | "tileset") {
-            return Err(TiledError::NotATileset(path.into()).into());
-        }
-        let tileset = self.load_tileset(path, source).in_file(path)?;
+        let source = source::load(path, self.import).map_err(Into::into);
+        let tileset = match source.and_then(|source| checked_tileset(path, source)) {
+            Ok(source) => self.load_file(path, source)?,
+            Err(error) => {
+                let cause = if path.starts_with(":") {
+                    format!("{} is built into Tiled", path.display())
+                } else {
+                    error.to_string()
+                };
+                self.import.note(format!("{cause}; its tiles keep their places, and are drawn in magenta"));
+                track_failure(path, cause);
+                self.add_stand_in(path)
+            }
+        };
         self.external_tilesets.insert(path.into(), tileset.clone());
         Ok(tileset)
+    }
+
+    /// A tileset with no tiles. It keeps the missing one's place in each layer's list, so no other cell changes.
+    fn add_stand_in(&mut self, file: &Path) -> Rc<TiledTileset> {
+        let name = file_stem(file);
+        let content = ImportedFile::Json(json!({}));
+        Rc::new(TiledTileset {
+            path: self.import.add(ASSET_FOLDER, &format!("{name}-missing"), ".tileset.json", content),
+            name,
+            grid_size: [MAX_TILES_PER_AXIS; 2],
+            ..TiledTileset::default()
+        })
     }
 
     fn load_tileset(&mut self, file: &Path, source: Json) -> ImportResult<Rc<TiledTileset>> {
@@ -95,7 +133,7 @@ impl<'a> TiledAssets<'a> {
             grid_size,
             sprites: RefCell::default(),
         };
-        let mut content = describe_tileset(&tileset, self.import);
+        let mut content = describe_tileset(&tileset, &self.custom_types, self.import);
         if let Some(sheet) = &tileset.sheet
             && (sheet.path.is_empty() || grid_size[0].max(grid_size[1]) > MAX_TILES_PER_AXIS)
         {
@@ -124,6 +162,14 @@ impl<'a> TiledAssets<'a> {
     }
 }
 
+fn checked_tileset(path: &Path, source: Json) -> ImportResult<Json> {
+    match source.text("type") {
+        "tileset" => Ok(source),
+        "" if source.has("tilewidth") && !source.has("layers") => Ok(source),
+        _ => Err(TiledError::NotATileset(path.into()).into()),
+    }
+}
+
 /// A sheet's columns and rows. As in Tiled, the image decides and not `columns`, and the far edges need no margin.
 fn sheet_grid_size(sheet: &LoadedImage, source: &Json) -> [u32; 2] {
     let [width, height] = stated_tile_size(source);
@@ -146,18 +192,4 @@ fn guess_sheet_size(source: &Json) -> [u32; 2] {
 fn clamp_span([start, length]: [u32; 2], available: u32) -> [u32; 2] {
     let start = start.min(available.saturating_sub(1));
     [start, if length == 0 { available - start } else { length.min(available - start) }]
-}
-
-/// JSON from before Tiled 1.2 keys tiles by id, and keeps their properties under a separate key.
-fn tiles_by_id(source: &Json) -> BTreeMap<u32, Json> {
-    let keyed = |key: &str| {
-        let entries = source[key].as_object().into_iter().flatten();
-        entries.filter_map(|(id, value)| Some((id.parse::<u32>().ok()?, value.clone())))
-    };
-    let listed = source.list("tiles").iter().map(|tile| (tile.uint("id"), tile.clone()));
-    let mut tiles: BTreeMap<_, _> = listed.chain(keyed("tiles")).filter(|(_, tile)| tile.is_object()).collect();
-    for (id, properties) in keyed("tileproperties") {
-        tiles.entry(id).or_default()["properties"] = properties;
-    }
-    tiles
 }

@@ -3,8 +3,10 @@
 mod collision;
 mod describe;
 mod images;
+mod legacy;
 mod loader;
 mod sprites;
+mod tags;
 mod terrain;
 mod tileset;
 

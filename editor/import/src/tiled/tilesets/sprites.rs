@@ -21,14 +21,19 @@ impl TiledAssets<'_> {
     /// The collider of a tile that is drawn at `size`, if the tile has a collision shape.
     pub fn tile_collider(&mut self, tileset: &TiledTileset, id: u32, size: Point) -> ImportResult<Option<Json>> {
         let original_size = tileset.tile_size(id);
-        let mut outlines = collision::outlines(tileset, id).into_iter().flatten();
+        let is_one_way = collision::is_one_way(tileset.tile(id), &self.custom_types);
+        let mut outlines = collision::outlines(tileset, id, is_one_way).into_iter().flatten();
         let Some(first) = outlines.next() else { return Ok(None) };
         if outlines.next().is_some() {
             tileset.note("a tile object keeps only the first collision shape of its tile", self.import);
         }
         self.budget.values.spend(first.len() as u64)?;
         let stretch = |point: Point| per_axis(|axis| (point[axis] / original_size[axis] - 0.5) * size[axis]);
-        Ok(polygon_collider(first.into_iter().map(stretch).collect()))
+        let mut collider = polygon_collider(first.into_iter().map(stretch).collect());
+        if let Some(collider) = collider.as_mut().filter(|_| is_one_way) {
+            collider["one_way"] = true.into();
+        }
+        Ok(collider)
     }
 
     /// The path of an image of the tile alone, or of a sheet of its animation.

@@ -1,12 +1,17 @@
 //! Converts Wang sets, and the legacy terrains of Tiled before 1.5. Each colour becomes a terrain.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value as Json, json};
 
 use super::tileset::TiledTileset;
 use crate::common::json::JsonExt;
 use crate::common::names::{UniqueNames, field_name};
 use crate::common::output::Import;
-use crate::tiled::source::{TiledAttributes, as_int};
+use crate::tiled::names::SourceNames;
+use crate::tiled::notes::quoted;
+use crate::tiled::properties::properties_of;
+use crate::tiled::source::{TiledAttributes, as_whole};
 
 const WANG_ORDER: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 const LEGACY_ORDER: [&str; 4] = ["nw", "ne", "sw", "se"];
@@ -17,33 +22,65 @@ const MAX_COLORS: usize = 254;
 type WangTile = (u32, Vec<(&'static str, i64)>);
 
 struct WangSet<'a> {
+    name: &'a str,
     kind: &'static str,
-    colors: &'a [Json],
+    colors: Vec<&'a Json>,
     tiles: Vec<WangTile>,
 }
 
 pub(super) fn terrains(tileset: &TiledTileset, import: &mut Import) -> Map<String, Json> {
-    let source = &tileset.source;
-    if source.list("wangsets").iter().any(|set| set.list("colors").is_empty() && !set.list("wangtiles").is_empty()) {
-        tileset.note("Wang sets from before Tiled 1.5 are left out; save it in a newer Tiled", import);
+    let wang_sets = tileset.source.list("wangsets").iter().map(WangSet::from_wang_set);
+    let sets: Vec<_> = wang_sets.chain([WangSet::from_legacy_terrains(tileset)]).collect();
+    let all_colors = || sets.iter().flat_map(|set| &set.colors).copied();
+    if all_colors().chain(tileset.source.list("wangsets")).any(|owner| !properties_of(owner).is_empty()) {
+        tileset.note("the properties of terrains are left out", import);
     }
-    let mut names = UniqueNames::default();
+    for set in tileset.source.list("wangsets") {
+        let is_readable = |tile: &Json| {
+            let numbers = parse_wang_id(&tile["wangid"]);
+            numbers.len() == WANG_ORDER.len() && numbers.iter().all(|number| *number >= 0)
+        };
+        if let Some(tile) = set.list("wangtiles").iter().find(|tile| !is_readable(tile)) {
+            let (id, name) = (tile.uint("tileid"), quoted(set.text("name")));
+            tileset.note(&format!("in the Wang set {name}, the colours of tile {id} cannot all be read"), import);
+        }
+    }
+    let spellings = all_colors().map(color_name).collect::<SourceNames>().spelt(field_name);
+    let mut used = UniqueNames::default();
+    for spelling in spellings.values() {
+        used.claim(spelling);
+    }
+    let mut seen = HashSet::new();
     let mut terrains = Map::new();
-    for set in source.list("wangsets").iter().map(WangSet::from_wang_set).chain([WangSet::from_legacy_terrains(source)])
-    {
+    for set in &sets {
         for (index, color) in (0..).zip(set.colors.iter().take(MAX_COLORS)) {
-            let name = field_name(if color.text("name").is_empty() { "terrain" } else { color.text("name") });
-            terrains.insert(names.claim(&name), json!({ "kind": set.kind, "tiles": set.tiles_of(index, tileset) }));
+            let source_name = color_name(color);
+            // Several sets may have a colour of one name. The first keeps it.
+            let name = if seen.insert(source_name) {
+                spellings[source_name].clone()
+            } else {
+                used.claim(&field_name(&format!("{} {source_name}", set.name)))
+            };
+            terrains.insert(name, json!({ "kind": set.kind, "tiles": set.tiles_of(index, tileset) }));
         }
     }
     terrains
 }
 
+fn color_name(color: &Json) -> &str {
+    if color.text("name").is_empty() { "terrain" } else { color.text("name") }
+}
+
 impl<'a> WangSet<'a> {
     fn from_wang_set(set: &'a Json) -> Self {
+        // Before Tiled 1.5, sides and corners each had their own colours.
+        let (edge_colors, corner_colors) = (set.list("edgecolors"), set.list("cornercolors"));
+        let first_color = |direction: &str| if direction.len() == 2 { edge_colors.len() as i64 } else { 0 };
         let wang_tile = |tile: &Json| {
-            let colors = parse_indices(&tile["wangid"]).into_iter().map(|number| number.saturating_sub(1));
-            (tile.uint("tileid"), WANG_ORDER.into_iter().zip(colors).filter(|(_, color)| *color >= 0).collect())
+            let numbers = WANG_ORDER.into_iter().zip(parse_wang_id(&tile["wangid"])).filter(|(_, number)| *number > 0);
+            let colors =
+                numbers.map(|(direction, number)| (direction, (number - 1).saturating_add(first_color(direction))));
+            (tile.uint("tileid"), colors.collect())
         };
         let tiles: Vec<WangTile> = set.list("wangtiles").iter().map(wang_tile).collect();
         let uses = |letters| {
@@ -55,16 +92,18 @@ impl<'a> WangSet<'a> {
             ("edge", ..) | ("", true, false) => "edge",
             _ => "blob",
         };
-        Self { kind, colors: set.list("colors"), tiles }
+        let colors = [set.list("colors"), edge_colors, corner_colors].into_iter().flatten().collect();
+        Self { name: set.text("name"), kind, colors, tiles }
     }
 
-    fn from_legacy_terrains(tileset: &'a Json) -> Self {
+    fn from_legacy_terrains(tileset: &'a TiledTileset) -> Self {
         let wang_tile =
-            |tile: &Json| (tile.uint("id"), LEGACY_ORDER.into_iter().zip(parse_indices(&tile["terrain"])).collect());
+            |(id, tile): (&u32, &Json)| (*id, LEGACY_ORDER.into_iter().zip(parse_indices(&tile["terrain"])).collect());
         Self {
+            name: "terrains",
             kind: "corner",
-            colors: tileset.list("terrains"),
-            tiles: tileset.list("tiles").iter().map(wang_tile).collect(),
+            colors: tileset.source.list("terrains").iter().collect(),
+            tiles: tileset.tiles.iter().map(wang_tile).collect(),
         }
     }
 
@@ -83,10 +122,19 @@ impl<'a> WangSet<'a> {
     }
 }
 
+/// The number of the colour in each direction. XML from before Tiled 1.5 has one hexadecimal digit for each, last first.
+fn parse_wang_id(value: &Json) -> Vec<i64> {
+    let digits = value.as_str().map(|text| text.trim().trim_start_matches("0x"));
+    match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
+        Some(packed) => (0..8).map(|index| i64::from((packed >> (4 * index)) & 0xf)).collect(),
+        None => parse_indices(value),
+    }
+}
+
 /// Reads a JSON list, or comma-separated text. A missing index is -1.
 fn parse_indices(value: &Json) -> Vec<i64> {
     match value {
-        Json::Array(items) => items.iter().map(|item| as_int(item).unwrap_or(-1)).collect(),
+        Json::Array(items) => items.iter().map(|item| as_whole(item).unwrap_or(-1)).collect(),
         Json::String(text) => text.split(',').map(|item| item.trim().parse().unwrap_or(-1)).collect(),
         _ => Vec::new(),
     }

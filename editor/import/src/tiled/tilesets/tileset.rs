@@ -25,6 +25,7 @@ const MAX_FRAME_MS: u32 = 1_000_000_000;
 /// `x`, `y`, width and height.
 pub type PixelRect = [u32; 4];
 
+#[derive(Default)]
 pub struct TiledTileset {
     pub name: String,
     /// The path in the project.
@@ -42,6 +43,7 @@ pub struct TiledTileset {
 }
 
 /// The tilesets of a map or a template, each with its first gid, in ascending order.
+#[derive(Default)]
 pub struct TilesetList(Vec<(u32, Rc<TiledTileset>)>);
 
 impl TilesetList {
@@ -81,6 +83,26 @@ impl TiledTileset {
         let (column, row) = (id.checked_rem(columns)?, id / columns);
         let exists = self.images.contains_key(&id) || self.sheet.is_some() && row < rows;
         tile_place([column, row], self.grid_size).filter(|_| exists)
+    }
+
+    /// The column and row that a tile has or would have. A layer draws a tile that is not there in magenta.
+    pub fn place_of(&self, id: u32) -> Option<[u32; 2]> {
+        // In a sheet that is too long for a cell to count, any other place may be that of a real tile.
+        if self.grid_size.iter().any(|count| *count > MAX_TILES_PER_AXIS) {
+            return self.coords(id);
+        }
+        let columns = self.grid_size[0].max(1);
+        Some([id % columns, id / columns]).filter(|place| place.iter().all(|index| *index < MAX_TILES_PER_AXIS))
+    }
+
+    /// Whether it stands for a tileset whose file cannot be read.
+    pub fn is_stand_in(&self) -> bool {
+        self.source.is_null()
+    }
+
+    /// Whether a tile keeps its proportions where it is drawn at another size.
+    pub fn keeps_aspect(&self) -> bool {
+        self.source.text("fillmode") == "preserve-aspect-fit"
     }
 
     /// The key of a tile in the tileset's file, if the tile exists.

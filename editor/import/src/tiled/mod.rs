@@ -14,14 +14,19 @@ mod tilesets;
 
 use std::path::Path;
 
+use crate::common::files::read_text;
 use crate::common::json::JsonExt;
 use crate::common::output::Import;
-use crate::error::ImportResult;
+use crate::error::{ImportResult, ReadFileError};
 
 /// Whether a file holds a map or a tileset. Tiled opens those under any name.
 pub(crate) fn is_document(path: &Path) -> bool {
-    source::parse(path)
-        .is_ok_and(|document| document.has("tilewidth") && matches!(document.text("type"), "" | "map" | "tileset"))
+    match source::parse(path) {
+        Ok(document) => document.has("tilewidth") && matches!(document.text("type"), "" | "map" | "tileset"),
+        // The import of a damaged one then says where the damage is.
+        Err(ReadFileError::Xml { .. }) => read_text(path).is_ok_and(|text| text.contains(" tilewidth=")),
+        Err(_) => false,
+    }
 }
 
 pub(crate) fn read(path: &Path, import: &mut Import) -> ImportResult<()> {

@@ -1,6 +1,6 @@
 //! Keeps apart names that differ in Tiled but would be spelt alike in Weft, such as `Max HP` and `maxHP`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use crate::common::names::{UniqueNames, folded, mark};
 
@@ -16,7 +16,7 @@ impl SourceNames {
     /// Weft's name for each. Of several names that `spell` makes alike, at most one keeps that spelling: the only
     /// declared one, or else the one that is spelt so in Tiled. The others end in their mark.
     /// So the result depends on no order, and a new name that is a slip of the pen takes over no field.
-    pub fn spelt(&self, spell: impl Fn(&str) -> String) -> HashMap<String, String> {
+    pub fn spelt(&self, spell: impl Fn(&str) -> String) -> BTreeMap<String, String> {
         let mut groups = BTreeMap::<String, Vec<(&str, String)>>::new();
         for name in self.0.keys() {
             let spelling = spell(name);

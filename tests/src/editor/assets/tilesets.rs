@@ -52,6 +52,16 @@ fn the_tab_sets_collision_animation_and_terrain() {
 }
 
 #[test]
+fn the_tab_sets_one_way_polygons_and_the_fit() {
+    let mut window = tab("");
+    window.click_at(slot(&window, [0, 0]), PointerButton::Primary).choose("tile.collision", "one_way_polygon");
+    let middle = window.click("Add to tile.polygons").center_of("Close-up");
+    window.drag(middle - vec2(63.0, 63.0), middle);
+    assert_eq!(window.saved(SET, "/tiles/0,0/polygons/0/0"), json!([8, 8]));
+    assert_eq!(window.click("Image page").choose("tileset.fit", "contain").saved(SET, "/fit"), "contain");
+}
+
+#[test]
 fn clicks_go_by_the_margin_and_the_spacing_and_reach_tiles_with_their_own_image() {
     let mut window = tab("");
     window.click("Image page").fill("tileset.margin", "16").fill("tileset.spacing", "16").click("Tiles page");

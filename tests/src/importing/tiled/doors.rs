@@ -44,11 +44,12 @@ fn a_door_with_no_arrival_leads_to_a_door_back_or_to_the_only_start() {
 #[test]
 fn what_is_not_certain_stays_data() {
     let to_b = ("map", "file", "b.tmx");
-    let cases: [(&str, &[_], Option<&str>); 10] = [
+    let cases: [(&str, &[_], Option<&str>); 11] = [
         ("Chest", &[("target", "object", "99")], None),
         ("DoorSwitch", &[("target", "object", "99")], None),
         ("Door", &[("opened_by", "object", "99")], None),
         ("Door", &[("target", "object", "98")], None),
+        ("Door", &[("destination", "file", "c.json"), ("at", "object", "99")], None),
         ("Door", &[("a", "object", "99"), ("b", "object", "99")], Some("several places")),
         ("Door", &[("target", "object", "99"), ("locked", "bool", "true")], Some("`locked`")),
         ("Door", &[to_b], Some("no door back")),

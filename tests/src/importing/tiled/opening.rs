@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{SHEET, TiledProject, bare_map, ground, map, objects};
 use crate::engine::drawing::{BLUE, RED, png};
-use crate::support::Folder;
+use crate::support::{Folder, run};
 
 const MAGENTA: [u8; 4] = [255, 0, 255, 255];
 
@@ -74,6 +74,13 @@ fn a_map_imports_under_any_name_and_in_each_wrapping() {
     let start = br#"<?xml version="1.0" encoding="ISO-8859-1"?><map tilewidth="8" tileheight="8">"#;
     folder.write("a.tmx", [&start[..], b"<group name='caf\xe9'/></map>"].concat());
     assert_eq!(TiledProject::import_from(folder, "a.tmx").entities("a")[0]["id"], "café");
+}
+
+#[test]
+fn a_damaged_map_under_another_name_is_told_where_the_damage_is() {
+    let folder = Folder::new(&[("a.xml", &map("\n<layer>"))]);
+    let (status, _, error) = run("weft", &["import", &folder.file("a.xml"), "--into", &folder.file("new")]);
+    assert!(status == 1 && error.contains("not valid XML") && error.contains("line 2"), "{error}");
 }
 
 #[test]

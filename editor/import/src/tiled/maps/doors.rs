@@ -166,6 +166,7 @@ impl<'a> DoorFinder<'a> {
                 Err(Some(format!("{} is not imported with it; a `.world` file imports maps together", quoted(value))))
             }
             // It leads to some map, so its other properties name nothing in this one.
+            None if property_type(property) == "file" && has_word(name, &GOAL_WORDS) => Err(None),
             None if says_map && !has_word(name, &ARRIVAL_WORDS) => Err(None),
             None => Ok(None),
         }

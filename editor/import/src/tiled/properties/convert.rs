@@ -29,7 +29,7 @@ pub(super) struct PropertyRecord {
 /// The field of each property, by class. A first conversion of all owners collects the names, and a second uses them.
 pub(super) enum ClassFields {
     Collecting(BTreeMap<String, SourceNames>),
-    Named(BTreeMap<String, HashMap<String, String>>),
+    Named(BTreeMap<String, BTreeMap<String, String>>),
 }
 
 impl ClassFields {

@@ -55,6 +55,22 @@ pub struct CodeColors {
 pub const SERIES: [Color32; 6] =
     [hex(0x3d9bf0), hex(0xf08c2e), hex(0x2fb56b), hex(0xd95fc4), hex(0xc9b21e), hex(0xe85454)];
 
+/// The colours that a new value of a source can have.
+pub const VALUE_COLORS: [Color32; 12] = [
+    hex(0x8d9bab),
+    hex(0x3d9bf0),
+    hex(0x2fb56b),
+    hex(0xa9744f),
+    hex(0xe85454),
+    hex(0xf08c2e),
+    hex(0xe8cf45),
+    hex(0x5fd9d2),
+    hex(0x9a7bf0),
+    hex(0xd95fc4),
+    hex(0xe8ecf2),
+    hex(0x4a5160),
+];
+
 const fn hex(rgb: u32) -> Color32 {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Color32::from_rgb(red, green, blue)

@@ -5,21 +5,25 @@ use weft_engine::prelude::{IVec2, Tilemap};
 use super::selection::spawn_position;
 use super::tiles::start_painting;
 use crate::document::EditSubject;
+use crate::flows::tiling;
 use crate::painting::{CellRect, PaintMode, Stamp};
 use crate::workspace::{UiError, UiResult, Workspace};
 
 const PASTE: &str = "Paste tiles";
 
 fn selected(workspace: &Workspace) -> UiResult<(EditSubject, Tilemap, CellRect)> {
-    let selected = workspace.tile_layer().zip(workspace.tools().brush().selection);
+    let selected = workspace.paint_target().zip(workspace.tools().brush().selection);
     let ((subject, layer), block) = selected.ok_or(UiError::NoCells)?;
     Ok((subject, layer, block))
 }
 
+fn selected_stamp(workspace: &Workspace) -> UiResult<(Stamp, CellRect)> {
+    let (_, layer, block) = selected(workspace)?;
+    Ok((Stamp::from_layer(&layer, block, workspace.tools().brush().paints_values()), block))
+}
+
 fn write(workspace: &mut Workspace, label: &str, subject: &EditSubject, layer: &Tilemap) -> UiResult {
-    if workspace.views().is_locked_or_hidden(&subject.scope, &workspace.model().specs(&subject.scope), &subject.id) {
-        return Err(UiError::LayerLocked.into());
-    }
+    workspace.check_paintable()?;
     workspace.try_edit(label, |draft| draft.set_tile_layer(subject, layer))?;
     workspace.retitle_step(label, format!("{label} on {}", workspace.model().label(subject)));
     Ok(())
@@ -36,8 +40,7 @@ pub(super) fn delete(workspace: &mut Workspace) -> UiResult {
 }
 
 pub(super) fn copy(workspace: &mut Workspace) -> UiResult {
-    let (_, layer, block) = selected(workspace)?;
-    workspace.context().copy_text(Stamp::from_layer(&layer, block).to_text()?);
+    workspace.context().copy_text(selected_stamp(workspace)?.0.to_text()?);
     Ok(())
 }
 
@@ -47,33 +50,32 @@ pub(super) fn cut(workspace: &mut Workspace) -> UiResult {
 
 /// Puts a copy of the selected cells to their right.
 pub(super) fn duplicate(workspace: &mut Workspace) -> UiResult {
-    let (_, layer, block) = selected(workspace)?;
-    write_stamp(
-        workspace,
-        "Duplicate tiles",
-        &Stamp::from_layer(&layer, block),
-        IVec2::new(block.max.x + 1, block.min.y),
-    )
+    let (stamp, block) = selected_stamp(workspace)?;
+    write_stamp(workspace, "Duplicate tiles", &stamp, IVec2::new(block.max.x + 1, block.min.y))
 }
 
 pub(super) fn select_all(workspace: &mut Workspace) -> UiResult {
-    let (_, layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
+    let (_, layer) = workspace.paint_target().ok_or(UiError::NoTileLayer)?;
     start_painting(workspace, PaintMode::Marquee);
     workspace.tools_mut().brush_mut().selection = layer.cells.bounds().map(|(min, max)| CellRect { min, max });
     Ok(())
 }
 
 /// Pastes under the pointer; or else at the selected cells, or in the middle of the viewport.
-pub(super) fn paste(workspace: &mut Workspace, stamp: &Stamp) -> UiResult {
-    let marquee = selected(workspace).ok().map(|(.., block)| block);
-    if workspace.tile_layer().is_none() && workspace.model().tile_layers(&workspace.scope()).is_empty() {
-        let scope = workspace.scope();
-        let tileset = stamp.tiles.first().map(|(_, path, _)| path);
-        let new = workspace.try_edit(PASTE, |draft| draft.create_tile_layer(&scope, tileset))?;
+pub(super) fn paste(workspace: &mut Workspace, stamp: Stamp) -> UiResult {
+    let marquee = selected(workspace).ok().map(|(.., block)| block).filter(|_| workspace.tools().is_painting());
+    let stamp = &tiling::make_room_for(workspace, stamp, PASTE)?;
+    if workspace.brush_layer().is_none() {
+        let (scope, layer) = (workspace.scope(), stamp.empty_layer(&workspace.model()));
+        let new = workspace.try_edit(PASTE, |draft| {
+            let subject = draft.create_tile_layer(&scope, None)?;
+            draft.refresh();
+            draft.set_tile_layer(&subject, &layer).map(|()| subject)
+        })?;
         workspace.select([new]);
     }
     start_painting(workspace, PaintMode::Marquee);
-    let (subject, layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
+    let (subject, layer) = workspace.paint_target().ok_or(UiError::NoTileLayer)?;
     let pose = workspace.model().specs(&subject.scope).global_transform(&subject.id);
     let corner = match marquee {
         Some(block) if workspace.tools().pointer().is_none() => block.min,
@@ -84,7 +86,7 @@ pub(super) fn paste(workspace: &mut Workspace, stamp: &Stamp) -> UiResult {
 
 /// Writes a stamp into the selected layer, and selects its cells.
 fn write_stamp(workspace: &mut Workspace, label: &str, stamp: &Stamp, corner: IVec2) -> UiResult {
-    let (subject, mut layer) = workspace.tile_layer().ok_or(UiError::NoTileLayer)?;
+    let (subject, mut layer) = workspace.paint_target().ok_or(UiError::NoTileLayer)?;
     stamp.paste_into(&mut layer, corner)?;
     write(workspace, label, &subject, &layer)?;
     workspace.tools_mut().brush_mut().selection = Some(CellRect::sized(corner, stamp.size));

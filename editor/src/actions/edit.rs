@@ -188,7 +188,7 @@ fn snapped(workspace: &Workspace, offset: Vec2) -> Vec2 {
 /// Pastes tiles or entities at the pointer, or whole types, worlds, components or assets.
 pub fn paste(workspace: &mut Workspace, text: &str) {
     if let Some(stamp) = Stamp::from_text(text) {
-        let result = cells::paste(workspace, &stamp);
+        let result = cells::paste(workspace, stamp);
         workspace.report(result);
         return;
     }

@@ -2,8 +2,10 @@
 
 use egui::Key;
 use lucide_icons::Icon;
+use weft_engine::prelude::Name;
 
 use super::{Action, PLAIN};
+use crate::flows::{assets, tiling};
 use crate::painting::PaintMode;
 use crate::workspace::{Command, Panel, Tool, Workspace};
 
@@ -48,7 +50,22 @@ pub const STAMP_ACTIONS: &[Action] = &[
 
 pub const NEW_LAYER: Action = Action::new("New tile layer", Icon::Plus, new_layer);
 
-pub(super) const MENU: &[&[Action]] = &[&[NEW_LAYER], TOOLS, STAMP_ACTIONS];
+pub const NEW_LAYER_BY_RULE: Action =
+    Action::new("New layer by rule", Icon::WandSparkles, |workspace| workspace.send(Command::OpenRuleWizard(None)));
+pub const EDIT_RULES: Action = Action::new("Edit the layer's tile rules", Icon::ListOrdered, edit_rules)
+    .when(|workspace| rules_of_brush(workspace).is_some());
+pub const SWITCH_BRUSH: Action =
+    Action::new("Switch between values and tiles by hand", Icon::ArrowLeftRight, switch_brush)
+        .keys(&[(PLAIN, Key::T)])
+        .when(|workspace| workspace.brush_source().is_some());
+pub const SHOW_VALUES: Action =
+    Action::new("Show the values", Icon::Eye, |workspace| workspace.views_mut().shows_values ^= true)
+        .keys(&[(PLAIN, Key::O)])
+        .checked_when(|workspace| workspace.views().shows_values);
+pub const KEEP_STAMP: Action = Action::new("Keep the stamp", Icon::Stamp, tiling::ask_keep_stamp);
+
+pub(super) const MENU: &[&[Action]] =
+    &[&[NEW_LAYER, NEW_LAYER_BY_RULE], TOOLS, STAMP_ACTIONS, &[KEEP_STAMP], &[SWITCH_BRUSH, SHOW_VALUES, EDIT_RULES]];
 
 fn is_painting(workspace: &Workspace) -> bool {
     workspace.tools().is_painting()
@@ -62,10 +79,42 @@ pub fn start_painting(workspace: &mut Workspace, mode: PaintMode) {
     workspace.send(Command::Show(Panel::Tiles));
 }
 
+/// Starts to paint with what the brush has just got. A tool that paints stays.
+pub fn resume_painting(workspace: &mut Workspace) {
+    let mode = match *workspace.tools().current() {
+        Tool::Paint(mode @ (PaintMode::Line | PaintMode::Rectangle | PaintMode::Fill)) => mode,
+        _ => PaintMode::Brush,
+    };
+    start_painting(workspace, mode);
+}
+
+/// The rules of the brush's layer, or those of its main reader if it is a source.
+fn rules_of_brush(workspace: &Workspace) -> Option<Name> {
+    let model = workspace.project().model();
+    let own = model.layer_by_rule(&workspace.brush_layer()?.0);
+    own.or_else(|| model.layer_by_rule(&workspace.brush_source()?.main_reader))?.rules
+}
+
+fn edit_rules(workspace: &mut Workspace) {
+    if let Some(rules) = rules_of_brush(workspace) {
+        assets::open(workspace, &rules);
+    }
+}
+
+/// Switches what the tile tools work on. A tile tool stays.
+fn switch_brush(workspace: &mut Workspace) {
+    let paints_values = workspace.tools().brush().paints_values();
+    tiling::switch_brush(workspace, !paints_values);
+    if !is_painting(workspace) {
+        start_painting(workspace, PaintMode::Brush);
+    }
+}
+
 fn new_layer(workspace: &mut Workspace) {
     let scope = workspace.scope();
     let tools = workspace.tools();
-    let tileset = tools.brush().tileset().cloned().or_else(|| tools.tileset(workspace.project().model()));
+    let in_hand = tools.brush().tileset().filter(|_| !tools.brush().paints_values());
+    let tileset = in_hand.cloned().or_else(|| tools.tileset(workspace.project().model()));
     let new = workspace.edit("Add a tile layer", |draft| draft.create_tile_layer(&scope, tileset.as_ref()));
     workspace.select(new);
     workspace.project_mut().end_gesture();

@@ -11,7 +11,7 @@ use super::{bars, filling, palette};
 use crate::actions::{self, ShortcutSet, edit};
 use crate::document::{Clipping, Journal, Project, RecoveredWork};
 use crate::flows::{importing, project, sync};
-use crate::panels::Panels;
+use crate::panels::{Panels, RuleWizard};
 use crate::play::RunningGame;
 use crate::workspace::{Command, Destination, Panel, Tool, UiError, Workspace};
 
@@ -21,6 +21,7 @@ pub struct ProjectWindow {
     panels: Panels,
     layout: DockLayout,
     dialog: DialogWindow,
+    wizard: Option<RuleWizard>,
     is_palette_open: bool,
     /// Whether the running game was in sight when the dock was last drawn.
     is_game_visible: bool,
@@ -49,6 +50,7 @@ impl ProjectWindow {
             panels: Panels::default(),
             layout: DockLayout::restored(preferences.layout.clone()),
             dialog: DialogWindow::default(),
+            wizard: None,
             is_palette_open: false,
             is_game_visible: false,
             is_world_visible: false,
@@ -72,9 +74,9 @@ impl ProjectWindow {
         self.workspace.play().running().map(RunningGame::game)
     }
 
-    /// Whether a dialog or the palette is open.
+    /// Whether a dialog, the wizard or the palette is open.
     pub fn is_modal(&self) -> bool {
-        self.workspace.shell().has_dialog() || self.is_palette_open
+        self.workspace.shell().has_dialog() || self.wizard.is_some() || self.is_palette_open
     }
 
     /// Whether keys go to the running game.
@@ -123,6 +125,7 @@ impl ProjectWindow {
             }
         }
         self.is_palette_open = self.is_palette_open && palette::show(&context, &mut self.workspace);
+        self.wizard.take_if(|wizard| !wizard.show(&context, &mut self.workspace));
         self.dialog.show(&context, &mut self.workspace);
         take_window_events(&mut self.workspace);
 
@@ -189,6 +192,7 @@ impl ProjectWindow {
                 Command::FrameSelection => self.panels.frame_selection(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),
                 Command::RevealRule(index) => self.panels.reveal_rule(index),
+                Command::OpenRuleWizard(rules) => self.wizard = Some(RuleWizard::new(&self.workspace, rules)),
                 Command::OpenPalette => self.is_palette_open = true,
                 Command::ResetLayout => self.layout = DockLayout::default(),
                 Command::SwitchTheme => preferences.switch_theme(),

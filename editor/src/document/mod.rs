@@ -1,7 +1,7 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
 //! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `fitting`, `media`,
-//! `templates`, `vocabulary` and `wording` come last.
+//! `templates`, `tiling`, `vocabulary` and `wording` come last.
 
 mod definition;
 mod edits;
@@ -21,6 +21,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tiling;
 mod transfer;
 mod vocabulary;
 mod wording;
@@ -33,9 +34,9 @@ pub use media::MediaCheck;
 pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};
 pub use merge::merge_for_git;
-pub use model::descriptor_extension;
 pub use model::{EditScope, EditSubject, LayerStack, Model, Presence, ScopeSpecs};
 pub use model::{LayeredRules, ListedRule, RULE_NAME, RuleOwner, STATE_FIELD, rules_field};
+pub use model::{descriptor_extension, kept_stamp_name};
 pub use plain::{index_by_name, items, links_in, lookup, lookup_or_insert, members_of, record, steps};
 pub use project::{Journal, Project};
 pub use rename::{IdChange, UncertainUses};
@@ -43,6 +44,7 @@ pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, count_text, holds_more_than, parse_typed, preview};
 pub use templates::ProjectTemplate;
 pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
+pub use tiling::{NewSourceValue, RuleSource, RuledField, SourceValue, TileRulePart};
 pub use transfer::{Clipping, PasteOutcome};
 pub use vocabulary::{SymbolIndex, all_problems};
 pub use wording::{ChangeWords, replace_ids, rounded_number, value_words};

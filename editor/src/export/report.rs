@@ -6,7 +6,7 @@ use weft_engine::content::{FileRole, is_import_record, split_addon};
 use weft_engine::prelude::{Diagnostic, Files};
 
 use super::output::{ExportFile, ExportTarget};
-use crate::document::{MediaCheck, Model, all_problems};
+use crate::document::{MediaCheck, Model, all_problems, kept_stamp_name};
 
 /// What `weft check` lists, without the problems of playtests, which are no part of the game.
 pub fn game_problems(model: &Model, media: &MediaCheck) -> Vec<Diagnostic> {
@@ -30,6 +30,9 @@ pub(super) fn left_out(model: &Model, packed: &Files) -> Vec<String> {
             }
             (FileRole::Playtest, addon) => {
                 *groups.entry(format!("{addon}playtests/: no part of the game")).or_default() += 1
+            }
+            _ if kept_stamp_name(path).is_some() => {
+                *groups.entry("assets/stamps/: no part of the game".into()).or_default() += 1
             }
             (FileRole::Other, _) => lines.push(format!("{path}: not a file that the game reads")),
             (role, _) if role.needs_naming() => lines.push(format!("{path}: no script names it")),

@@ -3,9 +3,10 @@
 use weft_engine::prelude::Name;
 
 use crate::document::{Model, SymbolKind, descriptor_extension};
+use crate::widgets::{PickerEntry, Thumbnail};
 use crate::workspace::{Command, DialogNote, Panel, Workspace};
 
-/// Whether an asset is a sheet or a tileset, which are edited in a tab.
+/// Whether an asset is a sheet, a tileset or tile rules, which are edited in a tab.
 pub fn has_tab(path: &str) -> bool {
     descriptor_extension(&path.to_ascii_lowercase()).is_some()
 }
@@ -14,6 +15,17 @@ pub fn has_tab(path: &str) -> bool {
 pub fn short_name(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
     &name[..name.len() - descriptor_extension(name).map_or(0, str::len)]
+}
+
+/// The project's tilesets, for a list to choose from.
+pub fn tileset_entries(model: &Model) -> Vec<PickerEntry<Name>> {
+    let entry = |path: &Name| {
+        let folder = path.rsplit_once('/').and_then(|(folder, _)| folder.strip_prefix("assets/"));
+        PickerEntry::new(path.clone(), short_name(path))
+            .noted(folder.unwrap_or_default())
+            .pictured(Thumbnail::Asset(path.clone()))
+    };
+    model.tilesets().map(entry).collect()
 }
 
 /// Shows an asset in the inspector, and opens its tab if it has one.

@@ -17,3 +17,4 @@ pub mod scripts;
 pub mod sync;
 #[cfg(test)]
 mod tests;
+pub mod tiling;

@@ -32,13 +32,36 @@ pub struct Brush {
     pub terrain: Option<(Name, Name)>,
     /// The cells that the marquee has selected.
     pub selection: Option<CellRect>,
+    /// The tiles that it had before it got values, or the values that it had before it got tiles.
+    set_aside: (Stamp, Option<(Name, Name)>),
 }
 
 impl Brush {
     /// Makes the brush paint `stamp`, and no terrain.
     pub fn set_stamp(&mut self, stamp: Stamp) {
+        self.switch(stamp.are_values);
         self.stamp = stamp;
         self.terrain = None;
+    }
+
+    /// Makes the brush paint a terrain of a tileset.
+    pub fn set_terrain(&mut self, tileset: &Name, terrain: &str) {
+        self.switch(false);
+        self.terrain = Some((tileset.clone(), terrain.into()));
+    }
+
+    /// Whether the tools work on the values of a source, and not on tiles.
+    pub fn paints_values(&self) -> bool {
+        self.stamp.are_values
+    }
+
+    /// Changes between values and tiles, and takes up again what it last had of those.
+    pub fn switch(&mut self, paints_values: bool) {
+        if paints_values != self.paints_values() {
+            std::mem::swap(&mut self.stamp, &mut self.set_aside.0);
+            std::mem::swap(&mut self.terrain, &mut self.set_aside.1);
+            self.stamp.are_values = paints_values;
+        }
     }
 
     /// Whether the brush has nothing to paint.

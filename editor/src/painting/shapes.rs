@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use weft_engine::prelude::{Cells, IVec2, Vec2};
+use weft_engine::prelude::{Cells, IVec2, Orientation, Tilemap, Vec2};
 
 use super::error::PaintError;
 
@@ -40,6 +40,17 @@ impl CellRect {
     /// Every cell, row by row.
     pub fn cells(self) -> impl Iterator<Item = IVec2> {
         (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// The corners of the block in a layer, clockwise.
+    pub fn outline(self, layer: &Tilemap) -> [Vec2; 4] {
+        let Self { min, max } = self;
+        if layer.orientation == Orientation::Isometric {
+            let cells = [min, IVec2::new(max.x, min.y), max, IVec2::new(min.x, max.y)];
+            std::array::from_fn(|side| layer.cell_outline(cells[side])[side])
+        } else {
+            layer.cell_box(min).union(layer.cell_box(max)).corners()
+        }
     }
 
     /// The rectangle, unless it is too large to paint at once.

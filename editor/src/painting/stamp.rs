@@ -1,14 +1,15 @@
 //! A pattern of tiles to paint with. Its tiles name their tilesets by path, so a stamp fits any layer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use weft_engine::content::ProjectFile;
 use weft_engine::content::json::print;
-use weft_engine::prelude::{Cells, Field, IVec2, Name, Record, Tile, Tilemap, Value, Vec2};
+use weft_engine::prelude::*;
 
 use super::error::PaintError;
 use super::shapes::CellRect;
 use super::tiles::ensure_tileset;
+use crate::document::{EditSubject, Model, SourceValue};
 
 /// A rectangle of tiles, which may have gaps.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,36 +17,156 @@ pub struct Stamp {
     pub size: IVec2,
     /// Each tile, with its offset from the top left and the path of its tileset.
     pub tiles: Vec<(IVec2, Name, Tile)>,
+    /// The tiles are values, which belong in the source of a layer by rule.
+    pub are_values: bool,
+    /// The cells of the layer that it was taken from.
+    pub grid: Option<StampGrid>,
+}
+
+/// The shape of a layer's cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StampGrid {
+    orientation: Orientation,
+    cell_size: Vec2,
+    stagger: Stagger,
+    hex_side: f32,
+}
+
+impl StampGrid {
+    fn write(self, fields: &mut Record) {
+        fields.set("orientation", self.orientation.to_value());
+        fields.set("cell_size", Value::Vec2(self.cell_size).to_plain());
+        if matches!(self.orientation, Orientation::Staggered | Orientation::Hexagonal) {
+            fields.set("stagger", self.stagger.to_value());
+            fields.set("hex_side", self.hex_side.to_value().to_plain());
+        }
+    }
+
+    fn read(fields: &Value) -> Option<Self> {
+        const MAX_SIDE: f32 = 8192.0;
+        let hex_side = fields.get("hex_side").and_then(Value::as_number).unwrap_or(0.0) as f32;
+        Some(Self {
+            orientation: Orientation::from_value(fields.get("orientation")?)?,
+            cell_size: pair(fields.get("cell_size")?)?.clamp(Vec2::ONE, Vec2::splat(MAX_SIDE)),
+            stagger: fields.get("stagger").and_then(Stagger::from_value).unwrap_or(Stagger::OddRows),
+            hex_side: hex_side.clamp(0.0, MAX_SIDE),
+        })
+    }
+}
+
+fn pair(plain: &Value) -> Option<Vec2> {
+    let [x, y] = plain.as_list()? else { return None };
+    Some(Vec2::new(x.as_number()? as f32, y.as_number()? as f32))
 }
 
 impl Stamp {
-    /// A copy of a layer's tiles in `block`.
-    pub fn from_layer(layer: &Tilemap, block: CellRect) -> Self {
-        let tile =
-            |(cell, tile): (IVec2, Tile)| Some((cell - block.min, layer.tilesets.get(tile.set())?.0.clone()?, tile));
-        Self { size: block.size(), tiles: layer.cells.within(block.min, block.max, 1).filter_map(tile).collect() }
+    /// The most columns or rows of a stamp that is kept, or that takes in the tiles of rules.
+    pub const MAX_KEPT_SIDE: i32 = 128;
+
+    /// One cell of a value.
+    pub fn of_value(value: &SourceValue) -> Self {
+        let tiles = vec![(IVec2::ZERO, value.tileset.clone(), value.tile)];
+        Self { size: IVec2::ONE, tiles, are_values: true, grid: None }
     }
 
-    /// The stamp for the clipboard: its size, and the fields of a layer that holds just its tiles.
+    /// A copy of a layer's tiles in `block`.
+    pub fn from_layer(layer: &Tilemap, block: CellRect, are_values: bool) -> Self {
+        let tile = |(cell, tile): (IVec2, Tile)| {
+            Some((cell - block.min, layer.tilesets.get(tile.set())?.0.clone()?, tile.in_set(0)?))
+        };
+        let Tilemap { orientation, cell_size, stagger, hex_side, .. } = *layer;
+        let tiles = layer.cells.within(block.min, block.max, 1).filter_map(tile).collect();
+        Self {
+            size: block.size(),
+            tiles,
+            are_values,
+            grid: Some(StampGrid { orientation, cell_size, stagger, hex_side }),
+        }
+    }
+
+    /// Fills the gaps of a stamp of `block` with the topmost tiles that the rules of `layer` place there.
+    pub fn add_ruled_tiles(&mut self, model: &Model, layer: &EditSubject, block: CellRect) {
+        let inputs = model.ruled_inputs(layer).filter(|_| !self.are_values && self.is_keepable());
+        let Some((inputs, tileset)) = inputs else { return };
+        let reach = inputs.reach().0;
+        let mut placed = inputs.tiles_from(block.min - reach, block.max + reach, 1);
+        placed.sort_by_key(|tile| tile.rule);
+        let mut filled: BTreeSet<_> = self.tiles.iter().map(|(offset, ..)| offset.to_array()).collect();
+        placed.retain(|tile| block.contains(tile.cell) && filled.insert((tile.cell - block.min).to_array()));
+        self.tiles.extend(placed.iter().map(|tile| (tile.cell - block.min, tileset.clone(), tile.tile)));
+    }
+
+    /// Whether the stamp is small enough to be kept.
+    pub fn is_keepable(&self) -> bool {
+        self.size.max_element() <= Self::MAX_KEPT_SIDE
+    }
+
+    /// The stamp for the clipboard or a file: its size, and the fields of a layer that holds just its tiles.
     pub fn to_text(&self) -> Result<String, PaintError> {
         let mut layer = Tilemap::default();
-        self.paste_into(&mut layer, IVec2::ZERO)?;
+        for (offset, tile) in self.for_layer(&mut layer)? {
+            layer.cells.set(offset.into(), Some(tile));
+        }
         let tilesets = layer.tilesets.into_iter().filter_map(|path| path.0).map(Value::Text).collect();
-        let fields = Record::from([("tilesets", Value::List(tilesets)), ("cells", Value::Cells(layer.cells))]);
-        let size = Value::Vec2(self.size.as_vec2()).to_plain();
-        Ok(print(&Value::Record(Record::from([("size", size), ("tilemap", Value::Record(fields))]))))
+        let mut fields = Record::from([("tilesets", Value::List(tilesets))]);
+        if let Some(grid) = self.grid {
+            grid.write(&mut fields);
+        }
+        if layer.cells.iter().count() < self.tiles.len() {
+            return Err(PaintError::OutOfBounds);
+        }
+        fields.set("cells", Value::Cells(layer.cells));
+        let mut root = Record::from([("size", Value::Vec2(self.size.as_vec2()).to_plain())]);
+        if self.are_values {
+            root.set("values", Value::Bool(true));
+        }
+        root.set(Tilemap::NAME, Value::Record(fields));
+        Ok(print(&Value::Record(root)))
     }
 
     /// `None` unless the text is what [`Stamp::to_text`] writes.
     pub fn from_text(text: &str) -> Option<Self> {
-        let file = ProjectFile::new("clipboard", text);
-        let (size, fields) = file.root()?.get("size")?.as_list().zip(file.root()?.get("tilemap"))?;
-        let [Value::Int(width), Value::Int(height)] = *size else { return None };
-        let size = Vec2::new(width as f32, height as f32).clamp(Vec2::ONE, Vec2::splat(Cells::REACH as f32 * 2.0));
+        Self::from_plain(ProjectFile::new("clipboard", text).root()?)
+    }
+
+    /// Like [`Stamp::from_text`], for a text that has been parsed.
+    pub fn from_plain(root: &Value) -> Option<Self> {
+        let fields = root.get(Tilemap::NAME)?;
+        let size = pair(root.get("size")?)?.clamp(Vec2::ONE, Vec2::splat(Cells::REACH as f32 * 2.0)).as_ivec2();
         let tilesets = fields.get("tilesets")?.as_list()?;
         let cells = Cells::from_value(fields.get("cells")?)?;
-        let tile = |(cell, tile): (IVec2, Tile)| Some((cell, tilesets.get(tile.set())?.as_text()?.into(), tile));
-        Some(Self { size: size.as_ivec2(), tiles: cells.iter().filter_map(tile).collect() })
+        let tile =
+            |(cell, tile): (IVec2, Tile)| Some((cell, tilesets.get(tile.set())?.as_text()?.into(), tile.in_set(0)?));
+        let tiles = cells.within(IVec2::ZERO, size - 1, 1).filter_map(tile).collect();
+        let are_values = root.get("values") == Some(&Value::Bool(true));
+        Some(Self { size, tiles, are_values, grid: StampGrid::read(fields) })
+    }
+
+    /// A layer with the cells that the stamp was taken from, or else with cells of the size of its tiles.
+    pub fn empty_layer(&self, model: &Model) -> Tilemap {
+        let mut layer = model.first_tile_layer(self.tiles.first().map(|(_, path, _)| path));
+        if let Some(grid) = self.grid {
+            (layer.orientation, layer.cell_size) = (grid.orientation, grid.cell_size);
+            (layer.stagger, layer.hex_side) = (grid.stagger, grid.hex_side);
+        }
+        layer
+    }
+
+    /// Whether the stamp has this tile, however it is flipped.
+    pub fn has_tile(&self, tileset: &Name, tile: Tile) -> bool {
+        self.tiles.iter().any(|(_, path, its)| path == tileset && its.plain() == tile)
+    }
+
+    /// Exchanges each value of another source for that of `source` with the same name, if there is one.
+    pub fn take_values_of(&mut self, model: &Model, source: &Tilemap) {
+        let values = model.values_of(source);
+        for (_, path, tile) in &mut self.tiles {
+            let name = model.tileset(path).and_then(|set| set.details.get(&tile.plain())?.tags.first());
+            let is_foreign = source.tilesets.iter().all(|own| own.0.as_ref() != Some(&*path));
+            if let Some(value) = values.iter().find(|value| is_foreign && Some(&value.name) == name) {
+                (*path, *tile) = (value.tileset.clone(), value.tile);
+            }
+        }
     }
 
     /// Writes the tiles with the top left at `corner`. The layer keeps its own tiles in the stamp's gaps.
@@ -63,7 +184,7 @@ impl Stamp {
     pub fn flip_x(&mut self) {
         for (offset, _, tile) in &mut self.tiles {
             offset.x = self.size.x - 1 - offset.x;
-            *tile = tile.flipped_x();
+            *tile = if self.are_values { *tile } else { tile.flipped_x() };
         }
     }
 
@@ -71,7 +192,7 @@ impl Stamp {
     pub fn flip_y(&mut self) {
         for (offset, _, tile) in &mut self.tiles {
             offset.y = self.size.y - 1 - offset.y;
-            *tile = tile.flipped_y();
+            *tile = if self.are_values { *tile } else { tile.flipped_y() };
         }
     }
 
@@ -79,7 +200,7 @@ impl Stamp {
     pub fn rotate_clockwise(&mut self) {
         for (offset, _, tile) in &mut self.tiles {
             *offset = IVec2::new(self.size.y - 1 - offset.y, offset.x);
-            *tile = tile.turned();
+            *tile = if self.are_values { *tile } else { tile.turned() };
         }
         self.size = IVec2::new(self.size.y, self.size.x);
     }

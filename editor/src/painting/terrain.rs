@@ -32,9 +32,19 @@ pub fn sample_of(tileset: &Tileset, terrain: &Terrain) -> Cells {
     for (y, row) in (0..).zip(rows) {
         painted.extend((0..).zip(row.bytes()).filter(|(_, mark)| *mark == b'#').map(|(x, _)| IVec2::new(x, y)));
     }
+    paint_terrain(tileset, terrain, &painted, 0)
+}
+
+/// What one stroke over `painted` leaves in an empty layer whose first tileset has the terrain.
+pub(super) fn paint_terrain(tileset: &Tileset, terrain: &Terrain, painted: &[IVec2], seed: u64) -> Cells {
     let mut cells = Cells::default();
-    TerrainPainter { seed: 0, tileset, terrain, tileset_index: 0 }.apply(&mut cells, &painted, true);
+    TerrainPainter { seed, tileset, terrain, tileset_index: 0 }.apply(&mut cells, painted, true);
     cells
+}
+
+/// The tiles among which the brush draws for a cell from which the terrain goes on as in `mask`, with their chances.
+pub(super) fn fitting_tiles(tileset: &Tileset, terrain: &Terrain, mask: u8) -> Vec<(Tile, f32)> {
+    TerrainPainter { seed: 0, tileset, terrain, tileset_index: 0 }.best_tiles(mask)
 }
 
 /// Paints one terrain on one layer.

@@ -19,6 +19,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 use weft_engine::prelude::Name;
 
+pub use asset_tabs::RuleWizard;
 pub use menus::tab_menu;
 pub use viewport::ViewportReport;
 

@@ -31,6 +31,7 @@ pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected
             let corners = item.primitive.bounds().corners();
             let bounds = Rect::around(corners.map(|corner| pickable.pose.unapply(placement.transform_point2(corner))));
             pickable.bounds = if is_known { pickable.bounds.union(bounds) } else { area.unwrap_or(bounds) };
+            pickable.note_ruled_tiles(world, *entity, item);
             if pickable.tiles.is_none()
                 && let Some(layer) = world.get::<Tilemap>(*entity)
             {

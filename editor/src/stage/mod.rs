@@ -152,7 +152,10 @@ impl EditStage {
                 views.hidden.is_empty() || world.id(*entity).is_none_or(|id| !views.is_hidden(&self.scope, &specs, &id))
             });
             for (entity, item) in pass.items.iter().filter(|(_, item)| !matches!(item.primitive, Primitive::Line(_))) {
-                let Some(mut pickable) = drawn.get(entity).cloned().or_else(|| pickable_of(*entity)) else { continue };
+                if !drawn.contains_key(entity) {
+                    drawn.extend(pickable_of(*entity).map(|new| (*entity, new)));
+                }
+                let Some(pickable) = drawn.get_mut(entity) else { continue };
                 let bounds = Rect::around(
                     item.primitive
                         .bounds()
@@ -168,7 +171,7 @@ impl EditStage {
                     pickable.tiles =
                         Some((layer.clone(), (to_world * item.placement).translation - pickable.pose.position));
                 }
-                drawn.insert(*entity, pickable);
+                pickable.note_ruled_tiles(world, *entity, item);
             }
         }
         // A sprite that is off screen has no items, and must not be taken for an entity that draws nothing.

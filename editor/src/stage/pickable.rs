@@ -1,5 +1,8 @@
 //! Where each entity is in a viewport, for picking, outlines and handles.
 
+use std::sync::Arc;
+
+use weft_engine::draw::TileBatch;
 use weft_engine::features::screen_origin;
 use weft_engine::prelude::*;
 use weft_engine::schema::NameMap;
@@ -24,6 +27,8 @@ pub struct Pickable {
     pub has_guides: bool,
     /// For a tile layer: its cells, and how far from its pose parallax draws them.
     pub tiles: Option<(Tilemap, Vec2)>,
+    /// For a layer by rule: the tiles in sight, which its cells do not hold.
+    pub ruled_tiles: Vec<Arc<TileBatch>>,
 }
 
 /// How a viewport shows an entity.
@@ -55,6 +60,7 @@ impl Pickable {
             is_distant: world.lineage(entity).any(|above| world.has_component(above, "parallax")),
             has_guides: false,
             tiles: None,
+            ruled_tiles: Vec::new(),
         })
     }
 
@@ -75,6 +81,7 @@ impl Pickable {
             is_distant: false,
             has_guides: false,
             tiles: None,
+            ruled_tiles: Vec::new(),
         }
     }
 
@@ -88,9 +95,19 @@ impl Pickable {
 
     /// Whether this is a tile layer with no tile at `point`.
     pub fn has_gap_at(&self, point: Vec2) -> bool {
-        self.tiles
-            .as_ref()
-            .is_some_and(|(layer, _)| layer.cells.get(layer.cell_at(self.shown_pose().unapply(point))).is_none())
+        let Some((layer, _)) = &self.tiles else { return false };
+        let point = self.shown_pose().unapply(point);
+        let mut quads = self.ruled_tiles.iter().flat_map(|batch| &batch.quads);
+        layer.cells.get(layer.cell_at(point)).is_none() && !quads.any(|quad| Rect::around(quad.corners).contains(point))
+    }
+
+    /// Notes an item that the entity draws, if it is a layer by rule.
+    pub(super) fn note_ruled_tiles(&mut self, world: &World, entity: Entity, item: &Item) {
+        if let Primitive::TileBatch(batch) = &item.primitive
+            && world.has::<AutoTiles>(entity)
+        {
+            self.ruled_tiles.push(batch.clone());
+        }
     }
 
     /// The corners of the bounds in the world.

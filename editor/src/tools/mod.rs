@@ -57,10 +57,7 @@ pub fn run_in_game(viewport: &ToolContext<'_>, workspace: &mut Workspace, gestur
         Tool::Select => select::run(viewport, workspace, &mut gesture.drag),
         Tool::Place(name) => place::run(viewport, workspace, &name),
         Tool::Eyedropper { component, field, path } => eyedropper::run(viewport, workspace, &component, &field, path),
-        Tool::Paint(_) if viewport.response.is_pointer_button_down_on() => {
-            workspace.shell_mut().show_info("Stop the game first (F8) to paint")
-        }
-        Tool::Paint(_) => {}
+        Tool::Paint(mode) => paint::run(viewport, workspace, mode, &mut gesture.paint),
     }
 }
 

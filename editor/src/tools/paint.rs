@@ -31,7 +31,12 @@ pub(super) fn run(
     mode: PaintMode,
     drag: &mut Option<PaintDrag>,
 ) {
-    if viewport.scope != workspace.scope() {
+    // In the running game the tools paint in the file of the world that it is in.
+    let scope = workspace.file_scope(&viewport.scope);
+    if scope != workspace.scope() {
+        if viewport.scope != scope && viewport.response.is_pointer_button_down_on() {
+            workspace.shell_mut().show_info(format!("The game is in {scope}. Open that world to paint in it"));
+        }
         return;
     }
     let (is_pressed, is_other_pressed, is_down) = viewport.response.ctx.input(|input| {
@@ -51,14 +56,16 @@ pub(super) fn run(
     }
     let model = workspace.model();
     // With no layer yet, the tools work on the one that the first stroke will make.
-    let (subject, layer) = workspace.brush_layer().unzip();
+    let (subject, layer) = workspace.paint_target().unzip();
     let layer = layer.unwrap_or_else(|| model.first_tile_layer(workspace.tools().brush().tileset()));
-    let specs = model.specs(&viewport.scope);
-    let pose = subject.as_ref().map_or_else(Transform::default, |subject| {
-        let pickable = viewport.pickables.get(&subject.id);
-        pickable.map_or_else(|| specs.global_transform(&subject.id), |pickable| pickable.shown_pose())
+    // Values are painted where their tiles show, which parallax or an offset may make another place than the source's.
+    let shown = workspace.brush_layer().map(|(subject, _)| subject);
+    let pose = shown.as_ref().map_or_else(Transform::default, |shown| {
+        let pickable = viewport.pickables.get(&shown.id);
+        pickable.map_or_else(|| model.specs(&scope).global_transform(&shown.id), |pickable| pickable.shown_pose())
     });
-    let view = LayerView { viewport, layer: &layer, pose };
+    let edge = shown.and_then(|shown| model.edge_of(&shown)).map(|(min, max)| CellRect { min, max });
+    let view = LayerView { viewport, layer: &layer, pose, edge };
     if let Some(block) = workspace.tools().brush().selection {
         view.outline(block, stage::FIELD_HANDLE);
     }
@@ -67,9 +74,8 @@ pub(super) fn run(
         return;
     };
     if is_starting {
-        if subject.as_ref().is_some_and(|layer| workspace.views().is_locked_or_hidden(&layer.scope, &specs, &layer.id))
-        {
-            return workspace.shell_mut().show_info(UiError::LayerLocked.to_string());
+        if let Err(error) = workspace.check_paintable() {
+            return workspace.shell_mut().show_info(error.to_string());
         }
         let mode = if viewport.modifiers.alt {
             PaintMode::Picker
@@ -87,11 +93,13 @@ pub(super) fn run(
     if current.last != Some(cell) {
         let changed = current.apply(&view, workspace, cell);
         if let Some(new) = workspace.report(changed).flatten() {
-            let label = match current.mode {
-                PaintMode::Eraser => "Erase tiles",
-                PaintMode::Marquee => "Move tiles",
-                _ => "Paint tiles",
+            let verb = match current.mode {
+                PaintMode::Eraser => "Erase",
+                PaintMode::Marquee => "Move",
+                _ => "Paint",
             };
+            let label =
+                &format!("{verb} {}", if workspace.tools().brush().paints_values() { "values" } else { "tiles" });
             match &subject {
                 Some(subject) => {
                     workspace.edit(label, |draft| draft.set_tile_layer(subject, &new));
@@ -128,7 +136,7 @@ fn add_layer(workspace: &mut Workspace, label: &str, layer: &Tilemap) {
 impl PaintDrag {
     /// The layer after the pointer has reached `cell`, or `None` if the layer is unchanged.
     fn apply(&self, view: &LayerView<'_>, workspace: &mut Workspace, cell: IVec2) -> UiResult<Option<Tilemap>> {
-        let model = workspace.model();
+        let (model, target) = (workspace.model(), workspace.paint_target());
         let brush = workspace.tools_mut().brush_mut();
         let dragged = CellRect::between(self.from, cell);
         let mut layer = if matches!(self.mode, PaintMode::Brush | PaintMode::Eraser | PaintMode::Fill) {
@@ -141,7 +149,13 @@ impl PaintDrag {
         let origin = if self.mode == PaintMode::Rectangle { dragged.min } else { brush.footprint(self.from).min };
         let stroke = Stroke { content: &model, brush, origin, seed: self.seed };
         match (self.mode, self.marquee) {
-            (PaintMode::Picker, _) => brush.set_stamp(Stamp::from_layer(&layer, dragged.bounded()?)),
+            (PaintMode::Picker, _) => {
+                let mut stamp = Stamp::from_layer(&layer, dragged.bounded()?, brush.paints_values());
+                if let Some((subject, _)) = &target {
+                    stamp.add_ruled_tiles(&model, subject, dragged);
+                }
+                brush.set_stamp(stamp);
+            }
             (PaintMode::Marquee, None) => brush.selection = Some(dragged),
             (PaintMode::Marquee, Some(marquee)) => {
                 marquee.move_tiles(&mut layer.cells, Some(cell - self.from));
@@ -150,6 +164,7 @@ impl PaintDrag {
             (PaintMode::Eraser, _) => {
                 stroke.erase(&mut layer, &Vec::from_iter(line(self.last.unwrap_or(self.from), cell)))?
             }
+            _ if brush.is_empty() && brush.paints_values() => return Err(UiError::NoValue.into()),
             _ if brush.is_empty() => return Err(UiError::EmptyBrush.into()),
             (PaintMode::Brush, _) => stroke.paint(&mut layer, &brush_cells(self.last.unwrap_or(self.from)))?,
             (PaintMode::Line, _) => stroke.paint(&mut layer, &brush_cells(self.from))?,
@@ -169,6 +184,8 @@ struct LayerView<'a> {
     viewport: &'a ToolContext<'a>,
     layer: &'a Tilemap,
     pose: Transform,
+    /// The cells inside the edge of a layer by rule.
+    edge: Option<CellRect>,
 }
 
 impl LayerView<'_> {
@@ -176,25 +193,19 @@ impl LayerView<'_> {
         self.layer.cell_at(self.pose.unapply(point))
     }
 
-    /// A fill of empty cells stays within the layer's tiles if it starts among them, and else within sight.
+    /// A fill of empty cells stays within the layer's edge or else its tiles, if it starts there, and else within sight.
     fn fill_limit(&self, start: IVec2) -> CellRect {
         let used =
             self.layer.cells.bounds().map(|(min, max)| CellRect { min, max }).filter(|used| used.contains(start));
         let (min, max) = self.layer.cells_around(Rect::around(
             self.viewport.canvas.visible().corners().map(|corner| self.pose.unapply(corner)),
         ));
-        used.unwrap_or(CellRect { min, max })
+        self.edge.filter(|edge| edge.contains(start)).or(used).unwrap_or(CellRect { min, max })
     }
 
-    fn outline(&self, CellRect { min, max }: CellRect, color: egui::Color32) {
-        let corners = [min, IVec2::new(max.x, min.y), max, IVec2::new(min.x, max.y)];
-        let points = match self.layer.orientation {
-            _ if min == max => self.layer.cell_outline(min),
-            Orientation::Isometric => {
-                corners.into_iter().enumerate().map(|(side, cell)| self.layer.cell_outline(cell)[side]).collect()
-            }
-            _ => self.layer.cell_box(min).union(self.layer.cell_box(max)).corners().into(),
-        };
+    fn outline(&self, block: CellRect, color: egui::Color32) {
+        let points =
+            if block.min == block.max { self.layer.cell_outline(block.min) } else { block.outline(self.layer).into() };
         let canvas = self.viewport.canvas;
         let points = points.into_iter().map(|point| canvas.to_screen(self.pose.apply(point))).collect();
         canvas.painter.add(Shape::closed_line(points, (1.5, color)));

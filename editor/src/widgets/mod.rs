@@ -9,8 +9,10 @@ mod path_filter;
 mod picker;
 mod sources;
 mod thumbnails;
+mod tile_pictures;
 mod tile_sheet;
 mod value_editors;
+mod value_form;
 
 pub use controls::{
     chip, elided, empty_state, icon_button, icon_toggle, labelled, labelled_button, list_row, padded, primary_button,
@@ -22,4 +24,6 @@ pub use path_filter::PathFilter;
 pub use picker::{PickerEntry, dropdown, popup, search_list, search_long_list, search_or_new};
 pub use sources::FormSources;
 pub use thumbnails::{Thumbnail, Thumbnails};
+pub use tile_pictures::{paint_stamp, swatch};
 pub use tile_sheet::TileSheet;
+pub use value_form::{blank_value, value_form};

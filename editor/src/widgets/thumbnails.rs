@@ -80,6 +80,10 @@ impl Thumbnails {
             Thumbnail::Asset(path) if AssetKind::Tileset.accepts(path) => {
                 (model.tileset(path).and_then(|set| of_sheet(set.layout.image.0.as_ref()?, 0)), Icon::LayoutGrid)
             }
+            Thumbnail::Asset(path) if AssetKind::TileRules.accepts(path) => {
+                let set = model.tile_rules(path).and_then(|rules| model.tileset(rules.tileset().0.as_ref()?));
+                (set.and_then(|set| of_sheet(set.layout.image.0.as_ref()?, 0)), Icon::WandSparkles)
+            }
             Thumbnail::Asset(path) => (of_sheet(path, 0), Icon::File),
             Thumbnail::Frame(path, number) => (of_sheet(path, *number), Icon::File),
             Thumbnail::Icon(icon) => (None, *icon),

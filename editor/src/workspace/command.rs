@@ -25,6 +25,8 @@ pub enum Command {
     RevealRule(usize),
     /// Shows the manual at an address such as `editor.md#rules`.
     OpenManual(String),
+    /// Opens the wizard that makes a layer by rule, or that adds a group to the rules at this path.
+    OpenRuleWizard(Option<Name>),
     /// Opens the command palette.
     OpenPalette,
     /// Puts the tabs back where they are at first.

@@ -50,6 +50,18 @@ pub enum UiError {
     LayerLocked,
     #[error("Choose a tile or a terrain in the Tiles panel first")]
     EmptyBrush,
+    #[error("Choose a value in the Tiles panel first, or add one there")]
+    NoValue,
+    #[error("These tiles are of the tileset {0}, which this project does not have. Copy that here first")]
+    MissingTileset(Name),
+    #[error("Select cells with M, or choose tiles in the Tiles panel first")]
+    NoStamp,
+    #[error("A kept stamp has at most {0} by {0} cells")]
+    StampTooLarge(i32),
+    #[error("Give the stamp a name")]
+    NoStampName,
+    #[error("{0} holds no stamp; mend it in a text editor, or delete it")]
+    BrokenStamp(Name),
     #[error("Use a new name")]
     TerrainName,
     #[error("\"{0}\" is not a frame's number, or a range such as 0-3")]

@@ -15,6 +15,7 @@ impl Panel {
             Self::Viewport(_) => "editor.md#the-viewport",
             Self::Script(_) | Self::Scripts => "editor.md#scripts",
             Self::Asset(path) if AssetKind::Tileset.accepts(path) => "tiles.md#editing-a-tileset",
+            Self::Asset(path) if AssetKind::TileRules.accepts(path) => "tile-rules.md#editing-rules",
             Self::Asset(_) => "editor.md#sheets",
             Self::Rules => "editor.md#rules",
             Self::Outline | Self::Types | Self::History | Self::Problems => "editor.md#the-other-panels",

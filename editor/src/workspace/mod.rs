@@ -1,6 +1,7 @@
 //! An open project and the state that its panels share. Each part keeps its own fields; [`Workspace`] owns the parts
 //! and holds only the operations that must keep several of them consistent.
 
+mod brush_target;
 mod command;
 mod content_analysis;
 mod dialog;

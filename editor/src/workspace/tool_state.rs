@@ -4,7 +4,7 @@ use weft_engine::content::PathSegment;
 use weft_engine::prelude::{Name, Vec2};
 
 use super::views::Views;
-use crate::document::{EditScope, EditSubject, Model};
+use crate::document::{EditScope, EditSubject, Model, RuleSource};
 use crate::painting::{Brush, PaintMode, Stamp, nearest_tileset};
 
 /// What a click in the viewport does.
@@ -32,6 +32,8 @@ pub struct ToolState {
     tileset: Option<Name>,
     /// The scope and the layer that `tileset` was chosen for.
     canvas: Option<(EditScope, Option<EditSubject>)>,
+    /// The source of that layer, or the layer itself if it is one.
+    source: Option<EditSubject>,
     pointer: Option<Vec2>,
 }
 
@@ -80,7 +82,7 @@ impl ToolState {
 
     /// Gives the brush a terrain, and lets the palette show its tileset.
     pub fn choose_terrain(&mut self, tileset: &Name, terrain: &str) {
-        self.brush.terrain = Some((tileset.clone(), terrain.into()));
+        self.brush.set_terrain(tileset, terrain);
         self.show_tileset(tileset.clone());
     }
 
@@ -91,7 +93,10 @@ impl ToolState {
         let is_new_scope = self.canvas.as_ref().is_none_or(|(known, _)| *known != scope);
         let kept = views.brush_layers.iter().find(|layer| layer.scope == scope).cloned();
         let layer = match selected.or(kept.clone().filter(|layer| model.tile_layer(layer).is_some())) {
-            None if is_new_scope || kept.is_some() => model.tile_layers(&scope).pop(),
+            None if is_new_scope || kept.is_some() => {
+                let by_rule = model.source_layers(&scope).into_iter().next().map(|source| source.main_reader);
+                by_rule.or_else(|| model.tile_layers(&scope).pop())
+            }
             layer => layer,
         };
         if layer != kept {
@@ -99,14 +104,36 @@ impl ToolState {
             views.brush_layers.extend(layer.clone());
         }
         let canvas = Some((scope.clone(), layer.clone()));
-        if self.canvas == canvas {
-            return;
+        let is_new_layer = self.canvas != canvas;
+        if is_new_layer {
+            self.canvas = canvas;
+            self.brush.selection.take_if(|_| is_new_scope);
+            self.follow_tileset(model, &scope, layer.as_ref(), is_new_scope);
         }
-        self.canvas = canvas;
-        self.brush.selection.take_if(|_| is_new_scope);
-        let mut own = Vec::from_iter(layer.iter().flat_map(|layer| model.tilesets_of(layer)));
+        let source = layer.as_ref().and_then(|layer| model.source_layer(layer));
+        let is_new_source = self.source.as_ref() != source.as_ref().map(|source| &source.subject);
+        self.source = source.as_ref().map(|source| source.subject.clone());
+        match source {
+            None => self.brush.switch(false),
+            Some(source) => {
+                let is_source = layer.as_ref() == Some(&source.subject);
+                if is_new_source || is_new_layer && is_source {
+                    self.brush.switch(source.holds_only_values || !is_source);
+                }
+                self.follow_values(model, &source, is_new_source);
+            }
+        }
+        // A tileset that was renamed or deleted would be written into the layer.
+        if self.brush.tileset().is_some_and(|path| model.tileset(path).is_none()) {
+            self.brush.set_stamp(Stamp { are_values: self.brush.paints_values(), ..Stamp::default() });
+        }
+    }
+
+    /// Lets the palette show a tileset that suits the layer.
+    fn follow_tileset(&mut self, model: &Model, scope: &EditScope, layer: Option<&EditSubject>, is_new_scope: bool) {
+        let mut own = layer.map(|layer| model.hand_tilesets(layer)).unwrap_or_default();
         if own.is_empty() && is_new_scope {
-            own.extend(model.tile_layers(&scope).iter().rev().flat_map(|layer| model.tilesets_of(layer)));
+            own.extend(model.tile_layers(scope).iter().rev().flat_map(|layer| model.tilesets_of(layer)));
         }
         if own.is_empty() && is_new_scope {
             own.extend(nearest_tileset(&scope.to_string(), model.tilesets(), self.tileset.as_ref()));
@@ -115,8 +142,31 @@ impl ToolState {
             self.tileset = own.first().cloned();
         }
         // Tiles that are still in hand from another world would be painted with nothing in the palette to show them.
-        if is_new_scope && self.brush.tileset() != self.tileset.as_ref() {
-            self.brush.set_stamp(Stamp::default());
+        if is_new_scope {
+            self.brush.switch(false);
+            self.source = None;
+            if self.brush.tileset() != self.tileset.as_ref() {
+                self.brush.set_stamp(Stamp::default());
+            }
+        }
+    }
+
+    /// Sees to it that a brush for values has some that exist: those of the same names in a new source, or its first.
+    fn follow_values(&mut self, model: &Model, source: &RuleSource, is_new_source: bool) {
+        if !self.brush.paints_values() {
+            return;
+        }
+        let stamp = &mut self.brush.stamp;
+        if is_new_source {
+            stamp.take_values_of(model, &source.tilemap);
+        }
+        let is_own = |path: &Name| source.tilemap.tilesets.iter().any(|own| own.0.as_ref() == Some(path));
+        let is_usable = stamp.tiles.first().is_some_and(|(_, path, tile)| {
+            model.tileset(path).is_some_and(|set| set.picture(*tile).is_some()) && (is_own(path) || !is_new_source)
+        });
+        if !is_usable {
+            let first = model.values_of(&source.tilemap).first().map(Stamp::of_value);
+            *stamp = first.unwrap_or(Stamp { are_values: true, ..Stamp::default() });
         }
     }
 

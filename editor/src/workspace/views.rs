@@ -58,6 +58,8 @@ pub struct Views {
     pub shows_links: bool,
     pub shows_timer: bool,
     pub shows_trails: bool,
+    /// The values of hidden sources are drawn over the tiles that rules give them.
+    pub shows_values: bool,
     pub matrix: MatrixViews,
     /// Each scope with the centre and the zoom of its viewport.
     cameras: Vec<(EditScope, Vec2, f32)>,
@@ -83,6 +85,7 @@ impl Default for Views {
             shows_links: true,
             shows_timer: false,
             shows_trails: true,
+            shows_values: false,
             matrix: MatrixViews::default(),
             cameras: Vec::new(),
             rule_owners: Vec::new(),

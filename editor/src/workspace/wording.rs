@@ -4,7 +4,7 @@ use weft_engine::content::{FileRole, is_editor_generated_id, split_addon};
 use weft_engine::prelude::Diagnostic;
 
 use super::Workspace;
-use crate::document::EditScope;
+use crate::document::{EditScope, kept_stamp_name};
 use crate::widgets::quoted;
 
 impl Workspace {
@@ -17,7 +17,9 @@ impl Workspace {
     pub fn describe_use(&self, location: &Diagnostic) -> (String, String) {
         let model = self.project.model();
         let file = &location.file;
-        if !FileRole::of(file).is_json() {
+        if let Some(stamp) = kept_stamp_name(file) {
+            return (format!("The stamp {stamp}"), file.to_string());
+        } else if !FileRole::of(file).is_json() {
             return (location.text.clone(), format!("{file}:{}", location.line));
         }
         let inside = split_addon(file).1.trim_end_matches(".json");

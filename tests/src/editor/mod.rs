@@ -15,4 +15,5 @@ mod scripting;
 mod seats;
 mod shell;
 mod size;
+mod tile_rules;
 mod time;

@@ -41,9 +41,11 @@ impl Model {
         new
     }
 
-    /// The paths of all tilesets.
+    /// The paths of all tilesets, those of art before those of values.
     pub fn tilesets(&self) -> impl Iterator<Item = &Name> {
-        self.assets().keys().filter(|path| path.starts_with("assets/") && self.tileset(path).is_some())
+        let all = self.assets().keys().filter(|path| path.starts_with("assets/") && self.tileset(path).is_some());
+        let (values, art): (Vec<_>, Vec<_>) = all.partition(|path| self.has_only_values(path));
+        art.into_iter().chain(values)
     }
 }
 
@@ -61,12 +63,23 @@ impl Draft {
             new.layer = last.layer;
         }
         let position = others.last().map_or(Vec2::ZERO, |last| model.specs(scope).global_transform(&last.id).position);
+        self.add_tile_layer(scope, &format!("tiles {}", others.len() + 1), position, &new)
+    }
+
+    /// Adds an entity that is the layer `new`.
+    pub(in crate::document) fn add_tile_layer(
+        &mut self,
+        scope: &EditScope,
+        name: &str,
+        position: Vec2,
+        new: &Tilemap,
+    ) -> Edited<EditSubject> {
         let subject = self.place(scope, None, position)?;
-        self.set_key(&subject, "name", Some(format!("tiles {}", others.len() + 1).as_str().into()))?;
+        self.set_key(&subject, "name", Some(name.into()))?;
         self.refresh();
         self.add_component(&subject, Tilemap::NAME)?;
         self.refresh();
-        self.set_tile_layer(&subject, &new)?;
+        self.set_tile_layer(&subject, new)?;
         Ok(subject)
     }
 

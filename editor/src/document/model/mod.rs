@@ -21,7 +21,7 @@ pub use change_set::{ChangeSet, has_same_content, is_same_version};
 use labels::NamesakesByWorld;
 pub use layers::{LayerStack, Presence, is_key_of};
 use live::LiveSpecs;
-pub use names::{descriptor_extension, random_id, stem};
+pub use names::{descriptor_extension, kept_stamp_name, kept_stamp_path, random_id, stem};
 pub(in crate::document) use rules::SCHEMA_RULES;
 pub use rules::{LayeredRules, ListedRule, RULE_NAME, RuleOwner, STATE_FIELD, rules_field};
 pub use specs::ScopeSpecs;

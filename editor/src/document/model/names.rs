@@ -2,9 +2,22 @@
 
 use weft_engine::prelude::*;
 
-/// The extension of `path`, if the file is a sheet or a tileset. These describe how an image is cut up.
+const STAMP_FOLDER: &str = "assets/stamps/";
+const STAMP_EXTENSION: &str = ".stamp.json";
+
+/// The extension of `path`, if the file is a sheet, a tileset or tile rules. These say what to make of an image.
 pub fn descriptor_extension(path: &str) -> Option<&'static str> {
-    [".sheet.json", ".tileset.json"].into_iter().find(|extension| path.ends_with(extension))
+    [".sheet.json", ".tileset.json", ".tilerules.json"].into_iter().find(|extension| path.ends_with(extension))
+}
+
+/// The name of the stamp that is kept at `path`, if one is.
+pub fn kept_stamp_name(path: &str) -> Option<&str> {
+    path.strip_prefix(STAMP_FOLDER)?.strip_suffix(STAMP_EXTENSION)
+}
+
+/// Where the stamp with this name is kept.
+pub fn kept_stamp_path(name: &str) -> String {
+    format!("{STAMP_FOLDER}{name}{STAMP_EXTENSION}")
 }
 
 /// A name without its folders.

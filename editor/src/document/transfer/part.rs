@@ -148,6 +148,7 @@ impl fmt::Display for ProjectPart {
             PartKind::Table => "table",
             PartKind::Asset if self.name.ends_with(".sheet.json") => "sprite sheet",
             PartKind::Asset if AssetKind::Tileset.accepts(&self.name) => "tileset",
+            PartKind::Asset if AssetKind::TileRules.accepts(&self.name) => "tile rules",
             PartKind::Asset if AssetKind::Image.accepts(&self.name) => "picture",
             PartKind::Asset if AssetKind::Sound.accepts(&self.name) => "sound",
             PartKind::Asset if AssetKind::Font.accepts(&self.name) => "font",

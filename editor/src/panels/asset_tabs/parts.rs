@@ -1,10 +1,10 @@
-//! What the tabs of sheets and of tilesets share, besides the view of the image.
+//! What the tabs of assets share, besides the view of the image.
 
 use egui::{Align, Align2, Key, Layout, Modifiers, Rect, Ui, UiBuilder, vec2};
 use weft_engine::content::PathSegment;
-use weft_engine::prelude::{FieldSchema, Name, Value};
+use weft_engine::prelude::{Field, FieldSchema, Name, Value};
 
-use crate::document::{ChangeWords, Model, value_words};
+use crate::document::{ChangeWords, Model, members_of, value_words};
 use crate::flows::assets::short_name;
 use crate::stage::Canvas;
 use crate::theme::{self, ROW_HEIGHT, palette, stage};
@@ -80,6 +80,11 @@ pub fn hint(ui: &mut Ui, text: &str) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, text));
     elided(ui, rect, Align::Min, text, theme::body(), palette(ui).weak);
     response.on_hover_text(text);
+}
+
+/// The members of a record type.
+pub fn fields_of<T: Field>() -> Vec<FieldSchema> {
+    members_of(&FieldSchema::new("", T::field_type()), &Value::Null).to_vec()
 }
 
 /// The editor of one value of the file. Returns the new value.

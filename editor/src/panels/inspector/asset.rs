@@ -42,7 +42,11 @@ fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut A
         sound(ui, workspace, path, preview);
     } else if assets::has_tab(path) {
         summary(ui, &model, path);
-        let text = if AssetKind::Tileset.accepts(path) { "Open the tileset" } else { "Open the sheet" };
+        let text = match path {
+            _ if AssetKind::Tileset.accepts(path) => "Open the tileset",
+            _ if AssetKind::TileRules.accepts(path) => "Open the rules",
+            _ => "Open the sheet",
+        };
         if labelled_button(ui, Icon::SquarePen, text).on_hover_text("Edit it in a tab beside the worlds").clicked() {
             assets::open(workspace, path);
         }
@@ -67,6 +71,11 @@ fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut A
 
 /// The image of a sheet or a tileset, how it is cut, and the names of its animations or terrains.
 fn summary(ui: &mut Ui, model: &Model, path: &Name) {
+    if let Some(rules) = model.tile_rules(path) {
+        let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        ui.weak(format!("{} in {}", counted(rules.rules().count(), "rule"), counted(rules.groups().len(), "group")));
+        ui.weak(format!("Used by {}", counted(model.users_of_tile_rules(path).len(), "layer")));
+    }
     let (image, count, what, size, parts, names): (_, _, _, _, _, Vec<_>) =
         match (model.sheet(path), model.tileset(path)) {
             (Some(sheet), _) => {

@@ -136,6 +136,9 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
     let is_set = |field: &FieldSchema| all.iter().any(|layers| layers.source(schema, field).is_some());
     let rows: Vec<_> = shown.iter().map(|&field| (field, Prominence::of(field, || is_set(field)))).collect();
     more::rows(ui, &schema.name, &rows, |ui, field| {
+        if super::tile_rules::replace_row(ui, workspace, subjects, (schema, field)) {
+            return show_problems(ui, &|step| step == Some(&(&field.name).into()));
+        }
         let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
         let name = format!("{}.{}", schema.name, field.name);
         let is_overridden = all.iter().any(|layers| layers.overrides(schema, field));
@@ -147,6 +150,7 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         if let (Some(Hint::Rules), [subject]) = (field.hint, subjects) {
             show_summary(ui, workspace, &RuleOwner::Entity(subject.clone(), schema.name.clone()));
         }
+        super::tile_rules::open_button(ui, workspace, field, &values);
         show_problems(ui, &|step| step == Some(&(&field.name).into()));
 
         let mut is_applied = false;

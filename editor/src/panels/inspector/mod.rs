@@ -10,6 +10,7 @@ mod more;
 mod rows;
 mod schema;
 mod settings;
+mod tile_rules;
 
 use egui::Ui;
 use weft_engine::prelude::Name;

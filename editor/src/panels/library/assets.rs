@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::gallery;
 use crate::actions::file;
-use crate::document::SymbolKind;
+use crate::document::{SymbolKind, kept_stamp_name};
 use crate::flows::assets;
 use crate::panels::menus::symbol_menu;
 use crate::theme::ROW_HEIGHT;
@@ -22,7 +22,8 @@ impl AssetsPanel {
     /// Draws the panel.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let model = workspace.model();
-        let all = || model.assets().keys().filter(|path| path.starts_with("assets/"));
+        let all =
+            || model.assets().keys().filter(|path| path.starts_with("assets/") && kept_stamp_name(path).is_none());
         toolbar(ui, |ui| {
             self.filter.show(ui, workspace.sources(), "assets", all(), ROW_HEIGHT + 3.0);
             file::ADD_ASSET.button(ui, workspace);

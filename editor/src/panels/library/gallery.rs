@@ -46,7 +46,8 @@ pub fn show(
                 let thumbnail = Rect::from_center_size(rect.center_top() + vec2(0.0, 25.0), vec2(50.0, 42.0));
                 workspace.sources().paint(ui, &picture(name.clone()), thumbnail);
                 if let Some(extension) = descriptor_extension(name) {
-                    kind_band(ui, thumbnail, extension.trim_end_matches(".json").trim_start_matches('.'));
+                    let kind = extension.trim_end_matches(".json").trim_start_matches('.');
+                    kind_band(ui, thumbnail, if kind == "tilerules" { "tile rules" } else { kind });
                 }
                 elided(
                     ui,

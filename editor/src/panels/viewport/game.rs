@@ -5,7 +5,7 @@ use weft_engine::net::NetSession;
 use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint};
 use weft_engine::view::{ShownFrame, split_panes};
 
-use super::trails;
+use super::{trails, values};
 use crate::actions::{self, edit};
 use crate::document::EditScope;
 use crate::flows::playing;
@@ -99,6 +99,9 @@ impl GameViewport {
             step: if views.snaps != modifiers.command { views.grid_size } else { 1.0 },
             snaps_to_cells: views.snaps_to_cells,
         };
+        if is_paused && workspace.file_scope(&EditScope::Live) == workspace.scope() {
+            values::paint(canvas, workspace, &pickables);
+        }
         tools::run_in_game(&viewport, workspace, &mut self.gesture, is_paused);
         if !is_paused {
             return;

@@ -3,6 +3,7 @@
 mod game;
 mod toolbar;
 mod trails;
+mod values;
 
 use std::collections::BTreeMap;
 
@@ -111,6 +112,9 @@ impl Viewports {
             self.show_neighbours(workspace, &canvas, &response, own_area, &pickables);
         }
         paint_frame(&canvas.painter, rect, frame);
+        if is_active {
+            values::paint(&canvas, workspace, &pickables);
+        }
         if let Some(own_area) = own_area {
             canvas.outline(own_area.corners(), 1.0, stage::MARKER);
         }
@@ -227,14 +231,14 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec
     let area_of = |chosen: Vec<&Pickable>| {
         chosen.into_iter().map(Pickable::area).filter(|area| area.size().max_element() < 1e7).reduce(Rect::union)
     };
-    let of_selection = area_of(
-        workspace
-            .selection()
-            .in_scope(scope)
-            .filter(|subject| subject.as_type().is_none())
-            .filter_map(|subject| pickables.get(&subject.id))
-            .collect(),
-    );
+    // A hidden source is seen through the layers that follow it.
+    let mut selected = Vec::from_iter(workspace.selection().in_scope(scope).cloned());
+    let sources = workspace.project().model().source_layers(scope);
+    for source in sources.iter().filter(|source| workspace.selection().contains(&source.subject)) {
+        selected.extend(source.readers.iter().map(|reader| reader.subject.clone()));
+    }
+    let selected = selected.iter().filter(|subject| subject.as_type().is_none());
+    let of_selection = area_of(selected.filter_map(|subject| pickables.get(&subject.id)).collect());
     let of_camera = stage.camera().visible(view);
     let area = if is_asked_for || matches!(scope, EditScope::Type(_)) {
         of_selection

@@ -15,7 +15,9 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
             "The game goes on as it was before the errors".into()
         }
         (Some(play), Tool::Place(name)) if !play.view.is_paused() => format!("Pause with F9 to place {name}"),
-        (Some(play), Tool::Select | Tool::Paint(_)) => format!(
+        (Some(play), Tool::Paint(_)) if play.view.is_paused() => painting_advice(workspace),
+        (Some(play), Tool::Paint(_)) => format!("Pause with F9 to paint. Playing at tick {}", play.view.run.position()),
+        (Some(play), Tool::Select) => format!(
             "{} at tick {}",
             if play.view.is_paused() {
                 "Click or drag to edit. Paused"
@@ -28,26 +30,18 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
         ),
         (_, Tool::Place(name)) => format!("Click to place {name}. Esc ends"),
         (_, Tool::Eyedropper { component, field, .. }) => format!("Click the entity for {component}.{field}. Esc ends"),
-        (_, Tool::Paint(_)) => "Right button erases, Alt picks".into(),
+        (_, Tool::Paint(_)) => painting_advice(workspace),
         (_, Tool::Select) => String::new(),
     };
-    if playing.is_some() {
+    if let Some(is_paused) = playing.map(|play| play.view.is_paused()) {
+        if is_paused {
+            tool_buttons(ui, workspace);
+        }
         for action in [view::COLLIDERS, view::TRAILS, view::TIMER] {
             action.button(ui, workspace);
         }
     } else {
-        let is_painting = workspace.tools().is_painting();
-        let of_tiles = if is_painting { tiles::TOOLS } else { &tiles::TOOLS[..1] };
-        for action in [view::SELECT].iter().chain(of_tiles) {
-            action.button(ui, workspace);
-        }
-        ui.separator();
-        if is_painting {
-            for action in tiles::STAMP_ACTIONS {
-                action.button(ui, workspace);
-            }
-            ui.separator();
-        }
+        tool_buttons(ui, workspace);
         for action in [view::FRAME, view::GRID, view::SNAP, view::SNAP_TO_CELLS] {
             action.button(ui, workspace);
         }
@@ -64,4 +58,30 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         elided(ui, ui.max_rect().shrink2(egui::vec2(6.0, 0.0)), Align::Max, &advice, theme::body(), palette(ui).accent)
     });
+}
+
+fn tool_buttons(ui: &mut Ui, workspace: &mut Workspace) {
+    let is_painting = workspace.tools().is_painting();
+    let of_tiles = if is_painting { tiles::TOOLS } else { &tiles::TOOLS[..1] };
+    for action in [view::SELECT].iter().chain(of_tiles) {
+        action.button(ui, workspace);
+    }
+    ui.separator();
+    if is_painting {
+        for action in tiles::STAMP_ACTIONS {
+            action.button(ui, workspace);
+        }
+        ui.separator();
+    }
+}
+
+/// On a layer by rule, says which of its two parts the tools change.
+fn painting_advice(workspace: &Workspace) -> String {
+    let is_by_rule =
+        workspace.paint_target().is_some_and(|(layer, _)| workspace.model().layer_by_rule(&layer).is_some());
+    match workspace.tools().brush().paints_values() {
+        true => "Paints and erases values".into(),
+        false if is_by_rule => "Paints and erases tiles by hand".into(),
+        false => "Right button erases, Alt picks".into(),
+    }
 }

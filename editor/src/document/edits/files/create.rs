@@ -26,13 +26,7 @@ fn playtest_path(name: &str) -> String {
 
 impl Draft {
     /// Creates the JSON file of a new symbol, if the name is valid and free.
-    pub(in crate::document::edits) fn create(
-        &mut self,
-        kind: SymbolKind,
-        name: &str,
-        path: &str,
-        root: Record,
-    ) -> Edited {
+    pub(in crate::document) fn create(&mut self, kind: SymbolKind, name: &str, path: &str, root: Record) -> Edited {
         self.model.check_new_name(&kind.named(name))?;
         self.put(path, Some(ProjectFile::new(path, print(&Value::Record(root)))));
         Ok(())

@@ -17,7 +17,8 @@ use crate::document::storage::{ExternalFileError, read_external_file};
 
 /// A folder with more files was probably chosen by mistake.
 const MAX_FILES_PER_FOLDER: usize = 2000;
-const COPIED_KINDS: [AssetKind; 4] = [AssetKind::Image, AssetKind::Sound, AssetKind::Font, AssetKind::Tileset];
+const COPIED_KINDS: [AssetKind; 5] =
+    [AssetKind::Image, AssetKind::Sound, AssetKind::Font, AssetKind::Tileset, AssetKind::TileRules];
 
 /// What a folder holds for a project, but is not yet part of it.
 pub struct AssetFolder {

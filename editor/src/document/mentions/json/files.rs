@@ -192,6 +192,10 @@ impl JsonScanner<'_> {
         });
     }
 
+    pub(super) fn stamp(&mut self, root: &Value) {
+        self.each(root, Tilemap::NAME, |scanner, layer| scanner.asset(layer, "tilesets"));
+    }
+
     pub(super) fn sheet(&mut self, path: &str, root: &Value) {
         self.asset(root, "image");
         self.members_of(root, "animations", |scanner, name, animation| {

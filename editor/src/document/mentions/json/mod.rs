@@ -8,7 +8,7 @@ use weft_engine::content::{GAME_FILE, split_addon};
 use weft_engine::prelude::*;
 
 use super::mention::Mention;
-use crate::document::model::{Model, stem};
+use crate::document::model::{Model, kept_stamp_name, stem};
 use scanner::JsonScanner;
 pub use values::SOUGHT_TAG_FIELDS;
 
@@ -29,6 +29,7 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
         _ if file.to_ascii_lowercase().ends_with(".sheet.json") => scanner.sheet(inside, root),
         _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
         _ if AssetKind::TileRules.accepts(file) => scanner.tile_rules(root),
+        _ if kept_stamp_name(file).is_some() => scanner.stamp(root),
         _ => {}
     }
 }

@@ -2,12 +2,13 @@
 
 use egui::{Align2, Painter, Sense, Shape, Ui, vec2};
 use lucide_icons::Icon;
-use weft_engine::draw::{Frame, TileCollision, TileDetails, TileFrame, Tileset};
+use weft_engine::draw::{Frame, TileCollision, TileDetails, TileFrame, TileSorting, Tileset};
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
-use crate::document::{ChangeWords, FieldChange, FieldEdit, members_of, value_words};
+use crate::document::{ChangeWords, FieldChange, FieldEdit, value_words};
 use crate::flows::assets::short_name;
+use crate::panels::asset_tabs::parts::fields_of;
 use crate::theme::{self, stage};
 use crate::widgets::{FieldMark, Form, labelled_button};
 use crate::workspace::Workspace;
@@ -19,11 +20,6 @@ const CLOSE_UP_SIDE: f32 = 128.0;
 pub struct TileDetailsPage {
     /// The polygon and the corner that is being dragged.
     corner: Option<(usize, usize)>,
-}
-
-/// The members of a record type.
-pub fn fields_of<T: Field>() -> Vec<FieldSchema> {
-    members_of(&FieldSchema::new("", T::field_type()), &Value::Null).to_vec()
 }
 
 impl TileDetailsPage {
@@ -48,13 +44,19 @@ impl TileDetailsPage {
         let is_in_use = |field: &FieldSchema| match field.name.as_str() {
             "heights" => first.collision == TileCollision::Slope,
             "polygons" => first.collision.has_polygons(),
+            "rows_to_foot" => first.sorting != TileSorting::Flat,
             "image" | "region" => first.image.0.is_some(),
             _ => true,
         };
         for field in fields_of::<TileDetails>().into_iter().filter(is_in_use) {
             let mut form = Form::new(workspace.sources(), None, format!("tile.{}", field.name));
             let of_field: Vec<_> = values.iter().filter_map(|value| value.get(&field.name)).collect();
-            form.show(ui, &field, &of_field, FieldMark::None).on_hover_text(&field.doc);
+            let mut shown = field.clone();
+            shown.name = field.name.replace('_', " ").into();
+            form.show(ui, &shown, &of_field, FieldMark::None).on_hover_text(&field.doc);
+            if field.name == "sorting" {
+                ui.label(egui::RichText::new(sorting_words(set, tiles[0])).small().weak());
+            }
             let Some(mut edit) = form.edit else { continue };
             if let (FieldChange::Insert(_, points), true) =
                 (&mut edit.change, field.name == "polygons" && edit.path.is_empty())
@@ -123,6 +125,17 @@ impl TileDetailsPage {
     }
 }
 
+/// What a tile's `sorting` and `rows_to_foot` come to.
+fn sorting_words(set: &Tileset, tile: Tile) -> String {
+    let outcome = match set.rows_to_foot(tile, set.layout.tile_size.y) {
+        None => "lies below all sprites".into(),
+        Some(0) => "stands among the sprites".into(),
+        Some(1) => "stands with the tile below it".into(),
+        Some(rows) => format!("stands with the tile {rows} rows below it"),
+    };
+    format!("In a layer that is sorted by y, it {outcome}.")
+}
+
 fn values_of(set: &Tileset, tile: Tile) -> Value {
     set.details.get(&tile).cloned().unwrap_or_default().to_value()
 }
@@ -141,9 +154,12 @@ pub fn edit_tiles(workspace: &mut Workspace, file: &str, set: &Tileset, tiles: &
     });
 }
 
-/// Marks a tile that has tags, and a tile that is animated.
+/// Marks a tile that has tags, that is animated, or that is set to stand upright.
 pub fn paint_badges(painter: &Painter, details: &TileDetails, rect: egui::Rect) {
+    let is_upright =
+        details.sorting == TileSorting::Upright || details.sorting != TileSorting::Flat && details.rows_to_foot > 0;
     let badges = [
+        (Icon::ArrowUpFromLine, usize::from(is_upright), Align2::RIGHT_TOP),
         (Icon::Tag, details.tags.len(), Align2::LEFT_BOTTOM),
         (Icon::Film, details.frames.len(), Align2::RIGHT_BOTTOM),
     ];

@@ -12,14 +12,16 @@ use weft_engine::draw::{Tileset, TilesetLayout};
 use weft_engine::prelude::*;
 
 use super::image_view::{ImageView, highlight, on_screen, pressed_span};
-use super::parts::{BAR_HEIGHT, OpenAsset, area, bar, hint, value_row};
+use super::parts::{BAR_HEIGHT, OpenAsset, area, bar, fields_of, hint, value_row};
 use crate::document::{ChangeWords, FieldEdit, value_words};
 use crate::painting::CellRect;
 use crate::stage::Canvas;
 use crate::theme::{palette, stage};
 use crate::widgets::{described, empty_state, padded};
 use crate::workspace::Workspace;
-use slots::TileSlots;
+pub(super) use marks::paint as paint_terrain_marks;
+pub(super) use preset::PresetTrial;
+pub(super) use slots::TileSlots;
 
 /// The form compares the values of all selected tiles in each frame, so a selection has at most this many columns and rows.
 const MAX_SELECTED_SIDE: i32 = 128;
@@ -172,7 +174,7 @@ fn paint_details(canvas: &Canvas, slots: &TileSlots<'_>) {
 /// The rows that say how the image is cut, and the row that adds a tile with an image of its own.
 fn layout(ui: &mut Ui, workspace: &mut Workspace, file: &Name, set: &Tileset) {
     let values = set.layout.to_value();
-    for field in details::fields_of::<TilesetLayout>() {
+    for field in fields_of::<TilesetLayout>() {
         if let Some(new) =
             value_row(ui, workspace, "tileset", &field, values.get(&field.name).unwrap_or(&field.default))
         {

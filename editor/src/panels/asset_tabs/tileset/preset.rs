@@ -59,6 +59,24 @@ impl PresetTrial {
         Self { preset, corner, target: None, grabbed: None }
     }
 
+    /// The preset that is being tried.
+    pub fn preset(&self) -> &'static TerrainPreset {
+        self.preset
+    }
+
+    /// The terrain that the block would be.
+    pub fn terrain(&self) -> Terrain {
+        self.preset.terrain_at(self.corner)
+    }
+
+    /// What to say if the image is too small for the block.
+    pub fn misfit(&self, slots: &TileSlots<'_>) -> Option<String> {
+        let (size, has) = (self.preset.size(), slots.in_image);
+        size.cmpgt(has).any().then(|| {
+            format!("This preset needs {} by {} tiles, and the image has {} by {}.", size.x, size.y, has.x, has.y)
+        })
+    }
+
     fn block(&self) -> CellRect {
         CellRect::sized(self.corner, self.preset.size())
     }
@@ -115,16 +133,13 @@ impl PresetTrial {
             self.target = target.unwrap_or(self.target.take());
         });
         self.keep_within(slots);
-        let (size, terrain) = (self.preset.size(), self.preset.terrain_at(self.corner));
-        let fits = size.cmple(slots.in_image).all();
-        if fits {
+        let (terrain, misfit) = (self.terrain(), self.misfit(slots));
+        let fits = misfit.is_none();
+        if let Some(text) = misfit {
+            ui.colored_label(palette(ui).warning, text);
+        } else {
             paint_sample(ui, set, &terrain);
             ui.weak("If the edges do not join up here, move the block or try another preset.");
-        } else {
-            let has = slots.in_image;
-            let text =
-                format!("This preset needs {} by {} tiles, and the image has {} by {}.", size.x, size.y, has.x, has.y);
-            ui.colored_label(palette(ui).warning, text);
         }
         let buttons = ui.horizontal(|ui| {
             let apply =

@@ -52,7 +52,8 @@ pub fn field_name(name: &str) -> String {
     if is_plain(&name) {
         return snake_case(&name);
     }
-    let spelt = any_ascii(&name);
+    // These stand for letters such as the soft sign, and part no words.
+    let spelt = any_ascii(&name).replace(['\'', '`'], "");
     format!("{}_{}", snake_case(prefix(&spelt, usize::MAX, MAX_TRANSLITERATION_BYTES)), mark(&name))
 }
 
@@ -110,6 +111,9 @@ pub fn tag_name(name: &str) -> String {
 
 /// What two names have in common if some file system takes them for one: `Straße` and `STRASSE`, or both forms of `é`.
 pub fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     nfc(&nfc(name).to_lowercase().to_uppercase().to_lowercase()).into()
 }
 

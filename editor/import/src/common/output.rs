@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use image::RgbaImage;
 use serde_json::Value as Json;
 
-use super::names::{component_name, file_name};
+use super::names::{component_name, file_name, folded};
 use super::options::{CollisionRow, ImportCollision, ImportOptions};
 use crate::error::{ImportError, ImportResult};
 
@@ -87,9 +87,10 @@ impl Import {
     pub(crate) fn add(&mut self, folder: &str, name: &str, suffix: &str, content: ImportedFile) -> String {
         let stem = format!("{folder}/{}", file_name(name));
         let conflicts = |path: &str| {
-            self.files.iter().any(|(other, existing)| {
-                other.to_lowercase() == path.to_lowercase() && (other != path || *existing != content)
-            })
+            let wanted = folded(path);
+            self.files
+                .iter()
+                .any(|(other, existing)| folded(other) == wanted && (other != path || *existing != content))
         };
         let mut path = format!("{stem}{suffix}");
         let mut number = 1;

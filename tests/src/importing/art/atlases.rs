@@ -130,6 +130,12 @@ fn packed_frames_keep_their_names_and_files_as_more_are_added() {
 }
 
 #[test]
+fn frames_whose_names_some_file_system_takes_for_one_get_a_file_each() {
+    let imported = import(&dots(&["Maß.png", "MASS.png", "é.png", "E\u{301}.png"]));
+    assert_eq!(imported.list("assets/s"), ["MASS-2.png", "Maß.png", "s.png", "s.sheet.json", "É-2.png", "é.png"]);
+}
+
+#[test]
 fn a_polygon_has_none_of_its_neighbours_pixels() {
     let frame = |name: &str, rotated: bool, corners: Json| {
         let rect = json!({ "x": 1, "y": 1, "w": 2, "h": 2 });

@@ -34,7 +34,11 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Open the script in an external editor", Icon::ExternalLink, open_script_externally)
             .when(|workspace| workspace.scripts().current().is_some()),
     ],
-    &[ADD_ASSET, Action::new("Import a map or sprite sheet", Icon::Import, importing::ask_import)],
+    &[
+        ADD_ASSET,
+        Action::new("Import a map or sprite sheet", Icon::Import, importing::ask_import),
+        Action::new("Imports", Icon::RefreshCw, importing::show_imports),
+    ],
     &[SAVE],
     &[
         Action::new("Export for the desktop", Icon::Package, |workspace| {

@@ -3,11 +3,12 @@
 use egui::{Align, Id, Key, Layout, Modal, ScrollArea, Ui};
 use lucide_icons::Icon;
 
+use super::dialog_rows;
 use super::file_picker::FilePicker;
 use crate::flows::navigation;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{list_row, primary_button, select_text};
-use crate::workspace::{Dialog, Workspace};
+use crate::workspace::{Dialog, DialogRowButton, Workspace};
 
 const WIDTH: f32 = 460.0;
 const LIST_WIDTH: f32 = 760.0;
@@ -23,6 +24,7 @@ pub struct DialogWindow {
 enum DialogChoice {
     Answer(usize),
     GoTo(usize),
+    Press(DialogRowButton),
     Cancel,
 }
 
@@ -47,6 +49,7 @@ impl DialogWindow {
                 self.focused = None;
             }
             Some(DialogChoice::GoTo(index)) => navigation::go_to(workspace, &dialog.uses[index].location),
+            Some(DialogChoice::Press(button)) => (button.run)(workspace),
             None if !is_dismissed => return workspace.shell_mut().open_dialog(dialog),
             _ => {}
         }
@@ -54,7 +57,8 @@ impl DialogWindow {
     }
 
     fn contents(&mut self, ui: &mut Ui, workspace: &Workspace, dialog: &mut Dialog) -> Option<DialogChoice> {
-        let dialog_width = if dialog.uses.is_empty() && dialog.lines.is_empty() { WIDTH } else { LIST_WIDTH };
+        let is_short = dialog.uses.is_empty() && dialog.lines.is_empty() && dialog.rows.is_empty();
+        let dialog_width = if is_short { WIDTH } else { LIST_WIDTH };
         ui.set_width(dialog_width);
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.heading(&dialog.title);
@@ -102,7 +106,8 @@ impl DialogWindow {
             ui.weak(workspace.worded(&dialog.text));
         }
         checkboxes(ui, dialog);
-        let mut choice = list(ui, workspace, dialog);
+        let pressed = dialog_rows::show(ui, workspace, &dialog.rows).map(DialogChoice::Press);
+        let mut choice = list(ui, workspace, dialog).or(pressed);
         ui.allocate_ui_with_layout(egui::vec2(dialog_width, ROW_HEIGHT), Layout::right_to_left(Align::Center), |ui| {
             for (index, (label, _)) in dialog.answers.iter().enumerate() {
                 let button = ui

@@ -3,6 +3,7 @@
 mod bars;
 mod clipboard;
 mod dialog;
+mod dialog_rows;
 mod file_picker;
 mod filling;
 mod layout;

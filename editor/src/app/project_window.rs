@@ -40,6 +40,7 @@ impl ProjectWindow {
         let recovered = journal_folder.as_ref().and_then(|folder| RecoveredWork::find(folder, &project.root));
         let journal = journal_folder.map(|folder| Journal::start(&folder, &project.root)).transpose();
         let mut workspace = Workspace::new(context, project, views);
+        workspace.imports_mut().trust.home.clone_from(&preferences.home);
         let watcher = sync::watch_folder(&mut workspace);
         let journal = workspace.report(journal.map_err(|error| UiError::Journal(error.into()))).flatten();
         if let Some(recovered) = recovered {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use weft_engine::gpu::GpuError;
 use weft_engine::prelude::{OpenError, StartError, Vec2};
 
-use crate::document::{EditError, ExternalFileError};
+use crate::document::{AddAssetError, EditError, ExternalFileError};
 use crate::export::ExportError;
 use crate::integration::IntegrationError;
 use crate::lsp::LspError;
@@ -32,10 +32,12 @@ pub(super) enum CommandError {
     #[error("{} cannot be written: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error(
-        "nothing was imported, since the project has other content in these files; add --overwrite or --keep\n  {}",
+        "nothing was imported, since the project and the source clash here; add --overwrite or --keep\n  {}",
         .0.join("\n  ")
     )]
     ImportClashes(Vec<String>),
+    #[error("nothing was imported: {0}. Mend that, or add --overwrite to import without it")]
+    LostImportInput(AddAssetError),
     #[error("a picture of {} by {} is too large; choose a part with --region", size.x, size.y)]
     ImageTooLarge { size: Vec2 },
     #[error("no playtest was run, because of the errors above")]
@@ -50,6 +52,10 @@ pub(super) enum CommandError {
     WorldNotStarted(StartError),
     #[error("cannot open {}: {source}", path.display())]
     MissingImportFile { path: PathBuf, source: io::Error },
+    #[error("{} has never been imported into this project", .0.display())]
+    UnknownImport(PathBuf),
+    #[error("the file has no IntGrid value `{name}`; it has {known}")]
+    UnknownIntGridValue { name: String, known: String },
     #[error("write both names whole and with the same owner, as in `loot.gold loot.coins`")]
     OwnersDiffer,
     #[error("write an animation with its sheet, as in `assets/gull.sheet.json:flap`")]
@@ -68,6 +74,8 @@ impl CommandError {
             | Self::UnreadableArgument(_)
             | Self::WorldNotStarted(_)
             | Self::MissingImportFile { .. }
+            | Self::UnknownImport(_)
+            | Self::UnknownIntGridValue { .. }
             | Self::OwnersDiffer
             | Self::UnknownPlaytest { .. } => ExitCode::from(2),
             _ => ExitCode::from(1),

@@ -41,14 +41,14 @@ enum ToolCommand {
         #[arg(long, value_enum, default_value_t)]
         template: ProjectTemplate,
     },
-    /// Bring in a file of Tiled, LDtk, Aseprite or TexturePacker
+    /// Bring in a file of Tiled, LDtk, Aseprite or TexturePacker, or what has changed in it
     Import {
         file: PathBuf,
         /// The project, which is made if it is not there
         #[arg(long, value_name = "PROJECT")]
         into: PathBuf,
         #[command(flatten)]
-        choice: import::OverwritePolicy,
+        options: import::ImportArgs,
     },
     /// Draw a world to a PNG file, one pixel for each unit
     Render {
@@ -131,7 +131,7 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
             template.create(&folder).map(|()| true).map_err(CommandError::InvalidArgument)
         }
         Some(ToolCommand::Rename { project, what, old, new }) => rename::rename(&engine, &project, what, &old, &new),
-        Some(ToolCommand::Import { file, into, choice }) => import::import(&engine, &file, &into, &choice),
+        Some(ToolCommand::Import { file, into, options }) => import::import(&engine, &file, &into, &options),
         Some(ToolCommand::Render { project, options }) => {
             load_program(&engine, &project).and_then(|program| render::render(&program, &options))
         }

@@ -1,13 +1,14 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
 //! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `fitting`, `media`,
-//! `templates`, `tiling`, `vocabulary` and `wording` come last.
+//! `templates`, `tiling`, `vocabulary`, `wording` and `imports` come last.
 
 mod definition;
 mod edits;
 mod error;
 mod fitting;
 mod history;
+mod imports;
 mod media;
 mod mentions;
 mod merge;
@@ -26,10 +27,11 @@ mod transfer;
 mod vocabulary;
 mod wording;
 
-pub use edits::{AnimationStep, AssetFolder, NumberAdjustment, WrittenAnimation};
-pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, Imported, LiveEdit, is_portable_path};
-pub use error::{EditError, Edited, RuleEditError};
+pub use edits::{AnimationStep, NumberAdjustment, WrittenAnimation};
+pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, LiveEdit, is_portable_path};
+pub use error::{AddAssetError, EditError, Edited, RuleEditError};
 pub use history::Conflict;
+pub use imports::{AssetFolder, ClashChoices, ClashSide, ImportClash, ImportPlan, ImportSource, Imported, SourceTrust};
 pub use media::MediaCheck;
 pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};

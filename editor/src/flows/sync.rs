@@ -2,7 +2,7 @@
 
 use weft_engine::content::ProjectWatcher;
 
-use super::playing;
+use super::{importing, playing};
 use crate::workspace::{Command, Dialog, Panel, UiError, Workspace};
 
 /// How many of the selected entities get a trail.
@@ -25,6 +25,7 @@ pub fn begin_frame(workspace: &mut Workspace, watcher: Option<&ProjectWatcher>) 
         if let Some(watcher) = watcher {
             reload_changed_files(workspace, watcher);
         }
+        importing::follow_sources(workspace);
     }
     let model = workspace.project().model().clone();
     workspace.play_mut().sync(&model);

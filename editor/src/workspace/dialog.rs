@@ -4,6 +4,9 @@ use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
+use lucide_icons::Icon;
+use weft_engine::prelude::Color;
+
 use super::Workspace;
 use super::error::UiResult;
 use crate::document::{Model, SymbolUse};
@@ -46,6 +49,42 @@ pub struct DialogCheckbox {
     pub is_checked: Rc<Cell<bool>>,
 }
 
+/// A button at the end of a row. The dialog closes before it runs.
+#[derive(Clone)]
+pub struct DialogRowButton {
+    pub icon: Icon,
+    pub name: String,
+    pub is_on: bool,
+    pub run: Rc<dyn Fn(&mut Workspace)>,
+}
+
+/// What stands at the end of a row.
+pub enum DialogRowControl {
+    /// Each choice is a word, and perhaps the value that it stands for. An answer reads `chosen` through a clone.
+    Choice {
+        choices: Vec<(&'static str, String)>,
+        chosen: Rc<Cell<usize>>,
+    },
+    Buttons(Vec<DialogRowButton>),
+}
+
+/// A row with something to choose or to press.
+pub struct DialogRow {
+    pub swatch: Option<Color>,
+    pub text: String,
+    /// A small line under the text.
+    pub note: String,
+    pub is_warning: bool,
+    pub control: DialogRowControl,
+}
+
+impl DialogRow {
+    /// A row with no swatch and no warning.
+    pub fn new(text: &str, note: &str, control: DialogRowControl) -> Self {
+        Self { swatch: None, text: text.into(), note: note.into(), is_warning: false, control }
+    }
+}
+
 /// A question or a report for the designer.
 #[derive(Default)]
 pub struct Dialog {
@@ -54,6 +93,7 @@ pub struct Dialog {
     pub input: Option<DialogInput>,
     pub notes: Option<InputNotes>,
     pub checkboxes: Vec<DialogCheckbox>,
+    pub rows: Vec<DialogRow>,
     /// Plain rows of the list.
     pub lines: Vec<String>,
     /// Rows of the list that lead to their source when clicked.
@@ -90,6 +130,11 @@ impl Dialog {
     /// Adds lines to tick.
     pub fn checkboxes(self, checkboxes: Vec<DialogCheckbox>) -> Self {
         Self { checkboxes, ..self }
+    }
+
+    /// Adds rows with choices or buttons.
+    pub fn rows(self, rows: Vec<DialogRow>) -> Self {
+        Self { rows, ..self }
     }
 
     /// Adds a list of plain rows.

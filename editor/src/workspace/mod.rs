@@ -8,6 +8,7 @@ mod dialog;
 mod error;
 mod field_edits;
 mod help;
+mod import_watch;
 mod jobs;
 mod matrix_views;
 mod play;
@@ -25,9 +26,10 @@ use weft_engine::prelude::{Diagnostic, Tilemap};
 
 pub use command::{Command, CommandQueue, Destination, FillTarget};
 pub use content_analysis::ContentAnalysis;
-pub use dialog::{Dialog, DialogCheckbox, DialogNote, FileDialogKind};
+pub use dialog::{Dialog, DialogCheckbox, DialogNote, DialogRow, DialogRowButton, DialogRowControl, FileDialogKind};
 pub use error::{UiError, UiResult};
 pub use help::{SHORTCUTS_PAGE, component_address};
+pub use import_watch::ImportWatch;
 pub use jobs::Jobs;
 pub use matrix_views::{MatrixView, MatrixViews, RowFilter, RowOrder};
 pub use play::{PlaySession, authored_subject};
@@ -50,6 +52,7 @@ pub struct Workspace {
     play: PlaySession,
     scripts: OpenScripts,
     jobs: Jobs,
+    imports: ImportWatch,
     shell: EditorShell,
     commands: CommandQueue,
 }
@@ -67,6 +70,7 @@ impl Workspace {
             play: PlaySession::new(context),
             scripts: OpenScripts::default(),
             jobs: Jobs::new(context),
+            imports: ImportWatch::new(context),
             shell: EditorShell::new(views),
             commands: CommandQueue::default(),
         }
@@ -146,6 +150,16 @@ impl Workspace {
     /// For starting, finishing and cancelling jobs.
     pub fn jobs_mut(&mut self) -> &mut Jobs {
         &mut self.jobs
+    }
+
+    /// What is known of the sources of the project's imports.
+    pub fn imports(&self) -> &ImportWatch {
+        &self.imports
+    }
+
+    /// For watching and checking those sources.
+    pub fn imports_mut(&mut self) -> &mut ImportWatch {
+        &mut self.imports
     }
 
     /// The dialog, the status line and the views.

@@ -4,6 +4,7 @@ mod assets;
 mod composing;
 mod controls;
 mod everyday;
+mod imports;
 mod inspecting;
 mod long_values;
 mod manual;

@@ -140,21 +140,18 @@ fn worlds_are_put_on_a_map_moved_there_and_opened_from_beside_each_other() {
 }
 
 #[test]
-fn an_import_reports_is_one_undo_step_and_asks_before_it_replaces() {
+fn an_import_reports_is_one_undo_step_and_brings_back_nothing_that_was_deleted() {
     let mut window = EditorWindow::open(&[]);
     window.folder.write("pit.tmx", crate::importing::MAP);
     let path = window.folder.file("pit.tmx");
     window.command("Import a map").enter(&path).wait_for("a placeholder stands in").key("Enter");
     assert!(window.shows("Viewport of pit") && window.shows("unsaved"));
-    window
-        .key("Ctrl+A Delete")
-        .command("Import a map")
-        .enter(&path)
-        .wait_for("Replace these files?")
-        .click("Keep mine in the dialog");
+    window.key("Ctrl+A Delete").command("Import a map").enter(&path).wait_for("Nothing has changed");
     assert_eq!(window.key("Enter").saved("worlds/pit.json", "/entities/0/components/tilemap"), Json::Null);
     window.key("Ctrl+Z Ctrl+Z Ctrl+S");
-    assert!(!window.folder.path().join("worlds/pit.json").exists());
+    assert!(
+        ["worlds/pit.json", "imports/pit.tmx.import.json"].iter().all(|path| !window.folder.path().join(path).exists())
+    );
 }
 
 #[test]

@@ -34,9 +34,12 @@ fn an_import_neither_overwrites_unasked_nor_leaves_a_trace_when_it_fails() {
     };
     assert_eq!([import("pit.tmx", &[]).0, import("pit.tmx", &[]).0], [0, 0]);
     folder.write("worlds/pit.json", "{ /* mine */ }");
+    let forget = || std::fs::remove_dir_all(folder.file("imports")).unwrap();
+    forget();
     let (status, _, errors) = import("pit.tmx", &[]);
     assert!(status == 1 && errors.contains("worlds/pit.json"), "{errors}");
     assert_eq!((import("pit.tmx", &["--keep"]).0, folder.read("worlds/pit.json").as_str()), (0, "{ /* mine */ }"));
+    forget();
     assert!(import("pit.tmx", &["--overwrite"]).0 == 0 && folder.read("worlds/pit.json").contains("tilemap"));
     folder.write("cut.tmx", &MAP[..200]);
     assert_eq!(run("weft", &["import", &folder.file("cut.tmx"), "--into", &folder.file("new")]).0, 1);

@@ -70,6 +70,12 @@ impl Draft {
         std::mem::take(&mut self.changes)
     }
 
+    /// Continues from `model`, which another draft has made of this one's model by `changes`.
+    pub(in crate::document) fn take_over(&mut self, model: Arc<Model>, changes: ChangeSet) {
+        self.model = model;
+        self.changes.extend(changes);
+    }
+
     /// Turns the edited values into new versions of their files.
     fn flush(&mut self) {
         for (path, (file, mut document)) in std::mem::take(&mut self.documents) {

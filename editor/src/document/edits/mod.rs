@@ -18,6 +18,6 @@ pub use adjustment::NumberAdjustment;
 pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};
 pub use field_edit::{FieldChange, FieldEdit};
 pub use field_types::FIELD_TYPES;
-pub use files::{AssetFolder, Imported, is_portable_path};
+pub use files::is_portable_path;
 pub use rooms::Doorway;
 pub use sheets::{AnimationStep, WrittenAnimation};

@@ -17,6 +17,10 @@ pub enum AddAssetError {
     NotAnImage(Name),
     #[error(transparent)]
     Import(weft_import::ImportError),
-    #[error("{path} would differ from {existing} only in letter case; rename that first")]
-    DiffersOnlyInCase { path: Name, existing: Name },
+    #[error("{record}, the record of an import, is damaged ({cause})")]
+    DamagedRecord { record: Name, cause: String },
+    #[error("{file} was read the last time, and cannot be read now ({cause})")]
+    LostInput { file: Name, cause: String },
+    #[error("The project has changed during the import; import the file again")]
+    ProjectChanged,
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use weft_engine::content::NameKind;
 use weft_engine::prelude::Name;
 
 /// Stands for the sheet of the entity that holds a use of an animation.
@@ -32,6 +33,23 @@ impl SymbolKind {
     /// The symbol of this kind with `name`.
     pub fn named(self, name: &str) -> Symbol {
         Symbol { kind: self, name: name.into() }
+    }
+
+    /// The kind and the owner, as the log of renames has them.
+    pub fn logged(&self) -> (NameKind, Option<&Name>) {
+        match self {
+            Self::Type => (NameKind::Type, None),
+            Self::World => (NameKind::World, None),
+            Self::Asset => (NameKind::Asset, None),
+            Self::Component => (NameKind::Component, None),
+            Self::Field(owner) => (NameKind::Field, Some(owner)),
+            Self::Case(owner) => (NameKind::Value, Some(owner)),
+            Self::Tag => (NameKind::Tag, None),
+            Self::Message => (NameKind::Message, None),
+            Self::Action => (NameKind::Action, None),
+            Self::Animation(sheet) => (NameKind::Animation, Some(sheet)),
+            Self::Id(world) => (NameKind::Id, Some(world)),
+        }
     }
 }
 

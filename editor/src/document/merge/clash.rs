@@ -10,7 +10,7 @@ use crate::document::plain;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clash {
     /// The path to the value: object keys, and ids in a list of entities.
-    pub(super) path: Vec<Name>,
+    pub(in crate::document) path: Vec<Name>,
     pub ours: Option<Value>,
     pub theirs: Option<Value>,
     /// The two changes contradict each other in meaning, so no merge by line can resolve the clash.

@@ -54,13 +54,7 @@ pub fn merge_files(
         None if our_root != their_root && our_root.get("renames").is_none() => return whole_file_clash(),
         base_root => base_root.flatten(),
     };
-    let (mut merged, mut clashes) = values::merge(model, base_root, our_root, their_root);
-    for clash in base_root.map(|base| children::contested([base, our_root, their_root])).unwrap_or_default() {
-        if !clashes.iter().any(|known| clash.path.starts_with(&known.path)) {
-            clash.take_ours(&mut merged);
-            clashes.push(clash);
-        }
-    }
+    let (merged, clashes) = merge_roots(model, base_root, our_root, their_root);
     if !clashes.is_empty()
         && let Some(base_root) = base_root
         && let Some(clean) = checked_by_line(&|root| by_line::agrees(base_root, &merged, &clashes, root))
@@ -68,6 +62,18 @@ pub fn merge_files(
         return clean;
     }
     (Some(with_all_comments(&merged, base, ours, theirs)), clashes.into_iter().map(Some).collect())
+}
+
+/// Merges the values of three versions of a JSON file, with our side wherever the two clash.
+pub fn merge_roots(model: &Model, base: Option<&Value>, ours: &Value, theirs: &Value) -> (Value, Vec<Clash>) {
+    let (mut merged, mut clashes) = values::merge(model, base, ours, theirs);
+    for clash in base.map(|base| children::contested([base, ours, theirs])).unwrap_or_default() {
+        if !clashes.iter().any(|known| clash.path.starts_with(&known.path)) {
+            clash.take_ours(&mut merged);
+            clashes.push(clash);
+        }
+    }
+    (merged, clashes)
 }
 
 /// The value of a JSON file that has no syntax errors.

@@ -9,7 +9,7 @@ use super::parts::NamedParts;
 use crate::document::model::Model;
 
 /// The items of a world's `entities`.
-pub(super) fn entries_of(root: &Value) -> &[Value] {
+pub fn entries_of(root: &Value) -> &[Value] {
     root.get("entities").and_then(Value::as_list).unwrap_or_default()
 }
 

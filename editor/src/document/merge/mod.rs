@@ -1,4 +1,4 @@
-//! The one three-way merge of files, for the editor, crash recovery and git. JSON merges by its values, and what lies
+//! The one three-way merge of files, for the editor, crash recovery, imports and git. JSON merges by its values, and what lies
 //! between the values, such as comments, merges by line.
 
 mod by_line;
@@ -17,4 +17,6 @@ mod values;
 
 pub use clash::Clash;
 pub use file::merge_files;
+pub(super) use file::merge_roots;
 pub use git::merge_for_git;
+pub(super) use links::entries_of;

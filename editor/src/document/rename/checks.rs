@@ -163,7 +163,7 @@ impl Model {
     }
 
     /// The symbol that `name` resolves to, perhaps through a `was` list.
-    pub(super) fn resolve_name(&self, kind: &SymbolKind, name: &str) -> Option<Symbol> {
+    pub(in crate::document) fn resolve_name(&self, kind: &SymbolKind, name: &str) -> Option<Symbol> {
         let current = match kind {
             SymbolKind::Type => self.entity_type(name)?.blueprint.type_name.clone()?,
             SymbolKind::World => self.world(name)?.0.clone(),
@@ -175,7 +175,7 @@ impl Model {
     }
 
     /// The first error that `self` has and `before` lacks, with the enabled add-ons or with further add-ons.
-    pub(super) fn new_error(&self, before: &Self) -> Option<Diagnostic> {
+    pub(in crate::document) fn new_error(&self, before: &Self) -> Option<Diagnostic> {
         let new_in = |before: &Self, after: &Self| {
             let [known, now] =
                 [before, after].map(|model| Vec::from_iter(model.diagnostics.iter().filter(|found| found.is_error())));

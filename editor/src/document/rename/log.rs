@@ -1,30 +1,18 @@
 //! The log of renames, which lets a saved game load after an update.
 
 use weft_engine::content::json::{format, print};
-use weft_engine::content::{NameKind, ProjectFile, RENAMES_FILE, RenameEntry};
+use weft_engine::content::{ProjectFile, RENAMES_FILE, RenameEntry};
 use weft_engine::prelude::*;
 
 use crate::document::edits::Draft;
 use crate::document::error::Edited;
-use crate::document::mentions::{Symbol, SymbolKind};
+use crate::document::mentions::Symbol;
 use crate::document::plain;
 
 impl Draft {
     /// Appends to `renames.json`, by which saved games follow a rename.
     pub(super) fn log_rename(&mut self, symbol: &Symbol, new: &str) -> Edited {
-        let (kind, of) = match &symbol.kind {
-            SymbolKind::Type => (NameKind::Type, None),
-            SymbolKind::World => (NameKind::World, None),
-            SymbolKind::Asset => (NameKind::Asset, None),
-            SymbolKind::Component => (NameKind::Component, None),
-            SymbolKind::Field(owner) => (NameKind::Field, Some(owner)),
-            SymbolKind::Case(owner) => (NameKind::Value, Some(owner)),
-            SymbolKind::Tag => (NameKind::Tag, None),
-            SymbolKind::Message => (NameKind::Message, None),
-            SymbolKind::Action => (NameKind::Action, None),
-            SymbolKind::Animation(sheet) => (NameKind::Animation, Some(sheet)),
-            SymbolKind::Id(world) => (NameKind::Id, Some(world)),
-        };
+        let (kind, of) = symbol.kind.logged();
         let mut entry =
             RenameEntry { kind, of: of.cloned().unwrap_or_default(), from: symbol.name.clone(), to: new.into() }
                 .to_value();

@@ -34,12 +34,8 @@ fn a_folders_aseprite_files_are_imported_and_all_that_is_left_out_is_listed() {
     assert!(window.shows("0 errors"));
 
     desktop.write("art/bat/idle.aseprite", aseprite(&[100, 100]));
-    window
-        .command("Add an asset")
-        .enter(&desktop.file("art"))
-        .wait_for("Replace these files?")
-        .click("Replace in the dialog");
-    assert_eq!(window.key("Enter").saved(bat, "/animations/all/frames"), json!([0, 1]));
+    window.wait_for("Imported idle.aseprite again");
+    assert_eq!(window.saved(bat, "/animations/all/frames"), json!([0, 1]));
     window.key("Ctrl+Z Ctrl+Z Ctrl+S");
     assert!(["assets/art/sky.png", bat].iter().all(|path| !window.folder.path().join(path).exists()));
 }

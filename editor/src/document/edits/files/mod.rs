@@ -2,14 +2,10 @@
 
 mod assets;
 mod create;
-mod folder;
 mod format;
 mod frame_guess;
-mod import;
 mod names;
 mod scripts;
 
 pub(super) use create::remove_placeholder_color;
-pub use folder::AssetFolder;
-pub use import::Imported;
 pub use names::is_portable_path;

@@ -1,18 +1,16 @@
 //! Reads a folder from outside the project: its assets as they are, and its Aseprite files through the importer.
 
-use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
-use weft_engine::content::json::print;
-use weft_engine::content::{ProjectFile, nfc};
-use weft_engine::prelude::*;
-use weft_engine::sim::PluginSet;
+use weft_engine::content::nfc;
+use weft_engine::prelude::AssetKind;
 
-use super::import::Imported;
-use super::names::is_portable_path;
+use super::paths::shown_name;
+use super::source::{ImportSource, Imported};
+use super::summary::counted;
+use crate::document::edits::is_portable_path;
 use crate::document::error::{AddAssetError, Edited};
-use crate::document::plain;
+use crate::document::model::Model;
 use crate::document::storage::{ExternalFileError, read_external_file};
 
 /// A folder with more files was probably chosen by mistake.
@@ -24,18 +22,23 @@ const COPIED_KINDS: [AssetKind; 5] =
 pub struct AssetFolder {
     /// The files to copy, each with its folder in the project and its name.
     pub copies: Vec<(String, String, Vec<u8>)>,
-    /// What the Aseprite files have become. Its notes list all that was not taken.
-    pub imported: Imported,
+    /// What the Aseprite files have become.
+    pub sprites: Vec<Imported>,
+    pub name: String,
+    /// Such as `3 assets added`.
+    pub summary: String,
+    /// All that was not taken.
+    pub notes: Vec<String>,
 }
 
 impl AssetFolder {
-    /// Reads everything below `folder`, which keeps its name under `assets/`.
-    pub fn read(engine: &PluginSet, folder: &Path) -> Edited<Self> {
+    /// Reads everything below `folder`, which keeps its name under `assets/` of the project at `root`.
+    pub fn read(model: &Model, root: &Path, folder: &Path) -> Edited<Self> {
         let folder = folder.canonicalize().map_err(|source| ExternalFileError { path: folder.to_owned(), source })?;
         let top = if folder.ends_with("assets") { &folder } else { folder.parent().unwrap_or(&folder) };
-        let imported = Imported { files: Vec::new(), world: None, summary: String::new(), notes: Vec::new() };
-        let mut read = Self { copies: Vec::new(), imported };
-        let mut sprite_count = 0;
+        let name = shown_name(&folder);
+        let mut read =
+            Self { copies: Vec::new(), sprites: Vec::new(), name, summary: String::new(), notes: Vec::new() };
         for entry in list(&folder)? {
             let shown = with_slashes(entry.path(), &folder);
             let path = format!("assets/{}", with_slashes(entry.path(), top));
@@ -49,35 +52,38 @@ impl AssetFolder {
                 let bytes = read_external_file(entry.path()).map_err(|error| error.to_string());
                 bytes.map(|bytes| read.copies.push((into.into(), name.into(), bytes)))
             } else if extension == "aseprite" || extension == "ase" {
-                read.import_sprite(engine, entry.path(), into, &shown).map(|()| sprite_count += 1)
+                read.import_sprite(model, ImportSource::new(model, root, entry.path()), into, &shown)
             } else if weft_import::is_importable(entry.path()) {
                 Err("if it is a map or an atlas, import it on its own".into())
             } else {
                 Err("it is no PNG image, sound, font or Aseprite file".into())
             };
             if let Err(cause) = result {
-                read.imported.notes.push(format!("{shown} was left out: {cause}"));
+                read.notes.push(format!("{shown} was left out: {cause}"));
             }
         }
-        let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-        read.imported.summary = format!("{} added", counted(read.copies.len(), "asset"));
-        if sprite_count > 0 {
-            read.imported.summary += &format!(", {} imported", counted(sprite_count, "Aseprite file"));
+        read.summary = format!("{} added", counted(read.copies.len(), "asset"));
+        if !read.sprites.is_empty() {
+            read.summary += &format!(", {} imported", counted(read.sprites.len(), "Aseprite file"));
         }
         Ok(read)
     }
 
     /// Imports a sprite into the project's folder `into`, so that two of one name in two folders stay apart.
-    fn import_sprite(&mut self, engine: &PluginSet, path: &Path, into: &str, shown: &str) -> Result<(), String> {
-        let own_path = format!("{}: ", path.display());
-        let sprite = Imported::read(engine, path).map_err(|error| error.to_string().replace(&own_path, ""))?;
-        let files: Vec<_> = sprite.files.iter().filter_map(|file| moved(file, into)).collect();
-        let taken: BTreeSet<_> = self.imported.files.iter().map(|file| file.path().to_lowercase()).collect();
-        if let Some(file) = files.iter().find(|file| taken.contains(&file.path().to_lowercase())) {
-            return Err(format!("another file of the folder has become {}", file.path()));
+    fn import_sprite(
+        &mut self,
+        model: &Model,
+        mut source: ImportSource,
+        into: &str,
+        shown: &str,
+    ) -> Result<(), String> {
+        if source.record.is_none() {
+            source.folder = Some(into.into());
         }
-        self.imported.files.extend(files);
-        self.imported.notes.extend(sprite.notes.iter().map(|note| format!("{shown}: {note}")));
+        let own_path = format!("{}: ", source.path.display());
+        let sprite = source.read(model).map_err(|error| error.to_string().replace(&own_path, ""))?;
+        self.notes.extend(sprite.notes.iter().map(|note| format!("{shown}: {note}")));
+        self.sprites.push(sprite);
         Ok(())
     }
 }
@@ -110,16 +116,4 @@ fn list(folder: &Path) -> Result<Vec<walkdir::DirEntry>, AddAssetError> {
 fn with_slashes(path: &Path, from: &Path) -> String {
     let parts = path.strip_prefix(from).unwrap_or(path).iter().map(|part| part.to_string_lossy());
     nfc(&Vec::from_iter(parts).join("/")).into_owned()
-}
-
-/// An imported image or sheet, in `folder` in place of `assets`.
-fn moved(file: &ProjectFile, folder: &str) -> Option<Arc<ProjectFile>> {
-    let new_path = |path: &str| path.replacen("assets", folder, 1);
-    if !file.path().ends_with(".json") {
-        return Some(ProjectFile::new(&new_path(file.path()), file.bytes().ok()?));
-    }
-    let mut root = file.root()?.clone();
-    let image = new_path(root.get("image")?.as_text()?);
-    plain::record(&mut root).set("image", image.as_str().into());
-    Some(ProjectFile::new(&new_path(file.path()), print(&root)))
 }

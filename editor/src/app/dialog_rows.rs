@@ -1,0 +1,106 @@
+//! The rows of a dialog that have choices or buttons.
+
+use egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
+
+use crate::theme::{self, ROW_HEIGHT, palette};
+use crate::widgets::{elided, icon_toggle};
+use crate::workspace::{DialogRow, DialogRowButton, DialogRowControl, Workspace};
+
+const VISIBLE_ROWS: usize = 10;
+const GAP: f32 = 3.0;
+/// The room for a row's choices, which are all equally wide.
+const CHOICES_WIDTH: f32 = 360.0;
+/// What a note adds to the height of a row.
+const NOTE_HEIGHT: f32 = 14.0;
+
+/// Shows the rows, and returns the button that was pressed.
+pub fn show(ui: &mut Ui, workspace: &Workspace, rows: &[DialogRow]) -> Option<DialogRowButton> {
+    if rows.is_empty() {
+        return None;
+    }
+    let has_notes = rows.iter().any(|row| !row.note.is_empty());
+    let row_height = ROW_HEIGHT + 2.0 * GAP + if has_notes { NOTE_HEIGHT } else { 0.0 };
+    let height = row_height * rows.len().min(VISIBLE_ROWS) as f32;
+    let mut pressed = None;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = vec2(GAP, 0.0);
+        let area = ScrollArea::vertical().id_salt("rows").max_height(height).min_scrolled_height(height);
+        area.show_rows(ui, row_height, rows.len(), |ui, range| {
+            for index in range {
+                let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), row_height), Sense::hover());
+                if index % 2 == 0 {
+                    ui.painter().rect_filled(rect, theme::RADIUS, palette(ui).band);
+                }
+                let inside = rect.shrink2(vec2(8.0, GAP));
+                let layout = Layout::right_to_left(Align::Center);
+                let mut end = ui.new_child(UiBuilder::new().id_salt(index).max_rect(inside).layout(layout));
+                if let Some(button) = controls(&mut end, &rows[index]) {
+                    pressed = Some(button);
+                }
+                words(&mut end, workspace, &rows[index], inside);
+            }
+        });
+    });
+    pressed
+}
+
+fn controls(ui: &mut Ui, row: &DialogRow) -> Option<DialogRowButton> {
+    let mut pressed = None;
+    match &row.control {
+        DialogRowControl::Buttons(buttons) => {
+            for button in buttons.iter().rev() {
+                if icon_toggle(ui, button.icon, &button.name, button.is_on).on_hover_text(&button.name).clicked() {
+                    pressed = Some(button.clone());
+                }
+            }
+        }
+        DialogRowControl::Choice { choices, chosen } => {
+            let width = (CHOICES_WIDTH + GAP) / choices.len() as f32 - GAP;
+            for (index, (word, value)) in choices.iter().enumerate().rev() {
+                let text = if value.is_empty() { (*word).to_owned() } else { format!("{word}: {value}") };
+                if choice(ui, width, &text, &format!("{word} for {}", row.text), chosen.get() == index) {
+                    chosen.set(index);
+                    ui.ctx().request_repaint();
+                }
+            }
+        }
+    }
+    pressed
+}
+
+/// Returns whether it was clicked.
+fn choice(ui: &mut Ui, width: f32, text: &str, name: &str, is_chosen: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, is_chosen, name));
+    let colors = palette(ui);
+    let (fill, color) = match is_chosen {
+        true => (colors.accent, colors.on_accent),
+        false if response.hovered() || response.has_focus() => (colors.hovered, colors.strong),
+        false => (colors.control, colors.text),
+    };
+    ui.painter().rect_filled(rect, theme::RADIUS, fill);
+    elided(ui, rect.shrink2(vec2(5.0, 0.0)), Align::Center, text, theme::body(), color);
+    response.on_hover_text(text).clicked()
+}
+
+/// Draws the swatch, the text and the note in what the controls have left of `inside`.
+fn words(ui: &mut Ui, workspace: &Workspace, row: &DialogRow, inside: Rect) {
+    let colors = palette(ui);
+    let mut rect = inside.with_max_x(ui.min_rect().left() - 8.0);
+    if let Some(color) = row.swatch {
+        let swatch = Rect::from_center_size(rect.left_center() + vec2(7.0, 0.0), vec2(14.0, 14.0));
+        ui.painter().rect(swatch, 3.0, theme::from_content(color), (1.0, colors.line), egui::StrokeKind::Inside);
+        rect.min.x += 22.0;
+    }
+    let note = workspace.worded(&row.note);
+    let all = if note.is_empty() { row.text.clone() } else { format!("{}\n{note}", row.text) };
+    let response = ui.interact(rect, ui.make_persistent_id("words"), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ListItem, true, &all));
+    response.on_hover_text(&all);
+    if !note.is_empty() {
+        let color = if row.is_warning { colors.warning } else { colors.weak };
+        elided(ui, rect.with_min_y(rect.max.y - NOTE_HEIGHT - 2.0), Align::Min, &note, theme::small(), color);
+        rect.max.y -= NOTE_HEIGHT;
+    }
+    elided(ui, rect, Align::Min, &row.text, theme::body(), colors.text);
+}

@@ -1,0 +1,286 @@
+//! Works out all that an import changes, so that it can be done off the UI thread and shown before anything is written.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use weft_engine::content::{ProjectFile, rename_keys};
+use weft_engine::prelude::Name;
+
+use super::clashes::{ClashChoices, ImportClash, ImportFindings};
+use super::matching::{NamePairs, entities_by_id, own_id, pair_entities, pair_files, without_number};
+use super::merging::{DroppedParts, FileMerger, FileSides};
+use super::names::symbol_of;
+use super::placement::{ImportHistory, owners_of, place};
+use super::pruning::{keep_used_entities, prune};
+use super::record::{ImportRecord, MadeFile};
+use super::source::Imported;
+use super::summary::{ChangeCounts, CountedChange, first_summary};
+use super::version::ImportVersion;
+use crate::document::edits::Draft;
+use crate::document::error::{AddAssetError, Edited};
+use crate::document::mentions::{Symbol, SymbolKind};
+use crate::document::model::{ChangeSet, Model, stem};
+use crate::document::rename::{IdChange, UncertainUses};
+
+/// The outcome of some imports, for one state of the project.
+pub struct ImportPlan {
+    /// The clashes that need an answer. While there are any, the plan must not be carried out.
+    pub clashes: Vec<ImportClash>,
+    /// What came in: `120 tiles, 1 world` the first time, and later `added 2 objects; removed 1 tile`. Empty for nothing.
+    pub summary: String,
+    /// Whether the project had the source's work before.
+    pub is_repeated: bool,
+    /// What the importer has left out or changed.
+    pub losses: Vec<String>,
+    /// What the merge has done that the designer may not expect.
+    pub notes: Vec<String>,
+    /// Tells of a damaged record, which may be the cause of the clashes.
+    pub damage: Option<String>,
+    /// The world or the asset to show.
+    pub shown: Option<Symbol>,
+    /// The path of each import's record.
+    pub records: Vec<Name>,
+    before: Arc<Model>,
+    after: Arc<Model>,
+    changes: ChangeSet,
+}
+
+impl ImportPlan {
+    /// Several imports are those of one folder.
+    pub fn new(model: &Arc<Model>, imports: &[Imported], choices: &ClashChoices) -> Edited<Self> {
+        let mut plan = Self {
+            clashes: Vec::new(),
+            summary: String::new(),
+            is_repeated: false,
+            losses: Vec::new(),
+            notes: Vec::new(),
+            damage: None,
+            shown: None,
+            records: Vec::new(),
+            before: model.clone(),
+            after: model.clone(),
+            changes: ChangeSet::new(),
+        };
+        let mut draft = Draft::new(model.clone());
+        for imported in imports {
+            plan.add(&mut draft, imported, choices)?;
+        }
+        plan.changes = draft.finish();
+        plan.after = draft.model;
+        if plan.is_repeated
+            && let Some(error) = plan.after.new_error(model)
+        {
+            plan.notes.push(format!("Your work no longer fits the source in {}: {}", error.file, error.text));
+        }
+        Ok(plan)
+    }
+
+    /// Whether the project is still as it was when the plan was made.
+    pub fn is_for(&self, model: &Arc<Model>) -> bool {
+        Arc::ptr_eq(&self.before, model)
+    }
+
+    /// Whether the plan was made from this version of a record.
+    pub fn has_record(&self, record: &Arc<ProjectFile>) -> bool {
+        self.before.files.get(record.path()).is_some_and(|known| Arc::ptr_eq(known, record))
+    }
+
+    /// The files that the plan writes.
+    pub fn written_files(&self) -> Vec<Arc<ProjectFile>> {
+        self.changes.values().flatten().cloned().collect()
+    }
+
+    fn add(&mut self, draft: &mut Draft, imported: &Imported, choices: &ClashChoices) -> Edited {
+        let path = record_path(&draft.model, imported);
+        let old = match draft.model.files.get(&path).map(|file| ImportRecord::read(file)).transpose() {
+            Ok(old) => old,
+            Err(damage) => {
+                self.damage =
+                    Some(format!("{damage}. Without it, your changes cannot be told from those of the source"));
+                None
+            }
+        };
+        let mut record = new_record(imported);
+        self.records.push(path.clone());
+        self.losses.extend(imported.notes.iter().cloned());
+        self.is_repeated = old.is_some();
+        let mut findings = ImportFindings::new(choices);
+        let mut counts = ChangeCounts::default();
+        let mut pairs = NamePairs::new();
+        if let Some(old) = &old {
+            check_inputs(old, imported, choices)?;
+            record.follows = old.follows;
+            if says_the_same(old, &record) {
+                self.shown = shown(imported, &ImportVersion::recorded(path, old.clone(), &draft.model));
+                return Ok(());
+            }
+            if old.source != record.source {
+                findings.notes.push(format!("The source has moved from {} to {}", old.source, record.source));
+            }
+            pairs = pair_files(&old.files, &record.files, stem(&old.source) != stem(&record.source));
+            follow_renames_in_source(draft, &path, [old, &record], &pairs, &mut counts);
+        }
+
+        let model = draft.model.clone();
+        let others = other_imports(&model, &path);
+        let owners = owners_of(&others);
+        let mut old = old.map(|old| ImportVersion::recorded(path.clone(), old, &model));
+        if let Some(old) = &mut old {
+            old.find_moved_assets(|path| owners.contains_key(path));
+        }
+        let is_damaged = old.is_none() && model.files.get(&path).is_some();
+        let history = ImportHistory { old: old.as_ref(), pairs: &pairs, others: &others, owners: &owners, is_damaged };
+        let mut new = ImportVersion::unnamed(path.clone(), record, &model);
+        let placed = place(&model, &history, &mut new, &mut findings);
+        let mut all: Vec<_> = placed.iter().map(|placed| FileSides::new(&model, &new, placed)).collect();
+        let mut merger = FileMerger {
+            draft: &mut *draft,
+            findings: &mut findings,
+            files: &imported.files,
+            dropped: DroppedParts::default(),
+        };
+        merger.merge_all(&mut all);
+        let DroppedParts { fields, entities } = merger.dropped;
+        keep_used_entities(draft, entities, &mut findings)?;
+        let kept = prune(draft, &history, &fields, &mut findings)?;
+
+        self.shown = shown(imported, &new);
+        let ImportVersion { mut record, names, .. } = new;
+        record.names = names.stored;
+        record.known_renames = rename_keys(&model.renames);
+        for sides in &all {
+            record.files.entry(sides.key.clone()).and_modify(|file| file.revision = sides.revision);
+        }
+        for owner in kept.into_iter().filter(|owner| !imported.made.contains_key(owner.key)) {
+            record.files.insert(owner.key.clone(), MadeFile { is_dropped: true, ..owner.made().clone() });
+            let symbol = symbol_of(owner.key);
+            record.names.set(symbol.clone(), owner.version.names.of(&symbol));
+        }
+        draft.put(&path, Some(record.to_file(&path)));
+        draft.refresh();
+
+        let known: Vec<_> =
+            all.iter().map(|sides| &sides.path).filter(|path| model.files.get(path).is_some()).collect();
+        self.is_repeated |= known.len() == all.len() || known.iter().any(|path| path.starts_with("worlds/"));
+        self.summary = if self.is_repeated || findings.has_kept_back && imported.world.is_none() {
+            counts.add_between(&model, &draft.model);
+            counts.words()
+        } else {
+            first_summary(&imported.counts, &known)
+        };
+        self.clashes.append(&mut findings.open);
+        self.notes.append(&mut findings.notes);
+        Ok(())
+    }
+}
+
+impl Draft {
+    /// Carries out a plan that was made for the project as it is.
+    pub fn import(&mut self, plan: &ImportPlan) -> Edited {
+        if !plan.is_for(&self.model) {
+            return Err(AddAssetError::ProjectChanged.into());
+        }
+        self.take_over(plan.after.clone(), plan.changes.clone());
+        Ok(())
+    }
+}
+
+fn record_path(model: &Model, imported: &Imported) -> Name {
+    imported.source.record.clone().unwrap_or_else(|| {
+        let taken: BTreeSet<_> = model.import_records().map(|file| file.path().to_lowercase()).collect();
+        imported.source.record_paths().find(|path| !taken.contains(&path.to_lowercase())).unwrap_or_default()
+    })
+}
+
+fn new_record(imported: &Imported) -> ImportRecord {
+    let source = &imported.source;
+    ImportRecord {
+        source: source.relative_path(),
+        follows: true,
+        folder: source.folder.clone(),
+        options: source.options.clone(),
+        inputs: imported.read_files(),
+        known_renames: Vec::new(),
+        names: Default::default(),
+        files: imported.made.clone(),
+    }
+}
+
+fn other_imports(model: &Arc<Model>, own: &Name) -> Vec<ImportVersion> {
+    let version = |file: &Arc<ProjectFile>| {
+        Some(ImportVersion::recorded(file.path().clone(), ImportRecord::read(file).ok()?, model))
+    };
+    model.import_records().filter(|file| file.path() != own).filter_map(version).collect()
+}
+
+/// A missing or half-written image or tileset would come in as a placeholder or a gap, in place of good work.
+fn check_inputs(old: &ImportRecord, imported: &Imported, choices: &ClashChoices) -> Result<(), AddAssetError> {
+    let mut failures = imported.inputs.failures.iter().map(|(path, cause)| (imported.input_name(path), cause));
+    match failures.find(|(file, _)| old.inputs.contains(file)) {
+        Some((file, cause)) if !choices.accepts_lost_files => {
+            Err(AddAssetError::LostInput { file, cause: cause.clone() })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether the source and the options are as they were. Then not even the record changes.
+fn says_the_same(old: &ImportRecord, new: &ImportRecord) -> bool {
+    fn files(record: &ImportRecord) -> impl Iterator<Item = impl PartialEq> {
+        record.files.iter().filter(|(_, file)| !file.is_dropped).map(|(key, file)| (key, &file.content, &file.origin))
+    }
+    (&old.source, &old.options, &old.inputs) == (&new.source, &new.options, &new.inputs) && files(old).eq(files(new))
+}
+
+/// The import's first world, or else its first sheet or tileset.
+fn shown(imported: &Imported, version: &ImportVersion) -> Option<Symbol> {
+    let asset = || imported.made.keys().find(|key| key.starts_with("assets/") && key.ends_with(".json"));
+    let symbol = match &imported.world {
+        Some(world) => SymbolKind::World.named(world),
+        None => symbol_of(asset()?),
+    };
+    Some(Symbol { name: version.names.of(&symbol), ..symbol })
+}
+
+/// Renames the worlds and layers that the source has renamed, with all that names them. What the designer has renamed
+/// keeps that name, and so does what cannot be renamed.
+fn follow_renames_in_source(
+    draft: &mut Draft,
+    record: &Name,
+    [old, new]: [&ImportRecord; 2],
+    pairs: &NamePairs,
+    counts: &mut ChangeCounts,
+) {
+    let mut attempt = |draft: &mut Draft, noun, rename: &dyn Fn(&mut Draft) -> Edited| {
+        let mut trial = Draft::new(draft.model.clone());
+        if rename(&mut trial).is_ok() {
+            let changes = trial.finish();
+            draft.take_over(trial.model, changes);
+            counts.add(Some(CountedChange::Renamed), noun);
+        }
+    };
+    let version = ImportVersion::recorded(record.clone(), old.clone(), &draft.model);
+    for (new_key, old_key) in pairs.iter().filter(|(key, _)| key.starts_with("worlds/")) {
+        let (symbol, new_name) = (symbol_of(old_key), symbol_of(new_key).name);
+        let world = version.names.of(&symbol);
+        let roots = old.files[old_key].content.json().zip(new.files[new_key].content.json());
+        if let Some((old_root, new_root)) = roots.filter(|(old, new)| old != new) {
+            let (old_ids, new_ids) = (entities_by_id(old_root), entities_by_id(new_root));
+            for (new_id, old_id) in pair_entities(old_root, new_root) {
+                let is_renamed = own_id(&new_id).is_none()
+                    && without_number(&new_id) != without_number(&old_id)
+                    && !old_ids.contains_key(new_id.as_str())
+                    && !new_ids.contains_key(old_id.as_str());
+                if is_renamed && version.names.of(&SymbolKind::Id(symbol.name.clone()).named(&old_id)) == old_id {
+                    attempt(draft, "layer", &|trial| {
+                        let change = IdChange::new(&trial.model, Some(world.as_str()), &old_id, &new_id)?;
+                        trial.change_id(&change, UncertainUses::Keep).map(drop)
+                    });
+                }
+            }
+        }
+        if world == symbol.name && new_name != world && !new.files.contains_key(old_key) {
+            attempt(draft, "world", &|trial| trial.rename(&symbol, &new_name, false, UncertainUses::Keep).map(drop));
+        }
+    }
+}

@@ -83,7 +83,7 @@ pub(super) fn join_all(parts: impl IntoIterator<Item = (Value, i64)>) -> Option<
 /// Joins two types, two components or two fields.
 fn join(one: &Value, other: &Value, is_other_newer: bool) -> Value {
     let mut joined = one.clone();
-    let Some(wider) = wider_type(one, other) else { return joined };
+    let Some(wider) = wider_type(one, other).filter(|_| one != other) else { return joined };
     let record = plain::record(&mut joined);
     for (key, theirs) in other.as_record().into_iter().flat_map(Record::iter) {
         let value = match (key.as_str(), one.get(key)) {

@@ -211,14 +211,11 @@ impl FileMerger<'_, '_> {
         if symbol.kind == SymbolKind::World {
             self.settle_entities(&symbol.name, [&base, &theirs], &mut clashes);
         }
-        for group in clashes.chunk_by(|one, other| cells_owner(one).is_some() && cells_owner(one) == cells_owner(other))
-        {
-            if self.findings.decide(ImportClash::of_values(&model, path, group)) == ClashSide::Theirs {
-                for clash in group {
-                    clash.take_theirs(&mut merged);
-                }
-            }
-        }
+        let groups =
+            clashes.chunk_by(|one, other| cells_owner(one).is_some() && cells_owner(one) == cells_owner(other));
+        let is_lost =
+            |group: &&[Clash]| self.findings.decide(ImportClash::of_values(&model, path, group)) == ClashSide::Theirs;
+        Clash::take_all_theirs(groups.filter(is_lost).flatten(), &mut merged);
         if symbol.kind == SymbolKind::World {
             add_missing_parents(&mut merged, ours, &theirs);
             let left = entities_by_id(&merged);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use weft_engine::content::{ProjectFile, rename_keys};
 use weft_engine::prelude::Name;
 
-use super::clashes::{ClashChoices, ImportClash, ImportFindings};
+use super::clashes::{ClashChoices, ImportClash, ImportFindings, file_words};
 use super::matching::{NamePairs, entities_by_id, own_id, pair_entities, pair_files, without_number};
 use super::merging::{DroppedParts, FileMerger, FileSides};
 use super::names::symbol_of;
@@ -111,7 +111,7 @@ impl ImportPlan {
             check_inputs(old, imported, choices)?;
             record.follows = old.follows;
             if says_the_same(old, &record) {
-                self.shown = shown(imported, &ImportVersion::recorded(path, old.clone(), &draft.model));
+                self.choose_shown(imported, &ImportVersion::recorded(path, old.clone(), &draft.model), draft);
                 return Ok(());
             }
             if old.source != record.source {
@@ -144,7 +144,7 @@ impl ImportPlan {
         keep_used_entities(draft, entities, &mut findings)?;
         let kept = prune(draft, &history, &fields, &mut findings)?;
 
-        self.shown = shown(imported, &new);
+        self.choose_shown(imported, &new, draft);
         let ImportVersion { mut record, names, .. } = new;
         record.names = names.stored;
         record.known_renames = rename_keys(&model.renames);
@@ -171,6 +171,22 @@ impl ImportPlan {
         self.clashes.append(&mut findings.open);
         self.notes.append(&mut findings.notes);
         Ok(())
+    }
+
+    /// Chooses the import's first world, or else its first sheet or tileset. If the designer has deleted all of those,
+    /// they may well expect them back, and are told how.
+    fn choose_shown(&mut self, imported: &Imported, version: &ImportVersion, draft: &mut Draft) {
+        let folder = if imported.world.is_some() { "worlds/" } else { "assets/" };
+        let first = imported.world.as_ref().map(|world| Name::from(format!("worlds/{world}.json")));
+        let keys = imported.made.keys().filter(|key| key.starts_with(folder) && key.ends_with(".json"));
+        let paths: Vec<_> = first.iter().chain(keys).map(|key| version.path_of(key)).collect();
+        self.shown = paths.iter().find(|path| draft.file(path).is_some()).map(|path| symbol_of(path));
+        if let (None, Some(path)) = (&self.shown, paths.first()) {
+            let (what, record) = (file_words(path), &version.path);
+            self.losses.push(format!(
+                "{what} stays deleted. To start afresh, forget the import in File > Imports, or delete {record}"
+            ));
+        }
     }
 }
 
@@ -230,16 +246,6 @@ fn says_the_same(old: &ImportRecord, new: &ImportRecord) -> bool {
         record.files.iter().filter(|(_, file)| !file.is_dropped).map(|(key, file)| (key, &file.content, &file.origin))
     }
     (&old.source, &old.options, &old.inputs) == (&new.source, &new.options, &new.inputs) && files(old).eq(files(new))
-}
-
-/// The import's first world, or else its first sheet or tileset.
-fn shown(imported: &Imported, version: &ImportVersion) -> Option<Symbol> {
-    let asset = || imported.made.keys().find(|key| key.starts_with("assets/") && key.ends_with(".json"));
-    let symbol = match &imported.world {
-        Some(world) => SymbolKind::World.named(world),
-        None => symbol_of(asset()?),
-    };
-    Some(Symbol { name: version.names.of(&symbol), ..symbol })
 }
 
 /// Renames the worlds and layers that the source has renamed, with all that names them. What the designer has renamed

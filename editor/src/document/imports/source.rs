@@ -209,9 +209,13 @@ impl Imported {
         relative_path(&in_real_folder(path), self.source.path.parent().unwrap_or(&self.source.path))
     }
 
+    /// The files whose content came in: the path that was asked for, and the real one.
+    pub(super) fn used_files(&self) -> impl Iterator<Item = (&PathBuf, &PathBuf)> {
+        self.inputs.read.iter().filter(|(path, _)| !self.inputs.failures.contains_key(*path))
+    }
+
     /// The other files that were read.
     pub(super) fn read_files(&self) -> BTreeSet<Name> {
-        let paths = self.inputs.read.keys().filter(|path| !self.inputs.failures.contains_key(*path));
-        paths.map(|path| self.input_name(path)).filter(|name| *name != self.source.name()).collect()
+        self.used_files().map(|(path, _)| self.input_name(path)).filter(|name| *name != self.source.name()).collect()
     }
 }

@@ -60,7 +60,7 @@ impl SourceTrust {
                 path.starts_with(own) || path.parent().is_some_and(|folder| folders.contains(folder))
             })
         };
-        let paths = imported.inputs.read.values().map(PathBuf::as_path);
+        let paths = imported.used_files().map(|(_, real)| real.as_path());
         paths.filter(|path| !path.starts_with(&source.root) && !granted.contains(*path) && !is_near(path)).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
 use weft_engine::prelude::{Cells, Name, Value};
 
 use crate::document::plain;
@@ -34,6 +35,30 @@ impl Clash {
     /// Writes their version of the value into a file's root.
     pub(in crate::document) fn take_theirs(&self, root: &mut Value) {
         write(root, &self.path, self.theirs.as_ref());
+    }
+
+    /// [`Clash::take_theirs`] for many clashes, in one pass over a world's entities.
+    pub(in crate::document) fn take_all_theirs<'a>(clashes: impl Iterator<Item = &'a Self>, root: &mut Value) {
+        let mut by_id = IndexMap::<&str, Vec<&Self>>::new();
+        for clash in clashes {
+            match &clash.path[..] {
+                [list, id, ..] if list == "entities" => by_id.entry(id.as_str()).or_default().push(clash),
+                _ => clash.take_theirs(root),
+            }
+        }
+        if by_id.is_empty() {
+            return;
+        }
+        let entries = plain::items(plain::member(plain::record(root), "entities"));
+        entries.retain_mut(|entry| {
+            let id = entry.get("id").and_then(Value::as_text).unwrap_or_default();
+            for clash in by_id.get_mut(id).map(std::mem::take).unwrap_or_default() {
+                write(entry, &clash.path[2..], clash.theirs.as_ref());
+            }
+            *entry != Value::Null
+        });
+        let missing = by_id.into_values().flatten().filter(|clash| clash.path.len() == 2);
+        entries.extend(missing.filter_map(|clash| clash.theirs.clone()));
     }
 
     /// Whether `root`, a later version of their file, still has their value.

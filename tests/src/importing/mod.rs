@@ -1,7 +1,7 @@
 //! Imports from other tools.
 
-mod art;
 pub mod again;
+mod art;
 mod command;
 mod ldtk_entities;
 mod ldtk_layers;

@@ -7,6 +7,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, R
 
 use super::budget::MAX_IMAGE_SIDE;
 use super::files::read_file;
+use super::inputs::track_failure;
 use super::output::Import;
 use super::sprite::aseprite;
 use crate::error::{ImportLimit, ImportResult, ReadFileError, WithContext};
@@ -27,6 +28,7 @@ pub fn load_large_or_placeholder(path: &Path, placeholder_size: [u32; 2], import
 
 fn load_within(max_side: u32, path: &Path, placeholder_size: [u32; 2], import: &mut Import) -> RgbaImage {
     load(path, max_side).unwrap_or_else(|error| {
+        track_failure(path, &error);
         import.note(format!("{error}; a placeholder stands in for it"));
         if is_within(placeholder_size, max_side) { chequered(placeholder_size) } else { placeholder(placeholder_size) }
     })

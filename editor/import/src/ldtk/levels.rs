@@ -46,6 +46,9 @@ pub(super) fn convert(
     }
     world["entities"] = Json::Array(items);
     importer.import.insert_json("worlds", &level.world, world);
+    if let Some(iid) = level.json["iid"].as_str() {
+        importer.import.set_origin(&format!("worlds/{}.json", level.world), &importer.project.file, iid.into());
+    }
     importer.import.count("worlds", 1);
     Ok(())
 }

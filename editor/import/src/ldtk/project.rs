@@ -22,7 +22,7 @@ pub(super) struct LdtkProject {
     pub name: String,
     pub defs: Json,
     pub levels: Vec<LdtkLevel>,
-    file: PathBuf,
+    pub file: PathBuf,
     /// Where each entity is, by its `iid`: the indices of its level, of its layer there, and of itself in that.
     targets: BTreeMap<String, [usize; 3]>,
 }

@@ -89,7 +89,8 @@ fn source_row(record: &Name, source: ImportSource, trouble: Option<&str>, has_op
     buttons.push(forget_button(record, &name));
     let trouble = trouble.filter(|_| source.follows);
     let note = trouble.unwrap_or(if source.follows { "Followed" } else { "Not followed" });
-    let row = DialogRow::new(&source.relative_path(), note, DialogRowControl::Buttons(buttons));
+    let row =
+        DialogRow::new(&name, &format!("{note} · {}", source.relative_path()), DialogRowControl::Buttons(buttons));
     DialogRow { is_warning: trouble.is_some(), ..row }
 }
 

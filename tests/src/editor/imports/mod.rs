@@ -29,7 +29,7 @@ fn a_saved_map_shows_in_the_running_game_and_is_one_undo_step() {
     window.wait_for("Imported a.tmx again: added 1 object, 1 tile");
     eventually("the game has the coin", || window.frames(1).game().world().find("object-2").is_some());
     assert!(window.game().world().iter::<&Tilemap>().all(|(_, layer)| layer.cells.get(IVec2::X).is_some()));
-    assert_eq!(saved_cells(window.key("F5")), "0,0 1,0");
+    assert_eq!(saved_cells(window.key("F8")), "0,0 1,0");
     assert_eq!(saved_cells(window.key("Ctrl+Z").frames(30)), "0,0");
     sources.write("a.tmx", map("1,2,2,0", &[coin(1, 0)]));
     assert_eq!(saved_cells(window.wait_for("again: added 2 tiles")), "0,0 1,0 1,0");

@@ -71,6 +71,20 @@ fn a_tileset_file_is_shared_as_it_changes_and_tilesets_inside_maps_are_not() {
 }
 
 #[test]
+fn the_picture_of_a_tile_object_follows_its_shared_tileset() {
+    let desk = Desk::new();
+    desk.0.write("t.tsx", TILESET);
+    let bush = super::things(&[r#"<object id="1" gid="1" x="0" y="1" width="1" height="1"/>"#.into()]);
+    for source in ["a.tmx", "b.tmx"] {
+        desk.save(source, &map_of(&[r#"<tileset firstgid="1" source="t.tsx"/>"#, &bush]));
+    }
+    let assets = desk.names_in("assets");
+    desk.0.write("tiles.png", png(2, &[GREEN; 2]));
+    assert!(desk.import("a.tmx", &[]).ends_with("again: changed 2 images\n"));
+    assert!(desk.import("b.tmx", &[]).ends_with("nothing has changed\n") && desk.names_in("assets") == assets);
+}
+
+#[test]
 fn a_shared_class_widens_and_a_property_that_cannot_be_joined_keeps_a_field_of_its_own() {
     let desk = Desk::new();
     let chest = |properties: &[[&str; 3]]| map("0,0,0,0", &[object(1, "Chest", 0, properties)]);

@@ -57,7 +57,16 @@ impl TiledAssets<'_> {
         let (image, frame_size) = self.pack(tileset, name, &ids)?;
         let animation = animation_json(durations_ms.into_iter().enumerate());
         let sheet = json!({ "image": image, "frame_size": frame_size, "animations": { SPRITE_ANIMATION: animation } });
-        Ok(self.import.add(ASSET_FOLDER, name, ".sheet.json", ImportedFile::Json(sheet)))
+        let path = self.import.add(ASSET_FOLDER, name, ".sheet.json", ImportedFile::Json(sheet));
+        Ok(self.as_part_of(tileset, name, path))
+    }
+
+    /// Lets the maps that share a tileset's file also share what is cut from it. Returns `path`.
+    fn as_part_of(&mut self, tileset: &TiledTileset, name: &str, path: String) -> String {
+        if let Some(origin) = self.import.origins.get(&tileset.path).cloned() {
+            self.import.set_origin(&path, &origin.file, name.into());
+        }
+        path
     }
 
     /// Writes tiles into a grid image, each scaled to the size of the first. Returns the path and that size.
@@ -76,6 +85,7 @@ impl TiledAssets<'_> {
             let frame = imageops::resize(&frame, width, height, imageops::Nearest);
             imageops::replace(&mut grid, &frame, (index % columns * width).into(), (index / columns * height).into());
         }
-        Ok((self.import.add_image(ASSET_FOLDER, name, &grid)?, [width, height]))
+        let path = self.import.add_image(ASSET_FOLDER, name, &grid)?;
+        Ok((self.as_part_of(tileset, name, path), [width, height]))
     }
 }

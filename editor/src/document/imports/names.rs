@@ -12,13 +12,13 @@ use crate::document::model::{Model, stem};
 /// What the project called things at the last import, where that differs from the source. A symbol's owner, such as an
 /// id's world, has the source's name too.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct SourceNames {
+pub(super) struct StoredNames {
     pub symbols: BTreeMap<Symbol, Name>,
     /// The names of maps of worlds, which are no symbols.
     pub maps: BTreeMap<Name, Name>,
 }
 
-impl SourceNames {
+impl StoredNames {
     pub fn set(&mut self, symbol: Symbol, name: Name) {
         if symbol.name == name {
             self.symbols.remove(&symbol);
@@ -31,14 +31,14 @@ impl SourceNames {
 /// What the project calls things now.
 #[derive(Default)]
 pub(super) struct ProjectNames {
-    pub stored: SourceNames,
+    pub stored: StoredNames,
     /// What has been renamed since `stored` was written, with the project. `None` while `stored` is being made.
     since: Option<(RenameMap, Arc<Model>)>,
 }
 
 impl ProjectNames {
     /// `known` are the keys of the renames that `stored` has taken in.
-    pub fn following(stored: SourceNames, known: &[u32], model: &Arc<Model>) -> Self {
+    pub fn following(stored: StoredNames, known: &[u32], model: &Arc<Model>) -> Self {
         Self { stored, since: Some((RenameMap::since(known, model), model.clone())) }
     }
 

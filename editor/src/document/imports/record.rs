@@ -8,7 +8,7 @@ use weft_engine::content::{ProjectFile, is_import_record, split_addon};
 use weft_engine::prelude::{Name, Record, Value};
 use weft_import::{ImportCollision, ImportOptions};
 
-use super::names::{SourceNames, symbol_of};
+use super::names::{StoredNames, symbol_of};
 use crate::document::edits::{Draft, is_portable_path};
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::mentions::{Symbol, SymbolKind};
@@ -68,7 +68,7 @@ pub(super) struct ImportRecord {
     pub inputs: BTreeSet<Name>,
     /// The keys of the entries in the log of renames that `names` has taken in.
     pub known_renames: Vec<u32>,
-    pub names: SourceNames,
+    pub names: StoredNames,
     pub files: MadeFiles,
 }
 
@@ -122,7 +122,7 @@ impl ImportRecord {
             options: ImportOptions { collisions: each(root, "collisions", collision)? },
             inputs: each(root, "read", |path, _| Some(path.clone()))?,
             known_renames: each(root, "known_renames", |key, _| u32::from_str_radix(key, 16).ok())?,
-            names: root.get("names").map_or(Some(SourceNames::default()), read_names).ok_or("names")?,
+            names: root.get("names").map_or(Some(StoredNames::default()), read_names).ok_or("names")?,
             files: each(root, "files", |path, file| Some((path.clone(), read_file(path, file)?)))?,
         })
     }
@@ -196,7 +196,7 @@ fn file_value(file: &MadeFile) -> Value {
 }
 
 /// The names in groups, under keys such as `type` and `id of cave`.
-fn names_record(names: &SourceNames) -> Record {
+fn names_record(names: &StoredNames) -> Record {
     let group_of = |kind: &SymbolKind| match kind.logged().1 {
         Some(owner) => format!("{kind} of {owner}"),
         None => kind.to_string(),
@@ -209,9 +209,9 @@ fn names_record(names: &SourceNames) -> Record {
     groups.into_iter().map(|(group, names)| (group.into(), Value::Record(names.into_iter().collect()))).collect()
 }
 
-fn read_names(written: &Value) -> Option<SourceNames> {
+fn read_names(written: &Value) -> Option<StoredNames> {
     use SymbolKind::{Action, Animation, Asset, Case, Component, Field, Id, Message, Tag, Type, World};
-    let mut names = SourceNames::default();
+    let mut names = StoredNames::default();
     for (group, members) in written.as_record()?.iter() {
         let (word, owner) = group.split_once(" of ").unwrap_or((group.as_str(), ""));
         let owned = [Field, Case, Id, Animation].map(|kind| kind(Name::from(owner)));

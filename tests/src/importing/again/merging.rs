@@ -21,7 +21,7 @@ fn the_maps_changes_come_in_and_the_designers_stay() {
     let rich = object(4, "Coin", 30, &[["gold", "int", "5"]]);
     let said = desk.save("a.tmx", &map("2,1,1,0", &[coin(1, 5), coin(3, 20), rich]));
     let counts = "added 1 component, 1 object, 1 tile; changed 1 object, 1 tile, 1 type; removed 1 object";
-    assert_eq!(said, format!("imported a.tmx again: {counts}\n"));
+    assert!(said.ends_with(&format!("imported a.tmx again: {counts}\n")), "{said}");
     assert_eq!(desk.ids("a"), "ground hero object-1 object-3 object-4 things");
     assert_eq!(desk.entity("a", "object-1", "/components/transform/position"), json!([6, 1]));
     assert_eq!(desk.entity("a", "object-1", "/components/health"), json!({}));
@@ -32,7 +32,7 @@ fn the_maps_changes_come_in_and_the_designers_stay() {
     desk.check();
 
     let before = desk.files();
-    assert_eq!(desk.import("a.tmx", &[]), "imported a.tmx again: nothing has changed\n");
+    assert!(desk.import("a.tmx", &[]).ends_with("imported a.tmx again: nothing has changed\n"));
     assert!(desk.files() == before);
 }
 

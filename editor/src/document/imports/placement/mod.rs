@@ -1,6 +1,9 @@
 //! Chooses the project's name for each file, field and entity of an import. A thing keeps the name that it had, shares
 //! with other imports where they mean the same, and otherwise takes a name that nothing has in any letter case.
 
+mod owners;
+mod parts;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use weft_engine::content::is_tombstone;
@@ -8,52 +11,14 @@ use weft_engine::prelude::{Name, Value};
 
 use super::clashes::{ClashSide, ImportClash, ImportFindings, file_words};
 use super::classes::{can_join_fields, can_join_types, contains, member, members};
-use super::matching::{NamePairs, entities_by_id, own_id, pair_entities};
 use super::names::{numbered, path_of, symbol_of};
-use super::record::{MadeContent, MadeFile};
-use super::version::{ImportVersion, map_name};
-use crate::document::mentions::{Symbol, SymbolKind};
+use super::record::MadeContent;
+use super::version::ImportVersion;
+use crate::document::mentions::SymbolKind;
 use crate::document::model::Model;
 use crate::document::plain;
 
-/// A file of one version of an import.
-#[derive(Clone, Copy)]
-pub(super) struct FileOwner<'a> {
-    pub version: &'a ImportVersion,
-    pub key: &'a Name,
-}
-
-impl<'a> FileOwner<'a> {
-    pub fn made(&self) -> &'a MadeFile {
-        &self.version.record.files[self.key]
-    }
-
-    pub fn content(&self) -> MadeContent {
-        self.version.content_of(self.key)
-    }
-
-    fn name(&self) -> Name {
-        self.version.names.of(&symbol_of(self.key))
-    }
-
-    /// The project's name of something that this file defines. `kind` takes the source's name of the owner.
-    fn inner_name(&self, kind: fn(Name) -> SymbolKind, name: &str) -> Name {
-        self.version.names.of(&kind(symbol_of(self.key).name).named(name))
-    }
-}
-
-/// The other imports' files, by their paths in the project.
-pub(super) type FileOwners<'a> = BTreeMap<Name, Vec<FileOwner<'a>>>;
-
-pub(super) fn owners_of(others: &[ImportVersion]) -> FileOwners<'_> {
-    let mut owners = FileOwners::new();
-    for version in others {
-        for key in version.record.files.keys() {
-            owners.entry(version.path_of(key)).or_default().push(FileOwner { version, key });
-        }
-    }
-    owners
-}
+pub(super) use owners::{FileOwner, ImportHistory, owners_of};
 
 /// What an import does with a file that is in the project, and that no import has made.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,28 +38,6 @@ pub(super) struct PlacedFile<'a> {
     /// The other imports that have the file at `path`.
     pub sharers: &'a [FileOwner<'a>],
     pub adoption: Option<Adoption>,
-}
-
-/// The earlier imports that a new one has to fit in with.
-pub(super) struct ImportHistory<'a> {
-    /// The last import of the same source.
-    pub old: Option<&'a ImportVersion>,
-    /// From the new import's files to those of `old`.
-    pub pairs: &'a NamePairs,
-    pub others: &'a [ImportVersion],
-    pub owners: &'a FileOwners<'a>,
-    /// The source has a record that cannot be read, so any file that no import owns may be its own.
-    pub is_damaged: bool,
-}
-
-impl<'a> ImportHistory<'a> {
-    fn earlier(&self, key: &str) -> Option<FileOwner<'a>> {
-        Some(FileOwner { version: self.old?, key: self.pairs.get(key)? })
-    }
-
-    pub fn sharers(&self, path: &str) -> &'a [FileOwner<'a>] {
-        self.owners.get(path).map_or(&[], Vec::as_slice)
-    }
 }
 
 struct FilePlacer<'a, 'b, 'c> {
@@ -269,7 +212,10 @@ impl<'a> FilePlacer<'a, '_, '_> {
                     (Some(other), Some(own)) if kind == SymbolKind::Type => can_join_types(other, own),
                     _ => other == content,
                 };
+                // The asset is as its last import left it, however far behind the others are.
+                let newest = sharers.iter().max_by_key(|sharer| sharer.made().revision);
                 sharers.iter().all(|sharer| has_origin(sharer) || fits(sharer.content()))
+                    || kind == SymbolKind::Asset && newest.is_some_and(|newest| fits(newest.content()))
             }
         }
     }
@@ -338,105 +284,6 @@ impl<'a> FilePlacer<'a, '_, '_> {
             ClashSide::Mine => Some(Adoption::Keep),
             ClashSide::Theirs => Some(Adoption::Replace),
             ClashSide::Both => None,
-        }
-    }
-
-    /// A field that cannot share its name with another import's field gets a name of its own.
-    fn name_fields(&mut self, placed: &PlacedFile<'a>) {
-        let Some(own) = self.new.json(&placed.key).cloned() else { return };
-        let class_files = self.new.class_files();
-        let definition = |owner: &FileOwner<'_>| {
-            Some((owner.content().json()?.clone(), !owner.version.class_files().is_disjoint(&class_files)))
-        };
-        let existing = self.model.files.get(&placed.path).filter(|_| placed.adoption == Some(Adoption::Join));
-        let existing = existing.and_then(|file| Some((file.root()?.clone(), false)));
-        let others: Vec<_> = placed.sharers.iter().filter_map(definition).chain(existing).collect();
-        let name_in = |owner: &FileOwner<'_>, field: &str| {
-            member(owner.version.json(owner.key)?, "fields", field).map(|_| owner.inner_name(SymbolKind::Field, field))
-        };
-        let before = |field: &str| placed.earlier.as_ref().and_then(|earlier| name_in(earlier, field));
-        let old_fields = placed.earlier.and_then(|earlier| earlier.version.json(earlier.key));
-        let mut taken = BTreeSet::from_iter(
-            old_fields.into_iter().flat_map(|old| members(old, "fields")).filter_map(|(field, _)| before(field)),
-        );
-        let component = symbol_of(&placed.key).name;
-        // The definitions are compared in the project's names, before this component's own fields have theirs.
-        let translated = self.new.content_of(&placed.key);
-        for (field, written) in members(&own, "fields") {
-            let written = translated.json().and_then(|all| member(all, "fields", field)).unwrap_or(written);
-            let fits = |name: &Name| {
-                others.iter().all(|(other, is_one)| {
-                    member(other, "fields", name).is_none_or(|known| can_join_fields(known, written, *is_one))
-                })
-            };
-            let kind = SymbolKind::Field(component.clone());
-            let numbered =
-                numbered(&kind, field).filter(|name| name == field || member(&own, "fields", name).is_none());
-            let mut candidates = placed.sharers.iter().filter_map(|sharer| name_in(sharer, field)).chain(numbered);
-            let name =
-                before(field).filter(fits).or_else(|| candidates.find(|name| !taken.contains(name) && fits(name)));
-            let name = name.unwrap_or_else(|| field.clone());
-            if name != *field && before(field).as_ref() != Some(&name) && !fits(field) {
-                let component = symbol_of(&placed.path).name;
-                self.findings.notes.push(format!(
-                    "The property `{field}` comes in as `{component}.{name}`, since another import gives it another type or default"
-                ));
-            }
-            taken.insert(name.clone());
-            self.new.names.stored.set(kind.named(field), name);
-        }
-    }
-
-    /// An entity keeps its id, and a new one takes no id that the designer has given.
-    fn name_entities(&mut self, placed: &PlacedFile<'a>) {
-        let Some(earlier) = placed.earlier.or(placed.sharers.first().copied()) else { return };
-        let (Some(old), Some(new)) = (earlier.version.json(earlier.key), self.new.json(&placed.key).cloned()) else {
-            return;
-        };
-        let pairs = pair_entities(old, &new);
-        let old_names: BTreeMap<_, _> =
-            entities_by_id(old).into_keys().map(|id| (id, earlier.inner_name(SymbolKind::Id, id))).collect();
-        let mut taken: BTreeSet<_> = old_names.values().cloned().collect();
-        let present =
-            self.model.files.get(&placed.path).and_then(|file| file.root()).map(entities_by_id).unwrap_or_default();
-        let kind = SymbolKind::Id(symbol_of(&placed.key).name);
-        let entities = entities_by_id(&new);
-        for (id, entity) in &entities {
-            let is_free = |name: &Name| {
-                let is_same = |found: &&Value| name == id && (own_id(id).is_some() || found == entity);
-                !taken.contains(name)
-                    && (name == id || !entities.contains_key(name.as_str()))
-                    && present.get(name.as_str()).is_none_or(is_same)
-            };
-            let name = match pairs.get(*id) {
-                Some(old_id) => old_names[old_id.as_str()].clone(),
-                None => numbered(&kind, id).find(is_free).unwrap_or_default(),
-            };
-            taken.insert(name.clone());
-            self.new.names.stored.set(Symbol { kind: kind.clone(), name: (*id).into() }, name);
-        }
-    }
-
-    /// New worlds get a map of their own, or they would lie on top of those of another source with the same name.
-    fn name_maps(&mut self, worlds: &[PlacedFile<'a>]) {
-        let is_first =
-            worlds.iter().all(|world| world.earlier.is_none() && self.model.files.get(&world.path).is_none());
-        if let Some(old) = self.history.old.filter(|_| !is_first) {
-            self.new.names.stored.maps.clone_from(&old.record.names.maps);
-        }
-        if !is_first {
-            return;
-        }
-        let files = self.model.files.iter().filter(|file| file.path().starts_with("worlds/"));
-        let mut taken: BTreeSet<Name> =
-            files.filter_map(|file| map_name(file.document()?.head())).map(Name::from).collect();
-        let wanted =
-            BTreeSet::from_iter(worlds.iter().filter_map(|world| map_name(self.new.json(&world.key)?)).map(Name::from));
-        for name in wanted {
-            let free = numbered(&SymbolKind::World, &name).find(|free| taken.insert(free.clone())).unwrap_or_default();
-            if free != name {
-                self.new.names.stored.maps.insert(name, free);
-            }
         }
     }
 }

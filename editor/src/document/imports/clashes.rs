@@ -81,6 +81,7 @@ pub(super) fn kind_word(path: &str) -> &'static str {
         SymbolKind::Type => "type",
         SymbolKind::Component => "component",
         _ if AssetKind::Tileset.accepts(path) => "tileset",
+        _ if AssetKind::TileRules.accepts(path) => "rule set",
         _ if ending(path) == ".sheet.json" => "sheet",
         _ if AssetKind::Image.accepts(path) => "image",
         _ => "asset",

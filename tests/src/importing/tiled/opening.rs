@@ -22,6 +22,20 @@ fn the_tiles_of_a_missing_tileset_are_stand_ins_in_their_places() {
 }
 
 #[test]
+fn an_import_with_the_missing_files_in_place_brings_back_all_that_they_give() {
+    let things = r#"<objectgroup><object id="1" gid="2" y="16"/><object id="2" template="bat.tx"/></objectgroup>"#;
+    let text = bare_map("", &format!(r#"<tileset firstgid="1" source="set.tsx"/>{}{things}"#, ground("1,2")));
+    let tileset = format!("<tileset {SHEET}</tileset>");
+    let parts = [("set.tsx", tileset.as_str()), ("bat.tx", r#"<template><object type="Bat" name="Bob"/></template>"#)];
+    let folder = TiledProject::import(&[("a.tmx", &text)]).folder;
+    for (name, text) in parts {
+        folder.write(name, text);
+    }
+    let whole = TiledProject::import(&[("a.tmx", &text), parts[0], parts[1]]);
+    assert_eq!(TiledProject::import_from(folder, "a.tmx").entities("a"), whole.entities("a"));
+}
+
+#[test]
 fn a_missing_tileset_keeps_its_place_in_the_list_of_a_layer() {
     let sets =
         format!(r#"<tileset firstgid="1" source=":/automap-tiles.tsx"/><tileset firstgid="6" {SHEET}</tileset>"#);

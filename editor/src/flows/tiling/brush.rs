@@ -32,14 +32,15 @@ pub fn choose_value(workspace: &mut Workspace, name: &str) {
 }
 
 /// Readies the brush's layer for a stamp from anywhere, and returns the stamp as it fits there. Values need a source:
-/// the brush's, another of the scope, or else a copy of the layers that they come from, made by an edit with `label`.
+/// one that has their tileset, or else the brush's or any other. A scope with none gets a copy of the layers that the
+/// values come from, by an edit with `label`.
 pub fn make_room_for(workspace: &mut Workspace, mut stamp: Stamp, label: &str) -> UiResult<Stamp> {
     let (model, scope) = (workspace.project().model().clone(), workspace.scope());
     if let Some((_, path, _)) = stamp.tiles.iter().find(|(_, path, _)| model.tileset(path).is_none()) {
         return Err(UiError::MissingTileset(path.clone()).into());
     }
     workspace.select_brush_layer();
-    if stamp.are_values && workspace.brush_source().is_none() {
+    if stamp.are_values {
         let has_tileset = |source: &RuleSource| {
             source
                 .tilemap
@@ -47,9 +48,11 @@ pub fn make_room_for(workspace: &mut Workspace, mut stamp: Stamp, label: &str) -
                 .iter()
                 .any(|path| stamp.tiles.iter().any(|(_, its, _)| path.0.as_ref() == Some(its)))
         };
-        let own = model.source_layers(&scope);
-        if let Some(source) = own.iter().find(|source| has_tileset(source)).or(own.first()) {
-            workspace.select([source.main_reader.clone()]);
+        let own: Vec<_> = workspace.brush_source().into_iter().chain(model.source_layers(&scope)).collect();
+        if let Some(index) = own.iter().position(has_tileset).or((!own.is_empty()).then_some(0)) {
+            if workspace.brush_source().is_none_or(|current| current.subject != own[index].subject) {
+                workspace.select([own[index].main_reader.clone()]);
+            }
         } else if let Some(original) = model.all_source_layers().find(has_tileset) {
             let layer = workspace.try_edit(label, |draft| draft.copy_layers_by_rule(&scope, &original))?;
             workspace.select([layer]);

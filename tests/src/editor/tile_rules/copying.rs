@@ -115,3 +115,15 @@ fn a_layer_by_rule_brings_its_rules_and_their_tileset_into_another_project() {
     assert_eq!(other.key("Enter").saved(RULES_PATH, "/tileset"), ART);
     assert_no_problems(&mut other);
 }
+
+#[test]
+fn of_two_sources_values_go_into_the_one_that_has_their_tileset() {
+    let pair = |id: &str, tileset: &str| {
+        format!(
+            "{{ id: '{id}', components: {{ tilemap: {{ visible: false, tilesets: ['{tileset}'] }} }} }},
+            {{ components: {{ tilemap: {{}}, auto_tiles: {{ rules: '{RULES_PATH}', source: '{id}' }} }} }},"
+        )
+    };
+    let mut window = with_den(None, &(pair("first", OTHER) + &pair("second", VALUES)));
+    assert_eq!(pasted(window.key("M Ctrl+A Ctrl+C"), 2).1, "0,0 0,0");
+}

@@ -91,3 +91,13 @@ fn a_second_world_gets_the_layers_of_the_first() {
     assert_eq!(source["components"]["tilemap"]["cells"].as_object().map(|runs| runs.len()), Some(1));
     assert_eq!(cells(&mut window, "look"), Json::Null);
 }
+
+#[test]
+fn empty_rules_that_no_layer_uses_get_a_tileset_and_a_group() {
+    let mut window = EditorWindow::on(project(&[(RULES_PATH, "{}")]));
+    window.command("cave.tilerules").click("Add rules from a template").fill_without_enter("Name of the value", "moss");
+    let rules = window.choose("Arrangement", "Blob, 7 by 7").click("Add the rules").saved(RULES_PATH, "");
+    assert_eq!((&rules["tileset"], &rules["groups"][0]["name"]), (&json!(ART), &json!("moss")));
+    assert_eq!(rules["groups"][0]["rules"].as_array().unwrap().len(), 47);
+    assert!(window.shows("Try moss"));
+}

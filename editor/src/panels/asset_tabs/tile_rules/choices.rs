@@ -114,8 +114,8 @@ fn choice_button(ui: &mut Ui, workspace: &mut Workspace, (open, rule): (&OpenRul
         if item(ui, Icon::CopyPlus, "Make it likelier") {
             choices.insert(index, choice.clone());
         }
-        let turns: [(Icon, &str, fn(&mut Stamp)); 3] = [
-            (Icon::FlipHorizontal2, "Flip it across", Stamp::flip_x),
+        let turns = [
+            (Icon::FlipHorizontal2, "Flip it across", Stamp::flip_x as fn(&mut Stamp)),
             (Icon::FlipVertical2, "Flip it down", Stamp::flip_y),
             (Icon::RotateCw, "Turn it", Stamp::rotate_clockwise),
         ];

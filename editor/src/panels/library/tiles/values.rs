@@ -58,7 +58,8 @@ impl ValuePalette {
             if let Some(fault) = fault.as_ref().filter(|_| !trimmed.name.is_empty()) {
                 ui.label(RichText::new(workspace.worded(&fault.to_string())).color(palette(ui).error));
             }
-            let add = ui.add_enabled_ui(fault.is_none(), |ui| primary_button(ui, "Add")).inner;
+            let add =
+                ui.horizontal(|ui| ui.add_enabled_ui(fault.is_none(), |ui| primary_button(ui, "Add")).inner).inner;
             let is_clicked = add.accessible_name("Add the value").on_hover_text("Add the value   Enter").clicked();
             (fault.is_none() && (is_clicked || is_entered)).then_some(trimmed)
         });

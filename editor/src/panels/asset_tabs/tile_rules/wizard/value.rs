@@ -1,9 +1,10 @@
 //! The value that the wizard's rules are for: one that a source has, or a new one.
 
-use egui::Ui;
+use egui::{TextEdit, Ui};
 use weft_engine::prelude::Name;
 
 use crate::document::{Edited, Model, NewSourceValue, RuleSource, SourceValue};
+use crate::theme::ROW_HEIGHT;
 use crate::widgets::{PickerEntry, blank_value, dropdown, popup, row, search_list, value_form};
 use crate::workspace::Workspace;
 
@@ -59,6 +60,14 @@ impl WizardValue {
 
     /// Draws the list, and the form of a new value.
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace) {
+        // Rules that no layer uses have no source to add a value to.
+        if self.sources.is_empty() && !self.may_add_source {
+            row(ui, "value", None, |ui| {
+                let name = TextEdit::singleline(&mut self.new.name).align(egui::Align2::LEFT_CENTER);
+                ui.add_sized([ui.available_width(), ROW_HEIGHT], name).accessible_name("Name of the value");
+            });
+            return;
+        }
         row(ui, "value", None, |ui| {
             let button = dropdown(ui, "Value of the rules", self.existing.as_deref().unwrap_or("A new value"), None)
                 .on_hover_text("What you will paint, and the rules give tiles to");
@@ -82,7 +91,7 @@ impl WizardValue {
             }
             entries.push(PickerEntry::new((Some(index), None), "A new value").noted(note));
         }
-        if self.may_add_source || self.sources.is_empty() {
+        if self.may_add_source {
             entries.push(PickerEntry::new((None, None), "A new value").noted("in a new source"));
         }
         entries

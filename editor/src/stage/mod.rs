@@ -198,10 +198,12 @@ impl EditStage {
                 invisible.push(pickable);
             }
         }
-        // Wireframes stay for entities that would be invisible without them.
+        // Wireframes stay for entities that would be invisible without them. A source is seen through its rules' tiles.
+        let sources: Vec<_> = world.iter::<&AutoTiles>().filter_map(|(_, rules)| rules.source).collect();
+        let is_seen = |entity: &Entity| drawn.contains_key(entity) || sources.contains(entity);
         for pass in &mut frame.passes {
             pass.items.retain(|(entity, item)| {
-                views.shows_colliders || !matches!(item.primitive, Primitive::Line(_)) || !drawn.contains_key(entity)
+                views.shows_colliders || !matches!(item.primitive, Primitive::Line(_)) || !is_seen(entity)
             });
         }
         let (markers, outlined): (Vec<_>, Vec<_>) =

@@ -124,6 +124,6 @@ fn of_two_sources_values_go_into_the_one_that_has_their_tileset() {
             {{ components: {{ tilemap: {{}}, auto_tiles: {{ rules: '{RULES_PATH}', source: '{id}' }} }} }},"
         )
     };
-    let mut window = with_den(None, &(pair("first", OTHER) + &pair("second", VALUES)));
+    let mut window = with_den(None, &[pair("first", OTHER), pair("second", VALUES)].concat());
     assert_eq!(pasted(window.key("M Ctrl+A Ctrl+C"), 2).1, "0,0 0,0");
 }

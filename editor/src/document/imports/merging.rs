@@ -258,7 +258,8 @@ impl FileMerger<'_, '_> {
                     self.findings.notes.push(still_used(&entity_words(&self.draft.model, world, id, None)));
                     false
                 }
-                (None, Some(theirs)) => !(old == Some(theirs) && parents.contains(id)),
+                (None, Some(theirs)) if old == Some(theirs) => !parents.contains(id),
+                (None, Some(theirs)) => !old.is_some_and(|old| is_only_renumbered(old, theirs)),
                 _ => true,
             }
         });
@@ -307,6 +308,21 @@ pub(super) fn still_used(what: &str) -> String {
 
 fn entities_mut(world: &mut Value) -> &mut Vec<Value> {
     plain::items(plain::member(plain::record(world), "entities"))
+}
+
+/// Whether an entity differs only by what new layers and tilesets elsewhere in the source do to it.
+fn is_only_renumbered(old: &Value, new: &Value) -> bool {
+    let without_numbers = |entity: &Value| {
+        let mut entity = entity.clone();
+        for name in Vec::from_iter(members(&entity, "components").map(|(name, _)| name.clone())) {
+            let components = plain::record(plain::member(plain::record(&mut entity), "components"));
+            let fields = plain::record(plain::member(components, &name));
+            fields.remove("layer");
+            fields.remove("tilesets");
+        }
+        entity
+    };
+    without_numbers(old) == without_numbers(new)
 }
 
 /// An entity that the source has won brings along the layers that it lies in.

@@ -19,7 +19,7 @@ use super::version::ImportVersion;
 use crate::document::edits::Draft;
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::mentions::{Symbol, SymbolKind};
-use crate::document::model::{ChangeSet, Model, stem};
+use crate::document::model::{ChangeSet, Model, is_same_version, stem};
 use crate::document::rename::{IdChange, UncertainUses};
 
 /// The outcome of some imports, for one state of the project.
@@ -159,13 +159,14 @@ impl ImportPlan {
         draft.put(&path, Some(record.to_file(&path)));
         draft.refresh();
 
-        let known: Vec<_> =
+        let mut known: Vec<_> =
             all.iter().map(|sides| &sides.path).filter(|path| model.files.get(path).is_some()).collect();
         self.is_repeated |= known.len() == all.len() || known.iter().any(|path| path.starts_with("worlds/"));
         self.summary = if self.is_repeated || findings.has_kept_back && imported.world.is_none() {
             counts.add_between(&model, &draft.model);
             counts.words()
         } else {
+            known.retain(|path| is_same_version(model.files.get(path), draft.model.files.get(path)));
             first_summary(&imported.counts, &known)
         };
         self.clashes.append(&mut findings.open);

@@ -132,7 +132,7 @@ impl ChangeCounts {
     }
 }
 
-/// The importer's own counts, without the files in `known`, which the project had already.
+/// The importer's own counts, without the files in `known`, which the import has not written.
 pub(super) fn first_summary(counts: &BTreeMap<&'static str, usize>, known: &[&Name]) -> String {
     let words = |(unit, count): (&&str, &usize)| {
         let noun = unit.trim_end_matches('s');

@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Desk, TILESET, coin, layer, ldtk, map, map_of, object, things};
 use crate::engine::drawing::{BLUE, RED, png};
+use crate::support::{Folder, run};
 
 const TILES: &str = "assets/tiled/tiles.tileset.json";
 
@@ -102,6 +103,33 @@ fn what_the_designer_has_deleted_stays_deleted_until_the_source_changes_or_needs
     assert!(desk.import("a.tmx", &["--overwrite"]).contains("The type Coin is back"));
     assert_eq!(desk.ids("a"), "ground object-1 object-3 things");
     desk.check();
+}
+
+#[test]
+fn a_deleted_layer_is_no_clash_when_the_source_adds_a_layer_and_a_tileset_before_it() {
+    let desk = Desk::new();
+    let guide = layer(1, "guide", "1,1,0,0");
+    desk.save("a.tmx", &map_of(&[TILESET, &guide]));
+    desk.edit_entities("a", Vec::clear);
+    let more = TILESET.replace(r#"firstgid="1" name="tiles""#, r#"firstgid="3" name="more""#);
+    desk.save("a.tmx", &map_of(&[TILESET, &more, &layer(2, "sky", "0,0,3,3"), &guide]));
+    assert_eq!(desk.ids("a"), "sky");
+}
+
+#[test]
+fn tile_rules_merge_by_their_ids() {
+    let rules = |ids: &str, chance: f64| {
+        let rule = |id: char| json!({ "id": id.to_string(), "chance": if id == 'b' { chance } else { 1.0 } });
+        json!({ "groups": [{ "id": "g", "rules": Vec::from_iter(ids.chars().map(rule)) }] })
+    };
+    let folder = Folder::new(&[]);
+    for (name, side) in [("base", rules("abc", 1.0)), ("ours", rules("cmab", 1.0)), ("theirs", rules("bct", 0.5))] {
+        folder.write(name, side.to_string());
+    }
+    assert_eq!(run("weft", &["merge", &folder.file("base"), &folder.file("ours"), &folder.file("theirs")]).0, 0);
+    let merged = folder.json("ours", "/groups/0/rules");
+    let ids = String::from_iter(merged.as_array().unwrap().iter().map(|rule| rule["id"].as_str().unwrap()));
+    assert_eq!((ids.as_str(), &merged[3]["chance"]), ("ctmb", &json!(0.5)));
 }
 
 #[test]

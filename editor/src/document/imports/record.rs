@@ -82,7 +82,7 @@ impl Model {
 impl Draft {
     /// Sets whether the editor imports a record's source whenever it changes.
     pub fn follow_import(&mut self, record: &str, follows: bool) -> Edited {
-        self.set_member(record, &[], "follow", Some(follows).map(Value::Bool))
+        self.set_member(record, &[], "follow", Some(Value::Bool(follows)))
     }
 
     /// Deletes a record. What the import has made stays, as the designer's own.

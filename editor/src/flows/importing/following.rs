@@ -22,7 +22,7 @@ enum SourceCheck {
     Unreadable(ImportSource, EditError),
     /// It has read files that the user has not allowed.
     Foreign(Imported),
-    Planned(Imported, Edited<ImportPlan>),
+    Planned(Box<Imported>, Edited<ImportPlan>),
 }
 
 /// Ends the check that is done, and starts the next. Call it between gestures.
@@ -63,7 +63,7 @@ fn check(model: &Arc<Model>, root: &Path, record: &Name, trust: &SourceTrust) ->
         Ok(imported) if !trust.foreign_files(&imported).is_empty() => SourceCheck::Foreign(imported),
         Ok(imported) => {
             let plan = ImportPlan::new(model, std::slice::from_ref(&imported), &ClashChoices::default());
-            SourceCheck::Planned(imported, plan)
+            SourceCheck::Planned(Box::new(imported), plan)
         }
     };
     (check, Some(inputs.stamps))
@@ -85,7 +85,7 @@ fn finish(workspace: &mut Workspace, record: &Name, check: SourceCheck, stamps: 
     let trouble = match check {
         SourceCheck::NotFollowed => return,
         SourceCheck::Planned(imported, plan) => {
-            return PendingImport::new(ImportWork::Followed(imported)).settle(workspace, plan);
+            return PendingImport::new(ImportWork::Followed(*imported)).settle(workspace, plan);
         }
         SourceCheck::Foreign(imported) if !is_first => {
             ask_trust(workspace, vec![imported], check_again);

@@ -15,7 +15,7 @@ mod rewinding;
 mod saves;
 mod scripts;
 mod sound;
-mod tiles;
+pub mod tiles;
 mod timing;
 mod typed_columns;
 mod work;

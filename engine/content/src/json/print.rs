@@ -83,8 +83,18 @@ impl LayoutNode {
         matches!(self, Self::Container(['{', _], ..))
     }
 
-    fn is_entity(&self) -> bool {
+    fn has_id(&self) -> bool {
         self.items().iter().any(|item| item.key.as_deref() == Some("id") && matches!(item.node, Self::Leaf(_)))
+    }
+
+    /// A tile rule counts too, but not its group, which has a line for each rule.
+    fn is_entity(&self) -> bool {
+        self.has_id() && !self.holds_tile_rules()
+    }
+
+    fn holds_tile_rules(&self) -> bool {
+        let has_ids = |list: &Self| list.items().iter().any(|rule| rule.node.has_id());
+        self.items().iter().any(|item| item.key.as_deref() == Some("rules") && has_ids(&item.node))
     }
 
     fn is_cells(&self) -> bool {
@@ -99,7 +109,8 @@ impl LayoutNode {
 
     /// On one line if the node fits there, and else on several. `indent` is that of the first line.
     pub fn fitted(&self, indent: &str) -> String {
-        let holds_entities = !self.is_record() && self.items().iter().any(|item| item.node.is_entity());
+        let holds_entities =
+            self.holds_tile_rules() || !self.is_record() && self.items().iter().any(|item| item.node.has_id());
         let holds_records = self.is_record() && self.items().iter().filter(|item| item.node.is_record()).count() > 1;
         if !self.has_comments() && (self.is_entity() || !holds_entities && !holds_records) {
             let line = self.inline(indent);

@@ -12,6 +12,7 @@ use weft_engine::gpu::Offscreen;
 use weft_engine::prelude::*;
 use weft_engine::sim::{RenderOptions, Runner};
 
+use crate::engine::tiles::support::{RULES, level_files};
 use crate::support::repository;
 
 const QUICK_ROUNDS: u64 = 40;
@@ -136,6 +137,26 @@ fn fuzz_files(is_wanted: fn(&str) -> bool) {
 #[test]
 fn mutated_json_panics_nothing() {
     fuzz_files(|path| path.ends_with(".json"));
+}
+
+#[test]
+fn mutated_tile_rules_and_their_layers_panic_nothing() {
+    let groups = r#"{ id: "g", options: ["snow"], rules: [
+        { id: "a", must: { "0,0": "wall" }, must_not: { "-3,2": "*" }, tiles: ["7,0 1,0 / . 7,1", { stamp: "2,0", covers: true }],
+          flip_x: true, flip_y: true, stack: true, edge: "repeat", chance: 0.9, every: [1, 2], phase: [0, 1], stagger: "rows",
+          pivot: [0.5, 1], upright: true, offset: [3, -20], scatter: [4, 4], opacity: 0.5, seed: 7 },
+        { id: "b", tiles: "7,0", noise: true, noise_scale: 0.3, noise_octaves: 3, noise_seed: 5 }] }"#;
+    let fields = r#"options: ["snow"], seed: 3, size: [12, 6], corner: [-2, -2], mask: "art",
+        kept: [{ cell: [1, 1], checksum: 5, tiles: [{ tile: "1,0", rule: "a", offset: [2, 2] }] }]"#;
+    let files = level_files(&["##~", "#i#"], groups, fields, "");
+    fuzz(&[], |random| {
+        let mut files = files.clone();
+        let path = random.choice([RULES, "worlds/level.json", "assets/art.tileset.json"]).unwrap();
+        files.insert(ProjectFile::new(path, mutate_text(random, files.get(path).unwrap().text().unwrap())));
+        if let Ok(game) = Game::new(&Engine::new(|_| {}).load(&files), &Start::default()) {
+            exercise(game, 2);
+        }
+    });
 }
 
 #[test]

@@ -150,6 +150,11 @@ fn a_file_that_is_written_from_rules_reads_back_as_the_same_rules() {
     let mut play = level(&[], rules, "");
     let before = play.game().program().tile_rules(RULES).unwrap().clone();
     play.files.insert(ProjectFile::new(RULES, print(&before.to_plain())));
+    let mut lines = play.files.get(RULES).unwrap().text().unwrap().lines();
+    assert!(
+        lines.any(|line| line.trim().starts_with(r#"{ "id": "a""#) && line.ends_with('}')),
+        "a rule has its own line"
+    );
     let program = Engine::new(|_| {}).load(&play.files);
     assert_eq!(program.diagnostics, []);
     assert_eq!(program.tile_rules(RULES).unwrap().groups(), before.groups());

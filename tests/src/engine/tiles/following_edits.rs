@@ -5,7 +5,7 @@ use weft_engine::features::BoundRules;
 use weft_engine::prelude::*;
 
 use super::support::{RULES, drawn, level, level_files, picture};
-use crate::support::Play;
+use crate::support::{Folder, Party, Play, run};
 
 const CRATES: &str = "{ id: 'all', rules: [{ id: 'crate', must: { '0,0': 'water' }, tiles: '7,0' },
     { id: 'top', must: { '0,0': 'wall' }, must_not: { '0,-1': 'wall' }, tiles: '1,0' },
@@ -60,6 +60,38 @@ fn a_reload_of_the_rules_shows_at_once() {
     assert_eq!(picture(&play, [1, 1]), ["1,0"]);
     assert_eq!(picture(play.edit(RULES, "'1,0'", "'3,2'"), [1, 1]), ["3,2"]);
     assert_eq!(picture(play.edit("assets/values.tileset.json", "'wall', ", ""), [1, 1]), ["."]);
+}
+
+#[test]
+fn a_guest_draws_the_hosts_tiles_as_the_host_digs() {
+    let play = with_script(&["##", "##"], "fn on_tick() { if tick() == 40 { this.set_tile(0, 0, ()); } }", "");
+    let mut party = Party::new(&play.files);
+    party.join().run(90);
+    assert_eq!(drawn(party.game(1)).len(), 3);
+    assert_eq!(drawn(party.game(1)), drawn(party.game(0)));
+}
+
+#[test]
+fn rules_follow_a_renamed_tag_tileset_source_and_file() {
+    let files = level_files(&["#~", "##"], CRATES, "", "");
+    let folder = Folder::new(&[]);
+    for file in files.iter() {
+        folder.write(file.path(), file.bytes());
+    }
+    let renames = [
+        ["tag", "wall", "brick"],
+        ["asset", "assets/art.tileset.json", "assets/looks.tileset.json"],
+        ["asset", RULES, "assets/cave/b.tilerules.json"],
+        ["id", "ground", "meaning"],
+    ];
+    for [kind, old, new] in renames {
+        let (status, _, errors) = run("weft", &["rename", &folder.file(""), kind, old, new]);
+        assert_eq!(status, 0, "{errors}");
+    }
+    assert!(!folder.read("assets/cave/b.tilerules.json").contains("wall"));
+    let [before, after] =
+        [files, Files::read(folder.path()).unwrap()].map(|files| Play::with(&Engine::new(|_| {}), files));
+    assert_eq!(picture(&after, [2, 2]), picture(&before, [2, 2]));
 }
 
 fn random_rule(random: &mut fastrand::Rng, id: usize) -> String {

@@ -4,4 +4,4 @@ mod by_rule;
 mod following_edits;
 mod layers;
 mod sorting;
-mod support;
+pub mod support;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Vec2};
 use serde_json::Value as Json;
-use weft_data::schema::{Name, Tile};
+use weft_data::schema::Tile;
 use weft_data::tiling::{KeptCell, KeptTile, RuledLayer, RuledTile};
 
 use super::rule::rule_id;
@@ -24,6 +24,8 @@ pub(in crate::ldtk) struct StoredTile<'a> {
     pub made_by: &'a Json,
 }
 
+/// What the rules give one cell, and what LDtk stored for it.
+type BothResults<'a> = (Vec<RuledTile>, Vec<&'a StoredTile<'a>>);
 /// A tile's spelling, corner and alpha.
 type TileLook = (Tile, [i64; 2], u8);
 
@@ -31,7 +33,7 @@ type TileLook = (Tile, [i64; 2], u8);
 /// the bottom up. `None` if those cannot be kept.
 pub(in crate::ldtk) fn kept_cells(layer: &RuledLayer, stored: &[StoredTile<'_>]) -> Option<Vec<KeptCell>> {
     let (first, last) = layer.area?;
-    let mut cells: BTreeMap<(i32, i32), (Vec<RuledTile>, Vec<&StoredTile<'_>>)> = BTreeMap::new();
+    let mut cells: BTreeMap<(i32, i32), BothResults<'_>> = BTreeMap::new();
     for tile in layer.chunks_within(first, last).into_iter().flat_map(|chunk| layer.tiles_from_chunk(chunk, 1)) {
         cells.entry((tile.origin.y, tile.origin.x)).or_default().0.push(tile);
     }
@@ -58,7 +60,7 @@ pub(in crate::ldtk) fn kept_cells(layer: &RuledLayer, stored: &[StoredTile<'_>])
             let offset = Vec2::from(tile.corner.map(|pixel| pixel as f32)) - cell.as_vec2() * layer.cell_size;
             (offset.abs().max_element() <= MAX_KEPT_OFFSET_PX).then(|| KeptTile {
                 tile: tile.tile.to_string().into(),
-                rule: Some(rule_id(&tile.made_by[0])).filter(|id| applied.contains(id)).unwrap_or_else(Name::default),
+                rule: Some(rule_id(&tile.made_by[0])).filter(|id| applied.contains(id)).unwrap_or_default(),
                 offset,
                 opacity: f32::from(tile.alpha) / 255.0,
             })

@@ -7,7 +7,7 @@ use weft_data::ecs::World;
 use weft_data::schema::{Component, Entity};
 
 use crate::physics::{Body, BodyKind, Collider, Motion};
-use crate::tiles::Tilemap;
+use crate::tiles::{AutoTiles, Tilemap};
 use crate::ui::Screen;
 use crate::visual::{CameraLimits, Parallax};
 
@@ -36,7 +36,7 @@ fn painted_area(world: &WorldSpec) -> (Option<Rect>, bool) {
     }
     let is_distant = |spec: &EntitySpec| spec.component(Parallax::NAME).or(spec.component(Screen::NAME)).is_some();
     let parts = world.derive(&world.painted_parts, |spec, pose| {
-        let tiles = read::<Tilemap>(spec).and_then(|layer| tile_area(&layer));
+        let tiles = read::<Tilemap>(spec).and_then(|layer| tile_area(&layer, read(spec).as_ref()));
         let limits = read::<CameraLimits>(spec).filter(|limits| limits.size.min_element() > 0.0);
         let limits = limits.map(|limits| Rect::centered(Vec2::ZERO, limits.size));
         let solid = read::<Collider>(spec).filter(|collider| !collider.sensor);
@@ -47,8 +47,10 @@ fn painted_area(world: &WorldSpec) -> (Option<Rect>, bool) {
     (parts.values().map(|(area, _)| *area).reduce(Rect::union), parts.values().any(|(_, is_framed)| *is_framed))
 }
 
-fn tile_area(layer: &Tilemap) -> Option<Rect> {
-    layer.cells.bounds().map(|(min, max)| layer.block_box(min, max))
+/// The box around a layer's own tiles, and around the edge that its rules may fill.
+fn tile_area(layer: &Tilemap, auto: Option<&AutoTiles>) -> Option<Rect> {
+    let blocks = layer.cells.bounds().into_iter().chain(auto.and_then(AutoTiles::area));
+    blocks.map(|(min, max)| layer.block_box(min, max)).reduce(Rect::union)
 }
 
 /// The box around a running world's tiles, and its colliders that neither fall nor fly. `None` if it has none.
@@ -56,7 +58,8 @@ pub fn world_extent(world: &World) -> Option<Rect> {
     let is_loose = |entity: Entity| {
         world.has::<Motion>(entity) || world.get::<Body>(entity).is_some_and(|body| body.kind == BodyKind::Dynamic)
     };
-    let layers = world.iter::<&Tilemap>().filter_map(|(entity, layer)| Some((entity, tile_area(layer)?)));
+    let layers =
+        world.iter::<&Tilemap>().filter_map(|(entity, layer)| Some((entity, tile_area(layer, world.get(entity))?)));
     let colliders = world
         .iter::<&Collider>()
         .filter(|(entity, collider)| collider.enabled && !world.is_generated(*entity))

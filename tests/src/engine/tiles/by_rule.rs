@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use weft_engine::content::ProjectFile;
 use weft_engine::content::json::print;
+use weft_engine::features::{room_area, world_extent};
 use weft_engine::prelude::*;
 
 use super::support::{RULES, drawn, level, level_files, picture};
@@ -61,6 +62,14 @@ fn outside_the_edge_rules_apply_only_around_what_is_painted_there() {
     assert_eq!(picture(&level(&["#  #"], rules, "size: [2, 1]"), [5, 2]), ["2,0 2,0 . 2,0 .", ". . . 1,0 ."]);
     assert_eq!(drawn(level(&["#  #"], rules, "").game()).len(), 4);
     assert_eq!(drawn(level(&[], rules, "size: [40, 30], corner: [-20, -5]").game()).len(), 1200);
+}
+
+#[test]
+fn a_world_covers_the_edge_of_its_layer_by_rule() {
+    let play = level(&["#"], FILL, "size: [100, 50], corner: [-1, 0]");
+    let expected = Rect { min: Vec2::new(-16.0, 0.0), max: Vec2::new(1584.0, 800.0) };
+    assert_eq!(room_area(play.game().program().world("level").unwrap().1, Vec2::ONE), expected);
+    assert_eq!(world_extent(play.game().world()), Some(expected));
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn rules_follow_a_renamed_tag_tileset_source_and_file() {
     let files = level_files(&["#~", "##"], CRATES, "", "");
     let folder = Folder::new(&[]);
     for file in files.iter() {
-        folder.write(file.path(), file.bytes());
+        folder.write(file.path(), file.bytes().unwrap());
     }
     let renames = [
         ["tag", "wall", "brick"],

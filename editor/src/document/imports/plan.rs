@@ -6,7 +6,7 @@ use std::sync::Arc;
 use weft_engine::content::{ProjectFile, rename_keys};
 use weft_engine::prelude::Name;
 
-use super::clashes::{ClashChoices, ImportClash, ImportFindings, file_words};
+use super::clashes::{ClashChoices, ImportClash, ImportFindings, file_words, kind_word};
 use super::matching::{NamePairs, entities_by_id, own_id, pair_entities, pair_files, without_number};
 use super::merging::{DroppedParts, FileMerger, FileSides};
 use super::names::symbol_of;
@@ -249,8 +249,8 @@ fn says_the_same(old: &ImportRecord, new: &ImportRecord) -> bool {
     (&old.source, &old.options, &old.inputs) == (&new.source, &new.options, &new.inputs) && files(old).eq(files(new))
 }
 
-/// Renames the worlds and layers that the source has renamed, with all that names them. What the designer has renamed
-/// keeps that name, and so does what cannot be renamed.
+/// Renames the layers, worlds, types and components that the source has renamed, with all that names them. A thing keeps
+/// its name if the designer has chosen that, if another import shares it, or if it cannot be renamed.
 fn follow_renames_in_source(
     draft: &mut Draft,
     record: &Name,
@@ -268,7 +268,7 @@ fn follow_renames_in_source(
     };
     let version = ImportVersion::recorded(record.clone(), old.clone(), &draft.model);
     for (new_key, old_key) in pairs.iter().filter(|(key, _)| key.starts_with("worlds/")) {
-        let (symbol, new_name) = (symbol_of(old_key), symbol_of(new_key).name);
+        let symbol = symbol_of(old_key);
         let world = version.names.of(&symbol);
         let roots = old.files[old_key].content.json().zip(new.files[new_key].content.json());
         if let Some((old_root, new_root)) = roots.filter(|(old, new)| old != new) {
@@ -286,8 +286,18 @@ fn follow_renames_in_source(
                 }
             }
         }
-        if world == symbol.name && new_name != world && !new.files.contains_key(old_key) {
-            attempt(draft, "world", &|trial| trial.rename(&symbol, &new_name, false, UncertainUses::Keep).map(drop));
+    }
+    let is_renamed =
+        |(new_key, old_key): &(&Name, &Name)| !new_key.starts_with("assets/") && !new.files.contains_key(*old_key);
+    let renamed: Vec<_> = pairs.iter().filter(is_renamed).collect();
+    let others = if renamed.is_empty() { Vec::new() } else { other_imports(&draft.model, record) };
+    let owners = owners_of(&others);
+    for (new_key, old_key) in renamed {
+        let (symbol, new_name) = (symbol_of(old_key), symbol_of(new_key).name);
+        if version.names.of(&symbol) == symbol.name && !owners.contains_key(&version.path_of(old_key)) {
+            attempt(draft, kind_word(old_key), &|trial| {
+                trial.rename(&symbol, &new_name, false, UncertainUses::Keep).map(drop)
+            });
         }
     }
 }

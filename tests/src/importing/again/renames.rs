@@ -93,6 +93,29 @@ fn levels_are_added_renamed_and_removed() {
 }
 
 #[test]
+fn a_type_keeps_the_designers_components_when_ldtk_renames_its_entity() {
+    let desk = Desk::new();
+    let save = |name: &str| {
+        let mut project: serde_json::Value = serde_json::from_str(&ldtk(["a", "b"], &[("A", "a", [0; 4])])).unwrap();
+        let fields = json!([{ "uid": 4, "identifier": "life", "__type": "Int" }]);
+        project["defs"]["entities"] =
+            json!([{ "uid": 3, "identifier": name, "width": 8, "height": 8, "fieldDefs": fields }]);
+        let entity = json!({ "__identifier": name, "defUid": 3, "iid": "e", "px": [0, 0], "fieldInstances": [{ "defUid": 4, "__value": 7 }] });
+        let layer =
+            json!({ "__identifier": "Things", "__type": "Entities", "__gridSize": 8, "entityInstances": [entity] });
+        project["levels"][0]["layerInstances"] = json!([layer]);
+        desk.save("p.ldtk", &project.to_string())
+    };
+    save("Bat");
+    desk.edit("entities/p/Bat.json", |bat| bat["components"]["health"] = json!({}));
+    assert!(save("Owl").ends_with("again: renamed 1 component, 1 type\n"));
+    assert_eq!([desk.names_in("entities"), desk.names_in("components")], [["p/Owl.json"], ["owl.json"]]);
+    assert_eq!(desk.json("entities/p/Owl.json", "/components/health"), json!({}));
+    assert_eq!(desk.entity("p/A", "bat-e", "/components/owl/life"), 7);
+    desk.check();
+}
+
+#[test]
 fn a_source_that_has_moved_is_known_again_and_another_of_its_name_is_not_taken_for_it() {
     let desk = Desk::new();
     let remove = |path: &str| std::fs::remove_file(desk.0.file(path)).unwrap();

@@ -70,6 +70,10 @@ fn define_type(name: String, definition: &Json, importer: &mut LdtkImporter<'_>)
     }
     file["components"] = components;
     importer.import.insert_json("entities", &name, file);
+    let component = data.iter().map(|data| format!("components/{}.json", data.name));
+    for path in component.chain([format!("entities/{name}.json")]) {
+        importer.import.set_origin(&path, &importer.project.file, definition["uid"].to_string());
+    }
     importer.import.count("types", 1);
     Ok(ImportedType { name, appearance, data })
 }

@@ -9,6 +9,7 @@ mod tiled;
 
 use std::path::Path;
 
+pub use common::files::is_on_other_computer;
 pub use common::inputs::{ImportInputs, InputStamps, track_inputs};
 pub use common::options::{CollisionRow, ImportCollision, ImportOptions};
 pub use common::output::{FileOrigin, Import, ImportedFile};

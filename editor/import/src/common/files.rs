@@ -49,8 +49,23 @@ pub fn file_stem(path: impl AsRef<Path>) -> String {
 }
 
 /// The path that `file` means by `reference`, which is relative to its folder and may use backslashes.
+/// A path to another computer is taken for a relative one.
 pub fn resolve_path(file: &Path, reference: &str) -> PathBuf {
-    file.parent().unwrap_or(file).join(reference.replace('\\', "/"))
+    let reference = reference.replace('\\', "/");
+    let is_remote = is_on_other_computer(Path::new(&reference), file);
+    let reference = if is_remote { reference.trim_start_matches(['/', '?', '.']) } else { &reference };
+    file.parent().unwrap_or(file).join(reference)
+}
+
+/// Whether `path` names a computer, as `\\host\share` does, that `known` does not lie on. Windows sends the user's
+/// credentials to such a computer at the first look, so a path from a file must be asked this before that.
+pub fn is_on_other_computer(path: &Path, known: &Path) -> bool {
+    let host_of = |path: &Path| {
+        let text = path.to_string_lossy().replace('\\', "/").to_lowercase();
+        let rest = ["//?/unc/", "//?/", "//./", "/??/", "//"].iter().find_map(|start| text.strip_prefix(start))?;
+        rest.split('/').next().filter(|host| host.len() != 2 || !host.ends_with(':')).map(str::to_owned)
+    };
+    host_of(path).is_some_and(|host| Some(host) != host_of(known))
 }
 
 /// The canonical form of a path, or the path itself if the file does not exist.
@@ -65,4 +80,20 @@ pub fn list_folder(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reference_leads_to_no_other_computer_than_that_of_its_file() {
+        let resolved = |file: &str, reference| resolve_path(Path::new(file), reference);
+        assert_eq!(resolved("/maps/a.tmx", r"\\far\art\t.png"), Path::new("/maps/far/art/t.png"));
+        assert_eq!(resolved("/maps/a.tmx", r"\\?\UNC\far\t.png"), Path::new("/maps/UNC/far/t.png"));
+        assert_eq!(resolved("/maps/a.tmx", r"\??\UNC\far\t.png"), Path::new("/maps/UNC/far/t.png"));
+        assert_eq!(resolved("//?/UNC/NAS/maps/a.tmx", "//nas/art/t.png"), Path::new("//nas/art/t.png"));
+        assert_eq!(resolved("/maps/a.tmx", "/art/t.png"), Path::new("/art/t.png"));
+        assert!(!is_on_other_computer(Path::new(r"\\?\C:\art"), Path::new("D:/game")));
+    }
 }

@@ -19,9 +19,7 @@ pub struct SourceTrust {
 
 impl SourceTrust {
     fn file_of(&self, source: &ImportSource) -> Option<PathBuf> {
-        let paths =
-            [source.root.as_os_str().as_encoded_bytes(), real_path(&source.path).as_os_str().as_encoded_bytes()]
-                .join(&0);
+        let paths = [source.root.as_os_str().as_encoded_bytes(), source.path.as_os_str().as_encoded_bytes()].join(&0);
         Some(self.home.as_ref()?.join(format!("imports/{:032x}.json", xxhash_rust::xxh3::xxh3_128(&paths))))
     }
 
@@ -44,8 +42,12 @@ impl SourceTrust {
 
     /// Whether the source's own file may be read unasked.
     pub fn allows(&self, source: &ImportSource) -> bool {
+        let granted = self.granted(source);
+        if granted.is_empty() && weft_import::is_on_other_computer(&source.path, &source.root) {
+            return false;
+        }
         let real = real_path(&source.path);
-        real.starts_with(&source.root) || self.granted(source).contains(&real)
+        real.starts_with(&source.root) || granted.contains(&real)
     }
 
     /// The files that an import has read and may not take in unasked. A source in the project changes with each pull,

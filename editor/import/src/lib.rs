@@ -12,7 +12,7 @@ use std::path::Path;
 pub use common::files::is_on_other_computer;
 pub use common::inputs::{ImportInputs, InputStamps, track_inputs};
 pub use common::options::{CollisionRow, ImportCollision, ImportOptions};
-pub use common::output::{FileOrigin, Import, ImportedFile};
+pub use common::output::{FileOrigin, Import, ImportedFile, MadeName};
 pub use error::{ImportContext, ImportError, ImportLimit, LdtkError, ReadFileError, SpriteError, TiledError, XmlError};
 
 const IMPORTABLE_SUFFIXES: [&str; 9] =

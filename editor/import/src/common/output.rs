@@ -32,6 +32,19 @@ pub struct FileOrigin {
     pub part: String,
 }
 
+/// A name that an import has made.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MadeName {
+    /// The path of a world, a type, a component or an asset.
+    File(String),
+    /// A component, and one of its fields.
+    Field(String, String),
+    /// A world, and the id of one of its layers.
+    Layer(String, String),
+    /// A tag of tiles.
+    Tag(String),
+}
+
 /// The result of an import.
 #[derive(Debug, Default)]
 pub struct Import {
@@ -39,6 +52,9 @@ pub struct Import {
     pub files: BTreeMap<String, ImportedFile>,
     /// The origins of some of `files`.
     pub origins: BTreeMap<String, FileOrigin>,
+    /// The names of the things that the source can rename, by what the source knows them by, such as `layer 12`.
+    /// Only a faulty source gives one identity to several things.
+    pub identities: BTreeMap<String, BTreeSet<MadeName>>,
     /// The world to show first, if any was imported.
     pub world: Option<String>,
     /// How many `worlds`, `tiles`, `objects`, `frames`, `animations` and so on were imported.
@@ -72,6 +88,11 @@ impl Import {
     /// Says what the file at `path` stands for. Imports share it for as long as they agree on that.
     pub(crate) fn set_origin(&mut self, path: &str, file: &Path, part: String) {
         self.origins.entry(path.into()).or_insert(FileOrigin { file: file.into(), part });
+    }
+
+    /// Says what stays the same when the source renames the thing that has `name`.
+    pub(crate) fn identify(&mut self, identity: String, name: MadeName) {
+        self.identities.entry(identity).or_default().insert(name);
     }
 
     /// Lists an IntGrid value for the designer, once for each key. Returns their choice for it, or else the guess.

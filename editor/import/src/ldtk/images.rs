@@ -12,7 +12,7 @@ use crate::common::files::file_stem;
 use crate::common::images::load_large_or_placeholder;
 use crate::common::json::JsonExt;
 use crate::common::math::Point;
-use crate::common::output::{Import, ImportedFile};
+use crate::common::output::{Import, ImportedFile, MadeName};
 use crate::common::pages;
 use crate::error::{ImportLimit, ImportResult};
 
@@ -42,9 +42,17 @@ impl<'a> LdtkImages<'a> {
     }
 
     /// Adds the file of a tileset, and returns its path.
-    pub fn add_tileset(&self, name: &str, tileset: Json, import: &mut Import) -> String {
+    pub fn add_tileset(&self, name: &str, identity: String, tileset: Json, import: &mut Import) -> String {
         import.count("tilesets", 1);
-        import.add(&self.folder, name, ".tileset.json", ImportedFile::Json(tileset))
+        import.identify(format!("{identity} image"), MadeName::File(tileset.text("image").into()));
+        let tiles = tileset["tiles"].as_object().into_iter().flat_map(|tiles| tiles.values());
+        for page in tiles.filter_map(|tile| tile["image"].as_str()) {
+            let place = page.rsplit("-page-").next().unwrap_or_default();
+            import.identify(format!("{identity} page {place}"), MadeName::File(page.into()));
+        }
+        let path = import.add(&self.folder, name, ".tileset.json", ImportedFile::Json(tileset));
+        import.identify(identity, MadeName::File(path.clone()));
+        path
     }
 
     /// Adds the image of a tileset, and names it there.

@@ -15,7 +15,7 @@ use crate::common::color::ImportColor;
 use crate::common::json::JsonExt;
 use crate::common::names::{UniqueNames, tag_name};
 use crate::common::options::{CollisionRow, ImportCollision};
-use crate::common::output::Import;
+use crate::common::output::{Import, MadeName};
 use crate::error::{ImportLimit, ImportResult, WithContext};
 
 const MAX_COLUMNS: u32 = 32;
@@ -53,6 +53,7 @@ impl IntGridValues {
         import: &mut Import,
     ) -> ImportResult<Self> {
         let name = definition.text("identifier");
+        let identity = format!("layer {}", definition["uid"]);
         let columns = (MAX_IMAGE_SIDE / side).clamp(1, MAX_COLUMNS);
         let numbered = |list: &str, key: &str| -> BTreeMap<u64, &Json> {
             definition.list(list).iter().filter_map(|item| Some((item[key].as_u64()?, item))).collect()
@@ -72,6 +73,7 @@ impl IntGridValues {
                 color: ImportColor::parse_rgb(json.text("color")).to_rgba8(),
                 guess: ImportCollision::Sensor,
             };
+            import.identify(format!("{identity} value {number}"), MadeName::Tag(tag.clone()));
             values.insert(number, IntGridValue { tile, tags: vec![tag.into()], row });
         }
         let mut groups = BTreeMap::new();
@@ -86,7 +88,10 @@ impl IntGridValues {
             tagged.details.insert(value.tile, TileDetails { tags: value.tags.clone(), ..TileDetails::default() });
         }
         groups.retain(|_, tag| values.values().any(|value| value.tags.contains(tag)));
-        let path = add_tileset(name, side, &values, images, import).in_layer(name)?;
+        for (uid, tag) in &groups {
+            import.identify(format!("{identity} group {uid}"), MadeName::Tag(tag.to_string()));
+        }
+        let path = add_tileset(name, identity, side, &values, images, import).in_layer(name)?;
         Ok(Self { path, tagged: Arc::new(tagged), values, groups })
     }
 
@@ -138,6 +143,7 @@ fn guess_collision(tags: &[Name]) -> ImportCollision {
 
 fn add_tileset(
     name: &str,
+    identity: String,
     side: u32,
     values: &BTreeMap<u64, IntGridValue>,
     images: &mut LdtkImages<'_>,
@@ -159,5 +165,5 @@ fn add_tileset(
     };
     let tiles: Json = values.values().map(describe).collect();
     let tileset = json!({ "image": images.add(name, &image, import)?, "tile_size": [side, side], "tiles": tiles });
-    Ok(images.add_tileset(name, tileset, import))
+    Ok(images.add_tileset(name, identity, tileset, import))
 }

@@ -9,6 +9,7 @@ use super::project::LdtkLevel;
 use crate::common::color::ImportColor;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::names::UniqueNames;
+use crate::common::output::MadeName;
 use crate::error::ImportResult;
 
 /// `data` is the component for the fields of levels, if the project defines any.
@@ -37,7 +38,11 @@ pub(super) fn convert(
     for (draw_layer, (json, entity_ids)) in bottom_up.enumerate() {
         let layer =
             LayerInstance { json, definition: importer.project.definition("layers", &json["layerDefUid"]), draw_layer };
-        items.extend(layers.convert(&layer, &mut ids, importer)?);
+        for (index, entity) in layers.convert(&layer, &mut ids, importer)?.into_iter().enumerate() {
+            let identity = format!("{} layer {} part {index}", level.identity(), json["layerDefUid"]);
+            importer.import.identify(identity, MadeName::Layer(level.world.clone(), entity.text("id").into()));
+            items.push(entity);
+        }
         items.extend(entities::convert(&layer, entity_ids, level, types, importer)?);
     }
     let mut world = json!({ "map": { "name": level.map, "position": vec2(level.position), "size": vec2(size) } });
@@ -46,9 +51,11 @@ pub(super) fn convert(
     }
     world["entities"] = Json::Array(items);
     importer.import.insert_json("worlds", &level.world, world);
+    let path = format!("worlds/{}.json", level.world);
     if let Some(iid) = level.json["iid"].as_str() {
-        importer.import.set_origin(&format!("worlds/{}.json", level.world), &importer.project.file, iid.into());
+        importer.import.set_origin(&path, &importer.project.file, iid.into());
     }
+    importer.import.identify(level.identity(), MadeName::File(path));
     importer.import.count("worlds", 1);
     Ok(())
 }

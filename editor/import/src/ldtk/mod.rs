@@ -43,7 +43,7 @@ fn convert(path: &Path, json: Json, import: &mut Import) -> ImportResult<()> {
     }
     let types = entities::define_types(&mut importer)?;
     let level_fields = project.defs.list("levelFields");
-    let level_data = FieldComponent::define(&format!("{} level", project.name), level_fields, &mut importer);
+    let level_data = FieldComponent::define(&format!("{} level", project.name), "level", level_fields, &mut importer);
     for level in &project.levels {
         levels::convert(level, &types, level_data.as_ref(), &mut importer)
             .with_context(|| ImportContext::Level(level.json.text("identifier").into()))?;

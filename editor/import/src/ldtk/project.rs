@@ -50,6 +50,11 @@ impl LdtkLevel {
         self.json.text("identifier")
     }
 
+    /// What it is known by under any name. LDtk before 1.0 has no `iid`.
+    pub fn identity(&self) -> String {
+        format!("level {}", self.json["iid"].as_str().map_or_else(|| self.json["uid"].to_string(), Into::into))
+    }
+
     pub fn entities(&self) -> impl Iterator<Item = &Json> {
         self.json.list("layerInstances").iter().flat_map(|layer| layer.list("entityInstances"))
     }

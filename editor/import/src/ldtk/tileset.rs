@@ -56,7 +56,7 @@ impl<'a> LdtkTileset<'a> {
             imageops::replace(&mut image, &*source, 0, 0);
             images.add_tile_sheet(&mut json, name, &image, import)?;
         }
-        set.path = images.add_tileset(name, json, import);
+        set.path = images.add_tileset(name, format!("tileset {}", definition["uid"]), json, import);
         Ok(set)
     }
 

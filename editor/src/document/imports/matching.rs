@@ -5,10 +5,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use weft_engine::prelude::{Name, Value};
 
-use super::names::{ending, symbol_of};
-use super::record::{MadeContent, MadeFile, MadeFiles};
+use super::names::{ending, key_of, symbol_of};
+use super::record::{ImportRecord, MadeContent, MadeFile, MadeFiles};
 use crate::document::mentions::SymbolKind;
 use crate::document::merge::entries_of;
+use crate::document::model::stem;
 use crate::document::plain;
 
 /// How alike two things under different names must be to count as one.
@@ -135,12 +136,15 @@ fn pair_by_key<'a, K: Ord>(sides: [Vec<&'a str>; 2], key: impl Fn(usize, &'a str
     }
 }
 
-/// Pairs the files of two imports of one source. `is_renamed` says that the source's own file has another name now.
-pub(super) fn pair_files(old: &MadeFiles, new: &MadeFiles, is_renamed: bool) -> NamePairs {
-    let sides = [old, new];
+/// Pairs the files of two imports of one source.
+pub(super) fn pair_files(old: &ImportRecord, new: &ImportRecord) -> NamePairs {
+    let is_renamed = stem(&old.source) != stem(&new.source);
+    let identities = [old, new].map(file_identities);
+    let sides @ [old, new] = [&old.files, &new.files];
     let rest = |pairs: &NamePairs| unpaired(sides.map(|files| files.keys().map(Name::as_str)), pairs);
     let kind = |key: &str| (symbol_of(key).kind, Name::from(if key.starts_with("assets/") { ending(key) } else { "" }));
     let mut pairs = NamePairs::new();
+    pair_by_key(rest(&pairs), |side, key| Some((kind(key), identities[side].get(key)?)), &mut pairs);
     pair_by_key(rest(&pairs), |side, key| Some((kind(key), sides[side][key].origin.as_ref()?)), &mut pairs);
     // A tileset without an origin is known by its images, which have one.
     let images = |side: usize, key: &str| {
@@ -168,6 +172,12 @@ pub(super) fn pair_files(old: &MadeFiles, new: &MadeFiles, is_renamed: bool) -> 
         pair_by_likeness(&old_keys, &new_keys, likeness, &mut pairs);
     }
     pairs
+}
+
+/// The identities of the files that have one, by their paths.
+pub(super) fn file_identities(record: &ImportRecord) -> BTreeMap<Name, &Name> {
+    let keys = record.identities.iter().map(|(identity, symbol)| (key_of(symbol), identity));
+    keys.filter(|(key, _)| record.files.contains_key(key)).collect()
 }
 
 /// The id that a level has in its source.

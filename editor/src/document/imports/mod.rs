@@ -15,6 +15,7 @@ mod placement;
 mod plan;
 mod pruning;
 mod record;
+mod renames;
 mod source;
 mod summary;
 mod trust;

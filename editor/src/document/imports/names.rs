@@ -43,15 +43,23 @@ impl ProjectNames {
     }
 
     pub fn of(&self, symbol: &Symbol) -> Name {
-        let kind = match &symbol.kind {
-            kind if self.since.is_none() => kind.clone(),
+        self.within(symbol, if self.since.is_none() { symbol.kind.clone() } else { self.kind_of(&symbol.kind) })
+    }
+
+    /// The symbol under its current name and that of its owner.
+    pub fn symbol(&self, symbol: &Symbol) -> Symbol {
+        let kind = self.kind_of(&symbol.kind);
+        Symbol { name: self.within(symbol, kind.clone()), kind }
+    }
+
+    fn kind_of(&self, kind: &SymbolKind) -> SymbolKind {
+        match kind {
             SymbolKind::Id(world) => SymbolKind::Id(self.of(&SymbolKind::World.named(world))),
             SymbolKind::Animation(sheet) => SymbolKind::Animation(self.of(&SymbolKind::Asset.named(sheet))),
             SymbolKind::Field(owner) => SymbolKind::Field(self.field_owner(owner)),
             SymbolKind::Case(owner) => SymbolKind::Case(self.field_owner(owner)),
             kind => kind.clone(),
-        };
-        self.within(symbol, kind)
+        }
     }
 
     /// The current form of `component.field.member`.
@@ -84,11 +92,21 @@ impl ProjectNames {
 
 /// `name`, and then the names to try if that is taken.
 pub(super) fn numbered(kind: &SymbolKind, name: &str) -> impl Iterator<Item = Name> + use<> {
+    let (first, (start, ending)) = (Name::from(name), around_mark(kind, name));
+    std::iter::once(first).chain((2..).map(move |number| format!("{start}{number}{ending}").into()))
+}
+
+/// The symbol's name with a word at its end, such as `cave-old`.
+pub(super) fn marked(symbol: &Symbol, word: &str) -> String {
+    let (start, ending) = around_mark(&symbol.kind, &symbol.name);
+    format!("{start}{word}{ending}")
+}
+
+/// What stands before and after a number or a word that is added to a name.
+fn around_mark(kind: &SymbolKind, name: &str) -> (String, String) {
     let (start, ending) = name.split_at(name.len() - if *kind == SymbolKind::Asset { ending(name).len() } else { 0 });
     let is_file = matches!(kind, SymbolKind::Asset | SymbolKind::Type | SymbolKind::World);
-    let (first, start, ending) = (Name::from(name), start.to_owned(), ending.to_owned());
-    let separator = if is_file { '-' } else { '_' };
-    std::iter::once(first).chain((2..).map(move |number| format!("{start}{separator}{number}{ending}").into()))
+    (format!("{start}{}", if is_file { '-' } else { '_' }), ending.to_owned())
 }
 
 /// The part of an asset's path that says its kind, such as `.png` or `.tileset.json`.
@@ -107,15 +125,20 @@ pub(super) fn symbol_of(path: &str) -> Symbol {
     }
 }
 
-/// Where the project has the file that defines `name`, or would have it.
-pub(super) fn path_of(model: &Model, kind: &SymbolKind, name: &str) -> Name {
+/// The importer's path of the file that defines a symbol.
+pub(super) fn key_of(Symbol { kind, name }: &Symbol) -> Name {
     match kind {
         SymbolKind::World => format!("worlds/{name}.json").into(),
         SymbolKind::Type => format!("entities/{name}.json").into(),
-        SymbolKind::Component => match model.component_file(name) {
-            Some(file) if split_addon(file.path()).0.is_none() => file.path().clone(),
-            _ => format!("components/{name}.json").into(),
-        },
-        _ => name.into(),
+        SymbolKind::Component => format!("components/{name}.json").into(),
+        _ => name.clone(),
+    }
+}
+
+/// Where the project has the file that defines `name`, or would have it.
+pub(super) fn path_of(model: &Model, kind: &SymbolKind, name: &str) -> Name {
+    match (*kind == SymbolKind::Component).then(|| model.component_file(name)).flatten() {
+        Some(file) if split_addon(file.path()).0.is_none() => file.path().clone(),
+        _ => key_of(&kind.clone().named(name)),
     }
 }

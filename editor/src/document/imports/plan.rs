@@ -6,21 +6,21 @@ use std::sync::Arc;
 use weft_engine::content::{ProjectFile, rename_keys};
 use weft_engine::prelude::Name;
 
-use super::clashes::{ClashChoices, ImportClash, ImportFindings, file_words, kind_word};
-use super::matching::{NamePairs, entities_by_id, own_id, pair_entities, pair_files, without_number};
+use super::clashes::{ClashChoices, ImportClash, ImportFindings, file_words};
+use super::matching::NamePairs;
 use super::merging::{DroppedParts, FileMerger, FileSides};
 use super::names::symbol_of;
 use super::placement::{ImportHistory, owners_of, place};
 use super::pruning::{keep_used_entities, prune};
 use super::record::{ImportRecord, MadeFile};
+use super::renames::{follow_renames_in_source, move_record};
 use super::source::Imported;
-use super::summary::{ChangeCounts, CountedChange, first_summary};
+use super::summary::{ChangeCounts, first_summary};
 use super::version::ImportVersion;
 use crate::document::edits::Draft;
 use crate::document::error::{AddAssetError, Edited};
-use crate::document::mentions::{Symbol, SymbolKind};
-use crate::document::model::{ChangeSet, Model, is_same_version, stem};
-use crate::document::rename::{IdChange, UncertainUses};
+use crate::document::mentions::Symbol;
+use crate::document::model::{ChangeSet, Model, is_same_version};
 
 /// The outcome of some imports, for one state of the project.
 pub struct ImportPlan {
@@ -91,8 +91,8 @@ impl ImportPlan {
     }
 
     fn add(&mut self, draft: &mut Draft, imported: &Imported, choices: &ClashChoices) -> Edited {
-        let path = record_path(&draft.model, imported);
-        let old = match draft.model.files.get(&path).map(|file| ImportRecord::read(file)).transpose() {
+        let path = move_record(draft, record_path(&draft.model, imported), &imported.source);
+        let mut old = match draft.model.files.get(&path).map(|file| ImportRecord::read(file)).transpose() {
             Ok(old) => old,
             Err(damage) => {
                 self.damage =
@@ -107,7 +107,7 @@ impl ImportPlan {
         let mut findings = ImportFindings::new(choices);
         let mut counts = ChangeCounts::default();
         let mut pairs = NamePairs::new();
-        if let Some(old) = &old {
+        if let Some(old) = &mut old {
             check_inputs(old, imported, choices)?;
             record.follows = old.follows;
             if says_the_same(old, &record) {
@@ -117,8 +117,8 @@ impl ImportPlan {
             if old.source != record.source {
                 findings.notes.push(format!("The source has moved from {} to {}", old.source, record.source));
             }
-            pairs = pair_files(&old.files, &record.files, stem(&old.source) != stem(&record.source));
-            follow_renames_in_source(draft, &path, [old, &record], &pairs, &mut counts);
+            let others = other_imports(&draft.model, &path);
+            pairs = follow_renames_in_source(draft, old, &record, &others, &mut counts, &mut findings.notes);
         }
 
         let model = draft.model.clone();
@@ -219,6 +219,7 @@ fn new_record(imported: &Imported) -> ImportRecord {
         inputs: imported.read_files(),
         known_renames: Vec::new(),
         names: Default::default(),
+        identities: imported.identities.clone(),
         files: imported.made.clone(),
     }
 }
@@ -246,58 +247,7 @@ fn says_the_same(old: &ImportRecord, new: &ImportRecord) -> bool {
     fn files(record: &ImportRecord) -> impl Iterator<Item = impl PartialEq> {
         record.files.iter().filter(|(_, file)| !file.is_dropped).map(|(key, file)| (key, &file.content, &file.origin))
     }
-    (&old.source, &old.options, &old.inputs) == (&new.source, &new.options, &new.inputs) && files(old).eq(files(new))
-}
-
-/// Renames the layers, worlds, types and components that the source has renamed, with all that names them. A thing keeps
-/// its name if the designer has chosen that, if another import shares it, or if it cannot be renamed.
-fn follow_renames_in_source(
-    draft: &mut Draft,
-    record: &Name,
-    [old, new]: [&ImportRecord; 2],
-    pairs: &NamePairs,
-    counts: &mut ChangeCounts,
-) {
-    let mut attempt = |draft: &mut Draft, noun, rename: &dyn Fn(&mut Draft) -> Edited| {
-        let mut trial = Draft::new(draft.model.clone());
-        if rename(&mut trial).is_ok() {
-            let changes = trial.finish();
-            draft.take_over(trial.model, changes);
-            counts.add(Some(CountedChange::Renamed), noun);
-        }
-    };
-    let version = ImportVersion::recorded(record.clone(), old.clone(), &draft.model);
-    for (new_key, old_key) in pairs.iter().filter(|(key, _)| key.starts_with("worlds/")) {
-        let symbol = symbol_of(old_key);
-        let world = version.names.of(&symbol);
-        let roots = old.files[old_key].content.json().zip(new.files[new_key].content.json());
-        if let Some((old_root, new_root)) = roots.filter(|(old, new)| old != new) {
-            let (old_ids, new_ids) = (entities_by_id(old_root), entities_by_id(new_root));
-            for (new_id, old_id) in pair_entities(old_root, new_root) {
-                let is_renamed = own_id(&new_id).is_none()
-                    && without_number(&new_id) != without_number(&old_id)
-                    && !old_ids.contains_key(new_id.as_str())
-                    && !new_ids.contains_key(old_id.as_str());
-                if is_renamed && version.names.of(&SymbolKind::Id(symbol.name.clone()).named(&old_id)) == old_id {
-                    attempt(draft, "layer", &|trial| {
-                        let change = IdChange::new(&trial.model, Some(world.as_str()), &old_id, &new_id)?;
-                        trial.change_id(&change, UncertainUses::Keep).map(drop)
-                    });
-                }
-            }
-        }
-    }
-    let is_renamed =
-        |(new_key, old_key): &(&Name, &Name)| !new_key.starts_with("assets/") && !new.files.contains_key(*old_key);
-    let renamed: Vec<_> = pairs.iter().filter(is_renamed).collect();
-    let others = if renamed.is_empty() { Vec::new() } else { other_imports(&draft.model, record) };
-    let owners = owners_of(&others);
-    for (new_key, old_key) in renamed {
-        let (symbol, new_name) = (symbol_of(old_key), symbol_of(new_key).name);
-        if version.names.of(&symbol) == symbol.name && !owners.contains_key(&version.path_of(old_key)) {
-            attempt(draft, kind_word(old_key), &|trial| {
-                trial.rename(&symbol, &new_name, false, UncertainUses::Keep).map(drop)
-            });
-        }
-    }
+    (&old.source, &old.options, &old.inputs, &old.identities)
+        == (&new.source, &new.options, &new.inputs, &new.identities)
+        && files(old).eq(files(new))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use weft_engine::content::json::print;
 use weft_engine::content::{ProjectFile, is_import_record, split_addon};
 use weft_engine::prelude::{Name, Record, Value};
-use weft_import::{ImportCollision, ImportOptions};
+use weft_import::{ImportCollision, ImportOptions, MadeName};
 
 use super::names::{StoredNames, symbol_of};
 use crate::document::edits::{Draft, is_portable_path};
@@ -55,6 +55,21 @@ pub(super) struct MadeFile {
 /// The files of one import, by the importer's paths.
 pub(super) type MadeFiles = BTreeMap<Name, MadeFile>;
 
+/// The source's names of things, by what the source knows them by under any name, such as `layer 12`.
+pub(super) type SourceIdentities = BTreeMap<Name, Symbol>;
+
+/// Leaves out an identity that several things have.
+pub(super) fn identities_of(stated: BTreeMap<String, BTreeSet<MadeName>>) -> SourceIdentities {
+    let symbol = |name: &MadeName| match name {
+        MadeName::File(path) => symbol_of(path),
+        MadeName::Field(component, field) => SymbolKind::Field(component.into()).named(field),
+        MadeName::Layer(world, id) => SymbolKind::Id(world.into()).named(id),
+        MadeName::Tag(tag) => SymbolKind::Tag.named(tag),
+    };
+    let unique = stated.iter().filter(|(_, names)| names.len() == 1);
+    unique.filter_map(|(identity, names)| Some((identity.into(), symbol(names.first()?)))).collect()
+}
+
 #[derive(Clone)]
 pub(super) struct ImportRecord {
     /// From the project's folder.
@@ -69,6 +84,7 @@ pub(super) struct ImportRecord {
     /// The keys of the entries in the log of renames that `names` has taken in.
     pub known_renames: Vec<u32>,
     pub names: StoredNames,
+    pub identities: SourceIdentities,
     pub files: MadeFiles,
 }
 
@@ -123,6 +139,7 @@ impl ImportRecord {
             inputs: each(root, "read", |path, _| Some(path.clone()))?,
             known_renames: each(root, "known_renames", |key, _| u32::from_str_radix(key, 16).ok())?,
             names: root.get("names").map_or(Some(StoredNames::default()), read_names).ok_or("names")?,
+            identities: root.get("identities").map_or(Some(BTreeMap::new()), read_identities).ok_or("identities")?,
             files: each(root, "files", |path, file| Some((path.clone(), read_file(path, file)?)))?,
         })
     }
@@ -137,11 +154,15 @@ impl ImportRecord {
         let collisions =
             self.options.collisions.iter().map(|(key, choice)| (key.as_str().into(), choice.as_str().into()));
         let renames = self.known_renames.iter().map(|key| (format!("{key:08x}").into(), Value::Bool(true)));
-        let parts: [(&str, Record); 4] = [
+        let parts: [(&str, Record); 5] = [
             ("collisions", collisions.collect()),
             ("read", self.inputs.iter().map(|path| (path.clone(), Value::Bool(true))).collect()),
             ("known_renames", renames.collect()),
             ("names", names_record(&self.names)),
+            (
+                "identities",
+                grouped(self.identities.iter().map(|(identity, it)| (group_of(&it.kind), identity, &it.name))),
+            ),
         ];
         for (key, part) in parts.into_iter().filter(|(_, part)| !part.is_empty()) {
             root.set(key, Value::Record(part));
@@ -195,36 +216,58 @@ fn file_value(file: &MadeFile) -> Value {
     Value::Record(members.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect())
 }
 
-/// The names in groups, under keys such as `type` and `id of cave`.
-fn names_record(names: &StoredNames) -> Record {
-    let group_of = |kind: &SymbolKind| match kind.logged().1 {
+/// A key such as `type` or `id of cave`.
+fn group_of(kind: &SymbolKind) -> String {
+    match kind.logged().1 {
         Some(owner) => format!("{kind} of {owner}"),
         None => kind.to_string(),
-    };
-    let symbols = names.symbols.iter().map(|(symbol, name)| (group_of(&symbol.kind), &symbol.name, name));
+    }
+}
+
+fn kind_of(group: &str) -> Option<SymbolKind> {
+    use SymbolKind::{Action, Animation, Asset, Case, Component, Field, Id, Message, Tag, Type, World};
+    let (word, owner) = group.split_once(" of ").unwrap_or((group, ""));
+    let owned = [Field, Case, Id, Animation].map(|kind| kind(Name::from(owner)));
+    [Type, World, Asset, Component, Tag, Message, Action].into_iter().chain(owned).find(|kind| kind.to_string() == word)
+}
+
+/// Each entry is a group, a key in it and a name.
+fn grouped<'a>(entries: impl Iterator<Item = (String, &'a Name, &'a Name)>) -> Record {
     let mut groups = BTreeMap::<String, Vec<(Name, Value)>>::new();
-    for (group, from, to) in symbols.chain(names.maps.iter().map(|(from, to)| (MAPS_KEY.to_owned(), from, to))) {
-        groups.entry(group).or_default().push((from.clone(), Value::Text(to.clone())));
+    for (group, key, name) in entries {
+        groups.entry(group).or_default().push((key.clone(), Value::Text(name.clone())));
     }
     groups.into_iter().map(|(group, names)| (group.into(), Value::Record(names.into_iter().collect()))).collect()
 }
 
+fn names_record(names: &StoredNames) -> Record {
+    let symbols = names.symbols.iter().map(|(symbol, name)| (group_of(&symbol.kind), &symbol.name, name));
+    grouped(symbols.chain(names.maps.iter().map(|(from, to)| (MAPS_KEY.to_owned(), from, to))))
+}
+
 fn read_names(written: &Value) -> Option<StoredNames> {
-    use SymbolKind::{Action, Animation, Asset, Case, Component, Field, Id, Message, Tag, Type, World};
     let mut names = StoredNames::default();
     for (group, members) in written.as_record()?.iter() {
-        let (word, owner) = group.split_once(" of ").unwrap_or((group.as_str(), ""));
-        let owned = [Field, Case, Id, Animation].map(|kind| kind(Name::from(owner)));
-        let mut kinds = [Type, World, Asset, Component, Tag, Message, Action].into_iter().chain(owned);
-        let kind = kinds.find(|kind| kind.to_string() == word);
+        let kind = kind_of(group);
         for (from, to) in members.as_record()?.iter() {
             let to = Name::from(to.as_text()?);
             match &kind {
                 Some(kind) if is_valid_name(kind, &to) => names.symbols.insert(kind.clone().named(from), to),
-                None if word == MAPS_KEY => names.maps.insert(from.clone(), to),
+                None if group == MAPS_KEY => names.maps.insert(from.clone(), to),
                 _ => return None,
             };
         }
     }
     Some(names)
+}
+
+fn read_identities(written: &Value) -> Option<SourceIdentities> {
+    let mut identities = SourceIdentities::new();
+    for (group, members) in written.as_record()?.iter() {
+        let kind = kind_of(group)?;
+        for (identity, name) in members.as_record()?.iter() {
+            identities.insert(identity.clone(), kind.clone().named(name.as_text()?));
+        }
+    }
+    Some(identities)
 }

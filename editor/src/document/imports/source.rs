@@ -11,7 +11,7 @@ use weft_import::{CollisionRow, FileOrigin, ImportCollision, ImportInputs, Impor
 
 use super::matching::ContentSketch;
 use super::paths::{in_real_folder, joined, real_path, relative_path, shown_name};
-use super::record::{ImportRecord, MadeContent, MadeFile, MadeFiles};
+use super::record::{ImportRecord, MadeContent, MadeFile, MadeFiles, SourceIdentities, identities_of};
 use crate::document::edits::is_portable_path;
 use crate::document::error::{AddAssetError, EditError, Edited};
 use crate::document::model::Model;
@@ -120,6 +120,7 @@ impl ImportSource {
                 notes: import.notes.into_iter().collect(),
                 world: import.world.map(Name::from),
                 counts: import.counts,
+                identities: identities_of(import.identities),
                 files,
                 made,
             }
@@ -187,6 +188,7 @@ pub struct Imported {
     pub(super) counts: BTreeMap<&'static str, usize>,
     pub(super) files: BTreeMap<Name, Arc<ProjectFile>>,
     pub(super) made: MadeFiles,
+    pub(super) identities: SourceIdentities,
 }
 
 impl Imported {

@@ -12,7 +12,7 @@ use weft_engine::prelude::{Files, Name, Value};
 use super::names::{ProjectNames, ending, path_of, symbol_of};
 use super::paths::joined;
 use super::record::{ImportRecord, MadeContent};
-use crate::document::mentions::{Mention, MentionLocation, SymbolKind};
+use crate::document::mentions::{Mention, MentionLocation, Symbol, SymbolKind};
 use crate::document::model::{Model, stem};
 use crate::document::plain;
 
@@ -27,6 +27,7 @@ pub(super) struct ImportVersion {
     model: Arc<Model>,
     /// A project of nothing but this version's components, whose schemas say which texts are names.
     schemas: OnceCell<Model>,
+    symbols: OnceCell<BTreeSet<Symbol>>,
 }
 
 impl ImportVersion {
@@ -38,7 +39,14 @@ impl ImportVersion {
 
     /// A new import, whose names are still to be chosen.
     pub fn unnamed(path: Name, record: ImportRecord, model: &Arc<Model>) -> Self {
-        Self { path, record, names: ProjectNames::default(), model: model.clone(), schemas: OnceCell::new() }
+        Self {
+            path,
+            record,
+            names: ProjectNames::default(),
+            model: model.clone(),
+            schemas: OnceCell::new(),
+            symbols: OnceCell::new(),
+        }
     }
 
     /// Where the project has the file that the importer calls `key`.
@@ -96,6 +104,18 @@ impl ImportVersion {
         if let Some(file) = as_file(key) {
             schemas.mentions(&file, found);
         }
+    }
+
+    /// All that the importer's files define or name, in the source's names.
+    pub fn symbols(&self) -> &BTreeSet<Symbol> {
+        self.symbols.get_or_init(|| {
+            let mut symbols = BTreeSet::new();
+            for key in self.record.files.keys() {
+                symbols.insert(symbol_of(key));
+                self.mentions(key, &mut |mention| _ = symbols.insert(mention.symbol));
+            }
+            symbols
+        })
     }
 
     /// One of the importer's files in the project's names.

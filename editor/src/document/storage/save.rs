@@ -107,7 +107,7 @@ impl AtomicSave<'_> {
         };
         let Some(name) = staged else {
             return match destination.exists() {
-                true if is_untouched => std::fs::remove_file(path_on_disk(self.root, path)).map(|()| None),
+                true if is_untouched => self.delete(path).map(|()| None),
                 true => Ok(Some(format!("{path} was to be deleted, but it has been changed since, so it stays"))),
                 false => Ok(None),
             };
@@ -131,6 +131,19 @@ impl AtomicSave<'_> {
             write_atomically(&destination, merged.bytes().map_err(io::Error::other)?)?;
         }
         std::fs::remove_file(staged).map(|()| None)
+    }
+
+    /// Deletes a file, and the folders that this leaves empty below one such as `worlds`.
+    fn delete(&self, path: &str) -> io::Result<()> {
+        let file = path_on_disk(self.root, path);
+        std::fs::remove_file(&file)?;
+        for folder in file.ancestors().skip(1).take(path.matches('/').count().saturating_sub(1)) {
+            // Windows would remove a link to a folder that is not empty.
+            if folder.is_symlink() || std::fs::remove_dir(folder).is_err() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Moves a staged file to a `.bak` name beside `path`, which Weft ignores. Returns that name.

@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use super::fields::{FieldOwner, LdtkField};
 use crate::common::json::JsonExt;
 use crate::common::names::{field_help, field_name};
+use crate::common::output::MadeName;
 use crate::error::ImportResult;
 use crate::ldtk::ids::claim_by_age;
 use crate::ldtk::importer::LdtkImporter;
@@ -16,7 +17,7 @@ pub(in crate::ldtk) struct FieldComponent {
 
 impl FieldComponent {
     /// Writes the schema of a component that is named after `owner`, unless there are no fields.
-    pub fn define(owner: &str, definitions: &[Json], importer: &mut LdtkImporter<'_>) -> Option<Self> {
+    pub fn define(owner: &str, identity: &str, definitions: &[Json], importer: &mut LdtkImporter<'_>) -> Option<Self> {
         if definitions.is_empty() {
             return None;
         }
@@ -37,6 +38,11 @@ impl FieldComponent {
             file["doc"] = help.into();
         }
         importer.import.insert_json("components", &name, file);
+        importer.import.identify(format!("{identity} fields"), MadeName::File(format!("components/{name}.json")));
+        for field in &fields {
+            let made = MadeName::Field(name.clone(), field.name.clone());
+            importer.import.identify(format!("{identity} field {}", field.definition["uid"]), made);
+        }
         importer.import.count("components", 1);
         Some(Self { name, fields })
     }

@@ -11,7 +11,7 @@ use super::fields::FieldOwner;
 use crate::common::json::{JsonExt, vec2};
 use crate::common::math::per_axis;
 use crate::common::names::{file_name, tag_name};
-use crate::common::output::Import;
+use crate::common::output::{Import, MadeName};
 use crate::error::ImportResult;
 use crate::ldtk::ids::claim_by_age;
 use crate::ldtk::importer::LdtkImporter;
@@ -56,7 +56,8 @@ fn define_type(name: String, definition: &Json, importer: &mut LdtkImporter<'_>)
     appearance["sprite"]["layer"] =
         json!(layers.iter().rev().position(|layer| layer["__type"] == "Entities").unwrap_or(0));
     let mut components = overrides(&appearance, &appearance::defaults());
-    let data = FieldComponent::define(definition.text("identifier"), definition.list("fieldDefs"), importer);
+    let identity = format!("entity {}", definition["uid"]);
+    let data = FieldComponent::define(definition.text("identifier"), &identity, definition.list("fieldDefs"), importer);
     if let Some(data) = &data {
         components[&data.name] = json!({});
     }
@@ -74,6 +75,7 @@ fn define_type(name: String, definition: &Json, importer: &mut LdtkImporter<'_>)
     for path in component.chain([format!("entities/{name}.json")]) {
         importer.import.set_origin(&path, &importer.project.file, definition["uid"].to_string());
     }
+    importer.import.identify(identity, MadeName::File(format!("entities/{name}.json")));
     importer.import.count("types", 1);
     Ok(ImportedType { name, appearance, data })
 }

@@ -11,7 +11,7 @@ use weft_data::tiling::TileRuleSet;
 use super::definition::LayerRules;
 use super::rule::RuleContext;
 use crate::common::json::JsonExt;
-use crate::common::output::{Import, ImportedFile};
+use crate::common::output::{Import, ImportedFile, MadeName};
 use crate::ldtk::int_grid::IntGridValues;
 use crate::ldtk::tileset::LdtkTileset;
 
@@ -44,9 +44,11 @@ impl RuleFiles {
         let rules = LayerRules::convert(&RuleContext { layer, values, tileset }, import);
         let siblings =
             Vec::from_iter(self.0.iter().filter(|(it, _)| it.0 == key.0).filter_map(|(_, file)| file.clone()));
-        let name = match layer.text("identifier") {
-            name if siblings.is_empty() => name.to_owned(),
-            name => format!("{name} {}", tileset.definition.text("identifier")),
+        let (name, identity) = match (layer.text("identifier"), format!("layer {} rules", key.0)) {
+            (name, identity) if siblings.is_empty() => (name.to_owned(), identity),
+            (name, identity) => {
+                (format!("{name} {}", tileset.definition.text("identifier")), format!("{identity} for {}", key.1))
+            }
         };
         let file = siblings.into_iter().find(|file| file.rules == rules).or_else(|| {
             let set = TileRuleSet::new(TilesetPath(Some(tileset.path.as_str().into())), rules.groups.clone());
@@ -55,6 +57,7 @@ impl RuleFiles {
             }
             import.count("rules", set.rules().count());
             let path = import.add(folder, &name, ".tilerules.json", ImportedFile::Json(set.to_plain().to_json()));
+            import.identify(identity, MadeName::File(path.clone()));
             Some(Rc::new(RuleFile { path, rules, set: Arc::new(set) }))
         });
         self.0.insert(key, file.clone());

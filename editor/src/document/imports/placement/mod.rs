@@ -156,8 +156,12 @@ impl<'a> FilePlacer<'a, '_, '_> {
                 }
                 _ => (symbol.clone(), others),
             };
-            let mut names = old.into_iter().chain(others).map(|version| version.names.of(&before));
-            if let Some(name) = names.find(|name| *name != symbol.name && !is_tombstone(name)) {
+            // An import that never had the name has no say: the rename may be another source's, which has freed it.
+            let renamed_in = |version: &ImportVersion| {
+                let name = version.names.of(&before);
+                (name != symbol.name && !is_tombstone(&name) && version.symbols().contains(&before)).then_some(name)
+            };
+            if let Some(name) = old.into_iter().chain(others).find_map(renamed_in) {
                 self.new.names.stored.set(symbol, name);
             }
         }

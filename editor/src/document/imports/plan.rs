@@ -217,6 +217,7 @@ fn new_record(imported: &Imported) -> ImportRecord {
         folder: source.folder.clone(),
         options: source.options.clone(),
         inputs: imported.read_files(),
+        noted: BTreeSet::new(),
         known_renames: Vec::new(),
         names: Default::default(),
         identities: imported.identities.clone(),

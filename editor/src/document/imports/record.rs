@@ -81,6 +81,8 @@ pub(super) struct ImportRecord {
     pub options: ImportOptions,
     /// The other files that were read, from the source's folder.
     pub inputs: BTreeSet<Name>,
+    /// A hash of each note that the designer has been shown.
+    pub noted: BTreeSet<Name>,
     /// The keys of the entries in the log of renames that `names` has taken in.
     pub known_renames: Vec<u32>,
     pub names: StoredNames,
@@ -137,6 +139,7 @@ impl ImportRecord {
             folder: folder.map(|folder| folder.map(Name::from).ok_or("folder")).transpose()?,
             options: ImportOptions { collisions: each(root, "collisions", collision)? },
             inputs: each(root, "read", |path, _| Some(path.clone()))?,
+            noted: each(root, "noted", |key, _| Some(key.clone()))?,
             known_renames: each(root, "known_renames", |key, _| u32::from_str_radix(key, 16).ok())?,
             names: root.get("names").map_or(Some(StoredNames::default()), read_names).ok_or("names")?,
             identities: root.get("identities").map_or(Some(BTreeMap::new()), read_identities).ok_or("identities")?,
@@ -154,9 +157,10 @@ impl ImportRecord {
         let collisions =
             self.options.collisions.iter().map(|(key, choice)| (key.as_str().into(), choice.as_str().into()));
         let renames = self.known_renames.iter().map(|key| (format!("{key:08x}").into(), Value::Bool(true)));
-        let parts: [(&str, Record); 5] = [
+        let parts: [(&str, Record); _] = [
             ("collisions", collisions.collect()),
             ("read", self.inputs.iter().map(|path| (path.clone(), Value::Bool(true))).collect()),
+            ("noted", self.noted.iter().map(|key| (key.clone(), Value::Bool(true))).collect()),
             ("known_renames", renames.collect()),
             ("names", names_record(&self.names)),
             (

@@ -1,10 +1,12 @@
 //! The rows of a dialog that have choices or buttons.
 
-use egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Layout, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use weft_engine::prelude::IVec2;
 
+use crate::painting::Stamp;
 use crate::theme::{self, ROW_HEIGHT, palette};
-use crate::widgets::{elided, icon_toggle};
-use crate::workspace::{DialogRow, DialogRowButton, DialogRowControl, Workspace};
+use crate::widgets::{elided, icon_toggle, paint_stamp};
+use crate::workspace::{DialogRow, DialogRowButton, DialogRowControl, DialogTiles, Workspace};
 
 const VISIBLE_ROWS: usize = 10;
 const GAP: f32 = 3.0;
@@ -12,6 +14,8 @@ const GAP: f32 = 3.0;
 const CHOICES_WIDTH: f32 = 360.0;
 /// What a note adds to the height of a row.
 const NOTE_HEIGHT: f32 = 14.0;
+/// The side of a tile's picture. Four fit in one of two choices.
+const TILE_SIDE: f32 = 26.0;
 
 /// Shows the rows, and returns the button that was pressed.
 pub fn show(ui: &mut Ui, workspace: &Workspace, rows: &[DialogRow]) -> Option<DialogRowButton> {
@@ -58,7 +62,9 @@ fn controls(ui: &mut Ui, row: &DialogRow) -> Option<DialogRowButton> {
             let width = (CHOICES_WIDTH + GAP) / choices.len() as f32 - GAP;
             for (index, (word, value)) in choices.iter().enumerate().rev() {
                 let text = if value.is_empty() { (*word).to_owned() } else { format!("{word}: {value}") };
-                if choice(ui, width, &text, &format!("{word} for {}", row.text), chosen.get() == index) {
+                let (name, tiles) = (format!("{word} for {}", row.text), row.pictures.get(index));
+                let shown = if tiles.is_some() { *word } else { text.as_str() };
+                if choice(ui, width, shown, tiles, &name, chosen.get() == index).on_hover_text(&text).clicked() {
                     chosen.set(index);
                     ui.ctx().request_repaint();
                 }
@@ -68,9 +74,8 @@ fn controls(ui: &mut Ui, row: &DialogRow) -> Option<DialogRowButton> {
     pressed
 }
 
-/// Returns whether it was clicked.
-fn choice(ui: &mut Ui, width: f32, text: &str, name: &str, is_chosen: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::click());
+fn choice(ui: &mut Ui, width: f32, text: &str, tiles: Option<&DialogTiles>, name: &str, is_chosen: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ui.max_rect().height()), Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, is_chosen, name));
     let colors = palette(ui);
     let (fill, color) = match is_chosen {
@@ -79,8 +84,31 @@ fn choice(ui: &mut Ui, width: f32, text: &str, name: &str, is_chosen: bool) -> b
         false => (colors.control, colors.text),
     };
     ui.painter().rect_filled(rect, theme::RADIUS, fill);
-    elided(ui, rect.shrink2(vec2(5.0, 0.0)), Align::Center, text, theme::body(), color);
-    response.on_hover_text(text).clicked()
+    let mut inside = rect.shrink2(vec2(5.0, 0.0));
+    if let Some(tiles) = tiles {
+        // The word and the pictures stand together in the middle.
+        let text_width = ui.painter().layout_no_wrap(text.into(), theme::body(), color).size().x + 2.0 * GAP;
+        let spare = inside.width() - text_width - tiles.tiles.len() as f32 * (TILE_SIDE + GAP);
+        inside.min.x += spare.max(0.0) / 2.0;
+        inside.set_width(text_width);
+        pictures(ui, tiles, inside.right_center());
+    }
+    elided(ui, inside, Align::Center, text, theme::body(), color);
+    response
+}
+
+/// Draws the tiles in a row that starts at `left`. An empty cell is crossed out.
+fn pictures(ui: &Ui, DialogTiles { model, tiles }: &DialogTiles, left: egui::Pos2) {
+    for (index, tile) in tiles.iter().enumerate() {
+        let corner = left + vec2(GAP + index as f32 * (TILE_SIDE + GAP), -TILE_SIDE / 2.0);
+        let rect = Rect::from_min_size(corner.round(), egui::Vec2::splat(TILE_SIDE));
+        let tiles = Vec::from_iter(tile.clone().map(|(tileset, tile)| (IVec2::ZERO, tileset, tile)));
+        paint_stamp(ui, model, &Stamp { size: IVec2::ONE, tiles, ..Stamp::default() }, rect);
+        if tile.is_none() {
+            let slash = rect.shrink(GAP);
+            ui.painter().line_segment([slash.left_bottom(), slash.right_top()], (1.0, palette(ui).weak));
+        }
+    }
 }
 
 /// Draws the swatch, the text and the note in what the controls have left of `inside`.

@@ -35,6 +35,9 @@ pub struct ImportArgs {
     /// Where the file was at its last import, if it has moved and Weft does not notice
     #[arg(long, value_name = "OLD_FILE")]
     moved_from: Option<PathBuf>,
+    /// Also list the notes that an earlier import has shown
+    #[arg(long)]
+    all_notes: bool,
 }
 
 fn parse_collision(text: &str) -> Result<(String, ImportCollision), &'static str> {
@@ -72,7 +75,7 @@ pub fn import(engine: &Engine, file: &Path, root: &Path, arguments: &ImportArgs)
         let start = plan.shown.as_ref().filter(|shown| shown.kind == SymbolKind::World);
         ProjectTemplate::Empty.create_with(root, &plan.written_files(), start.map(|world| &world.name))?;
     }
-    report(&imported, &plan);
+    report(&imported, &plan, arguments.all_notes);
     Ok(true)
 }
 
@@ -94,16 +97,19 @@ fn plan(model: &Arc<Model>, imported: &Imported, arguments: &ImportArgs) -> Resu
     if plan.clashes.is_empty() {
         return Ok(plan);
     }
-    let line = |clash: &ImportClash| {
-        let ImportClash { file, what, mine, theirs, .. } = clash;
-        match clash.allows_both {
-            true => {
-                format!("{file}: the project has other content in this file; --keep-both gives the import's a new name")
-            }
-            false => format!("{file}: {what}; in the project: {mine}; in the source: {theirs}"),
-        }
+    let line = |clash: &ImportClash| match clash.allows_both {
+        true => format!("{}; --keep-both gives the import's a new name", clash_line(clash)),
+        false => clash_line(clash),
     };
     Err(CommandError::ImportClashes(plan.clashes.iter().map(line).collect()))
+}
+
+fn clash_line(ImportClash { file, what, place, mine, theirs, allows_both, .. }: &ImportClash) -> String {
+    if *allows_both {
+        return format!("{file}: the project has other content in this file");
+    }
+    let gap = if place.is_empty() { "" } else { " " };
+    format!("{file}: {what}{gap}{place}; in the project: {mine}; in the source: {theirs}")
 }
 
 /// Whether `name` is the value's name or number, with or without its layer and a dot before it.
@@ -134,20 +140,20 @@ fn collisions(imported: &Imported, arguments: &ImportArgs) -> Result<Vec<ImportC
     Ok(rows.iter().map(choice).collect())
 }
 
-fn report(imported: &Imported, plan: &ImportPlan) {
-    let chosen = &imported.source.options.collisions;
-    for CollisionRow { layer, value, guess, .. } in
-        imported.collision_rows.iter().filter(|row| !chosen.contains_key(&row.key))
-    {
-        let guess = guess.as_str();
-        tracing::warn!(
-            "warning: layer `{layer}`: going by its name, `{value}` has the collision `{guess}`; --solid changes that"
-        );
-    }
-    for note in plan.losses.iter().chain(&plan.notes) {
+fn report(imported: &Imported, plan: &ImportPlan, lists_all_notes: bool) {
+    let earlier = plan.losses.earlier.iter().filter(|_| lists_all_notes);
+    for note in earlier.chain(plan.losses.listed()).chain(&plan.notes) {
         tracing::warn!("warning: {note}");
     }
-    let summary = if plan.summary.is_empty() { "nothing has changed" } else { plan.summary.as_str() };
+    if let Some(earlier) = plan.losses.earlier_words().filter(|_| !lists_all_notes) {
+        print_line(format_args!("{earlier}; --all-notes lists all"));
+    }
+    if let Some(settled) = plan.settled_words() {
+        let lines = String::from_iter(plan.settled.iter().map(|(clash, _)| format!("\n  {}", clash_line(clash))));
+        print_line(format_args!("{settled}:{lines}"));
+    }
+    let nothing = if plan.settled.is_empty() { "nothing has changed" } else { "nothing else has changed" };
+    let summary = if plan.summary.is_empty() { nothing } else { plan.summary.as_str() };
     if plan.is_repeated {
         print_line(format_args!("imported {} again: {summary}", imported.source.name()));
     } else {

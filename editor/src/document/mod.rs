@@ -31,7 +31,10 @@ pub use edits::{AnimationStep, NumberAdjustment, WrittenAnimation};
 pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, LiveEdit, is_portable_path};
 pub use error::{AddAssetError, EditError, Edited, RuleEditError};
 pub use history::Conflict;
-pub use imports::{AssetFolder, ClashChoices, ClashSide, ImportClash, ImportPlan, ImportSource, Imported, SourceTrust};
+pub use imports::{
+    AssetFolder, ClashChoices, ClashSide, ClashTile, ClashValue, ImportClash, ImportPlan, ImportSource, Imported,
+    SourceTrust,
+};
 pub use media::MediaCheck;
 pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};

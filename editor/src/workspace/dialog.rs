@@ -3,13 +3,14 @@
 use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use lucide_icons::Icon;
 use weft_engine::prelude::Color;
 
 use super::Workspace;
 use super::error::UiResult;
-use crate::document::{Model, SymbolUse};
+use crate::document::{ClashTile, Model, SymbolUse};
 
 /// Gets the typed line. If it fails, the dialog stays open and shows the error.
 type AnswerHandler = Box<dyn Fn(&mut Workspace, &str) -> UiResult>;
@@ -68,6 +69,12 @@ pub enum DialogRowControl {
     Buttons(Vec<DialogRowButton>),
 }
 
+/// Tiles that a choice shows in place of its value, as they look in one state of the project.
+pub struct DialogTiles {
+    pub model: Arc<Model>,
+    pub tiles: Vec<ClashTile>,
+}
+
 /// A row with something to choose or to press.
 pub struct DialogRow {
     pub swatch: Option<Color>,
@@ -76,12 +83,14 @@ pub struct DialogRow {
     pub note: String,
     pub is_warning: bool,
     pub control: DialogRowControl,
+    /// One for each choice, or none.
+    pub pictures: Vec<DialogTiles>,
 }
 
 impl DialogRow {
     /// A row with no swatch and no warning.
     pub fn new(text: &str, note: &str, control: DialogRowControl) -> Self {
-        Self { swatch: None, text: text.into(), note: note.into(), is_warning: false, control }
+        Self { swatch: None, text: text.into(), note: note.into(), is_warning: false, control, pictures: Vec::new() }
     }
 }
 

@@ -33,8 +33,8 @@ pub struct SourceState {
     pub is_checked: bool,
     /// Whether it has IntGrid values.
     pub has_options: bool,
-    /// What the importer left out when it was last read. `None` before the first time.
-    pub losses: Option<Vec<String>>,
+    /// All the notes on its source, from when that was last read.
+    pub notes: Vec<String>,
 }
 
 /// The sources that have changed, and the check of one of them that is under way.

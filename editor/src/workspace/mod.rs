@@ -26,7 +26,9 @@ use weft_engine::prelude::{Diagnostic, Tilemap};
 
 pub use command::{Command, CommandQueue, Destination, FillTarget};
 pub use content_analysis::ContentAnalysis;
-pub use dialog::{Dialog, DialogCheckbox, DialogNote, DialogRow, DialogRowButton, DialogRowControl, FileDialogKind};
+pub use dialog::{
+    Dialog, DialogCheckbox, DialogNote, DialogRow, DialogRowButton, DialogRowControl, DialogTiles, FileDialogKind,
+};
 pub use error::{UiError, UiResult};
 pub use help::{SHORTCUTS_PAGE, component_address};
 pub use import_watch::ImportWatch;

@@ -7,7 +7,7 @@ use weft_engine::content::ProjectFile;
 use weft_engine::content::json::print;
 use weft_engine::prelude::{Name, Value};
 
-use super::clashes::{ClashSide, ImportClash, ImportFindings, cells_owner, entity_words, file_words};
+use super::clashes::{ClashSide, ClashVersion, ImportClash, ImportFindings, cells_owner, entity_words, file_words};
 use super::classes::{join_all, member, members};
 use super::matching::{entities_by_id, id_of};
 use super::names::symbol_of;
@@ -138,7 +138,8 @@ impl FileMerger<'_, '_> {
         }
         let is_unchanged = base.as_ref() == Some(theirs);
         let Some(ours) = ours else {
-            let clash = || ImportClash::of_file(path, "deleted", "changed");
+            let roots = [base.as_ref().and_then(MadeContent::json), theirs.json()];
+            let clash = || ImportClash::of_deleted_file(path, ClashSide::Theirs, roots);
             if base.is_none() || !is_unchanged && self.findings.decide(clash()) == ClashSide::Theirs {
                 self.take_theirs(sides);
             }
@@ -213,8 +214,10 @@ impl FileMerger<'_, '_> {
         }
         let groups =
             clashes.chunk_by(|one, other| cells_owner(one).is_some() && cells_owner(one) == cells_owner(other));
-        let is_lost =
-            |group: &&[Clash]| self.findings.decide(ImportClash::of_values(&model, path, group)) == ClashSide::Theirs;
+        let versions = [&base, ours, &theirs].map(ClashVersion::new);
+        let is_lost = |group: &&[Clash]| {
+            self.findings.decide(ImportClash::of_values(&model, path, group, &versions)) == ClashSide::Theirs
+        };
         Clash::take_all_theirs(groups.filter(is_lost).flatten(), &mut merged);
         if symbol.kind == SymbolKind::World {
             add_missing_parents(&mut merged, ours, &theirs);

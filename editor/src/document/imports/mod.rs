@@ -10,6 +10,7 @@ mod folder;
 mod matching;
 mod merging;
 mod names;
+mod notes;
 mod paths;
 mod placement;
 mod plan;
@@ -21,7 +22,7 @@ mod summary;
 mod trust;
 mod version;
 
-pub use clashes::{ClashChoices, ClashSide, ImportClash};
+pub use clashes::{ClashChoices, ClashSide, ClashTile, ClashValue, ImportClash};
 pub use folder::AssetFolder;
 pub use plan::ImportPlan;
 pub use source::{ImportSource, Imported};

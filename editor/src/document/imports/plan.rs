@@ -6,16 +6,17 @@ use std::sync::Arc;
 use weft_engine::content::{ProjectFile, rename_keys};
 use weft_engine::prelude::Name;
 
-use super::clashes::{ClashChoices, ImportClash, ImportFindings, file_words};
+use super::clashes::{ClashChoices, ClashSide, ImportClash, ImportFindings, file_words};
 use super::matching::NamePairs;
 use super::merging::{DroppedParts, FileMerger, FileSides};
 use super::names::symbol_of;
+use super::notes::{SourceNotes, lost_tile_notes};
 use super::placement::{ImportHistory, owners_of, place};
 use super::pruning::{keep_used_entities, prune};
 use super::record::{ImportRecord, MadeFile};
 use super::renames::{follow_renames_in_source, move_record};
 use super::source::Imported;
-use super::summary::{ChangeCounts, first_summary};
+use super::summary::{ChangeCounts, first_summary, settled_words};
 use super::version::ImportVersion;
 use crate::document::edits::Draft;
 use crate::document::error::{AddAssetError, Edited};
@@ -26,12 +27,14 @@ use crate::document::model::{ChangeSet, Model, is_same_version};
 pub struct ImportPlan {
     /// The clashes that need an answer. While there are any, the plan must not be carried out.
     pub clashes: Vec<ImportClash>,
+    /// The clashes that the choices have settled, each with its winner.
+    pub settled: Vec<(ImportClash, ClashSide)>,
     /// What came in: `120 tiles, 1 world` the first time, and later `added 2 objects; removed 1 tile`. Empty for nothing.
     pub summary: String,
     /// Whether the project had the source's work before.
     pub is_repeated: bool,
     /// What the importer has left out or changed.
-    pub losses: Vec<String>,
+    pub losses: SourceNotes,
     /// What the merge has done that the designer may not expect.
     pub notes: Vec<String>,
     /// Tells of a damaged record, which may be the cause of the clashes.
@@ -52,7 +55,8 @@ impl ImportPlan {
             clashes: Vec::new(),
             summary: String::new(),
             is_repeated: false,
-            losses: Vec::new(),
+            settled: Vec::new(),
+            losses: SourceNotes::default(),
             notes: Vec::new(),
             damage: None,
             shown: None,
@@ -67,6 +71,7 @@ impl ImportPlan {
         }
         plan.changes = draft.finish();
         plan.after = draft.model;
+        plan.notes.extend(lost_tile_notes(model, &plan.after));
         if plan.is_repeated
             && let Some(error) = plan.after.new_error(model)
         {
@@ -83,6 +88,16 @@ impl ImportPlan {
     /// Whether the plan was made from this version of a record.
     pub fn has_record(&self, record: &Arc<ProjectFile>) -> bool {
         self.before.files.get(record.path()).is_some_and(|known| Arc::ptr_eq(known, record))
+    }
+
+    /// Such as `kept your side of 2 clashes`.
+    pub fn settled_words(&self) -> Option<String> {
+        settled_words(self.settled.iter().map(|(_, side)| *side))
+    }
+
+    /// The project as the plan leaves it.
+    pub fn outcome(&self) -> &Arc<Model> {
+        &self.after
     }
 
     /// The files that the plan writes.
@@ -102,7 +117,7 @@ impl ImportPlan {
         };
         let mut record = new_record(imported);
         self.records.push(path.clone());
-        self.losses.extend(imported.notes.iter().cloned());
+        record.noted = self.losses.add(imported, old.as_ref().map(|old| &old.noted));
         self.is_repeated = old.is_some();
         let mut findings = ImportFindings::new(choices);
         let mut counts = ChangeCounts::default();
@@ -110,7 +125,7 @@ impl ImportPlan {
         if let Some(old) = &mut old {
             check_inputs(old, imported, choices)?;
             record.follows = old.follows;
-            if says_the_same(old, &record) {
+            if says_the_same(old, &record) && old.noted == record.noted {
                 self.choose_shown(imported, &ImportVersion::recorded(path, old.clone(), &draft.model), draft);
                 return Ok(());
             }
@@ -145,6 +160,7 @@ impl ImportPlan {
         let kept = prune(draft, &history, &fields, &mut findings)?;
 
         self.choose_shown(imported, &new, draft);
+        counts.find_int_grids(imported, old.iter().chain([&new]));
         let ImportVersion { mut record, names, .. } = new;
         record.names = names.stored;
         record.known_renames = rename_keys(&model.renames);
@@ -170,6 +186,7 @@ impl ImportPlan {
             first_summary(&imported.counts, &known)
         };
         self.clashes.append(&mut findings.open);
+        self.settled.append(&mut findings.settled);
         self.notes.append(&mut findings.notes);
         Ok(())
     }
@@ -184,7 +201,7 @@ impl ImportPlan {
         self.shown = paths.iter().find(|path| draft.file(path).is_some()).map(|path| symbol_of(path));
         if let (None, Some(path)) = (&self.shown, paths.first()) {
             let (what, record) = (file_words(path), &version.path);
-            self.losses.push(format!(
+            self.losses.pressing.push(format!(
                 "{what} stays deleted. To start afresh, forget the import in File > Imports, or delete {record}"
             ));
         }

@@ -85,9 +85,8 @@ pub(super) fn prune<'a>(
         let symbol = symbol_of(&path);
         let is_changed = MadeContent::of(file) != Some(owner.content()) || draft.model.own_files(&symbol).len() > 1;
         let asks = symbol.kind == SymbolKind::World && !owner.made().is_dropped;
-        if !is_changed
-            || asks && findings.decide(ImportClash::of_file(&path, "changed", "deleted")) == ClashSide::Theirs
-        {
+        let clash = || ImportClash::of_deleted_file(&path, ClashSide::Mine, [owner.content().json(), json_root(file)]);
+        if !is_changed || asks && findings.decide(clash()) == ClashSide::Theirs {
             going.insert(path, owner);
             continue;
         }

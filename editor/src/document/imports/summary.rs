@@ -6,10 +6,12 @@ use std::sync::Arc;
 use weft_engine::content::{ProjectFile, is_import_record};
 use weft_engine::prelude::{Cells, Field, Name, Tile, Value};
 
-use super::clashes::kind_word;
+use super::clashes::{ClashSide, kind_word};
 use super::classes::{member, members};
-use super::matching::entities_by_id;
+use super::matching::{entities_by_id, own_id};
 use super::merging::json_root;
+use super::source::Imported;
+use super::version::ImportVersion;
 use crate::document::model::{Model, is_same_version};
 
 /// Such as `1 world` and `2 worlds`.
@@ -39,12 +41,25 @@ impl CountedChange {
 
 /// How many things of each kind have changed in each way.
 #[derive(Default)]
-pub(super) struct ChangeCounts(BTreeMap<CountedChange, BTreeMap<&'static str, usize>>);
+pub(super) struct ChangeCounts {
+    counts: BTreeMap<CountedChange, BTreeMap<&'static str, usize>>,
+    /// The tilesets whose tiles stand for IntGrid values.
+    int_grids: BTreeSet<Name>,
+}
 
 impl ChangeCounts {
+    /// Of the tilesets that come from LDtk, only those of IntGrids give their tiles a collision.
+    pub fn find_int_grids<'a>(&mut self, imported: &Imported, versions: impl Iterator<Item = &'a ImportVersion>) {
+        let collides = |root: &Value| members(root, "tiles").any(|(_, tile)| tile.get("collision").is_some());
+        for version in versions.filter(|_| !imported.collision_rows.is_empty()) {
+            let made = version.record.files.iter().filter(|(_, file)| file.content.json().is_some_and(collides));
+            self.int_grids.extend(made.map(|(key, _)| version.path_of(key)));
+        }
+    }
+
     pub fn add(&mut self, change: Option<CountedChange>, noun: &'static str) {
         if let Some(change) = change {
-            *self.0.entry(change).or_default().entry(noun).or_default() += 1;
+            *self.counts.entry(change).or_default().entry(noun).or_default() += 1;
         }
     }
 
@@ -93,10 +108,8 @@ impl ChangeCounts {
             let [old_map, new_map] = [old, new].map(|entity| member(entity?, "components", "tilemap"));
             let count = self.total();
             self.add_tiles(old_map, new_map);
-            let is_object = old.or(new).is_some_and(|entity| entity.get("type").or(entity.get("parent")).is_some());
-            let is_layer = old_map.or(new_map).is_some() || parents.contains(id) || !is_object;
-            if change != CountedChange::Changed || self.total() == count {
-                self.add(Some(change), if is_layer { "layer" } else { "object" });
+            if let Some(entity) = new.or(old).filter(|_| change != CountedChange::Changed || self.total() == count) {
+                self.add(Some(change), entity_noun(id, entity, parents.contains(id)));
             }
         }
     }
@@ -111,15 +124,15 @@ impl ChangeCounts {
             [old, new].map(|layer| layer.and_then(|layer| Cells::from_value(layer.get("cells")?)).unwrap_or_default());
         let erased = old_cells.iter().filter(|(cell, _)| new_cells.get(*cell).is_none());
         for (cell, _) in new_cells.iter().chain(erased) {
-            self.add(
-                CountedChange::between(resolved(old, old_cells.get(cell)), resolved(new, new_cells.get(cell))),
-                "tile",
-            );
+            let [old, new] = [resolved(old, old_cells.get(cell)), resolved(new, new_cells.get(cell))];
+            let tileset = new.or(old).and_then(|(tileset, _)| tileset?.as_text());
+            let is_value = tileset.is_some_and(|path| self.int_grids.contains(path));
+            self.add(CountedChange::between(old, new), if is_value { "IntGrid cell" } else { "tile" });
         }
     }
 
     fn total(&self) -> usize {
-        self.0.values().flat_map(BTreeMap::values).sum()
+        self.counts.values().flat_map(BTreeMap::values).sum()
     }
 
     /// Such as `added 2 objects, 1 tile; removed 1 layer`. Empty if nothing has changed.
@@ -128,7 +141,22 @@ impl ChangeCounts {
             let things = Vec::from_iter(counts.iter().map(|(noun, count)| counted(*count, noun)));
             format!("{} {}", ["added", "changed", "renamed", "removed"][*change as usize], things.join(", "))
         };
-        Vec::from_iter(self.0.iter().map(words)).join("; ")
+        Vec::from_iter(self.counts.iter().map(words)).join("; ")
+    }
+}
+
+/// What an entity is in its source. Its id tells, unless the designer has changed that.
+fn entity_noun(id: &str, entity: &Value, has_children: bool) -> &'static str {
+    let has = |component| member(entity, "components", component).is_some();
+    let has_object_id = own_id(id).is_some_and(|own| !own.starts_with("layer"));
+    let is_typed = entity.get("type").is_some();
+    let is_placed =
+        has("transform") && (is_typed || has("collider") || !has_children && entity.get("parent").is_some());
+    match id {
+        _ if has("tilemap") => "layer",
+        _ if has_object_id || is_placed => "object",
+        "map" => "map setting",
+        _ => "layer",
     }
 }
 
@@ -140,4 +168,19 @@ pub(super) fn first_summary(counts: &BTreeMap<&'static str, usize>, known: &[&Na
         (new > 0 || *count == 0).then(|| if new == 1 { format!("1 {noun}") } else { format!("{new} {unit}") })
     };
     Vec::from_iter(counts.iter().filter_map(words)).join(", ")
+}
+
+/// How many clashes each side has won. `None` if there were none.
+pub(super) fn settled_words(winners: impl Iterator<Item = ClashSide> + Clone) -> Option<String> {
+    let outcomes = [
+        (ClashSide::Mine, "kept your side"),
+        (ClashSide::Theirs, "took the source's side"),
+        (ClashSide::Both, "kept both sides"),
+    ];
+    let words = |(side, outcome)| match winners.clone().filter(|winner| *winner == side).count() {
+        0 => None,
+        1 => Some(format!("{outcome} of 1 clash")),
+        count => Some(format!("{outcome} of {count} clashes")),
+    };
+    Some(Vec::from_iter(outcomes.into_iter().filter_map(words)).join("; ")).filter(|text| !text.is_empty())
 }

@@ -56,6 +56,14 @@ fn shared_name(spec: &EntitySpec) -> Option<&str> {
     spec.name.as_deref().or(of_type).filter(|_| !spec.id.contains('/'))
 }
 
+/// The id of an object from Tiled says only which it is there, so its type stands before that: `Chest (object-2)`.
+fn object_label(spec: &EntitySpec) -> Option<Name> {
+    let number = spec.id.strip_prefix("object-")?;
+    let is_made_up = number.trim_start_matches("at").bytes().all(|byte| byte.is_ascii_digit() || b"-_".contains(&byte));
+    let type_name = spec.type_name.as_deref().filter(|_| is_made_up)?;
+    Some(format!("{} ({})", stem(type_name), spec.id).into())
+}
+
 impl Model {
     /// The name to show for a subject: its own name, an id that a person chose, or else its type. The second coin of a
     /// world is "coin 2", and one that the game spawned is "coin #7".
@@ -79,7 +87,7 @@ impl Model {
         match (shared_name(&spec), subject.id.strip_prefix('~')) {
             (Some(name), Some(number)) => format!("{name} #{number}").into(),
             (Some(name), None) => name.into(),
-            (None, _) => spec.name.clone().unwrap_or_else(|| stem(&subject.id).into()),
+            (None, _) => spec.name.clone().or_else(|| object_label(&spec)).unwrap_or_else(|| stem(&subject.id).into()),
         }
     }
 

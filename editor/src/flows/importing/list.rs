@@ -25,7 +25,8 @@ pub fn show_imports(workspace: &mut Workspace) {
                 if source.follows && trouble == Some(UNTRUSTED) {
                     untrusted.push(source.clone());
                 }
-                source_row(record, source, trouble, state.is_some_and(|state| state.has_options))
+                let notes = state.map(|state| state.notes.clone()).unwrap_or_default();
+                source_row(record, source, trouble, state.is_some_and(|state| state.has_options), notes)
             }
             Err(error) => {
                 let name = record
@@ -65,7 +66,13 @@ fn button(icon: Icon, name: String, run: impl Fn(&mut Workspace) + 'static) -> D
     DialogRowButton { icon, name, is_on: false, run: Rc::new(run) }
 }
 
-fn source_row(record: &Name, source: ImportSource, trouble: Option<&str>, has_options: bool) -> DialogRow {
+fn source_row(
+    record: &Name,
+    source: ImportSource,
+    trouble: Option<&str>,
+    has_options: bool,
+    notes: Vec<String>,
+) -> DialogRow {
     let name = source.name();
     let read = |next: fn(&mut Workspace, Imported)| {
         let source = source.clone();
@@ -75,13 +82,25 @@ fn source_row(record: &Name, source: ImportSource, trouble: Option<&str>, has_op
         }
     };
     let mut buttons = Vec::new();
+    if !notes.is_empty() {
+        let title = format!("Notes on {name}");
+        buttons.push(button(Icon::Info, format!("Show the notes on {name}"), move |workspace| {
+            let dialog = Dialog::new(title.clone(), "These held at its last import:").lines(notes.clone());
+            workspace.shell_mut().open_dialog(dialog);
+        }));
+    }
     if has_options || !source.options.collisions.is_empty() {
         let ask = read(|workspace, imported| ask_trust(workspace, vec![imported], ask_options));
         buttons.push(button(Icon::SlidersHorizontal, format!("Choose what is solid in {name}"), ask));
     }
     let again = read(|workspace, imported| ask_trust(workspace, vec![imported], bring_in));
     buttons.push(button(Icon::RefreshCw, format!("Import {name} again"), again));
-    buttons.push(follow_button(record, &name, source.follows));
+    buttons.push(if source.follows && trouble == Some(UNTRUSTED) {
+        let allow = read(|workspace, imported| ask_trust(workspace, vec![imported], check_again));
+        button(Icon::EyeOff, format!("Follow {name} on this computer"), allow)
+    } else {
+        follow_button(record, &name, source.follows)
+    });
     let moved = source.clone();
     buttons.push(button(Icon::FolderSearch, format!("Say where {name} has moved"), move |workspace| {
         ask_new_place(workspace, &moved)

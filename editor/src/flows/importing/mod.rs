@@ -4,6 +4,7 @@ mod following;
 mod list;
 mod pending;
 mod questions;
+mod reports;
 
 use std::path::Path;
 

@@ -4,12 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::document::{
-    AddAssetError, AssetFolder, ClashChoices, ClashSide, EditError, EditScope, Edited, ImportClash, ImportPlan,
-    Imported, Symbol, SymbolKind,
-};
-use crate::flows::assets;
-use crate::workspace::{Command, Dialog, DialogRow, DialogRowControl, Panel, UiResult, Workspace};
+use super::reports::{clash_row, report_file, report_folder, report_followed};
+use crate::document::{AddAssetError, AssetFolder, ClashChoices, ClashSide, EditError, Edited, ImportPlan, Imported};
+use crate::workspace::{Dialog, UiResult, Workspace};
 
 /// In the order of a row's choices.
 const SIDES: [ClashSide; 3] = [ClashSide::Mine, ClashSide::Theirs, ClashSide::Both];
@@ -99,7 +96,9 @@ impl PendingImport {
     fn ask(self, workspace: &mut Workspace, plan: &ImportPlan) {
         self.note_trouble(workspace, "Its changes clash with yours. Import it again to choose");
         let chosen: Vec<_> = plan.clashes.iter().map(|clash| (clash.key.clone(), Rc::new(Cell::new(0)))).collect();
-        let rows = plan.clashes.iter().zip(&chosen).map(|(clash, (_, chosen))| clash_row(clash, chosen)).collect();
+        let models = [workspace.project().model(), plan.outcome()];
+        let rows =
+            plan.clashes.iter().zip(&chosen).map(|(clash, (_, chosen))| clash_row(clash, models, chosen)).collect();
         let answer = |side: Option<ClashSide>| {
             let (mut import, chosen) = (self.clone(), chosen.clone());
             import.choices.rest = side;
@@ -131,7 +130,6 @@ impl PendingImport {
             draft.import(plan)?;
             copies.iter().try_for_each(|(folder, name, bytes)| draft.add_asset(folder, name, bytes).map(drop))
         })?;
-        let mut known_losses = None;
         let mut had_trouble = false;
         for (imported, record) in self.work.imports().iter().zip(&plan.records) {
             let watch = workspace.imports_mut();
@@ -140,73 +138,20 @@ impl PendingImport {
             state.is_checked = true;
             state.has_options = !imported.collision_rows.is_empty();
             had_trouble = state.trouble.take().is_some();
-            known_losses = state.losses.replace(plan.losses.clone());
+            // The notes of a folder's sprites are not told apart. Each has its own once it is checked alone.
+            if plan.records.len() == 1 {
+                state.notes = plan.losses.listed().chain(&plan.losses.earlier).cloned().collect();
+            }
         }
         match &*self.work {
             ImportWork::Asked(_) => report_file(workspace, &name, plan),
             ImportWork::Folder(folder) => report_folder(workspace, folder, plan),
             ImportWork::Followed(_) => {
-                let is_new = |loss: &&String| known_losses.as_ref().is_some_and(|known| !known.contains(*loss));
-                let more = plan.notes.iter().chain(plan.losses.iter().filter(is_new));
-                let said =
-                    Vec::from_iter([&plan.summary].into_iter().chain(more).filter(|text| !text.is_empty()).cloned());
-                if !said.is_empty() || had_trouble {
-                    let text =
-                        if said.is_empty() { "nothing has changed".into() } else { workspace.worded(&said.join(". ")) };
-                    workspace.shell_mut().show_info(format!("Imported {name} again: {text}"));
-                }
+                report_followed(workspace, &name, plan, had_trouble);
                 return Ok(());
             }
         }
         let trust = &workspace.imports().trust;
         Ok(self.work.imports().iter().try_for_each(|imported| trust.grant(imported))?)
-    }
-}
-
-fn clash_row(clash: &ImportClash, chosen: &Rc<Cell<usize>>) -> DialogRow {
-    let mut choices = vec![("Mine", clash.mine.clone()), ("Source", clash.theirs.clone())];
-    if clash.allows_both {
-        choices = vec![("Mine", String::new()), ("Source", String::new()), ("Both", String::new())];
-    }
-    let note = if clash.allows_both { "The project has another of this name" } else { "" };
-    DialogRow::new(&clash.what, note, DialogRowControl::Choice { choices, chosen: chosen.clone() })
-}
-
-fn report_file(workspace: &mut Workspace, name: &str, plan: &ImportPlan) {
-    let model = workspace.project().model().clone();
-    match &plan.shown {
-        Some(Symbol { kind: SymbolKind::World, name }) if model.worlds.contains_key(name) => {
-            let scope = EditScope::World(name.clone());
-            if workspace.scope() != scope || !plan.is_repeated {
-                workspace.open(scope);
-                workspace.send(Command::FrameSelection);
-            }
-        }
-        Some(Symbol { kind: SymbolKind::Asset, name }) if model.files.get(name).is_some() => {
-            assets::open(workspace, name)
-        }
-        _ => {}
-    }
-    let lines: Vec<_> = plan.damage.iter().chain(&plan.notes).chain(&plan.losses).cloned().collect();
-    let mut summary = if plan.summary.is_empty() { "nothing has changed".into() } else { plan.summary.clone() };
-    if let Some(first) = summary.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    let rest = match lines.len() {
-        0 => "Nothing was left out.",
-        count if count == plan.losses.len() => "These did not come in as they were:",
-        _ => "Take note of these:",
-    };
-    let title = format!("Imported {name}{}", if plan.is_repeated { " again" } else { "" });
-    workspace.shell_mut().open_dialog(Dialog::new(title, format!("{summary}. {rest}")).lines(lines));
-}
-
-fn report_folder(workspace: &mut Workspace, folder: &AssetFolder, plan: &ImportPlan) {
-    workspace.send(Command::Show(Panel::Assets));
-    workspace.shell_mut().show_info(&folder.summary);
-    let lines: Vec<_> = folder.notes.iter().chain(&plan.notes).cloned().collect();
-    if !lines.is_empty() {
-        let text = format!("{}. These did not come in as they were:", folder.summary);
-        workspace.shell_mut().open_dialog(Dialog::new(format!("The folder {}", folder.name), text).lines(lines));
     }
 }

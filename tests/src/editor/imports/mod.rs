@@ -1,5 +1,7 @@
 //! Imports in the window: their dialogs, and following their sources.
 
+mod reports;
+
 use serde_json::{Value as Json, json};
 use weft_engine::prelude::{IVec2, Tilemap};
 
@@ -83,9 +85,11 @@ fn each_clash_is_named_and_has_a_side_of_its_own() {
     assert_eq!(saved_cells(&mut window), "0,0 0,0 0,0");
 
     assert!(window.command("Imports").shows("Its changes clash with yours"));
-    window.click("Import a.tmx again").wait_for("ground in a › 2 cells, the first at 1,0");
+    window.click("Import a.tmx again").wait_for("ground in a › 2 cells");
+    assert!(window.shows("At (1, 0), (2, 0)"));
     window.click("Source for Coin (object-1) in a › transform › position").click("Import in the dialog");
-    assert_eq!(saved_cells(window.wait_for("Added 1 tile; changed 1 object").key("Enter")), "0,0 0,0 0,0 1,0");
+    let outcome = "Added 1 tile; changed 1 object; kept your side of 1 clash; took the source's side of 1 clash";
+    assert_eq!(saved_cells(window.wait_for(outcome).key("Enter")), "0,0 0,0 0,0 1,0");
     assert_eq!(window.folder.json("worlds/a.json", "/entities/2/components/transform/position"), json!([6, 1]));
 }
 

@@ -50,7 +50,7 @@ fn only_the_values_that_clash_go_by_the_flag_and_they_are_asked_once() {
         desk.0.write("tiles.png", png(2, &[[9; 4], RED]));
         let said = desk.refused("a.tmx", &map("0,1,1,0", &[coin(1, 5), coin(2, 9)]));
         let moved = "Coin (object-1) in a › transform › position; in the project: (50, 1); in the source: (6, 1)";
-        for clash in [moved, "ground in a › the cell 0,0", "The image tiles.png"] {
+        for clash in [moved, "ground in a › 1 cell at (0, 0)", "The image tiles.png"] {
             assert!(said.contains(clash), "{said}");
         }
         let said = desk.import("a.tmx", &[flag]);

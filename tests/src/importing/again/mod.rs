@@ -4,6 +4,7 @@ mod merging;
 mod random;
 mod records;
 mod renames;
+mod reports;
 mod sharing;
 
 use std::collections::BTreeMap;

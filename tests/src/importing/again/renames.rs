@@ -87,7 +87,7 @@ fn levels_are_added_renamed_and_removed() {
 
     desk.edit_entities("p/D", |all| all.push(json!({ "id": "bat" })));
     let said = desk.refused("p.ldtk", &ldtk(["walls", "water"], &[("Cave", "a", [2; 4])]));
-    assert!(said.contains("The world p/D; in the project: changed; in the source: deleted"), "{said}");
+    assert!(said.contains("The world p/D; in the project: changed (") && said.contains("source: deleted"), "{said}");
     desk.import("p.ldtk", &["--keep"]);
     assert_eq!(desk.names_in("worlds/p"), ["Cave.json", "D.json"]);
 }

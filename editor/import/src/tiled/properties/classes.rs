@@ -82,6 +82,7 @@ impl<'a> ClassTable<'a> {
             import: &mut Import::default(),
             place: "",
             path: Vec::new(),
+            is_door: false,
         };
         converter.record(&owner.class, &group, &owner.properties)?;
         if !owner.class.is_empty() || !owner.properties.is_empty() {
@@ -125,8 +126,9 @@ impl<'a> ClassTable<'a> {
         let group = self.group_of(owner);
         let Self { custom_types, fields, classes, .. } = self;
         let Some(class) = classes.get_mut(&group) else { return Ok(()) };
-        let (place, path) = (&owner.place, Vec::new());
-        let mut converter = PropertyConverter { custom_types, object_ids, fields, budget, import, place, path };
+        let (place, path, is_door) = (&owner.place, Vec::new(), entity["components"].get("door").is_some());
+        let mut converter =
+            PropertyConverter { custom_types, object_ids, fields, budget, import, place, path, is_door };
         let PropertyRecord { fields, values } = converter.record(&owner.class, &group, &owner.properties)?;
         for (name, field) in fields {
             widen_field(&mut class.fields, &name, field);

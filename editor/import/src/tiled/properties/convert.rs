@@ -18,6 +18,7 @@ use crate::tiled::notes::{note_at, plain_text, quoted};
 
 /// Keeps a schema well within the nesting that Weft reads.
 const MAX_DEPTH: usize = 24;
+const MAP_ENDINGS: [&str; 3] = [".tmx", ".tmj", ".json"];
 
 /// The schemas and the values of a set of properties, by field name.
 #[derive(Default)]
@@ -63,6 +64,8 @@ pub(super) struct PropertyConverter<'a> {
     pub place: &'a str,
     /// The names of the properties that enclose the current one, and then its own.
     pub path: Vec<String>,
+    /// Whether the owner has become a door, which leads to the map that a file property names.
+    pub is_door: bool,
 }
 
 impl PropertyConverter<'_> {
@@ -165,7 +168,8 @@ impl PropertyConverter<'_> {
         } else if !enum_name.is_empty() {
             self.note_undefined("enum", enum_name, "comes in as it is written");
         }
-        if kind == "file" && !plain_text(value).is_empty() {
+        let is_followed = || self.is_door && MAP_ENDINGS.iter().any(|ending| plain_text(value).ends_with(ending));
+        if kind == "file" && !plain_text(value).is_empty() && !is_followed() {
             self.import.note(format!("The file property {} comes in as text", quoted(&self.path.join("."))));
         }
         let ConvertedScalar { kind, value, problem } = convert_scalar(kind, value, self.object_ids);

@@ -21,6 +21,8 @@ pub enum AddAssetError {
     DamagedRecord { record: Name, cause: String },
     #[error("{file} was read the last time, and cannot be read now ({cause})")]
     LostInput { file: Name, cause: String },
+    #[error("{file} cannot be read ({cause}); mend it, and import again")]
+    UnreadableProjectFile { file: Name, cause: String },
     #[error("The project has changed during the import; import the file again")]
     ProjectChanged,
 }

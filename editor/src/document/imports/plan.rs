@@ -8,10 +8,10 @@ use weft_engine::prelude::Name;
 
 use super::clashes::{ClashChoices, ClashSide, ImportClash, ImportFindings, file_words};
 use super::matching::NamePairs;
-use super::merging::{DroppedParts, FileMerger, FileSides};
+use super::merging::{DroppedParts, FileMerger, FileSides, check_files_are_readable, check_project_is_readable};
 use super::names::symbol_of;
 use super::notes::{SourceNotes, lost_tile_notes};
-use super::placement::{ImportHistory, owners_of, place};
+use super::placement::{ImportHistory, owners_of, place, single_imports};
 use super::pruning::{keep_used_entities, prune};
 use super::record::{ImportRecord, MadeFile};
 use super::renames::{follow_renames_in_source, move_record};
@@ -21,7 +21,7 @@ use super::version::ImportVersion;
 use crate::document::edits::Draft;
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::mentions::Symbol;
-use crate::document::model::{ChangeSet, Model, is_same_version};
+use crate::document::model::{ChangeSet, Model, is_same_version, stem};
 
 /// The outcome of some imports, for one state of the project.
 pub struct ImportPlan {
@@ -122,13 +122,15 @@ impl ImportPlan {
         let mut findings = ImportFindings::new(choices);
         let mut counts = ChangeCounts::default();
         let mut pairs = NamePairs::new();
+        let singles = single_imports(&draft.model, &path, &record);
         if let Some(old) = &mut old {
             check_inputs(old, imported, choices)?;
             record.follows = old.follows;
-            if says_the_same(old, &record) && old.noted == record.noted {
+            if says_the_same(old, &record) && old.noted == record.noted && singles.is_empty() {
                 self.choose_shown(imported, &ImportVersion::recorded(path, old.clone(), &draft.model), draft);
                 return Ok(());
             }
+            check_project_is_readable(&draft.model)?;
             if old.source != record.source {
                 findings.notes.push(format!("The source has moved from {} to {}", old.source, record.source));
             }
@@ -147,6 +149,7 @@ impl ImportPlan {
         let history = ImportHistory { old: old.as_ref(), pairs: &pairs, others: &others, owners: &owners, is_damaged };
         let mut new = ImportVersion::unnamed(path.clone(), record, &model);
         let placed = place(&model, &history, &mut new, &mut findings);
+        check_files_are_readable(&model, placed.iter().map(|placed| &placed.path))?;
         let mut all: Vec<_> = placed.iter().map(|placed| FileSides::new(&model, &new, placed)).collect();
         let mut merger = FileMerger {
             draft: &mut *draft,
@@ -154,7 +157,7 @@ impl ImportPlan {
             files: &imported.files,
             dropped: DroppedParts::default(),
         };
-        merger.merge_all(&mut all);
+        merger.merge_all(&mut all)?;
         let DroppedParts { fields, entities } = merger.dropped;
         keep_used_entities(draft, entities, &mut findings)?;
         let kept = prune(draft, &history, &fields, &mut findings)?;
@@ -171,6 +174,10 @@ impl ImportPlan {
             record.files.insert(owner.key.clone(), MadeFile { is_dropped: true, ..owner.made().clone() });
             let symbol = symbol_of(owner.key);
             record.names.set(symbol.clone(), owner.version.names.of(&symbol));
+        }
+        for (single, source) in singles {
+            draft.forget_import(&single);
+            findings.notes.push(format!("{} comes in with {} from now on", stem(&source), imported.source.name()));
         }
         draft.put(&path, Some(record.to_file(&path)));
         draft.refresh();

@@ -12,6 +12,7 @@ use super::names::{StoredNames, symbol_of};
 use crate::document::edits::{Draft, is_portable_path};
 use crate::document::error::{AddAssetError, Edited};
 use crate::document::mentions::{Symbol, SymbolKind};
+use crate::document::merge::is_same_value;
 use crate::document::model::Model;
 
 const DOC: &str = "What an import made, to tell its source's changes from yours. Keep this file with the project.";
@@ -19,11 +20,21 @@ const DOC: &str = "What an import made, to tell its source's changes from yours.
 const MAPS_KEY: &str = "map";
 
 /// The content of a file, as far as a merge needs it.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) enum MadeContent {
     Json(Value),
     /// Of an image, which merges only as a whole.
     Hash(Name),
+}
+
+impl PartialEq for MadeContent {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Json(one), Self::Json(other)) => is_same_value(one, other),
+            (Self::Hash(one), Self::Hash(other)) => one == other,
+            _ => false,
+        }
+    }
 }
 
 impl MadeContent {

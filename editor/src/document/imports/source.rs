@@ -11,6 +11,7 @@ use weft_import::{CollisionRow, FileOrigin, ImportCollision, ImportInputs, Impor
 
 use super::matching::ContentSketch;
 use super::paths::{in_real_folder, joined, real_path, relative_path, shown_name};
+use super::placement::map_files;
 use super::record::{ImportRecord, MadeContent, MadeFile, MadeFiles, SourceIdentities, identities_of};
 use crate::document::edits::is_portable_path;
 use crate::document::error::{AddAssetError, EditError, Edited};
@@ -134,7 +135,11 @@ impl ImportSource {
     }
 
     /// Runs the importer. A source with no record takes that of a lost source which it resembles, or a damaged one.
+    /// A map of an imported `.world` is read as that world.
     pub fn read(&self, model: &Model) -> Edited<Imported> {
+        if let Some(world) = self.read_as_world(model)? {
+            return Ok(world);
+        }
         let mut imported = self.read_tracked(model).0?;
         if self.record.is_some() {
             return Ok(imported);
@@ -151,6 +156,32 @@ impl ImportSource {
                 records.find(|file| ImportRecord::read(file).is_err()).map(|file| file.path().clone());
         }
         Ok(imported)
+    }
+
+    /// Reads the imported `.world` that has this map. A record may be stale or a stranger's, so the `.world` itself
+    /// must list the map.
+    fn read_as_world(&self, model: &Model) -> Edited<Option<Imported>> {
+        let map = relative_path(&real_path(&self.path), &self.root);
+        let has_map = |files: &MadeFiles| map_files(files).any(|file| *file == map);
+        for file in model.import_records().filter(|file| Some(file.path()) != self.record.as_ref()) {
+            if !ImportRecord::read(file).is_ok_and(|record| record.source != map && has_map(&record.files)) {
+                continue;
+            }
+            let world = Self::from_record(&self.root, file)?;
+            if weft_import::is_on_other_computer(&world.path, &self.path) || !world.path.is_file() {
+                continue;
+            }
+            let mut imported = world.read_tracked(model).0?;
+            if has_map(&imported.made) {
+                imported.notes.push(format!(
+                    "{} is a map of {}, so all of that is imported",
+                    self.name(),
+                    world.name()
+                ));
+                return Ok(Some(imported));
+            }
+        }
+        Ok(None)
     }
 
     /// The import whose source is gone, and made nearly the same files. Under another name it must have made the same.

@@ -7,7 +7,7 @@ use weft_engine::content::json::comments;
 use weft_engine::prelude::Value;
 
 use super::clash::Clash;
-use super::{by_line, children, lines, links, values};
+use super::{by_line, children, lines, links, spelling, values};
 use crate::document::model::{Model, has_same_content};
 use crate::document::text::with_text;
 
@@ -54,7 +54,10 @@ pub fn merge_files(
         None if our_root != their_root && our_root.get("renames").is_none() => return whole_file_clash(),
         base_root => base_root.flatten(),
     };
-    let (merged, clashes) = merge_roots(model, base_root, our_root, their_root);
+    let (merged, clashes) = match base_root.map(|base| spelling::spelt_alike(base, our_root, their_root)) {
+        Some([base, theirs]) => merge_roots(model, Some(&base), our_root, &theirs),
+        None => merge_roots(model, None, our_root, their_root),
+    };
     if !clashes.is_empty()
         && let Some(base_root) = base_root
         && let Some(clean) = checked_by_line(&|root| by_line::agrees(base_root, &merged, &clashes, root))

@@ -12,6 +12,7 @@ mod lists;
 mod pairing;
 mod parts;
 mod renames;
+mod spelling;
 mod tilesets;
 mod values;
 
@@ -20,3 +21,4 @@ pub use file::merge_files;
 pub(super) use file::merge_roots;
 pub use git::merge_for_git;
 pub(super) use links::entries_of;
+pub(super) use spelling::{is_same_value, spelt_alike};

@@ -1,6 +1,8 @@
 //! Importing again, from the command line.
 
+mod guarding;
 mod merging;
+mod places;
 mod random;
 mod records;
 mod renames;

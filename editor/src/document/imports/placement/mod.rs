@@ -1,6 +1,7 @@
 //! Chooses the project's name for each file, field and entity of an import. A thing keeps the name that it had, shares
 //! with other imports where they mean the same, and otherwise takes a name that nothing has in any letter case.
 
+mod members;
 mod owners;
 mod parts;
 
@@ -18,6 +19,7 @@ use crate::document::mentions::SymbolKind;
 use crate::document::model::Model;
 use crate::document::plain;
 
+pub(super) use members::{map_files, single_imports};
 pub(super) use owners::{FileOwner, ImportHistory, owners_of};
 
 /// What an import does with a file that is in the project, and that no import has made.

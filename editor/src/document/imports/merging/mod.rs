@@ -1,5 +1,13 @@
 //! Merges each file of an import into the project: the last import is the base, the project is ours, the source is theirs.
 
+mod conversion;
+mod geometry;
+mod offset;
+mod readable;
+mod reparented;
+mod retyped;
+mod shifting;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -15,10 +23,16 @@ use super::placement::{Adoption, FileOwner, PlacedFile};
 use super::record::MadeContent;
 use super::version::ImportVersion;
 use crate::document::edits::Draft;
+use crate::document::error::Edited;
 use crate::document::mentions::{Symbol, SymbolKind};
-use crate::document::merge::{Clash, entries_of, merge_roots};
+use crate::document::merge::{Clash, entries_of, is_same_value, merge_roots, spelt_alike};
 use crate::document::model::Model;
 use crate::document::plain;
+use reparented::ReparentedEntities;
+use retyped::{RetypedField, retyped_fields, take_conversions};
+use shifting::{offset_words, point_fields, shifted_world};
+
+pub(super) use readable::{check_files_are_readable, check_project_is_readable};
 
 /// The three versions of a file, in the project's names.
 pub(super) struct FileSides {
@@ -56,6 +70,11 @@ impl FileSides {
             (join(old.as_ref(), old_revision), join(Some(&own), revision).unwrap_or(own))
         } else {
             let is_behind = |newest: &&FileOwner<'_>| match &old {
+                // The map has been imported singly since.
+                Some(_) if kind == SymbolKind::World => {
+                    newest.made().revision > old_revision
+                        && newest.made().origin.as_ref() == Some(&newest.version.record.source)
+                }
                 Some(old) => *old != own && kind == SymbolKind::Asset && newest.made().revision > old_revision,
                 None => true,
             };
@@ -107,6 +126,27 @@ pub(super) struct DroppedParts {
     pub entities: BTreeMap<Name, Vec<Value>>,
 }
 
+/// What the merge of one file has to know of the import's components.
+struct ImportedFields {
+    retyped: Vec<RetypedField>,
+    /// Those that hold points of a level, each with its component.
+    points: Vec<(Name, Name)>,
+}
+
+impl ImportedFields {
+    fn new(all: &[FileSides]) -> Self {
+        let mut points = Vec::new();
+        for sides in all {
+            if let (Symbol { kind: SymbolKind::Component, name }, Some(root)) =
+                (symbol_of(&sides.path), sides.theirs.json())
+            {
+                points.extend(point_fields(root).map(|field| (name.clone(), field.clone())));
+            }
+        }
+        Self { retyped: retyped_fields(all), points }
+    }
+}
+
 pub(super) struct FileMerger<'a, 'b> {
     pub draft: &'a mut Draft,
     pub findings: &'a mut ImportFindings<'b>,
@@ -116,7 +156,8 @@ pub(super) struct FileMerger<'a, 'b> {
 }
 
 impl FileMerger<'_, '_> {
-    pub fn merge_all(&mut self, all: &mut [FileSides]) {
+    pub fn merge_all(&mut self, all: &mut [FileSides]) -> Edited {
+        let fields = ImportedFields::new(all);
         let deleted: Vec<_> = all.iter().flat_map(FileSides::deleted_parts).collect();
         for sides in all.iter_mut() {
             for content in sides.base.iter_mut().chain([&mut sides.theirs]) {
@@ -124,12 +165,13 @@ impl FileMerger<'_, '_> {
                     remove_values(root, &deleted);
                 }
             }
-            self.merge_file(sides);
+            self.merge_file(sides, &fields);
         }
         self.restore_needed_files(all);
+        self.fit_values(all)
     }
 
-    fn merge_file(&mut self, sides: &FileSides) {
+    fn merge_file(&mut self, sides: &FileSides, fields: &ImportedFields) {
         let FileSides { path, ours, base, theirs, .. } = sides;
         match sides.adoption {
             Some(Adoption::Keep) => return,
@@ -152,13 +194,13 @@ impl FileMerger<'_, '_> {
         if let [Some(base), Some(root), Some(theirs)] =
             [base.as_ref(), content.as_ref(), Some(theirs)].map(|side| side?.json())
         {
-            let mut merged = self.merge_json(path, base, root, theirs);
+            let mut merged = self.merge_json(path, [base, root, theirs], fields);
             if ours.path() != path {
                 plain::record(&mut merged).remove("was");
             }
             return self.write(path, &ours.edited(merged));
         }
-        let clash = ImportClash::of_file(path, if content.is_some() { "changed" } else { "cannot be read" }, "changed");
+        let clash = ImportClash::of_file(path, "changed", "changed");
         if content.as_ref() != Some(theirs)
             && (content.is_some() && content == *base || self.findings.decide(clash) == ClashSide::Theirs)
         {
@@ -191,9 +233,36 @@ impl FileMerger<'_, '_> {
         }
     }
 
-    fn merge_json(&mut self, path: &Name, base: &Value, ours: &Value, theirs: &Value) -> Value {
-        let symbol = symbol_of(path);
-        let (mut base, mut theirs) = (base.clone(), theirs.clone());
+    /// The three sides without the differences that are no edits: a move of the whole world, a new type for the same
+    /// value, and the spelling of numbers.
+    fn comparable_sides(&mut self, path: &Name, sides: [&Value; 3], fields: &ImportedFields) -> [Value; 3] {
+        let (model, symbol) = (self.draft.model.clone(), symbol_of(path));
+        let [mut base, mut ours, theirs] = sides.map(Value::clone);
+        if symbol.kind == SymbolKind::World
+            && let Some((offset, shifted)) = shifted_world(&model, &symbol.name, sides, &fields.points)
+        {
+            if !is_same_value(&base, &ours) {
+                let (what, offset) = (file_words(path), offset_words(offset));
+                self.findings.notes.push(format!(
+                    "{what} has its content {offset} in the source, and your cells and entities have moved along. \
+                     Positions in rules, scripts and playtests have not"
+                ));
+            }
+            [base, ours] = shifted;
+        }
+        for side in [&mut base, &mut ours] {
+            take_conversions(&model, &fields.retyped, path, side, &theirs);
+        }
+        let [base, theirs] = spelt_alike(&base, &ours, &theirs);
+        [base, ours, theirs]
+    }
+
+    fn merge_json(&mut self, path: &Name, sides: [&Value; 3], fields: &ImportedFields) -> Value {
+        let (model, symbol) = (self.draft.model.clone(), symbol_of(path));
+        let [mut base, mut ours, mut theirs] = self.comparable_sides(path, sides, fields);
+        let reparented = (symbol.kind == SymbolKind::World)
+            .then(|| ReparentedEntities::in_world_frame(&model, &symbol.name, [&mut base, &mut ours, &mut theirs]));
+        let ours = &ours;
         match symbol.kind {
             SymbolKind::Component => self.hold_back_fields(path, &base, ours, &mut theirs),
             SymbolKind::World => {
@@ -207,7 +276,6 @@ impl FileMerger<'_, '_> {
             }
             _ => {}
         }
-        let model = self.draft.model.clone();
         let (mut merged, mut clashes) = merge_roots(&model, Some(&base), ours, &theirs);
         if symbol.kind == SymbolKind::World {
             self.settle_entities(&symbol.name, [&base, &theirs], &mut clashes);
@@ -219,8 +287,9 @@ impl FileMerger<'_, '_> {
             self.findings.decide(ImportClash::of_values(&model, path, group, &versions)) == ClashSide::Theirs
         };
         Clash::take_all_theirs(groups.filter(is_lost).flatten(), &mut merged);
-        if symbol.kind == SymbolKind::World {
+        if let Some(reparented) = reparented {
             add_missing_parents(&mut merged, ours, &theirs);
+            reparented.write_in_parent_frames(&model, &symbol.name, &mut merged);
             let left = entities_by_id(&merged);
             let gone = entries_of(ours).iter().filter(|entity| id_of(entity).is_some_and(|id| !left.contains_key(id)));
             self.dropped.entities.insert(path.clone(), gone.cloned().collect());

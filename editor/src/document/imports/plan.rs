@@ -135,7 +135,7 @@ impl ImportPlan {
                 findings.notes.push(format!("The source has moved from {} to {}", old.source, record.source));
             }
             let others = other_imports(&draft.model, &path);
-            pairs = follow_renames_in_source(draft, old, &record, &others, &mut counts, &mut findings.notes);
+            pairs = follow_renames_in_source(draft, old, &record, &others, &mut counts, &mut findings.notes)?;
         }
 
         let model = draft.model.clone();

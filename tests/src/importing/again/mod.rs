@@ -8,6 +8,7 @@ mod records;
 mod renames;
 mod reports;
 mod sharing;
+mod source_renames;
 
 use std::collections::BTreeMap;
 

@@ -6,7 +6,7 @@ use weft_engine::prelude::{Name, Value};
 
 use super::finding::{RenameFinder, has_symbol};
 use crate::document::edits::Draft;
-use crate::document::error::Edited;
+use crate::document::error::{EditError, Edited, RenameError};
 use crate::document::imports::clashes::{file_words, kind_word};
 use crate::document::imports::names::{key_of, marked, numbered};
 use crate::document::imports::summary::{ChangeCounts, CountedChange};
@@ -32,7 +32,7 @@ pub(super) fn rename_in_project(
     finder: &RenameFinder<'_>,
     counts: &mut ChangeCounts,
     notes: &mut Vec<String>,
-) -> BTreeMap<Symbol, Name> {
+) -> Edited<BTreeMap<Symbol, Name>> {
     let (mut steps, mut deleted) = (Vec::new(), BTreeMap::new());
     for (old, to) in &finder.renames.symbols {
         let symbol = finder.old.names.symbol(old);
@@ -47,7 +47,11 @@ pub(super) fn rename_in_project(
     }
     let mut runs = runs_of(&draft.model, join_worlds(&draft.model, steps));
     // The steps name their owners as those are called now.
-    runs.sort_by_key(|run| run[0].symbol.kind.logged().1.is_none());
+    runs.sort_by_key(|run| match run[0].symbol.kind {
+        SymbolKind::Case(_) => 0,
+        SymbolKind::Field(_) | SymbolKind::Id(_) => 1,
+        _ => 2,
+    });
     let mut layers = BTreeSet::new();
     for run in runs {
         let real = || run.iter().filter(|step| !step.makes_way);
@@ -63,18 +67,23 @@ pub(super) fn rename_in_project(
                 }
                 notes.extend(run.iter().zip(uncertain).filter_map(|(step, uses)| note_on_scripts(step, &uses)));
             }
+            // This passes once the file is mended, whereas a name that is kept now stays for good.
+            Err(error @ EditError::Rename(RenameError::InvalidJson(_) | RenameError::InvalidScript(_))) => {
+                return Err(error);
+            }
             Err(error) => notes.extend(real().last().map(|RenameStep { symbol, to, .. }| {
                 format!("{} is {to} in the source now, but keeps its name here: {error}", words_of(symbol))
             })),
         }
     }
-    deleted
+    Ok(deleted)
 }
 
 fn noun_of(symbol: &Symbol) -> &'static str {
     match symbol.kind {
         SymbolKind::Id(_) => "layer",
         SymbolKind::Field(_) => "field",
+        SymbolKind::Case(_) => "enum value",
         SymbolKind::Tag => "tag",
         _ => kind_word(&key_of(symbol)),
     }
@@ -82,8 +91,8 @@ fn noun_of(symbol: &Symbol) -> &'static str {
 
 fn words_of(symbol: &Symbol) -> String {
     match symbol.kind {
-        SymbolKind::Id(_) | SymbolKind::Field(_) | SymbolKind::Tag => format!("The {} {symbol}", noun_of(symbol)),
-        _ => file_words(&key_of(symbol)),
+        SymbolKind::Asset => file_words(&symbol.name),
+        _ => format!("The {} {symbol}", noun_of(symbol)),
     }
 }
 

@@ -5,22 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use weft_engine::prelude::{Name, Value};
 
-use super::finding::{RenameFinder, has_symbol};
+use super::enums::find_renamed_values;
+use super::finding::{EntitySides, RenameFinder};
 use crate::document::imports::classes::{member, members};
 use crate::document::imports::matching::{entities_by_id, file_identities, pair_entities};
 use crate::document::imports::names::{key_of, symbol_of};
-use crate::document::mentions::{Symbol, SymbolKind};
-
-/// An entity as it was and as it is.
-type EntitySides<'a> = [&'a Value; 2];
+use crate::document::mentions::SymbolKind;
 
 pub(super) fn find_renamed_classes(finder: &mut RenameFinder<'_>) {
     let (old, new) = (finder.old, finder.new);
     let stated = file_identities(&old.record);
     let is_changed_class = |key: &Name| {
-        matches!(symbol_of(key).kind, SymbolKind::Type | SymbolKind::Component)
-            && !stated.contains_key(key)
-            && old.json(key) != new.json(key)
+        matches!(symbol_of(key).kind, SymbolKind::Type | SymbolKind::Component) && old.json(key) != new.json(key)
     };
     if !old.record.files.iter().any(|(key, file)| !file.is_dropped && is_changed_class(key)) {
         return;
@@ -36,24 +32,18 @@ pub(super) fn find_renamed_classes(finder: &mut RenameFinder<'_>) {
     for pair in &moves {
         let [Some(from), Some(to)] = *pair else { continue };
         if from != to
-            && is_changed_class(&key_of(&SymbolKind::Type.named(from)))
+            && !stated.contains_key(&key_of(&SymbolKind::Type.named(from)))
             && moves.iter().all(|other| other == pair || other[0] != pair[0] && other[1] != pair[1])
         {
             rename_class(finder, [from, to]);
         }
     }
-    for (new_key, old_key) in finder.pairs.clone() {
-        if old_key.starts_with("components/") && is_changed_class(&old_key) {
-            rename_properties(finder, [&old_key, &new_key], &objects);
-        }
+    let mut components = finder.pairs.clone();
+    components.retain(|new_key, old_key| old_key.starts_with("components/") && old.json(old_key) != new.json(new_key));
+    for (new_key, old_key) in components.iter().filter(|(_, old_key)| !stated.contains_key(*old_key)) {
+        rename_properties(finder, [old_key, new_key], &objects);
     }
-}
-
-/// Whether the project has no other use for either name. If it has, the objects may as well have changed their class.
-fn is_certain(finder: &RenameFinder<'_>, old: &Symbol, new: &str) -> bool {
-    let current = finder.old.names.symbol(old);
-    let target = current.kind.clone().named(new);
-    !finder.is_shared(&current) && (current == target || !has_symbol(finder.model, &target))
+    find_renamed_values(finder, &components, &objects);
 }
 
 /// Pairs two files, if the one is gone and the other is new.
@@ -63,7 +53,7 @@ fn pair_files(finder: &mut RenameFinder<'_>, kind: SymbolKind, names: [&str; 2])
     let has = |key: &Name| [finder.old, finder.new].map(|version| version.record.files.contains_key(key));
     let is_renamed = (has(&old_key), has(&new_key)) == ([true, false], [false, true])
         && finder.pairs.iter().all(|(new, old)| *new != new_key && *old != old_key)
-        && is_certain(finder, &from, &to.name);
+        && finder.is_certain(&from, &to.name);
     if is_renamed {
         finder.pairs.insert(new_key, old_key);
     }
@@ -132,7 +122,7 @@ fn rename_properties(finder: &mut RenameFinder<'_>, keys: [&Name; 2], objects: &
     for pair @ (from, to, kept) in &likely {
         let is_best = likely.iter().all(|other| other == pair || other.0 != *from && other.1 != *to || other.2 < *kept);
         let field = SymbolKind::Field(components[0].clone()).named(from);
-        if is_best && is_certain(finder, &field, to) {
+        if is_best && finder.is_certain(&field, to) {
             finder.renames.set(field, (*to).clone());
         }
     }

@@ -13,6 +13,9 @@ use crate::document::imports::version::{ImportVersion, map_name};
 use crate::document::mentions::{Symbol, SymbolKind};
 use crate::document::model::Model;
 
+/// An entity as it was and as it is.
+pub(super) type EntitySides<'a> = [&'a Value; 2];
+
 pub(super) struct RenameFinder<'a> {
     pub model: &'a Model,
     pub old: &'a ImportVersion,
@@ -48,6 +51,13 @@ impl<'a> RenameFinder<'a> {
             symbols.map(|symbol| version.names.symbol(symbol))
         };
         self.shared.get_or_init(|| self.others.iter().flat_map(of_version).collect()).contains(symbol)
+    }
+
+    /// Whether the project has no other use for either name. If it has, objects may have changed over for that reason.
+    pub fn is_certain(&self, old: &Symbol, new: &str) -> bool {
+        let current = self.old.names.symbol(old);
+        let target = current.kind.clone().named(new);
+        !self.is_shared(&current) && (current == target || !has_symbol(self.model, &target))
     }
 
     /// Each world that both imports have: its old name, its old content and its new content.
@@ -165,7 +175,7 @@ impl<'a> RenameFinder<'a> {
 pub(super) fn has_symbol(model: &Model, symbol: &Symbol) -> bool {
     match &symbol.kind {
         SymbolKind::Id(world) => model.worlds.get(world).is_some_and(|world| world.entities.contains_key(&symbol.name)),
-        SymbolKind::Field(_) => model.definition(symbol).is_some(),
+        SymbolKind::Field(_) | SymbolKind::Case(_) => model.definition(symbol).is_some(),
         SymbolKind::Tag => model.has_certain_use(symbol),
         _ => !model.own_files(symbol).is_empty(),
     }

@@ -3,6 +3,7 @@
 
 mod applying;
 mod classes;
+mod enums;
 mod finding;
 mod restating;
 mod tile_rules;
@@ -17,6 +18,7 @@ use super::source::ImportSource;
 use super::summary::ChangeCounts;
 use super::version::ImportVersion;
 use crate::document::edits::Draft;
+use crate::document::error::Edited;
 use crate::document::model::stem;
 use finding::RenameFinder;
 
@@ -28,7 +30,7 @@ pub(super) fn follow_renames_in_source(
     others: &[ImportVersion],
     counts: &mut ChangeCounts,
     notes: &mut Vec<String>,
-) -> NamePairs {
+) -> Edited<NamePairs> {
     let model = draft.model.clone();
     let owners = owners_of(others);
     let mut before = ImportVersion::recorded(Name::default(), old.clone(), &model);
@@ -42,16 +44,16 @@ pub(super) fn follow_renames_in_source(
 
     tile_rules::follow_tags(draft, &finder);
     if finder.renames == Default::default() {
-        return finder.pairs;
+        return Ok(finder.pairs);
     }
-    let vacant = applying::rename_in_project(draft, &finder, counts, notes);
+    let deleted = applying::rename_in_project(draft, &finder, counts, notes)?;
     let maps = applying::rename_maps(draft, &finder);
-    *old = restating::restated(&before, &finder.renames, vacant, maps, &draft.model);
+    *old = restating::restated(&before, &finder.renames, deleted, maps, &draft.model);
     let restated_key = |key: &Name| {
         let symbol = symbol_of(key);
         finder.renames.symbols.get(&symbol).map_or_else(|| key.clone(), |name| key_of(&symbol.kind.clone().named(name)))
     };
-    finder.pairs.iter().map(|(new_key, old_key)| (new_key.clone(), restated_key(old_key))).collect()
+    Ok(finder.pairs.iter().map(|(new_key, old_key)| (new_key.clone(), restated_key(old_key))).collect())
 }
 
 /// Names a record after its source, if that has a new name. Returns the record's path.

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 pub struct ImportOptions {
     /// The collision of IntGrid values, by [`CollisionRow::key`]. A value that is not listed gets the importer's guess.
     pub collisions: BTreeMap<String, ImportCollision>,
+    /// What an earlier import has guessed, by the same keys. It holds for a value whose new name suggests nothing.
+    pub guesses: BTreeMap<String, ImportCollision>,
 }
 
 /// The collision that the tile of an IntGrid value gets.
@@ -56,6 +58,6 @@ pub struct CollisionRow {
     pub value: String,
     /// Red, green, blue and alpha.
     pub color: [u8; 4],
-    /// What the value's name suggests.
+    /// What the value's name suggests, or else what an earlier name of it did.
     pub guess: ImportCollision,
 }

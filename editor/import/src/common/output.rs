@@ -96,7 +96,10 @@ impl Import {
     }
 
     /// Lists an IntGrid value for the designer, once for each key. Returns their choice for it, or else the guess.
-    pub(crate) fn choose_collision(&mut self, row: CollisionRow) -> ImportCollision {
+    pub(crate) fn choose_collision(&mut self, mut row: CollisionRow) -> ImportCollision {
+        if row.guess == ImportCollision::Sensor {
+            row.guess = self.options.guesses.get(&row.key).copied().unwrap_or(row.guess);
+        }
         let choice = self.options.collisions.get(&row.key).copied().unwrap_or(row.guess);
         if !self.collision_rows.iter().any(|known| known.key == row.key) {
             self.collision_rows.push(row);

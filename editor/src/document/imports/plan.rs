@@ -239,7 +239,7 @@ fn new_record(imported: &Imported) -> ImportRecord {
         source: source.relative_path(),
         follows: true,
         folder: source.folder.clone(),
-        options: source.options.clone(),
+        options: imported.options_to_record(),
         inputs: imported.read_files(),
         noted: BTreeSet::new(),
         known_renames: Vec::new(),

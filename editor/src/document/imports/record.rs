@@ -148,7 +148,10 @@ impl ImportRecord {
             source: root.get("source").and_then(Value::as_text).ok_or("source")?.into(),
             follows: root.get("follow") != Some(&Value::Bool(false)),
             folder: folder.map(|folder| folder.map(Name::from).ok_or("folder")).transpose()?,
-            options: ImportOptions { collisions: each(root, "collisions", collision)? },
+            options: ImportOptions {
+                collisions: each(root, "collisions", collision)?,
+                guesses: each(root, "guessed_collisions", collision)?,
+            },
             inputs: each(root, "read", |path, _| Some(path.clone()))?,
             noted: each(root, "noted", |key, _| Some(key.clone()))?,
             known_renames: each(root, "known_renames", |key, _| u32::from_str_radix(key, 16).ok())?,
@@ -165,11 +168,13 @@ impl ImportRecord {
         if let Some(folder) = &self.folder {
             root.set("folder", text(folder));
         }
-        let collisions =
-            self.options.collisions.iter().map(|(key, choice)| (key.as_str().into(), choice.as_str().into()));
+        let collisions = |all: &BTreeMap<String, ImportCollision>| {
+            all.iter().map(|(key, choice)| (key.as_str().into(), choice.as_str().into())).collect()
+        };
         let renames = self.known_renames.iter().map(|key| (format!("{key:08x}").into(), Value::Bool(true)));
         let parts: [(&str, Record); _] = [
-            ("collisions", collisions.collect()),
+            ("collisions", collisions(&self.options.collisions)),
+            ("guessed_collisions", collisions(&self.options.guesses)),
             ("read", self.inputs.iter().map(|path| (path.clone(), Value::Bool(true))).collect()),
             ("noted", self.noted.iter().map(|key| (key.clone(), Value::Bool(true))).collect()),
             ("known_renames", renames.collect()),

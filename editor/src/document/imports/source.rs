@@ -228,6 +228,12 @@ impl Imported {
         self.source.options.collisions.get(&row.key).copied().unwrap_or(row.guess)
     }
 
+    /// The options, with the guesses that a rename of their values must not undo.
+    pub(super) fn options_to_record(&self) -> ImportOptions {
+        let rows = self.collision_rows.iter().filter(|row| row.guess != ImportCollision::Sensor);
+        ImportOptions { guesses: rows.map(|row| (row.key.clone(), row.guess)).collect(), ..self.source.options.clone() }
+    }
+
     /// The same import with a collision for each of the `collision_rows`. The source is read again if that matters.
     pub fn with_collisions(mut self, model: &Model, choices: &[ImportCollision]) -> Edited<Self> {
         let chosen = || self.collision_rows.iter().zip(choices);

@@ -211,6 +211,19 @@ fn the_designers_names_and_deletions_stay_when_the_source_renames() {
 }
 
 #[test]
+fn a_wall_stays_solid_under_a_name_that_suggests_nothing() {
+    let (desk, mut names) = worked_on();
+    for (name, collision) in [("bricks", "solid"), ("masonry", "solid"), ("ladder", "ladder")] {
+        names.values[0][0] = name;
+        desk.save("p.ldtk", &names.text());
+        assert_eq!(
+            desk.json("assets/p/Ground.tileset.json", "/tiles/0,0"),
+            json!({ "collision": collision, "tags": [name] })
+        );
+    }
+}
+
+#[test]
 fn another_import_does_not_undo_a_swap_of_values() {
     let (desk, mut names) = worked_on();
     desk.save("a.tmx", &map("1,0,0,0", &[]));

@@ -105,8 +105,9 @@ fn pictures(ui: &Ui, DialogTiles { model, tiles }: &DialogTiles, left: egui::Pos
         let tiles = Vec::from_iter(tile.clone().map(|(tileset, tile)| (IVec2::ZERO, tileset, tile)));
         paint_stamp(ui, model, &Stamp { size: IVec2::ONE, tiles, ..Stamp::default() }, rect);
         if tile.is_none() {
-            let slash = rect.shrink(GAP);
-            ui.painter().line_segment([slash.left_bottom(), slash.right_top()], (1.0, palette(ui).weak));
+            let stroke = egui::Stroke::new(1.0, palette(ui).weak);
+            ui.painter().rect_stroke(rect, 0.0, stroke, egui::StrokeKind::Inside);
+            ui.painter().line_segment([rect.left_bottom(), rect.right_top()], stroke);
         }
     }
 }

@@ -71,7 +71,6 @@ impl ImportPlan {
         }
         plan.changes = draft.finish();
         plan.after = draft.model;
-        plan.notes.extend(lost_tile_notes(model, &plan.after));
         if plan.is_repeated
             && let Some(error) = plan.after.new_error(model)
         {
@@ -195,6 +194,7 @@ impl ImportPlan {
         self.clashes.append(&mut findings.open);
         self.settled.append(&mut findings.settled);
         self.notes.append(&mut findings.notes);
+        self.notes.extend(lost_tile_notes(&model, &draft.model));
         Ok(())
     }
 

@@ -55,8 +55,18 @@ fn a_clash_with_a_deletion_says_what_the_other_side_changed_and_a_flag_says_what
 
     desk.delete("worlds/a.json");
     let said = desk.refused("a.tmx", &map("1,2,2,0", &[slime(2, 5, "4"), slime(3, 0, "4"), slime(4, 0, "4")]));
-    says(&said, "in the source: changed (ground › tilemap › cells (2), object-4 added)");
+    says(&said, "in the source: changed (2 cells of ground, object-4 added)");
     says(&desk.import("a.tmx", &["--overwrite"]), "took the source's side of 1 clash:");
+}
+
+#[test]
+fn a_deleted_object_that_the_source_now_uses_names_its_user() {
+    let desk = Desk::new();
+    let switch = |target| object(2, "Switch", 0, &[["opens", "object", target]]);
+    desk.save("a.tmx", &map("1,0,0,0", &[coin(1, 0), switch("0")]));
+    desk.edit_entities("a", |all| all.retain(|entity| entity["id"] != "object-1"));
+    let said = desk.refused("a.tmx", &map("1,0,0,0", &[coin(1, 0), switch("1")]));
+    says(&said, "in the project: deleted; in the source: kept (used by Switch (object-2) in a)");
 }
 
 #[test]
@@ -149,10 +159,14 @@ fn a_smaller_tileset_names_the_cells_that_lose_their_tiles() {
     let desk = Desk::new();
     desk.save("a.tmx", &map("1,0,0,0", &[]));
     desk.paint("a", "ground", "0,0 1,0x 1,0");
+    let rules = json!([{ "id": "rule-1", "tiles": ["0,0"] }, { "id": "rule-2", "tiles": ["0,0", "1,0"] }]);
+    let rules = json!({ "tileset": "assets/tiled/tiles.tileset.json", "groups": [{ "id": "all", "rules": rules }] });
+    desk.write("assets/moss.tilerules.json", rules.to_string());
     desk.0.write("tiles.png", png(1, &[RED]));
     let small = map("1,0,0,0", &[]).replace(r#"tilecount="2" columns="2""#, r#"tilecount="1" columns="1""#);
     let said = desk.save("a.tmx", &small.replace(r#"width="2""#, r#"width="1""#));
     says(&said, "The tileset tiles has lost the tile 1,0, so 2 cells of ground in a, the first at (1, 0), are drawn");
+    says(&said, "The rule set moss has 1 rule with tiles that tiles.tileset.json has lost, such as 1,0");
     assert_eq!(desk.cells("a", "ground"), "0,0 1,0x 1,0");
 
     let level = |cells| ldtk(["walls", "hedge"], &[("A", "a", cells)]);

@@ -51,7 +51,11 @@ impl ValueDifferences {
             && let (Some(old), Some(new)) = (cells(old), cells(new))
         {
             let count = old.differences(&new).len();
-            return self.add(|what| format!("{what} ({count})"));
+            let cells = if count == 1 { "1 cell".into() } else { format!("{count} cells") };
+            return self.add(|what| match what.strip_suffix(" › tilemap › cells") {
+                Some(layer) => format!("{cells} of {layer}"),
+                None => cells,
+            });
         }
         let is_container = CONTAINERS.contains(&key);
         let parts = |side| match side {

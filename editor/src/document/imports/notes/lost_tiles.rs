@@ -1,4 +1,4 @@
-//! Finds the cells that an import leaves without a picture, since their tileset has become smaller.
+//! Finds the cells and rules that an import leaves without a picture, since their tileset has become smaller.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,12 +7,13 @@ use weft_engine::content::EntitySpec;
 use weft_engine::prelude::*;
 
 use crate::document::imports::clashes::{entity_words, file_words};
-use crate::document::model::Model;
+use crate::document::imports::summary::counted;
+use crate::document::model::{Model, stem};
 
 /// The old and the new version of each tileset that has lost tiles, by its path.
 type ShrunkTilesets<'a> = BTreeMap<&'a str, [&'a Arc<weft_engine::draw::Tileset>; 2]>;
 
-/// A note for each layer and tileset with such cells, in any world.
+/// A note for each layer and tileset with such cells, in any world, and for each such rule set.
 pub(in crate::document::imports) fn lost_tile_notes(before: &Model, after: &Model) -> Vec<String> {
     let mut shrunk = ShrunkTilesets::new();
     for path in after.files.iter().map(|file| file.path()).filter(|path| AssetKind::Tileset.accepts(path)) {
@@ -27,7 +28,7 @@ pub(in crate::document::imports) fn lost_tile_notes(before: &Model, after: &Mode
     if shrunk.is_empty() {
         return Vec::new();
     }
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(after.files.iter().filter_map(|file| rules_note(after, file.path(), &shrunk)));
     for (name, world) in &after.worlds {
         for spec in world.entities.values() {
             for (tileset, cells) in lost_cells(after, spec, &shrunk) {
@@ -46,6 +47,18 @@ pub(in crate::document::imports) fn lost_tile_notes(before: &Model, after: &Mode
         }
     }
     notes
+}
+
+/// `None` unless the file at `path` has rules that place tiles which are gone.
+fn rules_note(model: &Model, path: &str, shrunk: &ShrunkTilesets<'_>) -> Option<String> {
+    let set = model.tile_rules(path)?;
+    let (tileset, [old, new]) = shrunk.get_key_value(set.tileset().0.as_ref()?.as_str())?;
+    let mut lost = set.rules().filter_map(|rule| {
+        let mut tiles = rule.choices.iter().flat_map(|choice| &choice.tiles).map(|(_, tile)| tile.plain());
+        tiles.find(|tile| old.picture(*tile).is_some() && new.picture(*tile).is_none())
+    });
+    let (tile, rules) = (lost.next()?, counted(lost.count() + 1, "rule"));
+    Some(format!("{} has {rules} with tiles that {} has lost, such as {tile}", file_words(path), stem(tileset)))
 }
 
 /// The cells of an entity whose tiles are gone, by tileset.

@@ -71,7 +71,7 @@ fn movable_bounds(workspace: &mut Workspace) -> Vec<(EditSubject, Rect)> {
 fn move_each(workspace: &mut Workspace, label: &str, axis: usize, offsets: Vec<(EditSubject, f32)>) {
     let subjects: Vec<_> = offsets.iter().map(|(subject, _)| subject.clone()).collect();
     workspace.edit(&format!("{}: {}", workspace.label_of(&subjects), label.to_lowercase()), |draft| {
-        offsets.iter().try_for_each(|(subject, offset)| draft.translate(subject, Vec2::AXES[axis] * offset))
+        draft.shift_entities(offsets.into_iter().map(|(subject, offset)| (subject, Vec2::AXES[axis] * offset)))
     });
 }
 

@@ -19,20 +19,17 @@ fn selected(workspace: &Workspace) -> UiResult<(EditSubject, Tilemap, CellRect)>
 
 fn selected_stamp(workspace: &Workspace) -> UiResult<(Stamp, CellRect)> {
     let (_, layer, block) = selected(workspace)?;
-    Ok((Stamp::from_layer(&layer, block, workspace.tools().brush().paints_values()), block))
-}
-
-fn write(workspace: &mut Workspace, label: &str, subject: &EditSubject, layer: &Tilemap) -> UiResult {
-    workspace.check_paintable()?;
-    workspace.try_edit(label, |draft| draft.set_tile_layer(subject, layer))?;
-    workspace.retitle_step(label, format!("{label} on {}", workspace.model().label(subject)));
-    Ok(())
+    Ok((workspace.stamp_of_cells(&layer, block), block))
 }
 
 fn clear(workspace: &mut Workspace, label: &str) -> UiResult {
     let (subject, mut layer, block) = selected(workspace)?;
-    block.move_tiles(&mut layer.cells, None);
-    write(workspace, label, &subject, &layer)
+    let mut over = workspace.hand_layers();
+    for layer in over.iter_mut().map(|over| &mut over.tilemap).chain([&mut layer]) {
+        block.move_tiles(&mut layer.cells, None);
+    }
+    workspace.check_paintable()?;
+    workspace.write_cells(label, &subject, &layer, &over)
 }
 
 pub(super) fn delete(workspace: &mut Workspace) -> UiResult {
@@ -88,7 +85,14 @@ pub(super) fn paste(workspace: &mut Workspace, stamp: Stamp) -> UiResult {
 fn write_stamp(workspace: &mut Workspace, label: &str, stamp: &Stamp, corner: IVec2) -> UiResult {
     let (subject, mut layer) = workspace.paint_target().ok_or(UiError::NoTileLayer)?;
     stamp.paste_into(&mut layer, corner)?;
-    write(workspace, label, &subject, &layer)?;
-    workspace.tools_mut().brush_mut().selection = Some(CellRect::sized(corner, stamp.size));
+    let before = workspace.hand_layers();
+    let mut over = before.clone();
+    for (index, over) in over.iter_mut().enumerate() {
+        stamp.by_hand_for(&before, index).try_for_each(|tiles| tiles.paste_into(&mut over.tilemap, corner))?;
+    }
+    workspace.check_paintable()?;
+    workspace.write_cells(label, &subject, &layer, &over)?;
+    let marquee = workspace.tools_mut().brush_mut().selection.replace(CellRect::sized(corner, stamp.size));
+    workspace.note_marquee_step(marquee);
     Ok(())
 }

@@ -152,11 +152,18 @@ fn delete(workspace: &mut Workspace) {
     match (selected_symbol(workspace), unlocked_selection(workspace)) {
         (Some(symbol), _) => prompts::ask_delete(workspace, symbol),
         (None, subjects) => {
-            let emptied = workspace.edit(&undo_label(workspace, "Delete", &subjects), |draft| draft.delete(&subjects));
-            if let Some(count @ 1..) = emptied {
-                workspace
+            let all = workspace.model().with_dependent_layers(&subjects);
+            let along = all.get(subjects.len()..).filter(|layers| !layers.is_empty()).map(|layers| {
+                let (asked, layers) = (workspace.label_of(&subjects), workspace.label_of(layers));
+                format!("Deleted {layers} too, as part of the same ground as {asked}. Undo brings all back")
+            });
+            let emptied = workspace.edit(&undo_label(workspace, "Delete", &subjects), |draft| draft.delete(&all));
+            match (emptied, along) {
+                (Some(_), Some(note)) => workspace.shell_mut().show_info(note),
+                (Some(count @ 1..), None) => workspace
                     .shell_mut()
-                    .show_info(format!("Links that pointed there are now empty: {count}. Undo brings them back"));
+                    .show_info(format!("Links that pointed there are now empty: {count}. Undo brings them back")),
+                _ => {}
             }
         }
     }
@@ -175,7 +182,7 @@ fn copy(workspace: &mut Workspace) {
 
 fn cut(workspace: &mut Workspace) {
     let scope = workspace.scope();
-    let subjects = unlocked_selection(workspace);
+    let subjects = workspace.model().with_dependent_layers(&unlocked_selection(workspace));
     copying::copy_entities(workspace, &workspace.active_selection());
     workspace.edit(&undo_label(workspace, "Cut", &subjects), |draft| draft.remove_entities(&scope, &subjects));
 }
@@ -226,7 +233,7 @@ pub fn move_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
     let subjects = unlocked_selection(workspace);
     let topmost: Vec<EditSubject> =
         workspace.model().specs(&workspace.scope()).topmost(&subjects).into_iter().cloned().collect();
-    workspace.edit_each(label, &topmost, |draft, subject| draft.translate(subject, offset));
+    workspace.edit(label, |draft| draft.shift_entities(topmost.into_iter().map(|subject| (subject, offset))));
 }
 
 fn new_entity(workspace: &mut Workspace) {

@@ -6,7 +6,7 @@ use weft_engine::content::InputBinding;
 use weft_engine::prelude::*;
 use weft_engine::sim::{EntitySource, Origin};
 
-use crate::document::{EditScope, EditSubject};
+use crate::document::{EditScope, EditSubject, EntityMove};
 use crate::flows::{copying, playing, prompts};
 use crate::workspace::{UiError, Workspace};
 
@@ -87,7 +87,7 @@ pub(super) fn delete(workspace: &mut Workspace) {
             .edit(&label, |draft| {
                 sources
                     .chunk_by(|one, other| one.scope == other.scope)
-                    .try_for_each(|part| draft.delete(part).map(drop))
+                    .try_for_each(|part| draft.delete(&draft.model.with_dependent_layers(part)).map(drop))
             })
             .is_some()
     {
@@ -112,6 +112,7 @@ pub(super) fn cut(workspace: &mut Workspace) {
     let Some(sources) = selected(workspace).and_then(|subjects| sources_of(workspace, &subjects)) else { return };
     copying::copy_entities(workspace, &sources);
     let label = format!("Cut {}", workspace.label_of(&sources));
+    let sources = workspace.model().with_dependent_layers(&sources);
     if workspace.edit(&label, |draft| draft.remove_entities(&sources[0].scope, &sources)).is_some() {
         workspace.select([]);
     }
@@ -121,7 +122,8 @@ pub(super) fn cut(workspace: &mut Workspace) {
 pub(super) fn place_pasted(workspace: &mut Workspace, label: &str, pasted: &[EditSubject], center: Vec2) {
     let Some(play) = workspace.play().running() else { return };
     let target = workspace.tools().pointer().unwrap_or_else(|| play.game().render(&Default::default()).camera.center);
-    workspace.edit_each(label, pasted, |draft, subject| draft.translate(subject, (target - center).round()));
+    let offsets = pasted.iter().map(|subject| (subject.clone(), (target - center).round()));
+    workspace.edit(label, |draft| draft.shift_entities(offsets));
     workspace.select(as_running(pasted));
 }
 
@@ -145,11 +147,14 @@ pub fn duplicate_running(
     let copies = workspace.edit(label, |draft| {
         let copies = draft.duplicate(&sources)?;
         draft.refresh();
-        for (copy, original) in copies.iter().zip(subjects) {
-            let written = draft.model.specs(&copy.scope).local_transform(&copy.id);
+        let moves = copies.iter().zip(subjects).map(|(copy, original)| {
+            let specs = draft.model.specs(&copy.scope);
+            let written = specs.local_transform(&copy.id);
             let position = (live.local_transform(&original.id).position + offset).round();
-            draft.set_transform(copy, Transform { position, ..written })?;
-        }
+            let frame = specs.parent_transform(&copy.id);
+            EntityMove { subject: copy.clone(), frame, pose: frame.then(&Transform { position, ..written }) }
+        });
+        draft.move_entities(moves.collect::<Vec<_>>())?;
         Ok(copies)
     })?;
     Some(as_running(&copies))

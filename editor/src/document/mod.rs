@@ -49,7 +49,7 @@ pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, count_text, holds_more_than, parse_typed, preview};
 pub use templates::ProjectTemplate;
 pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
-pub use tiling::{NewSourceValue, RuleSource, RuledField, SourceValue, TileRulePart};
+pub use tiling::{EntityMove, NewSourceValue, RuleSource, RuledField, SourceValue, TileRulePart};
 pub use transfer::{Clipping, PasteOutcome};
 pub use vocabulary::{SymbolIndex, all_problems};
 pub use wording::{ChangeWords, replace_ids, rounded_number, value_words};

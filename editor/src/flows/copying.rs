@@ -59,7 +59,7 @@ pub fn copy(workspace: &mut Workspace, symbols: &[Symbol]) {
 /// Puts entities on the clipboard, with the types and assets that they need if those fit.
 pub fn copy_entities(workspace: &mut Workspace, subjects: &[EditSubject]) {
     let model = workspace.model();
-    let entities = model.copy(subjects);
+    let entities = model.copy(&model.with_tied_layers(subjects));
     let text = model.clip_entities(&workspace.project().root, &entities).unwrap_or_else(|error| {
         workspace.shell_mut().show_info(format!("Copied without their types and assets. {error}"));
         entities

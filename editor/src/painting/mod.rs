@@ -17,5 +17,5 @@ pub use presets::{TERRAIN_PRESETS, TerrainPreset};
 pub use rule_sample::RuleSample;
 pub use rule_templates::{SlotTemplate, TEMPLATE_SLOTS, terrain_rules};
 pub use shapes::{CellRect, flood, line};
-pub use stamp::Stamp;
+pub use stamp::{HandLayer, Stamp};
 pub use terrain::sample_of;

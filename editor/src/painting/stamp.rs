@@ -21,6 +21,16 @@ pub struct Stamp {
     pub are_values: bool,
     /// The cells of the layer that it was taken from.
     pub grid: Option<StampGrid>,
+    /// The tiles that were placed by hand over its values, with the name of the layer by rule that each lot is from.
+    pub by_hand: Vec<(Name, Stamp)>,
+}
+
+/// A layer by rule, whose own tiles travel with the values below them.
+#[derive(Clone, PartialEq)]
+pub struct HandLayer {
+    pub subject: EditSubject,
+    pub name: Name,
+    pub tilemap: Tilemap,
 }
 
 /// The shape of a layer's cells.
@@ -66,7 +76,7 @@ impl Stamp {
     /// One cell of a value.
     pub fn of_value(value: &SourceValue) -> Self {
         let tiles = vec![(IVec2::ZERO, value.tileset.clone(), value.tile)];
-        Self { size: IVec2::ONE, tiles, are_values: true, grid: None }
+        Self { size: IVec2::ONE, tiles, are_values: true, ..Self::default() }
     }
 
     /// A copy of a layer's tiles in `block`.
@@ -81,6 +91,7 @@ impl Stamp {
             tiles,
             are_values,
             grid: Some(StampGrid { orientation, cell_size, stagger, hex_side }),
+            by_hand: Vec::new(),
         }
     }
 
@@ -103,6 +114,10 @@ impl Stamp {
 
     /// The stamp for the clipboard or a file: its size, and the fields of a layer that holds just its tiles.
     pub fn to_text(&self) -> Result<String, PaintError> {
+        Ok(print(&Value::Record(self.to_plain()?)))
+    }
+
+    fn to_plain(&self) -> Result<Record, PaintError> {
         let mut layer = Tilemap::default();
         for (offset, tile) in self.for_layer(&mut layer)? {
             layer.cells.set(offset.into(), Some(tile));
@@ -121,7 +136,14 @@ impl Stamp {
             root.set("values", Value::Bool(true));
         }
         root.set(Tilemap::NAME, Value::Record(fields));
-        Ok(print(&Value::Record(root)))
+        if !self.by_hand.is_empty() {
+            let mut layers = Record::default();
+            for (name, stamp) in &self.by_hand {
+                layers.set(name, Value::Record(stamp.to_plain()?));
+            }
+            root.set("by_hand", Value::Record(layers));
+        }
+        Ok(root)
     }
 
     /// `None` unless the text is what [`Stamp::to_text`] writes.
@@ -139,7 +161,13 @@ impl Stamp {
             |(cell, tile): (IVec2, Tile)| Some((cell, tilesets.get(tile.set())?.as_text()?.into(), tile.in_set(0)?));
         let tiles = cells.within(IVec2::ZERO, size - 1, 1).filter_map(tile).collect();
         let are_values = root.get("values") == Some(&Value::Bool(true));
-        Some(Self { size, tiles, are_values, grid: StampGrid::read(fields) })
+        let layers =
+            root.get("by_hand").and_then(Value::as_record).filter(|_| are_values).into_iter().flat_map(Record::iter);
+        let over = |(name, plain): (&Name, &Value)| {
+            Some((name.clone(), Self::from_plain(plain).filter(|over| over.size == size && !over.are_values)?))
+        };
+        let by_hand = layers.map(over).collect::<Option<_>>()?;
+        Some(Self { size, tiles, are_values, grid: StampGrid::read(fields), by_hand })
     }
 
     /// A layer with the cells that the stamp was taken from, or else with cells of the size of its tiles.
@@ -150,6 +178,12 @@ impl Stamp {
             (layer.stagger, layer.hex_side) = (grid.stagger, grid.hex_side);
         }
         layer
+    }
+
+    /// The tiles by hand that go into `layers[index]`: those from a layer of its name. The first takes all the rest.
+    pub fn by_hand_for<'a>(&'a self, layers: &'a [HandLayer], index: usize) -> impl Iterator<Item = &'a Self> {
+        let place = |name: &Name| layers.iter().position(|layer| layer.name == *name).unwrap_or(0);
+        self.by_hand.iter().filter(move |(name, _)| place(name) == index).map(|(_, stamp)| stamp)
     }
 
     /// Whether the stamp has this tile, however it is flipped.
@@ -182,6 +216,7 @@ impl Stamp {
 
     /// Mirrors the stamp from left to right.
     pub fn flip_x(&mut self) {
+        self.by_hand.iter_mut().for_each(|(_, stamp)| stamp.flip_x());
         for (offset, _, tile) in &mut self.tiles {
             offset.x = self.size.x - 1 - offset.x;
             *tile = if self.are_values { *tile } else { tile.flipped_x() };
@@ -190,6 +225,7 @@ impl Stamp {
 
     /// Mirrors the stamp from top to bottom.
     pub fn flip_y(&mut self) {
+        self.by_hand.iter_mut().for_each(|(_, stamp)| stamp.flip_y());
         for (offset, _, tile) in &mut self.tiles {
             offset.y = self.size.y - 1 - offset.y;
             *tile = if self.are_values { *tile } else { tile.flipped_y() };
@@ -198,6 +234,7 @@ impl Stamp {
 
     /// Rotates the stamp clockwise by a quarter turn.
     pub fn rotate_clockwise(&mut self) {
+        self.by_hand.iter_mut().for_each(|(_, stamp)| stamp.rotate_clockwise());
         for (offset, _, tile) in &mut self.tiles {
             *offset = IVec2::new(self.size.y - 1 - offset.y, offset.x);
             *tile = if self.are_values { *tile } else { tile.turned() };

@@ -111,13 +111,17 @@ impl<'a> TerrainPainter<'a> {
         self.terrain.tiles.get(&cells.get(cell).filter(|tile| tile.set() == self.tileset_index)?.plain()).copied()
     }
 
-    /// The tiles whose masks are nearest to `wanted`, with their chances. A wrong side counts for more than any wrong
-    /// corners.
+    /// The tiles of the one mask that is nearest to `wanted`, with their chances. A wrong side counts for more than any
+    /// wrong corners. Among equals the right top wins, which is what one stands on, and then the right left side.
     fn best_tiles(&self, wanted: u8) -> Vec<(Tile, f32)> {
+        const NORTH: u8 = 1;
+        const WEST: u8 = 64;
         let counted = self.terrain.kind.direction_mask();
-        let mismatches = |mask: &u8| [SIDES, CORNERS].map(|part| ((mask ^ wanted) & counted & part).count_ones());
-        let fewest = self.terrain.tiles.values().map(mismatches).min();
-        let best = self.terrain.tiles.iter().filter(|(_, mask)| Some(mismatches(mask)) == fewest);
+        let mismatches =
+            |mask: u8| [SIDES, CORNERS, NORTH, WEST].map(|part| ((mask ^ wanted) & counted & part).count_ones());
+        let nearest =
+            self.terrain.tiles.values().map(|mask| mask & counted).min_by_key(|mask| (mismatches(*mask), *mask));
+        let best = self.terrain.tiles.iter().filter(|(_, mask)| Some(*mask & counted) == nearest);
         let chance = |tile| self.tileset.details.get(tile).map_or(1.0, |details| details.chance);
         best.filter_map(|(tile, _)| Some((tile.in_set(self.tileset_index)?, chance(tile)))).collect()
     }

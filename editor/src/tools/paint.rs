@@ -6,7 +6,7 @@ use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
 use super::ToolContext;
-use crate::painting::{CellRect, PaintMode, Stamp, Stroke, flood, line};
+use crate::painting::{Brush, CellRect, HandLayer, PaintMode, Stamp, Stroke, flood, line};
 use crate::theme::stage;
 use crate::workspace::{Tool, UiError, UiResult, Workspace};
 
@@ -17,6 +17,8 @@ pub struct PaintDrag {
     mode: PaintMode,
     /// The layer at the press.
     start: Tilemap,
+    /// The layers by rule over it at the press, if it gets values.
+    start_over: Vec<HandLayer>,
     /// The selected cells, if the press was inside them.
     marquee: Option<CellRect>,
     from: IVec2,
@@ -66,6 +68,7 @@ pub(super) fn run(
     });
     let edge = shown.and_then(|shown| model.edge_of(&shown)).map(|(min, max)| CellRect { min, max });
     let view = LayerView { viewport, layer: &layer, pose, edge };
+    workspace.follow_marquee_steps();
     if let Some(block) = workspace.tools().brush().selection {
         view.outline(block, stage::FIELD_HANDLE);
     }
@@ -87,12 +90,13 @@ pub(super) fn run(
         let origin = viewport.response.ctx.input(|input| input.pointer.press_origin());
         let from = origin.map_or(cell, |origin| view.cell_at(viewport.canvas.to_world(origin)));
         let marquee = workspace.tools().brush().selection.filter(|block| block.contains(from));
-        *drag = Some(PaintDrag { mode, start: layer.clone(), marquee, from, last: None, seed: fastrand::u64(..) });
+        let (start, start_over) = (layer.clone(), workspace.hand_layers());
+        *drag = Some(PaintDrag { mode, start, start_over, marquee, from, last: None, seed: fastrand::u64(..) });
     }
     let Some(current) = drag else { return view.show_preview(workspace, mode, cell) };
     if current.last != Some(cell) {
         let changed = current.apply(&view, workspace, cell);
-        if let Some(new) = workspace.report(changed).flatten() {
+        if let Some((new, over)) = workspace.report(changed).flatten() {
             let verb = match current.mode {
                 PaintMode::Eraser => "Erase",
                 PaintMode::Marquee => "Move",
@@ -102,8 +106,10 @@ pub(super) fn run(
                 &format!("{verb} {}", if workspace.tools().brush().paints_values() { "values" } else { "tiles" });
             match &subject {
                 Some(subject) => {
-                    workspace.edit(label, |draft| draft.set_tile_layer(subject, &new));
-                    workspace.retitle_step(label, format!("{label} on {}", workspace.model().label(subject)));
+                    let result = workspace.write_cells(label, subject, &new, &over);
+                    if workspace.report(result).is_some() && current.mode == PaintMode::Marquee {
+                        workspace.note_marquee_step(current.marquee);
+                    }
                 }
                 None if new.cells.is_empty() => {}
                 None => add_layer(workspace, label, &new),
@@ -134,20 +140,33 @@ fn add_layer(workspace: &mut Workspace, label: &str, layer: &Tilemap) {
 }
 
 impl PaintDrag {
-    /// The layer after the pointer has reached `cell`, or `None` if the layer is unchanged.
-    fn apply(&self, view: &LayerView<'_>, workspace: &mut Workspace, cell: IVec2) -> UiResult<Option<Tilemap>> {
-        let (model, target) = (workspace.model(), workspace.paint_target());
+    /// The layer and those over it after the pointer has reached `cell`, or `None` if they are unchanged.
+    fn apply(
+        &self,
+        view: &LayerView<'_>,
+        workspace: &mut Workspace,
+        cell: IVec2,
+    ) -> UiResult<Option<(Tilemap, Vec<HandLayer>)>> {
+        let (model, target, now_over) = (workspace.model(), workspace.paint_target(), workspace.hand_layers());
         let brush = workspace.tools_mut().brush_mut();
         let dragged = CellRect::between(self.from, cell);
-        let mut layer = if matches!(self.mode, PaintMode::Brush | PaintMode::Eraser | PaintMode::Fill) {
-            view.layer
-        } else {
-            &self.start
-        }
-        .clone();
+        let (mut layer, mut over) = match self.mode {
+            PaintMode::Brush | PaintMode::Eraser | PaintMode::Fill => (view.layer.clone(), now_over.clone()),
+            _ => (self.start.clone(), self.start_over.clone()),
+        };
         let brush_cells = |from| line(from, cell).flat_map(|cell| brush.footprint(cell).cells()).collect::<Vec<_>>();
         let origin = if self.mode == PaintMode::Rectangle { dragged.min } else { brush.footprint(self.from).min };
         let stroke = Stroke { content: &model, brush, origin, seed: self.seed };
+        let mut paint = |layer: &mut Tilemap, cells: &[IVec2]| {
+            for (index, over) in over.iter_mut().enumerate().filter(|_| !brush.is_random) {
+                for tiles in brush.stamp.by_hand_for(&now_over, index) {
+                    let mut brush = Brush::default();
+                    brush.set_stamp(tiles.clone());
+                    Stroke { brush: &brush, ..stroke }.paint(&mut over.tilemap, cells)?;
+                }
+            }
+            stroke.paint(layer, cells)
+        };
         match (self.mode, self.marquee) {
             (PaintMode::Picker, _) => {
                 let mut stamp = Stamp::from_layer(&layer, dragged.bounded()?, brush.paints_values());
@@ -158,7 +177,9 @@ impl PaintDrag {
             }
             (PaintMode::Marquee, None) => brush.selection = Some(dragged),
             (PaintMode::Marquee, Some(marquee)) => {
-                marquee.move_tiles(&mut layer.cells, Some(cell - self.from));
+                for layer in over.iter_mut().map(|over| &mut over.tilemap).chain([&mut layer]) {
+                    marquee.move_tiles(&mut layer.cells, Some(cell - self.from));
+                }
                 brush.selection = Some(CellRect::sized(marquee.min + cell - self.from, marquee.size()));
             }
             (PaintMode::Eraser, _) => {
@@ -166,16 +187,16 @@ impl PaintDrag {
             }
             _ if brush.is_empty() && brush.paints_values() => return Err(UiError::NoValue.into()),
             _ if brush.is_empty() => return Err(UiError::EmptyBrush.into()),
-            (PaintMode::Brush, _) => stroke.paint(&mut layer, &brush_cells(self.last.unwrap_or(self.from)))?,
-            (PaintMode::Line, _) => stroke.paint(&mut layer, &brush_cells(self.from))?,
-            (PaintMode::Rectangle, _) => stroke.paint(&mut layer, &Vec::from_iter(dragged.bounded()?.cells()))?,
+            (PaintMode::Brush, _) => paint(&mut layer, &brush_cells(self.last.unwrap_or(self.from)))?,
+            (PaintMode::Line, _) => paint(&mut layer, &brush_cells(self.from))?,
+            (PaintMode::Rectangle, _) => paint(&mut layer, &Vec::from_iter(dragged.bounded()?.cells()))?,
             (PaintMode::Fill, _) if self.last.is_none() => {
                 let cells = flood(&layer.cells, self.from, view.fill_limit(self.from))?;
-                stroke.paint(&mut layer, &cells)?;
+                paint(&mut layer, &cells)?;
             }
             (PaintMode::Fill, _) => {}
         }
-        Ok((layer != *view.layer).then_some(layer))
+        Ok((layer != *view.layer || over != now_over).then_some((layer, over)))
     }
 }
 

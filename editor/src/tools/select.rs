@@ -9,7 +9,7 @@ use super::field_handles::{self, FieldHandle};
 use super::reach_handles::{self, ReachHandle};
 use super::transform_handles::{self, TransformHandle};
 use crate::actions::{in_game, undo_label};
-use crate::document::{EditScope, EditSubject};
+use crate::document::{EditScope, EditSubject, EntityMove};
 use crate::stage::Pickable;
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -319,14 +319,12 @@ fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &Sel
             };
             let origin = starts.first().map_or(area.center(), |(.., pose)| pose.position);
             let offset = viewport.snap_offset(origin, *area, unsnapped) * axes;
-            workspace.edit(label, |draft| {
-                starts.iter().try_for_each(|(subject, frame, pose)| {
-                    draft.set_transform(
-                        subject,
-                        frame.child_for(&Transform { position: pose.position + offset, ..*pose }),
-                    )
-                })
+            let moves = starts.iter().map(|(subject, frame, pose)| EntityMove {
+                subject: subject.clone(),
+                frame: *frame,
+                pose: Transform { position: pose.position + offset, ..*pose },
             });
+            workspace.edit(label, |draft| draft.move_entities(moves));
         }
         SelectDragKind::Transform(transform_handle, pickables) => {
             transform_handle.drag(viewport, workspace, pickables, from, to)

@@ -4,7 +4,7 @@ use egui::{CursorIcon, Stroke};
 use weft_engine::prelude::{Rect, Transform, Vec2};
 
 use super::ToolContext;
-use crate::document::EditSubject;
+use crate::document::{EditSubject, EntityMove};
 use crate::stage::{Pickable, PickableKind, SpatialField, spatial_fields};
 use crate::theme::stage;
 use crate::workspace::Workspace;
@@ -134,14 +134,12 @@ impl TransformHandle {
                 let start = first.pose.rotation;
                 let angle = ((start + (from - pivot).angle_to(to - pivot).to_degrees()) / step).round() * step - start;
                 let turn = Transform { rotation: angle, ..Transform::at(*pivot) };
-                let turned = |pickable: &Pickable| {
-                    pickable
-                        .parent_pose
-                        .child_for(&turn.then(&Transform { position: pickable.pose.position - pivot, ..pickable.pose }))
-                };
-                workspace.edit(&self.label, |draft| {
-                    pickables.iter().try_for_each(|(subject, pickable)| draft.set_transform(subject, turned(pickable)))
+                let turned = pickables.iter().map(|(subject, pickable)| EntityMove {
+                    subject: subject.clone(),
+                    frame: pickable.parent_pose,
+                    pose: turn.then(&Transform { position: pickable.pose.position - pivot, ..pickable.pose }),
                 });
+                workspace.edit(&self.label, |draft| draft.move_entities(turned));
             }
             (TransformHandleKind::Resize { side, fields }, [(subject, pickable)]) => {
                 let old = pickable.bounds;
@@ -163,7 +161,11 @@ impl TransformHandle {
                 let pose =
                     Transform { position: pickable.pose.apply(anchor - anchor * factor), scale, ..pickable.pose };
                 workspace.edit(&self.label, |draft| {
-                    draft.set_transform(subject, pickable.parent_pose.child_for(&pose))?;
+                    draft.move_entities([EntityMove {
+                        subject: subject.clone(),
+                        frame: pickable.parent_pose,
+                        pose,
+                    }])?;
                     if has_fields {
                         for field in fields {
                             if let Some(value) = field.stretched(factor) {

@@ -88,6 +88,11 @@ impl<'a> Form<'a> {
                         }
                         FieldMark::None => {}
                     }
+                    let is_seed =
+                        field.ty == FieldType::Int && field.name.split([' ', '_']).next_back() == Some("seed");
+                    if is_seed && icon_button(ui, Icon::Dices, &format!("Roll the {}", field.name)).clicked() {
+                        self.edit = field.convert(&Value::Int(fastrand::i64(1..1_000_000))).map(FieldEdit::set);
+                    }
                     self.head(ui, field, values, None);
                 });
             });

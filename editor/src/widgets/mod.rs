@@ -26,4 +26,4 @@ pub use sources::FormSources;
 pub use thumbnails::{Thumbnail, Thumbnails};
 pub use tile_pictures::{paint_stamp, swatch};
 pub use tile_sheet::TileSheet;
-pub use value_form::{blank_value, value_form};
+pub use value_form::{blank_value, value_colors, value_form};

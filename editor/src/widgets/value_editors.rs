@@ -56,6 +56,7 @@ impl Form<'_> {
     ) -> Option<Value> {
         let model = self.sources.model;
         let parse = |text: &str| {
+            let text = text.trim_end().strip_suffix(unit).unwrap_or(text).trim_end();
             let any_number = FieldSchema::new(name, FieldType::Float);
             parse_typed(model, &EditScope::Game, &any_number, value.unwrap_or(&Value::Null), text).ok()?.as_number()
         };
@@ -76,7 +77,7 @@ impl Form<'_> {
             return None;
         };
         let is_fine = field.ty == FieldType::Float
-            && !unit.starts_with(['p', '°'])
+            && !unit.starts_with(['p', '°', '%'])
             && before.abs() <= 10.0
             && field.hint != Some(Hint::Position);
         // A `DragValue` grows with its digits, and would push the rest of the row out of the panel.

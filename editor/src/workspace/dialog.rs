@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use lucide_icons::Icon;
-use weft_engine::prelude::Color;
+use weft_engine::prelude::{AssetKind, Color};
 
 use super::Workspace;
 use super::error::UiResult;
@@ -151,8 +151,13 @@ impl Dialog {
         Self { lines, ..self }
     }
 
-    /// Adds a list of uses.
-    pub fn uses(self, uses: Vec<SymbolUse>) -> Self {
+    /// Adds a list of uses. A tile rule gets one row, however many of its cells have the name.
+    pub fn uses(self, mut uses: Vec<SymbolUse>) -> Self {
+        uses.dedup_by(|SymbolUse { location: one, .. }, SymbolUse { location: other, .. }| {
+            AssetKind::TileRules.accepts(&one.file)
+                && one.file == other.file
+                && one.path.iter().take(4).eq(other.path.iter().take(4))
+        });
         Self { uses, ..self }
     }
 

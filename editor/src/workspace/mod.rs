@@ -1,7 +1,7 @@
 //! An open project and the state that its panels share. Each part keeps its own fields; [`Workspace`] owns the parts
 //! and holds only the operations that must keep several of them consistent.
 
-mod brush_target;
+mod brush;
 mod command;
 mod content_analysis;
 mod dialog;
@@ -51,6 +51,7 @@ pub struct Workspace {
     analysis: ContentAnalysis,
     selection: Selection,
     tools: ToolState,
+    marquee_steps: Vec<brush::MarqueeStep>,
     play: PlaySession,
     scripts: OpenScripts,
     jobs: Jobs,
@@ -69,6 +70,7 @@ impl Workspace {
             analysis: ContentAnalysis::new(context),
             selection: Selection::default(),
             tools: ToolState::default(),
+            marquee_steps: Vec::new(),
             play: PlaySession::new(context),
             scripts: OpenScripts::default(),
             jobs: Jobs::new(context),

@@ -1,10 +1,10 @@
 //! Words the messages of the engine and of edits for the window.
 
-use weft_engine::content::{FileRole, is_editor_generated_id, split_addon};
-use weft_engine::prelude::Diagnostic;
+use weft_engine::content::{FileRole, PathSegment, is_editor_generated_id, split_addon};
+use weft_engine::prelude::{AssetKind, Diagnostic, Value};
 
 use super::Workspace;
-use crate::document::{EditScope, kept_stamp_name};
+use crate::document::{EditScope, Model, kept_stamp_name, lookup};
 use crate::widgets::quoted;
 
 impl Workspace {
@@ -21,6 +21,12 @@ impl Workspace {
             return (format!("The stamp {stamp}"), file.to_string());
         } else if !FileRole::of(file).is_json() {
             return (location.text.clone(), format!("{file}:{}", location.line));
+        }
+        if let Some(part) = tile_rule_words(model, location) {
+            return (part, file.to_string());
+        } else if AssetKind::Tileset.accepts(file) {
+            let name = file.rsplit('/').next().unwrap_or(file).trim_end_matches(".tileset.json");
+            return (format!("The tileset {name}"), file.to_string());
         }
         let inside = split_addon(file).1.trim_end_matches(".json");
         let text = match (model.subject_at(file, &location.path), inside.split_once('/')) {
@@ -74,4 +80,15 @@ impl Workspace {
         }
         worded
     }
+}
+
+/// The group or the rule at a place in a file of tile rules, as their tab calls it.
+fn tile_rule_words(model: &Model, location: &Diagnostic) -> Option<String> {
+    let file = model.files.get(&location.file).filter(|file| AssetKind::TileRules.accepts(file.path()))?;
+    let group = lookup(file.root()?, location.path.get(..2)?)?;
+    let name = group.get("name").and_then(Value::as_text).unwrap_or("Unnamed group");
+    Some(match location.path.get(3) {
+        Some(PathSegment::Index(index)) => format!("{name}, rule {}", index + 1),
+        _ => format!("The group {name}"),
+    })
 }

@@ -249,18 +249,6 @@ impl Draft {
         Ok(())
     }
 
-    /// Moves an entity by an offset in world space.
-    pub fn translate(&mut self, subject: &EditSubject, offset: Vec2) -> Edited {
-        let specs = self.model.specs(&subject.scope);
-        let parent_transform = specs
-            .self_and_ancestors(&subject.id)
-            .nth(1)
-            .map(|parent| specs.global_transform(&parent.id))
-            .unwrap_or_default();
-        let position = parent_transform.unapply(specs.global_transform(&subject.id).position + offset);
-        self.set_transform(subject, Transform { position, ..specs.local_transform(&subject.id) })
-    }
-
     /// Adds or removes a tag. An inherited tag is removed by writing `-tag`.
     pub fn set_tag(&mut self, subject: &EditSubject, tag: &str, has_tag: bool) -> Edited {
         if tag.is_empty() || tag.starts_with('-') {

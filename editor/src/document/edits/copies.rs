@@ -41,7 +41,7 @@ impl Model {
 
     /// The entities and their descendants as entries of a world, in the order of their file. With an `origin`, the topmost entities
     /// lose their parents and get transforms relative to the origin.
-    pub(super) fn entries(&self, subjects: &[EditSubject], origin: Option<Transform>) -> Vec<Record> {
+    pub(in crate::document) fn entries(&self, subjects: &[EditSubject], origin: Option<Transform>) -> Vec<Record> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Vec::new() };
         let specs = self.specs(scope);
         let topmost: BTreeSet<_> = specs.topmost(subjects).into_iter().map(|subject| &subject.id).collect();
@@ -139,20 +139,25 @@ impl Draft {
         }
     }
 
-    /// Copies entities under their own parents. Returns the copies of the topmost subjects, in the same order.
-    pub fn duplicate(&mut self, subjects: &[EditSubject]) -> Edited<Vec<EditSubject>> {
+    /// Copies `all` under their own parents. Returns the copies of the topmost of `subjects`, which are among those, in
+    /// the same order.
+    pub(in crate::document) fn duplicate_among(
+        &mut self,
+        subjects: &[EditSubject],
+        all: &[EditSubject],
+    ) -> Edited<Vec<EditSubject>> {
         let Some(scope) = subjects.first().map(|first| &first.scope) else { return Ok(Vec::new()) };
         if let Some(root) = scope.root().filter(|root| subjects.contains(root)) {
             return Err(EntityEditError::DuplicatingRoot(root).into());
         }
         let topmost = self.model.specs(scope).topmost(subjects);
         let mut copies = CopyMap::new();
-        self.insert_copies(scope, self.model.entries(subjects, None), &mut copies)?;
-        Ok(topmost.into_iter().filter_map(|subject| copies.remove(&subject.id)).collect())
+        self.insert_copies(scope, self.model.entries(all, None), &mut copies)?;
+        Ok(topmost.into_iter().filter_map(|subject| copy_of(&copies, &subject.id)).collect())
     }
 
     /// Adds `entries` to a scope, records each in `copies`, and retargets their links. Returns the topmost copies.
-    pub(super) fn insert_copies(
+    pub(in crate::document) fn insert_copies(
         &mut self,
         scope: &EditScope,
         entries: Vec<Record>,

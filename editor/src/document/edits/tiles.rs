@@ -1,5 +1,6 @@
 //! Edits to tile layers and tilesets.
 
+use weft_engine::content::GAME_ID;
 use weft_engine::draw::{Terrain, TerrainKind};
 use weft_engine::prelude::*;
 
@@ -41,6 +42,33 @@ impl Model {
         new
     }
 
+    /// The position, the grid and the number of a scope's next layer.
+    pub(in crate::document) fn next_tile_layer(
+        &self,
+        scope: &EditScope,
+        tileset: Option<&Name>,
+    ) -> (Vec2, Tilemap, usize) {
+        let others = self.tile_layers(scope);
+        let mut new = self.first_tile_layer(tileset);
+        if let Some(last) = others.last().and_then(|last| self.tile_layer(last)) {
+            new.orientation = last.orientation;
+            new.stagger = last.stagger;
+            new.hex_side = last.hex_side;
+            new.cell_size = last.cell_size;
+            new.layer = last.layer;
+        }
+        let position = others.last().map_or(Vec2::ZERO, |last| self.specs(scope).global_transform(&last.id).position);
+        (position, new, others.len() + 1)
+    }
+
+    /// `name` as an id, with a number if the scope has that id already.
+    pub(in crate::document) fn readable_id(&self, scope: &EditScope, name: &str) -> Name {
+        let word: String = name.chars().map(|it| if it.is_alphanumeric() || it == '-' { it } else { '_' }).collect();
+        let specs = self.specs(scope);
+        let mut ids = (1..).map(|number| if number == 1 { word.clone() } else { format!("{word}_{number}") });
+        ids.find(|id| !id.is_empty() && id != GAME_ID && !specs.contains_key(id)).unwrap_or_default().into()
+    }
+
     /// The paths of all tilesets, those of art before those of values.
     pub fn tilesets(&self) -> impl Iterator<Item = &Name> {
         let all = self.assets().keys().filter(|path| path.starts_with("assets/") && self.tileset(path).is_some());
@@ -52,29 +80,33 @@ impl Model {
 impl Draft {
     /// Adds an empty layer above the others, with the grid of the last layer or else of `tileset`.
     pub fn create_tile_layer(&mut self, scope: &EditScope, tileset: Option<&Name>) -> Edited<EditSubject> {
-        let model = self.model.clone();
-        let others = model.tile_layers(scope);
-        let mut new = model.first_tile_layer(tileset);
-        if let Some(last) = others.last().and_then(|last| model.tile_layer(last)) {
-            new.orientation = last.orientation;
-            new.stagger = last.stagger;
-            new.hex_side = last.hex_side;
-            new.cell_size = last.cell_size;
-            new.layer = last.layer;
-        }
-        let position = others.last().map_or(Vec2::ZERO, |last| model.specs(scope).global_transform(&last.id).position);
-        self.add_tile_layer(scope, &format!("tiles {}", others.len() + 1), position, &new)
+        let (position, new, number) = self.model.next_tile_layer(scope, tileset);
+        let subject = self.place(scope, None, position)?;
+        self.make_tile_layer(subject, &format!("tiles {number}"), &new)
     }
 
-    /// Adds an entity that is the layer `new`.
-    pub(in crate::document) fn add_tile_layer(
+    /// Adds the layer `new`, with an id that follows from its name.
+    pub(in crate::document) fn add_named_layer(
         &mut self,
         scope: &EditScope,
         name: &str,
-        position: Vec2,
+        pose: Transform,
         new: &Tilemap,
     ) -> Edited<EditSubject> {
-        let subject = self.place(scope, None, position)?;
+        let id = self.model.readable_id(scope, name);
+        let mut entry = Record::default();
+        if scope.root().is_none() {
+            entry.set("id", Value::Text(id.clone()));
+        }
+        let subject = self.add_entry(scope, None, &id, entry)?;
+        self.refresh();
+        self.set_field(&subject, Transform::NAME, "position", Value::Vec2(pose.position))?;
+        self.refresh();
+        self.set_transform(&subject, pose)?;
+        self.make_tile_layer(subject, name, new)
+    }
+
+    fn make_tile_layer(&mut self, subject: EditSubject, name: &str, new: &Tilemap) -> Edited<EditSubject> {
         self.set_key(&subject, "name", Some(name.into()))?;
         self.refresh();
         self.add_component(&subject, Tilemap::NAME)?;

@@ -42,7 +42,7 @@ impl LiveSpecs {
     }
 
     /// The file that the world was started from.
-    pub(super) fn authored(&self) -> Option<&Arc<WorldSpec>> {
+    pub(in crate::document) fn authored(&self) -> Option<&Arc<WorldSpec>> {
         self.authored.as_ref()
     }
 

@@ -95,6 +95,11 @@ impl ScopeSpecs {
             .unwrap_or_default()
     }
 
+    /// The transform of an entity's parent in the world.
+    pub fn parent_transform(&self, id: &str) -> Transform {
+        self.self_and_ancestors(id).nth(1).map(|parent| self.global_transform(&parent.id)).unwrap_or_default()
+    }
+
     /// The `subjects` that have no ancestor among `subjects`.
     pub fn topmost<'a>(&self, subjects: &'a [EditSubject]) -> Vec<&'a EditSubject> {
         let ids: BTreeSet<_> = subjects.iter().map(|subject| &subject.id).collect();

@@ -26,7 +26,7 @@ fn an_override_survives_matching_its_type() {
 fn moving_one_entity_changes_one_line_and_all_else_stays_as_it_was_written() {
     let text = "\u{feff}{\r\n  // the cave\r\n  entities: [\r\n    { id: 'a', components: { transform: { position: [0.1, 2] }, wings: { span: 1.23456789012 } } }, // first\r\n    { components: { transform: { rotation: 0.10, tilt: 1 } }, id: 'b' },\r\n  ],\r\n}\r\n";
     let mut bench = open(&[("worlds/level.json", text)]);
-    bench.edit(|draft| draft.translate(&placed("a"), Vec2::Y));
+    bench.edit(|draft| draft.shift_entities([(placed("a"), Vec2::Y)]));
     assert_eq!(
         bench.save_and_reopen().on_disk("worlds/level.json"),
         text.replace("[0.1, 2]", "[0.1, 3]").replace('\u{feff}', "")
@@ -159,7 +159,7 @@ fn one_gesture_is_one_step_and_cancelling_it_keeps_what_could_be_redone() {
     let mut bench = open(&[BAT, ONE_BAT]);
     let drag = |bench: &mut super::Bench| {
         for x in 1..4 {
-            bench.project.edit("Move", |draft| draft.translate(&placed("b1"), Vec2::X * x as f32)).unwrap();
+            bench.project.edit("Move", |draft| draft.shift_entities([(placed("b1"), Vec2::X * x as f32)])).unwrap();
         }
     };
     drag(&mut bench);

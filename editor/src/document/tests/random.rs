@@ -42,7 +42,7 @@ fn random_edit(draft: &mut Draft, random: &mut Rng, scope: &EditScope, renames: 
         7 => draft.set_field(one, "health", "max", Value::Int(random.i64(0..99))),
         8 => draft.revert_field(one, "health", "max"),
         9 => draft.set_tag(one, random.choice(["x", "y"]).unwrap(), random.bool()),
-        10 => draft.translate(one, Vec2::splat(random.f32())),
+        10 => draft.shift_entities([(one.clone(), Vec2::splat(random.f32()))]),
         11 => draft.set_field(one, "trigger", "to", Value::Link(other.id.clone())),
         12 => draft.edit_field(one, "lock", "pass", &FieldChange::Insert(0, name.as_str().into()).into()),
         13 => draft.set_type(one, ty),

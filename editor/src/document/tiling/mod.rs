@@ -4,8 +4,11 @@ mod layers;
 mod new_layers;
 mod rules;
 mod stamps;
+mod ties;
+mod value_edits;
 mod values;
 
 pub use layers::{RuleSource, RuledField};
 pub use rules::TileRulePart;
+pub use ties::EntityMove;
 pub use values::{NewSourceValue, SourceValue};

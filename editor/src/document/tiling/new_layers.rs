@@ -1,5 +1,8 @@
 //! Edits that add sources and layers by rule.
 
+use std::collections::BTreeMap;
+
+use weft_engine::content::{is_editor_generated_id, is_valid_id};
 use weft_engine::prelude::*;
 use weft_engine::tiling::{TileRuleGroup, TileRuleSet};
 
@@ -13,15 +16,12 @@ use crate::document::plain;
 impl Draft {
     /// Adds a hidden layer for values, whose cells fit the tiles of `tileset`.
     pub fn create_source_layer(&mut self, scope: &EditScope, tileset: &Name) -> Edited<EditSubject> {
-        let subject = self.create_tile_layer(scope, Some(tileset))?;
-        self.refresh();
-        let mut layer = self.model.tile_layer(&subject).ok_or(ComponentEditError::NotATileLayer)?;
+        let (position, mut layer, _) = self.model.next_tile_layer(scope, Some(tileset));
         if layer.orientation == Orientation::Orthogonal {
             layer.cell_size = self.model.first_tile_layer(Some(tileset)).cell_size;
         }
         layer.visible = false;
-        self.set_tile_layer(&subject, &layer)?;
-        self.set_key(&subject, "name", Some("values".into()))?;
+        let subject = self.add_named_layer(scope, "ground", Transform::at(position), &layer)?;
         self.refresh();
         Ok(subject)
     }
@@ -39,40 +39,40 @@ impl Draft {
     pub fn create_layer_by_rule(&mut self, name: &str, source: &EditSubject, rules: &Name) -> Edited<EditSubject> {
         let mut layer = self.model.tile_layer(source).ok_or(ComponentEditError::NotATileLayer)?;
         (layer.tilesets, layer.cells, layer.visible, layer.color) = (Vec::new(), Cells::default(), true, Color::WHITE);
-        let position = self.model.specs(&source.scope).global_transform(&source.id).position;
-        let subject = self.add_tile_layer(&source.scope, name, position, &layer)?;
+        let pose = self.model.specs(&source.scope).global_transform(&source.id);
+        let subject = self.add_named_layer(&source.scope, name, pose, &layer)?;
         self.link_rules(&subject, source, rules)?;
         Ok(subject)
     }
 
-    /// Adds an empty source like `original` to a scope, with layers that have the rules of its readers. Returns the
-    /// layer that stands for its main reader.
+    /// Adds empty copies of `original` and of its readers to a scope, with their ids and all their components. Returns
+    /// the copy of its main reader.
     pub fn copy_layers_by_rule(&mut self, scope: &EditScope, original: &RuleSource) -> Edited<EditSubject> {
         let model = self.model.clone();
-        let copy = |draft: &mut Self, subject: &EditSubject| {
-            let mut layer = model.tile_layer(subject).ok_or(ComponentEditError::NotATileLayer)?;
-            layer.cells = Cells::default();
-            let position = |layer: &EditSubject| model.specs(&layer.scope).global_transform(&layer.id).position;
-            draft.add_tile_layer(scope, &model.label(subject), position(subject) - position(&original.subject), &layer)
-        };
-        let source = copy(self, &original.subject)?;
-        let mut main = source.clone();
-        for reader in &original.readers {
-            let Some((rules, auto)) = reader.rules.as_ref().zip(model.auto_tiles(&reader.subject)) else { continue };
-            let subject = copy(self, &reader.subject)?;
-            self.link_rules(&subject, &source, rules)?;
-            if !auto.options.is_empty() {
-                self.set_field(&subject, AutoTiles::NAME, "options", auto.options.to_value())?;
+        let origin =
+            Transform::at(model.specs(&original.subject.scope).global_transform(&original.subject.id).position);
+        let readers = original.readers.iter().map(|reader| &reader.subject);
+        let layers: Vec<_> = std::iter::once(&original.subject).chain(readers).collect();
+        let (mut entries, mut copies) = (Vec::new(), BTreeMap::new());
+        for layer in &layers {
+            let own = model.entries(std::slice::from_ref(*layer), Some(origin));
+            let is_own = |entry: &Record| entry.get("id").and_then(Value::as_text) == Some(&layer.id);
+            let mut entry = own.into_iter().find(is_own).ok_or(ComponentEditError::NotATileLayer)?;
+            remove_painted(&mut entry);
+            if scope.root().is_none() {
+                let is_chosen = is_valid_id(&layer.id) && !is_editor_generated_id(&layer.id);
+                let id = model.readable_id(scope, &if is_chosen { layer.id.clone() } else { model.label(layer) });
+                entry.set("id", Value::Text(id.clone()));
+                if id != layer.id {
+                    copies.insert(layer.id.clone(), scope.subject(&id));
+                }
             }
-            if auto.tileset.0.is_some() {
-                self.set_field(&subject, AutoTiles::NAME, "tileset", auto.tileset.to_value())?;
-            }
-            if reader.subject == original.main_reader {
-                main = subject;
-            }
+            entries.push(entry);
         }
+        let added = self.insert_copies(scope, entries, &mut copies)?;
         self.refresh();
-        Ok(main)
+        let main = layers.iter().zip(added).find(|(layer, _)| ***layer == original.main_reader);
+        Ok(main.ok_or(ComponentEditError::NotATileLayer)?.1)
     }
 
     fn link_rules(&mut self, layer: &EditSubject, source: &EditSubject, rules: &Name) -> Edited {
@@ -81,5 +81,18 @@ impl Draft {
         self.set_field(layer, AutoTiles::NAME, "source", Value::Link(source.id.clone()))?;
         self.refresh();
         Ok(())
+    }
+}
+
+/// Takes out of a layer's entry what holds only for the cells of its own world.
+fn remove_painted(entry: &mut Record) {
+    let components = plain::record(plain::member(entry, "components"));
+    for (component, fields) in [(Tilemap::NAME, &["cells"][..]), (AutoTiles::NAME, &["size", "corner", "mask", "kept"])]
+    {
+        if let Some(Value::Record(written)) = components.get_mut(component) {
+            for field in fields {
+                written.remove(field);
+            }
+        }
     }
 }

@@ -102,10 +102,7 @@ impl Draft {
         let model = self.model.clone();
         let file = model.asset(&path).ok_or_else(|| EditError::MissingFile(path.clone()))?.path();
         let tile = free_tile(model.tileset(&path).map(AsRef::as_ref)).ok_or(EditError::MissingValue(path.clone()))?;
-        let word: String = new.name.chars().take(40).map(|it| if it.is_alphanumeric() { it } else { '_' }).collect();
-        let image = model.free_asset_path(&format!("{}-{word}", &path[..path.len() - ".tileset.json".len()]), ".png");
-        let (folder, name) = image.rsplit_once('/').unwrap_or_default();
-        let image = self.add_asset(folder, name, &cell_image(&layer, new.color)?)?;
+        let image = self.add_value_image(&path, &new.name, &cell_image(&layer, new.color)?)?;
         let mut details = Record::from([("tags", vec![Name::from(new.name.as_str())].to_value())]);
         if new.collision != TileCollision::None {
             details.set("collision", new.collision.to_value());
@@ -114,6 +111,15 @@ impl Draft {
         self.set_member(file, &steps(["tiles"]), &tile.to_string(), Some(Value::Record(details)))?;
         self.refresh();
         Ok(())
+    }
+
+    /// Adds the picture of a value beside its tileset. Returns its path.
+    pub(super) fn add_value_image(&mut self, tileset: &str, value: &str, bytes: &[u8]) -> Edited<Name> {
+        let word: String = value.chars().take(40).map(|it| if it.is_alphanumeric() { it } else { '_' }).collect();
+        let stem = &tileset[..tileset.len() - ".tileset.json".len()];
+        let image = self.model.free_asset_path(&format!("{stem}-{word}"), ".png");
+        let (folder, name) = image.rsplit_once('/').unwrap_or_default();
+        self.add_asset(folder, name, bytes)
     }
 }
 
@@ -127,7 +133,7 @@ fn free_tile(set: Option<&Tileset>) -> Option<Tile> {
 }
 
 /// A PNG of one cell of the layer, in a flat colour.
-fn cell_image(layer: &Tilemap, color: Color) -> Edited<Vec<u8>> {
+pub(super) fn cell_image(layer: &Tilemap, color: Color) -> Edited<Vec<u8>> {
     let (size, corner) = (layer.cell_size.ceil().as_uvec2(), layer.cell_box(IVec2::ZERO).min);
     let picture = image::RgbaImage::from_fn(size.x, size.y, |x, y| {
         let is_inside = layer.cell_at(corner + UVec2::new(x, y).as_vec2() + 0.5) == IVec2::ZERO;

@@ -36,7 +36,8 @@ pub fn choose_value(workspace: &mut Workspace, name: &str) {
 /// values come from, by an edit with `label`.
 pub fn make_room_for(workspace: &mut Workspace, mut stamp: Stamp, label: &str) -> UiResult<Stamp> {
     let (model, scope) = (workspace.project().model().clone(), workspace.scope());
-    if let Some((_, path, _)) = stamp.tiles.iter().find(|(_, path, _)| model.tileset(path).is_none()) {
+    let mut tiles = stamp.tiles.iter().chain(stamp.by_hand.iter().flat_map(|(_, over)| &over.tiles));
+    if let Some((_, path, _)) = tiles.find(|(_, path, _)| model.tileset(path).is_none()) {
         return Err(UiError::MissingTileset(path.clone()).into());
     }
     workspace.select_brush_layer();
@@ -61,7 +62,7 @@ pub fn make_room_for(workspace: &mut Workspace, mut stamp: Stamp, label: &str) -
     }
     match workspace.brush_source() {
         Some(source) if stamp.are_values => stamp.take_values_of(&model, &source.tilemap),
-        _ => stamp.are_values = false,
+        _ => (stamp.are_values, stamp.by_hand) = (false, Vec::new()),
     }
     switch_brush(workspace, stamp.are_values);
     Ok(stamp)

@@ -13,7 +13,7 @@ use crate::workspace::{Dialog, UiError, UiResult, Workspace};
 fn stamp_in_hand(workspace: &Workspace) -> Option<Stamp> {
     let brush = workspace.tools().brush();
     let stamp = match workspace.paint_target().zip(brush.selection.filter(|_| workspace.tools().is_painting())) {
-        Some(((_, layer), block)) => Stamp::from_layer(&layer, block, brush.paints_values()),
+        Some(((_, layer), block)) => workspace.stamp_of_cells(&layer, block),
         None if brush.terrain.is_none() => brush.stamp.clone(),
         None => return None,
     };

@@ -65,10 +65,10 @@ impl AssetTabs {
 pub fn title(workspace: &Workspace, path: &Name) -> String {
     let project = workspace.project();
     let is_unsaved = project.model().asset(path).is_some_and(|file| project.unsaved().contains(file.path()));
-    let icon = match path {
-        _ if AssetKind::Tileset.accepts(path) => Icon::LayoutGrid,
-        _ if AssetKind::TileRules.accepts(path) => Icon::ListOrdered,
-        _ => Icon::Film,
+    let (icon, kind) = match path {
+        _ if AssetKind::Tileset.accepts(path) => (Icon::LayoutGrid, ""),
+        _ if AssetKind::TileRules.accepts(path) => (Icon::ListOrdered, " rules"),
+        _ => (Icon::Film, ""),
     };
-    labelled(icon, &format!("{}{}", short_name(path), if is_unsaved { " •" } else { "" }))
+    labelled(icon, &format!("{}{kind}{}", short_name(path), if is_unsaved { " •" } else { "" }))
 }

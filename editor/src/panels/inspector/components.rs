@@ -25,6 +25,7 @@ pub fn show(
 ) {
     let model = workspace.model();
     super::door_link::show(ui, workspace, subjects);
+    super::tile_rules::open_button(ui, workspace, subjects);
     for schema in model.schemas.iter().filter(|schema| is_shared(all, schema) && !schema.is_private()) {
         let mut is_removed = false;
         let mut is_inspected = false;
@@ -150,7 +151,6 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         if let (Some(Hint::Rules), [subject]) = (field.hint, subjects) {
             show_summary(ui, workspace, &RuleOwner::Entity(subject.clone(), schema.name.clone()));
         }
-        super::tile_rules::open_button(ui, workspace, field, &values);
         show_problems(ui, &|step| step == Some(&(&field.name).into()));
 
         let mut is_applied = false;

@@ -7,7 +7,8 @@ use weft_engine::prelude::*;
 use super::rows::field_help;
 use crate::document::{EditSubject, FieldEdit, RuledField};
 use crate::flows::assets;
-use crate::widgets::{labelled_button, row};
+use crate::theme::ROW_HEIGHT;
+use crate::widgets::{labelled, row};
 use crate::workspace::Workspace;
 
 /// Shows a field of one layer in place of its form, if it is one of these. Returns whether it did.
@@ -41,15 +42,16 @@ pub(super) fn replace_row(
     true
 }
 
-/// Below the field that names the rules, the button that opens them.
-pub(super) fn open_button(ui: &mut Ui, workspace: &mut Workspace, field: &FieldSchema, values: &[&Value]) {
-    let (FieldType::Asset(AssetKind::TileRules), [Value::Text(path)]) = (&field.ty, values) else { return };
-    row(ui, "", None, |ui| {
-        let button = labelled_button(ui, Icon::SquarePen, "Edit the rules");
-        if button.on_hover_text("Edit them in a tab beside the worlds").clicked() {
-            assets::open(workspace, path);
-        }
-    });
+/// The button that opens the rules, if one layer by rule is selected.
+pub(super) fn open_button(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject]) {
+    const TEXT: &str = "Edit the rules";
+    let [subject] = subjects else { return };
+    let Some(path) = workspace.model().layer_by_rule(subject).and_then(|layer| layer.rules) else { return };
+    let button =
+        ui.add_sized([ui.available_width(), ROW_HEIGHT + 2.0], egui::Button::new(labelled(Icon::ListOrdered, TEXT)));
+    if button.accessible_name(TEXT).on_hover_text("Edit them in a tab beside the worlds").clicked() {
+        assets::open(workspace, &path);
+    }
 }
 
 /// A box to tick for each option that the rules ask for, or that the layer has. Returns the new list.

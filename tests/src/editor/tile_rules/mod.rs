@@ -1,8 +1,10 @@
 //! Layers by rule in the window: painting values, the tab of rules, the wizard, and cells that travel.
 
 mod copying;
+mod ground;
 mod painting;
 mod tab;
+mod values;
 mod wizard;
 
 use egui::{PointerButton, Pos2, vec2};

@@ -36,7 +36,7 @@ fn each_edit_changes_only_its_own_text_and_is_one_undo_step() {
     let asked =
         RULES.replace(r#""1,0",  "must": { "0,0": "wall" }"#, r#""1,0",  "must": { "0,0": "wall", "1,0": "water" }"#);
     assert_eq!(text(&mut window), asked);
-    assert_eq!(text(window.fill("rule.chance", "0.5")), asked.replace(r#""chance": 1"#, r#""chance": 0.5"#));
+    assert_eq!(text(window.fill("rule.chance", "50")), asked.replace(r#""chance": 1"#, r#""chance": 0.5"#));
     assert_eq!(text(window.key("Ctrl+Z")), asked);
     assert_eq!(text(window.click("Pattern cell 1,0")), RULES);
 }
@@ -147,5 +147,36 @@ fn seeded_clicks_drags_and_keys_in_the_tab_and_the_wizard_panic_nothing() {
                 _ => window.click_at(from, PointerButton::Primary),
             };
         }
+    }
+}
+
+#[test]
+fn chance_and_opacity_are_typed_as_percentages() {
+    let mut window = tab(&[]);
+    window.click("ListItem:Walls, rule 2").click("More settings section");
+    for (key, typed, written) in
+        [("chance", "30%", 0.3), ("chance", "7", 0.07), ("chance", "*2", 0.14), ("opacity", "12.5 %", 0.125)]
+    {
+        let name = format!("rule.{key}");
+        assert_eq!(window.scroll_to(&name).fill(&name, typed).saved(RULES_PATH, "/groups/1/rules/1")[key], written);
+    }
+}
+
+#[test]
+fn a_pattern_is_tried_before_it_has_a_tile_and_the_picker_leaves_the_preview_in_sight() {
+    let mut window = tab(&[]);
+    window.click("ListItem:Walls, rule 1").click("Add a tile rule");
+    assert!(window.shows("With a tile it would apply in 2 cells") && window.shows("cave rules"));
+    window.click("Pick tiles");
+    let side = |name, sign: f32| window.center_of(name).x + sign * window.size_of(name).x / 2.0;
+    assert!(side("Tiles for the rule", 1.0) < side("Preview of the rules", -1.0));
+}
+
+#[test]
+fn undo_in_the_tab_of_an_asset_takes_back_the_last_step_of_the_project_and_says_which() {
+    for asset in ["cave.tilerules", "art.tileset"] {
+        let mut window = cave(&[]);
+        window.key("B").click_world(super::at([0, 0])).command(asset).key("Ctrl+Z");
+        assert!(window.shows("Undone: Paint values on ground"));
     }
 }

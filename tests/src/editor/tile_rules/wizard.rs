@@ -101,3 +101,26 @@ fn empty_rules_that_no_layer_uses_get_a_tileset_and_a_group() {
     assert_eq!(rules["groups"][0]["rules"].as_array().unwrap().len(), 47);
     assert!(window.shows("Try moss"));
 }
+
+#[test]
+fn a_box_gives_thin_shapes_one_fixed_tile_and_the_layers_have_readable_ids() {
+    let mut window = EditorWindow::on(project(&[]));
+    window.command("New layer by rule").click("One way collision").click("Make the layer").key("R");
+    window.drag_world(at([0, 0]), at([7, 0])).drag_world(at([0, 2]), at([0, 5])).click_world(at([2, 2]));
+    let expected =
+        ["0,0 1,0 1,0 1,0 1,0 1,0 1,0", ". . . . . . .", "0,0 . 0,0 . . . .", "0,1 . . . . . .", "0,1 . . . . . ."];
+    assert_eq!(placed(&mut window, 7), expected);
+    let rules = window.saved("assets/art.tilerules.json", "/groups/0/rules");
+    assert!(rules.as_array().unwrap().iter().all(|rule| rule["tiles"].as_array().unwrap().len() == 1));
+    assert_eq!(window.entity("wall_tiles", "/components/auto_tiles/source"), "ground");
+    window.scroll_to("Roll the seed").click("Roll the seed");
+    assert!(window.entity("wall_tiles", "/components/auto_tiles/seed").is_i64());
+}
+
+#[test]
+fn the_empty_tiles_panel_makes_a_tileset_of_an_image() {
+    let folder = project(&[]);
+    std::fs::remove_file(folder.file(ART)).unwrap();
+    let mut window = EditorWindow::on(folder);
+    assert_eq!(window.key("B").choose("Choose an image for a tileset", "art").saved(ART, "/image"), "assets/art.png");
+}

@@ -183,6 +183,14 @@ impl JsonScanner<'_> {
         }
         self.asset(root, "tileset");
         self.each(root, "groups", |scanner, group| {
+            // A group that is named after the value which its rules ask for follows that value.
+            if let Some(name) = group.get("name").filter(|name| name.as_text() != Some(TilePattern::ANY_TILE)) {
+                let rules = group.get("rules").and_then(Value::as_list).unwrap_or_default();
+                let mut asked = rules.iter().filter_map(|rule| rule.get("must")?.as_record()).flat_map(Record::iter);
+                if asked.any(|(_, tag)| tag == name) {
+                    scanner.names(group, "name", |tag| SymbolKind::Tag.named(tag));
+                }
+            }
             scanner.each(group, "rules", |scanner, rule| {
                 for key in ["must", "must_not"] {
                     scanner.members_of(rule, key, |scanner, _, tag| sought(scanner, tag));
@@ -194,6 +202,7 @@ impl JsonScanner<'_> {
 
     pub(super) fn stamp(&mut self, root: &Value) {
         self.each(root, Tilemap::NAME, |scanner, layer| scanner.asset(layer, "tilesets"));
+        self.members_of(root, "by_hand", |scanner, _, over| scanner.stamp(over));
     }
 
     pub(super) fn sheet(&mut self, path: &str, root: &Value) {

@@ -1,6 +1,6 @@
 //! The tiles and stamps that a rule places, and the tileset to pick them from.
 
-use egui::{Popup, Sense, Ui, vec2};
+use egui::{Popup, PopupCloseBehavior, RectAlign, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::draw::Tileset;
 use weft_engine::prelude::IVec2;
@@ -9,11 +9,11 @@ use weft_engine::tiling::{RuleChoice, TileRule};
 use super::open_rules::OpenRules;
 use crate::painting::{CellRect, Stamp};
 use crate::theme::{palette, stage};
-use crate::widgets::{TileSheet, labelled, labelled_button, paint_stamp, popup, primary_button};
+use crate::widgets::{TileSheet, labelled, labelled_button, paint_stamp, primary_button};
 use crate::workspace::Workspace;
 
 const CHOICE_SIDE: f32 = 34.0;
-const PICKER_SIZE: egui::Vec2 = vec2(420.0, 260.0);
+const PICKER_SIZE: egui::Vec2 = vec2(400.0, 260.0);
 
 /// What the editor of a rule's tiles keeps between frames.
 #[derive(Default)]
@@ -33,7 +33,13 @@ impl ChoicesEditor {
         };
         let pick = labelled_button(ui, Icon::LayoutGrid, "Pick tiles")
             .on_hover_text("Choose the tiles or stamps, of which the rule places one at random");
-        popup(&pick, |ui| self.picker(ui, workspace, (open, rule), set));
+        // It opens towards the list, so that the preview stays in sight.
+        Popup::menu(&pick)
+            .anchor(pick.rect.with_max_x(ui.max_rect().right()))
+            .align(RectAlign::BOTTOM_END)
+            .align_alternatives(&[RectAlign::TOP_END])
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| self.picker(ui, workspace, (open, rule), set).inspect(|()| ui.close()));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
             for index in 0..rule.choices.len() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::{Align, Layout, PointerButton, Response, StrokeKind, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
-use weft_engine::tiling::{RuledLayer, RuledTile, TilePattern, TileRuleSet};
+use weft_engine::tiling::{RuleChoice, RuledLayer, RuledTile, TilePattern, TileRuleSet};
 
 use super::drawing::ruled_items;
 use super::open_rules::OpenRules;
@@ -39,8 +39,29 @@ pub struct RulePreview {
     shows_values: bool,
     /// Where the pointer last painted in this drag.
     last_cell: Option<IVec2>,
-    /// The tiles of a block, with what they were worked out from.
-    placed: Option<(RuledLayer, CellRect, Arc<[RuledTile]>)>,
+    placed: PlacedTiles,
+    /// The rules, the id of one that has no tile, and the same rules with a tile for that one.
+    trial: Option<(Arc<TileRuleSet>, Name, Arc<TileRuleSet>)>,
+    /// What the rules of `trial` place.
+    tried: PlacedTiles,
+}
+
+/// The tiles of a block, with what they were worked out from.
+#[derive(Default)]
+struct PlacedTiles(Option<(RuledLayer, CellRect, Arc<[RuledTile]>)>);
+
+impl PlacedTiles {
+    fn tiles_in(&mut self, inputs: &RuledLayer, block: CellRect) -> Arc<[RuledTile]> {
+        if let Some((known_inputs, known, tiles)) = &self.0
+            && *known == block
+            && inputs.chunks_changed_since(known_inputs).is_some_and(|chunks| chunks.is_empty())
+        {
+            return tiles.clone();
+        }
+        let tiles: Arc<[_]> = inputs.tiles_from(block.min, block.max, 1).into();
+        self.0 = Some((inputs.clone(), block, tiles.clone()));
+        tiles
+    }
 }
 
 impl RulePreview {
@@ -94,7 +115,7 @@ impl RulePreview {
         let (mut canvas, response) = self.view.show(ui, middle, "Preview of the rules", bounds.size());
         canvas.eye.center += bounds.min;
         let (block, is_whole) = shown_block(scene, &canvas);
-        let tiles = self.tiles_in(scene, block);
+        let tiles = self.placed.tiles_in(&scene.inputs, block);
         scene.paint_values(&canvas, block, 0.35);
         if let Some(tileset) = &scene.tileset {
             paint_pictures(ui, &canvas, ruled_items(open.asset.model, &scene.grid, tileset, &tiles));
@@ -105,6 +126,7 @@ impl RulePreview {
         if let Some((min, max)) = scene.inputs.area {
             canvas.outline(CellRect { min, max }.outline(&scene.grid), 1.0, stage::REACH);
         }
+        let tried = selected.and_then(|part| self.tried_tiles(open, scene, part, block));
         let marked = selected.map(|part| {
             let own = tiles_of(open, part, &tiles);
             // On busy art an outline alone is hard to find, so all else is dimmed, unless the designer paints.
@@ -112,13 +134,16 @@ impl RulePreview {
                 canvas.painter.rect_filled(canvas.rect, 0.0, stage::SHADOW.gamma_multiply(0.7));
                 paint_pictures(ui, &canvas, ruled_items(open.asset.model, &scene.grid, tileset, &own));
             }
-            mark(&canvas, scene, &own)
+            mark(&canvas, scene, tried.as_ref().unwrap_or(&own))
         });
         open.asset.paint_problem(&canvas);
         let advice = match marked {
             _ if !is_whole => "Only the middle of this large layer is shown".into(),
             _ if self.value.is_some() && self.layer.is_some() => "This paints in the world. Right button erases".into(),
-            Some(count) => format!("It applies in {count} cell{} in sight", if count == 1 { "" } else { "s" }),
+            Some(count) => {
+                let verb = if tried.is_some() { "With a tile it would apply" } else { "It applies" };
+                format!("{verb} in {count} cell{} in sight", if count == 1 { "" } else { "s" })
+            }
             None => "Click a tile to find its rule".into(),
         };
         hint(&mut bar(ui, "preview advice", bottom), &advice);
@@ -166,16 +191,26 @@ impl RulePreview {
         });
     }
 
-    fn tiles_in(&mut self, scene: &PreviewScene, block: CellRect) -> Arc<[RuledTile]> {
-        if let Some((inputs, known, tiles)) = &self.placed
-            && *known == block
-            && scene.inputs.chunks_changed_since(inputs).is_some_and(|chunks| chunks.is_empty())
-        {
-            return tiles.clone();
-        }
-        let tiles: Arc<[_]> = scene.inputs.tiles_from(block.min, block.max, 1).into();
-        self.placed = Some((scene.inputs.clone(), block, tiles.clone()));
-        tiles
+    /// The tiles that a rule would place if it had one, if it has none.
+    fn tried_tiles(
+        &mut self,
+        open: &OpenRules<'_>,
+        scene: &PreviewScene,
+        part: &TileRulePart,
+        block: CellRect,
+    ) -> Option<Vec<RuledTile>> {
+        let (group, index) = open.find(part)?;
+        let id = &Some(&group.rules[index?]).filter(|rule| rule.choices.is_empty())?.id;
+        self.trial.take_if(|(known, its_id, _)| !Arc::ptr_eq(known, open.rules) || its_id != id);
+        let (.., rules) = self.trial.get_or_insert_with(|| {
+            let mut groups = open.rules.groups().to_vec();
+            for rule in groups.iter_mut().flat_map(|group| &mut group.rules).filter(|rule| rule.id == *id) {
+                rule.choices.push(RuleChoice::single(Tile::from_bits(0)));
+            }
+            (open.rules.clone(), id.clone(), Arc::new(TileRuleSet::new(open.rules.tileset().clone(), groups)))
+        });
+        let inputs = RuledLayer { rules: rules.clone(), ..scene.inputs.clone() };
+        Some(tiles_of(open, part, &self.tried.tiles_in(&inputs, block)))
     }
 
     fn take_pointer(
@@ -229,8 +264,7 @@ impl RulePreview {
                 None => layer.cells.set(cell, None),
             }
         }
-        let label = format!("{} values on {}", if value.is_some() { "Paint" } else { "Erase" }, model.label(subject));
-        workspace.try_edit(&label, |draft| draft.set_tile_layer(subject, &layer))
+        workspace.write_cells(if value.is_some() { "Paint values" } else { "Erase values" }, subject, &layer, &[])
     }
 }
 

@@ -1,14 +1,13 @@
 //! The settings of a rule or a group, in forms that are generated from their schemas.
 
 use egui::{Ui, vec2};
-use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::tiling::{RuleEdge, TilePattern, TileRule, TileRuleGroup, TileRuleGroupSettings, TileRuleSettings};
 
 use super::open_rules::OpenRules;
-use crate::document::{ChangeWords, TileRulePart, value_words};
+use crate::document::{ChangeWords, FieldEdit, TileRulePart, value_words};
 use crate::panels::asset_tabs::parts::fields_of;
-use crate::widgets::{FieldMark, Form, chip, icon_button, quoted, row, section, swatch, text_field};
+use crate::widgets::{FieldMark, Form, chip, quoted, row, section, swatch, text_field};
 use crate::workspace::Workspace;
 
 /// The settings of one part, for one frame.
@@ -75,18 +74,24 @@ impl PartSettings<'_> {
         shown.name = field.name.replace('_', " ").into();
         let owner = if matches!(self.part, TileRulePart::Rule(_)) { "rule" } else { "group" };
         let mut form = Form::new(workspace.sources(), None, format!("{owner}.{}", field.name));
-        let mut is_rolled = false;
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
-            is_rolled = field.name.ends_with("seed")
-                && icon_button(ui, Icon::Dices, &format!("Roll the {}", shown.name)).clicked();
-            ui.vertical(|ui| form.show(ui, &shown, &[value], FieldMark::None).on_hover_text(quoted(&field.doc)));
-        });
-        if let Some(edit) = form.edit {
-            let change = ChangeWords::of_edit(&self.open.name(&self.part), &shown.name, &[value], &edit, value_words);
-            self.write(workspace, field, change, edit.applied(field, value));
-        } else if is_rolled {
-            self.set(workspace, field, &Value::Int(fastrand::i64(1..1_000_000)));
+        let is_share = field.ty == FieldType::Float && (field.min, field.max) == (Some(0.0), Some(1.0));
+        let percent = |share: &Value| Value::Float((share.as_number().unwrap_or(0.0) * 1e4).round() as f32 / 100.0);
+        if is_share {
+            (shown.max, shown.unit) = (Some(100.0), "%".into());
         }
+        let shown_value = if is_share { percent(value) } else { value.clone() };
+        form.show(ui, &shown, &[&shown_value], FieldMark::None).on_hover_text(quoted(&field.doc));
+        let Some(mut edit) = form.edit else { return };
+        if is_share {
+            let typed = edit.applied(&shown, &shown_value).as_number().unwrap_or(0.0);
+            // A chance counts in whole hundredths, and rounds up.
+            let typed = if field.name == "chance" { typed.ceil() } else { typed };
+            edit = FieldEdit::set(Value::Float((typed / 100.0) as f32));
+        }
+        let words =
+            |value: &Value| if is_share { format!("{}%", value_words(&percent(value))) } else { value_words(value) };
+        let change = ChangeWords::of_edit(&self.open.name(&self.part), &shown.name, &[value], &edit, words);
+        self.write(workspace, field, change, edit.applied(field, value));
     }
 
     fn edge_tags(&self, ui: &mut Ui, workspace: &mut Workspace, field: &FieldSchema, chosen: &[Name]) {

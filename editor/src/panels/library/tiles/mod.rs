@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use egui::{ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::draw::Tileset;
-use weft_engine::prelude::Name;
+use weft_engine::prelude::{AssetKind, Name};
 
 use crate::actions::tiles::{EDIT_RULES, KEEP_STAMP, NEW_LAYER, NEW_LAYER_BY_RULE, resume_painting};
 use crate::document::{EditSubject, Model};
@@ -16,7 +16,8 @@ use crate::flows::{assets, tiling};
 use crate::painting::Stamp;
 use crate::theme::{ROW_HEIGHT, palette};
 use crate::widgets::{
-    PickerEntry, Thumbnail, TileSheet, dropdown, empty_state, icon_button, labelled, popup, search_list, toolbar,
+    PickerEntry, Thumbnail, TileSheet, dropdown, empty_state, icon_button, labelled, popup, primary_button,
+    search_list, toolbar,
 };
 use crate::workspace::Workspace;
 
@@ -44,9 +45,7 @@ impl TilesPanel {
         }
         let shown = workspace.tools().tileset(&model);
         let Some((path, set)) = shown.and_then(|path| Some((path.clone(), model.tileset(&path)?))) else {
-            let advice =
-                "Drop a sheet of tiles on this window, then press Make a tileset. Or drop a Tiled or LDtk file.";
-            return empty_state(ui, Icon::LayoutGrid, advice);
+            return no_tileset(ui, workspace);
         };
         toolbar(ui, |ui| layer_row(ui, workspace));
         let source = workspace.brush_source();
@@ -68,6 +67,27 @@ impl TilesPanel {
             resume_painting(workspace);
             workspace.tools_mut().show_tileset(path);
         }
+    }
+}
+
+/// Tells how to get a tileset, and offers the project's images.
+fn no_tileset(ui: &mut Ui, workspace: &mut Workspace) {
+    let model = workspace.model();
+    let is_image =
+        |path: &&Name| path.starts_with("assets/") && AssetKind::Image.accepts(path) && !assets::has_tab(path);
+    let mut images = model.assets().keys().filter(is_image).peekable();
+    if images.peek().is_none() {
+        let advice = "Drop a sheet of tiles on this window, then press Make a tileset. Or drop a Tiled or LDtk file.";
+        return empty_state(ui, Icon::LayoutGrid, advice);
+    }
+    empty_state(ui, Icon::LayoutGrid, "Painting needs a tileset. Make one of an image, or drop a Tiled or LDtk file.");
+    let button = ui.vertical_centered(|ui| primary_button(ui, "Make a tileset…")).inner;
+    let button = button.accessible_name("Choose an image for a tileset").on_hover_text("Cut an image into tiles");
+    let entry = |path: &Name| {
+        PickerEntry::new(path.clone(), path.trim_start_matches("assets/")).pictured(Thumbnail::Asset(path.clone()))
+    };
+    if let Some(image) = popup(&button, |ui| search_list(ui, workspace.sources(), images.map(entry).collect())) {
+        assets::make_tileset(workspace, &image);
     }
 }
 
@@ -133,7 +153,7 @@ fn tiles(ui: &mut Ui, workspace: &mut Workspace, path: &Name, set: &Tileset) -> 
     TileSheet::show(ui, set, "Tile palette", ui.available_height(), |ui, sheet, response| {
         if let Some(block) = sheet.dragged(response) {
             let tiles = sheet.tiles_in(block).map(|(slot, tile)| (slot - block.min, path.clone(), tile)).collect();
-            brush.set_stamp(Stamp { size: block.size(), tiles, are_values, grid: None });
+            brush.set_stamp(Stamp { size: block.size(), tiles, are_values, ..Stamp::default() });
         }
         has_chosen |= response.clicked() || response.drag_stopped();
         let is_shown = brush.terrain.is_none() && brush.stamp.are_values == are_values;

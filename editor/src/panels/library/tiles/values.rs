@@ -9,7 +9,9 @@ use crate::document::{NewSourceValue, RuleSource, SourceValue, SymbolKind};
 use crate::flows::{assets, renaming, tiling};
 use crate::painting::Stamp;
 use crate::theme::{self, palette};
-use crate::widgets::{blank_value, icon_button, labelled, popup, primary_button, swatch, toolbar, value_form};
+use crate::widgets::{
+    blank_value, icon_button, labelled, popup, primary_button, swatch, toolbar, value_colors, value_form,
+};
 use crate::workspace::Workspace;
 
 /// What the part keeps between frames.
@@ -32,7 +34,7 @@ impl ValuePalette {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
                 for value in &values {
-                    value_button(ui, workspace, value);
+                    value_button(ui, workspace, source, value);
                 }
                 if values.is_empty() {
                     ui.weak("No values yet. + adds one.");
@@ -90,7 +92,7 @@ fn switch(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-fn value_button(ui: &mut Ui, workspace: &mut Workspace, value: &SourceValue) {
+fn value_button(ui: &mut Ui, workspace: &mut Workspace, source: &RuleSource, value: &SourceValue) {
     let brush = workspace.tools().brush();
     let is_in_hand = brush.paints_values() && brush.stamp.has_tile(&value.tileset, value.tile);
     let name = format!("Value {}", value.name);
@@ -108,6 +110,20 @@ fn value_button(ui: &mut Ui, workspace: &mut Workspace, value: &SourceValue) {
         let edit = ui.button(labelled(Icon::LayoutGrid, "Edit its collision and tags"));
         if edit.accessible_name("Edit the value").clicked() {
             assets::open(workspace, &value.tileset);
+        }
+        // The tiles of any other source are art, which is not to be painted over or lost.
+        if !source.holds_only_values {
+            return;
+        }
+        if ui.button(labelled(Icon::Trash2, "Delete…")).accessible_name("Delete the value").clicked() {
+            tiling::ask_delete_value(workspace, value);
+        }
+        ui.set_max_width(220.0);
+        ui.separator();
+        if let Some(color) = value_colors(ui, value.color) {
+            let label = format!("Recolour the value {}", value.name);
+            workspace.edit(&label, |draft| draft.recolor_value(&source.tilemap, value, color));
+            ui.close();
         }
     });
 }

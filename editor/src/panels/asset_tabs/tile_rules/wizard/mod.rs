@@ -46,7 +46,6 @@ pub struct RuleWizard {
     value: WizardValue,
     arrangement: TileArrangement,
     view: ImageView,
-    /// It stays the same, so that the sample's random tiles do.
     group_id: Name,
     /// The sources of other worlds, whose layers a world with none can have too.
     elsewhere: Vec<RuleSource>,
@@ -317,7 +316,12 @@ impl RuleWizard {
 fn paint_sample(ui: &Ui, rect: egui::Rect, model: &Model, tileset: &Name, group: &TileRuleGroup) {
     ui.interact(rect, ui.make_persistent_id("sample"), Sense::hover())
         .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Sample of the rules"));
-    let rules = Arc::new(TileRuleSet::new(TilesetPath(Some(tileset.clone())), vec![group.clone()]));
+    // The random ids would give other variants each time.
+    let mut group = group.clone();
+    for (seed, rule) in (1..).zip(&mut group.rules) {
+        rule.settings.seed = seed;
+    }
+    let rules = Arc::new(TileRuleSet::new(TilesetPath(Some(tileset.clone())), vec![group]));
     let mut sample = RuleSample::default();
     sample.follow(&rules);
     let scene = PreviewScene::of_sample(model, &sample, &rules);

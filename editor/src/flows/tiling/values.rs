@@ -14,7 +14,7 @@ pub fn ask_delete_value(workspace: &mut Workspace, value: &SourceValue) {
     let lines: Vec<_> = painted
         .map(|(layer, cells)| format!("{} of {} in {}", counted(cells.len(), "cell"), model.label(&layer), layer.scope))
         .collect();
-    let text = if lines.is_empty() { "It is painted nowhere." } else { "It is erased from these layers." };
+    let text = if lines.is_empty() { "It is painted nowhere." } else { "It is erased from the layers below." };
     let prunes_rules = Rc::new(Cell::new(true));
     let count = model.count_rules_needing(value);
     let checkbox = DialogCheckbox {

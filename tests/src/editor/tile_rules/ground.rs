@@ -53,7 +53,7 @@ fn a_move_takes_each_layer_along_once_whatever_is_a_child_of_what() {
 fn a_drag_and_the_handles_move_turn_and_scale_the_source_too() {
     for parents in [&[][..], &[("look", "ground")]] {
         let mut window = nested(parents);
-        window.command("moss").drag_world(at([8, 9]), at([10, 9]));
+        window.click("TreeItem:moss").drag_world(at([8, 9]), at([10, 9]));
         assert_eq!([window.position("ground"), window.position("moss")], [json!([32, 0]), json!([32, 0])]);
         window.key("Ctrl+Z").drag_world([144.0, 160.0], [160.0, 192.0]);
         let pose = |window: &mut EditorWindow, id| window.entity(id, "/components/transform");

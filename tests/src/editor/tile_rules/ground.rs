@@ -55,9 +55,9 @@ fn a_drag_and_the_handles_move_turn_and_scale_the_source_too() {
         let mut window = nested(parents);
         window.click("TreeItem:moss").drag_world(at([8, 9]), at([10, 9]));
         assert_eq!([window.position("ground"), window.position("moss")], [json!([32, 0]), json!([32, 0])]);
-        window.key("Ctrl+Z").drag_world([144.0, 160.0], [160.0, 192.0]);
+        window.key("Ctrl+Z").drag_world([136.0, 160.0], [136.0, 192.0]);
         let pose = |window: &mut EditorWindow, id| window.entity(id, "/components/transform");
-        assert_eq!(pose(&mut window, "ground")["scale"], json!([2, 2]));
+        assert_eq!(pose(&mut window, "ground")["scale"], json!([1, 2]));
         assert_eq!(pose(&mut window, "ground"), pose(&mut window, "moss"));
         let handle = window.key("Ctrl+Z").world([136.0, 128.0]) - vec2(0.0, 22.0);
         window.drag(handle, handle + vec2(60.0, 0.0));
@@ -133,4 +133,17 @@ fn another_world_gets_the_ids_the_components_and_the_seed() {
         assert_eq!(source["components"]["diggable"], json!({}));
         assert_eq!(layer["components"]["auto_tiles"], json!({ "rules": RULES_PATH, "source": id, "seed": 7 }));
     }
+}
+
+#[test]
+fn a_type_gets_layers_as_in_a_world() {
+    let mut window = cave(&[("entities/raft.json", "{ components: { transform: {} } }")]);
+    window
+        .command("raft")
+        .command("Edit its type")
+        .command("New layer by rule")
+        .choose("As in another world…", "level");
+    let children = window.saved("entities/raft.json", "/children");
+    assert!(children["look"]["components"]["auto_tiles"]["source"].as_str().unwrap().ends_with("ground"), "{children}");
+    assert_no_problems(&mut window);
 }

@@ -147,14 +147,15 @@ pub fn duplicate_running(
     let copies = workspace.edit(label, |draft| {
         let copies = draft.duplicate(&sources)?;
         draft.refresh();
+        let model = draft.model.clone();
         let moves = copies.iter().zip(subjects).map(|(copy, original)| {
-            let specs = draft.model.specs(&copy.scope);
+            let specs = model.specs(&copy.scope);
             let written = specs.local_transform(&copy.id);
             let position = (live.local_transform(&original.id).position + offset).round();
             let frame = specs.parent_transform(&copy.id);
             EntityMove { subject: copy.clone(), frame, pose: frame.then(&Transform { position, ..written }) }
         });
-        draft.move_entities(moves.collect::<Vec<_>>())?;
+        draft.move_entities(&model, moves)?;
         Ok(copies)
     })?;
     Some(as_running(&copies))

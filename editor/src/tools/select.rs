@@ -324,7 +324,8 @@ fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &Sel
                 frame: *frame,
                 pose: Transform { position: pose.position + offset, ..*pose },
             });
-            workspace.edit(label, |draft| draft.move_entities(moves));
+            let shown = workspace.model();
+            workspace.edit(label, |draft| draft.move_entities(&shown, moves));
         }
         SelectDragKind::Transform(transform_handle, pickables) => {
             transform_handle.drag(viewport, workspace, pickables, from, to)

@@ -128,6 +128,7 @@ impl TransformHandle {
         from: Vec2,
         to: Vec2,
     ) {
+        let shown = workspace.model();
         match (&self.kind, pickables) {
             (TransformHandleKind::Rotate { pivot, .. }, [(_, first), ..]) => {
                 let step = if viewport.modifiers.shift { ROTATION_STEP_DEGREES } else { 1.0 };
@@ -139,7 +140,7 @@ impl TransformHandle {
                     frame: pickable.parent_pose,
                     pose: turn.then(&Transform { position: pickable.pose.position - pivot, ..pickable.pose }),
                 });
-                workspace.edit(&self.label, |draft| draft.move_entities(turned));
+                workspace.edit(&self.label, |draft| draft.move_entities(&shown, turned));
             }
             (TransformHandleKind::Resize { side, fields }, [(subject, pickable)]) => {
                 let old = pickable.bounds;
@@ -161,11 +162,10 @@ impl TransformHandle {
                 let pose =
                     Transform { position: pickable.pose.apply(anchor - anchor * factor), scale, ..pickable.pose };
                 workspace.edit(&self.label, |draft| {
-                    draft.move_entities([EntityMove {
-                        subject: subject.clone(),
-                        frame: pickable.parent_pose,
-                        pose,
-                    }])?;
+                    draft.move_entities(
+                        &shown,
+                        [EntityMove { subject: subject.clone(), frame: pickable.parent_pose, pose }],
+                    )?;
                     if has_fields {
                         for field in fields {
                             if let Some(value) = field.stretched(factor) {

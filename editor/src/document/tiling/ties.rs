@@ -80,23 +80,12 @@ impl Draft {
         self.duplicate_among(subjects, &self.model.with_tied_layers(subjects))
     }
 
-    /// Moves entities of one scope by offsets in the world, as [`Draft::move_entities`] does.
-    pub fn shift_entities(&mut self, offsets: impl IntoIterator<Item = (EditSubject, Vec2)>) -> Edited {
-        let model = self.model.clone();
-        let mut known = None;
-        self.move_entities(offsets.into_iter().map(|(subject, offset)| {
-            let specs = known.get_or_insert_with(|| model.specs(&subject.scope));
-            let pose = specs.global_transform(&subject.id);
-            let pose = Transform { position: pose.position + offset, ..pose };
-            EntityMove { frame: specs.parent_transform(&subject.id), pose, subject }
-        }))
-    }
-
     /// Gives entities of one scope new poses. The layers that are tied to one that moves keep their place beside it.
-    pub fn move_entities(&mut self, moves: impl IntoIterator<Item = EntityMove>) -> Edited {
+    /// `shown` has the poses that they have now; a draft's own model lacks those of the running game.
+    pub fn move_entities(&mut self, shown: &Model, moves: impl IntoIterator<Item = EntityMove>) -> Edited {
         let mut moves: BTreeMap<_, _> = moves.into_iter().map(|it| (it.subject.id.clone(), it)).collect();
         let Some(scope) = moves.values().next().map(|first| first.subject.scope.clone()) else { return Ok(()) };
-        let (specs, mut groups) = (self.model.specs(&scope), self.model.tied_layers(&scope));
+        let (specs, mut groups) = (shown.specs(&scope), shown.tied_layers(&scope));
         while let Some((index, old, new)) = groups.iter().enumerate().find_map(|(index, group)| {
             let own = group.iter().find(|id| moves.contains_key(*id));
             let (id, new) = own.into_iter().chain(group).find_map(|id| Some((id, moved_pose(&specs, &moves, id)?)))?;
@@ -114,6 +103,21 @@ impl Draft {
             self.set_transform(subject, parent.unwrap_or(*frame).child_for(pose))?;
         }
         Ok(())
+    }
+
+    /// Moves entities of one scope by offsets in the world, as [`Draft::move_entities`] does.
+    pub fn shift_entities(&mut self, offsets: impl IntoIterator<Item = (EditSubject, Vec2)>) -> Edited {
+        let model = self.model.clone();
+        let mut known = None;
+        self.move_entities(
+            &model,
+            offsets.into_iter().map(|(subject, offset)| {
+                let specs = known.get_or_insert_with(|| model.specs(&subject.scope));
+                let pose = specs.global_transform(&subject.id);
+                let pose = Transform { position: pose.position + offset, ..pose };
+                EntityMove { frame: specs.parent_transform(&subject.id), pose, subject }
+            }),
+        )
     }
 }
 

@@ -136,6 +136,17 @@ fn another_world_gets_the_ids_the_components_and_the_seed() {
 }
 
 #[test]
+fn a_drag_in_the_paused_game_takes_the_source_along() {
+    let mut window = cave(&[]);
+    window.key("F5").frames(5).key("F9").click("TreeItem:look");
+    let scale = (window.size_of("Game") / vec2(640.0, 360.0)).min_elem();
+    let from = window.center_of("Game") + vec2(136.0 - 320.0, 152.0 - 180.0) * scale;
+    let moved = window.drag(from, from + vec2(64.0, 0.0) * scale).position("look");
+    assert!(moved.is_array());
+    assert_eq!(window.position("ground"), moved);
+}
+
+#[test]
 fn a_type_gets_layers_as_in_a_world() {
     let mut window = cave(&[("entities/raft.json", "{ components: { transform: {} } }")]);
     window

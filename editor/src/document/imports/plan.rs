@@ -117,6 +117,9 @@ impl ImportPlan {
         let mut record = new_record(imported);
         self.records.push(path.clone());
         record.noted = self.losses.add(imported, old.as_ref().map(|old| &old.noted));
+        if let Some(map) = &imported.asked_map {
+            self.notes.push(format!("{map} is a map of {}, so all of that is imported", imported.source.name()));
+        }
         self.is_repeated = old.is_some();
         let mut findings = ImportFindings::new(choices);
         let mut counts = ChangeCounts::default();

@@ -122,6 +122,7 @@ impl ImportSource {
                 world: import.world.map(Name::from),
                 counts: import.counts,
                 identities: identities_of(import.identities),
+                asked_map: None,
                 files,
                 made,
             }
@@ -173,11 +174,7 @@ impl ImportSource {
             }
             let mut imported = world.read_tracked(model).0?;
             if has_map(&imported.made) {
-                imported.notes.push(format!(
-                    "{} is a map of {}, so all of that is imported",
-                    self.name(),
-                    world.name()
-                ));
+                imported.asked_map = Some(self.name());
                 return Ok(Some(imported));
             }
         }
@@ -214,6 +211,8 @@ pub struct Imported {
     pub collision_rows: Vec<CollisionRow>,
     /// Warnings about what was left out or changed.
     pub(super) notes: Vec<String>,
+    /// The map that the designer has asked for, if its `.world` was read in its place.
+    pub(super) asked_map: Option<String>,
     /// The world to show first.
     pub(super) world: Option<Name>,
     pub(super) counts: BTreeMap<&'static str, usize>,

@@ -137,6 +137,20 @@ fn the_sources_new_values_take_the_type_that_the_designer_has_given_a_field() {
 }
 
 #[test]
+fn a_type_that_would_break_a_rule_is_a_clash() {
+    let desk = Desk::new();
+    desk.save("a.tmx", &chests("string", &["5"]));
+    let rule = json!({ "on": "start", "do": [{ "kind": "set", "field": "chest.gold", "value": "lots" }] });
+    desk.edit("entities/Chest.json", |chest| chest["components"]["rules"] = json!({ "list": [rule] }));
+    desk.check();
+    let said = desk.refused("a.tmx", &chests("int", &["5", "6"]));
+    assert!(said.contains("text, as entities/Chest.json needs it"), "{said}");
+    desk.import("a.tmx", &["--keep"]);
+    assert_eq!(["object-1", "object-2"].map(|id| gold(&desk, "a", id)), ["5", "6"]);
+    desk.check();
+}
+
+#[test]
 fn a_respelt_number_is_no_edit() {
     let desk = Desk::new();
     desk.save("a.tmx", &map("1,0,0,0", &[coin(1, 0), coin(2, 10), coin(3, 20)]));

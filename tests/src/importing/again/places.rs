@@ -122,6 +122,41 @@ fn an_ldtk_level_that_grows_takes_the_edge_of_an_own_layer_by_rule_along() {
 }
 
 #[test]
+fn the_points_of_ldtk_entities_and_the_designers_sides_of_an_edge_move_with_the_level() {
+    let desk = Desk::new();
+    let project = |by: usize| {
+        let mut project: Json = serde_json::from_str(&super::ldtk(["wall", "water"], &[("One", "a", [0; 4])])).unwrap();
+        let definitions = &mut project["defs"];
+        let goal = json!({ "uid": 6, "identifier": "goal", "__type": "Point" });
+        definitions["entities"] =
+            json!([{ "uid": 5, "identifier": "Bat", "width": 8, "height": 8, "fieldDefs": [goal] }]);
+        definitions["tilesets"] = json!([{ "uid": 1, "identifier": "T", "relPath": "tiles.png", "pxWid": 2, "pxHei": 1, "__cWid": 2, "tileGridSize": 1 }]);
+        let rule = json!({ "uid": 4, "active": true, "size": 1, "pattern": [1], "tileRectsIds": [[0]], "chance": 1 });
+        definitions["layers"][0]["tilesetDefUid"] = json!(1);
+        definitions["layers"][0]["autoRuleGroups"] =
+            json!([{ "uid": 3, "name": "All", "active": true, "rules": [rule] }]);
+        let level = &mut project["levels"][0];
+        level["pxWid"] = json!(32 + by * 8);
+        let grid = &mut level["layerInstances"][0];
+        (grid["__cWid"], grid["__tilesetDefUid"]) = (json!(4 + by), json!(1));
+        grid["intGridCsv"] = json!([vec![0; by], vec![1, 0, 0, 2]].concat());
+        let fields = json!([{ "defUid": 6, "__value": { "cx": by + 1, "cy": 0 } }]);
+        let bat =
+            json!({ "__identifier": "Bat", "defUid": 5, "iid": "b", "px": [by * 8, 0], "fieldInstances": fields });
+        let things =
+            json!({ "__identifier": "Things", "__type": "Entities", "__gridSize": 8, "entityInstances": [bat] });
+        level["layerInstances"].as_array_mut().unwrap().push(things);
+        project.to_string()
+    };
+    desk.save("p.ldtk", &project(0));
+    desk.edit_entity("p/One", "bat-b", |bat| bat["components"]["bat"]["goal"] = json!([30, 4]));
+    desk.edit_entity("p/One", "ground_tiles", |layer| layer["components"]["auto_tiles"]["size"] = json!([9, 1]));
+    desk.save("p.ldtk", &project(2));
+    assert_eq!(desk.entity("p/One", "bat-b", "/components/bat/goal"), json!([46, 4]));
+    assert_eq!(desk.entity("p/One", "ground_tiles", "/components/auto_tiles/size"), json!([11, 1]));
+}
+
+#[test]
 fn an_object_under_another_parent_goes_where_the_winning_side_has_it() {
     // The second coin is at 11 in the world, unless the designer has moved it too.
     for (local, flags, expected) in [(10, &[][..], 25), (12, &["--overwrite"], 25), (12, &["--keep"], 12)] {

@@ -100,8 +100,8 @@ pub(super) fn converted(model: &Model, definition: &Value, value: &Value) -> Opt
         ("entity" | "asset" | "world" | "type", Value::Text(text)) if text.is_empty() => Some(Value::Null),
         ("entity", Value::Text(id)) => kept_if(model.worlds.values().any(|world| world.entities.contains_key(id))),
         ("asset", Value::Text(path)) => kept_if(model.files.get(path).is_some()),
-        ("world", Value::Text(name)) => kept_if(model.worlds.get(name).is_some()),
-        ("type", Value::Text(name)) => kept_if(model.types.get(name).is_some()),
+        ("world", Value::Text(name)) => kept_if(model.worlds.contains_key(name)),
+        ("type", Value::Text(name)) => kept_if(model.types.contains_key(name)),
         _ => None,
     }
 }

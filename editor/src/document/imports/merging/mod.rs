@@ -157,7 +157,7 @@ pub(super) struct FileMerger<'a, 'b> {
 
 impl FileMerger<'_, '_> {
     pub fn merge_all(&mut self, all: &mut [FileSides]) -> Edited {
-        let fields = ImportedFields::new(all);
+        let (before, fields) = (self.draft.model.clone(), ImportedFields::new(all));
         let deleted: Vec<_> = all.iter().flat_map(FileSides::deleted_parts).collect();
         for sides in all.iter_mut() {
             for content in sides.base.iter_mut().chain([&mut sides.theirs]) {
@@ -168,7 +168,7 @@ impl FileMerger<'_, '_> {
             self.merge_file(sides, &fields);
         }
         self.restore_needed_files(all);
-        self.fit_values(all)
+        self.fit_values(all, &before)
     }
 
     fn merge_file(&mut self, sides: &FileSides, fields: &ImportedFields) {
@@ -244,8 +244,8 @@ impl FileMerger<'_, '_> {
             if !is_same_value(&base, &ours) {
                 let (what, offset) = (file_words(path), offset_words(offset));
                 self.findings.notes.push(format!(
-                    "{what} has its content {offset} in the source, and your cells and entities have moved along. \
-                     Positions in rules, scripts and playtests have not"
+                    "{what} has moved {offset} in the source, and your cells and entities with it. Check any \
+                     positions in your rules, scripts and playtests"
                 ));
             }
             [base, ours] = shifted;

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use weft_engine::content::PathSegment;
-use weft_engine::prelude::{Name, Value};
+use weft_engine::prelude::{Diagnostic, Name, Value};
 
 use super::conversion::{converted, default_of, drop_stale_keys, takes_same_values, type_of, widen};
 use super::geometry::{write_field, written_component, written_field};
@@ -142,7 +142,7 @@ impl<'a> SideValues<'a> {
 
 impl FileMerger<'_, '_> {
     /// Converts the values of each merged field that takes other values than one of the sides knew.
-    pub(super) fn fit_values(&mut self, all: &[FileSides]) -> Edited {
+    pub(super) fn fit_values(&mut self, all: &[FileSides], before: &Model) -> Edited {
         let mut fields = Vec::new();
         for sides in all.iter().filter(|sides| symbol_of(&sides.path).kind == SymbolKind::Component) {
             let Some(file) = self.draft.file(&sides.path) else { continue };
@@ -152,7 +152,8 @@ impl FileMerger<'_, '_> {
                     side.and_then(|side| member(side, "fields", name)).is_some_and(|it| !takes_same_values(it, field))
                 });
                 if for_us || for_them {
-                    fields.push((&sides.path, name.clone(), field.clone(), for_us));
+                    let own = known[0].and_then(|ours| member(ours, "fields", name)).filter(|_| for_us);
+                    fields.push((&sides.path, name.clone(), field.clone(), own));
                 }
             }
         }
@@ -161,11 +162,51 @@ impl FileMerger<'_, '_> {
         }
         let ours = SideValues::new(all, |sides| sides.ours.as_ref().and_then(|file| super::json_root(file)));
         let theirs = SideValues::new(all, |sides| sides.theirs.json());
-        for (path, name, definition, is_new_to_us) in fields {
+        for (path, name, definition, own) in &fields {
             self.draft.refresh();
-            self.fit_field(path, &name, definition, is_new_to_us, [&ours, &theirs])?;
+            self.fit_field(path, name, definition.clone(), own.is_some(), [&ours, &theirs])?;
+        }
+        for (path, name, definition, own) in &fields {
+            if let Some(own) = own
+                && let Some(error) = self.error_from_change(before, path, name, own)?
+            {
+                let mine = format!("{}, as {} needs it", type_of(own), error.file);
+                let source = format!("{}, and you must mend that file ({})", type_of(definition), error.text);
+                let clash = ImportClash {
+                    key: format!("{path} the type of {name}"),
+                    what: format!("{} › {name}", file_words(path)),
+                    ..ImportClash::of_file(path, &mine, &source)
+                };
+                if self.findings.decide(clash) == ClashSide::Mine {
+                    *self.draft.at(path, &plain::steps(["fields", name]))? = (*own).clone();
+                    self.draft.refresh();
+                    self.fit_field(path, name, (*own).clone(), true, [&ours, &theirs])?;
+                }
+            }
         }
         Ok(())
+    }
+
+    /// A new error that goes away if a field gets our definition back, such as one in a rule.
+    fn error_from_change(
+        &mut self,
+        before: &Model,
+        file: &Name,
+        name: &Name,
+        own: &Value,
+    ) -> Edited<Option<Diagnostic>> {
+        self.draft.refresh();
+        let model = self.draft.model.clone();
+        let lacks = |model: &Model, error: &Diagnostic| {
+            !model.diagnostics.iter().any(|known| (&known.file, &known.text) == (&error.file, &error.text))
+        };
+        let mut new = model.diagnostics.iter().filter(|found| found.is_error() && lacks(before, found)).peekable();
+        if new.peek().is_none() {
+            return Ok(None);
+        }
+        let (undone, ()) =
+            model.preview(|draft| draft.set_member(file, &plain::steps(["fields"]), name, Some(own.clone())))?;
+        Ok(new.find(|error| lacks(&undone, error)).cloned())
     }
 
     /// A value that does not fit is a clash. If its side wins, the field widens, and otherwise the value goes.

@@ -71,7 +71,7 @@ pub(super) fn rename_in_project(
             Err(error @ EditError::Rename(RenameError::InvalidJson(_) | RenameError::InvalidScript(_))) => {
                 return Err(error);
             }
-            Err(error) => notes.extend(real().last().map(|RenameStep { symbol, to, .. }| {
+            Err(error) => notes.extend(real().next_back().map(|RenameStep { symbol, to, .. }| {
                 format!("{} is {to} in the source now, but keeps its name here: {error}", words_of(symbol))
             })),
         }

@@ -108,10 +108,10 @@ impl<'a> RenameFinder<'a> {
         for (new_key, old_key) in &self.pairs {
             let is_stated = identities[0].get(old_key).is_some_and(|known| identities[1].get(new_key) == Some(known));
             // A number that tells namesakes apart goes by their order, so its change is no rename.
-            let is_new_name = !new.files.contains_key(old_key)
-                && !old.files.contains_key(new_key)
-                && !(old_key.starts_with("assets/") && without_file_number(old_key) == without_file_number(new_key));
-            if is_stated || is_new_name {
+            let is_renumbered =
+                old_key.starts_with("assets/") && without_file_number(old_key) == without_file_number(new_key);
+            let is_new_name = !new.files.contains_key(old_key) && !old.files.contains_key(new_key);
+            if is_stated || is_new_name && !is_renumbered {
                 self.renames.set(symbol_of(old_key), symbol_of(new_key).name);
             }
         }

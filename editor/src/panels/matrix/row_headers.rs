@@ -60,14 +60,13 @@ impl Matrix {
             0 => label.strip_prefix(&workspace.views().matrix.current.rows.path.folder).unwrap_or(&label),
             _ => label.rsplit('/').next().unwrap_or(&label),
         };
-        elided(
-            ui,
-            rect.with_min_x(left + CELL_HEIGHT + 3.0).with_max_x(rect.right() - 4.0),
-            Align::Min,
-            shown,
-            theme::body(),
-            colors.text,
-        );
+        let area = rect.with_min_x(left + CELL_HEIGHT + 3.0).with_max_x(rect.right() - 4.0);
+        let is_cut = || ui.painter().layout_no_wrap(shown.into(), theme::body(), colors.text).size().x > area.width();
+        let shown = match shown.rsplit_once('/') {
+            Some((_, name)) if is_cut() => &format!("…/{name}"),
+            _ => shown,
+        };
+        elided(ui, area, Align::Min, shown, theme::body(), colors.text);
 
         if response.clicked() || response.secondary_clicked() && !workspace.selection().contains(&subject) {
             let anchor = self

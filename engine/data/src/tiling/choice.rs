@@ -24,6 +24,9 @@ pub enum ParseChoiceError {
     /// A tile has the index of a tileset.
     #[error("rules place tiles of one tileset, so write `{0}` without the number before its colon")]
     OtherSet(Tile),
+    /// A tile's column and row are parted by a space, which also parts the tiles of a stamp.
+    #[error("write a tile with no space after its comma, such as `3,1`")]
+    Spaced,
     /// It has too many rows or columns.
     #[error("a stamp has at most {0} rows and {0} columns", RuleChoice::MAX_SIDE)]
     TooLarge,
@@ -43,6 +46,9 @@ impl RuleChoice {
 
     /// Reads the spelling of files.
     pub fn parse(text: &str) -> Result<Self, ParseChoiceError> {
+        if text.contains(", ") {
+            return Err(ParseChoiceError::Spaced);
+        }
         let mut tiles = Vec::new();
         for (row, words) in (0..).zip(text.split('/')) {
             for (column, word) in (0..).zip(words.split_whitespace()).filter(|(_, word)| *word != ".") {

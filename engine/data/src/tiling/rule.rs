@@ -114,6 +114,22 @@ impl TilePattern {
         sides.flat_map(|(cells, is_wanted)| cells.iter().map(move |(cell, tag)| (IVec2::from(*cell), tag, is_wanted)))
     }
 
+    /// A cell of which it asks two things that exclude each other.
+    pub fn contradiction(&self) -> Option<IVec2> {
+        let is_denied =
+            |cell, tag| self.must_not.get(cell).is_some_and(|denied| denied == tag || denied == Self::ANY_TILE);
+        self.must.iter().find(|(cell, tag)| is_denied(*cell, *tag)).map(|(cell, _)| IVec2::from(*cell))
+    }
+
+    /// Whether it is found wherever `other` is.
+    fn follows_from(&self, other: &Self) -> bool {
+        self.must.iter().all(|(cell, tag)| other.must.get(cell).is_some_and(|its| its == tag || tag == Self::ANY_TILE))
+            && self
+                .must_not
+                .iter()
+                .all(|(cell, tag)| other.must_not.get(cell).is_some_and(|its| its == tag || its == Self::ANY_TILE))
+    }
+
     /// How far it looks from its own cell.
     pub fn reach(&self) -> i32 {
         self.conditions().map(|(cell, ..)| cell.abs().max_element()).max().unwrap_or(0)
@@ -134,6 +150,23 @@ pub struct TileRule {
 }
 
 impl TileRule {
+    /// Whether it ends the search in every cell where its pattern is found. One with no `must` does not count, since
+    /// outside an edge it leaves cells to later rules.
+    pub fn always_wins(&self) -> bool {
+        let TileRuleSettings { enabled, stack, chance, noise, every, .. } = self.settings;
+        let is_certain = chance == 1.0 && !noise && every == Vec2::ONE;
+        enabled && !stack && is_certain && !self.choices.is_empty() && !self.pattern.must.is_empty()
+    }
+
+    /// Whether its pattern is found wherever that of `other` is.
+    pub fn is_found_with(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.settings, &other.settings);
+        let looks_alike = (ours.edge, &ours.edge_tags) == (theirs.edge, &theirs.edge_tags)
+            && (ours.flip_x || !theirs.flip_x)
+            && (ours.flip_y || !theirs.flip_y);
+        self.pattern.follows_from(&other.pattern) && (looks_alike || self.pattern.reach() == 0)
+    }
+
     /// As a file writes it, with no defaults.
     pub fn to_plain(&self) -> Value {
         let mut record = Record::from([("id", Value::Text(self.id.clone()))]);

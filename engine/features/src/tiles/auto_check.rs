@@ -32,12 +32,20 @@ fn faults(content: &Content, world: &WorldSpec, spec: &EntitySpec) -> Vec<(&'sta
     let Some(record) = spec.component(AutoTiles::NAME) else { return Vec::new() };
     let auto = AutoTiles::from_record(record);
     let mut faults = Vec::new();
+    let grid = |spec: &EntitySpec| {
+        spec.component(Tilemap::NAME).map(Tilemap::from_record).map(|layer| (layer.orientation, layer.cell_size))
+    };
     for field in ["source", "mask"] {
-        if let Some(Value::Link(id)) = record.get(field)
-            && let Some(linked) = world.entities.get(id)
-            && linked.component(Tilemap::NAME).is_none()
-        {
-            faults.push((field, format!("`{}` is no tile layer, so the rules find nothing in it", linked.id)));
+        let Some(Value::Link(id)) = record.get(field) else { continue };
+        match world.entities.get(id).map(|linked| grid(linked)) {
+            Some(None) => faults.push((field, format!("`{id}` is no tile layer, so the rules find nothing in it"))),
+            Some(linked) if linked != grid(spec) => {
+                faults.push((
+                    field,
+                    format!("`{id}` has cells of another size or shape, so the two layers do not line up"),
+                ));
+            }
+            _ => {}
         }
     }
     let Some(rules) = auto.rules.0.as_ref().and_then(|path| content.tile_rules(path)) else { return faults };

@@ -199,6 +199,32 @@ fn mistakes_in_rules_and_their_layers_are_told_with_their_lines() {
 }
 
 #[test]
+fn a_rule_that_can_never_apply_is_a_warning_and_one_that_can_is_none() {
+    let warnings = |groups: &str| {
+        let program = Engine::new(|_| {}).load(&level_files(&[], groups, "", ""));
+        String::from_iter(program.diagnostics.iter().map(|fault| fault.text.to_string()))
+    };
+    let of_rules = |rules: &str| warnings(&format!("{{ id: 'g', rules: [{rules}] }}"));
+    assert!(of_rules(&format!("{FILL}, {TOP}")).contains("the earlier rule `fill` always does first"));
+    assert!(of_rules(&TOP.replace("0,-1", "0,0")).contains("the cell 0,0 cannot fit both"));
+    assert!(of_rules("{ id: 'a', chance: 0.004 }").contains("so this is 0.01"));
+    assert!(of_rules("{ id: 'a', tiles: '1, 1' }").contains("no space after its comma"));
+    assert!(of_rules("{ id: 'a', must: { '0,0': ['wall', 'ice'] } }").contains("a tag in common"));
+    for key in ["stack: true", "chance: 0.07", "noise: true", "every: [2, 1]", "enabled: false"] {
+        assert_eq!(of_rules(&format!("{}, {TOP}", FILL.replace("tiles", &format!("{key}, tiles")))), "", "{key}");
+    }
+    assert_eq!(of_rules(&format!("{TOP}, {}", TOP.replace("'top'", "'bottom', flip_y: true"))), "");
+    assert_eq!(warnings(&format!("{{ id: 'g', options: ['a'], rules: [{FILL}] }}, {{ id: 'h', rules: [{TOP}] }}")), "");
+}
+
+#[test]
+fn a_layer_whose_cells_differ_from_its_sources_is_a_warning() {
+    let mut play = level(&["#"], FILL, "");
+    play.edit("worlds/level.json", "cells: {} }", "cell_size: [32, 32] }");
+    assert!(play.game().program().diagnostics[0].text.starts_with("`ground` has cells of another size"));
+}
+
+#[test]
 fn a_file_with_too_many_tags_is_refused() {
     let rule = |number| format!("{{ id: 'r{number}', must: {{ '0,0': 'tag{number}' }}, tiles: '1,0' }},");
     let problems = |count| {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use glam::IVec2;
 use weft_data::draw::Tileset;
 use weft_data::schema::{AssetKind, Field, FieldType, Name, Record, TilesetPath, Value};
-use weft_data::tiling::{RuleChoice, TilePattern, TileRule, TileRuleGroup, TileRuleSet};
+use weft_data::tiling::{RuleChoice, TilePattern, TileRule, TileRuleGroup, TileRuleGroupSettings, TileRuleSet};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::ProjectFile;
@@ -32,13 +33,16 @@ struct RulesReading<'a> {
     tileset: Option<&'a Tileset>,
     group_ids: BTreeSet<Name>,
     rule_ids: BTreeSet<Name>,
+    /// The rules so far that always win, in every layer in which the current group applies.
+    winners: Vec<TileRule>,
 }
 
 fn read_file(reader: &mut ValueReader<'_>, tilesets: &BTreeMap<Name, Arc<Tileset>>) -> TileRuleSet {
     let root = reader.root(&["tileset", "groups"]);
     let path: TilesetPath = reader.member(&root, "tileset", ValueReader::parse).unwrap_or_default();
     let tileset = path.0.as_ref().and_then(|path| tilesets.get(path)).map(Arc::as_ref);
-    let mut reading = RulesReading { tileset, group_ids: BTreeSet::new(), rule_ids: BTreeSet::new() };
+    let mut reading =
+        RulesReading { tileset, group_ids: BTreeSet::new(), rule_ids: BTreeSet::new(), winners: Vec::new() };
     let read_groups =
         |reader: &mut ValueReader<'_>, groups| reader.items(groups, |reader, group| reading.group(reader, group));
     let set = TileRuleSet::new(path, reader.member(&root, "groups", read_groups).unwrap_or_default());
@@ -61,27 +65,60 @@ impl RulesReading<'_> {
     fn group(&mut self, reader: &mut ValueReader<'_>, written: &Value) -> Option<TileRuleGroup> {
         let record = reader.record(written)?;
         let id = read_id(reader, record, "group", &mut self.group_ids)?;
+        let settings: TileRuleGroupSettings = read_settings(reader, record, "group", &["id", "rules"])?;
+        let earlier_winners = self.winners.len();
         let read_rules =
             |reader: &mut ValueReader<'_>, rules| reader.items(rules, |reader, rule| self.rule(reader, rule));
         let rules = reader.member(record, "rules", read_rules).unwrap_or_default();
-        Some(TileRuleGroup { id, settings: read_settings(reader, record, "group", &["id", "rules"])?, rules })
+        if !settings.enabled || !settings.options.is_empty() {
+            self.winners.truncate(earlier_winners);
+        }
+        Some(TileRuleGroup { id, settings, rules })
     }
 
     fn rule(&mut self, reader: &mut ValueReader<'_>, written: &Value) -> Option<TileRule> {
         let record = reader.record(written)?;
         let id = read_id(reader, record, "rule", &mut self.rule_ids)?;
+        let earlier_faults = reader.diagnostic_count();
         let [must, must_not] =
             ["must", "must_not"].map(|key| reader.member(record, key, read_cells).unwrap_or_default());
         let choices = reader.member(record, "tiles", |reader, tiles| match tiles {
             Value::List(_) => reader.items(tiles, |reader, choice| self.choice(reader, choice)),
             _ => Some(vec![self.choice(reader, tiles)?]),
         });
-        Some(TileRule {
+        let rule = TileRule {
             id,
             pattern: TilePattern { must, must_not },
             choices: choices.unwrap_or_default(),
             settings: read_settings(reader, record, "rule", &["id", "must", "must_not", "tiles"])?,
-        })
+        };
+        if reader.diagnostic_count() == earlier_faults && self.rule_ids.len() <= TileRuleSet::MAX_RULES {
+            self.check_effect(reader, &rule);
+        }
+        Some(rule)
+    }
+
+    /// Warns of a rule that cannot do what it says.
+    fn check_effect(&mut self, reader: &mut ValueReader<'_>, rule: &TileRule) {
+        let hundredths = rule.settings.chance * 100.0;
+        if (hundredths - hundredths.round()).abs() > 0.001 {
+            let text = format!("a chance counts in whole hundredths, so this is {}", hundredths.ceil() / 100.0);
+            reader.at("chance", |reader| reader.warn_at_key(text));
+        }
+        if let Some(IVec2 { x, y }) = rule.pattern.contradiction() {
+            reader.warn_at_key(format!(
+                "this rule never applies: the cell {x},{y} cannot fit both `must` and `must_not`"
+            ));
+        } else if let Some(winner) =
+            self.winners.iter().find(|winner| rule.settings.enabled && winner.is_found_with(rule))
+        {
+            let id = &winner.id;
+            reader.warn_at_key(format!(
+                "this rule never applies, since the earlier rule `{id}` always does first; move it up"
+            ));
+        } else if rule.always_wins() {
+            self.winners.push(rule.clone());
+        }
     }
 
     fn choice(&self, reader: &mut ValueReader<'_>, written: &Value) -> Option<RuleChoice> {
@@ -144,6 +181,9 @@ fn read_cells(reader: &mut ValueReader<'_>, written: &Value) -> Option<BTreeMap<
                 -{REACH} to {REACH}, such as `0,-1` for the cell above"
             ));
         };
+        if tag.as_list().is_some() {
+            return reader.error("a cell takes one tag; to accept several values, give their tiles a tag in common");
+        }
         match reader.text(tag) {
             Some(tag) if tag.is_empty() => reader.error("write a tag, or `*` for any tile"),
             Some(tag) => _ = cells.insert(cell, tag),

@@ -67,16 +67,17 @@ impl RulesReading<'_> {
         let id = read_id(reader, record, "group", &mut self.group_ids)?;
         let settings: TileRuleGroupSettings = read_settings(reader, record, "group", &["id", "rules"])?;
         let earlier_winners = self.winners.len();
-        let read_rules =
-            |reader: &mut ValueReader<'_>, rules| reader.items(rules, |reader, rule| self.rule(reader, rule));
+        let read_rules = |reader: &mut ValueReader<'_>, rules| {
+            reader.items(rules, |reader, rule| self.rule(reader, rule, settings.enabled))
+        };
         let rules = reader.member(record, "rules", read_rules).unwrap_or_default();
-        if !settings.enabled || !settings.options.is_empty() {
+        if !settings.options.is_empty() {
             self.winners.truncate(earlier_winners);
         }
         Some(TileRuleGroup { id, settings, rules })
     }
 
-    fn rule(&mut self, reader: &mut ValueReader<'_>, written: &Value) -> Option<TileRule> {
+    fn rule(&mut self, reader: &mut ValueReader<'_>, written: &Value, is_group_on: bool) -> Option<TileRule> {
         let record = reader.record(written)?;
         let id = read_id(reader, record, "rule", &mut self.rule_ids)?;
         let earlier_faults = reader.diagnostic_count();
@@ -92,7 +93,7 @@ impl RulesReading<'_> {
             choices: choices.unwrap_or_default(),
             settings: read_settings(reader, record, "rule", &["id", "must", "must_not", "tiles"])?,
         };
-        if reader.diagnostic_count() == earlier_faults && self.rule_ids.len() <= TileRuleSet::MAX_RULES {
+        if is_group_on && reader.diagnostic_count() == earlier_faults && self.rule_ids.len() <= TileRuleSet::MAX_RULES {
             self.check_effect(reader, &rule);
         }
         Some(rule)

@@ -32,8 +32,9 @@ fn a_value_is_recoloured_in_its_own_image_or_gets_one() {
 
 #[test]
 fn a_deleted_value_leaves_all_worlds_and_takes_its_rules_along() {
-    let rules =
-        RULES.replace(r#""0,-1": "wall""#, r#""0,-1": "water""#).replace(r#""0,1": "wall""#, r#""0,1": "water""#);
+    let rules = RULES
+        .replace(r#""0,-1": "wall""#, r#""0,-1": "wall", "1,0": "water""#)
+        .replace(r#""0,1": "wall""#, r#""0,1": "water""#);
     let mut window = cave(&[(RULES_PATH, &rules), ("worlds/den.json", &LEVEL.replace(". 0,0", ". 1,0"))]);
     window.command("level").key("B").click("Value water").click_world(at([0, 0]));
     window.right_click("Value water").click("Delete the value");

@@ -86,8 +86,7 @@ impl Model {
         let ScopeSpecs::OfWorld(world) = &specs else {
             return specs.values().filter_map(|spec| LayerByRule::of(scope, spec)).collect();
         };
-        let ranks = world.derive(&world.ruled_layers, |spec, _| spec.component(AutoTiles::NAME).map(drop));
-        ranks.iter().filter_map(|(rank, ())| LayerByRule::of(scope, specs.at(rank)?)).collect()
+        AutoTiles::layers_of(world).filter_map(|spec| LayerByRule::of(scope, spec)).collect()
     }
 
     /// The layers of all worlds that use a file of rules.

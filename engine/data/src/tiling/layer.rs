@@ -248,7 +248,7 @@ fn is_on_lattice(settings: &TileRuleSettings, cell: IVec2) -> bool {
 
 /// The chunks that hold the cells from `min` to `max`.
 fn chunks_of(min: IVec2, max: IVec2) -> impl Iterator<Item = [i32; 2]> {
-    let [first, last] = [min, max].map(|cell| cell.div_euclid(IVec2::splat(Cells::CHUNK_SIDE)));
+    let [first, last] = [min, max].map(|cell| IVec2::from(Cells::chunk_of(cell)));
     let rows = (first.y..=last.y).filter(move |_| min.cmple(max).all());
     rows.flat_map(move |y| (first.x..=last.x).map(move |x| [x, y]))
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
-use weft_content::Content;
+use weft_content::{Content, EntitySpec, WorldSpec};
 use weft_data::draw::Tileset;
 use weft_data::ecs::World;
-use weft_data::schema::{Entity, Name, TileRulesPath, TilesetPath};
+use weft_data::schema::{Component as _, Entity, Name, TileRulesPath, TilesetPath};
 use weft_data::tiling::{KeptCell, RuledLayer, RuledTile};
 use weft_derive::Component;
 
@@ -47,6 +47,12 @@ pub struct AutoTiles {
 }
 
 impl AutoTiles {
+    /// The layers by rule of a world, in the file's order. Its other entities cost nothing after the first call.
+    pub fn layers_of(world: &WorldSpec) -> impl Iterator<Item = &EntitySpec> {
+        let ranks = world.derive(&world.ruled_layers, |spec, _| spec.component(Self::NAME).map(drop));
+        ranks.iter().filter_map(|(rank, ())| world.entities.ranked().get(rank).map(Arc::as_ref))
+    }
+
     /// The first and the last cell inside the layer's edge, if it has one.
     pub fn area(&self) -> Option<(IVec2, IVec2)> {
         let size = self.size.as_ivec2().min(IVec2::splat(RuledLayer::MAX_SIDE));
@@ -69,11 +75,7 @@ impl AutoTiles {
         let inputs = RuledLayer {
             rules: content.tile_rules(self.rules.0.as_ref()?)?.clone(),
             source: source.map(|source| source.cells.clone()).unwrap_or_default(),
-            source_sets: source
-                .iter()
-                .flat_map(|source| source.loaded_sets(content))
-                .map(Option::<&_>::cloned)
-                .collect(),
+            source_sets: source.map(|source| source.owned_sets(content)).unwrap_or_default(),
             mask: mask.map(|mask| mask.cells.clone()).unwrap_or_default(),
             area: self.area(),
             cell_size: layer.cell_size,

@@ -9,8 +9,7 @@ use super::tilemap::Tilemap;
 pub(super) fn check(content: &Content) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for world in content.worlds.values() {
-        let layers = world.derive(&world.ruled_layers, |spec, _| spec.component(AutoTiles::NAME).map(drop));
-        for spec in layers.iter().filter_map(|(rank, ())| world.entities.ranked().get(rank)) {
+        for spec in AutoTiles::layers_of(world) {
             let Some((file, index)) = world.source_of(&spec.id) else { continue };
             let located = |(field, text): (&str, String)| {
                 let mut path = vec!["entities".into(), index.into()];

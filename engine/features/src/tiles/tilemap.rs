@@ -111,4 +111,9 @@ impl Tilemap {
     pub(crate) fn loaded_sets<'a>(&self, content: &'a Content) -> Vec<Option<&'a Arc<Tileset>>> {
         self.tilesets.iter().map(|path| content.tileset(path.0.as_ref()?)).collect()
     }
+
+    /// As [`Tilemap::loaded_sets`], for a cache that outlives the content.
+    pub(crate) fn owned_sets(&self, content: &Content) -> Vec<Option<Arc<Tileset>>> {
+        self.loaded_sets(content).into_iter().map(Option::<&_>::cloned).collect()
+    }
 }

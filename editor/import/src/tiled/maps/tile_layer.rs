@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use glam::IVec2;
 use serde_json::Value as Json;
+use weft_data::schema::{Cells, Tile, Value};
 
 use super::builder::WorldBuilder;
 use super::grid::MapOrientation;
 use super::style::LayerStyle;
-use crate::common::cells::CellRuns;
+use crate::common::cells::tile_key;
 use crate::common::json::JsonExt;
 use crate::common::math::add;
 use crate::error::{ImportError, ImportResult};
@@ -37,7 +39,7 @@ impl WorldBuilder<'_, '_> {
         let total = chunks.iter().flat_map(GidChunk::tiles).count();
         self.assets.budget.tiles.spend(total as u64)?;
         let listed = self.tilesets_to_list(&chunks);
-        let mut cells = CellRuns::default();
+        let mut cells = Cells::default();
         let (mut kept, mut unknown) = (0, 0);
         for (cell, gid) in chunks.iter().flat_map(GidChunk::tiles) {
             if cell.iter().any(|coordinate| coordinate.abs() > MAX_CELL_COORDINATE) {
@@ -46,8 +48,10 @@ impl WorldBuilder<'_, '_> {
             let Some((index, id)) = self.tilesets.find(gid) else { continue };
             let tileset = self.tilesets.get(index);
             let (Ok(slot), Some(coords)) = (listed.binary_search(&index), tileset.place_of(id)) else { continue };
+            let flips = gid.flip_letters(self.grid.orientation == MapOrientation::Hexagonal);
+            let Ok(tile) = Tile::parse(&format!("{slot}:{}{flips}", tile_key(coords))) else { continue };
             unknown += usize::from(tileset.coords(id).is_none() && !tileset.is_stand_in());
-            cells.set(cell, slot, coords, &gid.flip_letters(self.grid.orientation == MapOrientation::Hexagonal));
+            cells.set(IVec2::from(cell.map(|coordinate| coordinate as i32)), Some(tile));
             kept += 1;
         }
         if kept < total {
@@ -62,7 +66,7 @@ impl WorldBuilder<'_, '_> {
         self.assets.import.count("tiles", kept);
         let mut tilemap = style.apply(self.grid.tilemap(), self.draw_layer);
         tilemap["tilesets"] = listed.iter().map(|&index| self.tilesets.get(index).path.as_str()).collect();
-        tilemap["cells"] = cells.to_json();
+        tilemap["cells"] = Value::Cells(cells).to_json();
         Ok(tilemap)
     }
 

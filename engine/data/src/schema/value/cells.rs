@@ -82,6 +82,12 @@ impl Cells {
         cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= Self::REACH.unsigned_abs()
     }
 
+    /// The column and row of the chunk that holds a cell.
+    #[inline]
+    pub fn chunk_of(cell: IVec2) -> [i32; 2] {
+        split(cell).0.into()
+    }
+
     /// The tile in a cell.
     #[inline]
     pub fn get(&self, cell: IVec2) -> Option<Tile> {

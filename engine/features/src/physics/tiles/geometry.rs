@@ -127,17 +127,14 @@ pub fn cell_shapes<'a>(
     Some((details, shapes))
 }
 
-pub fn loaded_sets(layer: &Tilemap, content: &Content) -> Vec<Option<Arc<Tileset>>> {
-    layer.loaded_sets(content).into_iter().map(Option::<&_>::cloned).collect()
-}
-
 pub fn chunk_key(cell: IVec2) -> ChunkKey {
-    (cell.y.div_euclid(Cells::CHUNK_SIDE), cell.x.div_euclid(Cells::CHUNK_SIDE))
+    let [column, row] = Cells::chunk_of(cell);
+    (row, column)
 }
 
 impl TileGeometry {
     pub fn new(layer: &Tilemap, content: &Content, scale: Vec2) -> Self {
-        let sets = loaded_sets(layer, content);
+        let sets = layer.owned_sets(content);
         let details = || sets.iter().flatten().flat_map(|set| set.details.values());
         let is_in_range = scale.abs().to_array().iter().all(|factor| SCALES.contains(factor));
         let kinds = if layer.collides && is_in_range {

@@ -6,7 +6,7 @@ use glam::Vec2;
 use weft_content::Content;
 use weft_data::draw::Rect;
 
-use super::geometry::{CellShape, cell_shapes, loaded_sets};
+use super::geometry::{CellShape, cell_shapes};
 use crate::tiles::Tilemap;
 
 /// Corners are rounded to this many parts of a pixel, so that equal sides compare equal.
@@ -16,7 +16,7 @@ const MAX_CELLS: usize = 100_000;
 
 /// The outer sides of the tiles in an area of the layer, each with whether its tile is a sensor.
 pub(crate) fn outline_within(layer: &Tilemap, content: &Content, area: Rect, scale: Vec2) -> Vec<([Vec2; 2], bool)> {
-    let sets = loaded_sets(layer, content);
+    let sets = layer.owned_sets(content);
     let reach = sets.iter().flatten().map(|set| layer.overhang(set)).fold(0.0, f32::max);
     let (min, max) = layer.cells_around(area.grown(Vec2::splat(reach)));
     if !layer.collides || layer.cells.max_tiles_within(min, max) > MAX_CELLS {

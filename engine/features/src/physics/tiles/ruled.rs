@@ -41,14 +41,15 @@ impl RuledCollision {
         let own = world.get::<Tilemap>(entity)?;
         let has_room = own.tilesets.len() < Tile::SETS;
         let rules = BoundRules::of(world, content, entity).filter(|_| own.collides && has_room);
-        let Some(rules) = rules.filter(|rules| rules.tileset.details.keys().any(|tile| collides(rules.tileset, *tile)))
+        let Some(rules) =
+            rules.filter(|rules| rules.tileset.details.values().any(|tile| tile.collision != TileCollision::None))
         else {
             self.0 = None;
             return Some(Cow::Borrowed(own));
         };
         let mut layer = own.clone();
         layer.tilesets.push(TilesetPath(Some(rules.tileset_path.clone())));
-        let tilesets: Vec<_> = layer.loaded_sets(content).into_iter().map(Option::<&_>::cloned).collect();
+        let tilesets = layer.owned_sets(content);
         let addresses = tilesets.iter().map(|set| set.as_ref().map(|set| Arc::as_ptr(set).addr())).collect();
         let form =
             Some((own.orientation, own.stagger, own.cell_size, own.hex_side, own.draw_key(IVec2::ONE), addresses));
@@ -70,14 +71,14 @@ impl RuledCollision {
 impl JoinedCells {
     fn update(&mut self, rules: &BoundRules<'_>, changed: BTreeSet<[i32; 2]>) {
         let own = &rules.layer.cells;
-        let mut stale: BTreeSet<_> = own.differences(&self.own).into_iter().map(chunk_of).collect();
+        let mut stale: BTreeSet<_> = own.differences(&self.own).into_iter().map(Cells::chunk_of).collect();
         for chunk in changed {
             let tiles = rules.inputs.tiles_from_chunk(chunk, 1).into_iter();
             let colliding = tiles.filter(|tile| collides(rules.tileset, tile.tile));
             let new: Arc<[_]> = colliding.map(|tile| (rules.covered_cell(&tile), tile)).collect();
             let old = self.placed.insert(chunk, new.clone()).unwrap_or_default();
             if old != new {
-                stale.extend(old.iter().chain(&*new).map(|(cell, _)| chunk_of(*cell)));
+                stale.extend(old.iter().chain(&*new).map(|(cell, _)| Cells::chunk_of(*cell)));
             }
         }
         self.inputs = rules.inputs.clone();
@@ -90,11 +91,12 @@ impl JoinedCells {
 
     fn join_chunk(&mut self, rules: &BoundRules<'_>, chunk: [i32; 2], reach: i32) {
         let first = IVec2::from(chunk) * SIDE;
-        let ([left, top], [right, bottom]) = (chunk_of(first - reach), chunk_of(first + SIDE - 1 + reach));
+        let ([left, top], [right, bottom]) =
+            (Cells::chunk_of(first - reach), Cells::chunk_of(first + SIDE - 1 + reach));
         let around = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y]));
         let mut placed: Vec<_> =
             around.filter_map(|key| self.placed.get(&key)).flat_map(|tiles| tiles.iter()).collect();
-        placed.retain(|(cell, _)| chunk_of(*cell) == chunk);
+        placed.retain(|(cell, _)| Cells::chunk_of(*cell) == chunk);
         placed.sort_by_key(|(_, tile)| rules.draw_key(tile));
         let mut tiles = [[None; SIDE as usize]; SIDE as usize];
         let slot = |cell: IVec2| (cell - first).as_uvec2().to_array().map(|part| part as usize);
@@ -117,8 +119,4 @@ impl JoinedCells {
 
 fn collides(set: &Tileset, tile: Tile) -> bool {
     set.details.get(&tile.plain()).is_some_and(|details| details.collision != TileCollision::None)
-}
-
-fn chunk_of(cell: IVec2) -> [i32; 2] {
-    cell.div_euclid(IVec2::splat(SIDE)).into()
 }

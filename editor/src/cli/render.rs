@@ -58,10 +58,8 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
     // Items in screen space would cover a level, so they are drawn only for a menu, which has nothing else.
     let is_menu = game.world().iter::<&Tilemap>().next().is_none() && game.world().iter::<&Camera>().next().is_none();
     let frame_of = |area: Rect| {
-        let render_options = RenderOptions {
-            observer: Some((Viewpoint { center: area.center(), zoom: 1.0 }, area.size())),
-            ..Default::default()
-        };
+        let render_options =
+            RenderOptions { observer: Some((Viewpoint::new(area.center(), 1.0), area.size())), ..Default::default() };
         let mut frame = Frame { background: Color::CLEAR, ..game.render(&render_options) };
         frame.passes.truncate(if is_menu { 2 } else { 1 });
         if options.tiles_only {

@@ -81,7 +81,7 @@ impl MapPanel {
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Map of worlds"));
         let fit = (Vec2::new(rect.width(), rect.height()) * 0.92 / bounds.size().max(Vec2::ONE)).min_element();
-        let fitted = Viewpoint { center: bounds.center(), zoom: fit };
+        let fitted = Viewpoint::new(bounds.center(), fit);
         let mut canvas = Canvas { painter: ui.painter_at(rect), rect, eye: self.eye.unwrap_or(fitted) };
         let is_panning = canvas.navigate(ui, &response);
         self.eye = Some(canvas.eye).filter(|eye| *eye != fitted || response.dragged());

@@ -89,7 +89,7 @@ impl EditStage {
     /// The entities of the whole scope, on screen or not.
     pub fn all_pickables(&self, views: &Views) -> Pickables {
         const EVERYWHERE: f32 = 1e9;
-        self.render(Viewpoint { center: Vec2::ZERO, zoom: 1.0 }, Vec2::splat(EVERYWHERE), views).1
+        self.render(Viewpoint::new(Vec2::ZERO, 1.0), Vec2::splat(EVERYWHERE), views).1
     }
 
     fn render_frame(&self, eye: Viewpoint, size: Vec2, forced: &[&str]) -> Frame {

@@ -177,7 +177,7 @@ impl Views {
     /// `None` until the scope has been shown.
     pub fn camera(&self, scope: &EditScope) -> Option<Viewpoint> {
         let (_, center, zoom) = self.cameras.iter().find(|(known, ..)| known == scope)?;
-        Some(Viewpoint { center: *center, zoom: zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end()) })
+        Some(Viewpoint::new(*center, zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end())))
     }
 
     /// Remembers where a scope is looked at from.

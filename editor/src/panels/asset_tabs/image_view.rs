@@ -58,7 +58,7 @@ impl ImageView {
     pub fn show(&mut self, ui: &mut Ui, rect: egui::Rect, name: &str, size: Vec2) -> (Canvas, Option<Response>) {
         let room = (Vec2::new(rect.width(), rect.height()) - FITTED_MARGINS).max(Vec2::ONE);
         let fit = (room / size.max(Vec2::ONE)).min_element().min(MAX_FITTED_ZOOM);
-        let fitted = Viewpoint { center: size / 2.0, zoom: if fit > 4.0 { fit.floor() } else { fit } };
+        let fitted = Viewpoint::new(size / 2.0, if fit > 4.0 { fit.floor() } else { fit });
         let eye = self.chosen.unwrap_or(fitted);
         let mut canvas = Canvas { painter: ui.painter_at(rect), rect, eye };
         let picture = on_screen(&canvas, Rect { min: Vec2::ZERO, max: size });
@@ -102,7 +102,7 @@ pub fn paint_pictures(ui: &Ui, canvas: &Canvas, items: impl IntoIterator<Item = 
 /// A canvas on which `bounds` fills `rect`, but for a small margin.
 pub fn fitted_canvas(ui: &Ui, rect: egui::Rect, bounds: Rect) -> Canvas {
     let zoom = ((Vec2::new(rect.width(), rect.height()) - 6.0) / bounds.size()).min_element().max(1e-3);
-    let canvas = Canvas { painter: ui.painter_at(rect), rect, eye: Viewpoint { center: bounds.center(), zoom } };
+    let canvas = Canvas { painter: ui.painter_at(rect), rect, eye: Viewpoint::new(bounds.center(), zoom) };
     canvas.painter.rect_filled(rect, theme::RADIUS, stage::BACKDROP);
     canvas
 }

@@ -249,8 +249,5 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec
         of_camera
     };
     let fit = (size * 0.88 / area.size().max(Vec2::splat(MIN_FRAMED_SIDE))).min_element();
-    Viewpoint {
-        center: area.center(),
-        zoom: if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) },
-    }
+    Viewpoint::new(area.center(), if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Image, Item, Primitive, Rect, Soundscape, Viewpoint};
+use super::{Filter, Image, Item, Lighting, Primitive, Rect, Soundscape, ViewEffects, Viewpoint};
 use crate::schema::{Color, Entity};
 
 /// One picture of a game.
@@ -35,7 +35,7 @@ impl Frame {
     /// A frame that shows these items on a clear background.
     pub fn from_items(items: impl IntoIterator<Item = Item>, camera: Viewpoint, size: Vec2) -> Self {
         let items = items.into_iter().map(|item| (Entity::GONE, item)).collect();
-        let passes = vec![DrawPass { viewpoint: camera, items }];
+        let passes = vec![DrawPass::new(camera, items)];
         Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape: Soundscape::default() }
     }
 
@@ -56,6 +56,22 @@ pub struct DrawPass {
     pub viewpoint: Viewpoint,
     /// From back to front, each with the entity that it shows.
     pub items: Vec<(Entity, Item)>,
+    /// For the images that have no filter of their own.
+    pub filter: Filter,
+    /// The light on the items. That of the first pass falls on the background too.
+    pub lighting: Lighting,
+    /// What is done to the view after the items are drawn.
+    pub effects: ViewEffects,
+    /// The seconds that shaders see.
+    pub time: f32,
+}
+
+impl DrawPass {
+    /// A pass with no lights and no effects.
+    pub fn new(viewpoint: Viewpoint, items: Vec<(Entity, Item)>) -> Self {
+        let (filter, lighting, effects) = Default::default();
+        Self { viewpoint, items, filter, lighting, effects, time: 0.0 }
+    }
 }
 
 #[cfg(test)]

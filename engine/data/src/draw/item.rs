@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Image, Rect, TextBlock, TileBatch};
+use super::{Blend, Image, Look, Mesh, Rect, TextBlock, TileBatch};
 use crate::schema::Color;
 
 /// One thing to draw.
@@ -16,15 +16,28 @@ pub struct Item {
     pub color: Color,
     /// Replaces the item's own colours, as far as its alpha says.
     pub glow: Color,
+    /// How it is mixed with what is behind it.
+    pub blend: Blend,
+    /// Whether the lighting of its pass falls on it. It never falls on what is added or screened, which is light itself.
+    pub is_lit: bool,
+    /// The effects on it.
+    pub look: Option<Arc<Look>>,
     /// The shape.
     pub primitive: Primitive,
 }
 
 impl Item {
-    /// An item with no glow.
+    /// A lit item with no glow and no effects.
     #[inline]
     pub fn new(placement: Affine2, color: Color, primitive: Primitive) -> Self {
-        Self { placement, color, glow: Color::CLEAR, primitive }
+        Self { placement, color, glow: Color::CLEAR, blend: Blend::Normal, is_lit: true, look: None, primitive }
+    }
+
+    /// A box around all that it draws, in the pass's coordinates.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        let bounds = self.primitive.bounds().placed(self.placement);
+        self.look.as_ref().map_or(bounds, |look| bounds.grown(Vec2::splat(look.reach())))
     }
 }
 
@@ -53,6 +66,8 @@ pub enum Primitive {
     TileBatch(Arc<TileBatch>),
     /// A filled triangle.
     Triangle([Vec2; 3]),
+    /// Triangles with a colour at each corner, and perhaps a picture.
+    Mesh(Arc<Mesh>),
     /// A hairline at any zoom.
     Line([Vec2; 2]),
     /// Lines of text.
@@ -72,6 +87,7 @@ impl Primitive {
         match self {
             Self::Picture { area, .. } | Self::RoundedBox { area, .. } => *area,
             Self::TileBatch(batch) => batch.bounds,
+            Self::Mesh(mesh) => mesh.bounds,
             Self::Triangle(corners) => Rect::around(*corners),
             Self::Line(ends) => Rect::around(*ends),
             Self::Text(block) => block.estimated_bounds(),

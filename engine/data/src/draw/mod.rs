@@ -3,9 +3,11 @@
 mod frame;
 mod image;
 mod item;
+mod mesh;
 mod rect;
 mod sheet;
 mod sound;
+mod style;
 mod terrain;
 mod text;
 mod tile_batch;
@@ -15,9 +17,14 @@ mod viewpoint;
 pub use self::image::Image;
 pub use frame::{DrawPass, Frame};
 pub use item::{Item, Primitive};
+pub use mesh::{Mesh, MeshVertex};
 pub use rect::Rect;
 pub use sheet::{SpriteAnimation, SpriteSheet};
 pub use sound::{MusicTrack, Sound, Soundscape};
+pub use style::{
+    Blend, Blooming, BoundMaterial, Dissolving, Filter, Grading, Halo, HaloKind, LightSource, Lighting, Look,
+    ShaderCode, Tube, ViewEffects, Vignetting, Waving,
+};
 pub use terrain::{Terrain, TerrainKind};
 pub use text::TextBlock;
 pub use tile_batch::{TileBatch, TileQuad};

@@ -11,29 +11,43 @@ pub struct Viewpoint {
     pub center: Vec2,
     /// View pixels for each unit of the world.
     pub zoom: f32,
+    /// How far the camera is turned clockwise, in degrees. The world appears turned the other way.
+    pub rotation: f32,
 }
 
 impl Viewpoint {
+    /// An upright viewpoint.
+    pub const fn new(center: Vec2, zoom: f32) -> Self {
+        Self { center, zoom, rotation: 0.0 }
+    }
+
     /// The viewpoint under which world and view coordinates are the same.
     pub fn identity(view: Vec2) -> Self {
-        Self { center: view / 2.0, zoom: 1.0 }
+        Self::new(view / 2.0, 1.0)
+    }
+
+    /// The direction of the world that appears as right, as a unit vector.
+    #[inline]
+    pub fn right(self) -> Vec2 {
+        if self.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(self.rotation.to_radians()) }
     }
 
     /// Where a point of the world appears, measured from the view's top left corner.
     #[inline]
     pub fn to_view(self, point: Vec2, view: Vec2) -> Vec2 {
-        (point - self.center) * self.zoom + view / 2.0
+        (self.right() * Vec2::new(1.0, -1.0)).rotate(point - self.center) * self.zoom + view / 2.0
     }
 
     /// The point of the world that appears at `point`.
     #[inline]
     pub fn to_world(self, point: Vec2, view: Vec2) -> Vec2 {
-        (point - view / 2.0) / self.zoom + self.center
+        self.right().rotate(point - view / 2.0) / self.zoom + self.center
     }
 
-    /// The part of the world that is seen.
+    /// A box around the part of the world that is seen.
     #[inline]
     pub fn visible(self, view: Vec2) -> Rect {
-        Rect::centered(self.center, view / self.zoom)
+        let right = self.right().abs();
+        Rect::centered(self.center, (view * right.x + Vec2::new(view.y, view.x) * right.y) / self.zoom)
     }
 }

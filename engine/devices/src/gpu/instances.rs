@@ -110,6 +110,12 @@ impl<'a> InstanceBatcher<'a> {
                 QuadInstance { kind: TRIANGLE, ..plain },
                 None,
             ),
+            Primitive::Mesh(mesh) => {
+                for corners in mesh.vertices.as_chunks::<3>().0 {
+                    let corners = corners.map(|corner| to_pixels.transform_point2(corner.position));
+                    self.push(corners, QuadInstance { kind: TRIANGLE, ..plain }, None);
+                }
+            }
             Primitive::Line(ends) => {
                 let [from, to] = ends.map(|end| to_pixels.transform_point2(end));
                 let side = (to - from).normalize_or_zero().perp() * LINE_WIDTH_PX / 2.0;

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use weft_data::components::Transform;
-use weft_data::draw::{Item, Primitive, Rect};
+use weft_data::draw::{Blend, Item, Primitive, Rect};
 use weft_data::ecs::{BitSet, World};
 use weft_data::schema::{Color, Entity};
 use weft_sim::RenderContext;
@@ -16,6 +16,7 @@ pub(crate) struct Appearance {
     entity: Entity,
     /// From the entity's frame to the world, or to the view if the entity is on the screen.
     pub placement: Affine2,
+    pub blend: Blend,
     is_on_screen: bool,
     opacity: f32,
     glow: Color,
@@ -41,7 +42,14 @@ impl Appearance {
     /// The appearance of an entity that inherits nothing. Large crowds take this path, so it makes no look-ups.
     #[inline]
     pub fn plain(entity: Entity, pose: Transform) -> Self {
-        Self { entity, placement: pose.affine(), is_on_screen: false, opacity: 1.0, glow: Color::CLEAR }
+        Self {
+            entity,
+            placement: pose.affine(),
+            blend: Blend::Normal,
+            is_on_screen: false,
+            opacity: 1.0,
+            glow: Color::CLEAR,
+        }
     }
 
     /// Resolves all that the entity inherits. `None` if an ancestor is hidden, or stays off this menu.
@@ -61,7 +69,14 @@ impl Appearance {
         {
             pose.position += parallax.shift(context);
         }
-        Some(Self { entity, placement: pose.affine(), is_on_screen: on_screen.is_some(), opacity, glow })
+        Some(Self {
+            entity,
+            placement: pose.affine(),
+            blend: Blend::Normal,
+            is_on_screen: on_screen.is_some(),
+            opacity,
+            glow,
+        })
     }
 
     /// The visible area, in the coordinates that `placement` leads to.
@@ -91,6 +106,6 @@ impl Appearance {
     #[inline]
     fn item(&self, color: Color, primitive: Primitive) -> Item {
         let color = if self.opacity == 1.0 { color } else { color.faded(self.opacity) };
-        Item { glow: self.glow, ..Item::new(self.placement, color, primitive) }
+        Item { glow: self.glow, blend: self.blend, ..Item::new(self.placement, color, primitive) }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, BVec2, Vec2};
 use weft_data::components::Transform;
-use weft_data::draw::{Primitive, Rect, SpriteSheet};
+use weft_data::draw::{Filter, Primitive, Rect, SpriteSheet};
 use weft_data::ecs::World;
 use weft_data::schema::Color;
 use weft_derive::Component;
@@ -25,6 +25,10 @@ struct Draw {
     y_sort: Vec<i64>,
     /// Enlarges the view only by whole factors, at the price of wider bars.
     whole_pixels: bool,
+    /// How images are scaled: with crisp pixels, or smoothly as painted art needs.
+    filter: Filter,
+    /// The light where no `light` reaches. White is daylight, and black is a dark room.
+    ambient: Color,
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
@@ -44,6 +48,8 @@ fn draw(context: &mut RenderContext<'_>) {
     context.background = settings.background;
     context.y_sorted_layers = settings.y_sort;
     context.whole_pixels = settings.whole_pixels;
+    context.filter = settings.filter;
+    context.lighting.ambient = settings.ambient;
     context.is_sort_group = World::has::<Sprite>;
     let out_of_view = out_of_view(context);
     context.reserve(world.holders_of::<Sprite>().without(&out_of_view).count());

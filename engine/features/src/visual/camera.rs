@@ -92,7 +92,7 @@ impl Camera {
             }
         }
         let limits = limits_near(world, position).unwrap_or(Rect { min: self.bounds_min, max: self.bounds_max });
-        Viewpoint { center: confined(center, half, limits), zoom }
+        Viewpoint::new(confined(center, half, limits), zoom)
     }
 
     fn shift(&self) -> Vec2 {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use weft_content::Content;
 use weft_data::components::Transform;
-use weft_data::draw::{Item, Soundscape, Viewpoint};
+use weft_data::draw::{Filter, Item, Lighting, Soundscape, ViewEffects, Viewpoint};
 use weft_data::ecs::{BitSet, Column, Node, World};
 use weft_data::schema::{Color, Entity};
 
@@ -28,6 +28,12 @@ pub struct RenderContext<'a> {
     pub background: Color,
     /// Whether the frame is scaled by whole numbers only, for pixel art. Only the lowest visible world's counts.
     pub whole_pixels: bool,
+    /// How images with no filter of their own are scaled.
+    pub filter: Filter,
+    /// The light on this world. Its screen stays unlit.
+    pub lighting: Lighting,
+    /// What is done to this world and to all below it, before its screen is drawn.
+    pub effects: ViewEffects,
     /// The music and volumes. It starts as the world below left it.
     pub soundscape: Soundscape,
     /// The layers in which items lower on the screen are drawn later. Set it before anything is drawn.

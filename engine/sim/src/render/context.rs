@@ -64,14 +64,14 @@ impl RenderContext<'_> {
     /// Draws an item of an entity in the world, unless it is out of sight.
     #[inline]
     pub fn draw(&mut self, entity: Entity, layer: i64, item: Item) {
-        if item.primitive.bounds().placed(item.placement).overlaps(self.visible()) {
+        if item.bounds().overlaps(self.visible()) {
             self.push(entity, layer, None, false, item);
         }
     }
 
     /// As [`RenderContext::draw`], but a layer that is sorted by y sorts the item by `y`, and not by its entity's.
     pub fn draw_at_y(&mut self, entity: Entity, layer: i64, y: f32, item: Item) {
-        if item.primitive.bounds().placed(item.placement).overlaps(self.visible()) {
+        if item.bounds().overlaps(self.visible()) {
             self.push(entity, layer, Some(y), false, item);
         }
     }
@@ -150,19 +150,24 @@ impl RenderContext<'_> {
 
     /// The sorted items in world space, then those in screen space.
     pub(crate) fn into_passes(self) -> [DrawPass; 2] {
-        let view = self.view();
+        let (view, time, filter) = (self.view(), self.time(), self.filter);
         let camera = self.viewpoint;
         // An observer sees the screen's items laid over the part of the world that the camera shows.
         let (world_viewpoint, screen_viewpoint) = match self.observer {
-            Some((eye, _)) => {
-                (eye, Viewpoint { center: camera.to_view(eye.center, view), zoom: eye.zoom / camera.zoom })
-            }
+            Some((eye, _)) => (eye, Viewpoint::new(camera.to_view(eye.center, view), eye.zoom / camera.zoom)),
             None => (camera, Viewpoint::identity(view)),
         };
         let [in_world, on_screen] = self.queues.map(DrawQueue::into_sorted);
         [
-            DrawPass { viewpoint: world_viewpoint, items: in_world },
-            DrawPass { viewpoint: screen_viewpoint, items: on_screen },
+            DrawPass {
+                viewpoint: world_viewpoint,
+                items: in_world,
+                filter,
+                lighting: self.lighting,
+                effects: self.effects,
+                time,
+            },
+            DrawPass { filter, time, ..DrawPass::new(screen_viewpoint, on_screen) },
         ]
     }
 }

@@ -1,7 +1,7 @@
 //! Runs the render systems over the visible worlds, and collects a frame.
 
 use glam::Vec2;
-use weft_data::draw::{Frame, Soundscape, Viewpoint};
+use weft_data::draw::{Filter, Frame, Lighting, Soundscape, ViewEffects, Viewpoint};
 use weft_data::ecs::{BitSet, World};
 use weft_data::schema::Color;
 
@@ -81,6 +81,9 @@ impl Game {
             seat: options.seat,
             background: Color::hex(0),
             whole_pixels: false,
+            filter: Filter::default(),
+            lighting: Lighting::default(),
+            effects: ViewEffects::default(),
             soundscape,
             y_sorted_layers: Vec::new(),
             is_sort_group: |_, _| false,

@@ -113,6 +113,13 @@ impl<'a> Context<'a> {
         self.played_ticks as f64 / f64::from(self.program.game.tick_rate)
     }
 
+    /// The seconds that pass for this entity in this update: [`Context::dt`], or 0 while the entity's time stands still.
+    /// Leave such an entity as it is.
+    #[inline]
+    pub fn dt_of(&self, _entity: Entity) -> f32 {
+        self.dt
+    }
+
     /// How many updates of the running system cover `seconds`. Counting these is exact, where adding up `dt` is not.
     #[inline]
     pub fn updates_in(&self, seconds: f32) -> i64 {

@@ -37,6 +37,7 @@
 //! | module | job |
 //! |---|---|
 //! | [`schema`], [`ecs`], [`components`], [`draw`] | Values and schemas, entities, transforms and seats, the draw list |
+//! | [`motion`] | Easings, and sequences of keyframes |
 //! | [`tiling`] | Tiles by rule |
 //! | [`content`] | From files to resolved content, with diagnostics |
 //! | [`sim`] | Plugins, the tick, saves and replays |
@@ -51,7 +52,7 @@ mod engine;
 pub mod logging;
 
 pub use engine::{Engine, ToPack};
-pub use weft_data::{collections, components, draw, ecs, schema, tiling};
+pub use weft_data::{collections, components, draw, ecs, motion, schema, tiling};
 #[cfg(feature = "audio")]
 pub use weft_devices::audio;
 #[cfg(feature = "gpu")]
@@ -81,8 +82,8 @@ pub mod prelude {
     };
     pub use crate::schema::{
         AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
-        Name, Record, Replication, Retention, Schema, Schemas, SoundPath, Tile, TileRulesPath, TilesetPath, TypeName,
-        Value, WorldName,
+        Name, Record, Replication, Retention, Schema, Schemas, SequencePath, SoundPath, Tile, TileRulesPath,
+        TilesetPath, TypeName, Value, WorldName,
     };
     pub use crate::script::{AddScriptFunctions, NamedKind, ScriptError, ScriptValue, ValueKind};
     pub use crate::sim::{

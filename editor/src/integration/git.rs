@@ -8,7 +8,7 @@ use weft_engine::content::write_atomically;
 use super::error::IntegrationError;
 use super::links::refuse_link;
 
-const MERGED_PATTERNS: [&str; 11] = [
+const MERGED_PATTERNS: [&str; 12] = [
     "/game.json",
     "/renames.json",
     "/components/**/*.json",
@@ -20,6 +20,7 @@ const MERGED_PATTERNS: [&str; 11] = [
     "*.sheet.json",
     "*.tileset.json",
     "*.tilerules.json",
+    "*.sequence.json",
 ];
 
 /// Writes `.gitattributes`, and sets the merge driver in git's config. The attributes are committed with the project,

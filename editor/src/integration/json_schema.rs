@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value as Json, json};
 use weft_engine::content::{InputBinding, MapPlacement, RenameEntry, write_atomically};
 use weft_engine::draw::{TerrainKind, TileDetails, TilesetLayout};
+use weft_engine::motion::{Easing, HoldKey, Looping, MessageKey, SoundKey, TrackKind, TrackTarget};
 use weft_engine::prelude::*;
 use weft_engine::tiling::{TileRuleGroupSettings, TileRuleSettings};
 
@@ -30,6 +31,21 @@ pub fn write_schemas(root: &Path, program: &Program) -> Result<Vec<String>, Inte
         result.map_err(|source| IntegrationError::Write { path: full_path, source })?;
     }
     Ok(files.into_iter().map(|(path, _)| path).collect())
+}
+
+fn sequence_properties() -> Json {
+    let (text, flag) = (json!({ "type": "string" }), json!({ "type": "boolean" }));
+    let seconds = json!({ "type": "number", "minimum": 0 });
+    let handles = json!({ "type": "array", "items": { "type": "number" }, "minItems": 4, "maxItems": 4 });
+    let value_key =
+        object(json!({ "time": seconds, "value": {}, "ease": { "anyOf": [of_type::<Easing>(), handles] } }));
+    let key = json!({ "anyOf": [value_key, of_type::<MessageKey>(), of_type::<SoundKey>(), of_type::<HoldKey>()] });
+    let named = object(TrackTarget::KEYS.into_iter().map(|key| (key, text.clone())).collect());
+    let track = json!({
+        "id": text, "kind": of_type::<TrackKind>(), "target": { "anyOf": [one_of(TrackTarget::WORDS), named] },
+        "enabled": flag, "field": text, "relative": flag, "keys": list(key),
+    });
+    json!({ "length": seconds, "loop": of_type::<Looping>(), "tracks": list(object(track)) })
 }
 
 fn reference(name: &str) -> Json {
@@ -184,6 +200,7 @@ fn document(program: &Program, kind: &str) -> Json {
                 "terrains": map(object(json!({ "kind": of_type::<TerrainKind>(), "tiles": map(text.clone()) }))),
             }),
         ),
+        "sequence" => sequence_properties(),
         "tilerules" => {
             let choice = json!({ "anyOf": [text, object(json!({ "stamp": text, "covers": flag }))] });
             let rule = json!({ "id": text, "must": map(text.clone()), "must_not": map(text.clone()), "tiles": { "anyOf": [choice, list(choice.clone())] } });
@@ -208,13 +225,19 @@ fn document(program: &Program, kind: &str) -> Json {
         "field": object(json!({
             "type": one_of(FIELD_TYPES.map(|(name, _)| name)), "default": {}, "min": { "type": "number" }, "max": { "type": "number" }, "unit": text, "was": names, "runtime": flag,
             "advanced": flag, "fits_picture": flag,
-            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "tile_rules", "any"]),
+            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "tile_rules", "sequence", "any"]),
             "of": reference("field"), "fields": map(reference("field")), "variants": map(map(reference("field"))),
         })),
     });
-    for kind in
-        [AssetKind::Any, AssetKind::Image, AssetKind::Font, AssetKind::Sound, AssetKind::Tileset, AssetKind::TileRules]
-    {
+    for kind in [
+        AssetKind::Any,
+        AssetKind::Image,
+        AssetKind::Font,
+        AssetKind::Sound,
+        AssetKind::Tileset,
+        AssetKind::TileRules,
+        AssetKind::Sequence,
+    ] {
         definitions[format!("{kind:?}Asset")] =
             one_of(program.assets().keys().filter(|path| kind.accepts(path)).map(Name::as_str));
     }

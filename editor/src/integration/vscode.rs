@@ -14,7 +14,7 @@ use crate::document::{items, lookup_or_insert, read_external_file, record, steps
 pub(super) const SETTINGS_FILE: &str = ".vscode/settings.json";
 
 /// Each schema's name, the folder of the files that it describes, if any, and the pattern of their names.
-pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 9] = [
+pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 10] = [
     ("game", None, "game.json"),
     ("component", Some("components"), "*.json"),
     ("entity", Some("entities"), "*.json"),
@@ -23,6 +23,7 @@ pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 9] = [
     ("sheet", Some("assets"), "*.sheet.json"),
     ("tileset", Some("assets"), "*.tileset.json"),
     ("tilerules", Some("assets"), "*.tilerules.json"),
+    ("sequence", Some("assets"), "*.sequence.json"),
     ("renames", None, "renames.json"),
 ];
 

@@ -1,4 +1,4 @@
-//! The data of the Weft engine: values and schemas, the ECS, the draw list, and tiles by rule.
+//! The data of the Weft engine: values and schemas, the ECS, the draw list, keyframes, and tiles by rule.
 //! Nothing here reads a file or runs a tick.
 
 // The derives name `weft_engine::schema`, which the facade takes from this crate.
@@ -8,5 +8,6 @@ pub mod collections;
 pub mod components;
 pub mod draw;
 pub mod ecs;
+pub mod motion;
 pub mod schema;
 pub mod tiling;

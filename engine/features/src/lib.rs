@@ -8,6 +8,7 @@
 //! | `tiles` | The `tilemap` component and its grid |
 //! | [`physics`] | Bodies, colliders, joints, characters and touches |
 //! | `movement` | Lifts, crushers, falling platforms and `move_to` |
+//! | [`motion`] | Tweens of any field, and sequences |
 //! | `logic` | Rules, triggers, timers, spawners, health and damage |
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
@@ -20,6 +21,7 @@ extern crate weft_data as weft_engine;
 
 mod audio;
 mod logic;
+pub mod motion;
 mod movement;
 pub mod navigation;
 pub mod physics;
@@ -121,6 +123,7 @@ pub fn plugin(registry: &mut Registry) {
         seats::plugin,
         save_slots::plugin,
         precision_check::plugin,
+        motion::plugin,
     ];
     for plugin in plugins {
         plugin(registry);

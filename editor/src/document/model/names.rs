@@ -7,7 +7,9 @@ const STAMP_EXTENSION: &str = ".stamp.json";
 
 /// The extension of `path`, if the file is a sheet, a tileset or tile rules. These say what to make of an image.
 pub fn descriptor_extension(path: &str) -> Option<&'static str> {
-    [".sheet.json", ".tileset.json", ".tilerules.json"].into_iter().find(|extension| path.ends_with(extension))
+    [".sheet.json", ".tileset.json", ".tilerules.json", ".sequence.json"]
+        .into_iter()
+        .find(|extension| path.ends_with(extension))
 }
 
 /// The name of the stamp that is kept at `path`, if one is.

@@ -332,7 +332,11 @@ impl SchemaEditor<'_> {
                 ui,
                 path,
                 owner,
-                one_of("kind", ["any", "image", "font", "sound", "tileset", "tile_rules"], "Which files fit."),
+                one_of(
+                    "kind",
+                    ["any", "image", "font", "sound", "tileset", "tile_rules", "sequence"],
+                    "Which files fit.",
+                ),
                 &self.written(path, "kind").unwrap_or("any".into()),
             ),
             FieldType::List(item) => {

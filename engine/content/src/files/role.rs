@@ -17,7 +17,7 @@ const PRIVATE_WORDS: [&str; 10] =
 /// What a file is to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileRole {
-    /// Settings, a schema, a type, a world, a sheet, a tileset or tile rules.
+    /// Settings, a schema, a type, a world, a sheet, a tileset, tile rules or a sequence.
     Json,
     /// A component's script.
     Script,
@@ -50,7 +50,9 @@ impl FileRole {
             "data" if has_extension(".json") || has_extension(".csv") => Self::Table,
             "playtests" if rest.ends_with(".json") => Self::Playtest,
             "playtests" => Self::Other,
-            "assets" if has_extension(".sheet.json") || is_of_tiles() => Self::Json,
+            "assets" if has_extension(".sheet.json") || is_of_tiles() || AssetKind::Sequence.accepts(rest) => {
+                Self::Json
+            }
             "assets" if is_media() || has_extension(SOUND_FONT_EXTENSION) => Self::Media,
             _ if is_notice(path) => Self::Notice,
             _ => Self::Other,

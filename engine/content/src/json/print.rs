@@ -87,14 +87,27 @@ impl LayoutNode {
         self.items().iter().any(|item| item.key.as_deref() == Some("id") && matches!(item.node, Self::Leaf(_)))
     }
 
-    /// A tile rule counts too, but not its group, which has a line for each rule.
+    /// A tile rule counts too, but not its group, which has a line for each rule, nor a track with its keys.
     fn is_entity(&self) -> bool {
-        self.has_id() && !self.holds_tile_rules()
+        self.has_id() && !self.holds_tile_rules() && !self.holds_keyframes()
     }
 
     fn holds_tile_rules(&self) -> bool {
         let has_ids = |list: &Self| list.items().iter().any(|rule| rule.node.has_id());
         self.items().iter().any(|item| item.key.as_deref() == Some("rules") && has_ids(&item.node))
+    }
+
+    fn holds_keyframes(&self) -> bool {
+        self.has_id()
+            && self.items().iter().any(|item| item.key.as_deref() == Some("keys") && item.node.lists_keyframes())
+    }
+
+    fn lists_keyframes(&self) -> bool {
+        let is_keyframe = |node: &Self| {
+            let has = |key| node.items().iter().any(|item| item.key.as_deref() == Some(key));
+            has("time") && ["value", "message", "sound", "seconds"].into_iter().any(has)
+        };
+        !self.is_record() && self.items().len() > 1 && self.items().iter().any(|item| is_keyframe(&item.node))
     }
 
     fn is_cells(&self) -> bool {
@@ -109,8 +122,9 @@ impl LayoutNode {
 
     /// On one line if the node fits there, and else on several. `indent` is that of the first line.
     pub fn fitted(&self, indent: &str) -> String {
-        let holds_entities =
-            self.holds_tile_rules() || !self.is_record() && self.items().iter().any(|item| item.node.has_id());
+        let holds_entities = self.holds_tile_rules()
+            || self.holds_keyframes()
+            || !self.is_record() && self.items().iter().any(|item| item.node.has_id());
         let holds_records = self.is_record() && self.items().iter().filter(|item| item.node.is_record()).count() > 1;
         if !self.has_comments() && (self.is_entity() || !holds_entities && !holds_records) {
             let line = self.inline(indent);

@@ -12,7 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, GAME_FILE, ProjectFile, RENAMES_FILE};
 use crate::resolve::{
     Catalog, Definitions, EntityTypes, FileLayers, GameSettings, ProjectIndex, Respelling, ValueReader, WorldContext,
-    WorldSpec, listed_addons, read_renames, read_schemas, read_sheets, read_tile_rules, read_tilesets, resolve_types,
+    WorldSpec, listed_addons, read_renames, read_schemas, read_sequences, read_sheets, read_tile_rules, read_tilesets,
+    resolve_types,
 };
 
 impl Content {
@@ -82,6 +83,10 @@ impl Content {
         let game = GameSettings::read(&mut reader, files, definitions, &types);
         diagnostics.extend(reader.finish());
 
+        let with_same_actions = with_same_schemas.filter(|old| old.game.actions.keys().eq(game.actions.keys()));
+        let sequences = read_sequences(&index, &schemas, &game, with_same_actions.map(|old| &old.sequences));
+        diagnostics.extend(sequences.values().flat_map(|file| &file.diagnostics).cloned());
+
         let mut renames = Vec::new();
         if let Some(file) = files.get(RENAMES_FILE) {
             let mut reader = ValueReader::new(file, &index);
@@ -107,6 +112,7 @@ impl Content {
             sheets,
             tilesets,
             tile_rules,
+            sequences,
             game_file,
             files: files.clone(),
             index,

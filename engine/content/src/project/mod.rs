@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use weft_data::draw::{SpriteSheet, Tileset};
+use weft_data::motion::Sequence;
 use weft_data::schema::{FieldSchema, Name, NameMap, Schemas};
 use weft_data::tiling::TileRuleSet;
 
@@ -23,8 +24,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, ProjectFile, nfc};
 use crate::playtest::Playtest;
 use crate::resolve::{
-    Behaviour, Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, RenameEntry, ValueReader,
-    WorldSpec,
+    Behaviour, Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, RenameEntry, SequenceFile,
+    ValueReader, WorldSpec,
 };
 
 /// Everything that a game is made from, and all that is wrong with it.
@@ -47,6 +48,7 @@ pub struct Content {
     sheets: Arc<NameMap<SpriteSheet>>,
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
     tile_rules: Arc<BTreeMap<Name, Arc<TileRuleSet>>>,
+    sequences: BTreeMap<Name, SequenceFile>,
     game_file: Arc<ProjectFile>,
     files: Files,
     index: ProjectIndex,
@@ -104,6 +106,16 @@ impl Content {
     /// The tile rules at `path`.
     pub fn tile_rules(&self, path: &str) -> Option<&Arc<TileRuleSet>> {
         self.tile_rules.get(&*nfc(path))
+    }
+
+    /// The sequence at `path`. A reload keeps the `Arc` unless the file, a schema or a name has changed.
+    pub fn sequence(&self, path: &str) -> Option<&Arc<Sequence>> {
+        self.sequences.get(&*nfc(path)).map(|file| &file.sequence)
+    }
+
+    /// All sequences, each with its path.
+    pub fn sequences(&self) -> impl Iterator<Item = (&Name, &Arc<Sequence>)> {
+        self.sequences.iter().map(|(path, file)| (path, &file.sequence))
     }
 
     /// The asset at `path`.

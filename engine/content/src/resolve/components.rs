@@ -288,14 +288,17 @@ fn read_type(reader: &mut ValueReader<'_>, record: &Record) -> Option<FieldType>
 }
 
 fn read_asset_kind(reader: &mut ValueReader<'_>, written: &Value) -> Option<AssetKind> {
-    Some(match *reader.one_of(written, ["image", "font", "sound", "tileset", "tile_rules", "any"].iter())? {
-        "image" => AssetKind::Image,
-        "font" => AssetKind::Font,
-        "tileset" => AssetKind::Tileset,
-        "tile_rules" => AssetKind::TileRules,
-        "sound" => AssetKind::Sound,
-        _ => AssetKind::Any,
-    })
+    Some(
+        match *reader.one_of(written, ["image", "font", "sound", "tileset", "tile_rules", "sequence", "any"].iter())? {
+            "image" => AssetKind::Image,
+            "font" => AssetKind::Font,
+            "tileset" => AssetKind::Tileset,
+            "tile_rules" => AssetKind::TileRules,
+            "sequence" => AssetKind::Sequence,
+            "sound" => AssetKind::Sound,
+            _ => AssetKind::Any,
+        },
+    )
 }
 
 fn read_members(reader: &mut ValueReader<'_>, written: &Value) -> Option<Vec<FieldSchema>> {

@@ -101,6 +101,8 @@ pub enum AssetKind {
     Tileset,
     /// Rules that place tiles.
     TileRules,
+    /// Tracks of keyframes.
+    Sequence,
 }
 
 impl AssetKind {
@@ -111,6 +113,7 @@ impl AssetKind {
             Self::Image => &[".png", ".sheet.json"],
             Self::Tileset => &[".tileset.json"],
             Self::TileRules => &[".tilerules.json"],
+            Self::Sequence => &[".sequence.json"],
             Self::Font => &[".ttf", ".otf"],
             Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
         }

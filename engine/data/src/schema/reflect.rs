@@ -106,6 +106,8 @@ reference_field!(
     TilesetPath => FieldType::Asset(AssetKind::Tileset),
     /// A field that names a file of tile rules.
     TileRulesPath => FieldType::Asset(AssetKind::TileRules),
+    /// A field that names a sequence.
+    SequencePath => FieldType::Asset(AssetKind::Sequence),
     /// A field that names an entity type.
     TypeName => FieldType::Type,
     /// A field that names a world.

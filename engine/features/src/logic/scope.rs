@@ -5,7 +5,7 @@ use weft_content::{Check, GAME_ID};
 use weft_data::schema::{Computed, Entity, Field, FieldSchema, FitError, Formula, Name, Oversize, Record, Value};
 use weft_sim::{Context, FieldPath, Message, PathSubject};
 
-use super::parties::hero_of_seat;
+use crate::movement::heroes::hero_of_seat;
 
 /// The most that may be put together from other values.
 const MAX_BUILT_BYTES: usize = 16 << 20;

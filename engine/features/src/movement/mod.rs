@@ -3,6 +3,7 @@
 pub(crate) mod crusher;
 pub(crate) mod elevator;
 pub(crate) mod fall;
+pub(crate) mod heroes;
 pub(crate) mod move_to;
 mod track;
 pub(crate) mod walker;

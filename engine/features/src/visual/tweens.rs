@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 use weft_data::components::Transform;
+use weft_data::motion::Easing;
 use weft_data::schema::{Color, Name};
-use weft_derive::{Component, Field};
+use weft_derive::Component;
 use weft_sim::{Context, Registry};
 
 use super::sprite::Sprite;
@@ -67,33 +68,14 @@ pub struct Slide {
     /// How long it takes.
     #[field(default = 0.5, min = 0.0, unit = "s")]
     pub seconds: f32,
-    /// Whether it starts slowly, ends slowly, both or neither.
-    #[field(default = Ease::InOut)]
-    pub ease: Ease,
+    /// How it speeds up and slows down.
+    #[field(default = Easing::InOut)]
+    pub ease: Easing,
     /// The message at the end.
     #[field(hint = Message)]
     pub then: Name,
     #[field(runtime, name = "_updates", min = 0.0, max = MAX_COUNTER)]
     updates: i64,
-}
-
-#[derive(Field, Clone, Copy)]
-pub enum Ease {
-    Linear,
-    In,
-    Out,
-    InOut,
-}
-
-impl Ease {
-    fn at(self, progress: f32) -> f32 {
-        match self {
-            Self::Linear => progress,
-            Self::In => progress * progress,
-            Self::Out => progress * (2.0 - progress),
-            Self::InOut => progress * progress * (3.0 - 2.0 * progress),
-        }
-    }
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {

@@ -2,6 +2,7 @@
 
 mod files;
 mod scanner;
+mod sequences;
 mod values;
 
 use weft_engine::content::{GAME_FILE, split_addon};
@@ -29,6 +30,7 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
         _ if file.to_ascii_lowercase().ends_with(".sheet.json") => scanner.sheet(inside, root),
         _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
         _ if AssetKind::TileRules.accepts(file) => scanner.tile_rules(root),
+        _ if AssetKind::Sequence.accepts(file) => scanner.sequence(root),
         _ if kept_stamp_name(file).is_some() => scanner.stamp(root),
         _ => {}
     }

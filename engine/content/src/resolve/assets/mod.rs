@@ -1,9 +1,11 @@
 //! Reads the assets that are written as JSON.
 
+mod sequences;
 mod sheets;
 mod tile_rules;
 mod tilesets;
 
+pub(crate) use sequences::{SequenceFile, read_sequences};
 pub(crate) use sheets::read_sheets;
 pub(crate) use tile_rules::read_tile_rules;
 pub(crate) use tilesets::read_tilesets;

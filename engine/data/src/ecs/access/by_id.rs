@@ -164,6 +164,18 @@ impl World {
         self.store_field(entity, id, value).map(|()| result)
     }
 
+    /// The id of a field, by its component's current name.
+    pub fn field_id(&self, component: &str, field: &str) -> Option<FieldId> {
+        let named = self.named.get(component)?;
+        let (index, field) = named.schema.field(field)?;
+        Some(FieldId {
+            component: self.component_id(component)?,
+            owner: self.component_id(&self.owner(named, index).schema.name)?,
+            field: index as u32,
+            is_scalar: field.ty.zero().as_scalar().is_some(),
+        })
+    }
+
     /// The id of the component called `name`.
     pub fn component_id(&self, name: &str) -> Option<ComponentId> {
         self.named.get_index_of(name).map(|index| ComponentId(index as u32))

@@ -1,0 +1,58 @@
+//! Reads and writes the field or part that a track or a tween changes, with its names looked up once.
+
+use weft_data::ecs::{FieldId, World};
+use weft_data::motion::typed;
+use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Value};
+
+/// A resolved path. It serves every entity in every world of one program.
+pub(super) struct FieldSlot {
+    /// `component.field[.part]`, in current names.
+    pub path: Name,
+    /// Of the value at `path`.
+    pub schema: FieldSchema,
+    id: FieldId,
+    parts: Vec<Name>,
+}
+
+impl FieldSlot {
+    /// `path` and `schema` are as `animated_field` gives them.
+    pub fn new(world: &World, path: &str, schema: FieldSchema) -> Option<Self> {
+        let mut steps = path.split('.');
+        let id = world.field_id(steps.next()?, steps.next()?)?;
+        Some(Self { path: path.into(), schema, id, parts: steps.map(Name::from).collect() })
+    }
+
+    /// `None` if the entity, its component or the part is not there.
+    pub fn read(&self, world: &World, entity: Entity) -> Option<Value> {
+        if !world.has_component_id(entity, self.id.component) {
+            return None;
+        }
+        let mut value = world.read_field(entity, self.id)?;
+        for part in &self.parts {
+            value = value.part(part)?;
+        }
+        Some(if self.schema.ty == FieldType::Any { typed(&value) } else { value })
+    }
+
+    /// `value` as the field would hold it: of its type, and within its range.
+    pub fn fitted(&self, value: &Value) -> Option<Value> {
+        if self.schema.ty == FieldType::Any { Some(typed(value)) } else { self.schema.fit(value).ok() }
+    }
+
+    /// Writes a [fitted](Self::fitted) value to an entity that [has the field](Self::read).
+    pub fn write(&self, world: &mut World, entity: Entity, value: Value) {
+        let value = if self.schema.ty == FieldType::Any && !matches!(value, Value::Float(_)) {
+            value.to_plain()
+        } else {
+            value
+        };
+        if self.parts.is_empty() {
+            world.store_field(entity, self.id, value);
+            return;
+        }
+        world.update_field(entity, self.id, |whole| match (whole, &self.parts[..], value) {
+            (Value::Vec2(vector), [axis], Value::Float(number)) => vector[usize::from(axis == "y")] = number,
+            (whole, parts, value) => _ = whole.set_part(&parts.iter().map(Name::as_str).collect::<Vec<_>>(), value),
+        });
+    }
+}

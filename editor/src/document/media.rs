@@ -1,18 +1,18 @@
-//! Finds the sounds and fonts that cannot be read. A game runs without them, so loading does not probe them, but no
-//! check passes and nothing is exported while the game uses such a file.
+//! Finds the images, sounds and fonts that cannot be decoded. A game runs without them, so loading does not decode them,
+//! but no check passes and nothing is exported while the game uses such a file.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use weft_engine::audio::probe_sound;
-use weft_engine::content::{FileRole, ProjectFile, unreadable_cause};
+use weft_engine::content::{FileRole, ProjectFile, decode_picture, split_addon, unreadable_cause};
 use weft_engine::gpu::probe_font;
 use weft_engine::prelude::{AssetKind, Diagnostic, Name, Schemas};
 
-use super::mentions::SymbolKind;
+use super::mentions::{MentionRole, SymbolKind};
 use super::model::Model;
 
-/// The problems of sounds and fonts, with caches so that only changed files are read again.
+/// The problems of images, sounds and fonts, with caches so that only changed files are read again.
 #[derive(Clone, Default)]
 pub struct MediaCheck {
     pub problems: Vec<Diagnostic>,
@@ -67,32 +67,44 @@ impl MediaCheck {
             matches!(file.role(), FileRole::Json | FileRole::Script) && file.is_enabled(&addons)
                 || file.role() == FileRole::SharedScript && model.is_used(file)
         };
-        for file in model.files.iter().filter(is_user).filter(|file| !model.assets().contains_key(file.path())) {
-            if self.named_assets.get(file.path()).is_none_or(|(known, _)| !Arc::ptr_eq(known, file)) {
-                let mut named_assets = BTreeSet::new();
-                model.mentions(file, &mut |mention| {
-                    if mention.symbol.kind == SymbolKind::Asset {
-                        named_assets.insert(mention.symbol.name);
-                    }
-                });
-                self.named_assets.insert(file.path().clone(), (file.clone(), named_assets));
-            }
-            let named_assets = &self.named_assets[file.path()].1;
-            if named_assets.contains(path) || named_assets.contains(asset.path()) {
-                return Some(file.path().clone());
+        let (assets, others): (Vec<_>, Vec<_>) =
+            model.files.iter().filter(is_user).partition(|file| model.assets().contains_key(file.path()));
+        // A sheet or a tileset uses an image only if it is used itself, and tile rules lead to a tileset.
+        let mut paths = BTreeSet::from([path.clone(), asset.path().clone()]);
+        for _ in 0..2 {
+            for file in &assets {
+                if !self.assets_named_by(model, file).is_disjoint(&paths) {
+                    paths.extend([file.path().clone(), split_addon(file.path()).1.into()]);
+                }
             }
         }
-        None
+        let user = others.into_iter().find(|file| !self.assets_named_by(model, file).is_disjoint(&paths));
+        user.map(|file| file.path().clone())
+    }
+
+    fn assets_named_by(&mut self, model: &Model, file: &Arc<ProjectFile>) -> &BTreeSet<Name> {
+        if self.named_assets.get(file.path()).is_none_or(|(known, _)| !Arc::ptr_eq(known, file)) {
+            let mut named_assets = BTreeSet::new();
+            model.mentions(file, &mut |mention| {
+                if mention.symbol.kind == SymbolKind::Asset && mention.role != MentionRole::Sought {
+                    named_assets.insert(mention.symbol.name);
+                }
+            });
+            self.named_assets.insert(file.path().clone(), (file.clone(), named_assets));
+        }
+        &self.named_assets[file.path()].1
     }
 }
 
-/// Why a sound or a font cannot be decoded, if it cannot.
+/// Why an image, a sound or a font cannot be decoded, if it cannot.
 fn probe(file: &ProjectFile) -> Option<String> {
-    if file.role() != FileRole::Media || AssetKind::Image.accepts(file.path()) {
+    if file.role() != FileRole::Media {
         return None;
     }
     let bytes = file.bytes().ok()?;
-    let result = if AssetKind::Font.accepts(file.path()) {
+    let result = if AssetKind::Image.accepts(file.path()) {
+        decode_picture(bytes).map(drop).map_err(|error| error.to_string())
+    } else if AssetKind::Font.accepts(file.path()) {
         probe_font(bytes).map_err(|error| error.to_string())
     } else {
         probe_sound(file).map_err(|error| error.to_string())

@@ -26,10 +26,11 @@ pub use diagnostic::{DeferredPosition, Diagnostic, PathSegment, Severity, sugges
 #[cfg(feature = "watch")]
 pub use files::ProjectWatcher;
 pub use files::{
-    FileReadError, FileRole, Files, GAME_FILE, IMPORT_RECORD_SUFFIX, IMPORTS_FOLDER, OpenError, PACK_FILE, ProjectFile,
-    RENAMES_FILE, SOUND_FONT_EXTENSION, UNFINISHED_SAVE_FILE, asset_path, clear_abandoned_files, decode_text,
-    is_content_folder, is_import_record, is_scratch_name, is_staged_name, nfc, path_on_disk, replace_file, split_addon,
-    stage_file, staged_files, to_zip, unreadable_cause, write_atomically,
+    FileReadError, FileRole, Files, GAME_FILE, IMPORT_RECORD_SUFFIX, IMPORTS_FOLDER, OpenError, PACK_FILE,
+    PictureError, PlaceholderFile, ProjectFile, RENAMES_FILE, SOUND_FONT_EXTENSION, UNFINISHED_SAVE_FILE, asset_path,
+    clear_abandoned_files, decode_picture, decode_text, is_content_folder, is_import_record, is_scratch_name,
+    is_staged_name, nfc, path_on_disk, replace_file, split_addon, stage_file, staged_files, to_zip, unreadable_cause,
+    write_atomically,
 };
 pub use playtest::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
 pub use project::{Content, EntityRoot, RenameMap, WrittenExpression, is_editor_generated_id, is_tombstone, tombstone};

@@ -72,7 +72,7 @@ pub fn play(
 fn icon(content: &Content) -> IconData {
     let image = content.game.icon.0.as_ref().and_then(|path| content.sheet(path)).map(|sheet| &sheet.image);
     image
-        .map(|image| IconData { rgba: image.rgba.clone(), width: image.size.x, height: image.size.y })
+        .map(|image| IconData { rgba: image.pixels().rgba.clone(), width: image.size.x, height: image.size.y })
         .unwrap_or_default()
 }
 

@@ -75,7 +75,7 @@ impl Model {
 fn middle(set: &Tileset, tile: Tile) -> Color {
     let pixel = set.picture(tile).and_then(|(image, part)| {
         let center = part.center().as_uvec2();
-        center.cmplt(image.size).all().then(|| image.pixel(center.x, center.y))
+        center.cmplt(image.size).all().then(|| image.keep_pixels().pixel(center.x, center.y))
     });
     pixel.filter(|[.., alpha]| *alpha > 0).map_or(Color::WHITE, |[red, green, blue, _]| Color([red, green, blue, 255]))
 }

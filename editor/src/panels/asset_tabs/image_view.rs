@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2, Response, Sense, Stroke, StrokeKind, Ui};
 use lucide_icons::Icon;
-use weft_engine::draw::{Frame, Image};
+use weft_engine::draw::{Frame, Texture};
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
@@ -83,7 +83,7 @@ pub fn on_screen(canvas: &Canvas, area: Rect) -> egui::Rect {
 }
 
 /// Draws the part `source` of an image into `area`.
-pub fn picture(image: &std::sync::Arc<Image>, source: Rect, area: Rect) -> Item {
+pub fn picture(image: &std::sync::Arc<Texture>, source: Rect, area: Rect) -> Item {
     Item::new(
         Affine2::IDENTITY,
         Color::WHITE,

@@ -4,7 +4,7 @@ use egui::{Sense, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::audio::Speakers;
 use weft_engine::content::PathSegment;
-use weft_engine::draw::{Frame, Image, Soundscape};
+use weft_engine::draw::{Frame, Soundscape, Texture};
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
@@ -121,7 +121,7 @@ fn sound(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut Asse
     });
 }
 
-fn whole_image(ui: &mut Ui, image: &std::sync::Arc<Image>) {
+fn whole_image(ui: &mut Ui, image: &std::sync::Arc<Texture>) {
     let size = vec2(image.size.x as f32, image.size.y as f32);
     let fit = (vec2(ui.available_width(), PICTURE_HEIGHT) / size).min_elem();
     let (rect, _) = ui.allocate_exact_size(size * if fit > 1.0 { fit.floor().min(6.0) } else { fit }, Sense::hover());

@@ -5,12 +5,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use weft_data::draw::Image;
 use weft_data::schema::{Cells, Name, Value};
 
 use super::disk::{FileReadError, StoredBytes};
 use super::paths::{nfc, split_addon};
-use super::png::{PngError, decode_png};
+use super::picture::{EncodedPicture, PictureError};
 use super::role::FileRole;
 use super::text::decode_text;
 use crate::diagnostic::{DeferredPosition, Diagnostic};
@@ -28,7 +27,7 @@ pub struct ProjectFile {
     positions: Mutex<BTreeMap<JsonPlace, (usize, usize)>>,
     /// The text, if it is not simply a part of the bytes.
     decoded: OnceLock<String>,
-    image: OnceLock<Result<Arc<Image>, PngError>>,
+    picture: OnceLock<Result<Arc<EncodedPicture>, PictureError>>,
     /// What [`read_table`](crate::read_table) made of the file.
     pub(crate) table: OnceLock<Result<Value, Diagnostic>>,
 }
@@ -64,7 +63,7 @@ impl ProjectFile {
             document,
             positions: Mutex::default(),
             decoded: OnceLock::new(),
-            image: OnceLock::new(),
+            picture: OnceLock::new(),
             table: OnceLock::new(),
         })
     }
@@ -121,10 +120,7 @@ impl ProjectFile {
         if let Some(related) = other.filter(is_related) {
             return if self.path.ends_with(".json") { beyond(self.document(), related.document()) } else { 0 };
         }
-        let decoded = stored.image.get().and_then(|image| image.as_ref().ok()).map_or(0, |image| image.rgba.len());
-        stored.bytes().map_or(0, |bytes| bytes.len())
-            + decoded
-            + beyond(self.document.get().and_then(Option::as_ref), None)
+        stored.bytes().map_or(0, |bytes| bytes.len()) + beyond(self.document.get().and_then(Option::as_ref), None)
     }
 
     /// The path from the project's root, with forward slashes and in NFC.
@@ -257,10 +253,10 @@ impl ProjectFile {
         })
     }
 
-    /// The content as a PNG image.
-    pub(crate) fn image(&self) -> Result<&Arc<Image>, &PngError> {
-        let decode = || decode_png(self.bytes().map_err(PngError::Unreadable)?).map(Arc::new);
-        self.image.get_or_init(decode).as_ref()
+    /// The content as an image, of which only the header is read.
+    pub(crate) fn picture(&self) -> Result<&Arc<EncodedPicture>, &PictureError> {
+        let open = || EncodedPicture::new(&self.path, self.bytes().map_err(PictureError::Unreadable)?).map(Arc::new);
+        self.picture.get_or_init(open).as_ref()
     }
 }
 

@@ -8,7 +8,7 @@ mod file;
 mod file_set;
 mod pack;
 mod paths;
-mod png;
+mod picture;
 mod role;
 mod text;
 #[cfg(feature = "watch")]
@@ -24,7 +24,8 @@ pub use paths::{
     GAME_FILE, IMPORT_RECORD_SUFFIX, IMPORTS_FOLDER, PACK_FILE, RENAMES_FILE, UNFINISHED_SAVE_FILE, asset_path,
     is_content_folder, is_import_record, is_scratch_name, nfc, split_addon,
 };
-pub use png::unreadable_cause;
+pub(crate) use picture::TextureStyle;
+pub use picture::{PictureError, PlaceholderFile, decode_picture, unreadable_cause};
 pub use role::{FileRole, SOUND_FONT_EXTENSION};
 pub use text::decode_text;
 #[cfg(feature = "watch")]

@@ -12,8 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, GAME_FILE, ProjectFile, RENAMES_FILE};
 use crate::resolve::{
     Catalog, Definitions, EntityTypes, FileLayers, GameSettings, ProjectIndex, Respelling, ValueReader, WorldContext,
-    WorldSpec, listed_addons, read_renames, read_schemas, read_sequences, read_sheets, read_tile_rules, read_tilesets,
-    resolve_types,
+    WorldSpec, listed_addons, listed_filters, read_renames, read_schemas, read_sequences, read_sheets, read_tile_rules,
+    read_tilesets, resolve_types,
 };
 
 impl Content {
@@ -40,6 +40,7 @@ impl Content {
     ) -> Self {
         let mut diagnostics = Vec::new();
         let mut index = ProjectIndex::new(files, &listed_addons(files), catalog, &mut diagnostics);
+        index.filters = listed_filters(files);
         index.respellings = respellings;
         let with_same_names = previous.filter(|old| old.index.has_same_names(&index));
         if let Some(old) = with_same_names {
@@ -57,8 +58,9 @@ impl Content {
             }
         };
         let mut asset_diagnostics = Vec::new();
-        let (sheets, tilesets, tile_rules) = match previous.filter(|old| same_entries(&old.index.assets, &index.assets))
-        {
+        let with_same_assets =
+            previous.filter(|old| same_entries(&old.index.assets, &index.assets) && old.index.filters == index.filters);
+        let (sheets, tilesets, tile_rules) = match with_same_assets {
             Some(old) => {
                 asset_diagnostics.clone_from(&old.asset_diagnostics);
                 (old.sheets.clone(), old.tilesets.clone(), old.tile_rules.clone())

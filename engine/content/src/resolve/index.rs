@@ -5,6 +5,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
 use indexmap::{IndexMap, IndexSet};
+use weft_data::draw::Filter;
 use weft_data::schema::{AssetKind, Name, Value};
 
 use super::catalog::{Behaviour, Catalog};
@@ -39,6 +40,8 @@ pub(crate) struct ProjectIndex {
     pub assets: BTreeMap<Name, Arc<ProjectFile>>,
     /// The assets that cannot be loaded, each with the cause. Such an asset is an error only where it is used.
     pub unusable: BTreeMap<Name, String>,
+    /// The filters that `game.json` gives to images.
+    pub filters: BTreeMap<Name, Filter>,
     /// The files of no known kind that a field has named, in this load or in an earlier load whose results it reuses.
     pub extra_assets: Arc<Mutex<BTreeSet<Name>>>,
     /// Receives each value that is not in its canonical spelling, if the caller wants those.
@@ -187,7 +190,7 @@ fn unusable_assets(
     for (path, file) in assets {
         let cause = match file.role() {
             FileRole::Json => None,
-            FileRole::Media if AssetKind::Image.accepts(path) => file.image().err().map(ToString::to_string),
+            FileRole::Media if AssetKind::Image.accepts(path) => file.picture().err().map(ToString::to_string),
             _ => file.read_error().map(ToString::to_string),
         };
         if let Some(cause) = cause {

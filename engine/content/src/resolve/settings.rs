@@ -6,6 +6,7 @@ use glam::Vec2;
 use indexmap::IndexMap;
 use weft_data::schema::{ImagePath, Name, Record, Value, is_valid_name};
 
+use super::assets::check_filters;
 use super::bindings::InputBinding;
 use super::blueprint::Blueprint;
 use super::catalog::{Catalog, Definitions};
@@ -18,7 +19,7 @@ use crate::files::{Files, GAME_FILE, nfc, split_addon};
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "format",
     "id",
     "title",
@@ -33,6 +34,7 @@ const KEYS: [&str; 14] = [
     "children",
     "tags",
     "addons",
+    "filters",
 ];
 
 /// The settings of the whole game, from `game.json`.
@@ -88,6 +90,7 @@ impl GameSettings {
         reader.member(&root, "addons", |reader, written| {
             reader.items(written, |reader, name| check_addon(reader, name, files))
         });
+        reader.member(&root, "filters", check_filters);
         let mut systems =
             definitions.catalog.systems.iter().map(|schema| (schema.name.clone(), schema.defaults())).collect();
         overlay_systems(reader, &root, definitions.catalog, &mut systems);
@@ -106,7 +109,9 @@ impl GameSettings {
             title: reader.member(&root, "title", ValueReader::text).unwrap_or_else(|| "Weft game".into()),
             icon: reader
                 .member(&root, "icon", |reader, written| match reader.parse::<ImagePath>(written)? {
-                    ImagePath(Some(path)) if path.ends_with(".json") => reader.fail("an icon is a PNG, not a sheet"),
+                    ImagePath(Some(path)) if path.ends_with(".json") => {
+                        reader.fail("an icon is a plain image, not a sheet")
+                    }
                     icon => Some(icon),
                 })
                 .unwrap_or_default(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Filter, Image, Item, Lighting, Primitive, Rect, Soundscape, ViewEffects, Viewpoint};
+use super::{Filter, Item, Lighting, Primitive, Rect, Soundscape, Texture, ViewEffects, Viewpoint};
 use crate::schema::{Color, Entity};
 
 /// One picture of a game.
@@ -26,7 +26,7 @@ pub struct Frame {
 
 impl Frame {
     /// A frame that shows the part `source` of an image on a clear background.
-    pub fn from_picture(image: &Arc<Image>, source: Rect) -> Self {
+    pub fn from_picture(image: &Arc<Texture>, source: Rect) -> Self {
         let area = Rect { min: Vec2::ZERO, max: source.size() };
         let picture = Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE };
         Self::from_items([Item::new(Affine2::IDENTITY, Color::WHITE, picture)], Viewpoint::identity(area.max), area.max)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Blend, Image, Look, Mesh, Rect, TextBlock, TileBatch};
+use super::{Blend, Look, Mesh, Rect, TextBlock, Texture, TileBatch};
 use crate::schema::Color;
 
 /// One thing to draw.
@@ -47,7 +47,7 @@ pub enum Primitive {
     /// Part of an image, stretched over `area`.
     Picture {
         /// The pixels.
-        image: Arc<Image>,
+        image: Arc<Texture>,
         /// The part that is shown, in pixels.
         source: Rect,
         /// The rect that is covered.

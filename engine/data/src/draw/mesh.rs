@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Image, Rect};
+use super::{Rect, Texture};
 use crate::schema::Color;
 
 /// The shape of a line, a polygon or a trail.
@@ -13,13 +13,13 @@ pub struct Mesh {
     /// Three for each triangle.
     pub vertices: Vec<MeshVertex>,
     /// An image and the part of it that is shown, or `None` for plain colours.
-    pub picture: Option<(Arc<Image>, Rect)>,
+    pub picture: Option<(Arc<Texture>, Rect)>,
     pub(super) bounds: Rect,
 }
 
 impl Mesh {
     /// Computes the bounds of the vertices once.
-    pub fn new(vertices: Vec<MeshVertex>, picture: Option<(Arc<Image>, Rect)>) -> Self {
+    pub fn new(vertices: Vec<MeshVertex>, picture: Option<(Arc<Texture>, Rect)>) -> Self {
         Self { bounds: Rect::around(vertices.iter().map(|vertex| vertex.position)), vertices, picture }
     }
 }

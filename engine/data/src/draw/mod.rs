@@ -10,6 +10,7 @@ mod sound;
 mod style;
 mod terrain;
 mod text;
+mod texture;
 mod tile_batch;
 mod tileset;
 mod viewpoint;
@@ -27,6 +28,7 @@ pub use style::{
 };
 pub use terrain::{Terrain, TerrainKind};
 pub use text::TextBlock;
+pub use texture::{FilterChoice, Texture};
 pub use tile_batch::{TileBatch, TileQuad};
 pub use tileset::{TileCollision, TileDetails, TileFit, TileFrame, TileSorting, Tileset, TilesetLayout};
 pub use viewpoint::Viewpoint;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::{Image, Rect};
+use super::{Rect, Texture};
 use crate::schema::Name;
 
 /// An image cut into a grid of frames. A plain image is a sheet of one frame.
 #[derive(Clone, Debug)]
 pub struct SpriteSheet {
     /// The pixels.
-    pub image: Arc<Image>,
+    pub image: Arc<Texture>,
     /// The size of one frame; at least one pixel and at most the image.
     pub frame_size: UVec2,
     /// The pixels from the image's top left corner to the first frame, which lies wholly within the image.
@@ -25,7 +25,7 @@ pub struct SpriteSheet {
 
 impl SpriteSheet {
     /// A sheet whose only frame is the whole image.
-    pub fn single_frame(image: Arc<Image>) -> Self {
+    pub fn single_frame(image: Arc<Texture>) -> Self {
         Self { frame_size: image.size, image, margin: 0, spacing: 0, animations: BTreeMap::new() }
     }
 

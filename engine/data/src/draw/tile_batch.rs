@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Image, Rect};
+use super::{Rect, Texture};
 
 /// The visible tiles of a layer.
 #[derive(Debug)]
@@ -25,7 +25,7 @@ impl TileBatch {
 #[derive(Debug)]
 pub struct TileQuad {
     /// The pixels.
-    pub image: Arc<Image>,
+    pub image: Arc<Texture>,
     /// The part that is shown.
     pub source: Rect,
     /// Where the corners of `source` go, clockwise from its top left.

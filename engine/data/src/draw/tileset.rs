@@ -6,13 +6,13 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use weft_derive::Field;
 
-use super::{Image, Rect, Terrain};
+use super::{FilterChoice, Rect, Terrain, Texture};
 use crate::schema::{Color, ImagePath, Name, Tile};
 
 /// How a tileset's image is cut.
 #[derive(Field, Clone, Debug, PartialEq)]
 pub struct TilesetLayout {
-    /// A PNG. A set whose tiles each have an image of their own needs none.
+    /// A PNG, JPEG or WebP image. A set whose tiles each have an image of their own needs none.
     pub image: ImagePath,
     /// Of one tile in the image.
     #[field(default = Vec2::splat(16.0), min = 1.0, max = 8192.0, unit = "px")]
@@ -31,6 +31,8 @@ pub struct TilesetLayout {
     pub offset: Vec2,
     /// Whether a layer scales the tiles to the size of its cells.
     pub fit: TileFit,
+    /// How the tiles are enlarged and reduced. Auto goes by the image, or else by the world.
+    pub filter: FilterChoice,
 }
 
 /// How a tile is scaled in a cell. Its offset and its collision scale with it.
@@ -139,7 +141,7 @@ pub struct TileDetails {
     /// For an upper part of a tall thing, how many rows below it that thing stands. It then sorts as the thing's foot.
     #[field(min = 0.0, max = 64.0)]
     pub rows_to_foot: i64,
-    /// A PNG of its own.
+    /// An image of its own.
     pub image: ImagePath,
     /// The part of that which it shows: x, y, width and height.
     pub region: Vec<i64>,
@@ -169,13 +171,13 @@ pub struct Tileset {
     /// How `image` is cut.
     pub layout: TilesetLayout,
     /// The shared image, with the colour key applied.
-    pub image: Option<Arc<Image>>,
+    pub image: Option<Arc<Texture>>,
     /// The details of the tiles that the file mentions.
     pub details: BTreeMap<Tile, TileDetails>,
     /// The terrains by name.
     pub terrains: BTreeMap<Name, Terrain>,
     /// The tiles that have an image of their own, with the part of that image that they show.
-    pub tile_images: BTreeMap<Tile, (Arc<Image>, Rect)>,
+    pub tile_images: BTreeMap<Tile, (Arc<Texture>, Rect)>,
     /// For each animated tile, the frames with their end times in seconds.
     pub animations: BTreeMap<Tile, Vec<(Tile, f32)>>,
 }
@@ -194,7 +196,7 @@ impl Tileset {
     }
 
     /// The image and the part of it that a tile shows, if the set has that tile.
-    pub fn picture(&self, tile: Tile) -> Option<(&Arc<Image>, Rect)> {
+    pub fn picture(&self, tile: Tile) -> Option<(&Arc<Texture>, Rect)> {
         if let Some((image, part)) = self.tile_images.get(&tile.plain()) {
             return Some((image, *part));
         }

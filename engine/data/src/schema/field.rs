@@ -110,7 +110,7 @@ impl AssetKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Any => &[""],
-            Self::Image => &[".png", ".sheet.json"],
+            Self::Image => &[".png", ".jpg", ".jpeg", ".webp", ".sheet.json"],
             Self::Tileset => &[".tileset.json"],
             Self::TileRules => &[".tilerules.json"],
             Self::Sequence => &[".sequence.json"],

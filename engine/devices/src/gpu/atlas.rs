@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec2};
-use weft_data::draw::Image;
+use weft_data::draw::{Image, Texture};
 
 const PAGE_SIDE_PX: u32 = 2048;
 /// Pages are never compacted. Once there are this many more than a frame needed, all are dropped and filled anew.
@@ -30,7 +30,7 @@ pub(super) struct TextureAtlas {
     layout: wgpu::BindGroupLayout,
     pub pages: Vec<AtlasPage>,
     /// By the image's address, which the weak pointer keeps from being reused.
-    regions: HashMap<usize, (Weak<Image>, AtlasRegion), foldhash::fast::FixedState>,
+    regions: HashMap<usize, (Weak<Texture>, AtlasRegion), foldhash::fast::FixedState>,
     /// How many pages the first frame since the last reset filled.
     pages_needed: Option<usize>,
 }
@@ -60,7 +60,7 @@ impl TextureAtlas {
     }
 
     /// The image's region, after uploading it if it is new. `None` if the image is larger than this device's textures.
-    pub fn region(&mut self, image: &Arc<Image>) -> Option<AtlasRegion> {
+    pub fn region(&mut self, image: &Arc<Texture>) -> Option<AtlasRegion> {
         let key = Arc::as_ptr(image).addr();
         if let Some((_, region)) = self.regions.get(&key) {
             return Some(*region);
@@ -72,7 +72,7 @@ impl TextureAtlas {
             self.add_page(image.size);
             self.allocate(image.size)
         })?;
-        self.upload(image, region);
+        self.upload(&image.pixels(), region);
         self.regions.insert(key, (Arc::downgrade(image), region));
         Some(region)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
-use weft_data::draw::{Frame, Image, Item, Primitive, Rect};
+use weft_data::draw::{Frame, Item, Primitive, Rect, Texture};
 
 use super::atlas::TextureAtlas;
 use super::text::FontCache;
@@ -130,7 +130,7 @@ impl<'a> InstanceBatcher<'a> {
         }
     }
 
-    fn push_picture(&mut self, image: &Arc<Image>, source: Rect, corners: [Vec2; 3], instance: QuadInstance) {
+    fn push_picture(&mut self, image: &Arc<Texture>, source: Rect, corners: [Vec2; 3], instance: QuadInstance) {
         if let Some(region) = self.atlas.region(image) {
             let corner = region.corner + source.min;
             let size = source.size();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fontdue::{Font, FontSettings};
 use glam::{UVec2, Vec2};
-use weft_data::draw::{Image, Rect, TextBlock};
+use weft_data::draw::{Image, Rect, TextBlock, Texture};
 
 /// Larger glyphs are scaled up from this size.
 const MAX_RASTER_SIZE_PX: f32 = 256.0;
@@ -15,7 +15,7 @@ const MAX_CACHED_GLYPHS: usize = 8192;
 /// A font's bytes, and the font if they hold one.
 type FontFace = (Option<Arc<[u8]>>, Option<Font>);
 /// A glyph's image and the offset from the pen to its top left corner, or `None` for a blank.
-type GlyphImage = Option<(Arc<Image>, Vec2)>;
+type GlyphImage = Option<(Arc<Texture>, Vec2)>;
 
 #[derive(Default)]
 pub(super) struct FontCache {
@@ -27,7 +27,7 @@ pub(super) struct FontCache {
 
 impl FontCache {
     /// Each glyph's image and its area in the block's own coordinates. `scale` is device pixels per unit of the block.
-    pub fn layout(&mut self, block: &TextBlock, scale: f32) -> Vec<(Arc<Image>, Rect)> {
+    pub fn layout(&mut self, block: &TextBlock, scale: f32) -> Vec<(Arc<Texture>, Rect)> {
         let face = self.load(block.font.as_ref()).or_else(|| self.load(None));
         let Some((face, font)) = face.and_then(|face| Some((face, self.faces.get(&face)?.1.as_ref()?))) else {
             return Vec::new();
@@ -105,8 +105,9 @@ fn rasterise(font: &Font, letter: char, size: f32) -> GlyphImage {
         size: UVec2::new(metrics.width as u32, metrics.height as u32),
         rgba: coverage.iter().flat_map(|&alpha| [255, 255, 255, alpha]).collect(),
     };
-    (!coverage.is_empty())
-        .then(|| (Arc::new(image), Vec2::new(metrics.xmin as f32, -(metrics.ymin as f32) - metrics.height as f32)))
+    (!coverage.is_empty()).then(|| {
+        (Arc::new(image.into()), Vec2::new(metrics.xmin as f32, -(metrics.ymin as f32) - metrics.height as f32))
+    })
 }
 
 /// Breaks after blanks, or inside a word that is longer than a line. The lines together are the whole text.

@@ -19,7 +19,7 @@ const DEFAULT_SIZE: Vec2 = Vec2::splat(32.0);
 #[component(group = "Basics", requires(Transform), sync = All)]
 #[non_exhaustive]
 pub struct Sprite {
-    /// A PNG, or a sheet that cuts one into frames.
+    /// A PNG, JPEG or WebP image, or a sheet that cuts one into frames.
     pub image: ImagePath,
     /// Which frame of the sheet it shows, counted along the rows from 0.
     #[field(min = 0.0)]

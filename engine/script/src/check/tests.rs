@@ -149,7 +149,7 @@ fn a_literal_must_name_something_and_fit_its_field() {
             r#"play_sound(if held("up") { ‸"assets/hot.wav" } else { "assets/hit.wav" });"#,
             "did you mean `assets/hit.wav`?",
         ),
-        (r#"play_sound(‸"assets/a.png"); this.sprite.image = ‸"assets/hit.wav";"#, "ends in .png or .sheet.json"),
+        (r#"play_sound(‸"assets/a.png"); this.sprite.image = ‸"assets/hit.wav";"#, "ends in .png"),
         (r#"pressed(‸"jmup");"#, "there is no action `jmup`; did you mean `jump`?"),
         (r#"fn on_pressed(m) { m.action == ‸"jmup"; m.action in ["up", ‸"dwon"]; }"#, "`down`"),
         (r#"this.c.mood = ‸"clam"; ‸"Calm" == this.c.mood;"#, "`c.mood` has no value `clam`; did you mean `calm`?"),

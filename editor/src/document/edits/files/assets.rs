@@ -29,7 +29,8 @@ impl Draft {
 
     /// Creates a sheet beside an image, with a guess at its grid. Returns the sheet's path.
     pub fn create_sheet(&mut self, image: &Name) -> Edited<Name> {
-        let grid = guess_grid(&self.model.sheet(image).ok_or_else(|| AddAssetError::NotAnImage(image.clone()))?.image);
+        let sheet = self.model.sheet(image).ok_or_else(|| AddAssetError::NotAnImage(image.clone()))?;
+        let grid = guess_grid(&sheet.image.pixels());
         let frame_size = Value::Vec2(grid.frame_size.as_vec2()).to_plain();
         let mut root = Record::from([("image", Value::Text(image.clone())), ("frame_size", frame_size)]);
         for (key, gap) in [("margin", grid.margin), ("spacing", grid.spacing)] {

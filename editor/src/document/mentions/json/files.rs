@@ -17,6 +17,9 @@ impl JsonScanner<'_> {
 
     pub(super) fn game(&mut self, root: &Value) {
         self.asset(root, "icon");
+        self.members_of(root, "filters", |scanner, path, _| {
+            scanner.report_key(SymbolKind::Asset.named(&asset_path(path)), MentionRole::Sought, path)
+        });
         let model = self.model;
         self.names(root, "start", |name| model.world_symbol(name));
         self.members_of(root, "actions", |scanner, action, _| {

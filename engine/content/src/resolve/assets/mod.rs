@@ -1,10 +1,12 @@
 //! Reads the assets that are written as JSON.
 
+mod filters;
 mod sequences;
 mod sheets;
 mod tile_rules;
 mod tilesets;
 
+pub(crate) use filters::{check_filters, listed_filters};
 pub(crate) use sequences::{SequenceFile, read_sequences};
 pub(crate) use sheets::read_sheets;
 pub(crate) use tile_rules::read_tile_rules;

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use weft_data::draw::{SpriteAnimation, SpriteSheet};
+use weft_data::draw::{FilterChoice, SpriteAnimation, SpriteSheet};
 use weft_data::schema::{AssetKind, Name, NameMap, Record, Value};
 
+use super::filters::texture;
 use crate::diagnostic::Diagnostic;
-use crate::files::ProjectFile;
+use crate::files::{ProjectFile, TextureStyle};
 use crate::resolve::index::ProjectIndex;
 use crate::resolve::reader::ValueReader;
 
@@ -24,7 +25,7 @@ pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic
             diagnostics.extend(reader.finish());
             sheet?
         } else if AssetKind::Image.accepts(path) {
-            SpriteSheet::single_frame(file.image().ok().cloned()?)
+            SpriteSheet::single_frame(texture(index, path, TextureStyle::default())?)
         } else {
             return None;
         };
@@ -34,15 +35,16 @@ pub(crate) fn read_sheets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic
 }
 
 fn read_sheet(reader: &mut ValueReader<'_>, file: &ProjectFile) -> Option<SpriteSheet> {
-    let root = reader.root(&["image", "frame_size", "margin", "spacing", "animations"]);
+    let root = reader.root(&["image", "frame_size", "margin", "spacing", "filter", "animations"]);
     if root.get("image").is_none() && file.root().is_some() {
-        reader.error("`image` is missing; it names the PNG that this sheet cuts up");
+        reader.error("`image` is missing; it names the image that this sheet cuts up");
     }
+    let filter = reader.member(&root, "filter", ValueReader::parse).and_then(FilterChoice::filter);
     let image = reader.member(&root, "image", |reader, written| match reader.asset(AssetKind::Image, written)? {
         path if path.to_ascii_lowercase().ends_with(SHEET_EXTENSION) => {
-            reader.fail("a sheet's image is a PNG, not another sheet")
+            reader.fail("a sheet's image is a plain image, not another sheet")
         }
-        path => reader.index.assets[&path].image().ok().cloned(),
+        path => texture(reader.index, &path, TextureStyle { filter, color_key: None }),
     })?;
     let frame_size = reader.member(&root, "frame_size", |reader, written| {
         let size: UVec2 = reader.parse_bounded::<Vec2>("frame_size", written, 1.0, f64::MAX)?.as_uvec2();

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
-use weft_data::draw::{Image, Rect, Terrain, TileDetails, Tileset, TilesetLayout};
-use weft_data::schema::{AssetKind, Color, ImagePath, Name, ParseTileError, Record, Tile, Value};
+use weft_data::draw::{Rect, Terrain, Texture, TileDetails, Tileset, TilesetLayout};
+use weft_data::schema::{AssetKind, ImagePath, Name, ParseTileError, Record, Tile, Value};
 
+use super::filters::texture;
 use crate::diagnostic::Diagnostic;
-use crate::files::ProjectFile;
+use crate::files::{ProjectFile, TextureStyle};
 use crate::resolve::index::ProjectIndex;
 use crate::resolve::reader::ValueReader;
 
-const LAYOUT_KEYS: [&str; 7] = ["image", "tile_size", "margin", "spacing", "color_key", "offset", "fit"];
+const LAYOUT_KEYS: [&str; 8] = ["image", "tile_size", "margin", "spacing", "color_key", "offset", "fit", "filter"];
 
 /// Every tileset of the project, by path.
 pub(crate) fn read_tilesets(index: &ProjectIndex, diagnostics: &mut Vec<Diagnostic>) -> BTreeMap<Name, Arc<Tileset>> {
@@ -31,11 +32,10 @@ fn read_tileset(reader: &mut ValueReader<'_>) -> Tileset {
     let written = Value::Record(layout_members.map(|(key, value)| (key.clone(), value.clone())).collect());
     let mut layout: TilesetLayout = reader.parse(&written).unwrap_or_default();
     layout.tile_size = layout.tile_size.round();
-    let mut tileset =
-        Tileset { image: keyed_image(reader, &layout.image, layout.color_key), layout, ..Tileset::default() };
+    let mut tileset = Tileset { image: keyed_image(reader, &layout.image, &layout), layout, ..Tileset::default() };
     read_tiles(reader, &root, |reader, tile, written| {
         let details: TileDetails = reader.parse(written)?;
-        if let Some(image) = keyed_image(reader, &details.image, tileset.layout.color_key)
+        if let Some(image) = keyed_image(reader, &details.image, &tileset.layout)
             && let Some(region) = reader.at("region", |reader| read_region(reader, &details.region, &image))
         {
             tileset.tile_images.insert(tile, (image, region));
@@ -84,26 +84,18 @@ fn plain_tile(text: &str) -> Result<Tile, TileKeyError> {
     if tile == tile.plain() { Ok(tile) } else { Err(TileKeyError::NotPlain(tile)) }
 }
 
-/// The image at `path`, with the colour `key` made transparent.
-fn keyed_image(reader: &mut ValueReader<'_>, path: &ImagePath, key: Color) -> Option<Arc<Image>> {
+/// The image at `path`, with the layout's filter, and its colour key made transparent.
+fn keyed_image(reader: &mut ValueReader<'_>, path: &ImagePath, layout: &TilesetLayout) -> Option<Arc<Texture>> {
     let path = path.0.as_ref()?;
     if path.ends_with(".json") {
-        return reader.at("image", |reader| reader.fail("a tileset's image is a PNG, not a sheet"));
+        return reader.at("image", |reader| reader.fail("a tileset's image is a plain image, not a sheet"));
     }
-    let image = reader.index.assets.get(path)?.image().ok().cloned()?;
-    if key.opacity() == 0.0 {
-        return Some(image);
-    }
-    let mut keyed = Image::clone(&image);
-    for pixel in keyed.rgba.chunks_mut(4) {
-        if pixel[..3] == key.0[..3] {
-            pixel.fill(0);
-        }
-    }
-    Some(Arc::new(keyed))
+    let [red, green, blue, alpha] = layout.color_key.0;
+    let color_key = (alpha > 0).then_some([red, green, blue]);
+    texture(reader.index, path, TextureStyle { filter: layout.filter.filter(), color_key })
 }
 
-fn read_region(reader: &mut ValueReader<'_>, numbers: &[i64], image: &Image) -> Option<Rect> {
+fn read_region(reader: &mut ValueReader<'_>, numbers: &[i64], image: &Texture) -> Option<Rect> {
     let whole = Rect { min: Vec2::ZERO, max: image.size.as_vec2() };
     let part = match *numbers {
         [] => Some(whole),

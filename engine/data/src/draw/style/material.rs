@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::draw::Image;
+use crate::draw::Texture;
 
 /// Checked WGSL that defines `fn weft_material(surface: Surface) -> vec4f`. It lacks what the renderer provides:
 /// `Surface`, `Image`, `picture`, `sample` and `weft_value`.
@@ -17,7 +17,7 @@ pub struct BoundMaterial {
     /// What `weft_value(index)` returns.
     pub values: Vec<[f32; 4]>,
     /// What `sample(Image(index), uv)` reads. With no image it reads white.
-    pub images: Vec<Option<Arc<Image>>>,
+    pub images: Vec<Option<Arc<Texture>>>,
 }
 
 impl BoundMaterial {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{IVec2, UVec2, Vec2};
 use weft_content::Content;
-use weft_data::draw::{Image, Rect, TileBatch, TileQuad, Tileset};
+use weft_data::draw::{Image, Rect, Texture, TileBatch, TileQuad, Tileset};
 use weft_data::schema::Tile;
 
 use crate::tiles::Tilemap;
@@ -14,8 +14,8 @@ const MAX_DRAWN_CELLS: usize = 300_000;
 const MAX_STRIDE: usize = 16;
 
 /// Stands in for a tile that its tileset does not have.
-static MISSING_TILE: LazyLock<Arc<Image>> =
-    LazyLock::new(|| Arc::new(Image { size: UVec2::ONE, rgba: vec![255, 0, 255, 255] }));
+static MISSING_TILE: LazyLock<Arc<Texture>> =
+    LazyLock::new(|| Arc::new(Image { size: UVec2::ONE, rgba: vec![255, 0, 255, 255] }.into()));
 
 /// A tile in view.
 pub(super) struct ShownTile {

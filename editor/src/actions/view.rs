@@ -34,6 +34,10 @@ pub const COLLIDERS: Action =
         .checked_when(|workspace| workspace.views().shows_colliders);
 pub const LINKS: Action = Action::new("Links", Icon::Link, |workspace| workspace.views_mut().shows_links ^= true)
     .checked_when(|workspace| workspace.views().shows_links);
+pub const LIGHTING: Action =
+    Action::new("Lights and view effects", Icon::Lightbulb, |workspace| workspace.views_mut().shows_lighting ^= true)
+        .keys(&[(CTRL_SHIFT, Key::L)])
+        .checked_when(|workspace| workspace.views().shows_lighting);
 pub const TRAILS: Action =
     Action::new("Trails of the last run", Icon::Route, |workspace| workspace.views_mut().shows_trails ^= true)
         .checked_when(|workspace| workspace.views().shows_trails);
@@ -49,7 +53,7 @@ pub const FILL: Action = Action::new("Fill the window with this panel, or go bac
 
 pub(super) const MENU: &[&[Action]] = &[
     &[PALETTE, SELECT, FRAME, Action::new("Zoom to 100%", Icon::ZoomIn, reset_zoom).keys(&[(CTRL, Key::Num0)])],
-    &[GRID, SNAP, SNAP_TO_CELLS, COLLIDERS, LINKS, TRAILS, TIMER],
+    &[GRID, SNAP, SNAP_TO_CELLS, COLLIDERS, LINKS, LIGHTING, TRAILS, TIMER],
     &[
         Action::new("Show the outline", Icon::ListTree, |workspace| show(workspace, Panel::Outline))
             .starting_submenu("Panels"),

@@ -18,8 +18,10 @@ pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected
         for (entity, item) in items.iter().filter(|(_, item)| !matches!(item.primitive, Primitive::Line(_))) {
             let is_known = drawn.contains_key(entity);
             // A cloud of particles would take the clicks of all that lies in it, so only its entity's sprite counts.
+            // So it is with a trail behind a sprite.
+            let has_trail = world.has_component(*entity, "trail") && world.has::<Sprite>(*entity);
             let area = match world.get::<Sprite>(*entity) {
-                _ if !world.has_component(*entity, "particles") => None,
+                _ if !has_trail && !world.has_component(*entity, "particles") => None,
                 Some(sprite) if !is_known => Some(sprite.area(world, model, *entity)),
                 _ => continue,
             };
@@ -32,6 +34,9 @@ pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected
             let bounds = Rect::around(corners.map(|corner| pickable.pose.unapply(placement.transform_point2(corner))));
             pickable.bounds = if is_known { pickable.bounds.union(bounds) } else { area.unwrap_or(bounds) };
             pickable.note_ruled_tiles(world, *entity, item);
+            if area.is_none() {
+                pickable.note_part(item, placement, bounds);
+            }
             if pickable.tiles.is_none()
                 && let Some(layer) = world.get::<Tilemap>(*entity)
             {

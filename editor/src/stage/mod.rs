@@ -131,6 +131,11 @@ impl EditStage {
         let view = self.model.game.view;
         let specs = self.model.specs(&self.scope);
         let mut frame = self.render_frame(eye, size, &[WIREFRAMES]);
+        // A type is shown by itself, with none of the lights that would stand around it in a world.
+        let has_lights = frame.passes.iter().any(|pass| !pass.lighting.sources.is_empty());
+        if !(views.shows_lighting && (has_lights || matches!(self.scope, EditScope::World(_)))) {
+            frame.remove_lighting_and_effects();
+        }
         let (camera, guided) = (frame.camera, self.entities_with_guides());
         let screen = screen_pose(camera, view);
         // A world's stage also holds `game` and its children, which are edited in a tab of their own.
@@ -172,6 +177,7 @@ impl EditStage {
                         Some((layer.clone(), (to_world * item.placement).translation - pickable.pose.position));
                 }
                 pickable.note_ruled_tiles(world, *entity, item);
+                pickable.note_part(item, to_world * item.placement, bounds);
             }
         }
         // A sprite that is off screen has no items, and must not be taken for an entity that draws nothing.

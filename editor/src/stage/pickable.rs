@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::draw::TileBatch;
+use weft_engine::draw::{Mesh, TileBatch};
 use weft_engine::features::screen_origin;
 use weft_engine::prelude::*;
 use weft_engine::schema::NameMap;
@@ -29,6 +29,10 @@ pub struct Pickable {
     pub tiles: Option<(Tilemap, Vec2)>,
     /// For a layer by rule: the tiles in sight, which its cells do not hold.
     pub ruled_tiles: Vec<Arc<TileBatch>>,
+    /// Its lines and polygons, each with its place in the world. They are picked by their shapes, and not by a box.
+    pub(super) meshes: Vec<(Affine2, Arc<Mesh>)>,
+    /// Around all else that it draws, in the entity's local space.
+    pub(super) other_bounds: Option<Rect>,
 }
 
 /// How a viewport shows an entity.
@@ -61,6 +65,8 @@ impl Pickable {
             has_guides: false,
             tiles: None,
             ruled_tiles: Vec::new(),
+            meshes: Vec::new(),
+            other_bounds: None,
         })
     }
 
@@ -82,6 +88,8 @@ impl Pickable {
             has_guides: false,
             tiles: None,
             ruled_tiles: Vec::new(),
+            meshes: Vec::new(),
+            other_bounds: None,
         }
     }
 
@@ -99,6 +107,25 @@ impl Pickable {
         let point = self.shown_pose().unapply(point);
         let mut quads = self.ruled_tiles.iter().flat_map(|batch| &batch.quads);
         layer.cells.get(layer.cell_at(point)).is_none() && !quads.any(|quad| Rect::around(quad.corners).contains(point))
+    }
+
+    /// Whether the entity draws lines or polygons, and draws nothing within `margin` of `point`.
+    pub fn is_missed_at(&self, point: Vec2, margin: f32) -> bool {
+        let is_hit = |(placement, mesh): &(Affine2, Arc<Mesh>)| {
+            let mut triangles = mesh.vertices.as_chunks::<3>().0.iter();
+            triangles.any(|corners| is_near(corners.map(|it| placement.transform_point2(it.position) - point), margin))
+        };
+        !self.meshes.is_empty()
+            && !self.other_bounds.is_some_and(|bounds| bounds.contains(self.pose.unapply(point)))
+            && !self.meshes.iter().any(is_hit)
+    }
+
+    /// Notes an item that the entity draws at `placement` in the world, and that covers `bounds` of its own space.
+    pub(super) fn note_part(&mut self, item: &Item, placement: Affine2, bounds: Rect) {
+        match &item.primitive {
+            Primitive::Mesh(mesh) => self.meshes.push((placement, mesh.clone())),
+            _ => self.other_bounds = Some(self.other_bounds.map_or(bounds, |other| other.union(bounds))),
+        }
     }
 
     /// Notes an item that the entity draws, if it is a layer by rule.
@@ -123,6 +150,16 @@ impl Pickable {
             Rect::around(self.corners())
         }
     }
+}
+
+/// Whether a triangle comes within `margin` of the origin.
+fn is_near(corners: [Vec2; 3], margin: f32) -> bool {
+    let sides = [0, 1, 2].map(|index| (corners[index], corners[(index + 1) % 3] - corners[index]));
+    let turns = sides.map(|(from, along)| from.perp_dot(along));
+    let is_close = |(from, along): &(Vec2, Vec2)| {
+        (from + along * (-from.dot(*along) / along.length_squared()).clamp(0.0, 1.0)).length() <= margin
+    };
+    turns.iter().all(|turn| *turn > 0.0) || turns.iter().all(|turn| *turn < 0.0) || sides.iter().any(is_close)
 }
 
 /// Where the screen's coordinates lie in the world.

@@ -21,7 +21,7 @@ pub fn shape_outlines(model: &Model, spec: &EntitySpec) -> Vec<ShapeOutline> {
     for field in spatial_fields(model, spec) {
         let Some((area, schema)) = field.shape().zip(model.schemas.get(&field.component)) else { continue };
         let points = match (field.points(), spec.component(&field.component)) {
-            _ if schema.serves_as(Sprite::NAME) => continue,
+            _ if schema.serves_as(Sprite::NAME) || field.hint == Hint::Polyline => continue,
             // No hint tells a capsule from a box.
             (_, Some(record)) if schema.serves_as(Collider::NAME) => Collider::from_record(record).outline(),
             (Some(points), _) => points.into_iter().map(|point| point + field.offset).collect(),

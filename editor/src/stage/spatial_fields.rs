@@ -49,9 +49,9 @@ impl SpatialField {
         self.value.as_number().map(|number| number as f32)
     }
 
-    /// The value, if it is a polygon.
+    /// The value, if it is a polygon or a line.
     pub fn points(&self) -> Option<Vec<Vec2>> {
-        if self.hint == Hint::Points { Vec::from_value(&self.value) } else { None }
+        if matches!(self.hint, Hint::Points | Hint::Polyline) { Vec::from_value(&self.value) } else { None }
     }
 
     /// The bounds of the shape that the field gives, in the entity's local space.
@@ -59,7 +59,7 @@ impl SpatialField {
         let bounds = match self.hint {
             Hint::Size => Rect::centered(self.offset, self.vector()?),
             Hint::Radius => Rect::centered(self.offset, Vec2::splat(self.number()? * 2.0)),
-            Hint::Points => Rect::around(self.points()?.into_iter().map(|point| point + self.offset)),
+            Hint::Points | Hint::Polyline => Rect::around(self.points()?.into_iter().map(|point| point + self.offset)),
             _ => return None,
         };
         (bounds.size().min_element() > 0.0).then_some(bounds)
@@ -73,7 +73,7 @@ impl SpatialField {
             Hint::Radius => Value::Float(
                 round(factor * self.number()?)[usize::from((factor.y - 1.0).abs() > (factor.x - 1.0).abs())],
             ),
-            Hint::Points => {
+            Hint::Points | Hint::Polyline => {
                 self.points()?.into_iter().map(|point| round(point * factor)).collect::<Vec<_>>().to_value()
             }
             _ => return None,

@@ -53,6 +53,7 @@ impl WorldMap {
             let eye = Viewpoint { center: canvas.to_world(visible.center()) - world.origin, ..canvas.eye };
             let mut frame = stage.render_frame(eye, Vec2::new(visible.width(), visible.height()), &[]);
             frame.passes.truncate(1);
+            frame.remove_lighting_and_effects();
             paint_frame(&canvas.painter, visible, frame);
             canvas.painter.rect_filled(visible, 0.0, stage::BACKDROP.gamma_multiply(1.0 - opacity));
             canvas.outline(world.area.corners(), 1.0, stage::MARKER);

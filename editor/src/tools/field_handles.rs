@@ -22,6 +22,13 @@ const MAX_SHOWN_SHAPES: usize = 256;
 /// What a polygon with too few points becomes when its handle is used.
 const DEFAULT_POLYGON: [Vec2; 3] = [Vec2::new(-16.0, 16.0), Vec2::new(16.0, -16.0), Vec2::new(16.0, 16.0)];
 
+const DEFAULT_LINE: [Vec2; 2] = [Vec2::ZERO, Vec2::new(32.0, 0.0)];
+
+/// The simplest shape that a list of points can be.
+fn least_points(field: &SpatialField) -> &'static [Vec2] {
+    if field.hint == Hint::Polyline { &DEFAULT_LINE } else { &DEFAULT_POLYGON }
+}
+
 pub(super) struct FieldHandle {
     pub position: Vec2,
     field: SpatialField,
@@ -109,8 +116,9 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
             }
             (Hint::Size, Some(size), ..) if needs_handle => add(centred, size / 2.0, HandleKind::Corner),
             (Hint::Radius, _, Some(radius), _) if needs_handle => add(centred, Vec2::X * radius, HandleKind::Rim),
-            (.., Some(points)) if points.len() < DEFAULT_POLYGON.len() => {
-                add(centred, DEFAULT_POLYGON[2], HandleKind::NewVertex(2))
+            (.., Some(points)) if points.len() < least_points(&field).len() => {
+                let last = least_points(&field).len() - 1;
+                add(centred, least_points(&field)[last], HandleKind::NewVertex(last))
             }
             (.., Some(points))
                 if workspace.views().shows_colliders
@@ -119,7 +127,8 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
                 for (index, point) in points.iter().enumerate() {
                     add(centred, *point, HandleKind::Vertex(index));
                 }
-                for index in (0..points.len()).filter(|index| {
+                let edges = points.len() - usize::from(field.hint == Hint::Polyline);
+                for index in (0..edges).filter(|index| {
                     points[*index].distance(points[(index + 1) % points.len()]) * zoom >= MIN_EDGE_LENGTH
                 }) {
                     add(
@@ -162,7 +171,7 @@ impl FieldHandle {
     /// A right click removes a vertex, and a click on the middle of an edge adds one.
     pub fn click(self, viewport: &ToolContext<'_>, workspace: &mut Workspace) {
         let Some(subject) = viewport.selection(workspace).pop() else { return };
-        let has_spare = self.field.points().is_some_and(|points| points.len() > DEFAULT_POLYGON.len());
+        let has_spare = self.field.points().is_some_and(|points| points.len() > least_points(&self.field).len());
         match self.kind {
             HandleKind::Vertex(index) if has_spare && viewport.response.secondary_clicked() => {
                 self.edit(workspace, "Remove a point", &subject, &FieldChange::Remove(index).into())
@@ -177,10 +186,10 @@ impl FieldHandle {
     pub fn grabbed(self, workspace: &mut Workspace, subject: &EditSubject) -> Self {
         let HandleKind::NewVertex(index) = self.kind else { return self };
         let change = match self.field.points() {
-            Some(points) if points.len() >= DEFAULT_POLYGON.len() => {
+            Some(points) if points.len() >= least_points(&self.field).len() => {
                 FieldChange::Insert(index, Value::Vec2(self.frame.unapply(self.position)))
             }
-            _ => FieldChange::Set(DEFAULT_POLYGON.to_vec().to_value()),
+            _ => FieldChange::Set(least_points(&self.field).to_vec().to_value()),
         };
         self.edit(workspace, LABEL, subject, &change.into());
         Self { kind: HandleKind::Vertex(index), ..self }

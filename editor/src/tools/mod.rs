@@ -102,6 +102,7 @@ impl ToolContext<'_> {
             !pickable.is_locked
                 && !pickable.has_gap_at(point)
                 && pickable.bounds.grown(reach).contains(pickable.pose.unapply(point))
+                && !pickable.is_missed_at(point, 2.0 * margin.x)
         })
     }
 

@@ -96,7 +96,12 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pick
             Hint::Reach => {
                 let direction = Vec2::from_angle(f32::to_radians(30.0 + 40.0 * circles));
                 circles += 1.0;
-                add(Transform::at(center), direction * distance, ReachKind::Circle, is_spare);
+                add(
+                    Transform::at(pickable.pose.apply(field.offset)),
+                    direction * distance,
+                    ReachKind::Circle,
+                    is_spare,
+                );
             }
             Hint::Across => {
                 let axis = direction_of(&fields, &field.component)

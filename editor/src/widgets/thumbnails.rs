@@ -40,7 +40,12 @@ impl Thumbnail {
 
 /// The icon of an entity that has no picture, chosen by its components.
 fn icon_for(has: impl Fn(&str) -> bool) -> Icon {
-    let icons = [(Tilemap::NAME, Icon::LayoutGrid), (Text::NAME, Icon::Type), (Camera::NAME, Icon::Video)];
+    let icons = [
+        (Tilemap::NAME, Icon::LayoutGrid),
+        (Text::NAME, Icon::Type),
+        (Camera::NAME, Icon::Video),
+        ("light", Icon::Lightbulb),
+    ];
     icons.into_iter().find(|(component, _)| has(component)).map_or(Icon::Box, |(_, icon)| icon)
 }
 
@@ -123,6 +128,7 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
         let mut frame = game.render(&options);
         frame.passes.retain(|pass| !pass.items.is_empty());
         frame.passes.truncate(1);
+        frame.remove_lighting_and_effects();
         frame.background = Color::CLEAR;
         let bounds = frame
             .passes

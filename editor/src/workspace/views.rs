@@ -56,6 +56,8 @@ pub struct Views {
     pub snaps_to_cells: bool,
     pub shows_colliders: bool,
     pub shows_links: bool,
+    /// The edit view has the world's darkness, its lights and the effects on its view.
+    pub shows_lighting: bool,
     pub shows_timer: bool,
     pub shows_trails: bool,
     /// The values of hidden sources are drawn over the tiles that rules give them.
@@ -83,6 +85,7 @@ impl Default for Views {
             snaps_to_cells: false,
             shows_colliders: false,
             shows_links: true,
+            shows_lighting: true,
             shows_timer: false,
             shows_trails: true,
             shows_values: false,

@@ -116,6 +116,8 @@ pub fn plugin(registry: &mut Registry) {
         visual::parallax::plugin,
         visual::particles::plugin,
         visual::tweens::plugin,
+        render::lights::plugin,
+        render::shapes::plugin,
         visual::camera_areas::plugin,
         rooms::edges::plugin,
         rooms::visits::plugin,

@@ -10,6 +10,36 @@ use crate::timing::{median, report, timed};
 const COUNT: usize = 100_000;
 
 pub fn run() {
+    sprites();
+    shadows();
+}
+
+/// Each light moves, so no shadow map is used twice. The crates reach far beyond the view.
+fn shadows() {
+    const LIGHTS: usize = 32;
+    let frame_time = |count: usize| {
+        let member = |number: usize| match number.checked_sub(LIGHTS) {
+            None => format!(
+                "components: {{ transform: {{ position: [{}, {}] }}, motion: {{ velocity: [9, 9] }}, light: {{ shadows: true }} }}",
+                number % 8 * 80 + 20,
+                number / 8 * 80 + 20
+            ),
+            Some(number) => format!(
+                "components: {{ transform: {{ position: [{}, {}] }}, collider: {{ size: [12, 12] }} }}",
+                number % 100 * 40,
+                number / 100 * 40
+            ),
+        };
+        let mut game = start(&crowd(count, member, &[]));
+        median((0..21).map(|_| {
+            game.step();
+            timed(|| assert_eq!(game.render(&RenderOptions::default()).passes[0].lighting.sources.len(), LIGHTS))
+        }))
+    };
+    report("32 moving lights with shadows, among 100,000 crates", frame_time(COUNT), "among 2,000", frame_time(2000));
+}
+
+fn sprites() {
     let sprite = |number: usize| {
         let (x, y, image) = (number % 600, number / 600, number % 10);
         format!(

@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
             .suffix(" px");
         ui.add(size).accessible_name("Grid size").on_hover_text("Grid size");
         ui.separator();
-        for action in [view::COLLIDERS, view::LINKS, view::TRAILS] {
+        for action in [view::COLLIDERS, view::LINKS, view::LIGHTING, view::TRAILS] {
             action.button(ui, workspace);
         }
     }

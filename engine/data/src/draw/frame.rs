@@ -39,6 +39,13 @@ impl Frame {
         Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape: Soundscape::default() }
     }
 
+    /// Takes the lights, the darkness and the effects on the whole view away.
+    pub fn remove_lighting_and_effects(&mut self) {
+        for pass in &mut self.passes {
+            (pass.lighting, pass.effects) = Default::default();
+        }
+    }
+
     /// The largest rect for the view inside `target` device pixels, centred between bars.
     pub fn letterbox(&self, target: Vec2) -> Rect {
         let scale = (target / self.size).min_element();

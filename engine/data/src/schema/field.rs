@@ -234,7 +234,7 @@ impl Hint {
             | Self::Gravity => *ty == FieldType::Vec2,
             Self::Reach | Self::Across | Self::Rise => matches!(ty, FieldType::Float | FieldType::Int),
             Self::Aim => matches!(ty, FieldType::Vec2 | FieldType::Float),
-            Self::Route => Self::Points.fits(ty),
+            Self::Route | Self::Polyline => Self::Points.fits(ty),
             Self::Rotation | Self::Radius | Self::JumpHeight | Self::RunSpeed | Self::GravityScale => {
                 *ty == FieldType::Float
             }

@@ -17,7 +17,9 @@ pub enum Hint {
     Radius,
     /// The corners of an outline.
     Points,
-    /// Where the component's size, radius or points are centred, from the entity's centre.
+    /// The points of an open line.
+    Polyline,
+    /// Where the component's size, radius, reach or points are centred, from the entity's centre.
     Offset,
     /// A point on the entity.
     Point,
@@ -83,6 +85,7 @@ impl Hint {
         ("size", Self::Size),
         ("radius", Self::Radius),
         ("points", Self::Points),
+        ("polyline", Self::Polyline),
         ("offset", Self::Offset),
         ("point", Self::Point),
         ("path", Self::Path),

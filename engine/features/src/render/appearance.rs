@@ -79,6 +79,11 @@ impl Appearance {
         })
     }
 
+    /// View pixels for each unit of the coordinates that `placement` leads to.
+    pub fn zoom(&self, context: &RenderContext<'_>) -> f32 {
+        if self.is_on_screen { 1.0 } else { context.zoom() }
+    }
+
     /// The visible area, in the coordinates that `placement` leads to.
     pub fn visible(&self, context: &RenderContext<'_>) -> Rect {
         if self.is_on_screen { Rect { min: Vec2::ZERO, max: context.view() } } else { context.visible() }

@@ -2,6 +2,9 @@
 
 mod appearance;
 mod culling;
+pub(crate) mod lights;
+mod paged_bounds;
+pub(crate) mod shapes;
 pub(crate) mod sprites;
 pub(crate) mod text;
 pub(crate) mod tiles;

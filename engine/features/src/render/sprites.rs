@@ -51,6 +51,7 @@ fn draw(context: &mut RenderContext<'_>) {
     context.filter = settings.filter;
     context.lighting.ambient = settings.ambient;
     context.is_sort_group = World::has::<Sprite>;
+    super::shapes::draw(context);
     let out_of_view = out_of_view(context);
     context.reserve(world.holders_of::<Sprite>().without(&out_of_view).count());
     let special = entities_with_inherited_appearance(world, &out_of_view);

@@ -42,10 +42,20 @@ impl RenderContext<'_> {
         Some(before.get(entity.index).and_then(|before| interpolate(before, &now, progress)).unwrap_or(now))
     }
 
+    /// Whether the frame is seen from elsewhere than through the game's camera, as in an editor.
+    pub fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
     /// The part of the world that the frame shows.
     #[inline]
     pub fn visible(&self) -> Rect {
         self.observer.map_or_else(|| self.viewpoint.visible(self.view()), |(viewpoint, size)| viewpoint.visible(size))
+    }
+
+    /// View pixels for each unit of the world.
+    pub fn zoom(&self) -> f32 {
+        self.observer.map_or(self.viewpoint.zoom, |(viewpoint, _)| viewpoint.zoom)
     }
 
     /// The name of the world that is drawn. It is empty in a preview.

@@ -4,5 +4,6 @@ mod browsing;
 mod copying;
 mod help;
 mod hidden;
+mod lights_and_shapes;
 mod typing_ahead;
 mod words;

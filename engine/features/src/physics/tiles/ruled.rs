@@ -38,9 +38,20 @@ type LayerForm = (Orientation, Stagger, Vec2, f32, (i32, i32), Vec<Option<usize>
 impl RuledCollision {
     /// The layer as it collides. That is the entity's `tilemap` itself, unless its rules can place a colliding tile.
     pub fn layer<'a>(&mut self, world: &'a World, content: &'a Content, entity: Entity) -> Option<Cow<'a, Tilemap>> {
+        self.layer_if(world, content, entity, world.get::<Tilemap>(entity)?.collides)
+    }
+
+    /// As [`RuledCollision::layer`], with `collides` in place of the layer's own field.
+    pub fn layer_if<'a>(
+        &mut self,
+        world: &'a World,
+        content: &'a Content,
+        entity: Entity,
+        collides: bool,
+    ) -> Option<Cow<'a, Tilemap>> {
         let own = world.get::<Tilemap>(entity)?;
         let has_room = own.tilesets.len() < Tile::SETS;
-        let rules = BoundRules::of(world, content, entity).filter(|_| own.collides && has_room);
+        let rules = BoundRules::of(world, content, entity).filter(|_| collides && has_room);
         let Some(rules) =
             rules.filter(|rules| rules.tileset.details.values().any(|tile| tile.collision != TileCollision::None))
         else {

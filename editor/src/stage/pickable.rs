@@ -164,7 +164,11 @@ fn is_near(corners: [Vec2; 3], margin: f32) -> bool {
 
 /// Where the screen's coordinates lie in the world.
 pub(super) fn screen_pose(camera: Viewpoint, view: Vec2) -> Transform {
-    Transform { position: camera.to_world(Vec2::ZERO, view), rotation: 0.0, scale: Vec2::splat(1.0 / camera.zoom) }
+    Transform {
+        position: camera.to_world(Vec2::ZERO, view),
+        rotation: camera.rotation,
+        scale: Vec2::splat(1.0 / camera.zoom),
+    }
 }
 
 /// The pickables of a viewport by id, from back to front.

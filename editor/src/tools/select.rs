@@ -2,7 +2,7 @@
 
 use egui::{CursorIcon, PointerButton};
 use weft_engine::content::GAME_ID;
-use weft_engine::prelude::{Rect, Transform, Vec2};
+use weft_engine::prelude::{Affine2, Rect, Transform, Vec2};
 
 use super::ToolContext;
 use super::field_handles::{self, FieldHandle};
@@ -289,15 +289,18 @@ fn begin_drag(
 fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &SelectDragKind, from: Vec2, to: Vec2) {
     match kind {
         SelectDragKind::Box { kept } => {
-            let area = Rect::around([from, to]);
+            // The box is upright in the view, which a game's camera can turn.
+            let turn = Affine2::from_angle(viewport.canvas.eye.rotation.to_radians());
+            let unturn = turn.inverse();
+            let area = Rect::around([from, to].map(|point| unturn.transform_point2(point)));
             viewport.canvas.painter.rect_filled(
                 egui::Rect::from_two_pos(viewport.canvas.to_screen(from), viewport.canvas.to_screen(to)),
                 0.0,
                 stage::SELECTED.gamma_multiply(0.12),
             );
-            viewport.canvas.outline(area.corners(), 1.0, stage::SELECTED);
+            viewport.canvas.outline(area.corners().map(|corner| turn.transform_point2(corner)), 1.0, stage::SELECTED);
             let boxed = viewport.pickables.values().filter(|pickable| {
-                !pickable.is_locked && !viewport.is_backdrop(pickable) && pickable.area().overlaps(area)
+                !pickable.is_locked && !viewport.is_backdrop(pickable) && pickable.area().placed(unturn).overlaps(area)
             });
             let whole =
                 |subject: EditSubject| if viewport.scope.root().is_some() { subject } else { subject.top_level() };

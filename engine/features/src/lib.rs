@@ -12,7 +12,7 @@
 //! | `logic` | Rules, triggers, timers, spawners, health and damage |
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
-//! | `ui` | Entities on the screen, and buttons |
+//! | `ui` | Entities on the screen, buttons, and what covers the view |
 //! | `render` | Draws sprites, texts and tile layers |
 //! | `rooms` | The area that a world covers, its open edges, and the hero who visits it |
 
@@ -126,6 +126,7 @@ pub fn plugin(registry: &mut Registry) {
         save_slots::plugin,
         precision_check::plugin,
         motion::plugin,
+        ui::curtain::plugin,
     ];
     for plugin in plugins {
         plugin(registry);

@@ -53,7 +53,7 @@ fn read_slot(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
 }
 
 fn read_clock(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
-    let seconds = context.play_time() as i64;
+    let seconds = context.real_play_time() as i64;
     if context.world.get::<PlayTime>(entity).is_some_and(|shown| shown.seconds != seconds) {
         let clock = format_smolstr!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
         context.world.insert(entity, PlayTime { seconds, clock });

@@ -23,7 +23,7 @@ struct Seats {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Seat>();
-    registry.system("seats", remove_leavers).uses::<Seat>().settings::<Seats>();
+    registry.system("seats", remove_leavers).run_in_real_time().uses::<Seat>().settings::<Seats>();
 }
 
 fn remove_leavers(context: &mut Context<'_>) {

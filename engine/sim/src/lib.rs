@@ -9,6 +9,7 @@
 //! | `messages` | Messages, their queue, and sets of listeners |
 //! | `input` | The state of each seat's actions |
 //! | `entities` | Ids, spawning from content, field paths, and entities outside a world |
+//! | `time` | The clock, the entities that ignore it, and transitions between worlds |
 //! | `host` | What a game and its host exchange: requests, the outbox, settings, trace events |
 //! | `plugins` | The [`Registry`], the linked [`Program`], and the types that plugin code is given |
 //! | `context` | The methods of [`Context`], and message dispatch |
@@ -34,6 +35,7 @@ mod random;
 mod render;
 mod replay;
 mod save;
+mod time;
 mod worlds;
 
 pub use entities::components::{AddComponentError, record_to_add};
@@ -76,3 +78,6 @@ pub use save::storage::backend::{FolderStorage, SaveStorage};
 pub use save::storage::format_1::{format_1_folder_name, format_1_folder_names};
 pub use save::storage::profile::{OpenStorage, Profile};
 pub use save::storage::saves::Saves;
+pub use time::clock::Clock;
+pub use time::real_time::{DueEntities, RealTime};
+pub use time::transition::{CoverStyle, Transition, ViewCover};

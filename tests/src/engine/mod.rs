@@ -1,5 +1,6 @@
 //! The engine, driven through content.
 
+mod clock;
 mod components;
 mod content;
 mod culling;

@@ -78,6 +78,7 @@ impl<'a> ScriptAnalysis<'a> {
                 let concrete = model.schemas.iter().filter(|schema| !schema.is_abstract);
                 concrete.map(|schema| (schema.name.clone(), Referent::Component(schema))).collect()
             }
+            NamedKind::Transition => labels("transition", &weft_engine::sim::CoverStyle::names()),
             NamedKind::Id => self.ids(None),
             NamedKind::Child => {
                 let mut pending: Vec<&Blueprint> = model.types.values().map(|ty| &*ty.blueprint).collect();

@@ -51,7 +51,7 @@ pub(super) struct ActionPhrase {
 }
 
 /// Each kind with its verb, the rest of its sentence, and its help. The most used come first.
-pub(super) const ACTIONS: [(&str, &str, &str, &str); 22] = [
+pub(super) const ACTIONS: [(&str, &str, &str, &str); 24] = [
     ("set", "set", "{field} to {value}", "Gives a field a new value."),
     ("add", "add", "{value} to {field}", "Makes a number or a vector larger."),
     ("despawn", "remove this", "", "Takes this entity out of the game."),
@@ -71,6 +71,8 @@ pub(super) const ACTIONS: [(&str, &str, &str, &str); 22] = [
     ("pop", "close this world", "", "Goes back to the world below. With none, the game ends."),
     ("restart", "restart the world", "", "Puts the world back as it was on entry."),
     ("new_game", "start a new game", "", "Forgets everything, and goes to the first world."),
+    ("transition", "change worlds with", "{style}", "Chooses the fade or wipe for this rule's change of world."),
+    ("freeze", "freeze the game for", "{seconds}", "Stops game time for a moment, as on a heavy hit."),
     ("save", "save the game", "to {slot}", "Writes a saved game."),
     ("load", "load the game", "from {slot}", "Goes on from a saved game."),
     ("delete_save", "delete the saved game", "in {slot}", "Empties a slot."),

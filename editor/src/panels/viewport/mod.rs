@@ -105,7 +105,8 @@ impl Viewports {
         workspace.views_mut().set_camera(scope, canvas.eye);
 
         let (mut frame, pickables) = stage.render(canvas.eye, size, workspace.views());
-        let camera = frame.camera.visible(model.game.view);
+        let view = Rect { min: Vec2::ZERO, max: model.game.view };
+        let camera = view.corners().map(|corner| frame.camera.to_world(corner, view.max));
         let own_area = area_of_room(&model, scope).filter(|_| is_active);
         if let Some(own_area) = own_area {
             paint_frame(&canvas.painter, rect, stage.take_backdrop(&mut frame));
@@ -132,9 +133,9 @@ impl Viewports {
             }
         }
         if !matches!(scope, EditScope::Type(_)) {
-            canvas.outline(camera.corners(), 1.0, stage::MARKER.gamma_multiply(0.5));
+            canvas.outline(camera, 1.0, stage::MARKER.gamma_multiply(0.5));
             canvas.painter.text(
-                canvas.to_screen(camera.min) + egui::vec2(0.0, -2.0),
+                canvas.to_screen(camera[0]) + egui::vec2(0.0, -2.0),
                 Align2::LEFT_BOTTOM,
                 "game view",
                 theme::small(),

@@ -48,7 +48,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .on("damage", take_damage)
         .on("heal", heal)
         .on("died", |context, entity, _| context.commands.despawn(entity));
-    registry.system("health", recover).uses::<Health>();
+    registry.system("health", recover).run_in_real_time().uses::<Health>();
 }
 
 fn amount(message: &Message) -> f32 {
@@ -82,7 +82,7 @@ fn heal(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
 
 fn recover(context: &mut Context<'_>) {
     let dt = context.dt;
-    context.world.each::<Mut<Health>>(|entity, mut health| {
+    context.due().each::<Mut<Health>>(context.world, |entity, mut health| {
         if health.recovering > 0.0 || health.has_just_recovered {
             // Half a tick of slack keeps rounding from adding a tick.
             health.has_just_recovered = health.recovering > 0.0 && health.recovering < dt * 1.5;

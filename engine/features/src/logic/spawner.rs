@@ -45,13 +45,13 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Spawner>().on("spawn", |context, entity, _| {
         spawn(context, entity);
     });
-    registry.system("spawner", count).uses::<Spawner>();
+    registry.system("spawner", count).run_in_real_time().uses::<Spawner>();
 }
 
 fn count(context: &mut Context<'_>) {
     let dt = context.dt;
     let mut due = Vec::new();
-    context.world.each::<&mut Spawner>(|entity, spawner| {
+    context.due().each::<&mut Spawner>(context.world, |entity, spawner| {
         if spawner.enabled && spawner.seconds > 0.0 {
             let times = count_periods(&mut spawner.waited, &mut spawner.carried, spawner.seconds, dt);
             if times > 0 {

@@ -34,7 +34,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .component::<Timer>()
         .check(|timer, check| check_message_name(&timer.message, "message", check))
         .on("restart_timer", restart);
-    registry.system("timer", count).uses::<Timer>();
+    registry.system("timer", count).run_in_real_time().uses::<Timer>();
 }
 
 fn restart(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
@@ -47,7 +47,7 @@ fn restart(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
 
 fn count(context: &mut Context<'_>) {
     let dt = context.dt;
-    context.world.each::<&mut Timer>(|entity, timer| {
+    context.due().each::<&mut Timer>(context.world, |entity, timer| {
         if timer.done {
             return;
         }

@@ -48,6 +48,9 @@ fn fire(context: &mut Context<'_>, entity: Entity, touch: &mut Message) {
     for recipient in recipients(world, trigger.to, &trigger.to_tag, touch.other()) {
         context.messages.send(recipient, Message::new(&trigger.message).from(entity).with("by", touch.other()));
     }
+    if let Some(transition) = context.transition_of(entity) {
+        context.choose_transition(transition);
+    }
     if let Some(trigger) = context.world.get_mut::<Trigger>(entity) {
         trigger.fired = true;
     }

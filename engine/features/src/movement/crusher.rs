@@ -49,7 +49,7 @@ pub enum CrusherState {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Crusher>().on("release", release);
-    registry.system("crusher", advance).uses::<Crusher>().uses::<Body>();
+    registry.system("crusher", advance).run_in_real_time().uses::<Crusher>().uses::<Body>();
 }
 
 fn release(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
@@ -62,12 +62,12 @@ fn release(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
 }
 
 fn advance(context: &mut Context<'_>) {
-    let dt = context.dt;
+    let (dt, due) = (context.dt, context.due());
     let updates_in = context.update_counter();
     let physics: Physics = context.settings();
     let space = context.resources().shared::<Space>();
     context.world.each_with_world::<(Mut<Crusher>, Mut<Body>)>(|world, entity, (mut crusher, mut body)| {
-        if !crusher.track.controls(&body) {
+        if !due.contains(entity) || !crusher.track.controls(&body) {
             return;
         }
         let position = world.global_transform(entity).position;

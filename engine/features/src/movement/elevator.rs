@@ -35,13 +35,13 @@ pub struct Elevator {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Elevator>();
-    registry.system("elevator", shuttle).uses::<Elevator>().uses::<Body>();
+    registry.system("elevator", shuttle).run_in_real_time().uses::<Elevator>().uses::<Body>();
 }
 
 fn shuttle(context: &mut Context<'_>) {
-    let updates_in = context.update_counter();
+    let (updates_in, due) = (context.update_counter(), context.due());
     context.world.each_with_world::<(Mut<Elevator>, Mut<Body>)>(|world, entity, (mut elevator, mut body)| {
-        if !elevator.track.controls(&body) {
+        if !due.contains(entity) || !elevator.track.controls(&body) {
             return;
         }
         let position = world.global_transform(entity).position;

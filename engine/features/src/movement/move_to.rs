@@ -25,14 +25,14 @@ pub struct MoveTo {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<MoveTo>();
-    registry.system("move_to", advance).uses::<MoveTo>().uses::<Transform>();
+    registry.system("move_to", advance).run_in_real_time().uses::<MoveTo>().uses::<Transform>();
 }
 
 fn advance(context: &mut Context<'_>) {
     /// Counts as arrived, so that accumulated rounding does not cost a further tick.
     const ARRIVAL_PX: f32 = 1e-3;
     context.with_resource(|context, swept_moves: &mut SweptMoves| {
-        context.world.each::<(&mut Transform, &MoveTo)>(|entity, (transform, move_to)| {
+        context.due().each::<(&mut Transform, &MoveTo)>(context.world, |entity, (transform, move_to)| {
             let start = transform.position;
             transform.position = start.move_towards(move_to.target, move_to.speed * context.dt);
             if transform.position.distance(move_to.target) < ARRIVAL_PX {

@@ -30,5 +30,5 @@ pub use crate::movement::walker::Walker;
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Walker>();
     // It runs before the characters read their input.
-    registry.system("walker", walking::update).priority(10).run_on_guests().uses::<Walker>();
+    registry.system("walker", walking::update).run_in_real_time().priority(10).run_on_guests().uses::<Walker>();
 }

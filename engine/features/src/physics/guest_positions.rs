@@ -24,7 +24,7 @@ pub fn controlling_guest(world: &World, entity: Entity) -> Option<u8> {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Authority>();
-    registry.system("authority", apply_guest_positions).uses::<Authority>().priority(1000);
+    registry.system("authority", apply_guest_positions).run_in_real_time().uses::<Authority>().priority(1000);
 }
 
 /// Whether the entity can move by `motion` without passing through a wall.
@@ -46,6 +46,7 @@ fn apply_guest_positions(context: &mut Context<'_>) {
                 let world = &*context.world;
                 let Some(entity) = world
                     .find(id)
+                    .filter(|entity| context.dt_of(*entity) > 0.0)
                     .filter(|entity| controlling_guest(world, *entity) == Some(seat) && !moved.contains(entity))
                 else {
                     continue;

@@ -11,17 +11,21 @@ use weft_sim::{Context, Registry};
 use super::components::{Body, Immersion, Medium, Platformer, Topdown};
 use super::space::Space;
 use super::state::{ColliderPart, ColliderProxy};
+use super::step::is_any_body_due;
 use super::sync::layer_or_self;
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Medium>();
-    registry.system("medium", update).run_on_guests().uses::<Medium>().priority(20);
+    registry.system("medium", update).run_in_real_time().run_on_guests().uses::<Medium>().priority(20);
 }
 
 fn update(context: &mut Context<'_>) {
-    let Some(space) = context.resources().get::<Space>() else { return };
+    let Some(space) = context.resources().get::<Space>().filter(|_| is_any_body_due(context)) else { return };
     let (immersed, gravity, dt) = (space.immersed_bodies(context.world), space.solver.gravity, context.dt);
     for (entity, immersion) in immersed {
+        if context.dt_of(entity) == 0.0 {
+            continue;
+        }
         if let Some(character) = context.world.get_mut::<Platformer>(entity) {
             character.immersion = immersion;
         } else if let Some(walker) = context.world.get_mut::<Topdown>(entity) {

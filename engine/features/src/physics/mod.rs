@@ -59,6 +59,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .on_cancelled("touching", allow_pass_through);
     registry
         .system("tile_colliders", sync_tilemaps)
+        .run_in_real_time()
         .run_on_guests()
         .uses::<Tilemap>()
         .priority(PHYSICS_PRIORITY + 1)
@@ -79,6 +80,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.spatial_index::<Space>();
     registry
         .system("physics", step::update)
+        .run_in_real_time()
         .run_on_guests()
         .uses::<Transform>()
         .uses::<Body>()

@@ -24,12 +24,12 @@ pub struct Motion {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Motion>();
-    registry.system("motion", advance).uses::<Motion>().uses::<Transform>();
+    registry.system("motion", advance).run_in_real_time().uses::<Motion>().uses::<Transform>();
 }
 
 fn advance(context: &mut Context<'_>) {
-    let dt = context.dt;
-    context.world.each::<(&mut Transform, &Motion)>(|_, (transform, motion)| {
+    let (dt, due) = (context.dt, context.due());
+    due.each::<(&mut Transform, &Motion)>(context.world, |_, (transform, motion)| {
         transform.position += motion.velocity * dt;
         transform.rotation += motion.spin * dt;
     });
@@ -38,12 +38,14 @@ fn advance(context: &mut Context<'_>) {
         let world = &*context.world;
         // `for_each` is faster than `for` over a query's pages.
         world.iter::<(&Transform, &Motion, With<Collider>)>().for_each(|(entity, (transform, motion, ()))| {
-            swept_moves.add(entity, motion.velocity * dt, transform.position);
+            if due.contains(entity) {
+                swept_moves.add(entity, motion.velocity * dt, transform.position);
+            }
         });
         // A parent with no collider may have colliders below it. Intersecting sets finds these without visiting every
         // mover.
         let parents = world.with_children().and(&world.holders_of::<Motion>()).without(&world.holders_of::<Collider>());
-        for entity in parents.iter().filter_map(|index| world.entity_at(index)) {
+        for entity in parents.iter().filter_map(|index| world.entity_at(index)).filter(|&entity| due.contains(entity)) {
             if let Some((transform, motion)) = world.get::<Transform>(entity).zip(world.get::<Motion>(entity)) {
                 swept_moves.add(entity, motion.velocity * dt, transform.position);
             }

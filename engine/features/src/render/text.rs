@@ -20,7 +20,7 @@ fn draw(context: &mut RenderContext<'_>) {
     let content = context.content;
     for (entity, text) in world.iter::<&Text>().filter(|(_, text)| text.visible) {
         let Some(mut appearance) = Appearance::of(context, entity) else { continue };
-        let shown = if context.time() > 0.0 { text.typed_letters() } else { usize::MAX };
+        let shown = if context.real_time() > 0.0 { text.typed_letters() } else { usize::MAX };
         let pivot_of = |alignment: u8| [0.5, 0.0, 1.0][usize::from(alignment)];
         let block = Box::new(TextBlock {
             text: text.resolved(world, top, &context.paused_worlds, entity).into(),

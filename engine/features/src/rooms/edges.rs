@@ -3,14 +3,31 @@
 use glam::Vec2;
 use weft_content::WorldSpec;
 use weft_data::draw::Rect;
-use weft_sim::{Context, Registry, TravelTarget, WorldChange};
+use weft_data::schema::Color;
+use weft_derive::Component;
+use weft_sim::{Context, CoverStyle, Registry, Transition, TravelTarget, WorldChange};
 
 use super::area::room_area;
 use crate::logic::heroes;
 use crate::physics::PHYSICS_PRIORITY;
 
+/// Leads a hero over an open edge into the next world on the map.
+#[derive(Component, Clone)]
+struct Edges {
+    /// Whether the fields below replace the `transition` of `game`.
+    own_transition: bool,
+    /// How the view is covered.
+    style: CoverStyle,
+    /// What it is covered with.
+    #[field(default = Color::hex(0))]
+    color: Color,
+    /// How long covering and uncovering take together.
+    #[field(default = Transition::DEFAULT_SECONDS, min = 0.0, max = Transition::MAX_SECONDS, unit = "s")]
+    seconds: f32,
+}
+
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry.system("edges", cross_edges).priority(PHYSICS_PRIORITY - 110);
+    registry.system("edges", cross_edges).run_in_real_time().settings::<Edges>().priority(PHYSICS_PRIORITY - 110);
 }
 
 fn cross_edges(context: &mut Context<'_>) {
@@ -34,6 +51,10 @@ fn cross_edges(context: &mut Context<'_>) {
     });
     if let Some((_, world, point)) = crossing {
         let world = world.clone();
+        let Edges { own_transition, style, color, seconds } = context.settings();
+        if own_transition {
+            context.choose_transition(Transition::new(style, color, seconds));
+        }
         context.change_world(WorldChange::Travel { world, target: TravelTarget::Point(point), companions });
     }
 }

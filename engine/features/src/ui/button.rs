@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use weft_data::components::Transform;
-use weft_data::draw::Rect;
+use weft_data::draw::{Rect, Viewpoint};
 use weft_data::schema::Entity;
 use weft_derive::Component;
 use weft_sim::{Context, Registry};
@@ -30,12 +30,30 @@ pub struct Button {
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry.component::<Button>();
-    registry.system("button", update).uses::<Button>();
+    registry.component::<Button>().ignores_clock();
+    registry.system("button", update).run_in_real_time().uses::<Button>();
 }
 
-/// A button's rectangle in the view, or `None` if the button is disabled or hidden.
-fn view_rect(context: &Context<'_>, entity: Entity, button: &Button) -> Option<Rect> {
+/// Where a button is: a rectangle, and the viewpoint from which that is seen.
+struct ButtonArea {
+    rect: Rect,
+    viewpoint: Viewpoint,
+    view: Vec2,
+}
+
+impl ButtonArea {
+    /// In the view.
+    fn center(&self) -> Vec2 {
+        self.viewpoint.to_view(self.rect.center(), self.view)
+    }
+
+    fn contains(&self, pointer: Vec2) -> bool {
+        self.rect.contains(self.viewpoint.to_world(pointer, self.view))
+    }
+}
+
+/// `None` if the button is disabled or hidden.
+fn area_of(context: &Context<'_>, entity: Entity, button: &Button) -> Option<ButtonArea> {
     const DEFAULT_SIZE: Vec2 = Vec2::new(96.0, 24.0);
     let world = &*context.world;
     let view = context.content().game.view;
@@ -53,23 +71,23 @@ fn view_rect(context: &Context<'_>, entity: Entity, button: &Button) -> Option<R
         Some(sprite) => sprite.area(world, context.content(), entity),
         None => Rect::centered(Vec2::ZERO, DEFAULT_SIZE),
     };
-    Some(match screen_transform(world, entity, view, |above| world.get(above).copied()) {
-        Some(transform) => area.placed(transform.affine()),
-        None => Rect::around(
-            area.placed(world.global_transform(entity).affine())
-                .corners()
-                .map(|corner| viewpoint(world, view, world.seat_of(entity)).to_view(corner, view)),
-        ),
-    })
+    let (pose, viewpoint) = match screen_transform(world, entity, view, |above| world.get(above).copied()) {
+        Some(pose) => (pose, Viewpoint::identity(view)),
+        None => (world.global_transform(entity), viewpoint(world, view, world.seat_of(entity))),
+    };
+    Some(ButtonArea { rect: area.placed(pose.affine()), viewpoint, view })
 }
 
 fn update(context: &mut Context<'_>) {
     // The buttons of a world form one menu, which is controlled by the seat of the first button.
-    let Some(input) = context.world.iter::<&Button>().next().map(|(first, _)| context.input_of(first)) else { return };
+    let first = context.world.iter::<&Button>().next().map(|(first, _)| first);
+    let Some(input) = first.filter(|&first| context.dt_of(first) > 0.0).map(|first| context.input_of(first)) else {
+        return;
+    };
     let buttons: Vec<_> = context
         .world
         .iter::<&Button>()
-        .filter_map(|(entity, button)| Some((entity, view_rect(context, entity, button)?, button.selected)))
+        .filter_map(|(entity, button)| Some((entity, area_of(context, entity, button)?, button.selected)))
         .collect();
     let uses_pointer = input.pointer_moved() || input.pressed("click");
     let hovered = if uses_pointer { buttons.iter().rfind(|(_, area, _)| area.contains(input.pointer())) } else { None };
@@ -77,7 +95,7 @@ fn update(context: &mut Context<'_>) {
     for (_, direction) in DIRECTIONS.iter().filter(|(action, _)| input.pressed(action)) {
         let from = chosen.map_or(Vec2::ZERO, |(_, area, _)| area.center());
         // A button straight ahead is preferred to a nearer one off to the side.
-        let cost = |area: &Rect| {
+        let cost = |area: &ButtonArea| {
             (area.center() - from).dot(*direction) + 3.0 * (area.center() - from).perp_dot(*direction).abs()
         };
         let ahead = buttons.iter().filter(|(_, area, _)| (area.center() - from).dot(*direction) > 1.0);
@@ -93,10 +111,15 @@ fn update(context: &mut Context<'_>) {
     if input.pressed("click")
         && let Some((entity, ..)) = hovered
     {
-        context.messages.notify(*entity, "clicked");
+        click(context, *entity);
     } else if input.pressed("accept")
         && let Some(entity) = chosen
     {
-        context.messages.notify(entity, "clicked");
+        click(context, entity);
     }
+}
+
+fn click(context: &mut Context<'_>, button: Entity) {
+    context.messages.notify(button, "clicked");
+    context.drop_kept_presses();
 }

@@ -1,6 +1,7 @@
-//! Entities that are fixed in the view, and menus.
+//! Entities that are fixed in the view, menus, and what covers the view.
 
 pub(crate) mod button;
+pub(crate) mod curtain;
 pub(crate) mod screen;
 
 pub use self::screen::screen_origin;

@@ -36,7 +36,7 @@ pub enum ScreenAnchor {
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry.component::<Screen>();
+    registry.component::<Screen>().ignores_clock();
 }
 
 /// The nearest entity at or above `entity` that has a `screen`, and its anchor point in view coordinates.

@@ -65,7 +65,12 @@ pub(crate) fn plugin(registry: &mut Registry) {
             check_conditions(&state.r#if, &format!("states.{index}.if"), check);
         }
     });
-    registry.system("animator", update).uses::<Animator>().uses::<Sprite>().priority(PHYSICS_PRIORITY - 50);
+    registry
+        .system("animator", update)
+        .run_in_real_time()
+        .uses::<Animator>()
+        .uses::<Sprite>()
+        .priority(PHYSICS_PRIORITY - 50);
 }
 
 fn play_once(context: &mut Context<'_>, entity: Entity, message: &mut Message) {
@@ -98,10 +103,11 @@ struct AnimatorChoice {
 /// of its own also spares the main query from copying its rows.
 fn choose_states(context: &mut Context<'_>) -> Vec<AnimatorChoice> {
     let world = &*context.world;
+    let due = context.due();
     let mut choices = Vec::new();
     let mut with_states = Vec::new();
     // `for_each` is faster than `for` over a query's pages.
-    world.iter::<&Animator>().for_each(|(entity, animator)| {
+    world.iter::<&Animator>().filter(|(entity, _)| due.contains(*entity)).for_each(|(entity, animator)| {
         if !animator.states.is_empty() {
             with_states.push((choices.len(), animator.states.clone()));
         }
@@ -153,7 +159,7 @@ fn update(context: &mut Context<'_>) {
     // Neighbouring entities mostly show one animation, so caching the last saves most look-ups.
     let mut last = None::<(Name, &Name, &SpriteAnimation)>;
     let mut errors = Vec::new();
-    context.world.each::<(&mut Animator, &mut Sprite)>(|entity, (animator, sprite)| {
+    context.due().each::<(&mut Animator, &mut Sprite)>(context.world, |entity, (animator, sprite)| {
         let choice = choices.binary_search_by_key(&entity, |choice| choice.entity).ok().map(|index| &choices[index]);
         let pose = poses.binary_search_by_key(&entity, |(entity, _)| *entity).ok().map(|index| &poses[index].1);
         let is_posed = !animator.is_once && choice.is_none_or(|choice| choice.state.is_none());

@@ -20,7 +20,12 @@ pub struct Camera {
     /// How much the view is magnified; 2 shows everything twice as large.
     #[field(default = 1.0, min = 0.01, max = 100.0)]
     pub zoom: f32,
-    /// From the entity to the middle of the view.
+    /// How far the camera is turned clockwise. The world appears turned the other way.
+    #[field(min = -1e6, max = 1e6, unit = "°")]
+    pub rotation: f32,
+    /// Whether the camera also turns as its entity does, which then stays upright in the view.
+    pub turns_with_entity: bool,
+    /// From the entity to the middle of the view. It turns with the camera.
     #[field(min = -1e6, max = 1e6, unit = "px")]
     pub offset: Vec2,
     /// About how long the view takes to catch up.
@@ -74,25 +79,47 @@ pub struct Camera {
     /// The time that is left of a glide into a zone or out of one.
     #[field(local, name = "_glide")]
     glide: f32,
+    /// [`Camera::lens_at`] in the last update, and in the one before.
+    #[field(local, name = "_lens")]
+    lens: Vec2,
+    #[field(local, name = "_lens_before")]
+    lens_before: Vec2,
 }
 
 impl Camera {
-    /// Where it should look for an entity at `position`, within the limits. `shift` is that of the dead zone and the
+    /// The zoom and the camera's own rotation, for an entity at `position`.
+    fn lens_at(&self, world: &World, position: Vec2) -> Vec2 {
+        let of_zone = || zone_at(world, position).map_or(1.0, |(_, zone, _)| zone.zoom);
+        Vec2::new(self.zoom * if self.glide > 0.0 { self.zone_zoom } else { of_zone() }, self.rotation)
+    }
+
+    /// `lens` as it was `behind` the last update by this fraction of one. It turns the short way.
+    fn lens_behind(&self, lens: Vec2, behind: f32) -> Vec2 {
+        // What has changed since the update, or before the first, has no earlier value.
+        if lens != self.lens {
+            return lens;
+        }
+        let change = lens - self.lens_before;
+        lens - change.with_y((change.y + 180.0).rem_euclid(360.0) - 180.0) * behind.min(1.0)
+    }
+
+    /// Where it should look for an entity at `pose`, within the limits. `shift` is that of the dead zone and the
     /// look-ahead.
-    fn aim_at(&self, world: &World, position: Vec2, shift: Vec2, view: Vec2) -> Viewpoint {
-        let zone = zone_at(world, position);
-        let factor = if self.glide > 0.0 { self.zone_zoom } else { zone.map_or(1.0, |(_, zone, _)| zone.zoom) };
-        let zoom = self.zoom * factor;
-        let half = view / zoom / 2.0;
-        let mut center = position + self.offset + shift;
-        if let Some((_, zone, area)) = zone {
-            center += zone.offset;
+    fn aim_at(&self, world: &World, pose: Transform, shift: Vec2, lens: Vec2, view: Vec2) -> Viewpoint {
+        let rotation = if self.turns_with_entity { lens.y + pose.rotation } else { lens.y };
+        let eye =
+            Viewpoint { center: Vec2::ZERO, zoom: lens.x, rotation: if rotation.is_finite() { rotation } else { 0.0 } };
+        // The box around a turned view, so that none of its corners leaves the limits.
+        let half = eye.visible(view).max;
+        let mut center = pose.position + eye.right().rotate(self.offset) + shift;
+        if let Some((_, zone, area)) = zone_at(world, pose.position) {
+            center += eye.right().rotate(zone.offset);
             if zone.confines {
                 center = confined(center, half, area);
             }
         }
-        let limits = limits_near(world, position).unwrap_or(Rect { min: self.bounds_min, max: self.bounds_max });
-        Viewpoint::new(confined(center, half, limits), zoom)
+        let limits = limits_near(world, pose.position).unwrap_or(Rect { min: self.bounds_min, max: self.bounds_max });
+        Viewpoint { center: confined(center, half, limits), ..eye }
     }
 
     fn shift(&self) -> Vec2 {
@@ -106,7 +133,12 @@ struct LastViewpoint(Option<Viewpoint>);
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Camera>().world_fields(&["bounds_min", "bounds_max"]);
-    registry.system("camera", follow).run_on_guests().uses::<Camera>().priority(PHYSICS_PRIORITY - 100);
+    registry
+        .system("camera", follow)
+        .run_in_real_time()
+        .run_on_guests()
+        .uses::<Camera>()
+        .priority(PHYSICS_PRIORITY - 100);
     registry.render_system("viewpoint", set_viewpoint).uses::<Camera>().priority(1000);
 }
 
@@ -121,7 +153,8 @@ fn active(world: &World, seat: u8) -> Option<(Entity, &Camera)> {
 /// The viewpoint of a seat's camera at the end of the last tick. `view` is the size of the game's view.
 pub fn viewpoint(world: &World, view: Vec2, seat: u8) -> Viewpoint {
     active(world, seat).map_or(Viewpoint::identity(view), |(entity, camera)| {
-        let aim = camera.aim_at(world, world.global_transform(entity).position, camera.shift(), view);
+        let pose = world.global_transform(entity);
+        let aim = camera.aim_at(world, pose, camera.shift(), camera.lens_at(world, pose.position), view);
         Viewpoint { center: aim.center + camera.lag, ..aim }
     })
 }
@@ -130,11 +163,11 @@ fn follow(context: &mut Context<'_>) {
     let view = context.content().game.view;
     let newcomers = context.newcomers().to_vec();
     let mut seats = BTreeSet::new();
+    let due = context.due();
     context.world.each_with_world::<Mut<Camera>>(|world, entity, mut camera| {
         // Only each seat's first camera is in use.
-        if camera.enabled && seats.insert(world.seat_of(entity)) {
-            let position = world.global_transform(entity).position;
-            camera.follow(world, position, view, context.dt, newcomers.contains(&entity));
+        if camera.enabled && seats.insert(world.seat_of(entity)) && due.contains(entity) {
+            camera.follow(world, world.global_transform(entity), view, context.dt, newcomers.contains(&entity));
             if !context.is_replica {
                 camera.damp_shake(context.dt);
             }
@@ -147,12 +180,16 @@ fn follow(context: &mut Context<'_>) {
 }
 
 impl Camera {
-    /// Aims at `position`, and lags behind unless this is a cut.
-    fn follow(&mut self, world: &World, position: Vec2, view: Vec2, dt: f32, has_arrived: bool) {
+    /// Aims at `pose`, and lags behind unless this is a cut.
+    fn follow(&mut self, world: &World, pose: Transform, view: Vec2, dt: f32, has_arrived: bool) {
+        let position = pose.position;
         let is_first = has_arrived || self.aim.is_empty();
         self.track(position, view, dt, is_first);
         let has_changed_zone = self.enter_zone(world, position, dt, is_first);
-        let aim = self.aim_at(world, position, self.shift(), view).center;
+        let lens = self.lens_at(world, position);
+        self.lens_before = if is_first || has_changed_zone && self.glide == 0.0 { lens } else { self.lens };
+        self.lens = lens;
+        let aim = self.aim_at(world, pose, self.shift(), lens, view).center;
         let left_behind = self.aim.first().map_or(Vec2::ZERO, |before| before + self.lag - aim);
         let is_cut = has_arrived || self.smoothing == 0.0 || !left_behind.abs().cmplt(view / self.zoom).all();
         if self.glide > 0.0 {
@@ -223,18 +260,19 @@ fn glide_step(seconds: f32, dt: f32) -> f32 {
 
 fn set_viewpoint(context: &mut RenderContext<'_>) {
     let current = active(context.world, context.seat.unwrap_or(0)).map(|(entity, camera)| {
-        let behind = context.lag_seconds() * context.content.game.tick_rate;
+        let behind = context.lag_seconds_of(entity) * context.content.game.tick_rate;
         let lag = camera.lag.lerp(camera.lag_before, behind);
-        let shake_offset = Vec2::from_angle(context.time() * 150.0) * camera.shake;
+        let shake_offset = Vec2::from_angle(context.time_of(entity) * 150.0) * camera.shake;
         let shift = camera.shift().lerp(camera.shift_before, behind);
         let now = context.world.global_transform(entity).position;
-        let mut position = context.pose(entity).position;
+        let mut pose = context.pose(entity);
         // The lag is measured from the aim in the present zone, so a frame must not aim from the zone before.
         let zone_of = |position| zone_at(context.world, position).map(|(zone, ..)| zone);
-        if zone_of(position) != zone_of(now) {
-            position = now;
+        if zone_of(pose.position) != zone_of(now) {
+            pose.position = now;
         }
-        let aim = camera.aim_at(context.world, position, shift, context.view());
+        let lens = camera.lens_behind(camera.lens_at(context.world, now), behind);
+        let aim = camera.aim_at(context.world, pose, shift, lens, context.view());
         Viewpoint { center: aim.center + lag + shake_offset, ..aim }
     });
     context.viewpoint = current.or_else(|| context.resource::<LastViewpoint>()?.0).unwrap_or(context.viewpoint);

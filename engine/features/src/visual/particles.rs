@@ -85,7 +85,12 @@ struct Particle {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Particles>().on("burst", request_burst);
-    registry.system("particles", update).uses::<Particles>().run_on_guests().priority(PHYSICS_PRIORITY - 50);
+    registry
+        .system("particles", update)
+        .run_in_real_time()
+        .uses::<Particles>()
+        .run_on_guests()
+        .priority(PHYSICS_PRIORITY - 50);
     registry.render_system("draw_particles", draw).uses::<Particles>();
 }
 
@@ -105,7 +110,10 @@ fn request_burst(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
 
 fn update(context: &mut Context<'_>) {
     // An emitter needs its global transform, and `each_with_world` would copy its list of particles.
-    let busy = context.world.iter::<&Particles>().filter(|(_, emitter)| !emitter.is_idle());
+    let busy = context
+        .world
+        .iter::<&Particles>()
+        .filter(|(entity, emitter)| !emitter.is_idle() && context.dt_of(*entity) > 0.0);
     for entity in Vec::from_iter(busy.map(|(entity, _)| entity)) {
         advance(context, entity);
     }
@@ -156,8 +164,9 @@ fn draw(context: &mut RenderContext<'_>) {
     for (entity, emitter) in world.iter::<&Particles>() {
         let Some(opacity) = inherited_opacity(world, entity) else { continue };
         let sheet = emitter.image.0.as_ref().and_then(|path| content.sheet(path));
+        let lag_seconds = context.lag_seconds_of(entity);
         for particle in &emitter.alive {
-            let life_fraction = (particle.age / emitter.lifetime).min(0.999);
+            let life_fraction = ((particle.age - lag_seconds) / emitter.lifetime).clamp(0.0, 0.999);
             let area = Rect::centered(
                 Vec2::ZERO,
                 Vec2::splat(emitter.size.x + (emitter.size.y - emitter.size.x) * life_fraction),
@@ -166,7 +175,7 @@ fn draw(context: &mut RenderContext<'_>) {
                 let frame = sheet.frame((life_fraction * sheet.frame_count() as f32) as i64);
                 Primitive::Picture { image: sheet.image.clone(), source: frame, area, repeats: Vec2::ONE }
             });
-            let placement = Affine2::from_translation(particle.position - particle.velocity * context.lag_seconds());
+            let placement = Affine2::from_translation(particle.position - particle.velocity * lag_seconds);
             context.draw(
                 entity,
                 emitter.layer,

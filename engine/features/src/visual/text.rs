@@ -71,7 +71,7 @@ pub(crate) enum VerticalAlign {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Text>().check(Text::check).on("skip", skip_typing);
-    registry.system("typing", type_letters).uses::<Text>();
+    registry.system("typing", type_letters).run_in_real_time().uses::<Text>();
 }
 
 /// `template` with each `{field}` replaced by what `field` gives for it.
@@ -189,7 +189,8 @@ fn type_letters(context: &mut Context<'_>) {
     // Two passes: a text can show the fields of another, and only those that are typing may count as changed.
     let busy = world
         .iter::<&Text>()
-        .filter(|(_, text)| text.typing_speed > 0.0 && text.visible && (text.typing || text.typed_text != text.text));
+        .filter(|(_, text)| text.typing_speed > 0.0 && text.visible && (text.typing || text.typed_text != text.text))
+        .filter(|(entity, _)| context.dt_of(*entity) > 0.0);
     let lengths: Vec<_> =
         busy.map(|(entity, text)| (entity, text.resolved(world, world, &[], entity).chars().count())).collect();
     for (entity, length) in lengths {

@@ -82,7 +82,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Fade>();
     registry.component::<Flash>();
     registry.component::<Slide>();
-    registry.system("tweens", update).uses::<Fade>().uses::<Flash>().uses::<Slide>();
+    registry.system("tweens", update).run_in_real_time().uses::<Fade>().uses::<Flash>().uses::<Slide>();
 }
 
 fn update(context: &mut Context<'_>) {
@@ -102,31 +102,34 @@ fn advance(updates: &mut i64, total: i64) -> (f32, f32) {
 
 fn fade(context: &mut Context<'_>) {
     let updates_in = context.update_counter();
-    context.world.each::<(&mut Fade, Option<&mut Sprite>, Option<&mut Text>)>(|entity, (fade, sprite, text)| {
-        let (_, progress) = advance(&mut fade.updates, updates_in(fade.seconds));
-        let colors = [sprite.map(|sprite| &mut sprite.color), text.map(|text| &mut text.color)];
-        if fade.updates == 1 {
-            fade.from = colors.iter().flatten().next().map_or_else(Color::default, |color| **color).opacity();
-        }
-        let alpha = ((fade.from + (fade.to - fade.from) * progress) * 255.0).round() as u8;
-        for color in colors.into_iter().flatten() {
-            color.0[3] = alpha;
-        }
-        if progress < 1.0 {
-            return;
-        }
-        if fade.despawn {
-            context.commands.despawn(entity);
-        } else {
-            context.commands.remove::<Fade>(entity);
-            context.messages.notify(entity, &fade.then);
-        }
-    });
+    context.due().each::<(&mut Fade, Option<&mut Sprite>, Option<&mut Text>)>(
+        context.world,
+        |entity, (fade, sprite, text)| {
+            let (_, progress) = advance(&mut fade.updates, updates_in(fade.seconds));
+            let colors = [sprite.map(|sprite| &mut sprite.color), text.map(|text| &mut text.color)];
+            if fade.updates == 1 {
+                fade.from = colors.iter().flatten().next().map_or_else(Color::default, |color| **color).opacity();
+            }
+            let alpha = ((fade.from + (fade.to - fade.from) * progress) * 255.0).round() as u8;
+            for color in colors.into_iter().flatten() {
+                color.0[3] = alpha;
+            }
+            if progress < 1.0 {
+                return;
+            }
+            if fade.despawn {
+                context.commands.despawn(entity);
+            } else {
+                context.commands.remove::<Fade>(entity);
+                context.messages.notify(entity, &fade.then);
+            }
+        },
+    );
 }
 
 fn flash(context: &mut Context<'_>) {
     let updates_in = context.update_counter();
-    context.world.each::<&mut Flash>(|entity, flash| {
+    context.due().each::<&mut Flash>(context.world, |entity, flash| {
         let (before, now) = advance(&mut flash.updates, updates_in(flash.seconds));
         flash.progress = before;
         if now == 1.0 {
@@ -139,7 +142,7 @@ fn flash(context: &mut Context<'_>) {
 fn slide(context: &mut Context<'_>) {
     let updates_in = context.update_counter();
     context.with_resource(|context, swept_moves: &mut SweptMoves| {
-        context.world.each::<(&mut Slide, &mut Transform)>(|entity, (slide, transform)| {
+        context.due().each::<(&mut Slide, &mut Transform)>(context.world, |entity, (slide, transform)| {
             let (before, now) = advance(&mut slide.updates, updates_in(slide.seconds));
             let shift = slide.by * (slide.ease.at(now) - slide.ease.at(before));
             transform.position += shift;

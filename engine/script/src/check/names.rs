@@ -2,6 +2,7 @@
 
 use weft_content::{asset_path, suggestion};
 use weft_data::schema::{AssetKind, Color, FieldType, Hint, Name, Tile, Value, is_valid_name};
+use weft_sim::CoverStyle;
 
 use super::inference::Inference;
 use super::inferred::{FieldHolder, FieldPlace, Inferred, TextOrigin};
@@ -57,6 +58,10 @@ impl<'a> Inference<'a> {
             NamedKind::GivenTag => (ScriptName::Tag(name.clone()), ReferenceRole::Gives),
             NamedKind::Animation => (ScriptName::Animation(name.clone(), true), ReferenceRole::Use),
             NamedKind::Sound => return self.resolve_asset(AssetKind::Sound, name, origin, is_certain),
+            NamedKind::Transition => {
+                let styles = CoverStyle::names();
+                return self.require(is_certain && !styles.contains(name), "transition", origin, styles.iter());
+            }
             NamedKind::Id => return self.refer_to_id("", name, origin),
             NamedKind::OptionalComponent => return self.note_test(name, origin),
             _ => return,

@@ -177,6 +177,7 @@ impl Failure {
                 NamedKind::Type => suggestion(name, content.types.keys()),
                 NamedKind::World => suggestion(name, content.worlds.keys()),
                 NamedKind::Action => suggestion(name, content.game.actions.keys()),
+                NamedKind::Transition => suggestion(name, &weft_sim::CoverStyle::names()),
                 NamedKind::Table => suggestion(name, content.table_names()),
                 NamedKind::Sound => {
                     suggestion(name, content.assets().keys().filter(|path| AssetKind::Sound.accepts(path)))
@@ -208,6 +209,7 @@ fn noun(kind: NamedKind) -> &'static str {
         NamedKind::Id => "entity",
         NamedKind::Child => "child",
         NamedKind::Table => "table",
+        NamedKind::Transition => "transition",
         NamedKind::Function => "function",
     }
 }

@@ -88,6 +88,8 @@ pub enum NamedKind {
     Table,
     /// A function of the script or the library.
     Function,
+    /// A style of transition between worlds.
+    Transition,
 }
 
 impl ValueKind {

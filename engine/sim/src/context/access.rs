@@ -10,7 +10,6 @@ use weft_data::schema::{Component, Entity, Name, Value};
 
 use crate::entities::spawn::instantiate;
 use crate::messages::message::Message;
-use crate::messages::queue::steps_in;
 use crate::plugins::resources::Resources;
 use crate::plugins::types::Context;
 
@@ -100,36 +99,6 @@ impl<'a> Context<'a> {
     pub fn evaluate(&mut self, expression: &str, entity: Entity, message: &mut Message) -> Result<Value, String> {
         let program = self.program;
         program.evaluate.as_ref().ok_or("this program has no script compiler")?(self, expression, entity, message)
-    }
-
-    /// The ticks played since the game was last new, across saves and loads.
-    #[inline]
-    pub fn played_ticks(&self) -> u64 {
-        self.played_ticks
-    }
-
-    /// The seconds played since the game was last new, across saves and loads.
-    pub fn play_time(&self) -> f64 {
-        self.played_ticks as f64 / f64::from(self.program.game.tick_rate)
-    }
-
-    /// The seconds that pass for this entity in this update: [`Context::dt`], or 0 while the entity's time stands still.
-    /// Leave such an entity as it is.
-    #[inline]
-    pub fn dt_of(&self, _entity: Entity) -> f32 {
-        self.dt
-    }
-
-    /// How many updates of the running system cover `seconds`. Counting these is exact, where adding up `dt` is not.
-    #[inline]
-    pub fn updates_in(&self, seconds: f32) -> i64 {
-        steps_in(seconds, self.dt)
-    }
-
-    /// [`Context::updates_in`] for use inside a query.
-    pub fn update_counter(&self) -> impl Fn(f32) -> i64 + use<> {
-        let dt = self.dt;
-        move |seconds| steps_in(seconds, dt)
     }
 
     /// Plays a sound, if the host has audio.

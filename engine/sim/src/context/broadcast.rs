@@ -91,13 +91,17 @@ impl Context<'_> {
         }
     }
 
-    /// Broadcasts each event to the entities of its seat.
+    /// Broadcasts each event to the entities of its seat that are due. `game` and its children get input in real time,
+    /// so that they can pause, or end a freeze.
     pub(crate) fn broadcast_input_events(&mut self, events: Vec<InputEvent>) {
+        let due = self.due();
         for InputEvent { seat, action, is_down, is_for_world, is_for_game } in events {
             let message = Message::new(if is_down { "pressed" } else { "released" }).with("action", action);
             self.broadcast(&message.with("seat", i64::from(seat)), |world, entity| {
                 let is_of_game = || world.lineage(entity).last() == world.find(GAME_ID);
-                world.obeys(entity, seat) && (is_for_world == is_for_game || is_of_game() == is_for_game)
+                world.obeys(entity, seat)
+                    && (is_for_world == is_for_game || is_of_game() == is_for_game)
+                    && (due.contains(entity) || due.counts_real_time() && is_of_game())
             });
         }
     }

@@ -7,11 +7,35 @@ use weft_data::schema::{Entity, Name, Record};
 
 use crate::host::requests::{SaveRequest, SlotSummaries, WorldChange};
 use crate::plugins::types::Context;
+use crate::time::transition::Transition;
 
 impl Context<'_> {
     /// Asks for another world at the tick's end. The first request of a tick wins.
+    ///
+    /// Unless a transition is chosen, it takes the [`Transition`] at or above the running handler's entity, or else
+    /// that of `game`.
     pub fn change_world(&mut self, change: WorldChange) {
-        self.requests.change.get_or_insert(change);
+        if self.requests.change.is_some() {
+            return;
+        }
+        self.requests.change = Some(change);
+        self.requests.changed_by = self.running_handler;
+        let own = self.running_handler.and_then(|(_, entity)| self.transition_of(entity));
+        self.requests.transition = self.requests.transition.or(own);
+    }
+
+    /// The [`Transition`] at or above the entity, unless that is the usual one on `game`.
+    pub fn transition_of(&self, entity: Entity) -> Option<Transition> {
+        let game = self.game();
+        self.world.lineage(entity).filter(|&above| Some(above) != game).find_map(|above| self.world.get(above).copied())
+    }
+
+    /// Chooses the transition of the change of world in this tick, unless another handler has asked for that already.
+    pub fn choose_transition(&mut self, transition: Transition) {
+        let is_own_change = self.running_handler.is_some() && self.requests.changed_by == self.running_handler;
+        if self.requests.change.is_none() || is_own_change {
+            self.requests.transition = Some(transition);
+        }
     }
 
     /// Moves an entity to a point of the running world at the tick's end. Like a traveller, it gets no `touch` for what

@@ -16,6 +16,7 @@ impl Game {
         for number in [self.tick, self.shared.played_ticks, self.shared.random.0, self.stack().len() as u64] {
             hasher.number(number);
         }
+        hasher.skipped(self.shared.skipped_ticks);
         for scene in self.scenes() {
             hasher.scene(scene);
         }
@@ -31,6 +32,7 @@ impl StateHasher {
     fn scene(&mut self, scene: &Scene) {
         let world = &scene.world;
         self.text(&scene.state.name);
+        self.skipped(scene.state.time.skipped_ticks);
         for envelope in &scene.messages.queue {
             self.value(&to_unbound(world, envelope));
         }
@@ -72,6 +74,12 @@ impl StateHasher {
 
     fn number(&mut self, number: u64) {
         self.0.update(&number.to_le_bytes());
+    }
+
+    fn skipped(&mut self, ticks: i64) {
+        if ticks != 0 {
+            self.number(ticks.cast_unsigned());
+        }
     }
 
     /// Adding zero turns -0 into 0, since a saved game cannot tell them apart.

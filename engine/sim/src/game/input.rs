@@ -60,6 +60,9 @@ impl Game {
         for press in &self.shared.late_releases {
             self.top.state.presses.remove(press);
             self.shared.game_presses.remove(press);
+            if let Some(kept) = &mut self.top.state.time.kept {
+                kept.open.remove(press);
+            }
         }
     }
 }

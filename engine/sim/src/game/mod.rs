@@ -9,3 +9,4 @@ pub(crate) mod stack;
 pub(crate) mod start;
 pub(crate) mod state;
 mod step;
+mod transition;

@@ -33,6 +33,10 @@ impl Game {
         if kept == self.below.len() + 1 && new.is_empty() {
             return;
         }
+        // The update that changes the stack may also begin a transition.
+        if !self.is_in_transition() && self.top.state.tick > 0 {
+            self.leaving = Some(self.still_picture());
+        }
         self.below.push(std::mem::take(&mut self.top));
         self.below.truncate(kept);
         self.below.extend(new.iter().map(|name| Scene::empty(&self.program, name)));

@@ -25,7 +25,16 @@ enum WorldChangeError {
 }
 
 impl Game {
-    pub(crate) fn change_world(&mut self, change: WorldChange) {
+    /// Returns whether the change was made.
+    pub(crate) fn change_world(&mut self, change: WorldChange) -> bool {
+        // Whoever died in the doorway stays behind, and so does the game.
+        if let WorldChange::Travel { world, companions, .. } = &change
+            && self.program.world(world).is_some()
+            && !companions.is_empty()
+            && !companions.iter().any(|&entity| self.top.world.contains(entity))
+        {
+            return false;
+        }
         self.shared.spawn_count = self.top.world.spawn_count;
         let result = match change {
             WorldChange::Goto { world, data } => self.goto(&world, data),
@@ -43,9 +52,10 @@ impl Game {
             }
             WorldChange::NewGame => self.new_game(),
         };
-        if let Err(error) = result {
+        if let Err(error) = &result {
             self.shared.outbox.report(self.program.error_at(&self.top.state.name, "", error.to_string()));
         }
+        result.is_ok()
     }
 
     /// The current name of a world, which may be asked for by an earlier name.
@@ -72,10 +82,6 @@ impl Game {
 
     fn travel(&mut self, world: &str, target: TravelTarget, companions: &[Entity]) -> Result<(), WorldChangeError> {
         let name = self.known_world(world)?;
-        // Whoever died in the doorway stays behind, and so does the game.
-        if !companions.is_empty() && !companions.iter().any(|&entity| self.top.world.contains(entity)) {
-            return Ok(());
-        }
         let travellers = self.take_travellers(&name, companions);
         let (at, point) = match target {
             TravelTarget::Entrance => (self.way_back(&name, &travellers), None),
@@ -109,9 +115,13 @@ impl Game {
     fn leave_for(&mut self, name: &Name, mut arrival: Arrival) {
         self.top.remember(&mut self.shared.memory);
         if !arrival.travellers.entities.is_empty() {
-            arrival.presses = self.top.state.presses.clone();
+            let state = &self.top.state;
+            arrival.presses = state.time.kept.as_ref().map_or(&state.presses, |kept| &kept.open).clone();
         }
+        // A press that waits for a step goes along with whoever it was meant for.
+        let kept = self.top.state.time.kept.take().filter(|_| !arrival.travellers.entities.is_empty());
         self.replace_top(name, Arc::new(arrival));
+        self.top.state.time.kept = kept;
     }
 
     fn replace_top(&mut self, name: &Name, arrival: Arc<Arrival>) {
@@ -157,6 +167,7 @@ impl Game {
         self.shared.memory.clear();
         self.shared.game_presses.clear();
         self.shared.played_ticks = 0;
+        self.shared.skipped_ticks = 0;
         self.top = Scene::enter(&self.program, &mut self.shared, &name, Arc::default(), None);
         self.apply_settings();
         Ok(())

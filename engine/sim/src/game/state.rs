@@ -24,12 +24,14 @@ pub struct Game {
     pub(crate) tick: u64,
     /// Whether the last world was popped. That world stays in `top`, since it holds the entity `game`.
     pub(crate) has_ended: bool,
+    /// The game as it was before a change of world, while a transition covers it. It is only drawn.
+    pub(crate) leaving: Option<Arc<Game>>,
 }
 
 impl Game {
     /// A game at tick 0 with one world.
     pub(crate) fn with_scene(program: &Arc<Program>, top: Scene, shared: SharedState) -> Self {
-        Self { program: program.clone(), top, below: Vec::new(), shared, tick: 0, has_ended: false }
+        Self { program: program.clone(), top, below: Vec::new(), shared, tick: 0, has_ended: false, leaving: None }
     }
 
     /// The number of ticks that have run.

@@ -3,7 +3,7 @@
 use super::state::Game;
 
 impl Game {
-    /// Runs one tick of the top world, then makes the change of world that the tick asked for.
+    /// Runs one tick of the top world, unless a transition holds it, then makes the change of world that the tick asked for.
     pub fn step(&mut self) {
         self.shared.pending_input.clear();
         self.shared.inputs_at_last_tick = None;
@@ -12,16 +12,19 @@ impl Game {
         }
         self.shared.requests.saves.clear();
         self.broadcast_seat_changes();
-        self.top.tick(&self.program, &mut self.shared);
+        if self.advance_transition() {
+            self.top.tick(&self.program, &mut self.shared, !self.below.is_empty());
+        } else {
+            self.shared.skipped_ticks = self.shared.skipped_ticks.saturating_add(1);
+        }
         self.shared.inputs.end_tick();
         self.tick += 1;
         self.shared.played_ticks += 1;
         self.collect_settings();
-        for (entity, point) in std::mem::take(&mut self.shared.requests.teleports) {
-            self.top.teleport(entity, point);
-        }
+        self.top.apply_teleports(&mut self.shared);
+        let transition = self.shared.requests.transition.take();
         if let Some(change) = self.shared.requests.change.take() {
-            self.change_world(change);
+            self.begin_change(change, transition);
         }
     }
 }

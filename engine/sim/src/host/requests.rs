@@ -7,6 +7,8 @@ use glam::Vec2;
 use weft_content::is_valid_id;
 use weft_data::schema::{Entity, Name, Record, Value};
 
+use crate::time::transition::Transition;
+
 const MAX_SLOT_NAME_BYTES: usize = 64;
 
 /// A change to the stack of worlds.
@@ -125,6 +127,10 @@ pub type SlotSummaries = BTreeMap<Name, SlotSummary>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct HostRequests {
     pub change: Option<WorldChange>,
+    /// The handler that asked for `change`, and its entity.
+    pub changed_by: Option<(usize, Entity)>,
+    /// What was chosen for `change`, in place of the usual transition.
+    pub transition: Option<Transition>,
     /// Each entity that is to be moved within the top world, and where to.
     pub teleports: Vec<(Entity, Vec2)>,
     pub saves: Vec<SaveRequest>,

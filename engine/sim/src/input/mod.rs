@@ -1,5 +1,6 @@
 //! Player input as named actions. Keys, pads and their bindings belong to `weft-devices`.
 
 pub(crate) mod actions;
+pub(crate) mod kept;
 pub(crate) mod presses;
 pub(crate) mod seats;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use weft_content::InputChange;
 use weft_data::ecs::World;
-use weft_data::schema::Entity;
+use weft_data::schema::{Entity, Name};
 
 use super::actions::Input;
 use super::presses::Presses;
@@ -62,6 +62,25 @@ impl SeatInputs {
             );
         }
         held
+    }
+
+    /// The actions that went down since the last tick, with their seats.
+    pub(crate) fn pressed(&self) -> impl Iterator<Item = (u8, Name)> {
+        self.seats.iter().flat_map(|(&seat, input)| {
+            input.edges.iter().filter(|(_, is_down)| *is_down).map(move |(action, _)| (seat, action.clone()))
+        })
+    }
+
+    /// Puts earlier presses before the changes since the last tick, each with its release if it has had one.
+    pub(crate) fn press_again(&mut self, presses: Presses) {
+        for (seat, action) in presses.into_iter().rev() {
+            let Some(input) = self.seats.get_mut(&seat) else { continue };
+            if !input.was_held(&action) {
+                input.edges.insert(0, (action.clone(), false));
+            }
+            input.edges.insert(0, (action, true));
+        }
+        self.merge_seats();
     }
 
     pub(crate) fn is_changed_by(&self, change: &InputChange) -> bool {

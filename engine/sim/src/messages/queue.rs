@@ -181,9 +181,13 @@ impl Messages {
         self.sent_bytes = 0;
     }
 
-    /// Counts the delays down by one tick, and queues the messages that fall due. Those for removed entities go.
-    pub(crate) fn release_due(&mut self, world: &World) {
+    /// Counts down by one tick the delays of the recipients for which time passes, and queues the messages that fall
+    /// due. Those for removed entities go.
+    pub(crate) fn release_due(&mut self, world: &World, does_time_pass: impl Fn(Entity) -> bool) {
         self.delayed.retain(|(to, _), delayed| {
+            if !does_time_pass(*to) && world.contains(*to) {
+                return true;
+            }
             delayed.ticks_left = delayed.ticks_left.saturating_sub(1);
             if delayed.ticks_left <= 0 {
                 self.queue.push_back(Envelope::Direct { to: delayed.to, message: delayed.message.clone() });

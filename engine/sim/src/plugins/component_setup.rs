@@ -64,6 +64,13 @@ impl<C: Component> ComponentSetup<'_, C> {
         self
     }
 
+    /// Makes the holders of `C` and their children ignore the [`Clock`](crate::Clock), unless a
+    /// [`RealTime`](crate::RealTime) says otherwise.
+    pub fn ignores_clock(self) -> Self {
+        self.registry.real_time_components.push(C::NAME.into());
+        self
+    }
+
     fn add(self, handler: Handler) -> Self {
         self.registry.handlers.push(handler);
         self

@@ -15,6 +15,9 @@ use super::spatial::SpatialIndex;
 use super::types::{Handler, MessageRoute, PluginSet, Program, Registry};
 use crate::entities::persist::Persist;
 use crate::entities::traveller::Traveller;
+use crate::time::clock::Clock;
+use crate::time::real_time::RealTime;
+use crate::time::transition::{RunningTransition, Transition};
 
 impl PluginSet {
     /// A set with only what `plugin` registers, and the components that the simulation itself reads.
@@ -24,6 +27,10 @@ impl PluginSet {
         plugin(&mut registry);
         registry.component::<Persist>().check(Persist::check);
         registry.component::<Traveller>();
+        registry.component_unless_taken::<Clock>();
+        registry.component_unless_taken::<RealTime>();
+        registry.component_unless_taken::<Transition>();
+        registry.component::<RunningTransition>();
         let mut catalog = std::mem::take(&mut registry.catalog);
         for system in &registry.systems {
             catalog.systems.insert(Arc::new(system.schema.clone()));

@@ -23,6 +23,13 @@ impl Registry {
         ComponentSetup { registry: self, component: PhantomData }
     }
 
+    /// A plugin's component of the same name hides `C`, as it does any built-in that was registered before it.
+    pub(crate) fn component_unless_taken<C: Component>(&mut self) {
+        if !self.column_types.contains_key(C::NAME) {
+            self.component::<C>();
+        }
+    }
+
     /// Adds a ready-made behaviour: a component that is written as a project's is, from the texts of its schema and its
     /// script. It replaces any behaviour of the same name. A Rust component or a project's own of that name hides it.
     pub fn behaviour(&mut self, name: &str, schema: &str, script: Option<&str>) {
@@ -124,6 +131,7 @@ impl Registry {
             saved_resource: None,
             on_load: None,
             runs_on_guests: false,
+            runs_in_real_time: false,
         }))
     }
 }

@@ -9,6 +9,7 @@ use weft_data::schema::{Color, Entity};
 
 use super::scene_state::SceneState;
 use crate::entities::origin::Origin;
+use crate::time::transition::ViewCover;
 
 /// A world to read and a frame to draw into. The render systems of one world share it, in order of priority.
 pub struct RenderContext<'a> {
@@ -43,7 +44,11 @@ pub struct RenderContext<'a> {
     pub is_sort_group: fn(&World, Entity) -> bool,
     /// Entities whose sprite and collider are known to be out of view. The system `draw` finds them.
     pub out_of_view: BitSet,
+    /// How a transition between worlds covers the view. Only the top world has one.
+    pub cover: Option<ViewCover>,
     pub(crate) scene: &'a SceneState,
+    /// Where the frame lies in game time, unless the pace is normal.
+    pub(crate) between_steps: Option<BetweenSteps<'a>>,
     /// The transforms before the last tick, and the frame's progress from them to the current ones.
     pub(crate) interpolation: Option<(&'a Column<Transform>, f32)>,
     /// These three columns are looked up once, since every item needs them.
@@ -55,6 +60,20 @@ pub struct RenderContext<'a> {
     pub(crate) observer: Option<(Viewpoint, Vec2)>,
     /// The items in world space, then those in screen space.
     pub(crate) queues: [DrawQueue; 2],
+}
+
+/// A frame's place between two steps of game time. The methods are in `render/between_steps.rs`.
+pub(crate) struct BetweenSteps<'a> {
+    /// The steps by which the frame is behind the simulation.
+    pub lag: f32,
+    /// The transforms before the frame, and those after it unless they are the present ones.
+    pub from: Option<&'a World>,
+    pub to: Option<&'a World>,
+    pub progress: f32,
+    /// The entities that are interpolated between ticks instead.
+    pub real_time: &'a BitSet,
+    /// The entities that were teleported since the last step.
+    pub newcomers: &'a [Entity],
 }
 
 /// Layer, y, authored order, spawn number, and rank in the entity's source.

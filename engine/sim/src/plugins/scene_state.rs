@@ -10,6 +10,7 @@ use crate::input::presses::Presses;
 use crate::messages::audience::HandlerAudience;
 use crate::messages::message::Message;
 use crate::messages::queue::PendingBroadcast;
+use crate::time::scene_time::SceneTime;
 
 /// The part of a scene that a context borrows as a whole.
 #[derive(Clone, Default)]
@@ -18,6 +19,7 @@ pub(crate) struct SceneState {
     pub spec: Arc<WorldSpec>,
     /// The ticks that this world has run. Only the top world ticks, so each has its own count.
     pub tick: u64,
+    pub time: SceneTime,
     pub resources: Resources,
     /// What render systems keep between frames. Snapshots share it, and no frame depends on it.
     pub render_caches: Arc<Mutex<Resources>>,
@@ -46,6 +48,11 @@ pub(crate) struct SystemState {
 }
 
 impl SceneState {
+    /// The steps of game time that this world has run.
+    pub fn steps(&self) -> u64 {
+        self.tick.saturating_sub_signed(self.time.skipped_ticks)
+    }
+
     pub fn settings<S: Component>(&self) -> S {
         self.spec.systems.get(S::NAME).map(S::from_record).unwrap_or_default()
     }

@@ -64,6 +64,14 @@ impl SystemSetup<'_> {
         self
     }
 
+    /// Makes the system serve the entities that ignore the [`Clock`](crate::Clock) at their own pace. It then also runs
+    /// in the ticks in which game time stands still, and must leave alone each entity that is not
+    /// [due](Context::due). Any other system runs once in each step of game time, for all entities.
+    pub fn run_in_real_time(self) -> Self {
+        self.0.runs_in_real_time = true;
+        self
+    }
+
     /// Stores each world's resource `T` (see [`Context::with_resource`]) in every saved game, and restores it on load,
     /// before [`SystemSetup::on_load`] runs.
     ///

@@ -22,6 +22,7 @@ use crate::messages::audience::AudienceFn;
 use crate::messages::message::Message;
 use crate::messages::queue::Messages;
 use crate::random::Random;
+use crate::time::real_time::DueEntities;
 
 /// The running world and the means to change it. The public fields can be borrowed separately, so that a query's
 /// closure can send messages, queue commands and read input.
@@ -41,6 +42,9 @@ pub struct Context<'a> {
     /// The input of every seat. Inside a query, [`SeatInputs::of_entity`] gives an entity's own.
     pub inputs: &'a SeatInputs,
     pub(crate) played_ticks: u64,
+    /// `played_ticks` minus the steps of game time.
+    pub(crate) skipped_ticks: i64,
+    pub(crate) due: DueEntities,
     /// Whether this is a guest's copy of a host's game. See
     /// [`SystemSetup::run_on_guests`](crate::SystemSetup::run_on_guests).
     pub is_replica: bool,
@@ -101,6 +105,8 @@ pub struct Registry {
     pub(crate) hero_test: Option<fn(&EntitySpec, &Schemas) -> bool>,
     /// By component, the fields whose authored values belong to a world and not to a traveller.
     pub(crate) world_fields: Vec<(Name, &'static [&'static str])>,
+    /// The components whose holders ignore the clock by default.
+    pub(crate) real_time_components: Vec<Name>,
     /// At most one of each type.
     pub(crate) extensions: Vec<Box<dyn Any + Send + Sync>>,
 }
@@ -175,6 +181,7 @@ pub(crate) struct RegisteredSystem {
     pub saved_resource: Option<SavedResource>,
     pub on_load: Option<fn(&mut Context<'_>, &Value)>,
     pub runs_on_guests: bool,
+    pub runs_in_real_time: bool,
 }
 
 /// Writes a system's resource into the `resume` part of a saved game, and reads it back.

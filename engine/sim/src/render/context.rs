@@ -35,6 +35,11 @@ impl RenderContext<'_> {
     #[inline]
     pub fn local_pose(&self, entity: Entity) -> Option<Transform> {
         let now = *self.transforms?.get(entity.index)?;
+        if let Some(between) = &self.between_steps
+            && !between.real_time.contains(entity.index)
+        {
+            return Some(between.pose(entity, now));
+        }
         let Some((before, progress)) = self.interpolation else { return Some(now) };
         if !self.previous_world.is_some_and(|previous_world| previous_world.contains(entity)) {
             return Some(now);
@@ -101,15 +106,45 @@ impl RenderContext<'_> {
         }
     }
 
-    /// The seconds that this world has run, at the frame's time.
-    pub fn time(&self) -> f32 {
-        self.scene.tick as f32 / self.content.game.tick_rate - self.lag_seconds()
+    /// Draws an item of no entity above all others of this world, in view coordinates.
+    pub fn draw_over_all(&mut self, item: Item) {
+        self.queues[1].keys.push((i64::MAX, i32::MAX, i32::MAX, u64::MAX, u64::MAX));
+        self.queues[1].items.push((Entity::GONE, item));
     }
 
-    /// The seconds by which the frame's time is behind the end of the last tick. To interpolate something that has no
+    /// The seconds of game time that this world has run, at the frame's time.
+    pub fn time(&self) -> f32 {
+        self.scene.steps() as f32 / self.content.game.tick_rate - self.lag_seconds()
+    }
+
+    /// The real seconds that this world has run, at the frame's time.
+    pub fn real_time(&self) -> f32 {
+        self.scene.tick as f32 / self.content.game.tick_rate - self.real_lag_seconds()
+    }
+
+    /// [`RenderContext::time`], or the real time if the entity ignores the clock.
+    pub fn time_of(&self, entity: Entity) -> f32 {
+        let is_apart = self.scene.time.skipped_ticks != 0 || self.between_steps.is_some();
+        if is_apart && self.scene.time.is_real_time(self.world, entity) { self.real_time() } else { self.time() }
+    }
+
+    /// The seconds of game time by which the frame is behind the simulation. To interpolate something that has no
     /// transform, move it back by its velocity times this.
     #[inline]
     pub fn lag_seconds(&self) -> f32 {
+        let of_steps = self.between_steps.as_ref().map(|between| between.lag / self.content.game.tick_rate);
+        of_steps.unwrap_or_else(|| self.real_lag_seconds())
+    }
+
+    /// [`RenderContext::lag_seconds`] in the entity's own time, which is real time if it ignores the clock.
+    #[inline]
+    pub fn lag_seconds_of(&self, entity: Entity) -> f32 {
+        let is_real_time = self.between_steps.as_ref().is_some_and(|between| between.real_time.contains(entity.index));
+        if is_real_time { self.real_lag_seconds() } else { self.lag_seconds() }
+    }
+
+    #[inline]
+    fn real_lag_seconds(&self) -> f32 {
         self.interpolation.map_or(0.0, |(_, progress)| (1.0 - progress) / self.content.game.tick_rate)
     }
 
@@ -128,10 +163,11 @@ impl RenderContext<'_> {
         result
     }
 
-    /// Whether the transforms of a page of entities were written in the tick that this frame lies within.
+    /// Whether the transforms of a page of entities were written in the tick or the step that this frame lies within.
     pub fn is_page_moving(&self, page: usize) -> bool {
-        let columns = self.interpolation.zip(self.transforms);
-        columns.is_some_and(|((before, _), now)| before.page_stamp(page) != now.page_stamp(page))
+        let Some(now) = self.transforms else { return false };
+        self.interpolation.is_some_and(|(before, _)| before.page_stamp(page) != now.page_stamp(page))
+            || self.between_steps.as_ref().is_some_and(|between| between.is_page_moving(page, now.page_stamp(page)))
     }
 
     #[inline]
@@ -161,10 +197,13 @@ impl RenderContext<'_> {
     /// The sorted items in world space, then those in screen space.
     pub(crate) fn into_passes(self) -> [DrawPass; 2] {
         let (view, time, filter) = (self.view(), self.time(), self.filter);
-        let camera = self.viewpoint;
+        let (camera, real_time) = (self.viewpoint, self.real_time());
         // An observer sees the screen's items laid over the part of the world that the camera shows.
         let (world_viewpoint, screen_viewpoint) = match self.observer {
-            Some((eye, _)) => (eye, Viewpoint::new(camera.to_view(eye.center, view), eye.zoom / camera.zoom)),
+            Some((eye, _)) => {
+                let (center, zoom) = (camera.to_view(eye.center, view), eye.zoom / camera.zoom);
+                (eye, Viewpoint { center, zoom, rotation: eye.rotation - camera.rotation })
+            }
             None => (camera, Viewpoint::identity(view)),
         };
         let [in_world, on_screen] = self.queues.map(DrawQueue::into_sorted);
@@ -177,7 +216,7 @@ impl RenderContext<'_> {
                 effects: self.effects,
                 time,
             },
-            DrawPass { filter, time, ..DrawPass::new(screen_viewpoint, on_screen) },
+            DrawPass { filter, time: real_time, ..DrawPass::new(screen_viewpoint, on_screen) },
         ]
     }
 }

@@ -3,13 +3,14 @@
 use glam::Vec2;
 use weft_data::draw::{Filter, Frame, Lighting, Soundscape, ViewEffects, Viewpoint};
 use weft_data::ecs::{BitSet, World};
-use weft_data::schema::Color;
+use weft_data::schema::{Color, Entity};
 
 use super::interpolation::PoseSnapshot;
 use crate::game::state::Game;
 use crate::host::probe::TraceEvent;
-use crate::plugins::render_context::RenderContext;
+use crate::plugins::render_context::{BetweenSteps, RenderContext};
 use crate::plugins::types::SystemStage;
+use crate::time::transition::ViewCover;
 use crate::worlds::scene::Scene;
 
 /// How [`Game::render`] draws a frame. The default draws the last tick through the game's camera.
@@ -28,6 +29,20 @@ pub struct RenderOptions<'a> {
 impl Game {
     /// Runs the render systems over the top world and the worlds that show through it. This changes no state.
     pub fn render(&self, options: &RenderOptions<'_>) -> Frame {
+        let cover = self.cover(options.interpolation.map_or(0.0, |(_, progress)| 1.0 - progress));
+        let shown = self.shown();
+        if std::ptr::eq(shown, self) {
+            return self.render_stack(options, cover);
+        }
+        let mut frame = shown.render_stack(&RenderOptions { interpolation: None, ..options.clone() }, cover);
+        // The entities of the old worlds must not pass for those of the new one.
+        for (entity, _) in frame.passes.iter_mut().flat_map(|pass| &mut pass.items) {
+            *entity = Entity::GONE;
+        }
+        frame
+    }
+
+    fn render_stack(&self, options: &RenderOptions<'_>, cover: Option<ViewCover>) -> Frame {
         let view = self.program.game.view;
         let size = options.observer.map_or(view, |(_, size)| size);
         let mut frame = Frame {
@@ -39,7 +54,7 @@ impl Game {
             soundscape: Soundscape::default(),
         };
         for (height, scene) in self.scenes().skip(self.hidden_world_count()).enumerate() {
-            let context = self.render_scene(scene, options, frame.soundscape);
+            let context = self.render_scene(scene, options, frame.soundscape, cover);
             frame.soundscape = context.soundscape.clone();
             if height == 0 {
                 frame.background = context.background;
@@ -53,7 +68,8 @@ impl Game {
 
     /// The lowest world that is drawn.
     pub fn shown_world(&self) -> &World {
-        &self.below.get(self.hidden_world_count()).unwrap_or(&self.top).world
+        let shown = self.shown();
+        &shown.below.get(shown.hidden_world_count()).unwrap_or(&shown.top).world
     }
 
     /// The number of worlds below the lowest one that is drawn.
@@ -66,12 +82,14 @@ impl Game {
         scene: &'a Scene,
         options: &RenderOptions<'a>,
         soundscape: Soundscape,
+        cover: Option<ViewCover>,
     ) -> RenderContext<'a> {
         let state = &scene.state;
         let is_last_tick = |poses: &PoseSnapshot| {
             std::ptr::eq(scene, &self.top) && poses.world_name == state.name && poses.world_tick + 1 == state.tick
         };
         let between = options.interpolation.filter(|(poses, _)| is_last_tick(poses));
+        let behind = between.map_or(0.0, |(_, progress)| 1.0 - progress);
         let mut context = RenderContext {
             world: &scene.world,
             content: &self.program,
@@ -88,7 +106,9 @@ impl Game {
             y_sorted_layers: Vec::new(),
             is_sort_group: |_, _| false,
             out_of_view: BitSet::default(),
+            cover: cover.filter(|_| std::ptr::eq(scene, &self.top)),
             scene: state,
+            between_steps: state.time.poses.as_ref().map(|poses| BetweenSteps::new(poses, &state.newcomers, behind)),
             interpolation: between.and_then(|(poses, progress)| Some((poses.transforms.column()?, progress))),
             transforms: scene.world.column(),
             origins: scene.world.column(),

@@ -5,6 +5,7 @@ use weft_data::ecs::World;
 use weft_data::schema::Name;
 
 use crate::game::state::Game;
+use crate::time::scene_time::snapshot_transforms;
 
 /// A move this long in one tick is a teleport, and is not interpolated.
 const MAX_INTERPOLATED_PX: f32 = 256.0;
@@ -35,12 +36,8 @@ impl Game {
     /// [`RenderOptions`](crate::RenderOptions) to draw the frames after that step smoothly.
     pub fn poses(&self) -> PoseSnapshot {
         let state = &self.top.state;
-        // With their stamps, the pages that the tick leaves alone can be told from the others.
-        if let Some(transforms) = self.top.world.column::<Transform>() {
-            (0..transforms.page_count()).for_each(|page| _ = transforms.page_stamp(page));
-        }
         PoseSnapshot {
-            transforms: self.top.world.snapshot_of::<Transform>(),
+            transforms: snapshot_transforms(&self.top.world),
             world_name: state.name.clone(),
             world_tick: state.tick,
         }

@@ -3,6 +3,7 @@
 use weft_data::ecs::PackedWorld;
 
 use super::runner::Runner;
+use crate::game::state::Game;
 
 /// Estimates for the solver and other resources, which a keyframe cannot measure.
 const BASE_BYTES: usize = 24_000;
@@ -44,6 +45,13 @@ impl Keyframe {
         let worlds = self.worlds.iter().enumerate();
         let row_bytes: usize =
             worlds.map(|(index, own)| own.unshared_bytes(earlier.and_then(|earlier| earlier.worlds.get(index)))).sum();
-        row_bytes + BASE_BYTES + self.worlds.last().map_or(0, PackedWorld::entity_count) * BYTES_PER_ENTITY
+        // The keyframes of one transition share the picture of the old worlds.
+        let is_new = |game: &&Game| earlier.and_then(Self::leaving).is_none_or(|other| !std::ptr::eq(*game, other));
+        let leaving = self.leaving().filter(is_new).map_or(0, |game| game.world().entity_count());
+        row_bytes + BASE_BYTES + (self.worlds.last().map_or(0, PackedWorld::entity_count) + leaving) * BYTES_PER_ENTITY
+    }
+
+    fn leaving(&self) -> Option<&Game> {
+        self.runner_without_worlds.game.leaving.as_deref()
     }
 }

@@ -3,6 +3,7 @@
 mod enter;
 mod handover;
 mod memory;
+mod paced;
 pub(crate) mod scene;
 pub(crate) mod shared;
 mod tick;

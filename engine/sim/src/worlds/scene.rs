@@ -15,6 +15,7 @@ use crate::messages::audience::HandlerAudience;
 use crate::messages::queue::Messages;
 use crate::plugins::scene_state::{SceneState, SystemState};
 use crate::plugins::types::{Context, Program};
+use crate::time::real_time::DueEntities;
 
 /// One running world of the stack.
 #[derive(Clone, Default)]
@@ -78,6 +79,10 @@ impl Scene {
             except: handler.except.iter().filter_map(column).collect(),
         });
         state.audiences = audiences.collect();
+        let in_real_time = program.plugins.registry.real_time_components.iter();
+        state.time.real_time_columns =
+            in_real_time.filter(|name| program.component_file(name).is_none()).filter_map(column).collect();
+        state.time.has_hero.take();
     }
 
     pub fn context<'a>(&'a mut self, program: &'a Arc<Program>, shared: &'a mut SharedState) -> Context<'a> {
@@ -93,6 +98,8 @@ impl Scene {
             skipped_handlers: Vec::new(),
             random: &mut shared.random,
             played_ticks: shared.played_ticks,
+            skipped_ticks: shared.skipped_ticks,
+            due: DueEntities::default(),
             dt: 1.0 / program.game.tick_rate,
             program,
             scene: &mut self.state,

@@ -26,6 +26,8 @@ pub(crate) struct SharedState {
     pub game_presses: Presses,
     /// The presses whose missed `released` the last tick sent.
     pub late_releases: Presses,
+    /// The presses that wait for the end of a transition.
+    pub withheld_presses: Presses,
     /// The input that has yet to be sent to the host. Only a replica has `Some`.
     pub unsent_input: Option<Vec<InputChange>>,
     pub probe: Option<Arc<dyn Probe>>,
@@ -34,6 +36,8 @@ pub(crate) struct SharedState {
     pub settings: PlayerSettings,
     /// The ticks since the game was last new.
     pub played_ticks: u64,
+    /// `played_ticks` minus the steps of game time.
+    pub skipped_ticks: i64,
     /// Carries the counter of run-time ids from world to world, so that no id is used twice.
     pub spawn_count: u64,
     pub requests: HostRequests,
@@ -48,12 +52,14 @@ impl SharedState {
             inputs_at_last_tick: None,
             game_presses: Presses::new(),
             late_releases: Presses::new(),
+            withheld_presses: Presses::new(),
             unsent_input: None,
             probe: None,
             random,
             memory: WorldMemory::new(),
             settings: PlayerSettings::default(),
             played_ticks: 0,
+            skipped_ticks: 0,
             spawn_count: 0,
             requests: HostRequests::default(),
             outbox: Outbox::default(),

@@ -1,43 +1,55 @@
-//! The order of one tick of a world.
+//! The order of one update of a world. At the normal pace, a tick is one update.
 
 use std::sync::Arc;
 
 use super::scene::Scene;
 use super::shared::SharedState;
 use crate::host::probe::TraceEvent;
+use crate::input::presses::InputEvent;
 use crate::messages::message::Message;
 use crate::plugins::scene_state::SystemState;
 use crate::plugins::types::{Program, SystemStage};
+use crate::time::real_time::DueEntities;
 
 impl Scene {
     /// Delivers queued messages, broadcasts events and `tick`, then runs the simulation systems by descending priority.
-    /// A replica only runs the systems.
-    pub fn tick(&mut self, program: &Arc<Program>, shared: &mut SharedState) {
-        self.start_and_stop_systems(program, shared, |system| system.enabled);
-        let input_events = shared.take_input_events(&mut self.state.presses);
+    /// A replica only runs the systems. Time passes for the entities that are `due`.
+    pub(super) fn update(
+        &mut self,
+        program: &Arc<Program>,
+        shared: &mut SharedState,
+        input_events: Vec<InputEvent>,
+        due: DueEntities,
+    ) {
+        let is_step = due.counts_game_time();
+        let number = if is_step { self.state.steps() } else { self.state.tick };
         let mut context = self.context(program, shared);
+        context.due = due.clone();
         let dt = context.dt;
         let is_replica = context.is_replica;
         if !is_replica {
-            context.messages.release_due(context.world);
+            context.messages.release_due(context.world, |entity| due.contains(entity));
             context.drain_queue();
             context.deliver_pending_broadcasts();
             context.broadcast_input_events(input_events);
-            context.broadcast(&Message::new("tick").with("dt", dt), |_, _| true);
+            context.broadcast(&Message::new("tick").with("dt", dt), |_, entity| due.contains(entity));
         }
         for &index in context.scene.schedule.clone().iter() {
-            let state = &mut context.scene.systems[index];
-            if let SystemStage::Simulation(update) = program.plugins.registry.systems[index].stage
+            let (system, state) = (&program.plugins.registry.systems[index], &mut context.scene.systems[index]);
+            if let SystemStage::Simulation(update) = system.stage
                 && state.running
-                && context.scene.tick.is_multiple_of(state.every)
+                && (is_step || system.runs_in_real_time)
+                && number.is_multiple_of(state.every)
             {
+                context.due = if system.runs_in_real_time { due.clone() } else { DueEntities::default() };
                 context.dt = dt * state.every as f32;
                 context.inbox = std::mem::take(&mut state.inbox);
                 context.trace(TraceEvent::Began);
                 context.world.set_running_system(Some(index));
                 update(&mut context);
                 context.world.set_running_system(None);
-                context.trace(TraceEvent::System(&program.plugins.registry.systems[index].schema.name));
+                context.trace(TraceEvent::System(&system.schema.name));
+                context.due = due.clone();
                 context.dt = dt;
                 context.inbox = Vec::new();
                 if is_replica {
@@ -46,8 +58,8 @@ impl Scene {
                 context.drain_queue();
             }
         }
-        self.state.newcomers.clear();
-        self.state.tick += 1;
+        let world = &self.world;
+        self.state.newcomers.retain(|&entity| !due.contains(entity) && world.contains(entity));
     }
 
     /// Starts and stops systems so that exactly the `wanted` ones run.

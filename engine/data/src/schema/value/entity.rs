@@ -11,5 +11,5 @@ pub struct Entity {
 
 impl Entity {
     /// A handle to a despawned entity. No living entity has generation 0.
-    pub(crate) const GONE: Self = Self { index: 0, generation: 0 };
+    pub const GONE: Self = Self { index: 0, generation: 0 };
 }

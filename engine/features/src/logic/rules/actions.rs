@@ -5,7 +5,7 @@ use weft_content::suggestion;
 use weft_data::components::Seat;
 use weft_data::draw::Sound;
 use weft_data::schema::{Computed, Entity, Name, TypeName, Value, WorldName, is_valid_name};
-use weft_sim::{AssignError, FieldPath, Message, PathSubject, SaveRequest, WorldChange, record_to_add};
+use weft_sim::{AssignError, FieldPath, Message, PathSubject, SaveRequest, Transition, WorldChange, record_to_add};
 
 use super::error::{ActionError, MAX_TEXT_BYTES};
 use super::format::{MAX_PITCH, MAX_VOLUME, MIN_PITCH, RuleAction};
@@ -63,6 +63,15 @@ impl FieldScope<'_, '_> {
             }
             RuleAction::Restart => self.context.change_world(WorldChange::Restart),
             RuleAction::NewGame => self.context.change_world(WorldChange::NewGame),
+            RuleAction::Transition { style, seconds, color } => {
+                let (style, color) = (self.typed("style", style)?, self.typed("color", color)?);
+                let seconds = self.typed("seconds", seconds)?;
+                self.context.choose_transition(Transition::new(style, color, seconds));
+            }
+            RuleAction::Freeze { seconds } => {
+                let seconds = self.typed("seconds", seconds)?;
+                self.context.freeze(seconds).map_err(ActionError::refused)?;
+            }
             RuleAction::Save { slot, info } => {
                 let info = self.record(info)?;
                 self.request(slot, |slot| SaveRequest::SaveWithInfo(slot, info))?;

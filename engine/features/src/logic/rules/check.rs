@@ -146,6 +146,8 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
         | RuleAction::Pop { .. }
         | RuleAction::Restart
         | RuleAction::NewGame
+        | RuleAction::Freeze { .. }
+        | RuleAction::Transition { .. }
         | RuleAction::Wait { .. } => None,
     };
     if let Some(key) = missing {

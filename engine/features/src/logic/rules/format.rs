@@ -1,8 +1,9 @@
 //! What a rule is made of, as content writes it.
 
 use glam::Vec2;
-use weft_data::schema::{Computed, Entity, Name, SoundPath, TypeName, Value, WorldName};
+use weft_data::schema::{Color, Computed, Entity, Name, SoundPath, TypeName, Value, WorldName};
 use weft_derive::Field;
+use weft_sim::{CoverStyle, Transition};
 
 use crate::logic::condition::Condition;
 
@@ -158,6 +159,22 @@ pub enum RuleAction {
         /// The tag that this entity loses.
         #[field(hint = Tag)]
         tag: Computed<Name>,
+    },
+    Freeze {
+        /// How long game time stands still, in real seconds.
+        #[field(default = Computed::Plain(0.1), min = 0.0, unit = "s")]
+        seconds: Computed<f32>,
+    },
+    Transition {
+        /// How the view is covered.
+        #[field(default = Computed::Plain(CoverStyle::Fade))]
+        style: Computed<CoverStyle>,
+        /// How long covering and uncovering take together.
+        #[field(default = Computed::Plain(Transition::DEFAULT_SECONDS), min = 0.0, max = Transition::MAX_SECONDS, unit = "s")]
+        seconds: Computed<f32>,
+        /// What it is covered with.
+        #[field(default = Computed::Plain(Color::hex(0)))]
+        color: Computed<Color>,
     },
 }
 

@@ -3,7 +3,7 @@
 use weft_data::components::Transform;
 use weft_data::schema::{Computed, Entity, Field, Name, Value};
 use weft_derive::{Component, Field};
-use weft_sim::{Context, Message, Registry};
+use weft_sim::{Context, Message, RealTime, Registry};
 
 use super::error::{ActionError, MAX_WAITS, RulePlace};
 use super::format::RuleAction;
@@ -133,12 +133,16 @@ impl ActionSequence {
             began: context.played_ticks() as i64,
             ticks_left: context.updates_in(seconds).clamp(1, MAX_COUNTER as i64),
         };
+        let is_real_time = context.ignores_clock(*entity);
         let world = &mut *context.world;
         // "When it dies: wait a second, restart" must not end with the entity.
         if is_despawned || message.name == "died" && !message.is_cancelled() {
             let (stand_in, pose) = (world.spawn(), world.global_transform(*entity));
             world.insert::<Transform>(stand_in, pose);
             world.insert(stand_in, Waits { pending: vec![wait], is_stand_in: true });
+            if is_real_time {
+                world.insert(stand_in, RealTime::default());
+            }
             return Ok(());
         }
         match world.get_mut::<Waits>(*entity) {

@@ -14,7 +14,8 @@ use crate::physics::{Body, Physics, Platformer, SweptMoves, Topdown};
 const RECOVERY: f32 = 1200.0;
 
 pub(in crate::navigation) fn update(context: &mut Context<'_>) {
-    let walkers: Vec<_> = context.world.iter::<&Walker>().map(|(entity, walker)| (entity, walker.clone())).collect();
+    let due = context.world.iter::<&Walker>().filter(|(entity, _)| context.dt_of(*entity) > 0.0);
+    let walkers: Vec<_> = due.map(|(entity, walker)| (entity, walker.clone())).collect();
     if walkers.is_empty() {
         return;
     }

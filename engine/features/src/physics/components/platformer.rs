@@ -180,13 +180,13 @@ pub(super) fn count_down(seconds: f32, dt: f32) -> f32 {
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Platformer>();
-    registry.system("platformer", read_input).run_on_guests().uses::<Platformer>();
+    registry.system("platformer", read_input).run_in_real_time().run_on_guests().uses::<Platformer>();
 }
 
 fn read_input(context: &mut Context<'_>) {
     let mut inputs = context.inputs_of::<Platformer>(|character| character.input);
     let dt = context.dt;
-    context.world.each::<&mut Platformer>(|entity, character| {
+    context.due().each::<&mut Platformer>(context.world, |entity, character| {
         let input = inputs.remove(&entity);
         if let Some(input) = input {
             character.r#move = input.axis("left", "right");

@@ -55,6 +55,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Topdown>();
     registry
         .system("topdown", |context| run_predicted(context, |context, _| walk(context)))
+        .run_in_real_time()
         .run_on_guests()
         .uses::<Topdown>()
         .uses::<Body>();
@@ -65,7 +66,7 @@ fn walk(context: &mut Context<'_>) {
     const MIN_REFERENCE_SPEED: f32 = 100.0;
     let mut inputs = context.inputs_of::<Topdown>(|walker| walker.input);
     let dt = context.dt;
-    context.world.each::<(&mut Topdown, &mut Body)>(|entity, (walker, body)| {
+    context.due().each::<(&mut Topdown, &mut Body)>(context.world, |entity, (walker, body)| {
         if let Some(input) = inputs.remove(&entity) {
             walker.r#move = Vec2::new(input.axis("left", "right"), input.axis("up", "down"));
         }

@@ -59,6 +59,7 @@ impl Space {
             platformers.chain(context.world.iter::<&Topdown>().map(|(entity, _)| entity)).collect();
         entities.sort_unstable();
         entities.dedup();
+        entities.retain(|&entity| context.dt_of(entity) > 0.0);
         entities.into_iter().filter_map(|entity| self.plan_character_move(context, entity)).collect()
     }
 
@@ -157,7 +158,8 @@ impl Space {
         fast: &SparseSet<f32>,
         trapped: &BitSet,
     ) {
-        let mut squeezed = BTreeSet::new();
+        let is_waiting = |entity: &Entity| context.dt_of(*entity) == 0.0;
+        let mut squeezed: BTreeSet<_> = self.squeezed.iter().copied().filter(is_waiting).collect();
         for planned in character_moves {
             let outcome = if trapped.contains(planned.entity.index) {
                 self.stay_trapped(&planned)

@@ -5,6 +5,7 @@ mod confine;
 mod continuous;
 mod escape;
 mod hooks;
+mod pinning;
 mod tile_chunks;
 
 use weft_data::ecs::BitSet;

@@ -206,7 +206,8 @@ fn send_touch_message(
             continue;
         }
         let to = layer_or_self(context.world, to);
-        if context.has_listener(to, name) {
+        // `touching` comes once in each of its recipient's own ticks.
+        if context.has_listener(to, name) && (context.dt_of(to) > 0.0 || name != "touching") {
             let data = [
                 ("other", Value::Entity(other)),
                 ("other_body", other_body.to_value()),

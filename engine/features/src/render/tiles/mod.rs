@@ -29,7 +29,7 @@ fn draw(context: &mut RenderContext<'_>) {
             Appearance::of(context, entity).filter(|appearance| appearance.placement.matrix2.determinant() != 0.0);
         let Some(appearance) = appearance else { continue };
         let in_view = appearance.visible(context).placed(appearance.placement.inverse());
-        let time = context.time();
+        let time = context.time_of(entity);
         let rules = BoundRules::of(world, content, entity);
         let is_sorted = context.y_sorted_layers.contains(&layer.layer)
             && (layer.loaded_sets(content).into_iter().flatten().any(|set| set.has_upright_tiles(layer.cell_size.y))

@@ -11,6 +11,7 @@ use super::hash_list::HashList;
 use super::roster::Roster;
 use crate::entities::ids::visit_links;
 use crate::entities::origin::EntitySource;
+use crate::input::kept::KeptInput;
 use crate::input::presses::Presses;
 
 /// The format that this version writes.
@@ -35,6 +36,9 @@ pub(crate) struct SavedGame {
     #[serde(default)]
     pub play_time: Option<f64>,
     pub tick: u64,
+    /// The ticks played minus the steps of game time.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub skipped_ticks: i64,
     /// The generator's state, in hexadecimal, since many JSON readers round large numbers.
     pub random: String,
     /// The counter of run-time ids.
@@ -50,6 +54,9 @@ pub(crate) struct SavedGame {
     /// The open presses of the entity `game`. Absent if they are exactly the held actions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub presses: Option<Presses>,
+    /// The presses that wait for the end of a transition.
+    #[serde(default, skip_serializing_if = "Presses::is_empty")]
+    pub withheld_presses: Presses,
     /// For each world, each persistent entity's changed fields by path, or null if it was despawned.
     pub memory: BTreeMap<Name, BTreeMap<Name, Value>>,
     pub stack: Vec<SavedScene>,
@@ -65,6 +72,12 @@ pub(crate) struct SavedGame {
 pub(crate) struct SavedScene {
     pub world: Name,
     pub tick: u64,
+    /// `tick` minus the world's steps of game time.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub skipped_ticks: i64,
+    /// The input that waits for a step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept_input: Option<KeptInput>,
     pub pushed_by: Option<Name>,
     /// The entities that differ from their source, travel, or do not come from this world's file.
     pub entities: Vec<SavedEntity>,
@@ -203,6 +216,10 @@ impl SavedScene {
 /// The members of a saved record. Any other value, which only a damaged save has, counts as having none.
 pub(crate) fn record_or_empty(value: &Value) -> Record {
     value.as_record().cloned().unwrap_or_default()
+}
+
+fn is_zero(number: &i64) -> bool {
+    *number == 0
 }
 
 fn is_blank(value: &Value) -> bool {

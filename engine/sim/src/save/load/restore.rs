@@ -44,6 +44,8 @@ pub(crate) fn restore_game(
     let mut shared = SharedState { spawn_count: saved.numbered, ..SharedState::new(Random(saved.random_state()?)) };
     shared.played_ticks =
         saved.play_time.map_or(saved.tick, |seconds| (seconds * f64::from(program.game.tick_rate)).round() as u64);
+    shared.skipped_ticks = saved.skipped_ticks;
+    shared.withheld_presses = renamed_presses(&saved.withheld_presses, renames);
     for (seat, (held, pointer)) in saved.seats.into_iter().chain([(0, (saved.held, saved.pointer))]) {
         let input = shared.inputs.seats.entry(seat).or_default();
         input.strengths =
@@ -56,6 +58,9 @@ pub(crate) fn restore_game(
     for scene in &mut saved.stack {
         scene.presses = scene.presses.as_ref().map(|presses| renamed_presses(presses, renames));
         scene.travellers_presses = renamed_presses(&scene.travellers_presses, renames);
+        if let Some(kept) = &mut scene.kept_input {
+            (kept.open, kept.pressed) = (renamed_presses(&kept.open, renames), renamed_presses(&kept.pressed, renames));
+        }
     }
     for (world, entities) in saved.memory {
         let remembered = restore_memory(&world, entities, &mut migration);
@@ -73,7 +78,7 @@ pub(crate) fn restore_game(
     shared.outbox.diagnostics.extend(migration.warnings(SAVED_GAME_FILE));
     let top = scenes.pop().unwrap_or_default();
     let mut game =
-        Game { program: program.clone(), top, below: scenes, shared, tick: saved.tick, has_ended: saved.ended };
+        Game { below: scenes, tick: saved.tick, has_ended: saved.ended, ..Game::with_scene(program, top, shared) };
     game.collect_settings();
     Ok(game)
 }

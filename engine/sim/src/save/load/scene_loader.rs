@@ -37,6 +37,8 @@ impl SceneLoader<'_> {
         let Self { saved, program, lists_all_removed, .. } = *self;
         let mut scene = Scene::empty(program, &saved.world);
         scene.state.tick = saved.tick;
+        scene.state.time.skipped_ticks = saved.skipped_ticks;
+        scene.state.time.kept.clone_from(&saved.kept_input);
         scene.pushed_by = saved.pushed_by.clone();
         scene.world.spawn_count = shared.spawn_count;
         for (system, state) in program.plugins.registry.systems.iter().zip(&mut scene.state.systems) {
@@ -92,7 +94,7 @@ impl SceneLoader<'_> {
         if !self.lists_all_removed && self.saved.tick > 0 {
             // Format 1 does not save contacts. Newcomers get no `touch` for what they already overlap, so none repeats.
             scene.state.newcomers = spawned;
-        } else if self.saved.tick == 0 {
+        } else if scene.state.steps() == 0 {
             scene.state.newcomers =
                 self.saved.travellers.iter().filter_map(|traveller| scene.world.find(&traveller.id)).collect();
         }

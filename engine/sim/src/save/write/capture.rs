@@ -34,6 +34,7 @@ pub(crate) fn capture_game(game: &Game, info: Record) -> SavedGame {
         renames: HashList(rename_keys(&program.renames)),
         play_time: Some(game.play_time()),
         tick: game.tick,
+        skipped_ticks: shared.skipped_ticks,
         random: format!("{:016x}", shared.random.0),
         numbered: game.top.world.spawn_count,
         ended: game.has_ended,
@@ -41,6 +42,7 @@ pub(crate) fn capture_game(game: &Game, info: Record) -> SavedGame {
         pointer: game.held_input(0).pointer,
         seats: shared.inputs.seats.iter().skip(1).map(|(seat, input)| (*seat, held(input))).collect(),
         presses: (shared.game_presses != held_actions).then(|| shared.game_presses.clone()),
+        withheld_presses: shared.withheld_presses.clone(),
         memory: shared
             .memory
             .iter()
@@ -144,6 +146,8 @@ fn capture_scene(scene: &Scene, program: &Program, held_actions: &Presses) -> Sa
     SavedScene {
         world: scene.state.name.clone(),
         tick: scene.state.tick,
+        skipped_ticks: scene.state.time.skipped_ticks,
+        kept_input: scene.state.time.kept.clone(),
         pushed_by: scene.pushed_by.clone(),
         entities,
         removed,

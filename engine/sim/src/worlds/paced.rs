@@ -1,0 +1,108 @@
+//! A tick of a world under the clock: one update for the entities that ignore it, then any number of steps for the
+//! others.
+
+use std::sync::Arc;
+
+use super::scene::Scene;
+use super::shared::SharedState;
+use crate::input::kept::KeptInput;
+use crate::plugins::types::Program;
+use crate::time::clock::{Clock, TickPace};
+use crate::time::real_time::DueEntities;
+use crate::time::scene_time::snapshot_transforms;
+
+impl Scene {
+    /// Runs one tick. `is_pushed` tells whether another world waits below this one.
+    pub fn tick(&mut self, program: &Arc<Program>, shared: &mut SharedState, is_pushed: bool) {
+        self.start_and_stop_systems(program, shared, |system| system.enabled);
+        let pace = self.take_pace(program, shared.is_replica(), is_pushed);
+        let state = &mut self.state;
+        if pace.is_none() && state.time.kept.as_ref().is_none_or(|kept| kept.has_caught_up(&state.presses)) {
+            (state.time.kept, state.time.poses) = (None, None);
+            let input_events = shared.take_input_events(&mut state.presses);
+            self.update(program, shared, input_events, DueEntities::default());
+        } else {
+            self.tick_apart(program, shared, pace.unwrap_or(TickPace::NORMAL));
+        }
+        if shared.is_replica() {
+            let seen = |(_, clock): (_, &Clock)| (clock.steps, Arc::new(snapshot_transforms(&self.world)));
+            self.state.time.last_seen = Clock::of(&self.world).map(seen);
+        }
+        self.state.tick += 1;
+    }
+
+    /// Counts this tick on the clock. `None` if the pace is normal.
+    fn take_pace(&mut self, program: &Program, is_replica: bool, is_pushed: bool) -> Option<TickPace> {
+        let (holder, clock) = Clock::of(&self.world).filter(|(_, clock)| !clock.is_normal())?;
+        let state = &self.state;
+        let is_hero = program.hero_test();
+        let has_hero = || *state.time.has_hero.get_or_init(|| state.spec.entities.values().any(|spec| is_hero(spec)));
+        if is_pushed && !clock.in_menus && !has_hero() {
+            return None;
+        }
+        if is_replica {
+            let seen = state.time.last_seen.as_ref().map_or(clock.steps.saturating_sub(1), |(steps, _)| *steps);
+            return Some(clock.follow(seen));
+        }
+        let clock = self.world.get_mut::<Clock>(holder)?;
+        if state.tick == 0 {
+            clock.drop_lead();
+        }
+        Some(clock.advance(1.0 / program.game.tick_rate))
+    }
+
+    fn tick_apart(&mut self, program: &Arc<Program>, shared: &mut SharedState, pace: TickPace) {
+        let state = &mut self.state;
+        state.time.kept.get_or_insert_with(|| KeptInput::new(&state.presses)).keep(&shared.inputs);
+        let input_events = shared.take_input_events(&mut state.presses);
+        // What `start` adds or spawns must be sorted too.
+        if !shared.is_replica() {
+            self.context(program, shared).drain_queue();
+        }
+        let real_time = Arc::new(self.state.time.real_time_entities(&self.world));
+        self.update(program, shared, input_events, DueEntities::split(&real_time, true));
+
+        let mut poses = self.state.time.poses.take().unwrap_or_default();
+        if pace.steps > 0 {
+            // A guest's world has the result of the host's step already.
+            let seen = self.state.time.last_seen.take().map(|(_, transforms)| transforms);
+            let before = seen.unwrap_or_else(|| Arc::new(snapshot_transforms(&self.world)));
+            let steps = self.run_steps(program, shared, pace.steps);
+            poses.earlier = poses.before.replace((before, steps));
+        }
+        (poses.rate, poses.lead, poses.real_time) = (pace.rate, pace.lead, real_time);
+        self.state.time.poses = Some(poses);
+        self.skip_ticks(shared, 1);
+    }
+
+    /// Runs up to `count` steps, and returns how many. A change of world or a freeze ends them.
+    fn run_steps(&mut self, program: &Arc<Program>, shared: &mut SharedState, count: u32) -> u32 {
+        for step in 1..=count {
+            let (inputs, events) = self.state.time.kept.get_or_insert_default().take_step(&shared.inputs);
+            let releases = events.iter().filter(|event| !inputs.of_seat(event.seat).held(&event.action));
+            shared.late_releases.extend(releases.map(|event| (event.seat, event.action.clone())));
+            let present = std::mem::replace(&mut shared.inputs, inputs);
+            let real_time = Arc::new(self.state.time.real_time_entities(&self.world));
+            self.update(program, shared, events, DueEntities::split(&real_time, false));
+            shared.inputs = present;
+            self.skip_ticks(shared, -1);
+            self.apply_teleports(shared);
+            if shared.requests.change.is_some() || Clock::of(&self.world).is_some_and(|(_, clock)| clock.rate() == 0.0)
+            {
+                return step;
+            }
+        }
+        count
+    }
+
+    fn skip_ticks(&mut self, shared: &mut SharedState, count: i64) {
+        self.state.time.skipped_ticks = self.state.time.skipped_ticks.saturating_add(count);
+        shared.skipped_ticks = shared.skipped_ticks.saturating_add(count);
+    }
+
+    pub fn apply_teleports(&mut self, shared: &mut SharedState) {
+        for (entity, point) in std::mem::take(&mut shared.requests.teleports) {
+            self.teleport(entity, point);
+        }
+    }
+}

@@ -67,7 +67,7 @@ impl Appearance {
         if on_screen.is_none()
             && let Some(parallax) = world.lineage(entity).find_map(|above| world.get::<Parallax>(above))
         {
-            pose.position += parallax.shift(context, entity);
+            pose.position += parallax.shift(context);
         }
         Some(Self {
             entity,

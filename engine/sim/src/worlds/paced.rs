@@ -20,6 +20,7 @@ impl Scene {
         if pace.is_none() && state.time.kept.as_ref().is_none_or(|kept| kept.has_caught_up(&state.presses)) {
             (state.time.kept, state.time.poses) = (None, None);
             let input_events = shared.take_input_events(&mut state.presses);
+            self.messages.release_due(&self.world, |_| true);
             self.update(program, shared, input_events, DueEntities::default());
         } else {
             self.tick_apart(program, shared, pace.unwrap_or(TickPace::NORMAL));
@@ -55,6 +56,13 @@ impl Scene {
         let state = &mut self.state;
         state.time.kept.get_or_insert_with(|| KeptInput::new(&state.presses)).keep(&shared.inputs);
         let input_events = shared.take_input_events(&mut state.presses);
+        // As in any tick, delays are counted before a handler can begin a new one.
+        self.release_delayed(true);
+        let queued = self.messages.queue.len();
+        if pace.steps > 0 {
+            self.release_delayed(false);
+        }
+        let due_in_step = self.messages.queue.split_off(queued);
         // What `start` adds or spawns must be sorted too.
         if !shared.is_replica() {
             self.context(program, shared).drain_queue();
@@ -67,6 +75,7 @@ impl Scene {
             // A guest's world has the result of the host's step already.
             let seen = self.state.time.last_seen.take().map(|(_, transforms)| transforms);
             let before = seen.unwrap_or_else(|| Arc::new(snapshot_transforms(&self.world)));
+            self.messages.queue.extend(due_in_step);
             let steps = self.run_steps(program, shared, pace.steps);
             poses.earlier = poses.before.replace((before, steps));
         }
@@ -78,6 +87,9 @@ impl Scene {
     /// Runs up to `count` steps, and returns how many. A change of world or a freeze ends them.
     fn run_steps(&mut self, program: &Arc<Program>, shared: &mut SharedState, count: u32) -> u32 {
         for step in 1..=count {
+            if step > 1 {
+                self.release_delayed(false);
+            }
             let (inputs, events) = self.state.time.kept.get_or_insert_default().take_step(&shared.inputs);
             let releases = events.iter().filter(|event| !inputs.of_seat(event.seat).held(&event.action));
             shared.late_releases.extend(releases.map(|event| (event.seat, event.action.clone())));
@@ -93,6 +105,12 @@ impl Scene {
             }
         }
         count
+    }
+
+    /// Counts down the delayed messages of the entities in real time, or of the others.
+    fn release_delayed(&mut self, is_real_time: bool) {
+        let (world, time) = (&self.world, &self.state.time);
+        self.messages.release_due(world, |entity| time.is_real_time(world, entity) == is_real_time);
     }
 
     fn skip_ticks(&mut self, shared: &mut SharedState, count: i64) {

@@ -28,7 +28,6 @@ impl Scene {
         let dt = context.dt;
         let is_replica = context.is_replica;
         if !is_replica {
-            context.messages.release_due(context.world, |entity| due.contains(entity));
             context.drain_queue();
             context.deliver_pending_broadcasts();
             context.broadcast_input_events(input_events);

@@ -32,8 +32,8 @@ fn a_script_on_the_screen_counts_real_ticks_and_delays() {
     let entities = ["{ id: 'hud', components: { screen: {}, bell: {} } }", "{ id: 'foe', components: { bell: {} } }"];
     let mut play =
         play("clock: { scale: 0.1 }", &entities, &[("components/bell.json", "{}"), ("components/bell.rhai", script)]);
-    assert_eq!(play.run(10).log(), ["hud 5"]);
-    assert_eq!(play.run(50).log(), ["foe 5"]);
+    assert_eq!(play.run(10).log(), ["hud 6"]);
+    assert_eq!(play.run(60).log(), ["foe 6"]);
 }
 
 #[test]

@@ -138,7 +138,12 @@ fn a_projects_own_names_hide_the_built_in_ones() {
     more.push(("components/clock.rhai", script));
     let game = "clock: {}, real_time: {}, transition: {}, curtain: {}, rules: { list: [
         { on: 'released', do: [{ kind: 'freeze' }, { kind: 'restart' }] }] }";
-    let mut play = play(game, &[DOT], &more);
+    // Each gets a warning that it hides a built-in.
+    let files = project(game, &[DOT], &more);
+    let program = Engine::new(|_| {}).load(&files);
+    assert!(!program.has_errors());
+    let game = Game::new(&program, &Start::default()).unwrap();
+    let mut play = Play { runner: weft_engine::sim::Runner::new(game, Saves::default(), None), files };
     play.run(10).assert_at("dot", [10.0, 0.0]);
     assert_eq!(play.log(), ["1", "x"]);
     assert!(!play.tap("fire").game().is_in_transition());

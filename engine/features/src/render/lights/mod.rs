@@ -180,7 +180,7 @@ impl Light {
         }
         let dip = if self.flicker > 0.0 {
             let id = world.id(entity).unwrap_or_default();
-            self.flicker * wavering(id.as_bytes(), context.time() * self.flicker_speed)
+            self.flicker * wavering(id.as_bytes(), context.time_of(entity) * self.flicker_speed)
         } else {
             0.0
         };

@@ -79,13 +79,18 @@ struct TrailPoint {
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<RibbonTrail>();
-    registry.system("trails", update).uses::<RibbonTrail>().run_on_guests().priority(PHYSICS_PRIORITY - 50);
+    registry
+        .system("trails", update)
+        .run_in_real_time()
+        .uses::<RibbonTrail>()
+        .run_on_guests()
+        .priority(PHYSICS_PRIORITY - 50);
 }
 
 fn update(context: &mut Context<'_>) {
     let name = context.world_name().clone();
     let mut busy = Vec::new();
-    for (entity, trail) in context.world.iter::<&RibbonTrail>() {
+    for (entity, trail) in context.world.iter::<&RibbonTrail>().filter(|(entity, _)| context.dt_of(*entity) > 0.0) {
         let head = context.world.global_transform(entity).apply(trail.offset);
         if head.is_finite() && (head != trail.head || !trail.points.is_empty() || trail.world != name) {
             busy.push((entity, head));
@@ -110,7 +115,7 @@ fn update(context: &mut Context<'_>) {
 
 pub(super) fn draw_all(context: &mut RenderContext<'_>) {
     let world = context.world;
-    let is_edit_view = context.is_observed() && context.time() == 0.0;
+    let is_edit_view = context.is_observed() && context.real_time() == 0.0;
     for (entity, trail) in world.iter::<&RibbonTrail>() {
         if is_edit_view && !world.has::<Sprite>(entity) {
             trail.draw(context, entity, &trail.sample(context.pose(entity)));
@@ -153,7 +158,7 @@ impl RibbonTrail {
 
     /// The points as they are at the frame's time, up to the entity.
     fn points_in_frame(&self, context: &RenderContext<'_>, entity: Entity) -> Vec<TrailPoint> {
-        let lag = context.lag_seconds();
+        let lag = context.lag_seconds_of(entity);
         let earlier = self.points.iter().map(|point| TrailPoint { age: point.age - lag, ..*point });
         let mut points: Vec<_> = earlier.filter(|point| point.age >= 0.0).collect();
         if self.is_attached {

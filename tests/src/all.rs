@@ -12,6 +12,7 @@ mod leaks;
 mod network;
 mod player;
 mod promises;
+mod rendering;
 mod saving;
 mod shipping;
 mod support;

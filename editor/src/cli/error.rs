@@ -28,7 +28,7 @@ pub(super) enum CommandError {
     #[error(transparent)]
     Gpu(#[from] GpuError),
     #[error("cannot open a window: {0}")]
-    Window(eframe::Error),
+    Window(weft_engine::view::WindowError),
     #[error("{} cannot be written: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error(

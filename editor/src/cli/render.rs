@@ -14,6 +14,8 @@ use super::error::CommandError;
 
 /// The image is drawn in square pieces of this size, since every GPU supports such textures.
 const PIECE_SIZE_PX: u32 = 1024;
+/// A piece with effects is drawn with this much around it, for the blurs that reach in from there.
+const PIECE_MARGIN_PX: u32 = 512;
 const MAX_PIXELS: f32 = (1u32 << 29) as f32;
 
 #[derive(clap::Args)]
@@ -64,6 +66,7 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
         frame.passes.truncate(if is_menu { 2 } else { 1 });
         if options.tiles_only {
             for pass in &mut frame.passes {
+                (pass.lighting, pass.effects) = Default::default();
                 pass.items.retain(|(_, item)| matches!(item.primitive, Primitive::TileBatch(_)));
             }
         }
@@ -91,9 +94,7 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
 /// world is empty.
 fn shown_area(frame: &Frame, view: Vec2) -> Rect {
     let items = frame.passes.iter().take(1).flat_map(|pass| &pass.items);
-    let areas = items
-        .map(|(_, item)| item.primitive.bounds().placed(item.placement))
-        .filter(|area| area.size().max_element() < 5e7);
+    let areas = items.map(|(_, item)| item.bounds()).filter(|area| area.size().max_element() < 5e7);
     let seen = frame.camera.visible(view);
     let of_screen = frame.passes.iter().skip(1).any(|pass| !pass.items.is_empty()).then_some(seen);
     let all = areas.chain(of_screen).reduce(Rect::union).unwrap_or(seen);
@@ -107,17 +108,25 @@ fn draw_in_pieces(origin: Vec2, size: UVec2, frame_of: impl Fn(Rect) -> Frame) -
     for corner in starts(size.y).flat_map(|y| starts(size.x).map(move |x| UVec2::new(x, y))) {
         let min = origin + corner.as_vec2();
         let extent = (size - corner).min(UVec2::splat(PIECE_SIZE_PX));
-        let piece = device.draw(&frame_of(Rect { min, max: min + extent.as_vec2() }))?;
-        for (row, y) in piece.rgba.chunks(extent.x as usize * 4).zip(corner.y as usize..) {
+        let area = Rect { min, max: min + extent.as_vec2() };
+        let (mut frame, mut margin) = (frame_of(area), 0);
+        if frame.passes.iter().any(|pass| !pass.effects.is_empty()) {
+            // All such pieces have one size, so that their blurs are reduced on the same grid.
+            let whole = Rect { min, max: min + PIECE_SIZE_PX as f32 };
+            (frame, margin) = (frame_of(whole.grown(Vec2::splat(PIECE_MARGIN_PX as f32))), PIECE_MARGIN_PX as usize);
+        }
+        let piece = device.draw(&frame)?;
+        let rows = piece.rgba.chunks(piece.size.x as usize * 4).skip(margin).take(extent.y as usize);
+        for (row, y) in rows.map(|row| &row[margin * 4..][..extent.x as usize * 4]).zip(corner.y as usize..) {
             image.rgba[(y * size.x as usize + corner.x as usize) * 4..][..row.len()].copy_from_slice(row);
         }
     }
     // The GPU's colours have premultiplied alpha, and a PNG's have straight alpha.
-    for [color @ .., alpha] in image.rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255))
-    {
-        for channel in color {
-            *channel = (f32::from(*channel) * 255.0 / f32::from(*alpha)).round() as u8;
-        }
+    for pixel in image.rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255 && **pixel != [0; 4]) {
+        // Light that is added over nothing has no alpha of its own.
+        let alpha = pixel.iter().copied().fold(0, u8::max);
+        *pixel = pixel.map(|channel| (f32::from(channel) * 255.0 / f32::from(alpha)).round() as u8);
+        pixel[3] = alpha;
     }
     Ok(image)
 }

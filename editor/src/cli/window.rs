@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use weft_engine::content::GAME_FILE;
 use weft_engine::prelude::{Engine, OpenError};
+use weft_engine::view::run_window;
 
 use super::error::CommandError;
 use super::project::user_data_dir;
@@ -18,11 +19,6 @@ pub fn open(engine: Engine, project: Option<PathBuf>) -> Result<bool, CommandErr
     }
     let home = user_data_dir();
     let viewport = Editor::viewport(home.clone());
-    let create = |creation: &eframe::CreationContext<'_>| {
-        Ok(Box::new(Editor::new(creation, engine, home, project.as_deref())) as Box<dyn eframe::App>)
-    };
-    // The editor handles the clipboard's shortcuts itself, so that it can leave those keys to a running game.
-    let native = eframe::NativeOptions { viewport, clipboard_shortcuts: false, ..Default::default() };
-    let result = eframe::run_native("Weft", native, Box::new(create));
-    result.map(|()| true).map_err(CommandError::Window)
+    let create = |creation: &eframe::CreationContext<'_>| Editor::new(creation, engine, home, project.as_deref());
+    run_window("Weft", viewport, create).map(|()| true).map_err(CommandError::Window)
 }

@@ -104,6 +104,7 @@ impl EditStage {
         let mut passes = std::mem::take(&mut frame.passes);
         let mut backdrop = frame.clone();
         if let Some(pass) = passes.first_mut() {
+            pass.effects = Default::default();
             let count = pass.items.iter().take_while(|(entity, _)| is_distant(*entity)).count();
             let nearer = pass.items.split_off(count);
             backdrop.passes.push(pass.clone());

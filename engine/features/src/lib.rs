@@ -13,7 +13,7 @@
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
 //! | `ui` | Entities on the screen, buttons, and what covers the view |
-//! | `render` | Draws sprites, texts and tile layers |
+//! | `render` | Draws sprites, texts, tile layers and particles, with their effects |
 //! | `rooms` | The area that a world covers, its open edges, and the hero who visits it |
 
 // The derives name `weft_engine::schema`, which the facade takes from this dependency.
@@ -115,10 +115,12 @@ pub fn plugin(registry: &mut Registry) {
         visual::animator::plugin,
         visual::parallax::plugin,
         visual::particles::plugin,
+        render::particles::plugin,
         visual::tweens::plugin,
         render::lights::plugin,
         render::shapes::plugin,
         visual::camera_areas::plugin,
+        render::effects::plugin,
         rooms::edges::plugin,
         rooms::visits::plugin,
         audio::plugin,

@@ -38,7 +38,7 @@ pub enum PlayerError {
         "cannot open a window: {0}. It needs a display and a graphics driver for Vulkan, Metal, DirectX 12 or OpenGL; on Debian and \
          Ubuntu, mesa-vulkan-drivers has one that needs no graphics card. To run with no window, add --headless"
     )]
-    Window(eframe::Error),
+    Window(weft_engine::view::WindowError),
 }
 
 impl PlayerError {

@@ -4,7 +4,7 @@ use egui::{IconData, Key, Modifiers, ViewportCommand};
 use weft_engine::net::NetSession;
 use weft_engine::prelude::Content;
 use weft_engine::sim::Recording;
-use weft_engine::view::LocalPlayers;
+use weft_engine::view::{LocalPlayers, run_window};
 
 use super::error::PlayerError;
 use super::options::PlayerOptions;
@@ -55,11 +55,9 @@ pub fn play(
         // A paused game draws no frames until something wakes it.
         let egui = context.egui_ctx.clone();
         stop.on_request(move || egui.request_repaint());
-        Ok(Box::new(window) as Box<dyn eframe::App>)
+        window
     };
-    // With clipboard shortcuts on, Ctrl+X, Ctrl+C and Ctrl+V would not arrive as keys.
-    let native = eframe::NativeOptions { viewport, clipboard_shortcuts: false, ..Default::default() };
-    eframe::run_native(title, native, Box::new(create)).map_err(PlayerError::Window)?;
+    run_window(title, viewport, create).map_err(PlayerError::Window)?;
     if let Some(storage) = storage
         && stored != state
     {

@@ -1,5 +1,6 @@
 //! Plays in a page. The page's loader has put the pack and its callbacks into `window.weft`.
 
+mod canvas;
 mod storage;
 
 use std::process::ExitCode;
@@ -7,7 +8,6 @@ use std::time::Duration;
 
 use eframe::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Function, Reflect, Uint8Array};
-use web_sys::HtmlCanvasElement;
 use weft_engine::content::{Playtest, ProjectFile};
 use weft_engine::prelude::*;
 use weft_engine::sim::{Profile, Recording, RecordingLevel};
@@ -28,10 +28,8 @@ enum WebStartError {
     Content(Box<Diagnostic>),
     #[error(transparent)]
     Start(#[from] StartError),
-    #[error("the page has no canvas `game`")]
-    NoCanvas,
-    #[error("it needs a browser with WebGPU or WebGL2 turned on ({0})")]
-    Graphics(String),
+    #[error(transparent)]
+    Canvas(canvas::CanvasError),
 }
 
 pub fn play(engine: &Engine) -> ExitCode {
@@ -100,24 +98,13 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
         call_page("ended", &recording.game().dump().to_string());
         return Ok(());
     }
-    let element = web_sys::window().and_then(|window| window.document()?.get_element_by_id("game"));
-    let canvas: HtmlCanvasElement =
-        element.and_then(|element| element.dyn_into().ok()).ok_or(WebStartError::NoCanvas)?;
     let page = WebPlayer {
         screen: GameScreen::new(recording),
         lacks_storage: settings.is_none() && !is_replay,
         settings,
         has_ended: false,
     };
-    let create = |context: &eframe::CreationContext<'_>| {
-        GameScreen::install(context);
-        Ok(Box::new(page) as Box<dyn eframe::App>)
-    };
-    let started = eframe::WebRunner::new().start(canvas.clone(), eframe::WebOptions::default(), Box::new(create)).await;
-    started.map_err(|error| WebStartError::Graphics(error.as_string().unwrap_or_default()))?;
-    _ = canvas.focus();
-    call_page("started", "");
-    Ok(())
+    canvas::show(page, || call_page("started", "")).await.map_err(WebStartError::Canvas)
 }
 
 struct WebPlayer {

@@ -26,7 +26,8 @@ pub struct PageView {
     is_scrolling: bool,
     /// The block that a search has led to.
     marked: Option<usize>,
-    pictures: BTreeMap<String, Option<TextureHandle>>,
+    /// By path, and by the graphics device that holds them.
+    pictures: BTreeMap<(String, u32), Option<TextureHandle>>,
 }
 
 impl PageView {
@@ -111,7 +112,8 @@ impl PageView {
                 spaced(if *is_head { 5 } else { 0 }, 0).show(ui, |ui| row(ui, *is_head, cells, shares, clicked));
             }
             PageBlock::Picture { path, caption } => {
-                let picture = self.pictures.entry(path.clone()).or_insert_with(|| load_picture(ui.ctx(), path));
+                let key = (path.clone(), weft_engine::view::earlier_devices(ui.ctx()));
+                let picture = self.pictures.entry(key).or_insert_with(|| load_picture(ui.ctx(), path));
                 if let Some(picture) = picture {
                     let size = picture.size_vec2() * (ui.available_width() / picture.size_vec2().x).min(1.0);
                     let image = egui::Image::new((picture.id(), size)).corner_radius(theme::RADIUS).alt_text(caption);

@@ -108,11 +108,17 @@ impl Viewports {
         let view = Rect { min: Vec2::ZERO, max: model.game.view };
         let camera = view.corners().map(|corner| frame.camera.to_world(corner, view.max));
         let own_area = area_of_room(&model, scope).filter(|_| is_active);
+        // A room is drawn in two layers with its neighbours between them, which effects cannot reach across.
+        let whole_room = own_area.filter(|_| frame.mixes_with_backdrop()).map(|area| (area, frame.clone()));
         if let Some(own_area) = own_area {
             paint_frame(&canvas.painter, rect, stage.take_backdrop(&mut frame));
             self.show_neighbours(workspace, &canvas, &response, own_area, &pickables);
         }
         paint_frame(&canvas.painter, rect, frame);
+        if let Some((area, frame)) = whole_room {
+            let on_screen = egui::Rect::from_min_max(canvas.to_screen(area.min), canvas.to_screen(area.max));
+            paint_frame(&canvas.painter.with_clip_rect(on_screen), rect, frame);
+        }
         if is_active {
             values::paint(&canvas, workspace, &pickables);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Filter, Item, Lighting, Primitive, Rect, Soundscape, Texture, ViewEffects, Viewpoint};
+use super::{Blend, Filter, Item, Lighting, Primitive, Rect, Soundscape, Texture, ViewEffects, Viewpoint};
 use crate::schema::{Color, Entity};
 
 /// One picture of a game.
@@ -46,6 +46,12 @@ impl Frame {
         }
     }
 
+    /// Whether its picture depends on what is behind it, so that it cannot be laid over its backdrop as a layer.
+    pub fn mixes_with_backdrop(&self) -> bool {
+        let mixes = |item: &Item| matches!(item.blend, Blend::Multiply | Blend::Screen);
+        self.passes.iter().any(|pass| !pass.effects.is_empty() || pass.items.iter().any(|(_, item)| mixes(item)))
+    }
+
     /// The largest rect for the view inside `target` device pixels, centred between bars.
     pub fn letterbox(&self, target: Vec2) -> Rect {
         let scale = (target / self.size).min_element();
@@ -69,6 +75,8 @@ pub struct DrawPass {
     pub lighting: Lighting,
     /// What is done to the view after the items are drawn.
     pub effects: ViewEffects,
+    /// The game's camera and the size of its view, which effects are laid out in. With `None` that is the whole frame.
+    pub game_view: Option<(Viewpoint, Vec2)>,
     /// The seconds that shaders see.
     pub time: f32,
 }
@@ -77,7 +85,7 @@ impl DrawPass {
     /// A pass with no lights and no effects.
     pub fn new(viewpoint: Viewpoint, items: Vec<(Entity, Item)>) -> Self {
         let (filter, lighting, effects) = Default::default();
-        Self { viewpoint, items, filter, lighting, effects, time: 0.0 }
+        Self { viewpoint, items, filter, lighting, effects, game_view: None, time: 0.0 }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, BVec2, Vec2};
 
 use super::{Blend, Look, Mesh, Rect, TextBlock, Texture, TileBatch};
 use crate::schema::Color;
@@ -20,6 +20,9 @@ pub struct Item {
     pub blend: Blend,
     /// Whether the lighting of its pass falls on it. It never falls on what is added or screened, which is light itself.
     pub is_lit: bool,
+    /// The axes along which it is moving. On the others it keeps its distance from all else that is still, pixel for
+    /// pixel, as the camera moves.
+    pub moves: BVec2,
     /// The effects on it.
     pub look: Option<Arc<Look>>,
     /// The shape.
@@ -30,7 +33,16 @@ impl Item {
     /// A lit item with no glow and no effects.
     #[inline]
     pub fn new(placement: Affine2, color: Color, primitive: Primitive) -> Self {
-        Self { placement, color, glow: Color::CLEAR, blend: Blend::Normal, is_lit: true, look: None, primitive }
+        Self {
+            placement,
+            color,
+            glow: Color::CLEAR,
+            blend: Blend::Normal,
+            is_lit: true,
+            moves: BVec2::FALSE,
+            look: None,
+            primitive,
+        }
     }
 
     /// A box around all that it draws, in the pass's coordinates.

@@ -23,12 +23,12 @@ pub use rect::Rect;
 pub use sheet::{SpriteAnimation, SpriteSheet};
 pub use sound::{MusicTrack, Sound, Soundscape};
 pub use style::{
-    Blend, Blooming, BoundMaterial, Dissolving, Filter, Grading, Halo, HaloKind, LightSource, Lighting, Look,
-    ShaderCode, Tube, ViewEffects, Vignetting, Waving,
+    Blend, Blooming, BoundMaterial, Dissolving, Grading, Halo, HaloKind, LightSource, Lighting, Look, ShaderCode, Tube,
+    ViewEffects, Vignetting, Waving,
 };
 pub use terrain::{Terrain, TerrainKind};
 pub use text::TextBlock;
-pub use texture::{FilterChoice, Texture};
+pub use texture::{Filter, FilterChoice, Texture};
 pub use tile_batch::{TileBatch, TileQuad};
 pub use tileset::{TileCollision, TileDetails, TileFit, TileFrame, TileSorting, Tileset, TilesetLayout};
 pub use viewpoint::Viewpoint;

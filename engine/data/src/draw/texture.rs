@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use glam::UVec2;
 use weft_derive::Field;
 
-use super::{Filter, Image};
+use super::Image;
 
 const BROKEN_PIXEL: [u8; 4] = [255, 0, 255, 255];
 
@@ -69,6 +69,15 @@ impl fmt::Debug for Texture {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "Texture({} x {})", self.size.x, self.size.y)
     }
+}
+
+/// How an image is enlarged and reduced.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// Each of its pixels stays a crisp square.
+    Pixel,
+    /// Its pixels are blended, and averaged where it is drawn small.
+    Smooth,
 }
 
 /// The filter that an image, a sheet or a tileset asks for.

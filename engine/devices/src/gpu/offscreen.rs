@@ -1,11 +1,13 @@
 //! Draws into memory, with no window.
 
 use glam::UVec2;
-use weft_data::draw::{Frame, Image};
+use weft_data::draw::{Frame, Image, LightSource};
 
-use super::atlas::{FORMAT, texture_descriptor};
+use super::loss::LossWatch;
 use super::renderer::Renderer;
 
+/// A light's shadows need textures this wide. No real device has less than twice as much.
+const MIN_TEXTURE_SIDE: u32 = LightSource::SHADOW_RAYS as u32;
 const DRIVER_HINT: &str =
     "Without a graphics card, install a software driver (on Debian and Ubuntu: mesa-vulkan-drivers)";
 
@@ -33,45 +35,55 @@ pub enum GpuError {
 pub struct Offscreen {
     device: wgpu::Device,
     queue: wgpu::Queue,
+    loss: LossWatch,
     renderer: Renderer,
-    draw_calls: usize,
+    /// The time that each frame stands for. Images are let go after a minute of frames that do not show them.
+    pub frame_seconds: f32,
 }
 
 impl Offscreen {
     /// Opens the best device that there is, a software one included.
     pub fn new() -> Result<Self, GpuError> {
+        Self::with_texture_limit(u32::MAX)
+    }
+
+    /// Opens a device whose textures are at most this wide and high, as those of a small one are.
+    pub fn with_texture_limit(side: u32) -> Result<Self, GpuError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default()))
             .map_err(GpuError::NoAdapter)?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let mut required_limits = adapter.limits();
+        required_limits.max_texture_dimension_2d =
+            required_limits.max_texture_dimension_2d.min(side.max(MIN_TEXTURE_SIDE));
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(GpuError::NoDevice)?;
-        Ok(Self { renderer: Renderer::new(&device, &queue, FORMAT), device, queue, draw_calls: 0 })
+        // Any other error is a fault of the renderer's, which no picture should hide.
+        let loss = LossWatch::new(&device, || {}, |error| panic!("{error}"));
+        Ok(Self { renderer: Renderer::new(&device, &queue), device, queue, loss, frame_seconds: 1.0 / 60.0 })
     }
 
-    /// Draws a frame into an image of the frame's size.
+    /// Draws a frame into an image of the frame's size, with premultiplied alpha. A lost device is replaced.
     pub fn draw(&mut self, frame: &Frame) -> Result<Image, GpuError> {
+        if !self.loss.is_lost() {
+            let image = self.draw_once(frame);
+            if !self.loss.is_lost() {
+                return image;
+            }
+        }
+        let reopened = Self::with_texture_limit(self.device.limits().max_texture_dimension_2d)?;
+        *self = Self { frame_seconds: self.frame_seconds, ..reopened };
+        self.draw_once(frame)
+    }
+
+    fn draw_once(&mut self, frame: &Frame) -> Result<Image, GpuError> {
         let size = frame.size.round().as_uvec2().max(UVec2::ONE);
         if size.max_element() > self.device.limits().max_texture_dimension_2d {
             return Err(GpuError::TooLarge(size));
         }
-        let prepared = self.renderer.prepare(frame, size.as_vec2());
-        self.draw_calls = prepared.draw_calls();
-        let texture = self.device.create_texture(&texture_descriptor(
-            size,
-            wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        ));
-        let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: &view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations::default(),
-        };
+        self.renderer.begin_round(self.frame_seconds);
+        let uploaded = self.renderer.upload(frame, size);
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        prepared.paint(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        }));
+        let texture = self.renderer.encode(&mut encoder, &uploaded);
 
         let stride = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
@@ -99,14 +111,25 @@ impl Offscreen {
 
     /// Does only the CPU's part of [`Offscreen::draw`], for benchmarks. Returns the bytes of instances uploaded.
     pub fn prepare_only(&mut self, frame: &Frame) -> usize {
-        let prepared = self.renderer.prepare(frame, frame.size);
-        self.draw_calls = prepared.draw_calls();
+        self.renderer.begin_round(self.frame_seconds);
+        self.renderer.upload(frame, frame.size.as_uvec2());
         self.queue.submit([]);
-        prepared.bytes()
+        self.renderer.instance_bytes()
     }
 
     /// How many draw calls the last frame took.
     pub fn draw_calls(&self) -> usize {
-        self.draw_calls
+        self.renderer.draw_calls()
+    }
+
+    /// The memory that images and glyphs take on the device.
+    pub fn image_bytes(&self) -> u64 {
+        self.renderer.image_bytes()
+    }
+
+    /// Loses the device, as a reset of its driver does.
+    pub fn lose_device(&self) {
+        self.device.destroy();
+        _ = self.device.poll(wgpu::PollType::wait_indefinitely());
     }
 }

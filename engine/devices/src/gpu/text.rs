@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fontdue::{Font, FontSettings};
 use glam::{UVec2, Vec2};
-use weft_data::draw::{Image, Rect, TextBlock, Texture};
+use weft_data::draw::{Filter, Image, Rect, TextBlock, Texture};
 
 /// Larger glyphs are scaled up from this size.
 const MAX_RASTER_SIZE_PX: f32 = 256.0;
@@ -105,9 +105,11 @@ fn rasterise(font: &Font, letter: char, size: f32) -> GlyphImage {
         size: UVec2::new(metrics.width as u32, metrics.height as u32),
         rgba: coverage.iter().flat_map(|&alpha| [255, 255, 255, alpha]).collect(),
     };
-    (!coverage.is_empty()).then(|| {
-        (Arc::new(image.into()), Vec2::new(metrics.xmin as f32, -(metrics.ymin as f32) - metrics.height as f32))
-    })
+    // A glyph is made for the screen's pixels, so it stays on them in a smooth world too.
+    let mut texture = Texture::from(image);
+    texture.filter = Some(Filter::Pixel);
+    (!coverage.is_empty())
+        .then(|| (Arc::new(texture), Vec2::new(metrics.xmin as f32, -(metrics.ymin as f32) - metrics.height as f32)))
 }
 
 /// Breaks after blanks, or inside a word that is longer than a line. The lines together are the whole text.

@@ -223,7 +223,8 @@ impl GameView {
 
     fn read_input(&mut self, ui: &egui::Ui, response: &egui::Response) {
         let frame = ui.ctx().cumulative_frame_nr();
-        let was_hidden = std::mem::replace(&mut self.last_frame_number, frame) + 1 < frame;
+        // After a lost device, a page counts its frames from 0 again.
+        let was_hidden = std::mem::replace(&mut self.last_frame_number, frame).abs_diff(frame) > 1;
         if was_hidden {
             self.input.queue.push_back(WindowInput::ReleaseAll);
         }

@@ -8,9 +8,13 @@ mod gamepads;
 mod input_mapper;
 mod paint;
 mod panes;
+#[cfg(not(target_family = "wasm"))]
+mod window;
 mod window_input;
 
 pub use device_seats::LocalPlayers;
 pub use game_view::{GameView, ShownFrame};
-pub use paint::{install_renderer, paint_frame};
+pub use paint::{graphics_configuration, install_renderer, paint_frame, watch_device};
 pub use panes::split_panes;
+#[cfg(not(target_family = "wasm"))]
+pub use window::{WindowError, earlier_devices, run_window};

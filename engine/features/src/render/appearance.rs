@@ -1,15 +1,18 @@
-//! What an entity inherits from its ancestors when it is drawn: transform, visibility, opacity and flashes.
+//! What an entity inherits from its ancestors when it is drawn: transform, visibility, opacity, flashes and effects.
 
-use glam::{Affine2, Vec2};
+use std::sync::Arc;
+
+use glam::{Affine2, BVec2, Vec2};
 use weft_data::components::Transform;
-use weft_data::draw::{Blend, Item, Primitive, Rect};
-use weft_data::ecs::{BitSet, World};
+use weft_data::draw::{Blend, Item, Look, Primitive, Rect};
+use weft_data::ecs::BitSet;
 use weft_data::schema::{Color, Entity};
 use weft_sim::RenderContext;
 
+use super::effects::{Unlit, look_of};
 use crate::logic::Health;
 use crate::ui::{Screen, is_kept_off_menu, screen_transform};
-use crate::visual::{Flash, Parallax, inherited_opacity};
+use crate::visual::{Camera, Flash, Parallax, inherited_opacity};
 
 /// How one entity is drawn in this frame.
 pub(crate) struct Appearance {
@@ -20,12 +23,46 @@ pub(crate) struct Appearance {
     is_on_screen: bool,
     opacity: f32,
     glow: Color,
+    moves: BVec2,
+    style: ItemStyle,
+}
+
+/// The effects that an entity has or inherits.
+pub(crate) struct ItemStyle {
+    is_lit: bool,
+    look: Option<Arc<Look>>,
+}
+
+impl ItemStyle {
+    const PLAIN: Self = Self { is_lit: true, look: None };
+
+    /// `scroll` is the shift of its parallax, and `placement_of` gives the placement with which an entity is drawn.
+    pub fn of(
+        context: &RenderContext<'_>,
+        entity: Entity,
+        scroll: Vec2,
+        placement_of: impl FnOnce(Entity) -> Affine2,
+    ) -> Self {
+        let world = context.world;
+        let Some(look) = look_of(context, entity, scroll, placement_of) else { return Self::PLAIN };
+        let unlit = look.owner.and_then(|owner| world.lineage(owner).find_map(|above| world.get::<Unlit>(above)));
+        let is_needed = look.has_effects() || scroll != Vec2::ZERO;
+        Self { is_lit: unlit.is_none_or(|unlit| !unlit.enabled), look: is_needed.then(|| Arc::new(look)) }
+    }
+
+    #[inline]
+    pub fn applied(&self, item: Item) -> Item {
+        Item { is_lit: self.is_lit, look: self.look.clone(), ..item }
+    }
 }
 
 /// The entities for which [`Appearance::plain`] is not enough.
-pub(crate) fn entities_with_inherited_appearance(world: &World, out_of_view: &BitSet) -> BitSet {
+pub(crate) fn entities_with_inherited_appearance(context: &RenderContext<'_>, out_of_view: &BitSet) -> BitSet {
+    let world = context.world;
     let mut special = world
         .with_parents()
+        .or(&context.with_effects)
+        .or(&world.holders_of::<Camera>())
         .or(&world.holders_of::<Flash>())
         .or(&world.holders_of::<Screen>())
         .or(&world.holders_of::<Parallax>());
@@ -41,7 +78,7 @@ pub(crate) fn entities_with_inherited_appearance(world: &World, out_of_view: &Bi
 impl Appearance {
     /// The appearance of an entity that inherits nothing. Large crowds take this path, so it makes no look-ups.
     #[inline]
-    pub fn plain(entity: Entity, pose: Transform) -> Self {
+    pub fn plain(entity: Entity, pose: Transform, moves: BVec2) -> Self {
         Self {
             entity,
             placement: pose.affine(),
@@ -49,6 +86,8 @@ impl Appearance {
             is_on_screen: false,
             opacity: 1.0,
             glow: Color::CLEAR,
+            moves,
+            style: ItemStyle::PLAIN,
         }
     }
 
@@ -59,24 +98,28 @@ impl Appearance {
             world.lineage(entity).any(|above| world.get::<Health>(above).is_some_and(Health::is_blinked_out));
         let opacity = inherited_opacity(world, entity)? * if is_blinked_out { 0.25 } else { 1.0 };
         let glow = world.lineage(entity).find_map(|above| world.get::<Flash>(above)).map_or(Color::CLEAR, Flash::glow);
-        let on_screen = screen_transform(world, entity, context.view(), |above| context.local_pose(above));
-        if on_screen.is_some() && is_kept_off_menu(world, entity, context.content, context.world_name()) {
+        let screen_pose = |entity| screen_transform(world, entity, context.view(), |above| context.local_pose(above));
+        let on_screen = screen_pose(entity);
+        let is_on_screen = on_screen.is_some();
+        if is_on_screen && is_kept_off_menu(world, entity, context.content, context.world_name()) {
             return None;
         }
-        let mut pose = on_screen.unwrap_or_else(|| context.pose(entity));
-        if on_screen.is_none()
-            && let Some(parallax) = world.lineage(entity).find_map(|above| world.get::<Parallax>(above))
-        {
-            pose.position += parallax.shift(context);
-        }
-        Some(Self {
-            entity,
-            placement: pose.affine(),
-            blend: Blend::Normal,
-            is_on_screen: on_screen.is_some(),
-            opacity,
-            glow,
-        })
+        let parallax = world.lineage(entity).find_map(|above| world.get::<Parallax>(above)).filter(|_| !is_on_screen);
+        let scroll = parallax.map_or(Vec2::ZERO, |parallax| parallax.shift(context));
+        let placement_of = |entity, on_screen: Option<Transform>| {
+            let pose = on_screen.unwrap_or_else(|| context.pose(entity));
+            Transform { position: pose.position + scroll, ..pose }.affine()
+        };
+        // A frame at the end of a tick knows of no motion, but what carries the camera must stay still in the view.
+        let moves = world.lineage(entity).fold(BVec2::FALSE, |moves, above| {
+            moves
+                | context
+                    .moving_axes(above)
+                    .unwrap_or_else(|| BVec2::splat(!context.is_observed() && world.has::<Camera>(above)))
+        });
+        let style = ItemStyle::of(context, entity, scroll, |owner| placement_of(owner, screen_pose(owner)));
+        let placement = placement_of(entity, on_screen);
+        Some(Self { entity, placement, blend: Blend::Normal, is_on_screen, opacity, glow, moves, style })
     }
 
     /// View pixels for each unit of the coordinates that `placement` leads to.
@@ -86,7 +129,8 @@ impl Appearance {
 
     /// The visible area, in the coordinates that `placement` leads to.
     pub fn visible(&self, context: &RenderContext<'_>) -> Rect {
-        if self.is_on_screen { Rect { min: Vec2::ZERO, max: context.view() } } else { context.visible() }
+        let visible = if self.is_on_screen { Rect { min: Vec2::ZERO, max: context.view() } } else { context.visible() };
+        visible.grown(Vec2::splat(self.style.look.as_ref().map_or(0.0, |look| look.reach())))
     }
 
     #[inline]
@@ -111,6 +155,11 @@ impl Appearance {
     #[inline]
     fn item(&self, color: Color, primitive: Primitive) -> Item {
         let color = if self.opacity == 1.0 { color } else { color.faded(self.opacity) };
-        Item { glow: self.glow, blend: self.blend, ..Item::new(self.placement, color, primitive) }
+        self.style.applied(Item {
+            glow: self.glow,
+            blend: self.blend,
+            moves: self.moves,
+            ..Item::new(self.placement, color, primitive)
+        })
     }
 }

@@ -39,7 +39,7 @@ struct CulledPage {
 
 /// The entities whose sprite and collider are certainly out of view.
 pub(super) fn out_of_view(context: &RenderContext<'_>) -> BitSet {
-    let visible = context.visible();
+    let visible = context.visible().grown(Vec2::splat(context.effect_reach));
     let is_outside = |area: &Rect| area.min.cmpgt(visible.max).any() | area.max.cmplt(visible.min).any();
     let word = |areas: &[Rect]| areas.iter().rfold(0, |word, area| word << 1 | usize::from(is_outside(area)));
     context.with_cache(|cache: &mut CullingCache| {

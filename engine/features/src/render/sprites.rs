@@ -54,7 +54,7 @@ fn draw(context: &mut RenderContext<'_>) {
     super::shapes::draw(context);
     let out_of_view = out_of_view(context);
     context.reserve(world.holders_of::<Sprite>().without(&out_of_view).count());
-    let special = entities_with_inherited_appearance(world, &out_of_view);
+    let special = entities_with_inherited_appearance(context, &out_of_view);
     let visible = context.visible();
     // `for_each` is faster than `for` over a query's pages.
     world.iter_except::<(&Sprite, Option<&Collider>)>(&out_of_view).for_each(|(entity, (sprite, collider))| {
@@ -75,7 +75,8 @@ fn draw(context: &mut RenderContext<'_>) {
         if shape.is_some_and(|shape| shape.shape != Shape::Box)
             || visible.grown(Vec2::splat(reach)).contains(pose.position)
         {
-            sprite.draw(context, Appearance::plain(entity, pose), picture, None);
+            let moves = context.moving_axes(entity).unwrap_or(BVec2::FALSE);
+            sprite.draw(context, Appearance::plain(entity, pose, moves), picture, None);
         }
     });
     context.out_of_view = out_of_view;
@@ -100,6 +101,7 @@ impl Sprite {
         SpritePicture { sheet, mut area, shape }: SpritePicture<'_>,
         parallax: Option<&Parallax>,
     ) {
+        appearance.blend = self.blend;
         if let Some(shape) = shape {
             appearance.placement *= Affine2::from_translation(self.offset);
             for piece in shape.fill() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use weft_content::Content;
 use weft_data::components::Transform;
-use weft_data::draw::{TileDetails, Tileset};
+use weft_data::draw::{Blend, TileDetails, Tileset};
 use weft_data::schema::{Cells, Color, Name, Tile, TilesetPath};
 use weft_derive::{Component, Field};
 
@@ -74,6 +74,9 @@ pub struct Tilemap {
     pub draw_order: DrawOrder,
     /// Tints it, and sets the layer's opacity.
     pub color: Color,
+    /// How it is mixed with what is behind it.
+    #[field(advanced)]
+    pub blend: Blend,
     /// A higher layer is drawn in front of a lower one.
     pub layer: i64,
     /// A hidden layer still collides.

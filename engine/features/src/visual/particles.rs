@@ -1,13 +1,12 @@
 //! Sparks, smoke and dust. Particles are not entities and have their own random numbers, so they never affect gameplay.
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 use weft_data::components::Transform;
-use weft_data::draw::{Item, Primitive, Rect};
+use weft_data::draw::Blend;
 use weft_data::schema::{Color, Entity, ImagePath};
 use weft_derive::{Component, Field};
-use weft_sim::{Context, Message, Random, Registry, RenderContext};
+use weft_sim::{Context, Message, Random, Registry};
 
-use super::visibility::inherited_opacity;
 use crate::MAX_COUNTER;
 use crate::physics::PHYSICS_PRIORITY;
 
@@ -54,6 +53,8 @@ pub struct Particles {
     pub end_color: Color,
     /// With none, each is a square. A sheet plays through over each one's life.
     pub image: ImagePath,
+    /// How they are mixed with what is behind them. Added ones look like fire.
+    pub blend: Blend,
     /// A higher layer is drawn in front of a lower one.
     #[field(advanced)]
     pub layer: i64,
@@ -61,7 +62,7 @@ pub struct Particles {
     #[field(advanced)]
     pub despawn: bool,
     #[field(local, name = "_alive")]
-    alive: Vec<Particle>,
+    pub(crate) alive: Vec<Particle>,
     /// How many are yet to be given off; the fraction carries over.
     #[field(local, name = "_owed")]
     pending: f32,
@@ -77,10 +78,10 @@ pub struct Particles {
 
 /// In world coordinates, so that a moving source leaves a trail.
 #[derive(Field, Clone)]
-struct Particle {
-    position: Vec2,
-    velocity: Vec2,
-    age: f32,
+pub(crate) struct Particle {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub age: f32,
 }
 
 pub(crate) fn plugin(registry: &mut Registry) {
@@ -91,7 +92,6 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .uses::<Particles>()
         .run_on_guests()
         .priority(PHYSICS_PRIORITY - 50);
-    registry.render_system("draw_particles", draw).uses::<Particles>();
 }
 
 impl Particles {
@@ -155,32 +155,5 @@ fn advance(context: &mut Context<'_>, entity: Entity) {
     if emitter.despawn && !context.is_replica && emitter.alive.is_empty() && (emitter.rate == 0.0 || !emitter.emitting)
     {
         context.commands.despawn(entity);
-    }
-}
-
-fn draw(context: &mut RenderContext<'_>) {
-    let world = context.world;
-    let content = context.content;
-    for (entity, emitter) in world.iter::<&Particles>() {
-        let Some(opacity) = inherited_opacity(world, entity) else { continue };
-        let sheet = emitter.image.0.as_ref().and_then(|path| content.sheet(path));
-        let lag_seconds = context.lag_seconds_of(entity);
-        for particle in &emitter.alive {
-            let life_fraction = ((particle.age - lag_seconds) / emitter.lifetime).clamp(0.0, 0.999);
-            let area = Rect::centered(
-                Vec2::ZERO,
-                Vec2::splat(emitter.size.x + (emitter.size.y - emitter.size.x) * life_fraction),
-            );
-            let primitive = sheet.map_or(Primitive::RoundedBox { area, radius: 0.0 }, |sheet| {
-                let frame = sheet.frame((life_fraction * sheet.frame_count() as f32) as i64);
-                Primitive::Picture { image: sheet.image.clone(), source: frame, area, repeats: Vec2::ONE }
-            });
-            let placement = Affine2::from_translation(particle.position - particle.velocity * lag_seconds);
-            context.draw(
-                entity,
-                emitter.layer,
-                Item::new(placement, emitter.color.mixed(emitter.end_color, life_fraction).faded(opacity), primitive),
-            );
-        }
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use weft_content::Content;
 use weft_data::components::Transform;
-use weft_data::draw::{Rect, SpriteSheet};
+use weft_data::draw::{Blend, Rect, SpriteSheet};
 use weft_data::ecs::World;
 use weft_data::schema::{Color, Entity, ImagePath};
 use weft_derive::Component;
@@ -40,6 +40,9 @@ pub struct Sprite {
     pub repeat: bool,
     /// Mirrors it.
     pub flip_x: bool,
+    /// How it is mixed with what is behind it.
+    #[field(advanced)]
+    pub blend: Blend,
     /// A higher layer is drawn in front of a lower one.
     pub layer: i64,
     /// When off, the children are hidden too.

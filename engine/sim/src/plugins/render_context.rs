@@ -46,6 +46,12 @@ pub struct RenderContext<'a> {
     pub out_of_view: BitSet,
     /// How a transition between worlds covers the view. Only the top world has one.
     pub cover: Option<ViewCover>,
+    /// Entities that have effects of their own, such as an outline. The system `draw_effects` finds them.
+    pub with_effects: BitSet,
+    /// How far the widest of those effects reaches beyond its entity.
+    pub effect_reach: f32,
+    /// Whether no world below this one is drawn.
+    pub is_lowest_world: bool,
     pub(crate) scene: &'a SceneState,
     /// Where the frame lies in game time, unless the pace is normal.
     pub(crate) between_steps: Option<BetweenSteps<'a>>,
@@ -91,9 +97,16 @@ impl DrawQueue {
         if self.keys.is_sorted() {
             return self.items;
         }
-        let mut order: Vec<_> = self.keys.into_iter().zip(0u32..).collect();
-        order.sort();
+        // Layers are few, and the items of each mostly arrive in order, so two sorts are quicker than one.
+        let key = |index: u32| &self.keys[index as usize];
+        let mut order: Vec<_> = self.keys.iter().map(|key| key.0).zip(0u32..).collect();
+        order.sort_by_key(|(layer, _)| *layer);
+        for layer in order.chunk_by_mut(|one, other| one.0 == other.0) {
+            layer.sort_by(|one, other| key(one.1).cmp(key(other.1)));
+        }
         let mut items: Vec<_> = self.items.into_iter().map(Some).collect();
-        order.into_iter().filter_map(|(_, index)| items[index as usize].take()).collect()
+        let mut sorted = Vec::with_capacity(items.len());
+        sorted.extend(order.into_iter().filter_map(|(_, index)| items[index as usize].take()));
+        sorted
     }
 }

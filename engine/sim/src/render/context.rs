@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, PoisonError};
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 use weft_content::GAME_ID;
 use weft_data::components::Transform;
 use weft_data::draw::{DrawPass, Item, Primitive, Rect, Viewpoint};
@@ -45,6 +45,18 @@ impl RenderContext<'_> {
             return Some(now);
         }
         Some(before.get(entity.index).and_then(|before| interpolate(before, &now, progress)).unwrap_or(now))
+    }
+
+    /// The axes along which the entity's own position changes in the tick that this frame lies within. `None` if the
+    /// frame lies at the end of a tick.
+    #[inline]
+    pub fn moving_axes(&self, entity: Entity) -> Option<BVec2> {
+        let now = self.transforms?.get(entity.index);
+        let before = match &self.between_steps {
+            Some(between) if !between.real_time.contains(entity.index) => between.from?.get::<Transform>(entity),
+            _ => self.interpolation?.0.get(entity.index),
+        };
+        Some(before.zip(now).map_or(BVec2::FALSE, |(before, now)| before.position.cmpne(now.position)))
     }
 
     /// Whether the frame is seen from elsewhere than through the game's camera, as in an editor.
@@ -214,9 +226,15 @@ impl RenderContext<'_> {
                 filter,
                 lighting: self.lighting,
                 effects: self.effects,
+                game_view: Some((camera, view)),
                 time,
             },
-            DrawPass { filter, time: real_time, ..DrawPass::new(screen_viewpoint, on_screen) },
+            DrawPass {
+                filter,
+                time: real_time,
+                game_view: Some((Viewpoint::identity(view), view)),
+                ..DrawPass::new(screen_viewpoint, on_screen)
+            },
         ]
     }
 }

@@ -1,4 +1,4 @@
-//! How colours are mixed and how images are scaled.
+//! How colours are mixed.
 
 use weft_derive::Field;
 
@@ -13,13 +13,4 @@ pub enum Blend {
     Multiply,
     /// Lightens it, more gently than adding.
     Screen,
-}
-
-/// How an image is enlarged and reduced.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Filter {
-    /// Each of its pixels stays a crisp square.
-    Pixel,
-    /// Its pixels are blended, and averaged where it is drawn small.
-    Smooth,
 }

@@ -3,13 +3,17 @@
 use glam::{Affine2, Vec2};
 
 use super::material::BoundMaterial;
-use crate::schema::Color;
+use crate::schema::{Color, Entity};
 
-/// Effects on items. Neighbours in the draw list that share one `Arc` of it are outlined and shadowed as one shape.
+/// Effects on items. Neighbours in the draw list that have the same owner are outlined and shadowed as one shape.
 #[derive(Clone, Debug, Default)]
 pub struct Look {
-    /// From the frame of the entity that has the effects to the pass. Patterns are fixed in that frame.
+    /// The entity that has the effects. The items may be those of its children.
+    pub owner: Option<Entity>,
+    /// From the owner's frame to the pass. Patterns are fixed in that frame.
     pub placement: Affine2,
+    /// How far parallax has shifted the items. Those with the same shift keep their distances, pixel for pixel.
+    pub scroll: Vec2,
     /// Drawn behind the items, in this order.
     pub halos: Vec<Halo>,
     /// Burns holes into the items.
@@ -30,8 +34,23 @@ impl Look {
 
     /// How far the effects reach beyond an item, in the pass's units.
     pub fn reach(&self) -> f32 {
-        let halo = self.halos.iter().map(|halo| halo.radius + halo.offset.length()).fold(0.0, f32::max);
-        halo + self.waving.map_or(0.0, |waving| self.placement.transform_vector2(waving.sway).length())
+        self.halos.iter().copied().map(Halo::reach).fold(0.0, f32::max) + self.sway_reach()
+    }
+
+    /// How far the wave can move a point, in the pass's units.
+    pub fn sway_reach(&self) -> f32 {
+        self.waving.map_or(0.0, |waving| (self.placement.matrix2.abs() * waving.sway).length())
+    }
+
+    /// Whether it changes any pixel.
+    pub fn has_effects(&self) -> bool {
+        let bends_or_burns = self.waving.is_some() || self.dissolving.is_some();
+        bends_or_burns || !self.halos.is_empty() || !self.swaps.is_empty() || self.material.is_some()
+    }
+
+    /// Whether both are the look of one entity.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.owner, self.scroll) == (other.owner, other.scroll)
     }
 }
 
@@ -48,6 +67,13 @@ pub struct Halo {
     pub color: Color,
     /// A factor on its opacity.
     pub strength: f32,
+}
+
+impl Halo {
+    /// How far it reaches beyond the silhouette.
+    pub fn reach(self) -> f32 {
+        self.radius + self.offset.length()
+    }
 }
 
 /// How a silhouette becomes a halo.

@@ -6,7 +6,7 @@ mod look;
 mod material;
 mod view_effects;
 
-pub use blend::{Blend, Filter};
+pub use blend::Blend;
 pub use light::{LightSource, Lighting};
 pub use look::{Dissolving, Halo, HaloKind, Look, Waving};
 pub use material::{BoundMaterial, ShaderCode};

@@ -21,6 +21,19 @@ pub struct ViewEffects {
     pub tube: Option<Tube>,
 }
 
+impl ViewEffects {
+    /// Whether they leave the view as it is.
+    pub fn is_empty(&self) -> bool {
+        let Self { blur, blooming, grading, vignetting, materials, tube } = self;
+        *blur <= 0.0
+            && blooming.is_none()
+            && grading.is_none()
+            && vignetting.is_none()
+            && materials.is_empty()
+            && tube.is_none()
+    }
+}
+
 /// Light that spills from bright parts.
 #[derive(Clone, Copy, Debug)]
 pub struct Blooming {

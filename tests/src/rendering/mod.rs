@@ -1,0 +1,10 @@
+//! Small pictures of what the renderer does: blending, filtering, effects, and its devices.
+
+mod blending;
+mod devices;
+mod entity_effects;
+mod filtering;
+mod lighting;
+mod scene;
+mod steadiness;
+mod view_effects;

@@ -65,8 +65,8 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
         let mut frame = Frame { background: Color::CLEAR, ..game.render(&render_options) };
         frame.passes.truncate(if is_menu { 2 } else { 1 });
         if options.tiles_only {
+            frame.remove_lighting_and_effects();
             for pass in &mut frame.passes {
-                (pass.lighting, pass.effects) = Default::default();
                 pass.items.retain(|(_, item)| matches!(item.primitive, Primitive::TileBatch(_)));
             }
         }

@@ -206,7 +206,7 @@ fn the_schemas_of_a_bare_project_have_no_reference_to_false_and_fit_no_file_of_a
     let entries = folder.json(".vscode/settings.json", "/json.schemas");
     let excludes =
         |entry: usize, pattern: &str| entries[entry]["fileMatch"].as_array().unwrap().contains(&json!(pattern));
-    assert!(entries.as_array().unwrap().len() == 9 && excludes(0, "!/worlds/**/game.json"), "{entries:#}");
+    assert!(entries.as_array().unwrap().len() == 11 && excludes(0, "!/worlds/**/game.json"), "{entries:#}");
     assert!(excludes(3, "!/assets/**/worlds/**/*.json"), "{entries:#}");
 }
 
@@ -224,6 +224,7 @@ fn an_independent_validator_accepts_all_content_by_the_written_schemas_and_refus
         ("game.json", "game"),
         (".sheet.json", "sheet"),
         (".tileset.json", "tileset"),
+        (".sound.json", "sound"),
         ("components/", "component"),
         ("entities/", "entity"),
         ("worlds/", "world"),

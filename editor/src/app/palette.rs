@@ -86,6 +86,7 @@ fn entries(context: &egui::Context, workspace: &Workspace) -> Vec<PickerEntry<Pa
     let undeclared = [
         (SymbolKind::Tag, &workspace.analysis().vocabulary().tags),
         (SymbolKind::Message, &workspace.analysis().vocabulary().messages),
+        (SymbolKind::Bus, &workspace.analysis().vocabulary().buses),
     ];
     for symbol in
         undeclared.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| kind.clone().named(name)))

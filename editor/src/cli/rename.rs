@@ -24,6 +24,8 @@ pub enum RenameKind {
     Tag,
     Message,
     Action,
+    /// Of sounds
+    Bus,
     World,
     Asset,
     /// Of a sheet, as assets/gull.sheet.json:flap
@@ -47,6 +49,7 @@ pub fn rename(engine: &Engine, root: &Path, what: RenameKind, old: &str, new: &s
         RenameKind::Tag => (SymbolKind::Tag, old, new),
         RenameKind::Message => (SymbolKind::Message, old, new),
         RenameKind::Action => (SymbolKind::Action, old, new),
+        RenameKind::Bus => (SymbolKind::Bus, old, new),
         RenameKind::World => (SymbolKind::World, old, new),
         RenameKind::Asset => (SymbolKind::Asset, old, new),
         RenameKind::Animation => {

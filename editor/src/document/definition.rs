@@ -29,7 +29,7 @@ impl Model {
                 let mut files = self.files.iter().filter(|file| file.role() == FileRole::Json);
                 return files.find_map(|file| mention_in(file, MentionRole::Handled));
             }
-            SymbolKind::Tag => return None,
+            SymbolKind::Tag | SymbolKind::Bus => return None,
         };
         Some(Diagnostic::warning(file.path(), ""))
     }

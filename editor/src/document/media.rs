@@ -36,10 +36,13 @@ impl MediaCheck {
         let mut known = std::mem::take(&mut self.probed);
         self.problems.clear();
         for (path, file) in model.assets().iter().filter(|(path, _)| path.starts_with("assets/")) {
-            // Loading has warned of an unusable asset, and has refused each use of it outside scripts.
+            // Loading has warned of an unusable asset, and has refused each use of it outside scripts and cues.
             if let Some(cause) = model.asset_error(path) {
-                if let Some(script) = self.first_user(model, file, path).filter(|user| user.ends_with(".rhai")) {
-                    self.problems.push(Diagnostic::error(&script, format!("an asset here cannot be used. {cause}")));
+                let is_in_cue = model.sound_cues().any(|(_, cue)| cue.paths().any(|recording| recording == path));
+                if let Some(user) =
+                    self.first_user(model, file, path).filter(|user| is_in_cue || user.ends_with(".rhai"))
+                {
+                    self.problems.push(Diagnostic::error(&user, format!("an asset here cannot be used. {cause}")));
                 }
                 continue;
             }
@@ -56,7 +59,8 @@ impl MediaCheck {
         }
     }
 
-    /// The first file of the game that names an asset, by its `path` or by the path of its file in an add-on.
+    /// The first file of the game that names an asset, by its `path`, by the path of its file in an add-on, or through
+    /// a cue.
     fn first_user(&mut self, model: &Model, asset: &ProjectFile, path: &Name) -> Option<Name> {
         if !Arc::ptr_eq(&self.schemas, &model.schemas) {
             self.schemas = model.schemas.clone();

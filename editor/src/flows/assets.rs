@@ -1,5 +1,6 @@
 //! Makes sheets and tilesets, and opens their tabs.
 
+use weft_engine::draw::SoundCue;
 use weft_engine::prelude::Name;
 
 use crate::document::{Model, SymbolKind, descriptor_extension};
@@ -8,7 +9,7 @@ use crate::workspace::{Command, DialogNote, Panel, Workspace};
 
 /// Whether an asset is a sheet, a tileset or tile rules, which are edited in a tab.
 pub fn has_tab(path: &str) -> bool {
-    descriptor_extension(&path.to_ascii_lowercase()).is_some()
+    descriptor_extension(&path.to_ascii_lowercase()).is_some() && !SoundCue::is_at(path)
 }
 
 /// The name of a sheet or a tileset, without its folder and its ending.

@@ -8,7 +8,7 @@ use weft_engine::content::write_atomically;
 use super::error::IntegrationError;
 use super::links::refuse_link;
 
-const MERGED_PATTERNS: [&str; 12] = [
+const MERGED_PATTERNS: [&str; 13] = [
     "/game.json",
     "/renames.json",
     "/components/**/*.json",
@@ -21,6 +21,7 @@ const MERGED_PATTERNS: [&str; 12] = [
     "*.tileset.json",
     "*.tilerules.json",
     "*.sequence.json",
+    "*.sound.json",
 ];
 
 /// Writes `.gitattributes`, and sets the merge driver in git's config. The attributes are committed with the project,

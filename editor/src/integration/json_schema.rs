@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
 use weft_engine::content::{InputBinding, MapPlacement, RenameEntry, write_atomically};
-use weft_engine::draw::{TerrainKind, TileDetails, TilesetLayout};
+use weft_engine::draw::{SoundCue, TerrainKind, TileDetails, TilesetLayout};
 use weft_engine::motion::{Easing, HoldKey, Looping, MessageKey, SoundKey, TrackKind, TrackTarget};
 use weft_engine::prelude::*;
 use weft_engine::tiling::{TileRuleGroupSettings, TileRuleSettings};
@@ -201,6 +201,7 @@ fn document(program: &Program, kind: &str) -> Json {
             }),
         ),
         "sequence" => sequence_properties(),
+        "sound" => of_type::<SoundCue>()["properties"].take(),
         "tilerules" => {
             let choice = json!({ "anyOf": [text, object(json!({ "stamp": text, "covers": flag }))] });
             let rule = json!({ "id": text, "must": map(text.clone()), "must_not": map(text.clone()), "tiles": { "anyOf": [choice, list(choice.clone())] } });

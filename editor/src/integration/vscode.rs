@@ -14,7 +14,7 @@ use crate::document::{items, lookup_or_insert, read_external_file, record, steps
 pub(super) const SETTINGS_FILE: &str = ".vscode/settings.json";
 
 /// Each schema's name, the folder of the files that it describes, if any, and the pattern of their names.
-pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 10] = [
+pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 11] = [
     ("game", None, "game.json"),
     ("component", Some("components"), "*.json"),
     ("entity", Some("entities"), "*.json"),
@@ -24,6 +24,7 @@ pub(super) const SCHEMA_FILES: [(&str, Option<&str>, &str); 10] = [
     ("tileset", Some("assets"), "*.tileset.json"),
     ("tilerules", Some("assets"), "*.tilerules.json"),
     ("sequence", Some("assets"), "*.sequence.json"),
+    ("sound", Some("assets"), "*.sound.json"),
     ("renames", None, "renames.json"),
 ];
 

@@ -2,6 +2,7 @@
 
 use egui::{Align, Direction, DragValue, Layout, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
+use weft_engine::draw::BusMix;
 use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::*;
 
@@ -159,6 +160,8 @@ impl Form<'_> {
                         | Hint::Handled
                         | Hint::Awaited
                         | Hint::Action
+                        | Hint::Bus
+                        | Hint::BusName
                         | Hint::Animation
                         | Hint::Field
                         | Hint::State
@@ -263,6 +266,9 @@ impl Form<'_> {
             (_, Some(Hint::Tag)) => vocabulary.tags.iter().map(named).collect(),
             (_, Some(Hint::Message | Hint::Handled | Hint::Awaited)) => vocabulary.messages.iter().map(named).collect(),
             (_, Some(Hint::Action)) => model.game.actions.keys().map(named).collect(),
+            (_, Some(Hint::Bus | Hint::BusName)) => {
+                BusMix::BUILT_IN.map(Name::from).iter().chain(&vocabulary.buses).map(named).collect()
+            }
             (_, Some(Hint::Animation)) => {
                 let spec = self.subject.and_then(|subject| model.spec(subject)).unwrap_or_default();
                 let sheets = spec

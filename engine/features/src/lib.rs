@@ -13,6 +13,7 @@
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
 //! | `ui` | Entities on the screen, buttons, and what covers the view |
+//! | `audio` | Music, loops, buses, and the player's settings of volume and rumble |
 //! | `render` | Draws sprites, texts, tile layers and particles, with their effects |
 //! | `rooms` | The area that a world covers, its open edges, and the hero who visits it |
 

@@ -16,5 +16,6 @@ mod scripting;
 mod seats;
 mod shell;
 mod size;
+mod sound;
 mod tile_rules;
 mod time;

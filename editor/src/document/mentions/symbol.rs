@@ -22,6 +22,8 @@ pub enum SymbolKind {
     Tag,
     Message,
     Action,
+    /// A bus of sounds.
+    Bus,
     /// An entity's id, with its world. The world is empty where the file does not say which it means.
     Id(Name),
     /// An animation, with the path of its sheet. A use does not say which sheet it means, so there the path is `.` for
@@ -47,6 +49,7 @@ impl SymbolKind {
             Self::Tag => (NameKind::Tag, None),
             Self::Message => (NameKind::Message, None),
             Self::Action => (NameKind::Action, None),
+            Self::Bus => (NameKind::Bus, None),
             Self::Animation(sheet) => (NameKind::Animation, Some(sheet)),
             Self::Id(world) => (NameKind::Id, Some(world)),
         }
@@ -65,6 +68,7 @@ impl fmt::Display for SymbolKind {
             Self::Tag => "tag",
             Self::Message => "message",
             Self::Action => "action",
+            Self::Bus => "bus",
             Self::Id(_) => "id",
             Self::Animation(_) => "animation",
         })

@@ -5,9 +5,9 @@ use weft_engine::prelude::*;
 const STAMP_FOLDER: &str = "assets/stamps/";
 const STAMP_EXTENSION: &str = ".stamp.json";
 
-/// The extension of `path`, if the file is a sheet, a tileset or tile rules. These say what to make of an image.
+/// The extension of `path`, if the file says what to make of other assets, as a sheet or a cue does.
 pub fn descriptor_extension(path: &str) -> Option<&'static str> {
-    [".sheet.json", ".tileset.json", ".tilerules.json", ".sequence.json"]
+    [".sheet.json", ".tileset.json", ".tilerules.json", ".sequence.json", ".sound.json"]
         .into_iter()
         .find(|extension| path.ends_with(extension))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use weft_engine::content::{FileRole, InputBinding, ProjectFile, split_addon, suggestion};
+use weft_engine::draw::BusMix;
 use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Name};
 use weft_engine::script::syntax::parse;
@@ -44,12 +45,13 @@ impl Model {
             SymbolKind::Tag => {
                 self.program.engine().declared_tags().any(|tag| tag == name) || self.is_named_by_used_behaviour(symbol)
             }
+            SymbolKind::Bus => BusMix::BUILT_IN.contains(&name.as_str()),
             _ => false,
         };
         let exists = match kind {
             SymbolKind::Field(_) | SymbolKind::Case(_) | SymbolKind::Animation(_) => self.definition(symbol).is_some(),
             SymbolKind::Action => self.game.actions.contains_key(name),
-            SymbolKind::Tag | SymbolKind::Message => self.has_certain_use(symbol),
+            SymbolKind::Tag | SymbolKind::Message | SymbolKind::Bus => self.has_certain_use(symbol),
             _ => !self.own_files(symbol).is_empty(),
         };
         let suggested = match kind {
@@ -94,14 +96,17 @@ impl Model {
         Ok(())
     }
 
-    /// Checks that nothing uses the tag or message `new`. These have no definition, so all files are searched.
+    /// Checks that nothing uses the tag, message or bus `new`. These have no definition, so all files are searched.
     pub fn check_unused(&self, kind: &SymbolKind, new: &str) -> Edited {
         let is_built_in = *kind == SymbolKind::Message
             && (ENGINE_MESSAGES.contains(&new)
                 || self.program.handled_messages().any(|(message, _)| message == new)
-                || self.program.engine().declared_messages().any(|message| message == new));
+                || self.program.engine().declared_messages().any(|message| message == new))
+            || *kind == SymbolKind::Bus && BusMix::BUILT_IN.contains(&new);
         let symbol = kind.clone().named(new);
-        if matches!(kind, SymbolKind::Tag | SymbolKind::Message) && (is_built_in || self.has_certain_use(&symbol)) {
+        if matches!(kind, SymbolKind::Tag | SymbolKind::Message | SymbolKind::Bus)
+            && (is_built_in || self.has_certain_use(&symbol))
+        {
             return Err(RenameError::InUse { symbol }.into());
         }
         Ok(())

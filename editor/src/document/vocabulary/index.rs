@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use weft_engine::content::{Behaviour, FileRole, ProjectFile, split_addon};
+use weft_engine::draw::BusMix;
 use weft_engine::prelude::{Diagnostic, Name, Schemas};
 use weft_engine::script::check::ScriptChecker;
 
@@ -21,6 +22,8 @@ use crate::document::model::{Model, stem};
 pub struct SymbolIndex {
     pub tags: BTreeSet<Name>,
     pub messages: BTreeSet<Name>,
+    /// The project's own buses of sounds.
+    pub buses: BTreeSet<Name>,
     /// The warnings of scripts, tables, tags and messages, and what is wrong with playtests.
     pub problems: Vec<Diagnostic>,
     /// Loading makes new schemas whenever a type, a world or an asset comes or goes.
@@ -51,6 +54,7 @@ impl SymbolIndex {
         };
         self.tags = named(SymbolKind::Tag).chain(model.program.engine().declared_tags().cloned()).collect();
         self.messages = named(SymbolKind::Message).chain(known_messages(model)).collect();
+        self.buses = named(SymbolKind::Bus).filter(|bus| !BusMix::BUILT_IN.contains(&bus.as_str())).collect();
 
         let checked = self.files.values().filter(|indexed| is_checked(model, &indexed.file));
         self.problems = self.warnings_in(model, checked);

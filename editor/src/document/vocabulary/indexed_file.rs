@@ -17,8 +17,8 @@ use crate::document::model::{EditScope, Model, stem};
 
 pub(super) struct IndexedFile {
     pub file: Arc<ProjectFile>,
-    /// The tags, messages and components that the file names, and for a script all other symbols too. Each has the places where a
-    /// warning may be due, as diagnostics with no text.
+    /// The tags, messages, components and buses that the file names, and for a script all other symbols too. Each has
+    /// the places where a warning may be due, as diagnostics with no text.
     pub uses: BTreeMap<(Symbol, MentionRole), Vec<Diagnostic>>,
     /// Of any file but a script that parses, it holds only warnings.
     pub report: ScriptReport,
@@ -100,9 +100,11 @@ impl IndexedFile {
                     .warnings
                     .extend(file.locate([Diagnostic { path: path.clone(), ..Diagnostic::warning(file.path(), text) }]));
             }
-            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component = mention.symbol.kind {
+            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component | SymbolKind::Bus = mention.symbol.kind
+            {
+                let needs_other_end = mention.role.needs_other_end() || mention.symbol.kind == SymbolKind::Bus;
                 let places = indexed.uses.entry((mention.symbol, mention.role)).or_default();
-                if let (MentionLocation::Value(path), true) = (mention.location, mention.role.needs_other_end()) {
+                if let (MentionLocation::Value(path), true) = (mention.location, needs_other_end) {
                     places.push(Diagnostic { path, ..Diagnostic::warning(file.path(), "") });
                 }
             }

@@ -1,8 +1,9 @@
-//! Tags and messages with only one end: sought but never given, sent but never handled, handled but never sent.
+//! Tags, messages and buses with only one end: sought but never given, sent but never handled, handled but never sent.
 
 use std::collections::BTreeSet;
 
 use weft_engine::content::{FileRole, suggestion};
+use weft_engine::draw::BusMix;
 use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Hint, Name};
 use weft_engine::script::check::{NamePattern, ScriptReport};
@@ -28,6 +29,8 @@ pub(super) struct LooseEnds<'a> {
     given: BTreeSet<Name>,
     sent: BTreeSet<Name>,
     handled: BTreeSet<Name>,
+    set_up_buses: BTreeSet<Name>,
+    played_buses: BTreeSet<Name>,
 }
 
 impl<'a> LooseEnds<'a> {
@@ -46,6 +49,8 @@ impl<'a> LooseEnds<'a> {
             given: named(SymbolKind::Tag, MentionRole::Given).chain(engine.declared_tags().cloned()).collect(),
             sent: named(SymbolKind::Message, MentionRole::Sent).chain(known_messages(model)).collect(),
             handled: named(SymbolKind::Message, MentionRole::Handled).chain(by_code).collect(),
+            set_up_buses: named(SymbolKind::Bus, MentionRole::Given).chain(BusMix::BUILT_IN.map(Name::from)).collect(),
+            played_buses: named(SymbolKind::Bus, MentionRole::Sought).chain(BusMix::BUILT_IN.map(Name::from)).collect(),
         }
     }
 
@@ -64,8 +69,15 @@ impl<'a> LooseEnds<'a> {
     }
 
     fn complaint(&self, symbol: &Symbol, role: MentionRole) -> Option<String> {
-        let name = &symbol.name;
+        let (name, is_bus) = (&symbol.name, symbol.kind == SymbolKind::Bus);
         let (problem, known) = match role {
+            MentionRole::Sought if is_bus && !self.set_up_buses.contains(name) => {
+                ("no `sound_bus` sets up the bus", &self.set_up_buses)
+            }
+            MentionRole::Given if is_bus && !self.played_buses.contains(name) => {
+                ("no cue or loop plays on the bus", &self.played_buses)
+            }
+            _ if is_bus => return None,
             MentionRole::Sent if !self.handled.contains(name) && !self.is_in_broken_json(name) => {
                 ("nobody handles the message", &self.handled)
             }

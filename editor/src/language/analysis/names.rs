@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use weft_engine::content::{Blueprint, asset_path};
+use weft_engine::draw::BusMix;
 use weft_engine::prelude::{AssetKind, FieldType, Hint, Name};
 use weft_engine::script::{NamedKind, ValueKind};
 
@@ -111,6 +112,10 @@ impl<'a> ScriptAnalysis<'a> {
             (FieldType::Enum(cases), _) => return symbols(SymbolKind::Case(field.symbol.to_string().into()), cases),
             (FieldType::Asset(kind), _) => return self.assets(*kind),
             (FieldType::Text, Some(Hint::Animation)) => return self.names(&InferredType::Animation),
+            (FieldType::Text, Some(Hint::Bus | Hint::BusName)) => {
+                let built_in = BusMix::BUILT_IN.map(Name::from);
+                return symbols(SymbolKind::Bus, built_in.iter().chain(&self.context.symbols.buses));
+            }
             (FieldType::Type, _) => NamedKind::Type,
             (FieldType::World, _) => NamedKind::World,
             (FieldType::Entity, _) | (FieldType::Text, Some(Hint::Id)) => NamedKind::Id,

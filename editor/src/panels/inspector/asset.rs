@@ -2,29 +2,23 @@
 
 use egui::{Sense, Ui, vec2};
 use lucide_icons::Icon;
-use weft_engine::audio::Speakers;
 use weft_engine::content::PathSegment;
-use weft_engine::draw::{Frame, Soundscape, Texture};
+use weft_engine::draw::{Frame, Texture};
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
 use super::rows::{body, head, heading, symbol_buttons};
+use super::sound::{self, SoundPreview};
 use crate::document::{Model, SymbolKind};
 use crate::flows::assets;
 use crate::theme::{palette, stage};
-use crate::widgets::{Thumbnail, labelled, labelled_button, quoted};
+use crate::widgets::{Thumbnail, labelled_button, quoted};
 use crate::workspace::Workspace;
 
 const PICTURE_HEIGHT: f32 = 200.0;
 
-/// The sound that is being heard. Dropping the preview stops it.
-#[derive(Default)]
-pub struct AssetPreview {
-    speakers: Option<Speakers>,
-}
-
 /// Draws the inspector's page of an asset.
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut AssetPreview) {
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut SoundPreview) {
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
     head(ui, |ui| {
         heading(ui, workspace, &Thumbnail::Asset(path.clone()), name, folder, |ui, workspace| {
@@ -34,12 +28,12 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut A
     body(ui, |ui| contents(ui, workspace, path, preview));
 }
 
-fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut AssetPreview) {
+fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut SoundPreview) {
     let model = workspace.model();
     let Some(file) = model.assets().get(path).map(|file| file.path()) else { return };
 
     if AssetKind::Sound.accepts(path) {
-        sound(ui, workspace, path, preview);
+        sound::show(ui, workspace, path, file, preview);
     } else if assets::has_tab(path) {
         summary(ui, &model, path);
         let text = match path {
@@ -100,25 +94,6 @@ fn summary(ui: &mut Ui, model: &Model, path: &Name) {
             if names.len() > MAX_NAMES { format!(" and {} more", names.len() - MAX_NAMES) } else { String::new() };
         ui.weak(format!("{parts}: {}{more}", names[..names.len().min(MAX_NAMES)].join(", ")));
     }
-}
-
-fn sound(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut AssetPreview) {
-    ui.horizontal(|ui| {
-        if labelled_button(ui, Icon::Play, "Listen").clicked() {
-            let effect = Sound::effect(path, 1.0, 1.0);
-            let faults = preview.speakers.insert(Speakers::default()).play(
-                workspace.project().model(),
-                &Soundscape::default(),
-                &[effect],
-            );
-            if let Some(fault) = faults.first() {
-                workspace.shell_mut().show_error(&fault.text);
-            }
-        }
-        if ui.add_enabled(preview.speakers.is_some(), egui::Button::new(labelled(Icon::Square, "Silence"))).clicked() {
-            preview.speakers = None;
-        }
-    });
 }
 
 fn whole_image(ui: &mut Ui, image: &std::sync::Arc<Texture>) {

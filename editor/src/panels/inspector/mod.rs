@@ -10,6 +10,7 @@ mod more;
 mod rows;
 mod schema;
 mod settings;
+mod sound;
 mod tile_rules;
 
 use egui::Ui;
@@ -25,7 +26,7 @@ pub struct Inspector {
     subjects: Vec<EditSubject>,
     symbol: Option<Symbol>,
     revision: u64,
-    preview: asset::AssetPreview,
+    preview: sound::SoundPreview,
     /// The component to scroll to.
     revealed: Option<Name>,
     /// The revision of the selection that was last shown, with the components of its first entity.
@@ -36,7 +37,7 @@ impl Inspector {
     /// Copies the selection. Call this before any panel can change it.
     pub fn note_selection(&mut self, workspace: &Workspace) {
         if self.symbol.as_ref() != workspace.selection().inspected() {
-            self.preview = asset::AssetPreview::default();
+            self.preview = sound::SoundPreview::default();
         }
         let selection = workspace.selection();
         self.subjects = selection.subjects().to_vec();

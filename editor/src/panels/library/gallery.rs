@@ -47,7 +47,7 @@ pub fn show(
                 workspace.sources().paint(ui, &picture(name.clone()), thumbnail);
                 if let Some(extension) = descriptor_extension(name) {
                     let kind = extension.trim_end_matches(".json").trim_start_matches('.');
-                    kind_band(ui, thumbnail, if kind == "tilerules" { "tile rules" } else { kind });
+                    kind_band(ui, thumbnail, &kind.replace("tilerules", "tile rules").replace("sound", "cue"));
                 }
                 elided(
                     ui,

@@ -51,7 +51,7 @@ pub(super) struct ActionPhrase {
 }
 
 /// Each kind with its verb, the rest of its sentence, and its help. The most used come first.
-pub(super) const ACTIONS: [(&str, &str, &str, &str); 24] = [
+pub(super) const ACTIONS: [(&str, &str, &str, &str); 25] = [
     ("set", "set", "{field} to {value}", "Gives a field a new value."),
     ("add", "add", "{value} to {field}", "Makes a number or a vector larger."),
     ("despawn", "remove this", "", "Takes this entity out of the game."),
@@ -66,6 +66,7 @@ pub(super) const ACTIONS: [(&str, &str, &str, &str); 24] = [
     ("remove_component", "remove component", "{component}", "Takes a component off this entity."),
     ("add_tag", "add tag", "{tag}", "Gives this entity a tag."),
     ("remove_tag", "remove tag", "{tag}", "Takes a tag off this entity."),
+    ("rumble", "rumble", "the gamepad at {strength} for {seconds}", "Shakes a player's gamepad."),
     ("cancel", "stop the message", "", "No later rule or component gets the message."),
     ("push", "open", "{world} on top", "Pauses this world under another, such as a menu."),
     ("pop", "close this world", "", "Goes back to the world below. With none, the game ends."),
@@ -107,6 +108,8 @@ pub(super) fn member_label(member: &str) -> String {
         "offset" => "offset by".into(),
         "volume" => "at volume".into(),
         "pitch" => "at pitch".into(),
+        "range" => "heard within".into(),
+        "everyone" => "for everyone".into(),
         "result" => "with the result".into(),
         other => other.replace('_', " "),
     }

@@ -1,5 +1,6 @@
 //! What a file is to the game, by its path alone. Loading, packs and hosts all go by this one rule.
 
+use weft_data::draw::SoundCue;
 use weft_data::schema::AssetKind;
 
 use super::paths::{GAME_FILE, RENAMES_FILE, split_addon};
@@ -53,6 +54,7 @@ impl FileRole {
             "assets" if has_extension(".sheet.json") || is_of_tiles() || AssetKind::Sequence.accepts(rest) => {
                 Self::Json
             }
+            "assets" if SoundCue::is_at(rest) => Self::Json,
             "assets" if is_media() || has_extension(SOUND_FONT_EXTENSION) => Self::Media,
             _ if is_notice(path) => Self::Notice,
             _ => Self::Other,

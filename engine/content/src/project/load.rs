@@ -12,8 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, GAME_FILE, ProjectFile, RENAMES_FILE};
 use crate::resolve::{
     Catalog, Definitions, EntityTypes, FileLayers, GameSettings, ProjectIndex, Respelling, ValueReader, WorldContext,
-    WorldSpec, listed_addons, listed_filters, read_renames, read_schemas, read_sequences, read_sheets, read_tile_rules,
-    read_tilesets, resolve_types,
+    WorldSpec, listed_addons, listed_filters, read_renames, read_schemas, read_sequences, read_sheets, read_sound_cues,
+    read_tile_rules, read_tilesets, resolve_types,
 };
 
 impl Content {
@@ -73,6 +73,8 @@ impl Content {
             }
         };
 
+        let sound_cues = read_sound_cues(&index, &mut diagnostics);
+
         let with_same_schemas = with_same_names.filter(|old| old.schemas == schemas);
         let definitions = Definitions { schemas: &schemas, catalog };
         let types = resolve_types(&index, definitions, with_same_schemas.map_or(&EntityTypes::new(), |old| &old.types));
@@ -115,6 +117,7 @@ impl Content {
             tilesets,
             tile_rules,
             sequences,
+            sound_cues,
             game_file,
             files: files.clone(),
             index,

@@ -11,7 +11,7 @@ mod rename_map;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use weft_data::draw::{SpriteSheet, Tileset};
+use weft_data::draw::{SoundCue, SpriteSheet, Tileset};
 use weft_data::motion::Sequence;
 use weft_data::schema::{FieldSchema, Name, NameMap, Schemas};
 use weft_data::tiling::TileRuleSet;
@@ -49,6 +49,7 @@ pub struct Content {
     tilesets: Arc<BTreeMap<Name, Arc<Tileset>>>,
     tile_rules: Arc<BTreeMap<Name, Arc<TileRuleSet>>>,
     sequences: BTreeMap<Name, SequenceFile>,
+    sound_cues: BTreeMap<Name, SoundCue>,
     game_file: Arc<ProjectFile>,
     files: Files,
     index: ProjectIndex,
@@ -116,6 +117,16 @@ impl Content {
     /// All sequences, each with its path.
     pub fn sequences(&self) -> impl Iterator<Item = (&Name, &Arc<Sequence>)> {
         self.sequences.iter().map(|(path, file)| (path, &file.sequence))
+    }
+
+    /// The cue at `path`, which says how recordings are played.
+    pub fn sound_cue(&self, path: &str) -> Option<&SoundCue> {
+        self.sound_cues.get(&*nfc(path))
+    }
+
+    /// All cues, with their paths.
+    pub fn sound_cues(&self) -> impl Iterator<Item = (&Name, &SoundCue)> {
+        self.sound_cues.iter()
     }
 
     /// The asset at `path`.

@@ -17,7 +17,9 @@ mod settings;
 mod types;
 mod worlds;
 
-pub(crate) use assets::{SequenceFile, listed_filters, read_sequences, read_sheets, read_tile_rules, read_tilesets};
+pub(crate) use assets::{
+    SequenceFile, listed_filters, read_sequences, read_sheets, read_sound_cues, read_tile_rules, read_tilesets,
+};
 pub use bindings::{InputBinding, UnknownBinding};
 pub use blueprint::Blueprint;
 pub(crate) use catalog::Definitions;

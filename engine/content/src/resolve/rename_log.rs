@@ -33,6 +33,8 @@ pub enum NameKind {
     Id,
     /// An animation of a sheet.
     Animation,
+    /// A bus of sounds.
+    Bus,
 }
 
 /// One entry of the log.

@@ -21,7 +21,7 @@ pub use item::{Item, Primitive};
 pub use mesh::{Mesh, MeshVertex};
 pub use rect::Rect;
 pub use sheet::{SpriteAnimation, SpriteSheet};
-pub use sound::{MusicTrack, Sound, Soundscape};
+pub use sound::{BusDuck, BusMix, LoopingSound, MusicTrack, Sound, SoundCue, SoundListener, Soundscape};
 pub use style::{
     Blend, Blooming, BoundMaterial, Dissolving, Grading, Halo, HaloKind, LightSource, Lighting, Look, ShaderCode, Tube,
     ViewEffects, Vignetting, Waving,

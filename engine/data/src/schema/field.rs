@@ -95,7 +95,7 @@ pub enum AssetKind {
     Image,
     /// A font.
     Font,
-    /// A sound or music.
+    /// A recording, a MIDI file or a cue.
     Sound,
     /// A set of tiles.
     Tileset,
@@ -115,7 +115,7 @@ impl AssetKind {
             Self::TileRules => &[".tilerules.json"],
             Self::Sequence => &[".sequence.json"],
             Self::Font => &[".ttf", ".otf"],
-            Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
+            Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid", ".sound.json"],
         }
     }
 

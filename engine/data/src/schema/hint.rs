@@ -61,6 +61,10 @@ pub enum Hint {
     Action,
     /// An animation of the entity's sheet.
     Animation,
+    /// A bus of sounds, which is built in or has its name in a field with [`Hint::BusName`].
+    Bus,
+    /// The name of the bus that the component sets up.
+    BusName,
     /// The path of a field, such as `health.current`.
     Field,
     /// A value for the field that a neighbouring [`Hint::Field`] names.
@@ -100,6 +104,7 @@ impl Hint {
         ("message", Self::Message),
         ("action", Self::Action),
         ("animation", Self::Animation),
+        ("bus", Self::Bus),
         ("id", Self::Id),
         ("field", Self::Field),
         ("state", Self::State),

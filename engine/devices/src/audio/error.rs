@@ -10,7 +10,7 @@ pub enum MixerError {
     /// The backend failed to start, with this message.
     #[error("{0}")]
     Backend(String),
-    /// kira has no room for the volume groups.
+    /// kira has no room for a track or a clock.
     #[error(transparent)]
     NoTracks(#[from] kira::ResourceLimitReached),
 }
@@ -30,6 +30,9 @@ pub enum SoundFileError {
     /// The file is a sound or a MIDI file that cannot be decoded.
     #[error("this sound cannot be played: {0}")]
     Sound(SoundDecodeError),
+    /// The file is a long sound that could be decoded only up to some point.
+    #[error("this sound broke off: {0}")]
+    BrokeOff(SoundDecodeError),
     /// The file is a SoundFont that cannot be decoded.
     #[error("this SoundFont cannot be used: {0}")]
     SoundFont(SoundDecodeError),
@@ -71,7 +74,7 @@ pub enum SoundDecodeError {
     /// The decoder panicked.
     #[error("the file is damaged")]
     DecoderPanicked,
-    /// kira or the synthesiser refused the file, with this message.
+    /// The synthesiser refused the file, with this message.
     #[error("{0}")]
     Decoder(String),
 }

@@ -44,7 +44,7 @@ impl OfflineMixer {
         Ok(Self { mixer, renderer: renderers.try_recv().map_err(MixerError::backend)? })
     }
 
-    /// Starts `sounds`, and sets the music and the volumes to the soundscape's. Returns each problem once.
+    /// Starts `sounds`, and sets the music, the loops and the buses to the soundscape's. Returns each problem once.
     pub fn play(&mut self, content: &Content, soundscape: &Soundscape, sounds: &[Sound]) -> Vec<Diagnostic> {
         self.mixer.play(content, soundscape, sounds)
     }
@@ -55,5 +55,23 @@ impl OfflineMixer {
         self.renderer.on_start_processing();
         self.renderer.process(&mut samples, 1);
         samples
+    }
+
+    /// Renders the next `seconds`, as pairs of a left and a right sample.
+    pub fn record_stereo(&mut self, seconds: f32) -> Vec<[f32; 2]> {
+        let mut frames = vec![[0.0; 2]; (seconds * Self::SAMPLE_RATE as f32) as usize];
+        self.renderer.on_start_processing();
+        self.renderer.process(frames.as_flattened_mut(), 2);
+        frames
+    }
+
+    /// Pauses or resumes everything that is playing. Nothing starts during a pause.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.mixer.set_paused(is_paused);
+    }
+
+    /// The size of the short sounds that are kept decoded.
+    pub fn decoded_bytes(&self) -> usize {
+        self.mixer.decoded_bytes()
     }
 }

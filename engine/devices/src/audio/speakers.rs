@@ -12,12 +12,15 @@ pub struct Speakers {
     mixer: Option<Mixer<DefaultBackend>>,
     /// A device that failed to open is not tried again.
     has_failed: bool,
+    is_paused: bool,
 }
 
 impl Speakers {
-    /// Starts `sounds`, and sets the music and the volumes to the soundscape's. Returns each problem once.
+    /// Starts `sounds`, and sets the music, the loops and the buses to the soundscape's. Returns each problem once.
     pub fn play(&mut self, content: &Content, soundscape: &Soundscape, sounds: &[Sound]) -> Vec<Diagnostic> {
-        if self.mixer.is_none() && !self.has_failed && (soundscape.music.is_some() || !sounds.is_empty()) {
+        let is_heard = |sound: &Sound| !matches!(sound, Sound::Rumble { .. });
+        let has_sound = soundscape.music.is_some() || !soundscape.loops.is_empty() || sounds.iter().any(is_heard);
+        if self.mixer.is_none() && !self.has_failed && !self.is_paused && has_sound {
             match Mixer::new(Default::default()) {
                 Ok(mixer) => self.mixer = Some(mixer),
                 Err(error) => {
@@ -33,8 +36,14 @@ impl Speakers {
         }
     }
 
-    /// Pauses or resumes everything that is playing.
+    /// Whether the device could not be opened.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Pauses or resumes everything that is playing. Nothing starts during a pause.
     pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
         if let Some(mixer) = &mut self.mixer {
             mixer.set_paused(is_paused);
         }

@@ -29,6 +29,16 @@ pub(super) struct DeviceSeats {
 }
 
 impl LocalPlayers {
+    /// The seat in the game that a gamepad plays, or `None` if it belongs to the other of two views. `device_seat` is its
+    /// seat on this machine, and `own_seat` is this machine's in a networked game, and else 0.
+    pub fn game_seat(self, game: &Game, device_seat: u8, own_seat: u8) -> Option<u8> {
+        match self {
+            Self::SideBySide(side) => (side == device_seat).then_some(own_seat),
+            Self::Several if device_seat > 0 && device_seat < self.seat_count(game) => Some(device_seat),
+            _ => Some(own_seat),
+        }
+    }
+
     /// How many seats the devices are shared among.
     pub(super) fn seat_count(self, game: &Game) -> u8 {
         let settings = &game.program().game;

@@ -16,6 +16,7 @@ use super::frame_timer::{FrameTimer, FrameTimes};
 use super::input_mapper::InputMapper;
 use super::paint::paint_frame;
 use super::panes::{letterboxed, split_panes};
+use super::rumble::PadRumble;
 use super::window_input::{self, ViewMapping, WindowInput};
 use crate::audio::Speakers;
 
@@ -75,6 +76,7 @@ pub struct GameView {
     /// egui's number of the last frame that showed this view.
     last_frame_number: u64,
     speakers: Speakers,
+    rumble: PadRumble,
     timer: FrameTimer,
     /// The transforms before the latest tick, which frames interpolate from.
     previous_poses: Option<PoseSnapshot>,
@@ -104,6 +106,7 @@ impl GameView {
             mapping: None,
             last_frame_number: 0,
             speakers: Speakers::default(),
+            rumble: PadRumble::default(),
             timer: FrameTimer::default(),
             previous_poses: None,
             last_frame_seconds: None,
@@ -121,12 +124,35 @@ impl GameView {
         self.has_keyboard
     }
 
-    /// Stops or resumes time and sound.
+    /// Stops or resumes time and sound. A pause ends any rumble.
     pub fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
         self.last_frame_seconds = None;
         self.backlog_ticks = 0.0;
         self.speakers.set_paused(is_paused);
+        if is_paused {
+            self.rumble = PadRumble::default();
+        }
+    }
+
+    /// Gives the speakers and the gamepads what all panes hear, and adds their problems to the outbox.
+    fn play_sounds(&mut self, frames: &[Frame], outbox: &mut Outbox, now: f64) {
+        let Some((first, others)) = frames.split_first() else { return };
+        let mut soundscape = first.soundscape.clone();
+        for frame in others {
+            soundscape.add_pane(&frame.soundscape);
+        }
+        let (game, players) = (self.run.game(), self.local_players);
+        // The second of two views shares the first view's speakers, and so plays no sound.
+        if players != LocalPlayers::SideBySide(1) {
+            outbox.diagnostics.extend(self.speakers.play(game.program(), &soundscape, &outbox.sounds));
+        }
+        if !self.is_paused {
+            let own_seat = self.session.as_ref().and_then(NetSession::seat).unwrap_or(0);
+            let pads = self.input.pad_seats();
+            let pads = pads.filter_map(|(pad, seat)| Some((pad, players.game_seat(game, seat, own_seat)?)));
+            self.rumble.update(&outbox.sounds, pads, soundscape.rumble_strength, now);
+        }
     }
 
     fn feed_input(&mut self) {
@@ -154,7 +180,7 @@ impl GameView {
     /// Fills the space that is left in `ui`, and returns the game's outbox. The view takes the keyboard focus whenever
     /// no other widget has it.
     pub fn show(&mut self, ui: &mut egui::Ui) -> Outbox {
-        // The second of two views shares the first view's focus, and plays no sound.
+        // The second of two views shares the first view's focus.
         let is_second = self.local_players == LocalPlayers::SideBySide(1);
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
         response.widget_info(|| {
@@ -186,9 +212,7 @@ impl GameView {
         let frames: Vec<_> = self.pane_seats().into_iter().map(render).collect();
         self.timer.record(FrameTimes { interval, simulation, drawing: began.elapsed() - simulation });
         let mut outbox = self.run.game_mut().take_outbox();
-        if !is_second && let Some(first) = frames.first() {
-            outbox.diagnostics.extend(self.speakers.play(self.run.game().program(), &first.soundscape, &outbox.sounds));
-        }
+        self.play_sounds(&frames, &mut outbox, ui.input(|input| input.time));
 
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, egui::Color32::BLACK);

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use gilrs::{Event, Gilrs};
+use gilrs::{Event, GamepadId, Gilrs};
 
 thread_local! {
     static CONNECTION: RefCell<GilrsConnection> =
@@ -22,6 +22,15 @@ impl GilrsConnection {
             self.views.retain(|view| view.send(event).is_ok());
         }
     }
+}
+
+/// Runs `work` on the gamepad with this number, if it is connected.
+pub(super) fn with_gamepad<T>(pad: usize, work: impl FnOnce(&mut Gilrs, GamepadId) -> Option<T>) -> Option<T> {
+    CONNECTION.with_borrow_mut(|connection| {
+        let gilrs = connection.gilrs.as_mut()?;
+        let id = gilrs.gamepads().map(|(id, _)| id).find(|id| usize::from(*id) == pad)?;
+        work(gilrs, id)
+    })
 }
 
 /// One view's copy of every gamepad event.

@@ -69,6 +69,11 @@ impl InputMapper {
         self.send_actions(game, players);
     }
 
+    /// The number of each gamepad that has been used, with its seat on this machine.
+    pub fn pad_seats(&self) -> impl Iterator<Item = (usize, u8)> {
+        self.devices.pad_seats.iter().map(|(pad, seat)| (*pad, *seat))
+    }
+
     /// Lets the pointer move on from a click.
     pub fn unpin_pointer(&mut self) {
         self.is_pointer_pinned = false;

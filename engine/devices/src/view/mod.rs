@@ -8,6 +8,7 @@ mod gamepads;
 mod input_mapper;
 mod paint;
 mod panes;
+mod rumble;
 #[cfg(not(target_family = "wasm"))]
 mod window;
 mod window_input;
@@ -16,5 +17,6 @@ pub use device_seats::LocalPlayers;
 pub use game_view::{GameView, ShownFrame};
 pub use paint::{graphics_configuration, install_renderer, paint_frame, watch_device};
 pub use panes::split_panes;
+pub use rumble::{RumbleMixer, RumblePulse};
 #[cfg(not(target_family = "wasm"))]
 pub use window::{WindowError, earlier_devices, run_window};

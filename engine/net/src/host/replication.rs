@@ -78,7 +78,11 @@ impl ReplicationState {
             interest.update(snapshot, world, zones, self.seat, sequence);
         }
         for (sound, zones) in sounds {
-            if self.interest_sets.last().is_some_and(|top| top.is_in_all_zones(zones)) {
+            let is_wanted = match sound {
+                Sound::Rumble { seat: Some(seat), .. } => *seat == self.seat,
+                _ => self.interest_sets.last().is_some_and(|top| top.is_in_all_zones(zones)),
+            };
+            if is_wanted {
                 self.sounds.push_back((sequence, sound.clone()));
             }
         }

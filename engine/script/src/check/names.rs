@@ -256,6 +256,14 @@ impl<'a> Inference<'a> {
             (FieldType::Text, Some(Hint::Tag)) => {
                 self.refer(ScriptName::Tag(text.clone()), ReferenceRole::Use, origin, None)
             }
+            (FieldType::Text, Some(hint @ (Hint::Bus | Hint::BusName))) if !text.is_empty() => {
+                let role = match hint {
+                    _ if !is_written || !place.is_certain() => ReferenceRole::Use,
+                    Hint::Bus => ReferenceRole::Seeks,
+                    _ => ReferenceRole::Gives,
+                };
+                self.refer(ScriptName::Bus(text.clone()), role, origin, None);
+            }
             (FieldType::Text, Some(hint @ (Hint::Message | Hint::Handled | Hint::Awaited))) => {
                 let role =
                     if hint == Hint::Handled && is_written { ReferenceRole::Handles } else { ReferenceRole::Use };

@@ -74,6 +74,8 @@ pub enum ScriptName {
     Message(Name),
     /// An input action.
     Action(Name),
+    /// A bus of sounds.
+    Bus(Name),
     /// A world, which is empty if the script does not say which it means, and the id of an entity there.
     Id(Name, Name),
     /// An animation, and whether it is one of the handler's own entity.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use weft_content::{Content, Diagnostic, GAME_ID};
+use weft_data::components::Transform;
 use weft_data::draw::Sound;
 use weft_data::ecs::Storable;
 use weft_data::schema::{Component, Entity, Name, Value};
@@ -101,9 +102,23 @@ impl<'a> Context<'a> {
         program.evaluate.as_ref().ok_or("this program has no script compiler")?(self, expression, entity, message)
     }
 
-    /// Plays a sound, if the host has audio.
+    /// Plays a sound, if the host has audio. In a handler it comes from the handler's entity.
     pub fn play(&mut self, sound: Sound) {
-        let emitter = self.running_handler.into_iter().flat_map(|(_, entity)| self.world.lineage(entity));
-        self.outbox.queue_sound(sound, emitter.collect());
+        match self.running_handler {
+            Some((_, entity)) => self.play_from(entity, sound, None),
+            None => self.outbox.queue_sound(sound, Vec::new()),
+        }
+    }
+
+    /// Plays a sound that an entity makes. It has the entity's position if it has a range: `range`, or else its cue's.
+    pub fn play_from(&mut self, entity: Entity, mut sound: Sound, range: Option<f32>) {
+        let emitter: Vec<_> = self.world.lineage(entity).collect();
+        if let Sound::Effect { path, .. } = &sound
+            && let Some(range) = range.or_else(|| Some(self.program.sound_cue(path)?.range))
+            && emitter.iter().any(|above| self.world.has::<Transform>(*above))
+        {
+            sound = sound.at(&self.scene.name, self.world.global_transform(entity).position, range);
+        }
+        self.outbox.queue_sound(sound, emitter);
     }
 }

@@ -18,7 +18,7 @@ pub(crate) const SAVED_GAME_FILE: &str = "saved game";
 pub struct Outbox {
     /// Problems in the content that showed only at run time, each reported once.
     pub diagnostics: Vec<Diagnostic>,
-    /// The sounds to play, in order.
+    /// The sounds and rumbles to play, in order.
     pub sounds: Vec<Sound>,
     /// Lines that scripts logged.
     pub log: Vec<String>,

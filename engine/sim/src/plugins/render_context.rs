@@ -35,7 +35,7 @@ pub struct RenderContext<'a> {
     pub lighting: Lighting,
     /// What is done to this world and to all below it, before its screen is drawn.
     pub effects: ViewEffects,
-    /// The music and volumes. It starts as the world below left it.
+    /// The music, the loops and the buses. It starts as the world below left it.
     pub soundscape: Soundscape,
     /// The layers in which items lower on the screen are drawn later. Set it before anything is drawn.
     pub y_sorted_layers: Vec<i64>,

@@ -81,7 +81,7 @@ impl Model {
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))
             }
             SymbolKind::Field(_) | SymbolKind::Case(_) | SymbolKind::Animation(_) => self.definition(symbol).is_some(),
-            SymbolKind::Tag | SymbolKind::Message | SymbolKind::Id(_) => false,
+            SymbolKind::Tag | SymbolKind::Message | SymbolKind::Bus | SymbolKind::Id(_) => false,
         };
         if name.is_empty() {
             Err(NameError::Empty(kind.clone()))

@@ -208,6 +208,13 @@ impl JsonScanner<'_> {
         self.members_of(root, "by_hand", |scanner, _, over| scanner.stamp(over));
     }
 
+    pub(super) fn sound_cue(&mut self, root: &Value) {
+        self.asset(root, "files");
+        self.each(root, "bus", |scanner, bus| {
+            scanner.report_text(bus, MentionRole::Sought, |bus| SymbolKind::Bus.named(bus))
+        });
+    }
+
     pub(super) fn sheet(&mut self, path: &str, root: &Value) {
         self.asset(root, "image");
         self.members_of(root, "animations", |scanner, name, animation| {

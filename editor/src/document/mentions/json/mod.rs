@@ -6,6 +6,7 @@ mod sequences;
 mod values;
 
 use weft_engine::content::{GAME_FILE, split_addon};
+use weft_engine::draw::SoundCue;
 use weft_engine::prelude::*;
 
 use super::mention::Mention;
@@ -31,6 +32,7 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
         _ if AssetKind::Tileset.accepts(file) => scanner.tileset(root),
         _ if AssetKind::TileRules.accepts(file) => scanner.tile_rules(root),
         _ if AssetKind::Sequence.accepts(file) => scanner.sequence(root),
+        _ if SoundCue::is_at(file) => scanner.sound_cue(root),
         _ if kept_stamp_name(file).is_some() => scanner.stamp(root),
         _ => {}
     }

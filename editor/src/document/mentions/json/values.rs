@@ -104,6 +104,8 @@ impl JsonScanner<'_> {
             Some(Hint::Tag) => (SymbolKind::Tag, self.role_of_tag(owner)),
             Some(Hint::Action) => (SymbolKind::Action, MentionRole::Use),
             Some(Hint::Animation) => (SymbolKind::Animation(OWN_SHEET.into()), MentionRole::Use),
+            Some(Hint::Bus) => (SymbolKind::Bus, MentionRole::Sought),
+            Some(Hint::BusName) => (SymbolKind::Bus, MentionRole::Given),
             Some(Hint::Message) => (SymbolKind::Message, MentionRole::Sent),
             Some(Hint::Handled) => (SymbolKind::Message, MentionRole::Handled),
             Some(Hint::Awaited) => (SymbolKind::Message, MentionRole::Use),

@@ -3,11 +3,13 @@
 mod filters;
 mod sequences;
 mod sheets;
+mod sound_cues;
 mod tile_rules;
 mod tilesets;
 
 pub(crate) use filters::{check_filters, listed_filters};
 pub(crate) use sequences::{SequenceFile, read_sequences};
 pub(crate) use sheets::read_sheets;
+pub(crate) use sound_cues::read_sound_cues;
 pub(crate) use tile_rules::read_tile_rules;
 pub(crate) use tilesets::read_tilesets;

@@ -40,11 +40,17 @@ impl FieldScope<'_, '_> {
             RuleAction::Cancel => self.message.cancel(),
             RuleAction::Spawn { r#type, offset } => self.spawn(r#type, offset)?,
             RuleAction::Despawn => self.context.commands.despawn(entity),
-            RuleAction::Sound { sound, volume, pitch } => {
+            RuleAction::Sound { sound, volume, pitch, range } => {
                 let path = self.typed("sound", sound)?.0.ok_or(ActionError::Unnamed("sound"))?;
                 let volume = self.typed("volume", volume)?.clamp(0.0, MAX_VOLUME);
                 let pitch = self.typed("pitch", pitch)?.clamp(MIN_PITCH, MAX_PITCH);
-                self.context.play(Sound::Effect { path, volume, pitch });
+                let range = Some(self.typed("range", range)?).filter(|range| *range > 0.0);
+                self.context.play_from(entity, Sound::Effect { path, volume, pitch }, range);
+            }
+            RuleAction::Rumble { strength, seconds, everyone } => {
+                let (strength, seconds) = (self.typed("strength", strength)?, self.typed("seconds", seconds)?);
+                let seat = if *everyone { None } else { self.seat_concerned() };
+                self.context.play(Sound::rumble(seat, strength, seconds));
             }
             RuleAction::Goto { world, at, data } => {
                 let (world, at, mut data) = (self.world_name(world)?, self.typed("at", at)?, self.record(data)?);
@@ -100,6 +106,15 @@ impl FieldScope<'_, '_> {
     /// The member `key`, which must not be empty.
     pub(super) fn name(&mut self, key: &'static str, written: &Computed<Name>) -> ActionResult<Name> {
         Some(self.typed(key, written)?).filter(|name| !name.is_empty()).ok_or(ActionError::Unnamed(key))
+    }
+
+    /// The seat of this entity, or else of the other party, or else seat 0. `None` stands for every seat.
+    fn seat_concerned(&self) -> Option<u8> {
+        let world = &*self.context.world;
+        match world.seat_above(self.entity).or_else(|| world.seat_above(self.message.other()?)) {
+            Some(seat) => (!seat.everyone).then_some(seat.number as u8),
+            None => Some(0),
+        }
     }
 
     fn world_name(&mut self, written: &Computed<WorldName>) -> ActionResult<Name> {

@@ -143,6 +143,7 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
         }
         RuleAction::Cancel
         | RuleAction::Despawn
+        | RuleAction::Rumble { .. }
         | RuleAction::Pop { .. }
         | RuleAction::Restart
         | RuleAction::NewGame

@@ -88,6 +88,19 @@ pub enum RuleAction {
         /// 2 is an octave higher, and twice as fast.
         #[field(default = Computed::Plain(1.0), min = MIN_PITCH, max = MAX_PITCH)]
         pitch: Computed<f32>,
+        /// It comes from this entity, and fades out this far from the middle of the view. With 0 its cue decides.
+        #[field(min = 0.0, unit = "px")]
+        range: Computed<f32>,
+    },
+    Rumble {
+        /// From 0 to 1.
+        #[field(default = Computed::Plain(0.5), min = 0.0, max = 1.0)]
+        strength: Computed<f32>,
+        /// How long the gamepad shakes.
+        #[field(default = Computed::Plain(0.2), min = 0.0, max = 10.0, unit = "s")]
+        seconds: Computed<f32>,
+        /// All players feel it, and not only the one whom this entity or the other party belongs to.
+        everyone: bool,
     },
     Goto {
         /// Where the game goes on.

@@ -135,6 +135,7 @@ impl<'a> Renamer<'a> {
             Some(Hint::Tag) => self.renames.name(NameKind::Tag, text),
             Some(Hint::Message | Hint::Handled | Hint::Awaited) => self.renames.name(NameKind::Message, text),
             Some(Hint::Action) => self.renames.name(NameKind::Action, text),
+            Some(Hint::Bus | Hint::BusName) => self.renames.name(NameKind::Bus, text),
             Some(Hint::Id) => self.id(text),
             Some(Hint::Animation) => self.animation(text),
             Some(Hint::Field) => self.at_path(text, &Value::Null).0,

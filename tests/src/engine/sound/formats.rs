@@ -1,4 +1,4 @@
-//! What is heard, rendered into memory.
+//! Effects, notes and music in each format, and the files that cannot be played.
 
 use std::f32::consts::TAU;
 
@@ -6,9 +6,9 @@ use weft_engine::audio::{OfflineMixer, probe_sound};
 use weft_engine::content::ProjectFile;
 use weft_engine::prelude::*;
 
+use super::support::{assert_pitch, loudness};
 use crate::support::{Play, files};
 
-const RATE: f32 = OfflineMixer::SAMPLE_RATE as f32;
 /// One track that holds the A at 440 Hz for two beats.
 const MIDI: &[u8] = b"MThd\0\0\0\x06\0\0\0\x01\0\x30MTrk\0\0\0\x0f\0\xc0\x49\0\x90\x45\x64\x60\x80\x45\0\0\xff\x2f\0";
 
@@ -37,23 +37,6 @@ fn heard(components: &str, script: &str, from: f32) -> Vec<f32> {
     assert_eq!(recorder.play(play.game().program(), &play.game().render(&Default::default()).soundscape, &sounds), []);
     recorder.record(from);
     recorder.record(0.2)
-}
-
-fn loudness(samples: &[f32]) -> f32 {
-    (samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32).sqrt()
-}
-
-#[track_caller]
-fn assert_pitch(samples: &[f32], hertz: u16) {
-    let power = |hertz: &u16| {
-        let turned = samples
-            .iter()
-            .enumerate()
-            .map(|(at, sample)| Vec2::from_angle((at as f32 * f32::from(*hertz) / RATE).fract() * TAU) * *sample);
-        turned.sum::<Vec2>().length() as u32
-    };
-    assert!(loudness(samples) > 0.01, "it is silent");
-    assert_eq!((200..1000).step_by(10).max_by_key(power), Some(hertz));
 }
 
 #[test]

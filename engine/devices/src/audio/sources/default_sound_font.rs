@@ -157,7 +157,7 @@ fn tables(owners: &[Vec<SoundFontZone>], header: impl Fn(usize, usize) -> Vec<u8
 }
 
 /// The bytes of an SF2 file.
-pub(super) fn default_sound_font() -> Vec<u8> {
+pub fn default_sound_font() -> Vec<u8> {
     const DRUM_BANK: usize = 128;
     let mut samples = Vec::new();
     let mut sample_headers = Vec::new();

@@ -82,8 +82,8 @@ pub mod prelude {
     };
     pub use crate::schema::{
         AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
-        Name, Record, Replication, Retention, Schema, Schemas, SequencePath, SoundPath, Tile, TileRulesPath,
-        TilesetPath, TypeName, Value, WorldName,
+        Name, Record, Replication, Retention, Schema, Schemas, SequencePath, ShaderPath, SoundPath, Tile,
+        TileRulesPath, TilesetPath, TypeName, Value, WorldName,
     };
     pub use crate::script::{AddScriptFunctions, NamedKind, ScriptError, ScriptValue, ValueKind};
     pub use crate::sim::{

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{Action, CTRL, CTRL_SHIFT};
 use crate::document::{Draft, EditScope, Symbol};
 use crate::export::ExportTarget;
-use crate::flows::{copying, exporting, importing, navigation, project, prompts, scripts};
+use crate::flows::{copying, exporting, importing, navigation, project, prompts, scripts, shaders};
 use crate::integration;
 use crate::workspace::{Command, Destination, Panel, Workspace};
 
@@ -36,6 +36,7 @@ pub(super) const MENU: &[&[Action]] = &[
     ],
     &[
         ADD_ASSET,
+        Action::new("New shader", Icon::Sparkles, shaders::ask_new_shader),
         Action::new("Import a map or sprite sheet", Icon::Import, importing::ask_import),
         Action::new("Imports", Icon::RefreshCw, importing::show_imports),
     ],

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use image::ImageFormat;
 use quick_xml::escape::escape;
 use weft_engine::prelude::Content;
 
@@ -23,12 +24,20 @@ pub(super) fn page(named: Option<&Path>, content: &Content) -> Result<Vec<Export
     };
     let mut files = PLAYER_FILES.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
     let icon = content.game.icon.0.as_ref().and_then(|path| content.assets().get(path)?.bytes().ok());
+    let icon = icon.map(|bytes| {
+        let name = match image::guess_format(bytes) {
+            Ok(ImageFormat::Jpeg) => "icon.jpg",
+            Ok(ImageFormat::WebP) => "icon.webp",
+            _ => "icon.png",
+        };
+        (name, bytes)
+    });
     let page = PAGE
-        .replace("{icon}", if icon.is_some() { "icon.png" } else { "data:," })
+        .replace("{icon}", icon.map_or("data:,", |(name, _)| name))
         .replace("{title}", &escape(content.game.title.as_str()));
     files.extend([ExportFile::new("index.html", page), ExportFile::new("loader.js", LOADER)]);
-    if let Some(bytes) = icon {
-        files.push(ExportFile::new("icon.png", &bytes[..]));
+    if let Some((name, bytes)) = icon {
+        files.push(ExportFile::new(name, &bytes[..]));
     }
     Ok(files)
 }

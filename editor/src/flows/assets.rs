@@ -1,8 +1,9 @@
 //! Makes sheets and tilesets, and opens their tabs.
 
 use weft_engine::draw::SoundCue;
-use weft_engine::prelude::Name;
+use weft_engine::prelude::{AssetKind, Name};
 
+use super::scripts;
 use crate::document::{Model, SymbolKind, descriptor_extension};
 use crate::widgets::{PickerEntry, Thumbnail};
 use crate::workspace::{Command, DialogNote, Panel, Workspace};
@@ -32,7 +33,9 @@ pub fn tileset_entries(model: &Model) -> Vec<PickerEntry<Name>> {
 /// Shows an asset in the inspector, and opens its tab if it has one.
 pub fn open(workspace: &mut Workspace, path: &Name) {
     workspace.inspect(SymbolKind::Asset.named(path));
-    if has_tab(path) {
+    if let Some(file) = workspace.model().asset(path).filter(|_| AssetKind::Shader.accepts(path)) {
+        scripts::open(workspace, file.path());
+    } else if has_tab(path) {
         if !workspace.views().assets.contains(path) {
             workspace.views_mut().assets.push(path.clone());
         }

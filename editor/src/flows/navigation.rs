@@ -10,7 +10,7 @@ use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
 /// Shows a location in the window if the window can, and else in the user's text editor.
 pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
     let model = workspace.model();
-    if model.files.get(&location.file).is_some_and(|file| file.role().is_script()) {
+    if model.files.get(&location.file).is_some_and(|file| file.role().is_code()) {
         return scripts::open_at(workspace, &location.file, location.line, location.column);
     }
     let component = model

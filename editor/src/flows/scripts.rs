@@ -56,7 +56,7 @@ pub fn show_change(workspace: &mut Workspace, before: &Model) {
         old => Some((old, new)),
     });
     if let (Some((Some(old), new)), None) = (changed.next(), changed.next())
-        && new.role().is_script()
+        && new.role().is_code()
         && let (Ok(old_text), Ok(new_text)) = (old.text(), new.text())
     {
         open(workspace, new.path());

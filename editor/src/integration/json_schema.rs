@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
 use weft_engine::content::{InputBinding, MapPlacement, RenameEntry, write_atomically};
-use weft_engine::draw::{SoundCue, TerrainKind, TileDetails, TilesetLayout};
+use weft_engine::draw::{FilterChoice, SoundCue, TerrainKind, TileDetails, TilesetLayout};
 use weft_engine::motion::{Easing, HoldKey, Looping, MessageKey, SoundKey, TrackKind, TrackTarget};
 use weft_engine::prelude::*;
 use weft_engine::tiling::{TileRuleGroupSettings, TileRuleSettings};
@@ -172,7 +172,7 @@ fn document(program: &Program, kind: &str) -> Json {
             json!({
                 "format": { "const": 1 }, "id": text, "title": text, "icon": of_type::<ImagePath>(), "start": reference("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
                 "actions": map(list(one_of(controls.iter().map(String::as_str)))), "seats": list(map(list(one_of(controls.iter().map(String::as_str))))),
-                "systems": reference("systems"), "addons": list(text.clone()),
+                "systems": reference("systems"), "addons": list(text.clone()), "filters": map(of_type::<FilterChoice>()),
             }),
         ),
         "renames" => json!({ "renames": list(of_type::<RenameEntry>()) }),
@@ -213,7 +213,7 @@ fn document(program: &Program, kind: &str) -> Json {
             json!({ "tileset": or_null(reference("TilesetAsset")), "groups": list(object(group)) })
         }
         _ => json!({
-            "image": reference("ImageAsset"), "frame_size": pair, "margin": natural, "spacing": natural,
+            "image": reference("ImageAsset"), "frame_size": pair, "margin": natural, "spacing": natural, "filter": of_type::<FilterChoice>(),
             "animations": map(object(json!({ "frames": list(natural.clone()), "fps": { "type": "number", "minimum": 0 }, "seconds": map(json!({ "type": "number", "minimum": 0.001 })), "loop": flag, "messages": map(text.clone()) }))),
         }),
     };
@@ -226,7 +226,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "field": object(json!({
             "type": one_of(FIELD_TYPES.map(|(name, _)| name)), "default": {}, "min": { "type": "number" }, "max": { "type": "number" }, "unit": text, "was": names, "runtime": flag,
             "advanced": flag, "fits_picture": flag,
-            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "tile_rules", "sequence", "any"]),
+            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "tile_rules", "sequence", "shader", "any"]),
             "of": reference("field"), "fields": map(reference("field")), "variants": map(map(reference("field"))),
         })),
     });
@@ -238,6 +238,7 @@ fn document(program: &Program, kind: &str) -> Json {
         AssetKind::Tileset,
         AssetKind::TileRules,
         AssetKind::Sequence,
+        AssetKind::Shader,
     ] {
         definitions[format!("{kind:?}Asset")] =
             one_of(program.assets().keys().filter(|path| kind.accepts(path)).map(Name::as_str));

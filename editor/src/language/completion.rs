@@ -15,6 +15,7 @@ use super::analysis::{
 use super::context::ScriptContext;
 use super::describe::describe;
 use super::keywords::{KEYWORDS, is_plain_name};
+use super::shader_names::provided_at;
 use crate::document::{LexemeKind, SymbolKind};
 
 /// The keywords that start an item of a script's top level, and stand nowhere else but for `const`.
@@ -88,6 +89,20 @@ impl ScriptContext<'_> {
     /// What could be typed at `offset`.
     pub fn completions(&self, offset: usize) -> Completions {
         let offset = self.source.floor_char_boundary(offset);
+        if self.is_shader() {
+            let (replaced, names) = provided_at(self.source, offset);
+            let fitting = names.iter().filter(|(name, ..)| name.starts_with(&self.source[replaced.start..offset]));
+            let item = |&(name, detail, help): &(&str, &str, &str)| CompletionItem {
+                label: name.into(),
+                insert: name.into(),
+                replaces_dot: false,
+                kind: if detail.contains('(') { CompletionKind::Function } else { CompletionKind::Field },
+                detail: detail.into(),
+                help: help.into(),
+            };
+            let items = fitting.map(item).collect();
+            return Completions { replaced, items };
+        }
         let analysis = ScriptAnalysis::new(*self);
         let Some((replaced, candidates)) = candidates_at(&analysis, offset) else {
             return Completions { replaced: offset..offset, items: Vec::new() };

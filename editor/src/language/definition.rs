@@ -31,6 +31,9 @@ impl DefinitionTarget {
 impl ScriptContext<'_> {
     /// The definition of the word or string at `offset`. What is built in has none. A message leads to a handler.
     pub fn definition(&self, offset: usize) -> Option<DefinitionTarget> {
+        if self.is_shader() {
+            return None;
+        }
         let text_of = |file: &ProjectFile, offset| {
             Some(DefinitionTarget::in_script(file.path(), file.text().unwrap_or_default(), offset))
         };

@@ -59,6 +59,8 @@ fn kind_of_word(before: &str, word: &str, after: &str) -> Option<HighlightKind> 
     Some(match (before, word, after) {
         (_, "true" | "false", _) => HighlightKind::Constant,
         _ if keyword_help(word).is_some() => HighlightKind::Keyword,
+        // Shaders are coloured as scripts are. A script cannot have a variable of this name.
+        (_, "var", _) => HighlightKind::Keyword,
         ("fn", ..) | (.., "(") => HighlightKind::Function,
         ("." | "?.", ..) | (.., ":") => HighlightKind::Member,
         (.., "::") => HighlightKind::Module,

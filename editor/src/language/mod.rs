@@ -9,6 +9,7 @@ mod describe;
 mod highlight;
 mod hover;
 mod keywords;
+mod shader_names;
 mod signature;
 #[cfg(test)]
 mod tests;

@@ -19,6 +19,9 @@ pub struct SignatureHelp {
 impl ScriptContext<'_> {
     /// The signature of the innermost call around `offset`. The body of a closure is in no call.
     pub fn signature(&self, offset: usize) -> Option<SignatureHelp> {
+        if self.is_shader() {
+            return None;
+        }
         let analysis = ScriptAnalysis::new(*self);
         let code = &analysis.code;
         if code.is_in_comment(offset) {

@@ -13,6 +13,7 @@ impl Panel {
     pub fn manual_address(&self) -> &'static str {
         match self {
             Self::Viewport(_) => "editor.md#the-viewport",
+            Self::Script(path) if AssetKind::Shader.accepts(path) => "materials.md#writing-a-shader",
             Self::Script(_) | Self::Scripts => "editor.md#scripts",
             Self::Asset(path) if AssetKind::Tileset.accepts(path) => "tiles.md#editing-a-tileset",
             Self::Asset(path) if AssetKind::TileRules.accepts(path) => "tile-rules.md#editing-rules",

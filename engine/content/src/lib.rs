@@ -6,6 +6,7 @@
 //! - [`json`]: JSON with comments, as values, as positions, and rewritten in place.
 //! - `files`: a project's files on disk, in a pack and in memory.
 //! - `table`: data tables, from JSON or CSV.
+//! - `shader`: checks a shader, and finds its parameters.
 //! - `resolve`: each kind of file, validated and merged with what it inherits.
 //! - `playtest`: recorded input, and what must come of it.
 //! - `project`: the whole [`Content`], reloaded incrementally.
@@ -20,6 +21,7 @@ mod limits;
 mod playtest;
 mod project;
 mod resolve;
+mod shader;
 mod table;
 
 pub use diagnostic::{DeferredPosition, Diagnostic, PathSegment, Severity, suggestion};
@@ -39,4 +41,5 @@ pub use resolve::{
     GameSettings, InputBinding, MapPlacement, NameKind, NestedRecord, RenameEntry, Respelling, UnknownBinding,
     WorldLink, WorldSpec, WrittenEntry, is_valid_id, item_name, rename_keys,
 };
+pub use shader::Shader;
 pub use table::{DecimalMarks, NumberError, parse_number, read_table, table_warnings};

@@ -43,7 +43,9 @@ pub use self::rooms::{arrival_offset, entrance_of, origin_of_hero, room_area, wo
 pub use self::seats::InterestZones;
 pub use self::tiles::{AutoTiles, BoundRules, DrawOrder, Orientation, Stagger, Tilemap};
 pub use self::ui::screen_origin;
-pub use self::visual::{Camera, CameraLimits, CameraZone, Sprite, Text, maybe_invisible, pose_names, viewpoint};
+pub use self::visual::{
+    Camera, CameraLimits, CameraZone, Material, MaterialTarget, Sprite, Text, maybe_invisible, pose_names, viewpoint,
+};
 
 /// The bound on counter fields. A script or an edited save may write any value, and adding 1 must not overflow.
 const MAX_COUNTER: f64 = 1e15;
@@ -127,6 +129,7 @@ pub fn plugin(registry: &mut Registry) {
         audio::plugin,
         seats::plugin,
         save_slots::plugin,
+        visual::material::plugin,
         precision_check::plugin,
         motion::plugin,
         ui::curtain::plugin,

@@ -104,6 +104,10 @@ impl Draft {
         let (_, field) = schema
             .field(field)
             .ok_or_else(|| ComponentEditError::UnknownField { component: component.into(), field: field.into() })?;
+        let model = self.model.clone();
+        let spec = model.spec(subject).unwrap_or_default();
+        let typed = spec.component(&schema.name).map(|values| model.typed_field(&schema, field, values));
+        let field = typed.as_deref().unwrap_or(field);
         if subject.scope == EditScope::Live {
             self.live_edits.push(LiveEdit {
                 id: subject.id.clone(),
@@ -113,7 +117,6 @@ impl Draft {
             });
             return Ok(());
         }
-        let spec = self.model.spec(subject).unwrap_or_default();
         let resolved = spec.component(&schema.name).and_then(|record| record.get(&field.name));
         if resolved.is_none() {
             self.add_component(subject, component)?;
@@ -136,6 +139,9 @@ impl Draft {
         edit.apply(field, written, resolved.unwrap_or(&field.default));
         if schema.name == Sprite::NAME && field.name == "image" && resolved == Some(&field.default) {
             remove_placeholder_color(written);
+        }
+        if field.ty == FieldType::Asset(AssetKind::Shader) {
+            model.drop_unfit_params(&schema, written);
         }
         Ok(())
     }
@@ -187,6 +193,21 @@ impl Draft {
             }
         }
         self.prune_layer(subject)
+    }
+
+    /// Like [`Draft::revert_field`], for one member of a field.
+    pub fn revert_member(&mut self, subject: &EditSubject, component: &str, field: &str, member: &str) -> Edited {
+        let schema = self.schema(component)?;
+        let (components, key) = self.own_components(subject, &schema)?;
+        if let Some(Value::Record(written)) = components.get_mut(&key)
+            && let Some(Value::Record(members)) = written.get_mut(field)
+        {
+            members.remove(member);
+            if !members.is_empty() {
+                return Ok(());
+            }
+        }
+        self.revert_field(subject, component, field)
     }
 
     /// Moves an override into the nearest type, for all of its instances.

@@ -134,7 +134,7 @@ impl Draft {
             ("image", Value::Text(image.clone())),
             ("tile_size", Value::Vec2(Vec2::splat(tile_size)).to_plain()),
         ]);
-        let path = format!("{}.tileset.json", image.rsplit_once('.').map_or(image.as_str(), |(stem, _)| stem));
+        let path = self.model.path_beside(image, ".tileset.json");
         if self.file(&path).is_none() {
             self.create(SymbolKind::Asset, &path, &path, root)?;
         }

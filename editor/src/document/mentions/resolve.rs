@@ -65,7 +65,7 @@ impl Model {
     /// The field that a path in a rule or a text names.
     pub fn field_at(&self, path: &str) -> Option<FieldSchema> {
         let steps: Vec<_> = path.split('.').skip_while(|step| ["game", "other"].contains(step)).collect();
-        self.resolve_field_path(&steps).1.map(|(_, field)| field)
+        self.shader_param_at(path).and_then(Result::ok).or_else(|| Some(self.resolve_field_path(&steps).1?.1))
     }
 
     /// The symbol that a text names when it is the value of `field`. `owner` is the field's full name.

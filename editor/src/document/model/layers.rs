@@ -228,6 +228,12 @@ impl LayerStack<'_> {
         self.source(schema, field) == Some(&self.subject)
     }
 
+    /// The members that the subject's own layers write in a field.
+    pub fn own_members(&self, schema: &Schema, field: &FieldSchema) -> Vec<&Name> {
+        let own = self.writers(schema, field).into_iter().filter(|(layer, ..)| self.is_own(layer));
+        own.filter_map(|(.., value)| value.as_record()).flat_map(Record::iter).map(|(name, _)| name).collect()
+    }
+
     /// The nearest type, or child of one, that the subject inherits from.
     pub fn parent_type(&self) -> Option<&EditSubject> {
         self.all.iter().find(|layer| !self.is_own(layer)).map(|layer| &layer.owner)

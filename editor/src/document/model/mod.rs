@@ -7,6 +7,7 @@ mod layers;
 mod live;
 mod names;
 mod rules;
+mod shaders;
 mod specs;
 mod subject;
 

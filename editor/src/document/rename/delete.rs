@@ -1,6 +1,7 @@
 //! Deletes a symbol with its files.
 
 use weft_engine::content::{GAME_FILE, PathSegment};
+use weft_engine::draw::FilterChoice;
 
 use crate::document::edits::Draft;
 use crate::document::error::Edited;
@@ -24,6 +25,9 @@ impl Draft {
                     }
                 }
             }
+        }
+        if symbol.kind == SymbolKind::Asset && model.image_filter(&symbol.name) != FilterChoice::Auto {
+            self.set_image_filter(&symbol.name, FilterChoice::Auto)?;
         }
         if symbol.kind == SymbolKind::Action {
             self.set_member(GAME_FILE, &plain::steps(["actions"]), &symbol.name, None)?;

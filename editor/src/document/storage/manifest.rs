@@ -39,7 +39,7 @@ pub(super) struct OriginalFile {
 impl OriginalFile {
     pub(super) fn of(file: Option<&ProjectFile>) -> Option<Self> {
         let checksum = file.map(ProjectFile::bytes).transpose().ok()?.map(|bytes| crc32fast::hash(bytes));
-        let mergeable = file.filter(|file| file.role().is_json() || file.role().is_script());
+        let mergeable = file.filter(|file| file.role().is_json() || file.role().is_code());
         Some(Self { checksum, text: mergeable.and_then(|file| file.text().ok()).map(str::to_owned) })
     }
 }

@@ -54,7 +54,8 @@ pub(super) fn field_uses_of(model: &Model, scope: &EditScope, spec: &EntitySpec)
     (uses, added)
 }
 
-/// The paths to unknown fields that the entity gives to components defined in JSON, which no load checks.
+/// The paths to unknown fields that the entity gives to components defined in JSON, and those to unknown
+/// parameters of shaders. No load checks either.
 pub(super) fn unknown_paths_of(model: &Model, scope: &EditScope, spec: &EntitySpec) -> Vec<(ValueSite, String)> {
     let mut unknown = Vec::new();
     for (component, values) in spec.components.iter().filter(|(name, _)| model.definition_file(name).is_some()) {
@@ -71,6 +72,10 @@ pub(super) fn unknown_paths_of(model: &Model, scope: &EditScope, spec: &EntitySp
                 ));
             }
         }
+    }
+    if model.has_shaders() {
+        let uses = field_uses_of(model, scope, spec).0.into_iter();
+        unknown.extend(uses.filter_map(|used| Some((used.site, model.shader_param_at(&used.text)?.err()?))));
     }
     unknown
 }

@@ -3,16 +3,16 @@
 use egui::{Sense, Ui, vec2};
 use lucide_icons::Icon;
 use weft_engine::content::PathSegment;
-use weft_engine::draw::{Frame, Texture};
+use weft_engine::draw::{FilterChoice, Frame, Texture};
 use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
 use super::rows::{body, head, heading, symbol_buttons};
 use super::sound::{self, SoundPreview};
-use crate::document::{Model, SymbolKind};
+use crate::document::{ChangeWords, Model, SymbolKind};
 use crate::flows::assets;
 use crate::theme::{palette, stage};
-use crate::widgets::{Thumbnail, labelled_button, quoted};
+use crate::widgets::{FieldMark, Form, Thumbnail, described, labelled_button, quoted};
 use crate::workspace::Workspace;
 
 const PICTURE_HEIGHT: f32 = 200.0;
@@ -34,6 +34,19 @@ fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut S
 
     if AssetKind::Sound.accepts(path) {
         sound::show(ui, workspace, path, file, preview);
+    } else if AssetKind::Shader.accepts(path) {
+        let names = model.shader(path).map(|shader| Vec::from_iter(shader.params.iter().map(|param| &*param.name)));
+        if let Some(names) = names {
+            ui.weak(if names.is_empty() {
+                "No parameters".into()
+            } else {
+                format!("Parameters: {}", names.join(", "))
+            });
+        }
+        let open = labelled_button(ui, Icon::FileCode, "Open the shader");
+        if open.on_hover_text("Edit it in a tab beside the worlds").clicked() {
+            assets::open(workspace, path);
+        }
     } else if assets::has_tab(path) {
         summary(ui, &model, path);
         let text = match path {
@@ -47,6 +60,7 @@ fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut S
     } else if let Some(sheet) = model.sheet(path) {
         whole_image(ui, &sheet.image);
         ui.weak(format!("{} by {} pixels", sheet.image.size.x, sheet.image.size.y));
+        filter_row(ui, workspace, path);
         let cut = labelled_button(ui, Icon::Grid3x3, "Cut into frames");
         if cut.on_hover_text("Make a sheet of animations from this image").clicked() {
             assets::cut_into_frames(workspace, path);
@@ -60,6 +74,19 @@ fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut S
         let animation =
             if let [_, PathSegment::Key(name), ..] = &problem.path[..] { format!("{name}: ") } else { String::new() };
         ui.colored_label(palette(ui).error, animation + quoted(&problem.text).as_str());
+    }
+}
+
+fn filter_row(ui: &mut Ui, workspace: &mut Workspace, image: &Name) {
+    let help = "How it is enlarged and reduced: in crisp pixels, or smoothly. Auto goes by the world.";
+    let field = described("filter", FilterChoice::field_type(), help);
+    let old = workspace.model().image_filter(image).to_value();
+    let mut form = Form::new(workspace.sources(), None, "image.filter".into());
+    form.show(ui, &field, &[&old], FieldMark::None).on_hover_text(help);
+    let new = form.edit.map(|edit| edit.applied(&field, &old));
+    if let Some((new, choice)) = new.as_ref().and_then(|new| Some((new, FilterChoice::from_value(new)?))) {
+        let change = ChangeWords::of_setting(assets::short_name(image), "filter", &old, new);
+        workspace.edit_value("Set the image's filter", change, |draft| draft.set_image_filter(image, choice));
     }
 }
 

@@ -137,6 +137,9 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
     let is_set = |field: &FieldSchema| all.iter().any(|layers| layers.source(schema, field).is_some());
     let rows: Vec<_> = shown.iter().map(|&field| (field, Prominence::of(field, || is_set(field)))).collect();
     more::rows(ui, &schema.name, &rows, |ui, field| {
+        if field.hint == Some(Hint::ShaderParams) {
+            return super::shader_params::show(ui, workspace, subjects, all, (schema, field));
+        }
         if super::tile_rules::replace_row(ui, workspace, subjects, (schema, field)) {
             return show_problems(ui, &|step| step == Some(&(&field.name).into()));
         }

@@ -78,7 +78,12 @@ fn fields(
     let fields = schema.fields_in_use(records[0]).chain(schema.fields.iter().filter(|field| field.runtime));
     let rows: Vec<_> = fields.map(|field| (field, Prominence::of(field, || is_set(field)))).collect();
     more::rows(ui, &schema.name, &rows, |ui, field| {
+        let field = &*workspace.model().typed_field(schema, field, records[0]);
         let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
+        // Until the next tick, a parameter holds what was written in whatever form.
+        let params = values.iter().filter(|_| field.hint == Some(Hint::ShaderParams));
+        let params: Vec<_> = params.filter_map(|value| field.convert(value)).collect();
+        let values = if params.is_empty() { values } else { params.iter().collect() };
         row(ui, workspace, subjects, (&schema.name, field), &values);
     });
 }

@@ -10,6 +10,7 @@ mod more;
 mod rows;
 mod schema;
 mod settings;
+mod shader_params;
 mod sound;
 mod tile_rules;
 

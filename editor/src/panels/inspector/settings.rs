@@ -79,7 +79,10 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
     };
     let mut rows = vec![
         (described("title", FieldType::Text, "The window's title."), Value::Text(model.game.title.clone())),
-        (described("icon", ImagePath::field_type(), "A PNG for the window and the page."), model.game.icon.to_value()),
+        (
+            described("icon", ImagePath::field_type(), "An image for the window and the page."),
+            model.game.icon.to_value(),
+        ),
         (
             described("start", FieldType::World, "The first world."),
             model.game.start.clone().map_or(Value::Null, Value::Text),

@@ -112,7 +112,17 @@ impl WordChoices<'_> {
         let model = self.sources.model;
         let mut entries = Vec::new();
         let mut add = |prefix: &str, note: &str, fields: &[FieldSchema]| {
-            for field in fields.iter().filter(|field| !field.name.starts_with('_')) {
+            let with_params = |field: &FieldSchema| match field.hint {
+                Some(Hint::ShaderParams) => {
+                    let nested = |param: &FieldSchema| format!("{}.{}", field.name, param.name).into();
+                    let params = model.all_shader_params().into_iter();
+                    params.map(|param| FieldSchema { name: nested(param), ..param.clone() }).collect()
+                }
+                _ => vec![field.clone()],
+            };
+            for field in
+                &Vec::from_iter(fields.iter().filter(|field| !field.name.starts_with('_')).flat_map(with_params))
+            {
                 let axis = FieldSchema::new("axis", FieldType::Float);
                 let axes = [(".x", &axis), (".y", &axis)].into_iter().filter(|_| field.ty == FieldType::Vec2);
                 for (part, _) in [("", field)].into_iter().chain(axes).filter(|(_, field)| is_wanted(field)) {

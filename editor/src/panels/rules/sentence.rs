@@ -167,7 +167,8 @@ impl SentenceWriter<'_> {
     /// What the field at `path` holds, if that is known before the game runs.
     pub fn field_at(&self, path: &str) -> Option<FieldSchema> {
         let Some(name) = path.strip_prefix("msg.") else {
-            return FieldPath::parse(path).ok()?.resolve(&self.model.schemas).ok()?;
+            let field = FieldPath::parse(path).ok()?.resolve(&self.model.schemas).ok()?;
+            return field.or_else(|| self.model.shader_param_at(path)?.ok());
         };
         let (name, part) = name.split_once('.').unwrap_or((name, ""));
         let field = message_fields(self.rule.message()).into_iter().find(|field| field.name == name)?;

@@ -2,7 +2,7 @@
 
 use egui::{Event, EventFilter, Id, ImeEvent, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, Vec2, vec2};
 use lucide_icons::Icon;
-use weft_engine::prelude::Name;
+use weft_engine::prelude::{AssetKind, Name};
 
 use super::completion::{CompletionList, VISIBLE_ITEMS};
 use super::find::FindBar;
@@ -127,9 +127,13 @@ impl ScriptTab {
         self.show_bars(ui, workspace, path);
         values::update(workspace);
         let rest = ui.available_rect_before_wrap();
-        let (text_rect, strip_rect) = rest.split_top_bottom_at_y((rest.bottom() - values::HEIGHT).max(rest.top()));
+        let has_values = !AssetKind::Shader.accepts(path);
+        let strip_height = if has_values { values::HEIGHT } else { 0.0 };
+        let (text_rect, strip_rect) = rest.split_top_bottom_at_y((rest.bottom() - strip_height).max(rest.top()));
         self.show_text(&mut ui.new_child(UiBuilder::new().max_rect(text_rect)), workspace, path, is_modal);
-        values::strip(&mut ui.new_child(UiBuilder::new().max_rect(strip_rect)), workspace, path);
+        if has_values {
+            values::strip(&mut ui.new_child(UiBuilder::new().max_rect(strip_rect)), workspace, path);
+        }
         self.last_shown = workspace.scripts().get(path).map(|buffer| (buffer.text().revision(), frame));
         self.reclaim_keyboard(ui);
     }

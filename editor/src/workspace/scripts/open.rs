@@ -97,7 +97,9 @@ fn moved_to(path: &str, before: &Model, after: &Model) -> Option<Name> {
     let old = before.files.get(path)?.text().ok()?;
     let has_as_many_lines = |text: &str| text.lines().count() == old.lines().count();
     let candidates: Vec<_> = after
-        .script_files()
+        .files
+        .iter()
+        .filter(|file| file.role().is_code())
         .filter(|file| before.files.get(file.path()).is_none() && file.text().is_ok_and(has_as_many_lines))
         .collect();
     let only = candidates.first().filter(|_| candidates.len() == 1);

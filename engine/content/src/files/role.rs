@@ -28,6 +28,8 @@ pub enum FileRole {
     Table,
     /// An image, a font, a sound or a SoundFont.
     Media,
+    /// A `.wgsl` file in `assets/`.
+    Shader,
     /// A recorded run, which is no part of the game.
     Playtest,
     /// A licence or credit text. It is packed, and the game never reads it.
@@ -55,6 +57,7 @@ impl FileRole {
                 Self::Json
             }
             "assets" if SoundCue::is_at(rest) => Self::Json,
+            "assets" if AssetKind::Shader.accepts(rest) => Self::Shader,
             "assets" if is_media() || has_extension(SOUND_FONT_EXTENSION) => Self::Media,
             _ if is_notice(path) => Self::Notice,
             _ => Self::Other,
@@ -73,12 +76,17 @@ impl FileRole {
 
     /// Whether a running game reads every such file.
     pub(crate) fn is_read_by_game(self) -> bool {
-        matches!(self, Self::Json | Self::Script | Self::Media)
+        matches!(self, Self::Json | Self::Script | Self::Media | Self::Shader)
     }
 
     /// Whether such a file is a component's script or a shared script.
     pub fn is_script(self) -> bool {
         matches!(self, Self::Script | Self::SharedScript)
+    }
+
+    /// Whether such a file is a script or a shader: text that is typed, and merged by line.
+    pub fn is_code(self) -> bool {
+        self.is_script() || self == Self::Shader
     }
 
     /// Whether Weft reads such a file as JSON.

@@ -12,7 +12,7 @@ impl Content {
 
     fn hash_of_files(&self) -> u64 {
         let ProjectIndex { components, scripts, types, worlds, assets, .. } = &self.index;
-        let sheets = assets.values().filter(|file| file.role().is_json());
+        let sheets = assets.values().filter(|file| file.role().is_json() || file.role().is_code());
         let files = components
             .values()
             .chain(scripts.values())

@@ -12,8 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, GAME_FILE, ProjectFile, RENAMES_FILE};
 use crate::resolve::{
     Catalog, Definitions, EntityTypes, FileLayers, GameSettings, ProjectIndex, Respelling, ValueReader, WorldContext,
-    WorldSpec, listed_addons, listed_filters, read_renames, read_schemas, read_sequences, read_sheets, read_sound_cues,
-    read_tile_rules, read_tilesets, resolve_types,
+    WorldSpec, listed_addons, listed_filters, read_renames, read_schemas, read_sequences, read_shaders, read_sheets,
+    read_sound_cues, read_tile_rules, read_tilesets, resolve_types, shader_faults,
 };
 
 impl Content {
@@ -41,6 +41,7 @@ impl Content {
         let mut diagnostics = Vec::new();
         let mut index = ProjectIndex::new(files, &listed_addons(files), catalog, &mut diagnostics);
         index.filters = listed_filters(files);
+        read_shaders(&mut index, previous.map(|old| &old.index));
         index.respellings = respellings;
         let with_same_names = previous.filter(|old| old.index.has_same_names(&index));
         if let Some(old) = with_same_names {
@@ -104,6 +105,7 @@ impl Content {
         diagnostics.extend(schema_diagnostics.iter().chain(&asset_diagnostics).cloned());
         diagnostics.extend(types.values().flat_map(|ty| &ty.diagnostics).cloned());
         diagnostics.extend(worlds.values().flat_map(|world| &world.diagnostics).cloned());
+        diagnostics.extend(shader_faults(&index, &diagnostics));
         let mut content = Self {
             game,
             schemas,

@@ -7,6 +7,7 @@ mod load;
 mod locate;
 mod named_files;
 mod rename_map;
+mod shaders;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};

@@ -124,7 +124,11 @@ impl Blueprint {
         if let Some(written) = reader.record(written) {
             self.written_fields.extend(written.iter().map(|(field, _)| (root_base.clone(), field.clone())));
             let inherited = related.map(|_| record.clone());
+            let with_shader = schema.shader_fields().map(|fields| (fields, record.clone()));
             reader.overlay(&schema.name, &schema.fields, written, &mut record);
+            if let Some((fields, below)) = with_shader {
+                reader.shader_params(fields, written, &below, &mut record);
+            }
             report_checks(schema, inherited.as_ref(), written, &record, reader, definitions);
         }
         self.components.insert(schema.name.clone(), record);

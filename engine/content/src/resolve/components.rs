@@ -289,12 +289,15 @@ fn read_type(reader: &mut ValueReader<'_>, record: &Record) -> Option<FieldType>
 
 fn read_asset_kind(reader: &mut ValueReader<'_>, written: &Value) -> Option<AssetKind> {
     Some(
-        match *reader.one_of(written, ["image", "font", "sound", "tileset", "tile_rules", "sequence", "any"].iter())? {
+        match *reader
+            .one_of(written, ["image", "font", "sound", "tileset", "tile_rules", "sequence", "shader", "any"].iter())?
+        {
             "image" => AssetKind::Image,
             "font" => AssetKind::Font,
             "tileset" => AssetKind::Tileset,
             "tile_rules" => AssetKind::TileRules,
             "sequence" => AssetKind::Sequence,
+            "shader" => AssetKind::Shader,
             "sound" => AssetKind::Sound,
             _ => AssetKind::Any,
         },

@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex};
 
 use indexmap::{IndexMap, IndexSet};
 use weft_data::draw::Filter;
-use weft_data::schema::{AssetKind, Name, Value};
+use weft_data::schema::{AssetKind, FieldSchema, Name, Value};
 
 use super::catalog::{Behaviour, Catalog};
 use crate::diagnostic::{Diagnostic, PathSegment};
 use crate::files::{FileRole, Files, GAME_FILE, ProjectFile, asset_path, is_content_folder, nfc};
+use crate::shader::Shader;
 
 /// The files that make one type or world: the project's, then each add-on's.
 pub(crate) type FileLayers = Vec<Arc<ProjectFile>>;
@@ -21,6 +22,21 @@ pub type Respelling = (Name, Vec<PathSegment>, Value);
 /// Whether both hold the same versions of the same files.
 pub(crate) fn same_files(one: &[Arc<ProjectFile>], other: &[Arc<ProjectFile>]) -> bool {
     one.len() == other.len() && one.iter().zip(other).all(|(one, other)| Arc::ptr_eq(one, other))
+}
+
+/// One version of a shader's file, and what it has given.
+#[derive(Clone)]
+pub(crate) struct LoadedShader {
+    pub file: Arc<ProjectFile>,
+    /// If the file has an error, the last good version that a reload has seen.
+    pub shader: Option<Arc<Shader>>,
+    pub error: Option<Diagnostic>,
+}
+
+impl LoadedShader {
+    fn params(&self) -> Option<&[FieldSchema]> {
+        self.shader.as_ref().map(|shader| &shader.params[..])
+    }
 }
 
 /// The enabled files by kind and name.
@@ -42,6 +58,7 @@ pub(crate) struct ProjectIndex {
     pub unusable: BTreeMap<Name, String>,
     /// The filters that `game.json` gives to images.
     pub filters: BTreeMap<Name, Filter>,
+    pub shaders: BTreeMap<Name, LoadedShader>,
     /// The files of no known kind that a field has named, in this load or in an earlier load whose results it reuses.
     pub extra_assets: Arc<Mutex<BTreeSet<Name>>>,
     /// Receives each value that is not in its canonical spelling, if the caller wants those.
@@ -155,6 +172,7 @@ impl ProjectIndex {
         self.types.keys().eq(other.types.keys())
             && self.worlds.keys().eq(other.worlds.keys())
             && self.assets.keys().eq(other.assets.keys())
+            && self.shaders.values().map(LoadedShader::params).eq(other.shaders.values().map(LoadedShader::params))
             && self.unusable == other.unusable
             && self.former_types == other.former_types
             && self.former_worlds == other.former_worlds
@@ -189,7 +207,7 @@ fn unusable_assets(
     let mut unusable = BTreeMap::new();
     for (path, file) in assets {
         let cause = match file.role() {
-            FileRole::Json => None,
+            FileRole::Json | FileRole::Shader => None,
             FileRole::Media if AssetKind::Image.accepts(path) => file.picture().err().map(ToString::to_string),
             _ => file.read_error().map(ToString::to_string),
         };

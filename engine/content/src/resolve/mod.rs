@@ -18,7 +18,8 @@ mod types;
 mod worlds;
 
 pub(crate) use assets::{
-    SequenceFile, listed_filters, read_sequences, read_sheets, read_sound_cues, read_tile_rules, read_tilesets,
+    SequenceFile, listed_filters, read_sequences, read_shaders, read_sheets, read_sound_cues, read_tile_rules,
+    read_tilesets, shader_faults,
 };
 pub use bindings::{InputBinding, UnknownBinding};
 pub use blueprint::Blueprint;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{FieldSchema, FieldType, Name, NameMap, Record, Value};
+use super::{AssetKind, FieldSchema, FieldType, Hint, Name, NameMap, Record, Value};
 
 /// Which guests a host replicates a component to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -137,6 +137,13 @@ impl Schema {
             field.only_for.is_empty() || field.only_for.iter().any(|only| Some(only.as_str()) == case)
         };
         self.fields.iter().filter(move |field| !field.runtime && has_effect(field))
+    }
+
+    /// The name of the field that names a shader, and of the one with the values of its parameters, if there are such.
+    pub fn shader_fields(&self) -> Option<[&Name; 2]> {
+        let params = self.fields.iter().find(|field| field.hint == Some(Hint::ShaderParams))?;
+        let shader = self.fields.iter().find(|field| field.ty == FieldType::Asset(AssetKind::Shader))?;
+        Some([&shader.name, &params.name])
     }
 
     /// The component with nothing written.

@@ -103,6 +103,8 @@ pub enum AssetKind {
     TileRules,
     /// Tracks of keyframes.
     Sequence,
+    /// A shader for a material.
+    Shader,
 }
 
 impl AssetKind {
@@ -114,6 +116,7 @@ impl AssetKind {
             Self::Tileset => &[".tileset.json"],
             Self::TileRules => &[".tilerules.json"],
             Self::Sequence => &[".sequence.json"],
+            Self::Shader => &[".wgsl"],
             Self::Font => &[".ttf", ".otf"],
             Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid", ".sound.json"],
         }
@@ -239,7 +242,7 @@ impl Hint {
                 *ty == FieldType::Float
             }
             Self::Points => matches!(ty, FieldType::List(item) if item.ty == FieldType::Vec2),
-            Self::Operand | Self::ComponentValues => *ty == FieldType::Any,
+            Self::Operand | Self::ComponentValues | Self::ShaderParams => *ty == FieldType::Any,
             Self::Rules => matches!(ty, FieldType::List(_)),
             _ => *ty == FieldType::Text,
         }

@@ -81,6 +81,8 @@ pub enum Hint {
     Component,
     /// Values for the fields of the component that a neighbouring [`Hint::Component`] names.
     ComponentValues,
+    /// Values for the parameters of the shader that another field of the component names.
+    ShaderParams,
 }
 
 impl Hint {

@@ -108,6 +108,8 @@ reference_field!(
     TileRulesPath => FieldType::Asset(AssetKind::TileRules),
     /// A field that names a sequence.
     SequencePath => FieldType::Asset(AssetKind::Sequence),
+    /// A field that names a shader.
+    ShaderPath => FieldType::Asset(AssetKind::Shader),
     /// A field that names an entity type.
     TypeName => FieldType::Type,
     /// A field that names a world.

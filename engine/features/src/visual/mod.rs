@@ -3,6 +3,7 @@
 pub(crate) mod animator;
 pub(crate) mod camera;
 pub(crate) mod camera_areas;
+pub(crate) mod material;
 pub(crate) mod parallax;
 pub(crate) mod particles;
 pub mod pose_names;
@@ -14,6 +15,7 @@ mod visibility;
 
 pub use self::camera::{Camera, viewpoint};
 pub use self::camera_areas::{CameraLimits, CameraZone};
+pub use self::material::{Material, MaterialTarget};
 pub(crate) use self::parallax::Parallax;
 pub use self::sprite::{Sprite, maybe_invisible};
 pub use self::text::Text;

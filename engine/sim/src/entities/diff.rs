@@ -3,7 +3,7 @@
 
 use weft_content::Content;
 use weft_data::ecs::World;
-use weft_data::schema::{AssetKind, Cells, FieldSchema, FieldType, Name, Record, Value};
+use weft_data::schema::{AssetKind, Cells, FieldSchema, FieldType, Hint, Name, Record, Value};
 
 /// The only key of a record that stands for changed cells. Its value holds `set`, `cleared` and optionally `tilesets`.
 pub(crate) const CELLS_KEY: &str = "$cells";
@@ -34,6 +34,10 @@ pub(crate) fn changed_fields(
         let change = match (&field.ty, current, before) {
             (FieldType::Record(members), Value::Record(current), Value::Record(before)) => {
                 Value::Record(changed_fields(members, current, before, world))
+            }
+            (_, Value::Record(current), Value::Record(before)) if field.hint == Some(Hint::ShaderParams) => {
+                let changed = current.iter().filter(|(name, value)| before.get(name) != Some(*value));
+                Value::Record(changed.map(|(name, value)| (name.clone(), value.clone())).collect())
             }
             (_, Value::Cells(current), Value::Cells(before)) => {
                 // If play changed the list of tilesets too, the saved list already gives the cells their meaning.

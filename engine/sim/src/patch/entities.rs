@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use weft_content::{EntityMap, EntitySpec};
 use weft_data::components::Transform;
 use weft_data::ecs::World;
-use weft_data::schema::{Component as _, Entity, FieldSchema, FieldType, Name, Record, Schema, Schemas, Value};
+use weft_data::schema::{Component as _, Entity, FieldSchema, FieldType, Hint, Name, Record, Schema, Schemas, Value};
 
 use crate::entities::captured::CapturedEntity;
 use crate::entities::origin::{EntitySource, Origin};
@@ -170,6 +170,15 @@ fn patch_record(fields: &[FieldSchema], live: &mut Record, before: &Record, afte
                 Some(Value::Record(after)),
             ) => {
                 patch_record(inner, live, before, after);
+            }
+            (_, Some(Value::Record(live)), Some(Value::Record(before)), Some(Value::Record(after)))
+                if field.hint == Some(Hint::ShaderParams) =>
+            {
+                let patched = |(name, value): (&Name, &Value)| {
+                    let played = live.get(name).filter(|_| before.get(name) == Some(value));
+                    (name.clone(), played.unwrap_or(value).clone())
+                };
+                *live = after.iter().map(patched).collect();
             }
             (_, Some(Value::Cells(live)), Some(Value::Cells(before)), Some(Value::Cells(after))) => {
                 // Only the edited cells are written, so that what play has dug or built elsewhere stays.

@@ -2,8 +2,10 @@
 
 mod brush;
 mod folders;
+mod images;
 mod picks;
 mod renames;
+mod shaders;
 mod sheets;
 mod tilesets;
 

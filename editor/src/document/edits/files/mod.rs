@@ -6,6 +6,7 @@ mod format;
 mod frame_guess;
 mod names;
 mod scripts;
+mod shaders;
 mod sound_cues;
 
 pub(super) use create::remove_placeholder_color;

@@ -37,7 +37,7 @@ impl SheetTab {
     /// Draws the tab.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, asset: OpenAsset<'_>) {
         let Some(sheet) = asset.model.sheet(asset.path) else {
-            empty_state(ui, Icon::ImageOff, "This sheet's image is missing or cannot be read. Choose a PNG image.");
+            empty_state(ui, Icon::ImageOff, "This sheet's image is missing or cannot be read. Choose another.");
             return padded(ui, |ui| side::image(ui, workspace, asset));
         };
         let animations = asset.model.written_animations(asset.path);
@@ -127,7 +127,7 @@ impl SheetTab {
         rect: Rect,
     ) {
         let (top, rest) = rect.split_top_bottom_at_y(rect.top() + BAR_HEIGHT);
-        let grid_height = 4.0 * (ROW_HEIGHT + ui.spacing().item_spacing.y) + 12.0;
+        let grid_height = 5.0 * (ROW_HEIGHT + ui.spacing().item_spacing.y) + 12.0;
         let (list, grid) = rest.split_top_bottom_at_y((rest.bottom() - grid_height).max(rest.top() + ROW_HEIGHT));
         let mut row = bar(ui, "animations", top);
         let symbol = self.current.as_ref().map(|name| SymbolKind::Animation(asset.path.clone()).named(name));
@@ -155,6 +155,7 @@ impl SheetTab {
         padded(&mut area(ui, "grid", grid), |ui| {
             side::image(ui, workspace, asset);
             side::grid(ui, workspace, asset, sheet);
+            side::filter(ui, workspace, asset);
         });
     }
 

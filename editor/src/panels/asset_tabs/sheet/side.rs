@@ -2,7 +2,7 @@
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
-use weft_engine::draw::SpriteSheet;
+use weft_engine::draw::{FilterChoice, SpriteSheet};
 use weft_engine::prelude::*;
 
 use crate::document::{SymbolKind, WrittenAnimation};
@@ -51,6 +51,19 @@ pub fn image(ui: &mut Ui, workspace: &mut Workspace, asset: OpenAsset<'_>) {
     if let Some(new) = value_row(ui, workspace, "sheet", &field, &written).filter(|new| *new != Value::Null) {
         workspace.edit_value("Set the sheet's image", asset.change("image", &written, &new), |draft| {
             draft.set_member(asset.file, &[], "image", Some(new))
+        });
+    }
+}
+
+/// The row of the sheet's own filter.
+pub fn filter(ui: &mut Ui, workspace: &mut Workspace, asset: OpenAsset<'_>) {
+    let help = "How the frames are enlarged and reduced. Auto goes by the image, or else by the world.";
+    let field = described("filter", FilterChoice::field_type(), help);
+    let written = asset.model.asset(asset.path).and_then(|file| field.convert(file.root()?.get("filter")?));
+    let old = written.unwrap_or_else(|| field.default.clone());
+    if let Some(new) = value_row(ui, workspace, "sheet", &field, &old) {
+        workspace.edit_value("Set the sheet's filter", asset.change("filter", &old, &new), |draft| {
+            draft.set_member(asset.file, &[], "filter", Some(new).filter(|new| *new != field.default))
         });
     }
 }

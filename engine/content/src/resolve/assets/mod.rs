@@ -1,7 +1,8 @@
-//! Reads the assets that are written as JSON.
+//! Reads the assets that are written as text.
 
 mod filters;
 mod sequences;
+mod shaders;
 mod sheets;
 mod sound_cues;
 mod tile_rules;
@@ -9,6 +10,7 @@ mod tilesets;
 
 pub(crate) use filters::{check_filters, listed_filters};
 pub(crate) use sequences::{SequenceFile, read_sequences};
+pub(crate) use shaders::{read_shaders, shader_faults};
 pub(crate) use sheets::read_sheets;
 pub(crate) use sound_cues::read_sound_cues;
 pub(crate) use tile_rules::read_tile_rules;

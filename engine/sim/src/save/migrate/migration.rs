@@ -140,8 +140,35 @@ impl<'a> Migration<'a> {
     /// Applies saved fields to `record`, and returns the current names of those that the schema still has.
     pub fn component(&mut self, schema: &Schema, saved: &Record, record: &mut Record) -> Vec<Name> {
         let saved = self.renamer().component(schema, saved, record);
+        let params = schema.shader_fields().map(|[_, params]| (params, record.get(params).cloned()));
         self.members(&schema.name, &schema.fields, &saved, record);
+        if let Some((params, authored)) = params {
+            self.shader_params(schema, params, &saved, authored, record);
+        }
         saved.iter().map(|(name, _)| name.clone()).filter(|name| schema.field(name).is_some()).collect()
+    }
+
+    /// A save holds only the parameters that play has changed, and the shader may have changed since.
+    fn shader_params(
+        &mut self,
+        schema: &Schema,
+        params: &str,
+        saved: &Record,
+        authored: Option<Value>,
+        record: &mut Record,
+    ) {
+        let content = self.content;
+        let changed = saved.get(params).and_then(Value::as_record).cloned().unwrap_or_default();
+        let mut values = authored.as_ref().and_then(Value::as_record).cloned().unwrap_or_default();
+        if let Some(shader) = content.shader_of(schema, record) {
+            values = shader.fitted(&values);
+            self.members(&format!("{}.{params}", schema.name), &shader.params, &changed, &mut values);
+        } else {
+            for (name, value) in changed.iter() {
+                values.set(name, value.clone());
+            }
+        }
+        record.set(params, Value::Record(values));
     }
 
     fn members(&mut self, owner: &str, fields: &[FieldSchema], saved: &Record, record: &mut Record) {

@@ -1,0 +1,102 @@
+//! The steps from a `.wgsl` file to a [`Shader`].
+
+use std::sync::Arc;
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, Scalar, TypeInner, VectorSize};
+use weft_data::draw::ShaderCode;
+use weft_data::schema::{FieldSchema, Record};
+
+use super::fault::ShaderFault;
+use super::params::params_of;
+use super::portability::check_portability;
+use super::rewrite::material_code;
+use super::tokens::{check_tokens, tokens_of};
+use crate::diagnostic::Diagnostic;
+use crate::files::{ProjectFile, unreadable_cause};
+
+const MAX_SHADER_BYTES: usize = 256 << 10;
+const SIGNATURE: &str = "`fn fragment(surface: Surface) -> vec4f`";
+/// Stands in for what the renderer provides.
+const STUBS: &str = "
+struct Surface { uv: vec2f, size: vec2f, position: vec2f, screen: vec2f, color: vec4f, tint: vec4f, time: f32 }
+struct Image { slot: u32 }
+fn picture(uv: vec2f) -> vec4f { return vec4f(uv, uv); }
+fn sample(image: Image, uv: vec2f) -> vec4f { return vec4f(uv, uv); }
+fn weft_value(index: u32) -> vec4f { return vec4f(); }
+";
+/// WGSL's compilers leave out what no entry point reaches.
+const ENTRY_POINT: &str = "@fragment fn weft_main() -> @location(0) vec4f { return fragment(Surface()); }";
+
+/// A `.wgsl` file that has passed the checks.
+#[derive(Debug)]
+pub struct Shader {
+    /// What the renderer compiles.
+    pub code: Arc<ShaderCode>,
+    /// The parameters. The code reads the images by their order among the images, and the others likewise.
+    pub params: Vec<FieldSchema>,
+}
+
+impl Shader {
+    /// Checks a file. The error has the line and the column of the first fault.
+    pub fn compile(file: &ProjectFile) -> Result<Self, Diagnostic> {
+        let source = file.text()?;
+        compile(source).map_err(|fault| {
+            let position = fault.position(source);
+            let text = if source.is_empty() { fault.text } else { unreadable_cause(source.as_bytes(), fault.text) };
+            Diagnostic::error(file.path(), text).at(position)
+        })
+    }
+
+    /// A value for each parameter: that of `values` if it can be converted, or else the default.
+    pub fn fitted(&self, values: &Record) -> Record {
+        let value = |param: &FieldSchema| values.get(&param.name).and_then(|value| param.convert(value));
+        self.params.iter().map(|param| (param.name.clone(), value(param).unwrap_or(param.default.clone()))).collect()
+    }
+}
+
+fn compile(source: &str) -> Result<Shader, ShaderFault> {
+    if source.len() > MAX_SHADER_BYTES {
+        return Err(ShaderFault::new(0, format!("a shader has at most {} KB", MAX_SHADER_BYTES >> 10)));
+    }
+    let tokens = tokens_of(source)?;
+    check_tokens(&tokens)?;
+    let (module, _) = validated(source, "")?;
+    check_signature(&module)?;
+    let params = params_of(&module, source)?;
+    let (module, info) = validated(source, ENTRY_POINT)?;
+    check_portability(&module, &info)?;
+
+    // A counted loop can end, so what followed from its never ending no longer holds.
+    let code = material_code(source, &tokens, &params);
+    validated(&code, "").map_err(|fault| {
+        let (line, _) = fault.position(&code);
+        ShaderFault::new(source.split_inclusive('\n').take(line - 1).map(str::len).sum(), fault.text)
+    })?;
+    Ok(Shader { code: Arc::new(ShaderCode(code)), params: params.into_iter().map(|param| param.field).collect() })
+}
+
+fn validated(source: &str, entry_point: &str) -> Result<(Module, ModuleInfo), ShaderFault> {
+    let module = naga::front::wgsl::parse_str(&format!("{source}{STUBS}{entry_point}"))
+        .map_err(|error| ShaderFault::of_syntax(&error, source))?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+        .validate(&module)
+        .map_err(|error| ShaderFault::of_validation(&error, source))?;
+    Ok((module, info))
+}
+
+fn check_signature(module: &Module) -> Result<(), ShaderFault> {
+    let (handle, function) = module
+        .functions
+        .iter()
+        .find(|(_, function)| function.name.as_deref() == Some("fragment"))
+        .ok_or_else(|| ShaderFault::new(0, format!("a shader needs {SIGNATURE}")))?;
+    let color = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 };
+    let takes_surface =
+        matches!(&function.arguments[..], [only] if module.types[only.ty].name.as_deref() == Some("Surface"));
+    if takes_surface && function.result.as_ref().is_some_and(|result| module.types[result.ty].inner == color) {
+        Ok(())
+    } else {
+        Err(ShaderFault::at(module.functions.get_span(handle), format!("this must be {SIGNATURE}")))
+    }
+}

@@ -150,6 +150,8 @@ pub mod stage {
     pub const LINK: Color32 = hex(0xe79cff);
     pub const OLD_TRAIL: Color32 = hex(0xe8ecf2);
     pub const NEW_TRAIL: Color32 = hex(0x5ff08f);
+    pub const PREVIEW: Color32 = hex(0xffb454);
+    pub const RECORDING: Color32 = hex(0xe5383b);
     pub const MARKER: Color32 = hex(0xaab3c2);
     pub const SHADOW: Color32 = Color32::from_black_alpha(150);
     pub const GRID: Color32 = Color32::from_rgba_premultiplied(20, 20, 23, 34);

@@ -5,8 +5,9 @@ use lucide_icons::Icon;
 use weft_engine::prelude::{Rect, Vec2};
 
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
-use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells, in_game};
-use crate::document::{Clipping, EditScope, EditSubject, Symbol, SymbolKind};
+use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells, in_game, sequence};
+use crate::document::{Clipping, Draft, EditScope, EditSubject, Edited, Symbol, SymbolKind};
+use crate::flows::sequences::keys;
 use crate::flows::{copying, prompts, renaming, rooms, rules, scripts};
 use crate::painting::Stamp;
 use crate::workspace::{UiResult, Workspace};
@@ -20,18 +21,27 @@ pub const REDO: Action = Action::new("Redo", Icon::Redo2, |workspace| step_histo
 pub const NEW_ENTITY: Action = Action::new("New empty entity", Icon::SquarePlus, new_entity);
 pub const LIMIT_CAMERA: Action = Action::new("Limit the camera to this world", Icon::Frame, rooms::limit_camera)
     .when(|workspace| matches!(workspace.scope(), EditScope::World(_)));
+pub const DELETE: Action =
+    Action::new("Delete", Icon::Trash2, |workspace| on_cells_or(workspace, cells::delete, delete))
+        .keys(&[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)])
+        .in_game(in_game::delete)
+        .in_sheet(keys::delete)
+        .when(|workspace| has_active_selection(workspace) || selected_symbol(workspace).is_some());
 
 /// What can be done to the selection; also the viewport's and the outline's context menu.
 pub const ON_SELECTION: &[&[Action]] = &[CLIPBOARD, CHANGES];
 
-const CLIPBOARD: &[Action] = &[
+/// Cut, Copy, Paste and Duplicate.
+pub const CLIPBOARD: &[Action] = &[
     Action::new("Cut", Icon::Scissors, |workspace| on_cells_or(workspace, cells::cut, cut))
         .keys(&[(CTRL, Key::X)])
         .in_game(in_game::cut)
+        .in_sheet(keys::cut)
         .when(has_active_selection),
     Action::new("Copy", Icon::Copy, |workspace| on_cells_or(workspace, cells::copy, copy))
         .keys(&[(CTRL, Key::C)])
         .in_game(in_game::copy)
+        .in_sheet(keys::copy)
         .when(can_copy),
     Action::new("Paste", Icon::ClipboardPaste, |workspace| {
         workspace.context().send_viewport_cmd(egui::ViewportCommand::RequestPaste)
@@ -40,6 +50,7 @@ const CLIPBOARD: &[Action] = &[
     Action::new("Duplicate", Icon::CopyPlus, |workspace| on_cells_or(workspace, cells::duplicate, duplicate))
         .keys(&[(CTRL, Key::D)])
         .in_game(in_game::duplicate)
+        .in_sheet(keys::duplicate)
         .when(can_copy),
 ];
 
@@ -53,10 +64,8 @@ const CHANGES: &[Action] = &[
     Action::new("Edit its type", Icon::Shapes, edit_type).when(|workspace| type_of_selection(workspace).is_some()),
     Action::new("Edit its rules", Icon::Workflow, edit_rules)
         .when(|workspace| rules::selected_owner(workspace).is_some()),
-    Action::new("Delete", Icon::Trash2, |workspace| on_cells_or(workspace, cells::delete, delete))
-        .keys(&[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)])
-        .in_game(in_game::delete)
-        .when(|workspace| has_active_selection(workspace) || selected_symbol(workspace).is_some()),
+    sequence::ANIMATE,
+    DELETE,
 ];
 
 pub(super) const MENU: &[&[Action]] = &[
@@ -69,7 +78,8 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Select all", Icon::SquareDashed, |workspace| {
             on_cells_or(workspace, cells::select_all, select_all)
         })
-        .keys(&[(CTRL, Key::A)]),
+        .keys(&[(CTRL, Key::A)])
+        .in_sheet(keys::select_all),
     ],
 ];
 
@@ -228,12 +238,23 @@ fn duplicate(workspace: &mut Workspace) {
     }
 }
 
-/// Moves the unlocked part of the selection by an offset in the world.
-pub fn move_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
+/// The edit that moves the unlocked part of the selection by an offset in the world.
+fn shift_of_selection(workspace: &mut Workspace, offset: Vec2) -> impl FnOnce(&mut Draft) -> Edited + use<> {
     let subjects = unlocked_selection(workspace);
     let topmost: Vec<EditSubject> =
         workspace.model().specs(&workspace.scope()).topmost(&subjects).into_iter().cloned().collect();
-    workspace.edit(label, |draft| draft.shift_entities(topmost.into_iter().map(|subject| (subject, offset))));
+    move |draft| draft.shift_entities(topmost.into_iter().map(|subject| (subject, offset)))
+}
+
+fn move_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
+    let shift = shift_of_selection(workspace, offset);
+    workspace.edit(label, shift);
+}
+
+/// Moves the selection from where it is shown. In the preview of a sequence that may write keys.
+pub fn nudge_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
+    let shift = shift_of_selection(workspace, offset);
+    workspace.edit_posed(label, shift);
 }
 
 fn new_entity(workspace: &mut Workspace) {

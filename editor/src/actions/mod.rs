@@ -9,6 +9,7 @@ pub mod in_game;
 pub mod matrix;
 pub mod play;
 mod selection;
+pub mod sequence;
 pub mod tiles;
 pub mod view;
 
@@ -27,6 +28,7 @@ pub const MENUS: &[(&str, &[&[Action]])] = &[
     ("Arrange", arrange::MENU),
     ("Tiles", tiles::MENU),
     ("Matrix", matrix::MENU),
+    ("Sequence", sequence::MENU),
     ("View", view::MENU),
     ("Play", play::MENU),
     ("Help", help::MENU),
@@ -44,7 +46,11 @@ pub struct Action {
     pub run: fn(&mut Workspace),
     /// What it does in place of `run` while entities of the running game are selected.
     in_game: Option<fn(&mut Workspace)>,
+    /// What it does in place of `run` while the dope sheet is in hand.
+    in_sheet: Option<fn(&mut Workspace)>,
     shortcuts: &'static [(Modifiers, Key)],
+    /// The shortcut works only while the dope sheet is in hand.
+    is_for_sheet: bool,
     /// The shortcut works even while text is being typed, or the game has the keyboard.
     is_global: bool,
     is_enabled: fn(&Workspace) -> bool,
@@ -61,7 +67,9 @@ impl Action {
             icon,
             run,
             in_game: None,
+            in_sheet: None,
             shortcuts: &[],
+            is_for_sheet: false,
             is_global: false,
             is_enabled: |_| true,
             is_on: |_| false,
@@ -75,6 +83,14 @@ impl Action {
 
     const fn global_keys(self, shortcuts: &'static [(Modifiers, Key)]) -> Self {
         Self { shortcuts, is_global: true, ..self }
+    }
+
+    const fn sheet_keys(self, shortcuts: &'static [(Modifiers, Key)]) -> Self {
+        Self { shortcuts, is_for_sheet: true, ..self }
+    }
+
+    const fn in_sheet(self, run: fn(&mut Workspace)) -> Self {
+        Self { in_sheet: Some(run), ..self }
     }
 
     const fn when(self, is_enabled: fn(&Workspace) -> bool) -> Self {
@@ -100,12 +116,15 @@ impl Action {
 
     /// Whether the action can run in this state.
     pub fn is_enabled(&self, workspace: &Workspace) -> bool {
-        (self.is_enabled)(workspace) || self.in_game.is_some() && in_game::has_selection(workspace)
+        (self.is_enabled)(workspace)
+            || self.in_sheet.is_some() && workspace.is_dope_sheet_in_hand()
+            || self.in_game.is_some() && in_game::has_selection(workspace)
     }
 
     /// The command that runs the action in this state.
     pub fn command(&self, workspace: &Workspace) -> Command {
-        Command::Run(self.in_game.filter(|_| in_game::has_selection(workspace)).unwrap_or(self.run))
+        let in_sheet = self.in_sheet.filter(|_| workspace.is_dope_sheet_in_hand());
+        Command::Run(in_sheet.or(self.in_game.filter(|_| in_game::has_selection(workspace))).unwrap_or(self.run))
     }
 
     /// Runs the action at once, if it can run.
@@ -185,6 +204,8 @@ pub enum ShortcutSet {
     InGame,
     /// Undo and redo, and the keys that work on an inspected asset or component. They are for a tab that hides the world.
     OverWorld,
+    /// Undo and redo, and the keys that work on the open sequence.
+    DopeSheet,
 }
 
 /// Whether the keys are a shortcut that works during typing and Play too.
@@ -215,10 +236,15 @@ pub fn take_shortcuts(workspace: &mut Workspace, set: ShortcutSet) -> bool {
         let action = Action::all().find(|action| {
             action.is_global == (set == ShortcutSet::Global)
                 && action.shortcuts.iter().any(fits)
+                && match set {
+                    ShortcutSet::DopeSheet => action.is_for_sheet || action.in_sheet.is_some() || is_undo_or_redo,
+                    _ => !action.is_for_sheet,
+                }
                 && (is_for_game_view || action.is_enabled(workspace))
         });
         let Some(action) = action else { return false };
         match action.in_game {
+            _ if set == ShortcutSet::DopeSheet => workspace.send(action.command(workspace)),
             _ if !is_for_game_view => workspace.send(Command::Run(action.run)),
             Some(_) if action.is_enabled(workspace) => workspace.send(action.command(workspace)),
             Some(_) => workspace.shell_mut().show_info("Select an entity of the game first"),

@@ -17,7 +17,8 @@ pub const SELECT: Action =
         .checked_when(|workspace| workspace.tools().is_selecting());
 pub const FRAME: Action =
     Action::new("Frame the selection, or all", Icon::Scan, |workspace| workspace.send(Command::FrameSelection))
-        .keys(&[(PLAIN, Key::F)]);
+        .keys(&[(PLAIN, Key::F)])
+        .in_sheet(|workspace| workspace.send(Command::FitSequence));
 pub const GRID: Action = Action::new("Grid", Icon::Grid3x3, |workspace| workspace.views_mut().shows_grid ^= true)
     .keys(&[(PLAIN, Key::G)])
     .checked_when(|workspace| workspace.views().shows_grid);
@@ -65,6 +66,7 @@ pub(super) const MENU: &[&[Action]] = &[
         Action::new("Show the map of worlds", Icon::Map, |workspace| show(workspace, Panel::Map)),
         Action::new("Show the inspector", Icon::SlidersHorizontal, |workspace| show(workspace, Panel::Inspector)),
         Action::new("Show the matrix", Icon::Table2, |workspace| show(workspace, Panel::Matrix)),
+        Action::new("Show the dope sheet", Icon::Clapperboard, |workspace| show(workspace, Panel::DopeSheet)),
         Action::new("Show the problems", Icon::TriangleAlert, |workspace| show(workspace, Panel::Problems)),
         Action::new("Show the timeline", Icon::Rewind, |workspace| show(workspace, Panel::Timeline)),
         Action::new("Show the messages", Icon::MessageSquare, |workspace| show(workspace, Panel::Messages)),

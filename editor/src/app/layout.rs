@@ -35,6 +35,7 @@ impl Default for DockLayout {
             vec![
                 Panel::Matrix,
                 Panel::Map,
+                Panel::DopeSheet,
                 Panel::Problems,
                 Panel::Timeline,
                 Panel::Messages,
@@ -86,6 +87,8 @@ impl DockLayout {
         self.sync_viewports(views);
         match self.dock.find_tab(&panel) {
             None if matches!(panel, Panel::Rules | Panel::Manual) => self.add_beside(panel.clone(), is_viewport),
+            // A layout from before there was a dope sheet lacks its tab.
+            None if panel == Panel::DopeSheet => self.add_beside(panel.clone(), |other| *other == Panel::Timeline),
             None if !is_document(&panel) => self.add_beside(panel.clone(), |other| !is_document(other)),
             _ => {}
         }

@@ -119,7 +119,10 @@ impl ProjectWindow {
             self.workspace.finish_typing();
         }
         if !is_modal && !was_typing && !had_popup && !context.text_edit_focused() {
-            if !self.is_world_visible && self.workspace.shell().is_document_in_hand() {
+            if self.workspace.is_dope_sheet_in_hand() && !self.game_has_all_keys() {
+                actions::sequence::take_plain_keys(&mut self.workspace);
+                actions::take_shortcuts(&mut self.workspace, ShortcutSet::DopeSheet);
+            } else if !self.is_world_visible && self.workspace.shell().is_document_in_hand() {
                 actions::take_shortcuts(&mut self.workspace, ShortcutSet::OverWorld);
             } else {
                 take_editing_keys(&mut self.workspace, self.is_game_visible);
@@ -191,6 +194,7 @@ impl ProjectWindow {
                     self.layout.toggle_fill(&mut self.workspace, target, has_game);
                 }
                 Command::FrameSelection => self.panels.frame_selection(),
+                Command::FitSequence => self.panels.fit_sequence(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),
                 Command::RevealRule(index) => self.panels.reveal_rule(index),
                 Command::OpenRuleWizard(rules) => self.wizard = Some(RuleWizard::new(&self.workspace, rules)),
@@ -207,6 +211,7 @@ impl ProjectWindow {
     fn cancel_gesture(&mut self, context: &egui::Context) {
         self.panels.cancel_drag();
         self.workspace.project_mut().cancel_gesture();
+        self.workspace.sync_sequence();
         context.stop_dragging();
         context.input_mut(|input| input.consume_key(input.modifiers, Key::Escape));
     }
@@ -261,7 +266,7 @@ fn take_editing_key(workspace: &mut Workspace, key: Key, is_shift_down: bool) {
     if !workspace.tools().is_painting() {
         let distance = if is_shift_down { workspace.views().grid_size } else { 1.0 };
         let label = actions::undo_label(workspace, "Nudge", workspace.selection().subjects());
-        edit::move_selection(workspace, &label, direction * distance);
+        edit::nudge_selection(workspace, &label, direction * distance);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
 //! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `fitting`, `media`,
-//! `templates`, `tiling`, `vocabulary`, `wording` and `imports` come last.
+//! `sequences`, `templates`, `tiling`, `vocabulary`, `wording` and `imports` come last.
 
 mod definition;
 mod edits;
@@ -16,6 +16,7 @@ mod model;
 mod plain;
 mod project;
 mod rename;
+mod sequences;
 mod storage;
 mod table;
 mod templates;
@@ -28,7 +29,7 @@ mod vocabulary;
 mod wording;
 
 pub use edits::{AnimationStep, NumberAdjustment, WrittenAnimation};
-pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, LiveEdit, is_portable_path};
+pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, LiveEdit, PoseEdits, is_portable_path};
 pub use error::{AddAssetError, EditError, Edited, RuleEditError};
 pub use history::Conflict;
 pub use imports::{
@@ -39,12 +40,15 @@ pub use media::MediaCheck;
 pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};
 pub use merge::merge_for_git;
+pub use model::ScopePose;
 pub use model::{EditScope, EditSubject, LayerStack, Model, Presence, ScopeSpecs};
 pub use model::{LayeredRules, ListedRule, RULE_NAME, RuleOwner, STATE_FIELD, rules_field};
 pub use model::{descriptor_extension, kept_stamp_name};
 pub use plain::{index_by_name, items, links_in, lookup, lookup_or_insert, members_of, record, steps};
 pub use project::{Journal, Project};
 pub use rename::{IdChange, UncertainUses};
+pub use sequences::{KeySet, ListedKey, ListedSequence, ListedTrack, RestWorld, TrackHeading};
+pub use sequences::{animatable_paths, is_animatable, is_same_time, rounded_time, sequences_of, set_key_member};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
 pub use table::{MatrixColumn, Table, TablePlan, cell_text, count_text, holds_more_than, parse_typed, preview};
 pub use templates::ProjectTemplate;

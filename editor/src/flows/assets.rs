@@ -30,8 +30,11 @@ pub fn tileset_entries(model: &Model) -> Vec<PickerEntry<Name>> {
     model.tilesets().map(entry).collect()
 }
 
-/// Shows an asset in the inspector, and opens its tab if it has one.
+/// Shows an asset in the inspector, and opens its tab if it has one. A sequence opens in the dope sheet.
 pub fn open(workspace: &mut Workspace, path: &Name) {
+    if AssetKind::Sequence.accepts(path) {
+        return super::sequences::open(workspace, path);
+    }
     workspace.inspect(SymbolKind::Asset.named(path));
     if let Some(file) = workspace.model().asset(path).filter(|_| AssetKind::Shader.accepts(path)) {
         scripts::open(workspace, file.path());

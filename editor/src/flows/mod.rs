@@ -14,6 +14,7 @@ pub mod renaming;
 pub mod rooms;
 pub mod rules;
 pub mod scripts;
+pub mod sequences;
 pub mod shaders;
 pub mod sync;
 #[cfg(test)]

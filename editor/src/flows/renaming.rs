@@ -74,12 +74,15 @@ fn follow_rename(workspace: &mut Workspace, symbol: &Symbol, new: &str) {
         workspace.views_mut().rename_scope(&old, &new);
         workspace.selection_mut().rename_scope(&old, &new);
         workspace.play_mut().rename_scope(&old, &new);
+        let moved = |owner: &EditSubject| if owner.scope == old { new.subject(&owner.id) } else { owner.clone() };
+        workspace.change_sequence(|session| session.follow_owner(moved));
     }
     if symbol.kind == SymbolKind::Component {
         workspace.views_mut().rename_rule_component(&symbol.name, new);
     }
     if symbol.kind == SymbolKind::Asset {
         workspace.views_mut().rename_asset(&symbol.name, new);
+        workspace.change_sequence(|session| session.rename_asset(&symbol.name, new));
     }
     workspace.selection_mut().rename_inspected(symbol, new);
 }
@@ -94,7 +97,9 @@ pub fn change_id(workspace: &mut Workspace, subject: &EditSubject, id: &str) {
     let world_count = change.worlds.len();
     let before = subject.clone();
     let on_done = Box::new(move |workspace: &mut Workspace| {
-        workspace.views_mut().follow_rule_owner(|shown| if *shown == before { &renamed } else { shown }.clone());
+        let moved = |shown: &EditSubject| if *shown == before { &renamed } else { shown }.clone();
+        workspace.views_mut().follow_rule_owner(moved);
+        workspace.change_sequence(|session| session.follow_owner(moved));
         workspace.select([renamed]);
         workspace.shell_mut().show_info(match world_count {
             1 => "Links, doors, scripts, playtests and saved games follow the id".into(),

@@ -29,6 +29,7 @@ pub fn begin_frame(workspace: &mut Workspace, watcher: Option<&ProjectWatcher>) 
     }
     let model = workspace.project().model().clone();
     workspace.play_mut().sync(&model);
+    workspace.sync_sequence();
     drop_what_is_gone(workspace);
 
     let active = workspace.scope();

@@ -1,6 +1,7 @@
 //! The tabs of the dock. A panel reads and edits the workspace, and reaches another panel only by a command.
 
 mod asset_tabs;
+mod dope_sheet;
 mod history;
 mod inspector;
 mod library;
@@ -33,6 +34,7 @@ pub struct Panels {
     viewports: viewport::Viewports,
     scripts: script::ScriptTabs,
     asset_tabs: asset_tabs::AssetTabs,
+    dope_sheet: dope_sheet::DopeSheet,
     rules: rules::RulesTab,
     script_list: library::ScriptsPanel,
     outline: outline::OutlinePanel,
@@ -58,6 +60,7 @@ impl Panels {
 
     /// Call this after all panels are shown.
     pub fn end_frame(&mut self, workspace: &mut Workspace) -> ViewportReport {
+        self.dope_sheet.end_frame(workspace);
         self.viewports.end_frame(workspace)
     }
 
@@ -69,6 +72,11 @@ impl Panels {
     /// Fits the active viewport to the selection when it is next drawn.
     pub fn frame_selection(&mut self) {
         self.viewports.frame_selection();
+    }
+
+    /// Zooms the dope sheet to the whole sequence when it is next drawn.
+    pub fn fit_sequence(&mut self) {
+        self.dope_sheet.fit();
     }
 
     /// Scrolls the inspector to a component when it next shows that component.
@@ -86,9 +94,10 @@ impl Panels {
         self.manual.open(address);
     }
 
-    /// Ends the drag in a viewport, without undoing its edits.
+    /// Ends the drag in a viewport or the dope sheet, without undoing its edits.
     pub fn cancel_drag(&mut self) {
         self.viewports.cancel_drag();
+        self.dope_sheet.cancel_drag();
     }
 
     /// Draws the running game with nothing around it.
@@ -117,6 +126,7 @@ impl Panels {
             Panel::Messages => self.messages.show(ui, workspace),
             Panel::Profiler => run::profiler::show(ui, workspace),
             Panel::Playtests => self.playtests.show(ui, workspace),
+            Panel::DopeSheet => self.dope_sheet.show(ui, workspace),
             Panel::History => history::show(ui, workspace),
         }
     }
@@ -142,6 +152,7 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
         }
         Panel::Asset(path) => asset_tabs::title(workspace, path),
         Panel::Rules => rules::title(workspace),
+        Panel::DopeSheet => "Dope sheet".into(),
         Panel::Manual => labelled(Icon::BookOpen, "Manual"),
         Panel::Problems => match workspace.problems().count() + workspace.project().conflicts.len() {
             0 => "Problems".into(),

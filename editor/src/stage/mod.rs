@@ -28,7 +28,7 @@ pub use spatial_fields::{SpatialField, spatial_fields};
 use unseen::UnseenEntities;
 pub use world_map::{MapWorld, WorldMap, worlds_on};
 
-use crate::document::{EditScope, Model};
+use crate::document::{EditScope, Model, ScopePose, ScopeSpecs};
 use crate::workspace::Views;
 
 /// The side, in points, of the mark that stands for an entity that draws nothing.
@@ -51,21 +51,44 @@ pub struct EditStage {
     scope: EditScope,
     game: Game,
     unseen: UnseenEntities,
+    pose: Option<Arc<ScopePose>>,
+    /// The fields that `pose` has changed, as they were before.
+    at_rest: Vec<(Entity, Name, Name, Value)>,
 }
 
 impl EditStage {
     /// Builds the game of a world, or a preview of any other scope.
     pub fn new(model: &Arc<Model>, scope: &EditScope) -> Self {
-        let world_game = if let EditScope::World(name) = scope {
-            Game::new(&model.program, &Start::in_world(name)).ok()
-        } else {
-            None
-        };
-        let game =
-            world_game.unwrap_or_else(|| Game::preview(&model.program, model.specs(scope).values().map(AsRef::as_ref)));
+        let game = model.game_at_rest(scope);
         let mut unseen = UnseenEntities::default();
         unseen.follow(model, model.specs(scope), game.world());
-        Self { model: model.clone(), scope: scope.clone(), game, unseen }
+        Self { model: model.clone(), scope: scope.clone(), game, unseen, pose: None, at_rest: Vec::new() }
+    }
+
+    /// Brings the game in line with `model`, and with a pose of that model.
+    pub fn sync_posed(&mut self, model: &Arc<Model>, pose: Option<&Arc<ScopePose>>) {
+        let is_same_pose = pose.map(Arc::as_ptr) == self.pose.as_ref().map(Arc::as_ptr);
+        if is_same_pose && Arc::ptr_eq(&self.model, model) {
+            return;
+        }
+        for (entity, component, field, value) in self.at_rest.drain(..).rev() {
+            self.game.world_mut().set_field(entity, &component, &field, &value);
+        }
+        self.sync(model);
+        let world = self.game.world_mut();
+        for posed in pose.iter().flat_map(|pose| &pose.fields) {
+            let Some(entity) = world.find(&posed.id) else { continue };
+            let Some(old) = world.field(entity, &posed.component, &posed.field) else { continue };
+            world.set_field(entity, &posed.component, &posed.field, &posed.value);
+            self.at_rest.push((entity, posed.component.clone(), posed.field.clone(), old));
+        }
+        self.pose = pose.cloned();
+        self.unseen.follow(model, self.specs(), self.game.world());
+    }
+
+    /// The entities as they are shown.
+    fn specs(&self) -> ScopeSpecs {
+        self.pose.as_ref().map_or(&self.model, |pose| &pose.model).specs(&self.scope)
     }
 
     /// Brings the game in line with `model`.
@@ -130,7 +153,7 @@ impl EditStage {
     pub fn render(&self, eye: Viewpoint, size: Vec2, views: &Views) -> (Frame, Pickables) {
         let world = self.game.world();
         let view = self.model.game.view;
-        let specs = self.model.specs(&self.scope);
+        let specs = self.specs();
         let mut frame = self.render_frame(eye, size, &[WIREFRAMES]);
         // A type is shown by itself, with none of the lights that would stand around it in a world.
         let has_lights = frame.passes.iter().any(|pass| !pass.lighting.sources.is_empty());

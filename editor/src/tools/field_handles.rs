@@ -54,7 +54,7 @@ enum HandleKind {
 
 /// Outlines the shapes of the selected entities, such as what they collide with.
 pub(super) fn paint_shapes(viewport: &ToolContext<'_>, workspace: &Workspace, selected: &[Pickable]) {
-    let model = workspace.model();
+    let model = workspace.posed_model();
     let canvas = viewport.canvas;
     for pickable in selected.iter().filter(|_| selected.len() <= MAX_SHOWN_SHAPES) {
         let Some(spec) = model.spec(&viewport.subject(pickable)) else { continue };
@@ -82,7 +82,7 @@ fn inset(pickable: &Pickable, at: Vec2, center: Vec2, zoom: f32) -> Vec2 {
 }
 
 pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Vec<FieldHandle> {
-    let model = &*workspace.model();
+    let model = &*workspace.posed_model();
     let Some(spec) = model.spec(&viewport.subject(pickable)) else { return Vec::new() };
     if pickable.is_locked {
         return Vec::new();

@@ -73,7 +73,7 @@ impl AimUnit {
 }
 
 pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Vec<ReachHandle> {
-    let model = &*workspace.model();
+    let model = &*workspace.posed_model();
     let Some(spec) = model.spec(&viewport.subject(pickable)).filter(|_| !pickable.is_locked) else { return Vec::new() };
     let fields = spatial_fields(model, &spec);
     let zoom = viewport.canvas.eye.zoom;

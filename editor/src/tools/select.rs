@@ -234,7 +234,7 @@ fn begin_drag(
         }
     }
     let subjects = viewport.selection(workspace);
-    let specs = workspace.model().specs(&viewport.scope);
+    let specs = workspace.posed_model().specs(&viewport.scope);
     // An entity that is off screen has no pickable, but moves with the rest of the selection.
     let pickable_of = |subject: &EditSubject| {
         viewport.pickables.get(&subject.id).cloned().unwrap_or_else(|| Pickable::off_screen(&specs, &subject.id))
@@ -327,8 +327,8 @@ fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &Sel
                 frame: *frame,
                 pose: Transform { position: pose.position + offset, ..*pose },
             });
-            let shown = workspace.model();
-            workspace.edit(label, |draft| draft.move_entities(&shown, moves));
+            let shown = workspace.posed_model();
+            workspace.edit_posed(label, |draft| draft.move_entities(&shown, moves));
         }
         SelectDragKind::Transform(transform_handle, pickables) => {
             transform_handle.drag(viewport, workspace, pickables, from, to)

@@ -109,7 +109,7 @@ impl TransformHandle {
     /// Notes the values that a resize starts from.
     pub fn grabbed(mut self, workspace: &Workspace, subjects: &[EditSubject], label: String) -> Self {
         self.label = label;
-        let model = workspace.model();
+        let model = workspace.posed_model();
         if let (TransformHandleKind::Resize { fields, .. }, Some(spec)) =
             (&mut self.kind, subjects.first().and_then(|subject| model.spec(subject)))
             && !model.has_fixed_picture(&spec)
@@ -128,7 +128,7 @@ impl TransformHandle {
         from: Vec2,
         to: Vec2,
     ) {
-        let shown = workspace.model();
+        let shown = workspace.posed_model();
         match (&self.kind, pickables) {
             (TransformHandleKind::Rotate { pivot, .. }, [(_, first), ..]) => {
                 let step = if viewport.modifiers.shift { ROTATION_STEP_DEGREES } else { 1.0 };
@@ -140,7 +140,7 @@ impl TransformHandle {
                     frame: pickable.parent_pose,
                     pose: turn.then(&Transform { position: pickable.pose.position - pivot, ..pickable.pose }),
                 });
-                workspace.edit(&self.label, |draft| draft.move_entities(&shown, turned));
+                workspace.edit_posed(&self.label, |draft| draft.move_entities(&shown, turned));
             }
             (TransformHandleKind::Resize { side, fields }, [(subject, pickable)]) => {
                 let old = pickable.bounds;
@@ -161,7 +161,7 @@ impl TransformHandle {
                 let scale = if has_fields { pickable.pose.scale } else { pickable.pose.scale * factor };
                 let pose =
                     Transform { position: pickable.pose.apply(anchor - anchor * factor), scale, ..pickable.pose };
-                workspace.edit(&self.label, |draft| {
+                workspace.edit_posed(&self.label, |draft| {
                     draft.move_entities(
                         &shown,
                         [EntityMove { subject: subject.clone(), frame: pickable.parent_pose, pose }],

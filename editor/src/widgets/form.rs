@@ -7,6 +7,7 @@ use lucide_icons::Icon;
 use weft_engine::content::PathSegment;
 use weft_engine::prelude::*;
 
+use super::key_button::{KeyMark, key_button};
 use super::{FormSources, icon_button, paging, row};
 use crate::document::{EditScope, EditSubject, FieldChange, FieldEdit, members_of, preview, value_words};
 use crate::theme::{self, ROW_HEIGHT, palette};
@@ -34,6 +35,9 @@ pub struct Form<'a> {
     pub eyedropper: Option<Vec<PathSegment>>,
     pub is_reverted: bool,
     pub is_pin_toggled: bool,
+    /// Set this before [`Form::show`] to give the field a key button.
+    pub key_mark: Option<KeyMark>,
+    pub is_key_toggled: bool,
     pub(super) sources: FormSources<'a>,
     /// The entity or type that has the field.
     pub(super) subject: Option<&'a EditSubject>,
@@ -55,6 +59,8 @@ impl<'a> Form<'a> {
             eyedropper: None,
             is_reverted: false,
             is_pin_toggled: false,
+            key_mark: None,
+            is_key_toggled: false,
             sources,
             subject,
             path: Vec::new(),
@@ -72,6 +78,9 @@ impl<'a> Form<'a> {
         ui.push_id(&field.name, |ui| {
             let label = row(ui, &field.name, (mark == FieldMark::Overridden).then_some(colors.strong), |ui| {
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                    if let Some(key_mark) = self.key_mark {
+                        self.is_key_toggled = key_button(ui, &self.name, key_mark).clicked();
+                    }
                     match mark {
                         FieldMark::Overridden => {
                             self.is_reverted |=

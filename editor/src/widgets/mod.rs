@@ -4,6 +4,7 @@ mod arrival_picker;
 mod controls;
 mod form;
 mod free_value;
+mod key_button;
 mod paging;
 mod path_filter;
 mod picker;
@@ -19,6 +20,7 @@ pub use controls::{
     quoted, row, search_box, section, select_text, text_field, toolbar, while_shown,
 };
 pub use form::{FieldMark, Form, described};
+pub use key_button::{KeyMark, diamond};
 pub use paging::is_long;
 pub use path_filter::PathFilter;
 pub use picker::{PickerEntry, dropdown, popup, search_list, search_long_list, search_or_new};

@@ -19,6 +19,8 @@ pub enum Command {
     ToggleFill(FillTarget),
     /// Fits the active viewport to the selection, or to everything if nothing is selected.
     FrameSelection,
+    /// Zooms the dope sheet to the whole sequence.
+    FitSequence,
     /// Scrolls the inspector to a component, or with `None` cancels such a scroll that is still pending.
     RevealComponent(Option<Name>),
     /// Unfolds a rule of the rules tab, and scrolls to it.

@@ -18,13 +18,17 @@ impl Workspace {
         edit: impl FnOnce(&mut Draft) -> Edited,
     ) -> UiResult {
         self.try_edit(label, edit)?;
-        if let Some(title) = self.project.history.title_mut(label) {
-            title.tell_change(change.what, change.from, change.to);
-        }
+        self.tell_change(label, change);
         Ok(())
     }
 
-    /// Makes the same edit to a field of each of `subjects`.
+    fn tell_change(&mut self, label: &str, change: ChangeWords) {
+        if let Some(title) = self.project.history.title_mut(label) {
+            title.tell_change(change.what, change.from, change.to);
+        }
+    }
+
+    /// Makes the same edit to a field of each of `subjects`. In the preview of a sequence it may become a key.
     pub fn edit_field(
         &mut self,
         label: &str,
@@ -34,9 +38,12 @@ impl Workspace {
         edit: &FieldEdit,
     ) {
         let change = self.model().describe_edit(subjects, component, field, edit);
-        self.edit_value(label, change, |draft| {
+        let result = self.try_edit_posed(label, |draft| {
             draft.edit_each(subjects, |draft, subject| draft.edit_field(subject, component, field, edit))
         });
+        if self.report(result) == Some(false) {
+            self.tell_change(label, change);
+        }
     }
 
     /// Gives the step that edits with `label` have just made other words.

@@ -28,6 +28,7 @@ impl Panel {
             Self::Timeline => "time.md#the-timeline",
             Self::Messages | Self::Profiler => "time.md#why-did-that-happen",
             Self::Playtests => "time.md#playtests",
+            Self::DopeSheet => "dope-sheet.md",
             Self::Manual => "editor.md#help",
         }
     }

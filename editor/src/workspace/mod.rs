@@ -14,6 +14,7 @@ mod matrix_views;
 mod play;
 mod scripts;
 mod selection;
+mod sequence;
 mod shell;
 mod tool_state;
 mod views;
@@ -37,6 +38,7 @@ pub use matrix_views::{MatrixView, MatrixViews, RowFilter, RowOrder};
 pub use play::{PlaySession, authored_subject};
 pub use scripts::{EditedScript, OpenScripts, ScriptBuffer, TextEditKind};
 pub use selection::Selection;
+pub use sequence::SequenceSession;
 pub use shell::EditorShell;
 pub use tool_state::{Tool, ToolState};
 pub use views::{Panel, Views};
@@ -53,6 +55,7 @@ pub struct Workspace {
     tools: ToolState,
     marquee_steps: Vec<brush::MarqueeStep>,
     play: PlaySession,
+    sequence: SequenceSession,
     scripts: OpenScripts,
     jobs: Jobs,
     imports: ImportWatch,
@@ -72,6 +75,7 @@ impl Workspace {
             tools: ToolState::default(),
             marquee_steps: Vec::new(),
             play: PlaySession::new(context),
+            sequence: SequenceSession::default(),
             scripts: OpenScripts::default(),
             jobs: Jobs::new(context),
             imports: ImportWatch::new(context),
@@ -321,15 +325,26 @@ impl Workspace {
 
     /// Runs a transaction, and brings the running game and the selection in line with it.
     pub fn try_edit<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Edited<T>) -> UiResult<T> {
+        self.try_edit_in_session(label, |draft, _| edit(draft))
+    }
+
+    /// [`Workspace::try_edit`], for an edit that reads the open sequence.
+    fn try_edit_in_session<T>(
+        &mut self,
+        label: &str,
+        edit: impl FnOnce(&mut Draft, &SequenceSession) -> Edited<T>,
+    ) -> UiResult<T> {
         self.write_pending_text();
         let before = self.project.model().clone();
         let (result, temporary) = self.project.edit(label, |draft| {
-            let done = (edit(draft)?, self.play.route_live_edits(draft)?);
+            let done = (edit(draft, &self.sequence)?, self.play.route_live_edits(draft)?);
             draft.fit_shapes(&before).map(|()| done)
         })?;
         self.play.apply_edit(temporary, self.project.model());
         self.selection.remap(|subject| play::after_last_edit(&self.project, self.play.running(), subject));
         self.shell.views_mut().follow_rule_owner(|subject| self.project.after_last_edit(subject));
+        self.sequence.follow_owner(|subject| self.project.after_last_edit(subject));
+        self.sync_sequence();
         if !Arc::ptr_eq(&before, self.project.model()) {
             self.shell.clear_status();
             self.context.request_repaint();

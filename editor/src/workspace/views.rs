@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use weft_engine::prelude::{Name, Vec2, Viewpoint};
 
 use super::matrix_views::MatrixViews;
-use crate::document::{EditScope, EditSubject, Model, RuleOwner, ScopeSpecs};
+use crate::document::{EditScope, EditSubject, Model, RuleOwner, ScopeSpecs, rounded_time};
 
 /// A tab of the dock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,6 +33,7 @@ pub enum Panel {
     Profiler,
     Playtests,
     Manual,
+    DopeSheet,
 }
 
 /// The view settings of one project. The field names are those of the stored preferences.
@@ -62,6 +63,9 @@ pub struct Views {
     pub shows_trails: bool,
     /// The values of hidden sources are drawn over the tiles that rules give them.
     pub shows_values: bool,
+    /// What times in the dope sheet are rounded to, in seconds.
+    pub key_step: f32,
+    pub snaps_keys: bool,
     pub matrix: MatrixViews,
     /// Each scope with the centre and the zoom of its viewport.
     cameras: Vec<(EditScope, Vec2, f32)>,
@@ -89,6 +93,8 @@ impl Default for Views {
             shows_timer: false,
             shows_trails: true,
             shows_values: false,
+            key_step: 0.05,
+            snaps_keys: true,
             matrix: MatrixViews::default(),
             cameras: Vec::new(),
             rule_owners: Vec::new(),
@@ -99,6 +105,14 @@ impl Default for Views {
 impl Views {
     /// The zooms that a viewport allows.
     pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.01..=64.0;
+
+    /// The steps of time that the dope sheet allows.
+    pub const KEY_STEPS: std::ops::RangeInclusive<f32> = 0.001..=60.0;
+
+    /// A time at the nearest step, if times snap. `is_inverted` does the opposite of that setting.
+    pub fn snapped_time(&self, time: f32, is_inverted: bool) -> f32 {
+        rounded_time(if self.snaps_keys == is_inverted { time } else { (time / self.key_step).round() * self.key_step })
+    }
 
     /// Adds a viewport if it is missing, and makes it active.
     pub fn open(&mut self, scope: EditScope) {
@@ -127,6 +141,7 @@ impl Views {
         }
         self.assets.retain(|path| model.asset(path).is_some());
         self.grid_size = self.grid_size.clamp(1.0, 1024.0);
+        self.key_step = self.key_step.clamp(*Self::KEY_STEPS.start(), *Self::KEY_STEPS.end());
         self.matrix.follow_renames(model);
     }
 

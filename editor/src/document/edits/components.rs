@@ -108,8 +108,13 @@ impl Draft {
         let spec = model.spec(subject).unwrap_or_default();
         let typed = spec.component(&schema.name).map(|values| model.typed_field(&schema, field, values));
         let field = typed.as_deref().unwrap_or(field);
-        if subject.scope == EditScope::Live {
-            self.live_edits.push(LiveEdit {
+        let held_back = match &mut self.posed {
+            _ if subject.scope == EditScope::Live => Some(&mut self.live_edits),
+            Some(posed) if posed.pose.scope == subject.scope => Some(&mut posed.edits),
+            _ => None,
+        };
+        if let Some(edits) = held_back {
+            edits.push(LiveEdit {
                 id: subject.id.clone(),
                 component: schema.name.clone(),
                 field: field.clone(),
@@ -250,7 +255,7 @@ impl Draft {
             self.live_transforms.push((subject.id.clone(), wanted));
             return Ok(());
         }
-        self.change_transform(subject, self.model.specs(&subject.scope).local_transform(&subject.id), wanted)
+        self.change_transform(subject, self.shown_model().specs(&subject.scope).local_transform(&subject.id), wanted)
     }
 
     /// [`Draft::set_transform`], for a caller that knows the current transform.

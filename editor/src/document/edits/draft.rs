@@ -9,7 +9,7 @@ use weft_engine::prelude::{FieldSchema, Name, Record, Transform, Value};
 
 use super::field_edit::FieldEdit;
 use crate::document::error::{EditError, Edited};
-use crate::document::model::{ChangeSet, EditScope, EditSubject, Model, is_same_version, random_id};
+use crate::document::model::{ChangeSet, EditScope, EditSubject, Model, ScopePose, is_same_version, random_id};
 use crate::document::plain;
 
 /// An edit to an entity of the running game. The owner of the game routes it to a file or to the recording.
@@ -20,12 +20,20 @@ pub struct LiveEdit {
     pub edit: FieldEdit,
 }
 
+/// The edits of fields in a posed scope, which are held back since they may become keys of a sequence.
+pub struct PoseEdits {
+    pub pose: Arc<ScopePose>,
+    pub edits: Vec<LiveEdit>,
+}
+
 /// The changes of one edit so far. JSON files change as plain values.
 pub struct Draft {
     /// Edits to the running game, which no file takes.
     pub live_edits: Vec<LiveEdit>,
     /// The local transforms that running entities are to get. They are routed as `live_edits` are.
     pub live_transforms: Vec<(Name, Transform)>,
+    /// Set by whoever starts an edit from the values that a preview shows.
+    pub posed: Option<PoseEdits>,
     /// The subjects whose picture or shape may have changed, for [`Draft::fit_shapes`].
     pub to_fit: BTreeSet<EditSubject>,
     /// The documents as of the start, or of the last [`Draft::refresh`].
@@ -45,6 +53,7 @@ impl Draft {
         Self {
             live_edits: Vec::new(),
             live_transforms: Vec::new(),
+            posed: None,
             to_fit: BTreeSet::new(),
             model,
             assigned_ids: BTreeMap::new(),
@@ -52,6 +61,11 @@ impl Draft {
             pending: ChangeSet::new(),
             changes: ChangeSet::new(),
         }
+    }
+
+    /// The documents as the designer sees them: `model`, or its pose.
+    pub fn shown_model(&self) -> &Arc<Model> {
+        self.posed.as_ref().map_or(&self.model, |posed| &posed.pose.model)
     }
 
     /// Resolves the changes so far into `model`, so that a further step can build on them.

@@ -15,7 +15,7 @@ mod sheets;
 mod tiles;
 
 pub use adjustment::NumberAdjustment;
-pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, with_assigned_id};
+pub use draft::{Draft, ENTRY_KEY_ORDER, LiveEdit, PoseEdits, with_assigned_id};
 pub use field_edit::{FieldChange, FieldEdit};
 pub use field_types::FIELD_TYPES;
 pub use files::is_portable_path;

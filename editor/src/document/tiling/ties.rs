@@ -107,7 +107,7 @@ impl Draft {
 
     /// Moves entities of one scope by offsets in the world, as [`Draft::move_entities`] does.
     pub fn shift_entities(&mut self, offsets: impl IntoIterator<Item = (EditSubject, Vec2)>) -> Edited {
-        let model = self.model.clone();
+        let model = self.shown_model().clone();
         let mut known = None;
         self.move_entities(
             &model,

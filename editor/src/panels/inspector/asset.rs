@@ -9,7 +9,7 @@ use weft_engine::view::paint_frame;
 
 use super::rows::{body, head, heading, symbol_buttons};
 use super::sound::{self, SoundPreview};
-use crate::document::{ChangeWords, Model, SymbolKind};
+use crate::document::{ChangeWords, Model, SymbolKind, rounded_number};
 use crate::flows::assets;
 use crate::theme::{palette, stage};
 use crate::widgets::{FieldMark, Form, Thumbnail, described, labelled_button, quoted};
@@ -45,6 +45,19 @@ fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut S
         }
         let open = labelled_button(ui, Icon::FileCode, "Open the shader");
         if open.on_hover_text("Edit it in a tab beside the worlds").clicked() {
+            assets::open(workspace, path);
+        }
+    } else if let Some(sequence) = model.sequence(path) {
+        let count = sequence.tracks.len();
+        ui.weak(format!(
+            "{count} track{} over {} s",
+            if count == 1 { "" } else { "s" },
+            rounded_number(sequence.length)
+        ));
+        if labelled_button(ui, Icon::Clapperboard, "Open the sequence")
+            .on_hover_text("Edit it in the dope sheet")
+            .clicked()
+        {
             assets::open(workspace, path);
         }
     } else if assets::has_tab(path) {

@@ -8,11 +8,14 @@ use weft_engine::prelude::*;
 use super::more::{self, Prominence};
 use super::rows::field_help;
 use crate::document::{EditSubject, LayerStack, Presence, RuleOwner, SymbolKind};
+use crate::flows::sequences::keys;
 use crate::flows::{prompts, rules, scripts};
 use crate::panels::menus;
 use crate::panels::rules::show_summary;
 use crate::theme::{ROW_HEIGHT, palette};
-use crate::widgets::{FieldMark, Form, PickerEntry, icon_button, labelled, popup, quoted, search_or_new, section};
+use crate::widgets::{
+    FieldMark, Form, KeyMark, PickerEntry, icon_button, labelled, popup, quoted, search_or_new, section,
+};
 use crate::workspace::{Command, Tool, Workspace};
 
 /// `revealed` is the component to scroll to. It is cleared once that is done.
@@ -145,12 +148,16 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         }
         let values: Vec<_> = records.iter().filter_map(|record| record.get(&field.name)).collect();
         let name = format!("{}.{}", schema.name, field.name);
-        let is_overridden = all.iter().any(|layers| layers.overrides(schema, field));
+        let key_mark = super::keying::mark(workspace, subjects, schema, field);
+        // Reverting would change the value at rest, which the pose hides.
+        let is_posed = workspace.sequence().pose().is_some() && key_mark.is_some_and(KeyMark::is_animated);
+        let is_overridden = !is_posed && all.iter().any(|layers| layers.overrides(schema, field));
         let mut form = Form::new(workspace.sources(), subjects.first(), name.clone());
         form.set_owner(field, &schema.fields, records[0]);
+        form.key_mark = key_mark;
         let label =
             form.show(ui, field, &values, if is_overridden { FieldMark::Overridden } else { FieldMark::Inherited });
-        let Form { edit, eyedropper, mut is_reverted, .. } = form;
+        let Form { edit, eyedropper, mut is_reverted, is_key_toggled, .. } = form;
         if let (Some(Hint::Rules), [subject]) = (field.hint, subjects) {
             show_summary(ui, workspace, &RuleOwner::Entity(subject.clone(), schema.name.clone()));
         }
@@ -176,6 +183,9 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         };
         if let Some(edit) = edit {
             workspace.edit_field(&format!("Set {name}"), subjects, &schema.name, &field.name, &edit);
+        } else if is_key_toggled {
+            let ids: Vec<_> = subjects.iter().map(|subject| subject.id.clone()).collect();
+            keys::toggle(workspace, &ids, schema, &field.name);
         } else if is_reverted {
             let (owner, name) = owner_and_field(workspace);
             workspace.edit_each(&format!("{owner}: revert {name}"), subjects, |draft, subject| {

@@ -7,6 +7,7 @@ use weft_engine::prelude::*;
 
 use super::components;
 use super::rows::{body, head, heading, plain_row, symbol_buttons};
+use crate::actions::sequence;
 use crate::document::{ChangeWords, EditScope, EditSubject, LayerStack, SymbolKind};
 use crate::flows::{prompts, renaming};
 use crate::theme::palette;
@@ -17,7 +18,7 @@ use crate::workspace::Workspace;
 
 /// `revealed` is the component to scroll to.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], revealed: &mut Option<Name>) {
-    let model = workspace.model();
+    let model = workspace.posed_model();
     let all: Vec<_> = subjects.iter().map(|subject| model.layers(subject)).collect();
     head(ui, |ui| {
         match &all[..] {
@@ -28,6 +29,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], re
             }
         }
         components::add_button(ui, workspace, subjects, &all);
+        super::keying::notice(ui, workspace, subjects);
     });
     body(ui, |ui| {
         if let [only] = &all[..] {
@@ -55,6 +57,7 @@ fn heading_of_one(ui: &mut Ui, workspace: &mut Workspace, layers: &LayerStack<'_
         if let Some(name) = subject.as_type() {
             symbol_buttons(ui, workspace, &SymbolKind::Type.named(name));
         }
+        sequence::ANIMATE.button(ui, workspace);
         let scope =
             layers.spec.type_name.clone().map(EditScope::Type).filter(|scope| *scope != workspace.views().active);
         if let Some(scope) = scope

@@ -5,6 +5,7 @@ mod components;
 mod door_link;
 mod entity;
 mod input_actions;
+mod keying;
 mod live;
 mod more;
 mod rows;

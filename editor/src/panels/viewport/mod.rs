@@ -1,6 +1,7 @@
 //! The viewports: each shows a scope to edit, or the running game.
 
 mod game;
+mod preview;
 mod toolbar;
 mod trails;
 mod values;
@@ -94,7 +95,7 @@ impl Viewports {
         let size = Vec2::new(rect.width(), rect.height());
         let is_active = workspace.views().active == *scope;
         let stage = self.stages.entry(scope.clone()).or_insert_with(|| EditStage::new(&model, scope));
-        stage.sync(&model);
+        stage.sync_posed(&model, workspace.sequence().pose().filter(|pose| pose.scope == *scope));
         let wants_framing = is_active && std::mem::take(&mut self.is_framing_due);
         let eye = match workspace.views().camera(scope) {
             Some(eye) if !wants_framing => eye,
@@ -159,6 +160,7 @@ impl Viewports {
             canvas.painter.text(rect.center(), Align2::CENTER_CENTER, advice, theme::body(), stage::MARKER);
         }
         trails::paint(&canvas, workspace, scope);
+        preview::paint_paths(&canvas, workspace, scope, &pickables);
         let modifiers = ui.input(|input| input.modifiers);
         let step = if workspace.views().snaps != modifiers.command { workspace.views().grid_size } else { 1.0 };
         if !is_panning && (is_active || response.contains_pointer()) {
@@ -174,6 +176,7 @@ impl Viewports {
             let mut no_gesture = Gesture::default();
             tools::run(&viewport, workspace, if is_active { &mut self.gesture } else { &mut no_gesture });
         }
+        preview::banner(ui, &canvas, workspace, scope);
         let pointer = response.hover_pos().map(|position| canvas.to_world(position));
         if response.secondary_clicked() {
             self.menu_position = pointer;

@@ -62,6 +62,13 @@ impl EntityMap {
         self.ranked.changes_since(&old.ranked, Arc::ptr_eq)
     }
 
+    /// Puts `spec` in the place of the entity with its id, if there is one.
+    pub fn replace(&mut self, spec: Arc<EntitySpec>) {
+        if let Some(rank) = self.rank_of(&spec.id) {
+            self.insert(rank, spec);
+        }
+    }
+
     pub(in crate::resolve) fn reserve(&mut self, more: usize) {
         self.by_id.reserve(more);
     }

@@ -22,7 +22,8 @@ impl KeyMark {
 /// A square on its corner, `radius` from its centre to each tip.
 pub fn diamond(center: Pos2, radius: f32, fill: Color32, stroke: impl Into<Stroke>) -> Shape {
     let tips = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)].map(|(x, y)| center + vec2(x, y) * radius);
-    Shape::convex_polygon(tips.into(), fill, stroke.into())
+    let stroke: Stroke = stroke.into();
+    Shape::convex_polygon(tips.into(), fill, stroke)
 }
 
 pub(super) fn key_button(ui: &mut Ui, field: &str, mark: KeyMark) -> Response {

@@ -3,6 +3,7 @@
 mod assets;
 mod composing;
 mod controls;
+mod dope_sheet;
 mod everyday;
 mod imports;
 mod inspecting;

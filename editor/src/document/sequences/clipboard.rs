@@ -6,7 +6,7 @@ use weft_engine::motion::TrackKind;
 use weft_engine::prelude::*;
 
 use super::edits::{set_key_member, tracks_with};
-use super::keying::SequenceEditError;
+use super::error::SequenceEditError;
 use super::listed::{KeySet, ListedSequence, ListedTrack, TrackHeading, rounded_time, time_of};
 use crate::document::edits::Draft;
 use crate::document::error::{EditError, Edited};

@@ -8,7 +8,7 @@ use weft_engine::features::motion::Sequencer;
 use weft_engine::motion::{KeyCurve, Sequence, TrackKind, TrackTarget};
 use weft_engine::prelude::*;
 
-use super::keying::SequenceEditError;
+use super::error::SequenceEditError;
 use super::listed::{KeySet, ListedKey, ListedSequence, ListedTrack, TrackHeading, rounded_time, time_of};
 use crate::document::edits::Draft;
 use crate::document::error::{EditError, Edited};

@@ -3,25 +3,15 @@
 
 use weft_engine::content::PathSegment;
 use weft_engine::features::motion::Sequencer;
-use weft_engine::motion::{Sequence, animated_field};
+use weft_engine::motion::animated_field;
 use weft_engine::prelude::*;
 
 use super::edits::value_key;
+use super::error::SequenceEditError;
 use super::listed::{KeySet, ListedSequence, TrackHeading, is_same_time};
 use super::rest::RestWorld;
 use crate::document::edits::{Draft, LiveEdit, PoseEdits};
 use crate::document::error::{EditError, Edited};
-
-/// Why a sequence was not changed.
-#[derive(Debug, thiserror::Error)]
-pub enum SequenceEditError {
-    #[error("{0} cannot be animated. Turn Record off to change it")]
-    NotAnimatable(String),
-    #[error("The clipboard holds no keys")]
-    NoCopiedKeys,
-    #[error("A sequence has at most {} tracks", Sequence::MAX_TRACKS)]
-    TooManyTracks,
-}
 
 /// Whether the dope sheet offers a track for the whole of a field.
 pub fn is_animatable(schema: &Schema, field: &FieldSchema) -> bool {

@@ -3,6 +3,7 @@
 
 mod clipboard;
 mod edits;
+mod error;
 mod keying;
 mod listed;
 mod rest;

@@ -47,7 +47,7 @@ pub fn add(workspace: &mut Workspace, tracks: &BTreeSet<usize>, time: f32) {
         let (mut there, mut new) = (KeySet::new(), Vec::new());
         for (index, track) in tracks.iter().filter_map(|index| Some((*index, sequence.tracks.get(*index)?))) {
             match track.key_at(time) {
-                Some(key) => drop(there.insert((index, key))),
+                Some(key) => there.extend([(index, key)]),
                 None => new.extend(new_key(track).map(|key| (index, key))),
             }
         }

@@ -165,7 +165,8 @@ impl CurveView {
             let (advice, color) =
                 ("Select tracks of numbers, vectors or colours\nto see their curves.", palette(area.ui).weak);
             area.ui.painter().text(area.rect.center(), Align2::CENTER_CENTER, advice, theme::body(), color);
-            return *area.drag = None;
+            *area.drag = None;
+            return;
         }
         let selected = workspace.sequence().keys.clone();
         let samples: Vec<_> = curves.iter().map(|curve| curve.samples(area)).collect();
@@ -182,7 +183,7 @@ impl CurveView {
         }
         paint_legend(area, &curves);
         let response = area.interact("Curves", true);
-        take_pointer(area, workspace, (&plot, &curves), &response);
+        take_pointer(area, workspace, (&plot, &curves[..]), &response);
         area.finish(workspace, &response);
     }
 }

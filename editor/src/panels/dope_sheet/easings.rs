@@ -79,5 +79,5 @@ fn cell(ui: &mut Ui, curve: KeyCurve, is_current: bool) -> bool {
     paint(ui, picture.shrink2(vec2(17.0, 6.0)), curve, colors.accent);
     elided(ui, caption, Align::Center, &name, theme::small(), colors.text);
     let is_own = matches!(curve, KeyCurve::Bezier(_));
-    response.on_hover_text(if is_own { "Drag its handles in the curves" } else { &name }).clicked()
+    response.on_hover_text(if is_own { "Drag its handles in the curves" } else { name.as_str() }).clicked()
 }

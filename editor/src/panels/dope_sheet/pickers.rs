@@ -173,7 +173,7 @@ pub(super) fn target_chooser(
     let entries = || {
         let general =
             [TrackTarget::This, TrackTarget::Parent, TrackTarget::Hero, TrackTarget::Camera, TrackTarget::Game];
-        let mut targets: Vec<_> = general.into();
+        let mut targets = Vec::from(general);
         let rest = workspace.sequence().rest();
         if let Some((owner, rest)) = sequence.owner.as_ref().zip(rest) {
             let specs = model.specs(&owner.scope);

@@ -75,7 +75,7 @@ fn length_and_loop(ui: &mut Ui, workspace: &mut Workspace, sequence: &ListedSequ
         is_current: looping == current,
         ..PickerEntry::new(looping, name).explained(help)
     });
-    if let Some(looping) = popup(&button, |ui| search_list(ui, workspace.sources(), entries.into())) {
+    if let Some(looping) = popup(&button, |ui| search_list(ui, workspace.sources(), Vec::from(entries))) {
         let written = (looping != Looping::Once).then(|| looping.to_value());
         workspace.edit("Set the loop mode", |draft| draft.set_sequence_member(sequence, "loop", written));
     }

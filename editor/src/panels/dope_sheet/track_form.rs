@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, sequence: &ListedSequ
     let has_selection = !selected.is_empty() || !workspace.sequence().tracks.is_empty();
     let of_keys: Vec<_> = selected.iter().map(|(track, _)| *track).collect();
     let own = if selected.is_empty() { Vec::from_iter(tracks.iter().copied()) } else { of_keys };
-    let only = own.first().filter(|first| has_selection && own.last() == Some(first));
+    let only = own.first().filter(|first| has_selection && own.last() == Some(*first));
     let only = only.and_then(|&index| Some((index, sequence.tracks.get(index)?)));
     let title = match (only, selected.len()) {
         (_, 2..) => format!("{} keys", selected.len()),

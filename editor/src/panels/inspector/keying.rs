@@ -21,10 +21,10 @@ pub(super) fn mark(
     let sequence =
         session.listed().filter(|listed| listed.owner.as_ref().is_some_and(|it| it.scope == subject.scope))?;
     let mut tracks = sequence.writers(&subject.id, schema, &field.name).peekable();
-    match tracks.peek() {
-        None => is_animatable(schema, field).then_some(KeyMark::NoTrack),
-        Some(_) if tracks.all(|(_, track)| track.key_at(session.time()).is_some()) => Some(KeyMark::OnKey),
-        Some(_) => Some(KeyMark::BetweenKeys),
+    match tracks.peek().is_some() {
+        false => is_animatable(schema, field).then_some(KeyMark::NoTrack),
+        true if tracks.all(|(_, track)| track.key_at(session.time()).is_some()) => Some(KeyMark::OnKey),
+        true => Some(KeyMark::BetweenKeys),
     }
 }
 

@@ -63,7 +63,9 @@ impl Workspace {
     pub fn add_field_track(&mut self, label: &str, id: &Name, path: &str) {
         self.sync_sequence();
         let result = self.try_edit_in_session(label, |draft, session| match session.listed().zip(session.rest()) {
-            Some((sequence, rest)) => draft.add_field_track((sequence, rest), (id, path), session.time(), None),
+            Some((sequence, rest)) => {
+                draft.add_field_track((sequence.as_ref(), rest), (id, path), session.time(), None)
+            }
             None => Ok(KeySet::new()),
         });
         if let Some(keys) = self.report(result) {
@@ -94,7 +96,7 @@ impl Workspace {
             edit(draft)?;
             session
                 .rest()
-                .map_or(Ok(KeySet::new()), |rest| draft.key_posed_edits((&sequence, rest), time, is_recording))
+                .map_or(Ok(KeySet::new()), |rest| draft.key_posed_edits((sequence.as_ref(), rest), time, is_recording))
         })?;
         let Some(&(track, _)) = keys.first() else { return Ok(false) };
         let track = self.sequence.listed().and_then(|sequence| sequence.tracks.get(track));

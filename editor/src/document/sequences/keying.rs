@@ -3,7 +3,7 @@
 
 use weft_engine::content::PathSegment;
 use weft_engine::features::motion::Sequencer;
-use weft_engine::motion::animated_field;
+use weft_engine::motion::{animated_field, is_blendable, typed};
 use weft_engine::prelude::*;
 
 use super::edits::value_key;
@@ -42,6 +42,9 @@ pub fn animatable_paths<'a>(schema: &'a Schema, record: &'a Record) -> Vec<(Stri
         } else if let Some(value) = record.get(&field.name).filter(|_| !field.is_private() && !schema.is_private()) {
             let members = crate::document::plain::members_of(field, value).iter().filter(|it| has_keyable_type(it));
             paths.extend(members.map(|member| (format!("{path}.{}", member.name), member)));
+            let free = value.as_record().filter(|_| field.ty == FieldType::Any).into_iter().flat_map(Record::iter);
+            let numbers = free.filter(|(_, value)| is_blendable(&typed(value)));
+            paths.extend(numbers.map(|(name, _)| (format!("{path}.{name}"), field)));
         }
     }
     paths
@@ -116,9 +119,11 @@ impl Draft {
                 for parts in parts_to_record(&field, &edit.path, (&keyed, &new), has_track) {
                     let path = [std::slice::from_ref(&path), &parts[..]].concat().join(".");
                     let value = part_at(&new, &Vec::from_iter(parts.iter().map(String::as_str)));
-                    if value.is_none()
-                        || !animated_field(&model.schemas, &path).is_ok_and(|(it, _)| has_keyable_type(&it))
-                    {
+                    let is_keyable = |(part, _): (FieldSchema, String)| match &value {
+                        Some(value) if part.ty == FieldType::Any => is_blendable(&typed(value)),
+                        value => value.is_some() && has_keyable_type(&part),
+                    };
+                    if !animated_field(&model.schemas, &path).is_ok_and(is_keyable) {
                         return Err(EditError::other(SequenceEditError::NotAnimatable(path)));
                     }
                     keys.extend(self.add_field_track((sequence, rest), (&id, &path), time, value.as_ref())?);
@@ -141,7 +146,7 @@ fn parts_to_record(
             let changed = ["x", "y"].into_iter().filter(|axis| old.part(axis) != new.part(axis));
             changed.map(|axis| vec![axis.into()]).collect()
         }
-        FieldType::Record(_) | FieldType::Variant(_) => {
+        FieldType::Record(_) | FieldType::Variant(_) | FieldType::Any => {
             let member =
                 |step: &PathSegment| if let PathSegment::Key(key) = step { Some(key.to_string()) } else { None };
             vec![path.iter().map_while(member).collect()]

@@ -94,7 +94,7 @@ pub(super) fn show(
             });
         }
     });
-    shown.state.offset.y
+    shown.state.clamped_offset().y
 }
 
 /// Selects a row's tracks, and their entity so that the inspector shows it.

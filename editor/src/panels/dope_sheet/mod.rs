@@ -130,7 +130,7 @@ impl DopeSheet {
 
     /// The axis follows the sequence's length until the designer zooms, and a playhead that leaves the view.
     fn axis_for(&mut self, ui: &Ui, workspace: &Workspace, sequence: &ListedSequence, rect: Rect) -> TimeAxis {
-        let is_pressed = ui.input(|input| input.pointer.any_down());
+        let is_pressed = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
         let time = workspace.sequence().time();
         let mut axis = match self.axis.take().filter(|(path, _)| *path == sequence.path) {
             Some((_, axis)) if is_pressed || !axis.is_fitted() => axis.moved_to(rect.x_range()),

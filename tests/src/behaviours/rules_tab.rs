@@ -116,6 +116,30 @@ fn optional_parts_and_named_values_join_the_sentence_when_they_are_set() {
 }
 
 #[test]
+fn a_tween_and_a_sequence_are_put_together_from_lists_and_read_as_a_sentence() {
+    let folder = project(BAT, "");
+    folder.write("assets/flap.sequence.json", "{}");
+    let mut window = EditorWindow::on(folder);
+    window.click("RowHeader:bat").command("Edit its rules");
+    window.choose("rule 2 do.1", "tween").enter("health.current").enter("9");
+    window.click("More for rule 2 do.1").click("easing …").enter("back_out");
+    window.click("More for rule 2 do.1").click("and wait for the end");
+    window.choose("Add to rule 2 do", "shift").enter("game.score.points").choose("rule 2 do.2.by", "5");
+    window.choose("Add to rule 2 do", "play the sequence").enter("flap");
+    let actions = json!([
+        { "kind": "tween", "field": "health.current", "to": 9, "ease": "back_out", "wait": true },
+        { "kind": "tween", "field": "game.score.points", "by": 5 },
+        { "kind": "play_sequence", "sequence": "assets/flap.sequence.json" },
+    ]);
+    assert_eq!(bat_rules(&mut window)[1]["do"], actions);
+    assert_eq!(
+        window.click("Fold rule 2").value("rule 2"),
+        "When killed: tween health.current to 9 in 0.5 s easing back_out and wait for the end, \
+         shift game.score.points by 5 in 0.5 s, play the sequence flap.sequence.json"
+    );
+}
+
+#[test]
 fn rules_are_duplicated_moved_switched_off_and_deleted_and_each_step_is_undone() {
     let mut window = rules_of("RowHeader:bat", BAT, "{ id: 'b1', type: 'bat' }");
     let before = bat_rules(&mut window);

@@ -12,6 +12,7 @@ mod images;
 mod input;
 mod materials;
 mod messages;
+mod motion;
 mod net;
 mod physics;
 mod plugins;

@@ -114,15 +114,22 @@ impl ValueMerger<'_> {
             _ => return None,
         };
         let base_parts = base.and_then(|base| named_parts(key, base)).unwrap_or_default();
-        // An entity with no id is keyed by its text, so it cannot be matched once both sides have changed it.
-        let is_lost =
-            |name: &Name| name.starts_with('{') && !our_parts.contains_key(name) && !their_parts.contains_key(name);
+        // An entity with no id is keyed by its text, and a keyframe by its time, so neither can be matched once both
+        // sides have changed that.
+        let are_keyframes = key == "keys" && shape.as_list().is_some();
+        let is_lost = |name: &Name| {
+            (name.starts_with('{') || are_keyframes) && !our_parts.contains_key(name) && !their_parts.contains_key(name)
+        };
         if base_parts.keys().any(is_lost) {
             return None;
         }
         let inherited = self.inherits;
         self.inherits |= shape.get("type").or(shape.get("extends")).is_some();
-        let merged = self.merge_each([&base_parts, &our_parts, &their_parts]);
+        let mut merged = self.merge_each([&base_parts, &our_parts, &their_parts]);
+        if are_keyframes && self.path.first().is_some_and(|key| key == "tracks") {
+            let time = |key: &Value| key.get("time").and_then(Value::as_number).unwrap_or_default();
+            merged.sort_by(|_, one, _, other| time(one).total_cmp(&time(other)));
+        }
         self.inherits = inherited;
         Some(match shape {
             Value::List(_) => Value::List(merged.into_values().collect()),
@@ -170,7 +177,10 @@ impl ValueMerger<'_> {
     /// Whether two parts that were added under one name are unrelated. Two overrides of an inherited child are related.
     fn are_different_things(&self, (ours, theirs): (&Value, &Value)) -> bool {
         let is_new_child = !self.inherits || ours.get("type").or(theirs.get("type")).is_some();
-        ours != theirs && (self.is_in(&DEFINITIONS) || self.is_in(&["children"]) && is_new_child)
+        ours != theirs
+            && (self.is_in(&DEFINITIONS)
+                || self.is_in(&["tracks"]) && ours.get("field") != theirs.get("field")
+                || self.is_in(&["children"]) && is_new_child)
     }
 }
 

@@ -8,6 +8,7 @@ use weft_engine::collections::Rank;
 use weft_engine::content::{EntityMap, EntitySpec, WorldSpec};
 use weft_engine::prelude::*;
 
+use super::Model;
 use super::live::LiveSpecs;
 use super::subject::EditSubject;
 
@@ -124,5 +125,19 @@ impl ScopeSpecs {
     pub fn linking_to(&self, targets: &BTreeSet<Name>) -> BTreeSet<Name> {
         let Self::OfWorld(world) = self else { return self.keys().cloned().collect() };
         targets.iter().flat_map(|id| world.referrers_of(id)).map(|(_, spec)| spec.id.clone()).collect()
+    }
+}
+
+impl Model {
+    /// The sequences that an entity's components and rules name.
+    pub fn sequences_played_by(&self, spec: &EntitySpec) -> BTreeSet<Name> {
+        let mut paths = BTreeSet::new();
+        if self.sequences().next().is_some() {
+            spec.visit_records(&self.schemas, &mut |record| {
+                let fields = record.fields.iter().filter(|field| field.ty == FieldType::Asset(AssetKind::Sequence));
+                paths.extend(fields.filter_map(|field| record.values.get(&field.name)?.as_text()).map(Name::from));
+            });
+        }
+        paths
     }
 }

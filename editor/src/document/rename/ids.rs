@@ -90,6 +90,16 @@ impl IdChange {
             .is_some_and(|world| self.worlds.contains(world) || world.is_empty() && self.is_everywhere)
     }
 
+    /// Whether the worlds whose entities play a sequence, and that have the id, are all changed ones.
+    fn covers_sequence(&self, model: &Model, file: &str) -> bool {
+        let plays = |spec: &EntitySpec| {
+            model.sequences_played_by(spec).iter().any(|path| model.asset(path).is_some_and(|it| it.path() == file))
+        };
+        let with_id = model.worlds.iter().filter(|(_, world)| world.entities.contains_key(&self.old));
+        let playing: Vec<_> = with_id.filter(|(_, world)| world.entities.values().any(|spec| plays(spec))).collect();
+        !playing.is_empty() && playing.iter().all(|(name, _)| self.worlds.contains(*name))
+    }
+
     /// The id of an entity after the change.
     fn id_after(&self, scope: &EditScope, id: &Name) -> Name {
         let is_changed = matches!(scope, EditScope::World(name) if self.worlds.contains(name));
@@ -121,7 +131,9 @@ impl Draft {
                 has_unknown_world(mention)
                     && world_at(&file, mention, &worlds).is_some_and(|world| change.worlds.contains(world))
             };
-            mentions.retain(|mention| change.covers(mention) || is_played_there(mention));
+            let is_meant_here =
+                AssetKind::Sequence.accepts(file.path()) && change.covers_sequence(&before, file.path());
+            mentions.retain(|mention| is_meant_here || change.covers(mention) || is_played_there(mention));
             self.rewrite(&file, mentions, &change.new)?;
         }
         for world in &change.worlds {
@@ -146,7 +158,8 @@ impl Draft {
         let symbol = SymbolKind::Id(Name::default()).named(&change.old);
         let mut left = self.model.uses(&symbol);
         left.retain(|found| {
-            !found.is_certain || found.location.file.ends_with(".rhai") || found.location.file == GAME_FILE
+            let file = &found.location.file;
+            !found.is_certain || file.ends_with(".rhai") || file == GAME_FILE || AssetKind::Sequence.accepts(file)
         });
         self.rename_uncertain_uses(&symbol, &change.new, uncertain)?;
         Ok(left.into_iter().map(|found| SymbolUse { is_certain: false, ..found }).collect())

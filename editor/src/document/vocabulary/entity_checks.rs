@@ -1,6 +1,7 @@
 //! The warnings that need resolved entities of several files: arrivals that lead to nothing, and fields that nothing
 //! there has. Only the changed pages of a world are looked through again.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use weft_engine::prelude::{Diagnostic, Name};
 use super::arrivals::{NamedArrival, arrival_problem, arrivals_of, door_without_arrival};
 use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of, unknown_paths_of};
 use super::pages::{ScannedPage, scan_page};
+use super::sequence_targets::{SequenceUse, missing_targets, sequence_uses_of};
 use super::sites::{ValueSite, WrittenPlace};
 use crate::document::mentions::{TokenKind, tokens};
 use crate::document::model::{EditScope, Model};
@@ -25,6 +27,9 @@ struct ScopeFindings {
     exits: BTreeSet<Name>,
     uses: Vec<FieldUse>,
     unknown_paths: Vec<(ValueSite, String)>,
+    sequences: Vec<SequenceUse>,
+    /// The components that its rules add.
+    added: BTreeSet<Name>,
     /// The components that its entities have or add, and those of its heroes alone.
     held: BTreeSet<Name>,
     held_by_heroes: BTreeSet<Name>,
@@ -44,6 +49,8 @@ impl ScopeFindings {
             let (uses, added) = field_uses_of(model, scope, spec);
             findings.uses.extend(uses);
             findings.unknown_paths.extend(unknown_paths_of(model, scope, spec));
+            findings.sequences.extend(sequence_uses_of(model, scope, spec));
+            findings.added.extend(added.iter().cloned());
             let held = spec.components.iter().map(|(name, _)| name).chain(&added).cloned();
             if is_authored_hero(spec, &model.schemas) {
                 findings.held_by_heroes.extend(held.clone());
@@ -97,6 +104,14 @@ impl EntityChecks {
             }
         }
         texts.extend(self.doors_into_the_void(model));
+        if model.sequences().next().is_some() {
+            let uses = all.iter().flat_map(|findings| &findings.sequences).filter(|used| !is_left(&used.scope));
+            let added = || {
+                let held = all.iter().flat_map(|findings| &findings.held).collect();
+                all.iter().flat_map(|findings| &findings.added).cloned().chain(added_by_scripts(model, &held)).collect()
+            };
+            texts.extend(missing_targets(model, uses, &LazyCell::new(added)));
+        }
         located(model, texts)
     }
 

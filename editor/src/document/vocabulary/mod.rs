@@ -9,6 +9,7 @@ mod index;
 mod indexed_file;
 mod loose_ends;
 mod pages;
+mod sequence_targets;
 mod sites;
 
 pub use index::{SymbolIndex, all_problems};

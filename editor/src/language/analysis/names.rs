@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use weft_engine::content::{Blueprint, asset_path};
 use weft_engine::draw::BusMix;
+use weft_engine::features::motion::TweenOptions;
+use weft_engine::motion::Easing;
 use weft_engine::prelude::{AssetKind, FieldType, Hint, Name};
 use weft_engine::script::{NamedKind, ValueKind};
 
@@ -63,6 +65,16 @@ impl<'a> ScriptAnalysis<'a> {
             NamedKind::Type => symbols(SymbolKind::Type, model.types.keys()),
             NamedKind::World => symbols(SymbolKind::World, model.worlds.keys()),
             NamedKind::Sound => self.assets(AssetKind::Sound),
+            NamedKind::Sequence => self.assets(AssetKind::Sequence),
+            NamedKind::Easing => Easing::NAMES.iter().map(|&name| (name.into(), Referent::Label("easing"))).collect(),
+            NamedKind::TweenedField => {
+                let paths = model
+                    .schemas
+                    .iter()
+                    .flat_map(|schema| schema.fields.iter().map(|field| format!("{}.{}", schema.name, field.name)));
+                let smooth = paths.filter_map(|path| TweenOptions::field(&model.schemas, &path).ok());
+                smooth.map(|(_, path)| (path, Referent::Label("field"))).collect()
+            }
             NamedKind::Action => {
                 let of_seats = model.game.seats.iter().flat_map(|actions| actions.keys());
                 symbols(SymbolKind::Action, model.game.actions.keys().chain(of_seats))

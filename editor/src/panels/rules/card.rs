@@ -6,7 +6,7 @@ use weft_engine::content::PathSegment;
 use weft_engine::prelude::{Diagnostic, FieldSchema, FieldType, Value};
 
 use super::request::RuleRequest;
-use super::sentence::{SentenceLine, SentencePart, SentenceWord, WordTone, joined};
+use super::sentence::{SentenceLine, SentencePart, SentenceWord, WordTone, is_switch, joined};
 use super::word_list::WordLists;
 use crate::document::{FieldChange, lookup, members_of};
 use crate::play::RuleActivity;
@@ -422,11 +422,17 @@ impl RuleCard<'_> {
         let (index, at) = (self.index(), *at);
         let members = members_of(schema, &line.value);
         for (member, label) in &line.hidden {
-            let help =
-                FieldSchema::find(members, member).map(|(_, member)| member.doc.replace('`', "")).unwrap_or_default();
-            let button = labelled_button(ui, Icon::Plus, &format!("{label} …"));
+            let schema = FieldSchema::find(members, member).map(|(_, member)| member);
+            let help = schema.map(|member| member.doc.replace('`', "")).unwrap_or_default();
+            let is_switch = schema.is_some_and(is_switch);
+            let button = labelled_button(ui, Icon::Plus, &if is_switch { label.clone() } else { format!("{label} …") });
             if if help.is_empty() { button } else { button.on_hover_text(help) }.clicked() {
-                self.request(RuleRequest::Reveal(index, joined(&line.path, member)));
+                let path = joined(&line.path, member);
+                self.request(if is_switch {
+                    RuleRequest::set(index, &path, Value::Bool(true))
+                } else {
+                    RuleRequest::Reveal(index, path)
+                });
             }
         }
         for (member, label) in &line.optional {

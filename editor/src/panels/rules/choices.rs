@@ -4,8 +4,8 @@ use weft_engine::content::InputBinding;
 use weft_engine::prelude::*;
 use weft_engine::schema::Formula;
 
-use super::phrases::{self, ACTIONS, ActionPhrase, MESSAGES, SUBTRACT, TESTS};
-use super::sentence::{SentenceWord, SentenceWriter, WordRole, is_subtraction, message_fields};
+use super::phrases::{self, ACTIONS, ActionPhrase, MESSAGES, SUBTRACT, TESTS, TWEEN_BY};
+use super::sentence::{SentenceWord, SentenceWriter, WordRole, as_vector, is_subtraction, is_tween_by, message_fields};
 use crate::document::{EditScope, EditSubject, members_of};
 use crate::language::engine_message;
 use crate::widgets::{Form, FormSources, PickerEntry, Thumbnail};
@@ -47,6 +47,25 @@ pub(super) fn actions(schema: &FieldSchema, present: &Value) -> Vec<PickerEntry<
             let note = if verb == kind.replace('_', " ") || verb == SUBTRACT.0 { "" } else { kind.as_str() };
             PickerEntry { is_current, ..PickerEntry::new(Value::Record(action), verb).noted(note).explained(help) }
         };
+        if kind == "tween" {
+            let with_goal = |to: Value, by: Value| {
+                let mut action = action.clone();
+                action.set("to", to);
+                action.set("by", by);
+                action
+            };
+            let written = |key| present.get(key).filter(|_| is_present).cloned().unwrap_or_default();
+            let is_by = is_tween_by(present);
+            let offset = if is_by { written("by") } else { zero_like(&written("to")) };
+            entries.push(entry(
+                with_goal(written("to"), Value::Null),
+                &phrase.verb,
+                &phrase.help,
+                is_present && !is_by,
+            ));
+            entries.push(entry(with_goal(Value::Null, offset), TWEEN_BY.0, TWEEN_BY.2, is_by));
+            continue;
+        }
         if kind != "add" {
             entries.push(entry(action, &phrase.verb, &phrase.help, is_present));
             continue;
@@ -69,6 +88,11 @@ pub(super) fn actions(schema: &FieldSchema, present: &Value) -> Vec<PickerEntry<
         entries.push(entry(signed(-1), SUBTRACT.0, SUBTRACT.2, is_subtraction(present)));
     }
     entries
+}
+
+/// The offset that changes nothing about a value like this one.
+fn zero_like(value: &Value) -> Value {
+    if as_vector(value).is_some() { Value::Vec2(Vec2::ZERO) } else { Value::Int(0) }
 }
 
 /// Whether a field holds one value, which a sentence can show and compare.
@@ -198,6 +222,15 @@ impl WordChoices<'_> {
     pub fn with_field(&self, owner: &Value, path: &str) -> Value {
         let mut changed = owner.as_record().cloned().unwrap_or_default();
         changed.set("field", path.into());
+        if let Some(target) = self.writer.field_at(path).filter(|_| owner.get("kind") == Some(&"tween".into())) {
+            for key in ["to", "by", "from"] {
+                let is_kept =
+                    |value: &Value| *value == Value::Null || Formula::stands_in(value) || target.fit(value).is_ok();
+                if !owner.get(key).is_none_or(is_kept) {
+                    changed.set(key, if key == "by" { zero_like(&target.default) } else { Value::Null });
+                }
+            }
+        }
         let (Some(target), Some(value)) = (self.writer.field_at(path), owner.get("value")) else {
             return Value::Record(changed);
         };

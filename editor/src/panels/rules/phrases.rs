@@ -51,7 +51,7 @@ pub(super) struct ActionPhrase {
 }
 
 /// Each kind with its verb, the rest of its sentence, and its help. The most used come first.
-pub(super) const ACTIONS: [(&str, &str, &str, &str); 25] = [
+pub(super) const ACTIONS: [(&str, &str, &str, &str); 30] = [
     ("set", "set", "{field} to {value}", "Gives a field a new value."),
     ("add", "add", "{value} to {field}", "Makes a number or a vector larger."),
     ("despawn", "remove this", "", "Takes this entity out of the game."),
@@ -62,11 +62,16 @@ pub(super) const ACTIONS: [(&str, &str, &str, &str); 25] = [
     ("send", "send", "{message}", "Sends a message to the other party, or to whom you choose."),
     ("emit", "emit", "{message}", "Sends a message to all that listen for it."),
     ("goto", "go to", "{world}", "Leaves this world for another."),
+    ("tween", "tween", "{field} to {to} in {seconds}", "Takes a number, a vector or a colour to a value over time."),
+    ("play_sequence", "play the sequence", "{sequence}", "Plays keyframes, such as a lid that opens or a cutscene."),
     ("add_component", "add component", "{component}", "Gives this entity a component, such as a behaviour."),
     ("remove_component", "remove component", "{component}", "Takes a component off this entity."),
     ("add_tag", "add tag", "{tag}", "Gives this entity a tag."),
     ("remove_tag", "remove tag", "{tag}", "Takes a tag off this entity."),
     ("rumble", "rumble", "the gamepad at {strength} for {seconds}", "Shakes a player's gamepad."),
+    ("stop_tween", "stop tweening", "", "Ends this entity's tweens where they are."),
+    ("stop_sequence", "stop the sequence", "", "Ends what this entity plays where it is."),
+    ("skip_sequence", "skip the sequence", "", "Takes what this entity plays to its end."),
     ("cancel", "stop the message", "", "No later rule or component gets the message."),
     ("push", "open", "{world} on top", "Pauses this world under another, such as a menu."),
     ("pop", "close this world", "", "Goes back to the world below. With none, the game ends."),
@@ -81,6 +86,10 @@ pub(super) const ACTIONS: [(&str, &str, &str, &str); 25] = [
 
 /// How an addition of a negative number reads.
 pub(super) const SUBTRACT: (&str, &str, &str) = ("subtract", "{value} from {field}", "Makes a number smaller.");
+
+/// How a tween by an offset reads.
+pub(super) const TWEEN_BY: (&str, &str, &str) =
+    ("shift", "{field} by {by} in {seconds}", "A tween that adds to a number or a vector, on top of any other change.");
 
 impl ActionPhrase {
     /// The phrase of a kind of action that has these members.
@@ -105,6 +114,16 @@ pub(super) fn member_label(member: &str) -> String {
         "scope" => "within".into(),
         "data" | "info" | "values" => "with".into(),
         "at" => "arriving at".into(),
+        "ease" => "easing".into(),
+        "delay" => "after".into(),
+        "yoyo" => "there and back".into(),
+        "repeats" => "with repeats".into(),
+        "forever" => "for ever".into(),
+        "speed" => "at speed".into(),
+        "then" => "then send".into(),
+        "wait" => "and wait for the end".into(),
+        "field" => "only".into(),
+        "sequence" => "called".into(),
         "offset" => "offset by".into(),
         "volume" => "at volume".into(),
         "pitch" => "at pitch".into(),

@@ -5,7 +5,7 @@ use weft_engine::prelude::*;
 use weft_engine::schema::Formula;
 use weft_engine::sim::FieldPath;
 
-use super::phrases::{self, ActionPhrase, COMPARISONS, SUBTRACT, TESTS};
+use super::phrases::{self, ActionPhrase, COMPARISONS, SUBTRACT, TESTS, TWEEN_BY};
 use crate::document::{LayeredRules, ListedRule, Model, members_of, preview};
 use crate::language::engine_message;
 
@@ -38,9 +38,10 @@ pub(super) enum WordRole {
     Verb,
     /// What a condition tests.
     Test,
-    /// The field that an action writes. `is_sum` if the action adds to it.
+    /// The field that an action writes. `is_sum` if the action adds to it, and `is_smooth` if it does so over time.
     Target {
         is_sum: bool,
+        is_smooth: bool,
     },
     Comparison {
         is_ordered: bool,
@@ -290,9 +291,17 @@ impl SentenceWriter<'_> {
         if is_subtraction {
             (phrase.verb, phrase.rest) = (SUBTRACT.0.into(), SUBTRACT.1.into());
         }
+        if is_tween_by(value) {
+            (phrase.verb, phrase.rest) = (TWEEN_BY.0.into(), TWEEN_BY.1.into());
+        }
         let verb = SentenceWord::new(path.clone(), &phrase.verb, WordRole::Verb, WordTone::Keyword, schema, value);
         let mut parts = vec![verb.into()];
         let mut unsaid: Vec<_> = members.iter().filter(|member| !member.runtime).collect();
+        // The verb chooses between a tween's `to` and `by`.
+        let other_goal = if is_tween_by(value) { "to" } else { "by" };
+        if kind == "tween" && value.get(other_goal).is_none_or(|goal| *goal == Value::Null) {
+            unsaid.retain(|member| member.name != other_goal);
+        }
         for piece in phrase.rest.split_whitespace() {
             let name = piece.strip_prefix('{').and_then(|piece| piece.strip_suffix('}'));
             match unsaid.iter().position(|member| Some(member.name.as_str()) == name) {
@@ -307,6 +316,10 @@ impl SentenceWriter<'_> {
             let is_empty = |value: &Value| *value == member.default || value.as_record().is_some_and(Record::is_empty);
             if value.get(&member.name).is_none_or(is_empty) && self.revealed != joined(&path, &member.name) {
                 hidden.push((member.name.clone(), label));
+            } else if is_switch(member) && value.get(&member.name) == Some(&Value::Bool(true)) {
+                let word = self.value_word(joined(&path, &member.name), member, &Value::Bool(true), 1.0);
+                parts.push(SentenceWord { text: label.clone(), tone: WordTone::Keyword, ..word }.into());
+                optional.push((member.name.clone(), label));
             } else {
                 parts.push(text(&label));
                 parts.extend(self.member_words(&path, members, member, value));
@@ -329,14 +342,16 @@ impl SentenceWriter<'_> {
         let sibling = |is_it: &dyn Fn(&FieldSchema) -> bool| {
             Name::from_value(action.get(&members.iter().find(|member| is_it(member))?.name)?)
         };
-        let is_sum = action.get("kind").and_then(Value::as_text) == Some("add");
+        let kind = action.get("kind").and_then(Value::as_text).unwrap_or_default();
+        let is_sum = kind == "add" || is_tween_by(action);
+        let is_smooth = ["tween", "stop_tween"].contains(&kind);
         match (member.hint, &member.ty) {
             (Some(Hint::Field), _) if Formula::of(value).is_none() => {
                 let (words, tone) = match value.as_text() {
                     None | Some("") => ("choose a field", WordTone::Blank),
                     Some(path) => (path, WordTone::Field),
                 };
-                vec![SentenceWord::new(path, words, WordRole::Target { is_sum }, tone, member, value).into()]
+                vec![SentenceWord::new(path, words, WordRole::Target { is_sum, is_smooth }, tone, member, value).into()]
             }
             (Some(Hint::Operand), _) => {
                 let target = sibling(&|member| member.hint == Some(Hint::Field)).and_then(|path| self.field_at(&path));
@@ -348,12 +363,23 @@ impl SentenceWriter<'_> {
                 let component = sibling(&|member| is_of_component && member.hint == Some(Hint::Component));
                 self.named_values(path, member, value, component)
             }
+            (_, FieldType::Asset(AssetKind::Sequence)) if *value == Value::Null && self.has_own_sequence() => {
+                let role = WordRole::Value { scale: 1.0, world: None };
+                vec![SentenceWord::new(path, "of this entity", role, WordTone::Value, member, value).into()]
+            }
             _ => {
                 let mut word = self.value_word(path, member, value, 1.0);
                 word.role = WordRole::Value { scale: 1.0, world: sibling(&|member| member.ty == FieldType::World) };
                 vec![word.into()]
             }
         }
+    }
+
+    /// Whether a field of the rule's entity names a sequence, which an action then need not.
+    fn has_own_sequence(&self) -> bool {
+        let is_sequence = |value: &Value| value.as_text().is_some_and(|path| AssetKind::Sequence.accepts(path));
+        let spec = self.list.owner.subject().and_then(|subject| self.model.spec(subject));
+        spec.is_some_and(|spec| spec.components.iter().any(|(_, values)| values.values().any(is_sequence)))
     }
 
     fn named_values(
@@ -468,6 +494,17 @@ pub(super) fn is_subtraction(action: &Value) -> bool {
         && action.get("value").and_then(Value::as_number).is_some_and(|number| number < 0.0)
 }
 
+/// Whether an action is a tween by an offset.
+pub(super) fn is_tween_by(action: &Value) -> bool {
+    action.get("kind").and_then(Value::as_text) == Some("tween")
+        && action.get("by").is_some_and(|by| *by != Value::Null)
+}
+
+/// Whether a member is off until it is set. A sentence then shows only its label.
+pub(super) fn is_switch(member: &FieldSchema) -> bool {
+    member.default == Value::Bool(false)
+}
+
 /// Whether the value at `path` is for another field: a `value`, or one of an action's named values. Nothing and the
 /// empty text are values like any other there.
 pub(super) fn is_operand(path: &[PathSegment]) -> bool {
@@ -491,6 +528,7 @@ fn operand_field(target: Option<FieldSchema>, keeps_range: bool) -> FieldSchema 
 fn noun(field: &FieldSchema) -> &'static str {
     match (&field.ty, field.hint) {
         (FieldType::Asset(AssetKind::Sound), _) => "a sound",
+        (FieldType::Asset(AssetKind::Sequence), _) => "a sequence",
         (FieldType::Asset(_), _) => "a file",
         (FieldType::Type, _) => "a type",
         (FieldType::World, _) => "a world",

@@ -79,8 +79,13 @@ impl WordLists<'_> {
             }
             WordRole::Verb => self.action_list(ui, &word.path, &word.field, &word.value)?,
             WordRole::Test => self.condition_list(ui, &word.path, &word.field, &word.value)?,
-            WordRole::Target { is_sum } => {
-                let path = self.field_list(ui, true, &word.value, if *is_sum { &is_summable } else { &is_single })?;
+            WordRole::Target { is_sum, is_smooth } => {
+                let is_wanted = |field: &FieldSchema| match (is_sum, is_smooth) {
+                    (true, _) => is_summable(field),
+                    (_, true) => is_summable(field) || field.ty == FieldType::Color,
+                    _ => is_single(field),
+                };
+                let path = self.field_list(ui, true, &word.value, &is_wanted)?;
                 let action = &word.path[..word.path.len() - 1];
                 let changed = self.choices.with_field(lookup(&self.choices.writer.rule.value, action)?, &path);
                 self.set(action, changed);

@@ -4,8 +4,8 @@ use weft_data::ecs::World;
 use weft_data::motion::Sequence;
 use weft_data::schema::{Entity, Value};
 
+use super::sequences::{bind_links, track_target};
 use super::slot::FieldSlot;
-use super::targets::{bind_links, track_target};
 
 /// The values that [`pose_sequence`] has replaced.
 #[derive(Default)]

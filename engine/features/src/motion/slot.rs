@@ -1,15 +1,16 @@
 //! Reads and writes the field or part that a track or a tween changes, with its names looked up once.
 
+use glam::BVec2;
 use weft_data::ecs::{FieldId, World};
 use weft_data::motion::typed;
 use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Value};
 
 /// A resolved path. It serves every entity in every world of one program.
 pub(super) struct FieldSlot {
-    /// `component.field[.part]`, in current names.
-    pub path: Name,
-    /// Of the value at `path`.
+    /// Of the value at the path.
     pub schema: FieldSchema,
+    /// The axes of the entity's position that it is.
+    pub position_axes: BVec2,
     id: FieldId,
     parts: Vec<Name>,
 }
@@ -19,7 +20,11 @@ impl FieldSlot {
     pub fn new(world: &World, path: &str, schema: FieldSchema) -> Option<Self> {
         let mut steps = path.split('.');
         let id = world.field_id(steps.next()?, steps.next()?)?;
-        Some(Self { path: path.into(), schema, id, parts: steps.map(Name::from).collect() })
+        let position_axes = match path {
+            "transform.position" => BVec2::TRUE,
+            _ => BVec2::new(path == "transform.position.x", path == "transform.position.y"),
+        };
+        Some(Self { schema, position_axes, id, parts: steps.map(Name::from).collect() })
     }
 
     /// `None` if the entity, its component or the part is not there.

@@ -81,7 +81,10 @@ fn area_of(context: &Context<'_>, entity: Entity, button: &Button) -> Option<But
 fn update(context: &mut Context<'_>) {
     // The buttons of a world form one menu, which is controlled by the seat of the first button.
     let first = context.world.iter::<&Button>().next().map(|(first, _)| first);
-    let Some(input) = first.filter(|&first| context.dt_of(first) > 0.0).map(|first| context.input_of(first)) else {
+    let Some(input) = first
+        .filter(|&first| context.dt_of(first) > 0.0)
+        .map(|first| context.inputs.ignoring_holds().of_entity(context.world, first))
+    else {
         return;
     };
     let buttons: Vec<_> = context

@@ -155,6 +155,19 @@ impl<'a> Inference<'a> {
                 }
                 Inferred::Map
             }
+            (Some(ValueKind::Map), ExprKind::Map(members))
+                if matches!(call.name.as_str(), "tween" | "play_sequence") =>
+            {
+                self.motion_options(call.name, before.as_ref(), members)
+            }
+            (Some(ValueKind::Map), _) if matches!(call.name.as_str(), "tween" | "play_sequence") => {
+                self.write_unseen(arg)
+            }
+            (Some(ValueKind::Any), _) if index == 2 && call.name == "tween" => {
+                let goal = self.infer(arg);
+                self.check_tween_operand(before.as_ref(), "to", &goal, first_position(arg));
+                goal
+            }
             _ if index == 2 && call.name == "travel" => {
                 let place = self.infer(arg);
                 self.refer_to_ids(before.as_deref().unwrap_or_default(), &place);

@@ -62,6 +62,9 @@ impl<'a> Inference<'a> {
                 let styles = CoverStyle::names();
                 return self.require(is_certain && !styles.contains(name), "transition", origin, styles.iter());
             }
+            NamedKind::Sequence => return self.resolve_asset(AssetKind::Sequence, name, origin, is_certain),
+            NamedKind::TweenedField => return self.check_tweened_field(name, origin),
+            NamedKind::Easing => return self.check_easing(name, origin),
             NamedKind::Id => return self.refer_to_id("", name, origin),
             NamedKind::OptionalComponent => return self.note_test(name, origin),
             _ => return,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use weft_content::{Content, suggestion};
+use weft_data::motion::Easing;
 use weft_data::schema::{AssetKind, Cells, FitError, Name, Schema};
 
 use super::kind::NamedKind;
@@ -178,6 +179,8 @@ impl Failure {
                 NamedKind::World => suggestion(name, content.worlds.keys()),
                 NamedKind::Action => suggestion(name, content.game.actions.keys()),
                 NamedKind::Transition => suggestion(name, &weft_sim::CoverStyle::names()),
+                NamedKind::Sequence => suggestion(name, content.sequences().map(|(path, _)| path)),
+                NamedKind::Easing => suggestion(name, Easing::NAMES),
                 NamedKind::Table => suggestion(name, content.table_names()),
                 NamedKind::Sound => {
                     suggestion(name, content.assets().keys().filter(|path| AssetKind::Sound.accepts(path)))
@@ -208,6 +211,9 @@ fn noun(kind: NamedKind) -> &'static str {
         NamedKind::Component | NamedKind::OptionalComponent => "component",
         NamedKind::Id => "entity",
         NamedKind::Child => "child",
+        NamedKind::Sequence => "sequence",
+        NamedKind::TweenedField => "field",
+        NamedKind::Easing => "easing",
         NamedKind::Table => "table",
         NamedKind::Transition => "transition",
         NamedKind::Function => "function",

@@ -86,6 +86,12 @@ pub enum NamedKind {
     Animation,
     /// A table in `data/`.
     Table,
+    /// A file of keyframes.
+    Sequence,
+    /// The path of a field that a tween can change, such as `sprite.color`.
+    TweenedField,
+    /// An easing.
+    Easing,
     /// A function of the script or the library.
     Function,
     /// A style of transition between worlds.

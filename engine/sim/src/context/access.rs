@@ -37,6 +37,12 @@ impl<'a> Context<'a> {
         self.scene.settings()
     }
 
+    /// Whether this world runs the system of this name.
+    pub fn is_system_enabled(&self, name: &str) -> bool {
+        let mut systems = self.program.plugins.registry.systems.iter().zip(&self.scene.systems);
+        systems.any(|(system, state)| system.schema.name == name && state.enabled)
+    }
+
     /// Takes the messages that the running system listens to, and that reached an entity since its last update.
     pub fn inbox(&mut self) -> Vec<(Entity, Message)> {
         std::mem::take(&mut self.inbox)

@@ -1,6 +1,7 @@
 //! Player input as named actions. Keys, pads and their bindings belong to `weft-devices`.
 
 pub(crate) mod actions;
+mod hold;
 pub(crate) mod kept;
 pub(crate) mod presses;
 pub(crate) mod seats;

@@ -1,6 +1,7 @@
 //! The input of all seats, and which seat's input drives an entity.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use weft_content::InputChange;
 use weft_data::ecs::World;
@@ -20,13 +21,21 @@ pub struct SeatInputs {
     pub(crate) seat_changes: Vec<(u8, bool)>,
     /// A guest has only its own input, as seat 0, and simulates only its own entities.
     pub(crate) is_replica: bool,
+    /// During a tick in which input is held, all of it.
+    pub(super) before_holds: Option<Arc<Self>>,
 }
 
 static NO_INPUT: Input = Input::NONE;
 
 impl Default for SeatInputs {
     fn default() -> Self {
-        Self { seats: [(0, Input::NONE)].into(), everyone: Input::NONE, seat_changes: Vec::new(), is_replica: false }
+        Self {
+            seats: [(0, Input::NONE)].into(),
+            everyone: Input::NONE,
+            seat_changes: Vec::new(),
+            is_replica: false,
+            before_holds: None,
+        }
     }
 }
 

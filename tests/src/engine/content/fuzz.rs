@@ -160,6 +160,28 @@ fn mutated_tile_rules_and_their_layers_panic_nothing() {
 }
 
 #[test]
+fn mutated_sequences_and_tweens_panic_nothing() {
+    let sequence = r##"{ "length": 0.1, "loop": "ping_pong", "tracks": [
+        { "id": "a", "field": "transform.position", "relative": true, "keys": [{ "time": 0, "value": [0, 0], "ease": [0.2, 3, 1, 1] }, { "time": 0.05, "value": [9, -4] }] },
+        { "id": "b", "target": { "child": "lid" }, "field": "sprite.color", "keys": [{ "time": 0.02, "ease": "back_in" }, { "time": 0.1, "value": "#f000" }] },
+        { "id": "c", "kind": "message", "target": "hero", "keys": [{ "time": 0.03, "message": "go", "data": { "n": 1 } }] },
+        { "id": "d", "kind": "hold_input", "keys": [{ "time": 0, "seconds": 0.04, "except": ["jump"] }] }] }"##;
+    let world = r#"{ "entities": [{ "id": "e", "children": { "lid": { "components": { "sprite": {} } } }, "components": {
+        "platformer": {}, "sequencer": { "sequence": "assets/s.sequence.json", "speed": 3 }, "rules": { "list": [{ "on": "go", "do": [
+            { "kind": "tween", "field": "transform.position.x", "by": 30, "seconds": 0.02, "delay": 0.01, "repeats": 2, "yoyo": true, "wait": true },
+            { "kind": "play_sequence", "speed": 2, "backwards": true }] }] } } }] }"#;
+    let files = crate::support::files(&[("assets/s.sequence.json", sequence), ("worlds/level.json", world)]);
+    fuzz(&[], |random| {
+        let mut files = files.clone();
+        let path = random.choice(["assets/s.sequence.json", "worlds/level.json"]).unwrap();
+        files.insert(ProjectFile::new(path, mutate_text(random, files.get(path).unwrap().text().unwrap())));
+        if let Ok(game) = Game::new(&Engine::new(|_| {}).load(&files), &Start::default()) {
+            exercise(game, 12);
+        }
+    });
+}
+
+#[test]
 fn mutated_scripts_panic_nothing() {
     fuzz_files(|path| path.ends_with(".rhai"));
 }

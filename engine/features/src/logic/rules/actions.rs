@@ -84,6 +84,11 @@ impl FieldScope<'_, '_> {
             }
             RuleAction::Load { slot } => self.request(slot, SaveRequest::Load)?,
             RuleAction::DeleteSave { slot } => self.request(slot, SaveRequest::Delete)?,
+            RuleAction::Tween { .. }
+            | RuleAction::StopTween { .. }
+            | RuleAction::PlaySequence { .. }
+            | RuleAction::StopSequence { .. }
+            | RuleAction::SkipSequence { .. } => self.perform_motion(action)?,
             RuleAction::AddComponent { component, values } => self.add_component(component, values)?,
             RuleAction::RemoveComponent { component } => {
                 let schema = self.context.content().schemas.get(component);

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use weft_content::{Check, suggestion};
-use weft_data::schema::{Computed, Field, FieldSchema, Formula, Name, Value};
+use weft_data::schema::{Computed, Field, FieldSchema, Formula, Name, Record, Value};
 use weft_sim::{FieldPath, SaveRequest};
 
 use super::format::{Rule, RuleAction, first_state};
+use super::motion::check_motion;
 use crate::logic::condition::{check_conditions, check_message_name};
 use crate::logic::scope::{check_path, check_sources, has_formulas};
 
@@ -34,7 +35,7 @@ pub(super) fn check_rules(rules: &[Rule], list: &str, check: &mut Check<'_>) {
             for (step, action) in actions.iter().enumerate() {
                 let location = format!("{list}.{index}.{key}.{step}");
                 check_action(action, &location, check);
-                has_waited |= matches!(action, RuleAction::Wait { .. });
+                has_waited |= action.waits();
                 if has_waited && matches!(action, RuleAction::Cancel) {
                     check.warning(&location, "after a wait the message has passed; cancel it before the wait");
                 }
@@ -92,7 +93,10 @@ fn check_states(rules: &[Rule], list: &str, check: &mut Check<'_>) {
 fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
     let at = |key: &str| format!("{location}.{key}");
     let is_blank = |name: &Computed<Name>| name.plain().is_some_and(|name| name.is_empty());
-    check_sources(&action.to_value(), location, check);
+    // One by one, since an action with a `from` of its own would pass for a formula.
+    for (key, member) in action.to_value().as_record().into_iter().flat_map(Record::iter) {
+        check_sources(member, &at(key), check);
+    }
     let missing = match action {
         RuleAction::Set { field, value } | RuleAction::Add { field, value } => {
             let schema = check_path(field, &at("field"), check);
@@ -124,6 +128,14 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
             if let Some(Err(cause)) = slot.plain().map(|slot| SaveRequest::check_slot(slot)) {
                 check.error(&at("slot"), cause);
             }
+            None
+        }
+        RuleAction::Tween { .. }
+        | RuleAction::StopTween { .. }
+        | RuleAction::PlaySequence { .. }
+        | RuleAction::StopSequence { .. }
+        | RuleAction::SkipSequence { .. } => {
+            check_motion(action, location, check);
             None
         }
         RuleAction::Enter { state } => is_blank(state).then_some("state"),

@@ -1,11 +1,13 @@
 //! What a rule is made of, as content writes it.
 
 use glam::Vec2;
-use weft_data::schema::{Color, Computed, Entity, Name, SoundPath, TypeName, Value, WorldName};
+use weft_data::motion::Easing;
+use weft_data::schema::{Color, Computed, Entity, Name, SequencePath, SoundPath, TypeName, Value, WorldName};
 use weft_derive::Field;
 use weft_sim::{CoverStyle, Transition};
 
 use crate::logic::condition::Condition;
+use crate::motion::{MAX_SPEED, MAX_TWEEN_REPEATS};
 
 #[derive(Field, Clone)]
 pub struct Rule {
@@ -150,6 +152,68 @@ pub enum RuleAction {
         #[field(hint = State)]
         state: Computed<Name>,
     },
+    Tween {
+        /// A number, a vector or a colour.
+        #[field(hint = Field)]
+        field: Name,
+        /// Its value at the end.
+        #[field(hint = Operand)]
+        to: Computed<Value>,
+        /// What is added by the end, on top of any other change.
+        #[field(hint = Operand)]
+        by: Computed<Value>,
+        /// Its value at the start. With none, it starts from where it is.
+        #[field(hint = Operand)]
+        from: Computed<Value>,
+        /// How long one way takes.
+        #[field(default = Computed::Plain(0.5), min = 0.0, unit = "s")]
+        seconds: Computed<f32>,
+        /// How it speeds up and slows down.
+        #[field(default = Computed::Plain(Easing::InOut))]
+        ease: Computed<Easing>,
+        /// Until it starts.
+        #[field(min = 0.0, unit = "s")]
+        delay: Computed<f32>,
+        /// Each run goes there and back.
+        yoyo: bool,
+        /// How often it runs again after the first time.
+        #[field(min = 0.0, max = MAX_TWEEN_REPEATS)]
+        repeats: Computed<i64>,
+        /// It repeats until it is stopped.
+        forever: bool,
+        /// The message to this entity at the end.
+        #[field(hint = Message)]
+        then: Computed<Name>,
+        /// The actions after it happen at its end.
+        wait: bool,
+    },
+    StopTween {
+        /// The field whose tweens end. With none, all of this entity's do.
+        #[field(hint = Field)]
+        field: Name,
+    },
+    PlaySequence {
+        /// What this entity plays. With none, it is that of its `sequencer`.
+        sequence: Computed<SequencePath>,
+        /// 2 is twice as fast.
+        #[field(default = Computed::Plain(1.0), min = 0.0, max = MAX_SPEED)]
+        speed: Computed<f32>,
+        /// It goes from the end to the start.
+        backwards: Computed<bool>,
+        /// The message to this entity at the end.
+        #[field(hint = Message)]
+        then: Computed<Name>,
+        /// The actions after it happen at its end.
+        wait: bool,
+    },
+    StopSequence {
+        /// The one that ends. With none, all that this entity plays do.
+        sequence: Computed<SequencePath>,
+    },
+    SkipSequence {
+        /// The one that goes to its end. With none, all that this entity plays do.
+        sequence: Computed<SequencePath>,
+    },
     AddComponent {
         /// What this entity gets, unless it has it.
         #[field(hint = Component)]
@@ -197,6 +261,13 @@ pub(super) const MAX_PITCH: f32 = 8.0;
 
 fn default_slot() -> Computed<Name> {
     Computed::Plain(Name::new_static("save"))
+}
+
+impl RuleAction {
+    /// Whether the actions after it are put off.
+    pub fn waits(&self) -> bool {
+        matches!(self, Self::Wait { .. } | Self::Tween { wait: true, .. } | Self::PlaySequence { wait: true, .. })
+    }
 }
 
 impl Rule {

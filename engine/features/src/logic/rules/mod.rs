@@ -5,6 +5,7 @@ mod actions;
 mod check;
 mod error;
 mod format;
+mod motion;
 mod run;
 mod sequence;
 mod states;

@@ -1,6 +1,7 @@
 //! Runs a rule's actions in order, and keeps those after a `wait` on the entity until it ends.
 
 use weft_data::components::Transform;
+use weft_data::ecs::World;
 use weft_data::schema::{Computed, Entity, Field, Name, Value};
 use weft_derive::{Component, Field};
 use weft_sim::{Context, Message, RealTime, Registry};
@@ -10,6 +11,7 @@ use super::format::RuleAction;
 use super::states::{ENTERED, LEFT, STATE_FIELD, announce, state_of};
 use crate::MAX_COUNTER;
 use crate::logic::scope::FieldScope;
+use crate::motion::{AWAITED_MESSAGE, MotionWaiter, is_awaited};
 
 /// Before all but a `lock`, so that a rule on `tick` starts again in the tick in which its wait ends.
 const WAITS_PRIORITY: i64 = i64::MAX - 1;
@@ -37,6 +39,8 @@ struct PendingWait {
     began: i64,
     #[field(min = 0.0, max = MAX_COUNTER)]
     ticks_left: i64,
+    /// Unless this is 0, it waits for the end of the tween or sequence that has it, and counts no ticks.
+    ticket: MotionWaiter,
 }
 
 /// One run of a rule's `do` or `else`.
@@ -74,7 +78,7 @@ impl ActionSequence {
             self.step += 1;
             is_despawned |= matches!(action, RuleAction::Despawn);
             let result = match action {
-                RuleAction::Wait { seconds } => self.wait(scope, seconds, &actions[index + 1..], is_despawned),
+                _ if action.waits() => self.wait_for(scope, action, &actions[index + 1..], is_despawned),
                 RuleAction::Enter { state } => self.enter(scope, state),
                 _ => scope.perform(action),
             };
@@ -82,7 +86,7 @@ impl ActionSequence {
                 let key = if self.is_else { "else" } else { "do" };
                 self.place.report(scope.context, scope.entity, &scope.message.name, (key, step), &cause);
             }
-            if matches!(action, RuleAction::Wait { .. }) {
+            if action.waits() {
                 return;
             }
         }
@@ -109,14 +113,34 @@ impl ActionSequence {
         self.states.is_empty() || self.states.contains(state)
     }
 
-    fn wait(
+    /// Carries out an action that puts off the `rest`.
+    fn wait_for(
         &self,
         scope: &mut FieldScope<'_, '_>,
-        seconds: &Computed<f32>,
+        action: &RuleAction,
         rest: &[RuleAction],
         is_despawned: bool,
     ) -> Result<(), ActionError> {
-        let seconds = scope.typed("seconds", seconds)?;
+        if let RuleAction::Wait { seconds } = action {
+            let seconds = scope.typed("seconds", seconds)?;
+            return self.wait(scope, (seconds, 0), rest, is_despawned);
+        }
+        // What comes after a cutscene must happen even if that cannot be played.
+        let motion = scope.motion_of(action).inspect_err(|_| _ = self.wait(scope, (0.0, 0), rest, is_despawned))?;
+        let Some(motion) = motion else { return Ok(()) };
+        let ticket = if motion.is_own && !outlasts_entity(scope.message, is_despawned) { new_ticket(scope) } else { 0 };
+        let seconds = motion.seconds;
+        motion.start(scope, ticket);
+        self.wait(scope, (seconds, ticket), rest, is_despawned)
+    }
+
+    fn wait(
+        &self,
+        scope: &mut FieldScope<'_, '_>,
+        (seconds, ticket): (f32, MotionWaiter),
+        rest: &[RuleAction],
+        is_despawned: bool,
+    ) -> Result<(), ActionError> {
         let mut actions = rest.to_vec();
         if self.place.is_in_schema {
             // A save can hold a link only to an entity, and `.` is none.
@@ -132,11 +156,11 @@ impl ActionSequence {
             actions,
             began: context.played_ticks() as i64,
             ticks_left: context.updates_in(seconds).clamp(1, MAX_COUNTER as i64),
+            ticket,
         };
         let is_real_time = context.ignores_clock(*entity);
         let world = &mut *context.world;
-        // "When it dies: wait a second, restart" must not end with the entity.
-        if is_despawned || message.name == "died" && !message.is_cancelled() {
+        if outlasts_entity(message, is_despawned) {
             let (stand_in, pose) = (world.spawn(), world.global_transform(*entity));
             world.insert::<Transform>(stand_in, pose);
             world.insert(stand_in, Waits { pending: vec![wait], is_stand_in: true });
@@ -154,15 +178,45 @@ impl ActionSequence {
     }
 }
 
+/// "When it dies: wait a second, restart" must not end with the entity.
+fn outlasts_entity(message: &Message, is_despawned: bool) -> bool {
+    is_despawned || message.name == "died" && !message.is_cancelled()
+}
+
+/// It grows with time, so that the tween of a wait that was dropped ends no later wait.
+fn new_ticket(scope: &FieldScope<'_, '_>) -> MotionWaiter {
+    let pending = scope.context.world.get::<Waits>(scope.entity).into_iter().flat_map(|waits| &waits.pending);
+    let first_of_tick = (scope.context.played_ticks() as i64).saturating_mul(MAX_WAITS as i64);
+    pending.map(|wait| wait.ticket).fold(first_of_tick, i64::max).saturating_add(1)
+}
+
+/// Drops each wait whose tween or sequence was stopped, or has been taken over by another.
+fn drop_abandoned(world: &mut World, holder: Entity) {
+    let pending = world.get::<Waits>(holder).into_iter().flat_map(|waits| &waits.pending);
+    let abandoned: Vec<_> =
+        pending.map(|wait| wait.ticket).filter(|&ticket| ticket != 0 && !is_awaited(world, holder, ticket)).collect();
+    if let Some(waits) = world.get_mut::<Waits>(holder) {
+        waits.pending.retain(|wait| !abandoned.contains(&wait.ticket));
+    }
+}
+
 fn count_down(context: &mut Context<'_>, holder: Entity, message: &mut Message) {
-    if message.name != "tick" || message.sender.is_some() {
+    let is_tick = message.name == "tick" && message.sender.is_none();
+    let ended = message.get::<MotionWaiter>("ticket").filter(|_| message.name == AWAITED_MESSAGE);
+    if is_tick {
+        drop_abandoned(context.world, holder);
+    } else if ended.is_none() {
         return;
     }
     let now = context.played_ticks() as i64;
     let Some(waits) = context.world.get_mut::<Waits>(holder) else { return };
     let is_stand_in = waits.is_stand_in;
-    for wait in waits.pending.iter_mut().filter(|wait| wait.began != now) {
-        wait.ticks_left -= 1;
+    for wait in &mut waits.pending {
+        if ended == Some(wait.ticket) {
+            wait.ticks_left = 0;
+        } else if is_tick && wait.ticket == 0 && wait.began != now {
+            wait.ticks_left -= 1;
+        }
     }
     // One at a time, since each may enter a state, which drops others.
     while let Some(waits) = context.world.get_mut::<Waits>(holder)

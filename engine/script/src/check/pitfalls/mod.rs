@@ -3,3 +3,4 @@
 mod cells;
 mod lost_values;
 mod mismatches;
+mod motion;

@@ -3,6 +3,7 @@
 mod entities;
 mod input;
 mod messages;
+mod motion;
 mod navigation;
 mod physics;
 mod project;
@@ -29,6 +30,7 @@ pub(super) fn register(table: &mut FunctionTable) {
     physics::register(table);
     tiles::register(table);
     navigation::register(table);
+    motion::register(table);
     sound::register(table);
     project::register(table);
     random::register(table);

@@ -22,12 +22,15 @@ pub struct Sequencer {
     /// The message when this sequence ends.
     #[field(hint = Message)]
     pub then: Name,
-    /// The input action that skips this sequence to its end.
+    /// The input action that skips this sequence to its end. With no sequence here, it skips all that the entity plays.
     #[field(hint = Action)]
     pub skip_with: Name,
     /// Who plays each role that a sequence names.
     #[field(key = "role")]
     pub actors: Vec<Actor>,
+    /// The sequence that autoplay has started.
+    #[field(runtime, name = "_autoplayed")]
+    pub(super) autoplayed: SequencePath,
 }
 
 /// The entity that plays a role.

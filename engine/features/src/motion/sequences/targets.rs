@@ -64,7 +64,7 @@ fn camera_of_seat(world: &World, seat: u8) -> Option<Entity> {
 }
 
 /// Turns each link in a key's value into an entity. `.` is the owner, and `./lid` its child.
-pub(super) fn bind_links(world: &World, owner: Entity, value: &mut Value) {
+pub(in crate::motion) fn bind_links(world: &World, owner: Entity, value: &mut Value) {
     value.visit_references(&mut |reference| {
         if let Value::Link(id) = reference
             && let Some(rest) = id.strip_prefix('.')

@@ -1,0 +1,29 @@
+//! Time as a whole number of beats, since a sum of `dt` drifts and would end a tick late.
+
+/// The usual tick rates divide it, and so does 1000.
+const BEATS_PER_SECOND: f64 = 7_056_000.0;
+
+/// Bounds a count of beats that a save or a script gives, so that no sum overflows. It is over four years.
+pub(super) const MAX_BEATS: f64 = 1e15;
+
+/// The beat of a time that a designer wrote. It is never later than the time that was meant.
+pub(super) fn beat_of(seconds: f32) -> i64 {
+    let milliseconds = (f64::from(seconds) * 1000.0).round();
+    let beats = if (milliseconds / 1000.0) as f32 == seconds {
+        milliseconds * (BEATS_PER_SECOND / 1000.0)
+    } else {
+        f64::from(seconds) * BEATS_PER_SECOND * (1.0 - f64::from(f32::EPSILON))
+    };
+    beats.clamp(0.0, MAX_BEATS) as i64
+}
+
+/// The beats of an update. They are never fewer than were meant.
+pub(super) fn beats_in(dt: f32, speed: f32) -> i64 {
+    let beats = f64::from(dt) * f64::from(speed) * BEATS_PER_SECOND;
+    let is_whole = (beats - beats.round()).abs() <= beats * 2.0 * f64::from(f32::EPSILON);
+    (if is_whole { beats.round() } else { beats.ceil() }).clamp(0.0, MAX_BEATS) as i64
+}
+
+pub(super) fn seconds_at(beat: i64) -> f32 {
+    (beat as f64 / BEATS_PER_SECOND) as f32
+}

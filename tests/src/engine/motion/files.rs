@@ -73,7 +73,7 @@ fn the_check_warns_of_a_target_that_is_missing_where_the_sequence_is_played() {
     ];
     let (_, out, errors) =
         run("weft", &["check", &project(&format!("{{ tracks: [\n{}] }}", tracks.join(",\n"))).file("")]);
-    let printed = out + &errors;
+    let printed = format!("{out}{errors}");
     let found: Vec<_> =
         printed.lines().filter_map(|line| line.split_once("s.sequence.json:")).map(|(_, rest)| rest).collect();
     let expected = [

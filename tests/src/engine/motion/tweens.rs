@@ -166,7 +166,7 @@ fn the_check_names_each_mistake_in_a_tween() {
         ("worlds/level.json", world),
     ]);
     let (_, out, errors) = run("weft", &["check", &folder.file("")]);
-    let printed = out + &errors;
+    let printed = format!("{out}{errors}");
     for expected in [
         "own.rhai:2:20: warning: `dial` has no field `nn`; did you mean `n`?",
         "and `dial.word` is none of them",

@@ -97,7 +97,12 @@ impl SequenceUse {
         let is_missing = target.component_as(needed, &model.schemas).is_none()
             && !added.deref().iter().any(|name| brings(model, name, needed));
         let whose = if target.id == self.spec.id { String::new() } else { format!("`{}` ", target.id) };
-        is_missing.then(|| ("field", format!("{whose}has no `{needed}`")))
+        let missing = if is_missing {
+            needed
+        } else {
+            lacks_parameter(model, &target, &field.path).then_some(field.path.as_str())?
+        };
+        Some(("field", format!("{whose}has no `{missing}`")))
     }
 
     /// `None` if only the running game can tell who is meant.
@@ -130,6 +135,16 @@ impl SequenceUse {
             _ => Ok(None),
         }
     }
+}
+
+/// Whether the path names a parameter that the entity's shader lacks.
+fn lacks_parameter(model: &Model, spec: &EntitySpec, path: &str) -> bool {
+    let [component, field, parameter, ..] = path.split('.').collect::<Vec<_>>()[..] else { return false };
+    let fields = model.schemas.get(component).and_then(|schema| schema.shader_fields());
+    let shader = fields
+        .filter(|[_, params]| *params == field)
+        .and_then(|[shader, _]| model.shader(spec.component_as(component, &model.schemas)?.get(shader)?.as_text()?));
+    shader.is_some_and(|shader| FieldSchema::find(&shader.params, parameter).is_none())
 }
 
 /// Whether the id is that of a hero or a traveller, or of a child of one, in any world.

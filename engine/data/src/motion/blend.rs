@@ -42,6 +42,8 @@ pub fn blend(from: &Value, to: &Value, part: f32) -> Option<Value> {
             Value::Int(from.saturating_add(((to as f64 - from as f64) * f64::from(part)).round() as i64))
         }
         (&Value::Float(from), &Value::Float(to)) => Value::Float(between(from, to)),
+        (&Value::Int(from), &Value::Float(to)) => Value::Float(between(from as f32, to)),
+        (&Value::Float(from), &Value::Int(to)) => Value::Float(between(from, to as f32)),
         (Value::Vec2(from), Value::Vec2(to)) => Value::Vec2([between(from.x, to.x), between(from.y, to.y)].into()),
         (&Value::Color(from), &Value::Color(to)) => Value::Color(blend_colors(from, to, part)),
         _ => return item_by_item(from, to, |from, to| blend(from, to, part)),
@@ -63,6 +65,7 @@ fn sum(base: &Value, more: &Value, sign: i8) -> Option<Value> {
     Some(match (base, more) {
         (Value::Int(base), Value::Int(more)) => Value::Int(base.saturating_add(more.saturating_mul(sign.into()))),
         (&Value::Float(base), &Value::Float(more)) => Value::Float(add(base, more)),
+        (Value::Int(_), Value::Float(more)) => sum(base, &Value::Int(more.round() as i64), sign)?,
         (Value::Vec2(base), Value::Vec2(more)) => Value::Vec2([add(base.x, more.x), add(base.y, more.y)].into()),
         _ => return item_by_item(base, more, |base, more| sum(base, more, sign)),
     })

@@ -3,7 +3,7 @@
 use glam::BVec2;
 use weft_data::ecs::{FieldId, World};
 use weft_data::motion::typed;
-use weft_data::schema::{Entity, FieldSchema, FieldType, Name, Value};
+use weft_data::schema::{Entity, FieldSchema, FieldType, Hint, Name, Value};
 
 /// A resolved path. It serves every entity in every world of one program.
 pub(super) struct FieldSlot {
@@ -11,6 +11,8 @@ pub(super) struct FieldSlot {
     pub schema: FieldSchema,
     /// The axes of the entity's position that it is.
     pub position_axes: BVec2,
+    /// It has no fixed type, and holds what a file spells. A shader gives its parameters types.
+    is_plain: bool,
     id: FieldId,
     parts: Vec<Name>,
 }
@@ -24,7 +26,8 @@ impl FieldSlot {
             "transform.position" => BVec2::TRUE,
             _ => BVec2::new(path == "transform.position.x", path == "transform.position.y"),
         };
-        Some(Self { schema, position_axes, id, parts: steps.map(Name::from).collect() })
+        let is_plain = schema.ty == FieldType::Any && world.field_schema(id).hint != Some(Hint::ShaderParams);
+        Some(Self { schema, is_plain, position_axes, id, parts: steps.map(Name::from).collect() })
     }
 
     /// `None` if the entity, its component or the part is not there.
@@ -36,21 +39,16 @@ impl FieldSlot {
         for part in &self.parts {
             value = value.part(part)?;
         }
-        Some(if self.schema.ty == FieldType::Any { typed(&value) } else { value })
+        Some(if self.is_plain { typed(&value) } else { value })
     }
 
     /// `value` as the field would hold it: of its type, and within its range.
     pub fn fitted(&self, value: &Value) -> Option<Value> {
-        if self.schema.ty == FieldType::Any { Some(typed(value)) } else { self.schema.fit(value).ok() }
+        self.schema.fit(value).ok()
     }
 
     /// Writes a [fitted](Self::fitted) value to an entity that [has the field](Self::read).
     pub fn write(&self, world: &mut World, entity: Entity, value: Value) {
-        let value = if self.schema.ty == FieldType::Any && !matches!(value, Value::Float(_)) {
-            value.to_plain()
-        } else {
-            value
-        };
         if self.parts.is_empty() {
             world.store_field(entity, self.id, value);
             return;

@@ -183,3 +183,21 @@ fn the_check_names_each_mistake_in_a_tween() {
     }
     assert!(!printed.contains("#123"), "a tween's `from` is no formula: {printed}");
 }
+
+#[test]
+fn the_parameters_of_a_material_are_tweened_and_keyed() {
+    let shader = "var<private> strength: f32 = 1.0;\nvar<private> rings: i32 = 2;\nvar<private> glow: vec4f = vec4f(1.0, 1.0, 1.0, 1.0);
+        fn fragment(surface: Surface) -> vec4f { return glow * strength * f32(rings); }";
+    let keys =
+        "{ tracks: [{ id: 'g', field: 'material.params.glow', keys: [{ time: 0 }, { time: 1, value: '#000' }] }] }";
+    let entity = "{ id: 'e', components: { material: { shader: 'assets/m.wgsl' }, sequencer: { sequence: 'assets/g.sequence.json' },
+        rules: { list: [{ on: 'start', do: [{ kind: 'tween', field: 'material.params.strength', to: 0, seconds: 1 },
+            { kind: 'tween', field: 'material.params.rings', by: 4, seconds: 1 }] }] } } }";
+    let mut play = play(entity, &[("assets/m.wgsl", shader), ("assets/g.sequence.json", keys)]);
+    let shown =
+        |play: &mut Play| ["strength", "rings", "glow"].map(|name| play.text(&format!("e.material.params.{name}")));
+    assert_eq!(shown(play.run(30)), ["0.5", "4", "#808080"]);
+    assert_resumes(&mut play, 30);
+    assert_eq!(shown(&mut play), ["0", "6", "#000000"]);
+    assert!(play.log().is_empty());
+}

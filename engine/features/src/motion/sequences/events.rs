@@ -11,7 +11,7 @@ use crate::motion::time::beat_of;
 
 enum DueKey<'a> {
     Message(&'a MessageKey, Entity),
-    Sound(&'a SoundKey),
+    Sound(&'a SoundKey, Entity),
 }
 
 /// Fires the keys of a pass, in the order in which it meets them. `states` has one for each track.
@@ -28,8 +28,9 @@ pub(super) fn fire(
             (TrackKeys::Message(keys), Some(target)) => {
                 due.extend(pass.among(keys, |key| key.time).iter().map(|key| (key.time, DueKey::Message(key, target))));
             }
-            (TrackKeys::Sound(keys), _) if !is_silent => {
-                due.extend(pass.among(keys, |key| key.time).iter().map(|key| (key.time, DueKey::Sound(key))));
+            (TrackKeys::Sound(keys), target) if !is_silent => {
+                let source = target.unwrap_or(owner);
+                due.extend(pass.among(keys, |key| key.time).iter().map(|key| (key.time, DueKey::Sound(key, source))));
             }
             _ => {}
         }
@@ -41,9 +42,9 @@ pub(super) fn fire(
                 let data = data.as_record().cloned().unwrap_or_default();
                 context.messages.send(target, Message::new(message).from(owner).with_data(data));
             }
-            DueKey::Sound(SoundKey { sound, volume, pitch, .. }) => {
+            DueKey::Sound(SoundKey { sound, volume, pitch, .. }, source) => {
                 if let Some(path) = &sound.0 {
-                    context.play(Sound::effect(path, *volume, *pitch));
+                    context.play_from(source, Sound::effect(path, *volume, *pitch), None);
                 }
             }
             DueKey::Message(..) => {}

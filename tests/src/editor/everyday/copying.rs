@@ -126,6 +126,22 @@ fn a_type_brings_all_that_it_needs_into_another_project_in_one_step() {
 }
 
 #[test]
+fn a_sequence_comes_along_with_the_components_that_it_names_and_follows_their_new_names() {
+    const OPEN: &str = "assets/open.sequence.json";
+    let mut source = EditorWindow::on(Folder::new(&[
+        ("worlds/level.json", "{}"),
+        ("components/glint.json", "{ fields: { level: { type: 'float' } } }"),
+        (OPEN, "{ tracks: [{ id: 't', target: 'hero', field: 'glint.level', keys: [{ time: 1, value: 2 }] }] }"),
+        ("entities/chest.json", "{ components: { sequencer: { sequence: 'assets/open.sequence.json' } } }"),
+    ]));
+    let text = source.click("ListItem:chest").copy();
+    let mut other = EditorWindow::on(Folder::new(&[("worlds/level.json", "{}"), ("components/glint.json", "{}")]));
+    other.paste(&text).key("Enter");
+    assert_eq!(other.saved(OPEN, "/tracks/0/field"), "glint_2.level");
+    assert_no_errors(&mut other);
+}
+
+#[test]
 fn what_differs_takes_a_new_name_once_and_the_references_follow() {
     let text = cave().click("TreeItem:a").copy();
     let folder = Folder::new(&[

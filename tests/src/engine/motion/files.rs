@@ -11,7 +11,7 @@ fn each_mistake_in_a_file_is_named_with_its_place() {
     for (track, expected) in [
         ("field: 'dial.nn'", "2:19: error: `dial` has no field `nn`; did you mean `n`?"),
         ("field: 'dial.v.z'", "`dial.v` has no part `z`"),
-        ("field: 'dial.n', keys: [{ time: 0, value: 'x' }]", "2:53: error: expected a number"),
+        ("field: 'dial.n', keys: [{ time: 0, value: 'x' }]", "2:54: error: expected a number"),
         ("field: 'dial.part', keys: [{ time: 0, value: 2 }]", "must be at most 1"),
         ("field: 'dial.n', keys: [{ time: -1 }]", "`time` must be at least 0"),
         ("field: 'dial.n', keys: [{ value: 1 }]", "this key needs a `time`"),

@@ -6,6 +6,7 @@ use weft_engine::draw::LightSource;
 use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
+use super::drawing::draw;
 use super::tiles::support::level_files;
 use crate::support::{Play, maze};
 
@@ -95,6 +96,15 @@ fn a_walls_face_is_lit_a_tile_deep_with_no_seams_and_a_plank_casts_nothing() {
 }
 
 #[test]
+fn in_a_picture_a_torch_lights_the_floor_and_the_face_of_a_wall_but_not_what_is_behind() {
+    let entities = format!("{{ components: {{ sprite: {{ size: [2000, 2000] }} }} }}, {}", torch([40.0, 80.0]));
+    let game = ("game.json", "{ start: 'level', view: [256, 160], systems: { draw: { ambient: '#000' } } }");
+    let picture = draw(&Play::with(&Engine::new(|_| {}), maze(&["    ###"; 10], 0.0, &entities, &[game])));
+    let [floor, face, inside, behind] = [20, 68, 90, 120].map(|x| picture.pixel(x, 80)[0]);
+    assert!(floor > 200 && face > 200 && inside == 0 && behind == 0, "{floor} {face} {inside} {behind}");
+}
+
+#[test]
 fn slopes_turned_layers_and_tiles_by_rule_cast_shadows() {
     let slope = in_maze(&["    /"], [8.0, 12.0]);
     assert_eq!((reach(&slope, 0.0), reach(&slope, -10.0)), (72.0, RADIUS));
@@ -164,7 +174,8 @@ fn after_any_changes_shadows_are_those_of_a_fresh_game() {
     entities.extend((0..520).map(|_| "{}".to_string()));
     entities.extend((0..6).map(|number| {
         let (x, y) = (random.i32(0..200), random.i32(0..200));
-        format!("{{ id: 'c{number}', parent: 'p', components: {{ transform: {{ position: [{x}, {y}] }}, collider: {{}}, light: {{ shadows: true }} }} }}")
+        let shape = if number % 2 == 0 { "" } else { "shape: 'polygon', points: [[0, 0], [20, 0], [5, 5], [0, 20]]" };
+        format!("{{ id: 'c{number}', parent: 'p', components: {{ transform: {{ position: [{x}, {y}] }}, collider: {{ {shape} }}, light: {{ shadows: true }} }} }}")
     }));
     let mut play = Play::with(&Engine::new(|_| {}), maze(&["# # # #"; 6], 0.0, &entities.join(","), &[]));
     let shadows = |game: &Game| {
@@ -175,11 +186,12 @@ fn after_any_changes_shadows_are_those_of_a_fresh_game() {
         let world = play.runner.game.world_mut();
         let [walls, parent, child] = ["walls", "p", &format!("c{}", random.u8(..6))].map(|id| world.find(id).unwrap());
         let position = Vec2::new(random.f32(), random.f32()) * 400.0 - 200.0;
-        match random.u8(..5) {
+        match random.u8(..6) {
             0 => world.get_mut::<Transform>(parent).unwrap().position = position,
             1 => world.get_mut::<Transform>(walls).unwrap().rotation = position.x,
             2 => world.get_mut::<Collider>(child).unwrap().sensor ^= true,
             3 => _ = world.get_mut::<Tilemap>(walls).unwrap().cells.set(IVec2::new(4, random.i32(0..6)), None),
+            4 => world.get_mut::<Collider>(child).unwrap().offset = position / 10.0,
             _ => _ = world.set_parent(child, world.parent(child).is_none().then_some(parent)),
         }
         let fresh = Game::load(play.game().program(), &play.game().save()).unwrap();

@@ -1,11 +1,12 @@
 //! Lines, polygons and trails, by the triangles that they put into the draw list.
 
-use weft_engine::content::Playtest;
+use weft_engine::content::{Playtest, ProjectFile};
 use weft_engine::draw::{Blend, MeshVertex};
 use weft_engine::prelude::*;
 use weft_engine::sim::{Recording, RecordingLevel, RenderOptions};
 
-use crate::support::{Party, Play};
+use super::drawing::{BLUE, RED, draw, png};
+use crate::support::{Party, Play, files};
 
 type Triangles = Vec<[MeshVertex; 3]>;
 
@@ -111,7 +112,7 @@ fn a_concave_polygon_is_filled_in_either_winding_and_gets_a_border() {
 #[test]
 fn any_points_give_finite_triangles_and_a_crossed_polygon_a_warning() {
     let world = "{ entities: [{ components: { polygon: { points: [[0, 0], [9, 9], [9, 0], [0, 9]] } } }] }";
-    let program = Engine::new(|_| {}).load(&crate::support::files(&[("worlds/level.json", world)]));
+    let program = Engine::new(|_| {}).load(&files(&[("worlds/level.json", world)]));
     assert!(program.diagnostics[0].text.contains("crosses itself") && !program.has_errors());
 
     let mut play = Play::world(
@@ -132,6 +133,22 @@ fn any_points_give_finite_triangles_and_a_crossed_polygon_a_warning() {
         drawn += found.len();
     }
     assert!(drawn > 0);
+}
+
+#[test]
+fn in_a_picture_an_image_repeats_along_a_line_and_over_a_polygon_and_a_translucent_corner_is_even() {
+    let world = "{ systems: { draw: { background: '#000' } }, entities: [
+        { components: { line: { points: [[0, 8], [64, 8]], width: 8, image: 'assets/a.png', cap: 'flat' } } },
+        { components: { polygon: { points: [[0, 16], [64, 16], [64, 24], [0, 24]], image: 'assets/a.png', image_scale: 8 } } },
+        { components: { line: { points: [[0, 40], [40, 40], [40, 80]], width: 12, color: '#ffffff80' } } }] }";
+    let mut files = files(&[("worlds/level.json", world)]);
+    files.insert(ProjectFile::new("assets/a.png", png(2, &[RED, BLUE])));
+    let picture = draw(&Play::with(&Engine::new(|_| {}), files));
+    for y in [8, 20] {
+        assert_eq!([4, 12, 20, 60].map(|x| picture.pixel(x, y)), [RED, BLUE, RED, BLUE], "at {y}");
+    }
+    let greys = [[10, 40], [37, 42], [42, 37], [40, 60], [20, 60]].map(|[x, y]| picture.pixel(x, y)[0]);
+    assert!(greys[0] > 100 && greys[..4] == [greys[0]; 4] && greys[4] == 0, "{greys:?}");
 }
 
 const COMET: &str = "{ id: 'a', components: { transform: { position: [0, 100] }, motion: { velocity: [300, 0] },

@@ -78,7 +78,9 @@ impl PagedBounds {
                     for source in world.lineage(entity).map(|above| above.index as usize / PAGE_SLOTS) {
                         sources.entry(source).or_insert_with(|| stamps(source).collect());
                     }
-                    if let Some(bounds) = column.get(entity.index).and_then(|held| bounds_of(entity, held)) {
+                    let bounds = column.get(entity.index).and_then(|held| bounds_of(entity, held));
+                    // Bounds that are not numbers would spoil the page's union.
+                    if let Some(bounds) = bounds.filter(|bounds| !bounds.min.is_nan() && !bounds.max.is_nan()) {
                         page.bounds.push((entity, bounds));
                     }
                 }

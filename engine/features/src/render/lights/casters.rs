@@ -1,7 +1,6 @@
 //! What blocks light: solid tiles and colliders. They are read from the components, so that shadows show in a game that
 //! has never ticked.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -14,10 +13,15 @@ use weft_derive::Component;
 use weft_sim::RenderContext;
 
 use super::shadow_map::Occluder;
-use crate::physics::{Collider, RuledCollision, TileGeometry};
+use crate::physics::{Collider, RuledCollision, Shape, TileGeometry};
 use crate::render::paged_bounds::{PagedBounds, StampOf, follows_camera, stamp};
 use crate::tiles::Tilemap;
 use crate::visual::Sprite;
+
+/// The side of a square of the spatial hash.
+const SQUARE_SIDE: f32 = 128.0;
+/// A piece that covers more squares is in none, and every light looks at it.
+const MAX_SQUARES: f32 = 256.0;
 
 /// Says whether the entity blocks light, and leaves its physics alone. Without this, solid colliders and tiles do.
 #[derive(Component, Clone)]
@@ -46,6 +50,8 @@ pub(super) struct Casters {
     chosen: PagedBounds,
     /// What the sizes of sprites in `chosen` were read from.
     sheets: Arc<NameMap<SpriteSheet>>,
+    /// The polygon colliders of the last frame with their convex pieces, which are slow to find.
+    polygons: BTreeMap<Entity, (Collider, Vec<Vec<Vec2>>)>,
 }
 
 #[derive(Clone)]
@@ -60,7 +66,15 @@ struct CastingLayer {
 /// All that may cast a shadow into one frame.
 pub(super) struct NearCasters<'a> {
     layers: &'a BTreeMap<Entity, CastingLayer>,
-    shapes: Vec<(Entity, Rect, Vec<Occluder>)>,
+    pieces: PieceHash,
+}
+
+/// The convex pieces of entities in the world, in a spatial hash.
+#[derive(Default)]
+struct PieceHash {
+    pieces: Vec<(Entity, Rect, Occluder)>,
+    squares: BTreeMap<[i32; 2], Vec<usize>>,
+    oversized: Vec<usize>,
 }
 
 /// What an entity casts its shadow with, in its own frame.
@@ -82,8 +96,31 @@ impl Casters {
         });
         let also_read: [StampOf; 3] = [stamp::<Collider>, stamp::<Sprite>, stamp::<Tilemap>];
         near.extend(self.chosen.near(context, area, &also_read, |entity, _: &ShadowCaster| bounds_of(entity)));
-        let shapes = near.into_iter().map(|(entity, bounds)| (entity, bounds, occluders_of(context, entity)));
-        NearCasters { layers: &self.layers, shapes: shapes.collect() }
+        let mut known = std::mem::take(&mut self.polygons);
+        let mut pieces = PieceHash::default();
+        for (entity, _) in near {
+            let Some(shape) = shape_of(context, entity) else { continue };
+            let pose = context.pose(entity);
+            let (placement, thickness) = (pose.affine(), (shape.bounds().size() * pose.scale.abs()).min_element());
+            let depth = chosen_depth(world, entity);
+            let outlines = match shape {
+                CastingShape::Collider(collider) if collider.shape == Shape::Polygon => {
+                    let same = known.remove(&entity).filter(|(old, _)| old == collider);
+                    let split = same.unwrap_or_else(|| (collider.clone(), collider.convex_outlines()));
+                    self.polygons.entry(entity).or_insert(split).1.clone()
+                }
+                CastingShape::Collider(collider) => collider.convex_outlines(),
+                CastingShape::Box(area) => vec![area.corners().into()],
+            };
+            for mut corners in outlines {
+                for corner in &mut corners {
+                    *corner = placement.transform_point2(*corner);
+                }
+                let piece = Occluder { corners, depth: depth.unwrap_or(thickness), is_lit_through: depth.is_none() };
+                pieces.insert(entity, piece);
+            }
+        }
+        NearCasters { layers: &self.layers, pieces }
     }
 
     fn sync_layers(&mut self, context: &RenderContext<'_>) {
@@ -98,7 +135,7 @@ impl Casters {
                 known.remove(&entity).map(|layer| (layer.ruled, Some(layer.geometry))).unwrap_or_default();
             let Some(mut layer) = ruled.layer_if(world, content, entity, true) else { continue };
             if !layer.collides {
-                Cow::to_mut(&mut layer).collides = true;
+                layer.to_mut().collides = true;
             }
             let pose = context.pose(entity);
             let mut geometry = geometry
@@ -125,15 +162,44 @@ impl NearCasters<'_> {
                 occluders.push(Occluder { corners, depth: layer.depth, is_lit_through: false });
             }
         }
-        for (entity, bounds, pieces) in &self.shapes {
-            if bounds.overlaps(area) && !world.lineage(light).any(|above| above == *entity) {
-                occluders.extend_from_slice(pieces);
-            }
-        }
+        let others = self.pieces.near(area).filter(|(entity, _)| !world.lineage(light).any(|above| above == *entity));
+        occluders.extend(others.map(|(_, piece)| piece.clone()));
         for corner in occluders.iter_mut().flat_map(|occluder| &mut occluder.corners) {
             *corner -= area.center();
         }
         occluders
+    }
+}
+
+impl PieceHash {
+    fn insert(&mut self, entity: Entity, piece: Occluder) {
+        let (index, bounds) = (self.pieces.len(), Rect::around(piece.corners.iter().copied()));
+        match squares_of(bounds) {
+            Some(squares) => {
+                for square in squares {
+                    self.squares.entry(square).or_default().push(index);
+                }
+            }
+            None => self.oversized.push(index),
+        }
+        self.pieces.push((entity, bounds, piece));
+    }
+
+    /// The pieces whose bounds meet `area`, in the order in which they were inserted.
+    fn near(&self, area: Rect) -> impl Iterator<Item = (Entity, &Occluder)> {
+        let mut indices: Vec<usize> = match squares_of(area) {
+            Some(squares) => squares
+                .filter_map(|square| self.squares.get(&square))
+                .flatten()
+                .chain(&self.oversized)
+                .copied()
+                .collect(),
+            None => (0..self.pieces.len()).collect(),
+        };
+        indices.sort_unstable();
+        indices.dedup();
+        let near = indices.into_iter().map(|index| &self.pieces[index]);
+        near.filter(move |(_, bounds, _)| bounds.overlaps(area)).map(|(entity, _, piece)| (*entity, piece))
     }
 }
 
@@ -156,22 +222,12 @@ fn shape_of<'a>(context: &RenderContext<'a>, entity: Entity) -> Option<CastingSh
     (!world.is_generated(entity) && !follows_camera(world, entity)).then_some(shape)
 }
 
-/// The convex pieces of an entity's shape, in the world.
-fn occluders_of(context: &RenderContext<'_>, entity: Entity) -> Vec<Occluder> {
-    let Some(shape) = shape_of(context, entity) else { return Vec::new() };
-    let pose = context.pose(entity);
-    let (placement, thickness) = (pose.affine(), (shape.bounds().size() * pose.scale.abs()).min_element());
-    let depth = chosen_depth(context.world, entity);
-    let outlines = match shape {
-        CastingShape::Collider(collider) => collider.convex_outlines(),
-        CastingShape::Box(area) => vec![area.corners().into()],
-    };
-    let occluder = |outline: Vec<Vec2>| Occluder {
-        corners: outline.into_iter().map(|corner| placement.transform_point2(corner)).collect(),
-        depth: depth.unwrap_or(thickness),
-        is_lit_through: depth.is_none(),
-    };
-    outlines.into_iter().map(occluder).collect()
+/// The squares of the spatial hash that an area covers, unless they are too many.
+fn squares_of(area: Rect) -> Option<impl Iterator<Item = [i32; 2]>> {
+    let [first, last] = [area.min, area.max].map(|corner| (corner / SQUARE_SIDE).floor());
+    let is_few = (last - first + 1.0).element_product() <= MAX_SQUARES;
+    let [first, last] = [first, last].map(|corner| corner.as_ivec2());
+    is_few.then(|| (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| [x, y])))
 }
 
 impl CastingShape<'_> {

@@ -63,6 +63,13 @@ fn each_kind_of_corner_and_end_covers_its_shape_once() {
 }
 
 #[test]
+fn points_close_to_a_corner_do_not_pinch_it() {
+    let line =
+        shape("line: { points: [[0, 20], [74, 20], [77, 20], [80, 20], [80, 23], [80, 26], [80, 90]], width: 20 }");
+    assert_eq!([[69.0, 29.0], [72.0, 28.0], [75.0, 25.0], [68.0, 32.0]].map(|point| cover(&line, point)), [1, 1, 1, 0]);
+}
+
+#[test]
 fn a_line_closes_curves_tapers_and_changes_colour() {
     let closed = shape("line: { points: [[20, 20], [80, 20], [80, 80], [20, 80]], closed: true, join: 'miter' }");
     assert_eq!(

@@ -14,6 +14,8 @@ const FRINGE_PX: f32 = 0.75;
 pub(super) const MITER_LIMIT: f32 = 4.0;
 /// A smaller turn, in radians, needs no shaped corner.
 const SLIGHT_TURN: f32 = 0.2;
+/// A point at which the tangent of half the turn is smaller lies on a straight run.
+const STRAIGHT: f32 = 0.02;
 /// Points that are nearer to each other are one point.
 pub(super) const MIN_STEP: f32 = 1e-3;
 /// The most points of a line or a polygon.
@@ -107,6 +109,7 @@ impl Ribbon {
     /// Adds the triangles of a path. A closed path has its first point at its end again.
     pub fn tessellate(&self, mut points: Vec<RibbonPoint>, vertices: &mut Vec<MeshVertex>) {
         points.dedup_by(|point, before| point.position.distance(before.position) < MIN_STEP);
+        self.clear_corners(&mut points);
         let legs: Vec<_> = points.windows(2).map(|ends| ends[1].position - ends[0].position).collect();
         if legs.is_empty() || !legs.iter().all(|leg| leg.length().is_finite()) {
             return;
@@ -145,6 +148,26 @@ impl Ribbon {
                 push_quad(vertices, [pair[0][strip], pair[0][strip + 1]], [pair[1][strip], pair[1][strip + 1]]);
             }
         }
+    }
+
+    /// Removes the points of straight runs that the inner side of a corner would cut past, and so pinch the ribbon.
+    fn clear_corners(&self, points: &mut Vec<RibbonPoint>) {
+        let slant_at = |three: &[RibbonPoint]| slant([1, 2].map(|at| three[at].position - three[at - 1].position));
+        // Entry `i` is for the point `i + 1`.
+        let slants: Vec<_> = points.windows(3).map(slant_at).collect();
+        let mut is_kept = vec![true; points.len()];
+        for (corner, slant) in slants.iter().enumerate().filter(|(_, slant)| **slant >= STRAIGHT) {
+            let point = points[corner + 1];
+            let cut = slant * self.extents(point.width).1;
+            let is_in_the_way =
+                |other: &usize| slants[*other] < STRAIGHT && points[other + 1].position.distance(point.position) < cut;
+            let before = (0..corner).rev().take_while(is_in_the_way);
+            for other in before.chain((corner + 1..slants.len()).take_while(is_in_the_way)) {
+                is_kept[other + 1] = false;
+            }
+        }
+        let mut is_kept = is_kept.into_iter();
+        points.retain(|_| is_kept.next() == Some(true));
     }
 
     /// How far the solid part and the fringe reach from the middle.

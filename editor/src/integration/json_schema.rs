@@ -235,6 +235,7 @@ fn document(program: &Program, kind: &str) -> Json {
         AssetKind::Image,
         AssetKind::Font,
         AssetKind::Sound,
+        AssetKind::Recording,
         AssetKind::Tileset,
         AssetKind::TileRules,
         AssetKind::Sequence,

@@ -128,7 +128,6 @@ pub(super) fn member_label(member: &str) -> String {
         "volume" => "at volume".into(),
         "pitch" => "at pitch".into(),
         "range" => "heard within".into(),
-        "everyone" => "for everyone".into(),
         "result" => "with the result".into(),
         other => other.replace('_', " "),
     }

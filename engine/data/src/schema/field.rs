@@ -105,6 +105,8 @@ pub enum AssetKind {
     Sequence,
     /// A shader for a material.
     Shader,
+    /// A sound that is no cue.
+    Recording,
 }
 
 impl AssetKind {
@@ -118,6 +120,7 @@ impl AssetKind {
             Self::Sequence => &[".sequence.json"],
             Self::Shader => &[".wgsl"],
             Self::Font => &[".ttf", ".otf"],
+            Self::Recording => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
             Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid", ".sound.json"],
         }
     }

@@ -102,6 +102,8 @@ reference_field!(
     FontPath => FieldType::Asset(AssetKind::Font),
     /// A field that names a sound or a piece of music.
     SoundPath => FieldType::Asset(AssetKind::Sound),
+    /// A field that names a sound that is no cue.
+    RecordingPath => FieldType::Asset(AssetKind::Recording),
     /// A field that names a tileset.
     TilesetPath => FieldType::Asset(AssetKind::Tileset),
     /// A field that names a file of tile rules.

@@ -22,6 +22,8 @@ const MAX_UNRELIABLE_BYTES: usize = 2400;
 const MAX_IN_FLIGHT_BYTES: usize = 256 << 10;
 /// An older sound is not worth playing, and is no longer resent.
 const MAX_SOUND_AGE_TICKS: u64 = 30;
+/// Of one tick's sounds with a position, a guest is sent this many.
+const MAX_PLACED_SOUNDS: usize = 256;
 
 pub(super) struct ReplicationState {
     pub seat: u8,
@@ -77,12 +79,15 @@ impl ReplicationState {
             interest.clear_dirty_up_to(self.baseline);
             interest.update(snapshot, world, zones, self.seat, sequence);
         }
+        let mut placed_count = 0;
         for (sound, zones) in sounds {
             let is_wanted = match sound {
                 Sound::Rumble { seat: Some(seat), .. } => *seat == self.seat,
                 _ => self.interest_sets.last().is_some_and(|top| top.is_in_all_zones(zones)),
             };
-            if is_wanted {
+            let is_placed = is_wanted && matches!(sound, Sound::Placed { .. });
+            placed_count += usize::from(is_placed);
+            if is_wanted && (!is_placed || placed_count <= MAX_PLACED_SOUNDS) {
                 self.sounds.push_back((sequence, sound.clone()));
             }
         }

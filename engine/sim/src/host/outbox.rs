@@ -26,6 +26,8 @@ pub struct Outbox {
     pub alert: Option<String>,
     /// For each sound, the entity that made it and its ancestors.
     emitters: Vec<Vec<Entity>>,
+    /// How many of the sounds have a position.
+    placed_count: usize,
     /// Shared with snapshots, and with the outboxes that the host has taken.
     reported: Arc<FaultLog>,
 }
@@ -64,7 +66,16 @@ impl Outbox {
     pub fn queue_sound(&mut self, sound: Sound, emitter: Vec<Entity>) {
         /// More than a mixer can play. It bounds the queue when the host never takes the outbox.
         const MAX_QUEUED_SOUNDS: usize = 256;
-        if self.sounds.len() < MAX_QUEUED_SOUNDS {
+        /// Most sounds with a position may be out of earshot, and must not crowd out the one that is near.
+        const MAX_PLACED_SOUNDS: usize = 4096;
+        let is_placed = matches!(sound, Sound::Placed { .. });
+        let has_room = if is_placed {
+            self.placed_count < MAX_PLACED_SOUNDS
+        } else {
+            self.sounds.len() < MAX_QUEUED_SOUNDS + self.placed_count
+        };
+        if has_room {
+            self.placed_count += usize::from(is_placed);
             self.sounds.push(sound);
             self.emitters.push(emitter);
         }
@@ -84,6 +95,7 @@ impl Outbox {
             log: Vec::new(),
             alert: None,
             emitters: Vec::new(),
+            placed_count: 0,
             reported,
         };
         std::mem::replace(self, empty)

@@ -102,7 +102,7 @@ fn a_wrong_cue_is_told_with_its_place() {
     for (cue, expected) in [
         ("{}", "warning: this cue is silent"),
         ("{ files: ['assets/301.wav'] }", "1:11: error: there is no asset `assets/301.wav`"),
-        ("{ files: ['assets/step.sound.json'] }", "a cue lists only recordings"),
+        ("{ files: ['assets/step.sound.json'] }", "does not fit here"),
         ("{ files: 'assets/300.wav', max_voices: 0 }", "`max_voices` must be at least 1"),
         ("{ files: 'assets/300.wav', random_pich: 1 }", "did you mean `random_pitch`?"),
         ("[]", "expected an object"),

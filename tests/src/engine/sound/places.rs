@@ -48,6 +48,16 @@ fn an_effect_pans_and_fades_by_its_rules_range_its_cues_or_a_scripts() {
 }
 
 #[test]
+fn a_thousand_far_sounds_in_one_tick_crowd_out_no_near_or_plain_one() {
+    let shot = |fields: &str| on_keys(&[("fire", &format!("{{ kind: 'sound', {fields} }}"))]);
+    let far = vec![at(5000.0, &shot("sound: 'assets/700.wav', range: 320")); 1000].join(",");
+    let (near, plain) =
+        (at(0.0, &shot("sound: 'assets/300.wav', range: 320")), at(0.0, &shot("sound: 'assets/500.wav'")));
+    let samples = Hearing::new(&format!("{CAMERA}, {far}, {near}, {plain}"), &[]).tap("fire").settled();
+    assert_near([300, 500, 700].map(|hertz| share(&samples, hertz)), [1.0, 1.0, 0.0]);
+}
+
+#[test]
 fn a_door_is_heard_from_the_world_that_it_leaves() {
     let door =
         on_keys(&[("up", "{ kind: 'sound', sound: 'assets/300.wav', range: 320 }, { kind: 'goto', world: 'far' }")]);

@@ -22,7 +22,7 @@ fn a_rule_shakes_the_seat_of_its_entity_or_of_the_other_party() {
         seat_of(&format!("seat: {{ number: 2 }}, {}", rule("start", "strength: 1, seconds: 3"))),
         [Sound::rumble(Some(2), 1.0, 3.0)]
     );
-    assert_eq!(seat_of(&rule("start", "everyone: true")), [Sound::rumble(None, 0.5, 0.2)]);
+    assert_eq!(seat_of(&rule("start", "felt_by: 'everyone'")), [Sound::rumble(None, 0.5, 0.2)]);
     let spike = format!("{{ components: {{ collider: {{ sensor: true }}, {} }} }}", rule("touch", ""));
     let hero = "{ components: { collider: {}, body: {}, seat: { number: 1 } } }";
     assert_eq!(asked(&mut Play::world(&format!("{spike}, {hero}"))), [Sound::rumble(Some(1), 0.5, 0.2)]);
@@ -62,7 +62,7 @@ fn a_guest_is_sent_its_own_rumbles_and_everyones() {
             "{{ components: {{ seat: {{ number: {seat} }}, timer: {{ seconds: 1 }}, rules: {{ list: [{rule}] }} }} }}"
         )
     };
-    let mut party = Party::in_world(&[shake(0, ""), shake(2, ""), shake(0, "everyone: true")].join(","), &[]);
+    let mut party = Party::in_world(&[shake(0, ""), shake(2, ""), shake(0, "felt_by: 'everyone'")].join(","), &[]);
     party.join().run(10).join().run(90);
     let [own, all] = [Some(2), None].map(|seat| Sound::rumble(seat, 0.5, 0.2));
     assert_eq!([1, 2].map(|member| party.game_mut(member).take_outbox().sounds), [vec![all.clone()], vec![own, all]]);

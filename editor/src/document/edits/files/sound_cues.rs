@@ -14,9 +14,7 @@ impl Draft {
         let family = family_of(recording);
         let path = format!("{family}{}", SoundCue::EXTENSION);
         if self.file(&path).is_none() {
-            let is_variant = |other: &&Name| {
-                AssetKind::Sound.accepts(other) && !SoundCue::is_at(other) && family_of(other) == family
-            };
+            let is_variant = |other: &&Name| AssetKind::Recording.accepts(other) && family_of(other) == family;
             let files = self.model.assets().keys().filter(is_variant).cloned().map(Value::Text).collect();
             let root = Record::from([("files", Value::List(files)), ("random_pitch", Value::Int(1))]);
             self.create(SymbolKind::Asset, &path, &path, root)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use weft_data::draw::SoundCue;
-use weft_data::schema::{Field, FieldSchema, FieldType, Name, SoundPath, Value};
+use weft_data::schema::{Field, FieldSchema, FieldType, Name, Value};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::ProjectFile;
@@ -34,21 +34,12 @@ fn read_file(reader: &mut ValueReader<'_>) -> Option<SoundCue> {
         }
     }
     let files = reader.member(&root, "files", |reader, written| match written {
-        Value::Text(_) => Some(vec![read_recording(reader, written)?]),
-        _ => reader.items(written, read_recording),
+        Value::Text(_) => Some(vec![reader.parse(written)?]),
+        _ => reader.items(written, ValueReader::parse),
     });
     let cue = SoundCue { files: files.unwrap_or_default(), ..SoundCue::from_value(&Value::Record(values))? };
     if cue.paths().next().is_none() && reader.diagnostic_count() == 0 && reader.file().syntax_errors().is_empty() {
         reader.report(Diagnostic::warning("", "this cue is silent until `files` lists a recording"), MemberPart::Value);
     }
     Some(cue)
-}
-
-fn read_recording(reader: &mut ValueReader<'_>, written: &Value) -> Option<SoundPath> {
-    match reader.parse(written)? {
-        SoundPath(Some(path)) if SoundCue::is_at(&path) => {
-            reader.fail(format!("`{path}` is a cue, and a cue lists only recordings"))
-        }
-        recording => Some(recording),
-    }
 }

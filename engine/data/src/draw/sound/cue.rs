@@ -2,13 +2,13 @@
 
 use weft_derive::Field;
 
-use crate::schema::{Name, SoundPath};
+use crate::schema::{Name, RecordingPath};
 
 /// The contents of a `.sound.json` file. A plain recording plays as a cue with these defaults does.
 #[derive(Field, Clone, Debug, PartialEq)]
 pub struct SoundCue {
     /// The recordings. Each play picks one by chance, and never the same twice running.
-    pub files: Vec<SoundPath>,
+    pub files: Vec<RecordingPath>,
     /// 1 is as recorded.
     #[field(default = 1.0, min = 0.0, max = 4.0)]
     pub volume: f32,

@@ -8,7 +8,7 @@ use weft_data::schema::{Computed, Entity, Name, TypeName, Value, WorldName, is_v
 use weft_sim::{AssignError, FieldPath, Message, PathSubject, SaveRequest, Transition, WorldChange, record_to_add};
 
 use super::error::{ActionError, MAX_TEXT_BYTES};
-use super::format::{MAX_PITCH, MAX_VOLUME, MIN_PITCH, RuleAction};
+use super::format::{MAX_PITCH, MAX_VOLUME, MIN_PITCH, RuleAction, RumbleAudience};
 use crate::logic::parties::recipients;
 use crate::logic::scope::FieldScope;
 
@@ -47,9 +47,9 @@ impl FieldScope<'_, '_> {
                 let range = Some(self.typed("range", range)?).filter(|range| *range > 0.0);
                 self.context.play_from(entity, Sound::Effect { path, volume, pitch }, range);
             }
-            RuleAction::Rumble { strength, seconds, everyone } => {
+            RuleAction::Rumble { strength, seconds, felt_by } => {
                 let (strength, seconds) = (self.typed("strength", strength)?, self.typed("seconds", seconds)?);
-                let seat = if *everyone { None } else { self.seat_concerned() };
+                let seat = if *felt_by == RumbleAudience::Everyone { None } else { self.seat_concerned() };
                 self.context.play(Sound::rumble(seat, strength, seconds));
             }
             RuleAction::Goto { world, at, data } => {

@@ -101,8 +101,8 @@ pub enum RuleAction {
         /// How long the gamepad shakes.
         #[field(default = Computed::Plain(0.2), min = 0.0, max = 10.0, unit = "s")]
         seconds: Computed<f32>,
-        /// All players feel it, and not only the one whom this entity or the other party belongs to.
-        everyone: bool,
+        /// Who feels it: the player whom this entity or the other party belongs to, or everyone.
+        felt_by: RumbleAudience,
     },
     Goto {
         /// Where the game goes on.
@@ -253,6 +253,12 @@ pub enum RuleAction {
         #[field(default = Computed::Plain(Color::hex(0)))]
         color: Computed<Color>,
     },
+}
+
+#[derive(Field, Clone, Copy, PartialEq)]
+pub enum RumbleAudience {
+    Player,
+    Everyone,
 }
 
 pub(super) const MAX_VOLUME: f32 = 4.0;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
+use crate::engine::drawing::{BLUE, RED, png};
 use crate::support::{Browser, Folder, eventually, repository, run, serve};
 
 const STARTED: &str = "window.weft && document.getElementById('cover').hidden";
@@ -176,4 +177,73 @@ fn a_released_save_is_taken_over_and_a_stale_tab_does_not_overwrite_what_another
     browser.screenshot().save(Path::new(env!("CARGO_TARGET_TMPDIR")).join("web-stale-tab.png")).unwrap();
     browser.new_tab();
     open(&mut browser, "gold 12 volume 0.5");
+}
+
+/// A still world with every kind of drawing in it, in a view of the size of the browser's window.
+fn showcase() -> Folder {
+    let thing = |x: u32, y: u32, components: &str| {
+        format!("{{ components: {{ transform: {{ position: [{x}, {y}] }}, {components} }} }}")
+    };
+    let looks = [
+        "outline: { width: 3 }",
+        "glow: { radius: 40 }",
+        "drop_shadow: { blur: 6, offset: [12, 12] }",
+        "dissolve: { grain: 12 }",
+        "wave: { sway: [8, 0], speed: 0 }",
+        "palette_swap: { swaps: [{ from: '#f00', to: '#0f0' }] }",
+        "material: { shader: 'assets/invert.wgsl' }",
+        "collider: {}",
+    ];
+    let picture = "sprite: { image: 'assets/a.png', size: [80, 80] }";
+    let mut entities =
+        Vec::from_iter((1..).zip(looks).map(|(column, look)| thing(column * 130, 200, &format!("{picture}, {look}"))));
+    for (column, blend) in (1..).zip(["add", "multiply", "screen"]) {
+        entities.push(thing(
+            column * 130,
+            400,
+            &format!("sprite: {{ size: [80, 80], color: '#c84', blend: '{blend}' }}"),
+        ));
+    }
+    entities.push(thing(
+        600,
+        400,
+        "polygon: { points: [[0, 0], [90, 20], [30, 90]] }, text: { text: 'Weft', size: 40 }",
+    ));
+    entities.push(thing(900, 330, "light: { radius: 500, shadows: true }, bloom: {}, vignette: {}, color_grade: { hue: 20 }, crt: { line_height: 6 }"));
+    let project = Folder::new(&[
+        (
+            "game.json",
+            "{ start: 'level', view: [1280, 720], systems: { draw: { background: '#789', ambient: '#888' } } }",
+        ),
+        ("worlds/level.json", &format!("{{ entities: [{}] }}", entities.join(","))),
+        (
+            "assets/invert.wgsl",
+            "fn fragment(surface: Surface) -> vec4f { return vec4f(1.0 - picture(surface.uv).rgb, 1.0); }",
+        ),
+    ]);
+    std::fs::write(project.file("assets/a.png"), png(2, &[RED, BLUE])).unwrap();
+    project
+}
+
+#[test]
+#[ignore = "needs the web player and Chromium"]
+fn webgl2_draws_what_the_native_player_does_also_after_its_context_is_lost() {
+    let project = showcase();
+    let ((folder, page), mut browser) = (published(project.path()), Browser::start());
+    let file = folder.file("native.png");
+    run("weft-player", &[project.path().to_str().unwrap(), "--headless", "--ticks", "1", "--screenshot", &file]);
+    let native = image::open(file).unwrap().into_rgba8();
+    let size = json!({ "width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": false });
+    browser.call("Emulation.setDeviceMetricsOverride", size);
+    browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": "delete Navigator.prototype.gpu" }));
+    browser.open(&page).wait_for(STARTED);
+    let is_like_native = |browser: &mut Browser| {
+        let web = browser.screenshot();
+        web.save(Path::new(env!("CARGO_TARGET_TMPDIR")).join("web-effects.png")).unwrap();
+        web.iter().zip(native.iter()).filter(|(web, native)| web.abs_diff(**native) > 8).count() < 2000
+    };
+    eventually("the page shows what the native player does", || is_like_native(&mut browser));
+    browser.value("window.lost = document.getElementById('game'); lost.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
+    browser.wait_for("document.getElementById('game') != window.lost");
+    eventually("the new canvas shows the same", || is_like_native(&mut browser));
 }

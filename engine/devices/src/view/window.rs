@@ -1,6 +1,7 @@
 //! Runs a desktop window, and opens it again with the same app when its graphics device is lost. eframe cannot give a
 //! window another device.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use egui::{Context, ViewportBuilder, ViewportCommand};
@@ -45,7 +46,8 @@ pub fn run_window<A: eframe::App>(
     let (mut create, mut app) = (Some(create), None);
     let mut quick_failures = 0;
     loop {
-        let (mut loss, began) = (LossWatch::default(), Instant::now());
+        // There is a watch once the window has opened.
+        let (mut loss, began) = (None::<LossWatch>, Instant::now());
         let (create_slot, app_slot, loss_slot) = (&mut create, &mut app, &mut loss);
         let open: eframe::AppCreator<'_> = Box::new(move |creation| {
             let mut time_offset = 0.0;
@@ -53,11 +55,10 @@ pub fn run_window<A: eframe::App>(
                 Some(create) => *app_slot = Some(create(creation)),
                 None => time_offset = carry_over(creation),
             }
-            if let Some(state) = &creation.wgpu_render_state {
-                *loss_slot = watch_device(&creation.egui_ctx, state);
-            }
+            let watch = creation.wgpu_render_state.as_ref().map(|state| watch_device(&creation.egui_ctx, state));
+            let loss = loss_slot.insert(watch.unwrap_or_default()).clone();
             let app = app_slot.as_mut().ok_or("the window has no app")?;
-            Ok(Box::new(LentApp { app, loss: loss_slot.clone(), time_offset }))
+            Ok(Box::new(LentApp { app, loss, time_offset }))
         });
         // With clipboard shortcuts on, Ctrl+X, Ctrl+C and Ctrl+V would not arrive as keys, which a game may use.
         let options = eframe::NativeOptions {
@@ -66,16 +67,22 @@ pub fn run_window<A: eframe::App>(
             wgpu_options: graphics_configuration(),
             ..Default::default()
         };
-        let result = eframe::run_native_ext(name, options, Some(context.clone()), open);
-        let has_failed_to_reopen = result.is_err() && quick_failures > 0;
-        if !loss.is_lost() && !has_failed_to_reopen {
-            return Ok(result?);
+        let run = || eframe::run_native_ext(name, options, Some(context.clone()), open);
+        match catch_unwind(AssertUnwindSafe(run)) {
+            // wgpu panics as it drops a Vulkan surface whose last frame could not be presented. On Linux the next run
+            // then only ends the interrupted event loop, and opens no window.
+            Err(_) if loss.as_ref().is_some_and(LossWatch::is_lost) => {}
+            Err(panic) => resume_unwind(panic),
+            Ok(result) if loss.as_ref().map_or(quick_failures == 0, |loss| !loss.is_lost()) => return Ok(result?),
+            Ok(_) => {}
         }
         quick_failures = if began.elapsed() < STEADY_TIME { quick_failures + 1 } else { 1 };
         if quick_failures > MAX_QUICK_FAILURES {
             return Err(WindowError::KeepsFailing);
         }
-        tracing::warn!("The graphics device was lost, so the window opens again");
+        if loss.is_some() {
+            tracing::warn!("The graphics device was lost, so the window opens again");
+        }
         viewport = as_it_was(viewport, &context);
         std::thread::sleep(REOPEN_DELAY);
     }

@@ -10,7 +10,8 @@ use crate::timing::{median, report, timed};
 const COUNT: usize = 100_000;
 
 pub fn run() {
-    sprites();
+    sprites(1);
+    sprites(7);
     shadows();
 }
 
@@ -39,11 +40,11 @@ fn shadows() {
     report("32 moving lights with shadows, among 100,000 crates", frame_time(COUNT), "among 2,000", frame_time(2000));
 }
 
-fn sprites() {
+fn sprites(layers: usize) {
     let sprite = |number: usize| {
-        let (x, y, image) = (number % 600, number / 600, number % 10);
+        let (x, y, image, layer) = (number % 600, number / 600, number % 10, number % layers);
         format!(
-            "components: {{ transform: {{ position: [{x}, {y}] }}, motion: {{ velocity: [9, 9] }}, sprite: {{ image: 'assets/{image}.png' }} }}"
+            "components: {{ transform: {{ position: [{x}, {y}] }}, motion: {{ velocity: [9, 9] }}, sprite: {{ image: 'assets/{image}.png', layer: {layer} }} }}"
         )
     };
     let mut files = crowd(COUNT, sprite, &[]);
@@ -65,7 +66,7 @@ fn sprites() {
     let (source, mut target) = (vec![1u8; bytes], vec![2u8; bytes]);
     let copy = median((0..21).map(|_| timed(|| std::hint::black_box(&mut target).copy_from_slice(&source))));
     report(
-        &format!("draw 100,000 moving sprites, in {} call(s)", device.draw_calls()),
+        &format!("draw 100,000 moving sprites in {layers} layer(s), in {} call(s)", device.draw_calls()),
         ours,
         "copying their instances",
         copy,

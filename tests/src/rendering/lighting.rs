@@ -26,3 +26,24 @@ fn the_screen_what_is_added_and_what_is_unlit_keep_their_colours_in_the_dark() {
     let seen = [(20, 20), (32, 32), (8, 8), (56, 8), (8, 56)].map(|(x, y)| image.pixel(x, y));
     assert_eq!(seen, [BLACK, WHITE, RED, RED, BLACK]);
 }
+
+#[test]
+fn lights_add_up_in_their_colours_and_cones() {
+    let lights = [
+        floor("#fff"),
+        at(32.0, 32.0, "light: { color: '#f00', radius: 24 }"),
+        at(32.0, 32.0, "light: { color: '#00f', radius: 24, cone: 90, direction: 0 }"),
+    ];
+    let image = shot("ambient: '#000'", &lights.concat());
+    assert!(matches!([image.pixel(38, 32), image.pixel(25, 32)], [[200.., 0, 200.., 255], [200.., 0, 0, 255]]));
+    assert_eq!(image.pixel(57, 32), BLACK);
+}
+
+#[test]
+fn each_of_many_lights_has_its_own_shadows() {
+    let dim = at(8.0, 8.0, "light: { radius: 6, shadows: true, brightness: 0.01 }").repeat(70);
+    let wall = at(40.0, 32.0, "collider: { size: [4, 16] }");
+    let torch = at(28.0, 32.0, "light: { radius: 60, shadows: true, color: '#fff' }");
+    let image = shot("ambient: '#000'", &[floor("#fff"), dim, wall, torch].concat());
+    assert!(image.pixel(6, 32)[0] > 150 && image.pixel(50, 32) == BLACK);
+}

@@ -6,5 +6,6 @@ mod entity_effects;
 mod filtering;
 mod lighting;
 mod scene;
+mod shaders;
 mod steadiness;
 mod view_effects;

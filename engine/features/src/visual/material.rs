@@ -9,7 +9,7 @@ use weft_sim::{Context, Registry};
 
 /// Draws the entity and its children, or the whole view, through a shader of your own.
 #[derive(Component, Clone)]
-#[component(group = "Effects", sync = All)]
+#[component(group = "Looks", sync = All)]
 pub struct Material {
     /// A file of WGSL that gives each pixel its colour.
     pub shader: ShaderPath,

@@ -7,6 +7,7 @@ use weft_data::schema::Entity;
 use weft_sim::RenderContext;
 
 use super::entity::{Dissolve, DropShadow, Glow, Outline, PaletteSwap, Unlit, Wave};
+use crate::visual::material::{Material, MaterialTarget};
 
 /// Notes which entities have effects, and how far the widest of them reaches.
 pub(super) fn find_holders(context: &mut RenderContext<'_>) {
@@ -18,6 +19,7 @@ pub(super) fn find_holders(context: &mut RenderContext<'_>) {
         World::holders_of::<PaletteSwap>,
         World::holders_of::<Wave>,
         World::holders_of::<Unlit>,
+        World::holders_of::<Material>,
     ];
     context.with_effects = holders.iter().fold(world.holders_of::<Outline>(), |all, of| all.or(&of(world)));
 
@@ -51,6 +53,7 @@ pub(crate) fn look_of(
         nearest(world, owner).and_then(Outline::halo),
     ];
     let palette = nearest::<PaletteSwap>(world, owner);
+    let mut materials = world.lineage(owner).filter_map(|above| world.get::<Material>(above));
     Some(Look {
         owner: Some(owner),
         placement: placement_of(owner),
@@ -60,6 +63,8 @@ pub(crate) fn look_of(
         waving: nearest::<Wave>(world, owner).and_then(|wave| wave.waving(context.time_of(owner))),
         swaps: palette.map(PaletteSwap::pairs).unwrap_or_default(),
         swap_tolerance: palette.map_or(0.0, |palette| palette.tolerance),
-        material: None,
+        material: materials
+            .find(|material| material.on == MaterialTarget::Entity)
+            .and_then(|material| material.bound(context.content)),
     })
 }

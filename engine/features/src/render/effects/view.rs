@@ -7,6 +7,11 @@ use weft_data::schema::{Color, Entity};
 use weft_derive::Component;
 use weft_sim::{Registry, RenderContext, SystemSetup};
 
+use crate::visual::material::{Material, MaterialTarget};
+
+/// Each material on the view draws all of it once more.
+const MAX_VIEW_MATERIALS: usize = 16;
+
 /// Bright parts of the world spill light over their surroundings.
 #[derive(Component, Clone)]
 #[component(group = "View effects", sync = All)]
@@ -108,7 +113,7 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 pub(super) fn declare_uses(system: SystemSetup<'_>) -> SystemSetup<'_> {
-    system.uses::<Bloom>().uses::<Vignette>().uses::<ColorGrade>().uses::<Blur>().uses::<Crt>()
+    system.uses::<Bloom>().uses::<Vignette>().uses::<ColorGrade>().uses::<Blur>().uses::<Crt>().uses::<Material>()
 }
 
 /// Of each kind of effect, the first that is enabled counts.
@@ -117,6 +122,7 @@ pub(super) fn collect(context: &mut RenderContext<'_>) {
     let grade = holders::<ColorGrade>(context).find(|grade| grade.enabled);
     let vignette = holders::<Vignette>(context).find(|vignette| vignette.enabled);
     let crt = holders::<Crt>(context).find(|crt| crt.enabled);
+    let materials = holders::<Material>(context).filter(|material| material.on == MaterialTarget::View);
     context.effects = ViewEffects {
         blur: holders::<Blur>(context).find(|blur| blur.enabled).map_or(0.0, |blur| blur.radius),
         blooming: blooming.map(|&Bloom { threshold, strength, radius, .. }| Blooming { threshold, strength, radius }),
@@ -129,7 +135,7 @@ pub(super) fn collect(context: &mut RenderContext<'_>) {
         }),
         vignetting: vignette
             .map(|vignette| Vignetting { color: vignette.color.faded(vignette.strength), clear: vignette.clear }),
-        materials: Vec::new(),
+        materials: materials.filter_map(|material| material.bound(context.content)).take(MAX_VIEW_MATERIALS).collect(),
         tube: crt.map(|&Crt { curve, scanlines, line_height, fringe, .. }| Tube {
             curve,
             scanlines,

@@ -85,7 +85,16 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
     if size.element_product() > MAX_PIXELS {
         return Err(CommandError::ImageTooLarge { size });
     }
-    let image = draw_in_pieces(area.min, size.as_uvec2(), frame_of)?;
+    // A vignette frames the whole picture, and a blur stays as wide as it is in the game.
+    let piece_of = |piece: Rect| {
+        let mut frame = frame_of(piece);
+        let zoom = frame.camera.zoom;
+        if let Some(world) = frame.passes.first_mut() {
+            world.game_view = Some((Viewpoint::new(area.center(), zoom), size * zoom));
+        }
+        frame
+    };
+    let image = draw_in_pieces(area.min, size.as_uvec2(), piece_of)?;
     image.save_png(&options.out).map_err(|source| CommandError::Write { path: options.out.clone(), source })?;
     Ok(!program.has_errors())
 }

@@ -4,6 +4,7 @@ use weft_engine::content::ProjectFile;
 
 use super::scene::{BLACK, WHITE, assert_near, at, floor, middle, row, scene_files, shot, start};
 use crate::engine::drawing::{RED, draw};
+use crate::support::{Folder, run};
 
 const HUD: &str = "{ components: { screen: { anchor: 'top_left' }, sprite: { size: [8, 8], color: '#f00' } } },";
 
@@ -85,4 +86,20 @@ fn a_menu_blurs_what_is_below_it_and_the_effects_of_game_apply_once() {
     assert_near(image.pixel(10, 40), [128, 128, 128, 255]);
     assert!((10..60).contains(&image.pixel(33, 40)[0]));
     assert_eq!(row(&image, 1, 3..5).iter().map(|pixel| *pixel == RED).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn weft_render_frames_a_wide_level_with_one_vignette_and_shows_no_seam_in_a_blur() {
+    let things = "{ components: { transform: { position: [550, 20] }, sprite: { size: [1100, 40], color: '#00f' }, vignette: {}, blur: {} } },
+        { components: { transform: { position: [1074, 20] }, sprite: { size: [100, 40], color: '#f0f' } } }";
+    let project = Folder::new(&[("worlds/level.json", &format!("{{ entities: [{things}] }}"))]);
+    let (root, out) = (project.path().to_str().unwrap(), project.file("out.png"));
+    assert_eq!(run("weft", &["render", root, "--world", "level", "--region", "0,0,1100,40", "--out", &out]).0, 0);
+    let image = image::open(out).unwrap().into_rgba8();
+    let blues = Vec::from_iter((550..1080).map(|x| image.get_pixel(x, 20)[2]));
+    assert!(
+        blues[0] == 255 && blues[529] < 200 && blues.is_sorted_by(|near, far| near.abs_diff(*far) <= 2),
+        "{blues:?}"
+    );
+    assert!([1023, 1024].iter().all(|x| (50..160).contains(&image.get_pixel(*x, 20)[0])));
 }

@@ -35,7 +35,10 @@ fn lights_add_up_in_their_colours_and_cones() {
         at(32.0, 32.0, "light: { color: '#00f', radius: 24, cone: 90, direction: 0 }"),
     ];
     let image = shot("ambient: '#000'", &lights.concat());
-    assert!(matches!([image.pixel(38, 32), image.pixel(25, 32)], [[200.., 0, 200.., 255], [200.., 0, 0, 255]]));
+    assert!(matches!(
+        [image.pixel(38, 32), image.pixel(25, 32)],
+        [[200..=255, 0, 200..=255, 255], [200..=255, 0, 0, 255]]
+    ));
     assert_eq!(image.pixel(57, 32), BLACK);
 }
 

@@ -124,7 +124,7 @@ fn a_tween_and_a_sequence_are_put_together_from_lists_and_read_as_a_sentence() {
     window.choose("rule 2 do.1", "tween").enter("health.current").enter("9");
     window.click("More for rule 2 do.1").click("easing …").enter("back_out");
     window.click("More for rule 2 do.1").click("and wait for the end");
-    window.choose("Add to rule 2 do", "shift").enter("game.score.points").choose("rule 2 do.2.by", "5");
+    window.choose("Add to rule 2 do", "tween by").enter("game.score.points").choose("rule 2 do.2.by", "5");
     window.choose("Add to rule 2 do", "play the sequence").enter("flap");
     let actions = json!([
         { "kind": "tween", "field": "health.current", "to": 9, "ease": "back_out", "wait": true },
@@ -135,7 +135,7 @@ fn a_tween_and_a_sequence_are_put_together_from_lists_and_read_as_a_sentence() {
     assert_eq!(
         window.click("Fold rule 2").value("rule 2"),
         "When killed: tween health.current to 9 in 0.5 s easing back_out and wait for the end, \
-         shift game.score.points by 5 in 0.5 s, play the sequence flap.sequence.json"
+         tween game.score.points by 5 in 0.5 s, play the sequence flap"
     );
 }
 

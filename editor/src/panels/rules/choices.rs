@@ -44,7 +44,11 @@ pub(super) fn actions(schema: &FieldSchema, present: &Value) -> Vec<PickerEntry<
         let is_present = present.get("kind").and_then(Value::as_text) == Some(kind);
         let phrase = ActionPhrase::of(kind, members);
         let entry = |action: Record, verb: &str, help: &str, is_current| {
-            let note = if verb == kind.replace('_', " ") || verb == SUBTRACT.0 { "" } else { kind.as_str() };
+            let note = if verb == kind.replace('_', " ") || [SUBTRACT.0, TWEEN_BY.0].contains(&verb) {
+                ""
+            } else {
+                kind.as_str()
+            };
             PickerEntry { is_current, ..PickerEntry::new(Value::Record(action), verb).noted(note).explained(help) }
         };
         if kind == "tween" {

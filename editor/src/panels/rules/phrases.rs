@@ -87,9 +87,12 @@ pub(super) const ACTIONS: [(&str, &str, &str, &str); 30] = [
 /// How an addition of a negative number reads.
 pub(super) const SUBTRACT: (&str, &str, &str) = ("subtract", "{value} from {field}", "Makes a number smaller.");
 
-/// How a tween by an offset reads.
-pub(super) const TWEEN_BY: (&str, &str, &str) =
-    ("shift", "{field} by {by} in {seconds}", "A tween that adds to a number or a vector, on top of any other change.");
+/// A tween by an offset: its name in the list of actions, the rest of its sentence, and its help.
+pub(super) const TWEEN_BY: (&str, &str, &str) = (
+    "tween by an amount",
+    "{field} by {by} in {seconds}",
+    "Adds to a number or a vector over time, on top of any other change.",
+);
 
 impl ActionPhrase {
     /// The phrase of a kind of action that has these members.

@@ -292,7 +292,7 @@ impl SentenceWriter<'_> {
             (phrase.verb, phrase.rest) = (SUBTRACT.0.into(), SUBTRACT.1.into());
         }
         if is_tween_by(value) {
-            (phrase.verb, phrase.rest) = (TWEEN_BY.0.into(), TWEEN_BY.1.into());
+            phrase.rest = TWEEN_BY.1.into();
         }
         let verb = SentenceWord::new(path.clone(), &phrase.verb, WordRole::Verb, WordTone::Keyword, schema, value);
         let mut parts = vec![verb.into()];
@@ -424,7 +424,8 @@ impl SentenceWriter<'_> {
                 (format!("\"{}\"", preview(value)), WordTone::Value)
             }
             (_, Value::Text(path)) if matches!(field.ty, FieldType::Asset(_)) => {
-                (path.rsplit('/').next().unwrap_or_default().into(), WordTone::Value)
+                let name = path.rsplit('/').next().unwrap_or_default();
+                (name.trim_end_matches(".sequence.json").into(), WordTone::Value)
             }
             (_, Value::Link(id)) => {
                 let label = self.list.owner.subject().map(|own| self.model.label(&own.scope.subject(id)));

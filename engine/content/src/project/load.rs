@@ -89,7 +89,12 @@ impl Content {
         diagnostics.extend(reader.finish());
 
         let with_same_actions = with_same_schemas.filter(|old| old.game.actions.keys().eq(game.actions.keys()));
-        let sequences = read_sequences(&index, &schemas, &game, with_same_actions.map(|old| &old.sequences));
+        let sequences = read_sequences(
+            &index,
+            &schemas,
+            &Vec::from_iter(game.actions.keys()),
+            with_same_actions.map(|old| &old.sequences),
+        );
         diagnostics.extend(sequences.values().flat_map(|file| &file.diagnostics).cloned());
 
         let mut renames = Vec::new();

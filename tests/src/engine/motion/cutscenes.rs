@@ -121,3 +121,22 @@ fn the_camera_pans_and_comes_back() {
     assert_near(looks_at(play.tap("up").run(28)).into(), 400.0);
     assert_near(looks_at(play.run(40)).into(), 0.0);
 }
+
+#[test]
+fn a_character_seen_from_above_walks_and_a_crate_is_lifted_exactly() {
+    let things = "{ id: 'bo', components: { transform: { position: [200, -300] }, topdown: { input: false } } },
+        { id: 'box', components: { transform: { position: [-200, -16] }, body: { damping: 2 }, collider: {} } }";
+    let track = |id, by| {
+        format!(
+            "{{ id: '{id}', target: {{ id: '{id}' }}, field: 'transform.position', relative: true, keys: [{{ time: 0, value: [0, 0] }}, {{ time: 1, value: {by} }}] }}"
+        )
+    };
+    let mut play = stage(&[track("bo", "[0, -90]"), track("box", "[0, -120]")].join(","), "", things);
+    let height = play.run(60).position("box").y;
+    play.tap("up").run(28);
+    assert_eq!((play.is("bo.topdown.moving"), play.text("bo.topdown.facing")), (true, "up".into()));
+    play.run(30).assert_at("box", [-200.0, height - 120.0]);
+    play.run(90).assert_at("bo", [200.0, -390.0]);
+    assert!(!play.is("bo.topdown.moving") && play.position("box").y > height - 1.0);
+    assert_eq!(play.number("box.body.damping"), 2.0);
+}

@@ -249,3 +249,16 @@ fn tweens_and_sequences_follow_the_clock_unless_their_entity_ignores_it() {
     }
     assert_resumes(&mut play, 30);
 }
+
+#[test]
+fn a_projects_own_component_called_sequencer_works_as_it_did() {
+    let program = Engine::new(|_| {}).load(&crate::support::files(&[
+        ("components/sequencer.json", "{ fields: { step: { type: 'int' } } }"),
+        ("components/sequencer.rhai", "fn on_start(msg) { this.sequencer.step = 4; }"),
+        ("worlds/level.json", "{ entities: [{ id: 'e', components: { sequencer: {} } }] }"),
+    ]));
+    let mut game = Game::new(&program, &Start::default()).unwrap();
+    game.step();
+    assert_eq!(game.take_outbox().diagnostics, []);
+    assert_eq!(game.world().field(game.world().find("e").unwrap(), "sequencer", "step"), Some(Value::Int(4)));
+}

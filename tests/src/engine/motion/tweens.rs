@@ -155,6 +155,7 @@ fn the_check_names_each_mistake_in_a_tween() {
         this.tween("dial.n", #{ to: 1, secnds: 2 });
         this.tween("dial.n", #{ seconds: 2 });
         this.play_sequence("assets/none.sequence.json");
+        this.tween("material.params.glow", 1, 1);
     }"##;
     let world = "{ entities: [{ components: { dial: {}, own: {}, rules: { list: [{ on: 'start', do: [
         { kind: 'tween', field: 'dial.tint', by: '#fff' }, { kind: 'tween', field: 'hero.dial.n', to: 1 },
@@ -175,6 +176,7 @@ fn the_check_names_each_mistake_in_a_tween() {
         "`tween` has no option `secnds`; did you mean `seconds`?",
         "own.rhai:6:33: warning: a tween needs either `to` or `by`",
         "there is no asset `assets/none.sequence.json`",
+        "no shader has a parameter `glow`",
         "nothing can be added to `dial.tint`",
         "a rule tweens only its own entity and `game`",
         "has no end to wait for",

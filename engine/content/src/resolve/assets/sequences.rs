@@ -14,7 +14,6 @@ use crate::files::ProjectFile;
 use crate::resolve::entities::is_valid_id;
 use crate::resolve::index::ProjectIndex;
 use crate::resolve::reader::ValueReader;
-use crate::resolve::settings::GameSettings;
 
 /// A sequence, with the file that it was read from and what is wrong with that.
 #[derive(Clone)]
@@ -28,7 +27,7 @@ pub(crate) struct SequenceFile {
 pub(crate) fn read_sequences(
     index: &ProjectIndex,
     schemas: &Schemas,
-    game: &GameSettings,
+    actions: &[&Name],
     previous: Option<&BTreeMap<Name, SequenceFile>>,
 ) -> BTreeMap<Name, SequenceFile> {
     let read = |(path, file): (&Name, &Arc<ProjectFile>)| {
@@ -36,7 +35,7 @@ pub(crate) fn read_sequences(
             return (path.clone(), old.clone());
         }
         let mut reader = ValueReader::new(file, index);
-        let mut reading = SequenceReading { schemas, game, length: None, ids: BTreeSet::new() };
+        let mut reading = SequenceReading { schemas, actions, length: None, ids: BTreeSet::new() };
         let sequence = Arc::new(reading.file(&mut reader));
         (path.clone(), SequenceFile { sequence, diagnostics: reader.finish(), file: file.clone() })
     };
@@ -46,7 +45,8 @@ pub(crate) fn read_sequences(
 /// What reading one part of a file needs to know of the others.
 struct SequenceReading<'a> {
     schemas: &'a Schemas,
-    game: &'a GameSettings,
+    /// The game's input actions.
+    actions: &'a [&'a Name],
     /// If the file gives one.
     length: Option<f32>,
     ids: BTreeSet<Name>,
@@ -170,9 +170,8 @@ impl SequenceReading<'_> {
     fn hold_key(&self, reader: &mut ValueReader<'_>, written: &Record) -> Option<HoldKey> {
         let key: HoldKey = read_by_schema(reader, written)?;
         for (index, action) in key.except.iter().enumerate() {
-            if !self.game.actions.contains_key(action) {
-                let text =
-                    format!("there is no input action `{action}`{}", suggestion(action, self.game.actions.keys()));
+            if !self.actions.contains(&action) {
+                let text = format!("there is no input action `{action}`{}", suggestion(action, self.actions));
                 reader.at("except", |reader| reader.at(index, |reader| reader.warn_at_key(text)));
             }
         }

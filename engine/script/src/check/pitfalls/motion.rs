@@ -2,7 +2,7 @@
 
 use weft_content::suggestion;
 use weft_data::motion::Easing;
-use weft_data::schema::{Field, FieldSchema, FieldType, Name, Value};
+use weft_data::schema::{AssetKind, Field, FieldSchema, FieldType, Hint, Name, Value};
 use weft_features::motion::{PlayOptions, TweenError, TweenOptions};
 
 use crate::check::flow::first_position;
@@ -41,7 +41,22 @@ impl<'a> Inference<'a> {
             let Some((_, field)) = FieldSchema::find(members, step) else { return };
             names.push(field.name.clone());
             self.refer(ScriptName::Field(names.clone()), ReferenceRole::Use, origin, Some(range));
+            if field.hint == Some(Hint::ShaderParams) {
+                return self.check_parameter(path.get(start..).unwrap_or_default(), origin);
+            }
             members = members_of(field);
+        }
+    }
+
+    /// Which shader the entity has is known only in play, so any shader's parameter passes.
+    fn check_parameter(&mut self, path: &str, origin: &TextOrigin) {
+        let (name, known) = (path.split('.').next().unwrap_or_default(), self.content.all_shader_params());
+        for (_, file) in self.content.assets().iter().filter(|(path, _)| AssetKind::Shader.accepts(path)) {
+            self.read_files.insert(file.path().clone(), file.clone());
+        }
+        if !known.iter().any(|param| param.name == name) {
+            let near = suggestion(name, known.iter().map(|param| &param.name));
+            self.warn_of_missing(origin.position, || format!("no shader has a parameter `{name}`{near}"));
         }
     }
 

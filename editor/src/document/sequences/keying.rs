@@ -3,7 +3,7 @@
 
 use weft_engine::content::PathSegment;
 use weft_engine::features::motion::Sequencer;
-use weft_engine::motion::{animated_field, is_blendable, typed};
+use weft_engine::motion::{TrackTarget, animated_field, is_blendable, typed};
 use weft_engine::prelude::*;
 
 use super::edits::value_key;
@@ -59,7 +59,7 @@ impl Draft {
     pub fn add_field_track(
         &mut self,
         (sequence, rest): (&ListedSequence, &RestWorld),
-        (id, path): (&Name, &str),
+        (id, target, path): (&Name, TrackTarget, &str),
         time: f32,
         value: Option<&Value>,
     ) -> Edited<KeySet> {
@@ -70,7 +70,7 @@ impl Draft {
             keys.insert(0, value_key(0.0, &old));
         }
         let last = keys.len() - 1;
-        let track = self.add_track(sequence, &TrackHeading::of_field(rest.target_of(id), path), keys)?;
+        let track = self.add_track(sequence, &TrackHeading::of_field(target, path), keys)?;
         Ok(KeySet::from([(track, last)]))
     }
 
@@ -126,7 +126,12 @@ impl Draft {
                     if !animated_field(&model.schemas, &path).is_ok_and(is_keyable) {
                         return Err(EditError::other(SequenceEditError::NotAnimatable(path)));
                     }
-                    keys.extend(self.add_field_track((sequence, rest), (&id, &path), time, value.as_ref())?);
+                    keys.extend(self.add_field_track(
+                        (sequence, rest),
+                        (&id, rest.target_of(&id), &path),
+                        time,
+                        value.as_ref(),
+                    )?);
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use weft_engine::content::EntitySpec;
 use weft_engine::features::motion::{pose_sequence, target_for, track_target};
-use weft_engine::motion::{Sequence, TrackTarget};
+use weft_engine::motion::{FieldTrack, Sequence, TrackTarget};
 use weft_engine::prelude::*;
 
 use crate::document::mentions::SymbolKind;
@@ -74,7 +74,27 @@ impl RestWorld {
             }));
             pose.restore(self.game.world_mut());
         }
-        self.model.pose(&self.owner.scope, fields)
+        let mut pose = self.model.pose(&self.owner.scope, fields);
+        let frames =
+            sequence.field_tracks().filter_map(|(track, field)| self.animated_frame(&track.target, field, time));
+        // Only the picture gets them, as in a game, where an animator writes over its sprite's frame.
+        pose.fields.extend(frames);
+        pose
+    }
+
+    /// For a track that chooses animations: the frame that the target's sprite shows, at the animation's own pace.
+    fn animated_frame(&self, target: &TrackTarget, track: &FieldTrack, time: f32) -> Option<PosedField> {
+        /// Bounds the work for an animation whose frames have times of their own.
+        const MAX_SECONDS: f32 = 60.0;
+        let key =
+            track.keys.iter().rfind(|key| key.time <= time).filter(|_| track.schema.hint == Some(Hint::Animation))?;
+        let id = self.resolve(target)?;
+        let image = self.value(&id, "sprite.image")?;
+        let animation = self.model.sheet(image.as_text()?)?.animations.get(key.value.as_ref()?.as_text()?)?;
+        let last = animation.frames.len().checked_sub(1)?;
+        let step = animation.advanced(0.0, f64::from((time - key.time) % MAX_SECONDS)) as usize;
+        let frame = animation.frames[if animation.looping { step % (last + 1) } else { step.min(last) }];
+        Some(PosedField { id, component: Sprite::NAME.into(), field: "frame".into(), value: Value::Int(frame) })
     }
 }
 

@@ -83,7 +83,7 @@ pub fn toggle(workspace: &mut Workspace, ids: &[Name], schema: &Schema, field: &
     }
     add(workspace, &tracks, time);
     for id in lacking {
-        workspace.add_field_track("Add a key", id, &format!("{}.{field}", schema.name));
+        workspace.add_field_track("Add a key", id, None, &format!("{}.{field}", schema.name));
     }
     workspace.change_sequence(|session| session.seek(time));
 }

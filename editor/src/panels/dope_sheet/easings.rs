@@ -33,7 +33,7 @@ fn paint(ui: &Ui, rect: Rect, curve: KeyCurve, color: Color32) {
         pos2(lerp(rect.x_range(), time), lerp(rect.bottom()..=rect.top(), curve.at(time).clamp(-0.4, 1.4)))
     };
     let points: Vec<_> = (0..=SEGMENTS).map(point).collect();
-    ui.painter().extend(points.windows(2).map(|ends| Shape::line_segment([ends[0], ends[1]], (1.3, color))));
+    ui.painter().add(Shape::line(points, (1.3, color)));
 }
 
 /// A picture of `current`, which is `None` if the keys differ, and a list. Returns what is chosen there.

@@ -38,6 +38,8 @@ pub struct DopeSheet {
     /// The playhead as it was last drawn.
     time: f32,
     scroll: f32,
+    /// How many tracks there were when it was last drawn.
+    track_count: usize,
     /// The groups whose tracks are hidden.
     folded: BTreeSet<String>,
     drag: Option<drag::SheetDrag>,
@@ -109,6 +111,7 @@ impl DopeSheet {
         let sequence = &workspace.sequence().listed().unwrap_or(sequence).clone();
         pickers::add_track_button(&mut part(ui, "corner", corner.shrink(1.0)), workspace, sequence);
         let rows = rows::list(workspace, sequence, &self.folded);
+        self.reveal_new_track(sequence, &rows, names.height());
         self.scroll =
             rows::show(&mut part(ui, "names", names), workspace, sequence, &rows, self.scroll, &mut self.folded);
 
@@ -126,6 +129,21 @@ impl DopeSheet {
             ui.painter().vline(x, whole.y_range(), (1.0, colors.line));
         }
         self.axis = Some((sequence.path.clone(), axis));
+    }
+
+    /// Scrolls to a track that has just been added.
+    fn reveal_new_track(&mut self, sequence: &ListedSequence, rows: &[rows::SheetRow], height: f32) {
+        let count = sequence.tracks.len();
+        let has_grown = std::mem::replace(&mut self.track_count, count) < count;
+        if self.axis.as_ref().is_some_and(|(path, _)| *path != sequence.path) {
+            self.scroll = 0.0;
+        } else if has_grown
+            && self.axis.is_some()
+            && let Some(row) = rows.iter().rposition(|row| row.tracks.contains(&(count - 1)))
+        {
+            let top = row as f32 * ROW_HEIGHT;
+            self.scroll = self.scroll.min(top).max(top + ROW_HEIGHT - height);
+        }
     }
 
     /// The axis follows the sequence's length until the designer zooms, and a playhead that leaves the view.

@@ -23,6 +23,8 @@ const MAX_LISTED_ENTITIES: usize = 1000;
 enum NewTrack {
     /// The id of an entity, and the path of its field.
     Field(Name, String),
+    /// The same for the camera, whichever entity has it when the sequence plays.
+    CameraField(Name, String),
     Events(TrackKind, TrackTarget),
 }
 
@@ -104,7 +106,12 @@ pub(super) fn add_track_button(ui: &mut Ui, workspace: &mut Workspace, sequence:
         search_long_list(ui, workspace.sources(), || new_tracks(workspace, sequence))
     });
     match chosen {
-        Some(NewTrack::Field(id, path)) => workspace.add_field_track(&format!("Add a track for {path}"), &id, &path),
+        Some(NewTrack::Field(id, path)) => {
+            workspace.add_field_track(&format!("Add a track for {path}"), &id, None, &path)
+        }
+        Some(NewTrack::CameraField(id, path)) => {
+            workspace.add_field_track(&format!("Add a track for {path}"), &id, Some(TrackTarget::Camera), &path);
+        }
         Some(NewTrack::Events(kind, target)) => {
             let key = keys::event_key(sequence, kind, workspace.sequence().time(), None);
             let heading = TrackHeading { kind, target, path: Name::default(), is_relative: false };
@@ -129,6 +136,14 @@ fn new_tracks(workspace: &Workspace, sequence: &ListedSequence) -> Vec<PickerEnt
         event(TrackKind::HoldInput, "Held input", Icon::Hand, "The player's input does nothing for a while"),
     ];
     let Some((owner, rest)) = sequence.owner.as_ref().zip(workspace.sequence().rest()) else { return entries };
+    if let Some(spec) = rest.resolve(&TrackTarget::Camera).and_then(|id| model.spec(&owner.scope.subject(&id))) {
+        let own = paths_of(model, &spec).into_iter().filter(|(path, _)| path.split('.').next() == Some(Camera::NAME));
+        entries.extend(own.map(|(path, help)| {
+            let label = format!("The camera: {path}");
+            let entry = PickerEntry::new(NewTrack::CameraField(spec.id.clone(), path), label);
+            entry.explained(&help).pictured(Thumbnail::Icon(Icon::Video))
+        }));
+    }
     let (specs, of_game) = (model.specs(&owner.scope), model.specs(&EditScope::Game));
     let selected = workspace.selection().in_scope(&owner.scope).filter_map(|subject| specs.get(&subject.id));
     let near = selected.chain(specs.subtrees(std::slice::from_ref(owner)));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Align, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use indexmap::IndexMap;
 use lucide_icons::Icon;
-use weft_engine::motion::TrackKind;
+use weft_engine::motion::{TrackKind, TrackTarget};
 
 use crate::document::{EditSubject, KeySet, ListedSequence, ListedTrack};
 use crate::flows::sequences::keys;
@@ -31,6 +31,7 @@ pub(super) fn group_of(
 ) -> (String, Option<EditSubject>) {
     match sequence.owner.as_ref().zip(track.entity.as_ref()) {
         _ if matches!(track.heading.kind, TrackKind::Sound | TrackKind::HoldInput) => ("Sound and input".into(), None),
+        _ if track.heading.target == TrackTarget::Camera => (track.heading.target_words(), None),
         Some((owner, id)) => {
             let (model, subject) = (workspace.project().model(), owner.scope.subject(id));
             let name = match subject.as_child().filter(|(parent, _)| parent != owner) {
@@ -132,6 +133,7 @@ fn heading(
     let picture = match &row.subject {
         Some(subject) => Thumbnail::of(workspace.project().model(), subject),
         None if tracks().any(|track| track.problem.is_some()) => Thumbnail::Icon(Icon::TriangleAlert),
+        None if tracks().all(|track| track.heading.target == TrackTarget::Camera) => Thumbnail::Icon(Icon::Video),
         None => Thumbnail::Icon(Icon::Clapperboard),
     };
     workspace.sources().paint(ui, &picture, Rect::from_min_size(rest.min, egui::Vec2::splat(ROW_HEIGHT)).shrink(2.0));

@@ -51,8 +51,15 @@ pub(super) fn paint_paths(canvas: &Canvas, workspace: &Workspace, scope: &EditSc
                 session.tracks.contains(index) || session.keys.range((*index, 0)..(index + 1, 0)).next().is_some()
             });
         let color = stage::PREVIEW.gamma_multiply(if is_in_hand { 1.0 } else { 0.5 });
-        // Segments, since a line that doubles back on itself would get spikes at its turns.
-        canvas.painter.extend(points.windows(2).map(|ends| Shape::line_segment([ends[0], ends[1]], (1.5, color))));
+        // One line that doubled back on itself would get a spike at each turn.
+        let mut start = 0;
+        for end in 1..points.len() {
+            let goes_on = |next: &egui::Pos2| (points[end] - points[end - 1]).dot(*next - points[end]) > 0.0;
+            if !points.get(end + 1).is_some_and(goes_on) {
+                canvas.painter.add(Shape::line(points[start..=end].to_vec(), (1.5, color)));
+                start = end;
+            }
+        }
         let radius = if is_in_hand { 4.5 } else { 3.0 };
         canvas
             .painter

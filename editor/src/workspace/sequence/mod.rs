@@ -4,6 +4,7 @@ mod session;
 
 use std::sync::Arc;
 
+use weft_engine::motion::TrackTarget;
 use weft_engine::prelude::Name;
 
 pub use session::SequenceSession;
@@ -60,11 +61,13 @@ impl Workspace {
     }
 
     /// Adds a track for a field of an entity, with keys of its present value at the start and at the playhead.
-    pub fn add_field_track(&mut self, label: &str, id: &Name, path: &str) {
+    /// With no `target`, the track names the entity in the most general way.
+    pub fn add_field_track(&mut self, label: &str, id: &Name, target: Option<TrackTarget>, path: &str) {
         self.sync_sequence();
         let result = self.try_edit_in_session(label, |draft, session| match session.listed().zip(session.rest()) {
             Some((sequence, rest)) => {
-                draft.add_field_track((sequence.as_ref(), rest), (id, path), session.time(), None)
+                let target = target.unwrap_or_else(|| rest.target_of(id));
+                draft.add_field_track((sequence.as_ref(), rest), (id, target, path), session.time(), None)
             }
             None => Ok(KeySet::new()),
         });

@@ -82,3 +82,15 @@ fn the_length_and_the_loop_mode_are_set_and_playing_stops_or_goes_round() {
     assert!(!window.shows("sequence open at 0.5 s") && window.shows("sequence open at 0."));
     assert_eq!((window.saved(FILE, "/length"), window.saved(FILE, "/loop")), (json!(0.5), json!("loop")));
 }
+
+#[test]
+fn a_track_of_the_camera_names_no_entity_and_a_new_track_is_scrolled_to() {
+    let level = super::LEVEL.replace("sprite: { size", "camera: { zoom: 2 }, sprite: { size");
+    let tracks = Vec::from_iter((0..60).map(|id| json!({ "id": format!("t{id}"), "kind": "message" })));
+    let sequence = json!({ "tracks": tracks }).to_string();
+    let files = [("worlds/level.json", level.as_str()), ("entities/chest.json", super::CHEST), (FILE, &sequence)];
+    let mut window = EditorWindow::open(&files);
+    window.click("TreeItem:chest").click("Animate it in the dope sheet").choose("Add track", "the camera zoom");
+    assert!(window.shows("Track the camera camera.zoom"));
+    assert_eq!((window.saved(FILE, "/tracks/60/target"), keys_of(&mut window, 60)), (json!("camera"), json!([[0, 2]])));
+}

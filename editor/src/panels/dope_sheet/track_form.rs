@@ -26,21 +26,21 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, sequence: &ListedSequ
         _ => return sheet_rows(ui, workspace, sequence),
     };
     ui.add(egui::Label::new(RichText::new(title).color(palette(ui).strong)).truncate());
+    match only {
+        _ if !selected.is_empty() => {
+            // Typed text never carries over to the keys of another track.
+            ui.push_id(own.first(), |ui| key_form::show(ui, workspace, sequence, &selected));
+        }
+        Some((index, track)) => track_rows(ui, workspace, sequence, index, track),
+        None => target_row(ui, workspace, sequence, &own),
+    }
+    // It stands below the rows, so that they stay in place as it comes and goes.
     if let Some(problem) = only.and_then(|(_, track)| track.problem.as_ref()) {
         ui.label(RichText::new(problem).small().color(palette(ui).error));
     }
-    if !selected.is_empty() {
-        // Typed text never carries over to the keys of another track.
-        ui.push_id(own.first(), |ui| key_form::show(ui, workspace, sequence, &selected));
-        return;
-    }
-    if let Some((index, track)) = only {
-        track_rows(ui, workspace, sequence, index, track);
-    } else {
-        target_row(ui, workspace, sequence, &own);
-    }
     let text = if only.is_some() { "Delete the track" } else { "Delete these tracks" };
-    if labelled_button(ui, Icon::Trash2, text).on_hover_text("With all keys   Delete").clicked() {
+    if selected.is_empty() && labelled_button(ui, Icon::Trash2, text).on_hover_text("With all keys   Delete").clicked()
+    {
         keys::remove_tracks(workspace, &tracks);
     }
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 use weft_engine::prelude::Transform;
 
 use super::{FILE, OPEN, in_first_row, is_level_untouched, keys_of, sheet};
+use crate::support::{EditorWindow, partly_seen_world};
 
 #[test]
 fn scrubbing_poses_the_viewport_and_the_inspector_and_changes_no_document() {
@@ -87,4 +88,27 @@ fn a_key_that_is_changed_during_play_reaches_the_running_game() {
     window.key("F5 F9").click("Key chest transform.position at 1 s").fill("key.value.y", "20").key("F9").frames(90);
     let world = window.game().world();
     assert_eq!(world.get::<Transform>(world.find("chest").unwrap()).unwrap().position.to_array(), [300.0, 20.0]);
+}
+
+#[test]
+fn a_preview_at_rest_does_not_repaint() {
+    let mut window = sheet();
+    window.fill("Playhead", "0.5").click("Record keys").point(egui::pos2(1000.0, 2.0)).frames(120);
+    assert!(!window.harness.ctx.has_requested_repaint(), "{:?}", window.harness.ctx.repaint_causes());
+}
+
+#[test]
+fn entities_out_of_sight_add_nothing_to_the_allocations_of_recording_and_scrubbing() {
+    let allocations = |count: usize| {
+        let mut window = EditorWindow::on_files(&partly_seen_world(100, count));
+        window.click_world([50.0, 20.0]).click("Animate it in the dope sheet").click("Record keys");
+        window.fill("Playhead", "1").fill("transform.position.y", "60");
+        let measured = allocation_counter::measure(|| {
+            window.fill("Playhead", "0.5").fill("transform.position.y", "90").key("Ctrl+Z");
+        });
+        assert_eq!(window.value("transform.position.y"), "40");
+        measured.count_total
+    };
+    let (small, large) = (allocations(2_000), allocations(12_000));
+    assert!(large < small + 5_000, "{small} and {large}");
 }

@@ -1,5 +1,6 @@
 //! The engine, driven through content.
 
+mod art;
 mod clock;
 mod components;
 mod content;
@@ -8,9 +9,7 @@ pub mod drawing;
 mod ecs;
 mod faults;
 mod illumination;
-mod images;
 mod input;
-mod materials;
 mod messages;
 mod motion;
 mod net;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Module, Scalar, TypeInner, VectorSize};
 use weft_data::draw::ShaderCode;
 use weft_data::schema::{FieldSchema, Record};
@@ -25,8 +25,8 @@ fn picture(uv: vec2f) -> vec4f { return vec4f(uv, uv); }
 fn sample(image: Image, uv: vec2f) -> vec4f { return vec4f(uv, uv); }
 fn weft_value(index: u32) -> vec4f { return vec4f(); }
 ";
-/// WGSL's compilers leave out what no entry point reaches.
-const ENTRY_POINT: &str = "@fragment fn weft_main() -> @location(0) vec4f { return fragment(Surface()); }";
+/// Only an entry point makes naga check that each operation suits a fragment shader.
+const ENTRY_POINT: &str = "@fragment fn weft_main() -> @location(0) vec4f { return weft_material(Surface()); }";
 
 /// A `.wgsl` file that has passed the checks.
 #[derive(Debug)]
@@ -61,28 +61,27 @@ fn compile(source: &str) -> Result<Shader, ShaderFault> {
     }
     let tokens = tokens_of(source)?;
     check_tokens(&tokens)?;
-    let (module, _) = validated(source, "")?;
+    let module = validated(source, "")?;
     check_signature(&module)?;
     let params = params_of(&module, source)?;
-    let (module, info) = validated(source, ENTRY_POINT)?;
-    check_portability(&module, &info)?;
+    check_portability(&module)?;
 
-    // A counted loop can end, so what followed from its never ending no longer holds.
+    // The renderer must get no code that fails, so the final text is validated too.
     let code = material_code(source, &tokens, &params);
-    validated(&code, "").map_err(|fault| {
+    validated(&code, ENTRY_POINT).map_err(|fault| {
         let (line, _) = fault.position(&code);
         ShaderFault::new(source.split_inclusive('\n').take(line - 1).map(str::len).sum(), fault.text)
     })?;
     Ok(Shader { code: Arc::new(ShaderCode(code)), params: params.into_iter().map(|param| param.field).collect() })
 }
 
-fn validated(source: &str, entry_point: &str) -> Result<(Module, ModuleInfo), ShaderFault> {
+fn validated(source: &str, entry_point: &str) -> Result<Module, ShaderFault> {
     let module = naga::front::wgsl::parse_str(&format!("{source}{STUBS}{entry_point}"))
         .map_err(|error| ShaderFault::of_syntax(&error, source))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+    Validator::new(ValidationFlags::all(), Capabilities::empty())
         .validate(&module)
         .map_err(|error| ShaderFault::of_validation(&error, source))?;
-    Ok((module, info))
+    Ok(module)
 }
 
 fn check_signature(module: &Module) -> Result<(), ShaderFault> {

@@ -31,6 +31,8 @@ impl ShaderFault {
             let is_past_end = error.labels().any(|(span, _)| span.is_defined());
             return if is_past_end && error.message().starts_with("expected") {
                 Self::new(source.trim_end().len(), "the file ends in the middle of a declaration; is a `;` missing?")
+            } else if error.notes().any(|note| note.contains("recursion limit")) {
+                Self::new(0, "an expression here is nested too deeply")
             } else {
                 Self::new(0, error.message())
             };
@@ -45,7 +47,12 @@ impl ShaderFault {
         } else if !label.is_empty() && !message.contains(label) && !message.starts_with("expected") {
             text = format!("{text}: {label}");
         }
-        for note in error.notes() {
+        // A list of all the types that a function takes is too long to read.
+        for note in error
+            .notes()
+            .filter(|note| !note.ends_with(':'))
+            .take_while(|note| !note.starts_with("Because") && !note.starts_with("allowed type"))
+        {
             text = format!("{text}; {note}");
         }
         Self::at(span, text)
@@ -76,7 +83,7 @@ fn start_of(span: Span) -> usize {
 
 /// Naga's validator names expressions and types by their numbers, which mean nothing to a designer.
 fn in_plain_words(cause: &str) -> String {
-    const REWORDINGS: [(&str, &str); 8] = [
+    const REWORDINGS: [(&str, &str); 11] = [
         ("The `return` expression None", "this function can end without a `return` of its value"),
         ("The `return` expression", "this is not of the type that the function returns"),
         ("Operation ", "this operator does not work on values of these types"),
@@ -84,6 +91,9 @@ fn in_plain_words(cause: &str) -> String {
         ("Argument ", "this argument is not of the type that the function takes"),
         ("The `if` condition", "a condition must be true or false"),
         ("Composing ", "these parts do not make a value of this type"),
+        ("Requires ", "this function takes another number of arguments"),
+        ("Expected selection", "`select` takes two values of one type, and then a condition"),
+        ("Uses operations forbidden", "this shader uses an operation that is only for compute shaders"),
         ("Using `", "this type is not available in a material"),
     ];
     let reworded = REWORDINGS.iter().find(|(start, _)| cause.starts_with(start));

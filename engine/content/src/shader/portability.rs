@@ -1,8 +1,7 @@
-//! Refuses a valid shader that some device cannot run: WebGL2 is the least of them.
+//! Refuses a valid shader that some device cannot run: WebGL2 is the least of them. Naga's GLSL writer is no judge of
+//! that, since it passes functions that WebGL2 lacks, and of all that it refuses only arrays of arrays get this far.
 
-use naga::back::glsl;
-use naga::valid::ModuleInfo;
-use naga::{Block, Expression, MathFunction, Module, ShaderStage, Statement, TypeInner};
+use naga::{Block, Expression, MathFunction, Module, Statement, TypeInner};
 
 use super::fault::ShaderFault;
 
@@ -11,7 +10,7 @@ const MAX_INLINED_EXPRESSIONS: usize = 100_000;
 /// A pixel's variables have little room.
 const MAX_TYPE_BYTES: u32 = 16 << 10;
 
-pub(super) fn check_portability(module: &Module, info: &ModuleInfo) -> Result<(), ShaderFault> {
+pub(super) fn check_portability(module: &Module) -> Result<(), ShaderFault> {
     check_types(module)?;
     // A function comes after all that it calls.
     let mut sizes = Vec::new();
@@ -29,7 +28,7 @@ pub(super) fn check_portability(module: &Module, info: &ModuleInfo) -> Result<()
         }
         sizes.push(size);
     }
-    write_glsl(module, info).map_err(|error| ShaderFault::new(0, format!("WebGL2 cannot run this shader: {error}")))
+    Ok(())
 }
 
 fn check_types(module: &Module) -> Result<(), ShaderFault> {
@@ -47,6 +46,9 @@ fn check_types(module: &Module) -> Result<(), ShaderFault> {
         {
             return Err(ShaderFault::at(span, "WebGL2 has no arrays of arrays; use one array"));
         }
+        if matches!(inner, TypeInner::Image { .. } | TypeInner::Sampler { .. }) {
+            return Err(ShaderFault::at(span, "a material has no textures; a parameter of the type `Image` gives one"));
+        }
         if inner.try_size(module.to_ctx()).is_none_or(|bytes| bytes > MAX_TYPE_BYTES) {
             return Err(ShaderFault::at(span, format!("a value in a shader has at most {MAX_TYPE_BYTES} bytes")));
         }
@@ -54,7 +56,7 @@ fn check_types(module: &Module) -> Result<(), ShaderFault> {
     Ok(())
 }
 
-/// Naga writes these as functions of a later GLSL, with no error.
+/// These came with a later version of GLSL.
 fn is_missing_in_webgl(function: MathFunction) -> bool {
     matches!(
         function,
@@ -88,13 +90,4 @@ fn called_size(block: &Block, sizes: &[usize]) -> usize {
         _ => 0,
     };
     block.iter().map(size_of).sum()
-}
-
-fn write_glsl(module: &Module, info: &ModuleInfo) -> Result<(), glsl::Error> {
-    let options =
-        glsl::Options { version: glsl::Version::Embedded { version: 300, is_webgl: true }, ..Default::default() };
-    let entry =
-        glsl::PipelineOptions { shader_stage: ShaderStage::Fragment, entry_point: "weft_main".into(), multiview: None };
-    let policies = naga::proc::BoundsCheckPolicies::default();
-    glsl::Writer::new(String::new(), module, info, &options, &entry, policies)?.write().map(drop)
 }

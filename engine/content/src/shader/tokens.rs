@@ -5,7 +5,8 @@ use super::fault::ShaderFault;
 /// What the renderer provides.
 const PROVIDED_NAMES: [&str; 4] = ["Surface", "Image", "picture", "sample"];
 /// The compilers recurse over a chain of operators, of `else` branches or of declarations, and must not run out of stack.
-const MAX_CHAIN: usize = 256;
+const MAX_CHAIN: usize = 128;
+const MAX_DECLARATIONS: usize = 256;
 const LINE_BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// A word, a number or one sign.
@@ -122,6 +123,7 @@ pub(super) fn check_tokens(tokens: &[ShaderToken<'_>]) -> Result<(), ShaderFault
                     "a material has no entry point; remove `@{text}`, and write `fn fragment(surface: Surface) -> vec4f`"
                 )
             }
+            ("var", name) if depth == 0 && name != "<" => "a material's variables are all `var<private>`".into(),
             (_, "override") => "a material has no `override`; `var<private>` declares a parameter".into(),
             (_, "enable" | "requires") => "a material can use no extension of WGSL, since WebGL2 has none".into(),
             _ if operators > MAX_CHAIN => format!("this statement has more than {MAX_CHAIN} operators; split it"),
@@ -137,7 +139,10 @@ pub(super) fn check_tokens(tokens: &[ShaderToken<'_>]) -> Result<(), ShaderFault
     if let Some(name) = names.iter().find(|name| PROVIDED_NAMES.contains(&name.text)) {
         return Err(ShaderFault::new(name.offset, format!("the engine provides `{}`; choose another name", name.text)));
     }
-    names.get(MAX_CHAIN).map_or(Ok(()), |name| {
-        Err(ShaderFault::new(name.offset, format!("a shader declares at most {MAX_CHAIN} names outside of functions")))
+    names.get(MAX_DECLARATIONS).map_or(Ok(()), |name| {
+        Err(ShaderFault::new(
+            name.offset,
+            format!("a shader declares at most {MAX_DECLARATIONS} names outside of functions"),
+        ))
     })
 }

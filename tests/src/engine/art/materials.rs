@@ -8,7 +8,7 @@ use weft_engine::features::Material;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Recording, RecordingLevel};
 
-use super::drawing::{RED, png};
+use crate::engine::drawing::{RED, png};
 use crate::support::{Folder, Play, files, repository, run};
 
 const FRAGMENT: &str = "fn fragment(surface: Surface) -> vec4f { return surface.color; }";
@@ -87,7 +87,7 @@ fn each_example_of_the_manual_passes_the_check() {
 fn a_fault_is_told_with_its_line_its_column_and_its_cause() {
     let body = |code: &str| format!("fn fragment(surface: Surface) -> vec4f {{\n{code}\nreturn surface.color; }}");
     let top = |code: &str| format!("{FRAGMENT}\n{code}");
-    let doubling = (1..40).map(|n| format!("fn f{n}() -> f32 {{ return f{0}() + f{0}(); }} ", n - 1));
+    let doubling = (1..40).map(|n| format!("fn g{n}() -> f32 {{ return g{0}() + g{0}(); }} ", n - 1));
     let cases = [
         (body("  let é = surfac.uv;"), (2, 11), "there is no `surfac`; did you mean `surface`?"),
         (body("let a = surface.uvw;"), (2, 17), "uvw"),
@@ -101,7 +101,7 @@ fn a_fault_is_told_with_its_line_its_column_and_its_cause() {
         (body("let weft_a = 1;"), (2, 5), "belong to the engine"),
         (body("if true {"), (1, 40), "has no `}`"),
         (body("/* /* */"), (2, 1), "has no `*/`"),
-        (body(&format!("let a = 1{};", "+surface.time".repeat(9000))), (2, 1674), "operators"),
+        (body(&format!("let a = 1{};", "+surface.time".repeat(9000))), (2, 842), "operators"),
         (top("fn f(a: f32) -> f32 { if a > 0.0 { return a; } }"), (2, 1), "without a `return`"),
         (top("const a = 1"), (2, 12), "ends in the middle"),
         (top("@group(0) @binding(0) var<uniform> a: f32;"), (2, 2), "no bindings"),
@@ -112,7 +112,7 @@ fn a_fault_is_told_with_its_line_its_column_and_its_cause() {
         (top("/// Range: 0 - 1\nvar<private> a = 0.5;"), (2, 1), "write a range as"),
         (top("/// Range: 0 to 1\nvar<private> a = 1.5;"), (2, 1), "outside this range"),
         (top(&String::from_iter((0..5).map(|n| format!("var<private> i{n}: Image;\n")))), (6, 1), "4 images"),
-        (top(&format!("fn f0() -> f32 {{ return 1.0; }} {}", String::from_iter(doubling))), (2, 0), "100000 steps"),
+        (top(&format!("fn g0() -> f32 {{ return 1.0; }} {}", String::from_iter(doubling))), (2, 0), "100000 steps"),
         ("fn fragment(uv: vec2f) -> vec4f { return vec4f(); }".into(), (1, 1), "this must be `fn fragment("),
         (String::new(), (1, 1), "a shader needs"),
     ];
@@ -133,8 +133,8 @@ fn the_longest_chains_that_pass_overflow_no_stack() {
     };
     let constants = String::from_iter((0..250).map(|n| format!("const c{n} = c{}; ", n + 1)));
     let sources = [
-        in_body(format!("let a = t{};", "+t".repeat(256))),
-        in_body(format!("if t > 0 {{}} {}", "else if t > 1 {} ".repeat(256))),
+        in_body(format!("let a = t{};", "+t".repeat(128))),
+        in_body(format!("if t > 0 {{}} {}", "else if t > 1 {} ".repeat(128))),
         in_body(format!("let a = {}t{};", "sin(".repeat(5000), ")".repeat(5000))),
         in_body(format!("let a = {}true;", "!".repeat(5000))),
         in_body(format!("{}{}", "{".repeat(5000), "}".repeat(5000))),
@@ -166,10 +166,11 @@ fn no_change_of_a_shaders_text_panics() {
 #[test]
 fn loops_are_counted_and_a_designers_names_hide_nothing_from_the_renderer() {
     let source = "struct Ray { distance: f32 }\nvar<private> distance = 1.0;\nfn step() -> f32 { return Ray(distance).distance; }
+        fn only() -> array<Ray, 2> { loop { return array(Ray(1), Ray(2)); } }
         fn fragment(surface: Surface) -> vec4f { loop /* { */ {} while step() > 0 {} for (;;) {} return surface.color; }";
     let shader = compiled(source).unwrap();
     let code = &shader.code.0;
-    assert_eq!(code.matches("{ break; }").count(), 3);
+    assert_eq!(code.matches("{ break; }").count(), 4);
     assert!(code.contains("fn weft_own_step() -> f32 { return weft_own_Ray(weft_own_distance).distance; }"), "{code}");
     assert!(code.contains("weft_own_distance = weft_value(0u).x;") && !code.contains("struct Surface"), "{code}");
 }

@@ -6,7 +6,7 @@ use weft_engine::content::{ProjectFile, decode_picture};
 use weft_engine::draw::{Filter, Image};
 use weft_engine::prelude::*;
 
-use super::drawing::{BLUE, RED, draw, png};
+use crate::engine::drawing::{BLUE, RED, draw, png};
 use crate::support::{Folder, Play, files, repository, run};
 
 const SHOWN: &str = "{ entities: [{ components: { camera: {}, sprite: { image: 'assets/a.png' } } }] }";

@@ -1,8 +1,9 @@
 //! A designer's own shader on an entity or on the view.
 
-use weft_content::{Content, Shader};
+use weft_content::{Content, Diagnostic, Shader};
 use weft_data::draw::BoundMaterial;
 use weft_data::ecs::{Changed, Mut};
+use weft_data::motion::TrackKeys;
 use weft_data::schema::{Component as _, Entity, FieldSchema, FieldType, Record, ShaderPath, Value, suggestion};
 use weft_derive::{Component, Field};
 use weft_sim::{Context, Registry};
@@ -35,6 +36,24 @@ pub enum MaterialTarget {
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Material>();
     registry.system("material", fit_params).priority(-250).uses::<Material>();
+    registry.content_check(check_tracks);
+}
+
+/// Warns of each track of a sequence whose parameter no shader has.
+fn check_tracks(content: &Content) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for (path, sequence) in content.sequences() {
+        let Some(file) = content.asset(path) else { continue };
+        for (index, track) in sequence.tracks.iter().enumerate() {
+            if let TrackKeys::Field(keys) = &track.keys
+                && let Some(Err(text)) = content.shader_param_at(&keys.path)
+            {
+                let path = vec!["tracks".into(), index.into(), "field".into()];
+                warnings.extend(file.locate([Diagnostic { path, ..Diagnostic::warning(file.path(), text) }]));
+            }
+        }
+    }
+    warnings
 }
 
 impl Material {

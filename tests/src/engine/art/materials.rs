@@ -210,8 +210,9 @@ fn each_parameter_is_inherited_and_overridden_on_its_own() {
 fn values_are_checked_against_the_shader_and_so_are_paths() {
     let entity = "{ type: 'pond', components: { material: { params: { strenth: 1, strength: 9, tint: 3, noise: 'assets/nose.png' } },
         rules: { list: [{ on: 'tick', do: [{ kind: 'set', field: 'material.params.cuont', value: 1 }] }] } } }";
+    let sequence = "{ tracks: [{ field: 'material.params.dirft.x', keys: [{ time: 0, value: 1 }] }] }";
     let folder = Folder::new(&[]);
-    for file in project(entity, &[]).iter() {
+    for file in project(entity, &[("assets/a.sequence.json", sequence)]).iter() {
         folder.write(file.path(), file.bytes().unwrap());
     }
     let (_, output, errors) = run("weft", &["check", &folder.file("")]);
@@ -221,6 +222,7 @@ fn values_are_checked_against_the_shader_and_so_are_paths() {
         "at most 8",
         "expected a colour",
         "`assets/noise.png`?",
+        "`dirft`; did you mean `drift`?",
         "`cuont`; did you mean `count`?",
     ] {
         assert!(report.contains(text), "{text}: {report}");

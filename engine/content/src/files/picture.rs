@@ -12,6 +12,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, RgbImage};
 use weft_data::draw::{Filter, Image, Texture};
 use weft_data::schema::Name;
 use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -194,7 +195,7 @@ impl<'a> OpenPicture<'a> {
             .jpeg_set_out_colorspace(ColorSpace::RGB);
         // Cameras leave stray bytes between the headers, so only the pixels are read strictly.
         let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options.set_strict_mode(false));
-        decoder.decode_headers().map_err(|error| malformed("JPEG", error))?;
+        decoder.decode_headers().map_err(malformed_jpeg)?;
         decoder.set_options(options.set_strict_mode(true));
         let (width, height) = decoder.dimensions().unwrap_or_default();
         let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
@@ -223,13 +224,7 @@ impl<'a> OpenPicture<'a> {
                 DynamicImage::from_decoder(decoder).map_err(|error| malformed(format, error))?
             }
             PictureDecoder::Jpeg(mut decoder) => {
-                let rgb = decoder.decode().map_err(|error| {
-                    if error.is_recoverable_eof() {
-                        malformed(format, "it is cut short")
-                    } else {
-                        malformed(format, error)
-                    }
-                })?;
+                let rgb = decoder.decode().map_err(malformed_jpeg)?;
                 let pixels = RgbImage::from_raw(stored_size.x, stored_size.y, rgb);
                 pixels.ok_or_else(|| malformed(format, "it has fewer pixels than its header says"))?.into()
             }
@@ -242,4 +237,8 @@ impl<'a> OpenPicture<'a> {
 
 fn malformed(format: &'static str, cause: impl ToString) -> PictureError {
     PictureError::Malformed(format, cause.to_string().trim().trim_matches('"').to_owned())
+}
+
+fn malformed_jpeg(error: DecodeErrors) -> PictureError {
+    if error.is_recoverable_eof() { malformed("JPEG", "it is cut short") } else { malformed("JPEG", error) }
 }

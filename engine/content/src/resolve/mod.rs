@@ -8,6 +8,7 @@ mod catalog;
 mod components;
 mod entities;
 mod fields;
+mod filters;
 mod index;
 mod keyed_lists;
 mod reader;
@@ -18,8 +19,8 @@ mod types;
 mod worlds;
 
 pub(crate) use assets::{
-    SequenceFile, listed_filters, read_sequences, read_shaders, read_sheets, read_sound_cues, read_tile_rules,
-    read_tilesets, shader_faults,
+    SequenceFile, read_sequences, read_shaders, read_sheets, read_sound_cues, read_tile_rules, read_tilesets,
+    shader_faults,
 };
 pub use bindings::{InputBinding, UnknownBinding};
 pub use blueprint::Blueprint;
@@ -27,6 +28,7 @@ pub(crate) use catalog::Definitions;
 pub use catalog::{Behaviour, Catalog, Check};
 pub(crate) use components::read_schemas;
 pub use entities::{AuthoredPoses, EntityMap, EntitySpec, GAME_ID, is_valid_id};
+pub(crate) use filters::listed_filters;
 pub use index::Respelling;
 pub(crate) use index::{FileLayers, ProjectIndex, listed_addons};
 pub use keyed_lists::item_name;

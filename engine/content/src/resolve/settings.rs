@@ -6,12 +6,12 @@ use glam::Vec2;
 use indexmap::IndexMap;
 use weft_data::schema::{ImagePath, Name, Record, Value, is_valid_name};
 
-use super::assets::check_filters;
 use super::bindings::InputBinding;
 use super::blueprint::Blueprint;
 use super::catalog::{Catalog, Definitions};
 use super::components::NAME_RULE;
 use super::entities::{EntityMap, GAME_ID};
+use super::filters::check_filters;
 use super::reader::ValueReader;
 use super::types::EntityTypes;
 use crate::diagnostic::suggestion;

@@ -18,26 +18,12 @@ pub(super) fn material_code(source: &str, tokens: &[ShaderToken<'_>], params: &[
     let mut is_in_struct = false;
     let mut is_before_loop = false;
     let mut has_loop = false;
-    // The return type of the function at hand, and whether it is being read.
-    let mut result = String::new();
-    let mut is_in_result = false;
     for (index, token) in tokens.iter().enumerate() {
         let before = index.checked_sub(1).map_or("", |index| tokens[index].text);
         let is_member = before == "." || is_in_struct && tokens.get(index + 1).is_some_and(|next| next.text == ":");
         code += &source[copied..token.offset];
-        if token.depth == 0 && token.text == "}" && has_loop && !result.is_empty() {
-            // A `loop` that only a `return` leaves can now end too.
-            code += &format!("return {result}(); ");
-        }
         let prefix = if declared.contains(token.text) && !is_member && before != "@" { OWN_PREFIX } else { "" };
         code.extend([prefix, token.text]);
-        match (before, token.text) {
-            (_, "fn" | "struct") => result.clear(),
-            ("-", ">") if token.depth == 0 => is_in_result = true,
-            (_, "{") => is_in_result = false,
-            _ if is_in_result => result.extend([prefix, token.text]),
-            _ => {}
-        }
         copied = token.offset + token.text.len();
         match token.text {
             "struct" | "}" => is_in_struct = token.text == "struct",

@@ -103,8 +103,8 @@ pub(super) fn check_tokens(tokens: &[ShaderToken<'_>]) -> Result<(), ShaderFault
         match text {
             ";" | "{" | "}" => operators = 0,
             "-" if matches!(before, "(" | ",") => {}
-            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "." | "[" => operators += 1,
-            "<" | ">" if before == text => operators += 1,
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "." | "[" | "!" | "~" | "=" => operators += 1,
+            "<" | ">" if !matches!(before, "vec2" | "vec3" | "vec4" | "f32") => operators += 1,
             "else" => branches += 1,
             _ => {}
         }

@@ -12,7 +12,7 @@ fn an_images_filter_is_set_in_the_inspector_and_follows_its_rename_and_its_delet
     assert_eq!(window.saved("game.json", "/filters"), json!({ "assets/sky.webp": "smooth" }));
     window.command("Rename").key("Ctrl+A").enter("assets/dusk.webp").wait_for("dusk.webp");
     assert_eq!(window.saved("game.json", "/filters"), json!({ "assets/dusk.webp": "smooth" }));
-    window.command("dusk.webp").click("Delete").key("Enter");
+    window.command("dusk.webp").click("Delete asset assets/dusk.webp").key("Enter");
     assert_eq!(window.saved("game.json", "/filters"), Json::Null);
 }
 
@@ -34,7 +34,7 @@ fn a_sheet_and_a_tileset_have_a_filter_in_their_tabs_and_a_namesake_gets_a_sheet
 #[test]
 fn problems_lists_an_image_that_is_cut_short() {
     let folder = project(&[], &[]);
-    let whole = std::fs::read(repository().join("tests/fixtures/images/plain.jpg")).unwrap();
+    let whole = std::fs::read(repository().join("tests/fixtures/images/progressive.jpg")).unwrap();
     folder.write("assets/photo.jpg", &whole[..whole.len() - 20]);
     EditorWindow::on(folder).command("Show the problems").wait_for("it is cut short");
 }

@@ -25,7 +25,7 @@ fn a_new_shader_is_given_to_its_entity_in_one_step_and_has_no_problem() {
     window.click("TreeItem:b").click("New shader").enter("shine");
     assert_eq!(window.entity("b", "/components/material"), json!({ "shader": "assets/shine.wgsl" }));
     assert_eq!(window.value("material.params.strength"), "0.6");
-    assert!(window.shows("fn fragment") && !window.shows("Go to the next"));
+    assert!(window.value("Text of assets/shine.wgsl").contains("fn fragment") && !window.shows("Go to the next"));
     assert_eq!(window.key("Ctrl+Z").entity("b", "/components/material"), json!({}));
 }
 
@@ -49,7 +49,7 @@ fn typing_shows_errors_and_new_parameters_and_a_rename_takes_the_tab_and_the_use
     assert_eq!(window.paste("4.5;").key("Ctrl+S").value("material.params.glow"), "4.5");
     window.command("ripple.wgsl").command("Rename").key("Ctrl+A").enter("assets/waves.wgsl").wait_for("waves.wgsl");
     assert_eq!(window.saved("entities/pond.json", "/components/material/shader"), "assets/waves.wgsl");
-    assert!(window.shows("var<private> glow = 4.5;"));
+    assert!(window.value("Text of assets/waves.wgsl").ends_with("glow = 4.5;"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use image::ImageFormat;
 use weft_engine::content::{ProjectFile, decode_picture};
 use weft_engine::draw::{Filter, Image};
 use weft_engine::prelude::*;
@@ -80,7 +81,15 @@ fn pixels_are_in_memory_only_while_someone_holds_them() {
 #[test]
 fn an_image_that_is_cut_short_is_magenta_in_the_game_and_an_error_where_the_check_finds_it_used() {
     let noise: Vec<_> = (0..1024_u32).map(|index| index.wrapping_mul(2_654_435_761).to_le_bytes()).collect();
-    for whole in [png(32, &noise), sample("progressive.jpg"), sample("plain.jpg"), sample("lossy.webp")] {
+    let encoded = |format| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::RgbImage::from_raw(32, 32, noise.concat()[..32 * 32 * 3].to_vec())
+            .unwrap()
+            .write_to(&mut bytes, format)
+            .unwrap();
+        bytes.into_inner()
+    };
+    for whole in [png(32, &noise), sample("progressive.jpg"), encoded(ImageFormat::Jpeg), encoded(ImageFormat::WebP)] {
         let cut = &whole[..whole.len() - 20];
         let play = with_image(cut, &[]);
         assert_eq!(draw(&play).pixel(32, 32), [255, 0, 255, 255]);

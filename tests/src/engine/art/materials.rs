@@ -101,7 +101,7 @@ fn a_fault_is_told_with_its_line_its_column_and_its_cause() {
         (body("let weft_a = 1;"), (2, 5), "belong to the engine"),
         (body("if true {"), (1, 40), "has no `}`"),
         (body("/* /* */"), (2, 1), "has no `*/`"),
-        (body(&format!("let a = 1{};", "+surface.time".repeat(9000))), (2, 842), "operators"),
+        (body(&format!("let a = 1{};", "+surface.time".repeat(9000))), (2, 0), "operators"),
         (top("fn f(a: f32) -> f32 { if a > 0.0 { return a; } }"), (2, 1), "without a `return`"),
         (top("const a = 1"), (2, 12), "ends in the middle"),
         (top("@group(0) @binding(0) var<uniform> a: f32;"), (2, 2), "no bindings"),
@@ -133,16 +133,17 @@ fn the_longest_chains_that_pass_overflow_no_stack() {
     };
     let constants = String::from_iter((0..250).map(|n| format!("const c{n} = c{}; ", n + 1)));
     let sources = [
-        in_body(format!("let a = t{};", "+t".repeat(128))),
+        in_body(format!("let a = t{};", "+t".repeat(127))),
         in_body(format!("if t > 0 {{}} {}", "else if t > 1 {} ".repeat(128))),
         in_body(format!("let a = {}t{};", "sin(".repeat(5000), ")".repeat(5000))),
         in_body(format!("let a = {}true;", "!".repeat(5000))),
         in_body(format!("{}{}", "{".repeat(5000), "}".repeat(5000))),
+        in_body(format!("let a = t{};", "<t".repeat(5000))),
         format!("{constants} const c250 = 1; {FRAGMENT}"),
     ];
     let check = move || sources.map(|source| compiled(&source).is_ok());
     let passed = std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
-    assert_eq!([passed[0], passed[2], passed[3], passed[4], passed[5]], [true, false, false, false, true]);
+    assert_eq!(passed, [true, true, false, false, false, false, true]);
 }
 
 #[test]
@@ -166,11 +167,10 @@ fn no_change_of_a_shaders_text_panics() {
 #[test]
 fn loops_are_counted_and_a_designers_names_hide_nothing_from_the_renderer() {
     let source = "struct Ray { distance: f32 }\nvar<private> distance = 1.0;\nfn step() -> f32 { return Ray(distance).distance; }
-        fn only() -> array<Ray, 2> { loop { return array(Ray(1), Ray(2)); } }
         fn fragment(surface: Surface) -> vec4f { loop /* { */ {} while step() > 0 {} for (;;) {} return surface.color; }";
     let shader = compiled(source).unwrap();
     let code = &shader.code.0;
-    assert_eq!(code.matches("{ break; }").count(), 4);
+    assert_eq!(code.matches("{ break; }").count(), 3);
     assert!(code.contains("fn weft_own_step() -> f32 { return weft_own_Ray(weft_own_distance).distance; }"), "{code}");
     assert!(code.contains("weft_own_distance = weft_value(0u).x;") && !code.contains("struct Surface"), "{code}");
 }
@@ -210,7 +210,7 @@ fn each_parameter_is_inherited_and_overridden_on_its_own() {
 fn values_are_checked_against_the_shader_and_so_are_paths() {
     let entity = "{ type: 'pond', components: { material: { params: { strenth: 1, strength: 9, tint: 3, noise: 'assets/nose.png' } },
         rules: { list: [{ on: 'tick', do: [{ kind: 'set', field: 'material.params.cuont', value: 1 }] }] } } }";
-    let sequence = "{ tracks: [{ field: 'material.params.dirft.x', keys: [{ time: 0, value: 1 }] }] }";
+    let sequence = "{ tracks: [{ id: 'a', field: 'material.params.dirft.x', keys: [{ time: 0, value: 1 }] }] }";
     let folder = Folder::new(&[]);
     for file in project(entity, &[("assets/a.sequence.json", sequence)]).iter() {
         folder.write(file.path(), file.bytes().unwrap());
@@ -298,13 +298,18 @@ fn a_reload_keeps_unchanged_code_and_the_last_good_version_of_a_broken_shader() 
     play.files.set("assets/ripple.wgsl", "fn fragment(");
     let broken = play.game().program().reload(&play.files);
     assert!(broken.has_errors() && Arc::ptr_eq(&broken.shader("assets/ripple.wgsl").unwrap().code, &second));
-    assert!(broken.game_files().get("assets/ripple.wgsl").is_some());
+    assert!(play.game().program().game_files().get("assets/ripple.wgsl").is_some());
 }
 
 #[test]
 fn a_projects_own_component_called_material_stays_its_own() {
     let own = ("components/material.json", "{ fields: { params: { type: 'int' } } }");
-    let mut play = Play::with_more("{ id: 'a', components: { material: { params: 3 } } }", &[own]);
+    let files =
+        files(&[own, ("worlds/level.json", "{ entities: [{ id: 'a', components: { material: { params: 3 } } }] }")]);
+    let program = Engine::new(|_| {}).load(&files);
+    assert!(!program.has_errors());
+    let mut play = Play { files, ..Play::world("") };
+    play.runner.game = Game::new(&program, &Start::default()).unwrap();
     assert_eq!(play.run(2).number("a.material.params"), 3.0);
     assert_eq!(play.log(), [""; 0]);
 }

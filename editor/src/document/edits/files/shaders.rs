@@ -9,7 +9,8 @@ use crate::document::mentions::SymbolKind;
 use crate::document::model::Model;
 
 const STARTER: &str = "\
-// A shader, in WGSL. `fragment` runs for each pixel, and returns its colour: red, green, blue and opacity, from 0 to 1.
+// A shader, in WGSL. `fragment` runs for each pixel, and returns its colour:
+// red, green, blue and opacity, from 0 to 1.
 //
 //   surface.color      the colour that the pixel has with no material
 //   surface.tint       the entity's own colour
@@ -21,7 +22,8 @@ const STARTER: &str = "\
 //   picture(uv)        the picture's colour at another place
 //   sample(image, uv)  the colour of a parameter of the type Image
 //
-// Each `var<private>` with a starting value is a parameter in the inspector. Its comment is its help.
+// Each `var<private>` with a starting value is a parameter in the inspector.
+// Its comment is its help.
 
 /// The colour of the shine.
 var<private> shine: vec3f = vec3f(1.0, 0.8, 0.2);

@@ -1,6 +1,5 @@
 //! Reads the assets that are written as text.
 
-mod filters;
 mod sequences;
 mod shaders;
 mod sheets;
@@ -8,7 +7,6 @@ mod sound_cues;
 mod tile_rules;
 mod tilesets;
 
-pub(crate) use filters::{check_filters, listed_filters};
 pub(crate) use sequences::{SequenceFile, read_sequences};
 pub(crate) use shaders::{read_shaders, shader_faults};
 pub(crate) use sheets::read_sheets;

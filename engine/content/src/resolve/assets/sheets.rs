@@ -7,9 +7,9 @@ use glam::{UVec2, Vec2};
 use weft_data::draw::{FilterChoice, SpriteAnimation, SpriteSheet};
 use weft_data::schema::{AssetKind, Name, NameMap, Record, Value};
 
-use super::filters::texture;
 use crate::diagnostic::Diagnostic;
 use crate::files::{ProjectFile, TextureStyle};
+use crate::resolve::filters::texture;
 use crate::resolve::index::ProjectIndex;
 use crate::resolve::reader::ValueReader;
 

@@ -7,9 +7,9 @@ use glam::Vec2;
 use weft_data::draw::{Rect, Terrain, Texture, TileDetails, Tileset, TilesetLayout};
 use weft_data::schema::{AssetKind, ImagePath, Name, ParseTileError, Record, Tile, Value};
 
-use super::filters::texture;
 use crate::diagnostic::Diagnostic;
 use crate::files::{ProjectFile, TextureStyle};
+use crate::resolve::filters::texture;
 use crate::resolve::index::ProjectIndex;
 use crate::resolve::reader::ValueReader;
 

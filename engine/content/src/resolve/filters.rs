@@ -6,10 +6,10 @@ use std::sync::Arc;
 use weft_data::draw::{Filter, FilterChoice, Texture};
 use weft_data::schema::{AssetKind, Field, FieldSchema, Name, Record, Value};
 
+use super::index::ProjectIndex;
+use super::reader::ValueReader;
 use crate::diagnostic::suggestion;
 use crate::files::{FileRole, Files, GAME_FILE, TextureStyle, asset_path};
-use crate::resolve::index::ProjectIndex;
-use crate::resolve::reader::ValueReader;
 
 /// What `filters` says. Images are read before `game.json` is validated, so this passes over what is wrong.
 pub(crate) fn listed_filters(files: &Files) -> BTreeMap<Name, Filter> {
@@ -22,7 +22,7 @@ pub(crate) fn listed_filters(files: &Files) -> BTreeMap<Name, Filter> {
 }
 
 /// Reports what is wrong with `filters`. An entry for an image that is gone does no harm, so it is only a warning.
-pub(crate) fn check_filters(reader: &mut ValueReader<'_>, written: &Value) -> Option<()> {
+pub(super) fn check_filters(reader: &mut ValueReader<'_>, written: &Value) -> Option<()> {
     reader.members(written, |reader, path, written| {
         reader.parse::<FilterChoice>(written);
         let assets = &reader.index.assets;

@@ -8,7 +8,7 @@ use weft_engine::features::Material;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Recording, RecordingLevel};
 
-use crate::engine::drawing::{RED, png};
+use crate::engine::drawing::{RED, draw, png};
 use crate::support::{Folder, Play, files, repository, run};
 
 const FRAGMENT: &str = "fn fragment(surface: Surface) -> vec4f { return surface.color; }";
@@ -312,4 +312,15 @@ fn a_projects_own_component_called_material_stays_its_own() {
     play.runner.game = Game::new(&program, &Start::default()).unwrap();
     assert_eq!(play.run(2).number("a.material.params"), 3.0);
     assert_eq!(play.log(), [""; 0]);
+}
+
+#[test]
+fn an_endless_loop_ends_in_magenta_and_a_parameter_may_have_the_name_of_a_function() {
+    let shader = "var<private> step = 1.0; var<private> mix = vec3f(0.0, 1.0, 0.0);
+        fn fragment(surface: Surface) -> vec4f { for (var at = 0.0; at < 9.0; at += step) {} return vec4f(mix, 1.0); }";
+    let entity =
+        "{ components: { camera: {}, sprite: {}, material: { shader: 'assets/a.wgsl', params: { step: 2 } } } }";
+    let mut play = play(entity, &[("assets/a.wgsl", shader), ("game.json", "{ start: 'level', view: [64, 64] }")]);
+    assert_eq!(draw(&play).pixel(32, 32), [0, 255, 0, 255]);
+    assert_eq!(draw(play.edit("worlds/level.json", "step: 2", "step: 0")).pixel(32, 32), [255, 0, 255, 255]);
 }

@@ -78,7 +78,7 @@ fn each_shader_of_the_manual_changes_the_picture() {
     assert!(shaders.len() > 5);
     for shader in shaders {
         let on = if shader.contains("surface.color") || shader.contains("surface.tint") { "entity" } else { "view" };
-        let params = if shader.contains("pattern: Image") { "pattern: 'assets/a.png'" } else { "" };
+        let params = if shader.contains("pattern: Image") { "pattern: 'assets/tile.png'" } else { "" };
         let picture = |enabled: bool| {
             let material = format!(
                 "material: {{ shader: 'assets/s.wgsl', on: '{on}', enabled: {enabled}, params: {{ {params} }} }}"

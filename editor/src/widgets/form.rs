@@ -74,7 +74,7 @@ impl<'a> Form<'a> {
     /// Shows the values of a field across the selection; there must be at least one. Returns the label.
     pub fn show(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value], mark: FieldMark) -> Response {
         let colors = palette(ui);
-        self.rounds_numbers = matches!(mark, FieldMark::Running { .. });
+        self.rounds_numbers = matches!(mark, FieldMark::Running { .. }) || self.key_mark == Some(KeyMark::BetweenKeys);
         ui.push_id(&field.name, |ui| {
             let label = row(ui, &field.name, (mark == FieldMark::Overridden).then_some(colors.strong), |ui| {
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {

@@ -58,7 +58,7 @@ pub(super) fn hear(
         let gains = if is_placed { listener.gains(context.pose(entity).position, emitter.range) } else { [1.0; 2] };
         let gains = gains.map(|gain| gain * emitter.volume);
         if gains != [0.0; 2] {
-            let SoundLoop { pitch, fade, .. } = *emitter;
+            let (pitch, fade) = (emitter.pitch * context.sound_speed_of(entity), emitter.fade);
             let heard = LoopingSound { entity, path: path.clone(), bus: emitter.bus.clone(), gains, pitch, fade };
             context.soundscape.loops.push(heard);
         }

@@ -15,14 +15,16 @@ use crate::physics::PHYSICS_PRIORITY;
 #[derive(Component, Clone)]
 struct Edges {
     /// Whether the fields below replace the `transition` of `game`.
+    #[field(advanced)]
     own_transition: bool,
     /// How the view is covered.
+    #[field(advanced)]
     style: CoverStyle,
     /// What it is covered with.
-    #[field(default = Color::hex(0))]
+    #[field(default = Color::hex(0), advanced)]
     color: Color,
     /// How long covering and uncovering take together.
-    #[field(default = Transition::DEFAULT_SECONDS, min = 0.0, max = Transition::MAX_SECONDS, unit = "s")]
+    #[field(default = Transition::DEFAULT_SECONDS, min = 0.0, max = Transition::MAX_SECONDS, unit = "s", advanced)]
     seconds: f32,
 }
 

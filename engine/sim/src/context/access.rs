@@ -119,6 +119,12 @@ impl<'a> Context<'a> {
     /// Plays a sound that an entity makes. It has the entity's position if it has a range: `range`, or else its cue's.
     pub fn play_from(&mut self, entity: Entity, mut sound: Sound, range: Option<f32>) {
         let emitter: Vec<_> = self.world.lineage(entity).collect();
+        if let Sound::Effect { path, volume, pitch } = &sound
+            && let speed = self.sound_speed_of(entity)
+            && speed != 1.0
+        {
+            sound = Sound::effect(path, *volume, pitch * speed);
+        }
         if let Sound::Effect { path, .. } = &sound
             && let Some(range) = range.or_else(|| Some(self.program.sound_cue(path)?.range))
             && emitter.iter().any(|above| self.world.has::<Transform>(*above))

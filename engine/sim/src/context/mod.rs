@@ -10,4 +10,4 @@ mod input;
 mod report;
 mod requests;
 mod spatial;
-mod time;
+pub(crate) mod time;

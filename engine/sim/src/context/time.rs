@@ -3,9 +3,16 @@
 use weft_data::schema::{Component as _, Entity};
 
 use crate::messages::queue::steps_in;
-use crate::plugins::types::Context;
+use crate::plugins::scene_state::SceneState;
+use crate::plugins::types::{Context, Program};
 use crate::time::clock::Clock;
 use crate::time::real_time::DueEntities;
+
+/// Whether the clock counts in a world. By default it does not in a menu: a pushed world with no hero.
+pub(crate) fn counts_in(clock: &Clock, scene: &SceneState, program: &Program) -> bool {
+    let has_hero = || scene.spec.entities.values().any(|spec| program.hero_test()(spec));
+    !scene.time.is_pushed || clock.in_menus || *scene.time.has_hero.get_or_init(has_hero)
+}
 
 impl Context<'_> {
     /// The seconds that pass for this entity in this update: [`Context::dt`], or 0 while the entity's time stands still.
@@ -60,6 +67,12 @@ impl Context<'_> {
     pub fn update_counter(&self) -> impl Fn(f32) -> i64 + use<> {
         let dt = self.dt;
         move |seconds| steps_in(seconds, dt)
+    }
+
+    /// The factor on the pitch of a sound that the entity makes now.
+    pub(crate) fn sound_speed_of(&self, entity: Entity) -> f32 {
+        let clock = Clock::of(self.world).filter(|(_, clock)| counts_in(clock, self.scene, self.program));
+        clock.filter(|_| !self.ignores_clock(entity)).map_or(1.0, |(_, clock)| clock.sound_speed())
     }
 
     /// Stops game time from the next tick on for so many real seconds, unless a longer freeze is under way. It gives

@@ -11,6 +11,7 @@ use weft_data::schema::{Component, Entity, ImagePath, Name};
 
 use super::interpolation::interpolate;
 use crate::plugins::render_context::{DrawQueue, RenderContext};
+use crate::time::clock::Clock;
 
 impl RenderContext<'_> {
     /// The size of the game's view.
@@ -153,6 +154,12 @@ impl RenderContext<'_> {
     pub fn lag_seconds_of(&self, entity: Entity) -> f32 {
         let is_real_time = self.between_steps.as_ref().is_some_and(|between| between.real_time.contains(entity.index));
         if is_real_time { self.real_lag_seconds() } else { self.lag_seconds() }
+    }
+
+    /// The factor that the clock puts on the pitch of the entity's sounds.
+    pub fn sound_speed_of(&self, entity: Entity) -> f32 {
+        let is_slowed = self.between_steps.as_ref().is_some_and(|between| !between.real_time.contains(entity.index));
+        if is_slowed { Clock::of(self.world).map_or(1.0, |(_, clock)| clock.sound_speed()) } else { 1.0 }
     }
 
     #[inline]

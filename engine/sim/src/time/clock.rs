@@ -28,6 +28,8 @@ pub struct Clock {
     pub freeze: f32,
     /// Time stands still until this is switched off.
     pub frozen: bool,
+    /// Whether the sounds of the entities that follow it get slower and lower with `scale`, or faster and higher.
+    pub slows_sound: bool,
     /// Whether it also counts in a world with no hero that is opened on top of another, such as a pause menu.
     #[field(advanced)]
     pub in_menus: bool,
@@ -64,6 +66,11 @@ impl Clock {
     /// The seconds of game time that pass in a real second.
     pub fn rate(&self) -> f32 {
         if self.frozen || self.freeze > 0.0 || self.scale.is_nan() { 0.0 } else { self.scale.clamp(0.0, MAX_SCALE) }
+    }
+
+    /// The factor on the pitch of a sound in game time. It stays in the range in which a sound is still known.
+    pub(crate) fn sound_speed(&self) -> f32 {
+        if self.slows_sound && !self.scale.is_nan() { self.scale.clamp(0.25, 4.0) } else { 1.0 }
     }
 
     /// Freezes for `seconds`, unless a longer freeze is under way.

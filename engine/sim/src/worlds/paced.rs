@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::scene::Scene;
 use super::shared::SharedState;
+use crate::context::time::counts_in;
 use crate::input::kept::KeptInput;
 use crate::plugins::types::Program;
 use crate::time::clock::{Clock, TickPace};
@@ -15,7 +16,8 @@ impl Scene {
     /// Runs one tick. `is_pushed` tells whether another world waits below this one.
     pub fn tick(&mut self, program: &Arc<Program>, shared: &mut SharedState, is_pushed: bool) {
         self.start_and_stop_systems(program, shared, |system| system.enabled);
-        let pace = self.take_pace(program, shared.is_replica(), is_pushed);
+        self.state.time.is_pushed = is_pushed;
+        let pace = self.take_pace(program, shared.is_replica());
         let state = &mut self.state;
         if pace.is_none() && state.time.kept.as_ref().is_none_or(|kept| kept.has_caught_up(&state.presses)) {
             (state.time.kept, state.time.poses) = (None, None);
@@ -33,12 +35,10 @@ impl Scene {
     }
 
     /// Counts this tick on the clock. `None` if the pace is normal.
-    fn take_pace(&mut self, program: &Program, is_replica: bool, is_pushed: bool) -> Option<TickPace> {
+    fn take_pace(&mut self, program: &Program, is_replica: bool) -> Option<TickPace> {
         let (holder, clock) = Clock::of(&self.world).filter(|(_, clock)| !clock.is_normal())?;
         let state = &self.state;
-        let is_hero = program.hero_test();
-        let has_hero = || *state.time.has_hero.get_or_init(|| state.spec.entities.values().any(|spec| is_hero(spec)));
-        if is_pushed && !clock.in_menus && !has_hero() {
+        if !counts_in(clock, state, program) {
             return None;
         }
         if is_replica {

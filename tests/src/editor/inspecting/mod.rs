@@ -7,6 +7,7 @@ mod pages;
 mod paused;
 mod playtests;
 mod shapes;
+mod turned;
 
 use egui::{Pos2, vec2};
 use weft_engine::prelude::{Transform, Vec2};

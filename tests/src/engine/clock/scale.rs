@@ -149,3 +149,18 @@ fn a_projects_own_names_hide_the_built_in_ones() {
     assert!(!play.tap("fire").game().is_in_transition());
     assert!(play.faults()[0].contains("own `clock` hides"));
 }
+
+#[test]
+fn sound_in_the_world_slows_down_only_when_asked_to() {
+    let sounds = "sound_loop: { sound: 'assets/a.wav', range: 0 },
+        rules: { list: [{ on: 'pressed', do: [{ kind: 'sound', sound: 'assets/a.wav' }] }] }";
+    let entities = ["", "screen: {},"].map(|place| format!("{{ components: {{ {place} {sounds} }} }}"));
+    for (slows_sound, expected) in [(false, [1.0, 1.0]), (true, [0.5, 1.0])] {
+        let clock = format!("clock: {{ scale: 0.5, slows_sound: {slows_sound} }}");
+        let mut play = play(&clock, &[&entities[0], &entities[1]], &[("assets/a.wav", "")]);
+        let frame = play.tap("fire").game().render(&Default::default());
+        assert_eq!(Vec::from_iter(frame.soundscape.loops.iter().map(|heard| heard.pitch)), expected);
+        let effects = expected.map(|pitch| Sound::effect("assets/a.wav", 1.0, pitch));
+        assert_eq!(Vec::from_iter(play.runner.game.take_outbox().sounds.into_iter().rev()), effects);
+    }
+}

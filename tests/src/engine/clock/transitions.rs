@@ -6,7 +6,7 @@ use weft_engine::sim::RenderOptions;
 
 use super::{DOT, FLOOR, HERO, assert_saves_and_rewinds, play, project, set};
 use crate::engine::drawing::{BLUE, RED, draw};
-use crate::support::Play;
+use crate::support::{Folder, Play, run};
 
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 const WHITE: [u8; 4] = [255; 4];
@@ -188,6 +188,17 @@ fn a_change_that_fails_covers_nothing_and_a_misspelt_style_is_reported() {
     let mut play = Play::with(&engine, files);
     assert!(!play.press("fire").run(1).game().is_in_transition());
     assert!(play.faults().iter().any(|fault| fault.contains("`irsi`") && fault.contains("did you mean `iris`")));
+}
+
+#[test]
+fn a_misspelt_style_in_a_script_is_found_before_play() {
+    let script = "fn on_start() { transition(\"wipe_lft\"); transition(\"iris\"); }";
+    let folder =
+        Folder::new(&[("worlds/level.json", "{}"), ("components/leave.json", "{}"), ("components/leave.rhai", script)]);
+    let (_, out, err) = run("weft", &["check", &folder.file("")]);
+    let report = out + &err;
+    assert!(report.contains("leave.rhai:1:") && report.contains("did you mean `wipe_left`?"), "{report}");
+    assert!(!report.contains("iris"), "{report}");
 }
 
 #[test]

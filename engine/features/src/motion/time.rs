@@ -1,5 +1,7 @@
 //! Time as a whole number of beats, since a sum of `dt` drifts and would end a tick late.
 
+use weft_sim::Context;
+
 /// The usual tick rates divide it, and so does 1000.
 const BEATS_PER_SECOND: f64 = 7_056_000.0;
 
@@ -22,6 +24,16 @@ pub(super) fn beats_in(dt: f32, speed: f32) -> i64 {
     let beats = f64::from(dt) * f64::from(speed) * BEATS_PER_SECOND;
     let is_whole = (beats - beats.round()).abs() <= beats * 2.0 * f64::from(f32::EPSILON);
     (if is_whole { beats.round() } else { beats.ceil() }).clamp(0.0, MAX_BEATS) as i64
+}
+
+/// The real seconds that this update covers. What drives the clock counts these, or it would stall itself.
+pub(super) fn real_dt(context: &Context<'_>) -> f32 {
+    if context.due().counts_real_time() { context.dt } else { 0.0 }
+}
+
+/// Whether the path leads to a field of the clock.
+pub(super) fn is_of_clock(field: &str) -> bool {
+    field.starts_with("clock.")
 }
 
 pub(super) fn seconds_at(beat: i64) -> f32 {

@@ -3,6 +3,7 @@
 mod frames;
 mod freezing;
 mod guests;
+mod motion;
 mod real_time;
 mod scale;
 mod transitions;

@@ -196,7 +196,7 @@ fn a_misspelt_style_in_a_script_is_found_before_play() {
     let folder =
         Folder::new(&[("worlds/level.json", "{}"), ("components/leave.json", "{}"), ("components/leave.rhai", script)]);
     let (_, out, err) = run("weft", &["check", &folder.file("")]);
-    let report = out + &err;
+    let report = format!("{out}{err}");
     assert!(report.contains("leave.rhai:1:") && report.contains("did you mean `wipe_left`?"), "{report}");
     assert!(!report.contains("iris"), "{report}");
 }

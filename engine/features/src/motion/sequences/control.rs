@@ -198,7 +198,8 @@ pub(in crate::motion) fn follow_sequencers(context: &mut Context<'_>) {
             due.push(entity);
         }
         let is_pressed = || context.inputs.ignoring_holds().of_entity(world, entity).pressed(&sequencer.skip_with);
-        if !sequencer.skip_with.is_empty() && is_pressed() {
+        // A press comes once in real time, and again in the next step of game time.
+        if !sequencer.skip_with.is_empty() && context.due().counts_real_time() && is_pressed() {
             skipped.push((entity, sequencer.sequence.clone()));
         }
     }

@@ -2,6 +2,7 @@
 
 use weft_data::components::InputHold;
 use weft_data::ecs::World;
+use weft_data::motion::{SequenceTrack, TrackKeys};
 use weft_data::schema::{Entity, Name, SequencePath, WorldName};
 use weft_derive::{Component, Field};
 use weft_sim::Context;
@@ -11,7 +12,7 @@ use super::playhead::Playhead;
 use super::sequencer::{MAX_SPEED, Sequencer};
 use super::tracks::{FieldUpdate, TrackState, align};
 use crate::motion::awaiting::{MotionEnding, MotionWaiter};
-use crate::motion::time::beats_in;
+use crate::motion::time::{beats_in, is_of_clock, real_dt};
 use crate::motion::writer::{MOTION_SYSTEM, MotionWriter};
 
 /// The sequences that an entity is playing. It is there only while it plays some.
@@ -100,6 +101,10 @@ pub(in crate::motion) fn advance(
     }
 }
 
+fn drives_clock(track: &SequenceTrack) -> bool {
+    track.enabled && matches!(&track.keys, TrackKeys::Field(field) if is_of_clock(&field.path))
+}
+
 impl Playback {
     /// Returns whether it goes on.
     fn advance(
@@ -117,7 +122,8 @@ impl Playback {
             return false;
         };
         let speed = self.speed * context.world.get::<Sequencer>(owner).map_or(1.0, |sequencer| sequencer.speed);
-        let moved = match beats_in(context.dt_of(owner), speed) {
+        let dt = if sequence.tracks.iter().any(drives_clock) { real_dt(context) } else { context.dt_of(owner) };
+        let moved = match beats_in(dt, speed) {
             _ if self.is_skipped => self.playhead.skip(sequence),
             0 => return true,
             beats => self.playhead.advance(sequence, beats),

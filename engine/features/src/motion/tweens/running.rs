@@ -7,7 +7,7 @@ use weft_derive::{Component, Field};
 use weft_sim::Context;
 
 use crate::motion::awaiting::{MotionEnding, MotionWaiter};
-use crate::motion::time::{MAX_BEATS, beats_in};
+use crate::motion::time::{MAX_BEATS, beats_in, is_of_clock, real_dt};
 use crate::motion::writer::{MotionWriter, WriteManner, carried_along};
 
 /// Of one entity. A field has one at a time, so only delayed tweens can reach it.
@@ -125,11 +125,14 @@ pub(in crate::motion) fn advance(
     writer: &mut MotionWriter<'_>,
     endings: &mut Vec<MotionEnding>,
 ) {
+    let real_beats = beats_in(real_dt(context), 1.0);
     for index in context.world.holders_of::<Tweens>().iter() {
         let Some(entity) = context.world.entity_at(index) else { continue };
         let beats = beats_in(context.dt_of(entity), 1.0);
-        if beats > 0 {
-            advance_entity(context.world, writer, entity, beats, endings);
+        let beats_of = |tween: &Tween| if beats != real_beats && tween.is_in_real_time() { real_beats } else { beats };
+        let is_due = |tweens: &Tweens| tweens.running.iter().any(|tween| beats_of(tween) > 0);
+        if beats > 0 || context.world.get::<Tweens>(entity).is_some_and(is_due) {
+            advance_entity(context.world, writer, entity, beats_of, endings);
         }
     }
 }
@@ -138,12 +141,13 @@ fn advance_entity(
     world: &mut World,
     writer: &mut MotionWriter<'_>,
     entity: Entity,
-    beats: i64,
+    beats_of: impl Fn(&Tween) -> i64,
     endings: &mut Vec<MotionEnding>,
 ) {
     let mut running = Tweens::take(world, entity);
     let mut index = 0;
     while let Some(tween) = running.get_mut(index) {
+        let beats = beats_of(tween);
         let waited = tween.delay.min(beats);
         tween.delay -= waited;
         if waited == beats {
@@ -171,6 +175,11 @@ fn advance_entity(
 }
 
 impl Tween {
+    /// Whether it ignores the clock on any entity. A curtain is on the screen, even if its entity is not.
+    fn is_in_real_time(&self) -> bool {
+        is_of_clock(&self.field) || self.field.starts_with("curtain.")
+    }
+
     /// Takes the field's value for its start, or gives it `from`.
     fn begin(&mut self, world: &mut World, writer: &mut MotionWriter<'_>, entity: Entity) -> Option<()> {
         let slot = writer.slot(world, &self.field)?;

@@ -300,7 +300,10 @@ fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &Sel
             );
             viewport.canvas.outline(area.corners().map(|corner| turn.transform_point2(corner)), 1.0, stage::SELECTED);
             let boxed = viewport.pickables.values().filter(|pickable| {
-                !pickable.is_locked && !viewport.is_backdrop(pickable) && pickable.area().placed(unturn).overlaps(area)
+                !pickable.is_locked
+                    && !viewport.is_backdrop(pickable)
+                    && pickable.area().placed(unturn).overlaps(area)
+                    && pickable.area().overlaps(area.placed(turn))
             });
             let whole =
                 |subject: EditSubject| if viewport.scope.root().is_some() { subject } else { subject.top_level() };

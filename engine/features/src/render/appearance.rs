@@ -105,7 +105,7 @@ impl Appearance {
             return None;
         }
         let parallax = world.lineage(entity).find_map(|above| world.get::<Parallax>(above)).filter(|_| !is_on_screen);
-        let scroll = parallax.map_or(Vec2::ZERO, |parallax| parallax.shift(context));
+        let scroll = parallax.map_or(Vec2::ZERO, |parallax| parallax.shift(context, entity));
         let placement_of = |entity, on_screen: Option<Transform>| {
             let pose = on_screen.unwrap_or_else(|| context.pose(entity));
             Transform { position: pose.position + scroll, ..pose }.affine()

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use weft_data::components::Transform;
+use weft_data::schema::Entity;
 use weft_derive::Component;
 use weft_sim::{Registry, RenderContext};
 
@@ -26,8 +27,8 @@ pub struct Parallax {
 
 impl Parallax {
     /// The offset at which the entity is drawn in this frame.
-    pub(crate) fn shift(&self, context: &RenderContext<'_>) -> Vec2 {
-        (context.viewpoint.center - self.origin) * (1.0 - self.factor) + self.scroll * context.time()
+    pub(crate) fn shift(&self, context: &RenderContext<'_>, entity: Entity) -> Vec2 {
+        (context.viewpoint.center - self.origin) * (1.0 - self.factor) + self.scroll * context.time_of(entity)
     }
 }
 

@@ -173,7 +173,7 @@ impl Light {
         }
         let mut pose = context.pose(entity);
         if let Some(parallax) = world.lineage(entity).find_map(|above| world.get::<Parallax>(above)) {
-            pose.position += parallax.shift(context);
+            pose.position += parallax.shift(context, entity);
         }
         if world.get::<Sprite>(entity).is_some_and(|sprite| sprite.flip_x) {
             pose.scale.x = -pose.scale.x;

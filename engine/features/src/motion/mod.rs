@@ -24,6 +24,7 @@ pub use self::sequences::{
     Actor, PlayOptions, SequenceError, SequencePlay, Sequencer, is_playing, skip_sequence, stop_sequence, target_for,
     track_target,
 };
+pub(crate) use self::time::is_tweened_in_real_time;
 pub(crate) use self::tweens::MAX_TWEEN_REPEATS;
 use self::tweens::Tweens;
 pub use self::tweens::{CheckedTween, TweenError, TweenOptions, is_tweening, stop_tween};

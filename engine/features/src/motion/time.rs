@@ -36,6 +36,11 @@ pub(super) fn is_of_clock(field: &str) -> bool {
     field.starts_with("clock.")
 }
 
+/// Whether a tween of this field ignores the clock on any entity. A curtain is on the screen, even if its entity is not.
+pub(crate) fn is_tweened_in_real_time(field: &str) -> bool {
+    is_of_clock(field) || field.starts_with("curtain.")
+}
+
 pub(super) fn seconds_at(beat: i64) -> f32 {
     (beat as f64 / BEATS_PER_SECOND) as f32
 }

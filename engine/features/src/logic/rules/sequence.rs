@@ -11,7 +11,8 @@ use super::format::RuleAction;
 use super::states::{ENTERED, LEFT, STATE_FIELD, announce, state_of};
 use crate::MAX_COUNTER;
 use crate::logic::scope::FieldScope;
-use crate::motion::{AWAITED_MESSAGE, MotionWaiter, is_awaited};
+use crate::motion::{AWAITED_MESSAGE, MotionWaiter, is_awaited, is_tweened_in_real_time};
+use crate::physics::PHYSICS_PRIORITY;
 
 /// Before all but a `lock`, so that a rule on `tick` starts again in the tick in which its wait ends.
 const WAITS_PRIORITY: i64 = i64::MAX - 1;
@@ -41,6 +42,16 @@ struct PendingWait {
     ticks_left: i64,
     /// Unless this is 0, it waits for the end of the tween or sequence that has it, and counts no ticks.
     ticket: MotionWaiter,
+    /// It counts real ticks, as the tween that it waits for does.
+    is_in_real_time: bool,
+}
+
+/// What ends a wait.
+#[derive(Clone, Copy, Default)]
+struct WaitEnd {
+    seconds: f32,
+    ticket: MotionWaiter,
+    is_in_real_time: bool,
 }
 
 /// One run of a rule's `do` or `else`.
@@ -56,6 +67,8 @@ pub(super) struct ActionSequence {
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
+    // Right after the tweens, so that both end in the same update.
+    registry.system("real_time_waits", count_real_ticks).run_in_real_time().priority(PHYSICS_PRIORITY + 49);
     registry.component::<Waits>().logic(WAITS_PRIORITY, count_down).narrow_audience(|world, messages, audience| {
         if messages.contains(&"tick") {
             audience.unfiltered = world.holders_of::<Waits>().or(&audience.unfiltered);
@@ -123,21 +136,25 @@ impl ActionSequence {
     ) -> Result<(), ActionError> {
         if let RuleAction::Wait { seconds } = action {
             let seconds = scope.typed("seconds", seconds)?;
-            return self.wait(scope, (seconds, 0), rest, is_despawned);
+            return self.wait(scope, WaitEnd { seconds, ..WaitEnd::default() }, rest, is_despawned);
         }
         // What comes after a cutscene must happen even if that cannot be played.
-        let motion = scope.motion_of(action).inspect_err(|_| _ = self.wait(scope, (0.0, 0), rest, is_despawned))?;
+        let motion =
+            scope.motion_of(action).inspect_err(|_| _ = self.wait(scope, WaitEnd::default(), rest, is_despawned))?;
         let Some(motion) = motion else { return Ok(()) };
         let ticket = if motion.is_own && !outlasts_entity(scope.message, is_despawned) { new_ticket(scope) } else { 0 };
         let seconds = motion.seconds;
+        let is_real_time = |field: &str| is_tweened_in_real_time(field.strip_prefix("game.").unwrap_or(field));
+        let is_in_real_time =
+            ticket == 0 && matches!(action, RuleAction::Tween { field, .. } if is_real_time(field.as_str()));
         motion.start(scope, ticket);
-        self.wait(scope, (seconds, ticket), rest, is_despawned)
+        self.wait(scope, WaitEnd { seconds, ticket, is_in_real_time }, rest, is_despawned)
     }
 
     fn wait(
         &self,
         scope: &mut FieldScope<'_, '_>,
-        (seconds, ticket): (f32, MotionWaiter),
+        WaitEnd { seconds, ticket, is_in_real_time }: WaitEnd,
         rest: &[RuleAction],
         is_despawned: bool,
     ) -> Result<(), ActionError> {
@@ -157,6 +174,7 @@ impl ActionSequence {
             began: context.played_ticks() as i64,
             ticks_left: context.updates_in(seconds).clamp(1, MAX_COUNTER as i64),
             ticket,
+            is_in_real_time,
         };
         let is_real_time = context.ignores_clock(*entity);
         let world = &mut *context.world;
@@ -200,6 +218,27 @@ fn drop_abandoned(world: &mut World, holder: Entity) {
     }
 }
 
+/// Counts the waits that must end even while their entity gets no `tick`.
+fn count_real_ticks(context: &mut Context<'_>) {
+    /// No wait has this ticket, so the message only runs those whose time is up.
+    const TIME_IS_UP: MotionWaiter = -1;
+    if !context.due().counts_real_time() {
+        return;
+    }
+    let holders =
+        context.world.iter::<&Waits>().filter(|(_, waits)| waits.pending.iter().any(|wait| wait.is_in_real_time));
+    for holder in Vec::from_iter(holders.map(|(holder, _)| holder)) {
+        let Some(waits) = context.world.get_mut::<Waits>(holder) else { continue };
+        for wait in waits.pending.iter_mut().filter(|wait| wait.is_in_real_time) {
+            wait.ticks_left -= 1;
+        }
+        if waits.pending.iter().any(|wait| wait.ticks_left <= 0) {
+            let message = Message::new(AWAITED_MESSAGE).with("ticket", TIME_IS_UP).only_for("_waits");
+            context.messages.send(holder, message);
+        }
+    }
+}
+
 fn count_down(context: &mut Context<'_>, holder: Entity, message: &mut Message) {
     let is_tick = message.name == "tick" && message.sender.is_none();
     let ended = message.get::<MotionWaiter>("ticket").filter(|_| message.name == AWAITED_MESSAGE);
@@ -214,7 +253,7 @@ fn count_down(context: &mut Context<'_>, holder: Entity, message: &mut Message) 
     for wait in &mut waits.pending {
         if ended == Some(wait.ticket) {
             wait.ticks_left = 0;
-        } else if is_tick && wait.ticket == 0 && wait.began != now {
+        } else if is_tick && wait.ticket == 0 && !wait.is_in_real_time && wait.began != now {
             wait.ticks_left -= 1;
         }
     }

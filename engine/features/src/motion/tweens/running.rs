@@ -7,7 +7,7 @@ use weft_derive::{Component, Field};
 use weft_sim::Context;
 
 use crate::motion::awaiting::{MotionEnding, MotionWaiter};
-use crate::motion::time::{MAX_BEATS, beats_in, is_of_clock, real_dt};
+use crate::motion::time::{MAX_BEATS, beats_in, is_tweened_in_real_time, real_dt};
 use crate::motion::writer::{MotionWriter, WriteManner, carried_along};
 
 /// Of one entity. A field has one at a time, so only delayed tweens can reach it.
@@ -129,7 +129,9 @@ pub(in crate::motion) fn advance(
     for index in context.world.holders_of::<Tweens>().iter() {
         let Some(entity) = context.world.entity_at(index) else { continue };
         let beats = beats_in(context.dt_of(entity), 1.0);
-        let beats_of = |tween: &Tween| if beats != real_beats && tween.is_in_real_time() { real_beats } else { beats };
+        let beats_of = |tween: &Tween| {
+            if beats != real_beats && is_tweened_in_real_time(&tween.field) { real_beats } else { beats }
+        };
         let is_due = |tweens: &Tweens| tweens.running.iter().any(|tween| beats_of(tween) > 0);
         if beats > 0 || context.world.get::<Tweens>(entity).is_some_and(is_due) {
             advance_entity(context.world, writer, entity, beats_of, endings);
@@ -175,11 +177,6 @@ fn advance_entity(
 }
 
 impl Tween {
-    /// Whether it ignores the clock on any entity. A curtain is on the screen, even if its entity is not.
-    fn is_in_real_time(&self) -> bool {
-        is_of_clock(&self.field) || self.field.starts_with("curtain.")
-    }
-
     /// Takes the field's value for its start, or gives it `from`.
     fn begin(&mut self, world: &mut World, writer: &mut MotionWriter<'_>, entity: Entity) -> Option<()> {
         let slot = writer.slot(world, &self.field)?;

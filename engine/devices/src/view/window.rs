@@ -111,7 +111,7 @@ fn as_it_was(viewport: ViewportBuilder, context: &Context) -> ViewportBuilder {
     let last = context.input(|input| input.viewport().clone());
     let zoom = context.zoom_factor();
     ViewportBuilder {
-        title: last.title.or(viewport.title.clone()),
+        title: last.title.filter(|title| !title.is_empty()).or(viewport.title.clone()),
         position: last.outer_rect.map(|rect| rect.min * zoom),
         inner_size: last.inner_rect.map(|rect| rect.size() * zoom).or(viewport.inner_size),
         maximized: last.maximized,

@@ -190,7 +190,7 @@ fn after_any_changes_shadows_are_those_of_a_fresh_game() {
             0 => world.get_mut::<Transform>(parent).unwrap().position = position,
             1 => world.get_mut::<Transform>(walls).unwrap().rotation = position.x,
             2 => world.get_mut::<Collider>(child).unwrap().sensor ^= true,
-            3 => _ = world.get_mut::<Tilemap>(walls).unwrap().cells.set(IVec2::new(4, random.i32(0..6)), None),
+            3 => world.get_mut::<Tilemap>(walls).unwrap().cells.set(IVec2::new(4, random.i32(0..6)), None),
             4 => world.get_mut::<Collider>(child).unwrap().offset = position / 10.0,
             _ => _ = world.set_parent(child, world.parent(child).is_none().then_some(parent)),
         }

@@ -142,3 +142,28 @@ fn an_effect_that_is_off_changes_nothing_and_extreme_ones_draw() {
         assert_eq!(shot("", &entity).pixel(0, 0)[3], 255);
     }
 }
+
+#[test]
+fn a_wave_bends_a_line_as_it_does_a_sprite() {
+    let tops = |shown: &str| {
+        let image = shot("", &middle(&format!("{shown}, wave: {{ sway: [0, 4] }}")));
+        Vec::from_iter((4..60).map(|x| (0..64).find(|y| image.pixel(x, *y)[0] > 128).unwrap()))
+    };
+    let line = tops("line: { points: [[-900, 0], [900, 0]], width: 4, soft_edges: false }");
+    let sprite = tops("sprite: { size: [1800, 4] }");
+    assert!(line.iter().zip(&sprite).all(|(line, sprite)| line.abs_diff(*sprite) <= 1), "{line:?} {sprite:?}");
+    assert_eq!((line.iter().min(), line.iter().max()), (Some(&26), Some(&34)));
+}
+
+#[test]
+fn halos_stay_out_of_what_is_added_or_see_through() {
+    let added = shot("", &middle("sprite: { color: '#008000', size: [16, 16], blend: 'add' }, glow: {}"));
+    assert!(added.pixel(32, 32) == [0, 128, 0, 255] && added.pixel(41, 32)[0] > 50);
+    let pair = format!(
+        "{{ components: {{ transform: {{ position: [16, 32] }}, {BOX}, outline: {{ color: '#0f0' }} }}, children: {{ ghost: {} }} }}",
+        at(20.0, 0.0, "sprite: { color: '#ff000080', size: [8, 8] }")
+    );
+    let image = shot("", &pair);
+    assert_near(image.pixel(36, 32), [128, 0, 0, 255]);
+    assert_near(image.pixel(40, 32), [0, 128, 0, 255]);
+}

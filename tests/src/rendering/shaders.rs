@@ -91,3 +91,51 @@ fn each_shader_of_the_manual_changes_the_picture() {
         assert_ne!(picture(true), picture(false), "{shader}");
     }
 }
+
+#[test]
+fn what_is_drawn_in_parts_is_one_picture_to_a_shader() {
+    let same = "fn fragment(surface: Surface) -> vec4f { return picture(surface.uv) * surface.tint; }";
+    let places = "fn fragment(surface: Surface) -> vec4f { return vec4f(surface.uv, surface.size.x / 255.0, 1.0); }";
+    for shown in [
+        "polygon: { points: [[-20, -10], [20, -10], [20, 10], [-20, 10]], color: '#36c', soft_edges: false }",
+        "sprite: { image: 'assets/tile.png', size: [40, 20], slice: [4, 4], color: '#ffffff80' }",
+    ] {
+        let picture = |shader: &str, pose: &str, enabled: bool| {
+            let material = format!("material: {{ shader: 'assets/s.wgsl', enabled: {enabled} }}");
+            draw(&with_shader(
+                shader,
+                &format!("{{ components: {{ transform: {{ position: [32, 32], {pose} }}, {shown}, {material} }} }}"),
+            ))
+        };
+        assert_eq!(picture(same, "", true), picture(same, "", false), "{shown}");
+        for (pose, (x, y)) in [("", (42, 27)), ("scale: [-1, 1]", (21, 27)), ("rotation: 90", (36, 42))] {
+            let [across, down, width, _] = picture(places, pose, true).pixel(x, y);
+            assert!(
+                across.abs_diff(194) < 10 && down.abs_diff(70) < 14 && width.abs_diff(40) < 3,
+                "{shown} {pose}: {across} {down} {width}"
+            );
+        }
+    }
+}
+
+#[test]
+fn more_waving_lines_than_fit_the_scratch_texture_all_show_with_their_outlines() {
+    let thing = |x: f32| {
+        at(
+            x,
+            32.0,
+            "line: { points: [[0, -150], [0, 150], [-250, 150]], width: 2, color: '#f00', soft_edges: false, cap: 'flat' }, wave: { sway: [0, 1] }, outline: {}",
+        )
+    };
+    let image = draw(&start(scene_files("", &[8.0, 24.0, 40.0, 56.0].map(thing).concat())));
+    for x in [6, 22, 38, 54] {
+        assert_eq!(row(&image, 32, x..x + 5), [WHITE, RED, RED, WHITE, BLACK]);
+    }
+}
+
+#[test]
+fn a_shader_that_shifts_the_view_finds_its_edges_continued() {
+    let shader = "fn fragment(surface: Surface) -> vec4f { return picture(surface.uv + 0.2); }";
+    let world = [floor("#0f0"), middle("material: { shader: 'assets/s.wgsl', on: 'view' }")].concat();
+    assert_eq!(draw(&with_shader(shader, &world)).pixel(63, 63), GREEN);
+}

@@ -21,6 +21,8 @@ pub mod flags {
     pub const IS_MESH: u32 = 256;
     /// Its edges are antialiased.
     pub const HAS_SOFT_EDGE: u32 = 512;
+    /// Its picture goes on beyond its edges as it is at them.
+    pub const IS_VIEW: u32 = 1024;
     pub const LEVELS_SHIFT: u32 = 16;
 }
 
@@ -100,8 +102,8 @@ pub struct ItemUniforms {
     /// From the frame's pixels to the target's, which differ when a silhouette is drawn into a cell.
     pub cell_offset: Vec2,
     pub cell_scale: f32,
-    /// Above 0, only the alpha is drawn, multiplied by this.
-    pub silhouette_gain: f32,
+    /// Whether only the shape and the alpha are drawn.
+    pub is_silhouette: u32,
     /// What places are measured from.
     pub center: Vec2,
     pub time: f32,
@@ -112,7 +114,9 @@ pub struct ItemUniforms {
     pub swap_count: u32,
     pub swap_tolerance: f32,
     /// The amount, the grain and the width of the rim.
-    pub dissolve: [f32; 4],
+    pub dissolve: [f32; 3],
+    /// A factor on the size that a material sees, for a picture that was drawn at the screen's resolution.
+    pub texel_size: f32,
     pub dissolve_edge: [f32; 4],
     /// The two directions in which a wave moves places.
     pub sway: [f32; 4],

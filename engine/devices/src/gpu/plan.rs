@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
-use super::layouts::{FilterUniforms, LightInstance, MeshCorner, QuadInstance, UNIFORM_BYTES};
+use super::layouts::{FilterUniforms, LightInstance, MeshCorner, QuadInstance, UNIFORM_BYTES, flags};
 use super::resources::{BlendMode, FilterKind, PipelineKey, ShaderStage, TEXTURE_SLOTS, Target};
 
 /// A texture that a draw call reads.
@@ -46,6 +46,13 @@ pub struct PlannedPass {
     pub calls: Vec<DrawCall>,
 }
 
+/// How many quads and corners a plan had at some moment.
+#[derive(Clone, Copy)]
+pub struct PlanMark {
+    pub quads: usize,
+    pub corners: usize,
+}
+
 #[derive(Default)]
 pub struct Plan {
     pub quads: Vec<QuadInstance>,
@@ -63,6 +70,20 @@ impl Plan {
         self.lights.clear();
         self.uniforms.clear();
         self.passes.clear();
+    }
+
+    pub fn mark(&self) -> PlanMark {
+        PlanMark { quads: self.quads.len(), corners: self.corners.len() }
+    }
+
+    /// The corners of all that has been added since a mark.
+    pub fn places_since(&self, mark: PlanMark) -> impl Iterator<Item = Vec2> {
+        let quads = self.quads[mark.quads..].iter().flat_map(|quad| {
+            let [origin, along_x, along_y] = quad.corners;
+            let is_triangle = quad.flags & flags::TRIANGLE != 0;
+            [origin, along_x, along_y, if is_triangle { origin } else { along_x + along_y - origin }]
+        });
+        quads.chain(self.corners[mark.corners..].iter().map(|corner| corner.place))
     }
 
     /// Adds a block of uniforms, and returns its number.

@@ -50,6 +50,14 @@ impl ItemStyle {
         Self { is_lit: unlit.is_none_or(|unlit| !unlit.enabled), look: is_needed.then(|| Arc::new(look)) }
     }
 
+    /// The style for tiles or particles.
+    pub fn piecewise(mut self) -> Self {
+        if let Some(look) = &mut self.look {
+            Arc::make_mut(look).is_piecewise = true;
+        }
+        self
+    }
+
     #[inline]
     pub fn applied(&self, item: Item) -> Item {
         Item { is_lit: self.is_lit, look: self.look.clone(), ..item }
@@ -125,6 +133,11 @@ impl Appearance {
     /// View pixels for each unit of the coordinates that `placement` leads to.
     pub fn zoom(&self, context: &RenderContext<'_>) -> f32 {
         if self.is_on_screen { 1.0 } else { context.zoom() }
+    }
+
+    /// The appearance for tiles.
+    pub fn piecewise(self) -> Self {
+        Self { style: self.style.piecewise(), ..self }
     }
 
     /// The visible area, in the coordinates that `placement` leads to.

@@ -20,7 +20,7 @@ fn draw(context: &mut RenderContext<'_>) {
         if emitter.alive.is_empty() {
             continue;
         }
-        let style = ItemStyle::of(context, entity, Vec2::ZERO, |owner| context.pose(owner).affine());
+        let style = ItemStyle::of(context, entity, Vec2::ZERO, |owner| context.pose(owner).affine()).piecewise();
         let sheet = emitter.image.0.as_ref().and_then(|path| content.sheet(path));
         let lag_seconds = context.lag_seconds_of(entity);
         for particle in &emitter.alive {

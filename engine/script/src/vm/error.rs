@@ -178,7 +178,7 @@ impl Failure {
                 NamedKind::Type => suggestion(name, content.types.keys()),
                 NamedKind::World => suggestion(name, content.worlds.keys()),
                 NamedKind::Action => suggestion(name, content.game.actions.keys()),
-                NamedKind::Transition => suggestion(name, &weft_sim::CoverStyle::names()),
+                NamedKind::Transition => suggestion(name, weft_sim::CoverStyle::names()),
                 NamedKind::Sequence => suggestion(name, content.sequences().map(|(path, _)| path)),
                 NamedKind::Easing => suggestion(name, Easing::NAMES),
                 NamedKind::Table => suggestion(name, content.table_names()),

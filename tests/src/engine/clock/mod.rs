@@ -80,8 +80,7 @@ fn assert_saves_and_rewinds(files: &Files, actions: &[&str]) {
     let program = Engine::new(|_| {}).load(files);
     assert!(!program.has_errors(), "{:#?}", program.diagnostics);
     let mut random = fastrand::Rng::with_seed(3);
-    let mut playtest = Playtest::default();
-    playtest.ticks = TICKS;
+    let mut playtest = Playtest { ticks: TICKS, ..Playtest::default() };
     for tick in (0..TICKS).step_by(3) {
         let (mut change, action) = (InputChange::default(), Name::from(actions[random.usize(..actions.len())]));
         if random.bool() {

@@ -14,6 +14,8 @@ pub struct Look {
     pub placement: Affine2,
     /// How far parallax has shifted the items. Those with the same shift keep their distances, pixel for pixel.
     pub scroll: Vec2,
+    /// Whether the items are tiles or particles, each of which is a picture of its own to a material.
+    pub is_piecewise: bool,
     /// Drawn behind the items, in this order.
     pub halos: Vec<Halo>,
     /// Burns holes into the items.
@@ -48,9 +50,16 @@ impl Look {
         bends_or_burns || !self.halos.is_empty() || !self.swaps.is_empty() || self.material.is_some()
     }
 
+    /// Whether several items must become one picture before they are bent or shaded.
+    pub fn needs_one_picture(&self) -> bool {
+        !self.is_piecewise && (self.waving.is_some() || self.material.is_some())
+    }
+
     /// Whether both are the look of one entity.
     pub fn is_shared_with(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.owner, self.scroll) == (other.owner, other.scroll)
+        std::ptr::eq(self, other)
+            || (self.owner, self.scroll, self.needs_one_picture())
+                == (other.owner, other.scroll, other.needs_one_picture())
     }
 }
 

@@ -113,10 +113,11 @@ fn plan_material(
         source: [min.x, min.y, max.x - min.x, max.y - min.y],
         repeats: Vec2::ONE,
         color: Color::WHITE.0,
-        flags: flags::PICTURE | flags::SNAPS | flags::IS_TILE,
+        flags: flags::PICTURE | flags::SNAPS | flags::IS_TILE | flags::IS_VIEW,
         ..QuadInstance::default()
     });
     let (mut uniforms, mut textures) = (projection.uniforms(), reading(&[from]));
+    uniforms.texel_size = 1.0 / view_scale(projection);
     let shader = write_material(context, projection, material, &mut uniforms, &mut textures);
     let pipeline = PipelineKey { stage: ShaderStage::Quads(shader), blend: BlendMode::Replace };
     let uniforms = context.plan.add_uniforms(&uniforms);

@@ -12,9 +12,6 @@ use crate::gpu::plan::{DrawCall, TextureSet, TextureSource};
 use crate::gpu::resources::{AtlasRegion, BlendMode, ItemShader, PipelineKey, ShaderStage};
 
 const LINE_WIDTH_PX: f32 = 1.5;
-/// A wave moves only the corners of a mesh, so its triangles are cut up, to about this many.
-const MAX_WAVING_TRIANGLES: usize = 8192;
-const CORNERS_PER_WAVE: f32 = 10.0;
 
 /// What the items of a run have in common.
 #[derive(Clone, Copy)]
@@ -25,8 +22,6 @@ pub struct RunStyle {
     pub textures: TextureSet,
     /// From [`Projection::grid_shift`].
     pub grid_shift: Vec2,
-    /// The length of the wave that bends the items, if one does.
-    pub wave_length: Option<f32>,
 }
 
 /// Collects the draw calls of a run of items.
@@ -139,10 +134,6 @@ impl<'a, 'b> InstanceBatcher<'a, 'b> {
     }
 
     fn push_mesh(&mut self, mesh: &Mesh, placed: Affine2, loose: QuadInstance) {
-        let mut triangles = Vec::from_iter(mesh.vertices.as_chunks::<3>().0.iter().copied());
-        if let Some(length) = self.style.wave_length {
-            triangles = subdivided(triangles, length / CORNERS_PER_WAVE);
-        }
         let mut shared = MeshCorner { color: loose.color, glow: loose.glow, ..MeshCorner::default() };
         shared.flags = loose.flags | flags::IS_MESH;
         let mut page = None;
@@ -150,8 +141,9 @@ impl<'a, 'b> InstanceBatcher<'a, 'b> {
             let mut levels = UVec2::ZERO;
             if image.filter.unwrap_or(self.projection.filter) == Filter::Smooth {
                 let pixels = (self.projection.to_pixels * placed).matrix2.determinant().abs();
-                levels =
-                    mip_levels(Vec2::splat((uv_density(&triangles) * source.size().element_product() / pixels).sqrt()));
+                levels = mip_levels(Vec2::splat(
+                    (uv_density(mesh.vertices.as_chunks().0) * source.size().element_product() / pixels).sqrt(),
+                ));
                 shared.flags |= flags::IS_SMOOTH;
             }
             let Some(region) = self.context.atlas.region(image, *source, levels) else { return };
@@ -162,7 +154,7 @@ impl<'a, 'b> InstanceBatcher<'a, 'b> {
         }
         let corners = &mut self.context.plan.corners;
         let start = corners.len() as u32;
-        corners.extend(triangles.as_flattened().iter().map(|vertex| MeshCorner {
+        corners.extend(mesh.vertices.as_chunks::<3>().0.as_flattened().iter().map(|vertex| MeshCorner {
             place: placed.transform_point2(vertex.position),
             uv: vertex.uv,
             shade: vertex.color.0,
@@ -216,24 +208,4 @@ fn uv_density(triangles: &[[MeshVertex; 3]]) -> f32 {
     let area = |[first, second, third]: [Vec2; 3]| (second - first).perp_dot(third - first).abs();
     let total = |point: fn(MeshVertex) -> Vec2| triangles.iter().map(|corners| area(corners.map(point))).sum::<f32>();
     total(|vertex| vertex.uv) / total(|vertex| vertex.position)
-}
-
-/// Cuts every triangle into four, until no side is longer than `side`. All are cut alike, so no cracks open.
-fn subdivided(mut triangles: Vec<[MeshVertex; 3]>, side: f32) -> Vec<[MeshVertex; 3]> {
-    let is_coarse = |corners: &[MeshVertex; 3]| {
-        (0..3).any(|at| corners[at].position.distance(corners[(at + 1) % 3].position) > side)
-    };
-    let middle = |one: MeshVertex, other: MeshVertex| MeshVertex {
-        position: one.position.midpoint(other.position),
-        uv: one.uv.midpoint(other.uv),
-        color: one.color.mixed(other.color, 0.5),
-    };
-    while triangles.len() * 4 <= MAX_WAVING_TRIANGLES && triangles.iter().any(is_coarse) {
-        let quarters = |[first, second, third]: [MeshVertex; 3]| {
-            let (top, side, back) = (middle(first, second), middle(second, third), middle(third, first));
-            [[first, top, back], [top, second, side], [back, side, third], [top, side, back]]
-        };
-        triangles = triangles.into_iter().flat_map(quarters).collect();
-    }
-    triangles
 }

@@ -1,26 +1,30 @@
 //! Plans the items of a pass, in runs that share their effects.
 
+use std::iter::Peekable;
+
 use glam::Vec2;
 use weft_data::draw::{Blend, Item, Look, Rect};
 
 use super::context::PlanContext;
-use super::halos::{HaloSheet, Silhouette};
+use super::flatten::{PartRun, flatten};
+use super::halos::{Silhouette, add_halo};
 use super::instances::{InstanceBatcher, RunStyle};
-use super::looks::{write_look, write_material};
+use super::looks::{write_material, write_palette, write_pattern};
 use super::projection::Projection;
+use super::scratch::PendingCalls;
 use crate::gpu::plan::{DrawCall, TextureSet, TextureSource};
-use crate::gpu::resources::{BlendMode, ItemShader, PipelineKey, Target};
+use crate::gpu::resources::{BlendMode, ItemShader, PipelineKey, ShaderStage, Target};
 
 /// Draws the items of passes into a frame.
 pub struct ItemPainter {
-    halos: HaloSheet,
+    pending: PendingCalls,
     /// Whether the frame has no clear pixels.
     is_opaque: bool,
 }
 
 impl ItemPainter {
     pub fn new(frame: Target, is_opaque: bool) -> Self {
-        Self { halos: HaloSheet::new(frame.size), is_opaque }
+        Self { pending: PendingCalls::new(frame), is_opaque }
     }
 
     /// `light` is the light map, or blank.
@@ -32,68 +36,87 @@ impl ItemPainter {
         light: TextureSource,
         items: impl Iterator<Item = &'a Item>,
     ) {
+        self.pending.frame = frame;
         let mut textures = TextureSet::default();
         textures[1] = light;
-        let plain = RunStyle {
-            shader: ItemShader::Plain,
-            uniforms: context.plan.add_uniforms(&projection.uniforms()),
-            textures,
-            grid_shift: projection.grid_shift(Vec2::ZERO),
-            wave_length: None,
-        };
-        let mut calls = Vec::new();
+        let uniforms = context.plan.add_uniforms(&projection.uniforms());
         let mut items = items.peekable();
         while let Some(&first) = items.peek() {
             let look = first.look.as_deref();
-            let mut style = plain;
-            let mut uniforms = projection.uniforms();
-            if let Some(look) = look {
-                style.grid_shift = projection.grid_shift(look.scroll);
-                if look.has_effects() {
-                    write_look(
-                        &mut uniforms,
-                        look,
-                        projection.placed(look.placement, first.moves, style.grid_shift).translation,
-                    );
-                    style.shader = look.material.as_ref().map_or(ItemShader::WithLook, |material| {
-                        write_material(context, projection, material, &mut uniforms, &mut style.textures)
-                    });
-                    style.uniforms = context.plan.add_uniforms(&uniforms);
-                    style.wave_length = look.waving.map(|waving| waving.length);
-                }
-            }
-
-            let starts = (context.plan.quads.len(), context.plan.corners.len());
-            let mut batcher = InstanceBatcher::new(context, projection, style);
-            let is_in_run = |item: &Item| match (look, item.look.as_deref()) {
-                (Some(look), Some(other)) => look.is_shared_with(other),
-                (look, other) => look.is_none() && other.is_none(),
+            let grid_shift = projection.grid_shift(look.map_or(Vec2::ZERO, |look| look.scroll));
+            let style = RunStyle { shader: ItemShader::Plain, uniforms, textures, grid_shift };
+            let calls = match look.filter(|look| look.has_effects()) {
+                Some(look) => self.run_with_effects(context, projection, style, (first, look), &mut items),
+                None => batch_run(context, projection, style, first, &mut items),
             };
-            let mut alpha = 0;
-            while let Some(item) = items.next_if(|item| is_in_run(item)) {
-                alpha = item.color.0[3].max(alpha);
-                batcher.add(item);
-            }
-            let run_calls = batcher.calls;
-
-            if let Some(look) = look.filter(|look| !look.halos.is_empty() && !run_calls.is_empty()) {
-                let silhouette = Silhouette {
-                    calls: &run_calls,
-                    uniforms: &uniforms,
-                    bounds: pixel_bounds(context, projection, look, starts),
-                    opacity: f32::from(alpha) / 255.0,
-                    light: if first.is_lit && first.blend == Blend::Normal { light } else { TextureSource::Blank },
-                };
-                for halo in &look.halos {
-                    self.halos.add(context, projection, (frame, &mut calls), halo, &silhouette);
-                }
-            }
-            self.append(&mut calls, run_calls);
+            self.append(calls);
         }
-        self.halos.flush(context, frame, calls);
+        self.pending.flush(context);
     }
 
-    fn append(&self, calls: &mut Vec<DrawCall>, run_calls: Vec<DrawCall>) {
+    /// Adds the halos of the run that begins with `first`, and returns the calls that draw the run itself.
+    fn run_with_effects<'a>(
+        &mut self,
+        context: &mut PlanContext<'_>,
+        projection: &Projection,
+        mut style: RunStyle,
+        (first, look): (&Item, &Look),
+        items: &mut Peekable<impl Iterator<Item = &'a Item>>,
+    ) -> Vec<DrawCall> {
+        let mut uniforms = projection.uniforms();
+        write_palette(&mut uniforms, look);
+        let part_uniforms = uniforms;
+        write_pattern(
+            &mut uniforms,
+            look,
+            projection.placed(look.placement, first.moves, style.grid_shift).translation,
+        );
+        style.shader = look.material.as_ref().map_or(ItemShader::WithLook, |material| {
+            write_material(context, projection, material, &mut uniforms, &mut style.textures)
+        });
+        let mut start = context.plan.mark();
+        let mut calls = batch_run(context, projection, style, first, items);
+
+        let end = context.plan.mark();
+        if look.needs_one_picture() && (end.quads > start.quads + 1 || end.corners > start.corners) {
+            let parts = PartRun { start, calls: &calls, uniforms: part_uniforms, axes: look.placement.matrix2 };
+            let Some(picture) = flatten(context, projection, &mut self.pending, &parts) else { return Vec::new() };
+            start = end;
+            context.plan.quads.push(picture.quad);
+            calls.truncate(1);
+            calls[0].pipeline.stage = ShaderStage::Quads(style.shader);
+            calls[0].textures[0] = picture.texture;
+            calls[0].range = end.quads as u32..end.quads as u32 + 1;
+            uniforms.swap_count = 0;
+            uniforms.texel_size = picture.texel_size;
+        }
+        let block = context.plan.add_uniforms(&uniforms);
+        for call in &mut calls {
+            call.uniforms = block;
+        }
+
+        if !look.halos.is_empty() && !calls.is_empty() {
+            let pixels = context.plan.places_since(start).map(|place| projection.to_pixels.transform_point2(place));
+            let silhouette = Silhouette {
+                calls: &calls,
+                uniforms: &uniforms,
+                // Rounding and soft edges add a pixel.
+                bounds: Rect::around(pixels).grown(look.sway_reach() * projection.scale + 1.0),
+                light: if first.is_lit && first.blend == Blend::Normal {
+                    style.textures[1]
+                } else {
+                    TextureSource::Blank
+                },
+            };
+            for halo in &look.halos {
+                add_halo(context, projection, &mut self.pending, halo, &silhouette);
+            }
+        }
+        calls
+    }
+
+    fn append(&mut self, run_calls: Vec<DrawCall>) {
+        let calls = &mut self.pending.calls;
         for call in run_calls {
             // Runs that differ only in how they scroll need no call each.
             if let Some(last) = calls.last_mut()
@@ -113,14 +136,25 @@ impl ItemPainter {
     }
 }
 
-/// The pixels that the quads and corners from `starts` on can touch.
-fn pixel_bounds(context: &PlanContext<'_>, projection: &Projection, look: &Look, starts: (usize, usize)) -> Rect {
-    let quads = context.plan.quads[starts.0..].iter().flat_map(|quad| {
-        let [origin, along_x, along_y] = quad.corners;
-        [origin, along_x, along_y, along_x + along_y - origin]
-    });
-    let places = quads.chain(context.plan.corners[starts.1..].iter().map(|corner| corner.place));
-    let bounds = Rect::around(places.map(|place| projection.to_pixels.transform_point2(place)));
-    // Rounding and soft edges add a pixel.
-    bounds.grown(look.sway_reach() * projection.scale + 1.0)
+/// Takes `first` from the items, and those after it that have its look.
+fn batch_run<'a>(
+    context: &mut PlanContext<'_>,
+    projection: &Projection,
+    style: RunStyle,
+    first: &Item,
+    items: &mut Peekable<impl Iterator<Item = &'a Item>>,
+) -> Vec<DrawCall> {
+    let is_in_run = |item: &&Item| match (first.look.as_deref(), item.look.as_deref()) {
+        // One picture meets the frame in one way.
+        (Some(look), Some(other)) => {
+            look.is_shared_with(other)
+                && (!look.needs_one_picture() || (first.blend, first.is_lit) == (item.blend, item.is_lit))
+        }
+        (look, other) => look.is_none() && other.is_none(),
+    };
+    let mut batcher = InstanceBatcher::new(context, projection, style);
+    while let Some(item) = items.next_if(is_in_run) {
+        batcher.add(item);
+    }
+    batcher.calls
 }

@@ -12,18 +12,21 @@ use crate::gpu::resources::ItemShader;
 /// The binding of a material's first image.
 const FIRST_IMAGE_SLOT: usize = 2;
 
-/// Writes a look's palette, wave and dissolve. `origin` is the place of the entity that has it.
-pub fn write_look(uniforms: &mut ItemUniforms, look: &Look, origin: Vec2) {
-    let axes = look.placement.matrix2;
-    uniforms.to_look = if axes.determinant() == 0.0 { Mat2::IDENTITY } else { axes.inverse() }.to_cols_array();
-    uniforms.look_origin = origin;
+pub fn write_palette(uniforms: &mut ItemUniforms, look: &Look) {
     uniforms.swap_count = look.swaps.len().min(Look::MAX_SWAPS) as u32;
     uniforms.swap_tolerance = look.swap_tolerance;
     for (slot, pair) in uniforms.swaps.iter_mut().zip(&look.swaps) {
         *slot = pair.map(|color| color.0);
     }
+}
+
+/// Writes a look's wave and dissolve. `origin` is the place of the entity that has it.
+pub fn write_pattern(uniforms: &mut ItemUniforms, look: &Look, origin: Vec2) {
+    let axes = look.placement.matrix2;
+    uniforms.to_look = if axes.determinant() == 0.0 { Mat2::IDENTITY } else { axes.inverse() }.to_cols_array();
+    uniforms.look_origin = origin;
     if let Some(dissolving) = look.dissolving {
-        uniforms.dissolve = [dissolving.amount, dissolving.grain, dissolving.edge_width, 0.0];
+        uniforms.dissolve = [dissolving.amount, dissolving.grain, dissolving.edge_width];
         uniforms.dissolve_edge = channels(dissolving.edge);
     }
     if let Some(waving) = look.waving {

@@ -2,6 +2,7 @@
 
 mod context;
 mod effects;
+mod flatten;
 mod frame;
 mod halos;
 mod instances;
@@ -9,6 +10,7 @@ mod items;
 mod lights;
 mod looks;
 mod projection;
+mod scratch;
 
 pub use context::PlanContext;
 pub use frame::plan_frame;

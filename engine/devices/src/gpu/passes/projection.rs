@@ -82,6 +82,7 @@ impl Projection {
             center: self.center,
             time: self.time,
             is_smooth: u32::from(self.filter == Filter::Smooth),
+            texel_size: 1.0,
             wave_length: 1.0,
             view_origin: self.view.translation,
             to_view: self.view.matrix2.inverse().to_cols_array(),

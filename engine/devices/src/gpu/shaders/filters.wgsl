@@ -134,18 +134,26 @@ fn tube(input: Fragment) -> @location(0) vec4f {
     return mix(vec4f(0.0, 0.0, 0.0, 1.0), vec4f(saturate(color.rgb * lines), color.a), glass);
 }
 
-// The first half of an outline: the distance to the nearest solid pixel of the row, that pixel's alpha, and the own.
+// A silhouette has its shape in red and its alpha in alpha. The first half of a blurred halo keeps the shape.
+@fragment
+fn blur_row(input: Fragment) -> @location(0) vec4f {
+    return vec4f(first_at(input.position.xy).r, 0.0, 0.0, gaussian(input.position.xy, vec2f(1.0, 0.0)).a);
+}
+
+// The first half of an outline: the distance to the nearest solid pixel of the row, that pixel's shape, the own shape,
+// and how far that pixel is faded.
 @fragment
 fn nearest_in_row(input: Fragment) -> @location(0) vec4f {
-    let own = first_at(input.position.xy).a;
+    let own = first_at(input.position.xy).r;
     for (var gap = 0.0; gap <= ceil(uniforms.radius) + 1.0; gap += 1.0) {
-        let reach = vec2f(gap, 0.0);
-        let alpha = max(first_at(input.position.xy - reach).a, first_at(input.position.xy + reach).a);
-        if alpha >= SOLID_ALPHA {
-            return vec4f(gap / 255.0, alpha, own, 1.0);
+        let left = first_at(input.position.xy - vec2f(gap, 0.0));
+        let right = first_at(input.position.xy + vec2f(gap, 0.0));
+        let found = select(left, right, right.r > left.r);
+        if found.r >= SOLID_ALPHA {
+            return vec4f(gap / 255.0, found.r, own, found.a / found.r);
         }
     }
-    return vec4f(1.0, 0.0, 0.0, 1.0);
+    return vec4f(1.0, 0.0, 0.0, 0.0);
 }
 
 // `values.x` says whether the light map in `second` falls on the halo, and `values.y` how much the halo covers.
@@ -157,10 +165,12 @@ fn halo(pixel: vec2f, coverage: f32) -> vec4f {
     return vec4f(rgb, uniforms.values.y) * saturate(coverage * uniforms.strength) * uniforms.color.a;
 }
 
-// The second half of a blurred halo.
+// The second half of a blurred halo. A glow stays outside the shape, and a shadow shows through it.
 @fragment
 fn soft_halo(input: Fragment) -> @location(0) vec4f {
-    return halo(input.position.xy, gaussian(mapped(input.position.xy), vec2f(0.0, 1.0)).a);
+    let pixel = mapped(input.position.xy);
+    let shown = max(1.0 - first_at(pixel).r, uniforms.values.y);
+    return halo(input.position.xy, gaussian(pixel, vec2f(0.0, 1.0)).a) * shown;
 }
 
 // The second half of an outline. `values.z` says whether its corners are round, or square as pixel art's are.
@@ -169,11 +179,14 @@ fn outline_halo(input: Fragment) -> @location(0) vec4f {
     let pixel = vec2i(mapped(input.position.xy));
     let reach = i32(ceil(uniforms.radius)) + 1;
     var nearest = 1000.0;
+    var opacity = 0.0;
     for (var rise = -reach; rise <= reach; rise++) {
         let row = textureLoad(first, pixel + vec2i(0, rise), 0);
         let gap = vec2f(round(row.r * 255.0), f32(abs(rise)));
-        nearest = min(nearest, select(max(gap.x, gap.y), length(gap), uniforms.values.z > 0.0) + 1.0 - row.g);
+        let range = select(max(gap.x, gap.y), length(gap), uniforms.values.z > 0.0) + 1.0 - row.g;
+        opacity = select(opacity, row.a, range < nearest);
+        nearest = min(nearest, range);
     }
     let outside = 1.0 - smoothstep(0.9, 1.0, textureLoad(first, pixel, 0).b);
-    return halo(input.position.xy, saturate(uniforms.radius + 1.0 - nearest) * outside);
+    return halo(input.position.xy, saturate(uniforms.radius + 1.0 - nearest) * outside * opacity);
 }

@@ -16,6 +16,7 @@ const WEFT_IS_ADDED: u32 = 64u;
 const WEFT_IS_LIT: u32 = 128u;
 const WEFT_IS_MESH: u32 = 256u;
 const WEFT_HAS_SOFT_EDGE: u32 = 512u;
+const WEFT_IS_VIEW: u32 = 1024u;
 const WEFT_LEVELS_SHIFT: u32 = 16u;
 
 // Keeps both edges of a box that lies exactly between pixels rounding the same way.
@@ -31,7 +32,7 @@ struct WeftUniforms {
     target_size: vec2f,
     cell_offset: vec2f,
     cell_scale: f32,
-    silhouette_gain: f32,
+    is_silhouette: u32,
     center: vec2f,
     time: f32,
     is_smooth: u32,
@@ -39,7 +40,8 @@ struct WeftUniforms {
     look_origin: vec2f,
     swap_count: u32,
     swap_tolerance: f32,
-    dissolve: vec4f,
+    dissolve: vec3f,
+    texel_size: f32,
     dissolve_edge: vec4f,
     sway: vec4f,
     wave_length: f32,
@@ -175,12 +177,8 @@ fn weft_quad_vertex(@builtin(vertex_index) index: u32, quad: WeftQuad) -> WeftFr
 
 @vertex
 fn weft_mesh_vertex(corner: WeftMeshCorner) -> WeftFragment {
-    var place = corner.place;
-    if WEFT_HAS_LOOK {
-        place += weft_times(weft.sway, weft_swing(place));
-    }
     let shade = vec4f(corner.shade.rgb * corner.shade.a, corner.shade.a);
-    return WeftFragment(weft_clip(weft_pixel_of(place)), corner.uv, corner.place, shade, corner.source, vec2f(1.0), corner.color, corner.glow, corner.flags, vec4f(0.0));
+    return WeftFragment(weft_clip(weft_pixel_of(corner.place)), corner.uv, corner.place, shade, corner.source, vec2f(1.0), corner.color, corner.glow, corner.flags, vec4f(0.0));
 }
 
 // The fragment in hand, and the size of a screen pixel in parts of its quad. A material's `picture` needs them.
@@ -282,7 +280,7 @@ fn weft_base(part: vec2f) -> vec4f {
 
 // How much of a screen pixel lies inside the quad, where that was grown or is looked beyond.
 fn weft_coverage(part: vec2f) -> f32 {
-    if weft_has(WEFT_IS_MESH) {
+    if weft_has(WEFT_IS_MESH | WEFT_IS_VIEW) {
         return 1.0;
     }
     if (weft_fragment.flags & WEFT_KIND) == WEFT_TRIANGLE {
@@ -310,22 +308,24 @@ fn weft_noise(point: vec2f) -> f32 {
     return mix(top, mix(weft_hash(cell + vec2f(0.0, 1.0)), weft_hash(cell + 1.0), blend.x), blend.y);
 }
 
-fn weft_dissolved(color: vec4f) -> vec4f {
+// `pixel` is the size of a screen pixel in the entity's units.
+fn weft_dissolved(color: vec4f, pixel: f32) -> vec4f {
     let amount = weft.dissolve.x;
     if amount <= 0.0 {
         return color;
     }
     var place = weft_in_look(weft_fragment.place);
+    // About how much the noise changes within a pixel.
+    var softness = clamp(pixel / weft.dissolve.y, 0.0001, 0.1);
     if weft.is_smooth == 0u {
         place = floor(place) + 0.5;
+        softness = 0.000001;
     }
     let rim = weft.dissolve.z;
     let depth = weft_noise(place / weft.dissolve.y) - (amount * (1.0 + rim) - rim);
-    if depth <= 0.0 {
-        return vec4f(0.0);
-    }
     let edge = weft.dissolve_edge;
-    return vec4f(mix(color.rgb, edge.rgb * color.a, edge.a * f32(depth < rim)), color.a);
+    let burnt = mix(color.rgb, edge.rgb * color.a, edge.a * saturate((rim - depth) / softness));
+    return vec4f(burnt, color.a) * saturate(depth / softness);
 }
 
 struct Surface {
@@ -381,7 +381,7 @@ fn weft_surface(part: vec2f, color: vec4f) -> Surface {
     var size = weft_fragment.source.xy;
     if (weft_fragment.flags & WEFT_KIND) == WEFT_PICTURE {
         let levels = (vec2u(weft_fragment.flags) >> vec2u(WEFT_LEVELS_SHIFT, WEFT_LEVELS_SHIFT + 8u)) & vec2u(255u);
-        size = weft_fragment.source.zw * weft_fragment.repeats * exp2(vec2f(levels));
+        size = weft_fragment.source.zw * weft_fragment.repeats * exp2(vec2f(levels)) * weft.texel_size;
     }
     let place = weft_fragment.place;
     let screen = weft_times(weft.to_view, place - weft.view_origin);
@@ -394,6 +394,7 @@ fn weft_item_fragment(input: WeftFragment) -> @location(0) vec4f {
     let step_x = dpdx(input.part);
     let step_y = dpdy(input.part);
     weft_pixel = select(abs(step_x) + abs(step_y), sqrt(step_x * step_x + step_y * step_y), weft_has(WEFT_IS_SMOOTH));
+    let look_pixel = length(weft_times(weft.to_look, dpdx(input.place)));
     var part = input.part;
     var is_grown = weft_has(WEFT_HAS_SOFT_EDGE);
     if WEFT_HAS_LOOK {
@@ -406,13 +407,14 @@ fn weft_item_fragment(input: WeftFragment) -> @location(0) vec4f {
     }
     if WEFT_HAS_LOOK {
         let shaded = saturate(weft_material(weft_surface(part, color)));
-        color = weft_dissolved(vec4f(shaded.rgb * shaded.a, shaded.a));
+        color = weft_dissolved(vec4f(shaded.rgb * shaded.a, shaded.a), look_pixel);
     }
     if is_grown {
         color *= weft_coverage(part);
     }
-    if WEFT_HAS_LOOK && weft.silhouette_gain > 0.0 {
-        return vec4f(saturate(color.a * weft.silhouette_gain));
+    // Red is the shape as it would be if it were not faded, so that a halo stays out of what is see-through.
+    if WEFT_HAS_LOOK && weft.is_silhouette != 0u {
+        return vec4f(saturate(color.a / max(input.color.a * max(input.shade.a, 0.125), 0.001)), 0.0, 0.0, color.a);
     }
     var rgb = mix(color.rgb, input.glow.rgb * color.a, input.glow.a);
     if weft_has(WEFT_IS_LIT) {

@@ -58,6 +58,7 @@ pub(crate) fn look_of(
         owner: Some(owner),
         placement: placement_of(owner),
         scroll,
+        is_piecewise: false,
         halos: halos.into_iter().flatten().collect(),
         dissolving: nearest(world, owner).and_then(Dissolve::dissolving),
         waving: nearest::<Wave>(world, owner).and_then(|wave| wave.waving(context.time_of(owner))),

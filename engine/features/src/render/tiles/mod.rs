@@ -27,7 +27,7 @@ fn draw(context: &mut RenderContext<'_>) {
     {
         let appearance =
             Appearance::of(context, entity).filter(|appearance| appearance.placement.matrix2.determinant() != 0.0);
-        let Some(mut appearance) = appearance else { continue };
+        let Some(mut appearance) = appearance.map(Appearance::piecewise) else { continue };
         appearance.blend = layer.blend;
         let in_view = appearance.visible(context).placed(appearance.placement.inverse());
         let time = context.time_of(entity);

@@ -72,7 +72,7 @@ pub mod prelude {
 
     pub use crate::components::{Seat, Transform};
     pub use crate::content::{Check, Content, Diagnostic, Files, GameSettings, InputChange, OpenError, Severity};
-    pub use crate::draw::{Item, Primitive, Rect, Sound, Viewpoint};
+    pub use crate::draw::{Item, Primitive, Rect, Sound, ViewPose, Viewpoint};
     pub use crate::ecs::{ChangeReader, Changed, Commands, Mut, Query, ReadQuery, Storable, With, Without, World};
     pub use crate::features::physics::{
         Body, BodyKind, Collider, Facing, Joint, JointKind, Physics, Platformer, Shape, Topdown,

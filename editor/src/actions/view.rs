@@ -2,7 +2,7 @@
 
 use egui::Key;
 use lucide_icons::Icon;
-use weft_engine::prelude::Viewpoint;
+use weft_engine::prelude::ViewPose;
 
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN};
 use crate::workspace::{Command, FillTarget, Panel, Tool, Workspace};
@@ -90,6 +90,6 @@ fn show(workspace: &mut Workspace, panel: Panel) {
 fn reset_zoom(workspace: &mut Workspace) {
     let scope = workspace.scope();
     if let Some(camera) = workspace.views().camera(&scope) {
-        workspace.views_mut().set_camera(&scope, Viewpoint { zoom: 1.0, ..camera });
+        workspace.views_mut().set_camera(&scope, ViewPose { zoom: 1.0, ..camera });
     }
 }

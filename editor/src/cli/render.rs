@@ -61,7 +61,7 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
     let is_menu = game.world().iter::<&Tilemap>().next().is_none() && game.world().iter::<&Camera>().next().is_none();
     let frame_of = |area: Rect| {
         let render_options =
-            RenderOptions { observer: Some((Viewpoint::new(area.center(), 1.0), area.size())), ..Default::default() };
+            RenderOptions { observer: Some((ViewPose::new(area.center(), 1.0), area.size())), ..Default::default() };
         let mut frame = Frame { background: Color::CLEAR, ..game.render(&render_options) };
         frame.passes.truncate(if is_menu { 2 } else { 1 });
         if options.tiles_only {
@@ -90,7 +90,7 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
         let mut frame = frame_of(piece);
         let zoom = frame.camera.zoom;
         if let Some(world) = frame.passes.first_mut() {
-            world.game_view = Some((Viewpoint::new(area.center(), zoom), size * zoom));
+            world.game_view = Some((ViewPose::new(area.center(), zoom), size * zoom));
         }
         frame
     };

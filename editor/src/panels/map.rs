@@ -20,7 +20,7 @@ pub struct MapPanel {
     /// The name of the map that is shown.
     name: Name,
     /// `None` while the whole map is fitted into the panel.
-    eye: Option<Viewpoint>,
+    eye: Option<ViewPose>,
     /// The world that is being dragged, and the offset from the pointer to its origin.
     dragged: Option<(Name, Vec2)>,
     /// The world that was last right-clicked.
@@ -81,7 +81,7 @@ impl MapPanel {
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Map of worlds"));
         let fit = (Vec2::new(rect.width(), rect.height()) * 0.92 / bounds.size().max(Vec2::ONE)).min_element();
-        let fitted = Viewpoint::new(bounds.center(), fit);
+        let fitted = ViewPose::new(bounds.center(), fit);
         let mut canvas = Canvas { painter: ui.painter_at(rect), rect, eye: self.eye.unwrap_or(fitted) };
         let is_panning = canvas.navigate(ui, &response);
         self.eye = Some(canvas.eye).filter(|eye| *eye != fitted || response.dragged());

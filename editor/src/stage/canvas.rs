@@ -1,7 +1,7 @@
 //! Converts between world and screen coordinates, pans and zooms, and draws overlays.
 
 use egui::{Color32, Key, Painter, PointerButton, Pos2, Response, Shape, Stroke, Ui};
-use weft_engine::prelude::{Rect, Tilemap, Transform, Vec2, Viewpoint};
+use weft_engine::prelude::{Rect, Tilemap, Transform, Vec2, ViewPose};
 
 use crate::painting::CellRect;
 use crate::theme::{self, stage};
@@ -13,7 +13,7 @@ const LABEL_PADDING: egui::Vec2 = egui::vec2(6.0, 2.0);
 pub struct Canvas {
     pub painter: Painter,
     pub rect: egui::Rect,
-    pub eye: Viewpoint,
+    pub eye: ViewPose,
 }
 
 impl Canvas {

@@ -105,17 +105,17 @@ impl EditStage {
     }
 
     /// Where the game's own camera looks.
-    pub fn camera(&self) -> Viewpoint {
+    pub fn camera(&self) -> ViewPose {
         self.game.render(&RenderOptions::default()).camera
     }
 
     /// The entities of the whole scope, on screen or not.
     pub fn all_pickables(&self, views: &Views) -> Pickables {
         const EVERYWHERE: f32 = 1e9;
-        self.render(Viewpoint::new(Vec2::ZERO, 1.0), Vec2::splat(EVERYWHERE), views).1
+        self.render(ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(EVERYWHERE), views).1
     }
 
-    fn render_frame(&self, eye: Viewpoint, size: Vec2, forced: &[&str]) -> Frame {
+    fn render_frame(&self, eye: ViewPose, size: Vec2, forced: &[&str]) -> Frame {
         let options = RenderOptions { observer: Some((eye, size)), forced_systems: forced, ..Default::default() };
         self.game.render(&options)
     }
@@ -150,7 +150,7 @@ impl EditStage {
     }
 
     /// The frame as seen from `eye`, without hidden entities, and the entities that can be picked in it.
-    pub fn render(&self, eye: Viewpoint, size: Vec2, views: &Views) -> (Frame, Pickables) {
+    pub fn render(&self, eye: ViewPose, size: Vec2, views: &Views) -> (Frame, Pickables) {
         let world = self.game.world();
         let view = self.model.game.view;
         let specs = self.specs();

@@ -47,7 +47,7 @@ pub enum PickableKind {
 
 impl Pickable {
     /// A marker for an entity of a world that is seen through `camera`, in a view of the size `view`.
-    pub(super) fn marker(world: &World, entity: Entity, camera: Viewpoint, view: Vec2) -> Option<Self> {
+    pub(super) fn marker(world: &World, entity: Entity, camera: ViewPose, view: Vec2) -> Option<Self> {
         let parent_pose = match screen_origin(world, entity, view) {
             Some((root, origin)) => screen_pose(camera, view)
                 .then(&Transform::at(origin))
@@ -163,7 +163,7 @@ fn is_near(corners: [Vec2; 3], margin: f32) -> bool {
 }
 
 /// Where the screen's coordinates lie in the world.
-pub(super) fn screen_pose(camera: Viewpoint, view: Vec2) -> Transform {
+pub(super) fn screen_pose(camera: ViewPose, view: Vec2) -> Transform {
     Transform {
         position: camera.to_world(Vec2::ZERO, view),
         rotation: camera.rotation,

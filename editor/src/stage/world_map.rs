@@ -50,7 +50,7 @@ impl WorldMap {
                 .entry(world.name.clone())
                 .or_insert_with(|| EditStage::new(model, &EditScope::World(world.name.clone())));
             stage.sync(model);
-            let eye = Viewpoint { center: canvas.to_world(visible.center()) - world.origin, ..canvas.eye };
+            let eye = ViewPose { center: canvas.to_world(visible.center()) - world.origin, ..canvas.eye };
             let mut frame = stage.render_frame(eye, Vec2::new(visible.width(), visible.height()), &[]);
             frame.passes.truncate(1);
             frame.remove_lighting_and_effects();

@@ -54,7 +54,7 @@ fn show_ghost(viewport: &ToolContext<'_>, workspace: &Workspace, name: &Name) ->
     if let Some((mut frame, _)) = drawn {
         frame.size = canvas.size();
         for pass in &mut frame.passes {
-            pass.viewpoint = Viewpoint { center: canvas.eye.center - position, ..canvas.eye };
+            pass.viewpoint = ViewPose { center: canvas.eye.center - position, ..canvas.eye };
             for (_, item) in &mut pass.items {
                 item.color = item.color.faded(GHOST_OPACITY);
             }

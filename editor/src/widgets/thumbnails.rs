@@ -103,7 +103,7 @@ impl Thumbnails {
         ui.painter().rect_filled(rect, theme::RADIUS - 1, stage::BACKDROP);
         frame.size = Vec2::new(rect.width(), rect.height());
         let fit = ((frame.size - (rect.height() / 8.0).min(8.0)) / bounds.size().max(Vec2::ONE)).min_element();
-        let viewpoint = Viewpoint::new(bounds.center(), if fit > 1.0 { fit.floor() } else { fit });
+        let viewpoint = ViewPose::new(bounds.center(), if fit > 1.0 { fit.floor() } else { fit });
         for pass in &mut frame.passes {
             pass.viewpoint = viewpoint;
         }
@@ -123,7 +123,7 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
     }
     [&[][..], &[WIREFRAMES]].into_iter().find_map(|forced| {
         let options = RenderOptions {
-            observer: Some((Viewpoint::new(Vec2::ZERO, 1.0), Vec2::splat(VIEW_SIDE))),
+            observer: Some((ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(VIEW_SIDE))),
             forced_systems: forced,
             ..Default::default()
         };

@@ -26,7 +26,7 @@ pub fn paint_stamp(ui: &Ui, model: &Model, stamp: &Stamp, rect: egui::Rect) {
     let batch = layer.tile_batch(model, layer.block_box(IVec2::ZERO, stamp.size - 1), 0.0);
     let primitive = Primitive::TileBatch(batch.into());
     let (bounds, size) = (primitive.bounds(), Vec2::new(rect.width(), rect.height()));
-    let eye = Viewpoint::new(bounds.center(), (size / bounds.size().max(Vec2::ONE)).min_element());
+    let eye = ViewPose::new(bounds.center(), (size / bounds.size().max(Vec2::ONE)).min_element());
     let item = Item::new(Affine2::IDENTITY, Color::WHITE, primitive);
     paint_frame(ui.painter(), rect, Frame::from_items([item], eye, size));
 }

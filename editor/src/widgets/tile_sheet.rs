@@ -76,7 +76,7 @@ impl<'a> TileSheet<'a> {
         paint_frame(
             ui.painter(),
             visible,
-            Frame::from_items(self.visible_tiles(ui).filter_map(item), Viewpoint::identity(size), size),
+            Frame::from_items(self.visible_tiles(ui).filter_map(item), ViewPose::identity(size), size),
         );
         self.paint_grid(ui, visible);
     }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use weft_engine::prelude::{Name, Vec2, Viewpoint};
+use weft_engine::prelude::{Name, Vec2, ViewPose};
 
 use super::matrix_views::MatrixViews;
 use crate::document::{EditScope, EditSubject, Model, RuleOwner, ScopeSpecs, rounded_time};
@@ -193,13 +193,13 @@ impl Views {
     }
 
     /// `None` until the scope has been shown.
-    pub fn camera(&self, scope: &EditScope) -> Option<Viewpoint> {
+    pub fn camera(&self, scope: &EditScope) -> Option<ViewPose> {
         let (_, center, zoom) = self.cameras.iter().find(|(known, ..)| known == scope)?;
-        Some(Viewpoint::new(*center, zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end())))
+        Some(ViewPose::new(*center, zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end())))
     }
 
     /// Remembers where a scope is looked at from.
-    pub fn set_camera(&mut self, scope: &EditScope, camera: Viewpoint) {
+    pub fn set_camera(&mut self, scope: &EditScope, camera: ViewPose) {
         self.cameras.retain(|(known, ..)| known != scope);
         self.cameras.push((scope.clone(), camera.center, camera.zoom));
     }

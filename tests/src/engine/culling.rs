@@ -40,7 +40,7 @@ fn world_with(width: u32, group_x: i32) -> Files {
 fn drawn(game: &Game, poses: &PoseSnapshot, x: f32) -> Vec<Name> {
     let frame = game.render(&RenderOptions {
         interpolation: Some((poses, 0.5)),
-        observer: Some((Viewpoint::new(Vec2::new(x, 180.0), 1.0), Vec2::new(640.0, 360.0))),
+        observer: Some((ViewPose::new(Vec2::new(x, 180.0), 1.0), Vec2::new(640.0, 360.0))),
         forced_systems: &[WIREFRAMES],
         ..RenderOptions::default()
     });

@@ -200,3 +200,30 @@ fn a_plugin_can_answer_spatial_queries() {
     assert_eq!((play.run(1).has("a"), play.has("b")), (false, true));
     assert_eq!(play.log(), ["1"]);
 }
+
+#[test]
+fn a_plugin_aims_the_view_and_keeps_its_own_components_that_are_named_like_effects() {
+    #[derive(Component, Clone)]
+    struct Glow {
+        power: i64,
+    }
+    #[derive(Component, Clone)]
+    struct Light {
+        power: i64,
+    }
+    let engine = Engine::new(|registry| {
+        registry.component::<Glow>();
+        registry.component::<Light>();
+        registry
+            .render_system("aim", |context| {
+                let power = context.world.iter::<(&Glow, &Light)>().map(|(_, (glow, light))| glow.power + light.power);
+                context.viewpoint = Viewpoint { center: Vec2::X * power.sum::<i64>() as f32, zoom: 2.0 };
+            })
+            .priority(500);
+    });
+    let world = "{ entities: [{ components: { sprite: {}, glow: { power: 3 }, light: { power: 4 } } }] }";
+    let mut play = Play::with(&engine, crate::support::files(&[("worlds/level.json", world)]));
+    let frame = play.run(2).game().render(&Default::default());
+    assert_eq!(frame.camera, ViewPose::new(Vec2::X * 7.0, 2.0));
+    assert!(frame.passes[0].items[0].1.look.is_none() && frame.passes[0].lighting.is_neutral());
+}

@@ -71,7 +71,7 @@ type StoredForm = ([i64; 2], [i64; 2], u64, u8);
 
 /// The tiles that each layer by rule draws, from the bottom up.
 fn drawn_by_rule(game: &Game) -> BTreeMap<String, Vec<StoredForm>> {
-    let observer = Some((Viewpoint::new(Vec2::ZERO, 1.0), Vec2::splat(1e5)));
+    let observer = Some((ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(1e5)));
     let mut layers: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (entity, item) in &game.render(&RenderOptions { observer, ..RenderOptions::default() }).passes[0].items {
         let Primitive::TileBatch(batch) = &item.primitive else { continue };

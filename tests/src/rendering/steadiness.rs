@@ -59,8 +59,8 @@ fn no_crack_opens_between_tiles_at_any_zoom_or_turn() {
     for settings in ["", "filter: 'smooth'"] {
         let play = start(scene_files(settings, &tiles));
         for round in 0..30 {
-            let eye = Viewpoint::new(Vec2::new(random.f32(), random.f32()) * 30.0, 0.5 + random.f32() * 3.0);
-            let eye = Viewpoint { rotation: if round % 2 == 0 { random.f32() * 360.0 } else { 0.0 }, ..eye };
+            let eye = ViewPose::new(Vec2::new(random.f32(), random.f32()) * 30.0, 0.5 + random.f32() * 3.0);
+            let eye = ViewPose { rotation: if round % 2 == 0 { random.f32() * 360.0 } else { 0.0 }, ..eye };
             let image =
                 draw_with(&play, &RenderOptions { observer: Some((eye, Vec2::splat(128.0))), ..Default::default() });
             assert_eq!(count(&image, RED), 128 * 128, "{eye:?} {settings}");
@@ -71,7 +71,7 @@ fn no_crack_opens_between_tiles_at_any_zoom_or_turn() {
 #[test]
 fn a_camera_that_turns_clockwise_sees_the_world_turn_back() {
     let play = start(scene_files("", &at(20.0, 0.0, "sprite: { color: '#00f', size: [4, 4] }")));
-    let eye = Viewpoint { rotation: 90.0, ..Viewpoint::new(Vec2::ZERO, 1.0) };
+    let eye = ViewPose { rotation: 90.0, ..ViewPose::new(Vec2::ZERO, 1.0) };
     let image = draw_with(&play, &RenderOptions { observer: Some((eye, Vec2::splat(64.0))), ..Default::default() });
     assert_eq!(image.pixel(32, 12), BLUE);
     assert!(eye.to_view(Vec2::new(20.0, 0.0), Vec2::splat(64.0)).abs_diff_eq(Vec2::new(32.0, 12.0), 0.01));

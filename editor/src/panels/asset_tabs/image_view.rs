@@ -22,9 +22,9 @@ const MAX_FITTED_ZOOM: f32 = 12.0;
 #[derive(Default)]
 pub struct ImageView {
     /// `None` while the view fits the image, whatever the tab's size.
-    chosen: Option<Viewpoint>,
+    chosen: Option<ViewPose>,
     /// The viewpoint of the last frame.
-    shown: Option<Viewpoint>,
+    shown: Option<ViewPose>,
     pub hides_grid: bool,
 }
 
@@ -35,8 +35,7 @@ impl ImageView {
             self.fit();
         }
         let Some(eye) = self.shown else { return };
-        let zoomed =
-            |zoom: f32| Some(Viewpoint { zoom: zoom.clamp(*Views::ZOOMS.start(), *Views::ZOOMS.end()), ..eye });
+        let zoomed = |zoom: f32| Some(ViewPose { zoom: zoom.clamp(*Views::ZOOMS.start(), *Views::ZOOMS.end()), ..eye });
         if icon_button(ui, Icon::ZoomIn, "Zoom in").clicked() {
             self.chosen = zoomed((eye.zoom.log2().floor() + 1.0).exp2());
         }
@@ -58,7 +57,7 @@ impl ImageView {
     pub fn show(&mut self, ui: &mut Ui, rect: egui::Rect, name: &str, size: Vec2) -> (Canvas, Option<Response>) {
         let room = (Vec2::new(rect.width(), rect.height()) - FITTED_MARGINS).max(Vec2::ONE);
         let fit = (room / size.max(Vec2::ONE)).min_element().min(MAX_FITTED_ZOOM);
-        let fitted = Viewpoint::new(size / 2.0, if fit > 4.0 { fit.floor() } else { fit });
+        let fitted = ViewPose::new(size / 2.0, if fit > 4.0 { fit.floor() } else { fit });
         let eye = self.chosen.unwrap_or(fitted);
         let mut canvas = Canvas { painter: ui.painter_at(rect), rect, eye };
         let picture = on_screen(&canvas, Rect { min: Vec2::ZERO, max: size });
@@ -102,7 +101,7 @@ pub fn paint_pictures(ui: &Ui, canvas: &Canvas, items: impl IntoIterator<Item = 
 /// A canvas on which `bounds` fills `rect`, but for a small margin.
 pub fn fitted_canvas(ui: &Ui, rect: egui::Rect, bounds: Rect) -> Canvas {
     let zoom = ((Vec2::new(rect.width(), rect.height()) - 6.0) / bounds.size()).min_element().max(1e-3);
-    let canvas = Canvas { painter: ui.painter_at(rect), rect, eye: Viewpoint::new(bounds.center(), zoom) };
+    let canvas = Canvas { painter: ui.painter_at(rect), rect, eye: ViewPose::new(bounds.center(), zoom) };
     canvas.painter.rect_filled(rect, theme::RADIUS, stage::BACKDROP);
     canvas
 }

@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, PointerButton, Ui};
 use weft_engine::net::NetSession;
-use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, Viewpoint};
+use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, ViewPose};
 use weft_engine::view::{ShownFrame, split_panes};
 
 use super::{trails, values};
@@ -119,8 +119,8 @@ impl GameViewport {
 }
 
 /// The frame's rectangle, as seen from the viewpoint of one of its passes.
-fn canvas_of(ui: &Ui, shown: &ShownFrame, eye: Viewpoint) -> Canvas {
-    let eye = Viewpoint { zoom: eye.zoom * shown.rect.width() / shown.view.x, ..eye };
+fn canvas_of(ui: &Ui, shown: &ShownFrame, eye: ViewPose) -> Canvas {
+    let eye = ViewPose { zoom: eye.zoom * shown.rect.width() / shown.view.x, ..eye };
     Canvas { painter: ui.painter_at(shown.rect), rect: shown.rect, eye }
 }
 

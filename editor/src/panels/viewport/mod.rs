@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use egui::{Align2, Response, Sense, Ui};
 use weft_engine::features::room_area;
-use weft_engine::prelude::{Rect, Vec2, Viewpoint};
+use weft_engine::prelude::{Rect, Vec2, ViewPose};
 use weft_engine::view::paint_frame;
 
 use crate::actions::{self, edit};
@@ -220,7 +220,7 @@ impl Viewports {
             let scope = EditScope::World(other.name.clone());
             workspace
                 .views_mut()
-                .set_camera(&scope, Viewpoint { center: canvas.eye.center - other.origin, ..canvas.eye });
+                .set_camera(&scope, ViewPose { center: canvas.eye.center - other.origin, ..canvas.eye });
             workspace.open(scope);
         }
     }
@@ -233,7 +233,7 @@ fn area_of_room(model: &Model, scope: &EditScope) -> Option<Rect> {
 }
 
 /// A viewpoint that fits the selection, or else everything. A world's first viewpoint is that of its camera.
-fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec2, is_asked_for: bool) -> Viewpoint {
+fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec2, is_asked_for: bool) -> ViewPose {
     const MIN_FRAMED_SIDE: f32 = 96.0;
     let pickables = stage.all_pickables(workspace.views());
     let view = workspace.project().model().game.view;
@@ -259,5 +259,5 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec
         of_camera
     };
     let fit = (size * 0.88 / area.size().max(Vec2::splat(MIN_FRAMED_SIDE))).min_element();
-    Viewpoint::new(area.center(), if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) })
+    ViewPose::new(area.center(), if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Blend, Filter, Item, Lighting, Primitive, Rect, Soundscape, Texture, ViewEffects, Viewpoint};
+use super::{Blend, Filter, Item, Lighting, Primitive, Rect, Soundscape, Texture, ViewEffects, ViewPose};
 use crate::schema::{Color, Entity};
 
 /// One picture of a game.
@@ -17,7 +17,7 @@ pub struct Frame {
     /// Whether the view is enlarged only by whole factors.
     pub whole_pixels: bool,
     /// Where the top world's own camera looks, even if the frame is seen from elsewhere.
-    pub camera: Viewpoint,
+    pub camera: ViewPose,
     /// Drawn in order: for each world, its entities and then its screen.
     pub passes: Vec<DrawPass>,
     /// What is heard meanwhile.
@@ -29,11 +29,11 @@ impl Frame {
     pub fn from_picture(image: &Arc<Texture>, source: Rect) -> Self {
         let area = Rect { min: Vec2::ZERO, max: source.size() };
         let picture = Primitive::Picture { image: image.clone(), source, area, repeats: Vec2::ONE };
-        Self::from_items([Item::new(Affine2::IDENTITY, Color::WHITE, picture)], Viewpoint::identity(area.max), area.max)
+        Self::from_items([Item::new(Affine2::IDENTITY, Color::WHITE, picture)], ViewPose::identity(area.max), area.max)
     }
 
     /// A frame that shows these items on a clear background.
-    pub fn from_items(items: impl IntoIterator<Item = Item>, camera: Viewpoint, size: Vec2) -> Self {
+    pub fn from_items(items: impl IntoIterator<Item = Item>, camera: ViewPose, size: Vec2) -> Self {
         let items = items.into_iter().map(|item| (Entity::GONE, item)).collect();
         let passes = vec![DrawPass::new(camera, items)];
         Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape: Soundscape::default() }
@@ -66,7 +66,7 @@ impl Frame {
 #[derive(Clone, Debug)]
 pub struct DrawPass {
     /// The camera.
-    pub viewpoint: Viewpoint,
+    pub viewpoint: ViewPose,
     /// From back to front, each with the entity that it shows.
     pub items: Vec<(Entity, Item)>,
     /// For the images that have no filter of their own.
@@ -76,14 +76,14 @@ pub struct DrawPass {
     /// What is done to the view after the items are drawn.
     pub effects: ViewEffects,
     /// The game's camera and the size of its view, which effects are laid out in. With `None` that is the whole frame.
-    pub game_view: Option<(Viewpoint, Vec2)>,
+    pub game_view: Option<(ViewPose, Vec2)>,
     /// The seconds that shaders see.
     pub time: f32,
 }
 
 impl DrawPass {
     /// A pass with no lights and no effects.
-    pub fn new(viewpoint: Viewpoint, items: Vec<(Entity, Item)>) -> Self {
+    pub fn new(viewpoint: ViewPose, items: Vec<(Entity, Item)>) -> Self {
         let (filter, lighting, effects) = Default::default();
         Self { viewpoint, items, filter, lighting, effects, game_view: None, time: 0.0 }
     }
@@ -99,7 +99,7 @@ mod tests {
             size: Vec2::new(640.0, 360.0),
             background: Color::WHITE,
             whole_pixels: false,
-            camera: Viewpoint::identity(Vec2::ONE),
+            camera: ViewPose::identity(Vec2::ONE),
             passes: vec![],
             soundscape: Soundscape::default(),
         };

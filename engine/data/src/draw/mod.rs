@@ -31,4 +31,4 @@ pub use text::TextBlock;
 pub use texture::{Filter, FilterChoice, Texture};
 pub use tile_batch::{TileBatch, TileQuad};
 pub use tileset::{TileCollision, TileDetails, TileFit, TileFrame, TileSorting, Tileset, TilesetLayout};
-pub use viewpoint::Viewpoint;
+pub use viewpoint::{ViewPose, Viewpoint};

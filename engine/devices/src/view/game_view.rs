@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use web_time::Instant;
-use weft_data::draw::{Frame, Item, Viewpoint};
+use weft_data::draw::{Frame, Item, ViewPose};
 use weft_data::schema::Entity;
 use weft_features::Camera;
 use weft_features::physics::WIREFRAMES;
@@ -30,7 +30,7 @@ pub struct ShownFrame {
     /// The size of the game's view.
     pub view: Vec2,
     /// The top world's two passes: its entities in world space, and then those on the screen.
-    pub passes: Vec<(Viewpoint, Vec<(Entity, Item)>)>,
+    pub passes: Vec<(ViewPose, Vec<(Entity, Item)>)>,
     /// The widget's response, for clicks on the frame.
     pub response: egui::Response,
 }

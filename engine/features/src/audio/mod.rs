@@ -36,7 +36,7 @@ fn update_soundscape(context: &mut RenderContext<'_>) {
     // Each world has a copy of `game` and its children, and only the top world's counts.
     let is_stale = |entity: Entity| is_paused && world.lineage(entity).last() == world.find(GAME_ID);
     let listener =
-        SoundListener { world: context.world_name().clone(), viewpoint: context.viewpoint, view: context.view() };
+        SoundListener { world: context.world_name().clone(), viewpoint: context.view_pose(), view: context.view() };
     music::hear(context);
     settings::hear(context);
     buses::hear(context, is_stale);

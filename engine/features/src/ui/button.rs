@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use weft_data::components::Transform;
-use weft_data::draw::{Rect, Viewpoint};
+use weft_data::draw::{Rect, ViewPose};
 use weft_data::schema::Entity;
 use weft_derive::Component;
 use weft_sim::{Context, Registry};
@@ -37,7 +37,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
 /// Where a button is: a rectangle, and the viewpoint from which that is seen.
 struct ButtonArea {
     rect: Rect,
-    viewpoint: Viewpoint,
+    viewpoint: ViewPose,
     view: Vec2,
 }
 
@@ -72,7 +72,7 @@ fn area_of(context: &Context<'_>, entity: Entity, button: &Button) -> Option<But
         None => Rect::centered(Vec2::ZERO, DEFAULT_SIZE),
     };
     let (pose, viewpoint) = match screen_transform(world, entity, view, |above| world.get(above).copied()) {
-        Some(pose) => (pose, Viewpoint::identity(view)),
+        Some(pose) => (pose, ViewPose::identity(view)),
         None => (world.global_transform(entity), viewpoint(world, view, world.seat_of(entity))),
     };
     Some(ButtonArea { rect: area.placed(pose.affine()), viewpoint, view })

@@ -81,7 +81,7 @@ fn focus_in_view(context: &RenderContext<'_>, focus: Option<Entity>) -> Vec2 {
     let hero = || hero_of_seat(world, context.seat.unwrap_or(0)).or_else(|| heroes(world).first().copied());
     let point = focus.filter(|&focus| world.contains(focus)).or_else(hero).map(|entity| {
         let on_screen = screen_transform(world, entity, view, |above| context.local_pose(above));
-        on_screen.map_or_else(|| context.viewpoint.to_view(context.pose(entity).position, view), |pose| pose.position)
+        on_screen.map_or_else(|| context.view_pose().to_view(context.pose(entity).position, view), |pose| pose.position)
     });
     point.filter(|point| point.is_finite()).unwrap_or(view / 2.0)
 }

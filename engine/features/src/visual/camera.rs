@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use weft_data::components::Transform;
-use weft_data::draw::{Rect, Viewpoint};
+use weft_data::draw::{Rect, ViewPose};
 use weft_data::ecs::{Mut, World};
 use weft_data::schema::Entity;
 use weft_derive::Component;
@@ -105,10 +105,10 @@ impl Camera {
 
     /// Where it should look for an entity at `pose`, within the limits. `shift` is that of the dead zone and the
     /// look-ahead.
-    fn aim_at(&self, world: &World, pose: Transform, shift: Vec2, lens: Vec2, view: Vec2) -> Viewpoint {
+    fn aim_at(&self, world: &World, pose: Transform, shift: Vec2, lens: Vec2, view: Vec2) -> ViewPose {
         let rotation = if self.turns_with_entity { lens.y + pose.rotation } else { lens.y };
         let eye =
-            Viewpoint { center: Vec2::ZERO, zoom: lens.x, rotation: if rotation.is_finite() { rotation } else { 0.0 } };
+            ViewPose { center: Vec2::ZERO, zoom: lens.x, rotation: if rotation.is_finite() { rotation } else { 0.0 } };
         // The box around a turned view, so that none of its corners leaves the limits.
         let half = eye.visible(view).max;
         let mut center = pose.position + eye.right().rotate(self.offset) + shift;
@@ -119,7 +119,7 @@ impl Camera {
             }
         }
         let limits = limits_near(world, pose.position).unwrap_or(Rect { min: self.bounds_min, max: self.bounds_max });
-        Viewpoint { center: confined(center, half, limits), ..eye }
+        ViewPose { center: confined(center, half, limits), ..eye }
     }
 
     fn shift(&self) -> Vec2 {
@@ -129,7 +129,7 @@ impl Camera {
 
 /// The viewpoint of the last tick that had a camera, so that the view does not jump when the hero is despawned.
 #[derive(Clone, Default)]
-struct LastViewpoint(Option<Viewpoint>);
+struct LastViewpoint(Option<ViewPose>);
 
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<Camera>().world_fields(&["bounds_min", "bounds_max"]);
@@ -151,11 +151,11 @@ fn active(world: &World, seat: u8) -> Option<(Entity, &Camera)> {
 }
 
 /// The viewpoint of a seat's camera at the end of the last tick. `view` is the size of the game's view.
-pub fn viewpoint(world: &World, view: Vec2, seat: u8) -> Viewpoint {
-    active(world, seat).map_or(Viewpoint::identity(view), |(entity, camera)| {
+pub fn viewpoint(world: &World, view: Vec2, seat: u8) -> ViewPose {
+    active(world, seat).map_or(ViewPose::identity(view), |(entity, camera)| {
         let pose = world.global_transform(entity);
         let aim = camera.aim_at(world, pose, camera.shift(), camera.lens_at(world, pose.position), view);
-        Viewpoint { center: aim.center + camera.lag, ..aim }
+        ViewPose { center: aim.center + camera.lag, ..aim }
     })
 }
 
@@ -273,7 +273,9 @@ fn set_viewpoint(context: &mut RenderContext<'_>) {
         }
         let lens = camera.lens_behind(camera.lens_at(context.world, now), behind);
         let aim = camera.aim_at(context.world, pose, shift, lens, context.view());
-        Viewpoint { center: aim.center + lag + shake_offset, ..aim }
+        ViewPose { center: aim.center + lag + shake_offset, ..aim }
     });
-    context.viewpoint = current.or_else(|| context.resource::<LastViewpoint>()?.0).unwrap_or(context.viewpoint);
+    if let Some(pose) = current.or_else(|| context.resource::<LastViewpoint>()?.0) {
+        (context.viewpoint, context.rotation) = (pose.upright(), pose.rotation);
+    }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use weft_content::Content;
 use weft_data::components::Transform;
-use weft_data::draw::{Filter, Item, Lighting, Soundscape, ViewEffects, Viewpoint};
+use weft_data::draw::{Filter, Item, Lighting, Soundscape, ViewEffects, ViewPose, Viewpoint};
 use weft_data::ecs::{BitSet, Column, Node, World};
 use weft_data::schema::{Color, Entity};
 
@@ -19,6 +19,8 @@ pub struct RenderContext<'a> {
     pub content: &'a Content,
     /// Where the game's camera looks. Set it before anything is drawn.
     pub viewpoint: Viewpoint,
+    /// How far that camera is turned clockwise, in degrees.
+    pub rotation: f32,
     /// The top world, whose copy of `game` is the current one.
     pub top_world: &'a World,
     /// The paused worlds, from the bottom up.
@@ -63,7 +65,7 @@ pub struct RenderContext<'a> {
     pub(crate) nodes: Option<&'a Column<Node>>,
     /// Tells which entities existed before the last tick.
     pub(crate) previous_world: Option<&'a World>,
-    pub(crate) observer: Option<(Viewpoint, Vec2)>,
+    pub(crate) observer: Option<(ViewPose, Vec2)>,
     /// The items in world space, then those in screen space.
     pub(crate) queues: [DrawQueue; 2],
 }

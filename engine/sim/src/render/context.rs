@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use glam::{BVec2, Vec2};
 use weft_content::GAME_ID;
 use weft_data::components::Transform;
-use weft_data::draw::{DrawPass, Item, Primitive, Rect, Viewpoint};
+use weft_data::draw::{DrawPass, Item, Primitive, Rect, ViewPose};
 use weft_data::ecs::{Node, Storable};
 use weft_data::schema::{Component, Entity, ImagePath, Name};
 
@@ -18,6 +18,12 @@ impl RenderContext<'_> {
     #[inline]
     pub fn view(&self) -> Vec2 {
         self.content.game.view
+    }
+
+    /// Where the game's camera looks, and how it is turned.
+    #[inline]
+    pub fn view_pose(&self) -> ViewPose {
+        self.viewpoint.turned(self.rotation)
     }
 
     /// A system's settings in this world.
@@ -68,7 +74,7 @@ impl RenderContext<'_> {
     /// The part of the world that the frame shows.
     #[inline]
     pub fn visible(&self) -> Rect {
-        self.observer.map_or_else(|| self.viewpoint.visible(self.view()), |(viewpoint, size)| viewpoint.visible(size))
+        self.observer.map_or_else(|| self.view_pose().visible(self.view()), |(viewpoint, size)| viewpoint.visible(size))
     }
 
     /// View pixels for each unit of the world.
@@ -216,14 +222,14 @@ impl RenderContext<'_> {
     /// The sorted items in world space, then those in screen space.
     pub(crate) fn into_passes(self) -> [DrawPass; 2] {
         let (view, time, filter) = (self.view(), self.time(), self.filter);
-        let (camera, real_time) = (self.viewpoint, self.real_time());
+        let (camera, real_time) = (self.view_pose(), self.real_time());
         // An observer sees the screen's items laid over the part of the world that the camera shows.
         let (world_viewpoint, screen_viewpoint) = match self.observer {
             Some((eye, _)) => {
                 let (center, zoom) = (camera.to_view(eye.center, view), eye.zoom / camera.zoom);
-                (eye, Viewpoint { center, zoom, rotation: eye.rotation - camera.rotation })
+                (eye, ViewPose { center, zoom, rotation: eye.rotation - camera.rotation })
             }
-            None => (camera, Viewpoint::identity(view)),
+            None => (camera, ViewPose::identity(view)),
         };
         let [in_world, on_screen] = self.queues.map(DrawQueue::into_sorted);
         [
@@ -239,7 +245,7 @@ impl RenderContext<'_> {
             DrawPass {
                 filter,
                 time: real_time,
-                game_view: Some((Viewpoint::identity(view), view)),
+                game_view: Some((ViewPose::identity(view), view)),
                 ..DrawPass::new(screen_viewpoint, on_screen)
             },
         ]

@@ -1,7 +1,7 @@
 //! Runs the render systems over the visible worlds, and collects a frame.
 
 use glam::Vec2;
-use weft_data::draw::{Filter, Frame, Lighting, Soundscape, ViewEffects, Viewpoint};
+use weft_data::draw::{Filter, Frame, Lighting, Soundscape, ViewEffects, ViewPose, Viewpoint};
 use weft_data::ecs::{BitSet, World};
 use weft_data::schema::{Color, Entity};
 
@@ -19,7 +19,7 @@ pub struct RenderOptions<'a> {
     /// The poses before the last tick, and the frame's progress from them to the current ones, from 0 to 1.
     pub interpolation: Option<(&'a PoseSnapshot, f32)>,
     /// A viewpoint and a view size that replace the game's camera, as an editor's viewport does.
-    pub observer: Option<(Viewpoint, Vec2)>,
+    pub observer: Option<(ViewPose, Vec2)>,
     /// The names of render systems that run even where they are disabled.
     pub forced_systems: &'a [&'a str],
     /// The seat whose view is drawn. With `None`, all seats' screen items are drawn, through the first camera.
@@ -49,7 +49,7 @@ impl Game {
             size,
             background: Color::hex(0),
             whole_pixels: false,
-            camera: Viewpoint::identity(view),
+            camera: ViewPose::identity(view),
             passes: Vec::new(),
             soundscape: Soundscape::default(),
         };
@@ -60,7 +60,7 @@ impl Game {
                 frame.background = context.background;
                 frame.whole_pixels = context.whole_pixels;
             }
-            frame.camera = context.viewpoint;
+            frame.camera = context.view_pose();
             frame.passes.extend(context.into_passes());
         }
         frame
@@ -94,6 +94,7 @@ impl Game {
             world: &scene.world,
             content: &self.program,
             viewpoint: Viewpoint::identity(self.program.game.view),
+            rotation: 0.0,
             top_world: &self.top.world,
             paused_worlds: self.below.iter().map(|scene| &scene.world).collect(),
             seat: options.seat,

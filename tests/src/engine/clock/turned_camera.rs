@@ -18,7 +18,7 @@ fn through(camera: &str, entities: &[&str]) -> Play {
     play("", &[&[eye.as_str()], entities].concat(), &aim)
 }
 
-fn camera(play: &Play) -> Viewpoint {
+fn camera(play: &Play) -> ViewPose {
     play.game().render(&RenderOptions::default()).camera
 }
 
@@ -86,7 +86,7 @@ fn a_wrapped_backdrop_fills_a_turned_view() {
 #[test]
 fn an_observer_sees_the_screen_over_what_the_camera_shows() {
     let hud = "{ components: { screen: { anchor: 'top_left' }, sprite: { color: '#f00', size: [8, 8] } } }";
-    let observer = Some((Viewpoint::new(Vec2::ZERO, 0.25), Vec2::splat(200.0)));
+    let observer = Some((ViewPose::new(Vec2::ZERO, 0.25), Vec2::splat(200.0)));
     let image = draw_with(&through("rotation: 90", &[hud]), &RenderOptions { observer, ..Default::default() });
     assert_eq!(image.pixel(145, 20), RED);
 }

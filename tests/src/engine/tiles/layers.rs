@@ -118,7 +118,7 @@ fn no_seam_shows_at_any_zoom_or_offset() {
     let rows: Vec<_> = (-20..20).map(|y| format!("'-20,{y}': '{}'", "1,0 1,0d 1,0xy 1,0dy ".repeat(10))).collect();
     let (play, mut random) = (level(&tiles(&rows.join(", ")), "", &[]), fastrand::Rng::with_seed(6));
     for _ in 0..40 {
-        let eye = Viewpoint::new(Vec2::new(random.f32(), random.f32()) * 40.0, 0.15 + random.f32().powi(2) * 9.0);
+        let eye = ViewPose::new(Vec2::new(random.f32(), random.f32()) * 40.0, 0.15 + random.f32().powi(2) * 9.0);
         let options = RenderOptions { observer: Some((eye, Vec2::new(63.0, 64.0))), ..Default::default() };
         assert!(draw_with(&play, &options).rgba.chunks(4).all(|pixel| pixel == BLUE), "{eye:?}");
     }

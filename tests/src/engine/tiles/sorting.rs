@@ -16,7 +16,7 @@ fn order(tileset: &str, rules: &str, cells: &str, y: i32) -> String {
     files.insert(ProjectFile::new("assets/art.tileset.json", format!("{{ image: 'assets/set.png', {tileset} }}")));
     let mut play = Play::with(&Engine::new(|_| {}), files);
     play.edit("worlds/level.json", "cells: {} }", &format!("layer: 5, cells: {{ {cells} }} }}"));
-    let observer = Some((Viewpoint::new(Vec2::ZERO, 1.0), Vec2::splat(800.0)));
+    let observer = Some((ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(800.0)));
     let frame = play.game().render(&RenderOptions { observer, ..RenderOptions::default() });
     let names = frame.passes[0].items.iter().flat_map(|(_, item)| match &item.primitive {
         Primitive::TileBatch(batch) => batch.quads.iter().map(|quad| (quad.source.min.x / 16.0).to_string()).collect(),

@@ -58,7 +58,7 @@ pub struct DrawnTile {
 
 /// Every tile of 16 px that the game draws around the origin, from back to front.
 pub fn drawn(game: &Game) -> Vec<DrawnTile> {
-    let observer = Some((Viewpoint::new(Vec2::ZERO, 1.0), Vec2::splat(8000.0)));
+    let observer = Some((ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(8000.0)));
     let mut tiles = Vec::new();
     for (_, item) in &game.render(&RenderOptions { observer, ..RenderOptions::default() }).passes[0].items {
         let Primitive::TileBatch(batch) = &item.primitive else { continue };

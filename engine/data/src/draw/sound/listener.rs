@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::draw::Viewpoint;
+use crate::draw::ViewPose;
 use crate::schema::Name;
 
 /// The pan at the view's edge. A sound that is wholly in one ear is unpleasant on headphones.
@@ -14,7 +14,7 @@ pub struct SoundListener {
     /// The world's name.
     pub world: Name,
     /// Where the camera looks.
-    pub viewpoint: Viewpoint,
+    pub viewpoint: ViewPose,
     /// The size of the view.
     pub view: Vec2,
 }

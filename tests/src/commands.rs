@@ -225,6 +225,7 @@ fn an_independent_validator_accepts_all_content_by_the_written_schemas_and_refus
         (".sheet.json", "sheet"),
         (".tileset.json", "tileset"),
         (".sound.json", "sound"),
+        (".sequence.json", "sequence"),
         ("components/", "component"),
         ("entities/", "entity"),
         ("worlds/", "world"),

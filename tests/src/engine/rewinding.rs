@@ -73,19 +73,21 @@ fn a_recording_knows_about_how_much_memory_it_takes() {
 
 #[test]
 fn snapshots_share_the_rows_that_stand_still_and_copy_only_the_rows_in_use() {
-    let [still, sparse, full] = [usize::MAX, 64, 1].map(|every| {
+    let sizes = [(1, usize::MAX), (4096, usize::MAX), (4096, 64), (4096, 1)];
+    let [bare, still, sparse, full] = sizes.map(|(count, every)| {
         let entity = |number: usize| {
             let motion = if number % every == every - 1 { "motion: { velocity: [9, 0] }" } else { "" };
             format!("components: {{ {motion} }}")
         };
-        let program = Engine::new(|_| {}).load(&crowd(4096, entity, &[]));
+        let program = Engine::new(|_| {}).load(&crowd(count, entity, &[]));
         let script = Playtest { ticks: 720, ..Default::default() };
         let mut run = Recording::start(&program, script, ROOMY).unwrap();
         run.seek(2);
         allocated(&mut run)
     });
     assert!(still < sparse && sparse - still < (full - still) / 10, "{still}, {sparse} and {full}");
-    assert!(still < full / 3, "{still} and {full}");
+    // Even a bare world's snapshot has a column for each kind of component.
+    assert!(still - bare < (full - bare) / 5, "{bare}, {still} and {full}");
 }
 
 #[test]

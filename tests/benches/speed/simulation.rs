@@ -78,6 +78,17 @@ pub fn run() {
     }
     report("a tick of 100,000 with motion", moving, "10,000", movers(10_000));
 
+    let tween = "components: { transform: {}, rules: { list: [{ on: 'start', do: [
+        { kind: 'tween', field: 'transform.position', to: [600, 300], seconds: 60 }] }] } }";
+    let slide = "components: { transform: {}, slide: { by: [600, 300], seconds: 60 } }";
+    let [mut tweened, mut sliding] = [tween, slide].map(|members| start(&crowd(3000, |_| members.into(), &[])));
+    let [ours, theirs] = race(200, [&mut || tweened.step(), &mut || sliding.step()]);
+    for game in [&tweened, &sliding] {
+        let moved = game.world().iter::<&Transform>().filter(|(_, transform)| transform.position.x > 1.0).count();
+        assert_eq!(moved, 3000, "not all have moved");
+    }
+    report("a tick of 3,000 tweens of a position", ours, "3,000 with slide", theirs);
+
     let [mut large, mut small] = [50_000, 5_000].map(tree);
     let [ours, theirs] = race(200, [&mut || large.step(), &mut || small.step()]);
     assert!(

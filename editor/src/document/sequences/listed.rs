@@ -71,6 +71,8 @@ pub struct ListedKey {
     pub time: f32,
     pub ease: KeyCurve,
     pub written: Value,
+    /// From it to the end of the sequence.
+    seconds_left: f32,
 }
 
 impl ListedSequence {
@@ -84,6 +86,9 @@ impl ListedSequence {
         let problems: Vec<_> = model.diagnostics.iter().filter(|problem| problem.file == *file.path()).collect();
         let tracks = written.iter().take(Sequence::MAX_TRACKS).enumerate().map(|(index, written)| {
             let mut track = ListedTrack::read(written, &played, rest);
+            for key in &mut track.keys {
+                key.seconds_left = played.length - key.time;
+            }
             let is_own = |problem: &&&Diagnostic| problem.path.get(1) == Some(&PathSegment::Index(index));
             let of_file = problems.iter().find(is_own).map(|problem| sentence(&problem.text));
             track.problem = rest.and_then(|rest| track.missing_part(model, &rest.owner)).or(of_file);
@@ -306,21 +311,18 @@ impl ListedKey {
             }
             ease => ease.and_then(Easing::from_value).map(KeyCurve::Named),
         };
-        Self { time: time_of(written), ease: ease.unwrap_or_default(), written: written.clone() }
+        Self { time: time_of(written), ease: ease.unwrap_or_default(), written: written.clone(), seconds_left: 0.0 }
     }
 
     /// For how long a key of held input holds it.
     pub fn seconds(&self) -> f32 {
-        seconds_of(&self.written)
+        let written = self.written.get("seconds").and_then(Value::as_number).filter(|&seconds| seconds > 0.0);
+        rounded_time(written.map_or(self.seconds_left, |seconds| seconds as f32))
     }
 }
 
 pub(super) fn time_of(key: &Value) -> f32 {
     key.get("time").and_then(Value::as_number).map_or(0.0, |time| (time as f32).clamp(0.0, Sequence::MAX_SECONDS))
-}
-
-fn seconds_of(key: &Value) -> f32 {
-    key.get("seconds").and_then(Value::as_number).map_or(1.0, |seconds| rounded_time(seconds as f32))
 }
 
 /// A message of the engine with a capital, and without its backticks.

@@ -13,6 +13,7 @@ use weft_engine::prelude::{Diagnostic, Name};
 use super::arrivals::{NamedArrival, arrival_problem, arrivals_of, door_without_arrival};
 use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of, unknown_paths_of};
 use super::pages::{ScannedPage, scan_page};
+use super::sequence_plays::{DoubtfulPlay, doubtful_plays_of};
 use super::sequence_targets::{SequenceUse, missing_targets, sequence_uses_of};
 use super::sites::{ValueSite, WrittenPlace};
 use crate::document::mentions::{TokenKind, tokens};
@@ -28,6 +29,7 @@ struct ScopeFindings {
     uses: Vec<FieldUse>,
     unknown_paths: Vec<(ValueSite, String)>,
     sequences: Vec<SequenceUse>,
+    plays: Vec<DoubtfulPlay>,
     /// The components that its rules add.
     added: BTreeSet<Name>,
     /// The components that its entities have or add, and those of its heroes alone.
@@ -50,6 +52,7 @@ impl ScopeFindings {
             findings.uses.extend(uses);
             findings.unknown_paths.extend(unknown_paths_of(model, scope, spec));
             findings.sequences.extend(sequence_uses_of(model, scope, spec));
+            findings.plays.extend(doubtful_plays_of(model, scope, spec));
             findings.added.extend(added.iter().cloned());
             let held = spec.components.iter().map(|(name, _)| name).chain(&added).cloned();
             if is_authored_hero(spec, &model.schemas) {
@@ -104,15 +107,36 @@ impl EntityChecks {
             }
         }
         texts.extend(self.doors_into_the_void(model));
+        let added = LazyCell::new(|| -> BTreeSet<Name> {
+            let held = all.iter().flat_map(|findings| &findings.held).collect();
+            all.iter().flat_map(|findings| &findings.added).cloned().chain(added_by_scripts(model, &held)).collect()
+        });
+        // A type that others extend may leave its `sequencer` to them.
+        let bases: BTreeSet<_> = model.types.keys().flat_map(|name| model.ancestry(name).skip(1)).collect();
+        let is_base = |scope: &EditScope| matches!(scope, EditScope::Type(name) if bases.contains(name));
+        let plays = all.iter().flat_map(|findings| &findings.plays);
+        let plays = plays.filter(|play| !is_left(&play.site.subject.scope) && !is_base(&play.site.subject.scope));
+        texts.extend(plays.filter_map(|play| play.warning(model, &added)));
         if model.sequences().next().is_some() {
             let uses = all.iter().flat_map(|findings| &findings.sequences).filter(|used| !is_left(&used.scope));
-            let added = || {
-                let held = all.iter().flat_map(|findings| &findings.held).collect();
-                all.iter().flat_map(|findings| &findings.added).cloned().chain(added_by_scripts(model, &held)).collect()
-            };
-            texts.extend(missing_targets(model, uses, &LazyCell::new(added)));
+            texts.extend(missing_targets(model, uses, &added, &self.worlds_without_camera(model, &others)));
         }
         located(model, texts)
+    }
+
+    /// The worlds that have no camera, and to which none can come. `others` are the findings of the types and `game`.
+    fn worlds_without_camera(&self, model: &Model, others: &[ScopeFindings]) -> BTreeSet<&Name> {
+        let has_camera = |held: &BTreeSet<Name>| held.iter().any(|name| brings(model, name, "camera"));
+        let may_travel = |found: &ScopeFindings| {
+            has_camera(&found.held_by_heroes) || found.held.contains("traveller") && has_camera(&found.held)
+        };
+        if others.iter().any(|found| has_camera(&found.held))
+            || self.worlds.values().flatten().any(|(_, found)| may_travel(found))
+        {
+            return BTreeSet::new();
+        }
+        let lacking = self.worlds.iter().filter(|(_, pages)| pages.iter().all(|(_, found)| !has_camera(&found.held)));
+        lacking.map(|(name, _)| name).collect()
     }
 
     /// With no `at`, the hero arrives at the other world's own hero or at a way back, so one of those must be there.

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use weft_engine::content::{
     FileRole, PathSegment, ProjectFile, WrittenExpression, read_table, suggestion, table_warnings,
 };
-use weft_engine::prelude::{Diagnostic, Name, Record, Value};
+use weft_engine::prelude::{AssetKind, Diagnostic, Name, Record, Value};
 use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptReport};
 
 use super::pages::{ScannedPage, scan_page};
@@ -89,9 +89,10 @@ impl IndexedFile {
             let is_unknown_action =
                 mention.symbol.kind == SymbolKind::Action && !model.game.actions.contains_key(&mention.symbol.name);
             if let (MentionLocation::Value(path), true) = (&mention.location, is_unknown_action)
-                // Expressions and playtests have checks of their own.
+                // Expressions, playtests and sequences have checks of their own.
                 && path.last() != Some(&"expr".into())
                 && file.role() != FileRole::Playtest
+                && !AssetKind::Sequence.accepts(file.path())
             {
                 let name = &mention.symbol.name;
                 let text = format!("there is no action `{name}`{}", suggestion(name, model.game.actions.keys()));

@@ -9,6 +9,7 @@ mod index;
 mod indexed_file;
 mod loose_ends;
 mod pages;
+mod sequence_plays;
 mod sequence_targets;
 mod sites;
 

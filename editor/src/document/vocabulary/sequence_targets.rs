@@ -31,6 +31,7 @@ pub(super) fn missing_targets<'a>(
     model: &Model,
     uses: impl Iterator<Item = &'a SequenceUse>,
     added: &impl Deref<Target = BTreeSet<Name>>,
+    without_camera: &BTreeSet<&Name>,
 ) -> Vec<(WrittenPlace, String)> {
     let mut warnings = BTreeMap::new();
     // A type that others extend may leave a child or a component to them.
@@ -39,7 +40,11 @@ pub(super) fn missing_targets<'a>(
         for track in
             model.sequence(&used.path).into_iter().flat_map(|sequence| &sequence.tracks).filter(|track| acts(track))
         {
-            if let Some((key, cause)) = used.fault(model, track, added)
+            let lacks_camera = track.target == TrackTarget::Camera
+                && matches!(&used.scope, EditScope::World(name) if without_camera.contains(name))
+                && !added.deref().iter().any(|name| brings(model, name, "camera"));
+            let of_camera = lacks_camera.then(|| ("target", "that world has no camera".to_owned()));
+            if let Some((key, cause)) = of_camera.or_else(|| used.fault(model, track, added))
                 && let Some(place) = place_of(model, &used.path, track, key)
             {
                 warnings.entry(place).or_insert_with(|| format!("{} plays this, and {cause}", used.describe()));

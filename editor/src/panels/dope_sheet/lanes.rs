@@ -126,7 +126,8 @@ fn take_pointer(area: &mut KeyArea<'_>, workspace: &mut Workspace, lanes: &Lanes
             let seconds = key.seconds() + area.time_offset(workspace, key.time + key.seconds(), drag.from, pointer);
             workspace.edit_keys("Change how long the input is held", |draft, _| {
                 draft.change_keys(&drag.sequence, &KeySet::from([address]), |_, _, written| {
-                    set_key_member(written, "seconds", Some(Value::Float(rounded_time(seconds))));
+                    // 0 would hold to the end.
+                    set_key_member(written, "seconds", Some(Value::Float(rounded_time(seconds.max(0.001)))));
                 })
             });
         }

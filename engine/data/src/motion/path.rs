@@ -25,6 +25,18 @@ pub fn animated_field(schemas: &Schemas, path: &str) -> Result<(FieldSchema, Str
         });
     };
     let Some(schema) = schemas.get(component).filter(|schema| !schema.is_private()) else {
+        if ["this", "parent", "hero", "game"].contains(&component) {
+            let rest = &path[component.len() + 1..];
+            let call = if ["this", "game"].contains(&component) {
+                format!(", or call `{component}.tween`,")
+            } else {
+                String::new()
+            };
+            return fail(format!(
+                "this path cannot start with `{component}`; give a track `\"target\": \"{component}\"`{call} with the \
+                field `{rest}`"
+            ));
+        }
         let near = suggestion(component, schemas.iter().map(|schema| &schema.name));
         return fail(format!("there is no component `{component}`{near}"));
     };

@@ -127,8 +127,8 @@ pub struct HoldKey {
     /// When it begins.
     #[field(min = 0.0, max = Sequence::MAX_SECONDS, unit = "s")]
     pub time: f32,
-    /// How long it lasts.
-    #[field(default = 1.0, min = 0.0, max = Sequence::MAX_SECONDS, unit = "s")]
+    /// How long it lasts. With 0, it lasts to the end of the sequence.
+    #[field(min = 0.0, max = Sequence::MAX_SECONDS, unit = "s")]
     pub seconds: f32,
     /// The actions that still work.
     #[field(hint = Action)]

@@ -30,6 +30,20 @@ pub(super) struct Displacement {
     pub is_arrival: bool,
 }
 
+impl Displacement {
+    /// Takes in a later one if that is of the same entity, and returns whether it is.
+    pub fn absorb(&mut self, later: &Self) -> bool {
+        if self.entity != later.entity {
+            return false;
+        }
+        self.axes |= later.axes;
+        self.is_jump |= later.is_jump;
+        self.is_offset |= later.is_offset;
+        self.is_arrival |= later.is_arrival;
+        true
+    }
+}
+
 /// A body during the step of physics, with what it had before.
 #[derive(Clone)]
 pub(super) struct SteeredBody {

@@ -19,11 +19,11 @@ pub(crate) use self::awaiting::{AWAITED_MESSAGE, MotionWaiter};
 use self::bodies::SteeredBody;
 pub use self::pose::{SequencePose, pose_sequence};
 pub(crate) use self::sequences::MAX_SPEED;
-use self::sequences::Playbacks;
 pub use self::sequences::{
     Actor, PlayOptions, SequenceError, SequencePlay, Sequencer, is_playing, skip_sequence, stop_sequence, target_for,
     track_target,
 };
+use self::sequences::{Playbacks, TrackLoans};
 pub(crate) use self::time::is_tweened_in_real_time;
 pub(crate) use self::tweens::MAX_TWEEN_REPEATS;
 use self::tweens::Tweens;
@@ -49,7 +49,9 @@ pub(crate) fn plugin(registry: &mut Registry) {
         .run_in_real_time()
         .uses::<Sequencer>()
         .priority(PHYSICS_PRIORITY + 50)
+        .saved_resource::<TrackLoans>()
         .on_stop(sequences::lift_holds);
+    registry.on_leave(sequences::finish_for_carried);
     // After the animator, which shows a steered character as walking, and before the camera.
     registry.system("keyframes_end", finish).run_in_real_time().priority(PHYSICS_PRIORITY - 75);
 }
@@ -62,12 +64,16 @@ pub(crate) fn is_awaited(world: &World, waiter: Entity, ticket: i64) -> bool {
 fn advance(context: &mut Context<'_>) {
     finish(context);
     sequences::follow_sequencers(context);
-    if context.world.iter::<&Playbacks>().next().is_none() && context.world.iter::<&Tweens>().next().is_none() {
+    let is_idle =
+        context.world.iter::<&Playbacks>().next().is_none() && context.world.iter::<&Tweens>().next().is_none();
+    if is_idle && !sequences::has_loans(context) {
         return;
     }
     let mut endings = Vec::new();
     let bodies = MotionWriter::run(context, |context, writer| {
+        sequences::settle_loans(context, writer);
         sequences::advance(context, writer, &mut endings);
+        sequences::note_loans(context);
         tweens::advance(context, writer, &mut endings);
     });
     context.with_resource(|_, in_flight: &mut MotionInFlight| *in_flight = MotionInFlight { bodies, endings });

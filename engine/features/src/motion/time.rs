@@ -41,6 +41,16 @@ pub(crate) fn is_tweened_in_real_time(field: &str) -> bool {
     is_of_clock(field) || field.starts_with("curtain.")
 }
 
+/// The place of the running world in the stack. What `game` takes from a lower place into a menu waits there.
+pub(super) fn stack_depth(context: &Context<'_>) -> i64 {
+    context.worlds_below() as i64
+}
+
+/// Whether a tween of this field goes on in a menu, as the sound and the curtain that it changes do.
+pub(super) fn is_tweened_in_menus(field: &str) -> bool {
+    ["curtain.", "music.", "sound_bus.", "sound_loop."].iter().any(|component| field.starts_with(component))
+}
+
 pub(super) fn seconds_at(beat: i64) -> f32 {
     (beat as f64 / BEATS_PER_SECOND) as f32
 }

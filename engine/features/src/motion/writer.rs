@@ -1,6 +1,5 @@
 //! Writes the values of tweens and tracks, and hands each change of a position on to physics.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{BVec2, Vec2};
@@ -42,7 +41,10 @@ struct SlotCache {
 pub(super) struct MotionWriter<'a> {
     schemas: &'a Schemas,
     slots: &'a mut NameMap<Option<Arc<FieldSlot>>>,
-    displaced: BTreeMap<Entity, Displacement>,
+    /// The path that was last asked for, since crowds change the same field.
+    recent: Option<(Name, Option<Arc<FieldSlot>>)>,
+    /// In the order of the writes, so an entity may come twice.
+    displaced: Vec<Displacement>,
 }
 
 impl MotionWriter<'_> {
@@ -51,11 +53,14 @@ impl MotionWriter<'_> {
         context: &mut Context<'_>,
         work: impl FnOnce(&mut Context<'_>, &mut MotionWriter<'_>),
     ) -> Vec<SteeredBody> {
-        let displaced = Self::collect(context, work);
+        let mut displaced = Self::collect(context, work);
+        displaced.sort_by_key(|displacement| displacement.entity);
+        displaced.dedup_by(|later, earlier| earlier.absorb(later));
         let has_physics = context.resources().get::<Space>().is_some();
         let mut bodies = Vec::new();
         context.with_resource(|context, swept_moves: &mut SweptMoves| {
-            for (entity, displacement) in displaced {
+            for displacement in displaced {
+                let entity = displacement.entity;
                 let dt = context.dt_of(entity);
                 if has_physics && dt > 0.0 && is_moving_body(context.world, entity) {
                     bodies.extend(SteeredBody::take(context.world, displacement, dt));
@@ -76,14 +81,14 @@ impl MotionWriter<'_> {
     fn collect(
         context: &mut Context<'_>,
         work: impl FnOnce(&mut Context<'_>, &mut MotionWriter<'_>),
-    ) -> BTreeMap<Entity, Displacement> {
+    ) -> Vec<Displacement> {
         let schemas = &context.content().schemas;
         context.with_resource(|context, cache: &mut SlotCache| {
             let is_current = cache.schemas.as_ref().is_some_and(|known| Arc::ptr_eq(known, schemas));
             if !is_current || cache.by_path.len() > MAX_CACHED_PATHS {
                 *cache = SlotCache { schemas: Some(schemas.clone()), by_path: NameMap::default() };
             }
-            let mut writer = MotionWriter { schemas, slots: &mut cache.by_path, displaced: BTreeMap::new() };
+            let mut writer = MotionWriter { schemas, slots: &mut cache.by_path, recent: None, displaced: Vec::new() };
             work(context, &mut writer);
             writer.displaced
         })
@@ -91,6 +96,17 @@ impl MotionWriter<'_> {
 
     /// `None` if the path names nothing, as after a reload that has removed its field.
     pub fn slot(&mut self, world: &World, path: &Name) -> Option<Arc<FieldSlot>> {
+        if let Some((recent, slot)) = &self.recent
+            && recent == path
+        {
+            return slot.clone();
+        }
+        let slot = self.resolve(world, path);
+        self.recent = Some((path.clone(), slot.clone()));
+        slot
+    }
+
+    fn resolve(&mut self, world: &World, path: &Name) -> Option<Arc<FieldSlot>> {
         if let Some(known) = self.slots.get(path) {
             return known.clone();
         }
@@ -120,27 +136,26 @@ impl MotionWriter<'_> {
     }
 
     fn note_displacement(&mut self, world: &World, entity: Entity, axes: BVec2, manner: WriteManner) {
-        let displacement = self.displaced.entry(entity).or_insert_with(|| Displacement {
+        self.displaced.push(Displacement {
             entity,
             origin: world.get::<Transform>(entity).map_or(Vec2::ZERO, |transform| transform.position),
-            axes: BVec2::FALSE,
-            is_jump: false,
-            is_offset: false,
-            is_arrival: false,
+            // An offset has a say only in the axes along which it moves, so an actor who walks still falls.
+            axes: if manner.is_relative { BVec2::FALSE } else { axes },
+            is_jump: manner.is_jump,
+            is_offset: manner.is_relative && axes.y,
+            is_arrival: manner.is_arrival,
         });
-        // An offset has a say only in the axes along which it moves, so an actor who walks still falls.
-        if manner.is_relative {
-            displacement.is_offset |= axes.y;
-        } else {
-            displacement.axes |= axes;
-        }
-        displacement.is_jump |= manner.is_jump;
-        displacement.is_arrival |= manner.is_arrival;
     }
 }
 
 /// `base`, moved by as much as something else has changed a field since `written` was put into it.
 pub(super) fn carried_along(base: &Value, written: &Value, present: &Value) -> Value {
-    let change = difference(written, present).filter(|_| written != present);
-    change.and_then(|change| offset(base, &change)).unwrap_or_else(|| base.clone())
+    if written == present {
+        return base.clone();
+    }
+    // A sum would round.
+    if written == base && difference(written, present).is_some() {
+        return present.clone();
+    }
+    difference(written, present).and_then(|change| offset(base, &change)).unwrap_or_else(|| base.clone())
 }

@@ -11,7 +11,7 @@ use crate::time::real_time::DueEntities;
 /// Whether the clock counts in a world. By default it does not in a menu: a pushed world with no hero.
 pub(crate) fn counts_in(clock: &Clock, scene: &SceneState, program: &Program) -> bool {
     let has_hero = || scene.spec.entities.values().any(|spec| program.hero_test()(spec));
-    !scene.time.is_pushed || clock.in_menus || *scene.time.has_hero.get_or_init(has_hero)
+    scene.time.worlds_below == 0 || clock.in_menus || *scene.time.has_hero.get_or_init(has_hero)
 }
 
 impl Context<'_> {
@@ -27,6 +27,11 @@ impl Context<'_> {
     #[inline]
     pub fn due(&self) -> DueEntities {
         self.due.clone()
+    }
+
+    /// How many paused worlds lie below this one.
+    pub fn worlds_below(&self) -> usize {
+        self.scene.time.worlds_below
     }
 
     /// Whether the entity keeps its pace whatever the [`Clock`] says.

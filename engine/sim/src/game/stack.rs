@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use weft_content::suggestion;
+use weft_content::{GAME_ID, suggestion};
 use weft_data::schema::{Entity, Name, Record, Value};
 
 use super::state::Game;
 use crate::entities::captured::{from_unbound, to_unbound};
 use crate::entities::carried::CarriedEntities;
+use crate::entities::traveller::traveller_roots;
 use crate::host::requests::{TravelTarget, WorldChange};
 use crate::messages::message::Message;
 use crate::worlds::scene::{Arrival, Scene};
@@ -45,6 +46,7 @@ impl Game {
                 Ok(())
             }
             WorldChange::Restart => {
+                self.prepare_to_leave(Vec::new());
                 self.top.remember_for_restart(&mut self.shared.memory);
                 self.replace_top(&self.top.state.name.clone(), self.top.arrival.clone());
                 self.forget_late_releases();
@@ -106,7 +108,17 @@ impl Game {
         back.map(|spec| spec.id.clone())
     }
 
+    fn prepare_to_leave(&mut self, mut carried: Vec<Entity>) {
+        carried.extend(self.top.world.find(GAME_ID));
+        let mut context = self.top.context(&self.program, &mut self.shared);
+        for hook in &self.program.plugins.registry.leave_hooks {
+            hook(&mut context, &carried);
+            context.commands.apply(context.world);
+        }
+    }
+
     fn take_travellers(&mut self, destination: &Name, companions: &[Entity]) -> CarriedEntities {
+        self.prepare_to_leave(traveller_roots(&self.top.world, companions));
         let mut travellers = self.top.take_travellers(companions);
         travellers.hand_over(&self.top.state.name, destination, &self.program);
         travellers
@@ -143,6 +155,7 @@ impl Game {
     }
 
     fn pop(&mut self, result: &Value) {
+        self.prepare_to_leave(Vec::new());
         self.top.start_and_stop_systems(&self.program, &mut self.shared, |_| false);
         self.top.remember(&mut self.shared.memory);
         let Some(resumed) = self.below.pop() else {

@@ -14,7 +14,7 @@ impl Game {
         self.broadcast_seat_changes();
         if self.advance_transition() {
             self.shared.inputs.apply_holds(&self.top.world);
-            self.top.tick(&self.program, &mut self.shared, !self.below.is_empty());
+            self.top.tick(&self.program, &mut self.shared, self.below.len());
             self.shared.inputs.lift_holds();
         } else {
             self.shared.skipped_ticks = self.shared.skipped_ticks.saturating_add(1);

@@ -63,6 +63,12 @@ impl Registry {
         self.handlers.push(Handler::new(None, Some(message.into()), None, handler));
     }
 
+    /// Runs `hook` before a world is left or restarted. It is given the entities that go along with their children:
+    /// `game` and any travellers.
+    pub fn on_leave(&mut self, hook: fn(&mut Context<'_>, &[Entity])) {
+        self.leave_hooks.push(hook);
+    }
+
     /// Adds handlers that depend on the project, as those of components made of rules do. `source` runs on each load and reload, and may
     /// report problems in the content.
     pub fn handler_source(

@@ -107,6 +107,7 @@ pub struct Registry {
     pub(crate) world_fields: Vec<(Name, &'static [&'static str])>,
     /// The components whose holders ignore the clock by default.
     pub(crate) real_time_components: Vec<Name>,
+    pub(crate) leave_hooks: Vec<fn(&mut Context<'_>, &[Entity])>,
     /// At most one of each type.
     pub(crate) extensions: Vec<Box<dyn Any + Send + Sync>>,
 }

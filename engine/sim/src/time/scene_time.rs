@@ -19,8 +19,8 @@ pub(crate) struct SceneTime {
     pub poses: Option<StepPoses>,
     /// The components whose holders ignore the clock by default.
     pub real_time_columns: Arc<[ColumnId]>,
-    /// Whether another world waited below this one in its last tick.
-    pub is_pushed: bool,
+    /// How many worlds waited below this one in its last tick.
+    pub worlds_below: usize,
     /// Whether the world's file has a hero. It is worked out on first use.
     pub has_hero: OnceLock<bool>,
     /// What a guest knew at the end of its last tick, if there was a clock: the host's count of steps, and the

@@ -13,10 +13,10 @@ use crate::time::real_time::DueEntities;
 use crate::time::scene_time::snapshot_transforms;
 
 impl Scene {
-    /// Runs one tick. `is_pushed` tells whether another world waits below this one.
-    pub fn tick(&mut self, program: &Arc<Program>, shared: &mut SharedState, is_pushed: bool) {
+    /// Runs one tick. `worlds_below` tells how many worlds wait below this one.
+    pub fn tick(&mut self, program: &Arc<Program>, shared: &mut SharedState, worlds_below: usize) {
         self.start_and_stop_systems(program, shared, |system| system.enabled);
-        self.state.time.is_pushed = is_pushed;
+        self.state.time.worlds_below = worlds_below;
         let pace = self.take_pace(program, shared.is_replica());
         let state = &mut self.state;
         if pace.is_none() && state.time.kept.as_ref().is_none_or(|kept| kept.has_caught_up(&state.presses)) {

@@ -51,3 +51,20 @@ fn a_curtain_closes_during_a_freeze() {
     let mut play = play(&format!("clock: {{ frozen: true }}, curtain: {{ cover: 0 }}, {close}"), &[], &[]);
     assert_eq!([15, 15].map(|ticks| play.run(ticks).number("game.curtain.cover")), [0.5, 1.0]);
 }
+
+#[test]
+fn the_game_itself_eases_the_scale_to_zero_and_back() {
+    let to = |scale| format!("{{ kind: 'tween', field: 'clock.scale', to: {scale}, seconds: 0.3, wait: true }}");
+    let mut play = play(&format!("clock: {{}}, {}", at_start(&format!("{}, {}", to(0), to(1)))), &[], &[]);
+    assert_eq!([18, 19].map(|ticks| play.run(ticks).number("game.clock.scale")), [0.0, 1.0]);
+}
+
+#[test]
+fn slow_motion_is_eased_out_in_real_time_even_if_its_world_is_left() {
+    let ease = "{ kind: 'set', field: 'game.clock.scale', value: 0.05 },
+        { kind: 'tween', field: 'game.clock.scale', to: 1, seconds: 0.5, delay: 0.5 }, { kind: 'goto', world: 'next' }";
+    let entity = format!("{{ components: {{ {} }} }}", at_start(ease));
+    let mut play = play("clock: {}", &[&entity], &[("worlds/next.json", "{}")]);
+    assert!(play.run(29).number("game.clock.scale") < 0.06);
+    assert_eq!(play.run(32).number("game.clock.scale"), 1.0);
+}

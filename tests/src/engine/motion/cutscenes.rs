@@ -63,6 +63,14 @@ fn a_hold_ends_with_its_sequence_its_entity_and_its_world() {
 }
 
 #[test]
+fn a_hold_with_no_seconds_lasts_to_the_end() {
+    let tracks = "{ id: 'h', kind: 'hold_input', keys: [{ time: 0 }] }, { id: 'm', kind: 'message', keys: [{ time: 3, message: 'a' }] }";
+    let mut play = stage(tracks, "", "");
+    assert!(!is_steered(play.tap("up").run(150)));
+    assert!(is_steered(play.run(20)));
+}
+
+#[test]
 fn a_button_works_while_input_is_held() {
     let button = "{ id: 'skip', components: { button: {}, dial: {}, rules: { list: [{ on: 'clicked', do: [{ kind: 'add', field: 'dial.n' }] }] } } }";
     assert_eq!(stage(HOLD, "", button).tap("up").tap("accept").number("skip.dial.n"), 1.0);

@@ -24,6 +24,14 @@ fn each_mistake_in_a_file_is_named_with_its_place() {
         ("kind: 'sound', keys: [{ time: 0, sound: 'assets/no.wav' }]", "there is no asset `assets/no.wav`"),
         ("kind: 'message', keys: [{ time: 0, message: 'Hi there' }]", "cannot name a message"),
         ("kind: 'hold_input', keys: [{ time: 0, except: ['jmp'] }]", "did you mean `jump`?"),
+        ("kind: 'hold_input', keys: [{ time: 1 }]", "holds nothing"),
+        ("field: 'game.dial.n'", "give a track `\"target\": \"game\"`, or call `game.tween`, with the field `dial.n`"),
+        ("field: 'hero.dial.n'", "give a track `\"target\": \"hero\"` with the field `dial.n`"),
+        ("field: 'dial.n', keys: [{ time: 0, to: 1 }]", "did you mean `value`?"),
+        ("field: 'dial.n', keys: [{ time: 0, ease: 'ease_out' }]", "did you mean `out`?"),
+        ("field: 'dial.n', keys: [{ time: 0, ease: 'bounce' }]", "did you mean `bounce_out`?"),
+        ("field: 'dial.n', keys: [{ time: 0, ease: 'easeOutQuad' }]", "did you mean `quad_out`?"),
+        ("field: 'dial.n', keys: [{ time: 0, ease: 'ease-in-out' }]", "did you mean `in_out`?"),
         ("kind: 'sound' }, { id: 't', kind: 'sound'", "another track of this file has the id `t`"),
     ] {
         let sequence = format!("{{ length: 1, tracks: [\n{{ id: 't', {track} }}] }}");
@@ -146,4 +154,33 @@ fn a_sequence_and_its_sounds_are_among_the_files_of_the_game() {
     let program = Engine::new(|_| {}).load(&Files::read(project(CUTSCENE).path()).unwrap());
     assert_eq!(program.diagnostics, []);
     assert!([SEQUENCE, "assets/ding.mid"].iter().all(|path| program.game_files().get(path).is_some()));
+}
+
+#[test]
+fn the_check_warns_once_of_what_can_never_play_or_end() {
+    let ruled =
+        |actions: &str| format!("{{ components: {{ rules: {{ list: [{{ on: 'start', do: [{actions}] }}] }} }} }}");
+    let wait = format!("{{ kind: 'play_sequence', sequence: '{SEQUENCE}', wait: true }}");
+    let entities = [
+        ruled("{ kind: 'play_sequence' }"),
+        ruled(&wait),
+        format!("{{ components: {{ sequencer: {{ sequence: '{SEQUENCE}', then: 'heal' }} }} }}"),
+        format!("{{ components: {{ sequencer: {{ sequence: '{SEQUENCE}', then: 'heal', skip_with: 'jump' }} }} }}"),
+        ruled(&format!("{{ kind: 'skip_sequence' }}, {wait}")),
+    ];
+    let sequence =
+        "{ loop: 'loop', tracks: [{ id: 'z', target: 'camera', field: 'camera.zoom', keys: [{ time: 1, value: 2 }] },
+        { id: 'h', kind: 'hold_input', keys: [{ time: 0, except: ['jmup'] }] }] }";
+    let world = format!("{{ entities: [\n{}] }}", entities.join(",\n"));
+    let (_, out, errors) =
+        run("weft", &["check", &Folder::new(&[("worlds/level.json", &world), (SEQUENCE, sequence)]).file("")]);
+    let printed = format!("{out}{errors}");
+    let places = |text: &str| -> Vec<_> {
+        let lines = printed.lines().filter(|line| line.contains(text));
+        lines.filter_map(|line| line.split(':').nth(1)).collect()
+    };
+    assert_eq!(places("this plays nothing"), ["2"], "{printed}");
+    assert_eq!(places("its end never comes"), ["3", "4"], "{printed}");
+    assert_eq!(places("that world has no camera"), ["1"], "{printed}");
+    assert_eq!(places("did you mean `jump`?"), ["2"], "{printed}");
 }

@@ -3,6 +3,7 @@
 mod cutscenes;
 mod easings;
 mod files;
+mod interruptions;
 mod sequences;
 mod tweens;
 

@@ -37,7 +37,7 @@ fn a_tween_ends_in_the_tick_of_its_time_at_exactly_its_value_at_any_tick_rate() 
 fn numbers_vectors_colours_and_parts_are_tweened_at_once_and_keep_to_their_types() {
     let tween = |field, to| format!("{{ kind: 'tween', field: 'dial.{field}', to: {to}, seconds: 1, ease: 'linear' }}");
     let goals = [("count", "5"), ("v.y", "-8"), ("tint", "'#000'"), ("slots.0.heat", "3"), ("free.k", "4")];
-    let overshoot = "{ kind: 'tween', field: 'dial.part', to: 7, seconds: 1, ease: 'back_out' }";
+    let overshoot = "{ kind: 'tween', field: 'dial.part', to: 1, seconds: 1, ease: 'back_out' }";
     let mut play = ruled(&format!("{}, {overshoot}", goals.map(|(field, to)| tween(field, to)).join(",")), "", &[]);
     play.run(30);
     let shown =
@@ -71,6 +71,50 @@ fn a_new_tween_takes_over_from_where_the_old_one_is_and_that_never_ends() {
     assert_near(play.run(30).press("jump").run(1).number("e.dial.n"), 29.0);
     assert_eq!((play.run(100).log(), play.number("e.dial.n")), (vec!["done".into()], 0.0));
     assert!(!play.game().dump().to_string().contains("_waits"));
+}
+
+#[test]
+fn tweens_by_an_offset_add_up_and_each_tells_its_end() {
+    let count = on("jump", "{ kind: 'tween', field: 'dial.count', by: 100, seconds: 1, then: 'a' }");
+    let mut play = ruled("", &count, &[]);
+    assert_resumes(play.tap("jump").run(10).tap("jump").run(10), 60);
+    assert_eq!((play.number("e.dial.count"), play.log().len()), (200.0, 2));
+
+    let mut crowd = scripted(
+        r#"fn on_tick(msg) { if tick() < 300 { this.tween("dial.count", #{ by: 7, seconds: 6 }); this.dial.n += 7; } }"#,
+    );
+    assert!(crowd.run(670).log().is_empty());
+    assert_eq!(crowd.number("e.dial.count"), crowd.number("e.dial.n"));
+}
+
+#[test]
+fn a_yoyo_that_is_started_again_and_again_comes_back_to_exactly_where_it_was() {
+    let hop = "{ kind: 'tween', field: 'dial.n', by: -12, seconds: 0.1, ease: 'quad_out', yoyo: true }";
+    let endless = "{ kind: 'tween', field: 'dial.n', by: 6, seconds: 0.1, ease: 'linear', yoyo: true, forever: true }";
+    let rules = [on("jump", hop), on("fire", endless)].join(",");
+    let mut play = ruled("{ kind: 'set', field: 'dial.n', value: 0.3 }", &rules, &[]);
+    let rest = play.run(1).number("e.dial.n");
+    for pause in 0..12 {
+        play.tap("jump").run(pause);
+    }
+    assert_eq!(play.run(20).number("e.dial.n"), rest);
+    assert_eq!(play.tap("fire").run(3).tap("fire").run(10).number("e.dial.n"), rest);
+}
+
+#[test]
+fn a_tween_or_a_stop_of_one_axis_leaves_the_other_going() {
+    for (action, end) in [
+        ("{ kind: 'tween', field: 'dial.v.x', to: -5, seconds: 0.1 }", "[-5,60]"),
+        ("{ kind: 'tween', field: 'dial.v.y', to: -5, seconds: 0.1, delay: 0.1 }", "[60,-5]"),
+        ("{ kind: 'stop_tween', field: 'dial.v.x' }", "[30,60]"),
+    ] {
+        for key in ["to", "by"] {
+            let whole = format!("{{ kind: 'tween', field: 'dial.v', {key}: [60, 60], seconds: 1, then: 'done' }}");
+            let mut play = ruled(&whole, &on("jump", action), &[]);
+            assert_resumes(play.run(30).tap("jump"), 40);
+            assert_eq!((play.text("e.dial.v"), play.log()), (end.into(), vec!["done".into()]), "{key} {action}");
+        }
+    }
 }
 
 #[test]
@@ -156,9 +200,12 @@ fn the_check_names_each_mistake_in_a_tween() {
         this.tween("dial.n", #{ seconds: 2 });
         this.play_sequence("assets/none.sequence.json");
         this.tween("material.params.glow", 1, 1);
+        this.tween("dial.part", #{ from: 3, to: 1 });
+        this.tween("game.dial.n", 1, 1);
     }"##;
     let world = "{ entities: [{ components: { dial: {}, own: {}, rules: { list: [{ on: 'start', do: [
         { kind: 'tween', field: 'dial.tint', by: '#fff' }, { kind: 'tween', field: 'hero.dial.n', to: 1 },
+        { kind: 'tween', field: 'dial.part', to: 50, duration: 1, loop: true },
         { kind: 'tween', field: 'dial.tint', from: '#123', to: '#fff', forever: true, wait: true }] }] } } }] }";
     let folder = Folder::new(&[
         DIAL,
@@ -180,6 +227,11 @@ fn the_check_names_each_mistake_in_a_tween() {
         "nothing can be added to `dial.tint`",
         "a rule tweens only its own entity and `game`",
         "has no end to wait for",
+        "`from` is beyond the range of `dial.part`, so it counts as 1",
+        "`to` is beyond the range of `dial.part`, so it counts as 1",
+        "call `game.tween`",
+        "no field `duration`; did you mean `seconds`?",
+        "no field `loop`; did you mean `forever`?",
     ] {
         assert!(printed.contains(expected), "{expected}\n{printed}");
     }

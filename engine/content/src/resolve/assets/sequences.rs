@@ -65,7 +65,16 @@ impl SequenceReading<'_> {
         });
         let tracks = tracks.unwrap_or_default();
         let to_last_key = || tracks.iter().map(end_of).fold(0.0, f32::max).min(Sequence::MAX_SECONDS);
-        Sequence { length: self.length.unwrap_or_else(to_last_key), looping, tracks }
+        let length = self.length.unwrap_or_else(to_last_key);
+        let holds_nothing = |track: &&SequenceTrack| match &track.keys {
+            TrackKeys::HoldInput(keys) => keys.iter().any(|key| key.seconds == 0.0 && key.time == length),
+            _ => false,
+        };
+        for track in tracks.iter().filter(holds_nothing) {
+            let text = format!("a key of `{}` holds nothing, since it has no `seconds` and lies at the end", track.id);
+            reader.at("tracks", |reader| reader.warn_at_key(text));
+        }
+        Sequence { length, looping, tracks }
     }
 
     fn track(&mut self, reader: &mut ValueReader<'_>, written: &Value) -> Option<SequenceTrack> {

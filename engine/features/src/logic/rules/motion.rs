@@ -143,10 +143,11 @@ fn check_tweened(field: &str, operands: &[(&'static str, &Computed<Value>)], loc
         Err(cause) => return check.error(&at("field"), cause.to_string()),
     };
     for (key, value) in operands {
-        if let Some(value) = value.plain().filter(|value| !has_formulas(value))
-            && let Err(cause) = TweenOptions::operand(&schema, &path, key, value)
-        {
+        let Some(value) = value.plain().filter(|value| !has_formulas(value)) else { continue };
+        if let Err(cause) = TweenOptions::operand(&schema, &path, key, value) {
             check.error(&at(key), cause.to_string());
+        } else if let Some(text) = TweenOptions::range_warning(&schema, &path, key, value) {
+            check.warning(&at(key), text);
         }
     }
 }

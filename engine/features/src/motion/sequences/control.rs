@@ -7,11 +7,13 @@ use weft_data::schema::{Entity, Name, SequencePath, WorldName, is_valid_name};
 use weft_derive::Field;
 use weft_sim::Context;
 
+use super::interruptions::inherit_starts;
 use super::playback::{Playback, Playbacks};
 use super::playhead::Playhead;
 use super::sequencer::{MAX_SPEED, Sequencer};
 use super::tracks::{FieldUpdate, align, first_fault};
 use crate::motion::awaiting::MotionWaiter;
+use crate::motion::time::stack_depth;
 use crate::motion::writer::MotionWriter;
 
 /// How a sequence is played.
@@ -96,19 +98,22 @@ impl SequencePlay {
         let mut playing = Playbacks::take(context.world, entity);
         let before = playing.iter().position(|playback| playback.is_of(Some(&path))).map(|index| playing.remove(index));
         let playhead = playhead_for(sequence, before.as_ref(), options.backwards);
+        let is_new = before.is_none();
         let mut tracks = before.map(|before| before.tracks).unwrap_or_default();
-        align(&mut tracks, context.world, entity, sequence);
-        if playhead.is_fresh {
-            MotionWriter::run_at_once(context, |context, writer| {
-                FieldUpdate { owner: entity, sequence, playhead, moved: None }.write(
-                    context.world,
-                    writer,
-                    &mut tracks,
-                );
-            });
-            if let Some(fault) = first_fault(&tracks, sequence) {
-                context.report(entity, format!("in `{path}`, {fault}"));
+        MotionWriter::run_at_once(context, |context, writer| {
+            align(&mut tracks, context.world, writer, entity, sequence);
+            if playhead.is_fresh {
+                let update = FieldUpdate { owner: entity, sequence, playhead, moved: None };
+                update.write(context.world, writer, &mut tracks);
             }
+        });
+        if is_new {
+            inherit_starts(context.world, sequence, &mut tracks, &playing);
+        }
+        if playhead.is_fresh
+            && let Some(fault) = first_fault(&tracks, sequence)
+        {
+            context.report(entity, format!("in `{path}`, {fault}"));
         }
         playing.push(Playback {
             sequence: SequencePath(Some(path)),
@@ -118,6 +123,7 @@ impl SequencePlay {
             then: options.then,
             ticket,
             world: WorldName(Some(context.world_name().clone())),
+            depth: stack_depth(context),
             tracks,
         });
         Playbacks::put(context, entity, playing);
@@ -203,10 +209,12 @@ pub(in crate::motion) fn follow_sequencers(context: &mut Context<'_>) {
             skipped.push((entity, sequencer.sequence.clone()));
         }
     }
+    let depth = stack_depth(context);
     for (entity, path) in skipped {
         for playback in context.world.get_mut::<Playbacks>(entity).into_iter().flat_map(|all| &mut all.playing) {
-            // The press that has started it does not skip it.
-            playback.is_skipped |= playback.is_of(path.0.as_ref()) && !playback.playhead.is_fresh;
+            // The press that has started it does not skip it, nor does one in a menu on top.
+            playback.is_skipped |=
+                playback.is_of(path.0.as_ref()) && !playback.playhead.is_fresh && playback.depth >= depth;
         }
     }
     for entity in due {

@@ -64,5 +64,6 @@ pub(super) fn holds_at(sequence: &Sequence, playhead: Playhead) -> impl Iterator
         TrackKeys::HoldInput(keys) => &keys[..],
         _ => &[],
     });
-    spans.filter(move |key| (beat_of(key.time)..beat_of(key.time) + beat_of(key.seconds)).contains(&next))
+    let end_of = |key: &HoldKey| if key.seconds > 0.0 { beat_of(key.time) + beat_of(key.seconds) } else { i64::MAX };
+    spans.filter(move |key| (beat_of(key.time)..end_of(key)).contains(&next))
 }

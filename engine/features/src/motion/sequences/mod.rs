@@ -2,6 +2,7 @@
 
 mod control;
 mod events;
+mod interruptions;
 mod playback;
 mod playhead;
 mod sequencer;
@@ -10,6 +11,7 @@ mod tracks;
 
 pub use self::control::{PlayOptions, SequenceError, SequencePlay, is_playing, skip_sequence, stop_sequence};
 pub(super) use self::control::{autoplay, follow_sequencers};
+pub(super) use self::interruptions::{TrackLoans, finish_for_carried, has_loans, note_loans, settle_loans};
 pub(super) use self::playback::{Playbacks, advance, has_ticket, lift_holds};
 pub(crate) use self::sequencer::MAX_SPEED;
 pub use self::sequencer::{Actor, Sequencer};

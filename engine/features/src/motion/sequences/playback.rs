@@ -12,7 +12,7 @@ use super::playhead::Playhead;
 use super::sequencer::{MAX_SPEED, Sequencer};
 use super::tracks::{FieldUpdate, TrackState, align};
 use crate::motion::awaiting::{MotionEnding, MotionWaiter};
-use crate::motion::time::{beats_in, is_of_clock, real_dt};
+use crate::motion::time::{beats_in, is_of_clock, real_dt, stack_depth};
 use crate::motion::writer::{MOTION_SYSTEM, MotionWriter};
 
 /// The sequences that an entity is playing. It is there only while it plays some.
@@ -37,6 +37,8 @@ pub(super) struct Playback {
     pub ticket: MotionWaiter,
     /// Where it was started. It holds the input of no other world, though `game` and travellers take it along.
     pub world: WorldName,
+    /// The place of its world in the stack. It waits while another lies on top.
+    pub depth: i64,
     pub tracks: Vec<TrackState>,
 }
 
@@ -65,7 +67,9 @@ impl Playbacks {
 }
 
 fn hold_of(context: &Context<'_>, playing: &[Playback]) -> Option<InputHold> {
-    let here = playing.iter().filter(|playback| playback.world.0.as_ref() == Some(context.world_name()));
+    let here = playing.iter().filter(|playback| {
+        playback.world.0.as_ref() == Some(context.world_name()) && playback.depth >= stack_depth(context)
+    });
     let mut spans = here.flat_map(|playback| {
         let sequence = playback.sequence.0.as_ref().and_then(|path| context.content().sequence(path));
         sequence.into_iter().flat_map(|sequence| holds_at(sequence, playback.playhead))
@@ -114,10 +118,17 @@ impl Playback {
         owner: Entity,
         endings: &mut Vec<MotionEnding>,
     ) -> bool {
+        if self.depth < stack_depth(context) {
+            return true;
+        }
+        self.depth = stack_depth(context);
         let content = context.content();
         let Some((path, sequence)) = self.sequence.0.as_ref().and_then(|path| Some((path, content.sequence(path)?)))
         else {
             // An update has deleted the file. What waits for it must not wait for ever.
+            for track in self.tracks.iter_mut().rev() {
+                track.release(context.world, writer);
+            }
             self.end(context.world, owner, endings);
             return false;
         };
@@ -128,7 +139,7 @@ impl Playback {
             0 => return true,
             beats => self.playhead.advance(sequence, beats),
         };
-        align(&mut self.tracks, context.world, owner, sequence);
+        align(&mut self.tracks, context.world, writer, owner, sequence);
         let update = FieldUpdate { owner, sequence, playhead: self.playhead, moved: Some(&moved) };
         update.write(context.world, writer, &mut self.tracks);
         if has_events(sequence) {

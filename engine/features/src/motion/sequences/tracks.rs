@@ -2,7 +2,7 @@
 
 use weft_data::ecs::World;
 use weft_data::motion::{
-    Easing, FieldTrack, KeyCurve, Sequence, SequenceTrack, TrackKeys, TrackTarget, difference, is_blendable,
+    Easing, FieldTrack, KeyCurve, Looping, Sequence, SequenceTrack, TrackKeys, TrackTarget, difference, is_blendable,
 };
 use weft_data::schema::{Entity, Name, Value};
 use weft_derive::Field;
@@ -29,34 +29,118 @@ pub(super) struct TrackState {
     start: Value,
     /// What a relative track last put into the field, or null.
     written: Value,
+    /// What the field held at the start, if `start` is that of an earlier track instead. Otherwise null.
+    #[field(hint = Operand)]
+    found: Value,
+    /// Whether the track is on its way to end at `start`.
+    comes_back: bool,
+}
+
+impl TrackState {
+    /// Whether the field is away from its value only until the track ends.
+    pub fn is_lent(&self) -> bool {
+        self.has_start && self.comes_back
+    }
+
+    /// Gives the field the value that it would have without the track.
+    pub fn put_back(&self, world: &mut World, writer: &mut MotionWriter<'_>) -> Option<()> {
+        let (entity, slot) = (self.entity.filter(|_| self.has_start)?, writer.slot(world, &self.field)?);
+        let present = slot.read(world, entity)?;
+        let value = match &self.written {
+            Value::Null => self.start.clone(),
+            written => carried_along(&self.start, written, &present),
+        };
+        let manner = WriteManner { is_jump: true, ..WriteManner::default() };
+        writer.write(world, (entity, &slot), &present, &value, manner).map(drop)
+    }
+
+    /// Lets go of the field before the track's end.
+    pub fn release(&mut self, world: &mut World, writer: &mut MotionWriter<'_>) {
+        if self.is_lent() {
+            self.put_back(world, writer);
+        }
+        self.has_start = false;
+    }
+
+    /// Takes for its start that of the `others` which have the same field, a part of it or the whole on loan.
+    pub fn inherit_start<'a>(&mut self, others: impl Iterator<Item = &'a Self>) {
+        let mut start = self.start.clone();
+        for other in others.filter(|other| other.is_lent() && other.entity == self.entity) {
+            if let Some(steps) = steps_below(&other.field, &self.field) {
+                start = steps.iter().try_fold(other.start.clone(), |whole, step| whole.part(step)).unwrap_or(start);
+                break;
+            }
+            if let Some(steps) = steps_below(&self.field, &other.field) {
+                _ = start.set_part(&steps, other.start.clone());
+            }
+        }
+        if self.has_start && start != self.start {
+            self.found = std::mem::replace(&mut self.start, start);
+        }
+    }
+
+    fn does_the_work_of(&self, track: &SequenceTrack) -> bool {
+        matches!(&track.keys, TrackKeys::Field(field) if field.path == self.field)
+            && TrackTarget::from_value(&self.target).as_ref() == Some(&track.target)
+    }
+}
+
+/// The steps from the path `whole` down to the path `part`, if that is the same or lies within it.
+fn steps_below<'a>(whole: &str, part: &'a str) -> Option<Vec<&'a str>> {
+    let mut steps = part.split('.');
+    whole.split('.').all(|step| steps.next() == Some(step)).then(|| steps.collect())
 }
 
 /// Brings `states` into the order of the file's tracks, which a reload may have changed, and finds their entities.
-pub(super) fn align(states: &mut Vec<TrackState>, world: &World, owner: Entity, sequence: &Sequence) {
+pub(super) fn align(
+    states: &mut Vec<TrackState>,
+    world: &mut World,
+    writer: &mut MotionWriter<'_>,
+    owner: Entity,
+    sequence: &Sequence,
+) {
     if !states.iter().map(|state| &state.id).eq(sequence.tracks.iter().map(|track| &track.id)) {
-        let state_of = |track: &SequenceTrack| {
-            let known = states.iter().find(|state| state.id == track.id).cloned();
-            known.unwrap_or_else(|| TrackState { id: track.id.clone(), ..TrackState::default() })
-        };
-        *states = sequence.tracks.iter().map(state_of).collect();
+        for mut removed in reorder(states, sequence).into_iter().rev() {
+            removed.release(world, writer);
+        }
     }
-    for (track, state) in sequence.tracks.iter().zip(states).filter(|(track, _)| track.enabled) {
+    for (track, state) in sequence.tracks.iter().zip(states) {
+        if !track.enabled {
+            if state.is_lent() {
+                state.release(world, writer);
+            }
+            continue;
+        }
         let is_same = TrackTarget::from_value(&state.target).as_ref() == Some(&track.target);
         if !is_same {
             state.target = track.target.to_value();
         }
         if !is_same || state.entity.is_none_or(|entity| !world.contains(entity)) {
             let entity = track_target(world, owner, &track.target);
-            state.has_start &= entity == state.entity;
-            state.entity = entity;
+            if entity != state.entity {
+                state.release(world, writer);
+                state.entity = entity;
+            }
         }
         if let TrackKeys::Field(field) = &track.keys
             && field.path != state.field
         {
+            state.release(world, writer);
             state.field = field.path.clone();
-            state.has_start = false;
         }
     }
+}
+
+/// A track keeps the state that has its id, or else its target and field. Returns the states that are left over.
+fn reorder(states: &mut Vec<TrackState>, sequence: &Sequence) -> Vec<TrackState> {
+    let mut old = std::mem::take(states);
+    let mut take = |fits: &dyn Fn(&TrackState) -> bool| old.iter().position(fits).map(|index| old.remove(index));
+    let by_id: Vec<_> = sequence.tracks.iter().map(|track| take(&|state| state.id == track.id)).collect();
+    for (track, known) in sequence.tracks.iter().zip(by_id) {
+        let known = known.or_else(|| take(&|state| state.does_the_work_of(track)));
+        states.push(TrackState { id: track.id.clone(), ..known.unwrap_or_default() });
+    }
+    old
 }
 
 /// The fields of one playing sequence, in one update.
@@ -79,9 +163,20 @@ impl FieldUpdate<'_> {
         }
         for (track, state) in self.sequence.tracks.iter().zip(states) {
             if let Some(field) = active(track) {
+                if self.moved.is_none() {
+                    state.found = Value::Null;
+                }
                 self.apply(world, writer, field, state);
+                state.comes_back = state.has_start && self.comes_back(field, &state.start);
             }
         }
+    }
+
+    fn comes_back(&self, field: &FieldTrack, start: &Value) -> bool {
+        let Playhead { beat, is_backwards, .. } = self.playhead;
+        let is_once = self.sequence.looping == Looping::Once;
+        let is_over = is_once && !is_backwards && beat >= beat_of(field.keys[field.keys.len() - 1].time);
+        !is_over && field.value_at(if is_backwards { 0.0 } else { self.sequence.length }, start) == *start
     }
 
     fn prepare(
@@ -98,7 +193,7 @@ impl FieldUpdate<'_> {
         let present = slot.read(world, entity)?;
         if !state.has_start {
             state.has_start = true;
-            state.written = Value::Null;
+            (state.written, state.found) = (Value::Null, Value::Null);
             state.start = present.clone();
             // Played backwards, a lid is open at first: the offset of the end is in the field already.
             if field.relative && self.moved.is_none() && self.playhead.is_backwards {
@@ -130,7 +225,11 @@ impl FieldUpdate<'_> {
         if field.relative && state.written != present {
             state.start = present.clone();
         }
-        let mut value = field.value_at(self.time_in(field), &state.start);
+        let time = self.time_in(field);
+        // It sets out from where it found the field, so that nothing jumps.
+        let sets_out =
+            state.found != Value::Null && field.keys.get(1).is_some_and(|key| key.value.is_some() && time < key.time);
+        let mut value = field.value_at(time, if sets_out { &state.found } else { &state.start });
         bind_links(world, self.owner, &mut value);
         let manner = if slot.position_axes.any() { self.manner(field) } else { WriteManner::default() };
         let written = writer.write(world, (entity, &slot), &present, &value, manner)?;
@@ -184,7 +283,7 @@ fn active(track: &SequenceTrack) -> Option<&FieldTrack> {
     }
 }
 
-/// What is wrong with the first track that has nothing to act on. A link, a hero and a camera may well be missing.
+/// What is wrong with the first track that has nothing to act on. A link and a hero may well be missing.
 pub(super) fn first_fault(states: &[TrackState], sequence: &Sequence) -> Option<String> {
     sequence.tracks.iter().zip(states).filter(|(track, _)| track.enabled).find_map(|(track, state)| {
         let cause = match (&track.keys, &track.target, state.entity) {
@@ -192,6 +291,7 @@ pub(super) fn first_fault(states: &[TrackState], sequence: &Sequence) -> Option<
             (_, TrackTarget::Child(name), None) => format!("it has no child `{name}`"),
             (_, TrackTarget::Id(id), None) => format!("this world has no entity `{id}`"),
             (_, TrackTarget::Actor(role), None) => format!("none of its `sequencer.actors` plays `{role}`"),
+            (_, TrackTarget::Camera, None) => "this world has no camera".into(),
             (_, TrackTarget::Parent, None) => "it has no parent".into(),
             (_, _, Some(_)) if !state.has_start => format!("its target has no `{}`", active(track)?.path),
             _ => return None,

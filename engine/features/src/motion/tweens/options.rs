@@ -9,7 +9,7 @@ use weft_sim::Context;
 use super::running::{MAX_TWEENS, Tween, Tweens};
 use crate::motion::awaiting::MotionWaiter;
 use crate::motion::slot::FieldSlot;
-use crate::motion::time::beat_of;
+use crate::motion::time::{beat_of, stack_depth};
 use crate::motion::writer::MotionWriter;
 
 pub(crate) const MAX_TWEEN_REPEATS: f64 = 1e9;
@@ -72,7 +72,7 @@ pub enum TweenError {
     /// `then` is no name.
     #[error("`{0}` cannot name a message")]
     InvalidMessage(Name),
-    /// Too many tweens wait for their delay to end.
+    /// Too many tweens wait for their delay to end, or have an end to tell.
     #[error("its entity has {MAX_TWEENS} tweens already")]
     TooMany,
 }
@@ -107,6 +107,13 @@ impl TweenOptions {
         fitted.map_err(|cause| TweenError::Misfit(key, path.clone(), cause))
     }
 
+    /// A warning if the member `key` lies beyond the range of the field at `path`.
+    pub fn range_warning(field: &FieldSchema, path: &Name, key: &str, value: &Value) -> Option<String> {
+        let (held, free) = (field.fit(value).ok()?, FieldSchema::new(key, field.ty.clone()).fit(value).ok()?);
+        (key != "by" && held != free)
+            .then(|| format!("`{key}` is beyond the range of `{path}`, so it counts as {}", held.summary()))
+    }
+
     /// Checks these options for the field of `entity` at `path`.
     pub fn check(&self, context: &Context<'_>, entity: Entity, path: &str) -> Result<CheckedTween, TweenError> {
         let (field, path) = Self::field(&context.content().schemas, path)?;
@@ -129,7 +136,7 @@ impl TweenOptions {
         if is_relative && offset(&present, &goal).is_none() {
             return Err(TweenError::NotAddable(path));
         }
-        if context.world.get::<Tweens>(entity).is_some_and(|tweens| tweens.running.len() >= MAX_TWEENS) {
+        if context.world.get::<Tweens>(entity).is_some_and(|tweens| !tweens.has_room()) {
             return Err(TweenError::TooMany);
         }
         let tween = Tween {
@@ -170,6 +177,7 @@ impl CheckedTween {
     pub(crate) fn start_awaited(self, context: &mut Context<'_>, owner: Entity, ticket: MotionWaiter) {
         let Self { entity, mut tween } = self;
         tween.ticket = ticket;
+        tween.depth = stack_depth(context);
         if owner != entity {
             tween.owner = context.world.id(owner).unwrap_or_default();
         }

@@ -1,5 +1,6 @@
 //! The tweens of an entity, from their start to their end.
 
+use weft_content::GAME_ID;
 use weft_data::ecs::World;
 use weft_data::motion::{Easing, animated_field, blend, difference, offset};
 use weft_data::schema::{Entity, Name, Schemas, Value};
@@ -7,10 +8,10 @@ use weft_derive::{Component, Field};
 use weft_sim::Context;
 
 use crate::motion::awaiting::{MotionEnding, MotionWaiter};
-use crate::motion::time::{MAX_BEATS, beats_in, is_tweened_in_real_time, real_dt};
+use crate::motion::time::{MAX_BEATS, beats_in, is_tweened_in_menus, is_tweened_in_real_time, real_dt, stack_depth};
 use crate::motion::writer::{MotionWriter, WriteManner, carried_along};
 
-/// Of one entity. A field has one at a time, so only delayed tweens can reach it.
+/// Of one entity. Only delayed tweens and offsets can reach it.
 pub(super) const MAX_TWEENS: usize = 256;
 
 /// The tweens that change an entity. It is there only while some do.
@@ -54,6 +55,8 @@ pub(super) struct Tween {
     #[field(hint = Id)]
     pub owner: Name,
     pub ticket: MotionWaiter,
+    /// The place in the stack of the world where it was started. It waits while another lies on top.
+    pub depth: i64,
 }
 
 enum TweenProgress {
@@ -67,13 +70,23 @@ impl Tweens {
     pub(super) fn add(world: &mut World, writer: &mut MotionWriter<'_>, entity: Entity, mut tween: Tween) {
         let mut running = Self::take(world, entity);
         if tween.delay == 0 {
-            running.retain(|older| !overlap(&older.field, &tween.field));
-            tween.begin(world, writer, entity);
+            tween.take_over(world, writer, entity, &mut running);
+        }
+        if running.len() >= MAX_TWEENS
+            && let Some(oldest) = running.iter().position(Tween::can_end_early)
+        {
+            let manner = WriteManner { is_relative: true, ..WriteManner::default() };
+            let mut oldest = running.remove(oldest);
+            oldest.show(world, writer, entity, oldest.last_share(), manner);
         }
         if running.len() < MAX_TWEENS {
             running.push(tween);
         }
         Self::put(world, entity, running);
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.running.len() < MAX_TWEENS || self.running.iter().any(Tween::can_end_early)
     }
 
     fn take(world: &mut World, entity: Entity) -> Vec<Tween> {
@@ -105,7 +118,7 @@ fn current_path(schemas: &Schemas, path: &str) -> String {
 pub fn stop_tween(context: &mut Context<'_>, entity: Entity, path: Option<&str>) {
     let path = path.map(|path| current_path(&context.content().schemas, path));
     let mut running = Tweens::take(context.world, entity);
-    running.retain(|tween| path.as_ref().is_some_and(|path| !overlap(&tween.field, path)));
+    running.retain_mut(|tween| path.as_ref().is_some_and(|path| tween.give_up(path)));
     Tweens::put(context.world, entity, running);
 }
 
@@ -125,16 +138,23 @@ pub(in crate::motion) fn advance(
     writer: &mut MotionWriter<'_>,
     endings: &mut Vec<MotionEnding>,
 ) {
-    let real_beats = beats_in(real_dt(context), 1.0);
+    let (real_beats, own_beats) = (beats_in(real_dt(context), 1.0), beats_in(context.dt, 1.0));
+    let (due, depth) = (context.due(), stack_depth(context));
     for index in context.world.holders_of::<Tweens>().iter() {
         let Some(entity) = context.world.entity_at(index) else { continue };
-        let beats = beats_in(context.dt_of(entity), 1.0);
+        let beats = if due.contains(entity) { own_beats } else { 0 };
         let beats_of = |tween: &Tween| {
-            if beats != real_beats && is_tweened_in_real_time(&tween.field) { real_beats } else { beats }
+            if tween.depth < depth && !is_tweened_in_menus(&tween.field) {
+                0
+            } else if beats != real_beats && is_tweened_in_real_time(&tween.field) {
+                real_beats
+            } else {
+                beats
+            }
         };
         let is_due = |tweens: &Tweens| tweens.running.iter().any(|tween| beats_of(tween) > 0);
         if beats > 0 || context.world.get::<Tweens>(entity).is_some_and(is_due) {
-            advance_entity(context.world, writer, entity, beats_of, endings);
+            advance_entity(context.world, writer, (entity, depth), beats_of, endings);
         }
     }
 }
@@ -142,13 +162,21 @@ pub(in crate::motion) fn advance(
 fn advance_entity(
     world: &mut World,
     writer: &mut MotionWriter<'_>,
-    entity: Entity,
+    (entity, depth): (Entity, i64),
     beats_of: impl Fn(&Tween) -> i64,
     endings: &mut Vec<MotionEnding>,
 ) {
     let mut running = Tweens::take(world, entity);
+    // Offsets that lie on each other are taken off first, so that their sum leaves no rounding behind.
+    let is_offset = |tween: &Tween| tween.is_relative && tween.has_begun() && beats_of(tween) > 0;
+    if running.len() > 1 && running.iter().filter(|tween| is_offset(tween)).count() > 1 {
+        for tween in running.iter_mut().rev().filter(|tween| is_offset(tween)) {
+            tween.lift(world, writer, entity);
+        }
+    }
     let mut index = 0;
     while let Some(tween) = running.get_mut(index) {
+        tween.depth = tween.depth.min(depth);
         let beats = beats_of(tween);
         let waited = tween.delay.min(beats);
         tween.delay -= waited;
@@ -156,13 +184,16 @@ fn advance_entity(
             index += 1;
             continue;
         }
-        if tween.written == Value::Null {
-            tween.begin(world, writer, entity);
-            let field = tween.field.clone();
-            index -= running.extract_if(..index, |older| overlap(&older.field, &field)).count();
+        if !tween.has_begun() {
+            let mut rest = running.split_off(index);
+            rest[0].take_over(world, writer, entity, &mut running);
+            index = running.len();
+            running.append(&mut rest);
         }
-        match running[index].advance(world, writer, entity, beats - waited) {
+        let tween = &mut running[index];
+        match tween.advance(world, writer, entity, beats - waited) {
             TweenProgress::Running => index += 1,
+            TweenProgress::Ended if tween.depth < depth && tween.tells_its_world() => index += 1,
             TweenProgress::Lost => drop(running.remove(index)),
             TweenProgress::Ended => {
                 let Tween { owner, then, ticket, .. } = running.remove(index);
@@ -177,6 +208,63 @@ fn advance_entity(
 }
 
 impl Tween {
+    fn has_begun(&self) -> bool {
+        !matches!(self.written, Value::Null)
+    }
+
+    fn last_share(&self) -> f32 {
+        if self.yoyo { 0.0 } else { 1.0 }
+    }
+
+    /// Whether nothing is lost if it adds the rest of its offset at once.
+    fn can_end_early(&self) -> bool {
+        self.is_relative && self.has_begun() && self.repeats >= 0 && self.then.is_empty() && self.ticket == 0
+    }
+
+    /// Whether its `then` goes to an entity that does not come along into a menu.
+    fn tells_its_world(&self) -> bool {
+        !self.then.is_empty() && !self.owner.is_empty() && self.owner.split('/').next() != Some(GAME_ID)
+    }
+
+    /// Stops changing the field at `path`, and returns whether it has anything left to change.
+    fn give_up(&mut self, path: &str) -> bool {
+        if !overlap(&self.field, path) {
+            return true;
+        }
+        let other_axis = match (&self.goal, path.strip_prefix(self.field.as_str())) {
+            (Value::Vec2(_), Some(".x")) => "y",
+            (Value::Vec2(_), Some(".y")) => "x",
+            _ => return false,
+        };
+        self.field = format!("{}.{other_axis}", self.field).into();
+        for value in [&mut self.from, &mut self.goal, &mut self.written] {
+            *value = value.part(other_axis).unwrap_or_default();
+        }
+        true
+    }
+
+    /// Begins, and takes its field from the `older` tweens. Offsets add up instead, unless both are endless.
+    fn take_over(&mut self, world: &mut World, writer: &mut MotionWriter<'_>, entity: Entity, older: &mut Vec<Self>) {
+        let only_adds = self.is_relative && self.from == Value::Null;
+        let is_endless = self.repeats < 0;
+        // A swing that is started again keeps its resting place.
+        let swings = |other: &&Self| other.is_relative && other.yoyo && other.repeats < 0 && other.has_begun();
+        let swing = older.iter().filter(swings).find(|other| only_adds && is_endless && other.field == self.field);
+        let rest = swing.map(|swing| (swing.from.clone(), swing.written.clone()));
+        older.retain_mut(|other| {
+            only_adds && other.is_relative && !(is_endless && other.repeats < 0) || other.give_up(&self.field)
+        });
+        self.begin(world, writer, entity);
+        if let Some(rest) = rest {
+            (self.from, self.written) = rest;
+        }
+    }
+
+    /// Takes its offset off the field.
+    fn lift(&mut self, world: &mut World, writer: &mut MotionWriter<'_>, entity: Entity) {
+        self.show(world, writer, entity, 0.0, WriteManner { is_relative: true, ..WriteManner::default() });
+    }
+
     /// Takes the field's value for its start, or gives it `from`.
     fn begin(&mut self, world: &mut World, writer: &mut MotionWriter<'_>, entity: Entity) -> Option<()> {
         let slot = writer.slot(world, &self.field)?;
@@ -203,11 +291,11 @@ impl Tween {
         let runs_done = if run == 0 { i64::MAX } else { self.elapsed / run };
         let has_ended = run == 0 || self.repeats >= 0 && runs_done > self.repeats;
         self.elapsed = if has_ended { run } else { self.elapsed % run };
-        if !has_ended && self.repeats > 0 {
-            self.repeats -= runs_done;
+        if self.repeats > 0 {
+            self.repeats = if has_ended { 0 } else { self.repeats - runs_done };
         }
         let way = if self.elapsed > self.length { run - self.elapsed } else { self.elapsed };
-        let part = if has_ended { f32::from(u8::from(!self.yoyo)) } else { (way as f64 / self.length as f64) as f32 };
+        let part = if has_ended { self.last_share() } else { (way as f64 / self.length as f64) as f32 };
         let manner = WriteManner {
             is_jump: run == 0 || self.ease == Easing::Step || runs_done > 0 && !has_ended && !self.yoyo,
             is_arrival: has_ended,

@@ -111,8 +111,11 @@ impl<'a> Inference<'a> {
         if field.ty == FieldType::Float {
             self.use_as_float(value);
         }
-        if let Some(Err(cause)) = known_value(value).map(|value| TweenOptions::operand(&field, &path, key, &value)) {
+        let Some(value) = known_value(value) else { return };
+        if let Err(cause) = TweenOptions::operand(&field, &path, key, &value) {
             self.warn(position, || cause.to_string());
+        } else if let Some(text) = TweenOptions::range_warning(&field, &path, key, &value) {
+            self.warn(position, || text);
         }
     }
 }

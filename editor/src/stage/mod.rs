@@ -116,7 +116,12 @@ impl EditStage {
     }
 
     fn render_frame(&self, eye: ViewPose, size: Vec2, forced: &[&str]) -> Frame {
-        let options = RenderOptions { observer: Some((eye, size)), forced_systems: forced, ..Default::default() };
+        let options = RenderOptions {
+            observer: Some((eye, size)),
+            forced_systems: forced,
+            shows_samples: true,
+            ..Default::default()
+        };
         self.game.render(&options)
     }
 

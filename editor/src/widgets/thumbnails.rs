@@ -125,6 +125,7 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
         let options = RenderOptions {
             observer: Some((ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(VIEW_SIDE))),
             forced_systems: forced,
+            shows_samples: true,
             ..Default::default()
         };
         let mut frame = game.render(&options);

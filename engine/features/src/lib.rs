@@ -131,6 +131,7 @@ pub fn plugin(registry: &mut Registry) {
         save_slots::plugin,
         visual::material::plugin,
         precision_check::plugin,
+        render::material_check::plugin,
         motion::plugin,
         ui::curtain::plugin,
     ];

@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
+use weft_engine::content::ProjectFile;
 use weft_engine::draw::LightSource;
 use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
-use super::drawing::draw;
+use super::drawing::{RED, draw, png};
 use super::tiles::support::level_files;
-use crate::support::{Play, maze};
+use crate::support::{Play, files, maze};
 
 const RADIUS: f32 = 200.0;
 
@@ -55,6 +56,10 @@ fn a_light_turns_mirrors_and_fades_with_what_carries_it() {
     assert_eq!(aim(&carried("transform: { position: [50, 50], rotation: 90 }", "")[0]), ([50.0, 60.0], 120.0));
     assert_eq!(aim(&carried("transform: { scale: [-2, 1] }", "")[0]), ([-20.0, 0.0], 150.0));
     assert_eq!(aim(&carried("transform: {}", "sprite: { flip_x: true }")[0]), ([-10.0, 0.0], 150.0));
+    let flipped = "sprite: { flip_x: true }";
+    assert_eq!(aim(&carried(flipped, "transform: { position: [5, 1], rotation: 90 }")[0]), ([-5.0, 11.0], 60.0));
+    assert_eq!(aim(&carried(flipped, "sprite: {}")[0]), ([10.0, 0.0], 30.0));
+    assert_eq!(carried(flipped, "transform: { position: [-300, 0] }").len(), 1);
     assert_eq!(carried("sprite: { color: '#ffffff33' }", "")[0].brightness, 0.2);
     for hiding in ["sprite: { visible: false }", "screen: {}", "transform: { position: [-200, 0] }"] {
         assert!(carried(hiding, "").is_empty(), "{hiding}");
@@ -146,6 +151,13 @@ fn solid_colliders_cast_shadows_unless_a_shadow_caster_says_otherwise() {
         ("collider: { sensor: true }, shadow_caster: {}", 66.0),
         ("sprite: { size: [10, 10] }, shadow_caster: {}", 55.0),
         ("collider: {}, shadow_caster: { size: [4, 4], offset: [10, 0] }", 62.0),
+        ("collider: {}, sprite: { size: [10, 10] }, shadow_caster: { shape: 'outline' }", 55.0),
+        ("collider: { shape: 'circle', radius: 10 }, sprite: {}, shadow_caster: { shape: 'outline' }", 60.0),
+        ("polygon: { points: [[0, -9], [9, 9], [-9, 9]] }", RADIUS),
+        ("polygon: { points: [[0, -8], [8, 8], [-8, 8]] }, shadow_caster: {}", 54.0),
+        ("polygon: { points: [[0, -8], [8, 8], [-8, 8]] }, shadow_caster: { shape: 'box' }", 58.0),
+        ("polygon: { points: [] }, shadow_caster: {}", RADIUS),
+        ("shadow_caster: { size: [20, 20], offset: [0, 6], shape: 'circle' }", 58.0),
     ] {
         assert_eq!(reach_past(components), expected, "{components}");
     }
@@ -154,6 +166,51 @@ fn solid_colliders_cast_shadows_unless_a_shadow_caster_says_otherwise() {
          { parent: 'a', components: { collider: { offset: [90, 0] }, light: { shadows: true } } }",
     );
     assert!(lights(&carried)[0].reaches.is_none());
+}
+
+#[test]
+fn what_has_vanished_casts_no_shadow() {
+    for (looks, expected) in [
+        ("sprite: { visible: false }", RADIUS),
+        ("sprite: { color: '#fff0' }", RADIUS),
+        ("sprite: {}, dissolve: { amount: 1 }", RADIUS),
+        ("sprite: { color: '#fff8' }, dissolve: { amount: 0.5 }", 66.0),
+        ("sprite: {}, dissolve: { amount: 1, enabled: false }", 66.0),
+    ] {
+        assert_eq!(reach_past(&format!("collider: {{}}, {looks}")), expected, "{looks}");
+        let child = "{ parent: 'a', components: { collider: { offset: [150, 100] } } }";
+        let play =
+            Play::world(&format!("{}, {{ id: 'a', components: {{ {looks} }} }}, {child}", torch([100.0, 100.0])));
+        assert_eq!(reach(&play, 0.0), expected, "{looks} above");
+    }
+    assert_eq!(reach_past("polygon: { visible: false }, shadow_caster: {}"), RADIUS);
+}
+
+#[test]
+fn a_sprite_casts_the_outline_of_its_frame() {
+    let picture = |row: &str| {
+        let row = row.chars().map(|letter| if letter == '#' { RED } else { [0; 4] });
+        ProjectFile::new("assets/a.png", png(12, &Vec::from_iter(row).repeat(4)))
+    };
+    let sprite = "sprite: { image: 'assets/a.sheet.json', size: [40, 40], frame: 0 }, shadow_caster: {}";
+    let caster = format!("{{ components: {{ transform: {{ position: [150, 100] }}, {sprite} }} }}");
+    let world = format!("{{ entities: [{}, {caster}] }}", torch([100.0, 100.0]));
+    let sheet = ("assets/a.sheet.json", "{ image: 'assets/a.png', frame_size: [4, 4] }");
+    let mut files = files(&[("worlds/level.json", &world), sheet]);
+    files.insert(picture("#...#.#....."));
+    let mut play = Play::with(&Engine::new(|_| {}), files);
+    assert_eq!(reach(&play, 0.0), 40.0);
+    for (old, new, expected) in [
+        ("frame: 0", "frame: 1", 60.0),
+        ("frame: 1", "frame: 2", RADIUS),
+        ("frame: 2", "frame: 3, flip_x: true", 70.0),
+        ("flip_x: true", "repeat: true", 70.0),
+        ("repeat: true", "repeat: false", 40.0),
+    ] {
+        assert_eq!(reach(play.edit("worlds/level.json", old, new), 0.0), expected, "{new}");
+    }
+    play.files.insert(picture("##.........."));
+    assert_eq!(reach(play.edit("worlds/level.json", "frame: 3", "frame: 0"), 0.0), 50.0);
 }
 
 #[test]

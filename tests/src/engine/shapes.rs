@@ -213,3 +213,12 @@ fn a_trail_lives_through_a_save_and_a_rewind_and_grows_on_a_guest() {
     let [tail, head] = span(&triangles(party.join().run(40).game(1)));
     assert!((50.0..=70.0).contains(&(head - tail)), "{tail} {head}");
 }
+
+#[test]
+fn only_an_editor_sees_a_sample_of_a_trail() {
+    let play = Play::world("{ components: { trail: {} } }");
+    let observer = Some((weft_engine::draw::ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(200.0)));
+    let options = RenderOptions { observer, ..RenderOptions::default() };
+    assert!(triangles_with(play.game(), &options).is_empty());
+    assert!(!triangles_with(play.game(), &RenderOptions { shows_samples: true, ..options }).is_empty());
+}

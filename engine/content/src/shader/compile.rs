@@ -9,10 +9,12 @@ use weft_data::schema::{FieldSchema, Record};
 
 use super::fault::ShaderFault;
 use super::params::params_of;
+use super::parse_errors::parse_fault;
 use super::portability::check_portability;
 use super::rewrite::material_code;
 use super::tokens::{check_tokens, tokens_of};
-use crate::diagnostic::Diagnostic;
+use super::type_errors::type_fault;
+use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::{ProjectFile, unreadable_cause};
 
 const MAX_SHADER_BYTES: usize = 256 << 10;
@@ -77,11 +79,21 @@ fn compile(source: &str) -> Result<Shader, ShaderFault> {
 
 fn validated(source: &str, entry_point: &str) -> Result<Module, ShaderFault> {
     let module = naga::front::wgsl::parse_str(&format!("{source}{STUBS}{entry_point}"))
-        .map_err(|error| ShaderFault::of_syntax(&error, source))?;
+        .map_err(|error| parse_fault(&error, source))?;
     Validator::new(ValidationFlags::all(), Capabilities::empty())
         .validate(&module)
-        .map_err(|error| ShaderFault::of_validation(&error, source))?;
+        .map_err(|error| type_fault(&error, &module, source))?;
     Ok(module)
+}
+
+/// Points at a function whose name is nearly right, if there is one.
+fn missing_fragment(module: &Module) -> ShaderFault {
+    let misspelt = module.functions.iter().find_map(|(handle, function)| {
+        let near = suggestion(function.name.as_deref()?, ["fragment"]);
+        (!near.is_empty()).then(|| (module.functions.get_span(handle), near))
+    });
+    let (span, near) = misspelt.unwrap_or_default();
+    ShaderFault::at(span, format!("a shader needs {SIGNATURE}{near}"))
 }
 
 fn check_signature(module: &Module) -> Result<(), ShaderFault> {
@@ -89,7 +101,7 @@ fn check_signature(module: &Module) -> Result<(), ShaderFault> {
         .functions
         .iter()
         .find(|(_, function)| function.name.as_deref() == Some("fragment"))
-        .ok_or_else(|| ShaderFault::new(0, format!("a shader needs {SIGNATURE}")))?;
+        .ok_or_else(|| missing_fragment(module))?;
     let color = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 };
     let takes_surface =
         matches!(&function.arguments[..], [only] if module.types[only.ty].name.as_deref() == Some("Surface"));

@@ -2,9 +2,12 @@
 
 mod compile;
 mod fault;
+mod habits;
 mod params;
+mod parse_errors;
 mod portability;
 mod rewrite;
 mod tokens;
+mod type_errors;
 
 pub use compile::Shader;

@@ -1,7 +1,7 @@
 //! Finds a shader's parameters, with the help and the range that their comments give.
 
 use glam::Vec2;
-use naga::{AddressSpace, Expression, GlobalVariable, Handle, Literal, Module, Scalar, TypeInner, VectorSize};
+use naga::{Expression, GlobalVariable, Handle, Literal, Module, Scalar, TypeInner, VectorSize};
 use weft_data::draw::BoundMaterial;
 use weft_data::schema::{AssetKind, Color, FieldSchema, FieldType, Value};
 
@@ -27,9 +27,6 @@ pub(super) fn params_of(module: &Module, source: &str) -> Result<Vec<ShaderParam
     let (mut values, mut images) = (0, 0);
     for (offset, variable) in variables {
         let fault = |text: String| ShaderFault { offset, text };
-        if variable.space != AddressSpace::Private {
-            return Err(fault("a material's variables are all `var<private>`".into()));
-        }
         let name = variable.name.as_deref().unwrap_or_default();
         if name.starts_with('_') {
             continue;

@@ -123,7 +123,6 @@ pub(super) fn check_tokens(tokens: &[ShaderToken<'_>]) -> Result<(), ShaderFault
                     "a material has no entry point; remove `@{text}`, and write `fn fragment(surface: Surface) -> vec4f`"
                 )
             }
-            ("var", name) if depth == 0 && name != "<" => "a material's variables are all `var<private>`".into(),
             (_, "override") => "a material has no `override`; `var<private>` declares a parameter".into(),
             (_, "enable" | "requires") => "a material can use no extension of WGSL, since WebGL2 has none".into(),
             _ if operators > MAX_CHAIN => format!("this statement has more than {MAX_CHAIN} operators; split it"),
@@ -134,6 +133,14 @@ pub(super) fn check_tokens(tokens: &[ShaderToken<'_>]) -> Result<(), ShaderFault
             }
         };
         return Err(ShaderFault { offset, text: fault });
+    }
+    let is_foreign_variable = |run: &&[ShaderToken<'_>]| {
+        run[0].depth == 0 && run[0].text == "var" && [run[1].text, run[2].text] != ["<", "private"]
+    };
+    if let Some(run) = tokens.windows(3).find(is_foreign_variable) {
+        let text = "outside of functions, a material's variables are all `var<private>`; write that, as in \
+            `var<private> strength: f32 = 1.0;`";
+        return Err(ShaderFault::new(run[0].offset, text));
     }
     let names = declared_names(tokens);
     if let Some(name) = names.iter().find(|name| PROVIDED_NAMES.contains(&name.text)) {

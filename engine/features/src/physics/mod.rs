@@ -45,7 +45,7 @@ pub use self::components::{
 pub(crate) use self::components::{Damager, PHYSICS_PRIORITY};
 pub use self::guest_positions::controlling_guest;
 pub use self::motion::Motion;
-pub(crate) use self::shape::triangulate;
+pub(crate) use self::shape::{hull_of, triangulate};
 pub(crate) use self::space::Space;
 pub(crate) use self::swept_moves::SweptMoves;
 pub use self::sync::layer_or_self;

@@ -4,6 +4,7 @@ mod appearance;
 mod culling;
 pub(crate) mod effects;
 pub(crate) mod lights;
+pub(crate) mod material_check;
 mod paged_bounds;
 pub(crate) mod particles;
 pub(crate) mod shapes;

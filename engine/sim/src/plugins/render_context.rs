@@ -27,6 +27,8 @@ pub struct RenderContext<'a> {
     pub paused_worlds: Vec<&'a World>,
     /// The seat whose view is drawn, or `None` for a view that all players share.
     pub seat: Option<u8>,
+    /// Whether what shows only in motion is drawn as a sample, as in the edit view.
+    pub shows_samples: bool,
     /// The colour behind everything. Only the lowest visible world's counts.
     pub background: Color,
     /// Whether the frame is scaled by whole numbers only, for pixel art. Only the lowest visible world's counts.

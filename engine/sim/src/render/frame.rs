@@ -24,6 +24,8 @@ pub struct RenderOptions<'a> {
     pub forced_systems: &'a [&'a str],
     /// The seat whose view is drawn. With `None`, all seats' screen items are drawn, through the first camera.
     pub seat: Option<u8>,
+    /// Whether what shows only in motion, such as a trail, is drawn as a sample. This is for an editor.
+    pub shows_samples: bool,
 }
 
 impl Game {
@@ -98,6 +100,7 @@ impl Game {
             top_world: &self.top.world,
             paused_worlds: self.below.iter().map(|scene| &scene.world).collect(),
             seat: options.seat,
+            shows_samples: options.shows_samples,
             background: Color::hex(0),
             whole_pixels: false,
             filter: Filter::default(),

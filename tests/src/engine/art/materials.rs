@@ -32,7 +32,8 @@ fn compiled(source: &str) -> Result<Shader, Diagnostic> {
 
 fn project(entities: &str, more: &[(&str, &str)]) -> Files {
     let world = format!("{{ entities: [{entities}] }}");
-    let pond = "{ components: { material: { shader: 'assets/ripple.wgsl', params: { strength: 2, count: 5 } } } }";
+    let pond =
+        "{ components: { sprite: {}, material: { shader: 'assets/ripple.wgsl', params: { strength: 2, count: 5 } } } }";
     let other = format!("var<private> strength = 0.25; var<private> depth = -4; {FRAGMENT}");
     let own = [
         ("worlds/level.json", world.as_str()),
@@ -124,6 +125,89 @@ fn a_fault_is_told_with_its_line_its_column_and_its_cause() {
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_common_mistake_is_told_with_what_to_write() {
+    let in_body = [
+        ("float x = 1.0;", "write `var x: f32`"),
+        ("vec4 c = surface.color;", "write `var c: vec4f`"),
+        ("for (int i = 0; i < 3; i++) {}", "write `var i: i32`"),
+        ("var a: f32 let b = 1;", "expected `;`"),
+        ("let a = surface.colour;", "`surface` has no field `colour`; did you mean `color`?"),
+        ("let a = surface.normal;", "it has `color`, `tint`,"),
+        ("let a = surface.uv.st;", "the parts of a vector are"),
+        ("let a = sin(time);", "did you mean `surface.time`?"),
+        ("let a = UV;", "did you mean `surface.uv`?"),
+        ("let a = iTime;", "write `surface.time`"),
+        ("let a = mod(surface.time, 1.0);", "write `a % b`"),
+        ("let a = float(1);", "write `f32`"),
+        ("let a = smoothStep(0.0, 1.0, surface.time);", "did you mean `smoothstep`?"),
+        ("let a = surface.time > 1.0 ? 1.0 : 0.0;", "write `select(if_false, if_true, condition)`"),
+        ("let a = sin(surface.time > 1.0 ? 1.0 : 0.0);", "write `select("),
+        ("if (surface.time > 1.0) return vec4f();", "needs braces"),
+        ("let target = 1;", "reserved keyword; choose another"),
+        ("return surface.color.rgb;", "`vec3f`, but the type that the function returns is `vec4f`; add the opacity"),
+        ("var n = 2; let a = surface.color * n;", "on `vec4f` and `i32`; convert the whole number with `f32(…)`"),
+        ("var n = 2; n = surface.time;", "`f32` to `i32`"),
+        ("let a = picture(surface.color);", "`vec4f`, but that of argument 1 of `picture` is `vec2f`"),
+        ("let a = sample(surface.uv);", "`sample(image, uv)` takes"),
+        ("if surface.time {}", "true or false, but this has the type `f32`"),
+        ("let a = vec4f(surface.uv, surface.time);", "do not make a `vec4f`: `vec2f`, `f32`"),
+        ("let a = mix(surface.color, vec3f(1.0), 0.5);", "argument 1 has type vec4f, but argument 2 has type vec3f"),
+        ("let a = sin(surface.time > 1.0);", "`sin` cannot take these values: argument 1 has type bool"),
+    ];
+    let at_top = [
+        ("var k: f32 = 1.0;", "as in `var<private> strength"),
+        ("var<uniform> k: f32;", "as in `var<private> strength"),
+        ("var<storage, read> k: f32;", "as in `var<private> strength"),
+        ("uniform float k;", "write `var<private> k: f32`"),
+        ("uniform sampler2D noise;", "write `var<private> noise: Image`"),
+        ("const float K = 1.0;", "write `const K: f32`"),
+        ("float twice(float a) { return a; }", "write `fn twice(…) -> f32`"),
+        ("fn twice(float a) {}", "write `a: f32`"),
+        ("void main() {}", "write `fn fragment("),
+        ("#define K 1", "write a constant"),
+        ("struct A { reach: f32 } fn f(a: A) { let b = a.raech; }", "did you mean `reach`?"),
+    ];
+    let in_body = in_body.map(|(code, advice)| (FRAGMENT.replace("return", &format!("{code} return")), advice));
+    let at_top = at_top.map(|(code, advice)| (format!("{code}\n{FRAGMENT}"), advice));
+    let misspelt = (FRAGMENT.replace("fragment", "fragmnet"), "did you mean `fragment`?");
+    let mut wrong = Vec::new();
+    for (source, advice) in in_body.into_iter().chain(at_top).chain([misspelt]) {
+        let text = compiled(&source).map(drop).expect_err(&source).text;
+        if !text.contains(advice) || text.contains("allowed type") {
+            wrong.push(format!("{advice}: {text}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_material_with_nothing_to_draw_gets_a_warning() {
+    const MATERIAL: &str = "material: { shader: 'assets/other.wgsl' }";
+    let warned = |program: &Program| {
+        assert!(program.diagnostics.iter().all(|found| found.text.contains("set `on` to `view`")));
+        Vec::from_iter(program.diagnostics.iter().map(|found| found.file.to_string()))
+    };
+    let load = |entities: &str, more: &[(&str, &str)]| Engine::new(|_| {}).load(&project(entities, more));
+    let bare = format!("{{ id: 'a', components: {{ camera: {{}}, {MATERIAL} }}, children: {{ b: {{}} }} }}");
+    let program = load(&bare, &[]);
+    assert_eq!(warned(&program), ["worlds/level.json"]);
+    for drawn in ["sprite", "text", "tilemap", "particles", "line", "polygon", "trail"] {
+        let below = format!("{bare}, {{ parent: 'a/b', components: {{ {drawn}: {{}} }} }}");
+        assert!(warned(&program.reload(&project(&below, &[]))).is_empty(), "{drawn}");
+        assert!(warned(&load(&bare.replace("camera", drawn), &[])).is_empty(), "{drawn}");
+    }
+    assert!(warned(&load(&bare.replace("shader:", "on: 'view', shader:"), &[])).is_empty());
+    let script = [("components/nest.json", "{}"), ("components/nest.rhai", "fn on_start(msg) {}")];
+    assert!(warned(&load(&bare.replace("camera", "nest"), &script)).is_empty());
+
+    let haze = format!("{{ components: {{ {MATERIAL} }} }}");
+    let of_type = load("{ type: 'haze' }, { type: 'haze' }", &[("entities/haze.json", &haze)]);
+    assert_eq!(warned(&of_type), ["entities/haze.json"]);
+    let game = format!("{{ start: 'level', children: {{ haze: {haze} }} }}");
+    assert_eq!(warned(&load("", &[("game.json", &game)])), ["game.json"]);
 }
 
 #[test]

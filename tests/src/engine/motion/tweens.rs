@@ -244,7 +244,7 @@ fn the_parameters_of_a_material_are_tweened_and_keyed() {
         fn fragment(surface: Surface) -> vec4f { return glow * strength * f32(rings); }";
     let keys =
         "{ tracks: [{ id: 'g', field: 'material.params.glow', keys: [{ time: 0 }, { time: 1, value: '#000' }] }] }";
-    let entity = "{ id: 'e', components: { material: { shader: 'assets/m.wgsl' }, sequencer: { sequence: 'assets/g.sequence.json' },
+    let entity = "{ id: 'e', components: { sprite: {}, material: { shader: 'assets/m.wgsl' }, sequencer: { sequence: 'assets/g.sequence.json' },
         rules: { list: [{ on: 'start', do: [{ kind: 'tween', field: 'material.params.strength', to: 0, seconds: 1 },
             { kind: 'tween', field: 'material.params.rings', by: 4, seconds: 1 }] }] } } }";
     let mut play = play(entity, &[("assets/m.wgsl", shader), ("assets/g.sequence.json", keys)]);

@@ -60,6 +60,8 @@ pub struct WorldSpec {
     pub far_entities: EntityCache<(Vec2, Option<IVec2>)>,
     /// The entities that are tile layers by rule.
     pub ruled_layers: EntityCache<()>,
+    /// The entities that have a material for themselves, and draw nothing of their own.
+    pub bare_materials: EntityCache<()>,
     /// The box around what each entity paints, and whether that is tiles or camera limits.
     pub painted_parts: EntityCache<(Rect, bool)>,
     /// The union of the painted parts. It is found once for each version of the world.

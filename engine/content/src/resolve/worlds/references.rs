@@ -52,6 +52,12 @@ impl WorldSpec {
         }
     }
 
+    /// The entities whose parent this is.
+    pub fn children_of<'a>(&'a self, parent: &'a EntitySpec) -> impl Iterator<Item = &'a EntitySpec> {
+        let referrers = self.referrers_of(&parent.id).map(|(_, spec)| &**spec);
+        referrers.filter(|spec| spec.parent.as_ref() == Some(&parent.id))
+    }
+
     /// Returns whether the entity has any.
     pub(super) fn note_references(&mut self, rank: Rank, spec: &EntitySpec) -> bool {
         let mut has_any = false;

@@ -13,7 +13,9 @@ use weft_data::draw::Rect;
 
 pub(crate) use self::depth::{MAX_DEPTH, MAX_INSET, max_depth, safe_travel, shrunken_core, time_of_impact};
 pub(crate) use self::planes::{Plane, solve_planes};
-pub(crate) use self::polygon::{MAX_EXTENT, MAX_POLYGON_POINTS, MIN_EXTENT, convex_pieces, has_area, triangulate};
+pub(crate) use self::polygon::{
+    MAX_EXTENT, MAX_POLYGON_POINTS, MIN_EXTENT, convex_pieces, has_area, hull_of, triangulate,
+};
 pub(crate) use self::posed::{PosedShape, ShapeContact, snap_normal};
 
 /// The gap that a character keeps from walls. Its shape is shrunk by as much, so that it appears to touch them.

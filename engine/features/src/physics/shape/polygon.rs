@@ -16,6 +16,11 @@ pub(crate) fn convex_pieces(points: &[Vec2]) -> Vec<SharedShape> {
     pieces.into_iter().filter_map(SharedShape::convex_polyline).collect()
 }
 
+/// The corners of the smallest convex polygon around `points`, which must not all lie on one line.
+pub(crate) fn hull_of(points: &[Vec2]) -> Vec<Vec2> {
+    rapier2d::parry::transformation::convex_hull(points)
+}
+
 /// Whether the points do not all lie on one line.
 pub(crate) fn has_area(points: &[Vec2]) -> bool {
     let spans = |pair: &[Vec2]| (pair[0] - points[0]).perp_dot(pair[1] - points[0]).abs() >= MIN_EXTENT;

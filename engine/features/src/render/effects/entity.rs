@@ -88,7 +88,7 @@ impl DropShadow {
 /// Burns holes into it and its children. Tween the amount to make them vanish or appear.
 #[derive(Component, Clone)]
 #[component(group = "Looks", requires(Transform), sync = All)]
-pub(super) struct Dissolve {
+pub(crate) struct Dissolve {
     /// At 0 it is whole, and at 1 it is gone.
     #[field(default = 0.5, min = 0.0, max = 1.0)]
     amount: f32,

@@ -6,7 +6,7 @@ mod view;
 
 use weft_sim::Registry;
 
-pub(crate) use self::entity::Unlit;
+pub(crate) use self::entity::{Dissolve, Unlit};
 pub(crate) use self::looks::look_of;
 
 pub(crate) fn plugin(registry: &mut Registry) {

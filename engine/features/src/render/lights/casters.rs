@@ -9,12 +9,14 @@ use weft_data::components::Transform;
 use weft_data::draw::{Rect, SpriteSheet};
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, NameMap};
-use weft_derive::Component;
 use weft_sim::RenderContext;
 
+use super::caster_shapes::{CastingShape, ShadowCaster, has_vanished, oval_in};
+use super::outlines::PictureOutlines;
 use super::shadow_map::Occluder;
 use crate::physics::{Collider, RuledCollision, Shape, TileGeometry};
 use crate::render::paged_bounds::{PagedBounds, StampOf, follows_camera, stamp};
+use crate::render::shapes::Polygon;
 use crate::tiles::Tilemap;
 use crate::visual::Sprite;
 
@@ -23,24 +25,6 @@ const SQUARE_SIDE: f32 = 128.0;
 /// A piece that covers more squares is in none, and every light looks at it.
 const MAX_SQUARES: f32 = 256.0;
 
-/// Says whether the entity blocks light, and leaves its physics alone. Without this, solid colliders and tiles do.
-#[derive(Component, Clone)]
-#[component(group = "Effects", requires(Transform), sync = All)]
-pub(super) struct ShadowCaster {
-    /// When on, its solid tiles, its collider or else its sprite's box casts shadows. When off, light passes through.
-    #[field(default = true)]
-    enabled: bool,
-    /// A box of this size casts the shadow instead. At 0 there is no such box.
-    #[field(min = 0.0, max = 1e6, unit = "px", hint = Size)]
-    size: Vec2,
-    /// How far that box is shifted from the entity's centre.
-    #[field(min = -1e6, max = 1e6, unit = "px", hint = Offset, advanced)]
-    offset: Vec2,
-    /// How far light gets into it. At 0 that is one tile of a layer, and all of any other shape.
-    #[field(min = 0.0, max = 8192.0, unit = "px")]
-    depth: f32,
-}
-
 /// A cache: an empty one finds the same casters.
 #[derive(Clone, Default)]
 pub(super) struct Casters {
@@ -48,9 +32,10 @@ pub(super) struct Casters {
     /// The colliders of entities with no `shadow_caster`.
     colliders: PagedBounds,
     chosen: PagedBounds,
-    /// What the sizes of sprites in `chosen` were read from.
+    outlines: PictureOutlines,
+    /// What `outlines` and the sizes of sprites in `chosen` were read from.
     sheets: Arc<NameMap<SpriteSheet>>,
-    /// The polygon colliders of the last frame with their convex pieces, which are slow to find.
+    /// The polygons of the last frame with their convex pieces, which are slow to find.
     polygons: BTreeMap<Entity, (Collider, Vec<Vec<Vec2>>)>,
 }
 
@@ -77,42 +62,43 @@ struct PieceHash {
     oversized: Vec<usize>,
 }
 
-/// What an entity casts its shadow with, in its own frame.
-enum CastingShape<'a> {
-    Collider(&'a Collider),
-    Box(Rect),
-}
-
 impl Casters {
     pub fn near(&mut self, context: &RenderContext<'_>, area: Rect) -> NearCasters<'_> {
         let world = context.world;
         self.sync_layers(context);
         if !Arc::ptr_eq(&self.sheets, context.content.sheets()) {
             (self.sheets, self.chosen) = (context.content.sheets().clone(), PagedBounds::default());
+            self.outlines = PictureOutlines::default();
         }
-        let bounds_of = |entity| Some(shape_of(context, entity)?.bounds().placed(context.pose(entity).affine()));
+        let bounds_of =
+            |entity| Some(CastingShape::of(context, entity)?.bounds().placed(context.pose(entity).affine()));
         let mut near = self.colliders.near(context, area, &[stamp::<ShadowCaster>], |entity, _: &Collider| {
             if world.has::<ShadowCaster>(entity) { None } else { bounds_of(entity) }
         });
-        let also_read: [StampOf; 3] = [stamp::<Collider>, stamp::<Sprite>, stamp::<Tilemap>];
+        let also_read: [StampOf; 4] = [stamp::<Collider>, stamp::<Sprite>, stamp::<Polygon>, stamp::<Tilemap>];
         near.extend(self.chosen.near(context, area, &also_read, |entity, _: &ShadowCaster| bounds_of(entity)));
         let mut known = std::mem::take(&mut self.polygons);
         let mut pieces = PieceHash::default();
-        for (entity, _) in near {
-            let Some(shape) = shape_of(context, entity) else { continue };
+        for (entity, _) in near.into_iter().filter(|(entity, _)| !has_vanished(world, *entity)) {
+            let Some(shape) = CastingShape::of(context, entity) else { continue };
             let pose = context.pose(entity);
             let (placement, thickness) = (pose.affine(), (shape.bounds().size() * pose.scale.abs()).min_element());
             let depth = chosen_depth(world, entity);
             let outlines = match shape {
                 CastingShape::Collider(collider) if collider.shape == Shape::Polygon => {
-                    let same = known.remove(&entity).filter(|(old, _)| old == collider);
-                    let split = same.unwrap_or_else(|| (collider.clone(), collider.convex_outlines()));
+                    let same = known.remove(&entity).filter(|(old, _)| *old == *collider);
+                    let split = same.unwrap_or_else(|| (Collider::clone(&collider), collider.convex_outlines()));
                     self.polygons.entry(entity).or_insert(split).1.clone()
                 }
                 CastingShape::Collider(collider) => collider.convex_outlines(),
                 CastingShape::Box(area) => vec![area.corners().into()],
+                CastingShape::Oval(area) => vec![oval_in(area)],
+                CastingShape::Picture { path, sheet, frame, area } => {
+                    let outline = self.outlines.of(path, sheet, frame);
+                    vec![outline.iter().map(|corner| area.min + corner * area.size()).collect()]
+                }
             };
-            for mut corners in outlines {
+            for mut corners in outlines.into_iter().filter(|corners| !corners.is_empty()) {
                 for corner in &mut corners {
                     *corner = placement.transform_point2(*corner);
                 }
@@ -207,34 +193,10 @@ fn chosen_depth(world: &World, entity: Entity) -> Option<f32> {
     world.get::<ShadowCaster>(entity).map(|caster| caster.depth).filter(|depth| *depth > 0.0)
 }
 
-fn shape_of<'a>(context: &RenderContext<'a>, entity: Entity) -> Option<CastingShape<'a>> {
-    let world = context.world;
-    let shape = match (world.get::<ShadowCaster>(entity), world.get::<Collider>(entity)) {
-        (None, collider) => CastingShape::Collider(collider.filter(|own| own.enabled && !own.sensor && !own.one_way)?),
-        (Some(caster), _) if !caster.enabled => return None,
-        (Some(caster), _) if caster.size.min_element() > 0.0 => {
-            CastingShape::Box(Rect::centered(caster.offset, caster.size))
-        }
-        (Some(_), Some(collider)) => CastingShape::Collider(collider.enabled.then_some(collider)?),
-        (Some(_), None) if world.has::<Tilemap>(entity) => return None,
-        (Some(_), None) => CastingShape::Box(world.get::<Sprite>(entity)?.area(world, context.content, entity)),
-    };
-    (!world.is_generated(entity) && !follows_camera(world, entity)).then_some(shape)
-}
-
 /// The squares of the spatial hash that an area covers, unless they are too many.
 fn squares_of(area: Rect) -> Option<impl Iterator<Item = [i32; 2]>> {
     let [first, last] = [area.min, area.max].map(|corner| (corner / SQUARE_SIDE).floor());
     let is_few = (last - first + 1.0).element_product() <= MAX_SQUARES;
     let [first, last] = [first, last].map(|corner| corner.as_ivec2());
     is_few.then(|| (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| [x, y])))
-}
-
-impl CastingShape<'_> {
-    fn bounds(&self) -> Rect {
-        match self {
-            Self::Collider(own) => own.rounded_box().map_or_else(|| Rect::around(own.outline()), |(area, _)| area),
-            Self::Box(area) => *area,
-        }
-    }
 }

@@ -1,6 +1,8 @@
 //! The `light` component. Its system fills the draw list's lights, and a device draws them.
 
+mod caster_shapes;
 mod casters;
+mod outlines;
 mod shadow_map;
 
 use std::collections::BTreeMap;
@@ -14,9 +16,10 @@ use weft_derive::Component;
 use weft_sim::{Registry, RenderContext};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use self::casters::{Casters, ShadowCaster};
+use self::caster_shapes::ShadowCaster;
+use self::casters::Casters;
 use self::shadow_map::{Occluder, Reaches, reaches};
-use super::paged_bounds::{PagedBounds, UNBOUNDED, follows_camera};
+use super::paged_bounds::{PagedBounds, UNBOUNDED, follows_camera, stamp};
 use crate::ui::Screen;
 use crate::visual::{Parallax, Sprite, inherited_opacity};
 
@@ -109,7 +112,9 @@ fn square_around(center: Vec2, radius: f32) -> Rect {
 impl LightCache {
     fn sources(&mut self, context: &RenderContext<'_>) -> Vec<LightSource> {
         let (world, visible) = (context.world, context.visible());
-        let near = self.bounds.near(context, visible, &[], |entity, light: &Light| light.bounds(context, entity));
+        let near = self
+            .bounds
+            .near(context, visible, &[stamp::<Sprite>], |entity, light: &Light| light.bounds(context, entity));
         let mut sources = Vec::new();
         let mut shadowed = Vec::new();
         for (entity, _) in near {
@@ -151,7 +156,7 @@ impl LightCache {
 }
 
 impl Light {
-    /// A box that holds its light whichever way its sprite is flipped.
+    /// A box that holds its light.
     fn bounds(&self, context: &RenderContext<'_>, entity: Entity) -> Option<Rect> {
         if !(self.enabled && self.radius > 0.0 && self.brightness > 0.0 && self.cone > 0.0) {
             return None;
@@ -159,7 +164,7 @@ impl Light {
         if follows_camera(context.world, entity) {
             return Some(UNBOUNDED);
         }
-        let pose = context.pose(entity);
+        let pose = mirrored_pose(context, entity);
         Some(square_around(pose.position, self.radius + (self.offset * pose.scale).length()))
     }
 
@@ -171,12 +176,9 @@ impl Light {
         if world.lineage(entity).any(|above| world.has::<Screen>(above)) {
             return None;
         }
-        let mut pose = context.pose(entity);
+        let mut pose = mirrored_pose(context, entity);
         if let Some(parallax) = world.lineage(entity).find_map(|above| world.get::<Parallax>(above)) {
             pose.position += parallax.shift(context, entity);
-        }
-        if world.get::<Sprite>(entity).is_some_and(|sprite| sprite.flip_x) {
-            pose.scale.x = -pose.scale.x;
         }
         let dip = if self.flicker > 0.0 {
             let id = world.id(entity).unwrap_or_default();
@@ -196,6 +198,20 @@ impl Light {
         };
         (source.position.is_finite() && source.direction.is_finite()).then_some(source)
     }
+}
+
+/// The pose of a light's entity, mirrored with the nearest sprite at or above it, which is the picture that carries it.
+fn mirrored_pose(context: &RenderContext<'_>, entity: Entity) -> Transform {
+    let world = context.world;
+    let carrier = world.lineage(entity).find_map(|above| Some((above, world.get::<Sprite>(above)?.flip_x)));
+    let locals = world.lineage(entity).filter_map(|above| {
+        let mut local = context.local_pose(above)?;
+        if carrier == Some((above, true)) {
+            local.scale.x = -local.scale.x;
+        }
+        Some(local)
+    });
+    locals.reduce(|inner, outer| outer.then(&inner)).unwrap_or_default()
 }
 
 /// Smooth noise from 0 to 1, with about one turn for each unit of `time`. Each `name` has noise of its own.

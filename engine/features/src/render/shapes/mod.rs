@@ -8,13 +8,16 @@ mod trail;
 use glam::Vec2;
 use weft_data::draw::Rect;
 use weft_data::ecs::Storable;
-use weft_data::schema::Entity;
+use weft_data::schema::{Component as _, Entity};
 use weft_sim::{Registry, RenderContext};
 
 use self::line::Line;
-use self::polygon::Polygon;
+pub(super) use self::polygon::Polygon;
+use self::trail::RibbonTrail;
 use super::paged_bounds::{PagedBounds, UNBOUNDED, follows_camera};
 
+/// The components that draw a shape.
+pub(super) const SHAPE_NAMES: [&str; 3] = [Line::NAME, Polygon::NAME, RibbonTrail::NAME];
 /// How far a glow or a shadow may reach into the view from a shape outside it.
 const MAX_EFFECT_REACH: f32 = 256.0;
 

@@ -20,10 +20,10 @@ use crate::render::appearance::Appearance;
 /// Fills an outline with a colour or a repeating image.
 #[derive(Component, Clone)]
 #[component(group = "Effects", requires(Transform), sync = All)]
-pub(super) struct Polygon {
+pub(crate) struct Polygon {
     /// Its corners, in order around it, from the entity's centre. It may be concave.
     #[field(default = vec![Vec2::new(0.0, -32.0), Vec2::splat(32.0), Vec2::new(-32.0, 32.0)], hint = Points)]
-    points: Vec<Vec2>,
+    pub points: Vec<Vec2>,
     /// Its fill, or the tint of its image.
     color: Color,
     /// Repeats over it, with a top left corner at the entity's centre.
@@ -66,6 +66,12 @@ impl Polygon {
             ),
             _ => {}
         }
+    }
+
+    /// That of its fill or of its border, whichever shows more.
+    pub fn opacity(&self) -> f32 {
+        let of_border = if self.border > 0.0 { self.border_color.opacity() } else { 0.0 };
+        if self.visible { self.color.opacity().max(of_border) } else { 0.0 }
     }
 
     /// In the entity's frame.

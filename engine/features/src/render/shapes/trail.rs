@@ -21,7 +21,7 @@ const MAX_TRAIL_POINTS: usize = 4096;
 /// Leaves a ribbon behind the entity as it moves, which thins and fades with age.
 #[derive(Component, Clone)]
 #[component(name = "trail", group = "Effects", requires(Transform), sync = All)]
-struct RibbonTrail {
+pub(super) struct RibbonTrail {
     /// How long each part of it lasts.
     #[field(default = 0.4, min = 0.01, max = 30.0, unit = "s")]
     seconds: f32,
@@ -115,9 +115,8 @@ fn update(context: &mut Context<'_>) {
 
 pub(super) fn draw_all(context: &mut RenderContext<'_>) {
     let world = context.world;
-    let is_edit_view = context.is_observed() && context.real_time() == 0.0;
     for (entity, trail) in world.iter::<&RibbonTrail>() {
-        if is_edit_view && !world.has::<Sprite>(entity) {
+        if context.shows_samples && !world.has::<Sprite>(entity) {
             trail.draw(context, entity, &trail.sample(context.pose(entity)));
         } else if !trail.points.is_empty() && trail.world == *context.world_name() {
             trail.draw(context, entity, &trail.points_in_frame(context, entity));

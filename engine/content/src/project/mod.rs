@@ -91,7 +91,8 @@ impl Content {
     /// The image or sprite sheet at `path`.
     #[inline]
     pub fn sheet(&self, path: &str) -> Option<&SpriteSheet> {
-        self.sheets.get(&*nfc(path))
+        // Each sprite asks in each frame, and nearly every path is in NFC as it is.
+        self.sheets.get(path).or_else(|| self.sheets.get(&*nfc(path)))
     }
 
     /// All images and sprite sheets. A reload keeps the `Arc` unless an asset has changed.

@@ -168,11 +168,7 @@ impl Appearance {
     #[inline]
     fn item(&self, color: Color, primitive: Primitive) -> Item {
         let color = if self.opacity == 1.0 { color } else { color.faded(self.opacity) };
-        self.style.applied(Item {
-            glow: self.glow,
-            blend: self.blend,
-            moves: self.moves,
-            ..Item::new(self.placement, color, primitive)
-        })
+        let Self { placement, glow, blend, moves, style: ItemStyle { is_lit, ref look }, .. } = *self;
+        Item { placement, color, glow, blend, is_lit, moves, look: look.clone(), primitive }
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use weft_content::Content;
 use weft_data::components::Transform;
-use weft_data::draw::{Filter, Item, Lighting, Soundscape, ViewEffects, ViewPose, Viewpoint};
+use weft_data::draw::{Filter, Item, Lighting, Rect, Soundscape, ViewEffects, ViewPose, Viewpoint};
 use weft_data::ecs::{BitSet, Column, Node, World};
 use weft_data::schema::{Color, Entity};
 
@@ -68,6 +68,8 @@ pub struct RenderContext<'a> {
     /// Tells which entities existed before the last tick.
     pub(crate) previous_world: Option<&'a World>,
     pub(crate) observer: Option<(ViewPose, Vec2)>,
+    /// The camera's pose when an item was last drawn, and what was visible then.
+    pub(crate) last_visible: Option<(ViewPose, Rect)>,
     /// The items in world space, then those in screen space.
     pub(crate) queues: [DrawQueue; 2],
 }

@@ -24,6 +24,7 @@ impl<'a> BetweenSteps<'a> {
     }
 
     /// The frame's transform of an entity that follows the clock, and whose transform is `now`.
+    #[inline(never)]
     pub fn pose(&self, entity: Entity, now: Transform) -> Transform {
         if self.newcomers.contains(&entity) {
             return now;

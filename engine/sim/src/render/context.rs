@@ -39,7 +39,7 @@ impl RenderContext<'_> {
     }
 
     /// The entity's transform relative to its parent, interpolated to the frame's time. `None` if it has no transform.
-    #[inline]
+    #[inline(always)]
     pub fn local_pose(&self, entity: Entity) -> Option<Transform> {
         let now = *self.transforms?.get(entity.index)?;
         if let Some(between) = &self.between_steps
@@ -98,14 +98,14 @@ impl RenderContext<'_> {
     /// Draws an item of an entity in the world, unless it is out of sight.
     #[inline]
     pub fn draw(&mut self, entity: Entity, layer: i64, item: Item) {
-        if item.bounds().overlaps(self.visible()) {
+        if self.shows(&item) {
             self.push(entity, layer, None, false, item);
         }
     }
 
     /// As [`RenderContext::draw`], but a layer that is sorted by y sorts the item by `y`, and not by its entity's.
     pub fn draw_at_y(&mut self, entity: Entity, layer: i64, y: f32, item: Item) {
-        if item.bounds().overlaps(self.visible()) {
+        if self.shows(&item) {
             self.push(entity, layer, Some(y), false, item);
         }
     }
@@ -195,20 +195,25 @@ impl RenderContext<'_> {
             || self.between_steps.as_ref().is_some_and(|between| between.is_page_moving(page, now.page_stamp(page)))
     }
 
+    /// Whether any of an item is in view. The view is worked out once for each pose, and not for each item.
     #[inline]
+    fn shows(&mut self, item: &Item) -> bool {
+        let pose = self.view_pose();
+        let (_, visible) = self.last_visible.filter(|(last, _)| *last == pose).unwrap_or_else(|| {
+            let visible = self.visible();
+            *self.last_visible.insert((pose, visible))
+        });
+        item.bounds().overlaps(visible)
+    }
+
+    #[inline(always)]
     fn push(&mut self, entity: Entity, layer: i64, y: Option<f32>, on_screen: bool, item: Item) {
         let world = self.world;
         // Only the top world shows `game` and its children, or they would be drawn once for each world.
         if !std::ptr::eq(world, self.top_world) && world.lineage(entity).last() == world.find(GAME_ID) {
             return;
         }
-        let sort_root =
-            || world.lineage(entity).filter(|&above| (self.is_sort_group)(world, above)).last().unwrap_or(entity);
-        let y = if self.y_sorted_layers.contains(&layer) {
-            y.unwrap_or_else(|| self.pose(sort_root()).position.y)
-        } else {
-            0.0
-        };
+        let y = if self.y_sorted_layers.contains(&layer) { y.unwrap_or_else(|| self.sort_y(entity)) } else { 0.0 };
         let (order, rank) = self
             .origins
             .and_then(|origins| origins.get(entity.index))
@@ -217,6 +222,16 @@ impl RenderContext<'_> {
         let queue = &mut self.queues[usize::from(on_screen)];
         queue.keys.push((layer, sortable(y), sortable(order), spawn_number, rank));
         queue.items.push((entity, item));
+    }
+
+    /// The y by which an entity is sorted: that of the outermost sort group that it is in, or else its own.
+    fn sort_y(&self, entity: Entity) -> f32 {
+        let world = self.world;
+        if world.parent(entity).is_none() {
+            return self.local_pose(entity).map_or(0.0, |pose| pose.position.y);
+        }
+        let root = world.lineage(entity).filter(|&above| (self.is_sort_group)(world, above)).last();
+        self.pose(root.unwrap_or(entity)).position.y
     }
 
     /// The sorted items in world space, then those in screen space.

@@ -122,6 +122,7 @@ impl Game {
             nodes: scene.world.column(),
             previous_world: between.map(|(poses, _)| &poses.transforms),
             observer: options.observer,
+            last_visible: None,
             queues: Default::default(),
         };
         for &index in state.schedule.iter() {

@@ -12,7 +12,7 @@ const MAX_INTERPOLATED_PX: f32 = 256.0;
 
 /// The transform at `progress` (0 to 1) from `before` to `now`, turning the short way. `None` if the move is a
 /// teleport.
-#[inline]
+#[inline(always)]
 pub fn interpolate(before: &Transform, now: &Transform, progress: f32) -> Option<Transform> {
     let turn = now.rotation - before.rotation;
     let turn = if turn.abs() <= 180.0 { turn } else { (turn + 180.0).rem_euclid(360.0) - 180.0 };

@@ -114,7 +114,7 @@ impl<'a, 'b> InstanceBatcher<'a, 'b> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_picture(&mut self, image: &Arc<Texture>, source: Rect, mut quad: QuadInstance) {
         let mut levels = UVec2::ZERO;
         if image.filter.unwrap_or(self.projection.filter) == Filter::Smooth {

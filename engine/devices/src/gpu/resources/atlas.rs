@@ -17,6 +17,7 @@ const KEPT_SECONDS: f32 = 60.0;
 const CROWDED_BYTES: u64 = 512 << 20;
 const KEPT_SECONDS_WHEN_CROWDED: f32 = 2.0;
 const SECONDS_BETWEEN_SWEEPS: f32 = 1.0;
+const RECENT_SLOTS: usize = 256;
 
 /// Where a part of an image is in the atlas.
 #[derive(Clone, Copy)]
@@ -56,6 +57,9 @@ pub struct TextureAtlas {
     gpu: GpuHandle,
     pages: Vec<Option<AtlasPage>>,
     pieces: HashMap<PieceKey, AtlasPiece, foldhash::fast::FixedState>,
+    /// The address, page and corner of whole images that were shown since the last sweep. Each sprite asks for its
+    /// image, and a slot is quicker to look at than the map.
+    recent: [(usize, usize, Vec2); RECENT_SLOTS],
     /// The pixels of the images that are uploaded part by part, so that the next part need not decode them again.
     decoded: HashMap<usize, Arc<Image>>,
     /// The seconds for which frames have been drawn, as of the last sweep, and those since.
@@ -66,7 +70,15 @@ pub struct TextureAtlas {
 impl TextureAtlas {
     pub fn new(gpu: &GpuHandle) -> Self {
         let (pages, pieces, decoded) = Default::default();
-        Self { gpu: gpu.clone(), pages, pieces, decoded, swept_at: 0.0, since_sweep: 0.0 }
+        Self {
+            gpu: gpu.clone(),
+            pages,
+            pieces,
+            recent: [Default::default(); RECENT_SLOTS],
+            decoded,
+            swept_at: 0.0,
+            since_sweep: 0.0,
+        }
     }
 
     /// `seconds` have passed since the last round. A window that was idle has not stopped showing its images, so a long
@@ -96,7 +108,13 @@ impl TextureAtlas {
         if levels != UVec2::ZERO || image.size.max_element() > self.gpu.max_texture_side {
             return self.region_of_part(image, source, levels);
         }
-        let (page, corner) = self.piece(image, None)?;
+        let address = Arc::as_ptr(image).addr();
+        let slot = address / size_of::<Texture>() % RECENT_SLOTS;
+        if self.recent[slot].0 != address {
+            let (page, corner) = self.piece(image, None)?;
+            self.recent[slot] = (address, page, corner);
+        }
+        let (_, page, corner) = self.recent[slot];
         let (corner, size) = (corner + source.min, source.size());
         Some(AtlasRegion { page, source: [corner.x, corner.y, size.x, size.y], levels })
     }
@@ -168,6 +186,7 @@ impl TextureAtlas {
 
     /// Frees the pieces that are long unused or whose image is gone, and then the pages that are empty.
     fn sweep(&mut self) {
+        self.recent.fill(Default::default());
         let kept_seconds = if self.bytes() > CROWDED_BYTES { KEPT_SECONDS_WHEN_CROWDED } else { KEPT_SECONDS };
         let is_stale =
             |piece: &AtlasPiece| piece.image.strong_count() == 0 || self.swept_at - piece.shown_at >= kept_seconds;

@@ -221,7 +221,10 @@ impl PipelineCache {
 }
 
 fn item_module(device: &wgpu::Device, has_look: bool, material: &str) -> wgpu::ShaderModule {
-    let code = format!("{material}\nconst WEFT_HAS_LOOK: bool = {has_look};\n{ITEMS_WGSL}");
+    // A browser's WebGPU would refuse `fwidth` in a branch, which naga and WebGL2 accept.
+    let code = format!(
+        "diagnostic(off, derivative_uniformity);\n{material}\nconst WEFT_HAS_LOOK: bool = {has_look};\n{ITEMS_WGSL}"
+    );
     device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some("weft items"),
         source: wgpu::ShaderSource::Wgsl(code.into()),

@@ -28,7 +28,7 @@ fn an_edit_in_the_inspector_tells_whose_value_it_changed_and_how() {
             (|window| window.fill("platformer.speed", "*1.5"), "hero: platformer.speed 100 to 150"),
             (|window| window.fill("transform.position.x", "7.5"), "hero: position.x 100 to 7.5"),
             (|window| window.click("collider.sensor"), "hero: sensor on"),
-            (|window| window.choose("collider.shape", "circle"), "hero: shape box to circle"),
+            (|window| window.choose("collider.shape", "circle"), "hero: collider.shape box to circle"),
             (|window| window.click("Revert transform.position"), "hero: revert position"),
             (|window| window.choose("Add component", "health"), "Add health to hero"),
             (|window| window.click("Remove sprite"), "Remove sprite from hero"),

@@ -34,7 +34,7 @@ pub use files::{
     is_staged_name, nfc, path_on_disk, replace_file, split_addon, stage_file, staged_files, to_zip, unreadable_cause,
     write_atomically,
 };
-pub use playtest::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
+pub use playtest::{CaretMove, Comparison, DeviceKind, Expectation, FieldAssignment, InputChange, Playtest, TextEdit};
 pub use project::{Content, EntityRoot, RenameMap, WrittenExpression, is_editor_generated_id, is_tombstone, tombstone};
 pub use resolve::{
     AuthoredPoses, Behaviour, Blueprint, Catalog, Check, EntityCache, EntityMap, EntitySpec, EntityType, GAME_ID,

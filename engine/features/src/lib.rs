@@ -10,6 +10,7 @@
 //! | `movement` | Lifts, crushers, falling platforms and `move_to` |
 //! | [`motion`] | Tweens of any field, and sequences |
 //! | `logic` | Rules, triggers, timers, spawners, health and damage |
+//! | `text` | Fills in templates |
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
 //! | `ui` | Entities on the screen, buttons, and what covers the view |
@@ -31,6 +32,7 @@ mod render;
 mod rooms;
 mod save_slots;
 mod seats;
+mod text;
 mod tiles;
 mod ui;
 mod visual;
@@ -134,6 +136,7 @@ pub fn plugin(registry: &mut Registry) {
         render::material_check::plugin,
         motion::plugin,
         ui::curtain::plugin,
+        ui::display::plugin,
     ];
     for plugin in plugins {
         plugin(registry);

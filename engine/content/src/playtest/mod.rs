@@ -2,6 +2,7 @@
 
 mod comparison;
 mod read;
+mod typing;
 mod write;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use weft_data::schema::{Name, Tile, Value};
 use weft_derive::Field;
 
 pub use comparison::Comparison;
+pub use typing::{CaretMove, DeviceKind, TextEdit};
 
 use crate::resolve::EntitySpec;
 
@@ -65,6 +67,12 @@ pub struct InputChange {
     pub strength: Vec<(Name, f32)>,
     /// The pointer's new position in the view.
     pub pointer: Option<Vec2>,
+    /// What is typed, in order.
+    pub typed: Vec<TextEdit>,
+    /// How far the wheel is turned, in notches. Positive is right and down.
+    pub wheel: Vec2,
+    /// The kind of device that the seat uses from now on.
+    pub device: Option<DeviceKind>,
     /// Takes the seat, as any input does, or with `false` leaves it.
     pub is_present: Option<bool>,
     /// The positions that a guest reports, by id, for the entities over which it has `authority`.

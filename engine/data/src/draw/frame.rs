@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::{Blend, Filter, Item, Lighting, Primitive, Rect, Soundscape, Texture, ViewEffects, ViewPose};
+use super::{Arrangement, Blend, Filter, Item, Lighting, Primitive, Rect, Soundscape, Texture, ViewEffects, ViewPose};
 use crate::schema::{Color, Entity};
 
 /// One picture of a game.
@@ -20,6 +20,8 @@ pub struct Frame {
     pub camera: ViewPose,
     /// Drawn in order: for each world, its entities and then its screen.
     pub passes: Vec<DrawPass>,
+    /// Where the layouts of the top world have put their entities.
+    pub arrangement: Arc<Arrangement>,
     /// What is heard meanwhile.
     pub soundscape: Soundscape,
 }
@@ -36,7 +38,15 @@ impl Frame {
     pub fn from_items(items: impl IntoIterator<Item = Item>, camera: ViewPose, size: Vec2) -> Self {
         let items = items.into_iter().map(|item| (Entity::GONE, item)).collect();
         let passes = vec![DrawPass::new(camera, items)];
-        Self { size, background: Color::CLEAR, whole_pixels: false, camera, passes, soundscape: Soundscape::default() }
+        Self {
+            size,
+            background: Color::CLEAR,
+            whole_pixels: false,
+            camera,
+            passes,
+            arrangement: Arc::default(),
+            soundscape: Soundscape::default(),
+        }
     }
 
     /// Takes the lights, the darkness and the effects on the whole view away.
@@ -101,6 +111,7 @@ mod tests {
             whole_pixels: false,
             camera: ViewPose::identity(Vec2::ONE),
             passes: vec![],
+            arrangement: Arc::default(),
             soundscape: Soundscape::default(),
         };
         let window = Vec2::new(1600.0, 1200.0);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, BVec2, Vec2};
 
-use super::{Blend, Look, Mesh, Rect, TextBlock, Texture, TileBatch};
+use super::{Blend, Look, Mesh, Rect, RichText, TextBlock, Texture, TileBatch};
 use crate::schema::Color;
 
 /// One thing to draw.
@@ -90,7 +90,14 @@ impl Primitive {
     /// Text in the built-in font, centred on the origin.
     pub fn text(text: &str, size: f32) -> Self {
         let pivot = Vec2::splat(0.5);
-        Self::Text(Box::new(TextBlock { text: text.into(), font: None, size, width: 0.0, pivot, shown: usize::MAX }))
+        Self::Text(Box::new(TextBlock {
+            text: RichText::plain(text),
+            font: None,
+            size,
+            width: 0.0,
+            pivot,
+            shown: usize::MAX,
+        }))
     }
 
     /// A box around the shape. For text the box is an estimate, since only a device knows the glyphs.

@@ -1,5 +1,6 @@
 //! What a frame shows and what is heard, as plain data. Render systems write the data and a device reads it.
 
+mod arrangement;
 mod frame;
 mod image;
 mod item;
@@ -16,6 +17,7 @@ mod tileset;
 mod viewpoint;
 
 pub use self::image::Image;
+pub use arrangement::{Arrangement, LayoutBox};
 pub use frame::{DrawPass, Frame};
 pub use item::{Item, Primitive};
 pub use mesh::{Mesh, MeshVertex};
@@ -27,7 +29,7 @@ pub use style::{
     ViewEffects, Vignetting, Waving,
 };
 pub use terrain::{Terrain, TerrainKind};
-pub use text::TextBlock;
+pub use text::{RichText, TextBlock};
 pub use texture::{Filter, FilterChoice, Texture};
 pub use tile_batch::{TileBatch, TileQuad};
 pub use tileset::{TileCollision, TileDetails, TileFit, TileFrame, TileSorting, Tileset, TilesetLayout};

@@ -7,11 +7,30 @@ use glam::Vec2;
 use super::Rect;
 use crate::schema::Name;
 
+/// Characters, with the styles that markup has given them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RichText(Name);
+
+impl RichText {
+    /// Text that is shown as it is.
+    pub fn plain(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl std::ops::Deref for RichText {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
 /// Text with its font and layout.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TextBlock {
     /// The characters to draw.
-    pub text: Name,
+    pub text: RichText,
     /// A font file, or `None` for the built-in font.
     pub font: Option<Arc<[u8]>>,
     /// The height of the font.
@@ -27,6 +46,30 @@ pub struct TextBlock {
 impl TextBlock {
     /// The distance between baselines, as a multiple of the size.
     pub const LINE_HEIGHT: f32 = 1.25;
+
+    /// The width of the longest line, and the height of all lines. An empty text has one line.
+    pub fn extent(&self) -> Vec2 {
+        self.estimated_bounds().size().max(Vec2::new(0.0, self.size * Self::LINE_HEIGHT))
+    }
+
+    /// The width of the longest word, below which wrapping cannot make the block narrower.
+    pub fn min_width(&self) -> f32 {
+        let width = |word| Self { text: RichText::plain(word), width: 0.0, ..self.clone() }.extent().x;
+        self.text.split(' ').map(width).fold(0.0, f32::max)
+    }
+
+    /// In a single line, how far from the block's left edge the caret stands before this byte.
+    pub fn caret_x(&self, byte: usize) -> f32 {
+        Self { text: RichText::plain(&self.text[..self.text.floor_char_boundary(byte)]), ..self.clone() }.extent().x
+    }
+
+    /// In a single line, the byte whose caret is nearest to `x`, which is measured from the block's left edge.
+    pub fn byte_at(&self, x: f32) -> usize {
+        let bytes = self.text.char_indices().map(|(byte, _)| byte).chain([self.text.len()]);
+        bytes
+            .min_by(|one, other| (self.caret_x(*one) - x).abs().total_cmp(&(self.caret_x(*other) - x).abs()))
+            .unwrap_or(0)
+    }
 
     pub(super) fn estimated_bounds(&self) -> Rect {
         const AVERAGE_ADVANCE: f32 = 0.52;

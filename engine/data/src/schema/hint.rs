@@ -71,6 +71,8 @@ pub enum Hint {
     Operand,
     /// The id of an entity: in the world that a neighbouring field names, or else in its own.
     Id,
+    /// The code of one of the project's languages.
+    Language,
     /// A list of rules.
     Rules,
     /// An expression in the language of scripts.

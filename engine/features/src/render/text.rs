@@ -7,6 +7,7 @@ use weft_data::schema::Color;
 use weft_sim::{Registry, RenderContext};
 
 use super::appearance::Appearance;
+use crate::text::TextScope;
 use crate::ui::Screen;
 use crate::visual::Text;
 
@@ -16,19 +17,16 @@ pub(crate) fn plugin(registry: &mut Registry) {
 
 fn draw(context: &mut RenderContext<'_>) {
     let world = context.world;
-    let top = context.top_world;
-    let content = context.content;
+    let scope = TextScope::of_frame(context);
     for (entity, text) in world.iter::<&Text>().filter(|(_, text)| text.visible) {
         let Some(mut appearance) = Appearance::of(context, entity) else { continue };
         let shown = if context.real_time() > 0.0 { text.typed_letters() } else { usize::MAX };
         let pivot_of = |alignment: u8| [0.5, 0.0, 1.0][usize::from(alignment)];
         let block = Box::new(TextBlock {
-            text: text.resolved(world, top, &context.paused_worlds, entity).into(),
-            font: text.font.0.as_ref().and_then(|path| content.asset(path)?.bytes().ok().cloned()),
-            size: text.size,
             width: text.width,
             pivot: Vec2::new(pivot_of(text.align as u8), pivot_of(text.valign as u8)),
             shown,
+            ..scope.block(text.filled(&scope, entity), &text.font, text.size)
         });
         if text.shadow != Color::CLEAR {
             let shadow_offset = appearance.placement.transform_vector2(Vec2::new(0.0, (text.size / 14.0).max(0.5)));

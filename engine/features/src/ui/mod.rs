@@ -2,6 +2,7 @@
 
 pub(crate) mod button;
 pub(crate) mod curtain;
+pub(crate) mod display;
 pub(crate) mod screen;
 
 pub use self::screen::screen_origin;

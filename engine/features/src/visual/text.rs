@@ -1,14 +1,13 @@
 //! The `text` component: text with live fields, that can type itself out. `render::text` draws it.
 
-use weft_content::{Check, GAME_ID};
+use weft_content::Check;
 use weft_data::components::Transform;
-use weft_data::ecs::World;
-use weft_data::schema::{Color, Entity, FontPath, Name, Value};
+use weft_data::draw::RichText;
+use weft_data::schema::{Color, Entity, FontPath, Name};
 use weft_derive::{Component, Field};
-use weft_sim::{Context, FieldPath, Message, PathSubject, Registry};
+use weft_sim::{Context, FieldPath, Message, Registry};
 
-use crate::logic::check_path;
-use crate::logic::hero_of_seat;
+use crate::text::{TextScope, check_template, interpolate};
 
 /// Draws text. `{game.score.points}`, `{hero.health.current}` or `{health.current}` shows a live field, and `{{` is a brace.
 #[derive(Component, Clone)]
@@ -74,35 +73,9 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.system("typing", type_letters).run_in_real_time().uses::<Text>();
 }
 
-/// `template` with each `{field}` replaced by what `field` gives for it.
-fn interpolate(template: &str, mut field: impl FnMut(&str) -> Option<String>) -> String {
-    let mut result = String::new();
-    let mut rest = template;
-    while let Some(brace_index) = rest.find(['{', '}']) {
-        result += &rest[..brace_index];
-        let (brace, after) = rest[brace_index..].split_at(1);
-        let placeholder = if brace == "{" && !after.starts_with('{') { after.split_once('}') } else { None };
-        if let Some((path, after)) = placeholder
-            && let Some(value) = field(path)
-        {
-            result += &value;
-            rest = after;
-        } else {
-            result += brace;
-            rest = after.strip_prefix(brace).unwrap_or(after);
-        }
-    }
-    result + rest
-}
-
 impl Text {
     fn check(&self, check: &mut Check<'_>) {
-        interpolate(&self.text, |path| {
-            if path.contains('.') {
-                check_path(path, "text", check);
-            }
-            None
-        });
+        check_template(&self.text, "text", check);
     }
 
     /// The names of the components whose fields the text shows.
@@ -137,43 +110,10 @@ impl Text {
         }
     }
 
-    /// The text with its live fields filled in. `top` is the top world, which holds the entity `game`. `paused` are
-    /// the worlds below that, from the bottom up, where a menu finds the hero.
-    pub(crate) fn resolved(&self, world: &World, top: &World, paused: &[&World], entity: Entity) -> String {
-        interpolate(&self.text, |path| {
-            let path = FieldPath::parse(path).ok()?;
-            if let Some(path) = path.of_hero(world.schema(FieldPath::HERO)) {
-                let worlds = std::iter::once(world).chain(paused.iter().rev().copied());
-                return field_of_hero(&path, worlds, world.seat_of(entity)).or_else(|| blank(&path, world));
-            }
-            let mut value = match path.subject {
-                PathSubject::This => path.read(world, entity)?,
-                PathSubject::Game => path.read(top, top.find(GAME_ID)?)?,
-                PathSubject::Other | PathSubject::Message => return None,
-            };
-            if path.subject == PathSubject::Game {
-                top.unbind(&mut value)
-            } else {
-                world.unbind(&mut value)
-            }
-            Some(value.to_string())
-        })
+    /// The text with its live fields filled in.
+    pub(crate) fn filled(&self, scope: &TextScope<'_>, entity: Entity) -> RichText {
+        scope.fill(entity, &self.text)
     }
-}
-
-fn field_of_hero<'a>(path: &FieldPath<'_>, mut worlds: impl Iterator<Item = &'a World>, seat: u8) -> Option<String> {
-    let (world, hero) = worlds.find_map(|world| Some((world, hero_of_seat(world, seat)?)))?;
-    let mut value = path.read(world, hero)?;
-    world.unbind(&mut value);
-    Some(value.to_string())
-}
-
-/// What a field shows while there is no hero, as after a death: 0 for a number, and otherwise nothing.
-fn blank(path: &FieldPath<'_>, world: &World) -> Option<String> {
-    let (_, field) = world.schema(path.component)?.field(path.field)?;
-    let is_number =
-        path.descend(field.default.clone()).is_some_and(|value| matches!(value, Value::Int(_) | Value::Float(_)));
-    Some(if is_number { "0".into() } else { String::new() })
 }
 
 fn skip_typing(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
@@ -192,7 +132,7 @@ fn type_letters(context: &mut Context<'_>) {
         .filter(|(_, text)| text.typing_speed > 0.0 && text.visible && (text.typing || text.typed_text != text.text))
         .filter(|(entity, _)| context.dt_of(*entity) > 0.0);
     let lengths: Vec<_> =
-        busy.map(|(entity, text)| (entity, text.resolved(world, world, &[], entity).chars().count())).collect();
+        busy.map(|(entity, text)| (entity, text.filled(&TextScope::of(context), entity).chars().count())).collect();
     for (entity, length) in lengths {
         let Some(text) = context.world.get_mut::<Text>(entity) else { continue };
         if text.typed_text != text.text {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
 use weft_data::ecs::Storable;
 use weft_data::schema::Entity;
 
@@ -24,6 +25,11 @@ impl<'a> Context<'a> {
             .filter(|(_, part)| is_steered(part))
             .map(|(entity, _)| (entity, self.input_of(entity)))
             .collect()
+    }
+
+    /// The size of the game's view.
+    pub fn view(&self) -> Vec2 {
+        self.content().game.view
     }
 
     /// The seats that are taken, in ascending order.

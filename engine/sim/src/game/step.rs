@@ -14,7 +14,11 @@ impl Game {
         self.broadcast_seat_changes();
         if self.advance_transition() {
             self.shared.inputs.apply_holds(&self.top.world);
+            self.shared.paused_worlds.extend(self.below.iter_mut().map(|scene| std::mem::take(&mut scene.world)));
             self.top.tick(&self.program, &mut self.shared, self.below.len());
+            for (scene, world) in self.below.iter_mut().zip(self.shared.paused_worlds.drain(..)) {
+                scene.world = world;
+            }
             self.shared.inputs.lift_holds();
         } else {
             self.shared.skipped_ticks = self.shared.skipped_ticks.saturating_add(1);

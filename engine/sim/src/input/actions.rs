@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use weft_content::InputChange;
+use weft_content::{DeviceKind, InputChange, TextEdit};
 use weft_data::schema::Name;
 
 /// An action counts as held from this strength on.
@@ -17,6 +17,9 @@ pub struct Input {
     /// Each action that went down (true) or up since the last tick, in order.
     pub(crate) edges: Vec<(Name, bool)>,
     pub(crate) pointer_moved: bool,
+    pub(crate) typed: Vec<TextEdit>,
+    pub(crate) wheel: Vec2,
+    pub(crate) device: DeviceKind,
     /// The positions that a guest reported since the last tick for the entities that it moves itself, by entity id.
     pub guest_positions: Vec<(Name, Vec2)>,
 }
@@ -27,6 +30,9 @@ impl Input {
         pointer: Vec2::ZERO,
         edges: Vec::new(),
         pointer_moved: false,
+        typed: Vec::new(),
+        wheel: Vec2::ZERO,
+        device: DeviceKind::Keyboard,
         guest_positions: Vec::new(),
     };
 
@@ -71,6 +77,21 @@ impl Input {
         self.pointer_moved
     }
 
+    /// What was typed since the last tick, in order.
+    pub fn typed(&self) -> &[TextEdit] {
+        &self.typed
+    }
+
+    /// How far the wheel was turned since the last tick, in notches. Positive is right and down.
+    pub fn wheel(&self) -> Vec2 {
+        self.wheel
+    }
+
+    /// The kind of device that was used last.
+    pub fn device(&self) -> DeviceKind {
+        self.device
+    }
+
     /// Whether the action was held before the changes since the last tick.
     pub(crate) fn was_held(&self, action: &str) -> bool {
         let first_edge = self.edges.iter().find(|(name, _)| name == action);
@@ -88,12 +109,18 @@ impl Input {
             self.set(action, strength.clamp(0.0, 1.0));
         }
         self.pointer = change.pointer.filter(|pointer| pointer.is_finite()).unwrap_or(self.pointer);
+        self.typed.extend_from_slice(&change.typed);
+        self.wheel = Some(self.wheel + change.wheel).filter(|wheel| wheel.is_finite()).unwrap_or(self.wheel);
+        self.device = change.device.unwrap_or(self.device);
         self.guest_positions.extend_from_slice(&change.places);
     }
 
     /// Whether applying the change could make any difference.
     pub(crate) fn is_changed_by(&self, change: &InputChange) -> bool {
         change.press.len() + change.release.len() + change.strength.len() + change.places.len() > 0
+            || !change.typed.is_empty()
+            || change.wheel != Vec2::ZERO
+            || change.device.is_some_and(|device| device != self.device)
             || change.pointer.is_some_and(|pointer| pointer.is_finite() && pointer != self.pointer)
     }
 
@@ -110,6 +137,8 @@ impl Input {
 
     pub(crate) fn end_tick(&mut self) {
         self.edges.clear();
+        self.typed.clear();
+        self.wheel = Vec2::ZERO;
         self.guest_positions.clear();
         self.pointer_moved = false;
     }

@@ -1,9 +1,11 @@
 //! What a render system is given, and the queue that it draws into. The drawing methods are in `render/context.rs`.
 
+use std::sync::Arc;
+
 use glam::Vec2;
-use weft_content::Content;
+use weft_content::{Content, DeviceKind};
 use weft_data::components::Transform;
-use weft_data::draw::{Filter, Item, Lighting, Rect, Soundscape, ViewEffects, ViewPose, Viewpoint};
+use weft_data::draw::{Arrangement, Filter, Item, Lighting, Rect, Soundscape, ViewEffects, ViewPose, Viewpoint};
 use weft_data::ecs::{BitSet, Column, Node, World};
 use weft_data::schema::{Color, Entity};
 
@@ -27,6 +29,10 @@ pub struct RenderContext<'a> {
     pub paused_worlds: Vec<&'a World>,
     /// The seat whose view is drawn, or `None` for a view that all players share.
     pub seat: Option<u8>,
+    /// The kind of device that that seat, or else seat 0, has used last.
+    pub device: DeviceKind,
+    /// Where layouts have put their entities. The system `layout` finds that.
+    pub arrangement: Arc<Arrangement>,
     /// Whether what shows only in motion is drawn as a sample, as in the edit view.
     pub shows_samples: bool,
     /// The colour behind everything. Only the lowest visible world's counts.

@@ -29,6 +29,8 @@ use crate::time::real_time::DueEntities;
 pub struct Context<'a> {
     /// The top world's entities.
     pub world: &'a mut World,
+    /// During a tick, the worlds below the top one, from the bottom up.
+    pub paused_worlds: &'a mut [World],
     /// Deferred changes, applied when the current system or message is done.
     pub commands: Commands,
     /// Outgoing messages, delivered when the current system or message is done.

@@ -41,6 +41,12 @@ impl RenderContext<'_> {
     /// The entity's transform relative to its parent, interpolated to the frame's time. `None` if it has no transform.
     #[inline(always)]
     pub fn local_pose(&self, entity: Entity) -> Option<Transform> {
+        Some(self.arrangement.placed(entity, self.own_pose(entity)?))
+    }
+
+    /// [`RenderContext::local_pose`] for an entity that is known not to be laid out.
+    #[inline(always)]
+    pub fn own_pose(&self, entity: Entity) -> Option<Transform> {
         let now = *self.transforms?.get(entity.index)?;
         if let Some(between) = &self.between_steps
             && !between.real_time.contains(entity.index)

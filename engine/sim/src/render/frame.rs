@@ -1,5 +1,7 @@
 //! Runs the render systems over the visible worlds, and collects a frame.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use weft_data::draw::{Filter, Frame, Lighting, Soundscape, ViewEffects, ViewPose, Viewpoint};
 use weft_data::ecs::{BitSet, World};
@@ -53,6 +55,7 @@ impl Game {
             whole_pixels: false,
             camera: ViewPose::identity(view),
             passes: Vec::new(),
+            arrangement: Arc::default(),
             soundscape: Soundscape::default(),
         };
         for (height, scene) in self.scenes().skip(self.hidden_world_count()).enumerate() {
@@ -63,6 +66,7 @@ impl Game {
                 frame.whole_pixels = context.whole_pixels;
             }
             frame.camera = context.view_pose();
+            frame.arrangement = context.arrangement.clone();
             frame.passes.extend(context.into_passes());
         }
         frame
@@ -100,6 +104,8 @@ impl Game {
             top_world: &self.top.world,
             paused_worlds: self.below.iter().map(|scene| &scene.world).collect(),
             seat: options.seat,
+            device: self.shared.inputs.of_seat(options.seat.unwrap_or(0)).device(),
+            arrangement: Arc::default(),
             shows_samples: options.shows_samples,
             background: Color::hex(0),
             whole_pixels: false,

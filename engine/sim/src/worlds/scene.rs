@@ -94,6 +94,7 @@ impl Scene {
             input: shared.inputs.of_seat(0),
             inputs: &shared.inputs,
             is_replica: shared.is_replica(),
+            paused_worlds: &mut shared.paused_worlds,
             running_handler: None,
             skipped_handlers: Vec::new(),
             random: &mut shared.random,

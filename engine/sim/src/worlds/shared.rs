@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use weft_content::InputChange;
+use weft_data::ecs::World;
 use weft_data::schema::Name;
 
 use crate::entities::persist::WorldMemory;
@@ -30,6 +31,8 @@ pub(crate) struct SharedState {
     pub withheld_presses: Presses,
     /// The input that has yet to be sent to the host. Only a replica has `Some`.
     pub unsent_input: Option<Vec<InputChange>>,
+    /// The worlds below the top one, which the game lends for the length of a tick.
+    pub paused_worlds: Vec<World>,
     pub probe: Option<Arc<dyn Probe>>,
     pub random: Random,
     pub memory: WorldMemory,
@@ -54,6 +57,7 @@ impl SharedState {
             late_releases: Presses::new(),
             withheld_presses: Presses::new(),
             unsent_input: None,
+            paused_worlds: Vec::new(),
             probe: None,
             random,
             memory: WorldMemory::new(),

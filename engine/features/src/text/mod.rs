@@ -1,0 +1,7 @@
+//! Turns a template into what is shown.
+
+mod fields;
+mod scope;
+
+pub(crate) use self::fields::FieldView;
+pub(crate) use self::scope::{TextScope, check_template, interpolate};

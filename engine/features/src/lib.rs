@@ -13,9 +13,9 @@
 //! | `text` | Fills in templates |
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
-//! | `ui` | Entities on the screen, buttons, and what covers the view |
+//! | `ui` | Entities on the screen, layouts, widgets, and what covers the view |
 //! | `audio` | Music, loops, buses, and the player's settings of volume and rumble |
-//! | `render` | Draws sprites, texts, tile layers and particles, with their effects |
+//! | `render` | Draws sprites, texts, widgets, tile layers and particles, with their effects |
 //! | `rooms` | The area that a world covers, its open edges, and the hero who visits it |
 
 // The derives name `weft_engine::schema`, which the facade takes from this dependency.
@@ -44,9 +44,10 @@ pub use self::physics::Motion;
 pub use self::rooms::{arrival_offset, entrance_of, origin_of_hero, room_area, world_extent};
 pub use self::seats::InterestZones;
 pub use self::tiles::{AutoTiles, BoundRules, DrawOrder, Orientation, Stagger, Tilemap};
-pub use self::ui::screen_origin;
+pub use self::ui::{Button, Layout, LayoutKind, TextField, Theme, edited_field, preview_lists, screen_origin};
 pub use self::visual::{
-    Camera, CameraLimits, CameraZone, Material, MaterialTarget, Sprite, Text, maybe_invisible, pose_names, viewpoint,
+    Camera, CameraLimits, CameraZone, CrossAlign, Element, Material, MaterialTarget, Sprite, Text, maybe_invisible,
+    pose_names, viewpoint,
 };
 
 /// The bound on counter fields. A script or an edited save may write any value, and adding 1 must not overflow.
@@ -79,6 +80,11 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "selected",
     "deselected",
     "clicked",
+    "changed",
+    "submitted",
+    "item_changed",
+    "drag_started",
+    "drag_ended",
     "typed",
     "animation_end",
     "timeout",
@@ -113,7 +119,7 @@ pub fn plugin(registry: &mut Registry) {
         logic::rules::plugin,
         logic::timer::plugin,
         logic::spawner::plugin,
-        ui::button::plugin,
+        ui::button_plugin,
         logic::lock::plugin,
         logic::snapshot::plugin,
         logic::enabling::plugin,
@@ -136,6 +142,8 @@ pub fn plugin(registry: &mut Registry) {
         render::material_check::plugin,
         motion::plugin,
         ui::curtain::plugin,
+        ui::plugin,
+        render::widgets::plugin,
         ui::display::plugin,
     ];
     for plugin in plugins {

@@ -5,7 +5,7 @@ mod devices;
 mod entity_effects;
 mod filtering;
 mod lighting;
-mod scene;
+pub mod scene;
 mod shaders;
 mod steadiness;
 mod view_effects;

@@ -52,6 +52,27 @@ const MESSAGES: &[(&str, &str, &[DataMember])] = &[
     ("selected", "Comes to a `button` as it is selected.", &[]),
     ("deselected", "Comes to a `button` as another is selected.", &[]),
     ("clicked", "Comes to a `button` as it is clicked.", &[]),
+    (
+        "changed",
+        "Comes to a `slider`, `toggle`, `choice` or `text_field` that the player has changed.",
+        &[("value", ValueKind::Any, "The new value.")],
+    ),
+    ("submitted", "Comes to a `text_field` as the player ends its line.", &[("value", ValueKind::Text, "The text.")]),
+    ("item_changed", "Comes to a `list_item` that is new or has another value.", &[]),
+    ("drag_started", "Comes to a `draggable` as it is picked up.", &[]),
+    (
+        "drag_ended",
+        "Comes to a `draggable` as it is let go.",
+        &[("other", ValueKind::OptionalEntity, "The target that it was dropped on, or `()`.")],
+    ),
+    (
+        "dropped",
+        "Comes to a `drop_target` as something is dropped on it.",
+        &[
+            ("other", ValueKind::OptionalEntity, "What was dropped."),
+            ("value", ValueKind::Any, "The value that it carries."),
+        ],
+    ),
     ("typed", "Comes to a `text` that has typed itself out.", &[]),
     (
         "animation_end",

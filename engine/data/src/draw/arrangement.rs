@@ -11,8 +11,11 @@ use crate::schema::Entity;
 /// The box of each entity that is laid out.
 #[derive(Clone, Debug, Default)]
 pub struct Arrangement {
+    /// The entities that a layout, an element or a drag may move, clip or lift.
+    pub affected: BitSet,
     members: BitSet,
     boxes: BTreeMap<Entity, LayoutBox>,
+    stacking: BTreeMap<Entity, (Entity, u32)>,
 }
 
 /// The room that an entity has been given. The entity's origin is in its middle.
@@ -39,6 +42,17 @@ impl Arrangement {
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<&LayoutBox> {
         if self.members.contains(entity.index) { self.boxes.get(&entity) } else { None }
+    }
+
+    /// Makes an entity be drawn when `root` is, in this place among all that are.
+    pub fn stack(&mut self, entity: Entity, root: Entity, place: u32) {
+        self.stacking.insert(entity, (root, place));
+    }
+
+    /// What [`Arrangement::stack`] was given.
+    #[inline]
+    pub fn stacking(&self, entity: Entity) -> Option<(Entity, u32)> {
+        if self.affected.contains(entity.index) { self.stacking.get(&entity).copied() } else { None }
     }
 
     /// The indices of the entities that have a box.

@@ -47,6 +47,13 @@ impl Rect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The part that both have. If there is none, it has no size.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        let min = self.min.max(other.min);
+        Self { min, max: self.max.min(other.max).max(min) }
+    }
+
     /// This box with `margin` added on each side.
     #[inline]
     pub fn grown(self, margin: Vec2) -> Self {

@@ -1,4 +1,4 @@
-//! What an entity inherits from its ancestors when it is drawn: transform, visibility, opacity, flashes and effects.
+//! What an entity inherits from its ancestors when it is drawn: transform, visibility, opacity, flashes, effects and clipping.
 
 use std::sync::Arc;
 
@@ -11,16 +11,24 @@ use weft_sim::RenderContext;
 
 use super::effects::{Unlit, look_of};
 use crate::logic::Health;
-use crate::ui::{Screen, is_kept_off_menu, screen_transform};
-use crate::visual::{Camera, Flash, Parallax, inherited_opacity};
+use crate::ui::layout::Scroll;
+use crate::ui::widgets::Draggable;
+use crate::ui::{Layout, Screen, is_kept_off_menu, screen_transform};
+use crate::visual::{Camera, Element, Flash, Parallax, inherited_opacity};
+
+/// What is dragged lies over the rest of the interface, and under tooltips.
+const DRAGGED_LAYER: i64 = 800_000;
 
 /// How one entity is drawn in this frame.
+#[derive(Clone)]
 pub(crate) struct Appearance {
     entity: Entity,
     /// From the entity's frame to the world, or to the view if the entity is on the screen.
     pub placement: Affine2,
     pub blend: Blend,
     is_on_screen: bool,
+    /// Is added to the layer of each item.
+    layer: i64,
     opacity: f32,
     glow: Color,
     moves: BVec2,
@@ -28,6 +36,7 @@ pub(crate) struct Appearance {
 }
 
 /// The effects that an entity has or inherits.
+#[derive(Clone)]
 pub(crate) struct ItemStyle {
     is_lit: bool,
     look: Option<Arc<Look>>,
@@ -70,6 +79,7 @@ pub(crate) fn entities_with_inherited_appearance(context: &RenderContext<'_>, ou
     let mut special = world
         .with_parents()
         .or(&context.with_effects)
+        .or(&context.arrangement.affected)
         .or(&world.holders_of::<Camera>())
         .or(&world.holders_of::<Flash>())
         .or(&world.holders_of::<Screen>())
@@ -92,6 +102,7 @@ impl Appearance {
             placement: pose.affine(),
             blend: Blend::Normal,
             is_on_screen: false,
+            layer: 0,
             opacity: 1.0,
             glow: Color::CLEAR,
             moves,
@@ -127,7 +138,64 @@ impl Appearance {
         });
         let style = ItemStyle::of(context, entity, scroll, |owner| placement_of(owner, screen_pose(owner)));
         let placement = placement_of(entity, on_screen);
-        Some(Self { entity, placement, blend: Blend::Normal, is_on_screen, opacity, glow, moves, style })
+        let mut own =
+            Self { entity, placement, blend: Blend::Normal, is_on_screen, layer: 0, opacity, glow, moves, style };
+        if context.arrangement.affected.contains(entity.index) {
+            own.follow_interface(context, |above| placement_of(above, screen_pose(above)));
+        }
+        Some(own)
+    }
+
+    /// Applies the layers, the clipping and the dragging of the entity and its ancestors.
+    fn follow_interface(&mut self, context: &RenderContext<'_>, placement_of: impl Fn(Entity) -> Affine2) {
+        let world = context.world;
+        let mut shift = None;
+        for above in world.lineage(self.entity) {
+            self.layer += world.get::<Element>(above).map_or(0, |element| element.layer);
+            let clips = world.has::<Scroll>(above) || world.get::<Layout>(above).is_some_and(|layout| layout.clips);
+            // What is dragged has left the layouts around it.
+            if let Some(found) =
+                context.arrangement.get(above).filter(|_| clips && above != self.entity && shift.is_none())
+            {
+                self.narrow_clip(Rect::centered(Vec2::ZERO, found.size).placed(placement_of(above)));
+            }
+            shift = shift.or(world.get::<Draggable>(above).filter(|own| own.dragging).map(|own| own.shift));
+        }
+        if let Some(shift) = shift {
+            self.placement.translation += shift;
+            self.layer += DRAGGED_LAYER;
+            if let Some(look) = self.style.look.as_mut().map(Arc::make_mut) {
+                look.clip = look.clip.map(|clip| clip.shifted(shift));
+            }
+        }
+    }
+
+    fn clip(&self) -> Option<Rect> {
+        self.style.look.as_ref()?.clip
+    }
+
+    fn narrow_clip(&mut self, area: Rect) {
+        let look = Arc::make_mut(self.style.look.get_or_insert_default());
+        look.clip = Some(look.clip.map_or(area, |clip| clip.intersection(area)));
+    }
+
+    /// Cuts off what is outside an area of the entity's frame.
+    pub fn clip_to(&mut self, area: Rect) {
+        self.narrow_clip(area.placed(self.placement));
+    }
+
+    /// Whether the clipping leaves any of an area of the entity's frame.
+    pub fn is_unclipped(&self, area: Rect) -> bool {
+        self.clip().is_none_or(|clip| clip.overlaps(area.placed(self.placement)))
+    }
+
+    pub fn is_on_screen(&self) -> bool {
+        self.is_on_screen
+    }
+
+    /// For what the entity draws in the view, with nothing that it inherits.
+    pub fn in_view(&self, placement: Affine2) -> Self {
+        Self { placement, is_on_screen: true, ..Self::plain(self.entity, Transform::default(), BVec2::FALSE) }
     }
 
     /// View pixels for each unit of the coordinates that `placement` leads to.
@@ -148,7 +216,10 @@ impl Appearance {
 
     #[inline]
     pub fn draw(&self, context: &mut RenderContext<'_>, layer: i64, color: Color, primitive: Primitive) {
-        let item = self.item(color, primitive);
+        let (item, layer) = (self.item(color, primitive), layer.saturating_add(self.layer));
+        if self.clip().is_some_and(|clip| !clip.overlaps(item.bounds())) {
+            return;
+        }
         if self.is_on_screen {
             context.draw_on_screen(self.entity, layer, item)
         } else {
@@ -161,7 +232,7 @@ impl Appearance {
         if self.is_on_screen {
             self.draw(context, layer, color, primitive);
         } else {
-            context.draw_at_y(self.entity, layer, y, self.item(color, primitive));
+            context.draw_at_y(self.entity, layer.saturating_add(self.layer), y, self.item(color, primitive));
         }
     }
 

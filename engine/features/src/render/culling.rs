@@ -7,10 +7,11 @@ use std::sync::Arc;
 use glam::Vec2;
 use weft_data::components::Transform;
 use weft_data::draw::{Rect, SpriteSheet};
-use weft_data::ecs::{BitSet, Column, Node, PAGE_SLOTS, Storable, World};
+use weft_data::ecs::{BitSet, Column, Node, PAGE_SLOTS, World};
 use weft_data::schema::{Entity, NameMap};
 use weft_sim::RenderContext;
 
+use super::paged_bounds::{UNBOUNDED, follows_camera, stamp};
 use crate::physics::Collider;
 use crate::ui::Screen;
 use crate::visual::{Parallax, Sprite};
@@ -18,7 +19,6 @@ use crate::visual::{Parallax, Sprite};
 const WORD_SLOTS: usize = usize::BITS as usize;
 const PAGE_WORDS: usize = PAGE_SLOTS / WORD_SLOTS;
 
-const EVERYWHERE: Rect = Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
 const NOWHERE: Rect = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
 
 #[derive(Clone, Default)]
@@ -81,9 +81,6 @@ impl CullingCache {
 }
 
 fn stamps_of(world: &World, page: usize) -> [u64; 6] {
-    fn stamp<T: Storable>(world: &World, page: usize) -> u64 {
-        world.column::<T>().map_or(0, |column| column.page_stamp(page))
-    }
     [stamp::<Node>, stamp::<Transform>, stamp::<Sprite>, stamp::<Collider>, stamp::<Screen>, stamp::<Parallax>]
         .map(|stamp| stamp(world, page))
 }
@@ -117,6 +114,6 @@ fn bounds_of(context: &RenderContext<'_>, entity: Entity) -> Option<Rect> {
     let local = picture.into_iter().chain(shape).reduce(Vec2::max)?;
     let pose = context.pose(entity);
     let area = Rect::centered(pose.position, Vec2::splat(2.0 * (local * pose.scale.abs()).element_sum()));
-    let follows_camera = world.lineage(entity).any(|above| world.has::<Screen>(above) || world.has::<Parallax>(above));
-    Some(if follows_camera || !(area.min + area.max).is_finite() { EVERYWHERE } else { area })
+    let is_drawn_elsewhere = follows_camera(world, entity) || context.arrangement.affected.contains(entity.index);
+    Some(if is_drawn_elsewhere || !(area.min + area.max).is_finite() { UNBOUNDED } else { area })
 }

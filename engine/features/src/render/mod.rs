@@ -11,3 +11,4 @@ pub(crate) mod shapes;
 pub(crate) mod sprites;
 pub(crate) mod text;
 pub(crate) mod tiles;
+pub(crate) mod widgets;

@@ -12,6 +12,7 @@ use super::appearance::{Appearance, entities_with_inherited_appearance};
 use super::culling::out_of_view;
 use crate::physics::{Collider, Shape};
 use crate::ui::Screen;
+use crate::ui::layout::fitted_sprite;
 use crate::visual::{Parallax, Sprite};
 
 /// Draws sprites, and says how the whole frame is put together.
@@ -52,7 +53,7 @@ fn draw(context: &mut RenderContext<'_>) {
     context.lighting.ambient = settings.ambient;
     context.is_sort_group = World::has::<Sprite>;
     super::shapes::draw(context);
-    let out_of_view = out_of_view(context);
+    let out_of_view = out_of_view(context).without(&context.arrangement.affected);
     context.reserve(world.holders_of::<Sprite>().without(&out_of_view).count());
     let special = entities_with_inherited_appearance(context, &out_of_view);
     let visible = context.visible();
@@ -67,10 +68,15 @@ fn draw(context: &mut RenderContext<'_>) {
         let picture = SpritePicture { sheet, area, shape };
         if special.contains(entity.index) {
             let Some(appearance) = Appearance::of(context, entity) else { return };
+            let picture = context.arrangement.get(entity).map_or(picture, |found| SpritePicture {
+                sheet,
+                area: fitted_sprite(world, entity, sprite, area, found),
+                shape: None,
+            });
             return sprite.draw(context, appearance, picture, world.get::<Parallax>(entity));
         }
         // What moves out of view is culled here, by a bound that holds at any rotation.
-        let pose = context.local_pose(entity).unwrap_or_default();
+        let pose = context.own_pose(entity).unwrap_or_default();
         let reach = (area.min.abs().max(area.max.abs()) * pose.scale.abs()).element_sum();
         if shape.is_some_and(|shape| shape.shape != Shape::Box)
             || visible.grown(Vec2::splat(reach)).contains(pose.position)
@@ -122,7 +128,7 @@ impl Sprite {
         let source = sheet.frame(self.frame);
         let wraps = parallax.map_or(BVec2::FALSE, |parallax| BVec2::new(parallax.wrap_x, parallax.wrap_y));
         if self.slice != Vec2::ZERO {
-            for piece in nine_slices(sheet, source, area, self) {
+            for piece in nine_slices(sheet, source, area, self.slice, self.repeat) {
                 appearance.draw(context, self.layer, self.color, piece);
             }
             return;
@@ -144,8 +150,14 @@ impl Sprite {
 }
 
 /// Corners keep their size; edges and the middle stretch or repeat. A panel too small for its borders crops them.
-fn nine_slices(sheet: &SpriteSheet, source: Rect, area: Rect, sprite: &Sprite) -> impl Iterator<Item = Primitive> {
-    let border = sprite.slice.min(source.size() / 2.0);
+pub(super) fn nine_slices(
+    sheet: &SpriteSheet,
+    source: Rect,
+    area: Rect,
+    slice: Vec2,
+    repeat: bool,
+) -> impl Iterator<Item = Primitive> {
+    let border = slice.min(source.size() / 2.0);
     let kept = border.min(area.size() / 2.0);
     let sources =
         [(source.min, source.min + kept), (source.min + border, source.max - border), (source.max - kept, source.max)];
@@ -156,7 +168,7 @@ fn nine_slices(sheet: &SpriteSheet, source: Rect, area: Rect, sprite: &Sprite) -
             Rect { min: Vec2::new(column.0.x, row.0.y), max: Vec2::new(column.1.x, row.1.y) }
         };
         let (source, area) = (pick(sources), pick(areas));
-        let repeats = if sprite.repeat { area.size() / source.size() } else { Vec2::ONE };
+        let repeats = if repeat { area.size() / source.size() } else { Vec2::ONE };
         (source.size().min(area.size()).min_element() > 0.0).then(|| Primitive::Picture {
             image: sheet.image.clone(),
             source,

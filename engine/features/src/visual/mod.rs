@@ -3,6 +3,7 @@
 pub(crate) mod animator;
 pub(crate) mod camera;
 pub(crate) mod camera_areas;
+mod element;
 pub(crate) mod material;
 pub(crate) mod parallax;
 pub(crate) mod particles;
@@ -15,9 +16,10 @@ mod visibility;
 
 pub use self::camera::{Camera, viewpoint};
 pub use self::camera_areas::{CameraLimits, CameraZone};
+pub use self::element::{CrossAlign, Element};
 pub use self::material::{Material, MaterialTarget};
 pub(crate) use self::parallax::Parallax;
 pub use self::sprite::{Sprite, maybe_invisible};
 pub use self::text::Text;
 pub(crate) use self::tweens::Flash;
-pub(crate) use self::visibility::inherited_opacity;
+pub(crate) use self::visibility::{hides_itself, inherited_opacity};

@@ -1,5 +1,6 @@
 //! What a render system is given, and the queue that it draws into. The drawing methods are in `render/context.rs`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -102,11 +103,13 @@ pub(crate) type DrawSortKey = (i64, i32, i32, u64, u64);
 pub(crate) struct DrawQueue {
     pub keys: Vec<DrawSortKey>,
     pub items: Vec<(Entity, Item)>,
+    /// By index, the place in its layout of each item that has the key of that layout's root.
+    pub places: BTreeMap<u32, u32>,
 }
 
 impl DrawQueue {
     pub(crate) fn into_sorted(self) -> Vec<(Entity, Item)> {
-        if self.keys.is_sorted() {
+        if self.places.is_empty() && self.keys.is_sorted() {
             return self.items;
         }
         // Layers are few, and the items of each mostly arrive in order, so two sorts are quicker than one.
@@ -114,7 +117,9 @@ impl DrawQueue {
         let mut order: Vec<_> = self.keys.iter().map(|key| key.0).zip(0u32..).collect();
         order.sort_by_key(|(layer, _)| *layer);
         for layer in order.chunk_by_mut(|one, other| one.0 == other.0) {
-            layer.sort_by(|one, other| key(one.1).cmp(key(other.1)));
+            layer.sort_by(|one, other| {
+                key(one.1).cmp(key(other.1)).then_with(|| self.places.get(&one.1).cmp(&self.places.get(&other.1)))
+            });
         }
         let mut items: Vec<_> = self.items.into_iter().map(Some).collect();
         let mut sorted = Vec::with_capacity(items.len());

@@ -219,13 +219,18 @@ impl RenderContext<'_> {
         if !std::ptr::eq(world, self.top_world) && world.lineage(entity).last() == world.find(GAME_ID) {
             return;
         }
-        let y = if self.y_sorted_layers.contains(&layer) { y.unwrap_or_else(|| self.sort_y(entity)) } else { 0.0 };
+        let stacking = self.arrangement.stacking(entity);
+        let sorted_as = stacking.map_or(entity, |(root, _)| root);
+        let y = if self.y_sorted_layers.contains(&layer) { y.unwrap_or_else(|| self.sort_y(sorted_as)) } else { 0.0 };
         let (order, rank) = self
             .origins
-            .and_then(|origins| origins.get(entity.index))
+            .and_then(|origins| origins.get(sorted_as.index))
             .map_or((0.0, 0), |origin| (origin.order, origin.rank));
-        let spawn_number = self.nodes.and_then(|nodes| nodes.get(entity.index)).map_or(0, Node::spawn_number);
+        let spawn_number = self.nodes.and_then(|nodes| nodes.get(sorted_as.index)).map_or(0, Node::spawn_number);
         let queue = &mut self.queues[usize::from(on_screen)];
+        if let Some((_, place)) = stacking {
+            queue.places.insert(queue.keys.len() as u32, place);
+        }
         queue.keys.push((layer, sortable(y), sortable(order), spawn_number, rank));
         queue.items.push((entity, item));
     }

@@ -3,6 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use super::material::BoundMaterial;
+use crate::draw::rect::Rect;
 use crate::schema::{Color, Entity};
 
 /// Effects on items. Neighbours in the draw list that have the same owner are outlined and shadowed as one shape.
@@ -14,6 +15,8 @@ pub struct Look {
     pub placement: Affine2,
     /// How far parallax has shifted the items. Those with the same shift keep their distances, pixel for pixel.
     pub scroll: Vec2,
+    /// What is outside this part of the pass is cut off.
+    pub clip: Option<Rect>,
     /// Whether the items are tiles or particles, each of which is a picture of its own to a material.
     pub is_piecewise: bool,
     /// Drawn behind the items, in this order.
@@ -58,8 +61,8 @@ impl Look {
     /// Whether both are the look of one entity.
     pub fn is_shared_with(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-            || (self.owner, self.scroll, self.needs_one_picture())
-                == (other.owner, other.scroll, other.needs_one_picture())
+            || (self.owner, self.scroll, self.clip, self.needs_one_picture())
+                == (other.owner, other.scroll, other.clip, other.needs_one_picture())
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Silhouette<'a> {
     pub uniforms: &'a ItemUniforms,
     /// In the frame's pixels.
     pub bounds: Rect,
+    /// The pixels of the frame that it may change, if not all.
+    pub clip: Option<Rect>,
     /// The light map, if it falls on the items.
     pub light: TextureSource,
 }
@@ -41,6 +43,7 @@ pub fn add_halo(
     let reached = silhouette.bounds.grown(Vec2::splat(radius + 1.0)).shifted(shift);
     let shown =
         Rect { min: reached.min.floor().max(Vec2::ZERO), max: reached.max.ceil().min(pending.frame.size.as_vec2()) };
+    let shown = silhouette.clip.map_or(shown, |clip| shown.intersection(clip));
     if !(shown.size().min_element() >= 1.0 && reached.size().is_finite()) {
         return;
     }

@@ -45,10 +45,17 @@ impl ItemPainter {
             let look = first.look.as_deref();
             let grid_shift = projection.grid_shift(look.map_or(Vec2::ZERO, |look| look.scroll));
             let style = RunStyle { shader: ItemShader::Plain, uniforms, textures, grid_shift };
-            let calls = match look.filter(|look| look.has_effects()) {
-                Some(look) => self.run_with_effects(context, projection, style, (first, look), &mut items),
+            let clip = look.and_then(|look| look.clip).map(|clip| projection.pixels_in(clip, grid_shift));
+            let mut calls = match look.filter(|look| look.has_effects()) {
+                Some(look) => self.run_with_effects(context, projection, style, (first, look, clip), &mut items),
                 None => batch_run(context, projection, style, first, &mut items),
             };
+            if let Some(clip) = clip {
+                calls.retain(|_| clip.size().min_element() >= 1.0);
+                for call in &mut calls {
+                    call.scissor = Some([clip.min.as_uvec2(), clip.size().as_uvec2()]);
+                }
+            }
             self.append(calls);
         }
         self.pending.flush(context);
@@ -60,7 +67,7 @@ impl ItemPainter {
         context: &mut PlanContext<'_>,
         projection: &Projection,
         mut style: RunStyle,
-        (first, look): (&Item, &Look),
+        (first, look, clip): (&Item, &Look, Option<Rect>),
         items: &mut Peekable<impl Iterator<Item = &'a Item>>,
     ) -> Vec<DrawCall> {
         let mut uniforms = projection.uniforms();
@@ -100,6 +107,7 @@ impl ItemPainter {
             let silhouette = Silhouette {
                 calls: &calls,
                 uniforms: &uniforms,
+                clip,
                 // Rounding and soft edges add a pixel.
                 bounds: Rect::around(pixels).grown(look.sway_reach() * projection.scale + 1.0),
                 light: if first.is_lit && first.blend == Blend::Normal {
@@ -120,8 +128,8 @@ impl ItemPainter {
         for call in run_calls {
             // Runs that differ only in how they scroll need no call each.
             if let Some(last) = calls.last_mut()
-                && (last.pipeline, last.textures, last.uniforms, last.range.end)
-                    == (call.pipeline, call.textures, call.uniforms, call.range.start)
+                && (last.pipeline, last.textures, last.uniforms, last.scissor, last.range.end)
+                    == (call.pipeline, call.textures, call.uniforms, call.scissor, call.range.start)
             {
                 last.range.end = call.range.end;
                 continue;

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use glam::{Affine2, BVec2, DVec2, Mat2, Vec2};
-use weft_data::draw::{DrawPass, Filter};
+use weft_data::draw::{DrawPass, Filter, Rect};
 
 use crate::gpu::layouts::ItemUniforms;
 
@@ -70,6 +70,15 @@ impl Projection {
         // The camera is subtracted first: far from the origin, the sums would be too coarse for pixels.
         let translation = placement.translation - self.center + Vec2::select(moves, Vec2::ZERO, grid_shift);
         Affine2 { translation, ..placement }
+    }
+
+    /// The target's pixels in a part of the pass. They are rounded as the edges of an upright box are.
+    pub fn pixels_in(&self, area: Rect, grid_shift: Vec2) -> Rect {
+        let exact = area.shifted(grid_shift - self.center).placed(self.to_pixels);
+        let target_size = self.to_pixels.translation * 2.0;
+        let [min, max] =
+            [exact.min, exact.max].map(|edge| (edge + ROUNDING_BIAS as f32).floor().max(Vec2::ZERO).min(target_size));
+        Rect { min, max }
     }
 
     /// The uniforms for items with no effects.

@@ -58,6 +58,7 @@ pub(crate) fn look_of(
         owner: Some(owner),
         placement: placement_of(owner),
         scroll,
+        clip: None,
         is_piecewise: false,
         halos: halos.into_iter().flatten().collect(),
         dissolving: nearest(world, owner).and_then(Dissolve::dissolving),

@@ -18,9 +18,6 @@ use super::paged_bounds::{PagedBounds, UNBOUNDED, follows_camera};
 
 /// The components that draw a shape.
 pub(super) const SHAPE_NAMES: [&str; 3] = [Line::NAME, Polygon::NAME, RibbonTrail::NAME];
-/// How far a glow or a shadow may reach into the view from a shape outside it.
-const MAX_EFFECT_REACH: f32 = 256.0;
-
 #[derive(Clone, Default)]
 struct ShapeBounds {
     lines: PagedBounds,
@@ -63,7 +60,7 @@ fn in_view<C: Storable>(
         let local = bounds_of(shape).filter(|_| !follows_camera(world, entity));
         Some(local.map_or(UNBOUNDED, |local| local.placed(context.pose(entity).affine())))
     };
-    let area = context.visible().grown(Vec2::splat(MAX_EFFECT_REACH));
+    let area = context.visible().grown(Vec2::splat(context.effect_reach));
     let near = context.with_cache(|cache: &mut ShapeBounds| cache_of(cache).near(context, area, &[], in_world));
     near.into_iter().map(|(entity, _)| entity).collect()
 }

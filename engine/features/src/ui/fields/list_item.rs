@@ -1,0 +1,41 @@
+//! A list that repeats a type, and what each copy knows of its item.
+
+use weft_data::components::Transform;
+use weft_data::schema::{Entity, Name, TypeName, Value};
+use weft_derive::Component;
+
+/// Has a child of one type for each item of a field. Its `layout` places them, and each has a `list_item`.
+#[derive(Component, Clone)]
+#[component(group = "Interface", requires(Transform), sync = All)]
+pub struct ItemList {
+    /// A list, a record, or a number of children.
+    #[field(hint = Field)]
+    pub field: Name,
+    /// What shows one item.
+    #[field(name = "type")]
+    pub item_type: TypeName,
+    /// How many items it shows.
+    #[field(runtime)]
+    pub count: i64,
+    /// The type of the children that it has.
+    #[field(runtime, name = "_made")]
+    pub(super) made_type: TypeName,
+}
+
+/// An `item_list` gives this to each child that it makes, and to that child's own children. They get `item_changed`.
+#[derive(Component, Clone, PartialEq)]
+#[component(group = "Interface", sync = All)]
+pub struct ListItem {
+    /// The item. A widget that is bound to it changes the list.
+    #[field(runtime)]
+    pub value: Value,
+    /// Its place in the list, from 0.
+    #[field(runtime)]
+    pub index: i64,
+    /// Its name in a record, or else its index as text.
+    #[field(runtime)]
+    pub key: Name,
+    /// The entity with the `item_list`.
+    #[field(runtime)]
+    pub list: Option<Entity>,
+}

@@ -1,0 +1,71 @@
+//! The widgets' components, each with what is particular to it. `menu` works them, and `render::widgets` draws them.
+
+mod button;
+mod choice;
+mod drag;
+mod gauges;
+mod keyboard;
+mod row;
+mod slider;
+mod text_field;
+mod toggle;
+mod tooltip;
+mod value;
+
+use weft_data::ecs::Storable;
+use weft_data::schema::Entity;
+use weft_sim::{Context, Registry, SystemSetup};
+
+pub use self::button::Button;
+pub(crate) use self::button::ButtonPress;
+pub(crate) use self::choice::Choice;
+pub(crate) use self::drag::{Draggable, DropTarget};
+pub(crate) use self::gauges::{Bar, FillDirection, GaugeLevel, IconRow};
+pub(crate) use self::keyboard::{KeyCap, OnScreenKeyboard};
+pub(crate) use self::row::{Control, WidgetRow};
+pub(crate) use self::slider::Slider;
+pub use self::text_field::{TextField, edited_field};
+pub(crate) use self::toggle::Toggle;
+pub(crate) use self::tooltip::Tooltip;
+pub(crate) use self::value::set_value;
+use crate::text::{FieldView, TextScope};
+
+pub(super) fn plugin(registry: &mut Registry) {
+    registry.component::<Bar>().check(Bar::check);
+    registry.component::<IconRow>().check(IconRow::check);
+    registry.component::<Slider>().check(Slider::check);
+    registry.component::<Toggle>().check(Toggle::check);
+    registry.component::<Choice>().check(Choice::check);
+    registry.component::<TextField>().check(TextField::check);
+    registry.component::<Tooltip>().check(Tooltip::check);
+    registry.component::<Draggable>().check(Draggable::check);
+    registry.component::<DropTarget>().check(DropTarget::check).on("dropped", drag::take_drop);
+}
+
+pub(super) fn declare_uses(system: SystemSetup<'_>) -> SystemSetup<'_> {
+    system.uses::<Bar>().uses::<IconRow>().uses::<Slider>().uses::<Toggle>().uses::<Choice>().uses::<TextField>()
+}
+
+/// Copies each bound field into its widget's `value`, where rules and scripts read it.
+pub(super) fn follow_fields(context: &mut Context<'_>) {
+    follow(context, Bar::followed);
+    follow(context, IconRow::followed);
+    follow(context, Slider::followed);
+    follow(context, Toggle::followed);
+    follow(context, Choice::followed);
+    follow(context, TextField::followed);
+}
+
+/// `followed` gives the component anew if it is behind its field.
+fn follow<W: Storable>(context: &mut Context<'_>, followed: fn(&W, &FieldView<'_>, Entity) -> Option<W>) {
+    if context.world.iter::<&W>().next().is_none() {
+        return;
+    }
+    let fields = TextScope::of(context).fields;
+    let widgets = fields.world.iter::<&W>();
+    let changed: Vec<_> =
+        widgets.filter_map(|(entity, widget)| Some((entity, followed(widget, &fields, entity)?))).collect();
+    for (entity, widget) in changed {
+        context.world.insert(entity, widget);
+    }
+}

@@ -1,0 +1,11 @@
+//! Layouts, widgets and menus.
+
+mod dragging;
+mod focus;
+mod layout;
+mod lists;
+mod menu;
+mod pictures;
+mod scrolling;
+mod typing;
+mod widgets;

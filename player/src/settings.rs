@@ -10,11 +10,18 @@ pub struct SettingsStore {
 }
 
 impl SettingsStore {
-    /// Reads the stored settings and applies them to the game.
-    pub fn open(profile: Profile, game: &mut Game, warnings: &mut Vec<Diagnostic>) -> Self {
-        let stored = profile.read_settings(game.program(), warnings);
-        game.adopt_settings(&stored);
-        Self { profile, stored }
+    /// Reads the stored settings and applies them to the game. Until the player chooses a language, the game shows the
+    /// first of the system's `languages` that it has.
+    pub fn open(profile: Profile, game: &mut Game, languages: &[String], warnings: &mut Vec<Diagnostic>) -> Self {
+        game.adopt_settings(&profile.read_settings(game.program(), warnings));
+        game.prefer_languages(languages);
+        Self { profile, stored: game.settings().clone() }
+    }
+
+    /// Keeps what the program itself has set so far from being stored as the player's choice.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn disregard_changes(&mut self, game: &Game) {
+        self.stored = game.settings().clone();
     }
 
     pub fn has_changes(&self, game: &Game) -> bool {

@@ -17,3 +17,4 @@ mod rendering;
 mod saving;
 mod shipping;
 mod support;
+mod translations;

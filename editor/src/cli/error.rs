@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use weft_engine::content::UnknownLanguage;
 use weft_engine::gpu::GpuError;
 use weft_engine::prelude::{OpenError, StartError, Vec2};
 
@@ -50,6 +51,8 @@ pub(super) enum CommandError {
     UnreadableArgument(ExternalFileError),
     #[error(transparent)]
     WorldNotStarted(StartError),
+    #[error(transparent)]
+    Language(#[from] UnknownLanguage),
     #[error("cannot open {}: {source}", path.display())]
     MissingImportFile { path: PathBuf, source: io::Error },
     #[error("{} has never been imported into this project", .0.display())]
@@ -73,6 +76,7 @@ impl CommandError {
             | Self::InvalidArgument(_)
             | Self::UnreadableArgument(_)
             | Self::WorldNotStarted(_)
+            | Self::Language(_)
             | Self::MissingImportFile { .. }
             | Self::UnknownImport(_)
             | Self::UnknownIntGridValue { .. }

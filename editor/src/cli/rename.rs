@@ -26,6 +26,8 @@ pub enum RenameKind {
     Action,
     /// Of sounds
     Bus,
+    /// Of a translation
+    Key,
     World,
     Asset,
     /// Of a sheet, as assets/gull.sheet.json:flap
@@ -50,6 +52,7 @@ pub fn rename(engine: &Engine, root: &Path, what: RenameKind, old: &str, new: &s
         RenameKind::Message => (SymbolKind::Message, old, new),
         RenameKind::Action => (SymbolKind::Action, old, new),
         RenameKind::Bus => (SymbolKind::Bus, old, new),
+        RenameKind::Key => (SymbolKind::Key, old, new),
         RenameKind::World => (SymbolKind::World, old, new),
         RenameKind::Asset => (SymbolKind::Asset, old, new),
         RenameKind::Animation => {

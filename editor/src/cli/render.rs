@@ -31,6 +31,9 @@ pub struct RenderArgs {
     /// Only visible tile layers, without parallax
     #[arg(long)]
     tiles_only: bool,
+    /// Show this language, such as de; pseudo is a stretched fake one
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
 }
 
 fn region(text: &str) -> Result<Rect, &'static str> {
@@ -51,6 +54,9 @@ fn region(text: &str) -> Result<Rect, &'static str> {
 pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, CommandError> {
     log_diagnostics(&program.diagnostics);
     let mut game = Game::new(program, &Start::in_world(&options.world)).map_err(CommandError::WorldNotStarted)?;
+    if let Some(code) = &options.language {
+        game.set_language(&program.translations().require(code)?);
+    }
     if options.tiles_only {
         let world = game.world_mut();
         for entity in Vec::from_iter(world.entities()) {

@@ -29,6 +29,10 @@ impl Model {
                 let mut files = self.files.iter().filter(|file| file.role() == FileRole::Json);
                 return files.find_map(|file| mention_in(file, MentionRole::Handled));
             }
+            SymbolKind::Key => {
+                let (file, entry) = self.translations().languages().iter().find_map(|language| language.entry(name))?;
+                return Some(file.warning(entry, entry.name.start, ""));
+            }
             SymbolKind::Tag | SymbolKind::Bus => return None,
         };
         Some(Diagnostic::warning(file.path(), ""))

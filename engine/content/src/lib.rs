@@ -7,6 +7,7 @@
 //! - `files`: a project's files on disk, in a pack and in memory.
 //! - `table`: data tables, from JSON or CSV.
 //! - `shader`: checks a shader, and finds its parameters.
+//! - `strings`: translations, from Fluent files.
 //! - `resolve`: each kind of file, validated and merged with what it inherits.
 //! - `playtest`: recorded input, and what must come of it.
 //! - `project`: the whole [`Content`], reloaded incrementally.
@@ -22,6 +23,7 @@ mod playtest;
 mod project;
 mod resolve;
 mod shader;
+mod strings;
 mod table;
 
 pub use diagnostic::{DeferredPosition, Diagnostic, PathSegment, Severity, suggestion};
@@ -42,4 +44,9 @@ pub use resolve::{
     WorldLink, WorldSpec, WrittenEntry, is_valid_id, item_name, rename_keys,
 };
 pub use shader::Shader;
+pub use strings::{
+    CallArgument, KeySpelling, LANGUAGE_NAME_KEY, Language, LanguageCodeError, PSEUDO_LANGUAGE, SourceText,
+    StringEntry, StringFile, TextPiece, TranslatedText, TranslationCall, Translations, UnknownLanguage, brace_balance,
+    common_languages, fallback_codes, is_right_to_left, is_valid_key, language_code, stretched, translation_calls,
+};
 pub use table::{DecimalMarks, NumberError, parse_number, read_table, table_warnings};

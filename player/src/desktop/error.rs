@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use weft_engine::content::UnknownLanguage;
 use weft_engine::gpu::GpuError;
 use weft_engine::net::GuestError;
 use weft_engine::prelude::*;
@@ -16,6 +17,8 @@ pub enum PlayerError {
     Open(#[from] OpenError),
     #[error(transparent)]
     Start(#[from] StartError),
+    #[error(transparent)]
+    Language(#[from] UnknownLanguage),
     #[error("cannot read {}: {}", .0.display(), .1)]
     Read(PathBuf, io::Error),
     #[error("cannot write {}: {}", .0.display(), .1)]
@@ -47,6 +50,7 @@ impl PlayerError {
         match self {
             Self::Open(OpenError::Unreadable { .. })
             | Self::Start(_)
+            | Self::Language(_)
             | Self::Read(..)
             | Self::Network(
                 NetworkSetupError::Address(..) | NetworkSetupError::NoKey(_) | NetworkSetupError::ShortKey,

@@ -26,6 +26,9 @@ pub struct PlayerOptions {
     /// Take the input, and the world and seed unless they are given, from a playtest file
     #[arg(long, value_name = "PLAYTEST")]
     pub input: Option<PathBuf>,
+    /// Show this language, such as de, in this run only; pseudo is a stretched fake one
+    #[arg(long, value_name = "CODE")]
+    pub language: Option<String>,
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,

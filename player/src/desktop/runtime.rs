@@ -59,7 +59,15 @@ impl DesktopRuntime {
         }
         // A replay must neither depend on the user's saves and settings nor overwrite them.
         let profile = if options.input.is_some() { None } else { open_profile(&root, &program, &mut warnings) };
-        let settings = profile.clone().map(|profile| SettingsStore::open(profile, &mut game, &mut warnings));
+        let languages = if options.is_interactive() { sys_locale::get_locales().collect() } else { Vec::new() };
+        let mut settings =
+            profile.clone().map(|profile| SettingsStore::open(profile, &mut game, &languages, &mut warnings));
+        if let Some(code) = &options.language {
+            game.set_language(&program.translations().require(code)?);
+            if let Some(settings) = &mut settings {
+                settings.disregard_changes(&game);
+            }
+        }
         let has_seen_errors = log_diagnostics(&warnings).is_some();
         // A recording holds its initial settings but no save slots, so a recorded game starts with empty slots.
         let saves = match &profile {

@@ -72,6 +72,14 @@ fn check_diagnostics(diagnostics: &[Diagnostic]) -> Result<(), WebStartError> {
     }
 }
 
+/// The languages that the user has set the browser to, the favourite first.
+fn browser_languages() -> Vec<String> {
+    let member = |owner: &JsValue, name: &str| Reflect::get(owner, &name.into());
+    let list = member(&js_sys::global(), "navigator").and_then(|navigator| member(&navigator, "languages"));
+    let list = list.ok().filter(js_sys::Array::is_array).map(|list| js_sys::Array::from(&list));
+    list.into_iter().flatten().filter_map(|code| code.as_string()).collect()
+}
+
 async fn start(engine: &Engine) -> Result<(), WebStartError> {
     let files = Files::from_pack(&bytes_from_page("pack").unwrap_or_default())
         .map_err(|error| WebStartError::Pack(error.into()))?;
@@ -90,7 +98,7 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
     }
     let mut game = Game::new(&program, &Start::from(&playtest))?;
     let saves = profile.as_ref().map(Profile::saves).unwrap_or_default();
-    let settings = profile.map(|profile| SettingsStore::open(profile, &mut game, &mut warnings));
+    let settings = profile.map(|profile| SettingsStore::open(profile, &mut game, &browser_languages(), &mut warnings));
     log(warnings.iter().map(Diagnostic::to_string));
     let mut recording = Recording::new(game, saves, playtest, RecordingLevel::Nothing);
     if from_page("headless").is_truthy() {

@@ -33,6 +33,10 @@ pub enum RenameError {
     InvalidJson(Name),
     #[error("A script does not parse, so its uses cannot be found; mend it first. {0}")]
     InvalidScript(Box<Diagnostic>),
+    #[error("Line {line} of {file} has an error, so its uses cannot be found; mend it first")]
+    InvalidTranslation { file: Name, line: usize },
+    #[error("The key `{key}` belongs to a line of {file}; change it there")]
+    KeyOfOtherFile { key: Name, file: Name },
     #[error("{file} {cause}")]
     UnreadableFile { file: Name, cause: FileReadError },
     #[error("{0}, in an add-on that is off")]

@@ -3,6 +3,7 @@
 mod animations;
 mod expression;
 mod json;
+mod keys;
 mod lexer;
 mod mention;
 mod resolve;

@@ -43,6 +43,7 @@ impl Model {
             ScriptName::Message(name) => SymbolKind::Message.named(name),
             ScriptName::Action(name) => SymbolKind::Action.named(name),
             ScriptName::Bus(name) => SymbolKind::Bus.named(name),
+            ScriptName::Key(name) => SymbolKind::Key.named(name),
             ScriptName::Id(world, id) => SymbolKind::Id(world.clone()).named(id),
             ScriptName::Animation(name, is_own) => {
                 SymbolKind::Animation(if *is_own { OWN_SHEET } else { "" }.into()).named(name)

@@ -8,7 +8,7 @@ use weft_engine::prelude::{Diagnostic, Name, Record, Value};
 
 use super::mention::{Mention, MentionRole, locate};
 use super::symbol::{Symbol, SymbolKind};
-use super::{json, script, uncertain};
+use super::{json, keys, script, uncertain};
 use crate::document::model::{EditScope, Model, kept_stamp_name};
 use crate::document::plain;
 
@@ -26,6 +26,8 @@ impl Model {
     pub(in crate::document) fn mentions(&self, file: &ProjectFile, found: &mut dyn FnMut(Mention)) {
         if file.role() == FileRole::Script || file.role() == FileRole::SharedScript && self.is_used(file) {
             script::scan(self, file, found);
+        } else if file.role() == FileRole::Strings {
+            keys::scan(self, file, found);
         } else if (file.role().is_json() || kept_stamp_name(file.path()).is_some())
             && let Some(root) = file.root()
         {

@@ -24,6 +24,8 @@ pub enum SymbolKind {
     Action,
     /// A bus of sounds.
     Bus,
+    /// A key of a translation. One that ends in `$` stands for all keys with that start.
+    Key,
     /// An entity's id, with its world. The world is empty where the file does not say which it means.
     Id(Name),
     /// An animation, with the path of its sheet. A use does not say which sheet it means, so there the path is `.` for
@@ -50,6 +52,7 @@ impl SymbolKind {
             Self::Message => (NameKind::Message, None),
             Self::Action => (NameKind::Action, None),
             Self::Bus => (NameKind::Bus, None),
+            Self::Key => (NameKind::Key, None),
             Self::Animation(sheet) => (NameKind::Animation, Some(sheet)),
             Self::Id(world) => (NameKind::Id, Some(world)),
         }
@@ -69,6 +72,7 @@ impl fmt::Display for SymbolKind {
             Self::Message => "message",
             Self::Action => "action",
             Self::Bus => "bus",
+            Self::Key => "key",
             Self::Id(_) => "id",
             Self::Animation(_) => "animation",
         })

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::ProjectFile;
 use weft_engine::content::json::comments;
+use weft_engine::content::{FileRole, ProjectFile};
 use weft_engine::prelude::Value;
 
 use super::clash::Clash;
@@ -31,7 +31,7 @@ pub fn merge_files(
     let whole_file_clash = || (Some(ours.clone()), vec![None]);
     let by_line = || Some(with_text(ours, &lines::merge(base.map(Arc::as_ref), ours, theirs)?.ok()?));
     let Some((our_root, their_root)) = valid_json_root(ours).zip(valid_json_root(theirs)) else {
-        let script = if ours.role().is_code() { by_line() } else { None };
+        let script = if ours.role().is_code() || ours.role() == FileRole::Strings { by_line() } else { None };
         return script.map_or_else(whole_file_clash, |script| (Some(script), Vec::new()));
     };
     let checked_by_line = |is_correct: &dyn Fn(&Value) -> bool| {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::content::{FileRole, InputBinding, ProjectFile, split_addon, suggestion};
+use weft_engine::content::{FileRole, InputBinding, LANGUAGE_NAME_KEY, ProjectFile, split_addon, suggestion};
 use weft_engine::draw::BusMix;
 use weft_engine::features::ENGINE_MESSAGES;
 use weft_engine::prelude::{Diagnostic, Name};
@@ -46,12 +46,23 @@ impl Model {
                 self.program.engine().declared_tags().any(|tag| tag == name) || self.is_named_by_used_behaviour(symbol)
             }
             SymbolKind::Bus => BusMix::BUILT_IN.contains(&name.as_str()),
+            SymbolKind::Key => {
+                name == LANGUAGE_NAME_KEY
+                    || self.marked_keys().contains(name)
+                    || self.is_named_by_used_behaviour(symbol)
+            }
             _ => false,
         };
+        if *kind == SymbolKind::Key
+            && let Some(text) = self.source_texts().iter().find(|text| text.key == *name)
+        {
+            return Err(RenameError::KeyOfOtherFile { key: name.clone(), file: text.file.clone() }.into());
+        }
         let exists = match kind {
             SymbolKind::Field(_) | SymbolKind::Case(_) | SymbolKind::Animation(_) => self.definition(symbol).is_some(),
             SymbolKind::Action => self.game.actions.contains_key(name),
             SymbolKind::Tag | SymbolKind::Message | SymbolKind::Bus => self.has_certain_use(symbol),
+            SymbolKind::Key => self.defines_key(name),
             _ => !self.own_files(symbol).is_empty(),
         };
         let suggested = match kind {
@@ -59,6 +70,7 @@ impl Model {
             SymbolKind::World => suggestion(name, self.worlds.keys()),
             SymbolKind::Asset => suggestion(name, self.assets().keys()),
             SymbolKind::Component => suggestion(name, self.schemas.iter().map(|schema| &schema.name)),
+            SymbolKind::Key => suggestion(name, self.translations().keys()),
             _ => String::new(),
         };
         match (is_built_in, exists) {

@@ -4,6 +4,7 @@ mod animators;
 mod checks;
 mod delete;
 mod ids;
+mod keys;
 mod log;
 mod picking;
 mod playtest_worlds;

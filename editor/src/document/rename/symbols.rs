@@ -23,6 +23,9 @@ impl Draft {
         self.model.check_owned(symbol)?;
         self.model.check_rename(symbol, new)?;
         self.model.check_unused(&symbol.kind, new)?;
+        if symbol.kind == SymbolKind::Key {
+            return self.rename_key(symbol, new, uncertain);
+        }
         // A file may still call another symbol by the new name, through `was`. It would come to mean this symbol.
         if let Some(other) = self.model.resolve_name(&symbol.kind, new).filter(|other| other != symbol) {
             self.rewrite_all(&other, &other.name)?;

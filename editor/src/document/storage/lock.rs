@@ -59,7 +59,7 @@ pub fn stray_files(root: &Path) -> Vec<PathBuf> {
         entry.depth() != 1
             || !entry.file_type().is_dir()
             || is_content_folder(&name)
-            || ["scripts", "data", IMPORTS_FOLDER, "schemas", ".vscode"].contains(&&*name)
+            || ["scripts", "data", "strings", IMPORTS_FOLDER, "schemas", ".vscode"].contains(&&*name)
     };
     let entries = walkdir::WalkDir::new(root).into_iter().filter_entry(is_ours).flatten();
     let is_stray = |entry: &walkdir::DirEntry| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use weft_engine::content::ProjectFile;
+use weft_engine::content::{FileRole, ProjectFile};
 
 use super::files::staged_path;
 
@@ -39,7 +39,8 @@ pub(super) struct OriginalFile {
 impl OriginalFile {
     pub(super) fn of(file: Option<&ProjectFile>) -> Option<Self> {
         let checksum = file.map(ProjectFile::bytes).transpose().ok()?.map(|bytes| crc32fast::hash(bytes));
-        let mergeable = file.filter(|file| file.role().is_json() || file.role().is_code());
+        let mergeable =
+            file.filter(|file| file.role().is_json() || file.role().is_code() || file.role() == FileRole::Strings);
         Some(Self { checksum, text: mergeable.and_then(|file| file.text().ok()).map(str::to_owned) })
     }
 }

@@ -12,6 +12,7 @@ use super::animations::missing_animations;
 use super::arrivals::missing_arrivals;
 use super::entity_checks::EntityChecks;
 use super::indexed_file::IndexedFile;
+use super::keys::{check_languages, misspelt_keys};
 use super::loose_ends::{LooseEnds, known_messages};
 use crate::document::media::MediaCheck;
 use crate::document::mentions::SymbolKind;
@@ -24,12 +25,15 @@ pub struct SymbolIndex {
     pub messages: BTreeSet<Name>,
     /// The project's own buses of sounds.
     pub buses: BTreeSet<Name>,
+    /// The keys of translations that nothing uses.
+    pub unused_keys: BTreeSet<Name>,
     /// The warnings of scripts, tables, tags and messages, and what is wrong with playtests.
     pub problems: Vec<Diagnostic>,
     /// Loading makes new schemas whenever a type, a world or an asset comes or goes.
     schemas: Arc<Schemas>,
-    /// The other names that each script's check depends on: actions, shared scripts, tables, and the files in use.
-    script_names: [Vec<Name>; 4],
+    /// The other names that each script's check depends on: actions, shared scripts, tables, the files in use, and
+    /// languages.
+    script_names: [Vec<Name>; 5],
     checker: ScriptChecker,
     entity_checks: EntityChecks,
     files: BTreeMap<Name, Arc<IndexedFile>>,
@@ -58,6 +62,9 @@ impl SymbolIndex {
 
         let checked = self.files.values().filter(|indexed| is_checked(model, &indexed.file));
         self.problems = self.warnings_in(model, checked);
+        let (warnings, unused_keys) = check_languages(model, &Vec::from_iter(self.files.values().map(Arc::as_ref)));
+        self.problems.extend(warnings);
+        self.unused_keys = unused_keys;
         self.problems.extend(self.entity_checks.update(model));
         self.problems.extend(model.playtests().values().flat_map(|file| model.read_playtest(file).1));
     }
@@ -92,6 +99,7 @@ impl SymbolIndex {
             model.shared_script_names().cloned().collect(),
             model.table_names().cloned().collect(),
             model.used_files().into_iter().collect(),
+            model.translations().languages().iter().map(|language| language.code.clone()).collect(),
         ];
         if script_names[0] != self.script_names[0] {
             known.clear();
@@ -158,6 +166,7 @@ impl SymbolIndex {
             let is_of_component = split_addon(indexed.file.path()).1.starts_with("components/");
             let original = self.of_behaviours.get(stem(indexed.file.path())).filter(|_| is_of_component);
             warnings.extend(loose_ends.warnings_in(indexed, original.map(Arc::as_ref)));
+            warnings.extend(misspelt_keys(model, indexed));
             warnings.extend(missing_arrivals(model, indexed));
             warnings.extend(missing_animations(model, indexed, &all));
         }

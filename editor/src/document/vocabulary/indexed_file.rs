@@ -27,6 +27,7 @@ pub(super) struct IndexedFile {
     /// What the checker found in each expression of a JSON file. Its warnings are also in `report`, at their places.
     expressions: Vec<ScriptReport>,
     texts: OnceLock<BTreeSet<Name>>,
+    spelt_keys: OnceLock<BTreeSet<Name>>,
     /// Of a world, each page of its entities with its own scan, in which indices count from the page's start.
     pages: Vec<ScannedPage<Value, Self>>,
 }
@@ -76,6 +77,7 @@ impl IndexedFile {
             is_broken: file.role().is_json() && file.root().is_none(),
             expressions: Vec::new(),
             texts: OnceLock::new(),
+            spelt_keys: OnceLock::new(),
             pages: Vec::new(),
         };
         if file.role().is_script() {
@@ -101,9 +103,11 @@ impl IndexedFile {
                     .warnings
                     .extend(file.locate([Diagnostic { path: path.clone(), ..Diagnostic::warning(file.path(), text) }]));
             }
-            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component | SymbolKind::Bus = mention.symbol.kind
+            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component | SymbolKind::Bus | SymbolKind::Key =
+                mention.symbol.kind
             {
-                let needs_other_end = mention.role.needs_other_end() || mention.symbol.kind == SymbolKind::Bus;
+                let needs_other_end =
+                    mention.role.needs_other_end() || matches!(mention.symbol.kind, SymbolKind::Bus | SymbolKind::Key);
                 let places = indexed.uses.entry((mention.symbol, mention.role)).or_default();
                 if let (MentionLocation::Value(path), true) = (mention.location, needs_other_end) {
                     places.push(Diagnostic { path, ..Diagnostic::warning(file.path(), "") });
@@ -120,7 +124,8 @@ impl IndexedFile {
     pub fn of_behaviour(model: &Model, file: &Arc<ProjectFile>) -> Self {
         let mut uses = BTreeMap::new();
         model.mentions(file, &mut |mention| {
-            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component = mention.symbol.kind {
+            if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component | SymbolKind::Key = mention.symbol.kind
+            {
                 uses.insert((mention.symbol, mention.role), Vec::new());
             }
         });
@@ -132,6 +137,7 @@ impl IndexedFile {
             is_broken: false,
             expressions,
             texts: OnceLock::from(BTreeSet::new()),
+            spelt_keys: OnceLock::new(),
             pages,
         }
     }
@@ -173,10 +179,11 @@ impl IndexedFile {
         for reference in &report.references {
             let Some(symbol) = model.symbol_of(&reference.name) else { continue };
             let role = MentionRole::from(reference.role);
+            let needs_other_end = role.needs_other_end() || symbol.kind == SymbolKind::Key;
             let places = self.uses.entry((symbol, role)).or_default();
             // A function such as `on_ground()` that the script calls itself need not be meant as a handler.
             let is_helper = role == MentionRole::Handled && called.contains(&reference.name);
-            if role.needs_other_end() && !reference.is_optional && !is_helper {
+            if needs_other_end && !reference.is_optional && !is_helper {
                 places.push(Diagnostic::warning(self.file.path(), "").at(reference.position.into()));
             }
         }
@@ -203,6 +210,16 @@ impl IndexedFile {
         })
     }
 
+    /// The file, or of a world each page of its entities, which keeps what it has cached through an edit of another.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        self.pages.iter().map(|page| &*page.1).chain(self.pages.is_empty().then_some(self))
+    }
+
+    /// The keys that follow an `@` in any text that has a translation. One that is left open ends in `$`.
+    pub fn spelt_keys(&self) -> &BTreeSet<Name> {
+        self.spelt_keys.get_or_init(|| self.texts().iter().flat_map(|text| keys_spelt_in(text)).collect())
+    }
+
     fn texts_in_source(&self) -> BTreeSet<Name> {
         let seeking = self.report.references.iter().filter(|reference| reference.role == ReferenceRole::Seeks);
         let seeking: BTreeSet<_> = seeking.filter_map(|reference| Some(reference.range.as_ref()?.start)).collect();
@@ -218,6 +235,15 @@ impl IndexedFile {
         }
         texts
     }
+}
+
+fn keys_spelt_in(text: &str) -> impl Iterator<Item = Name> {
+    let tails = text.find("{@").into_iter().flat_map(move |start| text[start..].split('@').skip(1));
+    tails.map(|tail| {
+        let rest = tail.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+        let key = &tail[..tail.len() - rest.len()];
+        if rest.is_empty() || rest.starts_with('(') { format!("{key}$").into() } else { key.into() }
+    })
 }
 
 /// Adds the texts and the keys in `value`, except for the values under the keys `skipped`.

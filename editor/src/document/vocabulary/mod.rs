@@ -7,6 +7,7 @@ mod entity_checks;
 mod field_uses;
 mod index;
 mod indexed_file;
+mod keys;
 mod loose_ends;
 mod pages;
 mod sequence_plays;

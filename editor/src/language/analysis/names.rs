@@ -92,6 +92,7 @@ impl<'a> ScriptAnalysis<'a> {
                 concrete.map(|schema| (schema.name.clone(), Referent::Component(schema))).collect()
             }
             NamedKind::Transition => labels("transition", &weft_engine::sim::CoverStyle::names()),
+            NamedKind::Key => symbols(SymbolKind::Key, model.translations().keys()),
             NamedKind::Id => self.ids(None),
             NamedKind::Child => {
                 let mut pending: Vec<&Blueprint> = model.types.values().map(|ty| &*ty.blueprint).collect();
@@ -127,6 +128,10 @@ impl<'a> ScriptAnalysis<'a> {
             (FieldType::Text, Some(Hint::Bus | Hint::BusName)) => {
                 let built_in = BusMix::BUILT_IN.map(Name::from);
                 return symbols(SymbolKind::Bus, built_in.iter().chain(&self.context.symbols.buses));
+            }
+            (FieldType::Text, Some(Hint::Language)) => {
+                let languages = self.context.model.translations().languages();
+                return labels("language", languages.iter().map(|language| &language.code));
             }
             (FieldType::Type, _) => NamedKind::Type,
             (FieldType::World, _) => NamedKind::World,

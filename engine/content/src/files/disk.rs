@@ -57,7 +57,9 @@ pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
         // The sources of the imports may lie beside their records.
         [first, rest @ ..] if first == IMPORTS_FOLDER => rest.is_empty() || is_import_record(&parts.join("/")),
         [first, ..] => {
-            [GAME_FILE, RENAMES_FILE, "data"].contains(&&**first) || is_content_folder(first) || has_notice_word(first)
+            [GAME_FILE, RENAMES_FILE, "data", "strings"].contains(&&**first)
+                || is_content_folder(first)
+                || has_notice_word(first)
         }
     };
     (is_known && !parts.iter().any(|part| is_scratch_name(part))).then(|| nfc(&parts.join("/")).as_ref().into())
@@ -67,6 +69,7 @@ pub(super) fn project_path(root: &Path, path: &Path) -> Option<Name> {
 pub(super) fn project_file_path(root: &Path, path: &Path) -> Option<Name> {
     project_path(root, path)
         .filter(|path| !matches!(path.split('/').next(), Some("scripts" | "data")) || FileRole::of(path).needs_naming())
+        .filter(|path| !path.starts_with("strings/") || FileRole::of(path) != FileRole::Other)
 }
 
 /// Where a project path lies on the disk, which may spell each part of the path in another Unicode form.

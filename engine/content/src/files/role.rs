@@ -30,6 +30,8 @@ pub enum FileRole {
     Media,
     /// A `.wgsl` file in `assets/`.
     Shader,
+    /// A `.ftl` file in `strings/`: the texts of one language.
+    Strings,
     /// A recorded run, which is no part of the game.
     Playtest,
     /// A licence or credit text. It is packed, and the game never reads it.
@@ -51,6 +53,7 @@ impl FileRole {
             "components" if rest.ends_with(".rhai") => Self::Script,
             "scripts" if rest.ends_with(".rhai") && !rest.contains('/') => Self::SharedScript,
             "data" if has_extension(".json") || has_extension(".csv") => Self::Table,
+            "strings" if has_extension(".ftl") => Self::Strings,
             "playtests" if rest.ends_with(".json") => Self::Playtest,
             "playtests" => Self::Other,
             "assets" if has_extension(".sheet.json") || is_of_tiles() || AssetKind::Sequence.accepts(rest) => {
@@ -76,7 +79,7 @@ impl FileRole {
 
     /// Whether a running game reads every such file.
     pub(crate) fn is_read_by_game(self) -> bool {
-        matches!(self, Self::Json | Self::Script | Self::Media | Self::Shader)
+        matches!(self, Self::Strings | Self::Json | Self::Script | Self::Media | Self::Shader)
     }
 
     /// Whether such a file is a component's script or a shared script.

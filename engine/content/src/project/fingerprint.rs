@@ -17,7 +17,8 @@ impl Content {
             .values()
             .chain(scripts.values())
             .chain(types.values().chain(worlds.values()).flatten())
-            .chain(sheets);
+            .chain(sheets)
+            .chain(&self.index.strings);
         let used_paths = self.used_files();
         let used = used_paths.iter().filter_map(|path| self.files.get(path));
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();

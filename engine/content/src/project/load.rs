@@ -15,6 +15,7 @@ use crate::resolve::{
     WorldSpec, listed_addons, listed_filters, read_renames, read_schemas, read_sequences, read_shaders, read_sheets,
     read_sound_cues, read_tile_rules, read_tilesets, resolve_types, shader_faults,
 };
+use crate::strings::Translations;
 
 impl Content {
     /// Resolves `files` against `catalog`, and reuses what is unchanged since `previous`.
@@ -97,6 +98,9 @@ impl Content {
         );
         diagnostics.extend(sequences.values().flat_map(|file| &file.diagnostics).cloned());
 
+        let known_strings = previous.map(|old| &old.translations);
+        let translations = Translations::load(&index.strings, &game.language, known_strings, &mut diagnostics);
+
         let mut renames = Vec::new();
         if let Some(file) = files.get(RENAMES_FILE) {
             let mut reader = ValueReader::new(file, &index);
@@ -125,6 +129,8 @@ impl Content {
             tile_rules,
             sequences,
             sound_cues,
+            translations,
+            declared_keys: Mutex::default(),
             game_file,
             files: files.clone(),
             index,

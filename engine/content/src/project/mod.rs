@@ -8,6 +8,7 @@ mod locate;
 mod named_files;
 mod rename_map;
 mod shaders;
+mod translating;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -28,6 +29,7 @@ use crate::resolve::{
     Behaviour, Catalog, Definitions, EntityType, GameSettings, NameKind, ProjectIndex, RenameEntry, SequenceFile,
     ValueReader, WorldSpec,
 };
+use crate::strings::Translations;
 
 /// Everything that a game is made from, and all that is wrong with it.
 pub struct Content {
@@ -51,6 +53,8 @@ pub struct Content {
     tile_rules: Arc<BTreeMap<Name, Arc<TileRuleSet>>>,
     sequences: BTreeMap<Name, SequenceFile>,
     sound_cues: BTreeMap<Name, SoundCue>,
+    translations: Translations,
+    declared_keys: Mutex<translating::DeclaredKeys>,
     game_file: Arc<ProjectFile>,
     files: Files,
     index: ProjectIndex,

@@ -50,6 +50,8 @@ pub(crate) struct ProjectIndex {
     pub tables: BTreeMap<Name, Arc<ProjectFile>>,
     /// The paths of two files in one folder that give the same table, first the one in `tables`.
     pub table_clashes: Vec<(Name, Name)>,
+    /// The files in `strings/`: the project's, then each add-on's.
+    pub strings: FileLayers,
     pub types: BTreeMap<Name, FileLayers>,
     pub worlds: BTreeMap<Name, FileLayers>,
     pub playtests: BTreeMap<Name, Arc<ProjectFile>>,
@@ -137,6 +139,7 @@ impl ProjectIndex {
                     self.table_clashes.push((file.path().clone(), clash.path().clone()));
                 }
             }
+            ("strings", _) if file.role() == FileRole::Strings => self.strings.push(file.clone()),
             ("addons", _) => {}
             // A licence at the top may be a link to that of a larger repository.
             _ if !is_content_folder(folder) && file.role() != FileRole::Json => {}

@@ -35,6 +35,8 @@ pub enum NameKind {
     Animation,
     /// A bus of sounds.
     Bus,
+    /// A key of a translation.
+    Key,
 }
 
 /// One entry of the log.

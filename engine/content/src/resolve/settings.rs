@@ -16,14 +16,16 @@ use super::reader::ValueReader;
 use super::types::EntityTypes;
 use crate::diagnostic::suggestion;
 use crate::files::{Files, GAME_FILE, nfc, split_addon};
+use crate::strings::language_code;
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "format",
     "id",
     "title",
     "icon",
+    "language",
     "start",
     "view",
     "tick_rate",
@@ -47,6 +49,8 @@ pub struct GameSettings {
     pub title: Name,
     /// The window's icon.
     pub icon: ImagePath,
+    /// The code of the language that the game is written in, and that it shows unless the player chooses another.
+    pub language: Name,
     /// The first world.
     pub start: Option<Name>,
     /// The size of what the camera shows at zoom 1.
@@ -115,6 +119,11 @@ impl GameSettings {
                     icon => Some(icon),
                 })
                 .unwrap_or_default(),
+            language: reader
+                .member(&root, "language", |reader, written| {
+                    language_code(&reader.text(written)?).map_err(|error| reader.error(error.to_string())).ok()
+                })
+                .unwrap_or_else(|| "en".into()),
             start: reader.member(&root, "start", ValueReader::world_name),
             view: reader
                 .member(&root, "view", |reader, written| reader.parse_bounded("view", written, 1.0, 8192.0))

@@ -104,6 +104,8 @@ impl Hint {
         ("aim", Self::Aim),
         ("route", Self::Route),
         ("multiline", Self::Multiline),
+        ("template", Self::Template),
+        ("language", Self::Language),
         ("tag", Self::Tag),
         ("message", Self::Message),
         ("action", Self::Action),

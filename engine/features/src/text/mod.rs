@@ -2,6 +2,7 @@
 
 mod fields;
 mod scope;
+mod translation;
 
 pub(crate) use self::fields::FieldView;
 pub(crate) use self::scope::{TextScope, check_template, interpolate};

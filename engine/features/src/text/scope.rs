@@ -1,17 +1,20 @@
 //! Fills in a template.
 
-use weft_content::{Check, DeviceKind};
+use weft_content::{Check, DeviceKind, is_right_to_left};
 use weft_data::draw::{RichText, TextBlock};
 use weft_data::schema::{Entity, FontPath, Name, Value};
-use weft_sim::{Context, FieldPath, RenderContext};
+use weft_sim::{Context, FieldPath, LanguageSetting, RenderContext};
 
 use super::fields::FieldView;
+use super::translation::{Translator, check_translation};
 use crate::logic::check_path;
 
 /// All that decides what a template shows. A tick and a frame see the same.
 pub(crate) struct TextScope<'a> {
     pub fields: FieldView<'a>,
     pub device: DeviceKind,
+    /// The code that the player has chosen, which may be empty or unknown.
+    chosen_language: &'a str,
 }
 
 impl<'a> TextScope<'a> {
@@ -19,7 +22,7 @@ impl<'a> TextScope<'a> {
     pub fn of(context: &'a Context<'_>) -> Self {
         let (content, world) = (context.content(), &*context.world);
         let fields = FieldView { content, world, top: world, paused: context.paused_worlds.iter().collect() };
-        Self { fields, device: context.input.device() }
+        Self { fields, device: context.input.device(), chosen_language: LanguageSetting::chosen_in(world) }
     }
 
     /// As a frame sees it.
@@ -28,12 +31,19 @@ impl<'a> TextScope<'a> {
         Self {
             fields: FieldView { content, world, top, paused: context.paused_worlds.clone() },
             device: context.device,
+            chosen_language: context.language,
         }
     }
 
     /// What `template` shows at `entity`.
     pub fn fill(&self, entity: Entity, template: &str) -> RichText {
-        let shown = |path: &str| self.fields.read(entity, path).map(|value| value.to_string());
+        let read = |path: &str| self.fields.read(entity, path);
+        let translator =
+            Translator { fields: &self.fields, language: self.chosen_language, read: &read, control: &|_| None };
+        let shown = |path: &str| match path.strip_prefix('@') {
+            Some(call) => translator.translate(call).map(|text| text.to_string()),
+            None => read(path).map(|value| value.to_string()),
+        };
         RichText::plain(&interpolate(template, |path| shown(path).or_else(|| self.blank(path))))
     }
 
@@ -45,17 +55,19 @@ impl<'a> TextScope<'a> {
 
     /// The code of the language that is shown.
     pub fn language(&self) -> Name {
-        "en".into()
+        self.fields.content.translations().shown(self.chosen_language)
     }
 
     /// Whether that language is written from right to left.
     pub fn is_right_to_left(&self) -> bool {
-        false
+        is_right_to_left(&self.language())
     }
 
     /// The code of each of the project's languages, with its name for itself.
     pub fn languages(&self) -> Vec<(Name, Name)> {
-        vec![("en".into(), "English".into())]
+        let translations = self.fields.content.translations();
+        let codes = translations.languages().iter().map(|language| &language.code);
+        codes.map(|code| (code.clone(), translations.name_of(code))).collect()
     }
 
     /// What a field of the hero shows while there is none, as after a death: 0 for a number, and otherwise nothing.
@@ -72,7 +84,9 @@ impl<'a> TextScope<'a> {
 /// Reports at `location` what is wrong with a template.
 pub(crate) fn check_template(template: &str, location: &str, check: &mut Check<'_>) {
     interpolate(template, |path| {
-        if path.contains('.') {
+        if let Some(call) = path.strip_prefix('@') {
+            check_translation(call, location, check);
+        } else if path.contains('.') {
             check_path(path, location, check);
         }
         None

@@ -1,6 +1,6 @@
 //! The `text` component: text with live fields, that can type itself out. `render::text` draws it.
 
-use weft_content::Check;
+use weft_content::{Check, TranslationCall};
 use weft_data::components::Transform;
 use weft_data::draw::RichText;
 use weft_data::schema::{Color, Entity, FontPath, Name};
@@ -81,13 +81,12 @@ impl Text {
     /// The names of the components whose fields the text shows.
     pub fn shown_components(&self) -> Vec<Name> {
         let mut names = Vec::new();
-        interpolate(&self.text, |path| {
-            if let Ok(path) = FieldPath::parse(path) {
+        for path in Self::placeholders(&self.text) {
+            if let Ok(path) = FieldPath::parse(&path) {
                 names.push(path.component.into());
                 names.extend(path.of_hero(None).map(|of_hero| of_hero.component.into()));
             }
-            None
-        });
+        }
         names
     }
 
@@ -95,7 +94,10 @@ impl Text {
     pub fn placeholders(template: &str) -> Vec<Name> {
         let mut paths = Vec::new();
         interpolate(template, |path| {
-            paths.push(path.into());
+            match path.strip_prefix('@').map(TranslationCall::parse) {
+                Some(call) => paths.extend(call.iter().flat_map(TranslationCall::fields).map(Name::from)),
+                None => paths.push(path.into()),
+            }
             None
         });
         paths

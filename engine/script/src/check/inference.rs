@@ -296,7 +296,7 @@ impl<'a> Inference<'a> {
             !(sets_own_image && matches!(found.name, ScriptName::OwnAnimation(_)))
                 && seen.insert((found.position, found.name.clone(), found.role))
         });
-        for patterns in [&mut report.computed_messages, &mut report.computed_tags] {
+        for patterns in [&mut report.computed_messages, &mut report.computed_tags, &mut report.computed_keys] {
             patterns.sort();
             patterns.dedup();
         }

@@ -1,6 +1,6 @@
 //! Resolves the texts that name something: in arguments, in fields, and in comparisons.
 
-use weft_content::{asset_path, suggestion};
+use weft_content::{PSEUDO_LANGUAGE, TranslationCall, asset_path, suggestion, translation_calls};
 use weft_data::schema::{AssetKind, Color, FieldType, Hint, Name, Tile, Value, is_valid_name};
 use weft_sim::CoverStyle;
 
@@ -56,6 +56,7 @@ impl<'a> Inference<'a> {
             NamedKind::Message => (ScriptName::Message(name.clone()), ReferenceRole::Sends),
             NamedKind::Tag => (ScriptName::Tag(name.clone()), ReferenceRole::Seeks),
             NamedKind::GivenTag => (ScriptName::Tag(name.clone()), ReferenceRole::Gives),
+            NamedKind::Key => (ScriptName::Key(name.clone()), ReferenceRole::Use),
             NamedKind::Animation => (ScriptName::Animation(name.clone(), true), ReferenceRole::Use),
             NamedKind::Sound => return self.resolve_asset(AssetKind::Sound, name, origin, is_certain),
             NamedKind::Transition => {
@@ -101,11 +102,12 @@ impl<'a> Inference<'a> {
         }
     }
 
-    /// Notes what is known of a message that is sent, or a tag that is given, under a name that is no literal.
+    /// Notes what is known of a message that is sent, a tag that is given or a key that is translated, if it is no literal.
     fn note_computed(&mut self, kind: NamedKind, value: &Inferred<'a>) {
         let patterns = match kind {
             NamedKind::Message => &mut self.findings.report.computed_messages,
             NamedKind::GivenTag => &mut self.findings.report.computed_tags,
+            NamedKind::Key => &mut self.findings.report.computed_keys,
             _ => return,
         };
         match value {
@@ -271,6 +273,22 @@ impl<'a> Inference<'a> {
                 let role =
                     if hint == Hint::Handled && is_written { ReferenceRole::Handles } else { ReferenceRole::Use };
                 self.refer(ScriptName::Message(text.clone()), role, origin, None);
+            }
+            (FieldType::Text, Some(Hint::Template)) => {
+                for key in translation_calls(text).flat_map(|call| Vec::from_iter(call.keys())) {
+                    if key.field.is_some() {
+                        let pattern = NamePattern::exactly(&key.start.into()).followed_by(&NamePattern::any());
+                        self.findings.report.computed_keys.push(pattern);
+                    } else {
+                        let part = TranslationCall::range_of(key.start, text);
+                        self.refer(ScriptName::Key(key.start.into()), ReferenceRole::Use, origin, Some(part));
+                    }
+                }
+            }
+            (FieldType::Text, Some(Hint::Language)) if text != PSEUDO_LANGUAGE => {
+                let translations = self.content.translations();
+                let codes = translations.languages().iter().map(|language| &language.code);
+                self.require(place.is_certain() && translations.closest(text).is_none(), "language", origin, codes);
             }
             _ if is_written && place.is_certain() => {
                 if let Err(misfit) = place.field.fit(&Value::Text(text.clone())) {

@@ -19,6 +19,8 @@ pub struct ScriptReport {
     pub computed_messages: Vec<NamePattern>,
     /// The tags that the script gives under names that it works out.
     pub computed_tags: Vec<NamePattern>,
+    /// The keys that the script translates under names that it works out.
+    pub computed_keys: Vec<NamePattern>,
     /// The other scripts, the tables and the sheets that the check has read.
     pub(super) read_files: Vec<Arc<ProjectFile>>,
     pub(super) read_types: Vec<(Name, Arc<EntityType>)>,
@@ -76,6 +78,8 @@ pub enum ScriptName {
     Action(Name),
     /// A bus of sounds.
     Bus(Name),
+    /// A key of a translation.
+    Key(Name),
     /// A world, which is empty if the script does not say which it means, and the id of an entity there.
     Id(Name, Name),
     /// An animation, and whether it is one of the handler's own entity.

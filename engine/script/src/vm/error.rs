@@ -217,5 +217,6 @@ fn noun(kind: NamedKind) -> &'static str {
         NamedKind::Table => "table",
         NamedKind::Transition => "transition",
         NamedKind::Function => "function",
+        NamedKind::Key => "key",
     }
 }

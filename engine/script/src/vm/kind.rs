@@ -96,6 +96,8 @@ pub enum NamedKind {
     Function,
     /// A style of transition between worlds.
     Transition,
+    /// A key of a translation.
+    Key,
 }
 
 impl ValueKind {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use weft_content::GAME_ID;
-use weft_data::schema::{Schema, Value};
+use weft_data::schema::{Component as _, Name, Schema, Value};
 
 use super::state::Game;
 use crate::entities::captured::to_unbound;
+use crate::host::language::LanguageSetting;
 use crate::host::settings::{PlayerSettings, authored_settings};
 
 impl Game {
@@ -19,6 +20,33 @@ impl Game {
     pub fn adopt_settings(&mut self, settings: &PlayerSettings) {
         self.shared.settings.0.extend(settings.0.clone());
         self.apply_settings();
+    }
+
+    /// The code of the language that the game shows.
+    pub fn language(&self) -> Name {
+        self.program.translations().shown(LanguageSetting::chosen_in(&self.top.world))
+    }
+
+    /// Sets the player's language. Like any setting, a recording holds it only if it is set before the recording begins.
+    pub fn set_language(&mut self, code: &str) {
+        if self.program.component_file(LanguageSetting::NAME).is_none() {
+            self.shared.settings.0.entry(LanguageSetting::NAME.into()).or_default().set("code", code.into());
+            self.apply_settings();
+        }
+    }
+
+    /// Sets the first of these languages that the project has, unless the player or `game.json` has made a choice.
+    pub fn prefer_languages(&mut self, codes: impl IntoIterator<Item = impl AsRef<str>>) {
+        let stored = self.shared.settings.0.get(LanguageSetting::NAME);
+        let is_chosen = stored.is_some_and(|fields| fields.get("code").is_some())
+            || !LanguageSetting::chosen_in(&self.top.world).is_empty();
+        let translations = self.program.translations();
+        let found = codes.into_iter().find_map(|code| translations.closest(code.as_ref()));
+        if let Some(code) = found.filter(|_| !is_chosen).map(|language| language.code.clone())
+            && code != translations.source().code
+        {
+            self.set_language(&code);
+        }
     }
 
     /// Writes the settings into each world's entity `game`. Call it after replacing that entity.

@@ -15,6 +15,7 @@ use super::spatial::SpatialIndex;
 use super::types::{Handler, MessageRoute, PluginSet, Program, Registry};
 use crate::entities::persist::Persist;
 use crate::entities::traveller::Traveller;
+use crate::host::language::LanguageSetting;
 use crate::time::clock::Clock;
 use crate::time::real_time::RealTime;
 use crate::time::transition::{RunningTransition, Transition};
@@ -31,6 +32,7 @@ impl PluginSet {
         registry.component_unless_taken::<RealTime>();
         registry.component_unless_taken::<Transition>();
         registry.component::<RunningTransition>();
+        registry.component_unless_taken::<LanguageSetting>();
         let mut catalog = std::mem::take(&mut registry.catalog);
         for system in &registry.systems {
             catalog.systems.insert(Arc::new(system.schema.clone()));

@@ -32,6 +32,8 @@ pub struct RenderContext<'a> {
     pub seat: Option<u8>,
     /// The kind of device that that seat, or else seat 0, has used last.
     pub device: DeviceKind,
+    /// The code of the language that the player has chosen, or that an editor shows. It may be empty or unknown.
+    pub language: &'a str,
     /// Where layouts have put their entities. The system `layout` finds that.
     pub arrangement: Arc<Arrangement>,
     /// Whether what shows only in motion is drawn as a sample, as in the edit view.

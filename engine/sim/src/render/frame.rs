@@ -9,6 +9,7 @@ use weft_data::schema::{Color, Entity};
 
 use super::interpolation::PoseSnapshot;
 use crate::game::state::Game;
+use crate::host::language::LanguageSetting;
 use crate::host::probe::TraceEvent;
 use crate::plugins::render_context::{BetweenSteps, RenderContext};
 use crate::plugins::types::SystemStage;
@@ -28,6 +29,8 @@ pub struct RenderOptions<'a> {
     pub seat: Option<u8>,
     /// Whether what shows only in motion, such as a trail, is drawn as a sample. This is for an editor.
     pub shows_samples: bool,
+    /// The code of a language to show in place of the player's.
+    pub language: Option<&'a str>,
 }
 
 impl Game {
@@ -105,6 +108,7 @@ impl Game {
             paused_worlds: self.below.iter().map(|scene| &scene.world).collect(),
             seat: options.seat,
             device: self.shared.inputs.of_seat(options.seat.unwrap_or(0)).device(),
+            language: options.language.unwrap_or_else(|| LanguageSetting::chosen_in(&self.top.world)),
             arrangement: Arc::default(),
             shows_samples: options.shows_samples,
             background: Color::hex(0),

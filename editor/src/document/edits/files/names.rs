@@ -1,7 +1,7 @@
 //! Checks the names of new things.
 
 use sanitize_filename::{OptionsForCheck, is_sanitized_with_options};
-use weft_engine::content::{is_scratch_name, nfc, split_addon};
+use weft_engine::content::{is_scratch_name, is_valid_key, nfc, split_addon};
 use weft_engine::prelude::Name;
 use weft_engine::schema::is_valid_name;
 
@@ -11,6 +11,7 @@ use crate::document::model::{Model, stem};
 
 const PATH_RULE: &str = "use no `\\ : * ? \" < > |`, start and end no part with a dot or a blank, and take no name that Windows reserves, such as `con`, or that backups have, such as `a~`";
 const IDENTIFIER_RULE: &str = "use small letters, digits and `_`, and start with a letter";
+const KEY_RULE: &str = "use the letters a to z, digits, `-` and `_`, and start with a letter";
 
 /// Words that rules and scripts use in the position of a component's name.
 const RESERVED_FOR_COMPONENTS: [&str; 8] =
@@ -65,6 +66,7 @@ impl Model {
                 !name.is_empty() && !name.starts_with('-') && name.trim() == name,
                 "do not start it with `-` or a blank",
             ),
+            SymbolKind::Key => (is_valid_key(name), KEY_RULE),
             _ => (is_valid_name(name), IDENTIFIER_RULE),
         };
         let taken = match kind {
@@ -81,6 +83,11 @@ impl Model {
                     || is_taken(Box::new(self.schemas.iter().map(|schema| &schema.name)))
             }
             SymbolKind::Field(_) | SymbolKind::Case(_) | SymbolKind::Animation(_) => self.definition(symbol).is_some(),
+            // Fluent keeps `door` and the term `-door` in one table.
+            SymbolKind::Key => {
+                let bare = name.trim_start_matches('-');
+                self.defines_key(bare) || self.defines_key(&format!("-{bare}"))
+            }
             SymbolKind::Tag | SymbolKind::Message | SymbolKind::Bus | SymbolKind::Id(_) => false,
         };
         if name.is_empty() {

@@ -1,6 +1,6 @@
 //! Finds the mentions in field values, by their types and hints.
 
-use weft_engine::content::asset_path;
+use weft_engine::content::{TranslationCall, asset_path, translation_calls};
 use weft_engine::prelude::*;
 use weft_engine::schema::Formula;
 
@@ -126,11 +126,29 @@ impl JsonScanner<'_> {
                 for (start, path) in openings {
                     self.field_path(path, start);
                 }
+                self.translations(text);
                 return;
             }
             _ => return,
         };
         self.report(kind.named(text), role, 0..text.len());
+    }
+
+    /// Reports the keys, fields and actions that the translations in a template name.
+    fn translations(&mut self, template: &str) {
+        let range = |part: &str| TranslationCall::range_of(part, template);
+        for call in translation_calls(template) {
+            for key in call.keys() {
+                let name = if key.field.is_some() { format!("{}$", key.start) } else { key.start.into() };
+                self.report(SymbolKind::Key.named(&name), MentionRole::Use, range(key.start));
+            }
+            for path in call.fields() {
+                self.field_path(path, range(path).start);
+            }
+            for action in call.actions() {
+                self.report(SymbolKind::Action.named(action), MentionRole::Use, range(action));
+            }
+        }
     }
 
     /// What the field `owner` does with the tag that it holds. A plugin's component may give it, for all that is known.

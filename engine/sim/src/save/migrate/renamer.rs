@@ -1,7 +1,7 @@
 //! Rewrites the names inside saved values to the current ones. A field's type and hint say which text is a name.
 
 use smol_str::format_smolstr;
-use weft_content::{Content, NameKind, RenameMap};
+use weft_content::{Content, NameKind, RenameMap, TranslationCall};
 use weft_data::schema::{Field as _, FieldSchema, FieldType, Formula, Hint, Name, Record, Schema, Value};
 
 use crate::entities::diff::CELLS_KEY;
@@ -156,12 +156,29 @@ impl<'a> Renamer<'a> {
 
     fn template(self, text: &str) -> Name {
         let rename_placeholder = |(index, piece): (usize, &str)| match piece.split_once('}') {
+            Some((call, rest)) if index > 0 && call.starts_with('@') => format!("{}}}{rest}", self.translation(call)),
             Some((path, rest)) if index > 0 => format!("{}}}{rest}", self.at_path(path, &Value::Null).0),
             _ => piece.to_owned(),
         };
         let between_escapes =
             |part: &str| Vec::from_iter(part.split('{').enumerate().map(rename_placeholder)).join("{");
         Vec::from_iter(text.split("{{").map(between_escapes)).join("{{").into()
+    }
+
+    /// Renames the keys, fields and actions in a placeholder that starts with `@`.
+    fn translation(self, placeholder: &str) -> String {
+        let mut renamed = placeholder.to_owned();
+        let Ok(call) = TranslationCall::parse(&placeholder[1..]) else { return renamed };
+        let keys = call.keys().filter(|key| key.field.is_none());
+        let keys = keys.map(|key| (key.start, self.renames.name(NameKind::Key, key.start)));
+        let fields = call.fields().map(|path| (path, self.at_path(path, &Value::Null).0));
+        let actions = call.actions().map(|action| (action, self.renames.name(NameKind::Action, action)));
+        let mut changes: Vec<_> = keys.chain(fields).chain(actions).collect();
+        changes.sort_by_key(|(old, _)| std::cmp::Reverse(old.as_ptr()));
+        for (old, new) in changes {
+            renamed.replace_range(TranslationCall::range_of(old, placeholder), &new);
+        }
+        renamed
     }
 
     /// Renames in each run of names and dots that is a field of `this`, `other`, `hero` or `game`.

@@ -14,7 +14,6 @@ mod saves;
 mod sound;
 mod targets;
 mod tiles;
-mod translation;
 mod worlds;
 
 use crate::vm::FunctionTable;
@@ -34,6 +33,5 @@ pub(super) fn register(table: &mut FunctionTable) {
     motion::register(table);
     sound::register(table);
     project::register(table);
-    translation::register(table);
     random::register(table);
 }

@@ -1,8 +1,9 @@
-//! Reads the project's data: tables, and the values of entity types. Also the log.
+//! Reads the project's data: tables, translations, and the values of entity types. Also the log.
 
 use std::sync::Arc;
 
 use weft_content::Blueprint;
+use weft_sim::LanguageSetting;
 
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
@@ -11,6 +12,7 @@ use crate::vm::format::TextStyle;
 use crate::vm::{FunctionTable, NamedKind, ScriptArgs, ScriptCall, ScriptResult, ValueKind};
 
 const TYPE: (&str, ValueKind) = ("type", TypeValues);
+const LOOKUP_COST: usize = 100;
 /// Bounds the log of a program that never empties its outbox.
 const MAX_LOG_LINES: usize = 10_000;
 const MAX_LOG_LINE_BYTES: usize = 1 << 16;
@@ -70,6 +72,24 @@ pub(super) fn register(table: &mut FunctionTable) {
         "The values of the type's child, or `()`.",
         |_, args| Ok(blueprint(&args)?.children.get(&**args.text(1)?).cloned().map(ScriptValue::Type)),
     );
+
+    table.topic("Translations");
+    table
+        .function(
+            "tr",
+            &[("key", Named(NamedKind::Key)), ("values", Data)],
+            Text,
+            "What the key says in the player's language, with `values` for its variables: `tr(\"coins\", #{ count: 3 })`. With no such key, it is the key itself.",
+            |call, args| {
+                let (key, values) = (args.text(0)?, call.stored_record(args.value(1))?);
+                call.spend(LOOKUP_COST)?;
+                let translated = call.content()?.translate(LanguageSetting::chosen_in(call.world()), key, &values);
+                let text = translated.map_or_else(|| key.to_string(), |text| text.to_template());
+                call.grow_text(0, text.len())?;
+                Ok(text)
+            },
+        )
+        .optional(1);
 
     table.topic("Log");
     table.function(

@@ -52,7 +52,7 @@ mod engine;
 pub mod logging;
 
 pub use engine::{Engine, ToPack};
-pub use weft_data::{collections, components, draw, ecs, motion, schema, tiling};
+pub use weft_data::{collections, components, draw, ecs, motion, schema, template, tiling};
 #[cfg(feature = "audio")]
 pub use weft_devices::audio;
 #[cfg(feature = "gpu")]

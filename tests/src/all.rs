@@ -17,4 +17,5 @@ mod rendering;
 mod saving;
 mod shipping;
 mod support;
+mod text;
 mod translations;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use weft_engine::audio::probe_sound;
 use weft_engine::content::{FileRole, ProjectFile, decode_picture, split_addon, unreadable_cause};
-use weft_engine::gpu::probe_font;
+use weft_engine::draw::probe_font;
 use weft_engine::prelude::{AssetKind, Diagnostic, Name, Schemas};
 
 use super::mentions::{MentionRole, SymbolKind};

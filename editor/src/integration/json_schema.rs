@@ -170,7 +170,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "game" => merged(
             layer.clone(),
             json!({
-                "format": { "const": 1 }, "id": text, "title": text, "language": text, "icon": of_type::<ImagePath>(), "start": reference("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
+                "format": { "const": 1 }, "id": text, "title": text, "language": text, "icon": of_type::<ImagePath>(), "fonts": of_type::<Vec<FontPath>>(), "start": reference("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
                 "actions": map(list(one_of(controls.iter().map(String::as_str)))), "seats": list(map(list(one_of(controls.iter().map(String::as_str))))),
                 "systems": reference("systems"), "addons": list(text.clone()), "filters": map(of_type::<FilterChoice>()),
             }),

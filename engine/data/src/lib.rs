@@ -1,4 +1,4 @@
-//! The data of the Weft engine: values and schemas, the ECS, the draw list, keyframes, and tiles by rule.
+//! The data of the Weft engine: values and schemas, the ECS, the draw list, templates, keyframes, and tiles by rule.
 //! Nothing here reads a file or runs a tick.
 
 // The derives name `weft_engine::schema`, which the facade takes from this crate.
@@ -10,4 +10,5 @@ pub mod draw;
 pub mod ecs;
 pub mod motion;
 pub mod schema;
+pub mod template;
 pub mod tiling;

@@ -103,6 +103,7 @@ pub fn plugin(registry: &mut Registry) {
         tiles::plugin,
         render::tiles::plugin,
         visual::text::plugin,
+        ui::text_typing::plugin,
         render::text::plugin,
         ui::screen::plugin,
         visual::camera::plugin,
@@ -145,6 +146,7 @@ pub fn plugin(registry: &mut Registry) {
         ui::plugin,
         render::widgets::plugin,
         ui::display::plugin,
+        ui::text_check::plugin,
     ];
     for plugin in plugins {
         plugin(registry);

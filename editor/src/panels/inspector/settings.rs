@@ -84,6 +84,14 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
             model.game.icon.to_value(),
         ),
         (
+            described(
+                "fonts",
+                Vec::<FontPath>::field_type(),
+                "Each letter is drawn in the first font that has it: a text's own, then these, then the built-in one.",
+            ),
+            model.game.fonts.to_value(),
+        ),
+        (
             described("start", FieldType::World, "The first world."),
             model.game.start.clone().map_or(Value::Null, Value::Text),
         ),

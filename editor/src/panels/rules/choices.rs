@@ -115,7 +115,7 @@ pub(super) fn fits(source: &FieldSchema, target: &FieldSchema) -> bool {
         (FieldType::Any, _) | (FieldType::Int | FieldType::Float, FieldType::Int | FieldType::Float) => true,
         (_, FieldType::Any) => is_single(source),
         (FieldType::Int | FieldType::Float, FieldType::Text) => {
-            matches!(target.hint, None | Some(Hint::Multiline | Hint::Template))
+            matches!(target.hint, None | Some(Hint::Multiline | Hint::Template | Hint::Typed))
         }
         (FieldType::Enum(_), FieldType::Text) => true,
         (source, target) => source == target,

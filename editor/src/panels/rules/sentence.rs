@@ -404,7 +404,7 @@ impl SentenceWriter<'_> {
     fn value_word(&self, path: Vec<PathSegment>, field: &FieldSchema, value: &Value, scale: f64) -> SentenceWord {
         let is_operand = is_operand(&path);
         let blank = || (format!("choose {}", noun(field)), WordTone::Blank);
-        let is_name = field.hint.is_some_and(|hint| !matches!(hint, Hint::Multiline | Hint::Template));
+        let is_name = field.hint.is_some_and(|hint| !matches!(hint, Hint::Multiline | Hint::Template | Hint::Typed));
         let (words, tone) = match (Formula::of(value), value) {
             (Some(Formula::From("") | Formula::Expr("")), _) => blank(),
             (Some(Formula::From(path)), _) => (preview(&path.into()), WordTone::Field),

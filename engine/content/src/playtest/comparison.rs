@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use weft_data::schema::{Color, Value};
+use weft_data::template::compare_as_typed;
 use weft_derive::Field;
 
 /// How two values are compared, in rules and playtests.
@@ -33,7 +34,7 @@ impl Comparison {
     pub fn holds(self, actual: &Value, written: &Value) -> bool {
         let order = match (actual, written) {
             (Value::Int(actual), Value::Int(written)) => Some(actual.cmp(written)),
-            (Value::Text(actual), Value::Text(written)) => Some(actual.cmp(written)),
+            (Value::Text(actual), Value::Text(written)) => Some(compare_as_typed(actual, written)),
             (Value::Color(actual), Value::Text(written)) => {
                 (Color::parse(written) == Some(*actual)).then_some(Ordering::Equal)
             }

@@ -73,7 +73,14 @@ pub struct Check<'a> {
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    /// What `check` reports, for a check that no component has registered. The diagnostics have paths and no file.
+    pub fn collect(schemas: &'a Schemas, check: impl FnOnce(&mut Self)) -> Vec<Diagnostic> {
+        let mut collector = Self { schemas, diagnostics: Vec::new() };
+        check(&mut collector);
+        collector.diagnostics
+    }
+
     /// The project's components.
     pub fn schemas(&self) -> &Schemas {
         self.schemas

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use indexmap::IndexMap;
-use weft_data::schema::{ImagePath, Name, Record, Value, is_valid_name};
+use weft_data::schema::{FontPath, ImagePath, Name, Record, Value, is_valid_name};
 
 use super::bindings::InputBinding;
 use super::blueprint::Blueprint;
@@ -20,12 +20,13 @@ use crate::strings::language_code;
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "format",
     "id",
     "title",
     "icon",
     "language",
+    "fonts",
     "start",
     "view",
     "tick_rate",
@@ -51,6 +52,8 @@ pub struct GameSettings {
     pub icon: ImagePath,
     /// The code of the language that the game is written in, and that it shows unless the player chooses another.
     pub language: Name,
+    /// The fonts that are asked for a glyph, in order: after a text's own, and before the built-in one.
+    pub fonts: Vec<FontPath>,
     /// The first world.
     pub start: Option<Name>,
     /// The size of what the camera shows at zoom 1.
@@ -124,6 +127,7 @@ impl GameSettings {
                     language_code(&reader.text(written)?).map_err(|error| reader.error(error.to_string())).ok()
                 })
                 .unwrap_or_else(|| "en".into()),
+            fonts: reader.member(&root, "fonts", ValueReader::parse).unwrap_or_default(),
             start: reader.member(&root, "start", ValueReader::world_name),
             view: reader
                 .member(&root, "view", |reader, written| reader.parse_bounded("view", written, 1.0, 8192.0))

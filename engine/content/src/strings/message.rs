@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use weft_data::template::inert;
+
 /// One part of a translation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TextPiece {
@@ -19,13 +21,16 @@ pub struct TranslatedText {
 }
 
 impl TranslatedText {
-    /// A template that shows this text: the translator's markup acts, and no brace or value does.
+    /// A template that shows this text: the translator's markup and prompts act, and nothing in a value does.
     pub fn to_template(&self) -> String {
-        let escaped = |piece: &TextPiece| match piece {
-            TextPiece::Written(text) => text.clone(),
-            TextPiece::Value(text) => text.replace('[', "[["),
-        };
-        self.pieces.iter().map(escaped).collect::<String>().replace('{', "{{").replace('}', "}}")
+        let mut template = String::new();
+        for piece in &self.pieces {
+            match piece {
+                TextPiece::Written(text) => template += text,
+                TextPiece::Value(text) => template += &inert(text),
+            }
+        }
+        template
     }
 }
 

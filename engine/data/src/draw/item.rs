@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, BVec2, Vec2};
 
-use super::{Blend, Look, Mesh, Rect, RichText, TextBlock, Texture, TileBatch};
+use super::{Blend, FontStack, Look, Mesh, Rect, RichText, TextBlock, Texture, TileBatch};
 use crate::schema::Color;
 
 /// One thing to draw.
@@ -89,18 +89,10 @@ pub enum Primitive {
 impl Primitive {
     /// Text in the built-in font, centred on the origin.
     pub fn text(text: &str, size: f32) -> Self {
-        let pivot = Vec2::splat(0.5);
-        Self::Text(Box::new(TextBlock {
-            text: RichText::plain(text),
-            font: None,
-            size,
-            width: 0.0,
-            pivot,
-            shown: usize::MAX,
-        }))
+        Self::Text(Box::new(TextBlock::new(RichText::plain(text), FontStack::default(), size)))
     }
 
-    /// A box around the shape. For text the box is an estimate, since only a device knows the glyphs.
+    /// A box around the shape.
     #[inline]
     pub fn bounds(&self) -> Rect {
         match self {
@@ -109,7 +101,7 @@ impl Primitive {
             Self::Mesh(mesh) => mesh.bounds,
             Self::Triangle(corners) => Rect::around(*corners),
             Self::Line(ends) => Rect::around(*ends),
-            Self::Text(block) => block.estimated_bounds(),
+            Self::Text(block) => block.bounds(),
         }
     }
 }

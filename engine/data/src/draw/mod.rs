@@ -29,7 +29,10 @@ pub use style::{
     ViewEffects, Vignetting, Waving,
 };
 pub use terrain::{Terrain, TerrainKind};
-pub use text::{RichText, TextBlock};
+pub use text::{
+    DrawnGlyph, FontError, FontFace, FontFile, FontStack, GlyphShape, RichText, RichTextBuilder, SpanStyle, TextBlock,
+    TextIcon, TextSpan, probe_font,
+};
 pub use texture::{Filter, FilterChoice, Texture};
 pub use tile_batch::{TileBatch, TileQuad};
 pub use tileset::{TileCollision, TileDetails, TileFit, TileFrame, TileSorting, Tileset, TilesetLayout};

@@ -47,8 +47,11 @@ pub enum Hint {
     GravityScale,
     /// Text that may span lines.
     Multiline,
-    /// Text that may span lines, and shows the fields that it names in braces.
+    /// Text that may span lines, with placeholders in braces and markup in brackets.
     Template,
+    /// Text that a player has typed. Rules and scripts read it [inert](crate::template::inert), so no copy of it is
+    /// taken for a template.
+    Typed,
     /// A tag.
     Tag,
     /// A message that the component sends.

@@ -5,6 +5,7 @@
 //! encodes that, with what `resources` keep from frame to frame. Images and glyphs share atlas pages, so a frame with no
 //! lights or effects is one draw call for each pass as long as its images are on one page.
 
+mod glyphs;
 mod layouts;
 mod loss;
 mod offscreen;
@@ -18,4 +19,3 @@ pub use loss::LossWatch;
 pub use offscreen::{GpuError, Offscreen};
 #[cfg(feature = "view")]
 pub(crate) use renderer::{DrawnFrame, Renderer};
-pub use text::{FontError, probe_font};

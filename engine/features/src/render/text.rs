@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use weft_data::components::Transform;
-use weft_data::draw::{Primitive, Rect};
+use weft_data::draw::{Primitive, Rect, TextBlock};
 use weft_data::schema::{Color, Entity};
 use weft_sim::{Registry, RenderContext};
 
@@ -37,10 +37,16 @@ fn draw(context: &mut RenderContext<'_>) {
             block.width = if text.width > 0.0 { text.width.min(room.x + 1.0) } else { room.x + 1.0 };
             appearance.placement *= Affine2::from_translation((block.pivot - 0.5) * room);
         }
+        // Exact bounds take shaping, which a text far out of view is spared.
+        if !appearance.is_on_screen()
+            && !block.rough_bounds().placed(appearance.placement).overlaps(appearance.visible(context))
+        {
+            continue;
+        }
         if text.shadow != Color::CLEAR {
             let shadow_offset = appearance.placement.transform_vector2(Vec2::new(0.0, (block.size / 14.0).max(0.5)));
             appearance.placement.translation += shadow_offset;
-            let shadow = Primitive::Text(Box::new(block.clone()));
+            let shadow = Primitive::Text(Box::new(TextBlock { is_shadow: true, ..block.clone() }));
             appearance.draw(context, text.layer, text.shadow.faded(color.opacity()), shadow);
             appearance.placement.translation -= shadow_offset;
         }

@@ -1,8 +1,15 @@
 //! Turns a template into what is shown.
 
+mod check;
 mod fields;
+mod fill;
+mod fonts;
 mod scope;
 mod translation;
+mod typing;
 
+pub(crate) use self::check::{check_against_project, check_template, depends_on_project};
 pub(crate) use self::fields::FieldView;
-pub(crate) use self::scope::{TextScope, check_template, interpolate};
+pub(crate) use self::fonts::font_stack;
+pub(crate) use self::scope::TextScope;
+pub(crate) use self::typing::TypingProgress;

@@ -1,13 +1,15 @@
 //! Fills in a template.
 
-use weft_content::{Check, DeviceKind, is_right_to_left};
+use weft_content::{DeviceKind, is_right_to_left};
 use weft_data::draw::{RichText, TextBlock};
 use weft_data::schema::{Entity, FontPath, Name, Value};
+use weft_data::template::{NumberFormat, NumberMarks, ShownField, TemplatePiece, as_typed};
 use weft_sim::{Context, FieldPath, LanguageSetting, RenderContext};
 
 use super::fields::FieldView;
-use super::translation::{Translator, check_translation};
-use crate::logic::check_path;
+use super::fill::{Substitute, fill_template};
+use super::fonts::font_stack;
+use super::translation::Translator;
 
 /// All that decides what a template shows. A tick and a frame see the same.
 pub(crate) struct TextScope<'a> {
@@ -15,6 +17,8 @@ pub(crate) struct TextScope<'a> {
     pub device: DeviceKind,
     /// The code that the player has chosen, which may be empty or unknown.
     chosen_language: &'a str,
+    /// The seconds by which waves move. They change no size, so a tick leaves them at 0.
+    time: f32,
 }
 
 impl<'a> TextScope<'a> {
@@ -22,7 +26,7 @@ impl<'a> TextScope<'a> {
     pub fn of(context: &'a Context<'_>) -> Self {
         let (content, world) = (context.content(), &*context.world);
         let fields = FieldView { content, world, top: world, paused: context.paused_worlds.iter().collect() };
-        Self { fields, device: context.input.device(), chosen_language: LanguageSetting::chosen_in(world) }
+        Self { fields, device: context.input.device(), chosen_language: LanguageSetting::chosen_in(world), time: 0.0 }
     }
 
     /// As a frame sees it.
@@ -32,25 +36,28 @@ impl<'a> TextScope<'a> {
             fields: FieldView { content, world, top, paused: context.paused_worlds.clone() },
             device: context.device,
             chosen_language: context.language,
+            time: context.real_time(),
         }
     }
 
     /// What `template` shows at `entity`.
     pub fn fill(&self, entity: Entity, template: &str) -> RichText {
-        let read = |path: &str| self.fields.read(entity, path);
-        let translator =
-            Translator { fields: &self.fields, language: self.chosen_language, read: &read, control: &|_| None };
-        let shown = |path: &str| match path.strip_prefix('@') {
-            Some(call) => translator.translate(call).map(|text| text.to_string()),
-            None => read(path).map(|value| value.to_string()),
-        };
-        RichText::plain(&interpolate(template, |path| shown(path).or_else(|| self.blank(path))))
+        if !template.contains(['{', '}', '[']) {
+            return RichText::plain(&as_typed(template));
+        }
+        let placeholder = |piece: &TemplatePiece<'_>| self.placeholder(entity, piece);
+        fill_template(template, self.fields.content, &placeholder)
     }
 
     /// `text` as one line around the origin, in `font` or else in the game's fonts.
     pub fn block(&self, text: RichText, font: &FontPath, size: f32) -> TextBlock {
-        let font = font.0.as_ref().and_then(|path| self.fields.content.asset(path)?.bytes().ok().cloned());
-        TextBlock { text, font, size, width: 0.0, pivot: glam::Vec2::splat(0.5), shown: usize::MAX }
+        TextBlock {
+            language: self.language(),
+            is_right_to_left: self.is_right_to_left(),
+            // A still text stays equal to itself from frame to frame.
+            time: if text.is_animated() { self.time } else { 0.0 },
+            ..TextBlock::new(text, font_stack(self.fields.content, font), size)
+        }
     }
 
     /// The code of the language that is shown.
@@ -70,46 +77,38 @@ impl<'a> TextScope<'a> {
         codes.map(|code| (code.clone(), translations.name_of(code))).collect()
     }
 
+    /// What a placeholder stands for. `None` leaves it as it is written.
+    fn placeholder(&self, entity: Entity, piece: &TemplatePiece<'_>) -> Option<Substitute> {
+        match *piece {
+            TemplatePiece::Field(field) => self.field(entity, field).map(Substitute::Value),
+            TemplatePiece::Translation(call) => {
+                let read = |path: &str| self.fields.read(entity, path).or_else(|| self.blank(path));
+                let translator = Translator {
+                    fields: &self.fields,
+                    language: self.chosen_language,
+                    read: &read,
+                    control: &|_| None,
+                };
+                translator.translate(call).map(|text| Substitute::Template(text.to_template()))
+            }
+            _ => None,
+        }
+    }
+
+    fn field(&self, entity: Entity, field: ShownField<'_>) -> Option<String> {
+        let value = self.fields.read(entity, field.path).or_else(|| self.blank(field.path))?;
+        let format = field.format.and_then(|pattern| NumberFormat::parse(pattern).ok());
+        let formatted = format.and_then(|format| format.apply(&value, NumberMarks::of_language(&self.language())));
+        Some(formatted.unwrap_or_else(|| value.to_string()))
+    }
+
     /// What a field of the hero shows while there is none, as after a death: 0 for a number, and otherwise nothing.
-    fn blank(&self, path: &str) -> Option<String> {
+    fn blank(&self, path: &str) -> Option<Value> {
         let world = self.fields.world;
         let path = FieldPath::parse(path).ok()?.of_hero(world.schema(FieldPath::HERO))?;
         let (_, field) = world.schema(path.component)?.field(path.field)?;
         let is_number =
             path.descend(field.default.clone()).is_some_and(|value| matches!(value, Value::Int(_) | Value::Float(_)));
-        Some(if is_number { "0".into() } else { String::new() })
+        Some(if is_number { Value::Int(0) } else { Value::Text(Name::default()) })
     }
-}
-
-/// Reports at `location` what is wrong with a template.
-pub(crate) fn check_template(template: &str, location: &str, check: &mut Check<'_>) {
-    interpolate(template, |path| {
-        if let Some(call) = path.strip_prefix('@') {
-            check_translation(call, location, check);
-        } else if path.contains('.') {
-            check_path(path, location, check);
-        }
-        None
-    });
-}
-
-/// `template` with each `{field}` replaced by what `field` gives for it.
-pub(crate) fn interpolate(template: &str, mut field: impl FnMut(&str) -> Option<String>) -> String {
-    let mut result = String::new();
-    let mut rest = template;
-    while let Some(brace_index) = rest.find(['{', '}']) {
-        result += &rest[..brace_index];
-        let (brace, after) = rest[brace_index..].split_at(1);
-        let placeholder = if brace == "{" && !after.starts_with('{') { after.split_once('}') } else { None };
-        if let Some((path, after)) = placeholder
-            && let Some(value) = field(path)
-        {
-            result += &value;
-            rest = after;
-        } else {
-            result += brace;
-            rest = after.strip_prefix(brace).unwrap_or(after);
-        }
-    }
-    result + rest
 }

@@ -13,6 +13,8 @@ mod fields;
 pub(crate) mod layout;
 mod menu;
 pub(crate) mod screen;
+pub(crate) mod text_check;
+pub(crate) mod text_typing;
 pub(crate) mod theme;
 pub(crate) mod widgets;
 

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use weft_data::template::compare_as_typed;
+
 use super::budget::{MAX_VALUE_DEPTH, TEXT_BYTES_PER_OPERATION};
 use super::error::{Failure, ScriptResult};
 use super::types::ScriptCall;
@@ -70,7 +72,7 @@ impl ScriptCall<'_, '_> {
             (Char(left), Char(right)) => Some(left.get().cmp(&right.get())),
             (Text(left), Text(right)) => {
                 self.spend(1 + left.len().min(right.len()) / (4 * TEXT_BYTES_PER_OPERATION))?;
-                Some(str::cmp(left, right))
+                Some(compare_as_typed(left, right))
             }
             (Text(text), Char(letter)) => Some(text.chars().cmp([letter.get()])),
             (Char(letter), Text(text)) => Some(text.chars().cmp([letter.get()]).reverse()),
@@ -142,7 +144,7 @@ impl ScriptCall<'_, '_> {
             (Int(subject), Int(pattern)) => subject == pattern,
             (Float(subject), Float(pattern)) => subject == pattern,
             (Char(subject), Char(pattern)) => subject == pattern,
-            (Text(subject), Text(pattern)) => subject == pattern,
+            (Text(subject), Text(pattern)) => compare_as_typed(subject, pattern).is_eq(),
             (_, ScriptValue::Range(range)) if let ScriptRange::Ints { start, end, is_inclusive } = **range => {
                 match *subject {
                     Int(number) => (start..end).contains(&number) || is_inclusive && number == end && start <= end,

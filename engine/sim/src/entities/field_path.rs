@@ -7,6 +7,7 @@ use std::sync::Arc;
 use weft_content::suggestion;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, FieldSchema, FieldType, FitError, Name, Oversize, Schema, Schemas, Value};
+use weft_data::template::guard_typed;
 
 /// Whose field a path names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,7 +225,14 @@ impl<'a> FieldPath<'a> {
     /// Reads the value from `entity`. The caller picks the entity that `subject` stands for.
     pub fn read(&self, world: &World, entity: Entity) -> Option<Value> {
         match world.field(entity, self.component, self.field) {
-            Some(whole) => self.follow(world, whole),
+            Some(mut whole) => {
+                if matches!(whole, Value::Text(_))
+                    && let Some((_, field)) = world.schema(self.component).and_then(|schema| schema.field(self.field))
+                {
+                    guard_typed(field, &mut whole);
+                }
+                self.follow(world, whole)
+            }
             None => self.of_parent(world.schema(self.component).is_some())?.ok()?.read(world, world.parent(entity)?),
         }
     }

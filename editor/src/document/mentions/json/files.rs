@@ -17,6 +17,7 @@ impl JsonScanner<'_> {
 
     pub(super) fn game(&mut self, root: &Value) {
         self.asset(root, "icon");
+        self.asset(root, "fonts");
         self.members_of(root, "filters", |scanner, path, _| {
             scanner.report_key(SymbolKind::Asset.named(&asset_path(path)), MentionRole::Sought, path)
         });

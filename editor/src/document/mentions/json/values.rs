@@ -3,6 +3,7 @@
 use weft_engine::content::{TranslationCall, asset_path, translation_calls};
 use weft_engine::prelude::*;
 use weft_engine::schema::Formula;
+use weft_engine::template::{TemplateNameKind, names_in_template};
 
 use super::scanner::JsonScanner;
 use crate::document::mentions::expression;
@@ -118,17 +119,7 @@ impl JsonScanner<'_> {
                 return self.report(self.model.component_symbol(text), MentionRole::Use, 0..text.len());
             }
             None => return self.free_text(text),
-            Some(Hint::Template) => {
-                let unescaped = text.replace("{{", "  ");
-                let openings = unescaped
-                    .match_indices('{')
-                    .filter_map(|(index, _)| Some((index + 1, text[index + 1..].split_once('}')?.0)));
-                for (start, path) in openings {
-                    self.field_path(path, start);
-                }
-                self.translations(text);
-                return;
-            }
+            Some(Hint::Template) => return self.template(text),
             _ => return,
         };
         self.report(kind.named(text), role, 0..text.len());
@@ -149,6 +140,22 @@ impl JsonScanner<'_> {
                 self.report(SymbolKind::Action.named(action), MentionRole::Use, range(action));
             }
         }
+    }
+
+    fn template(&mut self, template: &str) {
+        for name in names_in_template(template) {
+            match name.kind {
+                TemplateNameKind::Field => self.field_path(name.text, name.range.start),
+                TemplateNameKind::Icon => {
+                    self.report(SymbolKind::Asset.named(&asset_path(name.text)), MentionRole::Use, name.range);
+                }
+                TemplateNameKind::Action => {
+                    self.report(SymbolKind::Action.named(name.text), MentionRole::Use, name.range)
+                }
+                TemplateNameKind::Translation => {}
+            }
+        }
+        self.translations(template);
     }
 
     /// What the field `owner` does with the tag that it holds. A plugin's component may give it, for all that is known.

@@ -32,6 +32,7 @@ impl WorldSpec {
             far_entities: previous.far_entities.for_next_version(&previous.entities),
             ruled_layers: previous.ruled_layers.for_next_version(&previous.entities),
             bare_materials: previous.bare_materials.for_next_version(&previous.entities),
+            doubtful_texts: previous.doubtful_texts.for_next_version(&previous.entities),
             painted_parts: previous.painted_parts.for_next_version(&previous.entities),
             painted_area: OnceLock::new(),
             ..previous.clone()

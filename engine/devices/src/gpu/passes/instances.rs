@@ -89,8 +89,10 @@ impl<'a, 'b> InstanceBatcher<'a, 'b> {
             }
             Primitive::Text(block) => {
                 let scale = self.projection.to_pixels.transform_vector2(placed.matrix2.y_axis).length();
-                for (image, area) in self.context.fonts.layout(block, scale) {
-                    self.push_picture(&image, Rect { min: Vec2::ZERO, max: image.size.as_vec2() }, boxed(area));
+                for glyph in self.context.fonts.layout(block, scale) {
+                    let (color, glow) = glyph.colors(item, block.is_shadow);
+                    let quad = QuadInstance { color: color.0, glow: glow.0, ..boxed(glyph.area) };
+                    self.push_picture(&glyph.image, glyph.source, quad);
                 }
             }
         }

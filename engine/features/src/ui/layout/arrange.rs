@@ -9,7 +9,8 @@ use weft_data::ecs::World;
 use weft_data::schema::Entity;
 
 use super::components::{Layout, Scroll};
-use super::nodes::{LayoutTree, is_in_flow, needs_own_box};
+use super::contents::{is_in_flow, needs_own_box};
+use super::nodes::LayoutTree;
 use super::solve::solve;
 use crate::text::TextScope;
 use crate::ui::screen::{Screen, screen_origin};

@@ -13,7 +13,7 @@ use weft_sim::{Registry, RenderContext};
 pub(crate) use self::arrange::LayoutCache;
 pub use self::components::{Layout, LayoutKind};
 pub(crate) use self::components::{LayoutBackground, Scroll, ScrollGrab};
-pub(crate) use self::contents::{fitted_sprite, has_face, styled_text};
+pub(crate) use self::contents::{fitted_sprite, has_face, styled_text, text_pages};
 use crate::text::TextScope;
 use crate::visual::Element;
 

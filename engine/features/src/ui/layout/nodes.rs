@@ -3,11 +3,10 @@
 use glam::Vec2;
 use weft_data::components::Transform;
 use weft_data::draw::TextBlock;
-use weft_data::ecs::World;
 use weft_data::schema::Entity;
 
 use super::components::{Layout, Scroll};
-use super::contents::{has_face, styled_text};
+use super::contents::{has_face, is_in_flow, styled_text};
 use crate::text::TextScope;
 use crate::ui::screen::Screen;
 use crate::ui::theme::Styling;
@@ -37,23 +36,6 @@ pub(super) struct BoxNode {
     /// What it holds, if it has no children: a text that may wrap, and something of a fixed size beside that.
     pub text: Option<TextBlock>,
     pub beside: Vec2,
-}
-
-/// Whether the entity's parent places it.
-pub(super) fn is_in_flow(world: &World, entity: Entity) -> bool {
-    world.parent(entity).is_some_and(|parent| world.has::<Layout>(parent))
-        && !world.has::<Screen>(entity)
-        && world.get::<Element>(entity).is_none_or(|element| !element.floats)
-}
-
-/// Whether the entity needs a box although no layout places it.
-pub(super) fn needs_own_box(world: &World, entity: Entity) -> bool {
-    let is_gauge = world.has::<Bar>(entity) || world.has::<IconRow>(entity);
-    let is_sized = |element: &Element| element.fills_view || element.size != Vec2::ZERO;
-    world.has::<Layout>(entity)
-        || WidgetRow::is_at(world, entity)
-        || (is_gauge && world.has::<Screen>(entity))
-        || world.get::<Element>(entity).is_some_and(is_sized)
 }
 
 impl LayoutTree {

@@ -18,7 +18,7 @@ use super::layout::Scroll;
 use super::widgets::{Button, Draggable, Tooltip};
 
 pub(crate) fn button_plugin(registry: &mut Registry) {
-    registry.component::<Button>().ignores_clock().check(Button::check).on("focus", selection::focus);
+    registry.component::<Button>().ignores_clock().on("focus", selection::focus);
     let system = registry.system("button", update).run_in_real_time();
     system.uses::<Button>().uses::<Scroll>().uses::<Draggable>().uses::<Tooltip>();
 }

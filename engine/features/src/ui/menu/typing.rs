@@ -2,7 +2,8 @@
 
 use weft_content::{CaretMove, DeviceKind, TextEdit};
 use weft_data::draw::{Rect, RichText};
-use weft_data::schema::{Entity, FieldType, Value};
+use weft_data::schema::{Entity, FieldType, Name, Value};
+use weft_data::template::inert;
 use weft_sim::{Context, Message};
 
 use super::navigation::{cheapest, cost};
@@ -10,7 +11,7 @@ use super::state::{Menu, play_sound};
 use crate::text::TextScope;
 use crate::ui::fields::{schema_at, write_field};
 use crate::ui::theme::{Styling, TextRole};
-use crate::ui::widgets::{Button, KeyCap, OnScreenKeyboard, TextField, edited_field, set_value};
+use crate::ui::widgets::{Button, KeyCap, OnScreenKeyboard, TextField, edited_field};
 
 /// A click or `accept` on a field begins to edit it, opens the on-screen keyboard, or ends the line.
 pub(super) fn activate(context: &mut Context<'_>, menu: &Menu<'_>, entity: Entity, is_by_pointer: bool) {
@@ -67,16 +68,22 @@ fn edit(context: &mut Context<'_>, entity: Entity, edits: &[TextEdit]) {
         write(context, entity, &field);
     }
     if is_submitted {
-        context.messages.send(entity, Message::new("submitted").with("value", field.value));
+        context.messages.send(entity, Message::new("submitted").with("value", Name::from(inert(&field.value))));
     }
 }
 
 /// A field of numbers gets the nearest that it can hold, whenever the text is a number.
 fn write(context: &mut Context<'_>, entity: Entity, field: &TextField) {
-    let text = Value::Text(field.value.clone());
     let bound = schema_at(context.content(), &field.field)
         .filter(|bound| matches!(bound.ty, FieldType::Int | FieldType::Float));
-    let Some(bound) = bound else { return set_value::<TextField>(context, entity, &field.field, text) };
+    let Some(bound) = bound else {
+        // The copy may end up in a template.
+        let text = Value::Text(inert(&field.value).into());
+        if field.field.is_empty() || write_field(context, entity, &field.field, text.clone()) {
+            context.messages.send(entity, Message::new("changed").with("value", text));
+        }
+        return;
+    };
     let Some(number) = field.value.trim().parse::<f64>().ok().filter(|number| number.is_finite()) else { return };
     let number = number.max(bound.min.unwrap_or(f32::MIN.into())).min(bound.max.unwrap_or(f32::MAX.into()));
     let value =

@@ -1,13 +1,11 @@
 //! The `button` component, which every widget that can be selected has.
 
 use glam::Vec2;
-use weft_content::Check;
 use weft_data::components::Transform;
 use weft_data::schema::Name;
 use weft_derive::{Component, Field};
 
 use crate::MAX_COUNTER;
-use crate::text::check_template;
 use crate::ui::theme::{Theme, ThemeFace};
 
 /// One of a world's buttons is always selected: by the pointer, by `left`, `right`, `up` and `down`, or by the message
@@ -57,11 +55,6 @@ pub(crate) enum ButtonPress {
 }
 
 impl Button {
-    pub(crate) fn check(&self, check: &mut Check<'_>) {
-        check_template(&self.label, "label", check);
-        check_template(&self.detail, "detail", check);
-    }
-
     /// The look of its state.
     pub(crate) fn face<'a>(&self, theme: &'a Theme) -> &'a ThemeFace {
         match self.press {

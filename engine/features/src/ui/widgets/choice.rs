@@ -8,7 +8,7 @@ use weft_sim::{Context, FieldPath};
 
 use super::button::Button;
 use super::value::set_value;
-use crate::text::{FieldView, TextScope, check_template};
+use crate::text::{FieldView, TextScope};
 use crate::ui::fields::{check_binding, schema_at};
 
 /// One of several options, which a click, `left` and `right` step through. It gets `changed`.
@@ -59,7 +59,6 @@ impl Choice {
         check_binding(&self.field, "field", "", |_| true, check);
         let field = FieldPath::parse(&self.field).ok().and_then(|path| path.resolve(check.schemas()).ok()?);
         for (index, option) in self.options.iter().enumerate() {
-            check_template(&option.label, &format!("options.{index}.label"), check);
             if let Some(Err(cause)) = field.as_ref().map(|field| field.fit(&option.written_value())) {
                 check.warning(&format!("options.{index}.value"), format!("`{}` {cause}", self.field));
             }

@@ -27,7 +27,6 @@ pub(crate) use self::slider::Slider;
 pub use self::text_field::{TextField, edited_field};
 pub(crate) use self::toggle::Toggle;
 pub(crate) use self::tooltip::Tooltip;
-pub(crate) use self::value::set_value;
 use crate::text::{FieldView, TextScope};
 
 pub(super) fn plugin(registry: &mut Registry) {
@@ -37,7 +36,7 @@ pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Toggle>().check(Toggle::check);
     registry.component::<Choice>().check(Choice::check);
     registry.component::<TextField>().check(TextField::check);
-    registry.component::<Tooltip>().check(Tooltip::check);
+    registry.component::<Tooltip>();
     registry.component::<Draggable>().check(Draggable::check);
     registry.component::<DropTarget>().check(DropTarget::check).on("dropped", drag::take_drop);
 }

@@ -6,10 +6,11 @@ use unicode_segmentation::UnicodeSegmentation;
 use weft_content::{CaretMove, Check, TextEdit};
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, FieldType, Name, Value};
+use weft_data::template::as_typed;
 use weft_derive::{Component, Field};
 
 use super::button::Button;
-use crate::text::{FieldView, check_template};
+use crate::text::FieldView;
 use crate::ui::fields::check_binding;
 
 /// A letter may carry any number of accents, so its bytes need a bound of their own. A family emoji has 25.
@@ -25,6 +26,7 @@ pub struct TextField {
     #[field(hint = Field)]
     pub field: Name,
     /// What has been typed. It follows `field`.
+    #[field(hint = Typed)]
     pub value: Name,
     /// Shown faintly while it is empty.
     #[field(hint = Template)]
@@ -94,13 +96,11 @@ impl TextField {
     pub(super) fn check(&self, check: &mut Check<'_>) {
         let fits = |ty: &FieldType| matches!(ty, FieldType::Text | FieldType::Int | FieldType::Float);
         check_binding(&self.field, "field", "a text or a number", fits, check);
-        check_template(&self.placeholder, "placeholder", check);
-        check_template(&self.keys, "keys", check);
     }
 
     pub(crate) fn followed(&self, fields: &FieldView<'_>, entity: Entity) -> Option<Self> {
         let value = match fields.read(entity, &self.field)? {
-            Value::Text(text) => text,
+            Value::Text(text) => Name::from(as_typed(&text)),
             // A number is no number for a moment while it is typed.
             number @ (Value::Int(_) | Value::Float(_)) if !self.editing => number.to_string().into(),
             _ => return None,

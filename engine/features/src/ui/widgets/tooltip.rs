@@ -1,11 +1,8 @@
 //! A note that appears over a part of the interface.
 
-use weft_content::Check;
 use weft_data::components::Transform;
 use weft_data::schema::Name;
 use weft_derive::Component;
-
-use crate::text::check_template;
 
 /// A note that shows when the pointer rests on the entity, or when keys or a pad select it.
 #[derive(Component, Clone)]
@@ -23,10 +20,4 @@ pub struct Tooltip {
     /// The updates for which it has been pointed at, up to its delay. 0 while it is not.
     #[field(runtime, local, name = "_waited", min = 0.0, max = 1e6)]
     pub(crate) waited: i64,
-}
-
-impl Tooltip {
-    pub(super) fn check(&self, check: &mut Check<'_>) {
-        check_template(&self.text, "text", check);
-    }
 }

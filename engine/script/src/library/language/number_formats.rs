@@ -1,5 +1,8 @@
 //! Numbers as text, and back.
 
+use weft_data::schema::Value;
+use weft_data::template::{DecimalDigits, NumberMarks};
+
 use crate::value::ScriptValue;
 use crate::vm::ValueKind::*;
 use crate::vm::error::Failure;
@@ -7,7 +10,7 @@ use crate::vm::{FunctionTable, ScriptArgs, ScriptCall, ScriptError, ScriptResult
 
 const NUMBER: (&str, ValueKind) = ("x", Number);
 const DECIMALS: (&str, ValueKind) = ("decimals", Int);
-const MAX_DECIMALS: i64 = 12;
+const MAX_DECIMALS: usize = DecimalDigits::MAX_DECIMALS;
 
 pub(super) fn register(table: &mut FunctionTable) {
     table.topic("Numbers as text");
@@ -16,7 +19,9 @@ pub(super) fn register(table: &mut FunctionTable) {
         &[NUMBER, DECIMALS],
         Text,
         "The number with so many decimals: `2.5.to_fixed(2)` is `\"2.50\"`.",
-        |call, args| fixed(call, args.value(0), args.int(1)?),
+        |call, args| {
+            Ok(digits(call, args.value(0), args.int(1)?, DecimalDigits::rounded)?.to_text(1, NumberMarks::PLAIN))
+        },
     );
     table
         .method(
@@ -26,10 +31,8 @@ pub(super) fn register(table: &mut FunctionTable) {
             "The rounded number in groups of three digits, such as `\"1,250,000\"`. The separator is a comma unless one is given.",
             |call, args| {
                 let separator = if args.has(1) { call.text_of(args.value(1))? } else { ",".into() };
-                let text = fixed(call, args.value(0), 0)?;
-                let (sign, digits) = split_sign(&text);
-                let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-                Ok(format!("{sign}{}", groups.join(&separator)))
+                let digits = digits(call, args.value(0), 0, DecimalDigits::rounded)?;
+                Ok(digits.to_text(1, NumberMarks { group: &separator, ..NumberMarks::PLAIN }))
             },
         )
         .optional(1);
@@ -39,12 +42,11 @@ pub(super) fn register(table: &mut FunctionTable) {
         Text,
         "The rounded number with zeros before it: `42.to_padded(5)` is `\"00042\"`.",
         |call, args| {
-            let text = fixed(call, args.value(0), 0)?;
-            let (sign, digits) = split_sign(&text);
-            let zeros =
-                usize::try_from(args.int(1)?.clamp(0, i32::MAX.into())).unwrap_or(0).saturating_sub(digits.len());
-            call.grow_text(text.len(), zeros)?;
-            Ok([sign, &"0".repeat(zeros), digits].concat())
+            let digits = digits(call, args.value(0), 0, DecimalDigits::rounded)?;
+            let min_digits = usize::try_from(args.int(1)?.clamp(0, i32::MAX.into())).unwrap_or(0);
+            let text = digits.to_text(1, NumberMarks::PLAIN);
+            call.grow_text(text.len(), min_digits.saturating_sub(text.trim_start_matches('-').len()))?;
+            Ok(digits.to_text(min_digits, NumberMarks::PLAIN))
         },
     );
     table
@@ -67,49 +69,25 @@ pub(super) fn register(table: &mut FunctionTable) {
     });
 }
 
-fn split_sign(text: &str) -> (&str, &str) {
-    text.split_at(usize::from(text.starts_with('-')))
-}
-
-/// The number times ten to the power of `decimals`, as its shortest spelling has it, so that 0.1 is not 0.10000000149.
-/// Also returns whether the digits that were cut off are a half or more.
-fn scaled(number: &ScriptValue, decimals: i64) -> ScriptResult<(String, bool)> {
-    if !(0..=MAX_DECIMALS).contains(&decimals) {
-        return Err(ScriptError::new(format!("a number has from 0 to {MAX_DECIMALS} decimals, not {decimals}")));
-    }
-    let text = match *number {
-        ScriptValue::Int(number) => number.unsigned_abs().to_string(),
-        ScriptValue::Float(number) if number.get().abs() < 1e24 => number.get().abs().to_string(),
-        _ => return Err(Failure::NotAnInt.into()),
-    };
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let mut fraction = fraction.chars().chain(std::iter::repeat('0'));
-    let digits = whole.chars().chain(fraction.by_ref().take(decimals as usize)).collect();
-    Ok((digits, fraction.next() >= Some('5')))
-}
-
-/// The sign, the whole part, and the point with the decimals. A half rounds away from zero, as `round` does.
-fn parts(number: &ScriptValue, decimals: i64, rounds: bool) -> ScriptResult<(&'static str, u128, String)> {
-    let (digits, is_half) = scaled(number, decimals)?;
-    let units = digits.parse::<u128>().map_err(|_| Failure::NotAnInt)? + u128::from(rounds && is_half);
-    let sign = if units > 0 && number.as_number() < Some(0.0) { "-" } else { "" };
-    let (width, scale) = (decimals as usize, 10_u128.pow(decimals as u32));
-    Ok((sign, units / scale, if width == 0 { String::new() } else { format!(".{:0width$}", units % scale) }))
-}
-
-fn fixed(call: &mut ScriptCall<'_, '_>, number: &ScriptValue, decimals: i64) -> ScriptResult<String> {
+fn digits(
+    call: &mut ScriptCall<'_, '_>,
+    number: &ScriptValue,
+    decimals: i64,
+    make: fn(&Value, usize) -> Option<DecimalDigits>,
+) -> ScriptResult<DecimalDigits> {
     call.spend(100)?;
-    let (sign, whole, fraction) = parts(number, decimals, true)?;
-    Ok(format!("{sign}{whole}{fraction}"))
+    let Some(count) = usize::try_from(decimals).ok().filter(|count| *count <= MAX_DECIMALS) else {
+        return Err(ScriptError::new(format!("a number has from 0 to {MAX_DECIMALS} decimals, not {decimals}")));
+    };
+    let number = match *number {
+        ScriptValue::Int(number) => Value::Int(number),
+        ScriptValue::Float(number) => Value::Float(number.get()),
+        _ => Value::Null,
+    };
+    make(&number, count).ok_or_else(|| Failure::NotAnInt.into())
 }
 
 fn clock(call: &mut ScriptCall<'_, '_>, args: ScriptArgs<'_>) -> ScriptResult<String> {
-    call.spend(100)?;
-    let (sign, seconds, fraction) = parts(args.value(0), args.int_or(1, 0)?, false)?;
-    let (hours, minutes, seconds) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
-    Ok(if hours > 0 {
-        format!("{sign}{hours}:{minutes:02}:{seconds:02}{fraction}")
-    } else {
-        format!("{sign}{minutes}:{seconds:02}{fraction}")
-    })
+    let seconds = digits(call, args.value(0), args.int_or(1, 0)?, DecimalDigits::truncated)?;
+    Ok(seconds.to_clock(false, 1, NumberMarks::PLAIN))
 }

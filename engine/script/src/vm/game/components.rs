@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use weft_data::schema::{Entity, Record, Schema, Value};
+use weft_data::schema::{Entity, Hint, Record, Schema, Value};
+use weft_data::template::guard_typed;
 use weft_sim::record_to_add;
 
 use crate::value::ScriptValue;
@@ -24,7 +25,12 @@ impl<'w> ScriptCall<'_, 'w> {
         let world = self.world();
         match component {
             ScriptValue::Component(row) => {
-                world.component(world.entity_at(row.get().index)?, &world.schema_of(row.get().component).name)
+                let schema = world.schema_of(row.get().component);
+                let mut record = world.component(world.entity_at(row.get().index)?, &schema.name)?;
+                for field in schema.fields.iter().filter(|field| field.hint == Some(Hint::Typed)) {
+                    guard_typed(field, record.get_mut(&field.name)?);
+                }
+                Some(record)
             }
             ScriptValue::TypeComponent(part) => self.type_record(&part.0, world.schema_of(part.1)),
             _ => None,

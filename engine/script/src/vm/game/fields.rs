@@ -2,6 +2,7 @@
 
 use weft_data::ecs::{ComponentId, ComponentRow, FieldId};
 use weft_data::schema::{Entity, Scalar, Value};
+use weft_data::template::guard_typed;
 
 use super::convert::size;
 use crate::syntax::BinaryOp;
@@ -41,7 +42,8 @@ impl ScriptCall<'_, '_> {
     }
 
     fn boxed_field(&mut self, index: u32, field: FieldId) -> ScriptResult {
-        let value = self.stored_field(self.owner(index, field)?, field)?;
+        let mut value = self.stored_field(self.owner(index, field)?, field)?;
+        guard_typed(self.world().field_schema(field), &mut value);
         self.load(value)
     }
 

@@ -3,6 +3,7 @@
 use smol_str::format_smolstr;
 use weft_content::{Content, NameKind, RenameMap, TranslationCall};
 use weft_data::schema::{Field as _, FieldSchema, FieldType, Formula, Hint, Name, Record, Schema, Value};
+use weft_data::template::{TemplateNameKind, names_in_template};
 
 use crate::entities::diff::CELLS_KEY;
 use crate::entities::field_path::{FieldPath, PathSubject};
@@ -155,20 +156,23 @@ impl<'a> Renamer<'a> {
     }
 
     fn template(self, text: &str) -> Name {
-        let rename_placeholder = |(index, piece): (usize, &str)| match piece.split_once('}') {
-            Some((call, rest)) if index > 0 && call.starts_with('@') => format!("{}}}{rest}", self.translation(call)),
-            Some((path, rest)) if index > 0 => format!("{}}}{rest}", self.at_path(path, &Value::Null).0),
-            _ => piece.to_owned(),
-        };
-        let between_escapes =
-            |part: &str| Vec::from_iter(part.split('{').enumerate().map(rename_placeholder)).join("{");
-        Vec::from_iter(text.split("{{").map(between_escapes)).join("{{").into()
+        let mut renamed = text.to_owned();
+        for name in names_in_template(text).into_iter().rev() {
+            let current = match name.kind {
+                TemplateNameKind::Field => self.at_path(name.text, &Value::Null).0,
+                TemplateNameKind::Icon => self.renames.name(NameKind::Asset, name.text),
+                TemplateNameKind::Action => self.renames.name(NameKind::Action, name.text),
+                TemplateNameKind::Translation => self.translation(name.text).into(),
+            };
+            renamed.replace_range(name.range, &current);
+        }
+        renamed.into()
     }
 
-    /// Renames the keys, fields and actions in a placeholder that starts with `@`.
+    /// Renames the keys, fields and actions in all after the `@` of a placeholder.
     fn translation(self, placeholder: &str) -> String {
         let mut renamed = placeholder.to_owned();
-        let Ok(call) = TranslationCall::parse(&placeholder[1..]) else { return renamed };
+        let Ok(call) = TranslationCall::parse(placeholder) else { return renamed };
         let keys = call.keys().filter(|key| key.field.is_none());
         let keys = keys.map(|key| (key.start, self.renames.name(NameKind::Key, key.start)));
         let fields = call.fields().map(|path| (path, self.at_path(path, &Value::Null).0));

@@ -3,6 +3,7 @@
 mod browser_keys;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
+mod fullscreen;
 mod screen;
 mod settings;
 #[cfg(target_family = "wasm")]

@@ -68,7 +68,7 @@ impl GameScreen {
             painter.text(
                 area.center(),
                 Align2::CENTER_CENTER,
-                if is_paused { "Paused. Click to go on" } else { "Joining the host" },
+                if is_paused { "Paused. Click or tap to go on" } else { "Joining the host" },
                 FontId::proportional(24.0),
                 Color32::WHITE,
             );

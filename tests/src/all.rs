@@ -7,6 +7,7 @@ mod commands;
 mod editor;
 mod engine;
 mod importing;
+mod input;
 mod interface;
 mod language_server;
 mod leaks;

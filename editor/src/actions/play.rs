@@ -58,8 +58,13 @@ const IN_WHOLE_WINDOW: Action = Action::new("Play in the whole window", Icon::Ma
 })
 .global_keys(&[(CTRL, Key::F5)]);
 
+const SIMULATE_TOUCH: Action =
+    Action::new("Simulate a touch screen", Icon::Smartphone, |workspace| workspace.views_mut().simulates_touch ^= true)
+        .checked_when(|workspace| workspace.views().simulates_touch);
+
 pub(super) const MENU: &[&[Action]] = &[
     &[PLAY, IN_WHOLE_WINDOW, FROM_CURSOR.global_keys(&[(PLAIN, Key::F6)]), TWO_SEATS],
+    &[SIMULATE_TOUCH],
     &[PAUSE, STEP, STOP],
     &[REWIND, STEP_BACK, WATCH, TO_END, TAKE_REPLAY],
     &[KEEP_POSITIONS, SAVE_PLAYTEST, OPEN_RECORDING],

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
-use weft_engine::content::{InputBinding, MapPlacement, RenameEntry, write_atomically};
+use weft_engine::content::{DeviceKind, InputBinding, MapPlacement, RenameEntry, TextEdit, write_atomically};
 use weft_engine::draw::{FilterChoice, SoundCue, TerrainKind, TileDetails, TilesetLayout};
 use weft_engine::motion::{Easing, HoldKey, Looping, MessageKey, SoundKey, TrackKind, TrackTarget};
 use weft_engine::prelude::*;
@@ -154,6 +154,19 @@ fn of_schemas(schemas: &Schemas, wrap: fn(Json) -> Json) -> Json {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 
+/// One item of a playtest's `inputs`.
+fn input_item(action: Json, controls: &[String]) -> Json {
+    let (text, natural, pair) =
+        (json!({ "type": "string" }), json!({ "type": "integer", "minimum": 0 }), of_type::<Vec2>());
+    let edit = one_of(TextEdit::KEYS.iter().map(|(name, _)| *name));
+    object(json!({
+        "tick": natural, "seat": natural, "press": list(action.clone()), "release": list(action), "strength": map(json!({ "type": "number" })),
+        "pointer": pair, "wheel": pair, "touches": map(or_null(pair.clone())), "text": text, "compose": text, "edit": { "anyOf": [edit, list(edit.clone())] },
+        "control": one_of(controls.iter().map(String::as_str)), "device": of_type::<DeviceKind>(), "view": pair,
+        "present": { "type": "boolean" }, "places": map(pair.clone()),
+    }))
+}
+
 /// The whole schema for one kind of file.
 fn document(program: &Program, kind: &str) -> Json {
     let text = json!({ "type": "string" });
@@ -170,7 +183,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "game" => merged(
             layer.clone(),
             json!({
-                "format": { "const": 1 }, "id": text, "title": text, "language": text, "icon": of_type::<ImagePath>(), "fonts": of_type::<Vec<FontPath>>(), "start": reference("world"), "view": pair, "tick_rate": { "type": "number", "minimum": 1 },
+                "format": { "const": 1 }, "id": text, "title": text, "language": text, "icon": of_type::<ImagePath>(), "fonts": of_type::<Vec<FontPath>>(), "start": reference("world"), "view": pair, "aspect": or_null(pair.clone()), "tick_rate": { "type": "number", "minimum": 1 },
                 "actions": map(list(one_of(controls.iter().map(String::as_str)))), "seats": list(map(list(one_of(controls.iter().map(String::as_str))))),
                 "systems": reference("systems"), "addons": list(text.clone()), "filters": map(of_type::<FilterChoice>()),
             }),
@@ -188,7 +201,7 @@ fn document(program: &Program, kind: &str) -> Json {
         }),
         "playtest" => json!({
             "world": reference("world"), "seed": { "type": "integer" }, "ticks": natural, "at": text, "from": reference("world"), "game": reference("components"),
-            "inputs": list(object(json!({ "tick": natural, "seat": natural, "press": list(action.clone()), "release": list(action), "pointer": pair, "present": flag, "places": map(pair.clone()), "strength": map(json!({ "type": "number" })) }))),
+            "inputs": list(input_item(action, &controls)),
             "set": list(object(json!({ "tick": natural, "entity": text, "field": text, "value": {} }))),
             "remove": list(object(json!({ "tick": natural, "entity": text }))),
             "expect": list(object(json!({ "tick": natural, "entity": text, "exists": flag, "field": text, "is": one_of(["==", "!=", "<", "<=", ">", ">="]), "value": {}, "cell": { "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2 }, "tile": or_null(text.clone()), "tag": text, "count": natural, "world": or_null(reference("world")) }))),

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use weft_engine::content::TextEdit;
 use weft_engine::features::physics::layer_or_self;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Origin, Probe, Recording, RenderOptions, TraceEvent};
@@ -61,6 +62,8 @@ pub struct Hop {
 pub enum MarkKind {
     Message,
     Death,
+    /// Typed text, or a key that was rebound.
+    Typing,
     World,
 }
 
@@ -77,6 +80,20 @@ pub struct Analysis {
     pub steps: u64,
 }
 
+/// What is typed before a step, in words.
+fn typing_words(run: &Recording, step: u64) -> Option<String> {
+    let mut words = Vec::new();
+    for change in run.input_at(step) {
+        words.extend(change.control.map(|control| format!("chose {control}")));
+        words.extend(change.typed.iter().map(|edit| match edit {
+            TextEdit::Insert(text) => format!("typed “{text}”"),
+            TextEdit::Compose(text) => format!("composing “{text}”"),
+            _ => edit.key_name().unwrap_or_default().replace('_', " "),
+        }));
+    }
+    (!words.is_empty()).then(|| words.join(", "))
+}
+
 impl Analysis {
     /// Replays and analyses a range of steps.
     pub fn of(mut run: Recording, steps: Range<u64>) -> Self {
@@ -91,6 +108,7 @@ impl Analysis {
                 run.game().render(&RenderOptions::default());
                 render_times = probe.take().times;
             }
+            analysis.marks.extend(typing_words(&run, step).map(|words| (step + 1, MarkKind::Typing, words)));
             run.step();
             run.game_mut().take_outbox();
             let ProbeData { messages, times, .. } = probe.take();

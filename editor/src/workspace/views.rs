@@ -60,6 +60,8 @@ pub struct Views {
     /// The edit view has the world's darkness, its lights and the effects on its view.
     pub shows_lighting: bool,
     pub shows_timer: bool,
+    /// In Play the mouse is a finger, and the touch controls show.
+    pub simulates_touch: bool,
     pub shows_trails: bool,
     /// The values of hidden sources are drawn over the tiles that rules give them.
     pub shows_values: bool,
@@ -91,6 +93,7 @@ impl Default for Views {
             shows_links: true,
             shows_lighting: true,
             shows_timer: false,
+            simulates_touch: false,
             shows_trails: true,
             shows_values: false,
             key_step: 0.05,

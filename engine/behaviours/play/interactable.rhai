@@ -14,7 +14,10 @@ fn on_tick() {
     if user == () && own.label != () {
         own.label.despawn();
     } else if user != () && own.label == () {
-        own.label = make_label(own.label_type, own.prompt);
+        own.awaited = action_of(user);
+        let prompt = own.prompt;
+        prompt.replace("{key}", "{key:" + own.awaited + "}");
+        own.label = make_label(own.label_type, prompt);
     }
 }
 

@@ -10,10 +10,12 @@
 //! | `movement` | Lifts, crushers, falling platforms and `move_to` |
 //! | [`motion`] | Tweens of any field, and sequences |
 //! | `logic` | Rules, triggers, timers, spawners, health and damage |
+//! | `controls` | Each action's controls as the player has set them |
 //! | `text` | Fills in templates |
 //! | `visual` | Sprites, texts, cameras, animators, particles and tweens |
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
 //! | `ui` | Entities on the screen, layouts, widgets, and what covers the view |
+//! | `touch` | Which input a world reads, and the touch controls that give it |
 //! | `audio` | Music, loops, buses, and the player's settings of volume and rumble |
 //! | `render` | Draws sprites, texts, widgets, tile layers and particles, with their effects |
 //! | `rooms` | The area that a world covers, its open edges, and the hero who visits it |
@@ -22,6 +24,7 @@
 extern crate weft_data as weft_engine;
 
 mod audio;
+mod controls;
 mod logic;
 pub mod motion;
 mod movement;
@@ -34,20 +37,29 @@ mod save_slots;
 mod seats;
 mod text;
 mod tiles;
+mod touch;
 mod ui;
 mod visual;
 
 use weft_sim::Registry;
 
+pub use self::controls::{ControlDevice, ControlMap};
 pub use self::logic::{HERO_TAG, Health, hero_of_seat, heroes, is_authored_hero, is_hero};
 pub use self::physics::Motion;
 pub use self::rooms::{arrival_offset, entrance_of, origin_of_hero, room_area, world_extent};
 pub use self::seats::InterestZones;
+pub use self::text::{action_name, control_name};
 pub use self::tiles::{AutoTiles, BoundRules, DrawOrder, Orientation, Stagger, Tilemap};
-pub use self::ui::{Button, Layout, LayoutKind, TextField, Theme, edited_field, preview_lists, screen_origin};
+pub use self::touch::{
+    InputSurvey, StickKind, StickPlan, TouchButton, TouchControls, TouchPlace, WantedInput, reads_typing,
+    touch_button_face,
+};
+pub use self::ui::{
+    Button, Layout, LayoutKind, TextField, Theme, edited_field, is_rebinding, preview_lists, screen_origin,
+};
 pub use self::visual::{
-    Camera, CameraLimits, CameraZone, CrossAlign, Element, Material, MaterialTarget, Sprite, Text, maybe_invisible,
-    pose_names, viewpoint,
+    Camera, CameraLimits, CameraZone, CrossAlign, DisplaySettings, Element, Material, MaterialTarget, Sprite, Text,
+    maybe_invisible, pose_names, seat_viewpoint, viewpoint,
 };
 
 /// The bound on counter fields. A script or an edited save may write any value, and adding 1 must not overflow.
@@ -145,8 +157,10 @@ pub fn plugin(registry: &mut Registry) {
         ui::curtain::plugin,
         ui::plugin,
         render::widgets::plugin,
-        ui::display::plugin,
+        visual::display::plugin,
         ui::text_check::plugin,
+        controls::plugin,
+        touch::plugin,
     ];
     for plugin in plugins {
         plugin(registry);

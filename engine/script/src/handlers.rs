@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use weft_content::{Content, Diagnostic};
 use weft_data::schema::{Entity, Name, NameMap, Value};
-use weft_sim::{CompiledLogic, Context, Handler, Message, PluginSet, Registry};
+use weft_sim::{CompiledLogic, Context, Handler, InputUses, Message, PluginSet, Registry};
 
-use crate::compile::{EXPRESSION_FUNCTION, ExpressionSites, ParseCache, ProjectSources, SourceKind, link};
+use crate::compile::{EXPRESSION_FUNCTION, ExpressionSites, ParseCache, ProjectSources, SourceKind, input_uses, link};
 use crate::library;
 use crate::vm::FunctionTable;
 use crate::vm::budget::{MAX_OPERATIONS, MAX_OPERATIONS_EACH_TICK};
@@ -42,6 +42,7 @@ struct CompiledScripts {
     expressions: NameMap<u32>,
     /// A program for each expression that no file has, such as one from a game that was saved before an edit.
     late_expressions: Mutex<BTreeMap<Name, Result<Arc<ScriptProgram>, String>>>,
+    input_uses: InputUses,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -69,6 +70,7 @@ pub fn plugin(registry: &mut Registry) {
         let compiled = host.lock().compile(content, diagnostics);
         CompiledLogic {
             handlers: handlers(content, &compiled),
+            input_uses: compiled.input_uses.clone(),
             evaluate: Arc::new(move |context, text, entity, message| compiled.evaluate(context, text, entity, message)),
         }
     });
@@ -142,7 +144,8 @@ impl CompiledScripts {
             }
         }
         let (traced, late_expressions) = Default::default();
-        Self { sources, program, traced, handlers, expressions, late_expressions, diagnostics }
+        let input_uses = input_uses(&sources);
+        Self { sources, program, traced, handlers, expressions, late_expressions, input_uses, diagnostics }
     }
 
     fn evaluate(

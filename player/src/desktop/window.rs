@@ -10,6 +10,7 @@ use super::error::PlayerError;
 use super::options::PlayerOptions;
 use super::runtime::DesktopRuntime;
 use super::user_data::WindowState;
+use crate::fullscreen::{FullscreenLink, wants_fullscreen};
 use crate::screen::GameScreen;
 
 /// The window starts at the largest whole multiple of the view that fits in this.
@@ -30,6 +31,9 @@ pub fn play(
     };
     let stored = storage.as_deref().map(WindowState::read).unwrap_or_default();
     let mut state = stored;
+    if options.is_interactive() {
+        state.fullscreen = wants_fullscreen(recording.game()).unwrap_or(state.fullscreen);
+    }
     let scale = (MAX_INITIAL_SIZE / view).min_elem();
     let viewport = egui::ViewportBuilder::default()
         .with_title(title)
@@ -48,8 +52,13 @@ pub fn play(
         runtime.watch()?;
     }
     let stop = runtime.stop.clone();
-    let window =
-        PlayerWindow { runtime, screen: &mut screen, state: &mut state, is_interactive: options.is_interactive() };
+    let window = PlayerWindow {
+        runtime,
+        screen: &mut screen,
+        state: &mut state,
+        fullscreen: FullscreenLink::default(),
+        is_interactive: options.is_interactive(),
+    };
     let create = |context: &eframe::CreationContext<'_>| {
         GameScreen::install(context);
         // A paused game draws no frames until something wakes it.
@@ -78,6 +87,7 @@ struct PlayerWindow<'a> {
     runtime: &'a mut DesktopRuntime,
     screen: &'a mut GameScreen,
     state: &'a mut WindowState,
+    fullscreen: FullscreenLink,
     is_interactive: bool,
 }
 
@@ -102,6 +112,11 @@ impl eframe::App for PlayerWindow<'_> {
         }
         if ui.input_mut(|input| input.key_pressed(Key::F11) || input.consume_key(Modifiers::ALT, Key::Enter)) {
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(!self.state.fullscreen));
+        }
+        if self.is_interactive
+            && let Some(wanted) = self.fullscreen.update(&mut self.screen.view.run, self.state.fullscreen)
+        {
+            ui.send_viewport_cmd(ViewportCommand::Fullscreen(wanted));
         }
         self.runtime.reload(self.screen.view.run.game_mut());
         let ending = self.screen.view.session.as_ref().and_then(NetSession::disconnect_reason).map(ToString::to_string);

@@ -11,7 +11,9 @@ use js_sys::{Function, Reflect, Uint8Array};
 use weft_engine::content::{Playtest, ProjectFile};
 use weft_engine::prelude::*;
 use weft_engine::sim::{Profile, Recording, RecordingLevel};
+use weft_engine::view::GameView;
 
+use crate::fullscreen::FullscreenLink;
 use crate::screen::GameScreen;
 use crate::settings::SettingsStore;
 
@@ -106,8 +108,13 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
         call_page("ended", &recording.game().dump().to_string());
         return Ok(());
     }
+    let mut screen = GameScreen::new(recording);
+    if from_page("isTouchDevice").is_truthy() {
+        screen.view.expect_touch();
+    }
     let page = WebPlayer {
-        screen: GameScreen::new(recording),
+        screen,
+        fullscreen: FullscreenLink::default(),
         lacks_storage: settings.is_none() && !is_replay,
         settings,
         has_ended: false,
@@ -115,8 +122,17 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
     canvas::show(page, || call_page("started", "")).await.map_err(WebStartError::Canvas)
 }
 
+/// As JSON, the game's dump, and where its touch controls and the texts of its top world are on the canvas.
+fn describe(view: &GameView) -> String {
+    let placed = |(name, at): (Name, egui::Pos2)| (name, Value::Vec2(Vec2::new(at.x, at.y)));
+    let [touch, texts] = [view.touch_controls(), view.shown_texts()]
+        .map(|all| Value::Record(all.into_iter().map(placed).collect()).to_json());
+    format!(r#"{{"game":{},"touch":{touch},"texts":{texts}}}"#, view.run.game().dump())
+}
+
 struct WebPlayer {
     screen: GameScreen,
+    fullscreen: FullscreenLink,
     settings: Option<SettingsStore>,
     lacks_storage: bool,
     has_ended: bool,
@@ -138,7 +154,14 @@ impl eframe::App for WebPlayer {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let has_saved = matches!(self.screen.view.run.saves(), Saves::Memory(slots) if !slots.is_empty());
         let outbox = self.screen.show(ui, (self.lacks_storage && has_saved).then(|| NO_STORAGE.into()));
+        if let Some(wanted) = self.fullscreen.update(&mut self.screen.view.run, from_page("isFullscreen").is_truthy()) {
+            call_page(if wanted { "enterFullscreen" } else { "leaveFullscreen" }, "");
+        }
         let recording = &self.screen.view.run;
+        // A page that sets `weft.state` to null gets the game's state once, for tests and for debugging.
+        if from_page("state").is_null() {
+            call_page("report", &describe(&self.screen.view));
+        }
         // A page is not reliably told that it is closing, so each change is stored at once.
         let store_error = self.settings.as_mut().and_then(|settings| settings.store(recording.game()).err());
         log(outbox.diagnostics.iter().chain(&store_error).map(Diagnostic::to_string).chain(outbox.log));

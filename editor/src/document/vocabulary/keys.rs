@@ -171,6 +171,9 @@ fn unused_keys(model: &Model, files: &[&IndexedFile], outside: &BTreeSet<&Name>)
     used.extend(symbols.filter(|symbol| symbol.kind == SymbolKind::Key).map(|symbol| symbol.name.clone()));
     used.extend(entries().flat_map(|entry| &entry.references).map(|(key, _)| key.clone()));
     used.insert(LANGUAGE_NAME_KEY.into());
+    // The engine looks these up for prompts, touch buttons and rows that rebind.
+    used.extend(model.game.actions.keys().map(|action| Name::from(format!("action-{action}"))));
+    used.insert("control-$".into());
 
     // A message that only holds attributes is no key of its own.
     let has_attributes: BTreeSet<_> = entries().filter_map(|entry| Some(entry.key.split_once('.')?.0)).collect();

@@ -26,13 +26,41 @@ async function download(names) {
   return Promise.all(responses.map(read));
 }
 
-// A browser holds sound back until the first key or click.
+// The events that let a page play sound and fill the screen.
+const GESTURES = ["keydown", "pointerup", "touchend"];
+
+// A browser holds sound back until the first key, click or tap.
 window.AudioContext = class extends window.AudioContext {
   constructor(...options) {
     super(...options);
-    for (const event of ["keydown", "pointerup"]) window.addEventListener(event, () => this.resume(), true);
+    for (const event of GESTURES) window.addEventListener(event, () => this.resume(), true);
   }
 };
+
+// A finger reaches the game as a touch, and must not press the mouse's button as well.
+for (const kind of ["pointerdown", "pointerup"]) {
+  const takeTouch = (event) => {
+    if (event.pointerType !== "touch" || event.target.id !== "game") return;
+    event.stopPropagation();
+    window.focus();
+    event.target.focus({ preventScroll: true });
+  };
+  window.addEventListener(kind, takeTouch, true);
+}
+window.addEventListener("contextmenu", (event) => event.target.id === "game" && event.preventDefault());
+
+// A request that comes with no gesture is refused, and is made again at the next one.
+let awaitsFullscreen = false;
+function enterFullscreen() {
+  awaitsFullscreen = false;
+  if (!document.fullscreenEnabled || document.fullscreenElement) return;
+  document.documentElement.requestFullscreen({ navigationUI: "hide" }).catch(() => (awaitsFullscreen = true));
+}
+function leaveFullscreen() {
+  awaitsFullscreen = false;
+  if (document.fullscreenElement) document.exitFullscreen();
+}
+for (const event of GESTURES) window.addEventListener(event, () => awaitsFullscreen && enterFullscreen(), true);
 
 try {
   const [program, pack, input] = await download(["player_bg.wasm", "game.pack", ...query.getAll("input")]);
@@ -40,6 +68,13 @@ try {
     pack: new Uint8Array(pack),
     input: input && new Uint8Array(input),
     headless: query.has("headless"),
+    isTouchDevice: matchMedia("(pointer: coarse)").matches,
+    get isFullscreen() {
+      return Boolean(document.fullscreenElement);
+    },
+    enterFullscreen,
+    leaveFullscreen,
+    report: (state) => (window.weft.state = JSON.parse(state)),
     started: () => (cover.hidden = true),
     ended: (dump) => {
       window.weft.dump = dump;

@@ -124,11 +124,38 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
     for (field, value) in rows {
         setting(ui, workspace, GAME_FILE, &field, value);
     }
+    aspect(ui, workspace);
     if labelled_button(ui, Icon::Puzzle, "Components of the entity game")
         .on_hover_text("It outlives every world: put the score here, and a HUD among its children")
         .clicked()
     {
         workspace.select(EditScope::Game.root());
+    }
+}
+
+/// Whether the view follows the window's shape, and within which bounds.
+fn aspect(ui: &mut Ui, workspace: &mut Workspace) {
+    /// From a tablet to a long phone.
+    const USUAL_BOUNDS: Vec2 = Vec2::new(1.33, 2.4);
+    let bounds = workspace.model().game.aspect;
+    let switch = described("fills_window", FieldType::Bool, "The view grows wider or taller in place of black bars.");
+    if plain_edit(ui, workspace, "settings", &switch, &Value::Bool(bounds.is_some())).is_some() {
+        let (label, value) = match bounds {
+            Some(_) => ("Keep the view's shape", None),
+            None => ("Let the view fill the window", Some(Value::Vec2(USUAL_BOUNDS))),
+        };
+        workspace.edit(label, |draft| draft.set_member(GAME_FILE, &[], "aspect", value));
+    }
+    if let Some(bounds) = bounds {
+        let [min, max] = GameSettings::ASPECT_RANGE.map(Some);
+        let help = "The narrowest and the widest shape that the view takes, as width over height.";
+        setting(
+            ui,
+            workspace,
+            GAME_FILE,
+            &FieldSchema { min, max, ..described("aspect", FieldType::Vec2, help) },
+            Value::Vec2(bounds),
+        );
     }
 }
 

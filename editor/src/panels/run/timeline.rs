@@ -12,8 +12,13 @@ use crate::widgets::{empty_state, list_row, padded, toolbar};
 use crate::workspace::Workspace;
 
 const SPEEDS: [f64; 5] = [0.1, 0.25, 1.0, 2.0, 4.0];
-const LANES: [(MarkKind, &str); 3] =
-    [(MarkKind::World, "worlds"), (MarkKind::Death, "deaths"), (MarkKind::Message, "messages")];
+/// The last shows only in a run that has such marks.
+const LANES: [(MarkKind, &str); 4] = [
+    (MarkKind::World, "worlds"),
+    (MarkKind::Death, "deaths"),
+    (MarkKind::Message, "messages"),
+    (MarkKind::Typing, "typing"),
+];
 const LANE_HEIGHT: f32 = 18.0;
 const LABEL_WIDTH: f32 = 62.0;
 /// How near, in points, the pointer must be to a mark.
@@ -78,8 +83,10 @@ fn tool_row(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
 }
 
 fn track(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
-    let (whole, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT * 4.0), Sense::CLICK | Sense::DRAG);
+    let has_typing = workspace.play().analysis().marks.iter().any(|(_, kind, _)| *kind == MarkKind::Typing);
+    let lanes = LANES.len() - usize::from(!has_typing);
+    let (whole, response) = ui
+        .allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT * (lanes + 1) as f32), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Slider, true, "Run"));
     let colors = palette(ui);
     let painter = ui.painter();
@@ -91,7 +98,7 @@ fn track(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
     ruler(ui, rect, length / run.game().program().game.tick_rate);
     let pointer = response.interact_pointer_pos().or(response.hover_pos());
     let mut near = None::<(f32, u64, &String)>;
-    for (lane, (kind, name)) in (1u8..).zip(LANES) {
+    for (lane, (kind, name)) in (1u8..).zip(LANES).take(lanes) {
         let heights = egui::Rangef::new(0.0, LANE_HEIGHT).shrink(3.0);
         let band = Rect::from_x_y_ranges(rect.x_range(), heights)
             .translate(vec2(0.0, rect.top() + f32::from(lane) * LANE_HEIGHT));
@@ -99,6 +106,7 @@ fn track(ui: &mut Ui, workspace: &mut Workspace, run: &Recording) {
         let stroke = match kind {
             MarkKind::World => (3.0, colors.accent),
             MarkKind::Death => (3.0, colors.error),
+            MarkKind::Typing => (2.0, colors.strong),
             MarkKind::Message => (1.0, colors.weak),
         };
         let mut last_x = f32::MIN;

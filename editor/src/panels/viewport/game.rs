@@ -38,7 +38,9 @@ impl GameViewport {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, fills_window: bool) -> Option<Vec2> {
         let shows_colliders = workspace.views().shows_colliders;
         let shows_timer = workspace.views().shows_timer;
+        let simulates_touch = workspace.views().simulates_touch;
         let play = workspace.play_mut().running_mut()?;
+        play.view.simulates_touch = simulates_touch;
         let was_paused = play.view.is_paused();
         let has_overlays = was_paused || !fills_window;
         play.view.shows_wireframes = shows_colliders && has_overlays;

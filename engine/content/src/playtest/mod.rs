@@ -14,7 +14,7 @@ use weft_derive::Field;
 pub use comparison::Comparison;
 pub use typing::{CaretMove, DeviceKind, TextEdit};
 
-use crate::resolve::EntitySpec;
+use crate::resolve::{EntitySpec, InputBinding};
 
 /// A run that can be repeated.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,6 +73,12 @@ pub struct InputChange {
     pub wheel: Vec2,
     /// The kind of device that the seat uses from now on.
     pub device: Option<DeviceKind>,
+    /// By its number, where each finger is now, or `None` if it has lifted. In order.
+    pub touches: Vec<(u8, Option<Vec2>)>,
+    /// The key or button that was pressed for a `rebind` that listens.
+    pub control: Option<InputBinding>,
+    /// The size that the seat's view has from now on, as far as `aspect` in `game.json` allows.
+    pub view: Option<Vec2>,
     /// Takes the seat, as any input does, or with `false` leaves it.
     pub is_present: Option<bool>,
     /// The positions that a guest reports, by id, for the entities over which it has `authority`.
@@ -80,6 +86,9 @@ pub struct InputChange {
 }
 
 impl InputChange {
+    /// Fingers have the numbers below this.
+    pub const MAX_FINGERS: u8 = 10;
+
     /// Takes a seat, or leaves it.
     pub fn presence(seat: u8, is_present: bool) -> Self {
         Self { seat, is_present: Some(is_present), ..Self::default() }

@@ -5,11 +5,15 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use weft_data::schema::{Cells, Field as _, FieldSchema, FieldType, Name, Record, Tile, Value};
 
-use super::{Comparison, Expectation, FieldAssignment, InputChange, Playtest};
+use super::{Comparison, Expectation, FieldAssignment, InputChange, Playtest, TextEdit};
 use crate::diagnostic::suggestion;
-use crate::resolve::{Definitions, GAME_ID, GameSettings, ValueReader};
+use crate::resolve::{Definitions, GAME_ID, GameSettings, InputBinding, ValueReader};
 
 const MAX_SEAT: f64 = 255.0;
+const INPUT_KEYS: [&str; 16] = [
+    "tick", "seat", "press", "release", "strength", "pointer", "wheel", "text", "compose", "edit", "touches",
+    "control", "device", "view", "present", "places",
+];
 
 impl Playtest {
     pub(crate) fn read(reader: &mut ValueReader<'_>, definitions: Definitions<'_>, game: &GameSettings) -> Self {
@@ -82,7 +86,7 @@ fn read_removal(reader: &mut ValueReader<'_>, written: &Value) -> Option<(u64, N
 
 fn read_input(reader: &mut ValueReader<'_>, written: &Value, game: &GameSettings) -> Option<(u64, InputChange)> {
     let record = reader.record(written)?;
-    reader.check_keys(record, &["tick", "seat", "press", "release", "strength", "pointer", "present", "places", "doc"]);
+    reader.check_keys(record, &[&INPUT_KEYS[..], &["doc"]].concat());
     let check_action = |reader: &mut ValueReader<'_>, action: Name| {
         if game.actions.contains_key(&action) {
             Some(action)
@@ -107,6 +111,14 @@ fn read_input(reader: &mut ValueReader<'_>, written: &Value, game: &GameSettings
         })
     });
     change.pointer = reader.member(record, "pointer", ValueReader::parse);
+    change.wheel = reader.member(record, "wheel", ValueReader::parse).unwrap_or_default();
+    change.typed = read_typing(reader, record);
+    change.touches = reader.member(record, "touches", read_touches).unwrap_or_default();
+    change.control = reader.member(record, "control", |reader, written| {
+        InputBinding::parse(&reader.text(written)?).map_err(|error| reader.error(error.to_string())).ok()
+    });
+    change.device = reader.member(record, "device", ValueReader::parse);
+    change.view = reader.member(record, "view", |reader, written| reader.parse_bounded("view", written, 1.0, 8192.0));
     change.is_present = reader.member(record, "present", ValueReader::parse);
     reader.member(record, "places", |reader, written| {
         reader.members(written, |reader, id, written| {
@@ -119,6 +131,40 @@ fn read_input(reader: &mut ValueReader<'_>, written: &Value, game: &GameSettings
         .member(record, "seat", |reader, written| reader.parse_bounded::<i64>("seat", written, 0.0, MAX_SEAT))
         .unwrap_or(0) as u8;
     Some((reader.member(record, "tick", read_tick).unwrap_or(0), change))
+}
+
+fn read_typing(reader: &mut ValueReader<'_>, record: &Record) -> Vec<TextEdit> {
+    let mut typed = Vec::new();
+    typed.extend(reader.member(record, "text", ValueReader::text).map(TextEdit::Insert));
+    typed.extend(reader.member(record, "compose", ValueReader::text).map(TextEdit::Compose));
+    reader.member(record, "edit", |reader, written| {
+        for name in reader.names(written)? {
+            match TextEdit::KEYS.iter().find(|(known, _)| *known == name.as_str()) {
+                Some((_, edit)) => typed.push(edit.clone()),
+                None => {
+                    let known = TextEdit::KEYS.iter().map(|(known, _)| known);
+                    reader.error(format!("there is no edit `{name}`{}", suggestion(&name, known)));
+                }
+            }
+        }
+        Some(())
+    });
+    typed
+}
+
+fn read_touches(reader: &mut ValueReader<'_>, written: &Value) -> Option<Vec<(u8, Option<Vec2>)>> {
+    let mut touches = Vec::new();
+    reader.members(written, |reader, key, written| {
+        match key.parse::<u8>().ok().filter(|finger| *finger < InputChange::MAX_FINGERS) {
+            Some(finger) if *written == Value::Null => touches.push((finger, None)),
+            Some(finger) => touches.extend(reader.parse(written).map(|position| (finger, Some(position)))),
+            None => reader.error_at_key(format!(
+                "a finger has a number from 0 to {}, and `{key}` is none",
+                InputChange::MAX_FINGERS - 1
+            )),
+        }
+    })?;
+    Some(touches)
 }
 
 fn read_expectation(

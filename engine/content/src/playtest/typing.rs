@@ -33,6 +33,37 @@ pub enum TextEdit {
     Submit,
 }
 
+impl TextEdit {
+    /// Each edit that holds no text, with its name in a playtest.
+    pub const KEYS: &[(&str, Self)] = &[
+        ("move_back", Self::Move(CaretMove::Back)),
+        ("move_forward", Self::Move(CaretMove::Forward)),
+        ("move_word_back", Self::Move(CaretMove::WordBack)),
+        ("move_word_forward", Self::Move(CaretMove::WordForward)),
+        ("move_start", Self::Move(CaretMove::Start)),
+        ("move_end", Self::Move(CaretMove::End)),
+        ("select_back", Self::Select(CaretMove::Back)),
+        ("select_forward", Self::Select(CaretMove::Forward)),
+        ("select_word_back", Self::Select(CaretMove::WordBack)),
+        ("select_word_forward", Self::Select(CaretMove::WordForward)),
+        ("select_start", Self::Select(CaretMove::Start)),
+        ("select_end", Self::Select(CaretMove::End)),
+        ("erase_back", Self::Erase(CaretMove::Back)),
+        ("erase_forward", Self::Erase(CaretMove::Forward)),
+        ("erase_word_back", Self::Erase(CaretMove::WordBack)),
+        ("erase_word_forward", Self::Erase(CaretMove::WordForward)),
+        ("erase_start", Self::Erase(CaretMove::Start)),
+        ("erase_end", Self::Erase(CaretMove::End)),
+        ("select_all", Self::SelectAll),
+        ("submit", Self::Submit),
+    ];
+
+    /// Its name in [`TextEdit::KEYS`], unless it holds text.
+    pub fn key_name(&self) -> Option<&'static str> {
+        Self::KEYS.iter().find(|(_, edit)| edit == self).map(|(name, _)| *name)
+    }
+}
+
 /// Where the caret goes, in the order of the text.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CaretMove {

@@ -1,8 +1,9 @@
 //! Writes a playtest in the form that [`Playtest`] is read from.
 
+use glam::Vec2;
 use weft_data::schema::{Field, List, Name, Record, Value};
 
-use super::{Comparison, Expectation, InputChange, Playtest};
+use super::{Comparison, Expectation, InputChange, Playtest, TextEdit};
 
 /// A record of the members that have a value.
 fn record<'a>(members: impl IntoIterator<Item = (&'a str, Option<Value>)>) -> Value {
@@ -49,7 +50,7 @@ impl Playtest {
     }
 }
 
-/// Each strength gets an entry of its own, so that full strength can be written as a press and keep its order.
+/// Each strength, edit and touch gets an entry of its own, so that it keeps its order.
 fn inputs(tick: u64, change: &InputChange) -> impl Iterator<Item = Value> {
     let names = |actions: &[Name]| list(actions.iter().map(Name::to_value));
     let strength_members = move |(action, strength): &(Name, f32)| match *strength {
@@ -61,6 +62,10 @@ fn inputs(tick: u64, change: &InputChange) -> impl Iterator<Item = Value> {
         ("press", names(&change.press)),
         ("release", names(&change.release)),
         ("pointer", change.pointer.map(Value::Vec2)),
+        ("wheel", (change.wheel != Vec2::ZERO).then_some(Value::Vec2(change.wheel))),
+        ("control", change.control.map(|control| control.to_string().as_str().into())),
+        ("device", change.device.map(|device| device.to_value())),
+        ("view", change.view.map(Value::Vec2)),
         ("present", change.is_present.map(Value::Bool)),
         (
             "places",
@@ -69,7 +74,19 @@ fn inputs(tick: u64, change: &InputChange) -> impl Iterator<Item = Value> {
             }),
         ),
     ];
-    let entries = std::iter::once(whole).chain(change.strength.iter().map(strength_members));
+    let edit_members = |edit: &TextEdit| match edit {
+        TextEdit::Insert(text) => vec![("text", Some(text.to_value()))],
+        TextEdit::Compose(text) => vec![("compose", Some(text.to_value()))],
+        _ => vec![("edit", list(edit.key_name().map(Value::from).into_iter()))],
+    };
+    let touch_members = |(finger, position): &(u8, Option<Vec2>)| {
+        let position = position.map_or(Value::Null, Value::Vec2);
+        vec![("touches", Some(Value::Record(Record::from([(finger.to_string().as_str(), position)]))))]
+    };
+    let entries = std::iter::once(whole)
+        .chain(change.strength.iter().map(strength_members))
+        .chain(change.typed.iter().map(edit_members))
+        .chain(change.touches.iter().map(touch_members));
     let seat = (change.seat > 0).then(|| Value::Int(change.seat.into()));
     entries
         .filter(|members| members.iter().any(|(_, value)| value.is_some()))

@@ -22,7 +22,7 @@ const KEY_ALIASES: [(&str, &str); 10] = [
     ("Ctrl", "ControlLeft"),
     ("Alt", "AltLeft"),
 ];
-const MOUSE: &str = "left right middle";
+const MOUSE: &str = "left right middle back forward wheel_up wheel_down wheel_left wheel_right";
 const PAD: &str = "south east west north dpad_left dpad_right dpad_up dpad_down start select \
     left_shoulder right_shoulder left_trigger right_trigger left_stick right_stick \
     left_stick_left left_stick_right left_stick_up left_stick_down right_stick_left right_stick_right right_stick_up right_stick_down";
@@ -55,7 +55,7 @@ const SECOND_SEAT_DEFAULTS: [(&str, &str); 8] = [
 pub enum InputBinding {
     /// A key, named by its position on a US keyboard.
     Key(&'static str),
-    /// A mouse button.
+    /// A mouse button, or a notch of the wheel.
     Mouse(&'static str),
     /// A gamepad's button, or a direction of one of its sticks.
     Pad(&'static str),
@@ -94,6 +94,11 @@ impl InputBinding {
                 find(KEYS, alias.map_or(name, |(_, canonical)| canonical), "key").map(Self::Key)
             }
         }
+    }
+
+    /// Whether it is on a gamepad, and not on the keyboard or the mouse.
+    pub fn is_on_pad(self) -> bool {
+        matches!(self, Self::Pad(_))
     }
 
     /// Every mouse button and gamepad control that can be bound.

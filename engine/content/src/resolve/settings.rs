@@ -20,7 +20,8 @@ use crate::strings::language_code;
 
 /// The newest content format that this engine reads.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 17] = [
+const MAX_VIEW_SIDE: f32 = 8192.0;
+const KEYS: [&str; 18] = [
     "format",
     "id",
     "title",
@@ -29,6 +30,7 @@ const KEYS: [&str; 17] = [
     "fonts",
     "start",
     "view",
+    "aspect",
     "tick_rate",
     "actions",
     "seats",
@@ -58,6 +60,9 @@ pub struct GameSettings {
     pub start: Option<Name>,
     /// The size of what the camera shows at zoom 1.
     pub view: Vec2,
+    /// The narrowest and the widest shape, as width over height, that the view takes to fill a window. With `None` it
+    /// keeps its size.
+    pub aspect: Option<Vec2>,
     /// Ticks in a second.
     pub tick_rate: f32,
     /// The controls of each action.
@@ -76,6 +81,17 @@ pub struct GameSettings {
 }
 
 impl GameSettings {
+    /// The bounds of both numbers of `aspect`.
+    pub const ASPECT_RANGE: [f64; 2] = [0.2, 5.0];
+
+    /// The view that is nearest to `wanted`: never smaller than `view`, and no wider or taller than `aspect` allows.
+    pub fn fitted_view(&self, wanted: Vec2) -> Vec2 {
+        let Some(aspect) = self.aspect else { return self.view };
+        let largest = Vec2::new(self.view.y * aspect.y, self.view.x / aspect.x).min(Vec2::splat(MAX_VIEW_SIDE));
+        // It grows by whole pixels on both sides, so that its middle stays on the grid of pixel art.
+        self.view + ((wanted.min(largest) - self.view).max(Vec2::ZERO) / 2.0 + 1e-3).floor() * 2.0
+    }
+
     pub(crate) fn read(
         reader: &mut ValueReader<'_>,
         files: &Files,
@@ -130,8 +146,11 @@ impl GameSettings {
             fonts: reader.member(&root, "fonts", ValueReader::parse).unwrap_or_default(),
             start: reader.member(&root, "start", ValueReader::world_name),
             view: reader
-                .member(&root, "view", |reader, written| reader.parse_bounded("view", written, 1.0, 8192.0))
+                .member(&root, "view", |reader, written| {
+                    reader.parse_bounded("view", written, 1.0, MAX_VIEW_SIDE.into())
+                })
                 .unwrap_or(Vec2::new(640.0, 360.0)),
+            aspect: reader.member(&root, "aspect", read_aspect),
             tick_rate: reader
                 .member(&root, "tick_rate", |reader, written| reader.parse_bounded("tick_rate", written, 1.0, 1000.0))
                 .unwrap_or(60.0),
@@ -144,6 +163,18 @@ impl GameSettings {
             blueprint,
         }
     }
+}
+
+fn read_aspect(reader: &mut ValueReader<'_>, written: &Value) -> Option<Vec2> {
+    if *written == Value::Null {
+        return None;
+    }
+    let [min, max] = GameSettings::ASPECT_RANGE;
+    let aspect: Vec2 = reader.parse_bounded("aspect", written, min, max)?;
+    if aspect.x > aspect.y {
+        return reader.fail("give the narrowest shape first and then the widest, such as [1.33, 2.4]");
+    }
+    Some(aspect)
 }
 
 /// A blank id counts as none, so that the editor generates an id.

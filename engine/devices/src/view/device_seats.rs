@@ -1,10 +1,11 @@
 //! Which seat each key and gamepad belongs to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use weft_content::{GameSettings, InputBinding};
+use weft_content::{DeviceKind, InputBinding};
 use weft_data::components::Seat;
 use weft_data::schema::Name;
+use weft_features::ControlMap;
 use weft_sim::Game;
 
 /// How many players share this machine's keyboard and gamepads.
@@ -19,6 +20,14 @@ pub enum LocalPlayers {
     SideBySide(u8),
 }
 
+/// Who plays at this view.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ViewSeats {
+    pub players: LocalPlayers,
+    /// This machine's seat in a networked game, and else 0.
+    pub own_seat: u8,
+}
+
 /// The state of every key, button and stick, and the seat that each gamepad has.
 #[derive(Default)]
 pub(super) struct DeviceSeats {
@@ -26,6 +35,10 @@ pub(super) struct DeviceSeats {
     pub strengths: BTreeMap<(InputBinding, usize), f32>,
     /// The seat of each gamepad that has been used.
     pub pad_seats: BTreeMap<usize, u8>,
+    /// The controls that press nothing until they have been released, since their press went to something else.
+    pub muted: BTreeSet<(InputBinding, usize)>,
+    /// What each seat has used last.
+    pub kinds: BTreeMap<u8, DeviceKind>,
 }
 
 impl LocalPlayers {
@@ -54,40 +67,72 @@ impl LocalPlayers {
 impl DeviceSeats {
     /// Called for each press of a gamepad's button. A new gamepad takes the first seat that has none, and Select moves
     /// it to the next seat, unless the game binds that button.
-    pub fn assign_pad(&mut self, pad: usize, control: InputBinding, settings: &GameSettings, seats: u8) {
+    pub fn assign_pad(&mut self, pad: usize, control: InputBinding, map: &ControlMap, seats: u8) {
         let free = (0..seats).find(|seat| self.pad_seats.values().all(|taken| taken != seat)).unwrap_or(0);
-        let is_moved = control == InputBinding::Pad("select")
-            && settings.actions.values().flatten().all(|bound| *bound != control);
+        let is_moved =
+            control == InputBinding::Pad("select") && map.actions.values().flatten().all(|bound| *bound != control);
         let seat = self.pad_seats.entry(pad).or_insert(free);
         *seat = ((u16::from(*seat) + u16::from(is_moved)) % u16::from(seats)) as u8;
     }
 
+    /// Notes the kind of device for the seat that the control belongs to.
+    pub fn note_use(&mut self, map: &ControlMap, is_taken: &[bool], control: InputBinding, pad: usize) {
+        let drives =
+            |seat: &u8| map.actions.keys().any(|action| self.applies(map, is_taken, *seat, action, control, pad));
+        let seat = (0..is_taken.len() as u8).find(drives).unwrap_or(0);
+        self.kinds.insert(seat, if control.is_on_pad() { DeviceKind::Pad } else { DeviceKind::Keyboard });
+    }
+
+    /// Mutes each control that is down and has gained an action, so that a change of the controls presses nothing.
+    pub fn mute_reassigned(&mut self, old: &ControlMap, new: &ControlMap) {
+        let pairs = || std::iter::once((&old.actions, &new.actions)).chain(old.seats.iter().zip(&new.seats));
+        let has_gained = |control: &InputBinding| {
+            pairs().any(|(old, new)| {
+                let had = |action: &Name| old.get(action).is_some_and(|controls| controls.contains(control));
+                new.iter().any(|(action, controls)| controls.contains(control) && !had(action))
+            })
+        };
+        let down = self.strengths.iter().filter(|((control, _), strength)| **strength > 0.0 && has_gained(control));
+        self.muted.extend(down.map(|(key, _)| *key));
+    }
+
     /// The strength of an action for one seat. `is_taken` is by seat: a key that seat 0 shares with another seat stays
     /// seat 0's until that seat is taken.
-    pub fn strength(&self, settings: &GameSettings, is_taken: &[bool], seat: u8, action: &Name) -> f32 {
-        let first_seat_bindings = settings.actions.get(action).map_or(&[][..], Vec::as_slice);
-        let keys_of = |seat: usize| settings.seats.get(seat.wrapping_sub(1));
-        let applies = |control: &InputBinding, pad: usize| match (control, keys_of(seat.into())) {
+    pub fn strength(&self, map: &ControlMap, is_taken: &[bool], seat: u8, action: &Name) -> f32 {
+        self.strengths
+            .iter()
+            .filter(|(key, _)| !self.muted.contains(key) && self.applies(map, is_taken, seat, action, key.0, key.1))
+            .map(|(_, strength)| *strength)
+            .fold(0.0, f32::max)
+    }
+
+    fn applies(
+        &self,
+        map: &ControlMap,
+        is_taken: &[bool],
+        seat: u8,
+        action: &Name,
+        control: InputBinding,
+        pad: usize,
+    ) -> bool {
+        let is_of_first_seat = map.actions.get(action).is_some_and(|controls| controls.contains(&control));
+        let keys_of = |seat: usize| map.seats.get(seat.wrapping_sub(1));
+        match (control, keys_of(seat.into())) {
             (InputBinding::Pad(_), _) => {
                 let pad_seat = self.pad_seats.get(&pad).filter(|pad_seat| usize::from(**pad_seat) < is_taken.len());
-                pad_seat.map_or(0, |pad_seat| *pad_seat) == seat && first_seat_bindings.contains(control)
+                pad_seat.map_or(0, |pad_seat| *pad_seat) == seat && is_of_first_seat
             }
             (_, Some(keys)) => {
-                keys.get(action).is_some_and(|keys| keys.contains(control))
-                    && (is_taken[usize::from(seat)] || settings.actions.values().all(|bound| !bound.contains(control)))
+                keys.get(action).is_some_and(|keys| keys.contains(&control))
+                    && (is_taken[usize::from(seat)] || map.actions.values().all(|bound| !bound.contains(&control)))
             }
             (_, None) => {
                 let others = (1..is_taken.len()).filter(|other| is_taken[*other]).filter_map(keys_of);
                 seat == 0
-                    && first_seat_bindings.contains(control)
-                    && others.flat_map(|keys| keys.values()).all(|bound| !bound.contains(control))
+                    && is_of_first_seat
+                    && others.flat_map(|keys| keys.values()).all(|bound| !bound.contains(&control))
             }
-        };
-        self.strengths
-            .iter()
-            .filter(|((control, pad), _)| applies(control, *pad))
-            .map(|(_, strength)| *strength)
-            .fold(0.0, f32::max)
+        }
     }
 }
 
@@ -97,9 +142,9 @@ mod tests {
     use weft_content::Files;
     use weft_sim::PluginSet;
 
-    fn settings() -> GameSettings {
+    fn settings() -> ControlMap {
         let files = Files::from_iter([("game.json", "{ seats: [{ left: ['A', 'J'] }] }")]);
-        PluginSet::new(|_| {}).load(&files).game.clone()
+        ControlMap::authored(&PluginSet::new(|_| {}).load(&files).game)
     }
 
     #[test]

@@ -4,20 +4,21 @@ use std::time::Duration;
 
 use glam::Vec2;
 use web_time::Instant;
-use weft_data::draw::{Frame, Item, ViewPose};
-use weft_data::schema::Entity;
+use weft_data::draw::{Frame, Item, Primitive, ViewPose};
+use weft_data::schema::{Entity, Name};
 use weft_features::Camera;
 use weft_features::physics::WIREFRAMES;
 use weft_net::NetSession;
 use weft_sim::{Outbox, PoseSnapshot, Recording, RenderOptions};
 
-use super::device_seats::LocalPlayers;
+use super::device_seats::{LocalPlayers, ViewSeats};
 use super::frame_timer::{FrameTimer, FrameTimes};
 use super::input_mapper::InputMapper;
 use super::paint::paint_frame;
-use super::panes::{letterboxed, split_panes};
+use super::panes::{filling_view, letterboxed, split_panes};
 use super::rumble::PadRumble;
-use super::window_input::{self, ViewMapping, WindowInput};
+use super::touch::paint_touch_controls;
+use super::window_input::{EventReader, ViewMapping, WindowInput};
 use crate::audio::Speakers;
 
 /// After a longer stall the game slows down, rather than racing to catch up.
@@ -62,6 +63,8 @@ pub struct GameView {
     pub shows_wireframes: bool,
     /// Whether frame times are shown.
     pub shows_timer: bool,
+    /// Whether the mouse stands in for a finger, to try the touch controls.
+    pub simulates_touch: bool,
     /// How many more ticks may run, if there is a limit.
     pub ticks_left: Option<u64>,
     /// Ticks to run in the next frame even if the game is paused, with the input of that moment.
@@ -70,7 +73,10 @@ pub struct GameView {
     pub tick_times: Vec<Duration>,
     is_paused: bool,
     has_keyboard: bool,
+    reader: EventReader,
     input: InputMapper,
+    /// Whether the last frame was enlarged by whole factors only.
+    has_whole_pixels: bool,
     /// For the first pane, as it was last drawn.
     mapping: Option<ViewMapping>,
     /// egui's number of the last frame that showed this view.
@@ -97,12 +103,15 @@ impl GameView {
             shown_frame: None,
             shows_wireframes: false,
             shows_timer: false,
+            simulates_touch: false,
             ticks_left: None,
             wanted_steps: 0,
             tick_times: Vec::new(),
             is_paused: false,
             has_keyboard: false,
+            reader: EventReader::default(),
             input: InputMapper::new(),
+            has_whole_pixels: false,
             mapping: None,
             last_frame_number: 0,
             speakers: Speakers::default(),
@@ -122,6 +131,35 @@ impl GameView {
     /// Whether keys went to the game when it was last shown.
     pub fn has_keyboard(&self) -> bool {
         self.has_keyboard
+    }
+
+    /// Shows the touch controls before the first touch, as suits a phone. A key or a gamepad hides them again.
+    pub fn expect_touch(&mut self) {
+        self.input.use_touch();
+    }
+
+    /// The middle of each touch control that shows, in the window: `stick`, or else a button's action.
+    pub fn touch_controls(&self) -> Vec<(Name, egui::Pos2)> {
+        let layout = self.input.touch.layout();
+        let buttons = layout.buttons.iter().map(|(disc, button)| (button.action.clone(), disc.center));
+        layout.stick.map(|(disc, _)| ("stick".into(), disc.center)).into_iter().chain(buttons).collect()
+    }
+
+    /// Each text that the top world shows in the first pane, with its middle in the window.
+    pub fn shown_texts(&self) -> Vec<(Name, egui::Pos2)> {
+        let Some(mapping) = self.mapping else { return Vec::new() };
+        let frame = self.run.game().render(&RenderOptions { seat: self.pane_seats()[0], ..RenderOptions::default() });
+        let mut texts = Vec::new();
+        for pass in frame.passes.iter().skip(frame.passes.len().saturating_sub(2)) {
+            for (_, item) in &pass.items {
+                if let Primitive::Text(block) = &item.primitive {
+                    let middle =
+                        pass.viewpoint.to_view(item.placement.transform_point2(block.bounds().center()), frame.size);
+                    texts.push((Name::new(&*block.text), mapping.to_window(middle)));
+                }
+            }
+        }
+        texts
     }
 
     /// Stops or resumes time and sound. A pause ends any rumble.
@@ -157,7 +195,9 @@ impl GameView {
 
     fn feed_input(&mut self) {
         let game = if self.run.is_in_past() { None } else { Some(self.run.game_mut()) };
-        self.input.feed(game, self.local_players);
+        let own_seat = self.session.as_ref().and_then(NetSession::seat).unwrap_or(0);
+        self.input.seats = ViewSeats { players: self.local_players, own_seat };
+        self.input.feed(game);
     }
 
     fn step(&mut self) {
@@ -187,6 +227,7 @@ impl GameView {
             egui::WidgetInfo::labeled(egui::Role::Canvas, true, if is_second { "Game of the guest" } else { "Game" })
         });
         self.has_keyboard = take_keyboard(ui, &response, is_second);
+        self.fit_view(rect, ui.pixels_per_point());
         self.read_input(ui, &response);
 
         self.tick_times.clear();
@@ -220,10 +261,20 @@ impl GameView {
         for (index, (frame, pane)) in frames.into_iter().zip(panes).enumerate() {
             let picture = letterboxed(&frame, pane, ui.pixels_per_point());
             if index == 0 {
-                self.mapping = Some(ViewMapping { rect: picture, view: frame.size });
+                let mapping = ViewMapping { rect: picture, view: frame.size };
+                (self.mapping, self.has_whole_pixels) = (Some(mapping), frame.whole_pixels);
+                if self.has_keyboard && !self.is_paused {
+                    self.input.typist.serve_input_method(ui.ctx(), self.run.game(), self.input.seats, &frame, mapping);
+                }
                 self.shown_frame = self.is_inspected.then(|| ShownFrame::of(&frame, picture, &response));
             }
             paint_frame(&painter, picture, frame);
+        }
+        self.input.typist.serve_clipboard(ui.ctx());
+        self.input.lay_out_touch(self.run.game(), rect, self.mapping.map_or(rect, |mapping| mapping.rect));
+        // An editor's tools work in the paused game.
+        if !(self.run.is_in_past() || self.is_inspected && self.is_paused) {
+            paint_touch_controls(&painter, &self.input.touch, self.run.game());
         }
         if self.shows_timer {
             self.timer.paint(&painter, rect.min, self.run.game().world().entity_count());
@@ -245,6 +296,13 @@ impl GameView {
         self.run.game_mut().take_outbox()
     }
 
+    /// Works out the size of the view that fills each pane of `rect`.
+    fn fit_view(&mut self, rect: egui::Rect, pixels_per_point: f32) {
+        let settings = &self.run.game().program().game;
+        let pane = settings.aspect.and_then(|_| split_panes(rect, self.pane_seats().len(), settings.view).next());
+        self.input.view = pane.map(|pane| filling_view(settings, pane, pixels_per_point, self.has_whole_pixels));
+    }
+
     fn read_input(&mut self, ui: &egui::Ui, response: &egui::Response) {
         let frame = ui.ctx().cumulative_frame_nr();
         // After a lost device, a page counts its frames from 0 again.
@@ -254,7 +312,13 @@ impl GameView {
         }
         let is_picking = self.is_inspected && (self.is_paused || ui.input(|input| input.modifiers.alt));
         let mapping = if is_picking { None } else { self.mapping };
-        self.input.queue.extend(window_input::read(response, mapping, self.has_keyboard));
+        if std::mem::replace(&mut self.reader.simulates_touch, self.simulates_touch) && !self.simulates_touch {
+            self.input.leave_touch();
+        }
+        self.input.queue.extend(self.reader.read(response, mapping, self.has_keyboard));
+        if self.simulates_touch {
+            self.input.use_touch();
+        }
         // While the game is paused no tick will see the click, so the pointer must not wait for one.
         if self.is_paused {
             self.input.unpin_pointer();

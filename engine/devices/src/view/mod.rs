@@ -9,6 +9,9 @@ mod input_mapper;
 mod paint;
 mod panes;
 mod rumble;
+mod touch;
+mod typing;
+mod typist;
 #[cfg(not(target_family = "wasm"))]
 mod window;
 mod window_input;

@@ -2,6 +2,7 @@
 
 use egui::{Rect, vec2};
 use glam::Vec2;
+use weft_content::GameSettings;
 use weft_data::draw::Frame;
 
 /// Splits `whole` into `count` equal panes, in the grid in which frames of the size `view` come out largest.
@@ -14,6 +15,17 @@ pub fn split_panes(whole: Rect, count: usize, view: Vec2) -> impl Iterator<Item 
         let corner = whole.min + size(columns) * vec2((index % columns) as f32, (index / columns) as f32);
         Rect::from_min_size(corner, size(columns)).shrink(if count > 1 { GAP_POINTS / 2.0 } else { 0.0 })
     })
+}
+
+/// The size of the view that fills a pane, as far as the game allows. With `whole_pixels` it is enlarged by a whole
+/// factor, and so may grow both ways.
+pub(super) fn filling_view(settings: &GameSettings, pane: Rect, pixels_per_point: f32, whole_pixels: bool) -> Vec2 {
+    let pixels = Vec2::new(pane.width(), pane.height()) * pixels_per_point;
+    let scale = (pixels / settings.view).min_element();
+    if scale <= 0.0 {
+        return settings.view;
+    }
+    settings.fitted_view(pixels / if whole_pixels && scale >= 1.0 { scale.floor() } else { scale })
 }
 
 /// The frame's rectangle inside a pane, snapped to whole pixels.

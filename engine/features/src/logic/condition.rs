@@ -65,6 +65,13 @@ impl Field for Condition {
     }
 }
 
+impl Condition {
+    /// Whether it asks for a held action, or has an expression, which could.
+    pub(crate) fn may_read_input(&self) -> bool {
+        self.any.iter().chain([&self.own]).any(|criterion| !criterion.held.is_empty() || !criterion.expr.is_empty())
+    }
+}
+
 impl FieldScope<'_, '_> {
     /// The index of the first condition that does not hold. An error comes with the index of its condition.
     pub fn first_unmet(&mut self, conditions: &[Condition]) -> Result<Option<usize>, (usize, FormulaError)> {

@@ -17,5 +17,6 @@ pub(crate) mod trigger;
 pub(crate) use self::condition::{Condition, check_conditions};
 pub use self::health::Health;
 pub(crate) use self::period::{MAX_REPEATS, snap_to_decimal};
+pub(crate) use self::rules::rules_about_input;
 pub(crate) use self::scope::{FieldScope, check_path};
 pub use crate::movement::heroes::{HERO_TAG, hero_of_seat, heroes, is_authored_hero, is_hero};

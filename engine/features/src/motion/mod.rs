@@ -11,7 +11,7 @@ mod writer;
 
 use weft_data::components::InputHold;
 use weft_data::ecs::World;
-use weft_data::schema::Entity;
+use weft_data::schema::{Entity, Name};
 use weft_sim::{Context, Registry};
 
 use self::awaiting::MotionEnding;
@@ -30,6 +30,11 @@ use self::tweens::Tweens;
 pub use self::tweens::{CheckedTween, TweenError, TweenOptions, is_tweening, stop_tween};
 use self::writer::{MOTION_SYSTEM, MotionWriter};
 use crate::physics::PHYSICS_PRIORITY;
+
+/// The actions that would skip a sequence that is playing.
+pub(crate) fn skipping_actions(world: &World) -> Vec<Name> {
+    world.iter::<(&Sequencer, &Playbacks)>().map(|(_, (sequencer, _))| sequencer.skip_with.clone()).collect()
+}
 
 /// What the first system leaves for the second, within one update.
 #[derive(Clone, Default)]

@@ -4,7 +4,7 @@ use weft_content::{DeviceKind, is_right_to_left};
 use weft_data::draw::{RichText, TextBlock};
 use weft_data::schema::{Entity, FontPath, Name, Value};
 use weft_data::template::{NumberFormat, NumberMarks, ShownField, TemplatePiece, as_typed};
-use weft_sim::{Context, FieldPath, LanguageSetting, RenderContext};
+use weft_sim::{Context, FieldPath, Game, LanguageSetting, RenderContext, SeatInputs};
 
 use super::fields::FieldView;
 use super::fill::{Substitute, fill_template};
@@ -19,6 +19,7 @@ pub(crate) struct TextScope<'a> {
     chosen_language: &'a str,
     /// The seconds by which waves move. They change no size, so a tick leaves them at 0.
     time: f32,
+    pub inputs: &'a SeatInputs,
 }
 
 impl<'a> TextScope<'a> {
@@ -26,7 +27,13 @@ impl<'a> TextScope<'a> {
     pub fn of(context: &'a Context<'_>) -> Self {
         let (content, world) = (context.content(), &*context.world);
         let fields = FieldView { content, world, top: world, paused: context.paused_worlds.iter().collect() };
-        Self { fields, device: context.input.device(), chosen_language: LanguageSetting::chosen_in(world), time: 0.0 }
+        Self {
+            fields,
+            device: context.input.device(),
+            inputs: context.inputs,
+            chosen_language: LanguageSetting::chosen_in(world),
+            time: 0.0,
+        }
     }
 
     /// As a frame sees it.
@@ -37,6 +44,22 @@ impl<'a> TextScope<'a> {
             device: context.device,
             chosen_language: context.language,
             time: context.real_time(),
+            inputs: context.inputs,
+        }
+    }
+
+    /// As a host sees it between ticks.
+    pub fn of_game(game: &'a Game) -> Self {
+        let (content, world) = (&***game.program(), game.world());
+        let mut paused: Vec<_> = game.worlds().map(|(_, world)| world).collect();
+        paused.pop();
+        let fields = FieldView { content, world, top: world, paused };
+        Self {
+            fields,
+            device: game.held_input(0).device(),
+            inputs: game.inputs(),
+            time: 0.0,
+            chosen_language: LanguageSetting::chosen_in(world),
         }
     }
 
@@ -87,10 +110,11 @@ impl<'a> TextScope<'a> {
                     fields: &self.fields,
                     language: self.chosen_language,
                     read: &read,
-                    control: &|_| None,
+                    control: &|action| self.prompt(entity, action),
                 };
                 translator.translate(call).map(|text| Substitute::Template(text.to_template()))
             }
+            TemplatePiece::Prompt(action) => self.prompt(entity, action).map(Substitute::Value),
             _ => None,
         }
     }

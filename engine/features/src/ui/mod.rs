@@ -8,7 +8,6 @@
 //! - `menu`: turns input into selection, clicks, scrolling, dragging and typing.
 
 pub(crate) mod curtain;
-pub(crate) mod display;
 mod fields;
 pub(crate) mod layout;
 mod menu;
@@ -27,7 +26,7 @@ pub(crate) use self::menu::{button_plugin, local_area};
 pub use self::screen::screen_origin;
 pub(crate) use self::screen::{Screen, is_kept_off_menu, screen_transform};
 pub use self::theme::Theme;
-pub use self::widgets::{Button, TextField, edited_field};
+pub use self::widgets::{Button, TextField, edited_field, is_rebinding};
 use crate::visual::Element;
 
 /// After the game's logic and its tweens, so that a frame shows the values of its own tick.

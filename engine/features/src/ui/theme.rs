@@ -9,8 +9,8 @@ use weft_data::schema::{Color, Entity, FontPath, ImagePath, SoundPath};
 use weft_derive::{Component, Field};
 use weft_sim::Registry;
 
-use super::display::DisplaySettings;
 use crate::text::{FieldView, TextScope};
+use crate::visual::DisplaySettings;
 use crate::visual::Text;
 
 /// The looks and sounds of widgets. On `game` it styles the whole game, and on any other entity what is below that.

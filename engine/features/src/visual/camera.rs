@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
+use weft_content::{Content, GAME_ID};
 use weft_data::components::Transform;
 use weft_data::draw::{Rect, ViewPose};
 use weft_data::ecs::{Mut, World};
@@ -11,6 +12,7 @@ use weft_derive::Component;
 use weft_sim::{Context, Registry, RenderContext};
 
 use super::camera_areas::{confined, limits_near, zone_at};
+use super::display::DisplaySettings;
 use crate::physics::PHYSICS_PRIORITY;
 
 /// The view follows the entity that has this. With no camera, the view's top left corner is the world's origin.
@@ -159,14 +161,20 @@ pub fn viewpoint(world: &World, view: Vec2, seat: u8) -> ViewPose {
     })
 }
 
+/// Like [`viewpoint`], for a view that may have grown: with no camera, it keeps the middle that the game's own has.
+pub fn seat_viewpoint(world: &World, content: &Content, view: Vec2, seat: u8) -> ViewPose {
+    viewpoint(world, if active(world, seat).is_some() { view } else { content.game.view }, seat)
+}
+
 fn follow(context: &mut Context<'_>) {
-    let view = context.content().game.view;
+    let (inputs, settings) = (context.inputs, &context.content().game);
     let newcomers = context.newcomers().to_vec();
     let mut seats = BTreeSet::new();
     let due = context.due();
     context.world.each_with_world::<Mut<Camera>>(|world, entity, mut camera| {
         // Only each seat's first camera is in use.
         if camera.enabled && seats.insert(world.seat_of(entity)) && due.contains(entity) {
+            let view = inputs.view_for(inputs.of_entity(world, entity), settings);
             camera.follow(world, world.global_transform(entity), view, context.dt, newcomers.contains(&entity));
             if !context.is_replica {
                 camera.damp_shake(context.dt);
@@ -174,7 +182,7 @@ fn follow(context: &mut Context<'_>) {
         }
     });
     if !seats.is_empty() {
-        let current = viewpoint(context.world, view, 0);
+        let current = viewpoint(context.world, context.view(), 0);
         context.with_resource(|_, last: &mut LastViewpoint| last.0 = Some(current));
     }
 }
@@ -262,7 +270,9 @@ fn set_viewpoint(context: &mut RenderContext<'_>) {
     let current = active(context.world, context.seat.unwrap_or(0)).map(|(entity, camera)| {
         let behind = context.lag_seconds_of(entity) * context.content.game.tick_rate;
         let lag = camera.lag.lerp(camera.lag_before, behind);
-        let shake_offset = Vec2::from_angle(context.time_of(entity) * 150.0) * camera.shake;
+        let display = context.top_world.find(GAME_ID).and_then(|game| context.top_world.get::<DisplaySettings>(game));
+        let shake = camera.shake * display.map_or(1.0, |display| display.shake);
+        let shake_offset = Vec2::from_angle(context.time_of(entity) * 150.0) * shake;
         let shift = camera.shift().lerp(camera.shift_before, behind);
         let now = context.world.global_transform(entity).position;
         let mut pose = context.pose(entity);

@@ -3,6 +3,7 @@
 pub(crate) mod animator;
 pub(crate) mod camera;
 pub(crate) mod camera_areas;
+pub(crate) mod display;
 mod element;
 pub(crate) mod material;
 pub(crate) mod parallax;
@@ -14,8 +15,9 @@ pub(crate) mod text;
 pub(crate) mod tweens;
 mod visibility;
 
-pub use self::camera::{Camera, viewpoint};
+pub use self::camera::{Camera, seat_viewpoint, viewpoint};
 pub use self::camera_areas::{CameraLimits, CameraZone};
+pub use self::display::DisplaySettings;
 pub use self::element::{CrossAlign, Element};
 pub use self::material::{Material, MaterialTarget};
 pub(crate) use self::parallax::Parallax;

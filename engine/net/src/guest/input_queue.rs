@@ -2,10 +2,13 @@
 
 use std::collections::VecDeque;
 
-use weft_content::InputChange;
+use glam::Vec2;
+use weft_content::{InputChange, TextEdit};
 use weft_sim::Program;
 
-use crate::protocol::messages::{GuestInputEvent, MAX_INPUT_EVENTS};
+use crate::protocol::messages::{
+    DEVICES, GuestInputEvent, MAX_COMPOSED_LETTERS, MAX_INPUT_EVENTS, MAX_INSERTED_LETTERS,
+};
 
 #[derive(Default)]
 pub(super) struct InputQueue {
@@ -16,7 +19,11 @@ pub(super) struct InputQueue {
 
 impl InputQueue {
     pub fn push(&mut self, change: &InputChange, program: &Program) {
-        // The pointer goes first, so that a click keeps its own position.
+        self.unacked.extend(change.view.filter(|view| view.is_finite()).map(GuestInputEvent::View));
+        if let Some(index) = DEVICES.iter().position(|device| Some(*device) == change.device) {
+            self.unacked.push_back(GuestInputEvent::Device(index as u8));
+        }
+        // The pointer goes before the actions, so that a click keeps its own position.
         if let Some(position) = change.pointer
             && position.is_finite()
         {
@@ -31,6 +38,37 @@ impl InputQueue {
                 && let Ok(index) = u16::try_from(index)
             {
                 self.unacked.push_back(GuestInputEvent::Action(index, strength));
+            }
+        }
+        if change.wheel != Vec2::ZERO && change.wheel.is_finite() {
+            self.unacked.push_back(GuestInputEvent::Wheel(change.wheel));
+        }
+        for &(finger, position) in &change.touches {
+            match position {
+                Some(position) if position.is_finite() => {
+                    self.unacked.push_back(GuestInputEvent::FingerAt(finger, position))
+                }
+                Some(_) => {}
+                None => self.unacked.push_back(GuestInputEvent::FingerLifted(finger)),
+            }
+        }
+        for edit in &change.typed {
+            self.push_edit(edit);
+        }
+    }
+
+    fn push_edit(&mut self, edit: &TextEdit) {
+        match edit {
+            TextEdit::Insert(text) => {
+                self.unacked.extend(text.chars().take(MAX_INSERTED_LETTERS).map(GuestInputEvent::Letter));
+            }
+            TextEdit::Compose(text) => {
+                self.unacked.push_back(GuestInputEvent::ClearComposition);
+                self.unacked.extend(text.chars().take(MAX_COMPOSED_LETTERS).map(GuestInputEvent::ComposedLetter));
+            }
+            _ => {
+                let index = TextEdit::KEYS.iter().position(|(_, known)| known == edit);
+                self.unacked.extend(index.map(|index| GuestInputEvent::Edit(index as u8)));
             }
         }
     }

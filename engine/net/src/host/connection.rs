@@ -1,17 +1,20 @@
 //! One guest's connection. What a guest sends reaches the game only through here, as the input of its own seat.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
-use weft_content::InputChange;
+use weft_content::{DeviceKind, InputChange, TextEdit};
 use weft_data::schema::Name;
 use weft_features::physics::{Authority, controlling_guest};
 use weft_sim::Game;
 
 use super::replication::ReplicationState;
-use crate::protocol::messages::{GuestInputEvent, InputReport, MAX_INPUT_EVENTS, PredictedPosition};
+use crate::protocol::messages::{
+    DEVICES, GuestInputEvent, InputReport, MAX_COMPOSED_LETTERS, MAX_INPUT_EVENTS, PredictedPosition,
+};
 
 const MAX_POINTER_COORDINATE: Vec2 = Vec2::splat(1e6);
+const MAX_WHEEL_NOTCHES: Vec2 = Vec2::splat(100.0);
 /// A predicted position this close to the host's is not worth an input.
 const POSITION_TOLERANCE_PX: f32 = 0.05;
 
@@ -25,8 +28,81 @@ pub(super) struct GuestConnection {
     pub input_ack: u64,
     /// The input for the next tick.
     pending_input: Vec<InputChange>,
-    /// The latest strength that the guest sent for each action.
+    state: GuestInputState,
+}
+
+/// The lasting part of a guest's input, as the guest last sent it.
+#[derive(Default)]
+struct GuestInputState {
     held: BTreeMap<Name, f32>,
+    fingers: BTreeSet<u8>,
+    device: Option<DeviceKind>,
+    view: Option<Vec2>,
+    composition: Vec<char>,
+}
+
+impl GuestInputState {
+    /// The change that an event makes, within the bounds of what a device can give.
+    fn take_event(&mut self, event: GuestInputEvent, seat: u8, game: &Game) -> InputChange {
+        let mut change = InputChange { seat, ..InputChange::default() };
+        let bounded = |position: Vec2| position.clamp(-MAX_POINTER_COORDINATE, MAX_POINTER_COORDINATE);
+        match event {
+            GuestInputEvent::Action(index, strength) => {
+                if let Some((action, _)) = game.program().game.actions.get_index(index.into()) {
+                    let strength = strength.clamp(0.0, 1.0);
+                    self.held.insert(action.clone(), strength);
+                    change.strength.push((action.clone(), strength));
+                }
+            }
+            GuestInputEvent::Pointer(position) => change.pointer = Some(bounded(position)),
+            GuestInputEvent::Wheel(notches) => change.wheel = notches.clamp(-MAX_WHEEL_NOTCHES, MAX_WHEEL_NOTCHES),
+            GuestInputEvent::Letter(letter) => change.typed.push(TextEdit::Insert(Name::from_iter([letter]))),
+            GuestInputEvent::Edit(index) => {
+                change.typed.extend(TextEdit::KEYS.get(usize::from(index)).map(|(_, edit)| edit.clone()));
+            }
+            GuestInputEvent::ClearComposition => {
+                self.composition.clear();
+                change.typed.push(TextEdit::Compose(Name::default()));
+            }
+            GuestInputEvent::ComposedLetter(letter) => {
+                self.composition.push(letter);
+                self.composition.truncate(MAX_COMPOSED_LETTERS);
+                change.typed.push(TextEdit::Compose(self.composition.iter().copied().collect()));
+            }
+            GuestInputEvent::Device(index) => {
+                self.device = DEVICES.get(usize::from(index)).copied().or(self.device);
+                change.device = self.device;
+            }
+            GuestInputEvent::FingerAt(finger, position) => {
+                self.fingers.insert(finger);
+                change.touches.push((finger, Some(bounded(position))));
+            }
+            GuestInputEvent::FingerLifted(finger) => {
+                self.fingers.remove(&finger);
+                change.touches.push((finger, None));
+            }
+            GuestInputEvent::View(size) => {
+                self.view = Some(game.program().game.fitted_view(size));
+                change.view = self.view;
+            }
+        }
+        change
+    }
+
+    /// The change that brings the seat's input in the game to this state.
+    fn difference(&self, seat: u8, game: &Game) -> InputChange {
+        let input = game.held_input(seat);
+        let actions = game.program().game.actions.keys();
+        let strength = actions
+            .map(|action| (action.clone(), self.held.get(action).copied().unwrap_or(0.0)))
+            .filter(|(action, strength)| input.strength(action) != *strength)
+            .collect();
+        let lifted = input.fingers().iter().filter(|finger| !finger.ended && !self.fingers.contains(&finger.number));
+        let touches = lifted.map(|finger| (finger.number, None)).collect();
+        // A view of its own is what marks the seat as a guest's.
+        let view = self.view.or(Some(game.program().game.view));
+        InputChange { seat, strength, touches, device: self.device, view, ..InputChange::default() }
+    }
 }
 
 impl GuestConnection {
@@ -55,13 +131,9 @@ impl GuestConnection {
         }
         self.pending_input.extend(deferred_move);
 
-        // A rewind restores the actions that were held at that time, so set them to what the guest holds now.
-        let actions = game.program().game.actions.keys();
-        let strength = actions
-            .map(|action| (action.clone(), self.held.get(action).copied().unwrap_or(0.0)))
-            .filter(|(action, strength)| game.held_input(seat).strength(action) != *strength)
-            .collect();
-        game.input(&InputChange { seat, strength, ..InputChange::default() });
+        // A rewind restores the input of that time, so set it to what the guest has now.
+        let difference = self.state.difference(seat, game);
+        game.input(&difference);
     }
 
     pub fn discard_input(&mut self) {
@@ -79,20 +151,7 @@ impl GuestConnection {
         let duplicates = self.input_ack.checked_sub(report.first_input).map_or(usize::MAX, |count| count as usize);
         for event in report.inputs.into_iter().skip(duplicates).take(room) {
             self.input_ack += 1;
-            let mut change = no_change.clone();
-            match event {
-                GuestInputEvent::Action(index, strength) => {
-                    if let Some((action, _)) = game.program().game.actions.get_index(index.into()) {
-                        let strength = strength.clamp(0.0, 1.0);
-                        self.held.insert(action.clone(), strength);
-                        change.strength.push((action.clone(), strength));
-                    }
-                }
-                GuestInputEvent::Pointer(position) => {
-                    change.pointer = Some(position.clamp(-MAX_POINTER_COORDINATE, MAX_POINTER_COORDINATE));
-                }
-            }
-            self.pending_input.push(change);
+            self.pending_input.push(self.state.take_event(event, replication.seat, game));
         }
 
         if is_snapshot_current && report.epoch == replication.top_epoch() {

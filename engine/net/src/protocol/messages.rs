@@ -3,6 +3,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use weft_content::DeviceKind;
 use weft_data::draw::Sound;
 use weft_data::schema::{FlatValue, Name};
 use weft_sim::EntitySource;
@@ -15,6 +16,10 @@ pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// With `MAX_POSITIONS`, this keeps a report within one packet.
 pub(crate) const MAX_INPUT_EVENTS: usize = 64;
 pub(crate) const MAX_POSITIONS: usize = 16;
+/// A guest's longer paste is cut off here, since its actions wait behind the letters.
+pub(crate) const MAX_INSERTED_LETTERS: usize = 1024;
+pub(crate) const MAX_COMPOSED_LETTERS: usize = 64;
+pub(crate) const DEVICES: [DeviceKind; 3] = [DeviceKind::Keyboard, DeviceKind::Pad, DeviceKind::Touch];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ToHost {
@@ -41,7 +46,11 @@ impl InputReport {
     pub fn is_valid(&self, newest_update: u64) -> bool {
         let is_finite = |input: &GuestInputEvent| match input {
             GuestInputEvent::Action(_, strength) => strength.is_finite(),
-            GuestInputEvent::Pointer(position) => position.is_finite(),
+            GuestInputEvent::Pointer(vector)
+            | GuestInputEvent::Wheel(vector)
+            | GuestInputEvent::View(vector)
+            | GuestInputEvent::FingerAt(_, vector) => vector.is_finite(),
+            _ => true,
         };
         self.ack <= newest_update
             && self.inputs.len() <= MAX_INPUT_EVENTS
@@ -56,6 +65,20 @@ pub(crate) enum GuestInputEvent {
     /// An action's index in the game's settings, and its new strength.
     Action(u16, f32),
     Pointer(Vec2),
+    Wheel(Vec2),
+    /// Text goes letter by letter, so that every event is small.
+    Letter(char),
+    /// An index into `TextEdit::KEYS`.
+    Edit(u8),
+    /// Empties what an input method shows.
+    ClearComposition,
+    /// Adds a letter to that.
+    ComposedLetter(char),
+    /// An index into `DEVICES`.
+    Device(u8),
+    FingerAt(u8, Vec2),
+    FingerLifted(u8),
+    View(Vec2),
 }
 
 /// Where a guest has moved an entity that it has authority over.

@@ -8,12 +8,14 @@ mod control;
 mod declarations;
 mod expressions;
 mod function;
+mod input_use;
 mod link;
 mod members;
 mod rule_expressions;
 mod sources;
 mod table_names;
 
+pub(crate) use input_use::input_uses;
 pub(crate) use link::link;
 pub use rule_expressions::expression_script;
 pub(crate) use rule_expressions::{EXPRESSION_FUNCTION, ExpressionSites};

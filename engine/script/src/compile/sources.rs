@@ -41,7 +41,7 @@ pub(crate) enum SourceKind {
 
 pub(crate) struct ParsedScript {
     pub tree: ScriptTree,
-    modules: BTreeSet<Name>,
+    pub modules: BTreeSet<Name>,
     tables: Vec<TableName>,
 }
 

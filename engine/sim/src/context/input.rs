@@ -27,9 +27,14 @@ impl<'a> Context<'a> {
             .collect()
     }
 
-    /// The size of the game's view.
+    /// The size of the view as seat 0 sees it now. With `aspect` in `game.json` that follows the window.
     pub fn view(&self) -> Vec2 {
-        self.content().game.view
+        self.view_for(self.input)
+    }
+
+    /// The size of the view that `input` comes from, and in which its pointer is measured. A guest has its own.
+    pub fn view_for(&self, input: &Input) -> Vec2 {
+        self.inputs.view_for(input, &self.content().game)
     }
 
     /// The seats that are taken, in ascending order.

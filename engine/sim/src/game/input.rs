@@ -1,10 +1,11 @@
 //! Takes input from the host between ticks, and tracks which seats are taken.
 
+use glam::Vec2;
 use weft_content::InputChange;
 
 use super::state::Game;
 use crate::input::actions::Input;
-use crate::input::seats::seat_message;
+use crate::input::seats::{SeatInputs, seat_message};
 use crate::worlds::shared::SharedState;
 
 impl Game {
@@ -27,6 +28,10 @@ impl Game {
             *last == InputChange { seat: change.seat, pointer: last.pointer, ..InputChange::default() }
         };
         pending_input.pop_if(|last| only_points(last) && change.pointer.is_some());
+        // Nor does it need each size that a window has while it is being dragged.
+        let only_resizes =
+            |last: &InputChange| *last == InputChange { seat: change.seat, view: last.view, ..InputChange::default() };
+        pending_input.pop_if(|last| change.view.is_some() && only_resizes(last));
         pending_input.push(change.clone());
     }
 
@@ -41,6 +46,21 @@ impl Game {
     /// A seat's input as the next tick will see it.
     pub fn held_input(&self, seat: u8) -> &Input {
         self.shared.inputs.of_seat(seat)
+    }
+
+    /// The size of a seat's view as the next tick will see it.
+    pub fn view(&self, seat: u8) -> Vec2 {
+        self.shared.inputs.view_for(self.shown_input(seat), &self.program.game)
+    }
+
+    /// The input of all seats as the next tick will see it.
+    pub fn inputs(&self) -> &SeatInputs {
+        &self.shared.inputs
+    }
+
+    /// The input of the seat that a frame is drawn for. A guest keeps its own as that of seat 0.
+    pub(crate) fn shown_input(&self, seat: u8) -> &Input {
+        self.held_input(if self.shared.is_replica() { 0 } else { seat })
     }
 
     /// The seats that are taken, in ascending order.

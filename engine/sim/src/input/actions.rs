@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use weft_content::{DeviceKind, InputChange, TextEdit};
+use weft_content::{DeviceKind, InputBinding, InputChange, TextEdit};
 use weft_data::schema::Name;
+
+use super::fingers::{Finger, move_finger, settle_fingers};
 
 /// An action counts as held from this strength on.
 const HELD_THRESHOLD: f32 = 0.5;
@@ -20,6 +22,10 @@ pub struct Input {
     pub(crate) typed: Vec<TextEdit>,
     pub(crate) wheel: Vec2,
     pub(crate) device: DeviceKind,
+    pub(crate) fingers: Vec<Finger>,
+    pub(crate) control: Option<InputBinding>,
+    /// The size that the seat's window has room for. [`SeatInputs::view_for`](crate::SeatInputs::view_for) bounds it.
+    pub(crate) view: Option<Vec2>,
     /// The positions that a guest reported since the last tick for the entities that it moves itself, by entity id.
     pub guest_positions: Vec<(Name, Vec2)>,
 }
@@ -33,6 +39,9 @@ impl Input {
         typed: Vec::new(),
         wheel: Vec2::ZERO,
         device: DeviceKind::Keyboard,
+        fingers: Vec::new(),
+        control: None,
+        view: None,
         guest_positions: Vec::new(),
     };
 
@@ -92,6 +101,16 @@ impl Input {
         self.device
     }
 
+    /// The fingers that are on the screen and on no touch control, and those that lifted since the last tick.
+    pub fn fingers(&self) -> &[Finger] {
+        &self.fingers
+    }
+
+    /// The first key or button that was pressed since the last tick. A host sends that only while a `rebind` listens.
+    pub fn control(&self) -> Option<InputBinding> {
+        self.control
+    }
+
     /// Whether the action was held before the changes since the last tick.
     pub(crate) fn was_held(&self, action: &str) -> bool {
         let first_edge = self.edges.iter().find(|(name, _)| name == action);
@@ -112,6 +131,11 @@ impl Input {
         self.typed.extend_from_slice(&change.typed);
         self.wheel = Some(self.wheel + change.wheel).filter(|wheel| wheel.is_finite()).unwrap_or(self.wheel);
         self.device = change.device.unwrap_or(self.device);
+        for (number, position) in &change.touches {
+            move_finger(&mut self.fingers, *number, *position);
+        }
+        self.control = self.control.or(change.control);
+        self.view = change.view.filter(|view| view.is_finite()).or(self.view);
         self.guest_positions.extend_from_slice(&change.places);
     }
 
@@ -119,6 +143,9 @@ impl Input {
     pub(crate) fn is_changed_by(&self, change: &InputChange) -> bool {
         change.press.len() + change.release.len() + change.strength.len() + change.places.len() > 0
             || !change.typed.is_empty()
+            || !change.touches.is_empty()
+            || change.control.is_some()
+            || change.view.is_some_and(|view| view.is_finite() && Some(view) != self.view)
             || change.wheel != Vec2::ZERO
             || change.device.is_some_and(|device| device != self.device)
             || change.pointer.is_some_and(|pointer| pointer.is_finite() && pointer != self.pointer)
@@ -139,6 +166,8 @@ impl Input {
         self.edges.clear();
         self.typed.clear();
         self.wheel = Vec2::ZERO;
+        settle_fingers(&mut self.fingers);
+        self.control = None;
         self.guest_positions.clear();
         self.pointer_moved = false;
     }

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use weft_data::components::InputHold;
 use weft_data::ecs::World;
 use weft_data::schema::Name;
@@ -15,8 +16,8 @@ impl SeatInputs {
         self.before_holds.as_deref().unwrap_or(self)
     }
 
-    /// Takes out the actions that the world holds back, until [`SeatInputs::lift_holds`]. An action that was down then
-    /// counts as released.
+    /// Takes out the actions that the world holds back, and all typing, turns of the wheel and fingers, until
+    /// [`SeatInputs::lift_holds`]. An action that was down then counts as released.
     pub(crate) fn apply_holds(&mut self, world: &World) {
         let holds: Vec<_> = world.iter::<&InputHold>().map(|(_, hold)| hold).collect();
         if holds.is_empty() {
@@ -27,6 +28,9 @@ impl SeatInputs {
         for input in self.seats.values_mut() {
             input.strengths.retain(|action, _| passes(action));
             input.edges.retain(|(action, _)| passes(action));
+            input.typed.clear();
+            input.wheel = Vec2::ZERO;
+            input.fingers.clear();
         }
         self.merge_seats();
     }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use weft_content::InputChange;
+use glam::Vec2;
+use weft_content::{GameSettings, InputChange};
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name};
 
@@ -55,6 +56,25 @@ impl SeatInputs {
             Some(seat) if !self.is_replica => self.of_seat(seat.number as u8),
             _ => self.of_seat(0),
         }
+    }
+
+    /// The size of the view that `input` comes from. A seat with no window of its own has that of seat 0.
+    pub fn view_for(&self, input: &Input, settings: &GameSettings) -> Vec2 {
+        if settings.aspect.is_none() {
+            return settings.view;
+        }
+        input.view.or(self.of_seat(0).view).map_or(settings.view, |wanted| settings.fitted_view(wanted))
+    }
+
+    /// Whether the seat is played on another machine, as it is if it has a window of its own.
+    pub fn is_guest(&self, seat: u8) -> bool {
+        seat > 0 && self.of_seat(seat).view.is_some()
+    }
+
+    /// The seat whose keys drive the entity, on the machine where it is played.
+    pub fn keyboard_seat(&self, world: &World, entity: Entity) -> u8 {
+        let seat = world.seat_above(entity).filter(|seat| !seat.everyone).map_or(0, |seat| seat.number as u8);
+        if self.is_replica || self.is_guest(seat) { 0 } else { seat }
     }
 
     /// The seats that are taken, in ascending order.
@@ -112,11 +132,15 @@ impl SeatInputs {
             let input = self.seats.entry(seat).or_default();
             input.apply(change);
             input.pointer_moved = input.pointer != at_last_tick.of_seat(seat).pointer;
+            if change.device.is_some() || !input.edges.is_empty() || !input.typed.is_empty() {
+                self.everyone.device = input.device;
+            }
         }
         self.merge_seats();
     }
 
-    /// Rebuilds `everyone`. Its pointer follows the first seat that clicks, or else the first whose pointer moved.
+    /// Rebuilds `everyone`. Its pointer and its view follow the first seat that clicks, or else the first whose pointer
+    /// moved. Its device is that of the seat that acted last.
     pub(crate) fn merge_seats(&mut self) {
         let all = &mut self.everyone;
         all.strengths.clear();
@@ -126,8 +150,15 @@ impl SeatInputs {
             all.strengths.insert(action.clone(), all.strength(action).max(*strength));
         }
         all.edges.extend(self.seats.values().flat_map(|input| input.edges.clone()));
+        all.typed = self.seats.values().flat_map(|input| input.typed.clone()).collect();
+        all.wheel = self.seats.values().map(|input| input.wheel).sum::<Vec2>().clamp(Vec2::MIN, Vec2::MAX);
+        all.fingers = self.seats.values().flat_map(|input| input.fingers.clone()).collect();
+        all.control = self.seats.values().find_map(|input| input.control);
         let clicking = self.seats.values().find(|input| input.pressed("click"));
-        if let Some(input) = clicking.or_else(|| self.seats.values().find(|input| input.pointer_moved)) {
+        let pointing = self.seats.values().find(|input| input.pointer_moved);
+        if let Some(input) = clicking.or(pointing) {
+            // With none of its own, it follows seat 0's window as that is resized.
+            all.view = input.view.filter(|view| Some(*view) != self.seats.get(&0).and_then(|first| first.view));
             all.pointer = input.pointer;
             all.pointer_moved = input.pointer_moved;
         }

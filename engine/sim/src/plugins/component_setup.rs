@@ -71,6 +71,20 @@ impl<C: Component> ComponentSetup<'_, C> {
         self
     }
 
+    /// Declares the actions that the code of `C` reads, so that a touch screen shows controls for them. An action in a
+    /// field with the hint `Action` needs no declaration.
+    pub fn reads_actions(self, actions: &[&str]) -> Self {
+        let used = self.registry.input_uses.entry(C::NAME.into()).or_default();
+        used.actions.extend(actions.iter().map(Name::new));
+        self
+    }
+
+    /// Asks for [`Input::typed`](crate::Input::typed) in each world that has a `C`. Keys still press their actions.
+    pub fn reads_typing(self) -> Self {
+        self.registry.input_uses.entry(C::NAME.into()).or_default().reads_typing = true;
+        self
+    }
+
     fn add(self, handler: Handler) -> Self {
         self.registry.handlers.push(handler);
         self

@@ -16,6 +16,7 @@ use super::types::{Handler, MessageRoute, PluginSet, Program, Registry};
 use crate::entities::persist::Persist;
 use crate::entities::traveller::Traveller;
 use crate::host::language::LanguageSetting;
+use crate::input::uses::InputUses;
 use crate::time::clock::Clock;
 use crate::time::real_time::RealTime;
 use crate::time::transition::{RunningTransition, Transition};
@@ -75,11 +76,15 @@ impl PluginSet {
         let mut diagnostics = Vec::new();
         handlers.extend(self.registry.handler_sources.iter().flat_map(|source| source(&content, &mut diagnostics)));
         let mut evaluate = None;
+        let mut input_uses = InputUses::default();
         if let Some(compile) = &self.registry.compiler {
             let compiled = compile(&content, &mut diagnostics);
             handlers.extend(compiled.handlers);
             evaluate = Some(compiled.evaluate);
+            input_uses = compiled.input_uses;
         }
+        let of_rust = self.registry.input_uses.iter().filter(|(name, _)| content.component_file(name).is_none());
+        input_uses.of_components.extend(of_rust.map(|(name, used)| (name.clone(), used.clone())));
         diagnostics.extend(self.registry.content_checks.iter().flat_map(|check| check(&content)));
         diagnostics.extend(content.ambiguous_tables());
         content.add_diagnostics(diagnostics);
@@ -105,7 +110,16 @@ impl PluginSet {
         let other_route = route(None);
         let settings_schemas =
             content.schemas.iter().filter(|schema| schema.keep == Retention::Settings).cloned().collect();
-        Arc::new(Program { content, settings_schemas, plugins: self.clone(), handlers, evaluate, routes, other_route })
+        Arc::new(Program {
+            content,
+            settings_schemas,
+            plugins: self.clone(),
+            handlers,
+            evaluate,
+            input_uses,
+            routes,
+            other_route,
+        })
     }
 }
 
@@ -118,6 +132,11 @@ impl Program {
     /// The plugins that loaded this program.
     pub fn engine(&self) -> &PluginSet {
         &self.plugins
+    }
+
+    /// The input that the project's scripts, expressions and Rust components read.
+    pub fn input_uses(&self) -> &InputUses {
+        &self.input_uses
     }
 
     /// Each message that Rust code or a script handles by name, with the handler's component if it has one.

@@ -12,6 +12,7 @@ use weft_data::schema::{Color, Entity};
 
 use super::scene_state::SceneState;
 use crate::entities::origin::Origin;
+use crate::input::seats::SeatInputs;
 use crate::time::transition::ViewCover;
 
 /// A world to read and a frame to draw into. The render systems of one world share it, in order of priority.
@@ -34,6 +35,8 @@ pub struct RenderContext<'a> {
     pub device: DeviceKind,
     /// The code of the language that the player has chosen, or that an editor shows. It may be empty or unknown.
     pub language: &'a str,
+    /// The input of every seat.
+    pub inputs: &'a SeatInputs,
     /// Where layouts have put their entities. The system `layout` finds that.
     pub arrangement: Arc<Arrangement>,
     /// Whether what shows only in motion is drawn as a sample, as in the edit view.
@@ -65,6 +68,7 @@ pub struct RenderContext<'a> {
     pub effect_reach: f32,
     /// Whether no world below this one is drawn.
     pub is_lowest_world: bool,
+    pub(crate) view: Vec2,
     pub(crate) scene: &'a SceneState,
     /// Where the frame lies in game time, unless the pace is normal.
     pub(crate) between_steps: Option<BetweenSteps<'a>>,

@@ -18,6 +18,7 @@ use crate::host::probe::Probe;
 use crate::host::requests::HostRequests;
 use crate::input::actions::Input;
 use crate::input::seats::SeatInputs;
+use crate::input::uses::{InputUse, InputUses};
 use crate::messages::audience::AudienceFn;
 use crate::messages::message::Message;
 use crate::messages::queue::Messages;
@@ -71,6 +72,7 @@ pub struct Program {
     /// In the order in which they see a message.
     pub(crate) handlers: Vec<Handler>,
     pub(crate) evaluate: Option<EvaluateFn>,
+    pub(crate) input_uses: InputUses,
     /// The components that are player settings when `game` has them.
     pub(crate) settings_schemas: Vec<Arc<Schema>>,
     pub(crate) routes: NameMap<MessageRoute>,
@@ -109,6 +111,8 @@ pub struct Registry {
     pub(crate) world_fields: Vec<(Name, &'static [&'static str])>,
     /// The components whose holders ignore the clock by default.
     pub(crate) real_time_components: Vec<Name>,
+    /// By component, the input that its Rust code reads.
+    pub(crate) input_uses: BTreeMap<Name, InputUse>,
     pub(crate) leave_hooks: Vec<fn(&mut Context<'_>, &[Entity])>,
     /// At most one of each type.
     pub(crate) extensions: Vec<Box<dyn Any + Send + Sync>>,
@@ -126,6 +130,8 @@ pub struct CompiledLogic {
     pub handlers: Vec<Handler>,
     /// Answers [`Context::evaluate`].
     pub evaluate: EvaluateFn,
+    /// The input that the scripts and expressions read.
+    pub input_uses: InputUses,
 }
 
 /// Compiles a project's scripts and expressions, and reports what is wrong with them.

@@ -14,10 +14,10 @@ use crate::plugins::render_context::{DrawQueue, RenderContext};
 use crate::time::clock::Clock;
 
 impl RenderContext<'_> {
-    /// The size of the game's view.
+    /// The size of the view that is drawn.
     #[inline]
     pub fn view(&self) -> Vec2 {
-        self.content.game.view
+        self.view
     }
 
     /// Where the game's camera looks, and how it is turned.

@@ -50,7 +50,7 @@ impl Game {
     }
 
     fn render_stack(&self, options: &RenderOptions<'_>, cover: Option<ViewCover>) -> Frame {
-        let view = self.program.game.view;
+        let view = self.view(options.seat.unwrap_or(0));
         let size = options.observer.map_or(view, |(_, size)| size);
         let mut frame = Frame {
             size,
@@ -102,13 +102,16 @@ impl Game {
         let mut context = RenderContext {
             world: &scene.world,
             content: &self.program,
+            // With no camera, a view that has grown keeps its middle.
             viewpoint: Viewpoint::identity(self.program.game.view),
             rotation: 0.0,
             top_world: &self.top.world,
             paused_worlds: self.below.iter().map(|scene| &scene.world).collect(),
             seat: options.seat,
-            device: self.shared.inputs.of_seat(options.seat.unwrap_or(0)).device(),
             language: options.language.unwrap_or_else(|| LanguageSetting::chosen_in(&self.top.world)),
+            device: self.shown_input(options.seat.unwrap_or(0)).device(),
+            inputs: &self.shared.inputs,
+            view: self.view(options.seat.unwrap_or(0)),
             arrangement: Arc::default(),
             shows_samples: options.shows_samples,
             background: Color::hex(0),

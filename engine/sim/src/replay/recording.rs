@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use weft_content::{Expectation, FieldAssignment, Playtest, ProjectFile, json};
+use weft_content::{Expectation, FieldAssignment, InputChange, Playtest, ProjectFile, json};
 use weft_data::schema::Name;
 
 use super::keyframe::Keyframe;
@@ -98,6 +98,11 @@ impl Recording {
     /// The whole run as a playtest. A playtest cannot hold changes of content, so those are left out.
     pub fn playtest(&self) -> Playtest {
         Playtest { ticks: self.length, ..Playtest::clone(&self.playtest) }
+    }
+
+    /// The recorded input that comes before a step.
+    pub fn input_at(&self, step: u64) -> impl Iterator<Item = &InputChange> {
+        due_at(&self.playtest.inputs, step)
     }
 
     /// The game at the present step.

@@ -15,13 +15,14 @@ use std::sync::Arc;
 
 use weft_content::Content;
 use weft_data::ecs::World;
-use weft_data::schema::{Component as _, Entity, Field, Name};
+use weft_data::schema::{Component as _, Entity, Field, Name, Value};
 use weft_derive::Component;
 use weft_sim::{Context, Handler, Message, Registry, TaggedAudience};
 
 use self::check::{check_first_state, check_rules};
 use self::format::{Rule, first_state};
 use self::run::{RuleList, is_wanted};
+use super::condition::Condition;
 use super::scope::FieldScope;
 
 /// What the entity does when something happens, written as sentences instead of code.
@@ -46,6 +47,18 @@ pub(crate) fn plugin(registry: &mut Registry) {
     });
     registry.handler_source(|content, _| handlers_of_schemas(content));
     sequence::plugin(registry);
+}
+
+/// As values, the rules that may read input, of the entities that pass `counts`.
+pub(crate) fn rules_about_input<'a>(
+    world: &'a World,
+    counts: &'a dyn Fn(Entity) -> bool,
+) -> impl Iterator<Item = Value> {
+    let may_read_input = |rule: &&Rule| {
+        matches!(rule.on.as_str(), "pressed" | "released" | "tick") || rule.r#if.iter().any(Condition::may_read_input)
+    };
+    let lists = world.iter::<&Rules>().filter(move |(entity, _)| counts(*entity));
+    lists.flat_map(move |(_, rules)| rules.list.iter().filter(may_read_input).map(Field::to_value))
 }
 
 /// Lists the entities with a rule on these messages, by required tag. Broadcasts and physics skip all others.

@@ -10,7 +10,7 @@ use weft_data::schema::Entity;
 use crate::ui::layout::fitted_sprite;
 use crate::ui::screen::screen_transform;
 use crate::ui::widgets::{Bar, Button};
-use crate::visual::{Sprite, viewpoint};
+use crate::visual::{Sprite, seat_viewpoint};
 
 /// The area of what has no size, sprite or box.
 const DEFAULT_SIZE: Vec2 = Vec2::new(96.0, 24.0);
@@ -48,7 +48,7 @@ impl HitArea {
             Some(pose) => (pose, ViewPose::identity(view)),
             None => {
                 let pose = world.lineage(entity).filter_map(shown).reduce(|inner, outer| outer.then(&inner));
-                (pose.unwrap_or_default(), viewpoint(world, view, world.seat_of(entity)))
+                (pose.unwrap_or_default(), seat_viewpoint(world, content, view, world.seat_of(entity)))
             }
         };
         Self { local: local_area(world, content, arrangement, entity), pose, viewpoint, view }

@@ -48,8 +48,13 @@ impl<'a> Menu<'a> {
             return None;
         }
         let input = context.inputs.ignoring_holds().of_entity(world, first);
-        let mut menu =
-            Self { input, buttons: Vec::new(), arrangement: Arrangement::default(), view: context.view(), modal };
+        let mut menu = Self {
+            input,
+            buttons: Vec::new(),
+            arrangement: Arrangement::default(),
+            view: context.view_for(input),
+            modal,
+        };
         let usable =
             world.iter::<&Button>().filter(|(entity, button)| button.enabled && menu.reaches(context, *entity));
         menu.buttons = usable.map(|(entity, _)| entity).collect();

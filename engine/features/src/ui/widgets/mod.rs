@@ -5,6 +5,7 @@ mod choice;
 mod drag;
 mod gauges;
 mod keyboard;
+mod rebind;
 mod row;
 mod slider;
 mod text_field;
@@ -22,6 +23,8 @@ pub(crate) use self::choice::Choice;
 pub(crate) use self::drag::{Draggable, DropTarget};
 pub(crate) use self::gauges::{Bar, FillDirection, GaugeLevel, IconRow};
 pub(crate) use self::keyboard::{KeyCap, OnScreenKeyboard};
+pub use self::rebind::is_rebinding;
+pub(crate) use self::rebind::{ActionList, Rebind};
 pub(crate) use self::row::{Control, WidgetRow};
 pub(crate) use self::slider::Slider;
 pub use self::text_field::{TextField, edited_field};
@@ -39,6 +42,7 @@ pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<Tooltip>();
     registry.component::<Draggable>().check(Draggable::check);
     registry.component::<DropTarget>().check(DropTarget::check).on("dropped", drag::take_drop);
+    rebind::plugin(registry);
 }
 
 pub(super) fn declare_uses(system: SystemSetup<'_>) -> SystemSetup<'_> {

@@ -7,6 +7,7 @@ use weft_data::schema::{Entity, Name};
 
 use super::button::Button;
 use super::choice::Choice;
+use super::rebind::Rebind;
 use super::slider::Slider;
 use super::text_field::TextField;
 use super::toggle::Toggle;
@@ -51,7 +52,10 @@ impl<'a> WidgetRow<'a> {
     /// Whether the entity has a row. A bare button only has an area, and leaves its looks to its sprite and its rules.
     pub fn is_at(world: &World, entity: Entity) -> bool {
         let has_parts = |button: &Button| {
-            !button.label.is_empty() || !button.detail.is_empty() || Control::of(world, entity).is_some()
+            !button.label.is_empty()
+                || !button.detail.is_empty()
+                || Control::of(world, entity).is_some()
+                || world.has::<Rebind>(entity)
         };
         world.get::<Button>(entity).is_some_and(has_parts)
     }
@@ -74,7 +78,10 @@ impl<'a> WidgetRow<'a> {
                 widths.fold(5.0 * em, f32::max) + 3.0 * em
             }
         };
-        let (label, detail) = (filled(&button.label), filled(&button.detail));
+        let rebind = world.get::<Rebind>(entity);
+        let plain = |text: String| block(RichText::plain(&text));
+        let label = filled(&button.label).or_else(|| rebind?.label(scope, entity).map(plain));
+        let detail = rebind.map(|rebind| plain(rebind.detail(scope, entity))).or_else(|| filled(&button.detail));
         Some(Self { styling, label, detail, control, control_width, is_right_to_left: scope.is_right_to_left() })
     }
 

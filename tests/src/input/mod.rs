@@ -1,0 +1,8 @@
+//! Input from the host: typing, the wheel, rebinding, touch, and a view that follows the window.
+
+mod rebinding;
+mod recorded;
+mod screen;
+mod touch;
+mod typing;
+mod view;

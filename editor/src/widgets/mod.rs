@@ -9,6 +9,7 @@ mod paging;
 mod path_filter;
 mod picker;
 mod sources;
+mod template_menu;
 mod thumbnails;
 mod tile_pictures;
 mod tile_sheet;

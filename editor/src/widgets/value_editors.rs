@@ -171,6 +171,7 @@ impl Form<'_> {
             let list = has_names.then(|| icon_button(ui, Icon::ChevronDown, &format!("Choose {}", self.name())));
             let chosen = list
                 .and_then(|list| popup(&list, |ui| search_long_list(ui, self.sources, || self.choices(field, value))));
+            let inserted = if field.hint == Some(Hint::Template) { self.template_menu(ui, value) } else { None };
             let typed = text_field(
                 ui,
                 &self.name(),
@@ -178,7 +179,7 @@ impl Form<'_> {
                 if value.is_none() { MIXED } else { "" },
                 is_multiline,
             );
-            chosen.or(typed.map(|text| text.as_str().into()))
+            chosen.or(inserted).or(typed.map(|text| text.as_str().into()))
         };
         ui.with_layout(Layout::right_to_left(Align::Min), edit).inner
     }
@@ -299,7 +300,7 @@ impl Form<'_> {
     }
 
     /// The field paths that a rule can name: of the subject, of `game`, of the message, and of another entity.
-    fn field_paths(&self) -> Vec<Name> {
+    pub(super) fn field_paths(&self) -> Vec<Name> {
         let model = self.sources.model;
         let paths = |prefix: &str, schema: &Schema| {
             let fields = schema.fields.iter().filter(|field| !field.is_private());

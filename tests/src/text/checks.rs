@@ -80,3 +80,45 @@ fn a_warning_goes_when_a_font_is_added_and_the_running_text_takes_that_font() {
     assert_ne!(super::blocks(&play)[0].extent(), before);
     assert!(only(problems(&project("fonts: ['assets/gems.png']", "", &[]))).contains("does not fit here"));
 }
+
+#[test]
+fn what_rules_and_scripts_write_into_a_text_is_checked() {
+    let rules = "[{ name: 'n', on: 'start' }, { on: 'start', do: [{ kind: 'set', field: 'text.text', value: '[b]' },
+        { kind: 'set', field: 'game.stats.name', value: '[i]' }] }]";
+    let entity = format!("{{ components: {{ text: {{}}, rules: {{ list: {rules} }} }} }}");
+    assert!(only(problems(&project("", &entity, &[]))).starts_with("worlds/level.json:1:146: warning: `[b]` has no"));
+    let schema = format!("{{ rules: {rules} }}");
+    let found = only(problems(&project("", "", &[("components/sign.json", &schema)])));
+    assert!(found.starts_with("components/sign.json:1:101: warning: `[b]` has no"), "{found}");
+
+    let folder = crate::support::Folder::new(&[
+        ("game.json", "{ start: 'level' }"),
+        ("worlds/level.json", "{}"),
+        ("components/sign.json", "{}"),
+        ("components/sign.rhai", "fn on_start(msg) { log(`[icon=assets/no.png#${1}] [icon=assets/gem.png]`); }"),
+    ]);
+    let (_, _, said) = crate::support::run("weft", &["check", &folder.file("")]);
+    assert!(said.contains("there is no image `assets/gem.png` for this icon"), "{said}");
+}
+
+#[test]
+fn a_translation_is_checked_in_the_font_of_the_text_that_shows_it() {
+    let check = |hebrew: &str, entities: &str| {
+        problems(&project(
+            "",
+            entities,
+            &[("strings/en.ftl", "a = A\n"), ("strings/he.ftl", &format!("# 勇\na = {hebrew}\n"))],
+        ))
+    };
+    let (plain, wide) = (label("{@a}", ""), label("{@a}", "font: 'assets/wide.ttf'").replace("'a'", "'b'"));
+    assert!(only(check("x ש", &plain)).starts_with("strings/he.ftl:2:7: warning: no font has a glyph for `ש`"));
+    assert_eq!([check("ש", &wide).len(), check("ש", &format!("{plain}, {wide}")).len()], [0, 1]);
+    let other = label("x", "font: 'assets/wide.ttf'");
+    assert_eq!([check("ש", "").len(), check("ש", &other).len()], [1, 0], "a script may show it in any font in use");
+
+    let sound = "{ $n ->\n  [one] [b]One.[/b]\n *[other] [color={ $c }]{\"{key:jump}\"}[/color]\n  }";
+    assert_eq!(check(sound, ""), [""; 0]);
+    assert!(only(check(&sound.replace("[/b]", ""), "")).contains("`[b]` has no `[/b]`"));
+    assert!(only(check(&sound.replace("jump", "jmp"), "")).contains("there is no action `jmp`"));
+    assert!(only(check("[icon=assets/no.png]", "")).contains("warning: there is no image"));
+}

@@ -1,6 +1,7 @@
 //! Texts: shaping, fonts, markup, templates and typing, and what is found wrong with them before Play.
 
 mod checks;
+mod editing;
 mod pictures;
 mod players;
 mod shaping;

@@ -19,7 +19,9 @@ const TYPED: [&str; 7] = [
 
 /// `a` has `components` and the script `echo`, and `name` is a field into which `typed` has been typed.
 fn typed_into(field: &str, components: &str, script: &str, typed: &str) -> Play {
-    let name = format!("{{ id: 'name', components: {{ text_field: {{ max_length: 99, {field} }}, {components} }} }}");
+    let name = format!(
+        "{{ id: 'name', components: {{ screen: {{}}, text_field: {{ max_length: 99, {field} }}, {components} }} }}"
+    );
     let entities =
         format!("{}, {name}", label("", "").replace("text: { text", "echo: { source: 'name' }, text: { text"));
     let more =
@@ -78,9 +80,11 @@ fn it_stays_as_typed_through_a_bound_field_a_save_and_its_description() {
     for typed in TYPED {
         let mut play = typed_into("field: 'game.stats.name'", "echo: {}", script, typed);
         play.input(|input| input.typed.push(TextEdit::Submit)).run(2);
+        let wanted = format!("<{typed}|{typed}");
+        assert_shows(&play, &wanted, 0);
         play.runner.game = Game::load(play.game().program(), &play.game().save()).unwrap();
-        assert_shows(play.run(2), &format!("<{typed}|{typed}"), 0);
-        assert_eq!(play.text("name.text_field.value"), typed);
+        assert_shows(&play, &wanted, 0);
+        assert_eq!(play.run(2).text("name.text_field.value"), typed);
     }
 }
 

@@ -3,7 +3,7 @@
 use weft_engine::prelude::*;
 use weft_engine::template::{NumberFormat, NumberMarks};
 
-use super::block_of;
+use super::{block_of, blocks, label, project, start};
 
 fn shown(template: &str) -> String {
     block_of(template).text.to_string()
@@ -74,4 +74,26 @@ fn tags_nest_overlap_and_take_their_arguments_from_fields() {
 fn a_text_names_the_fields_in_its_formats_and_tags() {
     let paths = Text::placeholders("{a.b:m:ss} [color={c.d}]{{e.f}}[/color] [icon=assets/x.sheet.json#{g.h}] {word}");
     assert_eq!(paths, ["a.b", "c.d", "g.h"]);
+}
+
+#[test]
+fn a_translation_may_hold_markup_and_its_values_may_not() {
+    let strings = "hi = [b]{ $name }[/b] [{ $name }]\nitem-key = Key\nloop = {\"{@loop}{@loop}\"}\n";
+    let shown = |template: &str, name: &str| {
+        let mut files = project("", &label(template, ""), &[("strings/en.ftl", strings)]);
+        let game = files
+            .get("game.json")
+            .unwrap()
+            .text()
+            .unwrap()
+            .replace("stats: {}", &format!("stats: {{ name: '{name}' }}"));
+        files.set("game.json", game);
+        blocks(&start(files)).remove(0).text
+    };
+    for name in ["[/b][i]x[/i]", "{game.stats.whole}", "pause=1"] {
+        let text = shown("{@hi name=game.stats.name}", name);
+        assert_eq!((&*text, text.spans().len()), (&*format!("{name} [{name}]"), 2));
+    }
+    assert_eq!(&*shown("{@item-(game.stats.name)}", "key"), "Key");
+    assert_eq!(&*shown("{@loop}", ""), "{@loop}".repeat(16));
 }

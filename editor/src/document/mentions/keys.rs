@@ -1,24 +1,32 @@
 //! Finds the mentions of keys in a file of translations.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use weft_engine::content::{FileRole, ProjectFile, StringFile};
+use weft_engine::content::{FileRole, ProjectFile, StringFile, asset_path};
+use weft_engine::template::{TemplateNameKind, icons_in, names_in_template};
 
 use super::mention::{Mention, MentionLocation, MentionRole};
 use super::symbol::SymbolKind;
 use crate::document::model::Model;
 
-/// Reports each entry's name, and each key that a text refers to.
+/// Reports each entry's name, and each key, icon and action that a text refers to.
 pub(super) fn scan(model: &Model, file: &ProjectFile, found: &mut dyn FnMut(Mention)) {
     let Some(file) = model.files.get(file.path()) else { return };
     let parsed = model.string_file(file);
-    let mut report = |key: &str, role, range| {
-        found(Mention { symbol: SymbolKind::Key.named(key), role, location: MentionLocation::Script, range });
-    };
+    let mut report = |symbol, role, range| found(Mention { symbol, role, location: MentionLocation::Script, range });
     for entry in &parsed.entries {
-        report(&entry.key, MentionRole::Definition, entry.name.clone());
+        report(SymbolKind::Key.named(&entry.key), MentionRole::Definition, entry.name.clone());
         for (key, range) in &entry.references {
-            report(key, MentionRole::Use, range.clone());
+            report(SymbolKind::Key.named(key), MentionRole::Use, range.clone());
+        }
+        let text = &parsed.text()[entry.value.clone()];
+        let in_file = |range: Range<usize>| entry.value.start + range.start..entry.value.start + range.end;
+        for icon in icons_in(text) {
+            report(SymbolKind::Asset.named(&asset_path(icon.text)), MentionRole::Use, in_file(icon.range));
+        }
+        for action in names_in_template(text).into_iter().filter(|name| name.kind == TemplateNameKind::Action) {
+            report(SymbolKind::Action.named(action.text), MentionRole::Use, in_file(action.range));
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Turns the names that the script checker has resolved into mentions.
 
-use weft_engine::content::ProjectFile;
+use weft_engine::content::{ProjectFile, asset_path};
 use weft_engine::prelude::Name;
 use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptName};
+use weft_engine::template::icons_in;
 
 use super::mention::{Mention, MentionLocation, MentionRole};
 use super::symbol::{OWN_SHEET, Symbol, SymbolKind};
@@ -20,7 +21,14 @@ pub(super) fn scan(model: &Model, file: &ProjectFile, found: &mut dyn FnMut(Ment
             range: reference.range?,
         })
     });
-    let mentions: Vec<_> = mentions.collect();
+    let icons = icons_in(file.text().unwrap_or_default()).map(|icon| Mention {
+        symbol: SymbolKind::Asset.named(&asset_path(icon.text)),
+        role: MentionRole::Use,
+        location: MentionLocation::Script,
+        range: icon.range,
+    });
+    let mut mentions: Vec<_> = mentions.chain(icons.filter(|icon| model.asset(&icon.symbol.name).is_some())).collect();
+    mentions.sort_by_key(|mention| mention.range.start);
     // A constant's string is listed for each use. If the uses mean different symbols, no rename may change the string.
     for same_text in mentions.chunk_by(|one, other| one.range.start == other.range.start) {
         if same_text.iter().all(|mention| mention.symbol == same_text[0].symbol) {

@@ -40,6 +40,16 @@ pub fn names_in_template(template: &str) -> Vec<TemplateName<'_>> {
     found.into_iter().map(located).collect()
 }
 
+/// The paths of the icons in a text that need not be a template, such as the source of a script.
+pub fn icons_in(text: &str) -> impl Iterator<Item = TemplateName<'_>> {
+    text.match_indices("[icon=").filter_map(|(start, _)| {
+        let end = start + 1 + text[start + 1..].find(['[', ']', '\n'])?;
+        let name = names_in_template(&text[start..=end]).into_iter().next()?;
+        let range = start + name.range.start..start + name.range.end;
+        (name.kind == TemplateNameKind::Icon).then_some(TemplateName { range, ..name })
+    })
+}
+
 fn collect<'a>(template: &'a str, found: &mut Vec<(TemplateNameKind, &'a str)>) {
     for token in parse_template(template) {
         match token.piece {

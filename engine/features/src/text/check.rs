@@ -1,11 +1,11 @@
 //! Finds the mistakes in a template before Play.
 
-use weft_content::{Check, Content, asset_path, suggestion};
+use weft_content::{Check, Content, Diagnostic, asset_path, suggestion};
 use weft_data::draw::{FontStack, RichText, TextBlock};
 use weft_data::schema::FieldType;
 use weft_data::template::{
-    MarkupEffect, MarkupKind, MarkupTag, NumberFormat, ShownField, TemplateNameKind, TemplatePiece, names_in_template,
-    parse_template,
+    MarkupEffect, MarkupKind, MarkupTag, NumberFormat, ShownField, TemplateNameKind, TemplatePiece, TemplateToken,
+    names_in_template, parse_template,
 };
 
 use super::translation::check_translation;
@@ -23,17 +23,30 @@ pub(crate) fn check_template(template: &str, location: &str, check: &mut Check<'
     for token in parse_template(template) {
         match token.piece {
             TemplatePiece::Field(field) => check_field(field, location, check),
-            TemplatePiece::Tag(tag) => check_tag(tag, location, check),
-            TemplatePiece::Unpaired(tag) => {
-                let (written, name) = (token.source, tag.kind.name());
-                let fault = if tag.is_end { "closes nothing".into() } else { format!("has no `[/{name}]` after it") };
-                let advice = "if that is meant, put a backslash before it";
-                check.warning(location, format!("`{written}` {fault}, so it is shown as it is; {advice}"));
-            }
-            TemplatePiece::UnknownTag(name) => check.warning(location, unknown_tag(name)),
             TemplatePiece::Translation(call) => check_translation(call, location, check),
-            TemplatePiece::Text | TemplatePiece::Prompt(_) => {}
+            TemplatePiece::Tag(MarkupTag { argument: Some(argument), .. }) if argument.contains('{') => {
+                check_template(argument, location, check);
+            }
+            _ => check_markup(&token, location, check),
         }
+    }
+}
+
+fn check_markup(token: &TemplateToken<'_>, location: &str, check: &mut Check<'_>) {
+    match token.piece {
+        TemplatePiece::Tag(MarkupTag { kind, argument: Some(argument), .. }) if !argument.contains('{') => {
+            if let Err(error) = kind.effect(Some(argument)) {
+                check.warning(location, format!("the tag `{}` does nothing here: {error}", kind.name()));
+            }
+        }
+        TemplatePiece::Unpaired(tag) => {
+            let (written, name) = (token.source, tag.kind.name());
+            let fault = if tag.is_end { "closes nothing".into() } else { format!("has no `[/{name}]` after it") };
+            let advice = "if that is meant, put a backslash before it";
+            check.warning(location, format!("`{written}` {fault}, so it is shown as it is; {advice}"));
+        }
+        TemplatePiece::UnknownTag(name) => check.warning(location, unknown_tag(name)),
+        _ => {}
     }
 }
 
@@ -44,18 +57,6 @@ fn check_field(field: ShownField<'_>, location: &str, check: &mut Check<'_>) {
         check.warning(location, error.to_string());
     } else if schema.is_some_and(|schema| !matches!(schema.ty, FieldType::Int | FieldType::Float | FieldType::Any)) {
         check.warning(location, format!("`{}` is no number, so the format `{pattern}` does nothing", field.path));
-    }
-}
-
-fn check_tag(tag: MarkupTag<'_>, location: &str, check: &mut Check<'_>) {
-    match tag.argument {
-        Some(argument) if argument.contains('{') => check_template(argument, location, check),
-        Some(argument) => {
-            if let Err(error) = tag.kind.effect(Some(argument)) {
-                check.warning(location, format!("the tag `{}` does nothing here: {error}", tag.kind.name()));
-            }
-        }
-        None => {}
     }
 }
 
@@ -77,10 +78,9 @@ fn unknown_tag(name: &str) -> String {
     format!("`{name}` is written as no tag is, so it is shown as it is; did you mean `{example}`?")
 }
 
-/// Whether [`check_against_project`] can find anything in the template, whatever the project is like.
+/// Whether the project's images, actions, translations or fonts decide if the template is sound.
 pub(crate) fn depends_on_project(template: &str) -> bool {
-    let is_of_project = |kind| matches!(kind, TemplateNameKind::Icon | TemplateNameKind::Action);
-    names_in_template(template).iter().any(|name| is_of_project(name.kind))
+    names_in_template(template).iter().any(|name| name.kind != TemplateNameKind::Field)
         || !TextBlock::missing_characters(template, &FontStack::default()).is_empty()
 }
 
@@ -95,19 +95,56 @@ pub(crate) fn check_against_project(
 ) {
     let mut shown = String::new();
     for token in parse_template(template) {
-        match token.piece {
-            TemplatePiece::Tag(tag) => check_icon(tag, content, location, check),
-            TemplatePiece::Prompt(action) if !content.game.actions.contains_key(action) => {
-                let near = suggestion(action, content.game.actions.keys());
-                check.warning(location, format!("there is no action `{action}`{near}"));
-            }
-            TemplatePiece::Text | TemplatePiece::Unpaired(_) => shown += token.source,
-            _ => {}
+        check_names(&token.piece, content, location, check);
+        if matches!(token.piece, TemplatePiece::Text) {
+            shown += token.source;
         }
     }
-    let missing = TextBlock::missing_characters(&shown, fonts);
-    if !missing.is_empty() {
-        check.warning(location, missing_glyphs(&missing));
+    if let Some((_, warning)) = missing_glyphs(&shown, fonts) {
+        check.warning(location, warning);
+    }
+}
+
+/// What is wrong with the markup, icons and prompts of a text whose braces are those of another language, such as
+/// Fluent or Ink. The diagnostics have no place yet.
+pub(crate) fn markup_problems(text: &str, content: &Content) -> Vec<Diagnostic> {
+    if !text.contains('[') && !text.contains("{key:") {
+        return Vec::new();
+    }
+    // Their braces hold whole sentences, whose tags count too.
+    let mut text = text.replace("{key:", "\0").replace('{', "{{").replace('\0', "{key:");
+    text.truncate(text.floor_char_boundary(RichText::MAX_BYTES));
+    Check::collect(&content.schemas, |check| {
+        for token in parse_template(&text) {
+            check_markup(&token, "", check);
+            check_names(&token.piece, content, "", check);
+        }
+    })
+}
+
+/// The byte of the first character that none of `fonts` has, and a warning that names such characters.
+pub(crate) fn missing_glyphs(text: &str, fonts: &FontStack) -> Option<(usize, String)> {
+    let missing = TextBlock::missing_characters(text, fonts);
+    let first = text.find(*missing.first()?)?;
+    let named = missing.iter().take(MAX_NAMED_CHARACTERS);
+    let mut list = Vec::from_iter(named.map(|&letter| format!("`{letter}` (U+{:04X})", u32::from(letter)))).join(", ");
+    if missing.len() > MAX_NAMED_CHARACTERS {
+        list += &format!(" and {} more", missing.len() - MAX_NAMED_CHARACTERS);
+    }
+    Some((
+        first,
+        format!("no font has a glyph for {list}, so a box is shown; add a font that does to the game's `fonts`"),
+    ))
+}
+
+fn check_names(piece: &TemplatePiece<'_>, content: &Content, location: &str, check: &mut Check<'_>) {
+    match *piece {
+        TemplatePiece::Tag(tag) => check_icon(tag, content, location, check),
+        TemplatePiece::Prompt(action) if !content.game.actions.contains_key(action) => {
+            let near = suggestion(action, content.game.actions.keys());
+            check.warning(location, format!("there is no action `{action}`{near}"));
+        }
+        _ => {}
     }
 }
 
@@ -126,13 +163,4 @@ fn check_icon(tag: MarkupTag<'_>, content: &Content, location: &str, check: &mut
         let last = sheet.frame_count() - 1;
         check.warning(location, format!("`{path}` has no frame {frame}; its frames are 0 to {last}"));
     }
-}
-
-fn missing_glyphs(missing: &[char]) -> String {
-    let named = missing.iter().take(MAX_NAMED_CHARACTERS);
-    let mut list = Vec::from_iter(named.map(|&letter| format!("`{letter}` (U+{:04X})", u32::from(letter)))).join(", ");
-    if missing.len() > MAX_NAMED_CHARACTERS {
-        list += &format!(" and {} more", missing.len() - MAX_NAMED_CHARACTERS);
-    }
-    format!("no font has a glyph for {list}, so a box is shown; add a font that does to the game's `fonts`")
 }

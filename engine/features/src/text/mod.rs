@@ -9,7 +9,9 @@ mod scope;
 mod translation;
 mod typing;
 
-pub(crate) use self::check::{check_against_project, check_template, depends_on_project};
+pub(crate) use self::check::{
+    check_against_project, check_template, depends_on_project, markup_problems, missing_glyphs,
+};
 pub(crate) use self::fields::FieldView;
 pub(crate) use self::fonts::font_stack;
 pub use self::prompts::{action_name, control_name};

@@ -1,7 +1,8 @@
 //! Infers the type of an expression, and follows variables, branches and loops.
 
-use weft_content::asset_path;
+use weft_content::{asset_path, suggestion};
 use weft_data::schema::Name;
+use weft_data::template::icons_in;
 
 use super::inference::{FlowSlot, Inference, InferredVariable};
 use super::inferred::{FieldHolder, Inferred, IntFacts, TextOrigin};
@@ -84,6 +85,18 @@ impl<'a> Inference<'a> {
         {
             let origin = TextOrigin::written(path, position);
             self.refer(ScriptName::Asset(asset_path(path)), ReferenceRole::Use, &origin, None);
+        }
+        if let Literal::Text(text) = literal {
+            let content = self.content;
+            for icon in icons_in(text).filter(|icon| content.sheet(&asset_path(icon.text)).is_none()) {
+                self.warn_of_missing(position, || {
+                    format!(
+                        "there is no image `{}` for this icon{}",
+                        icon.text,
+                        suggestion(icon.text, content.sheets().keys())
+                    )
+                });
+            }
         }
         Inferred::of_literal(literal, position, true)
     }

@@ -3,7 +3,7 @@
 use weft_engine::content::{TranslationCall, asset_path, translation_calls};
 use weft_engine::prelude::*;
 use weft_engine::schema::Formula;
-use weft_engine::template::{TemplateNameKind, names_in_template};
+use weft_engine::template::{TemplateNameKind, icons_in, names_in_template};
 
 use super::scanner::JsonScanner;
 use crate::document::mentions::expression;
@@ -219,10 +219,13 @@ impl JsonScanner<'_> {
         }
     }
 
-    /// Reports a text that is the path of an asset, since such a text can mean nothing else.
+    /// Reports a text that is the path of an asset, and the icons in any text, since those can mean nothing else.
     fn free_text(&mut self, text: &str) {
         if self.model.asset(text).is_some() {
             self.report(SymbolKind::Asset.named(&asset_path(text)), MentionRole::Use, 0..text.len());
+        }
+        for icon in icons_in(text) {
+            self.report(SymbolKind::Asset.named(&asset_path(icon.text)), MentionRole::Use, icon.range);
         }
     }
 

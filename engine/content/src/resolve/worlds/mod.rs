@@ -62,7 +62,7 @@ pub struct WorldSpec {
     pub ruled_layers: EntityCache<()>,
     /// The entities that have a material for themselves, and draw nothing of their own.
     pub bare_materials: EntityCache<()>,
-    /// The entities with a template that has a fault, or that names or needs something of the project.
+    /// The entities with a font of their own, or with a template that has a fault or needs something of the project.
     pub doubtful_texts: EntityCache<()>,
     /// The box around what each entity paints, and whether that is tiles or camera limits.
     pub painted_parts: EntityCache<(Rect, bool)>,

@@ -38,6 +38,8 @@ struct FamilyMember {
     family: Option<String>,
     emphasis: Emphasis,
     default_weight: Option<f32>,
+    /// Such a font has digits and a space too, which are as wide as an emoji and meant for keycaps.
+    is_for_emoji: bool,
 }
 
 impl FontFamilies {
@@ -60,7 +62,12 @@ impl FontFamilies {
             collection.register_fonts(blob, Some(info));
 
             let metrics = font.metrics(Size::unscaled(), LocationRef::default());
-            baseline.get_or_insert(f32::midpoint(metrics.ascent, metrics.descent) / f32::from(metrics.units_per_em));
+            let charmap = font.charmap();
+            let is_for_emoji = charmap.map('😀').is_some() && charmap.map('A').is_none();
+            if !is_for_emoji {
+                baseline
+                    .get_or_insert(f32::midpoint(metrics.ascent, metrics.descent) / f32::from(metrics.units_per_em));
+            }
             let names = [StringId::TYPOGRAPHIC_FAMILY_NAME, StringId::FAMILY_NAME];
             let family = names.into_iter().find_map(|id| font.localized_strings(id).english_or_first());
             let attributes = font.attributes();
@@ -74,6 +81,7 @@ impl FontFamilies {
                     is_italic: attributes.style != Style::Normal,
                 },
                 default_weight: font.axes().get_by_tag(Tag::new(b"wght")).map(|axis| axis.default_value()),
+                is_for_emoji,
             });
         }
         let own = members.first().filter(|first| stack.own.as_ref() == Some(&first.file));
@@ -82,8 +90,13 @@ impl FontFamilies {
         (families, FontContext { collection, source_cache: SourceCache::default() })
     }
 
+    /// Whether a font of emoji must not be the first to be asked for this character.
+    pub fn avoids_emoji(&self, character: char) -> bool {
+        (character.is_ascii() || character.is_whitespace()) && self.members.iter().any(|member| member.is_for_emoji)
+    }
+
     /// The style for a span at `size`.
-    pub fn style(&self, emphasis: Emphasis, size: f32) -> TextStyle<'_, 'static, ()> {
+    pub fn style(&self, emphasis: Emphasis, avoids_emoji: bool, size: f32) -> TextStyle<'_, 'static, ()> {
         let mut order: Vec<&FamilyMember> = Vec::with_capacity(self.members.len());
         for member in &self.members {
             let stand_ins =
@@ -94,7 +107,11 @@ impl FontFamilies {
             }
             order.push(member);
         }
-        let is_widened = emphasis.is_bold && order.first().is_some_and(|first| first.lacks_bold());
+        if avoids_emoji {
+            order.sort_by_key(|member| member.is_for_emoji);
+        }
+        let first = order.iter().find(|member| !member.is_for_emoji);
+        let is_widened = emphasis.is_bold && first.is_some_and(|first| first.lacks_bold());
         let names = order.into_iter().map(|member| FontFamilyName::named(&member.alias));
         TextStyle {
             font_family: FontFamily::List(Cow::Owned(names.collect())),

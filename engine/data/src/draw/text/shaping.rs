@@ -33,6 +33,8 @@ pub(super) struct ShapingKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum StretchKind {
     Letters(Emphasis),
+    /// Digits, spaces and the like, where a font of emoji would offer its own.
+    PlainLetters(Emphasis),
     /// No glyph, and this advance.
     Gap(u32),
 }
@@ -110,7 +112,7 @@ impl TextShaper {
             if !text.is_empty() {
                 let mut builder = self.context.style_run_builder(fonts, text, 1.0, false);
                 let mut kinds = Vec::new();
-                for (bytes, kind) in runs_of(key, start, text) {
+                for (bytes, kind) in runs_of(key, families, start, text) {
                     let known = kinds.iter().position(|known| *known == kind).map(|index| index as u16);
                     let style = known.unwrap_or_else(|| {
                         kinds.push(kind);
@@ -177,7 +179,7 @@ impl ShapedText {
                             });
                         }
                     }
-                    StretchKind::Letters(emphasis) => {
+                    StretchKind::Letters(emphasis) | StretchKind::PlainLetters(emphasis) => {
                         x += cluster.advance();
                         if last_face.is_none_or(|(known, _)| known != emphasis) {
                             last_face = paragraph
@@ -229,14 +231,14 @@ impl ShapedText {
 }
 
 /// The runs of a paragraph that starts at the byte `start` of the whole text.
-fn runs_of(key: &ShapingKey, start: usize, text: &str) -> Vec<(Range<usize>, StretchKind)> {
+fn runs_of(key: &ShapingKey, families: &FontFamilies, start: usize, text: &str) -> Vec<(Range<usize>, StretchKind)> {
     let mut runs: Vec<(Range<usize>, StretchKind)> = Vec::new();
     for (byte, character) in text.char_indices() {
         let begun = &key.stretches[..key.stretches.partition_point(|(first, _)| *first <= start + byte)];
-        let kind = match begun.last() {
+        let kind = match begun.last().map_or(StretchKind::Letters(Emphasis::default()), |(_, kind)| *kind) {
             _ if character.is_control() => StretchKind::Gap(0),
-            Some((_, kind)) => *kind,
-            None => StretchKind::Letters(Emphasis::default()),
+            StretchKind::Letters(emphasis) if families.avoids_emoji(character) => StretchKind::PlainLetters(emphasis),
+            kind => kind,
         };
         let end = byte + character.len_utf8();
         match runs.last_mut() {
@@ -249,11 +251,13 @@ fn runs_of(key: &ShapingKey, start: usize, text: &str) -> Vec<(Range<usize>, Str
 
 fn style_of(kind: StretchKind, families: &FontFamilies, locale: Option<Language>) -> TextStyle<'_, 'static, ()> {
     let style = match kind {
-        StretchKind::Letters(emphasis) => families.style(emphasis, SHAPING_SIZE),
+        StretchKind::Letters(emphasis) => families.style(emphasis, false, SHAPING_SIZE),
+        StretchKind::PlainLetters(emphasis) => families.style(emphasis, true, SHAPING_SIZE),
         // Unlike parley's inline boxes, a character takes part in the ordering of right-to-left text.
-        StretchKind::Gap(advance) => {
-            TextStyle { letter_spacing: f32::from_bits(advance), ..families.style(Emphasis::default(), HIDDEN_SIZE) }
-        }
+        StretchKind::Gap(advance) => TextStyle {
+            letter_spacing: f32::from_bits(advance),
+            ..families.style(Emphasis::default(), false, HIDDEN_SIZE)
+        },
     };
     TextStyle { locale, overflow_wrap: OverflowWrap::BreakWord, ..style }
 }

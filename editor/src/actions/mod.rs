@@ -11,6 +11,7 @@ pub mod play;
 mod selection;
 pub mod sequence;
 pub mod tiles;
+pub mod translations;
 pub mod view;
 
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
@@ -29,6 +30,7 @@ pub const MENUS: &[(&str, &[&[Action]])] = &[
     ("Tiles", tiles::MENU),
     ("Matrix", matrix::MENU),
     ("Sequence", sequence::MENU),
+    ("Languages", translations::MENU),
     ("View", view::MENU),
     ("Play", play::MENU),
     ("Help", help::MENU),

@@ -6,7 +6,7 @@ use weft_engine::prelude::Vec2;
 
 use super::selection::spawn_position;
 use super::{Action, CTRL, PLAIN};
-use crate::flows::{playing, recordings};
+use crate::flows::{playing, recordings, translations};
 use crate::play::{RunningGame, SecondSeat};
 use crate::workspace::{Command, FillTarget, Panel, Workspace};
 
@@ -85,7 +85,12 @@ fn is_watching(workspace: &Workspace) -> bool {
 fn start(workspace: &mut Workspace, hero_position: Option<Vec2>) {
     let model = workspace.model();
     match workspace.report(RunningGame::start(&model.program, &workspace.scope(), hero_position)) {
-        Some(play) => playing::start(workspace, play),
+        Some(play) => {
+            playing::start(workspace, play);
+            if !workspace.views().language.is_empty() {
+                translations::set_language_of_play(workspace);
+            }
+        }
         None if model.has_errors() => workspace.send(Command::Show(Panel::Problems)),
         None => {}
     }

@@ -52,7 +52,10 @@ fn is_viewport(panel: &Panel) -> bool {
 }
 
 fn is_document(panel: &Panel) -> bool {
-    matches!(panel, Panel::Viewport(_) | Panel::Script(_) | Panel::Asset(_) | Panel::Rules | Panel::Manual)
+    matches!(
+        panel,
+        Panel::Viewport(_) | Panel::Script(_) | Panel::Asset(_) | Panel::Rules | Panel::Manual | Panel::Translations
+    )
 }
 
 /// The viewport of the running game.
@@ -86,7 +89,9 @@ impl DockLayout {
         self.sync_files(views);
         self.sync_viewports(views);
         match self.dock.find_tab(&panel) {
-            None if matches!(panel, Panel::Rules | Panel::Manual) => self.add_beside(panel.clone(), is_viewport),
+            None if matches!(panel, Panel::Rules | Panel::Manual | Panel::Translations) => {
+                self.add_beside(panel.clone(), is_viewport)
+            }
             // A layout from before there was a dope sheet lacks its tab.
             None if panel == Panel::DopeSheet => self.add_beside(panel.clone(), |other| *other == Panel::Timeline),
             None if !is_document(&panel) => self.add_beside(panel.clone(), |other| !is_document(other)),

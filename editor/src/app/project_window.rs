@@ -197,6 +197,7 @@ impl ProjectWindow {
                 Command::FitSequence => self.panels.fit_sequence(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),
                 Command::RevealRule(index) => self.panels.reveal_rule(index),
+                Command::RevealKey { key, language } => self.panels.reveal_key(key, language),
                 Command::OpenRuleWizard(rules) => self.wizard = Some(RuleWizard::new(&self.workspace, rules)),
                 Command::OpenPalette => self.is_palette_open = true,
                 Command::ResetLayout => self.layout = DockLayout::default(),

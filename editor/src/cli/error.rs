@@ -59,6 +59,8 @@ pub(super) enum CommandError {
     UnknownImport(PathBuf),
     #[error("the file has no IntGrid value `{name}`; it has {known}")]
     UnknownIntGridValue { name: String, known: String },
+    #[error("the file's name must end in .csv, so that no other kind of file is written over")]
+    NotCsv,
     #[error("write both names whole and with the same owner, as in `loot.gold loot.coins`")]
     OwnersDiffer,
     #[error("write an animation with its sheet, as in `assets/gull.sheet.json:flap`")]
@@ -80,6 +82,7 @@ impl CommandError {
             | Self::MissingImportFile { .. }
             | Self::UnknownImport(_)
             | Self::UnknownIntGridValue { .. }
+            | Self::NotCsv
             | Self::OwnersDiffer
             | Self::UnknownPlaytest { .. } => ExitCode::from(2),
             _ => ExitCode::from(1),

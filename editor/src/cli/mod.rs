@@ -10,6 +10,7 @@ mod project;
 mod reference;
 mod rename;
 mod render;
+mod strings;
 mod test;
 mod window;
 
@@ -64,6 +65,9 @@ enum ToolCommand {
     },
     /// Rename something, and every use of it
     Rename { project: PathBuf, what: rename::RenameKind, old: String, new: String },
+    /// Take translations to and from CSV
+    #[command(subcommand)]
+    Strings(strings::StringsCommand),
     /// List all that is wrong with a project
     Check {
         project: PathBuf,
@@ -138,6 +142,7 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
         Some(ToolCommand::Export { project, options }) => export::export(&engine, &project, options),
         Some(ToolCommand::Fmt { project, check }) => files::format(&engine, &project, check),
         Some(ToolCommand::Merge { base, ours, theirs }) => files::merge(&engine, &base, &ours, &theirs),
+        Some(ToolCommand::Strings(command)) => strings::strings(&engine, &command),
         Some(ToolCommand::Schema { project }) => files::schema(&engine, &project),
         None => window::open(engine, arguments.project),
     };

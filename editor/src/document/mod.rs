@@ -1,7 +1,7 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
 //! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `fitting`, `media`,
-//! `sequences`, `templates`, `tiling`, `vocabulary`, `wording` and `imports` come last.
+//! `sequences`, `strings`, `templates`, `tiling`, `vocabulary`, `wording` and `imports` come last.
 
 mod definition;
 mod edits;
@@ -18,6 +18,7 @@ mod project;
 mod rename;
 mod sequences;
 mod storage;
+mod strings;
 mod table;
 mod templates;
 #[cfg(test)]
@@ -50,7 +51,10 @@ pub use rename::{IdChange, UncertainUses};
 pub use sequences::{KeySet, ListedKey, ListedSequence, ListedTrack, RestWorld, TrackHeading};
 pub use sequences::{animatable_paths, is_animatable, is_same_time, rounded_time, sequences_of, set_key_member};
 pub use storage::{ExternalFileError, RecoveredWork, read_external_file};
-pub use table::{MatrixColumn, Table, TablePlan, cell_text, count_text, holds_more_than, parse_typed, preview};
+pub use strings::{StringColumn, StringError, StringImport, StringRow, StringTable, can_become_key};
+pub use table::{
+    MatrixColumn, Table, TablePlan, cell_text, count_text, holds_more_than, parse_typed, preview, read_delimited,
+};
 pub use templates::ProjectTemplate;
 pub use text::{CursorMotion, LineMap, TextBuffer, changed_range, display_width, find_all, is_word_letter};
 pub use tiling::{EntityMove, NewSourceValue, RuleSource, RuledField, SourceValue, TileRulePart};

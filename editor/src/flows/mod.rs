@@ -20,3 +20,4 @@ pub mod sync;
 #[cfg(test)]
 mod tests;
 pub mod tiling;
+pub mod translations;

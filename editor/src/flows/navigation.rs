@@ -1,8 +1,9 @@
 //! Going to the source of a problem or a use, or to the definition of a name.
 
+use weft_engine::content::{FileRole, Translations};
 use weft_engine::prelude::Diagnostic;
 
-use super::{assets, rules, scripts};
+use super::{assets, rules, scripts, translations};
 use crate::document::{EditScope, Symbol, SymbolKind};
 use crate::language::DefinitionTarget;
 use crate::workspace::{Command, Panel, UiError, UiResult, Workspace};
@@ -12,6 +13,18 @@ pub fn go_to(workspace: &mut Workspace, location: &Diagnostic) {
     let model = workspace.model();
     if model.files.get(&location.file).is_some_and(|file| file.role().is_code()) {
         return scripts::open_at(workspace, &location.file, location.line, location.column);
+    }
+    let mut of_languages = model.translations().files().filter(|file| *file.file.path() == location.file);
+    if let Some((file, code)) = of_languages.next().zip(Translations::code_of_file(&location.file).ok()) {
+        // A key that is missing has no line, so the problem's text names it.
+        let missing = location.text.strip_prefix("the key `").and_then(|rest| rest.strip_suffix("` is missing"));
+        if let Some(key) = missing.or_else(|| Some(file.entry_at(location.line)?.key.as_str())) {
+            return translations::reveal(workspace, key, &code);
+        } else if !location.is_error() {
+            return workspace.send(Command::Show(Panel::Translations));
+        }
+    } else if FileRole::of(&location.file) == FileRole::Strings && model.files.get(&location.file).is_none() {
+        return workspace.send(Command::Show(Panel::Translations));
     }
     let component = model
         .schemas

@@ -100,9 +100,12 @@ pub fn ask_delete(workspace: &mut Workspace, symbol: Symbol) {
         _ => "It is used here. These uses stay, and will show in Problems.",
     };
     let label = format!("Delete {} {symbol}", symbol.kind);
-    let dialog = Dialog::new(&label, text)
-        .uses(uses)
-        .answer("Delete", move |workspace, _| workspace.try_edit(&label, |draft| draft.delete_symbol(&symbol)));
+    let dialog = Dialog::new(&label, text).uses(uses).answer("Delete", move |workspace, _| {
+        workspace.try_edit(&label, |draft| match symbol.kind {
+            SymbolKind::Key => draft.delete_key(&symbol.name),
+            _ => draft.delete_symbol(&symbol),
+        })
+    });
     workspace.shell_mut().open_dialog(dialog);
 }
 

@@ -14,10 +14,12 @@ mod problems;
 mod rules;
 mod run;
 mod script;
+mod translations;
 mod viewport;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use weft_engine::content::FileRole;
 use weft_engine::prelude::Name;
 
 pub use asset_tabs::RuleWizard;
@@ -45,6 +47,7 @@ pub struct Panels {
     manual: manual::ManualTab,
     inspector: inspector::Inspector,
     matrix: matrix::Matrix,
+    translations: translations::TranslationsTab,
     messages: run::messages::MessagesPanel,
     playtests: run::playtests::PlaytestsPanel,
 }
@@ -89,6 +92,11 @@ impl Panels {
         self.rules.reveal(index);
     }
 
+    /// Puts the cursor on a key's text in a language, when the translations are next drawn.
+    pub fn reveal_key(&mut self, key: Name, language: Name) {
+        self.translations.reveal(key, language);
+    }
+
     /// Turns the manual to an address, when its tab is next drawn.
     pub fn open_manual(&mut self, address: String) {
         self.manual.open(address);
@@ -127,6 +135,7 @@ impl Panels {
             Panel::Profiler => run::profiler::show(ui, workspace),
             Panel::Playtests => self.playtests.show(ui, workspace),
             Panel::DopeSheet => self.dope_sheet.show(ui, workspace),
+            Panel::Translations => self.translations.show(ui, workspace),
             Panel::History => history::show(ui, workspace),
         }
     }
@@ -153,6 +162,10 @@ pub fn title(panel: &Panel, workspace: &Workspace) -> String {
         Panel::Asset(path) => asset_tabs::title(workspace, path),
         Panel::Rules => rules::title(workspace),
         Panel::DopeSheet => "Dope sheet".into(),
+        Panel::Translations => {
+            let is_unsaved = workspace.project().unsaved().iter().any(|path| FileRole::of(path) == FileRole::Strings);
+            labelled(Icon::Languages, if is_unsaved { "Translations •" } else { "Translations" })
+        }
         Panel::Manual => labelled(Icon::BookOpen, "Manual"),
         Panel::Problems => match workspace.problems().count() + workspace.project().conflicts.len() {
             0 => "Problems".into(),

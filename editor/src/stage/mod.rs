@@ -115,11 +115,12 @@ impl EditStage {
         self.render(ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(EVERYWHERE), views).1
     }
 
-    fn render_frame(&self, eye: ViewPose, size: Vec2, forced: &[&str]) -> Frame {
+    fn render_frame(&self, eye: ViewPose, size: Vec2, forced: &[&str], language: &str) -> Frame {
         let options = RenderOptions {
             observer: Some((eye, size)),
             forced_systems: forced,
             shows_samples: true,
+            language: Some(language).filter(|code| !code.is_empty()),
             ..Default::default()
         };
         self.game.render(&options)
@@ -159,7 +160,7 @@ impl EditStage {
         let world = self.game.world();
         let view = self.model.game.view;
         let specs = self.specs();
-        let mut frame = self.render_frame(eye, size, &[WIREFRAMES]);
+        let mut frame = self.render_frame(eye, size, &[WIREFRAMES], &views.language);
         // A type is shown by itself, with none of the lights that would stand around it in a world.
         let has_lights = frame.passes.iter().any(|pass| !pass.lighting.sources.is_empty());
         if !(views.shows_lighting && (has_lights || matches!(self.scope, EditScope::World(_)))) {

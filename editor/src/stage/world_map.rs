@@ -51,7 +51,7 @@ impl WorldMap {
                 .or_insert_with(|| EditStage::new(model, &EditScope::World(world.name.clone())));
             stage.sync(model);
             let eye = ViewPose { center: canvas.to_world(visible.center()) - world.origin, ..canvas.eye };
-            let mut frame = stage.render_frame(eye, Vec2::new(visible.width(), visible.height()), &[]);
+            let mut frame = stage.render_frame(eye, Vec2::new(visible.width(), visible.height()), &[], "");
             frame.passes.truncate(1);
             frame.remove_lighting_and_effects();
             paint_frame(&canvas.painter, visible, frame);

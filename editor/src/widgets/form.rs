@@ -38,6 +38,9 @@ pub struct Form<'a> {
     /// Set this before [`Form::show`] to give the field a key button.
     pub key_mark: Option<KeyMark>,
     pub is_key_toggled: bool,
+    /// Set this before [`Form::show`] to let the field's text be turned into a key of a translation.
+    pub offers_translation: bool,
+    pub is_translation_wanted: bool,
     pub(super) sources: FormSources<'a>,
     /// The entity or type that has the field.
     pub(super) subject: Option<&'a EditSubject>,
@@ -61,6 +64,8 @@ impl<'a> Form<'a> {
             is_pin_toggled: false,
             key_mark: None,
             is_key_toggled: false,
+            offers_translation: false,
+            is_translation_wanted: false,
             sources,
             subject,
             path: Vec::new(),

@@ -13,6 +13,7 @@ mod template_menu;
 mod thumbnails;
 mod tile_pictures;
 mod tile_sheet;
+mod translated;
 mod value_editors;
 mod value_form;
 
@@ -29,4 +30,5 @@ pub use sources::FormSources;
 pub use thumbnails::{Thumbnail, Thumbnails};
 pub use tile_pictures::{paint_stamp, swatch};
 pub use tile_sheet::TileSheet;
+pub use translated::{language_entries, paint_translated};
 pub use value_form::{blank_value, value_colors, value_form};

@@ -6,13 +6,16 @@ use weft_engine::draw::BusMix;
 use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::*;
 
+use super::translated::{key_entries, language_entries};
 use super::{Form, PickerEntry, Thumbnail, dropdown, icon_button, popup, search_long_list, text_field};
 use crate::document::{
-    EditScope, FieldChange, LayeredRules, NumberAdjustment, RuleOwner, cell_text, parse_typed, rounded_number,
+    EditScope, FieldChange, LayeredRules, NumberAdjustment, RuleOwner, can_become_key, cell_text, parse_typed,
+    rounded_number,
 };
 use crate::theme::ROW_HEIGHT;
 
 const MIXED: &str = "mixed";
+const OWN_LANGUAGE: &str = "The game's language";
 
 impl Form<'_> {
     /// Shows an editor that fills the remaining width. Returns the new value, if there is one.
@@ -32,6 +35,8 @@ impl Form<'_> {
             FieldType::Color => self.color(ui, value.as_ref()),
             FieldType::Text => match &self.id_scope {
                 Some(scope) => self.id_picker(ui, scope, value.as_ref()),
+                None if field.hint == Some(Hint::Template) => self.template(ui, field, value.as_ref()),
+                None if field.hint == Some(Hint::Language) => self.language(ui, field, value.as_ref()),
                 None => self.text(ui, field, value.as_ref()),
             },
             FieldType::Entity if self.subject.is_some() => {
@@ -184,6 +189,34 @@ impl Form<'_> {
         ui.with_layout(Layout::right_to_left(Align::Min), edit).inner
     }
 
+    /// A text, with a list of the keys that can take its place.
+    fn template(&mut self, ui: &mut Ui, field: &FieldSchema, value: Option<&Value>) -> Option<Value> {
+        let edit = |ui: &mut Ui| {
+            let button = icon_button(ui, Icon::Languages, &format!("Translate {}", self.name()));
+            let entries = || {
+                let is_literal = value.and_then(Value::as_text).is_some_and(can_become_key);
+                let new = PickerEntry::new(None, "Make a key of this text…").explained("So that it can be translated");
+                let new = (self.offers_translation && self.path.is_empty() && is_literal).then_some(new);
+                let keys = key_entries(self.sources.model, value.and_then(Value::as_text).unwrap_or_default());
+                new.into_iter().chain(keys).collect()
+            };
+            let chosen = popup(&button, |ui| search_long_list(ui, self.sources, entries));
+            self.is_translation_wanted |= chosen == Some(None);
+            chosen.flatten().map(Value::Text).or(self.text(ui, field, value))
+        };
+        ui.with_layout(Layout::right_to_left(Align::Min), edit).inner
+    }
+
+    fn language(&self, ui: &mut Ui, field: &FieldSchema, value: Option<&Value>) -> Option<Value> {
+        let text = match value.and_then(Value::as_text) {
+            None => MIXED.into(),
+            Some("") => OWN_LANGUAGE.into(),
+            Some(code) => self.sources.model.language_label(code),
+        };
+        let button = dropdown(ui, &self.name(), &text, None);
+        popup(&button, |ui| search_long_list(ui, self.sources, || self.choices(field, value)))
+    }
+
     fn choice(&self, ui: &mut Ui, field: &FieldSchema, value: Option<&Value>) -> Option<Value> {
         let (text, picture) = match (value, &field.ty, self.subject) {
             (None, ..) => (MIXED.into(), None),
@@ -266,6 +299,11 @@ impl Form<'_> {
             }
             (_, Some(Hint::Tag)) => vocabulary.tags.iter().map(named).collect(),
             (_, Some(Hint::Message | Hint::Handled | Hint::Awaited)) => vocabulary.messages.iter().map(named).collect(),
+            (_, Some(Hint::Language)) => {
+                let entries =
+                    language_entries(model).map(|entry| PickerEntry::new(Value::Text(entry.value), entry.label));
+                std::iter::once(PickerEntry::new("".into(), OWN_LANGUAGE)).chain(entries).collect()
+            }
             (_, Some(Hint::Action)) => model.game.actions.keys().map(named).collect(),
             (_, Some(Hint::Bus | Hint::BusName)) => {
                 BusMix::BUILT_IN.map(Name::from).iter().chain(&vocabulary.buses).map(named).collect()

@@ -25,6 +25,8 @@ pub enum Command {
     RevealComponent(Option<Name>),
     /// Unfolds a rule of the rules tab, and scrolls to it.
     RevealRule(usize),
+    /// Puts the cursor of the translations on a key's text in a language.
+    RevealKey { key: Name, language: Name },
     /// Shows the manual at an address such as `editor.md#rules`.
     OpenManual(String),
     /// Opens the wizard that makes a layer by rule, or that adds a group to the rules at this path.

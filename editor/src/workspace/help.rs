@@ -29,6 +29,7 @@ impl Panel {
             Self::Messages | Self::Profiler => "time.md#why-did-that-happen",
             Self::Playtests => "time.md#playtests",
             Self::DopeSheet => "dope-sheet.md",
+            Self::Translations => "translations.md#the-translations-tab",
             Self::Manual => "editor.md#help",
         }
     }

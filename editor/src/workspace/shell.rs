@@ -61,7 +61,8 @@ impl EditorShell {
     /// Notes that a panel is used, or with `is_tab` that its tab is clicked.
     pub fn note_use(&mut self, panel: &Panel, is_tab: bool) {
         self.is_tab_in_hand = is_tab && *panel != Panel::Manual;
-        self.is_document_in_hand = matches!(panel, Panel::Manual | Panel::Script(_) | Panel::Asset(_));
+        self.is_document_in_hand =
+            matches!(panel, Panel::Manual | Panel::Translations | Panel::Script(_) | Panel::Asset(_));
         if *panel != Panel::Manual {
             self.panel_in_hand = Some(panel.clone());
         }

@@ -34,6 +34,7 @@ pub enum Panel {
     Playtests,
     Manual,
     DopeSheet,
+    Translations,
 }
 
 /// The view settings of one project. The field names are those of the stored preferences.
@@ -69,6 +70,8 @@ pub struct Views {
     pub key_step: f32,
     pub snaps_keys: bool,
     pub matrix: MatrixViews,
+    /// The code of the language that the edit view and Play show. When empty, the game chooses.
+    pub language: Name,
     /// Each scope with the centre and the zoom of its viewport.
     cameras: Vec<(EditScope, Vec2, f32)>,
     /// What the rules tab has shown, the latest last. An undo that takes an owner away leads back to the one before.
@@ -99,6 +102,7 @@ impl Default for Views {
             key_step: 0.05,
             snaps_keys: true,
             matrix: MatrixViews::default(),
+            language: Name::default(),
             cameras: Vec::new(),
             rule_owners: Vec::new(),
         }

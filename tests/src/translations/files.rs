@@ -121,6 +121,7 @@ fn a_bad_code_is_an_error() {
 fn a_text_that_multiplies_itself_is_refused_and_bounded() {
     let level = |index: usize| format!("l{} = {}\n", index + 1, format!("{{ l{index} }}").repeat(10));
     let text = format!("l0 = {}\n{}", "ha".repeat(5000), (0..12).map(level).collect::<String>());
+    assert!(problems(&text).iter().any(|found| found.contains("`l12` is longer than 64 kB")));
     let short = text.replace("ha", "").replace("l0 = ", "l0 = ha");
     assert!(problems(&short).iter().any(|found| found.contains("`l12` is put together from over 100 parts")));
     assert!(say(&load(&[("strings/en.ftl", &text)]), "en", "l12", &[]).len() <= 1 << 16);

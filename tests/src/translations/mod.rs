@@ -3,6 +3,8 @@
 mod checks;
 mod files;
 mod playing;
+mod sheets;
+mod tab;
 
 use std::sync::Arc;
 

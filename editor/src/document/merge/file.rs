@@ -7,7 +7,7 @@ use weft_engine::content::{FileRole, ProjectFile};
 use weft_engine::prelude::Value;
 
 use super::clash::Clash;
-use super::{by_line, children, lines, links, spelling, values};
+use super::{by_line, children, lines, links, spelling, strings, values};
 use crate::document::model::{Model, has_same_content};
 use crate::document::text::with_text;
 
@@ -28,6 +28,11 @@ pub fn merge_files(
         return (ours.cloned(), Vec::new());
     }
     let Some((ours, theirs)) = ours.zip(theirs) else { return (ours.cloned(), vec![None]) };
+    if ours.role() == FileRole::Strings
+        && let Some(merged) = strings::merge(base, ours, theirs)
+    {
+        return (Some(merged), Vec::new());
+    }
     let whole_file_clash = || (Some(ours.clone()), vec![None]);
     let by_line = || Some(with_text(ours, &lines::merge(base.map(Arc::as_ref), ours, theirs)?.ok()?));
     let Some((our_root, their_root)) = valid_json_root(ours).zip(valid_json_root(theirs)) else {

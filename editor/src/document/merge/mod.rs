@@ -13,6 +13,7 @@ mod pairing;
 mod parts;
 mod renames;
 mod spelling;
+mod strings;
 mod tilesets;
 mod values;
 

@@ -10,7 +10,7 @@ pub(super) fn write_delimited(delimiter: u8, lines: impl Iterator<Item = Vec<Str
 }
 
 /// Splits a text into lines of cells. Each line has at least one cell.
-pub(super) fn read_delimited(text: &str, delimiter: u8) -> Vec<Vec<String>> {
+pub fn read_delimited(text: &str, delimiter: u8) -> Vec<Vec<String>> {
     let text = text.replace("\r\n", "\n");
     let reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());

@@ -16,6 +16,7 @@ use delimited::write_delimited;
 
 pub use cells::{cell_text, parse_typed};
 pub use column::MatrixColumn;
+pub use delimited::read_delimited;
 pub use plan::TablePlan;
 pub use preview::{count_text, holds_more_than, preview};
 

@@ -7,9 +7,9 @@ use weft_engine::prelude::*;
 
 use super::more::{self, Prominence};
 use super::rows::field_help;
-use crate::document::{EditSubject, LayerStack, Presence, RuleOwner, SymbolKind};
+use crate::document::{EditScope, EditSubject, LayerStack, Presence, RuleOwner, SymbolKind};
 use crate::flows::sequences::keys;
-use crate::flows::{prompts, rules, scripts};
+use crate::flows::{prompts, rules, scripts, translations};
 use crate::panels::menus;
 use crate::panels::rules::show_summary;
 use crate::theme::{ROW_HEIGHT, palette};
@@ -155,9 +155,10 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         let mut form = Form::new(workspace.sources(), subjects.first(), name.clone());
         form.set_owner(field, &schema.fields, records[0]);
         form.key_mark = key_mark;
+        form.offers_translation = subjects.iter().all(|subject| subject.scope != EditScope::Live);
         let label =
             form.show(ui, field, &values, if is_overridden { FieldMark::Overridden } else { FieldMark::Inherited });
-        let Form { edit, eyedropper, mut is_reverted, is_key_toggled, .. } = form;
+        let Form { edit, eyedropper, mut is_reverted, is_key_toggled, is_translation_wanted, .. } = form;
         if let (Some(Hint::Rules), [subject]) = (field.hint, subjects) {
             show_summary(ui, workspace, &RuleOwner::Entity(subject.clone(), schema.name.clone()));
         }
@@ -186,6 +187,9 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         } else if is_key_toggled {
             let ids: Vec<_> = subjects.iter().map(|subject| subject.id.clone()).collect();
             keys::toggle(workspace, &ids, schema, &field.name);
+        } else if is_translation_wanted {
+            let text = values[0].as_text().unwrap_or_default();
+            translations::ask_key_for_text(workspace, subjects, &schema.name, &field.name, text);
         } else if is_reverted {
             let (owner, name) = owner_and_field(workspace);
             workspace.edit_each(&format!("{owner}: revert {name}"), subjects, |draft, subject| {

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use weft_engine::content::{GAME_FILE, InputBinding, MapPlacement};
+use weft_engine::content::{GAME_FILE, InputBinding, MapPlacement, common_languages};
 use weft_engine::prelude::*;
 
 use super::input_actions;
@@ -10,7 +10,10 @@ use super::more::{self, Prominence};
 use super::rows::{body, field_help, head, heading, plain_edit, symbol_buttons};
 use crate::document::{ChangeWords, EditScope, Model, SymbolKind, steps, value_words};
 use crate::panels::scope_icon;
-use crate::widgets::{FieldMark, Form, Thumbnail, described, empty_state, labelled_button, quoted, section};
+use crate::widgets::{
+    FieldMark, Form, PickerEntry, Thumbnail, described, dropdown, empty_state, labelled_button, language_entries,
+    popup, quoted, row, search_or_new, section,
+};
 use crate::workspace::Workspace;
 
 /// Draws the inspector's page of the active scope.
@@ -125,6 +128,7 @@ fn game(ui: &mut Ui, workspace: &mut Workspace) {
         setting(ui, workspace, GAME_FILE, &field, value);
     }
     aspect(ui, workspace);
+    source_language(ui, workspace);
     if labelled_button(ui, Icon::Puzzle, "Components of the entity game")
         .on_hover_text("It outlives every world: put the score here, and a HUD among its children")
         .clicked()
@@ -156,6 +160,28 @@ fn aspect(ui: &mut Ui, workspace: &mut Workspace) {
             &FieldSchema { min, max, ..described("aspect", FieldType::Vec2, help) },
             Value::Vec2(bounds),
         );
+    }
+}
+
+/// The project's languages come first in the list, and then the common ones.
+fn source_language(ui: &mut Ui, workspace: &mut Workspace) {
+    let model = workspace.model();
+    let mut chosen = None;
+    let label = row(ui, "language", None, |ui| {
+        let button = dropdown(ui, "settings.language", &model.language_label(&model.game.language), None);
+        chosen = popup(&button, |ui| {
+            let others = common_languages().filter(|(code, _)| model.translations().get(code).is_none());
+            let others = others.map(|(code, _)| PickerEntry::new(Name::from(code), model.language_label(code)));
+            search_or_new(ui, workspace.sources(), language_entries(&model).chain(others).collect(), |typed| {
+                let code = model.check_new_language(typed).ok()?;
+                Some(PickerEntry::new(code.clone(), format!("The language with the code {code}")))
+            })
+        });
+    });
+    label.on_hover_text("The language that the game is written in, and that it shows unless the player has another.");
+    if let Some(code) = chosen {
+        let label = format!("game: language to {}", model.language_label(&code));
+        workspace.edit(&label, |draft| draft.set_member(GAME_FILE, &[], "language", Some(Value::Text(code))));
     }
 }
 

@@ -4,6 +4,7 @@ use egui::{Align, Layout, Ui};
 
 use crate::actions::{tiles, view};
 use crate::document::EditScope;
+use crate::panels::translations::language_button;
 use crate::theme::{self, palette};
 use crate::widgets::elided;
 use crate::workspace::{Tool, Workspace};
@@ -55,6 +56,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, scope: &EditScope) {
             action.button(ui, workspace);
         }
     }
+    language_button(ui, workspace);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         elided(ui, ui.max_rect().shrink2(egui::vec2(6.0, 0.0)), Align::Max, &advice, theme::body(), palette(ui).accent)
     });

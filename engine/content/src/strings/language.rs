@@ -124,13 +124,14 @@ impl Language {
             }
         }
         let mut errors = Vec::new();
-        self.format_noting(&entry.key, &Record::default(), &mut errors);
+        let text = self.format_noting(&entry.key, &Record::default(), &mut errors).unwrap_or_default();
+        let is_cut_off = text.to_string().len() + char::MAX.len_utf8() > MAX_TRANSLATION_BYTES;
         let fault = errors.iter().find_map(|error| match error {
             FluentError::ResolverError(ResolverError::Cyclic) => Some("leads back to itself"),
             FluentError::ResolverError(ResolverError::TooManyPlaceables) => Some("is put together from over 100 parts"),
             _ => None,
         });
-        if let Some(fault) = fault {
+        if let Some(fault) = fault.or(is_cut_off.then_some("is longer than 64 kB")) {
             let warning = file.warning(entry, entry.name.start, format!("the text of `{}` {fault}", entry.key));
             found.push(Diagnostic { severity: Severity::Error, ..warning });
         }

@@ -20,10 +20,12 @@ fn missing_misspelt_and_unused_keys_and_stray_variables_are_named() {
             ("strings/de.ftl", "hello = Hallo { $who }\nspare = x\nhallo = y"),
             ("strings/de-AT.ftl", "bye = Baba"),
             ("strings/en-GB.ftl", ""),
+            ("game.json", "{ start: 'level', components: { language: { code: 'fr' } } }"),
         ],
     );
     let expected = [
         "warning: there is no key `helo`; did you mean `hello`?",
+        "game.json:1:51: warning: the game has no language `fr`",
         "warning: `bye` needs a value for `name`",
         "strings/de.ftl:1:1: warning: the key `bye` is missing",
         "strings/de.ftl:1:1: warning: `hello` has the variable `who`, which it lacks in `en`",
@@ -67,11 +69,11 @@ fn keys_that_are_made_at_run_time_are_not_unused() {
 
 #[test]
 fn a_rename_follows_each_use_and_an_older_save() {
-    let world = world_of(&["{@door} {@door.hint} {@doors n=@door}", ""]);
-    let script = "fn on_start() { log(tr(\"door\")); let t = entity(\"t1\"); t.text.text = \"{@door.hint}!\"; }";
+    let world = "{ entities: [{ id: 'a', components: { text: { text: '{@door} {@door.hint} {@doors n=@door}' } } },
+                 { id: 'b', components: { text: {}, bag: {} } }] }";
+    let script = "fn on_start() { log(tr(\"door\")); this.text.text = \"{@door.hint}!\"; }";
     let entries = [
-        ("game.json", "{ start: 'level', components: { bag: {} } }"),
-        ("worlds/level.json", world.as_str()),
+        ("worlds/level.json", world),
         ("components/bag.json", "{}"),
         ("components/bag.rhai", script),
         ("strings/en.ftl", "# door\r\ndoor   = A door\r\n  .hint = Push\r\ndoors = { door } { door.hint } { $n }\r\n"),

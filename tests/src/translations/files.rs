@@ -40,12 +40,14 @@ fn plurals_follow_the_language_that_has_the_text() {
         ("strings/en.ftl", &plural(" [0] none\n [one] one coin\n *[other] { $n } coins")),
         ("strings/pl.ftl", &plural(" [one] moneta\n [few] monety\n *[many] monet")),
         ("strings/ja.ftl", ""),
+        ("strings/de.ftl", "coins = Ca. { $n }"),
     ]);
     let coins = |language, count| say(&program, language, "coins", &[("n", Value::Int(count))]);
     assert_eq!([0, 1, 2].map(|count| coins("en", count)), ["none", "one coin", "2 coins"]);
     assert_eq!([1, 3, 5, 22].map(|count| coins("pl", count)), ["moneta", "monety", "monet", "monety"]);
     assert_eq!(coins("ja", 1), "one coin");
     assert_eq!(say(&program, "en", "coins", &[("n", Value::Float(0.1))]), "0.1 coins");
+    assert_eq!(say(&program, "de", "coins", &[("n", Value::Float(0.1))]), "Ca. 0,1");
     for odd in [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN_POSITIVE] {
         assert!(say(&program, "en", "coins", &[("n", Value::Float(odd))]).ends_with("coins"));
     }

@@ -85,12 +85,18 @@ fn tr_gives_plain_text_that_compares_as_it_reads() {
 #[test]
 fn a_value_is_neither_markup_nor_a_template() {
     let script = r#"fn on_start() {
-        this.bag.name = "[b]{game.bag.item}{@hello}";
-        let other = entity("t1");
-        other.text.text = tr("greet", #{ name: this.bag.name });
+        game.bag.name = "[b]{game.bag.item}{@hello}[/b]";
+        this.text.text = tr("greet", #{ name: game.bag.name });
     }"#;
-    let mut play = play(&["{@greet name=game.bag.name}", "", "{@greet name='مريم'}"], script);
-    let literal = "Hi [b]{game.bag.item}{@hello}!";
+    let entities = r#"{ id: 'a', components: { text: {}, sign: {} }, children: {
+        b: { components: { text: { text: '{@greet name=game.bag.name}' } } },
+        c: { components: { text: { text: "{@greet name='مريم'}" } } },
+    } }"#;
+    let mut play = Play::with_more(
+        entities,
+        &[STRINGS[0], GAME, BAG, ("components/sign.json", "{}"), ("components/sign.rhai", script)],
+    );
+    let literal = "Hi [b]{game.bag.item}{@hello}[/b]!";
     assert_eq!(shown(play.run(1).game()), [literal, literal, "Hi \u{2068}مريم\u{2069}!"]);
 }
 

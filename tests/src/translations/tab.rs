@@ -102,7 +102,7 @@ fn a_literal_text_becomes_a_key_and_a_field_offers_the_keys() {
     let mut window = EditorWindow::open(&[("worlds/level.json", &world)]);
     assert!(window.command("Show the translations").shows("Add the first key"));
     window.click("t0").choose("Translate text.text", "Make a key").key("Enter");
-    assert_eq!(saved(&mut window, "en"), "youre-at-m = You're at [b]{ $x }[/b] {\"{\"}m{\"}\"}\n");
+    assert_eq!(saved(&mut window, "en"), "youre-at-m = You're at [b]{ $x }[/b] {\"{{\"}m{\"}}\"}\n");
     assert_eq!(window.entity("t0", "/components/text/text"), "{@youre-at-m x=transform.position.x:0}");
     window.click("t1").choose("Translate text.text", "youre");
     assert_eq!(window.entity("t1", "/components/text/text"), "{@youre-at-m}");
@@ -116,7 +116,7 @@ fn play_shows_the_chosen_language_and_changes_no_file() {
         [("worlds/level.json", world.as_str()), ("strings/en.ftl", ENGLISH), ("strings/de.ftl", "hello = Hallo")];
     let mut window = EditorWindow::open(&files);
     assert_eq!(shown(window.choose("Shown language", "German").key("F5").game()), ["Hallo"]);
-    assert_eq!(shown(window.command("Show a stretched fake").game()), ["[Hélllöö]"]);
+    assert_eq!(shown(window.command("Show a stretched fake").game()), ["[Héllööö]"]);
     assert!(!window.key("F8").shows("Keep these changes"));
     assert_eq!(window.saved("game.json", "/components"), serde_json::Value::Null);
 }

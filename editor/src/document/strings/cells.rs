@@ -18,11 +18,10 @@ pub(super) fn cell_of(written: &str) -> String {
     let mut cell = first.to_owned();
     for line in lines {
         let line = &line[common.min(indent_of(line))..];
-        let (indent, text) = line.split_at(indent_of(line));
-        let quoted =
-            LINE_STARTS.iter().find_map(|start| Some((start, text.strip_prefix(&format!("{{\"{start}\"}}"))?)));
-        match quoted.filter(|_| open_braces <= 0) {
-            Some((start, rest)) => cell += &format!("\n{indent}{start}{rest}"),
+        let quoted = line.strip_prefix("{\"").and_then(|rest| rest.split_once("\"}"));
+        let is_start = |start: &str| start.trim_start_matches(' ').strip_prefix(LINE_STARTS) == Some("");
+        match quoted.filter(|(start, _)| open_braces <= 0 && is_start(start)) {
+            Some((start, rest)) => cell += &format!("\n{start}{rest}"),
             None => cell += &format!("\n{line}"),
         }
         open_braces += brace_balance(line);
@@ -52,7 +51,7 @@ pub(super) fn written_form(cell: &str, indent: &str, line_end: &str) -> String {
         match text.chars().next() {
             None => {}
             Some(start) if start == '.' || open_braces <= 0 && LINE_STARTS.contains(&start) => {
-                written += &format!("{indent}{own_indent}{{\"{start}\"}}{}", &text[1..]);
+                written += &format!("{indent}{{\"{own_indent}{start}\"}}{}", &text[1..]);
             }
             Some(_) => written += &format!("{indent}{line}"),
         }

@@ -1,5 +1,7 @@
 //! Writes the table of translations as CSV, such that a spreadsheet keeps each cell as text.
 
+use weft_engine::content::nfc;
+
 use super::table::{StringRow, StringTable};
 
 pub(super) const KEY_HEADING: &str = "key";
@@ -33,7 +35,7 @@ impl StringTable {
 }
 
 pub(super) fn stamp(text: &str) -> String {
-    format!("{:08x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32)
+    format!("{:08x}", xxhash_rust::xxh3::xxh3_64(nfc(text).as_bytes()) as u32)
 }
 
 /// Whether a spreadsheet would take the text for a formula, a number, a date or a truth value. Apostrophes before it do

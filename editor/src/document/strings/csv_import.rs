@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use csv::StringRecord;
-use weft_engine::content::{common_languages, is_valid_key, language_code, suggestion};
+use weft_engine::content::{common_languages, is_valid_key, language_code, nfc, suggestion};
 use weft_engine::prelude::Name;
 
 use super::cells::{syntax_error, tidied};
@@ -154,7 +154,7 @@ impl StringImport {
             });
             let old = old.unwrap_or_default();
             let exported = stamps.get(column.to_string().as_str()).filter(|_| !old.is_empty());
-            if new.is_empty() || new == old || exported.is_some_and(|exported| *exported == stamp(&new)) {
+            if new.is_empty() || nfc(&new) == nfc(old) || exported.is_some_and(|exported| *exported == stamp(&new)) {
                 continue;
             }
             let is_source = matches!(column, StringColumn::Language(code) if table.column_of(code) == Some(0));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use weft_engine::content::{Language, SourceText, common_languages, fallback_codes};
+use weft_engine::content::{FileRole, Language, SourceText, common_languages, fallback_codes};
 use weft_engine::prelude::{Diagnostic, Name, Severity};
 
 use super::cells::{cell_of, comment_of, tidied};
@@ -17,6 +17,8 @@ pub struct StringTable {
     /// In the order of the files, the game's language first.
     pub rows: IndexMap<Name, StringRow>,
     source_texts: Arc<Vec<SourceText>>,
+    /// They also depend on other files, such as the fonts.
+    problems: Vec<Diagnostic>,
 }
 
 /// One key.
@@ -82,16 +84,16 @@ impl StringTable {
                 cell.is_missing &= language.code.split('-').next() != source.code.split('-').next();
             }
         }
-        let mut table = Self { languages, rows, source_texts };
-        table.add_problems(model);
+        let mut table = Self { languages, rows, source_texts, problems: problems_of(model).cloned().collect() };
+        table.add_problems();
         table
     }
 
     /// Gives each cell the first problem on its lines.
-    fn add_problems(&mut self, model: &Model) {
+    fn add_problems(&mut self) {
         for (column, language) in self.languages.iter().enumerate() {
             for file in &language.files {
-                for found in model.diagnostics.iter().filter(|found| found.file == *file.file.path()) {
+                for found in self.problems.iter().filter(|found| found.file == *file.file.path()) {
                     let row = file.entry_at(found.line).and_then(|entry| self.rows.get_mut(&entry.key));
                     if let Some(cell) = row.map(|row| &mut row.cells[column])
                         && cell.problem.as_ref().is_none_or(|(known, _)| found.severity < *known)
@@ -107,6 +109,7 @@ impl StringTable {
     pub fn is_of(&self, model: &Model) -> bool {
         self.languages.iter().map(Arc::as_ptr).eq(model.translations().languages().iter().map(Arc::as_ptr))
             && self.source_texts == model.source_texts()
+            && self.problems.iter().eq(problems_of(model))
     }
 
     /// The keys that the language in this column lacks.
@@ -117,6 +120,10 @@ impl StringTable {
     pub fn column_of(&self, code: &str) -> Option<usize> {
         self.languages.iter().position(|language| language.code == code)
     }
+}
+
+fn problems_of(model: &Model) -> impl Iterator<Item = &Diagnostic> {
+    model.diagnostics.iter().filter(|found| FileRole::of(&found.file) == FileRole::Strings)
 }
 
 fn cell(model: &Model, language: &Language, key: &str) -> StringCell {

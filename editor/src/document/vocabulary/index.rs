@@ -12,7 +12,7 @@ use super::animations::missing_animations;
 use super::arrivals::missing_arrivals;
 use super::entity_checks::EntityChecks;
 use super::indexed_file::IndexedFile;
-use super::keys::{check_languages, misspelt_keys};
+use super::keys::{check_languages, misspelt_keys, unknown_default_language};
 use super::loose_ends::{LooseEnds, known_messages};
 use crate::document::media::MediaCheck;
 use crate::document::mentions::SymbolKind;
@@ -63,7 +63,7 @@ impl SymbolIndex {
         let checked = self.files.values().filter(|indexed| is_checked(model, &indexed.file));
         self.problems = self.warnings_in(model, checked);
         let (warnings, unused_keys) = check_languages(model, &Vec::from_iter(self.files.values().map(Arc::as_ref)));
-        self.problems.extend(warnings);
+        self.problems.extend(warnings.into_iter().chain(unknown_default_language(model)));
         self.unused_keys = unused_keys;
         self.problems.extend(self.entity_checks.update(model));
         self.problems.extend(model.playtests().values().flat_map(|file| model.read_playtest(file).1));

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use weft_engine::content::{
-    FileRole, LANGUAGE_NAME_KEY, Language, StringEntry, StringFile, Translations, is_valid_key, suggestion,
-    translation_calls,
+    EntityRoot, FileRole, GAME_ID, LANGUAGE_NAME_KEY, Language, StringEntry, StringFile, Translations, is_valid_key,
+    suggestion, translation_calls,
 };
-use weft_engine::prelude::{Diagnostic, Name, Value};
+use weft_engine::prelude::{Component as _, Diagnostic, Name, Value};
 use weft_engine::script::check::NamePattern;
+use weft_engine::sim::LanguageSetting;
 
 use super::indexed_file::IndexedFile;
 use crate::document::mentions::SymbolKind;
@@ -102,6 +103,17 @@ impl Model {
             && !key.starts_with('-')
             && !own.any(|code| translations.get(code).is_some_and(|wider| wider.has_text(key)))
     }
+}
+
+/// A warning if `game.json` sets the player's language to one that the project lacks.
+pub(super) fn unknown_default_language(model: &Model) -> Option<Diagnostic> {
+    let schema =
+        model.schemas.get(LanguageSetting::NAME).filter(|schema| model.component_file(&schema.name).is_none())?;
+    let spec = model.game.entities.get(GAME_ID)?;
+    let code = spec.component(&schema.name)?.get("code")?.as_text().filter(|code| !code.is_empty())?;
+    let cause = model.translations().require(code).err()?;
+    let (file, path) = model.written_at(EntityRoot::Game, GAME_ID, schema, &["code".into()])?;
+    file.locate([Diagnostic { path, ..Diagnostic::warning(file.path(), cause.to_string()) }]).pop()
 }
 
 /// The warnings in the files of translations, and the keys that nothing uses.

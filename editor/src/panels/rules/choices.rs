@@ -335,7 +335,11 @@ impl WordChoices<'_> {
                 .into_iter()
                 .map(|entry| named(&entry.value).explained(&entry.help))
                 .collect(),
-            (FieldType::Text, Some(Hint::Tag | Hint::Animation | Hint::Component | Hint::Bus | Hint::BusName), _)
+            (
+                FieldType::Text,
+                Some(Hint::Tag | Hint::Animation | Hint::Component | Hint::Bus | Hint::BusName | Hint::Language),
+                _,
+            )
             | (FieldType::Enum(_) | FieldType::Type | FieldType::World | FieldType::Asset(_) | FieldType::Entity, ..) => {
                 Form::new(self.sources, self.subject(), String::new()).choices(&word.field, None)
             }

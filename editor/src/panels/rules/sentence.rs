@@ -538,6 +538,7 @@ fn noun(field: &FieldSchema) -> &'static str {
         (_, Some(Hint::Message)) => "a message",
         (_, Some(Hint::Action)) => "a key",
         (_, Some(Hint::Bus | Hint::BusName)) => "a bus",
+        (_, Some(Hint::Language)) => "a language",
         (_, Some(Hint::State)) => "a state",
         (_, Some(Hint::Component)) => "a component",
         (_, Some(Hint::Expression)) => "what to work out",

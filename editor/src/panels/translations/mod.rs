@@ -12,8 +12,8 @@ use weft_engine::prelude::Name;
 
 pub use toolbar::language_button;
 
-use crate::actions::translations::{NEW_KEY, NEW_LANGUAGE};
-use crate::widgets::{empty_state, labelled_button};
+use crate::actions::translations::NEW_KEY;
+use crate::widgets::{empty_state, primary_button};
 use crate::workspace::Workspace;
 use sheet::StringSheet;
 
@@ -62,10 +62,8 @@ fn show_empty(ui: &mut Ui, workspace: &mut Workspace) {
                   text in the inspector.";
     empty_state(ui, Icon::Languages, advice);
     ui.vertical_centered(|ui| {
-        for (action, text) in [(NEW_KEY, "Add the first key"), (NEW_LANGUAGE, "Add a language")] {
-            if labelled_button(ui, action.icon, text).on_hover_text(action.name).clicked() {
-                workspace.send(action.command(workspace));
-            }
+        if primary_button(ui, "Add the first key").on_hover_text(NEW_KEY.name).clicked() {
+            workspace.send(NEW_KEY.command(workspace));
         }
     });
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use weft_engine::gpu::probe_font;
+use weft_engine::draw::probe_font;
 use weft_engine::prelude::{AssetKind, Name, Program};
 
 use crate::document::{Model, StringColumn, StringRow, StringTable};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use weft_data::schema::Value;
+use weft_data::template::ShownField;
 
 /// The inside of a placeholder that starts with `@`. Each text in it is a part of that placeholder.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +26,8 @@ pub struct KeySpelling<'a> {
 /// The value of a variable.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CallArgument<'a> {
-    /// The path of a field.
-    Field(&'a str),
+    /// A field, perhaps with a format.
+    Field(ShownField<'a>),
     /// A number, or a text in quotes.
     Literal(Value),
     /// Another translation, as in `item=@sword`.
@@ -89,7 +90,7 @@ impl<'a> TranslationCall<'a> {
     /// The paths of all fields that it reads.
     pub fn fields(&self) -> impl Iterator<Item = &'a str> + '_ {
         let shown = self.arguments.iter().filter_map(|(_, argument)| match argument {
-            CallArgument::Field(path) => Some(*path),
+            CallArgument::Field(field) => Some(field.path),
             _ => None,
         });
         self.keys().filter_map(|key| key.field).chain(shown)
@@ -121,7 +122,8 @@ impl<'a> CallArgument<'a> {
         } else if let Some(number) = word.parse().ok().filter(|number: &f32| number.is_finite()) {
             Self::Literal(Value::Float(number))
         } else {
-            Self::Field(word)
+            let (path, format) = word.split_once(':').map_or((word, None), |(path, format)| (path, Some(format)));
+            Self::Field(ShownField { path, format })
         }
     }
 }
@@ -132,8 +134,9 @@ fn is_gap(letter: char) -> bool {
 
 fn split_word(text: &str) -> (&str, &str) {
     let text = text.trim_start();
-    let (word, rest) = text.split_at(text.find(is_gap).unwrap_or(text.len()));
-    (word, rest.trim_start_matches(is_gap))
+    let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+    // A comma may stand between two variables, and also inside the format of a number.
+    (word.trim_end_matches(','), rest.trim_start_matches(is_gap))
 }
 
 /// Each well-formed translation in a template.

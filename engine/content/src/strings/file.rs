@@ -269,17 +269,21 @@ impl EntryReader<'_> {
     }
 }
 
-/// How many more braces a line opens than it closes. The common `{"{"}` counts as none.
+/// How many more braces a line opens than it closes. The common `{"{"}` and `{"{{"}` count as none.
 pub fn brace_balance(line: &str) -> isize {
-    let count =
-        |brace: &str, quoted: &str| line.matches(brace).count() as isize - line.matches(quoted).count() as isize;
-    count("{", "\"{\"") - count("}", "\"}\"")
+    let count = |brace: &str, quoted: [&str; 2]| {
+        line.replace(quoted[0], "").replace(quoted[1], "").matches(brace).count() as isize
+    };
+    count("{", ["\"{\"", "\"{{\""]) - count("}", ["\"}\"", "\"}}\""])
 }
 
 fn describe_stray_line(line: &str) -> String {
     match line.split_once('=') {
         _ if line.starts_with('\t') => "this line is indented with a tab; use spaces".into(),
         _ if line.starts_with(' ') => "this line is indented, but no key is above it; a key starts its line".into(),
+        Some((key, _)) if key.contains(['\u{a0}', '\t']) && is_valid_key(key.trim()) => {
+            "a tab or a no-break space stands beside this key; use an ordinary space".into()
+        }
         Some((key, _)) if key.len() < 100 => format!(
             "`{}` cannot be a key; use the letters a to z, digits, `-` and `_`, and start with a letter",
             key.trim()

@@ -7,6 +7,7 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::resolver::ResolverError;
 use fluent_bundle::{FluentArgs, FluentError, FluentResource, FluentValue};
 use weft_data::schema::{Name, Record, Value};
+use weft_data::template::NumberMarks;
 
 use super::codes;
 use super::file::{StringEntry, StringFile};
@@ -17,6 +18,8 @@ use crate::limits::MAX_TRANSLATION_BYTES;
 
 /// Stands before and after a value in the resolver's output. No file can hold it.
 const VALUE_MARK: char = '\0';
+/// Stands for the decimal point, since the resolver does not tell its formatter the language.
+const POINT_MARK: &str = "\u{1}";
 
 /// One language of a project.
 pub struct Language {
@@ -76,7 +79,7 @@ impl Language {
         _ = bundle.write_pattern(&mut output, pattern, Some(&arguments), errors);
         let parts = output.0.split(VALUE_MARK).enumerate().filter(|(_, part)| !part.is_empty());
         let piece = |(index, part): (usize, &str)| match index % 2 {
-            0 => TextPiece::Written(part.into()),
+            0 => TextPiece::Written(part.replace(POINT_MARK, NumberMarks::of_language(&self.code).point)),
             _ => TextPiece::Value(part.into()),
         };
         Some(TranslatedText { pieces: parts.map(piece).collect() })
@@ -88,7 +91,7 @@ impl Language {
         bundle.set_use_isolating(false);
         bundle.set_formatter(Some(|value, _| match value {
             FluentValue::String(text) => Some(format!("{VALUE_MARK}{}{VALUE_MARK}", text.replace(VALUE_MARK, ""))),
-            FluentValue::Number(number) => Some(number_text(number)),
+            FluentValue::Number(number) => Some(number_text(number).replace('.', POINT_MARK)),
             _ => None,
         }));
         // An empty bundle has no entry of that name.

@@ -54,7 +54,7 @@ impl Stretcher {
                 result.push(letter);
             } else if letter == '[' || letter == '{' {
                 result.push(letter);
-                match letters.next_if_eq(&letter) {
+                match letters.next_if(|next| letter == '{' && *next == letter) {
                     Some(doubled) => result.push(doubled),
                     None => self.closer = Some(if letter == '[' { ']' } else { '}' }),
                 }

@@ -4,6 +4,7 @@ use weft_content::{
     CallArgument, Check, KeySpelling, TextPiece, TranslatedText, TranslationCall, is_right_to_left, is_valid_key,
 };
 use weft_data::schema::{Name, Record, Value};
+use weft_data::template::{NumberFormat, NumberMarks};
 
 use super::fields::FieldView;
 use crate::logic::check_path;
@@ -27,7 +28,12 @@ impl Translator<'_> {
     pub fn translate(&self, placeholder: &str) -> Option<TranslatedText> {
         let call = TranslationCall::parse(placeholder).ok()?;
         let value_of = |argument: &CallArgument<'_>| match argument {
-            CallArgument::Field(path) => (self.read)(path),
+            CallArgument::Field(field) => {
+                let value = (self.read)(field.path)?;
+                let format = field.format.and_then(|pattern| NumberFormat::parse(pattern).ok());
+                let formatted = format.and_then(|format| format.apply(&value, NumberMarks::of_language(&self.shown())));
+                Some(formatted.map_or(value, |text| text.as_str().into()))
+            }
             CallArgument::Literal(value) => Some(value.clone()),
             CallArgument::Key(key) => Some(self.lookup(*key, &Record::default())?.to_string().as_str().into()),
             CallArgument::Control(action) => Some((self.control)(action)?.as_str().into()),
@@ -55,10 +61,14 @@ impl Translator<'_> {
         Some(content.translate(self.language, &key, values).unwrap_or_else(as_key))
     }
 
+    fn shown(&self) -> Name {
+        self.fields.content.translations().shown(self.language)
+    }
+
     fn runs_against_the_language(&self, value: &str) -> bool {
         let is_leftward =
             |letter: char| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
-        let expected = is_right_to_left(&self.fields.content.translations().shown(self.language));
+        let expected = is_right_to_left(&self.shown());
         value.chars().any(|letter| letter.is_alphabetic() && is_leftward(letter) != expected)
     }
 }
@@ -72,6 +82,13 @@ pub(super) fn check_translation(placeholder: &str, location: &str, check: &mut C
     for key in call.keys().filter(|key| key.field.is_none() && !is_valid_key(key.start)) {
         let rule = "use the letters a to z, digits, `-` and `_`, and start with a letter";
         check.warning(location, format!("`{}` cannot be a key; {rule}", key.start));
+    }
+    for (_, argument) in &call.arguments {
+        if let CallArgument::Field(field) = argument
+            && let Some(Err(cause)) = field.format.map(NumberFormat::parse)
+        {
+            check.warning(location, cause.to_string());
+        }
     }
     for path in call.fields() {
         if path.contains('.') {

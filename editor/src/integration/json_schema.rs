@@ -191,7 +191,8 @@ fn document(program: &Program, kind: &str) -> Json {
         "renames" => json!({ "renames": list(of_type::<RenameEntry>()) }),
         "entity" => merged(layer.clone(), json!({ "extends": or_null(reference("type")), "was": names })),
         "world" => json!({
-            "transparent": flag, "map": of_type::<MapPlacement>(), "systems": reference("systems"), "was": names,
+            "transparent": flag, "menu": flag,
+            "map": of_type::<MapPlacement>(), "systems": reference("systems"), "was": names,
             "entities": list(object(merged(layer.clone(), json!({ "id": text, "type": or_null(reference("type")), "parent": or_null(text.clone()) })))),
         }),
         "component" => json!({

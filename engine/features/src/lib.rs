@@ -56,6 +56,7 @@ pub use self::touch::{
 };
 pub use self::ui::{
     Button, Layout, LayoutKind, TextField, Theme, edited_field, is_rebinding, preview_lists, screen_origin,
+    title_screen,
 };
 pub use self::visual::{
     Camera, CameraLimits, CameraZone, CrossAlign, DisplaySettings, Element, Material, MaterialTarget, Sprite, Text,
@@ -161,6 +162,7 @@ pub fn plugin(registry: &mut Registry) {
         ui::text_check::plugin,
         controls::plugin,
         touch::plugin,
+        ui::game_screens::plugin,
     ];
     for plugin in plugins {
         plugin(registry);

@@ -10,7 +10,7 @@ const PRIORITY: i64 = i64::MAX - 1;
 
 /// Shows a slot to rules and texts without loading it, as for a Continue button.
 #[derive(Component, Clone)]
-#[component(group = "Worlds")]
+#[component(group = "Worlds", sync = All)]
 pub struct SaveSlot {
     /// The slot's name.
     #[field(default = Name::new_static("save"))]

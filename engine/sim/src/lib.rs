@@ -52,6 +52,7 @@ pub use game::start::{Start, StartError};
 pub use game::state::Game;
 pub use host::faults::Fault;
 pub use host::language::LanguageSetting;
+pub use host::last_save::LastSave;
 pub use host::outbox::Outbox;
 pub use host::probe::{LineValue, Probe, RuleOutcome, TraceEvent};
 pub use host::requests::{SaveRequest, SlotNameError, SlotSummaries, SlotSummary, TravelTarget, WorldChange};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tracing::{info, warn};
 use weft_engine::content::{FileRole, Playtest, ProjectFile, ProjectWatcher, decode_text};
-use weft_engine::features::origin_of_hero;
+use weft_engine::features::{origin_of_hero, title_screen};
 use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Profile, Recording, RecordingLevel};
@@ -166,6 +166,8 @@ fn start_game(options: &PlayerOptions, program: &Arc<Program>, playtest: &mut Pl
     }
     if let Some(world) = options.world.as_deref() {
         playtest.world = Some(Name::from(world));
+    } else if !options.headless && options.input.is_none() && options.at.is_none() {
+        playtest.world = title_screen(program);
     }
     if let Some(at) = options.at.as_deref() {
         let room = playtest.world.as_ref().or(program.game.start.as_ref()).and_then(|name| program.world(name));

@@ -9,6 +9,7 @@ use std::time::Duration;
 use eframe::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Function, Reflect, Uint8Array};
 use weft_engine::content::{Playtest, ProjectFile};
+use weft_engine::features::title_screen;
 use weft_engine::prelude::*;
 use weft_engine::sim::{Profile, Recording, RecordingLevel};
 use weft_engine::view::GameView;
@@ -89,6 +90,7 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
     check_diagnostics(&program.diagnostics)?;
     let mut playtest = Playtest::default();
     playtest.seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
+    playtest.world = title_screen(&program).filter(|_| !from_page("headless").is_truthy());
     let input = bytes_from_page("input").map(|bytes| program.read_playtest(&ProjectFile::new("input", bytes)));
     // A replay must neither depend on the user's saves and settings nor overwrite them.
     let is_replay = input.is_some();
@@ -98,7 +100,10 @@ async fn start(engine: &Engine) -> Result<(), WebStartError> {
         check_diagnostics(&diagnostics)?;
         playtest = recorded;
     }
-    let mut game = Game::new(&program, &Start::from(&playtest))?;
+    let mut start = Start::from(&playtest);
+    // A replay is to end as it does on the desktop.
+    start.is_in_page = !is_replay;
+    let mut game = Game::new(&program, &start)?;
     let saves = profile.as_ref().map(Profile::saves).unwrap_or_default();
     let settings = profile.map(|profile| SettingsStore::open(profile, &mut game, &browser_languages(), &mut warnings));
     log(warnings.iter().map(Diagnostic::to_string));

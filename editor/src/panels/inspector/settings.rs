@@ -54,6 +54,8 @@ fn world(ui: &mut Ui, workspace: &mut Workspace, name: &Name, file: &str) {
     let transparent =
         described("transparent", FieldType::Bool, "The world below it shows through, as under a pause menu.");
     setting(ui, workspace, file, &transparent, Value::Bool(world.transparent));
+    let menu = described("menu", FieldType::Bool, "It is a menu: saves leave it out, and it cannot be paused.");
+    setting(ui, workspace, file, &menu, Value::Bool(world.menu));
     if let Some(location) = &world.map {
         let map = described("map", MapPlacement::field_type(), "Its place among other worlds.");
         setting(ui, workspace, file, &map, location.to_value());

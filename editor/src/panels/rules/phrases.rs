@@ -117,6 +117,7 @@ pub(super) fn member_label(member: &str) -> String {
         "scope" => "within".into(),
         "data" | "info" | "values" => "with".into(),
         "at" => "arriving at".into(),
+        "world" => "in".into(),
         "ease" => "easing".into(),
         "delay" => "after".into(),
         "yoyo" => "there and back".into(),

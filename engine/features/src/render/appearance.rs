@@ -13,7 +13,7 @@ use super::effects::{Unlit, look_of};
 use crate::logic::Health;
 use crate::ui::layout::Scroll;
 use crate::ui::widgets::Draggable;
-use crate::ui::{Layout, Screen, is_kept_off_menu, screen_transform};
+use crate::ui::{Layout, Screen, hides_when_covered, is_kept_off_menu, screen_transform};
 use crate::visual::{Camera, Element, Flash, Parallax, inherited_opacity};
 
 /// What is dragged lies over the rest of the interface, and under tooltips.
@@ -121,6 +121,9 @@ impl Appearance {
         let on_screen = screen_pose(entity);
         let is_on_screen = on_screen.is_some();
         if is_on_screen && is_kept_off_menu(world, entity, context.content, context.world_name()) {
+            return None;
+        }
+        if is_on_screen && !std::ptr::eq(world, context.top_world) && hides_when_covered(world, entity) {
             return None;
         }
         let parallax = world.lineage(entity).find_map(|above| world.get::<Parallax>(above)).filter(|_| !is_on_screen);

@@ -9,6 +9,7 @@
 
 pub(crate) mod curtain;
 mod fields;
+pub(crate) mod game_screens;
 pub(crate) mod layout;
 mod menu;
 pub(crate) mod screen;
@@ -21,10 +22,11 @@ use weft_content::Content;
 use weft_data::ecs::World;
 use weft_sim::{Context, Registry};
 
+pub use self::game_screens::title_screen;
 pub use self::layout::{Layout, LayoutKind};
 pub(crate) use self::menu::{button_plugin, local_area};
 pub use self::screen::screen_origin;
-pub(crate) use self::screen::{Screen, is_kept_off_menu, screen_transform};
+pub(crate) use self::screen::{Screen, hides_when_covered, is_kept_off_menu, screen_transform};
 pub use self::theme::Theme;
 pub use self::widgets::{Button, TextField, edited_field, is_rebinding};
 use crate::visual::Element;
@@ -49,5 +51,6 @@ fn follow_fields(context: &mut Context<'_>) {
 
 /// Fills the lists of a world that never ticks, for an editor to show. A list with no items gets samples.
 pub fn preview_lists(world: &mut World, content: &Content) {
+    game_screens::preview(world, content);
     fields::preview(world, content);
 }

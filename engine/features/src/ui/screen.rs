@@ -16,9 +16,12 @@ use crate::logic::{heroes, is_authored_hero};
 pub struct Screen {
     /// The point of the view from which its position is measured.
     pub anchor: ScreenAnchor,
-    /// When off, it is hidden in each world that has no hero, such as a title screen or a pause menu.
+    /// When off, it is hidden in each world that is a menu or has no hero.
     #[field(default = true, advanced)]
     pub in_menus: bool,
+    /// When off, it is hidden while another world lies over its own, as suits a menu that opens another.
+    #[field(default = true, advanced)]
+    pub when_covered: bool,
 }
 
 /// In reading order, three to a row.
@@ -54,8 +57,12 @@ pub(crate) fn is_kept_off_menu(world: &World, entity: Entity, content: &Content,
         spec.is_some_and(|spec| !spec.entities.values().any(|entity| is_authored_hero(entity, &content.schemas)))
     };
     world.lineage(entity).any(|above| world.get::<Screen>(above).is_some_and(|screen| !screen.in_menus))
-        && heroes(world).is_empty()
-        && is_authored_menu()
+        && (content.worlds.get(name).is_some_and(|spec| spec.menu) || heroes(world).is_empty() && is_authored_menu())
+}
+
+/// Whether the entity shows only while its world is the top one.
+pub(crate) fn hides_when_covered(world: &World, entity: Entity) -> bool {
+    world.lineage(entity).any(|above| world.get::<Screen>(above).is_some_and(|screen| !screen.when_covered))
 }
 
 /// The entity's transform in view coordinates, if it is on the screen. `local` gives each entity's own transform.

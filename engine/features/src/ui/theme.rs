@@ -25,6 +25,9 @@ pub struct Theme {
     /// The height of a heading's font.
     #[field(default = 28.0, min = 1.0, max = 256.0, unit = "px")]
     pub heading_size: f32,
+    /// The height of the font of the game's title.
+    #[field(default = 44.0, min = 1.0, max = 256.0, unit = "px", advanced)]
+    pub title_size: f32,
     /// The height of the font of a note and a tooltip.
     #[field(default = 13.0, min = 1.0, max = 256.0, unit = "px")]
     pub note_size: f32,
@@ -61,6 +64,9 @@ pub struct Theme {
     /// The width of borders.
     #[field(default = 1.0, min = 0.0, max = 100.0, unit = "px", advanced)]
     pub border_width: f32,
+    /// Enlarges the pictures of the looks, as pixel art needs.
+    #[field(default = 1.0, min = 0.1, max = 16.0, advanced)]
+    pub image_scale: f32,
     /// Plays when the player selects another widget.
     pub select_sound: SoundPath,
     /// Plays when a widget is used.
@@ -103,10 +109,12 @@ pub struct ThemedText {
 pub enum TextRole {
     /// Ordinary text.
     Body,
-    /// A title.
+    /// What a screen or a part of it is called.
     Heading,
     /// Small print.
     Note,
+    /// The game's title.
+    Title,
 }
 
 pub(super) fn plugin(registry: &mut Registry) {
@@ -142,6 +150,8 @@ impl<'a> Styling<'a> {
             TextRole::Body => self.theme.text_size,
             TextRole::Heading => self.theme.heading_size,
             TextRole::Note => self.theme.note_size,
+            // It is large enough for anyone, and must leave room for the menu.
+            TextRole::Title => return self.theme.title_size,
         };
         size * self.text_scale
     }

@@ -24,6 +24,11 @@ impl Context<'_> {
         self.requests.transition = self.requests.transition.or(own);
     }
 
+    /// Whether ending the game closes it. In a web page it does not.
+    pub fn can_quit(&self) -> bool {
+        !self.requests.is_in_page
+    }
+
     /// The [`Transition`] at or above the entity, unless that is the usual one on `game`.
     pub fn transition_of(&self, entity: Entity) -> Option<Transition> {
         let game = self.game();

@@ -8,6 +8,7 @@ use weft_data::schema::{Component as _, Name, Schema, Value};
 use super::state::Game;
 use crate::entities::captured::to_unbound;
 use crate::host::language::LanguageSetting;
+use crate::host::last_save::LastSave;
 use crate::host::settings::{PlayerSettings, authored_settings};
 
 impl Game {
@@ -76,6 +77,17 @@ impl Game {
             && !self.top.world.has_component(game, name)
         {
             self.top.world.insert_component(game, name, &schema.defaults());
+        }
+    }
+
+    /// Writes the slot into `last_save`, if `game` has that.
+    pub(crate) fn note_last_save(&mut self, slot: &Name) {
+        let world = &mut self.top.world;
+        if let Some(game) = world.find(GAME_ID)
+            && world.get::<LastSave>(game).is_some_and(|last| last.slot != *slot)
+        {
+            world.insert(game, LastSave { slot: slot.clone() });
+            self.collect_settings();
         }
     }
 

@@ -46,13 +46,15 @@ impl Game {
                 Ok(())
             }
             WorldChange::Restart => {
+                self.close_menus();
                 self.prepare_to_leave(Vec::new());
                 self.top.remember_for_restart(&mut self.shared.memory);
                 self.replace_top(&self.top.state.name.clone(), self.top.arrival.clone());
                 self.forget_late_releases();
                 Ok(())
             }
-            WorldChange::NewGame => self.new_game(),
+            WorldChange::NewGame => self.new_game(&self.program.game.start.clone().unwrap_or_default()),
+            WorldChange::NewGameIn { world } => self.new_game(&world),
         };
         if let Err(error) = &result {
             self.shared.outbox.report(self.program.error_at(&self.top.state.name, "", error.to_string()));
@@ -171,8 +173,21 @@ impl Game {
         }
     }
 
-    fn new_game(&mut self) -> Result<(), WorldChangeError> {
-        let name = self.known_world(self.program.game.start.as_deref().unwrap_or_default())?;
+    /// Whether the top world is a menu that lies over another world.
+    pub(crate) fn has_open_menu(&self) -> bool {
+        self.top.state.spec.menu && !self.below.is_empty()
+    }
+
+    /// Pops the menus on top, each with no result.
+    pub(crate) fn close_menus(&mut self) {
+        while self.has_open_menu() {
+            self.shared.spawn_count = self.top.world.spawn_count;
+            self.pop(&Value::Null);
+        }
+    }
+
+    fn new_game(&mut self, world: &str) -> Result<(), WorldChangeError> {
+        let name = self.known_world(world)?;
         for scene in std::iter::once(&mut self.top).chain(self.below.iter_mut().rev()) {
             scene.start_and_stop_systems(&self.program, &mut self.shared, |_| false);
         }

@@ -26,6 +26,8 @@ pub struct Start {
     pub at: Option<Name>,
     /// The world whose heroes and travellers come along, as they are before its first tick.
     pub from: Option<Name>,
+    /// Whether the game runs in a web page, where it makes no sense to quit.
+    pub is_in_page: bool,
     /// A playtest's starting components for the entity `game`.
     game: Option<Arc<EntitySpec>>,
 }
@@ -44,6 +46,7 @@ impl From<&Playtest> for Start {
             seed: playtest.seed,
             at: playtest.at.clone(),
             from: playtest.from.clone(),
+            is_in_page: false,
             game: playtest.game.clone(),
         }
     }
@@ -68,6 +71,7 @@ impl Game {
         }
         let arrival = Arc::new(arrival);
         let mut shared = SharedState::new(Random(start.seed));
+        shared.requests.is_in_page = start.is_in_page;
         let mut top = Scene::enter(program, &mut shared, name, arrival, None);
         if let Some((spec, game)) = start.game.as_ref().zip(top.world.find(GAME_ID)) {
             apply_spec(&mut top.world, game, spec);

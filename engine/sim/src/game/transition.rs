@@ -37,7 +37,11 @@ impl Game {
             return;
         }
         let Some(transition) = chosen.or_else(|| self.usual_transition(&change)).filter(Transition::shows) else {
-            self.change_world(change);
+            // A menu is shown once its first tick has filled it in.
+            let before = self.leads_to_menu(&change).then(|| self.still_picture());
+            if self.change_world(change) {
+                self.leaving = before;
+            }
             return;
         };
         let leaving = self.still_picture();
@@ -47,6 +51,15 @@ impl Game {
             let Transition { style, color, .. } = transition;
             self.set_running_transition(RunningTransition { style, color, half, elapsed: 0 });
             self.leaving = Some(leaving);
+        }
+    }
+
+    fn leads_to_menu(&self, change: &WorldChange) -> bool {
+        match change {
+            WorldChange::Push { world, .. } | WorldChange::Goto { world, .. } | WorldChange::NewGameIn { world } => {
+                self.program.world(world).is_some_and(|(_, spec)| spec.menu)
+            }
+            _ => false,
         }
     }
 
@@ -106,9 +119,9 @@ impl Game {
         }
     }
 
-    /// The game that is shown: this one, or its old worlds while they are being covered.
+    /// The game that is shown: this one, or its old worlds while they are being covered or a menu has yet to start.
     pub(crate) fn shown(&self) -> &Self {
-        let is_covering = || self.running_transition().is_some_and(|running| running.is_covering());
+        let is_covering = || self.running_transition().is_none_or(|running| running.is_covering());
         self.leaving.as_deref().filter(|_| is_covering()).unwrap_or(self)
     }
 

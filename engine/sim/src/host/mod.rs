@@ -2,6 +2,7 @@
 
 pub(crate) mod faults;
 pub(crate) mod language;
+pub(crate) mod last_save;
 pub(crate) mod outbox;
 pub(crate) mod probe;
 pub(crate) mod requests;

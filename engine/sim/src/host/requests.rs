@@ -45,10 +45,15 @@ pub enum WorldChange {
         /// The `result` of `resumed`.
         result: Value,
     },
-    /// Puts the top world back as it was on entry, and keeps `game`.
+    /// Closes the menus on top, and puts the world below back as it was on entry. It keeps `game`.
     Restart,
     /// Clears everything and goes to the game's first world.
     NewGame,
+    /// Clears everything and goes to another world than the first, such as a title screen.
+    NewGameIn {
+        /// The world to enter.
+        world: Name,
+    },
 }
 
 /// Where in a world the travellers arrive.
@@ -138,4 +143,6 @@ pub(crate) struct HostRequests {
     pub slots: Arc<SlotSummaries>,
     /// Whether the host listed `slots` from its storage, so that an unlisted slot is known to have been empty.
     pub knows_slots: bool,
+    /// Whether the host is a web page, which a game cannot close.
+    pub is_in_page: bool,
 }

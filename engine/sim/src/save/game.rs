@@ -22,6 +22,17 @@ impl Game {
         self.save_with_info(Record::default())
     }
 
+    /// The text for a slot. It leaves out the menus on top, so that a load goes straight back into play.
+    pub(crate) fn save_for_slot(&self, info: Record) -> String {
+        if !self.has_open_menu() {
+            return self.save_with_info(info);
+        }
+        let mut playing = self.clone();
+        playing.set_probe(None);
+        playing.close_menus();
+        playing.save_with_info(info)
+    }
+
     pub(crate) fn save_with_info(&self, info: Record) -> String {
         let mut saved = capture_game(self, info);
         saved.resume = write_resume(self, &saved);
@@ -67,6 +78,7 @@ impl Game {
         shared.inputs_at_last_tick = old.inputs_at_last_tick;
         shared.requests.slots = old.requests.slots;
         shared.requests.knows_slots = old.requests.knows_slots;
+        shared.requests.is_in_page = old.requests.is_in_page;
         shared.late_releases = old.late_releases;
         shared.probe = old.probe;
         let loaded_outbox = std::mem::replace(&mut shared.outbox, old.outbox);

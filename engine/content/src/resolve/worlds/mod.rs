@@ -51,6 +51,8 @@ pub struct WorldSpec {
     pub entities: EntityMap,
     /// Whether the worlds below this world in the stack show through.
     pub transparent: bool,
+    /// Whether it is a menu, which is no part of play: saves leave it out, and no pause screen opens over it.
+    pub menu: bool,
     /// Where the world lies on a map of worlds.
     pub map: Option<MapPlacement>,
     /// The settings of every system.

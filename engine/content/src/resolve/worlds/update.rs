@@ -52,8 +52,8 @@ impl WorldSpec {
         if total > MAX_ENTITIES_PER_WORLD {
             let text = format!("this world would have {total} entities, and the most is {MAX_ENTITIES_PER_WORLD}");
             readers[0].at("entities", |reader| reader.error(text));
-            let Self { transparent, map, systems, layers, .. } = world;
-            world = Self { transparent, map, systems, layers, ..Self::default() };
+            let Self { transparent, menu, map, systems, layers, .. } = world;
+            world = Self { transparent, menu, map, systems, layers, ..Self::default() };
         } else {
             world.entities.reserve(added.saturating_sub(dropped.len()));
             let referring = world.add_entries(written, &dropped, &mut readers, context);
@@ -64,10 +64,12 @@ impl WorldSpec {
     }
 
     fn read_settings(&mut self, readers: &mut [ValueReader<'_>], context: &WorldContext<'_>) {
-        (self.transparent, self.map, self.systems) = (false, None, context.game.systems.clone());
+        (self.transparent, self.menu) = (false, false);
+        (self.map, self.systems) = (None, context.game.systems.clone());
         for reader in readers {
-            let root = reader.root(&["entities", "systems", "transparent", "map", "was"]);
+            let root = reader.root(&["entities", "systems", "transparent", "menu", "map", "was"]);
             self.transparent = reader.member(&root, "transparent", ValueReader::parse).unwrap_or(self.transparent);
+            self.menu = reader.member(&root, "menu", ValueReader::parse).unwrap_or(self.menu);
             self.map = reader.member(&root, "map", ValueReader::parse).or(self.map.take());
             reader.member(&root, "was", ValueReader::names);
             overlay_systems(reader, &root, context.definitions.catalog, &mut self.systems);

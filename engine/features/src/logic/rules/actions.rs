@@ -68,7 +68,10 @@ impl FieldScope<'_, '_> {
                 self.context.change_world(WorldChange::Pop { result });
             }
             RuleAction::Restart => self.context.change_world(WorldChange::Restart),
-            RuleAction::NewGame => self.context.change_world(WorldChange::NewGame),
+            RuleAction::NewGame { world } => {
+                let world = self.typed("world", world)?.0;
+                self.context.change_world(world.map_or(WorldChange::NewGame, |world| WorldChange::NewGameIn { world }));
+            }
             RuleAction::Transition { style, seconds, color } => {
                 let (style, color) = (self.typed("style", style)?, self.typed("color", color)?);
                 let seconds = self.typed("seconds", seconds)?;

@@ -158,7 +158,7 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
         | RuleAction::Rumble { .. }
         | RuleAction::Pop { .. }
         | RuleAction::Restart
-        | RuleAction::NewGame
+        | RuleAction::NewGame { .. }
         | RuleAction::Freeze { .. }
         | RuleAction::Transition { .. }
         | RuleAction::Wait { .. } => None,

@@ -124,7 +124,10 @@ pub enum RuleAction {
         result: Computed<Value>,
     },
     Restart,
-    NewGame,
+    NewGame {
+        /// Where it begins, such as at the title screen. With none, in the first world.
+        world: Computed<WorldName>,
+    },
     Save {
         /// The saved game's name.
         #[field(default = default_slot())]

@@ -65,9 +65,13 @@ impl<'a, 'w> WidgetPainter<'a, 'w> {
         let (pictured, tint) = if face.image.0.is_some() { (face, Color::WHITE) } else { (other, tint) };
         let (theme, content) = (self.styling.theme, self.context.content);
         if let Some(sheet) = pictured.image.0.as_ref().and_then(|path| content.sheet(path)) {
+            let (placement, scale) = (self.appearance.placement, theme.image_scale);
+            self.appearance.placement *= Affine2::from_scale(Vec2::splat(scale));
+            let area = Rect { min: area.min / scale, max: area.max / scale };
             for piece in nine_slices(sheet, sheet.frame(0), area, pictured.slice, false) {
                 self.shape(tint, piece);
             }
+            self.appearance.placement = placement;
             return;
         }
         let border = if face.border == face.fill || face.border.opacity() == 0.0 { 0.0 } else { theme.border_width };

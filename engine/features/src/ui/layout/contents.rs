@@ -73,7 +73,7 @@ fn styled_whole(scope: &TextScope<'_>, entity: Entity, text: &Text, is_laid_out:
         // A colour of the text's own wins, and its opacity always counts.
         _ if text.color.0[..3] != Color::WHITE.0[..3] => text.color,
         TextRole::Body => ordinary.faded(text.color.opacity()),
-        TextRole::Heading => theme.accent.faded(text.color.opacity()),
+        TextRole::Heading | TextRole::Title => theme.accent.faded(text.color.opacity()),
         TextRole::Note => ordinary.faded(NOTE_OPACITY * text.color.opacity()),
     };
     let font = if text.font.0.is_some() { &text.font } else { &theme.font };

@@ -10,6 +10,7 @@ use weft_data::draw::{LayoutBox, TextBlock};
 
 use super::components::{Justify, Layout, LayoutKind};
 use super::nodes::{BoxNode, LayoutTree};
+use crate::ui::widgets::is_stacked;
 use crate::visual::CrossAlign;
 
 /// The box of each node, from left to right and not scrolled.
@@ -81,6 +82,15 @@ fn compute(taffy: &mut TaffyTree<usize>, root: NodeId, nodes: &[BoxNode]) -> Taf
 fn measure(node: &BoxNode, available: AvailableSpace) -> Vec2 {
     let Some(text) = &node.text else { return node.beside.ceil() };
     let natural = text.extent();
+    let width = match available {
+        AvailableSpace::MaxContent => f32::MAX,
+        AvailableSpace::MinContent => text.min_width().max(node.beside.x / 2.0).ceil(),
+        AvailableSpace::Definite(width) => width,
+    };
+    if is_stacked(text, node.beside.x, width) {
+        let label = TextBlock { width: width.max(1.0), ..text.clone() }.extent();
+        return Vec2::new(width, label.y + node.beside.y).ceil();
+    }
     let room = match available {
         AvailableSpace::MaxContent => f32::MAX,
         AvailableSpace::MinContent => text.min_width().ceil(),
@@ -105,7 +115,7 @@ fn style_of(tree: &LayoutTree, node: &BoxNode, holds_scroll: bool) -> Style {
     let keeps_size = parent.is_some_and(|parent| parent.scrolls) || (size[main_axis] > 0.0 && !holds_scroll);
     let mut style = Style {
         size: pair(size).map(|size| if size > 0.0 { length(size) } else { auto() }),
-        min_size: pair(element.min_size).map(least),
+        min_size: pair(element.min_size.min(room.unwrap_or(Vec2::INFINITY))).map(least),
         max_size: pair(max_size).map(|most| if most.is_finite() { length(most) } else { auto() }),
         margin: sides(element.margin).map(length),
         padding: sides(node.padding).map(length),

@@ -48,8 +48,7 @@ fn press(context: &mut Context<'_>, menu: &Menu<'_>, entity: Entity) {
     let scope = TextScope::of(context);
     let is_on_track = WidgetRow::of(&scope, entity).is_some_and(|row| {
         let control = row.parts(area.local.size()).control.grown(row.styling.theme.padding);
-        matches!(row.control, Some(Control::Slider(_) | Control::TextField(_)))
-            && (control.min.x..=control.max.x).contains(&local.x)
+        matches!(row.control, Some(Control::Slider(_) | Control::TextField(_))) && control.contains(local)
     });
     if is_on_track {
         set_press(context, entity, ButtonPress::Track);

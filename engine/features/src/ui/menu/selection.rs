@@ -46,10 +46,12 @@ pub(super) fn update(context: &mut Context<'_>, menu: &Menu<'_>, hovered: Option
         play_sound(context, entity, |theme| &theme.select_sound);
     }
     let state = context.world.get::<Button>(entity).map(|button| (button.held, button.needs_revealing));
-    if state != Some((held, false))
+    // What is selected for want of another may be out of sight. The next update has the boxes to tell.
+    let is_first = before.is_none() && scroll_around(context.world, entity).is_some();
+    if state != Some((held, is_first))
         && let Some(button) = context.world.get_mut::<Button>(entity)
     {
-        (button.held, button.needs_revealing) = (held, false);
+        (button.held, button.needs_revealing) = (held, is_first);
     }
     if !directions.is_empty() && before != chosen || state.is_some_and(|(_, needs_revealing)| needs_revealing) {
         reveal(context, menu, entity);

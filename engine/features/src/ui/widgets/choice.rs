@@ -120,7 +120,7 @@ impl Choice {
 }
 
 /// `very_hard` as `Very hard`.
-fn readable(case: &str) -> Name {
+pub(crate) fn readable(case: &str) -> Name {
     let mut letters = case.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

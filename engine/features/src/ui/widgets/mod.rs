@@ -19,13 +19,13 @@ use weft_sim::{Context, Registry, SystemSetup};
 
 pub use self::button::Button;
 pub(crate) use self::button::ButtonPress;
-pub(crate) use self::choice::Choice;
+pub(crate) use self::choice::{Choice, readable};
 pub(crate) use self::drag::{Draggable, DropTarget};
 pub(crate) use self::gauges::{Bar, FillDirection, GaugeLevel, IconRow};
 pub(crate) use self::keyboard::{KeyCap, OnScreenKeyboard};
 pub use self::rebind::is_rebinding;
 pub(crate) use self::rebind::{ActionList, Rebind};
-pub(crate) use self::row::{Control, WidgetRow};
+pub(crate) use self::row::{Control, WidgetRow, is_stacked};
 pub(crate) use self::slider::Slider;
 pub use self::text_field::{TextField, edited_field};
 pub(crate) use self::toggle::Toggle;

@@ -105,17 +105,25 @@ impl<'a> WidgetRow<'a> {
     pub fn parts(&self, size: Vec2) -> RowParts {
         let inner = (size - 2.0 * self.styling.theme.padding).max(Vec2::ZERO);
         let (start, end) = (-inner.x / 2.0, inner.x / 2.0);
+        let beside = self.beside_label();
+        let is_stacked = self.label.as_ref().is_some_and(|label| is_stacked(label, beside.x, inner.x));
+        let is_elastic = !matches!(self.control, None | Some(Control::Toggle(_)));
         let is_alone = self.label.is_none() && self.detail.is_none();
-        let control_start = if is_alone { start } else { (end - self.control_width).max(start) };
+        let least_start = start + self.detail_size().x + self.inner_gap();
+        let control_start = if is_alone || is_stacked && is_elastic { start } else { end - self.control_width };
+        let control_start = control_start.max(least_start).min(end);
         let detail_end = control_start - self.inner_gap();
-        let span = |from: f32, to: f32, height: f32| {
+        let (label_end, label_height) =
+            if is_stacked { (end, (inner.y - beside.y).max(0.0)) } else { ((end - beside.x).max(start), inner.y) };
+        let (label_y, rest_y) = if is_stacked { (-beside.y / 2.0, label_height / 2.0) } else { (0.0, 0.0) };
+        let span = |from: f32, to: f32, y: f32, height: f32| {
             let (left, right) = if self.is_right_to_left { (-to, -from) } else { (from, to) };
-            Rect { min: Vec2::new(left, -height / 2.0), max: Vec2::new(right, height / 2.0) }
+            Rect { min: Vec2::new(left, y - height / 2.0), max: Vec2::new(right, y + height / 2.0) }
         };
         RowParts {
-            label: span(start, (end - self.beside_label().x).max(start), inner.y),
-            detail: span(detail_end - self.detail_size().x, detail_end, inner.y),
-            control: span(control_start, end, self.styling.em() * TextBlock::LINE_HEIGHT),
+            label: span(start, label_end, label_y, label_height),
+            detail: span(detail_end - self.detail_size().x, detail_end, rest_y, beside.y),
+            control: span(control_start, end, rest_y, self.styling.em() * TextBlock::LINE_HEIGHT),
         }
     }
 
@@ -124,6 +132,13 @@ impl<'a> WidgetRow<'a> {
         let inset = (self.styling.em() / 2.0).min(control.size().x / 2.0);
         (control.min.x + inset, control.max.x - inset)
     }
+}
+
+/// Whether a row of this inner `width` is too narrow for its label and the rest side by side. The rest then goes below.
+pub(crate) fn is_stacked(label: &TextBlock, beside: f32, width: f32) -> bool {
+    const LEAST_LABEL_EMS: f32 = 5.0;
+    let least = label.extent().x.min(label.min_width().max(LEAST_LABEL_EMS * label.size));
+    beside > 0.0 && width - beside < least - 1.0
 }
 
 impl TextField {

@@ -45,7 +45,23 @@ pub(super) fn register(table: &mut FunctionTable) {
     table.function("restart_world", &[], Unit, "Starts the running world again.", |call, _| {
         change(call, WorldChange::Restart)
     });
-    table.function("new_game", &[], Unit, "Starts the whole game again.", |call, _| change(call, WorldChange::NewGame));
+    table
+        .function(
+            "new_game",
+            &[("world", Named(NamedKind::World))],
+            Unit,
+            "Starts the whole game again, in its first world or in `world`.",
+            |call, args| {
+                if !args.has(0) {
+                    return change(call, WorldChange::NewGame);
+                }
+                let name = args.text(0)?;
+                let known = call.content()?.world(name).ok_or_else(|| Failure::unknown(NamedKind::World, name))?;
+                let world = known.0.clone();
+                change(call, WorldChange::NewGameIn { world })
+            },
+        )
+        .optional(1);
     table
         .function(
             "transition",

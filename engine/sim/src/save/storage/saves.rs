@@ -87,7 +87,12 @@ impl Saves {
                 SaveRequest::Load(_) => (self.load(slot, game), "load_failed", "loaded"),
                 SaveRequest::Delete(_) => (self.delete(slot, game), "save_failed", "deleted"),
             };
-            let Err(error) = result else { continue };
+            let Err(error) = result else {
+                if !matches!(request, SaveRequest::Delete(_)) {
+                    game.note_last_save(slot);
+                }
+                continue;
+            };
             let is_empty = matches!(request, SaveRequest::Load(_)) && !game.shared.requests.slots.contains_key(slot);
             self.report(game, slot, format!("the slot `{slot}` could not be {verb}: {error}"), !is_empty);
             game.broadcast_to_top_world(
@@ -151,7 +156,7 @@ impl Saves {
         // A link means nothing outside its world, so the description holds the id as text.
         info.visit_references(&mut |link| *link = Value::from_json(&link.to_json()));
         let info = info.as_record().cloned().unwrap_or_default();
-        let text = game.save_with_info(info.clone());
+        let text = game.save_for_slot(info.clone());
         let version = Some(version_of(text.as_bytes()));
         if let Self::Memory(slots) = self {
             slots.insert(slot.clone(), text);

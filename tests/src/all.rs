@@ -16,6 +16,7 @@ mod player;
 mod promises;
 mod rendering;
 mod saving;
+mod screens;
 mod shipping;
 mod support;
 mod text;

@@ -22,7 +22,13 @@ pub const ADD_ASSET: Action = Action::new("Add an asset", Icon::FileInput, impor
 pub const SAVE: Action = Action::new("Save", Icon::Save, save).global_keys(&[(CTRL, Key::S)]);
 
 pub(super) const MENU: &[&[Action]] = &[
-    &[NEW_TYPE, NEW_WORLD, NEW_COMPONENT],
+    &[
+        NEW_TYPE,
+        NEW_WORLD,
+        NEW_COMPONENT,
+        Action::new("Add the ready-made screens", Icon::PanelsTopLeft, copying::add_screens)
+            .when(|workspace| !workspace.model().has_screens()),
+    ],
     &[
         Action::new("Duplicate this world", Icon::CopyPlus, |workspace| on_world(workspace, copying::duplicate))
             .when(is_in_world),

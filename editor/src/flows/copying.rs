@@ -92,6 +92,17 @@ pub fn paste(workspace: &mut Workspace, clipping: &Clipping, label: &str) -> Opt
     Some(entities)
 }
 
+/// Gives a project the screens that a new one has, and says what that changes.
+pub fn add_screens(workspace: &mut Workspace) {
+    let root = workspace.project().root.clone();
+    let Some(outcome) = workspace.edit("Add the ready-made screens", |draft| draft.add_screens(&root)) else { return };
+    show(workspace, &outcome.symbols);
+    let text = "The game now has a title, a pause menu, options and save slots, in the folder screens. The theme on the \
+        entity game styles them. Nothing of this project was replaced, and one Undo takes it all back. In the settings \
+        of each menu of your own, tick menu, so that it cannot be paused.";
+    workspace.shell_mut().open_dialog(Dialog::new("Added the ready-made screens", text).lines(outcome.notes));
+}
+
 /// Selects, opens or inspects symbols of one kind.
 fn show(workspace: &mut Workspace, symbols: &[Symbol]) {
     let Some(first) = symbols.first() else { return };

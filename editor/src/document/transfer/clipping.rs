@@ -43,6 +43,12 @@ pub(super) fn origin_of(root: &Path) -> Name {
 }
 
 impl Clipping {
+    /// All of these files, as if they had been copied in another project.
+    pub(in crate::document) fn of_files(files: Vec<Arc<ProjectFile>>) -> Self {
+        let copied = files.iter().map(|file| file.path().clone()).filter(|path| path != GAME_FILE).collect();
+        Self { origin: Name::default(), copied, entities: None, files }
+    }
+
     /// Whether a text is meant as a clipping. This looks only at its start.
     pub fn is_in(text: &str) -> bool {
         let first_key = text.trim_start().strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));

@@ -1,0 +1,3 @@
+## The HUD
+
+hud-score = Score { $points }

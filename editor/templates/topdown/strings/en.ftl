@@ -1,0 +1,4 @@
+## The HUD
+
+hud-score = Score { $points }
+hud-keys = Keys { $count }

@@ -1,5 +1,4 @@
 fn on_start(msg) {
-    this.show_lives();
     send(this, "refill");
 }
 
@@ -41,13 +40,11 @@ fn on_count_bricks(msg) {
 fn on_lose_life(msg) {
     if tagged("brick").is_empty() { return; }
     this.prism_field.lives -= 1;
-    this.show_lives();
     if this.prism_field.lives == 0 { send(this.prism_field.referee, "lose"); } else { this.load_ball(); }
 }
 
 fn on_extra_life(msg) {
     this.prism_field.lives = min(this.prism_field.lives + 1, this.prism_field.max_lives);
-    this.show_lives();
 }
 
 fn on_served(msg) {
@@ -57,14 +54,7 @@ fn on_served(msg) {
 fn load_ball() {
     let field = this.prism_field;
     send(field.paddle, "load_ball", #{ speed: field.layouts[field.number - 1].ball_speed });
-    this.say("banner", "Mouse or arrows move\nClick or Space serves");
-}
-
-fn show_lives() {
-    let hearts = this.child("hearts");
-    hearts.sprite.visible = this.prism_field.lives > 0;
-    hearts.sprite.size.y = this.prism_field.lives * 10;
-    hearts.sprite.offset.y = this.prism_field.lives * 5;
+    this.say("banner", "{@breaker-help left=key:left right=key:right jump=key:jump}");
 }
 
 fn say(name, text) {

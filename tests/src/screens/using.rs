@@ -76,7 +76,7 @@ fn a_slot_is_overwritten_or_erased_only_after_a_yes() {
     let time = |play: &Play| play.text("slot_3.save_slot.info.time");
     let mut play = paused(Saves::default());
     let first = time(play.pick("save").pick("slot_3/use"));
-    assert_eq!(time(play.run(90).pick("slot_3/use").pick(BACK)), first);
+    assert_eq!(time(play.run(90).pick("slot_3/use").pick("cancel")), first);
     assert_ne!(time(play.pick("slot_3/use").pick("yes")), first);
     assert!(play.pick("slot_3/erase").tap("pause").run(2).is("slot_3.save_slot.filled"));
     assert!(!play.pick("slot_3/erase").pick("yes").is("slot_3.save_slot.filled"));

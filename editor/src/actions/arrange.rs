@@ -62,7 +62,12 @@ fn has_at_least<const COUNT: usize>(workspace: &Workspace) -> bool {
 fn movable_bounds(workspace: &mut Workspace) -> Vec<(EditSubject, Rect)> {
     let model = workspace.model();
     let scope = workspace.scope();
-    let subjects = unlocked_selection(workspace);
+    let (placed, subjects): (Vec<_>, Vec<_>) =
+        unlocked_selection(workspace).into_iter().partition(|subject| model.placing_layout(subject).is_some());
+    if let Some(first) = placed.first() {
+        let text = format!("A layout places {}, so set the layout's align and justify", model.label(first));
+        workspace.shell_mut().show_info(text);
+    }
     let pickables = EditStage::new(&model, &scope).all_pickables(workspace.views());
     let with_box = |subject: &EditSubject| Some((subject.clone(), pickables.get(&subject.id)?.area()));
     model.specs(&scope).topmost(&subjects).into_iter().filter_map(with_box).collect()

@@ -7,6 +7,7 @@ use weft_engine::prelude::{Rect, Vec2};
 use super::selection::{has_active_selection, spawn_position, undo_label, unlocked_selection};
 use super::{Action, CTRL, CTRL_SHIFT, PLAIN, cells, in_game, sequence};
 use crate::document::{Clipping, Draft, EditScope, EditSubject, Edited, Symbol, SymbolKind};
+use crate::flows::interface::arranging;
 use crate::flows::sequences::keys;
 use crate::flows::{copying, prompts, renaming, rooms, rules, scripts};
 use crate::painting::Stamp;
@@ -233,8 +234,15 @@ fn duplicate(workspace: &mut Workspace) {
     let subjects = workspace.active_selection();
     let label = undo_label(workspace, "Duplicate", &subjects);
     if let Some(copies) = workspace.edit(&label, |draft| draft.duplicate(&subjects)) {
-        workspace.select(copies);
+        workspace.select(copies.clone());
         move_selection(workspace, &label, Vec2::splat(workspace.views().grid_size));
+        let model = workspace.model();
+        if let [original] = &subjects[..]
+            && model.placing_layout(original).is_some()
+            && !model.layers(original).is_inherited_child()
+        {
+            arranging::put(workspace, &label, &copies, &arranging::LayoutDrop::After(original.clone()));
+        }
     }
 }
 
@@ -251,8 +259,13 @@ fn move_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
     workspace.edit(label, shift);
 }
 
-/// Moves the selection from where it is shown. In the preview of a sequence that may write keys.
+/// Moves the selection from where it is shown. In the preview of a sequence that may write keys. What a layout
+/// places moves among its siblings.
 pub fn nudge_selection(workspace: &mut Workspace, label: &str, offset: Vec2) {
+    let subjects = unlocked_selection(workspace);
+    if arranging::step_selection(workspace, &subjects, offset) {
+        return;
+    }
     let shift = shift_of_selection(workspace, offset);
     workspace.edit_posed(label, shift);
 }

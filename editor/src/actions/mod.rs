@@ -6,6 +6,7 @@ pub mod edit;
 pub mod file;
 mod help;
 pub mod in_game;
+pub mod interface;
 pub mod matrix;
 pub mod play;
 mod selection;
@@ -27,6 +28,7 @@ pub const MENUS: &[(&str, &[&[Action]])] = &[
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Arrange", arrange::MENU),
+    ("Interface", interface::MENU),
     ("Tiles", tiles::MENU),
     ("Matrix", matrix::MENU),
     ("Sequence", sequence::MENU),

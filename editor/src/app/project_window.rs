@@ -194,6 +194,7 @@ impl ProjectWindow {
                     self.layout.toggle_fill(&mut self.workspace, target, has_game);
                 }
                 Command::FrameSelection => self.panels.frame_selection(),
+                Command::RevealSelection => self.panels.reveal_selection(),
                 Command::FitSequence => self.panels.fit_sequence(),
                 Command::RevealComponent(component) => self.panels.reveal_component(component),
                 Command::RevealRule(index) => self.panels.reveal_rule(index),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use weft_engine::draw::{Frame, Image};
-use weft_engine::features::room_area;
+use weft_engine::features::{preview_lists, room_area};
 use weft_engine::gpu::{GpuError, Offscreen};
 use weft_engine::logging::log_diagnostics;
 use weft_engine::prelude::*;
@@ -57,6 +57,7 @@ pub fn render(program: &Arc<Program>, options: &RenderArgs) -> Result<bool, Comm
     if let Some(code) = &options.language {
         game.set_language(&program.translations().require(code)?);
     }
+    preview_lists(game.world_mut(), program);
     if options.tiles_only {
         let world = game.world_mut();
         for entity in Vec::from_iter(world.entities()) {

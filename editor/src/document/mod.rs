@@ -1,7 +1,7 @@
 //! The open project: its files as documents, the edits that change them, their history, and saving. Nothing here knows
 //! egui. Each module builds only on those before it in this order: `plain`, `text`, `model`, `mentions`, `merge`,
-//! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `fitting`, `media`,
-//! `sequences`, `strings`, `templates`, `tiling`, `vocabulary`, `wording` and `imports` come last.
+//! `storage`, `error`, `edits`, `rename`, `transfer`, `table`, `history`, `project`. `definition`, `fitting`,
+//! `interface`, `media`, `sequences`, `strings`, `templates`, `tiling`, `vocabulary`, `wording` and `imports` come last.
 
 mod definition;
 mod edits;
@@ -9,6 +9,7 @@ mod error;
 mod fitting;
 mod history;
 mod imports;
+mod interface;
 mod media;
 mod mentions;
 mod merge;
@@ -29,7 +30,7 @@ mod transfer;
 mod vocabulary;
 mod wording;
 
-pub use edits::{AnimationStep, NumberAdjustment, WrittenAnimation};
+pub use edits::{AnimationStep, ChildPlace, NumberAdjustment, WrittenAnimation};
 pub use edits::{Doorway, Draft, FIELD_TYPES, FieldChange, FieldEdit, LiveEdit, PoseEdits, is_portable_path};
 pub use error::{AddAssetError, EditError, Edited, RuleEditError};
 pub use history::Conflict;
@@ -37,6 +38,7 @@ pub use imports::{
     AssetFolder, ClashChoices, ClashSide, ClashTile, ClashValue, ImportClash, ImportPlan, ImportSource, Imported,
     SourceTrust,
 };
+pub use interface::{InterfacePiece, InterfacePreview, PieceTarget};
 pub use media::MediaCheck;
 pub use mentions::{Lexeme, LexemeKind, lex};
 pub use mentions::{Symbol, SymbolKind, SymbolUse};

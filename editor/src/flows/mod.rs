@@ -5,6 +5,7 @@ pub mod assets;
 pub mod copying;
 pub mod exporting;
 pub mod importing;
+pub mod interface;
 pub mod navigation;
 pub mod playing;
 pub mod project;

@@ -77,6 +77,11 @@ impl Panels {
         self.viewports.frame_selection();
     }
 
+    /// Moves the active viewport to the selection when it is next drawn, unless that is in sight.
+    pub fn reveal_selection(&mut self) {
+        self.viewports.reveal_selection();
+    }
+
     /// Zooms the dope sheet to the whole sequence when it is next drawn.
     pub fn fit_sequence(&mut self) {
         self.dope_sheet.fit();

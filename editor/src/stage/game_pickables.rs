@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use weft_engine::prelude::*;
 use weft_engine::view::ShownFrame;
 
+use super::layouts::add_boxes;
 use super::pickable::{Pickable, PickableKind, Pickables, screen_pose};
 use super::spatial_fields::{SpatialField, spatial_fields};
 use crate::document::{EditSubject, Model};
@@ -12,7 +13,8 @@ use crate::document::{EditSubject, Model};
 pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected: &[EditSubject]) -> Pickables {
     let Some((camera, _)) = shown.passes.first() else { return Pickables::default() };
     let screen = screen_pose(*camera, shown.view);
-    let pickable_of = |entity, kind| Some(Pickable { kind, ..Pickable::marker(world, entity, *camera, shown.view)? });
+    let laid_out = (world, &*shown.arrangement, shown.view);
+    let pickable_of = |entity, kind| Some(Pickable { kind, ..Pickable::marker(laid_out, entity, *camera)? });
     let mut drawn: IndexMap<Entity, Pickable> = IndexMap::new();
     for ((_, items), to_world) in shown.passes.iter().zip([Affine2::IDENTITY, screen.affine()]) {
         for (entity, item) in items.iter().filter(|(_, item)| !matches!(item.primitive, Primitive::Line(_))) {
@@ -44,13 +46,20 @@ pub fn game_pickables(shown: &ShownFrame, world: &World, model: &Model, selected
             }
         }
     }
+    let behind = add_boxes(&mut drawn, laid_out, |entity| pickable_of(entity, PickableKind::Outlined));
     let outlined = |subject: &EditSubject| {
-        let entity = world.find(&subject.id).filter(|entity| !drawn.contains_key(entity))?;
+        let entity =
+            world.find(&subject.id).filter(|it| !drawn.contains_key(it) && shown.arrangement.get(*it).is_none())?;
         let fields = spatial_fields(model, &*model.spec(subject)?);
         let shape = fields.iter().filter_map(SpatialField::shape).reduce(Rect::union);
         let kind = if shape.is_some() { PickableKind::Outlined } else { PickableKind::Marker };
         Some(Pickable { bounds: shape.unwrap_or_default(), ..pickable_of(entity, kind)? })
     };
     let unseen: Vec<_> = selected.iter().filter_map(outlined).collect();
-    unseen.into_iter().chain(drawn.into_values()).map(|pickable| (pickable.id.clone(), pickable)).collect()
+    unseen
+        .into_iter()
+        .chain(behind)
+        .chain(drawn.into_values())
+        .map(|pickable| (pickable.id.clone(), pickable))
+        .collect()
 }

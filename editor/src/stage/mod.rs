@@ -2,12 +2,14 @@
 
 mod canvas;
 mod game_pickables;
+mod layouts;
 mod pickable;
 mod shapes;
 mod spatial_fields;
 mod unseen;
 mod world_map;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -15,20 +17,20 @@ use weft_engine::content::GAME_ID;
 use weft_engine::draw::Frame;
 use weft_engine::ecs::BitSet;
 use weft_engine::features::physics::WIREFRAMES;
-use weft_engine::features::{CameraLimits, CameraZone};
+use weft_engine::features::{CameraLimits, CameraZone, screen_origin};
 use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 
 pub use canvas::Canvas;
 pub use game_pickables::game_pickables;
-use pickable::screen_pose;
-pub use pickable::{Pickable, PickableKind, Pickables};
+use layouts::{add_boxes, is_hidden_part};
+pub use pickable::{LayoutFrame, Pickable, PickableKind, Pickables, screen_pose};
 pub use shapes::shape_outlines;
 pub use spatial_fields::{SpatialField, spatial_fields};
 use unseen::UnseenEntities;
 pub use world_map::{MapWorld, WorldMap, worlds_on};
 
-use crate::document::{EditScope, Model, ScopePose, ScopeSpecs};
+use crate::document::{EditScope, InterfacePreview, Model, ScopePose, ScopeSpecs};
 use crate::workspace::Views;
 
 /// The side, in points, of the mark that stands for an entity that draws nothing.
@@ -50,6 +52,11 @@ pub struct EditStage {
     model: Arc<Model>,
     scope: EditScope,
     game: Game,
+    preview: InterfacePreview,
+    /// A copy of `game` with that preview, if it makes a difference.
+    previewed: Option<Game>,
+    /// How far the preview has scrolled each layout.
+    offsets: BTreeMap<Name, f32>,
     unseen: UnseenEntities,
     pose: Option<Arc<ScopePose>>,
     /// The fields that `pose` has changed, as they were before.
@@ -62,7 +69,34 @@ impl EditStage {
         let game = model.game_at_rest(scope);
         let mut unseen = UnseenEntities::default();
         unseen.follow(model, model.specs(scope), game.world());
-        Self { model: model.clone(), scope: scope.clone(), game, unseen, pose: None, at_rest: Vec::new() }
+        let (preview, mut offsets) = (InterfacePreview::default(), BTreeMap::new());
+        let previewed = preview.of(model, &game, &mut offsets);
+        let (model, scope) = (model.clone(), scope.clone());
+        Self { model, scope, game, preview, previewed, offsets, unseen, pose: None, at_rest: Vec::new() }
+    }
+
+    /// The game as it is drawn.
+    fn shown(&self) -> &Game {
+        self.previewed.as_ref().unwrap_or(&self.game)
+    }
+
+    fn update_preview(&mut self) {
+        self.previewed = self.preview.of(&self.model, &self.game, &mut self.offsets);
+    }
+
+    /// Shows the `selected` entities even if they are hidden or scrolled away, and the size of text that `views` has.
+    pub fn follow_selection<'a>(&mut self, selected: impl Iterator<Item = &'a Name>, views: &Views) {
+        /// A selection of more is not about one part of an interface.
+        const MAX_REVEALED: usize = 64;
+        const LARGE_TEXT: f32 = 1.5;
+        let world = self.game.world();
+        let is_concealed = |id: &&Name| world.find(id).is_some_and(|it| InterfacePreview::may_be_concealed(world, it));
+        let revealed = selected.take(MAX_REVEALED).filter(is_concealed).cloned().collect();
+        let preview = InterfacePreview { revealed, text_size: views.shows_large_text.then_some(LARGE_TEXT) };
+        if preview != self.preview {
+            self.preview = preview;
+            self.update_preview();
+        }
     }
 
     /// Brings the game in line with `model`, and with a pose of that model.
@@ -74,7 +108,7 @@ impl EditStage {
         for (entity, component, field, value) in self.at_rest.drain(..).rev() {
             self.game.world_mut().set_field(entity, &component, &field, &value);
         }
-        self.sync(model);
+        self.patch(model);
         let world = self.game.world_mut();
         for posed in pose.iter().flat_map(|pose| &pose.fields) {
             let Some(entity) = world.find(&posed.id) else { continue };
@@ -83,6 +117,7 @@ impl EditStage {
             self.at_rest.push((entity, posed.component.clone(), posed.field.clone(), old));
         }
         self.pose = pose.cloned();
+        self.update_preview();
         self.unseen.follow(model, self.specs(), self.game.world());
     }
 
@@ -93,6 +128,15 @@ impl EditStage {
 
     /// Brings the game in line with `model`.
     pub fn sync(&mut self, model: &Arc<Model>) {
+        if !Arc::ptr_eq(&self.model, model) {
+            self.patch(model);
+            self.update_preview();
+        }
+    }
+
+    fn patch(&mut self, model: &Arc<Model>) {
+        // While the copy shares the game's pages, each write would copy one.
+        self.previewed = None;
         match &self.scope {
             _ if Arc::ptr_eq(&self.model, model) => {}
             EditScope::World(_) => {
@@ -100,7 +144,10 @@ impl EditStage {
                 self.model = model.clone();
                 self.unseen.follow(model, model.specs(&self.scope), self.game.world());
             }
-            scope => *self = Self::new(model, scope),
+            scope => {
+                let (preview, offsets) = (std::mem::take(&mut self.preview), std::mem::take(&mut self.offsets));
+                *self = Self { preview, offsets, ..Self::new(model, scope) };
+            }
         }
     }
 
@@ -123,12 +170,12 @@ impl EditStage {
             language: Some(language).filter(|code| !code.is_empty()),
             ..Default::default()
         };
-        self.game.render(&options)
+        self.shown().render(&options)
     }
 
     /// Moves the background and the distant scenery behind everything out of `frame`, into a frame of their own.
     pub fn take_backdrop(&self, frame: &mut Frame) -> Frame {
-        let world = self.game.world();
+        let world = self.shown().world();
         let is_distant = |entity| world.lineage(entity).any(|above| world.has_component(above, "parallax"));
         let mut passes = std::mem::take(&mut frame.passes);
         let mut backdrop = frame.clone();
@@ -157,7 +204,7 @@ impl EditStage {
 
     /// The frame as seen from `eye`, without hidden entities, and the entities that can be picked in it.
     pub fn render(&self, eye: ViewPose, size: Vec2, views: &Views) -> (Frame, Pickables) {
-        let world = self.game.world();
+        let world = self.shown().world();
         let view = self.model.game.view;
         let specs = self.specs();
         let mut frame = self.render_frame(eye, size, &[WIREFRAMES], &views.language);
@@ -168,13 +215,22 @@ impl EditStage {
         }
         let (camera, guided) = (frame.camera, self.entities_with_guides());
         let screen = screen_pose(camera, view);
+        let arrangement = frame.arrangement.clone();
+        let laid_out = (world, &*arrangement, view);
         // A world's stage also holds `game` and its children, which are edited in a tab of their own.
-        let of_game = world.find(GAME_ID).filter(|_| self.scope != EditScope::Game).map(|game| world.subtree(game));
+        let game = world.find(GAME_ID).filter(|_| self.scope != EditScope::Game);
         let pickable_of = |entity: Entity| {
-            let marker = Pickable::marker(world, entity, camera, view)?;
-            let is_foreign = of_game.as_ref().is_some_and(|entities| entities.contains(&entity));
+            let marker = Pickable::marker(laid_out, entity, camera)?;
+            // The items of a list are in no file.
+            if self.previewed.is_some() && !self.game.world().contains(entity) {
+                return None;
+            }
+            if game.is_some() && world.lineage(entity).last() == game {
+                let is_hud = screen_origin(world, entity, view).is_some();
+                return is_hud.then_some(Pickable { is_of_game: true, is_locked: true, ..marker });
+            }
             let is_locked = views.is_locked(&self.scope, &specs, &marker.id);
-            (!is_foreign && !views.is_hidden(&self.scope, &specs, &marker.id)).then(|| Pickable {
+            (!views.is_hidden(&self.scope, &specs, &marker.id)).then(|| Pickable {
                 is_locked,
                 has_guides: guided.contains(entity.index),
                 ..marker
@@ -210,6 +266,7 @@ impl EditStage {
                 pickable.note_part(item, to_world * item.placement, bounds);
             }
         }
+        let behind = add_boxes(&mut drawn, laid_out, pickable_of);
         // A sprite that is off screen has no items, and must not be taken for an entity that draws nothing.
         let is_off_screen = |entity| {
             world.get::<Sprite>(entity).is_some_and(|sprite| sprite.visible)
@@ -220,6 +277,7 @@ impl EditStage {
             .unseen
             .near(eye.visible(size))
             .filter(|entity| !drawn.contains_key(entity) && !is_off_screen(*entity))
+            .filter(|entity| arrangement.get(*entity).is_none() && !is_hidden_part(world, *entity))
             .filter_map(pickable_of)
         {
             let shape = spatial_fields(&self.model, &specs[&pickable.id])
@@ -244,7 +302,7 @@ impl EditStage {
         }
         let (markers, outlined): (Vec<_>, Vec<_>) =
             invisible.into_iter().partition(|pickable| pickable.kind == PickableKind::Marker);
-        let all = outlined.into_iter().chain(drawn.into_values()).chain(markers);
+        let all = behind.into_iter().chain(outlined).chain(drawn.into_values()).chain(markers);
         (frame, all.map(|pickable| (pickable.id.clone(), pickable)).collect())
     }
 }

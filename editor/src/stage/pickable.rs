@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use weft_engine::draw::{Mesh, TileBatch};
+use weft_engine::draw::{Arrangement, Mesh, TileBatch};
 use weft_engine::features::screen_origin;
 use weft_engine::prelude::*;
 use weft_engine::schema::NameMap;
@@ -13,14 +13,20 @@ use crate::document::ScopeSpecs;
 #[derive(Clone)]
 pub struct Pickable {
     pub id: Name,
-    /// The parent's transform in the world, in which the entity's own transform is measured.
+    /// The parent's transform in the world, shifted as a layout shifts the entity. `own` is measured in it.
     pub parent_pose: Transform,
-    /// The entity's transform in the world.
+    /// The entity's own transform.
+    pub own: Transform,
+    /// The entity's transform in the world, as it is shown.
     pub pose: Transform,
     /// In the entity's local space.
     pub bounds: Rect,
     pub kind: PickableKind,
     pub is_locked: bool,
+    /// It is a part of the HUD of `game`, which a world shows and does not edit. It counts as locked.
+    pub is_of_game: bool,
+    /// Its box, if it is laid out.
+    pub boxed: Option<Box<BoxedPickable>>,
     /// Parallax draws the entity as if far away.
     pub is_distant: bool,
     /// The entity may have a link, a door or a box for the camera, which the edit view draws.
@@ -35,6 +41,29 @@ pub struct Pickable {
     pub(super) other_bounds: Option<Rect>,
 }
 
+/// The box of an entity that is laid out. The entity's origin is in its middle.
+#[derive(Clone)]
+pub struct BoxedPickable {
+    pub size: Vec2,
+    /// Whether its parent has placed it.
+    pub is_placed: bool,
+    /// The point of the box that lies on its anchor on the screen, from 0 to 1 on each axis.
+    pub pivot: Option<Vec2>,
+    /// What the layouts around it leave of it, in its own frame.
+    pub clip: Option<Rect>,
+    pub layout: Option<LayoutFrame>,
+}
+
+/// How a layout has placed its children.
+#[derive(Clone)]
+pub struct LayoutFrame {
+    /// The index of the axis along which they follow each other.
+    pub axis: usize,
+    pub padding: Vec2,
+    /// The id and the box of each, in their order and in the layout's frame.
+    pub slots: Vec<(Name, Rect)>,
+}
+
 /// How a viewport shows an entity.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PickableKind {
@@ -47,17 +76,30 @@ pub enum PickableKind {
 
 impl Pickable {
     /// A marker for an entity of a world that is seen through `camera`, in a view of the size `view`.
-    pub(super) fn marker(world: &World, entity: Entity, camera: ViewPose, view: Vec2) -> Option<Self> {
-        let parent_pose = match screen_origin(world, entity, view) {
-            Some((root, origin)) => screen_pose(camera, view)
-                .then(&Transform::at(origin))
-                .then(&world.parent_transform(root).child_for(&world.parent_transform(entity))),
-            None => world.parent_transform(entity),
-        };
+    pub(super) fn marker(
+        (world, arrangement, view): (&World, &Arrangement, Vec2),
+        entity: Entity,
+        camera: ViewPose,
+    ) -> Option<Self> {
+        let on_screen = screen_origin(world, entity, view);
+        let outside = on_screen.and_then(|(root, _)| world.parent(root));
+        let ancestors = world.lineage(entity).skip(1).take_while(|above| Some(*above) != outside);
+        let mut parent_pose = ancestors
+            .filter_map(|above| Some(arrangement.placed(above, *world.get::<Transform>(above)?)))
+            .chain(on_screen.map(|(_, origin)| screen_pose(camera, view).then(&Transform::at(origin))))
+            .reduce(|inner, outer| outer.then(&inner))
+            .unwrap_or_default();
+        let own = world.get::<Transform>(entity).copied().unwrap_or_default();
+        if arrangement.get(entity).is_some() {
+            parent_pose.position = parent_pose.apply(arrangement.placed(entity, own).position - own.position);
+        }
         Some(Self {
             id: world.id(entity)?,
             parent_pose,
-            pose: parent_pose.then(&world.get::<Transform>(entity).copied().unwrap_or_default()),
+            own,
+            pose: parent_pose.then(&own),
+            is_of_game: false,
+            boxed: None,
             bounds: Rect::default(),
             kind: PickableKind::Marker,
             is_locked: false,
@@ -80,7 +122,10 @@ impl Pickable {
         Self {
             id: id.clone(),
             parent_pose,
+            own: specs.local_transform(id),
             pose: specs.global_transform(id),
+            is_of_game: false,
+            boxed: None,
             bounds: Rect::default(),
             kind: PickableKind::Marker,
             is_locked: false,
@@ -91,6 +136,21 @@ impl Pickable {
             meshes: Vec::new(),
             other_bounds: None,
         }
+    }
+
+    /// How it has placed its children, if it is a layout.
+    pub fn layout(&self) -> Option<&LayoutFrame> {
+        self.boxed.as_ref()?.layout.as_ref()
+    }
+
+    /// Whether its parent's layout has placed it.
+    pub fn is_placed(&self) -> bool {
+        self.boxed.as_ref().is_some_and(|boxed| boxed.is_placed)
+    }
+
+    /// Whether a layout around it cuts off what is at `point`.
+    pub fn is_clipped_at(&self, point: Vec2) -> bool {
+        self.boxed.as_ref().and_then(|boxed| boxed.clip).is_some_and(|clip| !clip.contains(self.pose.unapply(point)))
     }
 
     /// Where a tile layer is drawn.
@@ -163,7 +223,7 @@ fn is_near(corners: [Vec2; 3], margin: f32) -> bool {
 }
 
 /// Where the screen's coordinates lie in the world.
-pub(super) fn screen_pose(camera: ViewPose, view: Vec2) -> Transform {
+pub fn screen_pose(camera: ViewPose, view: Vec2) -> Transform {
     Transform {
         position: camera.to_world(Vec2::ZERO, view),
         rotation: camera.rotation,

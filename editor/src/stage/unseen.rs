@@ -2,13 +2,13 @@
 
 use weft_engine::collections::RankMap;
 use weft_engine::content::EntitySpec;
-use weft_engine::features::{maybe_invisible, screen_origin};
+use weft_engine::features::{Layout, maybe_invisible, screen_origin};
 use weft_engine::prelude::*;
 
 use super::spatial_fields::{SpatialField, spatial_fields};
 use crate::document::{Model, ScopeSpecs};
 
-/// Each such entity with the box that its mark lies in, or with none if it is on the screen and so goes with the camera.
+/// Each such entity with the box that its mark lies in, or with none if the camera or a layout decides that.
 #[derive(Default)]
 pub(super) struct UnseenEntities {
     specs: ScopeSpecs,
@@ -48,5 +48,6 @@ fn mark_of(model: &Model, spec: &EntitySpec, world: &World) -> Option<(Entity, O
         .filter_map(SpatialField::shape)
         .map(|shape| shape.placed(pose.affine()))
         .fold(origin, Rect::union);
-    Some((entity, screen_origin(world, entity, model.game.view).is_none().then_some(area)))
+    let is_laid_out = world.lineage(entity).any(|above| world.has::<Layout>(above));
+    Some((entity, (!is_laid_out && screen_origin(world, entity, model.game.view).is_none()).then_some(area)))
 }

@@ -56,7 +56,7 @@ enum HandleKind {
 pub(super) fn paint_shapes(viewport: &ToolContext<'_>, workspace: &Workspace, selected: &[Pickable]) {
     let model = workspace.posed_model();
     let canvas = viewport.canvas;
-    for pickable in selected.iter().filter(|_| selected.len() <= MAX_SHOWN_SHAPES) {
+    for pickable in selected.iter().filter(|it| selected.len() <= MAX_SHOWN_SHAPES && it.boxed.is_none()) {
         let Some(spec) = model.spec(&viewport.subject(pickable)) else { continue };
         for outline in shape_outlines(&model, &spec) {
             let mut points: Vec<_> =
@@ -84,7 +84,8 @@ fn inset(pickable: &Pickable, at: Vec2, center: Vec2, zoom: f32) -> Vec2 {
 pub(super) fn handles_of(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> Vec<FieldHandle> {
     let model = &*workspace.posed_model();
     let Some(spec) = model.spec(&viewport.subject(pickable)) else { return Vec::new() };
-    if pickable.is_locked {
+    // The size of a box has the resize handles.
+    if pickable.is_locked || pickable.boxed.is_some() {
         return Vec::new();
     }
     let mut handles = Vec::new();

@@ -3,6 +3,7 @@
 mod eyedropper;
 mod field_handles;
 mod guides;
+mod layouts;
 mod paint;
 mod place;
 mod reach_handles;
@@ -11,7 +12,7 @@ mod select;
 mod transform_handles;
 
 use egui::{Modifiers, Response};
-use weft_engine::prelude::{Rect, Vec2};
+use weft_engine::prelude::{Rect, Transform, Vec2};
 
 use crate::document::{EditScope, EditSubject};
 use crate::stage::{Canvas, Pickable, PickableKind, Pickables};
@@ -22,6 +23,8 @@ pub struct ToolContext<'a> {
     pub scope: EditScope,
     pub canvas: &'a Canvas,
     pub pickables: &'a Pickables,
+    /// Where the game's view lies in the world, and its size.
+    pub screen: (Transform, Vec2),
     pub response: &'a Response,
     pub modifiers: Modifiers,
     /// What positions are rounded to: the grid, or a pixel.
@@ -42,7 +45,10 @@ pub fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, gesture: &mut 
     room_guides::paint(viewport, workspace);
     place::take_drops(viewport, workspace);
     match workspace.tools().current().clone() {
-        Tool::Select => select::run(viewport, workspace, &mut gesture.drag),
+        Tool::Select => {
+            select::run(viewport, workspace, &mut gesture.drag);
+            layouts::follow_hud(viewport, workspace);
+        }
         Tool::Paint(mode) => paint::run(viewport, workspace, mode, &mut gesture.paint),
         Tool::Place(name) => place::run(viewport, workspace, &name),
         Tool::Eyedropper { component, field, path } => eyedropper::run(viewport, workspace, &component, &field, path),
@@ -101,6 +107,7 @@ impl ToolContext<'_> {
             };
             !pickable.is_locked
                 && !pickable.has_gap_at(point)
+                && !pickable.is_clipped_at(point)
                 && pickable.bounds.grown(reach).contains(pickable.pose.unapply(point))
                 && !pickable.is_missed_at(point, 2.0 * margin.x)
         })

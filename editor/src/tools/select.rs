@@ -6,6 +6,7 @@ use weft_engine::prelude::{Affine2, Rect, Transform, Vec2};
 
 use super::ToolContext;
 use super::field_handles::{self, FieldHandle};
+use super::layouts::{self, Insertion};
 use super::reach_handles::{self, ReachHandle};
 use super::transform_handles::{self, TransformHandle};
 use crate::actions::{in_game, undo_label};
@@ -37,6 +38,8 @@ enum SelectDragKind {
         area: Rect,
         starts: Vec<(EditSubject, Transform, Transform)>,
     },
+    /// Of entities that a layout places, with the name of the undo step.
+    Reorder(String, Vec<(EditSubject, Pickable)>),
     Transform(TransformHandle, Vec<(EditSubject, Pickable)>),
     Field(EditSubject, Box<HintHandle>),
 }
@@ -102,6 +105,7 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
     let transform_handles = transform_handles::handles_of(viewport, &selected);
     let field_handles =
         if let [only] = &selected[..] { HintHandle::all_of(viewport, workspace, only) } else { Vec::new() };
+    layouts::paint(viewport, workspace);
     for pickable in &selected {
         viewport.canvas.outline(pickable.corners(), 1.5, stage::SELECTED);
     }
@@ -177,7 +181,8 @@ pub(super) fn run(viewport: &ToolContext<'_>, workspace: &mut Workspace, drag: &
     }
 }
 
-/// What a click selects. In a world that is the whole instance, unless it is a double click or a child is selected.
+/// What a click selects. In a world that is the whole instance, unless it is a double click, a child is selected, or
+/// the child is a placed part of an entity that has no type.
 fn target(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable) -> EditSubject {
     let subject = viewport.subject(pickable);
     let is_inside = workspace
@@ -186,7 +191,9 @@ fn target(viewport: &ToolContext<'_>, workspace: &Workspace, pickable: &Pickable
         .iter()
         .any(|other| other.as_child().is_some() && other.top_level() == subject.top_level());
     let is_of_game = subject.top_level().id == GAME_ID;
-    if viewport.scope.root().is_some() || is_of_game || is_inside || viewport.response.double_clicked() {
+    let is_part =
+        pickable.is_placed() && workspace.model().spec(&subject.top_level()).is_some_and(|it| it.type_name.is_none());
+    if viewport.scope.root().is_some() || is_of_game || is_inside || is_part || viewport.response.double_clicked() {
         subject
     } else {
         subject.top_level()
@@ -274,6 +281,10 @@ fn begin_drag(
             transform_handle.grabbed(workspace, &subjects, label),
             subjects.into_iter().zip(pickables).collect(),
         ),
+        _ if pickables.iter().any(Pickable::is_placed) => {
+            let placed = subjects.into_iter().zip(pickables).filter(|(_, pickable)| pickable.is_placed());
+            SelectDragKind::Reorder(label, placed.collect())
+        }
         _ => SelectDragKind::Move {
             label,
             area: grabbed?.area(),
@@ -332,7 +343,13 @@ fn update_drag(viewport: &ToolContext<'_>, workspace: &mut Workspace, kind: &Sel
             });
             let shown = workspace.posed_model();
             workspace.edit_posed(label, |draft| draft.move_entities(&shown, moves));
+            if let [(only, ..)] = &starts[..]
+                && let Some(insertion) = Insertion::for_loose(viewport, workspace, only, [from, to])
+            {
+                insertion.offer(viewport, workspace, label, std::slice::from_ref(only));
+            }
         }
+        SelectDragKind::Reorder(label, dragged) => layouts::drag(viewport, workspace, label, dragged, [from, to]),
         SelectDragKind::Transform(transform_handle, pickables) => {
             transform_handle.drag(viewport, workspace, pickables, from, to)
         }

@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Stroke};
 use weft_engine::prelude::{Rect, Transform, Vec2};
 
-use super::ToolContext;
+use super::{ToolContext, layouts};
 use crate::document::{EditSubject, EntityMove};
 use crate::stage::{Pickable, PickableKind, SpatialField, spatial_fields};
 use crate::theme::stage;
@@ -51,6 +51,10 @@ pub(super) fn handles_of(viewport: &ToolContext<'_>, selected: &[Pickable]) -> V
         kind: TransformHandleKind::Rotate { pivot: pose.position, foot },
         label: String::new(),
     }];
+    // It would lie over the neighbour in a layout, where a turn is seldom wanted.
+    if selected.iter().any(Pickable::is_placed) {
+        handles.clear();
+    }
     let on_screen = bounds.size() * pose.scale.abs() * zoom;
     if matches!(selected, [only] if only.kind != PickableKind::Marker) && on_screen.max_element() >= MIN_RESIZABLE_SIDE
     {
@@ -141,6 +145,9 @@ impl TransformHandle {
                     pose: turn.then(&Transform { position: pickable.pose.position - pivot, ..pickable.pose }),
                 });
                 workspace.edit_posed(&self.label, |draft| draft.move_entities(&shown, turned));
+            }
+            (TransformHandleKind::Resize { side, .. }, [only]) if only.1.boxed.is_some() => {
+                layouts::resize(viewport, workspace, &self.label, only, *side, to - from);
             }
             (TransformHandleKind::Resize { side, fields }, [(subject, pickable)]) => {
                 let old = pickable.bounds;

@@ -8,7 +8,16 @@ use crate::document::EditScope;
 
 impl Form<'_> {
     /// Notes which world the ids of `field` are in: the one that a sibling in `owner` names, or else the subject's.
+    /// Of a widget, it also notes the field that it is bound to.
     pub fn set_owner(&mut self, field: &FieldSchema, siblings: &[FieldSchema], owner: &Record) {
+        if self.path.is_empty()
+            && self.name().split('.').next().is_some_and(|it| self.sources.model.is_of_interface(it))
+        {
+            self.binding = siblings
+                .iter()
+                .find(|it| it.hint == Some(Hint::Field))
+                .and_then(|it| Name::from_value(owner.get(&it.name)?));
+        }
         let world = siblings.iter().find(|sibling| sibling.ty == FieldType::World);
         let scope = match world.and_then(|world| owner.get(&world.name)) {
             Some(Value::Text(name)) => Some(EditScope::World(name.clone())),

@@ -47,6 +47,8 @@ pub struct Form<'a> {
     pub(super) path: Vec<PathSegment>,
     /// The world whose entities the text at the current path names, if it is an id.
     pub(super) id_scope: Option<EditScope>,
+    /// For a widget, the path of the field that it is bound to, or else the empty text. That field types its values.
+    pub(super) binding: Option<Name>,
     /// Numbers show with few decimals, except while they are typed.
     pub(super) rounds_numbers: bool,
     name: String,
@@ -70,6 +72,7 @@ impl<'a> Form<'a> {
             subject,
             path: Vec::new(),
             id_scope: None,
+            binding: None,
             rounds_numbers: false,
             name,
             is_in_fold: false,

@@ -13,7 +13,8 @@ use crate::document::{FieldChange, value_words};
 impl Form<'_> {
     /// `operand_of` is the path of the field that the value is for, which gives the value its type.
     pub(super) fn free_value(&mut self, ui: &mut Ui, value: &Value, operand_of: Option<&str>) {
-        if let Some(new) = self.edit_free(ui, value, operand_of) {
+        let binding = self.binding.clone();
+        if let Some(new) = self.edit_free(ui, value, operand_of.or(binding.as_deref())) {
             self.change(FieldChange::Set(new));
         }
     }
@@ -103,7 +104,11 @@ impl Form<'_> {
                 ("Named values", Value::Record(Record::default())),
             ],
         };
-        kinds.push(("The value of a field", from_field("transform.position".into())));
+        match (&self.binding, target) {
+            (None, _) => kinds.push(("The value of a field", from_field("transform.position".into()))),
+            (Some(_), Some(_)) => kinds.push(("Nothing", Value::Null)),
+            (Some(_), None) => {}
+        }
         let button = icon_button(ui, Icon::Ellipsis, &format!("What {} is", self.name()));
         egui::Popup::menu(&button)
             .show(|ui| {

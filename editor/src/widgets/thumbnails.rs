@@ -11,7 +11,7 @@ use weft_engine::prelude::*;
 use weft_engine::sim::RenderOptions;
 use weft_engine::view::paint_frame;
 
-use crate::document::{EditScope, EditSubject, Model};
+use crate::document::{EditScope, EditSubject, InterfacePreview, Model};
 use crate::theme::{self, palette, stage};
 
 /// The side of the square around an entity that is rendered, in pixels.
@@ -42,6 +42,16 @@ impl Thumbnail {
 fn icon_for(has: impl Fn(&str) -> bool) -> Icon {
     let icons = [
         (Tilemap::NAME, Icon::LayoutGrid),
+        ("icon_row", Icon::Heart),
+        ("bar", Icon::BatteryMedium),
+        ("slider", Icon::SlidersHorizontal),
+        ("toggle", Icon::ToggleRight),
+        ("choice", Icon::ChevronsLeftRight),
+        ("text_field", Icon::TextCursorInput),
+        ("button", Icon::MousePointerClick),
+        ("item_list", Icon::List),
+        ("scroll", Icon::ScrollText),
+        ("layout", Icon::LayoutTemplate),
         (Text::NAME, Icon::Type),
         (Camera::NAME, Icon::Video),
         ("light", Icon::Lightbulb),
@@ -121,6 +131,7 @@ fn draw_type(model: &Model, name: &Name) -> Option<(Frame, Rect)> {
     if let Some(transform) = game.world_mut().get_mut::<Transform>(root) {
         transform.position = Vec2::ZERO;
     }
+    let game = InterfacePreview::default().of(model, &game, &mut BTreeMap::new()).unwrap_or(game);
     [&[][..], &[WIREFRAMES]].into_iter().find_map(|forced| {
         let options = RenderOptions {
             observer: Some((ViewPose::new(Vec2::ZERO, 1.0), Vec2::splat(VIEW_SIDE))),

@@ -181,7 +181,11 @@ impl Form<'_> {
                 ui,
                 &self.name(),
                 &value.map(cell_text).unwrap_or_default(),
-                if value.is_none() { MIXED } else { "" },
+                match value {
+                    None => MIXED,
+                    Some(_) if field.hint == Some(Hint::Field) => "none",
+                    Some(_) => "",
+                },
                 is_multiline,
             );
             chosen.or(inserted).or(typed.map(|text| text.as_str().into()))
@@ -332,9 +336,25 @@ impl Form<'_> {
                 let addable = model.schemas.iter().filter(|schema| !schema.is_abstract && !schema.is_private());
                 addable.map(|schema| named(&schema.name).noted(schema.group.as_str()).explained(&schema.doc)).collect()
             }
-            (_, Some(Hint::Field)) => self.field_paths().iter().map(named).collect(),
+            (_, Some(Hint::Field)) => {
+                self.bindable_fields(field).unwrap_or_else(|| self.field_paths().iter().map(named).collect())
+            }
             _ => Vec::new(),
         }
+    }
+
+    /// What fits the field of a widget, or `None` if the form is not about a widget.
+    fn bindable_fields(&self, field: &FieldSchema) -> Option<Vec<PickerEntry<Value>>> {
+        let name = self.name();
+        let paths = self.sources.model.bindable_fields(self.subject?, name.split('.').next()?, &field.name)?;
+        let entries = paths
+            .into_iter()
+            .map(|(path, field)| PickerEntry::new(Value::Text(path.clone()), path.as_str()).explained(&field.doc));
+        Some(
+            std::iter::once(PickerEntry::new("".into(), "none").explained("It follows no field."))
+                .chain(entries)
+                .collect(),
+        )
     }
 
     /// The field paths that a rule can name: of the subject, of `game`, of the message, and of another entity.

@@ -19,6 +19,8 @@ pub enum Command {
     ToggleFill(FillTarget),
     /// Fits the active viewport to the selection, or to everything if nothing is selected.
     FrameSelection,
+    /// Moves the active viewport to the selection, unless that is in sight.
+    RevealSelection,
     /// Zooms the dope sheet to the whole sequence.
     FitSequence,
     /// Scrolls the inspector to a component, or with `None` cancels such a scroll that is still pending.

@@ -38,6 +38,8 @@ pub enum UiError {
     NoLiveComponent(Name),
     #[error("{0} is in no world's file, since the game has made it or brought it here")]
     OnlyInGame(Name),
+    #[error("The HUD of game and the entities of a world are in different files. Cut and paste to move between them")]
+    OfGameAndWorld,
     #[error("Only types and pictures can be dropped here. Drop other assets on a field of the inspector")]
     NotPlaceable,
     #[error("Scripts reserve the word `{0}`; use another name")]

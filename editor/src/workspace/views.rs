@@ -60,6 +60,9 @@ pub struct Views {
     pub shows_links: bool,
     /// The edit view has the world's darkness, its lights and the effects on its view.
     pub shows_lighting: bool,
+    /// The edit view has the interface as a player sees it who has chosen large text.
+    #[serde(skip)]
+    pub shows_large_text: bool,
     pub shows_timer: bool,
     /// In Play the mouse is a finger, and the touch controls show.
     pub simulates_touch: bool,
@@ -95,6 +98,7 @@ impl Default for Views {
             shows_colliders: false,
             shows_links: true,
             shows_lighting: true,
+            shows_large_text: false,
             shows_timer: false,
             simulates_touch: false,
             shows_trails: true,

@@ -7,6 +7,7 @@ mod dope_sheet;
 mod everyday;
 mod imports;
 mod inspecting;
+mod interface;
 mod long_values;
 mod manual;
 mod matrix;

@@ -43,16 +43,7 @@ impl Draft {
             self.check_no_type_cycle(edited, used)?;
         }
         if let Some(root) = scope.root() {
-            let parent = parent.cloned().unwrap_or(root);
-            let specs = self.model.specs(scope);
-            let name = if is_valid_id(name) { name } else { "part" };
-            let children = plain::record(plain::member(self.layer(&parent)?, "children"));
-            let mut names = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}{number}") });
-            let name = names
-                .find(|name| children.get(name).is_none() && !specs.contains_key(&parent.child(name).id))
-                .unwrap_or_default();
-            children.set(&name, Value::Record(entry));
-            return Ok(parent.child(&name));
+            return self.add_child(parent.unwrap_or(&root), name, entry);
         }
         let id = entry.get("id").and_then(Name::from_value).unwrap_or_else(random_id);
         let parent = parent.map(|parent| self.ensure_id(parent)).transpose()?;
@@ -61,6 +52,19 @@ impl Draft {
         let subject = scope.subject(&id);
         self.set_key(&subject, "parent", parent.map(|parent| Value::Text(parent.id)))?;
         Ok(subject)
+    }
+
+    /// Writes an entity inside its parent, after the other children, under a free name that is made of `name`.
+    pub(super) fn add_child(&mut self, parent: &EditSubject, name: &str, entry: Record) -> Edited<EditSubject> {
+        let specs = self.model.specs(&parent.scope);
+        let name = if is_valid_id(name) { name } else { "part" };
+        let children = plain::record(plain::member(self.layer(parent)?, "children"));
+        let mut names = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}{number}") });
+        let name = names
+            .find(|name| children.get(name).is_none() && !specs.contains_key(&parent.child(name).id))
+            .unwrap_or_default();
+        children.set(&name, Value::Record(entry));
+        Ok(parent.child(&name))
     }
 
     /// Refuses to let the type `edited` extend or contain `used`, if `used` is built from `edited`.
@@ -208,10 +212,10 @@ impl Draft {
         Ok(moved)
     }
 
-    /// Moves an inline child of a type, unless the child is inherited or something overrides it.
-    fn move_child(&mut self, child: &EditSubject, parent: &EditSubject) -> Edited<EditSubject> {
-        let model = self.model.clone();
-        let inheritors = model.inheritors(child);
+    /// Refuses to move an inline child that is inherited, or that something overrides.
+    pub(super) fn check_child_is_own(&self, child: &EditSubject) -> Edited {
+        let model = &self.model;
+        let inheritors = if let EditScope::Type(_) = child.scope { model.inheritors(child) } else { Vec::new() };
         let overrider =
             inheritors.iter().find(|inheritor| inheritor.all.first().is_some_and(|top| top.owner == inheritor.subject));
         let layers = model.layers(child);
@@ -219,6 +223,12 @@ impl Draft {
         if let Some(other) = overrider.map(|inheritor| &inheritor.subject).or(inherited_from) {
             return Err(EntityEditError::ChildWrittenElsewhere { child: child.clone(), other: other.clone() }.into());
         }
+        Ok(())
+    }
+
+    /// Moves an inline child of a type.
+    fn move_child(&mut self, child: &EditSubject, parent: &EditSubject) -> Edited<EditSubject> {
+        self.check_child_is_own(child)?;
         let entry = self.layer(child)?.clone();
         self.remove_entities(&child.scope, std::slice::from_ref(child))?;
         let moved = self.add_entry(&child.scope, Some(parent), stem(&child.id), entry)?;

@@ -12,6 +12,7 @@ mod make_type;
 mod rooms;
 mod rules;
 mod sheets;
+mod siblings;
 mod tiles;
 
 pub use adjustment::NumberAdjustment;
@@ -21,3 +22,4 @@ pub use field_types::FIELD_TYPES;
 pub use files::is_portable_path;
 pub use rooms::Doorway;
 pub use sheets::{AnimationStep, WrittenAnimation};
+pub use siblings::ChildPlace;

@@ -2,7 +2,7 @@
 
 use weft_engine::prelude::Name;
 
-use crate::document::model::EditSubject;
+use crate::document::model::{EditScope, EditSubject};
 
 /// Why entities were not added, removed, copied or reparented.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +19,14 @@ pub enum EntityEditError {
     InlineChild { child: Name, parent: Name },
     #[error("`{child}` stays where it is, because `{other}` in `{}` is written for that place", other.scope)]
     ChildWrittenElsewhere { child: EditSubject, other: EditSubject },
+    #[error("The order in `{parent}` comes from the type `{origin}`. Change it there")]
+    OrderInherited { parent: Name, origin: EditScope },
+    #[error("The children of `{0}` are written in several places, so they cannot have this order")]
+    OrderFromSeveralFiles(Name),
+    #[error("`{0}` would lose its id there. Put it after the children that are written inside the layout")]
+    IdWouldBeLost(Name),
+    #[error("`{0}` holds everything else in this tab, so nothing can be outside it")]
+    NothingAroundLayout(Name),
     #[error("The clipboard holds nothing that can be pasted here")]
     EmptyClipboard,
     #[error("Select whole entities of a world first")]

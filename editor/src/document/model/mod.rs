@@ -2,8 +2,10 @@
 
 mod addons;
 mod change_set;
+mod items;
 mod labels;
 mod layers;
+mod layouts;
 mod live;
 mod names;
 mod pose;
@@ -20,8 +22,10 @@ use weft_engine::content::{EntitySpec, GAME_FILE, ProjectFile, split_addon};
 use weft_engine::prelude::*;
 
 pub use change_set::{ChangeSet, has_same_content, is_same_version};
+pub use items::{ITEM_VALUE, ItemSource, ItemSources};
 use labels::NamesakesByWorld;
 pub use layers::{LayerStack, Presence, is_key_of};
+pub use layouts::{ITEM_LIST, SCREEN};
 use live::LiveSpecs;
 pub use names::{descriptor_extension, kept_stamp_name, kept_stamp_path, random_id, stem};
 pub use pose::{PosedField, ScopePose};

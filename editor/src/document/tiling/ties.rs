@@ -100,7 +100,12 @@ impl Draft {
         }
         for (id, EntityMove { subject, frame, pose }) in &moves {
             let parent = specs.get(id).and_then(|spec| moved_pose(&specs, &moves, spec.parent.as_ref()?));
-            self.set_transform(subject, parent.unwrap_or(*frame).child_for(pose))?;
+            let mut own = parent.unwrap_or(*frame).child_for(pose);
+            // A position would do nothing there.
+            if shown.placing_layout(subject).is_some() {
+                own.position = specs.local_transform(id).position;
+            }
+            self.set_transform(subject, own)?;
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use weft_engine::collections::RankPage;
 use weft_engine::content::{EntitySpec, FileRole, GAME_ID};
 use weft_engine::features::is_authored_hero;
 use weft_engine::prelude::{Diagnostic, Name};
+use weft_engine::sim::{FieldPath, FieldPathError};
 
 use super::arrivals::{NamedArrival, arrival_problem, arrivals_of, door_without_arrival};
 use super::field_uses::{FieldUse, PathOwner, brings, field_uses_of, unknown_paths_of};
@@ -17,7 +18,7 @@ use super::sequence_plays::{DoubtfulPlay, doubtful_plays_of};
 use super::sequence_targets::{SequenceUse, missing_targets, sequence_uses_of};
 use super::sites::{ValueSite, WrittenPlace};
 use crate::document::mentions::{TokenKind, tokens};
-use crate::document::model::{EditScope, Model};
+use crate::document::model::{EditScope, ITEM_VALUE, ItemSource, ItemSources, Model};
 
 /// What some entities of one scope name and have.
 #[derive(Default)]
@@ -28,6 +29,7 @@ struct ScopeFindings {
     exits: BTreeSet<Name>,
     uses: Vec<FieldUse>,
     unknown_paths: Vec<(ValueSite, String)>,
+    lists: BTreeSet<ItemSource>,
     sequences: Vec<SequenceUse>,
     plays: Vec<DoubtfulPlay>,
     /// The components that its rules add.
@@ -51,6 +53,7 @@ impl ScopeFindings {
             let (uses, added) = field_uses_of(model, scope, spec);
             findings.uses.extend(uses);
             findings.unknown_paths.extend(unknown_paths_of(model, scope, spec));
+            findings.lists.extend(ItemSource::of(model, scope, spec));
             findings.sequences.extend(sequence_uses_of(model, scope, spec));
             findings.plays.extend(doubtful_plays_of(model, scope, spec));
             findings.added.extend(added.iter().cloned());
@@ -92,6 +95,7 @@ impl EntityChecks {
         let all: Vec<_> = self.worlds.values().flatten().map(|(_, findings)| &**findings).chain(&others).collect();
 
         let mut texts = missing_fields(model, &all);
+        texts.extend(missing_members(model, &all));
         let unknown = all.iter().flat_map(|findings| &findings.unknown_paths);
         texts.extend(unknown.filter_map(|(site, cause)| Some((site.written_place(model)?, cause.clone()))));
         // A placed type may leave the arrival to its instances, which are checked themselves.
@@ -169,8 +173,11 @@ fn missing_fields(model: &Model, all: &[&ScopeFindings]) -> Vec<(WrittenPlace, S
         let among = |names: &BTreeSet<&Name>| {
             names.contains(&used.needed) || names.iter().any(|name| brings(model, name, &used.needed))
         };
+        // Any type may be meant for the items of a list.
+        let is_item = used.needed == "list_item" && model.is_of_interface(&used.needed);
         match used.owner {
-            PathOwner::This => used.is_own,
+            _ if is_item && (used.site.subject.scope.root().is_some_and(|root| root.as_type().is_some())) => true,
+            PathOwner::This | PathOwner::Parent => used.is_own,
             PathOwner::Game => among(&of_game),
             PathOwner::Hero => among(&of_heroes),
             PathOwner::Anyone => among(&held),
@@ -197,6 +204,7 @@ fn missing_fields(model: &Model, all: &[&ScopeFindings]) -> Vec<(WrittenPlace, S
                 format!("this entity has no `{needed}`; did you mean `hero.{text}`?")
             }
             PathOwner::This => format!("this entity has no `{needed}`"),
+            PathOwner::Parent => format!("its parent has no `{needed}`"),
             PathOwner::Game => format!("the game has no `{needed}`"),
             PathOwner::Hero => format!("no hero has `{needed}`"),
             PathOwner::Anyone => format!("no entity has `{needed}`"),
@@ -204,6 +212,27 @@ fn missing_fields(model: &Model, all: &[&ScopeFindings]) -> Vec<(WrittenPlace, S
         Some((place, format!("`{text}` names nothing: {cause}")))
     };
     unmet.into_iter().filter_map(warning).collect()
+}
+
+/// The paths into the item of a list, where the items of no list that uses the type have such a member.
+fn missing_members(model: &Model, all: &[&ScopeFindings]) -> Vec<(WrittenPlace, String)> {
+    let sources = LazyCell::new(|| ItemSources(all.iter().flat_map(|findings| &findings.lists).cloned().collect()));
+    let warning = |used: &FieldUse| {
+        let EditScope::Type(name) = &used.site.subject.scope else { return None };
+        let rest = used.text.strip_prefix(ITEM_VALUE).filter(|rest| rest.starts_with('.'))?;
+        let mut missing = None;
+        for item in sources.item_paths(model, Some(name)) {
+            let resolve = |path: &str| FieldPath::parse(path).and_then(|path| path.resolve(&model.schemas));
+            resolve(&item).ok()?;
+            let FieldPathError::UnknownPart { part, .. } = resolve(&format!("{item}{rest}")).err()? else {
+                return None;
+            };
+            missing = Some(format!("the items of `{}` have no `{part}`", item.trim_end_matches(".0")));
+        }
+        let cause = missing?;
+        Some((used.site.written_place(model)?, format!("`{}` names nothing: {cause}", used.text)))
+    };
+    all.iter().flat_map(|findings| &findings.uses).filter_map(warning).collect()
 }
 
 /// The components that a script may add to some entity. A script that computes the name may add any that it spells.

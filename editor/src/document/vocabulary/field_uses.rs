@@ -13,7 +13,9 @@ pub(super) enum PathOwner {
     This,
     Game,
     Hero,
-    /// The other party of a message, or a parent.
+    /// The parent of a child that is written inside it.
+    Parent,
+    /// The other party of a message, or any other parent.
     Anyone,
 }
 
@@ -24,7 +26,7 @@ pub(super) struct FieldUse {
     pub text: Name,
     pub owner: PathOwner,
     pub needed: Name,
-    /// Whether the entity itself has the component, or a rule of it adds that.
+    /// Whether the entity itself has the component, or a rule of it adds that. For [`PathOwner::Parent`], its parent.
     pub is_own: bool,
 }
 
@@ -38,7 +40,17 @@ pub(super) fn field_uses_of(model: &Model, scope: &EditScope, spec: &EntitySpec)
         for field in record.fields.iter().filter(|field| !field.runtime) {
             let Some(value) = record.values.get(&field.name) else { continue };
             for (inner, text) in paths_in(model, record, field, value) {
-                let Some((owner, needed)) = needed_by(model, &text) else { continue };
+                let Some((mut owner, needed)) = needed_by(model, &text) else { continue };
+                let is_widget = !record.is_in_rules && model.is_of_interface(&record.component.name);
+                let is_setting = model.schemas.get(&needed).is_some_and(|schema| schema.keep == Retention::Settings);
+                // A text or a widget shows the default of a setting that `game` lacks.
+                if owner == PathOwner::Game && is_setting && (is_widget || field.hint == Some(Hint::Template)) {
+                    continue;
+                }
+                let is_of_parent = text.strip_prefix("parent.").is_some_and(|rest| rest.starts_with(needed.as_str()));
+                if is_widget && is_of_parent && spec.id.contains('/') && model.schemas.get("parent").is_none() {
+                    owner = PathOwner::Parent;
+                }
                 let path = [record.path_to(&field.name), inner].concat();
                 let component = record.component.name.clone();
                 let site =
@@ -47,7 +59,12 @@ pub(super) fn field_uses_of(model: &Model, scope: &EditScope, spec: &EntitySpec)
             }
         }
     });
+    let parent = || model.spec(&scope.subject(spec.parent.as_ref()?));
     for used in &mut uses {
+        if used.owner == PathOwner::Parent {
+            used.is_own = parent().is_some_and(|parent| parent.component_as(&used.needed, &model.schemas).is_some());
+            continue;
+        }
         used.is_own = spec.component_as(&used.needed, &model.schemas).is_some()
             || added.iter().any(|name| brings(model, name, &used.needed));
     }

@@ -143,6 +143,9 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
         if field.hint == Some(Hint::ShaderParams) {
             return super::shader_params::show(ui, workspace, subjects, all, (schema, field));
         }
+        if super::rows::placed_row(ui, workspace, subjects, field) {
+            return;
+        }
         if super::tile_rules::replace_row(ui, workspace, subjects, (schema, field)) {
             return show_problems(ui, &|step| step == Some(&(&field.name).into()));
         }

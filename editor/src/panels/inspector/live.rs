@@ -101,6 +101,9 @@ fn row(
     (component, field): (&Name, &FieldSchema),
     values: &[&Value],
 ) {
+    if super::rows::placed_row(ui, workspace, subjects, field) {
+        return;
+    }
     let id = &subjects[0].id;
     let path = Name::from(format!("{component}.{}", field.name));
     let Some(play) = workspace.play().running() else { return };

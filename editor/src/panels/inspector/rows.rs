@@ -2,13 +2,13 @@
 
 use egui::{Align, Layout, Margin, Rect, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
-use weft_engine::prelude::{FieldSchema, Value};
+use weft_engine::prelude::{FieldSchema, Hint, Value};
 
-use crate::document::{FieldEdit, Symbol};
+use crate::document::{EditSubject, FieldEdit, Symbol};
 use crate::flows::{prompts, renaming};
 use crate::panels::menus;
 use crate::theme::{self, palette};
-use crate::widgets::{FieldMark, Form, Thumbnail, elided, icon_button, padded, quoted};
+use crate::widgets::{FieldMark, Form, Thumbnail, elided, icon_button, labelled, padded, quoted, row};
 use crate::workspace::Workspace;
 
 /// The top of a page, which stays in view.
@@ -65,6 +65,31 @@ pub(super) fn symbol_buttons(ui: &mut Ui, workspace: &mut Workspace, symbol: &Sy
         let button = icon_button(ui, Icon::Copy, &format!("Duplicate or copy {} {}", symbol.kind, symbol.name));
         egui::Popup::menu(&button).show(|ui| menus::copy_menu(ui, workspace, symbol));
     }
+}
+
+/// In place of a position that does not count, names the layout that places the entities. Returns whether it has.
+pub(super) fn placed_row(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    subjects: &[EditSubject],
+    field: &FieldSchema,
+) -> bool {
+    if field.hint != Some(Hint::Position) {
+        return false;
+    }
+    let model = workspace.model();
+    let layouts: Option<Vec<_>> = subjects.iter().map(|subject| model.placing_layout(subject)).collect();
+    let Some(layout) = layouts.and_then(|layouts| layouts.into_iter().next()) else { return false };
+    row(ui, &field.name, None, |ui| {
+        let text = format!("Placed by {}", model.label(&layout));
+        let button = egui::Button::new(labelled(Icon::LayoutTemplate, &text)).frame_when_inactive(false).truncate();
+        let help = "Click to select that layout. Drag the entity or press the arrow keys to reorder it. \
+                    To shift it, give it an element with a nudge";
+        if ui.add(button).accessible_name(&text).on_hover_text(help).clicked() {
+            workspace.select([layout]);
+        }
+    });
+    true
 }
 
 /// The editor of a value that inherits from nothing. Returns the new value.

@@ -204,7 +204,7 @@ impl Matrix {
                 let list = |ui: &mut Ui| {
                     ui.set_width(240.0);
                     search_long_list(ui, workspace.sources(), || {
-                        Form::new(workspace.sources(), Some(&row), String::new())
+                        Form::new(workspace.sources(), Some(&row), column.to_string())
                             .choices(&field, model.spec(&row).and_then(|spec| column.read(&spec)).as_ref())
                     })
                 };

@@ -165,7 +165,14 @@ impl Matrix {
         {
             return rules::open(workspace, owner);
         }
+        let model = workspace.model();
+        let is_binding = self.range.is_some_and(|(_, (_, column))| {
+            let column = &self.layout.columns[column];
+            model.is_of_interface(&column.component)
+                && column.schema(&model.schemas).is_some_and(|field| field.hint == Some(Hint::Field))
+        });
         match (self.at_cursor(workspace), self.range) {
+            _ if is_binding => self.editing = Some(CellEditing::Choosing),
             (Some((None, _)), Some((_, (_, column)))) => {
                 self.toggle_fields(workspace, &self.layout.facts[column].schema.clone());
             }

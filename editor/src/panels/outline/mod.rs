@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use egui::{Align, Rect, ScrollArea, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::actions::{self, edit};
+use crate::actions::{self, edit, interface};
 use crate::document::EditSubject;
+use crate::flows::interface::arranging::{self, LayoutDrop};
 use crate::theme::{self, ROW_HEIGHT, palette};
 use crate::widgets::{Thumbnail, elided, empty_state, search_box, toolbar};
 use crate::workspace::{Command, Workspace};
@@ -178,19 +179,47 @@ impl OutlinePanel {
             _ => {}
         }
         response.dnd_set_drag_payload(DraggedEntities(if response.drag_started() {
-            workspace.active_selection()
+            workspace.selection().in_scope(&subject.scope).cloned().collect()
         } else {
             Vec::new()
         }));
-        if response.dnd_hover_payload::<DraggedEntities>().is_some_and(|dragged| !dragged.0.contains(subject)) {
-            ui.painter().rect_stroke(response.rect, theme::RADIUS, (1.5, palette(ui).accent), egui::StrokeKind::Inside);
+        take_drop(ui, workspace, subject, response);
+        response.context_menu(|ui| {
+            actions::menu(ui, workspace, edit::ON_SELECTION);
+            interface::submenu(ui, workspace);
+        });
+    }
+}
+
+/// Rows that are dropped on a row become its children. On a row that a layout places, they go before or after it.
+fn take_drop(ui: &Ui, workspace: &mut Workspace, subject: &EditSubject, response: &egui::Response) {
+    let Some(dragged) = response.dnd_hover_payload::<DraggedEntities>().filter(|it| !it.0.contains(subject)) else {
+        return;
+    };
+    let (model, rect) = (workspace.model(), response.rect);
+    let height = ui.ctx().pointer_interact_pos().map_or(0.5, |pointer| (pointer.y - rect.top()) / rect.height());
+    let (takes_children, holder) = (model.takes_children(subject), model.placing_layout(subject));
+    let edge = if takes_children { 0.25 } else { 0.5 };
+    let drop = match holder {
+        Some(holder) if height < edge => Some((LayoutDrop::Before(subject.clone()), holder)),
+        Some(holder) if height >= 1.0 - edge => Some((LayoutDrop::After(subject.clone()), holder)),
+        _ => takes_children.then(|| (LayoutDrop::Into(subject.clone()), subject.clone())),
+    };
+    let stroke = (1.5, palette(ui).accent);
+    match drop {
+        Some((LayoutDrop::Before(_), _)) => ui.painter().hline(rect.x_range(), rect.top() + 1.0, stroke),
+        Some((LayoutDrop::After(_), _)) => ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, stroke),
+        _ => ui.painter().rect_stroke(rect, theme::RADIUS, stroke, egui::StrokeKind::Inside),
+    };
+    if response.dnd_release_payload::<DraggedEntities>().is_none() || dragged.0.is_empty() {
+        return;
+    }
+    match drop {
+        Some((drop, holder)) => {
+            let label = format!("Move {} in {}", workspace.label_of(&dragged.0), model.label(&holder));
+            arranging::put(workspace, &label, &dragged.0, &drop);
         }
-        if let Some(dragged) =
-            response.dnd_release_payload::<DraggedEntities>().filter(|dragged| !dragged.0.contains(subject))
-        {
-            reparent(workspace, &dragged.0, Some(subject));
-        }
-        response.context_menu(|ui| actions::menu(ui, workspace, edit::ON_SELECTION));
+        None => reparent(workspace, &dragged.0, Some(subject)),
     }
 }
 

@@ -6,11 +6,11 @@ use weft_engine::prelude::{Outbox, Primitive, Rect, Vec2, ViewPose};
 use weft_engine::view::{ShownFrame, split_panes};
 
 use super::{trails, values};
-use crate::actions::{self, edit};
+use crate::actions::{self, edit, interface};
 use crate::document::EditScope;
 use crate::flows::playing;
 use crate::play::{RunCheckpoint, RunningGame, SecondSeat};
-use crate::stage::{Canvas, Pickables, game_pickables};
+use crate::stage::{Canvas, Pickables, game_pickables, screen_pose};
 use crate::task::catch_panic;
 use crate::theme::{palette, stage};
 use crate::tools::{self, Gesture, ToolContext};
@@ -96,6 +96,10 @@ impl GameViewport {
             scope: EditScope::Live,
             canvas,
             pickables: &pickables,
+            screen: (
+                shown.passes.first().map(|(eye, _)| screen_pose(*eye, shown.view)).unwrap_or_default(),
+                shown.view,
+            ),
             response: &shown.response,
             modifiers,
             step: if views.snaps != modifiers.command { views.grid_size } else { 1.0 },
@@ -115,7 +119,10 @@ impl GameViewport {
             workspace.shell_mut().show_info("This is the game's own camera. Stop the game (F8) to pan and zoom");
         }
         if workspace.tools().is_selecting() && !modifiers.alt {
-            shown.response.context_menu(|ui| actions::menu(ui, workspace, edit::ON_SELECTION));
+            shown.response.context_menu(|ui| {
+                actions::menu(ui, workspace, edit::ON_SELECTION);
+                interface::submenu(ui, workspace);
+            });
         }
     }
 }

@@ -13,9 +13,9 @@ use weft_engine::features::room_area;
 use weft_engine::prelude::{Rect, Vec2, ViewPose};
 use weft_engine::view::paint_frame;
 
-use crate::actions::{self, edit};
+use crate::actions::{self, edit, interface};
 use crate::document::{EditScope, Model};
-use crate::stage::{Canvas, EditStage, Pickable, PickableKind, Pickables, WorldMap, worlds_on};
+use crate::stage::{Canvas, EditStage, Pickable, PickableKind, Pickables, WorldMap, screen_pose, worlds_on};
 use crate::theme::{self, stage};
 use crate::tools::{self, Gesture, ToolContext};
 use crate::workspace::{Views, Workspace};
@@ -42,6 +42,8 @@ pub struct Viewports {
     menu_position: Option<Vec2>,
     /// The active viewport is to fit the selection when it is next drawn.
     is_framing_due: bool,
+    /// It is to show the selection, unless that is in sight.
+    is_reveal_due: bool,
     report: ViewportReport,
 }
 
@@ -62,6 +64,11 @@ impl Viewports {
     /// Fits the active viewport to the selection when it is next drawn.
     pub fn frame_selection(&mut self) {
         self.is_framing_due = true;
+    }
+
+    /// Moves the active viewport to the selection when it is next drawn, unless that is in sight.
+    pub fn reveal_selection(&mut self) {
+        self.is_reveal_due = true;
     }
 
     /// Forgets the drag that is under way.
@@ -96,11 +103,16 @@ impl Viewports {
         let is_active = workspace.views().active == *scope;
         let stage = self.stages.entry(scope.clone()).or_insert_with(|| EditStage::new(&model, scope));
         stage.sync_posed(&model, workspace.sequence().pose().filter(|pose| pose.scope == *scope));
+        let selected =
+            workspace.selection().subjects().iter().filter(|it| it.scope == *scope || it.scope == EditScope::Game);
+        stage.follow_selection(selected.map(|subject| &subject.id), workspace.views());
         let wants_framing = is_active && std::mem::take(&mut self.is_framing_due);
         let eye = match workspace.views().camera(scope) {
             Some(eye) if !wants_framing => eye,
             _ => framed(stage, workspace, scope, size, wants_framing),
         };
+        let wants_revealing = is_active && std::mem::take(&mut self.is_reveal_due);
+        let eye = if wants_revealing { revealing(stage, workspace, scope, eye, size) } else { eye };
         let mut canvas = Canvas { painter: ui.painter_at(rect), rect, eye };
         let is_panning = canvas.navigate(ui, &response);
         workspace.views_mut().set_camera(scope, canvas.eye);
@@ -108,6 +120,7 @@ impl Viewports {
         let (mut frame, pickables) = stage.render(canvas.eye, size, workspace.views());
         let view = Rect { min: Vec2::ZERO, max: model.game.view };
         let camera = view.corners().map(|corner| frame.camera.to_world(corner, view.max));
+        let screen = (screen_pose(frame.camera, view.max), view.max);
         let own_area = area_of_room(&model, scope).filter(|_| is_active);
         // A room is drawn in two layers with its neighbours between them, which effects cannot reach across.
         let whole_room = own_area.filter(|_| frame.mixes_with_backdrop()).map(|area| (area, frame.clone()));
@@ -168,6 +181,7 @@ impl Viewports {
                 scope: scope.clone(),
                 canvas: &canvas,
                 pickables: &pickables,
+                screen,
                 response: &response,
                 modifiers,
                 step,
@@ -188,7 +202,12 @@ impl Viewports {
         }
         if workspace.tools().is_selecting() && !modifiers.alt {
             response.context_menu(|ui| {
-                actions::menu(ui, workspace, &[edit::ON_SELECTION, &[&[edit::NEW_ENTITY, edit::LIMIT_CAMERA]]].concat())
+                actions::menu(
+                    ui,
+                    workspace,
+                    &[edit::ON_SELECTION, &[&[edit::NEW_ENTITY, edit::LIMIT_CAMERA]]].concat(),
+                );
+                interface::submenu(ui, workspace);
             });
         }
     }
@@ -234,8 +253,8 @@ fn area_of_room(model: &Model, scope: &EditScope) -> Option<Rect> {
 
 /// A viewpoint that fits the selection, or else everything. A world's first viewpoint is that of its camera.
 fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec2, is_asked_for: bool) -> ViewPose {
-    const MIN_FRAMED_SIDE: f32 = 96.0;
-    let pickables = stage.all_pickables(workspace.views());
+    let mut pickables = stage.all_pickables(workspace.views());
+    pickables.retain(|id, it| !it.is_of_game || workspace.selection().contains(&EditScope::Game.subject(id)));
     let view = workspace.project().model().game.view;
     // An entity that repeats without end has no size to fit.
     let area_of = |chosen: Vec<&Pickable>| {
@@ -243,6 +262,7 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec
     };
     // A hidden source is seen through the layers that follow it.
     let mut selected = Vec::from_iter(workspace.selection().in_scope(scope).cloned());
+    selected.extend(workspace.selection().in_scope(&EditScope::Game).cloned());
     let sources = workspace.project().model().source_layers(scope);
     for source in sources.iter().filter(|source| workspace.selection().contains(&source.subject)) {
         selected.extend(source.readers.iter().map(|reader| reader.subject.clone()));
@@ -258,6 +278,25 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec
     } else {
         of_camera
     };
+    fitted(area, size)
+}
+
+/// `eye` if the selection is in sight, and else a viewpoint on it. What is on the screen is shown with the whole view.
+fn revealing(stage: &EditStage, workspace: &Workspace, scope: &EditScope, eye: ViewPose, size: Vec2) -> ViewPose {
+    let Some(subject) = workspace.selection().first() else { return eye };
+    let (model, visible) = (workspace.project().model(), eye.visible(size));
+    let pickables = stage.render(eye, size, workspace.views()).1;
+    match pickables.get(&subject.id).map(Pickable::area) {
+        Some(area) if visible.contains(area.min) && visible.contains(area.max) => eye,
+        _ if model.screen_root(subject).is_some() => fitted(stage.camera().visible(model.game.view), size),
+        _ if subject.scope.root().is_some() => framed(stage, workspace, scope, size, false),
+        _ => ViewPose { center: model.specs(scope).global_transform(&subject.id).position, ..eye },
+    }
+}
+
+/// The viewpoint from which `area` nearly fills a viewport of this size.
+fn fitted(area: Rect, size: Vec2) -> ViewPose {
+    const MIN_FRAMED_SIDE: f32 = 96.0;
     let fit = (size * 0.88 / area.size().max(Vec2::splat(MIN_FRAMED_SIDE))).min_element();
     ViewPose::new(area.center(), if fit > 1.0 { (fit * 2.0).floor() / 2.0 } else { fit.max(*Views::ZOOMS.start()) })
 }

@@ -32,6 +32,8 @@ pub struct ShownFrame {
     pub view: Vec2,
     /// The top world's two passes: its entities in world space, and then those on the screen.
     pub passes: Vec<(ViewPose, Vec<(Entity, Item)>)>,
+    /// Where the top world's layouts have put their entities.
+    pub arrangement: std::sync::Arc<weft_data::draw::Arrangement>,
     /// The widget's response, for clicks on the frame.
     pub response: egui::Response,
 }
@@ -40,7 +42,13 @@ impl ShownFrame {
     fn of(frame: &Frame, frame_rect: egui::Rect, response: &egui::Response) -> Self {
         let top = frame.passes.iter().skip(frame.passes.len().saturating_sub(2));
         let passes = top.map(|pass| (pass.viewpoint, pass.items.clone())).collect();
-        Self { rect: frame_rect, view: frame.size, passes, response: response.clone() }
+        Self {
+            rect: frame_rect,
+            view: frame.size,
+            passes,
+            arrangement: frame.arrangement.clone(),
+            response: response.clone(),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Applies the difference between two versions of authored entities to the live ones.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use weft_content::{EntityMap, EntitySpec};
 use weft_data::components::Transform;
@@ -44,9 +44,14 @@ pub(crate) fn patch_source(
     let added = spawn_specs(world, additions.into_iter());
 
     let mut moves = Vec::new();
+    // For each parent, how many of its last children may be out of order.
+    let mut unordered = BTreeMap::<Entity, usize>::new();
     for (rank, new) in incoming {
         let Some((old, entity)) = before.get(&new.id).zip(find_live(world, &new.id)) else { continue };
         world.insert(entity, Origin::new(new, source, rank));
+        if let Some(parent) = world.parent(entity).filter(|_| before.rank_of(&new.id) != Some(rank)) {
+            unordered.insert(parent, usize::MAX);
+        }
         if old != new {
             // Play positioned such an entity, when it spawned or arrived, so its authored position does not apply.
             let is_placed_by_play = !is_own_world && *source != EntitySource::Game && world.parent(entity).is_none();
@@ -60,15 +65,38 @@ pub(crate) fn patch_source(
     for (entity, _) in &moves {
         world.set_parent(*entity, None);
     }
-    for (entity, parent) in moves {
+    for &(entity, parent) in &moves {
         world.set_parent(entity, parent.as_ref().and_then(|parent| world.find(parent)));
+    }
+    for parent in moves.iter().map(|(entity, _)| entity).chain(&added).filter_map(|entity| world.parent(*entity)) {
+        let count = unordered.entry(parent).or_insert(1);
+        *count = count.saturating_add(1);
     }
     for id in changes.iter().filter_map(|change| change.old).map(|spec| &spec.id).filter(|id| !after.contains_key(id)) {
         if let Some(entity) = find_live(world, id) {
             world.despawn(entity);
         }
     }
+    for (parent, count) in unordered {
+        restore_order(world, parent, count, after);
+    }
     added
+}
+
+/// Gives the children that `specs` has the order that they have there, unless the last `count` of them are in order.
+/// Other children keep their places.
+fn restore_order(world: &mut World, parent: Entity, count: usize, specs: &EntityMap) {
+    let rank_of = |child: &Entity| specs.rank_of(&world.id(*child)?);
+    let children = world.children(parent);
+    if children.iter().rev().filter_map(rank_of).take(count).is_sorted_by(|later, earlier| later >= earlier) {
+        return;
+    }
+    let mut authored: Vec<_> = children.iter().filter_map(|child| Some((rank_of(child)?, *child))).collect();
+    authored.sort();
+    let mut authored = authored.into_iter().map(|(_, child)| child);
+    let order: Vec<_> =
+        children.iter().map(|child| rank_of(child).and_then(|_| authored.next()).unwrap_or(*child)).collect();
+    world.order_children(parent, &order);
 }
 
 fn patch_entity(

@@ -69,7 +69,10 @@ impl JsonScanner<'_> {
     pub(super) fn fields(&mut self, component: &str, written: &Value) {
         let model = self.model;
         if let Some(schema) = model.schemas.get(component) {
+            let path = written.get("field").and_then(Name::from_value);
+            self.binding = path.filter(|path| !path.is_empty() && model.is_of_interface(component));
             self.record(&schema.fields, written, |field| model.field_symbol(&schema.name, field));
+            self.binding = None;
         }
     }
 

@@ -21,7 +21,10 @@ pub(super) fn scan(model: &Model, file: &str, root: &Value, found: &mut dyn FnMu
     let mut scanner = JsonScanner::new(model, world.unwrap_or_default(), found);
     match inside.split('/').next() {
         Some(GAME_FILE) => scanner.game(root),
-        Some("entities") => scanner.layer(root),
+        Some("entities") => {
+            scanner.own_type = inside.strip_prefix("entities/").and_then(|it| it.strip_suffix(".json")).map(Name::from);
+            scanner.layer(root);
+        }
         Some("worlds") => {
             scanner.systems(root);
             scanner.each(root, "entities", JsonScanner::entry);

@@ -1,5 +1,7 @@
 //! The walk through a JSON value that all kinds of files share.
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use weft_engine::content::PathSegment;
@@ -18,13 +20,29 @@ pub(super) struct JsonScanner<'a> {
     pub(super) is_computed: bool,
     /// In the rules of a component whose states are the values of an enum, the full name of that field.
     pub(super) state_enum: Option<Name>,
+    /// The type whose file this is.
+    pub(super) own_type: Option<Name>,
+    /// What `list_item.value` can stand for in this file.
+    pub(super) item_paths: OnceCell<BTreeSet<Name>>,
+    /// Within a widget, the path of the field that its values are for.
+    pub(super) binding: Option<Name>,
     path: Vec<PathSegment>,
     found: &'a mut dyn FnMut(Mention),
 }
 
 impl<'a> JsonScanner<'a> {
     pub(super) fn new(model: &'a Model, world: &str, found: &'a mut dyn FnMut(Mention)) -> Self {
-        Self { model, world: world.into(), is_computed: false, state_enum: None, path: Vec::new(), found }
+        Self {
+            model,
+            world: world.into(),
+            is_computed: false,
+            state_enum: None,
+            own_type: None,
+            item_paths: OnceCell::new(),
+            binding: None,
+            path: Vec::new(),
+            found,
+        }
     }
     /// Runs `scan` one step further down the path.
     pub(super) fn at(&mut self, step: impl Into<PathSegment>, scan: impl FnOnce(&mut Self)) {

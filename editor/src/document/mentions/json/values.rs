@@ -9,6 +9,7 @@ use super::scanner::JsonScanner;
 use crate::document::mentions::expression;
 use crate::document::mentions::mention::MentionRole;
 use crate::document::mentions::symbol::{OWN_SHEET, Symbol, SymbolKind};
+use crate::document::model::{ITEM_VALUE, ItemSources};
 use crate::document::plain::members_of;
 
 /// The members of messages that hold an entity or its id.
@@ -83,6 +84,10 @@ impl JsonScanner<'_> {
                 self.record(members_of(field, written), written, |member| {
                     SymbolKind::Field(format!("{owner}.{case}").into()).named(&member.name)
                 });
+            }
+            (FieldType::Any, _) if let Some(path) = self.binding.take() => {
+                self.operand(&path, written);
+                self.binding = Some(path);
             }
             (FieldType::Any, _) => self.free_data(written),
             (FieldType::Entity, _) => self.report_id(written, MentionRole::Use),
@@ -176,7 +181,7 @@ impl JsonScanner<'_> {
         let inner = ["game.", "other."].iter().find_map(|subject| path.strip_prefix(subject)).unwrap_or(path);
         start += path.len() - inner.len();
         let steps: Vec<_> = inner.split('.').collect();
-        let (symbols, last) = self.model.resolve_field_path(&steps);
+        let (symbols, last) = self.resolve_item_path(inner).unwrap_or_else(|| self.model.resolve_field_path(&steps));
         for (step, symbol) in steps.iter().zip(symbols) {
             if let Some(symbol) = symbol {
                 self.report(symbol, MentionRole::Use, start..start + step.len());
@@ -184,6 +189,23 @@ impl JsonScanner<'_> {
             start += step.len() + 1;
         }
         last
+    }
+
+    /// Resolves a path into the item of a list. The lists that have such a member must agree on what it is.
+    fn resolve_item_path(&self, path: &str) -> Option<(Vec<Option<Symbol>>, Option<(Symbol, FieldSchema)>)> {
+        let model = self.model;
+        let rest = path.trim_start_matches("parent.").strip_prefix(ITEM_VALUE)?.strip_prefix('.')?;
+        let (own_count, rest_count) = (path.split('.').count(), rest.split('.').count());
+        let items =
+            self.item_paths.get_or_init(|| ItemSources::of_project(model).item_paths(model, self.own_type.as_ref()));
+        let mut meanings = items.iter().filter_map(|item| {
+            let steps: Vec<_> = item.trim_start_matches("game.").split('.').chain(rest.split('.')).collect();
+            let (symbols, last) = model.resolve_field_path(&steps);
+            let mut own = vec![None; own_count - rest_count];
+            own.extend_from_slice(symbols.get(steps.len() - rest_count..)?);
+            Some((own, Some(last?)))
+        });
+        meanings.next().filter(|first| meanings.all(|other| other.0 == first.0))
     }
 
     fn expression(&mut self, text: &str) {

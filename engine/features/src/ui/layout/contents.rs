@@ -25,10 +25,11 @@ pub(super) fn is_in_flow(world: &World, entity: Entity) -> bool {
 /// Whether the entity needs a box although no layout places it.
 pub(super) fn needs_own_box(world: &World, entity: Entity) -> bool {
     let is_gauge = world.has::<Bar>(entity) || world.has::<IconRow>(entity);
+    let has_margin = world.get::<Element>(entity).is_some_and(|element| element.margin != Vec2::ZERO);
     let is_sized = |element: &Element| element.fills_view || element.size != Vec2::ZERO;
     world.has::<Layout>(entity)
         || WidgetRow::is_at(world, entity)
-        || (is_gauge && world.has::<Screen>(entity))
+        || ((is_gauge || has_margin) && world.has::<Screen>(entity))
         || world.get::<Element>(entity).is_some_and(is_sized)
 }
 

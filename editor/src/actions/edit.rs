@@ -27,7 +27,11 @@ pub const DELETE: Action =
         .keys(&[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)])
         .in_game(in_game::delete)
         .in_sheet(keys::delete)
-        .when(|workspace| has_active_selection(workspace) || selected_symbol(workspace).is_some());
+        .when(|workspace| {
+            has_active_selection(workspace)
+                || selected_symbol(workspace).is_some()
+                || !selected_hud(workspace).is_empty()
+        });
 
 /// What can be done to the selection; also the viewport's and the outline's context menu.
 pub const ON_SELECTION: &[&[Action]] = &[CLIPBOARD, CHANGES];
@@ -159,8 +163,16 @@ fn rename(workspace: &mut Workspace) {
     }
 }
 
+/// What is selected of the HUD of `game` while a world shows it.
+fn selected_hud(workspace: &Workspace) -> Vec<EditSubject> {
+    let model = workspace.project().model();
+    let is_shown =
+        |subject: &&EditSubject| workspace.views().active.root().is_none() && model.screen_root(subject).is_some();
+    workspace.selection().in_scope(&EditScope::Game).filter(is_shown).cloned().collect()
+}
+
 fn delete(workspace: &mut Workspace) {
-    match (selected_symbol(workspace), unlocked_selection(workspace)) {
+    match (selected_symbol(workspace), [unlocked_selection(workspace), selected_hud(workspace)].concat()) {
         (Some(symbol), _) => prompts::ask_delete(workspace, symbol),
         (None, subjects) => {
             let all = workspace.model().with_dependent_layers(&subjects);
@@ -211,6 +223,8 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
         return;
     }
     let scope = workspace.file_scope(&workspace.listed_scope());
+    let place =
+        arranging::selected_place(workspace).filter(|_| workspace.selection().in_scope(&scope).next().is_some());
     let pasted = if Clipping::is_in(text) {
         workspace.report(Clipping::read(text)).and_then(|clipping| copying::paste(workspace, &clipping, "Paste"))
     } else {
@@ -223,7 +237,17 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
     if workspace.listed_scope() == EditScope::Live {
         return in_game::place_pasted(workspace, "Paste", &pasted, center);
     }
-    workspace.select(pasted);
+    workspace.select(pasted.clone());
+    let model = workspace.model();
+    // A layout that is copied and pasted is still selected, and its copy is not meant to go inside it.
+    let is_into = matches!(place, Some(arranging::LayoutDrop::Into(_)));
+    let fits_layout = |subject: &EditSubject| {
+        model.spec(subject).is_some_and(|spec| model.can_be_placed(&spec))
+            && !(is_into && model.takes_children(subject))
+    };
+    if let Some(place) = place.filter(|_| pasted.iter().all(fits_layout)) {
+        return arranging::put(workspace, "Paste", &pasted, &place);
+    }
     move_selection(workspace, "Paste", snapped(workspace, spawn_position(workspace).unwrap_or_default() - center));
 }
 

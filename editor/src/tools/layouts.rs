@@ -93,7 +93,7 @@ pub(super) struct Insertion {
 }
 
 impl Insertion {
-    /// The place under `point` for the `dragged` entities. `slack` widens the layouts, in points.
+    /// The place under `point` for the `dragged` entities, or for a new one. `slack` widens the layouts, in points.
     fn at(
         viewport: &ToolContext<'_>,
         workspace: &Workspace,
@@ -105,7 +105,7 @@ impl Insertion {
         let model = workspace.model();
         let specs = model.specs(&viewport.scope);
         let is_dragged = |id: &Name| dragged.iter().any(|subject| subject.id == *id);
-        let is_on_screen = model.screen_root(dragged.first()?).is_some();
+        let is_on_screen = dragged.first().map(|first| model.screen_root(first).is_some());
         let holder = viewport.pickables.values().rev().find(|pickable| {
             let Some(boxed) = pickable.boxed.as_ref().filter(|boxed| boxed.layout.is_some()) else { return false };
             let points = 1.0 / viewport.canvas.eye.zoom / pickable.pose.scale.abs().max(Vec2::splat(1e-3));
@@ -115,7 +115,7 @@ impl Insertion {
                 && !pickable.is_locked
                 && !pickable.is_clipped_at(point)
                 && model.takes_children(&viewport.subject(pickable))
-                && model.screen_root(&viewport.subject(pickable)).is_some() == is_on_screen
+                && is_on_screen.is_none_or(|is_on| is_on == model.screen_root(&viewport.subject(pickable)).is_some())
                 && !specs.self_and_ancestors(&pickable.id).any(|above| is_dragged(&above.id))
                 && accepts(pickable)
         })?;
@@ -158,17 +158,35 @@ impl Insertion {
         Self::at(viewport, workspace, std::slice::from_ref(subject), to, |layout| !layout.area().contains(from), 0.0)
     }
 
+    /// The place under the pointer for a new instance of a type, if that is a part of an interface.
+    pub fn for_type(viewport: &ToolContext<'_>, workspace: &Workspace, name: &str) -> Option<Self> {
+        let model = workspace.model();
+        let spec = model.spec(&EditSubject::of_type(name)).filter(|spec| model.can_be_placed(spec))?;
+        spec.components.iter().find(|(component, _)| model.is_of_interface(component))?;
+        Self::at(viewport, workspace, &[], viewport.pointer()?, |_| true, 0.0)
+    }
+
+    /// Moves entities there.
+    pub fn take(&self, workspace: &mut Workspace, label: &str, subjects: &[EditSubject]) {
+        arranging::put(workspace, label, subjects, &self.drop);
+    }
+
     /// Shows the place, and on the release moves the entities there.
     pub fn offer(&self, viewport: &ToolContext<'_>, workspace: &mut Workspace, label: &str, dragged: &[EditSubject]) {
+        self.paint(viewport);
+        if viewport.response.drag_stopped() {
+            self.take(workspace, label, dragged);
+        }
+    }
+
+    /// Draws the line, and outlines its layout.
+    pub fn paint(&self, viewport: &ToolContext<'_>) {
         let canvas = viewport.canvas;
         canvas.outline(self.layout, 1.0, stage::LINK);
         let ends = self.line.map(|end| canvas.to_screen(end));
         canvas.painter.line_segment(ends, Stroke::new(3.0, stage::LINK));
         for end in ends {
             canvas.dot(end, 3.5, stage::LINK);
-        }
-        if viewport.response.drag_stopped() {
-            arranging::put(workspace, label, dragged, &self.drop);
         }
     }
 }

@@ -5,6 +5,7 @@ use weft_engine::prelude::*;
 use weft_engine::view::paint_frame;
 
 use super::ToolContext;
+use super::layouts::Insertion;
 use crate::document::value_words;
 use crate::theme::stage;
 use crate::widgets::Thumbnail;
@@ -48,6 +49,10 @@ pub(super) fn take_drops(viewport: &ToolContext<'_>, workspace: &mut Workspace) 
 /// Shows the instance that a click would make, and returns its position.
 fn show_ghost(viewport: &ToolContext<'_>, workspace: &Workspace, name: &Name) -> Option<Vec2> {
     let canvas = viewport.canvas;
+    if let Some(insertion) = Insertion::for_type(viewport, workspace, name) {
+        insertion.paint(viewport);
+        return viewport.pointer();
+    }
     let drawn = workspace.analysis().thumbnails().of_type(workspace.project().model(), name);
     let bounds = drawn.as_ref().map(|(_, bounds)| *bounds).unwrap_or_default();
     let position = viewport.snap_offset(Vec2::ZERO, bounds, viewport.pointer()?);
@@ -76,8 +81,13 @@ fn place(viewport: &ToolContext<'_>, workspace: &mut Workspace, name: &Name, pos
         .map(|root| workspace.model().specs(&viewport.scope).global_transform(&root.id))
         .unwrap_or_default();
     let scope = workspace.file_scope(&viewport.scope);
+    let insertion = Insertion::for_type(viewport, workspace, name);
     if let Some(new) = workspace.edit("Place", |draft| draft.place(&scope, Some(name), frame.unapply(position))) {
         workspace.retitle_step("Place", format!("Place {}", workspace.model().label(&new)));
-        workspace.select([viewport.scope.subject(&new.id)]);
+        let new = [viewport.scope.subject(&new.id)];
+        workspace.select(new.clone());
+        if let Some(insertion) = insertion {
+            insertion.take(workspace, "Place", &new);
+        }
     }
 }

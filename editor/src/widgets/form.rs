@@ -116,7 +116,14 @@ impl<'a> Form<'a> {
             if mark == FieldMark::Overridden {
                 ui.painter().circle_filled(label.rect.left_center() - egui::vec2(4.5, 0.0), 2.0, colors.accent);
             }
-            self.body(ui, field, values, None);
+            match &field.ty {
+                FieldType::Record(members) if is_look(members) && !is_unfolded(ui, &self.name) => {}
+                FieldType::Record(_) => {
+                    let frame = egui::Frame::NONE.corner_radius(theme::RADIUS).stroke((1.0, colors.hovered));
+                    frame.inner_margin(4).show(ui, |ui| self.body(ui, field, values, None));
+                }
+                _ => self.body(ui, field, values, None),
+            }
             label
         })
         .inner
@@ -182,6 +189,9 @@ impl<'a> Form<'a> {
                     self.change(FieldChange::Insert(count, item.default.clone()));
                     paging::reveal(ui, &self.name(), count);
                 }
+            }
+            FieldType::Record(members) if self.path.is_empty() && is_look(members) => {
+                look_button(ui, &self.name, value)
             }
             FieldType::Record(_) => {}
             FieldType::Cells => {
@@ -280,6 +290,47 @@ impl<'a> Form<'a> {
             self.at(ui, index, |form, ui| form.body(ui, item, &[&items[index]], None));
         });
     }
+}
+
+/// Whether a record is mostly colours, as a look of a theme is. Such a record folds behind its colours.
+fn is_look(members: &[FieldSchema]) -> bool {
+    members.iter().filter(|member| member.ty == FieldType::Color).count() >= 3
+}
+
+fn fold_id(name: &str) -> egui::Id {
+    egui::Id::unique(("look", name))
+}
+
+fn is_unfolded(ui: &Ui, name: &str) -> bool {
+    ui.data(|data| data.get_temp(fold_id(name))).unwrap_or(false)
+}
+
+/// Shows the colours of a record side by side. A click folds or unfolds its rows.
+fn look_button(ui: &mut Ui, name: &str, look: &Value) {
+    let (rect, response) = ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Fold or unfold {name}")));
+    let is_open = is_unfolded(ui, name) != response.clicked();
+    ui.data_mut(|data| data.insert_temp(fold_id(name), is_open));
+    let weak = palette(ui).weak;
+    ui.painter().rect_filled(rect, theme::RADIUS, ui.style().interact(&response).bg_fill);
+    let icon = if is_open { Icon::ChevronDown } else { Icon::ChevronRight };
+    super::elided(ui, rect.shrink(5.0), Align::Max, &icon.unicode().to_string(), theme::small(), weak);
+    let mut chip = egui::Rect::from_min_size(rect.min, egui::Vec2::splat(ROW_HEIGHT)).shrink(4.0);
+    for color in look.as_record().into_iter().flat_map(Record::values) {
+        if let Value::Color(color) = color
+            && chip.right() < rect.right() - ROW_HEIGHT
+        {
+            ui.painter().rect(
+                chip,
+                2.0,
+                theme::from_content(*color),
+                (1.0, weak.gamma_multiply(0.5)),
+                egui::StrokeKind::Inside,
+            );
+            chip = chip.translate(egui::vec2(ROW_HEIGHT - 4.0, 0.0));
+        }
+    }
+    response.on_hover_text("Show or hide its colours and its other parts");
 }
 
 fn with_hint(mut field: FieldSchema, hint: Option<Hint>) -> FieldSchema {

@@ -155,7 +155,11 @@ impl Form<'_> {
     }
 
     fn text(&self, ui: &mut Ui, field: &FieldSchema, value: Option<&Value>) -> Option<Value> {
-        let is_multiline = matches!(field.hint, Some(Hint::Multiline | Hint::Template));
+        // What a widget says in one line is confirmed by Enter.
+        let is_caption = ["label", "detail", "placeholder"].contains(&field.name.as_str())
+            && field.hint == Some(Hint::Template)
+            && !value.and_then(Value::as_text).is_some_and(|text| text.contains('\n'));
+        let is_multiline = matches!(field.hint, Some(Hint::Multiline | Hint::Template)) && !is_caption;
         let edit = |ui: &mut Ui| {
             let has_names = matches!(
                 field.hint,

@@ -201,7 +201,11 @@ impl Draft {
             new_subjects.push(new);
         }
         let mut topmost = Vec::new();
-        for (CopiedEntry { parent, mut entry, .. }, new) in copied.into_iter().zip(new_subjects) {
+        for (CopiedEntry { id, parent, mut entry }, new) in copied.into_iter().zip(new_subjects) {
+            // An inline child was called by its id, which its copy does not keep.
+            if id.contains('/') && entry.get("name").or(entry.get("type")).is_none() {
+                plain::set_before(&mut entry, "name", stem(&id).into(), &ENTRY_KEY_ORDER[4..]);
+            }
             let copied_parent = parent.as_ref().and_then(|id| copy_of(copies, id)).filter(|parent| *parent != new);
             let own_parent = parent.filter(|id| copied_parent.is_none() && before.contains_key(id));
             let own_parent = own_parent.map(|id| self.ensure_id(&scope.subject(&id))).transpose()?;

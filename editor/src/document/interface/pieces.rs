@@ -84,6 +84,11 @@ impl InterfacePiece {
         self.root.get("shows")?.as_text()
     }
 
+    /// The component that a designer is likeliest to change first.
+    pub fn main_component(&self) -> Option<Name> {
+        Some(self.root.get("components")?.as_record()?.iter().next()?.0.clone())
+    }
+
     /// The entity with the components under `key`.
     pub(super) fn entry(&self, key: &str) -> Record {
         let members = [("components", key), ("children", "children")].into_iter();

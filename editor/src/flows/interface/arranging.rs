@@ -44,6 +44,15 @@ pub enum LayoutDrop {
     Into(EditSubject),
 }
 
+/// The place in a layout that the selection stands for: at the end of a layout, or after what a layout places.
+pub fn selected_place(workspace: &Workspace) -> Option<LayoutDrop> {
+    let (model, first) = (workspace.model(), workspace.selection().first()?.clone());
+    match model.takes_children(&first) {
+        true => Some(LayoutDrop::Into(first)),
+        false => model.placing_layout(&first).map(|_| LayoutDrop::After(first)),
+    }
+}
+
 /// Moves entities to a place in a layout.
 pub fn put(workspace: &mut Workspace, label: &str, subjects: &[EditSubject], drop: &LayoutDrop) {
     let (LayoutDrop::Before(target) | LayoutDrop::After(target) | LayoutDrop::Into(target)) = drop;
@@ -69,6 +78,17 @@ pub fn take_out(workspace: &mut Workspace, label: &str, subjects: &[EditSubject]
         let sources = draft.settle_subtrees(&sources)?;
         sources.iter().zip(poses).map(|(source, pose)| draft.take_out_of_layout(source, *pose)).collect()
     });
+}
+
+/// Takes entities out of their layouts with no place given: to the middle of the view, or to where their layout is.
+pub fn take_out_in_place(workspace: &mut Workspace, subjects: &[EditSubject]) {
+    let model = workspace.model();
+    let pose_of = |subject: &EditSubject| {
+        let pose = model.specs(&subject.scope).global_transform(&subject.id);
+        if model.screen_root(subject).is_some() { Transform { position: model.game.view / 2.0, ..pose } } else { pose }
+    };
+    let label = format!("Take {} out of the layout", workspace.label_of(subjects));
+    take_out(workspace, &label, subjects, &Vec::from_iter(subjects.iter().map(pose_of)));
 }
 
 /// Sets the size that an entity asks its layout for, on the axes that are given, and shifts it within its parent.

@@ -28,6 +28,7 @@ pub fn add_piece(workspace: &mut Workspace, name: &'static str) {
     let label = format!("Add {words} to {holder}");
     let Some(new) = workspace.edit(&label, |draft| draft.add_piece(&piece, &target, &scope)) else { return };
     show(workspace, new);
+    workspace.send(Command::RevealComponent(piece.main_component()));
     if let Some(note) = note {
         workspace.shell_mut().show_info(format!("Added {words}. {note}"));
     }

@@ -230,6 +230,10 @@ fn toggle(set: &mut BTreeSet<EditSubject>, subject: &EditSubject) {
 }
 
 fn reparent(workspace: &mut Workspace, subjects: &[EditSubject], parent: Option<&EditSubject>) {
+    let model = workspace.model();
+    if parent.is_none() && !subjects.is_empty() && subjects.iter().all(|it| model.placing_layout(it).is_some()) {
+        return arranging::take_out_in_place(workspace, subjects);
+    }
     let place = parent.map_or("at the top level".into(), |parent| format!("under {}", workspace.model().label(parent)));
     if let Some(moved) = workspace
         .edit(&format!("Put {} {place}", workspace.label_of(subjects)), |draft| draft.reparent(subjects, parent))

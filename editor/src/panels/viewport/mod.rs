@@ -9,8 +9,9 @@ mod values;
 use std::collections::BTreeMap;
 
 use egui::{Align2, Response, Sense, Ui};
+use weft_engine::draw::Frame;
 use weft_engine::features::room_area;
-use weft_engine::prelude::{Rect, Vec2, ViewPose};
+use weft_engine::prelude::{Color, Rect, Vec2, ViewPose};
 use weft_engine::view::paint_frame;
 
 use crate::actions::{self, edit, interface};
@@ -128,6 +129,7 @@ impl Viewports {
             paint_frame(&canvas.painter, rect, stage.take_backdrop(&mut frame));
             self.show_neighbours(workspace, &canvas, &response, own_area, &pickables);
         }
+        let interface = take_interface(&mut frame);
         paint_frame(&canvas.painter, rect, frame);
         if let Some((area, frame)) = whole_room {
             let on_screen = egui::Rect::from_min_max(canvas.to_screen(area.min), canvas.to_screen(area.max));
@@ -151,6 +153,9 @@ impl Viewports {
             } else {
                 canvas.grid(workspace.views().grid_size);
             }
+        }
+        if let Some(interface) = interface {
+            paint_frame(&canvas.painter, rect, interface);
         }
         if !matches!(scope, EditScope::Type(_)) {
             canvas.outline(camera, 1.0, stage::MARKER.gamma_multiply(0.5));
@@ -243,6 +248,18 @@ impl Viewports {
             workspace.open(scope);
         }
     }
+}
+
+/// Moves what is on the screen into a frame of its own, so that the grid does not run through a menu.
+fn take_interface(frame: &mut Frame) -> Option<Frame> {
+    let has_menu = frame.passes.get(1)?.items.iter().any(|(entity, _)| frame.arrangement.get(*entity).is_some());
+    if !has_menu || frame.mixes_with_backdrop() {
+        return None;
+    }
+    let mut passes = std::mem::take(&mut frame.passes);
+    let interface = Frame { background: Color::CLEAR, passes: passes.split_off(1), ..frame.clone() };
+    frame.passes = passes;
+    Some(interface)
 }
 
 /// What a world covers, if it is on a map.

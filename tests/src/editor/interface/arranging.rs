@@ -119,3 +119,50 @@ fn a_reloaded_file_gives_children_the_order_of_a_fresh_start() {
     play.run(1).edit("worlds/level.json", "b: {", "x: {").edit("worlds/level.json", "a: {", "b: {");
     assert_eq!(children_in(play.game(), "menu"), "b x c");
 }
+
+#[test]
+fn copies_and_instances_go_into_the_layout() {
+    let knob = ("entities/knob.json", "{ components: { element: { size: [100, 30] } } }");
+    let mut window = with_level(&column(true), &[knob]);
+    assert_eq!(order(window.click_world([320.0, 140.0]).key("Ctrl+D"), "menu"), "a a2 b c");
+    let copied = window.key("Ctrl+Z").click_world([320.0, 220.0]).copy();
+    assert_eq!(order(window.click_world([320.0, 140.0]).paste(&copied), "menu"), "a c2 b c");
+    window.key("Ctrl+Z");
+    let (from, to) = (window.center_of("knob"), window.world([320.0, 192.0]));
+    assert_eq!(order(window.drag(from, to), "menu"), "a b knob c");
+    assert_eq!(order(window.key("Ctrl+Z"), "menu"), "a b c");
+}
+
+#[test]
+fn a_drag_in_a_types_tab_reorders_its_instances() {
+    let of_type = column(true).replace("id: 'menu', ", "").replace("screen: { anchor: 'center' }, ", "");
+    let mut window = with_level("{ id: 'menu', type: 'tray' }", &[("entities/tray.json", &of_type)]);
+    let middle = window.command("tray").key("Escape Ctrl+0").center_of("Viewport of tray");
+    window.drag(middle + egui::vec2(0.0, 40.0), middle - egui::vec2(0.0, 50.0));
+    assert_eq!(order(&mut window, "menu"), "c a b");
+}
+
+#[test]
+fn no_drags_among_nested_layouts_lose_a_part_and_undoing_them_restores_the_file() {
+    let part = "components: { sprite: { size: [60, 30] } }";
+    let mut window = with_level(
+        &format!(
+            "{{ id: 'menu', components: {{ screen: {{ anchor: 'center' }}, layout: {{ gap: 10, padding: [10, 10] }} }}, children: {{
+                a: {{ {part} }}, row: {{ components: {{ layout: {{ kind: 'row', padding: [8, 8] }} }}, children: {{ b: {{ {part} }} }} }} }} }},
+            {{ parent: 'menu/row', {part} }}, {{ parent: 'menu', {part} }},
+            {{ id: 'grid', parent: 'menu', components: {{ layout: {{ kind: 'grid', padding: [8, 8] }} }} }}, {{ parent: 'grid', {part} }}"
+        ),
+        &[],
+    );
+    let original = window.folder.read("worlds/level.json");
+    let mut random = fastrand::Rng::with_seed(24);
+    let mut versions = std::collections::BTreeSet::new();
+    for _ in 0..25 {
+        let [from, to] = [(); 2].map(|()| [250.0 + random.f32() * 140.0, 80.0 + random.f32() * 200.0]);
+        let game = saved_game(window.key("Escape").drag_world(from, to));
+        assert_eq!(game.world().holders_of::<weft_engine::prelude::Sprite>().count(), 5);
+        versions.insert(window.folder.read("worlds/level.json"));
+    }
+    assert!(versions.len() > 8, "{}", versions.len());
+    assert_eq!(window.key(&["Ctrl+Z"; 25].join(" ")).key("Ctrl+S").folder.read("worlds/level.json"), original);
+}

@@ -82,3 +82,16 @@ fn the_check_warns_only_of_what_is_missing() {
     let quest = (QUEST.0, "{ components: { text: { text: '{list_item.value.count}' } } }");
     assert_eq!(warnings("", &[quest]), ["the items of `game.bag.quests` have no `count`"]);
 }
+
+#[test]
+fn a_look_unfolds_and_an_option_is_picked_from_the_cases_of_its_field() {
+    let choice = "choice: { field: 'game.bag.pace', options: [{ label: 'Quick', value: 'slow' }] }";
+    let entities =
+        format!("{{ id: 'skin', components: {{ theme: {{}} }} }}, {{ id: 'pace', components: {{ {choice} }} }}");
+    let mut window = with_level(&entities, &[GAME, BAG]);
+    assert!(!window.click("TreeItem:skin").shows("theme.panel.fill"));
+    window.click("Fold or unfold theme.panel").fill("theme.panel.fill", "#102030");
+    assert_eq!(window.entity("skin", "/components/theme"), json!({ "panel": { "fill": "#102030" } }));
+    window.click("TreeItem:pace").choose("choice.options.0.value", "fast").fill("choice.options.0.label", "Fast");
+    assert_eq!(window.entity("pace", "/components/choice/options"), json!([{ "label": "Fast", "value": "fast" }]));
+}

@@ -122,3 +122,12 @@ fn wrapping_keeps_the_place_in_a_layout_or_on_the_screen() {
     assert_eq!(window.saved("game.json", "/children/column/components/screen/in_menus"), json!(false));
     assert_eq!(window.saved("game.json", "/children/column/children/hearts/components/screen"), json!(null));
 }
+
+#[test]
+fn a_level_leads_to_the_hud_of_game_and_can_delete_from_it() {
+    let mut window = with_level(&HURT_HERO.replace("sprite: {},", ""), &[]);
+    assert_eq!(window.command("Add hearts").key("Delete").saved("game.json", "/children"), json!(null));
+    let hearts = window.key("Ctrl+Z Escape").world([40.0, 22.0]);
+    window.double_click_at(hearts);
+    assert!(window.shows("Viewport of game") && window.shows("icon_row section"));
+}

@@ -14,7 +14,7 @@ pub struct Layout {
     /// How the children follow each other.
     pub kind: LayoutKind,
     /// How many children stand side by side in a grid.
-    #[field(default = 2, min = 1.0, max = 256.0)]
+    #[field(default = 2, min = 1.0, max = 256.0, only_for = "grid")]
     pub columns: i64,
     /// The room between children.
     #[field(default = 6.0, min = 0.0, max = 1e4, unit = "px")]
@@ -29,10 +29,10 @@ pub struct Layout {
     /// What the theme draws behind the children. A sprite of its own is stretched behind them too.
     pub(crate) background: LayoutBackground,
     /// Children that do not fit begin a new row or column.
-    #[field(advanced)]
+    #[field(advanced, only_for = "column", only_for = "row")]
     pub wraps: bool,
     /// The columns of a grid are equally wide. When off, each fits its children.
-    #[field(default = true, advanced)]
+    #[field(default = true, advanced, only_for = "grid")]
     pub equal_columns: bool,
     /// What reaches beyond it is cut off.
     #[field(advanced)]

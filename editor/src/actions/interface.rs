@@ -44,7 +44,13 @@ const LARGE_TEXT: Action =
     Action::new("Preview large text", Icon::ALargeSmall, |workspace| workspace.views_mut().shows_large_text ^= true)
         .checked_when(|workspace| workspace.views().shows_large_text);
 
-pub(super) const MENU: &[&[Action]] = &[SHOWING, CONTROLS, LAYOUTS, WRAPPING, &[LARGE_TEXT]];
+const WIDEST_VIEW: Action = Action::new("Preview the widest view", Icon::Proportions, |workspace| {
+    workspace.views_mut().shows_widest_view ^= true
+})
+.when(|workspace| workspace.project().model().game.aspect.is_some())
+.checked_when(|workspace| workspace.views().shows_widest_view);
+
+pub(super) const MENU: &[&[Action]] = &[SHOWING, CONTROLS, LAYOUTS, WRAPPING, &[LARGE_TEXT, WIDEST_VIEW]];
 
 /// The last row of a context menu, which opens the pieces.
 pub fn submenu(ui: &mut Ui, workspace: &mut Workspace) {

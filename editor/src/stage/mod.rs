@@ -55,6 +55,8 @@ pub struct EditStage {
     preview: InterfacePreview,
     /// A copy of `game` with that preview, if it makes a difference.
     previewed: Option<Game>,
+    /// The size of the game's view.
+    view: Vec2,
     /// How far the preview has scrolled each layout.
     offsets: BTreeMap<Name, f32>,
     unseen: UnseenEntities,
@@ -71,8 +73,8 @@ impl EditStage {
         unseen.follow(model, model.specs(scope), game.world());
         let (preview, mut offsets) = (InterfacePreview::default(), BTreeMap::new());
         let previewed = preview.of(model, &game, &mut offsets);
-        let (model, scope) = (model.clone(), scope.clone());
-        Self { model, scope, game, preview, previewed, offsets, unseen, pose: None, at_rest: Vec::new() }
+        let (view, model, scope) = (model.game.view, model.clone(), scope.clone());
+        Self { model, scope, game, preview, previewed, view, offsets, unseen, pose: None, at_rest: Vec::new() }
     }
 
     /// The game as it is drawn.
@@ -84,11 +86,12 @@ impl EditStage {
         self.previewed = self.preview.of(&self.model, &self.game, &mut self.offsets);
     }
 
-    /// Shows the `selected` entities even if they are hidden or scrolled away, and the size of text that `views` has.
+    /// Shows the `selected` entities even if they are hidden or scrolled away, and the text size and the view of `views`.
     pub fn follow_selection<'a>(&mut self, selected: impl Iterator<Item = &'a Name>, views: &Views) {
         /// A selection of more is not about one part of an interface.
         const MAX_REVEALED: usize = 64;
         const LARGE_TEXT: f32 = 1.5;
+        self.view = views.game_view(&self.model);
         let world = self.game.world();
         let is_concealed = |id: &&Name| world.find(id).is_some_and(|it| InterfacePreview::may_be_concealed(world, it));
         let revealed = selected.take(MAX_REVEALED).filter(is_concealed).cloned().collect();
@@ -137,6 +140,7 @@ impl EditStage {
     fn patch(&mut self, model: &Arc<Model>) {
         // While the copy shares the game's pages, each write would copy one.
         self.previewed = None;
+        self.view = model.game.view;
         match &self.scope {
             _ if Arc::ptr_eq(&self.model, model) => {}
             EditScope::World(_) => {
@@ -151,9 +155,9 @@ impl EditStage {
         }
     }
 
-    /// Where the game's own camera looks.
-    pub fn camera(&self) -> ViewPose {
-        self.game.render(&RenderOptions::default()).camera
+    /// What the game's own camera sees.
+    pub fn camera_area(&self) -> Rect {
+        self.game.render(&RenderOptions { view: Some(self.view), ..Default::default() }).camera.visible(self.view)
     }
 
     /// The entities of the whole scope, on screen or not.
@@ -165,6 +169,7 @@ impl EditStage {
     fn render_frame(&self, eye: ViewPose, size: Vec2, forced: &[&str], language: &str) -> Frame {
         let options = RenderOptions {
             observer: Some((eye, size)),
+            view: Some(self.view),
             forced_systems: forced,
             shows_samples: true,
             language: Some(language).filter(|code| !code.is_empty()),
@@ -205,7 +210,7 @@ impl EditStage {
     /// The frame as seen from `eye`, without hidden entities, and the entities that can be picked in it.
     pub fn render(&self, eye: ViewPose, size: Vec2, views: &Views) -> (Frame, Pickables) {
         let world = self.shown().world();
-        let view = self.model.game.view;
+        let view = self.view;
         let specs = self.specs();
         let mut frame = self.render_frame(eye, size, &[WIREFRAMES], &views.language);
         // A type is shown by itself, with none of the lights that would stand around it in a world.

@@ -216,7 +216,13 @@ pub(super) fn drag(
             let pose = Transform { position: pickable.pose.position + (to - from).round(), ..pickable.pose };
             if model.screen_root(subject).is_some() { viewport.screen.0.child_for(&pose) } else { pose }
         };
-        arranging::take_out(workspace, label, &subjects, &Vec::from_iter(dragged.iter().map(pose_of)));
+        arranging::take_out(
+            workspace,
+            label,
+            &subjects,
+            &Vec::from_iter(dragged.iter().map(pose_of)),
+            viewport.screen.1,
+        );
     }
 }
 

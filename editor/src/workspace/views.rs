@@ -63,6 +63,9 @@ pub struct Views {
     /// The edit view has the interface as a player sees it who has chosen large text.
     #[serde(skip)]
     pub shows_large_text: bool,
+    /// The edit view has the game's view as wide as a window can make it.
+    #[serde(skip)]
+    pub shows_widest_view: bool,
     pub shows_timer: bool,
     /// In Play the mouse is a finger, and the touch controls show.
     pub simulates_touch: bool,
@@ -99,6 +102,7 @@ impl Default for Views {
             shows_links: true,
             shows_lighting: true,
             shows_large_text: false,
+            shows_widest_view: false,
             shows_timer: false,
             simulates_touch: false,
             shows_trails: true,
@@ -123,6 +127,11 @@ impl Views {
     /// A time at the nearest step, if times snap. `is_inverted` does the opposite of that setting.
     pub fn snapped_time(&self, time: f32, is_inverted: bool) -> f32 {
         rounded_time(if self.snaps_keys == is_inverted { time } else { (time / self.key_step).round() * self.key_step })
+    }
+
+    /// The size of the game's view in the edit view.
+    pub fn game_view(&self, model: &Model) -> Vec2 {
+        if self.shows_widest_view { model.game.fitted_view(Vec2::new(f32::MAX, 0.0)) } else { model.game.view }
     }
 
     /// Adds a viewport if it is missing, and makes it active.

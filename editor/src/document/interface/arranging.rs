@@ -59,9 +59,9 @@ impl Draft {
         if is_own { self.revert_field(subject, component, field) } else { Ok(()) }
     }
 
-    /// Makes a placed entity stand beside its outermost layout, with its middle at `pose`. That is in the view for
-    /// what is on the screen, and else in the world.
-    pub fn take_out_of_layout(&mut self, subject: &EditSubject, pose: Transform) -> Edited<EditSubject> {
+    /// Makes a placed entity stand beside its outermost layout, with its middle at `pose`. That is in a view of
+    /// the size `view` for what is on the screen, and else in the world.
+    pub fn take_out_of_layout(&mut self, subject: &EditSubject, pose: Transform, view: Vec2) -> Edited<EditSubject> {
         let subject = self.settle_subtrees(from_ref(subject))?.remove(0);
         let model = self.model.clone();
         let Some(root) = model.screen_root(&subject).or_else(|| model.outermost_layout(&subject)) else {
@@ -77,12 +77,12 @@ impl Draft {
             let frame = model.specs(&subject.scope).parent_transform(&root.id);
             return self.set_transform(&new, frame.child_for(&pose)).map(|()| new);
         };
-        let cell = (pose.position / model.game.view * 3.0).floor().clamp(Vec2::ZERO, Vec2::splat(2.0));
+        let cell = (pose.position / view * 3.0).floor().clamp(Vec2::ZERO, Vec2::splat(2.0));
         self.set_field(&new, SCREEN, "anchor", ANCHORS[(cell.y * 3.0 + cell.x) as usize].into())?;
         self.copy_hiding(screen, &new)?;
         self.set_transform(&new, Transform { position: Vec2::ZERO, ..pose })?;
         self.refresh();
-        let origin = model.game.view * cell / 2.0 + self.model.way_to_middle(&new).unwrap_or_default();
+        let origin = view * cell / 2.0 + self.model.way_to_middle(&new).unwrap_or_default();
         self.set_transform(&new, Transform { position: (pose.position - origin).round(), ..pose })?;
         Ok(new)
     }

@@ -71,12 +71,12 @@ pub fn put(workspace: &mut Workspace, label: &str, subjects: &[EditSubject], dro
     }
 }
 
-/// Takes entities out of their layouts. Each has the pose that [`Draft::take_out_of_layout`] takes.
-pub fn take_out(workspace: &mut Workspace, label: &str, subjects: &[EditSubject], poses: &[Transform]) {
+/// Takes entities out of their layouts. The poses and the view are those that [`Draft::take_out_of_layout`] takes.
+pub fn take_out(workspace: &mut Workspace, label: &str, subjects: &[EditSubject], poses: &[Transform], view: Vec2) {
     let Some(sources) = all_written(workspace, subjects).filter(|sources| !sources.is_empty()) else { return };
     edit_and_select(workspace, label, &subjects[0], |draft| {
         let sources = draft.settle_subtrees(&sources)?;
-        sources.iter().zip(poses).map(|(source, pose)| draft.take_out_of_layout(source, *pose)).collect()
+        sources.iter().zip(poses).map(|(source, pose)| draft.take_out_of_layout(source, *pose, view)).collect()
     });
 }
 
@@ -88,7 +88,7 @@ pub fn take_out_in_place(workspace: &mut Workspace, subjects: &[EditSubject]) {
         if model.screen_root(subject).is_some() { Transform { position: model.game.view / 2.0, ..pose } } else { pose }
     };
     let label = format!("Take {} out of the layout", workspace.label_of(subjects));
-    take_out(workspace, &label, subjects, &Vec::from_iter(subjects.iter().map(pose_of)));
+    take_out(workspace, &label, subjects, &Vec::from_iter(subjects.iter().map(pose_of)), model.game.view);
 }
 
 /// Sets the size that an entity asks its layout for, on the axes that are given, and shifts it within its parent.

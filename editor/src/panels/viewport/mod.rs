@@ -119,7 +119,7 @@ impl Viewports {
         workspace.views_mut().set_camera(scope, canvas.eye);
 
         let (mut frame, pickables) = stage.render(canvas.eye, size, workspace.views());
-        let view = Rect { min: Vec2::ZERO, max: model.game.view };
+        let view = Rect { min: Vec2::ZERO, max: workspace.views().game_view(&model) };
         let camera = view.corners().map(|corner| frame.camera.to_world(corner, view.max));
         let screen = (screen_pose(frame.camera, view.max), view.max);
         let own_area = area_of_room(&model, scope).filter(|_| is_active);
@@ -272,7 +272,6 @@ fn area_of_room(model: &Model, scope: &EditScope) -> Option<Rect> {
 fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec2, is_asked_for: bool) -> ViewPose {
     let mut pickables = stage.all_pickables(workspace.views());
     pickables.retain(|id, it| !it.is_of_game || workspace.selection().contains(&EditScope::Game.subject(id)));
-    let view = workspace.project().model().game.view;
     // An entity that repeats without end has no size to fit.
     let area_of = |chosen: Vec<&Pickable>| {
         chosen.into_iter().map(Pickable::area).filter(|area| area.size().max_element() < 1e7).reduce(Rect::union)
@@ -286,7 +285,7 @@ fn framed(stage: &EditStage, workspace: &Workspace, scope: &EditScope, size: Vec
     }
     let selected = selected.iter().filter(|subject| subject.as_type().is_none());
     let of_selection = area_of(selected.filter_map(|subject| pickables.get(&subject.id)).collect());
-    let of_camera = stage.camera().visible(view);
+    let of_camera = stage.camera_area();
     let area = if is_asked_for || matches!(scope, EditScope::Type(_)) {
         of_selection
             .or_else(|| area_of(pickables.values().filter(|pickable| pickable.kind == PickableKind::Drawn).collect()))
@@ -305,7 +304,7 @@ fn revealing(stage: &EditStage, workspace: &Workspace, scope: &EditScope, eye: V
     let pickables = stage.render(eye, size, workspace.views()).1;
     match pickables.get(&subject.id).map(Pickable::area) {
         Some(area) if visible.contains(area.min) && visible.contains(area.max) => eye,
-        _ if model.screen_root(subject).is_some() => fitted(stage.camera().visible(model.game.view), size),
+        _ if model.screen_root(subject).is_some() => fitted(stage.camera_area(), size),
         _ if subject.scope.root().is_some() => framed(stage, workspace, scope, size, false),
         _ => ViewPose { center: model.specs(scope).global_transform(&subject.id).position, ..eye },
     }

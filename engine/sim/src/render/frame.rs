@@ -23,6 +23,8 @@ pub struct RenderOptions<'a> {
     pub interpolation: Option<(&'a PoseSnapshot, f32)>,
     /// A viewpoint and a view size that replace the game's camera, as an editor's viewport does.
     pub observer: Option<(ViewPose, Vec2)>,
+    /// A size of the game's view in place of the one that the player's window gives it.
+    pub view: Option<Vec2>,
     /// The names of render systems that run even where they are disabled.
     pub forced_systems: &'a [&'a str],
     /// The seat whose view is drawn. With `None`, all seats' screen items are drawn, through the first camera.
@@ -50,7 +52,7 @@ impl Game {
     }
 
     fn render_stack(&self, options: &RenderOptions<'_>, cover: Option<ViewCover>) -> Frame {
-        let view = self.view(options.seat.unwrap_or(0));
+        let view = options.view.unwrap_or_else(|| self.view(options.seat.unwrap_or(0)));
         let size = options.observer.map_or(view, |(_, size)| size);
         let mut frame = Frame {
             size,
@@ -111,7 +113,7 @@ impl Game {
             language: options.language.unwrap_or_else(|| LanguageSetting::chosen_in(&self.top.world)),
             device: self.shown_input(options.seat.unwrap_or(0)).device(),
             inputs: &self.shared.inputs,
-            view: self.view(options.seat.unwrap_or(0)),
+            view: options.view.unwrap_or_else(|| self.view(options.seat.unwrap_or(0))),
             arrangement: Arc::default(),
             shows_samples: options.shows_samples,
             background: Color::hex(0),

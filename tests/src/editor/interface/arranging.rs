@@ -166,3 +166,11 @@ fn no_drags_among_nested_layouts_lose_a_part_and_undoing_them_restores_the_file(
     assert!(versions.len() > 8, "{}", versions.len());
     assert_eq!(window.key(&["Ctrl+Z"; 25].join(" ")).key("Ctrl+S").folder.read("worlds/level.json"), original);
 }
+
+#[test]
+fn the_widest_view_moves_what_is_at_its_edge() {
+    let game = ("game.json", "{ format: 1, start: 'level', view: [640, 360], aspect: [1.5, 2.4] }");
+    let mut window = with_level(&column(true).replace("'center'", "'left'"), &[game]);
+    assert!(!window.click_world([-60.0, 180.0]).shows("Placed by menu"));
+    assert!(window.command("Preview the widest view").click_world([-60.0, 180.0]).shows("Placed by menu"));
+}

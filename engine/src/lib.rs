@@ -82,7 +82,7 @@ pub mod prelude {
     };
     pub use crate::schema::{
         AssetKind, Cells, Color, Component, Entity, Field, FieldSchema, FieldType, FontPath, Hint, ImagePath, List,
-        Name, Record, Replication, Retention, Schema, Schemas, SequencePath, ShaderPath, SoundPath, Tile,
+        Name, Record, Replication, Retention, Schema, Schemas, SequencePath, ShaderPath, SoundPath, StoryPath, Tile,
         TileRulesPath, TilesetPath, TypeName, Value, WorldName,
     };
     pub use crate::script::{AddScriptFunctions, NamedKind, ScriptError, ScriptValue, ValueKind};

@@ -4,6 +4,7 @@ mod architecture;
 mod behaviours;
 mod browser;
 mod commands;
+mod dialogue;
 mod editor;
 mod engine;
 mod importing;

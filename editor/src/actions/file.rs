@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{Action, CTRL, CTRL_SHIFT};
 use crate::document::{Draft, EditScope, Symbol};
 use crate::export::ExportTarget;
-use crate::flows::{copying, exporting, importing, navigation, project, prompts, scripts, shaders};
+use crate::flows::{copying, exporting, importing, navigation, project, prompts, scripts, shaders, stories};
 use crate::integration;
 use crate::workspace::{Command, Destination, Panel, Workspace};
 
@@ -43,6 +43,9 @@ pub(super) const MENU: &[&[Action]] = &[
     &[
         ADD_ASSET,
         Action::new("New shader", Icon::Sparkles, shaders::ask_new_shader),
+        Action::new("New story", Icon::MessagesSquare, stories::ask_new_story),
+        Action::new("Give the lines of stories ids", Icon::Hash, stories::give_ids)
+            .when(|workspace| workspace.model().stories().next().is_some()),
         Action::new("Import a map or sprite sheet", Icon::Import, importing::ask_import),
         Action::new("Imports", Icon::RefreshCw, importing::show_imports),
     ],

@@ -1,10 +1,10 @@
-//! `weft fmt`, `weft merge` and `weft schema`.
+//! `weft fmt`, `weft line-ids`, `weft merge` and `weft schema`.
 
 use std::path::Path;
 
 use weft_engine::content::write_atomically;
 use weft_engine::logging::log_diagnostics;
-use weft_engine::prelude::{Engine, Files};
+use weft_engine::prelude::{AssetKind, Engine, Files, Name};
 
 use super::error::CommandError;
 use super::output::print_line;
@@ -25,6 +25,24 @@ pub fn format(engine: &Engine, root: &Path, only_checks: bool) -> Result<bool, C
         print_line(format_args!("{} {path}", if only_checks { "would format" } else { "formatted" }));
     }
     Ok(syntax_errors.is_empty() && (changed.is_empty() || !only_checks))
+}
+
+/// Pins the keys of all stories' lines. Returns whether every story could be read.
+pub fn line_ids(engine: &Engine, root: &Path) -> Result<bool, CommandError> {
+    let mut project = open_project(engine, root)?;
+    project.edit("Give lines ids", Draft::pin_story_keys)?;
+    let changed = project.unsaved().clone();
+    project.save()?;
+    for path in &changed {
+        print_line(format_args!("wrote {path}"));
+    }
+    let model = project.model();
+    let is_broken = |path: &&Name| AssetKind::Story.accepts(path) && model.asset_error(path).is_some();
+    let broken: Vec<_> = model.assets().keys().filter(is_broken).collect();
+    for path in &broken {
+        tracing::warn!("{path} has an error, so its lines got no ids; `weft check` shows it");
+    }
+    Ok(broken.is_empty())
 }
 
 /// Merges three versions of a file into `ours`. Returns whether the merge is clean.

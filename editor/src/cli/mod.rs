@@ -81,6 +81,8 @@ enum ToolCommand {
         #[arg(long)]
         check: bool,
     },
+    /// Write an id on each line of a project's Ink stories, so that it keeps its translations when it is reworded
+    LineIds { project: PathBuf },
     /// Merge three versions of a file by entity and by field, into OURS; a merge driver for git
     Merge { base: PathBuf, ours: PathBuf, theirs: PathBuf },
     /// Write JSON Schemas of a project's files into its folder `schemas`, and set VS Code up to use them
@@ -141,6 +143,7 @@ pub fn run(plugin: impl FnOnce(&mut Registry)) -> ExitCode {
         }
         Some(ToolCommand::Export { project, options }) => export::export(&engine, &project, options),
         Some(ToolCommand::Fmt { project, check }) => files::format(&engine, &project, check),
+        Some(ToolCommand::LineIds { project }) => files::line_ids(&engine, &project),
         Some(ToolCommand::Merge { base, ours, theirs }) => files::merge(&engine, &base, &ours, &theirs),
         Some(ToolCommand::Strings(command)) => strings::strings(&engine, &command),
         Some(ToolCommand::Schema { project }) => files::schema(&engine, &project),

@@ -36,7 +36,7 @@ pub fn open(workspace: &mut Workspace, path: &Name) {
         return super::sequences::open(workspace, path);
     }
     workspace.inspect(SymbolKind::Asset.named(path));
-    if let Some(file) = workspace.model().asset(path).filter(|_| AssetKind::Shader.accepts(path)) {
+    if let Some(file) = workspace.model().asset(path).filter(|file| file.role().is_code()) {
         scripts::open(workspace, file.path());
     } else if has_tab(path) {
         if !workspace.views().assets.contains(path) {

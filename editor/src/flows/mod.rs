@@ -17,6 +17,7 @@ pub mod rules;
 pub mod scripts;
 pub mod sequences;
 pub mod shaders;
+pub mod stories;
 pub mod sync;
 #[cfg(test)]
 mod tests;

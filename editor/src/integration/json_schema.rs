@@ -240,7 +240,7 @@ fn document(program: &Program, kind: &str) -> Json {
         "field": object(json!({
             "type": one_of(FIELD_TYPES.map(|(name, _)| name)), "default": {}, "min": { "type": "number" }, "max": { "type": "number" }, "unit": text, "was": names, "runtime": flag,
             "advanced": flag, "fits_picture": flag,
-            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "tile_rules", "sequence", "shader", "any"]),
+            "hint": one_of(Hint::KEYWORDS.iter().map(|(name, _)| *name)), "values": list(text.clone()), "kind": one_of(["image", "font", "sound", "tileset", "tile_rules", "sequence", "shader", "story", "any"]),
             "of": reference("field"), "fields": map(reference("field")), "variants": map(map(reference("field"))),
         })),
     });
@@ -254,6 +254,7 @@ fn document(program: &Program, kind: &str) -> Json {
         AssetKind::TileRules,
         AssetKind::Sequence,
         AssetKind::Shader,
+        AssetKind::Story,
     ] {
         definitions[format!("{kind:?}Asset")] =
             one_of(program.assets().keys().filter(|path| kind.accepts(path)).map(Name::as_str));

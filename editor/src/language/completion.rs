@@ -89,7 +89,9 @@ impl ScriptContext<'_> {
     /// What could be typed at `offset`.
     pub fn completions(&self, offset: usize) -> Completions {
         let offset = self.source.floor_char_boundary(offset);
-        if self.is_shader() {
+        if self.is_story() {
+            return Completions { replaced: offset..offset, items: Vec::new() };
+        } else if self.is_shader() {
             let (replaced, names) = provided_at(self.source, offset);
             let fitting = names.iter().filter(|(name, ..)| name.starts_with(&self.source[replaced.start..offset]));
             let item = |&(name, detail, help): &(&str, &str, &str)| CompletionItem {

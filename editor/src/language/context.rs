@@ -16,6 +16,11 @@ pub struct ScriptContext<'a> {
 }
 
 impl ScriptContext<'_> {
+    /// Whether the text is Ink, in which nothing is completed or explained.
+    pub fn is_story(&self) -> bool {
+        AssetKind::Story.accepts(self.path)
+    }
+
     /// Whether the text is a shader's, of which only the names that the engine provides are known.
     pub fn is_shader(&self) -> bool {
         AssetKind::Shader.accepts(self.path)

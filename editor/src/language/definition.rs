@@ -31,7 +31,7 @@ impl DefinitionTarget {
 impl ScriptContext<'_> {
     /// The definition of the word or string at `offset`. What is built in has none. A message leads to a handler.
     pub fn definition(&self, offset: usize) -> Option<DefinitionTarget> {
-        if self.is_shader() {
+        if self.is_shader() || self.is_story() {
             return None;
         }
         let text_of = |file: &ProjectFile, offset| {

@@ -21,7 +21,9 @@ pub struct HoverHelp {
 impl ScriptContext<'_> {
     /// Help on the word or string at `offset`.
     pub fn hover(&self, offset: usize) -> Option<HoverHelp> {
-        if self.is_shader() {
+        if self.is_story() {
+            return None;
+        } else if self.is_shader() {
             let (range, names) = provided_at(self.source, offset);
             let &(_, title, text) = names.iter().find(|(name, ..)| *name == &self.source[range.clone()])?;
             return Some(HoverHelp { range, title: title.into(), text: text.into() });

@@ -19,7 +19,7 @@ pub struct SignatureHelp {
 impl ScriptContext<'_> {
     /// The signature of the innermost call around `offset`. The body of a closure is in no call.
     pub fn signature(&self, offset: usize) -> Option<SignatureHelp> {
-        if self.is_shader() {
+        if self.is_shader() || self.is_story() {
             return None;
         }
         let analysis = ScriptAnalysis::new(*self);

@@ -25,6 +25,8 @@ impl Form<'_> {
             Some(_) => None,
         };
         self.id_scope = scope.filter(|scope| matches!(scope, EditScope::World(_)) && field.names_entity(siblings));
+        let story = siblings.iter().find(|sibling| sibling.ty == FieldType::Asset(AssetKind::Story));
+        self.story = story.and_then(|story| owner.get(&story.name)?.as_text()).map(Name::from);
     }
 
     /// Shows the chosen entity by its name. Returns the id that is picked.

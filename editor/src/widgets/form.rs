@@ -49,6 +49,8 @@ pub struct Form<'a> {
     pub(super) id_scope: Option<EditScope>,
     /// For a widget, the path of the field that it is bound to, or else the empty text. That field types its values.
     pub(super) binding: Option<Name>,
+    /// The story that the field in hand names a knot of.
+    pub(super) story: Option<Name>,
     /// Numbers show with few decimals, except while they are typed.
     pub(super) rounds_numbers: bool,
     name: String,
@@ -73,6 +75,7 @@ impl<'a> Form<'a> {
             path: Vec::new(),
             id_scope: None,
             binding: None,
+            story: None,
             rounds_numbers: false,
             name,
             is_in_fold: false,

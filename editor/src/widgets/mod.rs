@@ -31,4 +31,5 @@ pub use thumbnails::{Thumbnail, Thumbnails};
 pub use tile_pictures::{paint_stamp, swatch};
 pub use tile_sheet::TileSheet;
 pub use translated::{language_entries, paint_translated};
+pub use value_editors::knot_entries;
 pub use value_form::{blank_value, value_colors, value_form};

@@ -92,6 +92,7 @@ impl Thumbnails {
             }
             Thumbnail::Asset(path) if AssetKind::Sound.accepts(path) => (None, Icon::Music),
             Thumbnail::Asset(path) if AssetKind::Shader.accepts(path) => (None, Icon::Sparkles),
+            Thumbnail::Asset(path) if AssetKind::Story.accepts(path) => (None, Icon::MessagesSquare),
             Thumbnail::Asset(path) if AssetKind::Sequence.accepts(path) => (None, Icon::Clapperboard),
             Thumbnail::Asset(path) if AssetKind::Font.accepts(path) => (None, Icon::Type),
             Thumbnail::Asset(path) if AssetKind::Tileset.accepts(path) => {

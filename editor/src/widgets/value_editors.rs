@@ -17,6 +17,13 @@ use crate::theme::ROW_HEIGHT;
 const MIXED: &str = "mixed";
 const OWN_LANGUAGE: &str = "The game's language";
 
+/// The knots of a story at which a talk can start, after the choice of none.
+pub fn knot_entries(model: &Content, story: Option<&str>) -> Vec<PickerEntry<Value>> {
+    let knots = story.and_then(|path| model.story(path)).into_iter().flat_map(|story| story.entries());
+    let entries = knots.map(|knot| PickerEntry::new(Value::Text(knot.clone()), knot.as_str()));
+    std::iter::once(PickerEntry::new("".into(), "its start")).chain(entries).collect()
+}
+
 impl Form<'_> {
     /// Shows an editor that fills the remaining width. Returns the new value, if there is one.
     pub(super) fn value_editor(&mut self, ui: &mut Ui, field: &FieldSchema, values: &[&Value]) -> Option<Value> {
@@ -173,6 +180,7 @@ impl Form<'_> {
                         | Hint::BusName
                         | Hint::Animation
                         | Hint::Field
+                        | Hint::Knot
                         | Hint::State
                         | Hint::Component
                 )
@@ -325,6 +333,7 @@ impl Form<'_> {
                     .filter_map(|(_, value)| model.sheet(value.as_text()?));
                 sheets.flat_map(|sheet| sheet.animations.keys()).map(named).collect()
             }
+            (_, Some(Hint::Knot)) => knot_entries(model, self.story.as_deref()),
             (_, Some(Hint::State)) => {
                 let of_entity = self.subject.and_then(|subject| model.rule_owner(subject));
                 let spec = self.subject.and_then(|subject| model.spec(subject)).unwrap_or_default();

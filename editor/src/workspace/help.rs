@@ -14,6 +14,7 @@ impl Panel {
         match self {
             Self::Viewport(_) => "editor.md#the-viewport",
             Self::Script(path) if AssetKind::Shader.accepts(path) => "materials.md#writing-a-shader",
+            Self::Script(path) if AssetKind::Story.accepts(path) => "dialogue.md#writing-a-story",
             Self::Script(_) | Self::Scripts => "editor.md#scripts",
             Self::Asset(path) if AssetKind::Tileset.accepts(path) => "tiles.md#editing-a-tileset",
             Self::Asset(path) if AssetKind::TileRules.accepts(path) => "tile-rules.md#editing-rules",

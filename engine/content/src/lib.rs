@@ -8,6 +8,7 @@
 //! - `table`: data tables, from JSON or CSV.
 //! - `shader`: checks a shader, and finds its parameters.
 //! - `strings`: translations, from Fluent files.
+//! - `story`: compiles Ink.
 //! - `resolve`: each kind of file, validated and merged with what it inherits.
 //! - `playtest`: recorded input, and what must come of it.
 //! - `project`: the whole [`Content`], reloaded incrementally.
@@ -23,6 +24,7 @@ mod playtest;
 mod project;
 mod resolve;
 mod shader;
+mod story;
 mod strings;
 mod table;
 
@@ -44,6 +46,10 @@ pub use resolve::{
     WorldLink, WorldSpec, WrittenEntry, is_valid_id, item_name, rename_keys,
 };
 pub use shader::Shader;
+pub use story::{
+    InkStory, StoryFunction, StoryKnot, StoryName, StoryNameKind, StoryPhrase, StoryPiece, StoryPlace, StorySpeaker,
+    StoryVariable, blank_ink_comments, decode_story_text, encode_story_text, pin_story_keys, story_names, story_pieces,
+};
 pub use strings::{
     CallArgument, KeySpelling, LANGUAGE_NAME_KEY, Language, LanguageCodeError, PSEUDO_LANGUAGE, SourceText,
     StringEntry, StringFile, TextPiece, TranslatedText, TranslationCall, Translations, UnknownLanguage, brace_balance,

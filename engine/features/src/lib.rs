@@ -16,6 +16,7 @@
 //! | [`navigation`] | Paths, lines of sight and the `walker` |
 //! | `ui` | Entities on the screen, layouts, widgets, and what covers the view |
 //! | `touch` | Which input a world reads, and the touch controls that give it |
+//! | `dialogue` | Talks: runs Ink stories, and shows them in a box |
 //! | `audio` | Music, loops, buses, and the player's settings of volume and rumble |
 //! | `render` | Draws sprites, texts, widgets, tile layers and particles, with their effects |
 //! | `rooms` | The area that a world covers, its open edges, and the hero who visits it |
@@ -25,6 +26,7 @@ extern crate weft_data as weft_engine;
 
 mod audio;
 mod controls;
+mod dialogue;
 mod logic;
 pub mod motion;
 mod movement;
@@ -44,7 +46,7 @@ mod visual;
 use weft_sim::Registry;
 
 pub use self::controls::{ControlDevice, ControlMap};
-pub use self::logic::{HERO_TAG, Health, hero_of_seat, heroes, is_authored_hero, is_hero};
+pub use self::logic::{HERO_TAG, Health, TalkRequest, hero_of_seat, heroes, is_authored_hero, is_hero};
 pub use self::physics::Motion;
 pub use self::rooms::{arrival_offset, entrance_of, origin_of_hero, room_area, world_extent};
 pub use self::seats::InterestZones;
@@ -105,6 +107,9 @@ pub const ENGINE_MESSAGES: &[&str] = &[
     "unlock",
     "state_entered",
     "state_left",
+    "talk_started",
+    "talk_line",
+    "talk_ended",
 ];
 
 /// Registers every built-in. The order is that of the columns in the editor's matrix, and of systems with equal
@@ -163,6 +168,7 @@ pub fn plugin(registry: &mut Registry) {
         controls::plugin,
         touch::plugin,
         ui::game_screens::plugin,
+        dialogue::plugin,
     ];
     for plugin in plugins {
         plugin(registry);

@@ -15,8 +15,15 @@ use crate::document::storage::{ExternalFileError, read_external_file};
 
 /// A folder with more files was probably chosen by mistake.
 const MAX_FILES_PER_FOLDER: usize = 2000;
-const COPIED_KINDS: [AssetKind; 6] =
-    [AssetKind::Image, AssetKind::Sound, AssetKind::Font, AssetKind::Tileset, AssetKind::TileRules, AssetKind::Shader];
+const COPIED_KINDS: [AssetKind; 7] = [
+    AssetKind::Image,
+    AssetKind::Sound,
+    AssetKind::Font,
+    AssetKind::Tileset,
+    AssetKind::TileRules,
+    AssetKind::Shader,
+    AssetKind::Story,
+];
 
 /// What a folder holds for a project, but is not yet part of it.
 pub struct AssetFolder {
@@ -56,7 +63,7 @@ impl AssetFolder {
             } else if weft_import::is_importable(entry.path()) {
                 Err("if it is a map or an atlas, import it on its own".into())
             } else {
-                Err("it is no PNG, JPEG or WebP image, sound, font, shader or Aseprite file".into())
+                Err("it is no PNG, JPEG or WebP image, sound, font, shader, story or Aseprite file".into())
             };
             if let Err(cause) = result {
                 read.notes.push(format!("{shown} was left out: {cause}"));

@@ -9,6 +9,7 @@ mod mention;
 mod resolve;
 mod script;
 mod search;
+mod story;
 mod symbol;
 mod tokens;
 mod uncertain;

@@ -8,7 +8,7 @@ use weft_engine::prelude::{Diagnostic, Name, Record, Value};
 
 use super::mention::{Mention, MentionRole, locate};
 use super::symbol::{Symbol, SymbolKind};
-use super::{json, keys, script, uncertain};
+use super::{json, keys, script, story, uncertain};
 use crate::document::model::{EditScope, Model, kept_stamp_name};
 use crate::document::plain;
 
@@ -28,6 +28,8 @@ impl Model {
             script::scan(self, file, found);
         } else if file.role() == FileRole::Strings {
             keys::scan(self, file, found);
+        } else if file.role() == FileRole::Story {
+            story::scan(self, file, found);
         } else if (file.role().is_json() || kept_stamp_name(file.path()).is_some())
             && let Some(root) = file.root()
         {

@@ -48,6 +48,11 @@ impl Draft {
         {
             return Err(RenameError::InvalidInScript(file.path().clone()).into());
         }
+        // Other editors of Ink look for an included file from the folder of the one that includes it.
+        let folder = file.path().rsplit_once('/').map_or("", |(folder, _)| folder);
+        let is_included = file.role() == FileRole::Story && FileRole::of(new) == FileRole::Story;
+        let beside = new.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).filter(|_| is_included);
+        let new = beside.unwrap_or(new);
         self.replace_names(file, mentions.into_iter().map(|mention| (mention.location, mention.range, new)).collect())
     }
 

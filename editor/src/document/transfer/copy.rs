@@ -60,7 +60,7 @@ impl GatheredFiles {
         let mut needs = FileNeeds::of(model, file);
         self.pending.extend(needs.parts().into_iter().filter(|part| part.kind != PartKind::World).cloned());
         self.actions.append(&mut needs.actions);
-        if file.role() == FileRole::Json || file.role().is_script() {
+        if matches!(file.role(), FileRole::Json | FileRole::Story) || file.role().is_script() {
             let is_outside_name = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
             let after_game = file.text().unwrap_or_default().split("game.").skip(1);
             self.on_game.extend(after_game.filter_map(|rest| rest.split(is_outside_name).next()).map(Name::from));

@@ -151,6 +151,7 @@ impl fmt::Display for ProjectPart {
             PartKind::Asset if AssetKind::TileRules.accepts(&self.name) => "tile rules",
             PartKind::Asset if AssetKind::Sequence.accepts(&self.name) => "sequence",
             PartKind::Asset if AssetKind::Shader.accepts(&self.name) => "shader",
+            PartKind::Asset if AssetKind::Story.accepts(&self.name) => "story",
             PartKind::Asset if AssetKind::Image.accepts(&self.name) => "picture",
             PartKind::Asset if AssetKind::Sound.accepts(&self.name) => "sound",
             PartKind::Asset if AssetKind::Font.accepts(&self.name) => "font",

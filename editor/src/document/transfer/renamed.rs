@@ -103,7 +103,7 @@ pub(super) fn says_the_same(kind: PartKind, one: &ProjectFile, other: &ProjectFi
             let [one, other] = [one, other].map(|file| file.root().map(|root| without_past(root, kind, false)));
             one.is_some() && one == other
         }
-        FileRole::Script | FileRole::SharedScript | FileRole::Shader | FileRole::Table => {
+        FileRole::Script | FileRole::SharedScript | FileRole::Shader | FileRole::Story | FileRole::Table => {
             one.text().is_ok_and(|one| other.text().is_ok_and(|other| one.lines().eq(other.lines())))
         }
         _ => one.bytes() == other.bytes(),

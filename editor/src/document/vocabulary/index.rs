@@ -31,9 +31,9 @@ pub struct SymbolIndex {
     pub problems: Vec<Diagnostic>,
     /// Loading makes new schemas whenever a type, a world or an asset comes or goes.
     schemas: Arc<Schemas>,
-    /// The other names that each script's check depends on: actions, shared scripts, tables, the files in use, and
-    /// languages.
-    script_names: [Vec<Name>; 5],
+    /// The other names that each script's check depends on: actions, shared scripts, tables, the files in use,
+    /// languages and knots.
+    script_names: [Vec<Name>; 6],
     checker: ScriptChecker,
     entity_checks: EntityChecks,
     files: BTreeMap<Name, Arc<IndexedFile>>,
@@ -100,6 +100,7 @@ impl SymbolIndex {
             model.table_names().cloned().collect(),
             model.used_files().into_iter().collect(),
             model.translations().languages().iter().map(|language| language.code.clone()).collect(),
+            model.stories().flat_map(|story| story.entries()).cloned().collect(),
         ];
         if script_names[0] != self.script_names[0] {
             known.clear();
@@ -114,7 +115,7 @@ impl SymbolIndex {
             let is_wanted = match file.role() {
                 FileRole::SharedScript => model.is_used(file) || !is_enabled,
                 FileRole::Table => model.is_used(file),
-                role => role == FileRole::Script || role.is_json(),
+                role => matches!(role, FileRole::Script | FileRole::Story) || role.is_json(),
             };
             if !is_wanted {
                 continue;

@@ -11,7 +11,7 @@ use weft_engine::script::check::{ReferenceRole, ScriptChecker, ScriptReport};
 
 use super::pages::{ScannedPage, scan_page};
 use crate::document::mentions::{
-    MentionLocation, MentionRole, SOUGHT_TAG_FIELDS, Symbol, SymbolKind, TokenKind, check_expression, tokens,
+    MentionLocation, MentionRole, SOUGHT_TAG_FIELDS, Symbol, SymbolKind, TokenKind, check_expression, locate, tokens,
 };
 use crate::document::model::{EditScope, Model, stem};
 
@@ -108,7 +108,10 @@ impl IndexedFile {
             {
                 let needs_other_end =
                     mention.role.needs_other_end() || matches!(mention.symbol.kind, SymbolKind::Bus | SymbolKind::Key);
+                let is_in_story = needs_other_end && file.role() == FileRole::Story;
+                let in_story = if is_in_story { locate(file, std::slice::from_ref(&mention)) } else { Vec::new() };
                 let places = indexed.uses.entry((mention.symbol, mention.role)).or_default();
+                places.extend(in_story);
                 if let (MentionLocation::Value(path), true) = (mention.location, needs_other_end) {
                     places.push(Diagnostic { path, ..Diagnostic::warning(file.path(), "") });
                 }

@@ -65,7 +65,7 @@ impl<'a> LooseEnds<'a> {
                 warnings.extend(places.iter().map(|place| Diagnostic { text: text.clone(), ..place.clone() }));
             }
         }
-        if warnings.is_empty() || indexed.file.role().is_script() { warnings } else { indexed.file.locate(warnings) }
+        if warnings.is_empty() || indexed.file.role().is_code() { warnings } else { indexed.file.locate(warnings) }
     }
 
     fn complaint(&self, symbol: &Symbol, role: MentionRole) -> Option<String> {

@@ -13,6 +13,8 @@ const REASON: DataMember = ("reason", ValueKind::Text, "Why it failed.");
 const SEAT: DataMember = ("seat", ValueKind::Int, "The number of the seat.");
 const SLOT: DataMember = ("slot", ValueKind::Text, "The save's slot.");
 const STATE: DataMember = ("state", ValueKind::Text, "The state.");
+const READER: DataMember = ("other", ValueKind::OptionalEntity, "The hero.");
+const TALKER: DataMember = ("talker", ValueKind::OptionalEntity, "Who has begun the talk, or `()` if it is gone.");
 
 const MESSAGES: &[(&str, &str, &[DataMember])] = &[
     (
@@ -84,6 +86,19 @@ const MESSAGES: &[(&str, &str, &[DataMember])] = &[
     ("unlock", "Makes a `lock` deliver the messages that it holds.", &[]),
     ("state_entered", "Comes to a component with rules as it starts in a state or enters one.", &[STATE]),
     ("state_left", "Comes to a component with rules as it leaves a state.", &[STATE]),
+    ("talk_started", "Comes to whoever talks, to the hero and to `game` as a talk begins.", &[READER, TALKER]),
+    (
+        "talk_line",
+        "Comes to whoever talks, to the hero and to `game` with each line of a story.",
+        &[
+            READER,
+            TALKER,
+            ("speaker", ValueKind::Text, "The name before the line, as the story has it."),
+            ("mood", ValueKind::Text, "The word in brackets after that name."),
+            ("tags", ValueKind::Any, "The line's tags."),
+        ],
+    ),
+    ("talk_ended", "Comes to whoever talks, to the hero and to `game` as a talk ends.", &[READER, TALKER]),
 ];
 
 /// The help and the data of one of the engine's messages.

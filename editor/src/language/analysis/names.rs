@@ -65,6 +65,7 @@ impl<'a> ScriptAnalysis<'a> {
             NamedKind::Type => symbols(SymbolKind::Type, model.types.keys()),
             NamedKind::World => symbols(SymbolKind::World, model.worlds.keys()),
             NamedKind::Sound => self.assets(AssetKind::Sound),
+            NamedKind::Story => self.assets(AssetKind::Story),
             NamedKind::Sequence => self.assets(AssetKind::Sequence),
             NamedKind::Easing => Easing::NAMES.iter().map(|&name| (name.into(), Referent::Label("easing"))).collect(),
             NamedKind::TweenedField => {

@@ -47,6 +47,15 @@ fn contents(ui: &mut Ui, workspace: &mut Workspace, path: &Name, preview: &mut S
         if open.on_hover_text("Edit it in a tab beside the worlds").clicked() {
             assets::open(workspace, path);
         }
+    } else if AssetKind::Story.accepts(path) {
+        let knots = model.story(path).map(|story| Vec::from_iter(story.entries().map(Name::as_str)));
+        if let Some(knots) = knots.filter(|knots| !knots.is_empty()) {
+            ui.weak(format!("Knots: {}", knots.join(", ")));
+        }
+        let open = labelled_button(ui, Icon::MessagesSquare, "Open the story");
+        if open.on_hover_text("Edit it in a tab beside the worlds").clicked() {
+            assets::open(workspace, path);
+        }
     } else if let Some(sequence) = model.sequence(path) {
         let count = sequence.tracks.len();
         ui.weak(format!(

@@ -166,6 +166,9 @@ fn fields(ui: &mut Ui, workspace: &mut Workspace, subjects: &[EditSubject], all:
             show_summary(ui, workspace, &RuleOwner::Entity(subject.clone(), schema.name.clone()));
         }
         show_problems(ui, &|step| step == Some(&(&field.name).into()));
+        if field.ty == FieldType::Asset(AssetKind::Story) {
+            super::story::button(ui, workspace, subjects, [schema.name.clone(), field.name.clone()], &values);
+        }
 
         let mut is_applied = false;
         label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name} label")));

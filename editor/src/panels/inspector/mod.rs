@@ -13,6 +13,7 @@ mod schema;
 mod settings;
 mod shader_params;
 mod sound;
+mod story;
 mod tile_rules;
 
 use egui::Ui;

@@ -334,7 +334,7 @@ impl SchemaEditor<'_> {
                 owner,
                 one_of(
                     "kind",
-                    ["any", "image", "font", "sound", "tileset", "tile_rules", "sequence", "shader"],
+                    ["any", "image", "font", "sound", "tileset", "tile_rules", "sequence", "shader", "story"],
                     "Which files fit.",
                 ),
                 &self.written(path, "kind").unwrap_or("any".into()),

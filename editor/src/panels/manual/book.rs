@@ -15,7 +15,7 @@ macro_rules! from_docs {
 /// In the order of the contents.
 const PAGES: &[(&str, &str)] = from_docs!(include_str:
     "tutorial.md" "glossary.md" "editor.md" "behaviours.md" "rules.md" "platforming.md" "navigation.md" "rooms.md" "interface.md"
-    "screens.md" "text.md" "translations.md" "input.md" "clock.md"
+    "screens.md" "text.md" "translations.md" "dialogue.md" "input.md" "clock.md"
     "tiles.md" "tile-rules.md" "importing.md" "physics.md" "picture.md" "lights.md" "shapes.md" "materials.md" "motion.md" "dope-sheet.md" "sound.md" "time.md" "format.md" "components.md" "scripting.md" "functions.md"
     "saves.md" "safety.md" "multiplayer.md" "shipping.md" "plugins.md" "architecture.md" "performance.md"
     "../CHANGELOG.md"

@@ -8,7 +8,7 @@ use super::phrases::{self, ACTIONS, ActionPhrase, MESSAGES, SUBTRACT, TESTS, TWE
 use super::sentence::{SentenceWord, SentenceWriter, WordRole, as_vector, is_subtraction, is_tween_by, message_fields};
 use crate::document::{EditScope, EditSubject, members_of};
 use crate::language::engine_message;
-use crate::widgets::{Form, FormSources, PickerEntry, Thumbnail};
+use crate::widgets::{Form, FormSources, PickerEntry, Thumbnail, knot_entries};
 
 /// The messages that a rule can answer.
 pub(super) fn messages(sources: FormSources<'_>, present: &str) -> Vec<PickerEntry<Name>> {
@@ -329,6 +329,9 @@ impl WordChoices<'_> {
                     entry.pictured(Thumbnail::of(model, &subject))
                 };
                 model.specs(&scope).keys().filter(|id| !id.starts_with('@')).map(entry).collect()
+            }
+            (FieldType::Text, Some(Hint::Knot), WordRole::Value { world: story, .. }) => {
+                knot_entries(model, story.as_deref())
             }
             (FieldType::Text, Some(Hint::Field), _) => self
                 .fields(false, &is_single)

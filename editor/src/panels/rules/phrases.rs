@@ -51,7 +51,7 @@ pub(super) struct ActionPhrase {
 }
 
 /// Each kind with its verb, the rest of its sentence, and its help. The most used come first.
-pub(super) const ACTIONS: [(&str, &str, &str, &str); 30] = [
+pub(super) const ACTIONS: [(&str, &str, &str, &str); 32] = [
     ("set", "set", "{field} to {value}", "Gives a field a new value."),
     ("add", "add", "{value} to {field}", "Makes a number or a vector larger."),
     ("despawn", "remove this", "", "Takes this entity out of the game."),
@@ -64,6 +64,8 @@ pub(super) const ACTIONS: [(&str, &str, &str, &str); 30] = [
     ("goto", "go to", "{world}", "Leaves this world for another."),
     ("tween", "tween", "{field} to {to} in {seconds}", "Takes a number, a vector or a colour to a value over time."),
     ("play_sequence", "play the sequence", "{sequence}", "Plays keyframes, such as a lid that opens or a cutscene."),
+    ("say", "say", "{text}", "Shows a line in the dialogue box."),
+    ("talk", "talk through", "{story}", "Runs an Ink story in the dialogue box."),
     ("add_component", "add component", "{component}", "Gives this entity a component, such as a behaviour."),
     ("remove_component", "remove component", "{component}", "Takes a component off this entity."),
     ("add_tag", "add tag", "{tag}", "Gives this entity a tag."),

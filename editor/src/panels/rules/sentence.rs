@@ -49,6 +49,7 @@ pub(super) enum WordRole {
     /// A value, which is shown multiplied by `scale`. `world` is where an id is looked for.
     Value {
         scale: f64,
+        /// The world that an id is in, or the story that a knot is in.
         world: Option<Name>,
     },
     /// One of the states that a rule belongs to, or one more.
@@ -369,7 +370,9 @@ impl SentenceWriter<'_> {
             }
             _ => {
                 let mut word = self.value_word(path, member, value, 1.0);
-                word.role = WordRole::Value { scale: 1.0, world: sibling(&|member| member.ty == FieldType::World) };
+                let is_knot = member.hint == Some(Hint::Knot);
+                let place = if is_knot { FieldType::Asset(AssetKind::Story) } else { FieldType::World };
+                word.role = WordRole::Value { scale: 1.0, world: sibling(&|member| member.ty == place) };
                 vec![word.into()]
             }
         }

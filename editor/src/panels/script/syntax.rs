@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::document::{TextBuffer, display_width};
-use crate::language::{HighlightKind, highlight};
+use crate::language::{HighlightKind, highlight, highlight_ink};
 
 #[derive(Default)]
 pub(super) struct SyntaxCache {
+    is_ink: bool,
     revision: u64,
     spans: Vec<(Range<usize>, HighlightKind)>,
     /// The offset of each bracket that has a partner, with the partner's, in order.
@@ -16,10 +17,14 @@ pub(super) struct SyntaxCache {
 }
 
 impl SyntaxCache {
+    pub fn new(is_ink: bool) -> Self {
+        Self { is_ink, ..Self::default() }
+    }
+
     pub fn update(&mut self, text: &TextBuffer) {
         if self.revision != text.revision() {
             self.revision = text.revision();
-            self.spans = highlight(text.text());
+            self.spans = if self.is_ink { highlight_ink(text.text()) } else { highlight(text.text()) };
             self.brackets = self.pair_brackets(text.text());
             self.width = text.text().lines().map(display_width).max().unwrap_or(0);
         }

@@ -67,7 +67,7 @@ impl ScriptTab {
             was_clicked_last: false,
             find: FindBar::new(id),
             marks: ProblemMarks::default(),
-            syntax: SyntaxCache::default(),
+            syntax: SyntaxCache::new(AssetKind::Story.accepts(path)),
             pointer: PointerSelection::default(),
             completions: None,
             hover: HoverPopup::default(),
@@ -127,7 +127,7 @@ impl ScriptTab {
         self.show_bars(ui, workspace, path);
         values::update(workspace);
         let rest = ui.available_rect_before_wrap();
-        let has_values = !AssetKind::Shader.accepts(path);
+        let has_values = !AssetKind::Shader.accepts(path) && !AssetKind::Story.accepts(path);
         let strip_height = if has_values { values::HEIGHT } else { 0.0 };
         let (text_rect, strip_rect) = rest.split_top_bottom_at_y((rest.bottom() - strip_height).max(rest.top()));
         self.show_text(&mut ui.new_child(UiBuilder::new().max_rect(text_rect)), workspace, path, is_modal);

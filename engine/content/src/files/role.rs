@@ -32,6 +32,8 @@ pub enum FileRole {
     Shader,
     /// A `.ftl` file in `strings/`: the texts of one language.
     Strings,
+    /// An `.ink` file in `assets/`.
+    Story,
     /// A recorded run, which is no part of the game.
     Playtest,
     /// A licence or credit text. It is packed, and the game never reads it.
@@ -61,6 +63,7 @@ impl FileRole {
             }
             "assets" if SoundCue::is_at(rest) => Self::Json,
             "assets" if AssetKind::Shader.accepts(rest) => Self::Shader,
+            "assets" if AssetKind::Story.accepts(rest) => Self::Story,
             "assets" if is_media() || has_extension(SOUND_FONT_EXTENSION) => Self::Media,
             _ if is_notice(path) => Self::Notice,
             _ => Self::Other,
@@ -79,7 +82,7 @@ impl FileRole {
 
     /// Whether a running game reads every such file.
     pub(crate) fn is_read_by_game(self) -> bool {
-        matches!(self, Self::Strings | Self::Json | Self::Script | Self::Media | Self::Shader)
+        matches!(self, Self::Strings | Self::Json | Self::Script | Self::Media | Self::Shader | Self::Story)
     }
 
     /// Whether such a file is a component's script or a shared script.
@@ -87,9 +90,9 @@ impl FileRole {
         matches!(self, Self::Script | Self::SharedScript)
     }
 
-    /// Whether such a file is a script or a shader: text that is typed, and merged by line.
+    /// Whether such a file is a script, a shader or a story: text that is typed, and merged by line.
     pub fn is_code(self) -> bool {
-        self.is_script() || self == Self::Shader
+        self.is_script() || matches!(self, Self::Shader | Self::Story)
     }
 
     /// Whether Weft reads such a file as JSON.

@@ -13,7 +13,7 @@ use crate::files::{Files, GAME_FILE, ProjectFile, RENAMES_FILE};
 use crate::resolve::{
     Catalog, Definitions, EntityTypes, FileLayers, GameSettings, ProjectIndex, Respelling, ValueReader, WorldContext,
     WorldSpec, listed_addons, listed_filters, read_renames, read_schemas, read_sequences, read_shaders, read_sheets,
-    read_sound_cues, read_tile_rules, read_tilesets, resolve_types, shader_faults,
+    read_sound_cues, read_stories, read_tile_rules, read_tilesets, resolve_types, shader_faults, story_faults,
 };
 use crate::strings::Translations;
 
@@ -43,6 +43,7 @@ impl Content {
         let mut index = ProjectIndex::new(files, &listed_addons(files), catalog, &mut diagnostics);
         index.filters = listed_filters(files);
         read_shaders(&mut index, previous.map(|old| &old.index));
+        read_stories(&mut index, previous.map(|old| &old.index));
         index.respellings = respellings;
         let with_same_names = previous.filter(|old| old.index.has_same_names(&index));
         if let Some(old) = with_same_names {
@@ -115,6 +116,7 @@ impl Content {
         diagnostics.extend(types.values().flat_map(|ty| &ty.diagnostics).cloned());
         diagnostics.extend(worlds.values().flat_map(|world| &world.diagnostics).cloned());
         diagnostics.extend(shader_faults(&index, &diagnostics));
+        diagnostics.extend(story_faults(&index, &diagnostics));
         let mut content = Self {
             game,
             schemas,

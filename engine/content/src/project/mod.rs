@@ -8,6 +8,7 @@ mod locate;
 mod named_files;
 mod rename_map;
 mod shaders;
+mod stories;
 mod translating;
 
 use std::collections::{BTreeMap, BTreeSet};

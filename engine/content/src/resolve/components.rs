@@ -289,15 +289,17 @@ fn read_type(reader: &mut ValueReader<'_>, record: &Record) -> Option<FieldType>
 
 fn read_asset_kind(reader: &mut ValueReader<'_>, written: &Value) -> Option<AssetKind> {
     Some(
-        match *reader
-            .one_of(written, ["image", "font", "sound", "tileset", "tile_rules", "sequence", "shader", "any"].iter())?
-        {
+        match *reader.one_of(
+            written,
+            ["image", "font", "sound", "tileset", "tile_rules", "sequence", "shader", "story", "any"].iter(),
+        )? {
             "image" => AssetKind::Image,
             "font" => AssetKind::Font,
             "tileset" => AssetKind::Tileset,
             "tile_rules" => AssetKind::TileRules,
             "sequence" => AssetKind::Sequence,
             "shader" => AssetKind::Shader,
+            "story" => AssetKind::Story,
             "sound" => AssetKind::Sound,
             _ => AssetKind::Any,
         },

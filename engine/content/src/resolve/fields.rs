@@ -49,6 +49,7 @@ impl ValueReader<'_> {
                 }
             });
         }
+        self.check_knot(fields, written, record);
     }
 
     /// Reads a value of `field`. A record or a variant takes its unwritten members from `below`.

@@ -12,6 +12,7 @@ use super::catalog::{Behaviour, Catalog};
 use crate::diagnostic::{Diagnostic, PathSegment};
 use crate::files::{FileRole, Files, GAME_FILE, ProjectFile, asset_path, is_content_folder, nfc};
 use crate::shader::Shader;
+use crate::story::InkStory;
 
 /// The files that make one type or world: the project's, then each add-on's.
 pub(crate) type FileLayers = Vec<Arc<ProjectFile>>;
@@ -39,6 +40,22 @@ impl LoadedShader {
     }
 }
 
+/// One version of a story's files, and what they have given.
+#[derive(Clone)]
+pub(crate) struct LoadedStory {
+    /// The main file first.
+    pub files: Vec<Arc<ProjectFile>>,
+    /// If a file has an error, the last good version that a reload has seen.
+    pub story: Option<Arc<InkStory>>,
+    pub error: Option<Diagnostic>,
+}
+
+impl LoadedStory {
+    fn entries(&self) -> Vec<&Name> {
+        self.story.iter().flat_map(|story| story.entries()).collect()
+    }
+}
+
 /// The enabled files by kind and name.
 #[derive(Clone, Default)]
 pub(crate) struct ProjectIndex {
@@ -61,6 +78,8 @@ pub(crate) struct ProjectIndex {
     /// The filters that `game.json` gives to images.
     pub filters: BTreeMap<Name, Filter>,
     pub shaders: BTreeMap<Name, LoadedShader>,
+    /// By each Ink file, the story that it is or is included in.
+    pub stories: BTreeMap<Name, LoadedStory>,
     /// The files of no known kind that a field has named, in this load or in an earlier load whose results it reuses.
     pub extra_assets: Arc<Mutex<BTreeSet<Name>>>,
     /// Receives each value that is not in its canonical spelling, if the caller wants those.
@@ -176,6 +195,7 @@ impl ProjectIndex {
             && self.worlds.keys().eq(other.worlds.keys())
             && self.assets.keys().eq(other.assets.keys())
             && self.shaders.values().map(LoadedShader::params).eq(other.shaders.values().map(LoadedShader::params))
+            && self.stories.values().map(LoadedStory::entries).eq(other.stories.values().map(LoadedStory::entries))
             && self.unusable == other.unusable
             && self.former_types == other.former_types
             && self.former_worlds == other.former_worlds
@@ -210,7 +230,7 @@ fn unusable_assets(
     let mut unusable = BTreeMap::new();
     for (path, file) in assets {
         let cause = match file.role() {
-            FileRole::Json | FileRole::Shader => None,
+            FileRole::Json | FileRole::Shader | FileRole::Story => None,
             FileRole::Media if AssetKind::Image.accepts(path) => file.picture().err().map(ToString::to_string),
             _ => file.read_error().map(ToString::to_string),
         };

@@ -19,8 +19,8 @@ mod types;
 mod worlds;
 
 pub(crate) use assets::{
-    SequenceFile, read_sequences, read_shaders, read_sheets, read_sound_cues, read_tile_rules, read_tilesets,
-    shader_faults,
+    SequenceFile, read_sequences, read_shaders, read_sheets, read_sound_cues, read_stories, read_tile_rules,
+    read_tilesets, shader_faults, story_faults,
 };
 pub use bindings::{InputBinding, UnknownBinding};
 pub use blueprint::Blueprint;

@@ -1,4 +1,4 @@
-//! What keeps the players' input from a world.
+//! What keeps the players' input, or the passing of time, from a world.
 
 use weft_derive::Component;
 
@@ -12,6 +12,12 @@ pub struct InputHold {
     #[field(runtime, hint = Action)]
     pub except: Vec<Name>,
 }
+
+/// While an entity of the top world has this, game time stands still there. Unlike a frozen clock, it keeps no press
+/// for later: each entity gets `pressed` at once, so a rule that opens a menu still works.
+#[derive(Component, Clone)]
+#[component(name = "_time_hold", group = "Worlds", sync = All)]
+pub struct TimeHold {}
 
 impl InputHold {
     /// Whether the action still works.

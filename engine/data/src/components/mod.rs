@@ -5,6 +5,6 @@ mod input_hold;
 mod seat;
 mod transform;
 
-pub use input_hold::InputHold;
+pub use input_hold::{InputHold, TimeHold};
 pub use seat::Seat;
 pub use transform::Transform;

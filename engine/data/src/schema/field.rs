@@ -105,6 +105,8 @@ pub enum AssetKind {
     Sequence,
     /// A shader for a material.
     Shader,
+    /// A story in Ink.
+    Story,
     /// A sound that is no cue.
     Recording,
 }
@@ -119,6 +121,7 @@ impl AssetKind {
             Self::TileRules => &[".tilerules.json"],
             Self::Sequence => &[".sequence.json"],
             Self::Shader => &[".wgsl"],
+            Self::Story => &[".ink"],
             Self::Font => &[".ttf", ".otf"],
             Self::Recording => &[".wav", ".ogg", ".mp3", ".flac", ".mid"],
             Self::Sound => &[".wav", ".ogg", ".mp3", ".flac", ".mid", ".sound.json"],

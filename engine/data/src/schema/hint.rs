@@ -76,6 +76,8 @@ pub enum Hint {
     Id,
     /// The code of one of the project's languages.
     Language,
+    /// A knot of the story that a neighbouring field names.
+    Knot,
     /// A list of rules.
     Rules,
     /// An expression in the language of scripts.
@@ -109,6 +111,7 @@ impl Hint {
         ("multiline", Self::Multiline),
         ("template", Self::Template),
         ("language", Self::Language),
+        ("knot", Self::Knot),
         ("tag", Self::Tag),
         ("message", Self::Message),
         ("action", Self::Action),

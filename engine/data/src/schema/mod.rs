@@ -18,8 +18,8 @@ pub use formula::{Computed, Formula};
 pub use hint::Hint;
 pub use name::{Name, NameMap, is_valid_name, suggestion};
 pub use reflect::{
-    Component, Field, FontPath, ImagePath, RecordingPath, SequencePath, ShaderPath, SoundPath, TileRulesPath,
-    TilesetPath, TypeName, WorldName,
+    Component, Field, FontPath, ImagePath, RecordingPath, SequencePath, ShaderPath, SoundPath, StoryPath,
+    TileRulesPath, TilesetPath, TypeName, WorldName,
 };
 pub use value::{
     Cells, Color, Entity, FlatValue, List, Oversize, ParseRunError, ParseTileError, Record, Scalar, Tile, Value, Word,

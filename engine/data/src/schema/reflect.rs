@@ -112,6 +112,8 @@ reference_field!(
     SequencePath => FieldType::Asset(AssetKind::Sequence),
     /// A field that names a shader.
     ShaderPath => FieldType::Asset(AssetKind::Shader),
+    /// A field that names an Ink file.
+    StoryPath => FieldType::Asset(AssetKind::Story),
     /// A field that names an entity type.
     TypeName => FieldType::Type,
     /// A field that names a world.

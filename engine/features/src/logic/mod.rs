@@ -11,6 +11,7 @@ pub(crate) mod rules;
 mod scope;
 pub(crate) mod snapshot;
 pub(crate) mod spawner;
+mod talks;
 pub(crate) mod timer;
 pub(crate) mod trigger;
 
@@ -19,4 +20,5 @@ pub use self::health::Health;
 pub(crate) use self::period::{MAX_REPEATS, snap_to_decimal};
 pub(crate) use self::rules::rules_about_input;
 pub(crate) use self::scope::{FieldScope, check_path};
+pub use self::talks::TalkRequest;
 pub use crate::movement::heroes::{HERO_TAG, hero_of_seat, heroes, is_authored_hero, is_hero};

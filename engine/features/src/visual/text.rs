@@ -134,6 +134,11 @@ impl Text {
         scope.fill(entity, &self.text)
     }
 
+    /// Types it out from its start, even if it is the same as before.
+    pub(crate) fn type_anew(&mut self) {
+        (self.typed_text, self.typing) = (Name::default(), false);
+    }
+
     /// Whether it has letters to type.
     pub(crate) fn is_busy(&self) -> bool {
         self.typing_speed > 0.0 && self.visible && (self.typing || self.has_changed())

@@ -168,6 +168,15 @@ impl<'a> Inference<'a> {
                 self.check_tween_operand(before.as_ref(), "to", &goal, first_position(arg));
                 goal
             }
+            _ if index == 1 && call.name == "talk" => {
+                let knot = self.infer(arg);
+                if let Some((path, (name, _))) = before.as_ref().zip(knot.only_text())
+                    && let Some(refusal) = self.content.story(path).and_then(|story| story.refusal_of(path, name))
+                {
+                    self.warn(arg.position, || refusal);
+                }
+                knot
+            }
             _ if index == 2 && call.name == "travel" => {
                 let place = self.infer(arg);
                 self.refer_to_ids(before.as_deref().unwrap_or_default(), &place);

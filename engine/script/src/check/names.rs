@@ -63,6 +63,7 @@ impl<'a> Inference<'a> {
                 let styles = CoverStyle::names();
                 return self.require(is_certain && !styles.contains(name), "transition", origin, styles.iter());
             }
+            NamedKind::Story => return self.resolve_asset(AssetKind::Story, name, origin, is_certain),
             NamedKind::Sequence => return self.resolve_asset(AssetKind::Sequence, name, origin, is_certain),
             NamedKind::TweenedField => return self.check_tweened_field(name, origin),
             NamedKind::Easing => return self.check_easing(name, origin),

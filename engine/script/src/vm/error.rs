@@ -182,6 +182,7 @@ impl Failure {
                 NamedKind::Sequence => suggestion(name, content.sequences().map(|(path, _)| path)),
                 NamedKind::Easing => suggestion(name, Easing::NAMES),
                 NamedKind::Table => suggestion(name, content.table_names()),
+                NamedKind::Story => suggestion(name, content.stories().flat_map(|story| &story.files)),
                 NamedKind::Sound => {
                     suggestion(name, content.assets().keys().filter(|path| AssetKind::Sound.accepts(path)))
                 }
@@ -212,6 +213,7 @@ fn noun(kind: NamedKind) -> &'static str {
         NamedKind::Id => "entity",
         NamedKind::Child => "child",
         NamedKind::Sequence => "sequence",
+        NamedKind::Story => "story",
         NamedKind::TweenedField => "field",
         NamedKind::Easing => "easing",
         NamedKind::Table => "table",

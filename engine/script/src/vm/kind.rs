@@ -88,6 +88,8 @@ pub enum NamedKind {
     Table,
     /// A file of keyframes.
     Sequence,
+    /// An Ink file.
+    Story,
     /// The path of a field that a tween can change, such as `sprite.color`.
     TweenedField,
     /// An easing.

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use weft_data::components::TimeHold;
+
 use super::scene::Scene;
 use super::shared::SharedState;
 use crate::context::time::counts_in;
@@ -10,16 +12,19 @@ use crate::input::kept::KeptInput;
 use crate::plugins::types::Program;
 use crate::time::clock::{Clock, TickPace};
 use crate::time::real_time::DueEntities;
-use crate::time::scene_time::snapshot_transforms;
+use crate::time::scene_time::{StepPoses, snapshot_transforms};
 
 impl Scene {
     /// Runs one tick. `worlds_below` tells how many worlds wait below this one.
     pub fn tick(&mut self, program: &Arc<Program>, shared: &mut SharedState, worlds_below: usize) {
         self.start_and_stop_systems(program, shared, |system| system.enabled);
         self.state.time.worlds_below = worlds_below;
-        let pace = self.take_pace(program, shared.is_replica());
+        let is_held = self.world.iter::<&TimeHold>().next().is_some();
+        let pace = if is_held { None } else { self.take_pace(program, shared.is_replica()) };
         let state = &mut self.state;
-        if pace.is_none() && state.time.kept.as_ref().is_none_or(|kept| kept.has_caught_up(&state.presses)) {
+        if is_held {
+            self.tick_held(program, shared);
+        } else if pace.is_none() && state.time.kept.as_ref().is_none_or(|kept| kept.has_caught_up(&state.presses)) {
             (state.time.kept, state.time.poses) = (None, None);
             let input_events = shared.take_input_events(&mut state.presses);
             self.messages.release_due(&self.world, |_| true);
@@ -50,6 +55,23 @@ impl Scene {
             clock.drop_lead();
         }
         Some(clock.advance(1.0 / program.game.tick_rate))
+    }
+
+    /// A tick under a [`TimeHold`], in which only the entities that ignore the clock go on.
+    fn tick_held(&mut self, program: &Arc<Program>, shared: &mut SharedState) {
+        self.state.time.kept = None;
+        let input_events = shared.take_input_events(&mut self.state.presses);
+        self.release_delayed(true);
+        if !shared.is_replica() {
+            let mut context = self.context(program, shared);
+            context.drain_queue();
+            context.deliver_pending_broadcasts();
+            context.broadcast_input_events(input_events);
+        }
+        let real_time = Arc::new(self.state.time.real_time_entities(&self.world));
+        self.update(program, shared, Vec::new(), DueEntities::split(&real_time, true));
+        self.state.time.poses = Some(StepPoses { real_time, ..StepPoses::default() });
+        self.skip_ticks(shared, 1);
     }
 
     fn tick_apart(&mut self, program: &Arc<Program>, shared: &mut SharedState, pace: TickPace) {

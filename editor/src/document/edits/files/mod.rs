@@ -8,6 +8,7 @@ mod names;
 mod scripts;
 mod shaders;
 mod sound_cues;
+mod stories;
 
 pub(super) use create::remove_placeholder_color;
 pub use names::is_portable_path;

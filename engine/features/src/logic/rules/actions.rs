@@ -91,7 +91,9 @@ impl FieldScope<'_, '_> {
             | RuleAction::StopTween { .. }
             | RuleAction::PlaySequence { .. }
             | RuleAction::StopSequence { .. }
-            | RuleAction::SkipSequence { .. } => self.perform_motion(action)?,
+            | RuleAction::SkipSequence { .. }
+            | RuleAction::Say { .. }
+            | RuleAction::Talk { .. } => self.perform_motion(action)?,
             RuleAction::AddComponent { component, values } => self.add_component(component, values)?,
             RuleAction::RemoveComponent { component } => {
                 let schema = self.context.content().schemas.get(component);

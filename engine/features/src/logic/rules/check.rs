@@ -138,6 +138,8 @@ fn check_action(action: &RuleAction, location: &str, check: &mut Check<'_>) {
             check_motion(action, location, check);
             None
         }
+        RuleAction::Say { text, .. } => is_blank(text).then_some("text"),
+        RuleAction::Talk { story, .. } => story.plain().is_some_and(|path| path.0.is_none()).then_some("story"),
         RuleAction::Enter { state } => is_blank(state).then_some("state"),
         RuleAction::AddTag { tag } | RuleAction::RemoveTag { tag } => is_blank(tag).then_some("tag"),
         RuleAction::AddComponent { component, .. } | RuleAction::RemoveComponent { component }

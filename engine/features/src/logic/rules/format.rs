@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 use weft_data::motion::Easing;
-use weft_data::schema::{Color, Computed, Entity, Name, SequencePath, SoundPath, TypeName, Value, WorldName};
+use weft_data::schema::{
+    Color, Computed, Entity, Name, SequencePath, SoundPath, StoryPath, TypeName, Value, WorldName,
+};
 use weft_derive::Field;
 use weft_sim::{CoverStyle, Transition};
 
@@ -256,6 +258,25 @@ pub enum RuleAction {
         #[field(default = Computed::Plain(Color::hex(0)))]
         color: Computed<Color>,
     },
+    Say {
+        /// The line. A long one gets pages.
+        #[field(hint = Template)]
+        text: Computed<Name>,
+        /// The name above it.
+        #[field(hint = Template)]
+        speaker: Computed<Name>,
+        /// The actions after it happen once it has been read.
+        wait: bool,
+    },
+    Talk {
+        /// The Ink file.
+        story: Computed<StoryPath>,
+        /// Where it begins. With none, at the file's top or its first knot.
+        #[field(hint = Knot)]
+        knot: Computed<Name>,
+        /// The actions after it happen at its end.
+        wait: bool,
+    },
 }
 
 #[derive(Field, Clone, Copy, PartialEq)]
@@ -276,6 +297,7 @@ impl RuleAction {
     /// Whether the actions after it are put off.
     pub fn waits(&self) -> bool {
         matches!(self, Self::Wait { .. } | Self::Tween { wait: true, .. } | Self::PlaySequence { wait: true, .. })
+            || matches!(self, Self::Say { wait: true, .. } | Self::Talk { wait: true, .. })
     }
 }
 

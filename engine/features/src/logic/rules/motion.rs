@@ -1,4 +1,4 @@
-//! The actions that start and stop tweens and sequences, and their checks.
+//! The actions that start and stop tweens and sequences or start talks, and their checks.
 
 use weft_content::Check;
 use weft_data::schema::{Computed, Entity, Field, Name, Value};
@@ -8,12 +8,13 @@ use super::error::ActionError;
 use super::format::RuleAction;
 use crate::logic::condition::check_message_name;
 use crate::logic::scope::{FieldScope, has_formulas};
+use crate::logic::talks::TalkRequest;
 use crate::motion::{
     CheckedTween, MotionWaiter, PlayOptions, SequencePlay, TweenError, TweenOptions, skip_sequence, stop_sequence,
     stop_tween,
 };
 
-/// A tween or a sequence that an action is about to start.
+/// A tween, a sequence or a talk that an action is about to start.
 pub(super) struct PendingMotion {
     start: MotionStart,
     /// From now to its end.
@@ -25,6 +26,7 @@ pub(super) struct PendingMotion {
 enum MotionStart {
     Tween(Box<CheckedTween>),
     Sequence(SequencePlay),
+    Talk(TalkRequest),
 }
 
 impl PendingMotion {
@@ -32,12 +34,19 @@ impl PendingMotion {
         match self.start {
             MotionStart::Tween(tween) => tween.start_awaited(scope.context, scope.entity, ticket),
             MotionStart::Sequence(play) => play.start_awaited(scope.context, ticket),
+            MotionStart::Talk(request) => {
+                TalkRequest { ticket, ..request }.start(scope.context, scope.entity, scope.message.other());
+            }
         }
+    }
+
+    fn talk(request: TalkRequest) -> Self {
+        Self { start: MotionStart::Talk(request), seconds: 0.0, is_own: true }
     }
 }
 
 impl FieldScope<'_, '_> {
-    /// `None` for an action that starts neither a tween nor a sequence.
+    /// `None` for an action that starts no tween, sequence or talk.
     pub(super) fn motion_of(&mut self, action: &RuleAction) -> Result<Option<PendingMotion>, ActionError> {
         Ok(Some(match action {
             RuleAction::Tween { field, to, by, from, seconds, ease, delay, repeats, forever, yoyo, then, .. } => {
@@ -72,11 +81,18 @@ impl FieldScope<'_, '_> {
                     is_own: true,
                 }
             }
+            RuleAction::Say { text, speaker, .. } => {
+                PendingMotion::talk(TalkRequest::line(self.typed("speaker", speaker)?, self.typed("text", text)?))
+            }
+            RuleAction::Talk { story, knot, .. } => {
+                let story = self.typed("story", story)?.0.ok_or(ActionError::Unnamed("story"))?;
+                PendingMotion::talk(TalkRequest::knot(story, self.typed("knot", knot)?))
+            }
             _ => return Ok(None),
         }))
     }
 
-    /// Carries out an action on tweens or sequences that no rule waits for.
+    /// Carries out an action on tweens, sequences or talks that no rule waits for.
     pub(super) fn perform_motion(&mut self, action: &RuleAction) -> Result<(), ActionError> {
         match action {
             RuleAction::StopTween { field } => {

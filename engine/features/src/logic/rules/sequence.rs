@@ -11,6 +11,7 @@ use super::format::RuleAction;
 use super::states::{ENTERED, LEFT, STATE_FIELD, announce, state_of};
 use crate::MAX_COUNTER;
 use crate::logic::scope::FieldScope;
+use crate::logic::talks::TalkRequest;
 use crate::motion::{AWAITED_MESSAGE, MotionWaiter, is_awaited, is_tweened_in_real_time};
 use crate::physics::PHYSICS_PRIORITY;
 
@@ -211,8 +212,8 @@ fn new_ticket(scope: &FieldScope<'_, '_>) -> MotionWaiter {
 /// Drops each wait whose tween or sequence was stopped, or has been taken over by another.
 fn drop_abandoned(world: &mut World, holder: Entity) {
     let pending = world.get::<Waits>(holder).into_iter().flat_map(|waits| &waits.pending);
-    let abandoned: Vec<_> =
-        pending.map(|wait| wait.ticket).filter(|&ticket| ticket != 0 && !is_awaited(world, holder, ticket)).collect();
+    let has_end = |ticket| is_awaited(world, holder, ticket) || TalkRequest::is_awaited(world, holder, ticket);
+    let abandoned: Vec<_> = pending.map(|wait| wait.ticket).filter(|&ticket| ticket != 0 && !has_end(ticket)).collect();
     if let Some(waits) = world.get_mut::<Waits>(holder) {
         waits.pending.retain(|wait| !abandoned.contains(&wait.ticket));
     }

@@ -12,6 +12,7 @@ mod random;
 mod rooms;
 mod saves;
 mod sound;
+mod talks;
 mod targets;
 mod tiles;
 mod worlds;
@@ -31,6 +32,7 @@ pub(super) fn register(table: &mut FunctionTable) {
     tiles::register(table);
     navigation::register(table);
     motion::register(table);
+    talks::register(table);
     sound::register(table);
     project::register(table);
     random::register(table);

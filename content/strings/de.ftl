@@ -114,3 +114,109 @@ sandbox-help =
 swarm-help =
     Halte { $fire }, um zu schießen und langsam zu fliegen
     { $jump }: Ein Leuchtfeuer räumt den Himmel
+
+## The Quiet Keep
+
+keep-fallen = Du erwachst am letzten Feuer, das du entzündet hast.
+keep-won = Die Reliquie ist dein, und in der Burg ist es wieder still.
+keep-clang = Klonk!
+keep-huff = Schnauf...
+keep-rally = Wachen! Zu mir!
+keep-ding = BIMM!
+keep-intruder = Eindringling!
+keep-muffled = mpf
+keep-saved = Gespeichert
+keep-treasure = 10 Münzen
+keep-peace = Friede...
+keep-place-barracks = Die Kaserne
+keep-place-chapel = Die Kapelle
+keep-place-courtyard = Die stille Burg
+keep-place-crypt = Die geflutete Krypta
+keep-place-hall = Der große Saal
+keep-place-tomb = Die versunkene Gruft
+keep-to-chapel = Kapelle
+keep-to-hall = Großer Saal
+keep-to-barracks = Kaserne
+keep-to-crypt = Krypta
+keep-to-tomb = Gruft
+keep-advice-crypt =
+    Die Reliquie liegt jenseits der Flut
+    Ein Hebel bewegt alle Steine mit seinem Zeichen
+keep-advice-tomb =
+    Entzünde alle Runen in einem Gang
+    Betritt keine zweimal
+keep-advice-courtyard =
+    Finde die Reliquie hinter dem großen Tor
+    { $sword }: Schwert    { $talk }: reden    { $pause }: Pause
+keep-prompt-talk = { $button }: reden
+keep-prompt-pull = { $button }: ziehen
+keep-prompt-read = { $button }: lesen
+keep-player = Spieler { $number }
+keep-bag = Ein Wollbeutel
+keep-bag-note = Dick und weich. Nichts darin würde einen Laut machen.
+keep-bell = Die Glocke der Kapelle
+keep-bell-note = Sie läutet beim Gehen und weckt den ganzen Raum, wenn sie nicht in etwas Weichem liegt.
+keep-gem = Ein Meeresjuwel
+keep-gem-note = Der Krämer gäbe viel dafür.
+keep-key = Der Schlüssel
+keep-key-note = Er passt zum großen Tor im Burghof.
+keep-mail = Ein Kettenhemd
+keep-mail-note = Jeder Schlag kostet jetzt ein halbes Herz weniger.
+keep-gate = Das große Tor
+keep-gate-refusal = Verschlossen. Dahinter liegt die Reliquie. Es heißt, der Mönch in der Kapelle hüte den Schlüssel.
+keep-vault = Das Gewölbe
+keep-vault-refusal = Dahinter liegt die Krypta, doch das Gitter hebt sich nicht, solange der Hauptmann steht.
+
+## The Quiet Keep's talk, whose English is in assets/keep/*.ink
+
+speaker-captain = Hauptmann
+speaker-inscription = Inschrift
+speaker-monk = Mönch
+speaker-pedlar = Krämer
+
+the-monks-errand-boy-a5b385 = Der Laufbursche des Mönchs! Keine Klinge hat diesen Panzer je verbeult. Halt still, ich mach dich [shake]platt[/shake]!
+so-you-would-sell-be945a = Meine Reliquie verkaufen? Keine Klinge hat diesen Panzer je verbeult. Halt still, ich mach dich [shake]platt[/shake]!
+who-wakes-my-keep-30c470 = Wer weckt meine Burg? Keine Klinge hat diesen Panzer je verbeult. Halt still, kleiner Dieb, ich mach dich [shake]platt[/shake]!
+the-relic-rests-in-c56f78 = Die Reliquie ruht in der Gruft, jenseits des Wassers im Nordosten.
+each-lever-lifts-the-435fc4 = Jeder Hebel hebt die versunkenen Steine mit seinem Zeichen und senkt die stehenden. Mancher will zweimal gezogen sein.
+light-every-rune-in-ae6379 = Entzünde alle Runen in einem Gang, und der Weg zur Reliquie steigt empor.
+tread-on-one-twice-0b3898 = Betrittst du eine zweimal oder verlässt du das Feld, erlöschen alle.
+
+be-at-peace-no-19257e = Friede mit dir: In diesem Raum trifft keine Klinge, weder ihre noch deine.
+the-guards-took-our-b110b4 = Die Wachen haben unsere [color=#8ff0d8]Glocke[/color] hinten in die Kaserne geschafft. Bring sie heim, und der Schlüssel zum großen Tor ist dein.
+it-is-so-quiet-251af4 = Es ist so still hier ohne die Glocke.
+how-do-i-get-5c2302 = Wie komme ich an ihnen vorbei?
+find-a-bag-for-615c29 = Such zuerst einen Beutel für die Glocke, sonst weckt sie alle auf.
+what-is-the-relic-fd47d6 = Was ist die Reliquie?
+it-kept-the-peace-892f28 = Sie wahrte hier den Frieden, bis der Hauptmann sie in der Gruft versenkte. Warum suchst du sie?
+to-bring-the-peace-a0375a = Um den Frieden zurückzubringen.
+then-you-walk-with-edc269 = Dann geh mit meinem Segen.
+it-will-fetch-a-5bad36 = Sie bringt gutes Geld.
+an-honest-thief-at-8ce202 = Wenigstens ein ehrlicher Dieb.
+i-will-go-42c365 = Ich gehe.
+may-you-find-more-ac493a = Mögest du mehr finden, als du suchst.
+may-you-find-more-ac493a-2 = Geh in Frieden.
+our-bell-bless-you-a5e0af = Unsere Glocke! Sei gesegnet. Der Schlüssel öffnet das große Tor im Burghof.
+when-the-captain-marks-a968b4 = Wenn der Hauptmann den Boden markiert, lauf. Schlag zu, sobald er gelandet ist.
+
+that-mail-suits-you-ab91b1 = Das Kettenhemd steht dir. Sonst noch etwas?
+after-the-relic-are-04c8c3 = Hinter der Reliquie her? Nicht in dem Hemd. Bring mir das [color=#8ff0d8]Juwel[/color] aus dem Ostgarten, und dieses Kettenhemd ist dein.
+no-gem-yet-the-0226ba = Noch kein Juwel? Im Ostgarten, mein Freund.
+any-advice-8cf9fe = Hast du einen Rat?
+keep-out-of-the-f2b045 = Meide das Licht des Postens. Und wärm dich an jedem Feuer: Es heilt dich und speichert deinen Weg.
+salve-please-coins-4f77be = Salbe, bitte. ({ $price } Münzen)
+that-is-too-dear-79f2cb = Das ist zu teuer.
+you-would-ruin-me-ec4ced = Du ruinierst mich! Na gut: { $price } Münzen, und sag es keinem.
+farewell-d481df = Leb wohl.
+mind-your-purse-a3f679 = Gib acht auf deinen Beutel.
+mind-your-purse-a3f679-2 = Komm reicher wieder.
+there-is-not-a-c03e3b = Du hast keinen Kratzer. Selbst ich habe meine Grenzen.
+with-in-your-purse-cff1b0 =
+    Mit { $coins ->
+        [0] leerem Beutel
+        [one] einer Münze im Beutel
+       *[other] { $coins } Münzen im Beutel
+    }? Zerschlag erst ein paar Töpfe.
+rub-it-in-well-8479bb = Gut einreiben. So, wie neu!
+a-fine-stone-in-bfa271 = Ein feiner Stein! In diesem Kettenhemd kostet dich jeder Schlag ein halbes Herz weniger.
+a-tip-for-free-dfb46a = Ein Rat umsonst: Am Panzer des Hauptmanns prallt jede Klinge ab, außer wenn er nach Luft schnappt.

@@ -112,3 +112,55 @@ sandbox-help =
 swarm-help =
     Hold { $fire } to shoot and fly slowly
     { $jump }: a flare clears the sky
+
+## The Quiet Keep
+
+keep-fallen = You will wake by the last fire that you lit.
+keep-won = The relic is yours, and the keep is quiet again.
+keep-clang = Clang!
+keep-huff = Huff...
+keep-rally = Guards! To me!
+keep-ding = DING!
+keep-intruder = Intruder!
+keep-muffled = mmf
+keep-saved = Saved
+keep-treasure = 10 coins
+keep-peace = Peace...
+keep-place-barracks = The Barracks
+keep-place-chapel = The Chapel
+keep-place-courtyard = The Quiet Keep
+keep-place-crypt = The Flooded Crypt
+keep-place-hall = The Great Hall
+keep-place-tomb = The Sunken Tomb
+keep-to-chapel = Chapel
+keep-to-hall = Great hall
+keep-to-barracks = Barracks
+keep-to-crypt = Crypt
+keep-to-tomb = Tomb
+keep-advice-crypt =
+    The relic lies beyond the flood
+    A lever moves all stones that bear its sign
+keep-advice-tomb =
+    Light every rune in one walk
+    Tread on none twice
+keep-advice-courtyard =
+    Find the relic behind the great gate
+    { $sword }: sword    { $talk }: talk    { $pause }: pause
+keep-prompt-talk = { $button }: talk
+keep-prompt-pull = { $button }: pull
+keep-prompt-read = { $button }: read
+keep-player = Player { $number }
+keep-bag = A wool bag
+keep-bag-note = Thick and soft. Nothing inside it would make a sound.
+keep-bell = The chapel bell
+keep-bell-note = It rings as you walk, and wakes the whole room, unless it lies in something soft.
+keep-gem = A sea gem
+keep-gem-note = The pedlar would give a lot for this.
+keep-key = The key
+keep-key-note = It fits the great gate in the courtyard.
+keep-mail = A mail shirt
+keep-mail-note = Each blow now costs half a heart less.
+keep-gate = The great gate
+keep-gate-refusal = Locked. The relic lies beyond. They say that the monk in the chapel keeps the key.
+keep-vault = The vault
+keep-vault-refusal = The crypt lies beyond, but these bars will not rise while the captain stands.

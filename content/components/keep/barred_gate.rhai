@@ -3,7 +3,7 @@ fn on_touch(msg) {
 }
 
 fn on_offered(msg) {
-    if msg.item == () { return send(this, "say"); }
+    if msg.item == () { return say(this.barred_gate.refusal, this.barred_gate.title); }
     msg.item.despawn();
     send(this, "raise");
 }

@@ -3,7 +3,7 @@ const HUD_LAYER = 50;
 fn on_touch(msg) {
     if msg.other.has("satchel") && !this.for_sale() {
         this.join(msg.other);
-        send(this, "say");
+        say(this.keepsake.note, this.keepsake.title);
     }
 }
 

@@ -1,8 +1,7 @@
 fn on_used(msg) {
     msg.cancel();
-    let ware = this.trader.ware;
-    if ware == () || ware.parent != this {
-        send(this, "say", #{ lines: this.trader.thanks });
+    if this.trader.ware?.parent != this {
+        this.chat();
     } else {
         this.lock.locked = true;
         ask(msg.other, "hand_over", #{ "tag": this.trader.wants }, "offered");
@@ -13,18 +12,22 @@ fn on_offered(msg) {
     let item = msg.item;
     if item == () {
         send(this, "unlock");
-        send(this, "say");
-        return;
+        return this.chat();
     }
     play_sound("assets/sounds/trade.wav");
     item.add("transform", #{ position: vec2(0, -8) });
     item.add("slide", #{ by: vec2(0, -24), seconds: 0.7, ease: "out" });
     send(this.trader.ware, "give", #{ owner: msg.owner });
-    after(0.8, "admired", #{ item: item });
+    after(0.8, "admired", #{ item: item, other: msg.owner });
 }
 
 fn on_admired(msg) {
     msg.item.despawn();
     send(this, "unlock");
-    send(this, "say", #{ lines: this.trader.thanks });
+    this.chat();
+}
+
+fn chat() {
+    this.trader.has_sold = this.trader.ware?.parent != this;
+    talk(this.talker.story, this.talker.knot);
 }

@@ -1,5 +1,7 @@
 # Model-translated from en.ftl, and not checked by a native speaker.
 
+language-name = Deutsch (KI-übersetzt)
+
 ## The ready-made screens
 
 menu-continue = Fortsetzen

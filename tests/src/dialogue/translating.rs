@@ -44,4 +44,6 @@ fn missing_lines_are_named_and_ids_keep_each_key() {
     assert_eq!(run("weft", &["line-ids", &folder.file("")]).1, "");
     folder.write(STORY, folder.read(STORY).replace("Hello there", "Good day"));
     assert_eq!(texts()["Good day."], *key);
+    folder.write("strings/de.ftl", format!("{key} = Hallo {{ $name }}"));
+    assert!(run("weft", &["check", &folder.file("")]).2.contains("has the variable `name`, which it lacks"));
 }

@@ -87,8 +87,13 @@ impl Model {
         if language.code == source.code || language.entry(key)?.1.variables.is_empty() || key.starts_with('-') {
             return None;
         }
-        shown_entry(translations, source, key)?;
-        let known = variables_of(translations, source, key);
+        let known = if shown_entry(translations, source, key).is_some() {
+            variables_of(translations, source, key)
+        } else {
+            let texts = self.source_texts();
+            let written = &texts.iter().find(|text| text.key == key)?.text;
+            written.split("{ $").skip(1).filter_map(|rest| rest.split(' ').next()).map(Name::from).collect()
+        };
         let stray = language.entry(key)?.1.variables.iter().find(|variable| !known.contains(*variable))?;
         let advice = suggestion(stray, &known);
         Some(format!("`{key}` has the variable `{stray}`, which it lacks in `{}`{advice}", source.code))

@@ -151,7 +151,8 @@ impl StoryLinker<'_> {
         // In a choice, the compiler turns logic that it cannot read into text. No other text has a brace.
         if let Some(unread) = node.as_str().filter(|text| text.contains('{')) {
             let mut samples = self.prepared.collector.samples.iter().filter(|sample| sample.scope == self.scope);
-            let is_it = |line: &str| line.split_once(" = ").is_some_and(|(_, code)| unread.contains(&format!("{{{code}")));
+            let is_it =
+                |line: &str| line.split_once(" = ").is_some_and(|(_, code)| unread.contains(&format!("{{{code}")));
             let text = "the logic in this choice's braces is incomplete".to_owned();
             return Err(match samples.find(|sample| is_it(&sample.line)) {
                 Some(sample) => sample.place.error(text),
@@ -217,7 +218,9 @@ impl StoryLinker<'_> {
         let samples = self.prepared.collector.samples.iter();
         let has_name =
             |line: &str| line.split(|letter| !is_name_char(letter) && letter != '.').any(|word| word == name);
-        let found = samples.filter(|sample| has_name(&sample.line)).min_by_key(|sample| (sample.line.starts_with("VAR "), sample.scope != self.scope));
+        let found = samples
+            .filter(|sample| has_name(&sample.line))
+            .min_by_key(|sample| (sample.line.starts_with("VAR "), sample.scope != self.scope));
         let top = || StoryPlace { file: self.prepared.story.files[0].clone(), line: 1 };
         found.map_or_else(top, |sample| sample.place.clone()).error(text)
     }

@@ -7,8 +7,8 @@ use weft_derive::{Component, Field};
 
 /// Gives those who speak in talks a portrait, a colour and a sound. Put it on `game`, or on whoever talks.
 #[derive(Component, Clone)]
-#[component(group = "Interface")]
-pub(super) struct Speakers {
+#[component(name = "speakers", group = "Interface")]
+pub(super) struct SpeakerList {
     /// One for each speaker, and one more for each of his moods.
     pub list: Vec<SpeakerLook>,
 }
@@ -106,10 +106,10 @@ impl TalkStyle {
 impl SpeakerLook {
     /// The look of one of `names` in a mood. What the mood leaves unset is as it is with no mood.
     pub fn of(world: &World, owner: Option<Entity>, names: &[Name], mood: &str) -> Self {
-        let own = owner.and_then(|owner| world.get::<Speakers>(owner));
+        let own = owner.and_then(|owner| world.get::<SpeakerList>(owner));
         let find = |mood: &str| {
             let mut all =
-                own.into_iter().chain(world.iter::<&Speakers>().map(|(_, all)| all)).flat_map(|all| &all.list);
+                own.into_iter().chain(world.iter::<&SpeakerList>().map(|(_, all)| all)).flat_map(|all| &all.list);
             let is_same = |one: &str, other: &str| one.trim().to_lowercase() == other.to_lowercase();
             all.find(|look| names.iter().any(|name| is_same(&look.name, name)) && is_same(&look.mood, mood)).cloned()
         };

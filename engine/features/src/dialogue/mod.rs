@@ -16,7 +16,7 @@ mod state;
 use weft_data::components::TimeHold;
 use weft_sim::Registry;
 
-use self::components::{Speakers, TalkPart, TalkStyle};
+use self::components::{SpeakerList, TalkPart, TalkStyle};
 use self::ink::StoryMemory;
 use self::state::{TalkChoice, TalkProgress, TalkShield};
 use crate::logic::TalkRequest;
@@ -25,7 +25,7 @@ use crate::logic::TalkRequest;
 const PRIORITY: i64 = -180;
 
 pub(crate) fn plugin(registry: &mut Registry) {
-    registry.component::<Speakers>();
+    registry.component::<SpeakerList>();
     registry.component::<TalkStyle>();
     registry.component::<TalkPart>();
     registry.component::<TalkRequest>().ignores_clock();
@@ -37,5 +37,5 @@ pub(crate) fn plugin(registry: &mut Registry) {
     registry.gives_tag(parts::BOX_TAG);
     registry.content_check(checks::check_stories);
     let system = registry.system("talk", flow::update).run_in_real_time().priority(PRIORITY);
-    system.uses::<Speakers>().uses::<TalkStyle>().uses::<TalkPart>();
+    system.uses::<SpeakerList>().uses::<TalkStyle>().uses::<TalkPart>();
 }

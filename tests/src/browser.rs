@@ -8,10 +8,10 @@ use serde_json::{Value as Json, json};
 use crate::engine::drawing::{BLUE, RED, png};
 use crate::support::{Browser, Folder, eventually, repository, run, serve};
 
-const STARTED: &str = "window.weft && document.getElementById('cover').hidden";
+pub const STARTED: &str = "window.weft && document.getElementById('cover').hidden";
 
 /// The folder, and the address of its page.
-fn published(project: &Path) -> (Folder, String) {
+pub fn published(project: &Path) -> (Folder, String) {
     let folder = Folder::new(&[]);
     let (status, _, errors) =
         run("weft", &["export", project.to_str().unwrap(), "--out", &folder.file("web"), "--target", "web"]);

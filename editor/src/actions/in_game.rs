@@ -3,6 +3,7 @@
 
 use egui::{Key, Modifiers};
 use weft_engine::content::InputBinding;
+use weft_engine::features::{edited_field, is_rebinding};
 use weft_engine::prelude::*;
 use weft_engine::sim::{EntitySource, Origin};
 
@@ -25,7 +26,9 @@ pub(super) fn is_editing_key(workspace: &Workspace, modifiers: Modifiers, key: K
     if play.view.is_paused() {
         modifiers.command || !is_bound
     } else {
-        key == Key::Delete && !is_bound && has_selection(workspace)
+        let world = play.game().world();
+        let is_awaited = edited_field(world).is_some() || is_rebinding(world);
+        key == Key::Delete && !is_bound && !is_awaited && has_selection(workspace)
     }
 }
 

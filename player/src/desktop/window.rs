@@ -113,7 +113,10 @@ impl eframe::App for PlayerWindow<'_> {
         if ui.input_mut(|input| input.key_pressed(Key::F11) || input.consume_key(Modifiers::ALT, Key::Enter)) {
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(!self.state.fullscreen));
         }
+        // A guest's settings do not change during a game.
+        let is_guest = matches!(self.screen.view.session, Some(NetSession::Guest(_)));
         if self.is_interactive
+            && !is_guest
             && let Some(wanted) = self.fullscreen.update(&mut self.screen.view.run, self.state.fullscreen)
         {
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(wanted));

@@ -247,3 +247,9 @@ fn a_projects_own_controls_component_and_device_function_stay_its_own() {
     assert!(!program.has_errors());
     assert_eq!(ControlMap::of(&program.game, game.world(), || false), ControlMap::authored(&program.game));
 }
+
+#[test]
+fn a_translation_names_actions_and_controls() {
+    let strings = ("strings/en.ftl", "action-jump = Leap\ncontrol-space = Space bar\n");
+    assert_eq!(PlayerScreen::world(ROW, &[strings]).shown(), ["Leap", "Space bar, Z"]);
+}

@@ -8,6 +8,17 @@ use crate::document::error::{Edited, NameError, RenameError};
 use crate::document::mentions::{MentionRole, Symbol, SymbolKind, SymbolUse};
 
 impl Draft {
+    /// Moves the translation of an action's name along with the action.
+    pub(super) fn rename_action_label(&mut self, old: &str, new: &str, uncertain: UncertainUses) -> Edited {
+        let [old, new] = [old, new].map(|action| format!("action-{action}"));
+        let exists =
+            |key: &str| self.model.translations().languages().iter().any(|language| language.entry(key).is_some());
+        if exists(&old) && !exists(&new) {
+            self.rename_key(&SymbolKind::Key.named(&old), &new, uncertain)?;
+        }
+        Ok(())
+    }
+
     /// Returns the uncertain uses. The caller has checked that the key exists, and that `new` is free.
     pub(super) fn rename_key(
         &mut self,

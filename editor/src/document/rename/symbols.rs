@@ -76,6 +76,9 @@ impl Draft {
         if let Some(error) = self.model.new_error(&model) {
             return Err(RenameError::NewError(error.into()).into());
         }
+        if symbol.kind == SymbolKind::Action {
+            self.rename_action_label(&symbol.name, new, uncertain)?;
+        }
         let mut left = self.model.uses(symbol);
         left.retain(|found| !found.is_certain);
         self.rename_uncertain_uses(symbol, new, uncertain)?;

@@ -23,7 +23,7 @@ pub fn touch_button_face(game: &Game, button: &TouchButton, radius: f32, color: 
     } else {
         scope.fill(game.world().find(GAME_ID)?, &button.label)
     };
-    let (block, room) = (scope.block(text, &FontPath::default(), 0.46 * radius), 1.6 * radius);
+    let (block, room) = (scope.block(text, &FontPath::default(), 0.52 * radius), 1.6 * radius);
     // A long label breaks between its words, and shrinks until the longest of them fits.
     let size = block.size * (room / block.min_width().max(room)).max(0.4);
     let block = TextBlock { size, width: room + 1.0, ..block };

@@ -96,6 +96,10 @@ fn add_component(
         }
         for named in fields.iter().map(|field| value(&field.name)) {
             let names = named.as_list().unwrap_or(std::slice::from_ref(&named));
+            // Any action of a list will do, and a tap gives `click`.
+            if names.iter().any(|name| name.as_text() == Some("click")) {
+                continue;
+            }
             used.actions.extend(names.iter().filter_map(Value::as_text).map(Name::new));
         }
     }

@@ -83,6 +83,7 @@ fn escape_or_waiting_cancels_and_the_chosen_key_presses_nothing() {
     let mut screen = PlayerScreen::world(ROW, &[]);
     screen.key(Key::Enter).heard();
     assert_eq!((screen.key(Key::Escape).heard(), screen.text("row.rebind.listening")), ("".into(), "false".into()));
+    screen.key(Key::Enter).key(Key::F11);
     assert_eq!(screen.key(Key::Enter).frames(310).text("row.rebind.listening"), "false");
     assert_eq!(screen.shown(), ["Jump", "Space, Z"]);
     screen.key(Key::Enter).heard();

@@ -13,6 +13,8 @@ use crate::ui::fields::{ItemList, ListItem};
 
 /// Before the lists are filled.
 const PRIORITY: i64 = -180;
+/// Escape, and the keys that the player's window answers itself.
+const RESERVED_KEYS: [&str; 4] = ["Escape", "F3", "F4", "F11"];
 /// The second half of a double click must not become the action's control.
 const DOUBLE_CLICK_SECONDS: f32 = 0.35;
 
@@ -109,14 +111,15 @@ impl Rebind {
         scope.controls_name(&present_controls(&scope.fields.content.game, scope.fields.top, slot))
     }
 
-    /// Escape and the controls of the other device cancel, and a later seat has no mouse.
+    /// The reserved keys and the controls of the other device cancel, and a later seat has no mouse.
     fn takes(&self, control: InputBinding) -> bool {
         let fits = match self.device {
             RebindDevice::Auto => true,
             RebindDevice::Keys => !control.is_on_pad(),
             RebindDevice::Pad => control.is_on_pad(),
         };
-        fits && control != InputBinding::Key("Escape") && (self.seat == 0 || !matches!(control, InputBinding::Mouse(_)))
+        fits && !RESERVED_KEYS.map(InputBinding::Key).contains(&control)
+            && (self.seat == 0 || !matches!(control, InputBinding::Mouse(_)))
     }
 }
 

@@ -168,7 +168,8 @@ fn controls_stay_on_any_screen_and_apart_and_under_an_upright_picture() {
             assert!(controls[..index].iter().all(|(_, other)| other.distance(*at) > 55.0), "{name} on {size}");
         }
     }
-    screen.size = vec2(390.0, 844.0);
+    screen.size = vec2(0.0, 844.0);
+    screen.frames(2).size = vec2(390.0, 844.0);
     assert!(screen.frames(2).control("stick").y - 58.0 > 422.0 + 110.0);
 }
 

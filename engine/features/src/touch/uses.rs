@@ -85,9 +85,11 @@ fn add_component(
         if is_shooter {
             // Foes carry the same behaviour, and it reads the pointer only for one of its aims.
             let is_heros = || world.lineage(entity).any(|above| is_hero(world, above));
-            if !matches!(value("trigger").as_text(), Some("key"))
-                && !(value("trigger").as_text() == Some("auto") && is_heros())
-            {
+            let has_key = match value("trigger").as_text() {
+                Some("auto") => is_heros(),
+                trigger => trigger == Some("key"),
+            };
+            if !has_key {
                 continue;
             }
             used.reads_pointer |= value("aim").as_text() == Some("pointer");

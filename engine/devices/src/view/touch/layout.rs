@@ -13,6 +13,9 @@ const BUTTON_PITCH: f32 = 84.0;
 const MARGIN: f32 = 18.0;
 /// On a screen whose shorter side is less than this, all shrinks.
 const FULL_SIZE_SIDE: f32 = 360.0;
+/// How far controls in a bar under the picture move up, and how many buttons stand on top of each other, at most.
+const MAX_LIFT: f32 = 90.0;
+const MAX_ROWS: usize = 4;
 /// A thumb hides its target, so a control takes touches this far beyond its edge.
 const SLACK: f32 = 14.0;
 
@@ -44,7 +47,7 @@ impl TouchLayout {
         let scale = style.size * (screen.size().min_elem() / FULL_SIZE_SIDE).min(1.0);
         // Under a picture they move up toward it, as on a handheld console.
         let bar = screen.bottom() - picture.bottom();
-        let lift = ((bar - (2.0 * BUTTON_PITCH + 2.0 * MARGIN) * scale) / 2.0).min(90.0).max(0.0);
+        let lift = ((bar - (2.0 * BUTTON_PITCH + 2.0 * MARGIN) * scale) / 2.0).clamp(0.0, MAX_LIFT);
         let disc = |place: TouchPlace, inset: Vec2, radius: f32| {
             let is_left = matches!(place, TouchPlace::TopLeft | TouchPlace::BottomLeft) != style.left_handed;
             let is_top = matches!(place, TouchPlace::TopLeft | TouchPlace::TopRight);
@@ -58,7 +61,7 @@ impl TouchLayout {
         let stick = wanted.stick.map(|plan| (disc(TouchPlace::BottomLeft, stick_inset, STICK_RADIUS), plan));
 
         let room = (screen.height() - lift) / scale - 2.0 * (MARGIN + PAUSE_RADIUS) - MARGIN;
-        let rows = ((room / BUTTON_PITCH) as usize).max(1);
+        let rows = ((room / BUTTON_PITCH) as usize).clamp(1, MAX_ROWS);
         let mut slots = 0..;
         let buttons = wanted.buttons.iter().map(|button| {
             let is_pause = button.action == "pause";

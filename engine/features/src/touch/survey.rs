@@ -95,7 +95,8 @@ impl InputSurvey {
             .actions
             .keys()
             .any(|action| own.actions.contains(action) && !matches!(action.as_str(), "pause" | "accept" | "click"));
-        let is_menu = self.has_menu(game, seat, is_steered);
+        let is_marked_as_menu = program.worlds.get(&self.world.1).is_some_and(|spec| spec.menu);
+        let is_menu = self.has_menu(game, seat, is_steered && !is_marked_as_menu);
         self.seen.add(&own);
         self.seen.add(&input_use(program, world, &|entity| world.obeys(entity, seat) && is_of_game(entity)));
         for action in settings.actions.keys() {

@@ -101,7 +101,8 @@ fn a_message_tells_who_changed_it_and_leads_to_its_tick_and_the_profiler_names_t
         .wait_for("damage from thorn to hero (armour changed it to amount 1, health)");
     window.click_at(window.center_of("Filter messages") + vec2(0.0, 28.0), PointerButton::Primary);
     assert!(window.game().tick() < end && window.shows("Expect health.current"));
-    window.command("Show the profiler").wait_for("armour.rhai").wait_for("physics");
+    // The list shows only the rows that fit, and the script takes the least time.
+    window.resize([2000.0, 6000.0]).command("Show the profiler").wait_for("armour.rhai").wait_for("physics");
 }
 
 #[test]

@@ -98,10 +98,12 @@ impl IndexedFile {
             {
                 let name = &mention.symbol.name;
                 let text = format!("there is no action `{name}`{}", suggestion(name, model.game.actions.keys()));
-                indexed
-                    .report
-                    .warnings
-                    .extend(file.locate([Diagnostic { path: path.clone(), ..Diagnostic::warning(file.path(), text) }]));
+                // Loading has checked the prompts in templates.
+                let is_reported = |known: &Diagnostic| known.file == *file.path() && known.text == text;
+                if mention.range.start == 0 || !model.diagnostics.iter().any(is_reported) {
+                    let warning = Diagnostic { path: path.clone(), ..Diagnostic::warning(file.path(), text) };
+                    indexed.report.warnings.extend(file.locate([warning]));
+                }
             }
             if let SymbolKind::Tag | SymbolKind::Message | SymbolKind::Component | SymbolKind::Bus | SymbolKind::Key =
                 mention.symbol.kind

@@ -2,6 +2,7 @@
 
 mod dragging;
 mod focus;
+mod guests;
 mod layout;
 mod lists;
 mod menu;

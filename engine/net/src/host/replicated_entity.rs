@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, FlatValue, Name, Record, Replication, Schema, Value};
 use weft_features::physics::controlling_guest;
+use weft_features::screen_origin;
 use weft_sim::{EntitySource, Origin, Program, SourceCache, is_setting};
 
 use crate::protocol::messages::{ComponentDelta, FullEntity};
-use crate::protocol::policy::{authored_values, is_local, is_movement};
+use crate::protocol::policy::{authored_values, is_local, is_movement, shows_values};
 
 pub(super) struct ReplicatedEntity {
     layout: EntityLayout,
@@ -26,6 +28,8 @@ struct EntityLayout {
     seat: u8,
     /// Whether a guest has authority over the entity's movement.
     is_predicted: bool,
+    /// Whether it is on a screen that only its seat sees.
+    is_on_own_screen: bool,
     components: Vec<Name>,
 }
 
@@ -54,7 +58,9 @@ impl ReplicatedEntity {
             let mut component = ReplicatedComponent {
                 schema: schema.clone(),
                 schema_index: schema_index as u32,
-                is_owner_only: schema.sync == Replication::Owner || is_movement(schema),
+                is_owner_only: schema.sync == Replication::Owner
+                    || is_movement(schema)
+                    || layout.is_on_own_screen && shows_values(schema),
                 authored: authored_values(&authored, schema),
                 fields: Vec::new(),
             };
@@ -140,6 +146,8 @@ impl EntityLayout {
             tags: world.tags(entity).cloned().collect(),
             seat: world.seat_of(entity),
             is_predicted,
+            is_on_own_screen: world.seat_above(entity).is_some_and(|seat| !seat.everyone)
+                && screen_origin(world, entity, Vec2::ZERO).is_some(),
             components: world.schemas_of(entity).filter(is_replicated).map(|schema| schema.name.clone()).collect(),
             id,
         }

@@ -4,12 +4,19 @@
 use weft_content::EntitySpec;
 use weft_data::schema::{Component, FieldSchema, Record, Replication, Schema};
 use weft_features::physics::{Body, Joint, Platformer, Topdown};
+use weft_features::{Sprite, Text};
 use weft_sim::is_setting;
 
 /// Whether a guest's physics would move an entity with this component. A guest gets such components only for the
 /// entities that it predicts, so all others are static there.
 pub(crate) fn is_movement(schema: &Schema) -> bool {
     [Body::NAME, Platformer::NAME, Topdown::NAME].iter().any(|name| schema.serves_as(name))
+}
+
+/// Whether a widget, a list or a `bind` may have copied other fields into this component, private ones among them. On a
+/// screen that one seat sees, only that seat gets it.
+pub(crate) fn shows_values(schema: &Schema) -> bool {
+    schema.group == "Interface" || [Sprite::NAME, Text::NAME].iter().any(|name| schema.serves_as(name))
 }
 
 /// Whether a guest takes this component of the entity `id` from its own content, and gets no updates to it.

@@ -5,7 +5,7 @@ use weft_data::components::Transform;
 use weft_data::draw::TextBlock;
 use weft_data::schema::Entity;
 
-use super::components::{Layout, Scroll};
+use super::components::{Layout, LayoutKind, Scroll};
 use super::contents::{has_face, is_in_flow, styled_text};
 use crate::text::TextScope;
 use crate::ui::screen::Screen;
@@ -41,10 +41,11 @@ pub(super) struct BoxNode {
 impl LayoutTree {
     pub fn read(scope: &TextScope<'_>, root: Entity, view: Vec2, shows_samples: bool) -> Self {
         let world = scope.fields.world;
-        let mut nodes = Vec::new();
+        let mut nodes: Vec<BoxNode> = Vec::new();
         let mut pending = vec![(root, None, 0)];
         while let Some((entity, parent, depth)) = pending.pop() {
-            let Some(node) = BoxNode::read(scope, entity, parent, shows_samples) else { continue };
+            let around = parent.map_or(Vec2::ZERO, |parent: usize| nodes[parent].padding);
+            let Some(node) = BoxNode::read(scope, entity, parent, around, shows_samples) else { continue };
             if node.layout.is_some() && depth < MAX_DEPTH {
                 let children = world.children(entity).iter().rev().copied();
                 let placed = children.filter(|&child| is_in_flow(world, child) && !hides_itself(world, child));
@@ -59,8 +60,14 @@ impl LayoutTree {
 }
 
 impl BoxNode {
-    /// `None` for an entity that shows nothing, such as one that only has rules.
-    fn read(scope: &TextScope<'_>, entity: Entity, parent: Option<usize>, shows_samples: bool) -> Option<Self> {
+    /// `None` for an entity that shows nothing, such as one that only has rules. `around` is its parent's padding.
+    fn read(
+        scope: &TextScope<'_>,
+        entity: Entity,
+        parent: Option<usize>,
+        around: Vec2,
+        shows_samples: bool,
+    ) -> Option<Self> {
         let (world, content) = (scope.fields.world, scope.fields.content);
         let (layout, own) = (world.get::<Layout>(entity), world.get::<Element>(entity));
         let mut element = Element { opacity: 1.0, nudge: Vec2::ZERO, ..own.cloned().unwrap_or_default() };
@@ -76,7 +83,17 @@ impl BoxNode {
         }
         let scroll = world.get::<Scroll>(entity).zip(layout);
         if let Some((_, layout)) = scroll.filter(|(scroll, _)| scroll.has_bar) {
-            padding[1 - layout.scroll_axis()] += Scroll::GUTTER;
+            // The gutters lie in the parent's padding if they can, so that the children line up with what is above and below.
+            let across = 1 - layout.scroll_axis();
+            let parent_axis = world
+                .parent(entity)
+                .and_then(|parent| world.get::<Layout>(parent))
+                .filter(|parent| parent.kind != LayoutKind::Grid)
+                .map(Layout::scroll_axis);
+            padding[across] += Scroll::GUTTER;
+            if parent_axis == Some(layout.scroll_axis()) {
+                element.margin[across] -= Scroll::GUTTER.min(around[across]);
+            }
         }
         let (text, beside) = if let Some(row) = row {
             let beside = row.beside_label();

@@ -8,11 +8,11 @@ use crate::support::{Folder, run};
 const GAME: [(&str, &str); 8] = [
     (
         "game.json",
-        "{ id: 'g', start: 'level', addons: ['bare', 'on'], components: { scroll: { words: 'assets/tale.txt' } } }",
+        "{ id: 'g', start: 'level', addons: ['bare', 'on'], components: { parchment: { words: 'assets/tale.txt' } } }",
     ),
     ("addons/on/entities/bat.json", "{ doc: 'assets/hero.psd' }"),
     ("assets/tale.txt", "named by a field"),
-    ("components/scroll.json", "{ fields: { words: { type: 'asset' } } }"),
+    ("components/parchment.json", "{ fields: { words: { type: 'asset' } } }"),
     ("worlds/level.json", "{}"),
     ("CREDITS.md", ""),
     ("addons/on/LICENSE", ""),

@@ -1,8 +1,9 @@
 //! Drag and drop between lists and fields.
 
+use weft_engine::content::DeviceKind;
 use weft_engine::prelude::*;
 
-use super::menu::with_data;
+use super::menu::{panel, with_data};
 use crate::support::Play;
 
 const FIELDS: &str = "bag: { type: 'list', of: { type: 'text' }, default: ['axe', 'bow', 'cup'] }, chest: { type: 'list', of: { type: 'text' } },
@@ -96,4 +97,46 @@ fn a_piece_that_stays_is_left_where_it_is_let_go() {
         "{ id: 'piece', components: { transform: { position: [100, 100] }, sprite: {}, draggable: { stays: true } } }",
     );
     play.run(1).drag_between(Vec2::new(105.0, 95.0), Vec2::new(205.0, 145.0)).assert_at("piece", [200.0, 150.0]);
+}
+
+#[test]
+fn a_record_that_moves_to_an_empty_one_leaves_its_list() {
+    let item = "{ type: 'record', fields: { id: { type: 'text' }, count: { type: 'int', default: 1 } } }";
+    let fields = format!("bag: {{ type: 'list', of: {item}, default: [{{ id: 'axe' }}] }}, hand: {item}");
+    let children = [
+        ("bag", "layout: {}, item_list: { field: 'game.data.bag', type: 'slot' }"),
+        ("hand", "sprite: {}, drop_target: { field: 'game.data.hand', effect: 'move' }"),
+    ];
+    let mut play = with_data(
+        &fields,
+        &panel("layout: {}", &children),
+        &[("entities/slot.json", "{ components: { sprite: {}, draggable: {} } }")],
+    );
+    play.run(2).tap("accept").tap("down").tap("accept");
+    assert_eq!([items(&play, "bag"), play.text("game.data.hand.id")], ["", "axe"]);
+}
+
+#[test]
+fn pause_puts_back_what_keys_carry() {
+    let mut play = inventory("swap", "");
+    assert_eq!(items(play.tap("accept").tap("right").tap("pause").tap("right"), "bag"), "axe bow cup");
+    assert_eq!(play.selected_button(), play.child_ids("m/bag")[1]);
+}
+
+#[test]
+fn a_finger_scrolls_draggable_rows_unless_it_rests_first_and_a_drag_scrolls_at_the_edge() {
+    let start = || {
+        let menu = panel("scroll: {}, item_list: { field: 'game.data.n', type: 'slot' }", &[]);
+        let mut play = with_data(
+            "n: { type: 'int', default: 30 }",
+            &menu,
+            &[("entities/slot.json", "{ components: { sprite: {}, draggable: {} } }")],
+        );
+        play.run(2).hold_device(DeviceKind::Touch).move_pointer(Vec2::new(26.0, 130.0)).press("click").run(1);
+        play
+    };
+    assert_eq!(start().move_pointer(Vec2::new(26.0, 100.0)).run(1).number("menu.scroll.offset"), 30.0);
+    let mut play = start();
+    assert_eq!(play.run(20).move_pointer(Vec2::new(26.0, 100.0)).run(1).number("menu.scroll.offset"), 0.0);
+    assert_eq!(play.move_pointer(Vec2::new(26.0, 355.0)).run(10).number("menu.scroll.offset").round(), 50.0);
 }

@@ -151,3 +151,10 @@ fn layouts_of_any_depth_overflow_no_stack() {
         Play::world(&String::from_iter(["{ id: 'e0', components: { layout: {} } },".into()].into_iter().chain(chain)));
     assert_eq!(play.game().render(&RenderOptions::default()).arrangement.iter().count(), 33);
 }
+
+#[test]
+fn a_very_long_word_breaks_before_it_pushes_its_neighbour_out_of_the_view() {
+    let name = format!("text: {{ text: '{}' }}", "W".repeat(60));
+    let play = Play::world(&panel("layout: { kind: 'row' }", &[("name", &name), ("gold", SMALL)]));
+    assert_eq!(play.box_of("menu/gold").max.x, 640.0);
+}

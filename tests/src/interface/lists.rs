@@ -59,3 +59,32 @@ fn a_type_that_lists_itself_stops_with_a_message() {
     assert!(play.run(2).faults().concat().contains("only 8 deep"));
     assert!(play.game().world().entity_count() < 600);
 }
+
+#[test]
+fn the_first_item_is_selected_although_the_list_fills_after_the_menu_opens() {
+    let menu = panel(
+        "layout: {}",
+        &[
+            ("list", "layout: {}, item_list: { field: 'game.data.quests', type: 'row' }"),
+            ("back", "button: { label: 'Back' }"),
+        ],
+    );
+    let mut play = with_data(QUESTS, &menu, &[("entities/row.json", ROW)]);
+    assert_eq!(play.run(3).selected_button(), format!("{}/tick", play.child_ids("menu/list")[0]));
+}
+
+#[test]
+fn the_manuals_buy_button_counts_down_and_takes_its_item_out() {
+    let manual = include_str!("../../../docs/interface.md");
+    let rules = manual.split("these rules:\n\n```json").nth(1).unwrap().split("```").next().unwrap();
+    let stock = "stock: { type: 'list', of: { type: 'record', fields: { count: { type: 'int' } } }, default: [{ count: 2 }, { count: 5 }] }";
+    let ware = format!("{{ components: {{ button: {{ label: 'Buy' }}, {rules} }} }}");
+    let mut play = with_data(
+        stock,
+        &panel("layout: {}, item_list: { field: 'game.data.stock', type: 'ware' }", &[]),
+        &[("entities/ware.json", &ware)],
+    );
+    assert_eq!(play.run(2).tap("accept").number("game.data.stock.0.count"), 1.0);
+    assert_eq!(play.tap("accept").run(2).number("game.data.stock.0.count"), 5.0);
+    assert_eq!((play.child_ids("menu").len(), play.faults().len()), (1, 0));
+}

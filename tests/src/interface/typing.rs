@@ -76,12 +76,7 @@ fn a_field_that_shows_during_play_takes_the_keyboard_only_when_asked() {
 #[test]
 fn a_pad_types_on_the_keyboard_on_the_screen_which_outlasts_a_save() {
     let mut play = field("");
-    play.hold_device(DeviceKind::Pad)
-        .tap("accept")
-        .tap("down")
-        .tap("accept")
-        .save_and_load()
-        .hold_device(DeviceKind::Pad);
+    play.hold_device(DeviceKind::Pad).tap("accept").tap("accept").save_and_load().hold_device(DeviceKind::Pad);
     assert_eq!(play.tap("left").tap("accept").text(VALUE), "Qp");
     assert_eq!(play.tap("up").tap("up").tap("accept").log(), ["menu/w = Qp", "menu/w submitted Qp"]);
     assert_eq!(play.tap("down").selected_button(), "menu/ok");
@@ -112,4 +107,13 @@ fn any_edits_keep_the_value_within_its_length() {
         play.edit_text(&edits[random.usize(..6)..][..1]).game().render(&weft_engine::sim::RenderOptions::default());
         assert!(play.text(VALUE).chars().count() <= 6);
     }
+}
+
+#[test]
+fn pause_closes_the_keyboard_and_only_the_next_one_reaches_the_game() {
+    let ends = "{ components: { rules: { list: [{ on: 'pressed', if: [{ field: 'msg.action', value: 'pause' }], do: [{ kind: 'set', field: 'game.data.left', value: true }] }] } } }";
+    let mut play =
+        with_data("left: { type: 'bool' }", &[&*panel("layout: {}", &[("w", "text_field: {}")]), ends].concat(), &[]);
+    assert!(!play.hold_device(DeviceKind::Pad).run(1).tap("accept").tap("pause").is("game.data.left"));
+    assert!(play.tap("pause").is("game.data.left"));
 }

@@ -110,7 +110,10 @@ impl ValueReader<'_> {
                 Some(Value::List(self.items(written, read)?.into_iter().collect()))
             }
             (FieldType::Record(fields), _) => {
-                let written = self.record(written)?;
+                let Some(written) = written.as_record() else {
+                    let members = Vec::from_iter(fields.iter().map(|member| format!("`{}`", member.name))).join(", ");
+                    return self.expected(&format!("an object in {{ }} with {members}"), written);
+                };
                 let mut record = below.as_record()?.clone();
                 self.overlay(&field.name, fields, written, &mut record);
                 Some(Value::Record(record))

@@ -8,6 +8,9 @@ use crate::schema::Name;
 #[derive(Component, Clone, PartialEq)]
 #[component(name = "_input_hold", group = "Players", sync = All)]
 pub struct InputHold {
+    /// Whether `pause` is held back too.
+    #[field(runtime)]
+    pub holds_pause: bool,
     /// The further actions that still work.
     #[field(runtime, hint = Action)]
     pub except: Vec<Name>,
@@ -22,6 +25,6 @@ pub struct TimeHold {}
 impl InputHold {
     /// Whether the action still works.
     pub fn lets_pass(&self, action: &Name) -> bool {
-        action == "pause" || self.except.contains(action)
+        action == "pause" && !self.holds_pause || self.except.contains(action)
     }
 }

@@ -81,7 +81,7 @@ fn update(context: &mut Context<'_>) {
     let Some((entity, screens)) = context.world.iter::<&GameScreens>().next() else { return };
     let pause_screen = screens.pause_screen.0.clone();
     refresh(context, entity);
-    let inputs = context.inputs.ignoring_holds();
+    let inputs = context.inputs;
     let is_pressed = inputs.taken_seats().any(|seat| inputs.of_seat(seat).pressed("pause"));
     let name = context.world_name();
     let is_level = || context.content().worlds.get(name).is_some_and(|world| !world.menu && !world.transparent);

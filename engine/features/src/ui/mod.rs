@@ -40,6 +40,7 @@ pub(crate) fn plugin(registry: &mut Registry) {
     theme::plugin(registry);
     widgets::plugin(registry);
     fields::plugin(registry);
+    menu::plugin(registry);
     let system = registry.system("widgets", follow_fields).run_in_real_time().priority(PRIORITY);
     widgets::declare_uses(fields::declare_uses(system));
 }

@@ -49,11 +49,11 @@ pub struct Theme {
     /// The selected widget.
     #[field(default = ThemeFace::plain(0x3c4766, 0xffc857, 0xffffff))]
     pub selected: ThemeFace,
-    /// A widget while it is pressed. With no image, it takes that of `selected`.
-    #[field(default = ThemeFace::plain(0x232939, 0xffc857, 0xffc857))]
+    /// A widget while it is pressed. What is clear or empty here is that of `selected`, darkened.
+    #[field(default = ThemeFace::derived())]
     pub pressed: ThemeFace,
-    /// A widget that cannot be used. With no image, it takes that of `normal`, faded.
-    #[field(default = ThemeFace::plain(0x222736, 0x222736, 0x6c748c))]
+    /// A widget that cannot be used. What is clear or empty here is that of `normal`, faded.
+    #[field(default = ThemeFace::derived())]
     pub disabled: ThemeFace,
     /// The room between a widget's edge and its text.
     #[field(default = Vec2::new(12.0, 5.0), min = 0.0, max = 1e3, unit = "px")]
@@ -89,7 +89,36 @@ pub struct ThemeFace {
     pub slice: Vec2,
 }
 
+impl Theme {
+    pub(crate) fn pressed_face(&self) -> ThemeFace {
+        let darkened = |color: Color| color.mixed(Color([0, 0, 0, color.0[3]]), 0.2);
+        self.pressed.completed(ThemeFace { fill: darkened(self.selected.fill), ..self.selected.clone() })
+    }
+
+    pub(crate) fn disabled_face(&self) -> ThemeFace {
+        let ThemeFace { fill, border, text, .. } = self.normal;
+        let [fill, border] = [fill, border].map(|color| color.faded(0.4));
+        self.disabled.completed(ThemeFace { fill, border, text: text.faded(0.4), ..self.normal.clone() })
+    }
+}
+
 impl ThemeFace {
+    fn derived() -> Self {
+        Self { fill: Color::CLEAR, border: Color::CLEAR, text: Color::CLEAR, image: ImagePath(None), slice: Vec2::ZERO }
+    }
+
+    /// This face, with what it leaves clear or empty taken from `base`.
+    fn completed(&self, base: Self) -> Self {
+        let or = |own: Color, other: Color| if own == Color::CLEAR { other } else { own };
+        let pictured = if self.image.0.is_some() { self.clone() } else { base.clone() };
+        Self {
+            fill: or(self.fill, base.fill),
+            border: or(self.border, base.border),
+            text: or(self.text, base.text),
+            ..pictured
+        }
+    }
+
     fn plain(fill: u32, border: u32, text: u32) -> Self {
         let [fill, border, text] = [fill, border, text].map(Color::hex);
         Self { fill, border, text, image: ImagePath(None), slice: Vec2::ZERO }

@@ -78,7 +78,7 @@ fn hold_of(context: &Context<'_>, playing: &[Playback]) -> Option<InputHold> {
     for span in spans {
         except.retain(|action| span.except.contains(action));
     }
-    context.is_system_enabled(MOTION_SYSTEM).then_some(InputHold { except })
+    context.is_system_enabled(MOTION_SYSTEM).then_some(InputHold { except, holds_pause: false })
 }
 
 /// For when the system stops, and so would never end them.

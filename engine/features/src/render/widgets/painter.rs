@@ -46,29 +46,27 @@ impl<'a, 'w> WidgetPainter<'a, 'w> {
     }
 
     pub fn face(&mut self, area: Rect, face: &ThemeFace) {
-        self.face_or(area, face, face, Color::WHITE);
+        self.tinted_face(area, face, Color::WHITE);
     }
 
+    /// A state that borrows the image of another is told from that by a tint.
     pub fn button_face(&mut self, area: Rect, button: &Button) {
         let theme = self.styling.theme;
-        match button.face(theme) {
-            face if !button.enabled => self.face_or(area, face, &theme.normal, Color::WHITE.faded(0.5)),
-            face if std::ptr::eq(face, &theme.pressed) => {
-                self.face_or(area, face, &theme.selected, Color::hex(0xcccccc))
-            }
-            face => self.face(area, face),
-        }
+        let tint = match button.enabled {
+            false if theme.disabled.image.0.is_none() => Color::WHITE.faded(0.5),
+            true if button.looks_pressed() && theme.pressed.image.0.is_none() => Color::hex(0xcccccc),
+            _ => Color::WHITE,
+        };
+        self.tinted_face(area, &button.face(theme), tint);
     }
 
-    /// A face with no image takes that of `other`, tinted.
-    fn face_or(&mut self, area: Rect, face: &ThemeFace, other: &ThemeFace, tint: Color) {
-        let (pictured, tint) = if face.image.0.is_some() { (face, Color::WHITE) } else { (other, tint) };
+    fn tinted_face(&mut self, area: Rect, face: &ThemeFace, tint: Color) {
         let (theme, content) = (self.styling.theme, self.context.content);
-        if let Some(sheet) = pictured.image.0.as_ref().and_then(|path| content.sheet(path)) {
+        if let Some(sheet) = face.image.0.as_ref().and_then(|path| content.sheet(path)) {
             let (placement, scale) = (self.appearance.placement, theme.image_scale);
             self.appearance.placement *= Affine2::from_scale(Vec2::splat(scale));
             let area = Rect { min: area.min / scale, max: area.max / scale };
-            for piece in nine_slices(sheet, sheet.frame(0), area, pictured.slice, false) {
+            for piece in nine_slices(sheet, sheet.frame(0), area, face.slice, false) {
                 self.shape(tint, piece);
             }
             self.appearance.placement = placement;

@@ -100,6 +100,7 @@ pub(crate) fn is_empty(value: &Value) -> bool {
         Value::Null | Value::Bool(false) => true,
         Value::Text(text) | Value::Link(text) => text.is_empty(),
         Value::List(items) => items.is_empty(),
+        Value::Record(record) => record.values().all(is_empty),
         number => number.as_number() == Some(0.0),
     }
 }

@@ -112,7 +112,7 @@ fn fill(world: &mut World, content: &Content, list: Entity, mut entries: ListEnt
     }
     for (index, (&root, (key, mut value))) in items.iter().zip(entries).enumerate() {
         world.bind(&mut value);
-        let item = ListItem { value, index: index as i64, key, list: Some(list) };
+        let item = ListItem { given: value.clone(), value, index: index as i64, key, list: Some(list) };
         if index >= kept {
             outcome.made.extend(hand_down(world, root, &item));
         } else if world.get::<ListItem>(root) != Some(&item) {

@@ -26,7 +26,7 @@ pub struct ItemList {
 #[derive(Component, Clone, PartialEq)]
 #[component(group = "Interface", sync = All)]
 pub struct ListItem {
-    /// The item. A widget that is bound to it changes the list.
+    /// The item. Writing it changes the list, and the message `remove_item` takes it out.
     #[field(runtime)]
     pub value: Value,
     /// Its place in the list, from 0.
@@ -38,4 +38,7 @@ pub struct ListItem {
     /// The entity with the `item_list`.
     #[field(runtime)]
     pub list: Option<Entity>,
+    /// `value` as the list gave it, which tells what has been written since.
+    #[field(runtime, local, name = "_given")]
+    pub(super) given: Value,
 }

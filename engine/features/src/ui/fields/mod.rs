@@ -1,6 +1,7 @@
 //! Ties the interface to the game's fields.
 
 mod bind;
+mod item_edits;
 mod list;
 mod list_item;
 mod write;
@@ -15,7 +16,7 @@ pub(crate) use self::write::{FieldAddress, check_binding, schema_at, write_field
 
 pub(super) fn plugin(registry: &mut Registry) {
     registry.component::<ItemList>().check(list::check);
-    registry.component::<ListItem>();
+    registry.component::<ListItem>().on("remove_item", item_edits::remove);
     registry.component::<bind::Bind>().check(bind::Bind::check);
 }
 
@@ -25,6 +26,7 @@ pub(super) fn declare_uses(system: SystemSetup<'_>) -> SystemSetup<'_> {
 
 /// Lists come first, so that a new item's own fields are right in its first frame.
 pub(super) fn follow_fields(context: &mut Context<'_>) {
+    item_edits::write_back(context);
     list::update(context);
     bind::update(context);
 }

@@ -143,6 +143,9 @@ pub(crate) fn check_binding(
     if path.is_empty() {
         return;
     }
+    if let Some(bare) = path.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+        return check.error(location, format!("only a text needs braces around a field; write `{bare}`"));
+    }
     if FieldPath::parse(path).is_ok_and(|path| matches!(path.subject, PathSubject::Other | PathSubject::Message)) {
         return check.error(location, format!("`{path}` needs a message, and a widget has none"));
     }

@@ -112,7 +112,7 @@ impl Layout {
 
 impl Scroll {
     /// The room that is kept free for the bar, on both sides so that the children stay in the middle.
-    pub(crate) const GUTTER: f32 = 8.0;
+    pub(crate) const GUTTER: f32 = 10.0;
 
     /// The largest offset.
     pub(crate) fn limit(layout_box: &LayoutBox, axis: usize) -> f32 {
@@ -123,7 +123,8 @@ impl Scroll {
     pub(crate) fn bar(&self, layout_box: &LayoutBox, axis: usize, is_mirrored: bool) -> Option<[Rect; 2]> {
         let limit = Some(Self::limit(layout_box, axis)).filter(|limit| *limit > 0.0 && self.has_bar)?;
         let mut track = Rect::centered(Vec2::ZERO, layout_box.size);
-        track.min[1 - axis] = track.max[1 - axis] - Self::GUTTER / 2.0;
+        track.max[1 - axis] -= Self::GUTTER * 0.2;
+        track.min[1 - axis] = track.max[1 - axis] - Self::GUTTER * 0.4;
         let length = layout_box.size[axis];
         let thumb_length = (length * length / layout_box.content_size[axis]).max(2.0 * Self::GUTTER).min(length);
         let mut thumb = track;

@@ -84,7 +84,7 @@ fn measure(node: &BoxNode, available: AvailableSpace) -> Vec2 {
     let natural = text.extent();
     let width = match available {
         AvailableSpace::MaxContent => f32::MAX,
-        AvailableSpace::MinContent => text.min_width().max(node.beside.x / 2.0).ceil(),
+        AvailableSpace::MinContent => least_width(text).max(node.beside.x / 2.0).ceil(),
         AvailableSpace::Definite(width) => width,
     };
     if is_stacked(text, node.beside.x, width) {
@@ -93,11 +93,17 @@ fn measure(node: &BoxNode, available: AvailableSpace) -> Vec2 {
     }
     let room = match available {
         AvailableSpace::MaxContent => f32::MAX,
-        AvailableSpace::MinContent => text.min_width().ceil(),
+        AvailableSpace::MinContent => least_width(text).ceil(),
         AvailableSpace::Definite(width) => width - node.beside.x.ceil(),
     };
     let size = if room >= natural.x { natural } else { TextBlock { width: room.max(1.0), ..text.clone() }.extent() };
     Vec2::new(size.x.ceil() + node.beside.x.ceil(), size.y.max(node.beside.y).ceil())
+}
+
+/// A text keeps its words whole, but for one that is longer than any real word, as a player's name may be.
+fn least_width(text: &TextBlock) -> f32 {
+    const MAX_WORD_EMS: f32 = 12.0;
+    text.min_width().min(MAX_WORD_EMS * text.size)
 }
 
 fn style_of(tree: &LayoutTree, node: &BoxNode, holds_scroll: bool) -> Style {

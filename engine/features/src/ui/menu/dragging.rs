@@ -6,9 +6,9 @@ use weft_data::schema::Entity;
 use weft_sim::{Context, Message};
 
 use super::navigation::neighbour;
-use super::scrolling::{follow_pointer, reveal};
+use super::scrolling::{follow_pointer, reveal, scroll_at_edge};
 use super::selection::select;
-use super::state::{DRAG_THRESHOLD, Menu, play_sound};
+use super::state::{DRAG_THRESHOLD, Menu, play_sound, scroll_around};
 use crate::text::TextScope;
 use crate::ui::screen::Screen;
 use crate::ui::widgets::{Draggable, DropTarget};
@@ -24,9 +24,14 @@ pub(super) fn pick_up(context: &mut Context<'_>, menu: &Menu<'_>, entity: Entity
 
 /// Begins to drag a pressed button once the pointer has moved far enough, and returns whether it has.
 pub(super) fn pull_away(context: &mut Context<'_>, menu: &Menu<'_>, entity: Entity) -> bool {
-    let Some(own) = context.world.get::<Draggable>(entity) else { return false };
+    let Some(own) = context.world.get_mut::<Draggable>(entity) else { return false };
+    own.gripped_seconds += context.dt;
+    let (grip, yields) = (own.grip, own.yields_to_scrolling(menu.input.device()));
+    // A swipe along a scrolled layout has ended the press before it comes this far.
+    let threshold =
+        if yields && scroll_around(context.world, entity).is_some() { 3.0 * DRAG_THRESHOLD } else { DRAG_THRESHOLD };
     let area = menu.area(context, entity);
-    area.pose.apply(own.grip).distance(area.beside_pose(menu.input.pointer())) > DRAG_THRESHOLD
+    area.pose.apply(grip).distance(area.beside_pose(menu.input.pointer())) > threshold
         && begin(context, entity, false)
         && go_on(context, menu)
 }
@@ -70,19 +75,40 @@ pub(super) fn go_on(context: &mut Context<'_>, menu: &Menu<'_>) -> bool {
         menu.input.pressed(&own.action) || menu.input.pressed("click")
     } else {
         follow_pointer(context, menu);
+        scroll_at_edge(context, menu);
         own.target = menu.pointed(context, targets.into_iter());
         own.shift = area.beside_pose(menu.input.pointer()) - area.pose.apply(own.grip);
         !menu.input.held("click")
     };
-    let is_lost = !menu.buttons.contains(&entity);
-    own.target = own.target.filter(|&target| target != entity && !is_lost);
-    if is_let_go || is_lost {
+    // A release that came while another world lay on top drops nothing.
+    let is_cancelled =
+        if own.is_carried_by_keys { menu.input.pressed("pause") } else { is_let_go && !menu.input.released("click") };
+    let is_lost = is_cancelled || !menu.buttons.contains(&entity);
+    own.target = own.target.filter(|&target| target != entity);
+    if is_lost {
+        put_back(context, entity);
+    } else if is_let_go {
         let_go(context, menu, entity, own);
     } else {
         mark_target(context, own.target);
         context.world.insert(entity, own);
     }
     true
+}
+
+/// Ends a drag with no drop.
+fn put_back(context: &mut Context<'_>, entity: Entity) {
+    if let Some(own) = context.world.get_mut::<Draggable>(entity) {
+        (own.dragging, own.target, own.shift) = (false, None, Vec2::ZERO);
+        context.messages.send(entity, Message::new("drag_ended").with("other", None::<Entity>));
+    }
+}
+
+/// The pointer of a saved game holds nothing any more.
+pub(super) fn put_back_after_load(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
+    if context.world.get::<Draggable>(entity).is_some_and(|own| own.dragging && !own.is_carried_by_keys) {
+        put_back(context, entity);
+    }
 }
 
 fn mark_target(context: &mut Context<'_>, target: Option<Entity>) {

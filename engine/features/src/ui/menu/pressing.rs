@@ -55,7 +55,7 @@ fn press(context: &mut Context<'_>, menu: &Menu<'_>, entity: Entity) {
         click(context, menu, entity, Some(local));
         follow_track(context, menu, entity, false);
     } else if let Some(draggable) = context.world.get_mut::<Draggable>(entity) {
-        draggable.grip = local;
+        (draggable.grip, draggable.gripped_seconds) = (local, 0.0);
         set_press(context, entity, ButtonPress::Pending);
     } else if scroll_around(context.world, entity).is_some() {
         set_press(context, entity, ButtonPress::Pending);

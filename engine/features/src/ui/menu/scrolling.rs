@@ -3,7 +3,7 @@
 use glam::Vec2;
 use weft_data::draw::{LayoutBox, Rect};
 use weft_data::schema::Entity;
-use weft_sim::Context;
+use weft_sim::{Context, Message};
 
 use super::state::{DIRECTIONS, DRAG_THRESHOLD, Menu, scroll_around};
 use crate::text::TextScope;
@@ -97,6 +97,9 @@ fn drag(context: &mut Context<'_>, menu: &Menu<'_>, found: &ScrolledBox, scroll:
     let local = menu.area(context, found.entity).to_local(menu.input.pointer());
     let pointer = found.along(local);
     let bar = scroll.bar(&found.layout_box, found.axis, found.is_mirrored);
+    if !menu.input.held("click") && !menu.input.released("click") {
+        scroll.grab = ScrollGrab::None;
+    }
     if is_pressed {
         let is_on_bar = bar.is_some_and(|[track, _]| track.grown(Vec2::splat(Scroll::GUTTER / 2.0)).contains(local));
         (scroll.grab, scroll.pointer, scroll.glide) =
@@ -109,7 +112,7 @@ fn drag(context: &mut Context<'_>, menu: &Menu<'_>, found: &ScrolledBox, scroll:
         }
     }
     if scroll.grab == ScrollGrab::Waiting && (pointer - scroll.pointer).abs() > DRAG_THRESHOLD {
-        scroll.grab = if cancel_presses(context) { ScrollGrab::Content } else { ScrollGrab::None };
+        scroll.grab = if cancel_presses(context, menu) { ScrollGrab::Content } else { ScrollGrab::None };
     }
     let moved = pointer - scroll.pointer;
     let distance = match (scroll.grab, bar) {
@@ -133,11 +136,13 @@ fn drag(context: &mut Context<'_>, menu: &Menu<'_>, found: &ScrolledBox, scroll:
 }
 
 /// Lets go of the pressed buttons, so that a drag clicks nothing. False if a slider or a draggable has the pointer.
-fn cancel_presses(context: &mut Context<'_>) -> bool {
+fn cancel_presses(context: &mut Context<'_>, menu: &Menu<'_>) -> bool {
     let world = &*context.world;
     let pressed: Vec<_> = world.iter::<&Button>().filter(|(_, button)| button.press != ButtonPress::None).collect();
     let is_dragged = |entity| {
-        world.get::<Draggable>(entity).is_some_and(|own| !own.is_vacant(&TextScope::of(context).fields, entity))
+        world.get::<Draggable>(entity).is_some_and(|own| {
+            !own.yields_to_scrolling(menu.input.device()) && !own.is_vacant(&TextScope::of(context).fields, entity)
+        })
     };
     if pressed.iter().any(|(entity, button)| button.press == ButtonPress::Track || is_dragged(*entity)) {
         return false;
@@ -165,6 +170,25 @@ pub(super) fn scroll_by_keys(context: &mut Context<'_>, menu: &Menu<'_>, step: O
     let held = || DIRECTIONS.iter().map(|(action, direction)| menu.input.strength(action) * *direction).sum::<Vec2>();
     let way = step.map_or_else(|| held() * KEY_SPEED * context.dt, |(_, direction)| direction * STEP);
     found.scroll_by(context, found.along(way))
+}
+
+/// Scrolls the layout at whose edge the pointer holds something.
+pub(super) fn scroll_at_edge(context: &mut Context<'_>, menu: &Menu<'_>) {
+    const EDGE: f32 = 16.0;
+    for found in scrolled_boxes(context, menu) {
+        let local = menu.area(context, found.entity).to_local(menu.input.pointer());
+        let beyond = local.abs() - found.layout_box.size / 2.0;
+        if beyond[1 - found.axis] <= 0.0 && beyond[found.axis].abs() <= EDGE {
+            found.scroll_by(context, found.along(local).signum() * KEY_SPEED * context.dt);
+        }
+    }
+}
+
+/// The pointer of a saved game holds nothing any more.
+pub(super) fn let_go_after_load(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
+    if let Some(scroll) = context.world.get_mut::<Scroll>(entity) {
+        scroll.grab = ScrollGrab::None;
+    }
 }
 
 /// Scrolls each layout around the entity just far enough to show it.

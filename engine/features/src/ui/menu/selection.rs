@@ -30,7 +30,8 @@ pub(super) fn update(context: &mut Context<'_>, menu: &Menu<'_>, hovered: Option
     // A mouse that is nudged must not take the keyboard from a field.
     let is_typing = before.and_then(|entity| world.get::<TextField>(entity)).is_some_and(|field| field.editing);
     let pointed = pointed.filter(|_| !is_typing || menu.input.pressed("click"));
-    let mut chosen = pointed.or(before).or_else(|| first_in_order(world, &candidates));
+    let kept = before.filter(|&entity| button(entity).is_some_and(|button| !button.is_default));
+    let mut chosen = pointed.or(kept).or_else(|| first_in_order(world, &candidates));
 
     let directions = menu.directions(context, chosen, &mut held);
     for &direction in &directions {
@@ -42,18 +43,23 @@ pub(super) fn update(context: &mut Context<'_>, menu: &Menu<'_>, hovered: Option
     select(context, chosen);
     light_pointer_only(context, menu, hovered);
     let entity = chosen?;
-    if before.is_some_and(|before| before != entity) {
+    let has_acted =
+        pointed.is_some() || !directions.is_empty() || menu.input.pressed("accept") || !menu.input.typed().is_empty();
+    if has_acted && before.is_some_and(|before| before != entity) {
         play_sound(context, entity, |theme| &theme.select_sound);
     }
-    let state = context.world.get::<Button>(entity).map(|button| (button.held, button.needs_revealing));
+    let world = &*context.world;
+    let is_default =
+        kept.is_none() && !has_acted && world.lineage(entity).skip(1).any(|above| world.has::<Layout>(above));
     // What is selected for want of another may be out of sight. The next update has the boxes to tell.
-    let is_first = before.is_none() && scroll_around(context.world, entity).is_some();
-    if state != Some((held, is_first))
+    let is_new = !has_acted && before != chosen && scroll_around(world, entity).is_some();
+    let state = world.get::<Button>(entity).map(|button| (button.held, button.is_default, button.needs_revealing));
+    if state != Some((held, is_default, is_new))
         && let Some(button) = context.world.get_mut::<Button>(entity)
     {
-        (button.held, button.needs_revealing) = (held, is_first);
+        (button.held, button.is_default, button.needs_revealing) = (held, is_default, is_new);
     }
-    if !directions.is_empty() && before != chosen || state.is_some_and(|(_, needs_revealing)| needs_revealing) {
+    if !directions.is_empty() && before != chosen || state.is_some_and(|(.., needs_revealing)| needs_revealing) {
         reveal(context, menu, entity);
     }
     chosen
@@ -109,7 +115,7 @@ pub(super) fn select(context: &mut Context<'_>, chosen: Option<Entity>) {
 
 fn set_selected(context: &mut Context<'_>, entity: Entity, is_selected: bool) {
     let Some(button) = context.world.get_mut::<Button>(entity) else { return };
-    (button.selected, button.held, button.needs_revealing) = (is_selected, 0, false);
+    (button.selected, button.held, button.is_default, button.needs_revealing) = (is_selected, 0, false, false);
     let may_edit = is_selected && !button.pointer_only;
     context.messages.notify(entity, if is_selected { "selected" } else { "deselected" });
     if let Some(field) = context.world.get_mut::<TextField>(entity) {
@@ -138,6 +144,6 @@ fn light_pointer_only(context: &mut Context<'_>, menu: &Menu<'_>, hovered: Optio
 pub(super) fn focus(context: &mut Context<'_>, entity: Entity, _: &mut Message) {
     select(context, Some(entity));
     if let Some(button) = context.world.get_mut::<Button>(entity) {
-        button.needs_revealing = !button.pointer_only;
+        (button.is_default, button.needs_revealing) = (false, !button.pointer_only);
     }
 }

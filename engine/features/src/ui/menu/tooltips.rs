@@ -1,5 +1,6 @@
 //! Shows the tooltip of what is pointed at or selected.
 
+use glam::Vec2;
 use weft_content::DeviceKind;
 use weft_data::schema::Entity;
 use weft_sim::Context;
@@ -10,9 +11,9 @@ use crate::ui::widgets::Tooltip;
 pub(super) fn update(context: &mut Context<'_>, menu: &Menu<'_>, chosen: Option<Entity>) {
     let (world, input) = (&*context.world, menu.input);
     let reached = || world.iter::<&Tooltip>().filter(|(entity, _)| menu.reaches(context, *entity));
-    let wanted = if input.device() == DeviceKind::Touch && !input.held("click") {
+    let wanted = if input.device() == DeviceKind::Touch && !input.held("click") || input.wheel() != Vec2::ZERO {
         None
-    } else if menu.uses_pointer() || input.wheel() != glam::Vec2::ZERO {
+    } else if menu.uses_pointer() {
         menu.pointed(context, reached().map(|(entity, _)| entity))
     } else if DIRECTIONS.iter().any(|(action, _)| input.held(action) || input.pressed(action)) {
         chosen

@@ -11,15 +11,20 @@ use super::state::{Menu, play_sound};
 use crate::text::TextScope;
 use crate::ui::fields::{schema_at, write_field};
 use crate::ui::theme::{Styling, TextRole};
-use crate::ui::widgets::{Button, KeyCap, OnScreenKeyboard, TextField, edited_field};
+use crate::ui::widgets::{Button, ButtonPress, KeyCap, OnScreenKeyboard, TextField, edited_field};
 
 /// A click or `accept` on a field begins to edit it, opens the on-screen keyboard, or ends the line.
 pub(super) fn activate(context: &mut Context<'_>, menu: &Menu<'_>, entity: Entity, is_by_pointer: bool) {
+    let is_letter =
+        |(cap, _): &(KeyCap, Rect)| matches!(cap, KeyCap::Letter(letter) if letter.starts_with(char::is_alphabetic));
+    let keyboard =
+        context.world.get(entity).map(|field| OnScreenKeyboard::of(&TextScope::of(context), entity, field, menu.view));
+    let first_letter = keyboard.and_then(|keyboard| keyboard.keys.iter().position(is_letter)).unwrap_or(0);
     let Some(field) = context.world.get_mut::<TextField>(entity) else { return };
     let was_editing = field.editing;
     field.set_editing(true);
     if menu.input.device() != DeviceKind::Keyboard {
-        (field.key, field.types_capitals) = (0, field.value.is_empty());
+        (field.key, field.types_capitals) = (first_letter as i64, field.value.is_empty());
     } else if was_editing && !is_by_pointer && !menu.input.typed().contains(&TextEdit::Submit) {
         edit(context, entity, &[TextEdit::Submit]);
     }
@@ -116,12 +121,12 @@ pub(super) fn work_keyboard(context: &mut Context<'_>, menu: &Menu<'_>) -> bool 
             .or_else(|| nearest(from.shifted(-direction * keyboard.area.size())))
             .unwrap_or(key);
     }
-    let is_closed =
-        input.device() == DeviceKind::Keyboard || (input.pressed("click") && !keyboard.area.contains(input.pointer()));
+    let is_clicked_away = input.pressed("click") && !keyboard.area.contains(input.pointer());
+    let is_closed = input.device() == DeviceKind::Keyboard || input.pressed("pause") || is_clicked_away;
     let is_pressed = input.pressed("accept") || (input.pressed("click") && pointed.is_some());
     let cap = Some(&keys[key].0).filter(|_| is_pressed && !is_closed);
     if let Some(button) = context.world.get_mut::<Button>(entity) {
-        button.held = held;
+        (button.held, button.press) = (held, ButtonPress::None);
     }
     if let Some(field) = context.world.get_mut::<TextField>(entity) {
         field.key = if is_closed { -1 } else { key as i64 };

@@ -36,6 +36,9 @@ pub struct Button {
     /// The updates for which a direction has been held, which repeats it.
     #[field(runtime, local, name = "_held", min = 0.0, max = MAX_COUNTER)]
     pub(crate) held: i64,
+    /// Whether it is selected only for being the first. A list that fills later may then take its place.
+    #[field(runtime, local, name = "_default")]
+    pub(crate) is_default: bool,
     /// Whether it has yet to be scrolled into view.
     #[field(runtime, local, name = "_reveal")]
     pub(crate) needs_revealing: bool,
@@ -56,12 +59,16 @@ pub(crate) enum ButtonPress {
 
 impl Button {
     /// The look of its state.
-    pub(crate) fn face<'a>(&self, theme: &'a Theme) -> &'a ThemeFace {
-        match self.press {
-            _ if !self.enabled => &theme.disabled,
-            ButtonPress::Key | ButtonPress::Pointer | ButtonPress::Pending => &theme.pressed,
-            _ if self.selected => &theme.selected,
-            _ => &theme.normal,
+    pub(crate) fn face(&self, theme: &Theme) -> ThemeFace {
+        match self.enabled {
+            false => theme.disabled_face(),
+            true if self.looks_pressed() => theme.pressed_face(),
+            true if self.selected => theme.selected.clone(),
+            true => theme.normal.clone(),
         }
+    }
+
+    pub(crate) fn looks_pressed(&self) -> bool {
+        matches!(self.press, ButtonPress::Key | ButtonPress::Pointer | ButtonPress::Pending)
     }
 }

@@ -2,7 +2,7 @@
 
 use weft_content::Check;
 use weft_data::draw::RichText;
-use weft_data::schema::{Entity, FieldType, Hint, Name, Value};
+use weft_data::schema::{Entity, FieldSchema, FieldType, Hint, Name, Value};
 use weft_derive::{Component, Field};
 use weft_sim::{Context, FieldPath};
 
@@ -58,6 +58,14 @@ impl Choice {
     pub(super) fn check(&self, check: &mut Check<'_>) {
         check_binding(&self.field, "field", "", |_| true, check);
         let field = FieldPath::parse(&self.field).ok().and_then(|path| path.resolve(check.schemas()).ok()?);
+        let has_cases =
+            |field: &FieldSchema| matches!(field.ty, FieldType::Enum(_)) || field.hint == Some(Hint::Language);
+        if self.options.is_empty() && field.as_ref().is_some_and(|field| !has_cases(field)) {
+            check.warning(
+                "options",
+                format!("it has nothing to choose from; list the values that `{}` can have", self.field),
+            );
+        }
         for (index, option) in self.options.iter().enumerate() {
             if let Some(Err(cause)) = field.as_ref().map(|field| field.fit(&option.written_value())) {
                 check.warning(&format!("options.{index}.value"), format!("`{}` {cause}", self.field));

@@ -1,7 +1,7 @@
 //! What can be dragged, where it can be dropped, and what a drop does to the fields of both.
 
 use glam::Vec2;
-use weft_content::Check;
+use weft_content::{Check, DeviceKind};
 use weft_data::components::Transform;
 use weft_data::ecs::World;
 use weft_data::schema::{Entity, Name, Value};
@@ -38,6 +38,9 @@ pub struct Draggable {
     /// Where the pointer holds it, in its own frame.
     #[field(runtime, local, name = "_grip")]
     pub(crate) grip: Vec2,
+    /// How long the pointer has held it without dragging.
+    #[field(runtime, local, name = "_gripped", min = 0.0)]
+    pub(crate) gripped_seconds: f32,
     /// How far from its place it is drawn.
     #[field(runtime, name = "_shift")]
     pub(crate) shift: Vec2,
@@ -85,6 +88,12 @@ impl Draggable {
 
     pub(crate) fn carried(&self, fields: &FieldView<'_>, entity: Entity) -> Option<Value> {
         fields.read(entity, self.path(fields.world, entity))
+    }
+
+    /// Whether a move of the pointer may be meant for the layout around it. A finger scrolls unless it has rested first.
+    pub(crate) fn yields_to_scrolling(&self, device: DeviceKind) -> bool {
+        const LONG_PRESS_SECONDS: f32 = 0.3;
+        device == DeviceKind::Touch && self.gripped_seconds < LONG_PRESS_SECONDS
     }
 
     /// Whether it stands for an empty slot. The number 0 is a value like any other.
@@ -141,7 +150,8 @@ fn writes_of(
     };
     let exit = from.in_list(context).filter(|_| effect != DropEffect::Copy);
     // A move must not write over an item, so that changes places with it.
-    if entry.is_none() && effect == DropEffect::Move && !is_empty(&there) {
+    if entry.is_none() && effect == DropEffect::Move && !is_empty(&there) && there != to.empty_value(context.content())
+    {
         return Some(vec![(to, carried), (from, there)]);
     }
     let mut writes = Vec::new();

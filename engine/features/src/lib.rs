@@ -57,8 +57,8 @@ pub use self::touch::{
     touch_button_face,
 };
 pub use self::ui::{
-    Button, Layout, LayoutKind, TextField, Theme, edited_field, is_rebinding, preview_lists, screen_origin,
-    title_screen,
+    Button, Layout, LayoutKind, TextField, Theme, bound_components, edited_field, is_rebinding, preview_lists,
+    screen_origin, title_screen,
 };
 pub use self::visual::{
     Camera, CameraLimits, CameraZone, CrossAlign, DisplaySettings, Element, Material, MaterialTarget, Sprite, Text,

@@ -7,6 +7,7 @@
 //! - `layout`: gives each part its box. That is a pure function, which a tick and a frame both call.
 //! - `menu`: turns input into selection, clicks, scrolling, dragging and typing.
 
+mod containers;
 pub(crate) mod curtain;
 mod fields;
 pub(crate) mod game_screens;
@@ -28,7 +29,7 @@ pub(crate) use self::menu::{button_plugin, local_area};
 pub use self::screen::screen_origin;
 pub(crate) use self::screen::{Screen, hides_when_covered, is_kept_off_menu, screen_transform};
 pub use self::theme::Theme;
-pub use self::widgets::{Button, TextField, edited_field, is_rebinding};
+pub use self::widgets::{Button, TextField, bound_components, edited_field, is_rebinding};
 use crate::visual::Element;
 
 /// After the game's logic and its tweens, so that a frame shows the values of its own tick.

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use weft_content::{Diagnostic, InputChange};
 use weft_data::schema::{Name, Replication, Retention};
-use weft_features::{InterestZones, Text};
+use weft_features::{InterestZones, Text, bound_components};
 use weft_sim::{Game, Recording};
 
 use crate::protocol::codec::{decode, encode};
@@ -197,8 +197,11 @@ impl Host {
         let shown_components: Vec<Name> = top
             .layout_changed
             .iter()
-            .filter_map(|index| world.get::<Text>(world.entity_at(index)?))
-            .flat_map(Text::shown_components)
+            .filter_map(|index| world.entity_at(index))
+            .flat_map(|entity| {
+                let in_text = world.get::<Text>(entity).map(Text::shown_components).unwrap_or_default();
+                in_text.into_iter().chain(bound_components(world, entity))
+            })
             .collect();
         for name in shown_components {
             if let Some(schema) = program.schemas.get(&name)
@@ -206,8 +209,9 @@ impl Host {
                 && schema.keep != Retention::Settings
                 && let Some(file) = program.component_file(&name)
             {
-                let text =
-                    format!("a text shows `{name}`, whose changes reach no guest; set its `sync` to `all` or `owner`");
+                let text = format!(
+                    "a text or a widget shows `{name}`, whose changes reach no guest; set its `sync` to `all` or `owner`"
+                );
                 game.outbox_mut().report(Diagnostic::warning(file.path(), text));
             }
         }

@@ -1,12 +1,13 @@
 //! A list that repeats a type, and what each copy knows of its item.
 
-use weft_data::components::Transform;
 use weft_data::schema::{Entity, Name, TypeName, Value};
 use weft_derive::Component;
 
+use crate::ui::containers::Layout;
+
 /// Has a child of one type for each item of a field. Its `layout` places them, and each has a `list_item`.
 #[derive(Component, Clone)]
-#[component(group = "Interface", requires(Transform), sync = All)]
+#[component(group = "Interface", requires(Layout), sync = All)]
 pub struct ItemList {
     /// A list, a record, or a number of children.
     #[field(hint = Field)]

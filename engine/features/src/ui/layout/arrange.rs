@@ -8,11 +8,11 @@ use weft_data::draw::{Arrangement, LayoutBox};
 use weft_data::ecs::World;
 use weft_data::schema::Entity;
 
-use super::components::{Layout, Scroll};
 use super::contents::{is_in_flow, needs_own_box};
 use super::nodes::LayoutTree;
 use super::solve::solve;
 use crate::text::TextScope;
+use crate::ui::containers::{Layout, Scroll};
 use crate::ui::screen::{Screen, screen_origin};
 use crate::ui::widgets::{Bar, Button, Draggable, IconRow};
 use crate::visual::{Element, hides_itself, inherited_opacity};

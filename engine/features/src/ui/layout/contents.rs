@@ -5,8 +5,8 @@ use weft_data::draw::{LayoutBox, Rect, RichText, TextBlock};
 use weft_data::ecs::World;
 use weft_data::schema::{Color, Entity};
 
-use super::components::Layout;
 use crate::text::TextScope;
+use crate::ui::containers::Layout;
 use crate::ui::screen::Screen;
 use crate::ui::theme::{Styling, TextRole, ThemedText};
 use crate::ui::widgets::{Bar, Button, IconRow, WidgetRow};

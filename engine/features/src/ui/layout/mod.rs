@@ -1,7 +1,6 @@
 //! Gives each part of an interface its box. Nothing here writes to the world, so a game that never ticks is laid out too.
 
 mod arrange;
-mod components;
 mod contents;
 mod nodes;
 mod solve;
@@ -11,9 +10,9 @@ use std::sync::Arc;
 use weft_sim::{Registry, RenderContext};
 
 pub(crate) use self::arrange::LayoutCache;
-pub use self::components::{Layout, LayoutKind};
-pub(crate) use self::components::{LayoutBackground, Scroll, ScrollGrab};
 pub(crate) use self::contents::{fitted_sprite, has_face, styled_text, text_pages};
+pub use super::containers::{Layout, LayoutKind};
+pub(crate) use super::containers::{LayoutBackground, Scroll, ScrollGrab};
 use crate::text::TextScope;
 use crate::visual::Element;
 

@@ -5,9 +5,9 @@ use weft_data::components::Transform;
 use weft_data::draw::TextBlock;
 use weft_data::schema::Entity;
 
-use super::components::{Layout, LayoutKind, Scroll};
 use super::contents::{has_face, is_in_flow, styled_text};
 use crate::text::TextScope;
+use crate::ui::containers::{Layout, LayoutKind, Scroll};
 use crate::ui::screen::Screen;
 use crate::ui::theme::Styling;
 use crate::ui::widgets::{Bar, Button, IconRow, WidgetRow};

@@ -8,8 +8,8 @@ use taffy::{
 };
 use weft_data::draw::{LayoutBox, TextBlock};
 
-use super::components::{Justify, Layout, LayoutKind};
 use super::nodes::{BoxNode, LayoutTree};
+use crate::ui::containers::{Justify, Layout, LayoutKind};
 use crate::ui::widgets::is_stacked;
 use crate::visual::CrossAlign;
 

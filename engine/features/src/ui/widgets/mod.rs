@@ -13,9 +13,9 @@ mod toggle;
 mod tooltip;
 mod value;
 
-use weft_data::ecs::Storable;
-use weft_data::schema::Entity;
-use weft_sim::{Context, Registry, SystemSetup};
+use weft_data::ecs::{Storable, World};
+use weft_data::schema::{Entity, Name};
+use weft_sim::{Context, FieldPath, Registry, SystemSetup};
 
 pub use self::button::Button;
 pub(crate) use self::button::ButtonPress;
@@ -47,6 +47,21 @@ pub(super) fn plugin(registry: &mut Registry) {
 
 pub(super) fn declare_uses(system: SystemSetup<'_>) -> SystemSetup<'_> {
     system.uses::<Bar>().uses::<IconRow>().uses::<Slider>().uses::<Toggle>().uses::<Choice>().uses::<TextField>()
+}
+
+/// The names of the components that the entity's widgets read whenever they are drawn.
+pub fn bound_components(world: &World, entity: Entity) -> Vec<Name> {
+    let paths = [
+        world.get::<Bar>(entity).map(|widget| &widget.field),
+        world.get::<IconRow>(entity).map(|widget| &widget.field),
+        world.get::<Slider>(entity).map(|widget| &widget.field),
+        world.get::<Toggle>(entity).map(|widget| &widget.field),
+        world.get::<Choice>(entity).map(|widget| &widget.field),
+        world.get::<TextField>(entity).map(|widget| &widget.field),
+    ];
+    let component =
+        |path: &Name| path.split('.').find(|step| !["game", FieldPath::HERO, "parent"].contains(step)).map(Name::from);
+    paths.into_iter().flatten().filter_map(component).collect()
 }
 
 /// Copies each bound field into its widget's `value`, where rules and scripts read it.

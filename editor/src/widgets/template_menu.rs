@@ -1,7 +1,8 @@
 //! The list beside a template, which puts a tag or a placeholder at the caret.
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{TextEdit, Ui};
+use std::ops::Range;
+
+use egui::{Id, TextEdit, Ui};
 use lucide_icons::Icon;
 use weft_engine::prelude::*;
 use weft_engine::sim::FieldPath;
@@ -12,6 +13,8 @@ use super::{PickerEntry, Thumbnail, icon_button, popup, search_long_list};
 /// What goes before the selected text, and what after it.
 type Insertion = (String, &'static str);
 
+/// Names the memory of a text box's selection.
+const SELECTION: &str = "selection";
 /// The label, the start and the end of each tag.
 const TAGS: [(&str, &str, &str); 7] = [
     ("Colour", "[color=#ffcc00]", "[/color]"),
@@ -38,11 +41,7 @@ impl Form<'_> {
     pub(super) fn template_menu(&self, ui: &mut Ui, value: Option<&Value>) -> Option<Value> {
         let template = value?.as_text()?;
         let id = ui.make_persistent_id(self.name());
-        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-        let byte = |letter: usize| template.char_indices().nth(letter).map_or(template.len(), |(byte, _)| byte);
-        let selected = state.cursor.char_range().map(|range| range.as_sorted_char_range());
-        let (start, end) =
-            selected.map_or((template.len(), template.len()), |range| (byte(range.start.0), byte(range.end.0)));
+        let Range { start, end } = selection(ui, id, template);
         let (before, inside, after) = (&template[..start], &template[start..end], &template[end..]);
 
         let button = icon_button(ui, Icon::Braces, &format!("Insert into {}", self.name()));
@@ -52,9 +51,9 @@ impl Form<'_> {
             Some((head, path)) if opening.starts_with(':') => format!("{head}{{{path}{opening}}}{inside}"),
             _ => [before, &opening, inside].concat(),
         };
-        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(head.chars().count()))));
-        state.store(ui.ctx(), id);
-        Some(Value::Text([&head, closing, after].concat().into()))
+        let text = [&head, closing, after].concat();
+        ui.data_mut(|data| data.insert_temp(id.with(SELECTION), (text.clone(), head.len()..head.len())));
+        Some(Value::Text(text.into()))
     }
 
     /// `last_path` is that of the placeholder before the caret, which can take a format if it is a number.
@@ -90,6 +89,23 @@ impl Form<'_> {
         }
         entries
     }
+}
+
+/// The bytes of `template` that were last selected in the box `id`, or else its end. A box drops its selection as it
+/// loses the focus, so that is remembered here, with the text that it belongs to.
+fn selection(ui: &Ui, id: Id, template: &str) -> Range<usize> {
+    let memory = id.with(SELECTION);
+    if ui.memory(|memory| memory.has_focus(id))
+        && let Some(range) = TextEdit::load_state(ui.ctx(), id).and_then(|state| state.cursor.char_range())
+    {
+        let typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| template.to_owned());
+        let byte = |letter: usize| typed.char_indices().nth(letter).map_or(typed.len(), |(byte, _)| byte);
+        let letters = range.as_sorted_char_range();
+        let bytes = byte(letters.start.0)..byte(letters.end.0);
+        ui.data_mut(|data| data.insert_temp(memory, (typed, bytes)));
+    }
+    let known = ui.data(|data| data.get_temp::<(String, Range<usize>)>(memory));
+    known.filter(|(text, _)| text == template).map_or(template.len()..template.len(), |(_, bytes)| bytes)
 }
 
 /// If `text` ends in a placeholder, what stands before that, and its path with no format.

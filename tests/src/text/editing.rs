@@ -11,6 +11,9 @@ fn a_list_puts_fields_formats_styles_and_icons_into_a_template() {
     let mut window = EditorWindow::on_files(&project("", &label("Gold ", ""), &[]));
     window.settle().click("a").choose(MENU, "game.stats.whole").choose(MENU, "Thousands").choose(MENU, "gems.png");
     assert_eq!(window.entity("a", "/components/text/text"), "Gold {game.stats.whole:#,##0}[icon=assets/gems.png]");
+    window.fill_without_enter("text.text", "Hi").key("Ctrl+A").choose(MENU, "Wave");
+    assert_eq!(window.entity("a", "/components/text/text"), "[wave]Hi[/wave]");
+    assert_eq!(window.key("Ctrl+Z").entity("a", "/components/text/text"), "Hi");
 }
 
 #[test]

@@ -115,3 +115,16 @@ fn ordinary_text_gets_no_mark_and_no_two_typed_texts_join_into_a_tag_or_a_placeh
         assert_eq!(as_typed(&shown), typed.concat(), "{joined:?}");
     }
 }
+
+#[test]
+fn a_script_that_collects_typed_text_key_by_key_shows_it_as_typed() {
+    let script = "fn on_tick(msg) { this.text.text += typed_text(); }";
+    let entity = label("<", "").replace("text: { text", "echo: {}, text: { text");
+    for typed in TYPED {
+        let mut play = start(project("", &entity, &[("components/echo.json", "{}"), ("components/echo.rhai", script)]));
+        for letter in typed.chars() {
+            play.input(|input| input.typed.push(TextEdit::Insert(letter.to_string().into()))).run(1);
+        }
+        assert_shows(&play, &format!("<{typed}"), 0);
+    }
+}

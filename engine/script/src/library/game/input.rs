@@ -2,6 +2,7 @@
 
 use weft_content::TextEdit;
 use weft_data::schema::Field as _;
+use weft_data::template::inert;
 use weft_features::{action_name, control_name, seat_viewpoint};
 use weft_sim::Input;
 
@@ -67,7 +68,7 @@ pub(super) fn register(table: &mut FunctionTable) {
                     text += inserted;
                 }
             }
-            Ok(text)
+            Ok(inert(&text).into_owned())
         },
     );
     table.function(

@@ -114,9 +114,8 @@ impl Draft {
         let subjects = self.settle_subtrees(subjects)?;
         let parent = self.ensure_id(&place.parent)?;
         self.refresh();
-        for child in self.model.children_of(&parent) {
-            self.ensure_id(&child)?;
-        }
+        let children = self.model.children_of(&parent);
+        self.settle_subtrees(&children)?;
         let before = place.before.as_ref().map(|before| self.ensure_id(before)).transpose()?;
         self.refresh();
         Ok((subjects, ChildPlace { parent, before }))
@@ -203,7 +202,37 @@ impl Draft {
             }
         }
         self.refresh();
+        self.keep_inline_children_first(from_ref(&new), &model)?;
         Ok(new)
+    }
+
+    /// An entry that has moved down its file may have passed the children that name it as `parent`, which would then
+    /// come before those inside it. This moves them on too. `before` is the model from before the move.
+    fn keep_inline_children_first(&mut self, moved: &[EditSubject], before: &Model) -> Edited {
+        let mut pending: Vec<_> = moved.iter().filter(|subject| subject.scope.root().is_none()).cloned().collect();
+        while let Some(parent) = pending.pop() {
+            let children = self.model.children_of(&parent);
+            let is_passed = children.iter().any(is_inline) && !is_inline(&children[0]);
+            if is_passed && before.children_of(&parent).first().is_none_or(is_inline) {
+                for child in children.iter().filter(|child| !is_inline(child)) {
+                    self.move_entry_to_end(child)?;
+                }
+            }
+            pending.extend(children);
+        }
+        Ok(())
+    }
+
+    fn move_entry_to_end(&mut self, subject: &EditSubject) -> Edited {
+        let (file, path) = self.locate_layer(subject, None)?;
+        if let [_, PathSegment::Index(index)] = path[..] {
+            let entries = self.document(&file)?.entries_mut();
+            let rank = entries.at(index).map(|(rank, _)| rank);
+            let entry = rank.and_then(|rank| entries.remove(rank));
+            entries.push(entry.ok_or_else(|| EditError::MissingSubject(subject.clone()))?);
+            self.refresh();
+        }
+        Ok(())
     }
 
     /// Rewrites the children that are written as `moved` is, so that all are in the order of `wanted`.
@@ -218,7 +247,10 @@ impl Draft {
             members.sort_by_cached_key(|(name, _)| names.iter().position(|other| *other == name.as_str()));
             *children = members.into_iter().collect();
         } else {
+            let before = self.model.clone();
             self.order_entries(parent, wanted, moved)?;
+            self.refresh();
+            self.keep_inline_children_first(wanted, &before)?;
         }
         self.refresh();
         if self.model.children_of(parent) == wanted {
@@ -235,18 +267,11 @@ impl Draft {
 
     /// The siblings exchange the places that they have in the file, so no other entity moves.
     fn order_entries(&mut self, parent: &EditSubject, wanted: &[EditSubject], moved: &EditSubject) -> Edited {
-        let (file, path) = self.locate_layer(moved, None)?;
         let specs = self.model.specs(&parent.scope);
-        if wanted.iter().any(is_inline)
-            && specs.rank_of(&moved.id) < specs.rank_of(&parent.id)
-            && let [_, PathSegment::Index(index)] = path[..]
-        {
-            let entries = self.document(&file)?.entries_mut();
-            let rank = entries.at(index).map(|(rank, _)| rank);
-            let entry = rank.and_then(|rank| entries.remove(rank));
-            entries.push(entry.ok_or_else(|| EditError::MissingSubject(moved.clone()))?);
-            self.refresh();
+        if wanted.iter().any(is_inline) && specs.rank_of(&moved.id) < specs.rank_of(&parent.id) {
+            self.move_entry_to_end(moved)?;
         }
+        let (file, _) = self.locate_layer(moved, None)?;
         let (mut paths, mut entries) = (Vec::new(), Vec::new());
         for sibling in wanted.iter().filter(|sibling| !is_inline(sibling)) {
             let (own_file, path) = self.locate_layer(sibling, None)?;

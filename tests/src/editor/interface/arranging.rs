@@ -174,3 +174,21 @@ fn the_widest_view_moves_what_is_at_its_edge() {
     assert!(!window.click_world([-60.0, 180.0]).shows("Placed by menu"));
     assert!(window.command("Preview the widest view").click_world([-60.0, 180.0]).shows("Placed by menu"));
 }
+
+#[test]
+fn a_layout_with_children_of_both_kinds_keeps_their_order_as_it_moves() {
+    let part = "components: { sprite: { size: [60, 30] } }";
+    let row = format!("components: {{ layout: {{ kind: 'row' }} }}, children: {{ b: {{ {part} }} }}");
+    let menu = "id: 'menu', components: { screen: { anchor: 'center' }, layout: {} }";
+    for (start, id) in [
+        (format!("{{ {menu} }}, {{ id: 'row', parent: 'menu', {row} }}"), "row"),
+        (format!("{{ {menu}, children: {{ row: {{ {row} }} }} }}"), "menu/row"),
+    ] {
+        let others = format!("{{ id: 'c', parent: '{id}', {part} }}, {{ id: 'd', parent: 'menu', {part} }}");
+        let mut window = with_level(&format!("{start}, {others}"), &[]);
+        let game = saved_game(window.click("TreeItem:row").key("ArrowDown"));
+        let world = game.world();
+        let moved = world.id(world.children(world.find("menu").unwrap())[1]).unwrap();
+        assert_eq!(children_in(&game, &moved), "b c");
+    }
+}

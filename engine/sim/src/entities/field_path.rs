@@ -42,7 +42,7 @@ pub enum FieldPathError {
     #[error("no field is chosen yet")]
     Empty,
     /// The text has too few steps.
-    #[error("`{0}` does not name a field; write it as `{}component.field`", if .0.starts_with("game.") { "game." } else { "" })]
+    #[error("`{0}` does not name a field; write it as `{start}component.field`", start = if .0.starts_with("game.") { "game." } else { "" })]
     Incomplete(Name),
     /// The text is longer than any real path.
     #[error("the path of a field has at most {MAX_PATH_BYTES} bytes")]

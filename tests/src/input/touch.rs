@@ -182,3 +182,11 @@ fn the_mouse_can_stand_in_for_a_finger() {
     screen.view.simulates_touch = false;
     assert_eq!((screen.controls(), screen.click(jump).heard()), ("".into(), "+fire +click -fire -click".into()));
 }
+
+#[test]
+fn the_keep_can_be_steered_from_its_start() {
+    let files = Files::read(&repository().join("content")).unwrap();
+    let mut keep = PlayerScreen::of(&files, Playtest { world: Some("keep/courtyard".into()), ..Playtest::default() });
+    keep.view.expect_touch();
+    assert!(keep.frames(60).controls().starts_with("stick"));
+}

@@ -113,6 +113,7 @@ sandbox-help =
     In der Luft kippen { $left } und { $right }
     Erreiche die Flagge, und lande nicht auf dem Dach!
 
+swarm-touch-flare = Fackel
 swarm-help =
     Halte { $fire }, um zu schießen und langsam zu fliegen
     { $jump }: Ein Leuchtfeuer räumt den Himmel
@@ -150,6 +151,8 @@ keep-advice-tomb =
 keep-advice-courtyard =
     Finde die Reliquie hinter dem großen Tor
     { $sword }: Schwert    { $talk }: reden    { $pause }: Pause
+keep-touch-use = Aktion
+keep-touch-strike = Hieb
 keep-prompt-talk = { $button }: reden
 keep-prompt-pull = { $button }: ziehen
 keep-prompt-read = { $button }: lesen

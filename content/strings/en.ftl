@@ -109,6 +109,7 @@ sandbox-help =
     In the air, { $left } and { $right } tilt
     Reach the flag, and stay off your roof!
 
+swarm-touch-flare = Flare
 swarm-help =
     Hold { $fire } to shoot and fly slowly
     { $jump }: a flare clears the sky
@@ -146,6 +147,8 @@ keep-advice-tomb =
 keep-advice-courtyard =
     Find the relic behind the great gate
     { $sword }: sword    { $talk }: talk    { $pause }: pause
+keep-touch-use = Use
+keep-touch-strike = Strike
 keep-prompt-talk = { $button }: talk
 keep-prompt-pull = { $button }: pull
 keep-prompt-read = { $button }: read

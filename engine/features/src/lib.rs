@@ -166,7 +166,7 @@ pub fn plugin(registry: &mut Registry) {
         visual::display::plugin,
         ui::text_check::plugin,
         controls::plugin,
-        touch::plugin,
+        controls::touch_plugin,
         ui::game_screens::plugin,
         dialogue::plugin,
     ];

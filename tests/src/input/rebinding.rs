@@ -254,3 +254,14 @@ fn a_translation_names_actions_and_controls() {
     let strings = ("strings/en.ftl", "action-jump = Leap\ncontrol-space = Space bar\n");
     assert_eq!(PlayerScreen::world(ROW, &[strings]).shown(), ["Leap", "Space bar, Z"]);
 }
+
+#[test]
+fn on_a_touch_screen_a_text_names_the_label_of_the_button_even_if_that_names_itself() {
+    let buttons = "[{ action: 'jump', label: 'Use' }, { action: 'fire', label: '({key:fire})' }]";
+    let world = format!(
+        "{{ components: {{ text: {{ text: '{{key:jump}} {{key:fire}}' }}, touch_controls: {{ buttons: {buttons} }} }} }}"
+    );
+    let mut screen = PlayerScreen::world(&world, &[]);
+    screen.view.run.game_mut().input(&InputChange { device: Some(DeviceKind::Touch), ..InputChange::default() });
+    assert_eq!(screen.shown()[0], "Use (Fire)");
+}

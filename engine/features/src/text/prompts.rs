@@ -5,7 +5,9 @@ use weft_data::schema::{Entity, Record};
 use weft_sim::Context;
 
 use super::scope::TextScope;
-use crate::controls::{ControlDevice, ControlSlot, action_words, control_key, control_words, present_controls};
+use crate::controls::{
+    ControlDevice, ControlSlot, TouchControls, action_words, control_key, control_words, present_controls,
+};
 
 /// The action's present key or button in words, for the player who drives `entity`.
 pub fn control_name(context: &Context<'_>, entity: Entity, action: &str) -> String {
@@ -28,12 +30,21 @@ impl TextScope<'_> {
         };
         let control = match self.device_at(entity) {
             DeviceKind::Touch if action == "click" => return Some(self.word("control-tap", "Tap")),
-            // That is what its button on the screen says.
-            DeviceKind::Touch => return Some(self.action_name(action)),
+            DeviceKind::Touch => return Some(self.touch_label(action).unwrap_or_else(|| self.action_name(action))),
             DeviceKind::Pad => first_on(ControlDevice::Pad).or_else(|| first_on(ControlDevice::Keys)),
             DeviceKind::Keyboard => first_on(ControlDevice::Keys).or_else(|| first_on(ControlDevice::Pad)),
         };
         Some(self.controls_name(control.as_slice()))
+    }
+
+    /// The label that the designer has given the action's button on a touch screen.
+    fn touch_label(&self, action: &str) -> Option<String> {
+        let world = self.fields.world;
+        let (entity, controls) = TouchControls::of(world).filter(|_| self.names_touch_buttons)?;
+        let button = controls.buttons.iter().find(|button| button.action == action && !button.label.is_empty())?;
+        let mut within = self.clone();
+        within.names_touch_buttons = false;
+        Some(within.fill(entity, &button.label).to_string())
     }
 
     /// What the player who drives `entity` has used last.

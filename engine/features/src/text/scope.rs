@@ -12,6 +12,7 @@ use super::fonts::font_stack;
 use super::translation::Translator;
 
 /// All that decides what a template shows. A tick and a frame see the same.
+#[derive(Clone)]
 pub(crate) struct TextScope<'a> {
     pub fields: FieldView<'a>,
     pub device: DeviceKind,
@@ -20,6 +21,8 @@ pub(crate) struct TextScope<'a> {
     /// The seconds by which waves move. They change no size, so a tick leaves them at 0.
     time: f32,
     pub inputs: &'a SeatInputs,
+    /// Off within the label of a touch button, which could otherwise name itself without end.
+    pub(super) names_touch_buttons: bool,
 }
 
 impl<'a> TextScope<'a> {
@@ -31,6 +34,7 @@ impl<'a> TextScope<'a> {
             fields,
             device: context.input.device(),
             inputs: context.inputs,
+            names_touch_buttons: true,
             chosen_language: LanguageSetting::chosen_in(world),
             time: 0.0,
         }
@@ -45,6 +49,7 @@ impl<'a> TextScope<'a> {
             chosen_language: context.language,
             time: context.real_time(),
             inputs: context.inputs,
+            names_touch_buttons: true,
         }
     }
 
@@ -58,6 +63,7 @@ impl<'a> TextScope<'a> {
             fields,
             device: game.held_input(0).device(),
             inputs: game.inputs(),
+            names_touch_buttons: true,
             time: 0.0,
             chosen_language: LanguageSetting::chosen_in(world),
         }

@@ -6,7 +6,7 @@ use weft_data::draw::{Item, Primitive, Rect, RichText, TextBlock};
 use weft_data::schema::{Color, FontPath};
 use weft_sim::Game;
 
-use super::settings::TouchButton;
+use crate::controls::TouchButton;
 use crate::text::TextScope;
 
 /// The button's picture or its label, fitted into a circle of `radius` around the origin.

@@ -6,8 +6,8 @@ use weft_data::components::InputHold;
 use weft_data::schema::{Entity, Name};
 use weft_sim::{Game, InputUse};
 
-use super::settings::{StickKind, TouchButton, TouchControls};
 use super::uses::input_use;
+use crate::controls::{StickKind, TouchButton, TouchControls};
 use crate::motion::skipping_actions;
 use crate::ui::{Button, is_kept_off_menu};
 use crate::visual::{Element, hides_itself, inherited_opacity};
@@ -104,8 +104,7 @@ impl InputSurvey {
                 self.order.push(action.clone());
             }
         }
-        let style = world.iter::<&TouchControls>().min_by_key(|(entity, _)| is_of_game(*entity));
-        let style = style.map(|(_, style)| style.clone()).unwrap_or_default();
+        let style = TouchControls::of(world).map(|(_, style)| style.clone()).unwrap_or_default();
         self.wanted = WantedInput { is_menu, style, tap_actions: vec!["click".into()], ..WantedInput::default() };
         if self.wanted.style.enabled && !is_menu {
             self.plan_controls(game);

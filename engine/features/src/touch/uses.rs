@@ -5,7 +5,7 @@ use weft_data::ecs::{Without, World};
 use weft_data::schema::{Component as _, Entity, Hint, Name, Schema, Value};
 use weft_sim::{Game, InputUse, InputUses, Program};
 
-use super::settings::TouchControls;
+use crate::controls::TouchControls;
 use crate::logic::{is_hero, rules_about_input};
 use crate::motion::Sequencer;
 use crate::movement::walker::Walker;

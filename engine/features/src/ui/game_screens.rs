@@ -1,6 +1,6 @@
 //! Ties a game to its title screen and its pause screen, and gives them what they show.
 
-use weft_content::{Check, Content, GAME_ID};
+use weft_content::{Content, GAME_ID};
 use weft_data::ecs::World;
 use weft_data::schema::{Component as _, Entity, Field as _, Name, Record, WorldName};
 use weft_derive::Component;
@@ -8,7 +8,7 @@ use weft_sim::{Context, LastSave, Registry, WorldChange};
 
 use super::widgets::readable;
 use crate::save_slots::PlayTime;
-use crate::text::{TextScope, check_template};
+use crate::text::TextScope;
 
 /// After the game's own logic, whose change of world wins over the pause screen, and before the widgets follow fields.
 const PRIORITY: i64 = -180;
@@ -47,16 +47,10 @@ pub(crate) struct PlaceName {
     pub name: Name,
 }
 
-impl PlaceName {
-    fn check(&self, check: &mut Check<'_>) {
-        check_template(&self.name, "name", check);
-    }
-}
-
 pub(crate) fn plugin(registry: &mut Registry) {
     registry.component::<LastSave>();
     registry.component::<GameScreens>().on("start", |context, entity, _| refresh(context, entity));
-    registry.component::<PlaceName>().check(PlaceName::check);
+    registry.component::<PlaceName>();
     registry.system("screens", update).run_in_real_time().priority(PRIORITY).uses::<GameScreens>().uses::<PlaceName>();
 }
 

@@ -1,11 +1,11 @@
 //! The `touch_controls` component.
 
 use glam::Vec2;
-use weft_data::schema::{Color, ImagePath, Name};
+use weft_content::GAME_ID;
+use weft_data::ecs::World;
+use weft_data::schema::{Color, Entity, ImagePath, Name};
 use weft_derive::{Component, Field};
 use weft_sim::Registry;
-
-use crate::text::check_template;
 
 /// Chooses, places and styles the stick and the buttons of a touch screen, which appear without it too. Put it on
 /// `game`, or on any entity of a world that needs others.
@@ -42,6 +42,13 @@ pub struct TouchControls {
     /// How strongly they show.
     #[field(default = 0.75, min = 0.0, max = 1.0)]
     pub opacity: f32,
+}
+
+impl TouchControls {
+    /// Those of the world's own, or else those of `game`.
+    pub(crate) fn of(world: &World) -> Option<(Entity, &Self)> {
+        world.iter::<&Self>().min_by_key(|(entity, _)| world.lineage(*entity).last() == world.find(GAME_ID))
+    }
 }
 
 /// How the stick on a touch screen moves.
@@ -95,10 +102,6 @@ pub enum TouchPlace {
     BottomRight,
 }
 
-pub(crate) fn plugin(registry: &mut Registry) {
-    registry.component::<TouchControls>().check(|controls, check| {
-        for (index, button) in controls.buttons.iter().enumerate() {
-            check_template(&button.label, &format!("buttons.{index}.label"), check);
-        }
-    });
+pub(crate) fn touch_plugin(registry: &mut Registry) {
+    registry.component::<TouchControls>();
 }

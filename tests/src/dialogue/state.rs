@@ -19,7 +19,7 @@ fn loaded(play: &Play) -> Play {
 /// One press every seven ticks, so that some come amid the typing.
 fn step(game: &mut Game, tick: usize) {
     let mut change = InputChange::default();
-    if tick % 7 == 0 {
+    if tick.is_multiple_of(7) {
         let action: Name = if tick % 35 == 14 { "down" } else { "accept" }.into();
         (change.press, change.release) = (vec![action.clone()], vec![action]);
     }

@@ -174,7 +174,7 @@ fn scrambled_files_panic_nothing() {
     for _ in 0..1500 {
         let text: String = (0..random.usize(..14)).map(|_| parts[random.usize(..parts.len())]).collect();
         let mut all = base.files().clone();
-        all.set("strings/en.ftl", &format!("b = {text}"));
+        all.set("strings/en.ftl", format!("b = {text}"));
         let program = base.reload(&all);
         for key in program.translations().keys() {
             usable += usize::from(say(&program, "pseudo", key, &[("n", Value::Float(1.5))]) != "none");

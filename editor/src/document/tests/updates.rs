@@ -219,6 +219,8 @@ fn check(seed: u64, game: &str, base: &Arc<Model>) -> BTreeMap<String, Symbol> {
     let renamed = rename_each_kind(&mut model, &save, random);
 
     let mut after = Game::load(&model.program, &save).unwrap();
+    // Settings are in no save, and the host hands them over.
+    after.adopt_settings(before.settings());
     let warnings =
         Vec::from_iter(after.take_outbox().diagnostics.iter().map(ToString::to_string)).join("\n").replace(MARK, "");
     let context = format!("{game} with seed {seed}, without {removed:?}, after renaming {renamed:?}:\n{warnings}");

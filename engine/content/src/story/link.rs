@@ -201,7 +201,7 @@ impl StoryLinker<'_> {
                 return Err(self.error(path, text));
             }
             let text = match text("f()") {
-                Some(_) => format!("there is no function `{name}`{}", suggestion(name, &Vec::from_iter(functions))),
+                Some(_) => format!("there is no function `{name}`{}", suggestion(name, Vec::from_iter(functions))),
                 None => format!("there is no knot `{name}` to go to from here{}", suggestion(name, story.entries())),
             };
             return Err(self.error(name, text));

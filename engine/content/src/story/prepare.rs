@@ -136,7 +136,8 @@ impl PreparedStory {
         let signature = function.unwrap_or(inside);
         let (name, parameters) = signature.split_at(leading_name(signature).len());
         let parameters = parameters.trim();
-        if name.is_empty() || !parameters.is_empty() && !(parameters.starts_with('(') && parameters.ends_with(')')) {
+        let is_enclosed = parameters.starts_with('(') && parameters.ends_with(')');
+        if name.is_empty() || !(parameters.is_empty() || is_enclosed) {
             return Err("a knot's name is one word of letters, digits and `_`, as in `=== old_man ===`".into());
         } else if function.is_none() && name.starts_with("function") {
             return Err("a knot's name cannot start with `function`".into());

@@ -133,7 +133,8 @@ fn mark_unpaired(tokens: &mut [TemplateToken<'_>]) {
     for (index, token) in tokens.iter().enumerate() {
         match token.piece {
             TemplatePiece::Tag(tag) if tag.is_end => {
-                if open[tag.kind as usize].pop().is_none() {
+                let opening = open[tag.kind as usize].pop();
+                if opening.is_none() {
                     unpaired.push(index);
                 }
             }

@@ -18,6 +18,9 @@ const MESSAGE_ENTITY_FIELDS: [&str; 5] = ["msg.sender", "msg.other", "msg.other_
 /// The fields of the built-in components that name a tag to look for.
 pub const SOUGHT_TAG_FIELDS: [&str; 5] = ["by_tag", "has_tag", "scope", "to_tag", "zone_tag"];
 
+/// What each step of a path names, and the field at its end.
+type ResolvedItemPath = (Vec<Option<Symbol>>, Option<(Symbol, FieldSchema)>);
+
 impl JsonScanner<'_> {
     /// Scans an object whose members have the schemas `fields`.
     pub(super) fn record(
@@ -192,7 +195,7 @@ impl JsonScanner<'_> {
     }
 
     /// Resolves a path into the item of a list. The lists that have such a member must agree on what it is.
-    fn resolve_item_path(&self, path: &str) -> Option<(Vec<Option<Symbol>>, Option<(Symbol, FieldSchema)>)> {
+    fn resolve_item_path(&self, path: &str) -> Option<ResolvedItemPath> {
         let model = self.model;
         let rest = path.trim_start_matches("parent.").strip_prefix(ITEM_VALUE)?.strip_prefix('.')?;
         let (own_count, rest_count) = (path.split('.').count(), rest.split('.').count());

@@ -80,8 +80,8 @@ fn hold(context: &mut Context<'_>, menu: &Menu<'_>, entity: Entity, press: Butto
             set_press(context, entity, ButtonPress::None)
         }
         ButtonPress::Pending if is_usable && !is_down && input.released("click") => {
+            let local = menu.area(context, entity).to_local(input.pointer());
             if menu.pointed(context, std::iter::once(entity)).is_some() {
-                let local = menu.area(context, entity).to_local(input.pointer());
                 click(context, menu, entity, Some(local));
             }
         }

@@ -25,6 +25,14 @@ fn each_mistake_is_named_at_its_line() {
         ("x\n{true:\n* [a] b\n}", "3:1: error: choices with conditions"),
         ("x\nINCLUDE ../../../etc/passwd", "2:1: error: there is no Ink file `../../../etc/passwd`"),
         ("INCLUDE story.ink", "1:1: error: files include each other"),
+        ("x\n{f(1, 2)}\n== function f(a)\n~ return a", "2:1: error: `f` takes 1 value, and is given 2"),
+        ("x\n* [{f(f(1, 2))}]\n== function f(a, b)\n~ return a", "2:1: error: `f` takes 2 values, and is given 1"),
+        ("x\n-> a\n== a(n)\n{n}", "2:1: error: `a` takes 1 value, and is given 0"),
+        ("== a\n-> b(1, 2) ->\n= b(n)\n->->", "2:1: error: `b` takes 1 value, and is given 2"),
+        ("x\n{RANDOM(6)}", "2:1: error: `RANDOM` takes 2 values"),
+        ("VAR gold = 1\n{gold = 1: one|more}", "2:1: error: one `=` assigns"),
+        ("x\nPress {key:jump}.", "2:1: error: there is no variable `key`; to show the control"),
+        ("x\n~ set(\"game.score.points\", \"many\")", "2:1: warning: `game.score.points` "),
         ("x\n[b]bold", "2:1: warning: "),
         ("x\n勇\n勇", "2:1: warning: "),
         ("a #id:x\nb #id:x", "2:1: warning: assets/story.ink:1 has the id `x` too"),
@@ -74,7 +82,10 @@ fn a_fault_at_run_time_ends_the_talk_and_names_its_line() {
         ("VAR n = 0\n{5 / n}", "2:1: error: this divides by zero"),
         ("VAR n = 2\n== a\n~ n = n * n\n-> a", "3:1: error: the result is too large"),
         ("VAR s = \"ab\"\n== a\n~ s = \"{s}{s}\"\n-> a", "3:1: error: a text in Ink has at most"),
-        ("~ set(\"game.score.points\", \"many\")", "1:1: error: `game.score.points` "),
+        ("VAR n = \"many\"\n~ set(\"game.score.points\", n)", "2:1: error: `game.score.points` "),
+        ("{get(\"score.points\")}", "did you mean `game.score.points`?"),
+        ("~ set(\"health.current\", 1)", "did you mean `hero.health.current`?"),
+        ("== a\n-> b\n== b\n->->", "4:1: error: there is nowhere to return to"),
         ("{get(\"health.current\")}", "1:1: error: there is no `health.current` to read"),
     ];
     for (ink, part) in cases {
@@ -120,7 +131,7 @@ fn no_jumble_of_ink_crashes_the_compiler_or_the_story() {
         if !program.has_errors() {
             ran += 1;
             play.runner.game.patch(&program);
-            (0..5).for_each(|_| _ = play.tap("accept"));
+            (0..5).for_each(|_| _ = play.tap("accept").run(14));
             assert!(!play.faults().concat().contains("crashed"), "{ink}");
         }
     }

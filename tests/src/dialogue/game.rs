@@ -14,7 +14,7 @@ fn an_effect_happens_once_and_only_when_the_reader_gets_to_it() {
     assert_eq!(seen(&play), ("One.".into(), 0.0, 5.0));
     assert_eq!(seen(play.tap("accept")), ("You have 5.".into(), 5.0, 5.0));
     assert_eq!(seen(play.tap("accept")), ("You have 5. [Ouch]".into(), 5.0, 2.0));
-    assert_eq!(seen(play.tap("accept")), (String::new(), 6.0, 2.0));
+    assert_eq!(seen(play.run(15).tap("accept")), (String::new(), 6.0, 2.0));
 }
 
 #[test]

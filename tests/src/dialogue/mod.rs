@@ -1,10 +1,12 @@
 //! Ink stories, and the box that shows them.
 
+mod changed;
 mod editing;
 mod faults;
 mod game;
 mod ink;
 mod reading;
+mod slips;
 mod state;
 mod translating;
 
@@ -71,6 +73,7 @@ fn read_on(play: &mut Play, picks: &[usize]) -> Vec<String> {
         pages.push(shown(play.game()));
         if play.game().world().iter::<&weft_engine::features::Button>().next().is_some() {
             let Some(&pick) = picks.next() else { break };
+            play.run(15);
             (0..pick).for_each(|_| _ = play.tap("down"));
         }
         play.tap("accept");

@@ -52,13 +52,13 @@ fn a_press_finishes_the_typing_and_the_choices_come_only_then() {
     assert!(!is_whole(play.tap("click")) && is_whole(play.run(20)));
     assert!(!is_whole(play.tap("jump")) && shown(play.game()) == "Same.");
     assert_eq!(shown(play.tap("accept").run(2).game()), "Same. [Yes]");
-    assert_eq!(shown(play.tap("jump").game()), "Good.");
+    assert_eq!(shown(play.run(15).tap("jump").game()), "Good.");
 }
 
 #[test]
 fn a_choice_is_clicked_and_a_click_beside_it_chooses_nothing() {
     let mut play = talking("Well?\n* [A] First\n* [B] Second", &[]);
-    play.input(|change| change.pointer = Some(Vec2::new(20.0, 20.0))).tap("click");
+    play.run(15).input(|change| change.pointer = Some(Vec2::new(20.0, 20.0))).tap("click");
     assert_eq!(shown(play.game()), "Well? [A] [B]");
     let frame = play.game().render(&RenderOptions::default());
     let mut items = frame.passes.iter().flat_map(|pass| &pass.items);
@@ -98,4 +98,42 @@ fn a_box_of_ones_own_takes_the_place_of_the_ready_made_one() {
 
     let mut play = beside(mara, &[files[0], ("entities/bubble.json", "{}")]);
     assert!(!is_talking(play.tap("accept")) && play.faults()[0].contains("needs a `text` with a `talk_part`"));
+}
+
+#[test]
+fn a_press_just_after_the_choices_have_come_takes_none() {
+    let mut play = talking("Will you give me all your money?\n* [Yes] A\n* [No] B", &[("game.json", &with_game(""))]);
+    play.run(4).tap("accept").run(2);
+    assert!(shown(play.tap("accept").tap("jump").game()).ends_with("[Yes] [No]"));
+    assert_eq!(shown(play.clone().tap("down").tap("accept").game()), "B");
+    assert_eq!(shown(play.run(12).tap("accept").game()), "A");
+}
+
+/// The bounds of each thing that is drawn for these entities.
+fn drawn_by(play: &Play, is_it: impl Fn(Entity) -> bool) -> Vec<Rect> {
+    let frame = play.game().render(&RenderOptions::default());
+    let items = frame.passes.iter().flat_map(|pass| &pass.items);
+    items.filter(|(entity, _)| is_it(*entity)).map(|(_, item)| item.bounds()).collect()
+}
+
+#[test]
+fn choices_get_the_room_that_the_line_leaves_and_a_bar_if_that_is_too_little() {
+    let game = with_game("talk_style: { typing_speed: 0 }, display: { text_size: 2 }");
+    let [few, many] = [3, 11].map(|count| {
+        let play = talking(&format!("Ada: Hello.\n{}", "* [Choice]\n".repeat(count)), &[("game.json", &game)]);
+        let list = drawn_by(&play, |entity| play.game().world().has_component(entity, "scroll"));
+        (list.iter().any(|part| part.size().x < 10.0 && part.size().y > 20.0), list[0].size().y)
+    });
+    assert!(!few.0 && many.0 && many.1 > 180.0, "{few:?} {many:?}");
+}
+
+#[test]
+fn choices_with_no_line_have_no_empty_box() {
+    let mut play = talking("* [Go] Gone.", &[]);
+    let widest = |play: &Play| {
+        let panels = drawn_by(play, |entity| play.game().world().has_component(entity, "layout"));
+        panels.iter().map(|panel| panel.size().x).fold(0.0, f32::max)
+    };
+    assert!(widest(&play) < 300.0);
+    assert!(widest(play.run(15).tap("accept")) > 600.0 && shown(play.game()) == "Gone.");
 }

@@ -10,7 +10,7 @@ use crate::support::Play;
 const SHOP: &str = "VAR a = 0\nVAR b = 0\nVAR c = 0\nLIST L = x, y, z\n== shop\n~ a++\n~ b = RANDOM(1, 999)\n~ c = a + b\n\
     ~ L = (x, y, z)\nMara: Visit {shop}, {~hm|ha|ho} {c}.\n- (ask)\n* [Name] Mara.\n* [Age] Old.\n+ [Bye] -> END\n* -> END\n- -> ask";
 
-fn loaded(play: &Play) -> Play {
+pub(super) fn loaded(play: &Play) -> Play {
     let mut loaded = play.clone();
     loaded.runner.game = Game::load(&Engine::new(|_| {}).load(&play.files), &play.game().save()).unwrap();
     loaded
@@ -101,9 +101,9 @@ fn after_an_edit_a_taken_choice_stays_taken_and_what_is_lost_is_named() {
 }
 
 #[test]
-fn a_talk_whose_story_has_changed_starts_over_or_ends() {
+fn a_talk_whose_story_has_changed_starts_over_or_goes_on_from_its_last_effect() {
     let ink = "== a\nOne\nTwo\n~ add(\"game.score.points\", 1)\nThree";
-    for (presses, pages, warning) in [(1, 4, "starts over"), (2, 0, "ends so that nothing in it happens twice")] {
+    for (presses, pages, warning) in [(1, 4, "starts over"), (2, 1, "goes on from its last effect on the game")] {
         let mut play = talking(ink, &[]);
         (0..presses).for_each(|_| _ = play.tap("accept"));
         let mut from_save = play.clone();

@@ -2,16 +2,18 @@
 
 use bladeink::story::Story;
 use bladeink_compiler::{Compiler, CompilerError};
-use weft_data::schema::Name;
+use weft_data::schema::{Name, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::compiled::{InkStory, StoryPlace};
+use super::arguments::check_arguments;
+use super::compiled::{InkStory, StoryFunction, StoryPlace};
 use super::keys::shared_keys;
 use super::link::link;
 use super::marks::decode_story_text;
-use super::names::{StoryNameKind, story_names};
+use super::names::{StoryNameKind, second_literal, story_names};
 use super::prepare::PreparedStory;
 use super::scan::is_name_char;
+use super::slips::slips;
 use super::source::StoryFiles;
 use crate::diagnostic::{Diagnostic, suggestion};
 
@@ -30,29 +32,33 @@ impl InkStory {
         let too_deep = |prepared: &PreparedStory| longest_knot(prepared, &top).error(TOO_DEEP);
         let mut compiled = serde_json::from_str(&compiled).map_err(|_| too_deep(&prepared))?;
         link(&mut compiled, &mut prepared)?;
+        check_arguments(&prepared)?;
         let json = compiled.to_string();
         Story::new_with_seed(&json, 0).map_err(|error| match error.to_string() {
             cause if cause.contains("recursion limit") => too_deep(&prepared),
             cause => top.error(format!("this story cannot start: {cause}")),
         })?;
 
+        let mut warnings = shared_keys(&prepared.collector.phrases);
         let story = &mut prepared.story;
         for file in story.files.iter().map(|path| files.0[path]) {
             let text = file.text()?;
+            warnings.extend(slips(story, file.path(), text));
             for name in story_names(text, |function| story.own_functions.contains(function)) {
                 if let StoryNameKind::Argument(function) = name.kind {
+                    let is_written = |value: &Value| {
+                        function == StoryFunction::Set || function == StoryFunction::Add && value.as_text().is_some()
+                    };
+                    if let Some(value) = second_literal(&text[name.range.end..]).filter(is_written) {
+                        let place = StoryPlace { file: file.path().clone(), line: name.position.0 };
+                        story.writes.push((text[name.range.clone()].into(), value, place));
+                    }
                     story.calls.push((function, text[name.range].into(), file.path().clone(), name.position));
                 }
             }
         }
         let phrases = prepared.collector.phrases;
-        Ok(Self {
-            fingerprint: xxh3_64(json.as_bytes()),
-            json,
-            warnings: shared_keys(&phrases),
-            phrases,
-            ..prepared.story
-        })
+        Ok(Self { fingerprint: xxh3_64(json.as_bytes()), json, warnings, phrases, ..prepared.story })
     }
 }
 

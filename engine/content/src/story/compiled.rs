@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
-use weft_data::schema::Name;
+use weft_data::schema::{Name, Value};
 
 use crate::diagnostic::Diagnostic;
 
@@ -36,6 +36,8 @@ pub struct InkStory {
     pub own_functions: BTreeSet<Name>,
     /// The calls of the game's functions whose first value is a literal, each with that, its file, line and column.
     pub calls: Vec<(StoryFunction, Name, Name, (usize, usize))>,
+    /// The literals that `set` and `add` write, each after the path of its field.
+    pub writes: Vec<(Name, Value, StoryPlace)>,
     /// What is doubtful in it.
     pub warnings: Vec<Diagnostic>,
 }

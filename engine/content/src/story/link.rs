@@ -184,7 +184,10 @@ impl StoryLinker<'_> {
             && !self.globals.contains(name)
             && !self.locals.contains(name)
         {
-            let near = suggestion(name, self.globals.iter().chain(&self.locals).chain(story.knots.keys()));
+            let near = match name {
+                "key" => "; to show the control of an action, escape the braces: `\\{key:jump\\}`".into(),
+                _ => suggestion(name, self.globals.iter().chain(&self.locals).chain(story.knots.keys())),
+            };
             return Err(self.error(name, format!("there is no variable `{name}`{near}")));
         }
         if let Some(name) = assigned.filter(|name| self.prepared.constants.contains(*name)) {

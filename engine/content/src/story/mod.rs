@@ -8,6 +8,7 @@
 //! So a line can be translated with its values, a value cannot pass for markup, and the compiler, which mistakes
 //! characters for bytes, gets only ASCII.
 
+mod arguments;
 mod compile;
 mod compiled;
 mod keys;
@@ -17,6 +18,7 @@ mod names;
 mod phrases;
 mod prepare;
 mod scan;
+mod slips;
 mod source;
 mod speakers;
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use weft_data::schema::Value;
+
 use super::compiled::StoryFunction;
 use super::scan::{after_keyword, blank_ink_comments, is_name_char, lines_with_offsets};
 
@@ -51,4 +53,13 @@ pub fn story_names(text: &str, is_hidden: impl Fn(&str) -> bool) -> Vec<StoryNam
         }
     }
     names
+}
+
+/// The second and last value of a call, if it is a literal. `rest` starts with the quote that ends the first.
+pub(super) fn second_literal(rest: &str) -> Option<Value> {
+    let written = rest.strip_prefix('"')?.trim_start().strip_prefix(',')?.lines().next()?.split_once(')')?.0.trim();
+    match written.strip_prefix('"').and_then(|inside| inside.strip_suffix('"')) {
+        Some(text) => (!text.contains(['"', '{', '\\'])).then(|| text.into()),
+        None => written.parse().map(Value::Bool).ok().or_else(|| written.parse().map(Value::Int).ok()),
+    }
 }

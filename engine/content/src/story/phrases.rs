@@ -243,6 +243,9 @@ impl PhraseCollector {
     pub fn expression(&mut self, written: &str) -> LineResult<String> {
         // The compiler would take the bars for those between alternatives.
         let code = self.code(written)?.replace("||", " or ");
+        if ["==", "!=", "<=", ">="].iter().fold(code.clone(), |rest, sign| rest.replace(sign, "")).contains('=') {
+            return Err("one `=` assigns, which only a line with `~` can do; write `==` to compare".into());
+        }
         self.sample(format!("~ temp value = {code}"));
         Ok(code)
     }

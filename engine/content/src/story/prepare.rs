@@ -43,6 +43,8 @@ pub(super) struct PreparedStory {
     pub undiverted: Vec<StoryPlace>,
     /// The file of each knot, as content names it.
     pub knot_assets: BTreeMap<Name, Name>,
+    /// How many values each knot, stitch and function takes.
+    pub parameter_counts: BTreeMap<Name, usize>,
     lines: Vec<(InkSection, StoryPlace, String)>,
     externals: BTreeSet<Name>,
     /// The knot and the stitch that each file has got to.
@@ -151,6 +153,8 @@ impl PreparedStory {
             return Err(format!("`{full}` is there already, at {}:{}", place.file, place.line));
         }
         self.story.own_functions.extend(function.map(|_| full.clone()));
+        let count = parameters.split(',').filter(|parameter| parameter.contains(is_name_char)).count();
+        self.parameter_counts.insert(full.clone(), count);
         self.knot_assets.insert(full.clone(), asset.clone());
         self.scopes.insert(asset.clone(), full.clone());
         (self.collector.scope, self.dashes) = (full, 0);

@@ -6,16 +6,22 @@ use weft_content::{Check, Content, Diagnostic, InkStory, SourceText, StoryFuncti
 use weft_data::schema::{Component as _, is_valid_name};
 use weft_sim::{FieldPath, PathSubject};
 
+use super::speaker_check::check_speakers;
 use crate::text::{check_against_project, check_template, font_stack};
 use crate::ui::Theme;
 
 pub(super) fn check_stories(content: &Content) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = check_speakers(content);
     let mut listed = BTreeSet::new();
     for story in content.stories() {
         for (function, name, file, position) in &story.calls {
             let fault = check_argument(content, *function, name).err();
             found.extend(fault.map(|fault| Diagnostic::warning(file, fault).at(*position)));
+        }
+        for (path, value, place) in &story.writes {
+            let field = FieldPath::parse(path).and_then(|path| path.resolve(&content.schemas)).ok().flatten();
+            let misfit = field.and_then(|field| field.fit(value).err());
+            found.extend(misfit.map(|cause| place.warning(format!("`{path}` {cause}"))));
         }
         check_texts(content, story, &mut found);
         content.add_source_texts(source_texts(story).filter(|text| listed.insert(text.key.clone())));

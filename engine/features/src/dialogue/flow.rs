@@ -7,7 +7,7 @@ use weft_data::schema::{Entity, Name};
 use weft_sim::{Context, Message};
 
 use super::components::{TalkBackdrop, TalkStyle};
-use super::ink::{GameAccess, TurnStart, take_turn};
+use super::ink::{CatchUpGoal, GameAccess, MemorySnapshot, StoryTurn, TalkJournal, TurnStart, catch_up, take_turn};
 use super::parts::choice_buttons;
 use super::showing::ActiveTalk;
 use super::state::{OfferedChoice, TalkChoice, TalkProgress, TalkShield, put};
@@ -16,6 +16,8 @@ use crate::ui::widgets::Button;
 
 /// Talks that end as they begin may each ask for another.
 const MAX_TALKS_IN_TICK: usize = 16;
+/// For so many seconds, a press is taken as meant for the text before the choices.
+const CHOICE_DELAY: f32 = 0.25;
 
 /// Why a talk does not go on.
 enum TalkEnd {
@@ -79,7 +81,7 @@ impl ActiveTalk {
         } else if self.request.story.0.is_none() && !self.progress.version.is_empty() {
             return Err(TalkEnd::InStory(Diagnostic::warning(GAME_FILE, "a talk ends, since its story is gone")));
         } else if self.story(context)?.is_some_and(|story| version_of(story) != self.progress.version) {
-            self.start_over(context)?;
+            self.follow_edit(context)?;
         } else {
             self.take_input(context)?;
         }
@@ -105,16 +107,34 @@ impl ActiveTalk {
             return Err(TalkEnd::Failed(refusal));
         }
         self.progress = TalkProgress { version: version_of(story), root: self.progress.root, ..Default::default() };
-        let knot = if knot.is_empty() { story.first_knot(&path).cloned() } else { Some(knot) };
-        self.turn(context, TurnStart::Begin(knot))
+        self.progress.snapshots.push(MemorySnapshot::take(context));
+        self.turn(context, TurnStart::Begin(self.first_knot(story)))
     }
 
-    /// Ink knows where it is by indices, which mean nothing once more than the wording has changed.
-    fn start_over(&mut self, context: &mut Context<'_>) -> Result<(), TalkEnd> {
+    fn first_knot(&self, story: &InkStory) -> Option<Name> {
+        let TalkRequest { story: path, knot, .. } = &self.request;
+        if knot.is_empty() { story.first_knot(path.0.as_ref()?).cloned() } else { Some(knot.clone()) }
+    }
+
+    /// Ink knows where it is by indices, which mean nothing once more than the wording has changed. So the talk is run
+    /// again from its start.
+    fn follow_edit(&mut self, context: &mut Context<'_>) -> Result<(), TalkEnd> {
+        let story = self.story(context)?.ok_or(TalkEnd::Finished)?;
         let path = self.request.story.0.clone().unwrap_or_default();
-        let is_gone = self.story(context)?.is_some_and(|story| story.refusal_of(&path, &self.request.knot).is_some());
+        let is_gone = story.refusal_of(&path, &self.request.knot).is_some();
         let warning =
             |outcome| Diagnostic::warning(&path, format!("this story changed during a talk, which {outcome}"));
+        if !is_gone && self.retrace(context, story, CatchUpGoal::SameLine)? {
+            return Ok(());
+        }
+        if !is_gone && self.retrace(context, story, CatchUpGoal::LastEffect)? {
+            context.outbox.report(warning("goes on from its last effect on the game"));
+            return Ok(());
+        }
+        // What came after the last effect can safely happen again.
+        if let Some(snapshot) = self.progress.snapshots.last() {
+            snapshot.restore(context, story);
+        }
         if is_gone {
             Err(TalkEnd::InStory(warning("ends since its knot is gone")))
         } else if self.progress.has_acted {
@@ -123,6 +143,43 @@ impl ActiveTalk {
             context.outbox.report(warning("starts over"));
             self.begin(context)
         }
+    }
+
+    /// Returns whether the changed story still leads to `goal`. If so, the talk is there.
+    fn retrace(&mut self, context: &mut Context<'_>, story: &InkStory, goal: CatchUpGoal) -> Result<bool, TalkEnd> {
+        let journal = TalkJournal::retracing(&self.progress.journal, goal);
+        let Some((journal, first)) = journal.zip(self.progress.snapshots.first()) else { return Ok(false) };
+        first.restore(context, story);
+        let (subject, hero) = (self.subject(), self.request.hero);
+        let mut game = GameAccess { context, story, subject, hero, has_acted: false, journal };
+        let Some(turn) = catch_up(&mut game, self.first_knot(story)).map_err(TalkEnd::InStory)? else {
+            return Ok(false);
+        };
+        game.has_acted |= goal == CatchUpGoal::LastEffect;
+        self.keep_turn(&mut game, &turn);
+        if turn.line.is_none() && turn.choices.is_empty() {
+            return Err(TalkEnd::Finished);
+        }
+        let progress = &mut self.progress;
+        (progress.version, progress.line) = (version_of(story), turn.line.unwrap_or_default().into());
+        if goal == CatchUpGoal::LastEffect {
+            (progress.read, self.is_new_page) = (0, true);
+        }
+        Ok(true)
+    }
+
+    /// Takes in all of a turn but its line.
+    fn keep_turn(&mut self, game: &mut GameAccess<'_, '_>, turn: &StoryTurn) {
+        let progress = &mut self.progress;
+        if game.has_acted {
+            progress.has_acted = true;
+            progress.snapshots.truncate(1);
+            progress.snapshots.push(MemorySnapshot::take(game.context));
+        }
+        (progress.flow, progress.has_more) = (turn.flow.as_str().into(), turn.has_more);
+        (progress.journal, progress.offered_for, progress.clicked) = (game.journal.to_text(), 0, 0);
+        let offered = |(index, text): &(usize, String)| OfferedChoice { index: *index as i64, text: text.into() };
+        progress.choices = turn.choices.iter().map(offered).collect();
     }
 
     fn take_input(&mut self, context: &mut Context<'_>) -> Result<(), TalkEnd> {
@@ -137,7 +194,12 @@ impl ActiveTalk {
         let is_selected = |button: &Entity| world.get::<Button>(*button).is_some_and(|button| button.selected);
         let by_key = pressed.as_ref().filter(|action| *action != "click").and(buttons.iter().position(is_selected));
         let clicked = usize::try_from(std::mem::take(&mut self.progress.clicked).saturating_sub(1)).ok();
-        if let Some(choice) = clicked.or(by_key).and_then(|index| self.progress.choices.get(index)) {
+        let is_early = self.progress.offered_for < context.updates_in(CHOICE_DELAY);
+        self.progress.offered_for =
+            if buttons.is_empty() { 0 } else { self.progress.offered_for + i64::from(is_early) };
+        // Whoever has moved the selection has seen the choices.
+        let taken = if is_early { by_key.filter(|index| *index > 0) } else { clicked.or(by_key) };
+        if let Some(choice) = taken.and_then(|index| self.progress.choices.get(index)) {
             return self.turn(context, TurnStart::Choose(choice.index as usize));
         }
         if pressed.is_none() {
@@ -162,13 +224,16 @@ impl ActiveTalk {
             context.world.despawn(button);
         }
         let (subject, hero) = (self.subject(), self.request.hero);
-        let mut game = GameAccess { context, story, subject, hero, has_acted: false };
+        let mut journal = TalkJournal::from_text(&self.progress.journal);
+        if let TurnStart::Choose(index) = start {
+            let offered = self.progress.choices.iter().map(|choice| (choice.index as usize, choice.text.to_string()));
+            journal.pass_choice(story, &Vec::from_iter(offered), index);
+        }
+        let mut game = GameAccess { context, story, subject, hero, has_acted: false, journal };
         let turn = take_turn(&mut game, &self.progress.flow, start).map_err(TalkEnd::InStory)?;
+        game.journal.pass_line(story, turn.line.as_deref());
+        self.keep_turn(&mut game, &turn);
         let progress = &mut self.progress;
-        progress.has_acted |= game.has_acted;
-        (progress.flow, progress.has_more) = (turn.flow.into(), turn.has_more);
-        let offered = |(index, text): (usize, String)| OfferedChoice { index: index as i64, text: text.into() };
-        progress.choices = turn.choices.into_iter().map(offered).collect();
         // Choices that come with no line stand beside the line before.
         let Some(line) = turn.line else {
             return if progress.choices.is_empty() { Err(TalkEnd::Finished) } else { Ok(()) };

@@ -11,6 +11,7 @@ mod pages;
 mod parts;
 mod ready_made;
 mod showing;
+mod speaker_check;
 mod state;
 
 use weft_data::components::TimeHold;

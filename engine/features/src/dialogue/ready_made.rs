@@ -7,7 +7,7 @@ use weft_data::schema::Entity;
 use weft_sim::{Context, spawn_blank};
 
 use super::components::{TalkPart, TalkRole, TalkSide, TalkStyle};
-use super::state::{adjust, put};
+use super::state::{TalkChoice, adjust, put};
 use crate::text::TextScope;
 use crate::ui::layout::{Layout, LayoutBackground, LayoutKind, Scroll};
 use crate::ui::screen::{Screen, ScreenAnchor};
@@ -44,13 +44,13 @@ pub(super) fn build(context: &mut Context<'_>, style: &TalkStyle) -> Result<Enti
     put(context, root, Transform { scale: Vec2::splat(style.scale), ..Transform::default() });
     let anchor = if is_at_top { ScreenAnchor::Top } else { ScreenAnchor::Bottom };
     put(context, root, Screen { anchor, ..Screen::default() });
-    put(context, root, Layout { gap: padding.y, ..Layout::default() });
+    put(context, root, Layout::default());
     put(context, root, Element { layer: LAYER, modal: true, ..Element::default() });
 
     let add_choices = |context: &mut Context<'_>| -> Result<(), String> {
         let choices = part(context, root, TalkRole::Choices, CrossAlign::End)?;
-        put(context, choices, Layout { gap: padding.y / 2.0, padding: Vec2::splat(padding.y), ..panel_layout.clone() });
-        put(context, choices, Scroll { has_bar: false, ..Scroll::default() });
+        put(context, choices, panel_layout.clone());
+        put(context, choices, Scroll::default());
         Ok(())
     };
     if !is_at_top {
@@ -83,11 +83,12 @@ pub(super) fn build(context: &mut Context<'_>, style: &TalkStyle) -> Result<Enti
     Ok(root)
 }
 
-/// Sizes the box for the view and the player's size of text, which may both change while it shows.
-pub(super) fn fit(context: &mut Context<'_>, root: Entity, style: &TalkStyle, lines: usize) {
+/// Sizes the box for the view and the player's size of text, which may both change while it shows. Where the choices
+/// need the room, the line gives up what it does not fill.
+pub(super) fn fit(context: &mut Context<'_>, root: Entity, style: &TalkStyle, lines: usize, has_line: bool) {
     let scope = TextScope::of(context);
     let styling = Styling::of(&scope.fields, root);
-    let (em, accent) = (styling.em(), styling.theme.accent);
+    let (em, accent, padding) = (styling.em(), styling.theme.accent, styling.theme.padding);
     let margin = Vec2::splat((MARGIN * em).round());
     let room = context.view() / style.scale - 2.0 * margin;
     let size = Vec2::new(room.x.min(MAX_WIDTH * em).floor().max(1.0), 0.0);
@@ -95,7 +96,14 @@ pub(super) fn fit(context: &mut Context<'_>, root: Entity, style: &TalkStyle, li
     adjust(context, root, is_fitted, |element| (element.size, element.margin) = (size, margin));
 
     let line_height = em * TextBlock::LINE_HEIGHT;
-    let parts = context.world.subtree(root).into_iter();
+    let parts = context.world.subtree(root);
+    let choices = parts.iter().filter(|&&entity| context.world.has::<TalkChoice>(entity)).count();
+    let panel_height = (lines + 1) as f32 * line_height + padding.x + padding.y;
+    let choices_height = choices as f32 * (line_height + 2.5 * padding.y) + 2.5 * padding.y;
+    let is_tight = choices > 0 && panel_height + choices_height > room.y;
+    let (lines, spacing) = if is_tight { (1, padding.y / 2.0) } else { (lines, padding.y) };
+    adjust(context, root, |own: &Layout| own.gap == spacing, |own| own.gap = spacing);
+    let parts = parts.into_iter();
     let parts = Vec::from_iter(parts.filter_map(|entity| Some((entity, context.world.get::<TalkPart>(entity)?.role))));
     for (entity, role) in parts {
         match role {
@@ -112,8 +120,17 @@ pub(super) fn fit(context: &mut Context<'_>, root: Entity, style: &TalkStyle, li
                 let wanted = (Vec2::splat((MARKER_SIZE * em).round()), accent);
                 let is_wanted = |own: &Sprite| (own.size, own.color) == wanted;
                 adjust(context, entity, is_wanted, |own| (own.size, own.color) = wanted);
+                if let Some(panel) = context.world.parent(entity) {
+                    adjust(context, panel, |own: &Element| own.visible == has_line, |own| own.visible = has_line);
+                }
             }
-            TalkRole::Name | TalkRole::Choices => {}
+            TalkRole::Choices => {
+                // The scroll bar brings room of its own at the sides.
+                let wanted = (spacing / 2.0, Vec2::new((spacing - Scroll::GUTTER).max(0.0), spacing));
+                let is_wanted = |own: &Layout| (own.gap, own.padding) == wanted;
+                adjust(context, entity, is_wanted, |own| (own.gap, own.padding) = wanted);
+            }
+            TalkRole::Name => {}
         }
     }
 }

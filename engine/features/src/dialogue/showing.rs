@@ -83,7 +83,10 @@ impl ActiveTalk {
         let name = self.filled(context, &spoken.speaker);
         parts::show_speaker(context, root, &name, &look);
         let line = self.part(context, TalkRole::Line).ok_or("the talk box has lost its line")?;
-        self.show_page(context, root, line, &spoken.text, &look);
+        let lines = self.lines_on_page(context, root, line);
+        let has_line = !spoken.text.is_empty() || self.progress.choices.is_empty();
+        self.fit(context, root, lines, has_line);
+        self.show_page(context, line, lines, &spoken.text, &look);
 
         if let Some(path) = look.sound.0.as_ref().or(self.style.sound.0.as_ref()).filter(|_| self.is_new_page) {
             context.play(Sound::effect(path, 1.0, 1.0));
@@ -93,21 +96,27 @@ impl ActiveTalk {
         let labels: Vec<_> =
             offered.map(|choice| self.filled(context, &self.spoken(context, &choice.text).text)).collect();
         parts::show_marker(context, root, is_typed && labels.is_empty());
-        parts::show_choices(context, root, &labels, self.reader)
+        parts::show_choices(context, root, &labels, self.reader)?;
+        // The choices may have come or gone just now.
+        self.fit(context, root, lines, has_line);
+        Ok(())
     }
 
-    fn show_page(&mut self, context: &mut Context<'_>, root: Entity, line: Entity, text: &str, look: &SpeakerLook) {
-        let (scope, view) = (TextScope::of(context), context.view());
-        let language = scope.language();
-        let size = context.world.get::<Text>(line).map_or(1.0, |text| styled_text(&scope, line, text, true).0.size);
-        let scale = context.world.get::<Transform>(root).map_or(1.0, |own| own.scale.y.abs());
-        let fitting = (MAX_PAGE_HEIGHT * view.y / (size * scale * TextBlock::LINE_HEIGHT)) as usize;
-        let is_ready_made = self.style.box_type.0.is_none();
-        let lines = (self.style.lines as usize).min(if is_ready_made { fitting } else { usize::MAX }).max(1);
-        if is_ready_made {
-            ready_made::fit(context, root, &self.style, lines);
+    fn fit(&self, context: &mut Context<'_>, root: Entity, lines: usize, has_line: bool) {
+        if self.style.box_type.0.is_none() {
+            ready_made::fit(context, root, &self.style, lines, has_line);
         }
+    }
 
+    fn lines_on_page(&self, context: &Context<'_>, root: Entity, line: Entity) -> usize {
+        let scale = context.world.get::<Transform>(root).map_or(1.0, |own| own.scale.y.abs());
+        let line_height = text_size(context, line) * scale * TextBlock::LINE_HEIGHT;
+        let fitting = (MAX_PAGE_HEIGHT * context.view().y / line_height) as usize;
+        (self.style.lines as usize).min(if self.style.box_type.0.is_none() { fitting } else { usize::MAX }).max(1)
+    }
+
+    fn show_page(&mut self, context: &mut Context<'_>, line: Entity, lines: usize, text: &str, look: &SpeakerLook) {
+        let (language, view, size) = (TextScope::of(context).language(), context.view(), text_size(context, line));
         let whole = self.filled(context, text);
         let cause = format!("{whole} {view} {size} {lines} {:?} {language}", look.portrait.0);
         let paged_for = format_smolstr!("{:x}", xxh3_64(cause.as_bytes()));
@@ -132,4 +141,8 @@ impl ActiveTalk {
             context.messages.notify(line, "skip");
         }
     }
+}
+
+fn text_size(context: &Context<'_>, line: Entity) -> f32 {
+    context.world.get::<Text>(line).map_or(1.0, |text| styled_text(&TextScope::of(context), line, text, true).0.size)
 }

@@ -4,6 +4,7 @@ use weft_data::schema::{Component, Entity, Name};
 use weft_derive::{Component, Field};
 use weft_sim::Context;
 
+use super::ink::MemorySnapshot;
 use crate::MAX_COUNTER;
 
 /// The request that is being talked through has this.
@@ -27,6 +28,15 @@ pub(super) struct TalkProgress {
     /// Whether the story has changed the game, so that starting over would do that twice.
     #[field(runtime)]
     pub has_acted: bool,
+    /// What has passed between the story and the game, as JSON.
+    #[field(runtime)]
+    pub journal: Name,
+    /// What stories remembered when the talk began, and then after the last turn with an effect.
+    #[field(runtime)]
+    pub snapshots: Vec<MemorySnapshot>,
+    /// For how many updates the choices have shown. It stops when they can be taken.
+    #[field(runtime, min = 0.0, max = MAX_COUNTER)]
+    pub offered_for: i64,
     /// The choice that was clicked in this tick, from 1.
     #[field(runtime)]
     pub clicked: i64,

@@ -6,6 +6,7 @@ use weft_data::schema::{Entity, Name, Record, Value, is_valid_name};
 use weft_sim::{Context, FieldPath, Message, PathSubject};
 
 use super::guards::MAX_TEXT_BYTES;
+use super::journal::TalkJournal;
 use super::lines::SpokenLine;
 use crate::text::TextScope;
 
@@ -18,6 +19,7 @@ pub(in crate::dialogue) struct GameAccess<'a, 'w> {
     pub hero: Option<Entity>,
     /// Whether the story has done more than read.
     pub has_acted: bool,
+    pub journal: TalkJournal,
 }
 
 impl GameAccess<'_, '_> {
@@ -28,8 +30,22 @@ impl GameAccess<'_, '_> {
             return Err("the first value must be the name of a field or a message, in quotes".into());
         };
         let given = values.first().cloned().unwrap_or_default();
+        if function != StoryFunction::Get {
+            // An amount is no part of what an effect is, so a price that was paid stays paid when it is changed.
+            let texts = Vec::from_iter(values.iter().filter_map(|value| value.as_text()));
+            let has_happened = self.journal.is_behind();
+            if !self.journal.pass_effect(format!("{function:?} {name} {texts:?}")) {
+                return Err("the story now has other effects".into());
+            } else if has_happened {
+                return Ok(None);
+            }
+        }
         match function {
-            StoryFunction::Get => return to_ink(name, &self.read(name)?).map(Some),
+            StoryFunction::Get => {
+                let answer = self.journal.earlier_answer(name).map_or_else(|| to_ink(name, &self.read(name)?), Ok)?;
+                self.journal.note_read(name, &answer);
+                return Ok(Some(answer));
+            }
             StoryFunction::Set => self.write(name, &given)?,
             StoryFunction::Add => {
                 let sum = sum(&self.read(name)?, &given);
@@ -69,14 +85,25 @@ impl GameAccess<'_, '_> {
         let (holder, path) = self.locate(written)?;
         let of_setting =
             || TextScope::of(self.context).fields.read(holder, written).filter(|_| written.starts_with("game."));
-        let mut value = path.read(self.context.world, holder).or_else(of_setting).ok_or_else(|| missing(written))?;
+        let missing = || format!("there is no `{written}` to read{}", self.forgotten_prefix(written));
+        let mut value = path.read(self.context.world, holder).or_else(of_setting).ok_or_else(missing)?;
         self.context.world.unbind(&mut value);
         Ok(value)
     }
 
     fn write(&mut self, written: &str, value: &Value) -> Result<(), String> {
         let (holder, path) = self.locate(written)?;
-        path.assign(self.context.world, holder, value).map_err(|cause| format!("`{written}` {cause}"))
+        let outcome = path.assign(self.context.world, holder, value);
+        outcome.map_err(|cause| format!("`{written}` {cause}{}", self.forgotten_prefix(written)))
+    }
+
+    /// A hint, if whoever talks lacks the field and `game` or the hero has it.
+    fn forgotten_prefix(&self, written: &str) -> String {
+        let is_there =
+            |path: &str| self.locate(path).is_ok_and(|(holder, path)| path.read(self.context.world, holder).is_some());
+        let mut others = ["game", "hero"].into_iter().map(|prefix| format!("{prefix}.{written}"));
+        let meant = others.find(|other| is_there(other)).filter(|_| !is_there(written));
+        meant.map(|meant| format!(" (did you mean `{meant}`?)")).unwrap_or_default()
     }
 
     /// `values` are names and their values in turn.
@@ -101,10 +128,6 @@ impl GameAccess<'_, '_> {
             ValueType::VariablePointer(_) => Value::Null,
         }
     }
-}
-
-fn missing(path: &str) -> String {
-    format!("there is no `{path}` to read")
 }
 
 fn to_ink(path: &str, value: &Value) -> Result<ValueType, String> {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json, json};
 use weft_content::{InkStory, StoryPiece, story_pieces};
 use weft_data::schema::{Name, StoryPath};
 use weft_derive::{Component, Field};
+use weft_sim::Context;
 
 use super::guards::SEED_RANGE;
 
@@ -33,7 +34,32 @@ pub(in crate::dialogue) struct StoryMemory {
     turns: i64,
 }
 
-#[derive(Field, Clone)]
+/// What stories remembered at some point of a talk.
+#[derive(Field, Clone, PartialEq)]
+pub(in crate::dialogue) struct MemorySnapshot {
+    files: Vec<FileMemory>,
+    seed: i64,
+    draws: i64,
+    turns: i64,
+}
+
+impl MemorySnapshot {
+    pub fn take(context: &mut Context<'_>) -> Self {
+        let StoryMemory { files, seed, draws, turns } = StoryMemory::of(context);
+        Self { files, seed, draws, turns }
+    }
+
+    /// Makes `story` remember this, and leaves other stories as they are.
+    pub fn restore(&self, context: &mut Context<'_>, story: &InkStory) {
+        let Some(holder) = context.game() else { return };
+        let mut files = StoryMemory::of(context).files;
+        files.retain(|remembered| !remembered.is_of(story));
+        files.extend(self.files.iter().filter(|remembered| remembered.is_of(story)).cloned());
+        context.world.insert(holder, StoryMemory { files, seed: self.seed, draws: self.draws, turns: self.turns });
+    }
+}
+
+#[derive(Field, Clone, PartialEq)]
 struct FileMemory {
     file: StoryPath,
     /// JSON with sorted keys: the variables that have changed, and the counts.
@@ -51,8 +77,15 @@ fn members(value: &Json) -> impl Iterator<Item = (&String, &Json)> {
 }
 
 impl StoryMemory {
-    pub(super) fn new(random_bits: u64) -> Self {
-        Self { seed: (random_bits % SEED_RANGE as u64) as i64, ..Self::default() }
+    /// That of `game`, which gets one if it has none.
+    pub(super) fn of(context: &mut Context<'_>) -> Self {
+        let Some(holder) = context.game() else { return Self::default() };
+        if let Some(memory) = context.world.get::<Self>(holder) {
+            return memory.clone();
+        }
+        let memory = Self { seed: (context.random.bits() % SEED_RANGE as u64) as i64, ..Self::default() };
+        context.world.insert(holder, memory.clone());
+        memory
     }
 
     /// Writes what the story remembers into bladeink's `state`. Returns the variables and knots that it no longer has.

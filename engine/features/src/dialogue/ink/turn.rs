@@ -48,8 +48,7 @@ pub(in crate::dialogue) fn take_turn(
     let top = StoryPlace { file: story.files[0].clone(), line: 1 };
     let holder = game.context.game().ok_or_else(|| top.error("there is no `game` to remember this story"))?;
     let mut machine = StoryMachine::take(story).map_err(|error| top.error(cause_of(error)))?;
-    let memory = game.context.world.get::<StoryMemory>(holder).cloned();
-    let mut memory = memory.unwrap_or_else(|| StoryMemory::new(game.context.random.bits()));
+    let mut memory = StoryMemory::of(game.context);
 
     let mut before = machine.blank.clone();
     let lost = Vec::from_iter(memory.recall(story, &mut before).into_iter().map(|name| format!("`{name}`")));
@@ -165,6 +164,9 @@ fn cause_of(error: StoryError) -> String {
         StoryError::ExternalFunctionFailed { error, .. } => error.to_string(),
         StoryError::InvalidStoryState(cause) if cause.contains("which are not values") => {
             "a function that returns nothing is used as a value".into()
+        }
+        StoryError::InvalidStoryState(cause) if cause.contains("Mismatched push/pop") => {
+            "there is nowhere to return to: a knot that ends in `->->` is entered as `-> knot ->`".into()
         }
         StoryError::InvalidStoryState(cause) | StoryError::BadJson(cause) | StoryError::BadArgument(cause) => cause,
         other => other.to_string(),

@@ -3,7 +3,7 @@
 use weft_data::schema::Name;
 
 use super::compiled::{InkStory, StoryFunction, StoryPlace};
-use super::scan::{blank_ink_comments, find_outer, is_name, is_name_char, lines_with_offsets};
+use super::scan::{blank_ink_comments, find_condition_end, find_outer, is_name, is_name_char, lines_with_offsets};
 use crate::diagnostic::Diagnostic;
 
 /// The warnings for one of the story's files.
@@ -44,6 +44,10 @@ fn spoken_logic(story: &InkStory, line: &str) -> Option<String> {
     let said = |cure: String| Some(format!("this line is shown as text; {cure}"));
     if line.strip_prefix("else").is_some_and(|rest| rest.trim_start().starts_with(':')) {
         return said("a branch starts with a dash: `- else:`".into());
+    }
+    // After a dash, this is the condition of a branch.
+    if line.starts_with('-') && find_condition_end(line).is_some() {
+        return None;
     }
     let line = line.trim_start_matches(['-', ' ', '\t']);
     let after_word = line.trim_start_matches(is_name_char);

@@ -73,9 +73,9 @@ fn a_deleted_object_that_the_source_now_uses_names_its_user() {
 fn long_texts_that_start_alike_are_shown_where_they_differ() {
     let desk = Desk::new();
     let text = |end: &str| format!("Whoever enters the castle must first find the {end}");
-    let sign = |end| map("1,0,0,0", &[object(1, "Sign", 0, &[["words", "string", &text(end)]])]);
+    let sign = |end| map("1,0,0,0", &[object(1, "Plaque", 0, &[["words", "string", &text(end)]])]);
     desk.save("a.tmx", &sign("key"));
-    desk.edit_entity("a", "object-1", |sign| sign["components"]["sign"]["words"] = json!(text("lamp")));
+    desk.edit_entity("a", "object-1", |sign| sign["components"]["plaque"]["words"] = json!(text("lamp")));
     let said = desk.refused("a.tmx", &sign("sword"));
     says(&said, "find the lamp); in the source");
     says(&said, "find the sword)");

@@ -92,7 +92,7 @@ fn token_at(text: &str) -> Option<(TemplateToken<'_>, usize)> {
     Some((TemplateToken { source: &text[..length], piece }, length))
 }
 
-/// What stands between `open`, with which `text` starts, and `close`. No mark of [`inert`](super::inert) is in it.
+/// What stands between `open`, with which `text` starts, and `close`. No mark of `inert` is in it.
 fn enclosed(text: &str, open: char, close: char) -> Option<&str> {
     let rest = text.strip_prefix(open)?;
     let (inner, end) = rest.split_at(rest.find([open, close, INERT_MARK])?);

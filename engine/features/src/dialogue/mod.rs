@@ -1,5 +1,5 @@
 //! Talks: runs Ink stories and single lines, and shows them in a box. Rules and scripts ask for one through
-//! [`TalkRequest`](crate::TalkRequest).
+//! [`TalkRequest`].
 //!
 //! All that a talk is at lies in components, as text: a story is built up from them for each turn, and then put away.
 

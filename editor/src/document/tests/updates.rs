@@ -270,5 +270,5 @@ fn after_any_update_each_saved_value_is_kept_or_named_in_a_warning() {
             kinds.extend(check(round + 1000 * index, game, &base).into_keys());
         }
     }
-    assert_eq!(kinds.len(), 10, "{kinds:?}");
+    assert_eq!(kinds.len(), 11, "{kinds:?}");
 }
